@@ -1,0 +1,107 @@
+//! Edits of values, turned into the smallest splices of text that bring them about.
+
+mod entries;
+mod patch;
+
+use std::ops::Range;
+
+use crate::extent::Extent;
+use crate::layout::{INDENT, Style};
+use crate::span::{begins_line, indent_at};
+use crate::{Document, Node, NodeKind, Path, Snippet, Splice, SyntaxError, Value};
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum EditError {
+    #[error("{0}")]
+    Syntax(SyntaxError),
+    #[error("there is no `{0}`")]
+    NotFound(Path),
+    #[error("`{0}` is not a list")]
+    NotAList(Path),
+}
+
+type Edited = Result<(), EditError>;
+
+/// A document in the middle of being edited. It parses after every step.
+#[derive(Debug)]
+pub struct Draft {
+    document: Document,
+    splices: Vec<Splice>,
+    style: Style,
+}
+
+impl Draft {
+    pub(crate) fn new(document: Document) -> Self {
+        let style = style_of(&document);
+        Self { document, splices: Vec::new(), style }
+    }
+
+    pub fn document(&self) -> &Document {
+        &self.document
+    }
+
+    /// The edited document, and the splices that made it from the original.
+    pub fn finish(self) -> (Document, Vec<Splice>) {
+        (self.document, self.splices)
+    }
+
+    /// Makes the value at `path` equal to `value`, touching only the parts that differ.
+    pub fn set(&mut self, path: &Path, value: &Value) -> Edited {
+        self.patch(self.find(path)?.index(), value)
+    }
+
+    /// Puts an entry into a list before the one at `position`, or at the end.
+    pub fn insert(&mut self, list: &Path, position: usize, snippet: &Snippet) -> Edited {
+        let node = self.find(list)?;
+        if node.kind() != NodeKind::List {
+            return Err(EditError::NotAList(list.clone()));
+        }
+        self.insert_entry(node.index(), position, "", snippet)
+    }
+
+    /// Takes an entry out, with its comments.
+    pub fn take(&mut self, path: &Path) -> Result<Snippet, EditError> {
+        let node = self.find(path)?;
+        if node.parent().is_none() {
+            return Err(EditError::NotFound(path.clone()));
+        }
+        let snippet = Snippet::of(node);
+        self.remove_entry(node.index(), entries::Comments::Remove)?;
+        Ok(snippet)
+    }
+
+    pub fn find(&self, path: &Path) -> Result<Node<'_>, EditError> {
+        self.document.find(path).ok_or_else(|| EditError::NotFound(path.clone()))
+    }
+
+    /// An edit inside a node moves neither its index nor those of the nodes around it.
+    fn node(&self, index: usize) -> Node<'_> {
+        self.document.root().expect("a draft always parses").at(index)
+    }
+
+    /// Replaces ranges of the present text. They are in order and do not overlap.
+    fn replace(&mut self, changes: Vec<(Range<usize>, String)>) -> Edited {
+        let text = self.document.text();
+        let last_first = changes.into_iter().rev();
+        let splices: Vec<_> =
+            last_first.map(|(range, new)| Splice::new(text, range, new)).collect();
+        let document = self.document.spliced(splices.iter().cloned());
+        document.root().map_err(|error| EditError::Syntax(error.clone()))?;
+        self.document = document;
+        self.splices.extend(splices);
+        Ok(())
+    }
+}
+
+/// New text follows the file's own line ending and indentation.
+fn style_of(document: &Document) -> Style {
+    let text = document.text();
+    let is_crlf = text.split_once('\n').is_some_and(|(first, _)| first.ends_with('\r'));
+    let first = document.root().ok().and_then(|root| root.children().next());
+    let unit = first
+        .map(|field| Extent::of(field).start())
+        .filter(|start| begins_line(text, *start))
+        .map(|start| indent_at(text, start))
+        .filter(|indent| !indent.is_empty());
+    Style { newline: if is_crlf { "\r\n" } else { "\n" }, unit: unit.unwrap_or(INDENT).to_owned() }
+}

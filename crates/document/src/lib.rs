@@ -1,0 +1,112 @@
+//! RON text as a document: an outline that places every value, and edits that become
+//! splices, so that comments, layout and line endings survive by construction.
+//!
+//! This crate is internal to greenroom, and its interface may change in any release.
+
+mod edit;
+mod encoding;
+mod extent;
+mod layout;
+mod outline;
+mod parse;
+mod path;
+mod snippet;
+mod span;
+mod splice;
+mod trivia;
+mod value;
+
+use std::sync::Arc;
+
+pub use edit::{Draft, EditError};
+pub use encoding::{Encoding, EncodingError};
+pub use outline::{Node, NodeKind};
+pub use parse::SyntaxError;
+pub use path::{Path, Step};
+pub use snippet::Snippet;
+pub use span::{Cursor, Position, Span};
+pub use splice::Splice;
+pub use value::Value;
+
+use outline::Outline;
+
+/// The text of one file, with its outline if it parses. Cloning is cheap.
+#[derive(Clone, Debug)]
+pub struct Document {
+    text: Arc<str>,
+    encoding: Encoding,
+    outline: Result<Arc<Outline>, SyntaxError>,
+}
+
+impl Document {
+    pub fn new(text: impl Into<Arc<str>>) -> Self {
+        Self::encoded(text.into(), Encoding::Utf8)
+    }
+
+    /// A new file that holds `value` in the standard layout.
+    pub fn of(value: &Value) -> Self {
+        Self::new(layout::file(value))
+    }
+
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self, EncodingError> {
+        let (text, encoding) = Encoding::decode(bytes)?;
+        Ok(Self::encoded(text.into(), encoding))
+    }
+
+    fn encoded(text: Arc<str>, encoding: Encoding) -> Self {
+        let outline = parse::outline(&text).map(Arc::new);
+        Self { text, encoding, outline }
+    }
+
+    /// The bytes to save: the same that were read, if nothing was edited.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        self.encoding.encode(&self.text)
+    }
+
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    pub fn root(&self) -> Result<Node<'_>, &SyntaxError> {
+        self.outline.as_ref().map(|outline| outline.root(&self.text))
+    }
+
+    pub fn find(&self, path: &Path) -> Option<Node<'_>> {
+        path.resolve(self.root().ok()?)
+    }
+
+    /// The path of the innermost value whose text, or key, holds `offset`.
+    pub fn path_at(&self, offset: usize) -> Path {
+        let holds = |node: &Node<'_>| (node.key_span().start..=node.span().end).contains(&offset);
+        let inward = std::iter::successors(self.root().ok(), |node| node.children().find(holds));
+        inward.last().map(Path::of).unwrap_or_default()
+    }
+
+    /// Starts a run of edits. A document that does not parse cannot be edited.
+    pub fn draft(&self) -> Result<Draft, EditError> {
+        self.outline.as_ref().map_err(|error| EditError::Syntax(error.clone()))?;
+        Ok(Draft::new(self.clone()))
+    }
+
+    /// This document after `splices`, which must have been made against its text.
+    #[must_use]
+    pub fn spliced(&self, splices: impl IntoIterator<Item = Splice>) -> Self {
+        let mut text = self.text.to_string();
+        for splice in splices {
+            splice.apply(&mut text);
+        }
+        Self::encoded(text.into(), self.encoding)
+    }
+}
+
+impl PartialEq for Document {
+    fn eq(&self, other: &Self) -> bool {
+        self.encoding == other.encoding
+            && (Arc::ptr_eq(&self.text, &other.text) || self.text == other.text)
+    }
+}
+
+/// The options with which every definition is decoded.
+pub fn ron_options() -> ron::Options {
+    ron::Options::default().with_default_extension(ron::extensions::Extensions::IMPLICIT_SOME)
+}
