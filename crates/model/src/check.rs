@@ -1,0 +1,154 @@
+//! Finds a file's problems: first alone, against the schema, and then among the other files.
+
+mod cutscene;
+mod declarations;
+mod references;
+mod scene;
+mod structure;
+mod values;
+
+use std::collections::HashMap;
+
+use greenroom_document::{Cursor, Document, Path, Position, Span};
+
+use crate::definitions::{Definition, Translation};
+use crate::language::Code;
+use crate::project::Source;
+use crate::schema::CodeKind;
+use crate::{Content, Fault, FileKind, Problem, ProblemCode, Project, Scope, Symbol, ids};
+
+/// One place where a file names something.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Use {
+    pub symbol: Symbol,
+    pub span: Span,
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Findings {
+    pub problems: Vec<Problem>,
+    pub uses: Vec<Use>,
+    /// Names mean the same all through a file, so a text is enough to find its code.
+    code: HashMap<CodeKind, HashMap<Box<str>, Code>>,
+}
+
+impl Findings {
+    pub fn code(&self, kind: CodeKind, text: &str) -> Option<&Code> {
+        self.code.get(&kind)?.get(text)
+    }
+}
+
+/// Fills in what a file says on its own: its definition, its declarations and its faults.
+pub(crate) fn alone(source: &mut Source) {
+    let Content::Text(document) = source.content.clone() else { return };
+    let kind = source.path.kind();
+    if kind == FileKind::Translation {
+        match Translation::parse(document.text()) {
+            Ok(translation) => {
+                source.definition = Some(Definition::Translation(translation.into()))
+            }
+            Err(fault) => source.faults.push(fault),
+        }
+    }
+    let Some(shape) = kind.shape() else { return };
+    let root = match document.root() {
+        Ok(root) => root,
+        Err(error) => {
+            return source.faults.push(Fault::new(ProblemCode::Syntax, error.span, &error.message));
+        }
+    };
+    if !ids::is_valid(source.path.id()) {
+        let message = format!("a file's name is its id, and {}", ids::complaint(source.path.id()));
+        source.faults.push(Fault::new(ProblemCode::OutOfRange, root.name_span(), message));
+    }
+    let verdict = structure::check(root, shape, &mut source.faults);
+    declarations::collect(root, shape, source);
+    match Definition::decode(kind, document.text()).filter(|_| verdict.can_decode) {
+        Some(Ok(definition)) => source.definition = Some(definition),
+        Some(Err(error)) => {
+            let [start, end] = [error.span.start, error.span.end]
+                .map(|at| Position { line: at.line, column: at.col }.offset(document.text()));
+            let span = Span::new(start, end.max(start));
+            source.faults.push(Fault::new(ProblemCode::InvalidType, span, error.code.to_string()));
+        }
+        None => {}
+    }
+}
+
+/// Resolves a file's references and code, and looks for a designer's mistakes.
+pub(crate) fn in_context(project: &Project, source: &Source) -> Findings {
+    let problem = |code, message: String, span, position, path| {
+        let file = source.path.clone();
+        Problem { code, message, file, span, position, path }
+    };
+    let document = match &source.content {
+        Content::Text(document) => document,
+        Content::Asset { .. } => return Findings::default(),
+        Content::Unreadable { reason, position } => {
+            let at = position.unwrap_or(Position { line: 1, column: 1 });
+            let code = ProblemCode::Unreadable;
+            let problem = problem(code, reason.clone(), Span::default(), at, Path::root());
+            return Findings { problems: vec![problem], ..Findings::default() };
+        }
+    };
+    let scope = Scope::of_file(project, &source.path);
+    let faults = source.faults.clone();
+    let mut check = Check { source, document, scope, faults, findings: Findings::default() };
+    declarations::clashes(&mut check);
+    references::resolve(&mut check);
+    match &source.definition {
+        Some(Definition::Scene(scene)) => scene::check(scene, &mut check),
+        Some(Definition::Cutscene(cutscene)) => cutscene::check(cutscene, &mut check),
+        Some(Definition::Map(map)) => values::map(map, &mut check),
+        Some(Definition::Character(character)) => values::routine(&character.routine, &mut check),
+        Some(Definition::Project(manifest)) => values::settings(&manifest.settings, &mut check),
+        Some(Definition::Take(take)) => values::take(take, &mut check),
+        _ => {}
+    }
+    let Check { mut faults, mut findings, .. } = check;
+    faults.sort_by_key(|fault| fault.span);
+    let mut cursor = Cursor::new(document.text());
+    findings.problems = faults
+        .into_iter()
+        .map(|Fault { code, span, message }| {
+            problem(
+                code,
+                message,
+                span,
+                cursor.advance_to(span.start),
+                document.path_at(span.start),
+            )
+        })
+        .collect();
+    findings
+}
+
+/// One file being held against its project.
+struct Check<'a> {
+    source: &'a Source,
+    document: &'a Document,
+    scope: Scope<'a>,
+    faults: Vec<Fault>,
+    findings: Findings,
+}
+
+impl Check<'_> {
+    fn fault(&mut self, code: ProblemCode, span: Span, message: impl Into<String>) {
+        self.faults.push(Fault::new(code, span, message));
+    }
+
+    /// Reports a fault on a value or, if that is left out, on the item that would hold it.
+    fn fault_at(&mut self, code: ProblemCode, path: &Path, message: impl Into<String>) {
+        let node = self.document.find(path).or_else(|| self.document.find(&path.owner()));
+        let span = node.map(|node| match node.name_span() {
+            name if name.start < name.end => name,
+            _ => node.span(),
+        });
+        self.fault(code, span.unwrap_or_default(), message);
+    }
+
+    fn name(&self, item: &str) -> String {
+        let name = self.source.items.get(item).and_then(|item| item.name.as_deref());
+        format!("`{}`", name.unwrap_or(item))
+    }
+}

@@ -1,0 +1,52 @@
+//! A cutscene's steps against its length, and against one another.
+
+use greenroom_document::Path;
+
+use super::Check;
+use crate::ProblemCode;
+use crate::definitions::{Cutscene, VisualStep};
+
+pub(super) fn check(cutscene: &Cutscene, check: &mut Check<'_>) {
+    let staging = cutscene
+        .staging
+        .iter()
+        .map(|step| (step.id(), *step.at_ticks() + step.duration().unwrap_or_default()));
+    let timeline =
+        cutscene.timeline.iter().map(|step| (step.id(), *step.at_ticks() + *step.duration_ticks()));
+    for (id, end) in staging.chain(timeline).filter(|(_, end)| *end > cutscene.duration_ticks) {
+        let (name, last) = (check.name(id.as_str()), cutscene.duration_ticks.0);
+        let message = format!("{name} ends at tick {}, after the cutscene's {last}", end.0);
+        check.fault_at(ProblemCode::OutOfRange, &Path::item(id), message);
+    }
+    let mut moves: Vec<_> =
+        cutscene.timeline.iter().filter(|step| matches!(step, VisualStep::Camera { .. })).collect();
+    moves.sort_by_key(|step| step.at_ticks());
+    for (position, step) in moves.iter().enumerate() {
+        let overlaps = |earlier: &&&VisualStep| {
+            *earlier.at_ticks() + *earlier.duration_ticks() > *step.at_ticks()
+        };
+        if let Some(earlier) = moves[..position].iter().find(overlaps) {
+            let message = format!(
+                "this camera move begins before {} has ended",
+                check.name(earlier.id().as_str())
+            );
+            check.fault_at(ProblemCode::OutOfRange, &Path::item(step.id()), message);
+        }
+    }
+    for (position, role) in cutscene.cast.iter().enumerate() {
+        if let Some(earlier) =
+            cutscene.cast[..position].iter().find(|other| other.actor == role.actor)
+        {
+            let other = check.name(earlier.id.as_str());
+            let message = format!(
+                "`{}` already plays {other}, and one actor cannot play two roles",
+                role.actor
+            );
+            check.fault_at(
+                ProblemCode::DoubleCasting,
+                &Path::item(&role.id).field("actor"),
+                message,
+            );
+        }
+    }
+}

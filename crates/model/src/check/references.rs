@@ -1,0 +1,80 @@
+//! Resolves every reference of a file, inside code and `{variables}` too, and records each use.
+
+use greenroom_document::{Node, Span};
+
+use super::{Check, Use};
+use crate::schema::{CodeKind, Shape, TextKind};
+use crate::text::{self, Piece};
+use crate::{Content, FileKind, Kind, ProblemCode, language};
+
+pub(super) fn resolve(check: &mut Check<'_>) {
+    let (Ok(root), Some(shape)) = (check.document.root(), check.source.path.kind().shape()) else {
+        return;
+    };
+    shape.walk(root, &mut |node, shape| {
+        let Some(text) = node.text() else { return };
+        match shape {
+            Shape::Reference(kinds) => reference(check, kinds, &text, node.span()),
+            Shape::Code(kind) => code(check, kind, &text, node),
+            Shape::Text(TextKind::Speech) => speech(check, &text, node),
+            _ => {}
+        }
+    });
+}
+
+fn reference(check: &mut Check<'_>, kinds: &[Kind], written: &str, span: Span) {
+    let resolved = check.scope.resolve(kinds, written);
+    match (kinds, resolved) {
+        ([Kind::File(asset)], None) if asset.is_asset() => {
+            let leaves =
+                written.starts_with('/') || written.split(['/', '\\']).any(|part| part == "..");
+            if leaves {
+                let message = format!("`{written}` is not a path under {}/", asset.folder());
+                check.fault(ProblemCode::OutOfRange, span, message);
+            } else {
+                check.fault(ProblemCode::MissingAsset, span, check.scope.missing(kinds, written));
+            }
+        }
+        (_, None) => {
+            check.fault(ProblemCode::MissingReference, span, check.scope.missing(kinds, written));
+        }
+        (_, Some(symbol)) => {
+            let content = || check.scope.project().holder(&symbol).map(|file| file.content());
+            if symbol.kind == Kind::File(FileKind::Audio)
+                && content() == Some(&Content::Asset { length: None })
+            {
+                let message = format!("`{written}` cannot be read as WAV, Ogg Vorbis or MP3");
+                check.fault(ProblemCode::MissingAsset, span, message);
+            }
+            check.findings.uses.push(Use { symbol, span });
+        }
+    }
+}
+
+fn code(check: &mut Check<'_>, kind: CodeKind, text: &str, node: Node<'_>) {
+    let checked = language::check(kind, text, &check.scope);
+    let uses = checked.uses.into_iter();
+    check
+        .findings
+        .uses
+        .extend(uses.map(|(symbol, span)| Use { symbol, span: node.span_within(span) }));
+    match checked.result {
+        Ok(code) => drop(check.findings.code.entry(kind).or_default().insert(text.into(), code)),
+        Err(faults) => {
+            for fault in faults {
+                check.fault(fault.code, node.span_within(fault.span), fault.message);
+            }
+        }
+    }
+}
+
+fn speech(check: &mut Check<'_>, words: &str, node: Node<'_>) {
+    if words.trim().is_empty() {
+        check.fault(ProblemCode::EmptyLine, node.span(), "this line has no words");
+    }
+    for piece in text::pieces(words) {
+        if let Piece::Variable(name, span) = piece {
+            reference(check, &[Kind::Variable], name, node.span_within(span));
+        }
+    }
+}

@@ -1,0 +1,89 @@
+//! Values that are each in range, but not together.
+
+use greenroom_document::{Path, Step};
+
+use super::Check;
+use crate::definitions::{Expectation, Map, Package, Settings, Take, Task};
+use crate::{FileKind, Kind, ProblemCode, Symbol, Use};
+
+pub(super) fn map(map: &Map, check: &mut Check<'_>) {
+    let walls = map.walls.iter().map(|wall| (wall.id.as_str(), &wall.points, 2));
+    let water = map.water.iter().map(|water| (water.id.as_str(), &water.points, 3));
+    let regions = map.regions.iter().map(|region| (region.id.as_str(), &region.points, 3));
+    for (id, points, least) in walls.chain(water).chain(regions) {
+        if points.len() < least {
+            let message = format!("{} needs at least {least} points", check.name(id));
+            check.fault_at(ProblemCode::OutOfRange, &Path::item(id).field("points"), message);
+        }
+    }
+    for actor in &map.actors {
+        routine(&actor.routine, check);
+    }
+}
+
+pub(super) fn routine(tasks: &[Task], check: &mut Check<'_>) {
+    for task in tasks {
+        package(&task.package, &Path::item(&task.id), check);
+        if task.hours.is_some_and(|(start, end)| start == end) {
+            let message = "these hours end as they begin, so the task is never chosen";
+            check.fault_at(ProblemCode::NoEffect, &Path::item(&task.id).field("hours"), message);
+        }
+    }
+}
+
+pub(super) fn package(package: &Package, owner: &Path, check: &mut Check<'_>) {
+    if matches!(package, Package::Patrol { route, .. } if route.is_empty()) {
+        let message = "a patrol needs at least one marker";
+        check.fault_at(ProblemCode::OutOfRange, &owner.field("package"), message);
+    }
+}
+
+pub(super) fn settings(settings: &Settings, check: &mut Check<'_>) {
+    let group = |name| Path::root().field("settings").field(name);
+    let (shrink, unshrink) =
+        (settings.shrinking.shrink_distance, settings.shrinking.unshrink_distance);
+    if unshrink >= shrink {
+        let message = format!(
+            "`unshrink_distance` ({} m) must be smaller than `shrink_distance` ({} m)",
+            unshrink.0, shrink.0
+        );
+        check.fault_at(ProblemCode::OutOfRange, &group("shrinking"), message);
+    }
+    let (least, most) = (settings.social.timer_min, settings.social.timer_max);
+    if least > most {
+        let message =
+            format!("`timer_min` ({} s) must not exceed `timer_max` ({} s)", least.0, most.0);
+        check.fault_at(ProblemCode::OutOfRange, &group("social"), message);
+    }
+}
+
+pub(super) fn take(take: &Take, check: &mut Check<'_>) {
+    let end = take.seconds.ticks();
+    let entry = |list, position| Path::root().field(list).then(Step::Index(position));
+    for (position, cue) in take.cues.iter().enumerate().filter(|(_, cue)| cue.at.ticks() > end) {
+        let message =
+            format!("the take ends at {} s, before this cue at {} s", take.seconds.0, cue.at.0);
+        check.fault_at(ProblemCode::NoEffect, &entry("cues", position), message);
+    }
+    for (position, expectation) in take.expect.iter().enumerate() {
+        if let Expectation::At(at, _) = expectation
+            && at.ticks() > end
+        {
+            let message =
+                format!("the take ends at {} s, so nothing can hold at {} s", take.seconds.0, at.0);
+            check.fault_at(ProblemCode::OutOfRange, &entry("expect", position), message);
+        }
+    }
+    let own = check.scope.project().manifest().map(|manifest| manifest.language.as_str());
+    if let Some(language) = take.language.as_deref().filter(|language| Some(*language) != own) {
+        let path = Path::root().field("language");
+        let symbol = Symbol::file(FileKind::Translation, language);
+        if check.scope.project().declares(&symbol) {
+            let span = check.document.find(&path).map(|node| node.span()).unwrap_or_default();
+            check.findings.uses.push(Use { symbol, span });
+        } else {
+            let message = check.scope.missing(&[Kind::File(FileKind::Translation)], language);
+            check.fault_at(ProblemCode::MissingReference, &path, message);
+        }
+    }
+}

@@ -1,0 +1,168 @@
+//! A project with its one undo history, and with what is on disk.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use undo::{Merged, Record};
+
+use crate::edit::{Change, Staging};
+use crate::{Address, Content, Edit, EditError, FilePath, Project};
+
+/// Edits that follow one another with the same gesture, such as the keys of one spell of
+/// typing, are one undo step.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Gesture(pub u64);
+
+#[derive(Debug)]
+struct UndoStep {
+    name: String,
+    gesture: Option<Gesture>,
+    changes: Vec<Change>,
+    /// What to show when it is undone or redone.
+    subject: Address,
+    /// The project after the step, for the first time that it is done.
+    outcome: Option<Project>,
+}
+
+impl UndoStep {
+    fn replay(&self, project: &mut Project, changes: impl Iterator<Item = Change>) -> Address {
+        let mut staging = Staging::new(project);
+        changes.for_each(|change| staging.replay(change));
+        let sources = staging.sources();
+        project.install(sources);
+        self.subject.clone()
+    }
+}
+
+impl undo::Edit for UndoStep {
+    type Target = Project;
+    type Output = Address;
+
+    fn edit(&mut self, project: &mut Project) -> Address {
+        match self.outcome.take() {
+            Some(outcome) => {
+                *project = outcome;
+                self.subject.clone()
+            }
+            None => self.replay(project, self.changes.iter().cloned()),
+        }
+    }
+
+    fn undo(&mut self, project: &mut Project) -> Address {
+        self.replay(project, self.changes.iter().rev().map(Change::reversed))
+    }
+
+    fn merge(&mut self, later: Self) -> Merged<Self> {
+        if self.gesture.is_none() || self.gesture != later.gesture {
+            return Merged::No(later);
+        }
+        self.changes.extend(later.changes);
+        Merged::Yes
+    }
+}
+
+#[derive(Debug)]
+pub struct History {
+    project: Project,
+    steps: Record<UndoStep>,
+    on_disk: BTreeMap<FilePath, Content>,
+}
+
+impl History {
+    /// Starts from a project as it is on disk.
+    pub fn new(project: Project) -> Self {
+        let mut steps = Record::new();
+        // Saving is tracked by file; a saved mark would only keep the first gesture from merging.
+        steps.clear_saved();
+        let on_disk = project.files().map(|file| (file.path().clone(), file.content().clone()));
+        Self { on_disk: on_disk.collect(), project, steps }
+    }
+
+    pub fn project(&self) -> &Project {
+        &self.project
+    }
+
+    /// Makes all of the edits one named step, or none of them. Edits that change nothing are no step.
+    pub fn apply(
+        &mut self,
+        name: &str,
+        edits: &[Edit],
+        gesture: Option<Gesture>,
+    ) -> Result<(), EditError> {
+        let mut staging = Staging::new(&self.project);
+        edits.iter().try_for_each(|edit| staging.apply(edit))?;
+        let sources = staging.sources();
+        staging.validate(&sources)?;
+        let Some(last) = edits.last().filter(|_| !sources.is_empty()) else { return Ok(()) };
+        let mut outcome = self.project.clone();
+        outcome.install(sources);
+        let step = UndoStep {
+            name: name.to_owned(),
+            gesture,
+            changes: staging.changes,
+            subject: subject(last),
+            outcome: Some(outcome),
+        };
+        self.steps.edit(&mut self.project, step);
+        Ok(())
+    }
+
+    /// Undoes a step, and says what it was about.
+    pub fn undo(&mut self) -> Option<Address> {
+        self.steps.undo(&mut self.project)
+    }
+
+    pub fn redo(&mut self) -> Option<Address> {
+        self.steps.redo(&mut self.project)
+    }
+
+    pub fn undo_name(&self) -> Option<&str> {
+        self.step_name(self.steps.head().checked_sub(1)?)
+    }
+
+    pub fn redo_name(&self) -> Option<&str> {
+        self.step_name(self.steps.head())
+    }
+
+    fn step_name(&self, index: usize) -> Option<&str> {
+        self.steps.get_entry(index).map(|entry| entry.as_ref().name.as_str())
+    }
+
+    /// What a file held when it was last read or saved.
+    pub fn on_disk(&self, file: &FilePath) -> Option<&Content> {
+        self.on_disk.get(file)
+    }
+
+    pub fn is_unsaved(&self, file: &FilePath) -> bool {
+        self.project.file(file).map(|file| file.content()) != self.on_disk(file)
+    }
+
+    /// The files that saving would write or delete.
+    pub fn unsaved(&self) -> BTreeSet<FilePath> {
+        let paths = self.project.files().map(|file| file.path()).chain(self.on_disk.keys());
+        paths.filter(|path| self.is_unsaved(path)).cloned().collect()
+    }
+
+    /// Notes that a file is now on disk as it is in the project.
+    pub fn mark_saved(&mut self, path: &FilePath) {
+        match self.project.file(path) {
+            Some(file) => self.on_disk.insert(path.clone(), file.content().clone()),
+            None => self.on_disk.remove(path),
+        };
+    }
+}
+
+fn subject(edit: &Edit) -> Address {
+    match edit {
+        Edit::Set { at, .. } => at.owner(),
+        Edit::Insert { list, item, .. } => {
+            match item.value().field("id").and_then(|id| id.as_text()) {
+                Some(id) => Address::item(&list.file, id),
+                None => list.owner(),
+            }
+        }
+        Edit::Remove { item } | Edit::Move { item, .. } => item.owner(),
+        Edit::Write { file, .. } | Edit::Delete { file } | Edit::Rename { to: file, .. } => {
+            Address::root(file)
+        }
+    }
+}

@@ -1,0 +1,63 @@
+//! The language as it is written, before any name is looked up.
+
+use greenroom_document::Span;
+
+use super::{Command, Token};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Operator {
+    Or,
+    And,
+    Equal,
+    NotEqual,
+    Less,
+    AtMost,
+    Greater,
+    AtLeast,
+    Add,
+    Subtract,
+    Multiply,
+    Divide,
+}
+
+#[derive(Debug)]
+pub(super) struct Expression<'a> {
+    pub form: Form<'a>,
+    pub span: Span,
+}
+
+#[derive(Debug)]
+pub(super) enum Form<'a> {
+    Number(f64),
+    Flag(bool),
+    Text(String),
+    Name(&'a str),
+    Call(Token<'a>, Vec<Expression<'a>>),
+    Not(Box<Expression<'a>>),
+    Negate(Box<Expression<'a>>),
+    Binary(Operator, Box<[Expression<'a>; 2]>),
+}
+
+#[derive(Debug)]
+pub(super) enum Line<'a> {
+    Call(Token<'a>, Vec<Expression<'a>>),
+    Assign(Token<'a>, Expression<'a>),
+    If(Expression<'a>, Vec<Line<'a>>, Vec<Line<'a>>),
+}
+
+pub(super) fn spawned_ids<'a>(block: &[Line<'a>], ids: &mut Vec<(&'a str, Span)>) {
+    for line in block {
+        match line {
+            Line::Call(name, arguments) if Command::named(name.text) == Some(Command::Spawn) => {
+                if let [_, _, Expression { form: Form::Name(id), span }] = arguments.as_slice() {
+                    ids.push((id, *span));
+                }
+            }
+            Line::If(_, then, otherwise) => {
+                spawned_ids(then, ids);
+                spawned_ids(otherwise, ids);
+            }
+            Line::Call(..) | Line::Assign(..) => {}
+        }
+    }
+}

@@ -1,0 +1,41 @@
+//! The language once it has been checked: every name resolved, every type known to fit.
+
+use std::sync::Arc;
+
+use greenroom_document::Span;
+
+use super::{AlertLevel, Awareness, Command, Operator, Question};
+use crate::Symbol;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Term {
+    pub meaning: Meaning,
+    /// Where it stands in its text.
+    pub span: Span,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Meaning {
+    Number(f64),
+    Flag(bool),
+    Text(Arc<str>),
+    Level(AlertLevel),
+    Awareness(Awareness),
+    /// A variable, a role, an alias, or anything else that has an id.
+    Named(Symbol),
+    /// In a story node, the actor who sent the event.
+    Initiator,
+    /// In a story node, the actor who was addressed.
+    Target,
+    Not(Box<Term>),
+    Negate(Box<Term>),
+    Binary(Operator, Box<[Term; 2]>),
+    Ask(Question, Vec<Term>),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Statement {
+    Do(Command, Vec<Term>),
+    Assign(Symbol, Term),
+    If(Term, Vec<Statement>, Vec<Statement>),
+}

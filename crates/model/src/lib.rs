@@ -1,0 +1,33 @@
+//! What a project says: its definitions, the small language, its problems and its edits.
+//!
+//! This crate is internal to greenroom, and its interface may change in any release.
+
+mod check;
+pub mod definitions;
+mod edit;
+mod file;
+mod history;
+pub mod ids;
+pub mod language;
+mod problem;
+mod project;
+pub mod schema;
+mod scope;
+mod suggest;
+mod symbol;
+pub mod text;
+pub mod units;
+
+pub use check::Use;
+pub use edit::{Address, Edit, EditError};
+pub use file::{Content, FileKind, FilePath};
+pub use greenroom_document as document;
+pub use history::{Gesture, History};
+pub use problem::{Fault, Problem, ProblemCode, Severity};
+pub use project::{NewerFormat, Project, ProjectFile};
+pub use scope::Scope;
+pub use suggest::did_you_mean;
+pub use symbol::{Kind, Symbol};
+
+/// The newest version of the file format that this program reads, and the one that it writes.
+pub const FORMAT: u32 = 1;

@@ -1,0 +1,102 @@
+//! What is wrong with a project, and where. The editor and `check` show the same problems.
+
+use greenroom_document::{Path, Position, Span};
+
+use crate::{Address, FilePath};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Severity {
+    Error,
+    Warning,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ProblemCode {
+    Syntax,
+    InvalidType,
+    UnknownField,
+    MissingReference,
+    OutOfRange,
+    Unreadable,
+    EndlessPhase,
+    BackwardSpan,
+    DoubleCasting,
+    NothingToWaitFor,
+    EmptyLine,
+    TwoPackages,
+    MissingAsset,
+    NoEffect,
+}
+
+impl ProblemCode {
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::Syntax => "syntax",
+            Self::InvalidType => "invalid_type",
+            Self::UnknownField => "unknown_field",
+            Self::MissingReference => "missing_reference",
+            Self::OutOfRange => "out_of_range",
+            Self::Unreadable => "unreadable",
+            Self::EndlessPhase => "endless_phase",
+            Self::BackwardSpan => "backward_span",
+            Self::DoubleCasting => "double_casting",
+            Self::NothingToWaitFor => "nothing_to_wait_for",
+            Self::EmptyLine => "empty_line",
+            Self::TwoPackages => "two_packages",
+            Self::MissingAsset => "missing_asset",
+            Self::NoEffect => "no_effect",
+        }
+    }
+
+    pub fn severity(self) -> Severity {
+        match self {
+            Self::NothingToWaitFor
+            | Self::EmptyLine
+            | Self::TwoPackages
+            | Self::MissingAsset
+            | Self::NoEffect => Severity::Warning,
+            _ => Severity::Error,
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Problem {
+    pub code: ProblemCode,
+    pub message: String,
+    pub file: FilePath,
+    pub span: Span,
+    pub position: Position,
+    /// The value that it is about.
+    pub path: Path,
+}
+
+impl Problem {
+    pub fn severity(&self) -> Severity {
+        self.code.severity()
+    }
+
+    pub fn is_error(&self) -> bool {
+        self.severity() == Severity::Error
+    }
+
+    pub fn address(&self) -> Address {
+        Address { file: self.file.clone(), path: self.path.clone() }
+    }
+}
+
+/// A problem within one text, before it is placed in a file.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{message}")]
+pub struct Fault {
+    pub code: ProblemCode,
+    pub span: Span,
+    pub message: String,
+}
+
+impl Fault {
+    pub(crate) fn new(code: ProblemCode, span: Span, message: impl Into<String>) -> Self {
+        Self { code, span, message: message.into() }
+    }
+}

@@ -1,0 +1,114 @@
+//! Finds things by symbol, and the uses of them.
+
+use std::collections::BTreeSet;
+
+use greenroom_document::Path;
+
+use super::{Project, ProjectFile};
+use crate::{Address, FileKind, FilePath, Kind, Symbol, Use, ids};
+
+impl Project {
+    /// The file that is, or that declares, `symbol`.
+    pub fn holder(&self, symbol: &Symbol) -> Option<&ProjectFile> {
+        let declares = |file: &&ProjectFile| file.may_declare(symbol.kind, symbol.split().1);
+        match (symbol.kind, symbol.split().0) {
+            (Kind::File(_), _) => self.declarers_of(symbol).next(),
+            (Kind::Variable, _) => self.file(&FilePath::project()).filter(declares),
+            (Kind::Actor, _) => (self.declarers_of(symbol).find(declares))
+                .or_else(|| self.declarers_of(symbol).next())
+                .or_else(|| self.files_of(FileKind::Map).find(declares)),
+            (kind, file) => {
+                let file = file?;
+                let named = kind.holders().iter().filter_map(|kind| self.file_with_id(*kind, file));
+                named.into_iter().find(declares)
+            }
+        }
+    }
+
+    pub fn declares(&self, symbol: &Symbol) -> bool {
+        self.holder(symbol).is_some()
+    }
+
+    /// Every symbol of a kind, or only those of the file with the id `file`.
+    pub fn symbols(&self, kind: Kind, file: Option<&str>) -> Vec<Symbol> {
+        let holders = match kind {
+            Kind::File(_) | Kind::Actor => {
+                return self.declared(kind).map(|(symbol, _)| symbol.clone()).collect();
+            }
+            Kind::Variable => &[FileKind::Project],
+            _ => kind.holders(),
+        };
+        let files = holders.iter().flat_map(|holder| self.files_of(*holder));
+        files
+            .filter(|holder| file.is_none_or(|file| holder.id() == file))
+            .flat_map(|holder| holder.item_ids(kind).map(|id| Symbol::item(kind, holder.id(), id)))
+            .collect()
+    }
+
+    /// What the editor calls a thing.
+    pub fn name_of(&self, symbol: &Symbol) -> String {
+        let id = symbol.split().1;
+        match (symbol.kind, self.holder(symbol)) {
+            (Kind::Variable, _) => id.to_owned(),
+            (Kind::File(_), Some(file)) => file.name(),
+            (_, Some(file)) => file.item_name(id),
+            (_, None) => ids::display_name(id),
+        }
+    }
+
+    /// Where a thing is declared.
+    pub fn address_of(&self, symbol: &Symbol) -> Option<Address> {
+        let (file, id) = (self.holder(symbol)?, symbol.split().1);
+        let path = match symbol.kind {
+            Kind::Variable => Path::root().field("variables").field(id),
+            kind if file.item_kind(id) == Some(kind) => Path::item(id),
+            _ => Path::root(),
+        };
+        Some(Address { file: file.path().clone(), path })
+    }
+
+    /// The symbols that are declared at an address or inside it.
+    pub fn symbols_within(&self, address: &Address) -> BTreeSet<Symbol> {
+        let Some(file) = self.file(&address.file) else { return BTreeSet::new() };
+        let is_whole = address.path == Path::root();
+        let node = file.document().and_then(|document| document.find(&address.path));
+        let range = node.map(|node| node.key_span().to(node.span()).range()).unwrap_or_default();
+        let items = file.source.items.iter().filter(|(_, item)| range.contains(&item.span.start));
+        items
+            .map(|(id, item)| Symbol::item(item.kind, file.id(), id))
+            .chain(is_whole.then(|| Symbol::file(file.path().kind(), file.id())))
+            .collect()
+    }
+
+    /// The uses of what is declared at or inside any of `addresses`, from outside them all.
+    pub fn uses_of(&self, addresses: &[Address]) -> Vec<(Address, &Use)> {
+        let symbols: BTreeSet<_> =
+            addresses.iter().flat_map(|at| self.symbols_within(at)).collect();
+        let mut found = Vec::new();
+        for file in self.files() {
+            let Some(document) = file.document() else { continue };
+            let own = addresses.iter().filter(|address| address.file == *file.path());
+            let inside: Vec<_> = own.filter_map(|address| document.find(&address.path)).collect();
+            for used in file.uses().iter().filter(|used| symbols.contains(&used.symbol)) {
+                if !inside.iter().any(|node| node.span().range().contains(&used.span.start)) {
+                    let path = document.path_at(used.span.start);
+                    found.push((Address { file: file.path().clone(), path }, used));
+                }
+            }
+        }
+        found
+    }
+
+    /// A file, the project file, and all that they refer to, however indirectly.
+    pub fn reach(&self, start: &FilePath) -> Vec<&ProjectFile> {
+        let mut seen = BTreeSet::from([start.clone(), FilePath::project()]);
+        let mut reached: Vec<_> = seen.iter().filter_map(|path| self.file(path)).collect();
+        let mut next = 0;
+        while let Some(&file) = reached.get(next) {
+            let holders = file.uses().iter().filter_map(|used| self.holder(&used.symbol));
+            reached.extend(holders.filter(|holder| seen.insert(holder.path().clone())));
+            next += 1;
+        }
+        reached
+    }
+}

@@ -1,0 +1,228 @@
+//! One file: what it says on its own, and what was found by holding it against the rest.
+
+use std::collections::{BTreeSet, HashSet};
+use std::sync::Arc;
+
+use greenroom_document::{Document, Span};
+use indexmap::IndexMap;
+
+use crate::check::{self, Findings};
+use crate::definitions::{Defined, Definition, Fill, Variable};
+use crate::language::{Code, Statement, Term};
+use crate::schema::CodeKind;
+use crate::text::{Condition, Fragment};
+use crate::{Content, Fault, FilePath, Kind, Problem, Symbol, Use, ids};
+
+/// Something with an id that a file declares.
+#[derive(Clone, Debug)]
+pub(crate) struct Item {
+    pub kind: Kind,
+    pub name: Option<Box<str>>,
+    /// Where its id stands.
+    pub span: Span,
+}
+
+#[derive(Debug)]
+pub(crate) struct Source {
+    pub path: FilePath,
+    pub content: Content,
+    pub definition: Option<Definition>,
+    pub name: Option<Box<str>>,
+    /// A scene's quest.
+    pub quest: Option<Box<str>>,
+    pub items: IndexMap<Box<str>, Item>,
+    /// The actors that `spawn` declares.
+    pub spawned: Vec<Box<str>>,
+    /// What is wrong with the file, whatever the others say.
+    pub faults: Vec<Fault>,
+}
+
+/// What other files can tell about a name. They are rechecked when it changes.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Export<'a> {
+    Declared(Kind),
+    Spawned,
+    Typed(&'static str),
+    FilledBy(&'a str),
+    Decodable(bool),
+}
+
+impl Source {
+    pub fn read(path: FilePath, content: Content) -> Self {
+        let mut source = Self {
+            path,
+            content,
+            definition: None,
+            name: None,
+            quest: None,
+            items: IndexMap::new(),
+            spawned: Vec::new(),
+            faults: Vec::new(),
+        };
+        check::alone(&mut source);
+        source
+    }
+
+    /// Whether it should hold a definition, but none could be decoded.
+    pub fn is_broken(&self) -> bool {
+        self.definition.is_none() && self.path.kind().shape().is_some()
+    }
+
+    fn item_ids(&self, kind: Kind) -> impl Iterator<Item = &str> {
+        self.items.iter().filter(move |(_, item)| item.kind == kind).map(|(id, _)| &**id)
+    }
+
+    /// The symbols that are found by id alone.
+    pub(super) fn globals(&self) -> BTreeSet<Symbol> {
+        let actors = self.item_ids(Kind::Actor).chain(self.spawned.iter().map(|id| &**id));
+        let own = Symbol::file(self.path.kind(), self.path.id());
+        actors.map(|id| Symbol::new(Kind::Actor, id)).chain([own]).collect()
+    }
+
+    pub(super) fn exports(&self) -> BTreeSet<(&str, Export<'_>)> {
+        let items = self.items.iter().map(|(id, item)| (&**id, Export::Declared(item.kind)));
+        let mut exports: BTreeSet<_> = items.collect();
+        exports.extend(self.spawned.iter().map(|id| (&**id, Export::Spawned)));
+        exports.insert((self.path.id(), Export::Declared(Kind::File(self.path.kind()))));
+        if let Content::Asset { length } = &self.content {
+            exports.insert((self.path.id(), Export::Decodable(length.is_some())));
+        }
+        match &self.definition {
+            Some(Definition::Project(manifest)) => {
+                exports.extend(manifest.variables.iter().map(|(id, variable)| {
+                    let ty = match variable {
+                        Variable::Number(_) => "number",
+                        Variable::Flag(_) => "flag",
+                        Variable::Text(_) => "text",
+                    };
+                    (id.as_str(), Export::Typed(ty))
+                }));
+            }
+            Some(Definition::Quest(quest)) => {
+                exports.extend(quest.aliases.iter().map(|alias| {
+                    let by = match &alias.fill {
+                        Fill::Actor(actor) => actor.as_str(),
+                        Fill::Initiator => "(initiator)",
+                        Fill::Target => "(target)",
+                    };
+                    (alias.id.as_str(), Export::FilledBy(by))
+                }));
+            }
+            _ => {}
+        }
+        exports
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct ProjectFile {
+    pub(crate) source: Arc<Source>,
+    pub(crate) findings: Arc<Findings>,
+}
+
+impl ProjectFile {
+    pub fn path(&self) -> &FilePath {
+        &self.source.path
+    }
+
+    pub fn id(&self) -> &str {
+        self.source.path.id()
+    }
+
+    /// What the editor calls it.
+    pub fn name(&self) -> String {
+        match &self.source.name {
+            Some(name) => name.to_string(),
+            None if self.path().kind().shape().is_none() => self.id().to_owned(),
+            None => ids::display_name(self.id()),
+        }
+    }
+
+    pub fn content(&self) -> &Content {
+        &self.source.content
+    }
+
+    pub fn document(&self) -> Option<&Document> {
+        self.source.content.document()
+    }
+
+    /// `None` if the file is of another kind, or cannot be decoded.
+    pub fn definition<T: Defined>(&self) -> Option<&Arc<T>> {
+        T::within(self.source.definition.as_ref()?)
+    }
+
+    /// The definition, if all its values are in range. Its references may still dangle.
+    pub fn sound_definition<T: Defined>(&self) -> Option<&Arc<T>> {
+        self.definition().filter(|_| self.source.faults.is_empty())
+    }
+
+    pub fn problems(&self) -> &[Problem] {
+        &self.findings.problems
+    }
+
+    pub fn errors(&self) -> impl Iterator<Item = &Problem> {
+        self.problems().iter().filter(|problem| problem.is_error())
+    }
+
+    pub fn uses(&self) -> &[Use] {
+        &self.findings.uses
+    }
+
+    /// A condition of this file, as it was checked on load. `None` if it has a fault.
+    pub fn condition(&self, condition: &Condition) -> Option<&Term> {
+        match self.findings.code(CodeKind::Condition, condition.as_str())? {
+            Code::Condition(term) => Some(term),
+            Code::Fragment(_) => None,
+        }
+    }
+
+    /// A fragment of this file, as it was checked on load. `None` if it has a fault.
+    pub fn fragment(&self, fragment: &Fragment) -> Option<&[Statement]> {
+        match self.findings.code(CodeKind::Fragment, fragment.as_str())? {
+            Code::Fragment(statements) => Some(statements),
+            Code::Condition(_) => None,
+        }
+    }
+
+    /// The kind of the item with this id, if the file has one.
+    pub fn item_kind(&self, id: &str) -> Option<Kind> {
+        self.source.items.get(id).map(|item| item.kind)
+    }
+
+    pub fn item_ids(&self, kind: Kind) -> impl Iterator<Item = &str> {
+        self.source.item_ids(kind)
+    }
+
+    /// What the editor calls an item of this file.
+    pub fn item_name(&self, id: &str) -> String {
+        let name = self.source.items.get(id).and_then(|item| item.name.as_deref());
+        name.map_or_else(|| ids::display_name(id), str::to_owned)
+    }
+
+    pub(crate) fn quest(&self) -> Option<&str> {
+        self.source.quest.as_deref()
+    }
+
+    /// A file that does not parse gets the benefit of the doubt for any id that it mentions,
+    /// so that one missing comma is one problem, and not one for each reference.
+    pub(crate) fn may_declare(&self, kind: Kind, id: &str) -> bool {
+        match self.document() {
+            _ if self.item_kind(id) == Some(kind) => true,
+            Some(document) if document.root().is_ok() => false,
+            Some(document) => kind == Kind::Stage || document.text().contains(&format!("\"{id}\"")),
+            None => true,
+        }
+    }
+
+    /// A file with problems may be mended by any new name, or be given another hint.
+    pub(super) fn may_depend_on(&self, names: &HashSet<String>) -> bool {
+        let is_named = |used: &Use| {
+            let (file, item) = used.symbol.split();
+            names.contains(item) || file.is_some_and(|file| names.contains(file))
+        };
+        !self.problems().is_empty()
+            || names.contains(self.id())
+            || self.item_ids(Kind::Actor).any(|id| names.contains(id))
+            || self.uses().iter().any(is_named)
+    }
+}

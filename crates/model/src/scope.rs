@@ -1,0 +1,113 @@
+//! What names mean at one place in a project.
+
+use crate::definitions::{Manifest, Variable};
+use crate::language::Type;
+use crate::suggest::{did_you_mean, one_of};
+use crate::{FileKind, FilePath, Kind, Project, Symbol};
+
+#[derive(Clone, Copy)]
+pub struct Scope<'a> {
+    project: &'a Project,
+    file: Option<&'a FilePath>,
+    /// The quest whose aliases stand for actors here.
+    quest: Option<&'a str>,
+}
+
+impl<'a> Scope<'a> {
+    /// Where only what the whole project can see has a name, as in the console.
+    pub fn global(project: &'a Project) -> Self {
+        Self { project, file: None, quest: None }
+    }
+
+    pub fn of_file(project: &'a Project, file: &'a FilePath) -> Self {
+        let quest = match file.kind() {
+            FileKind::Quest => Some(file.id()),
+            _ => project.file(file).and_then(|file| file.quest()),
+        };
+        Self { project, file: Some(file), quest }
+    }
+
+    pub fn project(&self) -> &'a Project {
+        self.project
+    }
+
+    pub fn file_kind(&self) -> Option<FileKind> {
+        self.file.map(FilePath::kind)
+    }
+
+    /// The id of the file whose items of this kind are written bare here.
+    fn home(&self, kind: Kind) -> Option<&'a str> {
+        match kind {
+            Kind::Alias => self.quest,
+            Kind::Role | Kind::Place | Kind::Phase | Kind::Action => {
+                self.file.filter(|file| kind.holders().contains(&file.kind())).map(FilePath::id)
+            }
+            _ => None,
+        }
+    }
+
+    /// Whether things of this kind can be named only from their home.
+    fn is_private(kind: Kind) -> bool {
+        matches!(kind, Kind::Alias | Kind::Role | Kind::Place)
+    }
+
+    /// What `written` names: the first of `kinds` that has such a thing.
+    pub fn resolve(&self, kinds: &[Kind], written: &str) -> Option<Symbol> {
+        kinds.iter().find_map(|&kind| {
+            let symbol = match self.home(kind).filter(|_| !written.contains('.')) {
+                Some(home) => Symbol::item(kind, home, written),
+                None if Self::is_private(kind) => return None,
+                None => Symbol::new(kind, written),
+            };
+            self.project.declares(&symbol).then_some(symbol)
+        })
+    }
+
+    /// Everything of these kinds that can be named here, and how it is written.
+    pub fn candidates(&self, kinds: &[Kind]) -> Vec<(String, Symbol)> {
+        let mut found = Vec::new();
+        for &kind in kinds {
+            let home = self.home(kind);
+            if Self::is_private(kind) && home.is_none() {
+                continue;
+            }
+            for symbol in self.project.symbols(kind, home.filter(|_| Self::is_private(kind))) {
+                let written = match symbol.split() {
+                    (file, item) if file == home => item.to_owned(),
+                    _ => symbol.id.to_string(),
+                };
+                found.push((written, symbol));
+            }
+        }
+        found
+    }
+
+    /// The message for a reference that does not resolve.
+    pub fn missing(&self, kinds: &[Kind], written: &str) -> String {
+        let possible = |kind: &&Kind| {
+            kinds.len() == 1 || !Self::is_private(**kind) || self.home(**kind).is_some()
+        };
+        let nouns = one_of(kinds.iter().filter(possible).map(|kind| kind.noun()));
+        if written.is_empty() {
+            return format!("no {nouns} is chosen");
+        }
+        if kinds == [Kind::Alias] && self.quest.is_none() {
+            return format!("there is no alias `{written}`, since the scene has no quest");
+        }
+        let hint = did_you_mean(written, self.candidates(kinds).into_iter().map(|(id, _)| id));
+        format!("there is no {nouns} `{written}`{hint}")
+    }
+
+    /// `Any` for a variable of a project file that cannot be decoded.
+    pub fn variable_type(&self, name: &str) -> Option<Type> {
+        let file = self.project.file(&FilePath::project())?;
+        let Some(manifest) = file.definition::<Manifest>() else {
+            return file.may_declare(Kind::Variable, name).then_some(Type::Any);
+        };
+        manifest.variables.get(name).map(|variable| match variable {
+            Variable::Number(_) => Type::Number,
+            Variable::Flag(_) => Type::Flag,
+            Variable::Text(_) => Type::Text,
+        })
+    }
+}

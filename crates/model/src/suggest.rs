@@ -1,0 +1,35 @@
+//! "Did you mean".
+
+/// The end of a message about an unknown name: the nearest candidate, or nothing if none is near.
+pub fn did_you_mean<T: AsRef<str>>(
+    written: &str,
+    candidates: impl IntoIterator<Item = T>,
+) -> String {
+    let written = written.to_lowercase();
+    let limit = (written.chars().count() / 3).clamp(1, 4);
+    let distance = |candidate: &str| {
+        let candidate = candidate.to_lowercase();
+        // `gate` is near `tollgate.gate`, though a little further than its own spelling.
+        let item = candidate.rsplit('.').next().unwrap_or_default();
+        let near = |other: &str| {
+            let edits = (other.len().abs_diff(written.len()) <= limit)
+                .then(|| strsim::osa_distance(&written, other));
+            edits.filter(|edits| *edits <= limit)
+        };
+        near(&candidate).map(|edits| 2 * edits).or_else(|| near(item).map(|edits| 2 * edits + 1))
+    };
+    let ranked = candidates.into_iter().filter_map(|candidate| {
+        Some((distance(candidate.as_ref())?, candidate.as_ref().to_owned()))
+    });
+    ranked.min().map(|(_, nearest)| format!("; did you mean `{nearest}`?")).unwrap_or_default()
+}
+
+/// `a`, `a or b`, `a, b or c`.
+pub(crate) fn one_of<T: AsRef<str>>(choices: impl IntoIterator<Item = T>) -> String {
+    let mut choices: Vec<String> =
+        choices.into_iter().map(|choice| choice.as_ref().into()).collect();
+    match choices.pop() {
+        Some(last) if !choices.is_empty() => format!("{} or {last}", choices.join(", ")),
+        last => last.unwrap_or_default(),
+    }
+}

@@ -1,0 +1,107 @@
+//! Texts that mean more than their letters.
+
+use std::fmt;
+use std::sync::Arc;
+
+use greenroom_document::Span;
+
+use crate::schema::{CodeKind, Describe, Shape, TextKind};
+
+macro_rules! texts {
+    ($($(#[$doc:meta])* $name:ident => $shape:expr;)*) => {$(
+        $(#[$doc])*
+        #[derive(Clone, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
+        #[serde(transparent)]
+        pub struct $name(Arc<str>);
+
+        impl $name {
+            pub fn as_str(&self) -> &str {
+                &self.0
+            }
+        }
+
+        impl Describe for $name {
+            fn shape() -> Shape {
+                $shape
+            }
+        }
+
+        impl From<&str> for $name {
+            fn from(text: &str) -> Self {
+                Self(text.into())
+            }
+        }
+
+        impl fmt::Display for $name {
+            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                self.0.fmt(f)
+            }
+        }
+    )*};
+}
+
+texts! {
+    /// Words that an actor says, in which `{variable}` is filled in.
+    Speech => Shape::Text(TextKind::Speech);
+    Note => Shape::Text(TextKind::Note);
+    /// `#rrggbb`.
+    Colour => Shape::Text(TextKind::Colour);
+    /// What qualifies a project's ids among those of others.
+    Namespace => Shape::Text(TextKind::Namespace);
+    /// The occasion of a bark, such as `warning`.
+    BarkKind => Shape::Text(TextKind::BarkKind);
+    /// A question in the small language that is true or false.
+    Condition => Shape::Code(CodeKind::Condition);
+    /// Statements in the small language.
+    Fragment => Shape::Code(CodeKind::Fragment);
+}
+
+impl Colour {
+    /// Red, green and blue.
+    pub fn parse(text: &str) -> Option<[u8; 3]> {
+        let digits = text.strip_prefix('#').filter(|digits| digits.len() == 6)?;
+        let [_, red, green, blue] = u32::from_str_radix(digits, 16).ok()?.to_be_bytes();
+        (!digits.starts_with('+')).then_some([red, green, blue])
+    }
+}
+
+impl BarkKind {
+    pub const BUILT_IN: [&str; 7] = [
+        "warning",
+        "bait_heard",
+        "bait_heard_again",
+        "bait_see",
+        "bait_found",
+        "bait_hitted",
+        "growl",
+    ];
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Piece<'a> {
+    Words(&'a str),
+    Variable(&'a str, Span),
+}
+
+/// Splits speech at each `{variable}`. `{{word}}` is a word in braces, and other braces are text.
+pub fn pieces(text: &str) -> Vec<Piece<'_>> {
+    let is_letter = |c: char| c.is_ascii_alphanumeric() || c == '_';
+    let (mut pieces, mut taken) = (Vec::new(), 0);
+    for (open, _) in text.match_indices('{') {
+        let after = text[open + 1..].trim_start_matches(is_letter);
+        let close = text.len() - after.len();
+        let name = &text[open + 1..close];
+        if !after.starts_with('}') || !name.starts_with(|c: char| c.is_ascii_alphabetic()) {
+            continue;
+        }
+        if text[taken..open].ends_with('{') && after.starts_with("}}") {
+            pieces.extend([Piece::Words(&text[taken..open]), Piece::Words(name)]);
+        } else {
+            let variable = Piece::Variable(name, Span::new(open + 1, close));
+            pieces.extend([Piece::Words(&text[taken..open]), variable]);
+        }
+        taken = close + 1;
+    }
+    pieces.push(Piece::Words(&text[taken..]));
+    pieces
+}
