@@ -1,0 +1,126 @@
+//! The values of the language while it runs.
+
+use std::fmt;
+use std::sync::Arc;
+
+use greenroom_model::definitions::Variable;
+use greenroom_model::language::{AlertLevel, Awareness};
+use serde::{Deserialize, Serialize};
+
+use crate::Program;
+use crate::handles::{
+    ActionIx, CharacterIx, CutsceneIx, DoorIx, MapIx, PhaseIx, QuestIx, RegionIx, SceneIx,
+};
+use crate::stage::Place;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Datum {
+    Number(f64),
+    Flag(bool),
+    Text(Arc<str>),
+    Level(AlertLevel),
+    Awareness(Awareness),
+    /// An actor, a marker or a point.
+    Place(Place),
+    /// An empty role, or an interest that an actor does not have.
+    Nothing,
+    Scene(SceneIx),
+    Phase(SceneIx, PhaseIx),
+    Action(SceneIx, ActionIx),
+    Quest(QuestIx),
+    Cutscene(CutsceneIx),
+    Character(CharacterIx),
+    Map(MapIx),
+    Door(DoorIx),
+    Region(RegionIx),
+}
+
+impl Datum {
+    pub fn is_true(&self) -> bool {
+        matches!(self, Self::Flag(true))
+    }
+
+    /// The value for a trace, where a thing is its id.
+    pub fn plain(&self, program: &Program) -> Plain {
+        let names = &program.names;
+        let item = |scene, item: &str| format!("{}.{item}", names.scenes.id(scene)).into();
+        Plain::Text(match *self {
+            Self::Number(number) => return Plain::Number(number),
+            Self::Flag(flag) => return Plain::Flag(flag),
+            Self::Text(ref text) => text.clone(),
+            Self::Level(level) => level.word().into(),
+            Self::Awareness(state) => state.word().into(),
+            Self::Place(Place::Actor(actor)) => names.actors.id(actor).clone(),
+            Self::Place(Place::Marker(marker)) => names.markers.id(marker).clone(),
+            Self::Place(Place::Point { at, .. }) => {
+                format!("point({}, {})", Plain::Number(at.x), Plain::Number(at.y)).into()
+            }
+            Self::Nothing => "".into(),
+            Self::Scene(scene) => names.scenes.id(scene).clone(),
+            Self::Phase(scene, phase) => item(scene, program.scenes[scene].phase_ids.id(phase)),
+            Self::Action(scene, action) => item(scene, program.scenes[scene].action_ids.id(action)),
+            Self::Quest(quest) => names.quests.id(quest).clone(),
+            Self::Cutscene(cutscene) => names.cutscenes.id(cutscene).clone(),
+            Self::Character(character) => names.characters.id(character).clone(),
+            Self::Map(map) => names.maps.id(map).clone(),
+            Self::Door(door) => names.doors.id(door).clone(),
+            Self::Region(region) => names.regions.id(region).clone(),
+        })
+    }
+}
+
+/// A value that means the same in any project: a JSON number, boolean or string.
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[serde(untagged)]
+pub enum Plain {
+    Number(f64),
+    Flag(bool),
+    Text(Arc<str>),
+}
+
+impl Serialize for Plain {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match *self {
+            Self::Number(number) if number as i64 as f64 == number => {
+                serializer.serialize_i64(number as i64)
+            }
+            Self::Number(number) => serializer.serialize_f64(number),
+            Self::Flag(flag) => serializer.serialize_bool(flag),
+            Self::Text(ref text) => serializer.serialize_str(text),
+        }
+    }
+}
+
+/// As a line says it: a number has at most three decimals.
+impl fmt::Display for Plain {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Number(number) if number.abs() < 1e12 => {
+                ((number * 1000.0).round() / 1000.0 + 0.0).fmt(f)
+            }
+            Self::Number(number) => number.fmt(f),
+            Self::Flag(flag) => flag.fmt(f),
+            Self::Text(text) => text.fmt(f),
+        }
+    }
+}
+
+impl From<Plain> for Datum {
+    fn from(plain: Plain) -> Self {
+        match plain {
+            Plain::Number(number) => Self::Number(number),
+            Plain::Flag(flag) => Self::Flag(flag),
+            Plain::Text(text) => Self::Text(text),
+        }
+    }
+}
+
+impl From<&Variable> for Datum {
+    fn from(variable: &Variable) -> Self {
+        match variable {
+            Variable::Number(number) => Self::Number(*number),
+            Variable::Flag(flag) => Self::Flag(*flag),
+            Variable::Text(text) => Self::Text(text.as_str().into()),
+        }
+    }
+}

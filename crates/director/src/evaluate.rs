@@ -1,0 +1,297 @@
+//! Works out the value of an expression. It changes nothing, so anyone may ask at any time.
+
+use std::fmt;
+use std::sync::Arc;
+
+use glam::DVec2;
+use greenroom_model::language::{Operator, Question, Type};
+use greenroom_model::units::EXTENT;
+use serde::{Deserialize, Serialize};
+
+use crate::handles::{ActorIx, QuestIx, SceneIx};
+use crate::program::{Expression, Who};
+use crate::stage::{Answer, FAR, Place, Query};
+use crate::state::{Cast, Instance, InstanceKey, Run, RunKey, Standing, State};
+use crate::{Datum, Dice, Program, Stage};
+
+/// Something that could not be done or answered. It becomes an `error` event, and play goes on.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct Mishap(Arc<str>);
+
+impl Mishap {
+    pub fn new(message: impl Into<Arc<str>>) -> Self {
+        Self(message.into())
+    }
+
+    /// For a question or command about a part that this version cannot play.
+    pub fn not_simulated(part: &str) -> Self {
+        Self::new(format!("this version does not simulate {part}"))
+    }
+
+    #[must_use]
+    pub(crate) fn during(self, name: &str) -> Self {
+        Self::new(format!("{name}: {self}"))
+    }
+}
+
+impl fmt::Display for Mishap {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+impl std::error::Error for Mishap {}
+
+/// Where a piece of code stands.
+#[derive(Clone, Debug)]
+pub(crate) struct Context {
+    pub cast: Option<Cast>,
+    pub instance: Option<InstanceKey>,
+    pub dice: Dice,
+}
+
+impl Context {
+    pub fn outside(dice: Dice) -> Self {
+        Self { cast: None, instance: None, dice }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Reader<'a> {
+    pub program: &'a Program,
+    pub state: &'a State,
+    pub stage: &'a dyn Stage,
+}
+
+type Evaluated = Result<Datum, Mishap>;
+
+impl<'a> Reader<'a> {
+    pub fn actor(self, who: Who, context: &Context) -> Option<ActorIx> {
+        match who {
+            Who::Actor(actor) => Some(actor),
+            Who::Role(role) => *context.cast.as_ref()?.get(role)?,
+            Who::Alias(alias) => {
+                *self.state.instances.get(&context.instance?)?.aliases.get(alias)?
+            }
+            Who::Initiator | Who::Target => None,
+        }
+    }
+
+    /// Inside a quest or its scenes, the quest means that instance; outside, it means all.
+    pub fn instances(
+        self,
+        quest: QuestIx,
+        inside: Option<InstanceKey>,
+    ) -> impl Iterator<Item = (&'a InstanceKey, &'a Instance)> + Clone {
+        let own = inside.filter(|inside| inside.quest == quest);
+        self.state.instances_of(quest).filter(move |(key, _)| own.is_none_or(|own| own == **key))
+    }
+
+    pub fn runs(
+        self,
+        scene: SceneIx,
+        inside: Option<InstanceKey>,
+    ) -> impl Iterator<Item = (&'a RunKey, &'a Run)> {
+        let own = inside.filter(|inside| Some(inside.quest) == self.program.scenes[scene].quest);
+        self.state.runs_of(scene).filter(move |(key, _)| own.is_none_or(|own| own.slot == key.slot))
+    }
+
+    pub fn value(self, expression: &Expression, context: &Context) -> Evaluated {
+        Ok(match expression {
+            Expression::Constant(datum) => datum.clone(),
+            Expression::Variable(variable) => self.state.variables[*variable].clone(),
+            Expression::Who(who) => self
+                .actor(*who, context)
+                .map_or(Datum::Nothing, |actor| Datum::Place(Place::Actor(actor))),
+            Expression::Not(inner) => Datum::Flag(!self.value(inner, context)?.is_true()),
+            Expression::Negate(inner) => Datum::Number(-self.number(inner, context)?),
+            Expression::Binary(operator, sides) => self.binary(*operator, sides, context)?,
+            Expression::Chance { site, percent } => Datum::Flag(
+                context.dice.and(*site).fraction() * 100.0 < self.number(percent, context)?,
+            ),
+            Expression::Ask(question, arguments) => {
+                let mut values = [Datum::Nothing, Datum::Nothing];
+                for (value, argument) in values.iter_mut().zip(arguments) {
+                    *value = self.value(argument, context)?;
+                }
+                let answer = self.answer(*question, &values[..arguments.len()], context);
+                answer.map_err(|mishap| mishap.during(question.signature().name))?
+            }
+            Expression::Broken(mishap) => return Err(mishap.clone()),
+        })
+    }
+
+    fn number(self, expression: &Expression, context: &Context) -> Result<f64, Mishap> {
+        match self.value(expression, context)? {
+            Datum::Number(number) => Ok(number),
+            _ => Err(Mishap::new("the stage did not answer with a number")),
+        }
+    }
+
+    fn binary(
+        self,
+        operator: Operator,
+        [left, right]: &[Expression; 2],
+        context: &Context,
+    ) -> Evaluated {
+        let values = || Ok::<_, Mishap>((self.value(left, context)?, self.value(right, context)?));
+        let order = || {
+            Ok::<_, Mishap>(match values()? {
+                (Datum::Level(left), Datum::Level(right)) => Some(left.cmp(&right)),
+                (Datum::Number(left), Datum::Number(right)) => left.partial_cmp(&right),
+                _ => None,
+            })
+        };
+        let sum = |combine: fn(f64, f64) -> f64| match combine(
+            self.number(left, context)?,
+            self.number(right, context)?,
+        ) {
+            result if result.is_finite() => Ok(Datum::Number(result)),
+            _ if operator == Operator::Divide => Err(Mishap::new("a number was divided by zero")),
+            _ => Err(Mishap::new("a number grew too large")),
+        };
+        let holds = |side| self.value(side, context).map(|value| value.is_true());
+        Ok(Datum::Flag(match operator {
+            Operator::Or => holds(left)? || holds(right)?,
+            Operator::And => holds(left)? && holds(right)?,
+            Operator::Equal => values().map(|(left, right)| left == right)?,
+            Operator::NotEqual => values().map(|(left, right)| left != right)?,
+            Operator::Less => order()?.is_some_and(|order| order.is_lt()),
+            Operator::AtMost => order()?.is_some_and(|order| order.is_le()),
+            Operator::Greater => order()?.is_some_and(|order| order.is_gt()),
+            Operator::AtLeast => order()?.is_some_and(|order| order.is_ge()),
+            Operator::Add => return sum(|left, right| left + right),
+            Operator::Subtract => return sum(|left, right| left - right),
+            Operator::Multiply => return sum(|left, right| left * right),
+            Operator::Divide => return sum(|left, right| left / right),
+        }))
+    }
+
+    fn answer(self, question: Question, arguments: &[Datum], context: &Context) -> Evaluated {
+        use Datum::{Action, Number, Phase, Quest, Scene};
+        let any_run = |scene, test: &dyn Fn(&Run) -> bool| {
+            self.runs(scene, context.instance).any(|(_, run)| test(run))
+        };
+        let stories =
+            |quest| self.instances(quest, context.instance).map(|(_, instance)| &instance.story);
+        Ok(Datum::Flag(match (question, arguments) {
+            (Question::Playing, &[Scene(scene)]) => any_run(scene, &|run| run.standing.is_begun()),
+            (Question::Paused, &[Scene(scene)]) => {
+                any_run(scene, &|run| matches!(run.standing, Standing::Paused(_)))
+            }
+            (Question::Waiting, &[Scene(scene)]) => {
+                any_run(scene, &|run| matches!(run.standing, Standing::Waiting { .. }))
+            }
+            (Question::Finished, &[Scene(scene)]) => any_run(scene, &|run| run.tally.finished),
+            (Question::Stalled, &[Scene(scene)]) => any_run(scene, &|run| self.is_stalled(run)),
+            (Question::InPhase, &[Phase(scene, phase)]) => {
+                any_run(scene, &|run| run.phase() == Some(phase))
+            }
+            (Question::Done, &[Action(scene, action)]) => {
+                any_run(scene, &|run| run.outcomes[action].is_some())
+            }
+            (Question::Running, &[Quest(quest)]) => stories(quest).any(|story| story.running),
+            (Question::StageDone, &[Quest(quest), Number(stage)]) => stories(quest)
+                .any(|story| story.stages_done.iter().any(|done| f64::from(*done) == stage)),
+            (Question::Stage, &[Quest(quest)]) => {
+                let furthest = stories(quest).map(|story| (story.running, story.stage)).max();
+                return Ok(Number(furthest.map_or(0, |(_, stage)| stage).into()));
+            }
+            (Question::Showing, _) => return Err(Mishap::not_simulated("cutscenes")),
+            (Question::Point, &[Number(x), Number(y)]) if x.abs().max(y.abs()) <= EXTENT => {
+                return Ok(Datum::Place(Place::Point { map: None, at: DVec2::new(x, y) }));
+            }
+            (Question::Point, _) => return Err(Mishap::new(format!("a map ends at {EXTENT} m"))),
+            _ => return self.about_the_world(question, arguments),
+        }))
+    }
+
+    pub fn is_stalled(self, run: &Run) -> bool {
+        run.standing.is_begun()
+            && run.tally.idle >= self.program.settings.rehearsal.stall_seconds.ticks()
+    }
+
+    fn about_the_world(self, question: Question, arguments: &[Datum]) -> Evaluated {
+        let query = match (question, arguments) {
+            (Question::Hour, []) => Query::Hour,
+            (Question::Distance, &[Datum::Place(from), Datum::Place(to)]) => {
+                Query::Distance(from, to)
+            }
+            (_, [Datum::Place(Place::Actor(actor)), rest @ ..]) => match (question, rest) {
+                (Question::Dead, _) => return Ok(Datum::Flag(self.stage.situation(*actor).dead)),
+                (Question::Disabled, _) => {
+                    return Ok(Datum::Flag(self.stage.situation(*actor).disabled));
+                }
+                (Question::Fighting, _) => {
+                    return Ok(Datum::Flag(self.stage.situation(*actor).fighting));
+                }
+                (Question::Speaking, _) if self.says_a_line(*actor) => {
+                    return Ok(Datum::Flag(true));
+                }
+                _ => match query(question, *actor, rest) {
+                    Some(query) => query,
+                    None => return Ok(about_nobody(question)),
+                },
+            },
+            _ => return Ok(about_nobody(question)),
+        };
+        Ok(match self.stage.ask(&query)? {
+            Answer::Place(place) if question.signature().answer == Some(Type::Flag) => {
+                Datum::Flag(place.is_some())
+            }
+            Answer::Place(place) => place.map_or(Datum::Nothing, Datum::Place),
+            Answer::Flag(flag) => Datum::Flag(flag),
+            Answer::Number(number) => Datum::Number(number),
+            Answer::Level(level) => Datum::Level(level),
+            Answer::Awareness(state) => Datum::Awareness(state),
+        })
+    }
+
+    fn says_a_line(self, actor: ActorIx) -> bool {
+        self.state.holders.get(&actor).is_some_and(|key| {
+            let run = &self.state.runs[key];
+            let role = run.cast.position(|member| *member == Some(actor));
+            role.is_some_and(|role| run.is_speaking(&self.program.scenes[key.scene], role))
+        })
+    }
+}
+
+/// `None` if another argument is an empty role.
+fn query(question: Question, actor: ActorIx, rest: &[Datum]) -> Option<Query> {
+    Some(match (question, rest) {
+        (Question::Shrunk, []) => Query::Shrunk(actor),
+        (Question::Asleep, []) => Query::Asleep(actor),
+        (Question::Speaking, []) => Query::Speaking(actor),
+        (Question::Is, &[Datum::Character(character)]) => Query::Is(actor, character),
+        (Question::InGroup, [Datum::Text(group)]) => Query::InGroup(actor, group.clone()),
+        (Question::InMap, &[Datum::Map(map)]) => Query::InMap(actor, map),
+        (Question::Inside, &[Datum::Region(region)]) => Query::Inside(actor, region),
+        (Question::Facing, &[Datum::Place(place)]) => Query::Facing(actor, place),
+        (Question::Score, &[Datum::Place(Place::Actor(target))]) => {
+            Query::Score { observer: actor, target }
+        }
+        (Question::Awareness, &[Datum::Place(Place::Actor(target))]) => {
+            Query::Awareness { observer: actor, target }
+        }
+        (Question::AlertLevel, []) => Query::AlertLevel(actor),
+        (Question::Searching, []) => Query::Searching(actor),
+        (Question::Interest | Question::HasInterest, []) => Query::Interest(actor),
+        (Question::Ghost | Question::HasGhost, []) => Query::Ghost(actor),
+        (Question::Fleeing, []) => Query::Fleeing(actor),
+        (Question::Tracking, []) => Query::Tracking(actor),
+        _ => return None,
+    })
+}
+
+/// An empty role is like an actor who is disabled, calm and nowhere.
+fn about_nobody(question: Question) -> Datum {
+    match question {
+        Question::Distance => Datum::Number(FAR),
+        Question::Score => Datum::Number(-100.0),
+        Question::Awareness => Datum::Awareness(Default::default()),
+        Question::AlertLevel => Datum::Level(Default::default()),
+        Question::Interest | Question::Ghost => Datum::Nothing,
+        _ => Datum::Flag(question == Question::Disabled),
+    }
+}

@@ -1,0 +1,119 @@
+//! Plays scenes and quests. It does not know the world: it talks only to a [`Stage`], which the
+//! preview implements and a game implements, so that what is previewed is what ships.
+//!
+//! This crate is internal to greenroom, and its interface may change in any release.
+
+mod datum;
+mod evaluate;
+pub mod handles;
+pub mod program;
+mod random;
+mod report;
+mod save;
+pub mod stage;
+mod state;
+mod trace;
+mod turn;
+
+use std::sync::Arc;
+
+use greenroom_model::units::Ticks;
+
+pub use datum::{Datum, Plain};
+pub use evaluate::Mishap;
+pub use program::Program;
+pub use random::{Dice, Stream};
+pub use report::{ActionStatus, Casting, SceneReport};
+pub use save::{RestoreError, Saved};
+pub use stage::Stage;
+pub use state::{Outcome, Pause, PhaseStatus, Standing};
+pub use trace::{Entry, Event, Reason};
+
+use evaluate::{Context, Reader};
+use handles::{MapIx, VariableIx};
+use program::{Expression, Instruction};
+use state::State;
+use turn::Turn;
+
+/// Each tick, a host calls [`elapse`](Self::elapse) (but not before the first), then
+/// [`command`](Self::command) for whatever was done, and then [`settle`](Self::settle).
+#[derive(Clone, Debug)]
+pub struct Director {
+    program: Arc<Program>,
+    state: State,
+}
+
+impl Director {
+    /// Starts the quests that run from the first moment, and then the scene to preview, if any.
+    pub fn start(
+        program: Arc<Program>,
+        seed: u64,
+        stage: &mut dyn Stage,
+        trace: &mut Vec<Entry>,
+    ) -> Self {
+        let mut director = Self { state: State::new(&program, seed), program };
+        director.turn(stage, trace).open();
+        director
+    }
+
+    fn turn<'a>(&'a mut self, stage: &'a mut dyn Stage, trace: &'a mut Vec<Entry>) -> Turn<'a> {
+        Turn::new(&self.program, &mut self.state, stage, trace)
+    }
+
+    fn reader<'a>(&'a self, stage: &'a dyn Stage) -> Reader<'a> {
+        Reader { program: &self.program, state: &self.state, stage }
+    }
+
+    pub fn program(&self) -> &Arc<Program> {
+        &self.program
+    }
+
+    pub fn now(&self) -> Ticks {
+        self.state.now
+    }
+
+    /// Lets one tick pass: timers count down, and nothing is decided.
+    pub fn elapse(&mut self) {
+        self.state.elapse(&self.program);
+    }
+
+    /// Runs statements from outside any scene, such as a cue's.
+    pub fn command(
+        &mut self,
+        block: &[Instruction],
+        stage: &mut dyn Stage,
+        trace: &mut Vec<Entry>,
+    ) {
+        self.turn(stage, trace).command(block);
+    }
+
+    /// Takes every scene as far as it can go at this tick.
+    pub fn settle(&mut self, stage: &mut dyn Stage, trace: &mut Vec<Entry>) {
+        self.turn(stage, trace).settle();
+    }
+
+    /// The value of an expression outside any scene. The same `dice` give the same `chance`.
+    pub fn evaluate(
+        &self,
+        expression: &Expression,
+        dice: Dice,
+        stage: &dyn Stage,
+    ) -> Result<Datum, Mishap> {
+        self.reader(stage).value(expression, &Context::outside(dice))
+    }
+
+    /// Puts a mishap into the trace, unless it is there already: conditions are asked every tick.
+    pub fn report_once(&mut self, mishap: Mishap, trace: &mut Vec<Entry>) {
+        self.state.report_once(mishap, trace);
+    }
+
+    pub fn variable(&self, variable: VariableIx) -> &Datum {
+        &self.state.variables[variable]
+    }
+
+    /// Tells the director that the player went from `map` indoors, or from it outdoors. The
+    /// scenes that are left behind respond when the tick is settled.
+    pub fn player_left(&mut self, map: MapIx, stage: &dyn Stage) {
+        self.state.note_departure(map, stage);
+    }
+}

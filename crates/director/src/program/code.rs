@@ -1,0 +1,263 @@
+//! Checked code and references, linked to handles.
+
+use std::sync::Arc;
+
+use greenroom_model::definitions;
+use greenroom_model::ids::{self, MarkerId};
+use greenroom_model::language::{Command, Meaning, Operator, Question, Statement, Term};
+use greenroom_model::{FileKind, Kind, Project, ProjectFile, Scope, Symbol, text};
+
+use super::Program;
+use crate::handles::{ActorIx, AliasIx, MarkerIx, RoleIx, VariableIx};
+use crate::stage::{Package, Place, Posture};
+use crate::{Datum, Dice, Mishap};
+
+/// What stands for an actor until a run says who it is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Who {
+    Actor(ActorIx),
+    Role(RoleIx),
+    Alias(AliasIx),
+    Initiator,
+    Target,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Expression {
+    Constant(Datum),
+    Variable(VariableIx),
+    Who(Who),
+    Not(Box<Self>),
+    Negate(Box<Self>),
+    Binary(Operator, Box<[Self; 2]>),
+    Ask(Question, Box<[Self]>),
+    /// `site` tells this `chance` from the others of the same occasion.
+    Chance {
+        site: Dice,
+        percent: Box<Self>,
+    },
+    /// Code with a fault, or a name in a file that cannot be played.
+    Broken(Mishap),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Instruction {
+    Do(Command, Box<[Expression]>),
+    Assign(VariableIx, Expression),
+    If(Expression, Box<[Self]>, Box<[Self]>),
+    Broken(Mishap),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Condition {
+    pub expression: Expression,
+    pub source: Arc<str>,
+}
+
+/// Links what one file says, or what is typed into the console.
+pub struct Linker<'a> {
+    pub(super) program: &'a Program,
+    pub(super) file: Option<&'a ProjectFile>,
+    pub(super) scope: Scope<'a>,
+}
+
+impl<'a> Linker<'a> {
+    pub fn global(program: &'a Program, project: &'a Project) -> Self {
+        Self { program, file: None, scope: Scope::global(project) }
+    }
+
+    pub fn of_file(program: &'a Program, project: &'a Project, file: &'a ProjectFile) -> Self {
+        Self { program, file: Some(file), scope: Scope::of_file(project, file.path()) }
+    }
+
+    fn faulty(&self, source: &str) -> Mishap {
+        let file = self.file.map(|file| format!(" in {}", file.path())).unwrap_or_default();
+        Mishap::new(format!("`{source}`{file} has an error, and cannot run"))
+    }
+
+    /// `owner` is the id of the item that holds it, which keeps its `chance` apart from others.
+    pub fn condition(&self, condition: &text::Condition, owner: &str) -> Condition {
+        let source = condition.as_str();
+        let expression = match self.file.and_then(|file| file.condition(condition)) {
+            Some(term) => self.expression(term, &mut sites(owner, source)),
+            None => Expression::Broken(self.faulty(source)),
+        };
+        Condition { expression, source: source.into() }
+    }
+
+    pub fn optional_condition(
+        &self,
+        condition: &Option<text::Condition>,
+        owner: &str,
+    ) -> Option<Condition> {
+        condition.as_ref().map(|condition| self.condition(condition, owner))
+    }
+
+    pub fn fragment(&self, fragment: Option<&text::Fragment>, owner: &str) -> Box<[Instruction]> {
+        let Some(fragment) = fragment else { return Box::default() };
+        match self.file.and_then(|file| file.fragment(fragment)) {
+            Some(statements) => self.block(statements, &mut sites(owner, fragment.as_str())),
+            None => [Instruction::Broken(self.faulty(fragment.as_str()))].into(),
+        }
+    }
+
+    /// Links statements that stand in no file, exactly as if they were a cue's.
+    pub fn statements(&self, statements: &[Statement], source: &str) -> Box<[Instruction]> {
+        self.block(statements, &mut sites("", source))
+    }
+
+    /// Links a value that stands in no file.
+    pub fn term(&self, term: &Term, source: &str) -> Expression {
+        self.expression(term, &mut sites("", source))
+    }
+
+    fn block(&self, statements: &[Statement], sites: &mut Dice) -> Box<[Instruction]> {
+        let link = |statement: &Statement| match statement {
+            Statement::Do(command, arguments) => {
+                Instruction::Do(*command, self.all(arguments, sites))
+            }
+            Statement::Assign(symbol, value) => match self.program.names.variables.find(&symbol.id)
+            {
+                Some(variable) => Instruction::Assign(variable, self.expression(value, sites)),
+                None => Instruction::Broken(unavailable(symbol)),
+            },
+            Statement::If(test, then, otherwise) => Instruction::If(
+                self.expression(test, sites),
+                self.block(then, sites),
+                self.block(otherwise, sites),
+            ),
+        };
+        statements.iter().map(link).collect()
+    }
+
+    fn all(&self, terms: &[Term], sites: &mut Dice) -> Box<[Expression]> {
+        terms.iter().map(|term| self.expression(term, sites)).collect()
+    }
+
+    fn expression(&self, term: &Term, sites: &mut Dice) -> Expression {
+        let constant = Expression::Constant;
+        match &term.meaning {
+            Meaning::Number(number) => constant(Datum::Number(*number)),
+            Meaning::Flag(flag) => constant(Datum::Flag(*flag)),
+            Meaning::Text(text) => constant(Datum::Text(text.clone())),
+            Meaning::Level(level) => constant(Datum::Level(*level)),
+            Meaning::Awareness(state) => constant(Datum::Awareness(*state)),
+            Meaning::Initiator => Expression::Who(Who::Initiator),
+            Meaning::Target => Expression::Who(Who::Target),
+            Meaning::Named(symbol) => {
+                self.named(symbol).unwrap_or_else(|| Expression::Broken(unavailable(symbol)))
+            }
+            Meaning::Not(inner) => Expression::Not(self.expression(inner, sites).into()),
+            Meaning::Negate(inner) => Expression::Negate(self.expression(inner, sites).into()),
+            Meaning::Binary(operator, sides) => {
+                let sides = sides.each_ref().map(|side| self.expression(side, sites));
+                Expression::Binary(*operator, sides.into())
+            }
+            Meaning::Ask(Question::Chance, arguments) => {
+                *sites = sites.with(1);
+                let site = *sites;
+                Expression::Chance { site, percent: self.expression(&arguments[0], sites).into() }
+            }
+            Meaning::Ask(question, arguments) => {
+                Expression::Ask(*question, self.all(arguments, sites))
+            }
+        }
+    }
+
+    fn named(&self, symbol: &Symbol) -> Option<Expression> {
+        let (names, id, (file, item)) = (&self.program.names, &*symbol.id, symbol.split());
+        let scene = || names.scenes.find(file?).map(|scene| (scene, &self.program.scenes[scene]));
+        Some(Expression::Constant(match symbol.kind {
+            Kind::Variable => return names.variables.find(id).map(Expression::Variable),
+            Kind::Actor | Kind::Role | Kind::Alias => {
+                return self.who_is(symbol).map(Expression::Who);
+            }
+            Kind::Marker => Datum::Place(Place::Marker(names.markers.find(id)?)),
+            Kind::Door => Datum::Door(names.doors.find(id)?),
+            Kind::Region => Datum::Region(names.regions.find(id)?),
+            Kind::Phase => scene()
+                .and_then(|(at, scene)| Some(Datum::Phase(at, scene.phase_ids.find(item)?)))?,
+            Kind::Action => scene()
+                .and_then(|(at, scene)| Some(Datum::Action(at, scene.action_ids.find(item)?)))?,
+            Kind::File(FileKind::Scene) => Datum::Scene(names.scenes.find(id)?),
+            Kind::File(FileKind::Quest) => Datum::Quest(names.quests.find(id)?),
+            Kind::File(FileKind::Cutscene) => Datum::Cutscene(names.cutscenes.find(id)?),
+            Kind::File(FileKind::Character) => Datum::Character(names.characters.find(id)?),
+            Kind::File(FileKind::Map) => Datum::Map(names.maps.find(id)?),
+            _ => return None,
+        }))
+    }
+
+    fn who_is(&self, symbol: &Symbol) -> Option<Who> {
+        let position = || {
+            let holder = self.scope.project().holder(symbol)?;
+            holder.item_ids(symbol.kind).position(|id| id == symbol.split().1)
+        };
+        match symbol.kind {
+            Kind::Actor => self.program.names.actors.find(&symbol.id).map(Who::Actor),
+            Kind::Role => Some(Who::Role(position()?.into())),
+            Kind::Alias => Some(Who::Alias(position()?.into())),
+            _ => None,
+        }
+    }
+
+    pub(super) fn who(&self, kinds: &[Kind], written: &str) -> Option<Who> {
+        self.who_is(&self.scope.resolve(kinds, written)?)
+    }
+
+    pub(super) fn place(&self, place: &ids::Place) -> Option<Place<Who>> {
+        let who = self.who(ids::Place::KINDS, place.as_str()).map(Place::Actor);
+        who.or_else(|| self.program.names.markers.find(place.as_str()).map(Place::Marker))
+    }
+
+    fn marker(&self, id: &MarkerId) -> Option<MarkerIx> {
+        self.program.names.markers.find(id.as_str())
+    }
+
+    /// A routine's package, which names real actors. `None` if one of its references dangles.
+    pub fn routine_package(&self, package: &definitions::Package) -> Option<Package> {
+        self.package(package)?
+            .cast(|who| if let Who::Actor(actor) = who { Some(actor) } else { None })
+    }
+
+    pub(super) fn package(&self, package: &definitions::Package) -> Option<Package<Who>> {
+        use definitions::Package as Written;
+        let someone = |who: &ids::Someone| self.who(ids::Someone::KINDS, who.as_str());
+        let marker =
+            |at: &Option<MarkerId>| at.as_ref().map_or(Some(None), |at| self.marker(at).map(Some));
+        let stay = |at, posture| Some(Package::Stay { at: marker(at)?, posture });
+        Some(match *package {
+            Written::Travel { ref to, run } => Package::Travel { to: self.place(to)?, run },
+            Written::Patrol { ref route, repeat, pause } => {
+                let route = route.iter().map(|stop| self.marker(stop)).collect::<Option<_>>()?;
+                Package::Patrol { route, repeat, pause }
+            }
+            Written::Escort { ref who, ref to, wait_distance } => {
+                Package::Escort { who: someone(who)?, to: self.place(to)?, wait_distance }
+            }
+            Written::Follow { ref who, distance } => {
+                Package::Follow { who: someone(who)?, distance }
+            }
+            Written::Flee { ref from, distance } => {
+                Package::Flee { from: self.place(from)?, distance }
+            }
+            Written::Wait { seconds } => Package::Wait { seconds },
+            Written::Stand { ref at } => stay(at, Posture::Standing)?,
+            Written::Sit { ref at } => stay(at, Posture::Sitting)?,
+            Written::Sleep { ref at } => stay(at, Posture::Asleep)?,
+            Written::Sandbox { ref at, radius } => Package::Sandbox { at: marker(at)?, radius },
+            Written::Custom { ref name, done_after } => {
+                Package::Custom { name: name.as_str().into(), done_after }
+            }
+        })
+    }
+}
+
+/// Made from ids and text, so that an edit elsewhere does not change what a seed rolls here.
+fn sites(owner: &str, source: &str) -> Dice {
+    Dice::new(0).named(owner).named(source)
+}
+
+fn unavailable(symbol: &Symbol) -> Mishap {
+    Mishap::new(format!("the {symbol} is in a file that has errors"))
+}

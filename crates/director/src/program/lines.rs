@@ -1,0 +1,118 @@
+//! A dialogue's lines, in one language and with their lengths.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use greenroom_model::definitions::{self, Emotion, Translation};
+use greenroom_model::text::{self, Piece};
+use greenroom_model::units::{Seconds, Ticks};
+use greenroom_model::{Content, FileKind};
+
+use super::{Condition, Linker};
+use crate::handles::VariableIx;
+
+#[derive(Clone, Copy)]
+pub(super) struct Language<'a> {
+    pub code: &'a str,
+    pub sheet: &'a Arc<Translation>,
+}
+
+#[derive(Debug)]
+pub(crate) enum Words {
+    Text(Box<str>),
+    Variable(VariableIx),
+}
+
+#[derive(Debug)]
+pub(crate) struct Line {
+    pub id: Arc<str>,
+    pub when: Option<Condition>,
+    pub words: Vec<Words>,
+    /// `None` if it depends on the text, which is known only when it is said.
+    pub length: Option<Ticks>,
+    pub audio: Option<Arc<str>>,
+    pub emotion: Emotion,
+    /// The position after the last of the lines that follow from this one.
+    pub end: usize,
+}
+
+/// Each variant, and then the dialogue's own line. A line is followed by its `then`.
+#[derive(Debug)]
+pub(crate) struct Speech {
+    pub lines: Vec<Line>,
+}
+
+impl Speech {
+    pub(super) fn link<'a>(
+        variants: impl Iterator<Item = &'a definitions::Line>,
+        emotion: Emotion,
+        linker: &Linker<'_>,
+        language: Option<Language<'_>>,
+    ) -> Self {
+        let mut speech = Self { lines: Vec::new() };
+        variants.for_each(|line| speech.push(line, emotion, linker, language));
+        speech
+    }
+
+    fn push(
+        &mut self,
+        line: &definitions::Line,
+        emotion: Emotion,
+        linker: &Linker<'_>,
+        language: Option<Language<'_>>,
+    ) {
+        let translated = language.and_then(|language| {
+            let own_id = || format!("{}.{}", linker.file.map_or("", |file| file.id()), line.id);
+            language.sheet.text(&line.key.clone().unwrap_or_else(own_id))
+        });
+        let recording = line.audio.as_ref().and_then(|path| {
+            let dubbed = language.map(|language| format!("{}/{path}", language.code));
+            let original = translated.is_none().then(|| path.to_string());
+            dubbed
+                .into_iter()
+                .chain(original)
+                .find_map(|path| Some((linker.audio_length(&path)?, path)))
+        });
+        let (position, emotion) = (self.lines.len(), line.emotion.unwrap_or(emotion));
+        self.lines.push(Line {
+            id: line.id.as_str().into(),
+            when: linker.optional_condition(&line.when, line.id.as_str()),
+            words: words(translated.unwrap_or(line.text.as_str()), linker),
+            length: line
+                .seconds
+                .or(recording.as_ref().map(|(length, _)| *length))
+                .map(Seconds::ticks),
+            audio: recording.map(|(_, path)| path.into()),
+            emotion,
+            end: 0,
+        });
+        line.then.iter().for_each(|next| self.push(next, emotion, linker, language));
+        self.lines[position].end = self.lines.len();
+    }
+
+    /// The lines of each variant, in the order in which they are tried.
+    pub fn variants(&self) -> impl Iterator<Item = Range<usize>> {
+        let from = |start: usize| self.lines.get(start).map(|line| start..line.end);
+        std::iter::successors(from(0), move |previous| from(previous.end))
+    }
+}
+
+fn words(text: &str, linker: &Linker<'_>) -> Vec<Words> {
+    let link = |piece| match piece {
+        Piece::Words(words) => Words::Text(words.into()),
+        Piece::Variable(name, _) => match linker.program.names.variables.find(name) {
+            Some(variable) => Words::Variable(variable),
+            None => Words::Text(format!("{{{name}}}").into()),
+        },
+    };
+    text::pieces(text).into_iter().map(link).collect()
+}
+
+impl Linker<'_> {
+    pub(super) fn audio_length(&self, path: &str) -> Option<Seconds> {
+        match self.scope.project().file_with_id(FileKind::Audio, path)?.content() {
+            Content::Asset { length } => *length,
+            _ => None,
+        }
+    }
+}

@@ -1,0 +1,79 @@
+//! Chance. The generator (SplitMix64) is our own, so that no update can change a seed's run.
+
+use serde::{Deserialize, Serialize};
+
+const GAMMA: u64 = 0x9e37_79b9_7f4a_7c15;
+
+fn scramble(mut bits: u64) -> u64 {
+    bits = (bits ^ (bits >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+    bits = (bits ^ (bits >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
+    bits ^ (bits >> 31)
+}
+
+fn fraction(bits: u64) -> f64 {
+    (bits >> 11) as f64 / (1_u64 << 53) as f64
+}
+
+/// One occasion for chance. Looking at it does not change it, and what is derived from it for
+/// one owner says nothing about what is derived for another.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct Dice(u64);
+
+impl Dice {
+    pub fn new(seed: u64) -> Self {
+        Self(0).with(seed)
+    }
+
+    #[must_use]
+    pub fn with(self, number: u64) -> Self {
+        Self(scramble(self.0.wrapping_add(GAMMA) ^ scramble(number)))
+    }
+
+    #[must_use]
+    pub fn named(self, name: &str) -> Self {
+        name.bytes().map(u64::from).fold(self.with(name.len() as u64), Self::with)
+    }
+
+    #[must_use]
+    pub fn and(self, other: Self) -> Self {
+        self.with(other.0)
+    }
+
+    /// From 0 up to, but not including, 1.
+    pub fn fraction(self) -> f64 {
+        fraction(self.0)
+    }
+
+    pub fn stream(self) -> Stream {
+        Stream(self.0)
+    }
+}
+
+/// The draws of one actor or one scene.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct Stream(u64);
+
+impl Stream {
+    pub fn dice(&mut self) -> Dice {
+        self.0 = self.0.wrapping_add(GAMMA);
+        Dice(scramble(self.0))
+    }
+
+    pub fn between(&mut self, low: f64, high: f64) -> f64 {
+        low + (high - low) * self.dice().fraction()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_stream_is_splitmix64() {
+        let mut stream = Stream(0);
+        let draws = [stream.dice(), stream.dice()];
+        assert_eq!(draws, [Dice(0xe220_a839_7b1d_cdaf), Dice(0x6e78_9e6a_a1b9_65f4)]);
+    }
+}

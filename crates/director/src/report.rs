@@ -1,0 +1,127 @@
+//! How scenes stand, for whoever shows or explains them.
+
+use std::sync::Arc;
+
+use greenroom_model::definitions::Role;
+use greenroom_model::units::Ticks;
+
+use crate::handles::{ActorIx, SceneIx};
+use crate::stage::{Obstacle, Remaining, Status};
+use crate::state::{Active, Outcome, PhaseStatus, Run, Standing, Step};
+use crate::{Director, Program, Stage};
+
+/// The present or last run of a scene.
+#[derive(Clone, Copy)]
+pub struct SceneReport<'a> {
+    program: &'a Program,
+    scene: SceneIx,
+    run: &'a Run,
+    stage: &'a dyn Stage,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum ActionStatus {
+    Ahead,
+    /// It waits out its delay, or the pause between repeats.
+    Delayed(Ticks),
+    /// Its actor is saying something else.
+    Queued,
+    Running {
+        remaining: Remaining,
+        fraction: f64,
+    },
+    /// It goes on until it is cut off.
+    Ongoing,
+    Blocked(Obstacle),
+    Done(Outcome),
+}
+
+/// The part that an actor plays at the moment.
+#[derive(Clone, Copy, Debug)]
+pub struct Casting<'a> {
+    pub scene: SceneIx,
+    pub role: &'a Role,
+}
+
+impl Director {
+    /// Of several instances, the oldest that has not ended. `None` if the scene was never started.
+    pub fn report<'a>(&'a self, scene: SceneIx, stage: &'a dyn Stage) -> Option<SceneReport<'a>> {
+        let live =
+            self.state.live.iter().find(|key| key.scene == scene).map(|key| &self.state.runs[key]);
+        let run = live.or_else(|| self.state.runs_of(scene).map(|(_, run)| run).next())?;
+        Some(SceneReport { program: &self.program, scene, run, stage })
+    }
+
+    pub fn casting(&self, actor: ActorIx) -> Option<Casting<'_>> {
+        let key = self.state.holders.get(&actor)?;
+        let role = self.state.runs[key].cast.position(|member| *member == Some(actor))?;
+        Some(Casting { scene: key.scene, role: &self.program.scenes[key.scene].cast[role].flags })
+    }
+}
+
+impl<'a> SceneReport<'a> {
+    pub fn standing(&self) -> Standing {
+        self.run.standing
+    }
+
+    /// The id of the phase that it is in.
+    pub fn live_phase(&self) -> Option<&'a Arc<str>> {
+        Some(self.program.scenes[self.scene].phase_ids.id(self.run.phase()?))
+    }
+
+    pub fn phase(&self, id: &str) -> PhaseStatus {
+        let phase = self.program.scenes[self.scene].phase_ids.find(id);
+        phase.map(|phase| self.run.phases[phase]).unwrap_or_default()
+    }
+
+    pub fn actor(&self, role: &str) -> Option<ActorIx> {
+        self.run.cast[self.program.scenes[self.scene].cast.position(|other| *other.id == *role)?]
+    }
+
+    /// The ids of the actions that the live phase still waits for.
+    pub fn awaited(&self) -> impl Iterator<Item = &'a Arc<str>> + use<'a> {
+        let (scene, run) = (&self.program.scenes[self.scene], self.run);
+        let phase =
+            run.phase().map(|phase| &scene.phases[phase]).filter(|phase| phase.ends.with_actions);
+        (phase.into_iter().flat_map(|phase| &phase.last_of))
+            .filter(move |action| {
+                scene.actions[**action].holds_phase && run.outcomes[**action].is_none()
+            })
+            .map(|action| scene.action_ids.id(*action))
+    }
+
+    pub fn action(&self, id: &str) -> ActionStatus {
+        let scene = &self.program.scenes[self.scene];
+        let Some(action) = scene.action_ids.find(id) else { return ActionStatus::Ahead };
+        match self.run.active.iter().find(|active| active.action == action) {
+            Some(active) => self.status(active, scene.actions[action].can_complete),
+            None => self.run.outcomes[action].map_or(ActionStatus::Ahead, ActionStatus::Done),
+        }
+    }
+
+    fn status(&self, Active { work, .. }: &Active, can_complete: bool) -> ActionStatus {
+        let running = |remaining: Remaining, whole: Remaining| {
+            let amount = |part: Remaining| part.distance.0 + part.time.seconds().0;
+            ActionStatus::Running {
+                remaining,
+                fraction: 1.0 - amount(remaining) / amount(whole).max(f64::EPSILON),
+            }
+        };
+        let of_time = |time| Remaining { time, ..Remaining::default() };
+        match (work.step, work.ticket) {
+            (Step::Before, _) => ActionStatus::Delayed(work.left),
+            (Step::Queued { .. }, _) => ActionStatus::Queued,
+            (Step::Timed { length } | Step::Speaking { length }, _) => {
+                running(of_time(work.left), of_time(length))
+            }
+            (Step::Ordered { extremes }, Some(ticket)) => match self.stage.status(ticket) {
+                Status::Blocked(obstacle) => ActionStatus::Blocked(obstacle),
+                Status::Running(now) if can_complete => {
+                    running(now, extremes.map_or(now, |(most, _)| most))
+                }
+                Status::Running(_) | Status::Done => ActionStatus::Ongoing,
+            },
+            (Step::Looking | Step::Ordered { .. }, _) => ActionStatus::Ongoing,
+        }
+    }
+}

@@ -1,0 +1,293 @@
+//! The director's state by id, so that a saved game outlives additions to the project.
+//! Tickets are kept as they are: the stage saves its own side of them.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use greenroom_model::units::Ticks;
+use serde::{Deserialize, Serialize};
+use typed_index_collections::TiVec;
+
+use crate::handles::{ActorIx, Directory, Names, SceneIx};
+use crate::program::{ActionKind, Scene};
+use crate::state::{
+    Active, Instance, InstanceKey, Outcome, Pause, PhaseStatus, Position, QuestStory, Run, RunKey,
+    Slot, Standing, State, Tally, Work,
+};
+use crate::{Datum, Dice, Director, Mishap, Plain, Program, Stream};
+
+type Id = Arc<str>;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Saved {
+    now: Ticks,
+    dice: Dice,
+    stream: Stream,
+    variables: BTreeMap<Id, Plain>,
+    instances: Vec<SavedInstance>,
+    /// Those that have ended, and then the others, oldest first.
+    runs: Vec<SavedRun>,
+    reported: BTreeSet<Mishap>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+struct SavedInstance {
+    quest: Id,
+    slot: Slot,
+    aliases: BTreeMap<Id, Id>,
+    story: QuestStory,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+struct SavedRun {
+    scene: Id,
+    slot: Slot,
+    standing: Standing<Id, Id>,
+    cast: BTreeMap<Id, Id>,
+    position: Position<Id>,
+    phases: BTreeMap<Id, PhaseStatus>,
+    outcomes: BTreeMap<Id, Outcome>,
+    active: Vec<SavedActive>,
+    left_on: Option<Id>,
+    tally: Tally,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+struct SavedActive {
+    action: Id,
+    /// The line that is being said.
+    line: Option<Id>,
+    work: Work,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("the saved state needs `{0}`, which the project no longer has as it was")]
+pub struct RestoreError(Id);
+
+type Restored<T> = Result<T, RestoreError>;
+
+fn find<H: From<usize> + Into<usize>>(directory: &Directory<H>, id: &Id) -> Restored<H> {
+    directory.find(id).ok_or_else(|| RestoreError(id.clone()))
+}
+
+impl Director {
+    pub fn save(&self) -> Saved {
+        let (program, state, names) = (&*self.program, &self.state, &self.program.names);
+        let variables =
+            names.variables.iter().map(|(at, id)| (id.clone(), state.variables[at].plain(program)));
+        let instances = state.instances.iter().map(|(key, instance)| SavedInstance {
+            quest: names.quests.id(key.quest).clone(),
+            slot: key.slot,
+            aliases: save_cast(
+                program.quests[key.quest].aliases.iter().map(|alias| &alias.id),
+                &instance.aliases.raw,
+                names,
+            ),
+            story: instance.story.clone(),
+        });
+        let ended = state.runs.keys().filter(|key| !state.live.contains(key));
+        Saved {
+            now: state.now,
+            dice: state.dice,
+            stream: state.stream,
+            variables: variables.collect(),
+            instances: instances.collect(),
+            runs: ended
+                .chain(&state.live)
+                .map(|key| SavedRun::of(*key, &state.runs[key], program))
+                .collect(),
+            reported: state.reported.clone(),
+        }
+    }
+
+    /// What the project has gained since starts as it would in a new run.
+    pub fn restore(program: Arc<Program>, saved: &Saved) -> Restored<Self> {
+        let names = &program.names;
+        let mut state = State {
+            now: saved.now,
+            dice: saved.dice,
+            stream: saved.stream,
+            reported: saved.reported.clone(),
+            ..State::new(&program, 0)
+        };
+        for (id, value) in &saved.variables {
+            let (variable, value) =
+                (&mut state.variables[find(&names.variables, id)?], Datum::from(value.clone()));
+            if std::mem::discriminant(variable) != std::mem::discriminant(&value) {
+                return Err(RestoreError(id.clone()));
+            }
+            *variable = value;
+        }
+        for instance in &saved.instances {
+            let quest = find(&names.quests, &instance.quest)?;
+            let aliases = restore_cast(
+                program.quests[quest].aliases.iter().map(|alias| &alias.id),
+                &instance.aliases,
+                names,
+            )?;
+            let restored = Instance { aliases, story: instance.story.clone() };
+            state.instances.insert(InstanceKey { quest, slot: instance.slot }, restored);
+        }
+        for saved_run in &saved.runs {
+            let key =
+                RunKey { scene: find(&names.scenes, &saved_run.scene)?, slot: saved_run.slot };
+            let run = saved_run.restore(&program.scenes[key.scene], names)?;
+            if run.standing.is_begun() {
+                state.holders.extend(run.actors().map(|actor| (actor, key)));
+            }
+            if !matches!(run.standing, Standing::Ended(_)) {
+                state.live.push(key);
+            }
+            state.runs.insert(key, run);
+        }
+        Ok(Self { program, state })
+    }
+}
+
+fn save_cast<'a>(
+    parts: impl Iterator<Item = &'a Id>,
+    actors: &[Option<ActorIx>],
+    names: &Names,
+) -> BTreeMap<Id, Id> {
+    parts
+        .zip(actors)
+        .filter_map(|(part, actor)| Some((part.clone(), names.actors.id((*actor)?).clone())))
+        .collect()
+}
+
+fn restore_cast<'a, K>(
+    parts: impl Iterator<Item = &'a Id>,
+    saved: &BTreeMap<Id, Id>,
+    names: &Names,
+) -> Restored<TiVec<K, Option<ActorIx>>> {
+    parts.map(|part| saved.get(part).map(|actor| find(&names.actors, actor)).transpose()).collect()
+}
+
+impl SavedRun {
+    fn of(key: RunKey, run: &Run, program: &Program) -> Self {
+        let (scene, names) = (&program.scenes[key.scene], &program.names);
+        let save_active = |active: &Active| SavedActive {
+            action: scene.action_ids.id(active.action).clone(),
+            line: match &scene.actions[active.action].kind {
+                ActionKind::Dialogue { speech, .. } => {
+                    speech.lines[active.lines.clone()].first().map(|line| line.id.clone())
+                }
+                _ => None,
+            },
+            work: active.work,
+        };
+        let actor_id =
+            |actor: ActorIx| Ok::<_, std::convert::Infallible>(names.actors.id(actor).clone());
+        let Ok(standing) =
+            run.standing.convert(actor_id, |scene: SceneIx| Ok(names.scenes.id(scene).clone()));
+        let Ok(position) = run
+            .position
+            .convert(|phase| Ok::<_, std::convert::Infallible>(scene.phase_ids.id(phase).clone()));
+        let outcomes =
+            scene.action_ids.iter().filter_map(|(at, id)| Some((id.clone(), run.outcomes[at]?)));
+        Self {
+            scene: names.scenes.id(key.scene).clone(),
+            slot: key.slot,
+            standing,
+            cast: save_cast(scene.cast.iter().map(|role| &role.id), &run.cast.raw, names),
+            position,
+            phases: scene.phase_ids.iter().map(|(at, id)| (id.clone(), run.phases[at])).collect(),
+            outcomes: outcomes.collect(),
+            active: run.active.iter().map(save_active).collect(),
+            left_on: run.left_on.map(|map| names.maps.id(map).clone()),
+            tally: run.tally,
+        }
+    }
+
+    fn restore(&self, scene: &Scene, names: &Names) -> Restored<Run> {
+        if !scene.is_playable {
+            return Err(RestoreError(self.scene.clone()));
+        }
+        let cast = restore_cast(scene.cast.iter().map(|role| &role.id), &self.cast, names)?;
+        let position = self.position.clone().convert(|phase| find(&scene.phase_ids, &phase))?;
+        Ok(Run {
+            standing: self
+                .standing
+                .clone()
+                .convert(|id| find(&names.actors, &id), |id| find(&names.scenes, &id))?,
+            cast: cast.into_boxed_slice().into(),
+            // Opening it again starts the actions that the phase has gained, and no others.
+            position: if let Position::In(phase) = position {
+                Position::Opening(phase)
+            } else {
+                position
+            },
+            phases: scene
+                .phase_ids
+                .iter()
+                .map(|(_, id)| self.phases.get(id).copied().unwrap_or_default())
+                .collect(),
+            outcomes: scene
+                .action_ids
+                .iter()
+                .map(|(_, id)| self.outcomes.get(id).copied())
+                .collect(),
+            active: self
+                .active
+                .iter()
+                .map(|active| active.restore(scene))
+                .collect::<Restored<_>>()?,
+            left_on: self.left_on.as_ref().map(|map| find(&names.maps, map)).transpose()?,
+            tally: self.tally,
+        })
+    }
+}
+
+impl SavedActive {
+    fn restore(&self, scene: &Scene) -> Restored<Active> {
+        let action = find(&scene.action_ids, &self.action)?;
+        let lines = match (&self.line, &scene.actions[action].kind) {
+            (None, _) => Some(0..0),
+            (Some(id), ActionKind::Dialogue { speech, .. }) => {
+                let line = speech.lines.iter().position(|line| line.id == *id);
+                line.and_then(|line| {
+                    Some(line..speech.variants().find(|lines| lines.contains(&line))?.end)
+                })
+            }
+            (Some(_), _) => None,
+        };
+        Ok(Active {
+            action,
+            work: self.work,
+            lines: lines.ok_or_else(|| RestoreError(self.action.clone()))?,
+        })
+    }
+}
+
+impl<A, S> Standing<A, S> {
+    fn convert<B, T, E>(
+        self,
+        actor: impl Fn(A) -> Result<B, E>,
+        scene: impl Fn(S) -> Result<T, E>,
+    ) -> Result<Standing<B, T>, E> {
+        let pause = |pause: Pause<A>| {
+            Ok(Pause { reason: pause.reason, actor: pause.actor.map(&actor).transpose()? })
+        };
+        Ok(match self {
+            Self::Waiting { actor: held, held_by } => {
+                Standing::Waiting { actor: actor(held)?, held_by: scene(held_by)? }
+            }
+            Self::Playing => Standing::Playing,
+            Self::Paused(cause) => Standing::Paused(pause(cause)?),
+            Self::Ended(cause) => Standing::Ended(pause(cause)?),
+        })
+    }
+}
+
+impl<P> Position<P> {
+    fn convert<Q, E>(self, convert: impl Fn(P) -> Result<Q, E>) -> Result<Position<Q>, E> {
+        Ok(match self {
+            Self::Before(phase) => Position::Before(convert(phase)?),
+            Self::Jumping(phase) => Position::Jumping(convert(phase)?),
+            Self::Opening(phase) => Position::Opening(convert(phase)?),
+            Self::In(phase) => Position::In(convert(phase)?),
+            Self::AfterLast => Position::AfterLast,
+            Self::Repeating(since) => Position::Repeating(since),
+        })
+    }
+}

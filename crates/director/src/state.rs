@@ -1,0 +1,326 @@
+//! All that changes while the director plays.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
+use std::sync::Arc;
+
+use greenroom_model::units::Ticks;
+use serde::{Deserialize, Serialize};
+use typed_index_collections::{TiSlice, TiVec};
+
+use crate::handles::{
+    ActionIx, ActorIx, AliasIx, MapIx, PhaseIx, QuestIx, RoleIx, SceneIx, VariableIx,
+};
+use crate::program::Scene;
+use crate::stage::{self, Remaining, Ticket};
+use crate::{Datum, Dice, Entry, Event, Mishap, Program, Reason, Stage, Stream};
+
+#[derive(Clone, Debug)]
+pub(crate) struct State {
+    pub now: Ticks,
+    pub dice: Dice,
+    /// For commands from outside.
+    pub stream: Stream,
+    pub variables: TiVec<VariableIx, Datum>,
+    pub instances: BTreeMap<InstanceKey, Instance>,
+    /// The present or last run of each scene that has ever been started.
+    pub runs: BTreeMap<RunKey, Run>,
+    /// The runs that wait or play, oldest first.
+    pub live: Vec<RunKey>,
+    pub holders: BTreeMap<ActorIx, RunKey>,
+    pub reported: BTreeSet<Mishap>,
+}
+
+/// One of the places in which a quest's instances run. It is used again once its instance stops.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(transparent)]
+pub(crate) struct Slot(pub u32);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct InstanceKey {
+    pub quest: QuestIx,
+    pub slot: Slot,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Instance {
+    pub aliases: TiVec<AliasIx, Option<ActorIx>>,
+    pub story: QuestStory,
+}
+
+/// How far an instance has come. It is kept when the instance stops.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct QuestStory {
+    pub running: bool,
+    /// Which start of its quest this is, from 1; 0 if it has stages but was never started.
+    pub number: u32,
+    pub stage: u32,
+    pub stages_done: BTreeSet<u32>,
+    pub stream: Stream,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct RunKey {
+    pub scene: SceneIx,
+    pub slot: Slot,
+}
+
+pub(crate) type Cast = Arc<TiSlice<RoleIx, Option<ActorIx>>>;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Run {
+    pub standing: Standing,
+    pub cast: Cast,
+    pub position: Position,
+    pub phases: TiVec<PhaseIx, PhaseStatus>,
+    pub outcomes: TiVec<ActionIx, Option<Outcome>>,
+    pub active: Vec<Active>,
+    /// The map on which the player left its actors behind.
+    pub left_on: Option<MapIx>,
+    pub tally: Tally,
+}
+
+/// The part of a run that names nothing in the project.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(crate) struct Tally {
+    pub finished: bool,
+    pub stream: Stream,
+    /// Thrown anew at each entry into a phase.
+    pub dice: Dice,
+    /// How long there has been no progress.
+    pub idle: Ticks,
+    /// A scene resumes at most once a tick, so that `pause_while` cannot make it flutter for ever.
+    pub resumed_at: Option<Ticks>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Standing<A = ActorIx, S = SceneIx> {
+    /// It holds none of its actors, since another scene holds this one.
+    Waiting {
+        actor: A,
+        held_by: S,
+    },
+    Playing,
+    Paused(Pause<A>),
+    Ended(Pause<A>),
+}
+
+/// What stopped a scene, for a while or for good.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Pause<A = ActorIx> {
+    pub reason: Reason,
+    /// Whom it befell.
+    pub actor: Option<A>,
+}
+
+impl From<Reason> for Pause {
+    fn from(reason: Reason) -> Self {
+        Self { reason, actor: None }
+    }
+}
+
+impl Standing {
+    /// Whether it has begun and not ended.
+    pub fn is_begun(self) -> bool {
+        matches!(self, Self::Playing | Self::Paused(_))
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum Position<P = PhaseIx> {
+    /// About to test whether this phase starts.
+    Before(P),
+    /// About to start this phase, whatever its condition.
+    Jumping(P),
+    /// Its `on_start` has run, and its actions come next.
+    Opening(P),
+    In(P),
+    AfterLast,
+    /// It starts over on the tick after this one.
+    Repeating(Ticks),
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum PhaseStatus {
+    #[default]
+    Ahead,
+    Live,
+    Ended,
+    /// Its `start_if` was false.
+    Skipped,
+    JumpedOver,
+}
+
+/// How an action came to be done.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Outcome {
+    Completed,
+    CutOff,
+    /// Its `when` was false, or none of its phases started.
+    PassedOver,
+    /// Its actor was dead, disabled or missing.
+    Absent,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Active {
+    pub action: ActionIx,
+    pub work: Work,
+    /// The lines of a dialogue that are still to be said, the present one first.
+    pub lines: Range<usize>,
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(crate) struct Work {
+    pub step: Step,
+    pub ticket: Option<Ticket>,
+    /// What is left of a delay, a timer, a line or a pause.
+    pub left: Ticks,
+    /// The least that was ever left of the present line. One that is cut starts over.
+    pub least_left: Ticks,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) enum Step {
+    /// It begins when `left` runs out: after its delay, or after the pause between repeats.
+    Before,
+    Timed {
+        length: Ticks,
+    },
+    /// A package, with the most and the least that ever remained of it.
+    Ordered {
+        extremes: Option<(Remaining, Remaining)>,
+    },
+    Looking,
+    /// It waits for its actor to finish another line.
+    Queued {
+        since: Ticks,
+    },
+    Speaking {
+        length: Ticks,
+    },
+}
+
+impl State {
+    pub fn new(program: &Program, seed: u64) -> Self {
+        let dice = Dice::new(seed);
+        Self {
+            now: Ticks::ZERO,
+            dice,
+            stream: dice.named("commands").stream(),
+            variables: program.variables.clone(),
+            instances: BTreeMap::new(),
+            runs: BTreeMap::new(),
+            live: Vec::new(),
+            holders: BTreeMap::new(),
+            reported: BTreeSet::new(),
+        }
+    }
+
+    pub fn elapse(&mut self, program: &Program) {
+        self.now += Ticks::ONE;
+        for key in &self.live {
+            if let Some(run) = self.runs.get_mut(key).filter(|run| run.standing.is_begun()) {
+                run.elapse(&program.scenes[key.scene]);
+            }
+        }
+    }
+
+    pub fn note_departure(&mut self, map: MapIx, stage: &dyn Stage) {
+        for run in self.runs.values_mut().filter(|run| run.standing.is_begun()) {
+            if run.has_actor_on(map, stage) {
+                run.left_on = Some(map);
+            }
+        }
+    }
+
+    pub fn instances_of(
+        &self,
+        quest: QuestIx,
+    ) -> impl Iterator<Item = (&InstanceKey, &Instance)> + Clone {
+        self.instances.range(
+            InstanceKey { quest, slot: Slot(0) }..=InstanceKey { quest, slot: Slot(u32::MAX) },
+        )
+    }
+
+    pub fn runs_of(&self, scene: SceneIx) -> impl Iterator<Item = (&RunKey, &Run)> {
+        self.runs.range(RunKey { scene, slot: Slot(0) }..=RunKey { scene, slot: Slot(u32::MAX) })
+    }
+
+    pub fn report_once(&mut self, mishap: Mishap, trace: &mut Vec<Entry>) {
+        if !self.reported.contains(&mishap) {
+            let event = Event::Error { message: mishap.to_string() };
+            trace.push(Entry { at: self.now, event, instance: None });
+            self.reported.insert(mishap);
+        }
+    }
+}
+
+impl Run {
+    /// A run that has not begun.
+    pub fn new(scene: &Scene, cast: Cast, mut stream: Stream) -> Self {
+        let dice = stream.dice();
+        let mut run = Self {
+            standing: Standing::Ended(Reason::Stopped.into()),
+            cast,
+            position: Position::AfterLast,
+            phases: TiVec::new(),
+            outcomes: TiVec::new(),
+            active: Vec::new(),
+            left_on: None,
+            tally: Tally { finished: false, stream, dice, idle: Ticks::ZERO, resumed_at: None },
+        };
+        run.rewind(scene);
+        run
+    }
+
+    /// Goes back to before the first phase, with nothing done.
+    pub fn rewind(&mut self, scene: &Scene) {
+        self.position = scene.phases.first_key().map_or(Position::AfterLast, Position::Before);
+        self.phases = scene.phase_ids.iter().map(|_| PhaseStatus::Ahead).collect();
+        self.outcomes = scene.action_ids.iter().map(|_| None).collect();
+    }
+
+    pub fn phase(&self) -> Option<PhaseIx> {
+        match self.position {
+            Position::Opening(phase) | Position::In(phase) if self.standing.is_begun() => {
+                Some(phase)
+            }
+            _ => None,
+        }
+    }
+
+    pub fn actors(&self) -> impl Iterator<Item = ActorIx> {
+        self.cast.iter().flatten().copied()
+    }
+
+    pub fn has_actor_on(&self, map: MapIx, stage: &dyn Stage) -> bool {
+        self.actors()
+            .any(|actor| stage::is_on(stage, actor, map) && !stage.situation(actor).disabled)
+    }
+
+    pub fn is_speaking(&self, scene: &Scene, role: RoleIx) -> bool {
+        self.active.iter().any(|active| {
+            matches!(active.work.step, Step::Speaking { .. })
+                && scene.actions[active.action].role == Some(role)
+        })
+    }
+
+    fn elapse(&mut self, scene: &Scene) {
+        self.tally.idle += Ticks::ONE;
+        if self.standing != Standing::Playing {
+            return;
+        }
+        for Active { action, work, .. } in
+            self.active.iter_mut().filter(|active| active.work.left > Ticks::ZERO)
+        {
+            work.left = work.left - Ticks::ONE;
+            let is_nearer =
+                !matches!(work.step, Step::Speaking { .. }) || work.left < work.least_left;
+            work.least_left = work.least_left.min(work.left);
+            if is_nearer && scene.actions[*action].can_complete {
+                self.tally.idle = Ticks::ZERO;
+            }
+        }
+    }
+}

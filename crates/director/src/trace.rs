@@ -1,0 +1,122 @@
+//! What happened, in order. As JSON it is a contract: one object for each entry.
+
+use std::sync::Arc;
+
+use greenroom_model::definitions::Emotion;
+use greenroom_model::units::{Seconds, Ticks};
+use serde::{Deserialize, Serialize};
+
+use crate::Plain;
+
+type Id = Arc<str>;
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Entry {
+    #[serde(rename = "t", serialize_with = "in_seconds")]
+    pub at: Ticks,
+    #[serde(flatten)]
+    pub event: Event,
+    /// Counts the starts of a quest that has several instances, from 1.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub instance: Option<u32>,
+}
+
+fn in_seconds<S: serde::Serializer>(at: &Ticks, serializer: S) -> Result<S::Ok, S::Error> {
+    at.seconds().serialize(serializer)
+}
+
+/// Fields that serde skips explain an event to a person, and are no part of the contract.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[serde(tag = "event", rename_all = "snake_case")]
+pub enum Event {
+    SceneWaiting {
+        scene: Id,
+        #[serde(skip)]
+        actor: Id,
+        #[serde(skip)]
+        held_by: Id,
+    },
+    SceneStarted {
+        scene: Id,
+    },
+    SceneResumed {
+        scene: Id,
+    },
+    ScenePaused {
+        scene: Id,
+        reason: Reason,
+        #[serde(skip)]
+        actor: Option<Id>,
+    },
+    SceneEnded {
+        scene: Id,
+        reason: Reason,
+        #[serde(skip)]
+        actor: Option<Id>,
+    },
+    PhaseStarted {
+        scene: Id,
+        phase: Id,
+    },
+    PhaseSkipped {
+        scene: Id,
+        phase: Id,
+        #[serde(skip)]
+        condition: Arc<str>,
+    },
+    PhaseEnded {
+        scene: Id,
+        phase: Id,
+    },
+    Line {
+        scene: Id,
+        action: Id,
+        actor: Id,
+        text: Arc<str>,
+        seconds: Seconds,
+        #[serde(skip)]
+        emotion: Emotion,
+    },
+    QuestStarted {
+        quest: Id,
+    },
+    QuestStopped {
+        quest: Id,
+    },
+    Stage {
+        quest: Id,
+        stage: u32,
+    },
+    /// The player tried to talk to an actor whose role has `no_player_talk`.
+    TalkRefused {
+        scene: Id,
+        actor: Id,
+    },
+    Signal {
+        name: Arc<str>,
+        values: Vec<Plain>,
+    },
+    Print {
+        value: Plain,
+    },
+    Error {
+        message: String,
+    },
+}
+
+/// Why a scene paused or ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Reason {
+    Completed,
+    Stopped,
+    Interrupted,
+    QuestStopped,
+    PlayerLeft,
+    Death,
+    Combat,
+    Dialogue,
+    ObservedCombat,
+    Alert,
+    Condition,
+}

@@ -1,0 +1,191 @@
+//! The director at work, for the length of one call. It moves in small steps, and after each
+//! carries out the commands that the step's fragments gave, so nothing here is re-entered.
+
+mod actions;
+mod fragments;
+mod interruptions;
+mod phases;
+mod quests;
+mod scenes;
+mod speech;
+
+use crate::evaluate::{Context, Reader};
+use crate::handles::{PhaseIx, QuestIx, SceneIx};
+use crate::program::{Condition, Instruction, Scene};
+use crate::state::{InstanceKey, Run, RunKey, State};
+use crate::{Entry, Event, Mishap, Program, Stage};
+
+/// A scene or quest command, which waits for the end of its fragment.
+#[derive(Clone, Copy, Debug)]
+enum Request {
+    StartScene { scene: SceneIx, force: bool },
+    StopScene(SceneIx),
+    JumpTo(SceneIx, PhaseIx),
+    StartQuest(QuestIx),
+    StopQuest(QuestIx),
+    SetStage(QuestIx, f64),
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Deferred {
+    request: Request,
+    /// The name of the command, for a message.
+    name: &'static str,
+    inside: Option<InstanceKey>,
+}
+
+pub(crate) struct Turn<'a> {
+    program: &'a Program,
+    state: &'a mut State,
+    stage: &'a mut dyn Stage,
+    trace: &'a mut Vec<Entry>,
+    /// What the present step has asked for, in order.
+    requested: Vec<Deferred>,
+    /// How many more requests are carried out before they count as endless.
+    patience: usize,
+}
+
+impl<'a> Turn<'a> {
+    pub fn new(
+        program: &'a Program,
+        state: &'a mut State,
+        stage: &'a mut dyn Stage,
+        trace: &'a mut Vec<Entry>,
+    ) -> Self {
+        let patience = 1000 + 16 * (program.scenes.len() + program.quests.len() + state.live.len());
+        Self { program, state, stage, trace, requested: Vec::new(), patience }
+    }
+
+    pub fn open(&mut self) {
+        let program = self.program;
+        for (quest, _) in program.quests.iter_enumerated().filter(|(_, quest)| quest.starts_running)
+        {
+            self.request(Request::StartQuest(quest), "starts_running", None);
+        }
+        self.carry_out_requests();
+        let Some(scene) = program.preview else { return };
+        if let Some(quest) = program.scenes[scene].quest
+            && !self.state.instances_of(quest).any(|(_, instance)| instance.story.running)
+        {
+            self.request(Request::StartQuest(quest), "preview", None);
+        }
+        // A scene with errors that begins with its quest has already said so.
+        if program.scenes[scene].is_playable
+            || !program.scenes[scene].begin_on_quest_start
+            || self.requested.is_empty()
+        {
+            self.request(Request::StartScene { scene, force: true }, "preview", None);
+        }
+        self.carry_out_requests();
+    }
+
+    pub fn command(&mut self, block: &[Instruction]) {
+        let context = Context::outside(self.state.stream.dice());
+        self.execute(block, &context);
+        self.carry_out_requests();
+    }
+
+    pub fn settle(&mut self) {
+        loop {
+            let mut moved = self.admit_waiting();
+            self.carry_out_requests();
+            let mut next = 0;
+            while let Some(&key) = self.state.live.get(next) {
+                while self.advance(key) {
+                    self.carry_out_requests();
+                    moved = true;
+                }
+                next += usize::from(self.state.live.get(next) == Some(&key));
+            }
+            if !moved {
+                return;
+            }
+        }
+    }
+
+    fn request(&mut self, request: Request, name: &'static str, inside: Option<InstanceKey>) {
+        self.requested.push(Deferred { request, name, inside });
+    }
+
+    /// Depth first: what one request sets off is done before the next request.
+    fn carry_out_requests(&mut self) {
+        let mut stack = Vec::new();
+        loop {
+            stack.extend(self.requested.drain(..).rev());
+            let Some(Deferred { request, name, inside }) = stack.pop() else { return };
+            if self.patience == 0 {
+                let message = "fragments set one another off without end, and were stopped";
+                return self.state.report_once(Mishap::new(message).during(name), self.trace);
+            }
+            self.patience -= 1;
+            let outcome = match request {
+                Request::StartScene { scene, force } => self.start_scene(scene, force, inside),
+                Request::StopScene(scene) => self.stop_scene(scene, inside),
+                Request::JumpTo(scene, phase) => self.jump_to(scene, phase, inside),
+                Request::StartQuest(quest) => self.start_quest(quest),
+                Request::StopQuest(quest) => self.stop_quest(quest, inside),
+                Request::SetStage(quest, stage) => self.set_stage(quest, stage, inside),
+            };
+            if let Err(mishap) = outcome {
+                self.fail(&mishap.during(name), inside);
+            }
+        }
+    }
+
+    fn reader(&self) -> Reader<'_> {
+        Reader { program: self.program, state: self.state, stage: self.stage }
+    }
+
+    fn scene(&self, key: RunKey) -> &'a Scene {
+        &self.program.scenes[key.scene]
+    }
+
+    fn run(&self, key: RunKey) -> &Run {
+        &self.state.runs[&key]
+    }
+
+    fn run_mut(&mut self, key: RunKey) -> &mut Run {
+        self.state.runs.get_mut(&key).expect("a run is never forgotten")
+    }
+
+    fn instance_of(&self, key: RunKey) -> Option<InstanceKey> {
+        self.scene(key).quest.map(|quest| InstanceKey { quest, slot: key.slot })
+    }
+
+    fn context(&self, key: RunKey) -> Context {
+        let run = self.run(key);
+        Context {
+            cast: Some(run.cast.clone()),
+            instance: self.instance_of(key),
+            dice: run.tally.dice,
+        }
+    }
+
+    /// A condition that cannot be answered is false.
+    fn holds(&mut self, condition: &Condition, key: RunKey) -> bool {
+        let value = self.reader().value(&condition.expression, &self.context(key));
+        value
+            .map_err(|mishap| self.state.report_once(mishap, self.trace))
+            .is_ok_and(|value| value.is_true())
+    }
+
+    fn permits(&mut self, condition: Option<&Condition>, key: RunKey) -> bool {
+        condition.is_none_or(|condition| self.holds(condition, key))
+    }
+
+    fn emit(&mut self, event: Event, inside: Option<InstanceKey>) {
+        let among_several = inside.filter(|inside| self.program.quests[inside.quest].instances > 1);
+        let instance = among_several.and_then(|key| self.state.instances.get(&key));
+        let instance = instance.map(|instance| instance.story.number);
+        self.trace.push(Entry { at: self.state.now, event, instance });
+    }
+
+    /// Emits an event about a run, made from the id of its scene.
+    fn announce(&mut self, key: RunKey, event: impl FnOnce(std::sync::Arc<str>) -> Event) {
+        self.emit(event(self.program.names.scenes.id(key.scene).clone()), self.instance_of(key));
+    }
+
+    fn fail(&mut self, mishap: &Mishap, inside: Option<InstanceKey>) {
+        self.emit(Event::Error { message: mishap.to_string() }, inside);
+    }
+}

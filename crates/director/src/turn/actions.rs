@@ -1,0 +1,174 @@
+//! Starts a phase's actions, and sees them through.
+
+use greenroom_model::units::{Metres, Ticks};
+
+use super::Turn;
+use crate::Mishap;
+use crate::handles::{ActionIx, ActorIx, PhaseIx};
+use crate::program::ActionKind;
+use crate::stage::{Order, Place, Remaining, Status};
+use crate::state::{Active, Outcome, RunKey, Step, Work};
+
+/// What one look at an active action came to.
+pub(super) enum Drive {
+    Unchanged,
+    Changed,
+    Done(Outcome),
+}
+
+impl Turn<'_> {
+    pub(super) fn assign_actions(&mut self, key: RunKey, phase: PhaseIx) {
+        let (scene, run) = (self.scene(key), self.run_mut(key));
+        for &action in &scene.phases[phase].covered_by {
+            if run.outcomes[action].is_none()
+                && run.active.iter().all(|active| active.action != action)
+            {
+                let left = scene.actions[action].delay;
+                let work = Work { step: Step::Before, ticket: None, left, least_left: left };
+                run.active.push(Active { action, work, lines: 0..0 });
+            }
+        }
+    }
+
+    /// Looks at each active action once, and says whether any changed.
+    pub(super) fn drive_actions(&mut self, key: RunKey) -> bool {
+        let (mut changed, mut position) = (false, 0);
+        while let Some(mut active) = self.run(key).active.get(position).cloned() {
+            let (drive, action) = (self.drive(key, &mut active), active.action);
+            self.run_mut(key).active[position] = active;
+            changed |= !matches!(drive, Drive::Unchanged);
+            match drive {
+                Drive::Done(outcome) => self.retire(key, outcome, |other| other == action),
+                _ => position += 1,
+            }
+        }
+        changed
+    }
+
+    /// Ends the active actions that are `chosen`.
+    pub(super) fn retire(
+        &mut self,
+        key: RunKey,
+        outcome: Outcome,
+        chosen: impl Fn(ActionIx) -> bool,
+    ) {
+        let Some(run) = self.state.runs.get_mut(&key) else { return };
+        for active in run.active.extract_if(.., |active| chosen(active.action)) {
+            run.outcomes[active.action] = Some(outcome);
+            active.work.ticket.into_iter().for_each(|ticket| self.stage.release(ticket));
+        }
+    }
+
+    /// A line that is cut starts over, ahead of those that were queued behind it.
+    pub(super) fn freeze_actions(&mut self, key: RunKey, frozen: bool) {
+        let Some(run) = self.state.runs.get_mut(&key) else { return };
+        for Active { work, .. } in &mut run.active {
+            match (work.step, work.ticket) {
+                (Step::Speaking { .. }, Some(ticket)) if work.left > Ticks::ZERO => {
+                    self.stage.release(ticket);
+                    *work = Work {
+                        step: Step::Queued { since: Ticks::ZERO },
+                        ticket: None,
+                        left: Ticks::ZERO,
+                        ..*work
+                    };
+                }
+                (_, Some(ticket)) => self.stage.hold(ticket, frozen),
+                (_, None) => {}
+            }
+        }
+    }
+
+    fn drive(&mut self, key: RunKey, active: &mut Active) -> Drive {
+        let action = &self.scene(key).actions[active.action];
+        let actor = action.role.and_then(|role| self.run(key).cast[role]);
+        let situation = actor.map(|actor| self.stage.situation(actor));
+        if action.role.is_some()
+            && situation.is_none_or(|situation| situation.dead || situation.disabled)
+        {
+            return Drive::Done(Outcome::Absent);
+        }
+        if active.work.left > Ticks::ZERO {
+            return Drive::Unchanged;
+        }
+        match (&action.kind, actor, active.work.step) {
+            (ActionKind::Dialogue { .. }, Some(actor), _) => self.drive_speech(key, active, actor),
+            (_, _, Step::Before) if self.permits(action.when.as_ref(), key) => {
+                self.set_going(key, &action.kind, actor, &mut active.work)
+            }
+            (_, _, Step::Before) => Drive::Done(Outcome::PassedOver),
+            (_, _, Step::Timed { .. }) => Drive::Done(Outcome::Completed),
+            (_, _, Step::Ordered { .. }) if action.can_complete => {
+                self.follow_package(key, &mut active.work)
+            }
+            _ => Drive::Unchanged,
+        }
+    }
+
+    fn set_going(
+        &mut self,
+        key: RunKey,
+        kind: &ActionKind,
+        actor: Option<ActorIx>,
+        work: &mut Work,
+    ) -> Drive {
+        let (reader, context) = (self.reader(), self.context(key));
+        let cast = |who| reader.actor(who, &context);
+        let (step, order) = match (kind, actor) {
+            (&ActionKind::Timer(length), _) => (Step::Timed { length }, None),
+            (ActionKind::Sound { audio, at, length }, _) => {
+                let at = at.and_then(|at| at.cast(cast)).or(actor.map(Place::Actor));
+                (Step::Timed { length: *length }, Some(Order::Sound { audio: audio.clone(), at }))
+            }
+            (ActionKind::Animate { clip, length }, Some(actor)) => (
+                Step::Timed { length: *length },
+                Some(Order::Animate { actor, clip: clip.clone() }),
+            ),
+            (ActionKind::Look(gaze), Some(actor)) => {
+                (Step::Looking, Some(Order::Look { actor, gaze: gaze.cast(cast) }))
+            }
+            (ActionKind::Package(package), Some(actor)) => match package.cast(cast) {
+                Some(package) => {
+                    (Step::Ordered { extremes: None }, Some(Order::Package { actor, package }))
+                }
+                None => return Drive::Done(Outcome::Absent),
+            },
+            (ActionKind::Cutscene, _) => {
+                self.fail(&Mishap::not_simulated("cutscenes"), context.instance);
+                return Drive::Done(Outcome::PassedOver);
+            }
+            _ => return Drive::Done(Outcome::Absent),
+        };
+        if let Step::Timed { length } = step {
+            work.left = length;
+        }
+        (work.step, work.ticket) = (step, order.map(|order| self.stage.order(order)));
+        Drive::Changed
+    }
+
+    fn follow_package(&mut self, key: RunKey, work: &mut Work) -> Drive {
+        let (Step::Ordered { extremes }, Some(ticket)) = (&mut work.step, work.ticket) else {
+            return Drive::Unchanged;
+        };
+        match self.stage.status(ticket) {
+            Status::Done => return Drive::Done(Outcome::Completed),
+            Status::Blocked(_) => {}
+            Status::Running(now) => {
+                let (most, least) = extremes.get_or_insert((now, now));
+                let before = *least;
+                *most = Remaining {
+                    distance: Metres(most.distance.0.max(now.distance.0)),
+                    time: most.time.max(now.time),
+                };
+                *least = Remaining {
+                    distance: Metres(least.distance.0.min(now.distance.0)),
+                    time: least.time.min(now.time),
+                };
+                if *least != before {
+                    self.run_mut(key).tally.idle = Ticks::ZERO;
+                }
+            }
+        }
+        Drive::Unchanged
+    }
+}

@@ -1,0 +1,121 @@
+//! Starts and stops quests, and sets their stages.
+
+use std::collections::BTreeSet;
+
+use super::{Request, Turn};
+use crate::evaluate::Context;
+use crate::handles::QuestIx;
+use crate::state::{Instance, InstanceKey, QuestStory, Slot};
+use crate::{Event, Mishap, Reason};
+
+impl Turn<'_> {
+    /// Does nothing if the quest has no instance to spare.
+    pub(super) fn start_quest(&mut self, quest: QuestIx) -> Result<(), Mishap> {
+        let (definition, id) = (&self.program.quests[quest], self.program.names.quests.id(quest));
+        if !definition.is_playable {
+            return Err(Mishap::new(format!("the quest `{id}` has errors, so it cannot start")));
+        }
+        let mut keys =
+            (0..definition.instances).map(|slot| InstanceKey { quest, slot: Slot(slot) });
+        let is_free =
+            |key: &InstanceKey| self.state.instances.get(key).is_none_or(|old| !old.story.running);
+        let Some(key) = keys.find(is_free) else { return Ok(()) };
+        let starts =
+            self.state.instances_of(quest).map(|(_, instance)| instance.story.number).max();
+        let mut instance = self.new_instance(quest, starts.unwrap_or(0) + 1);
+        // Stages that were set before its first start are kept; those of an earlier start are not.
+        if let Some(old) = self.state.instances.remove(&key).filter(|old| old.story.number == 0) {
+            (instance.story.stage, instance.story.stages_done) =
+                (old.story.stage, old.story.stages_done);
+        }
+        self.state.instances.insert(key, instance);
+        self.emit(Event::QuestStarted { quest: id.clone() }, Some(key));
+        for &scene in &definition.opening_scenes {
+            self.request(
+                Request::StartScene { scene, force: false },
+                "begin_on_quest_start",
+                Some(key),
+            );
+        }
+        Ok(())
+    }
+
+    fn new_instance(&self, quest: QuestIx, number: u32) -> Instance {
+        let dice = self.state.dice.named("quest").named(self.program.names.quests.id(quest));
+        Instance {
+            aliases: self.program.quests[quest].aliases.iter().map(|alias| alias.usual).collect(),
+            story: QuestStory {
+                running: number > 0,
+                number,
+                stage: 0,
+                stages_done: BTreeSet::new(),
+                stream: dice.with(number.into()).stream(),
+            },
+        }
+    }
+
+    pub(super) fn running_instances(
+        &self,
+        quest: QuestIx,
+        inside: Option<InstanceKey>,
+    ) -> Vec<InstanceKey> {
+        let running =
+            self.reader().instances(quest, inside).filter(|(_, instance)| instance.story.running);
+        running.map(|(key, _)| *key).collect()
+    }
+
+    pub(super) fn stop_quest(
+        &mut self,
+        quest: QuestIx,
+        inside: Option<InstanceKey>,
+    ) -> Result<(), Mishap> {
+        for key in self.running_instances(quest, inside) {
+            self.state.instances.entry(key).and_modify(|instance| instance.story.running = false);
+            for run in self.state.live.clone() {
+                if self.instance_of(run) == Some(key) {
+                    self.end(run, Reason::QuestStopped.into());
+                }
+            }
+            self.emit(
+                Event::QuestStopped { quest: self.program.names.quests.id(quest).clone() },
+                Some(key),
+            );
+        }
+        Ok(())
+    }
+
+    /// A quest that is not running takes the stage too, since `on_end` often sets one as the
+    /// quest stops. That does not start it.
+    pub(super) fn set_stage(
+        &mut self,
+        quest: QuestIx,
+        number: f64,
+        inside: Option<InstanceKey>,
+    ) -> Result<(), Mishap> {
+        let (stages, id) =
+            (&self.program.quests[quest].stages, self.program.names.quests.id(quest));
+        let found = stages
+            .get_key_value(&(number as u32))
+            .filter(|(stage, _)| f64::from(**stage) == number);
+        let (&stage, on_set) =
+            found.ok_or_else(|| Mishap::new(format!("the quest `{id}` has no stage {number}")))?;
+        let mut keys = self.running_instances(quest, inside);
+        if keys.is_empty() {
+            keys.push(
+                inside
+                    .filter(|inside| inside.quest == quest)
+                    .unwrap_or(InstanceKey { quest, slot: Slot(0) }),
+            );
+        }
+        for key in keys {
+            let unstarted = self.new_instance(quest, 0);
+            let story = &mut self.state.instances.entry(key).or_insert(unstarted).story;
+            story.stage = stage;
+            story.stages_done.insert(stage);
+            let context = Context { cast: None, instance: Some(key), dice: story.stream.dice() };
+            self.emit(Event::Stage { quest: id.clone(), stage }, Some(key));
+            self.execute(on_set, &context);
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,181 @@
+//! How scenes get their actors, and give them back.
+
+use typed_index_collections::TiVec;
+
+use super::{Request, Turn};
+use crate::evaluate::Context;
+use crate::handles::{ActorIx, RoleIx, SceneIx};
+use crate::state::{Cast, InstanceKey, Outcome, Pause, PhaseStatus, Run, RunKey, Slot, Standing};
+use crate::{Event, Mishap, Reason};
+
+impl Turn<'_> {
+    pub(super) fn start_scene(
+        &mut self,
+        scene: SceneIx,
+        force: bool,
+        inside: Option<InstanceKey>,
+    ) -> Result<(), Mishap> {
+        let (definition, names) = (&self.program.scenes[scene], &self.program.names);
+        let id = names.scenes.id(scene);
+        if !definition.is_playable {
+            return Err(Mishap::new(format!("the scene `{id}` has errors, so it cannot start")));
+        }
+        let Some(quest) = definition.quest else {
+            return self.start_run(RunKey { scene, slot: Slot(0) }, force);
+        };
+        let instances = self.running_instances(quest, inside);
+        if instances.is_empty() {
+            let quest = names.quests.id(quest);
+            return Err(Mishap::new(format!(
+                "the scene `{id}` cannot start, since its quest `{quest}` is not running"
+            )));
+        }
+        instances
+            .into_iter()
+            .try_for_each(|instance| self.start_run(RunKey { scene, slot: instance.slot }, force))
+    }
+
+    fn start_run(&mut self, key: RunKey, force: bool) -> Result<(), Mishap> {
+        if !force {
+            // Older scenes have the first pick of actors that have just come free.
+            self.admit_waiting();
+        }
+        if !self.state.live.contains(&key) {
+            self.enlist(key)?;
+        } else if !force || self.run(key).standing.is_begun() {
+            return Ok(());
+        }
+        self.clear_the_way(key, force);
+        match self.obstacle(key, |_| true) {
+            None => self.begin(key),
+            Some((actor, holder)) => {
+                self.run_mut(key).standing = Standing::Waiting { actor, held_by: holder.scene };
+                let names = &self.program.names;
+                let (actor, held_by) =
+                    (names.actors.id(actor).clone(), names.scenes.id(holder.scene).clone());
+                self.announce(key, |scene| Event::SceneWaiting { scene, actor, held_by });
+            }
+        }
+        Ok(())
+    }
+
+    /// Casts a run and puts it at the back of the queue.
+    fn enlist(&mut self, key: RunKey) -> Result<(), Mishap> {
+        let (scene, cast) = (self.scene(key), self.cast(key)?);
+        let dice = self.state.dice.named("scene").named(self.program.names.scenes.id(key.scene));
+        let stream = dice.with(key.slot.0.into()).stream();
+        let run =
+            self.state.runs.entry(key).or_insert_with(|| Run::new(scene, cast.clone(), stream));
+        run.cast = cast;
+        self.state.live.push(key);
+        Ok(())
+    }
+
+    fn cast(&self, key: RunKey) -> Result<Cast, Mishap> {
+        let context =
+            Context { instance: self.instance_of(key), ..Context::outside(self.state.dice) };
+        let mut cast = TiVec::<RoleIx, Option<ActorIx>>::new();
+        for role in &self.scene(key).cast {
+            let actor = role.player.and_then(|who| self.reader().actor(who, &context));
+            let fault = match actor {
+                None if !role.flags.optional => "is empty",
+                Some(_) if cast.contains(&actor) => "has the actor of another role",
+                _ => "",
+            };
+            if !fault.is_empty() {
+                let scene = self.program.names.scenes.id(key.scene);
+                return Err(Mishap::new(format!(
+                    "the scene `{scene}` cannot start, since its role `{}` {fault}",
+                    role.id
+                )));
+            }
+            cast.push(actor);
+        }
+        Ok(cast.into_boxed_slice().into())
+    }
+
+    /// An actor of this run that is held by a run which `counts`.
+    fn obstacle(&self, key: RunKey, counts: impl Fn(RunKey) -> bool) -> Option<(ActorIx, RunKey)> {
+        let held = self
+            .run(key)
+            .actors()
+            .filter_map(|actor| Some((actor, *self.state.holders.get(&actor)?)));
+        held.into_iter().find(|(_, holder)| counts(*holder))
+    }
+
+    fn clear_the_way(&mut self, key: RunKey, force: bool) {
+        while let Some((actor, holder)) =
+            self.obstacle(key, |holder| force || self.scene(holder).interruptible)
+        {
+            self.end(holder, Pause { reason: Reason::Interrupted, actor: Some(actor) });
+        }
+    }
+
+    /// Begins the waiting scenes that can have all their actors, oldest first.
+    pub(super) fn admit_waiting(&mut self) -> bool {
+        let (mut admitted, mut next) = (false, 0);
+        while let Some(&key) = self.state.live.get(next) {
+            next += 1;
+            if !matches!(self.run(key).standing, Standing::Waiting { .. }) {
+                continue;
+            }
+            if let Some((actor, holder)) =
+                self.obstacle(key, |holder| !self.scene(holder).interruptible)
+            {
+                self.run_mut(key).standing = Standing::Waiting { actor, held_by: holder.scene };
+                continue;
+            }
+            self.clear_the_way(key, false);
+            self.begin(key);
+            (admitted, next) = (true, 0);
+        }
+        admitted
+    }
+
+    fn begin(&mut self, key: RunKey) {
+        let (scene, run) = (self.scene(key), self.run(key));
+        *self.run_mut(key) = Run {
+            standing: Standing::Playing,
+            ..Run::new(scene, run.cast.clone(), run.tally.stream)
+        };
+        self.state.holders.extend(self.state.runs[&key].actors().map(|actor| (actor, key)));
+        self.announce(key, |scene| Event::SceneStarted { scene });
+        self.execute(&scene.on_begin, &self.context(key));
+    }
+
+    pub(super) fn stop_scene(
+        &mut self,
+        scene: SceneIx,
+        inside: Option<InstanceKey>,
+    ) -> Result<(), Mishap> {
+        let keys = self.reader().runs(scene, inside).map(|(key, _)| *key);
+        for key in keys.filter(|key| self.state.live.contains(key)).collect::<Vec<_>>() {
+            self.end(key, Reason::Stopped.into());
+        }
+        Ok(())
+    }
+
+    /// Ends a run that plays or waits. One that never began runs no `on_end`.
+    pub(super) fn end(&mut self, key: RunKey, cause: Pause) {
+        let (scene, had_begun) = (self.scene(key), self.run(key).standing.is_begun());
+        self.retire(key, Outcome::CutOff, |_| true);
+        self.state.live.retain(|live| *live != key);
+        self.state.holders.retain(|_, holder| *holder != key);
+        let run = self.run_mut(key);
+        if let Some(phase) = run.phase() {
+            run.phases[phase] = PhaseStatus::Ended;
+        }
+        run.standing = Standing::Ended(cause);
+        run.tally.finished |= cause.reason == Reason::Completed;
+        let actor = cause.actor.map(|actor| self.program.names.actors.id(actor).clone());
+        self.announce(key, |scene| Event::SceneEnded { scene, reason: cause.reason, actor });
+        if had_begun {
+            self.execute(&scene.on_end, &self.context(key));
+        }
+        if let Some(quest) =
+            scene.quest.filter(|_| scene.end_quest_on_end && cause.reason != Reason::QuestStopped)
+        {
+            self.request(Request::StopQuest(quest), "end_quest_on_end", self.instance_of(key));
+        }
+    }
+}

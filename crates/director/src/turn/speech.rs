@@ -1,0 +1,135 @@
+//! Says a dialogue's lines: one speaker at a time, with variants, follow-ups and repeats.
+
+use std::sync::Arc;
+
+use greenroom_model::units::{Seconds, Ticks};
+
+use super::Turn;
+use super::actions::Drive;
+use crate::Event;
+use crate::handles::ActorIx;
+use crate::program::{ActionKind, Line, Speech, Who, Words};
+use crate::stage::{Gaze, Order};
+use crate::state::{Active, Outcome, RunKey, Step};
+
+/// Longer than any line, so that the first tick of a new one is progress.
+const UNSAID: Ticks = Ticks(u32::MAX);
+
+impl Turn<'_> {
+    /// Called when nothing is left of the action's delay, line or pause.
+    pub(super) fn drive_speech(
+        &mut self,
+        key: RunKey,
+        active: &mut Active,
+        actor: ActorIx,
+    ) -> Drive {
+        let action = &self.scene(key).actions[active.action];
+        let ActionKind::Dialogue { speech, gaze, repeat } = &action.kind else {
+            return Drive::Unchanged;
+        };
+        let outcome = match active.work.step {
+            Step::Before if self.permits(action.when.as_ref(), key) => {
+                (active.work.step, active.work.least_left) =
+                    (Step::Queued { since: self.state.now }, UNSAID);
+                return Drive::Changed;
+            }
+            Step::Before => Outcome::PassedOver,
+            Step::Queued { .. } if !self.has_the_floor(key, active) => return Drive::Unchanged,
+            Step::Queued { .. } => {
+                if active.lines.is_empty() {
+                    let mut variants = speech.variants();
+                    let chosen = variants
+                        .find(|lines| self.permits(speech.lines[lines.start].when.as_ref(), key));
+                    active.lines = chosen.unwrap_or_default();
+                }
+                return self.say(key, active, actor, &speech.lines[active.lines.start], *gaze);
+            }
+            _ => {
+                active.work.ticket.take().into_iter().for_each(|ticket| self.stage.release(ticket));
+                active.work.least_left = UNSAID;
+                match self.next_line(key, active, speech) {
+                    Some(line) => return self.say(key, active, actor, line, *gaze),
+                    None => Outcome::Completed,
+                }
+            }
+        };
+        let Some((least, most)) = repeat else { return Drive::Done(outcome) };
+        let pause = Seconds(self.run_mut(key).tally.stream.between(least.0, most.0));
+        (active.work.step, active.work.left) = (Step::Before, pause.ticks().max(Ticks::ONE));
+        Drive::Changed
+    }
+
+    /// Whether its actor is silent, and has no line that has waited longer.
+    fn has_the_floor(&self, key: RunKey, own: &Active) -> bool {
+        let (actions, run) = (&self.scene(key).actions, self.run(key));
+        let turn = |active: &Active| match active.work.step {
+            Step::Speaking { .. } => Some((false, false, Ticks::ZERO, active.action)),
+            Step::Queued { since } => Some((true, active.lines.is_empty(), since, active.action)),
+            _ => None,
+        };
+        let same_speaker = run
+            .active
+            .iter()
+            .filter(|other| actions[other.action].role == actions[own.action].role);
+        same_speaker.filter_map(turn).min() == turn(own)
+    }
+
+    /// A follow-up whose `when` is false is left out, with all that would follow from it.
+    fn next_line<'s>(
+        &mut self,
+        key: RunKey,
+        active: &mut Active,
+        speech: &'s Speech,
+    ) -> Option<&'s Line> {
+        active.lines.start += 1;
+        while let Some(line) = speech.lines[active.lines.clone()].first() {
+            if self.permits(line.when.as_ref(), key) {
+                return Some(line);
+            }
+            active.lines.start = line.end;
+        }
+        None
+    }
+
+    fn say(
+        &mut self,
+        key: RunKey,
+        active: &mut Active,
+        actor: ActorIx,
+        line: &Line,
+        gaze: Gaze<Who>,
+    ) -> Drive {
+        let text = self.fill_in(&line.words);
+        let length =
+            line.length.unwrap_or_else(|| self.program.settings.speech.length_of(&text).ticks());
+        let context = self.context(key);
+        let gaze =
+            Gaze { emotion: line.emotion, ..gaze.cast(|who| self.reader().actor(who, &context)) };
+        let order =
+            Order::Say { actor, text: text.clone(), length, audio: line.audio.clone(), gaze };
+        let work = &mut active.work;
+        (work.step, work.left, work.ticket) =
+            (Step::Speaking { length }, length, Some(self.stage.order(order)));
+        let action = self.scene(key).action_ids.id(active.action).clone();
+        let (actor, seconds) = (self.program.names.actors.id(actor).clone(), length.seconds());
+        self.announce(key, |scene| Event::Line {
+            scene,
+            action,
+            actor,
+            text,
+            seconds,
+            emotion: line.emotion,
+        });
+        Drive::Changed
+    }
+
+    fn fill_in(&self, words: &[Words]) -> Arc<str> {
+        let part = |words: &Words| match words {
+            Words::Text(text) => text.to_string(),
+            Words::Variable(variable) => {
+                self.state.variables[*variable].plain(self.program).to_string()
+            }
+        };
+        words.iter().map(part).collect::<String>().into()
+    }
+}
