@@ -1,0 +1,105 @@
+//! Who decides what an actor does, highest first: combat, a scene's package, an order, its routine.
+
+use glam::DVec2;
+use greenroom_director::handles::ActorIx;
+use greenroom_director::stage::{Posture, Status};
+use greenroom_model::units::{Degrees, EXTENT};
+
+use crate::body::{Bidding, Driver, Mind};
+use crate::errand::{Pace, Walker};
+use crate::geometry::Segment;
+use crate::navigation::AT_AN_ACTOR;
+use crate::{Gait, Spot, World};
+
+impl World {
+    /// Lets one tick pass.
+    pub(crate) fn elapse(&mut self) {
+        self.clock.tick();
+        self.bodies.keys().for_each(|actor| self.act(actor, Pace::OneTick));
+    }
+
+    /// Lets an actor take in a new order or task, with no time passing.
+    pub(crate) fn take_stock(&mut self, actor: ActorIx) {
+        self.act(actor, Pace::NoTime);
+    }
+
+    fn act(&mut self, actor: ActorIx, pace: Pace) {
+        let Some(body) = self.body_mut(actor).filter(|body| body.is_active()) else { return };
+        if pace == Pace::OneTick {
+            body.gait = Gait::Still;
+        }
+        let mut mind = std::mem::take(&mut body.mind);
+        let mut walker = Walker { world: self, actor, pace };
+        mind.driver = decide(&mut mind, &mut walker);
+        let Some(body) = self.body_mut(actor) else { return };
+        body.mind = mind;
+        self.turn(actor);
+    }
+
+    /// An actor who stands turns to its opponent, the player who talks to it, or what its scene says.
+    fn turn(&mut self, actor: ActorIx) {
+        let Some(body) = self.body(actor).filter(|body| body.gait == Gait::Still) else { return };
+        let player = self.layout.program.player.filter(|_| self.talking == Some(actor));
+        let other = self
+            .opponent(actor)
+            .or(player)
+            .and_then(|other| self.body(other))
+            .map(|other| other.spot);
+        let gaze = || self.locate(body.gaze().filter(|gaze| gaze.face)?.at?, body.spot.map);
+        if let Some((spot, body)) = other.or_else(gaze).zip(self.body_mut(actor)) {
+            body.turn_toward(spot);
+        }
+    }
+}
+
+fn decide(mind: &mut Mind, walker: &mut Walker<'_>) -> Driver {
+    let (world, actor) = (&*walker.world, walker.actor);
+    let victim =
+        world.fights.get(&actor).and_then(|victim| world.body(*victim)).map(|victim| victim.spot);
+    // The player is free to run from an attack.
+    let stands_its_ground =
+        world.opponent(actor).is_some() && Some(actor) != world.layout.program.player;
+    let is_talked_to = world.talking == Some(actor);
+    if victim.is_some() || stands_its_ground {
+        walker.assume(Posture::Standing);
+        victim.map(|victim| walker.approach(&mut mind.charge, victim, AT_AN_ACTOR, true));
+        return Driver::Combat;
+    }
+    if let Some((errand, held)) = mind.package() {
+        if !held {
+            errand.pursue(walker);
+        }
+        return Driver::Scene;
+    }
+    match (&mut mind.order, &mut mind.duty.errand) {
+        (Some(Bidding::Go(errand)), _) => {
+            errand.pursue(walker);
+            if errand.status == Status::Done {
+                mind.order = None;
+            }
+            Driver::Order
+        }
+        (&mut Some(Bidding::Steer { heading, run }), _) => {
+            steer(walker, heading, run);
+            Driver::Order
+        }
+        (None, Some(errand)) if !is_talked_to => {
+            errand.pursue(walker);
+            Driver::Routine
+        }
+        (None, _) => {
+            walker.assume(Posture::Standing);
+            Driver::Nothing
+        }
+    }
+}
+
+fn steer(walker: &mut Walker<'_>, heading: Degrees, run: bool) {
+    walker.assume(Posture::Standing);
+    let here = walker.body().spot;
+    let aim = (here.at + heading.direction() * walker.stride(run))
+        .clamp(DVec2::splat(-EXTENT), DVec2::splat(EXTENT));
+    let at = walker.world.layout.maps[here.map].walls.slide(Segment::new(here.at, aim));
+    walker.step_to(Spot { at, ..here }, run);
+    walker.body_mut().facing = Degrees(heading.0.rem_euclid(360.0));
+}

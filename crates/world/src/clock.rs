@@ -1,0 +1,47 @@
+//! The time of day, counted in whole microseconds so that it never drifts.
+
+use greenroom_model::units::{TICKS_PER_SECOND, TimeOfDay};
+
+const SECOND: u64 = 1_000_000;
+const MINUTE: u64 = 60 * SECOND;
+const HOUR: u64 = 60 * MINUTE;
+const DAY: u64 = 24 * HOUR;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Clock {
+    /// Since the midnight before the run began.
+    now: u64,
+    per_tick: u64,
+}
+
+impl Clock {
+    /// `speed` is the game seconds that pass in each second.
+    pub(crate) fn new(start: TimeOfDay, speed: f64) -> Self {
+        let per_tick = (speed * SECOND as f64 / f64::from(TICKS_PER_SECOND)).round() as u64;
+        Self { now: u64::from(start.minutes()) * MINUTE % DAY, per_tick }
+    }
+
+    pub(crate) fn tick(&mut self) {
+        self.now = self.now.saturating_add(self.per_tick);
+    }
+
+    /// Turns the hands within the same day.
+    pub(crate) fn set(&mut self, hour: f64) {
+        self.now =
+            self.now / DAY * DAY + (hour.rem_euclid(24.0) * HOUR as f64).round() as u64 % DAY;
+    }
+
+    /// 8.5 is 08:30.
+    pub fn hour(self) -> f64 {
+        (self.now % DAY) as f64 / HOUR as f64
+    }
+
+    pub fn time(self) -> TimeOfDay {
+        TimeOfDay::from_minutes((self.now % DAY / MINUTE) as u16)
+    }
+
+    /// The first day is 1.
+    pub fn day(self) -> u64 {
+        self.now / DAY + 1
+    }
+}

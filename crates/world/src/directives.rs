@@ -1,0 +1,126 @@
+//! What commands do to the world.
+
+use greenroom_director::Mishap;
+use greenroom_director::handles::{ActorIx, DoorIx, MarkerIx};
+use greenroom_director::stage::{Directive, Package, Place, Posture};
+
+use crate::body::Bidding;
+use crate::errand::Errand;
+use crate::layout::Pose;
+use crate::{Body, Gait, World};
+
+impl World {
+    /// A command that comes too late, such as an attack on the dead, does nothing.
+    pub(crate) fn obey(&mut self, directive: &Directive) -> Result<(), Mishap> {
+        match *directive {
+            Directive::Kill(actor) => self.take_out(actor, |body| body.dead = true),
+            Directive::SetEnabled(actor, false) => {
+                self.take_out(actor, |body| body.disabled = true)
+            }
+            Directive::SetEnabled(actor, true) => self.present(actor)?.disabled = false,
+            Directive::Spawn { actor, character, at } => {
+                let (pose, dice) = (self.pose(at)?, self.dice_of(actor));
+                self.take_out(actor, |_| {});
+                self.relocate(actor, pose.spot);
+                // What its scene has ordered stays, since the director holds the tickets.
+                let parts = self.bodies[actor].take().map(|old| old.mind.parts).unwrap_or_default();
+                self.bodies[actor].insert(Body::new(pose, Some(character), dice)).mind.parts =
+                    parts;
+            }
+            Directive::Teleport(actor, Place::Marker(marker)) => {
+                self.put(actor, self.pose(marker)?)?
+            }
+            Directive::Teleport(actor, place) => {
+                let &mut Body { spot, facing, .. } = self.present(actor)?;
+                let spot = self
+                    .locate(place, spot.map)
+                    .ok_or_else(|| Mishap::new("that place is nowhere yet"))?;
+                self.put(actor, Pose { spot, facing })?;
+            }
+            Directive::UseDoor(actor, door) => self.use_door(actor, door)?,
+            Directive::Go { actor, to, run } => {
+                let spot = self.present(actor)?.spot;
+                let to = match to {
+                    Place::Point { map: None, at } => Place::Point { map: Some(spot.map), at },
+                    fixed => fixed,
+                };
+                self.bid(
+                    actor,
+                    Some(Bidding::Go(Errand::new(Package::Travel { to, run }, spot, None))),
+                )?;
+            }
+            Directive::Steer { actor, heading, run } => {
+                self.bid(actor, Some(Bidding::Steer { heading, run }))?
+            }
+            Directive::Halt(actor) => self.bid(actor, None)?,
+            Directive::Sneak(actor, sneaking) => self.present(actor)?.sneaking = sneaking,
+            Directive::Talk(actor) if self.is_active(actor) => self.talking = Some(actor),
+            Directive::EndTalk => self.talking = None,
+            Directive::StartCombat { attacker, victim } if attacker == victim => {
+                return Err(Mishap::new("an actor cannot attack itself"));
+            }
+            Directive::StartCombat { attacker, victim }
+                if self.is_active(attacker) && self.is_active(victim) =>
+            {
+                self.fights.insert(attacker, victim);
+            }
+            Directive::Talk(_) | Directive::StartCombat { .. } => {}
+            Directive::StopCombat(actor) => self.stop_combat(actor),
+            Directive::SetClock { hour } => self.clock.set(hour),
+            Directive::SetAlert(..) => return Err(Mishap::not_simulated("alert levels")),
+            Directive::ThrowDecoy(..) => return Err(Mishap::not_simulated("decoys")),
+        }
+        Ok(())
+    }
+
+    fn present(&mut self, actor: ActorIx) -> Result<&mut Body, Mishap> {
+        let id = self.layout.program.names.actors.id(actor);
+        let absent = || Mishap::new(format!("`{id}` has not been spawned, or its map has errors"));
+        self.bodies[actor].as_mut().ok_or_else(absent)
+    }
+
+    fn pose(&self, marker: MarkerIx) -> Result<Pose, Mishap> {
+        let id = self.layout.program.names.markers.id(marker);
+        self.layout.markers[marker]
+            .ok_or_else(|| Mishap::new(format!("the map of `{id}` has errors")))
+    }
+
+    fn put(&mut self, actor: ActorIx, pose: Pose) -> Result<(), Mishap> {
+        self.present(actor)?.facing = pose.facing;
+        self.relocate(actor, pose.spot);
+        Ok(())
+    }
+
+    fn use_door(&mut self, actor: ActorIx, door: DoorIx) -> Result<(), Mishap> {
+        let map = self.present(actor)?.spot.map;
+        let names = &self.layout.program.names;
+        let (actor_id, door_id) = (names.actors.id(actor), names.doors.id(door));
+        match self.layout.doors[door] {
+            Some(door) if door.spot.map == map => self.put(actor, self.pose(door.to)?),
+            Some(_) => Err(Mishap::new(format!("`{actor_id}` is not on the map of `{door_id}`"))),
+            None => Err(Mishap::new(format!("the door `{door_id}` leads nowhere"))),
+        }
+    }
+
+    fn bid(&mut self, actor: ActorIx, order: Option<Bidding>) -> Result<(), Mishap> {
+        self.present(actor)?.mind.order = order;
+        self.take_stock(actor);
+        Ok(())
+    }
+
+    fn stop_combat(&mut self, actor: ActorIx) {
+        self.fights.retain(|attacker, victim| *attacker != actor && *victim != actor);
+    }
+
+    /// Ends all that an actor is in the middle of, as it dies or leaves the world.
+    fn take_out(&mut self, actor: ActorIx, change: impl FnOnce(&mut Body)) {
+        self.stop_combat(actor);
+        if self.talking == Some(actor) || self.layout.program.player == Some(actor) {
+            self.talking = None;
+        }
+        if let Some(body) = self.body_mut(actor) {
+            (body.gait, body.posture, body.mind.order) = (Gait::Still, Posture::Standing, None);
+            change(body);
+        }
+    }
+}

@@ -1,0 +1,250 @@
+//! A package that is being carried out.
+
+mod walker;
+
+use glam::DVec2;
+use greenroom_director::handles::{ActorIx, MarkerIx};
+use greenroom_director::stage::{Obstacle, Package, Place, Posture, Remaining, Status};
+use greenroom_model::units::{Degrees, Metres, Seconds, Ticks};
+
+use crate::geometry::Segment;
+use crate::layout::{Pose, Spot};
+use crate::navigation::{AT_A_POINT, AT_AN_ACTOR, Course, find_path};
+pub(crate) use walker::{Pace, Walker};
+
+/// How long an idler stands between two strolls.
+const IDLE_SECONDS: (f64, f64) = (3.0, 10.0);
+/// A follower who is this many metres too far behind runs.
+const RUN_TO_CATCH_UP: f64 = 5.0;
+/// How often a fugitive looks for a better way.
+const RETHINK_FLIGHT: Seconds = Seconds(1.0);
+/// The status of a package that is never done.
+const ONGOING: Status = Status::Running(Remaining { distance: Metres(0.0), time: Ticks::ZERO });
+
+#[derive(Clone, Debug)]
+pub(crate) struct Errand {
+    pub package: Package,
+    pub status: Status,
+    progress: Progress,
+}
+
+#[derive(Clone, Debug)]
+struct Progress {
+    /// What a package with no `at` means, and the way to face there, if any.
+    anchor: (Spot, Option<Degrees>),
+    course: Course,
+    /// The marker of a patrol that it is bound for.
+    stop: usize,
+    /// What is left of a wait or a pause.
+    wait: Ticks,
+    /// Where an idler or a fugitive has chosen to go.
+    whim: Option<Spot>,
+}
+
+impl Errand {
+    pub fn new(package: Package, anchor: Spot, facing: Option<Degrees>) -> Self {
+        let wait = match package {
+            Package::Wait { seconds } | Package::Custom { done_after: Some(seconds), .. } => {
+                seconds.ticks()
+            }
+            _ => Ticks::ZERO,
+        };
+        let progress = Progress {
+            anchor: (anchor, facing),
+            course: Course::default(),
+            stop: 0,
+            wait,
+            whim: None,
+        };
+        Self { package, status: ONGOING, progress }
+    }
+
+    pub fn course(&self) -> &Course {
+        &self.progress.course
+    }
+
+    pub fn pursue(&mut self, walker: &mut Walker<'_>) {
+        let progress = &mut self.progress;
+        if walker.pace == Pace::OneTick {
+            progress.wait = progress.wait - Ticks::ONE;
+        }
+        walker.assume(Posture::Standing);
+        let status = match self.package {
+            Package::Travel { to, run } => progress.travel(walker, to, run),
+            Package::Patrol { ref route, repeat, pause } => {
+                progress.patrol(walker, route, repeat, pause.ticks())
+            }
+            Package::Escort { who, to, wait_distance } => {
+                progress.escort(walker, who, to, wait_distance)
+            }
+            Package::Follow { who, distance } => progress.follow(walker, who, distance),
+            Package::Flee { from, distance } => progress.flee(walker, from, distance),
+            Package::Stay { at, posture } => progress.stay(walker, at, posture),
+            Package::Sandbox { at, radius } => progress.idle(walker, at, radius),
+            Package::Custom { done_after: None, .. } => Some(ONGOING),
+            Package::Wait { .. } | Package::Custom { .. } => Some(running(0.0, progress.wait)),
+        };
+        self.status = status.unwrap_or(Status::Blocked(Obstacle::NoPath));
+    }
+}
+
+/// Done when nothing remains.
+fn running(metres: f64, time: Ticks) -> Status {
+    if metres <= 0.0 && time == Ticks::ZERO {
+        return Status::Done;
+    }
+    Status::Running(Remaining { distance: Metres(metres), time })
+}
+
+fn reach(place: Place) -> f64 {
+    if matches!(place, Place::Actor(_)) { AT_AN_ACTOR } else { AT_A_POINT }
+}
+
+/// Each package returns `None` when it has no path.
+impl Progress {
+    fn travel(&mut self, walker: &mut Walker<'_>, to: Place, run: bool) -> Option<Status> {
+        let goal = walker.locate(to)?;
+        Some(running(walker.approach(&mut self.course, goal, reach(to), run)?, Ticks::ZERO))
+    }
+
+    fn patrol(
+        &mut self,
+        walker: &mut Walker<'_>,
+        route: &[MarkerIx],
+        repeat: bool,
+        pause: Ticks,
+    ) -> Option<Status> {
+        let Some(&marker) = route.get(self.stop) else { return Some(Status::Done) };
+        let spot = |walker: &Walker<'_>, marker| walker.locate(Place::Marker(marker));
+        let goal = spot(walker, marker)?;
+        let to_go = match self.wait {
+            Ticks::ZERO => walker.approach(&mut self.course, goal, AT_A_POINT, false)?,
+            _ => walker.gap(goal),
+        };
+        let status = if repeat {
+            ONGOING
+        } else {
+            let later = &route[self.stop..];
+            let legs = later
+                .array_windows()
+                .filter_map(|&[from, to]| spot(walker, from).zip(spot(walker, to)));
+            let beyond: f64 = legs
+                .filter(|(from, to)| from.map == to.map)
+                .map(|(from, to)| from.distance(to))
+                .sum();
+            let pauses = Ticks(pause.0.saturating_mul(later.len() as u32 - 1));
+            let remaining =
+                Remaining { distance: Metres(to_go + beyond), time: self.wait + pauses };
+            Status::Running(remaining)
+        };
+        if self.wait == Ticks::ZERO && to_go <= 0.0 {
+            (self.stop, self.wait) =
+                (if repeat { (self.stop + 1) % route.len() } else { self.stop + 1 }, pause);
+        }
+        Some(if self.stop == route.len() { Status::Done } else { status })
+    }
+
+    fn escort(
+        &mut self,
+        walker: &mut Walker<'_>,
+        who: ActorIx,
+        to: Place,
+        limit: Metres,
+    ) -> Option<Status> {
+        let (here, goal, charge) =
+            (walker.body().spot, walker.locate(to)?, walker.locate(Place::Actor(who)));
+        let keeps_up = |charge: Spot| {
+            here.distance(charge) <= limit.0 || charge.distance(goal) < here.distance(goal)
+        };
+        if here.distance(goal) > reach(to) && !charge.is_some_and(keeps_up) {
+            charge.into_iter().for_each(|charge| walker.body_mut().turn_toward(charge));
+            return Some(Status::Blocked(Obstacle::WaitingFor(who)));
+        }
+        self.travel(walker, to, false)
+    }
+
+    fn follow(
+        &mut self,
+        walker: &mut Walker<'_>,
+        who: ActorIx,
+        distance: Metres,
+    ) -> Option<Status> {
+        let leader = walker.locate(Place::Actor(who))?;
+        let run = walker.body().spot.distance(leader) > distance.0 + RUN_TO_CATCH_UP;
+        walker.approach(&mut self.course, leader, distance.0.max(AT_A_POINT), run).map(|_| ONGOING)
+    }
+
+    fn flee(&mut self, walker: &mut Walker<'_>, from: Place, distance: Metres) -> Option<Status> {
+        let Some(threat) = walker.locate(from) else { return Some(Status::Done) };
+        let short_by = |walker: &Walker<'_>| distance.0 - walker.body().spot.distance(threat);
+        if short_by(walker) > 0.0 {
+            if self.wait == Ticks::ZERO {
+                (self.whim, self.wait) =
+                    (refuge(walker, threat.at, distance), RETHINK_FLIGHT.ticks());
+            }
+            walker.approach(&mut self.course, self.whim?, AT_A_POINT, true)?;
+        }
+        Some(running(short_by(walker), Ticks::ZERO))
+    }
+
+    fn post(&self, walker: &Walker<'_>, at: Option<MarkerIx>) -> Option<(Spot, Option<Degrees>)> {
+        let Some(marker) = at else { return Some(self.anchor) };
+        walker.world.layout.markers[marker].map(|Pose { spot, facing }| (spot, Some(facing)))
+    }
+
+    fn stay(
+        &mut self,
+        walker: &mut Walker<'_>,
+        at: Option<MarkerIx>,
+        posture: Posture,
+    ) -> Option<Status> {
+        let (spot, facing) = self.post(walker, at)?;
+        if walker.approach(&mut self.course, spot, AT_A_POINT, false)? <= 0.0 {
+            walker.assume(posture);
+            let body = walker.body_mut();
+            body.facing = facing.unwrap_or(body.facing);
+        }
+        Some(ONGOING)
+    }
+
+    fn idle(
+        &mut self,
+        walker: &mut Walker<'_>,
+        at: Option<MarkerIx>,
+        radius: Metres,
+    ) -> Option<Status> {
+        let (centre, _) = self.post(walker, at)?;
+        let is_astray = walker.body().spot.distance(centre) > radius.0 + AT_A_POINT;
+        if self.whim.is_none() && (self.wait == Ticks::ZERO || is_astray) {
+            let stream = &mut walker.body_mut().stream;
+            let offset =
+                Degrees(stream.between(0.0, 360.0)).direction() * stream.between(0.0, 1.0).sqrt();
+            let at = centre.at + offset * (radius.0 - AT_A_POINT).max(0.0);
+            // What is behind a wall from the centre may be another room altogether.
+            let is_open =
+                walker.world.layout.maps[centre.map].walls.is_passable(Segment::new(centre.at, at));
+            self.whim = Some(if is_open { Spot { at, ..centre } } else { centre });
+        }
+        if let Some(goal) = self.whim
+            && walker.approach(&mut self.course, goal, AT_A_POINT, false)? <= 0.0
+        {
+            let pause = walker.body_mut().stream.between(IDLE_SECONDS.0, IDLE_SECONDS.1);
+            (self.whim, self.wait) = (None, Seconds(pause).ticks());
+        }
+        Some(ONGOING)
+    }
+}
+
+/// A point that is far enough from the threat and can be reached, as straight away from it as may be.
+fn refuge(walker: &Walker<'_>, threat: DVec2, distance: Metres) -> Option<Spot> {
+    const TURNS: [f64; 12] = [0., 30., -30., 60., -60., 90., -90., 120., -120., 150., -150., 180.];
+    let body = walker.body();
+    let away = (body.spot.at - threat).normalize_or(body.facing.direction())
+        * (distance.0 + 2.0 * AT_A_POINT);
+    let walls = &walker.world.layout.maps[body.spot.map].walls;
+    let mut candidates =
+        TURNS.into_iter().map(|turn| threat + away.rotate(Degrees(turn).direction()));
+    candidates
+        .find(|at| find_path(walls, body.spot.at, *at).is_some())
+        .map(|at| Spot { at, ..body.spot })
+}

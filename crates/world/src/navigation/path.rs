@@ -1,0 +1,87 @@
+//! The shortest way around walls, by A* over their corners. No graph is built beforehand: from
+//! each corner the search aims at the goal, and learns only of the walls that are in the way.
+
+use glam::DVec2;
+use greenroom_model::units::Degrees;
+use pathfinding::directed::astar::astar;
+
+use super::AT_A_POINT;
+use super::walls::{CLEARANCE, Side, Walls};
+use crate::geometry::Segment;
+
+/// Four points of an octagon around a wall's end, along and across the wall, for a radius of 1.
+const CAP: [DVec2; 4] = [
+    DVec2::new(TAN_22_5, 1.0),
+    DVec2::new(1.0, TAN_22_5),
+    DVec2::new(1.0, -TAN_22_5),
+    DVec2::new(TAN_22_5, -1.0),
+];
+const TAN_22_5: f64 = std::f64::consts::SQRT_2 - 1.0;
+const CAP_RADIUS: f64 = CLEARANCE + 0.002;
+
+/// A point that can be hashed.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Corner([u64; 2]);
+
+impl Corner {
+    fn new(point: DVec2) -> Self {
+        Self(point.to_array().map(f64::to_bits))
+    }
+
+    fn point(self) -> DVec2 {
+        self.0.map(f64::from_bits).into()
+    }
+}
+
+/// Whole costs compare the same on every machine.
+pub(super) fn millimetres(metres: f64) -> u64 {
+    (metres * 1000.0).ceil() as u64
+}
+
+/// The points to walk through, ending at `goal` or, if that is too near a wall, beside it.
+pub fn find_path(walls: &Walls, start: DVec2, goal: DVec2) -> Option<Vec<DVec2>> {
+    if walls.is_passable(Segment::new(start, goal)) {
+        return Some(vec![goal]);
+    }
+    let ends = if walls.has_room(goal) { vec![goal] } else { standing_room(walls, goal) };
+    let (corners, _) = astar(
+        &Corner::new(start),
+        |corner| onward(walls, corner.point(), &ends),
+        |corner| millimetres((corner.point().distance(goal) - AT_A_POINT).max(0.0)),
+        |corner| ends.contains(&corner.point()),
+    )?;
+    Some(corners.into_iter().skip(1).map(Corner::point).collect())
+}
+
+/// Points that are near enough to `goal`, far enough from the walls, and on its side of them.
+fn standing_room(walls: &Walls, goal: DVec2) -> Vec<DVec2> {
+    const DIRECTIONS: u32 = 16;
+    let around = (0..DIRECTIONS).map(|step| Degrees(f64::from(step * 360) / f64::from(DIRECTIONS)));
+    around
+        .map(|angle| goal + angle.direction() * (AT_A_POINT - 0.02))
+        .filter(|point| {
+            walls.has_room(*point) && !walls.lies_across(Segment::new(goal, *point), true)
+        })
+        .collect()
+}
+
+fn onward(walls: &Walls, from: DVec2, ends: &[DVec2]) -> Vec<(Corner, u64)> {
+    let (mut aims, mut met, mut reachable) = (ends.to_vec(), Vec::new(), Vec::new());
+    while let Some(aim) = aims.pop() {
+        match walls.first_in_the_way(Segment::new(from, aim)) {
+            None => reachable.push((Corner::new(aim), millimetres(from.distance(aim)))),
+            Some(side) if !met.contains(&side.number) => {
+                met.push(side.number);
+                aims.extend(ways_around(side));
+            }
+            Some(_) => {}
+        }
+    }
+    reachable
+}
+
+fn ways_around(side: &Side) -> impl Iterator<Item = DVec2> + use<> {
+    let Segment { from, to } = side.segment;
+    let along = side.segment.vector().normalize_or(DVec2::X) * CAP_RADIUS;
+    CAP.into_iter().flat_map(move |cap| [to + along.rotate(cap), from - along.rotate(cap)])
+}

@@ -1,0 +1,163 @@
+//! An actor's way to a goal, over any number of maps, and how far along it is.
+
+use std::sync::Arc;
+
+use greenroom_model::units::{TICKS_PER_SECOND, Ticks};
+use pathfinding::directed::dijkstra::dijkstra;
+
+use super::AT_A_POINT;
+use super::path::{find_path, millimetres};
+use crate::layout::{Layout, Spot};
+
+/// How long an actor with no path waits before it looks for one again, if anything has moved.
+const PATIENCE: Ticks = Ticks(TICKS_PER_SECOND);
+
+#[derive(Clone, Copy, Debug)]
+struct Waypoint {
+    spot: Spot,
+    /// It is reached by a door, in no time.
+    by_door: bool,
+    /// The metres to walk from it to the end.
+    beyond: f64,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Course {
+    /// Where the actor was left, and the goal of the route.
+    planned: Option<(Spot, Spot)>,
+    /// `None` if there is no way. Clones of a world share it.
+    route: Option<Arc<[Waypoint]>>,
+    next: usize,
+    since_planned: Ticks,
+}
+
+/// One tick's walk.
+pub(crate) struct Leg {
+    pub to: Spot,
+    /// The last point on the same map that it came from, which tells its heading.
+    pub from: Spot,
+    pub remaining: f64,
+}
+
+impl Course {
+    /// Goes `stride` metres from `here` toward `goal`. `None` if there is no way.
+    pub fn follow(&mut self, layout: &Layout, here: Spot, goal: Spot, stride: f64) -> Option<Leg> {
+        self.since_planned += Ticks::ONE;
+        if self.is_stale(here, goal) {
+            *self = Self {
+                route: plan(layout, here, goal),
+                planned: Some((here, goal)),
+                ..Self::default()
+            };
+        }
+        let route = self.route.as_deref()?;
+        let (mut leg, mut stride) = (Leg { from: here, to: here, remaining: 0.0 }, stride);
+        while let Some(waypoint) = route.get(self.next) {
+            let gap = if waypoint.by_door { 0.0 } else { leg.to.at.distance(waypoint.spot.at) };
+            leg.remaining = waypoint.beyond + (gap - stride).max(0.0);
+            if stride <= 0.0 {
+                break;
+            }
+            leg.from = if waypoint.by_door { waypoint.spot } else { leg.to };
+            if gap > stride {
+                leg.to.at += (waypoint.spot.at - leg.to.at) * (stride / gap);
+                break;
+            }
+            (leg.to, stride, self.next) = (waypoint.spot, stride - gap, self.next + 1);
+        }
+        self.planned = self.planned.map(|(_, goal)| (leg.to, goal));
+        Some(leg)
+    }
+
+    fn is_stale(&self, here: Spot, goal: Spot) -> bool {
+        let Some((left_at, planned_goal)) = self.planned else { return true };
+        let (is_moved, drift) = (left_at != here, planned_goal.distance(goal));
+        match self.route.as_deref().map(|route| route.get(self.next)) {
+            None => (is_moved || drift > 0.0) && self.since_planned >= PATIENCE,
+            Some(None) => is_moved || drift > 0.0,
+            // A far goal may move further before the route to it is wrong.
+            Some(Some(next)) => {
+                let to_go = next.beyond + if next.by_door { 0.0 } else { here.distance(next.spot) };
+                is_moved || drift > (to_go / 10.0).max(AT_A_POINT)
+            }
+        }
+    }
+
+    /// What is left of the route on the map of its next point.
+    pub fn ahead(&self) -> impl Iterator<Item = Spot> {
+        let rest = self.route.as_deref().map_or(&[][..], |route| &route[self.next..]);
+        rest.iter().take_while(|waypoint| !waypoint.by_door).map(|waypoint| waypoint.spot)
+    }
+}
+
+/// Doors are used only where walking will not do.
+fn plan(layout: &Layout, start: Spot, goal: Spot) -> Option<Arc<[Waypoint]>> {
+    let mut route = walk(layout, start, goal).or_else(|| through_doors(layout, start, goal))?;
+    let mut after: Option<Waypoint> = None;
+    for waypoint in route.iter_mut().rev() {
+        waypoint.beyond = after.map_or(0.0, |after| {
+            after.beyond + if after.by_door { 0.0 } else { waypoint.spot.distance(after.spot) }
+        });
+        after = Some(*waypoint);
+    }
+    Some(route.into())
+}
+
+fn walk(layout: &Layout, from: Spot, to: Spot) -> Option<Vec<Waypoint>> {
+    let points =
+        (from.map == to.map).then(|| find_path(&layout.maps[from.map].walls, from.at, to.at))??;
+    Some(
+        points
+            .into_iter()
+            .map(|at| Waypoint { spot: Spot { at, ..from }, by_door: false, beyond: 0.0 })
+            .collect(),
+    )
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Stop {
+    Start,
+    /// Beyond the door with this number on the map with this number.
+    Beyond(usize, usize),
+    Goal,
+}
+
+fn through_doors(layout: &Layout, start: Spot, goal: Spot) -> Option<Vec<Waypoint>> {
+    // Where one walks to reach a stop, and where one then stands.
+    let ends = |stop| match stop {
+        Stop::Start => Some((start, start)),
+        Stop::Goal => Some((goal, goal)),
+        Stop::Beyond(map, door) => {
+            let door = layout.maps.raw[map].doors[door];
+            Some((door.spot, layout.markers[door.to]?.spot))
+        }
+    };
+    let length = |from: Spot, to: Stop| {
+        let way = walk(layout, from, ends(to)?.0)?;
+        let (metres, _) = way
+            .iter()
+            .fold((0.0, from), |(sum, last), next| (sum + last.distance(next.spot), next.spot));
+        Some((to, millimetres(metres)))
+    };
+    let onward = |stop: &Stop| {
+        let Some((_, here)) = ends(*stop) else { return Vec::new() };
+        let doors =
+            (0..layout.maps[here.map].doors.len()).map(|door| Stop::Beyond(here.map.into(), door));
+        doors
+            .chain((*stop != Stop::Start).then_some(Stop::Goal))
+            .filter_map(|to| length(here, to))
+            .collect()
+    };
+    let (stops, _) = dijkstra(&Stop::Start, onward, |stop| *stop == Stop::Goal)?;
+    let mut route = Vec::new();
+    for [from, to] in stops.array_windows() {
+        let (entrance, exit) = ends(*to)?;
+        route.extend(walk(layout, ends(*from)?.1, entrance)?);
+        route.extend((*to != Stop::Goal).then_some(Waypoint {
+            spot: exit,
+            by_door: true,
+            beyond: 0.0,
+        }));
+    }
+    Some(route)
+}

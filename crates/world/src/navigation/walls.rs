@@ -1,0 +1,102 @@
+//! The walls of one map, and what they stop.
+
+use glam::DVec2;
+use greenroom_model::definitions::Wall;
+use rstar::{AABB, RTree, RTreeObject, SelectionFunction};
+
+use crate::geometry::Segment;
+
+/// How far actors keep from walls, in metres.
+pub const CLEARANCE: f64 = 0.3;
+/// Absorbs rounding, in metres.
+const SLACK: f64 = 1e-9;
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Side {
+    /// Its position among the map's sides, which breaks ties whatever the index's order.
+    pub number: u32,
+    pub segment: Segment,
+    pub low: bool,
+}
+
+impl RTreeObject for Side {
+    type Envelope = AABB<[f64; 2]>;
+
+    fn envelope(&self) -> Self::Envelope {
+        let Segment { from, to } = self.segment;
+        AABB::from_corners((from.min(to) - CLEARANCE).into(), (from.max(to) + CLEARANCE).into())
+    }
+}
+
+/// Selects the boxes that a segment passes through: for a long diagonal, far fewer than its own box holds.
+struct Along(Segment);
+
+impl SelectionFunction<Side> for Along {
+    fn should_unpack_parent(&self, envelope: &AABB<[f64; 2]>) -> bool {
+        let (low, high) = (DVec2::from(envelope.lower()), DVec2::from(envelope.upper()));
+        let (half_box, half_line) = ((high - low) / 2.0, self.0.vector() / 2.0);
+        let offset = self.0.at(0.5) - (low + high) / 2.0;
+        offset.abs().cmple(half_box + half_line.abs()).all()
+            && offset.perp_dot(half_line).abs() <= half_box.dot(half_line.perp().abs())
+    }
+
+    fn should_unpack_leaf(&self, side: &Side) -> bool {
+        self.should_unpack_parent(&side.envelope())
+    }
+}
+
+#[derive(Debug, Default)]
+pub struct Walls(RTree<Side>);
+
+impl Walls {
+    pub fn new(walls: &[Wall]) -> Self {
+        let mut sides = Vec::new();
+        for wall in walls {
+            let corners: Vec<_> = wall.points.iter().map(|point| point.0).collect();
+            for segment in Segment::chain(&corners, wall.closed) {
+                sides.push(Side { number: sides.len() as u32, segment, low: wall.low });
+            }
+        }
+        Self(RTree::bulk_load(sides))
+    }
+
+    fn near(&self, line: Segment) -> impl Iterator<Item = &Side> {
+        self.0.locate_with_selection_function(Along(line))
+    }
+
+    /// The first side that an actor would come too near on its way. One that starts too near a
+    /// side may stay as near, so that it can get away.
+    pub(crate) fn first_in_the_way(&self, way: Segment) -> Option<&Side> {
+        let blocking = self.near(way).filter_map(|side| {
+            let (gap, along) = way.approach(side.segment);
+            (gap < side.segment.distance(way.from).min(CLEARANCE) - SLACK).then_some((along, side))
+        });
+        let first = blocking.min_by(|a, b| a.0.total_cmp(&b.0).then(a.1.number.cmp(&b.1.number)));
+        first.map(|(_, side)| side)
+    }
+
+    pub fn is_passable(&self, way: Segment) -> bool {
+        self.first_in_the_way(way).is_none()
+    }
+
+    /// Whether an actor may stand at `point`.
+    pub fn has_room(&self, point: DVec2) -> bool {
+        self.near(Segment::new(point, point))
+            .all(|side| side.segment.distance(point) >= CLEARANCE - SLACK)
+    }
+
+    /// Whether a wall lies across the line. A low one counts only if `low_too`.
+    pub fn lies_across(&self, line: Segment, low_too: bool) -> bool {
+        let crosses = |side: &Side| line.crossing(side.segment).is_some_and(|along| along > SLACK);
+        self.near(line).any(|side| (low_too || !side.low) && crosses(side))
+    }
+
+    /// Where an actor ends up who tries to go this way: at its end, along a wall, or where it is.
+    pub(crate) fn slide(&self, way: Segment) -> DVec2 {
+        let Some(side) = self.first_in_the_way(way) else { return way.to };
+        let outward =
+            (way.from - side.segment.at(side.segment.project(way.from))).normalize_or_zero();
+        let along = Segment::new(way.from, way.to - outward * way.vector().dot(outward));
+        if self.is_passable(along) { along.to } else { way.from }
+    }
+}

@@ -1,0 +1,138 @@
+//! The world as the director sees it.
+
+use greenroom_director::handles::ActorIx;
+use greenroom_director::stage::{
+    Answer, Directive, Obstacle, Order, Package, Posture, Query, Situation, Status, Ticket,
+};
+use greenroom_director::{Mishap, Stage};
+use greenroom_model::units::Degrees;
+
+use crate::body::{Deed, Driver, Part};
+use crate::errand::Errand;
+use crate::geometry::{is_in_cone, polygon_contains};
+use crate::{Body, World};
+
+/// `facing` allows 15° to either side.
+const FACING_CONE: Degrees = Degrees(30.0);
+/// A ticket has its actor in its upper half, so that it needs no table. Sounds have none.
+const NO_ACTOR: u64 = u32::MAX as u64;
+
+fn holder(ticket: Ticket) -> Option<ActorIx> {
+    let upper = ticket.0 >> u32::BITS;
+    (upper != NO_ACTOR).then(|| ActorIx::from(upper as usize))
+}
+
+impl Stage for World {
+    fn situation(&self, actor: ActorIx) -> Situation {
+        Situation {
+            dead: self.body(actor).is_some_and(|body| body.dead),
+            disabled: self.body(actor).is_none_or(|body| body.disabled),
+            fighting: self.opponent(actor).is_some(),
+            talking: self.talking == Some(actor),
+            sees_fight: self.sees_fight(actor),
+            alerted: false,
+        }
+    }
+
+    fn ask(&self, query: &Query) -> Result<Answer, Mishap> {
+        let about =
+            |actor, test: &dyn Fn(&Body) -> bool| Answer::Flag(self.body(actor).is_some_and(test));
+        Ok(match *query {
+            Query::Hour => Answer::Number(self.clock.hour()),
+            Query::Distance(from, to) => Answer::Number(self.distance(from, to)),
+            Query::Asleep(actor) => about(actor, &|body| body.posture == Posture::Asleep),
+            Query::Speaking(actor) => about(actor, &|body| body.speech().is_some()),
+            Query::Is(actor, character) => about(actor, &|body| body.character == Some(character)),
+            Query::InMap(actor, map) => about(actor, &|body| body.spot.map == map),
+            Query::InGroup(actor, ref group) => {
+                let placement = self.layout.placements[actor].as_ref();
+                Answer::Flag(
+                    placement.is_some_and(|placement| placement.group.as_ref() == Some(group)),
+                )
+            }
+            Query::Inside(actor, region) => about(actor, &|body| {
+                let region = self.layout.regions[region]
+                    .as_ref()
+                    .filter(|region| region.map == body.spot.map);
+                region.is_some_and(|region| polygon_contains(&region.corners, body.spot.at))
+            }),
+            Query::Facing(actor, place) => about(actor, &|body| {
+                let spot =
+                    self.locate(place, body.spot.map).filter(|spot| spot.map == body.spot.map);
+                spot.is_some_and(|spot| {
+                    is_in_cone(body.facing, FACING_CONE, spot.at - body.spot.at)
+                })
+            }),
+            Query::Fleeing(actor) => about(actor, &|body| {
+                let flees = |errand: &Errand| {
+                    matches!(errand.package, Package::Flee { .. }) && errand.status != Status::Done
+                };
+                body.is_active() && body.mind.errand().is_some_and(flees)
+            }),
+            Query::Shrunk(_) => return Err(Mishap::not_simulated("shrinking")),
+            Query::Score { .. } | Query::Awareness { .. } => {
+                return Err(Mishap::not_simulated("detection"));
+            }
+            Query::AlertLevel(_)
+            | Query::Searching(_)
+            | Query::Interest(_)
+            | Query::Ghost(_)
+            | Query::Tracking(_) => {
+                return Err(Mishap::not_simulated("alert levels"));
+            }
+        })
+    }
+
+    fn perform(&mut self, directive: &Directive) -> Result<(), Mishap> {
+        self.obey(directive)
+    }
+
+    fn order(&mut self, order: Order) -> Ticket {
+        self.tickets_issued = self.tickets_issued.wrapping_add(1);
+        let number = u64::from(self.tickets_issued);
+        let (actor, deed) = match order {
+            Order::Package { actor, package } => (
+                actor,
+                self.body(actor).map(|body| Deed::Errand(Errand::new(package, body.spot, None))),
+            ),
+            Order::Say { actor, text, gaze, .. } => (actor, Some(Deed::Say(text, gaze))),
+            Order::Look { actor, gaze } => (actor, Some(Deed::Look(gaze))),
+            Order::Animate { actor, clip } => (actor, Some(Deed::Animate(clip))),
+            Order::Sound { .. } => return Ticket(NO_ACTOR << u32::BITS | number),
+        };
+        let ticket = Ticket((usize::from(actor) as u64) << u32::BITS | number);
+        if let Some((body, deed)) = self.body_mut(actor).zip(deed) {
+            body.mind.parts.push(Part { ticket, held: false, deed });
+            self.take_stock(actor);
+        }
+        ticket
+    }
+
+    fn status(&self, ticket: Ticket) -> Status {
+        let Some(body) = holder(ticket).and_then(|actor| self.body(actor)) else {
+            return Status::Done;
+        };
+        let mut errands =
+            body.mind.parts.iter().filter_map(|part| Some((part.ticket, part.deed.errand()?)));
+        match errands.find(|(own, _)| *own == ticket).map(|(_, errand)| errand.status) {
+            None | Some(Status::Done) => Status::Done,
+            Some(_) if body.mind.driver == Driver::Combat => Status::Blocked(Obstacle::Fighting),
+            Some(_) if errands.next().is_some() => Status::Blocked(Obstacle::OtherPackage),
+            Some(status) => status,
+        }
+    }
+
+    fn hold(&mut self, ticket: Ticket, held: bool) {
+        let parts = holder(ticket)
+            .and_then(|actor| self.body_mut(actor))
+            .into_iter()
+            .flat_map(|body| &mut body.mind.parts);
+        parts.filter(|part| part.ticket == ticket).for_each(|part| part.held = held);
+    }
+
+    fn release(&mut self, ticket: Ticket) {
+        if let Some(body) = holder(ticket).and_then(|actor| self.body_mut(actor)) {
+            body.mind.parts.retain(|part| part.ticket != ticket);
+        }
+    }
+}
