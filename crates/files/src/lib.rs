@@ -1,0 +1,123 @@
+//! The project folder: reading it, and saving into it so that no file is ever half written.
+//! Nothing outside the folder is touched, whatever links it holds.
+//!
+//! This crate is internal to greenroom, and its interface may change in any release.
+
+mod audio;
+mod load;
+mod save;
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+use greenroom_model::{FilePath, NewerFormat};
+
+#[derive(Debug, thiserror::Error)]
+pub enum FolderError {
+    #[error("{} does not exist", .0.display())]
+    Missing(PathBuf),
+    #[error("{} is not a project: expected a folder with a {} in it", .0.display(), FilePath::PROJECT)]
+    NotAProject(PathBuf),
+    #[error("{} is not one of its project's files", .0.display())]
+    ForeignFile(PathBuf),
+    #[error("{} is not empty; choose a new folder or an empty one", .0.display())]
+    NotEmpty(PathBuf),
+    #[error("{0} is a link that leads outside the project, so it is not followed")]
+    LeadsOutside(String),
+    #[error("{0} was changed by another program since it was read, so it was not saved over")]
+    ChangedOnDisk(FilePath),
+    #[error("{0} is read-only, so it was not saved")]
+    ReadOnly(FilePath),
+    #[error("{}: {}", .0.display(), .1)]
+    Io(PathBuf, io::Error),
+    #[error(transparent)]
+    NewerFormat(#[from] NewerFormat),
+}
+
+type Result<T, E = FolderError> = std::result::Result<T, E>;
+
+/// A folder that holds a project.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Folder {
+    /// With every link resolved, so that what lies inside it can be told by its path.
+    root: PathBuf,
+}
+
+impl Folder {
+    /// `path` is the folder, or its project file.
+    pub fn open(path: &Path) -> Result<Self> {
+        match Self::around(path)? {
+            (folder, None) => Ok(folder),
+            (folder, Some(file)) if file == FilePath::project() => Ok(folder),
+            (_, Some(_)) => Err(FolderError::NotAProject(path.to_owned())),
+        }
+    }
+
+    /// The project that `path` is or belongs to, and which of its files that is.
+    pub fn around(path: &Path) -> Result<(Self, Option<FilePath>)> {
+        let is_project = |folder: &&Path| folder.join(FilePath::PROJECT).symlink_metadata().is_ok();
+        let no_project = || FolderError::NotAProject(path.to_owned());
+        if resolve(path)?.is_dir() {
+            let root = Some(path).filter(is_project).ok_or_else(no_project)?;
+            return Ok((Self { root: resolve(root)? }, None));
+        }
+        let parent =
+            path.parent().filter(|parent| *parent != Path::new("")).unwrap_or(Path::new("."));
+        let full = resolve(parent)?.join(path.file_name().unwrap_or_default());
+        let folder = Self {
+            root: full.ancestors().skip(1).find(is_project).ok_or_else(no_project)?.to_owned(),
+        };
+        let file =
+            folder.file_path(&full).ok_or_else(|| FolderError::ForeignFile(path.to_owned()))?;
+        Ok((folder, Some(file)))
+    }
+
+    /// Makes a folder for a new project. One that exists must hold nothing but hidden files.
+    pub fn create(path: &Path) -> Result<Self> {
+        std::fs::create_dir_all(path).map_err(at(path))?;
+        let mut entries = path.read_dir().map_err(at(path))?.flatten();
+        if entries.any(|entry| !entry.file_name().to_string_lossy().starts_with('.')) {
+            return Err(FolderError::NotEmpty(path.to_owned()));
+        }
+        Ok(Self { root: resolve(path)? })
+    }
+
+    pub fn root(&self) -> &Path {
+        &self.root
+    }
+
+    fn relative(&self, path: &Path) -> Option<String> {
+        let parts = path.strip_prefix(&self.root).ok()?.iter().map(|part| part.to_str());
+        Some(parts.collect::<Option<Vec<_>>>()?.join("/"))
+    }
+
+    fn file_path(&self, path: &Path) -> Option<FilePath> {
+        FilePath::parse(&self.relative(path)?)
+    }
+
+    /// Where a path under the folder really leads. It need not exist yet.
+    fn confine(&self, relative: &str) -> Result<PathBuf> {
+        let mut real = self.root.clone();
+        for part in relative.split('/') {
+            real.push(part);
+            if real.is_symlink() {
+                real = resolve(&real)?;
+            }
+            if !real.starts_with(&self.root) {
+                return Err(FolderError::LeadsOutside(relative.to_owned()));
+            }
+        }
+        Ok(real)
+    }
+}
+
+fn resolve(path: &Path) -> Result<PathBuf> {
+    path.canonicalize().map_err(|error| match error.kind() {
+        io::ErrorKind::NotFound => FolderError::Missing(path.to_owned()),
+        _ => at(path)(error),
+    })
+}
+
+fn at(path: &Path) -> impl Fn(io::Error) -> FolderError {
+    move |error| FolderError::Io(path.to_owned(), error)
+}

@@ -1,0 +1,62 @@
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use greenroom_files::Folder;
+use greenroom_model::{FileKind, Project, ProjectFile};
+use greenroom_rehearsal::TakeRun;
+
+use super::{Failure, Outcome, Verdict, named, report, tell};
+
+/// Play takes, and judge what they expect
+#[derive(clap::Args)]
+pub struct Test {
+    /// The project's folder, or its greenroom.ron
+    project: PathBuf,
+    /// The takes to play, by id or by file [default: all]
+    #[arg(value_name = "TAKE")]
+    takes: Vec<String>,
+}
+
+impl Test {
+    pub fn execute(self) -> Outcome {
+        let project = Folder::open(&self.project)?.load()?;
+        let takes = self.chosen(&project)?;
+        if takes.is_empty() {
+            tell("The project has no takes: they are the files under takes/.");
+        }
+        let (mut out, mut failed) = (io::stdout().lock(), 0);
+        for file in &takes {
+            let failures = judge(&project, file);
+            failed += usize::from(!failures.is_empty());
+            writeln!(out, "{} {}", if failures.is_empty() { "pass" } else { "FAIL" }, file.id())?;
+            failures.iter().try_for_each(|failure| {
+                writeln!(out, "     {}", failure.replace(char::is_control, " "))
+            })?;
+        }
+        writeln!(out, "{} passed, {failed} failed", takes.len() - failed)?;
+        Ok(Verdict::fine_if(failed == 0))
+    }
+
+    fn chosen<'a>(&self, project: &'a Project) -> Result<Vec<&'a ProjectFile>, Failure> {
+        if self.takes.is_empty() {
+            return Ok(project
+                .files()
+                .filter(|file| file.path().kind() == FileKind::Take)
+                .collect());
+        }
+        let id = |take| Path::new(take).file_stem().unwrap_or_default().to_string_lossy();
+        self.takes.iter().map(|take| named(project, FileKind::Take, &id(take))).collect()
+    }
+}
+
+/// Why a take fails; nothing if it passes.
+fn judge(project: &Project, file: &ProjectFile) -> Vec<String> {
+    let is_sound = report::is_sound(project, file.path());
+    let mut take = match TakeRun::new(project, file, |_, _| {}) {
+        Ok(take) => take,
+        Err(error) => return vec![error.to_string()],
+    };
+    take.play_to_the_end();
+    let unsound = (!is_sound).then(|| "a file that it plays has errors".to_owned());
+    unsound.into_iter().chain(take.failures().iter().map(ToString::to_string)).collect()
+}

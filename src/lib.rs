@@ -1,0 +1,6 @@
+//! The greenroom program: its command line and its editor.
+//!
+//! This library is internal to greenroom, and its interface may change in any release.
+
+pub mod cli;
+mod starter;
