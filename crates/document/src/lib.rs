@@ -58,6 +58,12 @@ impl Document {
         Self { text, encoding, outline }
     }
 
+    /// Another text in the same encoding.
+    #[must_use]
+    pub fn with_text(&self, text: &str) -> Self {
+        Self::encoded(text.into(), self.encoding)
+    }
+
     /// The bytes to save: the same that were read, if nothing was edited.
     pub fn to_bytes(&self) -> Vec<u8> {
         self.encoding.encode(&self.text)
