@@ -94,7 +94,10 @@ impl<'a> Reader<'a> {
         inside: Option<InstanceKey>,
     ) -> impl Iterator<Item = (&'a RunKey, &'a Run)> {
         let own = inside.filter(|inside| Some(inside.quest) == self.program.scenes[scene].quest);
-        self.state.runs_of(scene).filter(move |(key, _)| own.is_none_or(|own| own.slot == key.slot))
+        let number = self.state.number_of(own, self.program);
+        self.state.runs_of(scene).filter(move |(key, run)| {
+            own.is_none_or(|own| own.slot == key.slot && run.tally.instance == number)
+        })
     }
 
     pub fn value(self, expression: &Expression, context: &Context) -> Evaluated {

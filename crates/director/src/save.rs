@@ -8,11 +8,11 @@ use greenroom_model::units::Ticks;
 use serde::{Deserialize, Serialize};
 use typed_index_collections::TiVec;
 
-use crate::handles::{ActorIx, Directory, Names, SceneIx};
+use crate::handles::{ActorIx, AliasIx, Directory, Names, SceneIx};
 use crate::program::{ActionKind, Scene};
 use crate::state::{
     Active, Instance, InstanceKey, Outcome, Pause, PhaseStatus, Position, QuestStory, Run, RunKey,
-    Slot, Standing, State, Tally, Work,
+    Slot, Standing, State, Step, Tally, Work,
 };
 use crate::{Datum, Dice, Director, Mishap, Plain, Program, Stream};
 
@@ -100,7 +100,8 @@ impl Director {
         }
     }
 
-    /// What the project has gained since starts as it would in a new run.
+    /// What the project has gained since starts as it would in a new run, but a scene that is
+    /// under way keeps the cast that it has.
     pub fn restore(program: Arc<Program>, saved: &Saved) -> Restored<Self> {
         let names = &program.names;
         let mut state = State {
@@ -120,11 +121,17 @@ impl Director {
         }
         for instance in &saved.instances {
             let quest = find(&names.quests, &instance.quest)?;
-            let aliases = restore_cast(
+            let aliases = restore_cast::<AliasIx>(
                 program.quests[quest].aliases.iter().map(|alias| &alias.id),
                 &instance.aliases,
                 names,
             )?;
+            let usual = program.quests[quest].aliases.iter().map(|alias| alias.usual);
+            let aliases =
+                aliases.into_iter().zip(usual).map(|(saved, usual)| saved.or(usual)).collect();
+            if instance.story.number > 0 {
+                state.opening_quests.retain(|opening| *opening != quest);
+            }
             let restored = Instance { aliases, story: instance.story.clone() };
             state.instances.insert(InstanceKey { quest, slot: instance.slot }, restored);
         }
@@ -241,7 +248,9 @@ impl SavedRun {
 impl SavedActive {
     fn restore(&self, scene: &Scene) -> Restored<Active> {
         let action = find(&scene.action_ids, &self.action)?;
-        let lines = match (&self.line, &scene.actions[action].kind) {
+        let kind = &scene.actions[action].kind;
+        let lines = match (&self.line, kind) {
+            _ if !self.work.step.suits(kind) => None,
             (None, _) => Some(0..0),
             (Some(id), ActionKind::Dialogue { speech, .. }) => {
                 let line = speech.lines.iter().position(|line| line.id == *id);
@@ -256,6 +265,19 @@ impl SavedActive {
             work: self.work,
             lines: lines.ok_or_else(|| RestoreError(self.action.clone()))?,
         })
+    }
+}
+
+impl Step {
+    fn suits(self, kind: &ActionKind) -> bool {
+        use ActionKind::{Animate, Dialogue, Look, Package, Sound, Timer};
+        match self {
+            Self::Before => true,
+            Self::Timed { .. } => matches!(kind, Timer(_) | Animate { .. } | Sound { .. }),
+            Self::Ordered { .. } => matches!(kind, Package(_)),
+            Self::Looking => matches!(kind, Look(_)),
+            Self::Queued { .. } | Self::Speaking { .. } => matches!(kind, Dialogue { .. }),
+        }
     }
 }
 

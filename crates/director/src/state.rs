@@ -22,6 +22,8 @@ pub(crate) struct State {
     /// For commands from outside.
     pub stream: Stream,
     pub variables: TiVec<VariableIx, Datum>,
+    /// The quests that run from the first moment and have yet to be started.
+    pub opening_quests: Vec<QuestIx>,
     pub instances: BTreeMap<InstanceKey, Instance>,
     /// The present or last run of each scene that has ever been started.
     pub runs: BTreeMap<RunKey, Run>,
@@ -83,6 +85,8 @@ pub(crate) struct Run {
 /// The part of a run that names nothing in the project.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) struct Tally {
+    /// The number of the instance that it belongs to, if its quest has several.
+    pub instance: Option<u32>,
     pub finished: bool,
     pub stream: Stream,
     /// Thrown anew at each entry into a phase.
@@ -209,6 +213,9 @@ impl State {
             dice,
             stream: dice.named("commands").stream(),
             variables: program.variables.clone(),
+            opening_quests: (program.quests.iter_enumerated())
+                .filter_map(|(quest, definition)| definition.starts_running.then_some(quest))
+                .collect(),
             instances: BTreeMap::new(),
             runs: BTreeMap::new(),
             live: Vec::new(),
@@ -243,6 +250,12 @@ impl State {
         )
     }
 
+    /// What tells an instance from the others of its quest, if that can have several.
+    pub fn number_of(&self, key: Option<InstanceKey>, program: &Program) -> Option<u32> {
+        let among_several = key.filter(|key| program.quests[key.quest].instances > 1)?;
+        Some(self.instances.get(&among_several)?.story.number)
+    }
+
     pub fn runs_of(&self, scene: SceneIx) -> impl Iterator<Item = (&RunKey, &Run)> {
         self.runs.range(RunKey { scene, slot: Slot(0) }..=RunKey { scene, slot: Slot(u32::MAX) })
     }
@@ -258,7 +271,7 @@ impl State {
 
 impl Run {
     /// A run that has not begun.
-    pub fn new(scene: &Scene, cast: Cast, mut stream: Stream) -> Self {
+    pub fn new(scene: &Scene, cast: Cast, instance: Option<u32>, mut stream: Stream) -> Self {
         let dice = stream.dice();
         let mut run = Self {
             standing: Standing::Ended(Reason::Stopped.into()),
@@ -268,7 +281,14 @@ impl Run {
             outcomes: TiVec::new(),
             active: Vec::new(),
             left_on: None,
-            tally: Tally { finished: false, stream, dice, idle: Ticks::ZERO, resumed_at: None },
+            tally: Tally {
+                instance,
+                finished: false,
+                stream,
+                dice,
+                idle: Ticks::ZERO,
+                resumed_at: None,
+            },
         };
         run.rewind(scene);
         run

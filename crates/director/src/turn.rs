@@ -9,21 +9,26 @@ mod quests;
 mod scenes;
 mod speech;
 
+use std::collections::BTreeMap;
+
 use crate::evaluate::{Context, Reader};
 use crate::handles::{PhaseIx, QuestIx, SceneIx};
 use crate::program::{Condition, Instruction, Scene};
 use crate::state::{InstanceKey, Run, RunKey, State};
 use crate::{Entry, Event, Mishap, Program, Stage};
 
+/// How often one request is carried out in one call before it counts as endless.
+const PATIENCE: u32 = 1000;
+
 /// A scene or quest command, which waits for the end of its fragment.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum Request {
     StartScene { scene: SceneIx, force: bool },
     StopScene(SceneIx),
     JumpTo(SceneIx, PhaseIx),
     StartQuest(QuestIx),
     StopQuest(QuestIx),
-    SetStage(QuestIx, f64),
+    SetStage(QuestIx, u32),
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -41,8 +46,8 @@ pub(crate) struct Turn<'a> {
     trace: &'a mut Vec<Entry>,
     /// What the present step has asked for, in order.
     requested: Vec<Deferred>,
-    /// How many more requests are carried out before they count as endless.
-    patience: usize,
+    /// Each request is counted by itself, so that an endless one costs the others nothing.
+    carried_out: BTreeMap<(Request, Option<InstanceKey>), u32>,
 }
 
 impl<'a> Turn<'a> {
@@ -52,17 +57,12 @@ impl<'a> Turn<'a> {
         stage: &'a mut dyn Stage,
         trace: &'a mut Vec<Entry>,
     ) -> Self {
-        let patience = 1000 + 16 * (program.scenes.len() + program.quests.len() + state.live.len());
-        Self { program, state, stage, trace, requested: Vec::new(), patience }
+        Self { program, state, stage, trace, requested: Vec::new(), carried_out: BTreeMap::new() }
     }
 
     pub fn open(&mut self) {
         let program = self.program;
-        for (quest, _) in program.quests.iter_enumerated().filter(|(_, quest)| quest.starts_running)
-        {
-            self.request(Request::StartQuest(quest), "starts_running", None);
-        }
-        self.carry_out_requests();
+        self.start_opening_quests();
         let Some(scene) = program.preview else { return };
         if let Some(quest) = program.scenes[scene].quest
             && !self.state.instances_of(quest).any(|(_, instance)| instance.story.running)
@@ -79,6 +79,13 @@ impl<'a> Turn<'a> {
         self.carry_out_requests();
     }
 
+    fn start_opening_quests(&mut self) {
+        for quest in std::mem::take(&mut self.state.opening_quests) {
+            self.request(Request::StartQuest(quest), "starts_running", None);
+        }
+        self.carry_out_requests();
+    }
+
     pub fn command(&mut self, block: &[Instruction]) {
         let context = Context::outside(self.state.stream.dice());
         self.execute(block, &context);
@@ -86,6 +93,7 @@ impl<'a> Turn<'a> {
     }
 
     pub fn settle(&mut self) {
+        self.start_opening_quests();
         loop {
             let mut moved = self.admit_waiting();
             self.carry_out_requests();
@@ -113,11 +121,13 @@ impl<'a> Turn<'a> {
         loop {
             stack.extend(self.requested.drain(..).rev());
             let Some(Deferred { request, name, inside }) = stack.pop() else { return };
-            if self.patience == 0 {
+            let times = self.carried_out.entry((request, inside)).or_default();
+            *times += 1;
+            if *times > PATIENCE {
                 let message = "fragments set one another off without end, and were stopped";
-                return self.state.report_once(Mishap::new(message).during(name), self.trace);
+                self.state.report_once(Mishap::new(message).during(name), self.trace);
+                continue;
             }
-            self.patience -= 1;
             let outcome = match request {
                 Request::StartScene { scene, force } => self.start_scene(scene, force, inside),
                 Request::StopScene(scene) => self.stop_scene(scene, inside),
@@ -174,9 +184,7 @@ impl<'a> Turn<'a> {
     }
 
     fn emit(&mut self, event: Event, inside: Option<InstanceKey>) {
-        let among_several = inside.filter(|inside| self.program.quests[inside.quest].instances > 1);
-        let instance = among_several.and_then(|key| self.state.instances.get(&key));
-        let instance = instance.map(|instance| instance.story.number);
+        let instance = self.state.number_of(inside, self.program);
         self.trace.push(Entry { at: self.state.now, event, instance });
     }
 

@@ -57,6 +57,10 @@ impl Turn<'_> {
                 };
                 self.emit(event, context.instance);
             }
+            (Command::SetStage, &[Datum::Quest(quest), Datum::Number(number)]) => {
+                let request = Request::SetStage(quest, self.stage_numbered(quest, number)?);
+                self.request(request, command.signature().name, context.instance);
+            }
             (Command::Converse | Command::Greet | Command::ComplexScene, _) => {
                 return Err(Mishap::not_simulated("random conversations"));
             }
@@ -97,9 +101,6 @@ fn request(command: Command, arguments: &[Datum]) -> Option<Request> {
         (Command::JumpTo, &[Datum::Phase(scene, phase)]) => Request::JumpTo(scene, phase),
         (Command::StartQuest, &[Datum::Quest(quest)]) => Request::StartQuest(quest),
         (Command::StopQuest, &[Datum::Quest(quest)]) => Request::StopQuest(quest),
-        (Command::SetStage, &[Datum::Quest(quest), Datum::Number(stage)]) => {
-            Request::SetStage(quest, stage)
-        }
         _ => return None,
     })
 }

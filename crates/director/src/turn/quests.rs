@@ -84,21 +84,25 @@ impl Turn<'_> {
         Ok(())
     }
 
+    pub(super) fn stage_numbered(&self, quest: QuestIx, number: f64) -> Result<u32, Mishap> {
+        let (stage, id) = (number as u32, self.program.names.quests.id(quest));
+        let exists =
+            f64::from(stage) == number && self.program.quests[quest].stages.contains_key(&stage);
+        exists
+            .then_some(stage)
+            .ok_or_else(|| Mishap::new(format!("the quest `{id}` has no stage {number}")))
+    }
+
     /// A quest that is not running takes the stage too, since `on_end` often sets one as the
     /// quest stops. That does not start it.
     pub(super) fn set_stage(
         &mut self,
         quest: QuestIx,
-        number: f64,
+        stage: u32,
         inside: Option<InstanceKey>,
     ) -> Result<(), Mishap> {
-        let (stages, id) =
-            (&self.program.quests[quest].stages, self.program.names.quests.id(quest));
-        let found = stages
-            .get_key_value(&(number as u32))
-            .filter(|(stage, _)| f64::from(**stage) == number);
-        let (&stage, on_set) =
-            found.ok_or_else(|| Mishap::new(format!("the quest `{id}` has no stage {number}")))?;
+        let (on_set, id) =
+            (&self.program.quests[quest].stages[&stage], self.program.names.quests.id(quest));
         let mut keys = self.running_instances(quest, inside);
         if keys.is_empty() {
             keys.push(

@@ -63,10 +63,13 @@ impl Turn<'_> {
     fn enlist(&mut self, key: RunKey) -> Result<(), Mishap> {
         let (scene, cast) = (self.scene(key), self.cast(key)?);
         let dice = self.state.dice.named("scene").named(self.program.names.scenes.id(key.scene));
-        let stream = dice.with(key.slot.0.into()).stream();
-        let run =
-            self.state.runs.entry(key).or_insert_with(|| Run::new(scene, cast.clone(), stream));
-        run.cast = cast;
+        let instance = self.state.number_of(self.instance_of(key), self.program);
+        let run = match self.state.runs.remove(&key) {
+            Some(last) if last.tally.instance == instance => Run { cast, ..last },
+            Some(last) => Run::new(scene, cast, instance, last.tally.stream),
+            None => Run::new(scene, cast, instance, dice.with(key.slot.0.into()).stream()),
+        };
+        self.state.runs.insert(key, run);
         self.state.live.push(key);
         Ok(())
     }
@@ -136,7 +139,7 @@ impl Turn<'_> {
         let (scene, run) = (self.scene(key), self.run(key));
         *self.run_mut(key) = Run {
             standing: Standing::Playing,
-            ..Run::new(scene, run.cast.clone(), run.tally.stream)
+            ..Run::new(scene, run.cast.clone(), run.tally.instance, run.tally.stream)
         };
         self.state.holders.extend(self.state.runs[&key].actors().map(|actor| (actor, key)));
         self.announce(key, |scene| Event::SceneStarted { scene });
