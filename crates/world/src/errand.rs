@@ -7,6 +7,7 @@ use greenroom_director::handles::{ActorIx, MarkerIx};
 use greenroom_director::stage::{Obstacle, Package, Place, Posture, Remaining, Status};
 use greenroom_model::units::{Degrees, Metres, Seconds, Ticks};
 
+use crate::Body;
 use crate::geometry::Segment;
 use crate::layout::{Pose, Spot};
 use crate::navigation::{AT_A_POINT, AT_AN_ACTOR, Course, find_path};
@@ -235,16 +236,27 @@ impl Progress {
     }
 }
 
-/// A point that is far enough from the threat and can be reached, as straight away from it as may be.
+/// A point that is far enough from the threat and can be reached, as straight away from it as may
+/// be. Failing that, the furthest from it that is in plain reach, if that is any better than here.
 fn refuge(walker: &Walker<'_>, threat: DVec2, distance: Metres) -> Option<Spot> {
     const TURNS: [f64; 12] = [0., 30., -30., 60., -60., 90., -90., 120., -120., 150., -150., 180.];
-    let body = walker.body();
-    let away = (body.spot.at - threat).normalize_or(body.facing.direction())
-        * (distance.0 + 2.0 * AT_A_POINT);
-    let walls = &walker.world.layout.maps[body.spot.map].walls;
-    let mut candidates =
-        TURNS.into_iter().map(|turn| threat + away.rotate(Degrees(turn).direction()));
-    candidates
-        .find(|at| find_path(walls, body.spot.at, *at).is_some())
-        .map(|at| Spot { at, ..body.spot })
+    let Body { spot: here, facing, .. } = *walker.body();
+    let away =
+        (here.at - threat).normalize_or(facing.direction()) * (distance.0 + 2.0 * AT_A_POINT);
+    let walls = &walker.world.layout.maps[here.map].walls;
+    let ways = TURNS.map(|turn| away.rotate(Degrees(turn).direction()));
+    let in_plain_reach = |way: &DVec2| {
+        let mut nearer =
+            [1.0, 0.5, 0.25, 0.125, 0.0625].into_iter().map(|share| here.at + way * share);
+        nearer.find(|at| walls.is_passable(Segment::new(here.at, *at)))
+    };
+    let corner = || {
+        let reachable = ways.iter().filter_map(in_plain_reach);
+        reachable
+            .max_by(|a, b| a.distance(threat).total_cmp(&b.distance(threat)))
+            .filter(|at| at.distance(threat) > here.at.distance(threat) + AT_A_POINT)
+    };
+    let mut far_enough = ways.iter().map(|way| threat + way);
+    let at = far_enough.find(|at| find_path(walls, here.at, *at).is_some()).or_else(corner)?;
+    Some(Spot { at, ..here })
 }
