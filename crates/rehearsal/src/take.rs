@@ -53,6 +53,8 @@ impl fmt::Display for Failure {
 pub struct TakeRun {
     run: Run,
     end: Ticks,
+    /// When a `By` has had its last chance. It is after `end` in a take that is cut short.
+    last_chance: Ticks,
     /// The expectations that are neither met nor failed yet.
     open: Vec<(Expectation, Condition)>,
     failures: Vec<Failure>,
@@ -81,7 +83,14 @@ impl TakeRun {
         let link = |expectation: &Expectation| {
             (expectation.clone(), linker.condition(expectation.condition(), ""))
         };
-        Ok(Self { open: take.expect.iter().map(link).collect(), run, end, failures: Vec::new() })
+        let last_chance = end.max(take.seconds.ticks());
+        Ok(Self {
+            open: take.expect.iter().map(link).collect(),
+            run,
+            end,
+            last_chance,
+            failures: Vec::new(),
+        })
     }
 
     pub fn run(&self) -> &Run {
@@ -98,7 +107,7 @@ impl TakeRun {
 
     pub fn step(&mut self) {
         self.run.step();
-        let (simulation, is_last) = (self.run.simulation(), self.is_over());
+        let (simulation, is_last) = (self.run.simulation(), self.run.has_played(self.last_chance));
         let at = simulation.now();
         self.open.retain(|(expectation, condition)| {
             if matches!(expectation, Expectation::At(moment, _) if moment.ticks() != at) {
