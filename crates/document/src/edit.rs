@@ -6,7 +6,7 @@ mod patch;
 use std::ops::Range;
 
 use crate::extent::Extent;
-use crate::layout::{INDENT, Style};
+use crate::layout::{INDENT, Style, WIDTH};
 use crate::span::{begins_line, indent_at};
 use crate::{Document, Node, NodeKind, Path, Snippet, Splice, SyntaxError, Value};
 
@@ -21,6 +21,7 @@ pub enum EditError {
 }
 
 type Edited = Result<(), EditError>;
+type Change = (Range<usize>, String);
 
 /// A document in the middle of being edited. It parses after every step.
 #[derive(Debug)]
@@ -45,9 +46,19 @@ impl Draft {
         (self.document, self.splices)
     }
 
-    /// Makes the value at `path` equal to `value`, touching only the parts that differ.
+    /// Makes the value at `path` equal to `value`, touching only the parts that differ. An item
+    /// that new fields push past the margin is broken up; longer words alone keep it on its line.
     pub fn set(&mut self, path: &Path, value: &Value) -> Edited {
-        self.patch(self.find(path)?.index(), value)
+        let node = self.find(path)?;
+        let (index, parts) = (node.index(), node.descendants().count());
+        let did_fit = width_of_item(node).is_some_and(|width| width < WIDTH);
+        self.patch(index, value)?;
+        let node = self.node(index);
+        let is_too_wide = width_of_item(node).is_some_and(|width| width >= WIDTH);
+        if did_fit && is_too_wide && node.descendants().count() > parts {
+            self.break_up(index)?;
+        }
+        Ok(())
     }
 
     /// Puts an entry into a list before the one at `position`, or at the end.
@@ -80,7 +91,7 @@ impl Draft {
     }
 
     /// Replaces ranges of the present text. They are in order and do not overlap.
-    fn replace(&mut self, changes: Vec<(Range<usize>, String)>) -> Edited {
+    fn replace(&mut self, changes: Vec<Change>) -> Edited {
         let text = self.document.text();
         let last_first = changes.into_iter().rev();
         let splices: Vec<_> =
@@ -91,6 +102,13 @@ impl Draft {
         self.splices.extend(splices);
         Ok(())
     }
+}
+
+/// The column at which a record ends that has one line to itself.
+fn width_of_item(node: Node<'_>) -> Option<usize> {
+    let (text, start) = (node.document_text(), node.span().start);
+    (node.kind() == NodeKind::Record && begins_line(text, start) && !node.source().contains('\n'))
+        .then(|| indent_at(text, start).len() + node.source().chars().count())
 }
 
 /// New text follows the file's own line ending and indentation.

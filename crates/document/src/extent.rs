@@ -42,17 +42,13 @@ impl Extent {
     }
 }
 
-pub(crate) fn previous_sibling(node: Node<'_>) -> Option<Node<'_>> {
-    node.parent()?.children().take_while(|child| child.index() < node.index()).last()
-}
-
 fn comments(pieces: impl Iterator<Item = (Trivia, Span)>) -> Vec<Span> {
     pieces.filter(|(kind, _)| *kind == Trivia::Comment).map(|(_, span)| span).collect()
 }
 
 fn comments_above(node: Node<'_>) -> Vec<Span> {
     let Some(parent) = node.parent() else { return Vec::new() };
-    let gap = previous_sibling(node).map_or(parent.inside().start, |before| before.span().end);
+    let gap = node.previous_sibling().map_or(parent.inside().start, |before| before.span().end);
     let below_the_last_value = trivia::pieces(node.document_text(), gap)
         .filter(|(kind, _)| *kind != Trivia::Space)
         .skip_while(|(kind, _)| *kind != Trivia::Newline);

@@ -5,7 +5,7 @@ use std::fmt::Write as _;
 use crate::Value;
 
 /// A value that would reach past this column gets a line for each of its parts.
-const WIDTH: usize = 128;
+pub(crate) const WIDTH: usize = 128;
 pub(crate) const INDENT: &str = "    ";
 
 /// How a file breaks and indents its lines.

@@ -78,14 +78,18 @@ impl Document {
     }
 
     pub fn find(&self, path: &Path) -> Option<Node<'_>> {
-        path.resolve(self.root().ok()?)
+        let outline = self.outline.as_ref().ok()?;
+        path.follow(match &path.item {
+            Some(id) => outline.item(&self.text, id)?,
+            None => outline.root(&self.text),
+        })
     }
 
     /// The path of the innermost value whose text, or key, holds `offset`.
     pub fn path_at(&self, offset: usize) -> Path {
-        let holds = |node: &Node<'_>| (node.key_span().start..=node.span().end).contains(&offset);
-        let inward = std::iter::successors(self.root().ok(), |node| node.children().find(holds));
-        inward.last().map(Path::of).unwrap_or_default()
+        let node =
+            self.outline.as_ref().ok().and_then(|outline| outline.around(&self.text, offset));
+        node.map(Path::of).unwrap_or_default()
     }
 
     /// Starts a run of edits. A document that does not parse cannot be edited.

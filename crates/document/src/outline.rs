@@ -1,6 +1,8 @@
 //! Where every value of a text stands: a flat tree of offsets, read through [`Node`].
 
 use std::borrow::Cow;
+use std::collections::HashMap;
+use std::sync::OnceLock;
 
 use crate::{Span, Value};
 
@@ -38,11 +40,35 @@ pub(crate) struct Entry {
 
 /// Entries in the order of the text, each before its children.
 #[derive(Debug)]
-pub(crate) struct Outline(pub Vec<Entry>);
+pub(crate) struct Outline {
+    entries: Vec<Entry>,
+    /// The first item with each id, from the first time that one is looked for.
+    items: OnceLock<HashMap<Box<str>, u32>>,
+}
 
 impl Outline {
+    pub fn new(entries: Vec<Entry>) -> Self {
+        Self { entries, items: OnceLock::new() }
+    }
+
     pub fn root<'a>(&'a self, text: &'a str) -> Node<'a> {
-        Node { text, entries: &self.0, index: 0 }
+        Node { text, entries: &self.entries, index: 0 }
+    }
+
+    pub fn item<'a>(&'a self, text: &'a str, id: &str) -> Option<Node<'a>> {
+        let root = self.root(text);
+        let items = self.items.get_or_init(|| {
+            let keyed = |node: Node<'_>| Some((node.item_key()?.into(), node.index as u32));
+            (0..self.entries.len()).rev().filter_map(|index| keyed(root.at(index))).collect()
+        });
+        Some(root.at(*items.get(id)? as usize))
+    }
+
+    /// The innermost value whose text, or key, holds `offset`.
+    pub fn around<'a>(&'a self, text: &'a str, offset: usize) -> Option<Node<'a>> {
+        let begun = self.entries.partition_point(|entry| entry.key_start as usize <= offset);
+        let last = self.root(text).at(begun.checked_sub(1)?);
+        last.outward().find(|node| offset <= node.span().end)
     }
 }
 
@@ -122,6 +148,16 @@ impl<'a> Node<'a> {
         (self.index > 0).then(|| self.at(self.entry().parent as usize))
     }
 
+    /// This node, and then each that it stands in.
+    fn outward(self) -> impl Iterator<Item = Self> {
+        std::iter::successors(Some(self), |node| node.parent())
+    }
+
+    pub(crate) fn previous_sibling(self) -> Option<Self> {
+        let parent = self.parent()?.index;
+        self.at(self.index - 1).outward().take_while(|node| node.index > parent).last()
+    }
+
     pub fn children(self) -> impl Iterator<Item = Node<'a>> + Clone {
         let end = self.entry().next as usize;
         let within = move |index: usize| (index < end).then(|| self.at(index));
@@ -133,6 +169,22 @@ impl<'a> Node<'a> {
     /// This node and all below it, in the order of the text.
     pub fn descendants(self) -> impl Iterator<Item = Node<'a>> {
         (self.index..self.entry().next as usize).map(move |index| self.at(index))
+    }
+
+    /// The keys and texts inside this node, in order: where a `/` or a line break is no layout.
+    pub(crate) fn literals(self) -> impl Iterator<Item = Span> {
+        self.descendants().flat_map(move |inner| {
+            let key = (inner.index != self.index).then(|| inner.key_span());
+            key.into_iter().chain((inner.kind() == NodeKind::Text).then(|| inner.span()))
+        })
+    }
+
+    /// Whether a comment stands anywhere inside it.
+    pub fn has_comments(self) -> bool {
+        let Span { start: mut at, end } = self.span();
+        self.literals().chain([Span::new(end, end)]).any(|literal| {
+            self.text[std::mem::replace(&mut at, literal.end)..literal.start].contains('/')
+        })
     }
 
     /// Looks through `Some(...)`, which is never needed but always allowed.
@@ -177,13 +229,22 @@ impl<'a> Node<'a> {
 
     /// Where a part of this node's decoded text stands in the document.
     pub fn span_within(self, decoded: Span) -> Span {
+        self.locator()(decoded)
+    }
+
+    /// [`span_within`](Self::span_within) for many parts, at the cost of reading the text once.
+    pub fn locator(self) -> impl Fn(Span) -> Span {
         let source = self.source();
         let opening = source.find('"').map_or(0, |quote| quote + 1);
-        let locate = |offset: usize| {
-            let within = if opening == 1 { escaped_length(&source[1..], offset) } else { offset };
-            self.span().start + source.floor_char_boundary(opening + within)
+        let mut runs = vec![(0, opening)];
+        if opening == 1 {
+            add_runs_after_escapes(source, &mut runs);
+        }
+        let locate = move |offset: usize| {
+            let (decoded, written) = runs[runs.partition_point(|(start, _)| *start <= offset) - 1];
+            self.span().start + source.floor_char_boundary(written + offset - decoded)
         };
-        Span::new(locate(decoded.start), locate(decoded.end))
+        move |part| Span::new(locate(part.start), locate(part.end))
     }
 
     pub fn value(self) -> Value {
@@ -211,23 +272,20 @@ fn without_raw_prefix(name: &str) -> &str {
     name.strip_prefix("r#").unwrap_or(name)
 }
 
-/// How many bytes of a quoted string's `source` spell its first `decoded` bytes.
-fn escaped_length(source: &str, decoded: usize) -> usize {
-    let (mut at, mut produced) = (0, 0);
-    while produced < decoded && at < source.len() {
-        let rest = &source[at..];
-        let length = match rest.as_bytes() {
-            [b'\\', b'u', ..] => rest.find('}').map_or(2, |close| close + 1),
-            [b'\\', b'x', ..] => 4,
-            [b'\\', ..] => 2,
-            _ => 1,
-        };
-        let length = rest.ceil_char_boundary(length);
-        let spelled = unquote(&format!("\"{}\"", &rest[..length])).map(|text| text.len());
-        produced += spelled.unwrap_or(1);
-        at += length;
+/// A run is spelled as it reads, and begins at one offset when decoded and another as written.
+fn add_runs_after_escapes(source: &str, runs: &mut Vec<(usize, usize)>) {
+    while let Some(&(decoded, written)) = runs.last()
+        && let Some(plain) = source[written..].find('\\')
+    {
+        let rest = &source[written + plain..];
+        let length = rest.ceil_char_boundary(match rest.as_bytes() {
+            [_, b'u', ..] => rest.find('}').map_or(2, |close| close + 1),
+            [_, b'x', ..] => 4,
+            _ => 2,
+        });
+        let spelled = unquote(&format!("\"{}\"", &rest[..length])).map_or(1, |text| text.len());
+        runs.push((decoded + plain + spelled, written + plain + length));
     }
-    at
 }
 
 pub(crate) fn unquote(source: &str) -> Option<Cow<'_, str>> {

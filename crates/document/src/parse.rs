@@ -31,7 +31,7 @@ pub(crate) fn outline(text: &str) -> Parsed<Outline> {
         return parser.expected("the end of the file");
     }
     parser.entries.shrink_to_fit();
-    Ok(Outline(parser.entries))
+    Ok(Outline::new(parser.entries))
 }
 
 struct Parser<'a> {

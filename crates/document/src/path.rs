@@ -64,14 +64,8 @@ impl Path {
         }
     }
 
-    pub(crate) fn resolve<'a>(&self, root: Node<'a>) -> Option<Node<'a>> {
-        let item = match &self.item {
-            Some(id) => {
-                root.descendants().find(|node| node.item_key().is_some_and(|key| key == *id))?
-            }
-            None => root,
-        };
-        self.steps.iter().try_fold(item, |node, step| match step {
+    pub(crate) fn follow<'a>(&self, owner: Node<'a>) -> Option<Node<'a>> {
+        self.steps.iter().try_fold(owner, |node, step| match step {
             Step::Field(name) => node.field(name),
             Step::Index(index) => node.children().nth(*index).map(Node::unwrapped),
         })

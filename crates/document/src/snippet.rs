@@ -5,7 +5,7 @@ use std::fmt;
 use crate::extent::Extent;
 use crate::layout::Style;
 use crate::span::indent_at;
-use crate::{Document, EditError, Node, NodeKind, Path, Span, Value};
+use crate::{Document, EditError, Node, Path, Span, Value};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Snippet {
@@ -113,12 +113,8 @@ pub(crate) fn reindent(node: Node<'_>, from: &str, to: &str, newline: &str) -> S
         }
         shifted.replace(&format!("{newline}{to}{newline}"), &newline.repeat(2))
     };
-    let strings = node.descendants().flat_map(|inner| {
-        let key = (inner.index() != node.index()).then(|| inner.key_span());
-        key.into_iter().chain((inner.kind() == NodeKind::Text).then(|| inner.span()))
-    });
     let (mut result, mut at) = (String::new(), node.span().start);
-    for string in strings {
+    for string in node.literals() {
         result += &shift(&text[at..string.start]);
         result += &text[string.range()];
         at = string.end;

@@ -83,5 +83,6 @@ pub(crate) fn indent_at(text: &str, offset: usize) -> &str {
 
 /// Whether only indentation stands before `offset` on its line.
 pub(crate) fn begins_line(text: &str, offset: usize) -> bool {
-    line_start(text, offset) + indent_at(text, offset).len() >= offset
+    let before = text[..offset].trim_end_matches([' ', '\t']);
+    before.is_empty() || before.ends_with('\n')
 }

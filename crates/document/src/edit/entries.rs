@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use super::{Draft, Edited};
-use crate::extent::{Extent, previous_sibling};
+use super::{Change, Draft, Edited};
+use crate::extent::Extent;
 use crate::snippet::reindent;
 use crate::span::{begins_line, indent_at, line_start};
 use crate::{Node, NodeKind, Snippet, layout};
@@ -112,7 +112,7 @@ impl Draft {
     }
 
     /// Gives each entry of a container a line of its own.
-    fn break_up(&mut self, container: usize) -> Edited {
+    pub(super) fn break_up(&mut self, container: usize) -> Edited {
         let (text, node) = (self.document.text(), self.node(container));
         let (margin, newline) = (indent_at(text, node.span().start), self.style.newline);
         let indent = format!("{margin}{}", self.style.unit);
@@ -163,7 +163,7 @@ impl Draft {
             None if begins_line(text, start) || !rest.starts_with([')', ']', '}']) => start..next,
             _ => {
                 let space = space_before(text, start);
-                let comma = previous_sibling(node).and_then(|before| Extent::of(before).comma);
+                let comma = node.previous_sibling().and_then(|before| Extent::of(before).comma);
                 let stranded =
                     comma.filter(|comma| extent.comma.is_none() && comma.end == space.start);
                 stranded.map_or(space.start, |comma| comma.start)..end
@@ -173,8 +173,6 @@ impl Draft {
         self.replace(changes)
     }
 }
-
-type Change = (Range<usize>, String);
 
 fn insertion(at: usize, text: String) -> Change {
     (at..at, text)

@@ -1,16 +1,24 @@
 //! Brings a value in the text to a new value part by part, so that the rest is not rewritten.
 
+use std::collections::{HashMap, VecDeque};
+
 use super::entries::Comments;
-use super::{Draft, Edited};
+use super::{Change, Draft, Edited};
 use crate::span::{indent_at, line_start};
 use crate::{Node, NodeKind, Value, layout};
+
+/// Each entry that comes or goes costs a reading of the file. Beyond this many, a list with no
+/// comments to keep is written anew.
+const MOST_ENTRIES_PATCHED: usize = 32;
 
 impl Draft {
     pub(super) fn patch(&mut self, index: usize, new: &Value) -> Edited {
         let node = self.node(index).unwrapped();
-        let (index, old) = (node.index(), node.value());
-        match (&old, new) {
-            _ if old == *new => Ok(()),
+        let (index, mut changes) = (node.index(), Vec::new());
+        if differs_only_in_plain_values(node, new, &mut changes) {
+            return if changes.is_empty() { Ok(()) } else { self.replace(changes) };
+        }
+        match (&node.value(), new) {
             (Value::Record(..), Value::Record(name, fields)) => {
                 self.rename(index, name)?;
                 self.patch_fields(index, fields)
@@ -40,39 +48,53 @@ impl Draft {
         self.replace(vec![(span.range(), written)])
     }
 
+    /// A key that stands twice is matched in order, so that neither value is lost.
     fn patch_fields(&mut self, index: usize, new: &[(String, Value)]) -> Edited {
-        let mut position = 0;
+        let node = self.node(index);
+        let in_record = node.kind() == NodeKind::Record;
+        let mut unmatched: HashMap<_, VecDeque<_>> = HashMap::new();
+        for (position, child) in node.children().enumerate() {
+            unmatched.entry(child.key()).or_default().push_back((position, child.index()));
+        }
+        let mut stays: Vec<bool> = node.children().map(Node::is_none).collect();
+        let (mut kept, mut added, mut next) = (Vec::new(), Vec::new(), 0);
         for (name, value) in new {
-            let node = self.node(index);
-            let found = node.children().enumerate().find(|(_, child)| child.key() == *name);
-            if let Some((at, child)) = found.map(|(at, child)| (at, child.index())) {
-                self.patch(child, value)?;
-                position = at + 1;
-            } else {
-                let key = layout::key(name, node.kind() == NodeKind::Record);
-                self.insert_entry(index, position, &key, &value.clone().into())?;
-                position += 1;
+            match unmatched.get_mut(name.as_str()).and_then(VecDeque::pop_front) {
+                Some((position, child)) => {
+                    kept.push((child, value));
+                    (stays[position], next) = (true, position + 1);
+                }
+                None => added.push((next, layout::key(name, in_record), value)),
             }
         }
-        let unwanted =
-            |child: &Node<'_>| !child.is_none() && new.iter().all(|(name, _)| child.key() != *name);
-        while let Some(child) = self.first_child(index, unwanted) {
-            self.remove_entry(child, Comments::Keep)?;
+        // From the last to the first, since a change moves what comes after it.
+        kept.sort_by_key(|(child, _)| *child);
+        kept.into_iter().rev().try_for_each(|(child, value)| self.patch(child, value))?;
+        added.sort_by_key(|(position, ..)| *position);
+        for (earlier, (position, key, value)) in added.into_iter().enumerate() {
+            self.insert_entry(index, position + earlier, &key, &value.clone().into())?;
+            stays.insert(position + earlier, true);
         }
-        Ok(())
-    }
-
-    fn first_child(&self, index: usize, test: impl Fn(&Node<'_>) -> bool) -> Option<usize> {
-        self.node(index).children().find(test).map(Node::index)
+        let children = self.node(index).children().map(Node::index).zip(stays);
+        let gone: Vec<_> = children.filter(|(_, stays)| !stays).collect();
+        gone.into_iter().rev().try_for_each(|(child, _)| self.remove_entry(child, Comments::Keep))
     }
 
     /// Leaves alone the entries that are the same at either end.
     fn patch_items(&mut self, index: usize, old: &[Value], new: &[Value]) -> Edited {
+        let whole = new;
         let same = |(old, new): &(&Value, &Value)| old == new;
         let head = old.iter().zip(new).take_while(same).count();
         let (old, new) = (&old[head..], &new[head..]);
         let tail = old.iter().rev().zip(new.iter().rev()).take_while(same).count();
         let (old, new) = (&old[..old.len() - tail], &new[..new.len() - tail]);
+        let node = self.node(index);
+        if old.len().max(new.len()) > MOST_ENTRIES_PATCHED
+            && node.kind() == NodeKind::List
+            && !node.has_comments()
+        {
+            return self.rewrite(index, &Value::List(whole.to_vec()));
+        }
         for offset in 0..old.len().max(new.len()) {
             let position = head + offset.min(new.len());
             let child = self.node(index).children().nth(position).map(Node::index);
@@ -86,5 +108,37 @@ impl Draft {
             }
         }
         Ok(())
+    }
+}
+
+/// If so, `changes` gains all that is to be done, which then costs one reading of the file.
+fn differs_only_in_plain_values(node: Node<'_>, new: &Value, changes: &mut Vec<Change>) -> bool {
+    let node = node.unwrapped();
+    match (node.kind(), new) {
+        (
+            NodeKind::Text | NodeKind::Number | NodeKind::Word,
+            Value::Flag(_) | Value::Number(_) | Value::Text(_) | Value::Word(_),
+        ) => {
+            let old = node.value();
+            let is_nan = |value: &Value| value.as_number().is_some_and(f64::is_nan);
+            if old != *new && !(is_nan(&old) && is_nan(new)) {
+                changes.push((node.span().range(), new.to_string()));
+            }
+            true
+        }
+        _ if node.name() != new.name() => false,
+        (NodeKind::Record, Value::Record(_, fields)) | (NodeKind::Map, Value::Map(fields)) => {
+            let present = node.children().filter(|child| !child.is_none());
+            present.clone().count() == fields.len()
+                && present.zip(fields).all(|(child, (key, field))| {
+                    child.key() == *key && differs_only_in_plain_values(child, field, changes)
+                })
+        }
+        (NodeKind::Tuple, Value::Tuple(_, items)) | (NodeKind::List, Value::List(items)) => {
+            node.children().count() == items.len()
+                && (node.children().zip(items))
+                    .all(|(child, item)| differs_only_in_plain_values(child, item, changes))
+        }
+        _ => false,
     }
 }
