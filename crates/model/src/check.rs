@@ -15,7 +15,7 @@ use crate::definitions::{Definition, Translation};
 use crate::language::Code;
 use crate::project::Source;
 use crate::schema::CodeKind;
-use crate::{Content, Fault, FileKind, Problem, ProblemCode, Project, Scope, Symbol, ids};
+use crate::{Content, Fault, FileKind, Kind, Problem, ProblemCode, Project, Scope, Symbol, ids};
 
 /// One place where a file names something.
 #[derive(Clone, Debug, PartialEq)]
@@ -103,6 +103,11 @@ pub(crate) fn in_context(project: &Project, source: &Source) -> Findings {
         Some(Definition::Character(character)) => values::routine(&character.routine, &mut check),
         Some(Definition::Project(manifest)) => values::settings(&manifest.settings, &mut check),
         Some(Definition::Take(take)) => values::take(take, &mut check),
+        Some(Definition::Translation(translation)) => {
+            for (name, span) in &translation.variables {
+                references::reference(&mut check, &[Kind::Variable], name, *span);
+            }
+        }
         _ => {}
     }
     let Check { mut faults, mut findings, .. } = check;

@@ -1,8 +1,10 @@
 //! The few operations through which everything changes a project.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 
-use greenroom_document::{self as document, Document, Draft, Path, Snippet, Splice, Step, Value};
+use greenroom_document::{
+    self as document, Document, Draft, Node, Path, Snippet, Splice, Step, Value,
+};
 
 use crate::project::Source;
 use crate::schema::{Put, Shape};
@@ -166,7 +168,7 @@ impl<'a> Staging<'a> {
                 let (_, source) = text.take(&item.path)?;
                 text.leave_out_if_empty(&source)
             }),
-            Edit::Move { item, before, .. } if *before == item.path.item => Ok(()),
+            Edit::Move { item, before: Some(id), .. } if item.path == Path::item(id) => Ok(()),
             Edit::Move { item, list, before } => self.splice(&item.file, |text| {
                 let (snippet, source) = text.take(&item.path)?;
                 text.insert(list, before.as_deref(), &snippet)?;
@@ -234,12 +236,15 @@ impl<'a> Staging<'a> {
             else {
                 continue;
             };
-            let old = self.project.file(file).map_or(&[][..], |file| &file.source.faults);
-            let mut new = source.faults.iter();
-            if let Some(fault) =
-                new.find(|fault| old.iter().all(|old| old.message != fault.message))
-            {
-                return Err(EditError::Invalid(file.clone(), fault.message.clone()));
+            let mut excused: HashMap<&str, usize> = HashMap::new();
+            for old in self.project.file(file).iter().flat_map(|file| &file.source.faults) {
+                *excused.entry(&old.message).or_default() += 1;
+            }
+            for fault in &source.faults {
+                match excused.get_mut(fault.message.as_str()) {
+                    Some(left @ 1..) => *left -= 1,
+                    _ => return Err(EditError::Invalid(file.clone(), fault.message.clone())),
+                }
             }
         }
         Ok(())
@@ -272,10 +277,17 @@ impl Text {
     }
 
     fn put(&mut self, path: &Path, value: Put) -> Result<(), Refusal> {
-        let (old, shape) = self.owner(path)?;
-        let new =
-            shape.put(&old, &path.steps, value).ok_or_else(|| no_such_field(path, &old, shape))?;
-        Ok(self.draft.set(&path.owner(), &new)?)
+        let (owner, shape) = self.owner(path)?;
+        // A group that goes back to its default is left out, but not one that holds a comment.
+        let is_commented = |way: &Path| self.draft.find(way).is_ok_and(Node::has_comments);
+        let ways = (1..path.steps.len())
+            .map(|depth| Path { steps: path.steps[..depth].to_vec(), ..path.owner() });
+        let within = ways.take_while(is_commented).last().unwrap_or_else(|| path.owner());
+        let (old, steps) = (self.draft.find(&within)?.value(), &path.steps[within.steps.len()..]);
+        let new = (shape.descend(&owner, &within.steps))
+            .and_then(|inner| inner.put(&old, steps, value))
+            .ok_or_else(|| no_such_field(path, &owner, shape))?;
+        Ok(self.draft.set(&within, &new)?)
     }
 
     fn tidy_item(&self, list: &Path, item: &Snippet) -> Result<Snippet, Refusal> {

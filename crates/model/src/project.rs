@@ -107,8 +107,10 @@ impl Project {
             // What a file that does not decode declares is only a guess.
             affects_all |= old.into_iter().chain(new).any(Source::is_broken);
             let exports = [old, new].map(|source| source.map(Source::exports).unwrap_or_default());
-            let difference = exports[0].symmetric_difference(&exports[1]);
-            changed_names.extend(difference.map(|(name, _)| (*name).to_owned()));
+            for (name, export) in exports[0].symmetric_difference(&exports[1]) {
+                affects_all |= export.is_implicit(name);
+                changed_names.insert((*name).to_owned());
+            }
             self.redeclare(&path, old, new);
             if let Some(source) = source {
                 let file = ProjectFile { source: Arc::new(source), findings: Arc::default() };

@@ -5,18 +5,23 @@ use crate::language::Type;
 use crate::suggest::{did_you_mean, one_of};
 use crate::{FileKind, FilePath, Kind, Project, Symbol};
 
+/// Looking for a hint costs as much as there are names, and nobody reads more than these.
+const MOST_HINTS: usize = 100;
+
 #[derive(Clone, Copy)]
 pub struct Scope<'a> {
     project: &'a Project,
     file: Option<&'a FilePath>,
     /// The quest whose aliases stand for actors here.
     quest: Option<&'a str>,
+    /// How many have been found here so far.
+    faults: usize,
 }
 
 impl<'a> Scope<'a> {
     /// Where only what the whole project can see has a name, as in the console.
     pub fn global(project: &'a Project) -> Self {
-        Self { project, file: None, quest: None }
+        Self { project, file: None, quest: None, faults: 0 }
     }
 
     pub fn of_file(project: &'a Project, file: &'a FilePath) -> Self {
@@ -24,7 +29,23 @@ impl<'a> Scope<'a> {
             FileKind::Quest => Some(file.id()),
             _ => project.file(file).and_then(|file| file.quest()),
         };
-        Self { project, file: Some(file), quest }
+        Self { project, file: Some(file), quest, faults: 0 }
+    }
+
+    /// This scope for one who has found `faults` more in it.
+    pub(crate) fn after(self, faults: usize) -> Self {
+        Self { faults: self.faults + faults, ..self }
+    }
+
+    /// Whether `written` could be an alias of the quest that the scene was meant to name.
+    pub(crate) fn may_be_stray_alias(&self, written: &str) -> bool {
+        let Some(file) = self.file.and_then(|file| self.project.file(file)) else { return false };
+        let is_unknown = match self.quest {
+            Some(quest) => self.project.file_with_id(FileKind::Quest, quest).is_none(),
+            None => file.path().kind() == FileKind::Scene && file.source.is_broken(),
+        };
+        let mut quests = self.project.files_of(FileKind::Quest);
+        is_unknown && quests.any(|quest| quest.item_kind(written) == Some(Kind::Alias))
     }
 
     pub fn project(&self) -> &'a Project {
@@ -94,7 +115,8 @@ impl<'a> Scope<'a> {
         if kinds == [Kind::Alias] && self.quest.is_none() {
             return format!("there is no alias `{written}`, since the scene has no quest");
         }
-        let hint = did_you_mean(written, self.candidates(kinds).into_iter().map(|(id, _)| id));
+        let candidates = if self.faults < MOST_HINTS { self.candidates(kinds) } else { Vec::new() };
+        let hint = did_you_mean(written, candidates.into_iter().map(|(id, _)| id));
         format!("there is no {nouns} `{written}`{hint}")
     }
 

@@ -172,7 +172,8 @@ impl TimeOfDay {
 
     pub fn parse(text: &str) -> Option<Self> {
         let (hours, minutes) = text.split_once(':').filter(|(_, minutes)| minutes.len() == 2)?;
-        let (hours, minutes) = (hours.parse::<u8>().ok()?, minutes.parse::<u8>().ok()?);
+        let digits = |part: &str| part.parse::<u8>().ok().filter(|_| !part.starts_with('+'));
+        let (hours, minutes) = (digits(hours)?, digits(minutes)?);
         let total = u16::from(hours) * 60 + u16::from(minutes);
         (minutes < 60 && total <= Self::MINUTES_PER_DAY).then_some(Self { minutes: total })
     }

@@ -1,5 +1,7 @@
 //! A cutscene's steps against its length, and against one another.
 
+use std::collections::HashMap;
+
 use greenroom_document::Path;
 
 use super::Check;
@@ -21,22 +23,21 @@ pub(super) fn check(cutscene: &Cutscene, check: &mut Check<'_>) {
     let mut moves: Vec<_> =
         cutscene.timeline.iter().filter(|step| matches!(step, VisualStep::Camera { .. })).collect();
     moves.sort_by_key(|step| step.at_ticks());
-    for (position, step) in moves.iter().enumerate() {
-        let overlaps = |earlier: &&&VisualStep| {
-            *earlier.at_ticks() + *earlier.duration_ticks() > *step.at_ticks()
-        };
-        if let Some(earlier) = moves[..position].iter().find(overlaps) {
+    let end = |step: &VisualStep| *step.at_ticks() + *step.duration_ticks();
+    let mut last_to_end: Option<&VisualStep> = None;
+    for step in moves {
+        if let Some(earlier) = last_to_end.filter(|earlier| end(earlier) > *step.at_ticks()) {
             let message = format!(
                 "this camera move begins before {} has ended",
                 check.name(earlier.id().as_str())
             );
             check.fault_at(ProblemCode::OutOfRange, &Path::item(step.id()), message);
         }
+        last_to_end = last_to_end.filter(|earlier| end(earlier) > end(step)).or(Some(step));
     }
-    for (position, role) in cutscene.cast.iter().enumerate() {
-        if let Some(earlier) =
-            cutscene.cast[..position].iter().find(|other| other.actor == role.actor)
-        {
+    let mut played = HashMap::new();
+    for role in &cutscene.cast {
+        if let Some(earlier) = played.insert(&role.actor, role) {
             let other = check.name(earlier.id.as_str());
             let message = format!(
                 "`{}` already plays {other}, and one actor cannot play two roles",

@@ -5,7 +5,7 @@ use greenroom_document::{Node, Span};
 use super::{Check, Use};
 use crate::schema::{CodeKind, Shape, TextKind};
 use crate::text::{self, Piece};
-use crate::{Content, FileKind, Kind, ProblemCode, language};
+use crate::{Content, Fault, FileKind, Kind, ProblemCode, language};
 
 pub(super) fn resolve(check: &mut Check<'_>) {
     let (Ok(root), Some(shape)) = (check.document.root(), check.source.path.kind().shape()) else {
@@ -22,8 +22,9 @@ pub(super) fn resolve(check: &mut Check<'_>) {
     });
 }
 
-fn reference(check: &mut Check<'_>, kinds: &[Kind], written: &str, span: Span) {
-    let resolved = check.scope.resolve(kinds, written);
+pub(super) fn reference(check: &mut Check<'_>, kinds: &[Kind], written: &str, span: Span) {
+    let scope = check.scope.after(check.faults.len());
+    let resolved = scope.resolve(kinds, written);
     match (kinds, resolved) {
         ([Kind::File(asset)], None) if asset.is_asset() => {
             let leaves =
@@ -32,11 +33,13 @@ fn reference(check: &mut Check<'_>, kinds: &[Kind], written: &str, span: Span) {
                 let message = format!("`{written}` is not a path under {}/", asset.folder());
                 check.fault(ProblemCode::OutOfRange, span, message);
             } else {
-                check.fault(ProblemCode::MissingAsset, span, check.scope.missing(kinds, written));
+                check.fault(ProblemCode::MissingAsset, span, scope.missing(kinds, written));
             }
         }
+        // The quest is the one fault.
+        (_, None) if kinds.contains(&Kind::Alias) && scope.may_be_stray_alias(written) => {}
         (_, None) => {
-            check.fault(ProblemCode::MissingReference, span, check.scope.missing(kinds, written));
+            check.fault(ProblemCode::MissingReference, span, scope.missing(kinds, written));
         }
         (_, Some(symbol)) => {
             let content = || check.scope.project().holder(&symbol).map(|file| file.content());
@@ -52,17 +55,19 @@ fn reference(check: &mut Check<'_>, kinds: &[Kind], written: &str, span: Span) {
 }
 
 fn code(check: &mut Check<'_>, kind: CodeKind, text: &str, node: Node<'_>) {
-    let checked = language::check(kind, text, &check.scope);
-    let uses = checked.uses.into_iter();
-    check
-        .findings
-        .uses
-        .extend(uses.map(|(symbol, span)| Use { symbol, span: node.span_within(span) }));
+    let scope = check.scope.after(check.faults.len());
+    let (checked, locate) = (language::check(kind, text, &scope), node.locator());
+    let uses = checked.uses.into_iter().map(|(symbol, span)| Use { symbol, span: locate(span) });
+    check.findings.uses.extend(uses);
     match checked.result {
         Ok(code) => drop(check.findings.code.entry(kind).or_default().insert(text.into(), code)),
         Err(faults) => {
-            for fault in faults {
-                check.fault(fault.code, node.span_within(fault.span), fault.message);
+            let is_stray = |fault: &Fault| {
+                fault.code == ProblemCode::MissingReference
+                    && scope.may_be_stray_alias(&text[fault.span.range()])
+            };
+            for fault in faults.into_iter().filter(|fault| !is_stray(fault)) {
+                check.fault(fault.code, locate(fault.span), fault.message);
             }
         }
     }
@@ -72,9 +77,10 @@ fn speech(check: &mut Check<'_>, words: &str, node: Node<'_>) {
     if words.trim().is_empty() {
         check.fault(ProblemCode::EmptyLine, node.span(), "this line has no words");
     }
+    let locate = node.locator();
     for piece in text::pieces(words) {
         if let Piece::Variable(name, span) = piece {
-            reference(check, &[Kind::Variable], name, node.span_within(span));
+            reference(check, &[Kind::Variable], name, locate(span));
         }
     }
 }

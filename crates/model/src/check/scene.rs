@@ -1,5 +1,6 @@
 //! The mistakes that make a scene hang, or play otherwise than it reads.
 
+use std::collections::HashMap;
 use std::ops::RangeInclusive;
 
 use greenroom_document::Path;
@@ -7,6 +8,7 @@ use greenroom_document::Path;
 use super::{Check, values};
 use crate::ProblemCode;
 use crate::definitions::{Action, Ends, Fill, Quest, Role, Scene};
+use crate::ids::PhaseId;
 use crate::language::{Code, Meaning, Operator, Question, Term};
 use crate::schema::CodeKind;
 use crate::text::Condition;
@@ -14,15 +16,25 @@ use crate::text::Condition;
 type Spanning<'a> = (&'a Action, RangeInclusive<usize>);
 
 pub(super) fn check(scene: &Scene, check: &mut Check<'_>) {
-    let spans: Vec<_> = scene.spans().collect();
     quest_flags(scene, check);
     casting(scene, check);
-    for (position, (action, span)) in spans.iter().enumerate() {
-        action_values(scene, action, *span.start(), check);
-        rival_packages(&spans[..position], action, span, check);
+    let phases = scene.phase_indices();
+    let (mut spans, mut packages) = (HashMap::new(), HashMap::new());
+    let mut awaited = vec![Vec::new(); scene.phases.len()];
+    for (action, span) in scene.spans() {
+        action_values(action, check);
+        // What follows from a wrong span would only be the same mistake again.
+        if !has_sound_span(scene, &phases, action, *span.start(), check) {
+            continue;
+        }
+        if let Action::Package { role, .. } = action {
+            rival_packages(packages.entry(role).or_default(), (action, span.clone()), check);
+        }
+        awaited[*span.end()].extend(action.holds_phase().then_some(action));
+        spans.insert(action.id().as_str(), (action, span));
     }
-    for phase in 0..scene.phases.len() {
-        Ending { scene, spans: &spans, phase }.check(check);
+    for (phase, awaited) in awaited.iter().enumerate() {
+        Ending { scene, phases: &phases, spans: &spans, phase }.check(awaited, check);
     }
 }
 
@@ -40,14 +52,18 @@ fn quest_flags(scene: &Scene, check: &mut Check<'_>) {
 fn casting(scene: &Scene, check: &mut Check<'_>) {
     let project = check.scope.project();
     let quest = scene.quest.as_ref().and_then(|id| project.definition::<Quest>(id.as_str()));
-    let player_of = |role: &Role| match (&role.actor, &role.alias) {
-        (Some(actor), _) => Some(Fill::Actor(actor.clone())),
-        (_, id) => {
-            Some(quest?.aliases.iter().find(|alias| Some(&alias.id) == id.as_ref())?.fill.clone())
-        }
+    let aliases = quest.iter().flat_map(|quest| &quest.aliases);
+    let fills: HashMap<_, _> = aliases.map(|alias| (&alias.id, &alias.fill)).collect();
+    let player_of = |role: &Role| {
+        Some(match (&role.actor, role.alias.as_ref().and_then(|id| fills.get(id))) {
+            (Some(actor), _) | (_, Some(Fill::Actor(actor))) => format!("`{actor}`"),
+            (_, Some(Fill::Initiator)) => "the initiator".to_owned(),
+            (_, Some(Fill::Target)) => "the target".to_owned(),
+            (None, None) => return None,
+        })
     };
-    let players: Vec<_> = scene.cast.iter().map(player_of).collect();
-    for (position, (role, player)) in scene.cast.iter().zip(&players).enumerate() {
+    let mut played = HashMap::new();
+    for role in &scene.cast {
         let path = Path::item(&role.id).field(if role.alias.is_some() { "alias" } else { "actor" });
         if role.actor.is_some() && role.alias.is_some() {
             check.fault_at(
@@ -55,15 +71,10 @@ fn casting(scene: &Scene, check: &mut Check<'_>) {
                 &path,
                 "a role has an actor or an alias, not both",
             );
-        } else if let Some(fill) = player
-            && let Some(earlier) = players[..position].iter().position(|other| other == player)
+        } else if let Some(who) = player_of(role)
+            && let Some(earlier) = played.insert(who.clone(), role)
         {
-            let who = match fill {
-                Fill::Actor(actor) => format!("`{actor}`"),
-                Fill::Initiator => "the initiator".to_owned(),
-                Fill::Target => "the target".to_owned(),
-            };
-            let other = check.name(scene.cast[earlier].id.as_str());
+            let other = check.name(earlier.id.as_str());
             let message =
                 format!("{who} already plays {other}, and one actor cannot play two roles");
             check.fault_at(ProblemCode::DoubleCasting, &path, message);
@@ -71,24 +82,33 @@ fn casting(scene: &Scene, check: &mut Check<'_>) {
     }
 }
 
-fn action_values(scene: &Scene, action: &Action, phase: usize, check: &mut Check<'_>) {
-    let path = Path::item(action.id());
-    if let Some(through) = action.through() {
-        let is_foreign = through
-            .as_str()
-            .split_once('.')
-            .is_some_and(|(scene, _)| scene != check.source.path.id());
-        if is_foreign {
-            let message = "an action can last only through a phase of its own scene";
-            check.fault_at(ProblemCode::OutOfRange, &path.field("through"), message);
-        } else if scene.phase_index(through.as_str()).is_some_and(|last| last < phase) {
-            let (last, first) =
-                (check.name(through.as_str()), check.name(scene.phases[phase].id.as_str()));
-            let message =
-                format!("this span runs backwards: {last} comes before {first}, where it begins");
-            check.fault_at(ProblemCode::BackwardSpan, &path.field("through"), message);
-        }
+fn has_sound_span(
+    scene: &Scene,
+    phases: &HashMap<&str, usize>,
+    action: &Action,
+    first: usize,
+    check: &mut Check<'_>,
+) -> bool {
+    let Some(through) = action.through() else { return true };
+    // One that is missing has been reported with all other references.
+    let Some(symbol) = check.scope.resolve(PhaseId::KINDS, through.as_str()) else { return false };
+    let (path, (file, last)) = (Path::item(action.id()).field("through"), symbol.split());
+    if file != Some(check.source.path.id()) {
+        let message = "an action can last only through a phase of its own scene";
+        check.fault_at(ProblemCode::OutOfRange, &path, message);
+    } else if phases.get(last).is_some_and(|last| *last < first) {
+        let (last, first) = (check.name(last), check.name(scene.phases[first].id.as_str()));
+        let message =
+            format!("this span runs backwards: {last} comes before {first}, where it begins");
+        check.fault_at(ProblemCode::BackwardSpan, &path, message);
+    } else {
+        return true;
     }
+    false
+}
+
+fn action_values(action: &Action, check: &mut Check<'_>) {
+    let path = Path::item(action.id());
     match action {
         Action::Dialogue { repeat: Some((least, most)), .. } if least > most => {
             let message = "the shortest pause comes first, and then the longest";
@@ -99,41 +119,37 @@ fn action_values(scene: &Scene, action: &Action, phase: usize, check: &mut Check
     }
 }
 
-fn rival_packages(
-    earlier: &[Spanning<'_>],
-    action: &Action,
-    span: &RangeInclusive<usize>,
+/// `running` holds the earlier packages of the same role, and gains this one.
+fn rival_packages<'a>(
+    running: &mut Vec<Spanning<'a>>,
+    (action, span): Spanning<'a>,
     check: &mut Check<'_>,
 ) {
-    let Action::Package { role, .. } = action else { return };
+    while running.pop_if(|(_, other)| other.end() < span.start()).is_some() {}
     let is_rival = |(other, other_span): &&Spanning<'_>| {
         // Two that both have a condition may well be alternatives.
-        matches!(other, Action::Package { role: other_role, .. } if other_role == role)
-            && other_span.contains(span.start())
-            && (other.when().is_none() || action.when().is_none())
+        other_span.contains(span.start()) && (other.when().is_none() || action.when().is_none())
     };
-    if let Some((rival, _)) = earlier.iter().find(is_rival) {
+    if let (Some((rival, _)), Some(role)) = (running.iter().find(is_rival), action.role()) {
         let (role, rival) = (check.name(role.as_str()), check.name(rival.id().as_str()));
         let message = format!("{role} has two packages at once: this one keeps it from {rival}");
         check.fault_at(ProblemCode::TwoPackages, &Path::item(action.id()), message);
     }
+    running.push((action, span));
 }
 
 /// Whether one phase can end, and ends as its author meant.
 struct Ending<'a> {
     scene: &'a Scene,
-    spans: &'a [Spanning<'a>],
+    phases: &'a HashMap<&'a str, usize>,
+    spans: &'a HashMap<&'a str, Spanning<'a>>,
     phase: usize,
 }
 
 impl Ending<'_> {
-    fn check(&self, check: &mut Check<'_>) {
+    fn check(&self, awaited: &[&Action], check: &mut Check<'_>) {
         let phase = &self.scene.phases[self.phase];
         let (name, ends) = (check.name(phase.id.as_str()), Path::item(&phase.id).field("ends"));
-        let mut awaited = self
-            .spans
-            .iter()
-            .filter(|(action, span)| *span.end() == self.phase && action.holds_phase());
         let can_hold = |condition: &Condition| match check
             .findings
             .code(CodeKind::Condition, condition.as_str())
@@ -148,7 +164,7 @@ impl Ending<'_> {
                 check.fault_at(ProblemCode::EndlessPhase, &ends, message);
             }
             Ends::When(_) => {}
-            Ends::ActionsDoneOr(_) if awaited.clone().next().is_none() => {
+            Ends::ActionsDoneOr(_) if awaited.is_empty() => {
                 let message = format!(
                     "{name} has no action to wait for, so it ends at once; to wait for the condition, use `When`"
                 );
@@ -156,7 +172,7 @@ impl Ending<'_> {
             }
             Ends::ActionsDoneOr(condition) if can_hold(condition) => {}
             Ends::ActionsDone | Ends::ActionsDoneOr(_) => {
-                if let Some((action, _)) = awaited.find(|(action, _)| !action.can_complete()) {
+                if let Some(action) = awaited.iter().find(|action| !action.can_complete()) {
                     let message = format!(
                         "{name} can never end: it waits for {}, whose package is never done; make \
                          that a background action, or end the phase by a condition",
@@ -196,10 +212,9 @@ impl Ending<'_> {
         match question {
             Question::Playing => Some(true),
             Question::Finished | Question::Waiting => Some(false),
-            Question::InPhase => Some(self.scene.phase_index(item)? == self.phase),
+            Question::InPhase => Some(*self.phases.get(item)? == self.phase),
             Question::Done => {
-                let (action, span) =
-                    self.spans.iter().find(|(action, _)| action.id().as_str() == item)?;
+                let (action, span) = self.spans.get(item)?;
                 let is_endless =
                     span.contains(&self.phase) && !action.can_complete() && action.when().is_none();
                 (*span.start() > self.phase || is_endless).then_some(false)

@@ -86,15 +86,16 @@ impl Checker<'_> {
         let Some(number) = node.number().or(is_infinite_word.then_some(f64::NAN)) else {
             return self.mismatch(node, "a number");
         };
-        if !(min..=max).contains(&number) {
+        let is_hexadecimal = node.source().contains('x');
+        if whole && !is_hexadecimal && node.source().contains(['.', 'e', 'E']) {
+            let message = format!("expected a whole number, but found {}", node.source());
+            self.undecodable(ProblemCode::InvalidType, node.span(), message);
+        } else if !(min..=max).contains(&number) {
             self.can_decode &= number.is_finite() && !(whole && (number < 0.0 || number > 4e9));
             let range = format!("from {min} to {max} {unit}");
             let message =
                 format!("{} is out of range: it must be {}", node.source(), range.trim_end());
             self.out_of_range(node.span(), message);
-        } else if whole && node.source().contains('.') {
-            let message = format!("expected a whole number, but found {}", node.source());
-            self.undecodable(ProblemCode::InvalidType, node.span(), message);
         }
     }
 

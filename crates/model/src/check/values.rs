@@ -74,8 +74,8 @@ pub(super) fn take(take: &Take, check: &mut Check<'_>) {
             check.fault_at(ProblemCode::OutOfRange, &entry("expect", position), message);
         }
     }
-    let own = check.scope.project().manifest().map(|manifest| manifest.language.as_str());
-    if let Some(language) = take.language.as_deref().filter(|language| Some(*language) != own) {
+    let Some(manifest) = check.scope.project().manifest() else { return };
+    if let Some(language) = take.language.as_deref().filter(|other| *other != manifest.language) {
         let path = Path::root().field("language");
         let symbol = Symbol::file(FileKind::Translation, language);
         if check.scope.project().declares(&symbol) {

@@ -1,3 +1,4 @@
+use std::collections::HashMap;
 use std::ops::RangeInclusive;
 
 use greenroom_describe::described;
@@ -51,12 +52,27 @@ impl Scene {
     /// Every action, with the positions of its first and last phase. One whose `through` is
     /// missing or runs backwards stays in its own phase.
     pub fn spans(&self) -> impl Iterator<Item = (&Action, RangeInclusive<usize>)> {
-        self.phases.iter().enumerate().flat_map(move |(first, phase)| {
-            phase.actions.iter().map(move |action| {
-                let last = action.through().as_ref().and_then(|id| self.phase_index(id.as_str()));
-                (action, first..=last.unwrap_or(first).max(first))
-            })
+        let phases = self.phase_indices();
+        let actions = self
+            .phases
+            .iter()
+            .enumerate()
+            .flat_map(|(first, phase)| phase.actions.iter().map(move |action| (action, first)));
+        actions.map(move |(action, first)| {
+            let through = action.through().as_ref().and_then(|id| id.as_str().rsplit('.').next());
+            let last = through.and_then(|id| phases.get(id)).map_or(first, |last| first.max(*last));
+            (action, first..=last)
         })
+    }
+
+    /// Of two phases with one id, the first counts.
+    pub(crate) fn phase_indices(&self) -> HashMap<&str, usize> {
+        self.phases
+            .iter()
+            .enumerate()
+            .rev()
+            .map(|(index, phase)| (phase.id.as_str(), index))
+            .collect()
     }
 }
 

@@ -95,7 +95,17 @@ impl<'a> Parser<'a> {
 
     fn descend(&mut self) -> Parsed<()> {
         self.depth += 1;
-        if self.depth > MAX_DEPTH {
+        self.bound(self.depth)
+    }
+
+    /// A chain of operators grows upward from its first operand, which may be such a chain too.
+    fn build(&self, form: Form<'a>, span: Span) -> Parsed<Expression<'a>> {
+        let height = 1 + form.parts().iter().map(|part| part.height).max().unwrap_or(0);
+        self.bound(height).map(|()| Expression { form, span, height })
+    }
+
+    fn bound(&self, depth: usize) -> Parsed<()> {
+        if depth > MAX_DEPTH {
             return self.fail(format!("this has more than {MAX_DEPTH} parts inside one another"));
         }
         Ok(())
@@ -170,7 +180,6 @@ impl<'a> Parser<'a> {
     }
 
     fn expression(&mut self, loosest: Binding) -> Parsed<Expression<'a>> {
-        let outer = self.depth;
         self.descend()?;
         let (mut left, mut compared) = (self.operand()?, false);
         while let Some((operator, binding, tighter)) = self.peek().and_then(operator)
@@ -179,13 +188,12 @@ impl<'a> Parser<'a> {
             if binding == Binding::Comparison && std::mem::replace(&mut compared, true) {
                 return self.fail("one comparison cannot follow another; join them with `and`");
             }
-            self.descend()?;
             self.at += 1;
             let right = self.expression(tighter)?;
             let span = left.span.to(right.span);
-            left = Expression { form: Form::Binary(operator, Box::new([left, right])), span };
+            left = self.build(Form::Binary(operator, Box::new([left, right])), span)?;
         }
-        self.depth = outer;
+        self.depth -= 1;
         Ok(left)
     }
 
@@ -216,7 +224,7 @@ impl<'a> Parser<'a> {
                 return self.expected("a value");
             }
         };
-        Ok(Expression { form, span: token.span.to(end) })
+        self.build(form, token.span.to(end))
     }
 
     fn prefixed(

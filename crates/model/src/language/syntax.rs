@@ -24,6 +24,8 @@ pub enum Operator {
 pub(super) struct Expression<'a> {
     pub form: Form<'a>,
     pub span: Span,
+    /// How many levels of parts it has, itself included.
+    pub height: usize,
 }
 
 #[derive(Debug)]
@@ -38,6 +40,17 @@ pub(super) enum Form<'a> {
     Binary(Operator, Box<[Expression<'a>; 2]>),
 }
 
+impl<'a> Form<'a> {
+    pub fn parts(&self) -> &[Expression<'a>] {
+        match self {
+            Self::Call(_, arguments) => arguments,
+            Self::Not(inner) | Self::Negate(inner) => std::slice::from_ref(inner),
+            Self::Binary(_, sides) => &sides[..],
+            Self::Number(_) | Self::Flag(_) | Self::Text(_) | Self::Name(_) => &[],
+        }
+    }
+}
+
 #[derive(Debug)]
 pub(super) enum Line<'a> {
     Call(Token<'a>, Vec<Expression<'a>>),
@@ -49,7 +62,8 @@ pub(super) fn spawned_ids<'a>(block: &[Line<'a>], ids: &mut Vec<(&'a str, Span)>
     for line in block {
         match line {
             Line::Call(name, arguments) if Command::named(name.text) == Some(Command::Spawn) => {
-                if let [_, _, Expression { form: Form::Name(id), span }] = arguments.as_slice() {
+                if let [_, _, Expression { form: Form::Name(id), span, .. }] = arguments.as_slice()
+                {
                     ids.push((id, *span));
                 }
             }

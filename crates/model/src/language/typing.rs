@@ -47,6 +47,10 @@ impl Checker<'_> {
         (Meaning::Flag(false), Type::Any)
     }
 
+    fn missing(&self, kinds: &[Kind], name: &str) -> String {
+        self.scope.after(self.faults.len()).missing(kinds, name)
+    }
+
     fn using(&mut self, symbol: Symbol, span: Span) -> Meaning {
         self.uses.push((symbol.clone(), span));
         Meaning::Named(symbol)
@@ -64,7 +68,7 @@ impl Checker<'_> {
             }
             Line::Assign(name, value) => {
                 let Some(ty) = self.scope.variable_type(name.text) else {
-                    let message = self.scope.missing(&[Kind::Variable], name.text);
+                    let message = self.missing(&[Kind::Variable], name.text);
                     self.fault(ProblemCode::MissingReference, name.span, message);
                     return None;
                 };
@@ -257,7 +261,7 @@ impl Checker<'_> {
         let words: Vec<_> = match wanted {
             Type::Level => AlertLevel::ALL.iter().map(|level| level.word()).collect(),
             Type::Awareness => Awareness::ALL.iter().map(|state| state.word()).collect(),
-            _ if !wanted.kinds().is_empty() => return self.scope.missing(wanted.kinds(), name),
+            _ if !wanted.kinds().is_empty() => return self.missing(wanted.kinds(), name),
             _ if Question::named(name).is_some() => {
                 return format!("`{name}` is a question, and needs brackets: `{name}(…)`");
             }
@@ -266,7 +270,7 @@ impl Checker<'_> {
                     "there is no variable `{name}`; a text stands between single quotes"
                 );
             }
-            _ => return self.scope.missing(&[Kind::Variable], name),
+            _ => return self.missing(&[Kind::Variable], name),
         };
         let hint = did_you_mean(name, &words);
         format!("`{name}` is not {wanted} ({}){hint}", one_of(words))

@@ -3,12 +3,12 @@
 use std::collections::{BTreeSet, HashSet};
 use std::sync::Arc;
 
-use greenroom_document::{Document, Span};
+use greenroom_document::{Document, Path, Span};
 use indexmap::IndexMap;
 
 use crate::check::{self, Findings};
 use crate::definitions::{Defined, Definition, Fill, Variable};
-use crate::language::{Code, Statement, Term};
+use crate::language::{AlertLevel, Awareness, Code, Statement, Term};
 use crate::schema::CodeKind;
 use crate::text::{Condition, Fragment};
 use crate::{Content, Fault, FilePath, Kind, Problem, Symbol, Use, ids};
@@ -45,6 +45,17 @@ pub(super) enum Export<'a> {
     Typed(&'static str),
     FilledBy(&'a str),
     Decodable(bool),
+    /// The language in which the lines are written.
+    Language,
+}
+
+impl Export<'_> {
+    /// Whether a file can rest on it with no use to show for that, as one does on a built-in word
+    /// that no variable hides.
+    pub fn is_implicit(&self, name: &str) -> bool {
+        let is_built_in = AlertLevel::named(name).is_some() || Awareness::named(name).is_some();
+        matches!(self, Self::Language) || (matches!(self, Self::Typed(_)) && is_built_in)
+    }
 }
 
 impl Source {
@@ -89,6 +100,7 @@ impl Source {
         }
         match &self.definition {
             Some(Definition::Project(manifest)) => {
+                exports.insert((&manifest.language, Export::Language));
                 exports.extend(manifest.variables.iter().map(|(id, variable)| {
                     let ty = match variable {
                         Variable::Number(_) => "number",
@@ -203,14 +215,19 @@ impl ProjectFile {
         self.source.quest.as_deref()
     }
 
-    /// A file that does not parse gets the benefit of the doubt for any id that it mentions,
-    /// so that one missing comma is one problem, and not one for each reference.
+    /// A file that cannot be decoded gets the benefit of the doubt for an id that it mentions,
+    /// so that one missing comma or misspelt field is one problem, and not one for each reference.
     pub(crate) fn may_declare(&self, kind: Kind, id: &str) -> bool {
-        match self.document() {
-            _ if self.item_kind(id) == Some(kind) => true,
-            Some(document) if document.root().is_ok() => false,
-            Some(document) => kind == Kind::Stage || document.text().contains(&format!("\"{id}\"")),
-            None => true,
+        if let Some(declared) = self.item_kind(id) {
+            return declared == kind;
+        }
+        let Some(document) = self.document() else { return true };
+        let mentions = || document.text().contains(&format!("\"{id}\""));
+        match document.root() {
+            Err(_) => kind == Kind::Stage || mentions(),
+            Ok(_) if !self.source.is_broken() => false,
+            Ok(_) if kind == Kind::Variable => mentions(),
+            Ok(_) => document.find(&Path::item(id)).is_some(),
         }
     }
 

@@ -1,0 +1,12 @@
+//! The model through its front door: files in, and definitions, problems and files out.
+
+mod editing;
+mod history;
+mod language;
+mod large;
+mod layout;
+mod manual;
+mod mistakes;
+mod problems;
+mod runs_of_edits;
+mod support;
