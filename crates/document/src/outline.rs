@@ -34,6 +34,8 @@ pub(crate) struct Entry {
     pub open: u32,
     pub end: u32,
     pub parent: u32,
+    /// How many siblings stand before it.
+    pub position: u32,
     /// The index after this entry's last descendant.
     pub next: u32,
 }
@@ -146,6 +148,10 @@ impl<'a> Node<'a> {
 
     pub fn parent(self) -> Option<Self> {
         (self.index > 0).then(|| self.at(self.entry().parent as usize))
+    }
+
+    pub(crate) fn position(self) -> usize {
+        self.entry().position as usize
     }
 
     /// This node, and then each that it stands in.

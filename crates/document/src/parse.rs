@@ -23,7 +23,13 @@ pub(crate) fn outline(text: &str) -> Parsed<Outline> {
     }
     parser.skip_attributes()?;
     if parser.peek().is_none() {
-        return parser.fail("the file is empty");
+        return parser.fail(match text.trim() {
+            "" => "the file is empty",
+            _ if text.contains('\r') && !text.contains('\n') => {
+                "a comment runs to the end, since these lines end in CR alone; save with LF or CRLF"
+            }
+            _ => "the file holds nothing but comments",
+        });
     }
     parser.value(None, 0, 0)?;
     parser.skip_space()?;
@@ -121,6 +127,7 @@ impl Parser<'_> {
             open: self.at as u32,
             end: 0,
             parent: parent as u32,
+            position: 0,
             next: 0,
         });
         match kind {
@@ -170,7 +177,7 @@ impl Parser<'_> {
     }
 
     fn children(&mut self, index: usize, close: u8, depth: usize) -> Parsed<()> {
-        let open = self.at;
+        let (open, mut count) = (self.at, 0);
         self.at += 1;
         loop {
             self.skip_space()?;
@@ -181,7 +188,10 @@ impl Parser<'_> {
                 return self.unclosed(open);
             }
             let key = self.key(self.entries[index].kind)?;
+            let child = self.entries.len();
             self.value(key, index, depth + 1)?;
+            self.entries[child].position = count;
+            count += 1;
             let end = self.at;
             self.skip_space()?;
             if self.eat(b',') || self.peek() == Some(close) {

@@ -57,10 +57,7 @@ impl Path {
         match parent.kind() {
             NodeKind::Record | NodeKind::Map => above.field(&node.key()),
             _ if parent.unwrapped().index() == node.index() => above,
-            _ => {
-                let before = parent.children().take_while(|child| child.index() < node.index());
-                above.then(Step::Index(before.count()))
-            }
+            _ => above.then(Step::Index(node.position())),
         }
     }
 

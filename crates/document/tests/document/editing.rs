@@ -99,3 +99,8 @@ fn snippets_survive_the_clipboard() {
 fn a_document_that_does_not_parse_cannot_be_edited() {
     assert!(matches!(Document::new("A(").draft(), Err(EditError::Syntax(_))));
 }
+
+#[test]
+fn a_key_that_stands_twice_keeps_both_values() {
+    check_set("A(a: 1, a: 2)", "A(a: 1, a: 2, b: 3)", "A(a: 1, a: 2, b: 3)");
+}

@@ -11,6 +11,11 @@ fn syntax_error(text: &str) -> String {
 fn syntax_errors_name_the_place_and_the_cause() {
     for (text, expected) in [
         ("", "1:1 the file is empty"),
+        ("// A()", "1:7 the file holds nothing but comments"),
+        (
+            "// a\rA()",
+            "1:9 a comment runs to the end, since these lines end in CR alone; save with LF or CRLF",
+        ),
         ("A(\n  a: 1\n  b: 2,\n)", "2:7 a comma is missing here"),
         ("A(\n  a: [1,\n", "2:9 the file ends, but the `[` of line 2 is open"),
         ("A(a: \"é)", "1:6 this text has no closing quote"),

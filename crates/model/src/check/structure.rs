@@ -45,6 +45,9 @@ impl Checker<'_> {
             NodeKind::List => "a list".to_owned(),
             NodeKind::Map => "a map".to_owned(),
             NodeKind::Word => format!("`{}`", node.name()),
+            NodeKind::Tuple if node.name().is_empty() => {
+                format!("brackets that hold {}", node.children().count())
+            }
             NodeKind::Record | NodeKind::Tuple => format!("`{}(…)`", node.name()),
         };
         let message = format!("expected {wanted}, but found {found}");
@@ -91,7 +94,8 @@ impl Checker<'_> {
             let message = format!("expected a whole number, but found {}", node.source());
             self.undecodable(ProblemCode::InvalidType, node.span(), message);
         } else if !(min..=max).contains(&number) {
-            self.can_decode &= number.is_finite() && !(whole && (number < 0.0 || number > 4e9));
+            self.can_decode &=
+                if whole { (0.0..=4e9).contains(&number) } else { number.is_finite() };
             let range = format!("from {min} to {max} {unit}");
             let message =
                 format!("{} is out of range: it must be {}", node.source(), range.trim_end());

@@ -40,9 +40,10 @@ impl Translation {
                                separator in it stands between double quotes";
                 return Err(Fault::new(ProblemCode::Syntax, row.span, message));
             }
-            let cell = |column| row.cells.get(column).filter(|cell| !cell.trim().is_empty());
+            let cell =
+                |column| row.cells.get(column).map(str::trim).filter(|cell| !cell.is_empty());
             if let (Some(id), Some(text)) = (cell(id), cell(translated)) {
-                translation.add(id.trim(), text, row.span, sheet)?;
+                translation.add(id, text, row.span, sheet)?;
             }
         }
         Ok(translation)

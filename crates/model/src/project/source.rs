@@ -224,7 +224,21 @@ impl ProjectFile {
         let Some(document) = self.document() else { return true };
         let mentions = || document.text().contains(&format!("\"{id}\""));
         match document.root() {
-            Err(_) => kind == Kind::Stage || mentions(),
+            // These name their file, so doubting them hides nothing of another's.
+            Err(_)
+                if matches!(
+                    kind,
+                    Kind::Stage
+                        | Kind::Marker
+                        | Kind::Door
+                        | Kind::Region
+                        | Kind::Phase
+                        | Kind::Action
+                ) =>
+            {
+                true
+            }
+            Err(_) => mentions(),
             Ok(_) if !self.source.is_broken() => false,
             Ok(_) if kind == Kind::Variable => mentions(),
             Ok(_) => document.find(&Path::item(id)).is_some(),

@@ -96,10 +96,13 @@ impl Shape {
                 let part = part.filter(|part| is_explicit || !form.is_default(key, part));
                 put_field(fields, key, part, |other| form.rank(other) < form.rank(key));
             }
-            (Value::List(items) | Value::Tuple(_, items), &Step::Index(position)) => {
-                let replaced = position..items.len().min(position + 1);
-                items.get(replaced.clone())?;
-                items.splice(replaced, part);
+            (Value::List(items), &Step::Index(position)) if position == items.len() => {
+                items.extend(part);
+            }
+            (Value::List(items) | Value::Tuple(_, items), &Step::Index(position))
+                if position < items.len() =>
+            {
+                items.splice(position..=position, part);
             }
             _ => return None,
         }

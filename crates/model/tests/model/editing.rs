@@ -145,6 +145,8 @@ fn every_kind_of_definition_can_be_edited() {
 #[test]
 fn an_edit_that_would_break_a_file_is_refused_with_all_its_step() {
     check_refused(set(CHAT, "hello.txt", "\"a\""), "did you mean `text`?");
+    check_refused(set("maps/town.ron", "gate.at.2", "1"), "no field");
+    check_refused(set(CHAT, &format!(".cast.{}", usize::MAX), "Role(id: \"a\")"), "no field");
     check_refused(set(CHAT, "nobody.text", "\"a\""), "there is no `nobody`");
     check_refused(set(CHAT, "hello.text", "1"), "expected a text");
     check_refused(set(CHAT, "hello.delay", "-1"), "out of range");

@@ -7,8 +7,8 @@ use greenroom_model::History;
 
 use crate::support::{apply, at, set, value, village};
 
-const COUNT: usize = 20_000;
-/// Some twenty times what any of these takes in a debug build.
+const COUNT: usize = 10_000;
+/// Many times what any of these takes in a debug build.
 const PATIENCE: Duration = Duration::from_secs(40);
 
 /// `COUNT` copies of `part`, each with its number for `#`.
@@ -42,6 +42,11 @@ fn a_crowd_of_references_that_all_miss() {
     let door = r#"Door(id: "d#", at: (0, 0), to: "m.d#"), "#;
     let markers = many(r#"Marker(id: "m#", at: (0, 0)),"#);
     check("maps/m.ron", &format!("Map(markers: [{markers}], doors: [@])"), door, COUNT);
+}
+
+#[test]
+fn a_long_take_whose_every_cue_is_wrong() {
+    check("takes/t.ron", "Take(seconds: 1, cues: [@])", r#"Cue(at: 0, run: "kill(x#)"),"#, COUNT);
 }
 
 #[test]

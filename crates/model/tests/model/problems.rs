@@ -172,6 +172,8 @@ fn cutscenes() {
 #[test]
 fn one_slip_is_one_problem_however_much_depends_on_it() {
     check_slip("maps/town.ron", "(0, 0), (1, 0)", "(0, 0) ¦(1, 0)", "syntax");
+    let asking = r#"Take(seconds: 1, expect: [Never("in_phase(chat.opening)")])"#;
+    assert_eq!(village(&[("scenes/chat.ron", ""), (TAKE, asking)]).problems().count(), 1);
     check_slip("maps/town.ron", "markers", "¦markrs", "unknown_field");
     check_slip("maps/town.ron", "actors", "¦actor", "unknown_field");
     check_slip("maps/town.ron", "Marker(", "¦Markr(", "invalid_type");
@@ -214,6 +216,7 @@ fn a_translation_is_read_as_spreadsheets_write_it() {
         "id,source,text\nchat.hello,Hello.,\"Oh, salut.\"\n",
         "\u{feff}Text,Who,ID\r\n\r\n\"Oh, salut.\",Ben,chat.hello\r\n,,\r\n",
         "id;source;text\nchat.hello;Hello.;Oh, salut.",
+        "id; source; text\nchat.hello; Hello.; Oh, salut. ",
         "sep=;\nid;source;text\nchat.hello;Hello.;Oh, salut.;;\n",
         "id\tsource\ttext\nchat.hello\tHello.\tOh, salut.\nchat.hello\tHello.\tOh, salut.\n",
     ] {
