@@ -22,7 +22,7 @@ pub enum FolderError {
     ForeignFile(PathBuf),
     #[error("{} is not empty; choose a new folder or an empty one", .0.display())]
     NotEmpty(PathBuf),
-    #[error("{0} is a link that leads outside the project, so it is not followed")]
+    #[error("{0} leads outside the project, so it is not followed")]
     LeadsOutside(String),
     #[error("{0} was changed by another program since it was read, so it was not saved over")]
     ChangedOnDisk(FilePath),
@@ -74,6 +74,12 @@ impl Folder {
 
     /// Makes a folder for a new project. One that exists must hold nothing but hidden files.
     pub fn create(path: &Path) -> Result<Self> {
+        if path.is_file() {
+            return Err(FolderError::Io(
+                path.to_owned(),
+                io::Error::other("this is a file, not a folder"),
+            ));
+        }
         std::fs::create_dir_all(path).map_err(at(path))?;
         let mut entries = path.read_dir().map_err(at(path))?.flatten();
         if entries.any(|entry| !entry.file_name().to_string_lossy().starts_with('.')) {
@@ -103,7 +109,7 @@ impl Folder {
             if real.is_symlink() {
                 real = resolve(&real)?;
             }
-            if !real.starts_with(&self.root) {
+            if part == ".." || !real.starts_with(&self.root) {
                 return Err(FolderError::LeadsOutside(relative.to_owned()));
             }
         }

@@ -14,7 +14,7 @@ impl Folder {
     pub fn load(&self) -> Result<Project> {
         let mut found = vec![(FilePath::project(), self.read(&FilePath::project()))];
         for kind in FileKind::IN_FOLDERS {
-            self.gather(kind, kind.folder(), &mut BTreeSet::new(), &mut found);
+            self.gather(kind, kind.folder(), &mut BTreeSet::from([self.root.clone()]), &mut found);
         }
         let content = |read: Result<Content>| {
             read.unwrap_or_else(|error| Content::Unreadable {
@@ -55,15 +55,18 @@ impl Folder {
             return Ok(BTreeSet::new());
         }
         let entries = path.read_dir().map_err(at(&path))?.flatten();
-        Ok(entries.filter_map(|entry| entry.file_name().into_string().ok()).collect())
+        Ok(entries.map(|entry| entry.file_name().display().to_string()).collect())
     }
 
     pub(crate) fn read(&self, file: &FilePath) -> Result<Content> {
         let path = self.confine(file.as_str())?;
-        let metadata = path.metadata().map_err(at(&path))?;
         let refuse = |reason: &str| {
             Err(FolderError::Io(file.as_str().into(), std::io::Error::other(reason)))
         };
+        if file.as_str().contains(char::REPLACEMENT_CHARACTER) && !path.exists() {
+            return refuse("its name is not Unicode text; rename it");
+        }
+        let metadata = path.metadata().map_err(at(&path))?;
         match file.kind() {
             // Reading a pipe or a device might never end.
             _ if !metadata.is_file() => refuse("this is not an ordinary file"),

@@ -1,0 +1,87 @@
+use greenroom_files::{Folder, FolderError};
+use greenroom_model::Content;
+use greenroom_model::units::Seconds;
+
+use crate::{SCENE, Sandbox, path};
+
+/// Silence, in one channel of 16 bits.
+fn wav(rate: u32, samples: u32) -> Vec<u8> {
+    let words = |words: &[u32]| Vec::from_iter(words.iter().flat_map(|word| word.to_le_bytes()));
+    let size = 2 * samples;
+    let format = words(&[16, 0x0001_0001, rate, 2 * rate, 0x0010_0002]);
+    let silence = vec![0; size as usize];
+    [b"RIFF", &words(&[36 + size])[..], b"WAVEfmt ", &format, b"data", &words(&[size]), &silence]
+        .concat()
+}
+
+#[test]
+fn a_project_is_found_from_its_folder_or_any_of_its_files() {
+    let sandbox = Sandbox::new();
+    sandbox.write("notes.txt", "");
+    assert_eq!(Folder::open(&sandbox.at("greenroom.ron")).unwrap(), sandbox.folder());
+    assert_eq!(Folder::around(&sandbox.at(SCENE)).unwrap(), (sandbox.folder(), Some(path(SCENE))));
+    assert!(matches!(Folder::open(&sandbox.at("scenes")), Err(FolderError::NotAProject(_))));
+    assert!(matches!(Folder::open(&sandbox.at("nothing")), Err(FolderError::Missing(_))));
+    assert!(matches!(Folder::around(&sandbox.at("notes.txt")), Err(FolderError::ForeignFile(_))));
+}
+
+#[test]
+fn subfolders_are_free_and_other_programs_leavings_are_passed_over() {
+    let sandbox = Sandbox::new();
+    sandbox.write("scenes/Act 1/inn/t.ron", "Scene()");
+    for name in
+        ["s.ron~", ".s.ron.swp", "#s.ron#", "s.ron.orig", "._s.ron", "~$s.ron", ".old/s.ron"]
+    {
+        sandbox.write(&format!("scenes/{name}"), b"\xff junk");
+    }
+    let project = sandbox.folder().load().unwrap();
+    let files = Vec::from_iter(project.files().map(|file| file.path().as_str()));
+    assert_eq!(files, ["greenroom.ron", "scenes/Act 1/inn/t.ron", SCENE]);
+    sandbox.check_problems(&[]);
+}
+
+#[test]
+fn a_file_that_cannot_be_read_is_a_problem_of_its_own() {
+    let sandbox = Sandbox::new();
+    sandbox.write("scenes/latin.ron", b"Scene(name: \"\xe9\")");
+    let huge = std::fs::File::create(sandbox.at("scenes/huge.ron")).unwrap();
+    huge.set_len(65 << 20).unwrap();
+    sandbox.check_problems(&["huge.ron unreadable…64 MB", "latin.ron unreadable…UTF-8"]);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_name_that_is_not_unicode_is_not_passed_over_in_silence() {
+    use std::os::unix::ffi::OsStrExt;
+    let sandbox = Sandbox::new();
+    let name = std::ffi::OsStr::from_bytes(b"caf\xe9.ron");
+    std::fs::write(sandbox.at("scenes").join(name), "Scene()").unwrap();
+    sandbox.check_problems(&["scenes/caf…unreadable…rename"]);
+}
+
+#[test]
+fn a_sound_file_has_a_length_unless_it_is_damaged() {
+    let sandbox = Sandbox::new();
+    for (bytes, length) in [
+        (wav(8000, 12_000), Some(Seconds(1.5))),
+        (wav(44_100, 11_025), Some(Seconds(0.25))),
+        (wav(0, 10), None),
+        (wav(8000, 10)[..30].to_vec(), None),
+        (Vec::new(), None),
+    ] {
+        sandbox.write("audio/de/a.wav", bytes);
+        let project = sandbox.folder().load().unwrap();
+        let content = project.file(&path("audio/de/a.wav")).unwrap().content();
+        assert_eq!(*content, Content::Asset { length });
+    }
+    let sound = r#"Scene(phases: [Phase(id: "p", actions: [Sound(id: "x", audio: "de/a.wav")])])"#;
+    sandbox.write(SCENE, sound);
+    sandbox.check_problems(&["missing_asset…cannot be read"]);
+}
+
+#[test]
+fn a_newer_format_does_not_open() {
+    let sandbox = Sandbox::new();
+    sandbox.write("greenroom.ron", "Project(format: 2, name: \"P\", novelty: true)");
+    assert!(matches!(sandbox.folder().load(), Err(FolderError::NewerFormat(_))));
+}
