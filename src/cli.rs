@@ -9,13 +9,14 @@ mod set;
 mod test;
 
 use std::io::{self, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::error::ErrorKind;
+use clap::{CommandFactory, Parser, Subcommand};
 use greenroom_director::program::LinkError;
 use greenroom_files::FolderError;
-use greenroom_model::{EditError, FileKind, Kind, Project, ProjectFile, Scope};
+use greenroom_model::{EditError, FileKind, Kind, Project, ProjectFile, Scope, did_you_mean};
 use greenroom_rehearsal::RunError;
 
 /// Write game scenes, and rehearse them in a living world.
@@ -74,6 +75,9 @@ enum Failure {
 type Outcome = Result<Verdict, Failure>;
 
 pub fn main() -> ExitCode {
+    if let Some(message) = mistyped_command() {
+        Arguments::command().error(ErrorKind::InvalidSubcommand, message).exit();
+    }
     let arguments = Arguments::parse();
     let outcome = match arguments.command {
         None => edit::open(arguments.path.as_deref()),
@@ -97,6 +101,20 @@ pub fn main() -> ExitCode {
             if is_content { 1 } else { 2 }
         }
     })
+}
+
+/// Any word may be a path to open, so clap cannot tell when one was meant as a command.
+fn mistyped_command() -> Option<String> {
+    let mut arguments = std::env::args_os().skip(1);
+    let word = arguments.next()?.into_string().ok()?;
+    let program = Arguments::command();
+    let names = || program.get_subcommands().map(clap::Command::get_name).chain(["help"]);
+    if word.starts_with('-') || names().any(|name| name == word) || Path::new(&word).exists() {
+        return None;
+    }
+    let hint = did_you_mean(&word, names());
+    (!hint.is_empty() || arguments.next().is_some())
+        .then(|| format!("there is no command `{word}`{hint}"))
 }
 
 /// Writes a message to standard error, where a failure to write has nowhere left to be told.

@@ -12,7 +12,10 @@ pub struct New {
 impl New {
     pub fn execute(self) -> Outcome {
         crate::starter::create(&self.project)?;
-        let path = self.project.display();
+        let mut path = self.project.display().to_string();
+        if path.contains(char::is_whitespace) {
+            path = format!("\"{path}\"");
+        }
         tell(format_args!(
             "Made {path}. Open it with `greenroom {path}`, or play it with `greenroom run {path} --scene meeting`."
         ));

@@ -13,11 +13,8 @@ pub fn render(problem: &Problem, project: &Project) -> String {
         .file(&problem.file)
         .and_then(|file| file.document())
         .map(|document| document.text());
-    let group = match text.filter(|text| !text.is_empty()) {
-        Some(text) => {
-            // Only its own line, so that many problems in a long file do not each cost the whole.
-            let start = text[..problem.span.start].rfind('\n').map_or(0, |newline| newline + 1);
-            let source = text[start..].lines().next().unwrap_or_default();
+    let group = match text.and_then(|text| line_around(text, problem.span.start)) {
+        Some((start, source)) => {
             let within = |offset: usize| (offset - start).min(source.len());
             let mark =
                 AnnotationKind::Primary.span(within(problem.span.start)..within(problem.span.end));
@@ -26,6 +23,21 @@ pub fn render(problem: &Problem, project: &Project) -> String {
         None => title.element(Origin::path(path).line(line).char_column(problem.position.column)),
     };
     Renderer::styled().render(&[group]) + "\n"
+}
+
+/// The line that holds `offset`, and where it starts. Many problems in a long file, or in one
+/// long line, must not each cost the whole of it, so a line beyond all reading is left out.
+fn line_around(text: &str, offset: usize) -> Option<(usize, &str)> {
+    const REACH: usize = 2000;
+    let (from, to) = (
+        text.floor_char_boundary(offset.saturating_sub(REACH)),
+        text.ceil_char_boundary(offset + REACH),
+    );
+    let start = text[from..offset]
+        .rfind('\n')
+        .map(|newline| from + newline + 1)
+        .or((from == 0).then_some(0))?;
+    Some((start, text[start..to].lines().next()?))
 }
 
 /// Tells the errors of a file and of all that it needs, and says whether there were none.

@@ -25,10 +25,10 @@ pub struct Run {
     #[arg(long, value_name = "ID", group = "what")]
     take: Option<String>,
     /// The same seed gives the same run [default: 0, or the take's]
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
     seed: Option<u64>,
     /// Stop after this long [default: 600, or the take's]
-    #[arg(long, value_name = "S", value_parser = seconds)]
+    #[arg(long, value_name = "S", value_parser = seconds, allow_negative_numbers = true)]
     seconds: Option<Seconds>,
     /// Play the translation text/<L>.csv, with the voice files under audio/<L>/
     #[arg(long, value_name = "L")]
@@ -46,6 +46,11 @@ fn seconds(text: &str) -> Result<Seconds, String> {
 impl Run {
     pub fn execute(self) -> Outcome {
         let project = Folder::open(&self.project)?.load()?;
+        let sheet =
+            self.language.as_ref().and_then(|id| project.file_with_id(FileKind::Translation, id));
+        if sheet.is_some_and(|sheet| !report::is_sound(&project, sheet.path())) {
+            return Ok(Verdict::ContentProblem);
+        }
         match (&self.scene, &self.take) {
             (Some(scene), _) => self.scene(&project, scene),
             (None, take) => self.take(&project, take.as_deref().unwrap_or_default()),

@@ -1,9 +1,10 @@
+use std::collections::HashSet;
 use std::path::PathBuf;
 
 use greenroom_files::{Folder, FolderError};
-use greenroom_model::document::{Document, NodeKind, Path, Step, Value};
-use greenroom_model::schema::{CodeKind, Shape};
-use greenroom_model::{Address, Edit, History, Kind, Project, ProjectFile, did_you_mean};
+use greenroom_model::document::{Document, Node, Path, Step, Value};
+use greenroom_model::schema::{Form, Shape, TextKind};
+use greenroom_model::{Address, Edit, History, Kind, Problem, Project, ProjectFile, did_you_mean};
 
 use super::report::render;
 use super::{Failure, Outcome, Verdict, tell};
@@ -14,6 +15,7 @@ use super::{Failure, Outcome, Verdict, tell};
   greenroom set scenes/the_toll.ron halt.text 'Stop right there.'
   greenroom set scenes/the_toll.ron roll_up.package.to tollgate.gate
   greenroom set scenes/the_toll.ron interruptible true
+  greenroom set greenroom.ron gold 20
   greenroom set greenroom.ron settings.clock.speed 60")]
 pub struct Set {
     /// A .ron file of a project
@@ -21,7 +23,7 @@ pub struct Set {
     /// An item's id and one of its fields, or a field of the definition itself
     #[arg(value_name = "ITEM.FIELD")]
     field: String,
-    /// Plain text for a text field, and RON for any other; `None` leaves an optional field out
+    /// Plain text for a text field, and RON for any other; '' leaves an optional field out
     #[arg(allow_hyphen_values = true)]
     value: String,
 }
@@ -32,13 +34,17 @@ impl Set {
         let foreign = || FolderError::ForeignFile(self.file.clone());
         let before = folder.load()?;
         let file = path.and_then(|path| before.file(&path)).ok_or_else(foreign)?;
-        if file.document().is_none_or(|document| document.root().is_err())
-            && file.errors().next().is_some()
-        {
+        if file.path().kind().shape().is_none() {
+            return Err(Failure::CannotRun(format!(
+                "{} is not a .ron file, so it has no fields",
+                file.path()
+            )));
+        }
+        let Some(root) = file.document().and_then(|document| document.root().ok()) else {
             file.errors().for_each(|error| tell(render(error, &before)));
             return Ok(Verdict::ContentProblem);
-        }
-        let at = self.address(&before, file)?;
+        };
+        let at = self.address(&before, file, root)?;
         let value = self.value(&before, &at)?;
         let mut history = History::new(before.clone());
         history.apply("Set", &[Edit::Set { at, value }], None)?;
@@ -46,75 +52,115 @@ impl Set {
             return Err(failure.into());
         }
         // References may dangle, as in the editor, but the user hears of it.
-        let is_old = |message: &str| before.problems().any(|old| old.message == message);
-        let new: Vec<_> =
-            history.project().problems().filter(|problem| !is_old(&problem.message)).collect();
+        let old: HashSet<_> = before.problems().map(identity).collect();
+        let problems = history.project().problems();
+        let new: Vec<_> = problems.filter(|problem| !old.contains(&identity(problem))).collect();
         new.iter().for_each(|problem| tell(render(problem, history.project())));
         Ok(Verdict::fine_if(new.iter().all(|problem| !problem.is_error())))
     }
 
-    fn address(&self, project: &Project, file: &ProjectFile) -> Result<Address, Failure> {
-        let parts: Vec<&str> = self.field.split('.').collect();
-        let step = |part: &&str| {
-            part.parse().map_or_else(|_| Step::Field((*part).to_owned()), Step::Index)
-        };
-        let address = |item: Option<&str>, steps: &[&str]| Address {
-            file: file.path().clone(),
-            path: Path { item: item.map(str::to_owned), steps: steps.iter().map(step).collect() },
-        };
-        let (first, rest) = (parts[0], &parts[1..]);
-        let in_root = address(None, &parts);
-        let root_has = |address: &Address| project.shape_at(address).is_some();
-        Ok(match file.item_kind(first) {
-            _ if rest.is_empty() && file.item_kind(first) != Some(Kind::Variable) => in_root,
-            Some(Kind::Variable) if !root_has(&in_root) => {
-                address(None, &[&["variables"], &parts[..]].concat())
-            }
-            Some(kind)
-                if kind != Kind::Variable
-                    && (root_has(&address(Some(first), rest)) || first != file.id()) =>
-            {
-                address(Some(first), rest)
-            }
-            _ if root_has(&address(None, &[first])) => in_root,
-            _ if first == file.id() => address(None, rest),
-            _ => {
-                let items = file.document().and_then(|document| document.root().ok()).into_iter();
-                let ids =
-                    items.flat_map(|root| root.descendants()).filter_map(|node| node.item_key());
-                let hint = did_you_mean(first, ids);
-                return Err(Failure::CannotRun(format!(
-                    "{} has no item `{first}`{hint}",
-                    file.path()
-                )));
-            }
+    /// The first word is an item's id, a field of the definition, a variable, or the file's id.
+    /// Where it could be several, the first that has the rest counts.
+    fn address(
+        &self,
+        project: &Project,
+        file: &ProjectFile,
+        root: Node<'_>,
+    ) -> Result<Address, Failure> {
+        let words: Vec<&str> = self.field.split('.').collect();
+        let (first, rest, whole) = (words[0], &words[1..], Address::root(file.path()));
+        let fields = file
+            .path()
+            .kind()
+            .shape()
+            .and_then(|shape| shape.form(""))
+            .map_or(&[][..], |form| form.fields);
+        let is_item = file.item_kind(first).is_some_and(|kind| kind != Kind::Variable);
+        let readings = [
+            (is_item && !rest.is_empty(), Address::item(file.path(), first), rest),
+            (fields.iter().any(|field| field.name == first), whole.clone(), &words[..]),
+            (file.item_kind(first) == Some(Kind::Variable), whole.field("variables"), &words[..]),
+            (first == file.id() && !rest.is_empty(), whole, rest),
+        ];
+        let possible = readings.into_iter().filter(|(is_possible, ..)| *is_possible);
+        let addresses = possible.map(|(_, start, words)| follow(project, start, words));
+        addresses.min_by_key(|address| project.shape_at(address).is_none()).ok_or_else(|| {
+            Failure::CannotRun(if is_item {
+                format!("name a field of `{first}`, as in `{first}.name`")
+            } else {
+                let items = root.descendants().filter_map(Node::item_key);
+                let others =
+                    fields.iter().map(|field| field.name).chain(file.item_ids(Kind::Variable));
+                let hint = did_you_mean(first, items.chain(others.map(Into::into)));
+                format!("{} has no item or field `{first}`{hint}", file.path())
+            })
         })
     }
 
     /// `None` leaves the field out.
     fn value(&self, project: &Project, at: &Address) -> Result<Option<Value>, Failure> {
         let text = self.value.as_str();
-        match project.shape_at(at) {
-            Some(Shape::Text(_) | Shape::Id(_)) | None => Ok(Some(text.into())),
-            Some(Shape::Reference(_) | Shape::Code(CodeKind::Condition | CodeKind::Fragment)) => {
-                Ok((!["", "None"].contains(&text)).then(|| text.into()))
+        let Some(shape) = project.shape_at(at) else { return Ok(Some(text.into())) };
+        let is_prose =
+            matches!(shape, Shape::Text(TextKind::Plain | TextKind::Note | TextKind::Speech));
+        if (text.is_empty() && may_be_left_out(project, at)) || (text == "None" && !is_prose) {
+            return Ok(None);
+        }
+        // A variable takes `20` as well as `Number(20)`.
+        let present = project.value_at(at).and_then(|old| shape.form(old.name()));
+        let is_whole = text.split_once('(').is_some_and(|(name, _)| shape.form(name).is_some());
+        match present {
+            Some(Form { name, fields: [only], .. }) if !is_whole && is_variable(at) => {
+                Ok(Some(Value::Tuple((*name).to_owned(), vec![parse(text, (only.shape)())?])))
             }
-            Some(_) => match Document::new(text).root() {
-                Ok(root) if root.is_none() => Ok(None),
-                Ok(root)
-                    if root.kind() == NodeKind::Number
-                        && root.number().is_some_and(|n| n.abs() > EXACT) =>
-                {
-                    Err(Failure::CannotRun(format!("{text} is too large to be set exactly")))
-                }
-                Ok(root) => Ok(Some(root.value())),
-                Err(error) => {
-                    Err(Failure::CannotRun(format!("`{text}` is not a value in RON: {error}")))
-                }
-            },
+            _ => parse(text, shape).map(Some),
         }
     }
 }
 
-/// Up to here, every whole number is an `f64`.
-const EXACT: f64 = (1_u64 << f64::MANTISSA_DIGITS) as f64;
+/// What stays the same about a problem when the text before it changes.
+fn identity(problem: &Problem) -> (Address, &str) {
+    (problem.address(), &problem.message)
+}
+
+/// A number is a position, except among the keys of a map.
+fn follow(project: &Project, start: Address, words: &[&str]) -> Address {
+    words.iter().fold(start, |address, word| match word.parse() {
+        Ok(position) if !matches!(project.shape_at(&address), Some(Shape::Table { .. })) => {
+            address.then(Step::Index(position))
+        }
+        _ => address.field(word),
+    })
+}
+
+fn is_variable(at: &Address) -> bool {
+    at.path.steps.len() == 2 && at.path.steps.starts_with(&Path::root().field("variables").steps)
+}
+
+fn may_be_left_out(project: &Project, at: &Address) -> bool {
+    let mut outer = at.clone();
+    let Some(Step::Field(name)) = outer.path.steps.pop() else { return false };
+    let written = project.value_at(&outer);
+    let form = project
+        .shape_at(&outer)
+        .and_then(|shape| shape.form(written.as_ref().map_or("", Value::name)));
+    form.and_then(|form| form.field(&name)).is_some_and(|field| !field.is_required())
+}
+
+fn parse(text: &str, shape: Shape) -> Result<Value, Failure> {
+    /// From here on, not every whole number is an `f64`.
+    const INEXACT: f64 = (1_u64 << f64::MANTISSA_DIGITS) as f64;
+    if matches!(shape, Shape::Text(_) | Shape::Id(_) | Shape::Reference(_) | Shape::Code(_)) {
+        return Ok(text.into());
+    }
+    match Document::new(text).root().map(Node::value) {
+        Ok(Value::Number(number)) if number.abs() >= INEXACT => {
+            Err(Failure::CannotRun(format!("{text} is too large to be set exactly")))
+        }
+        Ok(value) => Ok(value),
+        Err(_) if text.trim().is_empty() => {
+            Err(Failure::CannotRun("this field needs a value".into()))
+        }
+        Err(error) => Err(Failure::CannotRun(format!("`{text}` is not a value in RON: {error}"))),
+    }
+}

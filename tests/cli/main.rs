@@ -1,0 +1,128 @@
+//! The program as a user runs it: arguments in; files, two streams and an exit status out.
+
+mod check;
+mod play;
+mod set;
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use tempfile::TempDir;
+
+const TOLL: &str = "scenes/the_toll.ron";
+
+/// A copy of the demo, which is the working folder of each command.
+struct Demo(TempDir);
+
+#[derive(Debug)]
+struct Output {
+    status: Option<i32>,
+    out: String,
+    err: String,
+}
+
+impl Demo {
+    fn new() -> Self {
+        fn copy(from: &Path, to: &Path) {
+            fs::create_dir_all(to).expect("a folder");
+            for entry in from.read_dir().expect("a folder").flatten() {
+                if entry.path().is_dir() {
+                    copy(&entry.path(), &to.join(entry.file_name()));
+                } else {
+                    fs::copy(entry.path(), to.join(entry.file_name())).expect("a copy");
+                }
+            }
+        }
+        let demo = Self(TempDir::new().expect("a temporary folder"));
+        copy(&Path::new(env!("CARGO_MANIFEST_DIR")).join("projects/tollgate"), demo.0.path());
+        demo
+    }
+
+    fn at(&self, file: &str) -> PathBuf {
+        self.0.path().join(file)
+    }
+
+    fn read(&self, file: &str) -> String {
+        fs::read_to_string(self.at(file)).expect("a text file")
+    }
+
+    fn write(&self, file: &str, bytes: impl AsRef<[u8]>) {
+        fs::create_dir_all(self.at(file).parent().expect("a folder")).expect("a folder");
+        fs::write(self.at(file), bytes).expect("a file");
+    }
+
+    fn run_with(&self, arguments: &[&str]) -> Output {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_greenroom"));
+        command.args(arguments).current_dir(self.0.path()).env("NO_COLOR", "1");
+        let output = command.output().expect("the program");
+        let [out, err] =
+            [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).expect("UTF-8"));
+        assert!(!err.contains("panicked"), "{err}");
+        Output { status: output.status.code(), out, err }
+    }
+
+    fn run(&self, line: &str) -> Output {
+        self.run_with(&Vec::from_iter(line.split(' ')))
+    }
+
+    #[track_caller]
+    fn check(&self, line: &str, status: i32, out: &str, err: &str) {
+        self.run(line).check(status, out, err);
+    }
+}
+
+impl Output {
+    /// Each stream holds the expected parts, which `…` divides, in order; or is empty, as expected.
+    #[track_caller]
+    fn check(&self, status: i32, out: &str, err: &str) {
+        let holds = |stream: &str, expected: &str| {
+            let after =
+                expected.split('…').try_fold(stream, |rest, part| Some(rest.split_once(part)?.1));
+            after.is_some() && stream.is_empty() == expected.is_empty()
+        };
+        assert!(
+            self.status == Some(status) && holds(&self.out, out) && holds(&self.err, err),
+            "{self:#?}"
+        );
+    }
+}
+
+#[test]
+fn help_and_version_are_results() {
+    let demo = Demo::new();
+    demo.check("--version", 0, concat!("greenroom ", env!("CARGO_PKG_VERSION")), "");
+    demo.check("--help", 0, "new…check…run…test…set…Exit status", "");
+    for command in ["new", "check", "run", "test", "set"] {
+        demo.check(&format!("{command} --help"), 0, &format!("Usage:…{command}"), "");
+        demo.check(command, 2, "", "required");
+    }
+}
+
+#[test]
+fn a_mistyped_command_is_not_taken_for_a_project() {
+    let demo = Demo::new();
+    demo.check("chek .", 2, "", "there is no command `chek`; did you mean `check`?");
+    demo.check("tets", 2, "", "did you mean `test`?");
+    demo.check("frobnicate .", 2, "", "there is no command `frobnicate`");
+}
+
+#[test]
+fn a_new_project_is_sound_and_plays() {
+    let demo = Demo::new();
+    demo.check("new games/é", 0, "", "Made games/é");
+    demo.check("check games/é", 0, "", "No problems");
+    demo.check("run games/é --scene meeting", 0, "Ben: …Ada: …ends]", "");
+    demo.check("test games/é", 0, "0 passed, 0 failed", "no takes");
+    demo.run_with(&["new", "my game"]).check(0, "", "`greenroom \"my game\"`");
+    assert!(demo.read("my game/greenroom.ron").contains("name: \"my game\""));
+}
+
+#[test]
+fn a_new_project_replaces_nothing() {
+    let demo = Demo::new();
+    let before = demo.read("greenroom.ron");
+    demo.check("new .", 2, "", "is not empty");
+    demo.check("new greenroom.ron", 2, "", "not a folder");
+    assert_eq!(demo.read("greenroom.ron"), before);
+}
