@@ -2,7 +2,7 @@ use greenroom_describe::described;
 
 use crate::units::{Degrees, Metres, Percent, Seconds, Speed};
 
-/// Every number of the simulation. One with no `origin` is our own.
+/// Every number of the simulation. One that names no source is our own.
 #[described(written = "")]
 pub struct Settings {
     /// The time of day.
