@@ -62,7 +62,7 @@ pub(crate) enum Driver {
 /// An order from a cue, a fragment or the keyboard.
 #[derive(Clone, Debug)]
 pub(crate) enum Bidding {
-    Go(Errand),
+    Go(Box<Errand>),
     Steer { heading: Degrees, run: bool },
 }
 

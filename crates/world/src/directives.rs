@@ -46,7 +46,7 @@ impl World {
                 };
                 self.bid(
                     actor,
-                    Some(Bidding::Go(Errand::new(Package::Travel { to, run }, spot, None))),
+                    Some(Bidding::Go(Errand::new(Package::Travel { to, run }, spot, None).into())),
                 )?;
             }
             Directive::Steer { actor, heading, run } => {
