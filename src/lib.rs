@@ -3,4 +3,6 @@
 //! This library is internal to greenroom, and its interface may change in any release.
 
 pub mod cli;
+#[cfg(feature = "editor")]
+pub mod editor;
 mod starter;

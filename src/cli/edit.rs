@@ -4,8 +4,34 @@ use std::path::Path;
 
 use super::{Failure, Outcome};
 
-const WITHOUT_A_WINDOW: &str = "These commands need no window: new, check, run, test and set. `greenroom --help` describes them.";
+fn no_window(why: impl std::fmt::Display) -> Failure {
+    Failure::CannotRun(format!(
+        "{why}.\nThese commands need no display: new, check, run, test and set. \
+         `greenroom --help` describes them."
+    ))
+}
 
-pub fn open(_path: Option<&Path>) -> Outcome {
-    Err(Failure::CannotRun(format!("this build has no editor.\n{WITHOUT_A_WINDOW}")))
+#[cfg(not(feature = "editor"))]
+pub fn open(_: Option<&Path>) -> Outcome {
+    Err(no_window("this build has no editor"))
+}
+
+#[cfg(feature = "editor")]
+pub fn open(path: Option<&Path>) -> Outcome {
+    use crate::editor::{self, Editor, Preferences};
+
+    let is_set = |variable| std::env::var_os(variable).is_some_and(|value| !value.is_empty());
+    let needs_a_server = cfg!(all(unix, not(target_os = "macos")));
+    if needs_a_server && !["DISPLAY", "WAYLAND_DISPLAY", "WAYLAND_SOCKET"].into_iter().any(is_set) {
+        // A path that is wrong, or a misspelt command, is the likelier mistake.
+        path.map(greenroom_files::Folder::around).transpose()?;
+        return Err(no_window("the editor needs a display, and there is none"));
+    }
+    let editor = match path {
+        Some(path) => Editor::open(path, Preferences::of_user())?,
+        None => Editor::resume(Preferences::of_user()),
+    };
+    editor::run(editor)
+        .map_err(|error| no_window(format_args!("the editor could not open a window: {error}")))?;
+    Ok(super::Verdict::Fine)
 }

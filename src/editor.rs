@@ -1,0 +1,33 @@
+//! The editor. It is a library, so that tests drive it as a user does, with no window.
+
+mod app;
+mod command;
+mod compose;
+mod demo;
+mod dock;
+mod panels;
+mod playback;
+mod preferences;
+mod selection;
+mod session;
+mod shell;
+mod theme;
+mod view;
+mod widgets;
+mod wording;
+
+pub use app::Editor;
+pub use preferences::Preferences;
+
+/// Shows the editor in a window until that is closed.
+pub fn run(editor: Editor) -> eframe::Result {
+    let icon =
+        eframe::icon_data::from_png_bytes(include_bytes!("../assets/icon.png")).unwrap_or_default();
+    let viewport = egui::ViewportBuilder::default()
+        .with_app_id("greenroom")
+        .with_icon(icon)
+        .with_inner_size([1500.0, 900.0])
+        .with_min_inner_size([900.0, 560.0]);
+    let options = eframe::NativeOptions { viewport, ..eframe::NativeOptions::default() };
+    eframe::run_native("greenroom", options, Box::new(|_| Ok(Box::new(editor))))
+}

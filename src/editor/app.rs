@@ -1,0 +1,359 @@
+//! The editor as a whole: one session, and what it takes to open, save and leave it.
+
+use std::path::Path;
+
+use egui::{CentralPanel, Context, Event, Frame, Key, Margin, Panel, Theme, Ui, ViewportCommand};
+use greenroom_files::{Folder, FolderError};
+use greenroom_model::{Address, FilePath, Project};
+
+use super::command::{Command, Typing};
+use super::session::{Notice, Session};
+use super::shell::dialog::{Answer, Departure, Dialog};
+use super::shell::{FolderPrompt, Palette, Purpose, status_bar, top_bar};
+use super::theme::{self, size};
+use super::view::Request;
+use super::{Preferences, demo, widgets, wording};
+use crate::starter;
+
+pub struct Editor {
+    session: Session,
+    preferences: Preferences,
+    dialog: Option<Dialog>,
+    /// Where the user was going when the demo had first to be given a folder.
+    after_saving: Option<Departure>,
+    /// The user has had the chance to save, and the window may close.
+    may_close: bool,
+    /// Keys that came after an Enter within one frame, and wait for the field that it opens.
+    typed_ahead: Vec<Event>,
+    is_dressed: bool,
+    title: String,
+}
+
+impl Editor {
+    /// Opens a project or one of its files.
+    pub fn open(path: &Path, preferences: Preferences) -> Result<Self, FolderError> {
+        let mut editor = Self::with_session(load(path)?, preferences);
+        editor.remember_project();
+        Ok(editor)
+    }
+
+    /// Opens the last project, or else the demo.
+    pub fn resume(preferences: Preferences) -> Self {
+        let Some(last) = preferences.recent().first().map(|path| load(path)) else {
+            return Self::with_session(Session::new(demo::project(), None), preferences);
+        };
+        let session = last.unwrap_or_else(|error| {
+            let mut session = Session::new(demo::project(), None);
+            session.notice =
+                Some(Notice::Refused(format!("The last project could not be opened: {error}")));
+            session
+        });
+        Self::with_session(session, preferences)
+    }
+
+    fn with_session(session: Session, preferences: Preferences) -> Self {
+        Self {
+            session,
+            preferences,
+            dialog: None,
+            after_saving: None,
+            may_close: false,
+            typed_ahead: Vec::new(),
+            is_dressed: false,
+            title: String::new(),
+        }
+    }
+
+    pub fn project(&self) -> &Project {
+        self.session.project()
+    }
+
+    pub fn show(&mut self, ui: &mut Ui) {
+        let ctx = ui.ctx().clone();
+        if !std::mem::replace(&mut self.is_dressed, true) {
+            // The fonts are there from the next frame on.
+            theme::install(&ctx);
+            ctx.options_mut(|options| options.zoom_with_keyboard = false);
+            self.apply_preferences(&ctx);
+            return ctx.request_repaint();
+        }
+        let commands = self.read_keys(&ctx);
+        self.session.begin_frame(&ctx);
+        let (mut requests, colours) = (Vec::new(), theme::colours(&ctx));
+        let bar =
+            |fill| Frame::NONE.fill(fill).inner_margin(Margin::symmetric(size::PADDING as i8, 0));
+        let top = Panel::top("top").exact_size(size::TOP_BAR).frame(bar(colours.panel));
+        let recent = top
+            .show(ui, |ui| {
+                top_bar::show(ui, &mut self.session, self.preferences.recent(), &mut requests)
+            })
+            .inner;
+        let bottom = Panel::bottom("status").exact_size(size::STATUS_BAR).frame(bar(colours.well));
+        bottom.show(ui, |ui| status_bar::show(ui, &self.session, &mut requests));
+        CentralPanel::no_frame().show(ui, |ui| self.session.show_panels(ui, &mut requests));
+        let answer = self.dialog.as_mut().and_then(|dialog| dialog.show(&ctx, &self.session));
+        // Keys come last, so that what was being typed is in the project before it is saved or played.
+        requests.extend(commands);
+        if !requests.is_empty() || answer.is_some() {
+            ctx.request_repaint();
+        }
+        answer.into_iter().for_each(|answer| self.take_answer(&ctx, answer));
+        requests.into_iter().for_each(|request| self.handle(&ctx, request));
+        recent.into_iter().for_each(|path| self.ask_to_leave(&ctx, Departure::Open(path)));
+        self.update_title(&ctx);
+    }
+
+    fn read_keys(&mut self, ctx: &Context) -> Vec<Request> {
+        self.pace_typing(ctx);
+        let mut requests = Vec::new();
+        if ctx.input(|input| input.viewport().close_requested()) && !self.may_close {
+            ctx.send_viewport_cmd(ViewportCommand::CancelClose);
+            requests.push(Request::Command(Command::Quit));
+        }
+        let typing = widgets::who_is_typing(ctx);
+        if self.dialog.is_none() {
+            requests.extend(Command::take_pressed(ctx, typing).into_iter().map(Request::Command));
+            let pasted = |event: &Event| {
+                if let Event::Paste(text) = event {
+                    Some(Request::Paste(text.clone()))
+                } else {
+                    None
+                }
+            };
+            if matches!(typing, Typing::Nobody | Typing::Letters) {
+                ctx.input(|input| requests.extend(input.events.iter().filter_map(pasted)));
+            }
+        }
+        if typing == Typing::Draft && !requests.is_empty() {
+            ctx.memory_mut(|memory| memory.stop_text_input());
+        }
+        requests
+    }
+
+    /// A slow frame may hold the end of one line and the start of the next.
+    fn pace_typing(&mut self, ctx: &Context) {
+        let is_typed = |event: &Event| matches!(event, Event::Key { .. } | Event::Text(_));
+        ctx.input_mut(|input| {
+            input.events.splice(..0, self.typed_ahead.drain(..));
+            let enter = input.events.iter().position(|event| {
+                matches!(event, Event::Key { key: Key::Enter, pressed: true, .. })
+            });
+            self.typed_ahead.extend(enter.into_iter().flat_map(|enter| {
+                input.events.extract_if(enter + 1.., |event| is_typed(event)).collect::<Vec<_>>()
+            }));
+        });
+        if !self.typed_ahead.is_empty() {
+            ctx.request_repaint();
+        }
+    }
+
+    fn handle(&mut self, ctx: &Context, request: Request) {
+        match self.session.handle(ctx, request) {
+            Some(Request::Delete(items)) => self.dialog = Some(Dialog::InUse(items)),
+            Some(Request::Command(command)) => self.obey(ctx, command),
+            _ => {}
+        }
+    }
+
+    fn obey(&mut self, ctx: &Context, command: Command) {
+        let scale = self.preferences.scale();
+        match command {
+            Command::NewProject => self.ask_to_leave(ctx, Departure::Prompt(Purpose::New)),
+            Command::OpenProject => self.ask_to_leave(ctx, Departure::Prompt(Purpose::Open)),
+            Command::OpenDemo => self.ask_to_leave(ctx, Departure::Demo),
+            Command::Quit => self.ask_to_leave(ctx, Departure::Quit),
+            Command::Save => self.save(ctx, None),
+            Command::SaveAs => self.prompt(Purpose::SaveAs),
+            Command::GoToAnything => {
+                self.dialog = Some(Dialog::Palette(Palette::of_things(self.project())))
+            }
+            Command::EveryCommand => {
+                self.dialog = Some(Dialog::Palette(Palette::of_commands(&self.session, ctx)))
+            }
+            Command::ShowKeys => self.dialog = Some(Dialog::Keys),
+            Command::ShowLanguage => self.dialog = Some(Dialog::Language),
+            Command::About => self.dialog = Some(Dialog::About),
+            Command::SwitchTheme => self.prefer(ctx, |preferences| preferences.light ^= true),
+            Command::Larger => self.prefer(ctx, |preferences| preferences.set_scale(scale + 0.1)),
+            Command::Smaller => self.prefer(ctx, |preferences| preferences.set_scale(scale - 0.1)),
+            Command::NormalSize => self.prefer(ctx, |preferences| preferences.set_scale(1.0)),
+            // The session has carried out all others.
+            _ => {}
+        }
+    }
+
+    fn prefer(&mut self, ctx: &Context, change: impl FnOnce(&mut Preferences)) {
+        change(&mut self.preferences);
+        self.preferences.store();
+        self.apply_preferences(ctx);
+    }
+
+    fn apply_preferences(&self, ctx: &Context) {
+        ctx.set_theme(if self.preferences.light { Theme::Light } else { Theme::Dark });
+        ctx.set_zoom_factor(self.preferences.scale());
+    }
+
+    fn take_answer(&mut self, ctx: &Context, answer: Answer) {
+        let dialog = self.dialog.take();
+        match answer {
+            Answer::Dismiss => self.after_saving = None,
+            Answer::Request(request) => self.handle(ctx, request),
+            Answer::SaveThen(departure) => self.save(ctx, Some(departure)),
+            Answer::Leave(departure) => self.leave(ctx, departure),
+            Answer::Delete(items) => self.session.delete(&items),
+            Answer::Overwrite(files) => self.overwrite(ctx, &files),
+            Answer::SaveElsewhere => self.prompt(Purpose::SaveAs),
+            Answer::Folder(purpose, path) => {
+                if let (Err(error), Some(Dialog::Folder(mut prompt))) =
+                    (self.use_folder(ctx, purpose, &path), dialog)
+                {
+                    prompt.complaint = Some(error.to_string());
+                    self.dialog = Some(Dialog::Folder(prompt));
+                }
+            }
+        }
+    }
+
+    fn prompt(&mut self, purpose: Purpose) {
+        let name = self
+            .project()
+            .manifest()
+            .filter(|_| purpose == Purpose::SaveAs)
+            .map_or("My game", |manifest| &manifest.name);
+        let near = self.session.folder.as_ref().map(Folder::root);
+        self.dialog = Some(Dialog::Folder(FolderPrompt::new(purpose, near, name)));
+    }
+
+    fn use_folder(
+        &mut self,
+        ctx: &Context,
+        purpose: Purpose,
+        path: &Path,
+    ) -> Result<(), FolderError> {
+        match purpose {
+            Purpose::New => self.switch_to(load(starter::create(path)?.root())?),
+            Purpose::Open => self.switch_to(load(path)?),
+            Purpose::SaveAs => {
+                let folder = Folder::create(path)?;
+                folder.fill(self.project())?;
+                self.session
+                    .folder
+                    .as_ref()
+                    .map(|old| old.copy_assets(self.project(), &folder))
+                    .transpose()?;
+                self.session
+                    .history
+                    .unsaved()
+                    .iter()
+                    .for_each(|file| self.session.history.mark_saved(file));
+                self.session.notice =
+                    Some(Notice::Done(format!("Saved to {}", folder.root().display())));
+                self.session.folder = Some(folder);
+                self.remember_project();
+                self.after_saving
+                    .take()
+                    .into_iter()
+                    .for_each(|departure| self.leave(ctx, departure));
+            }
+        }
+        Ok(())
+    }
+
+    fn switch_to(&mut self, session: Session) {
+        std::mem::replace(&mut self.session, session).remember_layout();
+        self.remember_project();
+    }
+
+    fn remember_project(&mut self) {
+        self.session.folder.iter().for_each(|folder| self.preferences.remember(folder.root()));
+    }
+
+    fn save(&mut self, ctx: &Context, then: Option<Departure>) {
+        let Some(folder) = &self.session.folder else {
+            self.after_saving = then;
+            return self.prompt(Purpose::SaveAs);
+        };
+        let count = self.session.history.unsaved().len();
+        let failures = folder.save(&mut self.session.history);
+        if failures.is_empty() {
+            self.session.notice = Some(Notice::Done(match count {
+                0 => "Everything is saved".to_owned(),
+                count => format!("Saved {}", wording::counted(count, "file")),
+            }));
+            return then.into_iter().for_each(|departure| self.leave(ctx, departure));
+        }
+        let changed = failures.iter().filter_map(|failure| {
+            if let FolderError::ChangedOnDisk(file) = failure { Some(file.clone()) } else { None }
+        });
+        self.dialog = Some(Dialog::NotSaved {
+            changed: changed.collect(),
+            reasons: failures.iter().map(ToString::to_string).collect(),
+        });
+    }
+
+    fn overwrite(&mut self, ctx: &Context, files: &[FilePath]) {
+        let Some(folder) = &self.session.folder else { return };
+        match files.iter().try_for_each(|file| folder.overwrite(&mut self.session.history, file)) {
+            Ok(()) => self.save(ctx, None),
+            Err(error) => {
+                self.dialog =
+                    Some(Dialog::NotSaved { reasons: vec![error.to_string()], changed: Vec::new() })
+            }
+        }
+    }
+
+    fn ask_to_leave(&mut self, ctx: &Context, departure: Departure) {
+        if self.session.history.unsaved().is_empty() {
+            return self.leave(ctx, departure);
+        }
+        self.dialog = Some(Dialog::Unsaved(departure));
+    }
+
+    fn leave(&mut self, ctx: &Context, departure: Departure) {
+        self.session.remember_layout();
+        match departure {
+            Departure::Prompt(purpose) => self.prompt(purpose),
+            Departure::Demo => self.switch_to(Session::new(demo::project(), None)),
+            Departure::Open(path) => match load(&path) {
+                Ok(session) => self.switch_to(session),
+                Err(error) => {
+                    self.dialog = Some(Dialog::Failure {
+                        title: "The project could not be opened",
+                        reason: error.to_string(),
+                    })
+                }
+            },
+            Departure::Quit => {
+                self.may_close = true;
+                ctx.send_viewport_cmd(ViewportCommand::Close);
+            }
+        }
+    }
+
+    fn update_title(&mut self, ctx: &Context) {
+        let name = self.project().manifest().map_or("", |manifest| &manifest.name);
+        let title = format!(
+            "{}{name} – greenroom",
+            if self.session.history.unsaved().is_empty() { "" } else { "• " }
+        );
+        if title != self.title {
+            ctx.send_viewport_cmd(ViewportCommand::Title(title.clone()));
+            self.title = title;
+        }
+    }
+}
+
+fn load(path: &Path) -> Result<Session, FolderError> {
+    let (folder, file) = Folder::around(path)?;
+    let mut session = Session::new(folder.load()?, Some(folder));
+    file.filter(|file| *file != FilePath::project())
+        .into_iter()
+        .for_each(|file| session.reveal(&Address::root(&file)));
+    Ok(session)
+}
+
+impl eframe::App for Editor {
+    fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
+        self.show(ui);
+    }
+}

@@ -1,0 +1,133 @@
+//! Everything that the editor can be told to do, declared once for menus, keys and the palette.
+
+use egui::{Context, Event, Key, KeyboardShortcut, Modifiers};
+
+const CMD: Modifiers = Modifiers::COMMAND;
+const CMD_SHIFT: Modifiers = Modifiers::COMMAND.plus(Modifiers::SHIFT);
+const SHIFT: Modifiers = Modifiers::SHIFT;
+const PLAIN: Modifiers = Modifiers::NONE;
+
+macro_rules! commands {
+    ($($menu:literal { $($($variant:ident $label:literal $(($modifiers:ident $key:ident))?),+;)* })*) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub enum Command {
+            $($($($variant,)+)*)*
+        }
+
+        impl Command {
+            /// Each menu's title, and its groups of commands.
+            pub const MENUS: &[(&str, &[&[Self]])] = &[$(($menu, &[$(&[$(Self::$variant),+]),*])),*];
+
+            pub fn label(self) -> &'static str {
+                match self {
+                    $($($(Self::$variant => $label,)+)*)*
+                }
+            }
+
+            pub fn shortcut(self) -> Option<KeyboardShortcut> {
+                match self {
+                    $($($(Self::$variant => None$(.or(Some(KeyboardShortcut::new($modifiers, Key::$key))))?,)+)*)*
+                }
+            }
+        }
+    };
+}
+
+commands! {
+    "File" {
+        NewProject "New project…" (CMD_SHIFT N), OpenProject "Open project…" (CMD O), OpenDemo "Open the demo";
+        NewScene "New scene" (CMD N), NewMap "New map", NewQuest "New quest", NewCharacter "New character";
+        Save "Save" (CMD S), SaveAs "Save a copy as…" (CMD_SHIFT S), ProjectSettings "Project settings";
+        Quit "Quit" (CMD Q);
+    }
+    "Edit" {
+        Undo "Undo" (CMD Z), Redo "Redo" (CMD_SHIFT Z);
+        Cut "Cut" (CMD X), Copy "Copy" (CMD C), Paste "Paste" (CMD V), Duplicate "Duplicate" (CMD D),
+        Delete "Delete" (PLAIN Delete);
+        SelectAll "Select all" (CMD A), Rename "Rename" (PLAIN F2), FindUses "Find uses" (SHIFT F12);
+    }
+    "View" {
+        GoToAnything "Go to anything…" (CMD P), EveryCommand "Every command…" (CMD_SHIFT P),
+        Frame "Frame the selection" (PLAIN F);
+        ShowTranscript "Transcript", ShowProblems "Problems", ShowVariables "Variables",
+        ShowConsole "Console" (CMD Backtick), ResetLayout "Reset the layout";
+        SwitchTheme "Switch between dark and light", Larger "Larger" (CMD Equals), Smaller "Smaller" (CMD Minus),
+        NormalSize "Normal size" (CMD Num0);
+    }
+    "Play" {
+        PlayOrPause "Play or pause" (PLAIN Space), Stop "Stop" (SHIFT Space), Step "One tick forward" (PLAIN Period);
+        PlayWorld "Play the world with no scene";
+    }
+    "Help" {
+        ShowKeys "Keys and gestures" (PLAIN F1), ShowLanguage "Questions and commands", About "About greenroom";
+    }
+}
+
+/// Who has a claim on the keyboard before the commands do.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Typing {
+    Nobody,
+    /// An empty cell of the board, where a letter begins a line.
+    Letters,
+    /// A field whose every key is an edit of the project.
+    Field,
+    /// A field whose text is not in the project yet, and so has its own undo.
+    Draft,
+}
+
+impl Command {
+    pub fn all() -> impl Iterator<Item = Self> {
+        Self::MENUS.iter().flat_map(|(_, groups)| groups.iter().copied().flatten().copied())
+    }
+
+    fn yields_to(self, typing: Typing, shortcut: KeyboardShortcut) -> bool {
+        match (typing, self) {
+            (Typing::Nobody, _) | (_, Self::ShowKeys) => false,
+            (Typing::Letters, _) => matches!(self, Self::Frame | Self::Step),
+            (Typing::Draft, Self::Undo | Self::Redo) => true,
+            (_, Self::SelectAll | Self::Cut | Self::Copy | Self::Paste) => true,
+            _ => !shortcut.modifiers.command,
+        }
+    }
+
+    /// Takes the keys that are commands out of this frame's input.
+    pub fn take_pressed(ctx: &Context, typing: Typing) -> Vec<Self> {
+        let command_for = |event: &Event| match *event {
+            Event::Copy if typing == Typing::Nobody => Some(Self::Copy),
+            Event::Cut if typing == Typing::Nobody => Some(Self::Cut),
+            Event::Key { key, pressed: true, modifiers, .. } => Self::all().find(|command| {
+                command.shortcut().is_some_and(|shortcut| {
+                    shortcut.logical_key == key
+                        && modifiers.matches_exact(shortcut.modifiers)
+                        && !command.yields_to(typing, shortcut)
+                })
+            }),
+            _ => None,
+        };
+        let mut pressed = Vec::new();
+        ctx.input_mut(|input| {
+            input
+                .events
+                .retain(|event| command_for(event).map(|command| pressed.push(command)).is_none());
+        });
+        pressed
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn no_two_commands_share_a_key_or_a_label() {
+        for (position, one) in Command::all().enumerate() {
+            for other in Command::all().skip(position + 1) {
+                assert_ne!(one.label(), other.label());
+                assert!(
+                    one.shortcut().is_none() || one.shortcut() != other.shortcut(),
+                    "{one:?}, {other:?}"
+                );
+            }
+        }
+    }
+}

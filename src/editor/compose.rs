@@ -1,0 +1,83 @@
+//! What a gesture means, as edits. Nothing here draws, and nothing here changes the project.
+
+mod clipboard;
+mod create;
+mod fields;
+pub mod scene;
+
+use greenroom_model::definitions::{Character, Cutscene, Manifest, Map, Quest, Scene, Story, Take};
+use greenroom_model::document::{Node, Path};
+use greenroom_model::{Address, Edit, FileKind, Kind, Project, ProjectFile};
+
+use super::view::Change;
+pub use clipboard::{copy, duplicate, paste};
+pub use create::{Ids, named, new_file, new_item, starting_value};
+pub use fields::{reshaped, set_field};
+
+pub fn node<'a>(project: &'a Project, address: &Address) -> Option<Node<'a>> {
+    project.file(&address.file)?.document()?.find(&address.path)
+}
+
+/// Whether the file holds a definition that the editor's views can show.
+pub fn is_decoded(file: &ProjectFile) -> bool {
+    match file.path().kind() {
+        FileKind::Project => file.definition::<Manifest>().is_some(),
+        FileKind::Scene => file.definition::<Scene>().is_some(),
+        FileKind::Cutscene => file.definition::<Cutscene>().is_some(),
+        FileKind::Map => file.definition::<Map>().is_some(),
+        FileKind::Quest => file.definition::<Quest>().is_some(),
+        FileKind::Story => file.definition::<Story>().is_some(),
+        FileKind::Take => file.definition::<Take>().is_some(),
+        FileKind::Character => file.definition::<Character>().is_some(),
+        FileKind::Script | FileKind::Translation | FileKind::Audio | FileKind::Image => false,
+    }
+}
+
+pub fn kind_at(project: &Project, address: &Address) -> Option<Kind> {
+    match &address.path.item {
+        Some(id) => project.file(&address.file)?.item_kind(id),
+        None if address.path.steps.is_empty() => Some(Kind::File(address.file.kind())),
+        None => Some(Kind::Variable),
+    }
+}
+
+/// The name of an undo step: "Delete action", or "Delete 3 items".
+pub fn step_name(verb: &str, project: &Project, items: &[Address]) -> String {
+    match items {
+        [only] => format!("{verb} {}", kind_at(project, only).map_or("item", Kind::noun)),
+        _ => format!("{verb} {} items", items.len()),
+    }
+}
+
+/// The items that are inside no other of them, in the order of their file.
+fn outermost(project: &Project, items: &[Address]) -> Vec<Address> {
+    let mut placed: Vec<_> =
+        items.iter().map(|item| (node(project, item).map(Node::span), item)).collect();
+    placed.sort();
+    placed.dedup_by(|(inner, _), (outer, _)| {
+        inner.zip(*outer).is_some_and(|(inner, outer)| inner.end <= outer.end)
+    });
+    placed.into_iter().map(|(_, item)| item.clone()).collect()
+}
+
+/// The uses that deleting would break or take with it. A span is merely shortened.
+pub fn lasting_uses(project: &Project, items: &[Address]) -> Vec<Address> {
+    let uses = project.uses_of(items).into_iter().map(|(address, _)| address);
+    uses.filter(|address| *address != address.owner().field("through")).collect()
+}
+
+pub fn delete(project: &Project, items: &[Address]) -> Result<Change, String> {
+    let items = outermost(project, items);
+    let file =
+        items.first().and_then(|item| project.file(&item.file)).ok_or("Nothing is selected.")?;
+    let mut edits = file
+        .definition::<Scene>()
+        .map(|own| scene::before_deleting(file.path(), own, &items))
+        .unwrap_or_default();
+    edits.extend(items.iter().map(|item| match &item.path {
+        path if *path == Path::root() => Edit::Delete { file: item.file.clone() },
+        Path { item: None, .. } => Edit::unset(item.clone()),
+        _ => Edit::Remove { item: item.clone() },
+    }));
+    Ok(Change::new(step_name("Delete", project, &items), edits))
+}

@@ -1,0 +1,280 @@
+//! Copy, paste and duplicate. Items travel as RON text, with their comments.
+
+use std::collections::HashMap;
+
+use greenroom_model::definitions::Scene;
+use greenroom_model::document::{Document, Node, NodeKind, Path, Snippet, Step, Value};
+use greenroom_model::language::{self, TokenKind};
+use greenroom_model::schema::Shape;
+use greenroom_model::{Address, Edit, FileKind, Kind, Project};
+
+use super::create::free_file;
+use super::{Ids, node, outermost, step_name};
+use crate::editor::selection::Selection;
+use crate::editor::view::Change;
+
+/// How far a copy on a map lies from its original, in metres.
+const NUDGE: f64 = 1.0;
+
+pub fn copy(project: &Project, items: &[Address]) -> String {
+    let nodes = outermost(project, items).into_iter().filter_map(|item| node(project, &item));
+    nodes.map(|node| Snippet::of(node).to_string()).collect()
+}
+
+/// An item on its way into a list.
+struct Arrival {
+    snippet: Snippet,
+    list: Address,
+    shape: Shape,
+    before: Option<String>,
+}
+
+pub fn paste(project: &Project, selection: &Selection, text: &str) -> Result<Change, String> {
+    let snippets = Snippet::parse_all(text).ok().filter(|snippets| !snippets.is_empty());
+    let snippets = snippets.ok_or("The clipboard holds no cards or other items.")?;
+    let anchor =
+        selection.cell.as_ref().map(|(phase, _)| phase.clone()).or_else(|| selection.subject());
+    let anchor = anchor.ok_or("Click where it should go, and paste again.")?;
+    let arrivals = snippets.into_iter().map(|snippet| {
+        let name = snippet.value().name().to_owned();
+        let refusal = || {
+            format!(
+                "There is no place here for {}. Select a cell or an item beside which it belongs.",
+                if name.is_empty() { "that" } else { &name }
+            )
+        };
+        place(project, &anchor, snippet).ok_or_else(refusal)
+    });
+    let arrivals = arrivals.collect::<Result<Vec<_>, _>>()?;
+    let role = |arrival: &Arrival| arrival.snippet.value().field("role").cloned();
+    let is_one_row = arrivals.iter().all(|arrival| role(arrival) == role(&arrivals[0]));
+    let row = selection.cell.as_ref().and_then(|(_, role)| role.as_ref()).filter(|_| is_one_row);
+    settle(project, "Paste".to_owned(), arrivals, row.map(|role| role.as_str()))
+}
+
+pub fn duplicate(project: &Project, items: &[Address]) -> Result<Change, String> {
+    let items = outermost(project, items);
+    let name = step_name("Duplicate", project, &items);
+    if let [only] = &items[..]
+        && only.path == Path::root()
+    {
+        return duplicate_file(project, only, name)
+            .ok_or_else(|| "This file cannot be duplicated.".to_owned());
+    }
+    let arrivals =
+        items.iter().filter_map(|item| place(project, item, Snippet::of(node(project, item)?)));
+    settle(project, name, arrivals.collect(), None)
+}
+
+fn duplicate_file(project: &Project, original: &Address, name: String) -> Option<Change> {
+    let source = project.file(&original.file)?;
+    let (kind, title) = (original.file.kind(), format!("{} copy", source.name()));
+    let file = free_file(project, kind, &title);
+    let mut document: Document = source.document()?.clone();
+    if let (Some(shape), Ok(root)) = (kind.shape(), document.root()) {
+        // Only actors can clash, since the copy is a file of its own.
+        let (mut value, mut renewal) = (root.value(), Renewal::new(Ids::new(project, &file)));
+        renewal.declare(&mut value, shape);
+        let mut draft = document.draft().ok()?;
+        draft.set(&Path::root(), &value).ok()?;
+        document = draft.finish().0;
+    }
+    let copy = Address::root(&file);
+    let renaming = kind.shape().map(|_| Edit::set(copy.field("name"), title));
+    Some(
+        Change::new(name, [Edit::Write { file, document }].into_iter().chain(renaming).collect())
+            .selecting(vec![copy]),
+    )
+}
+
+/// Finds the list that an item belongs in: after `anchor` or what holds it, or else inside it.
+fn place(project: &Project, anchor: &Address, snippet: Snippet) -> Option<Arrival> {
+    let (root, value) = (anchor.file.kind().shape()?, snippet.value());
+    let item_of = |list: Shape| match list {
+        Shape::List(item)
+            if item().item_kind().is_some()
+                && item().forms().iter().any(|form| form.name == value.name()) =>
+        {
+            Some(item())
+        }
+        _ => None,
+    };
+    let address = |node: Node<'_>| Address { file: anchor.file.clone(), path: Path::of(node) };
+    let beside = |node: Node<'_>| {
+        let list = node.parent().filter(|list| list.kind() == NodeKind::List)?;
+        let next =
+            list.children().find(|other| other.span() > node.span()).and_then(Node::item_key);
+        Some((address(list), item_of(root.at(list)?)?, next.map(String::from)))
+    };
+    let inside = |node: Node<'_>| {
+        let mut fields = root.at(node)?.form(node.name())?.fields.iter().rev();
+        fields.find_map(|field| {
+            Some((address(node).field(field.name), item_of((field.shape)())?, None))
+        })
+    };
+    let start = node(project, anchor)?;
+    let last_phase = start.field("phases").and_then(|phases| phases.children().last());
+    let mut outward = std::iter::successors(Some(start), |node| node.parent()).chain(last_phase);
+    let (list, shape, before) = outward.find_map(|node| beside(node).or_else(|| inside(node)))?;
+    Some(Arrival { snippet, list, shape, before })
+}
+
+/// Gives the arrivals free ids, and mends what they say about one another and about their scene.
+fn settle(
+    project: &Project,
+    name: String,
+    arrivals: Vec<Arrival>,
+    row: Option<&str>,
+) -> Result<Change, String> {
+    let file = arrivals.first().ok_or("Nothing is selected.")?.list.file.clone();
+    let scene = project.file(&file).and_then(|file| file.definition::<Scene>());
+    let mut renewal = Renewal::new(Ids::new(project, &file));
+    let mut values: Vec<_> = arrivals.iter().map(|arrival| arrival.snippet.value()).collect();
+    values
+        .iter_mut()
+        .zip(&arrivals)
+        .for_each(|(value, arrival)| renewal.declare(value, arrival.shape));
+    let (mut edits, mut added) = (Vec::new(), Vec::new());
+    for (mut value, Arrival { snippet, list, shape, before }) in values.into_iter().zip(arrivals) {
+        let is_copy = snippet.value().field("id") != value.field("id");
+        renewal.refer(&mut value, shape, is_copy && file.kind() == FileKind::Map);
+        if let Some(scene) = scene {
+            let phase = list
+                .path
+                .item
+                .as_deref()
+                .or(before.as_deref())
+                .and_then(|id| scene.phase_index(id));
+            for role in renewal.fit_into(scene, phase, row, &mut value, shape) {
+                let item = Value::record("Role", [("id", role.into())]).into();
+                edits.push(Edit::Insert {
+                    list: Address::root(&file).field("cast"),
+                    before: None,
+                    item,
+                });
+            }
+        }
+        let key = value.field("id").and_then(Value::as_text).map(str::to_owned);
+        added.extend(
+            key.or(value.field("number").map(Value::to_string)).map(|id| Address::item(&file, id)),
+        );
+        edits.push(Edit::Insert {
+            list,
+            before,
+            item: snippet.with_value(&value).map_err(|error| error.to_string())?,
+        });
+    }
+    Ok(Change::new(name, edits).selecting(added))
+}
+
+struct Renewal<'a> {
+    ids: Ids<'a>,
+    /// The id that each arriving item had, and the one that it has now.
+    renamed: HashMap<String, String>,
+}
+
+impl<'a> Renewal<'a> {
+    fn new(ids: Ids<'a>) -> Self {
+        Self { ids, renamed: HashMap::new() }
+    }
+
+    fn declare(&mut self, value: &mut Value, shape: Shape) {
+        visit(value, shape, &mut |value, shape| match (value, shape, shape.item_kind()) {
+            (Value::Text(id), Shape::Id(kind), _) => {
+                let new = self.ids.keep_or_make(kind, id);
+                self.renamed.insert(std::mem::replace(id, new.clone()), new);
+            }
+            (Value::Record(_, fields), _, Some(Kind::Stage)) => {
+                let is_taken = |(name, number): &&mut (String, Value)| {
+                    name == "number" && self.ids.is_taken(Kind::Stage, &number.to_string())
+                };
+                if let Some((_, number)) = fields.iter_mut().find(is_taken) {
+                    *number = self.ids.stage().into();
+                }
+            }
+            // Two lines cannot share a row of the translators' sheet.
+            (Value::Record(_, fields), _, Some(kind)) => {
+                let id =
+                    fields.iter().find(|(name, _)| name == "id").and_then(|(_, id)| id.as_text());
+                if id.is_some_and(|id| self.ids.is_taken(kind, id)) {
+                    fields.retain(|(name, _)| name != "key");
+                }
+            }
+            _ => {}
+        });
+    }
+
+    fn refer(&self, value: &mut Value, shape: Shape, nudge: bool) {
+        visit(value, shape, &mut |value, shape| match (value, shape) {
+            (Value::Text(id), Shape::Reference([Kind::Role | Kind::Phase | Kind::Place, ..])) => {
+                *id = self.renamed.get(id).unwrap_or(id).clone();
+            }
+            (Value::Text(code), Shape::Code(_)) => *code = self.in_code(code),
+            (Value::Tuple(_, parts), Shape::Point) if nudge => {
+                parts
+                    .iter_mut()
+                    .for_each(|part| *part = (part.as_number().unwrap_or(0.0) + NUDGE).into());
+            }
+            _ => {}
+        });
+    }
+
+    /// Follows the phases and actions that code names bare.
+    fn in_code(&self, code: &str) -> String {
+        let mut renewed = code.to_owned();
+        for [call, _, name] in language::tokens(code).array_windows().rev() {
+            if ["done", "in_phase", "jump_to"].contains(&call.text)
+                && name.kind == TokenKind::Name
+                && let Some(new) = self.renamed.get(name.text)
+            {
+                renewed.replace_range(name.span.range(), new);
+            }
+        }
+        renewed
+    }
+
+    /// Drops spans that would end nowhere or run backwards, and returns the roles to add.
+    fn fit_into(
+        &mut self,
+        scene: &Scene,
+        phase: Option<usize>,
+        row: Option<&str>,
+        value: &mut Value,
+        shape: Shape,
+    ) -> Vec<String> {
+        let mut missing = Vec::new();
+        visit(value, shape, &mut |value, shape| match (value, shape) {
+            (Value::Record(_, fields), _) => fields.retain(|(name, last)| {
+                let Some(last) = last.as_text().filter(|_| name == "through") else { return true };
+                self.renamed.values().any(|new| new == last)
+                    || (phase.is_some() && scene.phase_index(last) >= phase)
+            }),
+            (Value::Text(role), Shape::Reference([Kind::Role])) => {
+                *role = row.unwrap_or(role).to_owned();
+                if !self.ids.is_taken(Kind::Role, role) && greenroom_model::ids::is_valid(role) {
+                    missing.push(self.ids.keep_or_make(Kind::Role, role));
+                }
+            }
+            _ => {}
+        });
+        missing
+    }
+}
+
+/// Visits a value and then every part of it that the schema knows.
+fn visit(value: &mut Value, shape: Shape, visitor: &mut impl FnMut(&mut Value, Shape)) {
+    visitor(value, shape);
+    let name = value.name().to_owned();
+    let parts: Vec<(Step, &mut Value)> = match value {
+        Value::Record(_, fields) | Value::Map(fields) => {
+            fields.iter_mut().map(|(key, part)| (Step::Field(key.clone()), part)).collect()
+        }
+        Value::List(items) | Value::Tuple(_, items) => {
+            items.iter_mut().enumerate().map(|(at, part)| (Step::Index(at), part)).collect()
+        }
+        _ => Vec::new(),
+    };
+    for (step, part) in parts {
+        shape.step(&name, &step).into_iter().for_each(|shape| visit(part, shape, visitor));
+    }
+}

@@ -1,0 +1,157 @@
+//! New files and items. An id is made from a name once, and then left alone.
+
+use std::collections::HashSet;
+
+use greenroom_model::document::{Document, Path, Value};
+use greenroom_model::schema::{Brackets, Field, Form, Shape};
+use greenroom_model::{Address, Edit, FileKind, FilePath, Kind, Project, Scope, Symbol, ids};
+
+use crate::editor::view::Change;
+
+/// Hands out ids that are free in one file.
+pub struct Ids<'a> {
+    project: &'a Project,
+    file: &'a FilePath,
+    given: HashSet<String>,
+}
+
+impl<'a> Ids<'a> {
+    pub fn new(project: &'a Project, file: &'a FilePath) -> Self {
+        Self { project, file, given: HashSet::new() }
+    }
+
+    pub fn is_taken(&self, kind: Kind, id: &str) -> bool {
+        self.given.contains(id)
+            || self.project.file(self.file).is_some_and(|file| file.item_kind(id).is_some())
+            || (kind == Kind::Actor && self.project.declares(&Symbol::new(kind, id)))
+    }
+
+    pub fn make(&mut self, kind: Kind, name: &str) -> String {
+        let id = ids::make(name, kind.noun(), |id| self.is_taken(kind, id));
+        self.given.insert(id.clone());
+        id
+    }
+
+    /// `id` itself if it is free.
+    pub fn keep_or_make(&mut self, kind: Kind, id: &str) -> String {
+        if self.is_taken(kind, id) {
+            return self.make(kind, id);
+        }
+        self.given.insert(id.to_owned());
+        id.to_owned()
+    }
+
+    /// The next ten after the highest stage.
+    pub fn stage(&mut self) -> f64 {
+        let known =
+            self.project.file(self.file).into_iter().flat_map(|file| file.item_ids(Kind::Stage));
+        let numbers = known
+            .chain(self.given.iter().map(String::as_str))
+            .filter_map(|id| id.parse::<f64>().ok());
+        let number = (numbers.fold(0.0, f64::max) / 10.0).floor() * 10.0 + 10.0;
+        self.given.insert(number.to_string());
+        number
+    }
+}
+
+/// The fields that give an item its id and, if the id alone would not show it, its name.
+pub fn named(id: &str, name: &str) -> Vec<(&'static str, Value)> {
+    let name = (name.trim() != ids::display_name(id)).then(|| ("name", name.trim().into()));
+    [("id", id.into())].into_iter().chain(name).collect()
+}
+
+pub(super) fn free_file(project: &Project, kind: FileKind, name: &str) -> FilePath {
+    let rivals = [kind, FileKind::Scene, FileKind::Cutscene, FileKind::Character];
+    let shares_ids = rivals[1..].contains(&kind);
+    let is_taken = |id: &str| {
+        rivals[..if shares_ids { 4 } else { 1 }]
+            .iter()
+            .any(|kind| project.file_with_id(*kind, id).is_some())
+    };
+    FilePath::new(kind, &ids::make(name, kind.folder(), is_taken))
+}
+
+pub fn new_file(project: &Project, kind: FileKind, name: &str) -> Change {
+    let file = free_file(project, kind, name);
+    let document = match kind.shape() {
+        Some(shape) => {
+            let blank = starting_value(&shape.forms()[0], &Scope::global(project));
+            let fields = blank.fields().iter().filter(|(field, _)| field != "name").cloned();
+            let fields = fields.chain([("name".to_owned(), name.trim().into())]).collect();
+            Document::of(&shape.tidy(Value::Record(blank.name().to_owned(), fields)))
+        }
+        None if kind == FileKind::Script => {
+            Document::new("fn camera(frame) {\n    frame.pose\n}\n")
+        }
+        None => Document::new("id,source,text\n"),
+    };
+    let edit = Edit::Write { file: file.clone(), document };
+    Change::new(format!("New {}", kind.noun()), vec![edit]).selecting(vec![Address::root(&file)])
+}
+
+/// What a new value of this form starts as: something that works, where there is an obvious choice.
+pub fn starting_value(form: &Form, scope: &Scope<'_>) -> Value {
+    let required = form.fields.iter().filter(|field| field.is_required());
+    let values = required.map(|field| (field.name, starting_field(field, scope)));
+    match form.brackets {
+        Brackets::None => form.blank(),
+        Brackets::Positional => {
+            Value::Tuple(form.name.to_owned(), values.map(|(_, value)| value).collect())
+        }
+        Brackets::Named => Value::record(form.name, values),
+    }
+}
+
+fn starting_field(field: &Field, scope: &Scope<'_>) -> Value {
+    match (field.name, (field.shape)()) {
+        ("seconds", _) if scope.file_kind().is_none() => 60.0.into(),
+        ("seconds", _) => 2.0.into(),
+        ("duration_ticks", _) if scope.file_kind().is_none() => 200.0.into(),
+        ("duration_ticks" | "metres_wide", _) => 40.0.into(),
+        ("radius", _) => 4.0.into(),
+        ("level", _) => 50.0.into(),
+        ("package", _) => Value::record("Stand", []),
+        ("points", _) => Value::List(
+            [(0.0, 0.0), (4.0, 0.0), (4.0, 4.0)].map(|(x, y)| Value::point(x, y)).into(),
+        ),
+        (
+            _,
+            Shape::Reference(kinds @ [Kind::File(FileKind::Character) | Kind::Role | Kind::Place]),
+        ) => {
+            scope.candidates(kinds).into_iter().next().map_or("".into(), |(first, _)| first.into())
+        }
+        (_, Shape::Choice(forms)) => starting_value(&forms[0], scope),
+        (_, shape) => shape.blank(),
+    }
+}
+
+/// Adds an item of this form to the end of a list, and returns it with its address.
+pub fn new_item(
+    project: &Project,
+    list: &Address,
+    form: &Form,
+    own: Vec<(&str, Value)>,
+) -> (Edit, Address) {
+    let (mut ids, kind) = (Ids::new(project, &list.file), form.item_kind().unwrap_or(Kind::Line));
+    let start = starting_value(form, &Scope::of_file(project, &list.file));
+    let key = match (kind, own.iter().find(|(field, _)| *field == "id")) {
+        (_, Some((_, id))) => ("id", id.clone()),
+        (Kind::Stage, _) => ("number", ids.stage().into()),
+        _ => ("id", ids.make(kind, form.name).into()),
+    };
+    let address = Address {
+        file: list.file.clone(),
+        path: Path::item(key.1.as_text().map_or_else(|| key.1.to_string(), str::to_owned)),
+    };
+    let mut fields = vec![key];
+    for field in own
+        .into_iter()
+        .chain(start.fields().iter().map(|(name, value)| (name.as_str(), value.clone())))
+    {
+        if fields.iter().all(|(name, _)| *name != field.0) {
+            fields.push(field);
+        }
+    }
+    let item = Value::record(form.name, fields).into();
+    (Edit::Insert { list: list.clone(), before: None, item }, address)
+}

@@ -1,0 +1,285 @@
+//! What the board's gestures do to a scene. However cards and phases move, spans stay sensible.
+
+use std::ops::RangeInclusive;
+
+use greenroom_model::definitions::{Action, Scene};
+use greenroom_model::document::{Path, Value};
+use greenroom_model::ids::RoleId;
+use greenroom_model::schema::{Describe, Form};
+use greenroom_model::{Address, Edit, FilePath, Kind, Project, Scope};
+
+use super::fields::can_finish;
+use super::{Ids, named, new_item, starting_value};
+use crate::editor::view::Change;
+
+/// Ids made from a line use this many of its words.
+const WORDS_IN_AN_ID: usize = 3;
+
+/// A phase and a role. The phase may be one past the last, and no role is the scene's own row.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Cell {
+    pub phase: usize,
+    pub role: Option<RoleId>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Composer<'a> {
+    pub project: &'a Project,
+    pub file: &'a FilePath,
+    pub scene: &'a Scene,
+}
+
+impl Composer<'_> {
+    fn ids(&self) -> Ids<'_> {
+        Ids::new(self.project, self.file)
+    }
+
+    fn item(&self, id: impl std::fmt::Display) -> Address {
+        Address::item(self.file, id)
+    }
+
+    fn insert(&self, list: &str, before: Option<String>, item: Value) -> Edit {
+        Edit::Insert { list: Address::root(self.file).field(list), before, item: item.into() }
+    }
+
+    /// `player` is the field that says who plays it, if anyone does.
+    pub fn add_role(&self, name: &str, player: Option<(&'static str, &str)>) -> Change {
+        let id = self.ids().make(Kind::Role, name);
+        let fields =
+            named(&id, name).into_iter().chain(player.map(|(field, id)| (field, id.into())));
+        Change::new("Add role", vec![self.insert("cast", None, Value::record("Role", fields))])
+            .selecting(vec![self.item(id)])
+    }
+
+    pub fn add_phase(&self, name: &str, position: usize) -> Change {
+        let id = self.ids().make(Kind::Phase, name);
+        let before = self.scene.phases.get(position).map(|phase| phase.id.to_string());
+        let edit = self.insert("phases", before, Value::record("Phase", named(&id, name)));
+        Change::new("Add phase", vec![edit]).selecting(vec![self.item(id)])
+    }
+
+    pub fn add_line(&self, cell: &Cell, text: &str) -> Change {
+        let words: Vec<_> = text.split_whitespace().take(WORDS_IN_AN_ID).collect();
+        let opening = words.join(" ");
+        let opening = opening.split_inclusive(['.', ',', '?', '!', ':']).next().unwrap_or_default();
+        let form = &Action::shape().forms()[0];
+        Change {
+            name: "Add line".to_owned(),
+            ..self.add(cell, form, vec![("text", text.into())], opening)
+        }
+    }
+
+    /// A package that is never done is added as a background action.
+    pub fn add_action(&self, cell: &Cell, form: &Form, package: Option<&Form>) -> Change {
+        let value = package
+            .map(|package| starting_value(package, &Scope::of_file(self.project, self.file)));
+        let background =
+            value.as_ref().and_then(can_finish).map(|finishes| ("background", (!finishes).into()));
+        let fields = value.map(|value| ("package", value)).into_iter().chain(background).collect();
+        self.add(cell, form, fields, package.unwrap_or(form).name)
+    }
+
+    fn add(&self, cell: &Cell, form: &Form, mut fields: Vec<(&str, Value)>, gist: &str) -> Change {
+        let (mut ids, mut edits) = (self.ids(), Vec::new());
+        let phase =
+            self.scene.phases.get(cell.phase).map(|phase| phase.id.to_string()).unwrap_or_else(
+                || {
+                    let id = ids.make(Kind::Phase, gist);
+                    edits.push(self.insert(
+                        "phases",
+                        None,
+                        Value::record("Phase", [("id", id.as_str().into())]),
+                    ));
+                    id
+                },
+            );
+        let role = cell.role.as_ref().filter(|_| form.field("role").is_some());
+        let id = ids.make(Kind::Action, &format!("{} {gist}", role.map_or("", RoleId::as_str)));
+        fields.push(("id", id.into()));
+        fields.extend(role.map(|role| ("role", role.as_str().into())));
+        let (edit, added) =
+            new_item(self.project, &self.item(phase).field("actions"), form, fields);
+        edits.push(edit);
+        Change::new(format!("Add {}", gist.to_lowercase()), edits).selecting(vec![added])
+    }
+
+    /// Who answers `speaker`: whoever spoke last before, or else the next in the cast.
+    pub fn replier(&self, speaker: &RoleId, phase: usize) -> Option<RoleId> {
+        let earlier =
+            self.scene.phases.iter().take(phase + 1).flat_map(|phase| &phase.actions).rev();
+        let mut speakers = earlier
+            .filter(|action| matches!(action, Action::Dialogue { .. }))
+            .filter_map(Action::role);
+        speakers
+            .find(|role| *role != speaker && self.scene.role_index(role).is_some())
+            .cloned()
+            .or_else(|| self.next_role(speaker))
+    }
+
+    pub fn next_role(&self, role: &RoleId) -> Option<RoleId> {
+        let next = (self.scene.role_index(role)? + 1) % self.scene.cast.len();
+        Some(self.scene.cast[next].id.clone())
+    }
+
+    /// How many phases the cards move by, if they all stay on the board.
+    pub fn possible_shift(&self, cards: &[String], wanted: isize) -> isize {
+        let spans = self
+            .scene
+            .spans()
+            .filter(|(action, _)| cards.iter().any(|id| id == action.id().as_str()));
+        let last = self.scene.phases.len() as isize - 1;
+        spans.fold(wanted, |shift, (_, span)| {
+            shift.clamp(-(*span.start() as isize), last - *span.start() as isize)
+        })
+    }
+
+    /// Moves cards by some phases. Those in the row `from` go to the row `to`, if they can.
+    pub fn move_cards(
+        &self,
+        cards: &[String],
+        shift: isize,
+        (from, to): (Option<&RoleId>, Option<&RoleId>),
+        before: Option<&str>,
+    ) -> Change {
+        let mut edits = Vec::new();
+        let shifted =
+            |phase: &usize| phase.saturating_add_signed(shift).min(self.scene.phases.len() - 1);
+        for (action, span) in self
+            .scene
+            .spans()
+            .filter(|(action, _)| cards.iter().any(|id| id == action.id().as_str()))
+        {
+            let new = shifted(span.start())..=shifted(span.end());
+            let target = &self.scene.phases[*new.start()];
+            let before =
+                before.filter(|id| target.actions.iter().any(|other| other.id().as_str() == *id));
+            // A card that is put back behind the others of its own cell is in order already.
+            let same_row =
+                |other: &&Action| other.role() == action.role() && other.id() != action.id();
+            let is_last = target
+                .actions
+                .iter()
+                .rev()
+                .take_while(|other| other.id() != action.id())
+                .find(same_row)
+                .is_none();
+            if shift != 0 || before.is_some() || (cards.len() == 1 && from == to && !is_last) {
+                let (list, before) =
+                    (Path::item(&target.id).field("actions"), before.map(str::to_owned));
+                edits.push(Edit::Move { item: self.item(action.id()), list, before });
+            }
+            edits.push(through(self.file, self.scene, action, &new));
+            let row = action.role().filter(|role| self.scene.role_index(role).is_some());
+            if row == from && from != to && fits_row(action, to) {
+                let value = to.map(|role| role.as_str().into());
+                edits.push(Edit::Set { at: self.item(action.id()).field("role"), value });
+            }
+        }
+        Change::new(if cards.len() == 1 { "Move card" } else { "Move cards" }, edits)
+    }
+
+    pub fn stretch(&self, card: &str, new: &RangeInclusive<usize>) -> Change {
+        let found = self.scene.spans().filter(|(action, _)| action.id().as_str() == card);
+        Change::new(
+            "Stretch card",
+            found
+                .flat_map(|(action, old)| respan(self.file, self.scene, action, &old, new))
+                .collect(),
+        )
+    }
+
+    /// Moves a phase to before the one that is at `gap` now.
+    pub fn move_phase(&self, moved: usize, gap: usize) -> Change {
+        let mut order: Vec<usize> =
+            (0..self.scene.phases.len()).filter(|phase| *phase != moved).collect();
+        order.insert(gap - usize::from(gap > moved), moved);
+        let position =
+            |phase: usize| order.iter().position(|other| *other == phase).unwrap_or(phase);
+        let mut edits = Vec::new();
+        for (action, old) in self
+            .scene
+            .spans()
+            .filter(|(_, span)| span.contains(&moved) && span.start() != span.end())
+        {
+            // The span keeps its other phases, and the moved one only if that is still beside them.
+            let others = old.clone().filter(|phase| *phase != moved).map(position);
+            let (mut first, mut last) =
+                (others.clone().min().unwrap_or(0), others.max().unwrap_or(0));
+            if (first.saturating_sub(1)..=last + 1).contains(&position(moved)) {
+                (first, last) = (first.min(position(moved)), last.max(position(moved)));
+            }
+            edits.extend(respan(
+                self.file,
+                self.scene,
+                action,
+                &old,
+                &(order[first]..=order[last]),
+            ));
+        }
+        let before = self.scene.phases.get(gap).map(|phase| phase.id.to_string());
+        edits.push(Edit::Move {
+            item: self.item(&self.scene.phases[moved].id),
+            list: Path::root().field("phases"),
+            before,
+        });
+        Change::new("Move phase", edits)
+    }
+
+    pub fn move_role(&self, moved: usize, gap: usize) -> Change {
+        let before = self.scene.cast.get(gap).map(|role| role.id.to_string());
+        let edit = Edit::Move {
+            item: self.item(&self.scene.cast[moved].id),
+            list: Path::root().field("cast"),
+            before,
+        };
+        Change::new("Move role", vec![edit])
+    }
+}
+
+/// Whether an action can stand in the row of this role, or with none in the scene's own.
+pub fn fits_row(action: &Action, role: Option<&RoleId>) -> bool {
+    match action {
+        Action::Timer { .. } | Action::Sound { .. } => true,
+        Action::Cutscene { .. } => role.is_none(),
+        _ => role.is_some(),
+    }
+}
+
+fn through(file: &FilePath, scene: &Scene, action: &Action, span: &RangeInclusive<usize>) -> Edit {
+    let value = (span.start() != span.end()).then(|| scene.phases[*span.end()].id.as_str().into());
+    Edit::Set { at: Address::item(file, action.id()).field("through"), value }
+}
+
+/// Gives an action a new first and last phase, named by their present positions.
+fn respan(
+    file: &FilePath,
+    scene: &Scene,
+    action: &Action,
+    old: &RangeInclusive<usize>,
+    new: &RangeInclusive<usize>,
+) -> Vec<Edit> {
+    let list = Path::item(&scene.phases[*new.start()].id).field("actions");
+    let moved = (old.start() != new.start()).then(|| Edit::Move {
+        item: Address::item(file, action.id()),
+        list,
+        before: None,
+    });
+    moved.into_iter().chain([through(file, scene, action, new)]).collect()
+}
+
+/// Takes a deleted role's cards with it, and lets spans keep the phases that stay.
+pub(super) fn before_deleting(file: &FilePath, scene: &Scene, items: &[Address]) -> Vec<Edit> {
+    let goes = |id: &str| items.iter().any(|item| item.path.item.as_deref() == Some(id));
+    let mut edits = Vec::new();
+    for (action, old) in scene.spans().filter(|(action, _)| !goes(action.id().as_str())) {
+        let mut staying = old.clone().filter(|phase| !goes(scene.phases[*phase].id.as_str()));
+        let Some(first) = staying.next() else { continue };
+        let new = first..=staying.next_back().unwrap_or(first);
+        if action.role().is_some_and(|role| goes(role.as_str())) {
+            edits.push(Edit::Remove { item: Address::item(file, action.id()) });
+        } else if new != old {
+            edits.extend(respan(file, scene, action, &old, &new));
+        }
+    }
+    edits
+}

@@ -1,0 +1,208 @@
+//! Which panels are open, and where. It is remembered in the project's `.greenroom/` folder.
+
+use egui_tiles::{Container, Linear, LinearDir, Tabs, Tile, TileId, Tiles, Tree};
+use greenroom_model::{FileKind, FilePath};
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, PartialEq, Hash, Serialize, Deserialize)]
+pub enum Pane {
+    Project,
+    Inspector,
+    Transcript,
+    Problems,
+    Variables,
+    Console,
+    Uses,
+    /// A scene's board, a map, or the text of a file that has no other view.
+    File(#[serde(with = "as_text")] FilePath),
+    /// Keeps the boards' place while none is open.
+    NoScene,
+    /// Keeps the maps' place while none is open, and is where stand-ins play without one.
+    EmptyStage,
+}
+
+impl Pane {
+    /// The pane that keeps the place of this one and its like, if there are several.
+    fn family(&self) -> Option<Self> {
+        match self {
+            Self::File(file) if file.kind() == FileKind::Map => Some(Self::EmptyStage),
+            Self::File(_) | Self::NoScene => Some(Self::NoScene),
+            Self::EmptyStage => Some(Self::EmptyStage),
+            _ => None,
+        }
+    }
+
+    pub fn is_closable(&self) -> bool {
+        matches!(self, Self::File(_) | Self::Uses)
+    }
+}
+
+mod as_text {
+    use greenroom_model::FilePath;
+    use serde::{Deserialize, Deserializer, Serializer, de::Error};
+
+    pub fn serialize<S: Serializer>(file: &FilePath, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(file.as_str())
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<FilePath, D::Error> {
+        FilePath::parse(&String::deserialize(deserializer)?)
+            .ok_or_else(|| D::Error::custom("not a project's file"))
+    }
+}
+
+/// The dock as it is stored. Unlike a table of tiles it cannot hold a cycle, whoever wrote it.
+#[derive(Serialize, Deserialize)]
+enum Arrangement {
+    Pane(Pane),
+    Tabs { active: usize, tabs: Vec<Arrangement> },
+    Split { vertical: bool, parts: Vec<(f32, Arrangement)> },
+}
+
+impl Arrangement {
+    fn standard() -> Self {
+        let tabs = |panes: &[Pane]| Self::Tabs {
+            active: 0,
+            tabs: panes.iter().cloned().map(Self::Pane).collect(),
+        };
+        let reports = tabs(&[Pane::Transcript, Pane::Problems, Pane::Variables, Pane::Console]);
+        let below = Self::Split {
+            vertical: false,
+            parts: vec![(1.15, tabs(&[Pane::EmptyStage])), (0.85, reports)],
+        };
+        let middle = Self::Split {
+            vertical: true,
+            parts: vec![(1.1, tabs(&[Pane::NoScene])), (0.9, below)],
+        };
+        let parts =
+            vec![(0.41, tabs(&[Pane::Project])), (1.98, middle), (0.61, tabs(&[Pane::Inspector]))];
+        Self::Split { vertical: false, parts }
+    }
+
+    fn of(tiles: &Tiles<Pane>, tile: TileId) -> Option<Self> {
+        let container = match tiles.get(tile)? {
+            Tile::Pane(pane) => return Some(Self::Pane(pane.clone())),
+            Tile::Container(container) => container,
+        };
+        let children =
+            container.children().filter_map(|child| Some((*child, Self::of(tiles, *child)?)));
+        Some(match container {
+            Container::Tabs(own) => Self::Tabs {
+                active: own.children.iter().position(|child| own.is_active(*child)).unwrap_or(0),
+                tabs: children.map(|(_, tab)| tab).collect(),
+            },
+            Container::Linear(own) => Self::Split {
+                vertical: own.dir == LinearDir::Vertical,
+                parts: children.map(|(child, part)| (own.shares[child], part)).collect(),
+            },
+            Container::Grid(_) => Self::Split {
+                vertical: false,
+                parts: children.map(|(_, part)| (1.0, part)).collect(),
+            },
+        })
+    }
+
+    fn build(self, tiles: &mut Tiles<Pane>) -> TileId {
+        match self {
+            Self::Pane(pane) => tiles.insert_pane(pane),
+            Self::Tabs { active, tabs } => {
+                let mut container =
+                    Tabs::new(tabs.into_iter().map(|tab| tab.build(tiles)).collect());
+                container.active = container.children.get(active).copied();
+                tiles.insert_container(container)
+            }
+            Self::Split { vertical, parts } => {
+                let direction = if vertical { LinearDir::Vertical } else { LinearDir::Horizontal };
+                let mut container = Linear::new(direction, Vec::new());
+                for (share, part) in parts {
+                    let child = part.build(tiles);
+                    container.add_child(child);
+                    container.shares.set_share(
+                        child,
+                        if share.is_finite() { share.clamp(0.01, 100.0) } else { 1.0 },
+                    );
+                }
+                tiles.insert_container(container)
+            }
+        }
+    }
+}
+
+pub struct Dock {
+    pub tree: Tree<Pane>,
+}
+
+impl Default for Dock {
+    fn default() -> Self {
+        Self::arranged(Arrangement::standard())
+    }
+}
+
+impl Dock {
+    pub const FILE: &str = "layout.ron";
+
+    fn arranged(arrangement: Arrangement) -> Self {
+        let mut tiles = Tiles::default();
+        let root = arrangement.build(&mut tiles);
+        Self { tree: Tree::new("dock", root, tiles) }
+    }
+
+    /// `None` unless the text is a layout that has a place for every panel.
+    pub fn parse(text: &str) -> Option<Self> {
+        let dock = Self::arranged(ron::from_str(text).ok()?);
+        let has = |wanted: &Pane| {
+            dock.panes().any(|(_, pane)| pane == wanted || pane.family().as_ref() == Some(wanted))
+        };
+        Self::default().panes().all(|(_, pane)| has(pane)).then_some(dock)
+    }
+
+    pub fn to_text(&self) -> Option<String> {
+        ron::to_string(&Arrangement::of(&self.tree.tiles, self.tree.root()?)?).ok()
+    }
+
+    fn panes(&self) -> impl Iterator<Item = (TileId, &Pane)> {
+        self.tree.tiles.tile_ids().filter_map(|tile| Some((tile, self.tree.tiles.get_pane(&tile)?)))
+    }
+
+    /// The files whose tabs are in front.
+    pub fn visible_files(&self) -> impl Iterator<Item = &FilePath> {
+        let panes =
+            self.tree.active_tiles().into_iter().filter_map(|tile| self.tree.tiles.get_pane(&tile));
+        panes.filter_map(|pane| if let Pane::File(file) = pane { Some(file) } else { None })
+    }
+
+    /// Brings a pane to the front, opening it beside its like if need be.
+    pub fn show(&mut self, wanted: Pane) {
+        if self.tree.tiles.find_pane(&wanted).is_none() {
+            let family = wanted.family();
+            let is_kin = |pane: &Pane| {
+                if family.is_some() { pane.family() == family } else { *pane == Pane::Problems }
+            };
+            let Some((kin, pane)) =
+                self.panes().filter(|(_, pane)| is_kin(pane)).min_by_key(|(tile, _)| tile.0)
+            else {
+                return;
+            };
+            if Some(pane) == family.as_ref() {
+                self.tree.tiles.insert(kin, Tile::Pane(wanted.clone()));
+            } else if let Some(parent) = self.tree.tiles.parent_of(kin) {
+                let tile = self.tree.tiles.insert_pane(wanted.clone());
+                self.tree.move_tile_to_container(tile, parent, usize::MAX, false);
+            }
+        }
+        self.tree.make_active(|_, tile| matches!(tile, Tile::Pane(pane) if *pane == wanted));
+    }
+
+    /// Closes the panes that are `chosen`. The last of a family leaves its place kept.
+    pub fn close(&mut self, chosen: impl Fn(&Pane) -> bool) {
+        let closing = self.panes().filter(|(_, pane)| chosen(pane));
+        for (tile, family) in closing.map(|(tile, pane)| (tile, pane.family())).collect::<Vec<_>>()
+        {
+            let is_last = self.panes().filter(|(_, pane)| pane.family() == family).count() == 1;
+            match family.filter(|_| is_last) {
+                Some(keeper) => self.tree.tiles.insert(tile, Tile::Pane(keeper)),
+                None => drop(self.tree.remove_recursively(tile)),
+            }
+        }
+    }
+}

@@ -1,0 +1,207 @@
+//! The panels, and the dock's way of showing them.
+
+mod board;
+mod console;
+mod inspector;
+mod map;
+mod problems;
+mod source;
+mod transcript;
+mod tree;
+mod variables;
+
+use std::collections::HashMap;
+
+use egui::{Color32, Frame, Id, Rect, Response, Stroke, Style, Ui, UiBuilder, Visuals, WidgetText};
+use egui_tiles::{Behavior, SimplificationOptions, TabState, TileId, Tiles, UiResponse};
+use greenroom_model::definitions::{Map, Scene};
+use greenroom_model::{Address, FilePath};
+
+use super::command::Command;
+use super::dock::{Dock, Pane};
+use super::selection::Selection;
+use super::theme::size;
+use super::view::{Request, View};
+use super::widgets;
+
+/// What the panels remember for themselves. None of it is the project's.
+#[derive(Default)]
+pub struct Panels {
+    pub console: console::Console,
+    /// What the Uses panel lists the uses of.
+    pub uses_of: Option<Address>,
+    tree: tree::Tree,
+    boards: HashMap<FilePath, board::Board>,
+    maps: HashMap<Option<FilePath>, map::MapView>,
+    transcript: transcript::Transcript,
+    variables: variables::Variables,
+}
+
+impl Panels {
+    pub fn show(&mut self, ui: &mut Ui, dock: &mut Dock, view: &mut View<'_>) {
+        let mut docked = Docked { panels: self, view, closed: None };
+        dock.tree.ui(&mut docked, ui);
+        if let Some(closed) = docked.closed {
+            dock.close(|pane| *pane == closed);
+        }
+    }
+
+    fn pane(&mut self, ui: &mut Ui, pane: &Pane, view: &mut View<'_>) {
+        let padded = Frame::NONE.inner_margin(size::PADDING);
+        match pane {
+            Pane::Project => self.tree.show(ui, view),
+            Pane::Inspector => inspector::show(ui, view),
+            Pane::Transcript => padded.show(ui, |ui| self.transcript.show(ui, view)).inner,
+            Pane::Problems => padded.show(ui, |ui| problems::show(ui, view)).inner,
+            Pane::Uses => {
+                padded.show(ui, |ui| problems::show_uses(ui, view, self.uses_of.as_ref())).inner
+            }
+            Pane::Variables => padded.show(ui, |ui| self.variables.show(ui, view)).inner,
+            Pane::Console => padded.show(ui, |ui| self.console.show(ui, view)).inner,
+            Pane::NoScene => no_scene(ui, view),
+            Pane::EmptyStage => self.maps.entry(None).or_default().show(ui, view, None),
+            Pane::File(path) => {
+                let Some(file) = view.project.file(path) else { return };
+                // A text that is being mended keeps its view until the user leaves it.
+                let is_mending = ui.memory(|memory| memory.has_focus(source::id(path)));
+                match (file.definition::<Scene>(), file.definition::<Map>()) {
+                    (Some(scene), _) if !is_mending => {
+                        self.boards.entry(path.clone()).or_default().show(ui, view, file, scene)
+                    }
+                    (_, Some(map)) if !is_mending => self
+                        .maps
+                        .entry(Some(path.clone()))
+                        .or_default()
+                        .show(ui, view, Some((file, map))),
+                    _ => padded.show(ui, |ui| source::show(ui, view, file)).inner,
+                }
+            }
+        }
+    }
+}
+
+fn no_scene(ui: &mut Ui, view: &mut View<'_>) {
+    ui.add_space(ui.available_height() / 3.0);
+    widgets::hint(ui, "Open a scene from the project on the left, or begin a new one.");
+    if ui.vertical_centered(|ui| ui.button("Write a scene").clicked()).inner {
+        view.request(Request::Command(Command::NewScene));
+    }
+}
+
+struct Docked<'a, 'v> {
+    panels: &'a mut Panels,
+    view: &'a mut View<'v>,
+    closed: Option<Pane>,
+}
+
+impl Behavior<Pane> for Docked<'_, '_> {
+    fn pane_ui(&mut self, ui: &mut Ui, _: TileId, pane: &mut Pane) -> UiResponse {
+        let rect = ui.max_rect();
+        ui.painter().rect_filled(rect, 0.0, self.view.colours.panel);
+        let mut inner = ui.new_child(UiBuilder::new().id(Id::new(&*pane)).max_rect(rect));
+        inner.shrink_clip_rect(rect);
+        self.panels.pane(&mut inner, pane, self.view);
+        UiResponse::None
+    }
+
+    fn tab_title_for_pane(&mut self, pane: &Pane) -> WidgetText {
+        match pane {
+            Pane::Project => "Project".into(),
+            Pane::Inspector => "Inspector".into(),
+            Pane::Transcript => "Transcript".into(),
+            Pane::Variables => "Variables".into(),
+            Pane::Console => "Console".into(),
+            Pane::Uses => "Uses".into(),
+            Pane::NoScene => "Board".into(),
+            Pane::EmptyStage => "Stage".into(),
+            Pane::Problems => match self.view.project.problems().count() {
+                0 => "Problems".into(),
+                count => format!("Problems ({count})").into(),
+            },
+            Pane::File(path) => {
+                let name = self.view.project.file(path).map(|file| file.name()).unwrap_or_default();
+                format!("{name}{}", if self.view.history.is_unsaved(path) { " •" } else { "" })
+                    .into()
+            }
+        }
+    }
+
+    fn tab_title_for_tile(&mut self, tiles: &Tiles<Pane>, tile: TileId) -> WidgetText {
+        tiles.get_pane(&tile).map_or_else(|| "Panels".into(), |pane| self.tab_title_for_pane(pane))
+    }
+
+    fn is_tab_closable(&self, tiles: &Tiles<Pane>, tile: TileId) -> bool {
+        tiles.get_pane(&tile).is_some_and(Pane::is_closable)
+    }
+
+    fn on_tab_close(&mut self, tiles: &mut Tiles<Pane>, tile: TileId) -> bool {
+        self.closed = tiles.get_pane(&tile).cloned();
+        false
+    }
+
+    fn on_tab_button(
+        &mut self,
+        tiles: &mut Tiles<Pane>,
+        tile: TileId,
+        response: Response,
+    ) -> Response {
+        let parent = tiles.parent_of(tile).and_then(|parent| tiles.get_container(parent));
+        if parent.is_some_and(|parent| parent.active_children(tiles).any(|active| active == tile)) {
+            let top =
+                Rect::from_min_size(response.rect.min, egui::vec2(response.rect.width(), 2.0));
+            response.ctx.layer_painter(response.layer_id).rect_filled(
+                top.intersect(response.interact_rect),
+                0.0,
+                self.view.colours.accent,
+            );
+        }
+        if let (true, Some(Pane::File(file))) = (response.clicked(), tiles.get_pane(&tile)) {
+            self.view.request(Request::Select(Selection::nothing_in(file)));
+        }
+        response
+    }
+
+    fn simplification_options(&self) -> SimplificationOptions {
+        SimplificationOptions { all_panes_must_have_tabs: true, ..SimplificationOptions::default() }
+    }
+
+    fn tab_bar_height(&self, _: &Style) -> f32 {
+        size::TAB_BAR
+    }
+
+    fn tab_title_spacing(&self, _: &Visuals) -> f32 {
+        size::PADDING
+    }
+
+    fn close_button_inner_margin(&self) -> f32 {
+        2.5
+    }
+
+    fn tab_hover_cursor_icon(&self) -> egui::CursorIcon {
+        egui::CursorIcon::Default
+    }
+
+    fn tab_bar_color(&self, _: &Visuals) -> Color32 {
+        self.view.colours.well
+    }
+
+    fn tab_outline_stroke(&self, _: &Visuals, _: &Tiles<Pane>, _: TileId, _: &TabState) -> Stroke {
+        Stroke::NONE
+    }
+
+    fn tab_bar_hline_stroke(&self, _: &Visuals) -> Stroke {
+        Stroke::NONE
+    }
+
+    fn tab_text_color(&self, _: &Visuals, _: &Tiles<Pane>, _: TileId, state: &TabState) -> Color32 {
+        if state.active { self.view.colours.text } else { self.view.colours.muted }
+    }
+
+    fn resize_stroke(&self, _: &Style, state: egui_tiles::ResizeState) -> Stroke {
+        let colours = self.view.colours;
+        Stroke::new(
+            1.0,
+            if state == egui_tiles::ResizeState::Idle { colours.line } else { colours.accent },
+        )
+    }
+}

@@ -1,0 +1,194 @@
+//! A scene as a board: phases are columns, roles are rows, and actions are cards.
+
+mod cards;
+mod cells;
+mod dragging;
+mod layout;
+mod phases;
+mod roles;
+mod typing;
+
+use std::collections::HashSet;
+use std::sync::Arc;
+
+use egui::{Rect, ScrollArea, Sense, Ui, Vec2, vec2};
+use greenroom_director::SceneReport;
+use greenroom_model::definitions::Scene;
+use greenroom_model::ids::RoleId;
+use greenroom_model::{Address, Problem, ProjectFile, Scope};
+
+use crate::editor::compose::scene::Composer;
+use crate::editor::theme::size;
+use crate::editor::view::{Attention, View};
+use crate::editor::widgets::{self, Draft, Drag};
+use dragging::Dragged;
+use layout::Layout;
+use typing::Target;
+
+pub struct Board {
+    column: f32,
+    folded: HashSet<RoleId>,
+    typing: Option<(Target, Draft)>,
+    drag: Drag<Dragged>,
+    /// The live phase when the board last scrolled to it.
+    followed: Option<Arc<str>>,
+}
+
+impl Default for Board {
+    fn default() -> Self {
+        Self {
+            column: size::PHASE_COLUMN,
+            folded: HashSet::new(),
+            typing: None,
+            drag: Drag::default(),
+            followed: None,
+        }
+    }
+}
+
+/// One frame of a board: the scene, where its parts lie on the screen, and how it is playing.
+struct Sheet<'a> {
+    file: &'a ProjectFile,
+    scene: &'a Scene,
+    layout: Layout<'a>,
+    /// All that can be seen, with the pinned headers.
+    window: Rect,
+    /// What can be seen of the cells.
+    body: Rect,
+    report: Option<SceneReport<'a>>,
+    composer: Composer<'a>,
+    scope: Scope<'a>,
+}
+
+impl Sheet<'_> {
+    fn address(&self, id: impl std::fmt::Display) -> Address {
+        Address::item(self.file.path(), id)
+    }
+
+    /// The gravest problem of an item, or of the lines inside it.
+    fn problem(&self, id: &str) -> Option<&Problem> {
+        let node = || self.file.document()?.find(&greenroom_model::document::Path::item(id));
+        let span = (!self.file.problems().is_empty()).then(node)??.span().range();
+        let is_own = |problem: &&Problem| match problem.path.item.as_deref() {
+            Some(item) if self.file.item_kind(item) == Some(greenroom_model::Kind::Line) => {
+                span.contains(&problem.span.start)
+            }
+            item => item == Some(id),
+        };
+        widgets::worst(self.file.problems().iter().filter(is_own))
+    }
+
+    /// Scrolls as little as will bring `rect` out from under the headers and into sight.
+    fn bring_into_sight(&self, ui: &Ui, rect: Rect) {
+        let shortfall = |axis: usize| {
+            let (before, after) =
+                (self.body.min[axis] - rect.min[axis], self.body.max[axis] - rect.max[axis]);
+            if before > 0.0 { before } else { after.min(0.0).max(before) }
+        };
+        ui.scroll_with_delta(vec2(shortfall(0), shortfall(1)));
+    }
+}
+
+impl Board {
+    pub fn show<'a>(
+        &mut self,
+        ui: &mut Ui,
+        view: &mut View<'a>,
+        file: &'a ProjectFile,
+        scene: &'a Scene,
+    ) {
+        ScrollArea::both().auto_shrink(false).show_viewport(ui, |ui, viewport| {
+            let origin = ui.max_rect().min;
+            let window = viewport.translate(origin.to_vec2());
+            let sheet = Sheet {
+                file,
+                scene,
+                layout: Layout::new(scene, origin, self.column, &self.folded),
+                window,
+                body: Rect::from_min_max(
+                    window.min + vec2(size::ROLE_COLUMN, size::PHASE_HEADER),
+                    window.max,
+                ),
+                report: view.playback.and_then(|playback| playback.report(file.id())),
+                composer: Composer { project: view.project, file: file.path(), scene },
+                scope: Scope::of_file(view.project, file.path()),
+            };
+            ui.set_min_size(sheet.layout.size());
+            let background =
+                ui.interact(window, ui.id().with("background"), Sense::CLICK | Sense::DRAG);
+            self.drag.begin(&background, |pressed| Dragged::Box(pressed - origin));
+            self.cells(ui, view, &sheet, &background);
+            self.cards(ui, view, &sheet);
+            self.role_headers(ui, view, &sheet);
+            self.phase_headers(ui, view, &sheet);
+            self.continue_drag(ui, view, &sheet);
+            self.continue_typing(ui, view, &sheet);
+            self.pan_and_zoom(ui, &sheet);
+            self.follow(ui, view, &sheet);
+        });
+    }
+
+    /// Zooming changes the width of the columns, so that the words stay readable.
+    fn pan_and_zoom(&mut self, ui: &Ui, sheet: &Sheet<'_>) {
+        let Some(gesture) = widgets::pan_and_zoom(ui, sheet.window) else { return };
+        let (narrowest, widest) = size::PHASE_COLUMN_RANGE;
+        let new = (self.column * gesture.zoom).clamp(narrowest, widest);
+        let old = std::mem::replace(&mut self.column, new);
+        let columns_before = (gesture.pointer.x - sheet.layout.column(0).min) / old;
+        let delta = gesture.pan + Vec2::X * columns_before * (old - new);
+        if delta != Vec2::ZERO {
+            ui.scroll_with_delta_animation(delta, egui::style::ScrollAnimation::none());
+        }
+    }
+
+    /// Keeps the live phase in sight, and the selection when that is asked for.
+    fn follow(&mut self, ui: &Ui, view: &mut View<'_>, sheet: &Sheet<'_>) {
+        let column =
+            |phase: usize| Rect::from_x_y_ranges(sheet.layout.column(phase), sheet.body.y_range());
+        let live = sheet.report.and_then(|report| report.live_phase());
+        if self.followed.as_ref() != live && !self.drag.is_active() && self.typing.is_none() {
+            self.followed = live.cloned();
+            if let Some(phase) = live.and_then(|id| sheet.scene.phase_index(id)) {
+                sheet.bring_into_sight(ui, column(phase).union(column(phase + 1)));
+            }
+        }
+        let is_selected = |id: &str| view.selection.has_item(sheet.file.path(), id);
+        if view.selection.file() != Some(sheet.file.path()) || self.typing.is_some() {
+            return;
+        }
+        let cards = sheet
+            .layout
+            .cards
+            .iter()
+            .filter(|card| is_selected(card.action.id().as_str()))
+            .map(|card| card.rect.expand(size::GAP));
+        let phases = sheet
+            .scene
+            .phases
+            .iter()
+            .enumerate()
+            .filter(|(_, phase)| is_selected(phase.id.as_str()))
+            .map(|(phase, _)| column(phase));
+        let rows = sheet
+            .layout
+            .rows
+            .iter()
+            .filter(|row| row.role.is_some_and(|role| is_selected(role.id.as_str())));
+        let selected = cards
+            .chain(phases)
+            .chain(rows.map(|row| Rect::from_x_y_ranges(sheet.body.x_range(), row.y)))
+            .reduce(Rect::union);
+        if view.attends(&Attention::Show) {
+            selected.into_iter().for_each(|rect| sheet.bring_into_sight(ui, rect));
+        } else if view.attends(&Attention::Frame) {
+            match selected {
+                Some(rect) => ui.scroll_with_delta(sheet.body.center() - rect.center()),
+                None => {
+                    let (narrowest, _) = size::PHASE_COLUMN_RANGE;
+                    self.column = (sheet.body.width() / (sheet.scene.phases.len() + 1) as f32)
+                        .clamp(narrowest, size::PHASE_COLUMN);
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,229 @@
+//! One action on the board: what it says, how far it has come, and its handles.
+
+use egui::{
+    Align2, Color32, CursorIcon, Key, Modifiers, Painter, Rect, Sense, StrokeKind, Ui, pos2, vec2,
+};
+use egui_phosphor::regular as icons;
+use greenroom_director::{ActionStatus, Outcome};
+use greenroom_model::definitions::Action;
+use greenroom_model::units::Ticks;
+use greenroom_rehearsal::Narrator;
+
+use super::dragging::{Dragged, Edge};
+use super::layout::{Card, INSET};
+use super::typing::Target;
+use super::{Board, Sheet};
+use crate::editor::theme::{Colours, font, size};
+use crate::editor::view::{Attention, Request, View};
+use crate::editor::widgets::{self, Draft};
+use crate::editor::wording::{self, Gist};
+
+pub(super) fn colour(colours: &Colours, action: &Action) -> Color32 {
+    match action {
+        Action::Dialogue { .. } => colours.speech,
+        Action::Package { .. } => colours.movement,
+        Action::Timer { .. } => colours.code,
+        Action::Look { .. }
+        | Action::Animate { .. }
+        | Action::Sound { .. }
+        | Action::Cutscene { .. } => colours.gesture,
+    }
+}
+
+impl Board {
+    pub(super) fn cards(&mut self, ui: &mut Ui, view: &mut View<'_>, sheet: &Sheet<'_>) {
+        let near = sheet.body.expand2(vec2(self.column, size::ROLE_ROW));
+        for card in sheet.layout.cards.iter().filter(|card| card.rect.intersects(near)) {
+            self.card(ui, view, sheet, card);
+        }
+    }
+
+    fn card(&mut self, ui: &mut Ui, view: &mut View<'_>, sheet: &Sheet<'_>, card: &Card<'_>) {
+        let (id, gist) = (card.action.id().as_str(), wording::action(&sheet.scope, card.action));
+        let response = ui.interact(card.rect, ui.id().with(("card", id)), Sense::click_and_drag());
+        let label = || {
+            format!(
+                "{} {}",
+                greenroom_model::ids::display_name(&gist.caption[0].to_lowercase()),
+                gist.body
+            )
+        };
+        widgets::name(&response, label);
+        view.select_by(&response, || sheet.address(id));
+        let is_entered = response.has_focus()
+            && ui.input_mut(|input| input.consume_key(Modifiers::NONE, Key::Enter));
+        if response.clicked() {
+            response.request_focus();
+        }
+        if response.gained_focus() {
+            sheet.bring_into_sight(ui, card.rect);
+        }
+        match card.action {
+            _ if !response.double_clicked() && !is_entered => {}
+            Action::Dialogue { text, .. } => {
+                self.typing = Some((Target::Line(id.to_owned()), Draft::of(text.as_str())))
+            }
+            _ => view.request(Request::Attend(Attention::Rename)),
+        }
+        self.drag.begin(&response, |pressed| Dragged::Cards {
+            held: id.to_owned(),
+            pressed: pressed - sheet.layout.origin,
+        });
+        response.context_menu(|ui| widgets::item_menu(ui, view));
+        let is_selected = view.selection.has_item(sheet.file.path(), id);
+        let painter = ui.painter_at(sheet.body);
+        let face = Face { sheet, card, gist: &gist, is_selected, is_hovered: response.hovered() };
+        let is_cut_short = face.paint(ui, &painter, view);
+        if is_selected {
+            super::dragging::move_by_keys(ui, view, sheet, card);
+        }
+        for edge in [Edge::First, Edge::Last] {
+            let x = if edge == Edge::First { card.rect.left() } else { card.rect.right() };
+            let rect = Rect::from_center_size(
+                pos2(x, card.rect.center().y),
+                vec2(size::HANDLE, card.rect.height()),
+            );
+            let handle = ui
+                .interact(rect, response.id.with(edge), Sense::DRAG)
+                .on_hover_and_drag_cursor(CursorIcon::ResizeHorizontal);
+            widgets::name(&handle, || {
+                format!("{} of {}", if edge == Edge::First { "Start" } else { "End" }, label())
+            });
+            self.drag.begin(&handle, |_| Dragged::Edge { card: id.to_owned(), edge });
+            if edge == Edge::Last && (response.hovered() || handle.hovered()) {
+                painter.vline(
+                    x - 4.0,
+                    card.rect.y_range().shrink(card.rect.height() * 0.3),
+                    (2.0, view.colours.muted),
+                );
+            }
+        }
+        let remarks = [
+            is_cut_short.then_some(gist.body.as_str()),
+            sheet.problem(id).map(|problem| problem.message.as_str()),
+        ];
+        let condition = card.action.when().as_ref().map(|when| format!("Only if {when}"));
+        let remarks: Vec<_> = remarks.into_iter().flatten().chain(condition.as_deref()).collect();
+        if !remarks.is_empty() {
+            response.on_hover_text(remarks.join("\n"));
+        }
+    }
+}
+
+struct Face<'a> {
+    sheet: &'a Sheet<'a>,
+    card: &'a Card<'a>,
+    gist: &'a Gist,
+    is_selected: bool,
+    is_hovered: bool,
+}
+
+impl Face<'_> {
+    /// Says whether the card was too small for its text.
+    fn paint(&self, ui: &Ui, painter: &Painter, view: &View<'_>) -> bool {
+        let (Card { action, rect, lines, .. }, colours) = (self.card, view.colours);
+        let status = self
+            .sheet
+            .report
+            .map_or(ActionStatus::Ahead, |report| report.action(action.id().as_str()));
+        let strength = if matches!(status, ActionStatus::Done(_)) { 0.6 } else { 1.0 };
+        let accent = colour(colours, action).gamma_multiply(strength);
+        painter.rect(
+            *rect,
+            size::RADIUS,
+            if self.is_hovered { colours.hover } else { colours.card },
+            (1.0, colours.line),
+            StrokeKind::Inside,
+        );
+        painter.rect_filled(
+            Rect::from_min_size(rect.min + vec2(0.0, 3.0), vec2(3.0, rect.height() - 6.0)),
+            1.5,
+            accent,
+        );
+        let problem = self
+            .sheet
+            .problem(action.id().as_str())
+            .map(|problem| widgets::severity(colours, problem));
+        if let Some(outline) =
+            self.is_selected.then_some(colours.text).or(problem.map(|(_, colour)| colour))
+        {
+            painter.rect_stroke(*rect, size::RADIUS, (1.5, outline), StrokeKind::Middle);
+        }
+        // The words of a long span stay in sight while its start scrolls under the headers.
+        let left = (rect.left().max(self.sheet.body.left()) + INSET + 2.0)
+            .min(rect.right() - size::LABEL_COLUMN)
+            .max(rect.left() + INSET + 2.0);
+        let width = rect.right() - left - 4.0;
+        if *lines == 0 {
+            let text = widgets::fitted(ui, &self.gist.body, font::small(), colours.muted, width, 1);
+            painter.galley(pos2(left, rect.center().y - text.size().y / 2.0), text.clone(), accent);
+            return text.elided;
+        }
+        let mark = problem.or(action.when().as_ref().map(|_| (icons::GIT_BRANCH, colours.code)));
+        if let Some((glyph, colour)) = mark {
+            painter.text(
+                rect.right_top() + vec2(-4.0, 3.0),
+                Align2::RIGHT_TOP,
+                glyph,
+                font::icon(),
+                colour,
+            );
+        }
+        let (caption, ink) = match self.state_in_words(view, status) {
+            Some(state) if matches!(status, ActionStatus::Blocked(_)) => (state, colours.warning),
+            Some(state) => (format!("{} · {state}", self.gist.caption[0]), accent),
+            None => (self.gist.caption.join(" · "), accent),
+        };
+        let room = width - if mark.is_some() { size::CARD_LINE } else { 0.0 };
+        painter.galley(
+            pos2(left, rect.top() + 5.0),
+            widgets::fitted(ui, caption, font::caption(), ink, room, 1),
+            ink,
+        );
+        let text = widgets::fitted(
+            ui,
+            &self.gist.body,
+            font::body(),
+            colours.text.gamma_multiply(strength),
+            width,
+            *lines,
+        );
+        painter.galley(pos2(left, rect.top() + size::CARD_CAPTION - 1.0), text.clone(), accent);
+        if let ActionStatus::Running { fraction, .. } = status {
+            let track = Rect::from_min_max(
+                rect.left_bottom() + vec2(INSET, -5.0),
+                rect.right_bottom() - vec2(INSET, 2.5),
+            );
+            painter.rect_filled(track, 1.0, colours.line);
+            painter.rect_filled(
+                track.with_max_x(track.lerp_inside(vec2(fraction.clamp(0.0, 1.0) as f32, 0.0)).x),
+                1.0,
+                colours.accent,
+            );
+        }
+        text.elided
+    }
+
+    fn state_in_words(&self, view: &View<'_>, status: ActionStatus) -> Option<String> {
+        let time = |left: Ticks| format!("{:.1} s", left.seconds().0);
+        Some(match status {
+            ActionStatus::Ahead | ActionStatus::Done(Outcome::Completed) => return None,
+            ActionStatus::Delayed(left) => format!("in {}", time(left)),
+            ActionStatus::Queued => "waits its turn".to_owned(),
+            ActionStatus::Ongoing => "now".to_owned(),
+            ActionStatus::Running { remaining, .. } if remaining.distance.0 > 0.0 => {
+                format!("{:.1} m to go", remaining.distance.0)
+            }
+            ActionStatus::Running { remaining, .. } => format!("{} left", time(remaining.time)),
+            ActionStatus::Blocked(obstacle) => {
+                format!(
+                    "Stuck: {}",
+                    Narrator(view.project).obstacle(obstacle, view.playback?.run().program())
+                )
+            }
+            ActionStatus::Done(Outcome::CutOff) => "cut off".to_owned(),
+            ActionStatus::Done(Outcome::PassedOver) => "passed over".to_owned(),
+            ActionStatus::Done(Outcome::Absent) => "its actor is absent".to_owned(),
+        })
+    }
+}

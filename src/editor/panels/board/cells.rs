@@ -1,0 +1,253 @@
+//! The columns and rows behind the cards, and the strip of each cell in which something is added.
+
+use egui::{
+    Align2, Event, Key, Modifiers, Popup, Rect, Response, Sense, Shape, Stroke, Ui, UiBuilder, vec2,
+};
+use egui_phosphor::regular as icons;
+use greenroom_director::PhaseStatus;
+use greenroom_model::definitions::{Action, Package};
+use greenroom_model::schema::{Describe, Form, Shape as ValueShape};
+use greenroom_model::{Address, ids};
+
+use super::typing::Target;
+use super::{Board, Sheet};
+use crate::editor::command::{Command, Typing};
+use crate::editor::compose::scene::Cell;
+use crate::editor::selection::Selection;
+use crate::editor::theme::{font, size};
+use crate::editor::view::{Attention, Request, View};
+use crate::editor::widgets::{self, Draft};
+use crate::editor::wording;
+
+impl Board {
+    pub(super) fn cells(
+        &mut self,
+        ui: &mut Ui,
+        view: &mut View<'_>,
+        sheet: &Sheet<'_>,
+        background: &Response,
+    ) {
+        let (layout, painter) = (&sheet.layout, ui.painter_at(sheet.body));
+        let columns = layout.columns_near(sheet.body.x_range());
+        for phase in columns.clone().filter(|phase| *phase < sheet.scene.phases.len()) {
+            let rect = Rect::from_x_y_ranges(
+                layout.column(phase).shrink(2.0),
+                sheet.window.top()..=layout.bottom(),
+            );
+            super::phases::paint_column(&painter, view, sheet, phase, rect);
+        }
+        if background.clicked() {
+            view.request(Request::Select(Selection::nothing_in(sheet.file.path())));
+        }
+        let is_near = |row: &usize| {
+            layout.rows[*row].y.intersects(sheet.body.y_range().expand(size::ROLE_ROW))
+        };
+        for row in (0..layout.rows.len()).filter(is_near) {
+            let right = layout.column(sheet.scene.phases.len()).max;
+            painter.hline(
+                sheet.body.left()..=right,
+                layout.rows[row].y.min,
+                (1.0, view.colours.line),
+            );
+            if !layout.rows[row].is_folded {
+                columns
+                    .clone()
+                    .for_each(|phase| self.strip(ui, view, sheet, background, (phase, row)));
+            }
+        }
+        if layout.rows.is_empty() {
+            let hint = "Add a role for each speaker. Then type in its row.";
+            painter.text(
+                sheet.body.min + vec2(size::PADDING, size::PADDING + 4.0),
+                Align2::LEFT_TOP,
+                hint,
+                font::body(),
+                view.colours.muted,
+            );
+        }
+    }
+
+    fn strip(
+        &mut self,
+        ui: &mut Ui,
+        view: &mut View<'_>,
+        sheet: &Sheet<'_>,
+        background: &Response,
+        (phase, row): (usize, usize),
+    ) {
+        let (cell, rect) = (sheet.layout.cell(phase, row), sheet.layout.free_strip(phase, row));
+        let whole = Rect::from_x_y_ranges(sheet.layout.column(phase), sheet.layout.rows[row].y)
+            .intersect(sheet.body);
+        let response = ui.interact(rect, ui.id().with(&cell), Sense::click());
+        widgets::name(&response, || cell_name(sheet, &cell));
+        let is_in_cell = background.interact_pointer_pos().is_some_and(|at| whole.contains(at));
+        let by_pointer =
+            |test: fn(&Response) -> bool| test(&response) || (is_in_cell && test(background));
+        let is_entered = response.has_focus()
+            && ui.input_mut(|input| input.consume_key(Modifiers::NONE, Key::Enter));
+        if by_pointer(Response::clicked)
+            || by_pointer(Response::secondary_clicked)
+            || response.gained_focus()
+        {
+            response.request_focus();
+            sheet.bring_into_sight(ui, rect);
+            let mut selection = Selection::nothing_in(sheet.file.path());
+            selection.cell = sheet
+                .scene
+                .phases
+                .get(phase)
+                .map(|phase| (sheet.address(&phase.id), cell.role.clone()));
+            view.request(Request::Select(selection));
+        }
+        widgets::claim_keys(&response, Typing::Letters);
+        if cell.role.is_some() {
+            let typed = if response.has_focus() { take_typed(ui) } else { String::new() };
+            if !typed.trim().is_empty() || is_entered || by_pointer(Response::double_clicked) {
+                self.typing = Some((Target::NewLine(cell.clone()), Draft::of(typed.trim_start())));
+            }
+        }
+        let menu = Popup::context_menu(&response).id(response.id.with("menu"));
+        let opens =
+            by_pointer(Response::secondary_clicked).then_some(egui::SetOpenCommand::Bool(true));
+        let mut is_open =
+            menu.open_memory(opens).show(|ui| self.add_menu(ui, view, sheet, &cell)).is_some();
+        let adder = response.id.with("add");
+        is_open |= Popup::is_id_open(ui.ctx(), adder);
+        let is_pointed_at = ui.rect_contains_pointer(whole) && !self.drag.is_active();
+        let is_first = sheet.layout.cards.is_empty() && (phase, row) == (0, 0);
+        let is_typed_in = self
+            .typing
+            .as_ref()
+            .is_some_and(|(target, _)| *target == Target::NewLine(cell.clone()));
+        if is_typed_in || !(is_pointed_at || response.has_focus() || is_open || is_first) {
+            return;
+        }
+        let ink = if response.has_focus() { view.colours.accent } else { view.colours.faint };
+        let (painter, corners) = (
+            ui.painter_at(sheet.body),
+            [
+                rect.left_top(),
+                rect.right_top(),
+                rect.right_bottom(),
+                rect.left_bottom(),
+                rect.left_top(),
+            ],
+        );
+        painter.extend(Shape::dashed_line(&corners, Stroke::new(1.0, ink), 3.0, 3.0));
+        let hint = if cell.role.is_some() { "Type to add a line" } else { "Add an action" };
+        let hint = widgets::fitted(
+            ui,
+            hint,
+            font::small(),
+            view.colours.muted,
+            rect.width() - size::ROW - size::GAP,
+            1,
+        );
+        painter.galley(rect.left_center() + vec2(size::GAP, -hint.size().y / 2.0), hint, ink);
+        let corner = Rect::from_center_size(
+            rect.right_center() - vec2(size::ROW / 2.0, 0.0),
+            vec2(size::ROW, size::ROW),
+        );
+        let mut inner = ui.new_child(UiBuilder::new().id(adder.with("ui")).max_rect(corner));
+        let add = widgets::icon_button(
+            &mut inner,
+            icons::PLUS,
+            &format!("Add an action for {}", cell_name(sheet, &cell)),
+        );
+        Popup::menu(&add).id(adder).show(|ui| self.add_menu(ui, view, sheet, &cell));
+    }
+
+    pub(super) fn add_menu(
+        &mut self,
+        ui: &mut Ui,
+        view: &mut View<'_>,
+        sheet: &Sheet<'_>,
+        cell: &Cell,
+    ) {
+        let entry = |ui: &mut Ui, label: &str, form: &Form| {
+            ui.button(label).on_hover_text(form.help).clicked()
+        };
+        for form in Action::shape().forms() {
+            let needs_role = form.field("role").is_some_and(|role| role.is_required());
+            match form.name {
+                _ if needs_role && cell.role.is_none() => {}
+                "Dialogue" if entry(ui, "Line", form) => {
+                    self.typing = Some((Target::NewLine(cell.clone()), Draft::default()))
+                }
+                "Dialogue" => {}
+                "Package" => {
+                    let packages = Package::shape().forms();
+                    if entry(ui, "Walk", &packages[0]) {
+                        add(view, sheet, cell, form, Some(&packages[0]));
+                    }
+                    ui.menu_button("Other package", |ui| {
+                        let chosen = packages[1..]
+                            .iter()
+                            .filter(|package| entry(ui, &wording::variant(package.name), package));
+                        chosen
+                            .collect::<Vec<_>>()
+                            .into_iter()
+                            .for_each(|package| add(view, sheet, cell, form, Some(package)));
+                    });
+                }
+                name if entry(ui, name, form) => add(view, sheet, cell, form, None),
+                _ => {}
+            }
+        }
+        ui.separator();
+        if widgets::command_button(ui, Command::Paste, Command::Paste.label(), true).clicked() {
+            view.request(Request::Command(Command::Paste));
+        }
+    }
+}
+
+/// Adds an action, and asks at once for the first thing that it must refer to.
+fn add(view: &mut View<'_>, sheet: &Sheet<'_>, cell: &Cell, form: &Form, package: Option<&Form>) {
+    let change = sheet.composer.add_action(cell, form, package);
+    let added = change.select.iter().flatten().next().cloned();
+    let holder = |added: Address| if package.is_some() { added.field("package") } else { added };
+    let mut needed = package
+        .unwrap_or(form)
+        .fields
+        .iter()
+        .filter(|field| field.is_required() && field.name != "role");
+    let needed = needed.find(|field| matches!((field.shape)(), ValueShape::Reference(_)));
+    view.change(change);
+    if let Some((added, field)) = added.zip(needed) {
+        view.request(Request::Attend(Attention::Choose(holder(added).field(field.name))));
+    }
+}
+
+fn take_typed(ui: &Ui) -> String {
+    ui.input_mut(|input| {
+        let typed = input.events.extract_if(.., |event| {
+            matches!(event, Event::Text(_) | Event::Ime(egui::ImeEvent::Commit(_)))
+        });
+        typed
+            .filter_map(|event| {
+                if let Event::Text(text) | Event::Ime(egui::ImeEvent::Commit(text)) = event {
+                    Some(text)
+                } else {
+                    None
+                }
+            })
+            .collect()
+    })
+}
+
+fn cell_name(sheet: &Sheet<'_>, cell: &Cell) -> String {
+    let role = cell
+        .role
+        .as_ref()
+        .map_or_else(|| ids::display_name("scene"), |role| sheet.file.item_name(role.as_str()));
+    let phase =
+        sheet.scene.phases.get(cell.phase).map(|phase| sheet.file.item_name(phase.id.as_str()));
+    format!("{role} in {}", phase.as_deref().unwrap_or("a new phase"))
+}
+
+pub(super) fn status(sheet: &Sheet<'_>, phase: usize) -> PhaseStatus {
+    sheet
+        .report
+        .map(|report| report.phase(sheet.scene.phases[phase].id.as_str()))
+        .unwrap_or_default()
+}

@@ -1,0 +1,241 @@
+//! The pinned headers of the rows: each role, and who plays it.
+
+use egui::{
+    Align2, Button, Popup, PopupCloseBehavior, Rect, RichText, Sense, Ui, UiBuilder, pos2, vec2,
+};
+use egui_phosphor::regular as icons;
+use greenroom_model::Kind;
+use greenroom_model::definitions::{Fill, Quest, Role};
+
+use super::dragging::Dragged;
+use super::typing::Target;
+use super::{Board, Sheet};
+use crate::editor::theme::{font, size};
+use crate::editor::view::View;
+use crate::editor::widgets::{self, Choice, Draft, Picked, Picker};
+
+pub(super) fn header_rect(sheet: &Sheet<'_>, row: usize) -> Rect {
+    Rect::from_x_y_ranges(sheet.window.left()..=sheet.body.left(), sheet.layout.rows[row].y)
+}
+
+impl Board {
+    pub(super) fn role_headers(&mut self, ui: &mut Ui, view: &mut View<'_>, sheet: &Sheet<'_>) {
+        let band =
+            Rect::from_x_y_ranges(sheet.window.left()..=sheet.body.left(), sheet.body.y_range());
+        let mut inner = ui.new_child(UiBuilder::new().max_rect(band));
+        inner.shrink_clip_rect(band);
+        // It keeps the pointer from the cards that have scrolled under it.
+        inner.interact(band, ui.id().with("roles"), Sense::CLICK | Sense::DRAG);
+        for (position, row) in
+            sheet.layout.rows.iter().enumerate().filter(|(_, row)| row.y.intersects(band.y_range()))
+        {
+            let rect = header_rect(sheet, position);
+            inner.painter().hline(
+                rect.left() + size::GAP..=rect.right(),
+                rect.top(),
+                (1.0, view.colours.line),
+            );
+            match row.role {
+                Some(role) => self.role_header(&mut inner, view, sheet, position, role),
+                None => {
+                    _ = inner.painter().text(
+                        rect.min + vec2(size::PADDING, size::PADDING),
+                        Align2::LEFT_TOP,
+                        "No role",
+                        font::strong(),
+                        view.colours.muted,
+                    )
+                }
+            }
+        }
+        // It stays in sight under a long cast.
+        let top = (sheet.layout.bottom() + size::GAP).min(band.bottom() - size::ROW - size::GAP);
+        let rect = Rect::from_min_size(
+            pos2(band.left() + size::GAP, top),
+            vec2(size::ROLE_COLUMN - 2.0 * size::GAP, size::ROW),
+        );
+        inner.painter().rect_filled(
+            rect.expand2(vec2(size::GAP, 2.0)).with_max_y(band.bottom()),
+            0.0,
+            view.colours.panel,
+        );
+        add_role(
+            &mut inner.new_child(UiBuilder::new().id(ui.id().with("add role")).max_rect(rect)),
+            view,
+            sheet,
+        );
+    }
+
+    fn role_header(
+        &mut self,
+        ui: &mut Ui,
+        view: &mut View<'_>,
+        sheet: &Sheet<'_>,
+        position: usize,
+        role: &Role,
+    ) {
+        let (rect, colours, name) =
+            (header_rect(sheet, position), view.colours, sheet.file.item_name(role.id.as_str()));
+        let is_folded = sheet.layout.rows[position].is_folded;
+        let response = ui.interact(rect, ui.id().with(&role.id), Sense::click_and_drag());
+        widgets::name(&response, || format!("Role {name}"));
+        view.select_by(&response, || sheet.address(&role.id));
+        self.drag.begin(&response, |_| Dragged::Role(position));
+        if response.double_clicked() {
+            self.typing = Some((Target::Name(role.id.to_string()), Draft::of(&name)));
+        }
+        response.context_menu(|ui| {
+            if ui.button("Fold all other rows").clicked() {
+                self.folded = sheet
+                    .scene
+                    .cast
+                    .iter()
+                    .map(|other| other.id.clone())
+                    .filter(|other| *other != role.id)
+                    .collect();
+            }
+            if ui.add_enabled(!self.folded.is_empty(), Button::new("Unfold all rows")).clicked() {
+                self.folded.clear();
+            }
+            ui.separator();
+            widgets::item_menu(ui, view);
+        });
+        if view.selection.has_item(sheet.file.path(), role.id.as_str()) {
+            ui.painter().rect_filled(rect.shrink2(vec2(4.0, 2.0)), size::RADIUS, colours.selected);
+        }
+        let (actor, played_by) = player(view, sheet, role);
+        let centre = rect.min
+            + vec2(size::PADDING + 9.0, if is_folded { size::FOLDED_ROW / 2.0 } else { size::ROW });
+        let problem = sheet.problem(role.id.as_str());
+        match problem.map(|problem| widgets::severity(colours, problem)) {
+            Some((glyph, colour)) => {
+                _ = ui.painter().text(centre, Align2::CENTER_CENTER, glyph, font::icon(), colour)
+            }
+            None => {
+                let initial = view.actor_name(&actor).chars().next().unwrap_or(' ');
+                ui.painter().circle_filled(centre, 9.0, view.actor_colour(&actor));
+                ui.painter().text(
+                    centre,
+                    Align2::CENTER_CENTER,
+                    initial,
+                    font::caption(),
+                    colours.on_accent,
+                );
+            }
+        }
+        let (left, width) = (centre.x + 15.0, rect.right() - centre.x - 19.0);
+        let has_button = response.contains_pointer() || is_folded;
+        let title = widgets::fitted(
+            ui,
+            &name,
+            font::strong(),
+            colours.text,
+            width - if has_button { size::CARD_LINE } else { 0.0 },
+            1,
+        );
+        ui.painter().galley(
+            pos2(left, centre.y - if is_folded { 8.0 } else { 15.0 }),
+            title,
+            colours.text,
+        );
+        if !is_folded {
+            ui.painter().galley(
+                pos2(left, centre.y + 1.0),
+                widgets::fitted(ui, played_by, font::small(), colours.muted, width, 1),
+                colours.muted,
+            );
+        }
+        if has_button {
+            let corner = Rect::from_min_size(
+                rect.right_top() + vec2(-size::ROW, 2.0),
+                vec2(size::ROW, size::ROW),
+            );
+            let (glyph, verb) = if is_folded {
+                (icons::CARET_RIGHT, "Unfold")
+            } else {
+                (icons::CARET_DOWN, "Fold")
+            };
+            let mut inner =
+                ui.new_child(UiBuilder::new().id(response.id.with("fold")).max_rect(corner));
+            if widgets::icon_button(&mut inner, glyph, &format!("{verb} {name}")).clicked()
+                && !self.folded.remove(&role.id)
+            {
+                self.folded.insert(role.id.clone());
+            }
+        }
+        problem
+            .into_iter()
+            .for_each(|problem| _ = response.clone().on_hover_text(&problem.message));
+    }
+}
+
+/// The id of whoever plays a role in this run or in a preview, and what to say of it.
+fn player(view: &View<'_>, sheet: &Sheet<'_>, role: &Role) -> (String, String) {
+    let quest = sheet
+        .scene
+        .quest
+        .as_ref()
+        .and_then(|quest| view.project.definition::<Quest>(quest.as_str()));
+    let alias = quest.and_then(|quest| {
+        quest.aliases.iter().find(|alias| Some(&alias.id) == role.alias.as_ref())
+    });
+    let usual = alias.and_then(|alias| {
+        if let Fill::Actor(actor) = &alias.fill { Some(actor) } else { alias.preview.as_ref() }
+    });
+    let live = || {
+        Some(
+            view.playback?
+                .run()
+                .program()
+                .names
+                .actors
+                .id(sheet.report?.actor(role.id.as_str())?)
+                .to_string(),
+        )
+    };
+    let written = role.actor.as_ref().or(usual);
+    let actor = live().or(written.map(ToString::to_string)).unwrap_or_else(|| role.id.to_string());
+    let played_by = match (&role.alias, written) {
+        (Some(alias), _) => format!("{}, as {alias}", view.actor_name(&actor)),
+        (None, Some(_)) => view.actor_name(&actor),
+        (None, None) => "a stand-in".to_owned(),
+    };
+    (actor, played_by)
+}
+
+fn add_role(ui: &mut Ui, view: &mut View<'_>, sheet: &Sheet<'_>) {
+    let button = ui.add(
+        Button::new(RichText::new("+ Role").weak())
+            .frame_when_inactive(sheet.scene.cast.is_empty()),
+    );
+    widgets::name(&button, || "Add a role".to_owned());
+    Popup::menu(&button).close_behavior(PopupCloseBehavior::CloseOnClickOutside).show(|ui| {
+        ui.set_width(size::POPUP);
+        let is_cast = |id: &str| {
+            sheet.scene.cast.iter().any(|role| {
+                role.actor.as_ref().is_some_and(|actor| actor.as_str() == id)
+                    || role.alias.as_ref().is_some_and(|alias| alias.as_str() == id)
+            })
+        };
+        let free = sheet
+            .scope
+            .candidates(&[Kind::Alias, Kind::Actor])
+            .into_iter()
+            .filter(|(id, _)| !is_cast(id));
+        let choices = free.map(|(id, symbol)| {
+            let (label, noun) = (view.project.name_of(&symbol), symbol.kind.noun());
+            Choice { label: label.clone(), detail: noun.to_owned(), value: (label, noun, id) }
+        });
+        let picker = Picker {
+            id: button.id,
+            hint: "An actor, or a new name",
+            new: Some("played by a stand-in"),
+        };
+        let Some(picked) = picker.show(ui, &Vec::from_iter(choices)) else { return };
+        view.change(match picked {
+            Picked::Choice((name, field, id)) => sheet.composer.add_role(&name, Some((field, &id))),
+            Picked::New(name) => sheet.composer.add_role(&name, None),
+        });
+        ui.close();
+    });
+}

@@ -1,0 +1,114 @@
+//! Typing on the board itself: lines, and the names of phases and roles.
+
+use egui::{Frame, Key, Modifiers, Rect, TextEdit, Ui, UiBuilder, vec2};
+use greenroom_model::Edit;
+
+use super::{Board, Sheet, phases, roles};
+use crate::editor::compose::scene::Cell;
+use crate::editor::theme::{font, size};
+use crate::editor::view::{Change, View};
+use crate::editor::widgets::{Draft, Ending};
+
+#[derive(Clone, Debug, PartialEq)]
+pub(super) enum Target {
+    NewLine(Cell),
+    /// The words of the dialogue with this id.
+    Line(String),
+    /// A phase that will stand at this position.
+    NewPhase(usize),
+    /// The name of the phase or role with this id.
+    Name(String),
+}
+
+impl Target {
+    /// `None` once what it is about has gone.
+    fn rect(&self, sheet: &Sheet<'_>) -> Option<Rect> {
+        let row_of = |id: &str| sheet.scene.role_index(&id.into());
+        let one_line = |rect: Rect| rect.shrink(3.0).with_max_y(rect.top() + size::ROW + size::GAP);
+        Some(match self {
+            Self::NewLine(cell) => {
+                sheet.layout.free_strip(cell.phase, row_of(cell.role.as_ref()?.as_str())?)
+            }
+            Self::Line(id) => {
+                sheet.layout.cards.iter().find(|card| card.action.id().as_str() == id)?.rect
+            }
+            Self::NewPhase(position) => one_line(phases::header_rect(sheet, *position)),
+            Self::Name(id) => one_line(match sheet.scene.phase_index(id) {
+                Some(phase) => phases::header_rect(sheet, phase),
+                None => roles::header_rect(sheet, row_of(id)?),
+            }),
+        })
+    }
+
+    fn change(&self, sheet: &Sheet<'_>, text: &str) -> Option<Change> {
+        let set = |name, id, field| {
+            Change::new(name, vec![Edit::set(sheet.address(id).field(field), text)])
+        };
+        Some(match self {
+            Self::NewLine(cell) => sheet.composer.add_line(cell, text),
+            Self::Line(id) => set("Change line", id, "text"),
+            Self::NewPhase(position) => sheet.composer.add_phase(text, *position),
+            Self::Name(id) if sheet.file.item_name(id) == text => return None,
+            Self::Name(id) => set("Rename", id, "name"),
+        })
+    }
+}
+
+impl Board {
+    pub(super) fn continue_typing(&mut self, ui: &mut Ui, view: &mut View<'_>, sheet: &Sheet<'_>) {
+        let Some((target, draft)) = &mut self.typing else { return };
+        let mut has_moved = draft.is_new();
+        if let Target::NewLine(Cell { role: Some(role), .. }) = target
+            && ui.input_mut(|input| input.consume_key(Modifiers::NONE, Key::Tab))
+        {
+            (*role, has_moved) = (sheet.composer.next_role(role).unwrap_or(role.clone()), true);
+        }
+        let Some(rect) = target.rect(sheet) else { return self.typing = None };
+        let (label, hint) = match target {
+            Target::NewLine(Cell { role: Some(role), .. }) => {
+                ("New line", format!("{} says…", sheet.file.item_name(role.as_str())))
+            }
+            Target::NewLine(_) | Target::Line(_) => ("Line", String::new()),
+            Target::NewPhase(_) => ("Name of the new phase", "Name of the phase".to_owned()),
+            Target::Name(_) => ("New name", String::new()),
+        };
+        let is_line = matches!(target, Target::NewLine(_) | Target::Line(_));
+        if has_moved && is_line {
+            sheet.bring_into_sight(ui, rect.expand2(vec2(size::PADDING, size::ROW)));
+        } else if has_moved && matches!(target, Target::NewPhase(_)) {
+            sheet.bring_into_sight(ui, Rect::from_x_y_ranges(rect.x_range(), sheet.body.y_range()));
+        }
+        let frame = Frame::NONE
+            .fill(view.colours.card)
+            .stroke((1.5, view.colours.accent))
+            .corner_radius(size::RADIUS)
+            .inner_margin(vec2(size::GAP, 4.0));
+        let mut inner = ui.new_child(UiBuilder::new().max_rect(rect));
+        let ending = draft.show(&mut inner, ui.id().with("typing"), label, |text| {
+            let field = if is_line {
+                TextEdit::multiline(text).desired_rows(1).lock_focus(true)
+            } else {
+                TextEdit::singleline(text)
+            };
+            field
+                .frame(frame)
+                .font(font::body())
+                .hint_text(hint)
+                .desired_width(rect.width())
+                .min_size(rect.size())
+        });
+        let Some((target, draft)) =
+            self.typing.take_if(|_| ending.is_some()).filter(|_| ending != Some(Ending::Abandoned))
+        else {
+            return;
+        };
+        target.change(sheet, draft.text.trim()).into_iter().for_each(|change| view.change(change));
+        if let (Some(Ending::Entered), Target::NewLine(Cell { phase, role: Some(speaker) })) =
+            (ending, &target)
+        {
+            let reply = Cell { phase: phase + 1, role: sheet.composer.replier(speaker, *phase) };
+            reply.role.iter().for_each(|role| _ = self.folded.remove(role));
+            self.typing = Some((Target::NewLine(reply), Draft::default()));
+        }
+    }
+}

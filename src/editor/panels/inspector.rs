@@ -1,0 +1,95 @@
+//! The fields of what is selected. The schema says what they are, so it knows no kind by name.
+
+mod collections;
+mod form;
+mod references;
+mod values;
+
+use egui::{Align, Frame, Layout, RichText, ScrollArea, Ui};
+use egui_phosphor::regular as icons;
+use greenroom_model::document::Path;
+use greenroom_model::{Address, ProjectFile};
+
+use crate::editor::command::Command;
+use crate::editor::theme::{font, size};
+use crate::editor::view::{Request, View};
+use crate::editor::{compose, widgets, wording};
+
+pub fn show(ui: &mut Ui, view: &mut View<'_>) {
+    let subject = view.selection.subject().map(|subject| subject.owner());
+    let Some((subject, file)) =
+        subject.and_then(|subject| Some((subject.clone(), view.project.file(&subject.file)?)))
+    else {
+        return widgets::hint(ui, "Select a card, a phase, a role or a file, and change it here.");
+    };
+    ScrollArea::vertical().id_salt(&subject).auto_shrink(false).show(ui, |ui| {
+        Frame::NONE.inner_margin(size::PADDING).show(ui, |ui| {
+            let node = compose::node(view.project, &subject).filter(|_| compose::is_decoded(file));
+            let form = node
+                .zip(view.project.shape_at(&subject))
+                .and_then(|(node, shape)| shape.form(node.name()));
+            let Some(form) = form else {
+                ui.heading(file.name());
+                ui.weak(file.path().as_str());
+                return file
+                    .problems()
+                    .iter()
+                    .for_each(|problem| widgets::problem(ui, view.colours, problem));
+            };
+            trail(ui, view, file, &subject);
+            title(ui, view, &subject, form.name);
+            if view.selection.items().len() > 1 {
+                let count = view.selection.items().len();
+                ui.label(
+                    RichText::new(format!(
+                        "{count} are selected. Choices and numbers change in all that have them."
+                    ))
+                    .small()
+                    .weak(),
+                );
+            }
+            ui.add_space(size::GAP);
+            form::record(ui, view, &subject, node, form, form::Detail::Full);
+        });
+    });
+}
+
+/// Links to all that holds the item.
+fn trail(ui: &mut Ui, view: &mut View<'_>, file: &ProjectFile, subject: &Address) {
+    let outward =
+        std::iter::successors(compose::node(view.project, subject), |node| node.parent()).skip(1);
+    let holders: Vec<_> = outward
+        .filter(|node| node.parent().is_none() || node.item_key().is_some())
+        .map(Path::of)
+        .collect();
+    if holders.is_empty() {
+        return;
+    }
+    ui.horizontal_wrapped(|ui| {
+        ui.spacing_mut().interact_size.y = 0.0;
+        for path in holders.into_iter().rev() {
+            let name = path.item.as_deref().map_or_else(|| file.name(), |id| file.item_name(id));
+            let link = ui.link(RichText::new(format!("{name} ›")).small().weak());
+            widgets::name(&link, || format!("Go up to {name}"));
+            if link.clicked() {
+                view.request(Request::Reveal(Address { file: subject.file.clone(), path }));
+            }
+        }
+    });
+}
+
+fn title(ui: &mut Ui, view: &mut View<'_>, subject: &Address, kind: &str) {
+    ui.horizontal(|ui| {
+        ui.heading(wording::variant(kind));
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            if widgets::icon_button(ui, icons::MAGNIFYING_GLASS, Command::FindUses.label())
+                .clicked()
+            {
+                view.request(Request::Command(Command::FindUses));
+            }
+            let id = RichText::new(subject.path.item.as_deref().unwrap_or(subject.file.id()));
+            ui.add(egui::Label::new(id.font(font::code()).color(view.colours.faint)).truncate())
+                .on_hover_text("Its id, by which conditions and the game name it.");
+        });
+    });
+}

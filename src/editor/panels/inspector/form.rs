@@ -1,0 +1,309 @@
+//! Lays out a record's fields, and gives each the control that its shape calls for.
+
+use egui::{Align, CollapsingHeader, Id, Label, Layout, RichText, Ui, vec2};
+use egui_phosphor::regular as icons;
+use greenroom_model::document::{Node, Step, Value};
+use greenroom_model::schema::{Brackets, Field, Form, Presence, Shape, TextKind};
+use greenroom_model::{Address, Edit, Kind, Scope};
+
+use super::{collections, references, values};
+use crate::editor::theme::size;
+use crate::editor::view::{Attention, Change, View};
+use crate::editor::{compose, widgets};
+
+/// Fields that are shown only on request, unless they are filled in.
+const RARE: [&str; 5] = ["note", "key", "extra", "name_key", "namespace"];
+/// Fields that another view looks after, or that are not the user's to change.
+const ELSEWHERE: [&str; 5] = ["id", "format", "variables", "phases", "actions"];
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Detail {
+    Full,
+    /// An item in its holder's list: what it needs and what it has.
+    Brief,
+}
+
+/// One place that holds a value, whether or not one is written there.
+#[derive(Clone)]
+pub struct Slot<'a> {
+    pub at: Address,
+    pub label: String,
+    pub shape: Shape,
+    pub node: Option<Node<'a>>,
+    pub default: Option<Value>,
+    pub is_optional: bool,
+}
+
+impl<'a> Slot<'a> {
+    fn of(holder: &Address, node: Option<Node<'a>>, field: &Field) -> Self {
+        Self {
+            at: holder.field(field.name),
+            label: field.label.to_owned(),
+            shape: (field.shape)(),
+            node: node.and_then(|node| node.field(field.name)),
+            default: field.default(),
+            is_optional: matches!(field.presence, Presence::Optional),
+        }
+    }
+
+    pub fn part(&self, step: Step, shape: Shape, node: Option<Node<'a>>) -> Self {
+        let label = match &step {
+            Step::Index(position) => format!("{} {}", self.label, position + 1),
+            Step::Field(key) => key.clone(),
+        };
+        Self {
+            at: self.at.then(step),
+            label,
+            shape,
+            node: node.map(Node::unwrapped),
+            default: None,
+            is_optional: false,
+        }
+    }
+
+    pub fn nth(&self, position: usize, shape: Shape) -> Self {
+        self.part(
+            Step::Index(position),
+            shape,
+            self.node.and_then(|node| node.children().nth(position)),
+        )
+    }
+
+    pub fn id(&self) -> Id {
+        Id::new(("inspector", &self.at))
+    }
+
+    pub fn value(&self) -> Option<Value> {
+        self.node.map(Node::value).or_else(|| self.default.clone())
+    }
+
+    pub fn text(&self) -> String {
+        self.value().and_then(|value| value.as_text().map(str::to_owned)).unwrap_or_default()
+    }
+
+    pub fn field_name(&self) -> String {
+        self.at.path.steps.last().map(Step::to_string).unwrap_or_default()
+    }
+
+    fn change(&self, view: &View<'_>, value: Option<Value>) -> Change {
+        let mut edits = compose::set_field(view.project, &self.at, value.clone());
+        let is_shared = matches!(
+            self.shape,
+            Shape::Flag | Shape::Number(_) | Shape::Choice(_) | Shape::Reference(_)
+        );
+        if let ([step], true) = (
+            &self.at.path.steps[..],
+            is_shared && view.selection.items().contains(&self.at.owner()),
+        ) {
+            let others = view
+                .selection
+                .items()
+                .iter()
+                .map(|item| item.then(step.clone()))
+                .filter(|other| *other != self.at);
+            for other in others.filter(|other| view.project.shape_at(other).is_some()) {
+                edits.extend(compose::set_field(view.project, &other, value.clone()));
+            }
+        }
+        Change::new(format!("Change “{}”", self.label), edits)
+    }
+
+    /// One undo step.
+    pub fn set(&self, view: &mut View<'_>, value: Option<Value>) {
+        view.change(self.change(view, value));
+    }
+
+    /// Part of a drag or a spell of typing.
+    pub fn adjust(&self, view: &mut View<'_>, value: Option<Value>) {
+        view.change_by(self.id(), self.change(view, value));
+    }
+
+    /// Offers to leave out a value that may be, if one is written.
+    pub fn clear_button(&self, ui: &mut Ui, view: &mut View<'_>) {
+        if self.is_optional
+            && self.node.is_some()
+            && widgets::icon_button(ui, icons::X, &format!("Clear {}", self.label)).clicked()
+        {
+            view.change(Change::new(
+                format!("Clear “{}”", self.label),
+                vec![Edit::unset(self.at.clone())],
+            ));
+        }
+    }
+}
+
+pub fn record<'a>(
+    ui: &mut Ui,
+    view: &mut View<'a>,
+    at: &Address,
+    node: Option<Node<'a>>,
+    form: &'static Form,
+    detail: Detail,
+) {
+    if at.path.steps.is_empty() {
+        problems(ui, view, at, false);
+    }
+    let has_words = form.field("text").is_some();
+    // An action is known by what it does, and a line by its words.
+    let is_nameless = matches!(form.item_kind(), Some(Kind::Action | Kind::Line | Kind::Step));
+    let is_rare =
+        |field: &Field| RARE.contains(&field.name) || (is_nameless && field.name == "name");
+    let is_written = |field: &Field| node.is_some_and(|node| node.field(field.name).is_some());
+    let is_gist = |field: &Field| {
+        field.is_required()
+            || is_written(field)
+            || ["when", "on_set", "hours"].contains(&field.name)
+    };
+    let mut fields: Vec<_> =
+        form.fields.iter().filter(|field| !ELSEWHERE.contains(&field.name)).collect();
+    fields.sort_by_key(|field| {
+        (
+            field.name != "text",
+            matches!((field.shape)(), Shape::List(item) if item().item_kind().is_some()),
+        )
+    });
+    let (usual, rare): (Vec<_>, Vec<_>) = fields.into_iter().partition(|field| match detail {
+        Detail::Full => !is_rare(field) || is_written(field),
+        Detail::Brief => is_gist(field),
+    });
+    let is_subject = detail == Detail::Full && at.path.steps.is_empty();
+    let renames = is_subject && view.attends(&Attention::Rename);
+    if renames {
+        let slot = at.field(if has_words { "text" } else { "name" });
+        let (id, text) = (Id::new(("inspector", &slot)), view.project.value_at(&slot));
+        widgets::select_all_text(
+            ui.ctx(),
+            id,
+            text.as_ref().and_then(Value::as_text).unwrap_or_default(),
+        );
+        ui.memory_mut(|memory| memory.request_focus(id));
+    }
+    usual.into_iter().for_each(|field| row(ui, view, &Slot::of(at, node, field), field));
+    if detail == Detail::Full && !rare.is_empty() {
+        let more = CollapsingHeader::new(RichText::new("More").weak())
+            .id_salt(at)
+            .open((renames && !has_words && is_nameless).then_some(true));
+        more.show_unindented(ui, |ui| {
+            rare.into_iter().for_each(|field| row(ui, view, &Slot::of(at, node, field), field))
+        });
+    }
+}
+
+fn row<'a>(ui: &mut Ui, view: &mut View<'a>, slot: &Slot<'a>, field: &Field) {
+    match slot.shape {
+        Shape::Text(TextKind::Speech) => control(ui, view, slot),
+        Shape::List(item) => return collections::list(ui, view, slot, item(), field.help),
+        Shape::Table { key, value } => {
+            return collections::table(ui, view, slot, (key(), value()), field.help);
+        }
+        Shape::Record(form) if slot.node.is_some() || !slot.is_optional => {
+            let header = CollapsingHeader::new(&slot.label)
+                .id_salt(&slot.at)
+                .default_open(slot.is_optional || field.name == "settings");
+            let shown = header.show(ui, |ui| {
+                record(ui, view, &slot.at, slot.node, form, Detail::Full);
+                slot.clear_button(ui, view);
+            });
+            shown.header_response.on_hover_text(field.help);
+            return problems(ui, view, &slot.at, false);
+        }
+        _ => labelled(ui, &slot.label, || tooltip(field), |ui| control(ui, view, slot)),
+    }
+    details(ui, view, slot);
+}
+
+/// The fields of the form that a choice has, and the slot's problems.
+pub fn details<'a>(ui: &mut Ui, view: &mut View<'a>, slot: &Slot<'a>) {
+    let form = slot
+        .node
+        .and_then(|node| slot.shape.form(node.name()))
+        .filter(|form| !form.fields.is_empty());
+    let Some(form) = form else { return problems(ui, view, &slot.at, true) };
+    problems(ui, view, &slot.at, false);
+    if form.brackets == Brackets::Named {
+        return record(ui, view, &slot.at, slot.node, form, Detail::Full);
+    }
+    for (position, field) in form.fields.iter().enumerate() {
+        let part = Slot {
+            label: format!("{} {}", slot.label, noun((field.shape)())),
+            ..slot.nth(position, (field.shape)())
+        };
+        labelled(ui, "", String::new, |ui| control(ui, view, &part));
+        problems(ui, view, &part.at, true);
+    }
+}
+
+fn noun(shape: Shape) -> &'static str {
+    match shape {
+        Shape::Code(_) => "condition",
+        Shape::Reference([kind, ..]) => kind.noun(),
+        _ => "value",
+    }
+}
+
+fn tooltip(field: &Field) -> String {
+    let unit = if let Shape::Number(scale) = (field.shape)() { Some(scale.unit) } else { None };
+    let default =
+        field.default().zip(unit).map(|(default, unit)| format!("\nDefault: {default} {unit}"));
+    let origin = field.origin.map(|origin| format!("\nFrom {origin}"));
+    format!("{}{}{}", field.help, default.unwrap_or_default(), origin.unwrap_or_default())
+}
+
+/// A label, and a control that has the rest of the width.
+pub fn labelled(
+    ui: &mut Ui,
+    label: &str,
+    tooltip: impl FnOnce() -> String,
+    control: impl FnOnce(&mut Ui),
+) {
+    ui.horizontal_top(|ui| {
+        let width = size::LABEL_COLUMN.min(ui.available_width() * 0.45);
+        ui.allocate_ui_with_layout(
+            vec2(width, size::ROW),
+            Layout::left_to_right(Align::Center),
+            |ui| {
+                ui.set_width(width);
+                let response = ui.add(Label::new(RichText::new(label).small().weak()).wrap());
+                if response.hovered() && !label.is_empty() {
+                    response.on_hover_text(format!("{label}: {}", tooltip()));
+                }
+            },
+        );
+        ui.vertical(control);
+    });
+}
+
+pub fn control<'a>(ui: &mut Ui, view: &mut View<'a>, slot: &Slot<'a>) {
+    let scope = Scope::of_file(view.project, &slot.at.file);
+    ui.scope_builder(egui::UiBuilder::new().id(slot.id().with("control")), |ui| match slot.shape {
+        Shape::Reference(kinds) => references::reference(ui, view, slot, kinds, &scope),
+        Shape::Choice(forms) => references::choice(ui, view, slot, forms, &scope),
+        Shape::Code(kind) => values::code(ui, view, slot, kind, scope),
+        Shape::Text(TextKind::Plain | TextKind::Note | TextKind::Speech) => {
+            values::text(ui, view, slot)
+        }
+        _ if slot.value().is_none() => values::absent(ui, view, slot, &scope),
+        _ => {
+            _ = ui.horizontal_wrapped(|ui| {
+                values::small(ui, view, slot);
+                slot.clear_button(ui, view);
+            })
+        }
+    });
+}
+
+/// The problems at a place, or also at the places inside it.
+pub fn problems(ui: &mut Ui, view: &View<'_>, at: &Address, inside_too: bool) {
+    let is_here = |path: &greenroom_model::document::Path| {
+        path.item == at.path.item
+            && if inside_too {
+                path.steps.starts_with(&at.path.steps)
+            } else {
+                path.steps == at.path.steps
+            }
+    };
+    let problems = view.project.file(&at.file).into_iter().flat_map(|file| file.problems());
+    problems
+        .filter(|problem| is_here(&problem.path))
+        .for_each(|problem| widgets::problem(ui, view.colours, problem));
+}

@@ -1,0 +1,235 @@
+//! Controls for numbers, flags and texts.
+
+use egui::{Button, DragValue, Key, KeyboardShortcut, Modifiers, RichText, TextEdit, Ui, vec2};
+use greenroom_model::Scope;
+use greenroom_model::document::Value;
+use greenroom_model::schema::{CodeKind, Scale, Shape, TextKind};
+use greenroom_model::text::Colour;
+use greenroom_model::units::{Seconds, TimeOfDay};
+
+use super::form::Slot;
+use crate::editor::command::Typing;
+use crate::editor::theme::size;
+use crate::editor::view::View;
+use crate::editor::widgets::{self, CodeField};
+use crate::editor::{compose, wording};
+
+/// An empty text is left out, unless the field is needed.
+fn filled(slot: &Slot<'_>, text: String) -> Option<Value> {
+    (!text.is_empty() || !slot.is_optional).then(|| text.into())
+}
+
+pub fn text(ui: &mut Ui, view: &mut View<'_>, slot: &Slot<'_>) {
+    // A text with a default would jump back to it as soon as it was emptied.
+    if slot.default.is_some() {
+        return whole_text(ui, view, slot);
+    }
+    let mut text = slot.text();
+    let field = match slot.shape {
+        Shape::Text(TextKind::Speech) => {
+            TextEdit::multiline(&mut text).desired_rows(3).hint_text("What is said")
+        }
+        Shape::Text(TextKind::Note) => TextEdit::multiline(&mut text).desired_rows(1),
+        _ if slot.field_name() == "name" && slot.at.path.steps.len() == 1 => {
+            let id = slot.at.path.item.as_deref().unwrap_or(slot.at.file.id());
+            TextEdit::singleline(&mut text).hint_text(greenroom_model::ids::display_name(id))
+        }
+        _ => TextEdit::singleline(&mut text),
+    };
+    let field = field.id(slot.id()).desired_width(f32::INFINITY).margin(vec2(size::GAP, 4.0));
+    let is_done = ui.memory(|memory| memory.has_focus(slot.id()))
+        && ui.input_mut(|input| {
+            !input.modifiers.shift && input.consume_key(Modifiers::NONE, Key::Enter)
+        });
+    let response = ui.add(field.return_key(KeyboardShortcut::new(Modifiers::SHIFT, Key::Enter)));
+    widgets::name_field(&response, &slot.label);
+    if response.changed() {
+        slot.adjust(view, filled(slot, text));
+    }
+    if is_done {
+        response.surrender_focus();
+    }
+}
+
+/// A text that is set only when the user has finished with it, since not every part of one is valid.
+fn whole_text(ui: &mut Ui, view: &mut View<'_>, slot: &Slot<'_>) {
+    let mut text =
+        ui.data_mut(|data| data.remove_temp::<String>(slot.id())).unwrap_or_else(|| slot.text());
+    let field = TextEdit::singleline(&mut text)
+        .id(slot.id())
+        .desired_width(ui.available_width() - size::ROW - size::GAP);
+    let response = ui.add(field.margin(vec2(size::GAP, 4.0)));
+    widgets::name_field(&response, &slot.label);
+    widgets::claim_keys(&response, Typing::Draft);
+    if ui.memory(|memory| memory.has_focus(slot.id())) {
+        ui.data_mut(|data| data.insert_temp(slot.id(), text));
+    } else if text != slot.text() && !ui.input(|input| input.key_pressed(Key::Escape)) {
+        slot.set(view, (!text.is_empty()).then(|| text.into()));
+    }
+}
+
+pub fn code(ui: &mut Ui, view: &mut View<'_>, slot: &Slot<'_>, kind: CodeKind, scope: Scope<'_>) {
+    let hint = match (kind, slot.field_name().as_str()) {
+        (CodeKind::Condition, "when" | "start_if") => "always",
+        (CodeKind::Condition, _) if slot.is_optional => "never",
+        (CodeKind::Condition, _) => "a condition",
+        (CodeKind::Fragment, _) => "do nothing",
+    };
+    let mut text = slot.text();
+    let field = CodeField { id: slot.id(), kind: Some(kind), scope, colours: view.colours, hint };
+    let (response, is_entered) = field.show(ui, &mut text);
+    widgets::name_field(&response, &slot.label);
+    if response.changed() {
+        slot.adjust(view, filled(slot, text));
+    }
+    if is_entered {
+        response.surrender_focus();
+    }
+}
+
+/// A button that says what holds while a value is left out, and fills one in.
+pub fn absent(ui: &mut Ui, view: &mut View<'_>, slot: &Slot<'_>, scope: &Scope<'_>) {
+    let pair = |from: Value, to: Value| Value::Tuple(String::new(), vec![from, to]);
+    let (meaning, start) = match (slot.field_name().as_str(), slot.shape) {
+        ("seconds", _) => {
+            let (length, source) = spoken_length(view, slot);
+            (
+                format!("{} (from the {source})", wording::seconds(length)),
+                wording::number(length.0).into(),
+            )
+        }
+        ("repeat", _) => ("Said once".to_owned(), pair(2.0.into(), 4.0.into())),
+        ("hours", _) => ("All day".to_owned(), pair("08:00".into(), "18:00".into())),
+        ("done_after", _) => ("Never".to_owned(), 2.0.into()),
+        (_, Shape::Record(form)) => ("None".to_owned(), compose::starting_value(form, scope)),
+        (_, shape) => ("Not set".to_owned(), shape.blank()),
+    };
+    let button = Button::new(RichText::new(meaning).weak()).right_text("").truncate();
+    let response = ui.add(button.min_size(vec2(ui.available_width(), size::ROW)));
+    widgets::name(&response, || format!("Set {}", slot.label));
+    if response.clicked() {
+        slot.set(view, Some(start));
+    }
+}
+
+fn spoken_length(view: &View<'_>, slot: &Slot<'_>) -> (Seconds, &'static str) {
+    let text = |field| {
+        view.project
+            .value_at(&slot.at.owner().field(field))
+            .and_then(|value| value.as_text().map(str::to_owned))
+    };
+    let audio = text("audio")
+        .and_then(|path| view.project.file_with_id(greenroom_model::FileKind::Audio, &path));
+    if let Some(greenroom_model::Content::Asset { length: Some(length) }) =
+        audio.map(|file| file.content())
+    {
+        return (*length, "audio");
+    }
+    let speech = view
+        .project
+        .manifest()
+        .map(|manifest| manifest.settings.speech.clone())
+        .unwrap_or_default();
+    (speech.length_of(&text("text").unwrap_or_default()).ticks().seconds(), "text")
+}
+
+/// The controls that fit beside one another.
+pub fn small(ui: &mut Ui, view: &mut View<'_>, slot: &Slot<'_>) {
+    match (slot.shape, slot.value()) {
+        (Shape::Flag, value) => {
+            let mut flag = value == Some(Value::Flag(true));
+            let response = ui.checkbox(&mut flag, "");
+            widgets::name_field(&response, &slot.label);
+            if response.changed() {
+                slot.set(view, Some(flag.into()));
+            }
+        }
+        (Shape::Number(scale), Some(Value::Number(value))) => number(ui, view, slot, value, scale),
+        (Shape::Point, _) => (0..2)
+            .for_each(|axis| small(ui, view, &slot.nth(axis, Shape::Number(Scale::COORDINATE)))),
+        (Shape::Pair(item), _) => {
+            small(ui, view, &slot.nth(0, item()));
+            ui.weak("to");
+            small(ui, view, &slot.nth(1, item()));
+        }
+        (Shape::Text(TextKind::TimeOfDay), _) => time_of_day(ui, view, slot),
+        (Shape::Text(TextKind::Colour), _) => {
+            let mut rgb = Colour::parse(&slot.text()).unwrap_or_default();
+            let response = ui.color_edit_button_srgb(&mut rgb);
+            widgets::name_field(&response, &slot.label);
+            if response.changed() {
+                slot.adjust(
+                    view,
+                    Some(format!("#{:02x}{:02x}{:02x}", rgb[0], rgb[1], rgb[2]).into()),
+                );
+            }
+        }
+        _ => whole_text(ui, view, slot),
+    }
+}
+
+fn number(ui: &mut Ui, view: &mut View<'_>, slot: &Slot<'_>, old: f64, scale: Scale) {
+    // A stage's number is its id, which only a rename may change once something uses it.
+    if slot.field_name() == "number" {
+        return stage_number(ui, view, slot, old);
+    }
+    let mut value = old;
+    let response = ui.add(number_field(&mut value, scale));
+    widgets::name_field(&response, &slot.label);
+    let value = if scale.whole {
+        value.round()
+    } else if response.dragged() {
+        wording::number(value)
+    } else {
+        value
+    };
+    if response.changed() && value != old {
+        slot.adjust(view, Some(value.clamp(scale.min, scale.max).into()));
+    }
+}
+
+fn number_field(value: &mut f64, scale: Scale) -> DragValue<'_> {
+    let space = if ["", "°", "%"].contains(&scale.unit) { "" } else { " " };
+    let speed = if scale.whole || ["°", "%", "points"].contains(&scale.unit) { 0.5 } else { 0.05 };
+    let field = DragValue::new(value)
+        .range(scale.min..=scale.max)
+        .clamp_existing_to_range(false)
+        .speed(speed);
+    field.custom_formatter(|value, _| value.to_string()).suffix(format!("{space}{}", scale.unit))
+}
+
+fn stage_number(ui: &mut Ui, view: &mut View<'_>, slot: &Slot<'_>, old: f64) {
+    let is_used = !view.project.uses_of(&[slot.at.owner()]).is_empty();
+    let mut value = ui.data_mut(|data| data.remove_temp::<f64>(slot.id())).unwrap_or(old);
+    let field =
+        DragValue::new(&mut value).range(0.0..=f64::from(u32::MAX)).max_decimals(0).speed(0.5);
+    let response = ui
+        .add_enabled(!is_used, field)
+        .on_disabled_hover_text("Conditions or fragments use this number.");
+    widgets::name_field(&response, &slot.label);
+    if response.dragged() || response.has_focus() {
+        ui.data_mut(|data| data.insert_temp(slot.id(), value));
+    } else if value.round() != old && !ui.input(|input| input.key_pressed(Key::Escape)) {
+        slot.set(view, Some(value.round().into()));
+    }
+}
+
+fn time_of_day(ui: &mut Ui, view: &mut View<'_>, slot: &Slot<'_>) {
+    let mut minutes = TimeOfDay::parse(&slot.text()).map_or(0, TimeOfDay::minutes);
+    let parse = |text: &str| {
+        let time = TimeOfDay::parse(text.trim())
+            .or_else(|| TimeOfDay::parse(&format!("{}:00", text.trim())));
+        time.map(|time| f64::from(time.minutes()))
+    };
+    let field = DragValue::new(&mut minutes)
+        .range(0..=TimeOfDay::MINUTES_PER_DAY)
+        .speed(5)
+        .custom_parser(parse);
+    let response = ui.add(
+        field.custom_formatter(|minutes, _| TimeOfDay::from_minutes(minutes as u16).to_string()),
+    );
+    widgets::name_field(&response, &slot.label);
+    if response.changed() {
+        slot.adjust(view, Some(TimeOfDay::from_minutes(minutes).to_string().into()));
+    }
+}

@@ -1,0 +1,296 @@
+//! Actors on a map: where they were placed or, in play, where they are and what they say.
+
+use egui::{Align2, Color32, Pos2, Rect, Response, Sense, Shape, Stroke, Ui, Vec2, pos2, vec2};
+use egui_phosphor::regular as icons;
+use glam::DVec2;
+use greenroom_director::handles::{ActorIx, MapIx};
+use greenroom_director::stage::{Place, Posture};
+use greenroom_model::units::Degrees;
+use greenroom_model::{FileKind, Kind, Symbol};
+use greenroom_rehearsal::Narrator;
+use greenroom_world::Body;
+
+use super::camera::direction;
+use super::dragging::{Dragged, Preview};
+use super::{Canvas, MapView, ground, things};
+use crate::editor::playback::Playback;
+use crate::editor::theme::{font, size};
+use crate::editor::view::{Request, View};
+use crate::editor::widgets;
+
+/// How an actor is drawn.
+struct Figure<'a> {
+    id: &'a str,
+    at: Pos2,
+    facing: Degrees,
+    colour: Color32,
+    is_absent: bool,
+    badge: Option<&'static str>,
+}
+
+/// Where the previewed scene's cast starts on a map, and the markers that it names there.
+pub fn haunts(playback: &Playback, map: MapIx) -> Vec<DVec2> {
+    let (run, program) = (playback.run(), playback.run().program());
+    let cast =
+        program.preview.into_iter().flat_map(|scene| program.usual_cast(scene)).map(Place::Actor);
+    let file = program.preview.and_then(|scene| {
+        run.project().file_with_id(FileKind::Scene, program.names.scenes.id(scene))
+    });
+    let markers = file
+        .into_iter()
+        .flat_map(|file| file.uses())
+        .filter_map(|used| program.names.markers.find(&used.symbol.id));
+    let spots = cast
+        .chain(markers.map(Place::Marker))
+        .filter_map(|place| run.simulation().world().locate(place, map));
+    spots.filter(|spot| spot.map == map).map(|spot| spot.at).collect()
+}
+
+/// Whether an actor's name would be drawn over a name at `at`.
+pub(super) fn crowds(canvas: &Canvas<'_>, at: Pos2) -> bool {
+    let is_near = |other: DVec2| {
+        Rect::from_center_size(at, vec2(4.0 * size::ROW, size::ROW + size::GAP))
+            .contains(canvas.lens.to_screen(other))
+    };
+    match (canvas.live, canvas.source) {
+        (Some((playback, map)), _) => playback
+            .run()
+            .simulation()
+            .world()
+            .bodies()
+            .any(|(_, body)| body.spot.map == map && is_near(body.spot.at)),
+        (None, source) => {
+            source.is_some_and(|(_, map)| map.actors.iter().any(|actor| is_near(actor.at.0)))
+        }
+    }
+}
+
+impl MapView {
+    pub(super) fn actors(&mut self, ui: &mut Ui, view: &mut View<'_>, canvas: &Canvas<'_>) {
+        if let Some((playback, map)) = canvas.live {
+            return self.bodies(ui, view, canvas, playback, map);
+        }
+        let Some((file, map)) = canvas.source else { return };
+        for (thing, actor) in
+            things::all(map).filter(|thing| thing.kind == Kind::Actor).zip(&map.actors)
+        {
+            let at = canvas.lens.to_screen(canvas.preview.moved(thing.id, 0, actor.at.0));
+            if canvas.lens.rect.expand(size::ROW).contains(at) {
+                let is_hovered = self
+                    .handle(ui, view, canvas, thing, at)
+                    .is_some_and(|response| response.hovered());
+                let has_problem = file
+                    .problems()
+                    .iter()
+                    .any(|problem| problem.path.item.as_deref() == Some(thing.id));
+                let figure = Figure {
+                    id: thing.id,
+                    at,
+                    facing: canvas.preview.facing(thing.id, actor.facing),
+                    colour: view.colour_of(thing.id, Some(actor.character.as_str())),
+                    is_absent: actor.disabled,
+                    badge: has_problem.then_some(icons::WARNING),
+                };
+                figure.paint(view, canvas, is_hovered);
+            }
+        }
+    }
+
+    fn bodies(
+        &mut self,
+        ui: &mut Ui,
+        view: &mut View<'_>,
+        canvas: &Canvas<'_>,
+        playback: &Playback,
+        map: MapIx,
+    ) {
+        let (world, names) = (playback.run().simulation().world(), &playback.run().program().names);
+        let mut speakers = Vec::new();
+        for (actor, body) in world.bodies().filter(|(_, body)| body.spot.map == map) {
+            let id = &**names.actors.id(actor);
+            let at = canvas.lens.to_screen(match &canvas.preview {
+                Preview::Body(dragged, at) if dragged == id => *at,
+                _ => playback.position(actor, body),
+            });
+            if !canvas.lens.rect.expand(size::ROW).contains(at) {
+                continue;
+            }
+            let colour = view
+                .colour_of(id, body.character.map(|character| &**names.characters.id(character)));
+            let path =
+                [at].into_iter().chain(body.path().map(|spot| canvas.lens.to_screen(spot.at)));
+            ground::line(
+                canvas,
+                path.collect(),
+                false,
+                Stroke::new(1.2, colour.gamma_multiply(0.6)),
+                true,
+            );
+            if let Some(target) = body
+                .gaze()
+                .and_then(|gaze| world.locate(gaze.at?, map))
+                .filter(|target| target.map == map)
+            {
+                let toward = (canvas.lens.to_screen(target.at) - at).normalized();
+                canvas.painter.circle_filled(at + toward * (size::ACTOR + 9.0), 1.8, colour);
+            }
+            let response = self.body_handle(ui, view, canvas, (actor, id, body), at);
+            let badge = match body.posture {
+                _ if body.dead => Some(icons::SKULL),
+                _ if world.opponent(actor).is_some() => Some(icons::SWORD),
+                _ if world.talking() == Some(actor) => Some(icons::CHATS),
+                _ if body.obstacle().is_some() => Some(icons::PROHIBIT),
+                Posture::Asleep => Some(icons::MOON),
+                Posture::Sitting => Some(icons::ARMCHAIR),
+                Posture::Standing => body.sneaking.then_some(icons::FOOTPRINTS),
+            };
+            let figure =
+                Figure { id, at, facing: body.facing, colour, is_absent: !body.is_active(), badge };
+            figure.paint(view, canvas, response.as_ref().is_some_and(Response::hovered));
+            if let Some((response, obstacle)) = response.zip(body.obstacle()) {
+                response.on_hover_text(format!(
+                    "Stuck: {}",
+                    Narrator(view.project).obstacle(obstacle, playback.run().program())
+                ));
+            }
+            let words = body
+                .speech()
+                .map(ToString::to_string)
+                .or_else(|| body.animation().map(|clip| format!("({clip})")));
+            speakers.extend(words.map(|words| (at, words)));
+        }
+        bubbles(ui, view, canvas, speakers);
+    }
+
+    /// In play, all that is done to an actor is a command to the run, never an edit.
+    fn body_handle(
+        &mut self,
+        ui: &Ui,
+        view: &mut View<'_>,
+        canvas: &Canvas<'_>,
+        (actor, id, body): (ActorIx, &str, &Body),
+        at: Pos2,
+    ) -> Option<Response> {
+        let (playback, _) = canvas.live.filter(|_| self.tools.is_selecting())?;
+        let response = ui.interact(
+            Rect::from_center_size(at, Vec2::splat(2.0 * size::ACTOR)),
+            ui.id().with(("body", id)),
+            Sense::click_and_drag(),
+        );
+        widgets::name(&response, || format!("Actor {}", view.actor_name(id)));
+        // A stand-in is in no file, so the language has no name for it.
+        let Some(address) = view.project.address_of(&Symbol::new(Kind::Actor, id)) else {
+            return Some(response);
+        };
+        if view.picking.is_some() && response.clicked() {
+            things::pick(view, Kind::Actor, "", id);
+        } else if response.clicked() {
+            view.select(address);
+        }
+        self.drag.begin(&response, |_| Dragged::Body(id.to_owned()));
+        let (world, player) =
+            (playback.run().simulation().world(), playback.run().program().player);
+        let is_other = player != Some(actor) && body.is_active();
+        response.context_menu(|ui| {
+            let commands = [
+                (is_other && world.talking() != Some(actor), "Talk to", format!("talk({id})")),
+                (world.talking() == Some(actor), "Stop talking to", "end_talk()".to_owned()),
+                (
+                    is_other && player.is_some() && world.opponent(actor).is_none(),
+                    "Attack",
+                    format!("start_combat(player, {id})"),
+                ),
+                (world.opponent(actor).is_some(), "End the fight of", format!("stop_combat({id})")),
+                (!body.dead, "Kill", format!("kill({id})")),
+                (!body.disabled, "Disable", format!("disable({id})")),
+                (body.disabled, "Enable", format!("enable({id})")),
+            ];
+            for (_, verb, command) in commands.into_iter().filter(|(applies, ..)| *applies) {
+                if ui
+                    .button(format!("{verb} {}", view.actor_name(id)))
+                    .on_hover_text(&command)
+                    .clicked()
+                {
+                    view.request(Request::Give(command));
+                }
+            }
+        });
+        Some(response)
+    }
+}
+
+impl Figure<'_> {
+    fn paint(&self, view: &View<'_>, canvas: &Canvas<'_>, is_hovered: bool) {
+        let (painter, colours, at) = (&canvas.painter, view.colours, self.at);
+        let radius = if canvas.lens.is_close() { size::ACTOR } else { size::ACTOR / 2.0 };
+        if self.is_absent {
+            painter.circle_stroke(at, radius - 1.0, (1.5, self.colour.gamma_multiply(0.6)));
+        } else {
+            painter.line_segment(
+                [at, at + direction(self.facing) * radius * 1.75],
+                (radius / 2.7, self.colour),
+            );
+            painter.circle(at, radius, self.colour, (1.0, colours.ground));
+        }
+        let is_selected = canvas.is_selected(view, self.id);
+        if is_selected || is_hovered {
+            painter.circle_stroke(
+                at,
+                radius + 3.0,
+                (1.5, if is_selected { colours.text } else { colours.faint }),
+            );
+        }
+        if let Some(glyph) = self.badge {
+            painter.text(
+                at + vec2(radius, -radius + 3.0),
+                Align2::LEFT_BOTTOM,
+                glyph,
+                font::icon(),
+                colours.text,
+            );
+        }
+        if canvas.lens.is_close() || is_selected || is_hovered {
+            let ink = if self.is_absent { colours.faint } else { colours.text };
+            painter.text(
+                at + vec2(0.0, radius + 4.0),
+                Align2::CENTER_TOP,
+                view.actor_name(self.id),
+                font::small(),
+                ink,
+            );
+        }
+    }
+}
+
+/// Each is raised above any that it would cover.
+fn bubbles(ui: &Ui, view: &View<'_>, canvas: &Canvas<'_>, speakers: Vec<(Pos2, String)>) {
+    let (colours, window) = (view.colours, canvas.lens.rect.shrink(2.0));
+    let mut placed: Vec<Rect> = Vec::new();
+    for (at, words) in speakers {
+        let text = widgets::fitted(ui, words, font::small(), colours.on_bubble, size::BUBBLE, 5);
+        let mouth = at - vec2(0.0, size::ACTOR + 3.0);
+        let mut rect = Align2::CENTER_BOTTOM
+            .anchor_size(mouth - vec2(0.0, size::GAP), text.size() + vec2(16.0, 10.0));
+        rect = rect.translate(vec2(
+            (window.left() - rect.left()).max(0.0) + (window.right() - rect.right()).min(0.0),
+            0.0,
+        ));
+        while let Some(other) = placed.iter().find(|other| other.intersects(rect)) {
+            rect = rect.translate(vec2(0.0, other.top() - rect.bottom() - 3.0));
+        }
+        let root = pos2(
+            rect.x_range().shrink(size::PADDING.min(rect.width() / 2.0)).clamp(at.x),
+            rect.bottom() - 1.0,
+        );
+        let tail = vec![root - vec2(5.0, 0.0), root + vec2(5.0, 0.0), mouth];
+        canvas.painter.rect_filled(rect.translate(vec2(0.0, 1.5)), size::RADIUS, colours.shadow);
+        canvas.painter.add(Shape::convex_polygon(tail, colours.bubble, Stroke::NONE));
+        canvas.painter.rect_filled(rect, size::RADIUS, colours.bubble);
+        let spoken = ui.interact(rect, ui.id().with(("bubble", placed.len())), Sense::hover());
+        spoken.widget_info(|| {
+            egui::WidgetInfo::labeled(egui::WidgetType::Label, true, format!("“{}”", text.text()))
+        });
+        canvas.painter.galley(rect.min + vec2(8.0, 5.0), text, colours.on_bubble);
+        placed.push(rect);
+    }
+}

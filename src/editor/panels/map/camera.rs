@@ -1,0 +1,115 @@
+//! What part of a map is in sight. World positions are metres; screen positions are points.
+
+use egui::{Pos2, Rect, Ui, Vec2};
+use glam::DVec2;
+use greenroom_model::units::EXTENT;
+
+use crate::editor::widgets;
+
+/// In points to the metre.
+const SCALES: (f64, f64) = (0.02, 400.0);
+/// Framing comes no nearer than this, so that one marker is seen with its surroundings.
+const NEAREST_FRAMING: f64 = 26.0;
+/// What framing keeps clear at the edges, for names, speech and the tools. In points.
+const MARGIN: Vec2 = Vec2::new(60.0, 56.0);
+
+#[derive(Clone, Copy, Debug)]
+pub struct Camera {
+    centre: DVec2,
+    scale: f64,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Lens {
+    camera: Camera,
+    pub rect: Rect,
+}
+
+fn bounds(points: &[DVec2]) -> Option<(DVec2, DVec2)> {
+    points
+        .iter()
+        .map(|point| (*point, *point))
+        .reduce(|(low, high), (point, _)| (low.min(point), high.max(point)))
+}
+
+/// Leaves out what lies far from the rest, such as one marker down a long road.
+pub fn without_outliers(mut points: Vec<DVec2>) -> Vec<DVec2> {
+    let median = |mut values: Vec<f64>| {
+        values.sort_by(f64::total_cmp);
+        values.get(values.len() / 2).copied().unwrap_or(0.0)
+    };
+    let centre =
+        DVec2::from([0, 1].map(|axis| median(points.iter().map(|point| point[axis]).collect())));
+    let usual = median(points.iter().map(|point| point.distance(centre)).collect());
+    points.retain(|point| point.distance(centre) <= 3.0 * usual);
+    points
+}
+
+impl Camera {
+    pub fn framing(rect: Rect, points: &[DVec2]) -> Self {
+        let (low, high) = bounds(points).unwrap_or_default();
+        let room = (rect.size() - 2.0 * MARGIN).max(rect.size() / 2.0);
+        let scale = (DVec2::new(room.x.into(), room.y.into()) / (high - low)).min_element();
+        Self { centre: (low + high) / 2.0, scale: scale.min(NEAREST_FRAMING).max(SCALES.0) }
+    }
+
+    fn shows(self, rect: Rect, points: &[DVec2]) -> bool {
+        points
+            .iter()
+            .all(|point| rect.shrink2(MARGIN / 4.0).contains(self.lens(rect).to_screen(*point)))
+    }
+
+    pub fn bring_into_sight(&mut self, rect: Rect, points: &[DVec2]) {
+        if !self.shows(rect, points) {
+            let framing = Self::framing(rect, points);
+            *self = Self { scale: framing.scale.min(self.scale), ..framing };
+        }
+    }
+
+    /// Frames the points, unless they are in sight and not much smaller than they could be.
+    pub fn make_room_for(&mut self, rect: Rect, points: &[DVec2]) {
+        let framing = Self::framing(rect, points);
+        if !points.is_empty() && (!self.shows(rect, points) || self.scale < framing.scale * 0.6) {
+            *self = framing;
+        }
+    }
+
+    pub fn steer(&mut self, ui: &Ui, rect: Rect) {
+        let Some(gesture) = widgets::pan_and_zoom(ui, rect) else { return };
+        let held = self.lens(rect).to_world(gesture.pointer);
+        self.scale = (self.scale * f64::from(gesture.zoom)).clamp(SCALES.0, SCALES.1);
+        let pan = gesture.pan + ui.input(|input| input.smooth_scroll_delta);
+        self.centre += held - self.lens(rect).to_world(gesture.pointer + pan);
+        self.centre = self.centre.clamp(DVec2::splat(-EXTENT), DVec2::splat(EXTENT));
+    }
+
+    pub fn lens(self, rect: Rect) -> Lens {
+        Lens { camera: self, rect }
+    }
+}
+
+impl Lens {
+    pub fn to_screen(self, world: DVec2) -> Pos2 {
+        self.rect.center()
+            + Vec2::from(((world - self.camera.centre) * self.camera.scale).as_vec2().to_array())
+    }
+
+    pub fn to_world(self, screen: Pos2) -> DVec2 {
+        let offset = screen - self.rect.center();
+        self.camera.centre + DVec2::new(offset.x.into(), offset.y.into()) / self.camera.scale
+    }
+
+    /// A length in metres, on the screen.
+    pub fn points(self, metres: f64) -> f32 {
+        (metres * self.camera.scale) as f32
+    }
+
+    /// Whether there is room for the names of things.
+    pub fn is_close(self) -> bool {
+        self.camera.scale >= 5.0
+    }
+}
+
+pub fn direction(facing: greenroom_model::units::Degrees) -> Vec2 {
+    facing.direction().as_vec2().to_array().into()
+}

@@ -1,0 +1,139 @@
+//! What lies under the actors: the grid, water, regions, light and walls.
+
+use egui::{Align2, Color32, Mesh, Pos2, Rect, Shape, Stroke, vec2};
+use glam::DVec2;
+use greenroom_model::units::Point;
+
+use super::Canvas;
+use crate::editor::theme::{font, size};
+use crate::editor::view::View;
+
+/// Grid lines are at least this many points apart.
+const GRID: f32 = 36.0;
+/// A dashed outline longer than this many points is drawn whole, since most of it is out of sight.
+const LONGEST_DASHED: f32 = 20_000.0;
+
+pub fn paint(view: &View<'_>, canvas: &Canvas<'_>) {
+    let (painter, colours) = (&canvas.painter, view.colours);
+    painter.rect_filled(canvas.lens.rect, 0.0, colours.ground);
+    grid(view, canvas);
+    let Some((_, map)) = canvas.source else { return };
+    let outline = |id: &str, points: &[Point]| {
+        let moved = points
+            .iter()
+            .enumerate()
+            .map(|(corner, point)| canvas.preview.moved(id, corner, point.0));
+        let corners: Vec<Pos2> = moved.map(|point| canvas.lens.to_screen(point)).collect();
+        Rect::from_points(&corners)
+            .expand(size::GAP)
+            .intersects(canvas.lens.rect)
+            .then_some(corners)
+    };
+    let ink = |id: &str, usual| if canvas.is_selected(view, id) { colours.text } else { usual };
+    for water in &map.water {
+        if let Some(corners) = outline(water.id.as_str(), &water.points) {
+            painter.add(filled(&corners, colours.water));
+            painter.add(Shape::closed_line(corners, (1.0, ink(water.id.as_str(), colours.water))));
+        }
+    }
+    for region in &map.regions {
+        if let Some(corners) = outline(region.id.as_str(), &region.points) {
+            painter.add(filled(&corners, colours.gesture.gamma_multiply(0.07)));
+            line(
+                canvas,
+                corners,
+                true,
+                Stroke::new(1.0, ink(region.id.as_str(), colours.gesture)),
+                true,
+            );
+        }
+    }
+    for light in &map.lights {
+        let centre = canvas.lens.to_screen(canvas.preview.moved(light.id.as_str(), 0, light.at.0));
+        painter.add(glow(
+            centre,
+            canvas.lens.points(light.radius.0),
+            colours.light.gamma_multiply(light.level as f32 / 150.0),
+        ));
+    }
+    for wall in &map.walls {
+        if let Some(corners) = outline(wall.id.as_str(), &wall.points) {
+            let width = canvas.lens.points(0.3).clamp(2.0, 8.0);
+            line(
+                canvas,
+                corners,
+                wall.closed,
+                Stroke::new(width, ink(wall.id.as_str(), colours.wall)),
+                wall.low,
+            );
+        }
+    }
+}
+
+fn grid(view: &View<'_>, canvas: &Canvas<'_>) {
+    let (lens, stroke) = (canvas.lens, Stroke::new(1.0, view.colours.grid));
+    let mut steps =
+        (0..6).flat_map(|power| [1.0, 5.0].map(|step| step * f64::from(10_u32.pow(power))));
+    let step = steps.find(|step| lens.points(*step) >= GRID).unwrap_or(1e6);
+    let [low, high] = [lens.rect.min, lens.rect.max]
+        .map(|corner| (lens.to_world(corner) / step).ceil().as_ivec2());
+    let at = |line: i32| lens.to_screen(DVec2::splat(f64::from(line) * step));
+    (low.x..high.x)
+        .for_each(|line| _ = canvas.painter.vline(at(line).x, lens.rect.y_range(), stroke));
+    (low.y..high.y)
+        .for_each(|line| _ = canvas.painter.hline(lens.rect.x_range(), at(line).y, stroke));
+    let end = lens.rect.right_bottom() - vec2(size::PADDING, size::PADDING);
+    canvas.painter.hline(end.x - lens.points(step)..=end.x, end.y, (1.5, view.colours.faint));
+    canvas.painter.text(
+        end - vec2(0.0, 2.0),
+        Align2::RIGHT_BOTTOM,
+        format!("{step} m"),
+        font::small(),
+        view.colours.faint,
+    );
+}
+
+pub fn line(
+    canvas: &Canvas<'_>,
+    mut corners: Vec<Pos2>,
+    closed: bool,
+    stroke: Stroke,
+    dashed: bool,
+) {
+    let length: f32 = corners.array_windows().map(|[from, to]| from.distance(*to)).sum();
+    if dashed && length < LONGEST_DASHED {
+        corners.extend(corners.first().copied().filter(|_| closed));
+        canvas.painter.extend(Shape::dashed_line(&corners, stroke, 4.0 + stroke.width, 4.0));
+    } else if closed {
+        canvas.painter.add(Shape::closed_line(corners, stroke));
+    } else {
+        canvas.painter.line(corners, stroke);
+    }
+}
+
+/// egui fills only convex shapes, and a pond may be any.
+fn filled(corners: &[Pos2], colour: Color32) -> Mesh {
+    let mut mesh = Mesh::default();
+    corners.iter().for_each(|corner| mesh.colored_vertex(*corner, colour));
+    earcut::Earcut::new().earcut(
+        corners.iter().map(|corner| [corner.x, corner.y]),
+        &[],
+        &mut mesh.indices,
+    );
+    mesh
+}
+
+fn glow(centre: Pos2, radius: f32, colour: Color32) -> Mesh {
+    const SIDES: u32 = 40;
+    let mut mesh = Mesh::default();
+    mesh.colored_vertex(centre, colour);
+    for side in 0..SIDES {
+        mesh.colored_vertex(
+            centre
+                + egui::Vec2::angled(side as f32 / SIDES as f32 * std::f32::consts::TAU) * radius,
+            Color32::TRANSPARENT,
+        );
+        mesh.add_triangle(0, side + 1, (side + 1) % SIDES + 1);
+    }
+    mesh
+}

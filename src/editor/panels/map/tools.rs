@@ -1,0 +1,272 @@
+//! The tools that put things on a map.
+
+use egui::{
+    Align2, CursorIcon, Frame, Key, Modifiers, Rect, RichText, TextEdit, Ui, UiBuilder, vec2,
+};
+use egui_phosphor::regular as icons;
+use glam::DVec2;
+use greenroom_model::document::{Step, Value};
+use greenroom_model::schema::Shape;
+use greenroom_model::units::EXTENT;
+use greenroom_model::{Address, FileKind, Kind, ProjectFile, Scope};
+
+use super::Canvas;
+use super::dragging::point_value;
+use crate::editor::command::Command;
+use crate::editor::compose::{self, Ids};
+use crate::editor::selection::Selection;
+use crate::editor::theme::{font, size};
+use crate::editor::view::{Attention, Change, Request, View};
+use crate::editor::widgets::{self, Draft, Ending};
+
+/// The grid that things snap to, in metres.
+const SNAP: f64 = 0.5;
+
+/// What a tool places, the list of a map that it goes in, and the tool's icon.
+type Tool = (Kind, &'static str, &'static str);
+
+const MARKER: Tool = (Kind::Marker, "markers", icons::MAP_PIN);
+const TOOLS: [Tool; 7] = [
+    MARKER,
+    (Kind::Actor, "actors", icons::PERSON_SIMPLE),
+    (Kind::Wall, "walls", icons::WALL),
+    (Kind::Door, "doors", icons::DOOR_OPEN),
+    (Kind::Light, "lights", icons::FLAME),
+    (Kind::Water, "water", icons::WAVES),
+    (Kind::Region, "regions", icons::POLYGON),
+];
+
+#[derive(Default)]
+pub struct Tools {
+    /// `None` selects.
+    tool: Option<Tool>,
+    is_free: bool,
+    /// The corners of the shape that is being drawn, or where the new thing will stand.
+    points: Vec<DVec2>,
+    /// The name of the new thing, from which its id is made.
+    naming: Option<(Tool, Draft)>,
+}
+
+impl Tools {
+    pub fn is_selecting(&self) -> bool {
+        self.tool.is_none()
+    }
+
+    pub fn snaps(&self) -> bool {
+        !self.is_free
+    }
+
+    pub fn snap(&self, at: DVec2) -> DVec2 {
+        let at = at.clamp(DVec2::splat(-EXTENT), DVec2::splat(EXTENT));
+        if self.is_free { at } else { (at / SNAP).round() * SNAP }
+    }
+
+    pub(super) fn show(&mut self, ui: &mut Ui, view: &mut View<'_>, canvas: &Canvas<'_>) {
+        let Some((file, _)) = canvas.source else { return };
+        let wants_marker = view.picking.and_then(|field| view.project.shape_at(field));
+        let wants_marker = wants_marker
+            .map(|shape| matches!(shape, Shape::Reference(kinds) if kinds.contains(&Kind::Marker)));
+        let is_put_down =
+            wants_marker.is_some() || ui.input(|input| input.key_pressed(Key::Escape));
+        if is_put_down && self.naming.is_none() {
+            (self.tool, self.points) = (None, Vec::new());
+        }
+        let hint = match (wants_marker, self.tool) {
+            _ if self.naming.is_some() => "Type its name, and press Enter.",
+            (Some(true), _) => "Click a marker or an actor, or click the ground for a new marker.",
+            (Some(false), _) => "Click an actor.",
+            (None, Some((Kind::Wall, ..))) => {
+                "Click each corner. Enter ends the wall, and the first corner closes it."
+            }
+            (None, Some((Kind::Water | Kind::Region, ..))) => {
+                "Click each corner, and then the first again or Enter."
+            }
+            (None, Some(_)) => "Click where it goes.",
+            (None, None) => "",
+        };
+        match self.tool.or((wants_marker == Some(true)).then_some(MARKER)) {
+            _ if self.naming.is_some() => self.name(ui, view, canvas, file),
+            Some(tool) => self.place(ui, view, canvas, file, tool),
+            None => {}
+        }
+        self.bar(ui, view, canvas, file);
+        if !hint.is_empty() {
+            let text = widgets::fitted(
+                ui,
+                hint,
+                font::small(),
+                view.colours.on_bubble,
+                canvas.lens.rect.width() - 4.0 * size::PADDING,
+                2,
+            );
+            let rect = Align2::LEFT_BOTTOM
+                .align_size_within_rect(text.size(), canvas.lens.rect.shrink(size::PADDING + 4.0));
+            canvas.painter.rect_filled(rect.expand(size::GAP), size::RADIUS, view.colours.bubble);
+            canvas.painter.galley(rect.min, text, view.colours.on_bubble);
+        }
+    }
+
+    fn bar(&mut self, ui: &mut Ui, view: &mut View<'_>, canvas: &Canvas<'_>, file: &ProjectFile) {
+        let colours = view.colours;
+        let frame = Frame::NONE
+            .fill(colours.panel)
+            .stroke((1.0, colours.line))
+            .corner_radius(size::RADIUS)
+            .inner_margin(2.0);
+        let mut inner = ui.new_child(
+            UiBuilder::new().id(ui.id().with("tools")).max_rect(canvas.lens.rect.shrink(size::GAP)),
+        );
+        let button = |ui: &mut Ui, glyph: &str, label: &str, on: bool| {
+            let glyph = widgets::icon(glyph).color(if on { colours.accent } else { colours.muted });
+            let response = ui.add(egui::Button::selectable(on, glyph));
+            widgets::name(&response, || label.to_owned());
+            response.on_hover_text(label).clicked()
+        };
+        frame.show(&mut inner, |ui| {
+            ui.horizontal(|ui| {
+                (ui.spacing_mut().item_spacing.x, ui.spacing_mut().button_padding.x) = (1.0, 5.0);
+                for tool in [None].into_iter().chain(TOOLS.map(Some)) {
+                    let label = tool.map_or("Select and move".to_owned(), |(kind, ..)| {
+                        format!("Place: {}", kind.noun())
+                    });
+                    if button(
+                        ui,
+                        tool.map_or(icons::CURSOR, |(.., glyph)| glyph),
+                        &label,
+                        self.tool == tool,
+                    ) {
+                        (self.tool, self.points) = (tool, Vec::new());
+                        view.request(Request::PickOnMap(None));
+                    }
+                }
+                ui.label(RichText::new(" | ").color(colours.line));
+                self.is_free ^= button(ui, icons::MAGNET, "Snap to half metres", !self.is_free);
+                if button(ui, icons::FRAME_CORNERS, "Show the whole map", false) {
+                    view.request(Request::Select(Selection::nothing_in(file.path())));
+                    view.request(Request::Command(Command::Frame));
+                }
+            })
+        });
+    }
+
+    fn place(
+        &mut self,
+        ui: &Ui,
+        view: &mut View<'_>,
+        canvas: &Canvas<'_>,
+        file: &ProjectFile,
+        tool: Tool,
+    ) {
+        let (ground, kind) = (&canvas.background, tool.0);
+        let pointer = ground.hover_pos().map(|pointer| self.snap(canvas.lens.to_world(pointer)));
+        let outline: Vec<_> =
+            self.points.iter().chain(&pointer).map(|at| canvas.lens.to_screen(*at)).collect();
+        outline
+            .iter()
+            .for_each(|corner| _ = canvas.painter.circle_filled(*corner, 3.0, view.colours.accent));
+        let is_at_start = outline.len() > 3
+            && pointer.is_some()
+            && outline[0].distance(outline[outline.len() - 1]) < size::PADDING;
+        canvas.painter.line(outline, (1.5, view.colours.accent));
+        ground.clone().on_hover_cursor(CursorIcon::Crosshair);
+        let clicked = pointer.filter(|_| ground.clicked());
+        let is_repeat = clicked.is_some() && clicked.as_ref() == self.points.last();
+        self.points.extend(clicked.filter(|_| !is_repeat && !is_at_start));
+        let fewest = match kind {
+            Kind::Wall => 2,
+            Kind::Water | Kind::Region => 3,
+            _ => 1,
+        };
+        let is_closed = clicked.is_some() && is_at_start;
+        let is_ended = || {
+            fewest == 1
+                || is_closed
+                || is_repeat
+                || ui.input_mut(|input| input.consume_key(Modifiers::NONE, Key::Enter))
+        };
+        match kind {
+            _ if self.points.len() < fewest || !is_ended() => {}
+            Kind::Wall => self.add(view, file, tool, "", vec![("closed", is_closed.into())]),
+            Kind::Light | Kind::Water => self.add(view, file, tool, "", Vec::new()),
+            _ => self.naming = Some((tool, Draft::default())),
+        }
+    }
+
+    fn name(&mut self, ui: &mut Ui, view: &mut View<'_>, canvas: &Canvas<'_>, file: &ProjectFile) {
+        let (Some((tool, draft)), Some(at)) = (&mut self.naming, self.points.first()) else {
+            return self.naming = None;
+        };
+        let at = canvas.lens.to_screen(*at);
+        canvas.painter.circle_filled(at, size::MARKER, view.colours.accent);
+        let size = vec2(size::ROLE_COLUMN, size::ROW);
+        let rect = Rect::from_center_size(
+            canvas.lens.rect.shrink2(size / 2.0).clamp(at + vec2(0.0, size::ROW)),
+            size,
+        );
+        let label = format!("Name of the new {}", tool.0.noun());
+        let ending = draft.show(
+            &mut ui.new_child(UiBuilder::new().max_rect(rect)),
+            ui.id().with("name"),
+            &label,
+            |text| TextEdit::singleline(text).hint_text("Name"),
+        );
+        match self.naming.take_if(|_| ending.is_some()) {
+            Some(_) if ending == Some(Ending::Abandoned) => self.points.clear(),
+            Some((tool, draft)) => self.add(view, file, tool, &draft.text, Vec::new()),
+            None => {}
+        }
+    }
+
+    fn add(
+        &mut self,
+        view: &mut View<'_>,
+        file: &ProjectFile,
+        (kind, list, _): Tool,
+        name: &str,
+        mut fields: Vec<(&str, Value)>,
+    ) {
+        let list = Address::root(file.path()).field(list);
+        let Some(form) =
+            view.project.shape_at(&list.then(Step::Index(0))).and_then(|shape| shape.form(""))
+        else {
+            return;
+        };
+        let id = Ids::new(view.project, file.path()).make(kind, name);
+        fields.extend(if name.is_empty() {
+            vec![("id", id.as_str().into())]
+        } else {
+            compose::named(&id, name)
+        });
+        let mut points: Vec<_> = self.points.drain(..).map(point_value).collect();
+        fields.push(if form.field("points").is_some() {
+            ("points", Value::List(points))
+        } else {
+            ("at", points.remove(0))
+        });
+        let mut edits = Vec::new();
+        if kind == Kind::Actor
+            && Scope::global(view.project).candidates(&[Kind::File(FileKind::Character)]).is_empty()
+        {
+            let person = compose::new_file(view.project, FileKind::Character, "Person");
+            fields.extend(
+                person.select.iter().flatten().map(|added| ("character", added.file.id().into())),
+            );
+            edits = person.edits;
+        }
+        let (edit, added) = compose::new_item(view.project, &list, form, fields);
+        edits.push(edit);
+        let change = Change::new(format!("Add {}", kind.noun()), edits);
+        if let Some(field) = view.picking {
+            let picked =
+                compose::set_field(view.project, field, Some(format!("{}.{id}", file.id()).into()));
+            view.change(Change { edits: [change.edits, picked].concat(), ..change });
+            return view.request(Request::PickOnMap(None));
+        }
+        view.change(change.selecting(vec![added.clone()]));
+        if kind == Kind::Door {
+            view.request(Request::Attend(Attention::Choose(added.field("to"))));
+        }
+        // Walls come in numbers; anything else is looked at before the next is placed.
+        self.tool.take_if(|_| kind != Kind::Wall);
+    }
+}

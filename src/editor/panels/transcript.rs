@@ -1,0 +1,95 @@
+//! What has happened in the run, with a link from each row to what it is about.
+
+use egui::text::LayoutJob;
+use egui::{Align2, ScrollArea, Sense, TextEdit, TextFormat, Ui, vec2};
+use greenroom_model::units::Ticks;
+use greenroom_rehearsal::{Narration, Tone};
+
+use crate::editor::theme::{font, size};
+use crate::editor::view::{Request, View};
+use crate::editor::widgets;
+
+const LINE: f32 = 20.0;
+const TIME_COLUMN: f32 = 62.0;
+
+#[derive(Default)]
+pub struct Transcript {
+    filter: String,
+    lines_only: bool,
+}
+
+impl Transcript {
+    pub fn show(&mut self, ui: &mut Ui, view: &mut View<'_>) {
+        let Some(playback) = view.playback else {
+            return widgets::hint(
+                ui,
+                "Press Play, or Space. What is said and done will show here.",
+            );
+        };
+        ui.horizontal(|ui| {
+            self.lines_only ^=
+                widgets::chip(ui, view.colours, self.lines_only, "Lines only").clicked();
+            let field = TextEdit::singleline(&mut self.filter)
+                .hint_text("Filter")
+                .desired_width(f32::INFINITY);
+            widgets::name_field(&ui.add(field), "Filter the transcript");
+        });
+        let passes = |(_, row): &&(Ticks, Narration)| {
+            let speaker =
+                || row.speaker.as_ref().map(|speaker| view.actor_name(speaker)).unwrap_or_default();
+            (!self.lines_only || row.tone == Tone::Speech)
+                && (self.filter.is_empty()
+                    || widgets::rank(&self.filter, &row.text, &speaker()).is_some())
+        };
+        let rows: Vec<_> = playback.transcript().iter().filter(passes).collect();
+        ui.spacing_mut().item_spacing.y = 0.0;
+        ScrollArea::vertical().auto_shrink(false).stick_to_bottom(true).show_rows(
+            ui,
+            LINE,
+            rows.len(),
+            |ui, visible| {
+                rows[visible].iter().for_each(|(at, narration)| row(ui, view, *at, narration));
+            },
+        );
+    }
+}
+
+fn row(ui: &mut Ui, view: &mut View<'_>, at: Ticks, narration: &Narration) {
+    let colours = view.colours;
+    let ink = match narration.tone {
+        Tone::Speech => colours.text,
+        Tone::Direction => colours.muted,
+        Tone::Upset => colours.warning,
+        Tone::Message => colours.code,
+        Tone::Error => colours.error,
+    };
+    let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), LINE), Sense::click());
+    let mut job = LayoutJob::default();
+    if let Some(speaker) = &narration.speaker {
+        job.append(
+            &format!("{}: ", view.actor_name(speaker)),
+            0.0,
+            TextFormat::simple(font::strong(), view.actor_colour(speaker)),
+        );
+    }
+    job.append(&narration.text.replace('\n', " "), 0.0, TextFormat::simple(font::body(), ink));
+    job.wrap = egui::text::TextWrapping::truncate_at_width(rect.width() - TIME_COLUMN);
+    let text = ui.painter().layout_job(job);
+    widgets::name(&response, || text.text().to_owned());
+    if response.hovered() || response.has_focus() {
+        ui.painter().rect_filled(rect, size::RADIUS, colours.inset);
+    }
+    ui.painter().text(rect.left_center(), Align2::LEFT_CENTER, at, font::code(), colours.faint);
+    ui.painter().galley(
+        rect.left_center() + vec2(TIME_COLUMN, -text.size().y / 2.0),
+        text.clone(),
+        ink,
+    );
+    let response = if text.elided { response.on_hover_text(text.text()) } else { response };
+    if response.clicked()
+        && let Some(address) =
+            narration.subject.as_ref().and_then(|subject| view.project.address_of(subject))
+    {
+        view.request(Request::Reveal(address));
+    }
+}

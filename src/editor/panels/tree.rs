@@ -1,0 +1,214 @@
+//! The project's files, by kind.
+
+use std::collections::HashSet;
+
+use egui::{
+    Align, Align2, Layout, Rect, ScrollArea, Sense, StrokeKind, TextEdit, Ui, UiBuilder, vec2,
+};
+use egui_phosphor::regular as icons;
+use greenroom_model::{Address, FileKind, FilePath, ProjectFile};
+
+use crate::editor::compose;
+use crate::editor::playback::Source;
+use crate::editor::theme::{font, size};
+use crate::editor::view::{Attention, Request, View};
+use crate::editor::widgets::{self, Draft, Ending};
+
+const SECTIONS: [(FileKind, &str); 9] = [
+    (FileKind::Scene, "Scenes"),
+    (FileKind::Cutscene, "Cutscenes"),
+    (FileKind::Map, "Maps"),
+    (FileKind::Quest, "Quests"),
+    (FileKind::Story, "Story"),
+    (FileKind::Take, "Takes"),
+    (FileKind::Character, "Characters"),
+    (FileKind::Script, "Camera scripts"),
+    (FileKind::Translation, "Translations"),
+];
+
+#[derive(Default)]
+pub struct Tree {
+    folded: HashSet<FileKind>,
+    naming: Option<(FileKind, Draft)>,
+}
+
+enum Row<'a> {
+    Heading(FileKind, &'static str),
+    Naming,
+    File(&'a ProjectFile),
+}
+
+impl Tree {
+    pub fn show(&mut self, ui: &mut Ui, view: &mut View<'_>) {
+        let mut rows = Vec::from_iter(view.project.file(&FilePath::project()).map(Row::File));
+        for (kind, title) in SECTIONS {
+            if view.attends(&Attention::Create(kind)) {
+                self.naming = Some((kind, Draft::default()));
+            }
+            rows.push(Row::Heading(kind, title));
+            rows.extend(
+                self.naming.as_ref().filter(|(naming, _)| *naming == kind).map(|_| Row::Naming),
+            );
+            let files = view
+                .project
+                .files()
+                .filter(|file| file.path().kind() == kind && !self.folded.contains(&kind));
+            rows.extend(files.map(Row::File));
+        }
+        ui.add_space(size::GAP);
+        ui.spacing_mut().item_spacing.y = 0.0;
+        let mut area = ScrollArea::vertical().auto_shrink(false);
+        if self.naming.as_ref().is_some_and(|(_, draft)| draft.is_new()) {
+            let position = rows.iter().position(|row| matches!(row, Row::Naming)).unwrap_or(0);
+            area = area.vertical_scroll_offset(
+                (position as f32 * size::ROW - ui.available_height() * 0.8).max(0.0),
+            );
+        }
+        area.show_rows(ui, size::ROW, rows.len(), |ui, visible| {
+            for row in &rows[visible] {
+                let rect = ui
+                    .allocate_space(vec2(ui.available_width(), size::ROW))
+                    .1
+                    .shrink2(vec2(size::GAP, 0.0));
+                match *row {
+                    Row::Heading(kind, title) => self.heading(ui, view, rect, kind, title),
+                    Row::Naming => self.name_field(ui, view, rect),
+                    Row::File(file) => file_row(ui, view, rect, file),
+                }
+            }
+        });
+    }
+
+    fn heading(
+        &mut self,
+        ui: &mut Ui,
+        view: &mut View<'_>,
+        rect: Rect,
+        kind: FileKind,
+        title: &str,
+    ) {
+        let response = ui.interact(rect, ui.id().with(kind), Sense::click());
+        widgets::name(&response, || title.to_owned());
+        if response.clicked() && !self.folded.remove(&kind) {
+            self.folded.insert(kind);
+        }
+        let ink = if response.hovered() || response.has_focus() {
+            view.colours.text
+        } else {
+            view.colours.muted
+        };
+        let text = format!(
+            "{}{}",
+            title.to_uppercase(),
+            if self.folded.contains(&kind) { " …" } else { "" }
+        );
+        ui.painter().text(
+            rect.left_center() + vec2(size::GAP, 2.0),
+            Align2::LEFT_CENTER,
+            text,
+            font::caption(),
+            ink,
+        );
+        if widgets::icon_button(
+            &mut from_the_right(ui, rect, kind),
+            icons::PLUS,
+            &format!("New {}", kind.noun()),
+        )
+        .clicked()
+        {
+            view.request(Request::Attend(Attention::Create(kind)));
+        }
+    }
+
+    fn name_field(&mut self, ui: &mut Ui, view: &mut View<'_>, rect: Rect) {
+        let Some((kind, draft)) = &mut self.naming else { return };
+        let label = format!("Name of the new {}", kind.noun());
+        let hint = if *kind == FileKind::Translation { "Language, such as de" } else { "Name" };
+        let mut inner = ui.new_child(UiBuilder::new().max_rect(rect));
+        let ending = draft.show(&mut inner, ui.id().with("name"), &label, |text| {
+            TextEdit::singleline(text).hint_text(hint).desired_width(rect.width())
+        });
+        if ending.is_some_and(|ending| ending != Ending::Abandoned) {
+            view.change(compose::new_file(view.project, *kind, &draft.text));
+        }
+        self.naming.take_if(|_| ending.is_some());
+    }
+}
+
+fn from_the_right(ui: &mut Ui, rect: Rect, salt: impl std::hash::Hash + std::fmt::Debug) -> Ui {
+    ui.new_child(
+        UiBuilder::new()
+            .id(ui.id().with(("buttons", salt)))
+            .max_rect(rect)
+            .layout(Layout::right_to_left(Align::Center)),
+    )
+}
+
+fn file_row(ui: &mut Ui, view: &mut View<'_>, rect: Rect, file: &ProjectFile) {
+    let (path, colours, name) = (file.path(), view.colours, file.name());
+    let response = ui.interact(rect, ui.id().with(path), Sense::click());
+    widgets::name(&response, || format!("Open {} {name}", path.kind().noun()));
+    let is_selected = view.selection.file() == Some(path);
+    if is_selected || response.contains_pointer() {
+        ui.painter().rect_filled(
+            rect,
+            size::RADIUS,
+            if is_selected { colours.selected } else { colours.inset },
+        );
+    }
+    if response.has_focus() {
+        ui.painter().rect_stroke(rect, size::RADIUS, (1.0, colours.accent), StrokeKind::Inside);
+    }
+    if response.clicked() || response.secondary_clicked() {
+        view.request(Request::Reveal(Address::root(path)));
+    }
+    if response.double_clicked() {
+        view.request(Request::Attend(Attention::Rename));
+    }
+    if path.kind() != FileKind::Project {
+        response.context_menu(|ui| widgets::item_menu(ui, view));
+    }
+    let mut marks = from_the_right(ui, rect, path);
+    marks.spacing_mut().item_spacing.x = 2.0;
+    let source = match path.kind() {
+        FileKind::Scene => Some(Source::Scene(file.id().into())),
+        FileKind::Take => Some(Source::Take(path.clone())),
+        _ => None,
+    };
+    match source {
+        Some(source)
+            if widgets::icon_button(
+                &mut marks,
+                icons::PLAY,
+                &format!("Play {} {name}", path.kind().noun()),
+            )
+            .clicked() =>
+        {
+            view.request(Request::Play(source));
+        }
+        Some(_) => {}
+        None => marks.add_space(size::GAP),
+    }
+    if let Some(problem) = widgets::worst(file.problems().iter()) {
+        let (glyph, colour) = widgets::severity(colours, problem);
+        marks.label(widgets::icon(glyph).color(colour)).on_hover_text(&problem.message);
+    }
+    if view.history.is_unsaved(path) {
+        let (dot, mark) =
+            marks.allocate_exact_size(vec2(size::PADDING, size::PADDING), Sense::hover());
+        ui.painter().circle_filled(dot.center(), 3.5, colours.warning);
+        mark.on_hover_text("Not saved yet");
+    }
+    let (indent, font) = if path.kind() == FileKind::Project {
+        (size::GAP, font::strong())
+    } else {
+        (2.5 * size::GAP, font::body())
+    };
+    let room = marks.min_rect().left() - rect.left() - indent;
+    let text = widgets::fitted(ui, name, font, colours.text, room, 1);
+    ui.painter().galley(
+        rect.left_center() + vec2(indent, -text.size().y / 2.0),
+        text,
+        colours.text,
+    );
+}

@@ -1,0 +1,71 @@
+//! What belongs to the user rather than to a project: theme, scale and recent projects.
+
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+const RECENT_PROJECTS: usize = 8;
+const SCALES: (f32, f32) = (0.6, 3.0);
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Preferences {
+    pub light: bool,
+    scale: f32,
+    /// The latest first.
+    recent: Vec<PathBuf>,
+    /// Where they are kept. With none, they last as long as the window.
+    #[serde(skip)]
+    file: Option<PathBuf>,
+}
+
+impl Default for Preferences {
+    fn default() -> Self {
+        Self { light: false, scale: 1.0, recent: Vec::new(), file: None }
+    }
+}
+
+impl Preferences {
+    /// From the place where this platform keeps a user's configuration.
+    pub fn of_user() -> Self {
+        let folders = directories::ProjectDirs::from("", "", "greenroom");
+        folders
+            .map(|folders| Self::load(folders.config_dir().join("preferences.ron")))
+            .unwrap_or_default()
+    }
+
+    /// A file that is missing or damaged gives the defaults.
+    pub fn load(file: PathBuf) -> Self {
+        let stored = std::fs::read_to_string(&file).ok().and_then(|text| ron::from_str(&text).ok());
+        Self { file: Some(file), ..stored.unwrap_or_default() }
+    }
+
+    /// Failing to remember a preference is not worth interrupting the user.
+    pub fn store(&self) {
+        if let (Some(file), Ok(text)) =
+            (&self.file, ron::ser::to_string_pretty(self, Default::default()))
+        {
+            let _ = file.parent().map(std::fs::create_dir_all);
+            let _ = std::fs::write(file, text);
+        }
+    }
+
+    pub fn scale(&self) -> f32 {
+        if self.scale.is_finite() { self.scale.clamp(SCALES.0, SCALES.1) } else { 1.0 }
+    }
+
+    pub fn set_scale(&mut self, scale: f32) {
+        self.scale = (scale * 10.0).round() / 10.0;
+    }
+
+    pub fn recent(&self) -> &[PathBuf] {
+        &self.recent
+    }
+
+    pub fn remember(&mut self, project: &Path) {
+        self.recent.retain(|other| other != project);
+        self.recent.insert(0, project.to_owned());
+        self.recent.truncate(RECENT_PROJECTS);
+        self.store();
+    }
+}

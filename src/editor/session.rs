@@ -1,0 +1,412 @@
+//! One open project: its history, its selection and its run. All changes to them happen here.
+
+use egui::{Context, Key, Ui};
+use greenroom_files::Folder;
+use greenroom_model::definitions::Scene;
+use greenroom_model::{
+    Address, Content, FileKind, FilePath, Gesture, History, Kind, Project, language,
+};
+
+use super::command::Command;
+use super::dock::{Dock, Pane};
+use super::panels::Panels;
+use super::playback::{Playback, Source};
+use super::selection::{Selection, exists};
+use super::view::{Attention, Change, Request, View};
+use super::{compose, theme};
+
+/// What the status bar last had to say.
+pub enum Notice {
+    Done(String),
+    Refused(String),
+}
+
+pub struct Session {
+    pub history: History,
+    /// `None` for the built-in demo, until it is saved.
+    pub folder: Option<Folder>,
+    pub selection: Selection,
+    pub playback: Option<Playback>,
+    pub speed: f64,
+    pub seed: u64,
+    pub notice: Option<Notice>,
+    pub dock: Dock,
+    panels: Panels,
+    picking: Option<Address>,
+    attention: Option<Attention>,
+    spell: u64,
+    focus: Option<egui::Id>,
+    /// The gesture that the pointer is in the middle of, which Escape takes back.
+    dragged: Option<Gesture>,
+}
+
+impl Session {
+    pub fn new(project: Project, folder: Option<Folder>) -> Self {
+        let stored =
+            folder.as_ref().and_then(|folder| Dock::parse(&folder.read_private(Dock::FILE)?));
+        let mut session = Self {
+            history: History::new(project),
+            folder,
+            selection: Selection::default(),
+            playback: None,
+            speed: 1.0,
+            seed: 0,
+            notice: None,
+            dock: stored.unwrap_or_default(),
+            panels: Panels::default(),
+            picking: None,
+            attention: None,
+            spell: 0,
+            focus: None,
+            dragged: None,
+        };
+        session.forget_what_is_gone();
+        session.open_something();
+        session
+    }
+
+    pub fn project(&self) -> &Project {
+        self.history.project()
+    }
+
+    /// Opens the fullest scene and the map of its cast, unless the layout has files open.
+    fn open_something(&mut self) {
+        let project = self.project().clone();
+        if self.dock.visible_files().next().is_none() {
+            let length = |file: &&greenroom_model::ProjectFile| {
+                file.definition::<Scene>().map(|scene| scene.phases.len())
+            };
+            let scene = project.files_of(FileKind::Scene).max_by_key(length);
+            let needed = scene.map(|scene| project.reach(scene.path())).unwrap_or_default();
+            let map = needed
+                .into_iter()
+                .chain(project.files())
+                .find(|file| file.path().kind() == FileKind::Map);
+            scene
+                .into_iter()
+                .chain(map)
+                .for_each(|file| self.dock.show(Pane::File(file.path().clone())));
+        }
+        self.selection =
+            Selection::nothing_in(&self.scene_at_hand().unwrap_or_else(FilePath::project));
+    }
+
+    /// Failing to remember a layout is not worth interrupting the user.
+    pub fn remember_layout(&self) {
+        if let Some((folder, text)) = self.folder.as_ref().zip(self.dock.to_text()) {
+            let _ = folder.write_private(Dock::FILE, &text);
+        }
+    }
+
+    /// The scene that Play plays.
+    pub fn scene_at_hand(&self) -> Option<FilePath> {
+        let scenes = || self.dock.visible_files().filter(|file| file.kind() == FileKind::Scene);
+        scenes()
+            .find(|file| Some(*file) == self.selection.file())
+            .or_else(|| scenes().next())
+            .cloned()
+    }
+
+    pub fn begin_frame(&mut self, ctx: &Context) {
+        let focus = ctx.memory(|memory| memory.focused());
+        let (pressed, down, escape) = ctx.input(|input| {
+            (input.pointer.any_pressed(), input.pointer.any_down(), input.key_pressed(Key::Escape))
+        });
+        if std::mem::replace(&mut self.focus, focus) != focus || pressed {
+            self.spell += 1;
+        }
+        if escape {
+            self.picking = None;
+            self.dragged.take().filter(|_| down).map(|_| self.history.undo());
+        }
+        self.dragged.take_if(|_| !down);
+        if let Some(playback) = &mut self.playback {
+            playback.update(ctx, self.history.project(), self.speed);
+        }
+    }
+
+    pub fn show_panels(&mut self, ui: &mut Ui, requests: &mut Vec<Request>) {
+        let mut attention = self.attention.take();
+        let mut view = View {
+            history: &self.history,
+            project: self.history.project(),
+            selection: &self.selection,
+            playback: self.playback.as_ref(),
+            picking: self.picking.as_ref(),
+            colours: theme::colours(ui.ctx()),
+            attention: &mut attention,
+            requests,
+            spell: self.spell,
+        };
+        self.panels.show(ui, &mut self.dock, &mut view);
+    }
+
+    /// Carries out a request, or hands back one that needs a dialog or concerns the window.
+    pub fn handle(&mut self, ctx: &Context, request: Request) -> Option<Request> {
+        match request {
+            Request::Change(change) => {
+                let gesture =
+                    change.gesture.filter(|_| ctx.input(|input| input.pointer.any_down()));
+                self.dragged = if self.apply(change) { gesture } else { self.dragged };
+            }
+            Request::Select(selection) => self.selection = selection,
+            Request::Reveal(address) => self.reveal(&address),
+            Request::Attend(attention) => self.attention = Some(attention),
+            Request::Delete(items) if compose::lasting_uses(self.project(), &items).is_empty() => {
+                self.delete(&items)
+            }
+            Request::Paste(text) => {
+                self.attempt(compose::paste(self.project(), &self.selection, &text))
+            }
+            Request::Play(source) => self.play(source),
+            Request::Give(text) => self.notice = self.give(&text).err().map(Notice::Refused),
+            Request::Console(text) => {
+                let reply = self.answer(&text);
+                self.panels.console.record(text, reply);
+            }
+            Request::PickOnMap(field) => self.picking = field,
+            Request::Command(command) => return self.obey(ctx, command),
+            Request::Delete(_) => return Some(request),
+        }
+        None
+    }
+
+    /// Says whether the project changed.
+    fn apply(&mut self, change: Change) -> bool {
+        let before = self.project().clone();
+        let outcome = self.history.apply(&change.name, &change.edits, change.gesture);
+        self.notice = outcome
+            .err()
+            .map(|error| Notice::Refused(format!("{} was not done. {error}", change.name)));
+        if let Some(items) = change.select.filter(|_| self.notice.is_none()) {
+            items.last().into_iter().for_each(|item| self.reveal(item));
+            self.selection = Selection::of(items);
+        }
+        self.forget_what_is_gone();
+        !before.is_same(self.project())
+    }
+
+    fn attempt(&mut self, change: Result<Change, String>) {
+        match change {
+            Ok(change) => _ = self.apply(change),
+            Err(reason) => self.notice = Some(Notice::Refused(reason)),
+        }
+    }
+
+    pub fn delete(&mut self, items: &[Address]) {
+        self.attempt(compose::delete(self.project(), items));
+    }
+
+    fn forget_what_is_gone(&mut self) {
+        let project = self.history.project();
+        self.selection.prune(project);
+        self.picking.take_if(|field| !exists(project, &field.owner()));
+        self.dock.close(|pane| matches!(pane, Pane::File(file) if project.file(file).is_none()));
+    }
+
+    pub fn reveal(&mut self, address: &Address) {
+        let Some(file) = self.project().file(&address.file) else { return };
+        let kind = address.file.kind();
+        let is_text = matches!(file.content(), Content::Text(_)) && !compose::is_decoded(file);
+        if is_text || matches!(kind, FileKind::Scene | FileKind::Map) {
+            self.dock.show(Pane::File(address.file.clone()));
+        } else if kind == FileKind::Project && address.path.to_string().starts_with("variables") {
+            self.dock.show(Pane::Variables);
+        }
+        self.selection = match address.owner() {
+            owner if exists(self.project(), &owner) => Selection::of(vec![owner]),
+            _ => Selection::nothing_in(&address.file),
+        };
+        self.attention = Some(Attention::Show);
+    }
+
+    fn play(&mut self, source: Source) {
+        let project = self.project().clone();
+        let scene = if let Source::Scene(id) = &source {
+            project.file_with_id(FileKind::Scene, id.as_str())
+        } else {
+            None
+        };
+        if let Some(scene) = scene {
+            self.dock.show(Pane::File(scene.path().clone()));
+            if let Some(error) = scene.errors().next() {
+                self.notice = Some(Notice::Refused(format!(
+                    "{} cannot play yet: {}",
+                    scene.name(),
+                    error.message
+                )));
+                self.dock.show(Pane::Problems);
+                return self.reveal(&error.address());
+            }
+        }
+        match Playback::start(&project, source, self.seed) {
+            Ok(playback) => {
+                let program = playback.run().program();
+                let lead = program
+                    .preview
+                    .and_then(|scene| program.usual_cast(scene).next())
+                    .or(program.player);
+                let map = lead
+                    .and_then(|lead| playback.run().simulation().world().body(lead))
+                    .map(|body| body.spot.map);
+                if let Some(map) = map {
+                    let file = project.files_of(FileKind::Map).nth(map.into());
+                    self.dock.show(
+                        file.map_or(Pane::EmptyStage, |file| Pane::File(file.path().clone())),
+                    );
+                }
+                (self.playback, self.notice, self.attention) =
+                    (Some(playback), None, Some(Attention::Cast));
+            }
+            Err(error) => self.notice = Some(Notice::Refused(error.to_string())),
+        }
+    }
+
+    fn play_what_is_at_hand(&mut self) {
+        self.play(
+            self.scene_at_hand().map_or(Source::World, |scene| Source::Scene(scene.id().into())),
+        );
+    }
+
+    /// The present run, or a paused one of the world.
+    fn some_run(&mut self) -> Result<&mut Playback, String> {
+        if self.playback.is_none() {
+            let playback = Playback::start(self.project(), Source::World, self.seed)
+                .map_err(|error| error.to_string())?;
+            self.playback.insert(playback).is_playing = false;
+        }
+        self.playback.as_mut().ok_or_else(String::new)
+    }
+
+    fn give(&mut self, text: &str) -> Result<(), String> {
+        self.some_run()?.give(text).map_err(|fault| fault.to_string())
+    }
+
+    /// The value of a question, or what commands set off at once.
+    fn answer(&mut self, text: &str) -> Result<String, String> {
+        let playback = self.some_run()?;
+        if language::is_value(text) {
+            let value = playback.run().ask(text).map_err(|error| error.to_string())?;
+            return Ok(value.plain(playback.run().program()).to_string());
+        }
+        let (known, now) = (playback.transcript().len(), playback.now());
+        playback.give(text).map_err(|fault| fault.to_string())?;
+        if playback.now() == now {
+            playback.step();
+        }
+        let events: Vec<_> =
+            playback.transcript()[known..].iter().map(|(_, event)| event.text.as_str()).collect();
+        Ok(events.join("\n"))
+    }
+
+    pub fn can(&self, command: Command) -> bool {
+        let items = self.selection.items();
+        match command {
+            Command::Undo => self.history.undo_name().is_some(),
+            Command::Redo => self.history.redo_name().is_some(),
+            Command::Stop => self.playback.is_some(),
+            Command::Copy | Command::Cut => items.iter().any(|item| item.path.item.is_some()),
+            Command::Duplicate | Command::Delete => items.last().is_some_and(|item| {
+                item.file != FilePath::project() && !item.file.kind().is_asset()
+            }),
+            Command::Rename | Command::FindUses => self.selection.subject().is_some(),
+            _ => true,
+        }
+    }
+
+    fn obey(&mut self, ctx: &Context, command: Command) -> Option<Request> {
+        let items = self.selection.items().to_vec();
+        self.spell += 1;
+        match command {
+            _ if !self.can(command) => {}
+            Command::Undo | Command::Redo => self.travel(command == Command::Undo),
+            Command::Copy | Command::Cut => {
+                ctx.copy_text(compose::copy(self.project(), &items));
+                if command == Command::Cut {
+                    self.delete(&items);
+                }
+            }
+            Command::Paste => ctx.send_viewport_cmd(egui::ViewportCommand::RequestPaste),
+            Command::Duplicate => self.attempt(compose::duplicate(self.project(), &items)),
+            Command::Delete => return self.handle(ctx, Request::Delete(items)),
+            Command::SelectAll => self.select_all(),
+            Command::Rename => self.attend(Pane::Inspector, Attention::Rename),
+            Command::Frame => self.attention = Some(Attention::Frame),
+            Command::FindUses => {
+                self.panels.uses_of = self.selection.subject();
+                self.dock.show(Pane::Uses);
+            }
+            Command::NewScene => self.attend(Pane::Project, Attention::Create(FileKind::Scene)),
+            Command::NewMap => self.attend(Pane::Project, Attention::Create(FileKind::Map)),
+            Command::NewQuest => self.attend(Pane::Project, Attention::Create(FileKind::Quest)),
+            Command::NewCharacter => {
+                self.attend(Pane::Project, Attention::Create(FileKind::Character))
+            }
+            Command::ProjectSettings => self.reveal(&Address::root(&FilePath::project())),
+            Command::ShowTranscript => self.dock.show(Pane::Transcript),
+            Command::ShowProblems => self.dock.show(Pane::Problems),
+            Command::ShowVariables => self.dock.show(Pane::Variables),
+            Command::ShowConsole => self.attend(Pane::Console, Attention::Console),
+            Command::ResetLayout => {
+                let old = std::mem::take(&mut self.dock);
+                old.visible_files().for_each(|file| self.dock.show(Pane::File(file.clone())));
+            }
+            Command::PlayOrPause => {
+                match self.playback.as_mut().filter(|run| run.is_playing || !run.is_over()) {
+                    Some(playback) => playback.is_playing = !playback.is_playing,
+                    None => self.play_what_is_at_hand(),
+                }
+            }
+            Command::Step => {
+                match &mut self.playback {
+                    Some(playback) => playback.step(),
+                    None => self.play_what_is_at_hand(),
+                }
+                self.playback.iter_mut().for_each(|playback| playback.is_playing = false);
+            }
+            Command::Stop => self.playback = None,
+            Command::PlayWorld => self.play(Source::World),
+            _ => return Some(Request::Command(command)),
+        }
+        None
+    }
+
+    fn attend(&mut self, pane: Pane, attention: Attention) {
+        self.dock.show(pane);
+        self.attention = Some(attention);
+    }
+
+    fn travel(&mut self, back: bool) {
+        let (verb, name) = if back {
+            ("Undone", self.history.undo_name())
+        } else {
+            ("Redone", self.history.redo_name())
+        };
+        self.notice = name.map(|name| Notice::Done(format!("{verb}: {name}")));
+        if let Some(subject) = if back { self.history.undo() } else { self.history.redo() } {
+            self.reveal(&subject);
+        }
+        self.forget_what_is_gone();
+    }
+
+    fn select_all(&mut self) {
+        let Some(file) = self.selection.file().and_then(|file| self.project().file(file)) else {
+            return;
+        };
+        let kinds = [
+            Kind::Action,
+            Kind::Actor,
+            Kind::Marker,
+            Kind::Door,
+            Kind::Light,
+            Kind::Wall,
+            Kind::Water,
+            Kind::Region,
+        ];
+        let items = kinds
+            .into_iter()
+            .flat_map(|kind| file.item_ids(kind))
+            .map(|id| Address::item(file.path(), id));
+        self.selection = Selection::nothing_in(file.path()).with(items.collect());
+    }
+}

@@ -1,0 +1,11 @@
+//! What surrounds the panels: the bars above and below them, and the dialogs over them.
+
+pub mod dialog;
+mod folder_prompt;
+mod help;
+mod palette;
+pub mod status_bar;
+pub mod top_bar;
+
+pub use folder_prompt::{FolderPrompt, Purpose};
+pub use palette::Palette;

@@ -1,0 +1,97 @@
+//! Go to anything, and every command: one list that narrows as one types.
+
+use egui::{Id, Ui};
+use greenroom_model::definitions::{Action, Scene};
+use greenroom_model::{Address, FileKind, Kind, Project};
+
+use crate::editor::command::Command;
+use crate::editor::playback::Source;
+use crate::editor::session::Session;
+use crate::editor::view::Request;
+use crate::editor::widgets::{Choice, Picked, Picker};
+
+const ITEMS: [Kind; 8] = [
+    Kind::Actor,
+    Kind::Marker,
+    Kind::Door,
+    Kind::Region,
+    Kind::Phase,
+    Kind::Role,
+    Kind::Alias,
+    Kind::Variable,
+];
+
+/// Its entries are gathered once, when it opens.
+pub struct Palette {
+    hint: &'static str,
+    choices: Vec<Choice<Request>>,
+}
+
+impl Palette {
+    pub fn of_things(project: &Project) -> Self {
+        let choice =
+            |label, detail, address| Choice { label, detail, value: Request::Reveal(address) };
+        let files = project.files().filter(|file| !file.path().kind().is_asset());
+        let mut choices: Vec<_> = files
+            .map(|file| {
+                choice(
+                    file.name(),
+                    file.path().kind().noun().to_owned(),
+                    Address::root(file.path()),
+                )
+            })
+            .collect();
+        for symbol in ITEMS.into_iter().flat_map(|kind| project.symbols(kind, None)) {
+            let detail = project
+                .holder(&symbol)
+                .map(|file| format!("{} in {}", symbol.kind.noun(), file.name()));
+            choices.extend(
+                project
+                    .address_of(&symbol)
+                    .zip(detail)
+                    .map(|(address, detail)| choice(project.name_of(&symbol), detail, address)),
+            );
+        }
+        for (file, scene) in
+            project.files().filter_map(|file| Some((file, file.definition::<Scene>()?)))
+        {
+            for action in scene.phases.iter().flat_map(|phase| &phase.actions) {
+                if let Action::Dialogue { id, text, .. } = action {
+                    choices.push(choice(
+                        text.as_str().replace('\n', " "),
+                        format!("line in {}", file.name()),
+                        Address::item(file.path(), id),
+                    ));
+                }
+            }
+        }
+        Self { hint: "Go to a scene, a line, an actor…", choices }
+    }
+
+    pub fn of_commands(session: &Session, ctx: &egui::Context) -> Self {
+        let commands =
+            Command::all().filter(|command| session.can(*command)).map(|command| Choice {
+                label: command.label().to_owned(),
+                detail: command
+                    .shortcut()
+                    .map(|keys| ctx.format_shortcut(&keys))
+                    .unwrap_or_default(),
+                value: Request::Command(command),
+            });
+        let scenes = session.project().files_of(FileKind::Scene).map(|file| Choice {
+            label: format!("Play {}", file.name()),
+            detail: "scene".to_owned(),
+            value: Request::Play(Source::Scene(file.id().into())),
+        });
+        Self { hint: "Type a command", choices: commands.chain(scenes).collect() }
+    }
+
+    pub fn show(&self, ui: &mut Ui) -> Option<Request> {
+        match (Picker { id: Id::new("palette"), hint: self.hint, new: None })
+            .show(ui, &self.choices)?
+        {
+            Picked::Choice(request) => Some(request),
+            Picked::New(_) => None,
+        }
+    }
+}

@@ -1,0 +1,161 @@
+//! What a panel is given, and all that it can ask for. Panels read the project and queue
+//! requests; only the session changes anything.
+
+use egui::{Color32, Id, Response};
+use greenroom_model::definitions::{Actor, Character, Map};
+use greenroom_model::text::Colour;
+use greenroom_model::{Address, Edit, FileKind, FilePath, Gesture, History, Kind, Project, Symbol};
+
+use super::command::Command;
+use super::playback::{Playback, Source};
+use super::selection::Selection;
+use super::theme::{self, Colours};
+
+/// Edits that are one named undo step.
+#[derive(Clone, Debug, Default)]
+pub struct Change {
+    pub name: String,
+    pub edits: Vec<Edit>,
+    pub gesture: Option<Gesture>,
+    /// What to select afterwards.
+    pub select: Option<Vec<Address>>,
+}
+
+impl Change {
+    pub fn new(name: impl Into<String>, edits: Vec<Edit>) -> Self {
+        Self { name: name.into(), edits, ..Self::default() }
+    }
+
+    #[must_use]
+    pub fn selecting(self, items: Vec<Address>) -> Self {
+        Self { select: Some(items), ..self }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub enum Request {
+    Change(Change),
+    Select(Selection),
+    /// Opens the view that shows it, and selects it there.
+    Reveal(Address),
+    Attend(Attention),
+    Command(Command),
+    /// Deletes, after asking if something uses it.
+    Delete(Vec<Address>),
+    Paste(String),
+    Play(Source),
+    /// Commands in the language, for the run.
+    Give(String),
+    /// A line of the console: a question or commands.
+    Console(String),
+    /// Lets the next click on the map fill in this reference, or with `None` ends that.
+    PickOnMap(Option<Address>),
+}
+
+/// Something for whichever view it concerns to do once.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Attention {
+    /// Bring the selection into sight.
+    Show,
+    /// Fill the view with the selection.
+    Frame,
+    /// Let the user type the name of what is selected, or its words if it is a line.
+    Rename,
+    /// Ask for the name of a new file.
+    Create(FileKind),
+    /// Open the picker of this field.
+    Choose(Address),
+    /// Bring the cast of the run into sight.
+    Cast,
+    Console,
+}
+
+pub struct View<'a> {
+    pub history: &'a History,
+    pub project: &'a Project,
+    pub selection: &'a Selection,
+    pub playback: Option<&'a Playback>,
+    /// The reference that a click on the map fills in.
+    pub picking: Option<&'a Address>,
+    pub colours: &'static Colours,
+    pub(super) attention: &'a mut Option<Attention>,
+    pub(super) requests: &'a mut Vec<Request>,
+    /// Counts presses and changes of focus, each of which ends a gesture.
+    pub(super) spell: u64,
+}
+
+impl View<'_> {
+    pub fn request(&mut self, request: Request) {
+        self.requests.push(request);
+    }
+
+    pub fn change(&mut self, change: Change) {
+        self.request(Request::Change(change));
+    }
+
+    /// A change that joins the last one while the user stays on the same widget.
+    pub fn change_by(&mut self, widget: Id, change: Change) {
+        self.change(Change { gesture: Some(Gesture(widget.with(self.spell).value())), ..change });
+    }
+
+    pub fn select(&mut self, item: Address) {
+        self.request(Request::Select(Selection::of(vec![item])));
+    }
+
+    /// Takes the pending attention, if it is this one.
+    pub fn attends(&mut self, attention: &Attention) -> bool {
+        self.attention.take_if(|pending| pending == attention).is_some()
+    }
+
+    /// Selects as every view does: a click replaces, Ctrl or Shift toggles, and a drag, a right
+    /// click or the keyboard's focus keeps a selection that already has the item.
+    pub fn select_by(&mut self, response: &Response, item: impl FnOnce() -> Address) {
+        let takes_hold = response.drag_started_by(egui::PointerButton::Primary)
+            || response.secondary_clicked()
+            || response.gained_focus();
+        if !response.clicked() && !takes_hold {
+            return;
+        }
+        let (item, modifiers) = (item(), response.ctx.input(|input| input.modifiers));
+        if response.clicked() && (modifiers.command || modifiers.shift) {
+            self.request(Request::Select(self.selection.toggled(item)));
+        } else if response.clicked() || !self.selection.items().contains(&item) {
+            self.select(item);
+        }
+    }
+
+    /// Selects what a box has caught, adding to the selection with Ctrl or Shift.
+    pub fn select_boxed(&mut self, ctx: &egui::Context, file: &FilePath, caught: Vec<Address>) {
+        let adds = ctx.input(|input| input.modifiers.command || input.modifiers.shift);
+        let base = if adds { self.selection.clone() } else { Selection::nothing_in(file) };
+        self.request(Request::Select(base.with(caught)));
+    }
+
+    pub fn actor_name(&self, id: &str) -> String {
+        self.project.name_of(&Symbol::new(Kind::Actor, id))
+    }
+
+    /// The colour of an actor, or of a role that nobody plays, wherever it is shown.
+    pub fn actor_colour(&self, id: &str) -> Color32 {
+        let map = self
+            .project
+            .holder(&Symbol::new(Kind::Actor, id))
+            .and_then(|file| file.definition::<Map>());
+        let actor = map.and_then(|map| map.actors.iter().find(|actor| actor.id.as_str() == id));
+        self.colour_of(id, actor.map(|actor| actor.character.as_str()))
+    }
+
+    pub fn colour_of(&self, actor: &str, character: Option<&str>) -> Color32 {
+        let character = character.and_then(|id| self.project.definition::<Character>(id));
+        match character.and_then(|character| Colour::parse(character.colour.as_ref()?.as_str())) {
+            Some(own) => theme::rgb(own),
+            None if actor == Actor::PLAYER => self.colours.accent,
+            None => {
+                let mixed = actor
+                    .bytes()
+                    .fold(0_usize, |sum, byte| (sum * 33 + usize::from(byte)) % 65_521);
+                self.colours.cast[mixed % self.colours.cast.len()]
+            }
+        }
+    }
+}

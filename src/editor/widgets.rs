@@ -1,0 +1,220 @@
+//! Small controls that all views share. Each has a label, for screen readers and for tests.
+
+mod code;
+mod completion;
+mod drag;
+mod picker;
+
+use std::sync::Arc;
+
+use egui::text::{LayoutJob, TextWrapping};
+use egui::{
+    Button, Color32, Context, FontId, Galley, Id, Key, Response, RichText, TextEdit, Ui,
+    WidgetInfo, WidgetType,
+};
+use egui_phosphor::regular as icons;
+use greenroom_model::Problem;
+
+use super::command::{Command, Typing};
+use super::theme::{Colours, font, size};
+use super::view::{Request, View};
+pub use code::CodeField;
+pub use drag::{Drag, paint_selection_box, pan_and_zoom};
+pub use picker::{Choice, Picked, Picker, rank};
+
+pub fn icon(glyph: &str) -> RichText {
+    RichText::new(glyph).font(font::icon())
+}
+
+/// Gives a widget that paints itself, or shows only an icon, its accessible name.
+pub fn name(response: &Response, label: impl Fn() -> String) {
+    response.widget_info(|| WidgetInfo::labeled(WidgetType::Button, response.enabled(), label()));
+}
+
+/// Gives a field that has no label beside it its accessible name.
+pub fn name_field(response: &Response, label: &str) {
+    response.ctx.accesskit_node_builder(response.id, |node| node.set_label(label));
+}
+
+pub fn icon_button(ui: &mut Ui, glyph: &str, label: &str) -> Response {
+    let response = ui
+        .scope(|ui| {
+            ui.spacing_mut().button_padding = egui::vec2(4.0, 2.0);
+            let glyph = icon(glyph).color(ui.visuals().weak_text_color());
+            ui.add(Button::new(glyph).frame_when_inactive(false))
+        })
+        .inner;
+    name(&response, || label.to_owned());
+    response.on_hover_text(label)
+}
+
+/// A rounded switch, as over the map.
+pub fn chip(ui: &mut Ui, colours: &Colours, on: bool, label: &str) -> Response {
+    let (fill, ink) =
+        if on { (colours.selected, colours.text) } else { (colours.panel, colours.muted) };
+    let text = RichText::new(label).font(font::small()).color(ink);
+    ui.add(
+        Button::new(text)
+            .selected(on)
+            .fill(fill)
+            .stroke((1.0, colours.line))
+            .corner_radius(size::ROW / 2.0),
+    )
+}
+
+/// What an empty panel says to do next.
+pub fn hint(ui: &mut Ui, text: &str) {
+    ui.add_space(size::PADDING);
+    ui.vertical_centered(|ui| ui.add(egui::Label::new(RichText::new(text).weak()).wrap()));
+}
+
+pub fn caption(text: &str) -> RichText {
+    RichText::new(text.to_uppercase()).font(font::caption()).weak().extra_letter_spacing(0.5)
+}
+
+pub fn severity(colours: &Colours, problem: &Problem) -> (&'static str, Color32) {
+    if problem.is_error() {
+        (icons::X_CIRCLE, colours.error)
+    } else {
+        (icons::WARNING, colours.warning)
+    }
+}
+
+/// The gravest of some problems.
+pub fn worst<'a>(problems: impl Iterator<Item = &'a Problem>) -> Option<&'a Problem> {
+    problems.min_by_key(|problem| problem.severity())
+}
+
+pub fn problem(ui: &mut Ui, colours: &Colours, problem: &Problem) {
+    let (glyph, colour) = severity(colours, problem);
+    ui.horizontal_top(|ui| {
+        ui.label(icon(glyph).color(colour));
+        ui.add(
+            egui::Label::new(RichText::new(&problem.message).font(font::small()).color(colour))
+                .wrap(),
+        );
+    });
+}
+
+/// Text that wraps to `width`, and ends in an ellipsis if it needs more than `rows`.
+pub fn fitted(
+    ui: &Ui,
+    text: impl Into<String>,
+    font: FontId,
+    colour: Color32,
+    width: f32,
+    rows: usize,
+) -> Arc<Galley> {
+    let mut job = LayoutJob::simple(text.into(), font, colour, width);
+    job.wrap = TextWrapping {
+        max_width: width.max(1.0),
+        max_rows: rows,
+        break_anywhere: rows == 1,
+        ..TextWrapping::default()
+    };
+    ui.painter().layout_job(job)
+}
+
+pub fn command_button(ui: &mut Ui, command: Command, label: &str, enabled: bool) -> Response {
+    let keys =
+        command.shortcut().map(|shortcut| ui.ctx().format_shortcut(&shortcut)).unwrap_or_default();
+    let response = ui.add_enabled(enabled, Button::new(label).shortcut_text(keys));
+    name(&response, || label.to_owned());
+    response
+}
+
+/// What every selected thing offers on a right click.
+pub fn item_menu(ui: &mut Ui, view: &mut View<'_>) {
+    let is_item = view.selection.items().iter().any(|item| item.path.item.is_some());
+    let clipboard = if is_item { &[Command::Cut, Command::Copy][..] } else { &[] };
+    for &command in
+        [&[Command::Rename, Command::FindUses], clipboard, &[Command::Duplicate, Command::Delete]]
+            .concat()
+            .iter()
+    {
+        if command_button(ui, command, command.label(), true).clicked() {
+            view.request(Request::Command(command));
+        }
+    }
+}
+
+/// Says that while this widget has the focus, it has more of a claim on the keys than usual.
+pub fn claim_keys(response: &Response, typing: Typing) {
+    if response.has_focus() {
+        response.ctx.data_mut(|data| data.insert_temp(Id::NULL, (response.id, typing)));
+    }
+}
+
+pub fn who_is_typing(ctx: &Context) -> Typing {
+    let focused = ctx.memory(|memory| memory.focused());
+    let claim = ctx
+        .data(|data| data.get_temp::<(Id, Typing)>(Id::NULL))
+        .filter(|(id, _)| Some(*id) == focused);
+    let usual = if ctx.text_edit_focused() { Typing::Field } else { Typing::Nobody };
+    claim.map_or(usual, |(_, typing)| typing)
+}
+
+pub fn select_all_text(ctx: &Context, id: Id, text: &str) {
+    let mut state = TextEdit::load_state(ctx, id).unwrap_or_default();
+    let ends = [0, text.chars().count()].map(egui::text::CCursor::new);
+    state.cursor.set_char_range(Some(egui::text::CCursorRange::two(ends[0], ends[1])));
+    state.store(ctx, id);
+}
+
+/// Text that is being typed, and is not yet in the project.
+#[derive(Clone, Debug, Default)]
+pub struct Draft {
+    pub text: String,
+    has_begun: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Ending {
+    Entered,
+    /// The user went elsewhere, which keeps what was typed.
+    Left,
+    Abandoned,
+}
+
+impl Draft {
+    pub fn is_new(&self) -> bool {
+        !self.has_begun
+    }
+
+    pub fn of(text: impl Into<String>) -> Self {
+        Self { text: text.into(), has_begun: false }
+    }
+
+    /// Shows a field that takes the focus at first, and says how the typing ended, once it has.
+    pub fn show(
+        &mut self,
+        ui: &mut Ui,
+        id: Id,
+        label: &str,
+        field: impl FnOnce(&mut String) -> TextEdit<'_>,
+    ) -> Option<Ending> {
+        let is_first = !std::mem::replace(&mut self.has_begun, true);
+        if is_first {
+            ui.data_mut(|data| data.remove::<egui::text_edit::TextEditState>(id));
+            ui.memory_mut(|memory| memory.request_focus(id));
+        }
+        let entered = ui.input_mut(|input| {
+            !input.modifiers.shift && input.consume_key(egui::Modifiers::NONE, Key::Enter)
+        });
+        let shift_enter = egui::KeyboardShortcut::new(egui::Modifiers::SHIFT, Key::Enter);
+        let response = ui.add(field(&mut self.text).id(id).return_key(shift_enter));
+        name_field(&response, label);
+        claim_keys(&response, Typing::Draft);
+        if is_first {
+            response.request_focus();
+        }
+        let ending = match ui.input(|input| input.key_pressed(Key::Escape)) {
+            true => Ending::Abandoned,
+            false if entered => Ending::Entered,
+            false if ui.memory(|memory| memory.has_focus(id)) => return None,
+            false => Ending::Left,
+        };
+        response.surrender_focus();
+        Some(if self.text.trim().is_empty() { Ending::Abandoned } else { ending })
+    }
+}

@@ -1,0 +1,77 @@
+//! A drag, in any view: it previews while it lasts, commits once, and Escape leaves no trace.
+
+use egui::{Context, Key, Painter, PointerButton, Pos2, Rect, Response, StrokeKind};
+
+use crate::editor::theme::Colours;
+
+/// `T` says what is being dragged.
+#[derive(Debug)]
+pub struct Drag<T>(Option<T>);
+
+impl<T> Default for Drag<T> {
+    fn default() -> Self {
+        Self(None)
+    }
+}
+
+pub struct Progress<T> {
+    pub what: T,
+    /// On the screen.
+    pub pointer: Pos2,
+    pub is_dropped: bool,
+}
+
+impl<T: Clone> Drag<T> {
+    /// Begins, if the widget has just begun to be dragged. `what` is given where it was pressed.
+    pub fn begin(&mut self, response: &Response, what: impl FnOnce(Pos2) -> T) {
+        if response.drag_started_by(PointerButton::Primary) {
+            self.0 = response.ctx.input(|input| input.pointer.press_origin()).map(what);
+        }
+    }
+
+    pub fn is_active(&self) -> bool {
+        self.0.is_some()
+    }
+
+    /// It follows the pointer rather than the widget, which may scroll out of sight.
+    pub fn progress(&mut self, ctx: &Context) -> Option<Progress<T>> {
+        let (pointer, is_down, escape) = ctx.input(|input| {
+            (
+                input.pointer.interact_pos(),
+                input.pointer.primary_down(),
+                input.key_pressed(Key::Escape),
+            )
+        });
+        let (what, pointer) = self.0.take().filter(|_| !escape).zip(pointer)?;
+        self.0 = is_down.then(|| what.clone());
+        Some(Progress { what, pointer, is_dropped: !is_down })
+    }
+}
+
+pub fn paint_selection_box(painter: &Painter, colours: &Colours, rect: Rect) {
+    painter.rect(
+        rect,
+        0.0,
+        colours.speech.gamma_multiply(0.12),
+        (1.0, colours.speech),
+        StrokeKind::Inside,
+    );
+}
+
+/// What the middle button and Ctrl with the wheel ask of the view under the pointer.
+pub struct PanAndZoom {
+    pub pointer: Pos2,
+    pub pan: egui::Vec2,
+    pub zoom: f32,
+}
+
+pub fn pan_and_zoom(ui: &egui::Ui, view: Rect) -> Option<PanAndZoom> {
+    let is_over = ui.rect_contains_pointer(view);
+    ui.input(|input| {
+        let is_panning = input.pointer.middle_down()
+            && input.pointer.press_origin().is_some_and(|at| view.contains(at));
+        let pointer = input.pointer.latest_pos().filter(|_| is_over || is_panning)?;
+        let pan = if is_panning { input.pointer.delta() } else { egui::Vec2::ZERO };
+        Some(PanAndZoom { pointer, pan, zoom: input.zoom_delta() })
+    })
+}

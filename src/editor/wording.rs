@@ -1,0 +1,136 @@
+//! The project's things in a designer's words.
+
+use greenroom_model::definitions::{Action, Emotion, Package};
+use greenroom_model::document::{Step, Value};
+use greenroom_model::ids::{self, MarkerId, Place, Someone};
+use greenroom_model::units::Seconds;
+use greenroom_model::{Address, Kind, Project, Scope};
+
+/// `ActionsDoneOr` is "Actions done or".
+pub fn variant(name: &str) -> String {
+    let mut words = String::new();
+    for (position, letter) in name.char_indices() {
+        if position > 0 && letter.is_uppercase() {
+            words.extend([' ', letter.to_ascii_lowercase()]);
+        } else {
+            words.push(letter);
+        }
+    }
+    words
+}
+
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// A number with at most two decimals, and none that is zero.
+pub fn number(value: f64) -> f64 {
+    (value * 100.0).round() / 100.0 + 0.0
+}
+
+pub fn seconds(length: Seconds) -> String {
+    format!("{} s", number(length.0))
+}
+
+/// The name of what a reference means, or the reference itself if it dangles.
+pub fn reference(scope: &Scope<'_>, kinds: &[Kind], written: &str) -> String {
+    match scope.resolve(kinds, written) {
+        Some(symbol) => scope.project().name_of(&symbol),
+        None if written.is_empty() => "…?".to_owned(),
+        None => format!("{written}?"),
+    }
+}
+
+/// Where a value is: "The toll › Halt › Looks at".
+pub fn whereabouts(project: &Project, address: &Address) -> String {
+    let Some(file) = project.file(&address.file) else { return address.file.to_string() };
+    let item = address.path.item.as_deref().map(|id| match file.item_kind(id) {
+        Some(Kind::Stage) => format!("Stage {id}"),
+        _ => file.item_name(id),
+    });
+    let field = address.path.steps.first().map(|step| {
+        let owner = super::compose::node(project, &address.owner());
+        let form = owner
+            .zip(project.shape_at(&address.owner()))
+            .and_then(|(node, shape)| shape.form(node.name()));
+        let field = if let Step::Field(name) = step {
+            form.and_then(|form| form.field(name))
+        } else {
+            None
+        };
+        field.map_or_else(|| ids::display_name(&step.to_string()), |field| field.label.to_owned())
+    });
+    [file.name()].into_iter().chain(item).chain(field).collect::<Vec<_>>().join(" › ")
+}
+
+/// What a card says: a verb with a few facts, and the rest of the sentence.
+pub struct Gist {
+    pub caption: Vec<String>,
+    pub body: String,
+}
+
+pub fn action(scope: &Scope<'_>, action: &Action) -> Gist {
+    let place = |place: &Place| reference(scope, Place::KINDS, place.as_str());
+    let feeling = |emotion: &Emotion| {
+        (*emotion != Emotion::Neutral).then(|| Value::of(emotion).name().to_uppercase())
+    };
+    let (verb, mut facts, body) = match action {
+        Action::Dialogue { text, emotion, instead, then, repeat, .. } => {
+            let variants =
+                (!instead.is_empty()).then(|| counted(instead.len(), "variant").to_uppercase());
+            let more = (!then.is_empty()).then(|| format!("+{}", then.len()));
+            let facts = [feeling(emotion), variants, more].into_iter().flatten().collect();
+            (if repeat.is_some() { "REPEATS" } else { "SAYS" }, facts, text.to_string())
+        }
+        Action::Package { package: own, .. } => {
+            let (verb, body) = package(scope, own);
+            (verb, Vec::new(), body)
+        }
+        Action::Timer { seconds: length, .. } => ("TIMER", Vec::new(), seconds(*length)),
+        Action::Look { at, emotion, .. } => (
+            "LOOKS",
+            feeling(emotion).into_iter().collect(),
+            at.as_ref().map_or("ahead".to_owned(), |at| format!("at {}", place(at))),
+        ),
+        Action::Animate { clip, seconds: length, .. } => {
+            ("ANIMATES", vec![seconds(*length)], clip.clone())
+        }
+        Action::Sound { audio, .. } => {
+            ("SOUND", Vec::new(), reference(scope, ids::AudioPath::KINDS, audio.as_str()))
+        }
+        Action::Cutscene { cutscene, .. } => {
+            ("CUTSCENE", Vec::new(), reference(scope, ids::CutsceneId::KINDS, cutscene.as_str()))
+        }
+    };
+    facts.extend((action.delay().0 > 0.0).then(|| format!("AFTER {}", seconds(*action.delay()))));
+    facts.extend(action.background().then(|| "BACKGROUND".to_owned()));
+    Gist { caption: [vec![verb.to_owned()], facts].concat(), body }
+}
+
+pub fn package(scope: &Scope<'_>, package: &Package) -> (&'static str, String) {
+    let place = |place: &Place| reference(scope, Place::KINDS, place.as_str());
+    let someone = |who: &Someone| reference(scope, Someone::KINDS, who.as_str());
+    let marker = |marker: &MarkerId| reference(scope, MarkerId::KINDS, marker.as_str());
+    let at = |at: &Option<MarkerId>| {
+        at.as_ref().map_or("on the spot".to_owned(), |at| format!("at {}", marker(at)))
+    };
+    match package {
+        Package::Travel { to, run } => {
+            (if *run { "RUNS" } else { "WALKS" }, format!("to {}", place(to)))
+        }
+        Package::Patrol { route, .. } => {
+            ("PATROLS", route.iter().map(marker).collect::<Vec<_>>().join(", "))
+        }
+        Package::Escort { who, to, .. } => {
+            ("ESCORTS", format!("{} to {}", someone(who), place(to)))
+        }
+        Package::Follow { who, .. } => ("FOLLOWS", someone(who)),
+        Package::Flee { from, .. } => ("FLEES", format!("from {}", place(from))),
+        Package::Wait { seconds: length } => ("WAITS", seconds(*length)),
+        Package::Stand { at: spot } => ("STANDS", at(spot)),
+        Package::Sandbox { at: spot, .. } => ("IDLES", at(spot)),
+        Package::Sit { at: spot } => ("SITS", at(spot)),
+        Package::Sleep { at: spot } => ("SLEEPS", at(spot)),
+        Package::Custom { name, .. } => ("DOES", name.clone()),
+    }
+}
