@@ -167,7 +167,7 @@ impl Editor {
             Command::GoToAnything => {
                 self.dialog = Some(Dialog::Palette(Palette::of_things(self.project())))
             }
-            Command::EveryCommand => {
+            Command::ListAll => {
                 self.dialog = Some(Dialog::Palette(Palette::of_commands(&self.session, ctx)))
             }
             Command::ShowKeys => self.dialog = Some(Dialog::Keys),

@@ -47,7 +47,7 @@ commands! {
         SelectAll "Select all" (CMD A), Rename "Rename" (PLAIN F2), FindUses "Find uses" (SHIFT F12);
     }
     "View" {
-        GoToAnything "Go to anything…" (CMD P), EveryCommand "Every command…" (CMD_SHIFT P),
+        GoToAnything "Go to anything…" (CMD P), ListAll "Every command…" (CMD_SHIFT P),
         Frame "Frame the selection" (PLAIN F);
         ShowTranscript "Transcript", ShowProblems "Problems", ShowVariables "Variables",
         ShowConsole "Console" (CMD Backtick), ResetLayout "Reset the layout";

@@ -39,7 +39,8 @@ pub struct Panels {
 
 impl Panels {
     pub fn show(&mut self, ui: &mut Ui, dock: &mut Dock, view: &mut View<'_>) {
-        let mut docked = Docked { panels: self, view, closed: None };
+        let mut docked =
+            Docked { panels: self, view, in_front: dock.tree.active_tiles(), closed: None };
         dock.tree.ui(&mut docked, ui);
         if let Some(closed) = docked.closed {
             dock.close(|pane| *pane == closed);
@@ -91,6 +92,7 @@ fn no_scene(ui: &mut Ui, view: &mut View<'_>) {
 struct Docked<'a, 'v> {
     panels: &'a mut Panels,
     view: &'a mut View<'v>,
+    in_front: Vec<TileId>,
     closed: Option<Pane>,
 }
 
@@ -145,8 +147,7 @@ impl Behavior<Pane> for Docked<'_, '_> {
         tile: TileId,
         response: Response,
     ) -> Response {
-        let parent = tiles.parent_of(tile).and_then(|parent| tiles.get_container(parent));
-        if parent.is_some_and(|parent| parent.active_children(tiles).any(|active| active == tile)) {
+        if self.in_front.contains(&tile) {
             let top =
                 Rect::from_min_size(response.rect.min, egui::vec2(response.rect.width(), 2.0));
             response.ctx.layer_painter(response.layer_id).rect_filled(

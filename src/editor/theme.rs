@@ -87,8 +87,8 @@ static DARK: Colours = Colours {
         hex(0xe887ad),
         hex(0x74c3cf),
         hex(0xc5cc66),
-        hex(0x6aa6f5),
-        hex(0xd9a384),
+        hex(0xe57f6d),
+        hex(0xd9b894),
     ],
 };
 
@@ -126,7 +126,7 @@ static LIGHT: Colours = Colours {
         hex(0xc2447a),
         hex(0x0f7a88),
         hex(0x737d12),
-        hex(0x2267c9),
+        hex(0xb8402a),
         hex(0x9c5a36),
     ],
 };
@@ -158,7 +158,7 @@ pub mod size {
     pub const CARD_CAPTION: f32 = 19.0;
     pub const CARD_LINE: f32 = 16.0;
     /// The average width of a letter on a card, from which its height is guessed.
-    pub const CARD_LETTER: f32 = 6.9;
+    pub const CARD_LETTER: f32 = 6.7;
     /// The strip under a cell's cards where a new line is typed.
     pub const FREE_STRIP: f32 = 26.0;
     pub const HANDLE: f32 = 8.0;

@@ -48,6 +48,19 @@ pub fn icon_button(ui: &mut Ui, glyph: &str, label: &str) -> Response {
     response.on_hover_text(label)
 }
 
+pub fn checkbox(ui: &mut Ui, flag: &mut bool, text: &str) -> Response {
+    let outline = egui::Stroke::new(1.0, super::theme::colours(ui.ctx()).faint);
+    let shown = ui.scope(|ui| {
+        let widgets = &mut ui.visuals_mut().widgets;
+        (widgets.inactive.bg_stroke, widgets.hovered.bg_stroke) = (outline, outline);
+        for state in [&mut widgets.inactive, &mut widgets.hovered, &mut widgets.active] {
+            state.corner_radius = 3.into();
+        }
+        ui.checkbox(flag, text)
+    });
+    shown.inner
+}
+
 /// A rounded switch, as over the map.
 pub fn chip(ui: &mut Ui, colours: &Colours, on: bool, label: &str) -> Response {
     let (fill, ink) =

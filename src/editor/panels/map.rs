@@ -4,6 +4,7 @@ mod actors;
 mod camera;
 mod dragging;
 mod ground;
+mod labels;
 mod things;
 mod tools;
 
@@ -39,6 +40,7 @@ struct Canvas<'a> {
     painter: Painter,
     background: Response,
     preview: Preview,
+    labels: labels::Labels,
 }
 
 impl Canvas<'_> {
@@ -82,11 +84,13 @@ impl MapView {
             painter: ui.painter_at(rect),
             background,
             preview: Preview::Nothing,
+            labels: labels::Labels::default(),
         };
         canvas.preview = self.continue_drag(ui, view, &canvas);
         ground::paint(view, &canvas);
         self.things(ui, view, &canvas);
         self.actors(ui, view, &canvas);
+        canvas.labels.paint(ui, view, &canvas);
         canvas.preview.paint(view, &canvas);
         match source {
             Some(_) => self.tools.show(ui, view, &canvas),

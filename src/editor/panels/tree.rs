@@ -103,7 +103,7 @@ impl Tree {
             if self.folded.contains(&kind) { " …" } else { "" }
         );
         ui.painter().text(
-            rect.left_center() + vec2(size::GAP, 2.0),
+            rect.left_center() + vec2(size::GAP, 0.0),
             Align2::LEFT_CENTER,
             text,
             font::caption(),

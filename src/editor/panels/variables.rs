@@ -185,7 +185,7 @@ impl Variables {
 
 fn edit(ui: &mut Ui, value: &mut Datum, label: &str) -> egui::Response {
     let response = match value {
-        Datum::Flag(flag) => ui.checkbox(flag, if *flag { "true" } else { "false" }),
+        Datum::Flag(flag) => widgets::checkbox(ui, flag, if *flag { "true" } else { "false" }),
         Datum::Number(number) => {
             let field = DragValue::new(number)
                 .range(-1e15..=1e15)

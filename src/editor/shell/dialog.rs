@@ -160,7 +160,10 @@ fn buttons<'a>(
                 _ => Button::new(label),
             };
             let response = ui.add(button.min_size(egui::vec2(76.0, size::ROW + 4.0)));
-            if position == 0 && ui.memory(|memory| memory.focused().is_none()) {
+            if position == 0
+                && !ui.is_sizing_pass()
+                && ui.memory(|memory| memory.focused().is_none())
+            {
                 response.request_focus();
             }
             chosen = chosen.or(response.clicked().then_some(answer));

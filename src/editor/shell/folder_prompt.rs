@@ -71,7 +71,7 @@ impl FolderPrompt {
     pub fn show(&mut self, ui: &mut Ui) -> bool {
         ui.weak(self.wording().1);
         let id = egui::Id::new("folder");
-        if std::mem::take(&mut self.is_fresh) {
+        if !ui.is_sizing_pass() && std::mem::take(&mut self.is_fresh) {
             widgets::select_all_text(ui.ctx(), id, &self.path);
             ui.memory_mut(|memory| memory.request_focus(id));
         }

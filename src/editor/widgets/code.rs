@@ -67,13 +67,16 @@ impl CodeField<'_> {
             .font(font::code())
             .desired_rows(1)
             .desired_width(f32::INFINITY);
-        let field = field
-            .hint_text(RichText::new(self.hint).color(self.colours.faint))
-            .margin(egui::vec2(size::GAP, 5.0));
+        let field = field.hint_text(self.hint).margin(egui::vec2(size::GAP, 5.0));
         let field = field
             .return_key(KeyboardShortcut::new(Modifiers::SHIFT, Key::Enter))
             .lock_focus(count > 0);
-        let mut response = ui.add(field.layouter(&mut layouter));
+        let shown = ui.scope(|ui| {
+            // Fainter than other hints, so that "never" is not taken for code.
+            ui.visuals_mut().weak_text_color = Some(self.colours.faint);
+            ui.add(field.layouter(&mut layouter))
+        });
+        let mut response = shown.inner;
         if let Some(open) = &mut offer
             && let Some(position) = self.list(ui, &response, &completion, open)
         {

@@ -143,7 +143,8 @@ fn listed_item<'a>(
     let at = Address { file: list.at.file.clone(), path: Path::item(&id) };
     let name = if kind == Kind::Stage { format!("Stage {id}") } else { file.item_name(&id) };
     let title = |ui: &mut Ui, view: &mut View<'_>| {
-        ui.with_layout(Layout::right_to_left(Align::Min), |ui| {
+        let row = vec2(ui.available_width(), size::ROW);
+        ui.allocate_ui_with_layout(row, Layout::right_to_left(Align::Center), |ui| {
             ui.spacing_mut().item_spacing.x = 0.0;
             if widgets::icon_button(ui, icons::TRASH, &format!("Delete {name}")).clicked() {
                 view.request(Request::Delete(vec![at.clone()]));
@@ -158,8 +159,7 @@ fn listed_item<'a>(
                 };
                 view.change(Change::new(format!("Move {}", kind.noun()), vec![edit]));
             }
-            let link = Button::new(name.as_str())
-                .right_text(widgets::icon(icons::CARET_RIGHT).size(10.0).weak());
+            let link = Button::new(name.as_str()).right_text("");
             let link = ui.add_sized(
                 vec2(ui.available_width(), size::ROW),
                 link.truncate().frame_when_inactive(false),

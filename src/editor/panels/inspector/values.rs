@@ -138,7 +138,7 @@ pub fn small(ui: &mut Ui, view: &mut View<'_>, slot: &Slot<'_>) {
     match (slot.shape, slot.value()) {
         (Shape::Flag, value) => {
             let mut flag = value == Some(Value::Flag(true));
-            let response = ui.checkbox(&mut flag, "");
+            let response = widgets::checkbox(ui, &mut flag, "");
             widgets::name_field(&response, &slot.label);
             if response.changed() {
                 slot.set(view, Some(flag.into()));

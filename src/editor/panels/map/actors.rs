@@ -1,6 +1,6 @@
 //! Actors on a map: where they were placed or, in play, where they are and what they say.
 
-use egui::{Align2, Color32, Pos2, Rect, Response, Sense, Shape, Stroke, Ui, Vec2, pos2, vec2};
+use egui::{Align2, Color32, Pos2, Rect, Response, Sense, Stroke, Ui, Vec2, vec2};
 use egui_phosphor::regular as icons;
 use glam::DVec2;
 use greenroom_director::handles::{ActorIx, MapIx};
@@ -12,6 +12,7 @@ use greenroom_world::Body;
 
 use super::camera::direction;
 use super::dragging::{Dragged, Preview};
+use super::labels::Rank;
 use super::{Canvas, MapView, ground, things};
 use crate::editor::playback::Playback;
 use crate::editor::theme::{font, size};
@@ -44,25 +45,6 @@ pub fn haunts(playback: &Playback, map: MapIx) -> Vec<DVec2> {
         .chain(markers.map(Place::Marker))
         .filter_map(|place| run.simulation().world().locate(place, map));
     spots.filter(|spot| spot.map == map).map(|spot| spot.at).collect()
-}
-
-/// Whether an actor's name would be drawn over a name at `at`.
-pub(super) fn crowds(canvas: &Canvas<'_>, at: Pos2) -> bool {
-    let is_near = |other: DVec2| {
-        Rect::from_center_size(at, vec2(4.0 * size::ROW, size::ROW + size::GAP))
-            .contains(canvas.lens.to_screen(other))
-    };
-    match (canvas.live, canvas.source) {
-        (Some((playback, map)), _) => playback
-            .run()
-            .simulation()
-            .world()
-            .bodies()
-            .any(|(_, body)| body.spot.map == map && is_near(body.spot.at)),
-        (None, source) => {
-            source.is_some_and(|(_, map)| map.actors.iter().any(|actor| is_near(actor.at.0)))
-        }
-    }
 }
 
 impl MapView {
@@ -105,7 +87,7 @@ impl MapView {
         map: MapIx,
     ) {
         let (world, names) = (playback.run().simulation().world(), &playback.run().program().names);
-        let mut speakers = Vec::new();
+
         for (actor, body) in world.bodies().filter(|(_, body)| body.spot.map == map) {
             let id = &**names.actors.id(actor);
             let at = canvas.lens.to_screen(match &canvas.preview {
@@ -157,9 +139,8 @@ impl MapView {
                 .speech()
                 .map(ToString::to_string)
                 .or_else(|| body.animation().map(|clip| format!("({clip})")));
-            speakers.extend(words.map(|words| (at, words)));
+            words.into_iter().for_each(|words| canvas.labels.speech(at, words));
         }
-        bubbles(ui, view, canvas, speakers);
     }
 
     /// In play, all that is done to an actor is a command to the run, never an edit.
@@ -251,46 +232,8 @@ impl Figure<'_> {
         }
         if canvas.lens.is_close() || is_selected || is_hovered {
             let ink = if self.is_absent { colours.faint } else { colours.text };
-            painter.text(
-                at + vec2(0.0, radius + 4.0),
-                Align2::CENTER_TOP,
-                view.actor_name(self.id),
-                font::small(),
-                ink,
-            );
+            let rank = if is_selected || is_hovered { Rank::Selected } else { Rank::Actor };
+            canvas.labels.name(rank, at, self.id, ink);
         }
-    }
-}
-
-/// Each is raised above any that it would cover.
-fn bubbles(ui: &Ui, view: &View<'_>, canvas: &Canvas<'_>, speakers: Vec<(Pos2, String)>) {
-    let (colours, window) = (view.colours, canvas.lens.rect.shrink(2.0));
-    let mut placed: Vec<Rect> = Vec::new();
-    for (at, words) in speakers {
-        let text = widgets::fitted(ui, words, font::small(), colours.on_bubble, size::BUBBLE, 5);
-        let mouth = at - vec2(0.0, size::ACTOR + 3.0);
-        let mut rect = Align2::CENTER_BOTTOM
-            .anchor_size(mouth - vec2(0.0, size::GAP), text.size() + vec2(16.0, 10.0));
-        rect = rect.translate(vec2(
-            (window.left() - rect.left()).max(0.0) + (window.right() - rect.right()).min(0.0),
-            0.0,
-        ));
-        while let Some(other) = placed.iter().find(|other| other.intersects(rect)) {
-            rect = rect.translate(vec2(0.0, other.top() - rect.bottom() - 3.0));
-        }
-        let root = pos2(
-            rect.x_range().shrink(size::PADDING.min(rect.width() / 2.0)).clamp(at.x),
-            rect.bottom() - 1.0,
-        );
-        let tail = vec![root - vec2(5.0, 0.0), root + vec2(5.0, 0.0), mouth];
-        canvas.painter.rect_filled(rect.translate(vec2(0.0, 1.5)), size::RADIUS, colours.shadow);
-        canvas.painter.add(Shape::convex_polygon(tail, colours.bubble, Stroke::NONE));
-        canvas.painter.rect_filled(rect, size::RADIUS, colours.bubble);
-        let spoken = ui.interact(rect, ui.id().with(("bubble", placed.len())), Sense::hover());
-        spoken.widget_info(|| {
-            egui::WidgetInfo::labeled(egui::WidgetType::Label, true, format!("“{}”", text.text()))
-        });
-        canvas.painter.galley(rect.min + vec2(8.0, 5.0), text, colours.on_bubble);
-        placed.push(rect);
     }
 }

@@ -1,6 +1,6 @@
 //! What is placed on a map, as things to click, pick and drag.
 
-use egui::{Align2, Pos2, Rect, Response, Sense, Shape, Ui, Vec2, vec2};
+use egui::{Align2, Pos2, Rect, Response, Sense, Shape, Ui, Vec2};
 use egui_phosphor::regular as icons;
 use greenroom_model::definitions::{Map, Scene};
 use greenroom_model::schema::Shape as ValueShape;
@@ -10,6 +10,7 @@ use greenroom_world::geometry::{Segment, polygon_contains};
 
 use super::camera::direction;
 use super::dragging::Dragged;
+use super::labels::Rank;
 use super::{Canvas, MapView};
 use crate::editor::selection::Selection;
 use crate::editor::theme::{font, size};
@@ -120,16 +121,11 @@ impl MapView {
                 let glyph = if thing.kind == Kind::Door { icons::DOOR_OPEN } else { icons::FLAME };
                 canvas.painter.text(at, Align2::CENTER_CENTER, glyph, font::icon(), ink);
             }
-            if is_lit
-                || (thing.kind == Kind::Marker
-                    && canvas.lens.is_close()
-                    && !super::actors::crowds(canvas, at))
-            {
-                canvas.painter.text(
-                    at + vec2(0.0, size::ACTOR),
-                    Align2::CENTER_TOP,
-                    file.item_name(thing.id),
-                    font::small(),
+            if is_lit || (thing.kind == Kind::Marker && canvas.lens.is_close()) {
+                canvas.labels.name(
+                    if is_lit { Rank::Selected } else { Rank::Marker },
+                    at,
+                    thing.id,
                     ink,
                 );
             }

@@ -1,0 +1,120 @@
+//! Names and speech on a map, placed so that none covers another.
+
+use std::cell::RefCell;
+
+use egui::{Align2, Color32, Pos2, Rect, Sense, Shape, Stroke, Ui, Vec2, pos2, vec2};
+
+use super::Canvas;
+use crate::editor::theme::{font, size};
+use crate::editor::view::View;
+use crate::editor::widgets;
+
+/// More names than this in one view could not be read anyway.
+const MOST_NAMES: usize = 120;
+const MOST_BUBBLES: usize = 12;
+
+/// Who gets the room when two names want it, first to last.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Rank {
+    Selected,
+    Actor,
+    Marker,
+}
+
+struct Name {
+    rank: Rank,
+    at: Pos2,
+    id: String,
+    colour: Color32,
+}
+
+/// Gathered while the map is drawn, and painted over it at the end.
+#[derive(Default)]
+pub struct Labels {
+    names: RefCell<Vec<Name>>,
+    speech: RefCell<Vec<(Pos2, String)>>,
+}
+
+impl Labels {
+    /// `id` is an actor's, or an item's of this map.
+    pub fn name(&self, rank: Rank, at: Pos2, id: &str, colour: Color32) {
+        self.names.borrow_mut().push(Name { rank, at, id: id.to_owned(), colour });
+    }
+
+    pub fn speech(&self, at: Pos2, words: String) {
+        self.speech.borrow_mut().push((at, words));
+    }
+
+    pub(super) fn paint(&self, ui: &Ui, view: &View<'_>, canvas: &Canvas<'_>) {
+        let mut names = self.names.take();
+        names.sort_by_key(|name| name.rank);
+        if names.len() > MOST_NAMES {
+            names.retain(|name| name.rank == Rank::Selected);
+            names.truncate(MOST_NAMES);
+        }
+        let mut taken = Vec::new();
+        for (at, words) in self.speech.take().into_iter().take(MOST_BUBBLES) {
+            taken.push(bubble(ui, view, canvas, (at, words), &taken));
+        }
+        let figures = names.iter().filter(|name| name.rank != Rank::Marker);
+        taken.extend(
+            figures.map(|name| Rect::from_center_size(name.at, Vec2::splat(1.5 * size::ACTOR))),
+        );
+        for Name { rank, at, id, colour } in names {
+            let own = canvas.source.filter(|(file, _)| file.item_kind(&id).is_some());
+            let text = own.map_or_else(|| view.actor_name(&id), |(file, _)| file.item_name(&id));
+            let text = canvas.painter.layout_no_wrap(text, font::small(), colour);
+            let gap = size::ACTOR + 3.0;
+            let sides = [
+                (Align2::CENTER_TOP, vec2(0.0, gap)),
+                (Align2::LEFT_CENTER, vec2(gap + 4.0, 0.0)),
+                (Align2::RIGHT_CENTER, vec2(-gap - 4.0, 0.0)),
+                (Align2::CENTER_BOTTOM, vec2(0.0, -gap)),
+            ];
+            let places = sides.map(|(anchor, offset)| anchor.anchor_size(at + offset, text.size()));
+            let tried = if rank == Rank::Marker { &places[..1] } else { &places[..] };
+            let free =
+                tried.iter().find(|place| taken.iter().all(|other| !other.intersects(**place)));
+            if let Some(place) = free.or((rank == Rank::Selected).then_some(&places[0])) {
+                canvas.painter.galley(place.min, text, colour);
+                taken.push(*place);
+            }
+        }
+    }
+}
+
+/// It is raised above any that it would cover.
+fn bubble(
+    ui: &Ui,
+    view: &View<'_>,
+    canvas: &Canvas<'_>,
+    (at, words): (Pos2, String),
+    others: &[Rect],
+) -> Rect {
+    let (colours, window) = (view.colours, canvas.lens.rect.shrink(2.0));
+    let text = widgets::fitted(ui, words, font::small(), colours.on_bubble, size::BUBBLE, 5);
+    let mouth = at - vec2(0.0, size::ACTOR + 3.0);
+    let mut rect = Align2::CENTER_BOTTOM
+        .anchor_size(mouth - vec2(0.0, size::GAP), text.size() + vec2(16.0, 10.0));
+    rect = rect.translate(vec2(
+        (window.left() - rect.left()).max(0.0) + (window.right() - rect.right()).min(0.0),
+        0.0,
+    ));
+    while let Some(other) = others.iter().find(|other| other.intersects(rect)) {
+        rect = rect.translate(vec2(0.0, other.top() - rect.bottom() - 3.0));
+    }
+    let root = pos2(
+        rect.x_range().shrink(size::PADDING.min(rect.width() / 2.0)).clamp(at.x),
+        rect.bottom() - 1.0,
+    );
+    let tail = vec![root - vec2(5.0, 0.0), root + vec2(5.0, 0.0), mouth];
+    canvas.painter.rect_filled(rect.translate(vec2(0.0, 1.5)), size::RADIUS, colours.shadow);
+    canvas.painter.add(Shape::convex_polygon(tail, colours.bubble, Stroke::NONE));
+    canvas.painter.rect_filled(rect, size::RADIUS, colours.bubble);
+    let spoken = ui.interact(rect, ui.id().with(("bubble", others.len())), Sense::hover());
+    spoken.widget_info(|| {
+        egui::WidgetInfo::labeled(egui::WidgetType::Label, true, format!("“{}”", text.text()))
+    });
+    canvas.painter.galley(rect.min + vec2(8.0, 5.0), text, colours.on_bubble);
+    rect
+}
