@@ -9,10 +9,10 @@ use greenroom_model::units::EXTENT;
 use serde::{Deserialize, Serialize};
 
 use crate::handles::{ActorIx, QuestIx, SceneIx};
-use crate::program::{Expression, Who};
+use crate::program::{Expression, Who, Words};
 use crate::stage::{Answer, FAR, Place, Query};
 use crate::state::{Cast, Instance, InstanceKey, Run, RunKey, Standing, State};
-use crate::{Datum, Dice, Program, Stage};
+use crate::{Datum, Dice, Pair, Program, Stage};
 
 /// Something that could not be done or answered. It becomes an `error` event, and play goes on.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -48,12 +48,14 @@ impl std::error::Error for Mishap {}
 pub(crate) struct Context {
     pub cast: Option<Cast>,
     pub instance: Option<InstanceKey>,
+    /// The actors of the event that a story is answering.
+    pub pair: Option<Pair>,
     pub dice: Dice,
 }
 
 impl Context {
     pub fn outside(dice: Dice) -> Self {
-        Self { cast: None, instance: None, dice }
+        Self { cast: None, instance: None, pair: None, dice }
     }
 }
 
@@ -74,7 +76,8 @@ impl<'a> Reader<'a> {
             Who::Alias(alias) => {
                 *self.state.instances.get(&context.instance?)?.aliases.get(alias)?
             }
-            Who::Initiator | Who::Target => None,
+            Who::Initiator => Some(context.pair?.initiator),
+            Who::Target => Some(context.pair?.target),
         }
     }
 
@@ -123,6 +126,17 @@ impl<'a> Reader<'a> {
             }
             Expression::Broken(mishap) => return Err(mishap.clone()),
         })
+    }
+
+    /// The text of a line, with its variables as they are now.
+    pub fn fill_in(self, words: &[Words]) -> Arc<str> {
+        let part = |words: &Words| match words {
+            Words::Text(text) => text.to_string(),
+            Words::Variable(variable) => {
+                self.state.variables[*variable].plain(self.program).to_string()
+            }
+        };
+        words.iter().map(part).collect::<String>().into()
     }
 
     fn number(self, expression: &Expression, context: &Context) -> Result<f64, Mishap> {

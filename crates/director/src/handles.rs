@@ -36,10 +36,11 @@ handles!(
     SceneIx,
     QuestIx,
     CutsceneIx,
+    StoryIx,
     VariableIx
 );
-// Within one scene or quest.
-handles!(RoleIx, AliasIx, PhaseIx, ActionIx);
+// Within one scene, quest or story.
+handles!(RoleIx, AliasIx, PhaseIx, ActionIx, NodeIx);
 
 /// The ids of one kind of thing, each with its handle.
 #[derive(Clone, Debug)]
@@ -70,6 +71,12 @@ impl<H: From<usize> + Into<usize>> Directory<H> {
     }
 }
 
+impl<H> Default for Directory<H> {
+    fn default() -> Self {
+        Self { ids: IndexSet::new(), handle: PhantomData }
+    }
+}
+
 impl<H, T: Into<Arc<str>>> FromIterator<T> for Directory<H> {
     fn from_iter<I: IntoIterator<Item = T>>(ids: I) -> Self {
         Self { ids: ids.into_iter().map(Into::into).collect(), handle: PhantomData }
@@ -88,6 +95,7 @@ pub struct Names {
     pub scenes: Directory<SceneIx>,
     pub quests: Directory<QuestIx>,
     pub cutscenes: Directory<CutsceneIx>,
+    pub stories: Directory<StoryIx>,
     pub variables: Directory<VariableIx>,
 }
 
@@ -105,6 +113,7 @@ impl Names {
             scenes: Directory::of(project, Kind::File(FileKind::Scene)),
             quests: Directory::of(project, Kind::File(FileKind::Quest)),
             cutscenes: Directory::of(project, Kind::File(FileKind::Cutscene)),
+            stories: Directory::of(project, Kind::File(FileKind::Story)),
             variables: variables.map(|id| id.as_str()).collect(),
         }
     }

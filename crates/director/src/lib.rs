@@ -3,6 +3,7 @@
 //!
 //! This crate is internal to greenroom, and its interface may change in any release.
 
+mod bark;
 mod datum;
 mod evaluate;
 pub mod handles;
@@ -12,13 +13,17 @@ mod report;
 mod save;
 pub mod stage;
 mod state;
+mod story;
 mod trace;
 mod turn;
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use greenroom_model::definitions::StoryEvent;
 use greenroom_model::units::Ticks;
 
+pub use bark::{Bark, Comment, CommentKind};
 pub use datum::{Datum, Plain};
 pub use evaluate::Mishap;
 pub use program::Program;
@@ -27,11 +32,12 @@ pub use report::{ActionStatus, Casting, SceneReport};
 pub use save::{RestoreError, Saved};
 pub use stage::Stage;
 pub use state::{Outcome, Pause, PhaseStatus, Standing};
-pub use trace::{Entry, Event, Reason};
+pub use story::{Pair, StoryPath, Verdict};
+pub use trace::{Entry, Event, Reason, Sense};
 
 use evaluate::{Context, Reader};
-use handles::{MapIx, VariableIx};
-use program::{Expression, Instruction};
+use handles::{MapIx, StoryIx, VariableIx};
+use program::{Expression, Instruction, Subject};
 use state::State;
 use turn::Turn;
 
@@ -85,6 +91,33 @@ impl Director {
         trace: &mut Vec<Entry>,
     ) {
         self.turn(stage, trace).command(block);
+    }
+
+    /// Walks an event through the stories, and starts the quests that answer it.
+    pub fn send(
+        &mut self,
+        event: StoryEvent,
+        pair: Pair,
+        stage: &mut dyn Stage,
+        trace: &mut Vec<Entry>,
+    ) {
+        self.turn(stage, trace).send(event, pair);
+    }
+
+    /// Whether `complex_scene` is on, under which a stage should send no events of its own.
+    pub fn is_complex_scene(&self) -> bool {
+        self.state.story.is_complex_scene
+    }
+
+    /// What the last event of its kind did in a story. It tried no node if an earlier story had
+    /// used it up.
+    pub fn story_path(&self, story: StoryIx) -> Option<&StoryPath> {
+        self.state.story.paths.get(&story).map(|path| &**path)
+    }
+
+    /// What has changed since this was last called.
+    pub fn take_changes(&mut self) -> BTreeSet<Subject> {
+        std::mem::take(&mut self.state.changes)
     }
 
     /// Takes every scene as far as it can go at this tick.

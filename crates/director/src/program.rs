@@ -4,18 +4,22 @@ mod code;
 mod lines;
 mod quest;
 mod scene;
+mod story;
+
+use std::collections::BTreeMap;
 
 use greenroom_model::definitions::{self, Manifest, Settings};
 use greenroom_model::ids::{self, SceneId};
 use greenroom_model::{FileKind, FilePath, Kind, Project, ProjectFile, Scope, did_you_mean};
 use typed_index_collections::TiVec;
 
-use crate::Datum;
-use crate::handles::{ActorIx, Names, QuestIx, SceneIx, VariableIx};
-pub use code::{Condition, Expression, Instruction, Linker, Who};
+use crate::handles::{ActorIx, CharacterIx, Names, QuestIx, SceneIx, StoryIx, VariableIx};
+use crate::{Comment, Datum};
+pub use code::{Condition, Expression, Instruction, Linker, Subject, Who};
 pub(crate) use lines::{Line, Speech, Words};
 pub(crate) use quest::Quest;
 pub(crate) use scene::{ActionKind, Role, Scene};
+pub(crate) use story::{Choice, NodeKind, Story};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Options {
@@ -44,6 +48,8 @@ pub struct Program {
     pub(crate) variables: TiVec<VariableIx, Datum>,
     pub(crate) scenes: TiVec<SceneIx, Scene>,
     pub(crate) quests: TiVec<QuestIx, Quest>,
+    pub(crate) stories: TiVec<StoryIx, Story>,
+    pub(crate) barks: BTreeMap<(CharacterIx, Comment), Speech>,
 }
 
 impl Program {
@@ -68,6 +74,8 @@ impl Program {
             // Code may name the phases of any scene, so all are outlined before one is linked.
             scenes: project.files_of(FileKind::Scene).map(Scene::outline).collect(),
             quests: TiVec::new(),
+            stories: TiVec::new(),
+            barks: BTreeMap::new(),
             names: names.clone(),
         };
         let linker = |file| Linker::of_file(&program, project, file);
@@ -76,6 +84,14 @@ impl Program {
             scenes.map(|(file, outline)| outline.link(&linker(file), language)).collect();
         let mut quests: TiVec<_, _> =
             project.files_of(FileKind::Quest).map(|file| Quest::link(&linker(file))).collect();
+        let stories =
+            project.files_of(FileKind::Story).map(|file| Story::link(&linker(file))).collect();
+        let mut barks = BTreeMap::new();
+        for (character, file) in project.files_of(FileKind::Character).enumerate() {
+            for (comment, speech) in lines::barks(&linker(file), language) {
+                barks.insert((character.into(), comment), speech);
+            }
+        }
         for (index, scene) in scenes.iter_enumerated() {
             if let Some(quest) = scene.quest.filter(|_| scene.begin_on_quest_start) {
                 let quest: &mut Quest = &mut quests[quest];
@@ -85,7 +101,7 @@ impl Program {
         if let Some(scene) = preview {
             program.stand_ins = cast_stand_ins(&mut scenes[scene], &mut quests, &mut names);
         }
-        Ok(Self { names, scenes, quests, ..program })
+        Ok(Self { names, scenes, quests, stories, barks, ..program })
     }
 
     /// The actors who play a scene when no event chooses them.

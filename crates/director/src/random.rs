@@ -16,7 +16,7 @@ fn fraction(bits: u64) -> f64 {
 
 /// One occasion for chance. Looking at it does not change it, and what is derived from it for
 /// one owner says nothing about what is derived for another.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(transparent)]
 pub struct Dice(u64);
 
@@ -43,6 +43,11 @@ impl Dice {
     /// From 0 up to, but not including, 1.
     pub fn fraction(self) -> f64 {
         fraction(self.0)
+    }
+
+    /// Any one of `options`.
+    pub fn pick<T>(self, options: &[T]) -> Option<&T> {
+        options.get((self.fraction() * options.len() as f64) as usize)
     }
 
     pub fn stream(self) -> Stream {

@@ -8,7 +8,7 @@ use greenroom_model::units::Ticks;
 use crate::handles::{ActorIx, SceneIx};
 use crate::stage::{Obstacle, Remaining, Status};
 use crate::state::{Active, Outcome, PhaseStatus, Run, Standing, Step};
-use crate::{Director, Program, Stage};
+use crate::{Director, Pair, Program, Stage};
 
 /// The present or last run of a scene.
 #[derive(Clone, Copy)]
@@ -62,6 +62,11 @@ impl Director {
 impl<'a> SceneReport<'a> {
     pub fn standing(&self) -> Standing {
         self.run.standing
+    }
+
+    /// The two who must come together before its first phase, while it is in phase 0.
+    pub fn gathering(&self) -> Option<Pair> {
+        self.run.meeting.gathering
     }
 
     /// The id of the phase that it is in.

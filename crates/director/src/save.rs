@@ -10,11 +10,13 @@ use typed_index_collections::TiVec;
 
 use crate::handles::{ActorIx, AliasIx, Directory, Names, SceneIx};
 use crate::program::{ActionKind, Scene};
+use crate::stage::Ticket;
 use crate::state::{
-    Active, Instance, InstanceKey, Outcome, Pause, PhaseStatus, Position, QuestStory, Run, RunKey,
-    Slot, Standing, State, Step, Tally, Work,
+    Active, Instance, InstanceKey, Meeting, Outcome, Pause, PhaseStatus, Position, QuestStory, Run,
+    RunKey, Slot, Standing, State, Step, Tally, Work,
 };
-use crate::{Datum, Dice, Director, Mishap, Plain, Program, Stream};
+use crate::story::{NodeMemory, StoryState};
+use crate::{Datum, Dice, Director, Mishap, Pair, Plain, Program, Stream};
 
 type Id = Arc<str>;
 
@@ -27,7 +29,16 @@ pub struct Saved {
     instances: Vec<SavedInstance>,
     /// Those that have ended, and then the others, oldest first.
     runs: Vec<SavedRun>,
+    story: SavedStory,
     reported: BTreeSet<Mishap>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+struct SavedStory {
+    is_complex_scene: bool,
+    /// Each with the ids of its story and its node.
+    nodes: Vec<(Id, Id, NodeMemory)>,
+    events_sent: BTreeMap<Id, u64>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -35,6 +46,7 @@ struct SavedInstance {
     quest: Id,
     slot: Slot,
     aliases: BTreeMap<Id, Id>,
+    conversation: Option<Pair<Id>>,
     story: QuestStory,
 }
 
@@ -48,6 +60,8 @@ struct SavedRun {
     phases: BTreeMap<Id, PhaseStatus>,
     outcomes: BTreeMap<Id, Outcome>,
     active: Vec<SavedActive>,
+    gathering: Option<Pair<Id>>,
+    meeting_tickets: Vec<Ticket>,
     left_on: Option<Id>,
     tally: Tally,
 }
@@ -83,6 +97,7 @@ impl Director {
                 &instance.aliases.raw,
                 names,
             ),
+            conversation: instance.conversation.map(|pair| save_pair(pair, names)),
             story: instance.story.clone(),
         });
         let ended = state.runs.keys().filter(|key| !state.live.contains(key));
@@ -96,6 +111,7 @@ impl Director {
                 .chain(&state.live)
                 .map(|key| SavedRun::of(*key, &state.runs[key], program))
                 .collect(),
+            story: SavedStory::of(&state.story, program),
             reported: state.reported.clone(),
         }
     }
@@ -108,6 +124,7 @@ impl Director {
             now: saved.now,
             dice: saved.dice,
             stream: saved.stream,
+            story: saved.story.restore(&program),
             reported: saved.reported.clone(),
             ..State::new(&program, 0)
         };
@@ -132,7 +149,11 @@ impl Director {
             if instance.story.number > 0 {
                 state.opening_quests.retain(|opening| *opening != quest);
             }
-            let restored = Instance { aliases, story: instance.story.clone() };
+            let restored = Instance {
+                aliases,
+                conversation: restore_pair(instance.conversation.as_ref(), names)?,
+                story: instance.story.clone(),
+            };
             state.instances.insert(InstanceKey { quest, slot: instance.slot }, restored);
         }
         for saved_run in &saved.runs {
@@ -170,6 +191,57 @@ fn restore_cast<'a, K>(
     parts.map(|part| saved.get(part).map(|actor| find(&names.actors, actor)).transpose()).collect()
 }
 
+fn save_pair(pair: Pair, names: &Names) -> Pair<Id> {
+    let [initiator, target] = pair.both().map(|actor| names.actors.id(actor).clone());
+    Pair { initiator, target }
+}
+
+fn restore_pair(saved: Option<&Pair<Id>>, names: &Names) -> Restored<Option<Pair>> {
+    let Some(Pair { initiator, target }) = saved else { return Ok(None) };
+    Ok(Some(Pair {
+        initiator: find(&names.actors, initiator)?,
+        target: find(&names.actors, target)?,
+    }))
+}
+
+impl SavedStory {
+    fn of(story: &StoryState, program: &Program) -> Self {
+        let names = &program.names;
+        let nodes = story.nodes.iter().map(|(&(story, node), memory)| {
+            let node = program.stories[story].node_ids.id(node);
+            (names.stories.id(story).clone(), node.clone(), *memory)
+        });
+        let sent = story
+            .events_sent
+            .iter()
+            .map(|(actor, count)| (names.actors.id(*actor).clone(), *count));
+        Self {
+            is_complex_scene: story.is_complex_scene,
+            nodes: nodes.collect(),
+            events_sent: sent.collect(),
+        }
+    }
+
+    /// Nothing depends on what is remembered of a node or an actor that is gone.
+    fn restore(&self, program: &Program) -> StoryState {
+        let names = &program.names;
+        let nodes = self.nodes.iter().filter_map(|(story, node, memory)| {
+            let story = names.stories.find(story)?;
+            Some(((story, program.stories[story].node_ids.find(node)?), *memory))
+        });
+        let sent = self
+            .events_sent
+            .iter()
+            .filter_map(|(id, count)| Some((names.actors.find(id)?, *count)));
+        StoryState {
+            is_complex_scene: self.is_complex_scene,
+            nodes: nodes.collect(),
+            events_sent: sent.collect(),
+            paths: BTreeMap::new(),
+        }
+    }
+}
+
 impl SavedRun {
     fn of(key: RunKey, run: &Run, program: &Program) -> Self {
         let (scene, names) = (&program.scenes[key.scene], &program.names);
@@ -201,6 +273,8 @@ impl SavedRun {
             phases: scene.phase_ids.iter().map(|(at, id)| (id.clone(), run.phases[at])).collect(),
             outcomes: outcomes.collect(),
             active: run.active.iter().map(save_active).collect(),
+            gathering: run.meeting.gathering.map(|pair| save_pair(pair, names)),
+            meeting_tickets: run.meeting.tickets.clone(),
             left_on: run.left_on.map(|map| names.maps.id(map).clone()),
             tally: run.tally,
         }
@@ -239,6 +313,10 @@ impl SavedRun {
                 .iter()
                 .map(|active| active.restore(scene))
                 .collect::<Restored<_>>()?,
+            meeting: Meeting {
+                gathering: restore_pair(self.gathering.as_ref(), names)?,
+                tickets: self.meeting_tickets.clone(),
+            },
             left_on: self.left_on.as_ref().map(|map| find(&names.maps, map)).transpose()?,
             tally: self.tally,
         })

@@ -35,6 +35,16 @@ pub trait Stage {
 
     /// Ends an order, done or not.
     fn release(&mut self, ticket: Ticket);
+
+    /// A scene has taken an actor, or with `None` has let it go.
+    fn engage(&mut self, _actor: ActorIx, _engagement: Option<Engagement>) {}
+}
+
+/// What a stage must know of an actor's role.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Engagement {
+    /// It keeps to its part, however alerted it is.
+    pub ignores_alerts: bool,
 }
 
 pub(crate) fn is_on(stage: &dyn Stage, actor: ActorIx, map: MapIx) -> bool {
@@ -98,6 +108,8 @@ pub enum Query {
     Fleeing(ActorIx),
     Tracking(ActorIx),
     Hour,
+    /// The game hours since the start.
+    HoursPassed,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -131,11 +143,35 @@ pub enum Directive {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Order {
-    Package { actor: ActorIx, package: Package },
-    Say { actor: ActorIx, text: Arc<str>, length: Ticks, audio: Option<Arc<str>>, gaze: Gaze },
-    Look { actor: ActorIx, gaze: Gaze },
-    Animate { actor: ActorIx, clip: Arc<str> },
-    Sound { audio: Arc<str>, at: Option<Place> },
+    Package {
+        actor: ActorIx,
+        package: Package,
+    },
+    Say {
+        actor: ActorIx,
+        text: Arc<str>,
+        length: Ticks,
+        audio: Option<Arc<str>>,
+        gaze: Gaze,
+    },
+    Look {
+        actor: ActorIx,
+        gaze: Gaze,
+    },
+    Animate {
+        actor: ActorIx,
+        clip: Arc<str>,
+    },
+    Sound {
+        audio: Arc<str>,
+        at: Option<Place>,
+    },
+    /// It walks up to the other or else stays as it is, unless a package or a command moves it.
+    Converse {
+        actor: ActorIx,
+        with: ActorIx,
+        approaches: bool,
+    },
 }
 
 /// Where an actor looks, and how.
@@ -188,6 +224,8 @@ pub enum Obstacle {
     /// An escort waits for whom it leads.
     WaitingFor(ActorIx),
     Fighting,
+    /// It looks into something, or runs from it.
+    Alerted,
     /// A later package of the same scene has the actor.
     OtherPackage,
 }

@@ -11,9 +11,10 @@ use typed_index_collections::{TiSlice, TiVec};
 use crate::handles::{
     ActionIx, ActorIx, AliasIx, MapIx, PhaseIx, QuestIx, RoleIx, SceneIx, VariableIx,
 };
-use crate::program::Scene;
+use crate::program::{Scene, Subject};
 use crate::stage::{self, Remaining, Ticket};
-use crate::{Datum, Dice, Entry, Event, Mishap, Program, Reason, Stage, Stream};
+use crate::story::StoryState;
+use crate::{Datum, Dice, Entry, Event, Mishap, Pair, Program, Reason, Stage, Stream};
 
 #[derive(Clone, Debug)]
 pub(crate) struct State {
@@ -30,6 +31,8 @@ pub(crate) struct State {
     /// The runs that wait or play, oldest first.
     pub live: Vec<RunKey>,
     pub holders: BTreeMap<ActorIx, RunKey>,
+    pub story: StoryState,
+    pub changes: BTreeSet<Subject>,
     pub reported: BTreeSet<Mishap>,
 }
 
@@ -47,6 +50,8 @@ pub(crate) struct InstanceKey {
 #[derive(Clone, Debug)]
 pub(crate) struct Instance {
     pub aliases: TiVec<AliasIx, Option<ActorIx>>,
+    /// The actors of the Dialogue event that started it.
+    pub conversation: Option<Pair>,
     pub story: QuestStory,
 }
 
@@ -77,9 +82,18 @@ pub(crate) struct Run {
     pub phases: TiVec<PhaseIx, PhaseStatus>,
     pub outcomes: TiVec<ActionIx, Option<Outcome>>,
     pub active: Vec<Active>,
+    pub meeting: Meeting,
     /// The map on which the player left its actors behind.
     pub left_on: Option<MapIx>,
     pub tally: Tally,
+}
+
+/// A run's hold on the two actors whose conversation it is.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Meeting {
+    /// The run is in phase 0, until these two are together.
+    pub gathering: Option<Pair>,
+    pub tickets: Vec<Ticket>,
 }
 
 /// The part of a run that names nothing in the project.
@@ -220,6 +234,8 @@ impl State {
             runs: BTreeMap::new(),
             live: Vec::new(),
             holders: BTreeMap::new(),
+            story: StoryState::default(),
+            changes: BTreeSet::new(),
             reported: BTreeSet::new(),
         }
     }
@@ -280,6 +296,7 @@ impl Run {
             phases: TiVec::new(),
             outcomes: TiVec::new(),
             active: Vec::new(),
+            meeting: Meeting::default(),
             left_on: None,
             tally: Tally {
                 instance,

@@ -2,11 +2,12 @@
 
 use std::sync::Arc;
 
-use greenroom_model::definitions::Emotion;
+use greenroom_model::definitions::{Emotion, StoryEvent};
+use greenroom_model::language::{AlertLevel, Awareness};
 use greenroom_model::units::{Seconds, Ticks};
 use serde::{Deserialize, Serialize};
 
-use crate::Plain;
+use crate::{CommentKind, Plain};
 
 type Id = Arc<str>;
 
@@ -23,6 +24,16 @@ pub struct Entry {
 
 fn in_seconds<S: serde::Serializer>(at: &Ticks, serializer: S) -> Result<S::Ok, S::Error> {
     at.seconds().serialize(serializer)
+}
+
+fn in_lower_case<S: serde::Serializer>(
+    event: &StoryEvent,
+    serializer: S,
+) -> Result<S::Ok, S::Error> {
+    serializer.serialize_str(match event {
+        StoryEvent::Hello => "hello",
+        StoryEvent::Dialogue => "dialogue",
+    })
 }
 
 /// Fields that serde skips explain an event to a person, and are no part of the contract.
@@ -92,6 +103,38 @@ pub enum Event {
         scene: Id,
         actor: Id,
     },
+    Awareness {
+        actor: Id,
+        target: Id,
+        state: Awareness,
+        score: f64,
+    },
+    Alert {
+        actor: Id,
+        level: AlertLevel,
+    },
+    Decoy {
+        actor: Id,
+        sense: Sense,
+    },
+    Comment {
+        actor: Id,
+        kind: CommentKind,
+        again: bool,
+        text: Arc<str>,
+    },
+    Social {
+        #[serde(serialize_with = "in_lower_case")]
+        kind: StoryEvent,
+        initiator: Id,
+        target: Id,
+    },
+    Shrunk {
+        actor: Id,
+    },
+    Unshrunk {
+        actor: Id,
+    },
     Signal {
         name: Arc<str>,
         values: Vec<Plain>,
@@ -102,6 +145,16 @@ pub enum Event {
     Error {
         message: String,
     },
+}
+
+/// How an actor came to know of a can.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Sense {
+    Heard,
+    Seen,
+    Found,
+    Hit,
 }
 
 /// Why a scene paused or ended.

@@ -4,18 +4,22 @@
 mod actions;
 mod fragments;
 mod interruptions;
+mod meetings;
 mod phases;
 mod quests;
 mod scenes;
 mod speech;
+mod story;
 
 use std::collections::BTreeMap;
 
+use greenroom_model::definitions::StoryEvent;
+
 use crate::evaluate::{Context, Reader};
 use crate::handles::{PhaseIx, QuestIx, SceneIx};
-use crate::program::{Condition, Instruction, Scene};
+use crate::program::{Condition, Instruction, Scene, Subject};
 use crate::state::{InstanceKey, Run, RunKey, State};
-use crate::{Entry, Event, Mishap, Program, Stage};
+use crate::{Entry, Event, Mishap, Pair, Program, Stage};
 
 /// How often one request is carried out in one call before it counts as endless.
 const PATIENCE: u32 = 1000;
@@ -29,6 +33,7 @@ enum Request {
     StartQuest(QuestIx),
     StopQuest(QuestIx),
     SetStage(QuestIx, u32),
+    Send(StoryEvent, Pair),
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -92,6 +97,11 @@ impl<'a> Turn<'a> {
         self.carry_out_requests();
     }
 
+    pub fn send(&mut self, event: StoryEvent, pair: Pair) {
+        self.request(Request::Send(event, pair), "story", None);
+        self.carry_out_requests();
+    }
+
     pub fn settle(&mut self) {
         self.start_opening_quests();
         loop {
@@ -135,6 +145,7 @@ impl<'a> Turn<'a> {
                 Request::StartQuest(quest) => self.start_quest(quest),
                 Request::StopQuest(quest) => self.stop_quest(quest, inside),
                 Request::SetStage(quest, stage) => self.set_stage(quest, stage, inside),
+                Request::Send(event, pair) => self.walk_stories(event, pair),
             };
             if let Err(mishap) = outcome {
                 self.fail(&mishap.during(name), inside);
@@ -167,13 +178,17 @@ impl<'a> Turn<'a> {
         Context {
             cast: Some(run.cast.clone()),
             instance: self.instance_of(key),
-            dice: run.tally.dice,
+            ..Context::outside(run.tally.dice)
         }
     }
 
-    /// A condition that cannot be answered is false.
     fn holds(&mut self, condition: &Condition, key: RunKey) -> bool {
-        let value = self.reader().value(&condition.expression, &self.context(key));
+        self.holds_in(condition, &self.context(key))
+    }
+
+    /// A condition that cannot be answered is false.
+    fn holds_in(&mut self, condition: &Condition, context: &Context) -> bool {
+        let value = self.reader().value(&condition.expression, context);
         value
             .map_err(|mishap| self.state.report_once(mishap, self.trace))
             .is_ok_and(|value| value.is_true())
@@ -190,6 +205,7 @@ impl<'a> Turn<'a> {
 
     /// Emits an event about a run, made from the id of its scene.
     fn announce(&mut self, key: RunKey, event: impl FnOnce(std::sync::Arc<str>) -> Event) {
+        self.state.changes.insert(Subject::Scene(key.scene));
         self.emit(event(self.program.names.scenes.id(key.scene).clone()), self.instance_of(key));
     }
 

@@ -8,7 +8,7 @@ use greenroom_model::language::{Command, Meaning, Operator, Question, Statement,
 use greenroom_model::{FileKind, Kind, Project, ProjectFile, Scope, Symbol, text};
 
 use super::Program;
-use crate::handles::{ActorIx, AliasIx, MarkerIx, RoleIx, VariableIx};
+use crate::handles::{ActorIx, AliasIx, MarkerIx, QuestIx, RoleIx, SceneIx, VariableIx};
 use crate::stage::{Package, Place, Posture};
 use crate::{Datum, Dice, Mishap};
 
@@ -38,6 +38,35 @@ pub enum Expression {
     },
     /// Code with a fault, or a name in a file that cannot be played.
     Broken(Mishap),
+}
+
+/// Something of the director's that a condition can depend on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Subject {
+    Variable(VariableIx),
+    Quest(QuestIx),
+    Scene(SceneIx),
+}
+
+impl Expression {
+    /// The variables, quests and scenes that it names.
+    pub fn subjects(&self) -> Vec<Subject> {
+        match self {
+            Self::Variable(variable) => vec![Subject::Variable(*variable)],
+            Self::Constant(Datum::Quest(quest)) => vec![Subject::Quest(*quest)],
+            Self::Constant(
+                Datum::Scene(scene) | Datum::Phase(scene, _) | Datum::Action(scene, _),
+            ) => {
+                vec![Subject::Scene(*scene)]
+            }
+            Self::Not(inner) | Self::Negate(inner) | Self::Chance { percent: inner, .. } => {
+                inner.subjects()
+            }
+            Self::Binary(_, sides) => sides.iter().flat_map(Self::subjects).collect(),
+            Self::Ask(_, arguments) => arguments.iter().flat_map(Self::subjects).collect(),
+            Self::Constant(_) | Self::Who(_) | Self::Broken(_) => Vec::new(),
+        }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]

@@ -9,6 +9,7 @@ use greenroom_model::units::{Seconds, Ticks};
 use greenroom_model::{Content, FileKind};
 
 use super::{Condition, Linker};
+use crate::Comment;
 use crate::handles::VariableIx;
 
 #[derive(Clone, Copy)]
@@ -95,6 +96,20 @@ impl Speech {
         let from = |start: usize| self.lines.get(start).map(|line| start..line.end);
         std::iter::successors(from(0), move |previous| from(previous.end))
     }
+}
+
+/// The barks of the character whose file is being linked.
+pub(super) fn barks(linker: &Linker<'_>, language: Option<Language<'_>>) -> Vec<(Comment, Speech)> {
+    let character = linker.file.and_then(|file| file.sound_definition::<definitions::Character>());
+    let written = character.into_iter().flat_map(|character| &character.barks);
+    written
+        .filter_map(|(key, lines)| {
+            Some((
+                Comment::keyed(key.as_str())?,
+                Speech::link(lines.iter(), Emotion::Neutral, linker, language),
+            ))
+        })
+        .collect()
 }
 
 fn words(text: &str, linker: &Linker<'_>) -> Vec<Words> {

@@ -8,6 +8,7 @@ use greenroom_model::ids::ActorId;
 use typed_index_collections::TiVec;
 
 use super::{Instruction, Linker};
+use crate::Pair;
 use crate::handles::{ActorIx, AliasIx, SceneIx};
 
 #[derive(Debug, Default)]
@@ -25,9 +26,20 @@ pub(crate) struct Quest {
 #[derive(Debug)]
 pub(crate) struct Alias {
     pub id: Arc<str>,
+    pub fill: Fill,
     /// Who fills it when no event does.
     pub usual: Option<ActorIx>,
     pub preview: Option<ActorIx>,
+}
+
+impl Alias {
+    pub fn filled(&self, event: Option<Pair>) -> Option<ActorIx> {
+        match (&self.fill, event) {
+            (Fill::Initiator, Some(pair)) => Some(pair.initiator),
+            (Fill::Target, Some(pair)) => Some(pair.target),
+            _ => self.usual,
+        }
+    }
 }
 
 impl Quest {
@@ -40,6 +52,7 @@ impl Quest {
         };
         let alias = |alias: &definitions::Alias| Alias {
             id: alias.id.as_str().into(),
+            fill: alias.fill.clone(),
             usual: if let Fill::Actor(id) = &alias.fill { actor(id) } else { None },
             preview: alias.preview.as_ref().and_then(actor),
         };

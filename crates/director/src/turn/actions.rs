@@ -5,7 +5,7 @@ use greenroom_model::units::{Metres, Ticks};
 use super::Turn;
 use crate::Mishap;
 use crate::handles::{ActionIx, ActorIx, PhaseIx};
-use crate::program::ActionKind;
+use crate::program::{ActionKind, Subject};
 use crate::stage::{Order, Place, Remaining, Status};
 use crate::state::{Active, Outcome, RunKey, Step, Work};
 
@@ -55,6 +55,7 @@ impl Turn<'_> {
         let Some(run) = self.state.runs.get_mut(&key) else { return };
         for active in run.active.extract_if(.., |active| chosen(active.action)) {
             run.outcomes[active.action] = Some(outcome);
+            self.state.changes.insert(Subject::Scene(key.scene));
             active.work.ticket.into_iter().for_each(|ticket| self.stage.release(ticket));
         }
     }
@@ -62,6 +63,7 @@ impl Turn<'_> {
     /// A line that is cut starts over, ahead of those that were queued behind it.
     pub(super) fn freeze_actions(&mut self, key: RunKey, frozen: bool) {
         let Some(run) = self.state.runs.get_mut(&key) else { return };
+        run.meeting.tickets.iter().for_each(|ticket| self.stage.hold(*ticket, frozen));
         for Active { work, .. } in &mut run.active {
             match (work.step, work.ticket) {
                 (Step::Speaking { .. }, Some(ticket)) if work.left > Ticks::ZERO => {

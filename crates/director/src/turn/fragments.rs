@@ -1,15 +1,16 @@
 //! Runs statements. Assignments and what concerns the world act at once; scene and quest
 //! commands wait for the end of the fragment.
 
+use greenroom_model::definitions::StoryEvent;
 use greenroom_model::language::Command;
 use greenroom_model::units::Degrees;
 
 use super::{Request, Turn};
 use crate::evaluate::Context;
 use crate::handles::ActorIx;
-use crate::program::Instruction;
+use crate::program::{Instruction, Subject};
 use crate::stage::{Directive, Place};
-use crate::{Datum, Event, Mishap};
+use crate::{Datum, Event, Mishap, Pair};
 
 impl Turn<'_> {
     /// A statement that fails is an `error` event, and the next one runs.
@@ -24,7 +25,13 @@ impl Turn<'_> {
     fn instruction(&mut self, instruction: &Instruction, context: &Context) -> Result<(), Mishap> {
         let value = |expression| self.reader().value(expression, context);
         match instruction {
-            Instruction::Assign(variable, new) => self.state.variables[*variable] = value(new)?,
+            Instruction::Assign(variable, new) => {
+                let new = value(new)?;
+                if new != self.state.variables[*variable] {
+                    self.state.variables[*variable] = new;
+                    self.state.changes.insert(Subject::Variable(*variable));
+                }
+            }
             Instruction::If(test, then, otherwise) => {
                 let branch = if value(test)?.is_true() { then } else { otherwise };
                 self.execute(branch, context);
@@ -61,9 +68,7 @@ impl Turn<'_> {
                 let request = Request::SetStage(quest, self.stage_numbered(quest, number)?);
                 self.request(request, command.signature().name, context.instance);
             }
-            (Command::Converse | Command::Greet | Command::ComplexScene, _) => {
-                return Err(Mishap::not_simulated("random conversations"));
-            }
+            (Command::ComplexScene, &[Datum::Flag(on)]) => self.state.story.is_complex_scene = on,
             (Command::PlayCutscene | Command::SkipCutscene, _) => {
                 return Err(Mishap::not_simulated("cutscenes"));
             }
@@ -101,6 +106,14 @@ fn request(command: Command, arguments: &[Datum]) -> Option<Request> {
         (Command::JumpTo, &[Datum::Phase(scene, phase)]) => Request::JumpTo(scene, phase),
         (Command::StartQuest, &[Datum::Quest(quest)]) => Request::StartQuest(quest),
         (Command::StopQuest, &[Datum::Quest(quest)]) => Request::StopQuest(quest),
+        (
+            Command::Converse | Command::Greet,
+            &[Datum::Place(Place::Actor(initiator)), Datum::Place(Place::Actor(target))],
+        ) => {
+            let event =
+                if command == Command::Greet { StoryEvent::Hello } else { StoryEvent::Dialogue };
+            Request::Send(event, Pair { initiator, target })
+        }
         _ => return None,
     })
 }

@@ -19,6 +19,12 @@ impl Turn<'_> {
         if self.run(key).standing != Standing::Playing {
             return false;
         }
+        if let Some(pair) = self.run(key).meeting.gathering {
+            if !self.has_gathered(pair) {
+                return false;
+            }
+            self.open_meeting(key);
+        }
         let position = self.run(key).position;
         match position {
             Position::Before(phase) => self.enter(key, phase, false),
@@ -128,6 +134,7 @@ impl Turn<'_> {
     }
 
     fn jump(&mut self, key: RunKey, target: PhaseIx) {
+        self.open_meeting(key);
         self.retire(key, Outcome::CutOff, |_| true);
         if let Some(phase) = self.run(key).phase() {
             self.announce_end(key, phase);

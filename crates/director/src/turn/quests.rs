@@ -1,49 +1,78 @@
 //! Starts and stops quests, and sets their stages.
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use greenroom_model::definitions::StoryEvent;
 
 use super::{Request, Turn};
 use crate::evaluate::Context;
 use crate::handles::QuestIx;
+use crate::program::Subject;
 use crate::state::{Instance, InstanceKey, QuestStory, Slot};
-use crate::{Event, Mishap, Reason};
+use crate::{Event, Mishap, Pair, Reason};
 
 impl Turn<'_> {
     /// Does nothing if the quest has no instance to spare.
     pub(super) fn start_quest(&mut self, quest: QuestIx) -> Result<(), Mishap> {
+        if let Some(key) = self.spare_instance(quest)? {
+            self.start_instance(key, None);
+        }
+        Ok(())
+    }
+
+    pub(super) fn spare_instance(&self, quest: QuestIx) -> Result<Option<InstanceKey>, Mishap> {
         let (definition, id) = (&self.program.quests[quest], self.program.names.quests.id(quest));
         if !definition.is_playable {
             return Err(Mishap::new(format!("the quest `{id}` has errors, so it cannot start")));
         }
         let mut keys =
             (0..definition.instances).map(|slot| InstanceKey { quest, slot: Slot(slot) });
-        let is_free =
-            |key: &InstanceKey| self.state.instances.get(key).is_none_or(|old| !old.story.running);
-        let Some(key) = keys.find(is_free) else { return Ok(()) };
+        Ok(keys.find(|key| self.state.instances.get(key).is_none_or(|old| !old.story.running)))
+    }
+
+    pub(super) fn start_instance(&mut self, key: InstanceKey, event: Option<(StoryEvent, Pair)>) {
+        let quest = key.quest;
         let starts =
             self.state.instances_of(quest).map(|(_, instance)| instance.story.number).max();
-        let mut instance = self.new_instance(quest, starts.unwrap_or(0) + 1);
+        let mut instance = self.new_instance(quest, starts.unwrap_or(0) + 1, event);
         // Stages that were set before its first start are kept; those of an earlier start are not.
         if let Some(old) = self.state.instances.remove(&key).filter(|old| old.story.number == 0) {
             (instance.story.stage, instance.story.stages_done) =
                 (old.story.stage, old.story.stages_done);
         }
         self.state.instances.insert(key, instance);
-        self.emit(Event::QuestStarted { quest: id.clone() }, Some(key));
-        for &scene in &definition.opening_scenes {
+        self.proclaim(key, |quest| Event::QuestStarted { quest });
+        for &scene in &self.program.quests[quest].opening_scenes {
             self.request(
                 Request::StartScene { scene, force: false },
                 "begin_on_quest_start",
                 Some(key),
             );
         }
-        Ok(())
     }
 
-    fn new_instance(&self, quest: QuestIx, number: u32) -> Instance {
+    /// Emits an event about an instance, made from the id of its quest.
+    fn proclaim(&mut self, key: InstanceKey, event: impl FnOnce(Arc<str>) -> Event) {
+        self.state.changes.insert(Subject::Quest(key.quest));
+        self.emit(event(self.program.names.quests.id(key.quest).clone()), Some(key));
+    }
+
+    fn new_instance(
+        &self,
+        quest: QuestIx,
+        number: u32,
+        event: Option<(StoryEvent, Pair)>,
+    ) -> Instance {
+        let pair = event.map(|(_, pair)| pair);
         let dice = self.state.dice.named("quest").named(self.program.names.quests.id(quest));
         Instance {
-            aliases: self.program.quests[quest].aliases.iter().map(|alias| alias.usual).collect(),
+            aliases: self.program.quests[quest]
+                .aliases
+                .iter()
+                .map(|alias| alias.filled(pair))
+                .collect(),
+            conversation: pair.filter(|_| matches!(event, Some((StoryEvent::Dialogue, _)))),
             story: QuestStory {
                 running: number > 0,
                 number,
@@ -76,10 +105,7 @@ impl Turn<'_> {
                     self.end(run, Reason::QuestStopped.into());
                 }
             }
-            self.emit(
-                Event::QuestStopped { quest: self.program.names.quests.id(quest).clone() },
-                Some(key),
-            );
+            self.proclaim(key, |quest| Event::QuestStopped { quest });
         }
         Ok(())
     }
@@ -101,8 +127,7 @@ impl Turn<'_> {
         stage: u32,
         inside: Option<InstanceKey>,
     ) -> Result<(), Mishap> {
-        let (on_set, id) =
-            (&self.program.quests[quest].stages[&stage], self.program.names.quests.id(quest));
+        let on_set = &self.program.quests[quest].stages[&stage];
         let mut keys = self.running_instances(quest, inside);
         if keys.is_empty() {
             keys.push(
@@ -112,12 +137,12 @@ impl Turn<'_> {
             );
         }
         for key in keys {
-            let unstarted = self.new_instance(quest, 0);
+            let unstarted = self.new_instance(quest, 0, None);
             let story = &mut self.state.instances.entry(key).or_insert(unstarted).story;
             story.stage = stage;
             story.stages_done.insert(stage);
-            let context = Context { cast: None, instance: Some(key), dice: story.stream.dice() };
-            self.emit(Event::Stage { quest: id.clone(), stage }, Some(key));
+            let context = Context { instance: Some(key), ..Context::outside(story.stream.dice()) };
+            self.proclaim(key, |quest| Event::Stage { quest, stage });
             self.execute(on_set, &context);
         }
         Ok(())

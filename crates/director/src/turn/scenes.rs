@@ -1,10 +1,12 @@
 //! How scenes get their actors, and give them back.
 
+use greenroom_model::definitions::Reaction;
 use typed_index_collections::TiVec;
 
 use super::{Request, Turn};
 use crate::evaluate::Context;
 use crate::handles::{ActorIx, RoleIx, SceneIx};
+use crate::stage::Engagement;
 use crate::state::{Cast, InstanceKey, Outcome, Pause, PhaseStatus, Run, RunKey, Slot, Standing};
 use crate::{Event, Mishap, Reason};
 
@@ -141,7 +143,16 @@ impl Turn<'_> {
             standing: Standing::Playing,
             ..Run::new(scene, run.cast.clone(), run.tally.instance, run.tally.stream)
         };
-        self.state.holders.extend(self.state.runs[&key].actors().map(|actor| (actor, key)));
+        for (role, actor) in scene.cast.iter().zip(self.state.runs[&key].cast.iter()) {
+            let Some(actor) = *actor else { continue };
+            self.state.holders.insert(actor, key);
+            let ignores_alerts = role.flags.on_alert == Reaction::Ignore;
+            self.stage.engage(actor, Some(Engagement { ignores_alerts }));
+        }
+        let instance = self.instance_of(key).filter(|_| scene.begin_on_quest_start);
+        if let Some(pair) = instance.and_then(|key| self.state.instances.get(&key)?.conversation) {
+            self.call_meeting(key, pair);
+        }
         self.announce(key, |scene| Event::SceneStarted { scene });
         self.execute(&scene.on_begin, &self.context(key));
     }
@@ -163,7 +174,11 @@ impl Turn<'_> {
         let (scene, had_begun) = (self.scene(key), self.run(key).standing.is_begun());
         self.retire(key, Outcome::CutOff, |_| true);
         self.state.live.retain(|live| *live != key);
-        self.state.holders.retain(|_, holder| *holder != key);
+        self.close_meeting(key);
+        for actor in self.state.runs[&key].actors().filter(|_| had_begun) {
+            self.state.holders.remove(&actor);
+            self.stage.engage(actor, None);
+        }
         let run = self.run_mut(key);
         if let Some(phase) = run.phase() {
             run.phases[phase] = PhaseStatus::Ended;

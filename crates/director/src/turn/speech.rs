@@ -1,14 +1,12 @@
 //! Says a dialogue's lines: one speaker at a time, with variants, follow-ups and repeats.
 
-use std::sync::Arc;
-
 use greenroom_model::units::{Seconds, Ticks};
 
 use super::Turn;
 use super::actions::Drive;
 use crate::Event;
 use crate::handles::ActorIx;
-use crate::program::{ActionKind, Line, Speech, Who, Words};
+use crate::program::{ActionKind, Line, Speech, Who};
 use crate::stage::{Gaze, Order};
 use crate::state::{Active, Outcome, RunKey, Step};
 
@@ -99,7 +97,7 @@ impl Turn<'_> {
         line: &Line,
         gaze: Gaze<Who>,
     ) -> Drive {
-        let text = self.fill_in(&line.words);
+        let text = self.reader().fill_in(&line.words);
         let length =
             line.length.unwrap_or_else(|| self.program.settings.speech.length_of(&text).ticks());
         let context = self.context(key);
@@ -121,15 +119,5 @@ impl Turn<'_> {
             emotion: line.emotion,
         });
         Drive::Changed
-    }
-
-    fn fill_in(&self, words: &[Words]) -> Arc<str> {
-        let part = |words: &Words| match words {
-            Words::Text(text) => text.to_string(),
-            Words::Variable(variable) => {
-                self.state.variables[*variable].plain(self.program).to_string()
-            }
-        };
-        words.iter().map(part).collect::<String>().into()
     }
 }

@@ -1,0 +1,112 @@
+//! What characters call out. A stage decides when; the words are the project's.
+
+use std::sync::Arc;
+
+use greenroom_model::units::Ticks;
+use serde::Serialize;
+
+use crate::evaluate::Context;
+use crate::handles::CharacterIx;
+use crate::program::Line;
+use crate::{Dice, Director, Entry, Stage};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum CommentKind {
+    Warning,
+    BaitHeard,
+    BaitSee,
+    BaitFound,
+    BaitHitted,
+    Growl,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Comment {
+    pub kind: CommentKind,
+    /// It is on its guard already, and says so in other words.
+    pub again: bool,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Bark {
+    pub text: Arc<str>,
+    pub length: Ticks,
+}
+
+impl Comment {
+    pub const WARNING: Self = Self::first(CommentKind::Warning);
+    pub const HEARD: Self = Self::first(CommentKind::BaitHeard);
+    pub const HEARD_AGAIN: Self = Self { again: true, ..Self::HEARD };
+    pub const SEEN: Self = Self::first(CommentKind::BaitSee);
+    pub const FOUND: Self = Self::first(CommentKind::BaitFound);
+    pub const HIT: Self = Self::first(CommentKind::BaitHitted);
+    pub const GROWL: Self = Self::first(CommentKind::Growl);
+
+    /// Each comment, its key in a character's `barks`, and what one with no such bark says.
+    const ALL: [(Self, &str, &str); 7] = [
+        (Self::WARNING, "warning", "Is someone there?"),
+        (Self::HEARD, "bait_heard", "I heard something."),
+        (Self::HEARD_AGAIN, "bait_heard_again", "There it is again."),
+        (Self::SEEN, "bait_see", "Somebody threw that!"),
+        (Self::FOUND, "bait_found", "A can. How did that get here?"),
+        (Self::HIT, "bait_hitted", "Ow! Show yourself!"),
+        (Self::GROWL, "growl", "Grrr."),
+    ];
+
+    const fn first(kind: CommentKind) -> Self {
+        Self { kind, again: false }
+    }
+
+    pub(crate) fn keyed(key: &str) -> Option<Self> {
+        Self::ALL.iter().find(|(_, own, _)| *own == key).map(|(comment, ..)| *comment)
+    }
+
+    fn built_in(self) -> &'static str {
+        Self::ALL.iter().find(|(comment, ..)| *comment == self).map_or("", |(.., text)| text)
+    }
+}
+
+impl Director {
+    /// Any of the character's barks for this comment whose condition holds, together with its
+    /// follow-ups; or else the built-in one.
+    pub fn bark(
+        &mut self,
+        character: Option<CharacterIx>,
+        comment: Comment,
+        dice: Dice,
+        stage: &dyn Stage,
+        trace: &mut Vec<Entry>,
+    ) -> Bark {
+        let (reader, context) = (self.reader(stage), Context::outside(dice));
+        let pace = &self.program.settings.speech;
+        let mut mishaps = Vec::new();
+        let mut permits = |line: &Line| {
+            line.when.as_ref().is_none_or(|when| {
+                let value = reader.value(&when.expression, &context);
+                value.map_err(|mishap| mishaps.push(mishap)).is_ok_and(|value| value.is_true())
+            })
+        };
+        let (mut texts, mut length) = (Vec::new(), Ticks::ZERO);
+        if let Some(speech) = character.and_then(|own| self.program.barks.get(&(own, comment))) {
+            let open: Vec<_> =
+                speech.variants().filter(|lines| permits(&speech.lines[lines.start])).collect();
+            let mut lines = dice.pick(&open).cloned().unwrap_or_default();
+            while let Some(line) = speech.lines[lines.clone()].first() {
+                if permits(line) {
+                    let text = texts.push_mut(reader.fill_in(&line.words));
+                    length += line.length.unwrap_or_else(|| pace.length_of(text).ticks());
+                    lines.start += 1;
+                } else {
+                    lines.start = line.end;
+                }
+            }
+        }
+        if texts.is_empty() {
+            texts.push(comment.built_in().into());
+            length = pace.length_of(comment.built_in()).ticks();
+        }
+        mishaps.into_iter().for_each(|mishap| self.report_once(mishap, trace));
+        Bark { text: texts.join(" ").into(), length }
+    }
+}

@@ -1,0 +1,133 @@
+//! Walks an event through the story trees, to the quests that answer it.
+
+use std::sync::Arc;
+
+use greenroom_model::definitions::{Pick, StoryEvent};
+
+use super::Turn;
+use crate::evaluate::Context;
+use crate::handles::{NodeIx, StoryIx};
+use crate::program::{Choice, NodeKind};
+use crate::stage::{Answer, Query};
+use crate::story::NodeMemory;
+use crate::{Dice, Event, Mishap, Pair, StoryPath, Verdict};
+
+/// Absorbs rounding, in hours.
+const ROUNDING: f64 = 1e-9;
+
+/// One event on its way through one story.
+struct Walk {
+    story: StoryIx,
+    event: StoryEvent,
+    dice: Dice,
+    path: StoryPath,
+    is_used_up: bool,
+}
+
+impl Turn<'_> {
+    pub(super) fn walk_stories(&mut self, event: StoryEvent, pair: Pair) -> Result<(), Mishap> {
+        if pair.initiator == pair.target {
+            return Err(Mishap::new("an actor cannot talk to itself"));
+        }
+        let program = self.program;
+        let [initiator, target] = pair.both().map(|actor| program.names.actors.id(actor).clone());
+        let sent = self.state.story.events_sent.entry(pair.initiator).or_default();
+        *sent += 1;
+        let dice = self.state.dice.named("event").named(&initiator).with(*sent);
+        self.emit(Event::Social { kind: event, initiator, target }, None);
+        let mut is_used_up = false;
+        for (story, tree) in program.stories.iter_enumerated() {
+            if tree.event == Some(event) {
+                let path = StoryPath { at: self.state.now, pair, tried: Vec::new() };
+                let dice = dice.named(program.names.stories.id(story));
+                let mut walk = Walk { story, event, dice, path, is_used_up };
+                self.choose(&tree.root, &mut walk);
+                self.state.story.paths.insert(story, Arc::new(walk.path));
+                is_used_up = walk.is_used_up;
+            }
+        }
+        Ok(())
+    }
+
+    fn memory(&mut self, walk: &Walk, node: NodeIx) -> &mut NodeMemory {
+        self.state.story.nodes.entry((walk.story, node)).or_default()
+    }
+
+    /// Says whether a node passed.
+    fn choose(&mut self, choice: &Choice, walk: &mut Walk) -> bool {
+        if walk.is_used_up {
+            return false;
+        }
+        let mut order = choice.among.clone();
+        if choice.pick != Pick::InOrder {
+            let nodes = &self.program.stories[walk.story].nodes;
+            order.sort_by_key(|node| walk.dice.and(nodes[*node].lot));
+        }
+        let is_shuffle = choice.pick == Pick::Shuffle;
+        let (used, fresh): (Vec<_>, Vec<_>) =
+            order.into_iter().partition(|node| is_shuffle && self.memory(walk, *node).is_used);
+        self.try_in_turn(&fresh, walk) || {
+            used.iter().for_each(|node| self.memory(walk, *node).is_used = false);
+            self.try_in_turn(&used, walk)
+        }
+    }
+
+    fn try_in_turn(&mut self, nodes: &[NodeIx], walk: &mut Walk) -> bool {
+        let mut any_passed = false;
+        for &node in nodes {
+            let verdict = self.try_node(node, walk);
+            if verdict == Verdict::Passed {
+                (self.memory(walk, node).is_used, any_passed) = (true, true);
+            }
+            let id = self.program.stories[walk.story].node_ids.id(node);
+            walk.path.tried.push((id.clone(), verdict));
+            if walk.is_used_up {
+                break;
+            }
+        }
+        any_passed
+    }
+
+    fn try_node(&mut self, node: NodeIx, walk: &mut Walk) -> Verdict {
+        let definition = &self.program.stories[walk.story].nodes[node];
+        let context = Context { pair: Some(walk.path.pair), ..Context::outside(walk.dice) };
+        if let Some(when) = definition.when.as_ref().filter(|when| !self.holds_in(when, &context)) {
+            return Verdict::Condition(when.source.clone());
+        }
+        let (quest, hours_until_reset, shares_event) = match definition.kind {
+            NodeKind::Branch(ref choice) if self.choose(choice, walk) => return Verdict::Passed,
+            NodeKind::Branch(_) => return Verdict::NoNodePassed,
+            NodeKind::Quest { quest: None, .. } => return Verdict::Broken,
+            NodeKind::Quest { quest: Some(quest), hours_until_reset, shares_event } => {
+                (quest, hours_until_reset, shares_event)
+            }
+        };
+        let key = match self.spare_instance(quest) {
+            Ok(Some(key)) => key,
+            Ok(None) => return Verdict::NoSpareInstance,
+            Err(mishap) => {
+                self.state.report_once(mishap, self.trace);
+                return Verdict::Broken;
+            }
+        };
+        if hours_until_reset > 0.0 {
+            let (now, started_at) = (self.hours_passed(), &mut self.memory(walk, node).started_at);
+            let hours_left = started_at.map_or(0.0, |then| hours_until_reset - (now - then));
+            if hours_left > ROUNDING {
+                return Verdict::NotReset { hours_left };
+            }
+            *started_at = Some(now);
+        }
+        self.start_instance(key, Some((walk.event, walk.path.pair)));
+        walk.is_used_up = !shares_event;
+        Verdict::Passed
+    }
+
+    /// For a stage that keeps no such count, the clock has run evenly since the start.
+    fn hours_passed(&self) -> f64 {
+        match self.stage.ask(&Query::HoursPassed) {
+            Ok(Answer::Number(hours)) => hours,
+            _ => self.state.now.seconds().0 * self.program.settings.clock.speed / 3600.0,
+        }
+    }
+}
