@@ -3,9 +3,10 @@
 use std::sync::Arc;
 
 use greenroom_director::stage::Obstacle;
-use greenroom_director::{Event, Program, Reason};
-use greenroom_model::definitions::Emotion;
+use greenroom_director::{Event, Program, Reason, Sense, Verdict};
+use greenroom_model::definitions::{Emotion, StoryEvent};
 use greenroom_model::document::Value;
+use greenroom_model::language::{AlertLevel, Awareness};
 use greenroom_model::{FileKind, Kind, Project, Symbol};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -15,6 +16,8 @@ pub enum Tone {
     Direction,
     /// A wait, a pause or an early end.
     Upset,
+    /// What actors notice, how alert they are, whom they meet, and their shrinking.
+    World,
     /// A signal or a print.
     Message,
     Error,
@@ -56,7 +59,18 @@ impl Narrator<'_> {
             let subject = Symbol::item(Kind::Phase, scene, id);
             (Tone::Direction, format!("Phase {}{rest}", name(&subject)), Some(subject))
         };
+        let actor_does =
+            |id: &str, rest: &str| about(Tone::World, Symbol::new(Kind::Actor, id), rest);
         let (tone, text, subject) = match event {
+            Event::Comment { actor, text, .. } => {
+                return Some(Narration {
+                    tone: Tone::Speech,
+                    speaker: Some(actor.clone()),
+                    emotion: Emotion::Neutral,
+                    text: text.to_string(),
+                    subject: Some(Symbol::new(Kind::Actor, actor.clone())),
+                });
+            }
             Event::Line { scene, action, actor, text, emotion, .. } => {
                 let (text, subject) =
                     (text.to_string(), Some(Symbol::item(Kind::Action, scene, action)));
@@ -97,6 +111,19 @@ impl Narrator<'_> {
             Event::QuestStarted { quest: id } => quest(id, "starts"),
             Event::QuestStopped { quest: id } => quest(id, "stops"),
             Event::Stage { quest: id, stage } => quest(id, &format!("reaches stage {stage}")),
+            Event::Awareness { actor, target, state, .. } => {
+                actor_does(actor, &format!("{} {}", perception(*state), self.actor(target)))
+            }
+            Event::Alert { actor, level } => actor_does(actor, mood(*level)),
+            Event::Decoy { actor, sense } => actor_does(actor, encounter(*sense)),
+            Event::Social { kind: StoryEvent::Hello, initiator, target } => {
+                actor_does(initiator, &format!("greets {}", self.actor(target)))
+            }
+            Event::Social { kind: StoryEvent::Dialogue, initiator, target } => {
+                actor_does(initiator, &format!("wants a word with {}", self.actor(target)))
+            }
+            Event::Shrunk { actor } => actor_does(actor, "is far away, and shrinks"),
+            Event::Unshrunk { actor } => actor_does(actor, "unshrinks"),
             Event::Signal { name, values } => {
                 let values: String = values.iter().map(|value| format!(", {value}")).collect();
                 (Tone::Message, format!("Signal {name}{values}"), None)
@@ -130,6 +157,20 @@ impl Narrator<'_> {
         }
     }
 
+    /// What became of a story node when an event came by.
+    pub fn verdict(self, verdict: &Verdict) -> String {
+        match verdict {
+            Verdict::Passed => "passed".to_owned(),
+            Verdict::Condition(condition) => format!("“{condition}” is false"),
+            Verdict::NoSpareInstance => "its quest has no instance to spare".to_owned(),
+            Verdict::NotReset { hours_left } => {
+                format!("it resets in {} game minutes", (hours_left * 60.0).ceil())
+            }
+            Verdict::NoNodePassed => "no node under it passed".to_owned(),
+            Verdict::Broken => "its quest is missing or has errors".to_owned(),
+        }
+    }
+
     /// Why an actor stands although it has somewhere to go.
     pub fn obstacle(self, obstacle: Obstacle, program: &Program) -> String {
         match obstacle {
@@ -138,8 +179,38 @@ impl Narrator<'_> {
                 format!("waiting for {}", self.actor(program.names.actors.id(actor)))
             }
             Obstacle::Fighting => "in a fight".to_owned(),
+            Obstacle::Alerted => "alerted".to_owned(),
             Obstacle::OtherPackage => "busy with another package".to_owned(),
         }
+    }
+}
+
+fn perception(state: Awareness) -> &'static str {
+    match state {
+        Awareness::Unaware => "forgets about",
+        Awareness::Noticed => "notices",
+        Awareness::Seen => "sees",
+        Awareness::Lost => "loses track of",
+    }
+}
+
+fn mood(level: AlertLevel) -> &'static str {
+    match level {
+        AlertLevel::Free => "is calm again",
+        AlertLevel::Disturb => "is disturbed",
+        AlertLevel::LightAlert => "is on light alert",
+        AlertLevel::Alert => "is on alert",
+        AlertLevel::UberAlert => "is on uber alert",
+        AlertLevel::Danger => "senses danger",
+    }
+}
+
+fn encounter(sense: Sense) -> &'static str {
+    match sense {
+        Sense::Heard => "hears a can",
+        Sense::Seen => "sees a can fly",
+        Sense::Found => "finds a can",
+        Sense::Hit => "is hit by a can",
     }
 }
 

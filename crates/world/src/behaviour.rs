@@ -1,10 +1,12 @@
-//! Who decides what an actor does, highest first: combat, a scene's package, an order, its routine.
+//! Who decides what an actor does, highest first: combat, an alert, a scene's package, an order,
+//! a conversation, its routine.
 
 use glam::DVec2;
 use greenroom_director::handles::ActorIx;
-use greenroom_director::stage::{Posture, Status};
-use greenroom_model::units::{Degrees, EXTENT};
+use greenroom_director::stage::{Place, Posture, Status};
+use greenroom_model::units::{Degrees, EXTENT, Ticks};
 
+use crate::alert;
 use crate::body::{Bidding, Driver, Mind};
 use crate::errand::{Pace, Walker};
 use crate::geometry::Segment;
@@ -15,7 +17,8 @@ impl World {
     /// Lets one tick pass.
     pub(crate) fn elapse(&mut self) {
         self.clock.tick();
-        self.bodies.keys().for_each(|actor| self.act(actor, Pace::OneTick));
+        self.now += Ticks::ONE;
+        self.each_unshrunk(|world, actor| world.act(actor, Pace::OneTick));
     }
 
     /// Lets an actor take in a new order or task, with no time passing.
@@ -24,9 +27,14 @@ impl World {
     }
 
     fn act(&mut self, actor: ActorIx, pace: Pace) {
-        let Some(body) = self.body_mut(actor).filter(|body| body.is_active()) else { return };
+        let now = self.now;
+        let Some(body) = self.body_mut(actor).filter(|body| body.is_active() && !body.is_shrunk())
+        else {
+            return;
+        };
         if pace == Pace::OneTick {
-            body.gait = Gait::Still;
+            (body.gait, body.came_from) = (Gait::Still, body.spot);
+            body.bark.take_if(|(_, until)| now >= *until);
         }
         let mut mind = std::mem::take(&mut body.mind);
         let mut walker = Walker { world: self, actor, pace };
@@ -38,7 +46,12 @@ impl World {
 
     /// An actor who stands turns to its opponent, the player who talks to it, or what its scene says.
     fn turn(&mut self, actor: ActorIx) {
-        let Some(body) = self.body(actor).filter(|body| body.gait == Gait::Still) else { return };
+        let Some(body) = self
+            .body(actor)
+            .filter(|body| body.gait == Gait::Still && body.mind.driver != Driver::Alert)
+        else {
+            return;
+        };
         let player = self.layout.program.player.filter(|_| self.talking == Some(actor));
         let other = self
             .opponent(actor)
@@ -55,21 +68,29 @@ impl World {
 fn decide(mind: &mut Mind, walker: &mut Walker<'_>) -> Driver {
     let (world, actor) = (&*walker.world, walker.actor);
     let victim =
-        world.fights.get(&actor).and_then(|victim| world.body(*victim)).map(|victim| victim.spot);
+        world.fights.victim(actor).and_then(|victim| world.body(victim)).map(|victim| victim.spot);
     // The player is free to run from an attack.
-    let stands_its_ground =
-        world.opponent(actor).is_some() && Some(actor) != world.layout.program.player;
+    let is_player = world.is_player(actor);
+    let stands_its_ground = world.opponent(actor).is_some() && !is_player;
     let is_talked_to = world.talking == Some(actor);
     if victim.is_some() || stands_its_ground {
         walker.assume(Posture::Standing);
-        victim.map(|victim| walker.approach(&mut mind.charge, victim, AT_AN_ACTOR, true));
+        victim.map(|victim| walker.approach(&mut mind.course, victim, AT_AN_ACTOR, true));
         return Driver::Combat;
+    }
+    if walker.body().ignores_alerts() || is_player {
+        mind.flight = None;
+    } else if alert::react(mind, walker) {
+        return Driver::Alert;
     }
     if let Some((errand, held)) = mind.package() {
         if !held {
             errand.pursue(walker);
         }
         return Driver::Scene;
+    }
+    if mind.order.is_none() && !is_talked_to && converse(mind, walker) {
+        return Driver::Conversation;
     }
     match (&mut mind.order, &mut mind.duty.errand) {
         (Some(Bidding::Go(errand)), _) => {
@@ -92,6 +113,26 @@ fn decide(mind: &mut Mind, walker: &mut Walker<'_>) -> Driver {
             Driver::Nothing
         }
     }
+}
+
+/// Walks up to someone, or stays with them. One who sits stays seated.
+fn converse(mind: &mut Mind, walker: &mut Walker<'_>) -> bool {
+    let own =
+        walker.body().sociability.approach.map(|approach| (approach.target, !approach.has_arrived));
+    let Some((other, approaches)) = mind.conversation().or(own) else { return false };
+    let Some(spot) = walker.locate(Place::Actor(other)) else { return false };
+    let settings = &walker.world.settings().social;
+    let reach = settings.trigger_distance.0.min(settings.greeting_distance.0);
+    let is_on_its_way = approaches
+        && walker.approach(&mut mind.course, spot, reach, false).is_some_and(|left| left > 0.0);
+    let body = walker.body_mut();
+    if is_on_its_way || body.posture != Posture::Sitting {
+        body.posture = Posture::Standing;
+    }
+    if !is_on_its_way && body.posture == Posture::Standing {
+        body.turn_toward(spot);
+    }
+    true
 }
 
 fn steer(walker: &mut Walker<'_>, heading: Degrees, run: bool) {

@@ -2,15 +2,19 @@
 
 use std::sync::Arc;
 
-use greenroom_director::handles::CharacterIx;
-use greenroom_director::stage::{Gaze, Obstacle, Posture, Status, Ticket};
+use greenroom_director::handles::{ActorIx, CharacterIx};
+use greenroom_director::stage::{Engagement, Gaze, Obstacle, Package, Posture, Status, Ticket};
 use greenroom_director::{Dice, Stream};
-use greenroom_model::units::Degrees;
+use greenroom_model::definitions::Emotion;
+use greenroom_model::units::{Degrees, Ticks};
 
+use crate::detection::Notice;
 use crate::errand::Errand;
 use crate::layout::{Pose, Spot};
 use crate::navigation::Course;
 use crate::routine::Duty;
+use crate::shrinking::Shrunk;
+use crate::{Alertness, Sociability};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Gait {
@@ -30,6 +34,15 @@ pub struct Body {
     pub gait: Gait,
     pub posture: Posture,
     pub character: Option<CharacterIx>,
+    pub alertness: Alertness,
+    pub sociability: Sociability,
+    /// Where it was at the tick before.
+    pub(crate) came_from: Spot,
+    pub(crate) shrunk: Option<Shrunk>,
+    pub(crate) engagement: Option<Engagement>,
+    pub(crate) notices: Vec<Notice>,
+    /// What it calls out, and until when.
+    pub(crate) bark: Option<(Arc<str>, Ticks)>,
     /// Where it was placed or spawned.
     pub(crate) home: Pose,
     pub(crate) mind: Mind,
@@ -43,8 +56,10 @@ pub(crate) struct Mind {
     pub parts: Vec<Part>,
     pub order: Option<Bidding>,
     pub duty: Duty,
-    /// Its way to whom it attacks.
-    pub charge: Course,
+    /// A creature's, from what has startled it.
+    pub flight: Option<Box<Errand>>,
+    /// Its way to whom it attacks or would talk to, or to its interest.
+    pub course: Course,
     /// What moved it at the last tick.
     pub driver: Driver,
 }
@@ -54,8 +69,10 @@ pub(crate) enum Driver {
     #[default]
     Nothing,
     Combat,
+    Alert,
     Scene,
     Order,
+    Conversation,
     Routine,
 }
 
@@ -79,6 +96,7 @@ pub(crate) enum Deed {
     Say(Arc<str>, Gaze),
     Look(Gaze),
     Animate(Arc<str>),
+    Converse { with: ActorIx, approaches: bool },
 }
 
 impl Mind {
@@ -90,9 +108,18 @@ impl Mind {
         })
     }
 
+    /// With whom a scene has it converse, and whether it is to walk up to them now.
+    pub fn conversation(&self) -> Option<(ActorIx, bool)> {
+        self.parts.iter().rev().find_map(|part| match part.deed {
+            Deed::Converse { with, approaches } => Some((with, approaches && !part.held)),
+            _ => None,
+        })
+    }
+
     /// The package that moved it at the last tick.
     pub fn errand(&self) -> Option<&Errand> {
         match (self.driver, &self.order) {
+            (Driver::Alert, _) => self.flight.as_deref(),
             (Driver::Scene, _) => self.parts.iter().rev().find_map(|part| part.deed.errand()),
             (Driver::Order, Some(Bidding::Go(errand))) => Some(errand),
             (Driver::Routine, _) => self.duty.errand.as_ref(),
@@ -118,6 +145,13 @@ impl Body {
             gait: Gait::Still,
             posture: Posture::Standing,
             character,
+            alertness: Alertness::default(),
+            sociability: Sociability::default(),
+            came_from: home.spot,
+            shrunk: None,
+            engagement: None,
+            notices: Vec::new(),
+            bark: None,
             home,
             mind: Mind::default(),
             stream: dice.stream(),
@@ -129,12 +163,33 @@ impl Body {
         !self.dead && !self.disabled
     }
 
-    /// The line that it is saying.
+    /// Whether it is far from the player, and runs no AI.
+    pub fn is_shrunk(&self) -> bool {
+        self.shrunk.is_some()
+    }
+
+    /// Whether it is in a scene, or one holds it for a conversation.
+    pub(crate) fn has_a_part(&self) -> bool {
+        self.engagement.is_some() || !self.mind.parts.is_empty()
+    }
+
+    pub(crate) fn ignores_alerts(&self) -> bool {
+        self.engagement.is_some_and(|engagement| engagement.ignores_alerts)
+    }
+
+    pub fn is_fleeing(&self) -> bool {
+        let flees = |errand: &Errand| {
+            matches!(errand.package, Package::Flee { .. }) && errand.status != Status::Done
+        };
+        self.is_active() && !self.is_shrunk() && self.mind.errand().is_some_and(flees)
+    }
+
+    /// The line that it is saying, or else what it calls out.
     pub fn speech(&self) -> Option<&Arc<str>> {
-        self.mind
-            .parts
-            .iter()
-            .find_map(|part| if let Deed::Say(text, _) = &part.deed { Some(text) } else { None })
+        let mut parts = self.mind.parts.iter();
+        let line = parts
+            .find_map(|part| if let Deed::Say(text, _) = &part.deed { Some(text) } else { None });
+        line.or(self.bark.as_ref().map(|(text, _)| text))
     }
 
     /// The clip that it plays.
@@ -144,8 +199,11 @@ impl Body {
             .find_map(|part| if let Deed::Animate(clip) = &part.deed { Some(clip) } else { None })
     }
 
-    /// The latest of its scene's looks that has something to look at.
+    /// What has alerted it, or else the latest of its scene's looks that has something to look at.
     pub fn gaze(&self) -> Option<Gaze> {
+        if let Some(spot) = self.alertness.regard().filter(|_| !self.ignores_alerts()) {
+            return Some(Gaze { at: Some(spot.into()), face: false, emotion: Emotion::Neutral });
+        }
         self.mind.parts.iter().rev().filter(|part| !part.held).find_map(|part| match part.deed {
             Deed::Say(_, gaze) | Deed::Look(gaze) => gaze.at.map(|_| gaze),
             _ => None,
@@ -155,7 +213,8 @@ impl Body {
     /// The points that it is about to walk through.
     pub fn path(&self) -> impl Iterator<Item = Spot> {
         let course = match self.mind.driver {
-            Driver::Combat => Some(&self.mind.charge),
+            Driver::Alert if let Some(flight) = &self.mind.flight => Some(flight.course()),
+            Driver::Combat | Driver::Alert | Driver::Conversation => Some(&self.mind.course),
             _ => self.mind.errand().map(Errand::course),
         };
         course.filter(|_| self.gait != Gait::Still).into_iter().flat_map(Course::ahead)

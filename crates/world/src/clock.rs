@@ -11,6 +11,8 @@ const DAY: u64 = 24 * HOUR;
 pub struct Clock {
     /// Since the midnight before the run began.
     now: u64,
+    /// Since the run began. Turning the hands back takes nothing from it.
+    passed: u64,
     per_tick: u64,
 }
 
@@ -18,17 +20,24 @@ impl Clock {
     /// `speed` is the game seconds that pass in each second.
     pub(crate) fn new(start: TimeOfDay, speed: f64) -> Self {
         let per_tick = (speed * SECOND as f64 / f64::from(TICKS_PER_SECOND)).round() as u64;
-        Self { now: u64::from(start.minutes()) * MINUTE % DAY, per_tick }
+        Self { now: u64::from(start.minutes()) * MINUTE % DAY, passed: 0, per_tick }
     }
 
     pub(crate) fn tick(&mut self) {
         self.now = self.now.saturating_add(self.per_tick);
+        self.passed = self.passed.saturating_add(self.per_tick);
     }
 
     /// Turns the hands within the same day.
     pub(crate) fn set(&mut self, hour: f64) {
-        self.now =
+        let then =
             self.now / DAY * DAY + (hour.rem_euclid(24.0) * HOUR as f64).round() as u64 % DAY;
+        self.passed = self.passed.saturating_add(then.saturating_sub(self.now));
+        self.now = then;
+    }
+
+    pub fn hours_passed(self) -> f64 {
+        self.passed as f64 / HOUR as f64
     }
 
     /// 8.5 is 08:30.

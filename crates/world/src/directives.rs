@@ -1,7 +1,7 @@
 //! What commands do to the world.
 
 use greenroom_director::Mishap;
-use greenroom_director::handles::{ActorIx, DoorIx, MarkerIx};
+use greenroom_director::handles::{ActorIx, CharacterIx, DoorIx, MarkerIx};
 use greenroom_director::stage::{Directive, Package, Place, Posture};
 
 use crate::body::Bidding;
@@ -17,15 +17,13 @@ impl World {
             Directive::SetEnabled(actor, false) => {
                 self.take_out(actor, |body| body.disabled = true)
             }
-            Directive::SetEnabled(actor, true) => self.present(actor)?.disabled = false,
+            Directive::SetEnabled(actor, true) => {
+                self.present(actor)?.disabled = false;
+                self.undecided.push(actor);
+                self.lodge(actor);
+            }
             Directive::Spawn { actor, character, at } => {
-                let (pose, dice) = (self.pose(at)?, self.dice_of(actor));
-                self.take_out(actor, |_| {});
-                self.relocate(actor, pose.spot);
-                // What its scene has ordered stays, since the director holds the tickets.
-                let parts = self.bodies[actor].take().map(|old| old.mind.parts).unwrap_or_default();
-                self.bodies[actor].insert(Body::new(pose, Some(character), dice)).mind.parts =
-                    parts;
+                self.spawn(actor, character, self.pose(at)?)
             }
             Directive::Teleport(actor, Place::Marker(marker)) => {
                 self.put(actor, self.pose(marker)?)?
@@ -38,6 +36,12 @@ impl World {
                 self.put(actor, Pose { spot, facing })?;
             }
             Directive::UseDoor(actor, door) => self.use_door(actor, door)?,
+            Directive::Go { actor, to, .. } if self.is_shrunk(actor) => {
+                if self.is_active(actor) {
+                    self.bid(actor, None)?;
+                    self.pin(actor, to);
+                }
+            }
             Directive::Go { actor, to, run } => {
                 let spot = self.present(actor)?.spot;
                 let to = match to {
@@ -62,13 +66,29 @@ impl World {
             Directive::StartCombat { attacker, victim }
                 if self.is_active(attacker) && self.is_active(victim) =>
             {
-                self.fights.insert(attacker, victim);
+                self.fights.attack(attacker, victim);
             }
             Directive::Talk(_) | Directive::StartCombat { .. } => {}
-            Directive::StopCombat(actor) => self.stop_combat(actor),
+            Directive::StopCombat(actor) => {
+                self.fights.withdraw(actor);
+                self.change_alertness(actor, |own| _ = own.ghost.take_if(|ghost| ghost.is_shot_at));
+            }
             Directive::SetClock { hour } => self.clock.set(hour),
-            Directive::SetAlert(..) => return Err(Mishap::not_simulated("alert levels")),
-            Directive::ThrowDecoy(..) => return Err(Mishap::not_simulated("decoys")),
+            Directive::SetAlert(actor, level) => {
+                if self.present(actor)?.is_active() {
+                    self.set_alert(actor, level);
+                    self.take_stock(actor);
+                }
+            }
+            Directive::ThrowDecoy(actor, place) => {
+                let origin = self.present(actor)?.spot;
+                let aim = self.locate(place, origin.map).filter(|aim| aim.map == origin.map);
+                let aim =
+                    aim.ok_or_else(|| Mishap::new("that place is not on the thrower's map"))?;
+                if self.is_active(actor) {
+                    self.throw(actor, origin, aim.at);
+                }
+            }
         }
         Ok(())
     }
@@ -76,7 +96,7 @@ impl World {
     fn present(&mut self, actor: ActorIx) -> Result<&mut Body, Mishap> {
         let id = self.layout.program.names.actors.id(actor);
         let absent = || Mishap::new(format!("`{id}` has not been spawned, or its map has errors"));
-        self.bodies[actor].as_mut().ok_or_else(absent)
+        self.crowd.get_mut(actor).ok_or_else(absent)
     }
 
     fn pose(&self, marker: MarkerIx) -> Result<Pose, Mishap> {
@@ -87,6 +107,7 @@ impl World {
 
     fn put(&mut self, actor: ActorIx, pose: Pose) -> Result<(), Mishap> {
         self.present(actor)?.facing = pose.facing;
+        self.pin(actor, pose.spot.into());
         self.relocate(actor, pose.spot);
         Ok(())
     }
@@ -108,18 +129,36 @@ impl World {
         Ok(())
     }
 
-    fn stop_combat(&mut self, actor: ActorIx) {
-        self.fights.retain(|attacker, victim| *attacker != actor && *victim != actor);
+    fn spawn(&mut self, actor: ActorIx, character: CharacterIx, pose: Pose) {
+        self.take_out(actor, |_| {});
+        self.unshrink(actor);
+        self.relocate(actor, pose.spot);
+        let mut body = self.new_body(actor, pose, Some(character));
+        // What its scene has ordered stays, since the director holds the tickets.
+        (body.mind.parts, body.engagement) = match self.crowd.remove(actor) {
+            Some(old) => (old.mind.parts, old.engagement),
+            None => (Vec::new(), self.unspawned_cast.remove(&actor)),
+        };
+        self.crowd.insert(actor, body);
+        self.undecided.push(actor);
+        for trigger in self.layout.routine(actor, Some(character)).triggers() {
+            self.spawned_stirred_by.entry(trigger).or_default().insert(actor);
+        }
     }
 
     /// Ends all that an actor is in the middle of, as it dies or leaves the world.
     fn take_out(&mut self, actor: ActorIx, change: impl FnOnce(&mut Body)) {
-        self.stop_combat(actor);
-        if self.talking == Some(actor) || self.layout.program.player == Some(actor) {
+        self.fights.withdraw(actor);
+        self.end_approach(actor);
+        self.forget_everyone(actor);
+        self.calm_down(actor);
+        self.lead(actor, None);
+        if self.talking == Some(actor) || self.is_player(actor) {
             self.talking = None;
         }
         if let Some(body) = self.body_mut(actor) {
             (body.gait, body.posture, body.mind.order) = (Gait::Still, Posture::Standing, None);
+            body.bark = None;
             change(body);
         }
     }

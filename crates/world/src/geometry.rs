@@ -42,6 +42,14 @@ impl Segment {
         self.at(self.project(point)).distance(point)
     }
 
+    /// Where it first comes within `radius` of a point that it does come that near.
+    pub fn entry(self, point: DVec2, radius: f64) -> DVec2 {
+        let (direction, offset) = (self.vector().normalize_or_zero(), point - self.from);
+        let aside = direction.perp_dot(offset);
+        let ahead = direction.dot(offset) - (radius * radius - aside * aside).max(0.0).sqrt();
+        self.from + direction * ahead.max(0.0)
+    }
+
     /// How far along this segment it crosses or touches `other`.
     pub fn crossing(self, other: Self) -> Option<f64> {
         let (denominator, offset) =

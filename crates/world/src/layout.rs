@@ -1,19 +1,20 @@
 //! What does not change while a world runs: its maps, its characters, and where everyone starts.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use glam::DVec2;
 use greenroom_director::Program;
 use greenroom_director::handles::{ActorIx, CharacterIx, DoorIx, MapIx, MarkerIx, RegionIx};
 use greenroom_director::program::Linker;
-use greenroom_director::stage::FAR;
-use greenroom_model::definitions::{Character, Map};
+use greenroom_director::stage::{FAR, Place};
+use greenroom_model::definitions::{Character, Light, Map};
 use greenroom_model::units::{Degrees, Point};
 use greenroom_model::{FileKind, Project, ProjectFile};
 use typed_index_collections::{TiVec, ti_vec};
 
 use crate::navigation::Walls;
-use crate::routine::Routine;
+use crate::routine::{Routine, Trigger};
 use crate::stand_ins;
 
 /// A point on a map.
@@ -30,6 +31,15 @@ impl Spot {
     }
 }
 
+impl From<Spot> for Place {
+    fn from(spot: Spot) -> Self {
+        Self::Point { map: Some(spot.map), at: spot.at }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Group(usize);
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Pose {
     pub spot: Spot,
@@ -39,6 +49,10 @@ pub(crate) struct Pose {
 #[derive(Debug, Default)]
 pub(crate) struct Ground {
     pub interior: bool,
+    pub light: f64,
+    pub lights: Vec<Light>,
+    /// The corners of each body of water.
+    pub water: Vec<Vec<DVec2>>,
     pub walls: Walls,
     pub doors: Vec<Door>,
 }
@@ -65,7 +79,7 @@ pub(crate) struct Nature {
 pub(crate) struct Placement {
     pub pose: Pose,
     pub character: Option<CharacterIx>,
-    pub group: Option<Arc<str>>,
+    pub group: Option<Group>,
     pub disabled: bool,
     pub routine: Routine,
 }
@@ -80,6 +94,9 @@ pub struct Layout {
     pub(crate) doors: TiVec<DoorIx, Option<Door>>,
     pub(crate) regions: TiVec<RegionIx, Option<Region>>,
     pub(crate) placements: TiVec<ActorIx, Option<Placement>>,
+    pub(crate) groups: BTreeMap<Arc<str>, Group>,
+    /// The placed actors whose routines depend on each trigger.
+    pub(crate) stirred_by: BTreeMap<Trigger, Vec<ActorIx>>,
     characters: TiVec<CharacterIx, Nature>,
     /// For stand-ins, and actors whose character is missing.
     plain_nature: Nature,
@@ -102,6 +119,8 @@ impl Layout {
             regions: names.regions.iter().map(|_| None).collect(),
             placements: ti_vec![None; names.actors.iter().len()],
             characters: project.files_of(FileKind::Character).map(nature).collect(),
+            groups: BTreeMap::new(),
+            stirred_by: BTreeMap::new(),
             plain_nature: Nature::default(),
             program: program.clone(),
         };
@@ -112,6 +131,13 @@ impl Layout {
             }
         }
         layout.maps.push(Ground::default());
+        for actor in layout.placements.keys() {
+            let character =
+                layout.placements[actor].as_ref().and_then(|placement| placement.character);
+            for trigger in layout.routine(actor, character).triggers() {
+                layout.stirred_by.entry(trigger).or_default().push(actor);
+            }
+        }
         stand_ins::place(&mut layout, project);
         layout
     }
@@ -122,6 +148,9 @@ impl Layout {
         let spot = |at: Point| Spot { map, at: at.0 };
         let ground = &mut self.maps[map];
         (ground.interior, ground.walls) = (definition.interior, Walls::new(&definition.walls));
+        (ground.light, ground.lights) = (definition.light, definition.lights.clone());
+        let corners = |points: &[Point]| points.iter().map(|point| point.0).collect();
+        ground.water = definition.water.iter().map(|water| corners(&water.points)).collect();
         for marker in &definition.markers {
             if let Some(handle) = names.markers.find(&own(marker.id.as_str())) {
                 self.markers[handle] = Some(Pose { spot: spot(marker.at), facing: marker.facing });
@@ -136,16 +165,20 @@ impl Layout {
         }
         for region in &definition.regions {
             if let Some(handle) = names.regions.find(&own(region.id.as_str())) {
-                let corners = region.points.iter().map(|point| point.0).collect();
-                self.regions[handle] = Some(Region { map, corners });
+                self.regions[handle] = Some(Region { map, corners: corners(&region.points) });
             }
         }
         for actor in &definition.actors {
             let Some(handle) = names.actors.find(actor.id.as_str()) else { continue };
+            let unused = Group(self.groups.len());
+            let group = actor
+                .group
+                .as_deref()
+                .map(|name| *self.groups.entry(name.into()).or_insert(unused));
             self.placements[handle].get_or_insert(Placement {
                 pose: Pose { spot: spot(actor.at), facing: actor.facing },
                 character: names.characters.find(actor.character.as_str()),
-                group: actor.group.as_deref().map(Arc::from),
+                group,
                 disabled: actor.disabled,
                 routine: Routine::link(&actor.routine, linker),
             });
@@ -159,6 +192,10 @@ impl Layout {
     /// Where stand-ins play when the project has no map. It has no id.
     pub fn empty_stage(&self) -> MapIx {
         MapIx::from(self.maps.len() - 1)
+    }
+
+    pub(crate) fn group(&self, actor: ActorIx) -> Option<Group> {
+        self.placements[actor].as_ref()?.group
     }
 
     pub(crate) fn nature(&self, character: Option<CharacterIx>) -> &Nature {

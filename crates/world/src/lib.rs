@@ -1,24 +1,37 @@
-//! The world in which scenes are previewed: maps, doors, the clock, routines, packages, talk
-//! and combat. With the director, it is the [`Simulation`].
+//! The world in which scenes are previewed: maps, routines and packages, detection, alerts and
+//! decoys, random conversations and shrinking. With the director, it is the [`Simulation`].
 //!
 //! This crate is internal to greenroom, and its interface may change in any release.
 
+mod alert;
 mod behaviour;
 mod body;
 mod clock;
+mod crowd;
+mod decoy;
+mod detection;
 mod directives;
 mod errand;
+mod fights;
 pub mod geometry;
 mod layout;
 pub mod navigation;
+mod neighbours;
 mod routine;
+mod shrinking;
+mod sight;
 mod simulation;
+mod social;
 mod stage;
 mod stand_ins;
 mod world;
 
+pub use alert::{Alertness, Ghost};
 pub use body::{Body, Gait};
 pub use clock::Clock;
+pub use decoy::Can;
+pub use detection::{Score, Target, Terms, Undetectable};
 pub use layout::{Layout, Spot};
 pub use simulation::Simulation;
+pub use social::{Approach, Sociability};
 pub use world::World;

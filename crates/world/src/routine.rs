@@ -1,9 +1,10 @@
 //! Which task of its day an actor is on.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use greenroom_director::handles::ActorIx;
-use greenroom_director::program::{Condition, Linker};
+use greenroom_director::handles::{ActorIx, CharacterIx};
+use greenroom_director::program::{Condition, Linker, Subject};
 use greenroom_director::stage::Package;
 use greenroom_director::{Dice, Director, Entry};
 use greenroom_model::definitions;
@@ -15,29 +16,58 @@ use crate::{Body, World};
 
 #[derive(Debug)]
 struct Task {
+    id: Arc<str>,
     hours: Option<(TimeOfDay, TimeOfDay)>,
     when: Option<Condition>,
     package: Package,
+    conversations: bool,
 }
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Routine(Arc<[Task]>);
 
+/// What makes an actor, even a shrunk one, choose its task again.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Trigger {
+    /// This minute of the day begins.
+    Minute(u16),
+    Change(Subject),
+}
+
 impl Routine {
     /// A task whose package names something missing is left out.
     pub fn link(tasks: &[definitions::Task], linker: &Linker<'_>) -> Self {
         let link = |task: &definitions::Task| {
-            let when = linker.optional_condition(&task.when, task.id.as_str());
-            Some(Task { hours: task.hours, when, package: linker.routine_package(&task.package)? })
+            Some(Task {
+                id: task.id.as_str().into(),
+                hours: task.hours,
+                when: linker.optional_condition(&task.when, task.id.as_str()),
+                package: linker.routine_package(&task.package)?,
+                conversations: task.conversations,
+            })
         };
         Self(tasks.iter().filter_map(link).collect())
     }
 
-    /// Changes at each boundary of some task's hours.
-    fn period(&self, now: TimeOfDay) -> Option<TimeOfDay> {
-        let boundaries =
-            || self.0.iter().filter_map(|task| task.hours).flat_map(|(start, end)| [start, end]);
-        boundaries().filter(|boundary| *boundary <= now).max().or_else(|| boundaries().max())
+    /// The minutes at which some task's hours begin or end.
+    fn boundaries(&self) -> impl Iterator<Item = u16> {
+        let times =
+            self.0.iter().filter_map(|task| task.hours).flat_map(|(start, end)| [start, end]);
+        times.map(|time| time.minutes() % TimeOfDay::MINUTES_PER_DAY)
+    }
+
+    /// Changes at each boundary.
+    fn period(&self, now: TimeOfDay) -> Option<u16> {
+        self.boundaries()
+            .filter(|minute| *minute <= now.minutes())
+            .max()
+            .or_else(|| self.boundaries().max())
+    }
+
+    pub fn triggers(&self) -> BTreeSet<Trigger> {
+        let conditions = self.0.iter().filter_map(|task| task.when.as_ref());
+        let changes = conditions.flat_map(|when| when.expression.subjects()).map(Trigger::Change);
+        self.boundaries().map(Trigger::Minute).chain(changes).collect()
     }
 }
 
@@ -46,28 +76,67 @@ impl Routine {
 pub(crate) struct Duty {
     task: Option<usize>,
     pub errand: Option<Errand>,
+    pub allows_conversations: bool,
+    /// Its routine has conditions, which an unshrunk actor tests at every tick.
+    is_conditional: bool,
     /// The period of the day for which the dice of this choice were thrown.
-    choice: Option<(Option<TimeOfDay>, Dice)>,
+    choice: Option<(Option<u16>, Dice)>,
 }
 
 impl Layout {
-    fn routine(&self, actor: ActorIx, body: &Body) -> &Routine {
+    fn routine_of(&self, actor: ActorIx, body: &Body) -> &Routine {
+        self.routine(actor, body.character)
+    }
+
+    pub(crate) fn routine(&self, actor: ActorIx, character: Option<CharacterIx>) -> &Routine {
         let own = self.placements[actor].as_ref().map(|placement| &placement.routine);
-        own.filter(|own| !own.0.is_empty()).unwrap_or(&self.nature(body.character).routine)
+        own.filter(|own| !own.0.is_empty()).unwrap_or(&self.nature(character).routine)
     }
 }
 
-/// Gives each actor the first task whose hours and condition hold. `chance` is rolled anew at a
-/// boundary of the hours, and when the present task no longer holds.
-pub(crate) fn choose_tasks(world: &mut World, director: &mut Director, trace: &mut Vec<Entry>) {
-    let (layout, now) = (world.layout.clone(), world.clock.time());
-    for actor in world.bodies.keys() {
-        let Some(body) = world.body(actor).filter(|body| body.is_active()) else { continue };
-        let routine = layout.routine(actor, body);
+impl World {
+    /// The id of the task of its routine that an actor is on.
+    pub fn task(&self, actor: ActorIx) -> Option<&Arc<str>> {
+        let body = self.body(actor)?;
+        Some(&self.layout.routine_of(actor, body).0[body.mind.duty.task?].id)
+    }
+
+    /// Calls on those whose routines depend on what has changed, or on the minutes gone by.
+    pub(crate) fn stir(&mut self, changes: BTreeSet<Subject>) {
+        let (now, day) = (self.clock.time().minutes(), TimeOfDay::MINUTES_PER_DAY);
+        let last = std::mem::replace(&mut self.stirred_at, now);
+        let minutes =
+            (1..=(day + now - last) % day).map(|passed| Trigger::Minute((last + passed) % day));
+        for trigger in minutes.chain(changes.into_iter().map(Trigger::Change)) {
+            self.undecided.extend(self.layout.stirred_by.get(&trigger).into_iter().flatten());
+            self.undecided.extend(self.spawned_stirred_by.get(&trigger).into_iter().flatten());
+        }
+    }
+
+    /// Calls on the unshrunk whose routines have conditions, which may ask about anything.
+    pub(crate) fn stir_the_conditional(&mut self) {
+        let is_conditional = |actor: &&ActorIx| {
+            self.crowd.get(**actor).is_some_and(|body| body.mind.duty.is_conditional)
+        };
+        self.undecided.extend(self.crowd.unshrunk().iter().filter(is_conditional));
+    }
+
+    /// Lets each actor that has been called on choose its task.
+    pub(crate) fn choose_tasks(&mut self, director: &mut Director, trace: &mut Vec<Entry>) {
+        let mut undecided = std::mem::take(&mut self.undecided);
+        undecided.drain(..).for_each(|actor| self.choose_task(actor, director, trace));
+        self.undecided = undecided;
+    }
+
+    /// The first task whose hours and condition hold. `chance` is rolled anew at a boundary of
+    /// the hours, and when the present task no longer holds.
+    fn choose_task(&mut self, actor: ActorIx, director: &mut Director, trace: &mut Vec<Entry>) {
+        let Some(body) = self.body(actor).filter(|body| body.is_active()) else { return };
+        let (routine, now) = (self.layout.routine_of(actor, body), self.clock.time());
         let mut holds = |task: &Task, dice| {
             task.hours.is_none_or(|hours| now.is_within(hours))
                 && task.when.as_ref().is_none_or(|when| {
-                    let value = director.evaluate(&when.expression, dice, world);
+                    let value = director.evaluate(&when.expression, dice, self);
                     value
                         .map_err(|mishap| director.report_once(mishap, trace))
                         .is_ok_and(|value| value.is_true())
@@ -79,14 +148,29 @@ pub(crate) fn choose_tasks(world: &mut World, director: &mut Director, trace: &m
         });
         let dice = standing.map_or_else(|| stream.dice(), |(_, dice)| dice);
         let task = routine.0.iter().position(|task| holds(task, dice));
-        let Some(body) = world.body_mut(actor) else { continue };
-        (body.stream, body.mind.duty.choice) = (stream, Some((period, dice)));
-        if std::mem::replace(&mut body.mind.duty.task, task) != task {
-            let errand = |task: usize| {
-                Errand::new(routine.0[task].package.clone(), body.home.spot, Some(body.home.facing))
-            };
-            body.mind.duty.errand = task.map(errand);
-            world.take_stock(actor);
+        if standing.is_some() && task == duty.task {
+            return;
         }
+        let is_conditional = routine.0.iter().any(|task| task.when.is_some());
+        let Some(body) = self.body_mut(actor) else { return };
+        let duty = &mut body.mind.duty;
+        (body.stream, duty.choice, duty.is_conditional) =
+            (stream, Some((period, dice)), is_conditional);
+        if std::mem::replace(&mut duty.task, task) != task {
+            body.shrunk.iter_mut().for_each(|shrunk| shrunk.is_pinned = false);
+            self.begin_task(actor);
+        }
+    }
+
+    /// Starts its present task from the beginning.
+    pub(crate) fn begin_task(&mut self, actor: ActorIx) {
+        let Some(body) = self.crowd.get_mut(actor) else { return };
+        let task = body.mind.duty.task.map(|task| &self.layout.routine_of(actor, body).0[task]);
+        let errand =
+            |task: &Task| Errand::new(task.package.clone(), body.home.spot, Some(body.home.facing));
+        body.mind.duty.errand = task.map(errand);
+        body.mind.duty.allows_conversations = task.is_some_and(|task| task.conversations);
+        self.lodge(actor);
+        self.take_stock(actor);
     }
 }

@@ -2,12 +2,13 @@
 
 use std::sync::Arc;
 
-use greenroom_director::handles::SceneIx;
+use greenroom_director::handles::{ActorIx, SceneIx};
 use greenroom_director::program::{Expression, Instruction};
-use greenroom_director::{Datum, Dice, Director, Entry, Mishap, SceneReport};
+use greenroom_director::{Comment, Datum, Dice, Director, Entry, Event, Mishap, SceneReport};
 use greenroom_model::units::{Ticks, TimeOfDay};
 
-use crate::routine::choose_tasks;
+use crate::neighbours::Neighbours;
+use crate::world::News;
 use crate::{Layout, World};
 
 #[derive(Clone, Debug)]
@@ -17,6 +18,7 @@ pub struct Simulation {
     /// For questions from outside, which get the same `chance` however often they are asked.
     onlooker: Dice,
     next_tick: Ticks,
+    neighbours: Neighbours,
 }
 
 impl Simulation {
@@ -24,39 +26,109 @@ impl Simulation {
     pub fn new(layout: Arc<Layout>, seed: u64, clock: TimeOfDay, trace: &mut Vec<Entry>) -> Self {
         let program = layout.program.clone();
         let mut world = World::new(layout, seed, clock);
-        let mut director = Director::start(program, seed, &mut world, trace);
-        choose_tasks(&mut world, &mut director, trace);
-        Self {
+        let director = Director::start(program, seed, &mut world, trace);
+        let mut simulation = Self {
             director,
             world,
             onlooker: Dice::new(seed).named("onlooker"),
             next_tick: Ticks::ZERO,
-        }
+            neighbours: Neighbours::default(),
+        };
+        simulation.place_everyone(trace);
+        simulation
     }
 
-    /// Plays one tick: time passes, then the commands act, and then scenes and routines respond.
+    /// Plays one tick: time passes, the commands act, actors take in what is around them, and
+    /// then scenes and routines respond.
     pub fn step<'a>(
         &mut self,
         commands: impl IntoIterator<Item = &'a [Instruction]>,
         trace: &mut Vec<Entry>,
     ) {
-        let Self { director, world, .. } = self;
         if self.next_tick > Ticks::ZERO {
-            director.elapse();
-            world.elapse();
+            self.director.elapse();
+            self.world.elapse();
         }
         self.next_tick += Ticks::ONE;
-        report_departures(world, director);
+        self.pass_on_news(trace);
         for command in commands {
-            director.command(command, world, trace);
-            report_departures(world, director);
+            self.director.command(command, &mut self.world, trace);
+            self.pass_on_news(trace);
         }
-        director.settle(world, trace);
+        self.place_everyone(trace);
+        self.perceive(trace);
+        self.socialise(trace);
+        self.director.settle(&mut self.world, trace);
         // A fragment may have moved the player.
-        if report_departures(world, director) {
-            director.settle(world, trace);
+        if self.pass_on_news(trace) {
+            self.director.settle(&mut self.world, trace);
         }
-        choose_tasks(world, director, trace);
+        self.world.stir_the_conditional();
+        self.place_everyone(trace);
+    }
+
+    /// Tasks say where the shrunk are, and that says who is shrunk.
+    fn place_everyone(&mut self, trace: &mut Vec<Entry>) {
+        let Self { director, world, .. } = self;
+        world.stir(director.take_changes());
+        world.choose_tasks(director, trace);
+        world.shrink_and_unshrink();
+        world.choose_tasks(director, trace);
+        self.pass_on_news(trace);
+    }
+
+    fn perceive(&mut self, trace: &mut Vec<Entry>) {
+        let Self { world, neighbours, .. } = self;
+        neighbours.survey(world);
+        world.advance_cans(neighbours);
+        world.detect(neighbours);
+        world.each_unshrunk(World::age_alertness);
+        self.pass_on_news(trace);
+    }
+
+    /// Each event is answered before the next actor has its turn, since it may take that actor.
+    fn socialise(&mut self, trace: &mut Vec<Entry>) {
+        let Self { director, world, neighbours, .. } = self;
+        let mut next = 0;
+        while let Some(&actor) = world.crowd.unshrunk().get(next) {
+            next += 1;
+            let is_hushed = world.talking.is_some() || director.is_complex_scene();
+            if let Some((event, pair)) = world.socialise(actor, is_hushed, neighbours) {
+                director.send(event, pair, world, trace);
+                // Its scene may have unshrunk others.
+                next = world.crowd.unshrunk().partition_point(|other| *other <= actor);
+            }
+        }
+        self.pass_on_news(trace);
+    }
+
+    /// Says whether the player has left a map.
+    fn pass_on_news(&mut self, trace: &mut Vec<Entry>) -> bool {
+        let mut has_left = false;
+        for news in std::mem::take(&mut self.world.news) {
+            let event = match news {
+                News::Event(event) => Some(event),
+                News::Comment(actor, comment) => self.bark(actor, comment, trace),
+                News::PlayerLeft(map) => {
+                    self.director.player_left(map, &self.world);
+                    has_left = true;
+                    None
+                }
+            };
+            trace.extend(event.map(|event| Entry { at: self.now(), event, instance: None }));
+        }
+        has_left
+    }
+
+    fn bark(&mut self, actor: ActorIx, comment: Comment, trace: &mut Vec<Entry>) -> Option<Event> {
+        let Self { director, world, .. } = self;
+        let body = world.body_mut(actor)?;
+        let (character, dice) = (body.character, body.stream.dice());
+        let bark = director.bark(character, comment, dice, world, trace);
+        world.body_mut(actor)?.bark = Some((bark.text.clone(), director.now() + bark.length));
+        let (actor, Comment { kind, again }) =
+            (director.program().names.actors.id(actor).clone(), comment);
+        Some(Event::Comment { actor, kind, again, text: bark.text })
     }
 
     /// The tick that was played last.
@@ -84,11 +156,4 @@ impl Simulation {
     pub fn evaluate(&self, expression: &Expression) -> Result<Datum, Mishap> {
         self.director.evaluate(expression, self.onlooker, &self.world)
     }
-}
-
-/// Says whether there were any.
-fn report_departures(world: &mut World, director: &mut Director) -> bool {
-    let departures = std::mem::take(&mut world.departures);
-    departures.iter().for_each(|map| director.player_left(*map, world));
-    !departures.is_empty()
 }

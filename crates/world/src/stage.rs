@@ -2,9 +2,11 @@
 
 use greenroom_director::handles::ActorIx;
 use greenroom_director::stage::{
-    Answer, Directive, Obstacle, Order, Package, Posture, Query, Situation, Status, Ticket,
+    Answer, Directive, Engagement, Obstacle, Order, Posture, Query, Situation, Status, Ticket,
 };
 use greenroom_director::{Mishap, Stage};
+use greenroom_model::definitions::StoryEvent;
+use greenroom_model::language::AlertLevel;
 use greenroom_model::units::Degrees;
 
 use crate::body::{Deed, Driver, Part};
@@ -27,10 +29,10 @@ impl Stage for World {
         Situation {
             dead: self.body(actor).is_some_and(|body| body.dead),
             disabled: self.body(actor).is_none_or(|body| body.disabled),
-            fighting: self.opponent(actor).is_some(),
+            fighting: self.is_fighting(actor),
             talking: self.talking == Some(actor),
             sees_fight: self.sees_fight(actor),
-            alerted: false,
+            alerted: self.body(actor).is_some_and(|body| body.alertness.level > AlertLevel::Free),
         }
     }
 
@@ -39,17 +41,18 @@ impl Stage for World {
             |actor, test: &dyn Fn(&Body) -> bool| Answer::Flag(self.body(actor).is_some_and(test));
         Ok(match *query {
             Query::Hour => Answer::Number(self.clock.hour()),
+            Query::HoursPassed => Answer::Number(self.clock.hours_passed()),
             Query::Distance(from, to) => Answer::Number(self.distance(from, to)),
             Query::Asleep(actor) => about(actor, &|body| body.posture == Posture::Asleep),
             Query::Speaking(actor) => about(actor, &|body| body.speech().is_some()),
             Query::Is(actor, character) => about(actor, &|body| body.character == Some(character)),
             Query::InMap(actor, map) => about(actor, &|body| body.spot.map == map),
-            Query::InGroup(actor, ref group) => {
-                let placement = self.layout.placements[actor].as_ref();
-                Answer::Flag(
-                    placement.is_some_and(|placement| placement.group.as_ref() == Some(group)),
-                )
-            }
+            Query::InGroup(actor, ref name) => Answer::Flag(
+                self.layout
+                    .groups
+                    .get(name)
+                    .is_some_and(|group| self.layout.group(actor) == Some(*group)),
+            ),
             Query::Inside(actor, region) => about(actor, &|body| {
                 let region = self.layout.regions[region]
                     .as_ref()
@@ -63,22 +66,20 @@ impl Stage for World {
                     is_in_cone(body.facing, FACING_CONE, spot.at - body.spot.at)
                 })
             }),
-            Query::Fleeing(actor) => about(actor, &|body| {
-                let flees = |errand: &Errand| {
-                    matches!(errand.package, Package::Flee { .. }) && errand.status != Status::Done
-                };
-                body.is_active() && body.mind.errand().is_some_and(flees)
-            }),
-            Query::Shrunk(_) => return Err(Mishap::not_simulated("shrinking")),
-            Query::Score { .. } | Query::Awareness { .. } => {
-                return Err(Mishap::not_simulated("detection"));
+            Query::Fleeing(actor) => about(actor, &Body::is_fleeing),
+            Query::Shrunk(actor) => about(actor, &Body::is_shrunk),
+            Query::Score { observer, target } => Answer::Number(self.score(observer, target).total),
+            Query::Awareness { observer, target } => Answer::Awareness(
+                self.body(observer).map(|body| body.awareness(target)).unwrap_or_default(),
+            ),
+            Query::AlertLevel(actor) => Answer::Level(self.alertness(actor).level),
+            Query::Searching(actor) => Answer::Flag(self.alertness(actor).searching),
+            Query::Tracking(actor) => Answer::Flag(self.alertness(actor).tracking.is_some()),
+            Query::Interest(actor) => {
+                Answer::Place(self.alertness(actor).interest().map(Into::into))
             }
-            Query::AlertLevel(_)
-            | Query::Searching(_)
-            | Query::Interest(_)
-            | Query::Ghost(_)
-            | Query::Tracking(_) => {
-                return Err(Mishap::not_simulated("alert levels"));
+            Query::Ghost(actor) => {
+                Answer::Place(self.alertness(actor).ghost.map(|ghost| ghost.spot.into()))
             }
         })
     }
@@ -98,6 +99,13 @@ impl Stage for World {
             Order::Say { actor, text, gaze, .. } => (actor, Some(Deed::Say(text, gaze))),
             Order::Look { actor, gaze } => (actor, Some(Deed::Look(gaze))),
             Order::Animate { actor, clip } => (actor, Some(Deed::Animate(clip))),
+            Order::Converse { actor, with, approaches } => {
+                self.unshrink(actor);
+                if approaches {
+                    self.remember(StoryEvent::Dialogue, actor, with);
+                }
+                (actor, Some(Deed::Converse { with, approaches }))
+            }
             Order::Sound { .. } => return Ticket(NO_ACTOR << u32::BITS | number),
         };
         let ticket = Ticket((usize::from(actor) as u64) << u32::BITS | number);
@@ -117,6 +125,7 @@ impl Stage for World {
         match errands.find(|(own, _)| *own == ticket).map(|(_, errand)| errand.status) {
             None | Some(Status::Done) => Status::Done,
             Some(_) if body.mind.driver == Driver::Combat => Status::Blocked(Obstacle::Fighting),
+            Some(_) if body.mind.driver == Driver::Alert => Status::Blocked(Obstacle::Alerted),
             Some(_) if errands.next().is_some() => Status::Blocked(Obstacle::OtherPackage),
             Some(status) => status,
         }
@@ -131,8 +140,21 @@ impl Stage for World {
     }
 
     fn release(&mut self, ticket: Ticket) {
-        if let Some(body) = holder(ticket).and_then(|actor| self.body_mut(actor)) {
-            body.mind.parts.retain(|part| part.ticket != ticket);
+        let Some(actor) = holder(ticket) else { return };
+        let parts = self.body_mut(actor).map(|body| &mut body.mind.parts);
+        let part =
+            parts.and_then(|parts| parts.extract_if(.., |part| part.ticket == ticket).next());
+        if let Some(Part { deed: Deed::Converse { .. }, .. }) = part {
+            self.wind_timer(actor);
+        }
+    }
+
+    fn engage(&mut self, actor: ActorIx, engagement: Option<Engagement>) {
+        self.unshrink(actor);
+        match (self.body_mut(actor), engagement) {
+            (Some(body), _) => body.engagement = engagement,
+            (None, Some(engagement)) => _ = self.unspawned_cast.insert(actor, engagement),
+            (None, None) => _ = self.unspawned_cast.remove(&actor),
         }
     }
 }

@@ -1,61 +1,111 @@
 //! The state of the world, and what can be seen of it.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use greenroom_director::Dice;
-use greenroom_director::handles::{ActorIx, MapIx};
-use greenroom_director::stage::{FAR, Place};
-use greenroom_model::definitions::Character;
-use greenroom_model::units::TimeOfDay;
-use typed_index_collections::TiVec;
+use greenroom_director::handles::{ActorIx, CharacterIx, MapIx};
+use greenroom_director::stage::{Engagement, FAR, Place};
+use greenroom_director::{Comment, Dice, Event};
+use greenroom_model::definitions::{Character, Settings};
+use greenroom_model::units::{Ticks, TimeOfDay};
 
-use crate::geometry::{Segment, is_in_cone};
-use crate::layout::{Layout, Placement, Spot};
-use crate::{Body, Clock};
+use crate::crowd::Crowd;
+use crate::fights::Fights;
+use crate::layout::{Layout, Pose, Spot};
+use crate::routine::Trigger;
+use crate::shrinking::{Outskirts, Shrunk};
+use crate::{Body, Can, Clock};
 
 #[derive(Clone, Debug)]
 pub struct World {
     pub(crate) layout: Arc<Layout>,
     pub(crate) dice: Dice,
+    pub(crate) now: Ticks,
     pub(crate) clock: Clock,
-    /// `None` until it is spawned.
-    pub(crate) bodies: TiVec<ActorIx, Option<Body>>,
-    /// Each attacker, and whom it attacks.
-    pub(crate) fights: BTreeMap<ActorIx, ActorIx>,
+    pub(crate) crowd: Crowd,
+    pub(crate) outskirts: Outskirts,
+    pub(crate) fights: Fights,
+    pub(crate) cans: Vec<Can>,
     /// Whom the player talks to.
     pub(crate) talking: Option<ActorIx>,
     pub(crate) tickets_issued: u32,
-    /// The maps that the player has left, for the director to hear of.
-    pub(crate) departures: Vec<MapIx>,
+    /// Those whom a scene has taken before they have a body.
+    pub(crate) unspawned_cast: BTreeMap<ActorIx, Engagement>,
+    /// Those who are to choose their task again.
+    pub(crate) undecided: Vec<ActorIx>,
+    /// The last minute of the day that routines have heard of.
+    pub(crate) stirred_at: u16,
+    /// The spawned actors whose routines depend on each trigger.
+    pub(crate) spawned_stirred_by: BTreeMap<Trigger, BTreeSet<ActorIx>>,
+    pub(crate) news: Vec<News>,
+}
+
+/// What the director or the trace has yet to hear of.
+#[derive(Clone, Debug)]
+pub(crate) enum News {
+    Event(Event),
+    /// The director finds the words.
+    Comment(ActorIx, Comment),
+    PlayerLeft(MapIx),
 }
 
 impl World {
+    /// Those who are placed out of the player's range are shrunk from the start.
     pub(crate) fn new(layout: Arc<Layout>, seed: u64, start: TimeOfDay) -> Self {
+        let (program, placements) = (&layout.program, &layout.placements);
+        let clock = Clock::new(start, program.settings.clock.speed);
         let mut world = Self {
+            layout: layout.clone(),
             dice: Dice::new(seed).named("actor"),
-            clock: Clock::new(start, layout.program.settings.clock.speed),
-            bodies: TiVec::new(),
-            fights: BTreeMap::new(),
+            now: Ticks::ZERO,
+            clock,
+            crowd: Crowd::with_seats(placements.len()),
+            outskirts: Outskirts::default(),
+            fights: Fights::default(),
+            cans: Vec::new(),
             talking: None,
             tickets_issued: 0,
-            departures: Vec::new(),
-            layout,
+            unspawned_cast: BTreeMap::new(),
+            undecided: Vec::new(),
+            stirred_at: clock.time().minutes(),
+            spawned_stirred_by: BTreeMap::new(),
+            news: Vec::new(),
         };
-        let body = |actor, placement: &Placement| Body {
-            disabled: placement.disabled,
-            ..Body::new(placement.pose, placement.character, world.dice_of(actor))
-        };
-        let placements = world.layout.placements.iter_enumerated();
-        let bodies =
-            placements.map(|(actor, placement)| Some(body(actor, placement.as_ref()?))).collect();
-        world.bodies = bodies;
+        let hero = program.player.and_then(|player| placements[player].as_ref());
+        let far = program.settings.shrinking.shrink_distance.0;
+        for (actor, placement) in placements.iter_enumerated() {
+            let Some(placement) = placement else { continue };
+            let mut body = world.new_body(actor, placement.pose, placement.character);
+            body.disabled = placement.disabled;
+            if hero.is_some_and(|hero| hero.pose.spot.distance(body.spot) > far) {
+                body.shrunk = Some(Shrunk::default());
+                world.outskirts.insert(actor, body.spot);
+            }
+            world.crowd.insert(actor, body);
+            world.undecided.push(actor);
+        }
         world
     }
 
-    /// Made from its id, so that no other actor's coming or going changes its draws.
-    pub(crate) fn dice_of(&self, actor: ActorIx) -> Dice {
-        self.dice.named(self.layout.program.names.actors.id(actor))
+    /// Its stream is made from its id, so that no other actor's coming or going changes its draws.
+    pub(crate) fn new_body(
+        &self,
+        actor: ActorIx,
+        home: Pose,
+        character: Option<CharacterIx>,
+    ) -> Body {
+        let dice = self.dice.named(self.layout.program.names.actors.id(actor));
+        let mut body = Body::new(home, character, dice);
+        body.expect_company(self.now, &self.settings().social);
+        body
+    }
+
+    pub fn settings(&self) -> &Settings {
+        &self.layout.program.settings
+    }
+
+    pub fn now(&self) -> Ticks {
+        self.now
     }
 
     pub fn layout(&self) -> &Arc<Layout> {
@@ -66,16 +116,43 @@ impl World {
         self.clock
     }
 
+    /// `None` until it is spawned.
     pub fn body(&self, actor: ActorIx) -> Option<&Body> {
-        self.bodies[actor].as_ref()
+        self.crowd.get(actor)
     }
 
     pub(crate) fn body_mut(&mut self, actor: ActorIx) -> Option<&mut Body> {
-        self.bodies[actor].as_mut()
+        self.crowd.get_mut(actor)
     }
 
+    /// Everyone, shrunk or not, in the order of their ids.
     pub fn bodies(&self) -> impl Iterator<Item = (ActorIx, &Body)> {
-        self.bodies.iter_enumerated().filter_map(|(actor, body)| Some((actor, body.as_ref()?)))
+        self.layout.placements.keys().filter_map(|actor| Some((actor, self.body(actor)?)))
+    }
+
+    /// In the order of their ids. The shrunk cost it nothing.
+    pub fn unshrunk(&self) -> impl Iterator<Item = (ActorIx, &Body)> {
+        self.crowd.unshrunk().iter().filter_map(|actor| Some((*actor, self.body(*actor)?)))
+    }
+
+    /// `visit` must not shrink or unshrink anyone.
+    pub(crate) fn each_unshrunk(&mut self, mut visit: impl FnMut(&mut Self, ActorIx)) {
+        for position in 0..self.crowd.unshrunk().len() {
+            visit(self, self.crowd.unshrunk()[position]);
+        }
+    }
+
+    pub fn player(&self) -> Option<(ActorIx, &Body)> {
+        let player = self.layout.program.player?;
+        Some((player, self.body(player)?))
+    }
+
+    pub(crate) fn is_player(&self, actor: ActorIx) -> bool {
+        self.layout.program.player == Some(actor)
+    }
+
+    pub(crate) fn is_shrunk(&self, actor: ActorIx) -> bool {
+        self.body(actor).is_some_and(Body::is_shrunk)
     }
 
     pub(crate) fn is_active(&self, actor: ActorIx) -> bool {
@@ -93,10 +170,12 @@ impl World {
 
     /// Whom it attacks, or else who attacks it.
     pub fn opponent(&self, actor: ActorIx) -> Option<ActorIx> {
-        let attacker = || {
-            self.fights.iter().find(|(_, victim)| **victim == actor).map(|(attacker, _)| *attacker)
-        };
-        self.fights.get(&actor).copied().or_else(attacker)
+        self.fights.opponents(actor).next()
+    }
+
+    /// Whether it attacks, is attacked, or shoots at a ghost.
+    pub fn is_fighting(&self, actor: ActorIx) -> bool {
+        self.opponent(actor).is_some() || self.shoots_at_a_ghost(actor)
     }
 
     /// Where a place is. A point that names no map is on `map`.
@@ -115,40 +194,40 @@ impl World {
         from.and_then(|from| Some(from.distance(self.locate(to, from.map)?))).unwrap_or(FAR)
     }
 
-    /// Puts an actor somewhere, however it gets there.
+    /// Puts an actor somewhere, however it gets there, and with it the shrunk who follow it.
     pub(crate) fn relocate(&mut self, actor: ActorIx, to: Spot) {
-        let Some(body) = self.bodies[actor].as_mut() else { return };
-        let from = std::mem::replace(&mut body.spot, to).map;
-        let maps = &self.layout.maps;
-        if Some(actor) == self.layout.program.player && maps[from].interior != maps[to.map].interior
-        {
-            self.departures.push(from);
+        self.shift(actor, to);
+        let mut train: Vec<_> = self.outskirts.followers(actor).collect();
+        while let Some(follower) = train.pop() {
+            if self.shift(follower, to) {
+                train.extend(self.outskirts.followers(follower));
+            }
         }
     }
 
-    /// Whether the target is in range, in the observer's view cone, and behind no wall.
-    pub(crate) fn can_see(&self, observer: &Body, target: &Body) -> bool {
-        let (ground, settings) =
-            (&self.layout.maps[observer.spot.map], &self.layout.program.settings.detection);
-        let range =
-            settings.max_distance.0 * if ground.interior { 1.0 } else { settings.exterior_mult };
-        let line = Segment::new(observer.spot.at, target.spot.at);
-        observer.is_active()
-            && observer.posture != greenroom_director::stage::Posture::Asleep
-            && observer.spot.distance(target.spot) <= range
-            && is_in_cone(observer.facing, self.traits(observer).view_degrees, line.vector())
-            && !ground.walls.lies_across(line, target.sneaking)
+    /// Says whether it was elsewhere.
+    fn shift(&mut self, actor: ActorIx, to: Spot) -> bool {
+        let Some(body) = self.crowd.get_mut(actor).filter(|body| body.spot != to) else {
+            return false;
+        };
+        let from = std::mem::replace(&mut body.spot, to);
+        if body.is_shrunk() {
+            self.outskirts.remove(actor, from);
+            self.outskirts.insert(actor, to);
+        }
+        let maps = &self.layout.maps;
+        if self.is_player(actor) && maps[from.map].interior != maps[to.map].interior {
+            self.news.push(News::PlayerLeft(from.map));
+        }
+        true
     }
 
-    pub(crate) fn sees_fight(&self, actor: ActorIx) -> bool {
-        let Some(observer) = self.body(actor) else { return false };
-        let others = self
-            .fights
-            .iter()
-            .filter(|(attacker, victim)| ![**attacker, **victim].contains(&actor));
-        let mut fighters = others
-            .flat_map(|(attacker, victim)| [attacker, victim])
-            .filter_map(|fighter| self.body(*fighter));
-        fighters.any(|fighter| self.can_see(observer, fighter))
+    /// Notes an event about an actor, made from its id.
+    pub(crate) fn announce(&mut self, actor: ActorIx, event: impl FnOnce(Arc<str>) -> Event) {
+        self.news.push(News::Event(event(self.layout.program.names.actors.id(actor).clone())));
+    }
+
+    pub(crate) fn comment(&mut self, actor: ActorIx, comment: Comment) {
+        self.news.push(News::Comment(actor, comment));
     }
 }

@@ -20,7 +20,14 @@ fn play(project: &Project, id: &str) -> TakeRun {
 #[test]
 fn the_takes_pass() {
     let project = tollgate();
-    for id in ["toll_is_paid", "toll_is_refused", "player_interrupts"] {
+    for id in [
+        "can_draws_smugglers",
+        "edda_comes_to_market",
+        "player_interrupts",
+        "toll_is_paid",
+        "toll_is_refused",
+        "villagers_gossip",
+    ] {
         assert_eq!(play(&project, id).failures(), [], "{id}");
     }
 }

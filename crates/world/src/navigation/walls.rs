@@ -85,10 +85,28 @@ impl Walls {
             .all(|side| side.segment.distance(point) >= CLEARANCE - SLACK)
     }
 
+    /// How far along the line each wall lies across it. A low one counts only if `low_too`.
+    fn crossings(&self, line: Segment, low_too: bool) -> impl Iterator<Item = f64> {
+        let sides = self.near(line).filter(move |side| low_too || !side.low);
+        sides.filter_map(move |side| line.crossing(side.segment)).filter(|along| *along > SLACK)
+    }
+
     /// Whether a wall lies across the line. A low one counts only if `low_too`.
     pub fn lies_across(&self, line: Segment, low_too: bool) -> bool {
-        let crosses = |side: &Side| line.crossing(side.segment).is_some_and(|along| along > SLACK);
-        self.near(line).any(|side| (low_too || !side.low) && crosses(side))
+        self.crossings(line, low_too).next().is_some()
+    }
+
+    /// How far along the line, from 0 to 1, the first wall lies across it.
+    pub fn first_across(&self, line: Segment, low_too: bool) -> Option<f64> {
+        self.crossings(line, low_too).min_by(f64::total_cmp)
+    }
+
+    pub(crate) fn corners_within(&self, centre: DVec2, radius: f64) -> impl Iterator<Item = DVec2> {
+        let square = AABB::from_corners((centre - radius).into(), (centre + radius).into());
+        let sides = self.0.locate_in_envelope_intersecting(square);
+        sides
+            .flat_map(|side| [side.segment.from, side.segment.to])
+            .filter(move |corner| corner.distance(centre) <= radius)
     }
 
     /// Where an actor ends up who tries to go this way: at its end, along a wall, or where it is.

@@ -1,0 +1,228 @@
+//! How alarmed an actor is, what has its attention, and what it does about that.
+
+use greenroom_director::Event;
+use greenroom_director::handles::ActorIx;
+use greenroom_director::stage::{Package, Place, Posture, Status};
+use greenroom_model::definitions::AlertSettings;
+use greenroom_model::language::AlertLevel;
+use greenroom_model::units::{Degrees, Metres, Seconds, Ticks};
+
+use crate::body::Mind;
+use crate::decoy::CanId;
+use crate::errand::{Errand, Pace, Walker};
+use crate::navigation::{AT_A_POINT, AT_AN_ACTOR};
+use crate::{Spot, World};
+
+/// How long an actor who turns or looks at something does so before it goes on.
+const GLANCE: Seconds = Seconds(1.0);
+/// How far one who has reached its interest turns in a tick, to look about.
+const SWEEP: Degrees = Degrees(2.0);
+/// How much further from what has startled it a creature runs.
+const FLIGHT: Metres = Metres(20.0);
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Alertness {
+    pub level: AlertLevel,
+    /// When the level drops a step, unless something happens first.
+    pub drops_at: Ticks,
+    /// It has had an interest at `alert` or above, and has not been `free` since.
+    pub searching: bool,
+    pub ghost: Option<Ghost>,
+    /// Whose scent it follows.
+    pub tracking: Option<ActorIx>,
+    interest: Option<Focus>,
+    /// Until then, merely noticing someone does not draw it away from a can.
+    pub(crate) baited_until: Ticks,
+    glance: Option<Glance>,
+}
+
+/// Where an actor believes its enemy to be.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Ghost {
+    pub spot: Spot,
+    pub until: Ticks,
+    /// The actor faces it, and counts as fighting.
+    pub is_shot_at: bool,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Focus {
+    pub spot: Spot,
+    /// The can whose impact this spot stands in for.
+    pub can: Option<CanId>,
+}
+
+impl From<Spot> for Focus {
+    fn from(spot: Spot) -> Self {
+        Self { spot, can: None }
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Glance {
+    focus: Focus,
+    /// It stops and turns its body, and not only its head.
+    turns: bool,
+    until: Ticks,
+}
+
+impl Alertness {
+    pub fn interest(&self) -> Option<Spot> {
+        self.interest.map(|focus| focus.spot)
+    }
+
+    /// Where its eyes are.
+    pub(crate) fn regard(&self) -> Option<Spot> {
+        self.glance.map(|glance| glance.focus.spot).or(self.interest())
+    }
+
+    pub(crate) fn move_to_impact(&mut self, can: CanId, impact: Spot) {
+        let foci =
+            self.interest.iter_mut().chain(self.glance.as_mut().map(|glance| &mut glance.focus));
+        foci.filter(|focus| focus.can == Some(can)).for_each(|focus| *focus = impact.into());
+    }
+
+    fn note_search(&mut self) {
+        self.searching |= self.interest.is_some() && self.level >= AlertLevel::Alert;
+    }
+}
+
+/// How long a level lasts with no stimulus, and the one that follows it.
+fn ebb(level: AlertLevel, settings: &AlertSettings) -> (Seconds, AlertLevel) {
+    use AlertLevel::{Alert, Danger, Disturb, Free, LightAlert, UberAlert};
+    match level {
+        Free => (Seconds(0.0), Free),
+        Disturb => (settings.disturb_seconds, Free),
+        LightAlert => (settings.light_alert_seconds, Disturb),
+        Alert => (settings.alert_seconds, LightAlert),
+        UberAlert => (settings.uber_alert_seconds, Alert),
+        Danger => (settings.danger_seconds, UberAlert),
+    }
+}
+
+impl World {
+    pub(crate) fn alertness(&self, actor: ActorIx) -> Alertness {
+        self.body(actor).map(|body| body.alertness).unwrap_or_default()
+    }
+
+    pub(crate) fn change_alertness(&mut self, actor: ActorIx, change: impl FnOnce(&mut Alertness)) {
+        if let Some(body) = self.body_mut(actor) {
+            change(&mut body.alertness);
+            body.alertness.note_search();
+        }
+    }
+
+    pub(crate) fn set_alert(&mut self, actor: ActorIx, level: AlertLevel) {
+        if self.alertness(actor).level != level {
+            self.announce(actor, |actor| Event::Alert { actor, level });
+        }
+        let drops_at = self.now + ebb(level, &self.settings().alert).0.ticks();
+        self.change_alertness(actor, |alertness| {
+            *alertness = match level {
+                AlertLevel::Free => Alertness { ghost: alertness.ghost, ..Alertness::default() },
+                _ => Alertness { level, drops_at, ..*alertness },
+            }
+        });
+    }
+
+    /// A stimulus: it restarts the timer of the level, and never lowers it.
+    pub(crate) fn raise_alert(&mut self, actor: ActorIx, at_least: AlertLevel) {
+        self.set_alert(actor, self.alertness(actor).level.max(at_least));
+    }
+
+    /// All at once, for one who shrinks, dies or leaves the world.
+    pub(crate) fn calm_down(&mut self, actor: ActorIx) {
+        self.set_alert(actor, AlertLevel::Free);
+        if let Some(body) = self.body_mut(actor) {
+            (body.alertness.ghost, body.mind.flight) = (None, None);
+        }
+    }
+
+    pub(crate) fn draw_interest(&mut self, actor: ActorIx, focus: Focus) {
+        self.change_alertness(actor, |own| {
+            (own.interest, own.baited_until) = (Some(focus), Ticks::ZERO)
+        });
+    }
+
+    pub(crate) fn is_baited(&self, actor: ActorIx) -> bool {
+        self.now < self.alertness(actor).baited_until
+    }
+
+    pub(crate) fn glance(&mut self, actor: ActorIx, focus: Focus, turns: bool) {
+        let until = self.now + GLANCE.ticks();
+        self.change_alertness(actor, |own| own.glance = Some(Glance { focus, turns, until }));
+    }
+
+    pub(crate) fn imagine_ghost(&mut self, actor: ActorIx, spot: Spot, is_shot_at: bool) {
+        let until = self.now + self.settings().decoy.ghost_seconds.ticks();
+        self.change_alertness(actor, |own| own.ghost = Some(Ghost { spot, until, is_shot_at }));
+    }
+
+    pub(crate) fn shoots_at_a_ghost(&self, actor: ActorIx) -> bool {
+        self.body(actor).and_then(|body| body.alertness.ghost).is_some_and(|ghost| ghost.is_shot_at)
+    }
+
+    pub(crate) fn take_flight(&mut self, actor: ActorIx, from: Place) {
+        let distance = Metres(self.distance(Place::Actor(actor), from) + FLIGHT.0);
+        if let Some(body) = self.body_mut(actor) {
+            body.mind.flight =
+                Some(Errand::new(Package::Flee { from, distance }, body.spot, None).into());
+        }
+    }
+
+    /// Ends what has had its time, and keeps a tracker on the scent.
+    pub(crate) fn age_alertness(&mut self, actor: ActorIx) {
+        let is_stirred = |own: &&Alertness| own.level > AlertLevel::Free || own.ghost.is_some();
+        let Some(&alertness) = self.body(actor).map(|body| &body.alertness).filter(is_stirred)
+        else {
+            return;
+        };
+        let now = self.now;
+        let scent = alertness
+            .tracking
+            .and_then(|quarry| self.body(quarry))
+            .filter(|quarry| !quarry.disabled);
+        let scent = scent.map(|quarry| Focus::from(quarry.spot));
+        self.change_alertness(actor, |own| {
+            own.ghost.take_if(|ghost| now >= ghost.until);
+            own.glance.take_if(|glance| now >= glance.until);
+            own.interest = scent.or(own.interest);
+        });
+        if now >= alertness.drops_at {
+            self.set_alert(actor, ebb(alertness.level, &self.settings().alert).1);
+        }
+    }
+}
+
+/// Lets an actor flee, turn or go and look. `false` if it is calm enough to get on with its day.
+pub(crate) fn react(mind: &mut Mind, walker: &mut Walker<'_>) -> bool {
+    if let Some(flight) = &mut mind.flight {
+        flight.pursue(walker);
+        if !matches!(flight.status, Status::Running(_)) {
+            mind.flight = None;
+        }
+        return true;
+    }
+    let alertness = &walker.body().alertness;
+    let shot_at = alertness.ghost.filter(|ghost| ghost.is_shot_at).map(|ghost| ghost.spot);
+    let Alertness { level, tracking, glance, .. } = *alertness;
+    if level < AlertLevel::LightAlert && tracking.is_none() && shot_at.is_none() {
+        return false;
+    }
+    let interest = alertness.interest();
+    walker.assume(Posture::Standing);
+    let fixation = shot_at.or(glance.filter(|glance| glance.turns).map(|glance| glance.focus.spot));
+    let goes = fixation.is_none() && (level >= AlertLevel::Alert || tracking.is_some());
+    let Some(spot) = fixation.or(interest) else { return true };
+    let reach = if tracking.is_some() { AT_AN_ACTOR } else { AT_A_POINT };
+    let run = level >= AlertLevel::UberAlert;
+    match goes.then(|| walker.approach(&mut mind.course, spot, reach, run)).flatten() {
+        None => walker.body_mut().turn_toward(spot),
+        Some(0.0) if tracking.is_none() && walker.pace == Pace::OneTick => {
+            let facing = &mut walker.body_mut().facing;
+            *facing = Degrees((facing.0 + SWEEP.0).rem_euclid(360.0));
+        }
+        Some(_) => {}
+    }
+    true
+}

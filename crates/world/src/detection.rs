@@ -1,0 +1,269 @@
+//! What observers know of those who sneak, fight or are the player, and what they do about it.
+
+mod score;
+
+use greenroom_director::handles::ActorIx;
+use greenroom_director::stage::Place;
+use greenroom_director::{Comment, Event};
+use greenroom_model::definitions::{DetectionModel, DetectionSettings, Species};
+use greenroom_model::language::{AlertLevel, Awareness};
+use greenroom_model::units::Ticks;
+
+use crate::neighbours::Neighbours;
+use crate::{Body, Spot, World};
+pub use score::{Score, Target, Terms, Undetectable};
+
+/// What an observer knows of one target. It keeps none for those of whom it is unaware.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Notice {
+    target: ActorIx,
+    state: Awareness,
+    last_seen: Spot,
+    /// Since when a seen target has been out of sight, or any other has been too faint.
+    fading_since: Option<Ticks>,
+    /// What it has last acted on.
+    heeded: (Stance, Awareness),
+}
+
+/// What a target is to an observer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Stance {
+    Indifferent,
+    Afraid,
+    Enemy,
+    /// It is of the same group, and fights this actor.
+    Comrade(ActorIx),
+}
+
+impl Notice {
+    fn next_state(
+        &mut self,
+        score: Score,
+        in_fight: bool,
+        now: Ticks,
+        settings: &DetectionSettings,
+    ) -> Awareness {
+        use Awareness::{Lost, Noticed, Seen, Unaware};
+        let is_faint = score.total <= settings.noticed_min;
+        let is_fading = if self.state == Seen { !score.line_of_sight } else { is_faint };
+        self.fading_since = is_fading.then(|| self.fading_since.unwrap_or(now));
+        let has_faded =
+            self.fading_since.is_some_and(|since| now - since >= settings.forget_seconds.ticks());
+        let seen_above = match self.state {
+            Unaware => settings.unseen_min,
+            Noticed if settings.model == DetectionModel::Edwards => settings.lost_min,
+            Noticed | Lost => settings.seen_min,
+            Seen if in_fight => settings.combat_min,
+            Seen => settings.lost_min,
+        };
+        let next = match self.state {
+            Seen if has_faded || score.total <= seen_above => Lost,
+            _ if score.total > seen_above => Seen,
+            Unaware if !is_faint => Noticed,
+            _ if has_faded => Unaware,
+            same => same,
+        };
+        if next != self.state {
+            let is_fading = if next == Seen { !score.line_of_sight } else { is_faint };
+            self.fading_since = is_fading.then_some(now);
+        }
+        next
+    }
+}
+
+impl Body {
+    pub fn awareness(&self, target: ActorIx) -> Awareness {
+        self.aware_of()
+            .find(|(other, _)| *other == target)
+            .map_or(Awareness::Unaware, |(_, state)| state)
+    }
+
+    /// Those whom it has noticed, seen or lost.
+    pub fn aware_of(&self) -> impl Iterator<Item = (ActorIx, Awareness)> {
+        self.notices.iter().map(|notice| (notice.target, notice.state))
+    }
+}
+
+impl World {
+    /// Lets each observer score those who are worth watching, if it is time.
+    pub(crate) fn detect(&mut self, neighbours: &mut Neighbours) {
+        if !self.now.0.is_multiple_of(self.settings().detection.interval.ticks().0.max(1)) {
+            return;
+        }
+        // Each target, and one who may observe it.
+        let mut pairs = Vec::new();
+        for (actor, body) in self.unshrunk() {
+            pairs.extend(body.notices.iter().map(|notice| (notice.target, actor)));
+            if self.is_worth_watching(actor, body) {
+                let range = self.layout.detection_range(body.spot.map).0 * (1.0 + score::SLACK);
+                let near = neighbours.within(body.spot, range).iter().copied();
+                pairs.extend(
+                    near.chain(self.fights.opponents(actor)).map(|observer| (actor, observer)),
+                );
+            }
+        }
+        pairs.sort_unstable();
+        pairs.dedup();
+        for observers in pairs.chunk_by(|a, b| a.0 == b.0) {
+            let target = self.as_target(observers[0].0);
+            for &(actor, observer) in observers {
+                if observer != actor && !self.is_player(observer) && !self.is_shrunk(observer) {
+                    let score = target.map_or(Undetectable::Absent.into(), |target| {
+                        self.score_target(observer, &target)
+                    });
+                    self.observe(observer, actor, score);
+                }
+            }
+        }
+    }
+
+    fn is_worth_watching(&self, actor: ActorIx, body: &Body) -> bool {
+        body.is_active() && (body.sneaking || self.is_player(actor) || self.is_fighting(actor))
+    }
+
+    fn observe(&mut self, observer: ActorIx, target: ActorIx, score: Score) {
+        let Some((body, quarry)) = self.body(observer).zip(self.body(target)) else { return };
+        let position = body.notices.iter().position(|notice| notice.target == target);
+        let state = Awareness::Unaware;
+        let heeded = (Stance::Indifferent, state);
+        let fresh = Notice { target, state, last_seen: quarry.spot, fading_since: None, heeded };
+        let mut notice = position.map_or(fresh, |position| body.notices[position]);
+        let is_hunted = quarry.is_active() && notice.heeded.0 == Stance::Enemy;
+        let in_fight = self.fights.opponents(observer).any(|other| other == target);
+        let state = if is_hunted || self.is_worth_watching(target, quarry) {
+            notice.next_state(score, in_fight, self.now, &self.settings().detection)
+        } else {
+            Awareness::Unaware
+        };
+        if position.is_none() && state == Awareness::Unaware {
+            return;
+        }
+        let has_changed = std::mem::replace(&mut notice.state, state) != state;
+        if matches!(state, Awareness::Noticed | Awareness::Seen)
+            && (has_changed || score.line_of_sight)
+        {
+            notice.last_seen = quarry.spot;
+        }
+        if has_changed {
+            self.announce_awareness(observer, target, state, score);
+        }
+        self.heed(observer, &mut notice);
+        let Some(Body { notices, .. }) = self.body_mut(observer) else { return };
+        match position {
+            Some(position) if state == Awareness::Unaware => _ = notices.remove(position),
+            Some(position) => notices[position] = notice,
+            None => notices.push(notice),
+        }
+    }
+
+    fn announce_awareness(
+        &mut self,
+        observer: ActorIx,
+        target: ActorIx,
+        state: Awareness,
+        score: Score,
+    ) {
+        let target = self.layout.program.names.actors.id(target).clone();
+        self.announce(observer, |actor| Event::Awareness {
+            actor,
+            target,
+            state,
+            score: score.total,
+        });
+    }
+
+    /// An enemy stays one until it is forgotten. An actor with no group is a group of one.
+    fn stance(&self, observer: ActorIx, notice: &Notice) -> Stance {
+        let Some(traits) = self.body(observer).map(|body| self.traits(body)) else {
+            return Stance::Indifferent;
+        };
+        let (target, group) = (notice.target, self.layout.group(observer));
+        let is_ours =
+            |actor| actor == observer || (group.is_some() && self.layout.group(actor) == group);
+        if traits.species == Species::Creature {
+            if self.is_player(target) { Stance::Afraid } else { Stance::Indifferent }
+        } else if !traits.hostile {
+            Stance::Indifferent
+        } else if is_ours(target) {
+            self.fights
+                .opponents(target)
+                .find(|other| !is_ours(*other))
+                .map_or(Stance::Indifferent, Stance::Comrade)
+        } else if self.is_player(target)
+            || notice.heeded.0 == Stance::Enemy
+            || self.fights.victim(target).is_some_and(is_ours)
+        {
+            Stance::Enemy
+        } else {
+            Stance::Indifferent
+        }
+    }
+
+    fn heed(&mut self, observer: ActorIx, notice: &mut Notice) {
+        use Awareness::{Lost, Noticed, Seen, Unaware};
+        let Notice { target, state, last_seen, .. } = *notice;
+        let (stance, victim) = (self.stance(observer, notice), self.fights.victim(observer));
+        if stance == Stance::Enemy && victim.is_some_and(|victim| victim != target) {
+            // It deals with one enemy at a time, and will come back to this one.
+            notice.heeded = (stance, Unaware);
+            if state == Seen {
+                self.raise_alert(observer, AlertLevel::Danger);
+            }
+            return;
+        }
+        let is_news = std::mem::replace(&mut notice.heeded, (stance, state)) != (stance, state);
+        match (stance, state) {
+            (Stance::Afraid, Seen) if !self.body(observer).is_some_and(Body::is_fleeing) => {
+                self.take_flight(observer, Place::Actor(target));
+            }
+            (Stance::Enemy, Noticed) if is_news => {
+                self.comment(observer, Comment::WARNING);
+                self.raise_alert(observer, AlertLevel::LightAlert);
+                if !self.is_baited(observer) {
+                    self.draw_interest(observer, last_seen.into());
+                    self.glance(observer, last_seen.into(), true);
+                }
+            }
+            (Stance::Enemy, Seen) => {
+                self.raise_alert(observer, AlertLevel::Danger);
+                self.draw_interest(observer, last_seen.into());
+                if is_news {
+                    self.fights.attack(observer, target);
+                }
+            }
+            (Stance::Enemy, Lost) if is_news => {
+                self.fights.relent(observer);
+                self.set_alert(observer, AlertLevel::UberAlert);
+                self.draw_interest(observer, last_seen.into());
+                self.imagine_ghost(observer, last_seen, false);
+            }
+            (Stance::Enemy, Unaware) => self.raise_alert(observer, AlertLevel::Free),
+            (Stance::Comrade(opponent), Noticed | Seen) if is_news || state == Seen => {
+                self.raise_alert(observer, AlertLevel::UberAlert);
+                if let Some(spot) = self.body(opponent).map(|opponent| opponent.spot) {
+                    self.draw_interest(observer, spot.into());
+                }
+            }
+            _ => return,
+        }
+        self.take_stock(observer);
+    }
+
+    /// For one who stops observing. An attack that its own eyes began ends too.
+    pub(crate) fn forget_everyone(&mut self, observer: ActorIx) {
+        let Some(body) = self.body_mut(observer) else { return };
+        for Notice { target, heeded, .. } in std::mem::take(&mut body.notices) {
+            if heeded == (Stance::Enemy, Awareness::Seen)
+                && self.fights.victim(observer) == Some(target)
+            {
+                self.fights.relent(observer);
+            }
+            self.announce_awareness(
+                observer,
+                target,
+                Awareness::Unaware,
+                self.score(observer, target),
+            );
+        }
+    }
+}

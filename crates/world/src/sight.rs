@@ -1,0 +1,119 @@
+//! Lines of sight and light, and their outlines on a map.
+
+use glam::DVec2;
+use greenroom_director::handles::{ActorIx, MapIx};
+use greenroom_director::stage::Posture;
+use greenroom_model::definitions::Light;
+use greenroom_model::units::{Degrees, Metres};
+
+use crate::geometry::{Segment, is_in_cone};
+use crate::{Body, Layout, Spot, World};
+
+pub(crate) const FULL_LIGHT: f64 = 100.0;
+
+impl Layout {
+    /// How far anyone on this map can be detected.
+    pub fn detection_range(&self, map: MapIx) -> Metres {
+        let settings = &self.program.settings.detection;
+        Metres(
+            settings.max_distance.0
+                * if self.maps[map].interior { 1.0 } else { settings.exterior_mult },
+        )
+    }
+
+    /// From 0 to 100: the map's own, and that of each light with no wall between.
+    pub fn light_at(&self, spot: Spot) -> f64 {
+        let ground = &self.maps[spot.map];
+        let share = |light: &Light| {
+            let ray = Segment::new(light.at.0, spot.at);
+            let strength = 1.0 - ray.vector().length() / light.radius.0;
+            (strength > 0.0 && !ground.walls.lies_across(ray, false))
+                .then_some(light.level * strength)
+        };
+        (ground.light + ground.lights.iter().filter_map(share).sum::<f64>()).min(FULL_LIGHT)
+    }
+
+    /// The edge of what a light at `centre` reaches, in order around it.
+    pub fn light_outline(&self, centre: Spot, radius: Metres) -> Vec<DVec2> {
+        self.outline(centre, radius, Degrees(0.0), Degrees(360.0), false)
+    }
+
+    /// Rays at even steps, and to either side of each corner, each as far as the first wall.
+    fn outline(
+        &self,
+        centre: Spot,
+        radius: Metres,
+        facing: Degrees,
+        width: Degrees,
+        low_too: bool,
+    ) -> Vec<DVec2> {
+        const STEP: f64 = 4.0;
+        const GRAZE: f64 = 0.01;
+        let (walls, first) = (&self.maps[centre.map].walls, facing.0 - width.0 / 2.0);
+        let steps = (width.0 / STEP).ceil().max(1.0);
+        let even = (0..=steps as u32).map(|step| width.0 * f64::from(step) / steps);
+        let grazing = walls.corners_within(centre.at, radius.0).flat_map(|corner| {
+            let turn = (Degrees::of(corner - centre.at).0 - first).rem_euclid(360.0);
+            [turn - GRAZE, turn + GRAZE]
+        });
+        let mut turns: Vec<_> =
+            even.chain(grazing.filter(|turn| (0.0..=width.0).contains(turn))).collect();
+        turns.sort_by(f64::total_cmp);
+        turns.dedup();
+        let end = |turn| {
+            let ray =
+                Segment::new(centre.at, centre.at + Degrees(first + turn).direction() * radius.0);
+            ray.at(walls.first_across(ray, low_too).unwrap_or(1.0))
+        };
+        turns.into_iter().map(end).collect()
+    }
+}
+
+impl Body {
+    pub(crate) fn has_eyes_open(&self) -> bool {
+        self.is_active() && self.posture != Posture::Asleep
+    }
+}
+
+impl World {
+    /// The far edge of what an observer can see, from one side of its cone to the other: a fan
+    /// around where it stands. Low walls cut it too for a target that `sneaks`. Empty for one who
+    /// is asleep, dead or disabled.
+    pub fn sight_outline(&self, observer: ActorIx, sneaks: bool) -> Vec<DVec2> {
+        let Some(body) = self.body(observer).filter(|body| body.has_eyes_open()) else {
+            return Vec::new();
+        };
+        let range = self.layout.detection_range(body.spot.map);
+        self.layout.outline(body.spot, range, body.facing, self.traits(body).view_degrees, sneaks)
+    }
+
+    /// Whether a spot is in a cone of this width before the observer's open eyes, behind no wall.
+    pub(crate) fn is_in_view(
+        &self,
+        observer: &Body,
+        width: Degrees,
+        spot: Spot,
+        low_too: bool,
+    ) -> bool {
+        let line = Segment::new(observer.spot.at, spot.at);
+        observer.has_eyes_open()
+            && observer.spot.map == spot.map
+            && is_in_cone(observer.facing, width, line.vector())
+            && !self.layout.maps[spot.map].walls.lies_across(line, low_too)
+    }
+
+    pub(crate) fn has_wall_between(&self, from: Spot, to: Spot) -> bool {
+        self.layout.maps[from.map].walls.lies_across(Segment::new(from.at, to.at), false)
+    }
+
+    pub(crate) fn sees_fight(&self, actor: ActorIx) -> bool {
+        let Some(observer) = self.body(actor) else { return false };
+        let (range, width) =
+            (self.layout.detection_range(observer.spot.map), self.traits(observer).view_degrees);
+        let fighters = self.fights.iter().filter(|fight| !fight.contains(&actor)).flatten();
+        fighters.filter_map(|fighter| self.body(fighter)).any(|fighter| {
+            observer.spot.distance(fighter.spot) <= range.0
+                && self.is_in_view(observer, width, fighter.spot, fighter.sneaking)
+        })
+    }
+}
