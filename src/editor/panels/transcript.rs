@@ -59,6 +59,7 @@ fn row(ui: &mut Ui, view: &mut View<'_>, at: Ticks, narration: &Narration) {
     let ink = match narration.tone {
         Tone::Speech => colours.text,
         Tone::Direction => colours.muted,
+        Tone::World => colours.gesture,
         Tone::Upset => colours.warning,
         Tone::Message => colours.code,
         Tone::Error => colours.error,
