@@ -37,7 +37,8 @@ commands! {
     "File" {
         NewProject "New project…" (CMD_SHIFT N), OpenProject "Open project…" (CMD O), OpenDemo "Open the demo";
         NewScene "New scene" (CMD N), NewMap "New map", NewQuest "New quest", NewCharacter "New character";
-        Save "Save" (CMD S), SaveAs "Save a copy as…" (CMD_SHIFT S), ProjectSettings "Project settings";
+        Save "Save" (CMD S), SaveAs "Save a copy as…" (CMD_SHIFT S), ProjectSettings "Project name and language",
+        ShowSettings "Settings" (CMD Comma);
         Quit "Quit" (CMD Q);
     }
     "Edit" {
@@ -50,16 +51,17 @@ commands! {
         GoToAnything "Go to anything…" (CMD P), ListAll "Every command…" (CMD_SHIFT P),
         Frame "Frame the selection" (PLAIN F);
         ShowTranscript "Transcript", ShowProblems "Problems", ShowVariables "Variables",
-        ShowConsole "Console" (CMD Backtick), ResetLayout "Reset the layout";
+        ShowConsole "Console" (CMD Backtick), ShowDay "Routines and the clock", ShowStory "Story graph";
+        EnlargeMap "Enlarge the map, or put it back" (CMD M), ResetLayout "Reset the layout";
         SwitchTheme "Switch between dark and light", Larger "Larger" (CMD Equals), Smaller "Smaller" (CMD Minus),
         NormalSize "Normal size" (CMD Num0);
     }
     "Play" {
         PlayOrPause "Play or pause" (PLAIN Space), Stop "Stop" (SHIFT Space), Step "One tick forward" (PLAIN Period);
-        PlayWorld "Play the world with no scene";
+        PlayWorld "Play the world with no scene", BeThePlayer "Be the player, or stop being it" (CMD B);
     }
     "Help" {
-        ShowKeys "Keys and gestures" (PLAIN F1), ShowLanguage "Questions and commands", About "About greenroom";
+        ShowWelcome "Welcome", ShowKeys "Keys and gestures" (PLAIN F1), ShowLanguage "Questions and commands", About "About greenroom";
     }
 }
 

@@ -1,7 +1,10 @@
 //! The project that is built into the program.
 
+use egui_phosphor::regular as icons;
 use greenroom_model::{Content, FilePath, Project};
 use include_dir::{Dir, include_dir};
+
+use super::panels::Overlay;
 
 static FOLDER: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/projects/tollgate");
 
@@ -15,3 +18,31 @@ pub fn project() -> Project {
     }
     Project::new(files).expect("the demo is in this version's format")
 }
+
+/// Something in the demo that the welcome view offers. Its take sets it up, and names and
+/// describes it.
+#[derive(Debug)]
+pub struct Tour {
+    pub take: &'static str,
+    pub icon: &'static str,
+    pub overlays: &'static [Overlay],
+    /// The designer is the player, on an enlarged map.
+    pub is_played: bool,
+}
+
+const STEALTH: &[Overlay] = &[Overlay::Sight, Overlay::Hearing];
+
+pub const TOURS: [Tour; 7] = [
+    Tour { take: "tour_toll", icon: icons::MASK_HAPPY, overlays: &[], is_played: false },
+    Tour {
+        take: "tour_village",
+        icon: icons::CHATS,
+        overlays: &[Overlay::Social],
+        is_played: true,
+    },
+    Tour { take: "tour_camp", icon: icons::CAMPFIRE, overlays: &[Overlay::Sight], is_played: true },
+    Tour { take: "tour_beast", icon: icons::PAW_PRINT, overlays: STEALTH, is_played: true },
+    Tour { take: "tour_dog", icon: icons::DOG, overlays: STEALTH, is_played: true },
+    Tour { take: "tour_deer", icon: icons::RABBIT, overlays: &[Overlay::Sight], is_played: true },
+    Tour { take: "tour_road", icon: icons::PATH, overlays: &[Overlay::Shrinking], is_played: true },
+];

@@ -13,6 +13,10 @@ pub enum Pane {
     Variables,
     Console,
     Uses,
+    Day,
+    Welcome,
+    Story,
+    Settings,
     /// A scene's board, a map, or the text of a file that has no other view.
     File(#[serde(with = "as_text")] FilePath),
     /// Keeps the boards' place while none is open.
@@ -26,14 +30,14 @@ impl Pane {
     fn family(&self) -> Option<Self> {
         match self {
             Self::File(file) if file.kind() == FileKind::Map => Some(Self::EmptyStage),
-            Self::File(_) | Self::NoScene => Some(Self::NoScene),
+            Self::File(_) | Self::Story | Self::Settings | Self::NoScene => Some(Self::NoScene),
             Self::EmptyStage => Some(Self::EmptyStage),
             _ => None,
         }
     }
 
     pub fn is_closable(&self) -> bool {
-        matches!(self, Self::File(_) | Self::Uses)
+        matches!(self, Self::File(_) | Self::Uses | Self::Welcome | Self::Story | Self::Settings)
     }
 }
 
@@ -65,10 +69,11 @@ impl Arrangement {
             active: 0,
             tabs: panes.iter().cloned().map(Self::Pane).collect(),
         };
-        let reports = tabs(&[Pane::Transcript, Pane::Problems, Pane::Variables, Pane::Console]);
+        let reports =
+            tabs(&[Pane::Transcript, Pane::Problems, Pane::Variables, Pane::Console, Pane::Day]);
         let below = Self::Split {
             vertical: false,
-            parts: vec![(1.15, tabs(&[Pane::EmptyStage])), (0.85, reports)],
+            parts: vec![(1.14, tabs(&[Pane::EmptyStage])), (0.86, reports)],
         };
         let middle = Self::Split {
             vertical: true,
@@ -190,7 +195,37 @@ impl Dock {
                 self.tree.move_tile_to_container(tile, parent, usize::MAX, false);
             }
         }
+        if wanted.family() == Some(Pane::NoScene) {
+            self.enlarge_map(false);
+        }
         self.tree.make_active(|_, tile| matches!(tile, Tile::Pane(pane) if *pane == wanted));
+    }
+
+    pub fn is_in_front(&self, pane: &Pane) -> bool {
+        self.tree.active_tiles().iter().any(|tile| self.tree.tiles.get_pane(tile) == Some(pane))
+    }
+
+    pub fn is_map_enlarged(&self) -> bool {
+        self.tree.tiles.tile_ids().any(|tile| !self.tree.is_visible(tile))
+    }
+
+    /// Gives the maps the room of the boards and the project's tree, by hiding those for a while.
+    pub fn enlarge_map(&mut self, on: bool) {
+        let yields = |pane: &Pane| *pane == Pane::Project || pane.family() == Some(Pane::NoScene);
+        let tiles = &self.tree.tiles;
+        let is_hidden = |tile: TileId| {
+            let tabs = tiles
+                .get_container(tile)
+                .filter(|container| matches!(container, Container::Tabs(_)));
+            on && tabs.is_some_and(|tabs| {
+                tabs.children().all(|tab| tiles.get_pane(tab).is_some_and(yields))
+            })
+        };
+        for (tile, is_hidden) in
+            tiles.tile_ids().map(|tile| (tile, is_hidden(tile))).collect::<Vec<_>>()
+        {
+            self.tree.set_visible(tile, !is_hidden);
+        }
     }
 
     /// Closes the panes that are `chosen`. The last of a family leaves its place kept.

@@ -2,13 +2,18 @@
 
 mod board;
 mod console;
+mod day;
 mod inspector;
 mod map;
 mod problems;
+mod senses;
+mod settings;
 mod source;
+mod story;
 mod transcript;
 mod tree;
 mod variables;
+mod welcome;
 
 use std::collections::HashMap;
 
@@ -23,6 +28,7 @@ use super::selection::Selection;
 use super::theme::size;
 use super::view::{Request, View};
 use super::widgets;
+pub use map::{Hero, Overlay, Overlays};
 
 /// What the panels remember for themselves. None of it is the project's.
 #[derive(Default)]
@@ -30,11 +36,15 @@ pub struct Panels {
     pub console: console::Console,
     /// What the Uses panel lists the uses of.
     pub uses_of: Option<Address>,
+    pub on_maps: map::Shared,
     tree: tree::Tree,
     boards: HashMap<FilePath, board::Board>,
     maps: HashMap<Option<FilePath>, map::MapView>,
     transcript: transcript::Transcript,
     variables: variables::Variables,
+    day: day::Day,
+    story: story::StoryGraph,
+    settings: settings::SettingsPage,
 }
 
 impl Panels {
@@ -51,7 +61,14 @@ impl Panels {
         let padded = Frame::NONE.inner_margin(size::PADDING);
         match pane {
             Pane::Project => self.tree.show(ui, view),
-            Pane::Inspector => inspector::show(ui, view),
+            Pane::Inspector => {
+                senses::show(ui, view);
+                inspector::show(ui, view);
+            }
+            Pane::Day => padded.show(ui, |ui| self.day.show(ui, view)).inner,
+            Pane::Welcome => padded.show(ui, |ui| welcome::show(ui, view)).inner,
+            Pane::Settings => padded.show(ui, |ui| self.settings.show(ui, view)).inner,
+            Pane::Story => self.story.show(ui, view),
             Pane::Transcript => padded.show(ui, |ui| self.transcript.show(ui, view)).inner,
             Pane::Problems => padded.show(ui, |ui| problems::show(ui, view)).inner,
             Pane::Uses => {
@@ -60,7 +77,9 @@ impl Panels {
             Pane::Variables => padded.show(ui, |ui| self.variables.show(ui, view)).inner,
             Pane::Console => padded.show(ui, |ui| self.console.show(ui, view)).inner,
             Pane::NoScene => no_scene(ui, view),
-            Pane::EmptyStage => self.maps.entry(None).or_default().show(ui, view, None),
+            Pane::EmptyStage => {
+                self.maps.entry(None).or_default().show(ui, view, &mut self.on_maps, None)
+            }
             Pane::File(path) => {
                 let Some(file) = view.project.file(path) else { return };
                 // A text that is being mended keeps its view until the user leaves it.
@@ -73,7 +92,7 @@ impl Panels {
                         .maps
                         .entry(Some(path.clone()))
                         .or_default()
-                        .show(ui, view, Some((file, map))),
+                        .show(ui, view, &mut self.on_maps, Some((file, map))),
                     _ => padded.show(ui, |ui| source::show(ui, view, file)).inner,
                 }
             }
@@ -114,6 +133,10 @@ impl Behavior<Pane> for Docked<'_, '_> {
             Pane::Variables => "Variables".into(),
             Pane::Console => "Console".into(),
             Pane::Uses => "Uses".into(),
+            Pane::Day => "Day".into(),
+            Pane::Welcome => "Welcome".into(),
+            Pane::Story => "Story graph".into(),
+            Pane::Settings => "Settings".into(),
             Pane::NoScene => "Board".into(),
             Pane::EmptyStage => "Stage".into(),
             Pane::Problems => match self.view.project.problems().count() {

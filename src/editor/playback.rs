@@ -1,7 +1,6 @@
 //! A run that plays against the wall clock, and follows the project's edits by replaying.
 
-use std::sync::atomic::{AtomicU32, Ordering};
-use std::sync::{Arc, mpsc};
+use std::task::Poll;
 use std::time::{Duration, Instant};
 
 use egui::Context;
@@ -10,9 +9,13 @@ use greenroom_director::SceneReport;
 use greenroom_director::handles::ActorIx;
 use greenroom_model::ids::SceneId;
 use greenroom_model::units::{TICKS_PER_SECOND, Ticks};
-use greenroom_model::{Fault, FilePath, Project};
+use greenroom_model::{Fault, FileKind, FilePath, Kind, Project};
 use greenroom_rehearsal::{Narration, Narrator, Run, RunError, Setup, TakeRun};
 use greenroom_world::{Body, Spot};
+
+use super::job::Job;
+use super::plots::{self, Plots};
+use super::selection::Selection;
 
 /// The most of a frame that stepping may take. A run that needs more plays slower.
 const FRAME_BUDGET: Duration = Duration::from_millis(10);
@@ -25,6 +28,8 @@ const LONGEST_STRIDE: f64 = 1.0;
 pub enum Source {
     Scene(SceneId),
     Take(FilePath),
+    /// A take that goes on after its end, for the designer to play in.
+    Tour(FilePath),
     World,
 }
 
@@ -39,24 +44,22 @@ pub struct Playback {
     before: Vec<(ActorIx, Spot)>,
     transcript: Vec<(Ticks, Narration)>,
     narrated: usize,
-    replay: Option<Replay>,
-    /// The version of the project that was last asked for.
-    project: Project,
-}
-
-/// A run that is catching up on another thread. Dropping it cancels it.
-struct Replay {
-    done: mpsc::Receiver<Option<Run>>,
-    reached: Arc<AtomicU32>,
+    pub plots: Plots,
+    replay: Option<Job<(Run, Plots)>>,
+    /// The version of the project that was last asked for; `None` if it is to be asked for again.
+    project: Option<Project>,
 }
 
 impl Playback {
-    pub fn start(project: &Project, source: Source, seed: u64) -> Result<Self, RunError> {
-        let (mut setup, mut end) = (Setup { seed, ..Setup::default() }, None);
+    pub fn start(project: &Project, source: Source, mut setup: Setup) -> Result<Self, RunError> {
+        let mut end = None;
         let run = match &source {
-            Source::Take(path) => {
+            Source::Take(path) | Source::Tour(path) => {
                 let file = project.file(path).ok_or_else(|| RunError::Broken(path.clone()))?;
-                TakeRun::new(project, file, |_, length| end = Some(*length))?.into_run()
+                TakeRun::new(project, file, |_, length| {
+                    end = matches!(source, Source::Take(_)).then_some(*length)
+                })?
+                .into_run()
             }
             Source::Scene(scene) => {
                 setup.options.preview = Some(scene.clone());
@@ -74,7 +77,8 @@ impl Playback {
             transcript: Vec::new(),
             narrated: 0,
             replay: None,
-            project: project.clone(),
+            plots: Plots::default(),
+            project: Some(project.clone()),
         };
         playback.step();
         Ok(playback)
@@ -103,8 +107,15 @@ impl Playback {
 
     /// How far a replay has come, from 0 to 1.
     pub fn catching_up(&self) -> Option<f32> {
-        let reached = self.replay.as_ref()?.reached.load(Ordering::Relaxed);
-        Some(reached as f32 / self.now().0.max(1) as f32)
+        self.replay.as_ref().map(Job::fraction)
+    }
+
+    /// The actor that the inspector shows.
+    pub fn selected_actor(&self, selection: &Selection) -> Option<ActorIx> {
+        let item = selection.items().last().filter(|item| item.file.kind() == FileKind::Map)?;
+        let actor = self.run.program().names.actors.find(item.path.item.as_deref()?)?;
+        let kind = self.run.project().file(&item.file)?.item_kind(item.path.item.as_deref()?);
+        (kind == Some(Kind::Actor)).then_some(actor)
     }
 
     /// Where to draw an actor: between its last two ticks, so that it moves smoothly.
@@ -128,9 +139,11 @@ impl Playback {
         }
         let was_over = self.is_over();
         self.before.clear();
-        self.before
-            .extend(self.run.simulation().world().bodies().map(|(actor, body)| (actor, body.spot)));
+        self.before.extend(
+            self.run.simulation().world().unshrunk().map(|(actor, body)| (actor, body.spot)),
+        );
         self.run.step();
+        self.plots.record(self.run.simulation().world());
         self.is_playing &= was_over || !self.is_over();
         self.narrate();
     }
@@ -139,7 +152,7 @@ impl Playback {
     pub fn give(&mut self, text: &str) -> Result<(), Fault> {
         self.run.give(text)?;
         if self.replay.is_some() {
-            self.replay = Some(Replay::start(&self.run, &self.project));
+            self.project = None;
         } else if !self.is_playing {
             self.step();
         }
@@ -155,21 +168,20 @@ impl Playback {
     }
 
     pub fn update(&mut self, ctx: &Context, project: &Project, speed: f64) {
-        if !project.is_same(&self.project) {
-            self.project = project.clone();
-            self.replay = Some(Replay::start(&self.run, project));
+        if !self.project.as_ref().is_some_and(|asked| asked.is_same(project)) {
+            self.project = Some(project.clone());
+            self.replay = Some(replay(ctx, &self.run, project, self.plots.watched));
         }
-        match self.replay.as_ref().map(|replay| replay.done.try_recv()) {
-            Some(Err(mpsc::TryRecvError::Empty)) => return ctx.request_repaint(),
-            Some(Ok(Some(run))) => {
-                (self.run, self.narrated) = (run, 0);
+        match Job::finish(&mut self.replay) {
+            Poll::Pending if self.replay.is_some() => return ctx.request_repaint_after_secs(0.1),
+            Poll::Ready(Some((run, plots))) => {
+                (self.run, self.plots, self.narrated) = (run, plots, 0);
                 self.transcript.clear();
                 self.before.clear();
                 self.narrate();
             }
             _ => {}
         }
-        self.replay = None;
         if self.is_playing {
             let (began, passed) =
                 (Instant::now(), ctx.input(|input| input.stable_dt.min(LONGEST_FRAME)));
@@ -184,22 +196,28 @@ impl Playback {
     }
 }
 
-impl Replay {
-    /// It gives no run if the new version cannot be played, and the old one then goes on.
-    fn start(old: &Run, project: &Project) -> Self {
-        let (project, setup, now) = (project.clone(), old.setup().clone(), old.simulation().now());
-        let cues: Vec<_> = old.cues().cloned().collect();
-        let ((sender, done), reached) = (mpsc::channel(), Arc::new(AtomicU32::new(0)));
-        let progress = Arc::downgrade(&reached);
-        let replay = move || {
-            let mut run = Run::with_project(&project, setup, cues).ok()?;
-            while !run.has_played(now) {
-                run.step();
-                progress.upgrade()?.store(run.simulation().now().0, Ordering::Relaxed);
+/// Plays the same set-up and cues in another version of the project, up to the same moment. It
+/// gives nothing if that version cannot be played, and the old run then goes on.
+fn replay(
+    ctx: &Context,
+    old: &Run,
+    project: &Project,
+    watched: Option<ActorIx>,
+) -> Job<(Run, Plots)> {
+    let (project, setup, now) = (project.clone(), old.setup().clone(), old.simulation().now());
+    let cues: Vec<_> = old.cues().cloned().collect();
+    let watched = watched.map(|actor| old.program().names.actors.id(actor).clone());
+    Job::start(ctx, move |progress| {
+        let mut run = Run::with_project(&project, setup, cues).ok()?;
+        let mut plots =
+            Plots::watching(watched.and_then(|id| run.program().names.actors.find(&id)));
+        while !run.has_played(now) {
+            run.step();
+            if run.has_played(now - plots::WINDOW) {
+                plots.record(run.simulation().world());
             }
-            Some(run)
-        };
-        std::thread::spawn(move || sender.send(replay()).is_ok());
-        Self { done, reached }
-    }
+            progress.report(run.simulation().now().0 as f32 / now.0.max(1) as f32)?;
+        }
+        Some((run, plots))
+    })
 }

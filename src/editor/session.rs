@@ -1,11 +1,14 @@
 //! One open project: its history, its selection and its run. All changes to them happen here.
 
+mod playing;
+mod tracing;
+
 use egui::{Context, Key, Ui};
+use greenroom_director::handles::MapIx;
 use greenroom_files::Folder;
 use greenroom_model::definitions::Scene;
-use greenroom_model::{
-    Address, Content, FileKind, FilePath, Gesture, History, Kind, Project, language,
-};
+use greenroom_model::units::TimeOfDay;
+use greenroom_model::{Address, Content, FileKind, FilePath, Gesture, History, Kind, Project};
 
 use super::command::Command;
 use super::dock::{Dock, Pane};
@@ -29,6 +32,10 @@ pub struct Session {
     pub playback: Option<Playback>,
     pub speed: f64,
     pub seed: u64,
+    /// The hour at which Play starts.
+    clock: TimeOfDay,
+    /// The map to which the view has last followed the player.
+    hero_map: Option<MapIx>,
     pub notice: Option<Notice>,
     pub dock: Dock,
     panels: Panels,
@@ -51,6 +58,8 @@ impl Session {
             playback: None,
             speed: 1.0,
             seed: 0,
+            clock: TimeOfDay::MORNING,
+            hero_map: None,
             notice: None,
             dock: stored.unwrap_or_default(),
             panels: Panels::default(),
@@ -62,6 +71,9 @@ impl Session {
         };
         session.forget_what_is_gone();
         session.open_something();
+        if session.folder.is_none() {
+            session.dock.show(Pane::Welcome);
+        }
         session
     }
 
@@ -120,9 +132,7 @@ impl Session {
             self.dragged.take().filter(|_| down).map(|_| self.history.undo());
         }
         self.dragged.take_if(|_| !down);
-        if let Some(playback) = &mut self.playback {
-            playback.update(ctx, self.history.project(), self.speed);
-        }
+        self.keep_playing(ctx);
     }
 
     pub fn show_panels(&mut self, ui: &mut Ui, requests: &mut Vec<Request>) {
@@ -134,6 +144,8 @@ impl Session {
             playback: self.playback.as_ref(),
             picking: self.picking.as_ref(),
             colours: theme::colours(ui.ctx()),
+            folder: self.folder.as_ref(),
+            start_clock: self.clock,
             attention: &mut attention,
             requests,
             spell: self.spell,
@@ -165,6 +177,14 @@ impl Session {
                 self.panels.console.record(text, reply);
             }
             Request::PickOnMap(field) => self.picking = field,
+            Request::Refuse(reason) => self.notice = Some(Notice::Refused(reason)),
+            Request::SetClock(time) => self.set_clock(time),
+            Request::Watch(actor) => self.watch(actor),
+            Request::Tour(tour) => self.tour(tour),
+            Request::Trace { map, picture, at, width } => {
+                let change = self.trace(&map, &picture, at, width);
+                self.attempt(change);
+            }
             Request::Command(command) => return self.obey(ctx, command),
             Request::Delete(_) => return Some(request),
         }
@@ -210,6 +230,10 @@ impl Session {
         let is_text = matches!(file.content(), Content::Text(_)) && !compose::is_decoded(file);
         if is_text || matches!(kind, FileKind::Scene | FileKind::Map) {
             self.dock.show(Pane::File(address.file.clone()));
+        } else if kind == FileKind::Story {
+            self.dock.show(Pane::Story);
+        } else if kind == FileKind::Project && address.path.to_string().starts_with("settings") {
+            self.dock.show(Pane::Settings);
         } else if kind == FileKind::Project && address.path.to_string().starts_with("variables") {
             self.dock.show(Pane::Variables);
         }
@@ -218,85 +242,6 @@ impl Session {
             _ => Selection::nothing_in(&address.file),
         };
         self.attention = Some(Attention::Show);
-    }
-
-    fn play(&mut self, source: Source) {
-        let project = self.project().clone();
-        let scene = if let Source::Scene(id) = &source {
-            project.file_with_id(FileKind::Scene, id.as_str())
-        } else {
-            None
-        };
-        if let Some(scene) = scene {
-            self.dock.show(Pane::File(scene.path().clone()));
-            if let Some(error) = scene.errors().next() {
-                self.notice = Some(Notice::Refused(format!(
-                    "{} cannot play yet: {}",
-                    scene.name(),
-                    error.message
-                )));
-                self.dock.show(Pane::Problems);
-                return self.reveal(&error.address());
-            }
-        }
-        match Playback::start(&project, source, self.seed) {
-            Ok(playback) => {
-                let program = playback.run().program();
-                let lead = program
-                    .preview
-                    .and_then(|scene| program.usual_cast(scene).next())
-                    .or(program.player);
-                let map = lead
-                    .and_then(|lead| playback.run().simulation().world().body(lead))
-                    .map(|body| body.spot.map);
-                if let Some(map) = map {
-                    let file = project.files_of(FileKind::Map).nth(map.into());
-                    self.dock.show(
-                        file.map_or(Pane::EmptyStage, |file| Pane::File(file.path().clone())),
-                    );
-                }
-                (self.playback, self.notice, self.attention) =
-                    (Some(playback), None, Some(Attention::Cast));
-            }
-            Err(error) => self.notice = Some(Notice::Refused(error.to_string())),
-        }
-    }
-
-    fn play_what_is_at_hand(&mut self) {
-        self.play(
-            self.scene_at_hand().map_or(Source::World, |scene| Source::Scene(scene.id().into())),
-        );
-    }
-
-    /// The present run, or a paused one of the world.
-    fn some_run(&mut self) -> Result<&mut Playback, String> {
-        if self.playback.is_none() {
-            let playback = Playback::start(self.project(), Source::World, self.seed)
-                .map_err(|error| error.to_string())?;
-            self.playback.insert(playback).is_playing = false;
-        }
-        self.playback.as_mut().ok_or_else(String::new)
-    }
-
-    fn give(&mut self, text: &str) -> Result<(), String> {
-        self.some_run()?.give(text).map_err(|fault| fault.to_string())
-    }
-
-    /// The value of a question, or what commands set off at once.
-    fn answer(&mut self, text: &str) -> Result<String, String> {
-        let playback = self.some_run()?;
-        if language::is_value(text) {
-            let value = playback.run().ask(text).map_err(|error| error.to_string())?;
-            return Ok(value.plain(playback.run().program()).to_string());
-        }
-        let (known, now) = (playback.transcript().len(), playback.now());
-        playback.give(text).map_err(|fault| fault.to_string())?;
-        if playback.now() == now {
-            playback.step();
-        }
-        let events: Vec<_> =
-            playback.transcript()[known..].iter().map(|(_, event)| event.text.as_str()).collect();
-        Ok(events.join("\n"))
     }
 
     pub fn can(&self, command: Command) -> bool {
@@ -351,21 +296,16 @@ impl Session {
                 let old = std::mem::take(&mut self.dock);
                 old.visible_files().for_each(|file| self.dock.show(Pane::File(file.clone())));
             }
-            Command::PlayOrPause => {
-                match self.playback.as_mut().filter(|run| run.is_playing || !run.is_over()) {
-                    Some(playback) => playback.is_playing = !playback.is_playing,
-                    None => self.play_what_is_at_hand(),
-                }
-            }
-            Command::Step => {
-                match &mut self.playback {
-                    Some(playback) => playback.step(),
-                    None => self.play_what_is_at_hand(),
-                }
-                self.playback.iter_mut().for_each(|playback| playback.is_playing = false);
-            }
-            Command::Stop => self.playback = None,
+            Command::ShowDay => self.dock.show(Pane::Day),
+            Command::ShowStory => self.dock.show(Pane::Story),
+            Command::ShowSettings => self.dock.show(Pane::Settings),
+            Command::ShowWelcome => self.dock.show(Pane::Welcome),
+            Command::EnlargeMap => self.dock.enlarge_map(!self.dock.is_map_enlarged()),
+            Command::PlayOrPause => self.play_or_pause(),
+            Command::Step => self.step(),
+            Command::Stop => self.stop(),
             Command::PlayWorld => self.play(Source::World),
+            Command::BeThePlayer => self.be_the_player(),
             _ => return Some(Request::Command(command)),
         }
         None

@@ -166,6 +166,8 @@ pub mod size {
     pub const ACTOR: f32 = 8.0;
     pub const MARKER: f32 = 5.5;
     pub const BUBBLE: f32 = 190.0;
+
+    pub const STORY_NODE: f32 = 196.0;
 }
 
 pub mod font {

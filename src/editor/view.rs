@@ -1,12 +1,18 @@
 //! What a panel is given, and all that it can ask for. Panels read the project and queue
 //! requests; only the session changes anything.
 
+use std::path::PathBuf;
+
 use egui::{Color32, Id, Response};
+use glam::DVec2;
+use greenroom_files::Folder;
 use greenroom_model::definitions::{Actor, Character, Map};
 use greenroom_model::text::Colour;
+use greenroom_model::units::TimeOfDay;
 use greenroom_model::{Address, Edit, FileKind, FilePath, Gesture, History, Kind, Project, Symbol};
 
 use super::command::Command;
+use super::demo::Tour;
 use super::playback::{Playback, Source};
 use super::selection::Selection;
 use super::theme::{self, Colours};
@@ -50,6 +56,20 @@ pub enum Request {
     Console(String),
     /// Lets the next click on the map fill in this reference, or with `None` ends that.
     PickOnMap(Option<Address>),
+    /// Says in the status bar why something was not done.
+    Refuse(String),
+    /// Sets the clock of the run or, with none, the hour at which the next begins.
+    SetClock(TimeOfDay),
+    /// Lets the run go on, with the actor who has this id in sight.
+    Watch(String),
+    Tour(&'static Tour),
+    /// Copies a picture into the project, and lays it under a map.
+    Trace {
+        map: FilePath,
+        picture: PathBuf,
+        at: DVec2,
+        width: f64,
+    },
 }
 
 /// Something for whichever view it concerns to do once.
@@ -67,6 +87,8 @@ pub enum Attention {
     Choose(Address),
     /// Bring the cast of the run into sight.
     Cast,
+    /// Bring the actor with this id into sight.
+    Actor(String),
     Console,
 }
 
@@ -78,6 +100,9 @@ pub struct View<'a> {
     /// The reference that a click on the map fills in.
     pub picking: Option<&'a Address>,
     pub colours: &'static Colours,
+    pub folder: Option<&'a Folder>,
+    /// The hour at which Play starts.
+    pub start_clock: TimeOfDay,
     pub(super) attention: &'a mut Option<Attention>,
     pub(super) requests: &'a mut Vec<Request>,
     /// Counts presses and changes of focus, each of which ends a gesture.

@@ -3,6 +3,7 @@
 //!
 //! This crate is internal to greenroom, and its interface may change in any release.
 
+mod assets;
 mod audio;
 mod load;
 mod save;

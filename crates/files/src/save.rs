@@ -37,19 +37,6 @@ impl Folder {
         project.files().try_for_each(|file| self.replace(file.path(), None, Some(file.content())))
     }
 
-    /// Copies what [`fill`](Self::fill) cannot write: sounds, images, and text that did not decode.
-    pub fn copy_assets(&self, project: &Project, to: &Self) -> Result<()> {
-        for file in project.files().filter(|file| file.document().is_none()) {
-            // What is missing or leads outside is a problem here, and is left out of the copy.
-            let source = self.confine(file.path().as_str()).ok().filter(|path| path.is_file());
-            let Some(source) = source else { continue };
-            let target = to.confine(file.path().as_str())?;
-            let bytes = std::fs::read(&source).map_err(at(&source))?;
-            write_atomically(&target, &bytes).map_err(at(&target))?;
-        }
-        Ok(())
-    }
-
     /// Saves one file whatever another program has made of it, as the user may ask.
     pub fn overwrite(&self, history: &mut History, file: &FilePath) -> Result<()> {
         let wanted = history.project().file(file).map(|file| file.content());
@@ -95,7 +82,7 @@ impl Folder {
     }
 }
 
-fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
+pub(crate) fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
     path.parent().map(std::fs::create_dir_all).transpose()?;
     let mut file = AtomicWriteFile::open(path)?;
     file.write_all(bytes)?;

@@ -142,6 +142,12 @@ impl History {
         paths.filter(|path| self.is_unsaved(path)).cloned().collect()
     }
 
+    /// Takes in a file that has appeared on disk. That is no step of the history.
+    pub fn adopt(&mut self, path: &FilePath, content: Content) {
+        self.project.update([(path.clone(), Some(content))]);
+        self.mark_saved(path);
+    }
+
     /// Notes that a file is now on disk as it is in the project.
     pub fn mark_saved(&mut self, path: &FilePath) {
         match self.project.file(path) {

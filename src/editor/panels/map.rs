@@ -1,10 +1,16 @@
 //! A map from above: what is placed on it and, in play, where everyone is.
 
 mod actors;
+mod backdrop;
+mod bar;
 mod camera;
 mod dragging;
 mod ground;
+mod heat;
+mod hero;
 mod labels;
+mod overlays;
+mod still;
 mod things;
 mod tools;
 
@@ -13,14 +19,25 @@ use glam::DVec2;
 use greenroom_director::handles::MapIx;
 use greenroom_model::definitions::Map;
 use greenroom_model::{Address, ProjectFile};
+use greenroom_world::World;
 
 use crate::editor::playback::Playback;
 use crate::editor::theme::font;
 use crate::editor::view::{Attention, View};
-use crate::editor::widgets::Drag;
+use crate::editor::widgets::{self, Drag};
 use camera::{Camera, Lens};
 use dragging::{Dragged, Preview};
+pub use hero::Hero;
+pub use overlays::{Overlay, Overlays};
 use tools::Tools;
+
+/// What all maps have in common.
+#[derive(Default)]
+pub struct Shared {
+    pub overlays: Overlays,
+    pub hero: Hero,
+    still: still::Still,
+}
 
 #[derive(Default)]
 pub struct MapView {
@@ -28,6 +45,8 @@ pub struct MapView {
     camera: Option<Camera>,
     tools: Tools,
     drag: Drag<Dragged>,
+    heat: heat::Heat,
+    backdrop: backdrop::Backdrop,
 }
 
 /// One frame of a map view.
@@ -36,6 +55,11 @@ struct Canvas<'a> {
     source: Option<(&'a ProjectFile, &'a Map)>,
     /// The run, and this map's handle in it.
     live: Option<(&'a Playback, MapIx)>,
+    /// The run's world or else the world as it is placed, and this map's handle in it.
+    world: Option<(&'a World, MapIx)>,
+    overlays: Overlays,
+    /// A click on the ground is the player's, and selects nothing.
+    is_played: bool,
     lens: Lens,
     painter: Painter,
     background: Response,
@@ -58,17 +82,33 @@ impl MapView {
         &mut self,
         ui: &mut Ui,
         view: &mut View<'a>,
+        shared: &mut Shared,
         source: Option<(&'a ProjectFile, &'a Map)>,
     ) {
         let rect = ui.max_rect();
-        let live = view.playback.and_then(|playback| {
-            let layout = playback.run().simulation().world().layout();
-            let map = source.map_or(Some(layout.empty_stage()), |(file, _)| {
+        let handle_in = |world: &World| {
+            let layout = world.layout();
+            source.map_or(Some(layout.empty_stage()), |(file, _)| {
                 layout.program().names.maps.find(file.id())
-            });
-            Some((playback, map?))
-        });
-        let lens = self.aim(ui, view, rect, source, live);
+            })
+        };
+        let running = view.playback.map(|playback| playback.run().simulation().world());
+        if running.is_none() && source.is_some() {
+            shared.still.update(ui.ctx(), view.project);
+        }
+        let world = running
+            .or(shared.still.world.as_ref())
+            .and_then(|world| Some((world, handle_in(world)?)));
+        let live = view.playback.zip(world.map(|(_, map)| map));
+        let hero = shared.hero.body(live);
+        let lens = self.aim(
+            ui,
+            view,
+            rect,
+            source,
+            live,
+            (shared.overlays, hero.is_some_and(|hero| hero.gait != greenroom_world::Gait::Still)),
+        );
         let background = ui.interact(rect, ui.id().with("ground"), Sense::CLICK | Sense::DRAG);
         let title = || {
             source.map_or_else(
@@ -76,10 +116,13 @@ impl MapView {
                 |(file, _)| format!("Map of {}", file.name()),
             )
         };
-        crate::editor::widgets::name(&background, title);
+        widgets::name(&background, title);
         let mut canvas = Canvas {
             source,
             live,
+            world,
+            overlays: shared.overlays,
+            is_played: hero.is_some(),
             lens,
             painter: ui.painter_at(rect),
             background,
@@ -87,30 +130,47 @@ impl MapView {
             labels: labels::Labels::default(),
         };
         canvas.preview = self.continue_drag(ui, view, &canvas);
-        ground::paint(view, &canvas);
-        self.things(ui, view, &canvas);
-        self.actors(ui, view, &canvas);
+        self.paint(ui, view, &canvas);
+        let has_ground = self.tools.is_selecting() && view.picking.is_none();
+        self.tools.show(ui, view, &canvas, self.backdrop.complaint());
+        self.bar(ui, view, &canvas, &mut shared.overlays, shared.hero.is_played);
+        shared.hero.show(ui, view, &canvas, has_ground);
         canvas.labels.paint(ui, view, &canvas);
-        canvas.preview.paint(view, &canvas);
-        match source {
-            Some(_) => self.tools.show(ui, view, &canvas),
-            None if live.is_some() => {}
-            None => {
-                let hint = "Open a map from the project. A scene plays without one too, on this empty stage.";
-                let text = crate::editor::widgets::fitted(
-                    ui,
-                    hint,
-                    font::body(),
-                    view.colours.muted,
-                    rect.width() * 0.7,
-                    3,
-                );
-                canvas.painter.galley(
-                    Align2::CENTER_CENTER.align_size_within_rect(text.size(), rect).min,
-                    text,
-                    view.colours.muted,
-                );
-            }
+        if let Some(dropped) = ui.input_mut(|input| input.raw.dropped_files.pop()) {
+            backdrop::trace(view, &canvas, dropped.path().to_owned());
+        }
+        if source.is_none() && live.is_none() {
+            let hint =
+                "Open a map from the project. A scene plays without one too, on this empty stage.";
+            let text =
+                widgets::fitted(ui, hint, font::body(), view.colours.muted, rect.width() * 0.7, 3);
+            canvas.painter.galley(
+                Align2::CENTER_CENTER.align_size_within_rect(text.size(), rect).min,
+                text,
+                view.colours.muted,
+            );
+        }
+    }
+
+    /// Layer by layer, lowest first.
+    fn paint(&mut self, ui: &mut Ui, view: &mut View<'_>, canvas: &Canvas<'_>) {
+        canvas.painter.rect_filled(canvas.lens.rect, 0.0, view.colours.ground);
+        self.backdrop.paint(ui, view, canvas);
+        ground::paint_floor(view, canvas);
+        if canvas.overlays.has(Overlay::Heat) {
+            self.heat.paint(ui, view, canvas);
+        } else {
+            self.heat = heat::Heat::default();
+        }
+        let survey = overlays::Survey::new(view, canvas);
+        survey.iter().for_each(overlays::Survey::paint_below);
+        ground::paint_walls(view, canvas);
+        self.things(ui, view, canvas);
+        self.actors(ui, view, canvas);
+        survey.iter().for_each(overlays::Survey::paint_above);
+        canvas.preview.paint(view, canvas);
+        if canvas.overlays.has(Overlay::Heat) {
+            self.heat.legend(ui, view, canvas);
         }
     }
 
@@ -122,6 +182,7 @@ impl MapView {
         rect: Rect,
         source: Option<(&ProjectFile, &Map)>,
         live: Option<(&Playback, MapIx)>,
+        (overlays, follows_player): (Overlays, bool),
     ) -> Lens {
         let points = |only_selected: bool| -> Vec<DVec2> {
             let Some((file, map)) = source else { return Vec::new() };
@@ -142,6 +203,29 @@ impl MapView {
             camera.bring_into_sight(rect, &points(true));
         } else if let Some((playback, map)) = live.filter(|_| is_wanted(&Attention::Cast)) {
             camera.make_room_for(rect, &actors::haunts(playback, map));
+        }
+        let place_of = |id: &str| {
+            let (playback, map) = live?;
+            let actor = playback.run().program().names.actors.find(id)?;
+            let body = playback
+                .run()
+                .simulation()
+                .world()
+                .body(actor)
+                .filter(|body| body.spot.map == map)?;
+            Some(playback.position(actor, body))
+        };
+        if let Some(Attention::Actor(id)) = view.attention.as_ref()
+            && let Some(at) = place_of(id)
+        {
+            let rings = live
+                .filter(|_| overlays.has(Overlay::Shrinking))
+                .map(|(playback, _)| playback.run().program().settings.shrinking.shrink_distance.0);
+            *camera = Camera::around(rect, at, rings);
+        } else if let Some(at) =
+            place_of(greenroom_model::definitions::Actor::PLAYER).filter(|_| follows_player)
+        {
+            camera.keep_near_the_middle(rect, at);
         }
         camera.steer(ui, rect);
         camera.lens(rect)

@@ -45,8 +45,17 @@ pub fn show(ui: &mut Ui, session: &Session, requests: &mut Vec<Request>) {
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             match (&session.playback, &session.folder) {
                 (Some(playback), _) => {
-                    let clock = playback.run().simulation().world().clock();
-                    ui.weak(format!("Day {}, {}", clock.day(), clock.time()))
+                    let world = playback.run().simulation().world();
+                    let (clock, awake) = (world.clock(), world.unshrunk().count());
+                    let shrunk = world.bodies().count() - awake;
+                    let text = format!(
+                        "Day {}, {}    {awake} awake, {shrunk} shrunk",
+                        clock.day(),
+                        clock.time()
+                    );
+                    let time = ui.add(Button::new(RichText::new(text).weak()).frame(false));
+                    requests.extend(time.clicked().then_some(Request::Command(Command::ShowDay)));
+                    time.on_hover_text("Set the clock")
                 }
                 (None, Some(folder)) => ui
                     .weak(folder.root().file_name().unwrap_or_default().to_string_lossy())

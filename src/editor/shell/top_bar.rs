@@ -140,7 +140,7 @@ fn transport(ui: &mut Ui, session: &mut Session, requests: &mut Vec<Request>) {
         None => {
             let file = match &playback.source {
                 Source::Scene(id) => session.project().file_with_id(FileKind::Scene, id.as_str()),
-                Source::Take(path) => session.project().file(path),
+                Source::Take(path) | Source::Tour(path) => session.project().file(path),
                 Source::World => None,
             };
             let name = file.map_or_else(|| "The world".to_owned(), |file| file.name());

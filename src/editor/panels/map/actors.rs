@@ -5,6 +5,7 @@ use egui_phosphor::regular as icons;
 use glam::DVec2;
 use greenroom_director::handles::{ActorIx, MapIx};
 use greenroom_director::stage::{Place, Posture};
+use greenroom_model::language::AlertLevel;
 use greenroom_model::units::Degrees;
 use greenroom_model::{FileKind, Kind, Symbol};
 use greenroom_rehearsal::Narrator;
@@ -13,6 +14,7 @@ use greenroom_world::Body;
 use super::camera::direction;
 use super::dragging::{Dragged, Preview};
 use super::labels::Rank;
+use super::overlays::Overlay;
 use super::{Canvas, MapView, ground, things};
 use crate::editor::playback::Playback;
 use crate::editor::theme::{font, size};
@@ -26,6 +28,8 @@ struct Figure<'a> {
     facing: Degrees,
     colour: Color32,
     is_absent: bool,
+    /// It is shrunk, and its visuals are unloaded.
+    is_unloaded: bool,
     badge: Option<&'static str>,
 }
 
@@ -71,6 +75,7 @@ impl MapView {
                     facing: canvas.preview.facing(thing.id, actor.facing),
                     colour: view.colour_of(thing.id, Some(actor.character.as_str())),
                     is_absent: actor.disabled,
+                    is_unloaded: false,
                     badge: has_problem.then_some(icons::WARNING),
                 };
                 figure.paint(view, canvas, is_hovered);
@@ -99,15 +104,15 @@ impl MapView {
             }
             let colour = view
                 .colour_of(id, body.character.map(|character| &**names.characters.id(character)));
-            let path =
-                [at].into_iter().chain(body.path().map(|spot| canvas.lens.to_screen(spot.at)));
-            ground::line(
-                canvas,
-                path.collect(),
-                false,
-                Stroke::new(1.2, colour.gamma_multiply(0.6)),
-                true,
-            );
+            if canvas.overlays.has(Overlay::Paths) && body.path().next().is_some() {
+                let path =
+                    [at].into_iter().chain(body.path().map(|spot| canvas.lens.to_screen(spot.at)));
+                let stroke = Stroke::new(1.2, colour.gamma_multiply(0.6));
+                ground::line(canvas, path.collect(), false, stroke, canvas.lens.is_close());
+            }
+            if let Some((words, colour)) = remark(view, body) {
+                canvas.labels.remark(at, words, colour);
+            }
             if let Some(target) = body
                 .gaze()
                 .and_then(|gaze| world.locate(gaze.at?, map))
@@ -119,15 +124,24 @@ impl MapView {
             let response = self.body_handle(ui, view, canvas, (actor, id, body), at);
             let badge = match body.posture {
                 _ if body.dead => Some(icons::SKULL),
-                _ if world.opponent(actor).is_some() => Some(icons::SWORD),
+                _ if world.is_fighting(actor) => Some(icons::SWORD),
+                _ if body.is_fleeing() => Some(icons::PERSON_SIMPLE_RUN),
+                _ if body.alertness.tracking.is_some() => Some(icons::PAW_PRINT),
                 _ if world.talking() == Some(actor) => Some(icons::CHATS),
                 _ if body.obstacle().is_some() => Some(icons::PROHIBIT),
                 Posture::Asleep => Some(icons::MOON),
                 Posture::Sitting => Some(icons::ARMCHAIR),
                 Posture::Standing => body.sneaking.then_some(icons::FOOTPRINTS),
             };
-            let figure =
-                Figure { id, at, facing: body.facing, colour, is_absent: !body.is_active(), badge };
+            let figure = Figure {
+                id,
+                at,
+                facing: body.facing,
+                colour,
+                is_absent: !body.is_active() || body.is_shrunk(),
+                is_unloaded: !world.has_visuals(body),
+                badge,
+            };
             figure.paint(view, canvas, response.as_ref().is_some_and(Response::hovered));
             if let Some((response, obstacle)) = response.zip(body.obstacle()) {
                 response.on_hover_text(format!(
@@ -139,7 +153,9 @@ impl MapView {
                 .speech()
                 .map(ToString::to_string)
                 .or_else(|| body.animation().map(|clip| format!("({clip})")));
-            words.into_iter().for_each(|words| canvas.labels.speech(at, words));
+            if let Some(words) = words {
+                canvas.labels.speech(at, words);
+            }
         }
     }
 
@@ -203,7 +219,11 @@ impl MapView {
 impl Figure<'_> {
     fn paint(&self, view: &View<'_>, canvas: &Canvas<'_>, is_hovered: bool) {
         let (painter, colours, at) = (&canvas.painter, view.colours, self.at);
-        let radius = if canvas.lens.is_close() { size::ACTOR } else { size::ACTOR / 2.0 };
+        let radius = if canvas.lens.is_close() && !self.is_unloaded {
+            size::ACTOR
+        } else {
+            size::ACTOR / 2.0
+        };
         if self.is_absent {
             painter.circle_stroke(at, radius - 1.0, (1.5, self.colour.gamma_multiply(0.6)));
         } else {
@@ -236,4 +256,17 @@ impl Figure<'_> {
             canvas.labels.name(rank, at, self.id, ink);
         }
     }
+}
+
+/// An actor's alert level, or that it is shrunk.
+fn remark(view: &View<'_>, body: &Body) -> Option<(String, Color32)> {
+    let (colours, level) = (view.colours, body.alertness.level);
+    let colour = match level {
+        _ if body.is_shrunk() => return Some(("shrunk".to_owned(), colours.faint)),
+        AlertLevel::Free => return None,
+        AlertLevel::Disturb | AlertLevel::LightAlert => colours.code,
+        AlertLevel::Alert | AlertLevel::UberAlert => colours.warning,
+        AlertLevel::Danger => colours.error,
+    };
+    Some((level.word().replace('_', " "), colour))
 }

@@ -10,6 +10,8 @@ use crate::editor::widgets;
 const SCALES: (f64, f64) = (0.02, 400.0);
 /// Framing comes no nearer than this, so that one marker is seen with its surroundings.
 const NEAREST_FRAMING: f64 = 26.0;
+/// How much of the map is seen around an actor who is followed, in metres.
+const SURROUNDINGS: f64 = 44.0;
 /// What framing keeps clear at the edges, for names, speech and the tools. In points.
 const MARGIN: Vec2 = Vec2::new(60.0, 56.0);
 
@@ -72,6 +74,21 @@ impl Camera {
         if !points.is_empty() && (!self.shows(rect, points) || self.scale < framing.scale * 0.6) {
             *self = framing;
         }
+    }
+
+    /// Centres on someone, with a ring of this many metres in sight or else its near surroundings.
+    pub fn around(rect: Rect, centre: DVec2, ring: Option<f64>) -> Self {
+        let side = f64::from(rect.size().min_elem());
+        let scale = ring
+            .map_or((side / SURROUNDINGS).clamp(12.0, NEAREST_FRAMING), |ring| side / (2.2 * ring));
+        Self { centre, scale: scale.clamp(SCALES.0, SCALES.1) }
+    }
+
+    /// Moves only as far as keeps `at` in the middle third of the view.
+    pub fn keep_near_the_middle(&mut self, rect: Rect, at: DVec2) {
+        let slack = DVec2::new(rect.width().into(), rect.height().into()).max(DVec2::ZERO)
+            / (6.0 * self.scale);
+        self.centre = self.centre.clamp(at - slack, at + slack);
     }
 
     pub fn steer(&mut self, ui: &Ui, rect: Rect) {

@@ -3,69 +3,90 @@
 use egui::{Align2, Color32, Mesh, Pos2, Rect, Shape, Stroke, vec2};
 use glam::DVec2;
 use greenroom_model::units::Point;
+use greenroom_world::Spot;
 
 use super::Canvas;
+use super::overlays::{Overlay, fan};
 use crate::editor::theme::{font, size};
 use crate::editor::view::View;
 
+/// Each is cut by the walls anew in every frame.
+const MOST_LIGHTS: usize = 48;
 /// Grid lines are at least this many points apart.
 const GRID: f32 = 36.0;
 /// A dashed outline longer than this many points is drawn whole, since most of it is out of sight.
 const LONGEST_DASHED: f32 = 20_000.0;
 
-pub fn paint(view: &View<'_>, canvas: &Canvas<'_>) {
+/// The corners of a shape on the screen, if any of it is in sight.
+fn outline(canvas: &Canvas<'_>, id: &str, points: &[Point]) -> Option<Vec<Pos2>> {
+    let moved =
+        points.iter().enumerate().map(|(corner, point)| canvas.preview.moved(id, corner, point.0));
+    let corners: Vec<Pos2> = moved.map(|point| canvas.lens.to_screen(point)).collect();
+    Rect::from_points(&corners).expand(size::GAP).intersects(canvas.lens.rect).then_some(corners)
+}
+
+fn ink(view: &View<'_>, canvas: &Canvas<'_>, id: &str, usual: Color32) -> Color32 {
+    if canvas.is_selected(view, id) { view.colours.text } else { usual }
+}
+
+pub fn paint_floor(view: &View<'_>, canvas: &Canvas<'_>) {
     let (painter, colours) = (&canvas.painter, view.colours);
-    painter.rect_filled(canvas.lens.rect, 0.0, colours.ground);
     grid(view, canvas);
     let Some((_, map)) = canvas.source else { return };
-    let outline = |id: &str, points: &[Point]| {
-        let moved = points
-            .iter()
-            .enumerate()
-            .map(|(corner, point)| canvas.preview.moved(id, corner, point.0));
-        let corners: Vec<Pos2> = moved.map(|point| canvas.lens.to_screen(point)).collect();
-        Rect::from_points(&corners)
-            .expand(size::GAP)
-            .intersects(canvas.lens.rect)
-            .then_some(corners)
-    };
-    let ink = |id: &str, usual| if canvas.is_selected(view, id) { colours.text } else { usual };
     for water in &map.water {
-        if let Some(corners) = outline(water.id.as_str(), &water.points) {
+        if let Some(corners) = outline(canvas, water.id.as_str(), &water.points) {
             painter.add(filled(&corners, colours.water));
-            painter.add(Shape::closed_line(corners, (1.0, ink(water.id.as_str(), colours.water))));
+            painter.add(Shape::closed_line(
+                corners,
+                (1.0, ink(view, canvas, water.id.as_str(), colours.water)),
+            ));
         }
     }
     for region in &map.regions {
-        if let Some(corners) = outline(region.id.as_str(), &region.points) {
+        if let Some(corners) = outline(canvas, region.id.as_str(), &region.points) {
             painter.add(filled(&corners, colours.gesture.gamma_multiply(0.07)));
             line(
                 canvas,
                 corners,
                 true,
-                Stroke::new(1.0, ink(region.id.as_str(), colours.gesture)),
+                Stroke::new(1.0, ink(view, canvas, region.id.as_str(), colours.gesture)),
                 true,
             );
         }
     }
-    for light in &map.lights {
-        let centre = canvas.lens.to_screen(canvas.preview.moved(light.id.as_str(), 0, light.at.0));
-        painter.add(glow(
-            centre,
-            canvas.lens.points(light.radius.0),
+    let Some((world, handle)) = canvas.world.filter(|_| canvas.overlays.has(Overlay::Light)) else {
+        return;
+    };
+    let lights = map
+        .lights
+        .iter()
+        .map(|light| (light, canvas.preview.moved(light.id.as_str(), 0, light.at.0)));
+    let in_sight = lights.filter(|(light, at)| {
+        canvas
+            .lens
+            .rect
+            .expand(canvas.lens.points(light.radius.0))
+            .contains(canvas.lens.to_screen(*at))
+    });
+    for (light, at) in in_sight.take(MOST_LIGHTS) {
+        let mut edge = world.layout().light_outline(Spot { map: handle, at }, light.radius);
+        edge.extend(edge.first().copied());
+        painter.add(fan(
+            canvas,
+            at,
+            &edge,
+            light.radius,
             colours.light.gamma_multiply(light.level as f32 / 150.0),
         ));
     }
-    for wall in &map.walls {
-        if let Some(corners) = outline(wall.id.as_str(), &wall.points) {
-            let width = canvas.lens.points(0.3).clamp(2.0, 8.0);
-            line(
-                canvas,
-                corners,
-                wall.closed,
-                Stroke::new(width, ink(wall.id.as_str(), colours.wall)),
-                wall.low,
-            );
+}
+
+pub fn paint_walls(view: &View<'_>, canvas: &Canvas<'_>) {
+    let width = canvas.lens.points(0.3).clamp(2.0, 8.0);
+    for wall in canvas.source.iter().flat_map(|(_, map)| &map.walls) {
+        if let Some(corners) = outline(canvas, wall.id.as_str(), &wall.points) {
+            let stroke = Stroke::new(width, ink(view, canvas, wall.id.as_str(), view.colours.wall));
+            line(canvas, corners, wall.closed, stroke, wall.low);
         }
     }
 }
@@ -120,20 +141,5 @@ fn filled(corners: &[Pos2], colour: Color32) -> Mesh {
         &[],
         &mut mesh.indices,
     );
-    mesh
-}
-
-fn glow(centre: Pos2, radius: f32, colour: Color32) -> Mesh {
-    const SIDES: u32 = 40;
-    let mut mesh = Mesh::default();
-    mesh.colored_vertex(centre, colour);
-    for side in 0..SIDES {
-        mesh.colored_vertex(
-            centre
-                + egui::Vec2::angled(side as f32 / SIDES as f32 * std::f32::consts::TAU) * radius,
-            Color32::TRANSPARENT,
-        );
-        mesh.add_triangle(0, side + 1, (side + 1) % SIDES + 1);
-    }
     mesh
 }

@@ -33,6 +33,8 @@ struct Name {
 pub struct Labels {
     names: RefCell<Vec<Name>>,
     speech: RefCell<Vec<(Pos2, String)>>,
+    remarks: RefCell<Vec<(Pos2, String, Color32)>>,
+    reserved: RefCell<Vec<Rect>>,
 }
 
 impl Labels {
@@ -45,6 +47,16 @@ impl Labels {
         self.speech.borrow_mut().push((at, words));
     }
 
+    /// A word or two about how an actor stands, such as its alert level.
+    pub fn remark(&self, at: Pos2, words: String, colour: Color32) {
+        self.remarks.borrow_mut().push((at, words, colour));
+    }
+
+    /// Keeps names and speech off something that is drawn already.
+    pub fn reserve(&self, rect: Rect) {
+        self.reserved.borrow_mut().push(rect);
+    }
+
     pub(super) fn paint(&self, ui: &Ui, view: &View<'_>, canvas: &Canvas<'_>) {
         let mut names = self.names.take();
         names.sort_by_key(|name| name.rank);
@@ -55,6 +67,17 @@ impl Labels {
         let mut taken = Vec::new();
         for (at, words) in self.speech.take().into_iter().take(MOST_BUBBLES) {
             taken.push(bubble(ui, view, canvas, (at, words), &taken));
+        }
+        taken.extend(self.reserved.take());
+        for (at, words, colour) in self.remarks.take().into_iter().take(MOST_BUBBLES * 2) {
+            let text =
+                canvas.painter.layout_no_wrap(words, font::caption(), view.colours.on_accent);
+            let rect = Align2::LEFT_CENTER
+                .anchor_size(at + vec2(size::ACTOR + 8.0, 0.0), text.size() + vec2(8.0, 3.0));
+            canvas.painter.rect_filled(rect, size::RADIUS, colour);
+            announce(ui, rect, taken.len(), || text.text().to_owned());
+            canvas.painter.galley(rect.center() - text.size() / 2.0, text, colour);
+            taken.push(rect);
         }
         let figures = names.iter().filter(|name| name.rank != Rank::Marker);
         taken.extend(
@@ -75,6 +98,7 @@ impl Labels {
             let tried = if rank == Rank::Marker { &places[..1] } else { &places[..] };
             let free =
                 tried.iter().find(|place| taken.iter().all(|other| !other.intersects(**place)));
+            let free = free.filter(|place| canvas.lens.rect.contains_rect(**place));
             if let Some(place) = free.or((rank == Rank::Selected).then_some(&places[0])) {
                 canvas.painter.galley(place.min, text, colour);
                 taken.push(*place);
@@ -93,7 +117,8 @@ fn bubble(
 ) -> Rect {
     let (colours, window) = (view.colours, canvas.lens.rect.shrink(2.0));
     let text = widgets::fitted(ui, words, font::small(), colours.on_bubble, size::BUBBLE, 5);
-    let mouth = at - vec2(0.0, size::ACTOR + 3.0);
+    // Above the meter.
+    let mouth = at - vec2(0.0, size::ACTOR + 2.0 * size::GAP + 1.0);
     let mut rect = Align2::CENTER_BOTTOM
         .anchor_size(mouth - vec2(0.0, size::GAP), text.size() + vec2(16.0, 10.0));
     rect = rect.translate(vec2(
@@ -111,10 +136,13 @@ fn bubble(
     canvas.painter.rect_filled(rect.translate(vec2(0.0, 1.5)), size::RADIUS, colours.shadow);
     canvas.painter.add(Shape::convex_polygon(tail, colours.bubble, Stroke::NONE));
     canvas.painter.rect_filled(rect, size::RADIUS, colours.bubble);
-    let spoken = ui.interact(rect, ui.id().with(("bubble", others.len())), Sense::hover());
-    spoken.widget_info(|| {
-        egui::WidgetInfo::labeled(egui::WidgetType::Label, true, format!("“{}”", text.text()))
-    });
+    announce(ui, rect, others.len(), || format!("“{}”", text.text()));
     canvas.painter.galley(rect.min + vec2(8.0, 5.0), text, colours.on_bubble);
     rect
+}
+
+/// Tells a screen reader of words that are painted.
+fn announce(ui: &Ui, rect: Rect, number: usize, words: impl Fn() -> String) {
+    let response = ui.interact(rect, ui.id().with(("words", number)), Sense::hover());
+    response.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Label, true, words()));
 }

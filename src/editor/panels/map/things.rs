@@ -77,7 +77,7 @@ impl MapView {
     /// Everything but the actors, who have a look of their own.
     pub(super) fn things(&mut self, ui: &mut Ui, view: &mut View<'_>, canvas: &Canvas<'_>) {
         let Some((file, map)) = canvas.source else { return };
-        if self.tools.is_selecting() && view.picking.is_none() {
+        if self.tools.is_selecting() && view.picking.is_none() && !canvas.is_played {
             self.ground_clicks(ui, view, canvas, map);
         }
         for thing in all(map).filter(|thing| thing.kind != Kind::Actor) {

@@ -1,8 +1,6 @@
 //! The tools that put things on a map.
 
-use egui::{
-    Align2, CursorIcon, Frame, Key, Modifiers, Rect, RichText, TextEdit, Ui, UiBuilder, vec2,
-};
+use egui::{Align2, CursorIcon, Key, Modifiers, Rect, TextEdit, Ui, UiBuilder, vec2};
 use egui_phosphor::regular as icons;
 use glam::DVec2;
 use greenroom_model::document::{Step, Value};
@@ -12,9 +10,9 @@ use greenroom_model::{Address, FileKind, Kind, ProjectFile, Scope};
 
 use super::Canvas;
 use super::dragging::point_value;
-use crate::editor::command::Command;
+
 use crate::editor::compose::{self, Ids};
-use crate::editor::selection::Selection;
+
 use crate::editor::theme::{font, size};
 use crate::editor::view::{Attention, Change, Request, View};
 use crate::editor::widgets::{self, Draft, Ending};
@@ -23,10 +21,10 @@ use crate::editor::widgets::{self, Draft, Ending};
 const SNAP: f64 = 0.5;
 
 /// What a tool places, the list of a map that it goes in, and the tool's icon.
-type Tool = (Kind, &'static str, &'static str);
+pub type Tool = (Kind, &'static str, &'static str);
 
 const MARKER: Tool = (Kind::Marker, "markers", icons::MAP_PIN);
-const TOOLS: [Tool; 7] = [
+pub const TOOLS: [Tool; 7] = [
     MARKER,
     (Kind::Actor, "actors", icons::PERSON_SIMPLE),
     (Kind::Wall, "walls", icons::WALL),
@@ -40,7 +38,7 @@ const TOOLS: [Tool; 7] = [
 pub struct Tools {
     /// `None` selects.
     tool: Option<Tool>,
-    is_free: bool,
+    pub is_free: bool,
     /// The corners of the shape that is being drawn, or where the new thing will stand.
     points: Vec<DVec2>,
     /// The name of the new thing, from which its id is made.
@@ -52,6 +50,14 @@ impl Tools {
         self.tool.is_none()
     }
 
+    pub fn tool(&self) -> Option<Tool> {
+        self.tool
+    }
+
+    pub fn take_up(&mut self, tool: Option<Tool>) {
+        (self.tool, self.points) = (tool, Vec::new());
+    }
+
     pub fn snaps(&self) -> bool {
         !self.is_free
     }
@@ -61,7 +67,14 @@ impl Tools {
         if self.is_free { at } else { (at / SNAP).round() * SNAP }
     }
 
-    pub(super) fn show(&mut self, ui: &mut Ui, view: &mut View<'_>, canvas: &Canvas<'_>) {
+    /// `notice` is shown where the tools have nothing to say.
+    pub(super) fn show(
+        &mut self,
+        ui: &mut Ui,
+        view: &mut View<'_>,
+        canvas: &Canvas<'_>,
+        notice: Option<&str>,
+    ) {
         let Some((file, _)) = canvas.source else { return };
         let wants_marker = view.picking.and_then(|field| view.project.shape_at(field));
         let wants_marker = wants_marker
@@ -69,7 +82,7 @@ impl Tools {
         let is_put_down =
             wants_marker.is_some() || ui.input(|input| input.key_pressed(Key::Escape));
         if is_put_down && self.naming.is_none() {
-            (self.tool, self.points) = (None, Vec::new());
+            self.take_up(None);
         }
         let hint = match (wants_marker, self.tool) {
             _ if self.naming.is_some() => "Type its name, and press Enter.",
@@ -82,14 +95,14 @@ impl Tools {
                 "Click each corner, and then the first again or Enter."
             }
             (None, Some(_)) => "Click where it goes.",
-            (None, None) => "",
+            (None, None) => notice.unwrap_or_default(),
         };
         match self.tool.or((wants_marker == Some(true)).then_some(MARKER)) {
             _ if self.naming.is_some() => self.name(ui, view, canvas, file),
             Some(tool) => self.place(ui, view, canvas, file, tool),
             None => {}
         }
-        self.bar(ui, view, canvas, file);
+
         if !hint.is_empty() {
             let text = widgets::fitted(
                 ui,
@@ -104,49 +117,6 @@ impl Tools {
             canvas.painter.rect_filled(rect.expand(size::GAP), size::RADIUS, view.colours.bubble);
             canvas.painter.galley(rect.min, text, view.colours.on_bubble);
         }
-    }
-
-    fn bar(&mut self, ui: &mut Ui, view: &mut View<'_>, canvas: &Canvas<'_>, file: &ProjectFile) {
-        let colours = view.colours;
-        let frame = Frame::NONE
-            .fill(colours.panel)
-            .stroke((1.0, colours.line))
-            .corner_radius(size::RADIUS)
-            .inner_margin(2.0);
-        let mut inner = ui.new_child(
-            UiBuilder::new().id(ui.id().with("tools")).max_rect(canvas.lens.rect.shrink(size::GAP)),
-        );
-        let button = |ui: &mut Ui, glyph: &str, label: &str, on: bool| {
-            let glyph = widgets::icon(glyph).color(if on { colours.accent } else { colours.muted });
-            let response = ui.add(egui::Button::selectable(on, glyph));
-            widgets::name(&response, || label.to_owned());
-            response.on_hover_text(label).clicked()
-        };
-        frame.show(&mut inner, |ui| {
-            ui.horizontal(|ui| {
-                (ui.spacing_mut().item_spacing.x, ui.spacing_mut().button_padding.x) = (1.0, 5.0);
-                for tool in [None].into_iter().chain(TOOLS.map(Some)) {
-                    let label = tool.map_or("Select and move".to_owned(), |(kind, ..)| {
-                        format!("Place: {}", kind.noun())
-                    });
-                    if button(
-                        ui,
-                        tool.map_or(icons::CURSOR, |(.., glyph)| glyph),
-                        &label,
-                        self.tool == tool,
-                    ) {
-                        (self.tool, self.points) = (tool, Vec::new());
-                        view.request(Request::PickOnMap(None));
-                    }
-                }
-                ui.label(RichText::new(" | ").color(colours.line));
-                self.is_free ^= button(ui, icons::MAGNET, "Snap to half metres", !self.is_free);
-                if button(ui, icons::FRAME_CORNERS, "Show the whole map", false) {
-                    view.request(Request::Select(Selection::nothing_in(file.path())));
-                    view.request(Request::Command(Command::Frame));
-                }
-            })
-        });
     }
 
     fn place(

@@ -1,0 +1,54 @@
+//! Long work beside the UI thread. Dropping a job cancels it.
+
+use std::sync::atomic::{AtomicU32, Ordering};
+use std::sync::{Arc, Weak, mpsc};
+use std::task::Poll;
+
+use egui::Context;
+
+pub struct Job<T> {
+    done: mpsc::Receiver<Option<T>>,
+    fraction: Arc<AtomicU32>,
+}
+
+pub struct Progress(Weak<AtomicU32>);
+
+impl Progress {
+    /// `None` once nobody waits for the result, so that `?` ends the work.
+    pub fn report(&self, fraction: f32) -> Option<()> {
+        self.0.upgrade().map(|shared| shared.store(fraction.to_bits(), Ordering::Relaxed))
+    }
+}
+
+impl<T: Send + 'static> Job<T> {
+    /// The window is repainted when it ends.
+    pub fn start(
+        ctx: &Context,
+        work: impl FnOnce(&Progress) -> Option<T> + Send + 'static,
+    ) -> Self {
+        let ((sender, done), fraction) = (mpsc::channel(), Arc::default());
+        let (progress, ctx) = (Progress(Arc::downgrade(&fraction)), ctx.clone());
+        std::thread::spawn(move || {
+            if sender.send(work(&progress)).is_ok() {
+                ctx.request_repaint();
+            }
+        });
+        Self { done, fraction }
+    }
+
+    /// How far it has come, from 0 to 1.
+    pub fn fraction(&self) -> f32 {
+        f32::from_bits(self.fraction.load(Ordering::Relaxed))
+    }
+
+    /// Empties the slot of a job that has ended, and gives its result if it had one.
+    pub fn finish(slot: &mut Option<Self>) -> Poll<Option<T>> {
+        match slot.as_ref().map(|job| job.done.try_recv()) {
+            None | Some(Err(mpsc::TryRecvError::Empty)) => Poll::Pending,
+            Some(result) => {
+                *slot = None;
+                Poll::Ready(result.ok().flatten())
+            }
+        }
+    }
+}

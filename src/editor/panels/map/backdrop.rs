@@ -1,0 +1,130 @@
+//! A picture under the map, to trace.
+
+use std::path::PathBuf;
+use std::task::Poll;
+
+use egui::{Color32, ColorImage, Key, Rect, TextEdit, TextureHandle, TextureOptions, Ui, pos2};
+use glam::DVec2;
+use greenroom_model::{Address, Edit, FileKind, FilePath, ProjectFile};
+
+use super::Canvas;
+use crate::editor::job::Job;
+use crate::editor::theme::size;
+use crate::editor::view::{Change, Request, View};
+use crate::editor::widgets;
+
+/// So faint that walls and names stay clear.
+const STRENGTH: f32 = 0.45;
+
+#[derive(Default)]
+pub struct Backdrop {
+    /// The image that was last asked for.
+    file: Option<FilePath>,
+    job: Option<Job<Result<ColorImage, String>>>,
+    texture: Option<Result<TextureHandle, String>>,
+    typed: String,
+}
+
+impl Backdrop {
+    pub(super) fn paint(&mut self, ui: &Ui, view: &View<'_>, canvas: &Canvas<'_>) {
+        let background = canvas.source.and_then(|(_, map)| map.background.as_ref());
+        let file = background.and_then(|background| {
+            view.project.file_with_id(FileKind::Image, background.image.as_str())
+        });
+        if self.file.as_ref() != file.map(ProjectFile::path) {
+            (self.file, self.texture) = (file.map(|file| file.path().clone()), None);
+            let longest = ui.input(|input| input.max_texture_side) as u32;
+            self.job = self.file.clone().zip(view.folder.cloned()).map(|(file, folder)| {
+                let read = move || {
+                    decode(&folder.read_asset(&file).map_err(|error| error.to_string())?, longest)
+                };
+                Job::start(ui.ctx(), move |_| Some(read()))
+            });
+        }
+        if let Poll::Ready(image) = Job::finish(&mut self.job) {
+            self.texture = image.map(|image| {
+                image.map(|image| ui.ctx().load_texture("backdrop", image, TextureOptions::LINEAR))
+            });
+        }
+        if let (Some(background), Some(Ok(texture))) = (background, &self.texture) {
+            let extent =
+                DVec2::new(1.0, 1.0 / f64::from(texture.aspect_ratio())) * background.metres_wide.0;
+            let rect = Rect::from_two_pos(
+                canvas.lens.to_screen(background.at.0),
+                canvas.lens.to_screen(background.at.0 + extent),
+            );
+            canvas.painter.image(
+                texture.id(),
+                rect,
+                Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0)),
+                Color32::WHITE.gamma_multiply(STRENGTH),
+            );
+        }
+    }
+
+    /// Why the map's picture does not show.
+    pub fn complaint(&self) -> Option<&str> {
+        self.texture.as_ref()?.as_ref().err().map(String::as_str)
+    }
+
+    pub(super) fn menu(&mut self, ui: &mut Ui, view: &mut View<'_>, canvas: &Canvas<'_>) {
+        let Some((file, map)) = canvas.source else { return };
+        ui.set_width(size::POPUP);
+        ui.weak("Drop a PNG or JPEG on the map, or type its path. It is copied into the project's images folder.");
+        let field = ui.add(
+            TextEdit::singleline(&mut self.typed)
+                .hint_text("Path of a picture")
+                .desired_width(f32::INFINITY),
+        );
+        widgets::name_field(&field, "Path of a picture");
+        let is_entered = field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
+        if ui.add_enabled(!self.typed.trim().is_empty(), egui::Button::new("Trace it")).clicked()
+            || is_entered
+        {
+            trace(view, canvas, self.typed.trim().trim_matches('"').into());
+            ui.close();
+        }
+        if map.background.is_some() {
+            let root = Address::root(file.path());
+            if ui.button("Move or scale it in the inspector").clicked() {
+                view.select(root.clone());
+                ui.close();
+            }
+            if ui.button("Take it away").clicked() {
+                view.change(Change::new(
+                    "Remove background",
+                    vec![Edit::unset(root.field("background"))],
+                ));
+                ui.close();
+            }
+        }
+    }
+}
+
+/// Lays a picture from anywhere under what is in sight.
+pub(super) fn trace(view: &mut View<'_>, canvas: &Canvas<'_>, picture: PathBuf) {
+    let Some((file, _)) = canvas.source else { return };
+    let [from, to] = [canvas.lens.rect.min, canvas.lens.rect.max]
+        .map(|corner| canvas.lens.to_world(corner).round());
+    view.request(Request::Trace {
+        map: file.path().clone(),
+        picture,
+        at: from,
+        width: (to.x - from.x).max(1.0),
+    });
+}
+
+fn decode(bytes: &[u8], longest: u32) -> Result<ColorImage, String> {
+    let image = image::load_from_memory(bytes)
+        .map_err(|error| format!("The background cannot be shown: {error}"))?;
+    let image = if image.width().max(image.height()) > longest {
+        image.thumbnail(longest, longest)
+    } else {
+        image
+    }
+    .into_rgba8();
+    Ok(ColorImage::from_rgba_unmultiplied(
+        [image.width() as usize, image.height() as usize],
+        &image,
+    ))
+}

@@ -1,0 +1,191 @@
+//! The stealth heat map: where the player would be unnoticed, noticed or seen at this moment.
+
+use std::task::Poll;
+
+use egui::{Align2, Color32, ColorImage, Rect, TextureHandle, TextureOptions, Ui, pos2, vec2};
+use glam::DVec2;
+use greenroom_director::handles::ActorIx;
+use greenroom_model::Project;
+use greenroom_model::language::Awareness;
+use greenroom_model::units::Ticks;
+use greenroom_world::{Spot, World};
+
+use super::Canvas;
+use crate::editor::job::{Job, Progress};
+use crate::editor::theme::{Colours, font, size};
+use crate::editor::view::View;
+
+/// The side of a cell on the screen, in points.
+const CELL: f32 = 7.0;
+const STATES: [(Awareness, &str); 3] =
+    [(Awareness::Unaware, "unnoticed"), (Awareness::Noticed, "noticed"), (Awareness::Seen, "seen")];
+
+#[derive(Default)]
+pub struct Heat {
+    job: Option<Job<Sheet>>,
+    asked: Option<(Request, Project)>,
+    shown: Option<(Sheet, TextureHandle)>,
+}
+
+/// All that a sheet depends on, but the project.
+#[derive(Clone, PartialEq)]
+struct Request {
+    now: Ticks,
+    cues: usize,
+    corner: Spot,
+    /// The side of a cell, in metres.
+    step: f64,
+    size: [usize; 2],
+    /// If none is chosen, anyone.
+    observers: Vec<ActorIx>,
+    is_dark: bool,
+}
+
+struct Sheet {
+    request: Request,
+    cells: Vec<Awareness>,
+}
+
+fn tint(colours: &Colours, state: Awareness) -> Color32 {
+    match state {
+        Awareness::Unaware => colours.accent.gamma_multiply(0.1),
+        Awareness::Noticed | Awareness::Lost => colours.warning.gamma_multiply(0.22),
+        Awareness::Seen => colours.error.gamma_multiply(0.42),
+    }
+}
+
+impl Heat {
+    /// The last sheet stays until the next is done, so the picture never blinks.
+    pub(super) fn paint(&mut self, ui: &Ui, view: &View<'_>, canvas: &Canvas<'_>) {
+        let Some((playback, map)) = canvas.live else { return *self = Self::default() };
+        let (run, lens) = (playback.run(), canvas.lens);
+        if let Poll::Ready(Some(sheet)) = Job::finish(&mut self.job) {
+            let image = ColorImage::new(
+                sheet.request.size,
+                sheet.cells.iter().map(|state| tint(view.colours, *state)).collect(),
+            );
+            self.shown =
+                Some((sheet, ui.ctx().load_texture("heat", image, TextureOptions::LINEAR)));
+        }
+        let selected = view
+            .selection
+            .items()
+            .iter()
+            .filter_map(|item| run.program().names.actors.find(item.path.item.as_deref()?));
+        let step = f64::from(CELL / lens.points(1.0));
+        let request = Request {
+            now: playback.now(),
+            cues: run.cues().count(),
+            corner: Spot { map, at: (lens.to_world(lens.rect.min) / step).floor() * step },
+            step,
+            size: [lens.rect.width(), lens.rect.height()].map(|side| (side / CELL) as usize + 2),
+            observers: selected.filter(|actor| Some(*actor) != run.program().player).collect(),
+            is_dark: ui.visuals().dark_mode,
+        };
+        let is_current = self
+            .asked
+            .as_ref()
+            .is_some_and(|(asked, project)| *asked == request && project.is_same(run.project()));
+        if self.job.is_none() && !is_current {
+            self.asked = Some((request.clone(), run.project().clone()));
+            let world = run.simulation().world().clone();
+            self.job =
+                Some(Job::start(ui.ctx(), move |progress| survey(&world, request, progress)));
+        }
+        if let Some((Sheet { request, .. }, texture)) = &self.shown {
+            let extent = DVec2::from(request.size.map(|side| side as f64)) * request.step;
+            let rect = Rect::from_two_pos(
+                lens.to_screen(request.corner.at),
+                lens.to_screen(request.corner.at + extent),
+            );
+            canvas.painter.image(
+                texture.id(),
+                rect,
+                Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0)),
+                Color32::WHITE,
+            );
+        }
+    }
+
+    /// The colours in words, with the one under the pointer marked.
+    pub(super) fn legend(&self, ui: &Ui, view: &View<'_>, canvas: &Canvas<'_>) {
+        let (colours, painter) = (view.colours, &canvas.painter);
+        let mut corner = canvas.lens.rect.right_bottom() - vec2(size::PADDING, 2.0 * size::ROW);
+        let Some((sheet, _)) = &self.shown else {
+            let words = self.job.as_ref().map_or("The heat map shows in play".to_owned(), |job| {
+                format!("Heat map: {:.0}%", job.fraction() * 100.0)
+            });
+            painter.text(corner, Align2::RIGHT_BOTTOM, words, font::small(), colours.muted);
+            return self.job.iter().for_each(|_| ui.ctx().request_repaint_after_secs(0.1));
+        };
+        let pointed = canvas.background.hover_pos().and_then(|pointer| {
+            let [x, y] = ((canvas.lens.to_world(pointer) - sheet.request.corner.at)
+                / sheet.request.step)
+                .to_array()
+                .map(|cell| cell as usize);
+            sheet.cells.get(y * sheet.request.size[0] + x).copied()
+        });
+        for (state, word) in STATES {
+            let (text, ink) = if pointed == Some(state) {
+                (format!("here: {word}"), colours.text)
+            } else {
+                (word.to_owned(), colours.muted)
+            };
+            let swatch = Align2::RIGHT_BOTTOM
+                .anchor_size(corner, vec2(size::CARD_LINE, size::CARD_LINE - 2.0));
+            painter.rect(
+                swatch,
+                2.0,
+                colours.ground.blend(tint(colours, state)),
+                (1.0, colours.line),
+                egui::StrokeKind::Inside,
+            );
+            let rect = painter.text(
+                swatch.left_center() - vec2(4.0, 0.0),
+                Align2::RIGHT_CENTER,
+                &text,
+                font::small(),
+                ink,
+            );
+            let label = ui.interact(rect, ui.id().with(word), egui::Sense::hover());
+            label.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Label, true, &text));
+            corner.y -= size::CARD_LINE;
+        }
+    }
+}
+
+fn survey(world: &World, request: Request, progress: &Progress) -> Option<Sheet> {
+    let ([columns, rows], map) = (request.size, request.corner.map);
+    let (settings, range) = (&world.settings().detection, world.layout().detection_range(map).0);
+    let player = world.player().map(|(player, _)| player);
+    let counts = |actor: &ActorIx| {
+        Some(*actor) != player
+            && (request.observers.is_empty() || request.observers.contains(actor))
+    };
+    let present = world
+        .unshrunk()
+        .filter(|(actor, body)| counts(actor) && body.is_active() && body.spot.map == map);
+    let observers: Vec<_> = present.map(|(actor, body)| (actor, body.spot.at)).collect();
+    let mut cells = Vec::with_capacity(columns * rows);
+    for row in 0..rows {
+        progress.report(row as f32 / rows as f32)?;
+        for column in 0..columns {
+            let at =
+                request.corner.at + (DVec2::new(column as f64, row as f64) + 0.5) * request.step;
+            let (target, mut state) = (world.imagine_player(Spot { map, at }), Awareness::Unaware);
+            for (observer, _) in
+                observers.iter().filter(|(_, stands)| stands.distance_squared(at) <= range * range)
+            {
+                let score = world.score_target(*observer, &target).total;
+                if score > settings.unseen_min {
+                    state = Awareness::Seen;
+                    break;
+                } else if score > settings.noticed_min {
+                    state = Awareness::Noticed;
+                }
+            }
+            cells.push(state);
+        }
+    }
+    Some(Sheet { request, cells })
+}

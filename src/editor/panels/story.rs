@@ -1,0 +1,162 @@
+//! The story graph: events, branches, quests and their scenes. Wires are dragged from an output
+//! to an input; in play, each node says how the last event fared there.
+
+mod nodes;
+mod plan;
+mod wiring;
+
+use std::collections::HashSet;
+
+use egui::{Rect, Stroke, Ui};
+use egui_graph::edge::{Edge, EdgeShape};
+use egui_graph::node::{EdgeEvent, Node};
+use egui_graph::{Graph, NodeId, SocketKind};
+use greenroom_director::Verdict;
+use greenroom_model::{FileKind, Project};
+
+use crate::editor::selection::Selection;
+use crate::editor::theme::size;
+use crate::editor::view::{Attention, Request, View};
+use crate::editor::widgets;
+use plan::{Plan, Subject};
+
+#[derive(Default)]
+pub struct StoryGraph {
+    graph: egui_graph::View,
+    /// The plan, and the version of the project that it was made from.
+    planned: Option<(Project, Plan)>,
+    /// The node at which the wire that is being dragged begins.
+    wire: Option<NodeId>,
+    sender: nodes::Sender,
+}
+
+impl StoryGraph {
+    pub fn show(&mut self, ui: &mut Ui, view: &mut View<'_>) {
+        if view.project.files_of(FileKind::Story).next().is_none() {
+            widgets::hint(ui, "A story chooses a quest, and so a scene, when two actors meet.");
+            if ui.vertical_centered(|ui| ui.button("Begin a story").clicked()).inner {
+                view.request(Request::Attend(Attention::Create(FileKind::Story)));
+            }
+            return;
+        }
+        self.replan(ui, view);
+        let Some((_, plan)) = &self.planned else { return };
+        let selected =
+            plan.nodes.iter().filter(|node| view.selection.items().contains(&node.address));
+        let selected: HashSet<_> = selected.map(|node| node.id).collect();
+        let graph = Graph::new("story")
+            .selected_nodes(selected.clone())
+            .zoom_range(0.25..=1.0)
+            .background(false)
+            .align(false);
+        let (wire, sender) = (&mut self.wire, &mut self.sender);
+        if ui.input(|input| input.key_pressed(egui::Key::Escape)) {
+            *wire = None;
+        }
+        let shown = graph.show(&mut self.graph, ui, |ui, show| {
+            let mut loose_end = None;
+            let show = show.nodes(ui, |context, ui| {
+                for node in &plan.nodes {
+                    let (inputs, outputs) = (
+                        !matches!(node.subject, Subject::Event(_)),
+                        !matches!(node.subject, Subject::Scene),
+                    );
+                    let shape = Node::from_id(node.id)
+                        .inputs(inputs.into())
+                        .outputs(outputs.into())
+                        .max_width(size::STORY_NODE);
+                    let shape = shape
+                        .socket_color(view.colours.muted)
+                        .socket_radius(4.0)
+                        .animation_time(0.0);
+                    let response =
+                        shape.show(context, ui, |frame| nodes::show(frame, view, node, sender));
+                    for (_, socket) in response.sockets().inputs() {
+                        widgets::name(socket, || format!("Input of {}", node.title));
+                    }
+                    for (_, socket) in response.sockets().outputs() {
+                        widgets::name(socket, || format!("Output of {}", node.title));
+                    }
+                    match response.edge_event() {
+                        Some(EdgeEvent::Started { .. }) => *wire = Some(node.id),
+                        Some(EdgeEvent::Ended { kind, .. }) => loose_end = Some((node, kind)),
+                        Some(EdgeEvent::Cancelled) | None => {}
+                    }
+                    let response = response.into_inner().response;
+                    widgets::name(&response, || format!("Node {}", node.title));
+                    if response.secondary_clicked() {
+                        view.select(node.address.clone());
+                    }
+                    response.context_menu(|ui| nodes::menu(ui, view, node));
+                }
+            });
+            if let Some((end, kind)) = loose_end
+                && let Some(start) = wire.take().and_then(|id| plan.node(id))
+            {
+                let (from, to) =
+                    if kind == SocketKind::Input { (start, end) } else { (end, start) };
+                view.request(
+                    wiring::connect(view.project, from, to)
+                        .map_or_else(Request::Refuse, Request::Change),
+                );
+            }
+            show.edges(ui, |context, ui| {
+                for (from, to) in &plan.wires {
+                    let verdict = |id| plan.node(id).and_then(|node| nodes::verdict(view, node));
+                    let stroke = match verdict(*to).or_else(|| {
+                        verdict(*from).filter(|_| {
+                            plan.node(*to).is_some_and(|to| matches!(to.subject, Subject::Scene))
+                        })
+                    }) {
+                        Some(Verdict::Passed) => Stroke::new(3.0, view.colours.accent),
+                        Some(_) => Stroke::new(1.5, view.colours.warning),
+                        None => Stroke::new(1.5, view.colours.faint),
+                    };
+                    Edge::new((*from, 0), (*to, 0), &mut false)
+                        .stroke(stroke)
+                        .hovered_stroke(stroke)
+                        .show(context, ui);
+                }
+                if let Some(dragged) = context.in_progress(ui).filter(|_| wire.is_some()) {
+                    dragged.show_styled(
+                        ui,
+                        Some(Stroke::new(2.0, view.colours.accent)),
+                        EdgeShape::default(),
+                    );
+                }
+            });
+        });
+        if let Some(now) = shown.selection_changed.filter(|now| *now != selected) {
+            let addresses = plan
+                .nodes
+                .iter()
+                .filter(|node| now.contains(&node.id))
+                .map(|node| node.address.clone());
+            let selection = addresses
+                .fold(Selection::default(), |selection, address| selection.with(vec![address]));
+            view.request(Request::Select(selection));
+        }
+    }
+
+    /// Nodes stay where the user has put them until the graph's shape changes.
+    fn replan(&mut self, ui: &Ui, view: &mut View<'_>) {
+        let is_first = self.planned.is_none();
+        if self.planned.as_ref().is_none_or(|(project, _)| !project.is_same(view.project)) {
+            let plan = Plan::of(view.project);
+            let is_same_shape =
+                |old: &Plan| old.wires == plan.wires && old.nodes.len() == plan.nodes.len();
+            if !self.planned.as_ref().is_some_and(|(_, old)| is_same_shape(old)) {
+                self.graph.layout = plan.nodes.iter().map(|node| (node.id, node.at)).collect();
+            }
+            self.planned = Some((view.project.clone(), plan));
+        }
+        let is_at_hand = view.selection.file().is_some_and(|file| file.kind() == FileKind::Story);
+        if is_first || (is_at_hand && view.attends(&Attention::Frame)) {
+            let corners: Vec<_> = self.graph.layout.values().copied().collect();
+            let bounds = Rect::from_points(&corners);
+            let size = (bounds.size() + plan::CELL).max(ui.available_size());
+            self.graph.scene_rect =
+                Rect::from_min_size(bounds.min - egui::Vec2::splat(2.0 * size::PADDING), size);
+        }
+    }
+}

@@ -1,0 +1,53 @@
+//! The detection scores of the last minute. They are watched from outside the simulation.
+
+use std::collections::{BTreeMap, VecDeque};
+
+use greenroom_director::handles::ActorIx;
+use greenroom_model::units::{TICKS_PER_SECOND, Ticks};
+use greenroom_world::World;
+
+pub const WINDOW: Ticks = Ticks(60 * TICKS_PER_SECOND);
+const INTERVAL: u32 = 3;
+/// So many of those nearest the player have a past to show as soon as they are selected.
+const NEAREST: usize = 12;
+
+#[derive(Clone, Default)]
+pub struct Plots {
+    /// It is recorded however far away it is.
+    pub watched: Option<ActorIx>,
+    scores: BTreeMap<ActorIx, VecDeque<(Ticks, f64)>>,
+}
+
+impl Plots {
+    pub fn watching(watched: Option<ActorIx>) -> Self {
+        Self { watched, ..Self::default() }
+    }
+
+    pub fn record(&mut self, world: &World) {
+        let now = world.now();
+        let Some((player, hero)) = world.player().filter(|_| now.0.is_multiple_of(INTERVAL)) else {
+            return;
+        };
+        let others =
+            world.unshrunk().filter(|(actor, _)| *actor != player && Some(*actor) != self.watched);
+        let mut near: Vec<_> =
+            others.map(|(actor, body)| (body.spot.distance(hero.spot), actor)).collect();
+        if near.len() > NEAREST {
+            near.select_nth_unstable_by(NEAREST, |a, b| a.0.total_cmp(&b.0));
+        }
+        for observer in near.into_iter().take(NEAREST).map(|(_, actor)| actor).chain(self.watched) {
+            self.scores
+                .entry(observer)
+                .or_default()
+                .push_back((now, world.score(observer, player).total));
+        }
+        self.scores.retain(|_, scores| {
+            while scores.pop_front_if(|(at, _)| *at + WINDOW < now).is_some() {}
+            !scores.is_empty()
+        });
+    }
+
+    pub fn of(&self, observer: ActorIx) -> impl Iterator<Item = (Ticks, f64)> {
+        self.scores.get(&observer).into_iter().flatten().copied()
+    }
+}
