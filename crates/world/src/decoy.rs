@@ -11,7 +11,7 @@ use greenroom_model::language::{AlertLevel, Awareness};
 use greenroom_model::units::Ticks;
 
 use crate::alert::Focus;
-use crate::geometry::Segment;
+use crate::geometry::{SLACK, Segment};
 use crate::layout::Group;
 use crate::neighbours::Neighbours;
 use crate::{Body, Spot, World};
@@ -135,7 +135,11 @@ impl World {
         let settings = &self.settings().decoy;
         let (from, hit_radius) = (can.position, settings.hit_radius.0);
         let stride = if can.thrown_at == self.now { 0.0 } else { settings.speed.stride() };
-        let way = Segment::new(from.at, from.at.move_towards(can.aim, stride));
+        let arrives = from.at.distance(can.aim) <= stride + SLACK;
+        let way = Segment::new(
+            from.at,
+            if arrives { can.aim } else { from.at.move_towards(can.aim, stride) },
+        );
         let on_the_way = |body: &Body| Spot { at: way.at(way.project(body.spot.at)), ..from };
         let in_the_way = self.around(can, stride + hit_radius, neighbours, |_, body| {
             way.distance(body.spot.at) <= hit_radius
@@ -145,7 +149,7 @@ impl World {
         can.position = victim
             .and_then(|victim| self.body(victim))
             .map_or(Spot { at: way.to, ..from }, on_the_way);
-        if victim.is_some() || way.to == can.aim {
+        if victim.is_some() || arrives {
             can.landed_at = Some(self.now);
         }
         self.check_restrictor(can, from.at, neighbours);

@@ -9,6 +9,7 @@ use greenroom_model::definitions::{DetectionModel, DetectionSettings, Species};
 use greenroom_model::language::{AlertLevel, Awareness};
 use greenroom_model::units::Ticks;
 
+use crate::geometry::SLACK;
 use crate::neighbours::Neighbours;
 use crate::{Body, Spot, World};
 pub use score::{Score, Target, Terms, Undetectable};
@@ -95,7 +96,7 @@ impl World {
         for (actor, body) in self.unshrunk() {
             pairs.extend(body.notices.iter().map(|notice| (notice.target, actor)));
             if self.is_worth_watching(actor, body) {
-                let range = self.layout.detection_range(body.spot.map).0 * (1.0 + score::SLACK);
+                let range = self.layout.detection_range(body.spot.map).0 * (1.0 + SLACK);
                 let near = neighbours.within(body.spot, range).iter().copied();
                 pairs.extend(
                     near.chain(self.fights.opponents(actor)).map(|observer| (actor, observer)),
@@ -217,8 +218,8 @@ impl World {
                 self.take_flight(observer, Place::Actor(target));
             }
             (Stance::Enemy, Noticed) if is_news => {
-                self.comment(observer, Comment::WARNING);
                 self.raise_alert(observer, AlertLevel::LightAlert);
+                self.comment(observer, Comment::WARNING);
                 if !self.is_baited(observer) {
                     self.draw_interest(observer, last_seen.into());
                     self.glance(observer, last_seen.into(), true);

@@ -3,6 +3,9 @@
 use glam::DVec2;
 use greenroom_model::units::Degrees;
 
+/// Absorbs rounding.
+pub(crate) const SLACK: f64 = 1e-9;
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Segment {
     pub from: DVec2,
@@ -81,7 +84,6 @@ pub fn polygon_contains(corners: &[DVec2], point: DVec2) -> bool {
 
 /// Whether `offset` lies in a cone of the whole `width` around `facing`. No offset at all does.
 pub fn is_in_cone(facing: Degrees, width: Degrees, offset: DVec2) -> bool {
-    const SLACK: f64 = 1e-9;
     offset.dot(facing.direction())
         >= offset.length() * (Degrees(width.0 / 2.0).direction().x - SLACK)
 }

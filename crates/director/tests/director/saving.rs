@@ -129,3 +129,36 @@ fn what_is_lost_or_has_become_something_else_is_refused() {
         assert!(theatre.reload(&changed).unwrap_err().to_string().contains("`silence`"));
     }
 }
+
+#[test]
+fn stories_and_phase_0_are_saved_too() {
+    let mut project = tollgate();
+    let nodes = r#"Quest(id: "rare", quest: "gossip", hours_until_reset: 0.02),
+        Quest(id: "often", quest: "gossip"), Quest(id: "maybe", quest: "gossip", when: "chance(50)")"#;
+    let story = format!("Story(event: Dialogue, pick: Shuffle, nodes: [{nodes}])");
+    write(&mut project, "story/conversations.ron", &story);
+    let mut straight = Theatre::new(&project);
+    straight.give("complex_scene(true)");
+    let mut reloaded = straight.clone();
+    write(&mut project, "story/aaa.ron", "Story(event: Hello)");
+    for round in 0..12 {
+        let [straight_path, reloaded_path] = [&mut straight, &mut reloaded].map(|theatre| {
+            theatre.give(if round % 4 == 0 {
+                "converse(wren, tam)"
+            } else {
+                "converse(osk, edda)"
+            });
+            let story = theatre.director.program().names.stories.find("conversations").unwrap();
+            theatre.director.story_path(story).unwrap().tried.clone()
+        });
+        assert_eq!(straight_path, reloaded_path);
+        for _ in 0..5 {
+            reloaded.reload(&project).unwrap();
+            straight.play(15);
+            reloaded.play(15);
+        }
+    }
+    assert!(reloaded.director.is_complex_scene());
+    assert_eq!(lines(&straight)[0], (58, "lights"));
+    assert_eq!(straight.trace, reloaded.trace);
+}

@@ -1,14 +1,24 @@
 //! Each rule of the simulation, as a small project and what must happen in it.
 
 mod actions;
+mod alerts;
+mod awareness;
 mod chance;
+mod conversations;
+mod decoys;
 mod example;
 mod interruptions;
 mod movement;
 mod phases;
 mod quests;
+mod reactions;
 mod routines;
+mod scores;
 mod script;
+mod shrinking;
+mod sight;
 mod sketch;
 mod starting;
+mod stories;
 mod takes;
+mod village;

@@ -2,9 +2,11 @@
 
 use std::collections::BTreeMap;
 
+use greenroom_director::handles::ActorIx;
 use greenroom_model::units::{Seconds, TimeOfDay};
 use greenroom_model::{Content, FilePath, Project};
 use greenroom_rehearsal::{Run, Setup};
+use greenroom_world::Body;
 
 use crate::script;
 
@@ -32,6 +34,14 @@ pub fn timed_with(id: &str, seconds: f64, fields: &str) -> String {
 /// The only phase, `main`, which lasts as long as these actions.
 pub fn doing(actions: &str) -> [String; 1] {
     [format!(r#"Phase(id: "main", actions: [{actions}])"#)]
+}
+
+pub fn actor(run: &Run, id: &str) -> ActorIx {
+    run.program().names.actors.find(id).expect("there is such an actor")
+}
+
+pub fn body<'a>(run: &'a Run, id: &str) -> &'a Body {
+    run.simulation().world().body(actor(run, id)).expect("it has been spawned")
 }
 
 impl Sketch {
@@ -91,6 +101,10 @@ impl Sketch {
 
     pub fn player(self, at: (impl Into<f64>, impl Into<f64>)) -> Self {
         self.actor("player", at, "")
+    }
+
+    pub fn story(self, id: &str, fields: &str) -> Self {
+        self.file(&format!("story/{id}.ron"), &format!("Story({fields})"))
     }
 
     pub fn scenery(self, scenery: &str) -> Self {

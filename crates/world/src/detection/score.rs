@@ -4,7 +4,7 @@ use greenroom_director::handles::{ActorIx, CharacterIx};
 use greenroom_director::stage::Posture;
 use greenroom_model::definitions::{Character, DetectionModel, DetectionSettings};
 
-use crate::geometry::polygon_contains;
+use crate::geometry::{SLACK, polygon_contains};
 use crate::sight::FULL_LIGHT;
 use crate::{Body, Gait, Spot, World};
 
@@ -16,8 +16,6 @@ const NIGHT_EYE_MULT: f64 = 3.0;
 /// The skill from which boots make no noise, and that from which feet make none.
 const QUIET_BOOTS: f64 = 50.0;
 const QUIET_FEET: f64 = 75.0;
-/// Absorbs rounding at the edge of the range.
-pub(super) const SLACK: f64 = 1e-9;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Score {

@@ -4,12 +4,10 @@ use glam::DVec2;
 use greenroom_model::definitions::Wall;
 use rstar::{AABB, RTree, RTreeObject, SelectionFunction};
 
-use crate::geometry::Segment;
+use crate::geometry::{SLACK, Segment};
 
 /// How far actors keep from walls, in metres.
 pub const CLEARANCE: f64 = 0.3;
-/// Absorbs rounding, in metres.
-const SLACK: f64 = 1e-9;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Side {
