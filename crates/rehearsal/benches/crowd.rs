@@ -3,6 +3,7 @@
 //! There is an actor to 25 m² and a wall for every two. Half of them patrol around the walls and
 //! the rest idle; all chat, and one in twenty is hostile to a player who sneaks through.
 
+use std::hint::black_box;
 use std::time::{Duration, Instant};
 
 use greenroom_director::Dice;
@@ -103,21 +104,23 @@ fn time(work: impl FnOnce()) -> Duration {
 }
 
 fn main() {
-    println!("| Unshrunk | Shrunk | Mean step | Of a frame | 99th percentile | Times real time |");
-    println!("|---|---|---|---|---|---|");
+    println!(
+        "| Unshrunk | Shrunk | Mean step | Of a frame | Worst step | Times real time | Clone |"
+    );
+    println!("|---|---|---|---|---|---|---|");
     for (unshrunk, shrunk) in [(1000, 0), (1000, 100_000), (10_000, 0)] {
         let mut run = Run::new(&project(unshrunk, shrunk), Setup::default()).expect("it links");
         run.give("sneak(player, true); walk(player, point(150, 150))").expect("it is sound");
-        let mut steps: Vec<_> = (0..LENGTH.ticks().0).map(|_| time(|| run.step())).collect();
+        let steps: Vec<_> = (0..LENGTH.ticks().0).map(|_| time(|| run.step())).collect();
         assert_eq!(run.simulation().world().unshrunk().count(), unshrunk + 1);
         assert!(!run.has_errors());
-        steps.sort_unstable();
         let mean = steps.iter().sum::<Duration>() / LENGTH.ticks().0;
         println!(
-            "| {unshrunk} | {shrunk} | {mean:.0?} | {:.3} | {:.0?} | {:.0} |",
+            "| {unshrunk} | {shrunk} | {mean:.2?} | {:.3} | {:.1?} | {:.0} | {:.1?} |",
             mean.div_duration_f64(FRAME),
-            steps[steps.len() * 99 / 100],
+            steps.iter().max().copied().unwrap_or_default(),
             (Duration::from_secs(1) / TICKS_PER_SECOND).div_duration_f64(mean),
+            time(|| drop(black_box(run.simulation().clone()))),
         );
     }
 }

@@ -27,20 +27,20 @@ impl World {
     }
 
     fn act(&mut self, actor: ActorIx, pace: Pace) {
-        let now = self.now;
-        let Some(body) = self.body_mut(actor).filter(|body| body.is_active() && !body.is_shrunk())
+        let Some(body) =
+            self.crowd.get_mut(actor).filter(|body| body.is_active() && !body.is_shrunk())
         else {
             return;
         };
         if pace == Pace::OneTick {
             (body.gait, body.came_from) = (Gait::Still, body.spot);
-            body.bark.take_if(|(_, until)| now >= *until);
+            body.bark.take_if(|(_, until)| self.now >= *until);
         }
-        let mut mind = std::mem::take(&mut body.mind);
-        let mut walker = Walker { world: self, actor, pace };
-        mind.driver = decide(&mut mind, &mut walker);
-        let Some(body) = self.body_mut(actor) else { return };
-        body.mind = mind;
+        let mut mind =
+            std::mem::replace(&mut body.mind, self.blank_mind.take().unwrap_or_default());
+        mind.driver = decide(&mut mind, &mut Walker { world: self, actor, pace });
+        let Some(body) = self.crowd.get_mut(actor) else { return };
+        self.blank_mind = Some(std::mem::replace(&mut body.mind, mind));
         self.turn(actor);
     }
 

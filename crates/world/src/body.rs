@@ -45,7 +45,8 @@ pub struct Body {
     pub(crate) bark: Option<(Arc<str>, Ticks)>,
     /// Where it was placed or spawned.
     pub(crate) home: Pose,
-    pub(crate) mind: Mind,
+    /// Boxed, so that the passes of a tick that do not need it have less memory to cross.
+    pub(crate) mind: Box<Mind>,
     pub(crate) stream: Stream,
 }
 
@@ -153,7 +154,7 @@ impl Body {
             notices: Vec::new(),
             bark: None,
             home,
-            mind: Mind::default(),
+            mind: Box::default(),
             stream: dice.stream(),
         }
     }

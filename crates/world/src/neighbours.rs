@@ -1,30 +1,20 @@
 //! Who is near a spot: a grid of the living, enabled and unshrunk, made anew at each tick.
 
-use glam::IVec2;
+use glam::{DVec2, IVec2};
 use greenroom_director::handles::{ActorIx, MapIx};
+use greenroom_model::units::EXTENT;
 
-use crate::{Spot, World};
+use crate::{Gait, Spot, World};
 
 /// The side of a cell, in metres.
 const CELL: f64 = 4.0;
 const END: u32 = u32::MAX;
 
-#[derive(Clone, Copy, Debug)]
-struct Member {
-    actor: ActorIx,
-    spot: Spot,
-    cell: IVec2,
-    /// The next member of the same bucket.
-    next: u32,
-}
-
-/// Cells are hashed into buckets, so that maps may be of any size. Answers are sorted, so that
-/// the hashing never shows.
+/// Those who stand are kept apart, since each mover looks for them at each tick.
 #[derive(Debug, Default)]
 pub(crate) struct Neighbours {
-    members: Vec<Member>,
-    /// The first member of each. Their number is a power of two.
-    buckets: Vec<u32>,
+    standing: Grid,
+    moving: Grid,
     found: Vec<ActorIx>,
 }
 
@@ -35,22 +25,59 @@ impl Clone for Neighbours {
     }
 }
 
-fn cell_of(at: glam::DVec2) -> IVec2 {
-    // Counted from beyond the edge of any map, so that cutting off the fraction rounds down.
-    ((at + 2.0 * greenroom_model::units::EXTENT) / CELL).as_ivec2()
-}
-
 impl Neighbours {
     pub fn survey(&mut self, world: &World) {
+        let capacity = world.crowd.unshrunk().len();
+        self.standing.reset(capacity);
+        self.moving.reset(capacity);
+        for (actor, body) in world.unshrunk().filter(|(_, body)| body.is_active()) {
+            let grid = if body.gait == Gait::Still { &mut self.standing } else { &mut self.moving };
+            grid.insert(actor, body.spot);
+        }
+    }
+
+    /// In the order of their ids.
+    pub fn within(&mut self, centre: Spot, radius: f64) -> &[ActorIx] {
+        self.standing_within(centre, radius);
+        self.moving.gather(centre, radius, &mut self.found);
+        &self.found
+    }
+
+    /// In the order of their ids.
+    pub fn standing_within(&mut self, centre: Spot, radius: f64) -> &[ActorIx] {
+        self.found.clear();
+        self.standing.gather(centre, radius, &mut self.found);
+        &self.found
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Member {
+    actor: ActorIx,
+    spot: Spot,
+    cell: IVec2,
+    /// The next member of the same bucket.
+    next: u32,
+}
+
+/// Cells are hashed into buckets, so that maps may be of any size.
+#[derive(Debug, Default)]
+struct Grid {
+    members: Vec<Member>,
+    /// The first member of each. Their number is a power of two.
+    buckets: Vec<u32>,
+}
+
+fn cell_of(at: DVec2) -> IVec2 {
+    // Counted from beyond the edge of any map, so that cutting off the fraction rounds down.
+    ((at + 2.0 * EXTENT) / CELL).as_ivec2()
+}
+
+impl Grid {
+    fn reset(&mut self, capacity: usize) {
         self.members.clear();
         self.buckets.clear();
-        self.buckets.resize((4 * world.crowd.unshrunk().len()).next_power_of_two(), END);
-        for (actor, body) in world.unshrunk().filter(|(_, body)| body.is_active()) {
-            let (spot, cell) = (body.spot, cell_of(body.spot.at));
-            let bucket = self.bucket(spot.map, cell);
-            let next = std::mem::replace(&mut self.buckets[bucket], self.members.len() as u32);
-            self.members.push(Member { actor, spot, cell, next });
-        }
+        self.buckets.resize((2 * capacity).next_power_of_two(), END);
     }
 
     fn bucket(&self, map: MapIx, cell: IVec2) -> usize {
@@ -58,33 +85,63 @@ impl Neighbours {
         row.wrapping_mul(0x9e37_79b1).wrapping_add(cell.x as usize) & (self.buckets.len() - 1)
     }
 
-    /// In the order of their ids.
-    pub fn within(&mut self, centre: Spot, radius: f64) -> &[ActorIx] {
-        let is_near = |member: &Member| {
+    fn insert(&mut self, actor: ActorIx, spot: Spot) {
+        let cell = cell_of(spot.at);
+        let bucket = self.bucket(spot.map, cell);
+        let next = std::mem::replace(&mut self.buckets[bucket], self.members.len() as u32);
+        self.members.push(Member { actor, spot, cell, next });
+    }
+
+    /// Leaves `found` sorted, so that the hashing never shows.
+    fn gather(&self, centre: Spot, radius: f64, found: &mut Vec<ActorIx>) {
+        let is_near = |member: &&Member| {
             member.spot.map == centre.map
                 && member.spot.at.distance_squared(centre.at) <= radius * radius
         };
-        self.found.clear();
         let across = 2.0 * radius / CELL + 1.0;
         if across * across > self.members.len() as f64 {
-            self.found.extend(
-                self.members.iter().filter(|member| is_near(member)).map(|member| member.actor),
-            );
-            return &self.found;
-        }
-        let (low, high) = (cell_of(centre.at - radius), cell_of(centre.at + radius));
-        for y in low.y..=high.y {
-            for cell in (low.x..=high.x).map(|x| IVec2::new(x, y)) {
-                let mut next = self.buckets[self.bucket(centre.map, cell)];
-                while let Some(member) = self.members.get(next as usize) {
-                    if member.cell == cell && is_near(member) {
-                        self.found.push(member.actor);
+            found.extend(self.members.iter().filter(is_near).map(|member| member.actor));
+        } else {
+            let (low, high) = (cell_of(centre.at - radius), cell_of(centre.at + radius));
+            for y in low.y..=high.y {
+                for cell in (low.x..=high.x).map(|x| IVec2::new(x, y)) {
+                    let mut next = self.buckets[self.bucket(centre.map, cell)];
+                    while let Some(member) = self.members.get(next as usize) {
+                        if member.cell == cell && is_near(&member) {
+                            found.push(member.actor);
+                        }
+                        next = member.next;
                     }
-                    next = member.next;
                 }
             }
         }
-        self.found.sort_unstable();
-        &self.found
+        found.sort_unstable();
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use greenroom_director::Dice;
+
+    use super::*;
+
+    #[test]
+    fn a_grid_finds_what_a_plain_search_does() {
+        let mut stream = Dice::new(1).stream();
+        let mut spot = |n: usize| Spot {
+            map: (n % 2).into(),
+            at: DVec2::new(stream.between(-40.0, 40.0), stream.between(-40.0, 40.0)),
+        };
+        let spots: Vec<_> = (0..500).map(&mut spot).collect();
+        let mut grid = Grid::default();
+        // Too few buckets, so that cells share them.
+        grid.reset(4);
+        spots.iter().enumerate().for_each(|(n, spot)| grid.insert(n.into(), *spot));
+        for n in 0..200 {
+            let (centre, radius, mut found) = (spot(n), n as f64 / 4.0, Vec::new());
+            grid.gather(centre, radius, &mut found);
+            let near = (0..spots.len()).filter(|n| spots[*n].distance(centre) <= radius);
+            assert_eq!(found, near.map(ActorIx::from).collect::<Vec<_>>());
+        }
     }
 }

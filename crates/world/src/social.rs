@@ -122,10 +122,9 @@ impl World {
         neighbours: &mut Neighbours,
     ) -> Option<ActorIx> {
         let near = self.settings().social.greeting_distance.0;
-        neighbours.within(body.spot, near).iter().copied().find(|&target| {
+        neighbours.standing_within(body.spot, near).iter().copied().find(|&target| {
             self.body(target).is_some_and(|other| {
-                other.gait == Gait::Still
-                    && body.came_from.distance(other.spot) > near
+                body.came_from.distance(other.spot) > near
                     && self.is_available(initiator, body)
                     && self.may_address(StoryEvent::Hello, Pair { initiator, target })
                     && !self.has_wall_between(body.spot, other.spot)

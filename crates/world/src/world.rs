@@ -9,6 +9,7 @@ use greenroom_director::{Comment, Dice, Event};
 use greenroom_model::definitions::{Character, Settings};
 use greenroom_model::units::{Ticks, TimeOfDay};
 
+use crate::body::Mind;
 use crate::crowd::Crowd;
 use crate::fights::Fights;
 use crate::layout::{Layout, Pose, Spot};
@@ -38,6 +39,8 @@ pub struct World {
     /// The spawned actors whose routines depend on each trigger.
     pub(crate) spawned_stirred_by: BTreeMap<Trigger, BTreeSet<ActorIx>>,
     pub(crate) news: Vec<News>,
+    /// Stands in a body while its own mind is at work on the world.
+    pub(crate) blank_mind: Option<Box<Mind>>,
 }
 
 /// What the director or the trace has yet to hear of.
@@ -70,6 +73,7 @@ impl World {
             stirred_at: clock.time().minutes(),
             spawned_stirred_by: BTreeMap::new(),
             news: Vec::new(),
+            blank_mind: None,
         };
         let hero = program.player.and_then(|player| placements[player].as_ref());
         let far = program.settings.shrinking.shrink_distance.0;

@@ -85,8 +85,10 @@ fn a_bark_is_the_characters_own_with_its_condition_variables_and_translation() {
     let barks = r#"barks: {"bait_heard": [
         Line(id: "no", when: "flag", text: "No."),
         Line(id: "rats", text: "Rats?", seconds: 1, then: [Line(id: "in", text: "In the {word}?", seconds: 2)])]}"#;
-    let mut sketch =
-        sketch().settings("decoy: (find_radius: 0)").character("person", barks).file("text/de.csv", "id,text\nperson.rats,Ratten?\n");
+    let mut sketch = sketch()
+        .settings("decoy: (find_radius: 0)")
+        .character("person", barks)
+        .file("text/de.csv", "id,text\nperson.rats,Ratten?\n");
     sketch.check(&format!(
         "{CAN}
         1 comment ann bait_heard false Rats? In the salt?

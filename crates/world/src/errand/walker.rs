@@ -2,7 +2,6 @@
 
 use greenroom_director::handles::ActorIx;
 use greenroom_director::stage::{Place, Posture};
-use greenroom_model::units::Degrees;
 
 use crate::navigation::{Course, Leg};
 use crate::{Body, Gait, Spot, World};
@@ -72,10 +71,10 @@ impl Walker<'_> {
         if here.distance(goal) <= reach {
             return Some(0.0);
         }
-        let Leg { from, to, remaining } =
+        let Leg { heading, to, remaining } =
             course.follow(&self.world.layout, here, goal, self.stride(run))?;
-        if from.at != to.at {
-            self.body_mut().facing = Degrees::of(to.at - from.at);
+        if let Some(heading) = heading {
+            self.body_mut().facing = heading;
         }
         self.step_to(to, run);
         Some(if to.distance(goal) <= reach { 0.0 } else { (remaining - reach).max(f64::EPSILON) })

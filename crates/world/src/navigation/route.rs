@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use greenroom_model::units::{TICKS_PER_SECOND, Ticks};
+use glam::DVec2;
+use greenroom_model::units::{Degrees, TICKS_PER_SECOND, Ticks};
 use pathfinding::directed::dijkstra::dijkstra;
 
 use super::AT_A_POINT;
@@ -17,6 +18,8 @@ struct Waypoint {
     spot: Spot,
     /// It is reached by a door, in no time.
     by_door: bool,
+    /// The way that an actor faces on its way to it.
+    heading: Option<Degrees>,
     /// The metres to walk from it to the end.
     beyond: f64,
 }
@@ -34,8 +37,8 @@ pub(crate) struct Course {
 /// One tick's walk.
 pub(crate) struct Leg {
     pub to: Spot,
-    /// The last point on the same map that it came from, which tells its heading.
-    pub from: Spot,
+    /// `None` if it went no way in particular.
+    pub heading: Option<Degrees>,
     pub remaining: f64,
 }
 
@@ -51,14 +54,14 @@ impl Course {
             };
         }
         let route = self.route.as_deref()?;
-        let (mut leg, mut stride) = (Leg { from: here, to: here, remaining: 0.0 }, stride);
+        let (mut leg, mut stride) = (Leg { heading: None, to: here, remaining: 0.0 }, stride);
         while let Some(waypoint) = route.get(self.next) {
             let gap = if waypoint.by_door { 0.0 } else { leg.to.at.distance(waypoint.spot.at) };
             leg.remaining = waypoint.beyond + (gap - stride).max(0.0);
             if stride <= 0.0 {
                 break;
             }
-            leg.from = if waypoint.by_door { waypoint.spot } else { leg.to };
+            leg.heading = waypoint.heading;
             if gap > stride {
                 leg.to.at += (waypoint.spot.at - leg.to.at) * (stride / gap);
                 break;
@@ -106,12 +109,13 @@ fn plan(layout: &Layout, start: Spot, goal: Spot) -> Option<Arc<[Waypoint]>> {
 fn walk(layout: &Layout, from: Spot, to: Spot) -> Option<Vec<Waypoint>> {
     let points =
         (from.map == to.map).then(|| find_path(&layout.maps[from.map].walls, from.at, to.at))??;
-    Some(
-        points
-            .into_iter()
-            .map(|at| Waypoint { spot: Spot { at, ..from }, by_door: false, beyond: 0.0 })
-            .collect(),
-    )
+    let mut last = from.at;
+    let waypoint = |at| {
+        let way = at - std::mem::replace(&mut last, at);
+        let heading = (way != DVec2::ZERO).then(|| Degrees::of(way));
+        Waypoint { spot: Spot { at, ..from }, by_door: false, heading, beyond: 0.0 }
+    };
+    Some(points.into_iter().map(waypoint).collect())
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -156,6 +160,7 @@ fn through_doors(layout: &Layout, start: Spot, goal: Spot) -> Option<Vec<Waypoin
         route.extend((*to != Stop::Goal).then_some(Waypoint {
             spot: exit,
             by_door: true,
+            heading: None,
             beyond: 0.0,
         }));
     }
