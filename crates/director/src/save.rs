@@ -1,5 +1,5 @@
 //! The director's state by id, so that a saved game outlives additions to the project.
-//! Tickets are kept as they are: the stage saves its own side of them.
+//! Tickets are kept as they are: the stage saves its own side of them, and whom scenes have engaged.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
