@@ -68,6 +68,10 @@ impl Editor {
         self.session.project()
     }
 
+    pub fn run(&self) -> Option<&greenroom_rehearsal::Run> {
+        self.session.playback.as_ref().map(|playback| playback.run())
+    }
+
     pub fn show(&mut self, ui: &mut Ui) {
         let ctx = ui.ctx().clone();
         if !std::mem::replace(&mut self.is_dressed, true) {
