@@ -5,18 +5,32 @@
 #[path = "../tests/editor/designer.rs"]
 mod designer;
 
-use std::error::Error;
+#[allow(dead_code, reason = "the tests use the rest")]
+#[path = "../tests/editor/ground.rs"]
+mod ground;
+#[path = "../tests/editor/stealth.rs"]
+mod stealth;
+
 use std::path::Path;
 
 use designer::Designer;
 use egui::{Key, Modifiers};
 
-fn main() -> Result<(), Box<dyn Error>> {
+fn main() {
+    scene();
+    stealth();
+    village();
+    road();
+    story_and_settings();
+}
+
+fn scene() {
     let mut designer = Designer::with_the_demo();
+    shoot(&mut designer, "welcome");
     designer.click("Says Five? It was two at harvest!");
     designer.press(Key::Space);
     designer.wait(7.5);
-    shoot(&mut designer, "playing")?;
+    shoot(&mut designer, "playing");
 
     designer.wait(7.0);
     designer.press(Key::Space);
@@ -24,14 +38,59 @@ fn main() -> Result<(), Box<dyn Error>> {
     designer.click("Variables");
     designer.press_with(Modifiers::COMMAND | Modifiers::SHIFT, Key::P);
     designer.enter("dark and light");
-    shoot(&mut designer, "light")
+    shoot(&mut designer, "light");
 }
 
-fn shoot(designer: &mut Designer, name: &str) -> Result<(), Box<dyn Error>> {
+fn stealth() {
+    let home = tempfile::tempdir().expect("there is a folder for temporary files");
+    let (mut designer, _) = stealth::draw_a_guarded_room(home.path());
+    stealth::slip_past_the_guard(&mut designer, shoot);
+
+    let mut designer = Designer::with_the_demo();
+    designer.click("See: A camp to sneak through");
+    designer.click("Heat map");
+    designer.click("Sight");
+    designer.wait(3.0);
+    designer.press(Key::Space);
+    std::thread::sleep(std::time::Duration::from_secs(3));
+    designer.settle();
+    std::thread::sleep(std::time::Duration::from_secs(3));
+    shoot(&mut designer, "heat_map");
+}
+
+fn village() {
+    let mut designer = Designer::with_the_demo();
+    designer.click("See: A village that chats");
+    designer.click("Actor Ilse");
+    designer.click("Day");
+    designer.wait(1.5);
+    shoot(&mut designer, "village");
+}
+
+fn road() {
+    let mut designer = Designer::with_the_demo();
+    designer.click("See: A long road");
+    designer.wait(24.0);
+    shoot(&mut designer, "shrinking");
+}
+
+fn story_and_settings() {
+    let mut designer = Designer::with_the_demo();
+    designer.click("Open story Conversations");
+    designer.click("Send the event of Conversations");
+    designer.enter("Wren");
+    designer.enter("Tam");
+    designer.wait(1.5);
+    shoot(&mut designer, "story_graph");
+    designer.press_with(Modifiers::COMMAND, Key::Comma);
+    shoot(&mut designer, "settings");
+}
+
+fn shoot(designer: &mut Designer, name: &str) {
     designer.harness.remove_cursor();
     designer.settle();
     let path = Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("screenshots/{name}.png"));
-    designer.harness.render()?.save(&path)?;
+    let picture = designer.harness.render().expect("there is a graphics driver");
+    picture.save(&path).expect("the checkout can be written to");
     println!("{}", path.display());
-    Ok(())
 }

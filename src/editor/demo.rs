@@ -30,7 +30,8 @@ pub struct Tour {
     pub is_played: bool,
 }
 
-const STEALTH: &[Overlay] = &[Overlay::Sight, Overlay::Hearing];
+const SNEAKING: &[Overlay] = &[Overlay::Sight, Overlay::Meters];
+const THROWING: &[Overlay] = &[Overlay::Sight, Overlay::Meters, Overlay::Hearing];
 
 pub const TOURS: [Tour; 7] = [
     Tour { take: "tour_toll", icon: icons::MASK_HAPPY, overlays: &[], is_played: false },
@@ -40,9 +41,9 @@ pub const TOURS: [Tour; 7] = [
         overlays: &[Overlay::Social],
         is_played: true,
     },
-    Tour { take: "tour_camp", icon: icons::CAMPFIRE, overlays: &[Overlay::Sight], is_played: true },
-    Tour { take: "tour_beast", icon: icons::PAW_PRINT, overlays: STEALTH, is_played: true },
-    Tour { take: "tour_dog", icon: icons::DOG, overlays: STEALTH, is_played: true },
-    Tour { take: "tour_deer", icon: icons::RABBIT, overlays: &[Overlay::Sight], is_played: true },
+    Tour { take: "tour_camp", icon: icons::CAMPFIRE, overlays: SNEAKING, is_played: true },
+    Tour { take: "tour_beast", icon: icons::PAW_PRINT, overlays: THROWING, is_played: true },
+    Tour { take: "tour_dog", icon: icons::DOG, overlays: THROWING, is_played: true },
+    Tour { take: "tour_deer", icon: icons::RABBIT, overlays: SNEAKING, is_played: true },
     Tour { take: "tour_road", icon: icons::PATH, overlays: &[Overlay::Shrinking], is_played: true },
 ];

@@ -64,24 +64,37 @@ enum Arrangement {
 }
 
 impl Arrangement {
-    fn standard() -> Self {
-        let tabs = |panes: &[Pane]| Self::Tabs {
-            active: 0,
-            tabs: panes.iter().cloned().map(Self::Pane).collect(),
-        };
-        let reports =
-            tabs(&[Pane::Transcript, Pane::Problems, Pane::Variables, Pane::Console, Pane::Day]);
-        let below = Self::Split {
-            vertical: false,
-            parts: vec![(1.14, tabs(&[Pane::EmptyStage])), (0.86, reports)],
-        };
-        let middle = Self::Split {
-            vertical: true,
-            parts: vec![(1.1, tabs(&[Pane::NoScene])), (0.9, below)],
-        };
-        let parts =
-            vec![(0.41, tabs(&[Pane::Project])), (1.98, middle), (0.61, tabs(&[Pane::Inspector]))];
+    fn tabs(panes: &[Pane]) -> Self {
+        Self::Tabs { active: 0, tabs: panes.iter().cloned().map(Self::Pane).collect() }
+    }
+
+    fn reports() -> Self {
+        Self::tabs(&[Pane::Transcript, Pane::Problems, Pane::Variables, Pane::Console, Pane::Day])
+    }
+
+    fn row(parts: Vec<(f32, Self)>) -> Self {
         Self::Split { vertical: false, parts }
+    }
+
+    fn column(parts: Vec<(f32, Self)>) -> Self {
+        Self::Split { vertical: true, parts }
+    }
+
+    fn standard() -> Self {
+        let below =
+            Self::row(vec![(1.14, Self::tabs(&[Pane::EmptyStage])), (0.86, Self::reports())]);
+        let middle = Self::column(vec![(1.1, Self::tabs(&[Pane::NoScene])), (0.9, below)]);
+        Self::row(vec![
+            (0.41, Self::tabs(&[Pane::Project])),
+            (1.98, middle),
+            (0.61, Self::tabs(&[Pane::Inspector])),
+        ])
+    }
+
+    fn for_the_map() -> Self {
+        let side =
+            Self::column(vec![(1.35, Self::tabs(&[Pane::Inspector])), (0.65, Self::reports())]);
+        Self::row(vec![(1.47, Self::tabs(&[Pane::EmptyStage])), (0.53, side)])
     }
 
     fn of(tiles: &Tiles<Pane>, tile: TileId) -> Option<Self> {
@@ -135,6 +148,8 @@ impl Arrangement {
 
 pub struct Dock {
     pub tree: Tree<Pane>,
+    /// The user's own layout, while the map is enlarged.
+    set_aside: Option<Tree<Pane>>,
 }
 
 impl Default for Dock {
@@ -149,7 +164,7 @@ impl Dock {
     fn arranged(arrangement: Arrangement) -> Self {
         let mut tiles = Tiles::default();
         let root = arrangement.build(&mut tiles);
-        Self { tree: Tree::new("dock", root, tiles) }
+        Self { tree: Tree::new("dock", root, tiles), set_aside: None }
     }
 
     /// `None` unless the text is a layout that has a place for every panel.
@@ -162,7 +177,8 @@ impl Dock {
     }
 
     pub fn to_text(&self) -> Option<String> {
-        ron::to_string(&Arrangement::of(&self.tree.tiles, self.tree.root()?)?).ok()
+        let own = self.set_aside.as_ref().unwrap_or(&self.tree);
+        ron::to_string(&Arrangement::of(&own.tiles, own.root()?)?).ok()
     }
 
     fn panes(&self) -> impl Iterator<Item = (TileId, &Pane)> {
@@ -178,6 +194,9 @@ impl Dock {
 
     /// Brings a pane to the front, opening it beside its like if need be.
     pub fn show(&mut self, wanted: Pane) {
+        if wanted == Pane::Project || wanted.family() == Some(Pane::NoScene) {
+            self.enlarge_map(false);
+        }
         if self.tree.tiles.find_pane(&wanted).is_none() {
             let family = wanted.family();
             let is_kin = |pane: &Pane| {
@@ -195,9 +214,7 @@ impl Dock {
                 self.tree.move_tile_to_container(tile, parent, usize::MAX, false);
             }
         }
-        if wanted.family() == Some(Pane::NoScene) {
-            self.enlarge_map(false);
-        }
+
         self.tree.make_active(|_, tile| matches!(tile, Tile::Pane(pane) if *pane == wanted));
     }
 
@@ -206,26 +223,32 @@ impl Dock {
     }
 
     pub fn is_map_enlarged(&self) -> bool {
-        self.tree.tiles.tile_ids().any(|tile| !self.tree.is_visible(tile))
+        self.set_aside.is_some()
     }
 
-    /// Gives the maps the room of the boards and the project's tree, by hiding those for a while.
+    /// Lends the maps most of the window, or gives the user's own layout back.
     pub fn enlarge_map(&mut self, on: bool) {
-        let yields = |pane: &Pane| *pane == Pane::Project || pane.family() == Some(Pane::NoScene);
-        let tiles = &self.tree.tiles;
-        let is_hidden = |tile: TileId| {
-            let tabs = tiles
-                .get_container(tile)
-                .filter(|container| matches!(container, Container::Tabs(_)));
-            on && tabs.is_some_and(|tabs| {
-                tabs.children().all(|tab| tiles.get_pane(tab).is_some_and(yields))
-            })
-        };
-        for (tile, is_hidden) in
-            tiles.tile_ids().map(|tile| (tile, is_hidden(tile))).collect::<Vec<_>>()
-        {
-            self.tree.set_visible(tile, !is_hidden);
+        if on == self.is_map_enlarged() {
+            return;
         }
+        let is_map =
+            |pane: &&Pane| pane.family() == Some(Pane::EmptyStage) && **pane != Pane::EmptyStage;
+        let mut maps: Vec<_> = self
+            .panes()
+            .filter(|(_, pane)| is_map(pane))
+            .map(|(tile, pane)| (self.is_in_front(pane), tile.0, pane.clone()))
+            .collect();
+        maps.sort_by_key(|(is_in_front, tile, _)| (*is_in_front, *tile));
+        match self.set_aside.take() {
+            Some(own) => self.tree = own,
+            None => {
+                self.set_aside = Some(std::mem::replace(
+                    &mut self.tree,
+                    Self::arranged(Arrangement::for_the_map()).tree,
+                ))
+            }
+        }
+        maps.into_iter().for_each(|(.., map)| self.show(map));
     }
 
     /// Closes the panes that are `chosen`. The last of a family leaves its place kept.

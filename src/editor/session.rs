@@ -300,7 +300,10 @@ impl Session {
             Command::ShowStory => self.dock.show(Pane::Story),
             Command::ShowSettings => self.dock.show(Pane::Settings),
             Command::ShowWelcome => self.dock.show(Pane::Welcome),
-            Command::EnlargeMap => self.dock.enlarge_map(!self.dock.is_map_enlarged()),
+            Command::EnlargeMap => {
+                self.dock.enlarge_map(!self.dock.is_map_enlarged());
+                self.forget_what_is_gone();
+            }
             Command::PlayOrPause => self.play_or_pause(),
             Command::Step => self.step(),
             Command::Stop => self.stop(),

@@ -2,3 +2,8 @@
 
 mod designer;
 mod first_scene;
+mod ground;
+mod map;
+mod stealth;
+mod story;
+mod world;

@@ -319,7 +319,8 @@ impl Day {
         };
         let pieces: Vec<_> = axis.pieces(own, y).collect();
         for (number, piece) in pieces.iter().enumerate() {
-            let response = ui.interact(*piece, ui.id().with((id, number)), Sense::click_and_drag());
+            let response =
+                ui.interact(*piece, ui.id().with((id, "piece", number)), Sense::click_and_drag());
             widgets::name(&response, || format!("Task: {words}"));
             view.select_by(&response, || address.clone());
             self.drag.begin(&response, |pressed| Dragged::Task {

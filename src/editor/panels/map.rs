@@ -43,6 +43,8 @@ pub struct Shared {
 pub struct MapView {
     /// `None` until it has been shown, and so has a size to frame things in.
     camera: Option<Camera>,
+    /// Its size in the last frame.
+    size: egui::Vec2,
     tools: Tools,
     drag: Drag<Dragged>,
     heat: heat::Heat,
@@ -193,6 +195,7 @@ impl MapView {
         let camera = self
             .camera
             .get_or_insert_with(|| Camera::framing(rect, &camera::without_outliers(points(false))));
+        camera.keep_what_is_shown(std::mem::replace(&mut self.size, rect.size()), rect.size());
         let is_at_hand = source.is_some_and(|(file, _)| view.selection.file() == Some(file.path()));
         let is_wanted = |attention| view.attention.as_ref() == Some(attention);
         if is_at_hand && is_wanted(&Attention::Frame) {
@@ -221,11 +224,13 @@ impl MapView {
             let rings = live
                 .filter(|_| overlays.has(Overlay::Shrinking))
                 .map(|(playback, _)| playback.run().program().settings.shrinking.shrink_distance.0);
-            *camera = Camera::around(rect, at, rings);
+            let company =
+                live.into_iter().flat_map(|(playback, map)| actors::company(playback, map, at));
+            *camera = Camera::around(rect, at, company.collect(), rings);
         } else if let Some(at) =
             place_of(greenroom_model::definitions::Actor::PLAYER).filter(|_| follows_player)
         {
-            camera.keep_near_the_middle(rect, at);
+            camera.keep_in_sight(rect, at);
         }
         camera.steer(ui, rect);
         camera.lens(rect)

@@ -54,6 +54,7 @@ impl StoryGraph {
             *wire = None;
         }
         let shown = graph.show(&mut self.graph, ui, |ui, show| {
+            tell_where_it_is(ui);
             let mut loose_end = None;
             let show = show.nodes(ui, |context, ui| {
                 for node in &plan.nodes {
@@ -103,11 +104,14 @@ impl StoryGraph {
             show.edges(ui, |context, ui| {
                 for (from, to) in &plan.wires {
                     let verdict = |id| plan.node(id).and_then(|node| nodes::verdict(view, node));
-                    let stroke = match verdict(*to).or_else(|| {
-                        verdict(*from).filter(|_| {
-                            plan.node(*to).is_some_and(|to| matches!(to.subject, Subject::Scene))
-                        })
-                    }) {
+                    // A scene has no verdict of its own: it begins if its quest does.
+                    let begun = plan
+                        .node(*to)
+                        .filter(|to| matches!(to.subject, Subject::Scene))
+                        .and(verdict(*from));
+                    let stroke = match verdict(*to)
+                        .or(begun.filter(|verdict| **verdict == Verdict::Passed))
+                    {
                         Some(Verdict::Passed) => Stroke::new(3.0, view.colours.accent),
                         Some(_) => Stroke::new(1.5, view.colours.warning),
                         None => Stroke::new(1.5, view.colours.faint),
@@ -158,5 +162,17 @@ impl StoryGraph {
             self.graph.scene_rect =
                 Rect::from_min_size(bounds.min - egui::Vec2::splat(2.0 * size::PADDING), size);
         }
+    }
+}
+
+/// egui gives screen readers the bounds of a panned widget as if it had not been panned.
+fn tell_where_it_is(ui: &Ui) {
+    if let Some(transform) = ui.ctx().layer_transform_to_global(ui.layer_id()) {
+        let (scale, [x, y]) = (
+            transform.scaling.into(),
+            [transform.translation.x, transform.translation.y].map(f64::from),
+        );
+        let affine = egui::accesskit::Affine::new([scale, 0.0, 0.0, scale, x, y]);
+        ui.ctx().accesskit_node_builder(ui.unique_id(), |node| node.set_transform(affine));
     }
 }

@@ -9,8 +9,9 @@ use greenroom_rehearsal::Setup;
 use super::{Notice, Session};
 use crate::editor::demo::Tour;
 use crate::editor::dock::Pane;
-use crate::editor::panels::{Hero, Overlays};
+use crate::editor::panels::{Hero, Overlay, Overlays};
 use crate::editor::playback::{Playback, Source};
+use crate::editor::selection::Selection;
 use crate::editor::view::Attention;
 
 impl Session {
@@ -101,6 +102,7 @@ impl Session {
         if let Some(Source::Tour(_)) = self.playback.take().map(|playback| playback.source) {
             self.dock.enlarge_map(false);
             self.dock.show(Pane::Welcome);
+            self.panels.on_maps.overlays = Overlays::default();
         }
         (self.panels.on_maps.hero, self.hero_map) = (Hero::default(), None);
     }
@@ -118,6 +120,9 @@ impl Session {
             self.dock.show(Pane::File(scene.path().clone()));
         }
         self.dock.enlarge_map(tour.is_played);
+        if let Some(map) = self.dock.visible_files().next().filter(|_| tour.is_played) {
+            self.selection = Selection::nothing_in(map);
+        }
         self.panels.on_maps.overlays = Overlays::with(tour.overlays);
         (self.panels.on_maps.hero, self.hero_map) = (Hero::playing(tour.is_played), None);
     }
@@ -136,6 +141,7 @@ impl Session {
             return self.notice = Some(Notice::Refused(reason.to_owned()));
         }
         (playback.is_playing, self.panels.on_maps.hero) = (true, Hero::playing(true));
+        self.panels.on_maps.overlays.switch_on(Overlay::Meters);
     }
 
     pub(super) fn watch(&mut self, actor: String) {

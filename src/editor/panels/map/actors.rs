@@ -51,6 +51,21 @@ pub fn haunts(playback: &Playback, map: MapIx) -> Vec<DVec2> {
     spots.filter(|spot| spot.map == map).map(|spot| spot.at).collect()
 }
 
+/// Where the few who are nearest to a point stand, if they are near enough to matter to it.
+pub fn company(playback: &Playback, map: MapIx, at: DVec2) -> Vec<DVec2> {
+    const FEW: usize = 5;
+    let world = playback.run().simulation().world();
+    let range = world.layout().detection_range(map).0;
+    let others = world
+        .bodies()
+        .map(|(_, body)| body.spot)
+        .filter(|spot| spot.map == map && spot.at.distance(at) <= range);
+    let mut near: Vec<_> = others.map(|spot| spot.at).collect();
+    near.sort_by(|a, b| a.distance(at).total_cmp(&b.distance(at)));
+    near.truncate(FEW);
+    near
+}
+
 impl MapView {
     pub(super) fn actors(&mut self, ui: &mut Ui, view: &mut View<'_>, canvas: &Canvas<'_>) {
         if let Some((playback, map)) = canvas.live {
@@ -243,8 +258,8 @@ impl Figure<'_> {
         }
         if let Some(glyph) = self.badge {
             painter.text(
-                at + vec2(radius, -radius + 3.0),
-                Align2::LEFT_BOTTOM,
+                at - vec2(radius + 6.0, 0.0),
+                Align2::RIGHT_CENTER,
                 glyph,
                 font::icon(),
                 colours.text,

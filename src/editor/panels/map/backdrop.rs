@@ -81,7 +81,7 @@ impl Backdrop {
         if ui.add_enabled(!self.typed.trim().is_empty(), egui::Button::new("Trace it")).clicked()
             || is_entered
         {
-            trace(view, canvas, self.typed.trim().trim_matches('"').into());
+            trace(view, canvas, std::mem::take(&mut self.typed).trim().trim_matches('"').into());
             ui.close();
         }
         if map.background.is_some() {

@@ -10,8 +10,8 @@ use crate::editor::widgets;
 const SCALES: (f64, f64) = (0.02, 400.0);
 /// Framing comes no nearer than this, so that one marker is seen with its surroundings.
 const NEAREST_FRAMING: f64 = 26.0;
-/// How much of the map is seen around an actor who is followed, in metres.
-const SURROUNDINGS: f64 = 44.0;
+/// The least that is seen around an actor who is followed, in metres.
+const SURROUNDINGS: f64 = 6.0;
 /// What framing keeps clear at the edges, for names, speech and the tools. In points.
 const MARGIN: Vec2 = Vec2::new(60.0, 56.0);
 
@@ -76,18 +76,28 @@ impl Camera {
         }
     }
 
-    /// Centres on someone, with a ring of this many metres in sight or else its near surroundings.
-    pub fn around(rect: Rect, centre: DVec2, ring: Option<f64>) -> Self {
-        let side = f64::from(rect.size().min_elem());
-        let scale = ring
-            .map_or((side / SURROUNDINGS).clamp(12.0, NEAREST_FRAMING), |ring| side / (2.2 * ring));
-        Self { centre, scale: scale.clamp(SCALES.0, SCALES.1) }
+    /// Shows someone with a ring of so many metres around it, or else with its company.
+    pub fn around(rect: Rect, centre: DVec2, mut company: Vec<DVec2>, ring: Option<f64>) -> Self {
+        if let Some(ring) = ring {
+            let scale = f64::from(rect.size().min_elem()) / (2.2 * ring);
+            return Self { centre, scale: scale.clamp(SCALES.0, SCALES.1) };
+        }
+        company.extend([centre - SURROUNDINGS, centre + SURROUNDINGS]);
+        Self::framing(rect, &company)
     }
 
-    /// Moves only as far as keeps `at` in the middle third of the view.
-    pub fn keep_near_the_middle(&mut self, rect: Rect, at: DVec2) {
+    /// A view that changes its size shows as much of the map as before.
+    pub fn keep_what_is_shown(&mut self, old: Vec2, new: Vec2) {
+        if old != new && old.min(new).min_elem() > 1.0 {
+            let growth = f64::from((new.x * new.y / (old.x * old.y)).sqrt());
+            self.scale = (self.scale * growth).clamp(SCALES.0, SCALES.1);
+        }
+    }
+
+    /// Moves only as far as keeps `at` well inside the view.
+    pub fn keep_in_sight(&mut self, rect: Rect, at: DVec2) {
         let slack = DVec2::new(rect.width().into(), rect.height().into()).max(DVec2::ZERO)
-            / (6.0 * self.scale);
+            / (3.0 * self.scale);
         self.centre = self.centre.clamp(at - slack, at + slack);
     }
 

@@ -142,7 +142,7 @@ fn bubble(
 }
 
 /// Tells a screen reader of words that are painted.
-fn announce(ui: &Ui, rect: Rect, number: usize, words: impl Fn() -> String) {
+pub fn announce(ui: &Ui, rect: Rect, number: usize, words: impl Fn() -> String) {
     let response = ui.interact(rect, ui.id().with(("words", number)), Sense::hover());
     response.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Label, true, words()));
 }

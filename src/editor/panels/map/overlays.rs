@@ -90,13 +90,16 @@ impl Default for Overlays {
 impl Overlays {
     /// The usual ones, and these.
     pub fn with(more: &[Overlay]) -> Self {
-        let usual =
-            [Overlay::Meters, Overlay::Light, Overlay::Paths, Overlay::Decoys, Overlay::Interests];
+        let usual = [Overlay::Light, Overlay::Paths, Overlay::Decoys, Overlay::Interests];
         Self(Overlay::ALL.map(|(overlay, ..)| usual.contains(&overlay) || more.contains(&overlay)))
     }
 
     pub fn has(self, overlay: Overlay) -> bool {
         self.0[overlay as usize]
+    }
+
+    pub fn switch_on(&mut self, overlay: Overlay) {
+        self.0[overlay as usize] = true;
     }
 
     pub fn toggle(&mut self, overlay: Overlay) {
@@ -184,9 +187,7 @@ impl<'a> Survey<'a> {
     }
 
     pub fn paint_above(&self) {
-        if self.canvas.overlays.has(Overlay::Meters) {
-            self.meters();
-        }
+        self.meters();
         self.world.cans().iter().for_each(|can| self.can(can));
     }
 
@@ -203,13 +204,16 @@ impl<'a> Survey<'a> {
                 colours.speech
             };
             let strength = if observer.is_selected { 0.3 } else { 0.15 };
-            self.canvas.painter.add(fan(
-                self.canvas,
-                observer.body.spot.at,
-                &outline,
-                range,
-                colour.gamma_multiply(strength),
-            ));
+            // Over the heat map, whose colours mean something else, only the edge is drawn.
+            if !self.canvas.overlays.has(Overlay::Heat) || self.canvas.live.is_none() {
+                self.canvas.painter.add(fan(
+                    self.canvas,
+                    observer.body.spot.at,
+                    &outline,
+                    range,
+                    colour.gamma_multiply(strength),
+                ));
+            }
             if observer.is_selected {
                 let edge = [observer.body.spot.at]
                     .into_iter()
@@ -355,12 +359,11 @@ impl<'a> Survey<'a> {
             settings.noticed_min - METER_MARGIN,
             settings.unseen_min.max(settings.noticed_min) + METER_MARGIN,
         );
-        for observer in self
-            .observers
-            .iter()
-            .filter(|observer| self.canvas.lens.rect.contains(observer.at))
-            .take(MOST_METERS)
-        {
+        let has_one = |observer: &&Observer<'_>| {
+            (observer.is_selected || self.canvas.overlays.has(Overlay::Meters))
+                && self.canvas.lens.rect.contains(observer.at)
+        };
+        for observer in self.observers.iter().filter(has_one).take(MOST_METERS) {
             let score = self.world.score(observer.actor, player);
             if score.terms.is_err() {
                 continue;

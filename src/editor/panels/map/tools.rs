@@ -116,6 +116,7 @@ impl Tools {
                 .align_size_within_rect(text.size(), canvas.lens.rect.shrink(size::PADDING + 4.0));
             canvas.painter.rect_filled(rect.expand(size::GAP), size::RADIUS, view.colours.bubble);
             canvas.painter.galley(rect.min, text, view.colours.on_bubble);
+            super::labels::announce(ui, rect, usize::MAX, || hint.to_owned());
         }
     }
 

@@ -58,10 +58,17 @@ pub fn show(
             let line = |ui: &mut Ui, text: RichText| _ = ui.add(Label::new(text).truncate());
             line(ui, RichText::new(&node.title).font(font::strong()));
             match &node.when {
-                Some(when) => line(
-                    ui,
-                    RichText::new(format!("if {when}")).font(font::code()).color(colours.code),
-                ),
+                Some(when) => {
+                    let text = widgets::fitted(
+                        ui,
+                        format!("if {when}"),
+                        font::code(),
+                        colours.code,
+                        ui.available_width(),
+                        2,
+                    );
+                    ui.add(Label::new(text));
+                }
                 None if node.manner.is_empty() => {}
                 None => line(ui, RichText::new(&node.manner).small().weak()),
             }
@@ -257,13 +264,9 @@ fn outcome(view: &View<'_>, node: &Planned) -> Option<(String, egui::Color32)> {
         }
         Subject::Branch | Subject::Quest(_) => match verdict(view, node)? {
             Verdict::Passed => return Some(("passed".to_owned(), colours.accent)),
+            // The condition stands just above.
             Verdict::Condition(_) => "its condition was false".to_owned(),
-            Verdict::NoSpareInstance => "its quest is already running".to_owned(),
-            Verdict::NotReset { hours_left } => {
-                format!("resets in {} h", crate::editor::wording::number(*hours_left))
-            }
-            Verdict::NoNodePassed => "nothing under it passed".to_owned(),
-            Verdict::Broken => "its quest has errors".to_owned(),
+            failure => greenroom_rehearsal::Narrator(view.project).verdict(failure),
         },
     };
     Some((failure, colours.warning))

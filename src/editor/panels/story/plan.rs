@@ -10,7 +10,7 @@ use greenroom_model::{Address, FileKind, Project, ProjectFile};
 use crate::editor::theme::size;
 
 /// The room that each node is given.
-pub const CELL: Vec2 = Vec2::new(size::STORY_NODE + 56.0, 92.0);
+pub const CELL: Vec2 = Vec2::new(size::STORY_NODE + 56.0, 100.0);
 /// Of the scenes that have no quest, so many are offered for wiring. A quest's menu has all.
 const LOOSE_SCENES: usize = 6;
 

@@ -1,0 +1,65 @@
+use egui::{Key, Modifiers, vec2};
+
+use crate::designer::Designer;
+use crate::ground::{holds, wait_for};
+
+const STORY: &str = "story/conversations.ron";
+
+fn at_the_graph() -> Designer {
+    let mut designer = Designer::with_the_demo();
+    designer.click("Open story Conversations");
+    designer
+}
+
+/// A socket is the half of a circle that lies outside its node.
+fn wire(designer: &mut Designer, from: &str, to: &str) {
+    let [from, to] = [format!("Output of {from}"), format!("Input of {to}")]
+        .map(|socket| designer.rect(&socket).center());
+    designer.drag(from + vec2(3.0, 0.0), to - vec2(3.0, 0.0));
+}
+
+#[test]
+fn an_event_is_sent_between_any_two_and_shows_its_path() {
+    let mut designer = at_the_graph();
+    designer.click("Send the event of Conversations");
+    designer.enter("Wren");
+    designer.enter("Tam");
+    assert!(designer.sees("its condition was false"), "Wren is no baker");
+    assert!(designer.sees("passed") && designer.sees("waits until the two meet"));
+    wait_for(&mut designer, "playing", 10.0);
+    assert!(holds(&designer, "speaking(wren) and distance(wren, tam) < 2.2"));
+}
+
+#[test]
+fn a_wire_moves_a_node_and_one_that_makes_no_sense_is_refused() {
+    let mut designer = at_the_graph();
+    let before = designer.text_of(STORY);
+    wire(&mut designer, "Conversations", "Gossip at the well");
+    assert!(designer.text_of(STORY).ends_with(
+        "        ),\n        Quest(id: \"at_the_well\", quest: \"gossip\", hours_until_reset: 1),\n    ],\n)\n"
+    ));
+    designer.press_with(Modifiers::COMMAND, Key::Z);
+    wire(&mut designer, "Villagers", "A rumour");
+    assert!(designer.sees("A scene hangs under a quest. Add one to the branch first."));
+    assert_eq!(designer.text_of(STORY), before);
+
+    wire(&mut designer, "Villagers", "A greeting in passing");
+    assert!(
+        designer.text_of(STORY).contains("in_passing")
+            && !designer.text_of("story/greetings.ron").contains("in_passing")
+    );
+}
+
+#[test]
+fn a_new_conversation_comes_with_its_quest_and_its_cast() {
+    let mut designer = at_the_graph();
+    designer.click("Add under Villagers");
+    designer.enter("The weather");
+    assert!(designer.text_of(STORY).contains(r#"Quest(id: "the_weather", quest: "the_weather")"#));
+    designer.click("Open the board of The weather");
+    assert!(
+        designer.sees("Role Speaker")
+            && designer.sees("Role Listener")
+            && designer.sees("No problems")
+    );
+}
