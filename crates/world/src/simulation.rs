@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use greenroom_director::handles::{ActorIx, SceneIx};
 use greenroom_director::program::{Expression, Instruction};
-use greenroom_director::{Comment, Datum, Dice, Director, Entry, Event, Mishap, SceneReport};
+use greenroom_director::{Comment, Datum, Dice, Director, Entry, Event, Mishap, Pair, SceneReport};
+use greenroom_model::definitions::StoryEvent;
 use greenroom_model::units::{Ticks, TimeOfDay};
 
 use crate::neighbours::Neighbours;
@@ -89,15 +90,27 @@ impl Simulation {
     /// Each event is answered before the next actor has its turn, since it may take that actor.
     fn socialise(&mut self, trace: &mut Vec<Entry>) {
         let Self { director, world, neighbours, .. } = self;
+        let is_hushed = |world: &World, director: &Director| {
+            world.talking.is_some() || director.is_complex_scene()
+        };
         let mut next = 0;
-        while let Some(&actor) = world.crowd.unshrunk().get(next) {
-            next += 1;
-            let is_hushed = world.talking.is_some() || director.is_complex_scene();
-            if let Some((event, pair)) = world.socialise(actor, is_hushed, neighbours) {
-                director.send(event, pair, world, trace);
-                // Its scene may have unshrunk others.
-                next = world.crowd.unshrunk().partition_point(|other| *other <= actor);
+        while let Some(&initiator) = world.crowd.unshrunk().get(next) {
+            let mut greeted = None;
+            while !is_hushed(world, director)
+                && let Some(target) = world.greet(initiator, greeted, neighbours)
+            {
+                director.send(StoryEvent::Hello, Pair { initiator, target }, world, trace);
+                greeted = Some(target);
             }
+            let company = world.seek_company(initiator, is_hushed(world, director), neighbours);
+            if let Some(target) = company {
+                director.send(StoryEvent::Dialogue, Pair { initiator, target }, world, trace);
+            }
+            next = match greeted.or(company) {
+                // Its scene may have unshrunk others.
+                Some(_) => world.crowd.unshrunk().partition_point(|other| *other <= initiator),
+                None => next + 1,
+            };
         }
         self.pass_on_news(trace);
     }

@@ -86,50 +86,54 @@ impl World {
         })
     }
 
-    /// The event that an actor sends at this tick, if any. Nobody does while `is_hushed`.
-    pub(crate) fn socialise(
+    /// Whom a mover greets next at this tick: of those who stand still and whom it has just come
+    /// near, the first whose id comes `after` that one's.
+    pub(crate) fn greet(
         &mut self,
-        actor: ActorIx,
-        is_hushed: bool,
-        neighbours: &mut Neighbours,
-    ) -> Option<(StoryEvent, Pair)> {
-        let body = self
-            .body(actor)
-            .filter(|body| body.mind.duty.allows_conversations || body.is_in_an_approach())?;
-        let (event, target) = if let Some(approach) = body.sociability.approach {
-            (StoryEvent::Dialogue, self.go_on_approaching(actor, approach, is_hushed)?)
-        } else if self.now >= body.sociability.next_try {
-            let target = if is_hushed { None } else { self.choose_company(actor, neighbours) };
-            match target {
-                Some(target) => self.begin_approach(actor, target),
-                None => self.wind_timer(actor),
-            }
-            return None;
-        } else if body.gait != Gait::Still && !is_hushed {
-            (StoryEvent::Hello, self.passed_by(actor, body, neighbours)?)
-        } else {
-            return None;
-        };
-        self.remember(event, actor, target);
-        Some((event, Pair { initiator: actor, target }))
-    }
-
-    /// One who stands still, and whom this mover has just come near.
-    fn passed_by(
-        &self,
         initiator: ActorIx,
-        body: &Body,
+        after: Option<ActorIx>,
         neighbours: &mut Neighbours,
     ) -> Option<ActorIx> {
+        let body = self
+            .body(initiator)
+            .filter(|body| body.gait != Gait::Still && body.mind.duty.allows_conversations)?;
         let near = self.settings().social.greeting_distance.0;
-        neighbours.standing_within(body.spot, near).iter().copied().find(|&target| {
+        let standing = neighbours.standing_within(body.spot, near).iter().copied();
+        let target = standing.filter(|target| Some(*target) > after).find(|&target| {
             self.body(target).is_some_and(|other| {
                 body.came_from.distance(other.spot) > near
                     && self.is_available(initiator, body)
                     && self.may_address(StoryEvent::Hello, Pair { initiator, target })
                     && !self.has_wall_between(body.spot, other.spot)
             })
-        })
+        })?;
+        self.remember(StoryEvent::Hello, initiator, target);
+        Some(target)
+    }
+
+    /// To whom an actor sends the Dialogue event at this tick. Nobody does while `is_hushed`.
+    pub(crate) fn seek_company(
+        &mut self,
+        actor: ActorIx,
+        is_hushed: bool,
+        neighbours: &mut Neighbours,
+    ) -> Option<ActorIx> {
+        let body = self
+            .body(actor)
+            .filter(|body| body.mind.duty.allows_conversations || body.is_in_an_approach())?;
+        if let Some(approach) = body.sociability.approach {
+            let target = self.go_on_approaching(actor, approach, is_hushed)?;
+            self.remember(StoryEvent::Dialogue, actor, target);
+            return Some(target);
+        }
+        if self.now >= body.sociability.next_try {
+            let target = if is_hushed { None } else { self.choose_company(actor, neighbours) };
+            match target {
+                Some(target) => self.begin_approach(actor, target),
+                None => self.wind_timer(actor),
+            }
+        }
+        None
     }
 
     fn choose_company(

@@ -149,3 +149,20 @@ fn a_mover_greets_one_who_stands_as_it_comes_near_and_each_event_rests_by_itself
     sketch.check(&format!("0 > {pass}; complex_scene(true)\n3 ? true\nno social"));
     sketch.actor("ann", (0, 0), "").check(&format!("0 > {pass}\n3 ? true\nno social"));
 }
+
+#[test]
+fn a_mover_greets_all_whom_it_comes_near_at_once_until_a_scene_takes_it() {
+    let gate = |social: &str| {
+        pair(5.0, &format!("chance_exterior: 0, {social}"))
+            .actor("bob", (5, 1), &task("bob_stands", "Stand()"))
+            .actor("cat", (5, -1), &task("cat_stands", "Stand()"))
+    };
+    let first = "0 > run(ann, field.east)\n3 ? true\n0.8 social hello ann bob";
+    // Neither a try for a conversation at that tick, nor a pair that never rests, changes it.
+    for social in ["", "timer_min: 0.05, timer_max: 0.05", "same_actor_seconds: 0"] {
+        gate(social).check(&format!("{first}\n0.8 social hello ann cat"));
+    }
+    with_chat(gate(""), "chat", 2)
+        .story("s", r#"event: Hello, nodes: [Quest(id: "n", quest: "chat")]"#)
+        .check(first);
+}
