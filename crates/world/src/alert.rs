@@ -138,9 +138,12 @@ impl World {
         }
     }
 
+    /// A can's bonus ends when the interest goes elsewhere.
     pub(crate) fn draw_interest(&mut self, actor: ActorIx, focus: Focus) {
         self.change_alertness(actor, |own| {
-            (own.interest, own.baited_until) = (Some(focus), Ticks::ZERO)
+            if own.interest.replace(focus).is_none_or(|former| former.spot != focus.spot) {
+                own.baited_until = Ticks::ZERO;
+            }
         });
     }
 
@@ -204,8 +207,8 @@ pub(crate) fn react(mind: &mut Mind, walker: &mut Walker<'_>) -> bool {
         return true;
     }
     let alertness = &walker.body().alertness;
-    let shot_at = alertness.ghost.filter(|ghost| ghost.is_shot_at).map(|ghost| ghost.spot);
-    let Alertness { level, tracking, glance, .. } = *alertness;
+    let Alertness { level, tracking, glance, ghost, .. } = *alertness;
+    let shot_at = ghost.filter(|ghost| ghost.is_shot_at).map(|ghost| ghost.spot);
     if level < AlertLevel::LightAlert && tracking.is_none() && shot_at.is_none() {
         return false;
     }
@@ -218,11 +221,19 @@ pub(crate) fn react(mind: &mut Mind, walker: &mut Walker<'_>) -> bool {
     let run = level >= AlertLevel::UberAlert;
     match goes.then(|| walker.approach(&mut mind.course, spot, reach, run)).flatten() {
         None => walker.body_mut().turn_toward(spot),
-        Some(0.0) if tracking.is_none() && walker.pace == Pace::OneTick => {
-            let facing = &mut walker.body_mut().facing;
-            *facing = Degrees((facing.0 + SWEEP.0).rem_euclid(360.0));
-        }
+        Some(0.0) if tracking.is_none() => look_about(walker, ghost),
         Some(_) => {}
     }
     true
+}
+
+/// One who believes its enemy to be somewhere else keeps its eyes there.
+fn look_about(walker: &mut Walker<'_>, ghost: Option<Ghost>) {
+    let has_time = walker.pace == Pace::OneTick;
+    let body = walker.body_mut();
+    match ghost.filter(|ghost| body.spot.distance(ghost.spot) > AT_A_POINT) {
+        Some(ghost) => body.turn_toward(ghost.spot),
+        None if has_time => body.facing = Degrees((body.facing.0 + SWEEP.0).rem_euclid(360.0)),
+        None => {}
+    }
 }

@@ -164,3 +164,14 @@ fn while_a_cans_bonus_lasts_noticing_does_not_draw_the_interest() {
         ));
     }
 }
+
+#[test]
+fn finding_a_can_does_not_end_its_bonus() {
+    watch(HOSTILE, "").check(
+        "0 > teleport(player, point(0, 18)); throw_decoy(player, point(0, 4.5))
+        1.15 decoy ann heard
+        2.65 decoy ann found
+        6 > teleport(player, point(7, 0))
+        6 ? awareness(ann, player) == noticed and distance(interest(ann), point(0, 4.5)) < 0.001",
+    );
+}

@@ -178,3 +178,12 @@ fn old_cans_are_tidied_away() {
     let run = range().check(&format!("{}5 ? true", format!("{THROW}\n").repeat(40)));
     assert_eq!(run.simulation().world().cans().len(), 32);
 }
+
+#[test]
+fn one_who_is_hit_from_behind_faces_the_ghost_while_it_lasts_and_then_looks_about() {
+    range().scenery("light: 0").actor("ann", (6, 0), "").check(&format!(
+        "{THROW}
+        0.5..8.5 ? facing(ann, player) and has_ghost(ann)
+        9.5 ? not facing(ann, player) and not has_ghost(ann)"
+    ));
+}
