@@ -46,8 +46,8 @@ impl Notice {
     ) -> Awareness {
         use Awareness::{Lost, Noticed, Seen, Unaware};
         let is_faint = score.total <= settings.noticed_min;
-        let is_fading = if self.state == Seen { !score.line_of_sight } else { is_faint };
-        self.fading_since = is_fading.then(|| self.fading_since.unwrap_or(now));
+        let is_fading = |state| if state == Seen { !score.line_of_sight } else { is_faint };
+        self.fading_since = is_fading(self.state).then(|| self.fading_since.unwrap_or(now));
         let has_faded =
             self.fading_since.is_some_and(|since| now - since >= settings.forget_seconds.ticks());
         let seen_above = match self.state {
@@ -65,8 +65,7 @@ impl Notice {
             same => same,
         };
         if next != self.state {
-            let is_fading = if next == Seen { !score.line_of_sight } else { is_faint };
-            self.fading_since = is_fading.then_some(now);
+            self.fading_since = is_fading(next).then_some(now);
         }
         next
     }
@@ -129,7 +128,9 @@ impl World {
         let heeded = (Stance::Indifferent, state);
         let fresh = Notice { target, state, last_seen: quarry.spot, fading_since: None, heeded };
         let mut notice = position.map_or(fresh, |position| body.notices[position]);
-        let is_hunted = quarry.is_active() && notice.heeded.0 == Stance::Enemy;
+        // An enemy who was seen has been attacked, so if it does not fight, the fight was stopped.
+        let is_hunted = quarry.is_active()
+            && matches!(notice.heeded, (Stance::Enemy, state) if state != Awareness::Seen);
         let in_fight = self.fights.opponents(observer).any(|other| other == target);
         let state = if is_hunted || self.is_worth_watching(target, quarry) {
             notice.next_state(score, in_fight, self.now, &self.settings().detection)

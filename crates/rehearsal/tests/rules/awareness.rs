@@ -175,3 +175,14 @@ fn finding_a_can_does_not_end_its_bonus() {
         6 ? awareness(ann, player) == noticed and distance(interest(ann), point(0, 4.5)) < 0.001",
     );
 }
+
+#[test]
+fn a_hostile_calms_down_beside_an_attacker_once_their_fight_is_stopped() {
+    watch(HOSTILE, "").actor("thug", (1, 0), "").check(
+        "0 > start_combat(thug, ann)
+        0..3 ? alert_level(ann) == danger
+        3 > stop_combat(thug)
+        3..63 ? not fighting(ann) and awareness(ann, thug) == unaware
+        62 ? alert_level(ann) == free",
+    );
+}
