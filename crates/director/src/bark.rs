@@ -69,7 +69,7 @@ impl Comment {
 
 impl Director {
     /// Any of the character's barks for this comment whose condition holds, together with its
-    /// follow-ups; or else the built-in one.
+    /// follow-ups; or else the built-in one. A beast with no such bark growls.
     pub fn bark(
         &mut self,
         character: Option<CharacterIx>,
@@ -103,8 +103,10 @@ impl Director {
             }
         }
         if texts.is_empty() {
-            texts.push(comment.built_in().into());
-            length = pace.length_of(comment.built_in()).ticks();
+            let is_beast = character.is_some_and(|own| self.program.beasts.contains(&own));
+            let text = if is_beast { Comment::GROWL } else { comment }.built_in();
+            texts.push(text.into());
+            length = pace.length_of(text).ticks();
         }
         mishaps.into_iter().for_each(|mishap| self.report_once(mishap, trace));
         Bark { text: texts.join(" ").into(), length }

@@ -6,9 +6,9 @@ mod quest;
 mod scene;
 mod story;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
-use greenroom_model::definitions::{self, Manifest, Settings};
+use greenroom_model::definitions::{self, Character, Manifest, Settings, Species};
 use greenroom_model::ids::{self, SceneId};
 use greenroom_model::{FileKind, FilePath, Kind, Project, ProjectFile, Scope, did_you_mean};
 use typed_index_collections::TiVec;
@@ -50,6 +50,8 @@ pub struct Program {
     pub(crate) quests: TiVec<QuestIx, Quest>,
     pub(crate) stories: TiVec<StoryIx, Story>,
     pub(crate) barks: BTreeMap<(CharacterIx, Comment), Speech>,
+    /// The characters that are not people.
+    pub(crate) beasts: BTreeSet<CharacterIx>,
 }
 
 impl Program {
@@ -76,6 +78,7 @@ impl Program {
             quests: TiVec::new(),
             stories: TiVec::new(),
             barks: BTreeMap::new(),
+            beasts: BTreeSet::new(),
             names: names.clone(),
         };
         let linker = |file| Linker::of_file(&program, project, file);
@@ -86,8 +89,11 @@ impl Program {
             project.files_of(FileKind::Quest).map(|file| Quest::link(&linker(file))).collect();
         let stories =
             project.files_of(FileKind::Story).map(|file| Story::link(&linker(file))).collect();
-        let mut barks = BTreeMap::new();
+        let (mut barks, mut beasts) = (BTreeMap::new(), BTreeSet::new());
         for (character, file) in project.files_of(FileKind::Character).enumerate() {
+            if file.definition::<Character>().is_some_and(|own| own.species != Species::Human) {
+                beasts.insert(character.into());
+            }
             for (comment, speech) in lines::barks(&linker(file), language) {
                 barks.insert((character.into(), comment), speech);
             }
@@ -101,7 +107,7 @@ impl Program {
         if let Some(scene) = preview {
             program.stand_ins = cast_stand_ins(&mut scenes[scene], &mut quests, &mut names);
         }
-        Ok(Self { names, scenes, quests, stories, barks, ..program })
+        Ok(Self { names, scenes, quests, stories, barks, beasts, ..program })
     }
 
     /// The actors who play a scene when no event chooses them.

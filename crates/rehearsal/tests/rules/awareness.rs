@@ -186,3 +186,14 @@ fn a_hostile_calms_down_beside_an_attacker_once_their_fight_is_stopped() {
         62 ? alert_level(ann) == free",
     );
 }
+
+#[test]
+fn a_beast_warns_with_a_growl_unless_it_has_words_of_its_own() {
+    let own = r#"species: Monster, barks: {"warning": [Line(id: "hiss", text: "Sss.")]}"#;
+    for (traits, text) in [("species: Monster", "Grrr."), ("species: Dog", "Grrr."), (own, "Sss.")]
+    {
+        watch(&format!("{HOSTILE}, {traits}"), "").check(&format!(
+            "0 > teleport(player, point(0, 7))\n0 comment ann warning false {text}"
+        ));
+    }
+}
