@@ -5,7 +5,7 @@ use std::path::Path;
 use greenroom_model::{FileKind, Kind, Project, ProjectFile};
 use greenroom_rehearsal::TakeRun;
 
-fn tollgate() -> Project {
+pub fn tollgate() -> Project {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../projects/tollgate");
     greenroom_files::Folder::open(&folder).expect("the demo is there").load().expect("it loads")
 }

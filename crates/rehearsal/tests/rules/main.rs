@@ -18,6 +18,7 @@ mod script;
 mod shrinking;
 mod sight;
 mod sketch;
+mod soak;
 mod starting;
 mod stories;
 mod takes;

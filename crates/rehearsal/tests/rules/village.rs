@@ -78,7 +78,7 @@ fn upheaval(seed: u64) -> Run {
     Run::with_project(&sketch.project(), sketch.setup, cues).expect("it links")
 }
 
-fn play_until(run: &mut Run, end: Ticks) {
+pub fn play_until(run: &mut Run, end: Ticks) {
     while !run.has_played(end) {
         run.step();
     }
