@@ -92,14 +92,10 @@ impl Director {
             let open: Vec<_> =
                 speech.variants().filter(|lines| permits(&speech.lines[lines.start])).collect();
             let mut lines = dice.pick(&open).cloned().unwrap_or_default();
-            while let Some(line) = speech.lines[lines.clone()].first() {
-                if permits(line) {
-                    let text = texts.push_mut(reader.fill_in(&line.words));
-                    length += line.length.unwrap_or_else(|| pace.length_of(text).ticks());
-                    lines.start += 1;
-                } else {
-                    lines.start = line.end;
-                }
+            while let Some(line) = speech.next_line(&mut lines, &mut permits) {
+                let text = texts.push_mut(reader.fill_in(&line.words));
+                length += line.length.unwrap_or_else(|| pace.length_of(text).ticks());
+                lines.start += 1;
             }
         }
         if texts.is_empty() {

@@ -55,6 +55,22 @@ impl Speech {
         speech
     }
 
+    /// The first of `rest` that is to be said, with which `rest` then begins. A line that is not
+    /// permitted is left out, with all that would follow from it.
+    pub fn next_line(
+        &self,
+        rest: &mut Range<usize>,
+        mut permits: impl FnMut(&Line) -> bool,
+    ) -> Option<&Line> {
+        while let Some(line) = self.lines[rest.clone()].first() {
+            if permits(line) {
+                return Some(line);
+            }
+            rest.start = line.end;
+        }
+        None
+    }
+
     fn push(
         &mut self,
         line: &definitions::Line,

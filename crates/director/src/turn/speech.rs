@@ -6,7 +6,7 @@ use super::Turn;
 use super::actions::Drive;
 use crate::Event;
 use crate::handles::ActorIx;
-use crate::program::{ActionKind, Line, Speech, Who};
+use crate::program::{ActionKind, Line, Who};
 use crate::stage::{Gaze, Order};
 use crate::state::{Active, Outcome, RunKey, Step};
 
@@ -45,7 +45,9 @@ impl Turn<'_> {
             _ => {
                 active.work.ticket.take().into_iter().for_each(|ticket| self.stage.release(ticket));
                 active.work.least_left = UNSAID;
-                match self.next_line(key, active, speech) {
+                active.lines.start += 1;
+                let permits = |line: &Line| self.permits(line.when.as_ref(), key);
+                match speech.next_line(&mut active.lines, permits) {
                     Some(line) => return self.say(key, active, actor, line, *gaze),
                     None => Outcome::Completed,
                 }
@@ -70,23 +72,6 @@ impl Turn<'_> {
             .iter()
             .filter(|other| actions[other.action].role == actions[own.action].role);
         same_speaker.filter_map(turn).min() == turn(own)
-    }
-
-    /// A follow-up whose `when` is false is left out, with all that would follow from it.
-    fn next_line<'s>(
-        &mut self,
-        key: RunKey,
-        active: &mut Active,
-        speech: &'s Speech,
-    ) -> Option<&'s Line> {
-        active.lines.start += 1;
-        while let Some(line) = speech.lines[active.lines.clone()].first() {
-            if self.permits(line.when.as_ref(), key) {
-                return Some(line);
-            }
-            active.lines.start = line.end;
-        }
-        None
     }
 
     fn say(
