@@ -70,7 +70,7 @@ fn village() {
 fn road() {
     let mut designer = Designer::with_the_demo();
     designer.click("See: A long road");
-    designer.wait(24.0);
+    designer.wait(21.0);
     shoot(&mut designer, "shrinking");
 }
 

@@ -199,7 +199,9 @@ impl Session {
             .err()
             .map(|error| Notice::Refused(format!("{} was not done. {error}", change.name)));
         if let Some(items) = change.select.filter(|_| self.notice.is_none()) {
-            items.last().into_iter().for_each(|item| self.reveal(item));
+            if let Some(item) = items.last() {
+                self.reveal(item);
+            }
             self.selection = Selection::of(items);
         }
         self.forget_what_is_gone();

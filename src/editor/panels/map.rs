@@ -19,7 +19,7 @@ use glam::DVec2;
 use greenroom_director::handles::MapIx;
 use greenroom_model::definitions::Map;
 use greenroom_model::{Address, ProjectFile};
-use greenroom_world::World;
+use greenroom_world::{Gait, World};
 
 use crate::editor::playback::Playback;
 use crate::editor::theme::font;
@@ -103,14 +103,9 @@ impl MapView {
             .and_then(|world| Some((world, handle_in(world)?)));
         let live = view.playback.zip(world.map(|(_, map)| map));
         let hero = shared.hero.body(live);
-        let lens = self.aim(
-            ui,
-            view,
-            rect,
-            source,
-            live,
-            (shared.overlays, hero.is_some_and(|hero| hero.gait != greenroom_world::Gait::Still)),
-        );
+        let is_on_the_move = hero.is_some_and(|hero| hero.gait != Gait::Still)
+            && view.playback.is_some_and(|playback| playback.is_playing);
+        let lens = self.aim(ui, view, rect, source, live, (shared.overlays, is_on_the_move));
         let background = ui.interact(rect, ui.id().with("ground"), Sense::CLICK | Sense::DRAG);
         let title = || {
             source.map_or_else(
@@ -165,11 +160,15 @@ impl MapView {
             self.heat = heat::Heat::default();
         }
         let survey = overlays::Survey::new(view, canvas);
-        survey.iter().for_each(overlays::Survey::paint_below);
+        if let Some(survey) = &survey {
+            survey.paint_below();
+        }
         ground::paint_walls(view, canvas);
         self.things(ui, view, canvas);
         self.actors(ui, view, canvas);
-        survey.iter().for_each(overlays::Survey::paint_above);
+        if let Some(survey) = &survey {
+            survey.paint_above();
+        }
         canvas.preview.paint(view, canvas);
         if canvas.overlays.has(Overlay::Heat) {
             self.heat.legend(ui, view, canvas);
@@ -230,7 +229,7 @@ impl MapView {
         } else if let Some(at) =
             place_of(greenroom_model::definitions::Actor::PLAYER).filter(|_| follows_player)
         {
-            camera.keep_in_sight(rect, at);
+            camera.follow(rect, at, ui.input(|input| input.stable_dt));
         }
         camera.steer(ui, rect);
         camera.lens(rect)

@@ -155,6 +155,16 @@ impl StoryGraph {
             self.planned = Some((view.project.clone(), plan));
         }
         let is_at_hand = view.selection.file().is_some_and(|file| file.kind() == FileKind::Story);
+        if is_at_hand
+            && view.attends(&Attention::Show)
+            && let Some(at) = view
+                .selection
+                .subject()
+                .and_then(|subject| self.graph.layout.get(&NodeId::new(subject)))
+            && !self.graph.scene_rect.contains_rect(Rect::from_min_size(*at, plan::CELL * 0.75))
+        {
+            self.graph.scene_rect.set_center(*at + plan::CELL / 2.0);
+        }
         if is_first || (is_at_hand && view.attends(&Attention::Frame)) {
             let corners: Vec<_> = self.graph.layout.values().copied().collect();
             let bounds = Rect::from_points(&corners);

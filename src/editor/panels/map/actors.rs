@@ -21,6 +21,9 @@ use crate::editor::theme::{font, size};
 use crate::editor::view::{Request, View};
 use crate::editor::widgets;
 
+/// Among more than this, paths are plain lines: a dash costs as much as a whole path.
+const CROWD: usize = 60;
+
 /// How an actor is drawn.
 struct Figure<'a> {
     id: &'a str,
@@ -108,6 +111,7 @@ impl MapView {
     ) {
         let (world, names) = (playback.run().simulation().world(), &playback.run().program().names);
 
+        let is_crowded = world.unshrunk().nth(CROWD).is_some();
         for (actor, body) in world.bodies().filter(|(_, body)| body.spot.map == map) {
             let id = &**names.actors.id(actor);
             let at = canvas.lens.to_screen(match &canvas.preview {
@@ -123,7 +127,7 @@ impl MapView {
                 let path =
                     [at].into_iter().chain(body.path().map(|spot| canvas.lens.to_screen(spot.at)));
                 let stroke = Stroke::new(1.2, colour.gamma_multiply(0.6));
-                ground::line(canvas, path.collect(), false, stroke, canvas.lens.is_close());
+                ground::line(canvas, path.collect(), false, stroke, !is_crowded);
             }
             if let Some((words, colour)) = remark(view, body) {
                 canvas.labels.remark(at, words, colour);
@@ -190,6 +194,13 @@ impl MapView {
             Sense::click_and_drag(),
         );
         widgets::name(&response, || format!("Actor {}", view.actor_name(id)));
+        if !(response.contains_pointer()
+            || response.has_focus()
+            || response.dragged()
+            || response.context_menu_opened())
+        {
+            return Some(response);
+        }
         // A stand-in is in no file, so the language has no name for it.
         let Some(address) = view.project.address_of(&Symbol::new(Kind::Actor, id)) else {
             return Some(response);
@@ -246,7 +257,7 @@ impl Figure<'_> {
                 [at, at + direction(self.facing) * radius * 1.75],
                 (radius / 2.7, self.colour),
             );
-            painter.circle(at, radius, self.colour, (1.0, colours.ground));
+            painter.circle_filled(at, radius, self.colour);
         }
         let is_selected = canvas.is_selected(view, self.id);
         if is_selected || is_hovered {

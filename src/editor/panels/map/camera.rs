@@ -12,6 +12,8 @@ const SCALES: (f64, f64) = (0.02, 400.0);
 const NEAREST_FRAMING: f64 = 26.0;
 /// The least that is seen around an actor who is followed, in metres.
 const SURROUNDINGS: f64 = 6.0;
+/// How eagerly the camera follows, per second.
+const DRIFT: f32 = 1.5;
 /// What framing keeps clear at the edges, for names, speech and the tools. In points.
 const MARGIN: Vec2 = Vec2::new(60.0, 56.0);
 
@@ -94,11 +96,11 @@ impl Camera {
         }
     }
 
-    /// Moves only as far as keeps `at` well inside the view.
-    pub fn keep_in_sight(&mut self, rect: Rect, at: DVec2) {
-        let slack = DVec2::new(rect.width().into(), rect.height().into()).max(DVec2::ZERO)
-            / (3.0 * self.scale);
-        self.centre = self.centre.clamp(at - slack, at + slack);
+    /// Drifts so as to keep `at` near the middle, with room to see what lies ahead of it.
+    pub fn follow(&mut self, rect: Rect, at: DVec2, seconds: f32) {
+        let slack = f64::from(rect.size().min_elem().max(0.0)) / (10.0 * self.scale);
+        let wanted = self.centre.clamp(at - slack, at + slack);
+        self.centre = self.centre.lerp(wanted, f64::from(seconds * DRIFT).min(1.0));
     }
 
     pub fn steer(&mut self, ui: &Ui, rect: Rect) {

@@ -194,7 +194,9 @@ impl MapView {
                 (Preview::Box(rect), None)
             }
         };
-        change.filter(|_| drag.is_dropped).into_iter().for_each(|change| view.change(change));
+        if let Some(change) = change.filter(|_| drag.is_dropped) {
+            view.change(change);
+        }
         preview
     }
 }

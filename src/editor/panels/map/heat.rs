@@ -116,7 +116,10 @@ impl Heat {
                 format!("Heat map: {:.0}%", job.fraction() * 100.0)
             });
             painter.text(corner, Align2::RIGHT_BOTTOM, words, font::small(), colours.muted);
-            return self.job.iter().for_each(|_| ui.ctx().request_repaint_after_secs(0.1));
+            if self.job.is_some() {
+                ui.ctx().request_repaint_after_secs(0.1);
+            }
+            return;
         };
         let pointed = canvas.background.hover_pos().and_then(|pointer| {
             let [x, y] = ((canvas.lens.to_world(pointer) - sheet.request.corner.at)

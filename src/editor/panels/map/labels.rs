@@ -64,9 +64,13 @@ impl Labels {
             names.retain(|name| name.rank == Rank::Selected);
             names.truncate(MOST_NAMES);
         }
+        let figures = names.iter().filter(|name| name.rank != Rank::Marker);
+        let figures: Vec<_> = figures
+            .map(|name| Rect::from_center_size(name.at, Vec2::splat(1.5 * size::ACTOR)))
+            .collect();
         let mut taken = Vec::new();
         for (at, words) in self.speech.take().into_iter().take(MOST_BUBBLES) {
-            taken.push(bubble(ui, view, canvas, (at, words), &taken));
+            taken.push(bubble(ui, view, canvas, (at, words), &taken, &figures));
         }
         taken.extend(self.reserved.take());
         for (at, words, colour) in self.remarks.take().into_iter().take(MOST_BUBBLES * 2) {
@@ -79,10 +83,7 @@ impl Labels {
             canvas.painter.galley(rect.center() - text.size() / 2.0, text, colour);
             taken.push(rect);
         }
-        let figures = names.iter().filter(|name| name.rank != Rank::Marker);
-        taken.extend(
-            figures.map(|name| Rect::from_center_size(name.at, Vec2::splat(1.5 * size::ACTOR))),
-        );
+        taken.extend(figures);
         for Name { rank, at, id, colour } in names {
             let own = canvas.source.filter(|(file, _)| file.item_kind(&id).is_some());
             let text = own.map_or_else(|| view.actor_name(&id), |(file, _)| file.item_name(&id));
@@ -107,32 +108,40 @@ impl Labels {
     }
 }
 
-/// It is raised above any that it would cover.
+/// It goes above its speaker, or below if that hides less, and moves out past other bubbles.
 fn bubble(
     ui: &Ui,
     view: &View<'_>,
     canvas: &Canvas<'_>,
     (at, words): (Pos2, String),
     others: &[Rect],
+    figures: &[Rect],
 ) -> Rect {
     let (colours, window) = (view.colours, canvas.lens.rect.shrink(2.0));
     let text = widgets::fitted(ui, words, font::small(), colours.on_bubble, size::BUBBLE, 5);
-    // Above the meter.
-    let mouth = at - vec2(0.0, size::ACTOR + 2.0 * size::GAP + 1.0);
-    let mut rect = Align2::CENTER_BOTTOM
-        .anchor_size(mouth - vec2(0.0, size::GAP), text.size() + vec2(16.0, 10.0));
-    rect = rect.translate(vec2(
-        (window.left() - rect.left()).max(0.0) + (window.right() - rect.right()).min(0.0),
-        0.0,
-    ));
-    while let Some(other) = others.iter().find(|other| other.intersects(rect)) {
-        rect = rect.translate(vec2(0.0, other.top() - rect.bottom() - 3.0));
-    }
-    let root = pos2(
-        rect.x_range().shrink(size::PADDING.min(rect.width() / 2.0)).clamp(at.x),
-        rect.bottom() - 1.0,
-    );
-    let tail = vec![root - vec2(5.0, 0.0), root + vec2(5.0, 0.0), mouth];
+    let extent = text.size() + vec2(16.0, 10.0);
+    // `side` is -1 above and 1 below. The mouth clears the meter above, and the name below.
+    let place = |side: f32| {
+        let mouth =
+            at + vec2(0.0, side * (size::ACTOR + 2.0 * size::GAP) + side.max(0.0) * size::GAP);
+        let x = at.x.min(window.right() - extent.x / 2.0).max(window.left() + extent.x / 2.0);
+        let mut rect =
+            Rect::from_center_size(pos2(x, mouth.y + side * (size::GAP + extent.y / 2.0)), extent);
+        while others.iter().any(|other| other.intersects(rect)) {
+            rect = rect.translate(vec2(0.0, side * size::GAP));
+        }
+        (rect, mouth, side)
+    };
+    let cost = |(rect, ..): &(Rect, Pos2, f32)| {
+        (
+            !window.expand(1.0).contains_rect(*rect),
+            figures.iter().filter(|figure| figure.intersects(*rect)).count(),
+        )
+    };
+    let (rect, mouth, side) = std::cmp::min_by_key(place(-1.0), place(1.0), cost);
+    let x = rect.x_range().shrink(size::PADDING.min(rect.width() / 2.0)).clamp(at.x);
+    let root = pos2(x, rect.center().y - side * (extent.y / 2.0 - 1.0));
+    let tail = vec![root + vec2(5.0 * side, 0.0), root - vec2(5.0 * side, 0.0), mouth];
     canvas.painter.rect_filled(rect.translate(vec2(0.0, 1.5)), size::RADIUS, colours.shadow);
     canvas.painter.add(Shape::convex_polygon(tail, colours.bubble, Stroke::NONE));
     canvas.painter.rect_filled(rect, size::RADIUS, colours.bubble);

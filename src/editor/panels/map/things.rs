@@ -157,8 +157,7 @@ impl MapView {
             }
             return Some(response);
         }
-        let address = canvas.address(thing.id)?;
-        view.select_by(&response, || address);
+        view.select_by(&response, || greenroom_model::Address::item(file.path(), thing.id));
         if response.double_clicked() {
             view.request(Request::Attend(Attention::Rename));
         }
@@ -166,7 +165,10 @@ impl MapView {
             held: thing.id.to_owned(),
             pressed: canvas.lens.to_world(pressed),
         });
-        response.context_menu(|ui| widgets::item_menu(ui, view));
+        // A menu costs a little even when it is shut, and a map may have thousands of things.
+        if canvas.is_selected(view, thing.id) || response.secondary_clicked() {
+            response.context_menu(|ui| widgets::item_menu(ui, view));
+        }
         if let Some(facing) = thing
             .facing
             .filter(|_| view.selection.items().len() == 1 && canvas.is_selected(view, thing.id))
