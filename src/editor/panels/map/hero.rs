@@ -2,11 +2,14 @@
 
 use egui::{Align, Frame, Key, Layout, Modifiers, Ui, UiBuilder};
 use glam::DVec2;
+use greenroom_director::handles::MapIx;
 use greenroom_model::units::Degrees;
 use greenroom_world::{Body, World};
 
 use super::Canvas;
 use super::dragging::point_value;
+use crate::editor::command::Typing;
+use crate::editor::playback::Playback;
 use crate::editor::theme::size;
 use crate::editor::view::{Request, View};
 use crate::editor::widgets;
@@ -32,10 +35,7 @@ impl Hero {
     }
 
     /// The player, if the designer has it and it is on this map.
-    pub(super) fn body<'a>(
-        &self,
-        live: Option<(&'a crate::editor::playback::Playback, greenroom_director::handles::MapIx)>,
-    ) -> Option<&'a Body> {
+    pub(super) fn body<'a>(&self, live: Option<(&'a Playback, MapIx)>) -> Option<&'a Body> {
         let (playback, map) = live.filter(|_| self.is_played)?;
         playback
             .run()
@@ -55,8 +55,8 @@ impl Hero {
         has_ground: bool,
     ) {
         let Some((body, (world, _))) = self.body(canvas.live).zip(canvas.world) else { return };
-        let is_free =
-            !ui.ctx().text_edit_focused() && ui.memory(|memory| memory.top_modal_layer().is_none());
+        let is_free = widgets::who_is_typing(ui.ctx()) == Typing::Nobody
+            && ui.memory(|memory| memory.top_modal_layer().is_none());
         let pressed =
             |key| is_free && ui.input_mut(|input| input.consume_key(Modifiers::NONE, key));
         let [mut sneaks, throws, mut uses] = [Key::C, Key::Q, Key::E].map(pressed);

@@ -73,11 +73,16 @@ impl Labels {
             taken.push(bubble(ui, view, canvas, (at, words), &taken, &figures));
         }
         taken.extend(self.reserved.take());
+        let mut remarked = Vec::new();
         for (at, words, colour) in self.remarks.take().into_iter().take(MOST_BUBBLES * 2) {
             let text =
                 canvas.painter.layout_no_wrap(words, font::caption(), view.colours.on_accent);
             let rect = Align2::LEFT_CENTER
                 .anchor_size(at + vec2(size::ACTOR + 8.0, 0.0), text.size() + vec2(8.0, 3.0));
+            if remarked.iter().any(|other: &Rect| other.intersects(rect)) {
+                continue;
+            }
+            remarked.push(rect);
             canvas.painter.rect_filled(rect, size::RADIUS, colour);
             announce(ui, rect, taken.len(), || text.text().to_owned());
             canvas.painter.galley(rect.center() - text.size() / 2.0, text, colour);
