@@ -23,7 +23,7 @@ pub struct Editor {
     after_saving: Option<Departure>,
     /// The user has had the chance to save, and the window may close.
     may_close: bool,
-    /// Keys that came after an Enter within one frame, and wait for the field that it opens.
+    /// Keys that wait for the field that an earlier key of their frame opens.
     typed_ahead: Vec<Event>,
     is_dressed: bool,
     title: String,
@@ -108,13 +108,13 @@ impl Editor {
     }
 
     fn read_keys(&mut self, ctx: &Context) -> Vec<Request> {
-        self.pace_typing(ctx);
+        let typing = widgets::who_is_typing(ctx);
+        self.pace_typing(ctx, typing);
         let mut requests = Vec::new();
         if ctx.input(|input| input.viewport().close_requested()) && !self.may_close {
             ctx.send_viewport_cmd(ViewportCommand::CancelClose);
             requests.push(Request::Command(Command::Quit));
         }
-        let typing = widgets::who_is_typing(ctx);
         if self.dialog.is_none() {
             requests.extend(Command::take_pressed(ctx, typing).into_iter().map(Request::Command));
             let pasted = |event: &Event| {
@@ -134,17 +134,20 @@ impl Editor {
         requests
     }
 
-    /// A slow frame may hold the end of one line and the start of the next.
-    fn pace_typing(&mut self, ctx: &Context) {
+    /// A slow frame may hold a key that opens a field, and keys that are meant for that field.
+    fn pace_typing(&mut self, ctx: &Context, typing: Typing) {
+        let opens_a_field = |event: &Event| match event {
+            Event::Key { key: Key::Enter, pressed: true, .. } => true,
+            Event::Text(_) => typing == Typing::Letters,
+            _ => false,
+        };
         let is_typed = |event: &Event| matches!(event, Event::Key { .. } | Event::Text(_));
         ctx.input_mut(|input| {
             input.events.splice(..0, self.typed_ahead.drain(..));
-            let enter = input.events.iter().position(|event| {
-                matches!(event, Event::Key { key: Key::Enter, pressed: true, .. })
-            });
-            self.typed_ahead.extend(enter.into_iter().flat_map(|enter| {
-                input.events.extract_if(enter + 1.., |event| is_typed(event)).collect::<Vec<_>>()
-            }));
+            if let Some(last) = input.events.iter().position(opens_a_field) {
+                self.typed_ahead
+                    .extend(input.events.extract_if(last + 1.., |event| is_typed(event)));
+            }
         });
         if !self.typed_ahead.is_empty() {
             ctx.request_repaint();

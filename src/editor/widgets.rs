@@ -3,6 +3,7 @@
 mod code;
 mod completion;
 mod drag;
+mod keyboard;
 mod picker;
 
 use std::sync::Arc;
@@ -20,6 +21,7 @@ use super::theme::{Colours, font, size};
 use super::view::{Request, View};
 pub use code::CodeField;
 pub use drag::{Drag, paint_selection_box, pan_and_zoom};
+pub use keyboard::{context_menu, context_menu_opened_by, is_arrived_at, step_by_keys, takes_key};
 pub use picker::{Choice, Picked, Picker, rank};
 
 pub fn icon(glyph: &str) -> RichText {
@@ -34,6 +36,14 @@ pub fn name(response: &Response, label: impl Fn() -> String) {
 /// Gives a field that has no label beside it its accessible name.
 pub fn name_field(response: &Response, label: &str) {
     response.ctx.accesskit_node_builder(response.id, |node| node.set_label(label));
+}
+
+/// Tells a screen reader what is only painted on a widget.
+pub fn describe(response: &Response, description: impl FnOnce() -> String) {
+    if response.ctx.accesskit_node_builder(response.id, |_| ()).is_some() {
+        let description = description();
+        response.ctx.accesskit_node_builder(response.id, |node| node.set_description(description));
+    }
 }
 
 pub fn icon_button(ui: &mut Ui, glyph: &str, label: &str) -> Response {
@@ -179,6 +189,8 @@ pub fn select_all_text(ctx: &Context, id: Id, text: &str) {
 pub struct Draft {
     pub text: String,
     has_begun: bool,
+    /// The first key replaces the text.
+    is_selected: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -195,7 +207,11 @@ impl Draft {
     }
 
     pub fn of(text: impl Into<String>) -> Self {
-        Self { text: text.into(), has_begun: false }
+        Self { text: text.into(), ..Self::default() }
+    }
+
+    pub fn replacing(text: impl Into<String>) -> Self {
+        Self { is_selected: true, ..Self::of(text) }
     }
 
     /// Shows a field that takes the focus at first, and says how the typing ended, once it has.
@@ -209,6 +225,9 @@ impl Draft {
         let is_first = !std::mem::replace(&mut self.has_begun, true);
         if is_first {
             ui.data_mut(|data| data.remove::<egui::text_edit::TextEditState>(id));
+            if self.is_selected {
+                select_all_text(ui.ctx(), id, &self.text);
+            }
             ui.memory_mut(|memory| memory.request_focus(id));
         }
         let entered = ui.input_mut(|input| {

@@ -1,28 +1,38 @@
 //! A pair of hands at the editor. Widgets are found by their labels.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 
 use egui::accesskit::Role;
-use egui::{Event, Key, Modifiers, PointerButton, Pos2, Rect};
+use egui::{Event, Key, Modifiers, OutputCommand, PointerButton, Pos2, Rect, ViewportCommand};
 use egui_kittest::kittest::{By, NodeT, Queryable};
 use egui_kittest::{Harness, Node};
 use greenroom::editor::{Editor, Preferences};
-use greenroom_model::FilePath;
+use greenroom_model::{FilePath, Project};
 
 /// One frame is one tick of a run at normal speed.
 const FRAME: f32 = 0.05;
 
 pub struct Designer {
     pub harness: Harness<'static, Editor>,
+    /// What was last copied.
+    pub clipboard: String,
+    /// Whether the editor has told its window to close.
+    pub has_closed: bool,
 }
 
 impl Designer {
     pub fn at(editor: Editor) -> Self {
-        let builder = Harness::builder().with_size([1600.0, 960.0]).with_step_dt(FRAME);
+        Self::on_a_screen(editor, [1600.0, 960.0])
+    }
+
+    pub fn on_a_screen(editor: Editor, size: [f32; 2]) -> Self {
+        let builder = Harness::builder().with_size(size).with_step_dt(FRAME);
         let harness = builder
             .with_max_steps(40)
             .build_ui_state(|ui, editor: &mut Editor| fill(ui, editor), editor);
-        let mut designer = Self { harness };
+        let mut designer = Self { harness, clipboard: String::new(), has_closed: false };
+        designer.allow_double_clicks(0.0);
         designer.settle();
         designer
     }
@@ -37,7 +47,42 @@ impl Designer {
 
     /// Enough frames for a request to be carried out, and for what it opens to appear.
     pub fn settle(&mut self) {
-        self.harness.run_steps(4);
+        for _ in 0..3 {
+            self.frame([]);
+        }
+    }
+
+    /// One frame, with all of these events in it.
+    pub fn frame(&mut self, events: impl IntoIterator<Item = Event>) {
+        self.harness.input_mut().events.extend(events);
+        self.harness.step();
+        let output = self.harness.output();
+        for command in &output.platform_output.commands {
+            if let OutputCommand::CopyText(text) = command {
+                self.clipboard.clone_from(text);
+            }
+        }
+        let mut commands = output.viewport_output.values().flat_map(|window| &window.commands);
+        self.has_closed |= commands.any(|command| *command == ViewportCommand::Close);
+    }
+
+    /// With none allowed, clicks can follow one another with no frames spent between them.
+    fn allow_double_clicks(&mut self, seconds: f64) {
+        self.harness
+            .ctx
+            .options_mut(|options| options.input_options.max_double_click_delay = seconds);
+    }
+
+    /// Lets frames pass until something has happened, as in a run or on another thread.
+    #[track_caller]
+    pub fn wait_until(&mut self, has_happened: impl Fn(&Self) -> bool) {
+        for _ in 0..1000 {
+            if has_happened(self) {
+                return;
+            }
+            self.frame([]);
+        }
+        panic!("it did not happen; there is {:?}", self.labels());
     }
 
     pub fn wait(&mut self, seconds: f32) {
@@ -64,7 +109,7 @@ impl Designer {
             .all(label)
             .into_iter()
             .max_by_key(|node| node.accesskit_node().role() != Role::Label);
-        found.unwrap_or_else(|| panic!("nothing is labelled {label:?} among {:#?}", self.labels()))
+        found.unwrap_or_else(|| panic!("nothing is labelled {label:?} among {:?}", self.labels()))
     }
 
     pub fn labels(&self) -> Vec<String> {
@@ -79,21 +124,39 @@ impl Designer {
     }
 
     pub fn button(&mut self, pos: Pos2, button: PointerButton, pressed: bool) {
-        self.harness.hover_at(pos);
-        self.harness.event(Event::PointerButton {
-            pos,
-            button,
-            pressed,
-            modifiers: Modifiers::NONE,
-        });
-        self.harness.step();
+        let modifiers = self.harness.ctx.input(|input| input.modifiers);
+        if pressed {
+            self.frame([Event::PointerMoved(pos)]);
+        }
+        self.frame([
+            Event::PointerMoved(pos),
+            Event::PointerButton { pos, button, pressed, modifiers },
+        ]);
     }
 
     pub fn click_at(&mut self, pos: Pos2) {
         self.button(pos, PointerButton::Primary, true);
         self.button(pos, PointerButton::Primary, false);
-        // Long enough that the next click is not the second of a double one.
-        self.wait(0.35);
+        self.settle();
+    }
+
+    #[track_caller]
+    pub fn double_click(&mut self, label: &str) {
+        let pos = self.rect(label).center();
+        // Long enough that an earlier click is not one of these.
+        self.wait(0.5);
+        self.allow_double_clicks(0.25);
+        for pressed in [true, false, true, false] {
+            self.button(pos, PointerButton::Primary, pressed);
+        }
+        self.allow_double_clicks(0.0);
+        self.settle();
+    }
+
+    pub fn holding(&mut self, modifiers: Modifiers, gesture: impl FnOnce(&mut Self)) {
+        self.frame([Event::ModifiersChanged(modifiers)]);
+        gesture(self);
+        self.frame([Event::ModifiersChanged(Modifiers::NONE)]);
     }
 
     #[track_caller]
@@ -127,14 +190,17 @@ impl Designer {
     }
 
     pub fn press_with(&mut self, modifiers: Modifiers, key: Key) {
-        self.harness.key_press_modifiers(modifiers, key);
-        self.settle();
+        self.frame([Event::ModifiersChanged(modifiers), key_event(modifiers, key, true)]);
+        self.frame([key_event(modifiers, key, false), Event::ModifiersChanged(Modifiers::NONE)]);
+        self.frame([]);
+        self.frame([]);
     }
 
     pub fn type_text(&mut self, text: &str) {
-        for letter in text.chars() {
-            self.harness.event(Event::Text(letter.to_string()));
-        }
+        // The first letter alone, since it may open the field that takes the rest.
+        let mut letters = text.chars().map(|letter| Event::Text(letter.to_string()));
+        self.frame(letters.next());
+        self.frame(letters);
         self.settle();
     }
 
@@ -143,12 +209,95 @@ impl Designer {
         self.press(Key::Enter);
     }
 
+    /// Replaces what a field holds.
+    #[track_caller]
+    pub fn fill_in(&mut self, label: &str, text: &str) {
+        self.click(label);
+        self.press_with(Modifiers::COMMAND, Key::A);
+        self.enter(text);
+    }
+
+    /// Runs a command from the palette.
+    pub fn command(&mut self, label: &str) {
+        self.press_with(Modifiers::COMMAND | Modifiers::SHIFT, Key::P);
+        self.enter(label);
+    }
+
+    pub fn go_to(&mut self, name: &str) {
+        self.press_with(Modifiers::COMMAND, Key::P);
+        self.enter(name);
+    }
+
+    /// A key that the platform turns into an event of its own, such as Ctrl+C.
+    pub fn send(&mut self, event: Event) {
+        self.frame([event]);
+        self.settle();
+    }
+
+    pub fn paste(&mut self) {
+        self.send(Event::Paste(self.clipboard.clone()));
+    }
+
+    pub fn undo(&mut self) {
+        self.press_with(Modifiers::COMMAND, Key::Z);
+    }
+
+    /// Undoes one step, which must have this name and bring the file back to `text`.
+    #[track_caller]
+    pub fn check_undo(&mut self, step: &str, path: &str, text: &str) {
+        assert_ne!(self.text_of(path), text, "nothing has changed");
+        self.undo();
+        self.find(&format!("Undone: {step}"));
+        assert_eq!(self.text_of(path), text);
+    }
+
+    #[track_caller]
+    pub fn check_holds(&self, path: &str, part: &str) {
+        let text = self.text_of(path);
+        let squeezed = |text: &str| {
+            text.replace(char::is_whitespace, "").replace(",)", ")").replace(",]", "]")
+        };
+        assert!(squeezed(&text).contains(&squeezed(part)), "{part} is not in {text}");
+    }
+
+    pub fn sees_part(&self, part: &str) -> bool {
+        self.labels().iter().any(|label| label.contains(part))
+    }
+
+    /// What is painted on a card or a header besides its name.
+    #[track_caller]
+    pub fn description(&self, label: &str) -> String {
+        self.find(label).accesskit_node().description().unwrap_or_default()
+    }
+
+    /// The label of what has the keyboard's focus.
+    pub fn focused(&self) -> String {
+        let mut nodes = self.harness.query_all(By::new().predicate(|node| node.is_focused()));
+        nodes.next().and_then(|node| node.accesskit_node().label()).unwrap_or_default()
+    }
+
+    pub fn project(&self) -> &Project {
+        self.harness.state().project()
+    }
+
+    /// The text of every file, saved or not.
+    pub fn texts(&self) -> BTreeMap<String, String> {
+        let files = self.project().files();
+        files
+            .filter_map(|file| Some((file.path().to_string(), file.document()?.text().to_owned())))
+            .collect()
+    }
+
     /// The text of a file as it is in the editor, saved or not.
     pub fn text_of(&self, path: &str) -> String {
         let file =
             FilePath::parse(path).and_then(|path| self.harness.state().project().file(&path));
         file.and_then(|file| file.document()).expect("the project has that file").text().to_owned()
     }
+}
+
+pub fn key_event(modifiers: Modifiers, key: Key, pressed: bool) -> Event {
+    Event::Key { key, physical_key: None, pressed, repeat: false, modifiers }
 }
 
 /// Gives the editor the whole screen, as a window does.

@@ -76,7 +76,10 @@ impl Composer<'_> {
         let background =
             value.as_ref().and_then(can_finish).map(|finishes| ("background", (!finishes).into()));
         let fields = value.map(|value| ("package", value)).into_iter().chain(background).collect();
-        self.add(cell, form, fields, package.unwrap_or(form).name)
+        let gist = package.unwrap_or(form).name;
+        let change = self.add(cell, form, fields, gist);
+        // Menus and cards call it a walk.
+        if gist == "Travel" { Change { name: "Add walk".to_owned(), ..change } } else { change }
     }
 
     fn add(&self, cell: &Cell, form: &Form, mut fields: Vec<(&str, Value)>, gist: &str) -> Change {
@@ -176,6 +179,29 @@ impl Composer<'_> {
             }
         }
         Change::new(if cards.len() == 1 { "Move card" } else { "Move cards" }, edits)
+    }
+
+    /// Moves one card to a phase of its own, after the last.
+    pub fn move_to_new_phase(&self, action: &Action, role: Option<&RoleId>) -> Change {
+        let (phase, added) = self.new_phase("");
+        let (item, list) = (self.item(action.id()), Path::item(phase).field("actions"));
+        let mut edits = vec![added, Edit::unset(item.field("through"))];
+        if action.role() != role && fits_row(action, role) {
+            edits.push(Edit::Set {
+                at: item.field("role"),
+                value: role.map(|role| role.as_str().into()),
+            });
+        }
+        edits.push(Edit::Move { item, list, before: None });
+        Change::new("Move card", edits)
+    }
+
+    /// The id of an unnamed phase after the last, and the edit that adds it.
+    pub(super) fn new_phase(&self, gist: &str) -> (String, Edit) {
+        let id = self.ids().make(Kind::Phase, gist);
+        let edit =
+            self.insert("phases", None, Value::record("Phase", [("id", id.as_str().into())]));
+        (id, edit)
     }
 
     pub fn stretch(&self, card: &str, new: &RangeInclusive<usize>) -> Change {

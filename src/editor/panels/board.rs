@@ -11,13 +11,15 @@ mod typing;
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use egui::{Rect, ScrollArea, Sense, Ui, Vec2, vec2};
+use egui::{Rect, Response, ScrollArea, Sense, Ui, Vec2, vec2};
 use greenroom_director::SceneReport;
 use greenroom_model::definitions::Scene;
+use greenroom_model::document::{Node, Path};
 use greenroom_model::ids::RoleId;
-use greenroom_model::{Address, Problem, ProjectFile, Scope};
+use greenroom_model::{Address, Kind, Problem, ProjectFile, Scope};
 
-use crate::editor::compose::scene::Composer;
+use crate::editor::compose;
+use crate::editor::compose::scene::{Cell, Composer};
 use crate::editor::theme::size;
 use crate::editor::view::{Attention, View};
 use crate::editor::widgets::{self, Draft, Drag};
@@ -32,6 +34,14 @@ pub struct Board {
     drag: Drag<Dragged>,
     /// The live phase when the board last scrolled to it.
     followed: Option<Arc<str>>,
+    /// What takes the keyboard's focus when it is next drawn, unless something else has it.
+    refocus: Option<Refocus>,
+}
+
+#[derive(PartialEq)]
+enum Refocus {
+    Selection,
+    Cell(Cell),
 }
 
 impl Default for Board {
@@ -42,6 +52,7 @@ impl Default for Board {
             typing: None,
             drag: Drag::default(),
             followed: None,
+            refocus: None,
         }
     }
 }
@@ -65,12 +76,31 @@ impl Sheet<'_> {
         Address::item(self.file.path(), id)
     }
 
+    /// Whether an item is selected, or a line inside it, which has no card of its own.
+    fn shows_selected(&self, view: &View<'_>, id: &str) -> bool {
+        let holder = || {
+            let line =
+                view.selection.items().last().filter(|item| item.file == *self.file.path())?;
+            let outward =
+                std::iter::successors(compose::node(view.project, line), |node| node.parent());
+            outward
+                .filter_map(Node::item_key)
+                .find(|key| self.file.item_kind(key) != Some(Kind::Line))
+        };
+        let is_line = |item: &Address| {
+            item.path.item.as_deref().and_then(|id| self.file.item_kind(id)) == Some(Kind::Line)
+        };
+        view.selection.has_item(self.file.path(), id)
+            || (view.selection.items().last().is_some_and(is_line)
+                && holder().is_some_and(|key| key == id))
+    }
+
     /// The gravest problem of an item, or of the lines inside it.
     fn problem(&self, id: &str) -> Option<&Problem> {
-        let node = || self.file.document()?.find(&greenroom_model::document::Path::item(id));
+        let node = || self.file.document()?.find(&Path::item(id));
         let span = (!self.file.problems().is_empty()).then(node)??.span().range();
         let is_own = |problem: &&Problem| match problem.path.item.as_deref() {
-            Some(item) if self.file.item_kind(item) == Some(greenroom_model::Kind::Line) => {
+            Some(item) if self.file.item_kind(item) == Some(Kind::Line) => {
                 span.contains(&problem.span.start)
             }
             item => item == Some(id),
@@ -121,11 +151,38 @@ impl Board {
             self.cards(ui, view, &sheet);
             self.role_headers(ui, view, &sheet);
             self.phase_headers(ui, view, &sheet);
+            self.refocus = None;
             self.continue_drag(ui, view, &sheet);
+            dragging::reorder_by_keys(ui, view, &sheet);
             self.continue_typing(ui, view, &sheet);
             self.pan_and_zoom(ui, &sheet);
             self.follow(ui, view, &sheet);
         });
+    }
+
+    /// Selects a card or a header as the pointer or the keyboard asks, and says whether the focus
+    /// has just come to it.
+    fn take_hold(
+        &self,
+        view: &mut View<'_>,
+        sheet: &Sheet<'_>,
+        response: &Response,
+        id: &str,
+    ) -> bool {
+        view.select_by(response, || sheet.address(id));
+        let is_selected = view.selection.has_item(sheet.file.path(), id);
+        let is_arrived_at = widgets::is_arrived_at(response);
+        if is_arrived_at && !is_selected && !response.clicked() {
+            view.select(sheet.address(id));
+        }
+        let resumes =
+            is_selected && self.refocus == Some(Refocus::Selection) && is_unfocused(response);
+        if response.clicked() || resumes {
+            response.request_focus();
+            // Neither is an arrival, which would select what Ctrl+click has just let go.
+            widgets::is_arrived_at(response);
+        }
+        is_arrived_at
     }
 
     /// Zooming changes the width of the columns, so that the words stay readable.
@@ -152,10 +209,10 @@ impl Board {
                 sheet.bring_into_sight(ui, column(phase).union(column(phase + 1)));
             }
         }
-        let is_selected = |id: &str| view.selection.has_item(sheet.file.path(), id);
         if view.selection.file() != Some(sheet.file.path()) || self.typing.is_some() {
             return;
         }
+        let is_selected = |id: &str| sheet.shows_selected(view, id);
         let cards = sheet
             .layout
             .cards
@@ -179,7 +236,11 @@ impl Board {
             .chain(rows.map(|row| Rect::from_x_y_ranges(sheet.body.x_range(), row.y)))
             .reduce(Rect::union);
         if view.attends(&Attention::Show) {
-            selected.into_iter().for_each(|rect| sheet.bring_into_sight(ui, rect));
+            if let Some(rect) = selected {
+                sheet.bring_into_sight(ui, rect);
+            }
+            self.refocus = Some(Refocus::Selection);
+            ui.ctx().request_repaint();
         } else if view.attends(&Attention::Frame) {
             match selected {
                 Some(rect) => ui.scroll_with_delta(sheet.body.center() - rect.center()),
@@ -191,4 +252,8 @@ impl Board {
             }
         }
     }
+}
+
+fn is_unfocused(response: &Response) -> bool {
+    response.ctx.memory(|memory| memory.focused().is_none())
 }

@@ -166,7 +166,13 @@ fn file_row(ui: &mut Ui, view: &mut View<'_>, rect: Rect, file: &ProjectFile) {
         view.request(Request::Attend(Attention::Rename));
     }
     if path.kind() != FileKind::Project {
-        response.context_menu(|ui| widgets::item_menu(ui, view));
+        widgets::context_menu(&response, |ui| {
+            // The keyboard opens it without selecting.
+            if !is_selected {
+                view.request(Request::Reveal(Address::root(path)));
+            }
+            widgets::item_menu(ui, view)
+        });
     }
     let mut marks = from_the_right(ui, rect, path);
     marks.spacing_mut().item_spacing.x = 2.0;

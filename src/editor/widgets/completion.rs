@@ -76,7 +76,11 @@ fn enclosing_call(tokens: &[Token<'_>]) -> (Option<&'static Signature>, Option<T
                 0,
             )),
             ")" => _ = open.pop(),
-            "," => open.last_mut().into_iter().for_each(|(_, argument)| *argument += 1),
+            "," => {
+                if let Some((_, argument)) = open.last_mut() {
+                    *argument += 1;
+                }
+            }
             _ => {}
         }
     }

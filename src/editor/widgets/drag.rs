@@ -26,6 +26,8 @@ impl<T: Clone> Drag<T> {
     pub fn begin(&mut self, response: &Response, what: impl FnOnce(Pos2) -> T) {
         if response.drag_started_by(PointerButton::Primary) {
             self.0 = response.ctx.input(|input| input.pointer.press_origin()).map(what);
+            // Else Delete or Ctrl+C after it would go to a field that was typed in before.
+            response.ctx.memory_mut(|memory| memory.stop_text_input());
         }
     }
 

@@ -49,15 +49,10 @@ impl Board {
             )
         };
         widgets::name(&response, label);
-        view.select_by(&response, || sheet.address(id));
-        let is_entered = response.has_focus()
-            && ui.input_mut(|input| input.consume_key(Modifiers::NONE, Key::Enter));
-        if response.clicked() {
-            response.request_focus();
-        }
-        if response.gained_focus() {
+        if self.take_hold(view, sheet, &response, id) {
             sheet.bring_into_sight(ui, card.rect);
         }
+        let is_entered = widgets::takes_key(&response, Modifiers::NONE, Key::Enter);
         match card.action {
             _ if !response.double_clicked() && !is_entered => {}
             Action::Dialogue { text, .. } => {
@@ -69,13 +64,14 @@ impl Board {
             held: id.to_owned(),
             pressed: pressed - sheet.layout.origin,
         });
-        response.context_menu(|ui| widgets::item_menu(ui, view));
-        let is_selected = view.selection.has_item(sheet.file.path(), id);
+        widgets::context_menu(&response, |ui| widgets::item_menu(ui, view));
+        let is_selected = sheet.shows_selected(view, id);
         let painter = ui.painter_at(sheet.body);
         let face = Face { sheet, card, gist: &gist, is_selected, is_hovered: response.hovered() };
         let is_cut_short = face.paint(ui, &painter, view);
-        if is_selected {
-            super::dragging::move_by_keys(ui, view, sheet, card);
+        widgets::describe(&response, || face.caption(view));
+        if is_selected && super::dragging::move_by_keys(ui, view, sheet, card) {
+            view.request(Request::Attend(Attention::Show));
         }
         for edge in [Edge::First, Edge::Last] {
             let x = if edge == Edge::First { card.rect.left() } else { card.rect.right() };
@@ -122,10 +118,7 @@ impl Face<'_> {
     /// Says whether the card was too small for its text.
     fn paint(&self, ui: &Ui, painter: &Painter, view: &View<'_>) -> bool {
         let (Card { action, rect, lines, .. }, colours) = (self.card, view.colours);
-        let status = self
-            .sheet
-            .report
-            .map_or(ActionStatus::Ahead, |report| report.action(action.id().as_str()));
+        let status = self.status();
         let strength = if matches!(status, ActionStatus::Done(_)) { 0.6 } else { 1.0 };
         let accent = colour(colours, action).gamma_multiply(strength);
         painter.rect(
@@ -169,15 +162,11 @@ impl Face<'_> {
                 colour,
             );
         }
-        let (caption, ink) = match self.state_in_words(view, status) {
-            Some(state) if matches!(status, ActionStatus::Blocked(_)) => (state, colours.warning),
-            Some(state) => (format!("{} · {state}", self.gist.caption[0]), accent),
-            None => (self.gist.caption.join(" · "), accent),
-        };
+        let ink = if matches!(status, ActionStatus::Blocked(_)) { colours.warning } else { accent };
         let room = width - if mark.is_some() { size::CARD_LINE } else { 0.0 };
         painter.galley(
             pos2(left, rect.top() + 5.0),
-            widgets::fitted(ui, caption, font::caption(), ink, room, 1),
+            widgets::fitted(ui, self.caption(view), font::caption(), ink, room, 1),
             ink,
         );
         let text = widgets::fitted(
@@ -202,6 +191,20 @@ impl Face<'_> {
             );
         }
         text.elided
+    }
+
+    fn status(&self) -> ActionStatus {
+        let id = self.card.action.id().as_str();
+        self.sheet.report.map_or(ActionStatus::Ahead, |report| report.action(id))
+    }
+
+    fn caption(&self, view: &View<'_>) -> String {
+        let status = self.status();
+        match self.state_in_words(view, status) {
+            Some(state) if matches!(status, ActionStatus::Blocked(_)) => state,
+            Some(state) => format!("{} · {state}", self.gist.caption[0]),
+            None => self.gist.caption.join(" · "),
+        }
     }
 
     fn state_in_words(&self, view: &View<'_>, status: ActionStatus) -> Option<String> {

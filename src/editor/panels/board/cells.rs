@@ -10,7 +10,7 @@ use greenroom_model::schema::{Describe, Form, Shape as ValueShape};
 use greenroom_model::{Address, ids};
 
 use super::typing::Target;
-use super::{Board, Sheet};
+use super::{Board, Refocus, Sheet, is_unfocused};
 use crate::editor::command::{Command, Typing};
 use crate::editor::compose::scene::Cell;
 use crate::editor::selection::Selection;
@@ -50,9 +50,9 @@ impl Board {
                 (1.0, view.colours.line),
             );
             if !layout.rows[row].is_folded {
-                columns
-                    .clone()
-                    .for_each(|phase| self.strip(ui, view, sheet, background, (phase, row)));
+                for phase in columns.clone() {
+                    self.strip(ui, view, sheet, background, (phase, row));
+                }
             }
         }
         if layout.rows.is_empty() {
@@ -83,21 +83,26 @@ impl Board {
         let is_in_cell = background.interact_pointer_pos().is_some_and(|at| whole.contains(at));
         let by_pointer =
             |test: fn(&Response) -> bool| test(&response) || (is_in_cell && test(background));
-        let is_entered = response.has_focus()
-            && ui.input_mut(|input| input.consume_key(Modifiers::NONE, Key::Enter));
-        if by_pointer(Response::clicked)
-            || by_pointer(Response::secondary_clicked)
-            || response.gained_focus()
-        {
+        let is_entered = widgets::takes_key(&response, Modifiers::NONE, Key::Enter);
+        if self.refocus == Some(Refocus::Cell(cell.clone())) && is_unfocused(&response) {
             response.request_focus();
+        }
+        let is_clicked = by_pointer(Response::clicked) || by_pointer(Response::secondary_clicked);
+        if is_clicked {
+            response.request_focus();
+        }
+        if widgets::is_arrived_at(&response) || is_clicked {
             sheet.bring_into_sight(ui, rect);
             let mut selection = Selection::nothing_in(sheet.file.path());
-            selection.cell = sheet
-                .scene
-                .phases
-                .get(phase)
-                .map(|phase| (sheet.address(&phase.id), cell.role.clone()));
+            let holder = match sheet.scene.phases.get(phase) {
+                Some(phase) => sheet.address(&phase.id),
+                None => Address::root(sheet.file.path()),
+            };
+            selection.cell = Some((holder, cell.role.clone()));
             view.request(Request::Select(selection));
+        } else if !view.selection.items().is_empty() {
+            // The keys go to what has been selected since, as by pasting or Ctrl+A.
+            response.surrender_focus();
         }
         widgets::claim_keys(&response, Typing::Letters);
         if cell.role.is_some() {
@@ -106,11 +111,10 @@ impl Board {
                 self.typing = Some((Target::NewLine(cell.clone()), Draft::of(typed.trim_start())));
             }
         }
-        let menu = Popup::context_menu(&response).id(response.id.with("menu"));
-        let opens =
-            by_pointer(Response::secondary_clicked).then_some(egui::SetOpenCommand::Bool(true));
-        let mut is_open =
-            menu.open_memory(opens).show(|ui| self.add_menu(ui, view, sheet, &cell)).is_some();
+        let is_right_clicked = by_pointer(Response::secondary_clicked);
+        let mut is_open = widgets::context_menu_opened_by(&response, is_right_clicked, |ui| {
+            self.add_menu(ui, view, sheet, &cell)
+        });
         let adder = response.id.with("add");
         is_open |= Popup::is_id_open(ui.ctx(), adder);
         let is_pointed_at = ui.rect_contains_pointer(whole) && !self.drag.is_active();
@@ -181,13 +185,11 @@ impl Board {
                         add(view, sheet, cell, form, Some(&packages[0]));
                     }
                     ui.menu_button("Other package", |ui| {
-                        let chosen = packages[1..]
-                            .iter()
-                            .filter(|package| entry(ui, &wording::variant(package.name), package));
-                        chosen
-                            .collect::<Vec<_>>()
-                            .into_iter()
-                            .for_each(|package| add(view, sheet, cell, form, Some(package)));
+                        for package in &packages[1..] {
+                            if entry(ui, &wording::variant(package.name), package) {
+                                add(view, sheet, cell, form, Some(package));
+                            }
+                        }
                     });
                 }
                 name if entry(ui, name, form) => add(view, sheet, cell, form, None),

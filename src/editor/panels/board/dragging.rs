@@ -100,7 +100,9 @@ impl Board {
                 None
             }
         };
-        change.filter(|_| drag.is_dropped).into_iter().for_each(|change| view.change(change));
+        if let Some(change) = change.filter(|_| drag.is_dropped) {
+            view.change(change);
+        }
     }
 }
 
@@ -145,6 +147,11 @@ fn move_cards(
     let row = Some(layout.row_at(pointer.y))
         .filter(|row| fits_row(held.action, layout.role_of(*row)))
         .unwrap_or(held.row);
+    let beyond = layout.free_strip(sheet.scene.phases.len(), row);
+    if carried.len() == 1 && beyond.x_range().contains(pointer.x) {
+        ghost(painter, view, held, beyond.with_max_y(beyond.top() + held.rect.height()));
+        return sheet.composer.move_to_new_phase(held.action, layout.role_of(row));
+    }
     let phase = held.span.start().saturating_add_signed(shift);
     let is_below = |card: &&Card<'_>| {
         (card.row, *card.span.start()) == (row, phase)
@@ -183,44 +190,67 @@ fn move_cards(
     sheet.composer.move_cards(&ids, shift, rows, before.map(|card| card.action.id().as_str()))
 }
 
+const SIDEWAYS: [Key; 2] = [Key::ArrowLeft, Key::ArrowRight];
+const UPRIGHT: [Key; 2] = [Key::ArrowUp, Key::ArrowDown];
+
+/// Alt and an arrow belong to a text that is being typed, and to nothing behind a dialog.
+fn has_the_keys(ui: &Ui) -> bool {
+    !ui.ctx().text_edit_focused() && ui.memory(|memory| memory.is_above_modal_layer(ui.layer_id()))
+}
+
 /// What the pointer does to a selected card, from the keyboard: Alt and an arrow moves it, and
-/// with Shift too its end.
-pub(super) fn move_by_keys(ui: &Ui, view: &mut View<'_>, sheet: &Sheet<'_>, card: &Card<'_>) {
-    if ui.ctx().text_edit_focused() {
+/// with Shift too its end. Says whether one of them was pressed.
+pub(super) fn move_by_keys(
+    ui: &Ui,
+    view: &mut View<'_>,
+    sheet: &Sheet<'_>,
+    card: &Card<'_>,
+) -> bool {
+    if !has_the_keys(ui) {
+        return false;
+    }
+    let stretch = widgets::step_by_keys(ui, Modifiers::ALT | Modifiers::SHIFT, SIDEWAYS);
+    let across = widgets::step_by_keys(ui, Modifiers::ALT, SIDEWAYS);
+    let down = widgets::step_by_keys(ui, Modifiers::ALT, UPRIGHT);
+    let (first, last) = card.span.clone().into_inner();
+    let ids = ids(&carried(view, sheet, card));
+    let shift = sheet.composer.possible_shift(&ids, across);
+    let row = card.row.saturating_add_signed(down).min(sheet.layout.rows.len() - 1);
+    if stretch != 0 {
+        let last = last.saturating_add_signed(stretch).clamp(first, sheet.scene.phases.len() - 1);
+        view.change(sheet.composer.stretch(card.action.id().as_str(), &(first..=last)));
+    } else if (shift, row) != (0, card.row) {
+        let rows = (sheet.layout.role_of(card.row), sheet.layout.role_of(row));
+        view.change(sheet.composer.move_cards(&ids, shift, rows, None));
+    }
+    (stretch, across, down) != (0, 0, 0)
+}
+
+/// Alt and an arrow moves the selected phase or role past its neighbour.
+pub(super) fn reorder_by_keys(ui: &Ui, view: &mut View<'_>, sheet: &Sheet<'_>) {
+    let [item] = view.selection.items() else { return };
+    let Some(id) = item.path.item.as_deref() else { return };
+    if item.file != *sheet.file.path() || !has_the_keys(ui) {
         return;
     }
-    let step = |modifiers, [back, forth]: [Key; 2]| {
-        ui.input_mut(|input| {
-            isize::from(input.consume_key(modifiers, forth))
-                - isize::from(input.consume_key(modifiers, back))
-        })
+    let gap =
+        |position: usize, count: usize, keys| match widgets::step_by_keys(ui, Modifiers::ALT, keys)
+        {
+            -1 => position.checked_sub(1),
+            1 => Some(position + 2).filter(|gap| *gap <= count),
+            _ => None,
+        };
+    let (scene, composer) = (sheet.scene, sheet.composer);
+    let change = match (scene.phase_index(id), scene.role_index(&id.into())) {
+        (Some(phase), _) => {
+            gap(phase, scene.phases.len(), SIDEWAYS).map(|gap| composer.move_phase(phase, gap))
+        }
+        (_, Some(role)) => {
+            gap(role, scene.cast.len(), UPRIGHT).map(|gap| composer.move_role(role, gap))
+        }
+        _ => None,
     };
-    let sideways = [Key::ArrowLeft, Key::ArrowRight];
-    let (stretch, across, down) = (
-        step(Modifiers::ALT | Modifiers::SHIFT, sideways),
-        step(Modifiers::ALT, sideways),
-        step(Modifiers::ALT, [Key::ArrowUp, Key::ArrowDown]),
-    );
-    if stretch != 0 {
-        let last = card
-            .span
-            .end()
-            .saturating_add_signed(stretch)
-            .clamp(*card.span.start(), sheet.scene.phases.len() - 1);
-        view.change(
-            sheet.composer.stretch(card.action.id().as_str(), &(*card.span.start()..=last)),
-        );
-    } else if (across, down) != (0, 0) {
-        let (ids, row) = (
-            ids(&carried(view, sheet, card)),
-            card.row.saturating_add_signed(down).min(sheet.layout.rows.len() - 1),
-        );
-        let rows = (sheet.layout.role_of(card.row), sheet.layout.role_of(row));
-        view.change(sheet.composer.move_cards(
-            &ids,
-            sheet.composer.possible_shift(&ids, across),
-            rows,
-            None,
-        ));
+    if let Some(change) = change {
+        view.change(change.selecting(vec![item.clone()]));
     }
 }

@@ -1,7 +1,8 @@
 //! The pinned headers of the columns: when each phase starts and ends, and how it stands in play.
 
 use egui::{
-    Align2, Color32, FontId, Painter, Rect, RichText, Sense, StrokeKind, Ui, UiBuilder, vec2,
+    Align2, Color32, FontId, Key, Modifiers, Painter, Rect, RichText, Sense, StrokeKind, Ui,
+    UiBuilder, vec2,
 };
 use egui_phosphor::regular as icons;
 use greenroom_director::{PhaseStatus, Standing};
@@ -98,12 +99,14 @@ impl Board {
             (header_rect(sheet, position), view.colours, sheet.file.item_name(phase.id.as_str()));
         let response = ui.interact(rect, ui.id().with(&phase.id), Sense::click_and_drag());
         widgets::name(&response, || format!("Phase {}: {name}", position + 1));
-        view.select_by(&response, || sheet.address(&phase.id));
-        self.drag.begin(&response, |_| Dragged::Phase(position));
-        if response.double_clicked() {
-            self.typing = Some((Target::Name(phase.id.to_string()), Draft::of(&name)));
+        if self.take_hold(view, sheet, &response, phase.id.as_str()) {
+            sheet.bring_into_sight(ui, Rect::from_x_y_ranges(rect.x_range(), sheet.body.y_range()));
         }
-        response.context_menu(|ui| {
+        self.drag.begin(&response, |_| Dragged::Phase(position));
+        if response.double_clicked() || widgets::takes_key(&response, Modifiers::NONE, Key::Enter) {
+            self.typing = Some((Target::Name(phase.id.to_string()), Draft::replacing(&name)));
+        }
+        widgets::context_menu(&response, |ui| {
             for (label, at) in
                 [("Add a phase before", position), ("Add a phase after", position + 1)]
             {
@@ -179,18 +182,23 @@ impl Board {
                 colour,
             );
         }
+        widgets::describe(&response, || {
+            remarks.iter().map(|(text, ..)| text.as_str()).collect::<Vec<_>>().join(" ")
+        });
         response.on_hover_ui(|ui| {
-            remarks.into_iter().for_each(|(text, font, colour)| {
-                _ = ui.label(RichText::new(text).font(font).color(colour))
-            });
+            for (text, font, colour) in remarks {
+                ui.label(RichText::new(text).font(font).color(colour));
+            }
             for (moment, fragment) in
                 [("On start", &phase.on_start), ("On complete", &phase.on_complete)]
             {
-                fragment.iter().for_each(|fragment| {
-                    _ = ui.label(RichText::new(format!("{moment}: {fragment}")).font(font::code()))
-                });
+                if let Some(fragment) = fragment {
+                    ui.label(RichText::new(format!("{moment}: {fragment}")).font(font::code()));
+                }
             }
-            problem.into_iter().for_each(|problem| widgets::problem(ui, colours, problem));
+            if let Some(problem) = problem {
+                widgets::problem(ui, colours, problem);
+            }
         });
     }
 }

@@ -1,7 +1,8 @@
 //! The pinned headers of the rows: each role, and who plays it.
 
 use egui::{
-    Align2, Button, Popup, PopupCloseBehavior, Rect, RichText, Sense, Ui, UiBuilder, pos2, vec2,
+    Align2, Button, Key, Modifiers, Popup, PopupCloseBehavior, Rect, Response, RichText, Sense, Ui,
+    UiBuilder, pos2, vec2,
 };
 use egui_phosphor::regular as icons;
 use greenroom_model::Kind;
@@ -9,10 +10,11 @@ use greenroom_model::definitions::{Fill, Quest, Role};
 
 use super::dragging::Dragged;
 use super::typing::Target;
-use super::{Board, Sheet};
+use super::{Board, Sheet, is_unfocused};
 use crate::editor::theme::{font, size};
 use crate::editor::view::View;
 use crate::editor::widgets::{self, Choice, Draft, Picked, Picker};
+use crate::editor::wording;
 
 pub(super) fn header_rect(sheet: &Sheet<'_>, row: usize) -> Rect {
     Rect::from_x_y_ranges(sheet.window.left()..=sheet.body.left(), sheet.layout.rows[row].y)
@@ -26,8 +28,10 @@ impl Board {
         inner.shrink_clip_rect(band);
         // It keeps the pointer from the cards that have scrolled under it.
         inner.interact(band, ui.id().with("roles"), Sense::CLICK | Sense::DRAG);
+        // With a row to each side, so that the keyboard can reach those too.
+        let near = band.y_range().expand(size::ROLE_ROW);
         for (position, row) in
-            sheet.layout.rows.iter().enumerate().filter(|(_, row)| row.y.intersects(band.y_range()))
+            sheet.layout.rows.iter().enumerate().filter(|(_, row)| row.y.intersects(near))
         {
             let rect = header_rect(sheet, position);
             inner.painter().hline(
@@ -59,11 +63,15 @@ impl Board {
             0.0,
             view.colours.panel,
         );
-        add_role(
+        let button = add_role(
             &mut inner.new_child(UiBuilder::new().id(ui.id().with("add role")).max_rect(rect)),
             view,
             sheet,
         );
+        // A new scene has nothing else to begin with.
+        if sheet.scene.cast.is_empty() && self.refocus.is_some() && is_unfocused(&button) {
+            button.request_focus();
+        }
     }
 
     fn role_header(
@@ -79,12 +87,17 @@ impl Board {
         let is_folded = sheet.layout.rows[position].is_folded;
         let response = ui.interact(rect, ui.id().with(&role.id), Sense::click_and_drag());
         widgets::name(&response, || format!("Role {name}"));
-        view.select_by(&response, || sheet.address(&role.id));
-        self.drag.begin(&response, |_| Dragged::Role(position));
-        if response.double_clicked() {
-            self.typing = Some((Target::Name(role.id.to_string()), Draft::of(&name)));
+        if self.take_hold(view, sheet, &response, role.id.as_str()) {
+            sheet.bring_into_sight(ui, Rect::from_x_y_ranges(sheet.body.x_range(), rect.y_range()));
         }
-        response.context_menu(|ui| {
+        self.drag.begin(&response, |_| Dragged::Role(position));
+        if response.double_clicked() || widgets::takes_key(&response, Modifiers::NONE, Key::Enter) {
+            self.typing = Some((Target::Name(role.id.to_string()), Draft::replacing(&name)));
+        }
+        widgets::context_menu(&response, |ui| {
+            if ui.button(if is_folded { "Unfold this row" } else { "Fold this row" }).clicked() {
+                self.fold_or_unfold(role);
+            }
             if ui.button("Fold all other rows").clicked() {
                 self.folded = sheet
                     .scene
@@ -104,6 +117,7 @@ impl Board {
             ui.painter().rect_filled(rect.shrink2(vec2(4.0, 2.0)), size::RADIUS, colours.selected);
         }
         let (actor, played_by) = player(view, sheet, role);
+        widgets::describe(&response, || played_by.clone());
         let centre = rect.min
             + vec2(size::PADDING + 9.0, if is_folded { size::FOLDED_ROW / 2.0 } else { size::ROW });
         let problem = sheet.problem(role.id.as_str());
@@ -157,15 +171,19 @@ impl Board {
             };
             let mut inner =
                 ui.new_child(UiBuilder::new().id(response.id.with("fold")).max_rect(corner));
-            if widgets::icon_button(&mut inner, glyph, &format!("{verb} {name}")).clicked()
-                && !self.folded.remove(&role.id)
-            {
-                self.folded.insert(role.id.clone());
+            if widgets::icon_button(&mut inner, glyph, &format!("{verb} {name}")).clicked() {
+                self.fold_or_unfold(role);
             }
         }
-        problem
-            .into_iter()
-            .for_each(|problem| _ = response.clone().on_hover_text(&problem.message));
+        if let Some(problem) = problem {
+            response.on_hover_text(&problem.message);
+        }
+    }
+
+    fn fold_or_unfold(&mut self, role: &Role) {
+        if !self.folded.remove(&role.id) {
+            self.folded.insert(role.id.clone());
+        }
     }
 }
 
@@ -196,14 +214,17 @@ fn player(view: &View<'_>, sheet: &Sheet<'_>, role: &Role) -> (String, String) {
     let written = role.actor.as_ref().or(usual);
     let actor = live().or(written.map(ToString::to_string)).unwrap_or_else(|| role.id.to_string());
     let played_by = match (&role.alias, written) {
-        (Some(alias), _) => format!("{}, as {alias}", view.actor_name(&actor)),
+        (Some(alias), _) => {
+            let alias = wording::reference(&sheet.scope, &[Kind::Alias], alias.as_str());
+            format!("{}, as {alias}", view.actor_name(&actor))
+        }
         (None, Some(_)) => view.actor_name(&actor),
         (None, None) => "a stand-in".to_owned(),
     };
     (actor, played_by)
 }
 
-fn add_role(ui: &mut Ui, view: &mut View<'_>, sheet: &Sheet<'_>) {
+fn add_role(ui: &mut Ui, view: &mut View<'_>, sheet: &Sheet<'_>) -> Response {
     let button = ui.add(
         Button::new(RichText::new("+ Role").weak())
             .frame_when_inactive(sheet.scene.cast.is_empty()),
@@ -238,4 +259,5 @@ fn add_role(ui: &mut Ui, view: &mut View<'_>, sheet: &Sheet<'_>) {
         });
         ui.close();
     });
+    button
 }

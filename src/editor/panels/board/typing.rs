@@ -3,7 +3,7 @@
 use egui::{Frame, Key, Modifiers, Rect, TextEdit, Ui, UiBuilder, vec2};
 use greenroom_model::Edit;
 
-use super::{Board, Sheet, phases, roles};
+use super::{Board, Refocus, Sheet, phases, roles};
 use crate::editor::compose::scene::Cell;
 use crate::editor::theme::{font, size};
 use crate::editor::view::{Change, View};
@@ -49,7 +49,10 @@ impl Target {
             Self::Line(id) => set("Change line", id, "text"),
             Self::NewPhase(position) => sheet.composer.add_phase(text, *position),
             Self::Name(id) if sheet.file.item_name(id) == text => return None,
-            Self::Name(id) => set("Rename", id, "name"),
+            Self::Name(id) if sheet.scene.phase_index(id).is_some() => {
+                set("Rename phase", id, "name")
+            }
+            Self::Name(id) => set("Rename role", id, "name"),
         })
     }
 }
@@ -97,17 +100,30 @@ impl Board {
                 .desired_width(rect.width())
                 .min_size(rect.size())
         });
-        let Some((target, draft)) =
-            self.typing.take_if(|_| ending.is_some()).filter(|_| ending != Some(Ending::Abandoned))
-        else {
+        let Some((target, draft)) = self.typing.take_if(|_| ending.is_some()) else { return };
+        if ending != Some(Ending::Left) {
+            self.refocus = Some(match &target {
+                Target::NewLine(cell) if view.selection.items().is_empty() => {
+                    Refocus::Cell(cell.clone())
+                }
+                _ => Refocus::Selection,
+            });
+            ui.ctx().request_repaint();
+        }
+        if ending == Some(Ending::Abandoned) {
             return;
-        };
-        target.change(sheet, draft.text.trim()).into_iter().for_each(|change| view.change(change));
+        }
+        if let Some(change) = target.change(sheet, draft.text.trim()) {
+            // A click elsewhere has chosen what to select.
+            let select = change.select.clone().filter(|_| ending == Some(Ending::Entered));
+            view.change(Change { select, ..change });
+        }
         if let (Some(Ending::Entered), Target::NewLine(Cell { phase, role: Some(speaker) })) =
             (ending, &target)
         {
             let reply = Cell { phase: phase + 1, role: sheet.composer.replier(speaker, *phase) };
-            reply.role.iter().for_each(|role| _ = self.folded.remove(role));
+            self.folded.retain(|role| Some(role) != reply.role.as_ref());
+            self.refocus = None;
             self.typing = Some((Target::NewLine(reply), Draft::default()));
         }
     }

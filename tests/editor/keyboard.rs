@@ -1,0 +1,87 @@
+//! With no pointer at all.
+
+use egui::{Key, Modifiers};
+
+use crate::inn::{self, SUPPER, SUPPER_TEXT, check_step};
+
+#[test]
+fn alt_and_arrows_move_and_stretch_cards() {
+    let (mut designer, _folder) = inn::open();
+    designer.go_to("Soup.");
+    for (modifiers, key, step, expected) in [
+        (Modifiers::ALT, Key::ArrowRight, "Move card", "order: | pay: host thanks, guest soup"),
+        (Modifiers::ALT, Key::ArrowUp, "Move card", "order: host soup | pay: host thanks"),
+        (
+            Modifiers::ALT | Modifiers::SHIFT,
+            Key::ArrowRight,
+            "Stretch card",
+            "order: guest soup..pay | pay: host thanks",
+        ),
+    ] {
+        designer.press_with(modifiers, key);
+        check_step(
+            &mut designer,
+            step,
+            &format!("greet: host welcome, guest enter..order | {expected}"),
+        );
+    }
+    designer.press(Key::F1);
+    designer.press_with(Modifiers::ALT, Key::ArrowRight);
+    assert_eq!(designer.text_of(SUPPER), SUPPER_TEXT, "nothing moves behind a dialog");
+}
+
+#[test]
+fn alt_and_arrows_reorder_phases_and_roles() {
+    let (mut designer, _folder) = inn::open();
+    designer.go_to("Order");
+    designer.press_with(Modifiers::ALT, Key::ArrowRight);
+    check_step(
+        &mut designer,
+        "Move phase",
+        "greet: host welcome, guest enter | pay: host thanks | order: guest soup",
+    );
+    designer.go_to("Host");
+    designer.press_with(Modifiers::ALT, Key::ArrowUp);
+    designer.press_with(Modifiers::ALT, Key::ArrowDown);
+    designer.check_undo("Move role", SUPPER, SUPPER_TEXT);
+}
+
+#[test]
+fn arrows_select_what_they_reach_and_enter_edits_it() {
+    let (mut designer, _folder) = inn::open();
+    designer.go_to("Welcome.");
+    assert_eq!(designer.focused(), "Says Welcome.");
+    designer.press(Key::ArrowUp);
+    assert_eq!(designer.focused(), "Phase 1: Greet");
+    assert!(designer.sees("greet"), "the inspector shows the phase");
+    designer.press(Key::Enter);
+    designer.enter("Arrive");
+    assert_eq!(designer.focused(), "Phase 1: Arrive");
+}
+
+#[test]
+fn shift_f10_opens_the_menu_of_a_cell() {
+    let (mut designer, _folder) = inn::open();
+    designer.go_to("Welcome.");
+    designer.press(Key::ArrowRight);
+    assert_eq!(designer.focused(), "Host in Order");
+    designer.press_with(Modifiers::SHIFT, Key::F10);
+    assert_eq!(designer.focused(), "Line");
+    designer.press(Key::ArrowDown);
+    designer.press(Key::Enter);
+    designer.enter("hearth");
+    designer.check_holds(SUPPER, r#"role: "host", package: Travel(to: "inn.hearth")"#);
+}
+
+#[test]
+fn a_scene_is_written_from_nothing() {
+    let (mut designer, _folder) = inn::open();
+    designer.press_with(Modifiers::COMMAND, Key::N);
+    designer.enter("Dawn");
+    assert_eq!(designer.focused(), "Add a role");
+    designer.press(Key::Enter);
+    designer.enter("Ada");
+    designer.press(Key::ArrowRight);
+    designer.enter("Up!");
+    assert_eq!(inn::outline(&designer, "dawn"), "up: ada ada_up");
+}
