@@ -7,7 +7,7 @@ pub mod scene;
 
 use greenroom_model::definitions::{Character, Cutscene, Manifest, Map, Quest, Scene, Story, Take};
 use greenroom_model::document::{Node, Path};
-use greenroom_model::{Address, Edit, FileKind, Kind, Project, ProjectFile};
+use greenroom_model::{Address, Edit, FileKind, FilePath, Kind, Project, ProjectFile};
 
 use super::view::Change;
 pub use clipboard::{copy, duplicate, paste};
@@ -39,6 +39,19 @@ pub fn kind_at(project: &Project, address: &Address) -> Option<Kind> {
         None if address.path.steps.is_empty() => Some(Kind::File(address.file.kind())),
         None => Some(Kind::Variable),
     }
+}
+
+pub fn can_delete(item: &Address) -> bool {
+    *item != Address::root(&FilePath::project()) && !item.file.kind().is_asset()
+}
+
+pub fn can_duplicate(item: &Address) -> bool {
+    can_delete(item) && item.file != FilePath::project()
+}
+
+/// A variable, a script and a sheet have only an id.
+pub fn can_rename(project: &Project, item: &Address) -> bool {
+    item.path.steps.is_empty() && project.file(&item.file).is_some_and(is_decoded)
 }
 
 /// The name of an undo step: "Delete action", or "Delete 3 items".

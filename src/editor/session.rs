@@ -253,10 +253,13 @@ impl Session {
             Command::Redo => self.history.redo_name().is_some(),
             Command::Stop => self.playback.is_some(),
             Command::Copy | Command::Cut => items.iter().any(|item| item.path.item.is_some()),
-            Command::Duplicate | Command::Delete => items.last().is_some_and(|item| {
-                item.file != FilePath::project() && !item.file.kind().is_asset()
-            }),
-            Command::Rename | Command::FindUses => self.selection.subject().is_some(),
+            Command::Duplicate => items.last().is_some_and(compose::can_duplicate),
+            Command::Delete => items.last().is_some_and(compose::can_delete),
+            Command::Rename => self
+                .selection
+                .subject()
+                .is_some_and(|item| compose::can_rename(self.project(), &item)),
+            Command::FindUses => self.selection.subject().is_some(),
             _ => true,
         }
     }
@@ -270,7 +273,7 @@ impl Session {
             Command::Copy | Command::Cut => {
                 ctx.copy_text(compose::copy(self.project(), &items));
                 if command == Command::Cut {
-                    self.delete(&items);
+                    return self.handle(ctx, Request::Delete(items));
                 }
             }
             Command::Paste => ctx.send_viewport_cmd(egui::ViewportCommand::RequestPaste),
