@@ -159,6 +159,8 @@ impl History {
 
 fn subject(edit: &Edit) -> Address {
     match edit {
+        // A variable is no item, and has a view apart from its file's.
+        Edit::Set { at, .. } if at.file == FilePath::project() => at.clone(),
         Edit::Set { at, .. } => at.owner(),
         Edit::Insert { list, item, .. } => {
             match item.value().field("id").and_then(|id| id.as_text()) {
