@@ -19,7 +19,7 @@ pub struct Editor {
     session: Session,
     preferences: Preferences,
     dialog: Option<Dialog>,
-    /// Where the user was going when the demo had first to be given a folder.
+    /// Where the user was going when saving stopped to ask something.
     after_saving: Option<Departure>,
     /// The user has had the chance to save, and the window may close.
     may_close: bool,
@@ -101,9 +101,15 @@ impl Editor {
         if !requests.is_empty() || answer.is_some() {
             ctx.request_repaint();
         }
-        answer.into_iter().for_each(|answer| self.take_answer(&ctx, answer));
-        requests.into_iter().for_each(|request| self.handle(&ctx, request));
-        recent.into_iter().for_each(|path| self.ask_to_leave(&ctx, Departure::Open(path)));
+        if let Some(answer) = answer {
+            self.take_answer(&ctx, answer);
+        }
+        for request in requests {
+            self.handle(&ctx, request);
+        }
+        if let Some(path) = recent {
+            self.ask_to_leave(&ctx, Departure::Open(path));
+        }
         self.update_title(&ctx);
     }
 
@@ -169,7 +175,7 @@ impl Editor {
             Command::OpenProject => self.ask_to_leave(ctx, Departure::Prompt(Purpose::Open)),
             Command::OpenDemo => self.ask_to_leave(ctx, Departure::Demo),
             Command::Quit => self.ask_to_leave(ctx, Departure::Quit),
-            Command::Save => self.save(ctx, None),
+            Command::Save => self.save(ctx),
             Command::SaveAs => self.prompt(Purpose::SaveAs),
             Command::GoToAnything => {
                 self.dialog = Some(Dialog::Palette(Palette::of_things(self.project())))
@@ -205,7 +211,10 @@ impl Editor {
         match answer {
             Answer::Dismiss => self.after_saving = None,
             Answer::Request(request) => self.handle(ctx, request),
-            Answer::SaveThen(departure) => self.save(ctx, Some(departure)),
+            Answer::SaveThen(departure) => {
+                self.after_saving = Some(departure);
+                self.save(ctx);
+            }
             Answer::Leave(departure) => self.leave(ctx, departure),
             Answer::Delete(items) => self.session.delete(&items),
             Answer::Overwrite(files) => self.overwrite(ctx, &files),
@@ -243,24 +252,17 @@ impl Editor {
             Purpose::SaveAs => {
                 let folder = Folder::create(path)?;
                 folder.fill(self.project())?;
-                self.session
-                    .folder
-                    .as_ref()
-                    .map(|old| old.copy_assets(self.project(), &folder))
-                    .transpose()?;
-                self.session
-                    .history
-                    .unsaved()
-                    .iter()
-                    .for_each(|file| self.session.history.mark_saved(file));
+                if let Some(old) = &self.session.folder {
+                    old.copy_assets(self.project(), &folder)?;
+                }
+                for file in self.session.history.unsaved() {
+                    self.session.history.mark_saved(&file);
+                }
                 self.session.notice =
                     Some(Notice::Done(format!("Saved to {}", folder.root().display())));
                 self.session.folder = Some(folder);
                 self.remember_project();
-                self.after_saving
-                    .take()
-                    .into_iter()
-                    .for_each(|departure| self.leave(ctx, departure));
+                self.go_on_after_saving(ctx);
             }
         }
         Ok(())
@@ -272,12 +274,19 @@ impl Editor {
     }
 
     fn remember_project(&mut self) {
-        self.session.folder.iter().for_each(|folder| self.preferences.remember(folder.root()));
+        if let Some(folder) = &self.session.folder {
+            self.preferences.remember(folder.root());
+        }
     }
 
-    fn save(&mut self, ctx: &Context, then: Option<Departure>) {
+    fn go_on_after_saving(&mut self, ctx: &Context) {
+        if let Some(departure) = self.after_saving.take() {
+            self.leave(ctx, departure);
+        }
+    }
+
+    fn save(&mut self, ctx: &Context) {
         let Some(folder) = &self.session.folder else {
-            self.after_saving = then;
             return self.prompt(Purpose::SaveAs);
         };
         let count = self.session.history.unsaved().len();
@@ -287,7 +296,7 @@ impl Editor {
                 0 => "Everything is saved".to_owned(),
                 count => format!("Saved {}", wording::counted(count, "file")),
             }));
-            return then.into_iter().for_each(|departure| self.leave(ctx, departure));
+            return self.go_on_after_saving(ctx);
         }
         let changed = failures.iter().filter_map(|failure| {
             if let FolderError::ChangedOnDisk(file) = failure { Some(file.clone()) } else { None }
@@ -301,7 +310,7 @@ impl Editor {
     fn overwrite(&mut self, ctx: &Context, files: &[FilePath]) {
         let Some(folder) = &self.session.folder else { return };
         match files.iter().try_for_each(|file| folder.overwrite(&mut self.session.history, file)) {
-            Ok(()) => self.save(ctx, None),
+            Ok(()) => self.save(ctx),
             Err(error) => {
                 self.dialog =
                     Some(Dialog::NotSaved { reasons: vec![error.to_string()], changed: Vec::new() })
@@ -353,9 +362,9 @@ impl Editor {
 fn load(path: &Path) -> Result<Session, FolderError> {
     let (folder, file) = Folder::around(path)?;
     let mut session = Session::new(folder.load()?, Some(folder));
-    file.filter(|file| *file != FilePath::project())
-        .into_iter()
-        .for_each(|file| session.reveal(&Address::root(&file)));
+    if let Some(file) = file.filter(|file| *file != FilePath::project()) {
+        session.reveal(&Address::root(&file));
+    }
     Ok(session)
 }
 

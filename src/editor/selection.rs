@@ -10,7 +10,8 @@ pub struct Selection {
     items: Vec<Address>,
     /// The file of the view that was used last, even if nothing in it is selected.
     file: Option<FilePath>,
-    /// The cell of the board into which a paste goes: its phase and its role.
+    /// The cell of the board into which a paste goes: its phase, or the scene for the column
+    /// after the last, and its role.
     pub cell: Option<(Address, Option<RoleId>)>,
 }
 

@@ -17,6 +17,7 @@ use egui_phosphor::regular as icons;
 use greenroom_model::Problem;
 
 use super::command::{Command, Typing};
+use super::compose;
 use super::theme::{Colours, font, size};
 use super::view::{Request, View};
 pub use code::CodeField;
@@ -149,13 +150,16 @@ pub fn command_button(ui: &mut Ui, command: Command, label: &str, enabled: bool)
 /// What every selected thing offers on a right click.
 pub fn item_menu(ui: &mut Ui, view: &mut View<'_>) {
     let is_item = view.selection.items().iter().any(|item| item.path.item.is_some());
-    let clipboard = if is_item { &[Command::Cut, Command::Copy][..] } else { &[] };
-    for &command in
-        [&[Command::Rename, Command::FindUses], clipboard, &[Command::Duplicate, Command::Delete]]
-            .concat()
-            .iter()
-    {
-        if command_button(ui, command, command.label(), true).clicked() {
+    let Some(item) = view.selection.subject() else { return };
+    for (command, applies) in [
+        (Command::Rename, compose::can_rename(view.project, &item)),
+        (Command::FindUses, true),
+        (Command::Cut, is_item),
+        (Command::Copy, is_item),
+        (Command::Duplicate, compose::can_duplicate(&item)),
+        (Command::Delete, compose::can_delete(&item)),
+    ] {
+        if applies && command_button(ui, command, command.label(), true).clicked() {
             view.request(Request::Command(command));
         }
     }

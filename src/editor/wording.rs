@@ -60,7 +60,17 @@ pub fn whereabouts(project: &Project, address: &Address) -> String {
         };
         field.map_or_else(|| ids::display_name(&step.to_string()), |field| field.label.to_owned())
     });
-    [file.name()].into_iter().chain(item).chain(field).collect::<Vec<_>>().join(" › ")
+    let variable = match &address.path.steps[..] {
+        [Step::Field(table), Step::Field(id), ..] if table == "variables" => Some(id.clone()),
+        _ => None,
+    };
+    [file.name()]
+        .into_iter()
+        .chain(item)
+        .chain(field)
+        .chain(variable)
+        .collect::<Vec<_>>()
+        .join(" › ")
 }
 
 /// What a card says: a verb with a few facts, and the rest of the sentence.

@@ -1,12 +1,17 @@
 //! The editor as a designer uses it, through the accessibility tree, with no display and no GPU.
 
 mod board;
+mod clipboard;
 mod designer;
+mod files;
 mod first_scene;
 mod ground;
 mod inn;
+mod inspector;
 mod keyboard;
 mod map;
+mod monkey;
+mod play;
 mod stealth;
 mod story;
 mod world;

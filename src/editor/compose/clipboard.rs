@@ -2,13 +2,14 @@
 
 use std::collections::HashMap;
 
-use greenroom_model::definitions::Scene;
+use greenroom_model::definitions::{Action, Scene};
 use greenroom_model::document::{Document, Node, NodeKind, Path, Snippet, Step, Value};
 use greenroom_model::language::{self, TokenKind};
-use greenroom_model::schema::Shape;
-use greenroom_model::{Address, Edit, FileKind, Kind, Project};
+use greenroom_model::schema::{Describe, Shape};
+use greenroom_model::{Address, Edit, FileKind, History, Kind, Project};
 
 use super::create::free_file;
+use super::scene::{Cell, Composer};
 use super::{Ids, node, outermost, step_name};
 use crate::editor::selection::Selection;
 use crate::editor::view::Change;
@@ -30,8 +31,44 @@ struct Arrival {
 }
 
 pub fn paste(project: &Project, selection: &Selection, text: &str) -> Result<Change, String> {
-    let snippets = Snippet::parse_all(text).ok().filter(|snippets| !snippets.is_empty());
-    let snippets = snippets.ok_or("The clipboard holds no cards or other items.")?;
+    let is_item = |snippet: &Snippet| matches!(snippet.value(), Value::Record(..));
+    let snippets = Snippet::parse_all(text).ok().filter(|all| all.first().is_some_and(is_item));
+    let cell = selection.cell.as_ref().and_then(|(holder, role)| {
+        let scene = project.file(&holder.file)?.definition::<Scene>()?;
+        let phase = holder.path.item.as_deref().and_then(|id| scene.phase_index(id));
+        let cell = Cell { phase: phase.unwrap_or(scene.phases.len()), role: role.clone() };
+        Some((Composer { project, file: &holder.file, scene }, cell))
+    });
+    let Some(snippets) = snippets else {
+        let cell = cell.filter(|(_, cell)| cell.role.is_some() && !text.trim().is_empty());
+        let (composer, cell) = cell.ok_or("The clipboard holds no cards or other items.")?;
+        return Ok(composer.add_line(&cell, &text.trim().replace("\r\n", "\n")));
+    };
+    // Cards need a phase, so the column after the last gets one, as does a scene that has none.
+    let needs_phase = |file| {
+        let scene = project.file(file)?.definition::<Scene>()?;
+        let phase = cell.as_ref().map_or(0, |(_, cell)| cell.phase);
+        let is_card = Action::shape().form(snippets[0].value().name()).is_some();
+        (is_card && phase == scene.phases.len()).then_some(Composer { project, file, scene })
+    };
+    let Some(composer) = selection.file().and_then(needs_phase) else {
+        return paste_items(project, selection, snippets);
+    };
+    let (phase, added) = composer.new_phase("");
+    let mut trial = History::new(project.clone());
+    trial.apply("", std::slice::from_ref(&added), None).map_err(|error| error.to_string())?;
+    let mut inside = Selection::nothing_in(composer.file);
+    inside.cell = Some((Address::item(composer.file, phase), cell.and_then(|(_, cell)| cell.role)));
+    let mut change = paste_items(trial.project(), &inside, snippets)?;
+    change.edits.insert(0, added);
+    Ok(change)
+}
+
+fn paste_items(
+    project: &Project,
+    selection: &Selection,
+    snippets: Vec<Snippet>,
+) -> Result<Change, String> {
     let anchor =
         selection.cell.as_ref().map(|(phase, _)| phase.clone()).or_else(|| selection.subject());
     let anchor = anchor.ok_or("Click where it should go, and paste again.")?;
@@ -275,6 +312,8 @@ fn visit(value: &mut Value, shape: Shape, visitor: &mut impl FnMut(&mut Value, S
         _ => Vec::new(),
     };
     for (step, part) in parts {
-        shape.step(&name, &step).into_iter().for_each(|shape| visit(part, shape, visitor));
+        if let Some(shape) = shape.step(&name, &step) {
+            visit(part, shape, visitor);
+        }
     }
 }

@@ -28,6 +28,20 @@ pub fn show(ui: &mut Ui, view: &mut View<'_>, file: &ProjectFile) {
     let is_crlf =
         stored.contains("\r\n") && stored.matches('\n').count() == stored.matches("\r\n").count();
     let mut text = if is_crlf { stored.replace("\r\n", "\n") } else { stored.to_owned() };
+    ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+        let response =
+            ui.add_sized(ui.available_size(), TextEdit::multiline(&mut text).id(id).code_editor());
+        widgets::name_field(&response, &format!("Text of {path}"));
+        if response.changed() {
+            let document =
+                document.with_text(&text.replace('\n', if is_crlf { "\r\n" } else { "\n" }));
+            view.change_by(
+                id,
+                Change::new("Edit text", vec![Edit::Write { file: path.clone(), document }]),
+            );
+        }
+    });
+    // After the field is drawn: under a palette that has just closed, it would let the focus go.
     if view.selection.file() == Some(path)
         && let Some(problem) = file.problems().first()
         && view.attends(&Attention::Show)
@@ -38,17 +52,4 @@ pub fn show(ui: &mut Ui, view: &mut View<'_>, file: &ProjectFile) {
         state.store(ui.ctx(), id);
         ui.memory_mut(|memory| memory.request_focus(id));
     }
-    ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-        let response =
-            ui.add_sized(ui.available_size(), TextEdit::multiline(&mut text).id(id).code_editor());
-        widgets::name_field(&response, &format!("Text of {path}"));
-        if response.changed() {
-            let document =
-                document.with_text(&if is_crlf { text.replace('\n', "\r\n") } else { text });
-            view.change_by(
-                id,
-                Change::new("Edit text", vec![Edit::Write { file: path.clone(), document }]),
-            );
-        }
-    });
 }

@@ -8,7 +8,7 @@ use greenroom_model::document::Value;
 use greenroom_model::schema::{Describe, value_of};
 use greenroom_model::{Address, Edit, FilePath, Kind, language};
 
-use crate::editor::command::{Command, Typing};
+use crate::editor::command::Typing;
 use crate::editor::compose::Ids;
 use crate::editor::theme::{font, size};
 use crate::editor::view::{Change, Request, View};
@@ -55,7 +55,7 @@ impl Variables {
             ui.weak("A variable is something that conditions test and fragments change, such as the gold in a purse.");
         } else {
             cells(ui, |ui, column| {
-                _ = ui.label(widgets::caption(["Name", "Type", "At the start", "Now", ""][column]))
+                _ = ui.label(widgets::caption(["Name", "Type", "At first", "Now", ""][column]))
             });
         }
         ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
@@ -85,18 +85,11 @@ impl Variables {
     ) {
         match column {
             0 => {
-                let name =
-                    egui::Label::new(RichText::new(id).font(font::code()).color(view.colours.code))
-                        .truncate();
-                let response = ui.add(name.sense(egui::Sense::click()));
+                let name = RichText::new(id).font(font::code()).color(view.colours.code);
+                let is_selected = view.selection.items().contains(&address(id));
+                let response = ui.add(egui::Button::selectable(is_selected, name).truncate());
                 view.select_by(&response, || address(id));
-                response.context_menu(|ui| {
-                    for command in [Command::FindUses, Command::Delete] {
-                        if widgets::command_button(ui, command, command.label(), true).clicked() {
-                            view.request(Request::Command(command));
-                        }
-                    }
-                });
+                widgets::context_menu(&response, |ui| widgets::item_menu(ui, view));
             }
             1 => {
                 let present = value_of(variable);
@@ -116,7 +109,7 @@ impl Variables {
             }
             2 => {
                 let mut value = Datum::from(variable);
-                let response = edit(ui, &mut value, &format!("{id} at the start"));
+                let response = edit(ui, &mut value, &format!("{id} at first"));
                 if response.changed() {
                     view.change_by(
                         response.id,

@@ -32,7 +32,12 @@ impl FolderPrompt {
             .map(Path::to_owned)
             .or_else(std::env::home_dir)
             .unwrap_or_default();
-        let path = parent.join(if purpose == Purpose::Open { "" } else { name });
+        let mut path = parent.join(if purpose == Purpose::Open { "" } else { name });
+        let mut number = 1;
+        while purpose != Purpose::Open && path.exists() {
+            number += 1;
+            path = parent.join(format!("{name} {number}"));
+        }
         Self {
             purpose,
             complaint: None,
@@ -92,9 +97,9 @@ impl FolderPrompt {
                 .then(|| "No folder was chosen. If no dialog appeared, type the path.".to_owned());
             self.path = chosen.map_or(self.path.clone(), |chosen| chosen.display().to_string());
         }
-        self.complaint
-            .iter()
-            .for_each(|complaint| _ = ui.colored_label(theme::colours(ui.ctx()).error, complaint));
+        if let Some(complaint) = &self.complaint {
+            ui.colored_label(theme::colours(ui.ctx()).error, complaint);
+        }
         row.inner
     }
 

@@ -7,12 +7,14 @@ use crate::editor::command::Command;
 use crate::editor::theme::{self, font, size};
 use crate::editor::widgets;
 
-const GESTURES: [(&str, &str); 12] = [
+const GESTURES: [(&str, &str); 14] = [
     ("Click a cell, and type", "Add a line"),
     ("Enter, while typing a line", "Go on to the reply, in the next phase"),
     ("Tab, while typing a line", "Give it to the next role"),
-    ("Right-click", "Add any other action, and all the rest"),
-    ("Double-click", "Edit a line or a name in place"),
+    ("Arrows, Tab", "Go from card to cell to header"),
+    ("Alt+arrow on a header", "Reorder phases or roles"),
+    ("Right-click, or Shift+F10", "Add any other action, and all the rest"),
+    ("Double-click, or Enter", "Edit a line or a name in place"),
     ("Drag a card, or Alt+arrow", "Move it to another phase or role"),
     ("Drag its end, or Alt+Shift+arrow", "Stretch it across phases"),
     ("Drag a header", "Reorder phases or roles"),

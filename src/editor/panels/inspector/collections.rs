@@ -12,7 +12,7 @@ use greenroom_model::{Address, Edit, Kind, Scope};
 
 use super::form::{self, Detail, Slot};
 use crate::editor::theme::size;
-use crate::editor::view::{Change, Request, View};
+use crate::editor::view::{Attention, Change, Request, View};
 use crate::editor::widgets::{self, Choice, Picked, Picker};
 use crate::editor::{compose, wording};
 
@@ -83,6 +83,10 @@ pub fn list<'a>(ui: &mut Ui, view: &mut View<'a>, slot: &Slot<'a>, item: Shape, 
                         entries.iter().map(|entry| entry.value()).chain([new]).collect(),
                     )),
                 );
+                if matches!(item, Shape::Reference(_)) {
+                    let added = slot.at.then(Step::Index(entries.len()));
+                    view.request(Request::Attend(Attention::Choose(added)));
+                }
             }
         }
     }
@@ -99,9 +103,14 @@ pub fn list<'a>(ui: &mut Ui, view: &mut View<'a>, slot: &Slot<'a>, item: Shape, 
             }
         }
     };
-    if entries.len() > SHORT {
+    // A list that was short when it was first seen stays open as it grows.
+    let is_long =
+        ui.data_mut(|data| *data.get_temp_mut_or(slot.id().with("long"), entries.len() > SHORT));
+    if is_long {
         CollapsingHeader::new(RichText::new(format!("All {}", entries.len())).weak())
             .id_salt(&slot.at)
+            // What has just been added must not vanish into it.
+            .open(add.clicked().then_some(true))
             .show_unindented(ui, show);
     } else {
         show(ui);
@@ -181,6 +190,16 @@ fn listed_item<'a>(
     });
 }
 
+/// Swaps an entry of a list with the one above it, if there is one.
+fn moved_up(slot: &Slot<'_>) -> Option<Edit> {
+    let mut list = slot.at.clone();
+    let Step::Index(position @ 1..) = list.path.steps.pop()? else { return None };
+    let mut values: Vec<_> = slot.node?.parent()?.children().map(Node::value).collect();
+    values.get(position)?;
+    values.swap(position - 1, position);
+    Some(Edit::set(list, Value::List(values)))
+}
+
 fn plain_entry<'a>(ui: &mut Ui, view: &mut View<'a>, slot: &Slot<'a>) {
     let entry = |ui: &mut Ui, view: &mut View<'a>| {
         ui.with_layout(Layout::right_to_left(Align::Min), |ui| {
@@ -189,6 +208,12 @@ fn plain_entry<'a>(ui: &mut Ui, view: &mut View<'a>, slot: &Slot<'a>) {
                     format!("Remove “{}”", slot.label),
                     vec![Edit::unset(slot.at.clone())],
                 ));
+            }
+            if let Some(edit) = moved_up(slot)
+                && widgets::icon_button(ui, icons::ARROW_UP, &format!("Move {} up", slot.label))
+                    .clicked()
+            {
+                view.change(Change::new(format!("Move “{}”", slot.label), vec![edit]));
             }
             ui.vertical(|ui| match slot.shape {
                 Shape::Record(_) => _ = ui.weak(&slot.label),

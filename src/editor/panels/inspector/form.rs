@@ -48,7 +48,10 @@ impl<'a> Slot<'a> {
 
     pub fn part(&self, step: Step, shape: Shape, node: Option<Node<'a>>) -> Self {
         let label = match &step {
-            Step::Index(position) => format!("{} {}", self.label, position + 1),
+            Step::Index(position) => match shape {
+                Shape::Record(form) => format!("{} {}", form.name, position + 1),
+                _ => format!("{} {}", self.label, position + 1),
+            },
             Step::Field(key) => key.clone(),
         };
         Self {
@@ -168,6 +171,20 @@ pub fn record<'a>(
     });
     let is_subject = detail == Detail::Full && at.path.steps.is_empty();
     let renames = is_subject && view.attends(&Attention::Rename);
+    for field in usual {
+        row(ui, view, &Slot::of(at, node, field), field);
+    }
+    if detail == Detail::Full && !rare.is_empty() {
+        let more = CollapsingHeader::new(RichText::new("More").weak())
+            .id_salt(at)
+            .open((renames && !has_words && is_nameless).then_some(true));
+        more.show_unindented(ui, |ui| {
+            for field in rare {
+                row(ui, view, &Slot::of(at, node, field), field);
+            }
+        });
+    }
+    // After the field is drawn: under a palette that has just closed, it would let the focus go.
     if renames {
         let slot = at.field(if has_words { "text" } else { "name" });
         let (id, text) = (Id::new(("inspector", &slot)), view.project.value_at(&slot));
@@ -177,15 +194,6 @@ pub fn record<'a>(
             text.as_ref().and_then(Value::as_text).unwrap_or_default(),
         );
         ui.memory_mut(|memory| memory.request_focus(id));
-    }
-    usual.into_iter().for_each(|field| row(ui, view, &Slot::of(at, node, field), field));
-    if detail == Detail::Full && !rare.is_empty() {
-        let more = CollapsingHeader::new(RichText::new("More").weak())
-            .id_salt(at)
-            .open((renames && !has_words && is_nameless).then_some(true));
-        more.show_unindented(ui, |ui| {
-            rare.into_iter().for_each(|field| row(ui, view, &Slot::of(at, node, field), field))
-        });
     }
 }
 
@@ -197,15 +205,21 @@ fn row<'a>(ui: &mut Ui, view: &mut View<'a>, slot: &Slot<'a>, field: &Field) {
             return collections::table(ui, view, slot, (key(), value()), field.help);
         }
         Shape::Record(form) if slot.node.is_some() || !slot.is_optional => {
-            let header = CollapsingHeader::new(&slot.label)
-                .id_salt(&slot.at)
-                .default_open(slot.is_optional || field.name == "settings");
+            let header = CollapsingHeader::new(&slot.label).id_salt(&slot.at).default_open(
+                slot.is_optional || field.name == "settings" || has_problem(view, &slot.at),
+            );
             let shown = header.show(ui, |ui| {
                 record(ui, view, &slot.at, slot.node, form, Detail::Full);
                 slot.clear_button(ui, view);
             });
             shown.header_response.on_hover_text(field.help);
             return problems(ui, view, &slot.at, false);
+        }
+        // Beside its label in a narrow panel, code would break in the middle of its words.
+        Shape::Code(_) => {
+            let label = ui.label(RichText::new(&slot.label).small().weak());
+            label.on_hover_text(field.help);
+            control(ui, view, slot);
         }
         _ => labelled(ui, &slot.label, || tooltip(field), |ui| control(ui, view, slot)),
     }
@@ -228,7 +242,10 @@ pub fn details<'a>(ui: &mut Ui, view: &mut View<'a>, slot: &Slot<'a>) {
             label: format!("{} {}", slot.label, noun((field.shape)())),
             ..slot.nth(position, (field.shape)())
         };
-        labelled(ui, "", String::new, |ui| control(ui, view, &part));
+        match part.shape {
+            Shape::Code(_) => control(ui, view, &part),
+            _ => labelled(ui, "", String::new, |ui| control(ui, view, &part)),
+        }
         problems(ui, view, &part.at, true);
     }
 }
@@ -292,6 +309,13 @@ pub fn control<'a>(ui: &mut Ui, view: &mut View<'a>, slot: &Slot<'a>) {
     });
 }
 
+fn has_problem(view: &View<'_>, at: &Address) -> bool {
+    let mut problems = view.project.file(&at.file).into_iter().flat_map(|file| file.problems());
+    problems.any(|problem| {
+        problem.path.item == at.path.item && problem.path.steps.starts_with(&at.path.steps)
+    })
+}
+
 /// The problems at a place, or also at the places inside it.
 pub fn problems(ui: &mut Ui, view: &View<'_>, at: &Address, inside_too: bool) {
     let is_here = |path: &greenroom_model::document::Path| {
@@ -303,7 +327,7 @@ pub fn problems(ui: &mut Ui, view: &View<'_>, at: &Address, inside_too: bool) {
             }
     };
     let problems = view.project.file(&at.file).into_iter().flat_map(|file| file.problems());
-    problems
-        .filter(|problem| is_here(&problem.path))
-        .for_each(|problem| widgets::problem(ui, view.colours, problem));
+    for problem in problems.filter(|problem| is_here(&problem.path)) {
+        widgets::problem(ui, view.colours, problem);
+    }
 }

@@ -93,10 +93,7 @@ pub fn absent(ui: &mut Ui, view: &mut View<'_>, slot: &Slot<'_>, scope: &Scope<'
     let (meaning, start) = match (slot.field_name().as_str(), slot.shape) {
         ("seconds", _) => {
             let (length, source) = spoken_length(view, slot);
-            (
-                format!("{} (from the {source})", wording::seconds(length)),
-                wording::number(length.0).into(),
-            )
+            (format!("{}, by {source}", wording::seconds(length)), wording::number(length.0).into())
         }
         ("repeat", _) => ("Said once".to_owned(), pair(2.0.into(), 4.0.into())),
         ("hours", _) => ("All day".to_owned(), pair("08:00".into(), "18:00".into())),

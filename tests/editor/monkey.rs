@@ -1,0 +1,102 @@
+//! Whatever is done, every command does something, nothing panics, and undo brings all back.
+
+use egui::accesskit::Role;
+use egui::{Event, Key, Modifiers, Pos2};
+use egui_kittest::kittest::{By, Queryable};
+
+use crate::designer::{Designer, key_event};
+use crate::inn;
+
+#[test]
+fn every_entry_of_the_menus_has_an_effect() {
+    let (mut designer, _folder) = inn::open();
+    let state = |designer: &Designer| {
+        let ctx = &designer.harness.ctx;
+        let look = (ctx.theme(), ctx.zoom_factor(), designer.rect("File"));
+        let places: Vec<_> = controls(designer);
+        (
+            designer.labels(),
+            designer.focused(),
+            designer.clipboard.clone(),
+            designer.has_closed,
+            look,
+            places,
+        )
+    };
+    designer.click("Says Soup.");
+    // In an order in which each has something to do. Paste is the window's to answer.
+    let commands = "Copy|Duplicate|Cut|Undo|Redo|Select all|Delete|Undo|Rename|Find uses|Problems|Variables|\
+        Console|Transcript|Reset the layout|Larger|Normal size|Smaller|Switch between|Play or pause|Stop|\
+        One tick|Play the world|Stop|Play Supper|Stop|Project settings|New scene|New map|New quest|New character|\
+        Go to anything|Every command|Keys and|Questions and|About|Save a copy|Save|New project|Open project|Quit";
+    for menu in ["File", "Edit", "View", "Help"] {
+        let closed = designer.labels();
+        designer.click(menu);
+        for entry in designer.labels().into_iter().filter(|label| !closed.contains(label)) {
+            let mut known = commands.split('|').chain(["Paste", "Open recent", "Open the demo"]);
+            assert!(known.any(|command| entry.starts_with(command)), "{entry} is not tried");
+        }
+        designer.press(Key::Escape);
+    }
+    for command in commands.split('|') {
+        let before = state(&designer);
+        designer.command(command);
+        assert!(
+            !designer.sees("Nothing has that name.") && state(&designer) != before,
+            "{command}"
+        );
+        designer.press(Key::Escape);
+    }
+}
+
+fn controls(designer: &Designer) -> Vec<Pos2> {
+    let is_control = By::new().predicate(|node| {
+        use Role::{Button, CheckBox, MultilineTextInput, SpinButton, TextInput};
+        matches!(node.role(), Button | CheckBox | MultilineTextInput | SpinButton | TextInput)
+            && node.bounding_box().is_some()
+    });
+    designer.harness.query_all(is_control).map(|node| node.rect().center()).collect()
+}
+
+/// `MONKEY_SEED` tries another run.
+#[test]
+fn random_gestures_undo_to_the_same_bytes() {
+    let mut state: u64 = std::env::var("MONKEY_SEED").map_or(1, |seed| seed.parse().unwrap());
+    let mut below = |count: usize| {
+        state =
+            state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
+        (state >> 33) as usize % count
+    };
+    let (mut designer, _folder) = inn::open();
+    let (before, menus) = (designer.texts(), designer.rect("File").bottom());
+    let (mut last, mut changes) = (before.clone(), 0);
+    for _ in 0..250 {
+        // The menus could leave the project, or save it elsewhere.
+        let mut places = controls(&designer);
+        places.retain(|place| place.y > menus);
+        let (here, there) = (places[below(places.len())], places[below(places.len())]);
+        let arrow = [Key::ArrowLeft, Key::ArrowRight, Key::ArrowUp, Key::ArrowDown][below(4)];
+        match below(16) {
+            0..=5 => designer.click_at(here),
+            6 | 7 => designer.drag(here, there),
+            8 => {
+                for pressed in [true, false] {
+                    designer.button(here, egui::PointerButton::Secondary, pressed);
+                }
+                designer.settle();
+            }
+            9 | 10 => designer.enter(["Né \"x\" {", "-3", "nan", "gold", "語\\"][below(5)]),
+            11 => designer.press([Key::Delete, Key::Escape, Key::F2, Key::Period][below(4)]),
+            12 => designer.press_with(Modifiers::ALT, arrow),
+            13 => designer.press_with(Modifiers::COMMAND, [Key::D, Key::Z, Key::A][below(3)]),
+            14 => designer.send([Event::Copy, Event::Cut][below(2)].clone()),
+            _ => designer.paste(),
+        }
+        changes += usize::from(std::mem::replace(&mut last, designer.texts()) != last);
+    }
+    assert!(changes > 15, "only {changes} gestures changed anything");
+    designer.press(Key::Escape);
+    designer.press(Key::Escape);
+    designer.frame(vec![key_event(Modifiers::COMMAND, Key::Z, true); 1000]);
+    assert_eq!(designer.texts(), before);
+}
