@@ -125,7 +125,7 @@ impl Designer {
 
     pub fn button(&mut self, pos: Pos2, button: PointerButton, pressed: bool) {
         let modifiers = self.harness.ctx.input(|input| input.modifiers);
-        if pressed {
+        if self.harness.ctx.pointer_latest_pos() != Some(pos) {
             self.frame([Event::PointerMoved(pos)]);
         }
         self.frame([

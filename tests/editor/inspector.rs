@@ -95,12 +95,11 @@ fn a_character_gets_a_routine_barks_and_extras() {
 }
 
 #[test]
-fn settings_and_variables_are_changed() {
+fn the_project_gets_a_language_and_a_variable() {
     let (mut designer, _folder) = inn::open();
-    designer.command("Project settings");
-    designer.click("Speech");
-    designer.fill_in("At least", "3");
-    assert_eq!(designer.project().manifest().unwrap().settings.speech.length_of("Hi").0, 3.0);
+    designer.click("Open project Inn");
+    designer.fill_in("Language", "de");
+    designer.check_holds(PROJECT, r#"language: "de""#);
     designer.click("Variables");
     designer.click("Add a variable");
     designer.enter("Is fed");

@@ -24,16 +24,22 @@ fn every_entry_of_the_menus_has_an_effect() {
         )
     };
     designer.click("Says Soup.");
-    // In an order in which each has something to do. Paste is the window's to answer.
+    // In an order in which each has something to do. Paste is the window's to answer,
+    // and framing and opening other projects have their own tests.
     let commands = "Copy|Duplicate|Cut|Undo|Redo|Select all|Delete|Undo|Rename|Find uses|Problems|Variables|\
         Console|Transcript|Reset the layout|Larger|Normal size|Smaller|Switch between|Play or pause|Stop|\
-        One tick|Play the world|Stop|Play Supper|Stop|Project settings|New scene|New map|New quest|New character|\
+        One tick|Play the world|Stop|Play Supper|Stop|Project name|Settings|Routines and|Story graph|Welcome|\
+        Enlarge the map|Enlarge the map|Be the player|Stop|New scene|New map|New quest|New character|\
         Go to anything|Every command|Keys and|Questions and|About|Save a copy|Save|New project|Open project|Quit";
-    for menu in ["File", "Edit", "View", "Help"] {
+    // The Play menu shares its label with the button, and lies between these two.
+    let play = designer.rect("View").center().lerp(designer.rect("Help").center(), 0.5);
+    let menus = ["File", "Edit", "View", "Help"].map(|menu| designer.rect(menu).center());
+    for menu in menus.into_iter().chain([play]) {
         let closed = designer.labels();
-        designer.click(menu);
+        designer.click_at(menu);
         for entry in designer.labels().into_iter().filter(|label| !closed.contains(label)) {
-            let mut known = commands.split('|').chain(["Paste", "Open recent", "Open the demo"]);
+            let mut known =
+                commands.split('|').chain(["Paste", "Frame", "Open recent", "Open the demo"]);
             assert!(known.any(|command| entry.starts_with(command)), "{entry} is not tried");
         }
         designer.press(Key::Escape);

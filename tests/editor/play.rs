@@ -67,3 +67,24 @@ fn an_idle_editor_does_not_repaint() {
         );
     }
 }
+
+#[test]
+fn the_board_follows_the_live_phase() {
+    let folder = inn::folder();
+    let phase = |n| format!(r#"Phase(id: "p{n}", actions: [Timer(id: "t{n}", seconds: 0.1)]),"#);
+    let phases: String = (1..=12).map(phase).collect();
+    inn::write(folder.path(), inn::EMPTY, &format!("Scene(phases: [{phases}])"));
+    let mut designer = crate::designer::Designer::opening(folder.path());
+    assert!(!designer.sees("Phase 12: P12"));
+    designer.press(Key::Space);
+    designer.wait_until(|designer| designer.sees("Empty has ended"));
+    assert!(designer.rect("Phase 12: P12").right() < designer.rect("Inspector").left());
+}
+
+#[test]
+fn the_seed_counts_from_the_next_play() {
+    let (mut designer, _folder) = inn::open();
+    designer.fill_in("Seed", "7");
+    designer.click("Play this scene");
+    assert_eq!(designer.harness.state().run().unwrap().setup().seed, 7);
+}

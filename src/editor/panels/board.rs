@@ -11,6 +11,7 @@ mod typing;
 use std::collections::HashSet;
 use std::sync::Arc;
 
+use egui::style::ScrollAnimation;
 use egui::{Rect, Response, ScrollArea, Sense, Ui, Vec2, vec2};
 use greenroom_director::SceneReport;
 use greenroom_model::definitions::Scene;
@@ -108,14 +109,19 @@ impl Sheet<'_> {
         widgets::worst(self.file.problems().iter().filter(is_own))
     }
 
-    /// Scrolls as little as will bring `rect` out from under the headers and into sight.
+    /// At once, since the next arrow key starts from wherever it is on the screen.
     fn bring_into_sight(&self, ui: &Ui, rect: Rect) {
+        ui.scroll_with_delta_animation(self.way_into_sight(rect), ScrollAnimation::none());
+    }
+
+    /// The least scrolling that brings `rect` out from under the headers and into sight.
+    fn way_into_sight(&self, rect: Rect) -> Vec2 {
         let shortfall = |axis: usize| {
             let (before, after) =
                 (self.body.min[axis] - rect.min[axis], self.body.max[axis] - rect.max[axis]);
             if before > 0.0 { before } else { after.min(0.0).max(before) }
         };
-        ui.scroll_with_delta(vec2(shortfall(0), shortfall(1)));
+        vec2(shortfall(0), shortfall(1))
     }
 }
 
@@ -194,7 +200,7 @@ impl Board {
         let columns_before = (gesture.pointer.x - sheet.layout.column(0).min) / old;
         let delta = gesture.pan + Vec2::X * columns_before * (old - new);
         if delta != Vec2::ZERO {
-            ui.scroll_with_delta_animation(delta, egui::style::ScrollAnimation::none());
+            ui.scroll_with_delta_animation(delta, ScrollAnimation::none());
         }
     }
 
@@ -206,7 +212,7 @@ impl Board {
         if self.followed.as_ref() != live && !self.drag.is_active() && self.typing.is_none() {
             self.followed = live.cloned();
             if let Some(phase) = live.and_then(|id| sheet.scene.phase_index(id)) {
-                sheet.bring_into_sight(ui, column(phase).union(column(phase + 1)));
+                ui.scroll_with_delta(sheet.way_into_sight(column(phase).union(column(phase + 1))));
             }
         }
         if view.selection.file() != Some(sheet.file.path()) || self.typing.is_some() {

@@ -31,10 +31,10 @@ pub fn show(ui: &mut Ui, view: &mut View<'_>) {
             let Some(form) = form else {
                 ui.heading(file.name());
                 ui.weak(file.path().as_str());
-                return file
-                    .problems()
-                    .iter()
-                    .for_each(|problem| widgets::problem(ui, view.colours, problem));
+                for problem in file.problems() {
+                    widgets::problem(ui, view.colours, problem);
+                }
+                return;
             };
             trail(ui, view, file, &subject);
             title(ui, view, &subject, form.name);
