@@ -105,7 +105,10 @@ impl Picker<'_> {
             Some(choice) => Picked::Choice(choice.value.clone()),
             None => Picked::New(state.query.trim().to_owned()),
         });
-        ui.data_mut(|data| data.insert_temp(self.id, State { shown: pass.max(1), ..state }));
+        // What is picked may open another list in this one's place.
+        let next =
+            if picked.is_some() { State::default() } else { State { shown: pass.max(1), ..state } };
+        ui.data_mut(|data| data.insert_temp(self.id, next));
         picked
     }
 
