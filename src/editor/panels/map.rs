@@ -31,6 +31,9 @@ pub use hero::Hero;
 pub use overlays::{Overlay, Overlays};
 use tools::Tools;
 
+/// How many placed things in sight make a crowd.
+const CROWD: usize = 200;
+
 /// What all maps have in common.
 #[derive(Default)]
 pub struct Shared {
@@ -62,6 +65,8 @@ struct Canvas<'a> {
     overlays: Overlays,
     /// A click on the ground is the player's, and selects nothing.
     is_played: bool,
+    /// So much is in sight that it is drawn small and plain, which is also far cheaper.
+    is_crowded: bool,
     lens: Lens,
     painter: Painter,
     background: Response,
@@ -120,6 +125,7 @@ impl MapView {
             world,
             overlays: shared.overlays,
             is_played: hero.is_some(),
+            is_crowded: source.is_some_and(|(_, map)| is_crowded(map, lens)),
             lens,
             painter: ui.painter_at(rect),
             background,
@@ -234,4 +240,9 @@ impl MapView {
         camera.steer(ui, rect);
         camera.lens(rect)
     }
+}
+
+fn is_crowded(map: &Map, lens: Lens) -> bool {
+    let spots = things::all(map).filter(|thing| !thing.is_shape()).map(|thing| thing.points[0].0);
+    spots.filter(|at| lens.rect.contains(lens.to_screen(*at))).nth(CROWD).is_some()
 }

@@ -21,9 +21,6 @@ use crate::editor::theme::{font, size};
 use crate::editor::view::{Request, View};
 use crate::editor::widgets;
 
-/// Among more than this, paths are plain lines: a dash costs as much as a whole path.
-const CROWD: usize = 60;
-
 /// How an actor is drawn.
 struct Figure<'a> {
     id: &'a str,
@@ -111,7 +108,6 @@ impl MapView {
     ) {
         let (world, names) = (playback.run().simulation().world(), &playback.run().program().names);
 
-        let is_crowded = world.unshrunk().nth(CROWD).is_some();
         for (actor, body) in world.bodies().filter(|(_, body)| body.spot.map == map) {
             let id = &**names.actors.id(actor);
             let at = canvas.lens.to_screen(match &canvas.preview {
@@ -127,7 +123,7 @@ impl MapView {
                 let path =
                     [at].into_iter().chain(body.path().map(|spot| canvas.lens.to_screen(spot.at)));
                 let stroke = Stroke::new(1.2, colour.gamma_multiply(0.6));
-                ground::line(canvas, path.collect(), false, stroke, !is_crowded);
+                ground::line(canvas, path.collect(), false, stroke, !canvas.is_crowded);
             }
             if let Some((words, colour)) = remark(view, body) {
                 canvas.labels.remark(at, words, colour);
@@ -245,7 +241,7 @@ impl MapView {
 impl Figure<'_> {
     fn paint(&self, view: &View<'_>, canvas: &Canvas<'_>, is_hovered: bool) {
         let (painter, colours, at) = (&canvas.painter, view.colours, self.at);
-        let radius = if canvas.lens.is_close() && !self.is_unloaded {
+        let radius = if canvas.lens.is_close() && !canvas.is_crowded && !self.is_unloaded {
             size::ACTOR
         } else {
             size::ACTOR / 2.0

@@ -104,7 +104,9 @@ impl MapView {
             let ink = problem.map_or(if is_lit { view.colours.text } else { usual }, |problem| {
                 widgets::severity(view.colours, problem).1
             });
-            if let Some(facing) = thing.facing {
+            if canvas.is_crowded && !is_lit {
+                canvas.painter.circle_filled(at, size::MARKER / 2.0, ink);
+            } else if let Some(facing) = thing.facing {
                 let corners =
                     [Vec2::X, Vec2::Y, -Vec2::X, -Vec2::Y].map(|side| at + side * size::MARKER);
                 canvas.painter.add(Shape::convex_polygon(corners.into(), ink, egui::Stroke::NONE));
