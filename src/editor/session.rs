@@ -272,9 +272,15 @@ impl Session {
             Command::Undo | Command::Redo => self.travel(command == Command::Undo),
             Command::Copy | Command::Cut => {
                 ctx.copy_text(compose::copy(self.project(), &items));
-                if command == Command::Cut {
-                    return self.handle(ctx, Request::Delete(items));
+                if command == Command::Copy {
+                    return None;
+                } else if !compose::lasting_uses(self.project(), &items).is_empty() {
+                    return Some(Request::Delete(items));
                 }
+                let name = compose::step_name("Cut", self.project(), &items);
+                self.attempt(
+                    compose::delete(self.project(), &items).map(|change| Change { name, ..change }),
+                );
             }
             Command::Paste => ctx.send_viewport_cmd(egui::ViewportCommand::RequestPaste),
             Command::Duplicate => self.attempt(compose::duplicate(self.project(), &items)),

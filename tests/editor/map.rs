@@ -117,3 +117,17 @@ fn a_picture_is_copied_into_the_project_and_laid_under_the_map() {
         60.0,
     );
 }
+
+#[test]
+fn the_keyboard_moves_and_duplicates_what_is_selected() {
+    let home = tempfile::tempdir().unwrap();
+    let (mut designer, _) = new_project(home.path());
+    designer.press_with(Modifiers::COMMAND, Key::P);
+    designer.enter("Fountain");
+    for arrow in [Key::ArrowRight, Key::ArrowRight, Key::ArrowUp] {
+        designer.press_with(Modifiers::ALT, arrow);
+    }
+    designer.press_with(Modifiers::COMMAND, Key::D);
+    has(&designer, r#"Marker(id: "fountain", at: (10, 11.5))"#);
+    has(&designer, r#"Marker(id: "fountain_2", at: (11, 12.5))"#);
+}

@@ -133,6 +133,7 @@ impl MapView {
             labels: labels::Labels::default(),
         };
         canvas.preview = self.continue_drag(ui, view, &canvas);
+        dragging::move_by_keys(ui, view, &canvas);
         self.paint(ui, view, &canvas);
         let has_ground = self.tools.is_selecting() && view.picking.is_none();
         self.tools.show(ui, view, &canvas, self.backdrop.complaint());

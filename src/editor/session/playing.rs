@@ -166,10 +166,11 @@ impl Session {
     fn some_run(&mut self) -> Result<&mut Playback, String> {
         match self.playback.take() {
             Some(playback) => Ok(self.playback.insert(playback)),
-            None => self.start(Source::World).map(|playback| {
+            None => {
+                let playback = self.start(Source::World)?;
                 playback.is_playing = false;
-                playback
-            }),
+                Ok(playback)
+            }
         }
     }
 

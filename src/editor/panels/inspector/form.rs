@@ -14,7 +14,7 @@ use crate::editor::{compose, widgets};
 /// Fields that are shown only on request, unless they are filled in.
 const RARE: [&str; 5] = ["note", "key", "extra", "name_key", "namespace"];
 /// Fields that another view looks after, or that are not the user's to change.
-const ELSEWHERE: [&str; 5] = ["id", "format", "variables", "phases", "actions"];
+const ELSEWHERE: [&str; 6] = ["id", "settings", "format", "variables", "phases", "actions"];
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Detail {
@@ -205,9 +205,9 @@ fn row<'a>(ui: &mut Ui, view: &mut View<'a>, slot: &Slot<'a>, field: &Field) {
             return collections::table(ui, view, slot, (key(), value()), field.help);
         }
         Shape::Record(form) if slot.node.is_some() || !slot.is_optional => {
-            let header = CollapsingHeader::new(&slot.label).id_salt(&slot.at).default_open(
-                slot.is_optional || field.name == "settings" || has_problem(view, &slot.at),
-            );
+            let header = CollapsingHeader::new(&slot.label)
+                .id_salt(&slot.at)
+                .default_open(slot.is_optional || has_problem(view, &slot.at));
             let shown = header.show(ui, |ui| {
                 record(ui, view, &slot.at, slot.node, form, Detail::Full);
                 slot.clear_button(ui, view);

@@ -1,12 +1,13 @@
 //! Drags on a map. Things are drawn where they would land, and the project changes on the drop.
 
-use egui::{Rect, Ui};
+use egui::{Key, Modifiers, Rect, Ui};
 use glam::DVec2;
 use greenroom_model::Edit;
 use greenroom_model::document::Value;
 use greenroom_model::units::Degrees;
 
 use super::things::{self, Thing};
+use super::tools::SNAP;
 use super::{Canvas, MapView};
 use crate::editor::view::{Change, Request, View};
 use crate::editor::{compose, widgets};
@@ -97,6 +98,44 @@ fn placement(
     })
 }
 
+fn moving(view: &View<'_>, canvas: &Canvas<'_>, things: &[Thing<'_>], by: DVec2) -> Change {
+    let moved = |thing: &Thing<'_>| {
+        placement(canvas, *thing, thing.points.iter().map(|point| point.0 + by))
+    };
+    let addresses: Vec<_> = things.iter().filter_map(|thing| canvas.address(thing.id)).collect();
+    Change::new(
+        compose::step_name("Move", view.project, &addresses),
+        things.iter().filter_map(moved).collect(),
+    )
+}
+
+/// What a drag does to the selection, from the keyboard.
+pub(super) fn move_by_keys(ui: &Ui, view: &mut View<'_>, canvas: &Canvas<'_>) {
+    let Some((_, map)) =
+        canvas.source.filter(|(file, _)| view.selection.file() == Some(file.path()))
+    else {
+        return;
+    };
+    if ui.ctx().text_edit_focused() || ui.memory(|memory| memory.top_modal_layer().is_some()) {
+        return;
+    }
+    let arrows = [
+        (Key::ArrowLeft, DVec2::NEG_X),
+        (Key::ArrowRight, DVec2::X),
+        (Key::ArrowUp, DVec2::NEG_Y),
+        (Key::ArrowDown, DVec2::Y),
+    ];
+    let presses =
+        |key| ui.input_mut(|input| input.count_and_consume_key(Modifiers::ALT, key)) as f64;
+    let by: DVec2 =
+        arrows.into_iter().map(|(key, direction)| direction * presses(key) * SNAP).sum();
+    if by != DVec2::ZERO {
+        let selected: Vec<_> =
+            things::all(map).filter(|thing| canvas.is_selected(view, thing.id)).collect();
+        view.change_by(canvas.background.id, moving(view, canvas, &selected, by));
+    }
+}
+
 impl MapView {
     pub(super) fn continue_drag(
         &mut self,
@@ -117,22 +156,8 @@ impl MapView {
                 let carried: Vec<_> = all()
                     .filter(|thing| thing.id == held || canvas.is_selected(view, thing.id))
                     .collect();
-                let edits = carried.iter().filter_map(|thing| {
-                    placement(canvas, *thing, thing.points.iter().map(|point| point.0 + by))
-                });
-                let addresses: Vec<_> =
-                    carried.iter().filter_map(|thing| canvas.address(thing.id)).collect();
-                let change = Change::new(
-                    compose::step_name("Move", view.project, &addresses),
-                    edits.collect(),
-                );
-                (
-                    Preview::Moved {
-                        things: carried.iter().map(|thing| thing.id.to_owned()).collect(),
-                        by,
-                    },
-                    Some(change),
-                )
+                let ids = carried.iter().map(|thing| thing.id.to_owned()).collect();
+                (Preview::Moved { things: ids, by }, Some(moving(view, canvas, &carried, by)))
             }
             Dragged::Corner { shape, corner, is_new } => {
                 let Some(thing) =

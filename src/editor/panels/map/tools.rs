@@ -18,7 +18,7 @@ use crate::editor::view::{Attention, Change, Request, View};
 use crate::editor::widgets::{self, Draft, Ending};
 
 /// The grid that things snap to, in metres.
-const SNAP: f64 = 0.5;
+pub const SNAP: f64 = 0.5;
 
 /// What a tool places, the list of a map that it goes in, and the tool's icon.
 pub type Tool = (Kind, &'static str, &'static str);
