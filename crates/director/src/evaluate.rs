@@ -24,11 +24,6 @@ impl Mishap {
         Self(message.into())
     }
 
-    /// For a question or command about a part that this version cannot play.
-    pub fn not_simulated(part: &str) -> Self {
-        Self::new(format!("this version does not simulate {part}"))
-    }
-
     #[must_use]
     pub(crate) fn during(self, name: &str) -> Self {
         Self::new(format!("{name}: {self}"))
@@ -130,13 +125,9 @@ impl<'a> Reader<'a> {
 
     /// The text of a line, with its variables as they are now.
     pub fn fill_in(self, words: &[Words]) -> Arc<str> {
-        let part = |words: &Words| match words {
-            Words::Text(text) => text.to_string(),
-            Words::Variable(variable) => {
-                self.state.variables[*variable].plain(self.program).to_string()
-            }
-        };
-        words.iter().map(part).collect::<String>().into()
+        Words::join(words, |variable| {
+            self.state.variables[variable].plain(self.program).to_string()
+        })
     }
 
     fn number(self, expression: &Expression, context: &Context) -> Result<f64, Mishap> {
@@ -215,7 +206,9 @@ impl<'a> Reader<'a> {
                 let furthest = stories(quest).map(|story| (story.running, story.stage)).max();
                 return Ok(Number(furthest.map_or(0, |(_, stage)| stage).into()));
             }
-            (Question::Showing, _) => return Err(Mishap::not_simulated("cutscenes")),
+            (Question::Showing, &[Datum::Cutscene(cutscene)]) => {
+                self.state.showing.as_ref().is_some_and(|showing| showing.cutscene == cutscene)
+            }
             (Question::Point, &[Number(x), Number(y)]) if x.abs().max(y.abs()) <= EXTENT => {
                 return Ok(Datum::Place(Place::Point { map: None, at: DVec2::new(x, y) }));
             }
@@ -258,6 +251,7 @@ impl<'a> Reader<'a> {
                 Datum::Flag(place.is_some())
             }
             Answer::Place(place) => place.map_or(Datum::Nothing, Datum::Place),
+            Answer::Pose(_) => return Err(Mishap::new("the stage answered with a pose")),
             Answer::Flag(flag) => Datum::Flag(flag),
             Answer::Number(number) => Datum::Number(number),
             Answer::Level(level) => Datum::Level(level),

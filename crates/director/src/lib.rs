@@ -1,9 +1,10 @@
-//! Plays scenes and quests. It does not know the world: it talks only to a [`Stage`], which the
-//! preview implements and a game implements, so that what is previewed is what ships.
+//! Plays scenes, quests and cutscenes. It does not know the world: it talks only to a [`Stage`],
+//! which the preview implements and a game implements, so that what is previewed is what ships.
 //!
 //! This crate is internal to greenroom, and its interface may change in any release.
 
 mod bark;
+pub mod cutscene;
 mod datum;
 mod evaluate;
 pub mod handles;
@@ -35,6 +36,7 @@ pub use state::{Outcome, Pause, PhaseStatus, Standing};
 pub use story::{Pair, StoryPath, Verdict};
 pub use trace::{Entry, Event, Reason, Sense};
 
+use cutscene::Reel;
 use evaluate::{Context, Reader};
 use handles::{MapIx, StoryIx, VariableIx};
 use program::{Expression, Instruction, Subject};
@@ -113,6 +115,13 @@ impl Director {
     /// used it up.
     pub fn story_path(&self, story: StoryIx) -> Option<&StoryPath> {
         self.state.story.paths.get(&story).map(|path| &**path)
+    }
+
+    /// The cutscene that is showing, and the tick that it has reached.
+    pub fn showing(&self) -> Option<(Reel, Ticks)> {
+        let showing = self.state.showing.as_ref()?;
+        let (program, opening) = (self.program.clone(), showing.opening.clone());
+        Some((Reel { program, cutscene: showing.cutscene, opening }, showing.tick))
     }
 
     /// What has changed since this was last called.

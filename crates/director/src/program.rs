@@ -1,6 +1,7 @@
 //! A project made ready to play: ids linked to indices, and lines to their text and length.
 
 mod code;
+mod cutscene;
 mod lines;
 mod quest;
 mod scene;
@@ -13,9 +14,12 @@ use greenroom_model::ids::{self, SceneId};
 use greenroom_model::{FileKind, FilePath, Kind, Project, ProjectFile, Scope, did_you_mean};
 use typed_index_collections::TiVec;
 
-use crate::handles::{ActorIx, CharacterIx, Names, QuestIx, SceneIx, StoryIx, VariableIx};
+use crate::handles::{
+    ActorIx, CharacterIx, CutsceneIx, Names, QuestIx, SceneIx, StoryIx, VariableIx,
+};
 use crate::{Comment, Datum};
 pub use code::{Condition, Expression, Instruction, Linker, Subject, Who};
+pub(crate) use cutscene::{Beat, CameraMove, Caption, Cutscene, Direction, Span, Timed};
 pub(crate) use lines::{Line, Speech, Words};
 pub(crate) use quest::Quest;
 pub(crate) use scene::{ActionKind, Role, Scene};
@@ -48,6 +52,7 @@ pub struct Program {
     pub(crate) variables: TiVec<VariableIx, Datum>,
     pub(crate) scenes: TiVec<SceneIx, Scene>,
     pub(crate) quests: TiVec<QuestIx, Quest>,
+    pub(crate) cutscenes: TiVec<CutsceneIx, Cutscene>,
     pub(crate) stories: TiVec<StoryIx, Story>,
     pub(crate) barks: BTreeMap<(CharacterIx, Comment), Speech>,
     /// The characters that are not people.
@@ -55,7 +60,7 @@ pub struct Program {
 }
 
 impl Program {
-    /// A scene or quest with errors is linked as one that refuses to start.
+    /// A scene, quest or cutscene with errors is linked as one that refuses to start.
     pub fn link(project: &Project, options: &Options) -> Result<Self, LinkError> {
         let manifest =
             project.file(&FilePath::project()).and_then(ProjectFile::sound_definition::<Manifest>);
@@ -76,6 +81,7 @@ impl Program {
             // Code may name the phases of any scene, so all are outlined before one is linked.
             scenes: project.files_of(FileKind::Scene).map(Scene::outline).collect(),
             quests: TiVec::new(),
+            cutscenes: TiVec::new(),
             stories: TiVec::new(),
             barks: BTreeMap::new(),
             beasts: BTreeSet::new(),
@@ -89,6 +95,8 @@ impl Program {
             project.files_of(FileKind::Quest).map(|file| Quest::link(&linker(file))).collect();
         let stories =
             project.files_of(FileKind::Story).map(|file| Story::link(&linker(file))).collect();
+        let cutscenes = project.files_of(FileKind::Cutscene);
+        let cutscenes = cutscenes.map(|file| Cutscene::link(&linker(file), language)).collect();
         let (mut barks, mut beasts) = (BTreeMap::new(), BTreeSet::new());
         for (character, file) in project.files_of(FileKind::Character).enumerate() {
             if file.definition::<Character>().is_some_and(|own| own.species != Species::Human) {
@@ -107,7 +115,7 @@ impl Program {
         if let Some(scene) = preview {
             program.stand_ins = cast_stand_ins(&mut scenes[scene], &mut quests, &mut names);
         }
-        Ok(Self { names, scenes, quests, stories, barks, beasts, ..program })
+        Ok(Self { names, scenes, quests, cutscenes, stories, barks, beasts, ..program })
     }
 
     /// The actors who play a scene when no event chooses them.

@@ -116,7 +116,7 @@ impl<'a> SceneReport<'a> {
         match (work.step, work.ticket) {
             (Step::Before, _) => ActionStatus::Delayed(work.left),
             (Step::Queued { .. }, _) => ActionStatus::Queued,
-            (Step::Timed { length } | Step::Speaking { length }, _) => {
+            (Step::Timed { length } | Step::Speaking { length } | Step::Showing { length }, _) => {
                 running(of_time(work.left), of_time(length))
             }
             (Step::Ordered { extremes }, Some(ticket)) => match self.stage.status(ticket) {

@@ -1,6 +1,8 @@
 //! The director's state by id, so that a saved game outlives additions to the project.
 //! Tickets are kept as they are: the stage saves its own side of them, and whom scenes have engaged.
 
+mod cutscene;
+
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
@@ -17,6 +19,7 @@ use crate::state::{
 };
 use crate::story::{NodeMemory, StoryState};
 use crate::{Datum, Dice, Director, Mishap, Pair, Plain, Program, Stream};
+use cutscene::SavedShowing;
 
 type Id = Arc<str>;
 
@@ -29,6 +32,7 @@ pub struct Saved {
     instances: Vec<SavedInstance>,
     /// Those that have ended, and then the others, oldest first.
     runs: Vec<SavedRun>,
+    showing: Option<SavedShowing>,
     story: SavedStory,
     reported: BTreeSet<Mishap>,
 }
@@ -111,6 +115,7 @@ impl Director {
                 .chain(&state.live)
                 .map(|key| SavedRun::of(*key, &state.runs[key], program))
                 .collect(),
+            showing: state.showing.as_ref().map(|showing| SavedShowing::of(showing, program)),
             story: SavedStory::of(&state.story, program),
             reported: state.reported.clone(),
         }
@@ -124,6 +129,7 @@ impl Director {
             now: saved.now,
             dice: saved.dice,
             stream: saved.stream,
+            showing: saved.showing.as_ref().map(|showing| showing.restore(&program)).transpose()?,
             story: saved.story.restore(&program),
             reported: saved.reported.clone(),
             ..State::new(&program, 0)
@@ -348,11 +354,12 @@ impl SavedActive {
 
 impl Step {
     fn suits(self, kind: &ActionKind) -> bool {
-        use ActionKind::{Animate, Dialogue, Look, Package, Sound, Timer};
+        use ActionKind::{Animate, Cutscene, Dialogue, Look, Package, Sound, Timer};
         match self {
             Self::Before => true,
             Self::Timed { .. } => matches!(kind, Timer(_) | Animate { .. } | Sound { .. }),
             Self::Ordered { .. } => matches!(kind, Package(_)),
+            Self::Showing { .. } => matches!(kind, Cutscene(_)),
             Self::Looking => matches!(kind, Look(_)),
             Self::Queued { .. } | Self::Speaking { .. } => matches!(kind, Dialogue { .. }),
         }

@@ -9,7 +9,8 @@ use greenroom_model::units::{Degrees, Metres, Seconds, Ticks};
 use serde::{Deserialize, Serialize};
 
 use crate::Mishap;
-use crate::handles::{ActorIx, CharacterIx, DoorIx, MapIx, MarkerIx, RegionIx};
+use crate::cutscene::{Figure, Pose};
+use crate::handles::{ActorIx, CharacterIx, CutsceneIx, DoorIx, MapIx, MarkerIx, RegionIx};
 
 /// The distance across maps, and to what does not exist.
 pub const FAR: f64 = 1e9;
@@ -107,6 +108,8 @@ pub enum Query {
     Ghost(ActorIx),
     Fleeing(ActorIx),
     Tracking(ActorIx),
+    /// Asked of the player and the cast, as a cutscene starts.
+    Pose(ActorIx),
     Hour,
     /// The game hours since the start.
     HoursPassed,
@@ -119,6 +122,8 @@ pub enum Answer {
     Level(AlertLevel),
     Awareness(Awareness),
     Place(Option<Place>),
+    /// `None` for an actor who is nowhere yet.
+    Pose(Option<Pose>),
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -126,19 +131,38 @@ pub enum Directive {
     Kill(ActorIx),
     SetEnabled(ActorIx, bool),
     Teleport(ActorIx, Place),
-    Spawn { actor: ActorIx, character: CharacterIx, at: MarkerIx },
-    Go { actor: ActorIx, to: Place, run: bool },
-    Steer { actor: ActorIx, heading: Degrees, run: bool },
+    Spawn {
+        actor: ActorIx,
+        character: CharacterIx,
+        at: MarkerIx,
+    },
+    Go {
+        actor: ActorIx,
+        to: Place,
+        run: bool,
+    },
+    Steer {
+        actor: ActorIx,
+        heading: Degrees,
+        run: bool,
+    },
     Halt(ActorIx),
     UseDoor(ActorIx, DoorIx),
     Sneak(ActorIx, bool),
     Talk(ActorIx),
     EndTalk,
-    StartCombat { attacker: ActorIx, victim: ActorIx },
+    StartCombat {
+        attacker: ActorIx,
+        victim: ActorIx,
+    },
     StopCombat(ActorIx),
     SetAlert(ActorIx, AlertLevel),
     ThrowDecoy(ActorIx, Place),
-    SetClock { hour: f64 },
+    SetClock {
+        hour: f64,
+    },
+    /// Given each tick for each of a cutscene's cast. A `Show` step comes as `SetEnabled`.
+    Portray(Figure),
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -171,6 +195,11 @@ pub enum Order {
         actor: ActorIx,
         with: ActorIx,
         approaches: bool,
+    },
+    /// Only `Portray` moves the cast, and nobody detects them or the player.
+    Cutscene {
+        cutscene: CutsceneIx,
+        cast: Arc<[ActorIx]>,
     },
 }
 

@@ -8,8 +8,9 @@ use greenroom_model::units::Ticks;
 use serde::{Deserialize, Serialize};
 use typed_index_collections::{TiSlice, TiVec};
 
+use crate::cutscene::Opening;
 use crate::handles::{
-    ActionIx, ActorIx, AliasIx, MapIx, PhaseIx, QuestIx, RoleIx, SceneIx, VariableIx,
+    ActionIx, ActorIx, AliasIx, CutsceneIx, MapIx, PhaseIx, QuestIx, RoleIx, SceneIx, VariableIx,
 };
 use crate::program::{Scene, Subject};
 use crate::stage::{self, Remaining, Ticket};
@@ -31,9 +32,23 @@ pub(crate) struct State {
     /// The runs that wait or play, oldest first.
     pub live: Vec<RunKey>,
     pub holders: BTreeMap<ActorIx, RunKey>,
+    pub showing: Option<Showing>,
     pub story: StoryState,
     pub changes: BTreeSet<Subject>,
     pub reported: BTreeSet<Mishap>,
+}
+
+/// The cutscene that is showing.
+#[derive(Clone, Debug)]
+pub(crate) struct Showing {
+    pub cutscene: CutsceneIx,
+    pub opening: Arc<Opening>,
+    pub tick: Ticks,
+    /// The beats before this tick have been played.
+    pub next_beat_at: Ticks,
+    pub ticket: Ticket,
+    /// Its sounds and voices, each with the tick at which it ends.
+    pub sounding: Vec<(Ticket, Ticks)>,
 }
 
 /// One of the places in which a quest's instances run. It is used again once its instance stops.
@@ -217,6 +232,10 @@ pub(crate) enum Step {
     Speaking {
         length: Ticks,
     },
+    /// Its cutscene is showing, which no pause of the scene holds up.
+    Showing {
+        length: Ticks,
+    },
 }
 
 impl State {
@@ -234,6 +253,7 @@ impl State {
             runs: BTreeMap::new(),
             live: Vec::new(),
             holders: BTreeMap::new(),
+            showing: None,
             story: StoryState::default(),
             changes: BTreeSet::new(),
             reported: BTreeSet::new(),
@@ -242,6 +262,9 @@ impl State {
 
     pub fn elapse(&mut self, program: &Program) {
         self.now += Ticks::ONE;
+        if let Some(showing) = &mut self.showing {
+            showing.tick += Ticks::ONE;
+        }
         for key in &self.live {
             if let Some(run) = self.runs.get_mut(key).filter(|run| run.standing.is_begun()) {
                 run.elapse(&program.scenes[key.scene]);
@@ -345,11 +368,12 @@ impl Run {
 
     fn elapse(&mut self, scene: &Scene) {
         self.tally.idle += Ticks::ONE;
-        if self.standing != Standing::Playing {
-            return;
-        }
+        let is_playing = self.standing == Standing::Playing;
+        let runs_down = |work: Work| {
+            work.left > Ticks::ZERO && (is_playing || matches!(work.step, Step::Showing { .. }))
+        };
         for Active { action, work, .. } in
-            self.active.iter_mut().filter(|active| active.work.left > Ticks::ZERO)
+            self.active.iter_mut().filter(|active| runs_down(active.work))
         {
             work.left = work.left - Ticks::ONE;
             let is_nearer =

@@ -98,6 +98,20 @@ pub enum Event {
         quest: Id,
         stage: u32,
     },
+    CutsceneStarted {
+        cutscene: Id,
+    },
+    CutsceneEnded {
+        cutscene: Id,
+        #[serde(skip)]
+        skipped: bool,
+    },
+    Subtitle {
+        cutscene: Id,
+        text: Arc<str>,
+        #[serde(skip)]
+        actor: Option<Id>,
+    },
     /// The player tried to talk to an actor whose role has `no_player_talk`.
     TalkRefused {
         scene: Id,
@@ -171,5 +185,6 @@ pub enum Reason {
     Dialogue,
     ObservedCombat,
     Alert,
+    Cutscene,
     Condition,
 }

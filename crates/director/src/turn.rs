@@ -2,6 +2,7 @@
 //! carries out the commands that the step's fragments gave, so nothing here is re-entered.
 
 mod actions;
+mod cutscenes;
 mod fragments;
 mod interruptions;
 mod meetings;
@@ -16,7 +17,7 @@ use std::collections::BTreeMap;
 use greenroom_model::definitions::StoryEvent;
 
 use crate::evaluate::{Context, Reader};
-use crate::handles::{PhaseIx, QuestIx, SceneIx};
+use crate::handles::{CutsceneIx, PhaseIx, QuestIx, SceneIx};
 use crate::program::{Condition, Instruction, Scene, Subject};
 use crate::state::{InstanceKey, Run, RunKey, State};
 use crate::{Entry, Event, Mishap, Pair, Program, Stage};
@@ -24,7 +25,7 @@ use crate::{Entry, Event, Mishap, Pair, Program, Stage};
 /// How often one request is carried out in one call before it counts as endless.
 const PATIENCE: u32 = 1000;
 
-/// A scene or quest command, which waits for the end of its fragment.
+/// A scene, quest or cutscene command, which waits for the end of its fragment.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum Request {
     StartScene { scene: SceneIx, force: bool },
@@ -34,6 +35,8 @@ enum Request {
     StopQuest(QuestIx),
     SetStage(QuestIx, u32),
     Send(StoryEvent, Pair),
+    PlayCutscene(CutsceneIx),
+    SkipCutscene,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -104,6 +107,8 @@ impl<'a> Turn<'a> {
 
     pub fn settle(&mut self) {
         self.start_opening_quests();
+        self.advance_cutscene();
+        self.carry_out_requests();
         loop {
             let mut moved = self.admit_waiting();
             self.carry_out_requests();
@@ -145,6 +150,8 @@ impl<'a> Turn<'a> {
                 Request::StartQuest(quest) => self.start_quest(quest),
                 Request::StopQuest(quest) => self.stop_quest(quest, inside),
                 Request::SetStage(quest, stage) => self.set_stage(quest, stage, inside),
+                Request::PlayCutscene(cutscene) => self.play_cutscene(cutscene),
+                Request::SkipCutscene => self.skip_cutscene(),
                 Request::Send(event, pair) => self.walk_stories(event, pair),
             };
             if let Err(mishap) = outcome {

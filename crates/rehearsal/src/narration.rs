@@ -12,7 +12,7 @@ use greenroom_model::{FileKind, Kind, Project, Symbol};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Tone {
     Speech,
-    /// What scenes, phases and quests do.
+    /// What scenes, phases, quests and cutscenes do.
     Direction,
     /// A wait, a pause or an early end.
     Upset,
@@ -54,6 +54,10 @@ impl Narrator<'_> {
             let (tone, text, subject) =
                 about(Tone::Direction, Symbol::file(FileKind::Quest, id), rest);
             (tone, format!("Quest {text}"), subject)
+        };
+        let cutscene = |id: &str, rest: &str| {
+            let subject = Symbol::file(FileKind::Cutscene, id);
+            (Tone::Direction, format!("Cutscene {} {rest}", name(&subject)), Some(subject))
         };
         let phase = |scene: &str, id: &str, rest: &str| {
             let subject = Symbol::item(Kind::Phase, scene, id);
@@ -102,6 +106,23 @@ impl Narrator<'_> {
                 Tone::Upset,
                 id,
                 &format!("keeps {} from talking to the player", self.actor(actor)),
+            ),
+            Event::CutsceneStarted { cutscene: id } => cutscene(id, "begins"),
+            Event::CutsceneEnded { cutscene: id, skipped: false } => cutscene(id, "ends"),
+            Event::CutsceneEnded { cutscene: id, skipped: true } => cutscene(id, "is skipped"),
+            Event::Subtitle { cutscene, text, actor: Some(actor) } => {
+                return Some(Narration {
+                    tone: Tone::Speech,
+                    speaker: Some(actor.clone()),
+                    emotion: Emotion::Neutral,
+                    text: text.to_string(),
+                    subject: Some(Symbol::file(FileKind::Cutscene, cutscene)),
+                });
+            }
+            Event::Subtitle { cutscene, text, actor: None } => (
+                Tone::Direction,
+                format!("Subtitle: “{text}”"),
+                Some(Symbol::file(FileKind::Cutscene, cutscene)),
             ),
             Event::PhaseStarted { scene, phase: id } => phase(scene, id, ""),
             Event::PhaseSkipped { scene, phase: id, condition } => {
@@ -153,6 +174,7 @@ impl Narrator<'_> {
             Reason::Dialogue => format!("the player talks to {actor}"),
             Reason::ObservedCombat => format!("{actor} sees a fight"),
             Reason::Alert => format!("{actor} is alerted"),
+            Reason::Cutscene => format!("{actor} is in a cutscene"),
             Reason::Condition => "its pause condition holds".to_owned(),
         }
     }

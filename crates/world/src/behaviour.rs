@@ -1,5 +1,5 @@
-//! Who decides what an actor does, highest first: combat, an alert, a scene's package, an order,
-//! a conversation, its routine.
+//! Who decides what an actor does, highest first: a cutscene, combat, an alert, a scene's package,
+//! an order, a conversation, its routine.
 
 use glam::DVec2;
 use greenroom_director::handles::ActorIx;
@@ -35,6 +35,10 @@ impl World {
         if pace == Pace::OneTick {
             (body.gait, body.came_from) = (Gait::Still, body.spot);
             body.bark.take_if(|(_, until)| self.now >= *until);
+        }
+        if body.portrayal.is_some() {
+            body.mind.driver = Driver::Cutscene;
+            return;
         }
         let mut mind =
             std::mem::replace(&mut body.mind, self.blank_mind.take().unwrap_or_default());

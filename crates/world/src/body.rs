@@ -8,6 +8,7 @@ use greenroom_director::{Dice, Stream};
 use greenroom_model::definitions::Emotion;
 use greenroom_model::units::{Degrees, Ticks};
 
+use crate::cutscene::Portrayal;
 use crate::detection::Notice;
 use crate::errand::Errand;
 use crate::layout::{Pose, Spot};
@@ -40,6 +41,8 @@ pub struct Body {
     pub(crate) came_from: Spot,
     pub(crate) shrunk: Option<Shrunk>,
     pub(crate) engagement: Option<Engagement>,
+    /// It is in the cutscene that is showing.
+    pub(crate) portrayal: Option<Portrayal>,
     pub(crate) notices: Vec<Notice>,
     /// What it calls out, and until when.
     pub(crate) bark: Option<(Arc<str>, Ticks)>,
@@ -69,6 +72,7 @@ pub(crate) struct Mind {
 pub(crate) enum Driver {
     #[default]
     Nothing,
+    Cutscene,
     Combat,
     Alert,
     Scene,
@@ -151,6 +155,7 @@ impl Body {
             came_from: home.spot,
             shrunk: None,
             engagement: None,
+            portrayal: None,
             notices: Vec::new(),
             bark: None,
             home,
@@ -169,9 +174,9 @@ impl Body {
         self.shrunk.is_some()
     }
 
-    /// Whether it is in a scene, or one holds it for a conversation.
+    /// Whether it is in a scene or a cutscene, or a scene holds it for a conversation.
     pub(crate) fn has_a_part(&self) -> bool {
-        self.engagement.is_some() || !self.mind.parts.is_empty()
+        self.engagement.is_some() || self.portrayal.is_some() || !self.mind.parts.is_empty()
     }
 
     pub(crate) fn ignores_alerts(&self) -> bool {
@@ -195,6 +200,9 @@ impl Body {
 
     /// The clip that it plays.
     pub fn animation(&self) -> Option<&Arc<str>> {
+        if let Some(portrayal) = &self.portrayal {
+            return portrayal.clip.as_ref();
+        }
         let mut latest_first = self.mind.parts.iter().rev();
         latest_first
             .find_map(|part| if let Deed::Animate(clip) = &part.deed { Some(clip) } else { None })
@@ -202,6 +210,9 @@ impl Body {
 
     /// What has alerted it, or else the latest of its scene's looks that has something to look at.
     pub fn gaze(&self) -> Option<Gaze> {
+        if self.portrayal.is_some() {
+            return None;
+        }
         if let Some(spot) = self.alertness.regard().filter(|_| !self.ignores_alerts()) {
             return Some(Gaze { at: Some(spot.into()), face: false, emotion: Emotion::Neutral });
         }

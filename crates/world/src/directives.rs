@@ -73,6 +73,7 @@ impl World {
                 self.fights.withdraw(actor);
                 self.change_alertness(actor, |own| _ = own.ghost.take_if(|ghost| ghost.is_shot_at));
             }
+            Directive::Portray(ref figure) => self.portray(figure),
             Directive::SetClock { hour } => self.clock.set(hour),
             Directive::SetAlert(actor, level) => {
                 if self.present(actor)?.is_active() {
@@ -135,9 +136,9 @@ impl World {
         self.relocate(actor, pose.spot);
         let mut body = self.new_body(actor, pose, Some(character));
         // What its scene has ordered stays, since the director holds the tickets.
-        (body.mind.parts, body.engagement) = match self.crowd.remove(actor) {
-            Some(old) => (old.mind.parts, old.engagement),
-            None => (Vec::new(), self.unspawned_cast.remove(&actor)),
+        (body.mind.parts, body.engagement, body.portrayal) = match self.crowd.remove(actor) {
+            Some(old) => (old.mind.parts, old.engagement, old.portrayal),
+            None => (Vec::new(), self.unspawned_cast.remove(&actor), None),
         };
         self.crowd.insert(actor, body);
         self.undecided.push(actor);

@@ -8,6 +8,7 @@ mod behaviour;
 mod body;
 mod clock;
 mod crowd;
+mod cutscene;
 mod decoy;
 mod detection;
 mod directives;

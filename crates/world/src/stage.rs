@@ -1,5 +1,6 @@
 //! The world as the director sees it.
 
+use greenroom_director::cutscene::Pose;
 use greenroom_director::handles::ActorIx;
 use greenroom_director::stage::{
     Answer, Directive, Engagement, Obstacle, Order, Posture, Query, Situation, Status, Ticket,
@@ -16,7 +17,8 @@ use crate::{Body, World};
 
 /// `facing` allows 15° to either side.
 const FACING_CONE: Degrees = Degrees(30.0);
-/// A ticket has its actor in its upper half, so that it needs no table. Sounds have none.
+/// A ticket has its actor in its upper half, so that it needs no table. Sounds and
+/// cutscenes have none.
 const NO_ACTOR: u64 = u32::MAX as u64;
 
 fn holder(ticket: Ticket) -> Option<ActorIx> {
@@ -40,6 +42,11 @@ impl Stage for World {
         let about =
             |actor, test: &dyn Fn(&Body) -> bool| Answer::Flag(self.body(actor).is_some_and(test));
         Ok(match *query {
+            Query::Pose(actor) => Answer::Pose(self.body(actor).map(|body| Pose {
+                map: body.spot.map,
+                at: body.spot.at,
+                facing: body.facing,
+            })),
             Query::Hour => Answer::Number(self.clock.hour()),
             Query::HoursPassed => Answer::Number(self.clock.hours_passed()),
             Query::Distance(from, to) => Answer::Number(self.distance(from, to)),
@@ -106,6 +113,11 @@ impl Stage for World {
                 }
                 (actor, Some(Deed::Converse { with, approaches }))
             }
+            Order::Cutscene { cast, .. } => {
+                let ticket = Ticket(NO_ACTOR << u32::BITS | number);
+                self.lend(cast, ticket);
+                return ticket;
+            }
             Order::Sound { .. } => return Ticket(NO_ACTOR << u32::BITS | number),
         };
         let ticket = Ticket((usize::from(actor) as u64) << u32::BITS | number);
@@ -140,7 +152,7 @@ impl Stage for World {
     }
 
     fn release(&mut self, ticket: Ticket) {
-        let Some(actor) = holder(ticket) else { return };
+        let Some(actor) = holder(ticket) else { return self.end_loan(ticket) };
         let parts = self.body_mut(actor).map(|body| &mut body.mind.parts);
         let part =
             parts.and_then(|parts| parts.extract_if(.., |part| part.ticket == ticket).next());

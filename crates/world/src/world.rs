@@ -11,6 +11,7 @@ use greenroom_model::units::{Ticks, TimeOfDay};
 
 use crate::body::Mind;
 use crate::crowd::Crowd;
+use crate::cutscene::Loan;
 use crate::fights::Fights;
 use crate::layout::{Layout, Pose, Spot};
 use crate::routine::Trigger;
@@ -29,6 +30,7 @@ pub struct World {
     pub(crate) cans: Vec<Can>,
     /// Whom the player talks to.
     pub(crate) talking: Option<ActorIx>,
+    pub(crate) loan: Option<Loan>,
     pub(crate) tickets_issued: u32,
     /// Those whom a scene has taken before they have a body.
     pub(crate) unspawned_cast: BTreeMap<ActorIx, Engagement>,
@@ -67,6 +69,7 @@ impl World {
             fights: Fights::default(),
             cans: Vec::new(),
             talking: None,
+            loan: None,
             tickets_issued: 0,
             unspawned_cast: BTreeMap::new(),
             undecided: Vec::new(),

@@ -8,7 +8,9 @@ use greenroom_model::language::{Command, Meaning, Operator, Question, Statement,
 use greenroom_model::{FileKind, Kind, Project, ProjectFile, Scope, Symbol, text};
 
 use super::Program;
-use crate::handles::{ActorIx, AliasIx, MarkerIx, QuestIx, RoleIx, SceneIx, VariableIx};
+use crate::handles::{
+    ActorIx, AliasIx, CutsceneIx, MarkerIx, QuestIx, RoleIx, SceneIx, VariableIx,
+};
 use crate::stage::{Package, Place, Posture};
 use crate::{Datum, Dice, Mishap};
 
@@ -46,14 +48,16 @@ pub enum Subject {
     Variable(VariableIx),
     Quest(QuestIx),
     Scene(SceneIx),
+    Cutscene(CutsceneIx),
 }
 
 impl Expression {
-    /// The variables, quests and scenes that it names.
+    /// The variables, quests, scenes and cutscenes that it names.
     pub fn subjects(&self) -> Vec<Subject> {
         match self {
             Self::Variable(variable) => vec![Subject::Variable(*variable)],
             Self::Constant(Datum::Quest(quest)) => vec![Subject::Quest(*quest)],
+            Self::Constant(Datum::Cutscene(cutscene)) => vec![Subject::Cutscene(*cutscene)],
             Self::Constant(
                 Datum::Scene(scene) | Datum::Phase(scene, _) | Datum::Action(scene, _),
             ) => {

@@ -4,6 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use greenroom_model::definitions::{self, Emotion, Translation};
+use greenroom_model::ids::AudioPath;
 use greenroom_model::text::{self, Piece};
 use greenroom_model::units::{Seconds, Ticks};
 use greenroom_model::{Content, FileKind};
@@ -22,6 +23,23 @@ pub(super) struct Language<'a> {
 pub(crate) enum Words {
     Text(Box<str>),
     Variable(VariableIx),
+}
+
+impl Words {
+    pub fn join(words: &[Self], value: impl Fn(VariableIx) -> String) -> Arc<str> {
+        let part = |words: &Self| match words {
+            Self::Text(text) => text.to_string(),
+            Self::Variable(variable) => value(*variable),
+        };
+        words.iter().map(part).collect::<String>().into()
+    }
+}
+
+/// A line or a subtitle, in the language that is played.
+pub(super) struct Wording {
+    pub words: Vec<Words>,
+    /// The length and the path of its voice file.
+    pub recording: Option<(Seconds, Arc<str>)>,
 }
 
 #[derive(Debug)]
@@ -78,28 +96,18 @@ impl Speech {
         linker: &Linker<'_>,
         language: Option<Language<'_>>,
     ) {
-        let translated = language.and_then(|language| {
-            let own_id = || format!("{}.{}", linker.file.map_or("", |file| file.id()), line.id);
-            language.sheet.text(&line.key.clone().unwrap_or_else(own_id))
-        });
-        let recording = line.audio.as_ref().and_then(|path| {
-            let dubbed = language.map(|language| format!("{}/{path}", language.code));
-            let original = translated.is_none().then(|| path.to_string());
-            dubbed
-                .into_iter()
-                .chain(original)
-                .find_map(|path| Some((linker.audio_length(&path)?, path)))
-        });
+        let Wording { words, recording } =
+            linker.wording(line.id.as_str(), &line.key, line.text.as_str(), &line.audio, language);
         let (position, emotion) = (self.lines.len(), line.emotion.unwrap_or(emotion));
         self.lines.push(Line {
             id: line.id.as_str().into(),
             when: linker.optional_condition(&line.when, line.id.as_str()),
-            words: words(translated.unwrap_or(line.text.as_str()), linker),
+            words,
             length: line
                 .seconds
                 .or(recording.as_ref().map(|(length, _)| *length))
                 .map(Seconds::ticks),
-            audio: recording.map(|(_, path)| path.into()),
+            audio: recording.map(|(_, path)| path),
             emotion,
             end: 0,
         });
@@ -140,6 +148,29 @@ fn words(text: &str, linker: &Linker<'_>) -> Vec<Words> {
 }
 
 impl Linker<'_> {
+    pub(super) fn wording(
+        &self,
+        id: &str,
+        key: &Option<String>,
+        text: &str,
+        audio: &Option<AudioPath>,
+        language: Option<Language<'_>>,
+    ) -> Wording {
+        let translated = language.and_then(|language| {
+            let own_id = || format!("{}.{id}", self.file.map_or("", |file| file.id()));
+            language.sheet.text(&key.clone().unwrap_or_else(own_id))
+        });
+        let recording = audio.as_ref().and_then(|path| {
+            let dubbed = language.map(|language| format!("{}/{path}", language.code));
+            let original = translated.is_none().then(|| path.to_string());
+            dubbed
+                .into_iter()
+                .chain(original)
+                .find_map(|path| Some((self.audio_length(&path)?, path.into())))
+        });
+        Wording { words: words(translated.unwrap_or(text), self), recording }
+    }
+
     pub(super) fn audio_length(&self, path: &str) -> Option<Seconds> {
         match self.scope.project().file_with_id(FileKind::Audio, path)?.content() {
             Content::Asset { length } => *length,

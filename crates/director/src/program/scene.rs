@@ -11,7 +11,7 @@ use typed_index_collections::TiVec;
 
 use super::lines::{Language, Speech};
 use super::{Condition, Instruction, Linker, Who};
-use crate::handles::{ActionIx, Directory, PhaseIx, QuestIx, RoleIx};
+use crate::handles::{ActionIx, CutsceneIx, Directory, PhaseIx, QuestIx, RoleIx};
 use crate::stage::{Gaze, Package, Place};
 
 #[derive(Debug)]
@@ -78,7 +78,7 @@ pub(crate) enum ActionKind {
     Look(Gaze<Who>),
     Animate { clip: Arc<str>, length: Ticks },
     Sound { audio: Arc<str>, at: Option<Place<Who>>, length: Ticks },
-    Cutscene,
+    Cutscene(CutsceneIx),
 }
 
 impl Scene {
@@ -232,7 +232,9 @@ impl ActionKind {
                 at: place(at),
                 length: linker.audio_length(audio.as_str()).unwrap_or_default().ticks(),
             },
-            Written::Cutscene { .. } => Self::Cutscene,
+            Written::Cutscene { cutscene, .. } => {
+                Self::Cutscene(linker.program.names.cutscenes.find(cutscene.as_str())?)
+            }
         })
     }
 }

@@ -3,7 +3,6 @@
 use greenroom_model::units::{Metres, Ticks};
 
 use super::Turn;
-use crate::Mishap;
 use crate::handles::{ActionIx, ActorIx, PhaseIx};
 use crate::program::{ActionKind, Subject};
 use crate::stage::{Order, Place, Remaining, Status};
@@ -39,6 +38,8 @@ impl Turn<'_> {
             changed |= !matches!(drive, Drive::Unchanged);
             match drive {
                 Drive::Done(outcome) => self.retire(key, outcome, |other| other == action),
+                // Its cutscene may have borrowed the actors of the actions that come next.
+                Drive::Changed if self.borrowed_from(key).is_some() => break,
                 _ => position += 1,
             }
         }
@@ -135,13 +136,16 @@ impl Turn<'_> {
                 }
                 None => return Drive::Done(Outcome::Absent),
             },
-            (ActionKind::Cutscene, _) => {
-                self.fail(&Mishap::not_simulated("cutscenes"), context.instance);
-                return Drive::Done(Outcome::PassedOver);
+            (&ActionKind::Cutscene(cutscene), _) => {
+                if let Err(mishap) = self.play_cutscene(cutscene) {
+                    self.fail(&mishap, context.instance);
+                    return Drive::Done(Outcome::PassedOver);
+                }
+                (Step::Showing { length: self.program.cutscenes[cutscene].duration }, None)
             }
             _ => return Drive::Done(Outcome::Absent),
         };
-        if let Step::Timed { length } = step {
+        if let Step::Timed { length } | Step::Showing { length } = step {
             work.left = length;
         }
         (work.step, work.ticket) = (step, order.map(|order| self.stage.order(order)));

@@ -1,5 +1,5 @@
-//! Runs statements. Assignments and what concerns the world act at once; scene and quest
-//! commands wait for the end of the fragment.
+//! Runs statements. Assignments and what concerns the world act at once; scene, quest and
+//! cutscene commands wait for the end of the fragment.
 
 use greenroom_model::definitions::StoryEvent;
 use greenroom_model::language::Command;
@@ -69,9 +69,6 @@ impl Turn<'_> {
                 self.request(request, command.signature().name, context.instance);
             }
             (Command::ComplexScene, &[Datum::Flag(on)]) => self.state.story.is_complex_scene = on,
-            (Command::PlayCutscene | Command::SkipCutscene, _) => {
-                return Err(Mishap::not_simulated("cutscenes"));
-            }
             (Command::Talk, &[Datum::Place(Place::Actor(actor))]) if self.refuses_talk(actor) => {}
             _ => {
                 if let Some(request) = request(command, arguments) {
@@ -105,6 +102,8 @@ fn request(command: Command, arguments: &[Datum]) -> Option<Request> {
         (Command::StopScene, &[Datum::Scene(scene)]) => Request::StopScene(scene),
         (Command::JumpTo, &[Datum::Phase(scene, phase)]) => Request::JumpTo(scene, phase),
         (Command::StartQuest, &[Datum::Quest(quest)]) => Request::StartQuest(quest),
+        (Command::PlayCutscene, &[Datum::Cutscene(cutscene)]) => Request::PlayCutscene(cutscene),
+        (Command::SkipCutscene, []) => Request::SkipCutscene,
         (Command::StopQuest, &[Datum::Quest(quest)]) => Request::StopQuest(quest),
         (
             Command::Converse | Command::Greet,

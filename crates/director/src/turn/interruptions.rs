@@ -1,8 +1,10 @@
-//! What pauses and ends a scene from outside: its roles' flags, `pause_while`, and the player leaving.
+//! What pauses and ends a scene from outside: a cutscene, its roles' flags, `pause_while`, and
+//! the player leaving.
 
 use greenroom_model::definitions::Reaction;
 
 use super::Turn;
+use crate::handles::ActorIx;
 use crate::program::Role;
 use crate::stage::{Situation, is_on};
 use crate::state::{Pause, RunKey, Standing};
@@ -50,11 +52,23 @@ impl Turn<'_> {
                 flags(role, self.stage.situation(actor))
                     .map(move |(reaction, reason)| (reaction, Pause { reason, actor: Some(actor) }))
             });
-        befallen
+        let borrowed = self
+            .borrowed_from(key)
+            .map(|actor| Pause { reason: Reason::Cutscene, actor: Some(actor) });
+        borrowed
+            .map(|cause| (Reaction::Pause, cause))
+            .into_iter()
+            .chain(befallen)
             .chain(left)
             .chain(held.then(|| (Reaction::Pause, Reason::Condition.into())))
             .filter(|(reaction, _)| *reaction != Reaction::Ignore)
             .reduce(|gravest, next| if next.0 > gravest.0 { next } else { gravest })
+    }
+
+    /// One of a run's actors who is in the cutscene that is showing.
+    pub(super) fn borrowed_from(&self, key: RunKey) -> Option<ActorIx> {
+        let cutscene = &self.program.cutscenes[self.state.showing.as_ref()?.cutscene];
+        self.run(key).actors().find(|actor| cutscene.casts(*actor))
     }
 
     /// It is until the player comes back, or the last of its actors leaves too.

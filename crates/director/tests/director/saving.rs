@@ -162,3 +162,33 @@ fn stories_and_phase_0_are_saved_too() {
     assert_eq!(lines(&straight)[0], (58, "lights"));
     assert_eq!(straight.trace, reloaded.trace);
 }
+
+#[test]
+fn a_cutscene_goes_on_from_a_saved_state_in_a_project_that_has_grown() {
+    let mut project = tollgate();
+    let scene = r#"Scene(cast: [Role(id: "captain", actor: "hild")],
+        phases: [Phase(id: "only", actions: [Cutscene(id: "show", cutscene: "gate_opens")])])"#;
+    write(&mut project, "scenes/opening.ron", scene);
+    let mut unbroken = Theatre::new(&project);
+    unbroken.give("start_scene(opening)");
+    unbroken.play(140);
+    let mut reloaded = unbroken.clone();
+    write(&mut project, "cutscenes/another.ron", r#"Cutscene(name: "A", duration_ticks: 1)"#);
+    reloaded.reload(&project).unwrap();
+    let [before, after] = [&unbroken, &reloaded].map(|theatre| {
+        let (reel, tick) = theatre.director.showing().unwrap();
+        (tick, reel.frame(0.0), reel.frame(140.0))
+    });
+    assert_eq!(before, after);
+
+    let second_role = r#"cast: [Role(id: "guest", actor: "player"),"#;
+    replace(&mut project, "cutscenes/gate_opens.ron", "cast: [", second_role);
+    assert!(reloaded.clone().reload(&project).unwrap_err().to_string().contains("gate_opens"));
+
+    unbroken.play(60);
+    reloaded.play(60);
+    assert_eq!(reloaded.trace, unbroken.trace);
+    let last = reloaded.trace.last().map(|entry| &entry.event);
+    assert!(matches!(last, Some(Event::SceneEnded { reason: Reason::Completed, .. })), "{last:?}");
+    assert!(reloaded.stage.orders.is_empty());
+}

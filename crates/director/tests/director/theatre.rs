@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
 
+use greenroom_director::cutscene::Pose;
 use greenroom_director::handles::ActorIx;
 use greenroom_director::program::{Linker, Options};
 use greenroom_director::stage::{
@@ -12,7 +13,7 @@ use greenroom_director::stage::{
 use greenroom_director::{Director, Entry, Mishap, Program, RestoreError, Stage};
 use greenroom_model::language::{self, Code};
 use greenroom_model::schema::CodeKind;
-use greenroom_model::units::Ticks;
+use greenroom_model::units::{Degrees, Ticks};
 use greenroom_model::{FilePath, Project, Scope};
 
 const PACKAGE: Ticks = Ticks(60);
@@ -38,6 +39,11 @@ impl Stage for Scripted {
                 let left = self.orders.values().map(|(left, _)| left.0).min();
                 Ok(Answer::Number(left.unwrap_or_default().into()))
             }
+            Query::Pose(_) => Ok(Answer::Pose(Some(Pose {
+                map: 1.into(),
+                at: (3.0, 4.0).into(),
+                facing: Degrees(5.0),
+            }))),
             _ => Err(Mishap::new("the script has no answer")),
         }
     }

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use greenroom_model::{FileKind, Kind, Project, ProjectFile};
+use greenroom_model::{FileKind, Project};
 use greenroom_rehearsal::TakeRun;
 
 pub fn tollgate() -> Project {
@@ -11,13 +11,9 @@ pub fn tollgate() -> Project {
 }
 
 #[test]
-fn every_take_with_no_cutscene_passes() {
+fn every_take_passes() {
     let project = tollgate();
-    let has_cutscene = |file: &ProjectFile| {
-        file.uses().iter().any(|used| used.symbol.kind == Kind::File(FileKind::Cutscene))
-    };
-    let files: Vec<_> =
-        project.files_of(FileKind::Take).filter(|file| !has_cutscene(file)).collect();
+    let files: Vec<_> = project.files_of(FileKind::Take).collect();
     assert!(files.len() >= 6);
     for file in files {
         let mut take = TakeRun::new(&project, file, |_, _| {}).unwrap();

@@ -43,6 +43,7 @@ pub enum Undetectable {
     /// One of the two is not in the world, or the observer is dead.
     Absent,
     OutOfRange,
+    /// By its nature, or for the length of a cutscene.
     Invisible,
 }
 
@@ -107,6 +108,9 @@ impl World {
         let Some(body) = self.body(observer).filter(|body| body.is_active()) else {
             return Undetectable::Absent.into();
         };
+        if target.actor.is_some_and(|actor| self.is_screened(actor)) {
+            return Undetectable::Invisible.into();
+        }
         let (settings, eyes) = (&self.settings().detection, self.traits(body));
         let quarry = &*self.layout.nature(target.character).traits;
         let attacks_observer =

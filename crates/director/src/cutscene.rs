@@ -1,0 +1,184 @@
+//! What a cutscene shows. A frame is worked out from the cutscene, the tick and the opening alone,
+//! so playing and scrubbing cannot disagree.
+
+mod lens;
+mod staging;
+
+use std::sync::Arc;
+
+use glam::DVec2;
+use greenroom_model::Project;
+use greenroom_model::definitions::{self, Map};
+use greenroom_model::units::{Degrees, Metres, Ticks};
+use serde::{Deserialize, Serialize};
+use typed_index_collections::TiVec;
+
+use crate::handles::{ActorIx, CutsceneIx, MapIx, RoleIx, VariableIx};
+use crate::program::{Cutscene, Words};
+use crate::{Plain, Program};
+
+/// Where someone stands, and which way they face. `M` is a map, or in a saved state its id.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Pose<M = MapIx> {
+    pub map: M,
+    pub at: DVec2,
+    pub facing: Degrees,
+}
+
+impl Pose {
+    /// For a camera with nobody to look at.
+    fn origin() -> Self {
+        Self { map: 0.into(), at: DVec2::ZERO, facing: Degrees(0.0) }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Camera {
+    pub pose: Pose,
+    pub height: Metres,
+}
+
+/// What has put the camera where it is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum CameraDriver {
+    /// The timeline has no camera move.
+    Player,
+    Timeline,
+    Shot,
+    /// The director runs no scripts: whoever presents the frame does.
+    Script,
+}
+
+/// One of the cast, at one moment.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Figure {
+    pub role: Arc<str>,
+    pub actor: ActorIx,
+    pub pose: Pose,
+    pub visible: bool,
+    pub walking: bool,
+    pub clip: Option<Clip>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Clip {
+    pub name: Arc<str>,
+    /// The tick of the cutscene at which it began.
+    pub since: Ticks,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Subtitle {
+    /// The id of its step.
+    pub step: Arc<str>,
+    pub speaker: Option<ActorIx>,
+    pub text: Arc<str>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Frame {
+    pub tick: f64,
+    pub camera: Camera,
+    pub driver: CameraDriver,
+    /// From 0 to 1000, which is black.
+    pub fade_permille: f64,
+    /// In the order in which they appeared.
+    pub subtitles: Vec<Subtitle>,
+    /// In the order of the file.
+    pub cast: Vec<Figure>,
+}
+
+/// How one of the cast was found.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Entrance<M = MapIx> {
+    pub pose: Pose<M>,
+    pub visible: bool,
+}
+
+/// All that a cutscene takes from the world, once, as it starts.
+#[derive(Clone, Debug)]
+pub(crate) struct Opening {
+    pub cast: TiVec<RoleIx, Entrance>,
+    pub player: Option<Pose>,
+    pub variables: TiVec<VariableIx, Plain>,
+}
+
+/// A cutscene and its opening, from which any frame follows. A clone costs almost nothing.
+#[derive(Clone, Debug)]
+pub struct Reel {
+    pub(crate) program: Arc<Program>,
+    pub(crate) cutscene: CutsceneIx,
+    pub(crate) opening: Arc<Opening>,
+}
+
+impl Reel {
+    /// With no run: everyone is where the maps place them, and variables have their first values.
+    /// One whom no map places stands where the camera begins.
+    pub fn as_placed(program: Arc<Program>, project: &Project, cutscene: CutsceneIx) -> Self {
+        let (names, linked) = (&program.names, &program.cutscenes[cutscene]);
+        let placed = |id: &str| {
+            names.maps.iter().find_map(|(map, map_id)| {
+                let actors = &project.definition::<Map>(map_id)?.actors;
+                let actor = actors.iter().find(|actor| actor.id.as_str() == id)?;
+                let pose = Pose { map, at: actor.at.0, facing: actor.facing };
+                Some(Entrance { pose, visible: !actor.disabled })
+            })
+        };
+        let player = placed(definitions::Actor::PLAYER).map(|player| player.pose);
+        let in_view = linked.moves.first().map(|first| first.what.from.pose).or(player);
+        let unplaced = Entrance { pose: in_view.unwrap_or_else(Pose::origin), visible: true };
+        let cast = linked.cast.iter().map(|role| placed(names.actors.id(role.actor)));
+        let opening = Opening {
+            cast: cast.map(|entrance| entrance.unwrap_or(unplaced)).collect(),
+            player,
+            variables: program.variables.iter().map(|value| value.plain(&program)).collect(),
+        };
+        Self { program, cutscene, opening: opening.into() }
+    }
+
+    pub fn program(&self) -> &Arc<Program> {
+        &self.program
+    }
+
+    pub fn id(&self) -> &Arc<str> {
+        self.program.names.cutscenes.id(self.cutscene)
+    }
+
+    pub fn duration(&self) -> Ticks {
+        self.linked().duration
+    }
+
+    fn linked(&self) -> &Cutscene {
+        &self.program.cutscenes[self.cutscene]
+    }
+
+    /// A tick before the start, or one that is no number, is the start. One past the end is the end.
+    pub fn frame(&self, tick: f64) -> Frame {
+        let (cutscene, opening) = (self.linked(), &*self.opening);
+        let tick = if tick > 0.0 { tick.min(self.duration().0.into()) } else { 0.0 };
+        let cast = cutscene.figures(opening, tick);
+        let player = cast.iter().find(|figure| Some(figure.actor) == self.program.player);
+        let player = player.map(|figure| figure.pose).or(opening.player);
+        let (camera, driver) = cutscene.camera(tick, &cast, player);
+        let shown = cutscene.captions.iter().filter(|caption| caption.span.contains(tick));
+        let subtitles = shown.map(|caption| Subtitle {
+            step: caption.what.id.clone(),
+            speaker: caption.what.speaker,
+            text: opening.fill_in(&caption.what.words),
+        });
+        Frame {
+            tick,
+            camera,
+            driver,
+            fade_permille: cutscene.fade(tick),
+            subtitles: subtitles.collect(),
+            cast: cast.into(),
+        }
+    }
+}
+
+impl Opening {
+    pub fn fill_in(&self, words: &[Words]) -> Arc<str> {
+        Words::join(words, |variable| self.variables[variable].to_string())
+    }
+}

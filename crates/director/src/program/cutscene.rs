@@ -1,0 +1,284 @@
+//! A cutscene, linked: its steps sorted into tracks, each in the order of time.
+
+use std::sync::Arc;
+
+use greenroom_model::definitions::{self, Easing, Framing, Map, SceneStep, Skip, VisualStep};
+use greenroom_model::document::Path;
+use greenroom_model::ids::MarkerId;
+use greenroom_model::units::{Metres, Ticks};
+use greenroom_model::{FileKind, ProjectFile};
+use typed_index_collections::TiVec;
+
+use super::lines::{Language, Wording};
+use super::{Instruction, Linker, Words};
+use crate::cutscene::{Camera, Pose};
+use crate::handles::{ActorIx, RoleIx};
+
+#[derive(Debug, Default)]
+pub(crate) struct Cutscene {
+    /// It has no errors. One that has some still has frames, without the steps that dangle.
+    pub is_playable: bool,
+    pub is_skippable: bool,
+    pub duration: Ticks,
+    pub on_end: Box<[Instruction]>,
+    pub cast: TiVec<RoleIx, CastMember>,
+    pub directions: Vec<Timed<(RoleIx, Direction)>>,
+    pub shots: Vec<Timed<Shot>>,
+    pub moves: Vec<Timed<CameraMove>>,
+    pub fades: Vec<Timed<Fade>>,
+    pub captions: Vec<Timed<Arc<Caption>>>,
+    /// What happens once in a run, as its tick comes.
+    pub beats: Vec<Timed<Beat>>,
+}
+
+#[derive(Debug)]
+pub(crate) struct CastMember {
+    pub id: Arc<str>,
+    pub actor: ActorIx,
+}
+
+/// It includes its start, and not its end.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Span {
+    pub start: Ticks,
+    pub end: Ticks,
+}
+
+#[derive(Debug)]
+pub(crate) struct Timed<T> {
+    pub span: Span,
+    pub what: T,
+}
+
+#[derive(Debug)]
+pub(crate) enum Direction {
+    Put(Pose),
+    Walk(Pose),
+    FacePlace(Pose),
+    FaceRole(RoleIx),
+    Animate(Arc<str>),
+    Show(bool),
+}
+
+#[derive(Debug)]
+pub(crate) struct Shot {
+    pub role: RoleIx,
+    pub height: Metres,
+}
+
+#[derive(Debug)]
+pub(crate) struct CameraMove {
+    pub from: Camera,
+    pub to: Camera,
+    pub easing: Easing,
+}
+
+/// In permille.
+#[derive(Debug)]
+pub(crate) struct Fade {
+    pub from: f64,
+    pub to: f64,
+}
+
+#[derive(Debug)]
+pub(crate) struct Caption {
+    pub id: Arc<str>,
+    pub speaker: Option<ActorIx>,
+    pub words: Vec<Words>,
+    pub audio: Option<Arc<str>>,
+}
+
+#[derive(Debug)]
+pub(crate) enum Beat {
+    Show(ActorIx, bool),
+    Signal(Arc<str>),
+    Sound(Arc<str>),
+    Subtitle(Arc<Caption>),
+}
+
+impl Span {
+    fn lasting(start: Ticks, length: Ticks) -> Self {
+        Self { start, end: start + length }
+    }
+
+    fn of<T>(self, what: T) -> Timed<T> {
+        Timed { span: self, what }
+    }
+
+    pub fn has_begun(self, tick: f64) -> bool {
+        f64::from(self.start.0) <= tick
+    }
+
+    pub fn contains(self, tick: f64) -> bool {
+        self.has_begun(tick) && tick < f64::from(self.end.0)
+    }
+
+    /// From 0 to 1. A span of no length is over as it begins.
+    pub fn progress(self, tick: f64) -> f64 {
+        if self.contains(tick) {
+            (tick - f64::from(self.start.0)) / f64::from((self.end - self.start).0)
+        } else {
+            f64::from(self.has_begun(tick))
+        }
+    }
+}
+
+impl Direction {
+    /// Within a tick, everyone is placed before anyone sets off, and sets off before anyone turns.
+    fn rank(&self) -> u8 {
+        match self {
+            Self::Put(_) => 0,
+            Self::Walk(_) => 1,
+            _ => 2,
+        }
+    }
+}
+
+impl Cutscene {
+    pub(super) fn link(linker: &Linker<'_>, language: Option<Language<'_>>) -> Self {
+        let Some(written) = linker.file.and_then(ProjectFile::definition::<definitions::Cutscene>)
+        else {
+            return Self::default();
+        };
+        let cast = written.cast.iter().filter_map(|role| {
+            let actor = linker.program.names.actors.find(role.actor.as_str())?;
+            Some(CastMember { id: role.id.as_str().into(), actor })
+        });
+        let mut linked = Self {
+            is_skippable: written.skip == Skip::Allowed,
+            duration: written.duration_ticks,
+            on_end: linker.fragment(written.on_end.as_ref(), "on_end"),
+            cast: cast.collect(),
+            ..Self::default()
+        };
+        // The timeline stands in for a script that is missing.
+        let script = Path::root().field("camera_script");
+        linked.is_playable =
+            linker.file.is_some_and(|file| file.errors().all(|error| error.path == script));
+        for step in &written.staging {
+            linked.is_playable &= linked.add_staging(step, written, linker).is_some();
+        }
+        for step in &written.timeline {
+            linked.is_playable &= linked.add_visual(step, linker, language).is_some();
+        }
+        linked.directions.sort_by_key(|step| (step.span.start, step.what.1.rank()));
+        linked.shots.sort_by_key(|step| step.span.start);
+        linked.moves.sort_by_key(|step| step.span.start);
+        linked.fades.sort_by_key(|step| step.span.start);
+        linked.captions.sort_by_key(|step| step.span.start);
+        linked.beats.sort_by_key(|step| step.span.start);
+        linked
+    }
+
+    fn role(&self, id: &str) -> Option<RoleIx> {
+        self.cast.position(|role| *role.id == *id)
+    }
+
+    /// `None` if the step names something that is missing.
+    fn add_staging(
+        &mut self,
+        step: &SceneStep,
+        written: &definitions::Cutscene,
+        linker: &Linker<'_>,
+    ) -> Option<()> {
+        let span = Span::lasting(*step.at_ticks(), step.duration().unwrap_or_default());
+        let pose = |id: &str| {
+            let place = written.places.iter().find(|place| place.id.as_str() == id)?;
+            Some(linker.viewpoint(&place.marker)?.pose)
+        };
+        let (role, direction) = match step {
+            SceneStep::Put { role, place, .. } => (role, Direction::Put(pose(place.as_str())?)),
+            SceneStep::Walk { role, place, .. } => (role, Direction::Walk(pose(place.as_str())?)),
+            SceneStep::Face { role, toward, .. } => match self.role(toward.as_str()) {
+                Some(other) => (role, Direction::FaceRole(other)),
+                None => (role, Direction::FacePlace(pose(toward.as_str())?)),
+            },
+            SceneStep::Animate { role, clip, .. } => {
+                (role, Direction::Animate(clip.as_str().into()))
+            }
+            SceneStep::Show { role, visible, .. } => {
+                let actor = self.cast[self.role(role.as_str())?].actor;
+                self.beats.push(span.of(Beat::Show(actor, *visible)));
+                (role, Direction::Show(*visible))
+            }
+            SceneStep::Sound { audio, .. } => {
+                let length = linker.audio_length(audio.as_str()).unwrap_or_default().ticks();
+                let sound = Beat::Sound(audio.as_str().into());
+                self.beats.push(Span::lasting(span.start, length).of(sound));
+                return Some(());
+            }
+            SceneStep::Signal { signal, .. } => {
+                self.beats.push(span.of(Beat::Signal(signal.as_str().into())));
+                return Some(());
+            }
+            SceneStep::Shot { role, framing, .. } => {
+                let heights = &linker.program.settings.camera;
+                let height = match framing {
+                    Framing::Close => heights.close,
+                    Framing::Medium => heights.medium,
+                    Framing::Wide => heights.wide,
+                };
+                self.shots.push(span.of(Shot { role: self.role(role.as_str())?, height }));
+                return Some(());
+            }
+        };
+        self.directions.push(span.of((self.role(role.as_str())?, direction)));
+        Some(())
+    }
+
+    /// `None` if the step names something that is missing.
+    fn add_visual(
+        &mut self,
+        step: &VisualStep,
+        linker: &Linker<'_>,
+        language: Option<Language<'_>>,
+    ) -> Option<()> {
+        let span = Span::lasting(*step.at_ticks(), *step.duration_ticks());
+        match step {
+            VisualStep::Camera { from, to, easing, .. } => {
+                let (from, to) = (linker.viewpoint(from)?, linker.viewpoint(to)?);
+                self.moves.push(span.of(CameraMove { from, to, easing: *easing }));
+            }
+            &VisualStep::Fade { from_permille, to_permille, .. } => {
+                let [from, to] = [from_permille, to_permille].map(|end| end.min(1000).into());
+                self.fades.push(span.of(Fade { from, to }));
+            }
+            VisualStep::Subtitle { id, text, role, key, audio, .. } => {
+                let Wording { words, recording } =
+                    linker.wording(id.as_str(), key, text.as_str(), audio, language);
+                let role = role.as_ref().and_then(|role| self.role(role.as_str()));
+                let caption = Arc::new(Caption {
+                    id: id.as_str().into(),
+                    speaker: role.map(|role| self.cast[role].actor),
+                    words,
+                    audio: recording.map(|(_, path)| path),
+                });
+                if span.start < span.end {
+                    self.beats.push(span.of(Beat::Subtitle(caption.clone())));
+                    self.captions.push(span.of(caption));
+                }
+            }
+        }
+        Some(())
+    }
+
+    pub fn casts(&self, actor: ActorIx) -> bool {
+        self.cast.iter().any(|role| role.actor == actor)
+    }
+
+    pub fn has_show_step(&self, actor: ActorIx) -> bool {
+        self.beats.iter().any(|beat| matches!(beat.what, Beat::Show(shown, _) if shown == actor))
+    }
+}
+
+impl Linker<'_> {
+    fn viewpoint(&self, id: &MarkerId) -> Option<Camera> {
+        let (map_id, own) = id.as_str().split_once('.')?;
+        let map = self.program.names.maps.find(map_id)?;
+        let file = self.scope.project().file_with_id(FileKind::Map, map_id)?;
+        let markers = &file.sound_definition::<Map>()?.markers;
+        let marker = markers.iter().find(|marker| marker.id.as_str() == own)?;
+        let pose = Pose { map, at: marker.at.0, facing: marker.facing };
+        Some(Camera { pose, height: marker.height })
+    }
+}

@@ -1,0 +1,168 @@
+//! Starts a cutscene, keeps the stage in step with its frames, and ends it.
+
+use greenroom_model::definitions::Emotion;
+use greenroom_model::units::Ticks;
+
+use super::Turn;
+use crate::cutscene::{Entrance, Opening, Pose};
+use crate::evaluate::Context;
+use crate::handles::{ActorIx, CutsceneIx};
+use crate::program::{Beat, Caption, Cutscene, Subject, Timed};
+use crate::stage::{Answer, Directive, Gaze, Order, Query};
+use crate::state::{Outcome, Showing, Step};
+use crate::{Event, Mishap};
+
+impl Turn<'_> {
+    pub(super) fn play_cutscene(&mut self, cutscene: CutsceneIx) -> Result<(), Mishap> {
+        let id = self.program.names.cutscenes.id(cutscene).clone();
+        let opening = self.opening(&self.program.cutscenes[cutscene]).map_err(|obstacle| {
+            Mishap::new(format!("the cutscene `{id}` cannot start, since {obstacle}"))
+        })?;
+        self.state.changes.insert(Subject::Cutscene(cutscene));
+        self.emit(Event::CutsceneStarted { cutscene: id }, None);
+        let cast = self.program.cutscenes[cutscene].cast.iter().map(|role| role.actor).collect();
+        self.state.showing = Some(Showing {
+            cutscene,
+            opening: opening.into(),
+            tick: Ticks::ZERO,
+            next_beat_at: Ticks::ZERO,
+            ticket: self.stage.order(Order::Cutscene { cutscene, cast }),
+            sounding: Vec::new(),
+        });
+        self.advance_cutscene();
+        Ok(())
+    }
+
+    fn opening(&self, cutscene: &Cutscene) -> Result<Opening, Mishap> {
+        let names = &self.program.names;
+        if let Some(other) = &self.state.showing {
+            return Err(Mishap::new(format!(
+                "`{}` is showing",
+                names.cutscenes.id(other.cutscene)
+            )));
+        }
+        if !cutscene.is_playable {
+            return Err(Mishap::new("it or one of its maps has errors"));
+        }
+        let entrance = |actor| {
+            let situation = self.stage.situation(actor);
+            let fault = match self.pose_of(actor)? {
+                None => "has not been spawned, or its map has errors",
+                Some(_) if situation.dead => "is dead",
+                Some(_) if situation.disabled && !cutscene.has_show_step(actor) => "is disabled",
+                Some(pose) => return Ok(Entrance { pose, visible: !situation.disabled }),
+            };
+            Err(Mishap::new(format!("`{}` {fault}", names.actors.id(actor))))
+        };
+        Ok(Opening {
+            cast: cutscene
+                .cast
+                .iter()
+                .map(|role| entrance(role.actor))
+                .collect::<Result<_, _>>()?,
+            player: self.program.player.map_or(Ok(None), |player| self.pose_of(player))?,
+            variables: self.state.variables.iter().map(|value| value.plain(self.program)).collect(),
+        })
+    }
+
+    fn pose_of(&self, actor: ActorIx) -> Result<Option<Pose>, Mishap> {
+        match self.stage.ask(&Query::Pose(actor))? {
+            Answer::Pose(pose) => Ok(pose),
+            _ => Err(Mishap::new("the stage did not answer with a pose")),
+        }
+    }
+
+    /// A skip that comes too late, or is not allowed, is no fault of the project's.
+    pub(super) fn skip_cutscene(&mut self) -> Result<(), Mishap> {
+        let cutscenes = &self.program.cutscenes;
+        let skipped = self.state.showing.take_if(|own| cutscenes[own.cutscene].is_skippable);
+        if let Some(mut showing) = skipped {
+            showing.tick = cutscenes[showing.cutscene].duration;
+            self.stage_tick(&mut showing, |beat| matches!(beat, Beat::Show(..) | Beat::Signal(_)));
+            self.end_cutscene(showing, true);
+        }
+        Ok(())
+    }
+
+    /// Brings the stage up to the tick that is showing.
+    pub(super) fn advance_cutscene(&mut self) {
+        let Some(mut showing) = self.state.showing.take() else { return };
+        self.stage_tick(&mut showing, |_| true);
+        if showing.tick < self.program.cutscenes[showing.cutscene].duration {
+            self.state.showing = Some(showing);
+        } else {
+            self.end_cutscene(showing, false);
+        }
+    }
+
+    /// Plays the beats that have come due and are `wanted`, and poses the cast.
+    fn stage_tick(&mut self, showing: &mut Showing, wanted: fn(&Beat) -> bool) {
+        let (cutscene, tick) = (&self.program.cutscenes[showing.cutscene], showing.tick);
+        for (ticket, _) in showing.sounding.extract_if(.., |(_, until)| *until <= tick) {
+            self.stage.release(ticket);
+        }
+        let since = std::mem::replace(&mut showing.next_beat_at, tick + Ticks::ONE);
+        let ahead =
+            &cutscene.beats[cutscene.beats.partition_point(|beat| beat.span.start < since)..];
+        let due = ahead.iter().take_while(|beat| beat.span.start <= tick);
+        due.filter(|beat| wanted(&beat.what)).for_each(|beat| self.play_beat(beat, showing));
+        for figure in cutscene.figures(&showing.opening, tick.0.into()) {
+            self.direct(&Directive::Portray(figure));
+        }
+    }
+
+    fn direct(&mut self, directive: &Directive) {
+        if let Err(mishap) = self.stage.perform(directive) {
+            self.state.report_once(mishap.during("cutscene"), self.trace);
+        }
+    }
+
+    fn play_beat(&mut self, Timed { span, what }: &Timed<Beat>, showing: &mut Showing) {
+        let order = match what {
+            &Beat::Show(actor, visible) => {
+                return self.direct(&Directive::SetEnabled(actor, visible));
+            }
+            Beat::Signal(name) => {
+                return self.emit(Event::Signal { name: name.clone(), values: Vec::new() }, None);
+            }
+            Beat::Sound(audio) => Some(Order::Sound { audio: audio.clone(), at: None }),
+            Beat::Subtitle(caption) => self.subtitle(caption, span.end - span.start, showing),
+        };
+        showing.sounding.extend(order.map(|order| (self.stage.order(order), span.end)));
+    }
+
+    /// Announces a subtitle, and returns the order that voices it.
+    fn subtitle(&mut self, caption: &Caption, length: Ticks, showing: &Showing) -> Option<Order> {
+        let (names, text) = (&self.program.names, showing.opening.fill_in(&caption.words));
+        let event = Event::Subtitle {
+            cutscene: names.cutscenes.id(showing.cutscene).clone(),
+            text: text.clone(),
+            actor: caption.speaker.map(|actor| names.actors.id(actor).clone()),
+        };
+        self.emit(event, None);
+        let (audio, gaze) =
+            (caption.audio.clone(), Gaze { at: None, face: false, emotion: Emotion::Neutral });
+        match caption.speaker {
+            Some(actor) => Some(Order::Say { actor, text, length, audio, gaze }),
+            None => audio.map(|audio| Order::Sound { audio, at: None }),
+        }
+    }
+
+    fn end_cutscene(&mut self, showing: Showing, skipped: bool) {
+        let Showing { cutscene, ticket, sounding, .. } = showing;
+        let tickets = sounding.into_iter().map(|(ticket, _)| ticket).chain([ticket]);
+        tickets.for_each(|ticket| self.stage.release(ticket));
+        self.state.changes.insert(Subject::Cutscene(cutscene));
+        let id = self.program.names.cutscenes.id(cutscene).clone();
+        self.emit(Event::CutsceneEnded { cutscene: id, skipped }, None);
+        for key in self.state.live.clone() {
+            let mut active = self.run(key).active.iter();
+            if let Some(own) = active.find(|own| matches!(own.work.step, Step::Showing { .. })) {
+                let action = own.action;
+                self.retire(key, Outcome::Completed, |other| other == action);
+            }
+        }
+        let context = Context::outside(self.state.stream.dice());
+        self.execute(&self.program.cutscenes[cutscene].on_end, &context);
+    }
+}
