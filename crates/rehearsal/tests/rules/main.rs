@@ -3,10 +3,13 @@
 mod actions;
 mod alerts;
 mod awareness;
+mod camera_scripts;
 mod chance;
 mod conversations;
+mod cutscenes;
 mod decoys;
 mod example;
+mod frames;
 mod interruptions;
 mod movement;
 mod phases;

@@ -78,8 +78,8 @@ fn a_shrunk_follower_is_wherever_its_leader_is_even_in_a_ring() {
 
 #[test]
 fn its_task_is_chosen_again_at_a_boundary_of_the_hours() {
-    let tasks =
-        task("work", r#"hours: ("09:00", "24:00"),"#, AT_EAST) + &task("rest", "", AT_CORNER);
+    let tasks = task("work", r#"hours: ("09:00", "24:00"),"#, AT_EAST)
+        + task("rest", "", AT_CORNER).as_str();
     let run = far_off(&tasks).settings("clock: (speed: 3600)").check(
         "0..1 ? distance(ann, field.corner) == 0
         1..16 ? distance(ann, field.east) == 0
@@ -96,7 +96,8 @@ fn its_task_is_chosen_again_at_a_boundary_of_the_hours() {
 fn its_task_is_chosen_again_when_what_a_condition_names_changes_and_on_unshrinking() {
     let sketch = |when: &str| {
         far_off(
-            &(task("work", &format!(r#"when: "{when}","#), AT_EAST) + &task("rest", "", AT_CORNER)),
+            &(task("work", &format!(r#"when: "{when}","#), AT_EAST)
+                + task("rest", "", AT_CORNER).as_str()),
         )
         .quest("q", "stages: [Stage(number: 1)]")
         .scene("a", &[], "", &[timed("one", 0.5), timed("two", 9.0)])
@@ -130,8 +131,9 @@ fn a_spawned_actors_routine_goes_on_too() {
 
 #[test]
 fn a_command_puts_it_somewhere_until_its_task_changes() {
-    let sketch =
-        far_off(&(task("work", r#"when: "n > 1","#, AT_EAST) + &task("rest", "", AT_CORNER)));
+    let sketch = far_off(
+        &(task("work", r#"when: "n > 1","#, AT_EAST) + task("rest", "", AT_CORNER).as_str()),
+    );
     for command in ["teleport", "walk", "run"] {
         sketch.check(&format!(
             "1 > {command}(ann, hut.bed)
