@@ -1,4 +1,5 @@
 //! The director alone, on a stage that follows a script.
 
+mod cutscenes;
 mod saving;
 mod theatre;
