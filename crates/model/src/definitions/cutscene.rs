@@ -21,12 +21,25 @@ pub struct Cutscene {
     pub skip: Skip,
     /// A script that steers the camera. The timeline stands in wherever it fails.
     pub camera_script: Option<ScriptId>,
+    /// Stands before its script's id in exported files, if not the cutscene's namespace.
+    pub script_namespace: Option<Namespace>,
     /// Runs when it ends or is skipped.
     pub on_end: Option<Fragment>,
     pub cast: Vec<CastMember>,
     pub places: Vec<ScenePlace>,
     pub staging: Vec<SceneStep>,
     pub timeline: Vec<VisualStep>,
+    /// The markers that have another namespace than the cutscene's in exported files.
+    pub foreign_markers: Vec<ForeignMarker>,
+}
+
+/// A marker that belongs to another package of the game.
+#[described]
+pub struct ForeignMarker {
+    /// Which.
+    pub marker: MarkerId,
+    /// Stands before it in exported files.
+    pub namespace: Namespace,
 }
 
 #[described]
@@ -42,6 +55,8 @@ pub struct CastMember {
     pub id: RoleId,
     /// Who plays it.
     pub actor: ActorId,
+    /// Stands before the actor's id in exported files, if not the cutscene's namespace.
+    pub namespace: Option<Namespace>,
 }
 
 /// A cutscene's own name for a marker.
