@@ -1,10 +1,12 @@
 //! The project folder: reading it, and saving into it so that no file is ever half written.
-//! Nothing outside the folder is touched, whatever links it holds.
+//! Nothing outside the folder is touched, whatever links it holds, but for a file that the user
+//! names to import or to export.
 //!
 //! This crate is internal to greenroom, and its interface may change in any release.
 
 mod assets;
 mod audio;
+mod exchange;
 mod load;
 mod save;
 
@@ -12,6 +14,8 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use greenroom_model::{FilePath, NewerFormat};
+
+pub use exchange::read_source;
 
 #[derive(Debug, thiserror::Error)]
 pub enum FolderError {

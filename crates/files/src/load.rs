@@ -8,7 +8,7 @@ use greenroom_model::{Content, FileKind, FilePath, Project};
 use crate::{Folder, FolderError, Result, at, audio};
 
 /// Far beyond any real definition.
-const LARGEST_TEXT: u64 = 64 << 20;
+pub(crate) const LARGEST_TEXT: u64 = 64 << 20;
 
 impl Folder {
     pub fn load(&self) -> Result<Project> {

@@ -1,0 +1,63 @@
+//! The files that a user names to import or to export, wherever they are.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+use greenroom_model::{FilePath, Project};
+
+use crate::load::LARGEST_TEXT;
+use crate::save::write_atomically;
+use crate::{Folder, FolderError, Result, at, resolve};
+
+/// The bytes of a file to check or to import.
+pub fn read_source(path: &Path) -> Result<Vec<u8>> {
+    let file = File::open(path).map_err(|error| match error.kind() {
+        io::ErrorKind::NotFound => FolderError::Missing(path.to_owned()),
+        _ => at(path)(error),
+    })?;
+    let mut bytes = Vec::new();
+    file.take(LARGEST_TEXT + 1).read_to_end(&mut bytes).map_err(at(path))?;
+    if bytes.len() as u64 > LARGEST_TEXT {
+        return Err(refusal(path, "this is larger than 64 MB"));
+    }
+    Ok(bytes)
+}
+
+impl Folder {
+    /// Writes anywhere but where this project, or another, has or would read a file of its own.
+    pub fn write_export(&self, project: &Project, path: &Path, bytes: &[u8]) -> Result<()> {
+        let metadata = path.metadata().ok();
+        // A pipe or a device takes the bytes, and must not be replaced by a file.
+        if metadata.as_ref().is_some_and(|metadata| !metadata.is_file()) {
+            return std::fs::write(path, bytes).map_err(at(path));
+        }
+        let parent = path.parent().filter(|parent| *parent != Path::new(""));
+        let name = path.file_name().ok_or_else(|| refusal(path, "this names no file"))?;
+        let named = resolve(parent.unwrap_or(Path::new(".")))?.join(name);
+        let real = if metadata.is_some() { resolve(&named)? } else { named.clone() };
+        let leads_here = |file: &FilePath| self.confine(file.as_str()).is_ok_and(|own| own == real);
+        if is_in_a_project(&named)
+            || is_in_a_project(&real)
+            || project.files().any(|file| leads_here(file.path()))
+        {
+            return Err(refusal(
+                path,
+                "this is the place of a project's own file; export elsewhere",
+            ));
+        }
+        if metadata.is_some_and(|metadata| metadata.permissions().readonly()) {
+            return Err(refusal(path, "this is read-only"));
+        }
+        write_atomically(&real, bytes).map_err(at(path))
+    }
+}
+
+fn is_in_a_project(path: &Path) -> bool {
+    let roots = path.ancestors().skip(1).filter(|root| root.join(FilePath::PROJECT).exists());
+    roots.map(PathBuf::from).any(|root| Folder { root }.file_path(path).is_some())
+}
+
+fn refusal(path: &Path, reason: &str) -> FolderError {
+    at(path)(io::Error::other(reason))
+}
