@@ -2,6 +2,8 @@
 
 mod check;
 mod edit;
+mod export;
+mod import;
 mod new;
 mod report;
 mod run;
@@ -42,6 +44,10 @@ enum Command {
     Run(run::Run),
     Test(test::Test),
     Set(set::Set),
+    #[command(subcommand)]
+    Import(import::Import),
+    #[command(subcommand)]
+    Export(export::Export),
 }
 
 /// What a command found, having run.
@@ -86,6 +92,8 @@ pub fn main() -> ExitCode {
         Some(Command::Run(command)) => command.execute(),
         Some(Command::Test(command)) => command.execute(),
         Some(Command::Set(command)) => command.execute(),
+        Some(Command::Import(command)) => command.execute(),
+        Some(Command::Export(command)) => command.execute(),
     };
     ExitCode::from(match outcome {
         Ok(Verdict::Fine) => 0,

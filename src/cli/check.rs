@@ -1,17 +1,22 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use greenroom_files::Folder;
+use greenroom_exchange::contract::{self, Finding, Reading};
+use greenroom_files::{Folder, read_source};
 use greenroom_model::{Problem, Severity};
 
-use super::report::{counted, render};
-use super::{Outcome, Verdict, tell};
+use super::report::{counted, render, render_finding};
+use super::{Failure, Outcome, Verdict, tell};
 
 /// List every problem, with its file, line and column
 #[derive(clap::Args)]
 pub struct Check {
-    /// The project's folder, or its greenroom.ron
-    project: PathBuf,
+    /// The project's folder, its greenroom.ron, or a cutscene in contract JSON
+    #[arg(value_name = "PROJECT or FILE.json")]
+    path: PathBuf,
+    /// Check the references of FILE.json against this project
+    #[arg(long)]
+    project: Option<PathBuf>,
     /// Print an array of {severity, code, message, file, line, column}
     #[arg(long)]
     json: bool,
@@ -21,10 +26,27 @@ pub struct Check {
 struct Row<'a> {
     severity: Severity,
     code: &'a str,
-    message: &'a str,
+    message: String,
     file: &'a str,
     line: usize,
     column: usize,
+    /// The way to the value, in contract JSON.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    path: Option<&'a str>,
+}
+
+impl<'a> Row<'a> {
+    fn of_finding(finding: &'a Finding, file: &'a str) -> Self {
+        Self {
+            severity: finding.code.severity(),
+            code: finding.code.as_str(),
+            message: finding.to_string(),
+            file,
+            line: finding.position.line,
+            column: finding.position.column,
+            path: Some(&finding.path),
+        }
+    }
 }
 
 impl<'a> From<&'a Problem> for Row<'a> {
@@ -32,35 +54,64 @@ impl<'a> From<&'a Problem> for Row<'a> {
         Self {
             severity: problem.severity(),
             code: problem.code.as_str(),
-            message: &problem.message,
+            message: problem.message.clone(),
             file: problem.file.as_str(),
             line: problem.position.line,
             column: problem.position.column,
+            path: None,
         }
     }
 }
 
 impl Check {
     pub fn execute(self) -> Outcome {
-        let project = Folder::open(&self.project)?.load()?;
-        let errors = project.problems().filter(|problem| problem.is_error()).count();
+        let is_json = self.path.extension().is_some_and(|end| end.eq_ignore_ascii_case("json"));
+        if is_json && !self.path.is_dir() {
+            self.check_contract()
+        } else if self.project.is_some() {
+            let path = self.path.display();
+            Err(Failure::CannotRun(format!(
+                "`--project` goes with a .json file, and {path} is none"
+            )))
+        } else {
+            self.check_project()
+        }
+    }
+
+    fn check_project(&self) -> Outcome {
+        let project = Folder::open(&self.path)?.load()?;
+        let rows: Vec<_> = project.problems().map(Row::from).collect();
+        let rendered = project.problems().map(|problem| render(problem, &project));
+        self.print(&rows, rendered, &counted(project.files().count(), "file"))
+    }
+
+    fn check_contract(&self) -> Outcome {
+        let bytes = read_source(&self.path)?;
+        let project = self.project.as_deref().map(|path| Folder::open(path)?.load()).transpose()?;
+        let Reading { text, findings, .. } = contract::read(&bytes, project.as_ref());
+        let file = self.path.display().to_string();
+        let rows: Vec<_> = findings.iter().map(|finding| Row::of_finding(finding, &file)).collect();
+        let rendered =
+            findings.iter().map(|finding| render_finding(finding, &self.path, text.as_deref()));
+        self.print(&rows, rendered, &file)
+    }
+
+    fn print(
+        &self,
+        rows: &[Row<'_>],
+        mut rendered: impl Iterator<Item = String>,
+        subject: &str,
+    ) -> Outcome {
+        let errors = rows.iter().filter(|row| row.severity == Severity::Error).count();
         let mut out = anstream::stdout().lock();
         if self.json {
-            let rows: Vec<Row<'_>> = project.problems().map(Row::from).collect();
-            writeln!(
-                out,
-                "{}",
-                serde_json::to_string_pretty(&rows).map_err(std::io::Error::from)?
-            )?;
+            writeln!(out, "{}", serde_json::to_string_pretty(rows).map_err(std::io::Error::from)?)?;
         } else {
-            project
-                .problems()
-                .try_for_each(|problem| writeln!(out, "{}", render(problem, &project)))?;
-            let files = counted(project.files().count(), "file");
-            match project.problems().count() {
-                0 => tell(format_args!("No problems in {files}.")),
+            rendered.try_for_each(|problem| writeln!(out, "{problem}"))?;
+            match rows.len() {
+                0 => tell(format_args!("No problems in {subject}.")),
                 all => tell(format_args!(
-                    "{} and {} in {files}.",
+                    "{} and {} in {subject}.",
                     counted(errors, "error"),
                     counted(all - errors, "warning")
                 )),

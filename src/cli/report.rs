@@ -1,26 +1,44 @@
 //! Problems as a compiler shows them: the place, the source line and the cause.
 
+use std::path::Path;
+
 use annotate_snippets::{AnnotationKind, Level, Origin, Renderer, Snippet};
-use greenroom_model::{FilePath, Problem, Project};
+use greenroom_exchange::contract::Finding;
+use greenroom_model::document::{Position, Span};
+use greenroom_model::{FilePath, Problem, ProblemCode, Project, Severity};
 
 use super::tell;
 
 pub fn render(problem: &Problem, project: &Project) -> String {
-    let level = if problem.is_error() { Level::ERROR } else { Level::WARNING };
-    let title = level.primary_title(&problem.message).id(problem.code.as_str());
-    let (path, line) = (problem.file.as_str(), problem.position.line);
-    let text = project
-        .file(&problem.file)
-        .and_then(|file| file.document())
-        .map(|document| document.text());
-    let group = match text.and_then(|text| line_around(text, problem.span.start)) {
+    let document = project.file(&problem.file).and_then(|file| file.document());
+    let Problem { code, message, file, span, position, .. } = problem;
+    let text = document.map(|document| document.text());
+    render_at(*code, message, file.as_str(), text, *span, *position)
+}
+
+/// A finding in the contract JSON that was read from `file`.
+pub fn render_finding(finding: &Finding, file: &Path, text: Option<&str>) -> String {
+    let (message, file) = (finding.to_string(), file.display().to_string());
+    render_at(finding.code, &message, &file, text, finding.span, finding.position)
+}
+
+fn render_at(
+    code: ProblemCode,
+    message: &str,
+    path: &str,
+    text: Option<&str>,
+    span: Span,
+    Position { line, column }: Position,
+) -> String {
+    let level = if code.severity() == Severity::Error { Level::ERROR } else { Level::WARNING };
+    let title = level.primary_title(message).id(code.as_str());
+    let group = match text.and_then(|text| line_around(text, span.start)) {
         Some((start, source)) => {
             let within = |offset: usize| (offset - start).min(source.len());
-            let mark =
-                AnnotationKind::Primary.span(within(problem.span.start)..within(problem.span.end));
+            let mark = AnnotationKind::Primary.span(within(span.start)..within(span.end));
             title.element(Snippet::source(source).path(path).line_start(line).annotation(mark))
         }
-        None => title.element(Origin::path(path).line(line).char_column(problem.position.column)),
+        None => title.element(Origin::path(path).line(line).char_column(column)),
     };
     Renderer::styled().render(&[group]) + "\n"
 }

@@ -1,6 +1,7 @@
 //! The program as a user runs it: arguments in; files, two streams and an exit status out.
 
 mod check;
+mod contract;
 mod play;
 mod set;
 

@@ -1,0 +1,162 @@
+//! Cutscenes as JSON, in version 1 of Everamble's content contract.
+
+mod export;
+mod import;
+mod names;
+mod placeholders;
+mod references;
+mod rules;
+mod schema;
+mod structure;
+
+use std::fmt;
+
+use greenroom_model::document::{Cursor, Encoding, Position, Span, Value};
+use greenroom_model::{ProblemCode, Project, Severity};
+
+pub use export::{Export, ExportError, export};
+pub use import::{Existing, Import, ImportError, Note, import};
+use schema::{Field, Form};
+
+/// Something wrong with a text, and where.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Finding {
+    pub code: ProblemCode,
+    /// Such as `timeline[1].from`. Empty for the text as a whole.
+    pub path: String,
+    pub message: String,
+    pub span: Span,
+    pub position: Position,
+}
+
+impl fmt::Display for Finding {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.path.as_str() {
+            "" => self.message.fmt(f),
+            path => write!(f, "{path}: {}", self.message),
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Reading {
+    /// What the spans count in. `None` if the bytes are not text.
+    pub text: Option<String>,
+    /// In the order of the text.
+    pub findings: Vec<Finding>,
+    /// `None` if any finding is an error.
+    pub contract: Option<Contract>,
+}
+
+/// Holds a file against the contract and, given a project, its references against that.
+pub fn read(bytes: &[u8], project: Option<&Project>) -> Reading {
+    let mut findings = Findings::default();
+    let text = match Encoding::decode(bytes) {
+        Ok((text, _)) => text,
+        Err(error) => {
+            findings.add(ProblemCode::Syntax, &Place::default(), error.to_string());
+            findings.0[0].position = error.position;
+            return Reading { text: None, findings: findings.0, contract: None };
+        }
+    };
+    let contract = structure::read(&text, &mut findings);
+    if let Some(contract) = &contract {
+        rules::check(contract, &mut findings);
+        if let Some(project) = project {
+            references::check(contract, project, &mut findings);
+        }
+    }
+    let mut findings = findings.0;
+    findings.sort_by_key(|finding| finding.span.start);
+    let mut cursor = Cursor::new(&text);
+    for finding in &mut findings {
+        finding.position = cursor.advance_to(finding.span.start);
+    }
+    let is_sound = findings.iter().all(|finding| finding.code.severity() != Severity::Error);
+    Reading { text: Some(text), findings, contract: contract.filter(|_| is_sound) }
+}
+
+/// A cutscene that keeps the contract.
+#[derive(Clone, Debug)]
+pub struct Contract {
+    head: Object,
+    /// The items of all four lists, each with its list's name.
+    items: Vec<(&'static str, Object)>,
+}
+
+impl Contract {
+    fn list(&self, name: &'static str) -> impl Iterator<Item = &Object> {
+        self.items.iter().filter(move |(list, _)| *list == name).map(|(_, item)| item)
+    }
+
+    fn entries(&self) -> impl Iterator<Item = &Entry> {
+        self.head.entries.iter().chain(self.items.iter().flat_map(|(_, item)| &item.entries))
+    }
+
+    /// Whether both are equal but for their layout.
+    fn says_the_same(&self, other: &Self) -> bool {
+        let [ours, theirs] = [self, other]
+            .map(|contract| contract.entries().map(|entry| (&entry.place.path, &entry.value)));
+        ours.eq(theirs)
+    }
+}
+
+/// A JSON object. It holds only the values that are sound on their own, in its form's order.
+#[derive(Clone, Debug)]
+struct Object {
+    form: &'static Form,
+    place: Place,
+    entries: Vec<Entry>,
+}
+
+impl Object {
+    fn entry(&self, name: &str) -> Option<&Entry> {
+        self.entries.iter().find(|entry| entry.field.name == name)
+    }
+
+    fn text(&self, name: &str) -> Option<&str> {
+        self.entry(name)?.value.as_text()
+    }
+
+    fn number(&self, name: &str) -> Option<u64> {
+        Some(self.entry(name)?.value.as_number()? as u64)
+    }
+}
+
+#[derive(Clone, Debug)]
+struct Entry {
+    field: &'static Field,
+    place: Place,
+    value: Value,
+}
+
+impl Entry {
+    fn text(&self) -> &str {
+        self.value.as_text().unwrap_or_default()
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+struct Place {
+    path: String,
+    span: Span,
+}
+
+impl Place {
+    fn field(&self, name: &str, span: Span) -> Self {
+        let dot = if self.path.is_empty() { "" } else { "." };
+        Self { path: format!("{}{dot}{name}", self.path), span }
+    }
+}
+
+/// Findings whose lines and columns are still to be counted.
+#[derive(Default)]
+struct Findings(Vec<Finding>);
+
+impl Findings {
+    fn add(&mut self, code: ProblemCode, place: &Place, message: impl Into<String>) {
+        let Place { path, span } = place.clone();
+        let position = Position { line: 1, column: 1 };
+        self.0.push(Finding { code, path, message: message.into(), span, position });
+    }
+}

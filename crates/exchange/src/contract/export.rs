@@ -1,0 +1,127 @@
+//! A project's cutscene as JSON, which is read back before anyone gets it.
+
+use greenroom_model::definitions::{Cutscene, VisualStep};
+use greenroom_model::document::Value;
+use greenroom_model::schema::{self as ron, Describe, value_of};
+use greenroom_model::text::Namespace;
+use greenroom_model::{FilePath, Problem, Project, ProjectFile};
+use serde_json::Value as Json;
+
+use super::Finding;
+use super::names::{self, Keys};
+use super::schema::{CUTSCENE, Field, Form, Shape};
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Export {
+    /// With sorted keys and a last line break, and no byte order mark.
+    pub json: String,
+    /// What has an effect in the project but no place in the contract, such as `on_end`.
+    pub left_out: Vec<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+pub enum ExportError {
+    /// The cutscene, or the project file that gives it a namespace.
+    #[error("{0} has errors")]
+    Broken(FilePath, Vec<Problem>),
+    #[error("{0} is no cutscene")]
+    NoCutscene(FilePath),
+    #[error("{} would break the contract:{}", .0, listed(.1))]
+    Refused(FilePath, Vec<Finding>),
+}
+
+fn listed(findings: &[Finding]) -> String {
+    findings.iter().map(|finding| format!("\n  {}: {finding}", finding.code.as_str())).collect()
+}
+
+pub fn export(file: &ProjectFile, project: &Project) -> Result<Export, ExportError> {
+    let errors = |path: FilePath| {
+        let problems = project.file(&path).into_iter().flat_map(ProjectFile::errors);
+        ExportError::Broken(path.clone(), problems.cloned().collect())
+    };
+    if file.errors().next().is_some() {
+        return Err(errors(file.path().clone()));
+    }
+    let cutscene = file
+        .definition::<Cutscene>()
+        .ok_or_else(|| ExportError::NoCutscene(file.path().clone()))?;
+    let namespace = (cutscene.namespace.as_ref())
+        .or(project.manifest().map(|manifest| &manifest.namespace))
+        .ok_or_else(|| errors(FilePath::project()))?;
+    let keys = Keys::new(file.id(), cutscene, namespace.as_str());
+    let writer = Writer { id: file.id(), cutscene, keys };
+    let mut json = writer.object(CUTSCENE, &value_of(&**cutscene), Cutscene::shape());
+    json.sort_all_objects();
+    let json = format!("{json:#}\n");
+    let reading = super::read(json.as_bytes(), Some(project));
+    match reading.contract {
+        Some(_) => Ok(Export { json, left_out: left_out(cutscene) }),
+        None => Err(ExportError::Refused(file.path().clone(), reading.findings)),
+    }
+}
+
+struct Writer<'a> {
+    id: &'a str,
+    cutscene: &'a Cutscene,
+    keys: Keys<'a>,
+}
+
+impl Writer<'_> {
+    fn object(&self, form: &Form, record: &Value, shape: ron::Shape) -> Json {
+        let entry = |field: &Field| Some((field.name, self.value(field, form, record, shape)?));
+        form.fields.iter().filter_map(entry).collect()
+    }
+
+    fn value(&self, field: &Field, form: &Form, record: &Value, shape: ron::Shape) -> Option<Json> {
+        // The RON leaves out defaults, and the JSON has none.
+        let described = shape.form(form.name)?.field(field.name);
+        let value = record.field(field.name).cloned().or_else(|| described?.default());
+        let text = || value.as_ref()?.as_text();
+        let qualified = |namespace: Option<&str>| {
+            Some(names::join(namespace.unwrap_or(self.keys.namespace), text()?).into())
+        };
+        match field.shape {
+            Shape::Kind => Some(form.kind().into()),
+            Shape::ContentId => Some(names::join(self.keys.namespace, self.id).into()),
+            Shape::TextKey => match record.field("id").and_then(Value::as_text) {
+                None => Some(self.keys.name().into()),
+                Some(id) => {
+                    let step = self.cutscene.timeline.iter().find(|step| step.id().as_str() == id);
+                    self.keys.subtitle(step?).map(Json::from)
+                }
+            },
+            Shape::Script => {
+                qualified(self.cutscene.script_namespace.as_ref().map(Namespace::as_str))
+            }
+            Shape::Actor => qualified(record.field("namespace").and_then(Value::as_text)),
+            Shape::Marker => {
+                let mut markers = self.cutscene.foreign_markers.iter();
+                let foreign = markers.find(|foreign| Some(foreign.marker.as_str()) == text());
+                qualified(foreign.map(|foreign| foreign.namespace.as_str()))
+            }
+            Shape::Flag => Some((value? == Value::Flag(true)).into()),
+            Shape::Whole { .. } => Some((value?.as_number()? as u32).into()),
+            Shape::Word(_) => Some(value?.name().to_lowercase().into()),
+            Shape::Text | Shape::Audio | Shape::Id | Shape::Item { .. } => text().map(Json::from),
+            Shape::List { forms, .. } => {
+                let ron::Shape::List(item_shape) = (described?.shape)() else { return None };
+                let object = |item: &Value| {
+                    let form = forms.iter().find(|form| form.name == item.name())?;
+                    Some(self.object(form, item, item_shape()))
+                };
+                value?.items().iter().map(object).collect()
+            }
+        }
+    }
+}
+
+fn left_out(cutscene: &Cutscene) -> Vec<String> {
+    let mut fields = Vec::from_iter(cutscene.on_end.as_ref().map(|_| "`on_end`".to_owned()));
+    for step in &cutscene.timeline {
+        if let VisualStep::Subtitle { id, role, audio, .. } = step {
+            fields.extend(role.as_ref().map(|_| format!("`{id}.role`")));
+            fields.extend(audio.as_ref().map(|_| format!("`{id}.audio`")));
+        }
+    }
+    fields
+}

@@ -1,0 +1,257 @@
+//! The edits that bring a cutscene into a project. They are tried on a copy first.
+
+use std::collections::{BTreeMap, HashSet};
+use std::fmt;
+
+use greenroom_model::definitions::Cutscene;
+use greenroom_model::document::{Document, Value};
+use greenroom_model::schema::{Describe, value_of};
+use greenroom_model::{Edit, EditError, FileKind, FilePath, History, Project, ProjectFile, ids};
+
+use super::names::{self, Keys};
+use super::schema::Shape;
+use super::{Contract, Object, placeholders};
+
+/// What to do about a different cutscene that has the same id.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Existing {
+    Keep,
+    Replace,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Import {
+    /// The cutscene's file.
+    pub file: FilePath,
+    /// To be applied as one step. There are none if the project has this cutscene already.
+    pub edits: Vec<Edit>,
+    pub report: Vec<Note>,
+}
+
+/// One thing that an import does, to be told to the user.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Note {
+    Imported(FilePath),
+    Replaced(FilePath),
+    Unchanged(FilePath),
+    AddedMap(FilePath),
+    AddedMarker {
+        id: String,
+        map: FilePath,
+    },
+    AddedActor {
+        id: String,
+        map: FilePath,
+    },
+    AddedCharacter(FilePath),
+    AddedScript(FilePath),
+    /// The contract holds keys, and not the words.
+    MadeUpText {
+        key: String,
+    },
+}
+
+impl fmt::Display for Note {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Imported(file) => write!(f, "Imported {file}."),
+            Self::Replaced(file) => write!(
+                f,
+                "Replaced {file}, with its comments and its items' ids, names, notes and extras."
+            ),
+            Self::Unchanged(file) => write!(f, "{file} says the same already, and is unchanged."),
+            Self::AddedMap(file) => write!(f, "Added the missing map {file}."),
+            Self::AddedMarker { id, map } => {
+                write!(f, "Added the missing marker `{id}` to {map}; move it to where it belongs.")
+            }
+            Self::AddedActor { id, map } => {
+                write!(f, "Added a stand-in for the missing actor `{id}` to {map}.")
+            }
+            Self::AddedCharacter(file) => write!(f, "Added {file} for stand-ins."),
+            Self::AddedScript(file) => {
+                write!(f, "Added the missing script {file}, which leaves the camera as it is.")
+            }
+            Self::MadeUpText { key } => write!(f, "Made up the words of `{key}` from that key."),
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+pub enum ImportError {
+    #[error("{0} exists already, and does not export as this JSON")]
+    Exists(FilePath),
+    #[error("{path}: `{first}` and `{second}` would be one marker in a project; rename one")]
+    SameMarker { path: String, first: String, second: String },
+    #[error("what the cutscene needs cannot be added to {0}")]
+    Edit(#[from] EditError),
+    #[error("{} would have errors: {}", .0, .1.join("; "))]
+    Unsound(FilePath, Vec<String>),
+}
+
+pub fn import(
+    contract: &Contract,
+    project: &Project,
+    existing: Existing,
+) -> Result<Import, ImportError> {
+    let (namespace, id) = names::split(contract.head.text("id").unwrap_or_default());
+    let old = project.file_with_id(FileKind::Cutscene, &id);
+    let file = old.map_or_else(|| FilePath::new(FileKind::Cutscene, &id), |old| old.path().clone());
+    if old.is_some_and(|old| exports_as(old, project, contract)) {
+        return Ok(Import { report: vec![Note::Unchanged(file.clone())], file, edits: Vec::new() });
+    } else if old.is_some() && existing == Existing::Keep {
+        return Err(ImportError::Exists(file));
+    }
+    let mut builder = Builder {
+        contract,
+        namespace,
+        kept: old.map(|old| Kept::of(old, project)).unwrap_or_default(),
+        ids: contract.items.iter().filter_map(|(_, item)| Some(item.text("id")?.into())).collect(),
+        report: vec![if old.is_some() { Note::Replaced } else { Note::Imported }(file.clone())],
+    };
+    let document = Document::of(&Cutscene::shape().tidy(builder.cutscene(&id)?));
+    let mut import = Import { file: file.clone(), edits: Vec::new(), report: builder.report };
+    placeholders::add(contract, project, &mut import);
+    // Last, since undo and redo show what the last edit is about.
+    import.edits.push(Edit::Write { file: file.clone(), document });
+
+    let mut trial = History::new(project.clone());
+    trial.apply("Import", &import.edits, None)?;
+    let errors = trial.project().file(&file).into_iter().flat_map(ProjectFile::errors);
+    let errors: Vec<_> = errors.map(|error| error.message.clone()).collect();
+    if errors.is_empty() { Ok(import) } else { Err(ImportError::Unsound(file, errors)) }
+}
+
+fn exports_as(file: &ProjectFile, project: &Project, contract: &Contract) -> bool {
+    let export = super::export(file, project).ok();
+    let ours = export.and_then(|export| super::read(export.json.as_bytes(), None).contract);
+    ours.is_some_and(|ours| ours.says_the_same(contract))
+}
+
+type Fields = Vec<(&'static str, Value)>;
+
+/// What the contract cannot say, from the cutscene that is replaced.
+#[derive(Default)]
+struct Kept {
+    own: Fields,
+    /// By key. Subtitles that share one are in their order.
+    subtitles: Vec<(String, Fields)>,
+}
+
+impl Kept {
+    fn of(file: &ProjectFile, project: &Project) -> Self {
+        let Some(cutscene) = file.definition::<Cutscene>() else { return Self::default() };
+        let pick = |record: Value, names: &[&'static str]| -> Fields {
+            names.iter().filter_map(|name| Some((*name, record.field(name)?.clone()))).collect()
+        };
+        let namespace = project.manifest().map_or("", |manifest| manifest.namespace.as_str());
+        let keys = Keys::new(file.id(), cutscene, namespace);
+        let subtitles = cutscene.timeline.iter().filter_map(|step| {
+            Some((keys.subtitle(step)?, pick(value_of(step), &["text", "role", "audio"])))
+        });
+        let own = pick(value_of(&**cutscene), &["name", "note", "on_end", "extra"]);
+        Self { own, subtitles: subtitles.collect() }
+    }
+}
+
+struct Builder<'a> {
+    contract: &'a Contract,
+    namespace: &'a str,
+    kept: Kept,
+    /// Those that the file has so far.
+    ids: HashSet<String>,
+    report: Vec<Note>,
+}
+
+impl Builder<'_> {
+    fn cutscene(&mut self, id: &str) -> Result<Value, ImportError> {
+        let contract = self.contract;
+        let mut fields = std::mem::take(&mut self.kept.own);
+        let name_key = contract.head.text("name").unwrap_or_default();
+        if fields.is_empty() {
+            fields.push(("name", ids::display_name(id).into()));
+        }
+        fields.extend([("name_key", name_key.into()), ("namespace", self.namespace.into())]);
+        fields.extend(self.fields(&contract.head));
+        for list in contract.head.form.fields {
+            if let Shape::List { .. } = list.shape {
+                let items = contract.list(list.name).map(|item| self.item(item));
+                fields.push((list.name, Value::List(items.collect())));
+            }
+        }
+        fields.push(("foreign_markers", self.foreign_markers()?));
+        Ok(Value::record(contract.head.form.name, fields))
+    }
+
+    fn item(&mut self, item: &Object) -> Value {
+        let mut fields = self.fields(item);
+        if !item.form.has("id") {
+            let id = ids::make(item.form.name, "step", |id| self.ids.contains(id));
+            self.ids.insert(id.clone());
+            fields.push(("id", id.into()));
+        }
+        if let Some(key) = item.text("text") {
+            fields.push(("key", key.into()));
+            fields.extend(self.words(key));
+        }
+        Value::record(item.form.name, fields)
+    }
+
+    fn words(&mut self, key: &str) -> Fields {
+        let Some(found) = self.kept.subtitles.iter().position(|(kept, _)| kept == key) else {
+            self.report.push(Note::MadeUpText { key: key.to_owned() });
+            return vec![("text", ids::display_name(&names::split(key).1).into())];
+        };
+        let (_, mut fields) = self.kept.subtitles.remove(found);
+        let cast = || self.contract.list("cast").map(|member| member.text("id"));
+        fields.retain(|(name, value)| *name != "role" || cast().any(|id| id == value.as_text()));
+        fields
+    }
+
+    /// The fields that stand in the RON under the same name.
+    fn fields(&self, object: &Object) -> Fields {
+        let mut fields = Fields::new();
+        for entry in &object.entries {
+            let (name, (namespace, id)) = (entry.field.name, names::split(entry.text()));
+            let foreign = |field| (namespace != self.namespace).then(|| (field, namespace.into()));
+            match entry.field.shape {
+                Shape::Kind | Shape::ContentId | Shape::TextKey => {}
+                Shape::Marker => fields.push((name, id.into())),
+                Shape::Script => {
+                    fields.push((name, id.into()));
+                    fields.extend(foreign("script_namespace"));
+                }
+                Shape::Actor => {
+                    fields.push((name, id.into()));
+                    fields.extend(foreign("namespace"));
+                }
+                _ => fields.push((name, entry.value.clone())),
+            }
+        }
+        fields
+    }
+
+    fn foreign_markers(&self) -> Result<Value, ImportError> {
+        let mut namespaces = BTreeMap::new();
+        for entry in self.contract.entries() {
+            let Shape::Marker = entry.field.shape else { continue };
+            let (namespace, id) = names::split(entry.text());
+            let first = *namespaces.entry(id.clone()).or_insert(namespace);
+            if first != namespace {
+                let (path, second) = (entry.place.path.clone(), entry.text().to_owned());
+                return Err(ImportError::SameMarker {
+                    path,
+                    first: names::join(first, &id),
+                    second,
+                });
+            }
+        }
+        namespaces.retain(|_, namespace| *namespace != self.namespace);
+        let record = |(marker, namespace): (String, &str)| {
+            Value::record(
+                "ForeignMarker",
+                [("marker", marker.into()), ("namespace", namespace.into())],
+            )
+        };
+        Ok(Value::List(namespaces.into_iter().map(record).collect()))
+    }
+}

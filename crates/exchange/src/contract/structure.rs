@@ -1,0 +1,250 @@
+//! Holds each value of a text against the schema, going on after a fault to name them all.
+
+use std::collections::HashSet;
+
+use greenroom_model::ProblemCode::{InvalidType, OutOfRange, Syntax, UnknownField};
+use greenroom_model::document::{Position, Span, Value};
+use greenroom_model::{did_you_mean, ids};
+use jsonc_parser::ast::{self, Value as Json};
+use jsonc_parser::common::Ranged;
+use jsonc_parser::{CollectOptions, ParseOptions};
+
+use super::schema::{CUTSCENE, Form, Shape};
+use super::{Contract, Entry, Findings, Object, Place, names};
+
+const STRICT: ParseOptions = ParseOptions {
+    allow_comments: false,
+    allow_loose_object_property_names: false,
+    allow_trailing_commas: false,
+    allow_missing_commas: false,
+    allow_single_quoted_strings: false,
+    allow_hexadecimal_numbers: false,
+    allow_unary_plus_numbers: false,
+    allow_bare_decimal_point_numbers: false,
+    allow_non_finite_numbers: false,
+    allow_extended_string_escapes: false,
+};
+
+/// Whatever is sound in the text. `None` if it is no JSON object.
+pub fn read(text: &str, findings: &mut Findings) -> Option<Contract> {
+    let root = parse(text)
+        .map_err(|(span, message)| {
+            let place = Place { path: String::new(), span };
+            findings.add(Syntax, &place, format!("this is not JSON: {message}"));
+        })
+        .ok()?;
+    let mut reader = Reader { findings, items: Vec::new() };
+    let place = Place { path: String::new(), span: span_of(&root) };
+    let head = reader.object(&root, place, std::slice::from_ref(CUTSCENE))?;
+    Some(Contract { head, items: reader.items })
+}
+
+fn parse(text: &str) -> Result<Json<'_>, (Span, String)> {
+    let span = |start, end: usize| {
+        Span::new(text.floor_char_boundary(start), text.ceil_char_boundary(end.max(start)))
+    };
+    let parsed =
+        jsonc_parser::parse_to_ast(text, &CollectOptions::default(), &STRICT).map_err(|error| {
+            (span(error.range().start, error.range().end), error.kind().to_string())
+        })?;
+    let root = parsed.value.ok_or((Span::default(), "the file is empty".to_owned()))?;
+    // The parser that gives spans lets some things pass, such as a line break inside a string.
+    serde_json::from_str::<serde::de::IgnoredAny>(text).map_err(|error| {
+        let line = Position { line: error.line(), column: 1 }.offset(text);
+        let at = line + error.column().saturating_sub(1);
+        let message = error.to_string();
+        (span(at, at), message.split(" at line ").next().unwrap_or_default().to_owned())
+    })?;
+    Ok(root)
+}
+
+fn span_of(node: &impl Ranged) -> Span {
+    Span::new(node.start(), node.end())
+}
+
+struct Reader<'a> {
+    findings: &'a mut Findings,
+    items: Vec<(&'static str, Object)>,
+}
+
+impl Reader<'_> {
+    fn mismatch<T>(&mut self, json: &Json<'_>, place: &Place, wanted: &str) -> Option<T> {
+        let found = match json {
+            Json::StringLit(_) => "a string".to_owned(),
+            Json::NumberLit(number) => number.value.to_owned(),
+            Json::BooleanLit(flag) => flag.value.to_string(),
+            Json::Object(_) => "an object".to_owned(),
+            Json::Array(_) => "an array".to_owned(),
+            Json::NullKeyword(_) => "null".to_owned(),
+        };
+        self.findings.add(InvalidType, place, format!("expected {wanted}, but found {found}"));
+        None
+    }
+
+    fn missing(&mut self, owner: &Place, name: &str) {
+        let brace = Span::new(owner.span.start, owner.span.start + 1);
+        self.findings.add(InvalidType, &owner.field(name, brace), "this field is missing");
+    }
+
+    fn object(&mut self, json: &Json<'_>, place: Place, forms: &'static [Form]) -> Option<Object> {
+        let Json::Object(object) = json else { return self.mismatch(json, &place, "an object") };
+        let form = self.form(object, &place, forms)?;
+        let mut seen = HashSet::new();
+        for property in &object.properties {
+            let name = property.name.as_str();
+            let key = place.field(name, span_of(&property.name));
+            if !form.has(name) {
+                let hint = did_you_mean(name, form.fields.iter().map(|field| field.name));
+                let message = format!("`{}` has no such field{hint}", form.kind());
+                self.findings.add(UnknownField, &key, message);
+            } else if !seen.insert(name) {
+                self.findings.add(OutOfRange, &key, "this field stands here twice");
+            }
+        }
+        let mut entries = Vec::new();
+        for field in form.fields {
+            match (object.get(field.name).map(|property| &property.value), field.shape) {
+                (None | Some(Json::NullKeyword(_)), Shape::Script) => {}
+                (None, _) => self.missing(&place, field.name),
+                (Some(json), shape) => {
+                    let place = place.field(field.name, span_of(json));
+                    let value = self.value(json, &place, field.name, shape, form);
+                    entries.extend(value.map(|value| Entry { field, place, value }));
+                }
+            }
+        }
+        Some(Object { form, place, entries })
+    }
+
+    fn form(
+        &mut self,
+        object: &ast::Object<'_>,
+        place: &Place,
+        forms: &'static [Form],
+    ) -> Option<&'static Form> {
+        if let [only] = forms {
+            return Some(only);
+        }
+        let Some(kind) = object.get("kind") else {
+            self.missing(place, "kind");
+            return None;
+        };
+        let names: Vec<_> = forms.iter().map(|form| form.name).collect();
+        let name = self.word(&kind.value, &place.field("kind", span_of(&kind.value)), &names)?;
+        forms.iter().find(|form| form.name == name)
+    }
+
+    /// `None` for a fault, and for a list, whose items are gathered apart.
+    fn value(
+        &mut self,
+        json: &Json<'_>,
+        place: &Place,
+        name: &'static str,
+        shape: Shape,
+        owner: &Form,
+    ) -> Option<Value> {
+        match (shape, json) {
+            (Shape::Kind, _) => self.word(json, place, &[owner.name]).map(Value::from),
+            (Shape::Word(words), _) => Some(Value::Word(self.word(json, place, words)?.into())),
+            (Shape::Flag, Json::BooleanLit(flag)) => Some(flag.value.into()),
+            (Shape::Flag, _) => self.mismatch(json, place, "true or false"),
+            (Shape::Whole { least, most }, Json::NumberLit(ast::NumberLit { value, .. }))
+                if !value.contains(['.', 'e', 'E']) =>
+            {
+                let number = value.parse::<i64>().ok().and_then(|wide| u32::try_from(wide).ok());
+                let number = number.filter(|number| (least..=most).contains(number));
+                if number.is_none() {
+                    let message =
+                        format!("{value} is out of range: it must be from {least} to {most}");
+                    self.findings.add(OutOfRange, place, message);
+                }
+                number.map(|number| f64::from(number).into())
+            }
+            (Shape::Whole { .. }, Json::NumberLit(_)) => {
+                self.mismatch(json, place, "a whole number, with no point or exponent")
+            }
+            (Shape::Whole { .. }, _) => self.mismatch(json, place, "a whole number"),
+            (Shape::List { forms, most }, Json::Array(array)) => {
+                self.list(&array.elements, place, name, forms, most);
+                None
+            }
+            (Shape::List { .. }, _) => self.mismatch(json, place, "an array"),
+            (_, Json::StringLit(text)) => match broken_pattern(&text.value, shape) {
+                None => Some((*text.value).into()),
+                Some(wanted) => {
+                    self.findings.add(
+                        OutOfRange,
+                        place,
+                        format!("{:?} is not {wanted}", text.value),
+                    );
+                    None
+                }
+            },
+            _ => self.mismatch(json, place, "a string"),
+        }
+    }
+
+    fn list(
+        &mut self,
+        elements: &[Json<'_>],
+        place: &Place,
+        name: &'static str,
+        forms: &'static [Form],
+        most: usize,
+    ) {
+        if elements.len() > most {
+            let message = format!("this has {} items, and may have at most {most}", elements.len());
+            self.findings.add(OutOfRange, place, message);
+        }
+        for (index, json) in elements.iter().enumerate() {
+            let place = Place { path: format!("{}[{index}]", place.path), span: span_of(json) };
+            let item = self.object(json, place, forms);
+            self.items.extend(item.map(|item| (name, item)));
+        }
+    }
+
+    /// The one of the RON's `words` that the value spells in small letters.
+    fn word(
+        &mut self,
+        json: &Json<'_>,
+        place: &Place,
+        words: &[&'static str],
+    ) -> Option<&'static str> {
+        let spellings = || words.iter().map(|word| word.to_lowercase());
+        let wanted = || Vec::from_iter(spellings().map(|word| format!("{word:?}"))).join(" or ");
+        let Json::StringLit(ast::StringLit { value, .. }) = json else {
+            return self.mismatch(json, place, &wanted());
+        };
+        let word = words.iter().find(|word| word.to_lowercase() == *value);
+        if word.is_none() {
+            let hint = did_you_mean(value, spellings());
+            let message = format!("expected {}, but found {value:?}{hint}", wanted());
+            self.findings.add(InvalidType, place, message);
+        }
+        word.copied()
+    }
+}
+
+/// What the text should have been, if it is not that.
+fn broken_pattern(text: &str, shape: Shape) -> Option<&'static str> {
+    let (fits, wanted) = match shape {
+        Shape::ContentId | Shape::TextKey | Shape::Script | Shape::Actor => (
+            names::is_qualified(text),
+            "`namespace:id`, which matches ^[a-z][a-z0-9_]{0,31}:[a-z][a-z0-9_]{0,95}$",
+        ),
+        Shape::Marker => (
+            names::is_marker(text),
+            "`namespace:map/marker`, whose parts have at most 32, 96 and 96 small letters, digits \
+             and `_`, and begin with a letter",
+        ),
+        Shape::Id | Shape::Item { .. } => {
+            (ids::is_valid(text), "an id, which matches ^[a-z][a-z0-9_]{0,95}$")
+        }
+        Shape::Audio => (
+            !text.starts_with('/') && text.split(['/', '\\']).all(|part| part != ".."),
+            "a path under audio/",
+        ),
+        _ => return None,
+    };
+    (!fits).then_some(wanted)
+}

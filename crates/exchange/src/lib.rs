@@ -1,0 +1,6 @@
+//! Other programs' formats. An import gives edits and a report, an export gives text, and
+//! neither does any I/O.
+//!
+//! This crate is internal to greenroom, and its interface may change in any release.
+
+pub mod contract;

@@ -1,0 +1,48 @@
+mod properties;
+mod reading;
+mod round_trip;
+
+use greenroom_exchange::contract::{self, Existing, Import, ImportError};
+use greenroom_model::{FileKind, FilePath, History, Project};
+use serde_json::Value as Json;
+
+/// Has every form of the contract, and names from four other namespaces.
+const AMBUSH: &str = include_str!("ambush.json");
+
+fn ambush() -> Json {
+    serde_json::from_str(AMBUSH).expect("JSON")
+}
+
+/// The fixture, with the value at each pointer replaced.
+fn ambush_with(changes: &[(&str, Json)]) -> Json {
+    let mut json = ambush();
+    for (pointer, value) in changes {
+        *json.pointer_mut(pointer).expect("a value") = value.clone();
+    }
+    json
+}
+
+fn project(files: &[(&str, &str)]) -> History {
+    let manifest = [("greenroom.ron", r#"Project(format: 1, name: "Test")"#)];
+    let files = manifest.iter().chain(files);
+    let files = files.map(|(path, text)| (FilePath::parse(path).expect("a path"), (*text).into()));
+    History::new(Project::new(files).expect("a project"))
+}
+
+fn import(json: &Json, into: &mut History, existing: Existing) -> Result<Import, ImportError> {
+    let reading = contract::read(json.to_string().as_bytes(), None);
+    assert_eq!(reading.findings, []);
+    let import = contract::import(&reading.contract.expect("no errors"), into.project(), existing)?;
+    into.apply("Import", &import.edits, None).expect("edits that were tried");
+    Ok(import)
+}
+
+fn export(from: &History, id: &str) -> Result<Json, contract::ExportError> {
+    let file = from.project().file_with_id(FileKind::Cutscene, id).expect("the cutscene");
+    Ok(serde_json::from_str(&contract::export(file, from.project())?.json).expect("JSON"))
+}
+
+fn errors(history: &History) -> Vec<String> {
+    let errors = history.project().problems().filter(|problem| problem.is_error());
+    errors.map(|error| error.message.clone()).collect()
+}

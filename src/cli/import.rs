@@ -1,0 +1,70 @@
+use std::path::{Path, PathBuf};
+
+use greenroom_exchange::contract::{self, Existing, ImportError, Reading};
+use greenroom_files::{Folder, read_source};
+use greenroom_model::History;
+
+use super::report::{counted, render, render_finding};
+use super::{Failure, Outcome, Verdict, tell};
+
+/// Bring a file of another format into a project
+#[derive(clap::Subcommand)]
+pub enum Import {
+    /// A cutscene in contract JSON
+    Cutscene {
+        /// The JSON file
+        source: PathBuf,
+        /// The project's folder, or its greenroom.ron
+        #[arg(long, value_name = "PROJECT")]
+        into: PathBuf,
+        /// Write over a different cutscene that has the same id
+        #[arg(long)]
+        replace: bool,
+    },
+}
+
+impl Import {
+    pub fn execute(self) -> Outcome {
+        match self {
+            Self::Cutscene { source, into, replace } => {
+                cutscene(&source, &into, if replace { Existing::Replace } else { Existing::Keep })
+            }
+        }
+    }
+}
+
+fn cutscene(source: &Path, into: &Path, existing: Existing) -> Outcome {
+    let bytes = read_source(source)?;
+    let folder = Folder::open(into)?;
+    let mut history = History::new(folder.load()?);
+    let Reading { text, findings, contract } = contract::read(&bytes, None);
+    let Some(contract) = contract else {
+        findings.iter().for_each(|finding| tell(render_finding(finding, source, text.as_deref())));
+        let errors = counted(findings.len(), "error");
+        tell(format_args!("Nothing was imported: {errors} in {}.", source.display()));
+        return Ok(Verdict::ContentProblem);
+    };
+    let import = match contract::import(&contract, history.project(), existing) {
+        Ok(import) => import,
+        Err(error) => {
+            let can_replace = matches!(error, ImportError::Exists(_));
+            let advice = if can_replace { "; `--replace` writes over it" } else { "" };
+            tell(format_args!("error: {error}{advice}\nNothing was imported."));
+            return Ok(Verdict::ContentProblem);
+        }
+    };
+    history.apply("Import cutscene", &import.edits, None)?;
+    let changed = history.unsaved();
+    let failures = folder.save(&mut history);
+    if !failures.is_empty() {
+        failures.iter().for_each(|failure| tell(format_args!("error: {failure}")));
+        let saved = changed.iter().filter(|file| !history.is_unsaved(file));
+        saved.for_each(|file| tell(format_args!("Saved {file}.")));
+        return Err(Failure::CannotRun("the import is not complete".into()));
+    }
+    import.report.iter().for_each(tell);
+    let project = history.project();
+    let warnings = project.file(&import.file).into_iter().flat_map(|file| file.problems());
+    warnings.for_each(|warning| tell(render(warning, project)));
+    Ok(Verdict::Fine)
+}
