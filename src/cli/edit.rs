@@ -6,7 +6,7 @@ use super::{Failure, Outcome};
 
 fn no_window(why: impl std::fmt::Display) -> Failure {
     Failure::CannotRun(format!(
-        "{why}.\nThese commands need no display: new, check, run, test and set. \
+        "{why}.\nThese commands need no display: new, check, run, test, set, import and export. \
          `greenroom --help` describes them."
     ))
 }

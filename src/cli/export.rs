@@ -1,60 +1,90 @@
+mod frames;
+
 use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use greenroom_exchange::contract::{self, ExportError};
 use greenroom_files::Folder;
-use greenroom_model::FileKind;
+use greenroom_model::{FileKind, Project, ProjectFile};
 
 use super::report::render;
-use super::{Outcome, Verdict, named, tell};
+use super::{Failure, Outcome, Verdict, named, tell};
 
 /// Write a part of a project in another format
 #[derive(clap::Subcommand)]
 pub enum Export {
     /// A cutscene as contract JSON
-    Cutscene {
-        /// The project's folder, or its greenroom.ron
-        project: PathBuf,
-        /// The cutscene's id
-        id: String,
-        /// The file to write [default: standard output]
-        #[arg(long, value_name = "PATH")]
-        out: Option<PathBuf>,
-    },
+    Cutscene(Subject),
+    /// A cutscene's camera, fade and subtitles, as one line of JSON for each tick
+    Frames(Subject),
 }
+
+#[derive(clap::Args)]
+pub struct Subject {
+    /// The project's folder, or its greenroom.ron
+    project: PathBuf,
+    /// The cutscene's id
+    id: String,
+    /// The file to write [default: standard output]
+    #[arg(long, value_name = "PATH")]
+    out: Option<PathBuf>,
+}
+
+/// What to write, and what the user should know about it.
+struct Exported {
+    text: String,
+    remark: Option<String>,
+}
+
+/// `None` if the content has a problem, which has been told.
+type Attempt = Result<Option<Exported>, Failure>;
 
 impl Export {
     pub fn execute(self) -> Outcome {
         match self {
-            Self::Cutscene { project, id, out } => cutscene(&project, &id, out.as_deref()),
+            Self::Cutscene(subject) => subject.write(as_contract),
+            Self::Frames(subject) => subject.write(frames::bake),
         }
     }
 }
 
-fn cutscene(project: &Path, id: &str, out: Option<&Path>) -> Outcome {
-    let folder = Folder::open(project)?;
-    let project = folder.load()?;
-    let file = named(&project, FileKind::Cutscene, id)?;
-    let export = match contract::export(file, &project) {
-        Ok(export) => export,
+impl Subject {
+    fn write(&self, export: fn(&ProjectFile, &Project) -> Attempt) -> Outcome {
+        let folder = Folder::open(&self.project)?;
+        let project = folder.load()?;
+        let file = named(&project, FileKind::Cutscene, &self.id)?;
+        let Some(Exported { text, remark }) = export(file, &project)? else {
+            tell("Nothing was exported.");
+            return Ok(Verdict::ContentProblem);
+        };
+        match &self.out {
+            Some(path) => {
+                let verb = if path.is_file() { "Replaced" } else { "Wrote" };
+                folder.write_export(&project, path, text.as_bytes())?;
+                tell(format_args!("{verb} {}.", path.display()));
+            }
+            None => std::io::stdout().write_all(text.as_bytes())?,
+        }
+        if let Some(remark) = remark {
+            tell(remark);
+        }
+        Ok(Verdict::Fine)
+    }
+}
+
+fn as_contract(file: &ProjectFile, project: &Project) -> Attempt {
+    match contract::export(file, project) {
+        Ok(export) => {
+            let left_out = Some(export.left_out.join(", ")).filter(|list| !list.is_empty());
+            let remark = left_out.map(|list| format!("The contract has no place for {list}."));
+            Ok(Some(Exported { text: export.json, remark }))
+        }
         Err(error) => {
             if let ExportError::Broken(_, problems) = &error {
-                problems.iter().for_each(|problem| tell(render(problem, &project)));
+                problems.iter().for_each(|problem| tell(render(problem, project)));
             }
-            tell(format_args!("error: {error}\nNothing was exported."));
-            return Ok(Verdict::ContentProblem);
+            tell(format_args!("error: {error}"));
+            Ok(None)
         }
-    };
-    match out {
-        Some(path) => {
-            let verb = if path.is_file() { "Replaced" } else { "Wrote" };
-            folder.write_export(&project, path, export.json.as_bytes())?;
-            tell(format_args!("{verb} {}.", path.display()));
-        }
-        None => std::io::stdout().write_all(export.json.as_bytes())?,
     }
-    if !export.left_out.is_empty() {
-        tell(format_args!("The contract has no place for {}.", export.left_out.join(", ")));
-    }
-    Ok(Verdict::Fine)
 }

@@ -2,6 +2,7 @@
 
 mod check;
 mod contract;
+mod frames;
 mod play;
 mod set;
 

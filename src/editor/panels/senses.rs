@@ -90,7 +90,7 @@ fn state(body: &Body, terms: Result<Terms, Undetectable>, line_of_sight: bool) -
         Ok(_) if line_of_sight => "In its line of sight",
         Ok(_) => "Not in its line of sight",
         Err(Undetectable::OutOfRange) => "Out of its range",
-        Err(Undetectable::Invisible) => "The player is invisible",
+        Err(Undetectable::Invisible) => "The player is invisible, or a cutscene shows",
         Err(Undetectable::Absent) => "One of the two is dead or absent",
     };
     match body.alertness.level {
