@@ -45,7 +45,7 @@ fn all_is_selected_and_cut_even_from_a_cell() {
     designer.press_with(Modifiers::COMMAND, Key::A);
     designer.send(Event::Cut);
     assert!(designer.clipboard.contains("Soup.") && designer.clipboard.contains("Thanks."));
-    check_step(&mut designer, "Delete 4 items", "greet: | order: | pay:");
+    check_step(&mut designer, "Cut 4 items", "greet: | order: | pay:");
 }
 
 #[test]
