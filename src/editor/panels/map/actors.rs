@@ -168,7 +168,8 @@ impl MapView {
                 .speech()
                 .map(ToString::to_string)
                 .or_else(|| body.animation().map(|clip| format!("({clip})")));
-            if let Some(words) = words {
+            if let Some(words) = words.filter(|_| canvas.lens.rect.shrink(size::ACTOR).contains(at))
+            {
                 canvas.labels.speech(at, words);
             }
         }

@@ -311,22 +311,15 @@ impl<'a> Survey<'a> {
             return;
         };
         let (settings, colours) = (&self.world.settings().shrinking, self.colours);
-        self.ring(
-            centre,
-            settings.shrink_distance,
-            colours.warning,
-            &format!("shrink\n{} m", settings.shrink_distance.0),
-        );
-        let inner = self.canvas.lens.points(settings.unshrink_distance.0);
-        self.ring(centre, settings.unshrink_distance, colours.accent, "");
-        let words = format!("come back\n{} m", settings.unshrink_distance.0);
-        self.canvas.painter.text(
-            centre - vec2(inner - 4.0, 0.0),
-            Align2::LEFT_CENTER,
-            words,
-            font::small(),
-            colours.accent,
-        );
+        for (radius, colour, verb, side) in [
+            (settings.shrink_distance, colours.warning, "shrink", Align2::CENTER_TOP),
+            (settings.unshrink_distance, colours.accent, "come back", Align2::CENTER_BOTTOM),
+        ] {
+            self.ring(centre, radius, colour, "");
+            let foot = centre + vec2(0.0, self.canvas.lens.points(radius.0));
+            let words = format!("{verb} at {} m", radius.0);
+            self.canvas.painter.text(foot, side, words, font::small(), colour);
+        }
     }
 
     fn interest(&self, observer: &Observer<'_>) {
