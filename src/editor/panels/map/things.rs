@@ -121,7 +121,8 @@ impl MapView {
                 );
             } else {
                 let glyph = if thing.kind == Kind::Door { icons::DOOR_OPEN } else { icons::FLAME };
-                canvas.painter.text(at, Align2::CENTER_CENTER, glyph, font::icon(), ink);
+                let icon = canvas.painter.text(at, Align2::CENTER_CENTER, glyph, font::icon(), ink);
+                canvas.labels.reserve(icon);
             }
             if is_lit || (thing.kind == Kind::Marker && canvas.lens.is_close()) {
                 canvas.labels.name(
