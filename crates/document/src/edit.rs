@@ -5,8 +5,7 @@ mod patch;
 
 use std::ops::Range;
 
-use crate::extent::Extent;
-use crate::layout::{INDENT, Style, WIDTH};
+use crate::layout::{Style, WIDTH};
 use crate::span::{begins_line, indent_at};
 use crate::{Document, Node, NodeKind, Path, Snippet, Splice, SyntaxError, Value};
 
@@ -33,7 +32,7 @@ pub struct Draft {
 
 impl Draft {
     pub(crate) fn new(document: Document) -> Self {
-        let style = style_of(&document);
+        let style = Style::of(&document);
         Self { document, splices: Vec::new(), style }
     }
 
@@ -109,17 +108,4 @@ fn width_of_item(node: Node<'_>) -> Option<usize> {
     let (text, start) = (node.document_text(), node.span().start);
     (node.kind() == NodeKind::Record && begins_line(text, start) && !node.source().contains('\n'))
         .then(|| indent_at(text, start).len() + node.source().chars().count())
-}
-
-/// New text follows the file's own line ending and indentation.
-fn style_of(document: &Document) -> Style {
-    let text = document.text();
-    let is_crlf = text.split_once('\n').is_some_and(|(first, _)| first.ends_with('\r'));
-    let first = document.root().ok().and_then(|root| root.children().next());
-    let unit = first
-        .map(|field| Extent::of(field).start())
-        .filter(|start| begins_line(text, *start))
-        .map(|start| indent_at(text, start))
-        .filter(|indent| !indent.is_empty());
-    Style { newline: if is_crlf { "\r\n" } else { "\n" }, unit: unit.unwrap_or(INDENT).to_owned() }
 }

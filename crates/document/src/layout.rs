@@ -2,7 +2,9 @@
 
 use std::fmt::Write as _;
 
-use crate::Value;
+use crate::extent::Extent;
+use crate::span::{begins_line, indent_at};
+use crate::{Document, Value};
 
 /// A value that would reach past this column gets a line for each of its parts.
 pub(crate) const WIDTH: usize = 128;
@@ -25,7 +27,24 @@ pub(crate) fn file(value: &Value) -> String {
     Style::default().broken(value, "") + "\n"
 }
 
+/// How the first line of a text ends, if it does.
+pub(crate) fn newline_of(text: &str) -> Option<&'static str> {
+    text.split_once('\n').map(|(first, _)| if first.ends_with('\r') { "\r\n" } else { "\n" })
+}
+
 impl Style {
+    /// New text follows the file's own line ending and indentation.
+    pub fn of(document: &Document) -> Self {
+        let text = document.text();
+        let first = document.root().ok().and_then(|root| root.children().next());
+        let unit = first
+            .map(|field| Extent::of(field).start())
+            .filter(|start| begins_line(text, *start))
+            .map(|start| indent_at(text, start))
+            .filter(|indent| !indent.is_empty());
+        Self { newline: newline_of(text).unwrap_or("\n"), unit: unit.unwrap_or(INDENT).to_owned() }
+    }
+
     /// The text of a value that begins `column` characters into a line with this `indent`.
     pub fn text(&self, value: &Value, indent: &str, column: usize) -> String {
         if !needs_lines(value) {

@@ -7,12 +7,14 @@ mod edit;
 mod encoding;
 mod extent;
 mod layout;
+pub mod merge;
 mod outline;
 mod parse;
 mod path;
 mod snippet;
 mod span;
 mod splice;
+mod tree;
 mod trivia;
 mod value;
 

@@ -9,6 +9,7 @@ mod file;
 mod history;
 pub mod ids;
 pub mod language;
+pub mod merge;
 mod problem;
 mod project;
 pub mod schema;
@@ -17,6 +18,7 @@ mod suggest;
 mod symbol;
 pub mod text;
 pub mod units;
+mod words;
 
 pub use check::Use;
 pub use edit::{Address, Edit, EditError};

@@ -1,3 +1,4 @@
+use greenroom_document::merge::{self, Side, Three, Umpire};
 use greenroom_document::{Document, Path, Splice, Value};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
@@ -98,6 +99,19 @@ proptest! {
         prop_assert_eq!(draft.document().root().unwrap().value(), Value::List(items));
         let comments = |text: &str| text.matches("// c").count() + text.matches("/* c").count();
         prop_assert_eq!(comments(draft.document().text()), comments(document.text()));
+    }
+
+    #[test]
+    fn any_layouts_merge_into_text_that_parses(values in [values(), values(), values()], gaps in gaps()) {
+        let mut gaps = gaps.into_iter().cycle();
+        let [base, ours, theirs] = values.map(|value| Document::new(scrawl(&value, &mut gaps)));
+        let merged = |base, ours, theirs| {
+            merge::by_items(Three { base, ours, theirs }, &mut Umpire::new(&|_| Side::Theirs))
+        };
+        prop_assert!(merged(&base, &ours, &theirs).is_some());
+        prop_assert_eq!(merged(&base, &base, &base).unwrap(), base.text());
+        let alone = Document::new(merged(&base, &base, &theirs).unwrap());
+        prop_assert_eq!(alone.root().unwrap().value(), theirs.root().unwrap().value());
     }
 
     #[test]

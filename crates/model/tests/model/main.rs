@@ -6,6 +6,8 @@ mod language;
 mod large;
 mod layout;
 mod manual;
+mod merging;
+mod merging_runs;
 mod mistakes;
 mod problems;
 mod runs_of_edits;

@@ -227,6 +227,11 @@ fn check(disk: &Disk, run: &[Vec<u16>]) {
     assert_same(history.project(), &load(&save(history.project())));
 }
 
+/// An edit that suits the project, if the throws give one.
+pub fn thrown_edit(project: &Project, throws: &[u16]) -> Option<Edit> {
+    Author { project, throws: throws.iter() }.edit()
+}
+
 fn runs() -> impl Strategy<Value = Vec<Vec<u16>>> {
     prop::collection::vec(prop::collection::vec(any::<u16>(), 60).no_shrink(), 1..24)
 }

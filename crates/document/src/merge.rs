@@ -1,0 +1,151 @@
+//! Three-way merges of text. A merge never stops at a clash: it asks an [`Umpire`] which side
+//! to take, so that what it gives is always a whole text.
+
+mod digest;
+mod items;
+mod layout;
+mod lines;
+mod order;
+mod values;
+
+pub use lines::{by_lines, with_markers};
+pub use order::{Keyed, Order, moved, numbered};
+pub use values::{by_items, has_unique_ids};
+
+use crate::{Document, Path};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Side {
+    Ours,
+    Theirs,
+}
+
+impl Side {
+    pub const BOTH: [Self; 2] = [Self::Ours, Self::Theirs];
+
+    #[must_use]
+    pub fn other(self) -> Self {
+        if self == Self::Ours { Self::Theirs } else { Self::Ours }
+    }
+}
+
+/// Something as it was, and as each side has it now.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Three<T> {
+    pub base: T,
+    pub ours: T,
+    pub theirs: T,
+}
+
+impl<T> Three<T> {
+    pub fn map<U>(self, mut change: impl FnMut(T) -> U) -> Three<U> {
+        Three { base: change(self.base), ours: change(self.ours), theirs: change(self.theirs) }
+    }
+
+    pub fn each_ref(&self) -> Three<&T> {
+        Three { base: &self.base, ours: &self.ours, theirs: &self.theirs }
+    }
+
+    pub fn zip<U>(self, other: Three<U>) -> Three<(T, U)> {
+        let Three { base, ours, theirs } = other;
+        Three { base: (self.base, base), ours: (self.ours, ours), theirs: (self.theirs, theirs) }
+    }
+
+    pub fn side(self, side: Side) -> T {
+        if side == Side::Ours { self.ours } else { self.theirs }
+    }
+
+    /// The side that changed it: ours if neither did, and `None` if both did, differently.
+    pub fn changer(&self) -> Option<Side>
+    where
+        T: PartialEq,
+    {
+        if self.theirs == self.base || self.theirs == self.ours {
+            Some(Side::Ours)
+        } else {
+            (self.ours == self.base).then_some(Side::Theirs)
+        }
+    }
+
+    /// For what is not worth a clash: the changed version, or ours if both are.
+    pub fn newest(self) -> T
+    where
+        T: PartialEq,
+    {
+        let side = self.changer().unwrap_or(Side::Ours);
+        self.side(side)
+    }
+}
+
+impl<T> Three<Option<T>> {
+    /// All three, if none is missing.
+    pub fn transpose(self) -> Option<Three<T>> {
+        Some(Three { base: self.base?, ours: self.ours?, theirs: self.theirs? })
+    }
+}
+
+impl Three<&Document> {
+    /// All three in one encoding and with one kind of line ending: those that a side changed to.
+    pub fn alike(self) -> Three<Document> {
+        let encoding = self.map(|document| document.encoding).newest();
+        let endings = self.map(|document| crate::layout::newline_of(document.text()));
+        // A text of one line has no say.
+        let fallback = endings.base.or(endings.ours).or(endings.theirs);
+        let ending = endings.map(|ending| ending.or(fallback)).newest();
+        self.zip(endings).map(|(document, own)| match (own, ending) {
+            (Some(own), Some(ending)) if own != ending => {
+                let text = document.text().replace("\r\n", "\n").replace('\n', ending);
+                Document::encoded(text.into(), encoding)
+            }
+            _ => Document { encoding, ..document.clone() },
+        })
+    }
+}
+
+/// What the two sides disagree about.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Dispute {
+    /// Both changed it.
+    Value,
+    /// Both added something under this id.
+    Added,
+    /// This side removed it, and the other changed it.
+    Removed(Side),
+    /// Both moved it, to different lists.
+    Place,
+    /// Both changed the order of its entries.
+    Order,
+    /// Both rewrote a comment on it.
+    Comment,
+    /// Both changed the lines from this one, which is counted from 1 in the base.
+    Lines(usize),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Clash {
+    pub path: Path,
+    pub dispute: Dispute,
+    /// Each side's text, which is empty where that side has none.
+    pub ours: String,
+    pub theirs: String,
+}
+
+/// Settles each clash of one merge, and keeps a list of them.
+pub struct Umpire<'a> {
+    choose: &'a dyn Fn(&Clash) -> Side,
+    pub clashes: Vec<Clash>,
+}
+
+impl<'a> Umpire<'a> {
+    pub fn new(choose: &'a dyn Fn(&Clash) -> Side) -> Self {
+        Self { choose, clashes: Vec::new() }
+    }
+
+    pub fn settle(&mut self, path: &Path, dispute: Dispute, text: impl Fn(Side) -> String) -> Side {
+        let [ours, theirs] = Side::BOTH.map(text);
+        let clash = Clash { path: path.clone(), dispute, ours, theirs };
+        let side = (self.choose)(&clash);
+        self.clashes.push(clash);
+        side
+    }
+}

@@ -1,0 +1,230 @@
+//! Decides, for each item with an id, whether it stays and in which list it stands.
+
+use std::collections::HashMap;
+
+use super::{Dispute, Side, Three, Umpire};
+use crate::layout::Style;
+use crate::tree::{Part, Tree};
+use crate::{Node, NodeKind, Path, Step};
+
+/// An item as one version has it.
+pub(super) struct Item<'t> {
+    pub part: &'t Part<'t>,
+    /// The list that it stands in.
+    home: Path,
+}
+
+/// The items of one version, each under the id that it has in the base, if it is there.
+#[derive(Default)]
+pub(super) struct Items<'t> {
+    by_id: HashMap<String, Item<'t>>,
+    /// What a renamed item was called.
+    old_ids: HashMap<String, String>,
+}
+
+impl<'t> Items<'t> {
+    /// `None` if a version has an id twice.
+    pub fn of(trees: Three<&'t Tree<'t>>) -> Option<Three<Self>> {
+        let plain = trees.map(|tree| Self::gathered(tree, HashMap::new())).transpose()?;
+        let [ours, theirs] = Side::BOTH.map(|side| {
+            let [own, other] = [side, side.other()].map(|side| plain.each_ref().side(side));
+            Self::gathered(trees.side(side), own.renamed(&plain.base, other))
+        });
+        Some(Three { base: plain.base, ours: ours?, theirs: theirs? })
+    }
+
+    fn gathered(tree: &'t Tree<'t>, old_ids: HashMap<String, String>) -> Option<Self> {
+        let mut items = Self { by_id: HashMap::new(), old_ids };
+        items.gather(tree, &Path::root()).then_some(items)
+    }
+
+    fn gather(&mut self, tree: &'t Tree<'t>, path: &Path) -> bool {
+        tree.entries().filter(|part| !part.tree.close.is_empty()).all(|part| match self.id(part) {
+            Some(id) => {
+                self.gather(&part.tree, &Path::item(&id))
+                    && self.by_id.insert(id, Item { part, home: path.clone() }).is_none()
+            }
+            None => self.gather(&part.tree, &path_of(part, path)),
+        })
+    }
+
+    /// An item was renamed if it is gone, and a new one in its list is the same but for its id
+    /// and for the `key` that keeps its translations.
+    fn renamed(&self, base: &Self, other: &Self) -> HashMap<String, String> {
+        let is_naming = |part: &Part<'_>| {
+            part.tree.node.is_some_and(|node| matches!(&*node.key(), "id" | "number" | "key"))
+        };
+        let only_in = |these: &Self, those: &Self| {
+            let mut alike: HashMap<_, Vec<String>> = HashMap::new();
+            for (id, item) in these.by_id.iter().filter(|(id, _)| !those.by_id.contains_key(*id)) {
+                let likeness = (item.home.clone(), item.part.digest_without(&is_naming));
+                alike.entry(likeness).or_default().push(id.clone());
+            }
+            alike
+        };
+        let gone = only_in(base, self);
+        let pair = |(likeness, new): (_, Vec<String>)| match (&new[..], &gone.get(&likeness)?[..]) {
+            ([new], [old]) if other.by_id.contains_key(old) && !other.by_id.contains_key(new) => {
+                Some((new.clone(), old.clone()))
+            }
+            _ => None,
+        };
+        only_in(self, base).into_iter().filter_map(pair).collect()
+    }
+
+    pub fn id(&self, part: &Part<'_>) -> Option<String> {
+        let id = part.tree.node?.item_key()?;
+        Some(self.old_ids.get(&*id).cloned().unwrap_or_else(|| id.into_owned()))
+    }
+
+    /// The items directly inside a tree, in whichever of its lists.
+    fn children(&self, tree: &Tree<'_>) -> Vec<String> {
+        let within = |part| self.id(part).map_or_else(|| self.children(&part.tree), |id| vec![id]);
+        tree.entries().flat_map(within).collect()
+    }
+}
+
+/// The path of a part that is no item, in a tree at `path`.
+pub(super) fn path_of(part: &Part<'_>, path: &Path) -> Path {
+    match part.tree.node.and_then(|node| Some((node, node.parent()?.kind()))) {
+        Some((node, NodeKind::Record | NodeKind::Map)) => path.field(&node.key()),
+        Some((node, _)) => path.then(Step::Index(node.position())),
+        None => path.clone(),
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Fate {
+    Gone,
+    /// It stays as this side has it.
+    Taken(Side),
+    Merged,
+}
+
+/// One merge of three versions, under way.
+pub(super) struct Merger<'t, 'u, 'c> {
+    pub items: &'t Three<Items<'t>>,
+    pub style: &'t Style,
+    pub umpire: &'u mut Umpire<'c>,
+    fates: HashMap<String, Fate>,
+    homes: HashMap<String, Option<&'t Path>>,
+}
+
+impl<'t, 'u, 'c> Merger<'t, 'u, 'c> {
+    pub fn new(items: &'t Three<Items<'t>>, style: &'t Style, umpire: &'u mut Umpire<'c>) -> Self {
+        Self { items, style, umpire, fates: HashMap::new(), homes: HashMap::new() }
+    }
+
+    pub fn versions(&self, id: &str) -> Three<Option<&'t Item<'t>>> {
+        self.items.each_ref().map(|items| items.by_id.get(id))
+    }
+
+    /// Asks which side's part to take.
+    pub fn settle(
+        &mut self,
+        path: &Path,
+        dispute: Dispute,
+        parts: Three<Option<&Part<'_>>>,
+    ) -> Side {
+        let text = |side| parts.side(side).map(|part| part.print(self.style)).unwrap_or_default();
+        self.umpire.settle(path, dispute, text)
+    }
+
+    /// How many items the merged text must hold.
+    pub fn survivors(&mut self) -> usize {
+        let Three { ours, theirs, .. } = self.items;
+        let only_theirs = theirs.by_id.keys().filter(|id| !ours.by_id.contains_key(*id));
+        let mut ids = Vec::from_iter(ours.by_id.keys().chain(only_theirs));
+        ids.sort();
+        ids.into_iter().filter(|id| self.fate(id) != Fate::Gone).count()
+    }
+
+    pub fn fate(&mut self, id: &str) -> Fate {
+        if let Some(fate) = self.fates.get(id) {
+            return *fate;
+        }
+        let versions = self.versions(id);
+        let fate = match (versions.ours, versions.theirs) {
+            (Some(_), Some(_)) => self.fate_of_shared(id),
+            (Some(item), None) => self.fate_of_own(id, item, Side::Ours),
+            (None, Some(item)) => self.fate_of_own(id, item, Side::Theirs),
+            (None, None) => Fate::Gone,
+        };
+        self.fates.insert(id.to_owned(), fate);
+        fate
+    }
+
+    /// The fields of two kinds of item, or of two new ones that share an id, must not be mixed.
+    fn fate_of_shared(&mut self, id: &str) -> Fate {
+        let parts = self.versions(id).map(|item| item.map(|item| item.part));
+        let names = parts.map(|part| part.map(|part| part.tree.name()));
+        let is_same_kind = names.ours == names.theirs;
+        let values = || parts.map(|part| Some(part?.tree.node?.value().to_string()));
+        if is_same_kind && (parts.base.is_some() || values().changer().is_some()) {
+            return Fate::Merged;
+        }
+        let dispute = if parts.base.is_some() { Dispute::Value } else { Dispute::Added };
+        let changer = parts.map(|part| part.map(Part::digest)).changer();
+        Fate::Taken(changer.unwrap_or_else(|| self.settle(&Path::item(id), dispute, parts)))
+    }
+
+    /// For an item that only `side` has.
+    fn fate_of_own(&mut self, id: &str, item: &Item<'_>, side: Side) -> Fate {
+        if !self.stands(&item.home, side) {
+            return Fate::Gone;
+        }
+        let versions = self.versions(id);
+        // One clash speaks for an item and for all that went with it.
+        let is_with_its_owner = item.home.item.as_deref().is_some_and(|owner| {
+            self.versions(owner).base.is_some() && self.fate(owner) == Fate::Taken(side)
+        });
+        let (dispute, parts) = (Dispute::Removed(side.other()), versions.map(|it| Some(it?.part)));
+        let stays = versions.base.is_none()
+            || is_with_its_owner
+            || (self.is_touched(id, side) && self.settle(&Path::item(id), dispute, parts) == side);
+        if stays { Fate::Taken(side) } else { Fate::Gone }
+    }
+
+    /// Whether a list that `side` has is in the merged text.
+    fn stands(&mut self, list: &Path, side: Side) -> bool {
+        let fate = list.item.as_deref().map_or(Fate::Merged, |owner| self.fate(owner));
+        fate == Fate::Merged || fate == Fate::Taken(side)
+    }
+
+    /// Whether work of `side` would be lost with this item.
+    fn is_touched(&self, id: &str, side: Side) -> bool {
+        let versions = self.versions(id);
+        let (Some(old), Some(new)) = (versions.base, versions.side(side)) else { return true };
+        let is_item = |part: &Part<'_>| part.tree.node.and_then(Node::item_key).is_some();
+        let children = || self.items.each_ref().side(side).children(&new.part.tree);
+        old.home != new.home
+            || (versions.side(side.other()).is_none()
+                && (old.part.digest_without(&is_item) != new.part.digest_without(&is_item)
+                    || children().iter().any(|child| self.is_touched(child, side))))
+    }
+
+    /// The list in which an item stands, if it stays.
+    pub fn home(&mut self, id: &str) -> Option<&'t Path> {
+        if let Some(home) = self.homes.get(id) {
+            return *home;
+        }
+        let homes = self.versions(id).map(|item| item.map(|item| &item.home));
+        let home = match (self.fate(id), homes.ours, homes.theirs) {
+            (Fate::Gone, ..) => None,
+            (Fate::Taken(side), ..) if homes.base.is_none() => homes.side(side),
+            (_, Some(ours), Some(theirs)) if ours != theirs => homes.side(
+                match (self.stands(ours, Side::Ours), self.stands(theirs, Side::Theirs)) {
+                    (true, false) if homes.changer().is_some() => Side::Ours,
+                    (false, true) if homes.changer().is_some() => Side::Theirs,
+                    _ => homes.changer().unwrap_or_else(|| {
+                        let text = |side| homes.side(side).map(Path::to_string).unwrap_or_default();
+                        self.umpire.settle(&Path::item(id), Dispute::Place, text)
+                    }),
+                },
+            ),
+            (_, ours, theirs) => ours.or(theirs),
+        };
+        self.homes.insert(id.to_owned(), home);
+        home
+    }
+}

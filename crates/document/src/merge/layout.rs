@@ -1,0 +1,80 @@
+//! Spaces the merged parts of a container as the side does that last changed its layout.
+
+use super::{Side, Three};
+use crate::layout::Style;
+use crate::tree::{Gap, Indent, Part, Tree};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Layout {
+    OneLine,
+    LineEach,
+    Mixed,
+}
+
+impl Layout {
+    /// `None` for a container with no entries.
+    fn of(tree: &Tree<'_>) -> Option<Self> {
+        let mut breaks = tree.entries().map(|part| part.gap.breaks_line());
+        let first = breaks.next()?;
+        Some(match (first, breaks.all(|other| other == first)) {
+            (_, false) => Self::Mixed,
+            (true, true) => Self::LineEach,
+            (false, true) => Self::OneLine,
+        })
+    }
+}
+
+/// A merged part, and the gap that it had in each version of the container.
+pub(super) type Placed<'t> = (Part<'t>, Three<Option<Gap<'t>>>);
+
+/// `None` if neither side has the container.
+pub(super) fn arrange<'t>(
+    trees: Three<Option<&Tree<'t>>>,
+    placed: Vec<Placed<'t>>,
+    style: &Style,
+) -> Option<Tree<'t>> {
+    let layouts = trees.map(|tree| Layout::of(tree?));
+    let is_remarked = placed.iter().any(|(part, _)| !part.above.is_empty());
+    let is_empty = placed.iter().all(|(part, _)| !part.is_entry());
+    let leader = match (layouts.ours, layouts.theirs) {
+        _ if trees.ours.is_none() => Side::Theirs,
+        _ if trees.theirs.is_none() => Side::Ours,
+        (None, Some(_)) if is_empty => Side::Ours,
+        (Some(_), None) if is_empty => Side::Theirs,
+        (None, Some(_)) => Side::Theirs,
+        (Some(_), None) => Side::Ours,
+        (Some(Layout::OneLine), _) if is_remarked => Side::Theirs,
+        (_, Some(Layout::OneLine)) if is_remarked => Side::Ours,
+        _ => layouts.changer().unwrap_or(Side::Ours),
+    };
+    let (model, layout) = (trees.side(leader)?, layouts.side(leader));
+    let is_alike = layouts.ours == layouts.theirs && trees.side(leader.other()).is_some();
+    let own_line = Gap::Lines(style.newline, Indent::Steps(1));
+    let first_gap = model.entries().next().map_or(own_line, |part| part.gap);
+    let usual = match (layout, first_gap) {
+        (Some(Layout::LineEach), Gap::Lines(_, indent)) => Gap::Lines(style.newline, indent),
+        _ => Gap::SPACE,
+    };
+    let is_tight = model.parts.iter().skip(1).any(|part| part.gap == Gap::NONE);
+    let space = |(position, (part, gaps)): (usize, Placed<'t>)| {
+        let gap = match (gaps.side(leader), gaps.side(leader.other())) {
+            (Some(_), Some(_)) if is_alike => gaps.newest().unwrap_or(usual),
+            (Some(gap), _) => gap,
+            (_, Some(gap)) if layout != Some(Layout::OneLine) && gap.breaks_line() => gap,
+            _ if is_alike || !part.is_entry() => part.gap,
+            _ => usual,
+        };
+        let gap = match gap {
+            Gap::Space(_) if !part.is_entry() => gap,
+            Gap::Space(_) if position == 0 => first_gap,
+            Gap::Space("") if !is_tight => Gap::SPACE,
+            _ => gap,
+        };
+        Part { gap, ..part }
+    };
+    let parts = placed.into_iter().enumerate().map(space).collect();
+    let ends = trees.map(|tree| tree.map(|tree| (tree.has_last_comma, tree.before_close)));
+    let (has_last_comma, before_close) = if is_alike { ends.newest() } else { ends.side(leader) }?;
+    let head = trees.map(|tree| tree.map(|tree| tree.head)).newest().unwrap_or(model.head);
+    Some(Tree { node: model.node, head, parts, has_last_comma, before_close, close: model.close })
+}

@@ -1,0 +1,141 @@
+//! Merges the order of things that are known by a key.
+
+use std::collections::{HashMap, HashSet};
+use std::hash::Hash;
+
+use super::{Side, Three};
+
+/// Beyond this, two new orders are not compared pair by pair, and simply clash.
+const MOST_COMPARED: usize = 5000;
+
+/// A key, and how many like it came before.
+pub type Keyed<K> = (K, usize);
+
+/// Tells equal keys apart.
+pub fn numbered<K: Clone + Eq + Hash>(keys: impl IntoIterator<Item = K>) -> Vec<Keyed<K>> {
+    let mut counts = HashMap::new();
+    let number = |key: K| {
+        let count = counts.entry(key.clone()).or_insert(0);
+        *count += 1;
+        (key, *count - 1)
+    };
+    keys.into_iter().map(number).collect()
+}
+
+/// The fewest keys whose moving explains the order in `new` of those that `old` has too.
+pub fn moved<'k, K: Eq + Hash>(old: &[K], new: &'k [K]) -> HashSet<&'k K> {
+    let places = places(old);
+    let shared: Vec<_> = new.iter().filter_map(|key| Some((key, *places.get(key)?))).collect();
+    // The longest rising run, by patience sorting.
+    let (mut ends, mut previous) = (Vec::<usize>::new(), Vec::new());
+    for (index, (_, place)) in shared.iter().enumerate() {
+        let length = ends.partition_point(|end| shared[*end].1 < *place);
+        previous.push(length.checked_sub(1).map(|shorter| ends[shorter]));
+        ends.splice(length..ends.len().min(length + 1), [index]);
+    }
+    let mut moved: HashSet<_> = shared.iter().map(|(key, _)| *key).collect();
+    for index in std::iter::successors(ends.last().copied(), |index| previous[*index]) {
+        moved.remove(shared[index].0);
+    }
+    moved
+}
+
+fn places<K: Eq + Hash>(keys: &[K]) -> HashMap<&K, usize> {
+    keys.iter().enumerate().map(|(place, key)| (key, place)).collect()
+}
+
+/// Three versions of a sequence in which no key stands twice.
+pub struct Order<'k, K> {
+    all: Three<&'k [K]>,
+    places: Three<HashMap<&'k K, usize>>,
+}
+
+impl<'k, K: Eq + Hash> Order<'k, K> {
+    pub fn new(all: Three<&'k [K]>) -> Self {
+        Self { all, places: all.map(places) }
+    }
+
+    /// Where a key stands in each version.
+    pub fn places(&self, key: &K) -> Three<Option<usize>> {
+        self.places.each_ref().map(|places| places.get(key).copied())
+    }
+
+    /// Where an entry's key is its content: whether both sides replaced one, and differently.
+    pub fn is_rewritten_twice(&self) -> bool {
+        let is_gone = |key| matches!(self.places(key), Three { ours: None, theirs: None, .. });
+        let is_own = |key| {
+            let Three { base, ours, theirs } = self.places(key);
+            base.is_none() && ours.is_some() != theirs.is_some()
+        };
+        self.all.base.iter().any(is_gone) && self.all.ours.iter().chain(self.all.theirs).any(is_own)
+    }
+
+    /// Every key that either side has, with both sides' moves, or else with those of the side
+    /// that `settle` names. What a side added stays after what it followed; ours comes first.
+    pub fn merged(&self, settle: impl FnOnce() -> Side) -> Vec<&'k K> {
+        let is_common = |key: &&K| self.places(key).transpose().is_some();
+        let common = self.all.map(|keys| Vec::from_iter(keys.iter().filter(is_common)));
+        let moves = common.each_ref().map(|keys| moved(&common.base, keys));
+        let frame = match common.changer() {
+            Some(side) => common.each_ref().side(side).clone(),
+            None => (self.with_both_moves(&common, &moves))
+                .unwrap_or_else(|| common.each_ref().side(settle()).clone()),
+        };
+        let mut runs: HashMap<Option<&K>, Vec<&K>> = HashMap::new();
+        for side in Side::BOTH {
+            let (mut anchor, mut run) = (None, Vec::new());
+            let moved_away = moves.each_ref().side(side.other());
+            for key in self.all.side(side) {
+                let is_shared = side == Side::Theirs && self.places(key).ours.is_some();
+                if !is_common(&key) && !is_shared {
+                    run.push(key);
+                } else if !is_common(&key) {
+                    let woven = runs.entry(anchor).or_default();
+                    if !run.is_empty()
+                        && let Some(place) = woven.iter().position(|other| *other == key)
+                    {
+                        woven.splice(place..place, run.drain(..));
+                    }
+                } else if !moved_away.contains(&key) || moves.each_ref().side(side).contains(&key) {
+                    runs.entry(anchor.replace(key)).or_default().append(&mut run);
+                }
+            }
+            runs.entry(anchor).or_default().append(&mut run);
+        }
+        let anchors = std::iter::once(None).chain(frame.into_iter().map(Some));
+        anchors
+            .flat_map(|anchor| anchor.into_iter().chain(runs.remove(&anchor).unwrap_or_default()))
+            .collect()
+    }
+
+    /// The order in which each pair is turned that either side turned, if there is one, and no
+    /// key was moved to two places.
+    fn with_both_moves(
+        &self,
+        common: &Three<Vec<&'k K>>,
+        moves: &Three<HashSet<&&'k K>>,
+    ) -> Option<Vec<&'k K>> {
+        let landings = |keys: &[&'k K]| {
+            let (mut last_still, mut landings) = (None, HashMap::new());
+            for key in keys {
+                match (moves.ours.contains(key), moves.theirs.contains(key)) {
+                    (true, true) => drop(landings.insert(*key, last_still)),
+                    (false, false) => last_still = Some(*key),
+                    _ => {}
+                }
+            }
+            landings
+        };
+        if common.base.len() > MOST_COMPARED || landings(&common.ours) != landings(&common.theirs) {
+            return None;
+        }
+        let places = common.base.iter().filter_map(|key| self.places(key).transpose());
+        let places = Vec::from_iter(places);
+        let mut merged = vec![None; places.len()];
+        for (key, own) in common.base.iter().zip(&places) {
+            let is_before = |other: &&Three<usize>| other.zip(*own).map(|(a, b)| a < b).newest();
+            merged[places.iter().filter(is_before).count()] = Some(*key);
+        }
+        merged.into_iter().collect()
+    }
+}

@@ -1,0 +1,142 @@
+//! Three-way merges of a project's files: definitions by id and field, translations by row and
+//! column, and anything else by lines. What a file is, is told from its text.
+
+mod sheet;
+
+use std::collections::HashMap;
+
+use greenroom_document::merge::{self, Three, Umpire};
+pub use greenroom_document::merge::{Dispute, Side};
+use greenroom_document::{Document, Path};
+
+use crate::FileKind;
+use crate::words::Words;
+
+/// A place where the work of the two sides cannot both be kept.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Clash {
+    /// For a translation, the item is the row's id, and the field is the column.
+    pub path: Path,
+    pub dispute: Dispute,
+    /// Where it is, as in "Haggle: Osk's line".
+    pub place: String,
+    /// Each side's text, which is empty where that side has removed it.
+    pub ours: String,
+    pub theirs: String,
+}
+
+impl Clash {
+    /// What happened there, as in "changed on both sides".
+    pub fn cause(&self) -> &'static str {
+        match self.dispute {
+            Dispute::Value | Dispute::Lines(_) => "changed on both sides",
+            Dispute::Added => "added on both sides, differently",
+            Dispute::Removed(_) => "removed on one side and changed on the other",
+            Dispute::Place => "moved to two different places",
+            Dispute::Order => "put into two different orders",
+            Dispute::Comment => "its comment changed on both sides",
+        }
+    }
+}
+
+type Method = fn(Three<&Document>, &mut Umpire<'_>) -> Option<String>;
+
+/// The work of two sides on one file, put together but for its clashes.
+#[derive(Clone, Debug)]
+pub struct Merge {
+    versions: Three<Document>,
+    method: Method,
+    clashes: Vec<Clash>,
+    /// The text with every clash settled for us, and for them.
+    outcomes: [String; 2],
+}
+
+impl Merge {
+    /// For a file that both sides have added, `base` is empty.
+    pub fn new(base: &Document, ours: &Document, theirs: &Document) -> Self {
+        let versions = Three { base, ours, theirs }.alike();
+        let methods: [Method; 4] = [one_sided, merge::by_items, sheet::by_rows, by_lines];
+        let merged = methods.into_iter().find_map(|method| Self::by(method, &versions));
+        merged.expect("any texts can be merged by lines")
+    }
+
+    fn by(method: Method, versions: &Three<Document>) -> Option<Self> {
+        let mut found = Vec::new();
+        let mut outcome = |side| {
+            let choose = |_: &merge::Clash| side;
+            let mut umpire = Umpire::new(&choose);
+            let text = method(versions.each_ref(), &mut umpire)?;
+            found.append(&mut umpire.clashes);
+            Some((text, found.is_empty()))
+        };
+        let (ours, is_clean) = outcome(Side::Ours)?;
+        let theirs = if is_clean { ours.clone() } else { outcome(Side::Theirs)?.0 };
+        let sites = merge::numbered(found.iter().map(|clash| (clash.path.clone(), clash.dispute)));
+        let distinct = found.into_iter().zip(sites).filter(|(_, (_, earlier))| *earlier == 0);
+        let shape = FileKind::of_text(&versions.ours).and_then(FileKind::shape);
+        let words = versions.each_ref().map(|document| Words { document, shape, project: None });
+        let clashes = distinct.map(|(clash, _)| in_words(clash, words)).collect();
+        Some(Self { versions: versions.clone(), method, clashes, outcomes: [ours, theirs] })
+    }
+
+    pub fn clashes(&self) -> &[Clash] {
+        &self.clashes
+    }
+
+    /// The merged file, with conflict markers at its clashes if it has any.
+    pub fn marked(&self) -> Document {
+        let [ours, theirs] = &self.outcomes;
+        self.versions.ours.with_text(&merge::with_markers(ours, theirs))
+    }
+
+    /// The merged file, with each clash settled for the side that `choose` gives for its position
+    /// among [`clashes`](Self::clashes). Of choices that cannot go together, the first counts.
+    pub fn settled(&self, choose: impl Fn(usize) -> Side) -> Document {
+        let sites = self.clashes.iter().map(|clash| (&clash.path, clash.dispute));
+        let sides: HashMap<_, _> = sites.zip((0..self.clashes.len()).map(&choose)).collect();
+        let first = if sides.is_empty() { Side::Ours } else { choose(0) };
+        let side_of = |clash: &merge::Clash| {
+            sides.get(&(&clash.path, clash.dispute)).copied().unwrap_or(first)
+        };
+        let mixed = (sides.values().any(|side| *side != first))
+            .then(|| (self.method)(self.versions.each_ref(), &mut Umpire::new(&side_of)))
+            .flatten();
+        self.versions.ours.with_text(mixed.as_ref().unwrap_or(&self.outcomes[first as usize]))
+    }
+}
+
+fn one_sided(versions: Three<&Document>, _: &mut Umpire<'_>) -> Option<String> {
+    let texts = versions.map(Document::text);
+    Some(texts.side(texts.changer()?).to_owned())
+}
+
+/// Lines that merge cleanly can still break a definition, which is then one clash as a whole.
+fn by_lines(versions: Three<&Document>, umpire: &mut Umpire<'_>) -> Option<String> {
+    let texts = versions.map(Document::text);
+    if versions.map(|version| merge::has_unique_ids(version).then_some(())).transpose().is_some() {
+        let text = |side| texts.side(side).to_owned();
+        return Some(text(umpire.settle(&Path::root(), Dispute::Value, text)));
+    }
+    Some(merge::by_lines(texts, umpire))
+}
+
+fn in_words(clash: merge::Clash, words: Three<Words<'_>>) -> Clash {
+    let merge::Clash { path, dispute, ours, theirs } = clash;
+    let place = |path: &Path| {
+        let versions = [words.ours, words.theirs, words.base];
+        let knowing = versions.iter().find(|words| words.document.find(&path.owner()).is_some());
+        Some(knowing.unwrap_or(&words.ours).place(path)).filter(|place| !place.is_empty())
+    };
+    let [ours, theirs] = match dispute {
+        Dispute::Place => Side::BOTH.map(|side| {
+            let list = words.side(side).document.find(&path).and_then(|item| item.parent());
+            format!("In {}", list.and_then(|list| place(&Path::of(list))).unwrap_or_default())
+        }),
+        _ => [ours, theirs],
+    };
+    let place = match dispute {
+        Dispute::Lines(line) => format!("Line {line}"),
+        _ => place(&path).unwrap_or_else(|| "The file".to_owned()),
+    };
+    Clash { path, dispute, place, ours, theirs }
+}
