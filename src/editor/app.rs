@@ -1,18 +1,20 @@
 //! The editor as a whole: one session, and what it takes to open, save and leave it.
 
+mod saving;
+
 use std::path::Path;
 
 use egui::{CentralPanel, Context, Event, Frame, Key, Margin, Panel, Theme, Ui, ViewportCommand};
-use greenroom_files::{Folder, FolderError};
+use greenroom_files::{Folder, FolderError, Survey};
 use greenroom_model::{Address, FilePath, Project};
 
 use super::command::{Command, Typing};
 use super::session::{Notice, Session};
 use super::shell::dialog::{Answer, Departure, Dialog};
-use super::shell::{FolderPrompt, Palette, Purpose, status_bar, top_bar};
+use super::shell::{FolderPrompt, Palette, Purpose, banner, status_bar, top_bar};
 use super::theme::{self, size};
 use super::view::Request;
-use super::{Preferences, demo, widgets, wording};
+use super::{Preferences, demo, widgets};
 use crate::starter;
 
 pub struct Editor {
@@ -21,6 +23,7 @@ pub struct Editor {
     dialog: Option<Dialog>,
     /// Where the user was going when saving stopped to ask something.
     after_saving: Option<Departure>,
+    errands: saving::Errands,
     /// The user has had the chance to save, and the window may close.
     may_close: bool,
     /// Keys that wait for the field that an earlier key of their frame opens.
@@ -40,10 +43,10 @@ impl Editor {
     /// Opens the last project, or else the demo.
     pub fn resume(preferences: Preferences) -> Self {
         let Some(last) = preferences.recent().first().map(|path| load(path)) else {
-            return Self::with_session(Session::new(demo::project(), None), preferences);
+            return Self::with_session(load_demo(&preferences), preferences);
         };
         let session = last.unwrap_or_else(|error| {
-            let mut session = Session::new(demo::project(), None);
+            let mut session = load_demo(&preferences);
             session.notice =
                 Some(Notice::Refused(format!("The last project could not be opened: {error}")));
             session
@@ -57,6 +60,7 @@ impl Editor {
             preferences,
             dialog: None,
             after_saving: None,
+            errands: saving::Errands::default(),
             may_close: false,
             typed_ahead: Vec::new(),
             is_dressed: false,
@@ -83,6 +87,7 @@ impl Editor {
         }
         let commands = self.read_keys(&ctx);
         self.session.begin_frame(&ctx);
+        self.attend_to_disk(&ctx);
         let (mut requests, colours) = (Vec::new(), theme::colours(&ctx));
         let bar =
             |fill| Frame::NONE.fill(fill).inner_margin(Margin::symmetric(size::PADDING as i8, 0));
@@ -94,8 +99,10 @@ impl Editor {
             .inner;
         let bottom = Panel::bottom("status").exact_size(size::STATUS_BAR).frame(bar(colours.well));
         bottom.show(ui, |ui| status_bar::show(ui, &self.session, &mut requests));
+        let opened = banner::show(ui, &self.session);
         CentralPanel::no_frame().show(ui, |ui| self.session.show_panels(ui, &mut requests));
         let answer = self.dialog.as_mut().and_then(|dialog| dialog.show(&ctx, &self.session));
+        let answer = answer.or(opened.map(|dialog| Answer::Open(dialog.into())));
         // Keys come last, so that what was being typed is in the project before it is saved or played.
         requests.extend(commands);
         if !requests.is_empty() || answer.is_some() {
@@ -110,6 +117,7 @@ impl Editor {
         if let Some(path) = recent {
             self.ask_to_leave(&ctx, Departure::Open(path));
         }
+        self.session.keep_work_safe(&ctx);
         self.update_title(&ctx);
     }
 
@@ -209,7 +217,8 @@ impl Editor {
     fn take_answer(&mut self, ctx: &Context, answer: Answer) {
         let dialog = self.dialog.take();
         match answer {
-            Answer::Dismiss => self.after_saving = None,
+            Answer::Dismiss => self.stop_saving(),
+            Answer::Open(dialog) => self.dialog = Some(*dialog),
             Answer::Request(request) => self.handle(ctx, request),
             Answer::SaveThen(departure) => {
                 self.after_saving = Some(departure);
@@ -217,7 +226,13 @@ impl Editor {
             }
             Answer::Leave(departure) => self.leave(ctx, departure),
             Answer::Delete(items) => self.session.delete(&items),
-            Answer::Overwrite(files) => self.overwrite(ctx, &files),
+            Answer::Settle(clashes, sides) => self.session.settle(&clashes, &sides),
+            Answer::Mend(mending) => self.mend(*mending),
+            Answer::Recover => self.errands.has_offered = !self.session.accept_offer(),
+            Answer::DiscardRecovered => {
+                self.session.decline_offer();
+                self.errands.has_offered = false;
+            }
             Answer::SaveElsewhere => self.prompt(Purpose::SaveAs),
             Answer::Folder(purpose, path) => {
                 if let (Err(error), Some(Dialog::Folder(mut prompt))) =
@@ -249,72 +264,22 @@ impl Editor {
         match purpose {
             Purpose::New => self.switch_to(load(starter::create(path)?.root())?),
             Purpose::Open => self.switch_to(load(path)?),
-            Purpose::SaveAs => {
-                let folder = Folder::create(path)?;
-                folder.fill(self.project())?;
-                if let Some(old) = &self.session.folder {
-                    old.copy_assets(self.project(), &folder)?;
-                }
-                for file in self.session.history.unsaved() {
-                    self.session.history.mark_saved(&file);
-                }
-                self.session.notice =
-                    Some(Notice::Done(format!("Saved to {}", folder.root().display())));
-                self.session.folder = Some(folder);
-                self.remember_project();
-                self.go_on_after_saving(ctx);
-            }
+            Purpose::SaveAs => self.save_as(ctx, path)?,
         }
         Ok(())
     }
 
     fn switch_to(&mut self, session: Session) {
-        std::mem::replace(&mut self.session, session).remember_layout();
+        let mut old = std::mem::replace(&mut self.session, session);
+        old.remember_layout();
+        old.give_up_work();
+        self.errands = saving::Errands::default();
         self.remember_project();
     }
 
     fn remember_project(&mut self) {
         if let Some(folder) = &self.session.folder {
             self.preferences.remember(folder.root());
-        }
-    }
-
-    fn go_on_after_saving(&mut self, ctx: &Context) {
-        if let Some(departure) = self.after_saving.take() {
-            self.leave(ctx, departure);
-        }
-    }
-
-    fn save(&mut self, ctx: &Context) {
-        let Some(folder) = &self.session.folder else {
-            return self.prompt(Purpose::SaveAs);
-        };
-        let count = self.session.history.unsaved().len();
-        let failures = folder.save(&mut self.session.history);
-        if failures.is_empty() {
-            self.session.notice = Some(Notice::Done(match count {
-                0 => "Everything is saved".to_owned(),
-                count => format!("Saved {}", wording::counted(count, "file")),
-            }));
-            return self.go_on_after_saving(ctx);
-        }
-        let changed = failures.iter().filter_map(|failure| {
-            if let FolderError::ChangedOnDisk(file) = failure { Some(file.clone()) } else { None }
-        });
-        self.dialog = Some(Dialog::NotSaved {
-            changed: changed.collect(),
-            reasons: failures.iter().map(ToString::to_string).collect(),
-        });
-    }
-
-    fn overwrite(&mut self, ctx: &Context, files: &[FilePath]) {
-        let Some(folder) = &self.session.folder else { return };
-        match files.iter().try_for_each(|file| folder.overwrite(&mut self.session.history, file)) {
-            Ok(()) => self.save(ctx),
-            Err(error) => {
-                self.dialog =
-                    Some(Dialog::NotSaved { reasons: vec![error.to_string()], changed: Vec::new() })
-            }
         }
     }
 
@@ -329,7 +294,7 @@ impl Editor {
         self.session.remember_layout();
         match departure {
             Departure::Prompt(purpose) => self.prompt(purpose),
-            Departure::Demo => self.switch_to(Session::new(demo::project(), None)),
+            Departure::Demo => self.switch_to(load_demo(&self.preferences)),
             Departure::Open(path) => match load(&path) {
                 Ok(session) => self.switch_to(session),
                 Err(error) => {
@@ -340,6 +305,7 @@ impl Editor {
                 }
             },
             Departure::Quit => {
+                self.session.give_up_work();
                 self.may_close = true;
                 ctx.send_viewport_cmd(ViewportCommand::Close);
             }
@@ -361,11 +327,21 @@ impl Editor {
 
 fn load(path: &Path) -> Result<Session, FolderError> {
     let (folder, file) = Folder::around(path)?;
-    let mut session = Session::new(folder.load()?, Some(folder));
+    let survey = folder.survey(&Survey::default());
+    let mut session = Session::new(survey.project()?, Some(folder.clone()));
+    session.move_into(folder, survey);
     if let Some(file) = file.filter(|file| *file != FilePath::project()) {
         session.reveal(&Address::root(&file));
     }
     Ok(session)
+}
+
+fn load_demo(preferences: &Preferences) -> Session {
+    let mut session = Session::new(demo::project(), None);
+    if let Some(shelf) = preferences.shelf() {
+        session.keep_work_on(shelf);
+    }
+    session
 }
 
 impl eframe::App for Editor {

@@ -139,7 +139,7 @@ impl Behavior<Pane> for Docked<'_, '_> {
             Pane::Settings => "Settings".into(),
             Pane::NoScene => "Board".into(),
             Pane::EmptyStage => "Stage".into(),
-            Pane::Problems => match self.view.project.problems().count() {
+            Pane::Problems => match self.view.history.problems().count() {
                 0 => "Problems".into(),
                 count => format!("Problems ({count})").into(),
             },

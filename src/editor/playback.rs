@@ -208,6 +208,11 @@ fn replay(
     let cues: Vec<_> = old.cues().cloned().collect();
     let watched = watched.map(|actor| old.program().names.actors.id(actor).clone());
     Job::start(ctx, move |progress| {
+        let scene = setup.options.preview.as_ref();
+        let scene = scene.and_then(|id| project.file_with_id(FileKind::Scene, id.as_str()));
+        if scene.is_some_and(|scene| scene.errors().next().is_some()) {
+            return None;
+        }
         let mut run = Run::with_project(&project, setup, cues).ok()?;
         let mut plots =
             Plots::watching(watched.and_then(|id| run.program().names.actors.find(&id)));

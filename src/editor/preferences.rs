@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use greenroom_files::Shelf;
 use serde::{Deserialize, Serialize};
 
 const RECENT_PROJECTS: usize = 8;
@@ -48,6 +49,11 @@ impl Preferences {
             let _ = file.parent().map(std::fs::create_dir_all);
             let _ = std::fs::write(file, text);
         }
+    }
+
+    /// Where unsaved work on the demo is kept, since that has no folder.
+    pub(super) fn shelf(&self) -> Option<Shelf> {
+        Some(Shelf::At(self.file.as_ref()?.with_file_name("recovery")))
     }
 
     pub fn scale(&self) -> f32 {

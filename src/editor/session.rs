@@ -1,6 +1,8 @@
 //! One open project: its history, its selection and its run. All changes to them happen here.
 
 mod playing;
+mod recovery;
+mod reloading;
 mod tracing;
 
 use egui::{Context, Key, Ui};
@@ -18,6 +20,8 @@ use super::selection::{Selection, exists};
 use super::view::{Attention, Change, Request, View};
 use super::{compose, theme};
 
+pub use reloading::inspect;
+
 /// What the status bar last had to say.
 pub enum Notice {
     Done(String),
@@ -28,6 +32,8 @@ pub struct Session {
     pub history: History,
     /// `None` for the built-in demo, until it is saved.
     pub folder: Option<Folder>,
+    reloading: reloading::Reloading,
+    safekeeping: recovery::Safekeeping,
     pub selection: Selection,
     pub playback: Option<Playback>,
     pub speed: f64,
@@ -54,6 +60,8 @@ impl Session {
         let mut session = Self {
             history: History::new(project),
             folder,
+            reloading: Default::default(),
+            safekeeping: Default::default(),
             selection: Selection::default(),
             playback: None,
             speed: 1.0,

@@ -1,11 +1,16 @@
 //! What surrounds the panels: the bars above and below them, and the dialogs over them.
 
+pub mod banner;
+mod clash;
 pub mod dialog;
 mod folder_prompt;
 mod help;
+mod mending;
 mod palette;
 pub mod status_bar;
 pub mod top_bar;
 
+pub use clash::ClashPrompt;
 pub use folder_prompt::{FolderPrompt, Purpose};
+pub use mending::Mending;
 pub use palette::Palette;

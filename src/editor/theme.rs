@@ -148,6 +148,7 @@ pub mod size {
     pub const POPUP: f32 = 270.0;
     pub const POPUP_LIST: f32 = 280.0;
     pub const DIALOG: f32 = 500.0;
+    pub const WIDE_DIALOG: f32 = 760.0;
 
     pub const ROLE_COLUMN: f32 = 138.0;
     pub const PHASE_HEADER: f32 = 66.0;

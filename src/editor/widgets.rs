@@ -5,6 +5,7 @@ mod completion;
 mod drag;
 mod keyboard;
 mod picker;
+mod source;
 
 use std::sync::Arc;
 
@@ -24,6 +25,7 @@ pub use code::CodeField;
 pub use drag::{Drag, paint_selection_box, pan_and_zoom};
 pub use keyboard::{context_menu, context_menu_opened_by, is_arrived_at, step_by_keys, takes_key};
 pub use picker::{Choice, Picked, Picker, rank};
+pub use source::SourceField;
 
 pub fn icon(glyph: &str) -> RichText {
     RichText::new(glyph).font(font::icon())

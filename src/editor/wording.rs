@@ -28,6 +28,15 @@ pub fn number(value: f64) -> f64 {
     (value * 100.0).round() / 100.0 + 0.0
 }
 
+/// `3 minutes ago`.
+pub fn ago(age: std::time::Duration) -> String {
+    let units = [(24 * 3600, "day"), (3600, "hour"), (60, "minute")];
+    match units.into_iter().find(|(length, _)| age.as_secs() >= *length) {
+        Some((length, unit)) => format!("{} ago", counted((age.as_secs() / length) as usize, unit)),
+        None => "moments ago".to_owned(),
+    }
+}
+
 pub fn seconds(length: Seconds) -> String {
     format!("{} s", number(length.0))
 }

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::path::Path;
+use std::time::{Duration, Instant};
 
 use egui::accesskit::Role;
 use egui::{Event, Key, Modifiers, OutputCommand, PointerButton, Pos2, Rect, ViewportCommand};
@@ -12,6 +13,8 @@ use greenroom_model::{FilePath, Project};
 
 /// One frame is one tick of a run at normal speed.
 const FRAME: f32 = 0.05;
+/// For another thread on a busy machine. Only a test that fails waits this long.
+pub const PATIENCE: Duration = Duration::from_secs(30);
 
 pub struct Designer {
     pub harness: Harness<'static, Editor>,
@@ -76,13 +79,13 @@ impl Designer {
     /// Lets frames pass until something has happened, as in a run or on another thread.
     #[track_caller]
     pub fn wait_until(&mut self, has_happened: impl Fn(&Self) -> bool) {
-        for _ in 0..1000 {
-            if has_happened(self) {
-                return;
-            }
+        let (began, mut frames) = (Instant::now(), 0);
+        while !has_happened(self) {
+            let is_hopeless = frames > 1000 && began.elapsed() > PATIENCE;
+            assert!(!is_hopeless, "it did not happen; there is {:?}", self.labels());
             self.frame([]);
+            frames += 1;
         }
-        panic!("it did not happen; there is {:?}", self.labels());
     }
 
     pub fn wait(&mut self, seconds: f32) {

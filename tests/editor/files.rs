@@ -14,18 +14,15 @@ fn delete_a_card(designer: &mut Designer) {
 }
 
 #[test]
-fn quitting_asks_and_goes_on_after_a_file_that_changed_on_disk() {
+fn quitting_asks_and_saves() {
     let (mut designer, folder) = inn::open();
     delete_a_card(&mut designer);
     assert!(designer.sees("Supper •") && designer.sees("1 unsaved file"));
-    inn::write(folder.path(), SUPPER, "Scene()");
     designer.command("Quit");
     designer.click("Cancel");
+    assert!(!designer.has_closed);
     designer.command("Quit");
     designer.click("Save");
-    assert!(!designer.has_closed && designer.sees_part("changed by another program"));
-    assert_eq!(read_to_string(folder.path().join(SUPPER)).unwrap(), "Scene()");
-    designer.click("Save mine over theirs");
     assert_eq!(read_to_string(folder.path().join(SUPPER)).unwrap(), designer.text_of(SUPPER));
     assert!(designer.has_closed);
 }

@@ -12,6 +12,8 @@ mod keyboard;
 mod map;
 mod monkey;
 mod play;
+mod recovery;
+mod reloading;
 mod stealth;
 mod story;
 mod world;

@@ -55,7 +55,7 @@ impl Document {
         Ok(Self::encoded(text.into(), encoding))
     }
 
-    fn encoded(text: Arc<str>, encoding: Encoding) -> Self {
+    pub fn encoded(text: Arc<str>, encoding: Encoding) -> Self {
         let outline = parse::outline(&text).map(Arc::new);
         Self { text, encoding, outline }
     }
@@ -69,6 +69,15 @@ impl Document {
     /// The bytes to save: the same that were read, if nothing was edited.
     pub fn to_bytes(&self) -> Vec<u8> {
         self.encoding.encode(&self.text)
+    }
+
+    pub fn encoding(&self) -> Encoding {
+        self.encoding
+    }
+
+    /// The first line of a conflict that a merge has left in a text of any kind.
+    pub fn conflict_marker(&self) -> Option<SyntaxError> {
+        parse::conflict_marker(&self.text)
     }
 
     pub fn text(&self) -> &str {

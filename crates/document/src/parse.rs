@@ -6,12 +6,18 @@ use crate::{NodeKind, Position, Span};
 
 /// Far beyond any real definition, and well within the stack.
 const MAX_DEPTH: usize = 48;
+const MOST_IN_A_LIST: u32 = 100_000;
+const MOST_VALUES: usize = 2_000_000;
+
+const CONFLICT: &str = "this is a conflict marker, left by an unfinished merge";
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{message}")]
 pub struct SyntaxError {
     pub span: Span,
     pub message: String,
+    /// The text may be well formed, but it holds more than is read.
+    pub is_too_much: bool,
 }
 
 type Parsed<T> = Result<T, SyntaxError>;
@@ -38,6 +44,18 @@ pub(crate) fn outline(text: &str) -> Parsed<Outline> {
     }
     parser.entries.shrink_to_fit();
     Ok(Outline::new(parser.entries))
+}
+
+/// Only the whole set of markers counts, so that a row of `=` may stand in a text.
+pub(crate) fn conflict_marker(text: &str) -> Option<SyntaxError> {
+    let line_with = |marker: &str, from: usize| {
+        let mut starts = text[from..].match_indices(marker).map(|(at, _)| from + at);
+        starts.find(|at| *at == 0 || text[..*at].ends_with('\n'))
+    };
+    let start = line_with("<<<<<<<", 0)?;
+    line_with(">>>>>>>", line_with("=======", start)?)?;
+    let span = Span::new(start, start + "<<<<<<<".len());
+    Some(SyntaxError { span, message: CONFLICT.to_owned(), is_too_much: false })
 }
 
 struct Parser<'a> {
@@ -70,13 +88,21 @@ impl Parser<'_> {
     }
 
     fn fail_at<T>(&self, start: usize, end: usize, message: impl Into<String>) -> Parsed<T> {
-        Err(SyntaxError { span: Span::new(start, end), message: message.into() })
+        Err(SyntaxError {
+            span: Span::new(start, end),
+            message: message.into(),
+            is_too_much: false,
+        })
+    }
+
+    fn refuse<T>(&self, message: String) -> Parsed<T> {
+        self.fail(message).map_err(|error| SyntaxError { is_too_much: true, ..error })
     }
 
     fn expected<T>(&self, wanted: &str) -> Parsed<T> {
-        let conflict = ["<<<<<<<", "=======", ">>>>>>>"];
+        let conflict = ["<<<<<<<", "|||||||", "=======", ">>>>>>>"];
         if conflict.iter().any(|marker| self.rest().starts_with(marker)) {
-            return self.fail("this is a conflict marker, left by an unfinished merge");
+            return self.fail(CONFLICT);
         }
         match self.rest().chars().next() {
             Some('“' | '”' | '\'') => {
@@ -115,6 +141,9 @@ impl Parser<'_> {
     fn value(&mut self, key: Option<Span>, parent: usize, depth: usize) -> Parsed<()> {
         if depth > MAX_DEPTH {
             return self.fail(format!("this is nested more than {MAX_DEPTH} deep"));
+        } else if self.entries.len() >= MOST_VALUES {
+            return self
+                .refuse(format!("a file holds at most {MOST_VALUES} values; split this one"));
         }
         let (index, start) = (self.entries.len(), self.at);
         let key = key.unwrap_or(Span::new(start, start));
@@ -186,6 +215,8 @@ impl Parser<'_> {
             }
             if self.peek().is_none() {
                 return self.unclosed(open);
+            } else if count == MOST_IN_A_LIST {
+                return self.refuse(format!("a list holds at most {MOST_IN_A_LIST} items"));
             }
             let key = self.key(self.entries[index].kind)?;
             let child = self.entries.len();

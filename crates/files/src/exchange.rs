@@ -7,8 +7,9 @@ use std::path::{Path, PathBuf};
 use greenroom_model::{FilePath, Project};
 
 use crate::load::LARGEST_TEXT;
-use crate::save::write_atomically;
-use crate::{Folder, FolderError, Result, at, resolve};
+use crate::private::PRIVATE;
+use crate::save::{is_read_only, write_atomically};
+use crate::{Folder, FolderError, Result, at, project_file_in, resolve};
 
 /// The bytes of a file to check or to import.
 pub fn read_source(path: &Path) -> Result<Vec<u8>> {
@@ -36,7 +37,7 @@ impl Folder {
         let name = path.file_name().ok_or_else(|| refusal(path, "this names no file"))?;
         let named = resolve(parent.unwrap_or(Path::new(".")))?.join(name);
         let real = if metadata.is_some() { resolve(&named)? } else { named.clone() };
-        let leads_here = |file: &FilePath| self.confine(file.as_str()).is_ok_and(|own| own == real);
+        let leads_here = |file: &FilePath| self.locate(file).is_ok_and(|own| own == real);
         if is_in_a_project(&named)
             || is_in_a_project(&real)
             || project.files().any(|file| leads_here(file.path()))
@@ -46,7 +47,7 @@ impl Folder {
                 "this is the place of a project's own file; export elsewhere",
             ));
         }
-        if metadata.is_some_and(|metadata| metadata.permissions().readonly()) {
+        if is_read_only(&real) {
             return Err(refusal(path, "this is read-only"));
         }
         write_atomically(&real, bytes).map_err(at(path))
@@ -54,8 +55,10 @@ impl Folder {
 }
 
 fn is_in_a_project(path: &Path) -> bool {
-    let roots = path.ancestors().skip(1).filter(|root| root.join(FilePath::PROJECT).exists());
-    roots.map(PathBuf::from).any(|root| Folder { root }.file_path(path).is_some())
+    let roots = path.ancestors().skip(1).filter(|root| project_file_in(root).is_some());
+    roots.map(PathBuf::from).any(|root| {
+        path.starts_with(root.join(PRIVATE)) || Folder { root }.file_path(path).is_some()
+    })
 }
 
 fn refusal(path: &Path, reason: &str) -> FolderError {

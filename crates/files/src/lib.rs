@@ -1,4 +1,5 @@
-//! The project folder: reading it, and saving into it so that no file is ever half written.
+//! The project folder: reading it, following what other programs change in it, saving into it
+//! so that no file is ever half written, and keeping unsaved work against a crash.
 //! Nothing outside the folder is touched, whatever links it holds, but for a file that the user
 //! names to import or to export.
 //!
@@ -8,7 +9,11 @@ mod assets;
 mod audio;
 mod exchange;
 mod load;
+mod private;
+mod recovery;
 mod save;
+mod survey;
+mod watch;
 
 use std::io;
 use std::path::{Path, PathBuf};
@@ -16,6 +21,9 @@ use std::path::{Path, PathBuf};
 use greenroom_model::{FilePath, NewerFormat};
 
 pub use exchange::read_source;
+pub use recovery::{Abandoned, Recovery, Shelf};
+pub use survey::Survey;
+pub use watch::Watcher;
 
 #[derive(Debug, thiserror::Error)]
 pub enum FolderError {
@@ -33,7 +41,11 @@ pub enum FolderError {
     ChangedOnDisk(FilePath),
     #[error("{0} is read-only, so it was not saved")]
     ReadOnly(FilePath),
-    #[error("{}: {}", .0.display(), .1)]
+    #[error("{0} was not saved: {cause}", cause = in_plain_words(.1))]
+    NotSaved(FilePath, io::Error),
+    #[error("the project is no longer at {}, so it was not saved there", .0.display())]
+    Gone(PathBuf),
+    #[error("{}: {}", .0.display(), in_plain_words(.1))]
     Io(PathBuf, io::Error),
     #[error(transparent)]
     NewerFormat(#[from] NewerFormat),
@@ -60,7 +72,7 @@ impl Folder {
 
     /// The project that `path` is or belongs to, and which of its files that is.
     pub fn around(path: &Path) -> Result<(Self, Option<FilePath>)> {
-        let is_project = |folder: &&Path| folder.join(FilePath::PROJECT).symlink_metadata().is_ok();
+        let is_project = |folder: &&Path| project_file_in(folder).is_some();
         let no_project = || FolderError::NotAProject(path.to_owned());
         if resolve(path)?.is_dir() {
             let root = Some(path).filter(is_project).ok_or_else(no_project)?;
@@ -106,6 +118,17 @@ impl Folder {
         FilePath::parse(&self.relative(path)?)
     }
 
+    /// How a file is spelt on disk, from the folder.
+    fn spelling(&self, file: &FilePath) -> String {
+        let own = (*file == FilePath::project()).then(|| project_file_in(&self.root));
+        own.flatten().unwrap_or_else(|| file.to_string())
+    }
+
+    /// Where a file really is, or would be.
+    fn locate(&self, file: &FilePath) -> Result<PathBuf> {
+        self.confine(&self.spelling(file))
+    }
+
     /// Where a path under the folder really leads. It need not exist yet.
     fn confine(&self, relative: &str) -> Result<PathBuf> {
         let mut real = self.root.clone();
@@ -119,6 +142,26 @@ impl Folder {
             }
         }
         Ok(real)
+    }
+}
+
+/// The name of a folder's project file, which may be written as `greenroom.RON`.
+fn project_file_in(folder: &Path) -> Option<String> {
+    if folder.join(FilePath::PROJECT).symlink_metadata().is_ok() {
+        return Some(FilePath::PROJECT.to_owned());
+    }
+    let entries = folder.read_dir().ok()?.flatten();
+    let names = entries.filter_map(|entry| entry.file_name().into_string().ok());
+    names.filter(|name| name.eq_ignore_ascii_case(FilePath::PROJECT)).min()
+}
+
+fn in_plain_words(error: &io::Error) -> String {
+    match error.kind() {
+        io::ErrorKind::StorageFull => "the disk is full".to_owned(),
+        io::ErrorKind::QuotaExceeded => "your share of the disk is full".to_owned(),
+        io::ErrorKind::FileTooLarge => "the disk has no room for a file of this size".to_owned(),
+        io::ErrorKind::ReadOnlyFilesystem => "the disk is read-only".to_owned(),
+        _ => error.to_string(),
     }
 }
 

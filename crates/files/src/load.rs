@@ -5,24 +5,33 @@ use std::path::PathBuf;
 
 use greenroom_model::{Content, FileKind, FilePath, Project};
 
-use crate::{Folder, FolderError, Result, at, audio};
+use crate::{Folder, FolderError, Result, Survey, at, audio};
 
 /// Far beyond any real definition.
 pub(crate) const LARGEST_TEXT: u64 = 64 << 20;
 
+/// The names in a project's folders, before any file is read.
+#[derive(Default)]
+pub(crate) struct Listing {
+    pub files: Vec<FilePath>,
+    pub closed_folders: Vec<(FilePath, FolderError)>,
+    /// Where the listed folders really are.
+    pub folders: BTreeSet<PathBuf>,
+}
+
 impl Folder {
     pub fn load(&self) -> Result<Project> {
-        let mut found = vec![(FilePath::project(), self.read(&FilePath::project()))];
+        self.survey(&Survey::default()).project()
+    }
+
+    pub(crate) fn listing(&self) -> Listing {
+        let mut listing = Listing { files: vec![FilePath::project()], ..Listing::default() };
         for kind in FileKind::IN_FOLDERS {
-            self.gather(kind, kind.folder(), &mut BTreeSet::from([self.root.clone()]), &mut found);
+            let mut visited = BTreeSet::from([self.root.clone()]);
+            self.gather(kind, kind.folder(), &mut visited, &mut listing);
+            listing.folders.append(&mut visited);
         }
-        let content = |read: Result<Content>| {
-            read.unwrap_or_else(|error| Content::Unreadable {
-                reason: error.to_string(),
-                position: None,
-            })
-        };
-        Ok(Project::new(found.into_iter().map(|(file, read)| (file, content(read))))?)
+        listing
     }
 
     fn gather(
@@ -30,20 +39,20 @@ impl Folder {
         kind: FileKind,
         folder: &str,
         visited: &mut BTreeSet<PathBuf>,
-        found: &mut Vec<(FilePath, Result<Content>)>,
+        listing: &mut Listing,
     ) {
         let names = match self.list(folder, visited) {
             Ok(names) => names,
-            Err(error) => return found.push((FilePath::of_folder(kind, folder), Err(error))),
+            Err(error) => {
+                return listing.closed_folders.push((FilePath::of_folder(kind, folder), error));
+            }
         };
         for name in names.into_iter().filter(|name| !name.starts_with('.')) {
             let relative = format!("{folder}/{name}");
-            match FilePath::parse(&relative) {
-                _ if self.root.join(&relative).is_dir() => {
-                    self.gather(kind, &relative, visited, found)
-                }
-                Some(file) => found.push((file.clone(), self.read(&file))),
-                None => {}
+            if self.root.join(&relative).is_dir() {
+                self.gather(kind, &relative, visited, listing);
+            } else {
+                listing.files.extend(FilePath::parse(&relative));
             }
         }
     }
@@ -59,7 +68,7 @@ impl Folder {
     }
 
     pub(crate) fn read(&self, file: &FilePath) -> Result<Content> {
-        let path = self.confine(file.as_str())?;
+        let path = self.locate(file)?;
         let refuse = |reason: &str| {
             Err(FolderError::Io(file.as_str().into(), std::io::Error::other(reason)))
         };
@@ -75,13 +84,5 @@ impl Folder {
             _ if metadata.len() > LARGEST_TEXT => refuse("this is larger than 64 MB"),
             _ => Ok(Content::from_bytes(&std::fs::read(&path).map_err(at(&path))?)),
         }
-    }
-
-    /// A file of the editor's own, under `.greenroom/`.
-    pub fn read_private(&self, name: &str) -> Option<String> {
-        let path = self.confine(&format!("{}/{name}", crate::save::PRIVATE)).ok()?;
-        let is_ordinary =
-            path.metadata().is_ok_and(|file| file.is_file() && file.len() <= LARGEST_TEXT);
-        is_ordinary.then(|| std::fs::read_to_string(path).ok())?
     }
 }

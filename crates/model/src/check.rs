@@ -42,6 +42,9 @@ impl Findings {
 pub(crate) fn alone(source: &mut Source) {
     let Content::Text(document) = source.content.clone() else { return };
     let kind = source.path.kind();
+    if let Some(marker) = document.conflict_marker() {
+        return source.faults.push(Fault::from(&marker));
+    }
     if kind == FileKind::Translation {
         match Translation::parse(document.text()) {
             Ok(translation) => {
@@ -53,9 +56,7 @@ pub(crate) fn alone(source: &mut Source) {
     let Some(shape) = kind.shape() else { return };
     let root = match document.root() {
         Ok(root) => root,
-        Err(error) => {
-            return source.faults.push(Fault::new(ProblemCode::Syntax, error.span, &error.message));
-        }
+        Err(error) => return source.faults.push(error.into()),
     };
     if !ids::is_valid(source.path.id()) {
         let message = format!("a file's name is its id, and {}", ids::complaint(source.path.id()));

@@ -98,11 +98,11 @@ impl FilePath {
 
     /// `None` for a file that is not the project's, such as an editor's backup or lock file.
     pub fn parse(path: &str) -> Option<Self> {
-        if path == Self::PROJECT {
+        if path.eq_ignore_ascii_case(Self::PROJECT) {
             return Some(Self::project());
         }
         let is_odd = |part: &str| part.is_empty() || part.starts_with(['.', '~', '#']);
-        if path.split('/').any(is_odd) || path.contains('\\') {
+        if path.split('/').any(is_odd) || path.contains('\\') || is_litter(path) {
             return None;
         }
         let (folder, (_, found)) = (path.split_once('/')?.0, path.rsplit_once('.')?);
@@ -127,6 +127,14 @@ impl FilePath {
     pub fn as_str(&self) -> &str {
         &self.path
     }
+}
+
+/// What other programs leave among sounds and images, which may have any extension.
+fn is_litter(path: &str) -> bool {
+    let endings =
+        ["~", ".bak", ".orig", ".tmp", ".swp", ".lock", ".part", "/thumbs.db", "/desktop.ini"];
+    let path = path.to_ascii_lowercase();
+    endings.iter().any(|ending| path.ends_with(ending))
 }
 
 impl fmt::Display for FilePath {

@@ -1,11 +1,19 @@
 //! A project with its one undo history, and with what is on disk.
 
+mod clash;
+mod recovery;
+mod reload;
+
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 use undo::{Merged, Record};
 
 use crate::edit::{Change, Staging};
 use crate::{Address, Content, Edit, EditError, FilePath, Project};
+pub use clash::Clashes;
+pub use recovery::{Entangled, Unsaved};
+pub use reload::{Baseline, Broken, Found, Held, Inspection, Reload};
 
 /// Edits that follow one another with the same gesture, such as the keys of one spell of
 /// typing, are one undo step.
@@ -64,7 +72,8 @@ impl undo::Edit for UndoStep {
 pub struct History {
     project: Project,
     steps: Record<UndoStep>,
-    on_disk: BTreeMap<FilePath, Content>,
+    on_disk: Arc<BTreeMap<FilePath, Content>>,
+    held: BTreeMap<FilePath, Held>,
 }
 
 impl History {
@@ -74,7 +83,7 @@ impl History {
         // Saving is tracked by file; a saved mark would only keep the first gesture from merging.
         steps.clear_saved();
         let on_disk = project.files().map(|file| (file.path().clone(), file.content().clone()));
-        Self { on_disk: on_disk.collect(), project, steps }
+        Self { on_disk: Arc::new(on_disk.collect()), held: BTreeMap::new(), project, steps }
     }
 
     pub fn project(&self) -> &Project {
@@ -127,7 +136,7 @@ impl History {
         self.steps.get_entry(index).map(|entry| entry.as_ref().name.as_str())
     }
 
-    /// What a file held when it was last read or saved.
+    /// What a file held when it was last taken in or saved.
     pub fn on_disk(&self, file: &FilePath) -> Option<&Content> {
         self.on_disk.get(file)
     }
@@ -150,11 +159,21 @@ impl History {
 
     /// Notes that a file is now on disk as it is in the project.
     pub fn mark_saved(&mut self, path: &FilePath) {
-        match self.project.file(path) {
-            Some(file) => self.on_disk.insert(path.clone(), file.content().clone()),
-            None => self.on_disk.remove(path),
-        };
+        self.rebase(path, self.project.file(path).map(|file| file.content().clone()));
     }
+
+    /// Notes the version on disk from which a file's edits now count.
+    fn rebase(&mut self, path: &FilePath, content: Option<Content>) {
+        self.held.remove(path);
+        put(Arc::make_mut(&mut self.on_disk), path, content);
+    }
+}
+
+fn put(contents: &mut BTreeMap<FilePath, Content>, path: &FilePath, content: Option<Content>) {
+    match content {
+        Some(content) => contents.insert(path.clone(), content),
+        None => contents.remove(path),
+    };
 }
 
 fn subject(edit: &Edit) -> Address {

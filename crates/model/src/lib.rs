@@ -24,7 +24,10 @@ pub use check::Use;
 pub use edit::{Address, Edit, EditError};
 pub use file::{Content, FileKind, FilePath};
 pub use greenroom_document as document;
-pub use history::{Gesture, History};
+pub use history::{
+    Baseline, Broken, Clashes, Entangled, Found, Gesture, Held, History, Inspection, Reload,
+    Unsaved,
+};
 pub use problem::{Fault, Problem, ProblemCode, Severity};
 pub use project::{NewerFormat, Project, ProjectFile};
 pub use scope::Scope;

@@ -1,6 +1,6 @@
 //! What is wrong with a project, and where. The editor and `check` show the same problems.
 
-use greenroom_document::{Path, Position, Span};
+use greenroom_document::{Path, Position, Span, SyntaxError};
 
 use crate::{Address, FilePath};
 
@@ -98,5 +98,12 @@ pub struct Fault {
 impl Fault {
     pub(crate) fn new(code: ProblemCode, span: Span, message: impl Into<String>) -> Self {
         Self { code, span, message: message.into() }
+    }
+}
+
+impl From<&SyntaxError> for Fault {
+    fn from(error: &SyntaxError) -> Self {
+        let code = if error.is_too_much { ProblemCode::OutOfRange } else { ProblemCode::Syntax };
+        Self::new(code, error.span, &error.message)
     }
 }

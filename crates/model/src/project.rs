@@ -7,7 +7,7 @@ mod source;
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::sync::Arc;
 
-use greenroom_document::Path;
+use greenroom_document::{Document, Path};
 
 use crate::check::{self, Findings};
 use crate::definitions::{Defined, Manifest};
@@ -29,16 +29,19 @@ pub struct Project {
 )]
 pub struct NewerFormat(f64);
 
+impl NewerFormat {
+    pub(crate) fn of(manifest: &Document) -> Option<Self> {
+        let format = manifest.find(&Path::root().field("format"))?.number()?;
+        (format > f64::from(FORMAT)).then_some(Self(format))
+    }
+}
+
 impl Project {
     pub fn new(files: impl IntoIterator<Item = (FilePath, Content)>) -> Result<Self, NewerFormat> {
         let mut project = Self::default();
         project.update(files.into_iter().map(|(path, content)| (path, Some(content))));
         let manifest = project.file(&FilePath::project()).and_then(ProjectFile::document);
-        let format = manifest.and_then(|document| document.find(&Path::root().field("format")));
-        match format.and_then(|node| node.number()) {
-            Some(format) if format > f64::from(FORMAT) => Err(NewerFormat(format)),
-            _ => Ok(project),
-        }
+        manifest.and_then(NewerFormat::of).map_or(Ok(project), Err)
     }
 
     /// Whether both are the same snapshot. It costs nothing, and so suits a cache.

@@ -63,6 +63,13 @@ pub struct ScriptProblem {
     pub message: String,
 }
 
+impl ScriptProblem {
+    /// Why a script cannot even begin to run.
+    pub fn on_loading(project: &Project, id: &str) -> Option<Self> {
+        CameraScript::load(project, id).err()
+    }
+}
+
 pub(crate) enum Failure {
     Stopped(Box<EvalAltResult>),
     /// What is wrong with the result.

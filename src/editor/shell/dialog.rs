@@ -3,9 +3,10 @@
 use std::path::PathBuf;
 
 use egui::{Align, Align2, Button, Context, Frame, Id, Layout, Modal, RichText, Ui};
-use greenroom_model::{Address, FilePath};
+use greenroom_model::merge::Side;
+use greenroom_model::{Address, Clashes};
 
-use super::{FolderPrompt, Palette, Purpose, help};
+use super::{ClashPrompt, FolderPrompt, Mending, Palette, Purpose, help};
 use crate::editor::session::Session;
 use crate::editor::theme::{self, size};
 use crate::editor::view::Request;
@@ -28,11 +29,12 @@ pub enum Dialog {
     Unsaved(Departure),
     /// Something that is to be deleted is in use.
     InUse(Vec<Address>),
-    /// Why files were not saved, and those of them that another program has changed.
-    NotSaved {
-        reasons: Vec<String>,
-        changed: Vec<FilePath>,
-    },
+    /// Why files were not saved.
+    NotSaved(Vec<String>),
+    Clash(ClashPrompt),
+    Mend(Box<Mending>),
+    /// A window has left unsaved work.
+    Recovery,
     Failure {
         title: &'static str,
         reason: String,
@@ -49,7 +51,12 @@ pub enum Answer {
     SaveThen(Departure),
     Leave(Departure),
     Delete(Vec<Address>),
-    Overwrite(Vec<FilePath>),
+    Open(Box<Dialog>),
+    /// The side to keep of each clash.
+    Settle(Box<Clashes>, Vec<Side>),
+    Mend(Box<Mending>),
+    Recover,
+    DiscardRecovered,
     SaveElsewhere,
 }
 
@@ -64,7 +71,9 @@ impl Dialog {
             .frame(frame)
             .backdrop_color(theme::colours(ctx).shadow)
             .show(ctx, |ui| {
-                ui.set_width(size::DIALOG.min(ctx.content_rect().width() * 0.9));
+                let is_wide = matches!(self, Self::Clash(_) | Self::Mend(_));
+                let width = if is_wide { size::WIDE_DIALOG } else { size::DIALOG };
+                ui.set_width(width.min(ctx.content_rect().width() * 0.9));
                 ui.spacing_mut().item_spacing.y = size::PADDING - 2.0;
                 self.contents(ui, session)
             });
@@ -115,21 +124,46 @@ impl Dialog {
                     [("Delete anyway", Answer::Delete(items.clone())), ("Cancel", Answer::Dismiss)],
                 )
             }
-            Self::NotSaved { reasons, changed } => {
+            Self::NotSaved(reasons) => {
                 ui.heading("Not everything was saved");
                 list(ui, reasons.iter().cloned());
-                ui.label("The files on disk are as they were, and your changes are still here.");
-                let overwrite = (!changed.is_empty())
-                    .then(|| ("Save mine over theirs", Answer::Overwrite(changed.clone())));
+                ui.label("Those files are as they were, and your changes are still here.");
                 buttons(
                     ui,
-                    [("Keep editing", Answer::Dismiss), ("Save a copy…", Answer::SaveElsewhere)]
-                        .into_iter()
-                        .chain(overwrite),
+                    [("Keep editing", Answer::Dismiss), ("Save a copy…", Answer::SaveElsewhere)],
                 )
             }
+            Self::Clash(prompt) => prompt.show(ui, session),
+            Self::Mend(mending) => mending.show(ui, session),
+            Self::Recovery => offer_recovery(ui, session),
         }
     }
+}
+
+fn offer_recovery(ui: &mut Ui, session: &Session) -> Option<Answer> {
+    let Some(offer) = session.offer() else { return Some(Answer::Dismiss) };
+    ui.heading("Recover unsaved work?");
+    ui.label(format!(
+        "A window ended without saving these changes, made {}.",
+        wording::ago(offer.age)
+    ));
+    list(
+        ui,
+        offer.work.iter().map(|work| match (&work.edited, session.project().file(&work.file)) {
+            (None, _) => format!("{} is deleted", work.file),
+            (_, Some(file)) => format!("{} ({})", file.name(), work.file),
+            (_, None) => format!("{} is new", work.file),
+        }),
+    );
+    ui.label("They are merged with whatever has changed since, and you can undo that.");
+    buttons(
+        ui,
+        [
+            ("Recover", Answer::Recover),
+            ("Discard them", Answer::DiscardRecovered),
+            ("Later", Answer::Dismiss),
+        ],
+    )
 }
 
 fn list(ui: &mut Ui, entries: impl ExactSizeIterator<Item = String>) {
@@ -144,29 +178,33 @@ fn list(ui: &mut Ui, entries: impl ExactSizeIterator<Item = String>) {
 }
 
 /// The first is the one that most will want, and has the keyboard's focus if nothing else does.
-fn buttons<'a>(
+/// One with no answer is disabled.
+pub(super) fn buttons<'a>(
     ui: &mut Ui,
-    answers: impl IntoIterator<Item = (&'a str, Answer)>,
+    answers: impl IntoIterator<Item = (&'a str, impl Into<Option<Answer>>)>,
 ) -> Option<Answer> {
     let colours = theme::colours(ui.ctx());
     ui.add_space(size::GAP);
     let row = ui.with_layout(Layout::right_to_left(Align::Min), |ui| {
         let mut chosen = None;
         for (position, (label, answer)) in answers.into_iter().enumerate() {
+            let answer = answer.into();
             let button = match position {
-                0 => {
+                0 if answer.is_some() => {
                     Button::new(RichText::new(label).color(colours.on_accent)).fill(colours.accent)
                 }
                 _ => Button::new(label),
             };
-            let response = ui.add(button.min_size(egui::vec2(76.0, size::ROW + 4.0)));
+            let response = ui
+                .add_enabled(answer.is_some(), button.min_size(egui::vec2(76.0, size::ROW + 4.0)));
             if position == 0
+                && answer.is_some()
                 && !ui.is_sizing_pass()
                 && ui.memory(|memory| memory.focused().is_none())
             {
                 response.request_focus();
             }
-            chosen = chosen.or(response.clicked().then_some(answer));
+            chosen = chosen.or(answer.filter(|_| response.clicked()));
         }
         chosen
     });

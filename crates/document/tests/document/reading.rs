@@ -62,7 +62,20 @@ fn each_encoding_comes_back_byte_for_byte() {
 fn other_encodings_are_named_with_their_place() {
     let error = Document::from_bytes(b"A(\n  name: \"Gr\xfc\")").unwrap_err();
     assert_eq!(error.position, Position { line: 2, column: 12 });
-    assert!(error.to_string().contains("UTF-8"));
+    for (bytes, cause) in [
+        (&b"A(name: \"Gr\xfcn\")"[..], "0xFC is of an older encoding, such as Windows-1252"),
+        (b"A(name: \"Gr\xc3", "cut short"),
+        (b"\xff\xfeA\0(", "cut short"),
+        (b"\xff\xfeA\0\0\xd8A\0", "half a character"),
+        (b"A\0(\0)\0", "UTF-16 text with no byte order mark"),
+        (b"\0A\0(\0)", "UTF-16 text with no byte order mark"),
+        (b"\xff\xfe\0\0A\0\0\0", "UTF-32"),
+        (b"PK\x03\x04", "workbook"),
+        (&[0; 64], "zero bytes"),
+    ] {
+        let error = Document::from_bytes(bytes).unwrap_err().to_string();
+        assert!(error.contains(cause), "{error}");
+    }
 }
 
 #[test]

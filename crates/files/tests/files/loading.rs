@@ -2,7 +2,7 @@ use greenroom_files::{Folder, FolderError};
 use greenroom_model::Content;
 use greenroom_model::units::Seconds;
 
-use crate::{SCENE, Sandbox, path};
+use crate::{SCENE, Sandbox, new_name, path};
 
 /// Silence, in one channel of 16 bits.
 fn wav(rate: u32, samples: u32) -> Vec<u8> {
@@ -33,6 +33,9 @@ fn subfolders_are_free_and_other_programs_leavings_are_passed_over() {
         ["s.ron~", ".s.ron.swp", "#s.ron#", "s.ron.orig", "._s.ron", "~$s.ron", ".old/s.ron"]
     {
         sandbox.write(&format!("scenes/{name}"), b"\xff junk");
+    }
+    for name in ["audio/Thumbs.db", "audio/a.wav~", "images/plan.png.bak", "text/.~lock.de.csv#"] {
+        sandbox.write(name, b"\xff junk");
     }
     let project = sandbox.folder().load().unwrap();
     let files = Vec::from_iter(project.files().map(|file| file.path().as_str()));
@@ -84,4 +87,50 @@ fn a_newer_format_does_not_open() {
     let sandbox = Sandbox::new();
     sandbox.write("greenroom.ron", "Project(format: 2, name: \"P\", novelty: true)");
     assert!(matches!(sandbox.folder().load(), Err(FolderError::NewerFormat(_))));
+}
+
+#[test]
+fn extensions_may_be_in_capitals_and_folders_in_any_script() {
+    let (sandbox, scene) = (Sandbox::new(), "scenes/第一幕 и далее/t.RON");
+    std::fs::rename(sandbox.at("greenroom.ron"), sandbox.at("greenroom.RON")).unwrap();
+    sandbox.write(scene, "Scene(\n\tname: \"Old\",\n)\n");
+    sandbox.check_problems(&[]);
+    assert_eq!(Folder::open(&sandbox.at("greenroom.RON")).unwrap(), sandbox.folder());
+    sandbox.check_save(&mut sandbox.edited(&[new_name("greenroom.ron"), new_name(scene)]), &[]);
+    assert_eq!(sandbox.names(""), ["greenroom.RON", "scenes"]);
+    assert!(sandbox.read("greenroom.RON").contains("New é"));
+    assert_eq!(sandbox.read(scene), "Scene(\n\tname: \"New é\",\n)\n");
+}
+
+#[test]
+fn conflict_markers_are_named_in_every_kind_of_text() {
+    let conflict = "<<<<<<< HEAD\r\na\r\n||||||| base\r\nb\r\n=======\r\nc\r\n>>>>>>> topic\r\n";
+    for (file, text) in [
+        (SCENE, "Scene(\n@)"),
+        (SCENE, "Scene(note: \"\n@\")"),
+        ("scripts/c.rhai", "// pan\n@"),
+        ("text/de.csv", "id,text\n@"),
+    ] {
+        let sandbox = Sandbox::new();
+        sandbox.write(file, text.replace('@', conflict));
+        sandbox.check_problems(&[&format!("{file} syntax: this is a conflict marker")]);
+        assert_eq!(sandbox.folder().load().unwrap().problems().next().unwrap().position.line, 2);
+    }
+}
+
+#[test]
+fn what_is_past_a_limit_is_refused_by_name() {
+    let list = |item: &str, count| format!("[{}]", format!("{item},").repeat(count));
+    for (value, expected) in [
+        (list("1", 100_001), "out_of_range: a list holds at most 100000 items"),
+        (list(&list("a", 100_000), 20), "out_of_range: a file holds at most 2000000 values"),
+        ("[".repeat(49), "syntax: this is nested more than 48 deep"),
+        (r#"[Marker(id: "m", at: (100001, 0))]"#.into(), "out_of_range…-100000 to 100000 m"),
+        (r#"[Marker(id: "m", at: (NaN, 0))]"#.into(), "out_of_range: NaN"),
+        (r#"[Marker(id: "m", at: (-inf, 0))]"#.into(), "-inf"),
+    ] {
+        let sandbox = Sandbox::new();
+        sandbox.write("maps/m.ron", format!("Map(markers: {value})"));
+        sandbox.check_problems(&[expected]);
+    }
 }

@@ -1,8 +1,11 @@
 //! The project folder, on a real disk.
 
+mod crashing;
 #[cfg(unix)]
 mod links;
 mod loading;
+mod recovery;
+mod reloading;
 mod saving;
 
 use std::fs;
@@ -92,4 +95,9 @@ fn path(text: &str) -> FilePath {
 
 fn new_name(file: &str) -> Edit {
     Edit::set(Address::root(&path(file)).field("name"), "New é")
+}
+
+fn text(history: &History, file: &str) -> String {
+    let file = history.project().file(&path(file)).and_then(|file| file.document());
+    file.expect("a text in the project").text().to_owned()
 }

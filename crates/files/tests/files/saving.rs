@@ -2,9 +2,9 @@ use std::fs;
 
 use greenroom_files::{Folder, FolderError};
 use greenroom_model::document::Document;
-use greenroom_model::{Edit, FileKind, FilePath};
+use greenroom_model::{Address, Edit, FileKind, FilePath};
 
-use crate::{SCENE, Sandbox, TEXT, new_name, path};
+use crate::{SCENE, Sandbox, TEXT, new_name, path, text};
 
 #[test]
 fn a_file_keeps_its_encoding_and_its_line_endings() {
@@ -74,17 +74,65 @@ fn a_read_only_file_stays_unsaved_and_the_rest_is_saved() {
 }
 
 #[test]
-fn what_another_program_wrote_is_lost_only_on_request() {
+fn what_another_program_wrote_is_not_saved_over() {
     for edit in [new_name(SCENE), Edit::Delete { file: path(SCENE) }] {
         let sandbox = Sandbox::new();
         let mut history = sandbox.edited(&[edit]);
         sandbox.write(SCENE, "Scene(");
         sandbox.check_save(&mut history, &["changed by another program"]);
         assert_eq!(sandbox.read(SCENE), "Scene(");
-        sandbox.folder().overwrite(&mut history, &path(SCENE)).unwrap();
-        assert!(history.unsaved().is_empty());
-        sandbox.check_problems(&[]);
+        assert!(history.is_unsaved(&path(SCENE)));
     }
+}
+
+#[test]
+fn a_file_that_could_not_be_read_is_not_saved_over() {
+    let sandbox = Sandbox::new();
+    sandbox.write(SCENE, b"Scene(name: \"\xe9\")");
+    let write = Edit::Write { file: path(SCENE), document: Document::new("Scene()") };
+    sandbox.check_save(&mut sandbox.edited(&[write]), &["not saved…could not be read…UTF-8"]);
+    assert_eq!(fs::read(sandbox.at(SCENE)).unwrap(), b"Scene(name: \"\xe9\")");
+}
+
+#[test]
+fn a_project_that_was_moved_is_not_made_anew_in_part() {
+    let sandbox = Sandbox::new();
+    let (folder, mut history) = (sandbox.folder(), sandbox.edited(&[new_name(SCENE)]));
+    fs::rename(sandbox.at(""), sandbox.0.path().join("moved")).unwrap();
+    assert!(matches!(folder.save(&mut history)[..], [FolderError::Gone(_)]));
+    assert!(folder.write_private("layout", "").is_err());
+    assert!(!sandbox.at("").exists());
+}
+
+#[test]
+fn of_many_that_save_one_file_at_once_only_one_succeeds() {
+    let sandbox = Sandbox::new();
+    let name =
+        |number: usize| Edit::set(Address::root(&path(SCENE)).field("name"), format!("{number}"));
+    let (start, folder) = (std::sync::Barrier::new(4), sandbox.folder());
+    let mut histories = Vec::from_iter((0..4).map(|number| sandbox.edited(&[name(number)])));
+    std::thread::scope(|scope| {
+        for history in &mut histories {
+            scope.spawn(|| (start.wait(), folder.save(history)));
+        }
+    });
+    let saved = Vec::from_iter(histories.iter().filter(|history| history.unsaved().is_empty()));
+    assert_eq!(
+        Vec::from_iter(saved.into_iter().map(|history| text(history, SCENE))),
+        [sandbox.read(SCENE)]
+    );
+}
+
+#[test]
+fn no_export_lands_among_the_editors_own_files_or_on_the_project_file() {
+    let sandbox = Sandbox::new();
+    let (folder, project) = (sandbox.folder(), sandbox.folder().load().unwrap());
+    folder.write_private("layout", "wide").unwrap();
+    for name in [".greenroom/layout", "greenroom.RON", "scenes/../scenes/s.ron", "scenes/new.RON"] {
+        let refusal = folder.write_export(&project, &sandbox.at(name), b"").unwrap_err();
+        assert!(refusal.to_string().contains("export elsewhere"), "{name}: {refusal}");
+    }
+    folder.write_export(&project, &sandbox.at("scenes/s.json"), b"{}").unwrap();
 }
 
 #[test]

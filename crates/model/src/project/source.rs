@@ -150,6 +150,11 @@ impl ProjectFile {
         }
     }
 
+    /// Whether both come from the same reading, which tells of a new image under an old name.
+    pub fn is_same(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.source, &other.source)
+    }
+
     pub fn content(&self) -> &Content {
         &self.source.content
     }

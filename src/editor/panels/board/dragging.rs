@@ -1,6 +1,7 @@
 //! Drags on the board. Each shows where it would land, and becomes one change when it is dropped.
 
 use egui::{CursorIcon, Key, Modifiers, Painter, Pos2, Rect, StrokeKind, Ui, Vec2, vec2};
+use greenroom_model::ids::RoleId;
 
 use super::layout::{Card, INSET};
 use super::{Board, Sheet, cards};
@@ -17,8 +18,8 @@ const EDGE_SCROLL: f32 = 0.3;
 pub(super) enum Dragged {
     Cards { held: String, pressed: Vec2 },
     Edge { card: String, edge: Edge },
-    Phase(usize),
-    Role(usize),
+    Phase(String),
+    Role(RoleId),
     Box(Vec2),
 }
 
@@ -68,8 +69,9 @@ impl Board {
             Dragged::Phase(moved) => {
                 let gap = layout.gap_at(pointer.x);
                 painter.vline(layout.column(gap).min, sheet.window.top()..=layout.bottom(), marker);
-                (moved < sheet.scene.phases.len() && gap != moved && gap != moved + 1)
-                    .then(|| sheet.composer.move_phase(moved, gap))
+                (sheet.scene.phase_index(&moved))
+                    .filter(|moved| gap != *moved && gap != moved + 1)
+                    .map(|moved| sheet.composer.move_phase(moved, gap))
             }
             Dragged::Role(moved) => {
                 let gap = layout
@@ -83,8 +85,9 @@ impl Board {
                     layout.rows.get(gap).map_or(layout.bottom(), |row| row.y.min),
                     marker,
                 );
-                (moved < sheet.scene.cast.len() && gap != moved && gap != moved + 1)
-                    .then(|| sheet.composer.move_role(moved, gap))
+                (sheet.scene.role_index(&moved))
+                    .filter(|moved| gap != *moved && gap != moved + 1)
+                    .map(|moved| sheet.composer.move_role(moved, gap))
             }
             Dragged::Box(pressed) => {
                 let rect = Rect::from_two_pos(layout.origin + pressed, pointer);

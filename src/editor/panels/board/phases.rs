@@ -102,7 +102,7 @@ impl Board {
         if self.take_hold(view, sheet, &response, phase.id.as_str()) {
             sheet.bring_into_sight(ui, Rect::from_x_y_ranges(rect.x_range(), sheet.body.y_range()));
         }
-        self.drag.begin(&response, |_| Dragged::Phase(position));
+        self.drag.begin(&response, |_| Dragged::Phase(phase.id.to_string()));
         if response.double_clicked() || widgets::takes_key(&response, Modifiers::NONE, Key::Enter) {
             self.typing = Some((Target::Name(phase.id.to_string()), Draft::replacing(&name)));
         }

@@ -90,7 +90,7 @@ impl Board {
         if self.take_hold(view, sheet, &response, role.id.as_str()) {
             sheet.bring_into_sight(ui, Rect::from_x_y_ranges(sheet.body.x_range(), rect.y_range()));
         }
-        self.drag.begin(&response, |_| Dragged::Role(position));
+        self.drag.begin(&response, |_| Dragged::Role(role.id.clone()));
         if response.double_clicked() || widgets::takes_key(&response, Modifiers::NONE, Key::Enter) {
             self.typing = Some((Target::Name(role.id.to_string()), Draft::replacing(&name)));
         }

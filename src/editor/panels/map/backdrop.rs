@@ -5,7 +5,7 @@ use std::task::Poll;
 
 use egui::{Color32, ColorImage, Key, Rect, TextEdit, TextureHandle, TextureOptions, Ui, pos2};
 use glam::DVec2;
-use greenroom_model::{Address, Edit, FileKind, FilePath, ProjectFile};
+use greenroom_model::{Address, Edit, FileKind, ProjectFile};
 
 use super::Canvas;
 use crate::editor::job::Job;
@@ -19,7 +19,7 @@ const STRENGTH: f32 = 0.45;
 #[derive(Default)]
 pub struct Backdrop {
     /// The image that was last asked for.
-    file: Option<FilePath>,
+    file: Option<ProjectFile>,
     job: Option<Job<Result<ColorImage, String>>>,
     texture: Option<Result<TextureHandle, String>>,
     typed: String,
@@ -31,12 +31,19 @@ impl Backdrop {
         let file = background.and_then(|background| {
             view.project.file_with_id(FileKind::Image, background.image.as_str())
         });
-        if self.file.as_ref() != file.map(ProjectFile::path) {
-            (self.file, self.texture) = (file.map(|file| file.path().clone()), None);
+        let is_known = match (&self.file, file) {
+            (Some(known), Some(file)) => known.is_same(file),
+            (known, file) => known.is_none() && file.is_none(),
+        };
+        if !is_known {
+            (self.file, self.texture) = (file.cloned(), None);
             let longest = ui.input(|input| input.max_texture_side) as u32;
             self.job = self.file.clone().zip(view.folder.cloned()).map(|(file, folder)| {
                 let read = move || {
-                    decode(&folder.read_asset(&file).map_err(|error| error.to_string())?, longest)
+                    decode(
+                        &folder.read_asset(file.path()).map_err(|error| error.to_string())?,
+                        longest,
+                    )
                 };
                 Job::start(ui.ctx(), move |_| Some(read()))
             });

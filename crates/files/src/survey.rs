@@ -1,0 +1,131 @@
+//! What a folder holds at one moment. The next survey reads only the files that may have changed.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fs::Metadata;
+use std::io;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, SystemTime};
+
+use greenroom_model::{Content, FilePath, Project};
+
+use crate::{Folder, FolderError, Result};
+
+/// Some disks keep times to two seconds, so a younger file may change again and keep its stamp.
+const COARSEST_CLOCK: Duration = Duration::from_secs(2);
+
+#[derive(Clone, Debug, Default)]
+pub struct Survey {
+    files: BTreeMap<FilePath, Found>,
+    /// Every folder in which a change may matter, with links resolved.
+    pub(crate) folders: BTreeSet<PathBuf>,
+}
+
+#[derive(Clone, Debug)]
+struct Found {
+    content: Content,
+    stamp: Option<Stamp>,
+    /// Whether the same stamp, later, means the same content.
+    is_settled: bool,
+}
+
+/// What can be told about a file without reading it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Stamp {
+    length: u64,
+    modified: Option<SystemTime>,
+    /// Tells of a replacement that has brought its own time along, as a copy may.
+    replaced: Option<SystemTime>,
+}
+
+impl Stamp {
+    pub(crate) fn of(path: &Path) -> Option<Self> {
+        let metadata = path.metadata().ok()?;
+        let (length, modified) = (metadata.len(), metadata.modified().ok());
+        Some(Self { length, modified, replaced: replaced(&metadata) })
+    }
+
+    fn is_settled(&self) -> bool {
+        let age = self.modified.max(self.replaced).and_then(|time| time.elapsed().ok());
+        age.is_some_and(|age| age > COARSEST_CLOCK)
+    }
+}
+
+#[cfg(unix)]
+fn replaced(metadata: &Metadata) -> Option<SystemTime> {
+    use std::os::unix::fs::MetadataExt;
+    let (seconds, nanoseconds) = (metadata.ctime().try_into(), metadata.ctime_nsec().try_into());
+    SystemTime::UNIX_EPOCH.checked_add(Duration::new(seconds.ok()?, nanoseconds.ok()?))
+}
+
+#[cfg(not(unix))]
+fn replaced(metadata: &Metadata) -> Option<SystemTime> {
+    metadata.created().ok()
+}
+
+impl Found {
+    fn unreadable(error: &FolderError) -> Self {
+        let content = Content::Unreadable { reason: error.to_string(), position: None };
+        Self { content, stamp: None, is_settled: false }
+    }
+}
+
+impl Folder {
+    pub fn survey(&self, last: &Survey) -> Survey {
+        let listing = self.listing();
+        let mut survey = Survey { files: BTreeMap::new(), folders: listing.folders };
+        for (folder, error) in listing.closed_folders {
+            survey.files.insert(folder, Found::unreadable(&error));
+        }
+        for file in listing.files {
+            let path = self.locate(&file).ok();
+            // A link may lead to a folder that is not listed.
+            let home = path.as_deref().and_then(Path::parent);
+            survey.folders.extend(home.map(Path::to_owned));
+            let stamp = path.as_deref().and_then(Stamp::of);
+            if let Some(found) = self.examine(&file, stamp, last.files.get(&file)) {
+                survey.files.insert(file, found);
+            }
+        }
+        survey
+    }
+
+    /// `None` if the file has gone since it was listed.
+    fn examine(
+        &self,
+        file: &FilePath,
+        stamp: Option<Stamp>,
+        last: Option<&Found>,
+    ) -> Option<Found> {
+        if let Some(last) = last.filter(|last| last.is_settled && last.stamp == stamp) {
+            return Some(last.clone());
+        }
+        let is_settled = stamp.as_ref().is_some_and(Stamp::is_settled);
+        match self.read(file) {
+            Ok(content) => Some(Found { content, stamp, is_settled }),
+            Err(FolderError::Io(_, error)) if error.kind() == io::ErrorKind::NotFound => None,
+            Err(error) => Some(Found::unreadable(&error)),
+        }
+    }
+}
+
+impl Survey {
+    pub fn project(&self) -> Result<Project> {
+        let mut contents = self.contents();
+        let missing = FolderError::Missing(FilePath::PROJECT.into());
+        contents.entry(FilePath::project()).or_insert_with(|| Found::unreadable(&missing).content);
+        Ok(Project::new(contents)?)
+    }
+
+    pub(crate) fn contents(&self) -> BTreeMap<FilePath, Content> {
+        self.files.iter().map(|(file, found)| (file.clone(), found.content.clone())).collect()
+    }
+
+    /// The sounds and images that were replaced, which their contents need not show.
+    pub(crate) fn assets_replaced_since(&self, last: &Self) -> BTreeSet<FilePath> {
+        let is_replaced = |(file, found): &(&FilePath, &Found)| {
+            file.kind().is_asset()
+                && last.files.get(file).is_some_and(|old| old.stamp != found.stamp)
+        };
+        self.files.iter().filter(is_replaced).map(|(file, _)| file.clone()).collect()
+    }
+}

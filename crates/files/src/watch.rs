@@ -1,0 +1,173 @@
+//! Hears of changes in a project's folder, and finds out what they mean for an open project.
+//!
+//! An event only says that it is time to look. What has changed is told by content, so a lost or
+//! doubled event does no harm, and the program's own saves are no change at all.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::Duration;
+
+use greenroom_model::{Baseline, Found, Inspection, Reload};
+use notify_debouncer_full::file_id::{FileId, get_file_id};
+use notify_debouncer_full::notify::{self, EventKindMask, RecommendedWatcher, RecursiveMode};
+use notify_debouncer_full::{Config, DebounceEventResult, Debouncer, NoCache, new_debouncer_opt};
+
+use crate::survey::Stamp;
+use crate::{Folder, Survey};
+
+/// The events of one save arrive within this.
+const QUIET: Duration = Duration::from_millis(40);
+/// A file that is missing or broken may be in the middle of being saved, and is given this long.
+const GRACE: Duration = Duration::from_millis(100);
+const POLLING: Duration = Duration::from_millis(250);
+
+type Wake = Arc<dyn Fn() + Send + Sync>;
+
+pub struct Watcher {
+    folder: Folder,
+    wake: Wake,
+    means: Mutex<Means>,
+}
+
+enum Means {
+    NotYet,
+    Events(Box<Events>),
+    /// The system has no watches left. The thread that polls ends when this is dropped.
+    Polling(#[expect(dead_code, reason = "it is only held")] Arc<()>),
+}
+
+/// Folders are watched, since editors save by rename; and one by one, since a project may share
+/// its folder with a repository or a whole game.
+struct Events {
+    debouncer: Debouncer<RecommendedWatcher, NoCache>,
+    watched: BTreeMap<PathBuf, FileId>,
+}
+
+impl Watcher {
+    /// From the first [`look`](Self::look) on, another thread calls `wake` when one is due again.
+    pub fn new(folder: Folder, wake: impl Fn() + Send + Sync + 'static) -> Self {
+        Self { folder, wake: Arc::new(wake), means: Mutex::new(Means::NotYet) }
+    }
+
+    /// Works out what is different on disk. It takes a while, so it is for a thread of its own.
+    pub fn look(
+        &self,
+        last: &Survey,
+        baseline: &Baseline,
+        inspect: Inspection,
+    ) -> (Survey, Reload) {
+        let look = |latest: &Survey| {
+            let survey = self.survey(latest);
+            let found = Found {
+                contents: survey.contents(),
+                replaced_assets: survey.assets_replaced_since(last),
+            };
+            (survey, baseline.reload(&found, inspect))
+        };
+        let (survey, reload) = look(last);
+        if !reload.may_be_premature() {
+            return (survey, reload);
+        }
+        std::thread::sleep(GRACE);
+        look(&survey)
+    }
+
+    /// A folder may change between being read and being watched, so a new one is read again.
+    fn survey(&self, last: &Survey) -> Survey {
+        let mut survey = self.folder.survey(last);
+        while self.cover(&survey.folders) {
+            survey = self.folder.survey(&survey);
+        }
+        survey
+    }
+
+    /// Says whether any of the folders was not watched before.
+    fn cover(&self, folders: &BTreeSet<PathBuf>) -> bool {
+        let mut means = self.means.lock().unwrap_or_else(PoisonError::into_inner);
+        let covered = match &mut *means {
+            Means::NotYet => Events::start(&self.folder.root, self.wake.clone()).map(|events| {
+                *means = Means::Events(events.into());
+                true
+            }),
+            Means::Events(events) => events.cover(folders),
+            Means::Polling(_) => Ok(false),
+        };
+        covered.unwrap_or_else(|_| {
+            *means = Means::Polling(poll(self.folder.clone(), self.wake.clone()));
+            true
+        })
+    }
+}
+
+impl Events {
+    fn start(root: &Path, wake: Wake) -> notify::Result<Self> {
+        // Reading is left out, or each look would call for another.
+        let options = notify::Config::default().with_event_kinds(EventKindMask::CORE);
+        let config = Config::default().with_timeout(QUIET).with_notify_config(options);
+        let root = root.to_owned();
+        let hear = move |events: DebounceEventResult| {
+            let is_idle_talk = events.is_ok_and(|events| {
+                events.iter().all(|event| {
+                    !event.need_rescan() && event.paths.iter().all(|path| is_foreign(&root, path))
+                })
+            });
+            if !is_idle_talk {
+                wake();
+            }
+        };
+        Ok(Self { debouncer: new_debouncer_opt(config, hear, NoCache)?, watched: BTreeMap::new() })
+    }
+
+    fn cover(&mut self, folders: &BTreeSet<PathBuf>) -> notify::Result<bool> {
+        // A watch ends with its folder, or goes along when that is moved.
+        let live = self.debouncer.watched_paths()?.into_iter().map(|watch| watch.path);
+        let live = BTreeSet::from_iter(live);
+        self.watched.retain(|path, id| {
+            let is_there = get_file_id(path).is_ok_and(|present| present == *id);
+            let holds = is_there && live.contains(path) && folders.contains(path);
+            if !holds {
+                let _ = self.debouncer.unwatch(path);
+            }
+            holds
+        });
+        let known = self.watched.len();
+        for path in folders {
+            let is_new = !self.watched.contains_key(path);
+            let Some(id) = is_new.then(|| get_file_id(path).ok()).flatten() else { continue };
+            match self.debouncer.watch(path, RecursiveMode::NonRecursive) {
+                Ok(()) => _ = self.watched.insert(path.clone(), id),
+                // One that has just gone, or that may not be read, has nothing to tell.
+                Err(_) if path.read_dir().is_err() => {}
+                Err(error) => return Err(error),
+            }
+        }
+        Ok(self.watched.len() > known)
+    }
+}
+
+/// A file beside the project file, such as a game's log, that cannot be one of the project's.
+fn is_foreign(root: &Path, path: &Path) -> bool {
+    let is_ours = |end: &std::ffi::OsStr| {
+        ["ron", "rhai", "csv"].iter().any(|ours| end.eq_ignore_ascii_case(ours))
+    };
+    path.parent() == Some(root) && path.is_file() && !path.extension().is_some_and(is_ours)
+}
+
+fn poll(folder: Folder, wake: Wake) -> Arc<()> {
+    let stamps = move || {
+        let stamp = |file| (folder.locate(&file).ok().and_then(|path| Stamp::of(&path)), file);
+        Vec::from_iter(folder.listing().files.into_iter().map(stamp))
+    };
+    let (owner, mut last) = (Arc::new(()), stamps());
+    let wanted = Arc::downgrade(&owner);
+    std::thread::spawn(move || {
+        while wanted.strong_count() > 0 {
+            std::thread::sleep(POLLING);
+            if std::mem::replace(&mut last, stamps()) != last {
+                wake();
+            }
+        }
+    });
+    owner
+}

@@ -1,0 +1,270 @@
+//! A project that follows its folder.
+
+use std::fs;
+use std::sync::mpsc::{self, Receiver};
+use std::time::Duration;
+
+use greenroom_files::{Survey, Watcher};
+use greenroom_model::document::Document;
+use greenroom_model::merge::Side;
+use greenroom_model::{Clashes, Edit, Held, History};
+
+use crate::{SCENE, Sandbox, TEXT, check_messages, new_name, path, text};
+
+/// Only a test that fails waits this long.
+const PATIENCE: Duration = Duration::from_secs(60);
+
+/// What an editor does with a watcher, with no window.
+pub struct Follower {
+    pub history: History,
+    watcher: Watcher,
+    survey: Survey,
+    wakes: Receiver<()>,
+}
+
+impl Follower {
+    pub fn of(sandbox: &Sandbox, edits: &[Edit]) -> Self {
+        let (wake, wakes) = mpsc::channel();
+        let watcher = Watcher::new(sandbox.folder(), move || _ = wake.send(()));
+        let (history, survey) = (sandbox.edited(edits), Survey::default());
+        let mut follower = Self { history, watcher, survey, wakes };
+        follower.look();
+        follower
+    }
+
+    /// Says which files it changed.
+    pub fn look(&mut self) -> Vec<String> {
+        let (survey, reload) =
+            self.watcher.look(&self.survey, &self.history.baseline(), |_, _| None);
+        let files = Vec::from_iter(reload.files().iter().map(ToString::to_string));
+        assert!(self.history.reload("Reload", reload));
+        self.survey = survey;
+        files
+    }
+
+    #[track_caller]
+    pub fn clashes(&self) -> Clashes {
+        match Vec::from_iter(self.history.held().values())[..] {
+            [Held::Clashing(clashes)] => (**clashes).clone(),
+            ref held => panic!("{held:?}"),
+        }
+    }
+
+    /// Looks only when it is woken.
+    #[track_caller]
+    fn await_text(&mut self, file: &str, expected: Option<&str>) {
+        let file = path(file);
+        while self.history.project().file(&file).and_then(|file| Some(file.document()?.text()))
+            != expected
+        {
+            self.wakes.recv_timeout(PATIENCE).expect("word of the change");
+            self.look();
+        }
+    }
+
+    #[track_caller]
+    fn check_problems(&self, expected: &[&str]) {
+        let told = self
+            .history
+            .problems()
+            .map(|p| format!("{}:{} {}", p.file, p.position.line, p.message));
+        check_messages(told, expected);
+    }
+}
+
+#[test]
+fn every_way_of_changing_a_file_is_heard_of() {
+    let (sandbox, nested) = (Sandbox::new(), "scenes/act 2/inn/t.ron");
+    let mut follower = Follower::of(&sandbox, &[]);
+    let version = |number: usize| format!("Scene(name: \"{number}\")");
+    sandbox.write(SCENE, version(1));
+    follower.await_text(SCENE, Some(&version(1)));
+    sandbox.write("../draft", version(2));
+    fs::rename(sandbox.at("../draft"), sandbox.at(SCENE)).unwrap();
+    follower.await_text(SCENE, Some(&version(2)));
+    for (file, text) in [
+        (nested, "Scene()"),
+        (nested, "Scene( )"),
+        ("scripts/c.rhai", "// 1"),
+        ("scripts/c.rhai", "// 2"),
+        ("text/de.csv", "id,text"),
+        ("greenroom.ron", "Project(format: 1, name: \"Q\")"),
+    ] {
+        sandbox.write(file, text);
+        follower.await_text(file, Some(text));
+    }
+    // As a switch of branches may: the folders go, and others come under their names.
+    for number in [3, 5] {
+        match number {
+            3 => fs::remove_dir_all(sandbox.at("scenes")).unwrap(),
+            _ => fs::rename(sandbox.at("scenes"), sandbox.at("old")).unwrap(),
+        }
+        sandbox.write(nested, version(number));
+        follower.await_text(nested, Some(&version(number)));
+        follower.await_text(SCENE, None);
+        while follower.wakes.recv_timeout(Duration::from_millis(100)).is_ok() {}
+        sandbox.write(nested, version(number + 1));
+        follower.await_text(nested, Some(&version(number + 1)));
+    }
+    assert!(follower.history.unsaved().is_empty());
+}
+
+#[cfg(unix)]
+#[test]
+fn a_change_behind_a_link_is_heard_of() {
+    let sandbox = Sandbox::new();
+    sandbox.write("drafts/d.ron", TEXT);
+    std::os::unix::fs::symlink("../drafts/d.ron", sandbox.at("scenes/d.ron")).unwrap();
+    let mut follower = Follower::of(&sandbox, &[]);
+    sandbox.write("drafts/d.ron", "Scene()");
+    follower.await_text("scenes/d.ron", Some("Scene()"));
+}
+
+#[test]
+fn its_own_save_is_no_change_and_looking_wakes_nobody() {
+    let sandbox = Sandbox::new();
+    let mut follower = Follower::of(&sandbox, &[new_name(SCENE)]);
+    sandbox.write("game.log", "");
+    follower.look();
+    assert!(follower.wakes.recv_timeout(Duration::from_millis(200)).is_err());
+    sandbox.check_save(&mut follower.history, &[]);
+    assert!(follower.look().is_empty());
+    assert_eq!(follower.history.undo_name(), Some("Edit"));
+}
+
+#[test]
+fn a_reload_is_one_step_but_undoing_it_costs_no_sound_or_image() {
+    let sandbox = Sandbox::new();
+    let mut follower = Follower::of(&sandbox, &[]);
+    fs::rename(sandbox.at(SCENE), sandbox.at("scenes/t.ron")).unwrap();
+    sandbox.write("images/plan.png", "1");
+    assert_eq!(follower.look(), ["images/plan.png", SCENE, "scenes/t.ron"]);
+    sandbox.write("images/plan.png", "22");
+    assert_eq!(follower.look(), ["images/plan.png"]);
+    follower.history.undo();
+    assert_eq!((text(&follower.history, SCENE).as_str(), follower.look()), (TEXT, vec![]));
+    sandbox.check_save(&mut follower.history, &[]);
+    assert_eq!([sandbox.names("scenes"), sandbox.names("images")], [["s.ron"], ["plan.png"]]);
+}
+
+#[test]
+fn a_reload_that_an_edit_or_a_save_has_overtaken_is_not_done() {
+    let sandbox = Sandbox::new();
+    let Follower { mut history, watcher, survey, .. } = Follower::of(&sandbox, &[]);
+    sandbox.write(SCENE, "Scene()");
+    let (_, reload) = watcher.look(&survey, &history.baseline(), |_, _| None);
+    history.apply("Edit", &[new_name("greenroom.ron")], None).unwrap();
+    assert!(!history.reload("Reload", reload));
+    let (_, reload) = watcher.look(&survey, &history.baseline(), |_, _| None);
+    sandbox.check_save(&mut history, &[]);
+    assert!(!history.reload("Reload", reload));
+}
+
+#[test]
+fn a_broken_file_keeps_its_last_good_version_and_is_not_saved_over() {
+    for (bytes, expected) in [
+        (&b""[..], "s.ron:1 the file is empty"),
+        (&TEXT.as_bytes()[..18], "s.ron:2 this text has no closing quote"),
+        (&TEXT.as_bytes()[..23], "s.ron:2…cut short"),
+        (b"Scene(nmae: \"\")", "no field `nmae`"),
+        (b"Scene(phases: [Phase(id: \"P\")])", "`P`"),
+        (b"Scene(\n<<<<<<< a\n=======\n>>>>>>> b\n)", "s.ron:2 this is a conflict marker"),
+    ] {
+        let sandbox = Sandbox::new();
+        let mut follower = Follower::of(&sandbox, &[new_name(SCENE)]);
+        sandbox.write(SCENE, bytes);
+        assert!(follower.look().is_empty());
+        follower.check_problems(&[expected]);
+        assert_eq!(text(&follower.history, SCENE), TEXT.replace("Old", "New"));
+        sandbox.check_save(&mut follower.history, &["changed by another program"]);
+        assert_eq!(fs::read(sandbox.at(SCENE)).unwrap(), bytes);
+        sandbox.write(SCENE, TEXT);
+        follower.look();
+        follower.check_problems(&[]);
+        sandbox.check_save(&mut follower.history, &[]);
+    }
+}
+
+#[test]
+fn a_file_with_no_good_version_is_taken_as_it_is() {
+    let sandbox = Sandbox::new();
+    let mut follower = Follower::of(&sandbox, &[]);
+    for broken in ["Scene(", "Scene(name"] {
+        sandbox.write("scenes/t.ron", broken);
+        follower.look();
+        assert_eq!(text(&follower.history, "scenes/t.ron"), broken);
+    }
+    assert!(follower.history.held().is_empty());
+}
+
+#[test]
+fn a_newer_format_and_a_project_that_has_gone_change_nothing() {
+    let sandbox = Sandbox::new();
+    let mut follower = Follower::of(&sandbox, &[]);
+    sandbox.write("greenroom.ron", "Project(format: 2, name: \"P\")");
+    assert!(follower.look().is_empty());
+    follower.check_problems(&["greenroom.ron…install a newer version"]);
+    fs::remove_dir_all(sandbox.at("")).unwrap();
+    assert!(follower.look().is_empty());
+    follower.check_problems(&["greenroom.ron…is gone"]);
+}
+
+#[test]
+fn unsaved_edits_merge_with_the_disk_in_every_kind_of_text() {
+    for (file, frame) in [
+        (SCENE, "Scene(name: \"@\", note: \"#\")\r\n"),
+        ("scripts/c.rhai", "// @\n\n\n// #\n"),
+        ("text/de.csv", "id,text\ns.a,@\ns.b,#\n"),
+    ] {
+        let (sandbox, with) =
+            (Sandbox::new(), |one, two| frame.replace('@', one).replace('#', two));
+        sandbox.write(file, with("a", "b"));
+        let edit = Edit::Write { file: path(file), document: Document::new(with("mine", "b")) };
+        let mut follower = Follower::of(&sandbox, &[edit]);
+        sandbox.write(file, with("a", "theirs"));
+        assert_eq!(follower.look(), [file]);
+        sandbox.check_save(&mut follower.history, &[]);
+        assert_eq!(sandbox.read(file), with("mine", "theirs"));
+        follower.history.undo();
+        assert_eq!(text(&follower.history, file), with("mine", "b"));
+    }
+}
+
+#[test]
+fn a_clash_changes_nothing_until_it_is_settled_and_costs_only_its_own_place() {
+    for (side, name) in [(Side::Ours, "New"), (Side::Theirs, "Other")] {
+        let (sandbox, noted) = (Sandbox::new(), TEXT.replace(",\n", ",\n    note: \"N\",\n"));
+        let mut follower = Follower::of(&sandbox, &[new_name(SCENE)]);
+        sandbox.write(SCENE, noted.replace("Old", "Other"));
+        assert!(follower.look().is_empty());
+        sandbox.check_save(&mut follower.history, &["changed by another program"]);
+        let clashes = follower.clashes();
+        follower.history.undo();
+        assert!(!follower.history.settle("Merge", &clashes, |_| side));
+        follower.history.redo();
+        assert!(follower.history.settle("Merge", &clashes, |_| side));
+        sandbox.check_save(&mut follower.history, &[]);
+        assert_eq!(sandbox.read(SCENE), noted.replace("Old", name));
+    }
+}
+
+#[test]
+fn a_file_that_one_side_deleted_and_the_other_changed_is_a_clash() {
+    for (side, is_deleted_here) in
+        Side::BOTH.into_iter().flat_map(|side| [(side, true), (side, false)])
+    {
+        let sandbox = Sandbox::new();
+        let edit =
+            if is_deleted_here { Edit::Delete { file: path(SCENE) } } else { new_name(SCENE) };
+        let mut follower = Follower::of(&sandbox, &[edit]);
+        match is_deleted_here {
+            true => sandbox.write(SCENE, "Scene()"),
+            false => fs::remove_file(sandbox.at(SCENE)).unwrap(),
+        }
+        follower.look();
+        let clashes = follower.clashes();
+        assert!(follower.history.settle("Merge", &clashes, |_| side));
+        sandbox.check_save(&mut follower.history, &[]);
+        assert_eq!(sandbox.at(SCENE).exists(), is_deleted_here != (side == Side::Ours));
+    }
+}

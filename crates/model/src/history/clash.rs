@@ -1,0 +1,86 @@
+//! Unsaved edits that meet a change on disk.
+
+use greenroom_document::{Document, Path};
+
+use super::History;
+use crate::merge::{Clash, Dispute, Merge, Side};
+use crate::project::Source;
+use crate::{Content, FilePath};
+
+/// Where the project's version of one file, which is ours, and the disk's cannot both be kept.
+#[derive(Clone, Debug)]
+pub struct Clashes {
+    pub file: FilePath,
+    pub list: Vec<Clash>,
+    /// `None` where there is no file.
+    ours: Option<Document>,
+    pub theirs: Option<Document>,
+    /// `None` if the whole file is the one clash.
+    merge: Option<Merge>,
+}
+
+/// A text is `None` where there is no file.
+pub(super) fn merge(
+    file: &FilePath,
+    base: Option<&Document>,
+    ours: Option<&Document>,
+    theirs: Option<&Document>,
+) -> Result<Option<Document>, Box<Clashes>> {
+    if ours == base || ours == theirs {
+        return Ok(theirs.cloned());
+    } else if theirs == base {
+        return Ok(ours.cloned());
+    }
+    let clashes = |list, merge| {
+        let [ours, theirs] = [ours, theirs].map(|text| text.cloned());
+        Err(Clashes { file: file.clone(), list, ours, theirs, merge }.into())
+    };
+    let as_a_whole = |dispute| {
+        let [ours, theirs] = [ours, theirs].map(|text| text.map_or("", Document::text).to_owned());
+        let place = "The whole file".to_owned();
+        clashes(vec![Clash { path: Path::root(), dispute, place, ours, theirs }], None)
+    };
+    let (Some(ours), Some(theirs)) = (ours, theirs) else {
+        return as_a_whole(Dispute::Removed(if ours.is_none() {
+            Side::Ours
+        } else {
+            Side::Theirs
+        }));
+    };
+    let merge = Merge::new(base.unwrap_or(&Document::new("")), ours, theirs);
+    if !merge.clashes().is_empty() {
+        return clashes(merge.clashes().to_vec(), Some(merge));
+    }
+    let merged = merge.settled(|_| Side::Ours);
+    let is_broken =
+        |text: &Document| Source::read(file.clone(), Content::Text(text.clone())).is_broken();
+    if is_broken(&merged) && !is_broken(ours) && !is_broken(theirs) {
+        return as_a_whole(Dispute::Value);
+    }
+    Ok(Some(merged))
+}
+
+impl History {
+    /// Takes in the disk's version of a file as one step, with the side that `choose` gives for
+    /// each position in the list. It says whether it did: not if the file has been edited since.
+    #[must_use]
+    pub fn settle(
+        &mut self,
+        name: &str,
+        clashes: &Clashes,
+        choose: impl Fn(usize) -> Side,
+    ) -> bool {
+        let Clashes { file, ours, theirs, merge, .. } = clashes;
+        if self.project.file(file).and_then(|file| file.document()) != ours.as_ref() {
+            return false;
+        }
+        let text = match merge {
+            Some(merge) => Some(merge.settled(choose)),
+            None if choose(0) == Side::Ours => ours.clone(),
+            None => theirs.clone(),
+        };
+        self.swap(name, vec![(file.clone(), text)]);
+        self.rebase(file, theirs.clone().map(Content::Text));
+        true
+    }
+}

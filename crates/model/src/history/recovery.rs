@@ -1,0 +1,65 @@
+//! Unsaved work as plain texts, and its way back into a project that may have moved on.
+
+use std::collections::BTreeSet;
+
+use greenroom_document::Document;
+
+use super::{Baseline, History, clash};
+use crate::{Content, FilePath};
+
+/// A text is `None` where there is no file.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Unsaved {
+    pub file: FilePath,
+    /// The version from which the edits count.
+    pub saved: Option<Document>,
+    pub edited: Option<Document>,
+}
+
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[error("the recovered work clashes with your unsaved changes to {0}; save or undo those first")]
+pub struct Entangled(FilePath);
+
+impl Baseline {
+    pub fn unsaved(&self) -> Vec<Unsaved> {
+        let paths = self.project.files().map(|file| file.path()).chain(self.on_disk.keys());
+        let changed = paths.filter(|file| self.content(file) != self.on_disk.get(file));
+        let unsaved = |file: &FilePath| {
+            let [saved, edited] = [self.on_disk.get(file), self.content(file)]
+                .map(|content| content?.document().cloned());
+            Unsaved { file: file.clone(), saved, edited }
+        };
+        BTreeSet::from_iter(changed).into_iter().map(unsaved).collect()
+    }
+
+    /// Whether the disk already is as this work would make it.
+    pub fn has_saved(&self, work: &Unsaved) -> bool {
+        self.on_disk.get(&work.file).and_then(Content::document) == work.edited.as_ref()
+    }
+}
+
+impl History {
+    /// Brings work back as one step, merged with what has changed since. Where they clash, the
+    /// work comes back as it was, and the next reload finds the clash as it would any other.
+    pub fn recover(&mut self, name: &str, work: &[Unsaved]) -> Result<(), Entangled> {
+        let (mut texts, mut clashing) = (Vec::new(), Vec::new());
+        for Unsaved { file, saved, edited } in work {
+            let present = self.project.file(file);
+            let text = present.and_then(|file| file.document());
+            let is_readable = present.is_none() || text.is_some();
+            match clash::merge(file, saved.as_ref(), edited.as_ref(), text) {
+                Ok(merged) if is_readable => texts.push((file.clone(), merged)),
+                _ if self.is_unsaved(file) => return Err(Entangled(file.clone())),
+                _ => {
+                    texts.push((file.clone(), edited.clone()));
+                    clashing.push((file, saved));
+                }
+            }
+        }
+        self.swap(name, texts);
+        for (file, saved) in clashing {
+            self.rebase(file, saved.clone().map(Content::Text));
+        }
+        Ok(())
+    }
+}

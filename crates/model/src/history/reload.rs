@@ -1,0 +1,277 @@
+//! Takes in what other programs have changed on disk.
+//!
+//! Each file has three versions: the one last taken in or saved, the project's, and the one now
+//! on disk. If the last is broken, or clashes with unsaved edits, it is *held*: the project keeps
+//! its own, and saving leaves the file alone, since it is not what was last taken in.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use greenroom_document::{Document, Path, Position, Span};
+
+use super::{Clashes, History, UndoStep, clash, put};
+use crate::edit::Change;
+use crate::project::Source;
+use crate::{
+    Address, Content, Fault, FileKind, FilePath, NewerFormat, Problem, ProblemCode, Project,
+};
+
+/// Finds a fault that the model cannot, such as one in a camera script.
+pub type Inspection = fn(&FilePath, &Document) -> Option<Fault>;
+
+/// What a project's folder holds now.
+#[derive(Clone, Debug, Default)]
+pub struct Found {
+    pub contents: BTreeMap<FilePath, Content>,
+    /// The sounds and images that are new, though their contents may not show it.
+    pub replaced_assets: BTreeSet<FilePath>,
+}
+
+/// A version on disk that has not been taken in.
+#[derive(Clone, Debug)]
+pub enum Held {
+    Broken(Box<Broken>),
+    Clashing(Box<Clashes>),
+}
+
+#[derive(Clone, Debug)]
+pub struct Broken {
+    /// `None` if it is not even text.
+    pub document: Option<Document>,
+    /// The first thing that is wrong with it.
+    pub problem: Problem,
+}
+
+impl Broken {
+    /// `None` if nothing is wrong with the text, taken alone.
+    pub fn of(file: &FilePath, document: &Document, inspect: Inspection) -> Option<Box<Self>> {
+        Version::read(file, &Content::Text(document.clone()), inspect).broken
+    }
+}
+
+/// A project and what it has on disk, at one moment. It is cheap, and may go to another thread.
+#[derive(Clone, Debug)]
+pub struct Baseline {
+    pub(super) project: Project,
+    pub(super) on_disk: Arc<BTreeMap<FilePath, Content>>,
+}
+
+/// A reload that is worked out, but not yet done.
+#[derive(Debug)]
+pub struct Reload {
+    from: Baseline,
+    to: Baseline,
+    held: BTreeMap<FilePath, Held>,
+    changes: Vec<Change>,
+    taken: Vec<FilePath>,
+    may_be_premature: bool,
+}
+
+impl Reload {
+    /// The files that it changes in the project.
+    pub fn files(&self) -> &[FilePath] {
+        &self.taken
+    }
+
+    /// Whether what was found might be the middle of another program's save.
+    pub fn may_be_premature(&self) -> bool {
+        self.may_be_premature || !self.held.is_empty()
+    }
+}
+
+impl Baseline {
+    pub fn is_same(&self, other: &Self) -> bool {
+        self.project.is_same(&other.project) && Arc::ptr_eq(&self.on_disk, &other.on_disk)
+    }
+
+    pub fn reload(&self, found: &Found, inspect: Inspection) -> Reload {
+        let mut reload = Reload {
+            from: self.clone(),
+            to: self.clone(),
+            held: BTreeMap::new(),
+            changes: Vec::new(),
+            taken: Vec::new(),
+            may_be_premature: false,
+        };
+        if !found.contents.contains_key(&FilePath::project()) {
+            // The folder was moved, or its disk unplugged: that is no wish to delete everything.
+            let reason = "this file is gone, so the folder is no longer a project".to_owned();
+            let content = Content::Unreadable { reason, position: None };
+            let broken = Version::read(&FilePath::project(), &content, inspect).broken;
+            reload.held.extend(broken.map(|broken| (FilePath::project(), Held::Broken(broken))));
+            return reload;
+        }
+        let mut sources = Vec::new();
+        for file in BTreeSet::from_iter(found.contents.keys().chain(self.on_disk.keys())) {
+            let (theirs, is_replaced) =
+                (found.contents.get(file), found.replaced_assets.contains(file));
+            if theirs == self.on_disk.get(file) && !is_replaced {
+                continue;
+            }
+            if theirs != self.content(file) || is_replaced {
+                match self.reconcile(file, theirs, inspect) {
+                    Ok(source) => sources.push((file.clone(), source)),
+                    Err(held) => {
+                        reload.held.insert(file.clone(), held);
+                        continue;
+                    }
+                }
+            }
+            put(Arc::make_mut(&mut reload.to.on_disk), file, theirs.cloned());
+        }
+        sources.retain(|(file, source)| {
+            file.kind().is_asset() || source.as_ref().map(|new| &new.content) != self.content(file)
+        });
+        for (file, source) in &sources {
+            let before = self.content(file).cloned();
+            let after = source.as_ref().map(|source| source.content.clone());
+            reload.may_be_premature |= source.as_ref().is_none_or(|new| !new.faults.is_empty());
+            reload.taken.push(file.clone());
+            // Saving cannot write a sound or an image back, so their changes are not undone.
+            if [&before, &after].into_iter().flatten().all(|content| content.document().is_some()) {
+                reload.changes.push(Change::Swap { file: file.clone(), before, after });
+            }
+        }
+        reload.to.project.install(sources);
+        reload
+    }
+
+    pub(super) fn content(&self, file: &FilePath) -> Option<&Content> {
+        self.project.file(file).map(|file| file.content())
+    }
+
+    /// What a file that has changed on disk becomes in the project.
+    fn reconcile(
+        &self,
+        file: &FilePath,
+        theirs: Option<&Content>,
+        inspect: Inspection,
+    ) -> Result<Option<Source>, Held> {
+        let (base, ours) = (self.on_disk.get(file), self.content(file));
+        let read = |content| Version::read(file, content, inspect);
+        let version = theirs.map(read);
+        if let Some(Version { health, broken: Some(broken), .. }) = &version
+            && [ours, base].into_iter().flatten().any(|known| read(known).health > *health)
+        {
+            return Err(Held::Broken(broken.clone()));
+        }
+        if ours == base || file.kind().is_asset() {
+            return Ok(version.map(|version| version.source));
+        }
+        let [base, ours, theirs] = [base, ours, theirs].map(|content| content?.document());
+        let merged = clash::merge(file, base, ours, theirs).map_err(Held::Clashing)?;
+        Ok(merged.map(|document| Source::read(file.clone(), Content::Text(document))))
+    }
+}
+
+/// A version is held if it is less healthy than the one that it would replace.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Health {
+    Unreadable,
+    Malformed,
+    OutOfRange,
+    Sound,
+}
+
+struct Version {
+    source: Source,
+    health: Health,
+    broken: Option<Box<Broken>>,
+}
+
+impl Version {
+    fn read(file: &FilePath, content: &Content, inspect: Inspection) -> Self {
+        let source = Source::read(file.clone(), content.clone());
+        let broken = |Fault { code, span, message }, position| {
+            let (file, path) = (file.clone(), Path::root());
+            let problem = Problem { code, message, file, span, position, path };
+            Some(Box::new(Broken { document: content.document().cloned(), problem }))
+        };
+        let (health, broken) = match content {
+            Content::Asset { .. } => (Health::Sound, None),
+            Content::Unreadable { reason, position } => {
+                let fault = Fault::new(ProblemCode::Unreadable, Span::default(), reason);
+                (Health::Unreadable, broken(fault, position.unwrap_or(Position::of("", 0))))
+            }
+            Content::Text(document) => match diagnose(&source, document, inspect) {
+                None => (Health::Sound, None),
+                Some((health, fault)) => {
+                    let position = Position::of(document.text(), fault.span.start);
+                    (health, broken(fault, position))
+                }
+            },
+        };
+        Self { source, health, broken }
+    }
+}
+
+fn diagnose(source: &Source, document: &Document, inspect: Inspection) -> Option<(Health, Fault)> {
+    let manifest = Some(document).filter(|_| source.path.kind() == FileKind::Project);
+    if let Some(newer) = manifest.and_then(NewerFormat::of) {
+        let format = document.find(&Path::root().field("format"))?.span();
+        let fault = Fault::new(ProblemCode::OutOfRange, format, newer.to_string());
+        return Some((Health::Unreadable, fault));
+    }
+    let own = source.faults.iter().min_by_key(|fault| fault.span).cloned();
+    let health = if source.definition.is_some() { Health::OutOfRange } else { Health::Malformed };
+    Some((health, own.or_else(|| inspect(&source.path, document))?))
+}
+
+impl History {
+    pub fn baseline(&self) -> Baseline {
+        Baseline { project: self.project.clone(), on_disk: self.on_disk.clone() }
+    }
+
+    /// Does a reload, as one undo step. It says whether it did: one that was worked out before the
+    /// last edit or save must be worked out again.
+    #[must_use]
+    pub fn reload(&mut self, name: &str, reload: Reload) -> bool {
+        let Reload { from, to, held, changes, .. } = reload;
+        if !from.is_same(&self.baseline()) {
+            return false;
+        }
+        (self.on_disk, self.held) = (to.on_disk, held);
+        self.record_swaps(name, changes, to.project);
+        true
+    }
+
+    /// Moves on to `outcome`, in a step that is about the first file, if there is any to undo.
+    pub(super) fn record_swaps(&mut self, name: &str, changes: Vec<Change>, outcome: Project) {
+        let Some(Change::Swap { file, .. }) = changes.first() else {
+            return self.project = outcome;
+        };
+        let (name, subject) = (name.to_owned(), Address::root(file));
+        let step = UndoStep { name, gesture: None, changes, subject, outcome: Some(outcome) };
+        self.steps.edit(&mut self.project, step);
+    }
+
+    /// Gives files new texts, or with `None` deletes them, in one step that cannot be refused.
+    pub(super) fn swap(&mut self, name: &str, texts: Vec<(FilePath, Option<Document>)>) {
+        let (mut changes, mut contents) = (Vec::new(), Vec::new());
+        for (file, text) in texts {
+            let before = self.project.file(&file).map(|file| file.content().clone());
+            let after = text.map(Content::Text);
+            if before != after {
+                changes.push(Change::Swap { file: file.clone(), before, after: after.clone() });
+                contents.push((file, after));
+            }
+        }
+        let mut outcome = self.project.clone();
+        outcome.update(contents);
+        self.record_swaps(name, changes, outcome);
+    }
+
+    /// The versions on disk that the last reload did not take in.
+    pub fn held(&self) -> &BTreeMap<FilePath, Held> {
+        &self.held
+    }
+
+    /// The problems of broken versions on disk, and then the project's own.
+    pub fn problems(&self) -> impl Iterator<Item = &Problem> {
+        let on_disk = self.held.values().filter_map(|held| match held {
+            Held::Broken(broken) => Some(&broken.problem),
+            Held::Clashing(_) => None,
+        });
+        on_disk.chain(self.project.problems())
+    }
+}

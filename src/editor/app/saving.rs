@@ -1,0 +1,142 @@
+//! Saving, and the questions that the disk may raise: clashes, and work to recover.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use egui::Context;
+use greenroom_files::{Folder, FolderError, Survey};
+use greenroom_model::FilePath;
+use greenroom_model::document::Document;
+
+use super::Editor;
+use crate::editor::session::Notice;
+use crate::editor::shell::dialog::Dialog;
+use crate::editor::shell::{ClashPrompt, Mending, Purpose};
+use crate::editor::wording;
+
+/// What is still to be done or asked, and what need not be asked again.
+#[derive(Default)]
+pub(super) struct Errands {
+    /// A save has met a change on disk, and goes on once that is merged.
+    is_saving: bool,
+    /// The versions on disk whose clashes have been shown.
+    shown: BTreeMap<FilePath, Option<Document>>,
+    pub has_offered: bool,
+}
+
+impl Editor {
+    pub(super) fn attend_to_disk(&mut self, ctx: &Context) {
+        self.session.follow_disk(ctx);
+        let Errands { is_saving, shown, has_offered } = &mut self.errands;
+        shown.retain(|file, _| self.session.history.held().contains_key(file));
+        if self.dialog.is_some() {
+            return;
+        } else if *is_saving {
+            return if self.session.is_abreast() {
+                self.finish_saving(ctx)
+            };
+        }
+        // A dialog would end a drag, or take the keys that were meant for a line.
+        if ctx.input(|input| input.pointer.any_down()) || ctx.text_edit_focused() {
+            return;
+        }
+        let mut clashing = self.session.clashes();
+        if let Some(clashes) = clashing.find(|new| shown.get(&new.file) != Some(&new.theirs)) {
+            shown.insert(clashes.file.clone(), clashes.theirs.clone());
+            self.dialog = Some(Dialog::Clash(ClashPrompt::about(&clashes.file)));
+        } else if self.session.offer().is_some() && !std::mem::replace(has_offered, true) {
+            self.dialog = Some(Dialog::Recovery);
+        }
+    }
+
+    pub(super) fn save(&mut self, ctx: &Context) {
+        if self.session.folder.is_none() {
+            return self.prompt(Purpose::SaveAs);
+        }
+        let failures = self.write(ctx);
+        if failures.iter().any(|failure| matches!(failure, FolderError::ChangedOnDisk(_))) {
+            self.errands.is_saving = true;
+            self.session.look_again();
+        } else {
+            self.report(&failures);
+        }
+    }
+
+    fn finish_saving(&mut self, ctx: &Context) {
+        if let Some(clashes) = self.session.clashes().next() {
+            self.errands.shown.insert(clashes.file.clone(), clashes.theirs.clone());
+            self.dialog = Some(Dialog::Clash(ClashPrompt::about(&clashes.file)));
+            return;
+        }
+        self.errands.is_saving = false;
+        let failures = self.write(ctx);
+        self.report(&failures);
+    }
+
+    pub(super) fn stop_saving(&mut self) {
+        self.after_saving = None;
+        if std::mem::take(&mut self.errands.is_saving) {
+            self.session.notice = Some(Notice::Refused("Not everything was saved".to_owned()));
+        }
+    }
+
+    fn write(&mut self, ctx: &Context) -> Vec<FolderError> {
+        let count = self.session.history.unsaved().len();
+        let saved =
+            self.session.folder.as_ref().map(|folder| folder.save(&mut self.session.history));
+        if saved.as_ref().is_some_and(Vec::is_empty) {
+            self.session.notice = Some(Notice::Done(match count {
+                0 => "Everything is saved".to_owned(),
+                count => format!("Saved {}", wording::counted(count, "file")),
+            }));
+            self.go_on_after_saving(ctx);
+        }
+        saved.unwrap_or_default()
+    }
+
+    fn report(&mut self, failures: &[FolderError]) {
+        let reason = |failure: &FolderError| match failure {
+            FolderError::ChangedOnDisk(file) if self.session.history.held().contains_key(file) => {
+                format!(
+                    "{file} is broken on disk, so it was not saved over. Once it is mended, your changes are merged into it."
+                )
+            }
+            other => other.to_string(),
+        };
+        if !failures.is_empty() {
+            self.dialog = Some(Dialog::NotSaved(failures.iter().map(reason).collect()));
+        }
+    }
+
+    pub(super) fn save_as(&mut self, ctx: &Context, path: &Path) -> Result<(), FolderError> {
+        let folder = Folder::create(path)?;
+        folder.fill(self.project())?;
+        if let Some(old) = &self.session.folder {
+            old.copy_assets(self.project(), &folder)?;
+        }
+        for file in self.session.history.unsaved() {
+            self.session.history.mark_saved(&file);
+        }
+        self.session.notice = Some(Notice::Done(format!("Saved to {}", folder.root().display())));
+        self.session.move_into(folder, Survey::default());
+        self.remember_project();
+        self.go_on_after_saving(ctx);
+        Ok(())
+    }
+
+    fn go_on_after_saving(&mut self, ctx: &Context) {
+        if let Some(departure) = self.after_saving.take() {
+            self.leave(ctx, departure);
+        }
+    }
+
+    /// The mended text goes to the disk, and comes in from there as any other change does.
+    pub(super) fn mend(&mut self, mut mending: Mending) {
+        if let Some(Err(failure)) = self.session.folder.as_ref().map(|folder| mending.save(folder))
+        {
+            mending.complaint = Some(failure.to_string());
+            self.dialog = Some(Dialog::Mend(mending.into()));
+        }
+        self.session.look_again();
+    }
+}

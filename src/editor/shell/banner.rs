@@ -1,0 +1,77 @@
+//! What on disk waits for the user. It lies under the panels, so that nothing moves when it comes.
+
+use egui::{Align, Button, Color32, Frame, Label, Layout, Margin, Panel, Ui};
+use egui_phosphor::regular as icons;
+use greenroom_model::{FilePath, Held};
+
+use super::dialog::Dialog;
+use super::{ClashPrompt, Mending};
+use crate::editor::session::Session;
+use crate::editor::theme::{self, size};
+use crate::editor::{widgets, wording};
+
+/// The rest follow as these are dealt with.
+const MOST_FILES: usize = 3;
+
+/// Gives the dialog that a button asks for.
+pub fn show(ui: &mut Ui, session: &Session) -> Option<Dialog> {
+    let held = session.history.held();
+    if held.is_empty() && session.offer().is_none() {
+        return None;
+    }
+    let colours = theme::colours(ui.ctx());
+    let margin = Margin::symmetric(size::PADDING as i8, size::GAP as i8);
+    let frame = Frame::NONE.fill(colours.card).inner_margin(margin);
+    let mut opened = None;
+    Panel::bottom("banner").resizable(false).frame(frame).show(ui, |ui| {
+        for (file, held) in held.iter().take(MOST_FILES) {
+            opened = opened.take().or(held_file(ui, file, held));
+        }
+        if held.len() > MOST_FILES {
+            ui.weak(format!("and {}", wording::counted(held.len() - MOST_FILES, "more file")));
+        }
+        let (mark, text) = ((icons::LIFEBUOY, colours.accent), "A window ended with unsaved work.");
+        if session.offer().is_some() && row(ui, mark, text, Some("Recover…")) {
+            opened = Some(Dialog::Recovery);
+        }
+    });
+    opened
+}
+
+fn held_file(ui: &mut Ui, file: &FilePath, held: &Held) -> Option<Dialog> {
+    let colours = theme::colours(ui.ctx());
+    match held {
+        Held::Broken(broken) => {
+            let (line, message) = (broken.problem.position.line, &broken.problem.message);
+            let text = format!(
+                "{file} is broken on disk, so its last good version is in use. Line {line}: {message}"
+            );
+            let button = broken.document.as_ref().map(|_| "Mend it…");
+            let is_clicked = row(ui, (icons::X_CIRCLE, colours.error), &text, button);
+            let document = broken.document.as_ref().filter(|_| is_clicked)?;
+            Some(Dialog::Mend(Mending::new(file, document).into()))
+        }
+        Held::Clashing(_) => {
+            let text =
+                format!("{file} has changed on disk, and that clashes with your unsaved changes.");
+            row(ui, (icons::GIT_MERGE, colours.warning), &text, Some("Choose…"))
+                .then(|| Dialog::Clash(ClashPrompt::about(file)))
+        }
+    }
+}
+
+/// Says whether its button was clicked.
+fn row(ui: &mut Ui, (glyph, colour): (&str, Color32), text: &str, button: Option<&str>) -> bool {
+    let room = egui::vec2(ui.available_width(), size::ROW);
+    let row = ui.allocate_ui_with_layout(room, Layout::right_to_left(Align::Center), |ui| {
+        let is_clicked = button.is_some_and(|label| {
+            ui.add(Button::new(label).fill(theme::colours(ui.ctx()).hover)).clicked()
+        });
+        ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
+            ui.label(widgets::icon(glyph).color(colour));
+            ui.add(Label::new(text).truncate());
+        });
+        is_clicked
+    });
+    row.inner
+}

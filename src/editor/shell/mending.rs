@@ -1,0 +1,87 @@
+//! Lets the user correct a file that is broken on disk, while its last good version stays in use.
+
+use egui::{Id, RichText, ScrollArea, Ui};
+use greenroom_files::{Folder, FolderError};
+use greenroom_model::document::Document;
+use greenroom_model::{Broken, Content, FilePath, Problem};
+
+use super::dialog::{Answer, buttons};
+use crate::editor::session::{Session, inspect};
+use crate::editor::theme;
+use crate::editor::widgets::{self, SourceField};
+
+#[derive(Clone)]
+pub struct Mending {
+    file: FilePath,
+    on_disk: Document,
+    typed: Document,
+    problem: Option<Problem>,
+    is_placed: bool,
+    /// Why it could not be saved.
+    pub complaint: Option<String>,
+}
+
+impl Mending {
+    pub fn new(file: &FilePath, on_disk: &Document) -> Self {
+        let (typed, problem) = (on_disk.clone(), problem_of(file, on_disk));
+        let (file, on_disk) = (file.clone(), on_disk.clone());
+        Self { file, on_disk, typed, problem, is_placed: false, complaint: None }
+    }
+
+    pub fn save(&self, folder: &Folder) -> Result<(), FolderError> {
+        folder.mend(&self.file, &self.on_disk, &self.typed)
+    }
+
+    pub(super) fn show(&mut self, ui: &mut Ui, session: &Session) -> Option<Answer> {
+        let colours = theme::colours(ui.ctx());
+        ui.heading(format!("Mend {}", self.file));
+        ui.weak(
+            "This is the text on disk. Any unsaved changes of yours are merged into it afterwards.",
+        );
+        let height = ui.ctx().content_rect().height() * 0.5;
+        let field = SourceField { id: Id::new("mending"), file: &self.file, document: &self.typed };
+        let mut typed = ui
+            .allocate_ui(egui::vec2(ui.available_width(), height), |ui| {
+                ScrollArea::vertical().auto_shrink(false).min_scrolled_height(height).show(
+                    ui,
+                    |ui| {
+                        let place = self.problem.as_ref().filter(|_| !self.is_placed);
+                        field.show(ui, place.map(|problem| problem.position))
+                    },
+                )
+            })
+            .inner
+            .inner;
+        self.is_placed |= !ui.is_sizing_pass();
+        match &self.problem {
+            Some(problem) => {
+                _ = ui.horizontal_top(|ui| {
+                    ui.weak(format!("Line {}", problem.position.line));
+                    widgets::problem(ui, colours, problem);
+                })
+            }
+            None => _ = ui.weak("Nothing is wrong with it now."),
+        }
+        if let Some(complaint) = &self.complaint {
+            ui.label(RichText::new(complaint).color(colours.error));
+        }
+        // Offered only where nobody's writing is lost by it.
+        let whole = session.history.on_disk(&self.file).and_then(Content::document);
+        let whole = whole.filter(|whole| whole.text().starts_with(self.typed.text()));
+        if let Some(whole) = whole.filter(|_| self.problem.is_some())
+            && ui.button("It was cut short: put back the rest").clicked()
+        {
+            typed = Some(whole.clone());
+        }
+        if let Some(typed) = typed {
+            (self.problem, self.typed) = (problem_of(&self.file, &typed), typed);
+            ui.ctx().request_repaint();
+        }
+        let save = self.problem.is_none().then(|| Answer::Mend(self.clone().into()));
+        buttons(ui, [("Save this text", save), ("Cancel", Some(Answer::Dismiss))])
+    }
+}
+
+fn problem_of(file: &FilePath, document: &Document) -> Option<Problem> {
+    Broken::of(file, document, inspect).map(|broken| broken.problem)
+}
