@@ -10,6 +10,7 @@ mod panels;
 mod playback;
 mod plots;
 mod preferences;
+mod projector;
 mod selection;
 mod session;
 mod shell;

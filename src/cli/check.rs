@@ -4,6 +4,7 @@ use std::path::PathBuf;
 use greenroom_exchange::contract::{self, Finding, Reading};
 use greenroom_files::{Folder, read_source};
 use greenroom_model::{Problem, Severity};
+use greenroom_rehearsal::script_problems;
 
 use super::report::{counted, render, render_finding};
 use super::{Failure, Outcome, Verdict, tell};
@@ -80,8 +81,10 @@ impl Check {
 
     fn check_project(&self) -> Outcome {
         let project = Folder::open(&self.path)?.load()?;
-        let rows: Vec<_> = project.problems().map(Row::from).collect();
-        let rendered = project.problems().map(|problem| render(problem, &project));
+        let in_scripts = script_problems(&project);
+        let problems = || project.problems().chain(&in_scripts);
+        let rows: Vec<_> = problems().map(Row::from).collect();
+        let rendered = problems().map(|problem| render(problem, &project));
         self.print(&rows, rendered, &counted(project.files().count(), "file"))
     }
 

@@ -36,7 +36,7 @@ macro_rules! commands {
 commands! {
     "File" {
         NewProject "New project…" (CMD_SHIFT N), OpenProject "Open project…" (CMD O), OpenDemo "Open the demo";
-        NewScene "New scene" (CMD N), NewMap "New map", NewQuest "New quest", NewCharacter "New character";
+        NewScene "New scene" (CMD N), NewCutscene "New cutscene", NewMap "New map", NewQuest "New quest", NewCharacter "New character";
         Save "Save" (CMD S), SaveAs "Save a copy as…" (CMD_SHIFT S), ProjectSettings "Project name and language",
         ShowSettings "Settings" (CMD Comma);
         Quit "Quit" (CMD Q);
@@ -44,20 +44,23 @@ commands! {
     "Edit" {
         Undo "Undo" (CMD Z), Redo "Redo" (CMD_SHIFT Z);
         Cut "Cut" (CMD X), Copy "Copy" (CMD C), Paste "Paste" (CMD V), Duplicate "Duplicate" (CMD D),
-        Delete "Delete" (PLAIN Delete);
+        Delete "Delete" (PLAIN Delete), Split "Split at the playhead" (PLAIN S);
         SelectAll "Select all" (CMD A), Rename "Rename" (PLAIN F2), FindUses "Find uses" (SHIFT F12);
     }
     "View" {
         GoToAnything "Go to anything…" (CMD P), ListAll "Every command…" (CMD_SHIFT P),
         Frame "Frame the selection" (PLAIN F);
         ShowTranscript "Transcript", ShowProblems "Problems", ShowVariables "Variables",
-        ShowConsole "Console" (CMD Backtick), ShowDay "Routines and the clock", ShowStory "Story graph";
+        ShowConsole "Console" (CMD Backtick), ShowDay "Routines and the clock", ShowStory "Story graph",
+        ShowViewer "Viewer";
         EnlargeMap "Enlarge the map, or put it back" (CMD M), ResetLayout "Reset the layout";
         SwitchTheme "Switch between dark and light", Larger "Larger" (CMD Equals), Smaller "Smaller" (CMD Minus),
         NormalSize "Normal size" (CMD Num0);
     }
     "Play" {
-        PlayOrPause "Play or pause" (PLAIN Space), Stop "Stop" (SHIFT Space), Step "One tick forward" (PLAIN Period);
+        PlayOrPause "Play or pause" (PLAIN Space), Stop "Stop" (SHIFT Space), StepBack "One tick back" (PLAIN Comma),
+        Step "One tick forward" (PLAIN Period);
+        LoopIn "Loop from here" (PLAIN I), LoopOut "Loop to here" (PLAIN O), ClearLoop "Clear the loop";
         PlayWorld "Play the world with no scene", BeThePlayer "Be the player, or stop being it" (CMD B);
     }
     "Help" {
@@ -85,7 +88,8 @@ impl Command {
     fn yields_to(self, typing: Typing, shortcut: KeyboardShortcut) -> bool {
         match (typing, self) {
             (Typing::Nobody, _) | (_, Self::ShowKeys) => false,
-            (Typing::Letters, _) => matches!(self, Self::Frame | Self::Step),
+            (Typing::Letters, Self::PlayOrPause | Self::Delete | Self::Rename) => false,
+            (Typing::Letters, _) => shortcut.modifiers.is_none(),
             (Typing::Draft, Self::Undo | Self::Redo) => true,
             (_, Self::SelectAll | Self::Cut | Self::Copy | Self::Paste) => true,
             _ => !shortcut.modifiers.command,

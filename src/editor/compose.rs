@@ -2,20 +2,27 @@
 
 mod clipboard;
 mod create;
+pub mod cutscene;
 mod fields;
 pub mod scene;
 
 use greenroom_model::definitions::{Character, Cutscene, Manifest, Map, Quest, Scene, Story, Take};
-use greenroom_model::document::{Node, Path};
+use greenroom_model::document::{Node, Path, Value};
 use greenroom_model::{Address, Edit, FileKind, FilePath, Kind, Project, ProjectFile};
 
 use super::view::Change;
+use super::wording::number;
 pub use clipboard::{copy, duplicate, paste};
 pub use create::{Ids, named, new_file, new_item, starting_value};
 pub use fields::{reshaped, set_field};
 
 pub fn node<'a>(project: &'a Project, address: &Address) -> Option<Node<'a>> {
     project.file(&address.file)?.document()?.find(&address.path)
+}
+
+/// To the centimetre, so that a file holds no noise.
+pub fn point_value(at: glam::DVec2) -> Value {
+    Value::point(number(at.x), number(at.y))
 }
 
 /// Whether the file holds a definition that the editor's views can show.
@@ -79,13 +86,17 @@ pub fn lasting_uses(project: &Project, items: &[Address]) -> Vec<Address> {
     uses.filter(|address| *address != address.owner().field("through")).collect()
 }
 
-pub fn delete(project: &Project, items: &[Address]) -> Result<Change, String> {
+/// With `ripples`, the later clips of a cutscene close the gaps.
+pub fn delete(project: &Project, items: &[Address], ripples: bool) -> Result<Change, String> {
     let items = outermost(project, items);
     let file =
         items.first().and_then(|item| project.file(&item.file)).ok_or("Nothing is selected.")?;
     let mut edits = file
         .definition::<Scene>()
         .map(|own| scene::before_deleting(file.path(), own, &items))
+        .or_else(|| {
+            Some(cutscene::Cutter::new(project, file.path(), ripples)?.before_deleting(&items))
+        })
         .unwrap_or_default();
     edits.extend(items.iter().map(|item| match &item.path {
         path if *path == Path::root() => Edit::Delete { file: item.file.clone() },

@@ -13,11 +13,12 @@ pub enum Pane {
     Variables,
     Console,
     Uses,
+    Viewer,
     Day,
     Welcome,
     Story,
     Settings,
-    /// A scene's board, a map, or the text of a file that has no other view.
+    /// A scene's board, a cutscene's timeline, a map, or the text of a file that has no other view.
     File(#[serde(with = "as_text")] FilePath),
     /// Keeps the boards' place while none is open.
     NoScene,
@@ -37,7 +38,15 @@ impl Pane {
     }
 
     pub fn is_closable(&self) -> bool {
-        matches!(self, Self::File(_) | Self::Uses | Self::Welcome | Self::Story | Self::Settings)
+        matches!(
+            self,
+            Self::File(_)
+                | Self::Uses
+                | Self::Viewer
+                | Self::Welcome
+                | Self::Story
+                | Self::Settings
+        )
     }
 }
 

@@ -5,6 +5,7 @@ use std::sync::{Arc, Weak, mpsc};
 use std::task::Poll;
 
 use egui::Context;
+use greenroom_model::Project;
 
 pub struct Job<T> {
     done: mpsc::Receiver<Option<T>>,
@@ -49,6 +50,45 @@ impl<T: Send + 'static> Job<T> {
                 *slot = None;
                 Poll::Ready(result.ok().flatten())
             }
+        }
+    }
+}
+
+/// Something that is worked out from the project beside the UI thread, and again after each edit.
+pub struct Derived<T> {
+    asked: Option<Project>,
+    job: Option<Job<T>>,
+    value: Option<T>,
+}
+
+impl<T> Default for Derived<T> {
+    fn default() -> Self {
+        Self { asked: None, job: None, value: None }
+    }
+}
+
+impl<T: Send + 'static> Derived<T> {
+    /// It may be an edit or two behind.
+    pub fn get(&self) -> Option<&T> {
+        self.value.as_ref()
+    }
+
+    /// For when something besides the project has changed.
+    pub fn ask_again(&mut self) {
+        self.asked = None;
+    }
+
+    /// Work that is under way is left to end, so that results keep coming while the user types.
+    pub fn update<W>(&mut self, ctx: &Context, project: &Project, work: impl FnOnce() -> W)
+    where
+        W: FnOnce(&Project) -> Option<T> + Send + 'static,
+    {
+        if let Poll::Ready(value) = Job::finish(&mut self.job) {
+            self.value = value;
+        }
+        if self.job.is_none() && !self.asked.as_ref().is_some_and(|asked| asked.is_same(project)) {
+            let (project, work) = (self.asked.insert(project.clone()).clone(), work());
+            self.job = Some(Job::start(ctx, move |_| work(&project)));
         }
     }
 }

@@ -10,6 +10,7 @@ mod senses;
 mod settings;
 mod source;
 mod story;
+mod timeline;
 mod transcript;
 mod tree;
 mod variables;
@@ -19,7 +20,7 @@ use std::collections::HashMap;
 
 use egui::{Color32, Frame, Id, Rect, Response, Stroke, Style, Ui, UiBuilder, Visuals, WidgetText};
 use egui_tiles::{Behavior, SimplificationOptions, TabState, TileId, Tiles, UiResponse};
-use greenroom_model::definitions::{Map, Scene};
+use greenroom_model::definitions::{Cutscene, Map, Scene};
 use greenroom_model::{Address, FilePath};
 
 use super::command::Command;
@@ -40,6 +41,8 @@ pub struct Panels {
     tree: tree::Tree,
     boards: HashMap<FilePath, board::Board>,
     maps: HashMap<Option<FilePath>, map::MapView>,
+    timelines: HashMap<FilePath, timeline::Timeline>,
+    viewer: map::Viewer,
     transcript: transcript::Transcript,
     variables: variables::Variables,
     day: day::Day,
@@ -76,6 +79,7 @@ impl Panels {
             }
             Pane::Variables => padded.show(ui, |ui| self.variables.show(ui, view)).inner,
             Pane::Console => padded.show(ui, |ui| self.console.show(ui, view)).inner,
+            Pane::Viewer => self.viewer.show(ui, view, &mut self.on_maps),
             Pane::NoScene => no_scene(ui, view),
             Pane::EmptyStage => {
                 self.maps.entry(None).or_default().show(ui, view, &mut self.on_maps, None)
@@ -93,7 +97,10 @@ impl Panels {
                         .entry(Some(path.clone()))
                         .or_default()
                         .show(ui, view, &mut self.on_maps, Some((file, map))),
-                    _ => padded.show(ui, |ui| source::show(ui, view, file)).inner,
+                    _ if file.definition::<Cutscene>().is_some() && !is_mending => {
+                        self.timelines.entry(path.clone()).or_default().show(ui, view, file)
+                    }
+                    _ => padded.show(ui, |ui| source::show(ui, view, file, source::id(path))).inner,
                 }
             }
         }
@@ -133,13 +140,14 @@ impl Behavior<Pane> for Docked<'_, '_> {
             Pane::Variables => "Variables".into(),
             Pane::Console => "Console".into(),
             Pane::Uses => "Uses".into(),
+            Pane::Viewer => "Viewer".into(),
             Pane::Day => "Day".into(),
             Pane::Welcome => "Welcome".into(),
             Pane::Story => "Story graph".into(),
             Pane::Settings => "Settings".into(),
             Pane::NoScene => "Board".into(),
             Pane::EmptyStage => "Stage".into(),
-            Pane::Problems => match self.view.history.problems().count() {
+            Pane::Problems => match self.view.problems().count() {
                 0 => "Problems".into(),
                 count => format!("Problems ({count})").into(),
             },

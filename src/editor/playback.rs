@@ -20,7 +20,7 @@ use super::selection::Selection;
 /// The most of a frame that stepping may take. A run that needs more plays slower.
 const FRAME_BUDGET: Duration = Duration::from_millis(10);
 /// A longer gap between frames is a hitch, not time to be caught up.
-const LONGEST_FRAME: f32 = 0.25;
+pub const LONGEST_FRAME: f32 = 0.25;
 /// A longer move in one tick is a jump, and is not smoothed. In metres.
 const LONGEST_STRIDE: f64 = 1.0;
 
@@ -90,6 +90,11 @@ impl Playback {
 
     pub fn now(&self) -> Ticks {
         self.run.simulation().now()
+    }
+
+    /// How much of the next tick has passed.
+    pub fn fraction_of_a_tick(&self) -> f64 {
+        if self.is_playing { self.owed } else { 0.0 }
     }
 
     pub fn transcript(&self) -> &[(Ticks, Narration)] {

@@ -3,6 +3,7 @@
 mod playing;
 mod recovery;
 mod reloading;
+mod screening;
 mod tracing;
 
 use egui::{Context, Key, Ui};
@@ -19,6 +20,7 @@ use super::playback::{Playback, Source};
 use super::selection::{Selection, exists};
 use super::view::{Attention, Change, Request, View};
 use super::{compose, theme};
+pub use screening::Booth;
 
 pub use reloading::inspect;
 
@@ -36,6 +38,7 @@ pub struct Session {
     safekeeping: recovery::Safekeeping,
     pub selection: Selection,
     pub playback: Option<Playback>,
+    pub booth: Booth,
     pub speed: f64,
     pub seed: u64,
     /// The hour at which Play starts.
@@ -64,6 +67,7 @@ impl Session {
             safekeeping: Default::default(),
             selection: Selection::default(),
             playback: None,
+            booth: Booth::default(),
             speed: 1.0,
             seed: 0,
             clock: TimeOfDay::MORNING,
@@ -87,6 +91,11 @@ impl Session {
 
     pub fn project(&self) -> &Project {
         self.history.project()
+    }
+
+    /// Those of the files, and of the camera scripts when they are tried.
+    pub fn problems(&self) -> impl Iterator<Item = &greenroom_model::Problem> {
+        self.history.problems().chain(self.booth.script_problems())
     }
 
     /// Opens the fullest scene and the map of its cast, unless the layout has files open.
@@ -141,15 +150,19 @@ impl Session {
         }
         self.dragged.take_if(|_| !down);
         self.keep_playing(ctx);
+        self.keep_screening(ctx);
     }
 
     pub fn show_panels(&mut self, ui: &mut Ui, requests: &mut Vec<Request>) {
         let mut attention = self.attention.take();
+        let projection = self.booth.projection(self.playback.as_ref());
         let mut view = View {
             history: &self.history,
             project: self.history.project(),
             selection: &self.selection,
             playback: self.playback.as_ref(),
+            booth: &self.booth,
+            projection: projection.as_ref(),
             picking: self.picking.as_ref(),
             colours: theme::colours(ui.ctx()),
             folder: self.folder.as_ref(),
@@ -176,9 +189,11 @@ impl Session {
                 self.delete(&items)
             }
             Request::Paste(text) => {
-                self.attempt(compose::paste(self.project(), &self.selection, &text))
+                let pasted = compose::paste(self.project(), &self.selection, &text);
+                self.attempt(pasted.and_then(|change| self.landed(change, &[])))
             }
             Request::Play(source) => self.play(source),
+            Request::Project(file, control) => self.control(file, control),
             Request::Give(text) => self.notice = self.give(&text).err().map(Notice::Refused),
             Request::Console(text) => {
                 let reply = self.answer(&text);
@@ -224,7 +239,12 @@ impl Session {
     }
 
     pub fn delete(&mut self, items: &[Address]) {
-        self.attempt(compose::delete(self.project(), items));
+        self.attempt(self.deletion(items));
+    }
+
+    fn deletion(&self, items: &[Address]) -> Result<Change, String> {
+        let ripples = items.first().is_some_and(|item| self.booth.ripples(&item.file));
+        compose::delete(self.project(), items, ripples)
     }
 
     fn forget_what_is_gone(&mut self) {
@@ -238,7 +258,9 @@ impl Session {
         let Some(file) = self.project().file(&address.file) else { return };
         let kind = address.file.kind();
         let is_text = matches!(file.content(), Content::Text(_)) && !compose::is_decoded(file);
-        if is_text || matches!(kind, FileKind::Scene | FileKind::Map) {
+        if self.is_script_at_hand(file) {
+            // Its timeline shows it.
+        } else if is_text || matches!(kind, FileKind::Scene | FileKind::Cutscene | FileKind::Map) {
             self.dock.show(Pane::File(address.file.clone()));
         } else if kind == FileKind::Story {
             self.dock.show(Pane::Story);
@@ -259,7 +281,14 @@ impl Session {
         match command {
             Command::Undo => self.history.undo_name().is_some(),
             Command::Redo => self.history.redo_name().is_some(),
-            Command::Stop => self.playback.is_some(),
+            Command::Stop => {
+                self.playback.is_some() || self.projector().is_some_and(|own| own.playhead() > 0.0)
+            }
+            Command::StepBack | Command::Split | Command::LoopIn | Command::LoopOut => {
+                self.projector().is_some()
+            }
+            Command::ClearLoop => self.projector().is_some_and(|own| own.looped.is_some()),
+            Command::ShowViewer => self.booth.at_hand().is_some(),
             Command::Copy | Command::Cut => items.iter().any(|item| item.path.item.is_some()),
             Command::Duplicate => items.last().is_some_and(compose::can_duplicate),
             Command::Delete => items.last().is_some_and(compose::can_delete),
@@ -277,6 +306,7 @@ impl Session {
         self.spell += 1;
         match command {
             _ if !self.can(command) => {}
+            _ if self.project_by(command) => {}
             Command::Undo | Command::Redo => self.travel(command == Command::Undo),
             Command::Copy | Command::Cut => {
                 ctx.copy_text(compose::copy(self.project(), &items));
@@ -286,12 +316,13 @@ impl Session {
                     return Some(Request::Delete(items));
                 }
                 let name = compose::step_name("Cut", self.project(), &items);
-                self.attempt(
-                    compose::delete(self.project(), &items).map(|change| Change { name, ..change }),
-                );
+                self.attempt(self.deletion(&items).map(|change| Change { name, ..change }));
             }
             Command::Paste => ctx.send_viewport_cmd(egui::ViewportCommand::RequestPaste),
-            Command::Duplicate => self.attempt(compose::duplicate(self.project(), &items)),
+            Command::Duplicate => {
+                let copied = compose::duplicate(self.project(), &items);
+                self.attempt(copied.and_then(|change| self.landed(change, &items)))
+            }
             Command::Delete => return self.handle(ctx, Request::Delete(items)),
             Command::SelectAll => self.select_all(),
             Command::Rename => self.attend(Pane::Inspector, Attention::Rename),
@@ -301,6 +332,10 @@ impl Session {
                 self.dock.show(Pane::Uses);
             }
             Command::NewScene => self.attend(Pane::Project, Attention::Create(FileKind::Scene)),
+            Command::NewCutscene => {
+                self.attend(Pane::Project, Attention::Create(FileKind::Cutscene))
+            }
+            Command::ShowViewer => self.dock.show(Pane::Viewer),
             Command::NewMap => self.attend(Pane::Project, Attention::Create(FileKind::Map)),
             Command::NewQuest => self.attend(Pane::Project, Attention::Create(FileKind::Quest)),
             Command::NewCharacter => {
@@ -357,6 +392,7 @@ impl Session {
         };
         let kinds = [
             Kind::Action,
+            Kind::Step,
             Kind::Actor,
             Kind::Marker,
             Kind::Door,

@@ -40,6 +40,9 @@ pub struct Colours {
     pub bubble: Color32,
     pub on_bubble: Color32,
     pub shadow: Color32,
+    /// The bars around the viewer's picture, and what it fades to.
+    pub cinema: Color32,
+    pub on_cinema: Color32,
     /// For actors whose character has no colour.
     pub cast: [Color32; 7],
 }
@@ -81,6 +84,8 @@ static DARK: Colours = Colours {
     bubble: hex(0xe6e9ef),
     on_bubble: hex(0x171a20),
     shadow: Color32::from_black_alpha(110),
+    cinema: hex(0x000000),
+    on_cinema: hex(0xf4f5f8),
     cast: [
         hex(0xf2a052),
         hex(0xb48cf2),
@@ -120,6 +125,8 @@ static LIGHT: Colours = Colours {
     bubble: hex(0x262b35),
     on_bubble: hex(0xf4f5f8),
     shadow: Color32::from_black_alpha(50),
+    cinema: hex(0x000000),
+    on_cinema: hex(0xf4f5f8),
     cast: [
         hex(0xc46a10),
         hex(0x7a45cc),
@@ -168,6 +175,12 @@ pub mod size {
     pub const MARKER: f32 = 5.5;
     pub const BUBBLE: f32 = 190.0;
 
+    pub const TRACK_HEADER: f32 = 178.0;
+    pub const RULER: f32 = 44.0;
+    /// One clip's height, with the gap below it.
+    pub const LANE: f32 = 28.0;
+    pub const SCRIPT_COLUMN: f32 = 380.0;
+
     pub const STORY_NODE: f32 = 196.0;
 }
 
@@ -183,6 +196,10 @@ pub mod font {
 
     pub fn small() -> FontId {
         FontId::proportional(11.5)
+    }
+
+    pub fn tiny() -> FontId {
+        FontId::proportional(9.5)
     }
 
     pub fn strong() -> FontId {

@@ -9,12 +9,17 @@ use greenroom_files::Folder;
 use greenroom_model::definitions::{Actor, Character, Map};
 use greenroom_model::text::Colour;
 use greenroom_model::units::TimeOfDay;
-use greenroom_model::{Address, Edit, FileKind, FilePath, Gesture, History, Kind, Project, Symbol};
+use greenroom_model::{
+    Address, Edit, FileKind, FilePath, Gesture, History, Kind, Problem, Project, ProjectFile,
+    Symbol,
+};
 
 use super::command::Command;
 use super::demo::Tour;
 use super::playback::{Playback, Source};
+use super::projector::{Control, Projection};
 use super::selection::Selection;
+use super::session::Booth;
 use super::theme::{self, Colours};
 
 /// Edits that are one named undo step.
@@ -50,6 +55,8 @@ pub enum Request {
     Delete(Vec<Address>),
     Paste(String),
     Play(Source),
+    /// Works the projector of a cutscene.
+    Project(FilePath, Control),
     /// Commands in the language, for the run.
     Give(String),
     /// A line of the console: a question or commands.
@@ -85,7 +92,7 @@ pub enum Attention {
     Create(FileKind),
     /// Open the picker of this field.
     Choose(Address),
-    /// Bring the cast of the run into sight.
+    /// Bring the cast of the run, or the cutscene at hand, into sight.
     Cast,
     /// Bring the actor with this id into sight.
     Actor(String),
@@ -97,6 +104,9 @@ pub struct View<'a> {
     pub project: &'a Project,
     pub selection: &'a Selection,
     pub playback: Option<&'a Playback>,
+    pub booth: &'a Booth,
+    /// The cutscene that a run is showing or, with no run, the one at hand.
+    pub projection: Option<&'a Projection<'a>>,
     /// The reference that a click on the map fills in.
     pub picking: Option<&'a Address>,
     pub colours: &'static Colours,
@@ -109,13 +119,33 @@ pub struct View<'a> {
     pub(super) spell: u64,
 }
 
-impl View<'_> {
+impl<'a> View<'a> {
+    pub fn problems(&self) -> impl Iterator<Item = &'a Problem> + use<'a> {
+        self.history.problems().chain(self.booth.script_problems())
+    }
+
+    pub fn problems_in<'f>(
+        &self,
+        file: &'f ProjectFile,
+    ) -> impl Iterator<Item = &'f Problem> + use<'a, 'f>
+    where
+        'a: 'f,
+    {
+        let tried = self.booth.script_problems().iter();
+        file.problems().iter().chain(tried.filter(|problem| problem.file == *file.path()))
+    }
+
     pub fn request(&mut self, request: Request) {
         self.requests.push(request);
     }
 
     pub fn change(&mut self, change: Change) {
         self.request(Request::Change(change));
+    }
+
+    /// A change, or why there can be none.
+    pub fn attempt(&mut self, change: Result<Change, String>) {
+        self.request(change.map_or_else(Request::Refuse, Request::Change));
     }
 
     /// A change that joins the last one while the user stays on the same widget.

@@ -11,8 +11,8 @@ use std::sync::Arc;
 
 use egui::text::{LayoutJob, TextWrapping};
 use egui::{
-    Button, Color32, Context, FontId, Galley, Id, Key, Response, RichText, TextEdit, Ui,
-    WidgetInfo, WidgetType,
+    Align2, Button, Color32, Context, FontId, Galley, Id, Key, Painter, Pos2, Response, RichText,
+    TextEdit, Ui, WidgetInfo, WidgetType,
 };
 use egui_phosphor::regular as icons;
 use greenroom_model::Problem;
@@ -23,7 +23,9 @@ use super::theme::{Colours, font, size};
 use super::view::{Request, View};
 pub use code::CodeField;
 pub use drag::{Drag, paint_selection_box, pan_and_zoom};
-pub use keyboard::{context_menu, context_menu_opened_by, is_arrived_at, step_by_keys, takes_key};
+pub use keyboard::{
+    context_menu, context_menu_opened_by, has_the_keys, is_arrived_at, step_by_keys, takes_key,
+};
 pub use picker::{Choice, Picked, Picker, rank};
 pub use source::SourceField;
 
@@ -103,6 +105,29 @@ pub fn severity(colours: &Colours, problem: &Problem) -> (&'static str, Color32)
         (icons::X_CIRCLE, colours.error)
     } else {
         (icons::WARNING, colours.warning)
+    }
+}
+
+/// An actor's initial on its colour, or else the mark of its role's problem.
+pub fn portrait(
+    painter: &Painter,
+    view: &View<'_>,
+    centre: Pos2,
+    actor: &str,
+    problem: Option<&Problem>,
+) {
+    if let Some((glyph, colour)) = problem.map(|problem| severity(view.colours, problem)) {
+        painter.text(centre, Align2::CENTER_CENTER, glyph, font::icon(), colour);
+    } else {
+        let initial = view.actor_name(actor).chars().next().unwrap_or(' ');
+        painter.circle_filled(centre, 9.0, view.actor_colour(actor));
+        painter.text(
+            centre,
+            Align2::CENTER_CENTER,
+            initial,
+            font::caption(),
+            view.colours.on_accent,
+        );
     }
 }
 

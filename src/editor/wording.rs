@@ -1,10 +1,12 @@
 //! The project's things in a designer's words.
 
-use greenroom_model::definitions::{Action, Emotion, Package};
+use greenroom_model::definitions::{Action, Emotion, Package, SceneStep, VisualStep};
 use greenroom_model::document::{Step, Value};
 use greenroom_model::ids::{self, MarkerId, Place, Someone};
 use greenroom_model::units::Seconds;
 use greenroom_model::{Address, Kind, Project, Scope};
+
+use super::compose::cutscene;
 
 /// `ActionsDoneOr` is "Actions done or".
 pub fn variant(name: &str) -> String {
@@ -151,5 +153,42 @@ pub fn package(scope: &Scope<'_>, package: &Package) -> (&'static str, String) {
         Package::Sit { at: spot } => ("SITS", at(spot)),
         Package::Sleep { at: spot } => ("SLEEPS", at(spot)),
         Package::Custom { name, .. } => ("DOES", name.clone()),
+    }
+}
+
+/// What a clip of the timeline says.
+pub fn clip(scope: &Scope<'_>, step: cutscene::Step<'_>) -> String {
+    use cutscene::Step::{Staging, Visual};
+    let marker = |marker: &MarkerId| reference(scope, MarkerId::KINDS, marker.as_str());
+    let own = |id: &str| reference(scope, ids::Toward::KINDS, id);
+    match step {
+        Visual(VisualStep::Camera { from, to, .. }) if from == to => format!("At {}", marker(to)),
+        Visual(VisualStep::Camera { from, to, .. }) => format!("{} → {}", marker(from), marker(to)),
+        Visual(VisualStep::Fade { from_permille, to_permille, .. }) => {
+            match (from_permille, to_permille) {
+                (1000, 0) => "Fade in".to_owned(),
+                (0, 1000) => "Fade out".to_owned(),
+                (from, to) => {
+                    format!("Fade {}% → {}%", f64::from(*from) / 10.0, f64::from(*to) / 10.0)
+                }
+            }
+        }
+        Visual(VisualStep::Subtitle { text, role: None, .. }) => text.to_string(),
+        Visual(VisualStep::Subtitle { text, role: Some(role), .. }) => {
+            format!("{}: {text}", own(role.as_str()))
+        }
+        Staging(SceneStep::Shot { role, framing, .. }) => {
+            format!("{} on {}", Value::of(framing).name(), own(role.as_str()))
+        }
+        Staging(SceneStep::Put { place, .. }) => format!("Put at {}", own(place.as_str())),
+        Staging(SceneStep::Walk { place, .. }) => format!("Walk to {}", own(place.as_str())),
+        Staging(SceneStep::Face { toward, .. }) => format!("Face {}", own(toward.as_str())),
+        Staging(SceneStep::Animate { clip, .. }) => format!("Animate {clip}"),
+        Staging(SceneStep::Show { visible: true, .. }) => "Show".to_owned(),
+        Staging(SceneStep::Show { visible: false, .. }) => "Hide".to_owned(),
+        Staging(SceneStep::Sound { audio, .. }) => {
+            format!("Sound {}", reference(scope, ids::AudioPath::KINDS, audio.as_str()))
+        }
+        Staging(SceneStep::Signal { signal, .. }) => format!("Signal {signal}"),
     }
 }

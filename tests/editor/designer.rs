@@ -145,7 +145,10 @@ impl Designer {
 
     #[track_caller]
     pub fn double_click(&mut self, label: &str) {
-        let pos = self.rect(label).center();
+        self.double_click_at(self.rect(label).center());
+    }
+
+    pub fn double_click_at(&mut self, pos: Pos2) {
         // Long enough that an earlier click is not one of these.
         self.wait(0.5);
         self.allow_double_clicks(0.25);

@@ -148,6 +148,21 @@ impl Reel {
         self.linked().duration
     }
 
+    /// `None` for the stage of a project that has no map.
+    pub fn map_id(&self, map: MapIx) -> Option<&str> {
+        self.program.names.maps.iter().nth(map.into()).map(|(_, id)| &**id)
+    }
+
+    /// Whether both are of one showing.
+    pub fn is_same(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.opening, &other.opening)
+    }
+
+    /// Where the camera moves have the camera, whatever shot is over them.
+    pub fn moving_camera(&self, tick: f64) -> Option<Camera> {
+        self.linked().moving_camera(tick)
+    }
+
     fn linked(&self) -> &Cutscene {
         &self.program.cutscenes[self.cutscene]
     }

@@ -27,6 +27,8 @@ pub enum ProblemCode {
     TwoPackages,
     MissingAsset,
     NoEffect,
+    FastSubtitle,
+    CameraScript,
 }
 
 impl ProblemCode {
@@ -46,6 +48,8 @@ impl ProblemCode {
             Self::TwoPackages => "two_packages",
             Self::MissingAsset => "missing_asset",
             Self::NoEffect => "no_effect",
+            Self::FastSubtitle => "fast_subtitle",
+            Self::CameraScript => "camera_script",
         }
     }
 
@@ -55,7 +59,9 @@ impl ProblemCode {
             | Self::EmptyLine
             | Self::TwoPackages
             | Self::MissingAsset
-            | Self::NoEffect => Severity::Warning,
+            | Self::NoEffect
+            | Self::FastSubtitle
+            | Self::CameraScript => Severity::Warning,
             _ => Severity::Error,
         }
     }

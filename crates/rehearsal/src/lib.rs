@@ -7,10 +7,12 @@ mod camera_script;
 mod narration;
 mod run;
 mod screening;
+mod script_trials;
 mod take;
 
 pub use camera_script::ScriptProblem;
 pub use narration::{Narration, Narrator, Tone};
 pub use run::{Cue, Run, RunError, Setup};
 pub use screening::Screening;
+pub use script_trials::script_problems;
 pub use take::{Failure, TakeRun};

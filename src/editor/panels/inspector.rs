@@ -31,7 +31,7 @@ pub fn show(ui: &mut Ui, view: &mut View<'_>) {
             let Some(form) = form else {
                 ui.heading(file.name());
                 ui.weak(file.path().as_str());
-                for problem in file.problems() {
+                for problem in view.problems_in(file) {
                     widgets::problem(ui, view.colours, problem);
                 }
                 return;

@@ -5,6 +5,7 @@ mod backdrop;
 mod bar;
 mod camera;
 mod dragging;
+mod filming;
 mod ground;
 mod heat;
 mod hero;
@@ -13,6 +14,7 @@ mod overlays;
 mod still;
 mod things;
 mod tools;
+mod viewer;
 
 use egui::{Align2, Painter, Rect, Response, Sense, Ui};
 use glam::DVec2;
@@ -29,7 +31,9 @@ use camera::{Camera, Lens};
 use dragging::{Dragged, Preview};
 pub use hero::Hero;
 pub use overlays::{Overlay, Overlays};
+use still::Still;
 use tools::Tools;
+pub use viewer::Viewer;
 
 /// How many placed things in sight make a crowd.
 const CROWD: usize = 200;
@@ -39,7 +43,7 @@ const CROWD: usize = 200;
 pub struct Shared {
     pub overlays: Overlays,
     pub hero: Hero,
-    still: still::Still,
+    still: Still,
 }
 
 #[derive(Default)]
@@ -52,6 +56,10 @@ pub struct MapView {
     drag: Drag<Dragged>,
     heat: heat::Heat,
     backdrop: backdrop::Backdrop,
+    /// The cutscene that it has last made room for.
+    filmed: Option<String>,
+    /// Shows a run's cutscene in a corner.
+    inset: Viewer,
 }
 
 /// One frame of a map view.
@@ -93,19 +101,7 @@ impl MapView {
         source: Option<(&'a ProjectFile, &'a Map)>,
     ) {
         let rect = ui.max_rect();
-        let handle_in = |world: &World| {
-            let layout = world.layout();
-            source.map_or(Some(layout.empty_stage()), |(file, _)| {
-                layout.program().names.maps.find(file.id())
-            })
-        };
-        let running = view.playback.map(|playback| playback.run().simulation().world());
-        if running.is_none() && source.is_some() {
-            shared.still.update(ui.ctx(), view.project);
-        }
-        let world = running
-            .or(shared.still.world.as_ref())
-            .and_then(|world| Some((world, handle_in(world)?)));
+        let world = shared.still.world(ui, view, source);
         let live = view.playback.zip(world.map(|(_, map)| map));
         let hero = shared.hero.body(live);
         let is_on_the_move = hero.is_some_and(|hero| hero.gait != Gait::Still)
@@ -140,6 +136,7 @@ impl MapView {
         self.bar(ui, view, &canvas, &mut shared.overlays, shared.hero.is_played);
         shared.hero.show(ui, view, &canvas, has_ground);
         canvas.labels.paint(ui, view, &canvas);
+        self.inset.show_on_map(ui, view, &canvas);
         if let Some(dropped) = ui.input_mut(|input| input.raw.dropped_files.pop()) {
             backdrop::trace(view, &canvas, dropped.path().to_owned());
         }
@@ -161,6 +158,7 @@ impl MapView {
         canvas.painter.rect_filled(canvas.lens.rect, 0.0, view.colours.ground);
         self.backdrop.paint(ui, view, canvas);
         ground::paint_floor(view, canvas);
+        ground::paint_scale(view, canvas);
         if canvas.overlays.has(Overlay::Heat) {
             self.heat.paint(ui, view, canvas);
         } else {
@@ -173,6 +171,7 @@ impl MapView {
         ground::paint_walls(view, canvas);
         self.things(ui, view, canvas);
         self.actors(ui, view, canvas);
+        self.filming(ui, view, canvas);
         if let Some(survey) = &survey {
             survey.paint_above();
         }
@@ -212,6 +211,16 @@ impl MapView {
             camera.bring_into_sight(rect, &points(true));
         } else if let Some((playback, map)) = live.filter(|_| is_wanted(&Attention::Cast)) {
             camera.make_room_for(rect, &actors::haunts(playback, map));
+        }
+        let filmed = view.projection.filter(|_| live.is_none());
+        let is_asked = filmed.is_some() && is_wanted(&Attention::Cast);
+        if is_asked || self.filmed.as_deref() != filmed.map(|shown| shown.cutscene()) {
+            self.filmed = filmed.map(|shown| shown.cutscene().to_owned());
+            let map = source.map(|(file, _)| file.id());
+            camera.make_room_for(
+                rect,
+                &filmed.map(|shown| filming::haunts(shown, map)).unwrap_or_default(),
+            );
         }
         let place_of = |id: &str| {
             let (playback, map) = live?;

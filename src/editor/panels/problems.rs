@@ -11,7 +11,7 @@ use crate::editor::{widgets, wording};
 const ENTRY: f32 = 52.0;
 
 pub fn show(ui: &mut Ui, view: &mut View<'_>) {
-    let mut problems: Vec<&Problem> = view.history.problems().collect();
+    let mut problems: Vec<&Problem> = view.problems().collect();
     if problems.is_empty() {
         return widgets::hint(ui, "No problems. Any that an edit causes will show here at once.");
     }

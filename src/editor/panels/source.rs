@@ -1,6 +1,6 @@
 //! The text of a file that has no other view: a script, a sheet, or a definition that is broken.
 
-use egui::{Id, ScrollArea, Ui};
+use egui::{Frame, Id, Panel, ScrollArea, Ui};
 use greenroom_model::{Edit, FilePath, ProjectFile};
 
 use crate::editor::view::{Attention, Change, View};
@@ -12,19 +12,27 @@ pub fn id(file: &FilePath) -> Id {
     Id::new(("source", file))
 }
 
-pub fn show(ui: &mut Ui, view: &mut View<'_>, file: &ProjectFile) {
-    let (path, id) = (file.path(), id(file.path()));
+pub fn show(ui: &mut Ui, view: &mut View<'_>, file: &ProjectFile, id: Id) {
+    let (path, colours) = (file.path(), view.colours);
+    let problems: Vec<_> = view.problems_in(file).collect();
     ui.weak(path.as_str());
-    for problem in file.problems().iter().take(PROBLEMS_SHOWN) {
-        ui.horizontal_top(|ui| {
-            ui.weak(format!("Line {}", problem.position.line));
-            widgets::problem(ui, view.colours, problem);
+    // Below the text, which would otherwise jump as it is typed.
+    Panel::bottom(id.with("problems"))
+        .frame(Frame::NONE)
+        .resizable(false)
+        .show_separator_line(false)
+        .show(ui, |ui| {
+            for problem in problems.iter().take(PROBLEMS_SHOWN) {
+                ui.horizontal_top(|ui| {
+                    ui.weak(format!("Line {}", problem.position.line));
+                    widgets::problem(ui, colours, problem);
+                });
+            }
         });
-    }
     let Some(document) = file.document() else { return };
     let is_wanted = |_: &_| view.selection.file() == Some(path) && view.attends(&Attention::Show);
-    let go_to = file.problems().first().map(|problem| problem.position).filter(is_wanted);
-    let field = widgets::SourceField { id, file: path, document };
+    let go_to = problems.first().map(|problem| problem.position).filter(is_wanted);
+    let field = widgets::SourceField { id, file: path, document, problems: &problems };
     let typed = ScrollArea::vertical().auto_shrink(false).show(ui, |ui| field.show(ui, go_to));
     if let Some(document) = typed.inner {
         let edit = Edit::Write { file: path.clone(), document };

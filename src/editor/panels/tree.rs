@@ -195,7 +195,7 @@ fn file_row(ui: &mut Ui, view: &mut View<'_>, rect: Rect, file: &ProjectFile) {
         Some(_) => {}
         None => marks.add_space(size::GAP),
     }
-    if let Some(problem) = widgets::worst(file.problems().iter()) {
+    if let Some(problem) = widgets::worst(view.problems_in(file)) {
         let (glyph, colour) = widgets::severity(colours, problem);
         marks.label(widgets::icon(glyph).color(colour)).on_hover_text(&problem.message);
     }

@@ -39,7 +39,12 @@ impl Mending {
             "This is the text on disk. Any unsaved changes of yours are merged into it afterwards.",
         );
         let height = ui.ctx().content_rect().height() * 0.5;
-        let field = SourceField { id: Id::new("mending"), file: &self.file, document: &self.typed };
+        let field = SourceField {
+            id: Id::new("mending"),
+            file: &self.file,
+            document: &self.typed,
+            problems: &[],
+        };
         let mut typed = ui
             .allocate_ui(egui::vec2(ui.available_width(), height), |ui| {
                 ScrollArea::vertical().auto_shrink(false).min_scrolled_height(height).show(

@@ -13,8 +13,8 @@ pub fn show(ui: &mut Ui, session: &Session, requests: &mut Vec<Request>) {
     let colours = theme::colours(ui.ctx());
     ui.style_mut().override_font_id = Some(theme::font::small());
     ui.horizontal_centered(|ui| {
-        let errors = session.history.problems().filter(|problem| problem.is_error()).count();
-        let (glyph, colour, text) = match (errors, session.history.problems().count() - errors) {
+        let errors = session.problems().filter(|problem| problem.is_error()).count();
+        let (glyph, colour, text) = match (errors, session.problems().count() - errors) {
             (0, 0) => (icons::CHECK_CIRCLE, colours.accent, "No problems".to_owned()),
             (0, warnings) => (icons::WARNING, colours.warning, counted(warnings, "warning")),
             (errors, 0) => (icons::X_CIRCLE, colours.error, counted(errors, "error")),

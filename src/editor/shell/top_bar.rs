@@ -9,6 +9,7 @@ use greenroom_model::units::Ticks;
 
 use crate::editor::command::Command;
 use crate::editor::playback::{Playback, Source};
+use crate::editor::projector::Projector;
 use crate::editor::session::Session;
 use crate::editor::theme::{self, font, size};
 use crate::editor::view::Request;
@@ -95,7 +96,8 @@ fn recent_menu(ui: &mut Ui, recent: &[PathBuf]) -> Option<PathBuf> {
 fn transport(ui: &mut Ui, session: &mut Session, requests: &mut Vec<Request>) {
     let colours = theme::colours(ui.ctx());
     ui.spacing_mut().interact_size.y = size::ROW + 4.0;
-    let is_playing = session.playback.as_ref().is_some_and(|playback| playback.is_playing);
+    let is_playing = session.playback.as_ref().is_some_and(|playback| playback.is_playing)
+        || session.projector().is_some_and(Projector::is_playing);
     let (glyph, verb) = if is_playing { (icons::PAUSE, "Pause") } else { (icons::PLAY, "Play") };
     let face = (
         widgets::icon(glyph).color(colours.on_accent),
@@ -129,9 +131,9 @@ fn transport(ui: &mut Ui, session: &mut Session, requests: &mut Vec<Request>) {
     seed.on_hover_text("The same seed gives the same run. It counts from the next Play.");
     ui.add_space(size::GAP);
     let now =
-        RichText::new(session.playback.as_ref().map_or(Ticks::ZERO, Playback::now).to_string())
-            .font(font::clock());
-    ui.label(if session.playback.is_some() { now } else { now.weak() });
+        session.playback.as_ref().map(Playback::now).or(session.projector().map(Projector::tick));
+    let clock = RichText::new(now.unwrap_or(Ticks::ZERO).to_string()).font(font::clock());
+    ui.label(if now.is_some() { clock } else { clock.weak() });
     let Some(playback) = &session.playback else { return };
     match playback.catching_up() {
         Some(fraction) => {

@@ -35,6 +35,10 @@ impl<T: Clone> Drag<T> {
         self.0.is_some()
     }
 
+    pub fn held(&self) -> Option<&T> {
+        self.0.as_ref()
+    }
+
     /// It follows the pointer rather than the widget, which may scroll out of sight.
     pub fn progress(&mut self, ctx: &Context) -> Option<Progress<T>> {
         let (pointer, is_down, escape) = ctx.input(|input| {

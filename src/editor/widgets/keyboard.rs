@@ -21,6 +21,11 @@ pub fn takes_key(response: &Response, modifiers: Modifiers, key: Key) -> bool {
     response.has_focus() && response.ctx.input_mut(|input| input.consume_key(modifiers, key))
 }
 
+/// Alt and an arrow belong to a text that is being typed, and to nothing behind a dialog.
+pub fn has_the_keys(ui: &Ui) -> bool {
+    !ui.ctx().text_edit_focused() && ui.memory(|memory| memory.is_above_modal_layer(ui.layer_id()))
+}
+
 /// -1, 0 or 1, for a pair of keys that go back and forth.
 pub fn step_by_keys(ui: &Ui, modifiers: Modifiers, [back, forth]: [Key; 2]) -> isize {
     ui.input_mut(|input| {

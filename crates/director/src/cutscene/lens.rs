@@ -18,8 +18,8 @@ impl Cutscene {
         cast: &TiSlice<RoleIx, Figure>,
         player: Option<Pose>,
     ) -> (Camera, CameraDriver) {
-        let (camera, driver) = match in_force(&self.moves, tick) {
-            Some(step) => (step.what.at(step.span.progress(tick)), CameraDriver::Timeline),
+        let (camera, driver) = match self.moving_camera(tick) {
+            Some(camera) => (camera, CameraDriver::Timeline),
             None => {
                 let subject = player.or(cast.first().map(|figure| figure.pose));
                 let pose = Pose { facing: Degrees(0.0), ..subject.unwrap_or_else(Pose::origin) };
@@ -31,6 +31,10 @@ impl Cutscene {
         };
         let pose = Pose { facing: camera.pose.facing, ..cast[shot.role].pose };
         (Camera { pose, height: shot.height }, CameraDriver::Shot)
+    }
+
+    pub(super) fn moving_camera(&self, tick: f64) -> Option<Camera> {
+        in_force(&self.moves, tick).map(|step| step.what.at(step.span.progress(tick)))
     }
 
     pub(super) fn fade(&self, tick: f64) -> f64 {

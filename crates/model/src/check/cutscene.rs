@@ -35,6 +35,7 @@ pub(super) fn check(cutscene: &Cutscene, check: &mut Check<'_>) {
         }
         last_to_end = last_to_end.filter(|earlier| end(earlier) > end(step)).or(Some(step));
     }
+    subtitles(cutscene, check);
     let mut played = HashMap::new();
     for role in &cutscene.cast {
         if let Some(earlier) = played.insert(&role.actor, role) {
@@ -48,6 +49,21 @@ pub(super) fn check(cutscene: &Cutscene, check: &mut Check<'_>) {
                 &Path::item(&role.id).field("actor"),
                 message,
             );
+        }
+    }
+}
+
+fn subtitles(cutscene: &Cutscene, check: &mut Check<'_>) {
+    let Some(manifest) = check.scope.project().manifest() else { return };
+    for step in &cutscene.timeline {
+        let VisualStep::Subtitle { id, text, duration_ticks, .. } = step else { continue };
+        let needed = manifest.settings.speech.reading_time(text.as_str());
+        if *duration_ticks < needed {
+            let [shown, needed] = [*duration_ticks, needed].map(|length| length.seconds().0);
+            let message = format!(
+                "this subtitle is too fast to read: it shows for {shown} s, and needs {needed} s"
+            );
+            check.fault_at(ProblemCode::FastSubtitle, &Path::item(id), message);
         }
     }
 }

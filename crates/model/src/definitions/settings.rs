@@ -1,6 +1,6 @@
 use greenroom_describe::described;
 
-use crate::units::{Degrees, Metres, Percent, Seconds, Speed};
+use crate::units::{Degrees, Metres, Percent, Seconds, Speed, TICKS_PER_SECOND, Ticks};
 
 /// Every number of the simulation. One that names no source is our own.
 #[described(written = "")]
@@ -49,6 +49,9 @@ pub struct SpeechSettings {
     /// How fast it is spoken.
     #[field(default = 15.0, range = 0.1..=1000.0, unit = "characters/s", label = "Pace")]
     pub characters_per_second: f64,
+    /// A subtitle that must be read faster than this is a warning.
+    #[field(default = 20.0, range = 0.1..=1000.0, unit = "characters/s", label = "Reading pace")]
+    pub read_per_second: f64,
 }
 
 #[described(written = "")]
@@ -288,6 +291,12 @@ impl SpeechSettings {
     /// How long it takes to say `text`.
     pub fn length_of(&self, text: &str) -> Seconds {
         Seconds((text.chars().count() as f64 / self.characters_per_second).max(self.min_seconds.0))
+    }
+
+    /// The least time in which a subtitle can be read.
+    pub fn reading_time(&self, text: &str) -> Ticks {
+        let characters = text.trim().chars().count() as f64;
+        Ticks((characters * f64::from(TICKS_PER_SECOND) / self.read_per_second).ceil() as u32)
     }
 }
 

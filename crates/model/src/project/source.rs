@@ -47,6 +47,8 @@ pub(super) enum Export<'a> {
     Decodable(bool),
     /// The language in which the lines are written.
     Language,
+    /// The bits of the pace at which subtitles are read.
+    ReadingPace(u64),
 }
 
 impl Export<'_> {
@@ -54,7 +56,8 @@ impl Export<'_> {
     /// that no variable hides.
     pub fn is_implicit(&self, name: &str) -> bool {
         let is_built_in = AlertLevel::named(name).is_some() || Awareness::named(name).is_some();
-        matches!(self, Self::Language) || (matches!(self, Self::Typed(_)) && is_built_in)
+        matches!(self, Self::Language | Self::ReadingPace(_))
+            || (matches!(self, Self::Typed(_)) && is_built_in)
     }
 }
 
@@ -101,6 +104,8 @@ impl Source {
         match &self.definition {
             Some(Definition::Project(manifest)) => {
                 exports.insert((&manifest.language, Export::Language));
+                let pace = manifest.settings.speech.read_per_second;
+                exports.insert(("", Export::ReadingPace(pace.to_bits())));
                 exports.extend(manifest.variables.iter().map(|(id, variable)| {
                     let ty = match variable {
                         Variable::Number(_) => "number",

@@ -196,11 +196,6 @@ fn move_cards(
 const SIDEWAYS: [Key; 2] = [Key::ArrowLeft, Key::ArrowRight];
 const UPRIGHT: [Key; 2] = [Key::ArrowUp, Key::ArrowDown];
 
-/// Alt and an arrow belong to a text that is being typed, and to nothing behind a dialog.
-fn has_the_keys(ui: &Ui) -> bool {
-    !ui.ctx().text_edit_focused() && ui.memory(|memory| memory.is_above_modal_layer(ui.layer_id()))
-}
-
 /// What the pointer does to a selected card, from the keyboard: Alt and an arrow moves it, and
 /// with Shift too its end. Says whether one of them was pressed.
 pub(super) fn move_by_keys(
@@ -209,7 +204,7 @@ pub(super) fn move_by_keys(
     sheet: &Sheet<'_>,
     card: &Card<'_>,
 ) -> bool {
-    if !has_the_keys(ui) {
+    if !widgets::has_the_keys(ui) {
         return false;
     }
     let stretch = widgets::step_by_keys(ui, Modifiers::ALT | Modifiers::SHIFT, SIDEWAYS);
@@ -233,7 +228,7 @@ pub(super) fn move_by_keys(
 pub(super) fn reorder_by_keys(ui: &Ui, view: &mut View<'_>, sheet: &Sheet<'_>) {
     let [item] = view.selection.items() else { return };
     let Some(id) = item.path.item.as_deref() else { return };
-    if item.file != *sheet.file.path() || !has_the_keys(ui) {
+    if item.file != *sheet.file.path() || !widgets::has_the_keys(ui) {
         return;
     }
     let gap =

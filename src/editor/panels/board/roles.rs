@@ -121,22 +121,7 @@ impl Board {
         let centre = rect.min
             + vec2(size::PADDING + 9.0, if is_folded { size::FOLDED_ROW / 2.0 } else { size::ROW });
         let problem = sheet.problem(role.id.as_str());
-        match problem.map(|problem| widgets::severity(colours, problem)) {
-            Some((glyph, colour)) => {
-                _ = ui.painter().text(centre, Align2::CENTER_CENTER, glyph, font::icon(), colour)
-            }
-            None => {
-                let initial = view.actor_name(&actor).chars().next().unwrap_or(' ');
-                ui.painter().circle_filled(centre, 9.0, view.actor_colour(&actor));
-                ui.painter().text(
-                    centre,
-                    Align2::CENTER_CENTER,
-                    initial,
-                    font::caption(),
-                    colours.on_accent,
-                );
-            }
-        }
+        widgets::portrait(ui.painter(), view, centre, &actor, problem);
         let (left, width) = (centre.x + 15.0, rect.right() - centre.x - 19.0);
         let has_button = response.contains_pointer() || is_folded;
         let title = widgets::fitted(

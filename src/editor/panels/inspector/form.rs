@@ -12,9 +12,11 @@ use crate::editor::view::{Attention, Change, View};
 use crate::editor::{compose, widgets};
 
 /// Fields that are shown only on request, unless they are filled in.
-const RARE: [&str; 5] = ["note", "key", "extra", "name_key", "namespace"];
+const RARE: [&str; 7] =
+    ["note", "key", "extra", "name_key", "namespace", "script_namespace", "foreign_markers"];
 /// Fields that another view looks after, or that are not the user's to change.
-const ELSEWHERE: [&str; 6] = ["id", "settings", "format", "variables", "phases", "actions"];
+const ELSEWHERE: [&str; 8] =
+    ["id", "settings", "format", "variables", "phases", "actions", "staging", "timeline"];
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Detail {

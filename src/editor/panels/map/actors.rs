@@ -72,6 +72,7 @@ impl MapView {
             return self.bodies(ui, view, canvas, playback, map);
         }
         let Some((file, map)) = canvas.source else { return };
+        let cast = cast_members(view, canvas);
         for (thing, actor) in
             things::all(map).filter(|thing| thing.kind == Kind::Actor).zip(&map.actors)
         {
@@ -80,6 +81,11 @@ impl MapView {
                 let is_hovered = self
                     .handle(ui, view, canvas, thing, at)
                     .is_some_and(|response| response.hovered());
+                // The cutscene shows where it is now; this is only where it was placed.
+                if cast.contains(&thing.id) && !is_hovered && !canvas.is_selected(view, thing.id) {
+                    canvas.painter.circle_stroke(at, size::ACTOR / 2.0, (1.0, view.colours.faint));
+                    continue;
+                }
                 let has_problem = file
                     .problems()
                     .iter()
@@ -237,6 +243,26 @@ impl MapView {
         });
         Some(response)
     }
+}
+
+/// Paints those of a cutscene's cast who are on this map, and returns the ids of all of it.
+fn cast_members<'a>(view: &View<'a>, canvas: &Canvas<'_>) -> Vec<&'a str> {
+    let Some(shown) = view.projection else { return Vec::new() };
+    let map = canvas.source.map(|(file, _)| file.id());
+    for member in shown.frame.cast.iter().filter(|member| shown.map_id(member.pose.map) == map) {
+        let (id, at) = (shown.actor_id(member.actor), canvas.lens.to_screen(member.pose.at));
+        let figure = Figure {
+            id,
+            at,
+            facing: member.pose.facing,
+            colour: view.actor_colour(id),
+            is_absent: !member.visible,
+            is_unloaded: false,
+            badge: None,
+        };
+        figure.paint(view, canvas, false);
+    }
+    shown.frame.cast.iter().map(|member| shown.actor_id(member.actor)).collect()
 }
 
 impl Figure<'_> {

@@ -3,7 +3,8 @@
 use std::path::PathBuf;
 use std::task::Poll;
 
-use egui::{Color32, ColorImage, Key, Rect, TextEdit, TextureHandle, TextureOptions, Ui, pos2};
+use egui::epaint::Vertex;
+use egui::{Color32, ColorImage, Key, Mesh, TextEdit, TextureHandle, TextureOptions, Ui};
 use glam::DVec2;
 use greenroom_model::{Address, Edit, FileKind, ProjectFile};
 
@@ -56,16 +57,14 @@ impl Backdrop {
         if let (Some(background), Some(Ok(texture))) = (background, &self.texture) {
             let extent =
                 DVec2::new(1.0, 1.0 / f64::from(texture.aspect_ratio())) * background.metres_wide.0;
-            let rect = Rect::from_two_pos(
-                canvas.lens.to_screen(background.at.0),
-                canvas.lens.to_screen(background.at.0 + extent),
-            );
-            canvas.painter.image(
-                texture.id(),
-                rect,
-                Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0)),
-                Color32::WHITE.gamma_multiply(STRENGTH),
-            );
+            let (mut mesh, color) =
+                (Mesh::with_texture(texture.id()), Color32::WHITE.gamma_multiply(STRENGTH));
+            for corner in [DVec2::ZERO, DVec2::X, DVec2::ONE, DVec2::Y] {
+                let pos = canvas.lens.to_screen(background.at.0 + extent * corner);
+                mesh.vertices.push(Vertex { pos, uv: corner.as_vec2().to_array().into(), color });
+            }
+            mesh.indices.extend([0, 1, 2, 0, 2, 3]);
+            canvas.painter.add(mesh);
         }
     }
 

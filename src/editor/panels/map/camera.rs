@@ -27,9 +27,11 @@ pub struct Camera {
 pub struct Lens {
     camera: Camera,
     pub rect: Rect,
+    /// The direction in the world that points right on the screen.
+    right: DVec2,
 }
 
-fn bounds(points: &[DVec2]) -> Option<(DVec2, DVec2)> {
+pub fn bounds(points: &[DVec2]) -> Option<(DVec2, DVec2)> {
     points
         .iter()
         .map(|point| (*point, *point))
@@ -113,19 +115,37 @@ impl Camera {
     }
 
     pub fn lens(self, rect: Rect) -> Lens {
-        Lens { camera: self, rect }
+        Lens { camera: self, rect, right: DVec2::X }
     }
 }
 
 impl Lens {
+    /// A cutscene's camera: its height fills the picture's, and its facing points right.
+    pub fn through(film: greenroom_director::cutscene::Camera, rect: Rect) -> Self {
+        let camera = Camera {
+            centre: film.pose.at,
+            scale: f64::from(rect.height().max(1.0)) / film.height.0,
+        };
+        Self { camera, rect, right: film.pose.facing.direction() }
+    }
+
     pub fn to_screen(self, world: DVec2) -> Pos2 {
+        let offset = (world - self.camera.centre) * self.camera.scale;
         self.rect.center()
-            + Vec2::from(((world - self.camera.centre) * self.camera.scale).as_vec2().to_array())
+            + Vec2::new(offset.dot(self.right) as f32, offset.dot(self.right.perp()) as f32)
+    }
+
+    /// The corners of what is in sight, in the world, clockwise from the top left.
+    pub fn corners(self) -> [DVec2; 4] {
+        let rect = self.rect;
+        [rect.left_top(), rect.right_top(), rect.right_bottom(), rect.left_bottom()]
+            .map(|corner| self.to_world(corner))
     }
 
     pub fn to_world(self, screen: Pos2) -> DVec2 {
         let offset = screen - self.rect.center();
-        self.camera.centre + DVec2::new(offset.x.into(), offset.y.into()) / self.camera.scale
+        self.camera.centre
+            + self.right.rotate(DVec2::new(offset.x.into(), offset.y.into())) / self.camera.scale
     }
 
     /// A length in metres, on the screen.

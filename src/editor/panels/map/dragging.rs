@@ -4,11 +4,13 @@ use egui::{Key, Modifiers, Rect, Ui};
 use glam::DVec2;
 use greenroom_model::Edit;
 use greenroom_model::document::Value;
+use greenroom_model::ids::MarkerId;
 use greenroom_model::units::Degrees;
 
 use super::things::{self, Thing};
 use super::tools::SNAP;
 use super::{Canvas, MapView};
+use crate::editor::compose::point_value;
 use crate::editor::view::{Change, Request, View};
 use crate::editor::{compose, widgets};
 
@@ -30,6 +32,11 @@ pub enum Dragged {
     Facing(String),
     /// An actor of the run, whom the drop teleports.
     Body(String),
+    /// An end of the cutscene's camera moves, or one of its places.
+    End {
+        marker: MarkerId,
+        is_camera: bool,
+    },
     Box(DVec2),
 }
 
@@ -48,6 +55,11 @@ pub enum Preview {
     Sides([DVec2; 3]),
     Facing(String, Degrees),
     Body(String, DVec2),
+    End {
+        marker: MarkerId,
+        is_camera: bool,
+        to: DVec2,
+    },
     Box(Rect),
 }
 
@@ -81,11 +93,6 @@ impl Preview {
     }
 }
 
-/// To the centimetre, so that a file holds no noise.
-pub fn point_value(at: DVec2) -> Value {
-    Value::point(crate::editor::wording::number(at.x), crate::editor::wording::number(at.y))
-}
-
 fn placement(
     canvas: &Canvas<'_>,
     thing: Thing<'_>,
@@ -116,7 +123,7 @@ pub(super) fn move_by_keys(ui: &Ui, view: &mut View<'_>, canvas: &Canvas<'_>) {
     else {
         return;
     };
-    if ui.ctx().text_edit_focused() || ui.memory(|memory| memory.top_modal_layer().is_some()) {
+    if !widgets::has_the_keys(ui) {
         return;
     }
     let arrows = [
@@ -200,6 +207,10 @@ impl MapView {
                     )));
                 }
                 (Preview::Body(actor, pointer), None)
+            }
+            Dragged::End { marker, is_camera } => {
+                let (to, change) = self.carry_end(view, canvas, (&marker, is_camera), drag.pointer);
+                (Preview::End { marker, is_camera, to }, change)
             }
             Dragged::Box(pressed) => {
                 let rect = Rect::from_two_pos(canvas.lens.to_screen(pressed), drag.pointer);

@@ -1,11 +1,11 @@
 //! What lies under the actors: the grid, water, regions, light and walls.
 
 use egui::{Align2, Color32, Mesh, Pos2, Rect, Shape, Stroke, vec2};
-use glam::DVec2;
 use greenroom_model::units::Point;
 use greenroom_world::Spot;
 
 use super::Canvas;
+use super::camera::{Lens, bounds};
 use super::overlays::{Overlay, fan};
 use crate::editor::theme::{font, size};
 use crate::editor::view::View;
@@ -91,18 +91,29 @@ pub fn paint_walls(view: &View<'_>, canvas: &Canvas<'_>) {
     }
 }
 
-fn grid(view: &View<'_>, canvas: &Canvas<'_>) {
-    let (lens, stroke) = (canvas.lens, Stroke::new(1.0, view.colours.grid));
+/// In metres.
+fn grid_step(lens: Lens) -> f64 {
     let mut steps =
         (0..6).flat_map(|power| [1.0, 5.0].map(|step| step * f64::from(10_u32.pow(power))));
-    let step = steps.find(|step| lens.points(*step) >= GRID).unwrap_or(1e6);
-    let [low, high] = [lens.rect.min, lens.rect.max]
-        .map(|corner| (lens.to_world(corner) / step).ceil().as_ivec2());
-    let at = |line: i32| lens.to_screen(DVec2::splat(f64::from(line) * step));
-    (low.x..high.x)
-        .for_each(|line| _ = canvas.painter.vline(at(line).x, lens.rect.y_range(), stroke));
-    (low.y..high.y)
-        .for_each(|line| _ = canvas.painter.hline(lens.rect.x_range(), at(line).y, stroke));
+    steps.find(|step| lens.points(*step) >= GRID).unwrap_or(1e6)
+}
+
+fn grid(view: &View<'_>, canvas: &Canvas<'_>) {
+    let (lens, step) = (canvas.lens, grid_step(canvas.lens));
+    let Some((low, high)) = bounds(&lens.corners()) else { return };
+    for axis in [0, 1] {
+        for line in (low[axis] / step).ceil() as i32..(high[axis] / step).ceil() as i32 {
+            let ends = [low, high].map(|mut end| {
+                end[axis] = f64::from(line) * step;
+                lens.to_screen(end)
+            });
+            canvas.painter.line_segment(ends, (1.0, view.colours.grid));
+        }
+    }
+}
+
+pub fn paint_scale(view: &View<'_>, canvas: &Canvas<'_>) {
+    let (lens, step) = (canvas.lens, grid_step(canvas.lens));
     let end = lens.rect.right_bottom() - vec2(size::PADDING, size::PADDING);
     canvas.painter.hline(end.x - lens.points(step)..=end.x, end.y, (1.5, view.colours.faint));
     canvas.painter.text(

@@ -7,8 +7,8 @@ use greenroom_model::units::Degrees;
 use greenroom_world::{Body, World};
 
 use super::Canvas;
-use super::dragging::point_value;
 use crate::editor::command::Typing;
+use crate::editor::compose::point_value;
 use crate::editor::playback::Playback;
 use crate::editor::theme::size;
 use crate::editor::view::{Request, View};

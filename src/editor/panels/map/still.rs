@@ -1,34 +1,38 @@
 //! The world as it is placed, before any tick, so that cones and lights show while editing.
 
 use std::sync::Arc;
-use std::task::Poll;
 
-use egui::Context;
+use egui::Ui;
 use greenroom_director::Program;
+use greenroom_director::handles::MapIx;
 use greenroom_director::program::Options;
-use greenroom_model::Project;
+use greenroom_model::definitions::Map;
 use greenroom_model::units::TimeOfDay;
+use greenroom_model::{Project, ProjectFile};
 use greenroom_world::{Layout, Simulation, World};
 
-use crate::editor::job::Job;
+use crate::editor::job::Derived;
+use crate::editor::view::View;
 
 #[derive(Default)]
-pub struct Still {
-    asked: Option<Project>,
-    job: Option<Job<World>>,
-    /// It may be an edit or two behind.
-    pub world: Option<World>,
-}
+pub struct Still(Derived<World>);
 
 impl Still {
-    pub fn update(&mut self, ctx: &Context, project: &Project) {
-        if let Poll::Ready(world) = Job::finish(&mut self.job) {
-            self.world = world;
+    /// The run's world or else the world as it is placed, and a map's handle in it.
+    pub fn world<'a>(
+        &'a mut self,
+        ui: &Ui,
+        view: &View<'a>,
+        source: Option<(&ProjectFile, &Map)>,
+    ) -> Option<(&'a World, MapIx)> {
+        let running = view.playback.map(|playback| playback.run().simulation().world());
+        if running.is_none() && source.is_some() {
+            self.0.update(ui.ctx(), view.project, || placed);
         }
-        if self.job.is_none() && !self.asked.as_ref().is_some_and(|asked| asked.is_same(project)) {
-            let project = self.asked.insert(project.clone()).clone();
-            self.job = Some(Job::start(ctx, move |_| placed(&project)));
-        }
+        let world = running.or(self.0.get())?;
+        let layout = world.layout();
+        let handle = source.map(|(file, _)| layout.program().names.maps.find(file.id()));
+        Some((world, handle.unwrap_or(Some(layout.empty_stage()))?))
     }
 }
 

@@ -9,10 +9,7 @@ use greenroom_model::units::EXTENT;
 use greenroom_model::{Address, FileKind, Kind, ProjectFile, Scope};
 
 use super::Canvas;
-use super::dragging::point_value;
-
-use crate::editor::compose::{self, Ids};
-
+use crate::editor::compose::{self, Ids, point_value};
 use crate::editor::theme::{font, size};
 use crate::editor::view::{Attention, Change, Request, View};
 use crate::editor::widgets::{self, Draft, Ending};

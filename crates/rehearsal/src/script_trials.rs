@@ -1,0 +1,65 @@
+//! Tries a project's camera scripts, so that one that fails is a problem before anyone watches.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use greenroom_director::Program;
+use greenroom_director::cutscene::Reel;
+use greenroom_director::program::Options;
+use greenroom_model::definitions::Cutscene;
+use greenroom_model::document::{Path, Position, Span};
+use greenroom_model::{FileKind, Problem, ProblemCode, Project, ProjectFile};
+
+use crate::camera_script::CameraScript;
+use crate::{Screening, ScriptProblem};
+
+/// A cutscene of more ticks than this is tried at so many, evenly spread.
+const MOST_FRAMES: u32 = 1200;
+
+/// At most one problem for each script: why it does not compile, or else its first failure in a
+/// cutscene that names it.
+pub fn script_problems(project: &Project) -> Vec<Problem> {
+    let scripts = || project.files_of(FileKind::Script);
+    let mut failures: BTreeMap<&str, ScriptProblem> = scripts()
+        .filter_map(|file| Some((file.id(), CameraScript::load(project, file.id()).err()?)))
+        .collect();
+    let program = scripts().next().and_then(|_| Program::link(project, &Options::default()).ok());
+    if let Some(program) = program.map(Arc::new) {
+        for (handle, id) in program.names.cutscenes.iter() {
+            let script =
+                project.definition::<Cutscene>(id).and_then(|own| own.camera_script.as_ref());
+            let Some(script) = script.filter(|script| !failures.contains_key(script.as_str()))
+            else {
+                continue;
+            };
+            let screening =
+                Screening::of(Reel::as_placed(program.clone(), project, handle), project);
+            failures.extend(first_failure(&screening).map(|failure| (script.as_str(), failure)));
+        }
+    }
+    scripts().filter_map(|file| placed(failures.remove(file.id())?, file)).collect()
+}
+
+fn first_failure(screening: &Screening) -> Option<ScriptProblem> {
+    let ticks = screening.duration().0;
+    (0..ticks).step_by(ticks.div_ceil(MOST_FRAMES).max(1) as usize).find_map(|tick| {
+        screening.frame(tick.into());
+        screening.problem().cloned()
+    })
+}
+
+/// `None` for a file that is no text, which is a problem already.
+fn placed(failure: ScriptProblem, file: &ProjectFile) -> Option<Problem> {
+    let text = file.document()?.text();
+    let line_start = Position { line: failure.line, column: 1 }.offset(text);
+    let line = text[line_start..].lines().next().unwrap_or_default();
+    let start = line_start + line.len() - line.trim_start().len();
+    Some(Problem {
+        code: ProblemCode::CameraScript,
+        message: format!("the timeline stands in for this script: {}", failure.message),
+        file: file.path().clone(),
+        span: Span::new(start, start + line.trim().len()),
+        position: Position::of(text, start),
+        path: Path::root(),
+    })
+}

@@ -1,0 +1,153 @@
+//! A cutscene on the map: the camera's path, what it sees now, and the ends that can be dragged.
+
+use egui::{Align2, CursorIcon, Pos2, Rect, Sense, Shape, Stroke, Ui, Vec2, vec2};
+use egui_phosphor::regular as icons;
+use glam::DVec2;
+use greenroom_model::ids::MarkerId;
+
+use super::camera::Lens;
+use super::dragging::{Dragged, Preview};
+use super::{Canvas, MapView, ground, viewer};
+use crate::editor::compose::cutscene::Cutter;
+use crate::editor::projector::Projection;
+use crate::editor::theme::{font, size};
+use crate::editor::view::{Change, View};
+use crate::editor::widgets;
+
+/// A step of the path that is this many times the one before is a cut, and is not joined.
+const CUT: f64 = 8.0;
+/// Shorter steps are always joined. In metres.
+const SHORT_STEP: f64 = 0.5;
+/// How far a handle stands from its marker, along each axis. In points.
+const OFFSET: f32 = 15.0;
+
+/// Where the camera and the cast go on one map.
+pub fn haunts(shown: &Projection<'_>, map: Option<&str>) -> Vec<DVec2> {
+    let poses = shown.print.path.iter().copied().chain(shown.frame.cast.iter().map(|own| own.pose));
+    let mut points: Vec<_> =
+        poses.filter(|pose| shown.map_id(pose.map) == map).map(|pose| pose.at).collect();
+    if shown.map_id(shown.frame.camera.pose.map) == map {
+        points.extend(in_the_picture(shown));
+    }
+    points
+}
+
+fn in_the_picture(shown: &Projection<'_>) -> [DVec2; 4] {
+    Lens::through(shown.frame.camera, Rect::from_min_size(Pos2::ZERO, viewer::SHAPE)).corners()
+}
+
+fn cutter<'a>(view: &View<'a>) -> Option<Cutter<'a>> {
+    Cutter::new(view.project, view.booth.at_hand().filter(|_| view.playback.is_none())?, false)
+}
+
+impl MapView {
+    pub(super) fn filming(&mut self, ui: &Ui, view: &mut View<'_>, canvas: &Canvas<'_>) {
+        let Some(shown) = view.projection else { return };
+        let (map, ink) = (canvas.source.map(|(file, _)| file.id()), view.colours.code);
+        let mut last_step = f64::INFINITY;
+        let pieces = shown.print.path.chunk_by(|from, to| {
+            let step = from.at.distance(to.at);
+            let usual = SHORT_STEP.max(CUT * std::mem::replace(&mut last_step, step));
+            from.map == to.map && step <= usual
+        });
+        for piece in pieces.filter(|piece| shown.map_id(piece[0].map) == map) {
+            let mut points: Vec<_> =
+                piece.iter().map(|pose| canvas.lens.to_screen(pose.at)).collect();
+            points.dedup_by(|next, kept| next.distance(*kept) < 1.0);
+            ground::line(canvas, points, false, Stroke::new(1.5, ink.gamma_multiply(0.7)), true);
+        }
+        if shown.map_id(shown.frame.camera.pose.map) == map {
+            let corners = in_the_picture(shown).map(|corner| canvas.lens.to_screen(corner));
+            canvas.painter.add(Shape::convex_polygon(
+                corners.into(),
+                ink.gamma_multiply(0.06),
+                (1.0, ink),
+            ));
+            // The top of the picture.
+            canvas.painter.line_segment([corners[0], corners[1]], (3.0, ink));
+            let centre = canvas.lens.to_screen(shown.frame.camera.pose.at);
+            canvas.painter.circle_stroke(centre, 3.0, (1.5, ink));
+        }
+        if self.tools.is_selecting() && view.picking.is_none() {
+            self.ends(ui, view, canvas);
+        }
+    }
+
+    fn ends(&mut self, ui: &Ui, view: &mut View<'_>, canvas: &Canvas<'_>) {
+        let Some((cutter, (file, _))) = cutter(view).zip(canvas.source) else { return };
+        for end in cutter.ends(file.path()) {
+            let at = canvas.lens.to_screen(match &canvas.preview {
+                Preview::End { marker, is_camera, to }
+                    if (marker, *is_camera) == (end.id, end.is_camera) =>
+                {
+                    *to
+                }
+                _ => canvas.preview.moved(end.marker.id.as_str(), 0, end.marker.at.0),
+            });
+            // Each stands beside its marker, which may be an end of both kinds, and has a handle of its own.
+            let (glyph, kind, ink, side) = match end.is_camera {
+                true => (icons::VIDEO_CAMERA, "Camera end", view.colours.code, -1.0),
+                false => (icons::FLAG, "Place", view.colours.movement, 1.0),
+            };
+            let rect = Rect::from_center_size(
+                at + vec2(side, -1.0) * OFFSET,
+                Vec2::splat(2.5 * size::ACTOR),
+            );
+            if !canvas.lens.rect.intersects(rect) {
+                continue;
+            }
+            let response = ui
+                .interact(rect, ui.id().with((kind, end.id)), Sense::click_and_drag())
+                .on_hover_cursor(CursorIcon::Grab);
+            let name = || format!("{kind} {}", file.item_name(end.marker.id.as_str()));
+            widgets::name(&response, name);
+            self.drag.begin(&response, |_| Dragged::End {
+                marker: end.id.clone(),
+                is_camera: end.is_camera,
+            });
+            if let Some(marker) = canvas.address(&end.marker.id).filter(|_| response.clicked()) {
+                view.select(marker);
+            }
+            canvas.painter.line_segment([at, rect.center()], (1.5, ink));
+            let fill = if response.hovered() { view.colours.hover } else { view.colours.panel };
+            canvas.painter.circle(rect.center(), rect.width() / 2.0, fill, (1.5, ink));
+            let small = egui::FontId { size: 12.0, ..font::icon() };
+            canvas.painter.text(rect.center(), Align2::CENTER_CENTER, glyph, small, ink);
+            canvas.labels.reserve(rect);
+            response.on_hover_ui(|ui| {
+                ui.label(format!(
+                    "{}. Drag it anywhere, or onto a marker. Click for its height and facing.",
+                    name()
+                ));
+            });
+        }
+    }
+
+    /// Where an end is while its handle is at the pointer, and what dropping it there does.
+    pub(super) fn carry_end(
+        &self,
+        view: &View<'_>,
+        canvas: &Canvas<'_>,
+        (marker, is_camera): (&MarkerId, bool),
+        pointer: Pos2,
+    ) -> (DVec2, Option<Change>) {
+        let foot = pointer - vec2(if is_camera { -1.0 } else { 1.0 }, -1.0) * OFFSET;
+        let free = self.tools.snap(canvas.lens.to_world(foot));
+        let Some((cutter, (file, map))) = cutter(view).zip(canvas.source) else {
+            return (free, None);
+        };
+        let ends = cutter.ends(file.path());
+        let Some(end) = ends.iter().find(|end| (end.id, end.is_camera) == (marker, is_camera))
+        else {
+            return (free, None);
+        };
+        let is_under = |at: Pos2| at.distance(foot).min(at.distance(pointer)) <= size::ACTOR;
+        match map.markers.iter().find(|other| is_under(canvas.lens.to_screen(other.at.0))) {
+            Some(other) => (
+                other.at.0,
+                Some(cutter.move_end_onto(end, &format!("{}.{}", file.id(), other.id))),
+            ),
+            None => (free, Some(cutter.move_end_to(end, file.path(), free))),
+        }
+    }
+}

@@ -1,0 +1,121 @@
+//! Watching a cutscene: the playhead, the viewer, the map and the camera script.
+
+use egui::{Key, Modifiers, PointerButton, vec2};
+
+use crate::designer::Designer;
+use crate::film::{self, TOAST, TOAST_TEXT, at, seek};
+use crate::inn;
+
+fn clock(designer: &Designer) -> String {
+    designer.description("Picture").split(',').next().unwrap_or_default().to_owned()
+}
+
+#[test]
+fn scrubbing_either_way_shows_what_playing_shows() {
+    let (mut designer, _folder) = film::open();
+    assert_eq!(designer.description("Picture"), "0:00.00, over 4.0, 0.0 from 10.0 m, 100% black");
+    designer.press(Key::Space);
+    designer.wait_until(|designer| designer.sees("“Ada: Cheers!”"));
+    designer.press(Key::Space);
+    let (played, tick) =
+        (designer.description("Picture"), designer.find("Playhead").value().unwrap());
+    let tick: f32 = tick.trim_start_matches("tick ").parse().unwrap();
+
+    designer.carry(at(&designer, 190.0, "Ruler"), at(&designer, 10.0, "Ruler"));
+    designer.settle();
+    assert_eq!(designer.description("Picture"), "0:00.50, over 4.0, 0.5 from 10.0 m, 50% black");
+    assert!(!designer.sees("“Ada: Cheers!”"));
+    designer.button(at(&designer, tick, "Ruler"), PointerButton::Primary, false);
+    designer.settle();
+    assert_eq!(designer.description("Picture"), played);
+    assert_eq!(designer.text_of(TOAST), TOAST_TEXT);
+}
+
+#[test]
+fn the_transport_steps_loops_and_stops_at_the_end() {
+    let (mut designer, _folder) = film::open();
+    seek(&mut designer, 40.0);
+    designer.press(Key::Comma);
+    assert_eq!(clock(&designer), "0:01.95");
+    designer.press(Key::Period);
+    designer.press(Key::I);
+    seek(&mut designer, 50.0);
+    designer.press(Key::O);
+    designer.press(Key::Space);
+    for _ in 0..25 {
+        designer.frame([]);
+        assert!(("0:02.00".."0:02.50").contains(&clock(&designer).as_str()));
+    }
+    designer.press_with(Modifiers::SHIFT, Key::Space);
+    assert_eq!(clock(&designer), "0:02.00");
+
+    film::drag_by(&mut designer, "Start of the loop", -10.0);
+    designer.press_with(Modifiers::SHIFT, Key::Space);
+    assert_eq!(clock(&designer), "0:01.50");
+    designer.command("Clear the loop");
+    seek(&mut designer, 190.0);
+    designer.press(Key::Space);
+    designer.wait(1.0);
+    assert!(clock(&designer) == "0:10.00" && !designer.sees("Pause"));
+}
+
+#[test]
+fn a_muted_track_is_left_out_of_the_picture_alone() {
+    let (mut designer, _folder) = film::open();
+    designer.click("Mute Fade");
+    designer.wait_until(|designer| designer.description("Picture").ends_with(" 0% black"));
+    assert_eq!(designer.text_of(TOAST), TOAST_TEXT);
+    designer.click("Unmute Fade");
+    designer.wait_until(|designer| designer.description("Picture").ends_with("100% black"));
+}
+
+#[test]
+fn a_camera_end_is_dragged_without_moving_what_others_use() {
+    let (mut designer, _folder) = film::open();
+    let (map, before) = ("maps/inn.ron", designer.texts());
+    let metre = (designer.rect("Marker Hearth").center().y
+        - designer.rect("Marker Table").center().y)
+        / 4.0;
+    let drag = |designer: &mut Designer, end: &str| {
+        let from = designer.rect(end).center();
+        designer.drag(from, from + vec2(2.0 * metre, 0.0));
+    };
+    drag(&mut designer, "Camera end Hearth");
+    designer.check_holds(map, r#"Marker(id: "hearth", at: (6, 4))"#);
+    designer.check_undo("Move camera end", map, &before[map]);
+
+    // A scene's walk and the cutscene's place need the table where it is.
+    drag(&mut designer, "Camera end Table");
+    designer.check_holds(map, r#"Marker(id: "table", at: (4, 0))"#);
+    designer.check_holds(map, r#"Marker(id: "camera", at: (6, 0))"#);
+    designer.check_holds(TOAST, r#"from: "inn.camera", to: "inn.hearth""#);
+    designer.check_holds(TOAST, r#"from: "inn.hearth", to: "inn.camera""#);
+    designer.wait_until(|designer| designer.description("Picture").contains("over 6.0, 0.0"));
+    designer.undo();
+    assert_eq!(designer.texts(), before);
+
+    designer.drag(designer.rect("Place Table").center(), designer.rect("Marker Hearth").center());
+    designer.check_holds(TOAST, r#"Place(id: "seat", marker: "inn.hearth")"#);
+}
+
+#[test]
+fn a_run_shows_its_cutscene_and_the_timeline_follows_it() {
+    let folder = inn::folder();
+    inn::write(folder.path(), TOAST, TOAST_TEXT);
+    let scene =
+        r#"Scene(phases: [Phase(id: "film", actions: [Cutscene(id: "show", cutscene: "toast")])])"#;
+    inn::write(folder.path(), inn::EMPTY, scene);
+    let mut designer = Designer::opening(&folder.path().join(inn::EMPTY));
+    designer.click("Open map Inn");
+    designer.click("Play scene Empty");
+    designer.click("Open map Inn");
+    designer.wait_until(|designer| designer.sees("Picture") && clock(designer).starts_with("0:02"));
+    designer.press(Key::Space);
+    let moment = clock(&designer);
+    designer.click("Open cutscene Toast");
+    assert_eq!(clock(&designer), moment);
+
+    seek(&mut designer, 10.0);
+    designer.wait_until(|designer| designer.sees("Picture") && clock(designer) == "0:00.50");
+    assert!(designer.harness.state().run().is_none());
+}
