@@ -18,6 +18,7 @@ use egui::{Key, Modifiers};
 
 fn main() {
     scene();
+    timeline();
     stealth();
     village();
     road();
@@ -39,6 +40,16 @@ fn scene() {
     designer.press_with(Modifiers::COMMAND | Modifiers::SHIFT, Key::P);
     designer.enter("dark and light");
     shoot(&mut designer, "light");
+}
+
+fn timeline() {
+    let mut designer = Designer::with_the_demo();
+    designer.click("Open cutscene The gate opens");
+    designer.click("Script");
+    designer.click("Walk to Arch");
+    designer.fill_in("Playhead", "92");
+    designer.wait_until(|designer| designer.sees("Picture"));
+    shoot(&mut designer, "timeline");
 }
 
 fn stealth() {

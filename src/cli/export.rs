@@ -4,7 +4,7 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use greenroom_exchange::contract::{self, ExportError};
-use greenroom_files::Folder;
+use greenroom_files::{Folder, write_export};
 use greenroom_model::{FileKind, Project, ProjectFile};
 
 use super::report::render;
@@ -60,7 +60,7 @@ impl Subject {
         match &self.out {
             Some(path) => {
                 let verb = if path.is_file() { "Replaced" } else { "Wrote" };
-                folder.write_export(&project, path, text.as_bytes())?;
+                write_export(Some(&folder), &project, path, text.as_bytes())?;
                 tell(format_args!("{verb} {}.", path.display()));
             }
             None => std::io::stdout().write_all(text.as_bytes())?,

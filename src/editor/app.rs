@@ -1,8 +1,10 @@
 //! The editor as a whole: one session, and what it takes to open, save and leave it.
 
+mod exchange;
 mod saving;
 
-use std::path::Path;
+use std::collections::VecDeque;
+use std::path::{Path, PathBuf};
 
 use egui::{CentralPanel, Context, Event, Frame, Key, Margin, Panel, Theme, Ui, ViewportCommand};
 use greenroom_files::{Folder, FolderError, Survey};
@@ -11,7 +13,7 @@ use greenroom_model::{Address, FilePath, Project};
 use super::command::{Command, Typing};
 use super::session::{Notice, Session};
 use super::shell::dialog::{Answer, Departure, Dialog};
-use super::shell::{FolderPrompt, Palette, Purpose, banner, status_bar, top_bar};
+use super::shell::{FolderPrompt, Palette, Purpose, Report, banner, status_bar, top_bar};
 use super::theme::{self, size};
 use super::view::Request;
 use super::{Preferences, demo, widgets};
@@ -28,6 +30,8 @@ pub struct Editor {
     may_close: bool,
     /// Keys that wait for the field that an earlier key of their frame opens.
     typed_ahead: Vec<Event>,
+    /// Files of JSON that were dropped on the window, and have not been looked at.
+    dropped: VecDeque<PathBuf>,
     is_dressed: bool,
     title: String,
 }
@@ -63,6 +67,7 @@ impl Editor {
             errands: saving::Errands::default(),
             may_close: false,
             typed_ahead: Vec::new(),
+            dropped: VecDeque::new(),
             is_dressed: false,
             title: String::new(),
         }
@@ -88,6 +93,7 @@ impl Editor {
         let commands = self.read_keys(&ctx);
         self.session.begin_frame(&ctx);
         self.attend_to_disk(&ctx);
+        self.take_dropped_json(&ctx);
         let (mut requests, colours) = (Vec::new(), theme::colours(&ctx));
         let bar =
             |fill| Frame::NONE.fill(fill).inner_margin(Margin::symmetric(size::PADDING as i8, 0));
@@ -185,6 +191,9 @@ impl Editor {
             Command::Quit => self.ask_to_leave(ctx, Departure::Quit),
             Command::Save => self.save(ctx),
             Command::SaveAs => self.prompt(Purpose::SaveAs),
+            Command::CheckCutscene => self.prompt(Purpose::Check),
+            Command::ImportCutscene => self.prompt(Purpose::Import),
+            Command::ExportCutscene => self.begin_export(),
             Command::GoToAnything => {
                 self.dialog = Some(Dialog::Palette(Palette::of_things(self.project())))
             }
@@ -233,15 +242,25 @@ impl Editor {
                 self.session.decline_offer();
                 self.errands.has_offered = false;
             }
+            Answer::GoAhead => {
+                if let Some(Dialog::Report(Report { offer: Some((_, offered)), .. })) = dialog {
+                    self.take_answer(ctx, *offered);
+                }
+            }
             Answer::SaveElsewhere => self.prompt(Purpose::SaveAs),
-            Answer::Folder(purpose, path) => {
-                if let (Err(error), Some(Dialog::Folder(mut prompt))) =
-                    (self.use_folder(ctx, purpose, &path), dialog)
-                {
+            Answer::Folder(purpose, path) => match (self.use_folder(ctx, purpose, &path), dialog) {
+                (Ok(()), _) => {}
+                (Err(error), Some(Dialog::Folder(mut prompt))) => {
                     prompt.complaint = Some(error.to_string());
                     self.dialog = Some(Dialog::Folder(prompt));
                 }
-            }
+                (Err(error), _) => {
+                    self.dialog = Some(Dialog::Failure {
+                        title: "That was not done",
+                        reason: error.to_string(),
+                    })
+                }
+            },
         }
     }
 
@@ -265,6 +284,9 @@ impl Editor {
             Purpose::New => self.switch_to(load(starter::create(path)?.root())?),
             Purpose::Open => self.switch_to(load(path)?),
             Purpose::SaveAs => self.save_as(ctx, path)?,
+            Purpose::Check => self.check_contract(path)?,
+            Purpose::Import => self.offer_import(path)?,
+            Purpose::Export { replaces } => self.export(path, replaces)?,
         }
         Ok(())
     }

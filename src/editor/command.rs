@@ -39,6 +39,8 @@ commands! {
         NewScene "New scene" (CMD N), NewCutscene "New cutscene", NewMap "New map", NewQuest "New quest", NewCharacter "New character";
         Save "Save" (CMD S), SaveAs "Save a copy as…" (CMD_SHIFT S), ProjectSettings "Project name and language",
         ShowSettings "Settings" (CMD Comma);
+        CheckCutscene "Check a cutscene's JSON…", ImportCutscene "Import a cutscene…",
+        ExportCutscene "Export this cutscene…";
         Quit "Quit" (CMD Q);
     }
     "Edit" {

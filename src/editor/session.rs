@@ -288,7 +288,7 @@ impl Session {
                 self.projector().is_some()
             }
             Command::ClearLoop => self.projector().is_some_and(|own| own.looped.is_some()),
-            Command::ShowViewer => self.booth.at_hand().is_some(),
+            Command::ShowViewer | Command::ExportCutscene => self.booth.at_hand().is_some(),
             Command::Copy | Command::Cut => items.iter().any(|item| item.path.item.is_some()),
             Command::Duplicate => items.last().is_some_and(compose::can_duplicate),
             Command::Delete => items.last().is_some_and(compose::can_delete),

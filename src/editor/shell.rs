@@ -7,6 +7,7 @@ mod folder_prompt;
 mod help;
 mod mending;
 mod palette;
+mod report;
 pub mod status_bar;
 pub mod top_bar;
 
@@ -14,3 +15,4 @@ pub use clash::ClashPrompt;
 pub use folder_prompt::{FolderPrompt, Purpose};
 pub use mending::Mending;
 pub use palette::Palette;
+pub use report::Report;

@@ -2,6 +2,7 @@
 
 mod board;
 mod clipboard;
+mod contract;
 mod designer;
 mod files;
 mod film;

@@ -30,7 +30,7 @@ fn every_entry_of_the_menus_has_an_effect() {
         Console|Transcript|Reset the layout|Larger|Normal size|Smaller|Switch between|Play or pause|Stop|\
         One tick forward|Play the world|Stop|Play Supper|Stop|Project name|Settings|Routines and|Story graph|Welcome|\
         Enlarge the map|Enlarge the map|Be the player|Stop|New scene|New cutscene|New map|New quest|New character|\
-        Go to anything|Every command|Keys and|Questions and|About|Save a copy|Save|New project|Open project|Quit";
+        Go to anything|Every command|Keys and|Questions and|About|Check a cutscene|Import a|Save a copy|Save|New project|Open project|Quit";
     // The Play menu shares its label with the button, and lies between these two.
     let play = designer.rect("View").center().lerp(designer.rect("Help").center(), 0.5);
     let menus = ["File", "Edit", "View", "Help"].map(|menu| designer.rect(menu).center());
@@ -38,7 +38,7 @@ fn every_entry_of_the_menus_has_an_effect() {
         let closed = designer.labels();
         designer.click_at(menu);
         for entry in designer.labels().into_iter().filter(|label| !closed.contains(label)) {
-            let elsewhere = "Paste|Frame|Open recent|Open the demo|Split|Viewer|Loop|Clear the loop|One tick back";
+            let elsewhere = "Paste|Frame|Open recent|Open the demo|Split|Viewer|Loop|Clear the loop|Export this|One tick back";
             let mut known = commands.split('|').chain(elsewhere.split('|'));
             assert!(known.any(|command| entry.starts_with(command)), "{entry} is not tried");
         }

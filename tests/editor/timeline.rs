@@ -74,7 +74,7 @@ fn many_clips_are_trimmed_and_scaled_as_one() {
     designer.undo();
 
     // A box from beyond the end, over every track.
-    designer.drag(at(&designer, 205.0, "Track Camera"), at(&designer, 5.0, "Track Guest"));
+    designer.drag(at(&designer, 205.0, "Track Camera"), at(&designer, 5.0, "Face Host"));
     drag_by(&mut designer, "End of the selection", -80.0);
     check_step(
         &mut designer,
@@ -248,7 +248,7 @@ fn it_zooms_from_one_tick_to_an_hour() {
         designer.description("Ruler")
     };
     assert_eq!(zoomed(1e6), "0:05.00 to 0:05.05");
-    assert_eq!(zoomed(1e-9), "0:00.00 to 63:32.00");
+    assert_eq!(zoomed(1e-9), "0:00.00 to 63:31.95");
     designer.click("Show the whole cutscene");
     designer.click(CHEERS);
     designer.press(Key::F);

@@ -25,33 +25,34 @@ pub fn read_source(path: &Path) -> Result<Vec<u8>> {
     Ok(bytes)
 }
 
-impl Folder {
-    /// Writes anywhere but where this project, or another, has or would read a file of its own.
-    pub fn write_export(&self, project: &Project, path: &Path, bytes: &[u8]) -> Result<()> {
-        let metadata = path.metadata().ok();
-        // A pipe or a device takes the bytes, and must not be replaced by a file.
-        if metadata.as_ref().is_some_and(|metadata| !metadata.is_file()) {
-            return std::fs::write(path, bytes).map_err(at(path));
-        }
-        let parent = path.parent().filter(|parent| *parent != Path::new(""));
-        let name = path.file_name().ok_or_else(|| refusal(path, "this names no file"))?;
-        let named = resolve(parent.unwrap_or(Path::new(".")))?.join(name);
-        let real = if metadata.is_some() { resolve(&named)? } else { named.clone() };
-        let leads_here = |file: &FilePath| self.locate(file).is_ok_and(|own| own == real);
-        if is_in_a_project(&named)
-            || is_in_a_project(&real)
-            || project.files().any(|file| leads_here(file.path()))
-        {
-            return Err(refusal(
-                path,
-                "this is the place of a project's own file; export elsewhere",
-            ));
-        }
-        if is_read_only(&real) {
-            return Err(refusal(path, "this is read-only"));
-        }
-        write_atomically(&real, bytes).map_err(at(path))
+/// Writes anywhere but where this project, or another, has or would read a file of its own.
+pub fn write_export(
+    home: Option<&Folder>,
+    project: &Project,
+    path: &Path,
+    bytes: &[u8],
+) -> Result<()> {
+    let metadata = path.metadata().ok();
+    // A pipe or a device takes the bytes, and must not be replaced by a file.
+    if metadata.as_ref().is_some_and(|metadata| !metadata.is_file()) {
+        return std::fs::write(path, bytes).map_err(at(path));
     }
+    let parent = path.parent().filter(|parent| *parent != Path::new(""));
+    let name = path.file_name().ok_or_else(|| refusal(path, "this names no file"))?;
+    let named = resolve(parent.unwrap_or(Path::new(".")))?.join(name);
+    let real = if metadata.is_some() { resolve(&named)? } else { named.clone() };
+    let leads_here =
+        |file: &FilePath| home.is_some_and(|home| home.locate(file).is_ok_and(|own| own == real));
+    if is_in_a_project(&named)
+        || is_in_a_project(&real)
+        || project.files().any(|file| leads_here(file.path()))
+    {
+        return Err(refusal(path, "this is the place of a project's own file; export elsewhere"));
+    }
+    if is_read_only(&real) {
+        return Err(refusal(path, "this is read-only"));
+    }
+    write_atomically(&real, bytes).map_err(at(path))
 }
 
 fn is_in_a_project(path: &Path) -> bool {

@@ -20,7 +20,7 @@ use std::path::{Path, PathBuf};
 
 use greenroom_model::{FilePath, NewerFormat};
 
-pub use exchange::read_source;
+pub use exchange::{read_source, write_export};
 pub use recovery::{Abandoned, Recovery, Shelf};
 pub use survey::Survey;
 pub use watch::Watcher;

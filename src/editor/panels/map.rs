@@ -56,8 +56,7 @@ pub struct MapView {
     drag: Drag<Dragged>,
     heat: heat::Heat,
     backdrop: backdrop::Backdrop,
-    /// The cutscene that it has last made room for.
-    filmed: Option<String>,
+    filmed: filming::Filmed,
     /// Shows a run's cutscene in a corner.
     inset: Viewer,
 }
@@ -212,15 +211,8 @@ impl MapView {
         } else if let Some((playback, map)) = live.filter(|_| is_wanted(&Attention::Cast)) {
             camera.make_room_for(rect, &actors::haunts(playback, map));
         }
-        let filmed = view.projection.filter(|_| live.is_none());
-        let is_asked = filmed.is_some() && is_wanted(&Attention::Cast);
-        if is_asked || self.filmed.as_deref() != filmed.map(|shown| shown.cutscene()) {
-            self.filmed = filmed.map(|shown| shown.cutscene().to_owned());
-            let map = source.map(|(file, _)| file.id());
-            camera.make_room_for(
-                rect,
-                &filmed.map(|shown| filming::haunts(shown, map)).unwrap_or_default(),
-            );
+        if let Some((file, _)) = source.filter(|_| live.is_none()) {
+            self.filmed.keep_in_sight(view, file, camera, rect);
         }
         let place_of = |id: &str| {
             let (playback, map) = live?;

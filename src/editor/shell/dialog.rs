@@ -6,7 +6,7 @@ use egui::{Align, Align2, Button, Context, Frame, Id, Layout, Modal, RichText, U
 use greenroom_model::merge::Side;
 use greenroom_model::{Address, Clashes};
 
-use super::{ClashPrompt, FolderPrompt, Mending, Palette, Purpose, help};
+use super::{ClashPrompt, FolderPrompt, Mending, Palette, Purpose, Report, help};
 use crate::editor::session::Session;
 use crate::editor::theme::{self, size};
 use crate::editor::view::Request;
@@ -39,6 +39,7 @@ pub enum Dialog {
         title: &'static str,
         reason: String,
     },
+    Report(Report),
     Keys,
     Language,
     About,
@@ -58,6 +59,8 @@ pub enum Answer {
     Recover,
     DiscardRecovered,
     SaveElsewhere,
+    /// With what a report offers.
+    GoAhead,
 }
 
 impl Dialog {
@@ -93,6 +96,7 @@ impl Dialog {
             Self::Language => page("Questions and commands", &help::language),
             Self::About => page("greenroom", &help::about),
             Self::Failure { title, reason } => page(title, &|ui| _ = ui.label(reason.as_str())),
+            Self::Report(report) => report.show(ui),
             Self::Palette(palette) => palette.show(ui).map(Answer::Request),
             Self::Folder(prompt) => {
                 let (title, _, verb) = prompt.wording();

@@ -1,6 +1,7 @@
-//! Asks for a folder. The path can always be typed, since a desktop may have no file dialog.
+//! Asks for a folder or a file. The path can always be typed, since a desktop may have no file dialog.
 
 use std::path::{Path, PathBuf};
+use std::pin::Pin;
 use std::sync::mpsc;
 
 use egui::{Key, TextEdit, Ui};
@@ -13,6 +14,22 @@ pub enum Purpose {
     New,
     Open,
     SaveAs,
+    Check,
+    Import,
+    /// With `replaces`, the user has agreed to write over a file that is there.
+    Export {
+        replaces: bool,
+    },
+}
+
+impl Purpose {
+    fn is_reading(self) -> bool {
+        matches!(self, Self::Open | Self::Check | Self::Import)
+    }
+
+    fn noun(self) -> &'static str {
+        if matches!(self, Self::New | Self::Open | Self::SaveAs) { "folder" } else { "file" }
+    }
 }
 
 pub struct FolderPrompt {
@@ -25,16 +42,16 @@ pub struct FolderPrompt {
 }
 
 impl FolderPrompt {
-    /// `name` is what a new folder is called at first.
+    /// `name` is what a new folder or file is called at first.
     pub fn new(purpose: Purpose, near: Option<&Path>, name: &str) -> Self {
         let parent = near
             .and_then(Path::parent)
             .map(Path::to_owned)
             .or_else(std::env::home_dir)
             .unwrap_or_default();
-        let mut path = parent.join(if purpose == Purpose::Open { "" } else { name });
+        let mut path = parent.join(if purpose.is_reading() { "" } else { name });
         let mut number = 1;
-        while purpose != Purpose::Open && path.exists() {
+        while matches!(purpose, Purpose::New | Purpose::SaveAs) && path.exists() {
             number += 1;
             path = parent.join(format!("{name} {number}"));
         }
@@ -63,6 +80,19 @@ impl FolderPrompt {
                 "Choose a new folder, or an empty one. You will go on working there.",
                 "Save here",
             ),
+            Purpose::Check => (
+                "Check a cutscene's JSON",
+                "It is held against the contract and this project.",
+                "Check",
+            ),
+            Purpose::Import => (
+                "Import a cutscene",
+                "Choose a file of contract JSON, or drop one on the window.",
+                "Next",
+            ),
+            Purpose::Export { .. } => {
+                ("Export this cutscene", "It is written as contract JSON.", "Export")
+            }
         }
     }
 
@@ -84,7 +114,7 @@ impl FolderPrompt {
             let field =
                 TextEdit::singleline(&mut self.path).id(id).margin(size::GAP).return_key(None);
             let field = ui.add(field.desired_width(ui.available_width() - size::LABEL_COLUMN));
-            widgets::name_field(&field, "Folder");
+            widgets::name_field(&field, &format!("Path of the {}", self.purpose.noun()));
             if ui.add_enabled(self.browsing.is_none(), egui::Button::new("Browse…")).clicked() {
                 self.browse(ui.ctx().clone());
             }
@@ -92,9 +122,12 @@ impl FolderPrompt {
         });
         if let Some(chosen) = self.browsing.as_ref().and_then(|browsing| browsing.try_recv().ok()) {
             self.browsing = None;
-            self.complaint = chosen
-                .is_none()
-                .then(|| "No folder was chosen. If no dialog appeared, type the path.".to_owned());
+            self.complaint = chosen.is_none().then(|| {
+                format!(
+                    "No {} was chosen. If no dialog appeared, type the path.",
+                    self.purpose.noun()
+                )
+            });
             self.path = chosen.map_or(self.path.clone(), |chosen| chosen.display().to_string());
         }
         if let Some(complaint) = &self.complaint {
@@ -105,9 +138,18 @@ impl FolderPrompt {
 
     fn browse(&mut self, ctx: egui::Context) {
         let (sender, receiver) = mpsc::channel();
-        let dialog = rfd::AsyncFileDialog::new().set_title(self.wording().0).pick_folder();
+        let (dialog, purpose) =
+            (rfd::AsyncFileDialog::new().set_title(self.wording().0), self.purpose);
+        let name = self.path().file_name().unwrap_or_default().to_string_lossy().into_owned();
+        let chosen: Pin<Box<dyn Future<Output = Option<rfd::FileHandle>> + Send>> = match purpose {
+            Purpose::New | Purpose::Open | Purpose::SaveAs => Box::pin(dialog.pick_folder()),
+            Purpose::Check | Purpose::Import => {
+                Box::pin(dialog.add_filter("JSON", &["json"]).pick_file())
+            }
+            Purpose::Export { .. } => Box::pin(dialog.set_file_name(name).save_file()),
+        };
         std::thread::spawn(move || {
-            let _ = sender.send(pollster::block_on(dialog).map(|folder| folder.path().to_owned()));
+            let _ = sender.send(pollster::block_on(chosen).map(|chosen| chosen.path().to_owned()));
             ctx.request_repaint();
         });
         self.browsing = Some(receiver);

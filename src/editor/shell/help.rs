@@ -7,7 +7,7 @@ use crate::editor::command::Command;
 use crate::editor::theme::{self, font, size};
 use crate::editor::widgets;
 
-const GESTURES: [(&str, &str); 14] = [
+const GESTURES: [(&str, &str); 17] = [
     ("Click a cell, and type", "Add a line"),
     ("Enter, while typing a line", "Go on to the reply, in the next phase"),
     ("Tab, while typing a line", "Give it to the next role"),
@@ -18,6 +18,9 @@ const GESTURES: [(&str, &str); 14] = [
     ("Drag a card, or Alt+arrow", "Move it to another phase or role"),
     ("Drag its end, or Alt+Shift+arrow", "Stretch it across phases"),
     ("Drag a header", "Reorder phases or roles"),
+    ("Double-click a track", "Add a clip to a cutscene"),
+    ("Drag a clip, or Alt+arrow", "Move it in time, or to another role"),
+    ("Drag its edge, or Alt+Shift+arrow", "Trim it"),
     ("Drag on empty space", "Select with a box"),
     ("Ctrl+click", "Select more"),
     ("Ctrl+wheel, middle drag", "Zoom at the pointer, pan"),

@@ -51,28 +51,47 @@ pub enum Note {
     },
 }
 
-impl fmt::Display for Note {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+impl Note {
+    /// Its verb before the import and after it, and the rest of its sentence.
+    fn words(&self) -> ([&'static str; 2], String) {
+        const ADD: [&str; 2] = ["Add ", "Added "];
         match self {
-            Self::Imported(file) => write!(f, "Imported {file}."),
-            Self::Replaced(file) => write!(
-                f,
-                "Replaced {file}, with its comments and its items' ids, names, notes and extras."
+            Self::Imported(file) => (["Import ", "Imported "], format!("{file}.")),
+            Self::Replaced(file) => (
+                ["Replace ", "Replaced "],
+                format!("{file}, with its comments and its items' ids, names, notes and extras."),
             ),
-            Self::Unchanged(file) => write!(f, "{file} says the same already, and is unchanged."),
-            Self::AddedMap(file) => write!(f, "Added the missing map {file}."),
+            Self::Unchanged(file) => {
+                (["", ""], format!("{file} says the same already, and is unchanged."))
+            }
+            Self::AddedMap(file) => (ADD, format!("the missing map {file}.")),
             Self::AddedMarker { id, map } => {
-                write!(f, "Added the missing marker `{id}` to {map}; move it to where it belongs.")
+                (ADD, format!("the missing marker `{id}` to {map}; move it to where it belongs."))
             }
             Self::AddedActor { id, map } => {
-                write!(f, "Added a stand-in for the missing actor `{id}` to {map}.")
+                (ADD, format!("a stand-in for the missing actor `{id}` to {map}."))
             }
-            Self::AddedCharacter(file) => write!(f, "Added {file} for stand-ins."),
+            Self::AddedCharacter(file) => (ADD, format!("{file} for stand-ins.")),
             Self::AddedScript(file) => {
-                write!(f, "Added the missing script {file}, which leaves the camera as it is.")
+                (ADD, format!("the missing script {file}, which leaves the camera as it is."))
             }
-            Self::MadeUpText { key } => write!(f, "Made up the words of `{key}` from that key."),
+            Self::MadeUpText { key } => {
+                (["Make up ", "Made up "], format!("the words of `{key}` from that key."))
+            }
         }
+    }
+
+    /// As it is said before the import is done.
+    pub fn as_plan(&self) -> String {
+        let ([verb, _], rest) = self.words();
+        format!("{verb}{rest}")
+    }
+}
+
+impl fmt::Display for Note {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let ([_, verb], rest) = self.words();
+        write!(f, "{verb}{rest}")
     }
 }
 

@@ -129,10 +129,13 @@ fn no_export_lands_among_the_editors_own_files_or_on_the_project_file() {
     let (folder, project) = (sandbox.folder(), sandbox.folder().load().unwrap());
     folder.write_private("layout", "wide").unwrap();
     for name in [".greenroom/layout", "greenroom.RON", "scenes/../scenes/s.ron", "scenes/new.RON"] {
-        let refusal = folder.write_export(&project, &sandbox.at(name), b"").unwrap_err();
+        let refusal =
+            greenroom_files::write_export(Some(&folder), &project, &sandbox.at(name), b"")
+                .unwrap_err();
         assert!(refusal.to_string().contains("export elsewhere"), "{name}: {refusal}");
     }
-    folder.write_export(&project, &sandbox.at("scenes/s.json"), b"{}").unwrap();
+    greenroom_files::write_export(Some(&folder), &project, &sandbox.at("scenes/s.json"), b"{}")
+        .unwrap();
 }
 
 #[test]

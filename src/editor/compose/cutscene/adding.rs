@@ -51,7 +51,8 @@ impl Cutter<'_> {
     fn add(&self, form: &str, name: &str, span: Span, own: Fields<'_>, needs: Vec<Edit>) -> Change {
         let mut ids = Ids::new(self.project, self.file);
         for edit in &needs {
-            if let Edit::Insert { item, .. } = edit
+            if let Edit::Insert { list, item, .. } = edit
+                && list.file == *self.file
                 && let Some(Value::Text(id)) = item.value().field("id")
             {
                 ids.keep_or_make(Kind::Place, id);

@@ -3,15 +3,16 @@
 use egui::{Align2, CursorIcon, Pos2, Rect, Sense, Shape, Stroke, Ui, Vec2, vec2};
 use egui_phosphor::regular as icons;
 use glam::DVec2;
+use greenroom_model::ProjectFile;
 use greenroom_model::ids::MarkerId;
 
-use super::camera::Lens;
+use super::camera::{Camera, Lens};
 use super::dragging::{Dragged, Preview};
 use super::{Canvas, MapView, ground, viewer};
 use crate::editor::compose::cutscene::Cutter;
 use crate::editor::projector::Projection;
 use crate::editor::theme::{font, size};
-use crate::editor::view::{Change, View};
+use crate::editor::view::{Attention, Change, View};
 use crate::editor::widgets;
 
 /// A step of the path that is this many times the one before is a cut, and is not joined.
@@ -21,8 +22,39 @@ const SHORT_STEP: f64 = 0.5;
 /// How far a handle stands from its marker, along each axis. In points.
 const OFFSET: f32 = 15.0;
 
+/// What a map has last made room for.
+#[derive(Default)]
+pub struct Filmed {
+    cutscene: Option<String>,
+    ends: usize,
+}
+
+impl Filmed {
+    /// Frames a cutscene as it comes to hand, and shows the ends that a new clip brings.
+    pub fn keep_in_sight(
+        &mut self,
+        view: &View<'_>,
+        map: &ProjectFile,
+        camera: &mut Camera,
+        rect: Rect,
+    ) {
+        let Some((shown, cutter)) = view.projection.zip(cutter(view)) else {
+            return self.cutscene = None;
+        };
+        let ends: Vec<_> = cutter.ends(map.path()).iter().map(|end| end.marker.at.0).collect();
+        if self.cutscene.as_deref() != Some(shown.cutscene())
+            || *view.attention == Some(Attention::Cast)
+        {
+            camera.make_room_for(rect, &haunts(shown, Some(map.id())));
+        } else if ends.len() > self.ends {
+            camera.bring_into_sight(rect, &ends);
+        }
+        *self = Self { cutscene: Some(shown.cutscene().to_owned()), ends: ends.len() };
+    }
+}
+
 /// Where the camera and the cast go on one map.
-pub fn haunts(shown: &Projection<'_>, map: Option<&str>) -> Vec<DVec2> {
+fn haunts(shown: &Projection<'_>, map: Option<&str>) -> Vec<DVec2> {
     let poses = shown.print.path.iter().copied().chain(shown.frame.cast.iter().map(|own| own.pose));
     let mut points: Vec<_> =
         poses.filter(|pose| shown.map_id(pose.map) == map).map(|pose| pose.at).collect();

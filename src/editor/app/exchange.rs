@@ -1,0 +1,124 @@
+//! Checks, imports and exports cutscenes as contract JSON.
+
+use std::path::Path;
+
+use egui::Context;
+use greenroom_exchange::contract::{self, Existing, Export, ExportError, Finding, Note};
+use greenroom_files::{Folder, FolderError, read_source, write_export};
+use greenroom_model::Address;
+
+use super::Editor;
+use crate::editor::session::Notice;
+use crate::editor::shell::dialog::{Answer, Dialog};
+use crate::editor::shell::{FolderPrompt, Purpose, Report};
+use crate::editor::view::{Change, Request};
+use crate::editor::wording::counted;
+
+fn name(path: &Path) -> std::path::Display<'_> {
+    path.file_name().map_or(path, Path::new).display()
+}
+
+fn listed(findings: &[Finding]) -> Vec<String> {
+    let line =
+        |found: &Finding| format!("Line {}, {}: {found}", found.position.line, found.code.as_str());
+    findings.iter().map(line).collect()
+}
+
+impl Editor {
+    fn tell(&mut self, title: String, lines: Vec<String>, offer: Option<(&'static str, Answer)>) {
+        let offer = offer.map(|(verb, answer)| (verb, Box::new(answer)));
+        self.dialog = Some(Dialog::Report(Report { title, lines, offer }));
+    }
+
+    /// Of several files, each waits until the one before it has been answered for.
+    pub(super) fn take_dropped_json(&mut self, ctx: &Context) {
+        let is_json =
+            |path: &Path| path.extension().is_some_and(|end| end.eq_ignore_ascii_case("json"));
+        ctx.input_mut(|input| {
+            let dropped = input.raw.dropped_files.extract_if(.., |file| is_json(file.path()));
+            self.dropped.extend(dropped.map(|file| file.path().to_owned()));
+        });
+        if self.dialog.is_none()
+            && let Some(path) = self.dropped.pop_front()
+            && let Err(error) = self.offer_import(&path)
+        {
+            self.tell(format!("{} cannot be read", name(&path)), vec![error.to_string()], None);
+        }
+    }
+
+    pub(super) fn check_contract(&mut self, path: &Path) -> Result<(), FolderError> {
+        let findings = contract::read(&read_source(path)?, Some(self.project())).findings;
+        let verdict = match findings.len() {
+            0 => "No problems".to_owned(),
+            count => counted(count, "problem"),
+        };
+        self.tell(format!("{verdict} in {}", name(path)), listed(&findings), None);
+        Ok(())
+    }
+
+    pub(super) fn offer_import(&mut self, path: &Path) -> Result<(), FolderError> {
+        let reading = contract::read(&read_source(path)?, None);
+        let refusal = format!("{} cannot be imported", name(path));
+        let import =
+            reading.contract.map(|read| contract::import(&read, self.project(), Existing::Replace));
+        match import {
+            None => self.tell(refusal, listed(&reading.findings), None),
+            Some(Err(error)) => self.tell(refusal, vec![error.to_string()], None),
+            Some(Ok(import)) => {
+                let replaces = import.report.iter().any(|note| matches!(note, Note::Replaced(_)));
+                let change = Change::new("Import cutscene", import.edits)
+                    .selecting(vec![Address::root(&import.file)]);
+                let offer = (
+                    if replaces { "Replace" } else { "Import" },
+                    Answer::Request(Request::Change(change)),
+                );
+                let lines = import.report.iter().map(Note::as_plan).collect();
+                self.tell(format!("Import {}?", name(path)), lines, Some(offer));
+            }
+        }
+        Ok(())
+    }
+
+    /// The cutscene at hand, or else says why it cannot be exported.
+    fn exportable(&mut self) -> Option<Export> {
+        let file = self.project().file(self.session.booth.at_hand()?)?;
+        let lines = match contract::export(file, self.project()) {
+            Ok(export) => return Some(export),
+            Err(ExportError::Broken(_, problems)) => {
+                problems.into_iter().map(|own| own.message).collect()
+            }
+            Err(error) => vec![error.to_string()],
+        };
+        self.tell(format!("{} cannot be exported yet", file.name()), lines, None);
+        None
+    }
+
+    pub(super) fn begin_export(&mut self) {
+        let name = self.session.booth.at_hand().map(|file| format!("{}.json", file.id()));
+        if let Some((name, _)) = name.zip(self.exportable()) {
+            let near = self.session.folder.as_ref().map(Folder::root);
+            self.dialog = Some(Dialog::Folder(FolderPrompt::new(
+                Purpose::Export { replaces: false },
+                near,
+                &name,
+            )));
+        }
+    }
+
+    pub(super) fn export(&mut self, path: &Path, replaces: bool) -> Result<(), FolderError> {
+        if path.is_file() && !replaces {
+            let again = Answer::Folder(Purpose::Export { replaces: true }, path.to_owned());
+            let lines = vec![format!("{} exists already.", path.display())];
+            self.tell(format!("Replace {}?", name(path)), lines, Some(("Replace", again)));
+        } else if let Some(Export { json, left_out }) = self.exportable() {
+            write_export(self.session.folder.as_ref(), self.project(), path, json.as_bytes())?;
+            let remark = match left_out.join(", ") {
+                list if list.is_empty() => list,
+                list => format!(". The contract has no place for {list}"),
+            };
+            self.session.notice =
+                Some(Notice::Done(format!("Exported to {}{remark}", path.display())));
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,29 @@
+//! What was found in a file from outside, or what something would do, before it is done.
+
+use egui::{ScrollArea, Ui};
+
+use super::dialog::{Answer, buttons};
+use crate::editor::theme::size;
+
+pub struct Report {
+    pub title: String,
+    pub lines: Vec<String>,
+    /// The verb of the button that goes ahead, and what it does.
+    pub offer: Option<(&'static str, Box<Answer>)>,
+}
+
+impl Report {
+    pub fn show(&self, ui: &mut Ui) -> Option<Answer> {
+        ui.heading(&self.title);
+        ScrollArea::vertical().max_height(size::POPUP_LIST).auto_shrink([false, true]).show(
+            ui,
+            |ui| {
+                self.lines.iter().for_each(|line| _ = ui.label(line));
+            },
+        );
+        match &self.offer {
+            Some((verb, _)) => buttons(ui, [(*verb, Answer::GoAhead), ("Cancel", Answer::Dismiss)]),
+            None => buttons(ui, [("Close", Answer::Dismiss)]),
+        }
+    }
+}
