@@ -27,6 +27,7 @@ fn the_timeline_stands_in_for_a_script_that_never_ends() {
     let demo = Demo::new();
     demo.write("scripts/push_in.rhai", "fn camera(frame) {\n    loop {}\n}\n");
     assert_eq!(baked(&demo, "warning: scripts/push_in.rhai:2")[150]["camera"]["height"], 3.0);
+    demo.check("check .", 0, "camera_script…operations…push_in.rhai:2:5", "1 warning");
 }
 
 #[test]

@@ -11,7 +11,7 @@ pub fn make_a_cutscene(designer: &mut Designer, lead: &str, goal: &str) {
     designer.enter("Arrival");
     designer.click("Add a role");
     designer.enter(lead);
-    for tick in [0.5, 80.0] {
+    for tick in [0.5, 81.0] {
         designer.double_click_at(at(designer, tick, "Track Camera"));
     }
     designer.wait_until(|designer| designer.sees("Camera end Camera 3"));

@@ -38,6 +38,14 @@ fn clips_move_alone_together_and_to_another_role() {
 }
 
 #[test]
+fn a_clip_tells_its_times_when_the_pointer_rests_on_it() {
+    let (mut designer, _folder) = film::open();
+    designer.harness.hover_at(designer.rect(WALK).center());
+    designer.wait(1.5);
+    designer.find("Walk to Seat\n1 s to 3 s, ticks 20 to 60");
+}
+
+#[test]
 fn edges_snap_to_clips_and_the_playhead_unless_that_is_off() {
     let (mut designer, _folder) = film::open();
     drag_by(&mut designer, CHEERS, -19.0);

@@ -151,6 +151,7 @@ impl Timeline {
         ruler::paint_grid(&painter, view, strip);
         for response in responses {
             if response.clicked()
+                && !response.double_clicked()
                 && !ui.input(|input| input.modifiers.command || input.modifiers.shift)
             {
                 view.request(Request::Select(Selection::nothing_in(strip.file.path())));

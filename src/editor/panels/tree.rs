@@ -87,7 +87,7 @@ impl Tree {
         kind: FileKind,
         title: &str,
     ) {
-        let response = ui.interact(rect, ui.id().with(kind), Sense::click());
+        let response = ui.interact(rect, ui.id().with(("heading", kind)), Sense::click());
         widgets::name(&response, || title.to_owned());
         if response.clicked() && !self.folded.remove(&kind) {
             self.folded.insert(kind);

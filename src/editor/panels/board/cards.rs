@@ -80,7 +80,7 @@ impl Board {
                 vec2(size::HANDLE, card.rect.height()),
             );
             let handle = ui
-                .interact(rect, response.id.with(edge), Sense::DRAG)
+                .interact(rect, response.id.with(("edge", edge)), Sense::DRAG)
                 .on_hover_and_drag_cursor(CursorIcon::ResizeHorizontal);
             widgets::name(&handle, || {
                 format!("{} of {}", if edge == Edge::First { "Start" } else { "End" }, label())

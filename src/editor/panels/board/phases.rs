@@ -97,7 +97,8 @@ impl Board {
     ) {
         let (rect, colours, name) =
             (header_rect(sheet, position), view.colours, sheet.file.item_name(phase.id.as_str()));
-        let response = ui.interact(rect, ui.id().with(&phase.id), Sense::click_and_drag());
+        let response =
+            ui.interact(rect, ui.id().with(("phase", &phase.id)), Sense::click_and_drag());
         widgets::name(&response, || format!("Phase {}: {name}", position + 1));
         if self.take_hold(view, sheet, &response, phase.id.as_str()) {
             sheet.bring_into_sight(ui, Rect::from_x_y_ranges(rect.x_range(), sheet.body.y_range()));

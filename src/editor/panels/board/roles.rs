@@ -85,7 +85,7 @@ impl Board {
         let (rect, colours, name) =
             (header_rect(sheet, position), view.colours, sheet.file.item_name(role.id.as_str()));
         let is_folded = sheet.layout.rows[position].is_folded;
-        let response = ui.interact(rect, ui.id().with(&role.id), Sense::click_and_drag());
+        let response = ui.interact(rect, ui.id().with(("role", &role.id)), Sense::click_and_drag());
         widgets::name(&response, || format!("Role {name}"));
         if self.take_hold(view, sheet, &response, role.id.as_str()) {
             sheet.bring_into_sight(ui, Rect::from_x_y_ranges(sheet.body.x_range(), rect.y_range()));

@@ -146,7 +146,8 @@ impl MapView {
     ) -> Option<Response> {
         let (file, _) = canvas.source.filter(|_| self.tools.is_selecting())?;
         let rect = Rect::from_center_size(at, Vec2::splat(2.0 * size::ACTOR));
-        let response = ui.interact(rect, ui.id().with(thing.id), Sense::click_and_drag());
+        let response =
+            ui.interact(rect, ui.id().with(("thing", thing.id)), Sense::click_and_drag());
         widgets::name(&response, || {
             format!(
                 "{} {}",

@@ -104,7 +104,7 @@ impl Timeline {
             rect.max.x = left + text.size().x + size::GAP;
         }
         let sense = if is_locked { Sense::hover() } else { Sense::click_and_drag() };
-        let response = ui.interact(rect, ui.id().with(clip.id), sense);
+        let response = ui.interact(rect, ui.id().with(("clip", clip.id)), sense);
         widgets::name(&response, words);
         widgets::describe(&response, || timing(clip, clip.span));
         let outline = match mark {
@@ -180,7 +180,7 @@ impl Timeline {
             let grip =
                 Rect::from_center_size(pos2(x, rect.center().y), vec2(size::HANDLE, rect.height()));
             let handle = ui
-                .interact(grip, response.id.with(edge), Sense::DRAG)
+                .interact(grip, response.id.with(("edge", edge)), Sense::DRAG)
                 .on_hover_and_drag_cursor(CursorIcon::ResizeHorizontal);
             widgets::name(&handle, || {
                 format!("{edge:?} of {}", wording::clip(&strip.scope, clip.step))

@@ -78,8 +78,9 @@ impl Timeline {
                 )
             }
         }
-        let builder =
-            UiBuilder::new().id(ui.id().with(track)).max_rect(rect.shrink2(vec2(4.0, 0.0)));
+        let builder = UiBuilder::new()
+            .id(ui.id().with(("switches", track)))
+            .max_rect(rect.shrink2(vec2(4.0, 0.0)));
         let switches = &mut ui.new_child(builder.layout(Layout::right_to_left(Align::Center)));
         switches.spacing_mut().item_spacing.x = 0.0;
         let (is_muted, is_locked) = (strip.projector.muted.contains(track), strip.is_locked(track));
@@ -127,7 +128,7 @@ impl Timeline {
         (rect, centre): (Rect, egui::Pos2),
     ) {
         let (id, actor) = (role.id.as_str(), role.actor.as_str());
-        let response = ui.interact(rect, ui.id().with(id), Sense::click_and_drag());
+        let response = ui.interact(rect, ui.id().with(("role", id)), Sense::click_and_drag());
         widgets::name(&response, || format!("Role {}", strip.file.item_name(id)));
         view.select_by(&response, || strip.cutter.item(id));
         if response.double_clicked() {
