@@ -185,6 +185,7 @@ impl Timeline {
             widgets::name(&handle, || {
                 format!("{edge:?} of {}", wording::clip(&strip.scope, clip.step))
             });
+            view.select_by(&handle, || strip.cutter.item(clip.id));
             self.drag.begin(&handle, |pressed| held(pressed, Some(edge)));
             if response.contains_pointer() || handle.contains_pointer() {
                 let ink = if handle.hovered() { view.colours.text } else { view.colours.muted };
