@@ -8,6 +8,7 @@ use crate::{NodeKind, Position, Span};
 const MAX_DEPTH: usize = 48;
 const MOST_IN_A_LIST: u32 = 100_000;
 const MOST_VALUES: usize = 2_000_000;
+const LONGEST_TEXT: usize = 1 << 20;
 
 const CONFLICT: &str = "this is a conflict marker, left by an unfinished merge";
 
@@ -267,7 +268,8 @@ impl Parser<'_> {
         if !self.peek().is_some_and(|byte| byte.is_ascii_alphabetic() || byte == b'_') {
             return false;
         }
-        if self.rest().starts_with("r#") {
+        let is_name = |name: &str| name.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_');
+        if self.rest().strip_prefix("r#").is_some_and(is_name) {
             self.at += 2;
         }
         self.eat_while(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
@@ -300,6 +302,10 @@ impl Parser<'_> {
         let Some(length) = length else {
             return self.fail("this text has no closing quote");
         };
+        if length > LONGEST_TEXT {
+            return self
+                .refuse("a text holds at most 1 MB; is a closing quote missing?".to_owned());
+        }
         self.at += length;
         if outline::unquote(&self.text[start..self.at]).is_none() {
             let message = "this text has an unknown escape; a backslash is written `\\\\`";

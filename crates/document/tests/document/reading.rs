@@ -24,6 +24,7 @@ fn syntax_errors_name_the_place_and_the_cause() {
         ("A(a: 1.2.3)", "1:6 `1.2.3` is not a number"),
         ("A(/* a", "1:3 this comment is never closed"),
         ("A(a: 1,\n<<<<<<< HEAD\n)", "2:1 this is a conflict marker, left by an unfinished merge"),
+        ("A(a: r# )", "1:7 expected `,` or `)`, but found `#`"),
         ("A() B()", "1:5 expected the end of the file, but found `B`"),
     ] {
         assert_eq!(syntax_error(text), expected);

@@ -7,6 +7,7 @@ use greenroom_model::document::{Position, Span, Value};
 use greenroom_model::{did_you_mean, ids};
 use jsonc_parser::ast::{self, Value as Json};
 use jsonc_parser::common::Ranged;
+use jsonc_parser::errors::ParseErrorKind;
 use jsonc_parser::{CollectOptions, ParseOptions};
 
 use super::schema::{CUTSCENE, Form, Shape};
@@ -25,8 +26,16 @@ const STRICT: ParseOptions = ParseOptions {
     allow_extended_string_escapes: false,
 };
 
+/// Many times what the contract's own limits on lists allow.
+const MOST_VALUES: usize = 100_000;
+
 /// Whatever is sound in the text. `None` if it is no JSON object.
 pub fn read(text: &str, findings: &mut Findings) -> Option<Contract> {
+    if let Some((at, _)) = text.match_indices(',').nth(MOST_VALUES) {
+        let place = Place { path: String::new(), span: Span::new(at, at) };
+        findings.add(OutOfRange, &place, format!("a cutscene holds at most {MOST_VALUES} values"));
+        return None;
+    }
     let root = parse(text)
         .map_err(|(span, message)| {
             let place = Place { path: String::new(), span };
@@ -45,7 +54,15 @@ fn parse(text: &str) -> Result<Json<'_>, (Span, String)> {
     };
     let parsed =
         jsonc_parser::parse_to_ast(text, &CollectOptions::default(), &STRICT).map_err(|error| {
-            (span(error.range().start, error.range().end), error.kind().to_string())
+            let span = span(error.range().start, error.range().end);
+            let word = text[span.start..].split([',', ']', '}', ' ', '\r', '\n']).next();
+            let word = String::from_iter(word.unwrap_or_default().chars().take(20));
+            match error.kind() {
+                ParseErrorKind::UnexpectedToken | ParseErrorKind::UnexpectedWord => {
+                    (span, format!("`{}` cannot stand here", word.escape_debug()))
+                }
+                kind => (span, kind.to_string()),
+            }
         })?;
     let root = parsed.value.ok_or((Span::default(), "the file is empty".to_owned()))?;
     // The parser that gives spans lets some things pass, such as a line break inside a string.

@@ -126,3 +126,15 @@ fn references_are_checked_against_a_project() {
     import(&ambush(), &mut history, Existing::Keep).unwrap();
     assert_eq!(found(AMBUSH, Some(history.project())), ["missing_asset staging[5].audio"]);
 }
+
+#[test]
+fn what_is_no_number_is_named_and_an_endless_list_is_not_read() {
+    let endless = format!("{{\"timeline\": [{}1]}}", "1,".repeat(100_001));
+    for (text, expected) in [
+        ("{\"duration_ticks\": NaN, \"a\": 1}", "this is not JSON: `NaN` cannot stand here"),
+        (&endless, "a cutscene holds at most 100000 values"),
+    ] {
+        let findings = read(text.as_bytes(), None).findings;
+        assert_eq!(Vec::from_iter(findings.iter().map(ToString::to_string)), [expected]);
+    }
+}

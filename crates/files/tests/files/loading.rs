@@ -1,6 +1,6 @@
 use greenroom_files::{Folder, FolderError};
-use greenroom_model::Content;
 use greenroom_model::units::Seconds;
+use greenroom_model::{Address, Content, Edit};
 
 use crate::{SCENE, Sandbox, new_name, path};
 
@@ -124,6 +124,7 @@ fn what_is_past_a_limit_is_refused_by_name() {
     for (value, expected) in [
         (list("1", 100_001), "out_of_range: a list holds at most 100000 items"),
         (list(&list("a", 100_000), 20), "out_of_range: a file holds at most 2000000 values"),
+        (format!("\"{}\"", "a".repeat(1 << 20)), "out_of_range: a text holds at most 1 MB"),
         ("[".repeat(49), "syntax: this is nested more than 48 deep"),
         (r#"[Marker(id: "m", at: (100001, 0))]"#.into(), "out_of_range…-100000 to 100000 m"),
         (r#"[Marker(id: "m", at: (NaN, 0))]"#.into(), "out_of_range: NaN"),
@@ -133,4 +134,14 @@ fn what_is_past_a_limit_is_refused_by_name() {
         sandbox.write("maps/m.ron", format!("Map(markers: {value})"));
         sandbox.check_problems(&[expected]);
     }
+    let sandbox = Sandbox::new();
+    sandbox.write("text/de.csv", "id,text\n".repeat(1_000_001));
+    sandbox.check_problems(&["out_of_range: a translation has at most 1000000 lines"]);
+}
+
+#[test]
+fn an_edit_past_a_limit_is_refused_too() {
+    let note = Edit::set(Address::root(&path(SCENE)).field("note"), "a".repeat(1 << 20));
+    let refusal = Sandbox::new().edited(&[]).apply("Edit", &[note], None).unwrap_err();
+    assert!(refusal.to_string().contains("at most 1 MB"), "{refusal}");
 }

@@ -6,6 +6,8 @@ use super::Sheet;
 use crate::text::{self, Piece};
 use crate::{Fault, ProblemCode};
 
+const MOST_LINES: usize = 1_000_000;
+
 /// The lines of a project in another language, by their ids in the sheet.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Translation {
@@ -21,6 +23,11 @@ impl Translation {
     }
 
     pub(crate) fn parse(sheet: &str) -> Result<Self, Fault> {
+        let ending = if sheet.contains('\n') { '\n' } else { '\r' };
+        if let Some((end, _)) = sheet.match_indices(ending).nth(MOST_LINES) {
+            let message = format!("a translation has at most {MOST_LINES} lines");
+            return Err(Fault::new(ProblemCode::OutOfRange, Span::new(end, end), message));
+        }
         let (sheet, mut translation) = (Sheet::read(sheet)?, Self::default());
         for row in &sheet.rows {
             let (id, text) = (sheet.id(row), row.cell(sheet.header.column("text")).trim());
