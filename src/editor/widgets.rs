@@ -219,6 +219,8 @@ pub fn select_all_text(ctx: &Context, id: Id, text: &str) {
 #[derive(Clone, Debug, Default)]
 pub struct Draft {
     pub text: String,
+    /// What it began with. A reload may since have changed what it is a draft of.
+    pub original: String,
     has_begun: bool,
     /// The first key replaces the text.
     is_selected: bool,
@@ -238,7 +240,8 @@ impl Draft {
     }
 
     pub fn of(text: impl Into<String>) -> Self {
-        Self { text: text.into(), ..Self::default() }
+        let text = text.into();
+        Self { original: text.clone(), text, ..Self::default() }
     }
 
     pub fn replacing(text: impl Into<String>) -> Self {

@@ -215,3 +215,32 @@ fn a_script_that_does_not_compile_is_held_back_too() {
     wait_for(&mut designer, "Open scene Full");
     assert!(!designer.text_of(script).contains("New"));
 }
+
+#[test]
+fn a_line_that_is_open_for_typing_does_not_undo_a_change_on_disk_in_silence() {
+    for (typed, expected) in [("", "Says Pie."), (" Hot.", "Says Soup. Hot.")] {
+        let (mut designer, folder) = inn::open();
+        designer.double_click("Says Soup.");
+        replace(&folder, SUPPER, &SUPPER_TEXT.replace("Soup.", "Pie."));
+        wait_for(&mut designer, "Says Pie.");
+        designer.press(Key::End);
+        designer.enter(typed);
+        assert!(designer.sees(expected));
+        assert_eq!(designer.sees_part("changed on disk to “Pie.”"), !typed.is_empty());
+    }
+}
+
+#[test]
+fn the_board_stays_scrolled() {
+    let (folder, phases) = (inn::folder(), (0..30).map(|n| format!("Phase(id: \"p{n}\"),")));
+    let long = SUPPER_TEXT.replace("phases: [", &format!("phases: [{}", String::from_iter(phases)));
+    inn::write(folder.path(), SUPPER, &long);
+    let mut designer = Designer::opening(folder.path());
+    designer.go_to("Pay");
+    designer.wait(1.0);
+    let place = designer.rect("Says Thanks.");
+    replace(&folder, SUPPER, &long.replace("Thanks.", "Ta."));
+    wait_for(&mut designer, "Says Ta.");
+    designer.wait(1.0);
+    assert!(designer.rect("Says Ta.") == place && !designer.sees("Phase 1: P0"));
+}

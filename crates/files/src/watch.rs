@@ -171,3 +171,21 @@ fn poll(folder: Folder, wake: Wake) -> Arc<()> {
     });
     owner
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// No test can use up the system's watches, so this one starts from within.
+    #[test]
+    fn polling_tells_of_a_change_and_ends_with_its_owner() {
+        let home = tempfile::tempdir().unwrap();
+        let (folder, (wake, wakes)) =
+            (Folder::create(home.path()).unwrap(), std::sync::mpsc::channel());
+        let owner = poll(folder, Arc::new(move || _ = wake.send(())));
+        std::fs::write(home.path().join("greenroom.ron"), "").unwrap();
+        wakes.recv_timeout(Duration::from_secs(60)).unwrap();
+        drop(owner);
+        assert!(wakes.iter().count() <= 1);
+    }
+}

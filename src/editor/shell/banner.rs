@@ -1,6 +1,6 @@
-//! What on disk waits for the user. It lies under the panels, so that nothing moves when it comes.
+//! A bar under the panels, for what on disk waits for the user.
 
-use egui::{Align, Button, Color32, Frame, Label, Layout, Margin, Panel, Ui};
+use egui::{Align, Button, Color32, Frame, Id, Label, Layout, Margin, Panel, Ui};
 use egui_phosphor::regular as icons;
 use greenroom_model::{FilePath, Held};
 
@@ -16,7 +16,14 @@ const MOST_FILES: usize = 3;
 /// Gives the dialog that a button asks for.
 pub fn show(ui: &mut Ui, session: &Session) -> Option<Dialog> {
     let held = session.history.held();
-    if held.is_empty() && session.offer().is_none() {
+    // It makes the panels smaller, so it does not come in the middle of a drag.
+    let is_dragging = ui.input(|input| input.pointer.any_down());
+    let is_shown = ui.data_mut(|data| {
+        let is_shown = data.get_temp_mut_or(Id::new("banner is shown"), false);
+        *is_shown = (!held.is_empty() || session.offer().is_some()) && (*is_shown || !is_dragging);
+        *is_shown
+    });
+    if !is_shown {
         return None;
     }
     let colours = theme::colours(ui.ctx());

@@ -23,7 +23,10 @@ pub struct Entangled(FilePath);
 impl Baseline {
     pub fn unsaved(&self) -> Vec<Unsaved> {
         let paths = self.project.files().map(|file| file.path()).chain(self.on_disk.keys());
-        let changed = paths.filter(|file| self.content(file) != self.on_disk.get(file));
+        let changed = paths.filter(|file| {
+            let content = self.content(file);
+            content != self.on_disk.get(file) && content.is_none_or(|own| own.document().is_some())
+        });
         let unsaved = |file: &FilePath| {
             let [saved, edited] = [self.on_disk.get(file), self.content(file)]
                 .map(|content| content?.document().cloned());

@@ -168,6 +168,7 @@ impl Baseline {
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Health {
     Unreadable,
+    TooNew,
     Malformed,
     OutOfRange,
     Sound,
@@ -210,7 +211,7 @@ fn diagnose(source: &Source, document: &Document, inspect: Inspection) -> Option
     if let Some(newer) = manifest.and_then(NewerFormat::of) {
         let format = document.find(&Path::root().field("format"))?.span();
         let fault = Fault::new(ProblemCode::OutOfRange, format, newer.to_string());
-        return Some((Health::Unreadable, fault));
+        return Some((Health::TooNew, fault));
     }
     let own = source.faults.iter().min_by_key(|fault| fault.span).cloned();
     let health = if source.definition.is_some() { Health::OutOfRange } else { Health::Malformed };

@@ -6,7 +6,7 @@ use greenroom_model::Edit;
 use super::{Board, Refocus, Sheet, phases, roles};
 use crate::editor::compose::scene::Cell;
 use crate::editor::theme::{font, size};
-use crate::editor::view::{Change, View};
+use crate::editor::view::{Change, Request, View};
 use crate::editor::widgets::{Draft, Ending};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -38,6 +38,18 @@ impl Target {
                 None => roles::header_rect(sheet, row_of(id)?),
             }),
         })
+    }
+
+    /// The words that the project has now, if it is not something new.
+    fn present(&self, sheet: &Sheet<'_>) -> Option<String> {
+        match self {
+            Self::NewLine(_) | Self::NewPhase(_) => None,
+            Self::Line(id) => {
+                let words = sheet.file.document()?.find(&sheet.address(id).field("text").path)?;
+                Some(words.text()?.into_owned())
+            }
+            Self::Name(id) => Some(sheet.file.item_name(id)),
+        }
     }
 
     fn change(&self, sheet: &Sheet<'_>, text: &str) -> Option<Change> {
@@ -110,13 +122,20 @@ impl Board {
             });
             ui.ctx().request_repaint();
         }
-        if ending == Some(Ending::Abandoned) {
+        let present = target.present(sheet);
+        if ending == Some(Ending::Abandoned) || (present.is_some() && draft.text == draft.original)
+        {
             return;
         }
         if let Some(change) = target.change(sheet, draft.text.trim()) {
             // A click elsewhere has chosen what to select.
             let select = change.select.clone().filter(|_| ending == Some(Ending::Entered));
             view.change(Change { select, ..change });
+            if let Some(replaced) = present.filter(|present| *present != draft.original) {
+                view.request(Request::Refuse(format!(
+                    "While you typed, this changed on disk to “{replaced}”. Undo brings that back."
+                )));
+            }
         }
         if let (Some(Ending::Entered), Target::NewLine(Cell { phase, role: Some(speaker) })) =
             (ending, &target)

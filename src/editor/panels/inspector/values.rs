@@ -61,9 +61,11 @@ fn whole_text(ui: &mut Ui, view: &mut View<'_>, slot: &Slot<'_>) {
     let response = ui.add(field.margin(vec2(size::GAP, 4.0)));
     widgets::name_field(&response, &slot.label);
     widgets::claim_keys(&response, Typing::Draft);
-    if ui.memory(|memory| memory.has_focus(slot.id())) {
+    if text == slot.text() {
+        // Nothing is kept, so that a field that only has the focus follows a reload.
+    } else if ui.memory(|memory| memory.has_focus(slot.id())) {
         ui.data_mut(|data| data.insert_temp(slot.id(), text));
-    } else if text != slot.text() && !ui.input(|input| input.key_pressed(Key::Escape)) {
+    } else if !ui.input(|input| input.key_pressed(Key::Escape)) {
         slot.set(view, (!text.is_empty()).then(|| text.into()));
     }
 }
