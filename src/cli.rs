@@ -1,10 +1,15 @@
 //! The command line. Results go to standard output, and messages to standard error.
 
 mod check;
+mod diff;
 mod edit;
 mod export;
+mod fmt;
+mod git;
 mod import;
+mod merge;
 mod new;
+mod rename;
 mod report;
 mod run;
 mod set;
@@ -17,8 +22,10 @@ use std::process::ExitCode;
 use clap::error::ErrorKind;
 use clap::{CommandFactory, Parser, Subcommand};
 use greenroom_director::program::LinkError;
-use greenroom_files::FolderError;
-use greenroom_model::{EditError, FileKind, Kind, Project, ProjectFile, Scope, did_you_mean};
+use greenroom_files::{Folder, FolderError};
+use greenroom_model::{
+    EditError, FileKind, History, Kind, Project, ProjectFile, Scope, did_you_mean,
+};
 use greenroom_rehearsal::RunError;
 
 /// Write game scenes, and rehearse them in a living world.
@@ -43,7 +50,14 @@ enum Command {
     Check(check::Check),
     Run(run::Run),
     Test(test::Test),
+    Fmt(fmt::Fmt),
     Set(set::Set),
+    Rename(rename::Rename),
+    Diff(diff::Diff),
+    Merge(merge::Merge),
+    GitSetup(git::GitSetup),
+    #[command(hide = true)]
+    GitDiff(git::GitDiff),
     #[command(subcommand)]
     Import(import::Import),
     #[command(subcommand)]
@@ -91,7 +105,13 @@ pub fn main() -> ExitCode {
         Some(Command::Check(command)) => command.execute(),
         Some(Command::Run(command)) => command.execute(),
         Some(Command::Test(command)) => command.execute(),
+        Some(Command::Fmt(command)) => command.execute(),
         Some(Command::Set(command)) => command.execute(),
+        Some(Command::Rename(command)) => command.execute(),
+        Some(Command::Diff(command)) => command.execute(),
+        Some(Command::Merge(command)) => command.execute(),
+        Some(Command::GitSetup(command)) => command.execute(),
+        Some(Command::GitDiff(command)) => command.execute(),
         Some(Command::Import(command)) => command.execute(),
         Some(Command::Export(command)) => command.execute(),
     };
@@ -128,6 +148,14 @@ fn mistyped_command() -> Option<String> {
 /// Writes a message to standard error, where a failure to write has nowhere left to be told.
 fn tell(message: impl std::fmt::Display) {
     let _ = writeln!(anstream::stderr(), "{message}");
+}
+
+/// Tells every failure but the last, which it returns.
+fn save(folder: &Folder, history: &mut History) -> Result<(), Failure> {
+    let mut failures = folder.save(history);
+    let last = failures.pop();
+    failures.iter().for_each(|failure| tell(format_args!("error: {failure}")));
+    last.map_or(Ok(()), |failure| Err(failure.into()))
 }
 
 /// The file that an argument names by its id.

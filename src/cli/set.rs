@@ -7,7 +7,7 @@ use greenroom_model::schema::{Form, Shape, TextKind};
 use greenroom_model::{Address, Edit, History, Kind, Problem, Project, ProjectFile, did_you_mean};
 
 use super::report::render;
-use super::{Failure, Outcome, Verdict, tell};
+use super::{Failure, Outcome, Verdict, save, tell};
 
 /// Change one field, and save the file as the editor would
 #[derive(clap::Args)]
@@ -48,9 +48,7 @@ impl Set {
         let value = self.value(&before, &at)?;
         let mut history = History::new(before.clone());
         history.apply("Set", &[Edit::Set { at, value }], None)?;
-        if let Some(failure) = folder.save(&mut history).pop() {
-            return Err(failure.into());
-        }
+        save(&folder, &mut history)?;
         // References may dangle, as in the editor, but the user hears of it.
         let old: HashSet<_> = before.problems().map(identity).collect();
         let problems = history.project().problems();

@@ -3,7 +3,9 @@
 mod check;
 mod contract;
 mod frames;
+mod git;
 mod play;
+mod rewrite;
 mod set;
 
 use std::fs;
@@ -57,11 +59,7 @@ impl Demo {
     fn run_with(&self, arguments: &[&str]) -> Output {
         let mut command = Command::new(env!("CARGO_BIN_EXE_greenroom"));
         command.args(arguments).current_dir(self.0.path()).env("NO_COLOR", "1");
-        let output = command.output().expect("the program");
-        let [out, err] =
-            [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).expect("UTF-8"));
-        assert!(!err.contains("panicked"), "{err}");
-        Output { status: output.status.code(), out, err }
+        Output::of(&mut command)
     }
 
     fn run(&self, line: &str) -> Output {
@@ -75,6 +73,14 @@ impl Demo {
 }
 
 impl Output {
+    fn of(command: &mut Command) -> Self {
+        let output = command.output().expect("the program");
+        let [out, err] =
+            [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).expect("UTF-8"));
+        assert!(!err.contains("panicked"), "{err}");
+        Self { status: output.status.code(), out, err }
+    }
+
     /// Each stream holds the expected parts, which `…` divides, in order; or is empty, as expected.
     #[track_caller]
     fn check(&self, status: i32, out: &str, err: &str) {

@@ -5,7 +5,7 @@ mod patch;
 
 use std::ops::Range;
 
-use crate::layout::{Style, WIDTH};
+use crate::layout::{self, Style, WIDTH};
 use crate::span::{begins_line, indent_at};
 use crate::{Document, Node, NodeKind, Path, Snippet, Splice, SyntaxError, Value};
 
@@ -67,6 +67,26 @@ impl Draft {
             return Err(EditError::NotAList(list.clone()));
         }
         self.insert_entry(node.index(), position, "", snippet)
+    }
+
+    /// Puts an entry of another version of this text into a list, record or map, with its key
+    /// and with those of its comments that did not stay behind there.
+    pub fn restore(&mut self, container: &Path, position: usize, entry: Node<'_>) -> Edited {
+        let (node, mut snippet) = (self.find(container)?, Snippet::of(entry));
+        let is_named = |field: Node<'_>| field.key() == entry.key();
+        let key = match (node.kind(), entry.parent().map(Node::kind)) {
+            (NodeKind::List, Some(NodeKind::List)) => String::new(),
+            (NodeKind::Record | NodeKind::Map, kind)
+                if kind == Some(node.kind()) && !node.children().any(is_named) =>
+            {
+                layout::key(&entry.key(), node.kind() == NodeKind::Record)
+            }
+            _ => return Err(EditError::NotAList(container.clone())),
+        };
+        for comments in [&mut snippet.above, &mut snippet.after] {
+            comments.retain(|comment| !node.source().contains(comment));
+        }
+        self.insert_entry(node.index(), position, &key, &snippet)
     }
 
     /// Takes an entry out, with its comments.

@@ -42,7 +42,7 @@ impl Style {
             .filter(|start| begins_line(text, *start))
             .map(|start| indent_at(text, start))
             .filter(|indent| !indent.is_empty());
-        Self { newline: newline_of(text).unwrap_or("\n"), unit: unit.unwrap_or(INDENT).to_owned() }
+        Self { newline: document.newline(), unit: unit.unwrap_or(INDENT).to_owned() }
     }
 
     /// The text of a value that begins `column` characters into a line with this `indent`.
@@ -97,7 +97,7 @@ pub(crate) fn is_group(value: &Value) -> bool {
     matches!(value, Value::Record(name, _) if name.is_empty())
 }
 
-fn needs_lines(value: &Value) -> bool {
+pub(crate) fn needs_lines(value: &Value) -> bool {
     let own = match value {
         Value::Map(entries) => !entries.is_empty(),
         Value::List(items) => items.iter().any(is_item),

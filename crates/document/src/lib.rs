@@ -6,6 +6,7 @@
 mod edit;
 mod encoding;
 mod extent;
+mod format;
 mod layout;
 pub mod merge;
 mod outline;
@@ -64,6 +65,31 @@ impl Document {
     #[must_use]
     pub fn with_text(&self, text: &str) -> Self {
         Self::encoded(text.into(), self.encoding)
+    }
+
+    /// This text with some parts replaced. They are in order, and do not overlap.
+    #[must_use]
+    pub fn with_replaced(&self, parts: impl IntoIterator<Item = (Span, impl AsRef<str>)>) -> Self {
+        let (mut text, mut done) = (String::new(), 0);
+        for (span, part) in parts {
+            text.extend([&self.text[done..span.start], part.as_ref()]);
+            done = span.end;
+        }
+        self.with_text(&(text + &self.text[done..]))
+    }
+
+    /// The line ending that new lines get.
+    pub fn newline(&self) -> &'static str {
+        layout::newline_of(&self.text).unwrap_or("\n")
+    }
+
+    /// This text with `newline` for its line endings, unless it begins with that one already.
+    #[must_use]
+    pub fn with_newline(&self, newline: &str) -> Self {
+        if layout::newline_of(&self.text).is_none_or(|own| own == newline) {
+            return self.clone();
+        }
+        self.with_text(&self.text.replace("\r\n", "\n").replace('\n', newline))
     }
 
     /// The bytes to save: the same that were read, if nothing was edited.

@@ -8,7 +8,8 @@ mod lines;
 mod order;
 mod values;
 
-pub use lines::{by_lines, with_markers};
+pub use items::old_ids;
+pub use lines::{by_lines, hunks, with_markers};
 pub use order::{Keyed, Order, moved, numbered};
 pub use values::{by_items, has_unique_ids};
 
@@ -91,14 +92,8 @@ impl Three<&Document> {
         let endings = self.map(|document| crate::layout::newline_of(document.text()));
         // A text of one line has no say.
         let fallback = endings.base.or(endings.ours).or(endings.theirs);
-        let ending = endings.map(|ending| ending.or(fallback)).newest();
-        self.zip(endings).map(|(document, own)| match (own, ending) {
-            (Some(own), Some(ending)) if own != ending => {
-                let text = document.text().replace("\r\n", "\n").replace('\n', ending);
-                Document::encoded(text.into(), encoding)
-            }
-            _ => Document { encoding, ..document.clone() },
-        })
+        let ending = endings.map(|ending| ending.or(fallback)).newest().unwrap_or("\n");
+        self.map(|document| Document { encoding, ..document.with_newline(ending) })
     }
 }
 

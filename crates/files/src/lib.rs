@@ -7,7 +7,10 @@
 
 mod assets;
 mod audio;
+#[cfg(feature = "commits")]
+mod commit;
 mod exchange;
+mod git;
 mod load;
 mod private;
 mod recovery;
@@ -20,7 +23,10 @@ use std::path::{Path, PathBuf};
 
 use greenroom_model::{FilePath, NewerFormat};
 
+#[cfg(feature = "commits")]
+pub use commit::{CommitId, Repository};
 pub use exchange::{read_source, write_export};
+pub use git::write_merged;
 pub use recovery::{Abandoned, Recovery, Shelf};
 pub use survey::Survey;
 pub use watch::Watcher;

@@ -42,6 +42,14 @@ impl Folder {
         failures
     }
 
+    /// For a change that must be saved whole or not at all.
+    pub fn check_writable<'a>(&self, files: impl IntoIterator<Item = &'a FilePath>) -> Result<()> {
+        files.into_iter().try_for_each(|file| match is_read_only(&self.locate(file)?) {
+            true => Err(FolderError::ReadOnly(file.clone())),
+            false => Ok(()),
+        })
+    }
+
     /// Writes all the text files of a project into a folder that has none yet.
     pub fn fill(&self, project: &Project) -> Result<()> {
         let mut texts = project.files().filter(|file| file.document().is_some());

@@ -4,6 +4,7 @@
 
 mod check;
 pub mod definitions;
+pub mod diff;
 mod edit;
 mod file;
 mod history;
@@ -12,8 +13,10 @@ pub mod language;
 pub mod merge;
 mod problem;
 mod project;
+mod rename;
 pub mod schema;
 mod scope;
+mod script;
 mod suggest;
 mod symbol;
 pub mod text;
@@ -30,6 +33,7 @@ pub use history::{
 };
 pub use problem::{Fault, Problem, ProblemCode, Severity};
 pub use project::{NewerFormat, Project, ProjectFile};
+pub use rename::RenameError;
 pub use scope::Scope;
 pub use suggest::did_you_mean;
 pub use symbol::{Kind, Symbol};

@@ -30,6 +30,29 @@ pub enum Kind {
 }
 
 impl Kind {
+    /// Every kind of file that has an id, and then every kind of item.
+    pub fn all() -> impl Iterator<Item = Self> {
+        use Kind::*;
+        let items = [
+            Variable, Actor, Marker, Door, Region, Wall, Light, Water, Task, Stage, Alias, Role,
+            Phase, Action, Line, Node, Place, Step,
+        ];
+        FileKind::IN_FOLDERS.into_iter().map(File).chain(items)
+    }
+
+    /// Its noun as one word, for commands and for the ids of a translation's rows.
+    pub fn word(self) -> &'static str {
+        match self {
+            Self::File(FileKind::Script) => "script",
+            Self::File(FileKind::Audio) => "audio",
+            _ => self.noun(),
+        }
+    }
+
+    pub fn named(word: &str) -> Option<Self> {
+        Self::all().find(|kind| kind.word() == word)
+    }
+
     pub fn noun(self) -> &'static str {
         match self {
             Self::File(kind) => kind.noun(),

@@ -74,6 +74,15 @@ impl Words<'_> {
         }
     }
 
+    /// An item's title with its kind, as in "Phase Haggle", where the title does not say.
+    pub fn introduction(&self, item: Node<'_>) -> String {
+        let title = self.title(item);
+        if self.speaker(item).is_some() || title.starts_with(item.name()) {
+            return title;
+        }
+        format!("{} {title}", item.name()).trim_start().to_owned()
+    }
+
     /// Who says an item that is a line and has no name.
     fn speaker(&self, item: Node<'_>) -> Option<String> {
         item.field("text").filter(|_| text_field(item, "name").is_none())?;
@@ -87,6 +96,18 @@ impl Words<'_> {
             Some(project) => project.name_of(&Symbol::new(Kind::Actor, actor)),
             None => ids::display_name(&actor),
         })
+    }
+}
+
+/// A value as the inspector shows it.
+pub(crate) fn value(value: &Value, shape: Option<Shape>) -> String {
+    match (value, shape) {
+        (Value::Flag(flag), _) => if *flag { "yes" } else { "no" }.to_owned(),
+        (Value::Number(_), Some(Shape::Number(scale))) if !scale.unit.is_empty() => {
+            format!("{value} {}", scale.unit)
+        }
+        (Value::Text(text), Some(Shape::Reference(_) | Shape::Id(_))) => text.clone(),
+        _ => value.to_string(),
     }
 }
 

@@ -3,9 +3,18 @@
 use std::collections::HashMap;
 
 use super::{Dispute, Side, Three, Umpire};
-use crate::layout::Style;
+use crate::layout::{INDENT, Style};
 use crate::tree::{Part, Tree};
-use crate::{Node, NodeKind, Path, Step};
+use crate::{Document, Node, NodeKind, Path, Step};
+
+/// For each item of `new` whose id was changed, the id that it has in `old`.
+pub fn old_ids(old: &Document, new: &Document) -> HashMap<String, String> {
+    let trees = [old, new].map(|document| Some(Tree::read(document.root().ok()?, INDENT)));
+    match trees.each_ref().map(|tree| Items::gathered(tree.as_ref()?, HashMap::new())) {
+        [Some(old), Some(new)] => new.renamed(&old, &old),
+        _ => HashMap::new(),
+    }
+}
 
 /// An item as one version has it.
 pub(super) struct Item<'t> {

@@ -49,7 +49,8 @@ pub fn with_markers(ours: &str, theirs: &str) -> String {
     marked + &ours[done..].concat()
 }
 
-fn hunks(ours: &[&str], theirs: &[&str]) -> Vec<[Range<usize>; 2]> {
+/// The runs of lines in which two texts differ, in each of them.
+pub fn hunks(ours: &[&str], theirs: &[&str]) -> Vec<[Range<usize>; 2]> {
     let mut hunks: Vec<[Range<usize>; 2]> = Vec::new();
     let (mut at, mut equal) = ([0, 0], 0);
     for operation in similar::capture_diff_slices(Algorithm::Myers, ours, theirs) {

@@ -115,6 +115,18 @@ proptest! {
     }
 
     #[test]
+    fn any_layout_is_formatted_once_and_for_all_with_every_comment(value in values(), gaps in gaps()) {
+        let document = Document::new(scrawl(&value, &mut gaps.into_iter()));
+        let formatted = document.formatted().unwrap();
+        prop_assert_eq!(formatted.root().unwrap().value(), value.clone());
+        prop_assert_eq!(formatted.formatted().unwrap().text().to_owned(), formatted.text());
+        let comments = |text: &str| text.matches("// c").count() + text.matches("/* c").count();
+        prop_assert_eq!(comments(formatted.text()), comments(document.text()));
+        let bare = Document::new(value.to_string()).formatted().unwrap();
+        prop_assert_eq!(bare, Document::of(&value));
+    }
+
+    #[test]
     fn no_text_makes_the_parser_panic(text in "[\\]\\[(){}\"\\\\:,/*#r!aé1. \n-]{0,40}") {
         let document = Document::new(text.as_str());
         match document.root() {

@@ -1,5 +1,7 @@
 //! The project folder, on a real disk.
 
+#[cfg(feature = "commits")]
+mod commits;
 mod crashing;
 #[cfg(unix)]
 mod links;

@@ -28,7 +28,7 @@ pub(super) fn by_rows(versions: Three<&Document>, umpire: &mut Umpire<'_>) -> Op
         columns: kept.collect(),
         separator: sheets.map(|sheet| sheet.separator).newest(),
     };
-    let newline = if versions.ours.text().contains("\r\n") { "\r\n" } else { "\n" };
+    let newline = versions.ours.newline();
     let title = sheets.map(|sheet| &sheet.text[..sheet.header.span.start]).newest();
     let header = table.row(&Path::root(), sheets.map(|sheet| Some(&sheet.header)), umpire)?;
     let keys = sheets.map(Sheet::keys);

@@ -1,5 +1,6 @@
 //! The model through its front door: files in, and definitions, problems and files out.
 
+mod diffing;
 mod editing;
 mod history;
 mod language;
@@ -10,5 +11,6 @@ mod merging;
 mod merging_runs;
 mod mistakes;
 mod problems;
+mod renaming;
 mod runs_of_edits;
 mod support;

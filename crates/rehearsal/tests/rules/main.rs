@@ -15,6 +15,7 @@ mod movement;
 mod phases;
 mod quests;
 mod reactions;
+mod renaming;
 mod routines;
 mod scores;
 mod script;

@@ -1,0 +1,64 @@
+//! Tells git to compare and to merge a project's files with this program.
+
+use std::io;
+use std::path::Path;
+use std::process::{Command, Stdio};
+
+use crate::save::{is_read_only, write_atomically};
+use crate::{Folder, FolderError, Result, at, read_source, resolve};
+
+const ATTRIBUTES: &str = ".gitattributes";
+const PATTERNS: [&str; 3] = ["*.ron", "*.RON", "text/**/*.csv"];
+
+impl Folder {
+    /// The attributes are committed with the project. The commands are not, since git keeps
+    /// them with each clone.
+    pub fn set_up_git(&self, program: &Path) -> Result<()> {
+        let attributes = self.confine(ATTRIBUTES)?;
+        let mut text = if attributes.exists() { read_source(&attributes)? } else { Vec::new() };
+        // Git gives these to a shell, on every system, and reads a `%` in a driver itself.
+        let program = format!("'{}'", program.display().to_string().replace('\'', r"'\''"));
+        self.configure("diff.greenroom.command", &format!("{program} git-diff --"))?;
+        self.configure("merge.greenroom.name", "greenroom: by id and field")?;
+        let driver = format!("{} merge %O %A %B", program.replace('%', "%%"));
+        self.configure("merge.greenroom.driver", &driver)?;
+        // Where histories cross, a base with conflict markers in it could be merged only by lines.
+        self.configure("merge.greenroom.recursive", "binary")?;
+        let present = String::from_utf8_lossy(&text).into_owned();
+        let newline = if present.contains("\r\n") { "\r\n" } else { "\n" };
+        let rules = PATTERNS.map(|pattern| format!("{pattern} diff=greenroom merge=greenroom"));
+        let missing = rules.iter().filter(|rule| present.lines().all(|line| line.trim() != *rule));
+        let added: String = missing.flat_map(|rule| [rule, newline]).collect();
+        if added.is_empty() {
+            return Ok(());
+        } else if !text.is_empty() && !text.ends_with(b"\n") {
+            text.extend(newline.bytes());
+        }
+        text.extend(added.bytes());
+        write_atomically(&attributes, &text).map_err(at(&attributes))
+    }
+
+    fn configure(&self, key: &str, value: &str) -> Result<()> {
+        let mut git = Command::new("git");
+        git.arg("-C").arg(&self.root).args(["config", "--local", "--replace-all", key, value]);
+        let refusal = |reason| FolderError::Io(self.root.clone(), io::Error::other(reason));
+        let output = git.stdin(Stdio::null()).output();
+        let output = output.map_err(|error| refusal(format!("git could not be run: {error}")))?;
+        if output.status.success() {
+            Ok(())
+        } else if self.root.ancestors().any(|folder| folder.join(".git").exists()) {
+            Err(refusal(String::from_utf8_lossy(&output.stderr).trim().to_owned()))
+        } else {
+            Err(refusal("this is in no git repository; make one with `git init`".to_owned()))
+        }
+    }
+}
+
+/// Puts the outcome of a merge in the place of one of its sides.
+pub fn write_merged(path: &Path, bytes: &[u8]) -> Result<()> {
+    let real = resolve(path)?;
+    if !real.is_file() || is_read_only(&real) {
+        return Err(at(path)(io::Error::other("this is not a file that can be written")));
+    }
+    write_atomically(&real, bytes).map_err(at(path))
+}

@@ -1,0 +1,46 @@
+use std::io::Write;
+use std::path::PathBuf;
+
+use greenroom_files::Folder;
+use greenroom_model::{Edit, History};
+
+use super::report::render;
+use super::{Outcome, Verdict, save, tell};
+
+/// Give every definition the standard layout, and keep its comments
+#[derive(clap::Args)]
+pub struct Fmt {
+    /// The project's folder
+    project: PathBuf,
+    /// Only list the files that would change, and exit with 1 if there are any
+    #[arg(long)]
+    check: bool,
+}
+
+impl Fmt {
+    pub fn execute(self) -> Outcome {
+        let folder = Folder::open(&self.project)?;
+        let project = folder.load()?;
+        let (mut edits, mut changed, mut all_parse) = (Vec::new(), Vec::new(), true);
+        for file in project.files().filter(|file| file.path().kind().shape().is_some()) {
+            match file.document().and_then(|document| document.formatted().ok()) {
+                Some(document) if Some(&document) == file.document() => {}
+                Some(document) => {
+                    changed.push(file.path());
+                    edits.push(Edit::Write { file: file.path().clone(), document });
+                }
+                None => {
+                    file.errors().for_each(|error| tell(render(error, &project)));
+                    all_parse = false;
+                }
+            }
+        }
+        if !self.check {
+            let mut history = History::new(project.clone());
+            history.apply("Format", &edits, None)?;
+            save(&folder, &mut history)?;
+        }
+        changed.iter().try_for_each(|file| writeln!(anstream::stdout(), "{file}"))?;
+        Ok(Verdict::fine_if(all_parse && (!self.check || changed.is_empty())))
+    }
+}
