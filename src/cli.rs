@@ -9,6 +9,8 @@ mod git;
 mod import;
 mod merge;
 mod new;
+mod progress;
+mod rehearse;
 mod rename;
 mod report;
 mod run;
@@ -50,6 +52,7 @@ enum Command {
     Check(check::Check),
     Run(run::Run),
     Test(test::Test),
+    Rehearse(rehearse::Rehearse),
     Fmt(fmt::Fmt),
     Set(set::Set),
     Rename(rename::Rename),
@@ -105,6 +108,7 @@ pub fn main() -> ExitCode {
         Some(Command::Check(command)) => command.execute(),
         Some(Command::Run(command)) => command.execute(),
         Some(Command::Test(command)) => command.execute(),
+        Some(Command::Rehearse(command)) => command.execute(),
         Some(Command::Fmt(command)) => command.execute(),
         Some(Command::Set(command)) => command.execute(),
         Some(Command::Rename(command)) => command.execute(),

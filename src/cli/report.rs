@@ -1,5 +1,6 @@
 //! Problems as a compiler shows them: the place, the source line and the cause.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use annotate_snippets::{AnnotationKind, Level, Origin, Renderer, Snippet};
@@ -60,7 +61,15 @@ fn line_around(text: &str, offset: usize) -> Option<(usize, &str)> {
 
 /// Tells the errors of a file and of all that it needs, and says whether there were none.
 pub fn is_sound(project: &Project, file: &FilePath) -> bool {
-    let errors: Vec<_> = project.reach(file).into_iter().flat_map(|file| file.errors()).collect();
+    are_sound(project, std::slice::from_ref(file))
+}
+
+/// The same for several files. An error in what they share is told once.
+pub fn are_sound(project: &Project, files: &[FilePath]) -> bool {
+    let mut told = BTreeSet::new();
+    let needed = files.iter().flat_map(|file| project.reach(file));
+    let errors: Vec<_> =
+        needed.filter(|file| told.insert(file.path())).flat_map(|file| file.errors()).collect();
     errors.iter().for_each(|error| tell(render(error, project)));
     errors.is_empty()
 }

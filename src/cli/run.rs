@@ -9,9 +9,6 @@ use greenroom_rehearsal::{self as rehearsal, Narrator, RunError, Setup, TakeRun,
 
 use super::{Outcome, Verdict, named, report, tell};
 
-/// How long a scene may run before it counts as not ending.
-const LONGEST_SCENE: Seconds = Seconds(600.0);
-
 /// Play a scene or a take without a window, and print a screenplay
 #[derive(clap::Args)]
 #[command(group = clap::ArgGroup::new("what").required(true))]
@@ -65,7 +62,7 @@ impl Run {
 
     fn scene(&self, project: &Project, id: &str) -> Outcome {
         let is_sound = report::is_sound(project, named(project, FileKind::Scene, id)?.path());
-        let (mut setup, mut end) = (Setup::default(), LONGEST_SCENE.ticks());
+        let (mut setup, mut end) = (Setup::default(), rehearsal::Run::LONGEST_PREVIEW.ticks());
         setup.options.preview = Some(id.into());
         self.adjust(&mut setup, &mut end);
         let mut run = rehearsal::Run::new(project, setup).map_err(RunError::from)?;
@@ -87,6 +84,7 @@ impl Run {
                 "error: the scene `{id}` did not end within {} s{place}",
                 end.seconds().0
             ));
+            run.why().scene(id).iter().for_each(tell);
         }
         Ok(Verdict::fine_if(is_sound && run.is_preview_over() && !run.has_errors()))
     }

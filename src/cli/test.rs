@@ -3,9 +3,9 @@ use std::path::{Path, PathBuf};
 
 use greenroom_files::Folder;
 use greenroom_model::{FileKind, Project, ProjectFile};
-use greenroom_rehearsal::TakeRun;
+use greenroom_rehearsal::judge;
 
-use super::{Failure, Outcome, Verdict, named, report, tell};
+use super::{Failure, Outcome, Verdict, named, progress, report, tell};
 
 /// Play takes, and judge what they expect
 #[derive(clap::Args)]
@@ -24,13 +24,14 @@ impl Test {
         if takes.is_empty() {
             tell("The project has no takes: they are the files under takes/.");
         }
+        report::are_sound(&project, &Vec::from_iter(takes.iter().map(|file| file.path().clone())));
+        let verdicts = progress::showing("Playing", |progress| judge(&project, &takes, progress));
         let (mut out, mut failed) = (io::stdout().lock(), 0);
-        for file in &takes {
-            let failures = judge(&project, file);
+        for (file, failures) in takes.iter().zip(verdicts) {
             failed += usize::from(!failures.is_empty());
             writeln!(out, "{} {}", if failures.is_empty() { "pass" } else { "FAIL" }, file.id())?;
             failures.iter().try_for_each(|failure| {
-                writeln!(out, "     {}", failure.replace(char::is_control, " "))
+                writeln!(out, "     {}", failure.to_string().replace(char::is_control, " "))
             })?;
         }
         writeln!(out, "{} passed, {failed} failed", takes.len() - failed)?;
@@ -47,16 +48,4 @@ impl Test {
         let id = |take| Path::new(take).file_stem().unwrap_or_default().to_string_lossy();
         self.takes.iter().map(|take| named(project, FileKind::Take, &id(take))).collect()
     }
-}
-
-/// Why a take fails; nothing if it passes.
-fn judge(project: &Project, file: &ProjectFile) -> Vec<String> {
-    let is_sound = report::is_sound(project, file.path());
-    let mut take = match TakeRun::new(project, file, |_, _| {}) {
-        Ok(take) => take,
-        Err(error) => return vec![error.to_string()],
-    };
-    take.play_to_the_end();
-    let unsound = (!is_sound).then(|| "a file that it plays has errors".to_owned());
-    unsound.into_iter().chain(take.failures().iter().map(ToString::to_string)).collect()
 }

@@ -5,6 +5,7 @@ mod contract;
 mod frames;
 mod git;
 mod play;
+mod rehearse;
 mod rewrite;
 mod set;
 
@@ -101,7 +102,7 @@ fn help_and_version_are_results() {
     let demo = Demo::new();
     demo.check("--version", 0, concat!("greenroom ", env!("CARGO_PKG_VERSION")), "");
     demo.check("--help", 0, "new…check…run…test…set…Exit status", "");
-    for command in ["new", "check", "run", "test", "set"] {
+    for command in ["new", "check", "run", "test", "rehearse", "set"] {
         demo.check(&format!("{command} --help"), 0, &format!("Usage:…{command}"), "");
         demo.check(command, 2, "", "required");
     }

@@ -65,9 +65,19 @@ fn a_scene_that_does_not_end_is_a_problem() {
     let demo = Demo::new();
     scene(&demo, r#"phases: [Phase(id: "p", actions: [Timer(id: "t", seconds: 2)])]"#);
     demo.check("run . --scene s --seconds 2", 0, "ends]", "");
-    demo.check("run . --scene s --seconds 1.95", 1, "begins]", "within 1.95 s…`p`");
+    demo.check(
+        "run . --scene s --seconds 1.95",
+        1,
+        "begins]",
+        "within 1.95 s…`p`…Timer “T”: 0.05 s left",
+    );
     scene(&demo, r#"phases: [Phase(id: "p", ends: When("gold < 0"))]"#);
-    demo.check("run . --scene s", 1, "begins]", "did not end within 600 s");
+    demo.check(
+        "run . --scene s",
+        1,
+        "begins]",
+        "did not end within 600 s…gold < 0: 12 < 0, false…stalled",
+    );
 }
 
 #[test]
@@ -111,7 +121,12 @@ fn takes_are_judged() {
     demo.write("takes/a.ron", r#"Take(seconds: 1, expect: [At(1, "gold < 0")])"#);
     demo.write("takes/b.ron", "Take(");
     demo.write("takes/more/c.ron", "Take(seconds: 1)");
-    demo.check("test .", 1, "FAIL a…gold < 0…FAIL b…pass c…1 passed, 2 failed", "takes/b.ron:1:6");
+    demo.check(
+        "test .",
+        1,
+        "FAIL a…gold < 0…false at 1 s, when gold is 12…FAIL b…pass c…1 passed, 2 failed",
+        "takes/b.ron:1:6",
+    );
     let output = demo.run("run . --take a");
     assert!(output.status == Some(1) && output.err.contains("gold < 0"), "{output:?}");
 }

@@ -64,6 +64,20 @@ pub(crate) struct Reader<'a> {
 type Evaluated = Result<Datum, Mishap>;
 
 impl<'a> Reader<'a> {
+    pub fn instance_of(self, key: RunKey) -> Option<InstanceKey> {
+        self.program.scenes[key.scene].quest.map(|quest| InstanceKey { quest, slot: key.slot })
+    }
+
+    /// Where the code of a run stands.
+    pub fn context(self, key: RunKey) -> Context {
+        let run = &self.state.runs[&key];
+        Context {
+            cast: Some(run.cast.clone()),
+            instance: self.instance_of(key),
+            ..Context::outside(run.tally.dice)
+        }
+    }
+
     pub fn actor(self, who: Who, context: &Context) -> Option<ActorIx> {
         match who {
             Who::Actor(actor) => Some(actor),

@@ -10,6 +10,7 @@ mod evaluate;
 pub mod handles;
 pub mod program;
 mod random;
+mod reading;
 mod report;
 mod save;
 pub mod stage;
@@ -29,6 +30,7 @@ pub use datum::{Datum, Plain};
 pub use evaluate::Mishap;
 pub use program::Program;
 pub use random::{Dice, Stream};
+pub use reading::{Reading, Test};
 pub use report::{ActionStatus, Casting, SceneReport};
 pub use save::{RestoreError, Saved};
 pub use stage::Stage;
@@ -146,7 +148,7 @@ impl Director {
 
     /// Puts a mishap into the trace, unless it is there already: conditions are asked every tick.
     pub fn report_once(&mut self, mishap: Mishap, trace: &mut Vec<Entry>) {
-        self.state.report_once(mishap, trace);
+        self.state.report_once(mishap, None, trace);
     }
 
     pub fn variable(&self, variable: VariableIx) -> &Datum {

@@ -5,18 +5,20 @@ use std::sync::Arc;
 use greenroom_model::definitions::Role;
 use greenroom_model::units::Ticks;
 
+use crate::evaluate::Reader;
 use crate::handles::{ActorIx, SceneIx};
+use crate::program::{Condition, Scene};
 use crate::stage::{Obstacle, Remaining, Status};
-use crate::state::{Active, Outcome, PhaseStatus, Run, Standing, Step};
-use crate::{Director, Pair, Program, Stage};
+use crate::state::{Active, Outcome, PhaseStatus, Run, RunKey, Standing, Step};
+use crate::{Director, Pair, Stage, Test};
 
 /// The present or last run of a scene.
 #[derive(Clone, Copy)]
 pub struct SceneReport<'a> {
-    program: &'a Program,
-    scene: SceneIx,
+    reader: Reader<'a>,
+    key: RunKey,
+    scene: &'a Scene,
     run: &'a Run,
-    stage: &'a dyn Stage,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -46,10 +48,24 @@ pub struct Casting<'a> {
 impl Director {
     /// Of several instances, the oldest that has not ended. `None` if the scene was never started.
     pub fn report<'a>(&'a self, scene: SceneIx, stage: &'a dyn Stage) -> Option<SceneReport<'a>> {
-        let live =
-            self.state.live.iter().find(|key| key.scene == scene).map(|key| &self.state.runs[key]);
-        let run = live.or_else(|| self.state.runs_of(scene).map(|(_, run)| run).next())?;
-        Some(SceneReport { program: &self.program, scene, run, stage })
+        let live = self.state.live.iter().find(|key| key.scene == scene);
+        let key = live.or_else(|| self.state.runs_of(scene).map(|(key, _)| key).next())?;
+        Some(self.report_on(*key, stage))
+    }
+
+    /// The runs that wait or play, oldest first.
+    pub fn live<'a>(&'a self, stage: &'a dyn Stage) -> impl Iterator<Item = SceneReport<'a>> {
+        self.state.live.iter().map(move |key| self.report_on(*key, stage))
+    }
+
+    /// The run that holds an actor.
+    pub fn holder<'a>(&'a self, actor: ActorIx, stage: &'a dyn Stage) -> Option<SceneReport<'a>> {
+        Some(self.report_on(*self.state.holders.get(&actor)?, stage))
+    }
+
+    fn report_on<'a>(&'a self, key: RunKey, stage: &'a dyn Stage) -> SceneReport<'a> {
+        let (scene, run) = (&self.program.scenes[key.scene], &self.state.runs[&key]);
+        SceneReport { reader: self.reader(stage), key, scene, run }
     }
 
     pub fn casting(&self, actor: ActorIx) -> Option<Casting<'_>> {
@@ -60,6 +76,14 @@ impl Director {
 }
 
 impl<'a> SceneReport<'a> {
+    pub fn scene(&self) -> SceneIx {
+        self.key.scene
+    }
+
+    pub fn cast(&self) -> impl Iterator<Item = ActorIx> + use<'a> {
+        self.run.actors()
+    }
+
     pub fn standing(&self) -> Standing {
         self.run.standing
     }
@@ -71,32 +95,64 @@ impl<'a> SceneReport<'a> {
 
     /// The id of the phase that it is in.
     pub fn live_phase(&self) -> Option<&'a Arc<str>> {
-        Some(self.program.scenes[self.scene].phase_ids.id(self.run.phase()?))
+        Some(self.scene.phase_ids.id(self.run.phase()?))
     }
 
     pub fn phase(&self, id: &str) -> PhaseStatus {
-        let phase = self.program.scenes[self.scene].phase_ids.find(id);
+        let phase = self.scene.phase_ids.find(id);
         phase.map(|phase| self.run.phases[phase]).unwrap_or_default()
     }
 
     pub fn actor(&self, role: &str) -> Option<ActorIx> {
-        self.run.cast[self.program.scenes[self.scene].cast.position(|other| *other.id == *role)?]
+        self.run.cast[self.scene.cast.position(|other| *other.id == *role)?]
     }
 
     /// The ids of the actions that the live phase still waits for.
     pub fn awaited(&self) -> impl Iterator<Item = &'a Arc<str>> + use<'a> {
-        let (scene, run) = (&self.program.scenes[self.scene], self.run);
-        let phase =
-            run.phase().map(|phase| &scene.phases[phase]).filter(|phase| phase.ends.with_actions);
-        (phase.into_iter().flat_map(|phase| &phase.last_of))
-            .filter(move |action| {
-                scene.actions[**action].holds_phase && run.outcomes[**action].is_none()
-            })
-            .map(|action| scene.action_ids.id(*action))
+        let (scene, run) = (self.scene, self.run);
+        let phase = run.phase().filter(|phase| scene.phases[*phase].ends.with_actions);
+        let actions = phase.into_iter().flat_map(|phase| run.awaited(scene, phase));
+        actions.map(|action| scene.action_ids.id(action))
+    }
+
+    /// How long it has made no progress.
+    pub fn idle(&self) -> Ticks {
+        self.run.tally.idle
+    }
+
+    pub fn is_stalled(&self) -> bool {
+        self.reader.is_stalled(self.run)
+    }
+
+    /// The condition that would end the live phase, as it stands.
+    pub fn ending(&self) -> Option<Test> {
+        self.test(&self.scene.phases[self.run.phase()?].ends.when)
+    }
+
+    /// A phase's `start_if`, as it stands.
+    pub fn start_if(&self, phase: &str) -> Option<Test> {
+        self.test(&self.scene.phases[self.scene.phase_ids.find(phase)?].start_if)
+    }
+
+    pub fn pause_while(&self) -> Option<Test> {
+        self.test(&self.scene.pause_while)
+    }
+
+    pub fn repeat_while(&self) -> Option<Test> {
+        self.test(&self.scene.repeat_while)
+    }
+
+    /// When a phase was last skipped, and its `start_if` as it stood then.
+    pub fn skip(&self, phase: &str) -> Option<&'a (Ticks, Test)> {
+        Some(self.run.skips.get(&self.scene.phase_ids.find(phase)?)?)
+    }
+
+    fn test(&self, condition: &Option<Condition>) -> Option<Test> {
+        Some(self.reader.test(condition.as_ref()?, &self.reader.context(self.key)))
     }
 
     pub fn action(&self, id: &str) -> ActionStatus {
-        let scene = &self.program.scenes[self.scene];
+        let scene = self.scene;
         let Some(action) = scene.action_ids.find(id) else { return ActionStatus::Ahead };
         match self.run.active.iter().find(|active| active.action == action) {
             Some(active) => self.status(active, scene.actions[action].can_complete),
@@ -119,7 +175,7 @@ impl<'a> SceneReport<'a> {
             (Step::Timed { length } | Step::Speaking { length } | Step::Showing { length }, _) => {
                 running(of_time(work.left), of_time(length))
             }
-            (Step::Ordered { extremes }, Some(ticket)) => match self.stage.status(ticket) {
+            (Step::Ordered { extremes }, Some(ticket)) => match self.reader.stage.status(ticket) {
                 Status::Blocked(obstacle) => ActionStatus::Blocked(obstacle),
                 Status::Running(now) if can_complete => {
                     running(now, extremes.map_or(now, |(most, _)| most))

@@ -319,6 +319,7 @@ impl SavedRun {
                 .iter()
                 .map(|active| active.restore(scene))
                 .collect::<Restored<_>>()?,
+            skips: BTreeMap::new(),
             meeting: Meeting {
                 gathering: restore_pair(self.gathering.as_ref(), names)?,
                 tickets: self.meeting_tickets.clone(),

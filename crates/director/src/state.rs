@@ -15,7 +15,7 @@ use crate::handles::{
 use crate::program::{Scene, Subject};
 use crate::stage::{self, Remaining, Ticket};
 use crate::story::StoryState;
-use crate::{Datum, Dice, Entry, Event, Mishap, Pair, Program, Reason, Stage, Stream};
+use crate::{Datum, Dice, Entry, Event, Mishap, Pair, Program, Reason, Stage, Stream, Test};
 
 #[derive(Clone, Debug)]
 pub(crate) struct State {
@@ -97,6 +97,9 @@ pub(crate) struct Run {
     pub phases: TiVec<PhaseIx, PhaseStatus>,
     pub outcomes: TiVec<ActionIx, Option<Outcome>>,
     pub active: Vec<Active>,
+    /// When each skipped phase was skipped, and what its condition came to. Only for show, and so
+    /// not saved.
+    pub skips: BTreeMap<PhaseIx, Arc<(Ticks, Test)>>,
     pub meeting: Meeting,
     /// The map on which the player left its actors behind.
     pub left_on: Option<MapIx>,
@@ -299,10 +302,15 @@ impl State {
         self.runs.range(RunKey { scene, slot: Slot(0) }..=RunKey { scene, slot: Slot(u32::MAX) })
     }
 
-    pub fn report_once(&mut self, mishap: Mishap, trace: &mut Vec<Entry>) {
+    pub fn report_once(
+        &mut self,
+        mishap: Mishap,
+        culprit: Option<SceneIx>,
+        trace: &mut Vec<Entry>,
+    ) {
         if !self.reported.contains(&mishap) {
             let event = Event::Error { message: mishap.to_string() };
-            trace.push(Entry { at: self.now, event, instance: None });
+            trace.push(Entry { culprit, ..Entry::new(self.now, event) });
             self.reported.insert(mishap);
         }
     }
@@ -319,6 +327,7 @@ impl Run {
             phases: TiVec::new(),
             outcomes: TiVec::new(),
             active: Vec::new(),
+            skips: BTreeMap::new(),
             meeting: Meeting::default(),
             left_on: None,
             tally: Tally {
@@ -348,6 +357,13 @@ impl Run {
             }
             _ => None,
         }
+    }
+
+    /// The actions that end with this phase, hold it up, and are not done.
+    pub fn awaited(&self, scene: &Scene, phase: PhaseIx) -> impl Iterator<Item = ActionIx> {
+        let ending = scene.phases[phase].last_of.iter().copied();
+        ending
+            .filter(|action| scene.actions[*action].holds_phase && self.outcomes[*action].is_none())
     }
 
     pub fn actors(&self) -> impl Iterator<Item = ActorIx> {

@@ -7,6 +7,7 @@ use greenroom_model::language::{AlertLevel, Awareness};
 use greenroom_model::units::{Seconds, Ticks};
 use serde::{Deserialize, Serialize};
 
+use crate::handles::SceneIx;
 use crate::{CommentKind, Plain};
 
 type Id = Arc<str>;
@@ -20,6 +21,15 @@ pub struct Entry {
     /// Counts the starts of a quest that has several instances, from 1.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub instance: Option<u32>,
+    /// For an error, the scene that set it off.
+    #[serde(skip)]
+    pub culprit: Option<SceneIx>,
+}
+
+impl Entry {
+    pub fn new(at: Ticks, event: Event) -> Self {
+        Self { at, event, instance: None, culprit: None }
+    }
 }
 
 fn in_seconds<S: serde::Serializer>(at: &Ticks, serializer: S) -> Result<S::Ok, S::Error> {
@@ -87,6 +97,9 @@ pub enum Event {
         seconds: Seconds,
         #[serde(skip)]
         emotion: Emotion,
+        /// The action's id, or that of one of its variants or further lines.
+        #[serde(skip)]
+        line: Id,
     },
     QuestStarted {
         quest: Id,

@@ -45,6 +45,7 @@ struct Deferred {
     /// The name of the command, for a message.
     name: &'static str,
     inside: Option<InstanceKey>,
+    by: Option<SceneIx>,
 }
 
 pub(crate) struct Turn<'a> {
@@ -52,6 +53,8 @@ pub(crate) struct Turn<'a> {
     state: &'a mut State,
     stage: &'a mut dyn Stage,
     trace: &'a mut Vec<Entry>,
+    /// The scene whose doing the present step is, and which answers for its errors.
+    acting: Option<SceneIx>,
     /// What the present step has asked for, in order.
     requested: Vec<Deferred>,
     /// Each request is counted by itself, so that an endless one costs the others nothing.
@@ -65,7 +68,8 @@ impl<'a> Turn<'a> {
         stage: &'a mut dyn Stage,
         trace: &'a mut Vec<Entry>,
     ) -> Self {
-        Self { program, state, stage, trace, requested: Vec::new(), carried_out: BTreeMap::new() }
+        let (requested, carried_out) = Default::default();
+        Self { program, state, stage, trace, acting: None, requested, carried_out }
     }
 
     pub fn open(&mut self) {
@@ -127,7 +131,7 @@ impl<'a> Turn<'a> {
     }
 
     fn request(&mut self, request: Request, name: &'static str, inside: Option<InstanceKey>) {
-        self.requested.push(Deferred { request, name, inside });
+        self.requested.push(Deferred { request, name, inside, by: self.acting });
     }
 
     /// Depth first: what one request sets off is done before the next request.
@@ -135,12 +139,13 @@ impl<'a> Turn<'a> {
         let mut stack = Vec::new();
         loop {
             stack.extend(self.requested.drain(..).rev());
-            let Some(Deferred { request, name, inside }) = stack.pop() else { return };
+            let Some(Deferred { request, name, inside, by }) = stack.pop() else { return };
+            self.acting = by;
             let times = self.carried_out.entry((request, inside)).or_default();
             *times += 1;
             if *times > PATIENCE {
                 let message = "fragments set one another off without end, and were stopped";
-                self.state.report_once(Mishap::new(message).during(name), self.trace);
+                self.report_once(Mishap::new(message).during(name));
                 continue;
             }
             let outcome = match request {
@@ -177,16 +182,11 @@ impl<'a> Turn<'a> {
     }
 
     fn instance_of(&self, key: RunKey) -> Option<InstanceKey> {
-        self.scene(key).quest.map(|quest| InstanceKey { quest, slot: key.slot })
+        self.reader().instance_of(key)
     }
 
     fn context(&self, key: RunKey) -> Context {
-        let run = self.run(key);
-        Context {
-            cast: Some(run.cast.clone()),
-            instance: self.instance_of(key),
-            ..Context::outside(run.tally.dice)
-        }
+        self.reader().context(key)
     }
 
     fn holds(&mut self, condition: &Condition, key: RunKey) -> bool {
@@ -196,9 +196,7 @@ impl<'a> Turn<'a> {
     /// A condition that cannot be answered is false.
     fn holds_in(&mut self, condition: &Condition, context: &Context) -> bool {
         let value = self.reader().value(&condition.expression, context);
-        value
-            .map_err(|mishap| self.state.report_once(mishap, self.trace))
-            .is_ok_and(|value| value.is_true())
+        value.map_err(|mishap| self.report_once(mishap)).is_ok_and(|value| value.is_true())
     }
 
     fn permits(&mut self, condition: Option<&Condition>, key: RunKey) -> bool {
@@ -207,13 +205,18 @@ impl<'a> Turn<'a> {
 
     fn emit(&mut self, event: Event, inside: Option<InstanceKey>) {
         let instance = self.state.number_of(inside, self.program);
-        self.trace.push(Entry { at: self.state.now, event, instance });
+        let culprit = self.acting.filter(|_| matches!(event, Event::Error { .. }));
+        self.trace.push(Entry { at: self.state.now, event, instance, culprit });
     }
 
     /// Emits an event about a run, made from the id of its scene.
     fn announce(&mut self, key: RunKey, event: impl FnOnce(std::sync::Arc<str>) -> Event) {
         self.state.changes.insert(Subject::Scene(key.scene));
         self.emit(event(self.program.names.scenes.id(key.scene).clone()), self.instance_of(key));
+    }
+
+    fn report_once(&mut self, mishap: Mishap) {
+        self.state.report_once(mishap, self.acting, self.trace);
     }
 
     fn fail(&mut self, mishap: &Mishap, inside: Option<InstanceKey>) {

@@ -3,12 +3,13 @@
 
 use std::sync::Arc;
 
-use greenroom_director::program::{Instruction, LinkError, Linker, Options};
+use greenroom_director::program::{Condition, Instruction, LinkError, Linker, Options};
 use greenroom_director::{Datum, Entry, Event, Mishap, Program, Standing};
-use greenroom_model::language::{self, Code};
+use greenroom_model::definitions::Take;
+use greenroom_model::language::{self, Code, Term};
 use greenroom_model::schema::CodeKind;
-use greenroom_model::units::{Ticks, TimeOfDay};
-use greenroom_model::{Fault, Project, Scope};
+use greenroom_model::units::{Seconds, Ticks, TimeOfDay};
+use greenroom_model::{Fault, FilePath, Project, Scope};
 use greenroom_world::{Layout, Simulation};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -24,11 +25,39 @@ impl Default for Setup {
     }
 }
 
+impl Setup {
+    pub fn of(take: &Take) -> Self {
+        let options = Options { preview: take.preview.clone(), language: take.language.clone() };
+        Self { seed: take.seed, clock: take.clock, options }
+    }
+}
+
 /// Commands in the language, and the tick at which they are given.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Cue {
     pub at: Ticks,
     pub text: Arc<str>,
+}
+
+impl Cue {
+    pub(crate) fn all_of(take: &Take) -> impl Iterator<Item = Self> {
+        take.cues.iter().map(|cue| Self { at: cue.at.ticks(), text: cue.run.as_str().into() })
+    }
+}
+
+#[derive(Clone, Debug)]
+struct Scheduled {
+    cue: Cue,
+    code: Arc<[Instruction]>,
+    /// It was given in play, and was no part of what the run started with.
+    is_given: bool,
+}
+
+/// A condition from outside any scene, ready to be asked at every tick.
+#[derive(Clone, Debug)]
+pub(crate) struct Watch {
+    pub term: Arc<Term>,
+    pub condition: Condition,
 }
 
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -40,7 +69,7 @@ pub enum RunError {
     #[error(transparent)]
     Mishap(#[from] Mishap),
     #[error("{0} has errors, so it cannot be played")]
-    Broken(greenroom_model::FilePath),
+    Broken(FilePath),
 }
 
 #[derive(Clone, Debug)]
@@ -49,18 +78,29 @@ pub struct Run {
     setup: Setup,
     simulation: Simulation,
     /// In the order of their ticks.
-    cues: Vec<(Cue, Arc<[Instruction]>)>,
+    cues: Vec<Scheduled>,
+    /// The file that the set-up and the first cues came from.
+    pub(crate) take: Option<FilePath>,
+    /// Up to the furthest tick that has been played, which is after the present once rewound.
     trace: Vec<Entry>,
+    /// How much of the trace has happened by the present.
+    heard: usize,
 }
 
 impl Run {
+    /// How long a previewed scene may play before it counts as not ending.
+    pub const LONGEST_PREVIEW: Seconds = Seconds(600.0);
+
     /// A run before its first tick.
     pub fn new(project: &Project, setup: Setup) -> Result<Self, LinkError> {
         let program = Arc::new(Program::link(project, &setup.options)?);
-        let mut trace = Vec::new();
-        let layout = Arc::new(Layout::new(project, program));
+        Ok(Self::on(Arc::new(Layout::new(project, program)), project, setup))
+    }
+
+    fn on(layout: Arc<Layout>, project: &Project, setup: Setup) -> Self {
+        let (project, mut trace) = (project.clone(), Vec::new());
         let simulation = Simulation::new(layout, setup.seed, setup.clock, &mut trace);
-        Ok(Self { project: project.clone(), setup, simulation, cues: Vec::new(), trace })
+        Self { project, setup, simulation, cues: Vec::new(), take: None, heard: trace.len(), trace }
     }
 
     /// The same set-up and cues in another version of the project, before its first tick. A cue
@@ -71,14 +111,20 @@ impl Run {
         cues: impl IntoIterator<Item = Cue>,
     ) -> Result<Self, LinkError> {
         let mut run = Self::new(project, setup)?;
-        for cue in cues {
-            let broken = |fault| {
-                [Instruction::Broken(Mishap::new(format!("`{}`: {fault}", cue.text)))].into()
-            };
-            let code = run.compile(&cue.text).unwrap_or_else(broken);
-            run.schedule(cue, code);
-        }
+        cues.into_iter().for_each(|cue| run.schedule_anyway(cue, false));
         Ok(run)
+    }
+
+    /// A take before its first tick. It need not be in a file.
+    pub fn of_take(project: &Project, take: &Take) -> Result<Self, LinkError> {
+        Self::with_project(project, Setup::of(take), Cue::all_of(take))
+    }
+
+    /// The same cues from the start, with another seed and hour. Nothing is linked again.
+    pub(crate) fn restarted(&self, seed: u64, clock: TimeOfDay) -> Self {
+        let setup = Setup { seed, clock, ..self.setup.clone() };
+        let layout = self.simulation.world().layout().clone();
+        Self { cues: self.cues.clone(), ..Self::on(layout, &self.project, setup) }
     }
 
     pub fn project(&self) -> &Project {
@@ -98,15 +144,27 @@ impl Run {
     }
 
     pub fn trace(&self) -> &[Entry] {
-        &self.trace
+        &self.trace[..self.heard]
+    }
+
+    /// The events of the tick that was played last.
+    pub fn latest(&self) -> &[Entry] {
+        let trace = self.trace();
+        &trace[trace.partition_point(|entry| entry.at < self.simulation.now())..]
     }
 
     pub fn cues(&self) -> impl Iterator<Item = &Cue> {
-        self.cues.iter().map(|(cue, _)| cue)
+        self.cues.iter().map(|scheduled| &scheduled.cue)
+    }
+
+    /// The cues that were given in play, or else those that it started with.
+    pub(crate) fn cues_given(&self, is_given: bool) -> impl Iterator<Item = &Cue> {
+        let chosen = self.cues.iter().filter(move |scheduled| scheduled.is_given == is_given);
+        chosen.map(|scheduled| &scheduled.cue)
     }
 
     pub fn has_errors(&self) -> bool {
-        self.trace.iter().any(|entry| matches!(entry.event, Event::Error { .. }))
+        self.trace().iter().any(|entry| matches!(entry.event, Event::Error { .. }))
     }
 
     /// Whether the previewed scene has ended, or could not start.
@@ -120,8 +178,8 @@ impl Run {
 
     /// Gives commands at the next tick.
     pub fn give(&mut self, text: &str) -> Result<(), Fault> {
-        let code = self.compile(text)?;
-        self.schedule(Cue { at: self.simulation.next_tick(), text: text.into() }, code);
+        let cue = Cue { at: self.simulation.next_tick(), text: text.into() };
+        self.schedule(Scheduled { cue, code: self.compile(text)?, is_given: true });
         Ok(())
     }
 
@@ -134,7 +192,7 @@ impl Run {
             .evaluate(&Linker::global(self.program(), &self.project).term(&term, text))?)
     }
 
-    fn compile(&self, text: &str) -> Result<Arc<[Instruction]>, Fault> {
+    pub(crate) fn compile(&self, text: &str) -> Result<Arc<[Instruction]>, Fault> {
         let checked = language::check(CodeKind::Fragment, text, &Scope::global(&self.project));
         Ok(match checked.result.map_err(first)? {
             Code::Fragment(statements) => {
@@ -144,16 +202,61 @@ impl Run {
         })
     }
 
-    pub(crate) fn schedule(&mut self, cue: Cue, code: Arc<[Instruction]>) {
-        let position = self.cues.partition_point(|(other, _)| other.at <= cue.at);
-        self.cues.insert(position, (cue, code));
+    pub(crate) fn watch(&self, text: &str) -> Result<Watch, Fault> {
+        let checked = language::check(CodeKind::Condition, text, &Scope::global(&self.project));
+        let Code::Condition(term) = checked.result.map_err(first)? else {
+            unreachable!("a condition is checked as one")
+        };
+        let expression = Linker::global(self.program(), &self.project).term(&term, text);
+        Ok(Watch { term, condition: Condition { expression, source: text.into() } })
+    }
+
+    /// A condition that cannot be answered is false.
+    pub(crate) fn holds(&self, watch: &Watch) -> bool {
+        self.simulation.evaluate(&watch.condition.expression).is_ok_and(|value| value.is_true())
+    }
+
+    /// A cue that makes no sense becomes an `error` event.
+    pub(crate) fn schedule_anyway(&mut self, cue: Cue, is_given: bool) {
+        let broken =
+            |fault| [Instruction::Broken(Mishap::new(format!("`{}`: {fault}", cue.text)))].into();
+        let code = self.compile(&cue.text).unwrap_or_else(broken);
+        self.schedule(Scheduled { cue, code, is_given });
+    }
+
+    fn schedule(&mut self, new: Scheduled) {
+        let position = self.cues.partition_point(|other| other.cue.at <= new.cue.at);
+        self.cues.insert(position, new);
     }
 
     pub fn step(&mut self) {
-        let tick = self.simulation.next_tick();
-        let due = &self.cues[self.cues.partition_point(|(cue, _)| cue.at < tick)..];
-        let commands = due.iter().take_while(|(cue, _)| cue.at == tick).map(|(_, code)| &**code);
+        let (tick, known) = (self.simulation.next_tick(), self.trace.len());
+        let due = &self.cues[self.cues.partition_point(|other| other.cue.at < tick)..];
+        let commands = due.iter().take_while(|due| due.cue.at == tick).map(|due| &*due.code);
         self.simulation.step(commands, &mut self.trace);
+        let is_a_replay = self.heard < known;
+        self.heard += self.trace.len() - known;
+        if is_a_replay {
+            self.trace.truncate(known);
+        }
+    }
+
+    /// The events up to the furthest tick that has been played.
+    pub(crate) fn whole_trace(&self) -> &[Entry] {
+        &self.trace
+    }
+
+    /// Goes to another moment of this same run, which has been played before.
+    pub(crate) fn return_to(&mut self, simulation: Simulation) {
+        self.heard = self.trace.partition_point(|entry| entry.at < simulation.next_tick());
+        self.simulation = simulation;
+    }
+
+    /// Forgets what has happened, and what was done in play, after the present.
+    pub(crate) fn forget_the_future(&mut self) {
+        let next = self.simulation.next_tick();
+        self.cues.retain(|other| !other.is_given || other.cue.at < next);
+        self.trace.truncate(self.heard);
     }
 
     /// Whether `tick` has been played.

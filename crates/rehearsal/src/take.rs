@@ -2,14 +2,17 @@
 
 use std::fmt;
 
-use greenroom_director::program::{Condition, Linker, Options};
 use greenroom_director::{Event, Mishap};
 use greenroom_model::definitions::{Expectation, Take};
 use greenroom_model::document::Value;
 use greenroom_model::units::Ticks;
 use greenroom_model::{Project, ProjectFile};
+use rayon::prelude::*;
 
-use crate::{Cue, Run, RunError, Setup};
+use crate::progress::Meter;
+use crate::run::Watch;
+use crate::why::values_in;
+use crate::{Cue, Progress, Run, RunError, Setup};
 
 /// Why a take does not pass.
 #[derive(Clone, Debug, PartialEq)]
@@ -17,6 +20,8 @@ pub enum Failure {
     Unmet {
         expectation: Expectation,
         at: Ticks,
+        /// What it asks about, each with its value then: `gold is 7`.
+        values: Vec<String>,
     },
     Unanswerable {
         expectation: Expectation,
@@ -28,23 +33,39 @@ pub enum Failure {
         at: Ticks,
         message: String,
     },
+    /// It cannot be played, or a file that it plays has errors.
+    Unsound(String),
+}
+
+impl Failure {
+    pub fn at(&self) -> Ticks {
+        match *self {
+            Self::Unmet { at, .. } | Self::Unanswerable { at, .. } | Self::Error { at, .. } => at,
+            Self::Unsound(_) => Ticks::ZERO,
+        }
+    }
 }
 
 impl fmt::Display for Failure {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Unmet { expectation, at } => {
+            Self::Unmet { expectation, at, values } => {
                 let verdict = match expectation {
                     Expectation::At(..) | Expectation::Always(_) => "it is false at",
                     Expectation::By(..) => "it has never been true by",
                     Expectation::Never(_) => "it is true at",
                 };
-                write!(f, "{}: {verdict} {} s", Value::of(expectation), at.seconds().0)
+                write!(f, "{}: {verdict} {} s", Value::of(expectation), at.seconds().0)?;
+                if !values.is_empty() {
+                    write!(f, ", when {}", values.join(", "))?;
+                }
+                Ok(())
             }
             Self::Unanswerable { expectation, at, mishap } => {
                 write!(f, "{}: error at {} s: {mishap}", Value::of(expectation), at.seconds().0)
             }
             Self::Error { at, message } => write!(f, "error at {} s: {message}", at.seconds().0),
+            Self::Unsound(reason) => reason.fmt(f),
         }
     }
 }
@@ -56,7 +77,7 @@ pub struct TakeRun {
     /// When a `By` has had its last chance. It is after `end` in a take that is cut short.
     last_chance: Ticks,
     /// The expectations that are neither met nor failed yet.
-    open: Vec<(Expectation, Condition)>,
+    open: Vec<(Expectation, Watch)>,
     failures: Vec<Failure>,
 }
 
@@ -69,28 +90,31 @@ impl TakeRun {
     ) -> Result<Self, RunError> {
         let take = file.definition::<Take>().filter(|_| file.errors().next().is_none());
         let take = take.ok_or_else(|| RunError::Broken(file.path().clone()))?;
-        let options = Options { preview: take.preview.clone(), language: take.language.clone() };
-        let (mut setup, mut end) =
-            (Setup { seed: take.seed, clock: take.clock, options }, take.seconds.ticks());
+        let mut played = Self::of(project, take, adjust)?;
+        played.run.take = Some(file.path().clone());
+        Ok(played)
+    }
+
+    /// A take that need not be in a file, or in this version of the project.
+    pub fn of(
+        project: &Project,
+        take: &Take,
+        adjust: impl FnOnce(&mut Setup, &mut Ticks),
+    ) -> Result<Self, RunError> {
+        let (mut setup, mut end) = (Setup::of(take), take.seconds.ticks());
         adjust(&mut setup, &mut end);
-        let mut run = Run::new(project, setup)?;
-        let program = run.simulation().director().program().clone();
-        let linker = Linker::of_file(&program, project, file);
-        for cue in &take.cues {
-            let code = linker.fragment(Some(&cue.run), "").into();
-            run.schedule(Cue { at: cue.at.ticks(), text: cue.run.as_str().into() }, code);
+        let run = Run::with_project(project, setup, Cue::all_of(take))?;
+        let (mut open, mut failures) = (Vec::new(), Vec::new());
+        for expectation in take.expect.iter().cloned() {
+            match run.watch(expectation.condition().as_str()) {
+                Ok(watch) => open.push((expectation, watch)),
+                Err(fault) => {
+                    let mishap = Mishap::new(fault.to_string());
+                    failures.push(Failure::Unanswerable { expectation, at: Ticks::ZERO, mishap });
+                }
+            }
         }
-        let link = |expectation: &Expectation| {
-            (expectation.clone(), linker.condition(expectation.condition(), ""))
-        };
-        let last_chance = end.max(take.seconds.ticks());
-        Ok(Self {
-            open: take.expect.iter().map(link).collect(),
-            run,
-            end,
-            last_chance,
-            failures: Vec::new(),
-        })
+        Ok(Self { run, end, last_chance: end.max(take.seconds.ticks()), open, failures })
     }
 
     pub fn run(&self) -> &Run {
@@ -109,7 +133,7 @@ impl TakeRun {
         self.run.step();
         let (simulation, is_last) = (self.run.simulation(), self.run.has_played(self.last_chance));
         let at = simulation.now();
-        self.open.retain(|(expectation, condition)| {
+        self.open.retain(|(expectation, Watch { term, condition })| {
             if matches!(expectation, Expectation::At(moment, _) if moment.ticks() != at) {
                 return true;
             }
@@ -130,7 +154,8 @@ impl TakeRun {
                 (_, Ok(holds)) => holds,
             };
             if !is_met {
-                self.failures.push(Failure::Unmet { expectation: expectation(), at });
+                let values = values_in(term, &simulation.test(condition), self.run.program());
+                self.failures.push(Failure::Unmet { expectation: expectation(), at, values });
             }
             false
         });
@@ -152,4 +177,31 @@ impl TakeRun {
         });
         errors.chain(self.failures.iter().cloned()).collect()
     }
+}
+
+/// Why each of these takes fails; nothing for one that passes. It works on all threads of rayon's
+/// current pool, and `None` means that it was cancelled.
+pub fn judge(
+    project: &Project,
+    takes: &[&ProjectFile],
+    progress: Progress<'_>,
+) -> Option<Vec<Vec<Failure>>> {
+    let meter = Meter::new(progress);
+    let failures = |file: &ProjectFile| {
+        let mut take = match TakeRun::new(project, file, |_, _| {}) {
+            Ok(take) => take,
+            Err(error) => return Some(vec![Failure::Unsound(error.to_string())]),
+        };
+        while !take.is_over() {
+            take.step();
+            meter.pulse(take.run())?;
+        }
+        let is_unsound =
+            project.reach(file.path()).iter().any(|file| file.errors().next().is_some());
+        let unsound =
+            is_unsound.then(|| Failure::Unsound("a file that it plays has errors".into()));
+        Some(unsound.into_iter().chain(take.failures()).collect())
+    };
+    let share = 1.0 / takes.len() as f64;
+    takes.par_iter().map(|file| failures(file).filter(|_| meter.add(share).is_some())).collect()
 }

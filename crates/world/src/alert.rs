@@ -6,6 +6,7 @@ use greenroom_director::stage::{Package, Place, Posture, Status};
 use greenroom_model::definitions::AlertSettings;
 use greenroom_model::language::AlertLevel;
 use greenroom_model::units::{Degrees, Metres, Seconds, Ticks};
+use serde::{Deserialize, Serialize};
 
 use crate::body::Mind;
 use crate::decoy::CanId;
@@ -20,7 +21,7 @@ const SWEEP: Degrees = Degrees(2.0);
 /// How much further from what has startled it a creature runs.
 const FLIGHT: Metres = Metres(20.0);
 
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub struct Alertness {
     pub level: AlertLevel,
     /// When the level drops a step, unless something happens first.
@@ -37,7 +38,7 @@ pub struct Alertness {
 }
 
 /// Where an actor believes its enemy to be.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Ghost {
     pub spot: Spot,
     pub until: Ticks,
@@ -45,7 +46,7 @@ pub struct Ghost {
     pub is_shot_at: bool,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) struct Focus {
     pub spot: Spot,
     /// The can whose impact this spot stands in for.
@@ -58,7 +59,7 @@ impl From<Spot> for Focus {
     }
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 struct Glance {
     focus: Focus,
     /// It stops and turns its body, and not only its head.

@@ -7,6 +7,7 @@ use greenroom_director::stage::{Engagement, Gaze, Obstacle, Package, Posture, St
 use greenroom_director::{Dice, Stream};
 use greenroom_model::definitions::Emotion;
 use greenroom_model::units::{Degrees, Ticks};
+use serde::{Deserialize, Serialize};
 
 use crate::cutscene::Portrayal;
 use crate::detection::Notice;
@@ -17,7 +18,7 @@ use crate::routine::Duty;
 use crate::shrinking::Shrunk;
 use crate::{Alertness, Sociability};
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Gait {
     #[default]
     Still,
@@ -25,7 +26,7 @@ pub enum Gait {
     Running,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Body {
     pub spot: Spot,
     pub facing: Degrees,
@@ -54,7 +55,7 @@ pub struct Body {
 }
 
 /// All that an actor has been given to do. `behaviour` decides which of it counts.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Mind {
     /// What its scene has ordered, oldest first.
     pub parts: Vec<Part>,
@@ -68,8 +69,9 @@ pub(crate) struct Mind {
     pub driver: Driver,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) enum Driver {
+/// What has the say over an actor.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Driver {
     #[default]
     Nothing,
     Cutscene,
@@ -82,20 +84,20 @@ pub(crate) enum Driver {
 }
 
 /// An order from a cue, a fragment or the keyboard.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) enum Bidding {
     Go(Box<Errand>),
     Steer { heading: Degrees, run: bool },
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Part {
     pub ticket: Ticket,
     pub held: bool,
     pub deed: Deed,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) enum Deed {
     Errand(Errand),
     Say(Arc<str>, Gaze),
@@ -230,6 +232,22 @@ impl Body {
             _ => self.mind.errand().map(Errand::course),
         };
         course.filter(|_| self.gait != Gait::Still).into_iter().flat_map(Course::ahead)
+    }
+
+    /// What moved it at the last tick.
+    pub fn driver(&self) -> Driver {
+        self.mind.driver
+    }
+
+    /// The package that moved it at the last tick, and how far that has come.
+    pub fn package(&self) -> Option<(&Package, Status)> {
+        self.mind.errand().map(|errand| (&errand.package, errand.status))
+    }
+
+    /// Whom it walks up to, or stays with, for a conversation.
+    pub fn company(&self) -> Option<ActorIx> {
+        let own = self.sociability.approach.map(|approach| approach.target);
+        self.mind.conversation().map(|(other, _)| other).or(own)
     }
 
     /// Why it stands although it has somewhere to go.

@@ -22,15 +22,18 @@ enum Seat {
 #[derive(Clone, Debug)]
 pub(crate) struct Crowd {
     pages: Vec<Arc<[Seat; PAGE]>>,
-    bodies: Vec<(ActorIx, Body)>,
+    pub bodies: Vec<(ActorIx, Body)>,
     /// In the order of their ids.
     unshrunk: Vec<ActorIx>,
+    /// How often the seat of a shrunk actor has been written.
+    pub upheaval: u64,
 }
 
 impl Crowd {
     pub fn with_seats(count: usize) -> Self {
         let empty = Arc::new(std::array::from_fn(|_| Seat::Empty));
-        Self { pages: vec![empty; count.div_ceil(PAGE)], bodies: Vec::new(), unshrunk: Vec::new() }
+        let pages = vec![empty; count.div_ceil(PAGE)];
+        Self { pages, bodies: Vec::new(), unshrunk: Vec::new(), upheaval: 0 }
     }
 
     fn seat(&self, actor: ActorIx) -> &Seat {
@@ -40,6 +43,7 @@ impl Crowd {
 
     fn seat_mut(&mut self, actor: ActorIx) -> &mut Seat {
         let index = usize::from(actor);
+        self.upheaval += 1;
         &mut Arc::make_mut(&mut self.pages[index / PAGE])[index % PAGE]
     }
 

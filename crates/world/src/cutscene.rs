@@ -5,6 +5,7 @@ use std::sync::Arc;
 use greenroom_director::cutscene::Figure;
 use greenroom_director::handles::ActorIx;
 use greenroom_director::stage::{Posture, Ticket};
+use serde::{Deserialize, Serialize};
 
 use crate::{Gait, Spot, World};
 
@@ -16,7 +17,7 @@ pub(crate) struct Loan {
 }
 
 /// What a cutscene has one of its cast do, besides being somewhere.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Portrayal {
     pub clip: Option<Arc<str>>,
 }

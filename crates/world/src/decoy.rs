@@ -9,6 +9,7 @@ use greenroom_director::handles::ActorIx;
 use greenroom_director::{CommentKind, Event, Sense};
 use greenroom_model::language::{AlertLevel, Awareness};
 use greenroom_model::units::Ticks;
+use serde::{Deserialize, Serialize};
 
 use crate::alert::Focus;
 use crate::geometry::{SLACK, Segment};
@@ -22,7 +23,7 @@ const MOST_LYING: usize = 32;
 /// How far short of a wall a can comes down, in metres, so that it is on one side of it.
 const REBOUND: f64 = 0.01;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct CanId(u64);
 
 #[derive(Clone, Debug)]

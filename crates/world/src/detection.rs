@@ -8,6 +8,7 @@ use greenroom_director::{Comment, Event};
 use greenroom_model::definitions::{DetectionModel, DetectionSettings, Species};
 use greenroom_model::language::{AlertLevel, Awareness};
 use greenroom_model::units::Ticks;
+use serde::{Deserialize, Serialize};
 
 use crate::geometry::SLACK;
 use crate::neighbours::Neighbours;
@@ -15,7 +16,7 @@ use crate::{Body, Spot, World};
 pub use score::{Score, Target, Terms, Undetectable};
 
 /// What an observer knows of one target. It keeps none for those of whom it is unaware.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) struct Notice {
     target: ActorIx,
     state: Awareness,
@@ -27,13 +28,24 @@ pub(crate) struct Notice {
 }
 
 /// What a target is to an observer.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 enum Stance {
     Indifferent,
     Afraid,
     Enemy,
     /// It is of the same group, and fights this actor.
     Comrade(ActorIx),
+}
+
+/// The score above which a target is seen, or stays so.
+fn seen_above(state: Awareness, in_fight: bool, settings: &DetectionSettings) -> f64 {
+    match state {
+        Awareness::Unaware => settings.unseen_min,
+        Awareness::Noticed if settings.model == DetectionModel::Edwards => settings.lost_min,
+        Awareness::Noticed | Awareness::Lost => settings.seen_min,
+        Awareness::Seen if in_fight => settings.combat_min,
+        Awareness::Seen => settings.lost_min,
+    }
 }
 
 impl Notice {
@@ -50,13 +62,7 @@ impl Notice {
         self.fading_since = is_fading(self.state).then(|| self.fading_since.unwrap_or(now));
         let has_faded =
             self.fading_since.is_some_and(|since| now - since >= settings.forget_seconds.ticks());
-        let seen_above = match self.state {
-            Unaware => settings.unseen_min,
-            Noticed if settings.model == DetectionModel::Edwards => settings.lost_min,
-            Noticed | Lost => settings.seen_min,
-            Seen if in_fight => settings.combat_min,
-            Seen => settings.lost_min,
-        };
+        let seen_above = seen_above(self.state, in_fight, settings);
         let next = match self.state {
             Seen if has_faded || score.total <= seen_above => Lost,
             _ if score.total > seen_above => Seen,
@@ -117,7 +123,18 @@ impl World {
         }
     }
 
-    fn is_worth_watching(&self, actor: ActorIx, body: &Body) -> bool {
+    /// The score above which this observer sees that target, as things stand between them.
+    pub fn seen_above(&self, observer: ActorIx, target: ActorIx) -> f64 {
+        let state = self.body(observer).map(|body| body.awareness(target)).unwrap_or_default();
+        seen_above(state, self.are_fighting(observer, target), &self.settings().detection)
+    }
+
+    fn are_fighting(&self, one: ActorIx, other: ActorIx) -> bool {
+        self.fights.opponents(one).any(|opponent| opponent == other)
+    }
+
+    /// Whether observers score it at all.
+    pub fn is_worth_watching(&self, actor: ActorIx, body: &Body) -> bool {
         body.is_active() && (body.sneaking || self.is_player(actor) || self.is_fighting(actor))
     }
 
@@ -131,7 +148,7 @@ impl World {
         // An enemy who was seen has been attacked, so if it does not fight, the fight was stopped.
         let is_hunted = quarry.is_active()
             && matches!(notice.heeded, (Stance::Enemy, state) if state != Awareness::Seen);
-        let in_fight = self.fights.opponents(observer).any(|other| other == target);
+        let in_fight = self.are_fighting(observer, target);
         let state = if is_hunted || self.is_worth_watching(target, quarry) {
             notice.next_state(score, in_fight, self.now, &self.settings().detection)
         } else {

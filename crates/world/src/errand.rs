@@ -6,6 +6,7 @@ use glam::DVec2;
 use greenroom_director::handles::{ActorIx, MarkerIx};
 use greenroom_director::stage::{Obstacle, Package, Place, Posture, Remaining, Status};
 use greenroom_model::units::{Degrees, Metres, Seconds, Ticks};
+use serde::{Deserialize, Serialize};
 
 use crate::Body;
 use crate::geometry::Segment;
@@ -22,14 +23,14 @@ const RETHINK_FLIGHT: Seconds = Seconds(1.0);
 /// The status of a package that is never done.
 const ONGOING: Status = Status::Running(Remaining { distance: Metres(0.0), time: Ticks::ZERO });
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Errand {
     pub package: Package,
     pub status: Status,
     progress: Progress,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 struct Progress {
     /// What a package with no `at` means, and the way to face there, if any.
     anchor: (Spot, Option<Degrees>),

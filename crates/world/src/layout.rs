@@ -11,14 +11,16 @@ use greenroom_director::stage::{FAR, Place};
 use greenroom_model::definitions::{Character, Light, Map};
 use greenroom_model::units::{Degrees, Point};
 use greenroom_model::{FileKind, Project, ProjectFile};
+use serde::{Deserialize, Serialize};
 use typed_index_collections::{TiVec, ti_vec};
 
+use crate::geometry::Segment;
 use crate::navigation::Walls;
 use crate::routine::{Routine, Trigger};
 use crate::stand_ins;
 
 /// A point on a map.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Spot {
     pub map: MapIx,
     pub at: DVec2,
@@ -40,7 +42,7 @@ impl From<Spot> for Place {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Group(usize);
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Pose {
     pub spot: Spot,
     pub facing: Degrees,
@@ -192,6 +194,16 @@ impl Layout {
     /// Where stand-ins play when the project has no map. It has no id.
     pub fn empty_stage(&self) -> MapIx {
         MapIx::from(self.maps.len() - 1)
+    }
+
+    /// Whether an actor could walk there in a straight line.
+    pub fn is_passable(&self, from: Spot, to: DVec2) -> bool {
+        self.maps[from.map].walls.is_passable(Segment::new(from.at, to))
+    }
+
+    /// The map of a region, and its corners.
+    pub fn region(&self, region: RegionIx) -> Option<(MapIx, &[DVec2])> {
+        self.regions[region].as_ref().map(|region| (region.map, &*region.corners))
     }
 
     pub(crate) fn group(&self, actor: ActorIx) -> Option<Group> {

@@ -6,9 +6,10 @@ use std::sync::Arc;
 use greenroom_director::handles::{ActorIx, CharacterIx};
 use greenroom_director::program::{Condition, Linker, Subject};
 use greenroom_director::stage::Package;
-use greenroom_director::{Dice, Director, Entry};
+use greenroom_director::{Dice, Director, Entry, Test};
 use greenroom_model::definitions;
 use greenroom_model::units::TimeOfDay;
+use serde::{Deserialize, Serialize};
 
 use crate::errand::Errand;
 use crate::layout::Layout;
@@ -21,6 +22,22 @@ struct Task {
     when: Option<Condition>,
     package: Package,
     conversations: bool,
+}
+
+impl Task {
+    /// Its hours, if they keep it from being chosen now.
+    fn closed_hours(&self, now: TimeOfDay) -> Option<(TimeOfDay, TimeOfDay)> {
+        self.hours.filter(|hours| !now.is_within(*hours))
+    }
+}
+
+/// What came of one task when an actor chose among them.
+#[derive(Clone, Debug, PartialEq)]
+pub enum TaskVerdict {
+    Chosen(Option<Test>),
+    OutsideHours(TimeOfDay, TimeOfDay),
+    /// Its condition, as it stands.
+    Refused(Test),
 }
 
 #[derive(Clone, Debug, Default)]
@@ -72,7 +89,7 @@ impl Routine {
 }
 
 /// The task that an actor is on.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Duty {
     task: Option<usize>,
     pub errand: Option<Errand>,
@@ -99,6 +116,37 @@ impl World {
     pub fn task(&self, actor: ActorIx) -> Option<&Arc<str>> {
         let body = self.body(actor)?;
         Some(&self.layout.routine_of(actor, body).0[body.mind.duty.task?].id)
+    }
+
+    /// The minutes of the day at which the hours of one of an actor's tasks begin or end.
+    pub fn turning_points(&self, actor: ActorIx) -> impl Iterator<Item = u16> {
+        self.body(actor)
+            .into_iter()
+            .flat_map(move |body| self.layout.routine_of(actor, body).boundaries())
+    }
+
+    /// The id of each task of an actor's routine, up to the one that it is on, and why it is not
+    /// on the others.
+    pub fn task_verdicts(
+        &self,
+        actor: ActorIx,
+        director: &Director,
+    ) -> Vec<(Arc<str>, TaskVerdict)> {
+        let Some(body) = self.body(actor) else { return Vec::new() };
+        let Duty { task: chosen, choice: Some((_, dice)), .. } = body.mind.duty else {
+            return Vec::new();
+        };
+        let tasks = self.layout.routine_of(actor, body).0.iter().enumerate();
+        let judge = |(position, task): (usize, &Task)| {
+            let test = task.when.as_ref().map(|when| director.test(when, dice, self));
+            let verdict = match task.closed_hours(self.clock.time()) {
+                _ if chosen == Some(position) => TaskVerdict::Chosen(test),
+                Some((start, end)) => TaskVerdict::OutsideHours(start, end),
+                None => TaskVerdict::Refused(test?),
+            };
+            Some((task.id.clone(), verdict))
+        };
+        tasks.take(chosen.map_or(usize::MAX, |last| last + 1)).filter_map(judge).collect()
     }
 
     /// Calls on those whose routines depend on what has changed, or on the minutes gone by.
@@ -134,7 +182,7 @@ impl World {
         let Some(body) = self.body(actor).filter(|body| body.is_active()) else { return };
         let (routine, now) = (self.layout.routine_of(actor, body), self.clock.time());
         let mut holds = |task: &Task, dice| {
-            task.hours.is_none_or(|hours| now.is_within(hours))
+            task.closed_hours(now).is_none()
                 && task.when.as_ref().is_none_or(|when| {
                     let value = director.evaluate(&when.expression, dice, self);
                     value

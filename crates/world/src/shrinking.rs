@@ -8,6 +8,7 @@ use greenroom_director::Event;
 use greenroom_director::handles::{ActorIx, MapIx};
 use greenroom_director::stage::{Package, Place, Posture};
 use greenroom_model::units::Ticks;
+use serde::{Deserialize, Serialize};
 
 use crate::body::Bidding;
 use crate::fights::paired_with;
@@ -16,7 +17,7 @@ use crate::{Body, Gait, Spot, World};
 /// The side of a cell of the outskirts, in metres.
 const CELL: f64 = 32.0;
 
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Shrunk {
     visuals_until: Ticks,
     /// A command put it where it is, and there it stays until its task changes.

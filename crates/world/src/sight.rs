@@ -11,6 +11,15 @@ use crate::{Body, Layout, Spot, World};
 
 pub(crate) const FULL_LIGHT: f64 = 100.0;
 
+/// Why an observer has no line of sight to a spot.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Hidden {
+    EyesShut,
+    OtherMap,
+    OutsideCone,
+    BehindWall,
+}
+
 impl Layout {
     /// How far anyone on this map can be detected.
     pub fn detection_range(&self, map: MapIx) -> Metres {
@@ -95,11 +104,30 @@ impl World {
         spot: Spot,
         low_too: bool,
     ) -> bool {
+        self.hidden(observer, width, spot, low_too).is_none()
+    }
+
+    /// The first thing that keeps a spot out of such a view.
+    pub fn hidden(
+        &self,
+        observer: &Body,
+        width: Degrees,
+        spot: Spot,
+        low_too: bool,
+    ) -> Option<Hidden> {
         let line = Segment::new(observer.spot.at, spot.at);
-        observer.has_eyes_open()
-            && observer.spot.map == spot.map
-            && is_in_cone(observer.facing, width, line.vector())
-            && !self.layout.maps[spot.map].walls.lies_across(line, low_too)
+        if !observer.has_eyes_open() {
+            Some(Hidden::EyesShut)
+        } else if observer.spot.map != spot.map {
+            Some(Hidden::OtherMap)
+        } else if !is_in_cone(observer.facing, width, line.vector()) {
+            Some(Hidden::OutsideCone)
+        } else {
+            self.layout.maps[spot.map]
+                .walls
+                .lies_across(line, low_too)
+                .then_some(Hidden::BehindWall)
+        }
     }
 
     pub(crate) fn has_wall_between(&self, from: Spot, to: Spot) -> bool {

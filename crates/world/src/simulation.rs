@@ -3,8 +3,10 @@
 use std::sync::Arc;
 
 use greenroom_director::handles::{ActorIx, SceneIx};
-use greenroom_director::program::{Expression, Instruction};
-use greenroom_director::{Comment, Datum, Dice, Director, Entry, Event, Mishap, Pair, SceneReport};
+use greenroom_director::program::{Condition, Expression, Instruction};
+use greenroom_director::{
+    Comment, Datum, Dice, Director, Entry, Event, Mishap, Pair, SceneReport, Test,
+};
 use greenroom_model::definitions::StoryEvent;
 use greenroom_model::units::{Ticks, TimeOfDay};
 
@@ -15,7 +17,7 @@ use crate::{Layout, World};
 #[derive(Clone, Debug)]
 pub struct Simulation {
     director: Director,
-    world: World,
+    pub(crate) world: World,
     /// For questions from outside, which get the same `chance` however often they are asked.
     onlooker: Dice,
     next_tick: Ticks,
@@ -90,9 +92,7 @@ impl Simulation {
     /// Each event is answered before the next actor has its turn, since it may take that actor.
     fn socialise(&mut self, trace: &mut Vec<Entry>) {
         let Self { director, world, neighbours, .. } = self;
-        let is_hushed = |world: &World, director: &Director| {
-            world.talking.is_some() || director.is_complex_scene()
-        };
+        let is_hushed = |world: &World, director: &Director| world.hush(director).is_some();
         let mut next = 0;
         while let Some(&initiator) = world.crowd.unshrunk().get(next) {
             let mut greeted = None;
@@ -128,7 +128,7 @@ impl Simulation {
                     None
                 }
             };
-            trace.extend(event.map(|event| Entry { at: self.now(), event, instance: None }));
+            trace.extend(event.map(|event| Entry::new(self.now(), event)));
         }
         has_left
     }
@@ -168,5 +168,17 @@ impl Simulation {
 
     pub fn evaluate(&self, expression: &Expression) -> Result<Datum, Mishap> {
         self.director.evaluate(expression, self.onlooker, &self.world)
+    }
+
+    /// As [`evaluate`](Self::evaluate), with the value of each part.
+    pub fn test(&self, condition: &Condition) -> Test {
+        self.director.test(condition, self.onlooker, &self.world)
+    }
+
+    /// What the stories would make of an event, if it were sent now. Nothing changes.
+    pub fn imagine(&self, event: StoryEvent, pair: Pair) -> Director {
+        let Self { mut director, mut world, .. } = self.clone();
+        director.send(event, pair, &mut world, &mut Vec::new());
+        director
     }
 }

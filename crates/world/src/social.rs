@@ -1,17 +1,18 @@
 //! Random conversations: who greets whom in passing, and who walks over to talk. What comes of
 //! either is for the director's stories to say.
 
-use greenroom_director::Pair;
 use greenroom_director::handles::ActorIx;
 use greenroom_director::stage::Package;
+use greenroom_director::{Director, Pair};
 use greenroom_model::definitions::{SocialSettings, StoryEvent};
 use greenroom_model::language::AlertLevel;
-use greenroom_model::units::{Metres, Seconds, Ticks};
+use greenroom_model::units::{Metres, Percent, Seconds, Ticks};
+use serde::{Deserialize, Serialize};
 
 use crate::neighbours::Neighbours;
 use crate::{Body, Gait, World};
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Sociability {
     /// When it next looks for someone to talk to.
     pub next_try: Ticks,
@@ -22,12 +23,37 @@ pub struct Sociability {
     sent: Vec<(StoryEvent, ActorIx, Ticks)>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Approach {
     pub target: ActorIx,
     /// It has sent the event, and waits for a scene to come of it.
     pub has_arrived: bool,
     pub gives_up_at: Ticks,
+}
+
+/// Why an actor is not to be drawn into a conversation.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Reticence {
+    /// It is dead or disabled.
+    Absent,
+    /// Its task allows no conversations, or it has none.
+    Task,
+    Asleep,
+    Alerted,
+    Shrunk,
+    /// It is in a scene or a cutscene.
+    HasAPart,
+    Fleeing,
+    Fighting,
+    /// It is on its way to this actor, or this actor to it.
+    Meeting(ActorIx),
+}
+
+/// Why nobody at all starts a conversation.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Hush {
+    PlayerTalksTo(ActorIx),
+    ComplexScene,
 }
 
 impl Body {
@@ -39,15 +65,15 @@ impl Body {
         }
     }
 
-    fn has_sent(&self, event: StoryEvent, to: ActorIx, now: Ticks) -> bool {
-        self.sociability
-            .sent
-            .iter()
-            .any(|&(own, other, until)| own == event && other == to && now < until)
+    /// Until when it does not send this event to that actor again.
+    fn rests_until(&self, event: StoryEvent, to: ActorIx) -> Option<Ticks> {
+        let sent = self.sociability.sent.iter();
+        sent.filter(|(own, other, _)| *own == event && *other == to).map(|(.., until)| *until).max()
     }
 
-    fn is_in_an_approach(&self) -> bool {
-        self.sociability.approach.is_some() || self.sociability.visitor.is_some()
+    /// Whom it is on its way to, or who is on the way to it.
+    fn meets(&self) -> Option<ActorIx> {
+        self.sociability.approach.map(|approach| approach.target).or(self.sociability.visitor)
     }
 }
 
@@ -62,28 +88,51 @@ impl World {
         })
     }
 
+    /// The chance that a try leads to an approach.
+    pub fn social_chance(&self, body: &Body) -> Percent {
+        let (settings, ground) = (&self.settings().social, &self.layout.maps[body.spot.map]);
+        if ground.interior { settings.chance_interior } else { settings.chance_exterior }
+    }
+
+    pub fn hush(&self, director: &Director) -> Option<Hush> {
+        let complex = director.is_complex_scene().then_some(Hush::ComplexScene);
+        self.talking.map(Hush::PlayerTalksTo).or(complex)
+    }
+
+    /// The first thing that keeps an actor from a conversation.
+    pub fn reticence(&self, actor: ActorIx, body: &Body) -> Option<Reticence> {
+        Some(match body {
+            _ if !body.is_active() => Reticence::Absent,
+            _ if !body.mind.duty.allows_conversations => Reticence::Task,
+            _ if !body.has_eyes_open() => Reticence::Asleep,
+            _ if body.alertness.level > AlertLevel::Free => Reticence::Alerted,
+            _ if body.is_shrunk() => Reticence::Shrunk,
+            _ if body.has_a_part() => Reticence::HasAPart,
+            _ if body.is_fleeing() => Reticence::Fleeing,
+            _ if self.is_fighting(actor) => Reticence::Fighting,
+            _ => Reticence::Meeting(body.meets()?),
+        })
+    }
+
     fn is_at_leisure(&self, actor: ActorIx, body: &Body) -> bool {
-        body.mind.duty.allows_conversations
-            && body.has_eyes_open()
-            && body.alertness.level == AlertLevel::Free
-            && !(body.is_shrunk()
-                || body.has_a_part()
-                || body.is_fleeing()
-                || self.is_fighting(actor))
+        matches!(self.reticence(actor, body), None | Some(Reticence::Meeting(_)))
     }
 
     fn is_available(&self, actor: ActorIx, body: &Body) -> bool {
-        !body.is_in_an_approach() && self.is_at_leisure(actor, body)
+        self.reticence(actor, body).is_none()
+    }
+
+    /// How long it is until either of two actors may send the other this event again.
+    pub fn rest_left(&self, event: StoryEvent, Pair { initiator, target }: Pair) -> Ticks {
+        let until = |from, to| self.body(from).and_then(|body| body.rests_until(event, to));
+        until(initiator, target).max(until(target, initiator)).unwrap_or_default() - self.now
     }
 
     /// Whether an available actor may send this event to `target`.
-    fn may_address(&self, event: StoryEvent, Pair { initiator, target }: Pair) -> bool {
-        self.body(initiator).zip(self.body(target)).is_some_and(|(own, other)| {
-            initiator != target
-                && self.is_available(target, other)
-                && !own.has_sent(event, target, self.now)
-                && !other.has_sent(event, initiator, self.now)
-        })
+    fn may_address(&self, event: StoryEvent, pair: Pair) -> bool {
+        pair.initiator != pair.target
+            && self.body(pair.target).is_some_and(|other| self.is_available(pair.target, other))
+            && self.rest_left(event, pair) == Ticks::ZERO
     }
 
     /// Whom a mover greets next at this tick: of those who stand still and whom it has just come
@@ -120,7 +169,7 @@ impl World {
     ) -> Option<ActorIx> {
         let body = self
             .body(actor)
-            .filter(|body| body.mind.duty.allows_conversations || body.is_in_an_approach())?;
+            .filter(|body| body.mind.duty.allows_conversations || body.meets().is_some())?;
         if let Some(approach) = body.sociability.approach {
             let target = self.go_on_approaching(actor, approach, is_hushed)?;
             self.remember(StoryEvent::Dialogue, actor, target);
@@ -146,9 +195,7 @@ impl World {
         let valid: Vec<_> = near
             .filter(|&target| self.may_address(StoryEvent::Dialogue, Pair { initiator, target }))
             .collect();
-        let (settings, is_indoors) =
-            (&self.settings().social, self.layout.maps[body.spot.map].interior);
-        let chance = if is_indoors { settings.chance_interior } else { settings.chance_exterior };
+        let chance = self.social_chance(body);
         let stream = &mut self.body_mut(initiator)?.stream;
         let target = *stream.dice().pick(&valid)?;
         (stream.dice().fraction() < chance.fraction()).then_some(target)

@@ -180,6 +180,10 @@ impl World {
         self.fights.opponents(actor).next()
     }
 
+    pub fn attacks(&self, attacker: ActorIx, victim: ActorIx) -> bool {
+        self.fights.victim(attacker) == Some(victim)
+    }
+
     /// Whether it attacks, is attacked, or shoots at a ghost.
     pub fn is_fighting(&self, actor: ActorIx) -> bool {
         self.opponent(actor).is_some() || self.shoots_at_a_ghost(actor)

@@ -52,6 +52,18 @@ pub enum Subject {
 }
 
 impl Expression {
+    /// Its operands or arguments.
+    pub(crate) fn parts(&self) -> &[Self] {
+        match self {
+            Self::Not(inner) | Self::Negate(inner) | Self::Chance { percent: inner, .. } => {
+                std::slice::from_ref(inner)
+            }
+            Self::Binary(_, sides) => &sides[..],
+            Self::Ask(_, arguments) => arguments,
+            Self::Constant(_) | Self::Variable(_) | Self::Who(_) | Self::Broken(_) => &[],
+        }
+    }
+
     /// The variables, quests, scenes and cutscenes that it names.
     pub fn subjects(&self) -> Vec<Subject> {
         match self {
@@ -63,12 +75,7 @@ impl Expression {
             ) => {
                 vec![Subject::Scene(*scene)]
             }
-            Self::Not(inner) | Self::Negate(inner) | Self::Chance { percent: inner, .. } => {
-                inner.subjects()
-            }
-            Self::Binary(_, sides) => sides.iter().flat_map(Self::subjects).collect(),
-            Self::Ask(_, arguments) => arguments.iter().flat_map(Self::subjects).collect(),
-            Self::Constant(_) | Self::Who(_) | Self::Broken(_) => Vec::new(),
+            _ => self.parts().iter().flat_map(Self::subjects).collect(),
         }
     }
 }

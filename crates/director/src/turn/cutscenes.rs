@@ -113,7 +113,7 @@ impl Turn<'_> {
 
     fn direct(&mut self, directive: &Directive) {
         if let Err(mishap) = self.stage.perform(directive) {
-            self.state.report_once(mishap.during("cutscene"), self.trace);
+            self.report_once(mishap.during("cutscene"));
         }
     }
 

@@ -10,6 +10,7 @@ use crate::evaluate::Context;
 use crate::handles::ActorIx;
 use crate::program::{Instruction, Subject};
 use crate::stage::{Directive, Place};
+use crate::state::RunKey;
 use crate::{Datum, Event, Mishap, Pair};
 
 impl Turn<'_> {
@@ -20,6 +21,13 @@ impl Turn<'_> {
                 self.fail(&mishap, context.instance);
             }
         }
+    }
+
+    /// Runs a scene's own fragment in the middle of a step that may be another's.
+    pub(super) fn execute_as(&mut self, key: RunKey, block: &[Instruction]) {
+        let other = self.acting.replace(key.scene);
+        self.execute(block, &self.context(key));
+        self.acting = other;
     }
 
     fn instruction(&mut self, instruction: &Instruction, context: &Context) -> Result<(), Mishap> {

@@ -3,7 +3,7 @@
 use greenroom_model::units::Ticks;
 
 use super::Turn;
-use crate::handles::{ActionIx, PhaseIx, SceneIx};
+use crate::handles::{PhaseIx, SceneIx};
 use crate::state::{InstanceKey, Outcome, PhaseStatus, Position, RunKey, Standing};
 use crate::{Event, Mishap, Reason};
 
@@ -13,6 +13,7 @@ impl Turn<'_> {
         if !self.run(key).standing.is_begun() {
             return false;
         }
+        self.acting = Some(key.scene);
         if self.heed_interruptions(key) {
             return true;
         }
@@ -53,6 +54,8 @@ impl Turn<'_> {
         if let Some(start_if) = definition.start_if.as_ref().filter(|_| !is_forced)
             && !self.holds(start_if, key)
         {
+            let skip = (self.state.now, self.reader().test(start_if, &self.context(key)));
+            self.run_mut(key).skips.insert(phase, skip.into());
             let condition = start_if.source.clone();
             self.announce(key, |scene| Event::PhaseSkipped { scene, phase: id, condition });
             self.close_actions(key, phase);
@@ -68,10 +71,7 @@ impl Turn<'_> {
     fn is_over(&mut self, key: RunKey, phase: PhaseIx) -> bool {
         let (scene, run) = (self.scene(key), self.run(key));
         let definition = &scene.phases[phase];
-        let is_awaited = |action: &ActionIx| {
-            scene.actions[*action].holds_phase && run.outcomes[*action].is_none()
-        };
-        (definition.ends.with_actions && !definition.last_of.iter().any(is_awaited))
+        (definition.ends.with_actions && run.awaited(scene, phase).next().is_none())
             || definition.ends.when.as_ref().is_some_and(|when| self.holds(when, key))
     }
 

@@ -154,7 +154,7 @@ impl Turn<'_> {
             self.call_meeting(key, pair);
         }
         self.announce(key, |scene| Event::SceneStarted { scene });
-        self.execute(&scene.on_begin, &self.context(key));
+        self.execute_as(key, &scene.on_begin);
     }
 
     pub(super) fn stop_scene(
@@ -188,7 +188,7 @@ impl Turn<'_> {
         let actor = cause.actor.map(|actor| self.program.names.actors.id(actor).clone());
         self.announce(key, |scene| Event::SceneEnded { scene, reason: cause.reason, actor });
         if had_begun {
-            self.execute(&scene.on_end, &self.context(key));
+            self.execute_as(key, &scene.on_end);
         }
         if let Some(quest) =
             scene.quest.filter(|_| scene.end_quest_on_end && cause.reason != Reason::QuestStopped)

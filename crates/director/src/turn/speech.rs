@@ -102,6 +102,7 @@ impl Turn<'_> {
             text,
             seconds,
             emotion: line.emotion,
+            line: line.id.clone(),
         });
         Drive::Changed
     }

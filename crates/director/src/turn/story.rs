@@ -106,7 +106,7 @@ impl Turn<'_> {
             Ok(Some(key)) => key,
             Ok(None) => return Verdict::NoSpareInstance,
             Err(mishap) => {
-                self.state.report_once(mishap, self.trace);
+                self.report_once(mishap);
                 return Verdict::Broken;
             }
         };

@@ -14,6 +14,23 @@ pub struct Term {
     pub span: Span,
 }
 
+impl Term {
+    /// Its operands or arguments.
+    pub fn parts(&self) -> &[Self] {
+        match &self.meaning {
+            Meaning::Not(inner) | Meaning::Negate(inner) => std::slice::from_ref(inner),
+            Meaning::Binary(_, sides) => &sides[..],
+            Meaning::Ask(_, arguments) => arguments,
+            _ => &[],
+        }
+    }
+
+    /// Itself and all that it is made of, outermost first.
+    pub fn walk(&self) -> Vec<&Self> {
+        std::iter::once(self).chain(self.parts().iter().flat_map(Self::walk)).collect()
+    }
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub enum Meaning {
     Number(f64),

@@ -66,7 +66,7 @@ impl Babbler<'_> {
 
 /// A command every quarter of a second. Those that do not check, such as the setting of a stage
 /// that its quest lacks, are left out.
-fn babble(project: &Project, seed: u64) -> Vec<(Command, Cue)> {
+pub fn babble(project: &Project, seed: u64) -> Vec<(Command, Cue)> {
     let mut babbler = Babbler { project, stream: Dice::new(seed).stream() };
     let cues = (0..END.0).step_by(5).map(|tick| {
         let command = babbler.pick(Command::ALL);

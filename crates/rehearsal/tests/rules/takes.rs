@@ -34,10 +34,10 @@ fn each_unmet_expectation_fails_once_with_its_time() {
         failures(unmet, None),
         [
             r#"At(0, "1 / n > 0"): error at 0 s: a number was divided by zero"#,
-            r#"By(0.95, "n == 1"): it has never been true by 0.95 s"#,
-            r#"Always("n == 0"): it is false at 1 s"#,
-            r#"Never("n == 1"): it is true at 1 s"#,
-            r#"At(2, "n == 1"): it is false at 2 s"#,
+            r#"By(0.95, "n == 1"): it has never been true by 0.95 s, when n is 0"#,
+            r#"Always("n == 0"): it is false at 1 s, when n is 1"#,
+            r#"Never("n == 1"): it is true at 1 s, when n is 1"#,
+            r#"At(2, "n == 1"): it is false at 2 s, when n is 0"#,
         ]
     );
 }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use glam::DVec2;
 use greenroom_model::units::{Degrees, TICKS_PER_SECOND, Ticks};
 use pathfinding::directed::dijkstra::dijkstra;
+use serde::{Deserialize, Serialize};
 
 use super::AT_A_POINT;
 use super::path::{find_path, millimetres};
@@ -13,7 +14,7 @@ use crate::layout::{Layout, Spot};
 /// How long an actor with no path waits before it looks for one again, if anything has moved.
 const PATIENCE: Ticks = Ticks(TICKS_PER_SECOND);
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 struct Waypoint {
     spot: Spot,
     /// It is reached by a door, in no time.
@@ -24,7 +25,7 @@ struct Waypoint {
     beyond: f64,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Course {
     /// Where the actor was left, and the goal of the route.
     planned: Option<(Spot, Spot)>,

@@ -1,0 +1,99 @@
+//! A crowded town, and a countryside of shrunk actors beside it.
+//!
+//! There is an actor to 25 m² and a wall for every two. Half of them patrol around the walls and
+//! the rest idle; all chat, and one in twenty is hostile to a player who sneaks through.
+
+use std::time::{Duration, Instant};
+
+use greenroom_director::Dice;
+use greenroom_model::{Content, FilePath, Project};
+
+/// The side of each actor's plot, in metres.
+const PLOT: usize = 5;
+
+const FIXTURES: [(&str, &str); 8] = [
+    (
+        FilePath::PROJECT,
+        r#"Project(format: 1, name: "Crowd", variables: {"fair": Flag(false)},
+            settings: (shrinking: (shrink_distance: 2000, unshrink_distance: 1900)))"#,
+    ),
+    ("characters/villager.ron", "Character()"),
+    ("characters/guard.ron", "Character(hostile: true)"),
+    ("characters/thief.ron", "Character(sneak: 80, chameleon: 70)"),
+    (
+        "characters/farmer.ron",
+        r#"Character(routine: [Task(id: "lie_in", hours: ("22:00", "08:15"), package: Sleep()),
+            Task(id: "work", package: Stand())])"#,
+    ),
+    (
+        "quests/chat.ron",
+        r#"Quest(instances: 10000, aliases: [Alias(id: "a", fill: Initiator), Alias(id: "b", fill: Target)])"#,
+    ),
+    ("story/chats.ron", r#"Story(event: Dialogue, nodes: [Quest(id: "any", quest: "chat")])"#),
+    (
+        "scenes/weather.ron",
+        r#"Scene(quest: "chat", begin_on_quest_start: true, end_quest_on_end: true,
+            cast: [Role(id: "first", alias: "a"), Role(id: "second", alias: "b")], phases: [
+                Phase(id: "ask", actions: [Dialogue(id: "rain", role: "first", text: "Will it rain?")]),
+                Phase(id: "tell", actions: [Dialogue(id: "sure", role: "second", text: "It always does.")])])"#,
+    ),
+];
+
+fn town(count: usize) -> String {
+    let (across, mut stream) = (count.isqrt(), Dice::new(1).stream());
+    let (mut walls, mut markers, mut actors) = (String::new(), String::new(), String::new());
+    for n in 0..count {
+        let (x, y) = (n % across * PLOT, n / across * PLOT);
+        markers += &format!(r#"Marker(id: "m{n}", at: ({x}, {y})),"#);
+        let package = if n % 2 == 0 {
+            let slant = stream.between(-1.5, 1.5);
+            let (left, right, y) = (x + 1, x + 4, y as f64 + 2.5);
+            walls += &format!(
+                r#"Wall(id: "w{n}", points: [({left}, {}), ({right}, {})]),"#,
+                y - slant,
+                y + slant
+            );
+            let rows = stream.between(2.0, 6.0) as usize * across;
+            let far = if n + rows + 3 < count { n + rows + 3 } else { n - rows };
+            format!(r#"Patrol(route: ["town.m{far}", "town.m{n}"], pause: 1)"#)
+        } else {
+            "Sandbox(radius: 6)".to_owned()
+        };
+        let character = if n % 20 == 0 { "guard" } else { "villager" };
+        actors += &format!(
+            r#"Actor(id: "a{n}", character: "{character}", at: ({x}, {y}),
+                routine: [Task(id: "t{n}", package: {package}, conversations: true)]),"#
+        );
+    }
+    format!(
+        r#"Map(walls: [{walls}], markers: [{markers}],
+            actors: [{actors} Actor(id: "player", character: "thief", at: (40, 40))])"#
+    )
+}
+
+/// A tenth change their task when `fair` is set, and the rest at 08:15.
+fn countryside(count: usize) -> String {
+    let farmer = |n: usize| {
+        let (x, y) = (n % 300 * PLOT, n / 300 * PLOT);
+        let own = format!(r#"routine: [Task(id: "t{n}", when: "fair", package: Sit())]"#);
+        let routine = if n.is_multiple_of(10) { &own } else { "" };
+        format!(r#"Actor(id: "f{n}", character: "farmer", at: ({x}, {y}), {routine}),"#)
+    };
+    format!("Map(actors: [{}])", (0..count).map(farmer).collect::<String>())
+}
+
+pub fn project(unshrunk: usize, shrunk: usize) -> Project {
+    let (town, countryside) = (town(unshrunk), countryside(shrunk));
+    let maps = [("maps/town.ron", &*town), ("maps/countryside.ron", &countryside)];
+    let file = |(path, text)| (FilePath::parse(path).expect("a path"), Content::from(text));
+    let project = Project::new(FIXTURES.into_iter().chain(maps).map(file)).expect("a known format");
+    assert_eq!(project.problems().next(), None);
+    project
+}
+
+#[expect(clippy::disallowed_methods, reason = "it times a run from outside")]
+pub fn time(work: impl FnOnce()) -> Duration {
+    let start = Instant::now();
+    work();
+    start.elapsed()
+}

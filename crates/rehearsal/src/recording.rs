@@ -1,0 +1,93 @@
+//! Writes a run down as a take, and what happened in it as expectations.
+
+use greenroom_director::{Entry, Event, Reason};
+use greenroom_model::definitions::{self, Expectation, Take};
+use greenroom_model::document::{Document, Value};
+use greenroom_model::schema::value_of;
+use greenroom_model::units::Ticks;
+
+use crate::Run;
+
+impl Run {
+    /// The set-up, and the cues up to `end`, as a take that expects nothing yet.
+    pub fn to_take(&self, end: Ticks) -> Take {
+        let setup = self.setup();
+        let cues = self.cues().filter(|cue| cue.at <= end);
+        Take {
+            seed: setup.seed,
+            clock: setup.clock,
+            preview: setup.options.preview.clone(),
+            language: setup.options.language.clone(),
+            seconds: end.seconds(),
+            cues: cues
+                .map(|cue| definitions::Cue { at: cue.at.seconds(), run: (*cue.text).into() })
+                .collect(),
+            expect: Vec::new(),
+            name: None,
+            note: None,
+            extra: Default::default(),
+        }
+    }
+}
+
+/// A take's file, in the standard layout.
+pub fn take_document(take: &Take) -> Document {
+    let mut value = value_of(take);
+    if let Value::Record(_, fields) = &mut value
+        && let Some((_, seed)) = fields.iter_mut().find(|(field, _)| field == "seed")
+    {
+        // A number would be rounded to 53 bits.
+        *seed = Value::Word(take.seed.to_string());
+    }
+    Document::of(&value)
+}
+
+/// What a take could expect of an event, the most telling first. Whether it still holds at the end
+/// of the event's tick is for the caller to see.
+pub(crate) fn expectations(entry: &Entry) -> Vec<Expectation> {
+    let by = |condition: String| Expectation::By(entry.at.seconds(), condition.as_str().into());
+    let at = |condition: String| Expectation::At(entry.at.seconds(), condition.as_str().into());
+    vec![match &entry.event {
+        Event::SceneWaiting { scene, .. } => at(format!("waiting({scene})")),
+        Event::SceneStarted { scene } => by(format!("playing({scene})")),
+        Event::SceneResumed { scene } => at(format!("playing({scene}) and not paused({scene})")),
+        Event::ScenePaused { scene, .. } => at(format!("paused({scene})")),
+        Event::SceneEnded { scene, reason: Reason::Completed, .. } => {
+            by(format!("finished({scene})"))
+        }
+        Event::SceneEnded { scene, .. } => at(format!("not playing({scene})")),
+        Event::PhaseStarted { scene, phase } => by(format!("in_phase({scene}.{phase})")),
+        Event::PhaseEnded { scene, phase } => at(format!("not in_phase({scene}.{phase})")),
+        Event::PhaseSkipped { scene, phase, .. } => {
+            let condition = format!("in_phase({scene}.{phase})");
+            return vec![
+                Expectation::Never(condition.as_str().into()),
+                at(format!("not {condition}")),
+            ];
+        }
+        Event::Line { scene, action, actor, .. } => {
+            at(format!("speaking({actor}) and not done({scene}.{action})"))
+        }
+        Event::QuestStarted { quest } => by(format!("running({quest})")),
+        Event::QuestStopped { quest } => at(format!("not running({quest})")),
+        Event::Stage { quest, stage } => by(format!("stage_done({quest}, {stage})")),
+        Event::CutsceneStarted { cutscene } => by(format!("showing({cutscene})")),
+        Event::Subtitle { cutscene, .. } => at(format!("showing({cutscene})")),
+        Event::CutsceneEnded { cutscene, .. } => at(format!("not showing({cutscene})")),
+        Event::TalkRefused { scene, .. } => at(format!("not paused({scene})")),
+        Event::Awareness { actor, target, state, .. } => {
+            at(format!("awareness({actor}, {target}) == {}", state.word()))
+        }
+        Event::Alert { actor, level } => at(format!("alert_level({actor}) == {}", level.word())),
+        Event::Decoy { actor, .. } => {
+            return vec![at(format!("has_interest({actor})")), at(format!("fleeing({actor})"))];
+        }
+        Event::Comment { actor, .. } => at(format!("speaking({actor})")),
+        Event::Shrunk { actor } => at(format!("shrunk({actor})")),
+        Event::Unshrunk { actor } => at(format!("not shrunk({actor})")),
+        // The language has no question for these.
+        Event::Social { .. } | Event::Signal { .. } | Event::Print { .. } | Event::Error { .. } => {
+            return Vec::new();
+        }
+    }]
+}

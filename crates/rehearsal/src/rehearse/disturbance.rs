@@ -1,0 +1,184 @@
+//! What players do to a scene, and the cues that do it.
+
+use greenroom_director::handles::{ActorIx, DoorIx, SceneIx};
+use greenroom_director::stage::Place;
+use greenroom_model::definitions::Scene;
+use greenroom_model::units::Degrees;
+use greenroom_world::{Spot, World};
+
+use super::survey::Survey;
+use super::whereabouts::{bring_player, id_of, open_spot, point};
+use crate::Run;
+
+/// How far from an actor a can comes down to lure it, and from how far it is thrown, in metres.
+const LURE: f64 = 7.0;
+const THROW: f64 = 6.0;
+/// The player walks away until the cast would be shrunk, and this much further.
+const BEYOND: f64 = 15.0;
+const MOST_DOORS: usize = 6;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Disturbance {
+    Kill(ActorIx),
+    Disable(ActorIx),
+    Talk(ActorIx),
+    Attack(ActorIx),
+    /// The actor goes for the player, and so leaves its place.
+    Provoke(ActorIx),
+    /// A can comes down near the actor.
+    Lure(ActorIx),
+    /// A can is thrown at the actor.
+    Pelt(ActorIx),
+    WalkAway {
+        from: ActorIx,
+        /// As if the player had been on the way already.
+        at_once: bool,
+    },
+    Leave {
+        door: DoorIx,
+        beside: ActorIx,
+    },
+    Rival {
+        scene: SceneIx,
+        is_forced: bool,
+    },
+}
+
+/// The commands that begin a disturbance, and those that end it.
+pub(super) struct Commands {
+    pub begin: String,
+    pub end: Option<String>,
+}
+
+impl Disturbance {
+    /// All that could be done to a scene with this cast, the most drastic first.
+    pub fn all(cast: &[ActorIx], survey: &Survey, world: &World) -> Vec<Self> {
+        let program = world.layout().program();
+        let is_fair_game =
+            |actor: &ActorIx| id_of(*actor, world).is_some() && program.player != Some(*actor);
+        let named = survey.named.iter().filter(|actor| !cast.contains(actor));
+        let targets: Vec<_> = cast.iter().chain(named).copied().filter(is_fair_game).collect();
+        let kinds = [
+            Self::Kill,
+            Self::Disable,
+            Self::Talk,
+            Self::Attack,
+            Self::Provoke,
+            Self::Lure,
+            Self::Pelt,
+        ];
+        let mut all: Vec<_> =
+            kinds.into_iter().flat_map(|kind| targets.iter().copied().map(kind)).collect();
+        let mut others =
+            cast.iter().filter(|actor| program.player != Some(**actor)).chain(&program.player);
+        if let Some((lead, body)) = others.find_map(|actor| Some((*actor, world.body(*actor)?))) {
+            // A fight that the cast only watches.
+            let bystander = nearest(body.spot, world, |actor| {
+                is_fair_game(&actor) && !targets.contains(&actor)
+            });
+            all.extend(bystander.map(Self::Attack));
+            if world.player().is_some() {
+                let map = program.names.maps.iter().find(|(map, _)| *map == body.spot.map);
+                let is_here = |id: &str| id.split('.').next() == map.map(|(_, map)| &**map);
+                let doors =
+                    program.names.doors.iter().filter(|(_, id)| is_here(id)).take(MOST_DOORS);
+                all.extend(doors.map(|(door, _)| Self::Leave { door, beside: lead }));
+                all.extend([false, true].map(|at_once| Self::WalkAway { from: lead, at_once }));
+            }
+        }
+        let both_ways = |&scene| [false, true].map(|is_forced| Self::Rival { scene, is_forced });
+        all.extend(survey.rivals.iter().flat_map(both_ways));
+        all
+    }
+
+    /// Whether it takes the player from where a scene may be waiting for them.
+    pub fn moves_the_player(self) -> bool {
+        matches!(self, Self::WalkAway { .. } | Self::Leave { .. })
+    }
+
+    /// `None` if it cannot be done as things stand. `heading` says which way, where there is a choice.
+    pub fn commands(self, heading: Degrees, run: &Run) -> Option<Commands> {
+        let (world, names) = (run.simulation().world(), &run.program().names);
+        let id = |actor| id_of(actor, world);
+        let spot = |actor| world.body(actor).filter(|body| body.is_active()).map(|body| body.spot);
+        // With no player in the project, whoever is nearest has to do it.
+        let hand = |actor| match world.player() {
+            Some((player, _)) => Some(player),
+            None => nearest(spot(actor)?, world, |other| other != actor && id(other).is_some()),
+        };
+        let fight = |attacker, victim, ender| {
+            let begin = format!("start_combat({}, {})", id(attacker)?, id(victim)?);
+            Some(Commands { begin, end: Some(format!("stop_combat({})", id(ender)?)) })
+        };
+        let begin = match self {
+            Self::Kill(actor) => format!("kill({})", id(actor)?),
+            Self::Disable(actor) => format!("disable({})", id(actor)?),
+            Self::Talk(actor) => {
+                return Some(Commands {
+                    begin: format!("talk({})", id(actor)?),
+                    end: Some("end_talk()".into()),
+                });
+            }
+            Self::Attack(actor) => return fight(hand(actor)?, actor, hand(actor)?),
+            Self::Provoke(actor) => return fight(actor, hand(actor)?, hand(actor)?),
+            Self::Lure(actor) => {
+                let aim = open_spot(spot(actor)?, LURE, heading, world);
+                throw(hand(actor)?, aim, &point(aim.at), heading, world)?
+            }
+            Self::Pelt(actor) => throw(hand(actor)?, spot(actor)?, id(actor)?, heading, world)?,
+            Self::WalkAway { from, at_once } => {
+                let verb = if at_once { "teleport" } else { "run" };
+                let (from, hero) = (world.body(from)?.spot, world.player()?.1.spot);
+                let far = world.settings().shrinking.shrink_distance.0 + BEYOND;
+                let away = (hero.at - from.at).normalize_or(heading.direction());
+                (hero.distance(from) < far)
+                    .then(|| format!("{verb}(player, {})", point(from.at + away * far)))?
+            }
+            Self::Leave { door, beside } => {
+                let exit = format!("use_door(player, {})", names.doors.id(door));
+                if world.player()?.1.spot.map == world.body(beside)?.spot.map {
+                    exit
+                } else {
+                    format!("{}; {exit}", bring_player(Place::Actor(beside), world)?)
+                }
+            }
+            Self::Rival { scene, is_forced } => {
+                let id = names.scenes.id(scene);
+                let start = format!("{}_scene({id})", if is_forced { "force" } else { "start" });
+                match &run.project().definition::<Scene>(id)?.quest {
+                    Some(quest) if !run.ask(&format!("running({quest})")).ok()?.is_true() => {
+                        format!("start_quest({quest}); {start}")
+                    }
+                    _ => start,
+                }
+            }
+        };
+        Some(Commands { begin, end: None })
+    }
+}
+
+/// The player first steps up, if it has no clear throw from where it stands.
+fn throw(
+    thrower: ActorIx,
+    aim: Spot,
+    place: &str,
+    heading: Degrees,
+    world: &World,
+) -> Option<String> {
+    let (from, throw) =
+        (world.body(thrower)?.spot, format!("throw_decoy({}, {place})", id_of(thrower, world)?));
+    if from.distance(aim) <= world.settings().decoy.range.0
+        && world.layout().is_passable(from, aim.at)
+    {
+        return Some(throw);
+    }
+    Some(format!("{}; {throw}", bring_player(open_spot(aim, THROW, heading, world).into(), world)?))
+}
+
+fn nearest(spot: Spot, world: &World, is_wanted: impl Fn(ActorIx) -> bool) -> Option<ActorIx> {
+    let near = world
+        .unshrunk()
+        .filter(|(actor, body)| body.is_active() && body.spot.map == spot.map && is_wanted(*actor));
+    near.min_by(|a, b| a.1.spot.distance(spot).total_cmp(&b.1.spot.distance(spot)))
+        .map(|(actor, _)| actor)
+}

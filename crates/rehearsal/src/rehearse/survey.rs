@@ -1,0 +1,182 @@
+//! What can be told of a scene by reading it: whom it names, and which values, hours and other
+//! scenes could matter to it.
+
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use greenroom_director::handles::{ActorIx, SceneIx};
+use greenroom_model::definitions::{Actor, Scene};
+use greenroom_model::language::{Question, Statement, Term};
+use greenroom_model::schema::{CodeKind, Shape};
+use greenroom_model::{FileKind, Kind, Project, ProjectFile, Symbol};
+
+use super::values::{Assignment, asks, is_comparison, is_initial, numbers_in, telling_values};
+use crate::Run;
+
+const MOST_RIVALS: usize = 16;
+
+/// The conditions of a file, those of its `if`s among them, and the variables that it sets.
+#[derive(Default)]
+struct Code<'a> {
+    conditions: Vec<&'a Term>,
+    sets: BTreeSet<Arc<str>>,
+}
+
+impl<'a> Code<'a> {
+    fn of(file: &'a ProjectFile) -> Self {
+        let mut code = Self::default();
+        let root = file.document().and_then(|document| document.root().ok());
+        let Some((shape, root)) = file.path().kind().shape().zip(root) else { return code };
+        shape.walk(root, &mut |node, shape| {
+            let Shape::Code(kind) = shape else { return };
+            let value = node.value();
+            let text = value.as_text().unwrap_or_default();
+            match kind {
+                CodeKind::Condition => code.conditions.extend(file.condition(&text.into())),
+                CodeKind::Fragment => code.add(file.fragment(&text.into()).unwrap_or_default()),
+            }
+        });
+        code
+    }
+
+    fn add(&mut self, block: &'a [Statement]) {
+        for statement in block {
+            match statement {
+                Statement::Assign(variable, _) => _ = self.sets.insert(variable.id.clone()),
+                Statement::If(test, then, otherwise) => {
+                    self.conditions.push(test);
+                    self.add(then);
+                    self.add(otherwise);
+                }
+                Statement::Do(..) => {}
+            }
+        }
+    }
+}
+
+/// The files that set each variable. A take is only a test, and does not count.
+pub(super) struct Writers(BTreeMap<Arc<str>, Vec<Symbol>>);
+
+impl Writers {
+    pub fn of(project: &Project) -> Self {
+        let mut writers = BTreeMap::<_, Vec<_>>::new();
+        for kind in [FileKind::Scene, FileKind::Quest, FileKind::Cutscene] {
+            for file in project.files_of(kind) {
+                for variable in Code::of(file).sets {
+                    writers.entry(variable).or_default().push(Symbol::file(kind, file.id()));
+                }
+            }
+        }
+        Self(writers)
+    }
+
+    /// Whether only the game can change it.
+    pub fn is_the_games(&self, variable: &str) -> bool {
+        !self.0.contains_key(variable)
+    }
+}
+
+pub(super) struct Survey {
+    /// Other values for the variables that it tests.
+    pub values: Vec<Assignment>,
+    /// The hours that it compares the clock with.
+    pub hours: Vec<f64>,
+    /// The actors that it names, and the casts of the scenes that it may count on.
+    pub named: BTreeSet<ActorIx>,
+    /// The scenes that have the most in common with it.
+    pub rivals: Vec<SceneIx>,
+    pub has_chance: bool,
+    /// It names the player, or tests a variable of the game's.
+    pub may_wait: bool,
+}
+
+impl Survey {
+    pub fn of(file: &ProjectFile, run: &Run, writers: &Writers) -> Self {
+        let (project, program, code) = (run.project(), run.program(), Code::of(file));
+        let parts: Vec<_> = code.conditions.iter().flat_map(|condition| condition.walk()).collect();
+        let mut values = telling_values(&code.conditions, project);
+        let may_wait = values.keys().any(|variable| writers.is_the_games(variable));
+        let setters: Vec<_> = values.keys().filter_map(|id| writers.0.get(id)).flatten().collect();
+        // A cue comes after `on_begin`, and would undo what the scene has made sure of.
+        let on_begin = file.definition::<Scene>().and_then(|scene| scene.on_begin.as_ref());
+        for statement in on_begin.and_then(|text| file.fragment(text)).unwrap_or_default() {
+            if let Statement::Assign(variable, _) = statement {
+                values.remove(&variable.id);
+            }
+        }
+        let values = values.into_iter().flat_map(|(variable, values)| {
+            values.into_iter().map(move |value| (variable.clone(), value))
+        });
+        // It may count on the scenes that it names or that set what it tests, and so on their casts.
+        let mut concerns = concerns(file, run);
+        let helpers: Vec<_> =
+            concerns.iter().chain(setters).flat_map(|scene| cast_of(scene, run)).collect();
+        concerns.extend(helpers);
+        let actors = concerns.iter().filter(|symbol| symbol.kind == Kind::Actor);
+        let others = project.files_of(FileKind::Scene).enumerate();
+        let mut rivals: Vec<_> = others
+            .filter(|(scene, other)| {
+                other.id() != file.id() && is_cast((*scene).into(), other, run)
+            })
+            .map(|(scene, other)| {
+                (self::concerns(other, run).intersection(&concerns).count(), scene)
+            })
+            .filter(|(shared, _)| *shared > 0)
+            .collect();
+        rivals.sort_by_key(|(shared, _)| Reverse(*shared));
+        Self {
+            values: values.filter(|value| !is_initial(value, project)).collect(),
+            hours: (parts.iter().filter(|part| is_comparison(part) && asks(part, Question::Hour)))
+                .flat_map(|comparison| numbers_in(comparison))
+                .collect(),
+            named: actors.filter_map(|actor| program.names.actors.find(&actor.id)).collect(),
+            rivals: rivals.into_iter().take(MOST_RIVALS).map(|(_, scene)| scene.into()).collect(),
+            has_chance: parts.iter().any(|part| asks(part, Question::Chance)),
+            may_wait: may_wait || concerns.contains(&Symbol::new(Kind::Actor, Actor::PLAYER)),
+        }
+    }
+}
+
+/// The scene itself, its cast, what it names of the things that change, and its cutscenes' casts.
+fn concerns(file: &ProjectFile, run: &Run) -> BTreeSet<Symbol> {
+    use FileKind::{Cutscene, Quest, Scene};
+    let own = Symbol::file(Scene, file.id());
+    let mut concerns = BTreeSet::from_iter(cast_of(&own, run).into_iter().chain([own]));
+    for symbol in file.uses().iter().map(|used| &used.symbol) {
+        match (symbol.kind, symbol.split().0) {
+            (Kind::Phase | Kind::Action, Some(scene)) => {
+                concerns.insert(Symbol::file(Scene, scene))
+            }
+            (Kind::Actor | Kind::Variable | Kind::File(Scene | Quest | Cutscene), _) => {
+                concerns.insert(symbol.clone())
+            }
+            _ => false,
+        };
+        let cutscene = run.project().holder(symbol).filter(|_| symbol.kind == Kind::File(Cutscene));
+        let borrowed = cutscene.into_iter().flat_map(ProjectFile::uses).map(|used| &used.symbol);
+        concerns.extend(borrowed.filter(|symbol| symbol.kind == Kind::Actor).cloned());
+    }
+    concerns
+}
+
+/// The usual cast of a scene, and nobody for anything else.
+fn cast_of(symbol: &Symbol, run: &Run) -> Vec<Symbol> {
+    let program = run.program();
+    let scene = program
+        .names
+        .scenes
+        .find(&symbol.id)
+        .filter(|_| symbol.kind == Kind::File(FileKind::Scene));
+    let cast = scene.into_iter().flat_map(|scene| program.usual_cast(scene));
+    cast.map(|actor| Symbol::new(Kind::Actor, program.names.actors.id(actor).clone())).collect()
+}
+
+/// Whether a command can start it, with no event to fill its roles.
+fn is_cast(scene: SceneIx, file: &ProjectFile, run: &Run) -> bool {
+    file.errors().next().is_none()
+        && file.definition::<Scene>().is_some_and(|definition| {
+            let needed = definition.cast.iter().filter(|role| !role.optional).count();
+            run.program().usual_cast(scene).count() >= needed
+        })
+}

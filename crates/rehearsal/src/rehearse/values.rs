@@ -1,0 +1,142 @@
+//! The values of its variables that could change what a condition comes to.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use greenroom_model::definitions::Variable;
+use greenroom_model::language::{Meaning, Operator, Question, Term, quote};
+use greenroom_model::{Kind, Project};
+
+/// A variable, and a value as the language writes it.
+pub(super) type Assignment = (Arc<str>, String);
+
+pub(super) fn written(assignments: &[Assignment]) -> String {
+    let statements = assignments.iter().map(|(variable, value)| format!("{variable} = {value}"));
+    statements.collect::<Vec<_>>().join("; ")
+}
+
+/// For each variable of some conditions, values that make each test of it come out both ways.
+pub(super) fn telling_values(
+    conditions: &[&Term],
+    project: &Project,
+) -> BTreeMap<Arc<str>, Vec<String>> {
+    let mut values = BTreeMap::<_, Vec<_>>::new();
+    let mut offer = |variable: &Arc<str>, new: Vec<Variable>| {
+        let known = values.entry(variable.clone()).or_default();
+        for value in new.iter().map(literal) {
+            if !known.contains(&value) {
+                known.push(value);
+            }
+        }
+    };
+    for part in conditions.iter().flat_map(|condition| condition.walk()) {
+        if let Some(id) =
+            variable(part).filter(|id| matches!(initial(project, id), Some(Variable::Flag(_))))
+        {
+            offer(id, vec![Variable::Flag(true), Variable::Flag(false)]);
+        }
+        let compared = if is_comparison(part) { part.walk() } else { Vec::new() };
+        for id in compared.iter().filter_map(|side| variable(side)) {
+            let others =
+                compared.iter().filter_map(|side| variable(side)).filter(|other| *other != id);
+            let others = others.filter_map(|other| initial(project, other));
+            offer(
+                id,
+                match initial(project, id) {
+                    Some(Variable::Number(start)) => {
+                        let others = others.filter_map(|other| {
+                            if let Variable::Number(n) = other { Some(*n) } else { None }
+                        });
+                        telling_numbers(part, others, *start)
+                            .into_iter()
+                            .map(Variable::Number)
+                            .collect()
+                    }
+                    Some(Variable::Text(_)) => {
+                        let texts = compared.iter().filter_map(|side| match &side.meaning {
+                            Meaning::Text(text) => Some(Variable::Text(text.to_string())),
+                            _ => None,
+                        });
+                        texts
+                            .chain(others.cloned())
+                            .chain([Variable::Text(String::new())])
+                            .collect()
+                    }
+                    _ => Vec::new(),
+                },
+            );
+        }
+    }
+    values
+}
+
+/// A count that starts at zero or above is not made negative, unless the test is about that.
+fn telling_numbers(comparison: &Term, others: impl Iterator<Item = f64>, start: f64) -> Vec<f64> {
+    use Operator::{AtLeast, AtMost, Greater, Less};
+    let Meaning::Binary(operator, sides) = &comparison.meaning else { return Vec::new() };
+    let is_plain = variable(&sides[0]).is_some() && constant(&sides[1]).is_some();
+    let around = |pivot: f64| {
+        let step = if pivot.fract() == 0.0 { 1.0 } else { pivot.fract().abs() / 2.0 };
+        match operator {
+            Less | AtLeast if is_plain => vec![pivot - step, pivot],
+            AtMost | Greater if is_plain => vec![pivot, pivot + step],
+            _ => [pivot - step, pivot, pivot + step]
+                .into_iter()
+                .filter(|value| *value >= 0.0 || pivot < 0.0 || start < 0.0)
+                .collect(),
+        }
+    };
+    let pivots = numbers_in(comparison).into_iter().chain(others);
+    let mut numbers: Vec<_> = pivots.flat_map(around).collect();
+    if !is_plain {
+        // There is no telling where a sum tips, so both extremes are tried.
+        numbers.extend([0.0, (numbers.iter().copied().fold(start.abs(), f64::max) + 1.0) * 10.0]);
+    }
+    numbers.retain(|number| number.is_finite());
+    numbers
+}
+
+pub(super) fn numbers_in(term: &Term) -> Vec<f64> {
+    constant(term).map_or_else(|| term.parts().iter().flat_map(numbers_in).collect(), |n| vec![n])
+}
+
+fn constant(term: &Term) -> Option<f64> {
+    match &term.meaning {
+        Meaning::Number(number) => Some(*number),
+        Meaning::Negate(inner) => constant(inner).map(|number| -number),
+        _ => None,
+    }
+}
+
+fn variable(term: &Term) -> Option<&Arc<str>> {
+    match &term.meaning {
+        Meaning::Named(symbol) if symbol.kind == Kind::Variable => Some(&symbol.id),
+        _ => None,
+    }
+}
+
+pub(super) fn is_comparison(term: &Term) -> bool {
+    use Operator::{AtLeast, AtMost, Equal, Greater, Less, NotEqual};
+    matches!(term.meaning, Meaning::Binary(Equal | NotEqual | Less | AtMost | Greater | AtLeast, _))
+}
+
+pub(super) fn asks(term: &Term, question: Question) -> bool {
+    term.walk().iter().any(|part| matches!(part.meaning, Meaning::Ask(own, _) if own == question))
+}
+
+fn initial<'a>(project: &'a Project, variable: &str) -> Option<&'a Variable> {
+    project.manifest()?.variables.get(variable)
+}
+
+fn literal(value: &Variable) -> String {
+    match value {
+        Variable::Number(number) => (number + 0.0).to_string(),
+        Variable::Flag(flag) => flag.to_string(),
+        Variable::Text(text) => quote(text),
+    }
+}
+
+/// Whether it gives its variable the value that it starts with anyway.
+pub(super) fn is_initial((variable, value): &Assignment, project: &Project) -> bool {
+    initial(project, variable).is_none_or(|initial| literal(initial) == *value)
+}

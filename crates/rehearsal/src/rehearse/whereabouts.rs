@@ -1,0 +1,73 @@
+//! Places and actors as a cue can write them.
+
+use glam::DVec2;
+use greenroom_director::Datum;
+use greenroom_director::handles::{ActorIx, MapIx, RegionIx};
+use greenroom_director::stage::Place;
+use greenroom_model::units::{Degrees, EXTENT};
+use greenroom_world::geometry::polygon_contains;
+use greenroom_world::{Spot, World};
+
+use crate::why::rounded;
+
+/// `None` for a stand-in, whom a take cannot name.
+pub(super) fn id_of(actor: ActorIx, world: &World) -> Option<&str> {
+    let program = world.layout().program();
+    (!program.stand_ins.contains(&actor)).then(|| &**program.names.actors.id(actor))
+}
+
+pub(super) fn point(at: DVec2) -> String {
+    let at = at.clamp(DVec2::splat(-EXTENT), DVec2::splat(EXTENT));
+    format!("point({}, {})", rounded(at.x), rounded(at.y))
+}
+
+/// A marker of a map, or else an actor on it.
+pub(super) fn landmark(map: MapIx, world: &World) -> Option<Place> {
+    let markers =
+        world.layout().program().names.markers.iter().map(|(marker, _)| Place::Marker(marker));
+    let actors =
+        world.bodies().map(|(actor, _)| actor).filter(|actor| id_of(*actor, world).is_some());
+    let mut places = markers.chain(actors.map(Place::Actor));
+    places.find(|place| world.locate(*place, map).is_some_and(|spot| spot.map == map))
+}
+
+/// The commands that put the player somewhere.
+pub(super) fn bring_player(to: Place, world: &World) -> Option<String> {
+    let here = world.player()?.1.spot.map;
+    let spot = world.locate(to, here)?;
+    match to {
+        Place::Actor(actor) if let Some(id) = id_of(actor, world) => {
+            Some(format!("teleport(player, {id})"))
+        }
+        Place::Marker(_) => {
+            Some(format!("teleport(player, {})", Datum::Place(to).plain(world.layout().program())))
+        }
+        _ if spot.map == here => Some(format!("teleport(player, {})", point(spot.at))),
+        // A point is on the map of whoever goes there.
+        _ => {
+            let arrival = bring_player(landmark(spot.map, world)?, world)?;
+            Some(format!("{arrival}; teleport(player, {})", point(spot.at)))
+        }
+    }
+}
+
+/// A spot at that distance in plain reach, as near to `heading` as may be; or else a nearer one.
+pub(super) fn open_spot(from: Spot, distance: f64, heading: Degrees, world: &World) -> Spot {
+    const TURNS: [f64; 8] = [0., 45., -45., 90., -90., 135., -135., 180.];
+    let spots = [1.0, 0.5, 0.25].into_iter().flat_map(|share| {
+        TURNS.map(|turn| from.at + Degrees(heading.0 + turn).direction() * distance * share)
+    });
+    let at = { spots }.find(|at| world.layout().is_passable(from, *at)).unwrap_or(from.at);
+    Spot { at, ..from }
+}
+
+/// A spot in a region of any shape, near its middle.
+pub(super) fn within(region: RegionIx, world: &World) -> Option<Spot> {
+    let (map, corners) = world.layout().region(region)?;
+    let centre = corners.iter().sum::<DVec2>() / corners.len() as f64;
+    // Each polygon has a corner whose triangle with its neighbours lies inside it.
+    let corner = |n: usize| corners[n % corners.len()];
+    let ears = (0..corners.len()).map(|n| (corner(n) + corner(n + 1) + corner(n + 2)) / 3.0);
+    let at = [centre].into_iter().chain(ears).find(|at| polygon_contains(corners, *at))?;
+    Some(Spot { map, at })
+}

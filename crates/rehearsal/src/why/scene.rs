@@ -1,0 +1,143 @@
+//! Why a scene waits, plays, is paused or has ended.
+
+use greenroom_director::handles::ActorIx;
+use greenroom_director::{Event, Pause, Reason, SceneReport, Standing};
+use greenroom_model::definitions::Scene;
+use greenroom_model::units::Ticks;
+use greenroom_model::{Address, FileKind, FilePath, Symbol};
+
+use super::{Explainer, Why, seconds};
+
+/// A run of a scene, beside what is written about it.
+#[derive(Clone, Copy)]
+pub(super) struct Subject<'a> {
+    pub id: &'a str,
+    pub file: &'a FilePath,
+    pub scene: &'a Scene,
+    pub report: SceneReport<'a>,
+}
+
+impl<'a> Explainer<'a> {
+    pub(super) fn subject(self, report: SceneReport<'a>) -> Option<Subject<'a>> {
+        let id = self.program().names.scenes.id(report.scene());
+        let file = self.project().file_with_id(FileKind::Scene, id)?;
+        Some(Subject { id, file: file.path(), scene: file.definition::<Scene>()?, report })
+    }
+
+    /// Why a scene is still in its phase and what comes next, or why it is not playing.
+    pub fn scene(self, id: &str) -> Option<Why> {
+        match self.0.simulation().report(self.program().names.scenes.find(id)?) {
+            Some(report) => self.standing(report),
+            None => self.unstarted(id),
+        }
+    }
+
+    /// The same for each scene that waits or plays, oldest first.
+    pub fn live_scenes(self) -> impl Iterator<Item = Why> {
+        let live = self.0.simulation().director().live(self.world());
+        live.filter_map(move |report| self.standing(report))
+    }
+
+    pub(super) fn standing(self, report: SceneReport<'a>) -> Option<Why> {
+        let (subject, symbol) = (self.subject(report)?, self.scene_symbol(report.scene()));
+        let why = match report.standing() {
+            Standing::Playing => self.playing(subject),
+            Standing::Waiting { actor, .. } => {
+                let why = self.about(&symbol, &format!("waits for {}", self.name(actor)));
+                why.because(self.holder(actor))
+            }
+            Standing::Paused(pause) => {
+                let phase = report.live_phase().map(|phase| self.phase_name(subject, phase));
+                let place = phase.map(|phase| format!(" in {phase}")).unwrap_or_default();
+                let why = self.about(&symbol, &format!("is paused{place}"));
+                why.because([self.cause(subject, pause)])
+            }
+            Standing::Ended(pause) => {
+                let why = self.about(&symbol, "has ended").because([self.cause(subject, pause)]);
+                Why { figure: self.ended_at(subject.id).map(|at| format!("at {at}")), ..why }
+            }
+        };
+        let stall = report.is_stalled().then(|| {
+            let why = Why::new("It has stalled").link(self.setting("rehearsal", "stall_seconds"));
+            why.figure(format!("no progress for {}", seconds(report.idle())))
+        });
+        Some(why.because(stall))
+    }
+
+    fn ended_at(self, id: &str) -> Option<Ticks> {
+        self.0.trace().iter().rev().find_map(|entry| match &entry.event {
+            Event::SceneEnded { scene, .. } if **scene == *id => Some(entry.at),
+            _ => None,
+        })
+    }
+
+    fn holder(self, actor: ActorIx) -> Option<Why> {
+        let report = self.0.simulation().director().holder(actor, self.world())?;
+        let rest = format!("holds {}, and is not interruptible", self.name(actor));
+        Some(self.about(&self.scene_symbol(report.scene()), &rest).because(self.standing(report)))
+    }
+
+    /// It links to the field that makes the scene respond as it does.
+    fn cause(self, subject: Subject<'_>, Pause { reason, actor }: Pause) -> Why {
+        let id = actor.map(|actor| &**self.program().names.actors.id(actor));
+        let mut text = self.narrator().cause(reason, id);
+        if let Some(first) = text.get_mut(..1) {
+            first.make_ascii_uppercase();
+        }
+        let (why, root) = (Why::new(text), Address::root(subject.file));
+        let flag = |field: &str| {
+            let mut cast = subject.scene.cast.iter();
+            let role = cast.find(|role| subject.report.actor(role.id.as_str()) == actor)?;
+            Some(Address::item(subject.file, &role.id).field(field))
+        };
+        let is_paused = subject.report.standing().is_begun();
+        match reason {
+            Reason::Completed | Reason::Stopped => why,
+            Reason::Death => why.link(flag("on_death")),
+            Reason::Combat => why.link(flag("on_combat")),
+            Reason::Dialogue => why.link(flag("on_dialogue")),
+            Reason::ObservedCombat => why.link(flag("on_observe_combat")),
+            Reason::Alert => {
+                let level = actor.filter(|_| is_paused).and_then(|actor| self.alertness(actor));
+                why.link(flag("on_alert")).because(level)
+            }
+            Reason::PlayerLeft => why.link(Some(root.field("on_player_left"))),
+            Reason::QuestStopped => why.link(Some(root.field("quest"))),
+            Reason::Interrupted => why.link(Some(root.field("interruptible"))),
+            Reason::Cutscene => why.because(self.cutscene()),
+            Reason::Condition => {
+                let test = subject.report.pause_while();
+                why.because(test.map(|test| self.test(&test, root.field("pause_while"))))
+            }
+        }
+    }
+
+    pub(super) fn cutscene(self) -> Option<Why> {
+        let (reel, tick) = self.0.simulation().director().showing()?;
+        let why = self.about(&Symbol::file(FileKind::Cutscene, reel.id()), "is showing");
+        Some(why.figure(format!("{} left", seconds(reel.duration() - tick))))
+    }
+
+    fn unstarted(self, id: &str) -> Option<Why> {
+        let file = self.project().file_with_id(FileKind::Scene, id)?;
+        let why = self.about(&Symbol::file(FileKind::Scene, id), "has not been started");
+        let errors =
+            file.errors().map(|error| Why::new(&error.message).link(Some(error.address())));
+        let quest = file.definition::<Scene>().and_then(|scene| scene.quest.as_ref());
+        let idle_quest = quest
+            .filter(|quest| self.0.ask(&format!("running({quest})")).is_ok_and(|on| !on.is_true()))
+            .map(|quest| {
+                self.about(
+                    &Symbol::file(FileKind::Quest, quest.as_str()),
+                    "is its quest, and is not running",
+                )
+            });
+        let refusals = self.0.trace().iter().filter_map(|entry| match &entry.event {
+            Event::Error { message } if message.contains(&format!("scene `{id}` cannot start")) => {
+                Some(Why::new(message).figure(format!("at {}", entry.at)))
+            }
+            _ => None,
+        });
+        Some(why.because(errors).because(idle_quest).because(refusals.rev().take(1)))
+    }
+}

@@ -1,0 +1,125 @@
+//! Why an observer has not seen someone.
+
+use greenroom_director::handles::ActorIx;
+use greenroom_model::language::Awareness;
+use greenroom_model::{Address, FileKind};
+use greenroom_world::{Body, Gait, Hidden, Terms, Undetectable};
+
+use super::{Explainer, Why, metres, rounded};
+
+type Actor<'a> = (ActorIx, &'a Body);
+
+impl Explainer<'_> {
+    /// What an observer knows of a target, such as `player`, and the score behind that.
+    pub fn sight(self, observer: &str, target: &str) -> Option<Why> {
+        let (observer, target) =
+            (self.find(observer)?, self.find(target).filter(|_| target != observer)?);
+        let state = observer.1.awareness(target.0);
+        let name = self.name(target.0);
+        let rest = match state {
+            Awareness::Unaware => format!("has not seen {name}"),
+            Awareness::Noticed => format!("has noticed {name}, but no more"),
+            Awareness::Seen => format!("sees {name}"),
+            Awareness::Lost => format!("has lost {name}"),
+        };
+        let why = self.about_actor(observer.0, &rest).because([self.plainness(observer, target)?]);
+        let is_mild = state != Awareness::Unaware && !self.world().traits(observer.1).hostile;
+        Some(why.because(is_mild.then(|| {
+            let id = observer.1.character.map(|own| self.program().names.characters.id(own));
+            let file = id.and_then(|id| self.project().file_with_id(FileKind::Character, id));
+            let link = file.map(|file| Address::root(file.path()).field("hostile"));
+            Why::new("It is not hostile, so it neither warns nor attacks").link(link)
+        })))
+    }
+
+    fn plainness(self, observer: Actor<'_>, target: Actor<'_>) -> Option<Why> {
+        let world = self.world();
+        let score = world.score(observer.0, target.0);
+        Some(match score.terms {
+            Err(Undetectable::Absent) => {
+                self.absence(observer.0).or_else(|| self.absence(target.0))?
+            }
+            _ if self.program().player == Some(observer.0) => {
+                Why::new("What the player sees is not simulated")
+            }
+            _ if observer.1.is_shrunk() => {
+                self.about_actor(observer.0, "is shrunk").because([self.remoteness(observer.0)])
+            }
+            _ if !world.is_worth_watching(target.0, target.1) => {
+                self.absence(target.0).unwrap_or_else(|| {
+                    Why::new("Only the player, and those who sneak or fight, are watched")
+                })
+            }
+            Err(Undetectable::Invisible) => {
+                self.about_actor(target.0, "is invisible").because(self.cutscene())
+            }
+            Err(Undetectable::OutOfRange) => match self.gap(observer.0, target.0) {
+                None => Why::new("They are on different maps"),
+                Some(gap) => {
+                    let range = world.layout().detection_range(observer.1.spot.map);
+                    self.about_actor(target.0, "is out of range").figure(format!(
+                        "{}, and the range is {}",
+                        metres(gap),
+                        metres(range.0)
+                    ))
+                }
+            },
+            Ok(terms) => {
+                let (noticed, seen) = (
+                    world.settings().detection.noticed_min,
+                    world.seen_above(observer.0, target.0),
+                );
+                let figure =
+                    format!("{}; noticed above {noticed}, seen above {seen}", rounded(score.total));
+                let due = (score.total > seen && observer.1.awareness(target.0) != Awareness::Seen)
+                    .then(|| {
+                        Why::new("It has yet to look again")
+                            .link(self.setting("detection", "interval"))
+                    });
+                Why::new("The score")
+                    .figure(figure)
+                    .because(self.terms(terms, observer, target))
+                    .because(due)
+            }
+        })
+    }
+
+    fn terms(self, terms: Terms, (_, eyes): Actor<'_>, (target, body): Actor<'_>) -> Vec<Why> {
+        let (world, is) = (self.world(), |rest: &str| self.about_actor(target, rest));
+        let term = |name: &str, value: f64| {
+            Why::new(name).figure(format!(
+                "{}{}",
+                if value > 0.0 { "+" } else { "" },
+                rounded(value)
+            ))
+        };
+        let view =
+            match world.hidden(eyes, world.traits(eyes).view_degrees, body.spot, body.sneaking) {
+                Some(Hidden::EyesShut) => Why::new("It is asleep"),
+                Some(Hidden::OtherMap) => Why::new("They are on different maps"),
+                Some(Hidden::OutsideCone) => is("is outside its cone of view"),
+                Some(Hidden::BehindWall) => is("is behind a wall"),
+                None => is("is in its line of sight").figure(format!(
+                    "{} away, in light {}",
+                    metres(eyes.spot.distance(body.spot)),
+                    rounded(world.layout().light_at(body.spot))
+                )),
+            };
+        let gait = match body.gait {
+            Gait::Still => "stands still",
+            Gait::Walking => "walks",
+            Gait::Running => "runs",
+        };
+        let usual = [
+            term("Base", terms.base),
+            term("Sight", terms.sight).because([view]),
+            term("Sound", terms.sound).because([is(gait)]),
+            term("Skill", terms.skill).because(body.sneaking.then(|| is("sneaks"))),
+        ];
+        let rare = [("Sleep", terms.sleep), ("Combat", terms.combat)].into_iter();
+        usual
+            .into_iter()
+            .chain(rare.filter(|(_, value)| *value != 0.0).map(|(name, value)| term(name, value)))
+            .collect()
+    }
+}

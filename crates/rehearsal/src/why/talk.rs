@@ -1,0 +1,119 @@
+//! Why two actors do not talk.
+
+use greenroom_director::handles::ActorIx;
+use greenroom_director::{Pair, Verdict};
+use greenroom_model::definitions::{Story, StoryEvent};
+use greenroom_model::units::Ticks;
+use greenroom_model::{Address, FileKind};
+use greenroom_world::{Body, Hush, Reticence};
+
+use super::{Explainer, Why, metres, seconds};
+
+impl Explainer<'_> {
+    /// What keeps two actors from a random conversation, or when they may next have one.
+    pub fn talk(self, one: &str, other: &str) -> Option<Why> {
+        let (world, director) = (self.world(), self.0.simulation().director());
+        let both = [self.find(one)?, self.find(other).filter(|_| one != other)?];
+        let [(first, _), (second, _)] = both;
+        let names = format!("{} and {}", self.name(first), self.name(second));
+        let run = director.holder(first, world);
+        if run.is_some_and(|run| run.cast().any(|actor| actor == second)) {
+            return Some(
+                Why::new(format!("{names} are in a scene together")).because(self.part(first)),
+            );
+        }
+        for [(actor, body), (target, _)] in [both, [both[1], both[0]]] {
+            if body.sociability.approach.is_some_and(|approach| approach.target == target) {
+                let why =
+                    self.about_actor(actor, &format!("is on the way to {}", self.name(target)));
+                return Some(why.because(self.stories(Pair { initiator: actor, target }).1));
+            }
+        }
+        let pairs = [(first, second), (second, first)]
+            .map(|(initiator, target)| Pair { initiator, target });
+        let mut obstacles: Vec<_> =
+            world.hush(director).map(|hush| self.hush(hush)).into_iter().collect();
+        obstacles.extend(both.iter().filter_map(|(actor, body)| self.reticence(*actor, body)));
+        let radius =
+            both.iter().filter_map(|(_, body)| Some(world.social_radius(body)?.0)).reduce(f64::max);
+        match (self.gap(first, second), radius) {
+            (None, _) => obstacles.push(Why::new("They are on different maps")),
+            (Some(gap), Some(radius)) if gap > radius => {
+                obstacles.push(Why::new("They are too far apart").figure(format!(
+                    "{}, and they look within {}",
+                    metres(gap),
+                    metres(radius)
+                )))
+            }
+            _ => {}
+        }
+        let rest = world.rest_left(StoryEvent::Dialogue, pairs[0]);
+        obstacles.extend((rest > Ticks::ZERO).then(|| {
+            let why =
+                Why::new("They have met too lately").figure(format!("{} left", seconds(rest)));
+            why.link(self.setting("social", "same_actor_seconds"))
+        }));
+        let answers = pairs.map(|pair| (pair, self.stories(pair)));
+        if answers.iter().all(|(_, (is_answered, _))| !is_answered) {
+            obstacles.extend(answers.iter().map(|(pair, (_, nodes))| {
+                let text = format!("No story answers if {} begins", self.name(pair.initiator));
+                Why::new(text).because(nodes.clone())
+            }));
+        }
+        if !obstacles.is_empty() {
+            return Some(Why::new(format!("{names} do not talk")).because(obstacles));
+        }
+        let tries = both.iter().map(|(actor, body)| {
+            let (wait, chance) =
+                (body.sociability.next_try - world.now(), world.social_chance(body));
+            let why = self.about_actor(*actor, "next looks for company");
+            why.figure(format!("in {}, with a chance of {}%", seconds(wait), chance.0))
+        });
+        Some(Why::new(format!("{names} may talk, when chance has it")).because(tries))
+    }
+
+    fn hush(self, hush: Hush) -> Why {
+        Why::new(match hush {
+            Hush::PlayerTalksTo(actor) => {
+                format!("Nobody starts talking while the player talks to {}", self.name(actor))
+            }
+            Hush::ComplexScene => "Nobody starts talking while `complex_scene` is on".to_owned(),
+        })
+    }
+
+    fn reticence(self, actor: ActorIx, body: &Body) -> Option<Why> {
+        let is = |rest: &str| self.about_actor(actor, rest);
+        Some(match self.world().reticence(actor, body)? {
+            Reticence::Absent => self.absence(actor)?,
+            Reticence::Task => {
+                is("is on no task that allows conversations").because(self.routine(actor, body))
+            }
+            Reticence::Asleep => is("is asleep").because(self.routine(actor, body)),
+            Reticence::Alerted => is("is alerted").because(self.alertness(actor)),
+            Reticence::Shrunk => is("is shrunk").because([self.remoteness(actor)]),
+            Reticence::HasAPart => {
+                is("is busy").because(self.part(actor).or_else(|| self.doing(actor)))
+            }
+            Reticence::Fleeing => is("is running away"),
+            Reticence::Fighting => is("is in a fight"),
+            Reticence::Meeting(other) => is(&format!("is about to talk to {}", self.name(other))),
+        })
+    }
+
+    /// Whether a story would answer this pair now, and what each node would make of them.
+    fn stories(self, pair: Pair) -> (bool, Vec<Why>) {
+        let director = self.0.simulation().imagine(StoryEvent::Dialogue, pair);
+        let (mut is_answered, mut nodes) = (false, Vec::new());
+        for (story, file) in self.project().files_of(FileKind::Story).enumerate() {
+            let listens =
+                file.definition::<Story>().is_some_and(|own| own.event == StoryEvent::Dialogue);
+            let path = director.story_path(story.into()).filter(|_| listens);
+            for (node, verdict) in path.into_iter().flat_map(|path| &path.tried) {
+                is_answered |= *verdict == Verdict::Passed;
+                let why = Why::new(file.item_name(node)).figure(self.narrator().verdict(verdict));
+                nodes.push(why.link(Some(Address::item(file.path(), node))));
+            }
+        }
+        (is_answered, nodes)
+    }
+}

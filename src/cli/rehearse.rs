@@ -1,0 +1,175 @@
+mod json;
+
+use std::io::{self, Write};
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+
+use greenroom_files::Folder;
+use greenroom_model::definitions::Take;
+use greenroom_model::ids::SceneId;
+use greenroom_model::{FileKind, FilePath, History, Project};
+use greenroom_rehearsal::RunError;
+use greenroom_rehearsal::rehearse::{Brief, Finding, Report, Trouble, rehearse};
+
+use super::report::{self, counted};
+use super::{Failure, Outcome, Verdict, named, progress, tell};
+
+/// Enough for any scene, and few enough that all their outcomes fit into memory.
+const MOST_RUNS: i64 = 1_000_000;
+
+/// Play scenes hundreds of times while disturbing them as players do, and report stalls and errors
+#[derive(clap::Args)]
+pub struct Rehearse {
+    /// The project's folder, or its greenroom.ron
+    project: PathBuf,
+    /// Rehearse only this scene [default: all, or all that the take starts]
+    #[arg(long, value_name = "ID")]
+    scene: Option<String>,
+    /// Disturb this take's set-up, in place of each scene's preview
+    #[arg(long, value_name = "ID")]
+    take: Option<String>,
+    /// Play each scene this often [default: from 200 to 1000, by its size]
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    #[arg(value_parser = clap::value_parser!(u32).range(1..=MOST_RUNS))]
+    runs: Option<u32>,
+    /// The same seed gives the same results
+    #[arg(long, value_name = "N", default_value_t = 0, allow_negative_numbers = true)]
+    seed: u64,
+    /// Write each finding to takes/, where it fails until the scene is mended
+    #[arg(long)]
+    save: bool,
+    /// Print one JSON array instead, with an object for each scene
+    #[arg(long)]
+    json: bool,
+}
+
+/// A scene's report, and the file of each finding if they are saved.
+struct Rehearsed {
+    scene: SceneId,
+    report: Report,
+    files: Vec<FilePath>,
+}
+
+impl Rehearse {
+    pub fn execute(self) -> Outcome {
+        let folder = Folder::open(&self.project)?;
+        let project = folder.load()?;
+        let mut played = Vec::new();
+        if let Some(id) = &self.scene {
+            named(&project, FileKind::Scene, id)?;
+        }
+        let take = self.take.as_ref().map(|id| named(&project, FileKind::Take, id)).transpose()?;
+        if let Some(file) = take.filter(|file| file.errors().next().is_some()) {
+            report::is_sound(&project, file.path());
+            return Err(RunError::Broken(file.path().clone()).into());
+        }
+        played.extend(take.map(|file| file.path().clone()));
+        let brief = Brief {
+            scene: self.scene.as_deref().map(SceneId::from),
+            take: take.and_then(|file| file.definition::<Take>()).map(|take| (**take).clone()),
+            runs: self.runs.and_then(|runs| NonZeroUsize::new(runs as usize)),
+            seed: self.seed,
+        };
+        let results =
+            progress::showing("Rehearsing", |progress| rehearse(&project, &brief, progress));
+        let files = results
+            .iter()
+            .filter_map(|(scene, _)| project.file_with_id(FileKind::Scene, scene.as_str()));
+        played.extend(files.map(|file| file.path().clone()).chain([FilePath::project()]));
+        let mut is_fine = report::are_sound(&project, &played);
+        if results.is_empty() {
+            tell(if take.is_some() {
+                "The take starts no scene."
+            } else {
+                "The project has no scenes."
+            });
+        }
+        let mut all = Vec::new();
+        for (scene, result) in results {
+            is_fine &= result.as_ref().is_ok_and(|report| report.findings.is_empty());
+            match result {
+                Ok(report) => all.push(Rehearsed { scene, report, files: Vec::new() }),
+                Err(error) => tell(format_args!("error: `{scene}` was not rehearsed: {error}")),
+            }
+        }
+        // What was found is printed even if it cannot be saved.
+        let saved = if self.save { save(&mut all, &folder, project) } else { Ok(()) };
+        let mut out = io::stdout().lock();
+        if self.json {
+            writeln!(out, "{:#}", json::of(&all))?;
+        } else {
+            all.iter()
+                .flat_map(in_words)
+                .try_for_each(|line| writeln!(out, "{}", line.replace(char::is_control, " ")))?;
+        }
+        saved.map(|()| Verdict::fine_if(is_fine))
+    }
+}
+
+fn save(all: &mut [Rehearsed], folder: &Folder, project: Project) -> Result<(), Failure> {
+    let mut history = History::new(project);
+    for Rehearsed { report, files, .. } in all {
+        for finding in &report.findings {
+            let (file, edit) = finding.save(history.project());
+            history.apply("Save finding", edit.as_slice(), None)?;
+            if let Some(failure) = folder.save(&mut history).pop() {
+                return Err(failure.into());
+            }
+            files.push(file);
+        }
+    }
+    Ok(())
+}
+
+fn in_words(Rehearsed { scene, report, files }: &Rehearsed) -> Vec<String> {
+    let stalls = report
+        .findings
+        .iter()
+        .filter(|found| matches!(found.trouble, Trouble::Stall { .. }))
+        .count();
+    let counts = [
+        (stalls, "stall"),
+        (report.findings.len() - stalls, "error"),
+        (report.waits.len(), "wait"),
+    ];
+    let counts = counts
+        .iter()
+        .filter(|(count, _)| *count > 0)
+        .map(|(count, noun)| format!(", {}", counted(*count, noun)));
+    let verdict = if report.findings.is_empty() { "pass" } else { "FAIL" };
+    let mut lines = Vec::new();
+    for (position, finding) in report.findings.iter().enumerate() {
+        lines.extend(finding_in_words(finding, files.get(position)));
+    }
+    lines.extend(report.waits.iter().map(|wait| format!("Wait: {}", wait.text)));
+    let endings: Vec<_> =
+        report.endings.iter().map(|(ending, runs)| format!("{runs} {}", ending.words())).collect();
+    lines.push(format!("Endings: {}", endings.join(", ")));
+    lines.extend(report.spread().map(|spread| {
+        let [shortest, median, longest] = spread.map(|length| length.seconds().0);
+        format!("Length: from {shortest} s to {longest} s, with a median of {median} s")
+    }));
+    let unreached: Vec<_> = report
+        .never_reached()
+        .map(|item| format!("{} `{}`", json::noun(item), item.split().1))
+        .collect();
+    lines.extend(
+        (!unreached.is_empty()).then(|| format!("Never reached: {}", unreached.join(", "))),
+    );
+    let head =
+        format!("{verdict} {scene}: {}{}", counted(report.runs, "run"), counts.collect::<String>());
+    [head].into_iter().chain(lines.iter().map(|line| format!("     {line}"))).collect()
+}
+
+fn finding_in_words(finding: &Finding, file: Option<&FilePath>) -> Vec<String> {
+    let head = format!("{} at {}, in {}", finding.title, finding.at, counted(finding.runs, "run"));
+    let steps = if finding.steps.is_empty() {
+        "nothing at all".to_owned()
+    } else {
+        finding.steps.join(", then ")
+    };
+    let why = finding.why.to_string();
+    let body = [format!("Caused by: {steps}")].into_iter().chain(why.lines().map(str::to_owned));
+    let body = body.chain(file.map(|file| format!("Saved as {file}")));
+    [head].into_iter().chain(body.map(|line| format!("  {line}"))).collect()
+}
