@@ -3,6 +3,7 @@
 //!
 //! This crate is internal to greenroom, and its interface may change in any release.
 
+mod conflict;
 mod edit;
 mod encoding;
 mod extent;
@@ -103,7 +104,7 @@ impl Document {
 
     /// The first line of a conflict that a merge has left in a text of any kind.
     pub fn conflict_marker(&self) -> Option<SyntaxError> {
-        parse::conflict_marker(&self.text)
+        conflict::first_marker(&self.text)
     }
 
     pub fn text(&self) -> &str {

@@ -2,15 +2,13 @@
 
 use crate::outline::{self, Entry, Outline};
 use crate::trivia::{self, Trivia};
-use crate::{NodeKind, Position, Span};
+use crate::{NodeKind, Position, Span, conflict};
 
 /// Far beyond any real definition, and well within the stack.
 const MAX_DEPTH: usize = 48;
 const MOST_IN_A_LIST: u32 = 100_000;
 const MOST_VALUES: usize = 2_000_000;
 const LONGEST_TEXT: usize = 1 << 20;
-
-const CONFLICT: &str = "this is a conflict marker, left by an unfinished merge";
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{message}")]
@@ -45,18 +43,6 @@ pub(crate) fn outline(text: &str) -> Parsed<Outline> {
     }
     parser.entries.shrink_to_fit();
     Ok(Outline::new(parser.entries))
-}
-
-/// Only the whole set of markers counts, so that a row of `=` may stand in a text.
-pub(crate) fn conflict_marker(text: &str) -> Option<SyntaxError> {
-    let line_with = |marker: &str, from: usize| {
-        let mut starts = text[from..].match_indices(marker).map(|(at, _)| from + at);
-        starts.find(|at| *at == 0 || text[..*at].ends_with('\n'))
-    };
-    let start = line_with("<<<<<<<", 0)?;
-    line_with(">>>>>>>", line_with("=======", start)?)?;
-    let span = Span::new(start, start + "<<<<<<<".len());
-    Some(SyntaxError { span, message: CONFLICT.to_owned(), is_too_much: false })
 }
 
 struct Parser<'a> {
@@ -101,9 +87,8 @@ impl Parser<'_> {
     }
 
     fn expected<T>(&self, wanted: &str) -> Parsed<T> {
-        let conflict = ["<<<<<<<", "|||||||", "=======", ">>>>>>>"];
-        if conflict.iter().any(|marker| self.rest().starts_with(marker)) {
-            return self.fail(CONFLICT);
+        if conflict::MARKERS.iter().any(|marker| self.rest().starts_with(marker)) {
+            return self.fail(conflict::MESSAGE);
         }
         match self.rest().chars().next() {
             Some('“' | '”' | '\'') => {

@@ -9,6 +9,7 @@ use greenroom_model::{FileKind, Project};
 use rhai::debugger::{DebuggerCommand, DebuggerEvent};
 use rhai::{AST, CallFnOptions, Dynamic, Engine, EvalAltResult, Map, Scope};
 
+const LONGEST_SCRIPT: usize = 1 << 20;
 const ENTRY: &str = "camera";
 /// For each frame. It is counted and not timed, so that a script fails alike on every machine.
 const OPERATIONS: u64 = 20_000;
@@ -95,6 +96,9 @@ impl CameraScript {
         };
         let source = source.ok_or_else(|| problem(1, "there is no such script"))?;
         let text = source.document().ok_or_else(|| problem(1, "it cannot be read"))?.text();
+        if text.len() > LONGEST_SCRIPT {
+            return Err(problem(1, "it is longer than 1 MB"));
+        }
         let ast = ENGINE.compile(text).map_err(|error| {
             problem(error.position().line().unwrap_or(1), &error.err_type().to_string())
         })?;

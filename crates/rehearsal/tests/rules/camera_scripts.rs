@@ -36,6 +36,7 @@ fn a_script_is_given_the_frame_in_a_fresh_scope() {
 #[test]
 fn a_bad_script_costs_one_problem_and_the_timeline_takes_over() {
     let nested = format!("{}1{}", "(".repeat(5000), ")".repeat(5000));
+    let endless = "1;".repeat(1 << 19);
     let cases = [
         ("loop {}", 3, "operations"),
         ("loop { try { loop {} } catch {} }", 3, "operations"),
@@ -61,6 +62,7 @@ fn a_bad_script_costs_one_problem_and_the_timeline_takes_over() {
         ("frame.cast.nobody", 3, "nobody"),
         ("let = ;", 3, "variable"),
         (&nested, 3, "complexity"),
+        (&endless, 1, "1 MB"),
         (r#""left""#, 2, "must return a pose"),
         ("#{x: 1.0}", 2, "no `y`"),
         (r#"frame.pose.x = "a"; frame.pose"#, 2, "not a number"),

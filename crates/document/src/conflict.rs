@@ -1,0 +1,18 @@
+//! What an unfinished merge leaves in a text.
+
+use crate::{Span, SyntaxError};
+
+pub(crate) const MARKERS: [&str; 4] = ["<<<<<<<", "|||||||", "=======", ">>>>>>>"];
+pub(crate) const MESSAGE: &str = "this is a conflict marker, left by an unfinished merge";
+
+/// Only the whole set of markers counts, so that a row of `=` may stand in a text.
+pub(crate) fn first_marker(text: &str) -> Option<SyntaxError> {
+    let line_with = |marker: &str, from: usize| {
+        let mut starts = text[from..].match_indices(marker).map(|(at, _)| from + at);
+        starts.find(|at| *at == 0 || text[..*at].ends_with('\n'))
+    };
+    let start = line_with("<<<<<<<", 0)?;
+    line_with(">>>>>>>", line_with("=======", start)?)?;
+    let span = Span::new(start, start + "<<<<<<<".len());
+    Some(SyntaxError { span, message: MESSAGE.to_owned(), is_too_much: false })
+}
