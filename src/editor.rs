@@ -20,6 +20,7 @@ mod widgets;
 mod wording;
 
 pub use app::Editor;
+pub use compose::mark_new_ids;
 pub use preferences::Preferences;
 
 /// Shows the editor in a window until that is closed.

@@ -13,7 +13,7 @@ use greenroom_model::{Address, Edit, FileKind, FilePath, Kind, Project, ProjectF
 use super::view::Change;
 use super::wording::number;
 pub use clipboard::{copy, duplicate, paste};
-pub use create::{Ids, named, new_file, new_item, starting_value};
+pub use create::{Ids, mark_new_ids, named, new_file, new_item, starting_value};
 pub use fields::{reshaped, set_field};
 
 pub fn node<'a>(project: &'a Project, address: &Address) -> Option<Node<'a>> {

@@ -8,7 +8,7 @@ use egui::accesskit::Role;
 use egui::{Event, Key, Modifiers, OutputCommand, PointerButton, Pos2, Rect, ViewportCommand};
 use egui_kittest::kittest::{By, NodeT, Queryable};
 use egui_kittest::{Harness, Node};
-use greenroom::editor::{Editor, Preferences};
+use greenroom::editor::{Editor, Preferences, mark_new_ids};
 use greenroom_model::{FilePath, Project};
 
 /// One frame is one tick of a run at normal speed.
@@ -30,6 +30,7 @@ impl Designer {
     }
 
     pub fn on_a_screen(editor: Editor, size: [f32; 2]) -> Self {
+        mark_new_ids(false);
         let builder = Harness::builder().with_size(size).with_step_dt(FRAME);
         let harness = builder
             .with_max_steps(40)

@@ -1,6 +1,7 @@
 //! The editor as a designer uses it, through the accessibility tree, with no display and no GPU.
 
 mod board;
+mod branches;
 mod clipboard;
 mod contract;
 mod designer;

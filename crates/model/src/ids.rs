@@ -88,6 +88,8 @@ ids! {
 }
 
 const LONGEST: usize = 96;
+const MARK: &str = "__";
+const MARK_LENGTH: usize = 4;
 
 /// Whether `id` matches `^[a-z][a-z0-9_]{0,95}$`.
 pub fn is_valid(id: &str) -> bool {
@@ -100,7 +102,7 @@ pub fn is_valid(id: &str) -> bool {
 pub fn make(name: &str, fallback: &str, is_taken: impl Fn(&str) -> bool) -> String {
     const WORDS: usize = 4;
     const ROOM_FOR_A_NUMBER: usize = 8;
-    let plain = deunicode::deunicode(name).to_lowercase().replace('\'', "");
+    let plain = deunicode::deunicode(unmarked(name)).to_lowercase().replace('\'', "");
     let words = plain.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
     let mut stem = words.take(WORDS).collect::<Vec<_>>().join("_");
     if !stem.starts_with(|first: char| first.is_ascii_lowercase()) {
@@ -117,9 +119,24 @@ pub fn make(name: &str, fallback: &str, is_taken: impl Fn(&str) -> bool) -> Stri
     (2..).map(|number| format!("{base}_{number}")).find(is_free).unwrap_or(stem)
 }
 
+/// `id` with a mark, as in `phase__k3f9`, which keeps it apart from the same id made on another
+/// branch. No name shows the mark.
+pub fn marked(id: &str, chance: u64) -> String {
+    let digits =
+        (0..MARK_LENGTH).filter_map(|at| char::from_digit((chance >> (5 * at)) as u32 % 32, 32));
+    let stem = &id[..id.floor_char_boundary(LONGEST - MARK.len() - MARK_LENGTH)];
+    format!("{stem}{MARK}{}", String::from_iter(digits))
+}
+
+pub fn unmarked(id: &str) -> &str {
+    let is_mark =
+        |mark: &str| mark.len() == MARK_LENGTH && mark.bytes().all(|it| it.is_ascii_alphanumeric());
+    id.rsplit_once(MARK).filter(|(_, mark)| is_mark(mark)).map_or(id, |(stem, _)| stem)
+}
+
 /// What to show for a thing that has no name: `stop_line` is "Stop line".
 pub fn display_name(id: &str) -> String {
-    let mut characters = id.chars().map(|c| if c == '_' { ' ' } else { c });
+    let mut characters = unmarked(id).chars().map(|c| if c == '_' { ' ' } else { c });
     characters.next().into_iter().flat_map(char::to_uppercase).chain(characters).collect()
 }
 

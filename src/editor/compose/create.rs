@@ -1,6 +1,8 @@
 //! New files and items. An id is made from a name once, and then left alone.
 
+use std::cell::Cell;
 use std::collections::HashSet;
+use std::hash::{BuildHasher, RandomState};
 
 use greenroom_model::document::{Document, Path, Value};
 use greenroom_model::schema::{Brackets, Field, Form, Shape};
@@ -8,7 +10,17 @@ use greenroom_model::{Address, Edit, FileKind, FilePath, Kind, Project, Scope, S
 
 use crate::editor::view::Change;
 
-/// Hands out ids that are free in one file.
+thread_local! {
+    static MARKS_IDS: Cell<bool> = const { Cell::new(true) };
+}
+
+/// Whether the editors of this thread mark new ids, as they do unless a test must foresee the ids.
+pub fn mark_new_ids(marks: bool) {
+    MARKS_IDS.set(marks);
+}
+
+/// Hands out ids that are free in one file. Those that nobody chose are marked, so that they are
+/// free on other branches too.
 pub struct Ids<'a> {
     project: &'a Project,
     file: &'a FilePath,
@@ -26,8 +38,35 @@ impl<'a> Ids<'a> {
             || (kind == Kind::Actor && self.project.declares(&Symbol::new(kind, id)))
     }
 
+    /// An id for something that a designer has named, or has left unnamed.
     pub fn make(&mut self, kind: Kind, name: &str) -> String {
-        let id = ids::make(name, kind.noun(), |id| self.is_taken(kind, id));
+        let id = self.free(kind, name);
+        let is_chosen = match kind {
+            // A variable has no name but its id.
+            Kind::Variable => true,
+            Kind::Action | Kind::Line | Kind::Step | Kind::Task | Kind::Node => false,
+            _ => id != kind.noun() && id == ids::make(name, kind.noun(), |_| false),
+        };
+        self.give(id, !is_chosen)
+    }
+
+    /// An id from words that are no name, such as those of a line.
+    pub fn invent(&mut self, kind: Kind, words: &str) -> String {
+        self.give(self.free(kind, words), true)
+    }
+
+    /// Marks aside, so that no two items of a kind show the same name.
+    fn free(&self, kind: Kind, words: &str) -> String {
+        let known = self.project.file(self.file).into_iter().flat_map(|file| file.item_ids(kind));
+        let shown: HashSet<_> =
+            known.chain(self.given.iter().map(String::as_str)).map(ids::unmarked).collect();
+        ids::make(words, kind.noun(), |id| shown.contains(id) || self.is_taken(kind, id))
+    }
+
+    fn give(&mut self, mut id: String, needs_a_mark: bool) -> String {
+        if needs_a_mark && MARKS_IDS.get() {
+            id = ids::marked(&id, RandomState::new().hash_one(&id));
+        }
         self.given.insert(id.clone());
         id
     }
@@ -35,7 +74,7 @@ impl<'a> Ids<'a> {
     /// `id` itself if it is free.
     pub fn keep_or_make(&mut self, kind: Kind, id: &str) -> String {
         if self.is_taken(kind, id) {
-            return self.make(kind, id);
+            return self.invent(kind, id);
         }
         self.given.insert(id.to_owned());
         id.to_owned()
@@ -137,7 +176,7 @@ pub fn new_item(
     let key = match (kind, own.iter().find(|(field, _)| *field == "id")) {
         (_, Some((_, id))) => ("id", id.clone()),
         (Kind::Stage, _) => ("number", ids.stage().into()),
-        _ => ("id", ids.make(kind, form.name).into()),
+        _ => ("id", ids.invent(kind, form.name).into()),
     };
     let address = Address {
         file: list.file.clone(),

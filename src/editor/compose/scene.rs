@@ -87,7 +87,7 @@ impl Composer<'_> {
         let phase =
             self.scene.phases.get(cell.phase).map(|phase| phase.id.to_string()).unwrap_or_else(
                 || {
-                    let id = ids.make(Kind::Phase, gist);
+                    let id = ids.invent(Kind::Phase, gist);
                     edits.push(self.insert(
                         "phases",
                         None,
@@ -198,7 +198,7 @@ impl Composer<'_> {
 
     /// The id of an unnamed phase after the last, and the edit that adds it.
     pub(super) fn new_phase(&self, gist: &str) -> (String, Edit) {
-        let id = self.ids().make(Kind::Phase, gist);
+        let id = self.ids().invent(Kind::Phase, gist);
         let edit =
             self.insert("phases", None, Value::record("Phase", [("id", id.as_str().into())]));
         (id, edit)

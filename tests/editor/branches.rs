@@ -1,0 +1,38 @@
+//! What two designers add to one scene, each on a branch of their own, merges.
+
+use egui::{Key, Modifiers};
+use greenroom::editor::mark_new_ids;
+use greenroom_model::definitions::Scene;
+use greenroom_model::document::Document;
+use greenroom_model::merge::Merge;
+use greenroom_model::{Content, FilePath};
+
+use crate::inn::{self, SUPPER, SUPPER_TEXT};
+
+/// The scene with a copied card, and with two new phases that have no name and a line each.
+fn worked_on() -> Document {
+    let (mut designer, _folder) = inn::open();
+    mark_new_ids(true);
+    designer.click("Says Soup.");
+    designer.press_with(Modifiers::COMMAND, Key::D);
+    designer.click("Guest in a new phase");
+    for line in ["Yes.", "Yes."] {
+        designer.enter(line);
+    }
+    designer.press(Key::Escape);
+    assert!(designer.sees("Phase 4: Yes"), "a name shows no mark");
+    Document::new(designer.text_of(SUPPER))
+}
+
+#[test]
+fn the_same_gestures_on_two_branches_make_different_ids() {
+    let (designer, _folder) = inn::open();
+    let merge = Merge::new(&Document::new(SUPPER_TEXT), &worked_on(), &worked_on());
+    assert_eq!(merge.clashes(), []);
+    let (mut project, file) = (designer.project().clone(), FilePath::parse(SUPPER).unwrap());
+    project.update([(file.clone(), Some(Content::Text(merge.marked())))]);
+    assert_eq!(project.file(&file).unwrap().errors().count(), 0);
+    let scene = project.definition::<Scene>("supper").unwrap();
+    let said = |text| merge.marked().text().matches(text).count();
+    assert_eq!([scene.phases.len(), said("\"Soup.\""), said("\"Yes.\"")], [3 + 4, 1 + 2, 4]);
+}
