@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use greenroom_files::Folder;
 use greenroom_model::document::Path;
-use greenroom_model::{History, Kind, Project, Symbol};
+use greenroom_model::{History, Kind, Project, Renaming, Symbol};
 
 use super::{Failure, Outcome, Verdict, save};
 
@@ -38,13 +38,14 @@ impl Rename {
         let symbol = self.symbol(history.project())?;
         let with_file =
             symbol.split().0.and_then(|file| self.new.strip_prefix(file)?.strip_prefix('.'));
-        let edits = history.project().rename(&symbol, with_file.unwrap_or(&self.new));
-        let edits =
-            edits.map_err(|error| Failure::CannotRun(format!("nothing was renamed: {error}")))?;
+        let Renaming { edits, moves } = (history.project())
+            .rename_on_disk(&symbol, with_file.unwrap_or(&self.new))
+            .map_err(|error| Failure::CannotRun(format!("nothing was renamed: {error}")))?;
         history.apply("Change id", &edits, None)?;
-        let changed = history.unsaved();
+        let mut changed = history.unsaved();
+        changed.extend(moves.iter().flatten().cloned());
         folder.check_writable(&changed)?;
-        save(&folder, &mut history)?;
+        folder.move_assets(&moves, || save(&folder, &mut history))?;
         changed.iter().try_for_each(|file| writeln!(anstream::stdout(), "{file}"))?;
         Ok(Verdict::Fine)
     }

@@ -76,6 +76,20 @@ fn a_renamed_project_plays_as_before_in_every_language() {
 }
 
 #[test]
+fn a_sound_is_moved_with_its_dubbed_versions() {
+    let demo = Demo::new();
+    demo.write("audio/halt.wav", "original");
+    demo.write("audio/de/halt.wav", "dubbed");
+    assert_eq!(demo.run(&format!("set {TOLL} halt.audio halt.wav")).status, Some(0));
+    demo.check("rename . audio halt.wav ../x.wav", 2, "", "cannot be the name of a file");
+    demo.check("rename . audio halt.wav toll/stop.wav", 0, "audio/toll/stop.wav…scenes/", "");
+    assert!(demo.read(TOLL).contains("audio: \"toll/stop.wav\""));
+    let moved = ["audio/toll/stop.wav", "audio/de/toll/stop.wav"].map(|file| demo.read(file));
+    assert_eq!(moved, ["original", "dubbed"]);
+    assert!(!demo.at("audio/halt.wav").exists() && !demo.at("audio/de/halt.wav").exists());
+}
+
+#[test]
 fn a_rename_that_cannot_be_whole_changes_nothing() {
     let demo = Demo::new();
     let before = [TOLL, "greenroom.ron"].map(|file| demo.read(file));

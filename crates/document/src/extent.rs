@@ -1,7 +1,8 @@
 //! Which comments belong to a value: those after it on its line, and those directly above.
 
+use crate::span::{begins_line, indent_at};
 use crate::trivia::{self, Trivia};
-use crate::{Node, Span};
+use crate::{Node, Span, Value};
 
 /// An entry of a list, record or map, with all that goes where it goes.
 pub(crate) struct Extent {
@@ -39,6 +40,39 @@ impl Extent {
             }
             _ => end,
         }
+    }
+}
+
+/// For edits in many places of one text at once, which a [`Draft`](crate::Draft) would each pay
+/// for with a reading of the whole.
+impl Node<'_> {
+    /// Where to put what, for this field of a record to be followed by another.
+    pub fn followed_by(self, name: &str, value: &Value) -> (Span, String) {
+        let (text, extent) = (self.document_text(), Extent::of(self));
+        let end = extent.end(text);
+        let newline = ["\n", "\r\n"].into_iter().find(|ending| text[end..].starts_with(ending));
+        let has_comma = extent.comma.is_some_and(|comma| comma.end <= end);
+        match newline.filter(|_| has_comma && begins_line(text, extent.body.start)) {
+            Some(newline) => {
+                let indent = indent_at(text, extent.body.start);
+                (Span::new(end, end), format!("{newline}{indent}{name}: {value},"))
+            }
+            None => (Span::new(extent.body.end, extent.body.end), format!(", {name}: {value}")),
+        }
+    }
+
+    /// What to take out for this entry to be gone, unless it is the first, or a comment is about it.
+    pub fn bare_extent(self) -> Option<Span> {
+        let (text, extent) = (self.document_text(), Extent::of(self));
+        let before = Extent::of(self.previous_sibling()?);
+        let span = match before.after.last() {
+            Some(_) => Span::new(before.end(text), extent.comma?.end),
+            None => Span::new(before.body.end, extent.body.end),
+        };
+        let is_bare = !text[span.start..self.span().start].contains('/') && extent.after.is_empty();
+        is_bare
+            .then_some(span)
+            .filter(|_| before.after.is_empty() || text[span.end..].starts_with(['\r', '\n']))
     }
 }
 

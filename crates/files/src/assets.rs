@@ -46,6 +46,25 @@ impl Folder {
         Ok(file)
     }
 
+    /// Moves sounds and images. They are in both places while `save_references` runs, so that
+    /// whatever fails, no reference is left without its file.
+    pub fn move_assets<E: From<FolderError>>(
+        &self,
+        moves: &[[FilePath; 2]],
+        save_references: impl FnOnce() -> Result<(), E>,
+    ) -> Result<(), E> {
+        for [from, to] in moves {
+            let target = self.locate(to)?;
+            if target.exists() {
+                return Err(at(&target)(std::io::ErrorKind::AlreadyExists.into()).into());
+            }
+            write_atomically(&target, &self.read_asset(from)?).map_err(at(&target))?;
+        }
+        save_references()?;
+        let mut old = moves.iter().map(|[from, _]| self.root.join(from.as_str()));
+        Ok(old.try_for_each(|path| std::fs::remove_file(&path).map_err(at(&path)))?)
+    }
+
     /// Copies what [`fill`](Self::fill) cannot write: sounds, images, and text that did not decode.
     pub fn copy_assets(&self, project: &Project, to: &Self) -> Result<()> {
         for file in project.files().filter(|file| file.document().is_none()) {

@@ -33,7 +33,7 @@ pub use history::{
 };
 pub use problem::{Fault, Problem, ProblemCode, Severity};
 pub use project::{NewerFormat, Project, ProjectFile};
-pub use rename::RenameError;
+pub use rename::{RenameError, Renaming};
 pub use scope::Scope;
 pub use suggest::did_you_mean;
 pub use symbol::{Kind, Symbol};

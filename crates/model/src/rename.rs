@@ -10,7 +10,6 @@ use std::collections::BTreeMap;
 
 use greenroom_document::{Document, Path, Span, Value};
 
-use crate::schema::{Shape, TextKind};
 use crate::{
     Address, Edit, FileKind, FilePath, History, Kind, Project, ProjectFile, Scope, Symbol,
 };
@@ -42,31 +41,44 @@ impl Project {
     /// The edits, for one step of the history, that give `symbol` the id `new`. For an item, that
     /// is its own id, without its file's.
     pub fn rename(&self, symbol: &Symbol, new: &str) -> Result<Vec<Edit>> {
+        if let Kind::File(kind) = symbol.kind
+            && kind.is_asset()
+        {
+            let (noun, word) = (kind.noun(), symbol.kind.word());
+            let reason =
+                format!("moving a {noun} cannot be undone; use `greenroom rename` with `{word}`");
+            return Err(RenameError(reason));
+        }
+        Ok(self.rename_on_disk(symbol, new)?.edits)
+    }
+
+    /// [`rename`](Self::rename) for one who can also move sounds and images.
+    pub fn rename_on_disk(&self, symbol: &Symbol, new: &str) -> Result<Renaming> {
         let missing = || RenameError(Scope::global(self).missing(&[symbol.kind], &symbol.id));
         let holder = self.holder(symbol).ok_or_else(missing)?;
         let rename = Rename { project: self, symbol, holder, old: symbol.split().1, new };
         if rename.old == new {
-            return Ok(Vec::new());
+            return Ok(Renaming::default());
         }
         rename.check_new_id()?;
         rename.check_that_all_is_read()?;
-        let mut replacements = Replacements::new();
-        rename.in_definitions(&mut replacements);
-        rename.in_stage_comparisons(&mut replacements)?;
-        rename.in_scripts(&mut replacements)?;
-        rename.in_sheets(&mut replacements);
-        let write = |(file, parts): (FilePath, BTreeMap<Span, String>)| {
-            let document = self.file(&file)?.document()?.with_replaced(parts);
-            Some(Edit::Write { file, document })
-        };
-        let mut edits = Vec::from_iter(replacements.into_iter().filter_map(write));
-        edits.extend(rename.sheet_keys());
-        edits.extend(rename.declaration());
-        let mut trial = History::new(self.clone());
-        trial.apply("", &edits, None).map_err(|error| RenameError(error.to_string()))?;
+        let renaming = Renaming { edits: rename.edits()?, moves: rename.moves()? };
+        let mut moved = self.clone();
+        moved.update(renaming.moves.iter().flat_map(|[from, to]| {
+            [(from.clone(), None), (to.clone(), self.file(from).map(|it| it.content().clone()))]
+        }));
+        let mut trial = History::new(moved);
+        trial.apply("", &renaming.edits, None).map_err(|error| RenameError(error.to_string()))?;
         rename.check_outcome(trial.project())?;
-        Ok(edits)
+        Ok(renaming)
     }
+}
+
+#[derive(Debug, Default)]
+pub struct Renaming {
+    pub edits: Vec<Edit>,
+    /// Sounds and images, each from a path to another.
+    pub moves: Vec<[FilePath; 2]>,
 }
 
 struct Rename<'a> {
@@ -79,6 +91,25 @@ struct Rename<'a> {
 }
 
 impl Rename<'_> {
+    fn edits(&self) -> Result<Vec<Edit>> {
+        let mut replacements = Replacements::new();
+        self.in_definitions(&mut replacements);
+        self.in_stage_comparisons(&mut replacements)?;
+        self.in_scripts(&mut replacements)?;
+        self.in_sheets(&mut replacements);
+        let has_new_keys = self.in_sheet_keys(&mut replacements);
+        let write = |(file, parts): (FilePath, BTreeMap<Span, String>)| {
+            let old = self.project.file(&file)?.document()?;
+            let mut document = old.with_replaced(parts);
+            // A key may push a line past the margin.
+            if has_new_keys && file == *self.holder.path() && old.formatted().as_ref() == Ok(old) {
+                document = document.formatted().unwrap_or_else(|_| document.clone());
+            }
+            Some(Edit::Write { file, document })
+        };
+        Ok(replacements.into_iter().filter_map(write).chain(self.declaration()).collect())
+    }
+
     fn is_of_a_file(&self) -> bool {
         matches!(self.symbol.kind, Kind::File(_))
     }
@@ -100,6 +131,10 @@ impl Rename<'_> {
 
     /// A renamed file stays in its folder.
     fn new_path(&self) -> Option<FilePath> {
+        let kind = self.holder.path().kind();
+        if kind.is_asset() {
+            return FilePath::parse(&format!("{}/{}", kind.folder(), self.new));
+        }
         let (stem, extension) = self.holder.path().as_str().rsplit_once('.')?;
         let path =
             FilePath::parse(&format!("{}{}.{extension}", stem.strip_suffix(self.old)?, self.new));
@@ -138,37 +173,33 @@ impl Rename<'_> {
         files.filter_map(|file| Some((file, file.document()?)))
     }
 
-    /// A line keeps the id under which it is translated and recorded as its `key`, and needs
-    /// none once it is back at that id.
-    fn sheet_keys(&self) -> Vec<Edit> {
-        let (file, mut edits) = (self.holder.path(), Vec::new());
-        let root = self.holder.document().and_then(|document| document.root().ok());
-        let Some((root, shape)) = root.zip(file.kind().shape()) else { return edits };
-        shape.walk(root, &mut |node, shape| {
-            let line = node.parent().filter(|_| matches!(shape, Shape::Text(TextKind::Speech)));
-            let Some((line, id)) = line.and_then(|line| Some((line, line.item_key()?))) else {
-                return;
-            };
-            let symbol = self.holder.item_kind(&id).map(|kind| Symbol::item(kind, file.id(), &id));
-            let Some((old, new)) = symbol.and_then(|old| self.renamed(&old).map(|new| (old, new)))
-            else {
-                return;
-            };
-            let at = Address::item(file, &id).field("key");
-            match line.field("key").and_then(|key| key.text()) {
-                None => edits.push(Edit::set(at, &*old.id)),
-                Some(key) if *key == *new.id => edits.push(Edit::unset(at)),
-                Some(_) => {}
-            }
+    /// A sound takes its dubbed versions along.
+    fn moves(&self) -> Result<Vec<[FilePath; 2]>> {
+        let kind = self.holder.path().kind();
+        let languages =
+            self.project.files_of(FileKind::Translation).filter(|_| kind == FileKind::Audio);
+        let folders =
+            languages.map(|language| format!("{}/", language.id())).chain([String::new()]);
+        let paths = folders.filter(|_| kind.is_asset()).filter_map(|folder| {
+            let path = |id| FilePath::parse(&format!("{}/{folder}{id}", kind.folder()));
+            Some([
+                path(self.old).filter(|from| self.project.file(from).is_some())?,
+                path(self.new)?,
+            ])
         });
-        edits
+        let free = |[from, to]: [FilePath; 2]| match self.project.file(&to) {
+            Some(_) => Err(RenameError(format!("{to} exists already"))),
+            None => Ok([from, to]),
+        };
+        paths.map(free).collect()
     }
 
-    /// `None` for a variable, and for an actor that only `spawn` declares.
+    /// `None` for a variable, a sound, an image, and an actor that only `spawn` declares.
     fn declaration(&self) -> Option<Edit> {
         let (file, kind) = (self.holder.path(), self.symbol.kind);
         let item = Address::item(file, self.old);
         match kind {
+            Kind::File(kind) if kind.is_asset() => None,
             Kind::File(_) => Some(Edit::Rename { file: file.clone(), to: self.new_path()? }),
             Kind::Stage => Some(Edit::set(item.field("number"), self.new.parse::<f64>().ok()?)),
             _ => (file.kind() != FileKind::Project

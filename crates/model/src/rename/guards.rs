@@ -13,6 +13,7 @@ impl Rename<'_> {
             let mut sounds = project.files_of(FileKind::Audio);
             sounds.any(|sound| sound.id().split_once('/').is_some_and(|(folder, _)| folder == old))
         };
+        let is_any_name = matches!(symbol.kind, Kind::File(kind) if kind.is_asset() || kind == FileKind::Translation);
         let taken = self.renamed(symbol).filter(|renamed| project.declares(renamed));
         let taken = taken.or_else(|| {
             let kind = holder.item_kind(new).filter(|_| !self.is_of_a_file())?;
@@ -20,10 +21,7 @@ impl Rename<'_> {
         });
         Err(RenameError(match symbol.kind {
             Kind::File(FileKind::Project) => "the project file keeps its name".to_owned(),
-            Kind::File(kind) if kind.is_asset() => {
-                format!("a {} is renamed in its folder, and then chosen again", kind.noun())
-            }
-            Kind::File(FileKind::Translation) if self.new_path().is_none() => {
+            Kind::File(_) if is_any_name && self.new_path().is_none() => {
                 format!("`{new}` cannot be the name of a file")
             }
             Kind::File(FileKind::Translation) if is_recorded() => {
@@ -39,9 +37,7 @@ impl Rename<'_> {
             Kind::Actor if [old, new].contains(&Actor::PLAYER) => {
                 format!("the id `{}` is what makes an actor the player", Actor::PLAYER)
             }
-            kind if !ids::is_valid(new)
-                && ![Kind::Stage, Kind::File(FileKind::Translation)].contains(&kind) =>
-            {
+            kind if kind != Kind::Stage && !is_any_name && !ids::is_valid(new) => {
                 ids::complaint(new)
             }
             _ if language::is_keyword(new) => format!("`{new}` is a word of the language"),

@@ -1,9 +1,10 @@
-//! Translations: their `{variables}`, and the rows that hold names, as `scene:the_toll.name` does.
+//! Translations: the keys of lines, their `{variables}`, and the rows that hold names, as `scene:the_toll.name` does.
 
-use greenroom_document::Span;
+use greenroom_document::{Node, Span, Value};
 
 use super::{Rename, Replacements};
 use crate::definitions::Sheet;
+use crate::schema::{Shape, TextKind};
 use crate::text::{self, Piece};
 use crate::{FileKind, Kind, Symbol};
 
@@ -37,6 +38,37 @@ impl Rename<'_> {
                     }
                 }
             }
+        }
+    }
+
+    /// A line keeps the id under which it is translated and recorded as its `key`, and needs
+    /// none once it is back at that id. Says whether any key came or went.
+    pub(super) fn in_sheet_keys(&self, replacements: &mut Replacements) -> bool {
+        let (file, mut keys) = (self.holder.path(), Vec::new());
+        let root = self.holder.document().and_then(|document| document.root().ok());
+        let Some((root, shape)) = root.zip(file.kind().shape()) else { return false };
+        shape.walk(root, &mut |text, shape| {
+            if matches!(shape, Shape::Text(TextKind::Speech)) {
+                keys.extend(self.sheet_key(text));
+            }
+        });
+        let has_any = !keys.is_empty();
+        if has_any {
+            replacements.entry(file.clone()).or_default().extend(keys);
+        }
+        has_any
+    }
+
+    fn sheet_key(&self, text: Node<'_>) -> Option<(Span, String)> {
+        let line = text.parent()?;
+        let id = line.item_key()?;
+        let old = Symbol::item(self.holder.item_kind(&id)?, self.holder.id(), &id);
+        let (new, key) = (self.renamed(&old)?, Value::from(&*old.id));
+        match line.children().find(|field| field.key() == "key") {
+            None => Some(text.followed_by("key", &key)),
+            Some(absent) if absent.is_none() => Some((absent.span(), key.to_string())),
+            Some(own) if own.text()? == *new.id => Some((own.bare_extent()?, String::new())),
+            Some(_) => None,
         }
     }
 

@@ -82,6 +82,18 @@ fn a_line_keeps_its_row_and_a_name_takes_its_row_along() {
 }
 
 #[test]
+fn keys_come_and_go_in_the_layout_that_a_file_has() {
+    let (mut disk, keyed) =
+        (tollgate(), "lip-synced\n                    key: \"the_toll.protest\",\n");
+    check(&load(&disk), "scene the_toll fee", &[("scenes/fee.ron", keyed)]);
+    for first in ["// Standard.\n", "  // Not so.\n"] {
+        disk.get_mut(&path(TOLL)).unwrap().splice(..0, first.bytes());
+        let there = rename(&load(&disk), "scene the_toll fee").unwrap();
+        assert!(save(&rename(&there, "scene fee the_toll").unwrap()) == disk);
+    }
+}
+
+#[test]
 fn comparisons_follow_a_stage_if_they_can() {
     let compared =
         take("paid = stage(errand) == 10 or 10 <= stage(errand) or stage(errand) > 0; gold = 10");
