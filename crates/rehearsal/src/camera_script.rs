@@ -7,7 +7,9 @@ use greenroom_director::cutscene::{Camera, Frame, Pose};
 use greenroom_model::units::{Degrees, EXTENT, Metres, Ticks};
 use greenroom_model::{FileKind, Project};
 use rhai::debugger::{DebuggerCommand, DebuggerEvent};
-use rhai::{AST, CallFnOptions, Dynamic, Engine, EvalAltResult, Map, Scope};
+use rhai::{
+    AST, Array, CallFnOptions, Dynamic, Engine, EvalAltResult, FLOAT, FnPtr, INT, Map, Scope,
+};
 
 const LONGEST_SCRIPT: usize = 1 << 20;
 const ENTRY: &str = "camera";
@@ -41,9 +43,7 @@ fn engine() -> Engine {
         .disable_symbol("eval")
         // What is curried into a function is hidden from the limits on size.
         .disable_symbol("curry");
-    let refuse = || Err::<(), Box<EvalAltResult>>("a camera script cannot sleep".into());
-    engine.register_fn("sleep", move |_: rhai::INT| refuse());
-    engine.register_fn("sleep", move |_: rhai::FLOAT| refuse());
+    withhold_functions(&mut engine);
     // Rhai does not measure a map after `a.b = a`, so each variable is measured as it is used.
     engine.disable_symbol("this").on_var(|name, _, context| {
         let value = context.scope().get(name);
@@ -51,6 +51,23 @@ fn engine() -> Engine {
         Ok(None)
     });
     engine
+}
+
+/// Those of Rhai's own that the budget does not hold. Padding a text with nothing never ends, a
+/// replacement can build megabytes in one operation, and sorting panics on a NaN.
+fn withhold_functions(engine: &mut Engine) {
+    let refuse =
+        |what| Err::<(), Box<EvalAltResult>>(format!("a camera script cannot {what}").into());
+    engine.register_fn("sleep", move |_: INT| refuse("sleep"));
+    engine.register_fn("sleep", move |_: FLOAT| refuse("sleep"));
+    engine.register_fn("pad", move |_: &str, _: INT, _: &str| refuse("pad a text"));
+    engine.register_fn("replace", move |_: &str, _: &str, _: &str| refuse("replace text"));
+    engine.register_fn("replace", move |_: &str, _: char, _: &str| refuse("replace text"));
+    for name in ["sort", "sort_by", "sort_desc", "order", "order_by", "order_desc"] {
+        engine.register_fn(name, move |_: Array| refuse("sort"));
+        engine.register_fn(name, move |_: Array, _: FnPtr| refuse("sort"));
+        engine.register_fn(name, move |_: Array, _: &str| refuse("sort"));
+    }
 }
 
 /// Why the timeline has the camera, although the cutscene names a script.
