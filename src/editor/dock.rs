@@ -220,7 +220,9 @@ impl Dock {
                 self.tree.tiles.insert(kin, Tile::Pane(wanted.clone()));
             } else if let Some(parent) = self.tree.tiles.parent_of(kin) {
                 let tile = self.tree.tiles.insert_pane(wanted.clone());
-                self.tree.move_tile_to_container(tile, parent, usize::MAX, false);
+                // After all the reports, the viewer's tab would be out of sight in a small window.
+                let place = if wanted == Pane::Viewer { 0 } else { usize::MAX };
+                self.tree.move_tile_to_container(tile, parent, place, false);
             }
         }
 

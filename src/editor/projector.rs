@@ -11,12 +11,14 @@ use greenroom_model::units::{TICKS_PER_SECOND, Ticks};
 use greenroom_model::{Edit, FilePath, History, Project};
 use greenroom_rehearsal::Screening;
 
-use super::compose::cutscene::{Cutter, Span, Track};
+use super::compose::cutscene::{Clip, Cutter, Span, Track};
 use super::job::Derived;
 use super::playback::LONGEST_FRAME;
 
-/// How many pieces the camera's path is drawn in.
-const PATH_PIECES: u32 = 200;
+/// About how many pieces the camera's path is drawn in.
+const PATH_PIECES: usize = 200;
+/// How long before a clip's edge the camera is last seen, since it may cut there. In ticks.
+const INSTANT: f64 = 0.001;
 
 #[derive(Clone, Debug)]
 pub enum Control {
@@ -42,8 +44,8 @@ pub struct Projector {
 /// A cutscene made ready to watch.
 pub struct Print {
     pub screening: Screening,
-    /// Where the camera goes, from first to last.
-    pub path: Vec<Pose>,
+    /// Where the camera goes: a stroke from each edge of a camera move or a shot to the next.
+    pub path: Vec<Vec<Pose>>,
 }
 
 /// What the viewer and the map show of a cutscene at this moment.
@@ -53,10 +55,19 @@ pub struct Projection<'a> {
 }
 
 impl Print {
-    pub fn of(screening: Screening) -> Self {
-        let piece = f64::from(screening.duration().0) / f64::from(PATH_PIECES);
-        let poses = (0..PATH_PIECES).map(|n| screening.frame(f64::from(n) * piece).camera.pose);
-        Self { path: poses.collect(), screening }
+    pub fn of(screening: Screening, project: &Project) -> Self {
+        let cutscene = project.definition::<Cutscene>(screening.reel().id());
+        let clips = cutscene.into_iter().flat_map(|cutscene| Clip::all(cutscene));
+        let filming = clips.filter(|clip| matches!(clip.track, Track::Camera | Track::Shots));
+        let whole = Span::lasting(Ticks::ZERO, screening.duration());
+        let stretches = Span::between_edges(filming.map(|clip| clip.span).chain([whole]));
+        let pieces = PATH_PIECES.div_ceil(stretches.len().max(1));
+        let stroke = |span: Span| {
+            let piece = (f64::from(span.length().0) - INSTANT) / pieces as f64;
+            let ticks = (0..=pieces).map(|n| f64::from(span.start.0) + n as f64 * piece);
+            ticks.map(|tick| screening.frame(tick).camera.pose).collect()
+        };
+        Self { path: stretches.into_iter().map(stroke).collect(), screening }
     }
 
     pub fn at(&self, tick: f64) -> Projection<'_> {
@@ -129,7 +140,7 @@ impl Projector {
             let (file, muted) = (file.clone(), self.muted.clone());
             move |project: &Project| {
                 let heard = without(project, &file, &muted)?;
-                Screening::new(&heard, file.id(), None).ok().map(Print::of)
+                Screening::new(&heard, file.id(), None).ok().map(|own| Print::of(own, &heard))
             }
         });
         let Some(cutscene) = project.file(file).and_then(|file| file.definition::<Cutscene>())

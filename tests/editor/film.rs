@@ -1,6 +1,6 @@
 //! A cutscene at the inn, and the ways to point at its timeline.
 
-use egui::Pos2;
+use egui::{Modifiers, Pos2};
 use greenroom_model::definitions::Cutscene;
 use tempfile::TempDir;
 
@@ -37,8 +37,15 @@ pub const CHEERS: &str = "Host: Cheers!";
 pub const WALK: &str = "Walk to Seat";
 
 pub fn open() -> (Designer, TempDir) {
+    open_with(&[])
+}
+
+/// With more files, or with other texts in place of the usual ones.
+pub fn open_with(files: &[(&str, &str)]) -> (Designer, TempDir) {
     let folder = inn::folder();
-    inn::write(folder.path(), TOAST, TOAST_TEXT);
+    for (path, text) in [(TOAST, TOAST_TEXT)].iter().chain(files) {
+        inn::write(folder.path(), path, text);
+    }
     let mut designer = Designer::opening(&folder.path().join(TOAST));
     designer.wait_until(|designer| designer.sees("Picture"));
     designer.settle();
@@ -87,6 +94,13 @@ pub fn drag_by(designer: &mut Designer, label: &str, ticks: f32) {
     let (from, way) =
         (designer.rect(label).center(), at(designer, ticks, label) - at(designer, 0.0, label));
     designer.drag(from, from + way);
+}
+
+pub fn select(designer: &mut Designer, clips: &[&str]) {
+    designer.click(clips[0]);
+    designer.holding(Modifiers::COMMAND, |designer| {
+        clips[1..].iter().for_each(|clip| designer.click(clip))
+    });
 }
 
 pub fn seek(designer: &mut Designer, tick: f32) {

@@ -4,6 +4,7 @@ mod board;
 mod branches;
 mod clipboard;
 mod contract;
+mod cutting;
 mod designer;
 mod files;
 mod film;

@@ -64,15 +64,20 @@ fn controls(designer: &Designer) -> Vec<Pos2> {
     designer.harness.query_all(is_control).map(|node| node.rect().center()).collect()
 }
 
-/// `MONKEY_SEED` tries another run.
-#[test]
-fn random_gestures_undo_to_the_same_bytes() {
-    let mut state: u64 = std::env::var("MONKEY_SEED").map_or(1, |seed| seed.parse().unwrap());
-    let mut below = |count: usize| {
+/// Gives numbers below a count. `MONKEY_SEED` tries another run.
+pub fn dice() -> impl FnMut(usize) -> usize {
+    let mut state: u64 =
+        std::env::var("MONKEY_SEED").map_or(1, |seed| seed.parse().expect("it is a number"));
+    move |count| {
         state =
             state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
         (state >> 33) as usize % count
-    };
+    }
+}
+
+#[test]
+fn random_gestures_undo_to_the_same_bytes() {
+    let mut below = dice();
     let (mut designer, _folder) = inn::open();
     let (before, menus) = (designer.texts(), designer.rect("File").bottom());
     let (mut last, mut changes) = (before.clone(), 0);

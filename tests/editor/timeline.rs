@@ -4,15 +4,8 @@ use egui::{Event, Key, Modifiers, PointerButton, vec2};
 
 use crate::designer::Designer;
 use crate::film::{
-    self, BACK, CHEERS, THERE, TOAST, TOAST_TEXT, WALK, at, check_step, drag_by, seek,
+    self, BACK, CHEERS, THERE, TOAST, TOAST_TEXT, WALK, at, check_step, drag_by, seek, select,
 };
-
-fn select(designer: &mut Designer, clips: &[&str]) {
-    designer.click(clips[0]);
-    designer.holding(Modifiers::COMMAND, |designer| {
-        clips[1..].iter().for_each(|clip| designer.click(clip))
-    });
-}
 
 #[test]
 fn clips_move_alone_together_and_to_another_role() {

@@ -3,6 +3,7 @@
 
 mod adding;
 mod clips;
+mod landing;
 mod markers;
 mod splitting;
 mod timing;
@@ -12,7 +13,7 @@ use std::collections::HashSet;
 use greenroom_model::definitions::{Cutscene, VisualStep};
 use greenroom_model::document::Value;
 use greenroom_model::units::Ticks;
-use greenroom_model::{Address, Edit, FilePath, History, Kind, Project};
+use greenroom_model::{Address, Edit, FilePath, Kind, Project};
 
 use super::{Ids, named};
 use crate::editor::view::Change;
@@ -118,19 +119,6 @@ impl<'a> Cutter<'a> {
             }
         }
         edits
-    }
-
-    /// Makes the clips that a paste or a duplication adds begin at `tick`, or as soon after it as
-    /// their camera moves have room.
-    pub fn landing(&self, mut change: Change, tick: Ticks) -> Result<Change, String> {
-        let mut trial = History::new(self.project.clone());
-        trial.apply("", &change.edits, None).map_err(|error| error.to_string())?;
-        let Some(after) = Cutter::new(trial.project(), self.file, false) else { return Ok(change) };
-        let added = after.among(change.select.as_deref().unwrap_or_default());
-        if let Some(plan) = after.first_room(&added, tick) {
-            change.edits.extend(after.edits_for(&plan));
-        }
-        Ok(change)
     }
 }
 

@@ -5,12 +5,13 @@ mod axis;
 mod clips;
 mod dragging;
 mod headers;
+mod keys;
 mod layout;
 mod ruler;
 mod scrolling;
 mod toolbar;
 
-use egui::{Painter, Rect, Sense, Ui, vec2};
+use egui::{Painter, Rect, Sense, Ui, Vec2, vec2};
 use greenroom_model::units::Ticks;
 use greenroom_model::{Problem, ProjectFile, Scope};
 
@@ -24,6 +25,10 @@ use adding::Asking;
 use axis::{Axis, Window};
 use dragging::Dragged;
 use layout::Layout;
+
+/// A smaller panel cuts the timeline off, rather than turning its parts inside out.
+const LEAST_ROOM: Vec2 =
+    vec2(size::TRACK_HEADER + size::LANE, size::TAB_BAR + size::GAP + size::RULER + size::LANE);
 
 #[derive(Default)]
 pub struct Timeline {
@@ -102,7 +107,8 @@ impl Timeline {
         let Some(cutter) = Cutter::new(view.project, file.path(), projector.ripples) else {
             return;
         };
-        let whole = self.script(ui, view, &cutter);
+        let room = self.script(ui, view, &cutter);
+        let whole = room.union(Rect::from_min_size(room.min, LEAST_ROOM));
         let (bar, below) = whole.split_top_bottom_at_y(whole.top() + size::TAB_BAR + size::GAP);
         let timed = below.with_min_x(below.left() + size::TRACK_HEADER);
         let (ruler, body) = timed.split_top_bottom_at_y(timed.top() + size::RULER);
@@ -128,7 +134,8 @@ impl Timeline {
         self.ruler(ui, view, &strip, &preview);
         preview.paint(&ui.painter_at(below), view, &strip);
         self.ask(ui, view, &strip);
-        dragging::retime_by_keys(ui, view, &strip);
+        keys::retime(ui, view, &strip);
+        keys::seek(ui, view, &strip);
         self.scroll_and_zoom(ui, view, &strip, below);
     }
 

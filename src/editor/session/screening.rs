@@ -64,7 +64,7 @@ impl Booth {
         });
         let Some((reel, project)) = showing else { return self.live = None };
         if !self.live.as_ref().is_some_and(|live| live.screening.reel().is_same(&reel)) {
-            self.live = Some(Print::of(Screening::of(reel, project)));
+            self.live = Some(Print::of(Screening::of(reel, project), project));
         }
     }
 }
@@ -223,10 +223,11 @@ impl Session {
         let cutter =
             self.selection.file().and_then(|file| Cutter::new(self.project(), file, false));
         let Some(cutter) = cutter else { return Ok(change) };
-        let playhead = self.booth.projector(cutter.file).map_or(Ticks::ZERO, Projector::tick);
+        let unused = Projector::default();
+        let projector = self.booth.projector(cutter.file).unwrap_or(&unused);
         let after = cutter
             .extent(&cutter.among(originals))
             .map(|span| span.end.max(span.start + Ticks::ONE));
-        cutter.landing(change, after.unwrap_or(playhead))
+        cutter.landing(change, after.unwrap_or(projector.tick()), &projector.locked)
     }
 }

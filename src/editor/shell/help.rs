@@ -7,7 +7,7 @@ use crate::editor::command::Command;
 use crate::editor::theme::{self, font, size};
 use crate::editor::widgets;
 
-const GESTURES: [(&str, &str); 17] = [
+const GESTURES: [(&str, &str); 18] = [
     ("Click a cell, and type", "Add a line"),
     ("Enter, while typing a line", "Go on to the reply, in the next phase"),
     ("Tab, while typing a line", "Give it to the next role"),
@@ -21,6 +21,7 @@ const GESTURES: [(&str, &str); 17] = [
     ("Double-click a track", "Add a clip to a cutscene"),
     ("Drag a clip, or Alt+arrow", "Move it in time, or to another role"),
     ("Drag its edge, or Alt+Shift+arrow", "Trim it"),
+    ("Home, End, Page Up, Page Down", "Go to the start, the end, or the next edge of a clip"),
     ("Drag on empty space", "Select with a box"),
     ("Ctrl+click", "Select more"),
     ("Ctrl+wheel, middle drag", "Zoom at the pointer, pan"),

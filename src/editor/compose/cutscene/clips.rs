@@ -16,6 +16,14 @@ impl Span {
         Self { start, end: start + length }
     }
 
+    /// The stretches from each edge of some spans to the next.
+    pub fn between_edges(spans: impl Iterator<Item = Self>) -> Vec<Self> {
+        let mut edges: Vec<_> = spans.flat_map(|span| [span.start, span.end]).collect();
+        edges.sort();
+        edges.dedup();
+        edges.array_windows().map(|&[start, end]| Self { start, end }).collect()
+    }
+
     pub fn length(self) -> Ticks {
         self.end - self.start
     }

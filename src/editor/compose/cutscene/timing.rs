@@ -34,6 +34,10 @@ fn shifted(tick: Ticks, by: i64) -> Ticks {
     Ticks((i64::from(tick.0) + by).clamp(0, LATEST) as u32)
 }
 
+fn moved(span: Span, by: i64) -> Span {
+    Span::lasting(shifted(span.start, by), span.length())
+}
+
 fn between(from: Ticks, to: Ticks) -> i64 {
     i64::from(to.0) - i64::from(from.0)
 }
@@ -60,10 +64,7 @@ impl Cutter<'_> {
     pub fn moving(&self, chosen: &Chosen, by: i64) -> Plan {
         let carried = self.carried(chosen);
         let by = by.max(self.extent(&carried).map_or(0, |all| -i64::from(all.start.0)));
-        self.plan(|clip, span| match carried.contains(&clip) {
-            true => Span::lasting(shifted(span.start, by), span.length()),
-            false => span,
-        })
+        self.plan(|clip, span| if carried.contains(&clip) { moved(span, by) } else { span })
     }
 
     /// Also gives those of the clips that are on one role's track to another role.
@@ -78,12 +79,24 @@ impl Cutter<'_> {
         plan
     }
 
-    /// Each clip keeps a tick at least, and a camera move stops at its neighbour.
     pub fn trimming(&self, chosen: &Chosen, edge: Edge, by: i64) -> Plan {
+        self.trimming_each(chosen, edge, |_| by)
+    }
+
+    /// Cuts off what lies before or after `tick`, of the clips that it crosses.
+    pub fn trimming_to(&self, chosen: &Chosen, edge: Edge, tick: Ticks) -> Plan {
+        let by = |span: Span| if span.straddles(tick) { between(edge.of(span), tick) } else { 0 };
+        self.trimming_each(chosen, edge, by)
+    }
+
+    /// Each clip keeps a tick at least, and a camera move stops at its neighbour.
+    fn trimming_each(&self, chosen: &Chosen, edge: Edge, by: impl Fn(Span) -> i64) -> Plan {
         let trimmed = |clip: usize, span: Span| {
-            let room = self.room_around(clip);
+            if !chosen.contains(&clip) || self.clips[clip].is_instant {
+                return span;
+            }
+            let (room, by) = (self.room_around(clip), by(span));
             match edge {
-                _ if !chosen.contains(&clip) || self.clips[clip].is_instant => span,
                 // With ripple a clip stays where it begins, whichever end is trimmed.
                 Edge::Start if self.ripples => {
                     Span { end: shifted(span.end, -by).max(span.start + Ticks::ONE), ..span }
@@ -115,29 +128,44 @@ impl Cutter<'_> {
         room
     }
 
-    /// With ripple, each clip moves by as much as those before it on its track have grown.
-    fn rippled(&self, plan: Plan) -> Plan {
-        let lengths = self.clips.iter().zip(&plan.spans);
-        let grown: Vec<_> = lengths
-            .map(|(clip, new)| (clip, between(clip.span.length(), new.length())))
-            .filter(|(_, growth)| self.ripples && *growth != 0)
-            .collect();
-        self.plan(|clip, old| {
-            let before = grown.iter().filter(|(other, _)| {
-                other.track == self.clips[clip].track && other.span.end <= old.start
+    /// With ripple, each clip keeps its distance from the last to end before it on its track.
+    fn rippled(&self, mut plan: Plan) -> Plan {
+        let mut order: Vec<_> = (0..self.clips.len()).filter(|_| self.ripples).collect();
+        order.sort_by_key(|clip| self.clips[*clip].span);
+        for (rank, &clip) in order.iter().enumerate() {
+            let own = &self.clips[clip];
+            let before = order[..rank].iter().filter(|other| {
+                let other = &self.clips[**other];
+                other.span.end <= own.span.start && other.track == own.track
             });
-            let (new, by) = (plan.spans[clip], before.map(|(_, growth)| growth).sum());
-            Span::lasting(shifted(new.start, by), new.length())
-        })
+            let (old, new) = before.fold((Ticks::ZERO, Ticks::ZERO), |(old, new), other| {
+                (old.max(self.clips[*other].span.end), new.max(plan.spans[*other].end))
+            });
+            plan.spans[clip] = moved(plan.spans[clip], between(old, new));
+        }
+        plan
     }
 
-    /// Where the other clips go when these are deleted.
+    /// Where the other clips go when these are deleted: with ripple, a track loses the time that
+    /// only they filled.
     pub(super) fn closing_gaps(&self, going: &Chosen) -> Plan {
-        let emptied = |clip, span: Span| {
-            if going.contains(&clip) { Span { end: span.start, ..span } } else { span }
-        };
-        let closed = self.rippled(self.plan(emptied));
-        self.plan(|clip, old| if going.contains(&clip) { old } else { closed.spans[clip] })
+        let mut gaps = Vec::new();
+        for track in Track::all(self.cutscene).filter(|_| self.ripples) {
+            let own = || self.clips.iter().enumerate().filter(|(_, clip)| clip.track == track);
+            let stretches = Span::between_edges(own().map(|(_, clip)| clip.span));
+            for stretch in stretches {
+                let filling = || own().filter(|(_, clip)| clip.span.overlaps(stretch));
+                if filling().next().is_some() && filling().all(|(clip, _)| going.contains(&clip)) {
+                    gaps.push((track.clone(), stretch));
+                }
+            }
+        }
+        self.plan(|clip, span| {
+            let closed = gaps.iter().filter(|(track, gap)| {
+                *track == self.clips[clip].track && gap.end <= span.start && !going.contains(&clip)
+            });
+            moved(span, closed.map(|(_, gap)| between(gap.end, gap.start)).sum())
+        })
     }
 
     /// Stretches clips so that one edge of them all comes to `tick`, and the other stays.
@@ -162,9 +190,7 @@ impl Cutter<'_> {
                 let start = scaled(span.start);
                 Span { start, end: scaled(span.end).max(start + span.length().min(Ticks::ONE)) }
             }
-            Some(last) if span.start >= last => {
-                Span::lasting(shifted(span.start, between(last, scaled(last))), span.length())
-            }
+            Some(last) if span.start >= last => moved(span, between(last, scaled(last))),
             _ => span,
         })
     }

@@ -9,16 +9,12 @@ use greenroom_model::ids::MarkerId;
 use super::camera::{Camera, Lens};
 use super::dragging::{Dragged, Preview};
 use super::{Canvas, MapView, ground, viewer};
-use crate::editor::compose::cutscene::Cutter;
+use crate::editor::compose::cutscene::{Cutter, Track};
 use crate::editor::projector::Projection;
 use crate::editor::theme::{font, size};
 use crate::editor::view::{Attention, Change, View};
 use crate::editor::widgets;
 
-/// A step of the path that is this many times the one before is a cut, and is not joined.
-const CUT: f64 = 8.0;
-/// Shorter steps are always joined. In metres.
-const SHORT_STEP: f64 = 0.5;
 /// How far a handle stands from its marker, along each axis. In points.
 const OFFSET: f32 = 15.0;
 
@@ -55,7 +51,13 @@ impl Filmed {
 
 /// Where the camera and the cast go on one map.
 fn haunts(shown: &Projection<'_>, map: Option<&str>) -> Vec<DVec2> {
-    let poses = shown.print.path.iter().copied().chain(shown.frame.cast.iter().map(|own| own.pose));
+    let poses = shown
+        .print
+        .path
+        .iter()
+        .flatten()
+        .copied()
+        .chain(shown.frame.cast.iter().map(|own| own.pose));
     let mut points: Vec<_> =
         poses.filter(|pose| shown.map_id(pose.map) == map).map(|pose| pose.at).collect();
     if shown.map_id(shown.frame.camera.pose.map) == map {
@@ -76,12 +78,8 @@ impl MapView {
     pub(super) fn filming(&mut self, ui: &Ui, view: &mut View<'_>, canvas: &Canvas<'_>) {
         let Some(shown) = view.projection else { return };
         let (map, ink) = (canvas.source.map(|(file, _)| file.id()), view.colours.code);
-        let mut last_step = f64::INFINITY;
-        let pieces = shown.print.path.chunk_by(|from, to| {
-            let step = from.at.distance(to.at);
-            let usual = SHORT_STEP.max(CUT * std::mem::replace(&mut last_step, step));
-            from.map == to.map && step <= usual
-        });
+        let strokes = shown.print.path.iter();
+        let pieces = strokes.flat_map(|stroke| stroke.chunk_by(|from, to| from.map == to.map));
         for piece in pieces.filter(|piece| shown.map_id(piece[0].map) == map) {
             let mut points: Vec<_> =
                 piece.iter().map(|pose| canvas.lens.to_screen(pose.at)).collect();
@@ -107,7 +105,9 @@ impl MapView {
 
     fn ends(&mut self, ui: &Ui, view: &mut View<'_>, canvas: &Canvas<'_>) {
         let Some((cutter, (file, _))) = cutter(view).zip(canvas.source) else { return };
-        for end in cutter.ends(file.path()) {
+        let projector = view.booth.projector(cutter.file);
+        let is_locked = projector.is_some_and(|own| own.locked.contains(&Track::Camera));
+        for end in cutter.ends(file.path()).iter().filter(|end| !(end.is_camera && is_locked)) {
             let at = canvas.lens.to_screen(match &canvas.preview {
                 Preview::End { marker, is_camera, to }
                     if (marker, *is_camera) == (end.id, end.is_camera) =>

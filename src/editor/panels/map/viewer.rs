@@ -86,6 +86,8 @@ impl Viewer {
             ink,
         );
         labels::announce(ui, strip, usize::MAX, || words.clone());
+        // Why a script fails is often more than the strip has room for.
+        ui.interact(strip, ui.id().with("driver"), Sense::hover()).on_hover_text(words);
     }
 
     /// A run's cutscene has a corner of the map that its camera is on, unless it has the viewer.

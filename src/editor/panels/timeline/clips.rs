@@ -60,15 +60,16 @@ impl Timeline {
             ui.new_child(egui::UiBuilder::new().id(ui.id().with("clips")).max_rect(strip.body));
         inner.shrink_clip_rect(strip.body);
         let near = strip.body.expand2(vec2(FLAG, size::LANE));
-        // What is selected lies on top.
-        for on_top in [false, true] {
-            for clip in
-                (0..strip.cutter.clips.len()).filter(|clip| strip.selected.contains(clip) == on_top)
-            {
-                if strip.rect(clip, preview).intersects(near) {
-                    self.clip(&inner, view, strip, preview, clip);
-                }
-            }
+        let all = 0..strip.cutter.clips.len();
+        let mut shown: Vec<_> =
+            all.filter(|clip| strip.rect(*clip, preview).intersects(near)).collect();
+        // Tab goes by track and by time. What is being dragged lies on top.
+        shown.sort_by_key(|clip| {
+            let is_held = preview.is_retiming() && strip.selected.contains(clip);
+            (is_held, strip.layout.seats[*clip].row, strip.cutter.clips[*clip].span)
+        });
+        for clip in shown {
+            self.clip(&inner, view, strip, preview, clip);
         }
     }
 
@@ -112,19 +113,10 @@ impl Timeline {
             _ if strip.selected.contains(&position) => Some(view.colours.text),
             mark => mark.map(|(_, colour)| colour),
         };
-        let face = Face { clip, rect, outline, is_hovered: response.hovered() && !is_locked };
+        let face = Face { clip, rect, outline, mark, is_hovered: response.hovered() && !is_locked };
         face.paint(ui.painter(), view.colours, strength);
         if let Some(text) = text {
             ui.painter().galley(pos2(left, rect.center().y - text.size().y / 2.0), text, ink);
-        }
-        if let Some((glyph, colour)) = mark.filter(|_| !clip.is_instant && rect.width() >= NARROW) {
-            ui.painter().text(
-                rect.right_center() - vec2(4.0, 0.0),
-                Align2::RIGHT_CENTER,
-                glyph,
-                font::icon(),
-                colour,
-            );
         }
         if !is_locked {
             self.handle(ui, view, strip, &response, position);
@@ -203,6 +195,15 @@ fn menu(ui: &mut Ui, view: &mut View<'_>, strip: &Strip<'_>, position: usize) {
     if widgets::command_button(ui, split, split.label(), can_split).clicked() {
         view.attempt(cutter.split(&chosen, strip.tick()));
     }
+    for (edge, label) in [
+        (Edge::Start, "Trim the start to the playhead"),
+        (Edge::End, "Trim the end to the playhead"),
+    ] {
+        if ui.add_enabled(can_split, egui::Button::new(label)).clicked() {
+            let plan = cutter.trimming_to(&chosen, edge, strip.tick());
+            view.attempt(cutter.commit("Trim", &chosen, &plan));
+        }
+    }
     if ui.button("Move to the playhead").clicked() {
         let plan = cutter.moving(&chosen, i64::from(strip.tick().0) - i64::from(all.start.0));
         view.attempt(cutter.commit("Move", &chosen, &plan));
@@ -240,6 +241,8 @@ struct Face<'a> {
     clip: &'a Clip<'a>,
     rect: Rect,
     outline: Option<Color32>,
+    /// The sign of its problem. An instant has it in place of its diamond.
+    mark: Option<(&'static str, Color32)>,
     is_hovered: bool,
 }
 
@@ -248,24 +251,30 @@ impl Face<'_> {
         let (rect, accent) = (self.rect, colour(colours, self.clip.step));
         let tint = if self.is_hovered { 0.38 } else { 0.26 } * strength;
         let fill = colours.card.lerp_to_gamma(accent, tint);
+        let pin = rect.left_center() + Vec2::X * size::ACTOR;
         if self.clip.is_instant {
             if self.is_hovered || self.outline.is_some() {
                 painter.rect_filled(rect, size::RADIUS, fill);
             }
-            let centre = rect.left_center() + Vec2::X * size::ACTOR;
-            let corners =
-                [Vec2::X, Vec2::Y, -Vec2::X, -Vec2::Y].map(|side| centre + side * size::GAP);
-            painter.add(Shape::convex_polygon(
-                corners.into(),
-                accent.gamma_multiply(strength),
-                Stroke::NONE,
-            ));
+            let corners = [Vec2::X, Vec2::Y, -Vec2::X, -Vec2::Y].map(|side| pin + side * size::GAP);
+            if self.mark.is_none() {
+                let ink = accent.gamma_multiply(strength);
+                painter.add(Shape::convex_polygon(corners.into(), ink, Stroke::NONE));
+            }
         } else {
             let edge = (1.0, colours.card.lerp_to_gamma(accent, 0.7 * strength));
             painter.rect(rect, size::RADIUS - 1, fill, edge, StrokeKind::Inside);
         }
         if let Step::Visual(&VisualStep::Fade { from_permille, to_permille, .. }) = self.clip.step {
             ramp(painter, rect.shrink(2.0), [from_permille, to_permille], colours.shadow);
+        }
+        if let Some((glyph, ink)) = self.mark {
+            let (at, anchor) = match self.clip.is_instant {
+                true => (pin, Align2::CENTER_CENTER),
+                false if rect.width() < NARROW => (rect.center(), Align2::CENTER_CENTER),
+                false => (rect.right_center() - vec2(4.0, 0.0), Align2::RIGHT_CENTER),
+            };
+            painter.text(at, anchor, glyph, font::icon(), ink);
         }
         if let Some(outline) = self.outline {
             painter.rect_stroke(rect, size::RADIUS - 1, (1.5, outline), StrokeKind::Inside);

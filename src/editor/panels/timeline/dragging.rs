@@ -1,13 +1,13 @@
 //! Drags on the timeline. Clips are drawn where they would land, and the drop is one change.
 
-use egui::{Align2, CursorIcon, Key, Modifiers, Painter, Pos2, Rect, Ui, pos2, vec2};
+use egui::{Align2, CursorIcon, Painter, Pos2, Rect, Ui, pos2, vec2};
 use greenroom_model::units::Ticks;
 
 use super::{Strip, Timeline, clips};
 use crate::editor::compose::cutscene::{Chosen, Edge, Plan, Span, Track};
 use crate::editor::projector::Control;
 use crate::editor::theme::{font, size};
-use crate::editor::view::{Attention, Request, View};
+use crate::editor::view::View;
 use crate::editor::widgets;
 
 /// How near an edge must come to another to snap to it, in points.
@@ -65,6 +65,10 @@ impl Preview {
         clips.contains(&clip).then(|| Track::Role(role.clone()))
     }
 
+    pub fn is_retiming(&self) -> bool {
+        self.plan.is_some()
+    }
+
     pub fn collides(&self, clip: usize) -> bool {
         self.collisions.contains(&clip)
     }
@@ -82,10 +86,9 @@ impl Preview {
         }
         if let Some((pointer, words)) = &self.readout {
             let text = painter.layout_no_wrap(words.clone(), font::small(), colours.on_bubble);
-            let centre = painter
-                .clip_rect()
-                .shrink2(text.size() / 2.0 + vec2(8.0, 4.0))
-                .clamp(*pointer + vec2(0.0, 30.0));
+            let room = painter.clip_rect().shrink2(text.size() / 2.0 + vec2(8.0, 4.0));
+            // Not `clamp`, which panics when the words are wider than the panel.
+            let centre = (*pointer + vec2(0.0, 30.0)).min(room.max).max(room.min);
             let rect = Align2::CENTER_CENTER.anchor_size(centre, text.size());
             painter.rect_filled(rect.expand2(vec2(size::GAP, 3.0)), size::RADIUS, colours.bubble);
             painter.galley(rect.min, text, colours.on_bubble);
@@ -281,51 +284,4 @@ impl Timeline {
             ui.ctx().request_repaint();
         }
     }
-}
-
-const SIDEWAYS: [Key; 2] = [Key::ArrowLeft, Key::ArrowRight];
-const UPRIGHT: [Key; 2] = [Key::ArrowUp, Key::ArrowDown];
-
-/// What a drag does to the selection, from the keyboard: Alt and an arrow moves it by a tick or to
-/// the next role, and with Shift too its end. A selected role moves past its neighbour.
-pub(super) fn retime_by_keys(ui: &Ui, view: &mut View<'_>, strip: &Strip<'_>) {
-    let (cutter, chosen) = (&strip.cutter, &strip.selected);
-    if view.selection.file() != Some(cutter.file) || !widgets::has_the_keys(ui) {
-        return;
-    }
-    let trim = widgets::step_by_keys(ui, Modifiers::ALT | Modifiers::SHIFT, SIDEWAYS) as i64;
-    let across = widgets::step_by_keys(ui, Modifiers::ALT, SIDEWAYS) as i64;
-    let down = widgets::step_by_keys(ui, Modifiers::ALT, UPRIGHT);
-    let cast = &cutter.cutscene.cast;
-    let role = cast.iter().position(|role| view.selection.has_item(cutter.file, role.id.as_str()));
-    let change = match (chosen.iter().min(), role) {
-        _ if (trim, across, down) == (0, 0, 0) => return,
-        (Some(_), _) if trim != 0 => {
-            cutter.commit("Trim", chosen, &cutter.trimming(chosen, Edge::End, trim))
-        }
-        (Some(first), _) => {
-            let row = strip.layout.seats[*first].row;
-            let to = strip
-                .layout
-                .rows
-                .get(row.saturating_add_signed(down))
-                .filter(|row| !strip.is_locked(&row.track));
-            let from = &strip.layout.rows[row].track;
-            cutter.commit(
-                "Move",
-                chosen,
-                &cutter.moving_across(chosen, across, from, to.map_or(from, |row| &row.track)),
-            )
-        }
-        (None, Some(role)) if down != 0 => Ok(cutter.move_role(
-            cast[role].id.as_str(),
-            if down < 0 { role.saturating_sub(1) } else { role + 2 },
-        )),
-        _ => return,
-    };
-    match change {
-        Ok(change) => view.change_by(ui.id().with(&change.name), change),
-        Err(reason) => view.request(Request::Refuse(reason)),
-    }
-    view.request(Request::Attend(Attention::Show));
 }
