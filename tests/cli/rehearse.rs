@@ -37,7 +37,12 @@ fn every_scene_is_rehearsed_unless_one_is_named_or_a_take_starts_fewer() {
     refused.check(0, "pass the_toll: 1 run…Never reached: line `protest`, phase `pays`", "");
     demo.write("takes/blink.ron", "Take(seconds: 0)");
     demo.check("rehearse . --take blink", 0, "", "starts no scene");
-    demo.check("rehearse . --take blink --scene rumour --runs 2", 0, "2 completed", "");
+    demo.check(
+        "rehearse . --take blink --scene rumour --runs 2",
+        0,
+        "pass rumour: 2 runs…1 completed",
+        "",
+    );
 }
 
 #[test]
