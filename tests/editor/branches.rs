@@ -1,4 +1,4 @@
-//! What two designers add to one scene, each on a branch of their own, merges.
+//! What two designers add to one scene or cutscene, each on a branch of their own, merges.
 
 use egui::{Key, Modifiers};
 use greenroom::editor::mark_new_ids;
@@ -7,6 +7,7 @@ use greenroom_model::document::Document;
 use greenroom_model::merge::Merge;
 use greenroom_model::{Content, FilePath};
 
+use crate::film;
 use crate::inn::{self, SUPPER, SUPPER_TEXT};
 
 /// The scene with a copied card, and with two new phases that have no name and a line each.
@@ -35,4 +36,19 @@ fn the_same_gestures_on_two_branches_make_different_ids() {
     let scene = project.definition::<Scene>("supper").unwrap();
     let said = |text| merge.marked().text().matches(text).count();
     assert_eq!([scene.phases.len(), said("\"Soup.\""), said("\"Yes.\"")], [3 + 4, 1 + 2, 4]);
+}
+
+#[test]
+fn the_markers_that_two_branches_make_by_splitting_are_apart() {
+    let [ours, theirs] = [30.0, 40.0].map(|tick| {
+        let (mut designer, _folder) = film::open();
+        mark_new_ids(true);
+        film::seek(&mut designer, tick);
+        designer.press(Key::S);
+        assert!(designer.sees("Walk to On the way"), "a name shows no mark");
+        assert!(designer.sees("Table → Camera"), "a name shows no mark");
+        Document::new(designer.text_of("maps/inn.ron"))
+    });
+    let base = Document::new(inn::open().0.text_of("maps/inn.ron"));
+    assert_eq!(Merge::new(&base, &ours, &theirs).clashes(), []);
 }

@@ -4,7 +4,7 @@ use glam::DVec2;
 use greenroom_director::cutscene::Frame;
 use greenroom_model::definitions::VisualStep;
 use greenroom_model::document::Value;
-use greenroom_model::ids::RoleId;
+use greenroom_model::ids::{RoleId, unmarked};
 use greenroom_model::units::{Seconds, Ticks};
 use greenroom_model::{Edit, Kind};
 use greenroom_rehearsal::Screening;
@@ -199,7 +199,7 @@ impl Cutter<'_> {
             }
             Destination::New(name) => {
                 let map = surveyor.map(screening.reel().map_id(here.map));
-                let marker = surveyor.mark(&map, name, here.at + STRIDE, None);
+                let marker = surveyor.mark_as(&map, name, here.at + STRIDE);
                 (self.place(&mut surveyor, &mut ids, &marker, name), Some(here.at + STRIDE))
             }
         };
@@ -210,7 +210,7 @@ impl Cutter<'_> {
         };
         let field = if form == "Face" { "toward" } else { "place" };
         let own = vec![("role", role.as_str().into()), (field, place.as_str().into())];
-        Ok(self.add(form, &format!("{form} {place}"), span, own, surveyor.edits))
+        Ok(self.add(form, &format!("{form} {}", unmarked(&place)), span, own, surveyor.edits))
     }
 
     /// Gives a marker a place in the cutscene, and returns that place's id.
@@ -221,7 +221,8 @@ impl Cutter<'_> {
         marker: &str,
         name: &str,
     ) -> String {
-        let id = ids.make(Kind::Place, marker.split_once('.').map_or(marker, |(_, own)| own));
+        let id =
+            ids.keep_or_make(Kind::Place, marker.split_once('.').map_or(marker, |(_, own)| own));
         let fields =
             if name.is_empty() { vec![("id", id.as_str().into())] } else { named(&id, name) };
         let place = Value::record("Place", fields.into_iter().chain([("marker", marker.into())]));

@@ -4,7 +4,7 @@ use glam::DVec2;
 use greenroom_director::cutscene::Camera;
 use greenroom_model::definitions::{Map, Marker, VisualStep};
 use greenroom_model::document::Value;
-use greenroom_model::ids::MarkerId;
+use greenroom_model::ids::{self, MarkerId};
 use greenroom_model::{Address, Edit, FileKind, FilePath, Kind, Project, Symbol};
 
 use super::Cutter;
@@ -44,17 +44,30 @@ impl<'a> Surveyor<'a> {
         FilePath::new(FileKind::Map, "stage")
     }
 
-    /// Returns the new marker as a cutscene names it.
-    pub fn mark(&mut self, map: &FilePath, name: &str, at: DVec2, lens: Option<Lens>) -> String {
+    /// A marker that nobody has named. Returns it as a cutscene names it.
+    pub fn mark(&mut self, map: &FilePath, words: &str, at: DVec2, lens: Option<Lens>) -> String {
+        let id = self.ids(map).invent(Kind::Marker, words);
+        self.add(map, &id, at, lens)
+    }
+
+    pub fn mark_as(&mut self, map: &FilePath, name: &str, at: DVec2) -> String {
+        let id = self.ids(map).make(Kind::Marker, name);
+        self.add(map, &id, at, None)
+    }
+
+    fn ids<'m>(&'m self, map: &'m FilePath) -> Ids<'m> {
         let mut ids = Ids::new(self.project, map);
         for (_, own) in self.made.iter().filter_map(|made| made.split_once('.')) {
             ids.keep_or_make(Kind::Marker, own);
         }
-        let id = ids.make(Kind::Marker, name);
+        ids
+    }
+
+    fn add(&mut self, map: &FilePath, id: &str, at: DVec2, lens: Option<Lens>) -> String {
         let lens = lens.into_iter().flat_map(|Lens { facing, height }| {
             [("facing", number(facing).into()), ("height", number(height).max(0.01).into())]
         });
-        let fields = [("id", id.as_str().into()), ("at", point_value(at))].into_iter().chain(lens);
+        let fields = [("id", id.into()), ("at", point_value(at))].into_iter().chain(lens);
         self.edits.push(Edit::Insert {
             list: Address::root(map).field("markers"),
             before: None,
@@ -138,7 +151,7 @@ impl<'a> Cutter<'a> {
             return Self::step_for(end, vec![Edit::set(marker.field("at"), point_value(at))]);
         }
         let mut surveyor = Surveyor::new(self.project);
-        let name = if end.is_camera { "camera" } else { end.marker.id.as_str() };
+        let name = if end.is_camera { "camera" } else { ids::unmarked(end.marker.id.as_str()) };
         let marker = surveyor.mark(map, name, at, Some(end.marker.into()));
         surveyor.edits.extend(Self::aim(end, &marker));
         Self::step_for(end, surveyor.edits)
