@@ -19,6 +19,7 @@ use egui::{Key, Modifiers};
 fn main() {
     scene();
     timeline();
+    rehearsal();
     stealth();
     village();
     road();
@@ -50,6 +51,20 @@ fn timeline() {
     designer.fill_in("Playhead", "92");
     designer.wait_until(|designer| designer.sees("Picture"));
     shoot(&mut designer, "timeline");
+}
+
+/// The toll as it would be if its last phase waited for the carter alone.
+fn rehearsal() {
+    let mut designer = Designer::with_the_demo();
+    designer.go_to("Crossing");
+    designer.click("Ends: Actions done or");
+    designer.click("When");
+    designer.click("Rehearse");
+    while !designer.sees_part("Open: ") {
+        std::thread::sleep(std::time::Duration::from_secs(1));
+        designer.settle();
+    }
+    shoot(&mut designer, "rehearsal");
 }
 
 fn stealth() {

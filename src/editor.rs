@@ -1,6 +1,7 @@
 //! The editor. It is a library, so that tests drive it as a user does, with no window.
 
 mod app;
+mod changes;
 mod command;
 mod compose;
 mod demo;
@@ -11,10 +12,12 @@ mod playback;
 mod plots;
 mod preferences;
 mod projector;
+mod rehearsals;
 mod selection;
 mod session;
 mod shell;
 mod theme;
+mod verdicts;
 mod view;
 mod widgets;
 mod wording;

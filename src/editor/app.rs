@@ -13,7 +13,7 @@ use greenroom_model::{Address, FilePath, Project};
 use super::command::{Command, Typing};
 use super::session::{Notice, Session};
 use super::shell::dialog::{Answer, Departure, Dialog};
-use super::shell::{FolderPrompt, Palette, Purpose, Report, banner, status_bar, top_bar};
+use super::shell::{FolderPrompt, IdPrompt, Palette, Purpose, Report, banner, status_bar, top_bar};
 use super::theme::{self, size};
 use super::view::Request;
 use super::{Preferences, demo, widgets};
@@ -191,6 +191,11 @@ impl Editor {
             Command::Quit => self.ask_to_leave(ctx, Departure::Quit),
             Command::Save => self.save(ctx),
             Command::SaveAs => self.prompt(Purpose::SaveAs),
+            Command::ChangeId => {
+                let item = self.session.selection.subject();
+                self.dialog =
+                    item.and_then(|item| IdPrompt::new(self.project(), item)).map(Dialog::NewId);
+            }
             Command::CheckCutscene => self.prompt(Purpose::Check),
             Command::ImportCutscene => self.prompt(Purpose::Import),
             Command::ExportCutscene => self.begin_export(),

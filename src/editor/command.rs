@@ -47,14 +47,15 @@ commands! {
         Undo "Undo" (CMD Z), Redo "Redo" (CMD_SHIFT Z);
         Cut "Cut" (CMD X), Copy "Copy" (CMD C), Paste "Paste" (CMD V), Duplicate "Duplicate" (CMD D),
         Delete "Delete" (PLAIN Delete), Split "Split at the playhead" (PLAIN S);
-        SelectAll "Select all" (CMD A), Rename "Rename" (PLAIN F2), FindUses "Find uses" (SHIFT F12);
+        SelectAll "Select all" (CMD A), Rename "Rename" (PLAIN F2), ChangeId "Change id…" (SHIFT F2),
+        FindUses "Find uses" (SHIFT F12);
     }
     "View" {
         GoToAnything "Go to anything…" (CMD P), ListAll "Every command…" (CMD_SHIFT P),
         Frame "Frame the selection" (PLAIN F);
         ShowTranscript "Transcript", ShowProblems "Problems", ShowVariables "Variables",
         ShowConsole "Console" (CMD Backtick), ShowDay "Routines and the clock", ShowStory "Story graph",
-        ShowViewer "Viewer";
+        ShowViewer "Viewer", ShowChanges "Changes since the last commit", ShowRehearsal "The last rehearsal";
         EnlargeMap "Enlarge the map, or put it back" (CMD M), ResetLayout "Reset the layout";
         SwitchTheme "Switch between dark and light", Larger "Larger" (CMD Equals), Smaller "Smaller" (CMD Minus),
         NormalSize "Normal size" (CMD Num0);
@@ -62,6 +63,8 @@ commands! {
     "Play" {
         PlayOrPause "Play or pause" (PLAIN Space), Stop "Stop" (SHIFT Space), StepBack "One tick back" (PLAIN Comma),
         Step "One tick forward" (PLAIN Period);
+        PlayFromHere "Play from here" (PLAIN F5), Breakpoint "Set or clear a breakpoint" (PLAIN F9),
+        SaveTake "Keep this run as a take" (CMD T), Rehearse "Rehearse" (CMD R);
         LoopIn "Loop from here" (PLAIN I), LoopOut "Loop to here" (PLAIN O), ClearLoop "Clear the loop";
         PlayWorld "Play the world with no scene", BeThePlayer "Be the player, or stop being it" (CMD B);
     }

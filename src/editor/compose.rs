@@ -13,7 +13,7 @@ use greenroom_model::{Address, Edit, FileKind, FilePath, Kind, Project, ProjectF
 use super::view::Change;
 use super::wording::number;
 pub use clipboard::{copy, duplicate, paste};
-pub use create::{Ids, mark_new_ids, named, new_file, new_item, starting_value};
+pub use create::{Ids, free_file, mark_new_ids, named, new_file, new_item, starting_value};
 pub use fields::{reshaped, set_field};
 
 pub fn node<'a>(project: &'a Project, address: &Address) -> Option<Node<'a>> {
@@ -59,6 +59,26 @@ pub fn can_duplicate(item: &Address) -> bool {
 /// A variable, a script and a sheet have only an id.
 pub fn can_rename(project: &Project, item: &Address) -> bool {
     item.path.steps.is_empty() && project.file(&item.file).is_some_and(is_decoded)
+}
+
+pub fn can_change_id(project: &Project, item: &Address) -> bool {
+    can_delete(item) && project.symbol_at(item).is_some()
+}
+
+/// Every reference follows, and the item stays selected.
+pub fn change_id(project: &Project, item: &Address, new: &str) -> Result<Change, String> {
+    let symbol = project.symbol_at(item).ok_or("It is no longer there.")?;
+    let edits = project.rename(&symbol, new).map_err(|error| error.to_string())?;
+    let moved = edits.iter().find_map(|edit| match edit {
+        Edit::Rename { file, to } if *file == item.file => Some(Address::root(to)),
+        _ => None,
+    });
+    let renamed = moved.unwrap_or_else(|| match symbol.kind {
+        Kind::File(_) => item.clone(),
+        Kind::Variable => item.owner().field("variables").field(new),
+        _ => Address::item(&item.file, new),
+    });
+    Ok(Change::new(format!("Change id to {new}"), edits).selecting(vec![renamed]))
 }
 
 /// The name of an undo step: "Delete action", or "Delete 3 items".

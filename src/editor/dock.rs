@@ -14,6 +14,8 @@ pub enum Pane {
     Console,
     Uses,
     Viewer,
+    Changes,
+    Rehearsal,
     Day,
     Welcome,
     Story,
@@ -43,6 +45,8 @@ impl Pane {
             Self::File(_)
                 | Self::Uses
                 | Self::Viewer
+                | Self::Changes
+                | Self::Rehearsal
                 | Self::Welcome
                 | Self::Story
                 | Self::Settings
@@ -220,9 +224,9 @@ impl Dock {
                 self.tree.tiles.insert(kin, Tile::Pane(wanted.clone()));
             } else if let Some(parent) = self.tree.tiles.parent_of(kin) {
                 let tile = self.tree.tiles.insert_pane(wanted.clone());
-                // After all the reports, the viewer's tab would be out of sight in a small window.
-                let place = if wanted == Pane::Viewer { 0 } else { usize::MAX };
-                self.tree.move_tile_to_container(tile, parent, place, false);
+                // A report comes first, where a narrow bar of tabs cannot hide it.
+                let position = if family.is_some() { usize::MAX } else { 0 };
+                self.tree.move_tile_to_container(tile, parent, position, false);
             }
         }
 

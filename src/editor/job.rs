@@ -73,6 +73,11 @@ impl<T: Send + 'static> Derived<T> {
         self.value.as_ref()
     }
 
+    /// Whether the value is of this very version of the project.
+    pub fn is_of(&self, project: &Project) -> bool {
+        self.job.is_none() && self.asked.as_ref().is_some_and(|asked| asked.is_same(project))
+    }
+
     /// For when something besides the project has changed.
     pub fn ask_again(&mut self) {
         self.asked = None;
@@ -86,7 +91,7 @@ impl<T: Send + 'static> Derived<T> {
         if let Poll::Ready(value) = Job::finish(&mut self.job) {
             self.value = value;
         }
-        if self.job.is_none() && !self.asked.as_ref().is_some_and(|asked| asked.is_same(project)) {
+        if self.job.is_none() && !self.is_of(project) {
             let (project, work) = (self.asked.insert(project.clone()).clone(), work());
             self.job = Some(Job::start(ctx, move |_| work(&project)));
         }

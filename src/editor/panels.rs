@@ -1,11 +1,13 @@
 //! The panels, and the dock's way of showing them.
 
 mod board;
+mod changes;
 mod console;
 mod day;
 mod inspector;
 mod map;
 mod problems;
+mod rehearsal;
 mod senses;
 mod settings;
 mod source;
@@ -15,6 +17,7 @@ mod transcript;
 mod tree;
 mod variables;
 mod welcome;
+mod why;
 
 use std::collections::HashMap;
 
@@ -30,6 +33,7 @@ use super::theme::size;
 use super::view::{Request, View};
 use super::widgets;
 pub use map::{Hero, Overlay, Overlays};
+pub use transcript::ink as ink_of_tone;
 
 /// What the panels remember for themselves. None of it is the project's.
 #[derive(Default)]
@@ -39,6 +43,7 @@ pub struct Panels {
     pub uses_of: Option<Address>,
     pub on_maps: map::Shared,
     tree: tree::Tree,
+    changes: changes::ChangesPage,
     boards: HashMap<FilePath, board::Board>,
     maps: HashMap<Option<FilePath>, map::MapView>,
     timelines: HashMap<FilePath, timeline::Timeline>,
@@ -79,6 +84,8 @@ impl Panels {
             }
             Pane::Variables => padded.show(ui, |ui| self.variables.show(ui, view)).inner,
             Pane::Console => padded.show(ui, |ui| self.console.show(ui, view)).inner,
+            Pane::Changes => padded.show(ui, |ui| self.changes.show(ui, view)).inner,
+            Pane::Rehearsal => padded.show(ui, |ui| rehearsal::show(ui, view)).inner,
             Pane::Viewer => self.viewer.show(ui, view, &mut self.on_maps),
             Pane::NoScene => no_scene(ui, view),
             Pane::EmptyStage => {
@@ -140,6 +147,8 @@ impl Behavior<Pane> for Docked<'_, '_> {
             Pane::Variables => "Variables".into(),
             Pane::Console => "Console".into(),
             Pane::Uses => "Uses".into(),
+            Pane::Changes => "Changes".into(),
+            Pane::Rehearsal => "Rehearsal".into(),
             Pane::Viewer => "Viewer".into(),
             Pane::Day => "Day".into(),
             Pane::Welcome => "Welcome".into(),

@@ -1,5 +1,7 @@
-//! A run that plays against the wall clock, and follows the project's edits by replaying.
+//! A run that plays against the wall clock, can be wound back, and follows the project's edits by
+//! replaying.
 
+use std::collections::BTreeSet;
 use std::task::Poll;
 use std::time::{Duration, Instant};
 
@@ -7,10 +9,11 @@ use egui::Context;
 use glam::DVec2;
 use greenroom_director::SceneReport;
 use greenroom_director::handles::ActorIx;
+use greenroom_model::definitions::Take;
 use greenroom_model::ids::SceneId;
 use greenroom_model::units::{TICKS_PER_SECOND, Ticks};
 use greenroom_model::{Fault, FileKind, FilePath, Kind, Project};
-use greenroom_rehearsal::{Narration, Narrator, Run, RunError, Setup, TakeRun};
+use greenroom_rehearsal::{Breakpoint, Narration, Narrator, Run, RunError, Setup, TakeRun, Tape};
 use greenroom_world::{Body, Spot};
 
 use super::job::Job;
@@ -33,63 +36,94 @@ pub enum Source {
     World,
 }
 
+/// An event in words.
+pub struct Row {
+    pub at: Ticks,
+    pub narration: Narration,
+    /// Its position among the tape's events.
+    pub event: usize,
+}
+
 pub struct Playback {
     pub source: Source,
     pub is_playing: bool,
-    run: Run,
-    /// Where a take ends.
-    end: Option<Ticks>,
+    /// The take that plays this run again, for as long as nothing more is done in it.
+    pub recorded_in: Option<FilePath>,
+    /// The breakpoint at which it has just paused.
+    pub stopped_at: Option<Breakpoint>,
+    tape: Tape,
     /// The part of a tick that has passed since the last was played.
     owed: f64,
     before: Vec<(ActorIx, Spot)>,
-    transcript: Vec<(Ticks, Narration)>,
+    transcript: Vec<Row>,
     narrated: usize,
     pub plots: Plots,
-    replay: Option<Job<(Run, Plots)>>,
+    replay: Option<Job<(Tape, Plots)>>,
     /// The version of the project that was last asked for; `None` if it is to be asked for again.
     project: Option<Project>,
 }
 
-impl Playback {
-    pub fn start(project: &Project, source: Source, mut setup: Setup) -> Result<Self, RunError> {
-        let mut end = None;
-        let run = match &source {
-            Source::Take(path) | Source::Tour(path) => {
+impl Source {
+    pub fn take(&self) -> Option<&FilePath> {
+        if let Self::Take(path) | Self::Tour(path) = self { Some(path) } else { None }
+    }
+
+    /// Before its first tick.
+    pub fn tape(&self, project: &Project, mut setup: Setup) -> Result<Tape, RunError> {
+        let run = match self {
+            Self::Take(path) | Self::Tour(path) => {
                 let file = project.file(path).ok_or_else(|| RunError::Broken(path.clone()))?;
-                TakeRun::new(project, file, |_, length| {
-                    end = matches!(source, Source::Take(_)).then_some(*length)
-                })?
-                .into_run()
+                TakeRun::new(project, file, |_, _| {})?.into_run()
             }
-            Source::Scene(scene) => {
+            Self::Scene(scene) => {
                 setup.options.preview = Some(scene.clone());
                 Run::new(project, setup)?
             }
-            Source::World => Run::new(project, setup)?,
+            Self::World => Run::new(project, setup)?,
         };
+        Ok(Tape::new(run))
+    }
+}
+
+impl Playback {
+    /// A tape that has not been played yet starts playing. Any other waits where it is.
+    pub fn new(source: Source, mut tape: Tape, breakpoints: &BTreeSet<Breakpoint>) -> Self {
+        tape.set_breakpoints(breakpoints.iter().cloned());
         let mut playback = Self {
+            is_playing: !tape.run().has_played(Ticks::ZERO),
+            recorded_in: source.take().cloned(),
+            stopped_at: None,
+            project: Some(tape.run().project().clone()),
             source,
-            is_playing: true,
-            run,
-            end,
+            tape,
             owed: 0.0,
             before: Vec::new(),
             transcript: Vec::new(),
             narrated: 0,
             replay: None,
             plots: Plots::default(),
-            project: Some(project.clone()),
         };
-        playback.step();
-        Ok(playback)
+        if playback.is_playing {
+            playback.step();
+        }
+        playback.narrate();
+        playback
+    }
+
+    pub fn tape(&self) -> &Tape {
+        &self.tape
     }
 
     pub fn run(&self) -> &Run {
-        &self.run
+        self.tape.run()
     }
 
     pub fn now(&self) -> Ticks {
-        self.run.simulation().now()
+        self.tape.now()
+    }
+
+    pub fn is_rewound(&self) -> bool {
+        self.tape.is_rewound()
     }
 
     /// How much of the next tick has passed.
@@ -97,17 +131,29 @@ impl Playback {
         if self.is_playing { self.owed } else { 0.0 }
     }
 
-    pub fn transcript(&self) -> &[(Ticks, Narration)] {
+    /// Up to the present.
+    pub fn transcript(&self) -> &[Row] {
+        &self.transcript[..self.transcript.partition_point(|row| row.at <= self.now())]
+    }
+
+    /// Also what comes after the present, once it has been wound back.
+    pub fn whole_transcript(&self) -> &[Row] {
         &self.transcript
     }
 
     pub fn report(&self, scene: &str) -> Option<SceneReport<'_>> {
-        self.run.simulation().report(self.run.program().names.scenes.find(scene)?)
+        self.run().simulation().report(self.run().program().names.scenes.find(scene)?)
+    }
+
+    /// Where its take ends.
+    pub fn end(&self) -> Option<Ticks> {
+        let Source::Take(path) = &self.source else { return None };
+        Some(self.run().project().file(path)?.definition::<Take>()?.seconds.ticks())
     }
 
     /// Whether its scene or take has come to its end.
     pub fn is_over(&self) -> bool {
-        self.end.map_or_else(|| self.run.is_preview_over(), |end| self.run.has_played(end))
+        self.end().map_or_else(|| self.run().is_preview_over(), |end| self.run().has_played(end))
     }
 
     /// How far a replay has come, from 0 to 1.
@@ -118,8 +164,8 @@ impl Playback {
     /// The actor that the inspector shows.
     pub fn selected_actor(&self, selection: &Selection) -> Option<ActorIx> {
         let item = selection.items().last().filter(|item| item.file.kind() == FileKind::Map)?;
-        let actor = self.run.program().names.actors.find(item.path.item.as_deref()?)?;
-        let kind = self.run.project().file(&item.file)?.item_kind(item.path.item.as_deref()?);
+        let actor = self.run().program().names.actors.find(item.path.item.as_deref()?)?;
+        let kind = self.run().project().file(&item.file)?.item_kind(item.path.item.as_deref()?);
         (kind == Some(Kind::Actor)).then_some(actor)
     }
 
@@ -137,25 +183,43 @@ impl Playback {
         }
     }
 
-    /// Plays one tick. It pauses at the end of its scene or take, and can be stepped on from there.
+    /// Plays one tick. It pauses at a breakpoint and at the end of its scene or take, and can be
+    /// stepped on from there.
     pub fn step(&mut self) {
         if self.replay.is_some() {
             return;
         }
-        let was_over = self.is_over();
+        let (was_over, is_new) = (self.is_over(), !self.is_rewound());
+        let bodies = self.tape.run().simulation().world().unshrunk();
         self.before.clear();
-        self.before.extend(
-            self.run.simulation().world().unshrunk().map(|(actor, body)| (actor, body.spot)),
-        );
-        self.run.step();
-        self.plots.record(self.run.simulation().world());
-        self.is_playing &= was_over || !self.is_over();
+        self.before.extend(bodies.map(|(actor, body)| (actor, body.spot)));
+        self.stopped_at = self.tape.step().cloned();
+        if is_new {
+            self.plots.record(self.tape.run().simulation().world());
+        }
+        self.is_playing &= self.stopped_at.is_none() && (was_over || !self.is_over());
         self.narrate();
     }
 
-    /// Commands act at the next tick, which a paused run plays at once.
+    /// Pauses at a tick that has been played.
+    pub fn seek(&mut self, tick: Ticks) {
+        self.tape.seek(tick.min(self.tape.furthest()));
+        (self.is_playing, self.stopped_at) = (false, None);
+        self.before.clear();
+    }
+
+    pub fn set_breakpoints(&mut self, breakpoints: &BTreeSet<Breakpoint>) {
+        self.tape.set_breakpoints(breakpoints.iter().cloned());
+        self.project.take_if(|_| self.replay.is_some());
+    }
+
+    /// Commands act at the next tick, which a paused run plays at once. In the past, they start a
+    /// new branch.
     pub fn give(&mut self, text: &str) -> Result<(), Fault> {
-        self.run.give(text)?;
+        self.tape.give(text)?;
+        self.transcript.truncate(self.transcript().len());
+        (self.narrated, self.recorded_in) = (self.tape.events().len(), None);
+        self.plots.forget_after(self.now());
         if self.replay.is_some() {
             self.project = None;
         } else if !self.is_playing {
@@ -165,22 +229,28 @@ impl Playback {
     }
 
     fn narrate(&mut self) {
-        let (narrator, new) = (Narrator(self.run.project()), &self.run.trace()[self.narrated..]);
-        self.transcript.extend(
-            new.iter().filter_map(|entry| Some((entry.at, narrator.narrate(&entry.event)?))),
-        );
-        self.narrated += new.len();
+        let (narrator, events) = (Narrator(self.tape.run().project()), self.tape.events());
+        self.transcript.extend((self.narrated..events.len()).filter_map(|event| {
+            Some(Row {
+                at: events[event].at,
+                narration: narrator.narrate(&events[event].event)?,
+                event,
+            })
+        }));
+        self.narrated = events.len();
     }
 
     pub fn update(&mut self, ctx: &Context, project: &Project, speed: f64) {
         if !self.project.as_ref().is_some_and(|asked| asked.is_same(project)) {
             self.project = Some(project.clone());
-            self.replay = Some(replay(ctx, &self.run, project, self.plots.watched));
+            self.replay = Some(replay(ctx, &self.tape, project, self.plots.watched));
         }
         match Job::finish(&mut self.replay) {
             Poll::Pending if self.replay.is_some() => return ctx.request_repaint_after_secs(0.1),
-            Poll::Ready(Some((run, plots))) => {
-                (self.run, self.plots, self.narrated) = (run, plots, 0);
+            Poll::Ready(Some((mut tape, plots))) => {
+                // The old picture may have been scrubbed meanwhile.
+                tape.seek(self.now());
+                (self.tape, self.plots, self.narrated) = (tape, plots, 0);
                 self.transcript.clear();
                 self.before.clear();
                 self.narrate();
@@ -205,29 +275,26 @@ impl Playback {
 /// gives nothing if that version cannot be played, and the old run then goes on.
 fn replay(
     ctx: &Context,
-    old: &Run,
+    old: &Tape,
     project: &Project,
     watched: Option<ActorIx>,
-) -> Job<(Run, Plots)> {
-    let (project, setup, now) = (project.clone(), old.setup().clone(), old.simulation().now());
-    let cues: Vec<_> = old.cues().cloned().collect();
-    let watched = watched.map(|actor| old.program().names.actors.id(actor).clone());
+) -> Job<(Tape, Plots)> {
+    let (project, replay, now) = (project.clone(), old.replay(), old.now());
+    let watched = watched.map(|actor| old.run().program().names.actors.id(actor).clone());
+    let scene = old.run().setup().options.preview.clone();
     Job::start(ctx, move |progress| {
-        let scene = setup.options.preview.as_ref();
         let scene = scene.and_then(|id| project.file_with_id(FileKind::Scene, id.as_str()));
         if scene.is_some_and(|scene| scene.errors().next().is_some()) {
             return None;
         }
-        let mut run = Run::with_project(&project, setup, cues).ok()?;
-        let mut plots =
-            Plots::watching(watched.and_then(|id| run.program().names.actors.find(&id)));
-        while !run.has_played(now) {
-            run.step();
+        let mut plots = Plots::default();
+        let tape = replay.play(&project, |run, share| {
             if run.has_played(now - plots::WINDOW) {
+                plots.watched = watched.as_ref().and_then(|id| run.program().names.actors.find(id));
                 plots.record(run.simulation().world());
             }
-            progress.report(run.simulation().now().0 as f32 / now.0.max(1) as f32)?;
-        }
-        Some((run, plots))
+            progress.report(share)
+        })?;
+        Some((tape, plots))
     })
 }

@@ -1,4 +1,4 @@
-//! The detection scores of the last minute. They are watched from outside the simulation.
+//! The detection scores of the last minutes. They are watched from outside the simulation.
 
 use std::collections::{BTreeMap, VecDeque};
 
@@ -6,7 +6,10 @@ use greenroom_director::handles::ActorIx;
 use greenroom_model::units::{TICKS_PER_SECOND, Ticks};
 use greenroom_world::World;
 
+/// What a plot shows.
 pub const WINDOW: Ticks = Ticks(60 * TICKS_PER_SECOND);
+/// How far back a run can be wound, and still have a plot.
+const KEPT: Ticks = Ticks(10 * WINDOW.0);
 const INTERVAL: u32 = 3;
 /// So many of those nearest the player have a past to show as soon as they are selected.
 const NEAREST: usize = 12;
@@ -19,10 +22,6 @@ pub struct Plots {
 }
 
 impl Plots {
-    pub fn watching(watched: Option<ActorIx>) -> Self {
-        Self { watched, ..Self::default() }
-    }
-
     pub fn record(&mut self, world: &World) {
         let now = world.now();
         let Some((player, hero)) = world.player().filter(|_| now.0.is_multiple_of(INTERVAL)) else {
@@ -42,12 +41,20 @@ impl Plots {
                 .push_back((now, world.score(observer, player).total));
         }
         self.scores.retain(|_, scores| {
-            while scores.pop_front_if(|(at, _)| *at + WINDOW < now).is_some() {}
+            while scores.pop_front_if(|(at, _)| *at + KEPT < now).is_some() {}
             !scores.is_empty()
         });
     }
 
-    pub fn of(&self, observer: ActorIx) -> impl Iterator<Item = (Ticks, f64)> {
-        self.scores.get(&observer).into_iter().flatten().copied()
+    pub fn forget_after(&mut self, tick: Ticks) {
+        for scores in self.scores.values_mut() {
+            scores.truncate(scores.partition_point(|(at, _)| *at <= tick));
+        }
+    }
+
+    /// The window that ends at `now`.
+    pub fn of(&self, observer: ActorIx, now: Ticks) -> impl Iterator<Item = (Ticks, f64)> {
+        let scores = self.scores.get(&observer).into_iter().flatten().copied();
+        scores.filter(move |(at, _)| (now - WINDOW..=now).contains(at))
     }
 }

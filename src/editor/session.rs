@@ -2,6 +2,7 @@
 
 mod playing;
 mod recovery;
+mod rehearsing;
 mod reloading;
 mod screening;
 mod tracing;
@@ -10,15 +11,19 @@ use egui::{Context, Key, Ui};
 use greenroom_director::handles::MapIx;
 use greenroom_files::Folder;
 use greenroom_model::definitions::Scene;
-use greenroom_model::units::TimeOfDay;
+use greenroom_model::units::{Ticks, TimeOfDay};
 use greenroom_model::{Address, Content, FileKind, FilePath, Gesture, History, Kind, Project};
+use greenroom_rehearsal::Breakpoint;
 
+use super::changes::Changes;
 use super::command::Command;
 use super::dock::{Dock, Pane};
 use super::panels::Panels;
 use super::playback::{Playback, Source};
+use super::rehearsals::Rehearsals;
 use super::selection::{Selection, exists};
-use super::view::{Attention, Change, Request, View};
+use super::verdicts::Verdicts;
+use super::view::{Attention, Change, Request, View, Work};
 use super::{compose, theme};
 pub use screening::Booth;
 
@@ -27,6 +32,8 @@ pub use reloading::inspect;
 /// What the status bar last had to say.
 pub enum Notice {
     Done(String),
+    /// It was done, but not quite as asked.
+    Caveat(String),
     Refused(String),
 }
 
@@ -38,7 +45,11 @@ pub struct Session {
     safekeeping: recovery::Safekeeping,
     pub selection: Selection,
     pub playback: Option<Playback>,
+    pub journey: Option<rehearsing::Journey>,
     pub booth: Booth,
+    pub changes: Changes,
+    pub rehearsals: Rehearsals,
+    verdicts: Verdicts,
     pub speed: f64,
     pub seed: u64,
     /// The hour at which Play starts.
@@ -67,7 +78,11 @@ impl Session {
             safekeeping: Default::default(),
             selection: Selection::default(),
             playback: None,
+            journey: None,
             booth: Booth::default(),
+            changes: Changes::default(),
+            rehearsals: Rehearsals::default(),
+            verdicts: Verdicts::default(),
             speed: 1.0,
             seed: 0,
             clock: TimeOfDay::MORNING,
@@ -149,6 +164,7 @@ impl Session {
             self.dragged.take().filter(|_| down).map(|_| self.history.undo());
         }
         self.dragged.take_if(|_| !down);
+        self.keep_rehearsing(ctx);
         self.keep_playing(ctx);
         self.keep_screening(ctx);
     }
@@ -162,6 +178,9 @@ impl Session {
             selection: &self.selection,
             playback: self.playback.as_ref(),
             booth: &self.booth,
+            changes: &self.changes,
+            rehearsals: &self.rehearsals,
+            verdicts: &self.verdicts,
             projection: projection.as_ref(),
             picking: self.picking.as_ref(),
             colours: theme::colours(ui.ctx()),
@@ -194,6 +213,14 @@ impl Session {
             }
             Request::Play(source) => self.play(source),
             Request::Project(file, control) => self.control(file, control),
+            Request::Seek(tick) => self.seek(|_| tick),
+            Request::PlayTo(take, tick) => self.play_to(ctx, take, tick),
+            Request::OpenFinding(finding) => self.open_finding(ctx, &finding),
+            Request::Expect(event) => self.expect(event),
+            Request::ToggleBreakpoint(point) => self.toggle_breakpoint(point),
+            Request::ToggleCoverage => self.rehearsals.hides_coverage ^= true,
+            Request::Begin(work) => self.begin(ctx, work),
+            Request::Cancel(work) => self.cancel(&work),
             Request::Give(text) => self.notice = self.give(&text).err().map(Notice::Refused),
             Request::Console(text) => {
                 let reply = self.answer(&text);
@@ -282,11 +309,19 @@ impl Session {
             Command::Undo => self.history.undo_name().is_some(),
             Command::Redo => self.history.redo_name().is_some(),
             Command::Stop => {
-                self.playback.is_some() || self.projector().is_some_and(|own| own.playhead() > 0.0)
+                self.playback.is_some()
+                    || self.journey.is_some()
+                    || self.projector().is_some_and(|own| own.playhead() > 0.0)
             }
-            Command::StepBack | Command::Split | Command::LoopIn | Command::LoopOut => {
-                self.projector().is_some()
-            }
+            Command::StepBack => self.playback.is_some() || self.projector().is_some(),
+            Command::SaveTake => self.playback.is_some(),
+            Command::PlayFromHere => self.selected(&[Kind::Phase]).is_some(),
+            Command::Breakpoint => self.selected(&[Kind::Phase, Kind::Action]).is_some(),
+            Command::ChangeId => self
+                .selection
+                .subject()
+                .is_some_and(|item| compose::can_change_id(self.project(), &item)),
+            Command::Split | Command::LoopIn | Command::LoopOut => self.projector().is_some(),
             Command::ClearLoop => self.projector().is_some_and(|own| own.looped.is_some()),
             Command::ShowViewer | Command::ExportCutscene => self.booth.at_hand().is_some(),
             Command::Copy | Command::Cut => items.iter().any(|item| item.path.item.is_some()),
@@ -360,7 +395,18 @@ impl Session {
             }
             Command::PlayOrPause => self.play_or_pause(),
             Command::Step => self.step(),
+            Command::StepBack => self.seek(|now| now - Ticks::ONE),
             Command::Stop => self.stop(),
+            Command::PlayFromHere => self.play_from_here(ctx),
+            Command::Breakpoint => {
+                if let Some(item) = self.selected(&[Kind::Phase, Kind::Action]) {
+                    self.toggle_breakpoint(Breakpoint::Item(item));
+                }
+            }
+            Command::SaveTake => self.save_take(Vec::new()),
+            Command::Rehearse => self.begin(ctx, Work::Rehearsal(self.brief().into())),
+            Command::ShowChanges => self.dock.show(Pane::Changes),
+            Command::ShowRehearsal => self.dock.show(Pane::Rehearsal),
             Command::PlayWorld => self.play(Source::World),
             Command::BeThePlayer => self.be_the_player(),
             _ => return Some(Request::Command(command)),
@@ -380,8 +426,16 @@ impl Session {
             ("Redone", self.history.redo_name())
         };
         self.notice = name.map(|name| Notice::Done(format!("{verb}: {name}")));
+        let before = self.project().clone();
         if let Some(subject) = if back { self.history.undo() } else { self.history.redo() } {
-            self.reveal(&subject);
+            // A file whose id was changed is shown under the one that it has now.
+            let is_back = |file: &&FilePath| {
+                before.file(file).is_none() && file.kind() == subject.file.kind()
+            };
+            let renamed =
+                self.project().files().map(|file| file.path()).find(is_back).map(Address::root);
+            let is_gone = self.project().file(&subject.file).is_none();
+            self.reveal(&renamed.filter(|_| is_gone).unwrap_or(subject));
         }
         self.forget_what_is_gone();
     }

@@ -5,14 +5,18 @@ mod clash;
 pub mod dialog;
 mod folder_prompt;
 mod help;
+mod id_prompt;
 mod mending;
 mod palette;
 mod report;
+mod scrubber;
 pub mod status_bar;
 pub mod top_bar;
+mod transport;
 
 pub use clash::ClashPrompt;
 pub use folder_prompt::{FolderPrompt, Purpose};
+pub use id_prompt::IdPrompt;
 pub use mending::Mending;
 pub use palette::Palette;
 pub use report::Report;

@@ -8,19 +8,24 @@ use glam::DVec2;
 use greenroom_files::Folder;
 use greenroom_model::definitions::{Actor, Character, Map};
 use greenroom_model::text::Colour;
-use greenroom_model::units::TimeOfDay;
+use greenroom_model::units::{Ticks, TimeOfDay};
 use greenroom_model::{
     Address, Edit, FileKind, FilePath, Gesture, History, Kind, Problem, Project, ProjectFile,
     Symbol,
 };
+use greenroom_rehearsal::Breakpoint;
+use greenroom_rehearsal::rehearse::{Brief, Finding};
 
+use super::changes::Changes;
 use super::command::Command;
 use super::demo::Tour;
 use super::playback::{Playback, Source};
 use super::projector::{Control, Projection};
+use super::rehearsals::Rehearsals;
 use super::selection::Selection;
 use super::session::Booth;
 use super::theme::{self, Colours};
+use super::verdicts::Verdicts;
 
 /// Edits that are one named undo step.
 #[derive(Clone, Debug, Default)]
@@ -55,6 +60,17 @@ pub enum Request {
     Delete(Vec<Address>),
     Paste(String),
     Play(Source),
+    /// Winds the run to a tick.
+    Seek(Ticks),
+    /// Plays a take up to a tick, and waits there.
+    PlayTo(FilePath, Ticks),
+    OpenFinding(Box<Finding>),
+    /// Has a take expect the run's event at this position.
+    Expect(usize),
+    ToggleBreakpoint(Breakpoint),
+    ToggleCoverage,
+    Begin(Work),
+    Cancel(Work),
     /// Works the projector of a cutscene.
     Project(FilePath, Control),
     /// Commands in the language, for the run.
@@ -77,6 +93,14 @@ pub enum Request {
         at: DVec2,
         width: f64,
     },
+}
+
+/// Long work, which the user begins and may cancel.
+#[derive(Clone, Debug)]
+pub enum Work {
+    Rehearsal(Box<Brief>),
+    /// Of what plays differently since the last commit.
+    Comparison,
 }
 
 /// Something for whichever view it concerns to do once.
@@ -105,6 +129,9 @@ pub struct View<'a> {
     pub selection: &'a Selection,
     pub playback: Option<&'a Playback>,
     pub booth: &'a Booth,
+    pub changes: &'a Changes,
+    pub rehearsals: &'a Rehearsals,
+    pub verdicts: &'a Verdicts,
     /// The cutscene that a run is showing or, with no run, the one at hand.
     pub projection: Option<&'a Projection<'a>>,
     /// The reference that a click on the map fills in.

@@ -1,9 +1,11 @@
 //! Small controls that all views share. Each has a label, for screen readers and for tests.
 
+mod badges;
 mod code;
 mod completion;
 mod drag;
 mod keyboard;
+mod lists;
 mod picker;
 mod source;
 
@@ -15,17 +17,19 @@ use egui::{
     TextEdit, Ui, WidgetInfo, WidgetType,
 };
 use egui_phosphor::regular as icons;
-use greenroom_model::Problem;
+use greenroom_model::{Kind, Problem};
 
 use super::command::{Command, Typing};
 use super::compose;
 use super::theme::{Colours, font, size};
 use super::view::{Request, View};
+pub use badges::{badges, change_mark};
 pub use code::CodeField;
 pub use drag::{Drag, paint_selection_box, pan_and_zoom};
 pub use keyboard::{
     context_menu, context_menu_opened_by, has_the_keys, is_arrived_at, step_by_keys, takes_key,
 };
+pub use lists::{list_entry, progress, why};
 pub use picker::{Choice, Picked, Picker, rank};
 pub use source::SourceField;
 
@@ -178,9 +182,13 @@ pub fn command_button(ui: &mut Ui, command: Command, label: &str, enabled: bool)
 pub fn item_menu(ui: &mut Ui, view: &mut View<'_>) {
     let is_item = view.selection.items().iter().any(|item| item.path.item.is_some());
     let Some(item) = view.selection.subject() else { return };
+    let kind = compose::kind_at(view.project, &item);
     for (command, applies) in [
         (Command::Rename, compose::can_rename(view.project, &item)),
+        (Command::ChangeId, compose::can_change_id(view.project, &item)),
         (Command::FindUses, true),
+        (Command::PlayFromHere, kind == Some(Kind::Phase)),
+        (Command::Breakpoint, matches!(kind, Some(Kind::Phase | Kind::Action))),
         (Command::Cut, is_item),
         (Command::Copy, is_item),
         (Command::Duplicate, compose::can_duplicate(&item)),
@@ -213,6 +221,19 @@ pub fn select_all_text(ctx: &Context, id: Id, text: &str) {
     let ends = [0, text.chars().count()].map(egui::text::CCursor::new);
     state.cursor.set_char_range(Some(egui::text::CCursorRange::two(ends[0], ends[1])));
     state.store(ctx, id);
+}
+
+/// Gives a dialog's field the focus, with its text selected, as soon as it can keep it: under a
+/// palette that has just closed, it would let it go.
+pub fn focus_at_first(ui: &Ui, id: Id, text: &str, is_fresh: &mut bool) {
+    let is_on_top = ui.memory(|memory| memory.top_modal_layer() == Some(ui.layer_id()));
+    if *is_fresh {
+        ui.ctx().request_repaint();
+    }
+    if is_on_top && !ui.is_sizing_pass() && std::mem::take(is_fresh) {
+        select_all_text(ui.ctx(), id, text);
+        ui.memory_mut(|memory| memory.request_focus(id));
+    }
 }
 
 /// Text that is being typed, and is not yet in the project.

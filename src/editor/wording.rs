@@ -5,6 +5,7 @@ use greenroom_model::document::{Step, Value};
 use greenroom_model::ids::{self, MarkerId, Place, Someone};
 use greenroom_model::units::Seconds;
 use greenroom_model::{Address, Kind, Project, Scope};
+use greenroom_rehearsal::Breakpoint;
 
 use super::compose::cutscene;
 
@@ -190,5 +191,15 @@ pub fn clip(scope: &Scope<'_>, step: cutscene::Step<'_>) -> String {
             format!("Sound {}", reference(scope, ids::AudioPath::KINDS, audio.as_str()))
         }
         Staging(SceneStep::Signal { signal, .. }) => format!("Signal {signal}"),
+    }
+}
+
+pub fn breakpoint(project: &Project, point: &Breakpoint) -> String {
+    match point {
+        Breakpoint::Item(item) => match project.address_of(item) {
+            Some(address) => whereabouts(project, &address),
+            None => format!("{}, which is gone", item.id),
+        },
+        Breakpoint::Condition(condition) => condition.to_string(),
     }
 }

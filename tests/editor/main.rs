@@ -2,6 +2,7 @@
 
 mod board;
 mod branches;
+mod changes;
 mod clipboard;
 mod contract;
 mod cutting;
@@ -18,7 +19,9 @@ mod map;
 mod monkey;
 mod play;
 mod recovery;
+mod rehearsing;
 mod reloading;
+mod rewinding;
 mod stealth;
 mod story;
 mod timeline;

@@ -26,9 +26,9 @@ fn every_entry_of_the_menus_has_an_effect() {
     designer.click("Says Soup.");
     // In an order in which each has something to do. Paste is the window's to answer,
     // and framing, opening other projects and the timeline's commands have their own tests.
-    let commands = "Copy|Duplicate|Cut|Undo|Redo|Select all|Delete|Undo|Rename|Find uses|Problems|Variables|\
+    let commands = "Copy|Duplicate|Cut|Undo|Redo|Select all|Delete|Undo|Rename|Change id|Find uses|Problems|Variables|\
         Console|Transcript|Reset the layout|Larger|Normal size|Smaller|Switch between|Play or pause|Stop|\
-        One tick forward|Play the world|Stop|Play Supper|Stop|Project name|Settings|Routines and|Story graph|Welcome|\
+        One tick forward|One tick forward|One tick back|Keep this run|Rehearse|Changes since|The last rehearsal|Play the world|Stop|Play Supper|Stop|Project name|Settings|Routines and|Story graph|Welcome|\
         Enlarge the map|Enlarge the map|Be the player|Stop|New scene|New cutscene|New map|New quest|New character|\
         Go to anything|Every command|Keys and|Questions and|About|Check a cutscene|Import a|Save a copy|Save|New project|Open project|Quit";
     // The Play menu shares its label with the button, and lies between these two.
@@ -38,7 +38,7 @@ fn every_entry_of_the_menus_has_an_effect() {
         let closed = designer.labels();
         designer.click_at(menu);
         for entry in designer.labels().into_iter().filter(|label| !closed.contains(label)) {
-            let elsewhere = "Paste|Frame|Open recent|Open the demo|Split|Viewer|Loop|Clear the loop|Export this|One tick back";
+            let elsewhere = "Paste|Frame|Open recent|Open the demo|Split|Viewer|Loop|Clear the loop|Export this|Play from here|Set or clear";
             let mut known = commands.split('|').chain(elsewhere.split('|'));
             assert!(known.any(|command| entry.starts_with(command)), "{entry} is not tried");
         }

@@ -99,7 +99,7 @@ pub fn named(id: &str, name: &str) -> Vec<(&'static str, Value)> {
     [("id", id.into())].into_iter().chain(name).collect()
 }
 
-pub(super) fn free_file(project: &Project, kind: FileKind, name: &str) -> FilePath {
+pub fn free_file(project: &Project, kind: FileKind, name: &str) -> FilePath {
     let rivals = [kind, FileKind::Scene, FileKind::Cutscene, FileKind::Character];
     let shares_ids = rivals[1..].contains(&kind);
     let is_taken = |id: &str| {

@@ -4,6 +4,7 @@ mod collections;
 mod form;
 mod references;
 mod values;
+mod verdict;
 
 use egui::{Align, Frame, Layout, RichText, ScrollArea, Ui};
 use egui_phosphor::regular as icons;
@@ -48,6 +49,7 @@ pub fn show(ui: &mut Ui, view: &mut View<'_>) {
                     .weak(),
                 );
             }
+            verdict::show(ui, view, file.path());
             ui.add_space(size::GAP);
             form::record(ui, view, &subject, node, form, form::Detail::Full);
         });
@@ -88,8 +90,16 @@ fn title(ui: &mut Ui, view: &mut View<'_>, subject: &Address, kind: &str) {
                 view.request(Request::Command(Command::FindUses));
             }
             let id = RichText::new(subject.path.item.as_deref().unwrap_or(subject.file.id()));
-            ui.add(egui::Label::new(id.font(font::code()).color(view.colours.faint)).truncate())
-                .on_hover_text("Its id, by which conditions and the game name it.");
+            let id = egui::Label::new(id.font(font::code()).color(view.colours.faint)).truncate();
+            let id = ui.add(id.sense(egui::Sense::CLICK));
+            if id
+                .on_hover_text(
+                    "Its id, by which conditions and the game name it. Click to change it.",
+                )
+                .clicked()
+            {
+                view.request(Request::Command(Command::ChangeId));
+            }
         });
     });
 }

@@ -1,10 +1,10 @@
 //! Lists of places in the project: its problems, and the uses of one thing. A click goes there.
 
-use egui::{Align2, Color32, Response, ScrollArea, Sense, Ui, vec2};
+use egui::{ScrollArea, Ui};
 use egui_phosphor::regular as icons;
 use greenroom_model::{Address, Problem};
 
-use crate::editor::theme::{font, size};
+use crate::editor::theme::size;
 use crate::editor::view::{Request, View};
 use crate::editor::{widgets, wording};
 
@@ -31,7 +31,7 @@ pub fn show(ui: &mut Ui, view: &mut View<'_>) {
                     wording::whereabouts(view.project, &problem.address())
                 );
                 let mark = widgets::severity(view.colours, problem);
-                if entry(ui, view, mark, &problem.message, &place, ENTRY)
+                if widgets::list_entry(ui, view.colours, mark, &problem.message, &place, ENTRY)
                     .on_hover_text(&problem.message)
                     .clicked()
                 {
@@ -64,39 +64,9 @@ pub fn show_uses(ui: &mut Ui, view: &mut View<'_>, subject: Option<&Address>) {
                 (icons::ARROW_RIGHT, view.colours.muted),
                 wording::whereabouts(view.project, address),
             );
-            if entry(ui, view, mark, &place, &what, height).clicked() {
+            if widgets::list_entry(ui, view.colours, mark, &place, &what, height).clicked() {
                 view.request(Request::Reveal(address.clone()));
             }
         }
     });
-}
-
-fn entry(
-    ui: &mut Ui,
-    view: &View<'_>,
-    (glyph, colour): (&str, Color32),
-    text: &str,
-    detail: &str,
-    height: f32,
-) -> Response {
-    let (rect, response) =
-        ui.allocate_exact_size(vec2(ui.available_width(), height), Sense::click());
-    widgets::name(&response, || text.to_owned());
-    if response.hovered() || response.has_focus() {
-        ui.painter().rect_filled(rect, size::RADIUS, view.colours.inset);
-    }
-    let (width, rows) = (rect.width() - size::ROW, (height / size::CARD_LINE) as usize - 1);
-    let text = widgets::fitted(ui, text, font::body(), view.colours.text, width, rows);
-    let detail = widgets::fitted(ui, detail, font::small(), view.colours.muted, width, 1);
-    let corner = rect.left_center() + vec2(size::ROW, -(text.size().y + detail.size().y) / 2.0);
-    ui.painter().text(
-        corner - vec2(size::ROW - 4.0, -1.0),
-        Align2::LEFT_TOP,
-        glyph,
-        font::icon(),
-        colour,
-    );
-    ui.painter().galley(corner + vec2(0.0, text.size().y), detail, view.colours.muted);
-    ui.painter().galley(corner, text, view.colours.text);
-    response
 }

@@ -150,8 +150,11 @@ fn plot(
         settings.noticed_min.min(settings.unseen_min) - 25.0,
         settings.noticed_min.max(settings.unseen_min) + 25.0,
     );
-    let points: Vec<_> =
-        playback.plots.of(observer).map(|(at, score)| [at.seconds().0, score.max(low)]).collect();
+    let points: Vec<_> = playback
+        .plots
+        .of(observer, playback.now())
+        .map(|(at, score)| [at.seconds().0, score.max(low)])
+        .collect();
     let now = playback.now().seconds().0;
     let start = points.first().map_or(now, |first| first[0]).min(now - WINDOW.seconds().0 / 6.0);
     let plot = Plot::new("score")

@@ -1,11 +1,11 @@
-//! What has happened in the run, with a link from each row to what it is about.
+//! What has happened in the run, with a link from each row to its moment and to what it is about.
 
 use egui::text::LayoutJob;
 use egui::{Align2, ScrollArea, Sense, TextEdit, TextFormat, Ui, vec2};
-use greenroom_model::units::Ticks;
-use greenroom_rehearsal::{Narration, Tone};
+use greenroom_rehearsal::Tone;
 
-use crate::editor::theme::{font, size};
+use crate::editor::playback::Row;
+use crate::editor::theme::{Colours, font, size};
 use crate::editor::view::{Request, View};
 use crate::editor::widgets;
 
@@ -16,6 +16,8 @@ const TIME_COLUMN: f32 = 62.0;
 pub struct Transcript {
     filter: String,
     lines_only: bool,
+    /// How many rows were not ahead of the present, in the last frame.
+    past: usize,
 }
 
 impl Transcript {
@@ -26,6 +28,7 @@ impl Transcript {
                 "Press Play, or Space. What is said and done will show here.",
             );
         };
+        super::why::show(ui, view, playback);
         ui.horizontal(|ui| {
             self.lines_only ^=
                 widgets::chip(ui, view.colours, self.lines_only, "Lines only").clicked();
@@ -34,37 +37,52 @@ impl Transcript {
                 .desired_width(f32::INFINITY);
             widgets::name_field(&ui.add(field), "Filter the transcript");
         });
-        let passes = |(_, row): &&(Ticks, Narration)| {
+        let passes = |Row { narration: row, .. }: &&Row| {
             let speaker =
                 || row.speaker.as_ref().map(|speaker| view.actor_name(speaker)).unwrap_or_default();
             (!self.lines_only || row.tone == Tone::Speech)
                 && (self.filter.is_empty()
                     || widgets::rank(&self.filter, &row.text, &speaker()).is_some())
         };
-        let rows: Vec<_> = playback.transcript().iter().filter(passes).collect();
+        let rows: Vec<_> = playback.whole_transcript().iter().filter(passes).collect();
         ui.spacing_mut().item_spacing.y = 0.0;
-        ScrollArea::vertical().auto_shrink(false).stick_to_bottom(true).show_rows(
-            ui,
-            LINE,
-            rows.len(),
-            |ui, visible| {
-                rows[visible].iter().for_each(|(at, narration)| row(ui, view, *at, narration));
-            },
-        );
+        let mut area =
+            ScrollArea::vertical().auto_shrink(false).stick_to_bottom(!playback.is_rewound());
+        let past = rows.partition_point(|row| row.at <= playback.now());
+        let has_moved = std::mem::replace(&mut self.past, past) != past;
+        // A click on a row moves the present too, and must not move the row.
+        if has_moved
+            && playback.is_rewound()
+            && !ui.rect_contains_pointer(ui.available_rect_before_wrap())
+        {
+            area = area.vertical_scroll_offset(
+                (past as f32 * LINE - ui.available_height() * 0.7).max(0.0),
+            );
+        }
+        area.show_rows(ui, LINE, rows.len(), |ui, visible| {
+            rows[visible].iter().for_each(|own| row(ui, view, own));
+        });
     }
 }
 
-fn row(ui: &mut Ui, view: &mut View<'_>, at: Ticks, narration: &Narration) {
-    let colours = view.colours;
-    let ink = match narration.tone {
+pub fn ink(colours: &Colours, tone: Tone) -> egui::Color32 {
+    match tone {
         Tone::Speech => colours.text,
         Tone::Direction => colours.muted,
         Tone::World => colours.gesture,
         Tone::Upset => colours.warning,
         Tone::Message => colours.code,
         Tone::Error => colours.error,
-    };
+    }
+}
+
+fn row(ui: &mut Ui, view: &mut View<'_>, Row { at, narration, event }: &Row) {
+    let colours = view.colours;
+    let ink = ink(colours, narration.tone);
     let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), LINE), Sense::click());
+    let is_ahead = view.playback.is_some_and(|playback| *at > playback.now());
+    let mut painter = ui.painter().clone();
+    painter.multiply_opacity(if is_ahead { 0.35 } else { 1.0 });
     let mut job = LayoutJob::default();
     if let Some(speaker) = &narration.speaker {
         job.append(
@@ -80,17 +98,20 @@ fn row(ui: &mut Ui, view: &mut View<'_>, at: Ticks, narration: &Narration) {
     if response.hovered() || response.has_focus() {
         ui.painter().rect_filled(rect, size::RADIUS, colours.inset);
     }
-    ui.painter().text(rect.left_center(), Align2::LEFT_CENTER, at, font::code(), colours.faint);
-    ui.painter().galley(
-        rect.left_center() + vec2(TIME_COLUMN, -text.size().y / 2.0),
-        text.clone(),
-        ink,
-    );
+    painter.text(rect.left_center(), Align2::LEFT_CENTER, at, font::code(), colours.faint);
+    painter.galley(rect.left_center() + vec2(TIME_COLUMN, -text.size().y / 2.0), text.clone(), ink);
     let response = if text.elided { response.on_hover_text(text.text()) } else { response };
-    if response.clicked()
-        && let Some(address) =
-            narration.subject.as_ref().and_then(|subject| view.project.address_of(subject))
-    {
-        view.request(Request::Reveal(address));
+    widgets::context_menu(&response, |ui| {
+        if ui.button("Expect this in a take").clicked() {
+            view.request(Request::Expect(*event));
+        }
+    });
+    if response.clicked() {
+        view.request(Request::Seek(*at));
+        let address =
+            narration.subject.as_ref().and_then(|subject| view.project.address_of(subject));
+        if let Some(address) = address {
+            view.request(Request::Reveal(address));
+        }
     }
 }

@@ -3,9 +3,11 @@
 use std::collections::HashSet;
 
 use egui::{
-    Align, Align2, Layout, Rect, ScrollArea, Sense, StrokeKind, TextEdit, Ui, UiBuilder, vec2,
+    Align, Align2, Layout, Rect, ScrollArea, Sense, StrokeKind, TextEdit, Ui, UiBuilder,
+    WidgetInfo, WidgetType, vec2,
 };
 use egui_phosphor::regular as icons;
+use greenroom_model::diff::Change;
 use greenroom_model::{Address, FileKind, FilePath, ProjectFile};
 
 use crate::editor::compose;
@@ -198,6 +200,24 @@ fn file_row(ui: &mut Ui, view: &mut View<'_>, rect: Rect, file: &ProjectFile) {
     if let Some(problem) = widgets::worst(view.problems_in(file)) {
         let (glyph, colour) = widgets::severity(colours, problem);
         marks.label(widgets::icon(glyph).color(colour)).on_hover_text(&problem.message);
+    }
+    if let Some(verdict) = view.verdicts.of(path) {
+        let (glyph, colour, words) = match verdict.failures.first() {
+            None => (icons::CHECK_CIRCLE, colours.accent, "passes"),
+            Some(_) => (icons::X_CIRCLE, colours.error, "fails"),
+        };
+        let strength = if verdict.is_of(view.project) { 1.0 } else { 0.4 };
+        let mark = marks.label(widgets::icon(glyph).color(colour.gamma_multiply(strength)));
+        mark.widget_info(|| {
+            WidgetInfo::labeled(WidgetType::Label, true, format!("{name} {words}"))
+        });
+        mark.on_hover_text(verdict.failures.first().map_or("It passes", |(_, failure)| failure));
+    }
+    if view.changes.comparison().is_some_and(|comparison| comparison.has_changed(path)) {
+        let (glyph, colour) = widgets::change_mark(colours, Change::Changed);
+        marks
+            .label(widgets::icon(glyph).size(11.0).color(colour))
+            .on_hover_text("Changed since the last commit");
     }
     if view.history.is_unsaved(path) {
         let (dot, mark) =

@@ -2,9 +2,9 @@
 
 use egui::Context;
 use greenroom_director::handles::{ActorIx, MapIx};
-use greenroom_model::units::TimeOfDay;
+use greenroom_model::units::{Ticks, TimeOfDay};
 use greenroom_model::{FileKind, language};
-use greenroom_rehearsal::Setup;
+use greenroom_rehearsal::{Setup, Tape};
 
 use super::{Notice, Session};
 use crate::editor::demo::Tour;
@@ -38,12 +38,18 @@ impl Session {
         self.dock.show(file.map_or(Pane::EmptyStage, |file| Pane::File(file.path().clone())));
     }
 
+    pub(super) fn setup(&self) -> Setup {
+        Setup { seed: self.seed, clock: self.clock, ..Setup::default() }
+    }
+
     fn start(&mut self, source: Source) -> Result<&mut Playback, String> {
-        let setup = Setup { seed: self.seed, clock: self.clock, ..Setup::default() };
-        let playback =
-            Playback::start(self.project(), source, setup).map_err(|error| error.to_string())?;
-        (self.panels.on_maps.hero, self.notice) = (Hero::default(), None);
-        Ok(self.playback.insert(playback))
+        let tape = source.tape(self.project(), self.setup()).map_err(|error| error.to_string())?;
+        Ok(self.put_on(source, tape))
+    }
+
+    pub(super) fn put_on(&mut self, source: Source, tape: Tape) -> &mut Playback {
+        (self.panels.on_maps.hero, self.notice, self.journey) = (Hero::default(), None, None);
+        self.playback.insert(Playback::new(source, tape, &self.rehearsals.breakpoints))
     }
 
     pub(super) fn play(&mut self, source: Source) {
@@ -62,9 +68,15 @@ impl Session {
                 return self.reveal(&error.address());
             }
         }
-        let program = match self.start(source) {
-            Ok(playback) => playback.run().program(),
-            Err(reason) => return self.notice = Some(Notice::Refused(reason)),
+        match self.start(source) {
+            Ok(_) => self.show_the_cast(),
+            Err(reason) => self.notice = Some(Notice::Refused(reason)),
+        }
+    }
+
+    pub(super) fn show_the_cast(&mut self) {
+        let Some(program) = self.playback.as_ref().map(|playback| playback.run().program()) else {
+            return;
         };
         let lead =
             program.preview.and_then(|scene| program.usual_cast(scene).next()).or(program.player);
@@ -98,7 +110,14 @@ impl Session {
         }
     }
 
+    pub(super) fn seek(&mut self, tick: impl FnOnce(Ticks) -> Ticks) {
+        if let Some(playback) = &mut self.playback {
+            playback.seek(tick(playback.now()));
+        }
+    }
+
     pub(super) fn stop(&mut self) {
+        self.journey = None;
         if let Some(Source::Tour(_)) = self.playback.take().map(|playback| playback.source) {
             self.dock.enlarge_map(false);
             self.dock.show(Pane::Welcome);
@@ -190,7 +209,7 @@ impl Session {
         if playback.now() == now {
             playback.step();
         }
-        let events = playback.transcript()[known..].iter().map(|(_, event)| event.text.as_str());
+        let events = playback.transcript()[known..].iter().map(|row| row.narration.text.as_str());
         Ok(events.collect::<Vec<_>>().join("\n"))
     }
 }

@@ -6,7 +6,7 @@ use egui::{Align, Align2, Button, Context, Frame, Id, Layout, Modal, RichText, U
 use greenroom_model::merge::Side;
 use greenroom_model::{Address, Clashes};
 
-use super::{ClashPrompt, FolderPrompt, Mending, Palette, Purpose, Report, help};
+use super::{ClashPrompt, FolderPrompt, IdPrompt, Mending, Palette, Purpose, Report, help};
 use crate::editor::session::Session;
 use crate::editor::theme::{self, size};
 use crate::editor::view::Request;
@@ -40,6 +40,7 @@ pub enum Dialog {
         reason: String,
     },
     Report(Report),
+    NewId(IdPrompt),
     Keys,
     Language,
     About,
@@ -96,6 +97,7 @@ impl Dialog {
             Self::Language => page("Questions and commands", &help::language),
             Self::About => page("greenroom", &help::about),
             Self::Failure { title, reason } => page(title, &|ui| _ = ui.label(reason.as_str())),
+            Self::NewId(prompt) => prompt.show(ui, project),
             Self::Report(report) => report.show(ui),
             Self::Palette(palette) => palette.show(ui).map(Answer::Request),
             Self::Folder(prompt) => {

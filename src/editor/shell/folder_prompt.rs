@@ -106,15 +106,7 @@ impl FolderPrompt {
     pub fn show(&mut self, ui: &mut Ui) -> bool {
         ui.weak(self.wording().1);
         let id = egui::Id::new("folder");
-        // Under a palette that has just closed, the field would let the focus go.
-        let is_on_top = ui.memory(|memory| memory.top_modal_layer() == Some(ui.layer_id()));
-        if self.is_fresh {
-            ui.ctx().request_repaint();
-        }
-        if is_on_top && !ui.is_sizing_pass() && std::mem::take(&mut self.is_fresh) {
-            widgets::select_all_text(ui.ctx(), id, &self.path);
-            ui.memory_mut(|memory| memory.request_focus(id));
-        }
+        widgets::focus_at_first(ui, id, &self.path, &mut self.is_fresh);
         let row = ui.horizontal(|ui| {
             let field =
                 TextEdit::singleline(&mut self.path).id(id).margin(size::GAP).return_key(None);

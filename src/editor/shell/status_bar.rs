@@ -42,6 +42,14 @@ pub fn show(ui: &mut Ui, session: &Session, requests: &mut Vec<Request>) {
             );
             ui.add_space(theme::size::PADDING);
         }
+        let changes = session.changes.comparison().map_or(0, |own| own.differences.len());
+        if changes > 0 {
+            let words =
+                RichText::new(format!("{} since the last commit", counted(changes, "change")));
+            let show = ui.add(Button::new(words.color(colours.speech)).frame(false));
+            requests.extend(show.clicked().then_some(Request::Command(Command::ShowChanges)));
+            ui.add_space(theme::size::PADDING);
+        }
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             match (&session.playback, &session.folder) {
                 (Some(playback), _) => {
@@ -64,6 +72,7 @@ pub fn show(ui: &mut Ui, session: &Session, requests: &mut Vec<Request>) {
             };
             let notice = session.notice.as_ref().map(|notice| match notice {
                 Notice::Done(text) => RichText::new(text).weak(),
+                Notice::Caveat(text) => RichText::new(text).color(colours.warning),
                 Notice::Refused(text) => RichText::new(text).color(colours.error),
             });
             ui.with_layout(Layout::left_to_right(Align::Center), |ui| {

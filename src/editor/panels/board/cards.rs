@@ -73,6 +73,7 @@ impl Board {
         if is_selected && super::dragging::move_by_keys(ui, view, sheet, card) {
             view.request(Request::Attend(Attention::Show));
         }
+        widgets::badges(ui, view, sheet.file.path(), id, card.rect);
         for edge in [Edge::First, Edge::Last] {
             let x = if edge == Edge::First { card.rect.left() } else { card.rect.right() };
             let rect = Rect::from_center_size(

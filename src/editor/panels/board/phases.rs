@@ -183,6 +183,13 @@ impl Board {
                 colour,
             );
         }
+        widgets::badges(
+            ui,
+            view,
+            sheet.file.path(),
+            phase.id.as_str(),
+            rect.shrink2(vec2(0.0, 3.0)),
+        );
         widgets::describe(&response, || {
             remarks.iter().map(|(text, ..)| text.as_str()).collect::<Vec<_>>().join(" ")
         });

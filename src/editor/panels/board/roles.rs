@@ -144,6 +144,13 @@ impl Board {
                 colours.muted,
             );
         }
+        widgets::badges(
+            ui,
+            view,
+            sheet.file.path(),
+            role.id.as_str(),
+            rect.shrink2(vec2(0.0, size::GAP)),
+        );
         if has_button {
             let corner = Rect::from_min_size(
                 rect.right_top() + vec2(-size::ROW, 2.0),

@@ -211,7 +211,7 @@ impl MapView {
         if view.picking.is_some() && response.clicked() {
             things::pick(view, Kind::Actor, "", id);
         } else if response.clicked() {
-            view.select(address);
+            view.select_by(&response, || address);
         }
         self.drag.begin(&response, |_| Dragged::Body(id.to_owned()));
         let (world, player) =

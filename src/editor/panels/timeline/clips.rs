@@ -118,6 +118,7 @@ impl Timeline {
         if let Some(text) = text {
             ui.painter().galley(pos2(left, rect.center().y - text.size().y / 2.0), text, ink);
         }
+        widgets::badges(ui, view, strip.file.path(), clip.id, rect);
         if !is_locked {
             self.handle(ui, view, strip, &response, position);
         }

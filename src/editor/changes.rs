@@ -1,0 +1,156 @@
+//! What differs from the last commit, kept up to date beside the UI thread.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+use std::task::Poll;
+use std::time::Duration;
+
+use egui::Context;
+use greenroom_files::{CommitId, Folder};
+use greenroom_model::diff::{self, Change, Difference};
+use greenroom_model::document::{Node, Path};
+use greenroom_model::{Address, FilePath, Kind, Project};
+use greenroom_rehearsal::{Divergence, compare};
+
+use super::compose;
+use super::job::{Derived, Job};
+
+/// A commit changes no file of the project, so no watcher tells of it.
+const LOOK_FOR_COMMITS: Duration = Duration::from_secs(1);
+
+#[derive(Default)]
+pub struct Changes {
+    comparison: Derived<Comparison>,
+    /// It ends when the last commit is another.
+    sentinel: Option<Job<()>>,
+    pub behaviour: Behaviour,
+}
+
+pub struct Comparison {
+    head: Option<CommitId>,
+    /// The project as it was committed, or why there is none.
+    pub committed: Result<Arc<Project>, String>,
+    pub differences: Vec<Difference>,
+    /// For each file, and each card or clip by its id, the positions of its differences.
+    marks: HashMap<FilePath, HashMap<String, Vec<usize>>>,
+}
+
+/// What plays differently. It is worked out only on request.
+#[derive(Default)]
+pub struct Behaviour {
+    pub job: Option<Job<(Project, Vec<Divergence>)>>,
+    /// With the version that was compared.
+    pub outcome: Option<(Project, Vec<Divergence>)>,
+}
+
+fn head(folder: &Folder) -> Option<CommitId> {
+    folder.repository()?.head()
+}
+
+impl Comparison {
+    /// `known` spares reading the same commit again.
+    fn new(folder: &Folder, project: &Project, known: Option<(CommitId, Arc<Project>)>) -> Self {
+        let repository = folder.repository();
+        let head = repository.as_ref().and_then(|repository| repository.head());
+        let committed = match (repository, head, known) {
+            (None, ..) => Err("This project is in no git repository.".to_owned()),
+            (_, None, _) => Err("Nothing has been committed yet.".to_owned()),
+            (_, Some(head), Some((id, committed))) if id == head => Ok(committed),
+            (Some(repository), Some(head), _) => match repository.project(head, project) {
+                Ok(Some(committed)) => Ok(Arc::new(committed)),
+                Ok(None) => Err("This project is not in the last commit.".to_owned()),
+                Err(error) => Err(error.to_string()),
+            },
+        };
+        let differences =
+            committed.as_ref().map(|old| diff::projects(old, project)).unwrap_or_default();
+        let mut marks: HashMap<_, HashMap<_, Vec<_>>> = HashMap::new();
+        for (position, Difference { at, .. }) in differences.iter().enumerate() {
+            let shown_on =
+                [card_of(project, at), committed.as_ref().ok().and_then(|old| card_of(old, at))];
+            let items = marks.entry(at.file.clone()).or_default();
+            if let Some(item) = shown_on.into_iter().flatten().next() {
+                items.entry(item).or_default().push(position);
+            }
+        }
+        Self { head, committed, differences, marks }
+    }
+
+    pub fn has_changed(&self, file: &FilePath) -> bool {
+        self.marks.contains_key(file)
+    }
+
+    pub fn of_item(&self, file: &FilePath, id: &str) -> impl Iterator<Item = &Difference> {
+        let positions = self.marks.get(file).and_then(|items| items.get(id));
+        positions.into_iter().flatten().map(|position| &self.differences[*position])
+    }
+
+    /// How an item differs, in a word: of several ways, the first that applies to all of it.
+    pub fn gist(&self, file: &FilePath, id: &str) -> Option<Change> {
+        let is_whole = |own: &Difference| own.at.path == Path::item(id);
+        let changes = self
+            .of_item(file, id)
+            .map(|own| if is_whole(own) { own.change } else { Change::Changed });
+        changes.reduce(|first, next| if first == next { first } else { Change::Changed })
+    }
+}
+
+/// The item that shows a value. A line inside an action has no card of its own.
+fn card_of(project: &Project, at: &Address) -> Option<String> {
+    let outward = std::iter::successors(compose::node(project, &at.owner()), |node| node.parent());
+    let file = project.file(&at.file)?;
+    outward
+        .filter_map(Node::item_key)
+        .find(|id| file.item_kind(id) != Some(Kind::Line))
+        .map(String::from)
+}
+
+impl Changes {
+    /// It may be an edit or two behind.
+    pub fn comparison(&self) -> Option<&Comparison> {
+        self.comparison.get()
+    }
+
+    pub fn is_of(&self, project: &Project) -> bool {
+        self.comparison.is_of(project)
+    }
+
+    pub fn update(&mut self, ctx: &Context, project: &Project, folder: Option<&Folder>) {
+        let Some(folder) = folder else { return };
+        if Job::finish(&mut self.sentinel).is_ready() {
+            self.comparison.ask_again();
+            self.behaviour = Behaviour::default();
+        }
+        if let Poll::Ready(outcome) = Job::finish(&mut self.behaviour.job) {
+            self.behaviour.outcome = outcome;
+        }
+        let known = self.comparison().and_then(|last| last.head.zip(last.committed.clone().ok()));
+        self.comparison.update(ctx, project, || {
+            let folder = folder.clone();
+            move |project: &Project| Some(Comparison::new(&folder, project, known))
+        });
+        if self.sentinel.is_none() && self.is_of(project) {
+            let (folder, seen) = (folder.clone(), self.comparison().and_then(|last| last.head));
+            self.sentinel = Some(Job::start(ctx, move |progress| {
+                loop {
+                    std::thread::sleep(LOOK_FOR_COMMITS);
+                    progress.report(0.0)?;
+                    if head(&folder) != seen {
+                        return Some(());
+                    }
+                }
+            }));
+        }
+    }
+
+    pub fn compare_behaviour(&mut self, ctx: &Context, project: &Project) {
+        let committed = self.comparison().and_then(|last| last.committed.clone().ok());
+        let project = project.clone();
+        self.behaviour.job = committed.map(|committed| {
+            Job::start(ctx, move |progress| {
+                let divergences = compare(&committed, &project, &|share| progress.report(share))?;
+                Some((project, divergences))
+            })
+        });
+    }
+}

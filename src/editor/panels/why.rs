@@ -1,0 +1,79 @@
+//! Why the run is as it is at this moment: about what is selected, and then about its scenes.
+
+use egui::{Frame, Margin, Panel, ScrollArea, Ui};
+use greenroom_model::definitions::Actor;
+use greenroom_model::{FileKind, Kind};
+use greenroom_rehearsal::Why;
+
+use crate::editor::playback::Playback;
+use crate::editor::theme::size;
+use crate::editor::view::View;
+use crate::editor::widgets;
+
+/// A crowd may have dozens of conversations at once.
+const MOST_SCENES: usize = 6;
+/// How much of its panel it takes, at first.
+const SHARE: f32 = 0.48;
+
+pub fn show(ui: &mut Ui, view: &mut View<'_>, playback: &Playback) {
+    let frame = Frame::NONE
+        .fill(view.colours.inset)
+        .corner_radius(size::RADIUS)
+        .outer_margin(Margin { top: size::GAP as i8, ..Margin::ZERO })
+        .inner_margin(size::PADDING);
+    let room = ui.available_height();
+    let panel = Panel::bottom("why").frame(frame).resizable(true).show_separator_line(false);
+    panel
+        .default_size(room * SHARE)
+        .size_range(2.0 * size::ROW..=(room * 0.85).max(2.0 * size::ROW))
+        .show(ui, |ui| {
+            ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+                let answers = answers(view, playback);
+                if answers.is_empty() {
+                    ui.weak(
+                        "Select a phase, an actor or two actors to learn why they do what they do.",
+                    );
+                }
+                for (position, why) in answers.iter().enumerate() {
+                    if position > 0 {
+                        ui.separator();
+                    }
+                    widgets::why(ui, view, why);
+                }
+            });
+        });
+}
+
+fn answers(view: &View<'_>, playback: &Playback) -> Vec<Why> {
+    let (run, why) = (playback.run(), playback.run().why());
+    let (mut answers, mut actors) = (Vec::new(), Vec::new());
+    for item in view.selection.items().iter().rev().take(2) {
+        let Some(symbol) = view.project.symbol_at(item) else { continue };
+        let (scene, id) = (item.file.id(), symbol.split().1);
+        match symbol.kind {
+            Kind::Phase => answers.extend(why.phase(scene, id)),
+            Kind::Actor => actors.push(id.to_owned()),
+            Kind::Role if item.file.kind() == FileKind::Scene => {
+                let actor = playback.report(scene).and_then(|report| report.actor(id));
+                actors.extend(actor.map(|actor| run.program().names.actors.id(actor).to_string()));
+            }
+            _ => {}
+        }
+    }
+    if let [one, other] = &actors[..] {
+        answers.extend(why.talk(one, other));
+    }
+    for actor in &actors {
+        answers.extend(why.actor(actor).into_iter().chain(why.sight(actor, Actor::PLAYER)));
+    }
+    let at_hand =
+        view.selection.file().filter(|file| file.kind() == FileKind::Scene).map(|file| file.id());
+    let previewed = run.setup().options.preview.as_ref().map(|scene| scene.as_str());
+    let scenes = at_hand.into_iter().chain(previewed).filter_map(|scene| why.scene(scene));
+    for answer in scenes.chain(why.live_scenes().take(MOST_SCENES)) {
+        if !answers.contains(&answer) {
+            answers.push(answer);
+        }
+    }
+    answers
+}

@@ -1,0 +1,65 @@
+//! The last rehearsal, and the breakpoints. Neither is the project's.
+
+use std::collections::{BTreeSet, HashMap};
+use std::task::Poll;
+
+use egui::Context;
+use greenroom_model::{FileKind, FilePath, Project};
+use greenroom_rehearsal::Breakpoint;
+use greenroom_rehearsal::rehearse::{Brief, Rehearsed, rehearse};
+
+use super::job::Job;
+
+#[derive(Default)]
+pub struct Rehearsals {
+    pub job: Option<Job<Outcome>>,
+    pub last: Option<Outcome>,
+    pub hides_coverage: bool,
+    pub breakpoints: BTreeSet<Breakpoint>,
+}
+
+pub struct Outcome {
+    pub brief: Brief,
+    /// The version that was rehearsed.
+    pub project: Project,
+    pub scenes: Vec<Rehearsed>,
+    /// By scene and item: how many runs came to it, and how many there were.
+    coverage: HashMap<String, HashMap<String, (usize, usize)>>,
+}
+
+impl Rehearsals {
+    pub fn begin(&mut self, ctx: &Context, project: &Project, brief: Brief) {
+        let project = project.clone();
+        self.job = Some(Job::start(ctx, move |progress| {
+            let scenes = rehearse(&project, &brief, &|share| progress.report(share))?;
+            let coverage = scenes.iter().filter_map(|(scene, report)| {
+                let report = report.as_ref().ok()?;
+                let items = report
+                    .coverage
+                    .iter()
+                    .map(|own| (own.item.split().1.to_owned(), (own.runs, report.runs)));
+                Some((scene.to_string(), items.collect()))
+            });
+            Some(Outcome { coverage: coverage.collect(), brief, project, scenes })
+        }));
+    }
+
+    pub fn update(&mut self) {
+        if let Poll::Ready(Some(outcome)) = Job::finish(&mut self.job) {
+            (self.last, self.hides_coverage) = (Some(outcome), false);
+        }
+    }
+
+    pub fn coverage(&self, file: &FilePath, id: &str) -> Option<(usize, usize)> {
+        let last = self
+            .last
+            .as_ref()
+            .filter(|_| !self.hides_coverage && file.kind() == FileKind::Scene)?;
+        last.coverage.get(file.id())?.get(id).copied()
+    }
+
+    pub fn stops_at(&self, file: &FilePath, id: &str) -> bool {
+        let is_it = |point: &Breakpoint| matches!(point, Breakpoint::Item(item) if item.split() == (Some(file.id()), id));
+        self.breakpoints.iter().any(is_it)
+    }
+}

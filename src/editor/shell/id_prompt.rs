@@ -1,0 +1,63 @@
+//! Asks for a new id, and says why one will not do.
+
+use egui::{Key, TextEdit, Ui};
+use greenroom_model::{Address, Project};
+
+use super::dialog::{Answer, buttons};
+use crate::editor::theme::{self, font, size};
+use crate::editor::view::Request;
+use crate::editor::{compose, widgets, wording};
+
+pub struct IdPrompt {
+    item: Address,
+    title: String,
+    uses: usize,
+    typed: String,
+    complaint: Option<String>,
+    is_fresh: bool,
+}
+
+impl IdPrompt {
+    pub fn new(project: &Project, item: Address) -> Option<Self> {
+        let symbol = project.symbol_at(&item)?;
+        let files = project.files().flat_map(|file| file.uses());
+        Some(Self {
+            title: format!(
+                "Change the id of the {} {}",
+                symbol.kind.noun(),
+                project.name_of(&symbol)
+            ),
+            uses: files.filter(|used| used.symbol == symbol).count(),
+            typed: symbol.split().1.to_owned(),
+            complaint: None,
+            is_fresh: true,
+            item,
+        })
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, project: &Project) -> Option<Answer> {
+        ui.heading(&self.title);
+        ui.weak(format!(
+            "It is named in {}. All of them follow, but the game's own code does not.",
+            wording::counted(self.uses, "place")
+        ));
+        let id = egui::Id::new("new id");
+        widgets::focus_at_first(ui, id, &self.typed, &mut self.is_fresh);
+        let field =
+            TextEdit::singleline(&mut self.typed).id(id).font(font::code()).return_key(None);
+        let field = ui.add(field.margin(size::GAP).desired_width(f32::INFINITY));
+        widgets::name_field(&field, "New id");
+        self.complaint.take_if(|_| field.changed());
+        if let Some(complaint) = &self.complaint {
+            ui.colored_label(theme::colours(ui.ctx()).error, complaint);
+        }
+        let is_entered = field.has_focus() && ui.input(|input| input.key_pressed(Key::Enter));
+        let answer = buttons(ui, [("Change it", Answer::GoAhead), ("Cancel", Answer::Dismiss)]);
+        if !is_entered && !matches!(answer, Some(Answer::GoAhead)) {
+            return answer;
+        }
+        let change = compose::change_id(project, &self.item, self.typed.trim());
+        self.complaint = change.as_ref().err().cloned();
+        change.ok().map(|change| Answer::Request(Request::Change(change)))
+    }
+}

@@ -1,0 +1,140 @@
+//! The whole run as a bar, with its events marked. Dragging along it winds the run both ways.
+
+use egui::{Align2, Rangef, Rect, Sense, Ui, WidgetInfo, WidgetType, pos2, vec2};
+use greenroom_model::FileKind;
+use greenroom_model::units::{TICKS_PER_SECOND, Ticks};
+use greenroom_rehearsal::Tone;
+
+use crate::editor::panels::ink_of_tone;
+use crate::editor::playback::{Playback, Row, Source};
+use crate::editor::session::Session;
+use crate::editor::theme::{self, font, size};
+use crate::editor::view::Request;
+use crate::editor::{widgets, wording};
+
+/// The bar is this long at first, and doubles as the run outgrows it.
+const FIRST_LENGTH: u32 = 30 * TICKS_PER_SECOND;
+/// How near a mark the pointer must be to tell of it, in points.
+const NEAR: f32 = 4.0;
+
+pub fn show(ui: &mut Ui, session: &Session, requests: &mut Vec<Request>) {
+    let room = vec2(ui.available_width().max(0.0), size::ROW + 4.0);
+    let rect = ui.allocate_space(room).1.shrink2(vec2(size::PADDING, 0.0));
+    if rect.width() < size::ROW {
+        return;
+    }
+    let colours = theme::colours(ui.ctx());
+    let (x, y) = (rect.x_range(), rect.top() + size::PADDING);
+    ui.painter().hline(x, y, (3.0, colours.line));
+    if let Some(playback) = &session.playback {
+        bar(ui, playback, rect, y, requests);
+    }
+    let Some((words, is_urgent)) = state(ui, session) else { return };
+    let ink = if is_urgent { colours.warning } else { colours.muted };
+    let text = widgets::fitted(ui, &words, font::small(), ink, x.span(), 1);
+    let place = Align2::LEFT_TOP.anchor_size(pos2(x.min, y + size::GAP), text.size());
+    ui.painter().galley(place.min, text, ink);
+    let label = ui.interact(place, ui.id().with("state"), Sense::hover());
+    label.widget_info(|| WidgetInfo::labeled(WidgetType::Label, true, &words));
+}
+
+/// What is playing and how it stands, and whether that needs noticing.
+fn state(ui: &Ui, session: &Session) -> Option<(String, bool)> {
+    if let Some(journey) = &session.journey {
+        ui.ctx().request_repaint_after_secs(0.1);
+        return Some((
+            format!("Getting there: {:.0}%. Stop cancels it", journey.fraction() * 100.0),
+            true,
+        ));
+    }
+    let (playback, project) = (session.playback.as_ref()?, session.project());
+    let file = match &playback.source {
+        Source::Scene(id) => project.file_with_id(FileKind::Scene, id.as_str()),
+        source => source.take().and_then(|take| project.file(take)),
+    };
+    let name = file.map_or_else(|| "The world".to_owned(), |file| file.name());
+    Some(match (playback.catching_up(), &playback.stopped_at) {
+        (Some(fraction), _) => {
+            (format!("Replaying with your change: {:.0}%", fraction * 100.0), false)
+        }
+        (_, Some(point)) => (format!("Paused at {}", wording::breakpoint(project, point)), true),
+        _ if playback.is_rewound() => {
+            (format!("{name}, wound back: acting now starts a new branch"), false)
+        }
+        _ if playback.is_over() => (format!("{name} has ended"), false),
+        _ => (name, false),
+    })
+}
+
+fn bar(ui: &Ui, playback: &Playback, rect: Rect, y: f32, requests: &mut Vec<Request>) {
+    let (colours, painter, x) = (theme::colours(ui.ctx()), ui.painter(), rect.x_range());
+    let furthest = playback.tape().furthest();
+    let growing =
+        || FIRST_LENGTH.saturating_mul(furthest.0.div_ceil(FIRST_LENGTH).next_power_of_two());
+    let length =
+        playback.end().filter(|end| *end >= furthest).map_or_else(growing, |end| end.0.max(1))
+            as f32;
+    let at = |tick: Ticks| egui::lerp(x, tick.0 as f32 / length);
+    let tick_at =
+        |pointer: f32| Ticks(((pointer - x.min) / x.span() * length).round() as u32).min(furthest);
+    let response = ui.interact(
+        rect.expand2(vec2(size::GAP, 4.0)),
+        ui.id().with("scrubber"),
+        Sense::click_and_drag(),
+    );
+    widgets::name(&response, || "The run".to_owned());
+    widgets::describe(&response, || format!("0:00.00 to {}", Ticks(length as u32)));
+    // What is rare and grave is painted over what is common.
+    let mut marks: Vec<Option<&Row>> = vec![None; x.span() as usize + 1];
+    for row in playback.whole_transcript() {
+        if let Some(mark) = marks.get_mut((at(row.at) - x.min) as usize) {
+            *mark = [*mark, Some(row)]
+                .into_iter()
+                .flatten()
+                .max_by_key(|row| gravity(row.narration.tone));
+        }
+    }
+    for row in marks.iter().flatten() {
+        let tone = row.narration.tone;
+        let ink = if tone == Tone::Speech { colours.speech } else { ink_of_tone(colours, tone) };
+        painter.vline(
+            at(row.at),
+            Rangef::new(y - 4.5 - f32::from(gravity(tone) + 1), y - 3.5),
+            (1.5, ink),
+        );
+    }
+    painter.hline(x.min..=at(furthest), y, (3.0, colours.faint));
+    painter.hline(x.min..=at(playback.now()), y, (3.0, colours.accent));
+    let is_lit = response.hovered() || response.has_focus();
+    painter.circle_filled(
+        pos2(at(playback.now()), y),
+        if is_lit { 6.0 } else { 5.0 },
+        colours.text,
+    );
+    let nearest = |pointer: f32| {
+        let near = marks.iter().flatten().filter(|row| (at(row.at) - pointer).abs() <= NEAR);
+        near.min_by(|one, other| {
+            (at(one.at) - pointer).abs().total_cmp(&(at(other.at) - pointer).abs())
+        })
+    };
+    if let Some(pointer) = response.interact_pointer_pos() {
+        // A click on a mark goes to that very tick.
+        let marked = nearest(pointer.x)
+            .filter(|_| !response.dragged() && !response.drag_stopped() && pointer.y < y - 2.0);
+        let tick = marked.map_or(tick_at(pointer.x), |row| row.at);
+        requests
+            .extend((tick != playback.now() || playback.is_playing).then_some(Request::Seek(tick)));
+    } else if let Some(row) = response.hover_pos().and_then(|pointer| nearest(pointer.x)) {
+        response.on_hover_text_at_pointer(format!("{}  {}", row.at, row.narration.text));
+    }
+}
+
+fn gravity(tone: Tone) -> u8 {
+    match tone {
+        Tone::World | Tone::Message => 0,
+        Tone::Direction => 1,
+        Tone::Speech => 2,
+        Tone::Upset => 3,
+        Tone::Error => 4,
+    }
+}

@@ -1,0 +1,136 @@
+//! The buttons that play, step and rehearse, and the breakpoints.
+
+use egui::{Button, DragValue, Popup, PopupCloseBehavior, RichText, Ui, vec2};
+use egui_phosphor::regular as icons;
+use greenroom_model::schema::CodeKind;
+use greenroom_model::units::Ticks;
+use greenroom_model::{Scope, language};
+use greenroom_rehearsal::Breakpoint;
+
+use super::scrubber;
+use crate::editor::command::{Command, Typing};
+use crate::editor::playback::Playback;
+use crate::editor::projector::Projector;
+use crate::editor::session::Session;
+use crate::editor::theme::{self, font, size};
+use crate::editor::view::Request;
+use crate::editor::widgets::{self, CodeField};
+use crate::editor::wording;
+
+const SPEEDS: [f64; 7] = [0.25, 0.5, 1.0, 2.0, 4.0, 10.0, 50.0];
+
+fn give_on_click(
+    ui: &mut Ui,
+    session: &Session,
+    requests: &mut Vec<Request>,
+    (command, label): (Command, &str),
+    button: Button<'_>,
+) {
+    let response = ui.add_enabled(session.can(command), button);
+    widgets::name(&response, || label.to_owned());
+    let keys = command.shortcut().map(|keys| ui.ctx().format_shortcut(&keys)).unwrap_or_default();
+    if response.on_hover_text(format!("{label} ({keys})")).clicked() {
+        requests.push(Request::Command(command));
+    }
+}
+
+pub fn buttons(ui: &mut Ui, session: &mut Session, requests: &mut Vec<Request>) {
+    let colours = theme::colours(ui.ctx());
+    ui.spacing_mut().interact_size.y = size::ROW + 4.0;
+    let is_playing = session.playback.as_ref().is_some_and(|playback| playback.is_playing)
+        || session.projector().is_some_and(Projector::is_playing);
+    let (glyph, verb) = if is_playing { (icons::PAUSE, "Pause") } else { (icons::PLAY, "Play") };
+    let face = (
+        widgets::icon(glyph).color(colours.on_accent),
+        RichText::new(verb).font(font::strong()).color(colours.on_accent),
+    );
+    let main = Button::new(face).fill(colours.accent).min_size(vec2(80.0, 0.0));
+    let plain = |glyph| Button::new(widgets::icon(glyph));
+    for (command, label, button) in [
+        (Command::PlayOrPause, verb, main),
+        (Command::Stop, Command::Stop.label(), plain(icons::STOP)),
+        (Command::Step, Command::Step.label(), plain(icons::SKIP_FORWARD)),
+    ] {
+        give_on_click(ui, session, requests, (command, label), button);
+    }
+    let speeds = ui.menu_button(format!("{}×", session.speed), |ui| {
+        SPEEDS.into_iter().for_each(|speed| {
+            _ = ui.selectable_value(&mut session.speed, speed, format!("{speed}×"))
+        });
+    });
+    widgets::name(&speeds.response, || "Speed".to_owned());
+    speeds.response.on_hover_text("Speed");
+    ui.add_space(size::GAP);
+    let now =
+        session.playback.as_ref().map(Playback::now).or(session.projector().map(Projector::tick));
+    let clock = RichText::new(now.unwrap_or(Ticks::ZERO).to_string()).font(font::clock());
+    ui.label(if now.is_some() { clock } else { clock.weak() });
+}
+
+/// The scrubber has all the room that these leave.
+pub fn from_the_right(ui: &mut Ui, session: &mut Session, requests: &mut Vec<Request>) {
+    for (command, button) in [
+        (Command::Rehearse, Button::new("Rehearse")),
+        (Command::SaveTake, Button::new(widgets::icon(icons::FILM_SLATE))),
+    ] {
+        give_on_click(ui, session, requests, (command, command.label()), button);
+    }
+    let colours = theme::colours(ui.ctx());
+    let ink = if session.rehearsals.breakpoints.is_empty() { colours.text } else { colours.error };
+    let button =
+        ui.button(widgets::icon(icons::PAUSE_CIRCLE).color(ink)).on_hover_text("Breakpoints");
+    widgets::name(&button, || "Breakpoints".to_owned());
+    // The list of suggestions lies outside it.
+    let is_typing = ui.ctx().text_edit_focused();
+    let closing = if is_typing {
+        PopupCloseBehavior::IgnoreClicks
+    } else {
+        PopupCloseBehavior::CloseOnClickOutside
+    };
+    Popup::menu(&button).close_behavior(closing).show(|ui| breakpoints(ui, session, requests));
+    let seed =
+        ui.add(DragValue::new(&mut session.seed).range(0..=u32::MAX).speed(0.1).prefix("seed "));
+    widgets::name_field(&seed, "Seed");
+    seed.on_hover_text("The same seed gives the same run. It counts from the next Play.");
+    scrubber::show(ui, session, requests);
+}
+
+fn breakpoints(ui: &mut Ui, session: &Session, requests: &mut Vec<Request>) {
+    let (project, colours) = (session.project(), theme::colours(ui.ctx()));
+    ui.set_width(size::POPUP);
+    ui.weak(
+        "Play pauses when one of these begins or turns true. F9 adds the selected phase or card.",
+    );
+    for point in &session.rehearsals.breakpoints {
+        let words = wording::breakpoint(project, point);
+        ui.horizontal(|ui| {
+            if widgets::icon_button(ui, icons::X, &format!("Do not pause at {words}")).clicked() {
+                requests.push(Request::ToggleBreakpoint(point.clone()));
+            }
+            ui.add(egui::Label::new(words).truncate());
+        });
+    }
+    let (id, scope, hint) =
+        (egui::Id::new("breakpoint"), Scope::global(project), "A condition to pause at");
+    let mut text = ui.data_mut(|data| data.remove_temp::<String>(id)).unwrap_or_default();
+    let field = CodeField { id, kind: Some(CodeKind::Condition), scope, colours, hint };
+    let (response, is_entered) = field.show(ui, &mut text);
+    widgets::name_field(&response, hint);
+    widgets::claim_keys(&response, Typing::Draft);
+    match language::check(CodeKind::Condition, &text, &scope).result {
+        _ if text.trim().is_empty() => {}
+        Err(faults) => faults
+            .iter()
+            .take(1)
+            .for_each(|fault| _ = ui.colored_label(colours.error, fault.to_string())),
+        Ok(_) if is_entered => {
+            let point = Breakpoint::Condition(std::mem::take(&mut text).trim().into());
+            requests.extend(
+                (!session.rehearsals.breakpoints.contains(&point))
+                    .then_some(Request::ToggleBreakpoint(point)),
+            );
+        }
+        Ok(_) => {}
+    }
+    ui.data_mut(|data| data.insert_temp(id, text));
+}

@@ -1,0 +1,68 @@
+//! The marks on a card, a header or a clip: how it differs from the last commit, its breakpoint,
+//! and how often a rehearsal came to it.
+
+use egui::{Align2, Color32, FontId, Pos2, Rect, Sense, Ui, Vec2, WidgetInfo, WidgetType, vec2};
+use egui_phosphor::regular as icons;
+use greenroom_model::FilePath;
+use greenroom_model::diff::Change;
+
+use crate::editor::theme::{Colours, font, size};
+use crate::editor::view::View;
+
+const RADIUS: f32 = 6.5;
+
+pub fn change_mark(colours: &Colours, change: Change) -> (&'static str, Color32) {
+    match change {
+        Change::Added => (icons::PLUS, colours.accent),
+        Change::Removed => (icons::MINUS, colours.error),
+        Change::Changed => (icons::PENCIL_SIMPLE, colours.speech),
+        Change::Moved => (icons::ARROWS_LEFT_RIGHT, colours.movement),
+    }
+}
+
+/// They stand along the foot of `rect`, from its right.
+pub fn badges(ui: &Ui, view: &View<'_>, file: &FilePath, id: &str, rect: Rect) {
+    let colours = view.colours;
+    let mut corner = rect.right_bottom() + vec2(-size::PADDING, 2.0);
+    let mut place = |width: f32, words: &dyn Fn() -> String| {
+        let rect = Align2::RIGHT_BOTTOM.anchor_size(corner, vec2(width, 2.0 * RADIUS));
+        corner.x = rect.left() - 2.0;
+        let response =
+            ui.interact(rect, ui.id().with(("badge", id, rect.left() as i32)), Sense::hover());
+        response.widget_info(|| WidgetInfo::labeled(WidgetType::Label, true, words()));
+        response.on_hover_ui(|ui| _ = ui.label(words()));
+        rect
+    };
+    let disc = |centre: Pos2, (glyph, colour): (&str, Color32)| {
+        ui.painter().circle(centre, RADIUS, colour, (1.5, colours.panel));
+        let small = FontId { size: 9.5, ..font::icon() };
+        ui.painter().text(centre, Align2::CENTER_CENTER, glyph, small, colours.on_accent);
+    };
+    if let Some(comparison) = view.changes.comparison()
+        && let Some(change) = comparison.gist(file, id)
+    {
+        let words =
+            || Vec::from_iter(comparison.of_item(file, id).map(ToString::to_string)).join("\n");
+        let words = || format!("Since the last commit: {}", words());
+        disc(place(2.0 * RADIUS, &words).center(), change_mark(colours, change));
+    }
+    let name = || view.project.file(file).map(|file| file.item_name(id)).unwrap_or_default();
+    if view.rehearsals.stops_at(file, id) {
+        disc(
+            place(2.0 * RADIUS, &|| format!("Play pauses at {}", name())).center(),
+            (icons::PAUSE, colours.error),
+        );
+    }
+    if let Some((reached, runs)) = view.rehearsals.coverage(file, id) {
+        let (words, fill, ink) = match reached {
+            0 => ("never reached".to_owned(), colours.warning, colours.on_accent),
+            _ => (format!("{}%", (100 * reached / runs).max(1)), colours.hover, colours.text),
+        };
+        let text = ui.painter().layout_no_wrap(words, font::tiny(), ink);
+        let pill = place(text.size().x + size::PADDING, &|| {
+            format!("{} was reached in {reached} of {runs} runs", name())
+        });
+        ui.painter().rect_filled(pill, RADIUS, fill);
+        ui.painter().galley(pill.center() - text.size() / Vec2::splat(2.0), text, ink);
+    }
+}

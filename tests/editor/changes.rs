@@ -1,0 +1,116 @@
+//! What differs from the last commit, and changing an id.
+
+use std::path::Path;
+use std::process::Command;
+
+use egui::{Key, Modifiers};
+use tempfile::TempDir;
+
+use crate::designer::Designer;
+use crate::film::{self, TOAST, TOAST_TEXT};
+use crate::inn::{self, SUPPER, SUPPER_TEXT};
+
+/// Says whether it could, which needs git.
+fn commit(folder: &Path) -> bool {
+    let identity =
+        ["-c", "user.name=Test", "-c", "user.email=test@example.com", "-c", "commit.gpgsign=false"];
+    [&["init"][..], &["add", "."], &["commit", "--no-verify", "-m", "All"]].into_iter().all(
+        |arguments| {
+            let output =
+                Command::new("git").current_dir(folder).args(identity).args(arguments).output();
+            output.is_ok_and(|output| output.status.success())
+        },
+    )
+}
+
+fn committed() -> Option<(Designer, TempDir)> {
+    let folder = inn::folder();
+    inn::write(folder.path(), TOAST, TOAST_TEXT);
+    commit(folder.path()).then(|| (Designer::opening(folder.path()), folder))
+}
+
+fn marks(designer: &Designer) -> Vec<String> {
+    let labels = designer.labels().into_iter();
+    labels
+        .filter_map(|label| Some(label.strip_prefix("Since the last commit: ")?.to_owned()))
+        .collect()
+}
+
+#[test]
+fn each_change_is_marked_listed_and_reverted_alone() {
+    let Some((mut designer, folder)) = committed() else { return };
+    designer.double_click("Says Soup.");
+    designer.enter(" Hot.");
+    designer.click("Says Welcome.");
+    designer.press(Key::Delete);
+    designer.wait_until(|designer| designer.sees("2 changes since the last commit"));
+    assert_eq!(marks(&designer), [r#"Order: Ben's line changed: "Soup." → "Soup. Hot.""#]);
+
+    designer.click("2 changes since the last commit");
+    designer.click("Revert: Greet: Ada's line removed");
+    assert_eq!(designer.text_of(SUPPER), SUPPER_TEXT.replace("Soup.", "Soup. Hot."));
+    designer.undo();
+    assert!(!designer.sees("Says Welcome."));
+
+    designer.press_with(Modifiers::COMMAND, Key::S);
+    assert!(commit(folder.path()));
+    designer.wait_until(|designer| designer.sees("Everything is as in the last commit."));
+    assert_eq!(marks(&designer), [""; 0]);
+}
+
+#[test]
+fn a_clip_is_marked_too() {
+    let Some((mut designer, _folder)) = committed() else { return };
+    designer.click("Open cutscene Toast");
+    film::drag_by(&mut designer, film::WALK, 10.0);
+    designer.wait_until(|designer| marks(designer).len() == 1);
+    let mark = designer.rect(&format!("Since the last commit: {}", marks(&designer)[0]));
+    assert!(designer.rect(film::WALK).intersects(mark));
+}
+
+#[test]
+fn the_panel_tells_what_plays_differently() {
+    let Some((mut designer, _folder)) = committed() else { return };
+    designer.click("Phase 3: Pay");
+    designer.fill_in("Start if", "gold >= 1");
+    designer.command("Changes since");
+    designer.wait_until(|designer| designer.sees("1 change"));
+    designer.click("What plays differently");
+    designer.wait_until(|designer| designer.sees_part("They first part at"));
+    assert!(
+        designer.sees_part("Pay") && designer.sees_part("1.5 s longer"),
+        "{:?}",
+        designer.labels()
+    );
+}
+
+#[test]
+fn with_no_repository_the_panel_says_so() {
+    let (mut designer, _folder) = inn::open();
+    designer.command("Changes since");
+    designer.wait_until(|designer| designer.sees_part("This project is in no git repository."));
+}
+
+#[test]
+fn a_changed_id_is_followed_everywhere_in_one_step() {
+    let (mut designer, _folder) = film::open();
+    let before = designer.texts();
+    designer.click("Marker Table");
+    designer.press_with(Modifiers::SHIFT, Key::F2);
+    designer.enter("hearth");
+    assert!(designer.sees("New id") && designer.texts() == before, "that one is taken");
+    designer.press_with(Modifiers::COMMAND, Key::A);
+    designer.enter("bar");
+    designer.check_holds(SUPPER, r#"to: "inn.bar""#);
+    designer.check_holds(TOAST, r#"from: "inn.bar""#);
+    assert!(designer.sees("No problems") && designer.sees("bar"));
+    designer.undo();
+    assert_eq!(designer.texts(), before);
+
+    designer.right_click("Open cutscene Toast");
+    designer.click("Change id…");
+    designer.enter("cheers_all");
+    assert!(designer.texts().contains_key("cutscenes/cheers_all.ron") && designer.sees("Ruler"));
+    designer.undo();
+    assert!(designer.texts() == before && designer.sees("Ruler"));
+}

@@ -1,0 +1,78 @@
+//! Takes and rehearsals: from a run to a test, and from a finding to a mended scene.
+
+use egui::{Key, Modifiers};
+
+use crate::designer::Designer;
+use crate::inn::{self, SUPPER, SUPPER_TEXT};
+
+#[test]
+fn a_run_becomes_a_take_that_an_edit_can_break() {
+    let (mut designer, _folder) = inn::open();
+    let take = "takes/supper_take.ron";
+    designer.press(Key::Period);
+    designer.command("Console");
+    designer.enter("gold = 9");
+    designer.click("Transcript");
+    designer.click("Play");
+    designer.wait_until(|designer| designer.sees("Supper has ended"));
+    designer.click("Keep this run as a take");
+    designer.check_holds(
+        take,
+        r#"preview: "supper", seconds: 4.5, cues: [Cue(at: 0.05, run: "gold = 9")]"#,
+    );
+    designer.right_click("Ada: Thanks.");
+    designer.click("Expect this in a take");
+    designer.check_holds(take, r#"expect: [At(3, "speaking(ada) and not done(supper.thanks)")]"#);
+    designer.wait_until(|designer| designer.sees("Supper take passes"));
+
+    designer.click("Phase 3: Pay");
+    designer.fill_in("Start if", "gold >= 10");
+    designer.wait_until(|designer| designer.sees("Supper take fails"));
+    designer.click("Open take Supper take");
+    let failure = designer
+        .labels()
+        .into_iter()
+        .find(|label| label.contains("it is false at 3 s, when"))
+        .unwrap();
+    designer.click(&failure);
+    designer.wait_until(|designer| designer.sees("0:03.00") && designer.sees("Supper take"));
+}
+
+#[test]
+fn a_finding_is_opened_explained_and_mended() {
+    let folder = inn::folder();
+    let faulty = SUPPER_TEXT.replace(
+        r#"id: "order","#,
+        r#"id: "order", ends: When("distance(guest, inn.table) < 1"),"#,
+    );
+    inn::write(folder.path(), SUPPER, &faulty);
+    let mut designer = Designer::opening(folder.path());
+    designer.click("Rehearse");
+    designer.wait_until(|designer| designer.sees("Open: Supper stalls in Order"));
+    assert!(designer.sees_part("Greet was reached in"));
+    designer.click("Coverage");
+    assert!(!designer.sees_part("Greet was reached in"));
+
+    designer.click("Open: Supper stalls in Order");
+    designer.wait_until(|designer| {
+        designer.sees("Supper stalls in Order fails") && designer.sees("The run")
+    });
+    assert!(designer.sees_part("< 1, false"), "{:?}", designer.labels());
+    designer.click("Ends: When");
+    designer.click("Actions done or");
+    designer.wait_until(|designer| designer.sees("Supper stalls in Order passes"));
+    designer.press_with(Modifiers::COMMAND, Key::R);
+    designer.wait_until(|designer| designer.sees_part("runs found no fault"));
+}
+
+#[test]
+fn a_rehearsal_can_be_cancelled() {
+    let folder = inn::folder();
+    let endless =
+        r#"Scene(phases: [Phase(id: "vigil", actions: [Timer(id: "long", seconds: 3000)])])"#;
+    inn::write(folder.path(), inn::EMPTY, endless);
+    let mut designer = Designer::opening(&folder.path().join(inn::EMPTY));
+    designer.click("Rehearse");
+    designer.click("Cancel");
+    assert!(designer.sees_part("A rehearsal plays a scene hundreds of times"));
+}
