@@ -1,3 +1,5 @@
+mod foreign;
+
 use std::path::{Path, PathBuf};
 
 use greenroom_exchange::contract::{self, Existing, ImportError, Reading};
@@ -21,6 +23,8 @@ pub enum Import {
         #[arg(long)]
         replace: bool,
     },
+    Spriggit(foreign::Spriggit),
+    Tiled(foreign::Tiled),
 }
 
 impl Import {
@@ -29,6 +33,8 @@ impl Import {
             Self::Cutscene { source, into, replace } => {
                 cutscene(&source, &into, if replace { Existing::Replace } else { Existing::Keep })
             }
+            Self::Spriggit(command) => command.execute(),
+            Self::Tiled(command) => command.execute(),
         }
     }
 }
@@ -54,17 +60,22 @@ fn cutscene(source: &Path, into: &Path, existing: Existing) -> Outcome {
         }
     };
     history.apply("Import cutscene", &import.edits, None)?;
-    let changed = history.unsaved();
-    let failures = folder.save(&mut history);
-    if !failures.is_empty() {
-        failures.iter().for_each(|failure| tell(format_args!("error: {failure}")));
-        let saved = changed.iter().filter(|file| !history.is_unsaved(file));
-        saved.for_each(|file| tell(format_args!("Saved {file}.")));
-        return Err(Failure::CannotRun("the import is not complete".into()));
-    }
+    save(&folder, &mut history)?;
     import.report.iter().for_each(tell);
     let project = history.project();
     let warnings = project.file(&import.file).into_iter().flat_map(|file| file.problems());
     warnings.for_each(|warning| tell(render(warning, project)));
     Ok(Verdict::Fine)
+}
+
+fn save(folder: &Folder, history: &mut History) -> Result<(), Failure> {
+    let changed = history.unsaved();
+    let failures = folder.save(history);
+    if failures.is_empty() {
+        return Ok(());
+    }
+    failures.iter().for_each(|failure| tell(format_args!("error: {failure}")));
+    let saved = changed.iter().filter(|file| !history.is_unsaved(file));
+    saved.for_each(|file| tell(format_args!("Saved {file}.")));
+    Err(Failure::CannotRun("the import is not complete".into()))
 }

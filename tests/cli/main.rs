@@ -4,6 +4,7 @@ mod check;
 mod contract;
 mod frames;
 mod git;
+mod importing;
 mod play;
 mod rehearse;
 mod rewrite;

@@ -4,3 +4,6 @@
 //! This crate is internal to greenroom, and its interface may change in any release.
 
 pub mod contract;
+pub mod plan;
+pub mod spriggit;
+pub mod tiled;

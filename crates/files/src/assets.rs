@@ -46,6 +46,16 @@ impl Folder {
         Ok(file)
     }
 
+    /// Writes a sound or an image that was made here, unless the file exists.
+    pub fn store_asset(&self, history: &mut History, file: &FilePath, bytes: &[u8]) -> Result<()> {
+        let target = self.confine(file.as_str())?;
+        if !target.exists() {
+            write_atomically(&target, bytes).map_err(at(&target))?;
+        }
+        history.adopt(file, self.read(file)?);
+        Ok(())
+    }
+
     /// Moves sounds and images. They are in both places while `save_references` runs, so that
     /// whatever fails, no reference is left without its file.
     pub fn move_assets<E: From<FolderError>>(

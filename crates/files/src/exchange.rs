@@ -25,6 +25,50 @@ pub fn read_source(path: &Path) -> Result<Vec<u8>> {
     Ok(bytes)
 }
 
+/// The bytes of a file that another one names. It may not be a pipe, which could keep us waiting.
+pub fn read_linked(path: &Path) -> Result<Vec<u8>> {
+    if path.exists() && !path.is_file() {
+        return Err(refusal(path, "this is not an ordinary file"));
+    }
+    read_source(path)
+}
+
+/// The files with one of `extensions` that are directly in `root` or anywhere in one of its
+/// `folders`, each with its path from there. `root` may also be named by a file in it.
+pub fn read_tree(
+    root: &Path,
+    folders: &[&str],
+    extensions: &[&str],
+) -> Result<Vec<(String, Vec<u8>)>> {
+    const DEEPEST: usize = 4;
+    const MOST_BYTES: usize = 1 << 30;
+    let real = resolve(root)?;
+    let root = real.parent().filter(|_| real.is_file()).unwrap_or(root);
+    let is_among =
+        |names: &[&str], name: &str| names.iter().any(|own| own.eq_ignore_ascii_case(name));
+    let (mut files, mut bytes, mut open) =
+        (Vec::new(), 0, vec![(root.to_owned(), String::new(), 0)]);
+    while let Some((folder, prefix, depth)) = open.pop() {
+        for entry in folder.read_dir().map_err(at(&folder))? {
+            let path = entry.map_err(at(&folder))?.path();
+            let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+            if name.starts_with(['.', '~', '#']) {
+                continue;
+            } else if path.is_dir() {
+                if depth < DEEPEST && (depth > 0 || is_among(folders, &name)) {
+                    open.push((path, format!("{prefix}{name}/"), depth + 1));
+                }
+            } else if name.rsplit_once('.').is_some_and(|(_, end)| is_among(extensions, end)) {
+                bytes += files.push_mut((format!("{prefix}{name}"), read_linked(&path)?)).1.len();
+                if bytes > MOST_BYTES {
+                    return Err(refusal(root, "this holds more than 1 GB"));
+                }
+            }
+        }
+    }
+    Ok(files)
+}
+
 /// Writes anywhere but where this project, or another, has or would read a file of its own.
 pub fn write_export(
     home: Option<&Folder>,

@@ -25,7 +25,7 @@ use greenroom_model::{FilePath, NewerFormat};
 
 #[cfg(feature = "commits")]
 pub use commit::{CommitId, Repository};
-pub use exchange::{read_source, write_export};
+pub use exchange::{read_linked, read_source, read_tree, write_export};
 pub use git::write_merged;
 pub use recovery::{Abandoned, Recovery, Shelf};
 pub use survey::Survey;

@@ -100,11 +100,19 @@ pub fn is_valid(id: &str) -> bool {
 
 /// A free id made from the first words of `name`, or from `fallback` if it has none.
 pub fn make(name: &str, fallback: &str, is_taken: impl Fn(&str) -> bool) -> String {
-    const WORDS: usize = 4;
+    of_words(4, name, fallback, is_taken)
+}
+
+/// A free id made from every word of `name`, for a name from another program.
+pub fn in_full(name: &str, fallback: &str, is_taken: impl Fn(&str) -> bool) -> String {
+    of_words(usize::MAX, name, fallback, is_taken)
+}
+
+fn of_words(count: usize, name: &str, fallback: &str, is_taken: impl Fn(&str) -> bool) -> String {
     const ROOM_FOR_A_NUMBER: usize = 8;
     let plain = deunicode::deunicode(unmarked(name)).to_lowercase().replace('\'', "");
     let words = plain.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
-    let mut stem = words.take(WORDS).collect::<Vec<_>>().join("_");
+    let mut stem = words.take(count).collect::<Vec<_>>().join("_");
     if !stem.starts_with(|first: char| first.is_ascii_lowercase()) {
         stem = format!("{fallback}_{stem}").trim_end_matches('_').to_owned();
     }

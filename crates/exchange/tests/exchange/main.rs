@@ -1,8 +1,11 @@
 mod properties;
 mod reading;
 mod round_trip;
+mod spriggit;
+mod tiled;
 
 use greenroom_exchange::contract::{self, Existing, Import, ImportError};
+use greenroom_exchange::plan::{Heading, Plan};
 use greenroom_model::{FileKind, FilePath, History, Project};
 use serde_json::Value as Json;
 
@@ -45,4 +48,28 @@ fn export(from: &History, id: &str) -> Result<Json, contract::ExportError> {
 fn errors(history: &History) -> Vec<String> {
     let errors = history.project().problems().filter(|problem| problem.is_error());
     errors.map(|error| error.message.clone()).collect()
+}
+
+fn apply(plan: Plan, into: &mut History) -> Plan {
+    if let Some((file, _)) = &plan.picture {
+        into.adopt(file, greenroom_model::Content::Asset { length: None });
+    }
+    into.apply("Import", &plan.edits, None).expect("edits that were tried");
+    plan
+}
+
+#[track_caller]
+fn assert_tells(plan: &Plan, heading: Heading, words: &str) {
+    let is_it = |(other, line): &(Heading, String)| *other == heading && line.contains(words);
+    assert!(plan.report.iter().any(is_it), "no {heading:?} with {words:?} in {:#?}", plan.report);
+}
+
+/// What is written in a field of an item, or with no item in one of the file's own.
+fn written(history: &History, file: &str, item: &str, field: &str) -> String {
+    use greenroom_model::Address;
+    let file = FilePath::parse(file).expect("a path");
+    let owner = if item.is_empty() { Address::root(&file) } else { Address::item(&file, item) };
+    let at = field.split('.').fold(owner, |at, field| at.field(field));
+    let value = history.project().value_at(&at);
+    value.map_or(String::new(), |value| value.as_text().map_or(value.to_string(), str::to_owned))
 }

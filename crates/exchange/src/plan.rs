@@ -1,0 +1,150 @@
+//! What an import would do, in the one form that can be previewed, applied and told.
+
+use std::collections::{BTreeSet, HashMap};
+use std::fmt;
+
+use greenroom_model::document::{Document, Encoding, Value};
+use greenroom_model::{Edit, FileKind, FilePath, History, Project, ids};
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Plan {
+    /// To be applied as one step. There are none if the project has it all already.
+    pub edits: Vec<Edit>,
+    /// A PNG that the edits refer to, to be stored before them. Its name is made from its bytes.
+    pub picture: Option<(FilePath, Vec<u8>)>,
+    /// What to show afterwards.
+    pub subject: Option<FilePath>,
+    pub report: Vec<(Heading, String)>,
+}
+
+/// What befalls a thing. These read the same before an import and after it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Heading {
+    New,
+    Changed,
+    Removed,
+    /// The project's own version stays, though the source says otherwise.
+    Kept,
+    Unchanged,
+    LeftOut,
+    Waits,
+    StandIn,
+}
+
+impl Heading {
+    pub fn words(self) -> &'static str {
+        match self {
+            Self::New => "New",
+            Self::Changed => "Changed",
+            Self::Removed => "Removed",
+            Self::Kept => "Kept as it is here",
+            Self::Unchanged => "The same already",
+            Self::LeftOut => "Not carried over as it was",
+            Self::Waits => "Waits for the game",
+            Self::StandIn => "Stand-ins",
+        }
+    }
+}
+
+/// Why nothing can be imported: the place, and the cause.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct Refusal(pub String);
+
+impl Refusal {
+    pub(crate) fn at(file: impl fmt::Display, line: usize, cause: impl fmt::Display) -> Self {
+        Self(format!("{file}:{line}: {cause}"))
+    }
+}
+
+impl Plan {
+    /// The report, heading by heading.
+    pub fn sections(&self) -> Vec<(Heading, Vec<&str>)> {
+        let headings: BTreeSet<_> = self.report.iter().map(|(heading, _)| *heading).collect();
+        let section = |heading| {
+            let lines = self.report.iter().filter(|(other, _)| *other == heading);
+            (heading, lines.map(|(_, line)| line.as_str()).collect())
+        };
+        headings.into_iter().map(section).collect()
+    }
+
+    pub fn has(&self, heading: Heading) -> bool {
+        self.report.iter().any(|(other, _)| *other == heading)
+    }
+
+    pub(crate) fn note(&mut self, heading: Heading, line: impl Into<String>) {
+        self.report.push((heading, line.into()));
+    }
+
+    pub(crate) fn create(&mut self, file: FilePath, definition: Value) {
+        let tidy = file.kind().shape().map_or(definition.clone(), |shape| shape.tidy(definition));
+        self.edits.push(Edit::Write { file, document: Document::of(&tidy) });
+    }
+
+    /// The id of the character of that name, which is added if it is missing.
+    pub(crate) fn character(&mut self, project: &Project, name: &str) -> String {
+        if project.file_with_id(FileKind::Character, name).is_some() {
+            return name.to_owned();
+        }
+        let is_taken = |id: &str| {
+            let mut rivals = [FileKind::Scene, FileKind::Cutscene].into_iter();
+            rivals.any(|kind| self.will_have(project, kind, id))
+        };
+        let id = ids::in_full(name, "character", is_taken);
+        if !self.will_have(project, FileKind::Character, &id) {
+            let file = FilePath::new(FileKind::Character, &id);
+            self.note(Heading::StandIn, format!("{file}, a character with every default"));
+            self.create(file, Value::record("Character", [("name", name.into())]));
+        }
+        id
+    }
+
+    fn will_have(&self, project: &Project, kind: FileKind, id: &str) -> bool {
+        let is_it = |file: &FilePath| file.kind() == kind && file.id() == id;
+        let writes_it = |edit: &Edit| matches!(edit, Edit::Write { file, .. } if is_it(file));
+        project.file_with_id(kind, id).is_some() || self.edits.iter().any(writes_it)
+    }
+
+    /// Tries the edits on a copy, and refuses those that would bring an error.
+    pub(crate) fn tried(mut self, project: &Project) -> Result<Self, Refusal> {
+        const MOST_TOLD: usize = 5;
+        let mut trial = History::new(project.clone());
+        trial.apply("Import", &self.edits, None).map_err(|error| Refusal(error.to_string()))?;
+        let errors = |project: &Project| -> Vec<String> {
+            let errors = project.problems().filter(|problem| problem.is_error());
+            errors.map(|error| format!("{}: {}", error.file, error.message)).collect()
+        };
+        let mut excused: HashMap<String, usize> = HashMap::new();
+        errors(project).into_iter().for_each(|old| *excused.entry(old).or_default() += 1);
+        let mut fresh = errors(trial.project());
+        fresh.retain(|error| {
+            excused.get_mut(error).filter(|left| **left > 0).map(|left| *left -= 1).is_none()
+        });
+        if !fresh.is_empty() {
+            fresh.truncate(MOST_TOLD);
+            return Err(Refusal(format!("the project would have errors: {}", fresh.join("; "))));
+        }
+        let mut told = BTreeSet::new();
+        self.report.retain(|entry| told.insert(entry.clone()));
+        Ok(self)
+    }
+}
+
+pub(crate) const STAND_IN_CHARACTER: &str = "Stand-in";
+
+pub(crate) fn decode(file: impl fmt::Display, bytes: &[u8]) -> Result<String, Refusal> {
+    let decoded = Encoding::decode(bytes).map(|(text, _)| text);
+    decoded.map_err(|error| Refusal::at(file, error.position.line, &error))
+}
+
+/// FNV-1a. It stands in files, so it may never change.
+pub(crate) fn digest(bytes: impl IntoIterator<Item = u8>) -> String {
+    let mix = |hash: u64, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
+    let hash = bytes.into_iter().fold(0xcbf2_9ce4_8422_2325, mix);
+    format!("{:08x}", (hash ^ (hash >> 32)) as u32)
+}
+
+pub(crate) fn counted(count: usize, noun: &str) -> String {
+    let ending = if noun.ends_with('s') { "es" } else { "s" };
+    format!("{count} {noun}{}", if count == 1 { "" } else { ending })
+}

@@ -1,0 +1,184 @@
+//! Skyrim's scenes, from the folder of YAML or JSON into which Spriggit writes a mod.
+
+mod casting;
+mod conditions;
+mod lines;
+mod node;
+mod records;
+mod scenes;
+mod surroundings;
+
+use std::collections::{BTreeMap, HashMap, HashSet};
+
+use greenroom_model::document::{Document, Value};
+use greenroom_model::schema::Describe;
+use greenroom_model::{Edit, FileKind, FilePath, Project, definitions, ids};
+
+use crate::contract::Existing;
+use crate::plan::{Heading, Plan, Refusal, counted, digest};
+use casting::Casting;
+use conditions::Variables;
+use records::{FormKey, Mod};
+
+/// The folders of a mod that are read, besides the files at its top.
+pub const FOLDERS: [&str; 5] = ["Scenes", "Quests", "DialogTopics", "Packages", "Globals"];
+pub const EXTENSIONS: [&str; 3] = ["yaml", "yml", "json"];
+
+/// Begins a scene's first line, which tells a later import whether it has been changed here.
+const STAMP: &str = "// Imported from Spriggit as ";
+
+/// `files` have their paths from the mod's folder, with `/` between the parts. `existing` is
+/// for the scenes that have been changed since they were imported.
+pub fn import(
+    files: &[(String, Vec<u8>)],
+    project: &Project,
+    existing: Existing,
+) -> Result<Plan, Refusal> {
+    let source = Mod::read(files)?;
+    if project.manifest().is_none() {
+        return Err(Refusal(format!("{} has errors; mend them first", FilePath::PROJECT)));
+    }
+    let mut importer = Importer {
+        source: &source,
+        project,
+        scene_ids: scene_ids(&source, project),
+        casting: Casting::default(),
+        variables: Variables::default(),
+        plan: Plan::default(),
+    };
+    for name in &source.deleted {
+        importer.plan.note(Heading::LeftOut, format!("The scene {name}, which the mod deletes"));
+    }
+    let mut scenes = Vec::new();
+    for scene in &source.scenes {
+        let told = importer.plan.report.len();
+        let translated = scenes::translate(&mut importer, scene);
+        let remarks = importer.plan.report.split_off(told);
+        if let Some(edit) = importer.place(scene, translated, existing) {
+            importer.plan.report.extend(remarks);
+            scenes.push(edit);
+        }
+    }
+    // With no scene to write, what they once needed may have been taken away on purpose.
+    let plan = if scenes.is_empty() { importer.plan } else { surroundings::add(importer, scenes) };
+    plan.tried(project)
+}
+
+struct Importer<'a> {
+    source: &'a Mod,
+    project: &'a Project,
+    scene_ids: HashMap<FormKey, String>,
+    casting: Casting,
+    variables: Variables,
+    plan: Plan,
+}
+
+impl Importer<'_> {
+    /// The edit that writes a scene, unless the project's is to stay.
+    fn place(&mut self, scene: &records::Scene, value: Value, existing: Existing) -> Option<Edit> {
+        let file = scene_file(self.project, &self.scene_ids[&scene.key]);
+        let body = Document::of(&definitions::Scene::shape().tidy(value));
+        let ours = fingerprint(body.text());
+        let mut document = Document::new(format!("{STAMP}{ours}.\n{}", body.text()));
+        let sizes = [
+            (scene.phases.len(), "phase"),
+            (scene.actors.len(), "role"),
+            (scene.actions.len(), "action"),
+        ];
+        let sizes = sizes.map(|(count, noun)| counted(count, noun)).join(", ");
+        match self.project.file(&file) {
+            None => self.plan.note(Heading::New, format!("{file}: {sizes}")),
+            Some(old) => {
+                let text = old.document().map_or("", Document::text);
+                let stamped = text.strip_prefix(STAMP).and_then(|rest| rest.split_once('\n'));
+                let (stamp, rest) = stamped.unwrap_or(("", text));
+                let present = fingerprint(rest);
+                if present == ours {
+                    self.plan.note(Heading::Unchanged, file.to_string());
+                    return None;
+                } else if stamp.starts_with(&present) {
+                    self.plan.note(Heading::Changed, format!("{file}: {sizes}"));
+                } else if existing == Existing::Replace {
+                    let line = format!("{file}, which loses the changes that were made here");
+                    self.plan.note(Heading::Changed, line);
+                } else {
+                    let also = if stamp.starts_with(&ours) { "" } else { " and in the mod" };
+                    self.plan.note(Heading::Kept, format!("{file}, which was changed here{also}"));
+                    return None;
+                }
+                document =
+                    old.document().map_or(document.clone(), |old| old.with_text(document.text()));
+            }
+        }
+        self.plan.subject.get_or_insert(file.clone());
+        Some(Edit::Write { file, document })
+    }
+}
+
+/// Git may change the ends of lines.
+fn fingerprint(text: &str) -> String {
+    digest(text.bytes().filter(|byte| *byte != b'\r'))
+}
+
+fn scene_file(project: &Project, id: &str) -> FilePath {
+    let old = project.file_with_id(FileKind::Scene, id);
+    old.map_or_else(|| FilePath::new(FileKind::Scene, id), |old| old.path().clone())
+}
+
+fn scene_ids(source: &Mod, project: &Project) -> HashMap<FormKey, String> {
+    let mut taken = HashSet::new();
+    let in_order: BTreeMap<_, _> = source.scenes.iter().map(|scene| (&scene.key, scene)).collect();
+    let named = in_order.into_values().map(|scene| {
+        let id = record_id(&scene.name, &scene.key, "scene", |id| {
+            let mut rivals = [FileKind::Character, FileKind::Cutscene].into_iter();
+            taken.contains(id) || rivals.any(|kind| project.file_with_id(kind, id).is_some())
+        });
+        taken.insert(id.clone());
+        (scene.key.clone(), id)
+    });
+    named.collect()
+}
+
+/// A record's EditorID in lower case, or else a name made of its kind and its key.
+fn record_id(name: &str, key: &FormKey, kind: &str, is_taken: impl Fn(&str) -> bool) -> String {
+    let plain = name.to_lowercase();
+    if name.is_empty() {
+        ids::in_full(&format!("{kind} {}", key.words()), kind, is_taken)
+    } else if ids::is_valid(&plain)
+        && !greenroom_model::language::is_keyword(&plain)
+        && !is_taken(&plain)
+    {
+        plain
+    } else {
+        ids::in_full(name, kind, is_taken)
+    }
+}
+
+/// `CivilianTorolf` is `Civilian Torolf`, and `GetPCIsSex` is `Get PC Is Sex`.
+fn spaced(name: &str) -> String {
+    let letters: Vec<char> = name.chars().collect();
+    let mut words = String::new();
+    for (position, &letter) in letters.iter().enumerate() {
+        let before = position.checked_sub(1).map_or(' ', |before| letters[before]);
+        let leads_a_word = letters.get(position + 1).is_some_and(|next| next.is_lowercase());
+        if letter.is_uppercase()
+            && (before.is_lowercase() || before.is_alphanumeric() && leads_a_word)
+        {
+            words.push(' ');
+        }
+        words.push(letter);
+    }
+    words
+}
+
+type Fields = Vec<(&'static str, Value)>;
+
+/// A field of text, unless the text is blank.
+fn text_field(name: &'static str, text: &str) -> Option<(&'static str, Value)> {
+    (!text.trim().is_empty()).then(|| (name, text.into()))
+}
+
+fn extra<'a>(entries: impl IntoIterator<Item = (&'a str, String)>) -> (&'static str, Value) {
+    let said = entries.into_iter().filter(|(_, text)| !text.is_empty());
+    ("extra", Value::Map(said.map(|(key, text)| (key.to_owned(), text.into())).collect()))
+}

@@ -1,0 +1,262 @@
+//! The game's conditions in our language. What we cannot ask becomes a variable.
+
+use std::collections::BTreeMap;
+
+use greenroom_model::definitions::{Actor, Variable};
+use greenroom_model::ids;
+
+use super::casting::numbered;
+use super::records::{Comparand, Condition, FormKey, Parameter, RunOn};
+use super::scenes::Translator;
+use super::{record_id, spaced};
+
+/// Metres in one of the game's units.
+const UNIT: f64 = 0.0142875;
+
+/// By id.
+#[derive(Default)]
+pub struct Variables(pub BTreeMap<String, Number>);
+
+pub struct Number {
+    /// What it stands for, in the game's words.
+    pub meaning: String,
+    /// What it starts as, once something has decided that.
+    pub start: Option<f64>,
+    pub is_stand_in: bool,
+}
+
+/// Where conditions stand.
+#[derive(Clone, Copy, Default)]
+pub struct Site {
+    /// The alias that says the line.
+    pub speaker: Option<i64>,
+    /// The phase that they end.
+    pub ending: Option<usize>,
+    /// Nothing plays unless they hold, so stand-ins start out that way.
+    pub must_hold: bool,
+}
+
+enum Answer {
+    Flag(String),
+    Number(String),
+    /// Units, which are compared as metres.
+    Distance(String),
+    Variable(String),
+    Always(bool),
+}
+
+/// One condition in our language.
+struct Test {
+    code: String,
+    /// A variable, and a value of it that would pass.
+    passes_with: Option<(String, f64)>,
+    /// It fails with its variable as that starts.
+    fails_at_first: bool,
+}
+
+impl Translator<'_, '_> {
+    /// `None` if there are none. An `OR` joins a condition to the next, and binds tighter than and.
+    pub fn conditions(&mut self, conditions: &[Condition], site: Site) -> Option<String> {
+        let groups: Vec<_> = conditions.split_inclusive(|condition| !condition.or).collect();
+        let mut parts = Vec::new();
+        for group in &groups {
+            let tests: Vec<Test> =
+                group.iter().map(|condition| self.test(condition, site)).collect();
+            if site.must_hold && tests.iter().all(|test| test.passes_with.is_some()) {
+                let (id, value) = tests[0].passes_with.clone()?;
+                self.importer.variables.0.get_mut(&id)?.start.get_or_insert(value);
+            }
+            let code = joined(tests.into_iter().map(|test| test.code).collect(), "or");
+            parts.push(if groups.len() > 1 && group.len() > 1 {
+                format!("({code})")
+            } else {
+                code
+            });
+        }
+        (!parts.is_empty()).then(|| joined(parts, "and"))
+    }
+
+    /// Whether the values that variables start with keep these from holding.
+    pub fn fail_at_first(&mut self, conditions: &[Condition], site: Site) -> bool {
+        let mut groups = conditions.split_inclusive(|condition| !condition.or);
+        groups.any(|group| group.iter().all(|condition| self.test(condition, site).fails_at_first))
+    }
+
+    fn test(&mut self, condition: &Condition, site: Site) -> Test {
+        let (operator, comparand) = (condition.operator, &condition.comparand);
+        let number = if let Comparand::Number(number) = comparand { Some(*number) } else { None };
+        let passes = |flag: bool| number.map(|number| (operator.holds)(&f64::from(flag), &number));
+        let can_pass = |answer: &Answer| match answer {
+            Answer::Flag(_) => [false, true].map(passes) != [Some(false); 2],
+            Answer::Always(flag) => passes(*flag).is_some(),
+            _ => true,
+        };
+        let answer = self.answer(condition, site).filter(can_pass);
+        let answer = answer.unwrap_or_else(|| Answer::Variable(self.stand_in(condition, site)));
+        let other = match comparand {
+            Comparand::Number(number) => number.to_string(),
+            Comparand::Global(global) => self.global(global),
+        };
+        let (sign, mut passes_with, mut fails_at_first) = (operator.sign, None, false);
+        let code = match (answer, number) {
+            (Answer::Always(flag), _) => (passes(flag) == Some(true)).to_string(),
+            (Answer::Flag(question), None) => {
+                format!("({question} and 1 {sign} {other} or not {question} and 0 {sign} {other})")
+            }
+            (Answer::Flag(_), _) if passes(false) == passes(true) => "true".into(),
+            (Answer::Flag(question), _) if passes(true) == Some(true) => question,
+            (Answer::Flag(question), _) => format!("not {question}"),
+            (Answer::Number(question), _) => format!("{question} {sign} {other}"),
+            (Answer::Distance(question), None) => format!("{question} {sign} {other} * {UNIT}"),
+            (Answer::Distance(question), Some(units)) => {
+                format!("{question} {sign} {}", (units * UNIT * 1e4).round() / 1e4)
+            }
+            (Answer::Variable(id), _) => {
+                let passing = number.and_then(|number| {
+                    let mut tries = [0.0, number, number + 1.0, number - 1.0].into_iter();
+                    tries.find(|value| (operator.holds)(value, &number))
+                });
+                let start = self.importer.variables.0[&id].start.unwrap_or(0.0);
+                fails_at_first = number.is_some_and(|number| !(operator.holds)(&start, &number));
+                passes_with = passing.map(|value| (id.clone(), value));
+                format!("{id} {sign} {other}")
+            }
+        };
+        Test { code, passes_with, fails_at_first }
+    }
+
+    /// `None` for a function that we lack, or that is asked about something that we lack.
+    fn answer(&mut self, condition: &Condition, site: Site) -> Option<Answer> {
+        let source = self.importer.source;
+        Some(match condition.function.as_str() {
+            "IsSceneActionComplete" => {
+                Answer::Flag(format!("done({})", self.action(condition, site)?))
+            }
+            "GetStage" => {
+                let quest = self.importer.casting.quest(source, condition.record("Quest")?);
+                Answer::Number(format!("stage({})", quest.id))
+            }
+            "GetStageDone" => {
+                let stage = u32::try_from(condition.number(1, "Stage")).ok()?;
+                let quest = self.importer.casting.quest(source, condition.record("Quest")?);
+                quest.stages.insert(stage.into());
+                Answer::Flag(format!("stage_done({}, {stage})", quest.id))
+            }
+            "GetGlobalValue" => Answer::Variable(self.global(condition.record("Global")?)),
+            "GetDead" => Answer::Flag(format!("dead({})", self.subject(condition, site)?)),
+            "GetDistance" => {
+                let to = match condition.parameter(0, "Target") {
+                    Some(Parameter::Record(reference)) => self.reference(reference)?,
+                    _ if condition.uses_aliases => self.alias(condition.number(0, "Target")).id,
+                    _ => return None,
+                };
+                Answer::Distance(format!("distance({}, {to})", self.subject(condition, site)?))
+            }
+            // The Creation Kit gives many a line this test of its own speaker.
+            "GetIsAliasRef" if condition.run_on == RunOn::Subject => {
+                let is_speaker = site.speaker? == condition.number(0, "ReferenceAliasIndex");
+                is_speaker.then_some(Answer::Always(true))?
+            }
+            _ => return None,
+        })
+    }
+
+    /// `None` for an action that is missing, or that could never end the phase at hand.
+    fn action(&self, condition: &Condition, site: Site) -> Option<String> {
+        let (key, index) = (condition.record("Scene")?, condition.number(1, "SceneActionIndex"));
+        let scene = self.importer.source.scenes.iter().find(|scene| scene.key == *key)?;
+        let (action, id) = (scene.action(index)?, numbered("action", index));
+        if *key != self.scene.key {
+            return Some(format!("{}.{id}", self.importer.scene_ids[key]));
+        }
+        let [first, last] = scene.span(action);
+        let is_hopeless = |phase| first > phase || (phase <= last && !action.can_complete());
+        (!site.ending.is_some_and(is_hopeless)).then_some(id)
+    }
+
+    fn subject(&mut self, condition: &Condition, site: Site) -> Option<String> {
+        match &condition.run_on {
+            RunOn::Subject => Some(self.alias(site.speaker?).id),
+            RunOn::Alias(number) => Some(self.alias(*number).id),
+            RunOn::Reference(reference) => self.reference(reference),
+            RunOn::Other(_) => None,
+        }
+    }
+
+    fn reference(&mut self, reference: &FormKey) -> Option<String> {
+        if reference.is_player() {
+            return Some(self.player());
+        }
+        let aliases = &self.importer.source.quests.get(&self.quest)?.aliases;
+        let (number, _) =
+            aliases.iter().find(|(_, alias)| alias.fill.as_ref() == Some(reference))?;
+        Some(self.alias(*number).id)
+    }
+
+    fn global(&mut self, key: &FormKey) -> String {
+        let source = self.importer.source;
+        let start = source.globals.get(key).copied();
+        let meaning = format!("the global {}", source.label(key));
+        let name = record_id(source.name_of(key), key, "global", |_| false);
+        self.variable(&name, Number { meaning, start, is_stand_in: start.is_none() })
+    }
+
+    /// One variable stands for one question, wherever it is asked.
+    fn stand_in(&mut self, condition: &Condition, site: Site) -> String {
+        let source = self.importer.source;
+        let in_words = |key: &FormKey| match self.importer.scene_ids.get(key) {
+            Some(scene) => (scene.clone(), scene.clone()),
+            None if key.is_player() => (Actor::PLAYER.into(), Actor::PLAYER.into()),
+            None if source.name_of(key).is_empty() => (key.words(), key.to_string()),
+            None => (source.label(key), source.label(key)),
+        };
+        let (words, said): (Vec<_>, Vec<_>) = (condition.parameters())
+            .map(|(_, parameter)| match parameter {
+                Parameter::Record(key) => in_words(key),
+                Parameter::Number(number) => (numbered("", *number), number.to_string()),
+                Parameter::Word(word) => (spaced(word), word.clone()),
+            })
+            .unzip();
+        let is_about_somebody =
+            !["GetPC", "IsPC", "GetRandom", "GetCurrentTime", "GetQuest", "GetVMQuest"]
+                .iter()
+                .any(|start| condition.function.starts_with(start));
+        let subject = match (&condition.run_on, site.speaker.filter(|_| is_about_somebody)) {
+            (RunOn::Reference(key), _) => Some(in_words(key).0),
+            (&RunOn::Alias(number), _) | (RunOn::Subject, Some(number)) => {
+                Some(self.importer.casting.names(source, &self.quest, number).0)
+            }
+            (RunOn::Subject, None) => None,
+            (RunOn::Other(whom), _) => Some(spaced(whom).to_lowercase()),
+        };
+        let function = &condition.function;
+        let on = subject.as_ref().map(|subject| format!(" on {subject}")).unwrap_or_default();
+        let meaning = format!("{function}({}){on}", said.join(", "));
+        let bare = spaced(function.strip_prefix("Get").unwrap_or(function));
+        let name = format!("{} {bare} {}", subject.unwrap_or_default(), words.join(" "));
+        self.variable(&name, Number { meaning, start: None, is_stand_in: true })
+    }
+
+    fn variable(&mut self, name: &str, number: Number) -> String {
+        let (manifest, ours) = (self.importer.project.manifest(), &mut self.importer.variables.0);
+        let id = ids::in_full(name, "variable", |id| {
+            let theirs = manifest.and_then(|manifest| manifest.variables.get(id));
+            ours.get(id).is_some_and(|other| other.meaning != number.meaning)
+                || theirs.is_some_and(|variable| !matches!(variable, Variable::Number(_)))
+        });
+        ours.entry(id.clone()).or_insert(number);
+        id
+    }
+}
+
+/// A long chain is bracketed in parts, since each of its operators counts as a level of nesting.
+pub fn joined(parts: Vec<String>, operator: &str) -> String {
+    const LONGEST_CHAIN: usize = 16;
+    let operator_in_spaces = format!(" {operator} ");
+    if parts.len() <= LONGEST_CHAIN {
+        return parts.join(&operator_in_spaces);
+    }
+    let bracketed =
+        parts.chunks(LONGEST_CHAIN).map(|chunk| format!("({})", chunk.join(&operator_in_spaces)));
+    joined(bracketed.collect(), operator)
+}

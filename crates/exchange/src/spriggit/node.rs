@@ -1,0 +1,224 @@
+//! A file of YAML or JSON as a tree that knows its lines. Every scalar stays text until a field
+//! asks for it, since a line may well be `No`, `1.50` or `Null`.
+
+use std::rc::Rc;
+
+use granit_parser::{Event, Parser};
+
+use crate::plan::{Refusal, decode};
+
+const DEEPEST: usize = 64;
+
+#[derive(Debug)]
+pub struct Node {
+    file: Rc<str>,
+    line: usize,
+    /// The field that it is, or whose list it is in.
+    key: String,
+    body: Body,
+}
+
+#[derive(Debug)]
+enum Body {
+    Text(String),
+    List(Vec<Node>),
+    Map(Vec<Node>),
+}
+
+impl Node {
+    pub fn parse(path: &str, bytes: &[u8]) -> Result<Self, Refusal> {
+        let (text, file) = (decode(path, bytes)?, Rc::<str>::from(path));
+        // What is begun and not ended, each with the key of the value that comes next in it.
+        let mut open: Vec<(Self, Option<String>)> = Vec::new();
+        let mut root = None;
+        for event in Parser::new_from_str(&text) {
+            let (event, span) =
+                event.map_err(|error| syntax(path, &text, error.marker().line(), error.info()))?;
+            let line = span.start.line();
+            let node = |body| Self { file: file.clone(), line, key: String::new(), body };
+            let mut done = match event {
+                Event::Scalar { value, .. } => node(Body::Text(value.into_owned())),
+                Event::SequenceStart { .. } | Event::MappingStart { .. } => {
+                    if open.len() == DEEPEST {
+                        return Err(Refusal::at(path, line, "this is nested too deeply"));
+                    }
+                    let is_list = matches!(event, Event::SequenceStart { .. });
+                    let mut begun = node(if is_list { Body::List } else { Body::Map }(Vec::new()));
+                    begun.key = open.last().and_then(|(_, key)| key.clone()).unwrap_or_default();
+                    open.push((begun, None));
+                    continue;
+                }
+                Event::SequenceEnd { .. } | Event::MappingEnd { .. } => match open.pop() {
+                    Some((ended, _)) => ended,
+                    None => continue,
+                },
+                Event::Alias { .. } => {
+                    return Err(Refusal::at(path, line, "Spriggit writes no `*` aliases"));
+                }
+                _ => continue,
+            };
+            match open.last_mut() {
+                None if root.is_none() => root = Some(done),
+                None if done.is_null() => {}
+                None => return Err(Refusal::at(path, line, "a file holds only one record")),
+                Some((Self { body: Body::Map(fields), .. }, key)) => {
+                    match (key.take(), done.as_text()) {
+                        (Some(key), _) => fields.push(Self { key, ..done }),
+                        (None, Some(name)) if fields.iter().any(|field| field.key == name) => {
+                            return Err(Refusal::at(path, line, format!("`{name}` stands twice")));
+                        }
+                        (None, name) => *key = Some(name.unwrap_or_default().to_owned()),
+                    }
+                }
+                Some((Self { body: Body::List(items), key, .. }, _)) => {
+                    done.key.clone_from(key);
+                    items.push(done);
+                }
+                Some(_) => {}
+            }
+        }
+        let record = root.filter(|root| matches!(root.body, Body::Map(_)));
+        record.ok_or_else(|| syntax(path, &text, 1, "this holds no record".into()))
+    }
+
+    pub fn refusal(&self, wanted: &str) -> Refusal {
+        let found = match &self.body {
+            Body::Text(text) => format!("`{text}`"),
+            Body::List(_) => "a list".into(),
+            Body::Map(_) => "a record".into(),
+        };
+        self.complaint(format!("`{}` should be {wanted}, but is {found}", self.key))
+    }
+
+    pub fn complaint(&self, cause: impl std::fmt::Display) -> Refusal {
+        Refusal::at(&self.file, self.line, cause)
+    }
+
+    pub fn key(&self) -> &str {
+        &self.key
+    }
+
+    pub fn as_text(&self) -> Option<&str> {
+        if let Body::Text(text) = &self.body { Some(text) } else { None }
+    }
+
+    pub fn items(&self) -> &[Self] {
+        if let Body::List(items) = &self.body { items } else { &[] }
+    }
+
+    pub fn fields(&self) -> &[Self] {
+        if let Body::Map(fields) = &self.body { fields } else { &[] }
+    }
+
+    pub fn is_null(&self) -> bool {
+        matches!(self.as_text(), Some("" | "~" | "null" | "Null" | "NULL"))
+    }
+
+    /// A field, even if it says `Null`.
+    pub fn written(&self, key: &str) -> Option<&Self> {
+        self.fields().iter().find(|field| field.key == key)
+    }
+
+    pub fn get(&self, key: &str) -> Option<&Self> {
+        self.written(key).filter(|field| !field.is_null())
+    }
+
+    /// Empty if the field is left out.
+    pub fn text(&self, key: &str) -> Result<String, Refusal> {
+        let Some(field) = self.get(key) else { return Ok(String::new()) };
+        field.as_text().map(str::to_owned).ok_or_else(|| field.refusal("text"))
+    }
+
+    pub fn number(&self, key: &str) -> Result<Option<f64>, Refusal> {
+        let read = |field: &Self| {
+            let number = field.as_text().and_then(|text| text.trim().parse::<f64>().ok());
+            number.filter(|number| number.is_finite()).ok_or_else(|| field.refusal("a number"))
+        };
+        self.get(key).map(read).transpose()
+    }
+
+    pub fn whole(&self, key: &str) -> Result<Option<i64>, Refusal> {
+        let read = |field: &Self| {
+            field.as_text().and_then(whole).ok_or_else(|| field.refusal("a whole number"))
+        };
+        self.get(key).map(read).transpose()
+    }
+
+    pub fn is_true(&self, key: &str) -> bool {
+        self.get(key).and_then(Self::as_text).is_some_and(|text| text.eq_ignore_ascii_case("true"))
+    }
+
+    pub fn records<T>(
+        &self,
+        key: &str,
+        read: impl Fn(&Self) -> Result<T, Refusal>,
+    ) -> Result<Vec<T>, Refusal> {
+        let record = |item: &Self| match item.body {
+            Body::Map(_) => read(item),
+            _ => Err(item.refusal("a list of records")),
+        };
+        self.list(key)?.iter().map(record).collect()
+    }
+
+    pub fn list(&self, key: &str) -> Result<&[Self], Refusal> {
+        match self.get(key) {
+            Some(field) if !matches!(field.body, Body::List(_)) => Err(field.refusal("a list")),
+            field => Ok(field.map_or(&[], Self::items)),
+        }
+    }
+
+    /// The position among `names` of a name, or of a number that stands for it. Left out, it is 0.
+    pub fn choice(&self, key: &str, names: &[&str]) -> Result<usize, Refusal> {
+        let Some(field) = self.get(key) else { return Ok(0) };
+        let text = field.as_text().unwrap_or_default().trim();
+        let numbered = whole(text).and_then(|number| usize::try_from(number).ok());
+        let named = names.iter().position(|name| name.eq_ignore_ascii_case(text));
+        let position = named.or(numbered).filter(|position| *position < names.len());
+        position.ok_or_else(|| field.refusal(&format!("one of {}", names.join(", "))))
+    }
+
+    /// Flags are names or raw numbers, in a list or parted by commas.
+    pub fn flags(&self, key: &str, known: &[(&str, u32)]) -> Flags {
+        let field = self.get(key);
+        let texts = field.into_iter().chain(field.map_or(&[][..], Self::items));
+        let words = texts.filter_map(Self::as_text).flat_map(|text| text.split([',', '|']));
+        let mut flags = Flags::default();
+        for word in words.map(str::trim) {
+            let named = known.iter().find(|(name, _)| name.eq_ignore_ascii_case(word));
+            match named.map(|(_, bit)| *bit).or(whole(word).map(|bits| bits as u32)) {
+                Some(bits) => flags.bits |= bits,
+                None => flags.unknown.push(word.to_owned()),
+            }
+        }
+        let strange = known.iter().fold(flags.bits, |left, (_, bit)| left & !bit);
+        flags.unknown.extend((strange != 0).then(|| format!("{strange:#X}")));
+        flags
+    }
+}
+
+#[derive(Debug, Default)]
+pub struct Flags {
+    bits: u32,
+    pub unknown: Vec<String>,
+}
+
+impl Flags {
+    pub fn has(&self, (_, bit): (&str, u32)) -> bool {
+        self.bits & bit != 0
+    }
+}
+
+pub fn whole(text: &str) -> Option<i64> {
+    let text = text.trim();
+    match text.strip_prefix("0x").or_else(|| text.strip_prefix("0X")) {
+        Some(digits) => i64::from_str_radix(digits, 16).ok(),
+        None => text.parse().ok(),
+    }
+}
+
+fn syntax(path: &str, text: &str, line: usize, cause: String) -> Refusal {
+    match text.lines().position(|line| line.starts_with("<<<<<<<")) {
+        Some(marker) => Refusal::at(path, marker + 1, "this is an unsettled merge conflict"),
+        None => Refusal::at(path, line, cause),
+    }
+}

@@ -1,0 +1,311 @@
+//! The records that scenes are made of, as Mutagen defines them. A field at its default is not
+//! written, so whatever is missing is 0, or the first of its choices.
+
+mod condition;
+mod dialogue;
+mod scene;
+
+use std::collections::{BTreeMap, HashMap};
+use std::fmt;
+
+use super::node::Node;
+use crate::plan::Refusal;
+pub use condition::{Comparand, Condition, Parameter, RunOn};
+pub use dialogue::{Info, Response};
+pub use scene::{Action, ActionKind, Actor, Phase, Scene};
+
+const DELETED: (&str, u32) = ("Deleted", 0x20);
+const START_GAME_ENABLED: (&str, u32) = ("StartGameEnabled", 0x1);
+
+/// A record's number, and the plugin that first declared it.
+#[derive(Clone, Debug)]
+pub struct FormKey {
+    number: u32,
+    plugin: String,
+}
+
+impl FormKey {
+    pub fn parse(text: &str) -> Option<Self> {
+        let (number, plugin) = text.trim().split_once(':')?;
+        Some(Self { number: u32::from_str_radix(number, 16).ok()?, plugin: plugin.to_owned() })
+    }
+
+    fn of(node: &Node) -> Result<Self, Refusal> {
+        let key = node.as_text().and_then(Self::parse);
+        key.ok_or_else(|| node.refusal("a form key, such as `012345:Skyrim.esm`"))
+    }
+
+    fn link(owner: &Node, key: &str) -> Result<Option<Self>, Refusal> {
+        let link = owner.get(key).filter(|link| link.as_text() != Some("None"));
+        Ok(link.map(Self::of).transpose()?.filter(|key| key.number != 0))
+    }
+
+    fn own(record: &Node) -> Result<Self, Refusal> {
+        Self::link(record, "FormKey")?
+            .ok_or_else(|| record.complaint("this record has no `FormKey`"))
+    }
+
+    /// The player's reference, or the character that it is made from.
+    pub fn is_player(&self) -> bool {
+        matches!(self.number, 0x14 | 0x7) && self.plugin.eq_ignore_ascii_case("Skyrim.esm")
+    }
+
+    /// To make an id of.
+    pub fn words(&self) -> String {
+        format!("{} {:06x}", stem(&self.plugin), self.number)
+    }
+
+    /// The game takes no notice of a plugin's case.
+    fn identity(&self) -> (String, u32) {
+        (self.plugin.to_lowercase(), self.number)
+    }
+}
+
+impl PartialEq for FormKey {
+    fn eq(&self, other: &Self) -> bool {
+        self.number == other.number && self.identity() == other.identity()
+    }
+}
+
+impl Eq for FormKey {}
+
+impl PartialOrd for FormKey {
+    fn partial_cmp(&self, other: &Self) -> Option<std::cmp::Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl Ord for FormKey {
+    fn cmp(&self, other: &Self) -> std::cmp::Ordering {
+        self.identity().cmp(&other.identity())
+    }
+}
+
+impl std::hash::Hash for FormKey {
+    fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
+        self.number.hash(state);
+    }
+}
+
+impl fmt::Display for FormKey {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{:06X}:{}", self.number, self.plugin)
+    }
+}
+
+#[derive(Default)]
+pub struct Mod {
+    /// The plugin's name, without its extension.
+    pub name: String,
+    /// In the order of their names.
+    pub scenes: Vec<Scene>,
+    /// The names of the scenes that it takes out of the game.
+    pub deleted: Vec<String>,
+    pub quests: HashMap<FormKey, Quest>,
+    /// Each with its infos, in the order in which the game tries them.
+    pub topics: HashMap<FormKey, Vec<Info>>,
+    /// The EditorIDs of packages and globals.
+    pub names: HashMap<FormKey, String>,
+    pub globals: HashMap<FormKey, f64>,
+}
+
+pub struct Quest {
+    pub name: String,
+    pub title: String,
+    pub starts_running: bool,
+    /// Each with its fragments.
+    pub stages: BTreeMap<i64, Vec<Fragment>>,
+    pub aliases: BTreeMap<i64, Alias>,
+}
+
+pub struct Alias {
+    pub name: String,
+    /// The reference or unique character that always fills it.
+    pub fill: Option<FormKey>,
+    /// The alias of another quest that fills it.
+    pub external: Option<(FormKey, i64)>,
+}
+
+/// A Papyrus function.
+#[derive(Clone)]
+pub struct Fragment {
+    pub script: String,
+    pub function: String,
+}
+
+impl Fragment {
+    fn read(node: &Node) -> Result<Self, Refusal> {
+        Ok(Self { script: node.text("ScriptName")?, function: node.text("FragmentName")? })
+    }
+
+    fn group(record: &Node) -> Option<&Node> {
+        record.get("VirtualMachineAdapter")?.get("ScriptFragments")
+    }
+
+    /// Those that run at a record's beginning and at its end.
+    fn around(record: &Node) -> Result<[Option<Self>; 2], Refusal> {
+        let named = |key| Self::group(record).and_then(|group| group.get(key)).map(Self::read);
+        Ok([named("OnBegin").transpose()?, named("OnEnd").transpose()?])
+    }
+}
+
+impl Mod {
+    pub fn read(files: &[(String, Vec<u8>)]) -> Result<Self, Refusal> {
+        let mut source = Self { name: "Skyrim".into(), ..Self::default() };
+        let mut topics: BTreeMap<&str, (Option<FormKey>, Vec<Info>)> = BTreeMap::new();
+        let mut files: Vec<_> = files.iter().collect();
+        files.sort_by_key(|(path, _)| (position_in_group(path), path));
+        for (path, bytes) in files {
+            let parts: Vec<&str> = path.split('/').collect();
+            let name = stem(parts[parts.len() - 1]).to_lowercase();
+            let is_head = matches!(name.as_str(), "recorddata" | "spriggit-meta");
+            if name == "grouprecorddata" || (parts.len() == 1 && !is_head) {
+                continue;
+            }
+            let record = Node::parse(path, bytes)?;
+            match (parts[0].to_lowercase().as_str(), &parts[1..]) {
+                (_, []) => source.read_head(&record)?,
+                ("scenes", _) if is_deleted(&record) => source.deleted.push(label(&record)?),
+                ("scenes", _) => source.read_scene(&record)?,
+                ("quests", _) => {
+                    drop(source.quests.insert(FormKey::own(&record)?, Quest::read(&record)?))
+                }
+                ("dialogtopics", [topic, _, _, ..]) => {
+                    topics.entry(topic).or_default().1.extend(Info::read(&record)?);
+                }
+                ("dialogtopics", [topic, ..]) => {
+                    let (key, infos) = topics.entry(topic).or_default();
+                    *key = Some(FormKey::own(&record)?);
+                    infos.extend(record.records("Responses", Info::read)?.into_iter().flatten());
+                }
+                (group, _) => {
+                    let key = FormKey::own(&record)?;
+                    if group == "globals" {
+                        source.globals.insert(key.clone(), record.number("Data")?.unwrap_or(0.0));
+                    }
+                    source.names.insert(key, record.text("EditorID")?);
+                }
+            }
+        }
+        for (folder, (key, infos)) in topics {
+            source
+                .topics
+                .extend(key.or_else(|| key_in_name(folder)).zip(Some(dialogue::in_order(infos))));
+        }
+        source.scenes.sort_by_cached_key(|scene| (scene.name.to_lowercase(), scene.key.clone()));
+        if source.scenes.is_empty() {
+            return Err(Refusal(
+                "there are no scenes here; choose the folder that Spriggit wrote, which holds \
+                 `RecordData.yaml` and `Scenes`"
+                    .into(),
+            ));
+        }
+        Ok(source)
+    }
+
+    fn read_head(&mut self, head: &Node) -> Result<(), Refusal> {
+        let game = head.text("GameRelease")? + &head.text("Release")?;
+        if !(game.is_empty() || game.starts_with("Skyrim") || game.starts_with("Enderal")) {
+            return Err(
+                head.complaint(format!("this mod is for {game}, and only Skyrim's are read"))
+            );
+        }
+        if let Some(plugin) = head.get("ModKey").and_then(Node::as_text) {
+            self.name = stem(plugin).to_owned();
+        }
+        Ok(())
+    }
+
+    fn read_scene(&mut self, record: &Node) -> Result<(), Refusal> {
+        let scene = Scene::read(record)?;
+        if let Some(twin) = self.scenes.iter().find(|other| other.key == scene.key) {
+            return Err(record.complaint(format!("the scene {} is {} too", twin.name, twin.key)));
+        }
+        self.scenes.push(scene);
+        Ok(())
+    }
+
+    /// Empty if the record is in a master.
+    pub fn name_of(&self, key: &FormKey) -> &str {
+        let quest = self.quests.get(key).map(|quest| &quest.name);
+        quest.or_else(|| self.names.get(key)).map_or("", String::as_str)
+    }
+
+    /// A record's EditorID if it is known, and else its key.
+    pub fn label(&self, key: &FormKey) -> String {
+        Some(self.name_of(key))
+            .filter(|name| !name.is_empty())
+            .map_or_else(|| key.to_string(), str::to_owned)
+    }
+}
+
+impl Quest {
+    fn read(record: &Node) -> Result<Self, Refusal> {
+        let number = |node: &Node, key| Ok(node.whole(key)?.unwrap_or(0));
+        let stages = record.records("Stages", |stage| Ok((number(stage, "Index")?, Vec::new())))?;
+        let mut stages = BTreeMap::from_iter(stages);
+        if let Some(adapter) = record.get("VirtualMachineAdapter") {
+            let read = |node: &Node| {
+                Ok((number(node, "Stage")?, number(node, "StageIndex")?, Fragment::read(node)?))
+            };
+            let mut fragments = adapter.records("Fragments", read)?;
+            fragments.sort_by_key(|(_, entry, _)| *entry);
+            fragments
+                .into_iter()
+                .for_each(|(stage, _, fragment)| stages.entry(stage).or_default().push(fragment));
+        }
+        let aliases = record.records("Aliases", |alias| {
+            let external = match alias.get("External") {
+                Some(other) => FormKey::link(other, "Quest")?.zip(Some(number(other, "AliasID")?)),
+                None => None,
+            };
+            let fill =
+                FormKey::link(alias, "ForcedReference")?.or(FormKey::link(alias, "UniqueActor")?);
+            Ok((number(alias, "ID")?, Alias { name: alias.text("Name")?, fill, external }))
+        })?;
+        Ok(Self {
+            name: record.text("EditorID")?,
+            title: translated(record.get("Name")),
+            starts_running: record.flags("Flags", &[START_GAME_ENABLED]).has(START_GAME_ENABLED),
+            stages,
+            aliases: aliases.into_iter().collect(),
+        })
+    }
+}
+
+/// Versions differ: a bare text, a list by language, or either under a `TargetLanguage`.
+fn translated(node: Option<&Node>) -> String {
+    let Some(node) = node else { return String::new() };
+    fn text<'a>(node: &'a Node, key: &str) -> Option<&'a str> {
+        node.written(key)?.as_text()
+    }
+    let language = text(node, "TargetLanguage").unwrap_or("English");
+    let entries = node.get("Values").unwrap_or(node).items();
+    let entry = entries.iter().find(|entry| text(entry, "Language") == Some(language));
+    let listed = entry.or(entries.first()).and_then(|entry| text(entry, "String"));
+    node.as_text().or(text(node, "Value")).or(listed).unwrap_or_default().to_owned()
+}
+
+fn is_deleted(record: &Node) -> bool {
+    let mut fields = ["MajorRecordFlagsRaw", "SkyrimMajorRecordFlags"].into_iter();
+    record.is_true("IsDeleted") || fields.any(|key| record.flags(key, &[DELETED]).has(DELETED))
+}
+
+fn label(record: &Node) -> Result<String, Refusal> {
+    Ok(format!("{} {}", record.text("EditorID")?, FormKey::own(record)?).trim().to_owned())
+}
+
+fn stem(name: &str) -> &str {
+    name.rsplit_once('.').map_or(name, |(stem, _)| stem)
+}
+
+/// Where order counts, a file's name may begin with `[12]`.
+fn position_in_group(path: &str) -> Option<u32> {
+    path.rsplit('/').next()?.strip_prefix('[')?.split_once(']')?.0.parse().ok()
+}
+
+/// From `Name - 012345_Plugin.esp`.
+fn key_in_name(name: &str) -> Option<FormKey> {
+    let bare = name.split_once(" - ").map_or(name, |(_, key)| key);
+    FormKey::parse(&bare.replacen('_', ":", 1))
+}

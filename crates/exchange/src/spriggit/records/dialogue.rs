@@ -1,0 +1,100 @@
+use std::collections::{HashMap, HashSet};
+
+use super::super::node::Node;
+use super::{Condition, FormKey, Fragment, is_deleted, translated};
+use crate::plan::Refusal;
+
+const RANDOM: (&str, u32) = ("Random", 0x2);
+const SAY_ONCE: (&str, u32) = ("SayOnce", 0x4);
+const RANDOM_END: (&str, u32) = ("RandomEnd", 0x20);
+
+/// One way of saying a topic.
+pub struct Info {
+    pub key: FormKey,
+    pub previous: Option<FormKey>,
+    /// The info whose responses it says in place of its own.
+    pub shared: Option<FormKey>,
+    pub is_random: bool,
+    pub ends_random: bool,
+    pub is_said_once: bool,
+    pub conditions: Vec<Condition>,
+    pub fragments: [Option<Fragment>; 2],
+    pub responses: Vec<Response>,
+}
+
+#[derive(Clone)]
+pub struct Response {
+    pub text: String,
+    /// For the voice actor.
+    pub note: String,
+    pub emotion: &'static str,
+    /// What only the game can use.
+    pub extra: Vec<(&'static str, String)>,
+}
+
+impl Info {
+    /// `None` for one that the mod deletes.
+    pub fn read(record: &Node) -> Result<Option<Self>, Refusal> {
+        let group = record.get("Flags").filter(|flags| flags.items().is_empty()).unwrap_or(record);
+        let flags = group.flags("Flags", &[RANDOM, SAY_ONCE, RANDOM_END]);
+        let info = Self {
+            key: FormKey::own(record)?,
+            previous: FormKey::link(record, "PreviousDialog")?,
+            shared: FormKey::link(record, "ResponseData")?,
+            is_random: flags.has(RANDOM),
+            ends_random: flags.has(RANDOM_END),
+            is_said_once: flags.has(SAY_ONCE),
+            conditions: record.records("Conditions", Condition::read)?,
+            fragments: Fragment::around(record)?,
+            responses: record.records("Responses", Response::read)?,
+        };
+        Ok((!is_deleted(record)).then_some(info))
+    }
+}
+
+impl Response {
+    fn read(node: &Node) -> Result<Self, Refusal> {
+        let strength = node.whole("EmotionValue")?.filter(|value| *value != 0);
+        Ok(Self {
+            text: translated(node.written("Text")),
+            note: node.text("ScriptNotes")?,
+            emotion: emotion(node)?,
+            extra: vec![
+                ("emotion_value", strength.map(|value| value.to_string()).unwrap_or_default()),
+                ("sound", node.text("Sound")?),
+                ("speaker_idle", node.text("SpeakerIdleAnimation")?),
+                ("listener_idle", node.text("ListenerIdleAnimation")?),
+                ("edits", node.text("Edits")?),
+            ],
+        })
+    }
+}
+
+/// The game's names are ours.
+pub fn emotion(node: &Node) -> Result<&'static str, Refusal> {
+    const NAMES: [&str; 8] =
+        ["Neutral", "Anger", "Disgust", "Fear", "Sad", "Happy", "Surprise", "Puzzled"];
+    Ok(NAMES[node.choice("Emotion", &NAMES)?])
+}
+
+/// Each info comes after the one that it names as previous. Otherwise, files give the order.
+pub fn in_order(infos: Vec<Info>) -> Vec<Info> {
+    let present: HashSet<_> = infos.iter().map(|info| &info.key).collect();
+    let (mut followers, mut firsts) = (HashMap::<_, Vec<_>>::new(), Vec::new());
+    for (position, info) in infos.iter().enumerate() {
+        match info.previous.as_ref().filter(|previous| present.contains(previous)) {
+            Some(previous) => followers.entry(previous).or_default().push(position),
+            None => firsts.push(position),
+        }
+    }
+    firsts.sort_by_key(|first| infos[*first].previous.is_some());
+    let (mut ranks, mut next) = (vec![usize::MAX; infos.len()], 0..);
+    firsts.reverse();
+    while let Some((position, rank)) = firsts.pop().zip(next.next()) {
+        ranks[position] = rank;
+        firsts.extend(followers.remove(&infos[position].key).into_iter().flatten().rev());
+    }
+    let mut ranked: Vec<_> = ranks.into_iter().zip(infos).collect();
+    ranked.sort_by_key(|(rank, _)| *rank);
+    ranked.into_iter().map(|(_, info)| info).collect()
+}

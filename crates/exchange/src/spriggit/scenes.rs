@@ -1,0 +1,310 @@
+//! One scene: its cast, phases and actions, one for one.
+
+use std::collections::{HashMap, HashSet};
+
+use greenroom_model::document::Value;
+use greenroom_model::units::Seconds;
+use greenroom_model::{definitions, ids};
+
+use super::casting::{AliasUse, numbered};
+use super::conditions::Site;
+use super::node::Flags;
+use super::records::{Action, ActionKind, Actor, FormKey, Fragment, Phase, Scene};
+use super::{Fields, Importer, extra, text_field};
+use crate::plan::Heading;
+
+/// How long a package takes in a preview, if anything waits for it.
+const PACKAGE_SECONDS: f64 = 3.0;
+
+pub struct Translator<'a, 'b> {
+    pub importer: &'a mut Importer<'b>,
+    pub scene: &'b Scene,
+    pub id: String,
+    pub quest: FormKey,
+    cast: Vec<(i64, Value)>,
+    /// The actors of the cast.
+    playing: HashSet<String>,
+    /// Of actions and lines.
+    taken: HashSet<String>,
+    /// For each phase, the statements at its start and at its completion.
+    pub fragments: HashMap<usize, [Vec<String>; 2]>,
+}
+
+pub fn translate<'b>(importer: &mut Importer<'b>, scene: &'b Scene) -> Value {
+    let mut translator = Translator {
+        id: importer.scene_ids[&scene.key].clone(),
+        // A scene with no quest has one of its own, to hold its aliases.
+        quest: scene.quest.clone().unwrap_or(scene.key.clone()),
+        importer,
+        scene,
+        cast: Vec::new(),
+        playing: HashSet::new(),
+        taken: HashSet::new(),
+        fragments: HashMap::new(),
+    };
+    translator.whole()
+}
+
+fn phase_id(position: usize) -> String {
+    format!("phase_{}", position + 1)
+}
+
+impl Translator<'_, '_> {
+    fn whole(&mut self) -> Value {
+        let (scene, flags) = (self.scene, &self.scene.flags);
+        self.unknown_flags(flags, "the scene");
+        scene.actors.iter().for_each(|actor| self.cast(actor));
+        let made_up = [Phase::default()];
+        let lacks_phases = scene.phases.is_empty() && !scene.actions.is_empty();
+        let phases = if lacks_phases { &made_up[..] } else { &scene.phases };
+        for (position, moments, fragment) in &scene.phase_fragments {
+            let Some(phase) = usize::try_from(*position).ok().filter(|phase| *phase < phases.len())
+            else {
+                let Fragment { script, function } = fragment;
+                self.note(
+                    Heading::LeftOut,
+                    format!("{script}.{function} is of a phase that is not there"),
+                );
+                continue;
+            };
+            for moment in (0..2).filter(|moment| moments[*moment]) {
+                let when =
+                    format!("{} {}", ["the start of", "the end of"][moment], phase_id(phase));
+                let signal = self.signal(fragment, &when);
+                self.fragments.entry(phase).or_default()[moment].push(signal);
+            }
+        }
+        // The first action of each index has the id that conditions know it by.
+        self.taken.extend(scene.actions.iter().map(|action| numbered("action", action.index)));
+        let mut actions = vec![Vec::new(); phases.len()];
+        for action in &scene.actions {
+            actions[scene.span(action)[0]].push(self.action_value(action));
+        }
+        let phases = phases.iter().zip(actions).enumerate();
+        let phases =
+            phases.map(|(position, (phase, actions))| self.phase(position, phase, actions));
+        let mut fields: Fields = vec![
+            ("phases", Value::List(phases.collect())),
+            (
+                "quest",
+                self.importer.casting.quest(self.importer.source, &self.quest).id.clone().into(),
+            ),
+            ("begin_on_quest_start", flags.has(Scene::BEGIN_ON_QUEST_START).into()),
+            ("end_quest_on_end", flags.has(Scene::STOP_QUEST_ON_END).into()),
+            ("interruptible", flags.has(Scene::INTERRUPTIBLE).into()),
+            extra([("form_key", scene.key.to_string())]),
+        ];
+        fields.extend(text_field("name", &scene.name));
+        if flags.has(Scene::REPEAT) {
+            let condition = self.conditions(&scene.conditions, Site::default());
+            fields.push(("repeat_while", condition.unwrap_or("true".into()).into()));
+        } else if !scene.conditions.is_empty() {
+            self.note(Heading::LeftOut, "its repeat conditions, since it is not flagged to repeat");
+        }
+        let moments = [("on_begin", "its beginning"), ("on_end", "its end")];
+        for ((field, when), fragment) in moments.into_iter().zip(&scene.fragments) {
+            fields.extend(
+                fragment.as_ref().map(|fragment| (field, self.signal(fragment, when).into())),
+            );
+        }
+        fields.push(("cast", Value::List(self.cast.drain(..).map(|(_, role)| role).collect())));
+        Value::record("Scene", fields)
+    }
+
+    fn cast(&mut self, actor: &Actor) {
+        let AliasUse { id, name, actor: player } = self.alias(actor.alias);
+        if self.cast.iter().any(|(alias, _)| *alias == actor.alias) {
+            return self
+                .note(Heading::LeftOut, format!("`{id}` is in the cast twice, and is kept once"));
+        }
+        self.unknown_flags(&actor.flags, &id);
+        self.unknown_flags(&actor.behaviour, &id);
+        let mut fields: Fields = vec![
+            ("id", id.as_str().into()),
+            ("optional", actor.flags.has(Actor::OPTIONAL).into()),
+            ("no_player_talk", actor.flags.has(Actor::NO_PLAYER_ACTIVATION).into()),
+            // The game has no such flag, and goes on.
+            ("on_alert", Value::Word("Ignore".into())),
+        ];
+        fields.extend(text_field("name", &name));
+        if self.playing.insert(player.clone()) {
+            fields.push(("alias", id.into()));
+        } else {
+            self.note(
+                Heading::StandIn,
+                format!("the role `{id}` has no actor, since `{player}` plays another"),
+            );
+        }
+        let occasions = ["on_death", "on_combat", "on_dialogue", "on_observe_combat"];
+        for (field, flags) in occasions.into_iter().zip(Actor::BEHAVIOUR) {
+            let reaction = match flags.map(|flag| actor.behaviour.has(flag)) {
+                [_, true] => "End",
+                [true, _] => "Pause",
+                _ => "Ignore",
+            };
+            fields.push((field, Value::Word(reaction.into())));
+        }
+        self.cast.push((actor.alias, Value::record("Role", fields)));
+    }
+
+    fn phase(&mut self, position: usize, phase: &Phase, actions: Vec<Value>) -> Value {
+        let mut fields: Fields =
+            vec![("id", phase_id(position).into()), ("actions", Value::List(actions))];
+        fields.extend(text_field("name", &phase.name));
+        fields.extend(
+            self.conditions(&phase.start, Site::default()).map(|code| ("start_if", code.into())),
+        );
+        let site = Site { ending: Some(position), must_hold: true, speaker: None };
+        if let Some(code) = self.conditions(&phase.completion, site) {
+            let is_the_games = |function: &str| {
+                matches!(function, "GetStage" | "GetStageDone" | "GetDead" | "GetDistance")
+            };
+            let mut groups = phase.completion.split_inclusive(|condition| !condition.or);
+            if groups.any(|group| group.iter().all(|condition| is_the_games(&condition.function))) {
+                self.note(Heading::Waits, format!("{} ends when {code}", phase_id(position)));
+            }
+            fields.push(("ends", Value::Tuple("When".into(), vec![code.into()])));
+        }
+        let fragments = self.fragments.remove(&position).unwrap_or_default();
+        for (field, statements) in ["on_start", "on_complete"].into_iter().zip(fragments) {
+            fields.extend(text_field(field, &statements.join("; ")));
+        }
+        Value::record("Phase", fields)
+    }
+
+    fn action_value(&mut self, action: &Action) -> Value {
+        let mut id = numbered("action", action.index);
+        if !self.scene.action(action.index).is_some_and(|first| std::ptr::eq(first, action)) {
+            id = self.free_id(&format!("{id}_again"));
+        }
+        self.unknown_flags(&action.flags, &id);
+        let [first, last] = self.scene.span(action);
+        if [first, last].map(|phase| phase as i64) != action.phases || self.scene.phases.is_empty()
+        {
+            let (from, to) = (phase_id(first), phase_id(last));
+            self.note(
+                Heading::LeftOut,
+                format!("{id} names phases that cannot be, and lasts from {from} through {to}"),
+            );
+        }
+        let mut fields: Fields = vec![("id", id.as_str().into())];
+        fields.extend(text_field("name", &action.name));
+        fields.extend((last > first).then(|| ("through", phase_id(last).into())));
+        let is_cast = self.cast.iter().any(|(alias, _)| *alias == action.alias);
+        if is_cast || !matches!(action.kind, ActionKind::Timer(_)) {
+            let role = self.alias(action.alias).id;
+            if !is_cast {
+                self.cast(&Actor { alias: action.alias, ..Actor::default() });
+                self.note(
+                    Heading::StandIn,
+                    format!("the role `{role}`, which {id} needs and the cast lacks"),
+                );
+            }
+            fields.push(("role", role.into()));
+        }
+        let form =
+            match &action.kind {
+                ActionKind::Timer(seconds) => {
+                    fields.push(("seconds", self.seconds(*seconds, &id)));
+                    "Timer"
+                }
+                ActionKind::Package(packages) => {
+                    fields.extend(self.package(action, packages));
+                    "Package"
+                }
+                ActionKind::Dialogue(topic) => {
+                    let target = if action.flags.has(Action::HEADTRACK_PLAYER) {
+                        Some(self.player())
+                    } else {
+                        action.headtrack.map(|alias| self.alias(alias).id)
+                    };
+                    fields.extend(target.map(|target| {
+                        (if topic.is_some() { "look_at" } else { "at" }, target.into())
+                    }));
+                    fields.push(("face", action.flags.has(Action::FACE_TARGET).into()));
+                    fields.extend(self.speech(action, &id, topic.as_ref()));
+                    if topic.is_some() { "Dialogue" } else { "Look" }
+                }
+            };
+        Value::record(form, fields)
+    }
+
+    fn package(&mut self, action: &Action, packages: &[FormKey]) -> Fields {
+        let source = self.importer.source;
+        let names: Vec<_> = packages.iter().map(|package| source.label(package)).collect();
+        let name = if names.is_empty() { "nothing".to_owned() } else { names.join(", ") };
+        let ending = self.scene.phases.get(self.scene.span(action)[1]);
+        let phases = source.scenes.iter().flat_map(|scene| &scene.phases);
+        let is_awaited = ending.is_none_or(|phase| phase.completion.is_empty())
+            || phases.flat_map(|phase| phase.start.iter().chain(&phase.completion)).any(
+                |condition| {
+                    condition.function == "IsSceneActionComplete"
+                        && condition.number(1, "SceneActionIndex") == action.index
+                        && condition.record("Scene") == Some(&self.scene.key)
+                },
+            );
+        let end = if is_awaited {
+            format!("done after {PACKAGE_SECONDS} s")
+        } else {
+            "never done".into()
+        };
+        self.note(Heading::StandIn, format!("a Custom package for {name}, {end}"));
+        let mut custom: Fields = vec![("name", name.into())];
+        custom.extend(is_awaited.then(|| ("done_after", PACKAGE_SECONDS.into())));
+        let keys: Vec<_> = packages.iter().map(FormKey::to_string).collect();
+        let is_named = keys != names;
+        let mut fields = vec![("package", Value::record("Custom", custom))];
+        fields.extend(is_named.then(|| extra([("form_key", keys.join(", "))])));
+        fields
+    }
+
+    /// The statement that stands for a fragment.
+    pub fn signal(&mut self, fragment: &Fragment, when: &str) -> String {
+        let (signal, Fragment { script, function }) = (signal(fragment), fragment);
+        self.note(
+            Heading::StandIn,
+            format!("`{signal}` for the Papyrus of {script}.{function}, at {when}"),
+        );
+        signal
+    }
+
+    pub fn seconds(&mut self, seconds: f64, owner: &str) -> Value {
+        let possible = seconds.clamp(0.0, Seconds::LONGEST.0);
+        if possible != seconds {
+            self.note(
+                Heading::LeftOut,
+                format!("{owner} has {possible} s in place of {seconds} s"),
+            );
+        }
+        possible.into()
+    }
+
+    pub fn alias(&mut self, number: i64) -> AliasUse {
+        self.importer.casting.alias(self.importer.source, &self.quest, number)
+    }
+
+    pub fn player(&mut self) -> String {
+        self.importer.casting.needs_player = true;
+        definitions::Actor::PLAYER.to_owned()
+    }
+
+    pub fn free_id(&mut self, wanted: &str) -> String {
+        let id = ids::in_full(wanted, "line", |id| self.taken.contains(id));
+        self.taken.insert(id.clone());
+        id
+    }
+
+    pub fn note(&mut self, heading: Heading, line: impl std::fmt::Display) {
+        self.importer.plan.note(heading, format!("{}: {line}", self.id));
+    }
+
+    fn unknown_flags(&mut self, flags: &Flags, owner: &str) {
+        for flag in &flags.unknown {
+            self.note(Heading::LeftOut, format!("the unknown flag {flag} of {owner}"));
+        }
+    }
+}
+
+pub fn signal(Fragment { script, function }: &Fragment) -> String {
+    format!("signal({})", ids::in_full(&format!("{script} {function}"), "papyrus", |_| false))
+}

@@ -1,0 +1,201 @@
+//! Adds the quests, actors and variables that scenes need. What the project has is left alone.
+
+use std::collections::BTreeMap;
+
+use greenroom_model::definitions::Actor;
+use greenroom_model::document::Value;
+use greenroom_model::units::Degrees;
+use greenroom_model::{Address, Edit, FileKind, FilePath, Kind, Symbol, ids};
+
+use super::casting::{AliasUse, QuestUse};
+use super::records::FormKey;
+use super::scenes::signal;
+use super::{Fields, Importer, extra, spaced, text_field};
+use crate::plan::{Heading, Plan, STAND_IN_CHARACTER, counted};
+
+/// Metres between stand-ins, so that their names can be read.
+const SPACING: f64 = 3.0;
+/// How many stand in the innermost ring.
+const FIRST_RING: usize = 6;
+
+pub fn add(mut importer: Importer<'_>, scenes: Vec<Edit>) -> Plan {
+    let mut actors = BTreeMap::new();
+    if importer.casting.needs_player {
+        actors.insert(Actor::PLAYER.to_owned(), String::new());
+    }
+    for (key, quest) in std::mem::take(&mut importer.casting.quests) {
+        for alias in importer.quest(&key, &quest) {
+            actors.entry(alias.actor).or_insert(alias.name);
+        }
+    }
+    importer.variables();
+    // Last, since undo and redo show what the last edit is about.
+    let before = importer.plan.edits.len();
+    importer.plan.edits.extend(scenes.into_iter().rev());
+    let scenes = importer.plan.edits.len() - before;
+    importer.actors(actors);
+    importer.plan.edits[before..].rotate_left(scenes);
+    importer.plan
+}
+
+impl Importer<'_> {
+    /// Gives the aliases that it adds.
+    fn quest(&mut self, key: &FormKey, used: &QuestUse) -> Vec<AliasUse> {
+        let (record, old) =
+            (self.source.quests.get(key), self.project.file_with_id(FileKind::Quest, &used.id));
+        let lacks = |id: &str| old.is_none_or(|old| old.item_kind(id).is_none());
+        let mut stages = record.map(|record| record.stages.clone()).unwrap_or_default();
+        used.stages.iter().for_each(|number| _ = stages.entry(*number).or_default());
+        stages.retain(|number, _| u32::try_from(*number).is_ok() && lacks(&number.to_string()));
+        let signals: usize = stages.values().map(Vec::len).sum();
+        let stage = |(number, fragments): (i64, Vec<_>)| {
+            let signals: Vec<_> = fragments.iter().map(signal).collect();
+            let fields = [("number", (number as f64).into())].into_iter();
+            Value::record("Stage", fields.chain(text_field("on_set", &signals.join("; "))))
+        };
+        let alias = |alias: &AliasUse| {
+            let fill = Value::Tuple("Actor".into(), vec![alias.actor.as_str().into()]);
+            let fields = [("id", alias.id.as_str().into()), ("fill", fill)].into_iter();
+            Value::record("Alias", fields.chain(text_field("name", &alias.name)))
+        };
+        let added: Vec<AliasUse> =
+            used.aliases.values().filter(|alias| lacks(&alias.id)).cloned().collect();
+        let sizes =
+            format!("{}, {}", counted(stages.len(), "stage"), counted(added.len(), "alias"));
+        let lists = [
+            ("stages", stages.into_iter().map(stage).collect()),
+            ("aliases", added.iter().map(alias).collect()),
+        ];
+        let file =
+            old.map_or_else(|| FilePath::new(FileKind::Quest, &used.id), |old| old.path().clone());
+        if old.is_some() {
+            if self.insert(&file, lists) {
+                self.plan.note(Heading::Changed, format!("{file} gains {sizes}"));
+            }
+        } else {
+            let mut fields: Fields = lists.map(|(list, items)| (list, Value::List(items))).into();
+            fields.push(extra([("form_key", key.to_string())]));
+            if let Some(record) = record {
+                fields.push(("starts_running", record.starts_running.into()));
+                fields
+                    .extend(text_field("name", &record.title).or(text_field("name", &record.name)));
+                self.plan.note(Heading::New, format!("{file}: {sizes}"));
+                let rest = "objectives, log entries, scripts and conditions, and the aliases that no scene uses";
+                self.plan.note(Heading::LeftOut, format!("{}: the quest's {rest}", used.id));
+            } else {
+                self.plan.note(
+                    Heading::StandIn,
+                    format!("{file} for the quest {key}, which is not in this mod: {sizes}"),
+                );
+            }
+            self.plan.create(file, Value::record("Quest", fields));
+        }
+        if signals > 0 {
+            let line = format!(
+                "{}: {} for the Papyrus of its stages",
+                used.id,
+                counted(signals, "signal")
+            );
+            self.plan.note(Heading::StandIn, line);
+        }
+        added
+    }
+
+    /// Says whether there was anything to insert.
+    fn insert<const N: usize>(&mut self, file: &FilePath, lists: [(&str, Vec<Value>); N]) -> bool {
+        let before = self.plan.edits.len();
+        for (list, items) in lists {
+            let list = Address::root(file).field(list);
+            let insert =
+                |item: Value| Edit::Insert { list: list.clone(), before: None, item: item.into() };
+            self.plan.edits.extend(items.into_iter().map(insert));
+        }
+        self.plan.edits.len() > before
+    }
+
+    fn variables(&mut self) {
+        let (table, mut count) = (Address::root(&FilePath::project()).field("variables"), 0);
+        for (id, number) in &self.variables.0 {
+            if self.project.declares(&Symbol::new(Kind::Variable, id.as_str())) {
+                continue;
+            }
+            let start = number.start.unwrap_or(0.0);
+            self.plan.edits.push(Edit::set(
+                table.field(id),
+                Value::Tuple("Number".into(), vec![start.into()]),
+            ));
+            let heading = if number.is_stand_in { Heading::StandIn } else { Heading::New };
+            self.plan.note(
+                heading,
+                format!("The variable `{id}` for {}, which starts as {start}", number.meaning),
+            );
+            count += 1;
+        }
+        if count > 0 {
+            self.plan.note(
+                Heading::Changed,
+                format!("{} gains {}", FilePath::PROJECT, counted(count, "variable")),
+            );
+        }
+    }
+
+    /// `actors` have their names.
+    fn actors(&mut self, mut actors: BTreeMap<String, String>) {
+        let project = self.project;
+        let is_there =
+            |id: &String, _: &mut String| project.declares(&Symbol::new(Kind::Actor, id.as_str()));
+        for (id, _) in actors.extract_if(.., is_there) {
+            self.plan.note(
+                Heading::StandIn,
+                format!("The project's own actor `{id}` for the game's of that name"),
+            );
+        }
+        if actors.is_empty() {
+            return;
+        }
+        let name = format!("{} stand-ins", spaced(&self.source.name));
+        let is_in_the_way = |map: &str| {
+            let file = project.file_with_id(FileKind::Map, map);
+            file.is_some_and(|file| actors.keys().any(|id| file.item_kind(id).is_some()))
+        };
+        let map = ids::in_full(&name, "map", is_in_the_way);
+        let old = project.file_with_id(FileKind::Map, &map);
+        let file = old.map_or_else(|| FilePath::new(FileKind::Map, &map), |old| old.path().clone());
+        let list: Vec<_> = actors.keys().map(|id| format!("`{id}`")).collect();
+        let line = format!("{} in {file}: {}", counted(list.len(), "actor"), list.join(", "));
+        self.plan.note(Heading::StandIn, line);
+        let character = self.plan.character(project, STAND_IN_CHARACTER);
+        let taken = old.map_or(0, |old| old.item_ids(Kind::Actor).count());
+        let actor = |((id, name), position): ((String, String), usize)| {
+            let (at, facing) = spot(position);
+            let fields = [
+                ("id", id.into()),
+                ("character", character.as_str().into()),
+                ("at", at),
+                ("facing", facing.into()),
+            ];
+            Value::record("Actor", fields.into_iter().chain(text_field("name", &name)))
+        };
+        let actors: Vec<_> = actors.into_iter().zip(taken..).map(actor).collect();
+        if old.is_some() {
+            self.insert(&file, [("actors", actors)]);
+        } else {
+            self.plan.create(
+                file,
+                Value::record("Map", [("name", name.into()), ("actors", Value::List(actors))]),
+            );
+        }
+    }
+}
+
+/// A point in rings around the origin, and the way to face it.
+fn spot(mut position: usize) -> (Value, f64) {
+    let mut ring = 1;
+    while position >= FIRST_RING * ring {
+        position -= FIRST_RING * ring;
+        ring += 1;
+    }
+    let angle = (360 * position / (FIRST_RING * ring)) as f64;
+    let at = (Degrees(angle).direction() * SPACING * ring as f64 * 10.0).round() / 10.0 + 0.0;
+    (Value::point(at.x, at.y), (angle + 180.0) % 360.0)
+}

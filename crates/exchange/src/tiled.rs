@@ -1,0 +1,102 @@
+//! Maps from Tiled: objects become a map's things, and tile layers its background.
+
+mod layers;
+mod loading;
+mod objects;
+mod picture;
+mod properties;
+mod shapes;
+mod sprites;
+mod update;
+mod xml;
+
+use std::path::Path;
+
+use glam::DVec2;
+use greenroom_model::definitions::Map;
+use greenroom_model::document::Value;
+use greenroom_model::{FileKind, FilePath, Project, ids};
+use tiled::Orientation;
+
+use crate::plan::{Heading, Plan, Refusal, digest};
+use properties::Thing;
+
+/// Gives the bytes of the map, and of each tileset, template and image that it names, or says
+/// in words why it cannot.
+pub type Reader<'a> = &'a dyn Fn(&Path) -> Result<Vec<u8>, String>;
+
+const SCALE_PROPERTY: &str = "metres_per_tile";
+
+/// Without `metres_per_tile`, the map's own property of that name counts, and else 1.
+pub fn import(
+    path: &Path,
+    read: Reader<'_>,
+    metres_per_tile: Option<f64>,
+    project: &Project,
+) -> Result<Plan, Refusal> {
+    let refusal = |cause: String| Refusal(format!("{}: {cause}", path.display()));
+    let source = loading::load(path, read)?;
+    if source.orientation != Orientation::Orthogonal {
+        return Err(refusal(format!(
+            "this map is {}, and only orthogonal ones are read",
+            source.orientation
+        )));
+    } else if source.tile_width == 0 || source.tile_height == 0 {
+        return Err(refusal("its tiles have no size".into()));
+    }
+    let mut properties = properties::flattened(&source.properties);
+    let own_scale =
+        properties.remove(SCALE_PROPERTY).map(|own| own.text().trim().parse().unwrap_or(f64::NAN));
+    let scale = metres_per_tile.or(own_scale).unwrap_or(1.0);
+    if !is_scale(scale) {
+        return Err(refusal(format!("`{SCALE_PROPERTY}` must be {SCALES}")));
+    }
+    let metres_per_pixel = scale / DVec2::new(source.tile_width.into(), source.tile_height.into());
+    let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+    let id = id_of(&stem, "map");
+    let old = project.file_with_id(FileKind::Map, &id);
+    if let Some(broken) = old.filter(|old| old.definition::<Map>().is_none()) {
+        return Err(Refusal(format!("{} cannot be read; mend it first", broken.path())));
+    }
+    let file = old.map_or_else(|| FilePath::new(FileKind::Map, &id), |old| old.path().clone());
+    let mut plan = Plan { subject: Some(file.clone()), ..Plan::default() };
+    let layers = layers::flattened(&source);
+    let earlier = update::Earlier::of(old);
+    let things = objects::things(&layers, metres_per_pixel, project, &file, &earlier, &mut plan)
+        .map_err(refusal)?;
+    let mut whole =
+        Thing::new(FileKind::Map.shape().and_then(|shape| shape.form("Map")), id.clone(), 0);
+    whole.take(properties).map_err(|cause| refusal(format!("the map: {cause}")))?;
+    if stem != id {
+        whole.at_first("name", (*stem).into());
+    }
+    if let Some(picture) = picture::compose(&source, &layers, read, &mut plan).map_err(refusal)? {
+        let name = format!("{id}_{}.png", digest(picture.png.iter().copied()));
+        let fields = [
+            ("image", name.as_str().into()),
+            ("at", shapes::point(picture.corner * metres_per_pixel)),
+            ("metres_wide", shapes::rounded(picture.width * metres_per_pixel.x).into()),
+        ];
+        whole.give("background", Value::record("", fields));
+        if project.file_with_id(FileKind::Image, &name).is_none() {
+            plan.note(Heading::New, format!("images/{name}, the picture of its tile layers"));
+            plan.picture =
+                FilePath::parse(&format!("images/{name}")).map(|file| (file, picture.png));
+        }
+    }
+    update::write(&file, whole, things, &earlier, project, &mut plan);
+    plan.tried(project)
+}
+
+/// What [`is_scale`] accepts, in words.
+pub const SCALES: &str = "a number from 0.01 to 1000";
+
+pub fn is_scale(metres_per_tile: f64) -> bool {
+    (0.01..=1000.0).contains(&metres_per_tile)
+}
+
+/// A name that is an id already stays as it is.
+fn id_of(name: &str, fallback: &str) -> String {
+    let is_id = ids::is_valid(name) && !greenroom_model::language::is_keyword(name);
+    if is_id { name.to_owned() } else { ids::in_full(name, fallback, |_| false) }
+}

@@ -1,0 +1,335 @@
+//! Objects as walls, water, regions, markers, lights, doors and actors.
+
+use std::collections::{BTreeMap, HashMap, HashSet};
+
+use glam::DVec2;
+use greenroom_model::document::{Step, Value};
+use greenroom_model::units::EXTENT;
+use greenroom_model::{Address, Edit, FileKind, FilePath, Kind, Project, Symbol, ids};
+use tiled::Object;
+
+use super::id_of;
+use super::layers::Placed;
+use super::properties::{Property, Thing, field_name, flattened};
+use super::shapes::{Outline, point, rounded, size};
+use super::update::{Earlier, LISTS};
+use crate::plan::{Heading, Plan, STAND_IN_CHARACTER, counted};
+
+/// Of a light that says neither, in metres and out of 100.
+const RADIUS: f64 = 5.0;
+const LEVEL: f64 = 50.0;
+/// Metres between the markers that are added to another map.
+const SPACING: f64 = 4.0;
+
+/// An object's own class, or its tile's, or its layer's.
+pub fn class_of(object: &Object<'_>, layer: &Placed<'_>) -> String {
+    let tile = object.get_tile().and_then(|tile| Some(tile.get_tile()?.user_type.clone()));
+    let mut classes =
+        [object.user_type.clone(), tile.unwrap_or_default(), layer.class.clone()].into_iter();
+    classes.find(|class| !class.trim().is_empty()).unwrap_or_default()
+}
+
+pub fn kind_of(class: &str) -> Option<Kind> {
+    LISTS.iter().map(|(kind, _)| *kind).find(|kind| kind.word().eq_ignore_ascii_case(class.trim()))
+}
+
+struct Found<'a> {
+    object: Object<'a>,
+    kind: Kind,
+    outline: Outline,
+}
+
+impl Found<'_> {
+    fn label(&self) -> String {
+        let name = Some(&self.object.name).filter(|name| !name.is_empty());
+        let name = name.map(|name| format!(" `{name}`")).unwrap_or_default();
+        format!("{}{name} (object {})", self.kind.word(), self.object.id())
+    }
+}
+
+struct Maker<'a> {
+    project: &'a Project,
+    file: &'a FilePath,
+    earlier: &'a Earlier<'a>,
+    plan: &'a mut Plan,
+    metres_per_pixel: DVec2,
+    /// The ids of this import's things, with their kinds.
+    taken: HashMap<String, Kind>,
+    /// The ids of its markers, by their numbers.
+    markers: HashMap<u32, String>,
+    stand_ins: Vec<Thing>,
+    /// The markers that have been added to other maps, by map.
+    abroad: HashMap<String, HashSet<String>>,
+}
+
+pub fn things<'a>(
+    layers: &[Placed<'_>],
+    metres_per_pixel: DVec2,
+    project: &'a Project,
+    file: &'a FilePath,
+    earlier: &'a Earlier<'a>,
+    plan: &'a mut Plan,
+) -> Result<Vec<Thing>, String> {
+    let found = find(layers, plan);
+    let mut maker = Maker {
+        project,
+        file,
+        earlier,
+        plan,
+        metres_per_pixel,
+        taken: HashMap::new(),
+        markers: HashMap::new(),
+        stand_ins: Vec::new(),
+        abroad: HashMap::new(),
+    };
+    let ids = maker.ids(&found);
+    let made = found.iter().zip(ids).map(|(found, id)| {
+        maker.thing(found, id).map_err(|cause| format!("the {}: {cause}", found.label()))
+    });
+    let mut things = made.collect::<Result<Vec<_>, _>>()?;
+    things.append(&mut maker.stand_ins);
+    Ok(things)
+}
+
+/// In the order in which they were made. Hidden layers count, as walls are often on one.
+fn find<'a>(layers: &[Placed<'a>], plan: &mut Plan) -> Vec<Found<'a>> {
+    let (mut all, mut others) = (Vec::new(), BTreeMap::<String, usize>::new());
+    for placed in layers {
+        for object in placed.layer.as_object_layer().iter().flat_map(|layer| layer.objects()) {
+            let class = class_of(&object, placed);
+            let Some(kind) = kind_of(&class) else {
+                if !class.is_empty() || object.get_tile().is_none() {
+                    *others.entry(class).or_default() += 1;
+                }
+                continue;
+            };
+            let found = Found { object, kind, outline: Outline::of(&object, placed.offset) };
+            let least = match kind {
+                Kind::Wall => 2,
+                Kind::Water | Kind::Region => 3,
+                _ => 1,
+            };
+            if found.outline.points.len() < least {
+                plan.note(
+                    Heading::LeftOut,
+                    format!("The {}, which has fewer than {least} corners", found.label()),
+                );
+            } else {
+                all.push(found);
+            }
+        }
+    }
+    for (class, count) in others {
+        let class = if class.is_empty() {
+            "with no class".into()
+        } else {
+            format!("of the class `{class}`")
+        };
+        plan.note(Heading::LeftOut, format!("{} {class}", counted(count, "object")));
+    }
+    all.sort_by_key(|found| found.object.id());
+    all
+}
+
+impl Maker<'_> {
+    fn is_free(&self, id: &str, kind: Kind) -> bool {
+        let is_elsewhere = || {
+            let mut maps =
+                self.project.files_of(FileKind::Map).filter(|map| map.path() != self.file);
+            maps.any(|map| map.item_kind(id) == Some(Kind::Actor))
+        };
+        !self.taken.contains_key(id)
+            && self.earlier.may_become(id, kind)
+            && !(kind == Kind::Actor && is_elsewhere())
+    }
+
+    /// Of objects with one name, each keeps the id that it had. Then names that are free are
+    /// given out, and the rest are numbered.
+    fn ids(&mut self, found: &[Found<'_>]) -> Vec<String> {
+        let wanted = |found: &Found<'_>| match found.object.name.trim() {
+            "" => format!("{}_{}", found.kind.word(), found.object.id()),
+            name => id_of(name, found.kind.word()),
+        };
+        let mut ids: Vec<Option<String>> = vec![None; found.len()];
+        // Where each name's numbering goes on.
+        let mut last: HashMap<String, String> = HashMap::new();
+        for round in 0..3 {
+            for (found, id) in found.iter().zip(&mut ids).filter(|(_, id)| id.is_none()) {
+                let (wanted, kind) = (wanted(found), found.kind);
+                let choice = match round {
+                    0 => self.earlier.id_of(found.object.id(), found.object.name.trim()),
+                    1 => Some(wanted.clone()),
+                    _ => {
+                        let from = last
+                            .get(&wanted)
+                            .and_then(|id| id.rsplit('_').next()?.parse().ok())
+                            .unwrap_or(2);
+                        let stem = &wanted[..wanted.len().min(88)];
+                        (from..u32::MAX)
+                            .map(|number| format!("{stem}_{number}"))
+                            .find(|id| self.is_free(id, kind))
+                    }
+                };
+                *id = choice.filter(|id| self.is_free(id, kind));
+                let Some(id) = id else { continue };
+                if round == 2 {
+                    let line =
+                        format!("The {} is `{id}`, since `{wanted}` is taken", found.label());
+                    self.plan.note(Heading::LeftOut, line);
+                    last.insert(wanted, id.clone());
+                }
+                self.taken.insert(id.clone(), kind);
+                self.markers
+                    .extend((kind == Kind::Marker).then(|| (found.object.id(), id.clone())));
+            }
+        }
+        ids.into_iter().map(Option::unwrap_or_default).collect()
+    }
+
+    fn thing(&mut self, found: &Found<'_>, id: String) -> Result<Thing, String> {
+        let Found { object, kind, outline } = found;
+        if !outline
+            .points
+            .iter()
+            .all(|point| (*point * self.metres_per_pixel).abs().cmple(DVec2::splat(EXTENT)).all())
+        {
+            return Err(format!("it does not lie within {EXTENT} m of the origin"));
+        }
+        let mut thing = blank(*kind, id, object.id());
+        let is_new = !self.earlier.has(&thing.id, *kind);
+        if !object.name.trim().is_empty() {
+            thing.give("name", object.name.trim().into());
+        }
+        let at = outline.centre() * self.metres_per_pixel;
+        if thing.form.field("at").is_some() {
+            thing.give("at", point(at));
+        } else {
+            let points = outline.points.iter().map(|corner| point(*corner * self.metres_per_pixel));
+            thing.give("points", Value::List(points.collect()));
+        }
+        let radius = (size(object) * self.metres_per_pixel).max_element() / 2.0;
+        match kind {
+            Kind::Wall if outline.is_closed => thing.give("closed", true.into()),
+            Kind::Marker | Kind::Actor if object.rotation != 0.0 => {
+                thing.give("facing", rounded(f64::from(object.rotation).rem_euclid(360.0)).into());
+            }
+            Kind::Light if radius > 0.0 && object.get_tile().is_none() => {
+                thing.give("radius", rounded(radius).into())
+            }
+            _ => {}
+        }
+        let tile = object.get_tile().and_then(|tile| Some(flattened(&tile.get_tile()?.properties)));
+        let mut properties = tile.unwrap_or_default();
+        properties.extend(flattened(&object.properties));
+        let mut reference = |field| {
+            let key = properties.keys().find(|key| field_name(key) == field)?.clone();
+            properties.remove(&key).filter(|property| !matches!(property.text().trim(), "" | "0"))
+        };
+        match kind {
+            Kind::Actor => match reference("character") {
+                Some(name) => thing.give(
+                    "character",
+                    self.plan.character(self.project, name.text().trim()).into(),
+                ),
+                None if is_new => thing.at_first(
+                    "character",
+                    self.plan.character(self.project, STAND_IN_CHARACTER).into(),
+                ),
+                None => {}
+            },
+            Kind::Door => match reference("to") {
+                Some(to) => thing.give("to", self.destination(&to, at)?.into()),
+                None if is_new => {
+                    let beside = Property::Text(format!("beyond {}", thing.id));
+                    thing.at_first("to", self.destination(&beside, at)?.into());
+                }
+                None => {}
+            },
+            _ => {}
+        }
+        thing.take(properties)?;
+        for (field, value) in [("radius", RADIUS), ("level", LEVEL)] {
+            if *kind == Kind::Light && is_new && !thing.has(field) {
+                self.plan.note(
+                    Heading::StandIn,
+                    format!("A {field} of {value} for the light `{}`", thing.id),
+                );
+                thing.at_first(field, value.into());
+            }
+        }
+        Ok(thing)
+    }
+
+    /// A marker as `map.marker`. One that is missing is added: on this map, at `door`.
+    fn destination(&mut self, to: &Property, door: DVec2) -> Result<String, String> {
+        let home = self.file.id();
+        let (map, marker) = match to {
+            Property::Object(number) => {
+                let marker = self
+                    .markers
+                    .get(number)
+                    .ok_or(format!("it leads to object {number}, which is no marker"))?;
+                (home.to_owned(), marker.clone())
+            }
+            Property::Text(text) => {
+                let (map, marker) = text.rsplit_once('.').unwrap_or((home, text));
+                (id_of(map.trim().trim_end_matches(".tmx"), "map"), id_of(marker.trim(), "marker"))
+            }
+        };
+        let written = format!("{map}.{marker}");
+        let is_ours = map == home && self.taken.get(&marker) == Some(&Kind::Marker);
+        if map == home && !is_ours && self.earlier.has(&marker, Kind::Marker) {
+            self.earlier.keep(&marker);
+        }
+        if is_ours || self.project.declares(&Symbol::new(Kind::Marker, written.as_str())) {
+            return Ok(written);
+        }
+        let other = self.project.file_with_id(FileKind::Map, &map);
+        let is_free = if map == home {
+            self.is_free(&marker, Kind::Marker)
+        } else {
+            other.is_none_or(|map| map.item_kind(&marker).is_none())
+        };
+        if !is_free {
+            return Err(format!("it leads to `{written}`, which is no marker"));
+        }
+        self.plan.note(
+            Heading::StandIn,
+            format!("The marker `{written}`, which a door leads to; move it to where it belongs"),
+        );
+        if map == home {
+            let mut thing = blank(Kind::Marker, marker.clone(), 0);
+            thing.at_first("at", point(door));
+            self.stand_ins.push(thing);
+            self.taken.insert(marker, Kind::Marker);
+            return Ok(written);
+        }
+        let file =
+            other.map_or_else(|| FilePath::new(FileKind::Map, &map), |map| map.path().clone());
+        if other.is_none() && !self.abroad.contains_key(&map) {
+            self.plan.note(Heading::StandIn, format!("{file}, which a door leads to"));
+            self.plan.create(
+                file.clone(),
+                Value::record("Map", [("name", ids::display_name(&map).into())]),
+            );
+        }
+        let added = self.abroad.entry(map).or_default();
+        let at = Value::point(SPACING * added.len() as f64, 0.0);
+        if added.insert(marker.clone()) {
+            let item = Value::record("Marker", [("id", marker.into()), ("at", at)]).into();
+            self.plan.edits.push(Edit::Insert {
+                list: Address::root(&file).field("markers"),
+                before: None,
+                item,
+            });
+        }
+        Ok(written)
+    }
+}
+
+fn blank(kind: Kind, id: String, number: u32) -> Thing {
+    let list = LISTS.iter().find(|(other, _)| *other == kind).map_or("", |(_, list)| list);
+    let list = FileKind::Map.shape().and_then(|map| map.step("Map", &Step::Field(list.into())));
+    let item = list.and_then(|list| list.step("", &Step::Index(0)));
+    Thing::new(item.and_then(|item| item.forms().first()), id, number)
+}

@@ -1,0 +1,130 @@
+//! Paints the visible layers into one PNG.
+
+use std::io::Cursor;
+
+use glam::{DAffine2, DVec2, UVec2};
+use image::{ImageFormat, RgbaImage};
+use tiled::Map;
+
+use super::Reader;
+use super::layers::{Placed, channels};
+use super::sprites::{Sprite, Sprites};
+use crate::plan::{Heading, Plan};
+
+/// In pixels. A larger map is painted smaller.
+const LONGEST_SIDE: f64 = 4096.0;
+/// Counting each as often as it is painted over.
+const MOST_PIXELS_PAINTED: f64 = 64.0 * LONGEST_SIDE * LONGEST_SIDE;
+
+/// `corner` and `width` are in pixels of the map.
+pub struct Picture {
+    pub png: Vec<u8>,
+    pub corner: DVec2,
+    pub width: f64,
+}
+
+/// `None` if nothing shows.
+pub fn compose(
+    map: &Map,
+    layers: &[Placed<'_>],
+    read: Reader<'_>,
+    plan: &mut Plan,
+) -> Result<Option<Picture>, String> {
+    let grid = UVec2::new(map.tile_width, map.tile_height).as_dvec2();
+    let (mut sprites, mut extent, mut area) = (Sprites::new(read), None::<[DVec2; 2]>, 0.0);
+    sprites.visit(map, layers, &mut |sprite| {
+        let [least, most] = bounds(sprite.frame);
+        area += (most - least).element_product();
+        extent = Some(extent.map_or([least, most], |[from, to]| [from.min(least), to.max(most)]));
+    });
+    sprites.complaints.drain(..).for_each(|line| plan.note(Heading::LeftOut, line));
+    for placed in layers.iter().filter(|placed| placed.layer.as_object_layer().is_none()) {
+        let (name, mode) = (&placed.layer.name, &placed.layer.blend_mode);
+        if !placed.is_visible {
+            plan.note(Heading::LeftOut, format!("The hidden layer `{name}`"));
+        } else if mode != "normal" {
+            plan.note(Heading::LeftOut, format!("The blend mode `{mode}` of the layer `{name}`"));
+        }
+    }
+    let Some([mut least, mut most]) = extent else { return Ok(None) };
+    if !map.infinite() {
+        (least, most) =
+            (least.min(DVec2::ZERO), most.max(UVec2::new(map.width, map.height).as_dvec2() * grid));
+    }
+    let (corner, size) = (least.floor(), (most.ceil() - least.floor()).max(DVec2::ONE));
+    // A tile is square on our map, whatever it is in Tiled.
+    let stretch = grid.max_element() / grid;
+    let shrink = (LONGEST_SIDE / (size * stretch).max_element()).min(1.0);
+    let pixels = (size * stretch * shrink).round().max(DVec2::ONE);
+    if !(area.is_finite() && size.is_finite())
+        || area * (pixels / size).element_product() > MOST_PIXELS_PAINTED
+    {
+        return Err("its layers are too much to paint; hide some of them".into());
+    } else if shrink < 1.0 {
+        plan.note(
+            Heading::LeftOut,
+            format!("The picture's full size: it is {} by {} pixels", pixels.x, pixels.y),
+        );
+    }
+    let to_canvas = DAffine2::from_scale(pixels / size) * DAffine2::from_translation(-corner);
+    let ground = map.background_color.map_or([0; 4], channels);
+    let mut canvas = RgbaImage::from_pixel(pixels.x as u32, pixels.y as u32, ground.into());
+    sprites.visit(map, layers, &mut |sprite| paint(&mut canvas, &sprite, to_canvas * sprite.frame));
+    let mut png = Cursor::new(Vec::new());
+    canvas.write_to(&mut png, ImageFormat::Png).map_err(|error| error.to_string())?;
+    Ok(Some(Picture { png: png.into_inner(), corner, width: size.x }))
+}
+
+fn bounds(frame: DAffine2) -> [DVec2; 2] {
+    let corners =
+        [DVec2::ZERO, DVec2::X, DVec2::Y, DVec2::ONE].map(|corner| frame.transform_point2(corner));
+    [DVec2::min, DVec2::max].map(|pick| corners.into_iter().fold(corners[0], pick))
+}
+
+/// Each pixel takes the colour that lies under its centre.
+fn paint(canvas: &mut RgbaImage, sprite: &Sprite, frame: DAffine2) {
+    let (cutting, size) = (&sprite.cutting, sprite.cutting.size.as_dvec2());
+    let whole = UVec2::from(canvas.dimensions());
+    let [from, to] = bounds(frame).map(|corner| (corner - 0.5).ceil().as_uvec2().min(whole));
+    let back = DAffine2::from_scale(size) * frame.inverse();
+    let tint = sprite.tint.to_array().map(|part| (part.clamp(0.0, 1.0) * 255.0).round() as u32);
+    let (source, _) = cutting.image.as_raw().as_chunks::<4>();
+    let (target, _) = canvas.as_chunks_mut::<4>();
+    let (step, row) = (back.matrix2.x_axis, cutting.image.width() as usize);
+    // A centre on a sprite's very edge may miss it by rounding.
+    const SLACK: f64 = 1e-6;
+    for y in from.y..to.y {
+        let DVec2 { x: mut u, y: mut v } =
+            back.transform_point2(UVec2::new(from.x, y).as_dvec2() + 0.5);
+        for x in from.x..to.x {
+            if u > -SLACK && v > -SLACK && u < size.x + SLACK && v < size.y + SLACK {
+                let column = cutting.corner.x + (u as u32).min(cutting.size.x - 1);
+                let line = cutting.corner.y + (v as u32).min(cutting.size.y - 1);
+                blend(
+                    &mut target[(y * whole.x + x) as usize],
+                    source[line as usize * row + column as usize],
+                    &tint,
+                );
+            }
+            (u, v) = (u + step.x, v + step.y);
+        }
+    }
+}
+
+fn blend(under: &mut [u8; 4], over: [u8; 4], tint: &[u32; 4]) {
+    if over[3] == 255 && *tint == [255; 4] {
+        *under = over;
+        return;
+    }
+    let cover = u32::from(over[3]) * tint[3];
+    if cover == 0 {
+        return;
+    }
+    let through = u32::from(under[3]) * (255 * 255 - cover) / 255;
+    let all = cover + through;
+    for part in 0..3 {
+        let tinted = u32::from(over[part]) * tint[part] / 255;
+        under[part] = ((tinted * cover + u32::from(under[part]) * through + all / 2) / all) as u8;
+    }
+    under[3] = ((all + 127) / 255) as u8;
+}

@@ -1,0 +1,142 @@
+//! Custom properties: those named like a field fill it, and the rest are the game's own.
+
+use std::collections::BTreeMap;
+
+use greenroom_model::document::Value;
+use greenroom_model::schema::{Form, Shape};
+use tiled::PropertyValue;
+
+/// The key in `extra` by which a later import knows what came from Tiled.
+pub const MARK: &str = "tiled";
+
+#[derive(Clone)]
+pub enum Property {
+    Text(String),
+    /// The number of another object.
+    Object(u32),
+}
+
+impl Property {
+    pub fn text(&self) -> String {
+        match self {
+            Self::Text(text) => text.clone(),
+            Self::Object(number) => number.to_string(),
+        }
+    }
+}
+
+/// A member of a class is `property.member`.
+pub fn flattened(properties: &tiled::Properties) -> BTreeMap<String, Property> {
+    fn add(key: String, value: &PropertyValue, all: &mut BTreeMap<String, Property>) {
+        let text = match value {
+            PropertyValue::BoolValue(flag) => flag.to_string(),
+            PropertyValue::FloatValue(number) => number.to_string(),
+            PropertyValue::IntValue(number) => number.to_string(),
+            PropertyValue::StringValue(text) | PropertyValue::FileValue(text) => {
+                text.replace("\r\n", "\n")
+            }
+            PropertyValue::ColorValue(colour) => {
+                format!(
+                    "#{:08x}",
+                    u32::from_be_bytes([colour.alpha, colour.red, colour.green, colour.blue])
+                )
+            }
+            PropertyValue::ObjectValue(number) => {
+                return drop(all.insert(key, Property::Object(*number)));
+            }
+            PropertyValue::ListValue(items) => {
+                return items
+                    .iter()
+                    .enumerate()
+                    .for_each(|(at, item)| add(format!("{key}.{at}"), item, all));
+            }
+            PropertyValue::ClassValue { properties, .. } => {
+                return properties
+                    .iter()
+                    .for_each(|(name, member)| add(format!("{key}.{name}"), member, all));
+            }
+        };
+        all.insert(key, Property::Text(text));
+    }
+    let mut all = BTreeMap::new();
+    properties.iter().for_each(|(key, value)| add(key.clone(), value, &mut all));
+    all
+}
+
+/// The name of the field that a property would fill.
+pub fn field_name(key: &str) -> String {
+    key.trim().to_lowercase().replace([' ', '-'], "_")
+}
+
+/// The map, or one of its items, as Tiled has it.
+pub struct Thing {
+    pub form: &'static Form,
+    pub id: String,
+    /// Tiled's own number for it.
+    pub number: u32,
+    /// What Tiled says, which every import sets.
+    pub given: Vec<(&'static str, Value)>,
+    /// What it needs and Tiled does not say, which is set only when it is new.
+    pub made_up: Vec<(&'static str, Value)>,
+    pub extra: Vec<(String, String)>,
+}
+
+impl Thing {
+    pub fn new(form: Option<&'static Form>, id: String, number: u32) -> Self {
+        let form = form.expect("a map and its items are records");
+        Self { form, id, number, given: Vec::new(), made_up: Vec::new(), extra: Vec::new() }
+    }
+
+    pub fn give(&mut self, field: &'static str, value: Value) {
+        self.given.retain(|(other, _)| *other != field);
+        self.given.push((field, value));
+    }
+
+    pub fn has(&self, field: &str) -> bool {
+        self.given.iter().any(|(other, _)| *other == field)
+    }
+
+    pub fn at_first(&mut self, field: &'static str, value: Value) {
+        if !self.has(field) {
+            self.made_up.push((field, value));
+        }
+    }
+
+    pub fn take(&mut self, properties: BTreeMap<String, Property>) -> Result<(), String> {
+        for (key, property) in properties {
+            let (field, text) = (self.form.field(&field_name(&key)), property.text());
+            let wrong =
+                |wanted: &str| format!("its property `{key}` should be {wanted}, but is `{text}`");
+            let value: Value = match field.map(|field| (field.shape)()) {
+                Some(Shape::Flag | Shape::Number(_) | Shape::Text(_)) if text.trim().is_empty() => {
+                    continue;
+                }
+                Some(Shape::Flag) => match text.trim().to_lowercase().as_str() {
+                    "true" | "yes" | "1" => true.into(),
+                    "false" | "no" | "0" => false.into(),
+                    _ => return Err(wrong("true or false")),
+                },
+                Some(Shape::Number(scale)) => {
+                    let number = text
+                        .trim()
+                        .parse::<f64>()
+                        .ok()
+                        .filter(|number| (scale.min..=scale.max).contains(number));
+                    number
+                        .ok_or_else(|| {
+                            wrong(&format!("a number from {} to {}", scale.min, scale.max))
+                        })?
+                        .into()
+                }
+                Some(Shape::Text(_)) => text.into(),
+                _ => {
+                    self.extra
+                        .push((if key == MARK { format!("{MARK}_property") } else { key }, text));
+                    continue;
+                }
+            };
+            field.into_iter().for_each(|field| self.give(field.name, value.clone()));
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,306 @@
+//! Brings a map up to date with Tiled's, id by id. Each thing from Tiled has a mark in its
+//! `extra`, so that what was added here can be told apart, and is kept.
+
+use std::cell::RefCell;
+use std::collections::{HashMap, HashSet};
+
+use greenroom_model::document::{Node, Value};
+use greenroom_model::schema::Shape;
+use greenroom_model::{Address, Edit, FilePath, Kind, Project, ProjectFile};
+
+use super::properties::{MARK, Thing};
+use crate::plan::{Heading, Plan, counted};
+
+pub const LISTS: [(Kind, &str); 7] = [
+    (Kind::Wall, "walls"),
+    (Kind::Light, "lights"),
+    (Kind::Water, "water"),
+    (Kind::Region, "regions"),
+    (Kind::Marker, "markers"),
+    (Kind::Door, "doors"),
+    (Kind::Actor, "actors"),
+];
+/// Each edit costs a reading of the file. Beyond this many, a list with no comments is set whole.
+const MOST_EDITS: usize = 32;
+
+/// As in `old_well 12 name facing +loot`: the id that it was given, Tiled's number, and the
+/// optional fields and the extras that Tiled filled. A copy made here has another id.
+#[derive(Default)]
+struct Mark {
+    number: u32,
+    filled: HashSet<String>,
+}
+
+impl Mark {
+    fn of(value: &Value, id: &str) -> Option<Self> {
+        let mut words = value.field("extra")?.field(MARK)?.as_text()?.split(' ');
+        words.next().filter(|own| *own == id)?;
+        Some(Self {
+            number: words.next()?.parse().ok()?,
+            filled: words.map(str::to_owned).collect(),
+        })
+    }
+
+    fn extra_word(key: &str) -> String {
+        format!("+{}", key.replace(' ', "_"))
+    }
+}
+
+/// The map as it is in the project.
+pub struct Earlier<'a> {
+    file: Option<&'a ProjectFile>,
+    root: Option<Value>,
+    items: HashMap<String, Value>,
+    /// The ids of those that came from Tiled, by their numbers.
+    numbered: HashMap<u32, String>,
+    /// The markers that doors of this import lead to.
+    needed: RefCell<HashSet<String>>,
+}
+
+impl<'a> Earlier<'a> {
+    pub fn of(file: Option<&'a ProjectFile>) -> Self {
+        let root = file.and_then(|file| Some(file.document()?.root().ok()?.value()));
+        let lists = LISTS.iter().filter_map(|(_, list)| root.as_ref()?.field(list));
+        let items: HashMap<_, _> =
+            lists.flat_map(Value::items).map(|item| (id(item).to_owned(), item.clone())).collect();
+        let numbered =
+            items.iter().filter_map(|(id, item)| Some((Mark::of(item, id)?.number, id.clone())));
+        let mut numbered: Vec<_> = numbered.filter(|(number, _)| *number != 0).collect();
+        numbered.sort();
+        Self {
+            file,
+            root,
+            items,
+            numbered: numbered.into_iter().collect(),
+            needed: RefCell::default(),
+        }
+    }
+
+    pub fn has(&self, id: &str, kind: Kind) -> bool {
+        self.file.and_then(|file| file.item_kind(id)) == Some(kind)
+    }
+
+    /// A thing from Tiled may change its class, unless something was added to it here.
+    pub fn may_become(&self, id: &str, kind: Kind) -> bool {
+        self.file.and_then(|file| file.item_kind(id)).is_none_or(|old| old == kind)
+            || self.items.get(id).is_some_and(|item| {
+                Mark::of(item, id).is_some_and(|mark| !has_additions(item, &mark))
+            })
+    }
+
+    /// The id that an object was given, unless it has been renamed in Tiled since.
+    pub fn id_of(&self, number: u32, name: &str) -> Option<String> {
+        let id = self.numbered.get(&number)?;
+        let is_same =
+            self.items[id].field("name").and_then(Value::as_text).unwrap_or_default() == name;
+        is_same.then(|| id.clone())
+    }
+
+    /// A door that Tiled leads does not count by itself, since this import may lead it elsewhere.
+    fn is_in_use(&self, id: &str, project: &Project) -> bool {
+        let Some(file) = self.file.map(ProjectFile::path) else { return false };
+        let is_led_by_tiled = |user: &Address| {
+            let door = user.path.item.as_deref().filter(|_| user.file == *file);
+            let mark = door.and_then(|door| Mark::of(self.items.get(door)?, door));
+            mark.is_some_and(|mark| {
+                mark.filled.contains("to")
+                    && !door.is_some_and(|door| has_additions(&self.items[door], &mark))
+            })
+        };
+        self.needed.borrow().contains(id)
+            || !project
+                .uses_of(&[Address::item(file, id)])
+                .iter()
+                .all(|(user, _)| is_led_by_tiled(user))
+    }
+
+    pub fn keep(&self, id: &str) {
+        self.needed.borrow_mut().insert(id.to_owned());
+    }
+}
+
+pub fn write(
+    file: &FilePath,
+    whole: Thing,
+    things: Vec<Thing>,
+    earlier: &Earlier<'_>,
+    project: &Project,
+    plan: &mut Plan,
+) {
+    let of_kind = |kind| things.iter().filter(move |thing| thing.form.item_kind() == Some(kind));
+    let Some(root) = &earlier.root else {
+        let lists = LISTS.map(|(kind, list)| {
+            (list.to_owned(), Value::List(of_kind(kind).map(|thing| merged(thing, None)).collect()))
+        });
+        let counts = LISTS.map(|(kind, _)| (of_kind(kind).count(), kind.word()));
+        let counts: Vec<_> = counts
+            .iter()
+            .filter(|(count, _)| *count > 0)
+            .map(|(count, noun)| counted(*count, noun))
+            .collect();
+        let contents = if counts.is_empty() { "no objects".into() } else { counts.join(", ") };
+        plan.report.insert(0, (Heading::New, format!("{file}: {contents}")));
+        let fields = merged(&whole, None).fields().iter().cloned().chain(lists).collect();
+        return plan.create(file.clone(), Value::Record("Map".into(), fields));
+    };
+    let (before, at) = (plan.edits.len(), Address::root(file));
+    let kinds: HashMap<_, _> =
+        things.iter().map(|thing| (thing.id.as_str(), thing.form.item_kind())).collect();
+    // Removals come first, since an id may pass to a thing in another list.
+    let (mut removals, mut edits) = (Vec::new(), Vec::new());
+    for (kind, list) in LISTS {
+        let (noun, mut items) =
+            (kind.word(), root.field(list).map_or(Vec::new(), |list| list.items().to_vec()));
+        let (mut gone, mut changes) = (Vec::new(), Vec::new());
+        items.retain(|item| {
+            let (id, address) = (id(item), Address::item(file, id(item)));
+            let Some(mark) = Mark::of(item, id).filter(|_| kinds.get(id) != Some(&Some(kind)))
+            else {
+                return true;
+            };
+            let reason = if has_additions(item, &mark) {
+                "was added to here"
+            } else if !kinds.contains_key(id) && earlier.is_in_use(id, project) {
+                "is in use"
+            } else {
+                plan.note(Heading::Removed, format!("The {noun} `{id}`"));
+                gone.push(Edit::Remove { item: address });
+                return false;
+            };
+            plan.note(
+                Heading::Kept,
+                format!("The {noun} `{id}`, which is gone from Tiled but {reason}"),
+            );
+            true
+        });
+        let positions: HashMap<String, usize> =
+            items.iter().map(|item| id(item).to_owned()).zip(0..).collect();
+        for thing in of_kind(kind) {
+            let old = positions.get(&thing.id).map(|position| &mut items[*position]);
+            let new = merged(thing, old.as_deref());
+            if let Some(old) = old {
+                let differences = differences(
+                    thing,
+                    old,
+                    &new,
+                    &Address::item(file, &thing.id),
+                    &format!("The {noun} `{}`", thing.id),
+                    plan,
+                );
+                changes.extend(differences);
+                *old = new;
+            } else {
+                if thing.number != 0 || !thing.given.is_empty() {
+                    plan.note(Heading::New, format!("The {noun} `{}`", thing.id));
+                }
+                changes.push(Edit::Insert {
+                    list: at.field(list),
+                    before: None,
+                    item: new.clone().into(),
+                });
+                items.push(new);
+            }
+        }
+        let node = earlier.file.and_then(|old| old.document()?.find(&at.field(list).path));
+        if gone.len() + changes.len() > MOST_EDITS && !node.is_some_and(Node::has_comments) {
+            edits.push(Edit::set(at.field(list), Value::List(items)));
+        } else {
+            removals.append(&mut gone);
+            edits.append(&mut changes);
+        }
+    }
+    let new = merged(&whole, Some(root));
+    let image = |map: &Value| Some(map.field("background")?.field("image")?.as_text()?.to_owned());
+    if let Some(old) = image(root).filter(|old| image(&new).as_ref() != Some(old)) {
+        plan.note(Heading::Removed, format!("The background images/{old}; its file stays"));
+    }
+    edits.extend(differences(&whole, root, &new, &at, file.as_str(), plan));
+    plan.edits.extend(removals.into_iter().chain(edits));
+    if plan.edits.len() == before {
+        plan.note(Heading::Unchanged, file.to_string());
+    }
+}
+
+fn id(item: &Value) -> &str {
+    item.field("id").and_then(Value::as_text).unwrap_or_default()
+}
+
+/// Whether an item has a field or an extra that did not come from Tiled.
+fn has_additions(item: &Value, mark: &Mark) -> bool {
+    const NEEDED: [&str; 8] = ["id", "extra", "at", "points", "radius", "level", "to", "character"];
+    let extras = item.field("extra").map_or(&[][..], Value::fields).iter();
+    item.fields()
+        .iter()
+        .any(|(field, _)| !NEEDED.contains(&field.as_str()) && !mark.filled.contains(field))
+        || extras
+            .filter(|(key, _)| key != MARK)
+            .any(|(key, _)| !mark.filled.contains(&Mark::extra_word(key)))
+}
+
+/// `old`, less what Tiled no longer says, and with what it says now.
+fn merged(thing: &Thing, old: Option<&Value>) -> Value {
+    let is_item = thing.form.item_kind().is_some();
+    let mark = old.and_then(|old| Mark::of(old, &thing.id)).unwrap_or_default();
+    let is_needed = |field: &str| thing.form.field(field).is_some_and(|field| field.is_required());
+    let owned = |(field, value): &(&str, Value)| ((*field).to_owned(), value.clone());
+    let mut fields =
+        old.map_or_else(|| thing.made_up.iter().map(owned).collect(), |old| old.fields().to_vec());
+    let mut extra =
+        old.and_then(|old| old.field("extra")).map_or(Vec::new(), |extra| extra.fields().to_vec());
+    fields.retain(|(field, _)| {
+        field != "extra" && !thing.has(field) && (is_needed(field) || !mark.filled.contains(field))
+    });
+    fields.extend(thing.given.iter().map(owned));
+    if is_item && old.is_none() {
+        fields.push(("id".into(), thing.id.as_str().into()));
+    }
+    let is_given = |key: &str| thing.extra.iter().any(|(other, _)| other == key);
+    extra.retain(|(key, _)| is_given(key) || !mark.filled.contains(&Mark::extra_word(key)));
+    let given = thing
+        .given
+        .iter()
+        .map(|(field, _)| (*field).to_owned())
+        .filter(|field| field != "at" && field != "points");
+    let filled = given.chain(thing.extra.iter().map(|(key, _)| Mark::extra_word(key)));
+    let words: Vec<_> =
+        [thing.id.clone(), thing.number.to_string()].into_iter().chain(filled).collect();
+    // A stand-in is the designer's, to move or to replace.
+    let is_marked = !thing.given.is_empty() || !thing.extra.is_empty() || !mark.filled.is_empty();
+    for (key, text) in
+        thing.extra.iter().cloned().chain(is_marked.then(|| (MARK.into(), words.join(" "))))
+    {
+        match extra.iter_mut().find(|(other, _)| *other == key) {
+            Some((_, old)) => *old = text.into(),
+            None => extra.push((key, text.into())),
+        }
+    }
+    fields.push(("extra".into(), Value::Map(extra)));
+    Shape::Record(thing.form).tidy(Value::Record(thing.form.name.into(), fields))
+}
+
+/// An edit for each field that differs.
+fn differences(
+    thing: &Thing,
+    old: &Value,
+    new: &Value,
+    at: &Address,
+    label: &str,
+    plan: &mut Plan,
+) -> Vec<Edit> {
+    let old = Shape::Record(thing.form).tidy(old.clone());
+    let fields = thing.form.fields.iter().map(|field| field.name);
+    let differing: Vec<_> = fields.filter(|field| old.field(field) != new.field(field)).collect();
+    let unmarked = |value: &Value| {
+        let extras = value.field("extra").map_or(&[][..], Value::fields).iter();
+        extras.filter(|(key, _)| key != MARK).cloned().collect::<Vec<_>>()
+    };
+    let mut told = differing.clone();
+    told.retain(|field| {
+        *field != "extra" || differing.len() == 1 || unmarked(&old) != unmarked(new)
+    });
+    if !told.is_empty() {
+        plan.note(Heading::Changed, format!("{label}: {}", told.join(", ")));
+    }
+    let set = |field: &str| Edit::Set { at: at.field(field), value: new.field(field).cloned() };
+    differing.into_iter().map(set).collect()
+}

@@ -1,0 +1,1 @@
+FormKey: 000810:Ferry.esp

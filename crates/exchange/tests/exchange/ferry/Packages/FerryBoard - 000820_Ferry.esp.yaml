@@ -1,0 +1,2 @@
+FormKey: 000820:Ferry.esp
+EditorID: FerryBoard

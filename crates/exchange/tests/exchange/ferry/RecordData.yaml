@@ -1,0 +1,2 @@
+ModKey: Ferry.esp
+GameRelease: SkyrimSE

@@ -1,0 +1,425 @@
+//! A made-up mod, and changes to it.
+
+use std::collections::BTreeMap;
+
+use greenroom_exchange::contract::Existing;
+use greenroom_exchange::plan::{Heading, Plan, Refusal};
+use greenroom_exchange::spriggit;
+use greenroom_model::{Address, Edit, FilePath, History};
+use proptest::prelude::*;
+use proptest::test_runner::{Config, RngSeed};
+
+use crate::{apply, assert_tells, errors, project, written};
+
+const SCENE: &str = "scenes/ferryscene.ron";
+const SOURCE: &str = "Scenes/FerryScene - 000801_Ferry.esp.yaml";
+const TOPIC: &str = "DialogTopics/000810_Ferry.esp";
+
+#[derive(Clone)]
+struct Ferry(BTreeMap<String, String>);
+
+impl Ferry {
+    fn new() -> Self {
+        macro_rules! files {
+            ($($path:literal),*) => { [$(($path.to_owned(), include_str!(concat!("ferry/", $path)).to_owned())),*] };
+        }
+        Self(BTreeMap::from(files![
+            "RecordData.yaml",
+            "Quests/FerryQuest - 000800_Ferry.esp.yaml",
+            "Scenes/FerryScene - 000801_Ferry.esp.yaml",
+            "Packages/FerryBoard - 000820_Ferry.esp.yaml",
+            "Globals/FerryFare - 000830_Ferry.esp.yaml",
+            "DialogTopics/000810_Ferry.esp/RecordData.yaml",
+            "DialogTopics/000810_Ferry.esp/Responses/000811_Ferry.esp.yaml",
+            "DialogTopics/000810_Ferry.esp/Responses/000812_Ferry.esp.yaml"
+        ]))
+    }
+
+    /// With a change to the scene's file.
+    #[track_caller]
+    fn with(mut self, old: &str, new: &str) -> Self {
+        assert!(self.0[SOURCE].contains(old), "{old}");
+        self.0.insert(SOURCE.into(), self.0[SOURCE].replacen(old, new, 1));
+        self
+    }
+
+    fn without(mut self, folder: &str) -> Self {
+        self.0.retain(|path, _| !path.starts_with(folder));
+        self
+    }
+
+    fn and(mut self, path: &str, text: &str) -> Self {
+        self.0.insert(path.into(), text.into());
+        self
+    }
+
+    fn import(&self, into: &mut History, existing: Existing) -> Result<Plan, Refusal> {
+        let files: Vec<_> =
+            self.0.iter().map(|(path, text)| (path.clone(), text.clone().into_bytes())).collect();
+        Ok(apply(spriggit::import(&files, into.project(), existing)?, into))
+    }
+
+    #[track_caller]
+    fn imported(&self) -> (History, Plan) {
+        let mut history = project(&[]);
+        let plan = self.import(&mut history, Existing::Keep).expect("an import");
+        assert_eq!(errors(&history), [""; 0]);
+        (history, plan)
+    }
+
+    fn refusal(&self) -> String {
+        self.import(&mut project(&[]), Existing::Keep).expect_err("a refusal").0
+    }
+}
+
+#[track_caller]
+fn assert_written(history: &History, file: &str, expected: &[(&str, &str, &str)]) {
+    for (item, field, value) in expected {
+        assert_eq!(written(history, file, item, field), *value, "{item}.{field}");
+    }
+}
+
+/// `function` has its parameters after it, and `rest` the comparison.
+fn condition(function: &str, rest: &str) -> String {
+    let (name, parameters) = function.split_once(' ').unwrap_or((function, ""));
+    format!(
+        "{{{rest}{}Data: {{MutagenObjectType: {name}ConditionData, {parameters}}}}}",
+        if rest.is_empty() { "" } else { ", " }
+    )
+}
+
+fn with_conditions(field: &str, conditions: &[String]) -> Ferry {
+    Ferry::new().with("- Name: Hail", &format!("- {field}: [{}]", conditions.join(", ")))
+}
+
+#[test]
+fn a_scene_comes_over_one_for_one() {
+    let (history, plan) = Ferry::new().imported();
+    assert_written(
+        &history,
+        SCENE,
+        &[
+            ("", "quest", "ferryquest"),
+            ("", "interruptible", "true"),
+            ("", "end_quest_on_end", "true"),
+            ("", "begin_on_quest_start", ""),
+            ("", "on_end", "signal(sf_ferry_fragment_1)"),
+            ("old_ferryman", "name", "OldFerryman"),
+            ("old_ferryman", "on_death", ""),
+            ("old_ferryman", "on_combat", "Pause"),
+            ("old_ferryman", "on_dialogue", "Ignore"),
+            ("widow", "optional", "true"),
+            ("widow", "no_player_talk", "true"),
+            ("widow", "on_death", "Ignore"),
+            ("widow", "on_observe_combat", "End"),
+            ("phase_1", "name", "Hail"),
+            ("phase_1", "on_complete", "signal(sf_ferry_fragment_2)"),
+            ("phase_2", "ends", "When(\"done(action_12)\")"),
+            ("action_2", "role", "old_ferryman"),
+            ("action_2", "look_at", "player"),
+            ("action_2", "face", "true"),
+            ("action_2", "through", ""),
+            ("action_5", "at", "far_bank"),
+            ("action_5", "through", "phase_3"),
+            ("action_5", "emotion", "Fear"),
+            ("action_12", "seconds", "2.5"),
+            ("action_13", "role", "old_ferryman"),
+            ("action_13", "repeat", "(3, 6)"),
+            ("action_13", "text", "[Line 0ABCDE:Skyrim.esm]"),
+            ("action_20", "package", "Custom(name: \"FerryBoard\", done_after: 3)"),
+        ],
+    );
+    assert_written(
+        &history,
+        "quests/ferryquest.ron",
+        &[
+            ("", "name", "The Crossing"),
+            ("0", "number", "0"),
+            ("10", "on_set", "signal(qf_ferry_fragment_0)"),
+            ("far_bank", "fill", "Actor(\"far_bank\")"),
+        ],
+    );
+    for words in ["0ABCDE:Skyrim.esm", "FerryBoard", "SF_Ferry.Fragment_1", "`far_bank`"] {
+        assert_tells(&plan, Heading::StandIn, words);
+    }
+}
+
+#[test]
+fn a_topic_gives_a_line_its_variants_and_further_responses() {
+    let (history, _) = Ferry::new().imported();
+    assert_written(
+        &history,
+        SCENE,
+        &[
+            ("action_2", "text", "No"),
+            ("action_2", "emotion", "Anger"),
+            ("action_2", "note", "gruffly"),
+            ("action_2", "when", ""),
+            ("action_2_then_1", "text", "Pay {{first}}: \"five\"."),
+            ("action_2_then_1", "emotion", "Neutral"),
+            ("action_2_variant_1", "text", "Step aboard."),
+            ("action_2_variant_1", "when", "ferryfare == 0"),
+            ("action_2_variant_1", "emotion", "Happy"),
+        ],
+    );
+    assert_eq!(written(&history, "greenroom.ron", "", "variables.ferryfare"), "Number(5)");
+}
+
+#[test]
+fn topics_are_read_as_other_versions_write_them() {
+    let race =
+        |race| condition(&format!("GetIsRace Race: '{race}:Skyrim.esm'"), "ComparisonValue: 1");
+    let inline = format!(
+        "FormKey: 000810:ferry.ESP\nResponses:\n\
+         - {{FormKey: '000811:Ferry.esp', Conditions: [{}], Responses: [{{Text: 1.50}}]}}\n\
+         - {{FormKey: '000812:Ferry.esp', IsDeleted: True, Responses: [{{Text: Gone}}]}}\n\
+         - {{FormKey: '000813:Ferry.esp', Conditions: [{}], ResponseData: '000811:Ferry.esp'}}",
+        race("000001"),
+        race("000002")
+    );
+    let (history, _) =
+        Ferry::new().without(TOPIC).and(&format!("{TOPIC}.yaml"), &inline).imported();
+    let [first, second] = [1, 2].map(|race| format!("old_ferryman_is_race_skyrim_00000{race}"));
+    assert_written(
+        &history,
+        SCENE,
+        &[
+            ("action_2_variant_1", "text", "1.50"),
+            ("action_2", "text", "1.50"),
+            ("action_2", "when", &format!("{first} == 1 or {second} == 1")),
+        ],
+    );
+    let start = |id| written(&history, "greenroom.ron", "", &format!("variables.{id}"));
+    assert_eq!([start(first), start(second)], ["Number(1)", "Number(0)"]);
+
+    let json = |key: u32, words: &str| {
+        format!(
+            "\u{feff}{{\r\n\t\"FormKey\": \"00081{key}:Ferry.esp\", \"Flags\": {{\"Flags\": [\"Random\"]}},\r\n\
+             \t\"PreviousDialog\": \"Null\", \"Responses\": [{{\"Text\": {{\"TargetLanguage\": \"French\", \"Values\": \
+             [{{\"Language\": \"English\", \"String\": \"-\"}}, {{\"Language\": \"French\", \"String\": \"{words}\"}}]}}}}]}}"
+        )
+    };
+    let ordered = Ferry::new()
+        .without(TOPIC)
+        .and(&format!("{TOPIC}/Responses/[10] a.json"), &json(1, r"Apr\u00e8s \ud83d\ude00"))
+        .and(&format!("{TOPIC}/Responses/[9] b.json"), &json(2, "Avant"));
+    assert_written(
+        &ordered.imported().0,
+        SCENE,
+        &[
+            ("action_2", "text", "Après 😀"),
+            ("action_2_variant_1", "text", "Avant"),
+            ("action_2_variant_1", "when", "chance(50)"),
+        ],
+    );
+}
+
+#[test]
+fn conditions_are_translated_or_stood_in_for() {
+    let quest = "Quest: '000800:Ferry.esp'";
+    let widow = "RunOnType: QuestAlias, RunOnTypeIndex: 7";
+    let player = "RunOnType: Reference, Reference: '000014:Skyrim.esm'";
+    let cases = [
+        (format!("GetStage {quest}"), "CompareOperator: LessThan, ComparisonValue: 20", "stage(ferryquest) < 20"),
+        (format!("GetStageDone {quest}"), "ComparisonValue: 1.0", "stage_done(ferryquest, 0)"),
+        (format!("GetStageDone {quest}, Stage: 45"), "", "not stage_done(ferryquest, 45)"),
+        ("GetStageDone Quest: '0000AB:Skyrim.esm', Stage: 5".into(), "CompareOperator: NotEqualTo", "stage_done(quest_skyrim_0000ab, 5)"),
+        (format!("GetDead {widow}"), "CompareOperator: GreaterThanOrEqualTo", "true"),
+        ("GetDead RunOnType: QuestAlias".into(), "ComparisonValue: 1", "dead(old_ferryman)"),
+        ("GetDead RunOnType: QuestAlias, Unknown3: 3".into(), "", "not dead(hero)"),
+        ("GetDead RunOnType: Reference, Reference: '000901:Ferry.esp'".into(), "", "not dead(widow)"),
+        ("GetDead RunOnType: Reference, Reference: '0000CD:Skyrim.esm'".into(), "", "skyrim_0000cd_dead == 0"),
+        (format!("GetDistance {widow}, UseAliases: True, Target: 9"), "CompareOperator: LessThan, ComparisonValue: 1000", "distance(widow, far_bank) < 14.2875"),
+        (format!("GetDistance {player}"), "Flags: [ParametersUseAliases], CompareOperator: GreaterThan", "distance(player, old_ferryman) > 0"),
+        (format!("GetStage {quest}"), "ComparisonValue: '000830:Ferry.esp'", "stage(ferryquest) == ferryfare"),
+        ("Function Function: GetStageDone, ParameterOneRecord: '000800:Ferry.esp', ParameterOneNumber: 2048, ParameterTwoRecord: Null, ParameterTwoNumber: 10".into(), "ComparisonValue: 1", "stage_done(ferryquest, 10)"),
+        (format!("IsSneaking {player}"), "ComparisonValue: 1", "player_is_sneaking == 1"),
+    ];
+    for (function, rest, expected) in cases {
+        let (history, _) =
+            with_conditions("StartConditions", &[condition(&function, rest)]).imported();
+        assert_eq!(written(&history, SCENE, "phase_1", "start_if"), expected);
+    }
+}
+
+#[test]
+fn or_binds_tighter_than_and_and_may_trail() {
+    let conditions =
+        [("A", ""), ("B", "Flags: [OR]"), ("C", ""), ("D", "Flags: [0x1]"), ("E", "Flags: OR")];
+    let (history, plan) = with_conditions(
+        "StartConditions",
+        &conditions.map(|(function, rest)| condition(function, rest)),
+    )
+    .imported();
+    assert_eq!(
+        written(&history, SCENE, "phase_1", "start_if"),
+        "a == 0 and (b == 0 or c == 0) and (d == 0 or e == 0)"
+    );
+    assert_tells(&plan, Heading::StandIn, "`e` for E()");
+    with_conditions("StartConditions", &vec![condition("A", "Flags: [OR]"); 300]).imported();
+}
+
+#[test]
+fn a_phase_that_could_never_end_here_ends_by_a_stand_in() {
+    // One that is missing, a look, and one that has not begun.
+    for index in [99, 5, 20] {
+        let function =
+            format!("IsSceneActionComplete Scene: '000801:Ferry.esp', SceneActionIndex: {index}");
+        let (history, _) =
+            with_conditions("CompletionConditions", &[condition(&function, "ComparisonValue: 1")])
+                .imported();
+        let variable = format!("is_scene_action_complete_ferryscene_{index}");
+        assert_eq!(
+            written(&history, SCENE, "phase_1", "ends"),
+            format!("When(\"{variable} == 1\")")
+        );
+        assert_eq!(
+            written(&history, "greenroom.ron", "", &format!("variables.{variable}")),
+            "Number(1)"
+        );
+    }
+}
+
+#[test]
+fn odd_scenes_import_and_are_reported() {
+    let cases = [
+        (Ferry::new().without("Quests"), Heading::StandIn, "quests/quest_ferry_000800.ron"),
+        (
+            Ferry::new().with("Quest: 000800:Ferry.esp", ""),
+            Heading::StandIn,
+            "quests/quest_ferry_000801.ron",
+        ),
+        (
+            Ferry::new().with("EditorID: FerryScene", ""),
+            Heading::New,
+            "scenes/scene_ferry_000801.ron",
+        ),
+        (
+            Ferry::new().with("EditorID: FerryScene", "EditorID: 01../Ferry"),
+            Heading::New,
+            "scenes/scene_01_ferry.ron",
+        ),
+        (Ferry::new().with("- 0x14", "- 0x114"), Heading::LeftOut, "flag 0x100"),
+        (
+            Ferry::new().with("EndPhase: 2", "EndPhase: 9"),
+            Heading::LeftOut,
+            "action_5 names phases",
+        ),
+        (
+            Ferry::new().with("Seconds: 2.5", "Seconds: -1"),
+            Heading::LeftOut,
+            "0 s in place of -1 s",
+        ),
+        (Ferry::new().with("ActorID: 0", "ActorID: 3"), Heading::StandIn, "the role `hero`"),
+        (Ferry::new().with("Index: 13", "Index: 2"), Heading::StandIn, "action_2_again"),
+    ];
+    for (ferry, heading, words) in cases {
+        assert_tells(&ferry.imported().1, heading, words);
+    }
+}
+
+#[test]
+fn bad_files_are_refused_with_their_place() {
+    let cases = [
+        (
+            Ferry::new().with("Seconds: 2.5", "Seconds: 2,5"),
+            ":58: `TimerSeconds` should be a number, but is `2,5`",
+        ),
+        (
+            Ferry::new().with("Type: Timer", "Type: Radio"),
+            ":53: `Type` should be one of Dialog, Package, Timer",
+        ),
+        (Ferry::new().with("Topic: Null", "Topic: Hello"), ":50: `Topic` should be a form key"),
+        (
+            Ferry::new().with("Flags:\n- 0x14", "<<<<<<< HEAD\nFlags:\n- 0x14"),
+            ":13: this is an unsettled merge conflict",
+        ),
+        (Ferry::new().with("Actors:", "Phases:"), ":26: `Phases` stands twice"),
+        (Ferry::new().and(SOURCE, &"[".repeat(9999)), ":1: "),
+        (Ferry::new().and(SOURCE, ""), ":1: this holds no record"),
+    ];
+    for (ferry, words) in cases {
+        assert!(ferry.refusal().starts_with(&format!("{SOURCE}{words}")), "{}", ferry.refusal());
+    }
+    assert!(Ferry::new().without("Scenes").refusal().contains("no scenes"));
+    assert!(
+        Ferry::new()
+            .and("RecordData.yaml", "GameRelease: Starfield")
+            .refusal()
+            .contains("Starfield")
+    );
+}
+
+#[test]
+fn importing_again_never_loses_work() {
+    let (mut history, _) = Ferry::new().imported();
+    let again = Ferry::new().import(&mut history, Existing::Keep).unwrap();
+    assert_eq!(again.edits, []);
+    assert_eq!(again.report, [(Heading::Unchanged, SCENE.to_owned())]);
+
+    let set = |history: &mut History, file: &str, item: &str, field: &str| {
+        let at = Address::item(&FilePath::parse(file).unwrap(), item).field(field);
+        history.apply("Set", &[Edit::set(at, "print(1)")], None).unwrap();
+    };
+    set(&mut history, "quests/ferryquest.ron", "10", "on_set");
+    let longer = Ferry::new()
+        .with("Seconds: 2.5", "Seconds: 4")
+        .with("HeadtrackActorID: 9", "HeadtrackActorID: 3");
+    longer.import(&mut history, Existing::Keep).unwrap();
+    assert_written(&history, SCENE, &[("action_12", "seconds", "4"), ("action_5", "at", "hero")]);
+    assert_written(
+        &history,
+        "quests/ferryquest.ron",
+        &[("10", "on_set", "print(1)"), ("hero", "fill", "Actor(\"player\")")],
+    );
+
+    set(&mut history, SCENE, "phase_3", "on_start");
+    let kept = Ferry::new().import(&mut history, Existing::Keep).unwrap();
+    assert_eq!(kept.edits, []);
+    assert_tells(&kept, Heading::Kept, "changed here and in the mod");
+    Ferry::new().import(&mut history, Existing::Replace).unwrap();
+    assert_written(
+        &history,
+        SCENE,
+        &[("action_12", "seconds", "2.5"), ("phase_3", "on_start", "")],
+    );
+    assert_eq!(errors(&history), [""; 0]);
+}
+
+#[test]
+fn what_the_project_has_is_used_or_avoided() {
+    let mut history = project(&[
+        ("characters/ferryscene.ron", "Character()"),
+        (
+            "maps/river.ron",
+            r#"Map(actors: [Actor(id: "widow", character: "ferryscene", at: (0, 0))])"#,
+        ),
+    ]);
+    let plan = Ferry::new().import(&mut history, Existing::Keep).unwrap();
+    assert_tells(&plan, Heading::New, "scenes/ferryscene_2.ron");
+    assert_tells(&plan, Heading::StandIn, "own actor `widow`");
+    assert_eq!(errors(&history), [""; 0]);
+    history.undo();
+    assert_eq!(history.project().files().count(), 3);
+}
+
+proptest! {
+    #![proptest_config(Config { cases: 150, rng_seed: RngSeed::Fixed(8), failure_persistence: None, ..Config::default() })]
+
+    #[test]
+    fn a_damaged_scene_is_imported_soundly_or_refused_for_its_own_fault(
+        changes in prop::collection::vec((any::<prop::sample::Index>(), prop::sample::select(&["", "0", "-1", "1", "7", "12", "99999999999", "Null", "[]", "0x10000"][..])), 1..4),
+    ) {
+        let ferry = Ferry::new();
+        let mut lines: Vec<String> = ferry.0[SOURCE].lines().map(str::to_owned).collect();
+        for (line, value) in changes {
+            let line = line.get_mut(&mut lines);
+            *line = line.split_once(": ").map_or(String::new(), |(key, _)| format!("{key}: {value}"));
+        }
+        let mut history = project(&[]);
+        match ferry.and(SOURCE, &lines.join("\n")).import(&mut history, Existing::Keep) {
+            Ok(_) => prop_assert_eq!(errors(&history), [""; 0]),
+            Err(refusal) => prop_assert!(refusal.0.starts_with(SOURCE), "{refusal}"),
+        }
+    }
+}

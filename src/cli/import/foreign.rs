@@ -1,0 +1,123 @@
+//! Imports from other editors.
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use greenroom_exchange::contract::Existing;
+use greenroom_exchange::plan::{Heading, Plan, Refusal};
+use greenroom_exchange::{spriggit, tiled};
+use greenroom_files::{Folder, read_linked, read_source, read_tree};
+use greenroom_model::{History, Project};
+
+use crate::cli::{Outcome, Verdict, tell};
+
+/// The scenes of a Skyrim mod
+#[derive(clap::Args)]
+pub struct Spriggit {
+    /// The folder that Spriggit wrote
+    source: PathBuf,
+    #[command(flatten)]
+    target: Target,
+    /// Write over the scenes that have been changed in the project
+    #[arg(long)]
+    replace: bool,
+}
+
+/// A map from Tiled
+#[derive(clap::Args)]
+pub struct Tiled {
+    /// The .tmx file
+    source: PathBuf,
+    #[command(flatten)]
+    target: Target,
+    /// The width of a tile [default: the map's property `metres_per_tile`, or 1]
+    #[arg(long, value_name = "N", value_parser = scale, allow_negative_numbers = true)]
+    metres_per_tile: Option<f64>,
+}
+
+#[derive(clap::Args)]
+struct Target {
+    /// The project's folder, or its greenroom.ron
+    #[arg(long, value_name = "PROJECT")]
+    into: PathBuf,
+    /// Report what would change, and change nothing
+    #[arg(long)]
+    dry_run: bool,
+}
+
+fn scale(text: &str) -> Result<f64, String> {
+    text.parse()
+        .ok()
+        .filter(|scale| tiled::is_scale(*scale))
+        .ok_or(format!("expected {}", tiled::SCALES))
+}
+
+impl Spriggit {
+    pub fn execute(self) -> Outcome {
+        let files = read_tree(&self.source, &spriggit::FOLDERS, &spriggit::EXTENSIONS)?;
+        let existing = if self.replace { Existing::Replace } else { Existing::Keep };
+        let advice = "`--replace` writes over the scenes that were kept.";
+        self.target.import(|project| spriggit::import(&files, project, existing), Some(advice))
+    }
+}
+
+impl Tiled {
+    pub fn execute(self) -> Outcome {
+        let map = read_source(&self.source)?;
+        let read = |path: &Path| {
+            if path == self.source {
+                Ok(map.clone())
+            } else {
+                read_linked(path).map_err(|error| error.to_string())
+            }
+        };
+        self.target.import(
+            |project| tiled::import(&self.source, &read, self.metres_per_tile, project),
+            None,
+        )
+    }
+}
+
+impl Target {
+    /// `advice` is given if anything was kept.
+    fn import(
+        &self,
+        plan: impl FnOnce(&Project) -> Result<Plan, Refusal>,
+        advice: Option<&str>,
+    ) -> Outcome {
+        let folder = Folder::open(&self.into)?;
+        let mut history = History::new(folder.load()?);
+        let plan = match plan(history.project()) {
+            Ok(plan) => plan,
+            Err(refusal) => {
+                tell(format_args!("error: {refusal}\nNothing was imported."));
+                return Ok(Verdict::ContentProblem);
+            }
+        };
+        if !self.dry_run {
+            history.apply("Import", &plan.edits, None)?;
+            folder.check_writable(&history.unsaved())?;
+            if let Some((file, png)) = &plan.picture {
+                folder.store_asset(&mut history, file, png)?;
+            }
+            super::save(&folder, &mut history)?;
+        }
+        let mut out = std::io::stdout().lock();
+        for (heading, lines) in plan.sections() {
+            writeln!(out, "{}:", heading.words())?;
+            lines
+                .iter()
+                .try_for_each(|line| writeln!(out, "  {}", line.replace(char::is_control, " ")))?;
+        }
+        advice.filter(|_| plan.has(Heading::Kept)).into_iter().for_each(tell);
+        let outcome = if self.dry_run {
+            "This was a dry run: nothing was changed."
+        } else if plan.edits.is_empty() && plan.picture.is_none() {
+            "Nothing was changed."
+        } else {
+            "Imported."
+        };
+        tell(outcome);
+        Ok(Verdict::Fine)
+    }
+}
