@@ -19,6 +19,7 @@ use egui::{Key, Modifiers};
 fn main() {
     scene();
     timeline();
+    writing();
     rehearsal();
     stealth();
     village();
@@ -41,6 +42,31 @@ fn scene() {
     designer.press_with(Modifiers::COMMAND | Modifiers::SHIFT, Key::P);
     designer.enter("dark and light");
     shoot(&mut designer, "light");
+}
+
+fn writing() {
+    let mut designer = Designer::with_the_demo();
+    designer.click("Show the script");
+    designer.press(Key::Enter);
+    designer.type_text("Carter (happy): And a good day to the lot of you.");
+    designer.press_with(Modifiers::COMMAND, Key::F);
+    designer.type_text("the");
+    designer.click("Whole word");
+    designer.click("Replace with");
+    designer.type_text("my");
+    designer.wait_until(|designer| designer.sees_part("themy"));
+    shoot(&mut designer, "script");
+
+    let mut designer = Designer::with_the_demo();
+    designer.command("Lines and");
+    designer.click("Filter the lines");
+    designer.type_text("the_toll.");
+    designer.wait_until(|designer| !designer.sees("Go to scene:fresh_bread.name"));
+    designer.fill_in("the_toll.halt in the original", "Hold there. Nobody crosses without paying.");
+    designer.click("Open project Tollgate");
+    designer.wait_until(|designer| designer.sees("Stale 1") && designer.sees("Problems (1)"));
+    designer.click("Problems (1)");
+    shoot(&mut designer, "lines");
 }
 
 fn timeline() {

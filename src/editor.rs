@@ -6,6 +6,7 @@ mod command;
 mod compose;
 mod demo;
 mod dock;
+mod fallback;
 mod job;
 mod panels;
 mod playback;
@@ -16,6 +17,7 @@ mod rehearsals;
 mod selection;
 mod session;
 mod shell;
+mod sound;
 mod theme;
 mod verdicts;
 mod view;
@@ -27,7 +29,8 @@ pub use compose::mark_new_ids;
 pub use preferences::Preferences;
 
 /// Shows the editor in a window until that is closed.
-pub fn run(editor: Editor) -> eframe::Result {
+pub fn run(mut editor: Editor) -> eframe::Result {
+    editor.use_speakers();
     let icon =
         eframe::icon_data::from_png_bytes(include_bytes!("../assets/icon.png")).unwrap_or_default();
     let viewport = egui::ViewportBuilder::default()

@@ -3,7 +3,7 @@ use std::path::PathBuf;
 
 use greenroom_exchange::contract::{self, Finding, Reading};
 use greenroom_files::{Folder, read_source};
-use greenroom_model::{Problem, Severity};
+use greenroom_model::{Problem, Severity, translation_problems};
 use greenroom_rehearsal::script_problems;
 
 use super::report::{counted, render, render_finding};
@@ -81,8 +81,8 @@ impl Check {
 
     fn check_project(&self) -> Outcome {
         let project = Folder::open(&self.path)?.load()?;
-        let in_scripts = script_problems(&project);
-        let problems = || project.problems().chain(&in_scripts);
+        let further = [script_problems(&project), translation_problems(&project)].concat();
+        let problems = || project.problems().chain(&further);
         let rows: Vec<_> = problems().map(Row::from).collect();
         let rendered = problems().map(|problem| render(problem, &project));
         self.print(&rows, rendered, &counted(project.files().count(), "file"))

@@ -1,7 +1,8 @@
 mod frames;
+mod words;
 
 use std::io::Write;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use greenroom_exchange::contract::{self, ExportError};
 use greenroom_files::{Folder, write_export};
@@ -9,12 +10,17 @@ use greenroom_model::{FileKind, Project, ProjectFile};
 
 use super::report::render;
 use super::{Failure, Outcome, Verdict, named, tell};
+pub(super) use words::refused;
 
 /// Write a part of a project in another format
 #[derive(clap::Subcommand)]
 pub enum Export {
     /// A cutscene as contract JSON
     Cutscene(Subject),
+    /// Every line and name, as a CSV sheet for translators
+    Lines(words::Lines),
+    /// A recording script to print, as HTML
+    Screenplay(words::Screenplay),
     /// A cutscene's camera, fade and subtitles, as one line of JSON for each tick
     Frames(Subject),
 }
@@ -43,6 +49,8 @@ impl Export {
     pub fn execute(self) -> Outcome {
         match self {
             Self::Cutscene(subject) => subject.write(as_contract),
+            Self::Lines(command) => command.execute(),
+            Self::Screenplay(command) => command.execute(),
             Self::Frames(subject) => subject.write(frames::bake),
         }
     }
@@ -57,19 +65,25 @@ impl Subject {
             tell("Nothing was exported.");
             return Ok(Verdict::ContentProblem);
         };
-        match &self.out {
-            Some(path) => {
-                let verb = if path.is_file() { "Replaced" } else { "Wrote" };
-                write_export(Some(&folder), &project, path, text.as_bytes())?;
-                tell(format_args!("{verb} {}.", path.display()));
-            }
-            None => std::io::stdout().write_all(text.as_bytes())?,
-        }
+        deliver(&text, self.out.as_deref(), Some(&folder), &project)?;
         if let Some(remark) = remark {
             tell(remark);
         }
         Ok(Verdict::Fine)
     }
+}
+
+fn deliver(
+    text: &str,
+    out: Option<&Path>,
+    folder: Option<&Folder>,
+    project: &Project,
+) -> Result<(), Failure> {
+    let Some(path) = out else { return Ok(std::io::stdout().write_all(text.as_bytes())?) };
+    let verb = if path.is_file() { "Replaced" } else { "Wrote" };
+    write_export(folder, project, path, text.as_bytes())?;
+    tell(format_args!("{verb} {}.", path.display()));
+    Ok(())
 }
 
 fn as_contract(file: &ProjectFile, project: &Project) -> Attempt {

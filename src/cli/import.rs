@@ -1,4 +1,5 @@
 mod foreign;
+mod words;
 
 use std::path::{Path, PathBuf};
 
@@ -12,6 +13,8 @@ use super::{Failure, Outcome, Verdict, tell};
 /// Bring a file of another format into a project
 #[derive(clap::Subcommand)]
 pub enum Import {
+    Lines(words::Lines),
+    Voice(words::Voice),
     /// A cutscene in contract JSON
     Cutscene {
         /// The JSON file
@@ -30,6 +33,8 @@ pub enum Import {
 impl Import {
     pub fn execute(self) -> Outcome {
         match self {
+            Self::Lines(command) => command.execute(),
+            Self::Voice(command) => command.execute(),
             Self::Cutscene { source, into, replace } => {
                 cutscene(&source, &into, if replace { Existing::Replace } else { Existing::Keep })
             }

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use greenroom_director::{Entry, Event};
 use greenroom_files::Folder;
 use greenroom_model::units::{Seconds, Ticks};
-use greenroom_model::{FileKind, Project};
+use greenroom_model::{FileKind, Project, translation_problems};
 use greenroom_rehearsal::{self as rehearsal, Narrator, RunError, Setup, TakeRun, Tone};
 
 use super::{Outcome, Verdict, named, report, tell};
@@ -48,6 +48,11 @@ impl Run {
         if sheet.is_some_and(|sheet| !report::is_sound(&project, sheet.path())) {
             return Ok(Verdict::ContentProblem);
         }
+        let warnings = sheet.map(|_| translation_problems(&project)).unwrap_or_default();
+        let own = warnings
+            .iter()
+            .filter(|warning| sheet.is_some_and(|sheet| warning.file == *sheet.path()));
+        own.for_each(|warning| tell(report::render(warning, &project)));
         match (&self.scene, &self.take) {
             (Some(scene), _) => self.scene(&project, scene),
             (None, take) => self.take(&project, take.as_deref().unwrap_or_default()),
@@ -115,7 +120,8 @@ impl Run {
 
 fn screenplay(narrator: Narrator<'_>, entry: &Entry) -> Option<String> {
     let narration = narrator.narrate(&entry.event)?;
-    let manner = narration.manner().map(|manner| format!(" ({manner})")).unwrap_or_default();
+    let manner =
+        narration.emotion.manner().map(|manner| format!(" ({manner})")).unwrap_or_default();
     let line = match (&narration.speaker, narration.tone) {
         (Some(speaker), _) => {
             format!("    {}{manner}: {}", narrator.actor(speaker), narration.text)

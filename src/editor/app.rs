@@ -1,6 +1,8 @@
 //! The editor as a whole: one session, and what it takes to open, save and leave it.
 
+mod errands;
 mod exchange;
+mod listening;
 mod saving;
 
 use std::collections::VecDeque;
@@ -11,9 +13,13 @@ use greenroom_files::{Folder, FolderError, Survey};
 use greenroom_model::{Address, FilePath, Project};
 
 use super::command::{Command, Typing};
+use super::fallback::Fallback;
 use super::session::{Notice, Session};
 use super::shell::dialog::{Answer, Departure, Dialog};
-use super::shell::{FolderPrompt, IdPrompt, Palette, Purpose, Report, banner, status_bar, top_bar};
+use super::shell::{
+    Errand, ErrandPrompt, FolderPrompt, IdPrompt, Palette, Purpose, Report, banner, status_bar,
+    top_bar,
+};
 use super::theme::{self, size};
 use super::view::Request;
 use super::{Preferences, demo, widgets};
@@ -32,6 +38,8 @@ pub struct Editor {
     typed_ahead: Vec<Event>,
     /// Files of JSON that were dropped on the window, and have not been looked at.
     dropped: VecDeque<PathBuf>,
+    sound: listening::Sound,
+    fallback: Fallback,
     is_dressed: bool,
     title: String,
 }
@@ -68,6 +76,8 @@ impl Editor {
             may_close: false,
             typed_ahead: Vec::new(),
             dropped: VecDeque::new(),
+            sound: listening::Sound::default(),
+            fallback: Fallback::default(),
             is_dressed: false,
             title: String::new(),
         }
@@ -90,6 +100,7 @@ impl Editor {
             self.apply_preferences(&ctx);
             return ctx.request_repaint();
         }
+        self.fallback.update(&ctx, self.session.project());
         let commands = self.read_keys(&ctx);
         self.session.begin_frame(&ctx);
         self.attend_to_disk(&ctx);
@@ -123,6 +134,8 @@ impl Editor {
         if let Some(path) = recent {
             self.ask_to_leave(&ctx, Departure::Open(path));
         }
+        self.take_dropped_work(&ctx);
+        self.keep_sounding(&ctx);
         self.session.keep_work_safe(&ctx);
         self.update_title(&ctx);
     }
@@ -161,7 +174,8 @@ impl Editor {
             Event::Text(_) => typing == Typing::Letters,
             _ => false,
         };
-        let is_typed = |event: &Event| matches!(event, Event::Key { .. } | Event::Text(_));
+        let is_typed =
+            |event: &Event| matches!(event, Event::Key { .. } | Event::Text(_) | Event::Ime(_));
         ctx.input_mut(|input| {
             input.events.splice(..0, self.typed_ahead.drain(..));
             if let Some(last) = input.events.iter().position(opens_a_field) {
@@ -199,6 +213,10 @@ impl Editor {
             Command::CheckCutscene => self.prompt(Purpose::Check),
             Command::ImportCutscene => self.prompt(Purpose::Import),
             Command::ExportCutscene => self.begin_export(),
+            Command::ExportLines => self.ask_about(Errand::ExportLines),
+            Command::ImportLines => self.ask_about(Errand::ImportLines),
+            Command::ExportScreenplay => self.ask_about(Errand::ExportScreenplay),
+            Command::AttachRecordings => self.ask_about(Errand::AttachRecordings),
             Command::GoToAnything => {
                 self.dialog = Some(Dialog::Palette(Palette::of_things(self.project())))
             }
@@ -253,20 +271,31 @@ impl Editor {
                 }
             }
             Answer::SaveElsewhere => self.prompt(Purpose::SaveAs),
-            Answer::Folder(purpose, path) => match (self.use_folder(ctx, purpose, &path), dialog) {
-                (Ok(()), _) => {}
-                (Err(error), Some(Dialog::Folder(mut prompt))) => {
-                    prompt.complaint = Some(error.to_string());
-                    self.dialog = Some(Dialog::Folder(prompt));
+            Answer::Folder(purpose, path) => {
+                if let Err(error) = self.use_folder(ctx, purpose, &path) {
+                    self.complain(dialog, error.to_string());
                 }
-                (Err(error), _) => {
-                    self.dialog = Some(Dialog::Failure {
-                        title: "That was not done",
-                        reason: error.to_string(),
-                    })
+            }
+            Answer::Errand(order) => {
+                if let Err(error) = self.carry_out(order) {
+                    self.complain(dialog, error.to_string());
                 }
-            },
+            }
         }
+    }
+
+    /// In the dialog that asked for a path, if one did, so that the user can mend it.
+    fn complain(&mut self, mut dialog: Option<Dialog>, reason: String) {
+        match &mut dialog {
+            Some(
+                Dialog::Folder(FolderPrompt { field, .. })
+                | Dialog::Errand(ErrandPrompt { field, .. }),
+            ) => {
+                field.complaint = Some(reason);
+            }
+            _ => dialog = Some(Dialog::Failure { title: "That was not done", reason }),
+        }
+        self.dialog = dialog;
     }
 
     fn prompt(&mut self, purpose: Purpose) {

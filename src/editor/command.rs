@@ -41,6 +41,8 @@ commands! {
         ShowSettings "Settings" (CMD Comma);
         CheckCutscene "Check a cutscene's JSON…", ImportCutscene "Import a cutscene…",
         ExportCutscene "Export this cutscene…";
+        ExportLines "Export lines for translators…", ImportLines "Import translated lines…",
+        ExportScreenplay "Export a recording script…", AttachRecordings "Attach recordings…";
         Quit "Quit" (CMD Q);
     }
     "Edit" {
@@ -48,11 +50,12 @@ commands! {
         Cut "Cut" (CMD X), Copy "Copy" (CMD C), Paste "Paste" (CMD V), Duplicate "Duplicate" (CMD D),
         Delete "Delete" (PLAIN Delete), Split "Split at the playhead" (PLAIN S);
         SelectAll "Select all" (CMD A), Rename "Rename" (PLAIN F2), ChangeId "Change id…" (SHIFT F2),
-        FindUses "Find uses" (SHIFT F12);
+        FindUses "Find uses" (SHIFT F12), Search "Search and replace" (CMD F);
     }
     "View" {
         GoToAnything "Go to anything…" (CMD P), ListAll "Every command…" (CMD_SHIFT P),
         Frame "Frame the selection" (PLAIN F);
+        ShowScript "Script" (CMD E), ShowLines "Lines and translations" (CMD L);
         ShowTranscript "Transcript", ShowProblems "Problems", ShowVariables "Variables",
         ShowConsole "Console" (CMD Backtick), ShowDay "Routines and the clock", ShowStory "Story graph",
         ShowViewer "Viewer", ShowChanges "Changes since the last commit", ShowRehearsal "The last rehearsal";

@@ -5,14 +5,16 @@ mod create;
 pub mod cutscene;
 mod fields;
 pub mod scene;
+pub mod script;
+pub mod search;
 
-use greenroom_model::definitions::{Character, Cutscene, Manifest, Map, Quest, Scene, Story, Take};
+use greenroom_model::definitions::Scene;
 use greenroom_model::document::{Node, Path, Value};
-use greenroom_model::{Address, Edit, FileKind, FilePath, Kind, Project, ProjectFile};
+use greenroom_model::{Address, Edit, FilePath, Kind, Project, ProjectFile};
 
 use super::view::Change;
 use super::wording::number;
-pub use clipboard::{copy, duplicate, paste};
+pub use clipboard::{copy, cut, duplicate, paste};
 pub use create::{Ids, free_file, mark_new_ids, named, new_file, new_item, starting_value};
 pub use fields::{reshaped, set_field};
 
@@ -25,19 +27,9 @@ pub fn point_value(at: glam::DVec2) -> Value {
     Value::point(number(at.x), number(at.y))
 }
 
-/// Whether the file holds a definition that the editor's views can show.
+/// Whether the file holds a definition that the inspector can show.
 pub fn is_decoded(file: &ProjectFile) -> bool {
-    match file.path().kind() {
-        FileKind::Project => file.definition::<Manifest>().is_some(),
-        FileKind::Scene => file.definition::<Scene>().is_some(),
-        FileKind::Cutscene => file.definition::<Cutscene>().is_some(),
-        FileKind::Map => file.definition::<Map>().is_some(),
-        FileKind::Quest => file.definition::<Quest>().is_some(),
-        FileKind::Story => file.definition::<Story>().is_some(),
-        FileKind::Take => file.definition::<Take>().is_some(),
-        FileKind::Character => file.definition::<Character>().is_some(),
-        FileKind::Script | FileKind::Translation | FileKind::Audio | FileKind::Image => false,
-    }
+    file.is_decoded() && file.path().kind().shape().is_some()
 }
 
 pub fn kind_at(project: &Project, address: &Address) -> Option<Kind> {

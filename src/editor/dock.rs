@@ -20,6 +20,9 @@ pub enum Pane {
     Welcome,
     Story,
     Settings,
+    Script,
+    Search,
+    Lines,
     /// A scene's board, a cutscene's timeline, a map, or the text of a file that has no other view.
     File(#[serde(with = "as_text")] FilePath),
     /// Keeps the boards' place while none is open.
@@ -33,7 +36,9 @@ impl Pane {
     fn family(&self) -> Option<Self> {
         match self {
             Self::File(file) if file.kind() == FileKind::Map => Some(Self::EmptyStage),
-            Self::File(_) | Self::Story | Self::Settings | Self::NoScene => Some(Self::NoScene),
+            Self::File(_) | Self::Story | Self::Settings | Self::Lines | Self::NoScene => {
+                Some(Self::NoScene)
+            }
             Self::EmptyStage => Some(Self::EmptyStage),
             _ => None,
         }
@@ -50,6 +55,9 @@ impl Pane {
                 | Self::Welcome
                 | Self::Story
                 | Self::Settings
+                | Self::Script
+                | Self::Search
+                | Self::Lines
         )
     }
 }
@@ -207,10 +215,13 @@ impl Dock {
 
     /// Brings a pane to the front, opening it beside its like if need be.
     pub fn show(&mut self, wanted: Pane) {
-        if wanted == Pane::Project || wanted.family() == Some(Pane::NoScene) {
+        if matches!(wanted, Pane::Project | Pane::Script) || wanted.family() == Some(Pane::NoScene)
+        {
             self.enlarge_map(false);
         }
-        if self.tree.tiles.find_pane(&wanted).is_none() {
+        if wanted == Pane::Script && self.tree.tiles.find_pane(&wanted).is_none() {
+            self.open_beside_the_boards(Pane::Script);
+        } else if self.tree.tiles.find_pane(&wanted).is_none() {
             let family = wanted.family();
             let is_kin = |pane: &Pane| {
                 if family.is_some() { pane.family() == family } else { *pane == Pane::Problems }
@@ -231,6 +242,18 @@ impl Dock {
         }
 
         self.tree.make_active(|_, tile| matches!(tile, Tile::Pane(pane) if *pane == wanted));
+    }
+
+    /// The boards' tabs become the left of a row, which keeps their place and their share.
+    fn open_beside_the_boards(&mut self, pane: Pane) -> Option<()> {
+        let boards = self.panes().filter(|(_, pane)| pane.family() == Some(Pane::NoScene));
+        let place = self.tree.tiles.parent_of(boards.min_by_key(|(tile, _)| tile.0)?.0)?;
+        let tiles = &mut self.tree.tiles;
+        let (boards, beside) = (tiles.remove(place)?, Arrangement::tabs(&[pane]).build(tiles));
+        let row =
+            Linear::new_binary(LinearDir::Horizontal, [tiles.insert_new(boards), beside], 0.56);
+        tiles.insert(place, Tile::Container(row.into()));
+        Some(())
     }
 
     pub fn is_in_front(&self, pane: &Pane) -> bool {

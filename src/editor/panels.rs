@@ -3,11 +3,15 @@
 mod board;
 mod changes;
 mod console;
+mod counts;
 mod day;
 mod inspector;
+mod lines;
 mod map;
 mod problems;
 mod rehearsal;
+mod script;
+mod search;
 mod senses;
 mod settings;
 mod source;
@@ -50,6 +54,9 @@ pub struct Panels {
     viewer: map::Viewer,
     transcript: transcript::Transcript,
     variables: variables::Variables,
+    script: script::Script,
+    search: search::Search,
+    lines: lines::Lines,
     day: day::Day,
     story: story::StoryGraph,
     settings: settings::SettingsPage,
@@ -77,6 +84,9 @@ impl Panels {
             Pane::Welcome => padded.show(ui, |ui| welcome::show(ui, view)).inner,
             Pane::Settings => padded.show(ui, |ui| self.settings.show(ui, view)).inner,
             Pane::Story => self.story.show(ui, view),
+            Pane::Script => self.script.show(ui, view),
+            Pane::Search => padded.show(ui, |ui| self.search.show(ui, view)).inner,
+            Pane::Lines => padded.show(ui, |ui| self.lines.show(ui, view)).inner,
             Pane::Transcript => padded.show(ui, |ui| self.transcript.show(ui, view)).inner,
             Pane::Problems => padded.show(ui, |ui| problems::show(ui, view)).inner,
             Pane::Uses => {
@@ -151,6 +161,9 @@ impl Behavior<Pane> for Docked<'_, '_> {
             Pane::Rehearsal => "Rehearsal".into(),
             Pane::Viewer => "Viewer".into(),
             Pane::Day => "Day".into(),
+            Pane::Script => "Script".into(),
+            Pane::Search => "Search".into(),
+            Pane::Lines => "Lines".into(),
             Pane::Welcome => "Welcome".into(),
             Pane::Story => "Story graph".into(),
             Pane::Settings => "Settings".into(),

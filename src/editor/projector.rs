@@ -38,6 +38,7 @@ pub struct Projector {
     pub muted: HashSet<Track>,
     pub locked: HashSet<Track>,
     pub ripples: bool,
+    language: Option<String>,
     print: Derived<Print>,
 }
 
@@ -135,12 +136,25 @@ impl Projector {
         (self.playhead, self.is_playing) = (from.0.into(), !self.is_playing);
     }
 
-    pub fn update(&mut self, ctx: &Context, project: &Project, file: &FilePath, speed: f64) {
+    pub fn update(
+        &mut self,
+        ctx: &Context,
+        project: &Project,
+        file: &FilePath,
+        speed: f64,
+        language: Option<String>,
+    ) {
+        if self.language != language {
+            self.language.clone_from(&language);
+            self.print.ask_again();
+        }
         self.print.update(ctx, project, || {
             let (file, muted) = (file.clone(), self.muted.clone());
             move |project: &Project| {
                 let heard = without(project, &file, &muted)?;
-                Screening::new(&heard, file.id(), None).ok().map(|own| Print::of(own, &heard))
+                Screening::new(&heard, file.id(), language.as_deref())
+                    .ok()
+                    .map(|own| Print::of(own, &heard))
             }
         });
         let Some(cutscene) = project.file(file).and_then(|file| file.definition::<Cutscene>())

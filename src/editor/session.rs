@@ -6,6 +6,7 @@ mod rehearsing;
 mod reloading;
 mod screening;
 mod tracing;
+mod voicing;
 
 use egui::{Context, Key, Ui};
 use greenroom_director::handles::MapIx;
@@ -22,6 +23,7 @@ use super::panels::Panels;
 use super::playback::{Playback, Source};
 use super::rehearsals::Rehearsals;
 use super::selection::{Selection, exists};
+use super::sound::Recordings;
 use super::verdicts::Verdicts;
 use super::view::{Attention, Change, Request, View, Work};
 use super::{compose, theme};
@@ -50,6 +52,8 @@ pub struct Session {
     pub changes: Changes,
     pub rehearsals: Rehearsals,
     verdicts: Verdicts,
+    pub recordings: Recordings,
+    language: Option<String>,
     pub speed: f64,
     pub seed: u64,
     /// The hour at which Play starts.
@@ -83,6 +87,8 @@ impl Session {
             changes: Changes::default(),
             rehearsals: Rehearsals::default(),
             verdicts: Verdicts::default(),
+            recordings: Recordings::default(),
+            language: None,
             speed: 1.0,
             seed: 0,
             clock: TimeOfDay::MORNING,
@@ -108,9 +114,9 @@ impl Session {
         self.history.project()
     }
 
-    /// Those of the files, and of the camera scripts when they are tried.
+    /// Those of the files, and those that are found beside the UI thread.
     pub fn problems(&self) -> impl Iterator<Item = &greenroom_model::Problem> {
-        self.history.problems().chain(self.booth.script_problems())
+        self.history.problems().chain(self.booth.further_problems())
     }
 
     /// Opens the fullest scene and the map of its cast, unless the layout has files open.
@@ -172,7 +178,11 @@ impl Session {
     pub fn show_panels(&mut self, ui: &mut Ui, requests: &mut Vec<Request>) {
         let mut attention = self.attention.take();
         let projection = self.booth.projection(self.playback.as_ref());
+        let (scene, language) = (self.scene_at_hand(), self.language().map(str::to_owned));
         let mut view = View {
+            scene: scene.as_ref(),
+            language: language.as_deref(),
+            recordings: &self.recordings,
             history: &self.history,
             project: self.history.project(),
             selection: &self.selection,
@@ -230,6 +240,9 @@ impl Session {
             Request::Refuse(reason) => self.notice = Some(Notice::Refused(reason)),
             Request::SetClock(time) => self.set_clock(time),
             Request::Watch(actor) => self.watch(actor),
+            Request::Speak(language) => self.speak(language),
+            Request::Receive(delivery) => self.receive(&delivery),
+            Request::Attach(line, sound) => self.attach(&line, sound),
             Request::Tour(tour) => self.tour(tour),
             Request::Trace { map, picture, at, width } => {
                 let change = self.trace(&map, &picture, at, width);
@@ -287,6 +300,12 @@ impl Session {
         let is_text = matches!(file.content(), Content::Text(_)) && !compose::is_decoded(file);
         if self.is_script_at_hand(file) {
             // Its timeline shows it.
+        } else if kind == FileKind::Translation && file.errors().next().is_none() {
+            self.selection = Selection::of(vec![Address::root(&address.file)]);
+            return self.attend(
+                Pane::Lines,
+                Attention::Row(address.path.item.clone().unwrap_or_default()),
+            );
         } else if is_text || matches!(kind, FileKind::Scene | FileKind::Cutscene | FileKind::Map) {
             self.dock.show(Pane::File(address.file.clone()));
         } else if kind == FileKind::Story {
@@ -344,7 +363,8 @@ impl Session {
             _ if self.project_by(command) => {}
             Command::Undo | Command::Redo => self.travel(command == Command::Undo),
             Command::Copy | Command::Cut => {
-                ctx.copy_text(compose::copy(self.project(), &items));
+                let take = if command == Command::Cut { compose::cut } else { compose::copy };
+                ctx.copy_text(take(self.project(), &items));
                 if command == Command::Copy {
                     return None;
                 } else if !compose::lasting_uses(self.project(), &items).is_empty() {
@@ -377,6 +397,9 @@ impl Session {
                 self.attend(Pane::Project, Attention::Create(FileKind::Character))
             }
             Command::ProjectSettings => self.reveal(&Address::root(&FilePath::project())),
+            Command::Search => self.attend(Pane::Search, Attention::Search),
+            Command::ShowScript => self.attend(Pane::Script, Attention::Script),
+            Command::ShowLines => self.dock.show(Pane::Lines),
             Command::ShowTranscript => self.dock.show(Pane::Transcript),
             Command::ShowProblems => self.dock.show(Pane::Problems),
             Command::ShowVariables => self.dock.show(Pane::Variables),

@@ -3,11 +3,13 @@
 pub mod banner;
 mod clash;
 pub mod dialog;
+mod errand_prompt;
 mod folder_prompt;
 mod help;
 mod id_prompt;
 mod mending;
 mod palette;
+mod path_field;
 mod report;
 mod scrubber;
 pub mod status_bar;
@@ -15,8 +17,10 @@ pub mod top_bar;
 mod transport;
 
 pub use clash::ClashPrompt;
+pub use errand_prompt::{Errand, ErrandPrompt, Order, SHEET_EXTENSIONS};
 pub use folder_prompt::{FolderPrompt, Purpose};
 pub use id_prompt::IdPrompt;
 pub use mending::Mending;
 pub use palette::Palette;
+pub use path_field::beside;
 pub use report::Report;

@@ -169,6 +169,7 @@ pub mod size {
     pub const CARD_LETTER: f32 = 6.7;
     /// The strip under a cell's cards where a new line is typed.
     pub const FREE_STRIP: f32 = 26.0;
+    pub const WAVEFORM: f32 = 16.0;
     pub const HANDLE: f32 = 8.0;
 
     pub const ACTOR: f32 = 8.0;

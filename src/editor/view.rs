@@ -5,8 +5,9 @@ use std::path::PathBuf;
 
 use egui::{Color32, Id, Response};
 use glam::DVec2;
-use greenroom_files::Folder;
+use greenroom_files::{Delivery, Folder};
 use greenroom_model::definitions::{Actor, Character, Map};
+use greenroom_model::ids::AudioPath;
 use greenroom_model::text::Colour;
 use greenroom_model::units::{Ticks, TimeOfDay};
 use greenroom_model::{
@@ -24,6 +25,7 @@ use super::projector::{Control, Projection};
 use super::rehearsals::Rehearsals;
 use super::selection::Selection;
 use super::session::Booth;
+use super::sound::{Recording, Recordings};
 use super::theme::{self, Colours};
 use super::verdicts::Verdicts;
 
@@ -86,6 +88,11 @@ pub enum Request {
     /// Lets the run go on, with the actor who has this id in sight.
     Watch(String),
     Tour(&'static Tour),
+    /// Plays in a translation from now on, or with `None` as written.
+    Speak(Option<String>),
+    /// Copies a sound file into the project, as the recording of a line.
+    Attach(Address, PathBuf),
+    Receive(Box<Delivery>),
     /// Copies a picture into the project, and lays it under a map.
     Trace {
         map: FilePath,
@@ -120,13 +127,22 @@ pub enum Attention {
     Cast,
     /// Bring the actor with this id into sight.
     Actor(String),
+    /// Bring the row with this id into sight in the table of lines.
+    Row(String),
     Console,
+    Search,
+    Script,
 }
 
 pub struct View<'a> {
     pub history: &'a History,
     pub project: &'a Project,
     pub selection: &'a Selection,
+    /// The scene that Play plays.
+    pub scene: Option<&'a FilePath>,
+    /// The translation that Play plays.
+    pub language: Option<&'a str>,
+    pub recordings: &'a Recordings,
     pub playback: Option<&'a Playback>,
     pub booth: &'a Booth,
     pub changes: &'a Changes,
@@ -148,7 +164,7 @@ pub struct View<'a> {
 
 impl<'a> View<'a> {
     pub fn problems(&self) -> impl Iterator<Item = &'a Problem> + use<'a> {
-        self.history.problems().chain(self.booth.script_problems())
+        self.history.problems().chain(self.booth.further_problems())
     }
 
     pub fn problems_in<'f>(
@@ -158,7 +174,7 @@ impl<'a> View<'a> {
     where
         'a: 'f,
     {
-        let tried = self.booth.script_problems().iter();
+        let tried = self.booth.further_problems().iter();
         file.problems().iter().chain(tried.filter(|problem| problem.file == *file.path()))
     }
 
@@ -211,6 +227,12 @@ impl<'a> View<'a> {
         let adds = ctx.input(|input| input.modifiers.command || input.modifiers.shift);
         let base = if adds { self.selection.clone() } else { Selection::nothing_in(file) };
         self.request(Request::Select(base.with(caught)));
+    }
+
+    /// In the language that plays, if it has been recorded in that.
+    pub fn recording(&self, audio: &AudioPath) -> Option<&'a Recording> {
+        let of = |language| self.project.recording(audio.as_str(), language);
+        Some(self.recordings.get(of(self.language).or_else(|| of(None))?.0)?)
     }
 
     pub fn actor_name(&self, id: &str) -> String {

@@ -8,6 +8,7 @@ mod keyboard;
 mod lists;
 mod picker;
 mod source;
+mod waveform;
 
 use std::sync::Arc;
 
@@ -32,6 +33,7 @@ pub use keyboard::{
 pub use lists::{list_entry, progress, why};
 pub use picker::{Choice, Picked, Picker, rank};
 pub use source::SourceField;
+pub use waveform::{take_dropped_sound, waveform};
 
 pub fn icon(glyph: &str) -> RichText {
     RichText::new(glyph).font(font::icon())

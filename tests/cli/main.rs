@@ -9,6 +9,7 @@ mod play;
 mod rehearse;
 mod rewrite;
 mod set;
+mod words;
 
 use std::fs;
 use std::path::{Path, PathBuf};

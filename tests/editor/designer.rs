@@ -1,7 +1,8 @@
 //! A pair of hands at the editor. Widgets are found by their labels.
 
 use std::collections::BTreeMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use egui::accesskit::Role;
@@ -230,6 +231,19 @@ impl Designer {
         self.enter(label);
     }
 
+    /// Runs a command that asks for a path.
+    pub fn with_path(&mut self, command: &str, path: &Path) {
+        self.command(command);
+        self.enter(&path.display().to_string());
+    }
+
+    pub fn drop_files(&mut self, paths: &[&Path]) {
+        for path in paths {
+            self.harness.input_mut().dropped_files.push(Arc::new(Dropped(path.into())));
+        }
+        self.settle();
+    }
+
     pub fn go_to(&mut self, name: &str) {
         self.press_with(Modifiers::COMMAND, Key::P);
         self.enter(name);
@@ -313,4 +327,17 @@ fn fill(ui: &mut egui::Ui, editor: &mut Editor) {
     let mut whole = ui.new_child(egui::UiBuilder::new().max_rect(screen));
     whole.set_clip_rect(screen);
     editor.show(&mut whole);
+}
+
+#[derive(Debug)]
+struct Dropped(PathBuf);
+
+impl egui::DroppedFile for Dropped {
+    fn path(&self) -> &Path {
+        &self.0
+    }
+
+    fn bytes(&self) -> Result<Vec<u8>, String> {
+        std::fs::read(&self.0).map_err(|error| error.to_string())
+    }
 }

@@ -32,6 +32,8 @@ pub struct Comment {
 pub struct Bark {
     pub text: Arc<str>,
     pub length: Ticks,
+    /// The paths of its voice files, each with how long after its start it plays.
+    pub recordings: Vec<(Ticks, Arc<str>)>,
 }
 
 impl Comment {
@@ -87,13 +89,14 @@ impl Director {
                 value.map_err(|mishap| mishaps.push(mishap)).is_ok_and(|value| value.is_true())
             })
         };
-        let (mut texts, mut length) = (Vec::new(), Ticks::ZERO);
+        let (mut texts, mut length, mut recordings) = (Vec::new(), Ticks::ZERO, Vec::new());
         if let Some(speech) = character.and_then(|own| self.program.barks.get(&(own, comment))) {
             let open: Vec<_> =
                 speech.variants().filter(|lines| permits(&speech.lines[lines.start])).collect();
             let mut lines = dice.pick(&open).cloned().unwrap_or_default();
             while let Some(line) = speech.next_line(&mut lines, &mut permits) {
                 let text = texts.push_mut(reader.fill_in(&line.words));
+                recordings.extend(line.audio.clone().map(|audio| (length, audio)));
                 length += line.length.unwrap_or_else(|| pace.length_of(text).ticks());
                 lines.start += 1;
             }
@@ -105,6 +108,6 @@ impl Director {
             length = pace.length_of(text).ticks();
         }
         mishaps.into_iter().for_each(|mishap| self.report_once(mishap, trace));
-        Bark { text: texts.join(" ").into(), length }
+        Bark { text: texts.join(" ").into(), length, recordings }
     }
 }

@@ -149,6 +149,8 @@ pub enum Event {
         kind: CommentKind,
         again: bool,
         text: Arc<str>,
+        #[serde(skip)]
+        recordings: Vec<(Ticks, Arc<str>)>,
     },
     Social {
         #[serde(serialize_with = "in_lower_case")]

@@ -39,6 +39,13 @@ enum Cause {
     Zeroed,
 }
 
+impl EncodingError {
+    /// A last letter of such an encoding looks like the start of one of UTF-8.
+    pub fn is_of_an_older_encoding(&self) -> bool {
+        matches!(self.cause, Cause::Legacy(_) | Cause::CutShort("UTF-8"))
+    }
+}
+
 const BOM: char = '\u{feff}';
 
 impl Encoding {

@@ -4,6 +4,8 @@
 //! This crate is internal to greenroom, and its interface may change in any release.
 
 pub mod contract;
+pub mod lines;
 pub mod plan;
+pub mod screenplay;
 pub mod spriggit;
 pub mod tiled;

@@ -89,7 +89,7 @@ impl Folder {
     }
 }
 
-fn read(path: &Path) -> Result<Vec<u8>> {
+pub(crate) fn read(path: &Path) -> Result<Vec<u8>> {
     let metadata = path.metadata().map_err(at(path))?;
     if !metadata.is_file() || metadata.len() > LARGEST_ASSET {
         return Err(at(path)(std::io::Error::other(

@@ -1,4 +1,4 @@
-//! How long a sound file is, with no need of a sound device.
+//! How long a sound file is and what it holds, with no need of a sound device.
 
 use std::cell::Cell;
 use std::fs::File;
@@ -6,10 +6,32 @@ use std::panic::{self, UnwindSafe};
 use std::path::Path;
 use std::sync::Once;
 
+use greenroom_model::FilePath;
 use greenroom_model::units::Seconds;
-use symphonia::core::formats::FormatOptions;
+use symphonia::core::audio::SampleBuffer;
+use symphonia::core::formats::{FormatOptions, FormatReader};
 use symphonia::core::io::MediaSourceStream;
 use symphonia::core::probe::Hint;
+
+use crate::Folder;
+
+/// The rest of a longer sound is not decoded. It is over twenty minutes at 48 kHz.
+const MOST_FRAMES: usize = 1 << 26;
+
+/// A decoded sound.
+#[derive(Debug)]
+pub struct Samples {
+    pub frames_per_second: u32,
+    /// Left and right.
+    pub frames: Vec<[i16; 2]>,
+}
+
+impl Folder {
+    pub fn decode(&self, file: &FilePath) -> Option<Samples> {
+        let path = self.confine(file.as_str()).ok().filter(|path| path.is_file())?;
+        contained(|| decode(&path))?
+    }
+}
 
 /// `None` if it is not WAV, Ogg Vorbis or MP3.
 pub(crate) fn length(path: &Path) -> Option<Seconds> {
@@ -35,11 +57,39 @@ fn contained<T>(decode: impl FnOnce() -> T + UnwindSafe) -> Option<T> {
     outcome.ok()
 }
 
-fn measure(path: &Path) -> Option<Seconds> {
+fn open(path: &Path) -> Option<Box<dyn FormatReader>> {
     let source = MediaSourceStream::new(Box::new(File::open(path).ok()?), Default::default());
     let options = FormatOptions { enable_gapless: true, ..FormatOptions::default() };
     let probe = symphonia::default::get_probe();
-    let mut reader = probe.format(&Hint::new(), source, &options, &Default::default()).ok()?.format;
+    Some(probe.format(&Hint::new(), source, &options, &Default::default()).ok()?.format)
+}
+
+fn decode(path: &Path) -> Option<Samples> {
+    let mut reader = open(path)?;
+    let track = reader.default_track()?.clone();
+    let codecs = symphonia::default::get_codecs();
+    let mut decoder = codecs.make(&track.codec_params, &Default::default()).ok()?;
+    let mut frames = Vec::new();
+    while let Some(packet) = reader.next_packet().ok().filter(|_| frames.len() < MOST_FRAMES) {
+        // A damaged packet costs only itself.
+        let decoded = (packet.track_id() == track.id).then(|| decoder.decode(&packet).ok());
+        let Some(decoded) = decoded.flatten().filter(|decoded| decoded.frames() > 0) else {
+            continue;
+        };
+        let channels = decoded.spec().channels.count();
+        let mut buffer = SampleBuffer::<i16>::new(decoded.capacity() as u64, *decoded.spec());
+        buffer.copy_interleaved_ref(decoded);
+        let stereo = |frame: &[i16]| [frame[0], frame[1 % channels]];
+        frames.extend(buffer.samples().chunks_exact(channels).map(stereo));
+    }
+    Some(Samples {
+        frames_per_second: track.codec_params.sample_rate.filter(|rate| *rate > 0)?,
+        frames,
+    })
+}
+
+fn measure(path: &Path) -> Option<Seconds> {
+    let mut reader = open(path)?;
     let parameters = reader.default_track()?.codec_params.clone();
     let counted =
         || std::iter::from_fn(|| reader.next_packet().ok()).map(|packet| packet.dur).sum();

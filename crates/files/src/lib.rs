@@ -16,6 +16,7 @@ mod private;
 mod recovery;
 mod save;
 mod survey;
+mod voice;
 mod watch;
 
 use std::io;
@@ -23,12 +24,14 @@ use std::path::{Path, PathBuf};
 
 use greenroom_model::{FilePath, NewerFormat};
 
+pub use audio::Samples;
 #[cfg(feature = "commits")]
 pub use commit::{CommitId, Repository};
 pub use exchange::{read_linked, read_source, read_tree, write_export};
 pub use git::write_merged;
 pub use recovery::{Abandoned, Recovery, Shelf};
 pub use survey::Survey;
+pub use voice::{Delivery, is_sound, sounds_in};
 pub use watch::Watcher;
 
 #[derive(Debug, thiserror::Error)]

@@ -5,6 +5,7 @@ mod declarations;
 mod references;
 mod scene;
 mod structure;
+mod translations;
 mod values;
 
 use std::collections::HashMap;
@@ -16,6 +17,8 @@ use crate::language::Code;
 use crate::project::Source;
 use crate::schema::CodeKind;
 use crate::{Content, Fault, FileKind, Kind, Problem, ProblemCode, Project, Scope, Symbol, ids};
+
+pub use translations::translation_problems;
 
 /// One place where a file names something.
 #[derive(Clone, Debug, PartialEq)]

@@ -151,9 +151,9 @@ impl History {
         paths.filter(|path| self.is_unsaved(path)).cloned().collect()
     }
 
-    /// Takes in a file that has appeared on disk. That is no step of the history.
-    pub fn adopt(&mut self, path: &FilePath, content: Content) {
-        self.project.update([(path.clone(), Some(content))]);
+    /// Takes in a file that has appeared on disk, or has gone. That is no step of the history.
+    pub fn adopt(&mut self, path: &FilePath, content: impl Into<Option<Content>>) {
+        self.project.update([(path.clone(), content.into())]);
         self.mark_saved(path);
     }
 

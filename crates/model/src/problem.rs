@@ -29,6 +29,9 @@ pub enum ProblemCode {
     NoEffect,
     FastSubtitle,
     CameraScript,
+    StaleTranslation,
+    LostVariable,
+    SharedKey,
 }
 
 impl ProblemCode {
@@ -50,6 +53,9 @@ impl ProblemCode {
             Self::NoEffect => "no_effect",
             Self::FastSubtitle => "fast_subtitle",
             Self::CameraScript => "camera_script",
+            Self::StaleTranslation => "stale_translation",
+            Self::LostVariable => "lost_variable",
+            Self::SharedKey => "shared_key",
         }
     }
 
@@ -61,7 +67,10 @@ impl ProblemCode {
             | Self::MissingAsset
             | Self::NoEffect
             | Self::FastSubtitle
-            | Self::CameraScript => Severity::Warning,
+            | Self::CameraScript
+            | Self::StaleTranslation
+            | Self::LostVariable
+            | Self::SharedKey => Severity::Warning,
             _ => Severity::Error,
         }
     }

@@ -1,5 +1,7 @@
 //! Texts that mean more than their letters.
 
+use std::borrow::Cow;
+use std::collections::BTreeSet;
 use std::fmt;
 use std::sync::Arc;
 
@@ -104,4 +106,23 @@ pub fn pieces(text: &str) -> Vec<Piece<'_>> {
     }
     pieces.push(Piece::Words(&text[taken..]));
     pieces
+}
+
+/// The names of the `{variables}` in speech.
+pub fn variables(text: &str) -> BTreeSet<&str> {
+    let name = |piece| if let Piece::Variable(name, _) = piece { Some(name) } else { None };
+    pieces(text).into_iter().filter_map(name).collect()
+}
+
+pub fn with_plain_breaks(text: &str) -> Cow<'_, str> {
+    if text.contains('\r') {
+        text.replace("\r\n", "\n").replace('\r', "\n").into()
+    } else {
+        text.into()
+    }
+}
+
+/// Whether two texts differ in nothing that a spreadsheet would keep.
+pub fn is_same_wording(one: &str, other: &str) -> bool {
+    with_plain_breaks(one.trim()) == with_plain_breaks(other.trim())
 }

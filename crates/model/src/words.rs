@@ -2,8 +2,8 @@
 
 use greenroom_document::{Document, Node, NodeKind, Path, Step, Value};
 
-use crate::definitions::Sheet;
 use crate::schema::Shape;
+use crate::sheet::Sheet;
 use crate::{FileKind, Kind, Project, Symbol, ids};
 
 impl FileKind {

@@ -5,7 +5,6 @@ use std::sync::Arc;
 use greenroom_director::stage::Obstacle;
 use greenroom_director::{Event, Program, Reason, Sense, Verdict};
 use greenroom_model::definitions::{Emotion, StoryEvent};
-use greenroom_model::document::Value;
 use greenroom_model::language::{AlertLevel, Awareness};
 use greenroom_model::{FileKind, Kind, Project, Symbol};
 
@@ -233,12 +232,5 @@ fn encounter(sense: Sense) -> &'static str {
         Sense::Seen => "sees a can fly",
         Sense::Found => "finds a can",
         Sense::Hit => "is hit by a can",
-    }
-}
-
-impl Narration {
-    /// The emotion as a stage direction, such as `anger`.
-    pub fn manner(&self) -> Option<String> {
-        (self.emotion != Emotion::Neutral).then(|| Value::of(&self.emotion).name().to_lowercase())
     }
 }

@@ -141,7 +141,7 @@ impl Simulation {
         world.body_mut(actor)?.bark = Some((bark.text.clone(), director.now() + bark.length));
         let (actor, Comment { kind, again }) =
             (director.program().names.actors.id(actor).clone(), comment);
-        Some(Event::Comment { actor, kind, again, text: bark.text })
+        Some(Event::Comment { actor, kind, again, text: bark.text, recordings: bark.recordings })
     }
 
     /// The tick that was played last.

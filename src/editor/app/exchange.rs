@@ -25,7 +25,12 @@ fn listed(findings: &[Finding]) -> Vec<String> {
 }
 
 impl Editor {
-    fn tell(&mut self, title: String, lines: Vec<String>, offer: Option<(&'static str, Answer)>) {
+    pub(super) fn tell(
+        &mut self,
+        title: String,
+        lines: Vec<String>,
+        offer: Option<(&'static str, Answer)>,
+    ) {
         let offer = offer.map(|(verb, answer)| (verb, Box::new(answer)));
         self.dialog = Some(Dialog::Report(Report { title, lines, offer }));
     }

@@ -1,16 +1,19 @@
 //! Copy, paste and duplicate. Items travel as RON text, with their comments.
 
-use std::collections::HashMap;
+use std::cell::OnceCell;
+use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
 
 use greenroom_model::definitions::{Action, Scene};
 use greenroom_model::document::{Document, Node, NodeKind, Path, Snippet, Step, Value};
 use greenroom_model::language::{self, TokenKind};
+use greenroom_model::passage::Passage;
 use greenroom_model::schema::{Describe, Shape};
 use greenroom_model::{Address, Edit, FileKind, History, Kind, Project};
 
 use super::create::free_file;
 use super::scene::{Cell, Composer};
-use super::{Ids, node, outermost, step_name};
+use super::{Ids, node, outermost, script, step_name};
 use crate::editor::selection::Selection;
 use crate::editor::view::Change;
 
@@ -20,6 +23,23 @@ const NUDGE: f64 = 1.0;
 pub fn copy(project: &Project, items: &[Address]) -> String {
     let nodes = outermost(project, items).into_iter().filter_map(|item| node(project, &item));
     nodes.map(|node| Snippet::of(node).to_string()).collect()
+}
+
+/// As [`copy`], but each line takes along the id that it has in translators' sheets.
+pub fn cut(project: &Project, items: &[Address]) -> String {
+    let lines = items.first().map(|item| project.passages_in(&item.file)).unwrap_or_default();
+    let spans =
+        Vec::from_iter(items.iter().filter_map(|item| Some(node(project, item)?.span().range())));
+    let is_cut = |line: &&Passage| {
+        let start = node(project, &line.item).map(|own| own.span().start);
+        line.is_spoken()
+            && start.is_some_and(|start| spans.iter().any(|span| span.contains(&start)))
+    };
+    let keys = lines.iter().filter(is_cut).map(|line| Edit::set(line.item.field("key"), &*line.id));
+    let mut keyed = History::new(project.clone());
+    // A file that takes no edits is copied as it is.
+    let _ = keyed.apply("", &Vec::from_iter(keys), None);
+    copy(keyed.project(), items)
 }
 
 /// An item on its way into a list.
@@ -40,6 +60,9 @@ pub fn paste(project: &Project, selection: &Selection, text: &str) -> Result<Cha
         Some((Composer { project, file: &holder.file, scene }, cell))
     });
     let Some(snippets) = snippets else {
+        if let Some(pasted) = selection.file().and_then(|file| script::paste(project, file, text)) {
+            return pasted;
+        }
         let cell = cell.filter(|(_, cell)| cell.role.is_some() && !text.trim().is_empty());
         let (composer, cell) = cell.ok_or("The clipboard holds no cards or other items.")?;
         return Ok(composer.add_line(&cell, &text.trim().replace("\r\n", "\n")));
@@ -208,11 +231,12 @@ struct Renewal<'a> {
     ids: Ids<'a>,
     /// The id that each arriving item had, and the one that it has now.
     renamed: HashMap<String, String>,
+    rows_in_use: OnceCell<HashSet<Arc<str>>>,
 }
 
 impl<'a> Renewal<'a> {
     fn new(ids: Ids<'a>) -> Self {
-        Self { ids, renamed: HashMap::new() }
+        Self { ids, renamed: HashMap::new(), rows_in_use: OnceCell::new() }
     }
 
     fn declare(&mut self, value: &mut Value, shape: Shape) {
@@ -229,16 +253,21 @@ impl<'a> Renewal<'a> {
                     *number = self.ids.stage().into();
                 }
             }
-            // Two lines cannot share a row of the translators' sheet.
-            (Value::Record(_, fields), _, Some(kind)) => {
-                let id =
-                    fields.iter().find(|(name, _)| name == "id").and_then(|(_, id)| id.as_text());
-                if id.is_some_and(|id| self.ids.is_taken(kind, id)) {
-                    fields.retain(|(name, _)| name != "key");
-                }
+            (Value::Record(_, fields), _, Some(kind)) if !self.keeps_key(fields, kind) => {
+                fields.retain(|(name, _)| name != "key");
             }
             _ => {}
         });
+    }
+
+    /// A line that has moved keeps its row of the translators' sheet. A copy cannot share it, and
+    /// one that is back under its own id needs no key.
+    fn keeps_key(&self, fields: &[(String, Value)], kind: Kind) -> bool {
+        let text = |wanted| fields.iter().find(|(name, _)| name == wanted)?.1.as_text();
+        let (Some(id), Some(key)) = (text("id"), text("key")) else { return true };
+        let rows = || self.ids.project.passages().into_iter().map(|own| own.id).collect();
+        let is_home = key == format!("{}.{id}", self.ids.file.id()) && !self.ids.is_taken(kind, id);
+        !is_home && !self.rows_in_use.get_or_init(rows).contains(key)
     }
 
     fn refer(&self, value: &mut Value, shape: Shape, nudge: bool) {

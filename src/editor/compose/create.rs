@@ -4,6 +4,7 @@ use std::cell::Cell;
 use std::collections::HashSet;
 use std::hash::{BuildHasher, RandomState};
 
+use greenroom_model::definitions::Translation;
 use greenroom_model::document::{Document, Path, Value};
 use greenroom_model::schema::{Brackets, Field, Form, Shape};
 use greenroom_model::{Address, Edit, FileKind, FilePath, Kind, Project, Scope, Symbol, ids};
@@ -22,8 +23,8 @@ pub fn mark_new_ids(marks: bool) {
 /// Hands out ids that are free in one file. Those that nobody chose are marked, so that they are
 /// free on other branches too.
 pub struct Ids<'a> {
-    project: &'a Project,
-    file: &'a FilePath,
+    pub(super) project: &'a Project,
+    pub(super) file: &'a FilePath,
     given: HashSet<String>,
 }
 
@@ -122,7 +123,7 @@ pub fn new_file(project: &Project, kind: FileKind, name: &str) -> Change {
         None if kind == FileKind::Script => {
             Document::new("fn camera(frame) {\n    frame.pose\n}\n")
         }
-        None => Document::new("id,source,text\n"),
+        None => Document::new(Translation::BLANK),
     };
     let edit = Edit::Write { file: file.clone(), document };
     Change::new(format!("New {}", kind.noun()), vec![edit]).selecting(vec![Address::root(&file)])

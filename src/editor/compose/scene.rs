@@ -59,13 +59,10 @@ impl Composer<'_> {
     }
 
     pub fn add_line(&self, cell: &Cell, text: &str) -> Change {
-        let words: Vec<_> = text.split_whitespace().take(WORDS_IN_AN_ID).collect();
-        let opening = words.join(" ");
-        let opening = opening.split_inclusive(['.', ',', '?', '!', ':']).next().unwrap_or_default();
         let form = &Action::shape().forms()[0];
         Change {
             name: "Add line".to_owned(),
-            ..self.add(cell, form, vec![("text", text.into())], opening)
+            ..self.add(cell, form, vec![("text", text.into())], &opening_words(text))
         }
     }
 
@@ -260,6 +257,16 @@ impl Composer<'_> {
         };
         Change::new("Move role", vec![edit])
     }
+}
+
+/// What the id of a line, and of its phase, is made from.
+pub(super) fn opening_words(text: &str) -> String {
+    let words = Vec::from_iter(text.split_whitespace().take(WORDS_IN_AN_ID)).join(" ");
+    words
+        .split_inclusive(['.', ',', '?', '!', ':', '。', '、', '，'])
+        .next()
+        .unwrap_or_default()
+        .to_owned()
 }
 
 /// Whether an action can stand in the row of this role, or with none in the scene's own.

@@ -136,7 +136,10 @@ impl MapView {
         shared.hero.show(ui, view, &canvas, has_ground);
         canvas.labels.paint(ui, view, &canvas);
         self.inset.show_on_map(ui, view, &canvas);
-        if let Some(dropped) = ui.input_mut(|input| input.raw.dropped_files.pop()) {
+        let is_picture = |path: &std::path::Path| image::ImageFormat::from_path(path).is_ok();
+        if let Some(dropped) =
+            ui.input_mut(|input| input.raw.dropped_files.pop_if(|file| is_picture(file.path())))
+        {
             backdrop::trace(view, &canvas, dropped.path().to_owned());
         }
         if source.is_none() && live.is_none() {

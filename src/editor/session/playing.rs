@@ -39,7 +39,9 @@ impl Session {
     }
 
     pub(super) fn setup(&self) -> Setup {
-        Setup { seed: self.seed, clock: self.clock, ..Setup::default() }
+        let mut setup = Setup { seed: self.seed, clock: self.clock, ..Setup::default() };
+        setup.options.language = self.language().map(str::to_owned);
+        setup
     }
 
     fn start(&mut self, source: Source) -> Result<&mut Playback, String> {

@@ -5,7 +5,9 @@ use std::collections::HashMap;
 use egui::Context;
 use greenroom_model::definitions::Cutscene;
 use greenroom_model::units::Ticks;
-use greenroom_model::{Address, FileKind, FilePath, Problem, Project, ProjectFile};
+use greenroom_model::{
+    Address, FileKind, FilePath, Problem, Project, ProjectFile, translation_problems,
+};
 use greenroom_rehearsal::{Screening, script_problems};
 
 use super::Session;
@@ -27,7 +29,8 @@ pub struct Booth {
     live: Option<Print>,
     /// The map to which the view has last followed the camera.
     followed: Option<String>,
-    script_problems: Derived<Vec<Problem>>,
+    /// Those of camera scripts and translations, which take more than their own file to find.
+    further_problems: Derived<Vec<Problem>>,
 }
 
 impl Booth {
@@ -43,8 +46,8 @@ impl Booth {
         self.projector(file).is_some_and(|projector| projector.ripples)
     }
 
-    pub fn script_problems(&self) -> &[Problem] {
-        self.script_problems.get().map_or(&[], Vec::as_slice)
+    pub fn further_problems(&self) -> &[Problem] {
+        self.further_problems.get().map_or(&[], Vec::as_slice)
     }
 
     /// What a run is showing or, with no run, the cutscene at hand.
@@ -87,16 +90,19 @@ impl Session {
 
     pub(super) fn keep_screening(&mut self, ctx: &Context) {
         let (in_front, project) = (self.cutscene_in_front(), self.history.project());
-        self.booth
-            .script_problems
-            .update(ctx, project, || |project: &Project| Some(script_problems(project)));
+        self.booth.further_problems.update(ctx, project, || {
+            |project: &Project| {
+                Some([script_problems(project), translation_problems(project)].concat())
+            }
+        });
+        let language = self.language().map(str::to_owned);
         self.booth.follow_the_run(self.playback.as_ref());
         if let Some(file) = &in_front {
             self.booth
                 .projectors
                 .entry(file.clone())
                 .or_default()
-                .update(ctx, project, file, self.speed);
+                .update(ctx, project, file, self.speed, language);
         }
         if self.booth.at_hand != in_front {
             if let Some(left) = self.projector_mut() {

@@ -6,7 +6,10 @@ use egui::{Align, Align2, Button, Context, Frame, Id, Layout, Modal, RichText, U
 use greenroom_model::merge::Side;
 use greenroom_model::{Address, Clashes};
 
-use super::{ClashPrompt, FolderPrompt, IdPrompt, Mending, Palette, Purpose, Report, help};
+use super::{
+    ClashPrompt, ErrandPrompt, FolderPrompt, IdPrompt, Mending, Order, Palette, Purpose, Report,
+    help,
+};
 use crate::editor::session::Session;
 use crate::editor::theme::{self, size};
 use crate::editor::view::Request;
@@ -26,6 +29,7 @@ pub enum Departure {
 pub enum Dialog {
     Palette(Palette),
     Folder(FolderPrompt),
+    Errand(ErrandPrompt),
     Unsaved(Departure),
     /// Something that is to be deleted is in use.
     InUse(Vec<Address>),
@@ -50,6 +54,7 @@ pub enum Answer {
     Dismiss,
     Request(Request),
     Folder(Purpose, PathBuf),
+    Errand(Order),
     SaveThen(Departure),
     Leave(Departure),
     Delete(Vec<Address>),
@@ -97,6 +102,7 @@ impl Dialog {
             Self::Language => page("Questions and commands", &help::language),
             Self::About => page("greenroom", &help::about),
             Self::Failure { title, reason } => page(title, &|ui| _ = ui.label(reason.as_str())),
+            Self::Errand(prompt) => prompt.show(ui, project),
             Self::NewId(prompt) => prompt.show(ui, project),
             Self::Report(report) => report.show(ui),
             Self::Palette(palette) => palette.show(ui).map(Answer::Request),

@@ -4,7 +4,7 @@ use egui::{Button, DragValue, Popup, PopupCloseBehavior, RichText, Ui, vec2};
 use egui_phosphor::regular as icons;
 use greenroom_model::schema::CodeKind;
 use greenroom_model::units::Ticks;
-use greenroom_model::{Scope, language};
+use greenroom_model::{FileKind, Scope, language};
 use greenroom_rehearsal::Breakpoint;
 
 use super::scrubber;
@@ -60,11 +60,33 @@ pub fn buttons(ui: &mut Ui, session: &mut Session, requests: &mut Vec<Request>) 
     });
     widgets::name(&speeds.response, || "Speed".to_owned());
     speeds.response.on_hover_text("Speed");
+    language(ui, session, requests);
     ui.add_space(size::GAP);
     let now =
         session.playback.as_ref().map(Playback::now).or(session.projector().map(Projector::tick));
     let clock = RichText::new(now.unwrap_or(Ticks::ZERO).to_string()).font(font::clock());
     ui.label(if now.is_some() { clock } else { clock.weak() });
+}
+
+fn language(ui: &mut Ui, session: &Session, requests: &mut Vec<Request>) {
+    let (project, chosen) = (session.project(), session.language());
+    let mut codes = project.files_of(FileKind::Translation).map(|file| file.id()).peekable();
+    let Some(manifest) = project.manifest().filter(|_| codes.peek().is_some()) else { return };
+    let menu = ui.menu_button(chosen.unwrap_or(&manifest.language), |ui| {
+        for code in [None].into_iter().chain(codes.map(Some)) {
+            if ui
+                .selectable_label(
+                    code == chosen,
+                    format!("Play in {}", code.unwrap_or(&manifest.language)),
+                )
+                .clicked()
+            {
+                requests.push(Request::Speak(code.map(str::to_owned)));
+            }
+        }
+    });
+    widgets::name(&menu.response, || "Language of the preview".to_owned());
+    menu.response.on_hover_text("Language of the preview");
 }
 
 /// The scrubber has all the room that these leave.

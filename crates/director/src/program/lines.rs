@@ -7,7 +7,6 @@ use greenroom_model::definitions::{self, Emotion, Translation};
 use greenroom_model::ids::AudioPath;
 use greenroom_model::text::{self, Piece};
 use greenroom_model::units::{Seconds, Ticks};
-use greenroom_model::{Content, FileKind};
 
 use super::{Condition, Linker};
 use crate::Comment;
@@ -161,20 +160,16 @@ impl Linker<'_> {
             language.sheet.text(&key.clone().unwrap_or_else(own_id))
         });
         let recording = audio.as_ref().and_then(|path| {
-            let dubbed = language.map(|language| format!("{}/{path}", language.code));
-            let original = translated.is_none().then(|| path.to_string());
-            dubbed
-                .into_iter()
-                .chain(original)
-                .find_map(|path| Some((self.audio_length(&path)?, path.into())))
+            let recording = |code| self.scope.project().recording(path.as_str(), code);
+            let dubbed = language.and_then(|language| recording(Some(language.code)));
+            let (path, length) =
+                dubbed.or_else(|| recording(None).filter(|_| translated.is_none()))?;
+            Some((length, path.into()))
         });
         Wording { words: words(translated.unwrap_or(text), self), recording }
     }
 
     pub(super) fn audio_length(&self, path: &str) -> Option<Seconds> {
-        match self.scope.project().file_with_id(FileKind::Audio, path)?.content() {
-            Content::Asset { length } => *length,
-            _ => None,
-        }
+        Some(self.scope.project().recording(path, None)?.1)
     }
 }

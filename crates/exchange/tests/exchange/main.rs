@@ -1,3 +1,4 @@
+mod lines;
 mod properties;
 mod reading;
 mod round_trip;

@@ -1,4 +1,5 @@
 use greenroom_describe::described;
+use greenroom_document::Value;
 
 use crate::ids::{AudioPath, LineId};
 use crate::text::{Condition, Speech};
@@ -37,4 +38,11 @@ pub enum Emotion {
     Happy,
     Surprise,
     Puzzled,
+}
+
+impl Emotion {
+    /// As a stage direction, such as `anger`.
+    pub fn manner(self) -> Option<String> {
+        (self != Self::Neutral).then(|| Value::of(&self).name().to_lowercase())
+    }
 }

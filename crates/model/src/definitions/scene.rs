@@ -257,6 +257,14 @@ impl Action {
         }
     }
 
+    pub fn audio(&self) -> Option<&AudioPath> {
+        match self {
+            Self::Dialogue { audio, .. } => audio.as_ref(),
+            Self::Sound { audio, .. } => Some(audio),
+            _ => None,
+        }
+    }
+
     /// What a dialogue says when no variant replaces it.
     pub fn own_line(&self) -> Option<Line> {
         let Self::Dialogue { id, text, key, seconds, audio, then, .. } = self else { return None };

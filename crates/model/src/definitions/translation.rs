@@ -1,25 +1,98 @@
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap, HashSet};
 
-use greenroom_document::Span;
+use greenroom_document::{Document, Span};
 
-use super::Sheet;
+use crate::passage::Passage;
+use crate::sheet::{Sheet, guarded};
 use crate::text::{self, Piece};
-use crate::{Fault, ProblemCode};
+use crate::{Edit, Fault, FileKind, FilePath, ProblemCode, Project};
 
 const MOST_LINES: usize = 1_000_000;
 
 /// The lines of a project in another language, by their ids in the sheet.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Translation {
-    rows: BTreeMap<String, String>,
+    rows: BTreeMap<String, (Translated, Span)>,
     /// Each `{variable}` of a translated text, and where it stands in the file.
     pub(crate) variables: Vec<(Box<str>, Span)>,
 }
 
+#[derive(Clone, Debug, PartialEq)]
+pub struct Translated {
+    /// The words that were translated. Empty if the sheet does not say.
+    pub source: String,
+    pub text: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Freshness {
+    Missing,
+    /// The words have changed since they were translated.
+    Stale,
+    Current,
+}
+
+impl Translated {
+    pub fn is_of(&self, passage: &Passage) -> bool {
+        self.source.is_empty() || text::is_same_wording(&self.source, passage.text.as_str())
+    }
+}
+
 impl Translation {
+    /// The text of a file that has no rows yet.
+    pub const BLANK: &str = "id,source,text\n";
+
     /// `None` if the line has not been translated.
+    pub fn get(&self, id: &str) -> Option<&Translated> {
+        self.rows.get(id).map(|(translated, _)| translated)
+    }
+
     pub fn text(&self, id: &str) -> Option<&str> {
-        self.rows.get(id).map(String::as_str)
+        self.get(id).map(|translated| translated.text.as_str())
+    }
+
+    /// Each translated line's id and text, in the order of the ids.
+    pub fn texts(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.rows.iter().map(|(id, (translated, _))| (id.as_str(), translated.text.as_str()))
+    }
+
+    pub(crate) fn span(&self, id: &str) -> Option<Span> {
+        self.rows.get(id).map(|(_, span)| *span)
+    }
+
+    pub fn freshness(&self, passage: &Passage) -> Freshness {
+        match self.get(&passage.id) {
+            None => Freshness::Missing,
+            Some(translated) if translated.is_of(passage) => Freshness::Current,
+            Some(_) => Freshness::Stale,
+        }
+    }
+
+    /// Whether a language can be called so, as `de` and `pt-BR` can. It names a file and a folder.
+    pub fn is_language(code: &str) -> bool {
+        code.len() <= 35
+            && code.starts_with(|first: char| first.is_ascii_alphabetic())
+            && code.chars().all(|c| c.is_ascii_alphanumeric() || c == '-' || c == '_')
+    }
+
+    /// The edit that puts rows into a language's file, which it makes if need be. All other rows
+    /// and columns stay as they are spelt.
+    pub fn writing(
+        project: &Project,
+        language: &str,
+        rows: &[(&str, Translated)],
+    ) -> Result<Edit, String> {
+        let Some(file) = project.file_with_id(FileKind::Translation, language) else {
+            let document = with_rows(&Document::new(Self::BLANK), rows).map_err(|it| it.message)?;
+            return Ok(Edit::Write {
+                file: FilePath::new(FileKind::Translation, language),
+                document,
+            });
+        };
+        let readable = file.document().filter(|_| file.definition::<Self>().is_some());
+        let document = readable.and_then(|document| with_rows(document, rows).ok());
+        let refusal = || format!("{} cannot be read; mend it first", file.path());
+        Ok(Edit::Write { file: file.path().clone(), document: document.ok_or_else(refusal)? })
     }
 
     pub(crate) fn parse(sheet: &str) -> Result<Self, Fault> {
@@ -29,21 +102,22 @@ impl Translation {
             return Err(Fault::new(ProblemCode::OutOfRange, Span::new(end, end), message));
         }
         let (sheet, mut translation) = (Sheet::read(sheet)?, Self::default());
+        let columns = ["source", "text"].map(|name| sheet.header.column(name));
         for row in &sheet.rows {
-            let (id, text) = (sheet.id(row), row.cell(sheet.header.column("text")).trim());
+            let (id, [source, text]) = (sheet.id(row), columns.map(|at| sheet.words(row, at)));
             if !id.is_empty() && !text.is_empty() {
-                translation.add(id, text, row.span, sheet.text)?;
+                translation.add(id, Translated { source, text }, row.span, sheet.text)?;
             }
         }
         Ok(translation)
     }
 
-    fn add(&mut self, id: &str, text: &str, row: Span, sheet: &str) -> Result<(), Fault> {
-        if self.rows.insert(id.to_owned(), text.to_owned()).is_some_and(|earlier| earlier != text) {
+    fn add(&mut self, id: &str, new: Translated, row: Span, sheet: &str) -> Result<(), Fault> {
+        if self.text(id).is_some_and(|earlier| earlier != new.text) {
             let message = format!("an earlier row translates `{id}` otherwise");
             return Err(Fault::new(ProblemCode::OutOfRange, row, message));
         }
-        for piece in text::pieces(text) {
+        for piece in text::pieces(&new.text) {
             if let Piece::Variable(name, _) = piece {
                 let brace = sheet[row.range()].rfind(&format!("{{{name}}}"));
                 let start = brace.map(|brace| row.start + brace + 1);
@@ -51,6 +125,42 @@ impl Translation {
                 self.variables.push((name.into(), span));
             }
         }
+        self.rows.insert(id.to_owned(), (new, row));
         Ok(())
     }
+}
+
+fn with_rows(document: &Document, rows: &[(&str, Translated)]) -> Result<Document, Fault> {
+    let sheet = Sheet::read(document.text())?;
+    let (mut names, mut parts) = (Vec::from_iter(&sheet.header.cells), Vec::new());
+    let [id, source, text] = ["id", "source", "text"].map(|name| {
+        sheet.header.column(name).unwrap_or_else(|| {
+            names.push(name);
+            parts.push((sheet.header.span, Sheet::spell(&names, sheet.separator)));
+            names.len() - 1
+        })
+    });
+    let spell = |old: &csv::StringRecord, key: &str, new: &Translated| {
+        let cell = |at| match at {
+            _ if at == id => guarded(key),
+            _ if at == source => guarded(&new.source),
+            _ if at == text => guarded(&new.text),
+            _ => old.get(at).unwrap_or_default().into(),
+        };
+        Sheet::spell(&Vec::from_iter((0..names.len()).map(cell)), sheet.separator)
+    };
+    let (wanted, mut present) =
+        (HashMap::<_, _>::from_iter(rows.iter().map(|(key, new)| (*key, new))), HashSet::new());
+    for row in &sheet.rows {
+        if let Some((key, new)) = wanted.get_key_value(sheet.id(row)) {
+            present.insert(*key);
+            parts.push((row.span, spell(&row.cells, key, new)));
+        }
+    }
+    let (end, blank) = (sheet.rows.last().unwrap_or(&sheet.header).span.end, Default::default());
+    let added = rows.iter().filter(|(key, _)| present.insert(key));
+    let added =
+        added.map(|(key, new)| format!("{}{}", document.newline(), spell(&blank, key, new)));
+    parts.push((Span::new(end, end), added.collect()));
+    Ok(document.with_replaced(parts))
 }

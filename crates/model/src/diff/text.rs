@@ -7,7 +7,7 @@ use greenroom_document::{Path, Span, Value};
 
 use super::revert::Revert;
 use super::{Difference, Pair};
-use crate::definitions::{Row, Sheet};
+use crate::sheet::{Row, Sheet};
 use crate::{FileKind, script};
 
 impl Pair<'_> {

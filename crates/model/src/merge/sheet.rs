@@ -3,7 +3,7 @@
 use greenroom_document::merge::{Dispute, Order, Side, Three, Umpire, numbered};
 use greenroom_document::{Document, Path};
 
-use crate::definitions::{Row, Sheet};
+use crate::sheet::{Row, Sheet};
 
 pub(super) fn by_rows(versions: Three<&Document>, umpire: &mut Umpire<'_>) -> Option<String> {
     let sheets = versions.map(|version| Sheet::read(version.text()).ok());

@@ -173,6 +173,11 @@ impl ProjectFile {
         T::within(self.source.definition.as_ref()?)
     }
 
+    /// Whether it holds a definition of any kind.
+    pub fn is_decoded(&self) -> bool {
+        self.source.definition.is_some()
+    }
+
     /// The definition, if all its values are in range. Its references may still dangle.
     pub fn sound_definition<T: Defined>(&self) -> Option<&Arc<T>> {
         self.definition().filter(|_| self.source.faults.is_empty())

@@ -3,8 +3,8 @@
 use greenroom_document::{Node, Span, Value};
 
 use super::{Rename, Replacements};
-use crate::definitions::Sheet;
 use crate::schema::{Shape, TextKind};
+use crate::sheet::Sheet;
 use crate::text::{self, Piece};
 use crate::{FileKind, Kind, Symbol};
 

@@ -159,7 +159,8 @@ impl<'a> Performance<'a> {
             Happening::Event(event) => event,
         };
         let Some(narration) = narrator.narrate(event) else { return String::new() };
-        let manner = narration.manner().map(|manner| format!(" ({manner})")).unwrap_or_default();
+        let manner =
+            narration.emotion.manner().map(|manner| format!(" ({manner})")).unwrap_or_default();
         let said = narration.speaker.map(|speaker| {
             format!("{}{manner} says “{}”", narrator.actor(&speaker), narration.text)
         });

@@ -134,3 +134,13 @@ impl<'a> Clip<'a> {
         }
     }
 }
+
+impl<'a> Step<'a> {
+    pub fn audio(self) -> Option<&'a greenroom_model::ids::AudioPath> {
+        match self {
+            Self::Staging(SceneStep::Sound { audio, .. }) => Some(audio),
+            Self::Visual(VisualStep::Subtitle { audio, .. }) => audio.as_ref(),
+            _ => None,
+        }
+    }
+}

@@ -64,6 +64,9 @@ impl Board {
             held: id.to_owned(),
             pressed: pressed - sheet.layout.origin,
         });
+        if let Action::Dialogue { .. } = card.action {
+            widgets::take_dropped_sound(&response, view, || sheet.address(id));
+        }
         widgets::context_menu(&response, |ui| widgets::item_menu(ui, view));
         let is_selected = sheet.shows_selected(view, id);
         let painter = ui.painter_at(sheet.body);
@@ -73,7 +76,11 @@ impl Board {
         if is_selected && super::dragging::move_by_keys(ui, view, sheet, card) {
             view.request(Request::Attend(Attention::Show));
         }
-        widgets::badges(ui, view, sheet.file.path(), id, card.rect);
+        if card.rect.right() > sheet.body.left() + size::LABEL_COLUMN / 2.0
+            && card.rect.bottom() > sheet.body.top() + size::PADDING
+        {
+            widgets::badges(ui, view, sheet.file.path(), id, card.rect);
+        }
         for edge in [Edge::First, Edge::Last] {
             let x = if edge == Edge::First { card.rect.left() } else { card.rect.right() };
             let rect = Rect::from_center_size(
@@ -179,6 +186,14 @@ impl Face<'_> {
             *lines,
         );
         painter.galley(pos2(left, rect.top() + size::CARD_CAPTION - 1.0), text.clone(), accent);
+        if let Some(recording) = action.audio().as_ref().and_then(|audio| view.recording(audio)) {
+            let foot = rect.bottom() - size::GAP;
+            let strip = Rect::from_x_y_ranges(
+                left..=left + width - 4.0,
+                foot - size::WAVEFORM + 2.0..=foot,
+            );
+            widgets::waveform(painter, recording, strip, accent.gamma_multiply(0.8));
+        }
         if let ActionStatus::Running { fraction, .. } = status {
             let track = Rect::from_min_max(
                 rect.left_bottom() + vec2(INSET, -5.0),

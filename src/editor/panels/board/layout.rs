@@ -75,7 +75,11 @@ impl<'a> Layout<'a> {
                 Rangef::new(top, top + size::FOLDED_ROW).shrink(size::GAP)
             } else {
                 let y = free[span.clone()].iter().copied().fold(top, f32::max);
-                Rangef::new(y, y + size::CARD_CAPTION + lines as f32 * size::CARD_LINE + size::GAP)
+                let wave = action.audio().map_or(0.0, |_| size::WAVEFORM);
+                Rangef::new(
+                    y,
+                    y + size::CARD_CAPTION + lines as f32 * size::CARD_LINE + wave + size::GAP,
+                )
             };
             free[span.clone()].fill(y.max + size::GAP - 2.0);
             self.cards.push(Card {

@@ -13,6 +13,7 @@ use super::cells::status;
 use super::dragging::Dragged;
 use super::typing::Target;
 use super::{Board, Sheet};
+use crate::editor::command::Command;
 use crate::editor::compose::scene::Cell;
 use crate::editor::playback::Source;
 use crate::editor::selection::Selection;
@@ -283,7 +284,7 @@ fn corner(ui: &mut Ui, view: &mut View<'_>, sheet: &Sheet<'_>) {
             .id(ui.id().with("corner buttons"))
             .max_rect(rect.shrink(size::PADDING - 2.0)),
     );
-    inner.spacing_mut().item_spacing.y = 0.0;
+    inner.spacing_mut().item_spacing = vec2(2.0, 0.0);
     inner.horizontal(|ui| {
         let play = ui.button((widgets::icon(icons::PLAY).color(view.colours.accent), "Scene"));
         widgets::name(&play, || "Play this scene".to_owned());
@@ -292,6 +293,10 @@ fn corner(ui: &mut Ui, view: &mut View<'_>, sheet: &Sheet<'_>) {
         }
         if widgets::icon_button(ui, icons::SLIDERS_HORIZONTAL, "The scene's own fields").clicked() {
             view.request(Request::Select(Selection::nothing_in(sheet.file.path())));
+        }
+        if widgets::icon_button(ui, icons::ARTICLE, "Show the script").clicked() {
+            view.request(Request::Select(Selection::nothing_in(sheet.file.path())));
+            view.request(Request::Command(Command::ShowScript));
         }
     });
     if let Some(cause) = pause(view, sheet)

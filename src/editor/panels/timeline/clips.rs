@@ -61,8 +61,10 @@ impl Timeline {
         inner.shrink_clip_rect(strip.body);
         let near = strip.body.expand2(vec2(FLAG, size::LANE));
         let all = 0..strip.cutter.clips.len();
-        let mut shown: Vec<_> =
-            all.filter(|clip| strip.rect(*clip, preview).intersects(near)).collect();
+        let is_heard = |clip: &usize| strip.cutter.clips[*clip].step.audio().is_some();
+        let mut shown: Vec<_> = all
+            .filter(|clip| is_heard(clip) || strip.rect(*clip, preview).intersects(near))
+            .collect();
         // Tab goes by track and by time. What is being dragged lies on top.
         shown.sort_by_key(|clip| {
             let is_held = preview.is_retiming() && strip.selected.contains(clip);
@@ -115,6 +117,22 @@ impl Timeline {
         };
         let face = Face { clip, rect, outline, mark, is_hovered: response.hovered() && !is_locked };
         face.paint(ui.painter(), view.colours, strength);
+        if let Some(recording) = clip.step.audio().and_then(|audio| view.recording(audio)) {
+            let start = preview.span(strip, position).start;
+            let x = strip.axis.at(start)..=strip.axis.at(start + recording.length().ticks());
+            // A subtitle cuts its voice off, and a sound plays on.
+            let painter = ui.painter_at(if clip.is_instant { strip.body } else { rect });
+            let ink = colour(view.colours, clip.step).gamma_multiply(0.5 * strength);
+            widgets::waveform(
+                &painter,
+                recording,
+                Rect::from_x_y_ranges(x, rect.y_range().shrink(2.0)),
+                ink,
+            );
+        }
+        if let Step::Visual(VisualStep::Subtitle { .. }) = clip.step {
+            widgets::take_dropped_sound(&response, view, || strip.cutter.item(clip.id));
+        }
         if let Some(text) = text {
             ui.painter().galley(pos2(left, rect.center().y - text.size().y / 2.0), text, ink);
         }

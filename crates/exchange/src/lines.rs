@@ -1,0 +1,105 @@
+//! The sheet that goes out to translators, and comes back as their spreadsheets save it.
+
+mod decoding;
+mod import;
+
+use std::collections::HashSet;
+
+use greenroom_model::definitions::{Freshness, Translation};
+use greenroom_model::passage::Passage;
+use greenroom_model::sheet::{Sheet, guarded};
+use greenroom_model::{FileKind, Project};
+
+pub use import::{Import, Outcome, Verdict, import};
+
+/// Without it, Excel takes a file for Windows-1252.
+pub const BOM: &str = "\u{feff}";
+
+const COLUMNS: [&str; 8] =
+    ["id", "speaker", "context", "notes", "source", "text", "status", "old source"];
+const STALE: &str = "stale";
+
+/// Why there is no sheet to write or to read.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Refusal {
+    #[error("`{0}` is no name for a language; use one like `de` or `pt-BR`")]
+    Language(String),
+    #[error("the lines are written in `{0}`; name the language that they are translated into")]
+    OwnLanguage(String),
+    #[error("{0} cannot be read; mend it first")]
+    Broken(String),
+    #[error("line {line}: {message}")]
+    Sheet { line: usize, message: String },
+}
+
+/// What there is of a language so far.
+pub fn translation<'a>(
+    project: &'a Project,
+    language: &str,
+) -> Result<Option<&'a Translation>, Refusal> {
+    if let Some(file) = project.file_with_id(FileKind::Translation, language) {
+        let broken = || Refusal::Broken(file.path().to_string());
+        return file.definition::<Translation>().map(|own| Some(&**own)).ok_or_else(broken);
+    }
+    if project.manifest().is_some_and(|manifest| manifest.language == language) {
+        return Err(Refusal::OwnLanguage(language.to_owned()));
+    }
+    Translation::is_language(language)
+        .then_some(None)
+        .ok_or_else(|| Refusal::Language(language.to_owned()))
+}
+
+/// The language of some recordings, unless it is the one in which the lines are written.
+pub fn dubbed_into<'a>(
+    project: &Project,
+    language: Option<&'a str>,
+) -> Result<Option<&'a str>, Refusal> {
+    match language.map(|code| translation(project, code)) {
+        None | Some(Err(Refusal::OwnLanguage(_))) => Ok(None),
+        Some(known) => known.map(|_| language),
+    }
+}
+
+/// With a language, what has been translated into it is filled in.
+pub fn export(project: &Project, language: Option<&str>) -> Result<String, Refusal> {
+    let known = language.map(|language| translation(project, language)).transpose()?.flatten();
+    let (passages, mut seen) = (all_passages(project)?, HashSet::new());
+    let mut sheet = Sheet::spell(&COLUMNS, b',') + "\r\n";
+    for passage in passages.iter().filter(|passage| seen.insert(&passage.id)) {
+        let translated = known.and_then(|known| known.get(&passage.id));
+        let (status, old) = match known.map_or(Freshness::Missing, |known| known.freshness(passage))
+        {
+            Freshness::Missing => ("missing", None),
+            Freshness::Stale => (STALE, translated),
+            Freshness::Current => ("", None),
+        };
+        let cells = [
+            &*passage.id,
+            passage.speaker.as_ref().map_or("", |speaker| &speaker.name),
+            &passage.context,
+            &notes(passage),
+            passage.text.as_str(),
+            translated.map_or("", |translated| &translated.text),
+            status,
+            old.map_or("", |old| &old.source),
+        ];
+        sheet.extend([&*Sheet::spell(&cells.map(guarded), b','), "\r\n"]);
+    }
+    Ok(sheet)
+}
+
+/// Refused if a file's lines would be missing in silence.
+pub(crate) fn all_passages(project: &Project) -> Result<Vec<Passage>, Refusal> {
+    let has_lines = [FileKind::Scene, FileKind::Cutscene, FileKind::Character];
+    let mut files = has_lines.into_iter().flat_map(|kind| project.files_of(kind));
+    match files.find(|file| !file.is_decoded()) {
+        Some(file) => Err(Refusal::Broken(file.path().to_string())),
+        None => Ok(project.passages()),
+    }
+}
+
+fn notes(passage: &Passage) -> String {
+    let manner = passage.emotion.manner().map(|manner| format!("({manner})"));
+    let note = passage.note.as_ref().map(ToString::to_string);
+    Vec::from_iter(manner.into_iter().chain(note)).join(" ")
+}

@@ -1,0 +1,221 @@
+//! Takes in the rows of a sheet that has come back. No row removes a translation.
+
+use std::collections::HashMap;
+use std::fmt;
+
+use greenroom_model::definitions::{Translated, Translation};
+use greenroom_model::document::{Cursor, Position};
+use greenroom_model::passage::Passage;
+use greenroom_model::sheet::Sheet;
+use greenroom_model::{Edit, Kind, Project, Symbol, text};
+
+use super::{Refusal, STALE, all_passages, decoding, translation};
+
+/// What a spreadsheet leaves in a cell that it took for a formula.
+const FORMULA_ERRORS: [&str; 6] = ["#NAME?", "#VALUE!", "#REF!", "#ERROR!", "#DIV/0!", "#N/A"];
+
+#[derive(Debug)]
+pub struct Import {
+    /// None if nothing changes.
+    pub edits: Vec<Edit>,
+    /// One for each row that has a text, or an id that is not the project's.
+    pub outcomes: Vec<Outcome>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Outcome {
+    /// Where the row begins in the file.
+    pub line: usize,
+    pub id: String,
+    pub verdict: Verdict,
+    pub remark: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Verdict {
+    New,
+    Changed,
+    Unchanged,
+    Unknown,
+    /// An earlier row says the same.
+    Duplicate,
+    /// Rows with this id disagree, so none of them is taken.
+    Disputed,
+    Refused,
+}
+
+struct Incoming {
+    line: usize,
+    id: String,
+    translated: Translated,
+    /// The sheet has a status, and it does not say that this is stale.
+    is_vouched_for: bool,
+}
+
+pub fn import(bytes: &[u8], project: &Project, language: &str) -> Result<Import, Refusal> {
+    let (known, passages) = (translation(project, language)?, all_passages(project)?);
+    let rows = read(&decoding::decode(bytes, language)?)?;
+    let by_id = HashMap::<_, _>::from_iter(passages.iter().rev().map(|own| (&*own.id, own)));
+    let mut namesakes = HashMap::<&str, Vec<&Incoming>>::new();
+    for row in rows.iter().filter(|row| !row.translated.text.is_empty()) {
+        namesakes.entry(&row.id).or_default().push(row);
+    }
+    let (mut taken, mut outcomes) = (Vec::new(), Vec::new());
+    for row in &rows {
+        let passage = by_id.get(&*row.id).copied().or_else(|| renamed(row, &passages));
+        let same_id = namesakes.get(&*row.id).map_or(&[][..], Vec::as_slice);
+        let rival = || same_id.iter().find(|other| other.translated.text != row.translated.text);
+        let (verdict, remark) = match passage {
+            None if row.id.is_empty() => (Verdict::Unknown, Some("it has no id".to_owned())),
+            None => (Verdict::Unknown, None),
+            Some(_) if row.translated.text.is_empty() => continue,
+            Some(_) if let Some(rival) = rival() => (
+                Verdict::Disputed,
+                Some(format!("line {} says otherwise; neither is taken", rival.line)),
+            ),
+            Some(_) if same_id[0].line != row.line => {
+                (Verdict::Duplicate, Some(format!("line {} says the same", same_id[0].line)))
+            }
+            Some(passage) => {
+                let old = known.and_then(|known| known.get(&passage.id));
+                let (verdict, new, remark) = weigh(row, passage, old, project);
+                taken.extend(new.map(|new| (&*passage.id, new)));
+                (verdict, remark)
+            }
+        };
+        outcomes.push(Outcome { line: row.line, id: row.id.clone(), verdict, remark });
+    }
+    let edit = (!taken.is_empty()).then(|| Translation::writing(project, language, &taken));
+    let edit = edit.transpose().map_err(|message| Refusal::Sheet { line: 1, message })?;
+    Ok(Import { edits: Vec::from_iter(edit), outcomes })
+}
+
+fn read(text: &str) -> Result<Vec<Incoming>, Refusal> {
+    let sheet = Sheet::read(text).map_err(|fault| Refusal::Sheet {
+        line: Position::of(text, fault.span.start).line,
+        message: fault.message,
+    })?;
+    let columns = ["source", "text", "status"].map(|name| sheet.header.column(name));
+    let mut cursor = Cursor::new(text);
+    let rows = sheet.rows.iter().filter_map(|row| {
+        let (id, [source, text, status]) = (sheet.id(row), columns.map(|at| sheet.words(row, at)));
+        let is_void = (id.is_empty() && text.is_empty()) || id.eq_ignore_ascii_case("id");
+        (!is_void).then(|| Incoming {
+            line: cursor.advance_to(row.span.start).line,
+            id: id.to_owned(),
+            translated: Translated { source, text },
+            is_vouched_for: columns[2].is_some() && !status.eq_ignore_ascii_case(STALE),
+        })
+    });
+    Ok(rows.collect())
+}
+
+/// A name has no key to keep, so one whose owner has a new id is known by its kind and its words.
+fn renamed<'a>(row: &Incoming, passages: &'a [Passage]) -> Option<&'a Passage> {
+    let kind = row.id.strip_suffix(".name")?.split_inclusive(':').next()?;
+    let mut fitting = passages.iter().filter(|own| {
+        !own.is_spoken() && own.id.starts_with(kind) && own.text.as_str() == row.translated.source
+    });
+    fitting.next().filter(|_| fitting.next().is_none())
+}
+
+/// What becomes of a row, what is to be written for it, and what its reader should know.
+fn weigh(
+    row: &Incoming,
+    passage: &Passage,
+    old: Option<&Translated>,
+    project: &Project,
+) -> (Verdict, Option<Translated>, Option<String>) {
+    let mut new = row.translated.clone();
+    if let Some(reason) = fault(&new.text, passage, project) {
+        return (Verdict::Refused, None, Some(reason));
+    }
+    if new.is_of(passage) || is_narrowed(&new.source, passage.text.as_str()) {
+        new.source = passage.text.to_string();
+    }
+    let verdict = match old {
+        None => Verdict::New,
+        Some(old) if old.text == new.text => {
+            let is_confirmed = row.is_vouched_for && new.is_of(passage) && !old.is_of(passage);
+            if !is_confirmed {
+                return (Verdict::Unchanged, None, None);
+            }
+            Verdict::Changed
+        }
+        Some(old) if !new.is_of(passage) && old.is_of(passage) && !old.source.is_empty() => {
+            let reason = "it translates older words than the present translation does, which stays";
+            return (Verdict::Unchanged, None, Some(reason.to_owned()));
+        }
+        Some(_) => Verdict::Changed,
+    };
+    let remark = match passage.variable_lost_in(&new.text) {
+        _ if !new.is_of(passage) => Some("the line has changed since, so it is stale".to_owned()),
+        lost => lost.map(|name| format!("it lacks {{{name}}}")),
+    };
+    (verdict, Some(new), remark)
+}
+
+fn fault(translation: &str, passage: &Passage, project: &Project) -> Option<String> {
+    let is_unknown = |name: &&str| !project.declares(&Symbol::new(Kind::Variable, *name));
+    let is_lost = translation.contains("??")
+        && !translation.contains(char::is_alphabetic)
+        && passage.text.as_str().contains(char::is_alphabetic);
+    if let Some(name) = text::variables(translation).into_iter().find(is_unknown) {
+        Some(format!("there is no variable {{{name}}}"))
+    } else if FORMULA_ERRORS.contains(&translation) && translation != passage.text.as_str() {
+        Some(format!("a spreadsheet took it for a formula and left {translation}; begin it with '"))
+    } else {
+        is_lost
+            .then(|| "its letters were saved as question marks; save the sheet as UTF-8".to_owned())
+    }
+}
+
+/// Whether `saved` is `words` in an encoding that had question marks for some of its letters.
+fn is_narrowed(saved: &str, words: &str) -> bool {
+    let fits = |(saved, own): (char, char)| saved == own || (saved == '?' && !own.is_ascii());
+    saved.chars().count() == words.chars().count() && saved.chars().zip(words.chars()).all(fits)
+}
+
+impl Import {
+    pub fn count(&self, verdicts: &[Verdict]) -> usize {
+        self.outcomes.iter().filter(|outcome| verdicts.contains(&outcome.verdict)).count()
+    }
+
+    /// Whether some translation could not be taken, and somebody has to mend it.
+    pub fn has_faults(&self) -> bool {
+        self.count(&[Verdict::Disputed, Verdict::Refused]) > 0
+    }
+
+    /// The rows of which there is something to say.
+    pub fn report(&self) -> impl Iterator<Item = &Outcome> {
+        self.outcomes.iter().filter(|row| row.verdict != Verdict::Unchanged || row.remark.is_some())
+    }
+
+    pub fn summary(&self) -> String {
+        use Verdict::{Changed, Disputed, Duplicate, New, Refused, Unchanged, Unknown};
+        let groups: [&[Verdict]; 6] =
+            [&[New], &[Changed], &[Unchanged], &[Unknown], &[Duplicate, Disputed], &[Refused]];
+        groups.map(|group| format!("{} {}", self.count(group), group[0])).join(", ") + "."
+    }
+}
+
+impl fmt::Display for Verdict {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::New => "new",
+            Self::Changed => "changed",
+            Self::Unchanged => "unchanged",
+            Self::Unknown => "unknown",
+            Self::Duplicate | Self::Disputed => "duplicate",
+            Self::Refused => "refused",
+        })
+    }
+}
+
+impl fmt::Display for Outcome {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let id = self.id.replace(char::is_control, " ");
+        write!(f, "Line {}: {} `{id}`", self.line, self.verdict)?;
+        self.remark.iter().try_for_each(|remark| write!(f, ": {remark}"))
+    }
+}

@@ -1,0 +1,161 @@
+//! Brings recordings into a project, each to its line.
+
+use std::collections::HashMap;
+use std::fmt;
+use std::path::{Path, PathBuf};
+
+use greenroom_model::passage::{Passage, SOUND_EXTENSIONS};
+use greenroom_model::{Edit, FileKind, FilePath, History, Project};
+
+use crate::save::write_atomically;
+use crate::{Folder, FolderError, Result, assets, at, audio};
+
+/// Folders below this depth are not searched, which also ends a loop of links.
+const DEEPEST: usize = 6;
+
+/// By its name alone.
+pub fn is_sound(path: &Path) -> bool {
+    path.extension()
+        .is_some_and(|own| SOUND_EXTENSIONS.iter().any(|end| own.eq_ignore_ascii_case(end)))
+}
+
+/// The sound files in a folder and below it, or the one that `path` is.
+pub fn sounds_in(path: &Path) -> Result<Vec<PathBuf>> {
+    fn search(path: &Path, depth: usize, found: &mut Vec<PathBuf>) -> Result<()> {
+        if path.is_dir() && depth < DEEPEST {
+            let entries = path.read_dir().map_err(at(path))?.flatten();
+            let mut shown =
+                entries.filter(|entry| !entry.file_name().to_string_lossy().starts_with('.'));
+            shown.try_for_each(|entry| search(&entry.path(), depth + 1, found))?;
+        } else if path.is_file() && is_sound(path) {
+            found.push(path.to_owned());
+        }
+        Ok(())
+    }
+    if !path.exists() {
+        return Err(FolderError::Missing(path.to_owned()));
+    }
+    let mut found = Vec::new();
+    search(path, 0, &mut found)?;
+    found.sort();
+    Ok(found)
+}
+
+/// Which line each of some sound files is of.
+#[derive(Clone, Debug, Default)]
+pub struct Delivery {
+    pub matched: Vec<(PathBuf, Passage)>,
+    /// Each with the reason.
+    pub left_out: Vec<(PathBuf, &'static str)>,
+    /// `None` for the language in which the lines are written.
+    pub language: Option<String>,
+}
+
+/// `The_Toll.halt` and `the toll - halt` are one name.
+fn plain(name: &str) -> String {
+    let words = name.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
+    Vec::from_iter(words).join(" ").to_lowercase()
+}
+
+fn stem(path: &Path) -> String {
+    plain(&path.file_stem().unwrap_or_default().to_string_lossy())
+}
+
+impl Delivery {
+    /// A file is named by its line's id, or as the line's present recording is.
+    pub fn by_names(project: &Project, sounds: Vec<PathBuf>, language: Option<String>) -> Self {
+        let passages = project.passages();
+        let mut named = HashMap::<String, Vec<&Passage>>::new();
+        for passage in passages.iter().filter(|passage| passage.is_spoken()) {
+            let (own, recorded) = (plain(&passage.id), stem(Path::new(&passage.file_name())));
+            for name in [(recorded != own).then_some(recorded), Some(own)].into_iter().flatten() {
+                named.entry(name).or_default().push(passage);
+            }
+        }
+        let mut delivery = Self { language, ..Self::default() };
+        let mut namesakes = HashMap::<String, usize>::new();
+        sounds.iter().for_each(|sound| *namesakes.entry(stem(sound)).or_default() += 1);
+        for sound in sounds {
+            let is_one = |lines: &[&Passage]| {
+                lines.iter().all(|line| line.file_name() == lines[0].file_name())
+            };
+            match named.get(&stem(&sound)) {
+                None => delivery.left_out.push((sound, "no line has that name")),
+                Some(_) if namesakes[&stem(&sound)] > 1 => {
+                    delivery.left_out.push((sound, "another of these files has the same name"));
+                }
+                Some(lines) if !is_one(lines) => {
+                    delivery.left_out.push((sound, "several lines have that name"));
+                }
+                Some(lines) => lines.iter().for_each(|line| delivery.add(sound.clone(), line)),
+            }
+        }
+        delivery
+    }
+
+    pub fn add(&mut self, sound: PathBuf, line: &Passage) {
+        match audio::length(&sound) {
+            Some(_) => self.matched.push((sound, line.clone())),
+            None => self.left_out.push((sound, "it cannot be read as WAV, Ogg Vorbis or MP3")),
+        }
+    }
+}
+
+impl fmt::Display for Delivery {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let name = |path: &Path| path.file_name().unwrap_or_default().display().to_string();
+        for (sound, reason) in &self.left_out {
+            writeln!(f, "{} is left out: {reason}.", name(sound))?;
+        }
+        for (sound, line) in &self.matched {
+            writeln!(f, "{} is `{}`.", name(sound), line.id)?;
+        }
+        Ok(())
+    }
+}
+
+impl Folder {
+    /// Copies the files in, and gives the edits that attach them. No recording is lost.
+    pub fn receive(&self, history: &mut History, delivery: &Delivery) -> Result<Vec<Edit>> {
+        let mut edits = Vec::new();
+        for (sound, line) in &delivery.matched {
+            let audio = match &delivery.language {
+                Some(language) => self.dub(history, sound, line, language)?,
+                None => self.import_asset(history, FileKind::Audio, sound)?.id().to_owned(),
+            };
+            edits.push(Edit::set(line.item.field("audio"), audio));
+        }
+        Ok(edits)
+    }
+
+    /// A dub is found by the name of the original, which this returns. One that it replaces is
+    /// kept beside it.
+    fn dub(
+        &self,
+        history: &mut History,
+        sound: &Path,
+        line: &Passage,
+        language: &str,
+    ) -> Result<String> {
+        let (original, bytes) = (line.file_name(), assets::read(sound)?);
+        let stem = original.rsplit_once('.').map_or(&*original, |(stem, _)| stem);
+        let extension = sound.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+        let file = FilePath::parse(&format!("audio/{language}/{stem}.{extension}"))
+            .ok_or_else(|| FolderError::ForeignFile(sound.to_owned()))?;
+        let rivals = SOUND_EXTENSIONS.map(|end| format!("audio/{language}/{stem}.{end}"));
+        for rival in rivals.iter().filter_map(|path| FilePath::parse(path)) {
+            let path = self.confine(rival.as_str())?;
+            if path.exists() && (rival != file || assets::read(&path)? != bytes) {
+                let mut names =
+                    (1..).map(|number| path.with_added_extension(format!("{number}.bak")));
+                let aside = names.find(|name| !name.exists()).unwrap_or_default();
+                std::fs::rename(&path, aside).map_err(at(&path))?;
+                history.adopt(&rival, None);
+            }
+        }
+        let target = self.confine(file.as_str())?;
+        write_atomically(&target, &bytes).map_err(at(&target))?;
+        history.adopt(&file, self.read(&file)?);
+        Ok(original)
+    }
+}

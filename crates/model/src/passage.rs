@@ -1,0 +1,142 @@
+//! All that a player hears or reads, as it goes out to translators and voice actors.
+
+mod collect;
+
+use std::ops::AddAssign;
+use std::sync::Arc;
+
+use unicode_segmentation::UnicodeSegmentation;
+
+use crate::definitions::Emotion;
+use crate::ids::AudioPath;
+use crate::text::{Note, Speech};
+use crate::units::Seconds;
+use crate::{Address, Content, FileKind, Project};
+
+/// What a sound file's name may end in.
+pub const SOUND_EXTENSIONS: [&str; 3] = ["wav", "ogg", "mp3"];
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Passage {
+    /// Its id in sheets.
+    pub id: Arc<str>,
+    pub kind: PassageKind,
+    /// The line, or what the name is of.
+    pub item: Address,
+    pub text: Speech,
+    pub speaker: Option<Arc<Speaker>>,
+    /// Where and when it comes up, in words.
+    pub context: String,
+    pub note: Option<Note>,
+    pub emotion: Emotion,
+    pub audio: Option<AudioPath>,
+    /// How long it lasts, whatever its words and its recording.
+    pub seconds: Option<Seconds>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum PassageKind {
+    Line,
+    /// It is said instead of a line.
+    Variant,
+    /// It is said straight after another.
+    FollowUp,
+    Bark,
+    Subtitle,
+    Name,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Speaker {
+    /// An actor's, a character's, or that of a role which no one actor plays.
+    pub id: Arc<str>,
+    pub name: String,
+    pub role: Option<Arc<str>>,
+    pub character: Option<Arc<str>>,
+}
+
+impl Speaker {
+    pub fn answers_to(&self, id: &str) -> bool {
+        [Some(&self.id), self.role.as_ref(), self.character.as_ref()]
+            .into_iter()
+            .any(|own| own.is_some_and(|own| **own == *id))
+    }
+}
+
+impl Passage {
+    pub fn is_spoken(&self) -> bool {
+        self.kind != PassageKind::Name
+    }
+
+    pub fn tally(&self, project: &Project) -> Tally {
+        let text = self.text.as_str();
+        let recorded = || Some(project.recording(self.audio.as_ref()?.as_str(), None)?.1);
+        let paced = || Some(project.manifest()?.settings.speech.length_of(text));
+        let length = self.seconds.or_else(recorded).or_else(paced).unwrap_or_default();
+        Tally { lines: 1, words: text.unicode_words().count(), length }
+    }
+
+    /// Its id, as far as every system takes that for a file's name.
+    pub fn file_stem(&self) -> String {
+        self.id.replace(|c: char| !c.is_alphanumeric() && !"._-".contains(c), "_")
+    }
+
+    /// The path under `audio/` that its recording has, or is to have.
+    pub fn file_name(&self) -> String {
+        self.audio.as_ref().map_or_else(|| format!("{}.wav", self.file_stem()), ToString::to_string)
+    }
+}
+
+/// How much some passages come to.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Tally {
+    pub lines: usize,
+    /// Each Chinese character counts as one.
+    pub words: usize,
+    pub length: Seconds,
+}
+
+impl AddAssign for Tally {
+    fn add_assign(&mut self, more: Self) {
+        self.lines += more.lines;
+        self.words += more.words;
+        self.length.0 += more.length.0;
+    }
+}
+
+impl Project {
+    /// File by file, each in the order in which it plays.
+    pub fn passages(&self) -> Vec<Passage> {
+        let speakers = collect::Speakers::of(self);
+        let kinds = [
+            FileKind::Scene,
+            FileKind::Cutscene,
+            FileKind::Character,
+            FileKind::Quest,
+            FileKind::Map,
+        ];
+        let files = kinds.into_iter().flat_map(|kind| self.files_of(kind));
+        files.flat_map(|file| speakers.passages_in(file)).collect()
+    }
+
+    pub fn passages_in(&self, file: &crate::FilePath) -> Vec<Passage> {
+        self.file(file)
+            .map(|file| collect::Speakers::of(self).passages_in(file))
+            .unwrap_or_default()
+    }
+
+    /// The path under `audio/` and the length of a sound that can be played. Its version in another
+    /// language is in that language's folder, and may be of another type.
+    pub fn recording(&self, audio: &str, language: Option<&str>) -> Option<(&str, Seconds)> {
+        let playable = |path: &str| {
+            let file = self.file_with_id(FileKind::Audio, path)?;
+            let Content::Asset { length } = file.content() else { return None };
+            Some((file.id(), (*length)?))
+        };
+        let Some(language) = language else { return playable(audio) };
+        let stem = audio.rsplit_once('.').map_or(audio, |(stem, _)| stem);
+        let retyped = |extension: &&str| playable(&format!("{language}/{stem}.{extension}"));
+        playable(&format!("{language}/{audio}"))
+            .or_else(|| SOUND_EXTENSIONS.iter().find_map(retyped))
+    }
+}

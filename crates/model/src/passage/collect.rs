@@ -1,0 +1,191 @@
+//! Finds the passages of a file, and who says them.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use super::{Passage, PassageKind, Speaker};
+use crate::definitions::{
+    Action, Actor, Character, Cutscene, Emotion, Fill, Line, Map, Quest, Role, Scene, VisualStep,
+};
+use crate::ids::ActorId;
+use crate::text::Note;
+use crate::{Address, FileKind, Kind, Project, ProjectFile, Symbol};
+
+pub(super) struct Speakers<'a> {
+    project: &'a Project,
+    actors: HashMap<&'a str, &'a Actor>,
+}
+
+/// What the lines of one action, or of one kind of bark, have in common.
+#[derive(Clone)]
+struct Occasion<'a> {
+    file: &'a ProjectFile,
+    speaker: Option<Arc<Speaker>>,
+    context: String,
+    emotion: Emotion,
+}
+
+impl Occasion<'_> {
+    fn passage(&self, kind: PassageKind, line: &Line) -> Passage {
+        let own_id = || format!("{}.{}", self.file.id(), line.id).into();
+        let condition = line.when.as_ref().map(|when| format!(", if {when}")).unwrap_or_default();
+        let remark = match kind {
+            PassageKind::Variant => ", instead of the line above",
+            PassageKind::FollowUp => ", straight after the line above",
+            _ => "",
+        };
+        Passage {
+            id: line.key.as_deref().map_or_else(own_id, Arc::from),
+            kind,
+            item: Address::item(self.file.path(), &line.id),
+            text: line.text.clone(),
+            speaker: self.speaker.clone(),
+            context: format!("{}{remark}{condition}", self.context),
+            note: line.note.clone(),
+            emotion: line.emotion.unwrap_or(self.emotion),
+            audio: line.audio.clone(),
+            seconds: line.seconds,
+        }
+    }
+
+    fn collect(&self, kind: PassageKind, line: &Line, found: &mut Vec<Passage>) {
+        let emotion = found.push_mut(self.passage(kind, line)).emotion;
+        for next in &line.then {
+            Self { emotion, ..self.clone() }.collect(PassageKind::FollowUp, next, found);
+        }
+    }
+}
+
+impl<'a> Speakers<'a> {
+    pub fn of(project: &'a Project) -> Self {
+        let maps = project.files_of(FileKind::Map).filter_map(ProjectFile::definition::<Map>);
+        let actors = maps.flat_map(|map| &map.actors).map(|actor| (actor.id.as_str(), actor));
+        Self { project, actors: actors.collect() }
+    }
+
+    pub fn passages_in(&self, file: &ProjectFile) -> Vec<Passage> {
+        let own = Symbol::file(file.path().kind(), file.id());
+        let title = |note: &Option<Note>| name(&own, Address::root(file.path()), file.name(), note);
+        let mut found = Vec::new();
+        if let Some(scene) = file.definition::<Scene>() {
+            found.push(title(&scene.note));
+            self.scene(file, scene, &mut found);
+        } else if let Some(cutscene) = file.definition::<Cutscene>() {
+            found.push(title(&cutscene.note));
+            self.cutscene(file, cutscene, &mut found);
+        } else if let Some(character) = file.definition::<Character>() {
+            found.push(title(&character.note));
+            barks(file, character, &mut found);
+        } else if let Some(quest) = file.definition::<Quest>() {
+            found.push(title(&quest.note));
+        } else if let Some(map) = file.definition::<Map>() {
+            found.push(title(&map.note));
+            found.extend(map.actors.iter().map(|Actor { id, note, .. }| {
+                let (symbol, item) =
+                    (Symbol::new(Kind::Actor, id.as_str()), Address::item(file.path(), id));
+                name(&symbol, item, file.item_name(id.as_str()), note)
+            }));
+        }
+        found
+    }
+
+    fn speaker(&self, file: &ProjectFile, role: &str, actor: Option<&ActorId>) -> Arc<Speaker> {
+        let actor = actor.map(ActorId::as_str);
+        let name = actor.map(|id| self.project.name_of(&Symbol::new(Kind::Actor, id)));
+        let placed = actor.and_then(|id| self.actors.get(id));
+        Arc::new(Speaker {
+            id: actor.unwrap_or(role).into(),
+            name: name.unwrap_or_else(|| file.item_name(role)),
+            role: Some(role.into()),
+            character: placed.map(|actor| actor.character.as_str().into()),
+        })
+    }
+
+    /// The actor who always plays a role.
+    fn player(&self, scene: &Scene, role: &'a Role) -> Option<&'a ActorId> {
+        role.actor.as_ref().or_else(|| {
+            let quest = self.project.definition::<Quest>(scene.quest.as_ref()?.as_str())?;
+            let alias =
+                quest.aliases.iter().find(|alias| Some(&alias.id) == role.alias.as_ref())?;
+            if let Fill::Actor(actor) = &alias.fill { Some(actor) } else { None }
+        })
+    }
+
+    fn scene(&self, file: &ProjectFile, scene: &'a Scene, found: &mut Vec<Passage>) {
+        let speaker =
+            |role: &'a Role| self.speaker(file, role.id.as_str(), self.player(scene, role));
+        let (cast, title) = (Vec::from_iter(scene.cast.iter().map(speaker)), file.name());
+        for phase in &scene.phases {
+            for action in &phase.actions {
+                let (Action::Dialogue { role, instead, emotion, note, when, .. }, Some(line)) =
+                    (action, action.own_line())
+                else {
+                    continue;
+                };
+                let occasion = Occasion {
+                    file,
+                    speaker: scene.role_index(role).map(|role| cast[role].clone()),
+                    context: format!("{title}, {}", file.item_name(phase.id.as_str())),
+                    emotion: *emotion,
+                };
+                let line = Line { note: note.clone(), when: when.clone(), ..line };
+                occasion.collect(PassageKind::Line, &line, found);
+                instead.iter().for_each(|line| occasion.collect(PassageKind::Variant, line, found));
+            }
+        }
+    }
+
+    fn cutscene(&self, file: &ProjectFile, cutscene: &Cutscene, found: &mut Vec<Passage>) {
+        let mut steps = Vec::from_iter(&cutscene.timeline);
+        steps.sort_by_key(|step| step.at_ticks());
+        for step in steps {
+            let VisualStep::Subtitle { id, text, role, key, audio, note, .. } = step else {
+                continue;
+            };
+            let member = cutscene.cast.iter().find(|member| Some(&member.id) == role.as_ref());
+            let [at, seconds] = [step.at_ticks(), step.duration_ticks()].map(|own| own.seconds());
+            found.push(Passage {
+                id: key.clone().unwrap_or_else(|| format!("{}.{id}", file.id())).into(),
+                kind: PassageKind::Subtitle,
+                item: Address::item(file.path(), id),
+                text: text.clone(),
+                speaker: member.map(|own| self.speaker(file, own.id.as_str(), Some(&own.actor))),
+                context: format!("{}, subtitle at {} s for {} s", file.name(), at.0, seconds.0),
+                note: note.clone(),
+                emotion: Emotion::Neutral,
+                audio: audio.clone(),
+                seconds: Some(seconds),
+            });
+        }
+    }
+}
+
+fn barks(file: &ProjectFile, character: &Character, found: &mut Vec<Passage>) {
+    let speaker = Speaker { id: file.id().into(), name: file.name(), role: None, character: None };
+    let speaker = Some(Arc::new(speaker));
+    for (kind, lines) in &character.barks {
+        let context = format!("{}, bark: {kind}", file.name());
+        let occasion =
+            Occasion { file, speaker: speaker.clone(), context, emotion: Emotion::Neutral };
+        lines.iter().for_each(|line| occasion.collect(PassageKind::Bark, line, found));
+    }
+}
+
+fn name(of: &Symbol, item: Address, text: String, note: &Option<Note>) -> Passage {
+    Passage {
+        id: format!("{}:{}.name", of.kind.word(), of.id).into(),
+        kind: PassageKind::Name,
+        item,
+        text: text.as_str().into(),
+        speaker: None,
+        context: format!(
+            "Name of {} {}",
+            if of.kind == Kind::Actor { "an" } else { "a" },
+            of.kind.noun()
+        ),
+        note: note.clone(),
+        emotion: Emotion::Neutral,
+        audio: None,
+        seconds: None,
+    }
+}

@@ -1,0 +1,93 @@
+//! Tells which rows of a changed text are which of those before.
+
+use std::collections::{HashMap, HashSet};
+use std::ops::Range;
+
+use greenroom_model::ids::LineId;
+use similar::{Algorithm, DiffTag, TextDiff};
+
+use super::Row;
+
+/// Rows that share less than this are different lines.
+const ALIKE: f32 = 0.6;
+/// Beyond so many pairs, only rows that are just the same are known again.
+const MOST_PAIRS: usize = 10_000;
+
+pub(super) fn carry_ids(
+    old: &[Row],
+    text: &str,
+    remembered: &mut HashMap<String, LineId>,
+) -> Vec<Row> {
+    let texts = Vec::from_iter(text.split('\n').map(|row| row.trim_end_matches('\r')));
+    let old_texts = Vec::from_iter(old.iter().map(|row| row.text.as_str()));
+    let mut new =
+        Vec::from_iter(texts.iter().map(|text| Row { id: None, text: (*text).to_owned() }));
+    let mut changed = Vec::new();
+    for operation in similar::capture_diff_slices(Algorithm::Myers, &old_texts, &texts) {
+        match operation.as_tag_tuple() {
+            (DiffTag::Equal, from, to) => {
+                from.zip(to).for_each(|(from, to)| new[to].id.clone_from(&old[from].id))
+            }
+            (_, from, to) => changed.push((from, to)),
+        }
+    }
+    let gone = changed.iter().flat_map(|(from, _)| &old[from.clone()]).filter(|row| !is_blank(row));
+    remembered.extend(gone.filter_map(|row| Some((row.text.clone(), row.id.clone()?))));
+    let mut taken: HashSet<_> =
+        new.iter().filter(|row| !is_blank(row)).filter_map(|row| row.id.clone()).collect();
+    for at in changed.iter().flat_map(|(_, to)| to.clone()) {
+        if let Some(id) = remembered.get(&new[at].text).filter(|id| taken.insert((*id).clone())) {
+            // The row that it was cut from may be left, empty.
+            new.iter_mut().for_each(|row| _ = row.id.take_if(|own| own == id));
+            new[at].id = Some(id.clone());
+        }
+    }
+    for (from, to) in changed {
+        for (from, to) in likely_pairs(old, from, &new, to) {
+            let free = old[from]
+                .id
+                .as_ref()
+                .filter(|id| new[to].id.is_none() && taken.insert((*id).clone()));
+            new[to].id = new[to].id.take().or(free.cloned());
+        }
+    }
+    new
+}
+
+fn is_blank(row: &Row) -> bool {
+    row.text.trim().is_empty()
+}
+
+/// The likeliest first.
+fn likely_pairs(
+    old: &[Row],
+    from: Range<usize>,
+    new: &[Row],
+    to: Range<usize>,
+) -> Vec<(usize, usize)> {
+    match from.len() * to.len() {
+        1 => return vec![(from.start, to.start)],
+        pairs if pairs > MOST_PAIRS => return Vec::new(),
+        _ => {}
+    }
+    let pairs = from.flat_map(|from| to.clone().map(move |to| (from, to)));
+    let mut rated =
+        Vec::from_iter(pairs.map(|(from, to)| (likeness(&old[from], &new[to]), from, to)));
+    rated.retain(|(likeness, ..)| *likeness >= ALIKE);
+    rated.sort_by(|one, other| other.0.total_cmp(&one.0));
+    rated.into_iter().map(|(_, from, to)| (from, to)).collect()
+}
+
+fn likeness(old: &Row, new: &Row) -> f32 {
+    fn words(row: &Row) -> &str {
+        row.text.split_once([':', '：']).map_or(&row.text, |(_, words)| words)
+    }
+    if is_blank(old) || is_blank(new) {
+        0.0
+    } else if old.text.starts_with(&new.text) || new.text.starts_with(&old.text) {
+        // It was broken in two, or joined to the next.
+        1.0
+    } else {
+        TextDiff::from_chars(words(old), words(new)).ratio()
+    }
+}

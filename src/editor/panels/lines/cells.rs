@@ -1,0 +1,237 @@
+//! The table of lines: a row for each, and a column for each language.
+
+use std::sync::Arc;
+
+use egui::{Align2, Frame, Key, Modifiers, Rect, ScrollArea, Sense, TextEdit, Ui, UiBuilder, vec2};
+use egui_phosphor::regular as icons;
+use greenroom_model::definitions::{Freshness, Translated, Translation};
+use greenroom_model::passage::Passage;
+use greenroom_model::{Edit, Project};
+
+use crate::editor::theme::{font, size};
+use crate::editor::view::{Change, Request, View};
+use crate::editor::widgets::{self, Draft, Ending};
+
+const HEIGHT: f32 = 44.0;
+const HEAD_COLUMN: f32 = 190.0;
+const NARROWEST: f32 = 200.0;
+
+/// A language, or `None` for the one in which the lines are written.
+pub(super) type Column = Option<String>;
+type Typing = Option<(Arc<str>, Column, Draft)>;
+
+pub(super) struct Table<'a> {
+    rows: &'a [Passage],
+    sheets: Vec<(&'a str, &'a Translation)>,
+    width: f32,
+}
+
+impl<'a> Table<'a> {
+    pub fn new(rows: &'a [Passage], sheets: Vec<(&'a str, &'a Translation)>, room: f32) -> Self {
+        let width = ((room - HEAD_COLUMN) / (sheets.len() + 1) as f32).floor().max(NARROWEST);
+        Self { rows, sheets, width }
+    }
+
+    fn columns(&self) -> impl Iterator<Item = Option<(&'a str, &'a Translation)>> {
+        [None].into_iter().chain(self.sheets.iter().copied().map(Some))
+    }
+
+    fn cell(&self, row: Rect, column: usize) -> Rect {
+        Rect::from_min_size(
+            row.min + vec2(HEAD_COLUMN + column as f32 * self.width, 0.0),
+            vec2(self.width, row.height()),
+        )
+    }
+
+    pub fn show(
+        &self,
+        ui: &mut Ui,
+        view: &mut View<'_>,
+        typing: &mut Typing,
+        sought: Option<String>,
+    ) {
+        let whole = HEAD_COLUMN + self.width * (self.sheets.len() + 1) as f32;
+        ui.spacing_mut().item_spacing.y = 0.0;
+        let (header, _) = ui.allocate_exact_size(vec2(whole, size::ROW), Sense::hover());
+        let own = view.project.manifest().map_or("", |manifest| &manifest.language);
+        for (position, column) in self.columns().enumerate() {
+            let title =
+                column.map_or_else(|| format!("{own}, as written"), |(code, _)| code.to_owned());
+            let at = self.cell(header, position).left_center() + vec2(size::GAP, 0.0);
+            ui.painter().text(at, Align2::LEFT_CENTER, title, font::strong(), view.colours.muted);
+        }
+        let opened = typing.as_ref().filter(|(.., draft)| draft.is_new()).map(|(id, ..)| &**id);
+        let wanted = sought
+            .as_deref()
+            .or(opened)
+            .and_then(|id| self.rows.iter().position(|row| *row.id == *id));
+        ScrollArea::vertical().auto_shrink(false).show_rows(
+            ui,
+            HEIGHT,
+            self.rows.len(),
+            |ui, visible| {
+                if let Some(row) = wanted {
+                    let top = ui.cursor().top() + (row as f32 - visible.start as f32) * HEIGHT;
+                    let rect = Rect::from_x_y_ranges(ui.clip_rect().x_range(), top..=top + HEIGHT);
+                    ui.scroll_to_rect(rect, sought.is_some().then_some(egui::Align::Center));
+                }
+                for position in visible {
+                    let (row, (rect, _)) = (
+                        &self.rows[position],
+                        ui.allocate_exact_size(vec2(whole, HEIGHT), Sense::hover()),
+                    );
+                    ui.painter().hline(rect.x_range(), rect.top(), (1.0, view.colours.line));
+                    head(ui, view, row, rect.with_max_x(rect.left() + HEAD_COLUMN));
+                    for (at, column) in self.columns().enumerate() {
+                        let cell = Cell { row, column, rect: self.cell(rect, at) };
+                        cell.show(ui, view, typing, self.rows.get(position + 1));
+                    }
+                }
+            },
+        );
+    }
+}
+
+fn head(ui: &Ui, view: &mut View<'_>, row: &Passage, rect: Rect) {
+    let response = ui.interact(rect, ui.id().with(&row.item), Sense::click());
+    widgets::name(&response, || format!("Go to {}", row.id));
+    if response.hovered() || response.has_focus() {
+        ui.painter().rect_filled(rect, 0.0, view.colours.inset);
+    }
+    let speaker = row.speaker.as_ref();
+    let ink = speaker.map_or(view.colours.muted, |own| view.actor_colour(&own.id));
+    let (who, width) =
+        (speaker.map_or(&row.context, |own| &own.name), rect.width() - size::PADDING);
+    ui.painter().galley(
+        rect.min + vec2(2.0, 6.0),
+        widgets::fitted(ui, who, font::strong(), ink, width, 1),
+        ink,
+    );
+    let id = widgets::fitted(ui, &*row.id, font::small(), view.colours.muted, width, 1);
+    ui.painter().galley(rect.min + vec2(2.0, 23.0), id, ink);
+    let note = row.note.as_ref().map(|note| format!("\n{note}")).unwrap_or_default();
+    if response.on_hover_text(format!("{}{note}", row.context)).clicked() {
+        view.request(Request::Reveal(row.item.clone()));
+    }
+}
+
+struct Cell<'a> {
+    row: &'a Passage,
+    column: Option<(&'a str, &'a Translation)>,
+    rect: Rect,
+}
+
+impl Cell<'_> {
+    fn language(&self) -> Column {
+        self.column.map(|(code, _)| code.to_owned())
+    }
+
+    fn text_of<'r>(&'r self, row: &'r Passage) -> &'r str {
+        self.column.map_or(row.text.as_str(), |(_, sheet)| sheet.text(&row.id).unwrap_or_default())
+    }
+
+    fn change(&self, project: &Project, name: &str, text: &str) -> Result<Change, String> {
+        let edit = match self.column {
+            None => Edit::set(
+                self.row.item.field(if self.row.is_spoken() { "text" } else { "name" }),
+                text,
+            ),
+            Some((code, _)) => {
+                let new = Translated { source: self.row.text.to_string(), text: text.to_owned() };
+                Translation::writing(project, code, &[(&self.row.id, new)])?
+            }
+        };
+        Ok(Change::new(name, vec![edit]))
+    }
+
+    fn show(&self, ui: &mut Ui, view: &mut View<'_>, typing: &mut Typing, next: Option<&Passage>) {
+        let (id, text, colours) =
+            (ui.id().with((&self.row.item, self.language())), self.text_of(self.row), view.colours);
+        let response = ui.interact(self.rect, id, Sense::click());
+        if let Some((.., draft)) = typing
+            .as_mut()
+            .filter(|(row, column, _)| *row == self.row.id && *column == self.language())
+        {
+            let Some(ending) = self.edit(ui, view, draft) else { return };
+            *typing =
+                next.filter(|_| ending == Ending::Entered && self.column.is_some()).map(|next| {
+                    (next.id.clone(), self.language(), Draft::replacing(self.text_of(next)))
+                });
+            if typing.is_none() && ending != Ending::Left {
+                response.request_focus();
+            }
+            return ui.ctx().request_repaint();
+        }
+        let freshness =
+            self.column.map_or(Freshness::Current, |(_, sheet)| sheet.freshness(self.row));
+        widgets::name(&response, || {
+            format!("{} in {}", self.row.id, self.column.map_or("the original", |own| own.0))
+        });
+        widgets::describe(&response, || format!("{freshness:?}: {text}"));
+        if freshness == Freshness::Stale || response.hovered() || response.has_focus() {
+            let fill = if freshness == Freshness::Stale {
+                colours.warning.gamma_multiply(0.14)
+            } else {
+                colours.inset
+            };
+            ui.painter().rect_filled(self.rect.shrink(1.0), size::RADIUS, fill);
+        }
+        let (shown, ink) = if freshness == Freshness::Missing {
+            ("Missing", colours.faint)
+        } else {
+            (text, colours.text)
+        };
+        let mut room = self.rect.shrink2(vec2(size::GAP, 0.0));
+        if freshness == Freshness::Stale {
+            ui.painter().text(
+                room.right_center(),
+                Align2::RIGHT_CENTER,
+                icons::CLOCK_COUNTER_CLOCKWISE,
+                font::icon(),
+                colours.warning,
+            );
+            room.max.x -= size::ROW;
+        }
+        let galley = widgets::fitted(ui, shown, font::body(), ink, room.width(), 2);
+        let is_cut_short = galley.elided;
+        ui.painter().galley(room.left_center() - vec2(0.0, galley.size().y / 2.0), galley, ink);
+        if response.clicked() || widgets::takes_key(&response, Modifiers::NONE, Key::Enter) {
+            *typing = Some((self.row.id.clone(), self.language(), Draft::of(text)));
+        }
+        let Some(translated) = self.column.and_then(|(_, sheet)| sheet.get(&self.row.id)) else {
+            return;
+        };
+        widgets::context_menu(&response, |ui| {
+            if freshness == Freshness::Stale && ui.button("It is still right").clicked() {
+                view.attempt(self.change(view.project, "Confirm translation", text));
+            }
+            if ui.button("Remove the translation").clicked() {
+                view.attempt(self.change(view.project, "Remove translation", ""));
+            }
+        });
+        if freshness == Freshness::Stale {
+            response
+                .on_hover_text(format!("Stale. It is the translation of: {}", translated.source));
+        } else if is_cut_short {
+            response.on_hover_text(text);
+        }
+    }
+
+    fn edit(&self, ui: &mut Ui, view: &mut View<'_>, draft: &mut Draft) -> Option<Ending> {
+        let frame = Frame::NONE.fill(view.colours.card).stroke((1.5, view.colours.accent));
+        let frame = frame.corner_radius(size::RADIUS).inner_margin(vec2(size::GAP, 4.0));
+        let mut inner = ui.new_child(UiBuilder::new().max_rect(self.rect));
+        let ending =
+            draft.show(&mut inner, egui::Id::new("cell of the lines"), "Words", |text| {
+                TextEdit::multiline(text)
+                    .desired_rows(2)
+                    .frame(frame)
+                    .desired_width(self.rect.width())
+            })?;
+        if ending != Ending::Abandoned && draft.text != draft.original {
+            let name = if self.column.is_some() { "Translate" } else { "Change line" };
+            view.attempt(self.change(view.project, name, draft.text.trim()));
+        }
+        Some(ending)
+    }
+}

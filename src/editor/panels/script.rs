@@ -1,0 +1,231 @@
+//! The scene at hand as a screenplay, to type in.
+
+use egui::text::LayoutJob;
+use egui::text_edit::TextEditOutput;
+use egui::{
+    Align, Frame, Margin, Panel, Rect, ScrollArea, TextBuffer, TextEdit, TextFormat, Ui, pos2,
+};
+use greenroom_director::ActionStatus;
+use greenroom_model::definitions::Scene;
+use greenroom_model::{Address, ProjectFile};
+
+use super::counts::Counts;
+use crate::editor::compose::script::{self, Cue, Manuscript, Spoken};
+use crate::editor::theme::{font, size};
+use crate::editor::view::{Attention, Request, View};
+use crate::editor::widgets;
+
+/// The room for the names of the phases, in points.
+const GUTTER: i8 = 84;
+const ROW_HEIGHT: f32 = 21.0;
+
+#[derive(Default)]
+pub struct Script {
+    manuscript: Option<Manuscript>,
+    /// What was read from the scene when it last changed.
+    reading: Option<(ProjectFile, Vec<Spoken>, Counts)>,
+    /// The row of the cursor, while the user is typing.
+    row: Option<usize>,
+    /// The row that was last scrolled to.
+    followed: Option<usize>,
+}
+
+impl Script {
+    pub fn show(&mut self, ui: &mut Ui, view: &mut View<'_>) {
+        let file = view.scene.and_then(|path| view.project.file(path));
+        let Some((file, scene)) = file.and_then(|file| Some((file, file.definition::<Scene>()?)))
+        else {
+            return widgets::hint(
+                ui,
+                "Open a scene, and its lines will be here to read and to write.",
+            );
+        };
+        let id = ui.id().with(("script", file.path()));
+        let (is_left, kept) = (!ui.memory(|memory| memory.has_focus(id)), self.manuscript.take());
+        // Once the user has left, it is tidied, unless that would lose what was typed.
+        let is_tidied = is_left && self.row.take().is_some();
+        let mut manuscript = kept
+            .filter(|own| own.is_of(file) && (!is_tidied || own.stray_row().is_some()))
+            .unwrap_or_else(|| Manuscript::of(view.project, file));
+        let reading =
+            self.reading.take().filter(|(read, ..)| read.is_same(file)).unwrap_or_else(|| {
+                let counts = Counts::of(view.project, &view.project.passages_in(file.path()));
+                (file.clone(), script::spoken(file), counts)
+            });
+        Panel::bottom(id.with("counts")).frame(Frame::NONE.inner_margin(size::GAP)).show(
+            ui,
+            |ui| {
+                if let Some(row) = manuscript.stray_row().filter(|row| Some(*row) != self.row) {
+                    let advice = format!(
+                        "Row {} has no speaker. Begin it with a name and a colon.",
+                        row + 1
+                    );
+                    ui.colored_label(view.colours.warning, advice);
+                }
+                reading.2.show_briefly(ui);
+            },
+        );
+        ScrollArea::vertical().id_salt(id).auto_shrink(false).show(ui, |ui| {
+            let (mut text, names) = (manuscript.text(), script::role_names(file));
+            let mut layouter = |ui: &Ui, buffer: &dyn TextBuffer, width: f32| {
+                let mut job = highlight(buffer.as_str(), &names, scene, view);
+                job.wrap.max_width = width;
+                ui.painter().layout_job(job)
+            };
+            let under = ui.painter().add(egui::Shape::Noop);
+            let margin = Margin { left: GUTTER, ..Margin::same(size::PADDING as i8) };
+            let field = TextEdit::multiline(&mut text).id(id).layouter(&mut layouter);
+            let field = field
+                .frame(Frame::NONE.inner_margin(margin))
+                .hint_text("Guard: Hold there.\nType or paste a line to a row.");
+            let shown = field.desired_width(f32::INFINITY).min_size(ui.available_size()).show(ui);
+            widgets::name_field(&shown.response, "Text of the script");
+            if view.attends(&Attention::Script) {
+                shown.response.request_focus();
+            }
+            let page =
+                Page { file, scene, lines: &reading.1, manuscript: &manuscript, shown: &shown };
+            self.annotate(ui, view, &page, under);
+            let cursor = shown.cursor_range.filter(|_| shown.response.has_focus());
+            let row = cursor.map(|range| {
+                text.chars().take(range.primary.index.into()).filter(|c| *c == '\n').count()
+            });
+            if shown.response.changed() {
+                match manuscript.revise(&text) {
+                    // Each row that comes or goes begins another step to undo.
+                    Ok(change) => view.change_by(id.with(manuscript.rows.len()), change),
+                    Err(reason) => view.request(Request::Refuse(reason)),
+                }
+            }
+            if row.is_some()
+                && (std::mem::replace(&mut self.row, row) != row || shown.response.changed())
+            {
+                self.follow_the_cursor(view, file, &mut manuscript);
+            }
+        });
+        (self.manuscript, self.reading) = (Some(manuscript), Some(reading));
+    }
+
+    fn follow_the_cursor(
+        &mut self,
+        view: &mut View<'_>,
+        file: &ProjectFile,
+        manuscript: &mut Manuscript,
+    ) {
+        if std::mem::replace(&mut self.followed, self.row) != self.row {
+            manuscript.settle();
+        }
+        if let Some(Some(id)) = self.row.and_then(|row| manuscript.ids.get(row)) {
+            view.select(Address::item(file.path(), id));
+            view.request(Request::Attend(Attention::Show));
+        }
+    }
+
+    /// Names the phases beside their rows, and lights the row that is selected or being said.
+    fn annotate(
+        &mut self,
+        ui: &Ui,
+        view: &View<'_>,
+        page: &Page<'_>,
+        under: egui::layers::ShapeIdx,
+    ) {
+        let report = view.playback.and_then(|playback| playback.report(page.file.id()));
+        let (mut lights, mut phase_above, mut lit) = (Vec::new(), None, None);
+        let mut lines = page.lines.iter();
+        for (row, (rect, id)) in page.rows().into_iter().zip(&page.manuscript.ids).enumerate() {
+            let is_it = |own: &&Spoken| Some(&own.line.id) == id.as_ref();
+            // They are in the same order, but for a row that the user has put out of its place.
+            let own = id
+                .as_ref()
+                .and_then(|_| lines.find(is_it).or_else(|| page.lines.iter().find(is_it)));
+            let Some(own) = own else { continue };
+            let is_live = own.line.id == own.action
+                && report.is_some_and(|report| {
+                    matches!(report.action(own.action.as_str()), ActionStatus::Running { .. })
+                });
+            if is_live || view.selection.has_item(page.file.path(), own.line.id.as_str()) {
+                let fill = if is_live { view.colours.live } else { view.colours.inset };
+                lights.push(egui::Shape::rect_filled(
+                    rect.expand2(egui::vec2(0.0, 1.0)).translate(egui::vec2(0.0, -2.0)),
+                    0.0,
+                    fill,
+                ));
+                lit = Some((row, rect)).filter(|_| is_live || lit.is_none()).or(lit);
+            }
+            if phase_above.replace(own.phase) != Some(own.phase) && ui.is_rect_visible(rect) {
+                let (name, ink) = (
+                    page.file.item_name(page.scene.phases[own.phase].id.as_str()),
+                    view.colours.faint,
+                );
+                let name = widgets::fitted(
+                    ui,
+                    name,
+                    font::small(),
+                    ink,
+                    f32::from(GUTTER) - 2.0 * size::PADDING,
+                    1,
+                );
+                ui.painter().galley(pos2(rect.left() + size::PADDING, rect.top() + 1.5), name, ink);
+            }
+        }
+        ui.painter().set(under, lights);
+        if let Some((row, rect)) = lit.filter(|_| self.row.is_none())
+            && self.followed.replace(row) != Some(row)
+        {
+            ui.scroll_to_rect(rect, (!ui.clip_rect().contains_rect(rect)).then_some(Align::Center));
+        }
+    }
+}
+
+/// One frame of the script.
+struct Page<'a> {
+    file: &'a ProjectFile,
+    scene: &'a Scene,
+    lines: &'a [Spoken],
+    manuscript: &'a Manuscript,
+    shown: &'a TextEditOutput,
+}
+
+impl Page<'_> {
+    /// Where each row is on the screen, with all that it wraps to.
+    fn rows(&self) -> Vec<Rect> {
+        let wrapped = self.shown.galley.rows.split_inclusive(|row| row.ends_with_newline);
+        let whole = wrapped
+            .map(|parts| parts.iter().fold(Rect::NOTHING, |all, part| all.union(part.rect())));
+        let placed = whole.map(|rect| rect.translate(self.shown.galley_pos.to_vec2()).y_range());
+        placed.map(|y| Rect::from_x_y_ranges(self.shown.response.rect.x_range(), y)).collect()
+    }
+}
+
+fn highlight(text: &str, names: &[String], scene: &Scene, view: &View<'_>) -> LayoutJob {
+    let inks = Vec::from_iter(scene.cast.iter().map(|role| {
+        view.actor_colour(role.actor.as_ref().map_or(role.id.as_str(), |actor| actor.as_str()))
+    }));
+    let (mut job, colours) = (LayoutJob::default(), view.colours);
+    let mut append = |part: &str, font, ink| {
+        job.append(
+            part,
+            0.0,
+            TextFormat {
+                line_height: Some(ROW_HEIGHT),
+                valign: Align::Min,
+                ..TextFormat::simple(font, ink)
+            },
+        );
+    };
+    for row in text.split_inclusive('\n').chain(text.is_empty().then_some("")) {
+        let Some(Cue { speaker, between, .. }) = Cue::read(row, names) else {
+            append(row, font::body(), colours.muted);
+            continue;
+        };
+        let role = names.iter().position(|name| name.eq_ignore_ascii_case(speaker));
+        append(
+            &row[..between.start],
+            font::strong(),
+            role.map_or(colours.speech, |role| inks[role]),
+        );
+        append(&row[between.clone()], font::body(), colours.muted);
+        append(&row[between.end..], font::body(), colours.text);
+    }
+    job
+}

@@ -1,0 +1,113 @@
+//! The project's recordings, decoded beside the UI thread as they are asked for, and played.
+
+mod mixer;
+#[cfg(any(feature = "audio", windows, target_os = "macos"))]
+mod speakers;
+
+use std::cell::RefCell;
+use std::collections::HashMap;
+use std::sync::Arc;
+use std::task::Poll;
+
+use egui::Context;
+use greenroom_files::{Folder, Samples};
+use greenroom_model::units::Seconds;
+use greenroom_model::{FileKind, Project, ProjectFile};
+
+use super::job::Job;
+pub use mixer::{FRAMES_PER_SECOND, Heard, Mixer};
+#[cfg(any(feature = "audio", windows, target_os = "macos"))]
+pub use speakers::connect;
+
+const PEAKS_PER_SECOND: f64 = 100.0;
+/// Beyond so many frames in all, what has not been asked for in this frame is let go.
+const MOST_FRAMES: usize = 1 << 26;
+
+#[cfg(not(any(feature = "audio", windows, target_os = "macos")))]
+pub fn connect(_: Mixer) -> Result<(), String> {
+    Err("This build plays no sound. On Linux, that takes `--features audio`.".to_owned())
+}
+
+#[derive(Debug)]
+pub struct Recording {
+    samples: Samples,
+    /// From 0 to 1, which is its loudest.
+    peaks: Vec<f32>,
+}
+
+impl Recording {
+    fn new(samples: Samples) -> Self {
+        let stretch = (f64::from(samples.frames_per_second) / PEAKS_PER_SECOND).ceil() as usize;
+        let peak =
+            |frames: &[[i16; 2]]| frames.as_flattened().iter().map(|own| own.unsigned_abs()).max();
+        let peaks = Vec::from_iter(samples.frames.chunks(stretch).filter_map(peak));
+        let loudest = f32::from(peaks.iter().copied().fold(1, u16::max));
+        Self { peaks: peaks.into_iter().map(|peak| f32::from(peak) / loudest).collect(), samples }
+    }
+
+    pub fn length(&self) -> Seconds {
+        Seconds(self.samples.frames.len() as f64 / f64::from(self.samples.frames_per_second))
+    }
+
+    /// The loudest that it is between two shares of its length.
+    pub fn peak(&self, from: f32, to: f32) -> f32 {
+        let [from, to] = [from, to].map(|share| (share * self.peaks.len() as f32) as usize);
+        self.peaks
+            .iter()
+            .skip(from)
+            .take(to.saturating_sub(from).max(1))
+            .copied()
+            .fold(0.0, f32::max)
+    }
+}
+
+/// A file as it was when it was decoded, and what came of it.
+type Decoded = (ProjectFile, Option<Arc<Recording>>);
+
+#[derive(Default)]
+pub struct Recordings {
+    decoded: HashMap<String, Decoded>,
+    /// By their paths under `audio/`, since the last update.
+    asked: RefCell<Vec<String>>,
+    job: Option<Job<Vec<Decoded>>>,
+}
+
+impl Recordings {
+    /// `None` until it has been decoded, which asking sets off.
+    pub fn get(&self, audio: &str) -> Option<&Arc<Recording>> {
+        self.asked.borrow_mut().push(audio.to_owned());
+        self.decoded.get(audio)?.1.as_ref()
+    }
+
+    pub fn is_idle(&self) -> bool {
+        self.job.is_none()
+    }
+
+    pub fn update(&mut self, ctx: &Context, project: &Project, folder: Option<&Folder>) {
+        let mut asked = self.asked.take();
+        asked.sort();
+        asked.dedup();
+        if let Poll::Ready(Some(decoded)) = Job::finish(&mut self.job) {
+            let held = self.decoded.values().filter_map(|(_, own)| own.as_ref());
+            if held.map(|own| own.samples.frames.len()).sum::<usize>() > MOST_FRAMES {
+                self.decoded.retain(|audio, _| asked.contains(audio));
+            }
+            self.decoded.extend(decoded.into_iter().map(|own| (own.0.id().to_owned(), own)));
+            ctx.request_repaint();
+        }
+        let is_new = |file: &&ProjectFile| {
+            !self.decoded.get(file.id()).is_some_and(|(old, _)| old.is_same(file))
+        };
+        let files = asked.iter().filter_map(|audio| project.file_with_id(FileKind::Audio, audio));
+        let wanted = Vec::from_iter(files.filter(is_new).cloned());
+        if let Some(folder) = folder.filter(|_| self.job.is_none() && !wanted.is_empty()).cloned() {
+            let decode = move |file: ProjectFile| {
+                let recording =
+                    folder.decode(file.path()).map(|samples| Arc::new(Recording::new(samples)));
+                (file, recording)
+            };
+            self.job =
+                Some(Job::start(ctx, move |_| Some(wanted.into_iter().map(decode).collect())));
+        }
+    }
+}

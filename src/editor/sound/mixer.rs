@@ -1,0 +1,74 @@
+//! Adds up the sounds that should be heard. It is told each frame which they are and how far along,
+//! so pausing and seeking need no commands of their own.
+
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use greenroom_model::units::Seconds;
+
+use super::Recording;
+
+pub const FRAMES_PER_SECOND: u32 = 48_000;
+/// A sound that is off by less is left to run, since a correction would be heard. In seconds.
+const SLACK: f64 = 0.2;
+
+pub struct Heard {
+    pub recording: Arc<Recording>,
+    pub elapsed: Seconds,
+}
+
+struct Voice {
+    recording: Arc<Recording>,
+    /// In seconds.
+    position: f64,
+    speed: f64,
+}
+
+/// Its clones are one mixer.
+#[derive(Clone, Default)]
+pub struct Mixer(Arc<Mutex<Vec<Voice>>>);
+
+impl Mixer {
+    fn voices(&self) -> MutexGuard<'_, Vec<Voice>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub fn follow(&self, heard: Vec<Heard>, speed: f64) {
+        let mut voices = self.voices();
+        let mut old = std::mem::take(&mut *voices);
+        for Heard { recording, elapsed: Seconds(elapsed) } in heard {
+            let is_it = |own: &Voice| {
+                Arc::ptr_eq(&own.recording, &recording) && (own.position - elapsed).abs() < SLACK
+            };
+            let position = match old.iter().position(is_it) {
+                Some(running) => old.swap_remove(running).position,
+                // A sound that is noticed a little late does not lose its beginning.
+                None if elapsed < SLACK / 2.0 => 0.0,
+                None => elapsed,
+            };
+            voices.push(Voice { recording, position, speed });
+        }
+    }
+
+    /// Fills `frames` with what comes next, left and right.
+    pub fn mix(&self, frames: &mut [[f32; 2]]) {
+        frames.fill([0.0; 2]);
+        for voice in self.voices().iter_mut() {
+            let samples = &voice.recording.samples;
+            let at = |frame: usize| {
+                samples
+                    .frames
+                    .get(frame)
+                    .map_or([0.0; 2], |own| own.map(|side| f32::from(side) / 32_768.0))
+            };
+            for frame in frames.iter_mut() {
+                let place = voice.position * f64::from(samples.frames_per_second);
+                let (before, after, share) =
+                    (at(place as usize), at(place as usize + 1), place.fract() as f32);
+                *frame = [0, 1]
+                    .map(|side| frame[side] + before[side] + (after[side] - before[side]) * share);
+                voice.position += voice.speed / f64::from(FRAMES_PER_SECOND);
+            }
+        }
+        frames.as_flattened_mut().iter_mut().for_each(|sample| *sample = sample.clamp(-1.0, 1.0));
+    }
+}

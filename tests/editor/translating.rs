@@ -1,0 +1,120 @@
+//! The table of lines, and their trip to a translator and back.
+
+use egui::{Event, Key};
+use tempfile::TempDir;
+
+use crate::designer::Designer;
+use crate::inn::{self, EMPTY, SUPPER};
+
+const GERMAN: &str = "text/de.csv";
+const SHEET: &str = "id;text;source;by\r\nsupper.welcome;Willkommen.;Welcome.;Kai\r\nsupper.soup;Suppe.;Soup.;Kai\r\n";
+
+fn open() -> (Designer, TempDir) {
+    let folder = inn::folder();
+    inn::write(folder.path(), GERMAN, SHEET);
+    (Designer::opening(folder.path()), folder)
+}
+
+fn show_the_table(designer: &mut Designer) {
+    designer.command("Lines and");
+    designer.click("Filter the lines");
+    designer.type_text("supper.");
+    designer.wait_until(|designer| designer.sees("Missing 2"));
+}
+
+#[test]
+fn a_changed_line_alone_goes_stale_until_it_is_confirmed() {
+    let (mut designer, _folder) = open();
+    show_the_table(&mut designer);
+    designer.fill_in("supper.soup in the original", "Stew.");
+    designer.wait_until(|designer| designer.sees("Stale 1") && designer.sees("Problems (1)"));
+    designer.click("Stale 1");
+    designer.wait_until(|designer| !designer.sees("supper.welcome in de"));
+    assert_eq!(designer.description("supper.soup in de"), "Stale: Suppe.");
+    assert_eq!(designer.text_of(GERMAN), SHEET);
+
+    designer.right_click("supper.soup in de");
+    designer.click("It is still right");
+    designer.wait_until(|designer| designer.sees("Stale 0"));
+    assert_eq!(designer.text_of(GERMAN), SHEET.replace("Soup.", "Stew."));
+}
+
+#[test]
+fn a_column_is_typed_down_and_plays() {
+    let (mut designer, _folder) = open();
+    show_the_table(&mut designer);
+    designer.fill_in("supper.soup in de", "- Suppe; heiß.");
+    designer.enter("Danke.");
+    let wanted =
+        SHEET.replace("Suppe.", "\"'- Suppe; heiß.\"") + "supper.thanks;Danke.;Thanks.;\r\n";
+    assert_eq!(designer.text_of(GERMAN), wanted);
+
+    designer.go_to("Supper");
+    designer.click("Language of the preview");
+    designer.click("Play in de");
+    designer.command("Play or pause");
+    designer.wait_until(|designer| designer.sees_part("Ben: - Suppe; heiß."));
+}
+
+#[test]
+fn a_sheet_goes_out_and_comes_back_in_a_new_language() {
+    let ((mut designer, _folder), away) = (open(), tempfile::tempdir().unwrap());
+    let (sheet, before) = (away.path().join("lines.csv"), designer.texts());
+    designer.with_path("Export lines", &sheet);
+    let text = std::fs::read_to_string(&sheet).unwrap();
+    std::fs::write(&sheet, text.replace("Soup.,,", "Soup.,スープ。,")).unwrap();
+
+    designer.drop_files(&[&sheet]);
+    designer.click("Next");
+    designer.find("Say which language the sheet is in.");
+    designer.fill_in("Language", "ja");
+    designer.find("1 new, 0 changed, 0 unchanged, 0 unknown, 0 duplicate, 0 refused.");
+    assert_eq!(designer.texts(), before);
+    designer.click("Import");
+    assert_eq!(designer.text_of("text/ja.csv"), "id,source,text\nsupper.soup,Soup.,スープ。\n");
+    designer.undo();
+    assert_eq!(designer.texts(), before);
+}
+
+#[test]
+fn a_line_keeps_its_row_when_it_moves_to_another_scene_and_a_copy_gets_its_own() {
+    let (mut designer, _folder) = open();
+    let rows = |designer: &Designer| {
+        let soups =
+            designer.project().passages().into_iter().filter(|line| line.text.as_str() == "Soup.");
+        Vec::from_iter(soups.map(|line| format!("{} {}", line.item.file, line.id)))
+    };
+    designer.click("Says Soup.");
+    designer.send(Event::Cut);
+    designer.go_to("Empty");
+    designer.paste();
+    assert_eq!(rows(&designer), [format!("{EMPTY} supper.soup")]);
+    designer.paste();
+    assert_eq!(rows(&designer), [format!("{EMPTY} supper.soup"), format!("{EMPTY} empty.soup_2")]);
+
+    designer.undo();
+    designer.undo();
+    designer.go_to("Supper");
+    designer.paste();
+    assert_eq!(rows(&designer), [format!("{SUPPER} supper.soup")]);
+    assert!(!designer.text_of(SUPPER).contains("key"));
+}
+
+#[test]
+fn words_are_counted_by_scene_and_by_speaker() {
+    let (mut designer, _folder) = open();
+    designer.command("Lines and");
+    designer.click("Word counts");
+    designer.wait_until(|designer| designer.sees("Supper: 3 lines, 3 words, 5 s"));
+    designer.find("Ada: 2 lines, 2 words, 3 s");
+
+    designer.click("Languages");
+    designer.click("Add a language");
+    designer.enter("../fr");
+    assert!(designer.sees_part("is no name for a language"));
+    designer.press(Key::Escape);
+    designer.click("Languages");
+    designer.click("Add a language");
+    designer.enter("fr");
+    assert_eq!(designer.text_of("text/fr.csv"), "id,source,text\n");
+}
