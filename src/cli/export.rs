@@ -1,4 +1,5 @@
 mod frames;
+mod json;
 mod words;
 
 use std::io::Write;
@@ -23,6 +24,10 @@ pub enum Export {
     Screenplay(words::Screenplay),
     /// A cutscene's camera, fade and subtitles, as one line of JSON for each tick
     Frames(Subject),
+    /// The whole project as one JSON file, with conditions and fragments as trees
+    Json(json::Whole),
+    /// The JSON Schema of what `export json` writes
+    Schema(json::Schema),
 }
 
 #[derive(clap::Args)]
@@ -52,6 +57,8 @@ impl Export {
             Self::Lines(command) => command.execute(),
             Self::Screenplay(command) => command.execute(),
             Self::Frames(subject) => subject.write(frames::bake),
+            Self::Json(whole) => whole.execute(),
+            Self::Schema(schema) => schema.execute(),
         }
     }
 }

@@ -5,6 +5,7 @@ mod contract;
 mod frames;
 mod git;
 mod importing;
+mod json;
 mod play;
 mod rehearse;
 mod rewrite;

@@ -182,6 +182,7 @@ fn form(
     let form = quote! {
         crate::schema::Form {
             name: #written,
+            type_name: stringify!(#owner),
             help: #help,
             brackets: crate::schema::Brackets::#brackets,
             fields: &[#(#described),*],

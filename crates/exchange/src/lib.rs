@@ -4,6 +4,7 @@
 //! This crate is internal to greenroom, and its interface may change in any release.
 
 pub mod contract;
+pub mod json;
 pub mod lines;
 pub mod plan;
 pub mod screenplay;

@@ -72,6 +72,8 @@ pub enum CodeKind {
 pub struct Form {
     /// What is written before the bracket.
     pub name: &'static str,
+    /// The struct or enum that declares it, whose name no other has.
+    pub type_name: &'static str,
     pub help: &'static str,
     pub brackets: Brackets,
     pub fields: &'static [Field],
