@@ -3,14 +3,14 @@
 use std::sync::Arc;
 
 use greenroom_model::units::Ticks;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::evaluate::Context;
 use crate::handles::CharacterIx;
 use crate::program::Line;
 use crate::{Dice, Director, Entry, Stage};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum CommentKind {
     Warning,

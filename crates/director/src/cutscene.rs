@@ -150,7 +150,7 @@ impl Reel {
 
     /// `None` for the stage of a project that has no map.
     pub fn map_id(&self, map: MapIx) -> Option<&str> {
-        self.program.names.maps.iter().nth(map.into()).map(|(_, id)| &**id)
+        self.program.names.maps.get(map).map(|id| &**id)
     }
 
     /// Whether both are of one showing.

@@ -62,6 +62,11 @@ impl<H: From<usize> + Into<usize>> Directory<H> {
         &self.ids[handle.into()]
     }
 
+    /// `None` for a handle beyond the project's, as that of the empty stage is.
+    pub fn get(&self, handle: H) -> Option<&Arc<str>> {
+        self.ids.get_index(handle.into())
+    }
+
     pub fn iter(&self) -> impl ExactSizeIterator<Item = (H, &Arc<str>)> {
         self.ids.iter().enumerate().map(|(index, id)| (H::from(index), id))
     }

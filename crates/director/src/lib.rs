@@ -63,9 +63,19 @@ impl Director {
         stage: &mut dyn Stage,
         trace: &mut Vec<Entry>,
     ) -> Self {
-        let mut director = Self { state: State::new(&program, seed), program };
-        director.turn(stage, trace).open();
+        let mut director = Self::new(program, seed);
+        director.open(stage, trace);
         director
+    }
+
+    /// For a host that has no stage yet. It must [`open`](Self::open) before the first tick.
+    pub fn new(program: Arc<Program>, seed: u64) -> Self {
+        Self { state: State::new(&program, seed), program }
+    }
+
+    /// The rest of [`start`](Self::start).
+    pub fn open(&mut self, stage: &mut dyn Stage, trace: &mut Vec<Entry>) {
+        self.turn(stage, trace).open();
     }
 
     fn turn<'a>(&'a mut self, stage: &'a mut dyn Stage, trace: &'a mut Vec<Entry>) -> Turn<'a> {

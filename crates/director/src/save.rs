@@ -1,5 +1,6 @@
 //! The director's state by id, so that a saved game outlives additions to the project.
 //! Tickets are kept as they are: the stage saves its own side of them, and whom scenes have engaged.
+//! Players keep this in their saved games, so a field keeps its name, and a new one needs a default.
 
 mod cutscene;
 
@@ -292,18 +293,13 @@ impl SavedRun {
         }
         let cast = restore_cast(scene.cast.iter().map(|role| &role.id), &self.cast, names)?;
         let position = self.position.clone().convert(|phase| find(&scene.phase_ids, &phase))?;
-        Ok(Run {
+        let mut run = Run {
             standing: self
                 .standing
                 .clone()
                 .convert(|id| find(&names.actors, &id), |id| find(&names.scenes, &id))?,
             cast: cast.into_boxed_slice().into(),
-            // Opening it again starts the actions that the phase has gained, and no others.
-            position: if let Position::In(phase) = position {
-                Position::Opening(phase)
-            } else {
-                position
-            },
+            position,
             phases: scene
                 .phase_ids
                 .iter()
@@ -326,7 +322,12 @@ impl SavedRun {
             },
             left_on: self.left_on.as_ref().map(|map| find(&names.maps, map)).transpose()?,
             tally: self.tally,
-        })
+        };
+        // Opening it again starts the actions that the phase has gained, and no others.
+        if let Some(phase) = run.phase().filter(|phase| position == Position::In(*phase)) {
+            run.open(scene, phase);
+        }
+        Ok(run)
     }
 }
 

@@ -203,6 +203,20 @@ pub enum Order {
     },
 }
 
+impl Order {
+    /// Whom it is given to, if it is given to one.
+    pub fn actor(&self) -> Option<ActorIx> {
+        match *self {
+            Self::Package { actor, .. }
+            | Self::Say { actor, .. }
+            | Self::Look { actor, .. }
+            | Self::Animate { actor, .. }
+            | Self::Converse { actor, .. } => Some(actor),
+            Self::Sound { .. } | Self::Cutscene { .. } => None,
+        }
+    }
+}
+
 /// Where an actor looks, and how.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Gaze<A = ActorIx> {

@@ -350,6 +350,20 @@ impl Run {
         self.outcomes = scene.action_ids.iter().map(|_| None).collect();
     }
 
+    /// Goes into a phase, and takes on those of its actions that are neither active nor done.
+    pub fn open(&mut self, scene: &Scene, phase: PhaseIx) {
+        self.position = Position::In(phase);
+        for &action in &scene.phases[phase].covered_by {
+            if self.outcomes[action].is_none()
+                && self.active.iter().all(|active| active.action != action)
+            {
+                let left = scene.actions[action].delay;
+                let work = Work { step: Step::Before, ticket: None, left, least_left: left };
+                self.active.push(Active { action, work, lines: 0..0 });
+            }
+        }
+    }
+
     pub fn phase(&self) -> Option<PhaseIx> {
         match self.position {
             Position::Opening(phase) | Position::In(phase) if self.standing.is_begun() => {

@@ -2,6 +2,7 @@
 
 use std::cell::Cell;
 use std::fs::File;
+use std::io::Cursor;
 use std::panic::{self, UnwindSafe};
 use std::path::Path;
 use std::sync::Once;
@@ -10,7 +11,7 @@ use greenroom_model::FilePath;
 use greenroom_model::units::Seconds;
 use symphonia::core::audio::SampleBuffer;
 use symphonia::core::formats::{FormatOptions, FormatReader};
-use symphonia::core::io::MediaSourceStream;
+use symphonia::core::io::{MediaSource, MediaSourceStream};
 use symphonia::core::probe::Hint;
 
 use crate::Folder;
@@ -35,7 +36,16 @@ impl Folder {
 
 /// `None` if it is not WAV, Ogg Vorbis or MP3.
 pub(crate) fn length(path: &Path) -> Option<Seconds> {
-    contained(|| measure(path))?.filter(|length| *length <= Seconds::LONGEST)
+    length_of(File::open(path).ok()?)
+}
+
+/// The same for a file that is in memory.
+pub fn sound_length(bytes: Vec<u8>) -> Option<Seconds> {
+    length_of(Cursor::new(bytes))
+}
+
+fn length_of(source: impl MediaSource + UnwindSafe + 'static) -> Option<Seconds> {
+    contained(|| measure(Box::new(source)))?.filter(|length| *length <= Seconds::LONGEST)
 }
 
 /// The decoders panic on some damaged headers. That is the file's problem, and is told as one,
@@ -57,15 +67,15 @@ fn contained<T>(decode: impl FnOnce() -> T + UnwindSafe) -> Option<T> {
     outcome.ok()
 }
 
-fn open(path: &Path) -> Option<Box<dyn FormatReader>> {
-    let source = MediaSourceStream::new(Box::new(File::open(path).ok()?), Default::default());
+fn open(source: Box<dyn MediaSource>) -> Option<Box<dyn FormatReader>> {
+    let source = MediaSourceStream::new(source, Default::default());
     let options = FormatOptions { enable_gapless: true, ..FormatOptions::default() };
     let probe = symphonia::default::get_probe();
     Some(probe.format(&Hint::new(), source, &options, &Default::default()).ok()?.format)
 }
 
 fn decode(path: &Path) -> Option<Samples> {
-    let mut reader = open(path)?;
+    let mut reader = open(Box::new(File::open(path).ok()?))?;
     let track = reader.default_track()?.clone();
     let codecs = symphonia::default::get_codecs();
     let mut decoder = codecs.make(&track.codec_params, &Default::default()).ok()?;
@@ -88,8 +98,8 @@ fn decode(path: &Path) -> Option<Samples> {
     })
 }
 
-fn measure(path: &Path) -> Option<Seconds> {
-    let mut reader = open(path)?;
+fn measure(source: Box<dyn MediaSource>) -> Option<Seconds> {
+    let mut reader = open(source)?;
     let parameters = reader.default_track()?.codec_params.clone();
     let counted =
         || std::iter::from_fn(|| reader.next_packet().ok()).map(|packet| packet.dur).sum();

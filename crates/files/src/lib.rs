@@ -24,7 +24,7 @@ use std::path::{Path, PathBuf};
 
 use greenroom_model::{FilePath, NewerFormat};
 
-pub use audio::Samples;
+pub use audio::{Samples, sound_length};
 #[cfg(feature = "commits")]
 pub use commit::{CommitId, Repository};
 pub use exchange::{read_linked, read_source, read_tree, write_export};

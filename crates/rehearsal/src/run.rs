@@ -185,21 +185,11 @@ impl Run {
 
     /// The value of an expression at this moment.
     pub fn ask(&self, text: &str) -> Result<Datum, RunError> {
-        let term =
-            language::check_value(text, &Scope::global(&self.project)).result.map_err(first)?;
-        Ok(self
-            .simulation
-            .evaluate(&Linker::global(self.program(), &self.project).term(&term, text))?)
+        Ok(self.simulation.evaluate(&Linker::global(self.program(), &self.project).value(text)?)?)
     }
 
     pub(crate) fn compile(&self, text: &str) -> Result<Arc<[Instruction]>, Fault> {
-        let checked = language::check(CodeKind::Fragment, text, &Scope::global(&self.project));
-        Ok(match checked.result.map_err(first)? {
-            Code::Fragment(statements) => {
-                Linker::global(self.program(), &self.project).statements(&statements, text).into()
-            }
-            Code::Condition(_) => Arc::default(),
-        })
+        Ok(Linker::global(self.program(), &self.project).commands(text)?.into())
     }
 
     pub(crate) fn watch(&self, text: &str) -> Result<Watch, Fault> {

@@ -23,6 +23,15 @@ impl Clock {
         Self { now: u64::from(start.minutes()) * MINUTE % DAY, passed: 0, per_tick }
     }
 
+    /// What it shows and how much has passed, which is all that a save keeps.
+    pub(crate) fn reading(self) -> [u64; 2] {
+        [self.now, self.passed]
+    }
+
+    pub(crate) fn with_reading(self, [now, passed]: [u64; 2]) -> Self {
+        Self { now, passed, ..self }
+    }
+
     pub(crate) fn tick(&mut self) {
         self.now = self.now.saturating_add(self.per_tick);
         self.passed = self.passed.saturating_add(self.per_tick);

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use crate::{Gait, Spot, World};
 
 /// The cutscene that is showing.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Loan {
     ticket: Ticket,
     cast: Arc<[ActorIx]>,

@@ -142,9 +142,7 @@ impl World {
         };
         self.crowd.insert(actor, body);
         self.undecided.push(actor);
-        for trigger in self.layout.routine(actor, Some(character)).triggers() {
-            self.spawned_stirred_by.entry(trigger).or_default().insert(actor);
-        }
+        self.enlist(actor);
     }
 
     /// Ends all that an actor is in the middle of, as it dies or leaves the world.

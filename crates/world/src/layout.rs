@@ -39,7 +39,7 @@ impl From<Spot> for Place {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub(crate) struct Group(usize);
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -99,7 +99,7 @@ pub struct Layout {
     pub(crate) groups: BTreeMap<Arc<str>, Group>,
     /// The placed actors whose routines depend on each trigger.
     pub(crate) stirred_by: BTreeMap<Trigger, Vec<ActorIx>>,
-    characters: TiVec<CharacterIx, Nature>,
+    pub(crate) characters: TiVec<CharacterIx, Nature>,
     /// For stand-ins, and actors whose character is missing.
     plain_nature: Nature,
 }

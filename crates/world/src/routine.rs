@@ -81,6 +81,10 @@ impl Routine {
             .or_else(|| self.boundaries().max())
     }
 
+    pub fn task_ids(&self) -> impl Iterator<Item = &Arc<str>> {
+        self.0.iter().map(|task| &task.id)
+    }
+
     pub fn triggers(&self) -> BTreeSet<Trigger> {
         let conditions = self.0.iter().filter_map(|task| task.when.as_ref());
         let changes = conditions.flat_map(|when| when.expression.subjects()).map(Trigger::Change);
@@ -147,6 +151,15 @@ impl World {
             Some((task.id.clone(), verdict))
         };
         tasks.take(chosen.map_or(usize::MAX, |last| last + 1)).filter_map(judge).collect()
+    }
+
+    /// Has a spawned actor called on by the triggers of its routine, and by no others.
+    pub(crate) fn enlist(&mut self, actor: ActorIx) {
+        self.spawned_stirred_by.values_mut().for_each(|actors| _ = actors.remove(&actor));
+        let Some(body) = self.crowd.get(actor) else { return };
+        for trigger in self.layout.routine_of(actor, body).triggers() {
+            self.spawned_stirred_by.entry(trigger).or_default().insert(actor);
+        }
     }
 
     /// Calls on those whose routines depend on what has changed, or on the minutes gone by.

@@ -59,6 +59,13 @@ impl Outskirts {
         }
     }
 
+    /// Takes in a body as it was saved, if it is shrunk.
+    pub fn admit(&mut self, actor: ActorIx, body: &Body) {
+        let Some(Shrunk { leader, .. }) = body.shrunk else { return };
+        self.insert(actor, body.spot);
+        Arc::make_mut(&mut self.followers).extend(leader.map(|leader| (leader, actor)));
+    }
+
     pub fn followers(&self, leader: ActorIx) -> impl Iterator<Item = ActorIx> {
         paired_with(&self.followers, leader)
     }

@@ -16,12 +16,12 @@ use crate::{Layout, World};
 
 #[derive(Clone, Debug)]
 pub struct Simulation {
-    director: Director,
+    pub(crate) director: Director,
     pub(crate) world: World,
     /// For questions from outside, which get the same `chance` however often they are asked.
-    onlooker: Dice,
-    next_tick: Ticks,
-    neighbours: Neighbours,
+    pub(crate) onlooker: Dice,
+    pub(crate) next_tick: Ticks,
+    pub(crate) neighbours: Neighbours,
 }
 
 impl Simulation {
@@ -51,6 +51,7 @@ impl Simulation {
         if self.next_tick > Ticks::ZERO {
             self.director.elapse();
             self.world.elapse();
+            self.world.sounds.elapse();
         }
         self.next_tick += Ticks::ONE;
         self.pass_on_news(trace);

@@ -97,7 +97,9 @@ impl Stage for World {
 
     fn order(&mut self, order: Order) -> Ticket {
         self.tickets_issued = self.tickets_issued.wrapping_add(1);
-        let number = u64::from(self.tickets_issued);
+        let upper = order.actor().map_or(NO_ACTOR, |actor| usize::from(actor) as u64);
+        let ticket = Ticket(upper << u32::BITS | u64::from(self.tickets_issued));
+        self.sounds.start(&order, ticket);
         let (actor, deed) = match order {
             Order::Package { actor, package } => (
                 actor,
@@ -114,13 +116,11 @@ impl Stage for World {
                 (actor, Some(Deed::Converse { with, approaches }))
             }
             Order::Cutscene { cast, .. } => {
-                let ticket = Ticket(NO_ACTOR << u32::BITS | number);
                 self.lend(cast, ticket);
                 return ticket;
             }
-            Order::Sound { .. } => return Ticket(NO_ACTOR << u32::BITS | number),
+            Order::Sound { .. } => return ticket,
         };
-        let ticket = Ticket((usize::from(actor) as u64) << u32::BITS | number);
         if let Some((body, deed)) = self.body_mut(actor).zip(deed) {
             body.mind.parts.push(Part { ticket, held: false, deed });
             self.take_stock(actor);
@@ -144,6 +144,7 @@ impl Stage for World {
     }
 
     fn hold(&mut self, ticket: Ticket, held: bool) {
+        self.sounds.hold(ticket, held);
         let parts = holder(ticket)
             .and_then(|actor| self.body_mut(actor))
             .into_iter()
@@ -152,6 +153,7 @@ impl Stage for World {
     }
 
     fn release(&mut self, ticket: Ticket) {
+        self.sounds.stop(ticket);
         let Some(actor) = holder(ticket) else { return self.end_loan(ticket) };
         let parts = self.body_mut(actor).map(|body| &mut body.mind.parts);
         let part =

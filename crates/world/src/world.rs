@@ -16,7 +16,8 @@ use crate::fights::Fights;
 use crate::layout::{Layout, Pose, Spot};
 use crate::routine::Trigger;
 use crate::shrinking::{Outskirts, Shrunk};
-use crate::{Body, Can, Clock};
+use crate::sounds::Sounds;
+use crate::{Body, Can, Clock, Sound};
 
 #[derive(Clone, Debug)]
 pub struct World {
@@ -31,6 +32,7 @@ pub struct World {
     /// Whom the player talks to.
     pub(crate) talking: Option<ActorIx>,
     pub(crate) loan: Option<Loan>,
+    pub(crate) sounds: Sounds,
     pub(crate) tickets_issued: u32,
     /// Those whom a scene has taken before they have a body.
     pub(crate) unspawned_cast: BTreeMap<ActorIx, Engagement>,
@@ -70,6 +72,7 @@ impl World {
             cans: Vec::new(),
             talking: None,
             loan: None,
+            sounds: Sounds::default(),
             tickets_issued: 0,
             unspawned_cast: BTreeMap::new(),
             undecided: Vec::new(),
@@ -121,6 +124,11 @@ impl World {
 
     pub fn clock(&self) -> Clock {
         self.clock
+    }
+
+    /// Oldest first.
+    pub fn sounds(&self) -> &[Sound] {
+        &self.sounds.0
     }
 
     /// `None` until it is spawned.

@@ -4,8 +4,11 @@ use std::sync::Arc;
 
 use greenroom_model::definitions;
 use greenroom_model::ids::{self, MarkerId};
-use greenroom_model::language::{Command, Meaning, Operator, Question, Statement, Term};
-use greenroom_model::{FileKind, Kind, Project, ProjectFile, Scope, Symbol, text};
+use greenroom_model::language::{
+    self, Code, Command, Meaning, Operator, Question, Statement, Term,
+};
+use greenroom_model::schema::CodeKind;
+use greenroom_model::{Fault, FileKind, Kind, Project, ProjectFile, Scope, Symbol, text};
 
 use super::Program;
 use crate::handles::{
@@ -139,6 +142,21 @@ impl<'a> Linker<'a> {
             Some(statements) => self.block(statements, &mut sites(owner, fragment.as_str())),
             None => [Instruction::Broken(self.faulty(fragment.as_str()))].into(),
         }
+    }
+
+    /// Checks and links commands that stand in no file. The error is their first fault.
+    pub fn commands(&self, text: &str) -> Result<Box<[Instruction]>, Fault> {
+        let checked = language::check(CodeKind::Fragment, text, &self.scope);
+        Ok(match checked.result.map_err(|mut faults| faults.swap_remove(0))? {
+            Code::Fragment(statements) => self.statements(&statements, text),
+            Code::Condition(_) => Box::default(),
+        })
+    }
+
+    /// The same for a value of any type.
+    pub fn value(&self, text: &str) -> Result<Expression, Fault> {
+        let checked = language::check_value(text, &self.scope);
+        Ok(self.term(&checked.result.map_err(|mut faults| faults.swap_remove(0))?, text))
     }
 
     /// Links statements that stand in no file, exactly as if they were a cue's.

@@ -3,7 +3,7 @@
 use greenroom_model::units::{Metres, Ticks};
 
 use super::Turn;
-use crate::handles::{ActionIx, ActorIx, PhaseIx};
+use crate::handles::{ActionIx, ActorIx};
 use crate::program::{ActionKind, Subject};
 use crate::stage::{Order, Place, Remaining, Status};
 use crate::state::{Active, Outcome, RunKey, Step, Work};
@@ -16,19 +16,6 @@ pub(super) enum Drive {
 }
 
 impl Turn<'_> {
-    pub(super) fn assign_actions(&mut self, key: RunKey, phase: PhaseIx) {
-        let (scene, run) = (self.scene(key), self.run_mut(key));
-        for &action in &scene.phases[phase].covered_by {
-            if run.outcomes[action].is_none()
-                && run.active.iter().all(|active| active.action != action)
-            {
-                let left = scene.actions[action].delay;
-                let work = Work { step: Step::Before, ticket: None, left, least_left: left };
-                run.active.push(Active { action, work, lines: 0..0 });
-            }
-        }
-    }
-
     /// Looks at each active action once, and says whether any changed.
     pub(super) fn drive_actions(&mut self, key: RunKey) -> bool {
         let (mut changed, mut position) = (false, 0);

@@ -31,8 +31,8 @@ impl Turn<'_> {
             Position::Before(phase) => self.enter(key, phase, false),
             Position::Jumping(phase) => self.enter(key, phase, true),
             Position::Opening(phase) => {
-                self.run_mut(key).position = Position::In(phase);
-                self.assign_actions(key, phase);
+                let scene = self.scene(key);
+                self.run_mut(key).open(scene, phase);
             }
             Position::In(_) if self.drive_actions(key) => {}
             Position::In(phase) if self.is_over(key, phase) => self.complete(key, phase),

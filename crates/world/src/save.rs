@@ -1,0 +1,155 @@
+//! A simulation between two ticks, as plain data. Players keep it in their saved games, so a
+//! field of anything that it holds keeps its name, and a new one needs a default.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use greenroom_director::handles::{ActorIx, Directory};
+use greenroom_director::stage::Engagement;
+use greenroom_director::{Dice, Director};
+use greenroom_model::units::{Ticks, TimeOfDay};
+use serde::{Deserialize, Serialize};
+
+use crate::crowd::Crowd;
+use crate::cutscene::Loan;
+use crate::neighbours::Neighbours;
+use crate::routine::Routine;
+use crate::shrinking::Outskirts;
+use crate::sounds::Sounds;
+use crate::{Body, Can, Layout, Simulation, World};
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Saved {
+    director: greenroom_director::Saved,
+    /// The world names things by position, so it fits only a layout with the same fingerprint.
+    fingerprint: Dice,
+    onlooker: Dice,
+    next_tick: Ticks,
+    dice: Dice,
+    now: Ticks,
+    clock: [u64; 2],
+    bodies: Vec<(ActorIx, Body)>,
+    fights: Vec<[ActorIx; 2]>,
+    cans: Vec<Can>,
+    talking: Option<ActorIx>,
+    loan: Option<Loan>,
+    sounds: Sounds,
+    tickets_issued: u32,
+    unspawned_cast: BTreeMap<ActorIx, Engagement>,
+    undecided: Vec<ActorIx>,
+    stirred_at: u16,
+    enlisted: BTreeSet<ActorIx>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum RestoreError {
+    #[error(
+        "the saved world has other actors, characters, maps, markers, groups or tasks than the \
+         project"
+    )]
+    OtherLayout,
+    #[error(transparent)]
+    Director(#[from] greenroom_director::RestoreError),
+}
+
+impl Simulation {
+    pub fn save(&self) -> Saved {
+        // Every field is named, so that a new one cannot be forgotten here.
+        let World {
+            layout,
+            dice,
+            now,
+            clock,
+            crowd: _,
+            outskirts: _,
+            fights,
+            cans,
+            talking,
+            loan,
+            sounds,
+            tickets_issued,
+            unspawned_cast,
+            undecided,
+            stirred_at,
+            spawned_stirred_by,
+            news: _,
+            blank_mind: _,
+        } = self.world.clone();
+        Saved {
+            director: self.director.save(),
+            fingerprint: layout.fingerprint(),
+            onlooker: self.onlooker,
+            next_tick: self.next_tick,
+            dice,
+            now,
+            clock: clock.reading(),
+            bodies: self.world.bodies().map(|(actor, body)| (actor, body.clone())).collect(),
+            fights: fights.iter().collect(),
+            cans,
+            talking,
+            loan,
+            sounds,
+            tickets_issued,
+            unspawned_cast,
+            undecided,
+            stirred_at,
+            enlisted: spawned_stirred_by.into_values().flatten().collect(),
+        }
+    }
+
+    pub fn restore(layout: Arc<Layout>, saved: Saved) -> Result<Self, RestoreError> {
+        if saved.fingerprint != layout.fingerprint() {
+            return Err(RestoreError::OtherLayout);
+        }
+        let director = Director::restore(layout.program.clone(), &saved.director)?;
+        let blank = World::new(layout, 0, TimeOfDay::MORNING);
+        let mut world = World {
+            dice: saved.dice,
+            now: saved.now,
+            clock: blank.clock.with_reading(saved.clock),
+            crowd: Crowd::with_seats(blank.layout.placements.len()),
+            outskirts: Outskirts::default(),
+            cans: saved.cans,
+            talking: saved.talking,
+            loan: saved.loan,
+            sounds: saved.sounds,
+            tickets_issued: saved.tickets_issued,
+            unspawned_cast: saved.unspawned_cast,
+            undecided: saved.undecided,
+            stirred_at: saved.stirred_at,
+            ..blank
+        };
+        for (actor, body) in saved.bodies {
+            world.outskirts.admit(actor, &body);
+            world.crowd.insert(actor, body);
+        }
+        for [attacker, victim] in saved.fights {
+            world.fights.attack(attacker, victim);
+        }
+        saved.enlisted.into_iter().for_each(|actor| world.enlist(actor));
+        let (onlooker, next_tick) = (saved.onlooker, saved.next_tick);
+        Ok(Self { director, world, onlooker, next_tick, neighbours: Neighbours::default() })
+    }
+}
+
+impl Layout {
+    /// Of the id of everything that a world refers to by position.
+    fn fingerprint(&self) -> Dice {
+        fn ids<H: From<usize> + Into<usize>>(print: Dice, directory: &Directory<H>) -> Dice {
+            directory.iter().fold(print.with(0), |print, (_, id)| print.named(id))
+        }
+        let tasks = |print: Dice, routine: &Routine| {
+            routine.task_ids().fold(print.with(0), |print, id| print.named(id))
+        };
+        let names = &self.program.names;
+        let print = ids(ids(Dice::new(0), &names.actors), &names.characters);
+        let print = ids(ids(print, &names.maps), &names.markers);
+        let groups = BTreeMap::from_iter(self.groups.iter().map(|(name, group)| (group, name)));
+        let print = groups.values().fold(print, |print, name| print.named(name));
+        let print = self.characters.iter().map(|nature| &nature.routine).fold(print, tasks);
+        self.placements.iter().fold(print, |print, placement| match placement {
+            Some(placement) => tasks(print, &placement.routine),
+            None => print.with(1),
+        })
+    }
+}

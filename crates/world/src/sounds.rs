@@ -1,0 +1,46 @@
+//! The voices and sounds that are playing, for whoever makes them heard. Nobody here hears them.
+
+use std::sync::Arc;
+
+use greenroom_director::stage::{Order, Place, Ticket};
+use greenroom_model::units::Ticks;
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Sound {
+    pub ticket: Ticket,
+    /// Its path under `audio/`.
+    pub audio: Arc<str>,
+    pub at: Option<Place>,
+    pub played: Ticks,
+    /// Its scene is paused.
+    pub held: bool,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(transparent)]
+pub(crate) struct Sounds(pub Vec<Sound>);
+
+impl Sounds {
+    /// Does nothing for an order that is silent.
+    pub fn start(&mut self, order: &Order, ticket: Ticket) {
+        let (audio, at) = match order {
+            Order::Say { actor, audio: Some(audio), .. } => (audio, Some(Place::Actor(*actor))),
+            Order::Sound { audio, at } => (audio, *at),
+            _ => return,
+        };
+        self.0.push(Sound { ticket, audio: audio.clone(), at, played: Ticks::ZERO, held: false });
+    }
+
+    pub fn elapse(&mut self) {
+        self.0.iter_mut().filter(|sound| !sound.held).for_each(|sound| sound.played += Ticks::ONE);
+    }
+
+    pub fn hold(&mut self, ticket: Ticket, held: bool) {
+        self.0.iter_mut().filter(|sound| sound.ticket == ticket).for_each(|it| it.held = held);
+    }
+
+    pub fn stop(&mut self, ticket: Ticket) {
+        self.0.retain(|sound| sound.ticket != ticket);
+    }
+}
