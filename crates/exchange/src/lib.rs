@@ -6,7 +6,10 @@
 pub mod contract;
 pub mod json;
 pub mod lines;
+#[cfg(feature = "importers")]
 pub mod plan;
 pub mod screenplay;
+#[cfg(feature = "importers")]
 pub mod spriggit;
+#[cfg(feature = "importers")]
 pub mod tiled;

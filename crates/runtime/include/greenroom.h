@@ -1,0 +1,225 @@
+// Plays a greenroom project in a game. The manual is docs/c.md.
+// Generated from src/c by `UPDATE_DOCS=1 cargo test -p greenroom-runtime header`.
+//
+// - A text is UTF-8, with a NUL at its end.
+// - A pointer that you pass is NULL, or valid for what it is declared to be.
+// - A pointer that is returned without `const` is yours. Free it once, with the function of its
+//   type, and do not use it afterwards. Freeing NULL does nothing.
+// - A call that fails returns NULL or false, and `greenroom_last_error` says why.
+
+#ifndef GREENROOM_H
+#define GREENROOM_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+// How many steps make a second of play.
+#define GREENROOM_TICKS_PER_SECOND 20
+
+// A tree with the shapes of JSON: records, lists, texts, numbers and flags.
+typedef struct GreenroomData GreenroomData;
+
+// A director with your stage, or a whole simulation. It takes one call at a time: another that
+// comes meanwhile, from its own stage or a second thread, fails.
+typedef struct GreenroomGame GreenroomGame;
+
+// A project that is ready to play, in one language. Any threads may share it.
+typedef struct GreenroomProject GreenroomProject;
+
+// What has befallen an actor. It comes to you with nothing set.
+typedef struct GreenroomSituation {
+  bool dead;
+  // It is absent from the world, or has not been spawned.
+  bool disabled;
+  // It attacks or is attacked.
+  bool fighting;
+  // The player talks to it.
+  bool talking;
+  bool sees_fight;
+  // Its alert level is above `free`.
+  bool alerted;
+} GreenroomSituation;
+
+// It comes to you zeroed: set what the question wants. A text must outlast your function, until
+// the stage is next called or the call into greenroom returns.
+typedef struct GreenroomAnswer {
+  bool flag;
+  double number;
+  // An alert level or a state of awareness, such as `light_alert`.
+  const char *word;
+  // With `x`, `y` and `facing`, a pose. NULL is nowhere.
+  const char *map;
+  double x;
+  double y;
+  double facing;
+} GreenroomAnswer;
+
+// How far a package has come. It comes to you zeroed, which is under way.
+typedef struct GreenroomStatus {
+  bool done;
+  // It cannot go on for now.
+  bool blocked;
+  // What is left. Its scene counts as `stalled` once neither figure has fallen for long.
+  double metres;
+  double seconds;
+} GreenroomStatus;
+
+// Your game's world. Each function gets `user`, and what else it gets lasts only until it returns.
+// It must return, and neither throw nor jump. `order` and `status` are needed; the others may be
+// NULL.
+typedef struct GreenroomStage {
+  // `sizeof(GreenroomStage)`, by which a later release tells what you were compiled with.
+  size_t size;
+  void *user;
+  // Says what has befallen an actor in a scene.
+  void (*situation)(void *user, const char *actor, struct GreenroomSituation *situation);
+  // Answers a condition's question, or declines with false.
+  bool (*ask)(void *user, const struct GreenroomData *query, struct GreenroomAnswer *answer);
+  // Does something at once and returns NULL, or returns why it cannot, in a text that lasts as an
+  // answer's does.
+  const char *(*perform)(void *user, const struct GreenroomData *directive);
+  // Begins something that lasts until it is released, and returns a ticket of your choice for it.
+  uint64_t (*order)(void *user, const struct GreenroomData *order);
+  // Says how far a package has come. The director times all other orders itself.
+  void (*status)(void *user, uint64_t ticket, struct GreenroomStatus *status);
+  // Freezes an order while its scene is paused, or lets it go on.
+  void (*hold)(void *user, uint64_t ticket, bool held);
+  // Ends an order, done or not.
+  void (*release)(void *user, uint64_t ticket);
+  // A scene has taken an actor, or with NULL has let it go.
+  void (*engage)(void *user, const char *actor, const struct GreenroomData *engagement);
+} GreenroomStage;
+
+// One of a project's files, in memory.
+typedef struct GreenroomFile {
+  // From the project's folder, such as `scenes/the_toll.ron`.
+  const char *path;
+  const uint8_t *bytes;
+  size_t length;
+} GreenroomFile;
+
+#ifdef __cplusplus
+extern "C" {
+#endif // __cplusplus
+
+// Why the latest call on this thread that can fail did, or NULL if it did not. The text lasts
+// until the next such call.
+const char *greenroom_last_error(void);
+
+// The part of `data` at `path`, such as `"package.to"`, or NULL if there is none. Here and below,
+// an empty or NULL path is `data` itself, and what is returned lasts as long as `data` does.
+const struct GreenroomData *greenroom_field(const struct GreenroomData *data, const char *path);
+
+// The text at `path`, or an empty one if there is none. It is never NULL.
+const char *greenroom_text(const struct GreenroomData *data, const char *path);
+
+// The number at `path`, or 0 if there is none.
+double greenroom_number(const struct GreenroomData *data, const char *path);
+
+// Whether there is a flag at `path`, and it is true.
+bool greenroom_flag(const struct GreenroomData *data, const char *path);
+
+// An item of a list, counted from 0, or NULL after the last.
+const struct GreenroomData *greenroom_item(const struct GreenroomData *list, size_t index);
+
+// All of `data` as JSON, which for NULL is `null`.
+const char *greenroom_json(const struct GreenroomData *data);
+
+// Frees data that was returned without `const`, with all its parts.
+void greenroom_data_free(struct GreenroomData *data);
+
+// A new game on your stage, which is copied. The same seed gives the same run.
+struct GreenroomGame *greenroom_director_new(const struct GreenroomProject *project,
+                                             const struct GreenroomStage *stage,
+                                             uint64_t seed);
+
+// Goes on from a director's save. Restore your stage too, with what each ticket stands for.
+struct GreenroomGame *greenroom_director_restore(const struct GreenroomProject *project,
+                                                 const struct GreenroomStage *stage,
+                                                 const uint8_t *save,
+                                                 size_t length);
+
+// A new game in the world of the editor's preview, at an hour from 0 to 24. A preview starts at 8.
+struct GreenroomGame *greenroom_simulation_new(const struct GreenroomProject *project,
+                                               uint64_t seed,
+                                               double hour);
+
+// Goes on from a simulation's save.
+struct GreenroomGame *greenroom_simulation_restore(const struct GreenroomProject *project,
+                                                   const uint8_t *save,
+                                                   size_t length);
+
+// Plays one tick, and returns the list of its events.
+struct GreenroomData *greenroom_step(struct GreenroomGame *game);
+
+// Gives commands in the project's language. They are checked now, and run in the next step.
+bool greenroom_command(struct GreenroomGame *game, const char *commands);
+
+// The value of an expression in the project's language: a number, a flag or a text.
+struct GreenroomData *greenroom_ask(const struct GreenroomGame *game, const char *expression);
+
+// What the cutscene shows, `fraction` of a tick after the latest step. NULL, with no error, if
+// none is showing.
+struct GreenroomData *greenroom_frame(const struct GreenroomGame *game, double fraction);
+
+// Tells a director that the player has gone from `map` indoors, or from it outdoors.
+bool greenroom_player_left(struct GreenroomGame *game, const char *map);
+
+// Whether a director's `complex_scene` is on, under which no random conversation should start.
+bool greenroom_is_complex_scene(const struct GreenroomGame *game);
+
+// The list of a simulation's actors who are not shrunk.
+struct GreenroomData *greenroom_actors(const struct GreenroomGame *game);
+
+// Any one of a simulation's actors. NULL, with no error, if there is none of this id.
+struct GreenroomData *greenroom_actor(const struct GreenroomGame *game, const char *id);
+
+// The list of the voices and sounds that are playing in a simulation.
+struct GreenroomData *greenroom_sounds(const struct GreenroomGame *game);
+
+// The bytes from which the game can go on. Their number is written to `length`.
+uint8_t *greenroom_save(const struct GreenroomGame *game, size_t *length);
+
+// Frees a save, given the length that came with it.
+void greenroom_save_free(uint8_t *save, size_t length);
+
+// Frees a game, and releases no order. From the game's own stage, it does nothing.
+void greenroom_game_free(struct GreenroomGame *game);
+
+// Reads a project's folder. A file with errors costs only itself.
+struct GreenroomProject *greenroom_project_open(const char *folder);
+
+// Takes the files of a folder from memory. It keeps no pointer to them.
+struct GreenroomProject *greenroom_project_from_files(const struct GreenroomFile *files,
+                                                      size_t count);
+
+// Takes the text that `greenroom export json` wrote.
+struct GreenroomProject *greenroom_project_from_json(const char *json);
+
+// A second project, with the lines and voices of one of the first's languages.
+struct GreenroomProject *greenroom_project_in_language(const struct GreenroomProject *project,
+                                                       const char *language);
+
+// A list of texts: the language in which it is written, and then those of its translations.
+struct GreenroomData *greenroom_project_languages(const struct GreenroomProject *project);
+
+// A list of texts: the errors in its files, as `file:line:column: cause`.
+struct GreenroomData *greenroom_project_errors(const struct GreenroomProject *project);
+
+// The pose of a marker, given as `map.marker`. NULL, with no error, if there is none.
+struct GreenroomData *greenroom_project_marker(const struct GreenroomProject *project,
+                                               const char *marker);
+
+// The pose in which a map places an actor. NULL, with no error, if none does.
+struct GreenroomData *greenroom_project_placement(const struct GreenroomProject *project,
+                                                  const char *actor);
+
+// Frees a project. The games that were made from it play on.
+void greenroom_project_free(struct GreenroomProject *project);
+
+#ifdef __cplusplus
+}  // extern "C"
+#endif  // __cplusplus
+
+#endif  /* GREENROOM_H */

@@ -1,0 +1,98 @@
+//! Takes arguments in, and keeps failures and panics from going out as anything but a message.
+
+use std::cell::RefCell;
+use std::ffi::{CStr, CString, c_char};
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+thread_local!(static LAST_ERROR: RefCell<Option<CString>> = const { RefCell::new(None) });
+
+pub struct Failure(pub String);
+
+impl From<crate::Error> for Failure {
+    fn from(error: crate::Error) -> Self {
+        Self(error.to_string())
+    }
+}
+
+pub type Fallible<T> = Result<T, Failure>;
+
+/// Why the latest call on this thread that can fail did, or NULL if it did not. The text lasts
+/// until the next such call.
+#[unsafe(no_mangle)]
+pub extern "C" fn greenroom_last_error() -> *const c_char {
+    let error = LAST_ERROR.try_with(|error| error.borrow().as_deref().map(CStr::as_ptr));
+    error.ok().flatten().unwrap_or_default()
+}
+
+/// Does the work of a call that can fail, and gives null or false if it does.
+pub fn guard<T: Default>(work: impl FnOnce() -> Fallible<T>) -> T {
+    let outcome = catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|panic| {
+        let cause = panic.downcast_ref::<String>().map(String::as_str);
+        let cause = cause.or(panic.downcast_ref::<&str>().copied()).unwrap_or_default();
+        Err(Failure(format!("greenroom has met a fault of its own: {cause}")))
+    });
+    let error = outcome.as_ref().err().map(|Failure(message)| c_string(message));
+    // A thread that is ending has nowhere to keep it.
+    _ = LAST_ERROR.try_with(|last| last.replace(error));
+    outcome.unwrap_or_default()
+}
+
+/// A NUL would cut the text short.
+pub fn c_string(text: &str) -> CString {
+    CString::new(text.replace('\0', "\u{fffd}")).unwrap_or_default()
+}
+
+pub fn hand_over<T>(value: T) -> *mut T {
+    Box::into_raw(Box::new(value))
+}
+
+/// # Safety
+/// `pointer` is null, or came from [`hand_over`] and is not used again.
+pub unsafe fn take_back<T>(pointer: *mut T) {
+    if !pointer.is_null() {
+        // SAFETY: it came from `Box::into_raw`, and nobody else has it.
+        let value = unsafe { Box::from_raw(pointer) };
+        _ = catch_unwind(AssertUnwindSafe(|| drop(value)));
+    }
+}
+
+/// # Safety
+/// `pointer` is null, or valid for `'a`.
+pub unsafe fn borrow<'a, T>(pointer: *const T, name: &str) -> Fallible<&'a T> {
+    // SAFETY: the caller's promise.
+    unsafe { pointer.as_ref() }.ok_or_else(|| Failure(format!("`{name}` is NULL")))
+}
+
+/// # Safety
+/// `pointer` is null, or a string with a NUL at its end that lasts for `'a`.
+pub unsafe fn text<'a>(pointer: *const c_char, name: &str) -> Fallible<&'a str> {
+    // SAFETY: the caller's promise, and `borrow` has refused null.
+    let text = unsafe { borrow(pointer, name).map(|_| CStr::from_ptr(pointer)) }?;
+    text.to_str().map_err(|_| Failure(format!("`{name}` is not UTF-8")))
+}
+
+/// # Safety
+/// `pointer` is null, or points to `count` values that last for `'a`.
+pub unsafe fn slice<'a, T>(pointer: *const T, count: usize, name: &str) -> Fallible<&'a [T]> {
+    if count == 0 {
+        return Ok(&[]);
+    }
+    if count > isize::MAX.unsigned_abs() / size_of::<T>() {
+        return Err(Failure(format!("`{name}` cannot be {count} long")));
+    }
+    // SAFETY: the caller's promise, and `borrow` has refused null.
+    unsafe { borrow(pointer, name).map(|_| std::slice::from_raw_parts(pointer, count)) }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_panic_becomes_an_error() {
+        assert!(!guard::<bool>(|| panic!("tick {}", 7)));
+        // SAFETY: it is a string, and no call comes before its last use.
+        let error = unsafe { CStr::from_ptr(greenroom_last_error()) };
+        assert_eq!(error, c"greenroom has met a fault of its own: tick 7");
+    }
+}

@@ -1,0 +1,261 @@
+//! Playing: a director with its stage, or a simulation, behind one handle.
+
+use std::ffi::c_char;
+use std::sync::{Mutex, MutexGuard, TryLockError};
+
+use super::boundary::{Failure, Fallible, borrow, guard, hand_over, slice, take_back, text};
+use super::data::GreenroomData;
+use super::project::GreenroomProject;
+use super::spelling::hand_out;
+use super::stage::{Callbacks, GreenroomStage};
+use crate::{Director, Simulation};
+
+/// How many steps make a second of play.
+pub const GREENROOM_TICKS_PER_SECOND: u32 = 20;
+const _: () = assert!(GREENROOM_TICKS_PER_SECOND == crate::TICKS_PER_SECOND);
+
+/// A director with your stage, or a whole simulation. It takes one call at a time: another that
+/// comes meanwhile, from its own stage or a second thread, fails.
+pub struct GreenroomGame(Mutex<Game>);
+
+enum Game {
+    Directed(Box<Director>, Callbacks),
+    Simulated(Box<Simulation>),
+}
+
+impl Game {
+    fn hand_over(self) -> *mut GreenroomGame {
+        hand_over(GreenroomGame(Mutex::new(self)))
+    }
+
+    fn directed(&mut self) -> Fallible<(&mut Director, &Callbacks)> {
+        match self {
+            Self::Directed(director, stage) => Ok((director, stage)),
+            Self::Simulated(_) => Err(Failure("this is for a director, not a simulation".into())),
+        }
+    }
+
+    fn simulated(&self) -> Fallible<&Simulation> {
+        match self {
+            Self::Simulated(simulation) => Ok(simulation),
+            Self::Directed(..) => Err(Failure("this is for a simulation, not a director".into())),
+        }
+    }
+}
+
+/// # Safety
+/// `game` is null, or valid for `'a`.
+unsafe fn enter<'a>(game: *const GreenroomGame) -> Fallible<MutexGuard<'a, Game>> {
+    // SAFETY: the caller's promise.
+    unsafe { borrow(game, "game") }?.0.try_lock().map_err(|error| {
+        Failure(match error {
+            TryLockError::WouldBlock => "the game is in the middle of another call".into(),
+            TryLockError::Poisoned(_) => "an earlier fault has broken the game; free it".into(),
+        })
+    })
+}
+
+/// A new game on your stage, which is copied. The same seed gives the same run.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn greenroom_director_new(
+    project: *const GreenroomProject,
+    stage: *const GreenroomStage,
+    seed: u64,
+) -> *mut GreenroomGame {
+    guard(|| {
+        // SAFETY: the terms of the interface.
+        let (project, stage) = unsafe { (borrow(project, "project")?, Callbacks::copy(stage)?) };
+        Ok(Game::Directed(Director::new(&project.0, seed).into(), stage).hand_over())
+    })
+}
+
+/// Goes on from a director's save. Restore your stage too, with what each ticket stands for.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn greenroom_director_restore(
+    project: *const GreenroomProject,
+    stage: *const GreenroomStage,
+    save: *const u8,
+    length: usize,
+) -> *mut GreenroomGame {
+    guard(|| {
+        // SAFETY: the terms of the interface.
+        let (project, stage, save) = unsafe {
+            (borrow(project, "project")?, Callbacks::copy(stage)?, slice(save, length, "save")?)
+        };
+        Ok(Game::Directed(Director::restore(&project.0, save)?.into(), stage).hand_over())
+    })
+}
+
+/// A new game in the world of the editor's preview, at an hour from 0 to 24. A preview starts at 8.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn greenroom_simulation_new(
+    project: *const GreenroomProject,
+    seed: u64,
+    hour: f64,
+) -> *mut GreenroomGame {
+    guard(|| {
+        // SAFETY: the terms of the interface.
+        let project = unsafe { borrow(project, "project") }?;
+        Ok(Game::Simulated(Simulation::new(&project.0, seed, hour)?.into()).hand_over())
+    })
+}
+
+/// Goes on from a simulation's save.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn greenroom_simulation_restore(
+    project: *const GreenroomProject,
+    save: *const u8,
+    length: usize,
+) -> *mut GreenroomGame {
+    guard(|| {
+        // SAFETY: the terms of the interface.
+        let (project, save) =
+            unsafe { (borrow(project, "project")?, slice(save, length, "save")?) };
+        Ok(Game::Simulated(Simulation::restore(&project.0, save)?.into()).hand_over())
+    })
+}
+
+/// Plays one tick, and returns the list of its events.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn greenroom_step(game: *mut GreenroomGame) -> *mut GreenroomData {
+    guard(|| {
+        // SAFETY: the terms of the interface.
+        let mut game = unsafe { enter(game) }?;
+        Ok(hand_out(&match &mut *game {
+            Game::Directed(director, stage) => director.step(stage),
+            Game::Simulated(simulation) => simulation.step(),
+        }))
+    })
+}
+
+/// Gives commands in the project's language. They are checked now, and run in the next step.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn greenroom_command(
+    game: *mut GreenroomGame,
+    commands: *const c_char,
+) -> bool {
+    guard(|| {
+        // SAFETY: the terms of the interface.
+        let (mut game, commands) = unsafe { (enter(game)?, text(commands, "commands")?) };
+        match &mut *game {
+            Game::Directed(director, _) => director.command(commands)?,
+            Game::Simulated(simulation) => simulation.command(commands)?,
+        }
+        Ok(true)
+    })
+}
+
+/// The value of an expression in the project's language: a number, a flag or a text.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn greenroom_ask(
+    game: *const GreenroomGame,
+    expression: *const c_char,
+) -> *mut GreenroomData {
+    guard(|| {
+        // SAFETY: the terms of the interface.
+        let (game, expression) = unsafe { (enter(game)?, text(expression, "expression")?) };
+        Ok(hand_out(&match &*game {
+            Game::Directed(director, stage) => director.ask(expression, stage)?,
+            Game::Simulated(simulation) => simulation.ask(expression)?,
+        }))
+    })
+}
+
+/// What the cutscene shows, `fraction` of a tick after the latest step. NULL, with no error, if
+/// none is showing.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn greenroom_frame(
+    game: *const GreenroomGame,
+    fraction: f64,
+) -> *mut GreenroomData {
+    guard(|| {
+        // SAFETY: the terms of the interface.
+        let game = unsafe { enter(game) }?;
+        Ok(hand_out(&match &*game {
+            Game::Directed(director, _) => director.frame(fraction),
+            Game::Simulated(simulation) => simulation.frame(fraction),
+        }))
+    })
+}
+
+/// Tells a director that the player has gone from `map` indoors, or from it outdoors.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn greenroom_player_left(
+    game: *mut GreenroomGame,
+    map: *const c_char,
+) -> bool {
+    guard(|| {
+        // SAFETY: the terms of the interface.
+        let (mut game, map) = unsafe { (enter(game)?, text(map, "map")?) };
+        let (director, stage) = game.directed()?;
+        director.player_left(map, stage)?;
+        Ok(true)
+    })
+}
+
+/// Whether a director's `complex_scene` is on, under which no random conversation should start.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn greenroom_is_complex_scene(game: *const GreenroomGame) -> bool {
+    // SAFETY: the terms of the interface.
+    guard(|| Ok(unsafe { enter(game) }?.directed()?.0.is_complex_scene()))
+}
+
+/// The list of a simulation's actors who are not shrunk.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn greenroom_actors(game: *const GreenroomGame) -> *mut GreenroomData {
+    // SAFETY: the terms of the interface.
+    guard(|| Ok(hand_out(&Vec::from_iter(unsafe { enter(game) }?.simulated()?.actors()))))
+}
+
+/// Any one of a simulation's actors. NULL, with no error, if there is none of this id.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn greenroom_actor(
+    game: *const GreenroomGame,
+    id: *const c_char,
+) -> *mut GreenroomData {
+    // SAFETY: the terms of the interface.
+    guard(|| unsafe { Ok(hand_out(&enter(game)?.simulated()?.actor(text(id, "id")?))) })
+}
+
+/// The list of the voices and sounds that are playing in a simulation.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn greenroom_sounds(game: *const GreenroomGame) -> *mut GreenroomData {
+    // SAFETY: the terms of the interface.
+    guard(|| Ok(hand_out(&Vec::from_iter(unsafe { enter(game) }?.simulated()?.sounds()))))
+}
+
+/// The bytes from which the game can go on. Their number is written to `length`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn greenroom_save(game: *const GreenroomGame, length: *mut usize) -> *mut u8 {
+    guard(|| {
+        // SAFETY: the terms of the interface.
+        let (game, length) = unsafe { (enter(game)?, length.as_mut()) };
+        let length = length.ok_or_else(|| Failure("`length` is NULL".into()))?;
+        let save = match &*game {
+            Game::Directed(director, _) => director.save(),
+            Game::Simulated(simulation) => simulation.save(),
+        };
+        *length = save.len();
+        Ok(Box::into_raw(save.into_boxed_slice()).cast())
+    })
+}
+
+/// Frees a save, given the length that came with it.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn greenroom_save_free(save: *mut u8, length: usize) {
+    if !save.is_null() {
+        // SAFETY: by the terms of the interface, these are the parts of the box that was saved to.
+        drop(unsafe { Box::from_raw(std::ptr::slice_from_raw_parts_mut(save, length)) });
+    }
+}
+
+/// Frees a game, and releases no order. From the game's own stage, it does nothing.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn greenroom_game_free(game: *mut GreenroomGame) {
+    // SAFETY: the terms of the interface.
+    let own = unsafe { game.as_ref() };
+    if own.is_some_and(|own| !matches!(own.0.try_lock(), Err(TryLockError::WouldBlock))) {
+        // SAFETY: the terms of the interface, and no call on it is under way.
+        unsafe { take_back(game) }
+    }
+}

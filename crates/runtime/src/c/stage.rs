@@ -1,0 +1,209 @@
+//! A stage that is made of C functions.
+
+use std::ffi::{CStr, c_char, c_void};
+
+use super::boundary::{Failure, Fallible, borrow, c_string, text};
+use super::data::GreenroomData;
+use super::spelling::Spell;
+use crate::query::Wanted;
+use crate::{
+    AlertLevel, Answer, Awareness, Directive, Engagement, Order, Pose, Query, Situation, Stage,
+    Status, Ticket,
+};
+
+/// What has befallen an actor. It comes to you with nothing set.
+#[repr(C)]
+#[derive(Default)]
+pub struct GreenroomSituation {
+    pub dead: bool,
+    /// It is absent from the world, or has not been spawned.
+    pub disabled: bool,
+    /// It attacks or is attacked.
+    pub fighting: bool,
+    /// The player talks to it.
+    pub talking: bool,
+    pub sees_fight: bool,
+    /// Its alert level is above `free`.
+    pub alerted: bool,
+}
+
+/// It comes to you zeroed: set what the question wants. A text must outlast your function, until
+/// the stage is next called or the call into greenroom returns.
+#[repr(C)]
+#[derive(Default)]
+pub struct GreenroomAnswer {
+    pub flag: bool,
+    pub number: f64,
+    /// An alert level or a state of awareness, such as `light_alert`.
+    pub word: *const c_char,
+    /// With `x`, `y` and `facing`, a pose. NULL is nowhere.
+    pub map: *const c_char,
+    pub x: f64,
+    pub y: f64,
+    pub facing: f64,
+}
+
+/// How far a package has come. It comes to you zeroed, which is under way.
+#[repr(C)]
+#[derive(Default)]
+pub struct GreenroomStatus {
+    pub done: bool,
+    /// It cannot go on for now.
+    pub blocked: bool,
+    /// What is left. Its scene counts as `stalled` once neither figure has fallen for long.
+    pub metres: f64,
+    pub seconds: f64,
+}
+
+/// Your game's world. Each function gets `user`, and what else it gets lasts only until it returns.
+/// It must return, and neither throw nor jump. `order` and `status` are needed; the others may be
+/// NULL.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct GreenroomStage {
+    /// `sizeof(GreenroomStage)`, by which a later release tells what you were compiled with.
+    pub size: usize,
+    pub user: *mut c_void,
+    /// Says what has befallen an actor in a scene.
+    pub situation: Option<
+        unsafe extern "C" fn(
+            user: *mut c_void,
+            actor: *const c_char,
+            situation: *mut GreenroomSituation,
+        ),
+    >,
+    /// Answers a condition's question, or declines with false.
+    pub ask: Option<
+        unsafe extern "C" fn(
+            user: *mut c_void,
+            query: *const GreenroomData,
+            answer: *mut GreenroomAnswer,
+        ) -> bool,
+    >,
+    /// Does something at once and returns NULL, or returns why it cannot, in a text that lasts as an
+    /// answer's does.
+    pub perform: Option<
+        unsafe extern "C" fn(user: *mut c_void, directive: *const GreenroomData) -> *const c_char,
+    >,
+    /// Begins something that lasts until it is released, and returns a ticket of your choice for it.
+    pub order: Option<unsafe extern "C" fn(user: *mut c_void, order: *const GreenroomData) -> u64>,
+    /// Says how far a package has come. The director times all other orders itself.
+    pub status:
+        Option<unsafe extern "C" fn(user: *mut c_void, ticket: u64, status: *mut GreenroomStatus)>,
+    /// Freezes an order while its scene is paused, or lets it go on.
+    pub hold: Option<unsafe extern "C" fn(user: *mut c_void, ticket: u64, held: bool)>,
+    /// Ends an order, done or not.
+    pub release: Option<unsafe extern "C" fn(user: *mut c_void, ticket: u64)>,
+    /// A scene has taken an actor, or with NULL has let it go.
+    pub engage: Option<
+        unsafe extern "C" fn(
+            user: *mut c_void,
+            actor: *const c_char,
+            engagement: *const GreenroomData,
+        ),
+    >,
+}
+
+/// A stage whose functions may be called with its `user`.
+pub struct Callbacks(GreenroomStage);
+
+impl Callbacks {
+    /// # Safety
+    /// `stage` is null, or has at least the `size` that it begins with. Its functions keep to their
+    /// declarations for as long as the result is used.
+    pub unsafe fn copy(stage: *const GreenroomStage) -> Fallible<Self> {
+        // SAFETY: a stage of any release begins with its size.
+        if *unsafe { borrow(stage.cast::<usize>(), "stage") }? < size_of::<GreenroomStage>() {
+            return Err(Failure("the stage's `size` is not `sizeof(GreenroomStage)`".into()));
+        }
+        // SAFETY: it is not null, and is large enough.
+        let stage = unsafe { *stage };
+        if stage.order.is_none() || stage.status.is_none() {
+            return Err(Failure("a stage needs `order` and `status`".into()));
+        }
+        Ok(Self(stage))
+    }
+}
+
+impl Stage for Callbacks {
+    fn situation(&self, actor: &str) -> Situation {
+        let mut told = GreenroomSituation::default();
+        if let Some(situation) = self.0.situation {
+            // SAFETY: the promise to `copy`; the arguments outlive the call.
+            unsafe { situation(self.0.user, c_string(actor).as_ptr(), &raw mut told) };
+        }
+        let GreenroomSituation { dead, disabled, fighting, talking, sees_fight, alerted } = told;
+        Situation { dead, disabled, fighting, talking, sees_fight, alerted }
+    }
+
+    fn ask(&self, query: Query<'_>) -> Option<Answer> {
+        let (data, mut told) = (GreenroomData::of(query.spell()), GreenroomAnswer::default());
+        // SAFETY: the promise to `copy`; the arguments outlive the call.
+        unsafe { self.0.ask?(self.0.user, &raw const data, &raw mut told) }.then_some(())?;
+        // SAFETY: an answer's texts last until the stage is next called, as `data` does.
+        let read = |pointer| unsafe { text(pointer, "") }.ok();
+        Some(match query.wants() {
+            Wanted::Flag => Answer::Flag(told.flag),
+            Wanted::Number => Answer::Number(told.number),
+            Wanted::Level => Answer::Level(AlertLevel::from_word(read(told.word)?)?),
+            Wanted::Awareness => Answer::Awareness(Awareness::from_word(read(told.word)?)?),
+            Wanted::Pose if told.map.is_null() => Answer::Pose(None),
+            Wanted::Pose => {
+                Answer::Pose(Some(Pose::new(read(told.map)?, told.x, told.y, told.facing)))
+            }
+        })
+    }
+
+    fn perform(&mut self, directive: Directive<'_>) -> Result<(), String> {
+        let perform = self.0.perform.ok_or("the stage has no `perform`")?;
+        let data = GreenroomData::of(directive.spell());
+        // SAFETY: the promise to `copy`; the arguments outlive the call.
+        let refusal = unsafe { perform(self.0.user, &raw const data) };
+        if refusal.is_null() {
+            return Ok(());
+        }
+        // SAFETY: it is a string that lasts until the stage is next called.
+        Err(unsafe { CStr::from_ptr(refusal) }.to_string_lossy().into_owned())
+    }
+
+    fn order(&mut self, order: Order<'_>) -> Ticket {
+        let data = GreenroomData::of(order.spell());
+        // SAFETY: the promise to `copy`; the arguments outlive the call.
+        Ticket(self.0.order.map_or(0, |order| unsafe { order(self.0.user, &raw const data) }))
+    }
+
+    fn status(&self, ticket: Ticket) -> Status {
+        let mut told = GreenroomStatus::default();
+        if let Some(status) = self.0.status {
+            // SAFETY: the promise to `copy`; the arguments outlive the call.
+            unsafe { status(self.0.user, ticket.0, &raw mut told) };
+        }
+        match told {
+            GreenroomStatus { done: true, .. } => Status::Done,
+            GreenroomStatus { blocked: true, .. } => Status::Blocked,
+            GreenroomStatus { metres, seconds, .. } => Status::Running { metres, seconds },
+        }
+    }
+
+    fn hold(&mut self, ticket: Ticket, held: bool) {
+        if let Some(hold) = self.0.hold {
+            // SAFETY: the promise to `copy`.
+            unsafe { hold(self.0.user, ticket.0, held) };
+        }
+    }
+
+    fn release(&mut self, ticket: Ticket) {
+        if let Some(release) = self.0.release {
+            // SAFETY: the promise to `copy`.
+            unsafe { release(self.0.user, ticket.0) };
+        }
+    }
+
+    fn engage(&mut self, actor: &str, engagement: Option<Engagement>) {
+        let Some(engage) = self.0.engage else { return };
+        let data = engagement.map(|engagement| GreenroomData::of(engagement.spell()));
+        let data = data.as_ref().map_or(std::ptr::null(), std::ptr::from_ref);
+        // SAFETY: the promise to `copy`; the arguments outlive the call.
+        unsafe { engage(self.0.user, c_string(actor).as_ptr(), data) };
+    }
+}

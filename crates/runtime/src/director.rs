@@ -1,0 +1,115 @@
+use std::fmt;
+
+use greenroom_director::Dice;
+use serde::{Deserialize, Serialize};
+
+use crate::adapter::{Adapter, Lent};
+use crate::playback::{Playback, foreign};
+use crate::save::Kind;
+use crate::{Error, ErrorKind, Event, Frame, Project, Stage, Value};
+
+/// Plays a project's scenes, quests and cutscenes on your [`Stage`].
+#[derive(Clone)]
+pub struct Director {
+    playback: Playback,
+    inner: greenroom_director::Director,
+    /// For questions from outside, which get the same `chance` however often they are asked.
+    onlooker: Dice,
+    has_stepped: bool,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Saved {
+    director: greenroom_director::Saved,
+    onlooker: Dice,
+    has_stepped: bool,
+}
+
+impl Director {
+    /// A new game. The quests that run from the first moment start with the first step.
+    pub fn new(project: &Project, seed: u64) -> Self {
+        Self {
+            playback: Playback::new(project),
+            inner: greenroom_director::Director::new(project.program.clone(), seed),
+            onlooker: Dice::new(seed).named("onlooker"),
+            has_stepped: false,
+        }
+    }
+
+    /// Plays one tick, and says what happened in it. Move your world on first.
+    pub fn step(&mut self, stage: &mut dyn Stage) -> Vec<Event> {
+        let (commands, mut trace) = (self.playback.take_commands(), Vec::new());
+        let names = &self.playback.project.program.names;
+        let stage = &mut Adapter { names, stage: Lent::ToDirect(stage) };
+        if std::mem::replace(&mut self.has_stepped, true) {
+            self.inner.elapse();
+        } else {
+            self.inner.open(stage, &mut trace);
+        }
+        commands.iter().for_each(|command| self.inner.command(command, stage, &mut trace));
+        self.inner.settle(stage, &mut trace);
+        self.playback.watch(&self.inner);
+        trace.iter().map(Event::of).collect()
+    }
+
+    /// Gives commands in the project's language, such as `gold = 3; start_quest(toll)`. They are
+    /// checked now, and run in the next step.
+    pub fn command(&mut self, commands: &str) -> Result<(), Error> {
+        self.playback.command(commands)
+    }
+
+    /// The value of an expression in the project's language, such as `gold` or `stage(toll) > 10`.
+    pub fn ask(&self, expression: &str, stage: &dyn Stage) -> Result<Value, Error> {
+        let stage = Adapter { names: &self.inner.program().names, stage: Lent::ToAsk(stage) };
+        self.playback.ask(expression, |linked| self.inner.evaluate(linked, self.onlooker, &stage))
+    }
+
+    /// Tells it that the player has gone from `map` indoors, or from it outdoors. The scenes that
+    /// are left behind respond in the next step. The stage must answer
+    /// [`Query::InMap`](crate::Query::InMap).
+    pub fn player_left(&mut self, map: &str, stage: &dyn Stage) -> Result<(), Error> {
+        let names = &self.playback.project.program.names;
+        let unknown = || ErrorKind::Argument.because(format_args!("there is no map `{map}`"));
+        let map = names.maps.find(map).ok_or_else(unknown)?;
+        self.inner.player_left(map, &Adapter { names, stage: Lent::ToAsk(stage) });
+        Ok(())
+    }
+
+    /// Whether `complex_scene` is on, under which your actors should start no random conversation.
+    pub fn is_complex_scene(&self) -> bool {
+        self.inner.is_complex_scene()
+    }
+
+    /// What the cutscene shows, if one is showing. `fraction` is how much of the time until the
+    /// next step has passed, from 0 to 1, so that the camera is smooth at any frame rate.
+    pub fn frame(&self, fraction: f64) -> Option<Frame> {
+        self.playback.frame(&self.inner, fraction)
+    }
+
+    /// All that it needs to go on from here. Save your stage beside it, with what each
+    /// [`Ticket`](crate::Ticket) stands for: no order is given again.
+    pub fn save(&self) -> Vec<u8> {
+        let Self { onlooker, has_stepped, .. } = *self;
+        let saved = Saved { director: self.inner.save(), onlooker, has_stepped };
+        self.playback.save(Kind::Director, saved)
+    }
+
+    /// Goes on from a [`save`](Self::save) exactly as the saved director would have.
+    ///
+    /// The project may be in another language, and may have gained anything since. It must have
+    /// the same `namespace`, and all that the save names.
+    pub fn restore(project: &Project, save: &[u8]) -> Result<Self, Error> {
+        let (mut playback, Saved { director, onlooker, has_stepped }) =
+            Playback::restore(project, Kind::Director, save)?;
+        let inner = greenroom_director::Director::restore(project.program.clone(), &director);
+        let inner = inner.map_err(foreign)?;
+        playback.watch(&inner);
+        Ok(Self { playback, inner, onlooker, has_stepped })
+    }
+}
+
+impl fmt::Debug for Director {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Director").field("tick", &self.inner.now().0).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,103 @@
+//! What a director and a simulation have in common: commands, questions, frames and saving.
+
+use std::sync::Arc;
+
+use greenroom_director::program::{Expression, Instruction, Linker};
+use greenroom_director::{Datum, Director, Mishap};
+use greenroom_rehearsal::Screening;
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use crate::save::{Kind, seal, unseal};
+use crate::{Error, ErrorKind, Frame, Project, Value};
+
+#[derive(Clone)]
+pub(crate) struct Playback {
+    pub project: Project,
+    /// Those that wait for the next step, each with its text.
+    commands: Vec<(String, Box<[Instruction]>)>,
+    /// It has compiled the camera script, and so is kept from tick to tick.
+    screening: Option<Arc<Screening>>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Saved<S> {
+    namespace: String,
+    commands: Vec<String>,
+    state: S,
+}
+
+impl Playback {
+    pub fn new(project: &Project) -> Self {
+        Self { project: project.clone(), commands: Vec::new(), screening: None }
+    }
+
+    fn linker(&self) -> Linker<'_> {
+        Linker::global(&self.project.program, &self.project.files)
+    }
+
+    pub fn command(&mut self, text: &str) -> Result<(), Error> {
+        let code = self.linker().commands(text).map_err(|fault| faulty(text, fault))?;
+        self.commands.push((text.to_owned(), code));
+        Ok(())
+    }
+
+    pub fn take_commands(&mut self) -> Vec<Box<[Instruction]>> {
+        self.commands.drain(..).map(|(_, code)| code).collect()
+    }
+
+    pub fn ask(
+        &self,
+        text: &str,
+        evaluate: impl FnOnce(&Expression) -> Result<Datum, Mishap>,
+    ) -> Result<Value, Error> {
+        let expression = self.linker().value(text).map_err(|fault| faulty(text, fault))?;
+        let datum = evaluate(&expression).map_err(|mishap| faulty(text, mishap))?;
+        Ok(Value::of(&datum.plain(&self.project.program)))
+    }
+
+    /// Follows the cutscene that the director is showing.
+    pub fn watch(&mut self, director: &Director) {
+        self.screening = director.showing().map(|(reel, _)| {
+            let kept = self.screening.take().filter(|kept| kept.reel().is_same(&reel));
+            kept.unwrap_or_else(|| Screening::of(reel, &self.project.files).into())
+        });
+    }
+
+    pub fn frame(&self, director: &Director, fraction: f64) -> Option<Frame> {
+        let fraction = if fraction > 0.0 { fraction.min(1.0) } else { 0.0 };
+        Some(Frame::of(self.screening.as_ref()?, f64::from(director.showing()?.1.0) + fraction))
+    }
+
+    pub fn save(&self, kind: Kind, state: impl Serialize) -> Vec<u8> {
+        let commands = self.commands.iter().map(|(text, _)| text.clone()).collect();
+        seal(kind, &Saved { namespace: self.project.namespace().to_owned(), commands, state })
+    }
+
+    pub fn restore<S: DeserializeOwned>(
+        project: &Project,
+        kind: Kind,
+        save: &[u8],
+    ) -> Result<(Self, S), Error> {
+        let Saved { namespace, commands, state } = unseal(kind, save)?;
+        if namespace != project.namespace() {
+            return Err(foreign(format_args!(
+                "the save is of a project whose namespace is `{namespace}`, not `{}`",
+                project.namespace()
+            )));
+        }
+        let mut playback = Self::new(project);
+        commands.iter().try_for_each(|text| playback.command(text)).map_err(|error| {
+            foreign(format_args!("the save holds a command that no longer fits: {error}"))
+        })?;
+        Ok((playback, state))
+    }
+}
+
+fn faulty(text: &str, cause: impl std::fmt::Display) -> Error {
+    ErrorKind::Code.because(format_args!("`{text}`: {cause}"))
+}
+
+pub(crate) fn foreign(cause: impl std::fmt::Display) -> Error {
+    ErrorKind::ForeignSave.because(cause)
+}

@@ -1,0 +1,125 @@
+use std::fmt;
+use std::path::Path;
+use std::sync::{Arc, OnceLock};
+
+use greenroom_director::Program;
+use greenroom_director::program::{LinkError, Options};
+use greenroom_files::{Folder, sound_length};
+use greenroom_model::definitions::Map;
+use greenroom_model::{Content, FileKind, FilePath, Problem};
+use greenroom_world::Layout;
+
+use crate::{Error, ErrorKind, Pose};
+
+/// A project that is ready to play, in one language. A clone costs almost nothing.
+#[derive(Clone)]
+pub struct Project {
+    pub(crate) files: greenroom_model::Project,
+    pub(crate) program: Arc<Program>,
+    /// Only a simulation needs it.
+    layout: Arc<OnceLock<Arc<Layout>>>,
+}
+
+impl Project {
+    /// Reads a project's folder.
+    ///
+    /// A file with errors costs only itself: see [`errors`](Self::errors).
+    pub fn open(folder: impl AsRef<Path>) -> Result<Self, Error> {
+        let files = Folder::open(folder.as_ref()).and_then(|folder| folder.load());
+        Self::link(files.map_err(unreadable)?, None)
+    }
+
+    /// Takes the files of a folder from memory, each with a path such as `scenes/the_toll.ron`.
+    /// Those that are no part of a project are passed over.
+    pub fn from_files(
+        files: impl IntoIterator<Item = (impl AsRef<str>, impl AsRef<[u8]>)>,
+    ) -> Result<Self, Error> {
+        let files = files.into_iter().filter_map(|(path, bytes)| {
+            let path = path.as_ref().replace('\\', "/");
+            let (path, bytes) = (FilePath::parse(path.trim_start_matches("./"))?, bytes.as_ref());
+            let content = match path.kind() {
+                FileKind::Audio => Content::Asset { length: sound_length(bytes.to_vec()) },
+                FileKind::Image => Content::Asset { length: None },
+                _ => Content::from_bytes(bytes),
+            };
+            Some((path, content))
+        });
+        Self::link(greenroom_model::Project::new(files).map_err(unreadable)?, None)
+    }
+
+    /// Takes what `greenroom export json` wrote.
+    pub fn from_json(json: &str) -> Result<Self, Error> {
+        Self::link(greenroom_exchange::json::read(json).map_err(unreadable)?, None)
+    }
+
+    /// The same project with the lines and voices of one of its [`languages`](Self::languages).
+    /// A line that has no translation is said as it was written.
+    pub fn in_language(&self, language: &str) -> Result<Self, Error> {
+        Self::link(self.files.clone(), Some(language.to_owned()))
+    }
+
+    fn link(files: greenroom_model::Project, language: Option<String>) -> Result<Self, Error> {
+        let options = Options { language, ..Options::default() };
+        let program = Program::link(&files, &options).map_err(|error| match error {
+            LinkError::Missing(message) => ErrorKind::Argument.because(message),
+            LinkError::BrokenManifest => {
+                let first = files.file(&FilePath::project()).and_then(|file| file.errors().next());
+                let missing = || format!("there is no {} among the files", FilePath::PROJECT);
+                unreadable(first.map_or_else(missing, located))
+            }
+        })?;
+        Ok(Self { files, program: program.into(), layout: Arc::default() })
+    }
+
+    /// The language in which it is written, and then those of its translations.
+    pub fn languages(&self) -> Vec<&str> {
+        let own = self.files.manifest().map(|manifest| manifest.language.as_str());
+        let translated = self.files.files_of(FileKind::Translation).map(|file| file.id());
+        own.into_iter().chain(translated.filter(|code| Some(*code) != own)).collect()
+    }
+
+    /// The errors in its files, as `file:line:column: cause`. A scene, quest or cutscene that has
+    /// one refuses to start, with an [error event](crate::EventKind::Error).
+    pub fn errors(&self) -> Vec<String> {
+        self.files.problems().filter(|problem| problem.is_error()).map(located).collect()
+    }
+
+    /// Where a marker is, given as `map.marker`.
+    pub fn marker(&self, id: &str) -> Option<Pose> {
+        let (map, id) = id.split_once('.')?;
+        let mut markers = self.files.definition::<Map>(map)?.markers.iter();
+        let marker = markers.find(|marker| marker.id.as_str() == id)?;
+        Some(Pose::new(map, marker.at.0.x, marker.at.0.y, marker.facing.0))
+    }
+
+    /// Where a map places an actor at the start.
+    pub fn placement(&self, actor: &str) -> Option<Pose> {
+        self.files.files_of(FileKind::Map).find_map(|file| {
+            let mut actors = file.definition::<Map>()?.actors.iter();
+            let placed = actors.find(|placed| placed.id.as_str() == actor)?;
+            Some(Pose::new(file.id(), placed.at.0.x, placed.at.0.y, placed.facing.0))
+        })
+    }
+
+    pub(crate) fn layout(&self) -> Arc<Layout> {
+        self.layout.get_or_init(|| Layout::new(&self.files, self.program.clone()).into()).clone()
+    }
+
+    pub(crate) fn namespace(&self) -> &str {
+        self.files.manifest().map_or("", |manifest| manifest.namespace.as_str())
+    }
+}
+
+fn unreadable(cause: impl fmt::Display) -> Error {
+    ErrorKind::Project.because(cause)
+}
+
+fn located(Problem { file, position, message, .. }: &Problem) -> String {
+    format!("{file}:{}:{}: {message}", position.line, position.column)
+}
+
+impl fmt::Debug for Project {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Project").field("namespace", &self.namespace()).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,121 @@
+use std::fmt;
+
+use greenroom_director::Entry;
+use greenroom_model::units::TimeOfDay;
+use serde::{Deserialize, Serialize};
+
+use crate::playback::{Playback, foreign};
+use crate::save::Kind;
+use crate::{Actor, Error, ErrorKind, Event, Frame, Project, Sound, Value};
+
+/// A director together with the world of the editor's preview. Only commands change it: move the
+/// player with `steer`, `walk` or `teleport`.
+#[derive(Clone)]
+pub struct Simulation {
+    playback: Playback,
+    inner: greenroom_world::Simulation,
+    /// Until the first step, which tells what has happened as the world was set up.
+    opening: Option<(Start, Vec<Entry>)>,
+}
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+struct Start {
+    seed: u64,
+    clock: TimeOfDay,
+}
+
+#[derive(Serialize, Deserialize)]
+enum Saved {
+    Unplayed(Start),
+    Played(Box<greenroom_world::Saved>),
+}
+
+impl Simulation {
+    /// A new game, at an `hour` of the day from 0 to 24. A preview starts at 8.
+    pub fn new(project: &Project, seed: u64, hour: f64) -> Result<Self, Error> {
+        if !(0.0..=24.0).contains(&hour) {
+            let message = format_args!("the hour must be from 0 to 24, not {hour}");
+            return Err(ErrorKind::Argument.because(message));
+        }
+        let clock = TimeOfDay::from_minutes((hour * 60.0).round() as u16);
+        Ok(Self::start(Playback::new(project), Start { seed, clock }))
+    }
+
+    fn start(mut playback: Playback, start: Start) -> Self {
+        let (layout, mut trace) = (playback.project.layout(), Vec::new());
+        let inner = greenroom_world::Simulation::new(layout, start.seed, start.clock, &mut trace);
+        playback.watch(inner.director());
+        Self { playback, inner, opening: Some((start, trace)) }
+    }
+
+    /// Plays one tick, and says what happened in it.
+    pub fn step(&mut self) -> Vec<Event> {
+        let mut trace = self.opening.take().map(|(_, trace)| trace).unwrap_or_default();
+        self.inner.step(self.playback.take_commands().iter().map(|code| &**code), &mut trace);
+        self.playback.watch(self.inner.director());
+        trace.iter().map(Event::of).collect()
+    }
+
+    /// As [`Director::command`](crate::Director::command).
+    pub fn command(&mut self, commands: &str) -> Result<(), Error> {
+        self.playback.command(commands)
+    }
+
+    /// As [`Director::ask`](crate::Director::ask).
+    pub fn ask(&self, expression: &str) -> Result<Value, Error> {
+        self.playback.ask(expression, |linked| self.inner.evaluate(linked))
+    }
+
+    /// As [`Director::frame`](crate::Director::frame).
+    pub fn frame(&self, fraction: f64) -> Option<Frame> {
+        self.playback.frame(self.inner.director(), fraction)
+    }
+
+    /// Those who are not shrunk, in the order of their ids. The shrunk cost it nothing.
+    pub fn actors(&self) -> impl Iterator<Item = Actor> {
+        let (world, ids) = (self.inner.world(), &self.playback.project.program.names.actors);
+        world.unshrunk().map(move |(actor, body)| Actor::of(ids.id(actor), body, world))
+    }
+
+    /// Any one actor, shrunk or not. `None` if there is none of this id, or not yet.
+    pub fn actor(&self, id: &str) -> Option<Actor> {
+        let (world, ids) = (self.inner.world(), &self.playback.project.program.names.actors);
+        Some(Actor::of(id, world.body(ids.find(id)?)?, world))
+    }
+
+    /// The voices and sounds of scenes and cutscenes, oldest first. Start those that are new, and stop
+    /// those that have gone.
+    pub fn sounds(&self) -> impl Iterator<Item = Sound> {
+        let world = self.inner.world();
+        world.sounds().iter().map(move |sound| Sound::of(sound, world))
+    }
+
+    /// All that it needs to go on from here.
+    pub fn save(&self) -> Vec<u8> {
+        let saved = match self.opening {
+            Some((start, _)) => Saved::Unplayed(start),
+            None => Saved::Played(self.inner.save().into()),
+        };
+        self.playback.save(Kind::Simulation, saved)
+    }
+
+    /// As [`Director::restore`](crate::Director::restore), but the project must also have the very
+    /// same actors, characters, maps, markers, groups and routine tasks, by their ids.
+    pub fn restore(project: &Project, save: &[u8]) -> Result<Self, Error> {
+        match Playback::restore(project, Kind::Simulation, save)? {
+            (playback, Saved::Unplayed(start)) => Ok(Self::start(playback, start)),
+            (mut playback, Saved::Played(saved)) => {
+                let inner = greenroom_world::Simulation::restore(project.layout(), *saved);
+                let inner = inner.map_err(foreign)?;
+                playback.watch(inner.director());
+                Ok(Self { playback, inner, opening: None })
+            }
+        }
+    }
+}
+
+impl fmt::Debug for Simulation {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Simulation").field("tick", &self.inner.now().0).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,145 @@
+// The C interface, used well and badly. `.ci/engines` runs it.
+
+#include <assert.h>
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "greenroom.h"
+
+#define FAILS(call, cause) assert(!(call) && strstr(greenroom_last_error(), cause))
+#define IS(data, path, text) assert(strcmp(greenroom_text(data, path), text) == 0)
+#define FILE_OF(path, text) {path, (const uint8_t *)text, sizeof text - 1}
+
+static const GreenroomFile FILES[] = {
+    FILE_OF("greenroom.ron", "Project(format: 1, name: \"Test\")"),
+    FILE_OF("characters/man.ron", "Character()"),
+    FILE_OF("maps/yard.ron", "Map(markers: [Marker(id: \"well\", at: (3, 4))], actors: ["
+                             "Actor(id: \"ada\", character: \"man\", at: (1, 2))])"),
+    FILE_OF("scenes/talk.ron", "Scene(cast: [Role(id: \"a\", actor: \"ada\")], phases: [Phase("
+                               "id: \"p\", actions: [Dialogue(id: \"hi\", role: \"a\", "
+                               "text: \"Hi\\0!\", emotion: Sad)])])"),
+    FILE_OF("cutscenes/intro.ron", "Cutscene(name: \"Intro\", duration_ticks: 9, "
+                                   "cast: [Role(id: \"a\", actor: \"ada\")])"),
+    FILE_OF("text/de.csv", "id,text\ntalk.hi,Grüß dich"),
+};
+
+static GreenroomGame *game;
+static bool is_talking, is_engaged;
+
+static void situation(void *user, const char *actor, GreenroomSituation *situation) {
+  situation->talking = is_talking && strcmp(actor, "ada") == 0;
+}
+
+static bool ask(void *user, const GreenroomData *query, GreenroomAnswer *answer) {
+  *answer = (GreenroomAnswer){.number = NAN, .word = "light_alert", .map = "yard", .x = 7};
+  return true;
+}
+
+static const char *perform(void *user, const GreenroomData *directive) {
+  return strcmp(greenroom_text(directive, "type"), "kill") == 0 ? "nobody dies here" : NULL;
+}
+
+static uint64_t order(void *user, const GreenroomData *order) {
+  FAILS(greenroom_step(game), "in the middle of another call");
+  greenroom_game_free(game);
+  return 1;
+}
+
+static void status(void *user, uint64_t ticket, GreenroomStatus *status) { status->done = true; }
+
+static void engage(void *user, const char *actor, const GreenroomData *engagement) {
+  is_engaged = engagement != NULL;
+}
+
+static void holds(GreenroomData *data, const char *json) {
+  if (!strstr(greenroom_json(data), json)) fprintf(stderr, "%s\n", greenroom_json(data));
+  assert(strstr(greenroom_json(data), json));
+  greenroom_data_free(data);
+}
+
+static void nulls_and_bad_text(const GreenroomProject *project) {
+  FAILS(greenroom_project_open(NULL), "`folder` is NULL");
+  FAILS(greenroom_project_open("\xff"), "`folder` is not UTF-8");
+  FAILS(greenroom_project_open("no such folder"), "does not exist");
+  FAILS(greenroom_project_from_json("[]"), "line 1, column 1");
+  FAILS(greenroom_project_from_files(NULL, 1), "`files` is NULL");
+  FAILS(greenroom_project_from_files(NULL, 0), "no greenroom.ron");
+  FAILS(greenroom_project_in_language(project, "fr"), "no translation");
+  FAILS(greenroom_project_errors(NULL), "`project` is NULL");
+  FAILS(greenroom_director_new(project, NULL, 0), "`stage` is NULL");
+  FAILS(greenroom_director_new(project, &(GreenroomStage){0}, 0), "`size`");
+  FAILS(greenroom_director_new(project, &(GreenroomStage){.size = sizeof(GreenroomStage)}, 0), "needs");
+  FAILS(greenroom_simulation_new(project, 0, NAN), "from 0 to 24");
+  FAILS(greenroom_simulation_restore(project, NULL, 9), "`save` is NULL");
+  FAILS(greenroom_simulation_restore(project, NULL, 0), "not a greenroom save");
+  FAILS(greenroom_step(NULL), "`game` is NULL");
+  assert(!greenroom_project_marker(project, "yard.moon") && !greenroom_last_error());
+  assert(!greenroom_field(NULL, NULL) && !greenroom_item(NULL, 0) && !greenroom_flag(NULL, "a"));
+  assert(greenroom_number(NULL, "a") == 0 && strcmp(greenroom_json(NULL), "null") == 0);
+  IS(NULL, "\xff", "");
+  greenroom_data_free(NULL), greenroom_game_free(NULL);
+  greenroom_project_free(NULL), greenroom_save_free(NULL, 0);
+}
+
+static void a_director(const GreenroomProject *project) {
+  GreenroomStage stage = {sizeof stage, NULL, situation, ask, perform, order, status, .engage = engage};
+  game = greenroom_director_new(project, &stage, 0);
+  FAILS(greenroom_command(game, "kill(eve)"), "eve");
+  FAILS(greenroom_command(game, "\xc3("), "not UTF-8");
+  FAILS(greenroom_actors(game), "for a simulation");
+  FAILS(greenroom_save(game, NULL), "`length` is NULL");
+  FAILS(greenroom_ask(game, "hour()"), "a finite number");
+  FAILS(greenroom_ask(game, "awareness(ada, ada)"), "no answer");
+  holds(greenroom_ask(game, "alert_level(ada)"), "\"light_alert\"");
+  assert(greenroom_player_left(game, "yard"));
+
+  assert(greenroom_command(game, "start_scene(talk); complex_scene(true)"));
+  GreenroomData *events = greenroom_step(game);
+  IS(greenroom_item(events, 2), "text", "Hi\uFFFD!");
+  holds(events, "\"line\":\"hi\",\"emotion\":\"sad\"");
+  assert(is_engaged && greenroom_is_complex_scene(game));
+  is_talking = true;
+  holds(greenroom_step(game), "\"scene_paused\"");
+  assert(greenroom_command(game, "kill(ada); stop_scene(talk)"));
+  holds(greenroom_step(game), "nobody dies here");
+
+  assert(!greenroom_frame(game, 0) && !greenroom_last_error());
+  assert(greenroom_command(game, "stop_scene(talk); play_cutscene(intro)"));
+  holds(greenroom_step(game), "cutscene_started");
+  GreenroomData *frame = greenroom_frame(game, 0.5);
+  const GreenroomData *figure = greenroom_item(greenroom_field(frame, "cast"), 0);
+  assert(!is_engaged && greenroom_number(frame, "tick") == 0.5);
+  assert(greenroom_number(figure, "pose.x") == 7 && greenroom_flag(figure, "visible"));
+  greenroom_data_free(frame);
+  greenroom_game_free(game);
+}
+
+static void a_simulation(const GreenroomProject *project) {
+  game = greenroom_simulation_new(project, 0, 8);
+  assert(greenroom_command(game, "start_scene(talk)"));
+  holds(greenroom_step(game), "\"line\"");
+  size_t length;
+  uint8_t *save = greenroom_save(game, &length);
+  greenroom_game_free(game);
+  FAILS(greenroom_simulation_restore(project, save, length - 1), "damaged");
+  game = greenroom_simulation_restore(project, save, length);
+  greenroom_save_free(save, length);
+  holds(greenroom_actors(game), "\"speech\":\"Grüß dich\"");
+  holds(greenroom_actor(game, "ada"), "{\"map\":\"yard\",\"x\":1.0,\"y\":2.0,\"facing\":0.0}");
+  holds(greenroom_sounds(game), "[]");
+  FAILS(greenroom_player_left(game, "yard"), "for a director");
+  greenroom_game_free(game);
+}
+
+int main(void) {
+  GreenroomProject *project = greenroom_project_from_files(FILES, sizeof FILES / sizeof *FILES);
+  GreenroomProject *german = greenroom_project_in_language(project, "de");
+  holds(greenroom_project_errors(project), "[]");
+  holds(greenroom_project_languages(project), "[\"en\",\"de\"]");
+  nulls_and_bad_text(project);
+  a_director(project);
+  a_simulation(german);
+  greenroom_project_free(project), greenroom_project_free(german);
+  return 0;
+}
