@@ -7,6 +7,7 @@ mod compose;
 mod demo;
 mod dock;
 mod fallback;
+mod importing;
 mod job;
 mod panels;
 mod playback;

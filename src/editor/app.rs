@@ -14,6 +14,7 @@ use greenroom_model::{Address, FilePath, Project};
 
 use super::command::{Command, Typing};
 use super::fallback::Fallback;
+use super::importing::Format;
 use super::session::{Notice, Session};
 use super::shell::dialog::{Answer, Departure, Dialog};
 use super::shell::{
@@ -36,8 +37,8 @@ pub struct Editor {
     may_close: bool,
     /// Keys that wait for the field that an earlier key of their frame opens.
     typed_ahead: Vec<Event>,
-    /// Files of JSON that were dropped on the window, and have not been looked at.
-    dropped: VecDeque<PathBuf>,
+    /// What was dropped on the window to be imported, and has not been looked at.
+    dropped: VecDeque<(Format, PathBuf)>,
     sound: listening::Sound,
     fallback: Fallback,
     is_dressed: bool,
@@ -104,7 +105,7 @@ impl Editor {
         let commands = self.read_keys(&ctx);
         self.session.begin_frame(&ctx);
         self.attend_to_disk(&ctx);
-        self.take_dropped_json(&ctx);
+        self.take_dropped_imports(&ctx);
         let (mut requests, colours) = (Vec::new(), theme::colours(&ctx));
         let bar =
             |fill| Frame::NONE.fill(fill).inner_margin(Margin::symmetric(size::PADDING as i8, 0));
@@ -211,7 +212,9 @@ impl Editor {
                     item.and_then(|item| IdPrompt::new(self.project(), item)).map(Dialog::NewId);
             }
             Command::CheckCutscene => self.prompt(Purpose::Check),
-            Command::ImportCutscene => self.prompt(Purpose::Import),
+            Command::ImportCutscene => self.prompt(Purpose::Import(Format::Cutscene)),
+            Command::ImportSpriggit => self.prompt(Purpose::Import(Format::Spriggit)),
+            Command::ImportTiled => self.prompt(Purpose::Import(Format::Tiled)),
             Command::ExportCutscene => self.begin_export(),
             Command::ExportLines => self.ask_about(Errand::ExportLines),
             Command::ImportLines => self.ask_about(Errand::ImportLines),
@@ -265,11 +268,17 @@ impl Editor {
                 self.session.decline_offer();
                 self.errands.has_offered = false;
             }
-            Answer::GoAhead => {
-                if let Some(Dialog::Report(Report { offer: Some((_, offered)), .. })) = dialog {
-                    self.take_answer(ctx, *offered);
+            Answer::GoAhead => match dialog {
+                Some(Dialog::Report(Report { offer: Some((_, offered)), .. })) => {
+                    self.take_answer(ctx, *offered)
                 }
-            }
+                Some(Dialog::Import(preview)) => {
+                    if let Some((step, plan)) = preview.outcome() {
+                        self.session.import(step, plan);
+                    }
+                }
+                _ => {}
+            },
             Answer::SaveElsewhere => self.prompt(Purpose::SaveAs),
             Answer::Folder(purpose, path) => {
                 if let Err(error) = self.use_folder(ctx, purpose, &path) {
@@ -319,7 +328,7 @@ impl Editor {
             Purpose::Open => self.switch_to(load(path)?),
             Purpose::SaveAs => self.save_as(ctx, path)?,
             Purpose::Check => self.check_contract(path)?,
-            Purpose::Import => self.offer_import(path)?,
+            Purpose::Import(format) => self.offer_import(format, path)?,
             Purpose::Export { replaces } => self.export(path, replaces)?,
         }
         Ok(())

@@ -39,8 +39,8 @@ commands! {
         NewScene "New scene" (CMD N), NewCutscene "New cutscene", NewMap "New map", NewQuest "New quest", NewCharacter "New character";
         Save "Save" (CMD S), SaveAs "Save a copy as…" (CMD_SHIFT S), ProjectSettings "Project name and language",
         ShowSettings "Settings" (CMD Comma);
-        CheckCutscene "Check a cutscene's JSON…", ImportCutscene "Import a cutscene…",
-        ExportCutscene "Export this cutscene…";
+        ImportSpriggit "Import Skyrim scenes…", ImportTiled "Import a Tiled map…", ImportCutscene "Import a cutscene…";
+        CheckCutscene "Check a cutscene's JSON…", ExportCutscene "Export this cutscene…";
         ExportLines "Export lines for translators…", ImportLines "Import translated lines…",
         ExportScreenplay "Export a recording script…", AttachRecordings "Attach recordings…";
         Quit "Quit" (CMD Q);

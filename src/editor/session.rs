@@ -1,5 +1,6 @@
 //! One open project: its history, its selection and its run. All changes to them happen here.
 
+mod importing;
 mod playing;
 mod recovery;
 mod rehearsing;

@@ -15,7 +15,8 @@ fn an_exported_cutscene_is_dropped_into_another_project_as_one_step() {
     let mut designer = Designer::with_the_demo();
     let before = designer.texts();
     designer.drop_files(&[&json]);
-    designer.find("Add the missing map maps/inn.ron.");
+    designer.wait_until(|designer| designer.sees("Add the missing map maps/inn.ron."));
+    designer.settle();
     assert_eq!(designer.texts(), before);
     designer.click("Import");
     designer.find(film::THERE);
@@ -43,7 +44,9 @@ fn every_fault_of_a_file_is_listed_and_nothing_is_imported() {
         .unwrap();
     for command in ["Check a cutscene", "Import a cutscene"] {
         designer.with_path(command, &json);
-        assert!(designer.sees_part("out_of_range: timeline[0].from_permille"));
+        designer
+            .wait_until(|designer| designer.sees_part("out_of_range: timeline[0].from_permille"));
+        designer.settle();
         assert!(designer.sees_part("unknown_field: skips") && !designer.sees("Import"));
         designer.click("Close");
     }

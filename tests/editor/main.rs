@@ -12,6 +12,7 @@ mod film;
 mod first_cutscene;
 mod first_scene;
 mod ground;
+mod importing;
 mod inn;
 mod inspector;
 mod keyboard;

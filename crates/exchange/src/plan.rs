@@ -57,7 +57,24 @@ impl Refusal {
     }
 }
 
+/// The report.
+impl fmt::Display for Plan {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        for (heading, lines) in self.sections() {
+            writeln!(f, "{}:", heading.words())?;
+            lines
+                .iter()
+                .try_for_each(|line| writeln!(f, "  {}", line.replace(char::is_control, " ")))?;
+        }
+        Ok(())
+    }
+}
+
 impl Plan {
+    pub fn changes_nothing(&self) -> bool {
+        self.edits.is_empty() && self.picture.is_none()
+    }
+
     /// The report, heading by heading.
     pub fn sections(&self) -> Vec<(Heading, Vec<&str>)> {
         let headings: BTreeSet<_> = self.report.iter().map(|(heading, _)| *heading).collect();

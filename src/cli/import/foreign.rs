@@ -102,17 +102,11 @@ impl Target {
             }
             super::save(&folder, &mut history)?;
         }
-        let mut out = std::io::stdout().lock();
-        for (heading, lines) in plan.sections() {
-            writeln!(out, "{}:", heading.words())?;
-            lines
-                .iter()
-                .try_for_each(|line| writeln!(out, "  {}", line.replace(char::is_control, " ")))?;
-        }
+        write!(std::io::stdout(), "{plan}")?;
         advice.filter(|_| plan.has(Heading::Kept)).into_iter().for_each(tell);
         let outcome = if self.dry_run {
             "This was a dry run: nothing was changed."
-        } else if plan.edits.is_empty() && plan.picture.is_none() {
+        } else if plan.changes_nothing() {
             "Nothing was changed."
         } else {
             "Imported."

@@ -1,27 +1,20 @@
-//! Checks, imports and exports cutscenes as contract JSON.
+//! Imports, and the checks and exports of contract JSON.
 
 use std::path::Path;
 
 use egui::Context;
-use greenroom_exchange::contract::{self, Existing, Export, ExportError, Finding, Note};
+use greenroom_exchange::contract::{self, Export, ExportError};
 use greenroom_files::{Folder, FolderError, read_source, write_export};
-use greenroom_model::Address;
 
 use super::Editor;
+use crate::editor::importing::{Format, Source, listed};
 use crate::editor::session::Notice;
 use crate::editor::shell::dialog::{Answer, Dialog};
-use crate::editor::shell::{FolderPrompt, Purpose, Report};
-use crate::editor::view::{Change, Request};
+use crate::editor::shell::{FolderPrompt, ImportPreview, Purpose, Report};
 use crate::editor::wording::counted;
 
 fn name(path: &Path) -> std::path::Display<'_> {
     path.file_name().map_or(path, Path::new).display()
-}
-
-fn listed(findings: &[Finding]) -> Vec<String> {
-    let line =
-        |found: &Finding| format!("Line {}, {}: {found}", found.position.line, found.code.as_str());
-    findings.iter().map(line).collect()
 }
 
 impl Editor {
@@ -36,16 +29,17 @@ impl Editor {
     }
 
     /// Of several files, each waits until the one before it has been answered for.
-    pub(super) fn take_dropped_json(&mut self, ctx: &Context) {
-        let is_json =
-            |path: &Path| path.extension().is_some_and(|end| end.eq_ignore_ascii_case("json"));
+    pub(super) fn take_dropped_imports(&mut self, ctx: &Context) {
         ctx.input_mut(|input| {
-            let dropped = input.raw.dropped_files.extract_if(.., |file| is_json(file.path()));
-            self.dropped.extend(dropped.map(|file| file.path().to_owned()));
+            input.raw.dropped_files.retain(|file| {
+                let format = Format::of(file.path());
+                self.dropped.extend(format.map(|format| (format, file.path().to_owned())));
+                format.is_none()
+            });
         });
         if self.dialog.is_none()
-            && let Some(path) = self.dropped.pop_front()
-            && let Err(error) = self.offer_import(&path)
+            && let Some((format, path)) = self.dropped.pop_front()
+            && let Err(error) = self.offer_import(format, &path)
         {
             self.tell(format!("{} cannot be read", name(&path)), vec![error.to_string()], None);
         }
@@ -61,26 +55,11 @@ impl Editor {
         Ok(())
     }
 
-    pub(super) fn offer_import(&mut self, path: &Path) -> Result<(), FolderError> {
-        let reading = contract::read(&read_source(path)?, None);
-        let refusal = format!("{} cannot be imported", name(path));
-        let import =
-            reading.contract.map(|read| contract::import(&read, self.project(), Existing::Replace));
-        match import {
-            None => self.tell(refusal, listed(&reading.findings), None),
-            Some(Err(error)) => self.tell(refusal, vec![error.to_string()], None),
-            Some(Ok(import)) => {
-                let replaces = import.report.iter().any(|note| matches!(note, Note::Replaced(_)));
-                let change = Change::new("Import cutscene", import.edits)
-                    .selecting(vec![Address::root(&import.file)]);
-                let offer = (
-                    if replaces { "Replace" } else { "Import" },
-                    Answer::Request(Request::Change(change)),
-                );
-                let lines = import.report.iter().map(Note::as_plan).collect();
-                self.tell(format!("Import {}?", name(path)), lines, Some(offer));
-            }
+    pub(super) fn offer_import(&mut self, format: Format, path: &Path) -> Result<(), FolderError> {
+        if !path.exists() {
+            return Err(FolderError::Missing(path.to_owned()));
         }
+        self.dialog = Some(Dialog::Import(ImportPreview::new(Source::new(format, path)).into()));
         Ok(())
     }
 

@@ -7,8 +7,8 @@ use greenroom_model::merge::Side;
 use greenroom_model::{Address, Clashes};
 
 use super::{
-    ClashPrompt, ErrandPrompt, FolderPrompt, IdPrompt, Mending, Order, Palette, Purpose, Report,
-    help,
+    ClashPrompt, ErrandPrompt, FolderPrompt, IdPrompt, ImportPreview, Mending, Order, Palette,
+    Purpose, Report, help,
 };
 use crate::editor::session::Session;
 use crate::editor::theme::{self, size};
@@ -44,6 +44,7 @@ pub enum Dialog {
         reason: String,
     },
     Report(Report),
+    Import(Box<ImportPreview>),
     NewId(IdPrompt),
     Keys,
     Language,
@@ -65,7 +66,7 @@ pub enum Answer {
     Recover,
     DiscardRecovered,
     SaveElsewhere,
-    /// With what a report offers.
+    /// With what a report or an import offers.
     GoAhead,
 }
 
@@ -80,7 +81,7 @@ impl Dialog {
             .frame(frame)
             .backdrop_color(theme::colours(ctx).shadow)
             .show(ctx, |ui| {
-                let is_wide = matches!(self, Self::Clash(_) | Self::Mend(_));
+                let is_wide = matches!(self, Self::Clash(_) | Self::Mend(_) | Self::Import(_));
                 let width = if is_wide { size::WIDE_DIALOG } else { size::DIALOG };
                 ui.set_width(width.min(ctx.content_rect().width() * 0.9));
                 ui.spacing_mut().item_spacing.y = size::PADDING - 2.0;
@@ -105,6 +106,7 @@ impl Dialog {
             Self::Errand(prompt) => prompt.show(ui, project),
             Self::NewId(prompt) => prompt.show(ui, project),
             Self::Report(report) => report.show(ui),
+            Self::Import(preview) => preview.show(ui, session),
             Self::Palette(palette) => palette.show(ui).map(Answer::Request),
             Self::Folder(prompt) => {
                 let (title, _, verb) = prompt.wording();

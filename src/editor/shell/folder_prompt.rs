@@ -1,10 +1,11 @@
-//! Asks for a project's folder, or for the file of a cutscene.
+//! Asks for a project's folder, or for what is to be checked, imported or exported.
 
 use std::path::{Path, PathBuf};
 
 use egui::Ui;
 
 use super::path_field::{PathField, Picks, beside};
+use crate::editor::importing::Format;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Purpose {
@@ -12,7 +13,7 @@ pub enum Purpose {
     Open,
     SaveAs,
     Check,
-    Import,
+    Import(Format),
     /// With `replaces`, the user has agreed to write over a file that is there.
     Export {
         replaces: bool,
@@ -21,13 +22,14 @@ pub enum Purpose {
 
 impl Purpose {
     fn is_reading(self) -> bool {
-        matches!(self, Self::Open | Self::Check | Self::Import)
+        matches!(self, Self::Open | Self::Check | Self::Import(_))
     }
 
     fn picks(self) -> Picks {
         match self {
             Self::New | Self::Open | Self::SaveAs => Picks::Folder,
-            Self::Check | Self::Import => Picks::File(&["json"]),
+            Self::Check => Picks::File(&["json"]),
+            Self::Import(format) => format.about().extensions.map_or(Picks::Folder, Picks::File),
             Self::Export { .. } => Picks::NewFile,
         }
     }
@@ -72,11 +74,7 @@ impl FolderPrompt {
                 "It is held against the contract and this project.",
                 "Check",
             ),
-            Purpose::Import => (
-                "Import a cutscene",
-                "Choose a file of contract JSON, or drop one on the window.",
-                "Next",
-            ),
+            Purpose::Import(format) => (format.about().title, format.about().hint, "Next"),
             Purpose::Export { .. } => {
                 ("Export this cutscene", "It is written as contract JSON.", "Export")
             }

@@ -11,6 +11,7 @@ use greenroom_model::{Edit, EditError, FileKind, FilePath, History, Project, Pro
 use super::names::{self, Keys};
 use super::schema::Shape;
 use super::{Contract, Object, placeholders};
+use crate::plan::{Heading, Plan};
 
 /// What to do about a different cutscene that has the same id.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -82,7 +83,7 @@ impl Note {
     }
 
     /// As it is said before the import is done.
-    pub fn as_plan(&self) -> String {
+    fn as_plan(&self) -> String {
         let ([verb, _], rest) = self.words();
         format!("{verb}{rest}")
     }
@@ -92,6 +93,19 @@ impl fmt::Display for Note {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let ([_, verb], rest) = self.words();
         write!(f, "{verb}{rest}")
+    }
+}
+
+impl From<Import> for Plan {
+    fn from(import: Import) -> Self {
+        let heading = |note: &Note| match note {
+            Note::Imported(_) => Heading::New,
+            Note::Replaced(_) => Heading::Changed,
+            Note::Unchanged(_) => Heading::Unchanged,
+            _ => Heading::StandIn,
+        };
+        let report = import.report.iter().map(|note| (heading(note), note.as_plan())).collect();
+        Self { edits: import.edits, picture: None, subject: Some(import.file), report }
     }
 }
 

@@ -1,0 +1,22 @@
+//! Carries out an import that has been previewed.
+
+use greenroom_exchange::plan::Plan;
+use greenroom_model::Address;
+
+use super::Session;
+use crate::editor::view::Change;
+
+impl Session {
+    /// Undo takes back every edit, and leaves the picture in the folder.
+    pub fn import(&mut self, step: &str, plan: Plan) {
+        let stored = match plan.picture.zip(self.folder.as_ref()) {
+            Some(((file, png), folder)) => folder.store_asset(&mut self.history, &file, &png),
+            None => Ok(()),
+        };
+        let change = Change::new(step, plan.edits)
+            .selecting(plan.subject.iter().map(Address::root).collect());
+        self.attempt(
+            stored.map(|()| change).map_err(|error| format!("{step} was not done. {error}")),
+        );
+    }
+}
