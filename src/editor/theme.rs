@@ -163,6 +163,9 @@ pub mod size {
     pub const PHASE_COLUMN_RANGE: (f32, f32) = (96.0, 420.0);
     pub const ROLE_ROW: f32 = 60.0;
     pub const FOLDED_ROW: f32 = 28.0;
+    /// From one compact card to the next below it.
+    pub const COMPACT_LANE: f32 = 22.0;
+    pub const OVERVIEW: f32 = 62.0;
     pub const CARD_CAPTION: f32 = 19.0;
     pub const CARD_LINE: f32 = 16.0;
     /// The average width of a letter on a card, from which its height is guessed.

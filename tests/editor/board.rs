@@ -286,3 +286,39 @@ fn the_board_zooms_at_the_pointer_and_pans_under_pinned_headers() {
     designer.press(Key::F);
     assert!(designer.rect("Says Soup.").width() < card.width(), "F fits the whole scene in");
 }
+
+#[test]
+fn a_large_scene_is_compact_and_has_an_overview_to_move_by() {
+    let cast = (0..24).map(|role| format!("Role(id: \"soldier_{role}\"),"));
+    let phases = (0..60).map(|phase| {
+        let line = format!(
+            "Dialogue(id: \"line_{phase}\", role: \"soldier_{}\", text: \"Number {phase}.\")",
+            phase % 24
+        );
+        format!("Phase(id: \"phase_{phase}\", actions: [{line}]),")
+    });
+    let text = format!(
+        "Scene(cast: [{}], phases: [{}])",
+        String::from_iter(cast),
+        String::from_iter(phases)
+    );
+    let (_, folder) = inn::open();
+    let file = folder.path().join("scenes/parade.ron");
+    std::fs::write(&file, text).unwrap();
+    let mut designer = crate::designer::Designer::opening(&file);
+    let compact = designer.rect("Role Soldier 0").height();
+    assert!(designer.sees("Role Soldier 6") && !designer.sees("Says Number 47."));
+
+    let overview = designer.rect("Overview of the scene");
+    designer.click_at(overview.lerp_inside(vec2(47.5 / 61.0, 0.9)));
+    assert!(designer.sees("Says Number 47.") && !designer.sees("Role Soldier 0"));
+    designer.click("Soldier 23 in Phase 47");
+    designer.type_text("Halt.");
+    designer.press(Key::Enter);
+    designer.press(Key::Escape);
+    designer.check_holds("scenes/parade.ron", "role: \"soldier_23\", text: \"Halt.\"");
+
+    designer.drag(overview.center(), overview.min);
+    designer.click("Compact cards");
+    assert!(designer.rect("Role Soldier 0").height() > 2.0 * compact);
+}

@@ -4,6 +4,7 @@ mod cards;
 mod cells;
 mod dragging;
 mod layout;
+mod overview;
 mod phases;
 mod roles;
 mod typing;
@@ -14,7 +15,7 @@ use std::sync::Arc;
 use egui::style::ScrollAnimation;
 use egui::{Rect, Response, ScrollArea, Sense, Ui, Vec2, vec2};
 use greenroom_director::SceneReport;
-use greenroom_model::definitions::Scene;
+use greenroom_model::definitions::{Action, Scene};
 use greenroom_model::document::{Node, Path};
 use greenroom_model::ids::RoleId;
 use greenroom_model::{Address, Kind, Problem, ProjectFile, Scope};
@@ -25,12 +26,16 @@ use crate::editor::theme::size;
 use crate::editor::view::{Attention, View};
 use crate::editor::widgets::{self, Draft, Drag};
 use dragging::Dragged;
-use layout::Layout;
+use layout::{Card, Layout};
 use typing::Target;
 
 pub struct Board {
     column: f32,
     folded: HashSet<RoleId>,
+    /// Cards have one line. The size of the cast decides this when the board opens.
+    is_compact: Option<bool>,
+    /// Where to scroll to in the next frame.
+    jump: Option<Vec2>,
     typing: Option<(Target, Draft)>,
     drag: Drag<Dragged>,
     /// The live phase when the board last scrolled to it.
@@ -50,6 +55,8 @@ impl Default for Board {
         Self {
             column: size::PHASE_COLUMN,
             folded: HashSet::new(),
+            is_compact: None,
+            jump: None,
             typing: None,
             drag: Drag::default(),
             followed: None,
@@ -133,13 +140,18 @@ impl Board {
         file: &'a ProjectFile,
         scene: &'a Scene,
     ) {
-        ScrollArea::both().auto_shrink(false).show_viewport(ui, |ui, viewport| {
+        let area = self.jump.take().into_iter().fold(ScrollArea::both(), ScrollArea::scroll_offset);
+        area.auto_shrink(false).show_viewport(ui, |ui, viewport| {
             let origin = ui.max_rect().min;
-            let window = viewport.translate(origin.to_vec2());
+            let whole = viewport.translate(origin.to_vec2());
+            let is_compact = *self.is_compact.get_or_insert(overview::has_a_large_cast(scene));
+            let footer =
+                if is_compact || overview::is_wanted(scene) { size::OVERVIEW } else { 0.0 };
+            let (window, footer) = whole.split_top_bottom_at_y(whole.bottom() - footer);
             let sheet = Sheet {
                 file,
                 scene,
-                layout: Layout::new(scene, origin, self.column, &self.folded),
+                layout: Layout::new(scene, origin, self.column, &self.folded, is_compact),
                 window,
                 body: Rect::from_min_max(
                     window.min + vec2(size::ROLE_COLUMN, size::PHASE_HEADER),
@@ -149,7 +161,7 @@ impl Board {
                 composer: Composer { project: view.project, file: file.path(), scene },
                 scope: Scope::of_file(view.project, file.path()),
             };
-            ui.set_min_size(sheet.layout.size());
+            ui.set_min_size(sheet.layout.size() + Vec2::Y * footer.height());
             let background =
                 ui.interact(window, ui.id().with("background"), Sense::CLICK | Sense::DRAG);
             self.drag.begin(&background, |pressed| Dragged::Box(pressed - origin));
@@ -157,6 +169,9 @@ impl Board {
             self.cards(ui, view, &sheet);
             self.role_headers(ui, view, &sheet);
             self.phase_headers(ui, view, &sheet);
+            if footer.height() > 0.0 {
+                self.overview(ui, view, &sheet, footer);
+            }
             self.refocus = None;
             self.continue_drag(ui, view, &sheet);
             dragging::reorder_by_keys(ui, view, &sheet);
@@ -204,7 +219,7 @@ impl Board {
         }
     }
 
-    /// Keeps the live phase in sight, and the selection when that is asked for.
+    /// Keeps the live phase and its first line in sight, and the selection when that is asked for.
     fn follow(&mut self, ui: &Ui, view: &mut View<'_>, sheet: &Sheet<'_>) {
         let column =
             |phase: usize| Rect::from_x_y_ranges(sheet.layout.column(phase), sheet.body.y_range());
@@ -212,7 +227,14 @@ impl Board {
         if self.followed.as_ref() != live && !self.drag.is_active() && self.typing.is_none() {
             self.followed = live.cloned();
             if let Some(phase) = live.and_then(|id| sheet.scene.phase_index(id)) {
-                ui.scroll_with_delta(sheet.way_into_sight(column(phase).union(column(phase + 1))));
+                let mut way = sheet.way_into_sight(column(phase).union(column(phase + 1)));
+                let is_spoken = |card: &&Card<'_>| {
+                    *card.span.start() == phase && matches!(card.action, Action::Dialogue { .. })
+                };
+                if let Some(line) = sheet.layout.cards.iter().find(is_spoken) {
+                    way.y = sheet.way_into_sight(line.rect.expand(size::ROLE_ROW)).y;
+                }
+                ui.scroll_with_delta(way);
             }
         }
         if view.selection.file() != Some(sheet.file.path()) || self.typing.is_some() {

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use egui::{Align, Button, Layout, RichText, Ui, vec2};
+use egui::{Align, Button, Layout, RichText, ScrollArea, Ui, vec2};
 
 use super::transport;
 use crate::editor::command::Command;
@@ -24,20 +24,23 @@ pub fn show(
         ui.spacing_mut().button_padding = vec2(size::PADDING, 5.0);
         for (title, groups) in Command::MENUS {
             ui.menu_button(*title, |ui| {
-                for (position, group) in groups.iter().enumerate() {
-                    if position > 0 {
-                        ui.separator();
+                let room = ui.ctx().content_rect().height() - size::TOP_BAR - size::ROW;
+                ScrollArea::vertical().max_height(room).min_scrolled_height(room).show(ui, |ui| {
+                    for (position, group) in groups.iter().enumerate() {
+                        if position > 0 {
+                            ui.separator();
+                        }
+                        requests.extend(
+                            group
+                                .iter()
+                                .filter(|command| entry(ui, session, **command))
+                                .map(|command| Request::Command(*command)),
+                        );
+                        if group.contains(&Command::OpenProject) {
+                            chosen = recent_menu(ui, recent);
+                        }
                     }
-                    requests.extend(
-                        group
-                            .iter()
-                            .filter(|command| entry(ui, session, **command))
-                            .map(|command| Request::Command(*command)),
-                    );
-                    if group.contains(&Command::OpenProject) {
-                        chosen = recent_menu(ui, recent);
-                    }
-                }
+                });
             });
         }
         ui.add_space(size::PADDING);

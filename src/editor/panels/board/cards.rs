@@ -7,6 +7,7 @@ use egui_phosphor::regular as icons;
 use greenroom_director::{ActionStatus, Outcome};
 use greenroom_model::definitions::Action;
 use greenroom_model::units::Ticks;
+use greenroom_model::{Kind, ids};
 use greenroom_rehearsal::Narrator;
 
 use super::dragging::{Dragged, Edge};
@@ -30,6 +31,19 @@ pub(super) fn colour(colours: &Colours, action: &Action) -> Color32 {
     }
 }
 
+/// Stands for the caption on a card of one line.
+fn glyph(action: &Action) -> &'static str {
+    match action {
+        Action::Dialogue { .. } => icons::CHAT_TEXT,
+        Action::Package { .. } => icons::FOOTPRINTS,
+        Action::Timer { .. } => icons::TIMER,
+        Action::Look { .. } => icons::EYE,
+        Action::Animate { .. } => icons::HAND_WAVING,
+        Action::Sound { .. } => icons::SPEAKER_HIGH,
+        Action::Cutscene { .. } => icons::FILM_SLATE,
+    }
+}
+
 impl Board {
     pub(super) fn cards(&mut self, ui: &mut Ui, view: &mut View<'_>, sheet: &Sheet<'_>) {
         let near = sheet.body.expand2(vec2(self.column, size::ROLE_ROW));
@@ -41,13 +55,8 @@ impl Board {
     fn card(&mut self, ui: &mut Ui, view: &mut View<'_>, sheet: &Sheet<'_>, card: &Card<'_>) {
         let (id, gist) = (card.action.id().as_str(), wording::action(&sheet.scope, card.action));
         let response = ui.interact(card.rect, ui.id().with(("card", id)), Sense::click_and_drag());
-        let label = || {
-            format!(
-                "{} {}",
-                greenroom_model::ids::display_name(&gist.caption[0].to_lowercase()),
-                gist.body
-            )
-        };
+        let label =
+            || format!("{} {}", ids::display_name(&gist.caption[0].to_lowercase()), gist.body);
         widgets::name(&response, label);
         if self.take_hold(view, sheet, &response, id) {
             sheet.bring_into_sight(ui, card.rect);
@@ -102,12 +111,18 @@ impl Board {
                 );
             }
         }
+        if !response.hovered() {
+            return;
+        }
         let remarks = [
-            is_cut_short.then_some(gist.body.as_str()),
-            sheet.problem(id).map(|problem| problem.message.as_str()),
+            (card.lines == 0).then(|| face.caption(view)),
+            is_cut_short.then(|| gist.body.clone()),
+            Some(sheet.file.item_name(id)).filter(|name| *name != ids::display_name(id)),
+            sheet.problem(id).map(|problem| problem.message.clone()),
+            card.action.when().as_ref().map(|when| format!("Only if {when}")),
+            face.is_asked_about().then(|| format!("A condition asks about it, as {id}")),
         ];
-        let condition = card.action.when().as_ref().map(|when| format!("Only if {when}"));
-        let remarks: Vec<_> = remarks.into_iter().flatten().chain(condition.as_deref()).collect();
+        let remarks: Vec<_> = remarks.into_iter().flatten().collect();
         if !remarks.is_empty() {
             response.on_hover_text(remarks.join("\n"));
         }
@@ -155,15 +170,25 @@ impl Face<'_> {
             .min(rect.right() - size::LABEL_COLUMN)
             .max(rect.left() + INSET + 2.0);
         let width = rect.right() - left - 4.0;
-        if *lines == 0 {
-            let text = widgets::fitted(ui, &self.gist.body, font::small(), colours.muted, width, 1);
-            painter.galley(pos2(left, rect.center().y - text.size().y / 2.0), text.clone(), accent);
-            return text.elided;
+        if let ActionStatus::Running { fraction, .. } = status {
+            let lift = if *lines == 0 { 0.0 } else { 2.5 };
+            let track = Rect::from_min_max(
+                rect.left_bottom() + vec2(INSET, -2.5 - lift),
+                rect.right_bottom() - vec2(INSET, lift),
+            );
+            painter.rect_filled(track, 1.0, colours.line);
+            painter.rect_filled(
+                track.with_max_x(track.lerp_inside(vec2(fraction.clamp(0.0, 1.0) as f32, 0.0)).x),
+                1.0,
+                colours.accent,
+            );
         }
-        let mark = problem.or(action.when().as_ref().map(|_| (icons::GIT_BRANCH, colours.code)));
+        let mark = problem
+            .or(action.when().as_ref().map(|_| (icons::GIT_BRANCH, colours.code)))
+            .or(self.is_asked_about().then_some((icons::FLAG, colours.code)));
         if let Some((glyph, colour)) = mark {
             painter.text(
-                rect.right_top() + vec2(-4.0, 3.0),
+                rect.right_top() + vec2(-4.0, if *lines == 0 { 2.0 } else { 3.0 }),
                 Align2::RIGHT_TOP,
                 glyph,
                 font::icon(),
@@ -172,6 +197,24 @@ impl Face<'_> {
         }
         let ink = if matches!(status, ActionStatus::Blocked(_)) { colours.warning } else { accent };
         let room = width - if mark.is_some() { size::CARD_LINE } else { 0.0 };
+        if *lines == 0 {
+            let middle = rect.center().y;
+            let words = painter
+                .text(
+                    pos2(left - 2.0, middle),
+                    Align2::LEFT_CENTER,
+                    glyph(action),
+                    font::icon(),
+                    ink,
+                )
+                .right()
+                + 4.0;
+            let colour = colours.text.gamma_multiply(strength);
+            let text =
+                widgets::fitted(ui, &self.gist.body, font::small(), colour, left + room - words, 1);
+            painter.galley(pos2(words, middle - text.size().y / 2.0), text.clone(), accent);
+            return text.elided;
+        }
         painter.galley(
             pos2(left, rect.top() + 5.0),
             widgets::fitted(ui, self.caption(view), font::caption(), ink, room, 1),
@@ -194,19 +237,13 @@ impl Face<'_> {
             );
             widgets::waveform(painter, recording, strip, accent.gamma_multiply(0.8));
         }
-        if let ActionStatus::Running { fraction, .. } = status {
-            let track = Rect::from_min_max(
-                rect.left_bottom() + vec2(INSET, -5.0),
-                rect.right_bottom() - vec2(INSET, 2.5),
-            );
-            painter.rect_filled(track, 1.0, colours.line);
-            painter.rect_filled(
-                track.with_max_x(track.lerp_inside(vec2(fraction.clamp(0.0, 1.0) as f32, 0.0)).x),
-                1.0,
-                colours.accent,
-            );
-        }
         text.elided
+    }
+
+    fn is_asked_about(&self) -> bool {
+        let own = (Some(self.sheet.file.id()), self.card.action.id().as_str());
+        let mut symbols = self.sheet.file.uses().iter().map(|used| &used.symbol);
+        symbols.any(|symbol| symbol.kind == Kind::Action && symbol.split() == own)
     }
 
     fn status(&self) -> ActionStatus {

@@ -138,6 +138,9 @@ impl Board {
             ],
         );
         painter.extend(Shape::dashed_line(&corners, Stroke::new(1.0, ink), 3.0, 3.0));
+        if rect.height() < size::CARD_LINE {
+            return;
+        }
         let hint = if cell.role.is_some() { "Type to add a line" } else { "Add an action" };
         let hint = widgets::fitted(
             ui,

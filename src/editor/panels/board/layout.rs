@@ -14,6 +14,8 @@ use crate::editor::theme::size;
 const MOST_LINES: usize = 5;
 /// What a card keeps clear of its column's edges, and its text of the card's.
 pub const INSET: f32 = 7.0;
+/// Between compact cards.
+const SEAM: f32 = 2.0;
 
 pub struct Row<'a> {
     /// `None` is the row of what belongs to no role.
@@ -36,13 +38,20 @@ pub struct Card<'a> {
 pub struct Layout<'a> {
     pub origin: Pos2,
     width: f32,
+    pub is_compact: bool,
     phases: usize,
     pub rows: Vec<Row<'a>>,
     pub cards: Vec<Card<'a>>,
 }
 
 impl<'a> Layout<'a> {
-    pub fn new(scene: &'a Scene, origin: Pos2, width: f32, folded: &HashSet<RoleId>) -> Self {
+    pub fn new(
+        scene: &'a Scene,
+        origin: Pos2,
+        width: f32,
+        folded: &HashSet<RoleId>,
+        is_compact: bool,
+    ) -> Self {
         let mut by_row = vec![Vec::new(); scene.cast.len() + 1];
         for (action, span) in scene.spans() {
             by_row
@@ -50,11 +59,20 @@ impl<'a> Layout<'a> {
             .push((action, span));
         }
         by_row.pop_if(|unowned| unowned.is_empty());
-        let mut layout =
-            Self { origin, width, phases: scene.phases.len(), rows: Vec::new(), cards: Vec::new() };
+        let mut layout = Self {
+            origin,
+            width,
+            is_compact,
+            phases: scene.phases.len(),
+            rows: Vec::new(),
+            cards: Vec::new(),
+        };
         for (row, actions) in by_row.into_iter().enumerate() {
             let role = scene.cast.get(row);
-            layout.add_row(role, role.is_some_and(|role| folded.contains(&role.id)), actions);
+            match role.is_some_and(|role| folded.contains(&role.id)) {
+                false if is_compact => layout.add_compact_row(role, actions),
+                is_folded => layout.add_row(role, is_folded, actions),
+            }
         }
         layout
     }
@@ -93,6 +111,30 @@ impl<'a> Layout<'a> {
         let needed = free.iter().copied().fold(top, f32::max) + size::FREE_STRIP - top;
         let height = if is_folded { size::FOLDED_ROW } else { needed.max(size::ROLE_ROW) };
         self.rows.push(Row { role, y: Rangef::new(top, top + height), is_folded, free });
+    }
+
+    /// Each card takes the highest lane that is free.
+    fn add_compact_row(
+        &mut self,
+        role: Option<&'a Role>,
+        actions: Vec<(&'a Action, RangeInclusive<usize>)>,
+    ) {
+        let top = self.bottom();
+        let mut free = vec![top + SEAM; self.phases + 1];
+        // The last phase that is taken in each.
+        let mut lanes: Vec<usize> = Vec::new();
+        for (action, span) in actions {
+            let lane = lanes.iter().position(|last| last < span.start()).unwrap_or(lanes.len());
+            lanes.resize(lanes.len().max(lane + 1), 0);
+            lanes[lane] = *span.end();
+            let y = top + SEAM + lane as f32 * size::COMPACT_LANE;
+            let below = y + size::COMPACT_LANE;
+            free[span.clone()].iter_mut().for_each(|free| *free = free.max(below));
+            let rect = Rect::from_x_y_ranges(self.columns(&span).shrink(INSET), y..=below - SEAM);
+            self.cards.push(Card { action, row: self.rows.len(), span, rect, lines: 0 });
+        }
+        let height = SEAM + lanes.len().max(1) as f32 * size::COMPACT_LANE + size::GAP;
+        self.rows.push(Row { role, y: Rangef::new(top, top + height), is_folded: false, free });
     }
 
     pub fn bottom(&self) -> f32 {
@@ -148,10 +190,12 @@ impl<'a> Layout<'a> {
         Cell { phase, role: self.role_of(row).cloned() }
     }
 
-    /// The strip under a cell's cards.
+    /// The strip under a cell's cards. In a compact row it may be thin.
     pub fn free_strip(&self, phase: usize, row: usize) -> Rect {
         let top = self.rows[row].free[phase.min(self.phases)];
-        Rect::from_x_y_ranges(self.column(phase).shrink(INSET), top..=top + size::FREE_STRIP - 4.0)
+        let floor = if self.is_compact { self.rows[row].y.max } else { f32::INFINITY };
+        let bottom = floor.min(top + size::FREE_STRIP - 4.0);
+        Rect::from_x_y_ranges(self.column(phase).shrink(INSET), top..=bottom)
     }
 }
 

@@ -1,8 +1,10 @@
 //! The pinned headers of the rows: each role, and who plays it.
 
+use std::sync::Arc;
+
 use egui::{
-    Align2, Button, Key, Modifiers, Popup, PopupCloseBehavior, Rect, Response, RichText, Sense, Ui,
-    UiBuilder, pos2, vec2,
+    Align2, Button, Galley, Key, Modifiers, Popup, PopupCloseBehavior, Rect, Response, RichText,
+    Sense, Ui, UiBuilder, pos2, vec2,
 };
 use egui_phosphor::regular as icons;
 use greenroom_model::Kind;
@@ -110,6 +112,7 @@ impl Board {
             if ui.add_enabled(!self.folded.is_empty(), Button::new("Unfold all rows")).clicked() {
                 self.folded.clear();
             }
+            self.compact_switch(ui, view);
             ui.separator();
             widgets::item_menu(ui, view);
         });
@@ -118,29 +121,27 @@ impl Board {
         }
         let (actor, played_by) = player(view, sheet, role);
         widgets::describe(&response, || played_by.clone());
+        let is_one_line = is_folded || sheet.layout.is_compact;
         let centre = rect.min
-            + vec2(size::PADDING + 9.0, if is_folded { size::FOLDED_ROW / 2.0 } else { size::ROW });
+            + vec2(
+                size::PADDING + 9.0,
+                if is_one_line { size::FOLDED_ROW / 2.0 } else { size::ROW },
+            );
         let problem = sheet.problem(role.id.as_str());
         widgets::portrait(ui.painter(), view, centre, &actor, problem);
         let (left, width) = (centre.x + 15.0, rect.right() - centre.x - 19.0);
         let has_button = response.contains_pointer() || is_folded;
-        let title = widgets::fitted(
-            ui,
-            &name,
-            font::strong(),
-            colours.text,
-            width - if has_button { size::CARD_LINE } else { 0.0 },
-            1,
-        );
+        let title =
+            shortened(ui, view, &name, width - if has_button { size::CARD_LINE } else { 0.0 });
         ui.painter().galley(
-            pos2(left, centre.y - if is_folded { 8.0 } else { 15.0 }),
+            pos2(left, centre.y - if is_one_line { 8.0 } else { 15.0 }),
             title,
             colours.text,
         );
-        if !is_folded {
+        if !is_one_line {
             ui.painter().galley(
                 pos2(left, centre.y + 1.0),
-                widgets::fitted(ui, played_by, font::small(), colours.muted, width, 1),
+                widgets::fitted(ui, &played_by, font::small(), colours.muted, width, 1),
                 colours.muted,
             );
         }
@@ -167,9 +168,11 @@ impl Board {
                 self.fold_or_unfold(role);
             }
         }
-        if let Some(problem) = problem {
-            response.on_hover_text(&problem.message);
-        }
+        response.on_hover_ui(|ui| {
+            ui.strong(name);
+            ui.label(format!("Played by {played_by}"));
+            problem.into_iter().for_each(|problem| widgets::problem(ui, colours, problem));
+        });
     }
 
     fn fold_or_unfold(&mut self, role: &Role) {
@@ -177,6 +180,19 @@ impl Board {
             self.folded.insert(role.id.clone());
         }
     }
+}
+
+/// A name that does not fit loses its middle, since those of a large cast differ at their ends.
+fn shortened(ui: &Ui, view: &View<'_>, name: &str, width: f32) -> Arc<Galley> {
+    const LONGEST: usize = 24;
+    let fit = |text: String| widgets::fitted(ui, text, font::strong(), view.colours.text, width, 1);
+    let (whole, letters) = (fit(name.to_owned()), Vec::from_iter(name.chars()));
+    let cut = |kept: usize| {
+        let (head, tail) = (&letters[..kept / 2], &letters[letters.len() - kept.div_ceil(2)..]);
+        fit(head.iter().chain(&['…']).chain(tail).collect())
+    };
+    let tries = (1..letters.len().min(LONGEST)).rev().filter(|_| whole.elided);
+    tries.map(cut).find(|galley| !galley.elided).unwrap_or(whole.clone())
 }
 
 /// The id of whoever plays a role in this run or in a preview, and what to say of it.
@@ -208,7 +224,10 @@ fn player(view: &View<'_>, sheet: &Sheet<'_>, role: &Role) -> (String, String) {
     let played_by = match (&role.alias, written) {
         (Some(alias), _) => {
             let alias = wording::reference(&sheet.scope, &[Kind::Alias], alias.as_str());
-            format!("{}, as {alias}", view.actor_name(&actor))
+            match view.actor_name(&actor) {
+                name if name == alias => name,
+                name => format!("{name}, as {alias}"),
+            }
         }
         (None, Some(_)) => view.actor_name(&actor),
         (None, None) => "a stand-in".to_owned(),

@@ -1,0 +1,113 @@
+//! The whole of a large scene in small, under the board, to see where one is and to go elsewhere.
+
+use egui::emath::RectTransform;
+use egui::{Rect, Sense, StrokeKind, Ui, UiBuilder, Vec2, pos2, vec2};
+use greenroom_director::PhaseStatus;
+use greenroom_model::definitions::{Action, Scene};
+
+use super::{Board, Sheet, cards, cells};
+use crate::editor::theme::size;
+use crate::editor::view::View;
+use crate::editor::widgets;
+
+const LARGE_CAST: usize = 8;
+const MANY_PHASES: usize = 16;
+
+pub fn has_a_large_cast(scene: &Scene) -> bool {
+    scene.cast.len() >= LARGE_CAST
+}
+
+pub fn is_wanted(scene: &Scene) -> bool {
+    has_a_large_cast(scene) || scene.phases.len() >= MANY_PHASES
+}
+
+impl Board {
+    pub(super) fn overview(&mut self, ui: &mut Ui, view: &View<'_>, sheet: &Sheet<'_>, band: Rect) {
+        let (layout, colours, painter) = (&sheet.layout, view.colours, ui.painter_at(band));
+        // It keeps the pointer from the cards that have scrolled under it.
+        ui.interact(band, ui.id().with("footer"), Sense::CLICK | Sense::DRAG);
+        painter.rect_filled(band, 0.0, colours.panel);
+        painter.hline(band.x_range(), band.top(), (1.0, colours.line));
+        let (corner, rest) = band.split_left_right_at_x(sheet.body.left());
+        let mut inner = ui.new_child(
+            UiBuilder::new().id(ui.id().with("compact")).max_rect(corner.shrink(size::PADDING)),
+        );
+        inner.horizontal_centered(|ui| self.compact_switch(ui, view));
+
+        // Clear of the scroll bars.
+        let small = Rect::from_min_max(
+            rest.min + vec2(2.0, 4.0),
+            rest.max - vec2(size::PADDING, size::PADDING),
+        );
+        let first = pos2(layout.column(0).min, layout.origin.y + size::PHASE_HEADER);
+        let whole = Rect::from_min_max(first, (layout.origin + layout.size()).max(sheet.body.max));
+        let to_small = RectTransform::from_to(whole, small);
+        painter.rect_filled(small, 2.0, colours.well);
+        let column = |phase| {
+            to_small.transform_rect(Rect::from_x_y_ranges(layout.column(phase), whole.y_range()))
+        };
+        for phase in (0..sheet.scene.phases.len())
+            .filter(|phase| cells::status(sheet, *phase) == PhaseStatus::Live)
+        {
+            painter.rect_filled(column(phase), 0.0, colours.accent.gamma_multiply(0.5));
+        }
+        // Lines tell a scene's shape, so they lie over the rest.
+        for are_lines in [false, true] {
+            for card in layout
+                .cards
+                .iter()
+                .filter(|card| matches!(card.action, Action::Dialogue { .. }) == are_lines)
+            {
+                let (id, rect) = (card.action.id().as_str(), to_small.transform_rect(card.rect));
+                let (colour, least) =
+                    match (view.selection.has_item(sheet.file.path(), id), are_lines) {
+                        (true, _) => (colours.text, 4.0),
+                        (_, true) => (cards::colour(colours, card.action), 3.0),
+                        _ => (cards::colour(colours, card.action).gamma_multiply(0.4), 1.0),
+                    };
+                painter.rect_filled(
+                    Rect::from_center_size(rect.center(), rect.size().max(vec2(least, least))),
+                    0.0,
+                    colour,
+                );
+            }
+        }
+        let seen = to_small.transform_rect(sheet.body).intersect(small);
+        painter.rect(
+            seen,
+            2.0,
+            colours.text.gamma_multiply(0.08),
+            (1.0, colours.text),
+            StrokeKind::Outside,
+        );
+
+        let response = ui.interact(small, ui.id().with("overview"), Sense::CLICK | Sense::DRAG);
+        widgets::name(&response, || "Overview of the scene".to_owned());
+        let on_the_board = |at| to_small.inverse().transform_pos(small.clamp(at));
+        if let Some(at) = response.interact_pointer_pos().map(on_the_board) {
+            let offset = at - whole.min - sheet.body.size() / 2.0;
+            self.jump = Some(offset.min(whole.size() - sheet.body.size()).max(Vec2::ZERO));
+            ui.ctx().request_repaint();
+        } else if let Some(at) = response.hover_pos().map(on_the_board)
+            && let Some(phase) = sheet.scene.phases.get(layout.phase_at(at.x))
+        {
+            let role = layout.role_of(layout.row_at(at.y));
+            let names = [phase.id.as_str()].into_iter().chain(role.map(|role| role.as_str()));
+            let names: Vec<_> = names.map(|id| sheet.file.item_name(id)).collect();
+            response.on_hover_text_at_pointer(format!(
+                "{}  {}",
+                layout.phase_at(at.x) + 1,
+                names.join(" · ")
+            ));
+        }
+    }
+
+    pub(super) fn compact_switch(&mut self, ui: &mut Ui, view: &View<'_>) {
+        let is_compact = self.is_compact == Some(true);
+        let chip = widgets::chip(ui, view.colours, is_compact, "Compact cards");
+        if chip.on_hover_text("One line to a card, so that more of the cast is in sight").clicked()
+        {
+            self.is_compact = Some(!is_compact);
+        }
+    }
+}
