@@ -1,4 +1,5 @@
 fn main() {
-    // The demo is built into the program.
+    // The demo and the manual are built into the program.
     println!("cargo::rerun-if-changed=projects/tollgate");
+    println!("cargo::rerun-if-changed=docs");
 }

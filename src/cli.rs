@@ -1,6 +1,7 @@
 //! The command line. Results go to standard output, and messages to standard error.
 
 mod check;
+mod completions;
 mod diff;
 mod edit;
 mod export;
@@ -65,6 +66,7 @@ enum Command {
     Import(import::Import),
     #[command(subcommand)]
     Export(export::Export),
+    Completions(completions::Completions),
 }
 
 /// What a command found, having run.
@@ -118,6 +120,7 @@ pub fn main() -> ExitCode {
         Some(Command::GitDiff(command)) => command.execute(),
         Some(Command::Import(command)) => command.execute(),
         Some(Command::Export(command)) => command.execute(),
+        Some(Command::Completions(command)) => command.execute(),
     };
     ExitCode::from(match outcome {
         Ok(Verdict::Fine) => 0,

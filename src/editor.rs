@@ -9,6 +9,7 @@ mod dock;
 mod fallback;
 mod importing;
 mod job;
+mod manual;
 mod panels;
 mod playback;
 mod plots;

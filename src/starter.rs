@@ -1,10 +1,24 @@
-//! What a new project starts as: two people, a map, and a scene that plays.
+//! The projects that are built into the program: the demo, and what a new one starts as.
 
 use std::path::Path;
 
 use greenroom_files::{Folder, FolderError};
 use greenroom_model::document::{Document, Value};
 use greenroom_model::{Content, FORMAT, FileKind, FilePath, Project};
+use include_dir::{Dir, include_dir};
+
+static DEMO: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/projects/tollgate");
+
+pub fn demo() -> Project {
+    let (mut folders, mut files) = (vec![&DEMO], Vec::new());
+    while let Some(folder) = folders.pop() {
+        folders.extend(folder.dirs());
+        files.extend(folder.files().filter_map(|file| {
+            Some((FilePath::parse(file.path().to_str()?)?, Content::from_bytes(file.contents())))
+        }));
+    }
+    Project::new(files).expect("the demo is in this version's format")
+}
 
 /// Makes the folder, and names the project after it.
 pub fn create(path: &Path) -> Result<Folder, FolderError> {

@@ -6,8 +6,7 @@ use super::{Failure, Outcome};
 
 fn no_window(why: impl std::fmt::Display) -> Failure {
     Failure::CannotRun(format!(
-        "{why}.\nThese commands need no display: new, check, run, test, set, import and export. \
-         `greenroom --help` describes them."
+        "{why}.\nThe commands need no display, and `greenroom --help` describes them."
     ))
 }
 
@@ -20,6 +19,12 @@ pub fn open(_: Option<&Path>) -> Outcome {
 pub fn open(path: Option<&Path>) -> Outcome {
     use crate::editor::{self, Editor, Preferences};
 
+    const DRIVERS: &str = if cfg!(target_os = "linux") {
+        "It needs no GPU if Mesa's software driver is there: install mesa-vulkan-drivers, or \
+         vulkan-swrast on Arch"
+    } else {
+        "Install or update the driver of the graphics card; it needs DirectX 12, Metal, Vulkan or OpenGL"
+    };
     let is_set = |variable| std::env::var_os(variable).is_some_and(|value| !value.is_empty());
     let needs_a_server = cfg!(all(unix, not(target_os = "macos")));
     if needs_a_server && !["DISPLAY", "WAYLAND_DISPLAY", "WAYLAND_SOCKET"].into_iter().any(is_set) {
@@ -31,7 +36,21 @@ pub fn open(path: Option<&Path>) -> Outcome {
         Some(path) => Editor::open(path, Preferences::of_user())?,
         None => Editor::resume(Preferences::of_user()),
     };
-    editor::run(editor)
-        .map_err(|error| no_window(format_args!("the editor could not open a window: {error}")))?;
+    // The window's library panics without it.
+    #[cfg(all(unix, not(target_os = "macos")))]
+    if !is_set("WAYLAND_DISPLAY")
+        && !is_set("WAYLAND_SOCKET")
+        && xkbcommon_dl::x11::xkbcommon_x11_option().is_none()
+    {
+        return Err(no_window(
+            "the editor needs libxkbcommon-x11; install libxkbcommon-x11-0, or your system's package of it",
+        ));
+    }
+    editor::run(editor).map_err(|error| match error {
+        eframe::Error::Wgpu(error) => no_window(format_args!(
+            "no graphics driver would draw the editor ({error}).\n{DRIVERS}"
+        )),
+        error => no_window(format_args!("the editor could not open a window: {error}")),
+    })?;
     Ok(super::Verdict::Fine)
 }

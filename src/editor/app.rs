@@ -23,7 +23,7 @@ use super::shell::{
 };
 use super::theme::{self, size};
 use super::view::Request;
-use super::{Preferences, demo, widgets};
+use super::{Preferences, widgets};
 use crate::starter;
 
 pub struct Editor {
@@ -226,8 +226,6 @@ impl Editor {
             Command::ListAll => {
                 self.dialog = Some(Dialog::Palette(Palette::of_commands(&self.session, ctx)))
             }
-            Command::ShowKeys => self.dialog = Some(Dialog::Keys),
-            Command::ShowLanguage => self.dialog = Some(Dialog::Language),
             Command::About => self.dialog = Some(Dialog::About),
             Command::SwitchTheme => self.prefer(ctx, |preferences| preferences.light ^= true),
             Command::Larger => self.prefer(ctx, |preferences| preferences.set_scale(scale + 0.1)),
@@ -402,7 +400,7 @@ fn load(path: &Path) -> Result<Session, FolderError> {
 }
 
 fn load_demo(preferences: &Preferences) -> Session {
-    let mut session = Session::new(demo::project(), None);
+    let mut session = Session::new(starter::demo(), None);
     if let Some(shelf) = preferences.shelf() {
         session.keep_work_on(shelf);
     }

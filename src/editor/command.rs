@@ -72,7 +72,9 @@ commands! {
         PlayWorld "Play the world with no scene", BeThePlayer "Be the player, or stop being it" (CMD B);
     }
     "Help" {
-        ShowWelcome "Welcome", ShowKeys "Keys and gestures" (PLAIN F1), ShowLanguage "Questions and commands", About "About greenroom";
+        Help "Help with this view" (PLAIN F1), ShowManual "Manual", ShowKeys "Keys and gestures",
+        ShowLanguage "Questions and commands";
+        ShowWelcome "Welcome", About "About greenroom";
     }
 }
 
@@ -95,7 +97,7 @@ impl Command {
 
     fn yields_to(self, typing: Typing, shortcut: KeyboardShortcut) -> bool {
         match (typing, self) {
-            (Typing::Nobody, _) | (_, Self::ShowKeys) => false,
+            (Typing::Nobody, _) | (_, Self::Help) => false,
             (Typing::Letters, Self::PlayOrPause | Self::Delete | Self::Rename) => false,
             (Typing::Letters, _) => shortcut.modifiers.is_none(),
             (Typing::Draft, Self::Undo | Self::Redo) => true,

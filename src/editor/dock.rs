@@ -23,6 +23,7 @@ pub enum Pane {
     Script,
     Search,
     Lines,
+    Help,
     /// A scene's board, a cutscene's timeline, a map, or the text of a file that has no other view.
     File(#[serde(with = "as_text")] FilePath),
     /// Keeps the boards' place while none is open.
@@ -44,6 +45,50 @@ impl Pane {
         }
     }
 
+    /// Whether it opens beside the boards, to be read together with one.
+    fn is_a_companion(&self) -> bool {
+        matches!(self, Self::Script | Self::Help)
+    }
+
+    /// The link to its page of the manual.
+    pub fn help(&self) -> &'static str {
+        match self {
+            Self::File(file) => match file.kind() {
+                FileKind::Scene => "editor.md#the-board",
+                FileKind::Cutscene => "timeline.md",
+                FileKind::Map => "map.md",
+                FileKind::Script => "cutscenes.md#camera-scripts",
+                _ => "format.md",
+            },
+            Self::Project | Self::Inspector | Self::Variables | Self::Uses => "editor.md#the-views",
+            Self::Transcript => "rehearsal.md#why",
+            Self::Problems => "format.md#problems",
+            Self::Console => "language.md",
+            Self::Viewer => "timeline.md#the-map-and-the-viewer",
+            Self::Changes => "version-control.md#in-the-editor",
+            Self::Rehearsal => "rehearsal.md#rehearse",
+            Self::Day => "map.md#routines-and-the-clock",
+            Self::Story => "map.md#the-story-graph",
+            Self::Settings => "map.md#settings",
+            Self::Script | Self::Search => "writing.md#the-script",
+            Self::Lines => "writing.md#translation",
+            Self::EmptyStage => "map.md",
+            Self::Welcome | Self::NoScene | Self::Help => "first-scene.md",
+        }
+    }
+
+    #[cfg(test)]
+    pub fn all() -> impl Iterator<Item = Self> {
+        use Pane::*;
+        let files = FileKind::IN_FOLDERS.map(|kind| File(FilePath::new(kind, "any")));
+        [
+            Project, Transcript, Problems, Console, Viewer, Changes, Rehearsal, Day, Story,
+            Settings, Script, Lines, Welcome,
+        ]
+        .into_iter()
+        .chain(files)
+    }
+
     pub fn is_closable(&self) -> bool {
         matches!(
             self,
@@ -57,6 +102,7 @@ impl Pane {
                 | Self::Settings
                 | Self::Script
                 | Self::Search
+                | Self::Help
                 | Self::Lines
         )
     }
@@ -215,33 +261,40 @@ impl Dock {
 
     /// Brings a pane to the front, opening it beside its like if need be.
     pub fn show(&mut self, wanted: Pane) {
-        if matches!(wanted, Pane::Project | Pane::Script) || wanted.family() == Some(Pane::NoScene)
+        if wanted == Pane::Project
+            || wanted.is_a_companion()
+            || wanted.family() == Some(Pane::NoScene)
         {
             self.enlarge_map(false);
         }
-        if wanted == Pane::Script && self.tree.tiles.find_pane(&wanted).is_none() {
-            self.open_beside_the_boards(Pane::Script);
-        } else if self.tree.tiles.find_pane(&wanted).is_none() {
-            let family = wanted.family();
-            let is_kin = |pane: &Pane| {
-                if family.is_some() { pane.family() == family } else { *pane == Pane::Problems }
-            };
-            let Some((kin, pane)) =
-                self.panes().filter(|(_, pane)| is_kin(pane)).min_by_key(|(tile, _)| tile.0)
-            else {
-                return;
-            };
-            if Some(pane) == family.as_ref() {
-                self.tree.tiles.insert(kin, Tile::Pane(wanted.clone()));
-            } else if let Some(parent) = self.tree.tiles.parent_of(kin) {
-                let tile = self.tree.tiles.insert_pane(wanted.clone());
-                // A report comes first, where a narrow bar of tabs cannot hide it.
-                let position = if family.is_some() { usize::MAX } else { 0 };
-                self.tree.move_tile_to_container(tile, parent, position, false);
-            }
+        if self.tree.tiles.find_pane(&wanted).is_none() {
+            self.open(wanted.clone());
         }
-
         self.tree.make_active(|_, tile| matches!(tile, Tile::Pane(pane) if *pane == wanted));
+    }
+
+    fn open(&mut self, wanted: Pane) -> Option<()> {
+        let family = wanted.family();
+        let is_kin = |pane: &Pane| match family {
+            Some(_) => pane.family() == family,
+            None if wanted.is_a_companion() => pane.is_a_companion(),
+            None => *pane == Pane::Problems,
+        };
+        let Some((kin, pane)) =
+            self.panes().filter(|(_, pane)| is_kin(pane)).min_by_key(|(tile, _)| tile.0)
+        else {
+            return self.open_beside_the_boards(wanted);
+        };
+        if Some(pane) == family.as_ref() {
+            self.tree.tiles.insert(kin, Tile::Pane(wanted));
+        } else {
+            let (parent, tile) =
+                (self.tree.tiles.parent_of(kin)?, self.tree.tiles.insert_pane(wanted));
+            // A report comes first, where a narrow bar of tabs cannot hide it.
+            let position = if family.is_some() { usize::MAX } else { 0 };
+            self.tree.move_tile_to_container(tile, parent, position, false);
+        }
+        Some(())
     }
 
     /// The boards' tabs become the left of a row, which keeps their place and their share.

@@ -3,7 +3,6 @@
 use std::collections::{BTreeSet, HashSet};
 use std::task::Poll;
 
-use egui::epaint::text::{FontInsert, FontPriority, InsertFontFamily};
 use egui::{Context, Event, FontData, ImeEvent};
 use fontdb::{Database, FaceInfo, Style, Weight};
 use greenroom_model::Project;
@@ -67,7 +66,7 @@ impl Fallback {
         });
         self.lacking.extend(new);
         if let Poll::Ready(found) = Job::finish(&mut self.job) {
-            found.into_iter().flatten().for_each(|(name, data)| install(ctx, name, data));
+            install(ctx, found.unwrap_or_default());
             // They are there from the next frame on, and may have what is lacking now.
             return ctx.request_repaint();
         }
@@ -79,11 +78,17 @@ impl Fallback {
     }
 }
 
-fn install(ctx: &Context, name: String, data: FontData) {
-    let families = ctx.fonts(|fonts| fonts.families()).into_iter();
-    let families =
-        families.map(|family| InsertFontFamily { family, priority: FontPriority::Lowest });
-    ctx.add_font(FontInsert { name, data, families: families.collect() });
+fn install(ctx: &Context, found: Vec<(String, FontData)>) {
+    let mut fonts = ctx.fonts(|fonts| fonts.definitions().clone());
+    for (name, data) in found {
+        for family in fonts.families.values_mut() {
+            // Before the emoji, which have some of the punctuation in a style of their own.
+            let emoji = family.iter().position(|own| own.to_lowercase().contains("emoji"));
+            family.insert(emoji.unwrap_or(family.len()), name.clone());
+        }
+        fonts.font_data.insert(name, data.into());
+    }
+    ctx.set_fonts(fonts);
 }
 
 /// Few fonts that have the letters between them.

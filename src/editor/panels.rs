@@ -5,6 +5,7 @@ mod changes;
 mod console;
 mod counts;
 mod day;
+mod help;
 mod inspector;
 mod lines;
 mod map;
@@ -46,6 +47,9 @@ pub struct Panels {
     /// What the Uses panel lists the uses of.
     pub uses_of: Option<Address>,
     pub on_maps: map::Shared,
+    pub help: help::Help,
+    /// Where the user last clicked or had the focus, which is what help is about.
+    pub last_used: Option<Pane>,
     tree: tree::Tree,
     changes: changes::ChangesPage,
     boards: HashMap<FilePath, board::Board>,
@@ -84,6 +88,7 @@ impl Panels {
             Pane::Welcome => padded.show(ui, |ui| welcome::show(ui, view)).inner,
             Pane::Settings => padded.show(ui, |ui| self.settings.show(ui, view)).inner,
             Pane::Story => self.story.show(ui, view),
+            Pane::Help => padded.show(ui, |ui| self.help.show(ui)).inner,
             Pane::Script => self.script.show(ui, view),
             Pane::Search => padded.show(ui, |ui| self.search.show(ui, view)).inner,
             Pane::Lines => padded.show(ui, |ui| self.lines.show(ui, view)).inner,
@@ -146,6 +151,15 @@ impl Behavior<Pane> for Docked<'_, '_> {
         let mut inner = ui.new_child(UiBuilder::new().id(Id::new(&*pane)).max_rect(rect));
         inner.shrink_clip_rect(rect);
         self.panels.pane(&mut inner, pane, self.view);
+        let focused =
+            ui.memory(|memory| memory.focused()).and_then(|id| ui.ctx().read_response(id));
+        let has_focus = focused
+            .is_some_and(|own| own.layer_id == ui.layer_id() && rect.contains(own.rect.center()));
+        let is_pressed =
+            ui.input(|input| input.pointer.any_pressed()) && ui.rect_contains_pointer(rect);
+        if (has_focus || is_pressed) && *pane != Pane::Help {
+            self.panels.last_used = Some(pane.clone());
+        }
         UiResponse::None
     }
 
@@ -161,6 +175,7 @@ impl Behavior<Pane> for Docked<'_, '_> {
             Pane::Rehearsal => "Rehearsal".into(),
             Pane::Viewer => "Viewer".into(),
             Pane::Day => "Day".into(),
+            Pane::Help => "Manual".into(),
             Pane::Script => "Script".into(),
             Pane::Search => "Search".into(),
             Pane::Lines => "Lines".into(),

@@ -27,7 +27,7 @@ use super::selection::{Selection, exists};
 use super::sound::Recordings;
 use super::verdicts::Verdicts;
 use super::view::{Attention, Change, Request, View, Work};
-use super::{compose, theme};
+use super::{compose, manual, theme};
 pub use screening::Booth;
 
 pub use reloading::inspect;
@@ -152,9 +152,13 @@ impl Session {
     /// The scene that Play plays.
     pub fn scene_at_hand(&self) -> Option<FilePath> {
         let scenes = || self.dock.visible_files().filter(|file| file.kind() == FileKind::Scene);
+        let is_among_the_lines = |file: &&FilePath| {
+            file.kind() == FileKind::Scene && self.dock.is_in_front(&Pane::Lines)
+        };
         scenes()
             .find(|file| Some(*file) == self.selection.file())
             .or_else(|| scenes().next())
+            .or_else(|| self.selection.file().filter(is_among_the_lines))
             .cloned()
     }
 
@@ -412,6 +416,15 @@ impl Session {
             Command::ShowDay => self.dock.show(Pane::Day),
             Command::ShowStory => self.dock.show(Pane::Story),
             Command::ShowSettings => self.dock.show(Pane::Settings),
+            Command::Help => {
+                let at_hand = || self.selection.file().cloned().map(Pane::File);
+                let used = self.panels.last_used.clone().filter(|pane| self.dock.is_in_front(pane));
+                let pane = used.or_else(|| at_hand().filter(|pane| self.dock.is_in_front(pane)));
+                self.look_up(pane.unwrap_or(Pane::Help).help());
+            }
+            Command::ShowManual => self.look_up(manual::CONTENTS),
+            Command::ShowKeys => self.look_up("keys.md"),
+            Command::ShowLanguage => self.look_up("language.md"),
             Command::ShowWelcome => self.dock.show(Pane::Welcome),
             Command::EnlargeMap => {
                 self.dock.enlarge_map(!self.dock.is_map_enlarged());
@@ -436,6 +449,11 @@ impl Session {
             _ => return Some(Request::Command(command)),
         }
         None
+    }
+
+    fn look_up(&mut self, link: &str) {
+        self.panels.help.follow(link);
+        self.dock.show(Pane::Help);
     }
 
     fn attend(&mut self, pane: Pane, attention: Attention) {

@@ -5,7 +5,6 @@ mod clash;
 pub mod dialog;
 mod errand_prompt;
 mod folder_prompt;
-mod help;
 mod id_prompt;
 mod import_preview;
 mod mending;

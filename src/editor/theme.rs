@@ -214,6 +214,10 @@ pub mod font {
         FontId { size: 15.0, ..strong() }
     }
 
+    pub fn title() -> FontId {
+        FontId { size: 19.0, ..strong() }
+    }
+
     pub fn caption() -> FontId {
         FontId { size: 10.0, ..strong() }
     }

@@ -6,6 +6,7 @@ mod frames;
 mod git;
 mod importing;
 mod json;
+mod manual;
 mod play;
 mod rehearse;
 mod rewrite;

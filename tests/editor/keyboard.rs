@@ -25,7 +25,7 @@ fn alt_and_arrows_move_and_stretch_cards() {
             &format!("greet: host welcome, guest enter..order | {expected}"),
         );
     }
-    designer.press(Key::F1);
+    designer.command("About");
     designer.press_with(Modifiers::ALT, Key::ArrowRight);
     assert_eq!(designer.text_of(SUPPER), SUPPER_TEXT, "nothing moves behind a dialog");
 }
@@ -84,4 +84,20 @@ fn a_scene_is_written_from_nothing() {
     designer.press(Key::ArrowRight);
     designer.enter("Up!");
     assert_eq!(inn::outline(&designer, "dawn"), "up: ada ada_up");
+}
+
+#[test]
+fn help_opens_the_page_of_the_view_at_hand() {
+    let (mut designer, _folder) = inn::open();
+    designer.click("Says Soup.");
+    designer.press(Key::F1);
+    designer.find("The board");
+    designer.command("Console");
+    designer.press(Key::F1);
+    designer.find("The language");
+    designer.click("Contents");
+    designer.click("A first scene");
+    designer.find("A first scene in ten minutes");
+    designer.click("Back");
+    designer.find("The manual");
 }

@@ -7,7 +7,7 @@ use egui::{
 };
 use greenroom_director::ActionStatus;
 use greenroom_model::definitions::Scene;
-use greenroom_model::{Address, ProjectFile};
+use greenroom_model::{Address, ProjectFile, ids};
 
 use super::counts::Counts;
 use crate::editor::compose::script::{self, Cue, Manuscript, Spoken};
@@ -16,7 +16,7 @@ use crate::editor::view::{Attention, Request, View};
 use crate::editor::widgets;
 
 /// The room for the names of the phases, in points.
-const GUTTER: i8 = 84;
+const GUTTER: i8 = 92;
 const ROW_HEIGHT: f32 = 21.0;
 
 #[derive(Default)]
@@ -153,10 +153,7 @@ impl Script {
                 lit = Some((row, rect)).filter(|_| is_live || lit.is_none()).or(lit);
             }
             if phase_above.replace(own.phase) != Some(own.phase) && ui.is_rect_visible(rect) {
-                let (name, ink) = (
-                    page.file.item_name(page.scene.phases[own.phase].id.as_str()),
-                    view.colours.faint,
-                );
+                let (name, ink) = (page.phase_title(own), view.colours.faint);
                 let name = widgets::fitted(
                     ui,
                     name,
@@ -187,6 +184,17 @@ struct Page<'a> {
 }
 
 impl Page<'_> {
+    /// Its number, and its name unless that was made from the line.
+    fn phase_title(&self, own: &Spoken) -> String {
+        let phase = &self.scene.phases[own.phase];
+        let echo = ids::make(own.line.text.as_str(), "", |_| false);
+        let stem = ids::unmarked(phase.id.as_str())
+            .trim_end_matches(|c: char| c.is_ascii_digit() || c == '_');
+        let is_named = phase.name.is_some() || !echo.starts_with(stem);
+        let name = if is_named { self.file.item_name(phase.id.as_str()) } else { String::new() };
+        format!("{} {name}", own.phase + 1)
+    }
+
     /// Where each row is on the screen, with all that it wraps to.
     fn rows(&self) -> Vec<Rect> {
         let wrapped = self.shown.galley.rows.split_inclusive(|row| row.ends_with_newline);

@@ -8,7 +8,7 @@ use greenroom_model::{Address, Clashes};
 
 use super::{
     ClashPrompt, ErrandPrompt, FolderPrompt, IdPrompt, ImportPreview, Mending, Order, Palette,
-    Purpose, Report, help,
+    Purpose, Report,
 };
 use crate::editor::session::Session;
 use crate::editor::theme::{self, size};
@@ -46,8 +46,6 @@ pub enum Dialog {
     Report(Report),
     Import(Box<ImportPreview>),
     NewId(IdPrompt),
-    Keys,
-    Language,
     About,
 }
 
@@ -99,9 +97,7 @@ impl Dialog {
             buttons(ui, [("Close", Answer::Dismiss)])
         };
         match self {
-            Self::Keys => page("Keys and gestures", &help::keys),
-            Self::Language => page("Questions and commands", &help::language),
-            Self::About => page("greenroom", &help::about),
+            Self::About => page("greenroom", &about),
             Self::Failure { title, reason } => page(title, &|ui| _ = ui.label(reason.as_str())),
             Self::Errand(prompt) => prompt.show(ui, project),
             Self::NewId(prompt) => prompt.show(ui, project),
@@ -152,6 +148,12 @@ impl Dialog {
             Self::Recovery => offer_recovery(ui, session),
         }
     }
+}
+
+fn about(ui: &mut Ui) {
+    ui.label(format!("Version {}. {}.", env!("CARGO_PKG_VERSION"), env!("CARGO_PKG_DESCRIPTION")));
+    ui.weak(format!("Licence: {}.", env!("CARGO_PKG_LICENSE")));
+    ui.weak("Its fonts are Inter (SIL Open Font License 1.1), Hack (MIT), and egui's fallbacks (Ubuntu Font Licence, OFL and MIT). Its icons are Phosphor (MIT).");
 }
 
 fn offer_recovery(ui: &mut Ui, session: &Session) -> Option<Answer> {

@@ -13,8 +13,8 @@ use crate::editor::view::{Change, Request, View};
 use crate::editor::widgets::{self, Draft, Ending};
 
 const HEIGHT: f32 = 44.0;
-const HEAD_COLUMN: f32 = 190.0;
-const NARROWEST: f32 = 200.0;
+const HEAD_COLUMN: f32 = 170.0;
+const NARROWEST: f32 = 180.0;
 
 /// A language, or `None` for the one in which the lines are written.
 pub(super) type Column = Option<String>;
@@ -184,13 +184,13 @@ impl Cell<'_> {
         let mut room = self.rect.shrink2(vec2(size::GAP, 0.0));
         if freshness == Freshness::Stale {
             ui.painter().text(
-                room.right_center(),
-                Align2::RIGHT_CENTER,
+                room.left_center(),
+                Align2::LEFT_CENTER,
                 icons::CLOCK_COUNTER_CLOCKWISE,
                 font::icon(),
                 colours.warning,
             );
-            room.max.x -= size::ROW;
+            room.min.x += size::ROW - 4.0;
         }
         let galley = widgets::fitted(ui, shown, font::body(), ink, room.width(), 2);
         let is_cut_short = galley.elided;

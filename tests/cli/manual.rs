@@ -1,0 +1,74 @@
+//! What the manual says of the command line is so.
+
+use std::path::Path;
+
+use crate::Demo;
+
+fn page(path: &str) -> String {
+    std::fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join(path)).expect("the page")
+}
+
+/// The arguments of each `greenroom` command in a page's shell examples.
+fn examples(page: &str) -> Vec<Vec<String>> {
+    let blocks = page.split("```sh\n").skip(1).filter_map(|rest| rest.split("```").next());
+    let commands = blocks.flat_map(str::lines).filter_map(|line| line.strip_prefix("greenroom "));
+    let words = |line: &str| {
+        let parts = line.split(['#', '>']).next().unwrap_or_default().split('"').enumerate();
+        let split = |(at, part): (usize, &str)| match at % 2 {
+            0 => part.split_whitespace().map(String::from).collect(),
+            _ => vec![part.to_owned()],
+        };
+        parts.flat_map(split).collect()
+    };
+    commands.map(words).collect()
+}
+
+#[test]
+fn the_examples_run() {
+    for path in [
+        "README.md",
+        "docs/first-scene.md",
+        "docs/contract.md",
+        "docs/writing.md",
+        "docs/installing.md",
+    ] {
+        let (demo, commands) = (Demo::new(), examples(&page(path)));
+        demo.check("new --demo tollgate", 0, "", "--scene the_toll");
+        demo.write("from the studio/notes.txt", "");
+        assert!(!commands.is_empty(), "{path}");
+        for mut command in commands {
+            match command[0].as_str() {
+                // The README begins by making it.
+                "new" if command.contains(&"tollgate".to_owned()) => continue,
+                "rehearse" => command.extend(["--runs", "2"].map(String::from)),
+                _ => {}
+            }
+            let output = demo.run_with(&Vec::from_iter(command.iter().map(String::as_str)));
+            assert_eq!(output.status, Some(0), "{path}: {command:?}: {output:#?}");
+        }
+    }
+}
+
+#[test]
+fn every_command_and_option_is_described() {
+    let (demo, reference) = (Demo::new(), page("docs/command-line.md"));
+    let mut pending = vec![String::new()];
+    while let Some(command) = pending.pop() {
+        let help = demo.run(&format!("{command}--help")).out;
+        assert!(reference.contains(&format!("`greenroom {command}")), "{command}");
+        let options =
+            help.lines().filter_map(|line| line.trim().split(' ').next()?.strip_prefix("--"));
+        options.for_each(|option| {
+            assert!(reference.contains(&format!("--{option}")), "{command}--{option}")
+        });
+        let listed = help.lines().skip_while(|line| *line != "Commands:").skip(1);
+        let names = listed.map_while(|line| line.split_whitespace().next());
+        pending
+            .extend(names.filter(|name| *name != "help").map(|name| format!("{command}{name} ")));
+    }
+}
+
+#[test]
+fn a_shell_is_told_of_the_commands() {
+    Demo::new().check("completions fish", 0, "complete -c greenroom…rehearse", "");
+}
