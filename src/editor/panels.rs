@@ -74,6 +74,7 @@ impl Panels {
         if let Some(closed) = docked.closed {
             dock.close(|pane| *pane == closed);
         }
+        self.lines.end_frame(view);
     }
 
     fn pane(&mut self, ui: &mut Ui, pane: &Pane, view: &mut View<'_>) {

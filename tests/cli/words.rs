@@ -73,7 +73,12 @@ fn recordings_are_attached_by_the_names_in_the_script_and_time_their_lines() {
     assert_eq!(std::fs::read(demo.at("audio/de/the_toll.halt.wav.1.bak")).unwrap(), wav());
     demo.check("run . --scene the_toll --json --language de", 0, r#"hinüber.","seconds":2.5"#, "");
 
-    demo.write("audio/the_toll.halt.wav", "damaged");
+    demo.write("takes from the studio/the_toll.halt.wav", &wav()[..8044]);
+    import(&[]).check(0, "1 recording attached", "");
+    demo.check("run . --scene the_toll --json", 0, r#"for free.","seconds":1.0"#, "");
+    demo.check("run . --scene the_toll --json --language de", 0, r#"hinüber.","seconds":2.5"#, "");
+
+    demo.write("audio/the_toll.halt_2.wav", &wav()[..44]);
     demo.check("check .", 0, "missing_asset", "1 warning");
     demo.check("run . --scene the_toll --json", 0, r#"for free.","seconds":2.4"#, "");
 }

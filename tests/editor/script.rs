@@ -69,9 +69,9 @@ fn a_conversation_can_be_pasted_on_the_board_too() {
     ));
     assert_eq!(
         lines(&designer, SUPPER)[3..],
-        ["supper.host_more More?", "supper.guest_no No.", "supper.well Well, yes."]
+        ["supper.host_more More?", "supper.guest_no No.", "supper.guest_well Well, yes."]
     );
-    designer.check_holds(SUPPER, r#"then: [Line(id: "well""#);
+    designer.check_holds(SUPPER, r#"then: [Line(id: "guest_well""#);
     designer.check_undo("Paste lines", SUPPER, SUPPER_TEXT);
 }
 
@@ -123,7 +123,8 @@ fn a_deleted_row_takes_its_phase_only_if_nothing_else_is_there() {
     designer.enter("Guest: Bye.");
     designer.type_text("no speaker");
     designer.press(Key::Escape);
-    designer.find("Row 5 has no speaker. Begin it with a name and a colon.");
+    designer.find("Row 5 has no name and colon, so it is kept as a note on what is above.");
+    designer.check_holds(SUPPER, r#"note: "no speaker""#);
     assert_eq!(designer.text_of(SUPPER).matches("Phase(").count(), 4);
 
     designer.command("Script");
@@ -192,4 +193,39 @@ fn replacing_is_previewed_spares_what_is_not_spoken_and_is_one_step() {
     );
     designer.wait_until(|designer| designer.sees("gold >= 5"));
     designer.check_undo("Replace in 2 lines", SUPPER, &text);
+}
+
+#[test]
+fn follow_ups_and_variants_go_where_their_rows_are() {
+    let (mut designer, _folder) = open();
+    let start = "Host: Welcome.\nGuest: Soup.\n";
+    for rest in [
+        "Guest (cont'd): One.\nGuest (cont'd): Three!\nGuest (instead): Stew?\nHost: Thanks.",
+        "Guest (cont'd): One.\nGuest (cont'd): Two,\nGuest (cont'd): Three!\nGuest (instead): Stew?\nGuest (cont'd): Hot.\nHost: Thanks.",
+        "Guest (cont'd): Three!\nGuest (cont'd): One.\nHost: Thanks.\nHost (instead): Stew?\nHost (cont'd): Hot.",
+        "Host: Three!\nHost: Thanks.\nHost (cont'd): Hot.",
+    ] {
+        let before = lines(&designer, SUPPER);
+        designer.command("Script");
+        rewrite(&mut designer, &format!("{start}{rest}"));
+        // Leaving shows the script as the scene has it.
+        designer.press(Key::Escape);
+        assert_eq!(script(&designer), format!("{start}{rest}"));
+        let is_kept = |line: &&String| rest.contains(line.split_once(' ').expect("two parts").1);
+        assert!(before.iter().filter(is_kept).all(|line| lines(&designer, SUPPER).contains(line)));
+    }
+}
+
+#[test]
+fn a_row_that_is_cut_and_pasted_into_another_script_is_the_same_line() {
+    let folder = inn::folder();
+    inn::write(folder.path(), SUPPER, &SUPPER_TEXT.replace(r#""Soup.""#, r#""Soup.", seconds: 3"#));
+    let mut designer = Designer::opening(folder.path());
+    designer.command("Script");
+    rewrite(&mut designer, "Host: Welcome.\nHost: Thanks.");
+    designer.go_to("Empty");
+    designer.command("Script");
+    rewrite(&mut designer, "Guest: Soup.\nGuest: Soup.");
+    assert_eq!(lines(&designer, EMPTY), ["supper.soup Soup.", "empty.guest_soup Soup."]);
+    designer.check_holds(EMPTY, "seconds: 3");
 }

@@ -118,3 +118,16 @@ fn words_are_counted_by_scene_and_by_speaker() {
     designer.enter("fr");
     assert_eq!(designer.text_of("text/fr.csv"), "id,source,text\n");
 }
+
+#[test]
+fn what_is_typed_is_kept_however_its_cell_is_left() {
+    let (mut designer, _folder) = open();
+    show_the_table(&mut designer);
+    designer.click("supper.thanks in de");
+    designer.type_text("Danke.");
+    designer.click("supper.welcome in de");
+    designer.type_text("..");
+    designer.click("Supper");
+    designer.check_holds(GERMAN, "supper.thanks;Danke.;Thanks.");
+    designer.check_holds(GERMAN, "Willkommen...");
+}

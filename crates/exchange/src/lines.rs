@@ -15,8 +15,8 @@ pub use import::{Import, Outcome, Verdict, import};
 /// Without it, Excel takes a file for Windows-1252.
 pub const BOM: &str = "\u{feff}";
 
-const COLUMNS: [&str; 8] =
-    ["id", "speaker", "context", "notes", "source", "text", "status", "old source"];
+const COLUMNS: [&str; 9] =
+    ["id", "speaker", "context", "notes", "source", "text", "status", "old source", "stamp"];
 const STALE: &str = "stale";
 
 /// Why there is no sheet to write or to read.
@@ -26,6 +26,8 @@ pub enum Refusal {
     Language(String),
     #[error("the lines are written in `{0}`; name the language that they are translated into")]
     OwnLanguage(String),
+    #[error("this project spells that language `{0}`")]
+    Spelling(String),
     #[error("{0} cannot be read; mend it first")]
     Broken(String),
     #[error("line {line}: {message}")]
@@ -40,6 +42,10 @@ pub fn translation<'a>(
     if let Some(file) = project.file_with_id(FileKind::Translation, language) {
         let broken = || Refusal::Broken(file.path().to_string());
         return file.definition::<Translation>().map(|own| Some(&**own)).ok_or_else(broken);
+    }
+    let mut sheets = project.files_of(FileKind::Translation);
+    if let Some(file) = sheets.find(|file| file.id().eq_ignore_ascii_case(language)) {
+        return Err(Refusal::Spelling(file.id().to_owned()));
     }
     if project.manifest().is_some_and(|manifest| manifest.language == language) {
         return Err(Refusal::OwnLanguage(language.to_owned()));
@@ -82,6 +88,7 @@ pub fn export(project: &Project, language: Option<&str>) -> Result<String, Refus
             translated.map_or("", |translated| &translated.text),
             status,
             old.map_or("", |old| &old.source),
+            &translated.map(|translated| stamp(&translated.text)).unwrap_or_default(),
         ];
         sheet.extend([&*Sheet::spell(&cells.map(guarded), b','), "\r\n"]);
     }
@@ -96,6 +103,11 @@ pub(crate) fn all_passages(project: &Project) -> Result<Vec<Passage>, Refusal> {
         Some(file) => Err(Refusal::Broken(file.path().to_string())),
         None => Ok(project.passages()),
     }
+}
+
+/// Tells, when a row comes back, whether its text has been changed. No spreadsheet takes it for a number.
+fn stamp(text: &str) -> String {
+    format!("t{}", crate::plan::digest(text.trim().bytes()))
 }
 
 fn notes(passage: &Passage) -> String {

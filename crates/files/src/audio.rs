@@ -18,6 +18,8 @@ use crate::Folder;
 
 /// The rest of a longer sound is not decoded. It is over twenty minutes at 48 kHz.
 const MOST_FRAMES: usize = 1 << 26;
+/// The shortest, in bytes.
+const WAV_HEADER: u64 = 44;
 
 /// A decoded sound.
 #[derive(Debug)]
@@ -99,10 +101,18 @@ fn decode(path: &Path) -> Option<Samples> {
 }
 
 fn measure(source: Box<dyn MediaSource>) -> Option<Seconds> {
-    let mut reader = open(source)?;
+    let (size, mut reader) = (source.byte_len(), open(source)?);
     let parameters = reader.default_track()?.codec_params.clone();
+    // A WAV that was cut short, or written to a pipe, promises more than it holds.
+    let frame = parameters
+        .bits_per_sample
+        .zip(parameters.channels)
+        .map(|(bits, all)| u64::from(bits / 8) * all.count() as u64);
+    let room = size
+        .zip(frame)
+        .and_then(|(size, frame)| size.saturating_sub(WAV_HEADER).checked_div(frame));
     let counted =
         || std::iter::from_fn(|| reader.next_packet().ok()).map(|packet| packet.dur).sum();
-    let frames: u64 = parameters.n_frames.unwrap_or_else(counted);
-    Some(Seconds(frames as f64 / f64::from(parameters.sample_rate?)))
+    let frames: u64 = parameters.n_frames.unwrap_or_else(counted).min(room.unwrap_or(u64::MAX));
+    (frames > 0).then_some(Seconds(frames as f64 / f64::from(parameters.sample_rate?)))
 }

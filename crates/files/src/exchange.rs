@@ -102,7 +102,10 @@ pub fn write_export(
 fn is_in_a_project(path: &Path) -> bool {
     let roots = path.ancestors().skip(1).filter(|root| project_file_in(root).is_some());
     roots.map(PathBuf::from).any(|root| {
-        path.starts_with(root.join(PRIVATE)) || Folder { root }.file_path(path).is_some()
+        let is_kept_there = [PRIVATE, ".git", ".gitattributes", ".gitignore"]
+            .iter()
+            .any(|own| path.starts_with(root.join(own)));
+        is_kept_there || Folder { root }.file_path(path).is_some()
     })
 }
 

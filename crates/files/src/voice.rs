@@ -121,11 +121,22 @@ impl Folder {
         for (sound, line) in &delivery.matched {
             let audio = match &delivery.language {
                 Some(language) => self.dub(history, sound, line, language)?,
-                None => self.import_asset(history, FileKind::Audio, sound)?.id().to_owned(),
+                None => self.retake(history, sound, line)?,
             };
             edits.push(Edit::set(line.item.field("audio"), audio));
         }
         Ok(edits)
+    }
+
+    /// Gives the path of the copy. The line's dubs go by that name too from now on.
+    fn retake(&self, history: &mut History, sound: &Path, line: &Passage) -> Result<String> {
+        let new = self.import_asset(history, FileKind::Audio, sound)?.id().to_owned();
+        let (project, renamed) =
+            (history.project().clone(), Passage { audio: Some((*new).into()), ..line.clone() });
+        for (language, dub) in line.audio.iter().flat_map(|old| project.dubs(old.as_str())) {
+            self.dub(history, &self.confine(dub.as_str())?, &renamed, language)?;
+        }
+        Ok(new)
     }
 
     /// A dub is found by the name of the original, which this returns. One that it replaces is

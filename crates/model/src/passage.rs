@@ -125,6 +125,22 @@ impl Project {
             .unwrap_or_default()
     }
 
+    /// The versions of a sound in other languages, each with its language.
+    pub fn dubs(&self, audio: &str) -> Vec<(&str, &crate::FilePath)> {
+        let folders =
+            self.files_of(FileKind::Audio).filter_map(|file| Some(file.id().split_once('/')?.0));
+        let dub = |language| {
+            let path = self.recording(audio, Some(language))?.0;
+            Some((language, self.file_with_id(FileKind::Audio, path)?.path()))
+        };
+        let is_a_language = |code: &&str| self.file_with_id(FileKind::Translation, code).is_some();
+        std::collections::BTreeSet::from_iter(folders)
+            .into_iter()
+            .filter(is_a_language)
+            .filter_map(dub)
+            .collect()
+    }
+
     /// The path under `audio/` and the length of a sound that can be played. Its version in another
     /// language is in that language's folder, and may be of another type.
     pub fn recording(&self, audio: &str, language: Option<&str>) -> Option<(&str, Seconds)> {

@@ -176,17 +176,19 @@ impl Rename<'_> {
     /// A sound takes its dubbed versions along.
     fn moves(&self) -> Result<Vec<[FilePath; 2]>> {
         let kind = self.holder.path().kind();
-        let languages =
-            self.project.files_of(FileKind::Translation).filter(|_| kind == FileKind::Audio);
-        let folders =
-            languages.map(|language| format!("{}/", language.id())).chain([String::new()]);
-        let paths = folders.filter(|_| kind.is_asset()).filter_map(|folder| {
-            let path = |id| FilePath::parse(&format!("{}/{folder}{id}", kind.folder()));
+        let path = |id: &str| FilePath::parse(&format!("{}/{id}", kind.folder()));
+        let dubs =
+            (kind == FileKind::Audio).then(|| self.project.dubs(self.old)).into_iter().flatten();
+        let stem = self.new.rsplit_once('.').map_or(self.new, |(stem, _)| stem);
+        let dubs = dubs.filter_map(|(language, dub)| {
             Some([
-                path(self.old).filter(|from| self.project.file(from).is_some())?,
-                path(self.new)?,
+                dub.clone(),
+                path(&format!("{language}/{stem}.{}", dub.as_str().rsplit('.').next()?))?,
             ])
         });
+        let own =
+            path(self.new).filter(|_| kind.is_asset()).map(|to| [self.holder.path().clone(), to]);
+        let paths = dubs.chain(own);
         let free = |[from, to]: [FilePath; 2]| match self.project.file(&to) {
             Some(_) => Err(RenameError(format!("{to} exists already"))),
             None => Ok([from, to]),

@@ -37,6 +37,13 @@ impl<'a> Sheet<'a> {
             Err(Fault::new(ProblemCode::InvalidType, header.span, message))
         };
         let (id_column, _) = (column("id")?, column("text")?);
+        if let Some(row) =
+            rows.iter().find(|row| has_a_stray_quote(&text[row.span.range()], separator))
+        {
+            let message = "a text in this row begins with a quote and goes on after the next; a text \
+                           with quotes in it stands between double quotes, and its own are doubled";
+            return Err(Fault::new(ProblemCode::Syntax, row.span, message));
+        }
         let is_too_long =
             |row: &&Row| row.cells.iter().skip(header.cells.len()).any(|cell| !cell.is_empty());
         if let Some(row) = rows.iter().find(is_too_long) {
@@ -81,6 +88,27 @@ impl<'a> Sheet<'a> {
         };
         let cells = Vec::from_iter(cells.iter().map(|cell| spell(cell.as_ref())));
         cells.join(&char::from(separator).to_string())
+    }
+}
+
+/// The reader would drop such quotes in silence, and take all rows between two of them for one text.
+fn has_a_stray_quote(row: &str, separator: u8) -> bool {
+    let (mut rest, separator) = (row, char::from(separator));
+    loop {
+        let is_quoted = rest.starts_with('"');
+        // A doubled quote reads as the end of one part and the start of the next.
+        while let Some((_, after)) =
+            rest.strip_prefix('"').and_then(|inside| inside.split_once('"'))
+        {
+            rest = after;
+        }
+        let (tail, next) = rest.split_once(separator).unwrap_or((rest, ""));
+        if is_quoted && !tail.trim().is_empty() {
+            return true;
+        } else if next.is_empty() {
+            return false;
+        }
+        rest = next;
     }
 }
 

@@ -3,6 +3,7 @@
 
 mod consequences;
 mod performance;
+mod renaming;
 
 use std::collections::BTreeSet;
 use std::fmt;
@@ -58,6 +59,7 @@ pub fn compare(
     after: &Project,
     progress: Progress<'_>,
 ) -> Option<Vec<Divergence>> {
+    let before = &renaming::with_the_ids_of(before, after);
     let (meter, versions) = (Meter::new(progress), [before, after]);
     let of_kind = |kind| {
         versions.into_iter().flat_map(move |project| project.symbols(Kind::File(kind), None))

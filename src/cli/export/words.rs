@@ -42,7 +42,7 @@ pub struct Screenplay {
 
 /// A file that is broken is the content's problem, and a wrong argument the command's.
 pub fn refused(refusal: Refusal) -> Outcome {
-    if let Refusal::Language(_) | Refusal::OwnLanguage(_) = refusal {
+    if let Refusal::Language(_) | Refusal::OwnLanguage(_) | Refusal::Spelling(_) = refusal {
         return Err(Failure::CannotRun(refusal.to_string()));
     }
     tell(format_args!("error: {refusal}"));

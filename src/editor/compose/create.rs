@@ -33,6 +33,10 @@ impl<'a> Ids<'a> {
         Self { project, file, given: HashSet::new() }
     }
 
+    pub fn is_given(&self, id: &str) -> bool {
+        self.given.contains(id)
+    }
+
     pub fn is_taken(&self, kind: Kind, id: &str) -> bool {
         self.given.contains(id)
             || self.project.file(self.file).is_some_and(|file| file.item_kind(id).is_some())

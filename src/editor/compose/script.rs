@@ -1,26 +1,23 @@
 //! A scene as a screenplay, a line to a row. Each row remembers which line it is, so that editing
 //! the text keeps ids, and all that the text does not show.
 
+mod cue;
 mod matching;
 mod revision;
+mod standing;
 
-use std::collections::HashMap;
-use std::ops::Range;
+use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
 
-use greenroom_model::definitions::{Action, Emotion, Line, Scene};
-use greenroom_model::document::Document;
+use greenroom_model::definitions::{Action, Line, Scene};
+use greenroom_model::document::{Document, Value};
 use greenroom_model::ids::{LineId, RoleId};
-use greenroom_model::{Edit, FilePath, History, Project, ProjectFile};
+use greenroom_model::{Address, Edit, FilePath, History, Project, ProjectFile};
 
 use crate::editor::view::Change;
+pub use cue::Cue;
+use cue::Tie;
 use revision::Revision;
-
-/// Stands for a line break within a line.
-const BREAK: &str = "↵";
-const FOLLOW_UP: &str = "cont'd";
-const VARIANT: &str = "instead";
-/// Before a later colon there is a sentence, and no name.
-const LONGEST_NAME: usize = 40;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Row {
@@ -36,7 +33,7 @@ pub struct Spoken {
     /// The id of its action, which is its own unless it is a variant or a follow-up.
     pub action: LineId,
     /// The line that it follows or replaces.
-    parent: Option<LineId>,
+    parent: Option<(LineId, Tie)>,
     pub role: RoleId,
     row: String,
 }
@@ -55,23 +52,18 @@ pub fn spoken(file: &ProjectFile) -> Vec<Spoken> {
         };
         let (name, action) = (file.item_name(role.as_str()), own.id.clone());
         let variants =
-            instead.iter().rev().map(|line| (line.clone(), Some((action.clone(), VARIANT))));
+            instead.iter().rev().map(|line| (line.clone(), Some((action.clone(), Tie::Variant))));
         let mut pending = Vec::from_iter(variants);
         pending.push((Line { emotion: Some(*emotion), note: note.clone(), ..own }, None));
         while let Some((line, tie)) = pending.pop() {
             let follow_ups = line.then.iter().rev().cloned();
-            pending.extend(follow_ups.map(|next| (next, Some((line.id.clone(), FOLLOW_UP)))));
-            let ((parent, tie), manner) = (tie.unzip(), line.emotion.and_then(Emotion::manner));
-            let asides = Vec::from_iter(tie.into_iter().chain(manner.as_deref())).join(", ");
-            let asides = if asides.is_empty() { asides } else { format!(" ({asides})") };
-            let row = format!("{name}{asides}: {}", line.text)
-                .replace("\r\n", BREAK)
-                .replace(['\r', '\n'], BREAK);
+            pending.extend(follow_ups.map(|next| (next, Some((line.id.clone(), Tie::FollowUp)))));
+            let row = cue::row(&name, tie.as_ref().map(|(_, tie)| *tie), &line);
             found.push(Spoken {
                 line,
                 phase,
                 action: action.clone(),
-                parent,
+                parent: tie,
                 role: role.clone(),
                 row,
             });
@@ -80,40 +72,33 @@ pub fn spoken(file: &ProjectFile) -> Vec<Spoken> {
     found
 }
 
-/// A row that has been read: `Guard (anger): Hold there.`
-pub struct Cue<'a> {
-    pub speaker: &'a str,
-    asides: Vec<&'a str>,
-    /// Where in the row the asides and the colon are.
-    pub between: Range<usize>,
-    words: String,
+impl Spoken {
+    /// What it takes with it to another place: not its span, nor the lines that have rows of their own.
+    fn loose_fields(&self, project: &Project, file: &ProjectFile) -> Vec<(String, Value)> {
+        let written = project.value_at(&Address::item(file.path(), &self.line.id));
+        let fields = written.iter().flat_map(Value::fields);
+        fields
+            .filter(|(name, _)| !["then", "instead", "through"].contains(&name.as_str()))
+            .cloned()
+            .collect()
+    }
 }
 
-impl<'a> Cue<'a> {
-    /// `names` are read first, since a role's name may have a colon or brackets in it.
-    pub fn read(row: &'a str, names: &[String]) -> Option<Self> {
-        let (indent, marks) = (row.len() - row.trim_start().len(), [':', '：', '(', '（']);
-        let known = names.iter().filter(|name| row[indent..].starts_with(name.as_str()));
-        let known = known.filter_map(|name| Self::after_name(row, indent + name.len()));
-        known.max_by_key(|cue| cue.speaker.len()).or_else(|| {
-            let cue = Self::after_name(row, row.find(marks)?)?;
-            (1..=LONGEST_NAME).contains(&cue.speaker.chars().count()).then_some(cue)
-        })
-    }
+/// The lines that have been taken out of scripts, by their words. One that is pasted into any
+/// script is the same line again.
+#[derive(Default)]
+pub struct Cuttings(HashMap<String, Cutting>);
 
-    fn after_name(row: &'a str, end: usize) -> Option<Self> {
-        let rest = row[end..].trim_start();
-        let (asides, rest) = match rest.strip_prefix(['(', '（']) {
-            Some(inside) => inside.split_once([')', '）'])?,
-            None => ("", rest),
-        };
-        let words = rest.trim_start().strip_prefix([':', '：'])?;
-        Some(Self {
-            speaker: row[..end].trim(),
-            asides: asides.split(',').map(str::trim).filter(|aside| !aside.is_empty()).collect(),
-            between: end..row.len() - words.len(),
-            words: words.trim().replace(BREAK, "\n"),
-        })
+struct Cutting {
+    id: LineId,
+    /// Its id in translators' sheets.
+    key: Arc<str>,
+    fields: Vec<(String, Value)>,
+}
+
+impl Cuttings {
+    fn find(&self, words: &str, project: &Project) -> Option<&Cutting> {
+        self.0.get(words).filter(|own| project.passages().iter().all(|line| line.id != own.key))
     }
 }
 
@@ -162,7 +147,7 @@ impl Manuscript {
         *file.path() == self.file && file.document() == self.document()
     }
 
-    /// The first row that has words but no speaker, and so is not in the scene.
+    /// The first row that has words but no speaker, and so is only a note.
     pub fn stray_row(&self) -> Option<usize> {
         let names = self.after.file(&self.file).map(role_names).unwrap_or_default();
         self.rows
@@ -171,11 +156,19 @@ impl Manuscript {
     }
 
     /// Makes the scene say this.
-    pub fn revise(&mut self, text: &str) -> Result<Change, String> {
+    pub fn revise(&mut self, text: &str, cuttings: &mut Cuttings) -> Result<Change, String> {
         self.rows = matching::carry_ids(&self.rows, text, &mut self.remembered);
         let file = self.before.file(&self.file).ok_or("The scene is gone.")?;
-        let (edits, ids) =
-            Revision::of(&self.before, file, &self.rows).ok_or("The scene cannot be read.")?;
+        let (lines, revision) = (spoken(file), Revision::new(&self.before, file, cuttings));
+        let (edits, ids) = revision.ok_or("The scene cannot be read.")?.edits(&lines, &self.rows);
+        let kept = HashSet::<_>::from_iter(ids.iter().flatten());
+        for own in lines.iter().filter(|own| !kept.contains(&own.line.id)) {
+            let Line { id, key, text, .. } = &own.line;
+            let key = key.clone().unwrap_or_else(|| format!("{}.{id}", file.id())).into();
+            let cutting =
+                Cutting { id: id.clone(), key, fields: own.loose_fields(&self.before, file) };
+            cuttings.0.insert(text.as_str().trim().to_owned(), cutting);
+        }
         let mut trial = History::new(self.before.clone());
         trial.apply("", &edits, None).map_err(|error| error.to_string())?;
         (self.after, self.ids) = (trial.project().clone(), ids);
@@ -185,13 +178,14 @@ impl Manuscript {
         Ok(Change::new("Edit the script", Vec::from_iter(write)))
     }
 
-    /// Gives the new lines their ids for good, unless a line that was cut may yet come back.
+    /// Gives the new lines their ids for good, unless a line that was cut may yet come back, or a
+    /// row may yet get its speaker.
     pub fn settle(&mut self) {
         let had = self.before.file(&self.file).map(spoken).unwrap_or_default();
         let has = |id: &LineId| {
             self.after.file(&self.file).is_some_and(|file| file.item_kind(id.as_str()).is_some())
         };
-        if had.iter().all(|own| has(&own.line.id)) {
+        if had.iter().all(|own| has(&own.line.id)) && self.stray_row().is_none() {
             self.before = self.after.clone();
             self.rows.iter_mut().zip(&self.ids).for_each(|(row, id)| row.id.clone_from(id));
         }
@@ -204,13 +198,9 @@ pub fn paste(project: &Project, file: &FilePath, text: &str) -> Option<Result<Ch
     let (names, rows) = (role_names(file), || text.lines().filter(|row| !row.trim().is_empty()));
     let (cues, strays): (Vec<_>, Vec<_>) = rows().partition(|row| Cue::read(row, &names).is_some());
     (cues.len() > strays.len().max(1)).then(|| {
-        if let Some(stray) = strays.first() {
-            return Err(format!(
-                "Nothing was pasted: “{stray}” has no speaker. The Script takes it as it is."
-            ));
-        }
         let mut manuscript = Manuscript::of(project, file);
-        let change = manuscript.revise(&format!("{}\n{}", manuscript.text(), cues.join("\n")))?;
+        let change = manuscript
+            .revise(&format!("{}\n{text}", manuscript.text()), &mut Cuttings::default())?;
         Ok(Change { name: "Paste lines".to_owned(), ..change })
     })
 }

@@ -2,8 +2,6 @@
 
 mod cells;
 
-use std::sync::Arc;
-
 use egui::{Align, Layout, Popup, PopupCloseBehavior, ScrollArea, TextEdit, Ui};
 use greenroom_model::definitions::{Freshness, Translation};
 use greenroom_model::passage::Passage;
@@ -14,16 +12,15 @@ use crate::editor::command::{Command, Typing};
 use crate::editor::job::Derived;
 use crate::editor::theme::size;
 use crate::editor::view::{Attention, Change, Request, View};
-use crate::editor::widgets::{self, Draft};
-use cells::{Column, Table};
+use crate::editor::widgets;
+use cells::Table;
 
 #[derive(Default)]
 pub struct Lines {
     filter: Filter,
     shows_counts: bool,
     listing: Derived<Listing>,
-    /// The id and the language of the cell that is being typed in.
-    typing: Option<(Arc<str>, Column, Draft)>,
+    typing: Option<cells::Typing>,
     /// The row to bring into sight, once it is listed.
     sought: Option<String>,
     new_language: String,
@@ -71,6 +68,11 @@ impl Filter {
 }
 
 impl Lines {
+    /// Also in a frame in which the table was not shown.
+    pub fn end_frame(&mut self, view: &mut View<'_>) {
+        cells::Typing::end_frame(&mut self.typing, view);
+    }
+
     pub fn show(&mut self, ui: &mut Ui, view: &mut View<'_>) {
         let before = self.filter.clone();
         if let Some(Attention::Row(id)) =

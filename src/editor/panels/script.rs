@@ -10,7 +10,7 @@ use greenroom_model::definitions::Scene;
 use greenroom_model::{Address, ProjectFile, ids};
 
 use super::counts::Counts;
-use crate::editor::compose::script::{self, Cue, Manuscript, Spoken};
+use crate::editor::compose::script::{self, Cue, Cuttings, Manuscript, Spoken};
 use crate::editor::theme::{font, size};
 use crate::editor::view::{Attention, Request, View};
 use crate::editor::widgets;
@@ -22,6 +22,7 @@ const ROW_HEIGHT: f32 = 21.0;
 #[derive(Default)]
 pub struct Script {
     manuscript: Option<Manuscript>,
+    cuttings: Cuttings,
     /// What was read from the scene when it last changed.
     reading: Option<(ProjectFile, Vec<Spoken>, Counts)>,
     /// The row of the cursor, while the user is typing.
@@ -42,7 +43,7 @@ impl Script {
         };
         let id = ui.id().with(("script", file.path()));
         let (is_left, kept) = (!ui.memory(|memory| memory.has_focus(id)), self.manuscript.take());
-        // Once the user has left, it is tidied, unless that would lose what was typed.
+        // Once the user has left, it is tidied, unless a row still needs its speaker.
         let is_tidied = is_left && self.row.take().is_some();
         let mut manuscript = kept
             .filter(|own| own.is_of(file) && (!is_tidied || own.stray_row().is_some()))
@@ -57,7 +58,7 @@ impl Script {
             |ui| {
                 if let Some(row) = manuscript.stray_row().filter(|row| Some(*row) != self.row) {
                     let advice = format!(
-                        "Row {} has no speaker. Begin it with a name and a colon.",
+                        "Row {} has no name and colon, so it is kept as a note on what is above.",
                         row + 1
                     );
                     ui.colored_label(view.colours.warning, advice);
@@ -91,7 +92,7 @@ impl Script {
                 text.chars().take(range.primary.index.into()).filter(|c| *c == '\n').count()
             });
             if shown.response.changed() {
-                match manuscript.revise(&text) {
+                match manuscript.revise(&text, &mut self.cuttings) {
                     // Each row that comes or goes begins another step to undo.
                     Ok(change) => view.change_by(id.with(manuscript.rows.len()), change),
                     Err(reason) => view.request(Request::Refuse(reason)),

@@ -58,7 +58,7 @@ impl<'t> Items<'t> {
     }
 
     /// An item was renamed if it is gone, and a new one in its list is the same but for its id
-    /// and for the `key` that keeps its translations.
+    /// and for the `key` that keeps its translations, or has a `key` that names it.
     fn renamed(&self, base: &Self, other: &Self) -> HashMap<String, String> {
         let is_naming = |part: &Part<'_>| {
             part.tree.node.is_some_and(|node| matches!(&*node.key(), "id" | "number" | "key"))
@@ -73,12 +73,24 @@ impl<'t> Items<'t> {
         };
         let gone = only_in(base, self);
         let pair = |(likeness, new): (_, Vec<String>)| match (&new[..], &gone.get(&likeness)?[..]) {
-            ([new], [old]) if other.by_id.contains_key(old) && !other.by_id.contains_key(new) => {
-                Some((new.clone(), old.clone()))
-            }
+            ([new], [old]) => Some((new.clone(), old.clone())),
             _ => None,
         };
-        only_in(self, base).into_iter().filter_map(pair).collect()
+        let mut pairs: HashMap<_, _> = only_in(self, base).into_iter().filter_map(pair).collect();
+        for (new, item) in self.by_id.iter().filter(|(id, _)| !base.by_id.contains_key(*id)) {
+            let key = item.part.tree.node.and_then(|node| node.field("key")?.text());
+            let old = key.as_deref().and_then(|key| key.rsplit_once('.')).map(|(_, old)| old);
+            let is_gone =
+                |old: &&str| base.by_id.contains_key(*old) && !self.by_id.contains_key(*old);
+            if let Some(old) =
+                old.filter(is_gone).filter(|old| pairs.values().all(|taken| taken != old))
+            {
+                pairs.entry(new.clone()).or_insert(old.to_owned());
+            }
+        }
+        // Both sides may have made the same change of id.
+        pairs.retain(|new, _| !other.by_id.contains_key(new));
+        pairs
     }
 
     pub fn id(&self, part: &Part<'_>) -> Option<String> {

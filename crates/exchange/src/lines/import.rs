@@ -9,10 +9,7 @@ use greenroom_model::passage::Passage;
 use greenroom_model::sheet::Sheet;
 use greenroom_model::{Edit, Kind, Project, Symbol, text};
 
-use super::{Refusal, STALE, all_passages, decoding, translation};
-
-/// What a spreadsheet leaves in a cell that it took for a formula.
-const FORMULA_ERRORS: [&str; 6] = ["#NAME?", "#VALUE!", "#REF!", "#ERROR!", "#DIV/0!", "#N/A"];
+use super::{Refusal, STALE, all_passages, decoding, stamp, translation};
 
 #[derive(Debug)]
 pub struct Import {
@@ -50,6 +47,8 @@ struct Incoming {
     translated: Translated,
     /// The sheet has a status, and it does not say that this is stale.
     is_vouched_for: bool,
+    /// Its text is the one that it went out with.
+    is_untouched: bool,
 }
 
 pub fn import(bytes: &[u8], project: &Project, language: &str) -> Result<Import, Refusal> {
@@ -95,16 +94,20 @@ fn read(text: &str) -> Result<Vec<Incoming>, Refusal> {
         line: Position::of(text, fault.span.start).line,
         message: fault.message,
     })?;
-    let columns = ["source", "text", "status"].map(|name| sheet.header.column(name));
+    let columns = ["source", "text", "status", "stamp"].map(|name| sheet.header.column(name));
     let mut cursor = Cursor::new(text);
     let rows = sheet.rows.iter().filter_map(|row| {
-        let (id, [source, text, status]) = (sheet.id(row), columns.map(|at| sheet.words(row, at)));
+        let (id, [source, text, status, mark]) =
+            (sheet.id(row), columns.map(|at| sheet.words(row, at)));
         let is_void = (id.is_empty() && text.is_empty()) || id.eq_ignore_ascii_case("id");
         (!is_void).then(|| Incoming {
             line: cursor.advance_to(row.span.start).line,
             id: id.to_owned(),
+            is_vouched_for: columns[2].is_some()
+                && !source.is_empty()
+                && !status.eq_ignore_ascii_case(STALE),
+            is_untouched: mark == stamp(&text),
             translated: Translated { source, text },
-            is_vouched_for: columns[2].is_some() && !status.eq_ignore_ascii_case(STALE),
         })
     });
     Ok(rows.collect())
@@ -126,7 +129,7 @@ fn weigh(
     old: Option<&Translated>,
     project: &Project,
 ) -> (Verdict, Option<Translated>, Option<String>) {
-    let mut new = row.translated.clone();
+    let mut new = with_present_names(&row.translated, passage, project);
     if let Some(reason) = fault(&new.text, passage, project) {
         return (Verdict::Refused, None, Some(reason));
     }
@@ -146,28 +149,67 @@ fn weigh(
             let reason = "it translates older words than the present translation does, which stays";
             return (Verdict::Unchanged, None, Some(reason.to_owned()));
         }
+        Some(_) if row.is_untouched => {
+            let reason = "it has been corrected here since the sheet went out, and that stays";
+            return (Verdict::Unchanged, None, Some(reason.to_owned()));
+        }
         Some(_) => Verdict::Changed,
     };
     let remark = match passage.variable_lost_in(&new.text) {
         _ if !new.is_of(passage) => Some("the line has changed since, so it is stale".to_owned()),
         lost => lost.map(|name| format!("it lacks {{{name}}}")),
     };
+    let replaced =
+        old.filter(|old| old.text != new.text).map(|old| format!("it was “{}”", old.text));
+    let remark =
+        remark.into_iter().chain(replaced).reduce(|first, second| format!("{first}; {second}"));
     (verdict, Some(new), remark)
+}
+
+/// Follows a variable whose id has changed while the sheet was out.
+fn with_present_names(row: &Translated, passage: &Passage, project: &Project) -> Translated {
+    let [then, now] = [&row.source, passage.text.as_str()].map(text::variables);
+    let (mut row, gone) = (row.clone(), Vec::from_iter(then.difference(&now)));
+    if let ([old], [new]) = (&gone[..], &Vec::from_iter(now.difference(&then))[..])
+        && !project.declares(&Symbol::new(Kind::Variable, **old))
+    {
+        let renamed = |words: &str| words.replace(&format!("{{{old}}}"), &format!("{{{new}}}"));
+        row = Translated { source: renamed(&row.source), text: renamed(&row.text) };
+    }
+    row
 }
 
 fn fault(translation: &str, passage: &Passage, project: &Project) -> Option<String> {
     let is_unknown = |name: &&str| !project.declares(&Symbol::new(Kind::Variable, *name));
-    let is_lost = translation.contains("??")
-        && !translation.contains(char::is_alphabetic)
-        && passage.text.as_str().contains(char::is_alphabetic);
+    let is_spoilt = |test: fn(&str) -> bool| test(translation) && !test(passage.text.as_str());
     if let Some(name) = text::variables(translation).into_iter().find(is_unknown) {
         Some(format!("there is no variable {{{name}}}"))
-    } else if FORMULA_ERRORS.contains(&translation) && translation != passage.text.as_str() {
+    } else if is_spoilt(is_a_formula_error) {
         Some(format!("a spreadsheet took it for a formula and left {translation}; begin it with '"))
     } else {
-        is_lost
+        is_spoilt(has_lost_letters)
             .then(|| "its letters were saved as question marks; save the sheet as UTF-8".to_owned())
     }
+}
+
+/// Such as `#NAME?`, in the spreadsheet's own language, or `Err:509`.
+fn is_a_formula_error(cell: &str) -> bool {
+    let word = cell.strip_prefix('#').and_then(|rest| rest.strip_suffix(['?', '!']));
+    word.is_some_and(|word| {
+        word.len() < 12 && word.chars().all(|c| c.is_uppercase() || "¿¡/0".contains(c))
+    }) || cell.strip_prefix("Err:").is_some_and(|code| code.parse::<u16>().is_ok())
+}
+
+/// Question marks where no language has them: within a word, or several that follow no word.
+fn has_lost_letters(words: &str) -> bool {
+    let letters = Vec::from_iter(format!(" {words}").chars());
+    let is_lost = |&[before, mark, after]: &[char; 3]| {
+        mark == '?'
+            && ((before.is_alphabetic() && after.is_lowercase()) || (before == ' ' && after == '?'))
+    };
+    // With any letter beyond Windows-1252, it was not saved as that.
+    letters.iter().all(|c| *c <= '\u{ff}' || !c.is_alphabetic())
+        && letters.array_windows().any(is_lost)
 }
 
 /// Whether `saved` is `words` in an encoding that had question marks for some of its letters.
@@ -192,6 +234,10 @@ impl Import {
     }
 
     pub fn summary(&self) -> String {
+        if self.outcomes.is_empty() {
+            return "No row has anything in the column `text`, which is where translations go."
+                .to_owned();
+        }
         use Verdict::{Changed, Disputed, Duplicate, New, Refused, Unchanged, Unknown};
         let groups: [&[Verdict]; 6] =
             [&[New], &[Changed], &[Unchanged], &[Unknown], &[Duplicate, Disputed], &[Refused]];
@@ -214,8 +260,8 @@ impl fmt::Display for Verdict {
 
 impl fmt::Display for Outcome {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let id = self.id.replace(char::is_control, " ");
-        write!(f, "Line {}: {} `{id}`", self.line, self.verdict)?;
-        self.remark.iter().try_for_each(|remark| write!(f, ": {remark}"))
+        let remark = self.remark.as_ref().map(|remark| format!(": {remark}")).unwrap_or_default();
+        let told = format!("Line {}: {} `{}`{remark}", self.line, self.verdict, self.id);
+        f.write_str(&told.replace(char::is_control, " "))
     }
 }

@@ -68,18 +68,18 @@ fn warnings(history: &History) -> Vec<&'static str> {
 fn the_sheet_has_names_lines_variants_subtitles_and_barks() {
     let sheet = lines::export(ferry().project(), Some("de")).unwrap();
     let wanted = [
-        "id,speaker,context,notes,source,text,status,old source",
-        "scene:ferry.name,,Name of a scene,,The ferry,,missing,",
-        r#"ferry.call,Fare,"The ferry, Hail",(happy) From <far> away,Ahoy!,,missing,"#,
-        r#"ferry.again,Fare,"The ferry, Hail, straight after the line above",(happy),Over here.,,missing,"#,
-        r#"old.ask,Ida,"The ferry, Price",,{fee} coins.,,missing,"#,
-        r#"ferry.free,Ida,"The ferry, Price, instead of the line above, if fee == 0",,'- Free today.,,missing,"#,
-        "cutscene:dusk.name,,Name of a cutscene,,Dusk,,missing,",
-        r#"dusk.late,,"Dusk, subtitle at 0 s for 1 s",,Late.,,missing,"#,
-        "character:sailor.name,,Name of a character,,Sailor,,missing,",
-        r#"sailor.who,Sailor,"Sailor, bark: warning",,Who?,,missing,"#,
-        "map:bank.name,,Name of a map,,Bank,,missing,",
-        "actor:ida.name,,Name of an actor,,Ida,,missing,",
+        "id,speaker,context,notes,source,text,status,old source,stamp",
+        "scene:ferry.name,,Name of a scene,,The ferry,,missing,,",
+        r#"ferry.call,Fare,"The ferry, Hail",(happy) From <far> away,Ahoy!,,missing,,"#,
+        r#"ferry.again,Fare,"The ferry, Hail, straight after the line above",(happy),Over here.,,missing,,"#,
+        r#"old.ask,Ida,"The ferry, Price",,{fee} coins.,,missing,,"#,
+        r#"ferry.free,Ida,"The ferry, Price, instead of the line above, if fee == 0",,'- Free today.,,missing,,"#,
+        "cutscene:dusk.name,,Name of a cutscene,,Dusk,,missing,,",
+        r#"dusk.late,,"Dusk, subtitle at 0 s for 1 s",,Late.,,missing,,"#,
+        "character:sailor.name,,Name of a character,,Sailor,,missing,,",
+        r#"sailor.who,Sailor,"Sailor, bark: warning",,Who?,,missing,,"#,
+        "map:bank.name,,Name of a map,,Bank,,missing,,",
+        "actor:ida.name,,Name of an actor,,Ida,,missing,,",
     ];
     assert_eq!(Vec::from_iter(sheet.lines()), wanted);
 }
@@ -124,6 +124,11 @@ fn what_is_ambiguous_is_refused_with_its_cause() {
         (b"id,text,Text\n", "de", "several columns `text`"),
         (b"id,German\n", "de", "no column `text`"),
         (b"id,text\nferry.call,Hallo, du\n", "de", "line 2: this row has more cells"),
+        (
+            b"id\ttext\na\t\"Weiter\nb\tNimm \"es\".\n",
+            "de",
+            "line 2: a text in this row begins with a quote",
+        ),
         (b"id,text\n", "en", "the lines are written in `en`"),
         (b"id,text\n", "../x", "no name for a language"),
     ] {
@@ -140,10 +145,10 @@ fn every_row_is_accounted_for_and_none_wipes_a_translation() {
         "id,text\nferry.call,Hallo!\nferry.again,Hier.\nsailor.who,Wer?\nferry.free,Gratis.",
     );
     let sheet = "id,text\nferry.call,Ahoi!\nferry.again,\nferry.gone,Weg\ndusk.late,Spät.\ndusk.late,Spät.\n\
-        sailor.who,Wer da?\nsailor.who,Halt!\nold.ask,{Gebuehr} Taler.\nferry.free,#NAME?\nactor:ida.name,???";
+        sailor.who,Wer da?\nsailor.who,Halt!\nold.ask,{Gebuehr} Taler.\nferry.free,#NAME?\nactor:ida.name,\"????, Ida!\"";
     let import = import(&mut history, sheet);
     let wanted = [
-        "Line 2: changed `ferry.call`",
+        "Line 2: changed `ferry.call`: it was “Hallo!”",
         "Line 4: unknown `ferry.gone`",
         "Line 5: new `dusk.late`",
         "Line 6: duplicate `dusk.late`: line 5 says the same",
@@ -176,23 +181,38 @@ fn a_translation_stays_stale_until_a_translator_has_seen_the_new_words() {
 }
 
 #[test]
+fn a_row_that_nobody_touched_neither_reverts_a_correction_nor_vouches_for_new_words() {
+    let mut history = ferry();
+    import(&mut history, "id,text\nferry.call,Ahoj!");
+    let out = lines::export(history.project(), Some("de")).unwrap();
+    import(&mut history, "id,text\nferry.call,Ahoi!");
+    assert_eq!(import(&mut history, &out).edits, []);
+    reword(&mut history, "call", "Hello!");
+    assert_eq!(import(&mut history, "id,text,status\nferry.call,Ahoi!,").edits, []);
+}
+
+#[test]
 fn a_sheet_that_is_out_outlives_a_rename() {
     let mut history = ferry();
     let sheet = lines::export(history.project(), Some("de")).unwrap();
     for (symbol, new) in [
         (Symbol::new(Kind::Action, "ferry.call"), "shout"),
         (Symbol::file(FileKind::Scene, "ferry"), "boat"),
+        (Symbol::new(Kind::Variable, "fee"), "toll"),
     ] {
         history.apply("Rename", &history.project().rename(&symbol, new).unwrap(), None).unwrap();
     }
     let import = import(
         &mut history,
-        sheet.replace("Ahoy!,", "Ahoy!,Ahoi!").replace(",,The ferry,", ",,The ferry,Die Fähre"),
+        sheet
+            .replace("coins.,", "coins.,{fee} Taler.")
+            .replace(",,The ferry,", ",,The ferry,Die Fähre"),
     );
     assert_eq!(
         import.summary(),
         "2 new, 0 changed, 0 unchanged, 0 unknown, 0 duplicate, 0 refused."
     );
+    assert_eq!(german(&history)[0], ("old.ask".into(), "{toll} Taler.".into()));
     assert_eq!(german(&history)[1], ("scene:boat.name".into(), "Die Fähre".into()));
 }
 

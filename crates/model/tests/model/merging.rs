@@ -121,6 +121,19 @@ fn an_edit_follows_an_item_that_moved_or_was_renamed() {
 }
 
 #[test]
+fn a_change_of_id_clashes_with_another_and_with_a_removal_but_not_with_an_edit() {
+    let hush = [("\"silence\"", "\"hush\"")];
+    for theirs in [("\"silence\"", "\"quiet\""), (SILENCE, BEAT.replace("beat", "other").as_str())]
+    {
+        let merge = merge(SCENE, &changed(SCENE, &hush), &changed(SCENE, &[theirs]));
+        assert_eq!(merge.clashes().len(), 1, "{theirs:?}");
+        assert!(!merge.settled(|_| Side::Theirs).text().contains("hush"));
+    }
+    let reworded = [("\"protest\"", "\"moan\", key: \"toll.protest\""), ("Five", "Six")];
+    check_both(SCENE, &reworded, &[("role: \"carter\", ", "")]);
+}
+
+#[test]
 fn a_list_or_group_that_one_side_emptied_keeps_what_the_other_added() {
     let list = format!("            actions: [\n{SILENCE}            ],\n");
     let wait = SILENCE.replace("silence", "wait");

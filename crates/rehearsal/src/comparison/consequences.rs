@@ -166,7 +166,7 @@ impl Versions<'_> {
             let link =
                 |phase| self.new.project.address_of(&Symbol::item(Kind::Phase, scene, phase));
             lines
-                .map(|(phase, words)| Why::new(format!("{lead} {words}")).link(link(phase)))
+                .map(|(phase, words)| Why::new(format!("{lead}: {words}")).link(link(phase)))
                 .collect::<Vec<_>>()
         };
         [only("now", after, before), only("no longer", before, after)].concat()

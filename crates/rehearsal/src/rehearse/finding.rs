@@ -15,8 +15,9 @@ use super::report::{Ending, Outcome};
 use super::trial::Trial;
 use crate::{Cue, Run, Why, take_document};
 
-/// A take runs on for this long, so that an edit that only shifts the timing does not make it pass.
-const MARGIN: Seconds = Seconds(30.0);
+/// A take looks again after each of these, so that an edit that only shifts the timing does not
+/// make it pass.
+const MARGINS: [Seconds; 2] = [Seconds(30.0), Seconds(600.0)];
 /// So many of the simplest runs with one symptom are cut down.
 const CANDIDATES: usize = 3;
 
@@ -179,29 +180,36 @@ impl Case {
         let phase = report
             .and_then(|report| report.live_phase())
             .map(|phase| Symbol::item(Kind::Phase, id, phase));
-        let (name, mut end) = (project.name_of(&scene), symptom.known_at + MARGIN.ticks());
+        let (name, mut end) = (project.name_of(&scene), symptom.known_at + MARGINS[0].ticks());
         let (trouble, title, why, expect) = if let Signature::Error(message) = symptom.signature {
             let why = Why::new(&message).link(project.address_of(phase.as_ref().unwrap_or(&scene)));
             let title = format!("{name} has an error");
-            (Trouble::Error { message }, title, why.because(standing), None)
+            (Trouble::Error { message }, title, why.because(standing), Vec::new())
         } else {
             // Once it is mended, it may rightly come to wait in another phase.
             let condition = match phase.as_ref().filter(|_| rehearsal.survey.may_wait) {
                 Some(phase) => format!("not (stalled({id}) and in_phase({}))", phase.id),
                 None => format!("not stalled({id})"),
             };
-            play_to(&mut run, end)?;
-            if run.ask(&condition).is_ok_and(|holds| holds.is_true()) {
-                end = symptom.known_at - Ticks::ONE;
+            let mut looks = Vec::new();
+            for tick in MARGINS.map(|margin| symptom.known_at + margin.ticks()) {
+                play_to(&mut run, tick)?;
+                looks.extend(
+                    run.ask(&condition).is_ok_and(|holds| !holds.is_true()).then_some(tick),
+                );
             }
+            if looks.is_empty() {
+                looks.push(symptom.known_at - Ticks::ONE);
+            }
+            end = looks[looks.len() - 1];
             let place = phase.as_ref().map(|phase| format!(" in {}", project.name_of(phase)));
             let title = format!("{name} stalls{}", place.unwrap_or_default());
-            let expectation = Expectation::At(end.seconds(), condition.as_str().into());
+            let expect = |tick: Ticks| Expectation::At(tick.seconds(), condition.as_str().into());
             (
                 Trouble::Stall { phase },
                 title.clone(),
                 standing.unwrap_or(Why::new(title)),
-                Some(expectation),
+                looks.into_iter().map(expect).collect(),
             )
         };
         let hour = (opening.clock != usual.clock).then(|| format!("start at {}", opening.clock));
@@ -211,7 +219,7 @@ impl Case {
         let take = Take {
             name: Some(title.clone()),
             note: Some(note.as_str().into()),
-            expect: expect.into_iter().collect(),
+            expect,
             ..run.to_take(end)
         };
         let steps = hour.into_iter().chain(seed).chain(cues).collect();

@@ -78,7 +78,14 @@ pub(super) fn openings(
         others.map(|second| vec![first.clone(), second.clone()])
     });
     let day = TimeOfDay::MINUTES_PER_DAY;
-    let tested = survey.hours.iter().map(|hour| (hour.rem_euclid(24.0) * 60.0).ceil() as u16);
+    let minute = |hour: &f64| (hour.rem_euclid(24.0) * 60.0).ceil() as u16;
+    let together = survey.conjunctions.iter().flat_map(|(values, hours)| {
+        let around = hours.iter().map(minute).flat_map(|minute| [minute + 1, minute + day - 1]);
+        let clocks = around.map(|minute| TimeOfDay::from_minutes(minute % day));
+        let clocks = clocks.chain(hours.is_empty().then_some(usual.clock));
+        clocks.map(|clock| Opening { clock, values: values.clone(), ..usual.clone() })
+    });
+    let tested = survey.hours.iter().map(minute);
     let routines = cast.iter().chain(&survey.named).flat_map(|actor| world.turning_points(*actor));
     // A minute before a turning point, it comes in the middle of the scene.
     let telling = tested.chain(routines).flat_map(|minute| [minute, minute + day - 1]);
@@ -89,6 +96,7 @@ pub(super) fn openings(
     interleave(vec![
         singles.chain(pairs.take(MOST_PAIRS_OF_VALUES)).map(with_values).collect(),
         hours.map(|clock| Opening { clock, ..usual.clone() }).collect(),
+        together.collect(),
         seeds.map(|seed| Opening { seed, ..usual.clone() }).collect(),
     ])
 }

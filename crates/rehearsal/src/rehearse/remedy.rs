@@ -10,7 +10,7 @@ use greenroom_model::{FileKind, Kind, Symbol};
 use greenroom_world::{Spot, World};
 
 use super::survey::Writers;
-use super::values::{Assignment, asks, numbers_in, telling_values, written};
+use super::values::{Assignment, asks, combinations, numbers_in, written};
 use super::whereabouts::{bring_player, landmark, open_spot, within};
 use crate::Run;
 
@@ -144,25 +144,15 @@ fn remedies(run: &Run, report: SceneReport<'_>, writers: &Writers) -> Vec<Remedy
 
 /// The values of the game's variables that a condition tests, alone and together.
 fn settings(condition: &Term, run: &Run, writers: &Writers) -> Vec<Remedy> {
-    let mut sets: Vec<Vec<Assignment>> = vec![Vec::new()];
-    for (variable, values) in telling_values(&[condition], run.project()) {
-        let is_new = |value: &&String| {
-            run.ask(&format!("{variable} != {value}")).is_ok_and(|is| is.is_true())
-        };
-        let values = values.iter().filter(|_| writers.is_the_games(&variable)).filter(is_new);
-        let with = |value: &String| {
-            let assignment = [(variable.clone(), value.clone())];
-            sets.iter().map(move |set| [&set[..], &assignment].concat())
-        };
-        let more: Vec<_> = values.flat_map(with).take(MOST_TRIES).collect();
-        sets.extend(more);
-    }
-    sets.sort_by_key(Vec::len);
+    let is_wanted = |(variable, value): &Assignment| {
+        writers.is_the_games(variable)
+            && run.ask(&format!("{variable} != {value}")).is_ok_and(|is| is.is_true())
+    };
     let remedy = |set: &Vec<Assignment>| {
         let commands = written(set);
         Remedy { description: format!("the game to set {commands}"), commands, patience: AT_ONCE }
     };
-    sets[1..].iter().map(remedy).collect()
+    combinations(condition, run.project(), is_wanted).iter().map(remedy).collect()
 }
 
 /// Where the player could go.
@@ -178,8 +168,16 @@ impl Errands<'_> {
         Some(Remedy { commands: bring_player(to, self.world)?, description, patience: AT_ONCE })
     }
 
+    /// Not to where walls shut the player out. Between maps, the game may have ways of its own.
+    fn walk(self, to: Place, rest: &str) -> Option<Remedy> {
+        let here = self.world.player()?.1.spot;
+        let there = self.world.locate(to, here.map)?;
+        self.go(to, rest)
+            .filter(|_| there.map != here.map || self.world.layout().has_a_way(here, there))
+    }
+
     fn come_to(self, place: Place) -> Option<Remedy> {
-        self.go(place, &format!("come to {}", self.name(&Datum::Place(place))))
+        self.walk(place, &format!("come to {}", self.name(&Datum::Place(place))))
     }
 
     fn go_away(self) -> Option<Remedy> {
@@ -263,14 +261,21 @@ impl Errands<'_> {
                     let radii =
                         [1.0].into_iter().chain(numbers_in(term)).filter(|radius| *radius > 0.0);
                     let near = radii.map(|radius| open_spot(spot, radius + 0.5, ahead, self.world));
-                    last_resorts.extend(
-                        near.filter_map(|near| self.go(near.into(), &format!("come near {name}"))),
-                    );
+                    // It may be near enough through a wall.
+                    let around = numbers_in(term).into_iter().flat_map(|radius| {
+                        let side = move |turn: u8| {
+                            Degrees(45.0 * f64::from(turn)).direction() * radius * 0.95
+                        };
+                        (0..8).map(move |turn| Spot { at: spot.at + side(turn), ..spot })
+                    });
+                    let come = |near: Spot| self.walk(near.into(), &format!("come near {name}"));
+                    let is_shut_in = self.come_to(place).is_none();
+                    last_resorts.extend(near.chain(around.filter(|_| is_shut_in)).filter_map(come));
                 }
                 Datum::Region(region) => {
                     let inside = within(region, self.world);
                     remedies.extend(
-                        inside.and_then(|spot| self.go(spot.into(), &format!("enter {name}"))),
+                        inside.and_then(|spot| self.walk(spot.into(), &format!("enter {name}"))),
                     );
                 }
                 Datum::Map(map) => {

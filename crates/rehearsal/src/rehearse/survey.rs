@@ -6,15 +6,21 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use greenroom_director::handles::{ActorIx, SceneIx};
-use greenroom_model::definitions::{Actor, Scene};
-use greenroom_model::language::{Question, Statement, Term};
+use greenroom_model::definitions::{Actor, Quest, Scene};
+use greenroom_model::language::{Command, Meaning, Question, Statement, Term};
 use greenroom_model::schema::{CodeKind, Shape};
 use greenroom_model::{FileKind, Kind, Project, ProjectFile, Symbol};
 
-use super::values::{Assignment, asks, is_comparison, is_initial, numbers_in, telling_values};
+use super::values::{
+    Assignment, asks, combinations, is_comparison, is_initial, numbers_in, telling_values,
+};
 use crate::Run;
 
 const MOST_RIVALS: usize = 16;
+/// Of one condition.
+const MOST_CONJUNCTIONS: usize = 16;
+/// Stages may set one another in a circle.
+const MOST_STAGES: usize = 4;
 
 /// The conditions of a file, those of its `if`s among them, and the variables that it sets.
 #[derive(Default)]
@@ -43,7 +49,11 @@ impl<'a> Code<'a> {
     fn add(&mut self, block: &'a [Statement]) {
         for statement in block {
             match statement {
-                Statement::Assign(variable, _) => _ = self.sets.insert(variable.id.clone()),
+                Statement::Assign(variable, value) => {
+                    self.sets.insert(variable.id.clone());
+                    self.conditions
+                        .extend(value.walk().into_iter().any(is_comparison).then_some(value));
+                }
                 Statement::If(test, then, otherwise) => {
                     self.conditions.push(test);
                     self.add(then);
@@ -82,6 +92,8 @@ pub(super) struct Survey {
     pub values: Vec<Assignment>,
     /// The hours that it compares the clock with.
     pub hours: Vec<f64>,
+    /// Values that one condition tests together, with the hours that it tests besides.
+    pub conjunctions: Vec<(Vec<Assignment>, Vec<f64>)>,
     /// The actors that it names, and the casts of the scenes that it may count on.
     pub named: BTreeSet<ActorIx>,
     /// The scenes that have the most in common with it.
@@ -100,11 +112,21 @@ impl Survey {
         let setters: Vec<_> = values.keys().filter_map(|id| writers.0.get(id)).flatten().collect();
         // A cue comes after `on_begin`, and would undo what the scene has made sure of.
         let on_begin = file.definition::<Scene>().and_then(|scene| scene.on_begin.as_ref());
-        for statement in on_begin.and_then(|text| file.fragment(text)).unwrap_or_default() {
-            if let Statement::Assign(variable, _) = statement {
-                values.remove(&variable.id);
-            }
-        }
+        let settled =
+            on_begin.and_then(|text| file.fragment(text)).map(|block| assigned(block, project, 0));
+        values.retain(|variable, _| {
+            settled.as_ref().is_none_or(|settled| !settled.contains(variable))
+        });
+        let is_open =
+            |value: &Assignment| values.contains_key(&value.0) && !is_initial(value, project);
+        let conjunctions = code.conditions.iter().flat_map(|condition| {
+            let (mut sets, hours) =
+                (combinations(condition, project, is_open), hours_in(condition));
+            // Single values and pairs are tried anyway, but only at the usual hour.
+            sets.retain(|set| set.len() > if hours.is_empty() { 2 } else { 0 });
+            sets.into_iter().rev().take(MOST_CONJUNCTIONS).map(move |set| (set, hours.clone()))
+        });
+        let conjunctions = conjunctions.collect();
         let values = values.into_iter().flat_map(|(variable, values)| {
             values.into_iter().map(move |value| (variable.clone(), value))
         });
@@ -127,15 +149,49 @@ impl Survey {
         rivals.sort_by_key(|(shared, _)| Reverse(*shared));
         Self {
             values: values.filter(|value| !is_initial(value, project)).collect(),
-            hours: (parts.iter().filter(|part| is_comparison(part) && asks(part, Question::Hour)))
-                .flat_map(|comparison| numbers_in(comparison))
-                .collect(),
+            hours: code.conditions.iter().flat_map(|condition| hours_in(condition)).collect(),
+            conjunctions,
             named: actors.filter_map(|actor| program.names.actors.find(&actor.id)).collect(),
             rivals: rivals.into_iter().take(MOST_RIVALS).map(|(_, scene)| scene.into()).collect(),
             has_chance: parts.iter().any(|part| asks(part, Question::Chance)),
             may_wait: may_wait || concerns.contains(&Symbol::new(Kind::Actor, Actor::PLAYER)),
         }
     }
+}
+
+fn hours_in(condition: &Term) -> Vec<f64> {
+    let tests = condition
+        .walk()
+        .into_iter()
+        .filter(|part| is_comparison(part) && asks(part, Question::Hour));
+    tests.flat_map(numbers_in).collect()
+}
+
+/// The variables that some statements set whichever way they go, also through the stages that they set.
+fn assigned(block: &[Statement], project: &Project, depth: usize) -> BTreeSet<Arc<str>> {
+    let by_stage = |arguments: &[Term]| {
+        let [Meaning::Named(quest), Meaning::Number(number)] =
+            [&arguments.first()?.meaning, &arguments.get(1)?.meaning]
+        else {
+            return None;
+        };
+        let file = project.holder(quest).filter(|_| depth < MOST_STAGES)?;
+        let stage = file
+            .definition::<Quest>()?
+            .stages
+            .iter()
+            .find(|stage| f64::from(stage.number) == *number)?;
+        Some(assigned(file.fragment(stage.on_set.as_ref()?)?, project, depth + 1))
+    };
+    let by = |statement: &Statement| match statement {
+        Statement::Assign(variable, _) => BTreeSet::from([variable.id.clone()]),
+        Statement::If(_, then, otherwise) => {
+            &assigned(then, project, depth) & &assigned(otherwise, project, depth)
+        }
+        Statement::Do(Command::SetStage, arguments) => by_stage(arguments).unwrap_or_default(),
+        Statement::Do(..) => BTreeSet::new(),
+    };
+    block.iter().flat_map(by).collect()
 }
 
 /// The scene itself, its cast, what it names of the things that change, and its cutscenes' casts.

@@ -7,6 +7,9 @@ use greenroom_model::definitions::Variable;
 use greenroom_model::language::{Meaning, Operator, Question, Term, quote};
 use greenroom_model::{Kind, Project};
 
+/// That each variable adds.
+const MOST_COMBINATIONS: usize = 256;
+
 /// A variable, and a value as the language writes it.
 pub(super) type Assignment = (Arc<str>, String);
 
@@ -70,6 +73,25 @@ pub(super) fn telling_values(
     values
 }
 
+/// The values of a condition's variables, alone and together, the fewest first.
+pub(super) fn combinations(
+    condition: &Term,
+    project: &Project,
+    is_wanted: impl Fn(&Assignment) -> bool,
+) -> Vec<Vec<Assignment>> {
+    let mut sets = vec![Vec::new()];
+    for (variable, values) in telling_values(&[condition], project) {
+        let wanted = values.into_iter().map(|value| (variable.clone(), value)).filter(&is_wanted);
+        let with = |own: Assignment| {
+            sets.iter().map(move |set: &Vec<_>| [&set[..], std::slice::from_ref(&own)].concat())
+        };
+        let more = Vec::from_iter(wanted.flat_map(with).take(MOST_COMBINATIONS));
+        sets.extend(more);
+    }
+    sets.sort_by_key(Vec::len);
+    sets.split_off(1)
+}
+
 /// A count that starts at zero or above is not made negative, unless the test is about that.
 fn telling_numbers(comparison: &Term, others: impl Iterator<Item = f64>, start: f64) -> Vec<f64> {
     use Operator::{AtLeast, AtMost, Greater, Less};
@@ -88,6 +110,11 @@ fn telling_numbers(comparison: &Term, others: impl Iterator<Item = f64>, start: 
     };
     let pivots = numbers_in(comparison).into_iter().chain(others);
     let mut numbers: Vec<_> = pivots.flat_map(around).collect();
+    if let (false, [one, other]) = (is_plain, &numbers_in(comparison)[..]) {
+        // One of these undoes a single step of arithmetic, as in `gold / 2 == 10`.
+        let undone = [one * other, other / one, one / other, one + other, (one - other).abs()];
+        numbers.extend(undone.into_iter().filter(|number| *number >= 0.0));
+    }
     if !is_plain {
         // There is no telling where a sum tips, so both extremes are tried.
         numbers.extend([0.0, (numbers.iter().copied().fold(start.abs(), f64::max) + 1.0) * 10.0]);

@@ -1,6 +1,6 @@
 //! The behaviour diff.
 
-use greenroom_model::{FilePath, Project};
+use greenroom_model::{FileKind, FilePath, History, Kind, Project, Symbol};
 use greenroom_rehearsal::{Divergence, compare};
 
 use crate::example::tollgate;
@@ -65,7 +65,7 @@ fn it_tells_where_they_part_and_what_follows() {
 #[test]
 fn a_reworded_line_and_a_changed_sum_are_differences() {
     let reworded = after(&[(TOLL, "turnips", "carrots")]);
-    let lines = "now Osk says “Take it, then. Mind the carrots.”; no longer Osk says “Take it, then. Mind the turnips.”";
+    let lines = "now: Osk says “Take it, then. Mind the carrots.”; no longer: Osk says “Take it, then. Mind the turnips.”";
     assert_eq!(reworded[0].summary(), lines);
     assert_eq!(after(&[(TOLL, "gold - 5", "gold - 6")])[0].summary(), "gold ends as 6, not 7");
 }
@@ -82,4 +82,15 @@ fn a_scene_that_is_new_or_broken_is_a_difference() {
             .starts_with("the scene no longer plays")
     );
     assert_eq!(compare(&demo(), &demo(), &|_| None), None);
+}
+
+#[test]
+fn a_change_of_id_is_no_difference() {
+    for symbol in
+        [Symbol::new(Kind::Phase, "the_toll.pays"), Symbol::file(FileKind::Scene, "the_toll")]
+    {
+        let mut history = History::new(demo());
+        history.apply("Rename", &demo().rename(&symbol, "other").unwrap(), None).unwrap();
+        assert_eq!(compare(&demo(), history.project(), &|_| Some(())), Some(Vec::new()));
+    }
 }

@@ -202,6 +202,49 @@ fn one_value_falls_between_two_branches() {
 }
 
 #[test]
+fn a_fault_is_found_behind_several_values_an_hour_or_arithmetic() {
+    for (set, gate, steps) in [
+        ("", "flag and n > 2 and word == 'sugar'", &["flag = true; n = 3; word = 'sugar'"][..]),
+        ("", "hour() >= 22 and n > 2", &["start at 22:", "n = 3"]),
+        ("", "n / 2 == 10", &["n = 20"]),
+        ("flag = n > 50", "flag", &["n = 51"]),
+    ] {
+        let build = |end: &str| {
+            let first = timed_with("a", 1.0, &format!(r#"on_complete: "print(1); {set}""#));
+            let second = format!(r#"Phase(id: "b", start_if: "{gate}", ends: When("{end}"))"#);
+            stage().scene("s", &["ann"], "", &[first, second])
+        };
+        assert_caught(build, ["asleep(cat)", "true"], steps, "asleep(cat)");
+    }
+}
+
+#[test]
+fn a_wait_for_a_place_that_is_walled_in_is_a_stall_however_late_it_comes() {
+    let cell =
+        r#"walls: [Wall(id: "cell", points: [(8, 8), (12, 8), (12, 12), (8, 12)], closed: true)]"#;
+    let build = |delay: f64, reach: &str| {
+        let phases = [
+            timed("a", delay),
+            until("lurk", &format!("distance(player, field.corner) < {reach}")),
+        ];
+        stage().scenery(cell).scene("s", &["ann"], "", &phases).project()
+    };
+    let report = report_on(&build(1.0, "1"), Brief::default());
+    let [finding] = &report.findings[..] else { panic!("{:#?}", report.findings) };
+    assert!(!passes(finding, &build(100.0, "1")));
+    assert_eq!(report_on(&build(1.0, "4"), Brief::default()).findings, []);
+}
+
+#[test]
+fn what_the_start_of_a_scene_makes_sure_of_is_left_alone() {
+    let start =
+        r#"quest: "q", on_begin: "set_stage(q, 10); if word == 'x' { n = 1 } else { n = 2 }""#;
+    let sketch = stage().quest("q", r#"stages: [Stage(number: 10, on_set: "flag = true")]"#);
+    let phases = [timed("a", 1.0), until("b", "flag and n > 0 and n != 1.5")];
+    assert_sound(sketch.scene("s", &["ann"], start, &phases), &[]);
+}
+
+#[test]
 fn a_fault_is_found_behind_a_wait_and_a_value() {
     let build = |ends: &str| {
         let go = r#"Package(id: "go", role: "ann", package: Travel(to: "field.east", run: true))"#;

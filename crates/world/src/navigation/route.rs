@@ -95,6 +95,13 @@ impl Course {
 }
 
 /// Doors are used only where walking will not do.
+impl Layout {
+    /// Around walls and through doors.
+    pub fn has_a_way(&self, from: Spot, to: Spot) -> bool {
+        plan(self, from, to).is_some()
+    }
+}
+
 fn plan(layout: &Layout, start: Spot, goal: Spot) -> Option<Arc<[Waypoint]>> {
     let mut route = walk(layout, start, goal).or_else(|| through_doors(layout, start, goal))?;
     let mut after: Option<Waypoint> = None;

@@ -1,39 +1,44 @@
 //! The edits that make a scene say what some rows say.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, HashSet};
 
-use greenroom_model::definitions::{Emotion, Ends, Phase, Scene};
+use greenroom_model::definitions::{Action, Emotion, Ends, Line, Phase, Role, Scene};
 use greenroom_model::document::{Path, Value};
-use greenroom_model::ids::LineId;
-use greenroom_model::schema::Describe;
-use greenroom_model::{Address, Edit, Kind, Project, ProjectFile};
-use similar::{Algorithm, DiffTag};
+use greenroom_model::ids::{self, LineId};
+use greenroom_model::schema::{Describe, Form};
+use greenroom_model::{Address, Edit, Kind, Project, ProjectFile, Use};
 
-use super::{Cue, FOLLOW_UP, Row, Spoken, VARIANT, role_names, spoken};
+use super::cue::{Cue, Tie};
+use super::standing::{Entry, Standing, standings};
+use super::{Cuttings, Row, Spoken, role_names};
 use crate::editor::compose::scene::opening_words;
 use crate::editor::compose::{Ids, named};
 
-/// What writers put for an emotion, besides its own name.
-const MANNERS: [(&str, &str); 7] = [
-    ("angry", "Anger"),
-    ("disgusted", "Disgust"),
-    ("afraid", "Fear"),
-    ("scared", "Fear"),
-    ("surprised", "Surprise"),
-    ("sadly", "Sad"),
-    ("happily", "Happy"),
-];
+type Fields = Vec<(String, Value)>;
 
 pub(super) struct Revision<'a> {
     project: &'a Project,
     file: &'a ProjectFile,
     scene: &'a Scene,
+    cuttings: &'a Cuttings,
     ids: Ids<'a>,
     /// The name and the id of each role.
     cast: Vec<(String, String)>,
     /// The ids of the phases, as the edits so far leave them.
     phases: Vec<String>,
+    above: Option<Above>,
+    /// What is to be added to notes.
+    notes: BTreeMap<Address, Vec<String>>,
     edits: Vec<Edit>,
+}
+
+/// The last row that is an action.
+struct Above {
+    phase: String,
+    role: String,
+    action: LineId,
+    /// It, or the last of its variants: the line that a follow-up follows.
+    head: LineId,
 }
 
 /// Where a row that has no place yet goes.
@@ -45,100 +50,64 @@ enum Slot<'a> {
 }
 
 impl<'a> Revision<'a> {
-    /// Also gives the id of each row's line.
-    pub fn of(
+    pub fn new(
         project: &'a Project,
         file: &'a ProjectFile,
-        rows: &[Row],
-    ) -> Option<(Vec<Edit>, Vec<Option<LineId>>)> {
-        let (scene, names, lines) = (file.definition::<Scene>()?, role_names(file), spoken(file));
-        let by_id = HashMap::<_, _>::from_iter(lines.iter().map(|own| (&own.line.id, own)));
-        let old = |row: &Row| {
-            by_id.get(row.id.as_ref()?).copied().filter(|_| !row.text.trim().is_empty())
-        };
-        let kept = HashSet::<_>::from_iter(rows.iter().filter_map(old).map(|own| &own.line.id));
-        let is_orphan = |own: &Spoken| {
-            let mut above =
-                std::iter::successors(own.parent.as_ref(), |id| by_id.get(id)?.parent.as_ref());
-            above.any(|id| !kept.contains(id))
-        };
-        let mut revision = Self {
+        cuttings: &'a Cuttings,
+    ) -> Option<Self> {
+        let scene = file.definition::<Scene>()?;
+        Some(Self {
             project,
             file,
             scene,
+            cuttings,
             ids: Ids::new(project, file.path()),
-            cast: names
-                .iter()
-                .cloned()
+            cast: role_names(file)
+                .into_iter()
                 .zip(scene.cast.iter().map(|role| role.id.to_string()))
                 .collect(),
             phases: scene.phases.iter().map(|phase| phase.id.to_string()).collect(),
+            above: None,
+            notes: BTreeMap::new(),
             edits: Vec::new(),
+        })
+    }
+
+    /// Also gives the id of each row's line.
+    pub fn edits(mut self, lines: &[Spoken], rows: &[Row]) -> (Vec<Edit>, Vec<Option<LineId>>) {
+        let entries = standings(lines, rows, &role_names(self.file));
+        let staying = entries.iter().filter(|entry| entry.standing != Standing::Arrives);
+        let staying =
+            HashSet::<_>::from_iter(staying.filter_map(|entry| Some(&entry.line?.line.id)));
+        let is_taken_out = |own: &&Spoken| {
+            !staying.contains(&own.line.id)
+                && own.parent.as_ref().is_none_or(|(parent, _)| staying.contains(parent))
         };
-        let gone = lines.iter().filter(|own| !kept.contains(&own.line.id) && !is_orphan(own));
-        revision.edits =
-            gone.map(|own| Edit::Remove { item: revision.item(&own.line.id) }).collect();
-        let mut in_place = unmoved(&lines, &Vec::from_iter(rows.iter().filter_map(old)));
-        // The phase, the role and the action of the last row that is an action.
-        let (mut above, mut ids) = (None::<(String, String, LineId)>, Vec::new());
-        for (position, row) in rows.iter().enumerate() {
-            let (own, cue) = (old(row), Cue::read(&row.text, &names));
-            let below = || {
-                rows[position..].iter().filter_map(old).find(|own| in_place.contains(&own.line.id))
-            };
-            let slot = |revision: &Self| {
-                revision.slot(above.as_ref().map(|(phase, ..)| &**phase), below())
-            };
-            let (id, phase, role) = match (own, &cue) {
-                (None, None) => {
-                    ids.push(None);
-                    continue;
-                }
-                (Some(own), _) if own.parent.is_some() && !is_orphan(own) => {
-                    (own.line.id.clone(), None, None)
-                }
-                (Some(own), _) => {
-                    let phase = match own.parent {
-                        Some(_) => revision.promote(own, slot(&revision)),
-                        None if in_place.contains(&own.line.id) => {
-                            scene.phases[own.phase].id.to_string()
-                        }
-                        None => revision.relocate(own, slot(&revision)),
-                    };
-                    let recast =
-                        cue.as_ref().filter(|cue| cue.speaker != file.item_name(own.role.as_str()));
-                    let role = recast
-                        .map_or_else(|| own.role.to_string(), |cue| revision.role(cue.speaker));
-                    revision.set_if(
-                        role != own.role.as_str(),
-                        &own.line.id,
-                        "role",
-                        Some(role.as_str().into()),
-                    );
-                    (own.line.id.clone(), Some(phase), Some(role))
-                }
-                (None, Some(cue)) => {
-                    let role = revision.role(cue.speaker);
-                    match cue.tie().zip(above.as_ref().filter(|(_, speaker, _)| *speaker == role)) {
-                        Some((list, (.., action))) => {
-                            (revision.attach(cue, action, list), None, None)
-                        }
-                        None => {
-                            let (id, phase) = revision.add(cue, &role, slot(&revision));
-                            (id, Some(phase), Some(role))
-                        }
-                    }
-                }
-            };
-            if let Some((own, cue)) = own.zip(cue).filter(|(own, _)| own.row != row.text) {
-                revision.reword(own, &cue);
+        self.edits = lines
+            .iter()
+            .filter(is_taken_out)
+            .map(|own| Edit::Remove { item: self.item(&own.line.id) })
+            .collect();
+        let (mut ids, mut last) = (Vec::new(), Address::root(self.file.path()));
+        for (position, (entry, row)) in entries.iter().zip(rows).enumerate() {
+            let id = ids.push_mut(self.place(entry, &entries[position + 1..]));
+            last = id.as_ref().map_or(last, |id| self.item(id));
+            if let Some((own, cue)) =
+                entry.line.zip(entry.cue.as_ref()).filter(|(own, _)| own.row != row.text)
+            {
+                self.reword(own, cue);
             }
-            in_place.remove(&id);
-            above = phase.zip(role).map(|(phase, role)| (phase, role, id.clone())).or(above);
-            ids.push(Some(id));
+            // Words that nobody says are kept all the same.
+            let remark =
+                entry.cue.as_ref().map_or(Some(row.text.trim().to_owned()), Cue::direction);
+            self.notes
+                .entry(last.clone())
+                .or_default()
+                .extend(remark.filter(|words| !words.is_empty()));
         }
-        revision.drop_emptied_phases(&lines);
-        Some((revision.edits, ids))
+        self.add_notes();
+        self.drop_emptied_phases(lines);
+        (self.edits, ids)
     }
 
     fn item(&self, id: impl std::fmt::Display) -> Address {
@@ -155,6 +124,113 @@ impl<'a> Revision<'a> {
         }
     }
 
+    /// Puts a row's line where the row is, and gives its id.
+    fn place(&mut self, entry: &Entry<'_>, below: &[Entry<'_>]) -> Option<LineId> {
+        let stay = || {
+            below
+                .iter()
+                .filter(|entry| entry.standing == Standing::Stays)
+                .filter_map(|entry| entry.line)
+        };
+        if let Some((own, (_, tie))) = entry.line.and_then(|own| Some((own, own.parent.as_ref()?)))
+            && entry.standing == Standing::Stays
+        {
+            self.follow(*tie, &own.line.id);
+            return Some(own.line.id.clone());
+        }
+        let role = match (entry.line, &entry.cue) {
+            (Some(own), Some(cue)) if cue.speaker == self.file.item_name(own.role.as_str()) => {
+                own.role.to_string()
+            }
+            (_, Some(cue)) => self.role(cue.speaker),
+            (own, None) => own?.role.to_string(),
+        };
+        let slot = self.slot(stay().find(|own| own.parent.is_none()));
+        let (action, phase) = match (entry.line, entry.standing) {
+            (Some(own), Standing::Stays | Standing::Moves) => {
+                self.set_if(
+                    role != own.role.as_str(),
+                    &own.line.id,
+                    "role",
+                    Some(role.as_str().into()),
+                );
+                let home = self.scene.phases[own.phase].id.to_string();
+                (
+                    own.line.id.clone(),
+                    if entry.standing == Standing::Stays { home } else { self.relocate(own, slot) },
+                )
+            }
+            _ => {
+                let (id, mut fields) = self.arrival(entry, &role)?;
+                let above = self.above.as_ref().filter(|above| above.role == role);
+                if let Some((tie, above)) = entry.cue.as_ref().and_then(Cue::tie).zip(above) {
+                    let parent = if tie == Tie::Variant { &above.action } else { &above.head };
+                    let next = stay().find(|own| own.parent == Some((parent.clone(), tie)));
+                    let (list, before) = (
+                        self.item(parent).field(tie.list()),
+                        next.map(|own| own.line.id.to_string()),
+                    );
+                    self.edits.push(Edit::Insert {
+                        list,
+                        before,
+                        item: record(&Line::shape().forms()[0], fields).into(),
+                    });
+                    self.follow(tie, &id);
+                    return Some(id);
+                }
+                fields.insert(0, ("role".to_owned(), role.as_str().into()));
+                let (phase, before) =
+                    self.open(slot, entry.cue.as_ref().map_or("", |cue| &cue.words));
+                let item = record(&Action::shape().forms()[0], fields).into();
+                self.edits.push(Edit::Insert {
+                    list: self.item(&phase).field("actions"),
+                    before,
+                    item,
+                });
+                (id, phase)
+            }
+        };
+        self.above = Some(Above { phase, role, head: action.clone(), action: action.clone() });
+        Some(action)
+    }
+
+    fn follow(&mut self, tie: Tie, line: &LineId) {
+        if let Some(above) = self.above.as_mut().filter(|_| tie == Tie::Variant) {
+            above.head = line.clone();
+        }
+    }
+
+    /// The id and the fields of a line that is inserted: one that has left another place in this
+    /// scene, one that was cut from a script earlier, or a new one.
+    fn arrival(&mut self, entry: &Entry<'_>, role: &str) -> Option<(LineId, Fields)> {
+        if let Some(own) = entry.line {
+            return Some((own.line.id.clone(), own.loose_fields(self.project, self.file)));
+        }
+        let cue = entry.cue.as_ref()?;
+        let mut fields = Fields::from([("text".to_owned(), cue.words.as_str().into())]);
+        fields.extend(cue.emotion().map(|emotion| ("emotion".to_owned(), emotion)));
+        let cutting = self
+            .cuttings
+            .find(&cue.words, self.project)
+            .filter(|own| !self.ids.is_given(own.id.as_str()));
+        let id = match cutting {
+            Some(own) => self.ids.keep_or_make(Kind::Action, own.id.as_str()),
+            None => self.ids.make(
+                Kind::Action,
+                &format!("{} {}", ids::unmarked(role), opening_words(&cue.words)),
+            ),
+        };
+        fields.push(("id".to_owned(), id.as_str().into()));
+        if let Some(own) = cutting {
+            let is_home = *own.key == format!("{}.{id}", self.file.id());
+            fields.extend((!is_home).then(|| ("key".to_owned(), (*own.key).into())));
+            fields.extend(
+                own.fields.iter().filter(|(name, _)| name != "key" && name != "emotion").cloned(),
+            );
+        }
+        Some((id.as_str().into(), fields))
+    }
+
     /// The id of the role of that name. A new one is played by the actor of that name, if any.
     fn role(&mut self, name: &str) -> String {
         let is_called = |own: &str| own.to_lowercase() == name.to_lowercase();
@@ -165,7 +241,7 @@ impl<'a> Revision<'a> {
         let mut actors = self.project.symbols(Kind::Actor, None).into_iter();
         let actor =
             actors.find(|actor| is_called(&self.project.name_of(actor))).map(|actor| actor.id);
-        let plays = |role: &&greenroom_model::definitions::Role| {
+        let plays = |role: &&Role| {
             actor.is_some() && role.actor.as_ref().map(|own| own.as_str()) == actor.as_deref()
         };
         if let Some(role) = self.scene.cast.iter().find(plays) {
@@ -183,8 +259,9 @@ impl<'a> Revision<'a> {
         id
     }
 
-    fn slot<'s>(&self, above: Option<&str>, below: Option<&'s Spoken>) -> Slot<'s> {
+    fn slot<'s>(&self, below: Option<&'s Spoken>) -> Slot<'s> {
         let position = |id: &str| self.phases.iter().position(|own| own == id);
+        let above = self.above.as_ref().map(|above| above.phase.as_str());
         let next = below.map(|own| self.scene.phases[own.phase].id.as_str());
         match (above, below) {
             (Some(_), Some(below)) if above == next => Slot::Beside(below),
@@ -194,55 +271,22 @@ impl<'a> Revision<'a> {
     }
 
     /// The id of the slot's phase, which is made if need be, and the action to go before.
-    fn open(&mut self, slot: Slot<'_>, gist: &str) -> (String, Option<String>) {
+    fn open(&mut self, slot: Slot<'_>, words: &str) -> (String, Option<String>) {
         match slot {
             Slot::Beside(next) => {
                 (self.scene.phases[next.phase].id.to_string(), Some(next.action.to_string()))
             }
             Slot::Between(position) => {
-                let (id, before) =
-                    (self.ids.invent(Kind::Phase, gist), self.phases.get(position).cloned());
+                let (id, before) = (
+                    self.ids.invent(Kind::Phase, &opening_words(words)),
+                    self.phases.get(position).cloned(),
+                );
                 let item = Value::record("Phase", [("id", id.as_str().into())]).into();
                 self.edits.push(Edit::Insert { list: self.list("phases"), before, item });
                 self.phases.insert(position, id.clone());
                 (id, None)
             }
         }
-    }
-
-    fn insert(&mut self, dialogue: Vec<(&str, Value)>, words: &str, slot: Slot<'_>) -> String {
-        let (phase, before) = self.open(slot, &opening_words(words));
-        let item = Value::record("Dialogue", dialogue).into();
-        self.edits.push(Edit::Insert { list: self.item(&phase).field("actions"), before, item });
-        phase
-    }
-
-    fn add(&mut self, cue: &Cue<'_>, role: &str, slot: Slot<'_>) -> (LineId, String) {
-        let gist =
-            format!("{} {}", greenroom_model::ids::unmarked(role), opening_words(&cue.words));
-        let id = self.ids.make(Kind::Action, &gist);
-        let mut fields = cue.fields(&id);
-        fields.push(("role", role.into()));
-        (id.as_str().into(), self.insert(fields, &cue.words, slot))
-    }
-
-    fn attach(&mut self, cue: &Cue<'_>, action: &LineId, list: &str) -> LineId {
-        let id = self.ids.make(Kind::Line, &opening_words(&cue.words));
-        let item = Value::record("Line", cue.fields(&id)).into();
-        self.edits.push(Edit::Insert { list: self.item(action).field(list), before: None, item });
-        id.as_str().into()
-    }
-
-    /// A line that has lost the one it belonged to stands by itself.
-    fn promote(&mut self, own: &Spoken, slot: Slot<'_>) -> String {
-        let written = self.project.value_at(&self.item(&own.line.id));
-        let fields = written.iter().flat_map(Value::fields).filter(|(name, _)| name != "then");
-        let fields = fields.map(|(name, value)| (name.as_str(), value.clone()));
-        self.insert(
-            fields.chain([("role", own.role.as_str().into())]).collect(),
-            own.line.text.as_str(),
-            slot,
-        )
     }
 
     /// A line that is all there is to its phase takes that along.
@@ -262,7 +306,7 @@ impl<'a> Revision<'a> {
             self.phases.insert(to - usize::from(*to > from), id.clone());
             return id;
         }
-        let (phase, before) = self.open(slot, &opening_words(own.line.text.as_str()));
+        let (phase, before) = self.open(slot, own.line.text.as_str());
         self.edits.push(Edit::unset(item.field("through")));
         self.edits.push(Edit::Move { item, list: Path::item(&phase).field("actions"), before });
         phase
@@ -278,14 +322,21 @@ impl<'a> Revision<'a> {
             Some(cue.words.as_str().into()),
         );
         self.set_if(emotion != shown, &line.id, "emotion", emotion.clone());
-        let note = line.note.as_ref().map_or("", |note| note.as_str());
-        if let Some(direction) = cue.direction().filter(|own| !note.contains(own)) {
-            self.set_if(
-                true,
-                &line.id,
-                "note",
-                Some(format!("{note}\n{direction}").trim_start().into()),
-            );
+    }
+
+    fn add_notes(&mut self) {
+        for (item, mut more) in
+            std::mem::take(&mut self.notes).into_iter().filter(|(_, more)| !more.is_empty())
+        {
+            let written = self.project.value_at(&item.field("note"));
+            let note = written.as_ref().and_then(Value::as_text).unwrap_or_default();
+            more.retain(|words| note.lines().all(|known| known != words));
+            if !more.is_empty() {
+                self.edits.push(Edit::set(
+                    item.field("note"),
+                    format!("{note}\n{}", more.join("\n")).trim_start(),
+                ));
+            }
         }
     }
 
@@ -312,8 +363,7 @@ impl<'a> Revision<'a> {
             else {
                 return false;
             };
-            let is_named =
-                |(_, used): &(Address, &greenroom_model::Use)| used.symbol.kind == Kind::Phase;
+            let is_named = |(_, used): &(Address, &Use)| used.symbol.kind == Kind::Phase;
             had_lines.contains(position)
                 && extra.is_empty()
                 && phase.actions.iter().all(|action| left.contains(action.id().as_str()))
@@ -326,53 +376,8 @@ impl<'a> Revision<'a> {
     }
 }
 
-/// The most actions that are in the same order as before.
-fn unmoved(before: &[Spoken], after: &[&Spoken]) -> HashSet<LineId> {
-    let action = |own: &Spoken| own.parent.is_none().then(|| own.line.id.clone());
-    let before = Vec::from_iter(before.iter().filter_map(action));
-    let after = Vec::from_iter(after.iter().copied().filter_map(action));
-    let same = similar::capture_diff_slices(Algorithm::Myers, &before, &after).into_iter();
-    same.filter(|run| run.tag() == DiffTag::Equal)
-        .flat_map(|run| before[run.old_range()].to_vec())
-        .collect()
-}
-
-fn emotion_called(aside: &str) -> Option<Value> {
-    let synonym = MANNERS.iter().find(|(word, _)| word.eq_ignore_ascii_case(aside));
-    let name = synonym.map_or(aside, |(_, name)| name);
-    Some(Emotion::shape().forms().iter().find(|form| form.name.eq_ignore_ascii_case(name))?.blank())
-}
-
-fn list_called(aside: &str) -> Option<&'static str> {
-    let aside = aside.replace('’', "'").to_lowercase();
-    [(FOLLOW_UP, "then"), (VARIANT, "instead")]
-        .into_iter()
-        .find(|(word, _)| *word == aside)
-        .map(|(_, list)| list)
-}
-
-impl Cue<'_> {
-    fn emotion(&self) -> Option<Value> {
-        self.asides.iter().find_map(|aside| emotion_called(aside))
-    }
-
-    /// The list of the line above that it asks to be in.
-    fn tie(&self) -> Option<&'static str> {
-        self.asides.iter().find_map(|aside| list_called(aside))
-    }
-
-    /// What else its brackets say, which is for the actor.
-    fn direction(&self) -> Option<String> {
-        let others = self
-            .asides
-            .iter()
-            .filter(|own| emotion_called(own).is_none() && list_called(own).is_none());
-        Some(Vec::from_iter(others.copied()).join(", ")).filter(|words| !words.is_empty())
-    }
-
-    fn fields(&self, id: &str) -> Vec<(&'static str, Value)> {
-        let given = [("emotion", self.emotion()), ("note", self.direction().map(Value::from))];
-        let given = given.into_iter().filter_map(|(name, value)| Some((name, value?)));
-        [("id", id.into()), ("text", self.words.as_str().into())].into_iter().chain(given).collect()
-    }
+/// Of two fields with one name, the first counts. Those that the form lacks are left out.
+fn record(form: &Form, fields: Fields) -> Value {
+    let given = |name| Some((name, fields.iter().find(|(own, _)| own == name)?.1.clone()));
+    Value::record(form.name, form.fields.iter().filter_map(|field| given(field.name)))
 }

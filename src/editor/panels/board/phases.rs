@@ -189,7 +189,10 @@ impl Board {
             view,
             sheet.file.path(),
             phase.id.as_str(),
-            rect.shrink2(vec2(0.0, 3.0)),
+            Rect::from_min_max(
+                rect.min,
+                egui::pos2(rect.right() - size::CARD_LINE, rect.top() + size::CARD_CAPTION),
+            ),
         );
         widgets::describe(&response, || {
             remarks.iter().map(|(text, ..)| text.as_str()).collect::<Vec<_>>().join(" ")

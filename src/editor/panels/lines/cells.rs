@@ -1,7 +1,5 @@
 //! The table of lines: a row for each, and a column for each language.
 
-use std::sync::Arc;
-
 use egui::{Align2, Frame, Key, Modifiers, Rect, ScrollArea, Sense, TextEdit, Ui, UiBuilder, vec2};
 use egui_phosphor::regular as icons;
 use greenroom_model::definitions::{Freshness, Translated, Translation};
@@ -17,8 +15,56 @@ const HEAD_COLUMN: f32 = 170.0;
 const NARROWEST: f32 = 180.0;
 
 /// A language, or `None` for the one in which the lines are written.
-pub(super) type Column = Option<String>;
-type Typing = Option<(Arc<str>, Column, Draft)>;
+type Column = Option<String>;
+
+/// A cell that is being typed in.
+pub(super) struct Typing {
+    row: Passage,
+    column: Column,
+    draft: Draft,
+    /// Its field has been drawn in this frame.
+    is_shown: bool,
+}
+
+impl Typing {
+    fn new(row: &Passage, column: Column, draft: Draft) -> Self {
+        Self { row: row.clone(), column, draft, is_shown: false }
+    }
+
+    fn commit(self, view: &mut View<'_>) {
+        let text = self.draft.text.trim();
+        if self.draft.text != self.draft.original && !text.is_empty() {
+            let name = if self.column.is_some() { "Translate" } else { "Change line" };
+            view.attempt(change(view.project, &self.row, self.column.as_deref(), name, text));
+        }
+    }
+
+    /// What was typed is kept when its cell goes out of sight.
+    pub fn end_frame(typing: &mut Option<Self>, view: &mut View<'_>) {
+        if let Some(gone) =
+            typing.take_if(|own| !std::mem::take(&mut own.is_shown) && !own.draft.is_new())
+        {
+            gone.commit(view);
+        }
+    }
+}
+
+fn change(
+    project: &Project,
+    row: &Passage,
+    language: Option<&str>,
+    name: &str,
+    text: &str,
+) -> Result<Change, String> {
+    let edit = match language {
+        None => Edit::set(row.item.field(if row.is_spoken() { "text" } else { "name" }), text),
+        Some(code) => {
+            let new = Translated { source: row.text.to_string(), text: text.to_owned() };
+            Translation::writing(project, code, &[(&row.id, new)])?
+        }
+    };
+    Ok(Change::new(name, vec![edit]))
+}
 
 pub(super) struct Table<'a> {
     rows: &'a [Passage],
@@ -47,7 +93,7 @@ impl<'a> Table<'a> {
         &self,
         ui: &mut Ui,
         view: &mut View<'_>,
-        typing: &mut Typing,
+        typing: &mut Option<Typing>,
         sought: Option<String>,
     ) {
         let whole = HEAD_COLUMN + self.width * (self.sheets.len() + 1) as f32;
@@ -60,7 +106,7 @@ impl<'a> Table<'a> {
             let at = self.cell(header, position).left_center() + vec2(size::GAP, 0.0);
             ui.painter().text(at, Align2::LEFT_CENTER, title, font::strong(), view.colours.muted);
         }
-        let opened = typing.as_ref().filter(|(.., draft)| draft.is_new()).map(|(id, ..)| &**id);
+        let opened = typing.as_ref().filter(|own| own.draft.is_new()).map(|own| &*own.row.id);
         let wanted = sought
             .as_deref()
             .or(opened)
@@ -130,33 +176,31 @@ impl Cell<'_> {
         self.column.map_or(row.text.as_str(), |(_, sheet)| sheet.text(&row.id).unwrap_or_default())
     }
 
-    fn change(&self, project: &Project, name: &str, text: &str) -> Result<Change, String> {
-        let edit = match self.column {
-            None => Edit::set(
-                self.row.item.field(if self.row.is_spoken() { "text" } else { "name" }),
-                text,
-            ),
-            Some((code, _)) => {
-                let new = Translated { source: self.row.text.to_string(), text: text.to_owned() };
-                Translation::writing(project, code, &[(&self.row.id, new)])?
-            }
-        };
-        Ok(Change::new(name, vec![edit]))
-    }
-
-    fn show(&self, ui: &mut Ui, view: &mut View<'_>, typing: &mut Typing, next: Option<&Passage>) {
+    fn show(
+        &self,
+        ui: &mut Ui,
+        view: &mut View<'_>,
+        typing: &mut Option<Typing>,
+        next: Option<&Passage>,
+    ) {
         let (id, text, colours) =
             (ui.id().with((&self.row.item, self.language())), self.text_of(self.row), view.colours);
         let response = ui.interact(self.rect, id, Sense::click());
-        if let Some((.., draft)) = typing
+        if let Some(own) = typing
             .as_mut()
-            .filter(|(row, column, _)| *row == self.row.id && *column == self.language())
+            .filter(|own| own.row.item == self.row.item && own.column == self.language())
         {
-            let Some(ending) = self.edit(ui, view, draft) else { return };
-            *typing =
-                next.filter(|_| ending == Ending::Entered && self.column.is_some()).map(|next| {
-                    (next.id.clone(), self.language(), Draft::replacing(self.text_of(next)))
-                });
+            own.is_shown = true;
+            let Some(ending) = self.edit(ui, view, &mut own.draft) else { return };
+            let next = next.filter(|_| ending == Ending::Entered && self.column.is_some());
+            let next = next.map(|next| {
+                Typing::new(next, self.language(), Draft::replacing(self.text_of(next)))
+            });
+            if let Some(done) =
+                std::mem::replace(typing, next).filter(|_| ending != Ending::Abandoned)
+            {
+                done.commit(view);
+            }
             if typing.is_none() && ending != Ending::Left {
                 response.request_focus();
             }
@@ -196,17 +240,30 @@ impl Cell<'_> {
         let is_cut_short = galley.elided;
         ui.painter().galley(room.left_center() - vec2(0.0, galley.size().y / 2.0), galley, ink);
         if response.clicked() || widgets::takes_key(&response, Modifiers::NONE, Key::Enter) {
-            *typing = Some((self.row.id.clone(), self.language(), Draft::of(text)));
+            let left = typing.replace(Typing::new(self.row, self.language(), Draft::of(text)));
+            left.into_iter().for_each(|left| left.commit(view));
         }
         let Some(translated) = self.column.and_then(|(_, sheet)| sheet.get(&self.row.id)) else {
             return;
         };
         widgets::context_menu(&response, |ui| {
             if freshness == Freshness::Stale && ui.button("It is still right").clicked() {
-                view.attempt(self.change(view.project, "Confirm translation", text));
+                view.attempt(change(
+                    view.project,
+                    self.row,
+                    self.language().as_deref(),
+                    "Confirm translation",
+                    text,
+                ));
             }
             if ui.button("Remove the translation").clicked() {
-                view.attempt(self.change(view.project, "Remove translation", ""));
+                view.attempt(change(
+                    view.project,
+                    self.row,
+                    self.language().as_deref(),
+                    "Remove translation",
+                    "",
+                ));
             }
         });
         if freshness == Freshness::Stale {
@@ -217,21 +274,12 @@ impl Cell<'_> {
         }
     }
 
-    fn edit(&self, ui: &mut Ui, view: &mut View<'_>, draft: &mut Draft) -> Option<Ending> {
+    fn edit(&self, ui: &mut Ui, view: &View<'_>, draft: &mut Draft) -> Option<Ending> {
         let frame = Frame::NONE.fill(view.colours.card).stroke((1.5, view.colours.accent));
         let frame = frame.corner_radius(size::RADIUS).inner_margin(vec2(size::GAP, 4.0));
         let mut inner = ui.new_child(UiBuilder::new().max_rect(self.rect));
-        let ending =
-            draft.show(&mut inner, egui::Id::new("cell of the lines"), "Words", |text| {
-                TextEdit::multiline(text)
-                    .desired_rows(2)
-                    .frame(frame)
-                    .desired_width(self.rect.width())
-            })?;
-        if ending != Ending::Abandoned && draft.text != draft.original {
-            let name = if self.column.is_some() { "Translate" } else { "Change line" };
-            view.attempt(self.change(view.project, name, draft.text.trim()));
-        }
-        Some(ending)
+        draft.show(&mut inner, egui::Id::new("cell of the lines"), "Words", |text| {
+            TextEdit::multiline(text).desired_rows(2).frame(frame).desired_width(self.rect.width())
+        })
     }
 }

@@ -1,0 +1,45 @@
+//! Gives the older version the ids of the newer, since a change of id is nothing that a player sees.
+
+use greenroom_model::document::merge::old_ids;
+use greenroom_model::{FileKind, History, Kind, Project, ProjectFile, Symbol};
+
+pub(super) fn with_the_ids_of(before: &Project, after: &Project) -> Project {
+    let mut history = History::new(before.clone());
+    // One that is refused stays a difference.
+    let rename = |history: &mut History, symbol: &Symbol, new: &str| {
+        history.apply("", &history.project().rename(symbol, new).ok()?, None).ok()
+    };
+    for kind in FileKind::IN_FOLDERS.into_iter().filter(|kind| kind.shape().is_some()) {
+        let only_in = |own: &Project, other: &Project| {
+            Vec::from_iter(
+                own.files_of(kind)
+                    .filter(|file| other.file_with_id(kind, file.id()).is_none())
+                    .cloned(),
+            )
+        };
+        let added = only_in(after, before);
+        for gone in only_in(before, after) {
+            if let [new] = &Vec::from_iter(added.iter().filter(|new| is_alike(&gone, new)))[..] {
+                rename(&mut history, &Symbol::file(kind, gone.id()), new.id());
+            }
+        }
+    }
+    for new in after.files() {
+        let Some(old) = history.project().file_with_id(new.path().kind(), new.id()).cloned() else {
+            continue;
+        };
+        let texts = old.document().zip(new.document()).filter(|(old, new)| old != new);
+        for (id, was) in texts.map(|(old, new)| old_ids(old, new)).unwrap_or_default() {
+            if let Some(kind) = old.item_kind(&was) {
+                rename(&mut history, &Symbol::item(kind, old.id(), &was), &id);
+            }
+        }
+    }
+    history.project().clone()
+}
+
+fn is_alike(one: &ProjectFile, other: &ProjectFile) -> bool {
+    let has_items = Kind::all().any(|kind| one.item_ids(kind).next().is_some());
+    one.document() == other.document()
+        || (has_items && Kind::all().all(|kind| one.item_ids(kind).eq(other.item_ids(kind))))
+}
