@@ -6,6 +6,7 @@ use std::path::Path;
 use annotate_snippets::{AnnotationKind, Level, Origin, Renderer, Snippet};
 use greenroom_exchange::contract::Finding;
 use greenroom_model::document::{Position, Span};
+pub use greenroom_model::text::counted;
 use greenroom_model::{FilePath, Problem, ProblemCode, Project, Severity};
 
 use super::tell;
@@ -72,9 +73,4 @@ pub fn are_sound(project: &Project, files: &[FilePath]) -> bool {
         needed.filter(|file| told.insert(file.path())).flat_map(|file| file.errors()).collect();
     errors.iter().for_each(|error| tell(render(error, project)));
     errors.is_empty()
-}
-
-/// `1 error`, `2 errors`.
-pub fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

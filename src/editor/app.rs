@@ -2,17 +2,20 @@
 
 mod errands;
 mod exchange;
+mod keys;
 mod listening;
+mod projects;
 mod saving;
 
 use std::collections::VecDeque;
 use std::path::{Path, PathBuf};
 
-use egui::{CentralPanel, Context, Event, Frame, Key, Margin, Panel, Theme, Ui, ViewportCommand};
-use greenroom_files::{Folder, FolderError, Survey};
-use greenroom_model::{Address, FilePath, Project};
+use egui::{CentralPanel, Context, Event, Frame, Margin, Panel, Theme, Ui, ViewportCommand};
+use greenroom_files::{Folder, FolderError};
+use greenroom_model::Project;
 
-use super::command::{Command, Typing};
+use super::Preferences;
+use super::command::Command;
 use super::fallback::Fallback;
 use super::importing::Format;
 use super::session::{Notice, Session};
@@ -23,8 +26,8 @@ use super::shell::{
 };
 use super::theme::{self, size};
 use super::view::Request;
-use super::{Preferences, widgets};
 use crate::starter;
+use projects::{load, load_demo};
 
 pub struct Editor {
     session: Session,
@@ -139,54 +142,6 @@ impl Editor {
         self.keep_sounding(&ctx);
         self.session.keep_work_safe(&ctx);
         self.update_title(&ctx);
-    }
-
-    fn read_keys(&mut self, ctx: &Context) -> Vec<Request> {
-        let typing = widgets::who_is_typing(ctx);
-        self.pace_typing(ctx, typing);
-        let mut requests = Vec::new();
-        if ctx.input(|input| input.viewport().close_requested()) && !self.may_close {
-            ctx.send_viewport_cmd(ViewportCommand::CancelClose);
-            requests.push(Request::Command(Command::Quit));
-        }
-        if self.dialog.is_none() {
-            requests.extend(Command::take_pressed(ctx, typing).into_iter().map(Request::Command));
-            let pasted = |event: &Event| {
-                if let Event::Paste(text) = event {
-                    Some(Request::Paste(text.clone()))
-                } else {
-                    None
-                }
-            };
-            if matches!(typing, Typing::Nobody | Typing::Letters) {
-                ctx.input(|input| requests.extend(input.events.iter().filter_map(pasted)));
-            }
-        }
-        if typing == Typing::Draft && !requests.is_empty() {
-            ctx.memory_mut(|memory| memory.stop_text_input());
-        }
-        requests
-    }
-
-    /// A slow frame may hold a key that opens a field, and keys that are meant for that field.
-    fn pace_typing(&mut self, ctx: &Context, typing: Typing) {
-        let opens_a_field = |event: &Event| match event {
-            Event::Key { key: Key::Enter, pressed: true, .. } => true,
-            Event::Text(_) => typing == Typing::Letters,
-            _ => false,
-        };
-        let is_typed =
-            |event: &Event| matches!(event, Event::Key { .. } | Event::Text(_) | Event::Ime(_));
-        ctx.input_mut(|input| {
-            input.events.splice(..0, self.typed_ahead.drain(..));
-            if let Some(last) = input.events.iter().position(opens_a_field) {
-                self.typed_ahead
-                    .extend(input.events.extract_if(last + 1.., |event| is_typed(event)));
-            }
-        });
-        if !self.typed_ahead.is_empty() {
-            ctx.request_repaint();
-        }
     }
 
     fn handle(&mut self, ctx: &Context, request: Request) {
@@ -332,49 +287,6 @@ impl Editor {
         Ok(())
     }
 
-    fn switch_to(&mut self, session: Session) {
-        let mut old = std::mem::replace(&mut self.session, session);
-        old.remember_layout();
-        old.give_up_work();
-        self.errands = saving::Errands::default();
-        self.remember_project();
-    }
-
-    fn remember_project(&mut self) {
-        if let Some(folder) = &self.session.folder {
-            self.preferences.remember(folder.root());
-        }
-    }
-
-    fn ask_to_leave(&mut self, ctx: &Context, departure: Departure) {
-        if self.session.history.unsaved().is_empty() {
-            return self.leave(ctx, departure);
-        }
-        self.dialog = Some(Dialog::Unsaved(departure));
-    }
-
-    fn leave(&mut self, ctx: &Context, departure: Departure) {
-        self.session.remember_layout();
-        match departure {
-            Departure::Prompt(purpose) => self.prompt(purpose),
-            Departure::Demo => self.switch_to(load_demo(&self.preferences)),
-            Departure::Open(path) => match load(&path) {
-                Ok(session) => self.switch_to(session),
-                Err(error) => {
-                    self.dialog = Some(Dialog::Failure {
-                        title: "The project could not be opened",
-                        reason: error.to_string(),
-                    })
-                }
-            },
-            Departure::Quit => {
-                self.session.give_up_work();
-                self.may_close = true;
-                ctx.send_viewport_cmd(ViewportCommand::Close);
-            }
-        }
-    }
-
     fn update_title(&mut self, ctx: &Context) {
         let name = self.project().manifest().map_or("", |manifest| &manifest.name);
         let title = format!(
@@ -386,25 +298,6 @@ impl Editor {
             self.title = title;
         }
     }
-}
-
-fn load(path: &Path) -> Result<Session, FolderError> {
-    let (folder, file) = Folder::around(path)?;
-    let survey = folder.survey(&Survey::default());
-    let mut session = Session::new(survey.project()?, Some(folder.clone()));
-    session.move_into(folder, survey);
-    if let Some(file) = file.filter(|file| *file != FilePath::project()) {
-        session.reveal(&Address::root(&file));
-    }
-    Ok(session)
-}
-
-fn load_demo(preferences: &Preferences) -> Session {
-    let mut session = Session::new(starter::demo(), None);
-    if let Some(shelf) = preferences.shelf() {
-        session.keep_work_on(shelf);
-    }
-    session
 }
 
 impl eframe::App for Editor {

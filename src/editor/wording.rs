@@ -3,6 +3,7 @@
 use greenroom_model::definitions::{Action, Emotion, Package, SceneStep, VisualStep};
 use greenroom_model::document::{Step, Value};
 use greenroom_model::ids::{self, MarkerId, Place, Someone};
+pub use greenroom_model::text::counted;
 use greenroom_model::units::Seconds;
 use greenroom_model::{Address, Kind, Project, Scope};
 use greenroom_rehearsal::Breakpoint;
@@ -20,10 +21,6 @@ pub fn variant(name: &str) -> String {
         }
     }
     words
-}
-
-pub fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
 /// A number with at most two decimals, and none that is zero.

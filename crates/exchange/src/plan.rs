@@ -4,6 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 use std::fmt;
 
 use greenroom_model::document::{Document, Encoding, Value};
+pub(crate) use greenroom_model::text::counted;
 use greenroom_model::{Edit, FileKind, FilePath, History, Project, ids};
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -159,9 +160,4 @@ pub(crate) fn digest(bytes: impl IntoIterator<Item = u8>) -> String {
     let mix = |hash: u64, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
     let hash = bytes.into_iter().fold(0xcbf2_9ce4_8422_2325, mix);
     format!("{:08x}", (hash ^ (hash >> 32)) as u32)
-}
-
-pub(crate) fn counted(count: usize, noun: &str) -> String {
-    let ending = if noun.ends_with('s') { "es" } else { "s" };
-    format!("{count} {noun}{}", if count == 1 { "" } else { ending })
 }

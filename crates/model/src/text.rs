@@ -126,3 +126,9 @@ pub fn with_plain_breaks(text: &str) -> Cow<'_, str> {
 pub fn is_same_wording(one: &str, other: &str) -> bool {
     with_plain_breaks(one.trim()) == with_plain_breaks(other.trim())
 }
+
+/// `1 error`, `2 errors`.
+pub fn counted(count: usize, noun: &str) -> String {
+    let ending = if noun.ends_with('s') { "es" } else { "s" };
+    format!("{count} {noun}{}", if count == 1 { "" } else { ending })
+}

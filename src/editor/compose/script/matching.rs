@@ -32,11 +32,17 @@ pub(super) fn carry_ids(
         }
     }
     let gone = changed.iter().flat_map(|(from, _)| &old[from.clone()]).filter(|row| !is_blank(row));
-    remembered.extend(gone.filter_map(|row| Some((row.text.clone(), row.id.clone()?))));
+    for (row, id) in gone.filter_map(|row| Some((row, row.id.as_ref()?))) {
+        let known_by = [&*row.text, words(row)].into_iter().filter(|text| !text.is_empty());
+        remembered.extend(known_by.map(|text| (text.to_owned(), id.clone())));
+    }
     let mut taken: HashSet<_> =
         new.iter().filter(|row| !is_blank(row)).filter_map(|row| row.id.clone()).collect();
-    for at in changed.iter().flat_map(|(_, to)| to.clone()) {
-        if let Some(id) = remembered.get(&new[at].text).filter(|id| taken.insert((*id).clone())) {
+    // A row that is being typed in stays the line that it is, whatever it says on the way.
+    let is_typing = matches!(&changed[..], [(from, to)] if from.len() == 1 && to.len() == 1 && !is_blank(&old[from.start]));
+    for at in changed.iter().filter(|_| !is_typing).flat_map(|(_, to)| to.clone()) {
+        let known = remembered.get(&new[at].text).or_else(|| remembered.get(words(&new[at])));
+        if let Some(id) = known.filter(|id| taken.insert((*id).clone())) {
             // The row that it was cut from may be left, empty.
             new.iter_mut().for_each(|row| _ = row.id.take_if(|own| own == id));
             new[at].id = Some(id.clone());
@@ -52,6 +58,10 @@ pub(super) fn carry_ids(
         }
     }
     new
+}
+
+fn words(row: &Row) -> &str {
+    row.text.split_once([':', '：']).map_or(&*row.text, |(_, words)| words).trim()
 }
 
 fn is_blank(row: &Row) -> bool {
@@ -79,9 +89,6 @@ fn likely_pairs(
 }
 
 fn likeness(old: &Row, new: &Row) -> f32 {
-    fn words(row: &Row) -> &str {
-        row.text.split_once([':', '：']).map_or(&row.text, |(_, words)| words)
-    }
     if is_blank(old) || is_blank(new) {
         0.0
     } else if old.text.starts_with(&new.text) || new.text.starts_with(&old.text) {

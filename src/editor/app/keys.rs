@@ -1,0 +1,58 @@
+//! Sorts a frame's keys into commands, and those that are left for the fields.
+
+use egui::{Context, Event, Key, ViewportCommand};
+
+use super::Editor;
+use crate::editor::command::{Command, Typing};
+use crate::editor::view::Request;
+use crate::editor::widgets;
+
+impl Editor {
+    pub(super) fn read_keys(&mut self, ctx: &Context) -> Vec<Request> {
+        let typing = widgets::who_is_typing(ctx);
+        self.pace_typing(ctx, typing);
+        let mut requests = Vec::new();
+        if ctx.input(|input| input.viewport().close_requested()) && !self.may_close {
+            ctx.send_viewport_cmd(ViewportCommand::CancelClose);
+            requests.push(Request::Command(Command::Quit));
+        }
+        if self.dialog.is_none() {
+            requests.extend(Command::take_pressed(ctx, typing).into_iter().map(Request::Command));
+            let pasted = |event: &Event| {
+                if let Event::Paste(text) = event {
+                    Some(Request::Paste(text.clone()))
+                } else {
+                    None
+                }
+            };
+            if matches!(typing, Typing::Nobody | Typing::Letters) {
+                ctx.input(|input| requests.extend(input.events.iter().filter_map(pasted)));
+            }
+        }
+        if typing == Typing::Draft && !requests.is_empty() {
+            ctx.memory_mut(|memory| memory.stop_text_input());
+        }
+        requests
+    }
+
+    /// A slow frame may hold a key that opens a field, and keys that are meant for that field.
+    fn pace_typing(&mut self, ctx: &Context, typing: Typing) {
+        let opens_a_field = |event: &Event| match event {
+            Event::Key { key: Key::Enter, pressed: true, .. } => true,
+            Event::Text(_) => typing == Typing::Letters,
+            _ => false,
+        };
+        let is_typed =
+            |event: &Event| matches!(event, Event::Key { .. } | Event::Text(_) | Event::Ime(_));
+        ctx.input_mut(|input| {
+            input.events.splice(..0, self.typed_ahead.drain(..));
+            if let Some(last) = input.events.iter().position(opens_a_field) {
+                self.typed_ahead
+                    .extend(input.events.extract_if(last + 1.., |event| is_typed(event)));
+            }
+        });
+        if !self.typed_ahead.is_empty() {
+            ctx.request_repaint();
+        }
+    }
+}
