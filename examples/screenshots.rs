@@ -15,6 +15,7 @@ use std::path::Path;
 
 use designer::Designer;
 use egui::{Key, Modifiers};
+use greenroom::editor::{Editor, Preferences};
 
 fn main() {
     scene();
@@ -25,6 +26,7 @@ fn main() {
     village();
     road();
     story_and_settings();
+    reports();
 }
 
 fn scene() {
@@ -57,16 +59,61 @@ fn writing() {
     designer.wait_until(|designer| designer.sees_part("themy"));
     shoot(&mut designer, "script");
 
-    let mut designer = Designer::with_the_demo();
+    let (mut designer, away) = (Designer::with_the_demo(), tempfile::tempdir().expect("a folder"));
+    let sheet = "id,text\nthe_toll.halt,止まれ。ただでは誰も通さん。\nthe_toll.protest,五枚？収穫の頃は二枚だったぞ！\n\
+        the_toll.plead,手持ちは{gold}枚だけだ。\nthe_toll.give_in,持っていけ。カブに気をつけろよ。";
+    std::fs::write(away.path().join("ja.csv"), sheet).expect("the sheet is written");
+    designer.drop_files(&[&away.path().join("ja.csv")]);
+    designer.fill_in("Language", "ja");
+    designer.click("Import");
     designer.command("Lines and");
     designer.click("Filter the lines");
     designer.type_text("the_toll.");
     designer.wait_until(|designer| !designer.sees("Go to scene:fresh_bread.name"));
     designer.fill_in("the_toll.halt in the original", "Hold there. Nobody crosses without paying.");
-    designer.click("Open project Tollgate");
-    designer.wait_until(|designer| designer.sees("Stale 1") && designer.sees("Problems (1)"));
-    designer.click("Problems (1)");
+    designer.wait_until(|designer| designer.sees("Stale 1") && designer.sees("Problems (2)"));
+    designer.click("Problems (2)");
     shoot(&mut designer, "lines");
+}
+
+/// The views that list things, at the smallest size that the editor is made for.
+fn reports() {
+    let home = tempfile::tempdir().expect("there is a folder for temporary files");
+    let project = home.path().join("tollgate");
+    Designer::with_the_demo().with_path("Save a copy", &project);
+    for arguments in
+        ["init -q", "add .", "-c user.name=A -c user.email=a@example.com commit -qm First"]
+    {
+        let git = std::process::Command::new("git")
+            .args(arguments.split(' '))
+            .current_dir(&project)
+            .status();
+        assert!(git.expect("git runs").success());
+    }
+    let editor = Editor::open(&project, Preferences::default()).expect("the project opens");
+    let mut designer = Designer::on_a_screen(editor, [1280.0, 720.0]);
+    designer.click("Says Hold there. Nobody crosses for free.");
+    designer.press(Key::Enter);
+    designer.enter(" Not today.");
+    designer.press_with(Modifiers::ALT, Key::ArrowRight);
+    designer.command("Changes since");
+    designer.wait_until(|designer| designer.sees_part("line changed"));
+    shoot(&mut designer, "changes");
+
+    designer.press(Key::F1);
+    designer.command("Console");
+    for question in ["distance(osk, bram)", "gold = 2", "score(bram, player)"] {
+        designer.enter(question);
+    }
+    shoot(&mut designer, "manual_and_console");
+
+    designer.command("Close this");
+    designer.go_to("Captain Hild");
+    designer.command("Find uses");
+    designer.command("Lines and");
+    designer.click("Word counts");
+    designer.wait_until(|designer| designer.sees_part("In all"));
+    shoot(&mut designer, "counts_and_uses");
 }
 
 fn timeline() {

@@ -48,8 +48,9 @@ pub struct Panels {
     pub uses_of: Option<Address>,
     pub on_maps: map::Shared,
     pub help: help::Help,
-    /// Where the user last clicked or had the focus, which is what help is about.
+    /// Where the user last clicked or had the focus, which is what Help and Close are about.
     pub last_used: Option<Pane>,
+    last_focus: Option<Id>,
     tree: tree::Tree,
     changes: changes::ChangesPage,
     boards: HashMap<FilePath, board::Board>,
@@ -152,13 +153,18 @@ impl Behavior<Pane> for Docked<'_, '_> {
         let mut inner = ui.new_child(UiBuilder::new().id(Id::new(&*pane)).max_rect(rect));
         inner.shrink_clip_rect(rect);
         self.panels.pane(&mut inner, pane, self.view);
-        let focused =
-            ui.memory(|memory| memory.focused()).and_then(|id| ui.ctx().read_response(id));
-        let has_focus = focused
-            .is_some_and(|own| own.layer_id == ui.layer_id() && rect.contains(own.rect.center()));
+        // Reading the widget's response would take its focus away on any click.
+        let focused = ui.memory(|memory| memory.focused());
+        let place = ui.ctx().viewport(|window| window.prev_pass.widgets.get(focused?).copied());
+        let has_focus = place.is_some_and(|own| {
+            own.layer_id == ui.layer_id() && rect.contains(own.interact_rect.center())
+        });
         let is_pressed =
             ui.input(|input| input.pointer.any_pressed()) && ui.rect_contains_pointer(rect);
-        if (has_focus || is_pressed) && *pane != Pane::Help {
+        // A command may turn to another pane while the focus stays behind.
+        let has_come =
+            has_focus && std::mem::replace(&mut self.panels.last_focus, focused) != focused;
+        if has_come || is_pressed {
             self.panels.last_used = Some(pane.clone());
         }
         UiResponse::None

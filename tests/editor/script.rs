@@ -159,12 +159,7 @@ fn an_input_method_composes_in_the_script_and_on_a_card() {
             }));
         }
         designer.send(Event::Ime(ImeEvent::Commit("スープ".into())));
-        assert!(
-            designer.harness.output().platform_output.ime.is_some(),
-            "{} {}",
-            designer.focused(),
-            designer.text_of(SUPPER)
-        );
+        assert!(designer.harness.output().platform_output.ime.is_some());
     };
     go_to_row(&mut designer, 1);
     compose(&mut designer);

@@ -2,7 +2,7 @@
 
 mod cells;
 
-use egui::{Align, Layout, Popup, PopupCloseBehavior, ScrollArea, TextEdit, Ui};
+use egui::{Popup, PopupCloseBehavior, ScrollArea, TextEdit, Ui};
 use greenroom_model::definitions::{Freshness, Translation};
 use greenroom_model::passage::Passage;
 use greenroom_model::{FileKind, Project};
@@ -80,7 +80,7 @@ impl Lines {
         {
             (self.sought, self.filter, self.shows_counts) = (Some(id), Filter::default(), false);
         }
-        ui.horizontal(|ui| self.toolbar(ui, view));
+        ui.horizontal_wrapped(|ui| self.toolbar(ui, view));
         if before != self.filter {
             self.listing.ask_again();
         }
@@ -114,22 +114,20 @@ impl Lines {
         }
         self.shows_counts ^=
             widgets::chip(ui, view.colours, self.shows_counts, "Word counts").clicked();
-        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-            for (command, label) in
-                [(Command::ImportLines, "Import…"), (Command::ExportLines, "Export…")]
-            {
-                if ui.button(label).on_hover_text(command.label()).clicked() {
-                    view.request(Request::Command(command));
-                }
+        let field = TextEdit::singleline(&mut self.filter.words).hint_text("Filter");
+        let field = ui.add_sized([size::ROLE_COLUMN, size::ROW], field);
+        widgets::name_field(&field, "Filter the lines");
+        widgets::claim_keys(&field, Typing::Draft);
+        let button = ui.button(self.filter.language.as_deref().unwrap_or("Languages"));
+        let menu = Popup::menu(&button).close_behavior(PopupCloseBehavior::CloseOnClickOutside);
+        menu.show(|ui| self.languages(ui, view));
+        for (command, label) in
+            [(Command::ExportLines, "Export…"), (Command::ImportLines, "Import…")]
+        {
+            if ui.button(label).on_hover_text(command.label()).clicked() {
+                view.request(Request::Command(command));
             }
-            let button = ui.button(self.filter.language.as_deref().unwrap_or("Languages"));
-            let menu = Popup::menu(&button).close_behavior(PopupCloseBehavior::CloseOnClickOutside);
-            menu.show(|ui| self.languages(ui, view));
-            let field = TextEdit::singleline(&mut self.filter.words).hint_text("Filter");
-            let field = ui.add(field.desired_width(ui.available_width()));
-            widgets::name_field(&field, "Filter the lines");
-            widgets::claim_keys(&field, Typing::Draft);
-        });
+        }
     }
 
     fn languages(&mut self, ui: &mut Ui, view: &mut View<'_>) {

@@ -26,6 +26,7 @@ impl Session {
             }
             Command::StepBack => self.playback.is_some() || self.projector().is_some(),
             Command::SaveTake => self.playback.is_some(),
+            Command::CloseView => self.pane_at_hand().is_some_and(|pane| pane.is_closable()),
             Command::PlayFromHere => self.selected(&[Kind::Phase]).is_some(),
             Command::Breakpoint => self.selected(&[Kind::Phase, Kind::Action]).is_some(),
             Command::ChangeId => self
@@ -82,7 +83,7 @@ impl Session {
             Command::NewCutscene => {
                 self.attend(Pane::Project, Attention::Create(FileKind::Cutscene))
             }
-            Command::ShowViewer => self.dock.show(Pane::Viewer),
+            Command::ShowViewer => self.turn_to(Pane::Viewer),
             Command::NewMap => self.attend(Pane::Project, Attention::Create(FileKind::Map)),
             Command::NewQuest => self.attend(Pane::Project, Attention::Create(FileKind::Quest)),
             Command::NewCharacter => {
@@ -91,28 +92,27 @@ impl Session {
             Command::ProjectSettings => self.reveal(&Address::root(&FilePath::project())),
             Command::Search => self.attend(Pane::Search, Attention::Search),
             Command::ShowScript => self.attend(Pane::Script, Attention::Script),
-            Command::ShowLines => self.dock.show(Pane::Lines),
-            Command::ShowTranscript => self.dock.show(Pane::Transcript),
-            Command::ShowProblems => self.dock.show(Pane::Problems),
-            Command::ShowVariables => self.dock.show(Pane::Variables),
+            Command::ShowLines => self.turn_to(Pane::Lines),
+            Command::ShowTranscript => self.turn_to(Pane::Transcript),
+            Command::ShowProblems => self.turn_to(Pane::Problems),
+            Command::ShowVariables => self.turn_to(Pane::Variables),
             Command::ShowConsole => self.attend(Pane::Console, Attention::Console),
             Command::ResetLayout => {
                 let old = std::mem::take(&mut self.dock);
                 old.visible_files().for_each(|file| self.dock.show(Pane::File(file.clone())));
             }
-            Command::ShowDay => self.dock.show(Pane::Day),
-            Command::ShowStory => self.dock.show(Pane::Story),
-            Command::ShowSettings => self.dock.show(Pane::Settings),
-            Command::Help => {
-                let at_hand = || self.selection.file().cloned().map(Pane::File);
-                let used = self.panels.last_used.clone().filter(|pane| self.dock.is_in_front(pane));
-                let pane = used.or_else(|| at_hand().filter(|pane| self.dock.is_in_front(pane)));
-                self.look_up(pane.unwrap_or(Pane::Help).help());
+            Command::ShowDay => self.turn_to(Pane::Day),
+            Command::ShowStory => self.turn_to(Pane::Story),
+            Command::ShowSettings => self.turn_to(Pane::Settings),
+            Command::Help => self.look_up(self.pane_at_hand().unwrap_or(Pane::Help).help()),
+            Command::CloseView => {
+                let closing = self.pane_at_hand();
+                self.dock.close(|pane| Some(pane) == closing.as_ref());
             }
             Command::ShowManual => self.look_up(manual::CONTENTS),
             Command::ShowKeys => self.look_up("keys.md"),
             Command::ShowLanguage => self.look_up("language.md"),
-            Command::ShowWelcome => self.dock.show(Pane::Welcome),
+            Command::ShowWelcome => self.turn_to(Pane::Welcome),
             Command::EnlargeMap => {
                 self.dock.enlarge_map(!self.dock.is_map_enlarged());
                 self.forget_what_is_gone();
@@ -129,8 +129,8 @@ impl Session {
             }
             Command::SaveTake => self.save_take(Vec::new()),
             Command::Rehearse => self.begin(ctx, Work::Rehearsal(self.brief().into())),
-            Command::ShowChanges => self.dock.show(Pane::Changes),
-            Command::ShowRehearsal => self.dock.show(Pane::Rehearsal),
+            Command::ShowChanges => self.turn_to(Pane::Changes),
+            Command::ShowRehearsal => self.turn_to(Pane::Rehearsal),
             Command::PlayWorld => self.play(Source::World),
             Command::BeThePlayer => self.be_the_player(),
             _ => return Some(Request::Command(command)),
@@ -138,13 +138,23 @@ impl Session {
         None
     }
 
+    fn pane_at_hand(&self) -> Option<Pane> {
+        let panes = [self.panels.last_used.clone(), self.selection.file().cloned().map(Pane::File)];
+        panes.into_iter().flatten().find(|pane| self.dock.is_in_front(pane))
+    }
+
     fn look_up(&mut self, link: &str) {
         self.panels.help.follow(link);
-        self.dock.show(Pane::Help);
+        self.turn_to(Pane::Help);
+    }
+
+    fn turn_to(&mut self, pane: Pane) {
+        self.dock.show(pane.clone());
+        self.panels.last_used = Some(pane);
     }
 
     pub(super) fn attend(&mut self, pane: Pane, attention: Attention) {
-        self.dock.show(pane);
+        self.turn_to(pane);
         self.attention = Some(attention);
     }
 
