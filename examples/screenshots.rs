@@ -107,7 +107,7 @@ fn reports() {
     }
     shoot(&mut designer, "manual_and_console");
 
-    designer.command("Close this");
+    ["Stop", "Manual", "Close this"].into_iter().for_each(|command| designer.command(command));
     designer.go_to("Captain Hild");
     designer.command("Find uses");
     designer.command("Lines and");

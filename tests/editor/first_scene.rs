@@ -87,3 +87,35 @@ fn a_new_user_writes_a_scene_plays_it_and_finds_it_again() {
     reopened.click("Open scene At the well");
     assert!(reopened.sees("Says Fetch me some, then.") && reopened.sees("No problems"));
 }
+
+#[test]
+fn the_manuals_first_scene_goes_as_it_says() {
+    let page = include_str!("../../docs/first-scene.md");
+    let (home, mut designer) = (tempfile::tempdir().unwrap(), Designer::with_the_demo());
+    designer.with_path("New project", &home.path().join("mine"));
+    designer.press_with(Modifiers::COMMAND, Key::N);
+    designer.enter("The ferry");
+    designer.press_with(Modifiers::COMMAND, Key::E);
+    designer.send(egui::Event::Paste(page.split("```").nth(1).unwrap().trim().to_owned()));
+    designer.press(Key::Escape);
+
+    designer.right_click("Ben in Meet me at");
+    designer.click("Walk");
+    designer.click("Choose Gate");
+    designer.click("Phase 3: Meet me at");
+    designer.click("Ends: Actions done");
+    designer.click("When");
+    let condition = page.split('`').find(|code| code.starts_with("distance")).unwrap();
+    designer.fill_in("Ends", condition);
+
+    designer.click("Rehearse");
+    designer.wait_until(|designer| designer.sees_part("Open: "));
+    assert!(designer.sees_part("disable(ben)"));
+    designer.click("Open: The ferry stalls in Meet me at");
+    designer.wait_until(|designer| {
+        designer.sees("The ferry stalls in Meet me at fails") && designer.sees("The run")
+    });
+    designer.click("Ends: When");
+    designer.click("Actions done or");
+    designer.wait_until(|designer| designer.sees("The ferry stalls in Meet me at passes"));
+}

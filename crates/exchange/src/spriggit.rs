@@ -128,11 +128,19 @@ fn scene_file(project: &Project, id: &str) -> FilePath {
 fn scene_ids(source: &Mod, project: &Project) -> HashMap<FormKey, String> {
     let mut taken = HashSet::new();
     let in_order: BTreeMap<_, _> = source.scenes.iter().map(|scene| (&scene.key, scene)).collect();
+    let imported = project.files_of(FileKind::Scene).filter_map(|file| {
+        Some((file.definition::<definitions::Scene>()?.extra.get("form_key")?.as_str(), file.id()))
+    });
+    let imported = Vec::from_iter(imported);
     let named = in_order.into_values().map(|scene| {
         let id = record_id(&scene.name, &scene.key, "scene", |id| {
             let mut rivals = [FileKind::Character, FileKind::Cutscene].into_iter();
             taken.contains(id) || rivals.any(|kind| project.file_with_id(kind, id).is_some())
         });
+        // It may have been given another id here.
+        let key = scene.key.to_string();
+        let earlier = imported.iter().filter(|(other, _)| *other == key).map(|(_, own)| *own);
+        let id = earlier.min_by_key(|own| *own != id).map_or(id.clone(), str::to_owned);
         taken.insert(id.clone());
         (scene.key.clone(), id)
     });

@@ -27,7 +27,8 @@ pub type Reader<'a> = &'a dyn Fn(&Path) -> Result<Vec<u8>, String>;
 
 const SCALE_PROPERTY: &str = "metres_per_tile";
 
-/// Without `metres_per_tile`, the map's own property of that name counts, and else 1.
+/// Without `metres_per_tile`, the map's own property of that name counts, or else that of the
+/// last import, or else 1.
 pub fn import(
     path: &Path,
     read: Reader<'_>,
@@ -47,11 +48,6 @@ pub fn import(
     let mut properties = properties::flattened(&source.properties);
     let own_scale =
         properties.remove(SCALE_PROPERTY).map(|own| own.text().trim().parse().unwrap_or(f64::NAN));
-    let scale = metres_per_tile.or(own_scale).unwrap_or(1.0);
-    if !is_scale(scale) {
-        return Err(refusal(format!("`{SCALE_PROPERTY}` must be {SCALES}")));
-    }
-    let metres_per_pixel = scale / DVec2::new(source.tile_width.into(), source.tile_height.into());
     let stem = path.file_stem().unwrap_or_default().to_string_lossy();
     let id = id_of(&stem, "map");
     let old = project.file_with_id(FileKind::Map, &id);
@@ -62,11 +58,22 @@ pub fn import(
     let mut plan = Plan { subject: Some(file.clone()), ..Plan::default() };
     let layers = layers::flattened(&source);
     let earlier = update::Earlier::of(old);
+    let scale = metres_per_tile
+        .or(own_scale)
+        .or_else(|| earlier.extra(SCALE_PROPERTY)?.parse().ok())
+        .unwrap_or(1.0);
+    if !is_scale(scale) {
+        return Err(refusal(format!("`{SCALE_PROPERTY}` must be {SCALES}")));
+    }
+    let metres_per_pixel = scale / DVec2::new(source.tile_width.into(), source.tile_height.into());
     let things = objects::things(&layers, metres_per_pixel, project, &file, &earlier, &mut plan)
         .map_err(refusal)?;
     let mut whole =
         Thing::new(FileKind::Map.shape().and_then(|shape| shape.form("Map")), id.clone(), 0);
     whole.take(properties).map_err(|cause| refusal(format!("the map: {cause}")))?;
+    if scale != own_scale.unwrap_or(1.0) {
+        whole.extra.push((SCALE_PROPERTY.to_owned(), scale.to_string()));
+    }
     if stem != id {
         whole.at_first("name", (*stem).into());
     }

@@ -57,17 +57,17 @@ impl Stage for World {
 
     fn ask(&self, query: Query<'_>) -> Option<Answer> {
         Some(match query {
-            Query::Distance { from, to } => {
+            Query::Distance { from, to, .. } => {
                 Answer::Number(distance(&self.locate(from)?, &self.locate(to)?))
             }
-            Query::Pose { actor } => Answer::Pose(self.locate(Place::Actor(actor))),
+            Query::Pose { actor, .. } => Answer::Pose(self.locate(Place::Actor(actor))),
             _ => return None,
         })
     }
 
     fn perform(&mut self, directive: Directive<'_>) -> Result<(), String> {
         match directive {
-            Directive::Portray { figure } => _ = self.moved.insert(figure.actor, figure.pose),
+            Directive::Portray { figure, .. } => _ = self.moved.insert(figure.actor, figure.pose),
             other => return Err(format!("this world cannot do {other:?}")),
         }
         Ok(())

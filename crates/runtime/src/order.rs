@@ -171,11 +171,13 @@ pub enum Package<'a> {
 #[non_exhaustive]
 pub enum Directive<'a> {
     /// Kill an actor.
+    #[non_exhaustive]
     Kill {
         /// Who.
         actor: &'a str,
     },
     /// Take an actor out of the world, or bring it back.
+    #[non_exhaustive]
     SetEnabled {
         /// Who.
         actor: &'a str,
@@ -183,6 +185,7 @@ pub enum Directive<'a> {
         enabled: bool,
     },
     /// Put an actor somewhere.
+    #[non_exhaustive]
     Teleport {
         /// Who.
         actor: &'a str,
@@ -190,6 +193,7 @@ pub enum Directive<'a> {
         to: Place<'a>,
     },
     /// Bring a new actor into the world.
+    #[non_exhaustive]
     Spawn {
         /// Its id.
         actor: &'a str,
@@ -199,6 +203,7 @@ pub enum Directive<'a> {
         at: &'a str,
     },
     /// Send an actor somewhere.
+    #[non_exhaustive]
     Go {
         /// Who.
         actor: &'a str,
@@ -208,6 +213,7 @@ pub enum Directive<'a> {
         run: bool,
     },
     /// Have an actor keep going one way.
+    #[non_exhaustive]
     Steer {
         /// Who.
         actor: &'a str,
@@ -217,11 +223,13 @@ pub enum Directive<'a> {
         run: bool,
     },
     /// Take back a `Go` or a `Steer`.
+    #[non_exhaustive]
     Halt {
         /// Who.
         actor: &'a str,
     },
     /// Take an actor through a door.
+    #[non_exhaustive]
     UseDoor {
         /// Who.
         actor: &'a str,
@@ -229,6 +237,7 @@ pub enum Directive<'a> {
         door: &'a str,
     },
     /// Have an actor sneak, or stop sneaking.
+    #[non_exhaustive]
     Sneak {
         /// Who.
         actor: &'a str,
@@ -236,6 +245,7 @@ pub enum Directive<'a> {
         on: bool,
     },
     /// The player begins to talk to an actor.
+    #[non_exhaustive]
     Talk {
         /// To whom.
         actor: &'a str,
@@ -243,6 +253,7 @@ pub enum Directive<'a> {
     /// The player stops talking.
     EndTalk,
     /// Begin a fight.
+    #[non_exhaustive]
     StartCombat {
         /// Who attacks.
         attacker: &'a str,
@@ -250,11 +261,13 @@ pub enum Directive<'a> {
         victim: &'a str,
     },
     /// End every fight that an actor is in.
+    #[non_exhaustive]
     StopCombat {
         /// Who.
         actor: &'a str,
     },
     /// Set an actor's alert level.
+    #[non_exhaustive]
     SetAlert {
         /// Who.
         actor: &'a str,
@@ -262,6 +275,7 @@ pub enum Directive<'a> {
         level: AlertLevel,
     },
     /// Have an actor throw a can.
+    #[non_exhaustive]
     ThrowDecoy {
         /// Who.
         actor: &'a str,
@@ -269,11 +283,13 @@ pub enum Directive<'a> {
         to: Place<'a>,
     },
     /// Set the time of day.
+    #[non_exhaustive]
     SetClock {
         /// 8.5 is 08:30.
         hour: f64,
     },
     /// Pose one of a cutscene's cast. It comes at each tick, for each of them.
+    #[non_exhaustive]
     Portray {
         /// Who, and how.
         figure: Figure,

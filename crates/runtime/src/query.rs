@@ -10,21 +10,25 @@ use crate::{AlertLevel, Awareness, Place, Pose};
 #[non_exhaustive]
 pub enum Query<'a> {
     /// Is it so far from the player that it runs no AI?
+    #[non_exhaustive]
     Shrunk {
         /// Who.
         actor: &'a str,
     },
     /// Does it sleep?
+    #[non_exhaustive]
     Asleep {
         /// Who.
         actor: &'a str,
     },
     /// Does it say something that is no scene's line?
+    #[non_exhaustive]
     Speaking {
         /// Who.
         actor: &'a str,
     },
     /// Is it made from that character?
+    #[non_exhaustive]
     Is {
         /// Who.
         actor: &'a str,
@@ -32,6 +36,7 @@ pub enum Query<'a> {
         character: &'a str,
     },
     /// Does it belong to that group?
+    #[non_exhaustive]
     InGroup {
         /// Who.
         actor: &'a str,
@@ -39,6 +44,7 @@ pub enum Query<'a> {
         group: &'a str,
     },
     /// Is it on that map?
+    #[non_exhaustive]
     InMap {
         /// Who.
         actor: &'a str,
@@ -46,6 +52,7 @@ pub enum Query<'a> {
         map: &'a str,
     },
     /// Does it stand in that region?
+    #[non_exhaustive]
     Inside {
         /// Who.
         actor: &'a str,
@@ -53,6 +60,7 @@ pub enum Query<'a> {
         region: &'a str,
     },
     /// The metres in a straight line, or 1e9 across maps, as an [`Answer::Number`].
+    #[non_exhaustive]
     Distance {
         /// One end.
         from: Place<'a>,
@@ -60,6 +68,7 @@ pub enum Query<'a> {
         to: Place<'a>,
     },
     /// Does it face that place, within 15°?
+    #[non_exhaustive]
     Facing {
         /// Who.
         actor: &'a str,
@@ -67,6 +76,7 @@ pub enum Query<'a> {
         place: Place<'a>,
     },
     /// The detection score, as an [`Answer::Number`].
+    #[non_exhaustive]
     Score {
         /// Who looks and listens.
         observer: &'a str,
@@ -74,6 +84,7 @@ pub enum Query<'a> {
         target: &'a str,
     },
     /// What one knows of the other, as an [`Answer::Awareness`].
+    #[non_exhaustive]
     Awareness {
         /// Who looks and listens.
         observer: &'a str,
@@ -81,36 +92,43 @@ pub enum Query<'a> {
         target: &'a str,
     },
     /// How alarmed it is, as an [`Answer::Level`].
+    #[non_exhaustive]
     AlertLevel {
         /// Who.
         actor: &'a str,
     },
     /// Does it search for someone?
+    #[non_exhaustive]
     Searching {
         /// Who.
         actor: &'a str,
     },
     /// The spot that has its attention, as an [`Answer::Pose`].
+    #[non_exhaustive]
     Interest {
         /// Who.
         actor: &'a str,
     },
     /// Where it believes its enemy to be, as an [`Answer::Pose`].
+    #[non_exhaustive]
     Ghost {
         /// Who.
         actor: &'a str,
     },
     /// Is it running away?
+    #[non_exhaustive]
     Fleeing {
         /// Who.
         actor: &'a str,
     },
     /// Does it follow a scent?
+    #[non_exhaustive]
     Tracking {
         /// Who.
         actor: &'a str,
     },
     /// Where it is, as an [`Answer::Pose`]. A cutscene asks it of its cast and of the player.
+    #[non_exhaustive]
     Pose {
         /// Who.
         actor: &'a str,

@@ -44,6 +44,7 @@ pub enum Place<'a> {
     /// A marker, which [`Project::marker`](crate::Project::marker) finds.
     Marker(&'a str),
     /// A bare point.
+    #[non_exhaustive]
     Point {
         /// With none, it is on the map of whatever it is compared with or given to.
         map: Option<&'a str>,

@@ -3,7 +3,8 @@ use crate::{Answer, Directive, Order, Query};
 /// Your game's world, as a [`Director`](crate::Director) sees it.
 ///
 /// Questions, directives and orders gain new kinds from release to release, which only a project
-/// that uses the new feature sends. So end each `match` with an arm that declines.
+/// that uses the new feature sends. So end each `match` with an arm that declines or, for an
+/// order, gives a ticket and does nothing.
 pub trait Stage {
     /// What has befallen an actor, which may pause or end its scene. It is asked several times a
     /// tick, for each actor in a scene.

@@ -73,6 +73,7 @@ static void nulls_and_bad_text(const GreenroomProject *project) {
   FAILS(greenroom_simulation_new(project, 0, NAN), "from 0 to 24");
   FAILS(greenroom_simulation_restore(project, NULL, 9), "`save` is NULL");
   FAILS(greenroom_simulation_restore(project, NULL, 0), "not a greenroom save");
+  assert(strcmp(greenroom_last_error_kind(), "damaged_save") == 0);
   FAILS(greenroom_step(NULL), "`game` is NULL");
   assert(!greenroom_project_marker(project, "yard.moon") && !greenroom_last_error());
   assert(!greenroom_field(NULL, NULL) && !greenroom_item(NULL, 0) && !greenroom_flag(NULL, "a"));

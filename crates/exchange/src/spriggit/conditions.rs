@@ -1,6 +1,6 @@
 //! The game's conditions in our language. What we cannot ask becomes a variable.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use greenroom_model::definitions::{Actor, Variable};
 use greenroom_model::ids;
@@ -9,13 +9,17 @@ use super::casting::numbered;
 use super::records::{Comparand, Condition, FormKey, Parameter, RunOn};
 use super::scenes::Translator;
 use super::{record_id, spaced};
+use crate::plan::Heading;
 
 /// Metres in one of the game's units.
 const UNIT: f64 = 0.0142875;
 
 /// By id.
 #[derive(Default)]
-pub struct Variables(pub BTreeMap<String, Number>);
+pub struct Variables(pub BTreeMap<String, Number>, Spared);
+
+/// Those that a line needs to start as they do.
+type Spared = BTreeSet<String>;
 
 pub struct Number {
     /// What it stands for, in the game's words.
@@ -62,9 +66,18 @@ impl Translator<'_, '_> {
         for group in &groups {
             let tests: Vec<Test> =
                 group.iter().map(|condition| self.test(condition, site)).collect();
-            if site.must_hold && tests.iter().all(|test| test.passes_with.is_some()) {
-                let (id, value) = tests[0].passes_with.clone()?;
-                self.importer.variables.0.get_mut(&id)?.start.get_or_insert(value);
+            let Variables(variables, spared) = &mut self.importer.variables;
+            if let Some(passing) = tests.iter().find(|test| !test.fails_at_first && !site.must_hold)
+            {
+                spared.extend(passing.passes_with.iter().map(|(id, _)| id.clone()));
+            } else if site.must_hold && tests.iter().all(|test| test.passes_with.is_some()) {
+                let ways = tests
+                    .iter()
+                    .filter_map(|test| Some((test.fails_at_first, test.passes_with.as_ref()?)));
+                let (_, (id, value)) = ways.min_by_key(|(fails, (id, _))| {
+                    (*fails, variables[id].start.is_some(), spared.contains(id))
+                })?;
+                variables.get_mut(id)?.start.get_or_insert(*value);
             }
             let code = joined(tests.into_iter().map(|test| test.code).collect(), "or");
             parts.push(if groups.len() > 1 && group.len() > 1 {
@@ -130,7 +143,16 @@ impl Translator<'_, '_> {
         let source = self.importer.source;
         Some(match condition.function.as_str() {
             "IsSceneActionComplete" => {
-                Answer::Flag(format!("done({})", self.action(condition, site)?))
+                let action = self.action(condition, site);
+                if action.is_none() {
+                    let index = condition.number(1, "SceneActionIndex");
+                    let cause = "which is missing or cannot be complete by then";
+                    self.note(
+                        Heading::LeftOut,
+                        format!("a condition asks about action {index}, {cause}"),
+                    );
+                }
+                Answer::Flag(format!("done({})", action?))
             }
             "GetStage" => {
                 let quest = self.importer.casting.quest(source, condition.record("Quest")?);

@@ -115,6 +115,12 @@ impl Translator<'_, '_> {
                 (Some(code), Some(chance)) => Some(format!("({code}) and {chance}")),
                 (code, chance) => code.or(chance),
             });
+            if !info.unused.is_empty() {
+                self.note(
+                    Heading::LeftOut,
+                    format!("{id}: of {}, {}", info.key, info.unused.join(", ")),
+                );
+            }
             if info.is_said_once {
                 self.note(Heading::LeftOut, format!("{id}: the game says {} only once", info.key));
             }
@@ -126,6 +132,15 @@ impl Translator<'_, '_> {
                     format!("{id}: the variant {previous}, which is not in this mod"),
                 );
             }
+        }
+        if is_silent
+            && !infos.is_empty()
+            && infos.iter().all(|info| self.fail_at_first(&info.conditions, site))
+        {
+            self.note(
+                Heading::Waits,
+                format!("{id} is not said until one of its variables changes"),
+            );
         }
         conditions
     }

@@ -16,8 +16,7 @@ use super::update::{Earlier, LISTS};
 use crate::plan::{Heading, Plan, STAND_IN_CHARACTER, counted};
 
 /// Of a light that says neither, in metres and out of 100.
-const RADIUS: f64 = 5.0;
-const LEVEL: f64 = 50.0;
+pub const USUAL_LIGHT: [(&str, f64); 2] = [("radius", 5.0), ("level", 50.0)];
 /// Metres between the markers that are added to another map.
 const SPACING: f64 = 4.0;
 
@@ -248,7 +247,7 @@ impl Maker<'_> {
             _ => {}
         }
         thing.take(properties)?;
-        for (field, value) in [("radius", RADIUS), ("level", LEVEL)] {
+        for (field, value) in USUAL_LIGHT {
             if *kind == Kind::Light && is_new && !thing.has(field) {
                 self.plan.note(
                     Heading::StandIn,

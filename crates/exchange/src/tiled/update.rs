@@ -8,6 +8,7 @@ use greenroom_model::document::{Node, Value};
 use greenroom_model::schema::Shape;
 use greenroom_model::{Address, Edit, FilePath, Kind, Project, ProjectFile};
 
+use super::objects::USUAL_LIGHT;
 use super::properties::{MARK, Thing};
 use crate::plan::{Heading, Plan, counted};
 
@@ -59,7 +60,8 @@ pub struct Earlier<'a> {
 
 impl<'a> Earlier<'a> {
     pub fn of(file: Option<&'a ProjectFile>) -> Self {
-        let root = file.and_then(|file| Some(file.document()?.root().ok()?.value()));
+        let mut root = file.and_then(|file| Some(file.document()?.root().ok()?.value()));
+        root.iter_mut().for_each(follow_changed_ids);
         let lists = LISTS.iter().filter_map(|(_, list)| root.as_ref()?.field(list));
         let items: HashMap<_, _> =
             lists.flat_map(Value::items).map(|item| (id(item).to_owned(), item.clone())).collect();
@@ -74,6 +76,11 @@ impl<'a> Earlier<'a> {
             numbered: numbered.into_iter().collect(),
             needed: RefCell::default(),
         }
+    }
+
+    /// What an earlier import has put into the map's own `extra`.
+    pub fn extra(&self, key: &str) -> Option<&str> {
+        self.root.as_ref()?.field("extra")?.field(key)?.as_text()
     }
 
     pub fn has(&self, id: &str, kind: Kind) -> bool {
@@ -225,13 +232,42 @@ fn id(item: &Value) -> &str {
     item.field("id").and_then(Value::as_text).unwrap_or_default()
 }
 
+/// A thing whose mark names an id that nothing has any longer was given another id here.
+fn follow_changed_ids(map: &mut Value) {
+    let items = LISTS.iter().filter_map(|(_, list)| map.field(list)).flat_map(Value::items);
+    let mut taken: HashSet<_> = items.map(|item| id(item).to_owned()).collect();
+    let Value::Record(_, lists) = map else { return };
+    for (_, list) in lists {
+        let Value::List(items) = list else { continue };
+        for item in items {
+            let own = id(item).to_owned();
+            if let Some(Value::Text(mark)) = part(item, "extra").and_then(|extra| part(extra, MARK))
+                && let Some((old, rest)) = mark.split_once(' ')
+                && taken.insert(old.to_owned())
+            {
+                *mark = format!("{own} {rest}");
+            }
+        }
+    }
+}
+
+fn part<'v>(value: &'v mut Value, name: &str) -> Option<&'v mut Value> {
+    let (Value::Record(_, fields) | Value::Map(fields)) = value else { return None };
+    fields.iter_mut().find(|(own, _)| own == name).map(|(_, part)| part)
+}
+
 /// Whether an item has a field or an extra that did not come from Tiled.
 fn has_additions(item: &Value, mark: &Mark) -> bool {
-    const NEEDED: [&str; 8] = ["id", "extra", "at", "points", "radius", "level", "to", "character"];
+    let is_made_up = |(field, value): &(String, Value)| match field.as_str() {
+        "id" | "extra" | "at" | "points" => true,
+        "character" => value.as_text().is_some_and(|id| id.starts_with("stand_in")),
+        "to" => value.as_text().is_some_and(|to| to.ends_with(&format!(".beyond_{}", id(item)))),
+        _ => {
+            USUAL_LIGHT.iter().any(|(own, usual)| own == field && value.as_number() == Some(*usual))
+        }
+    };
     let extras = item.field("extra").map_or(&[][..], Value::fields).iter();
-    item.fields()
-        .iter()
-        .any(|(field, _)| !NEEDED.contains(&field.as_str()) && !mark.filled.contains(field))
+    item.fields().iter().any(|field| !is_made_up(field) && !mark.filled.contains(&field.0))
         || extras
             .filter(|(key, _)| key != MARK)
             .any(|(key, _)| !mark.filled.contains(&Mark::extra_word(key)))

@@ -423,3 +423,22 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn what_an_info_has_no_place_for_is_told() {
+    let (mut ferry, path) = (Ferry::new(), format!("{TOPIC}/Responses/000811_Ferry.esp.yaml"));
+    ferry.0.get_mut(&path).unwrap().push_str("Speaker: 013BBF:Skyrim.esm\n");
+    let told = ferry.imported().1.report;
+    assert!(
+        told.iter()
+            .any(|(heading, line)| *heading == Heading::LeftOut && line.contains("Speaker 013BBF"))
+    );
+}
+
+#[test]
+fn a_scene_whose_id_was_changed_here_is_not_imported_twice() {
+    let (mut history, _) = Ferry::new().imported();
+    let symbol = greenroom_model::Symbol::file(greenroom_model::FileKind::Scene, "ferryscene");
+    history.apply("Rename", &history.project().rename(&symbol, "boat").unwrap(), None).unwrap();
+    assert_eq!(Ferry::new().import(&mut history, Existing::Keep).unwrap().edits, []);
+}

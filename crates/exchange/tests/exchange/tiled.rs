@@ -409,3 +409,21 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn importing_again_keeps_the_scale_a_changed_id_and_a_value_that_was_filled_in_here() {
+    let objects = r#"<objectgroup><object id="901" name="Bob" class="actor" x="2" y="2"/>
+        <object id="902" name="Torch" class="light" x="2" y="2"/></objectgroup></map>"#;
+    let (tmx, mut history) = (yard_with(&[("</map>", objects)]), project(&[]));
+    import_at(Some(2.0), &tmx, &mut history).unwrap();
+    let bob = greenroom_model::Symbol::new(greenroom_model::Kind::Actor, "bob");
+    let mut edits = history.project().rename(&bob, "robert").unwrap();
+    edits.push(Edit::set(
+        greenroom_model::Address::item(&FilePath::parse(MAP).unwrap(), "torch").field("radius"),
+        12.0,
+    ));
+    history.apply("Edit", &edits, None).unwrap();
+    assert_eq!(import(&tmx, &mut history).edits, []);
+    import(&tmx.replace("Torch", "Brand"), &mut history);
+    assert_written(&history, &[("torch", "radius", "12"), ("robert", "at", "(2, 2)")]);
+}

@@ -4,13 +4,32 @@ use std::cell::RefCell;
 use std::ffi::{CStr, CString, c_char};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-thread_local!(static LAST_ERROR: RefCell<Option<CString>> = const { RefCell::new(None) });
+use crate::ErrorKind;
 
-pub struct Failure(pub String);
+thread_local!(static LAST_ERROR: RefCell<Option<Failure>> = const { RefCell::new(None) });
+
+pub struct Failure {
+    kind: &'static CStr,
+    message: CString,
+}
+
+impl Failure {
+    pub fn misuse(message: String) -> Self {
+        Self { kind: c"argument", message: c_string(&message) }
+    }
+}
 
 impl From<crate::Error> for Failure {
     fn from(error: crate::Error) -> Self {
-        Self(error.to_string())
+        let kind = match error.kind() {
+            ErrorKind::Project => c"project",
+            ErrorKind::Argument => c"argument",
+            ErrorKind::Code => c"code",
+            ErrorKind::DamagedSave => c"damaged_save",
+            ErrorKind::ForeignSave => c"foreign_save",
+            ErrorKind::NewerSave => c"newer_save",
+        };
+        Self { kind, message: c_string(&error.to_string()) }
     }
 }
 
@@ -20,7 +39,18 @@ pub type Fallible<T> = Result<T, Failure>;
 /// until the next such call.
 #[unsafe(no_mangle)]
 pub extern "C" fn greenroom_last_error() -> *const c_char {
-    let error = LAST_ERROR.try_with(|error| error.borrow().as_deref().map(CStr::as_ptr));
+    last_error(|failure| &failure.message)
+}
+
+/// What that failure is about, in a word that stays the same from release to release, or NULL:
+/// `project`, `argument`, `code`, `damaged_save`, `foreign_save`, `newer_save` or `internal`.
+#[unsafe(no_mangle)]
+pub extern "C" fn greenroom_last_error_kind() -> *const c_char {
+    last_error(|failure| failure.kind)
+}
+
+fn last_error(part: fn(&Failure) -> &CStr) -> *const c_char {
+    let error = LAST_ERROR.try_with(|error| error.borrow().as_ref().map(|own| part(own).as_ptr()));
     error.ok().flatten().unwrap_or_default()
 }
 
@@ -29,12 +59,14 @@ pub fn guard<T: Default>(work: impl FnOnce() -> Fallible<T>) -> T {
     let outcome = catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|panic| {
         let cause = panic.downcast_ref::<String>().map(String::as_str);
         let cause = cause.or(panic.downcast_ref::<&str>().copied()).unwrap_or_default();
-        Err(Failure(format!("greenroom has met a fault of its own: {cause}")))
+        let message = c_string(&format!("greenroom has met a fault of its own: {cause}"));
+        Err(Failure { kind: c"internal", message })
     });
-    let error = outcome.as_ref().err().map(|Failure(message)| c_string(message));
+    let (value, error) =
+        outcome.map_or_else(|error| (T::default(), Some(error)), |value| (value, None));
     // A thread that is ending has nowhere to keep it.
     _ = LAST_ERROR.try_with(|last| last.replace(error));
-    outcome.unwrap_or_default()
+    value
 }
 
 /// A NUL would cut the text short.
@@ -60,7 +92,7 @@ pub unsafe fn take_back<T>(pointer: *mut T) {
 /// `pointer` is null, or valid for `'a`.
 pub unsafe fn borrow<'a, T>(pointer: *const T, name: &str) -> Fallible<&'a T> {
     // SAFETY: the caller's promise.
-    unsafe { pointer.as_ref() }.ok_or_else(|| Failure(format!("`{name}` is NULL")))
+    unsafe { pointer.as_ref() }.ok_or_else(|| Failure::misuse(format!("`{name}` is NULL")))
 }
 
 /// # Safety
@@ -68,7 +100,7 @@ pub unsafe fn borrow<'a, T>(pointer: *const T, name: &str) -> Fallible<&'a T> {
 pub unsafe fn text<'a>(pointer: *const c_char, name: &str) -> Fallible<&'a str> {
     // SAFETY: the caller's promise, and `borrow` has refused null.
     let text = unsafe { borrow(pointer, name).map(|_| CStr::from_ptr(pointer)) }?;
-    text.to_str().map_err(|_| Failure(format!("`{name}` is not UTF-8")))
+    text.to_str().map_err(|_| Failure::misuse(format!("`{name}` is not UTF-8")))
 }
 
 /// # Safety
@@ -78,7 +110,7 @@ pub unsafe fn slice<'a, T>(pointer: *const T, count: usize, name: &str) -> Falli
         return Ok(&[]);
     }
     if count > isize::MAX.unsigned_abs() / size_of::<T>() {
-        return Err(Failure(format!("`{name}` cannot be {count} long")));
+        return Err(Failure::misuse(format!("`{name}` cannot be {count} long")));
     }
     // SAFETY: the caller's promise, and `borrow` has refused null.
     unsafe { borrow(pointer, name).map(|_| std::slice::from_raw_parts(pointer, count)) }

@@ -31,14 +31,18 @@ impl Game {
     fn directed(&mut self) -> Fallible<(&mut Director, &Callbacks)> {
         match self {
             Self::Directed(director, stage) => Ok((director, stage)),
-            Self::Simulated(_) => Err(Failure("this is for a director, not a simulation".into())),
+            Self::Simulated(_) => {
+                Err(Failure::misuse("this is for a director, not a simulation".into()))
+            }
         }
     }
 
     fn simulated(&self) -> Fallible<&Simulation> {
         match self {
             Self::Simulated(simulation) => Ok(simulation),
-            Self::Directed(..) => Err(Failure("this is for a simulation, not a director".into())),
+            Self::Directed(..) => {
+                Err(Failure::misuse("this is for a simulation, not a director".into()))
+            }
         }
     }
 }
@@ -48,7 +52,7 @@ impl Game {
 unsafe fn enter<'a>(game: *const GreenroomGame) -> Fallible<MutexGuard<'a, Game>> {
     // SAFETY: the caller's promise.
     unsafe { borrow(game, "game") }?.0.try_lock().map_err(|error| {
-        Failure(match error {
+        Failure::misuse(match error {
             TryLockError::WouldBlock => "the game is in the middle of another call".into(),
             TryLockError::Poisoned(_) => "an earlier fault has broken the game; free it".into(),
         })
@@ -230,7 +234,7 @@ pub unsafe extern "C" fn greenroom_save(game: *const GreenroomGame, length: *mut
     guard(|| {
         // SAFETY: the terms of the interface.
         let (game, length) = unsafe { (enter(game)?, length.as_mut()) };
-        let length = length.ok_or_else(|| Failure("`length` is NULL".into()))?;
+        let length = length.ok_or_else(|| Failure::misuse("`length` is NULL".into()))?;
         let save = match &*game {
             Game::Directed(director, _) => director.save(),
             Game::Simulated(simulation) => simulation.save(),

@@ -61,7 +61,8 @@ pub struct GreenroomStatus {
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub struct GreenroomStage {
-    /// `sizeof(GreenroomStage)`, by which a later release tells what you were compiled with.
+    /// `sizeof(GreenroomStage)`, by which a later release tells what you were compiled with. It
+    /// grows whenever one of the structs that a stage fills in does, and an earlier release refuses it.
     pub size: usize,
     pub user: *mut c_void,
     /// Says what has befallen an actor in a scene.
@@ -113,13 +114,15 @@ impl Callbacks {
     /// declarations for as long as the result is used.
     pub unsafe fn copy(stage: *const GreenroomStage) -> Fallible<Self> {
         // SAFETY: a stage of any release begins with its size.
-        if *unsafe { borrow(stage.cast::<usize>(), "stage") }? < size_of::<GreenroomStage>() {
-            return Err(Failure("the stage's `size` is not `sizeof(GreenroomStage)`".into()));
+        if *unsafe { borrow(stage.cast::<usize>(), "stage") }? != size_of::<GreenroomStage>() {
+            return Err(Failure::misuse(
+                "the stage's `size` is not `sizeof(GreenroomStage)`".into(),
+            ));
         }
         // SAFETY: it is not null, and is large enough.
         let stage = unsafe { *stage };
         if stage.order.is_none() || stage.status.is_none() {
-            return Err(Failure("a stage needs `order` and `status`".into()));
+            return Err(Failure::misuse("a stage needs `order` and `status`".into()));
         }
         Ok(Self(stage))
     }

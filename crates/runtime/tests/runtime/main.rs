@@ -115,7 +115,7 @@ impl Stage for Boards {
     fn perform(&mut self, directive: Directive<'_>) -> Result<(), String> {
         self.note(&directive);
         match directive {
-            Directive::Talk { actor } => self.talking = Some(actor.to_owned()),
+            Directive::Talk { actor, .. } => self.talking = Some(actor.to_owned()),
             Directive::EndTalk => self.talking = None,
             Directive::Kill { .. } => return Err("nobody dies here".into()),
             _ => {}

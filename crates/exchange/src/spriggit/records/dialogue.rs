@@ -7,6 +7,10 @@ use crate::plan::Refusal;
 const RANDOM: (&str, u32) = ("Random", 0x2);
 const SAY_ONCE: (&str, u32) = ("SayOnce", 0x4);
 const RANDOM_END: (&str, u32) = ("RandomEnd", 0x20);
+/// The fields of an info that are read, or are only the record's bookkeeping.
+const READ: &str = "FormKey EditorID MajorRecordFlagsRaw SkyrimMajorRecordFlags IsDeleted IsCompressed \
+    FormVersion VersionControl Version2 Topic PreviousDialog ResponseData Flags Conditions \
+    VirtualMachineAdapter Responses";
 
 /// One way of saying a topic.
 pub struct Info {
@@ -20,6 +24,8 @@ pub struct Info {
     pub conditions: Vec<Condition>,
     pub fragments: [Option<Fragment>; 2],
     pub responses: Vec<Response>,
+    /// Its fields and flags that a scene here has no place for.
+    pub unused: Vec<String>,
 }
 
 #[derive(Clone)]
@@ -37,7 +43,17 @@ impl Info {
     pub fn read(record: &Node) -> Result<Option<Self>, Refusal> {
         let group = record.get("Flags").filter(|flags| flags.items().is_empty()).unwrap_or(record);
         let flags = group.flags("Flags", &[RANDOM, SAY_ONCE, RANDOM_END]);
+        let inner = record.get("Flags").map_or(&[][..], Node::fields);
+        let others = record.fields().iter().chain(inner).filter(|field| {
+            !READ.split(' ').any(|key| key == field.key())
+                && !field.is_null()
+                && !matches!(field.as_text(), Some("None" | "0" | ""))
+        });
+        let said = |field: &Node| {
+            field.as_text().map_or(field.key().to_owned(), |text| format!("{} {text}", field.key()))
+        };
         let info = Self {
+            unused: others.map(said).chain(flags.unknown.clone()).collect(),
             key: FormKey::own(record)?,
             previous: FormKey::link(record, "PreviousDialog")?,
             shared: FormKey::link(record, "ResponseData")?,
