@@ -63,10 +63,23 @@ impl Dock {
         {
             self.enlarge_map(false);
         }
-        if self.tree.tiles.find_pane(&wanted).is_none() {
-            self.open(wanted.clone());
-        }
+        match self.tree.tiles.find_pane(&wanted) {
+            None => self.open(wanted.clone()),
+            Some(tile) => self.keep_in_sight(tile),
+        };
         self.tree.make_active(|_, tile| matches!(tile, Tile::Pane(pane) if *pane == wanted));
+    }
+
+    /// A crowded bar of reports scrolls, and would hide the last of its tabs.
+    fn keep_in_sight(&mut self, tile: TileId) -> Option<()> {
+        const ALWAYS_SEEN: usize = 3;
+        const CROWDED: usize = 6;
+        let is_a_report = self.tree.tiles.get_pane(&tile)?.family().is_none();
+        let parent = self.tree.tiles.parent_of(tile)?;
+        let tabs = self.tree.tiles.get_container(parent)?;
+        let is_far = tabs.children().position(|tab| *tab == tile)? >= ALWAYS_SEEN;
+        (is_a_report && is_far && tabs.num_children() >= CROWDED)
+            .then(|| self.tree.move_tile_to_container(tile, parent, 0, false))
     }
 
     fn open(&mut self, wanted: Pane) -> Option<()> {
