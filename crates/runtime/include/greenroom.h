@@ -69,7 +69,8 @@ typedef struct GreenroomStatus {
 // It must return, and neither throw nor jump. `order` and `status` are needed; the others may be
 // NULL.
 typedef struct GreenroomStage {
-  // `sizeof(GreenroomStage)`, by which a later release tells what you were compiled with.
+  // `sizeof(GreenroomStage)`, by which a later release tells what you were compiled with. It
+  // grows whenever one of the structs that a stage fills in does, and an earlier release refuses it.
   size_t size;
   void *user;
   // Says what has befallen an actor in a scene.
@@ -106,6 +107,10 @@ extern "C" {
 // Why the latest call on this thread that can fail did, or NULL if it did not. The text lasts
 // until the next such call.
 const char *greenroom_last_error(void);
+
+// What that failure is about, in a word that stays the same from release to release, or NULL:
+// `project`, `argument`, `code`, `damaged_save`, `foreign_save`, `newer_save` or `internal`.
+const char *greenroom_last_error_kind(void);
 
 // The part of `data` at `path`, such as `"package.to"`, or NULL if there is none. Here and below,
 // an empty or NULL path is `data` itself, and what is returned lasts as long as `data` does.
