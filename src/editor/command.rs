@@ -59,7 +59,8 @@ commands! {
         ShowTranscript "Transcript", ShowProblems "Problems", ShowVariables "Variables",
         ShowConsole "Console" (CMD Backtick), ShowDay "Routines and the clock", ShowStory "Story graph",
         ShowViewer "Viewer", ShowChanges "Changes since the last commit", ShowRehearsal "The last rehearsal";
-        CloseView "Close this view" (CMD W), EnlargeMap "Enlarge the map, or put it back" (CMD M), ResetLayout "Reset the layout";
+        CloseView "Close this view" (CMD W), ViewAlone "This view alone, or all again" (SHIFT F11),
+        EnlargeMap "Enlarge the map, or put it back" (CMD M), ResetLayout "Reset the layout";
         SwitchTheme "Switch between dark and light", Larger "Larger" (CMD Equals), Smaller "Smaller" (CMD Minus),
         NormalSize "Normal size" (CMD Num0);
     }

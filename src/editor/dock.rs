@@ -68,6 +68,32 @@ impl Dock {
             Some(tile) => self.keep_in_sight(tile),
         };
         self.tree.make_active(|_, tile| matches!(tile, Tile::Pane(pane) if *pane == wanted));
+        if !self.is_in_front(&wanted) {
+            self.show_all();
+        }
+    }
+
+    /// Says whether any were hidden.
+    fn show_all(&mut self) -> bool {
+        let tiles = &mut self.tree.tiles;
+        let hidden = Vec::from_iter(tiles.tile_ids().filter(|tile| !tiles.is_visible(*tile)));
+        hidden.iter().for_each(|tile| tiles.set_visible(*tile, true));
+        !hidden.is_empty()
+    }
+
+    /// Hides all but a pane, the script and the inspector until another is needed, or shows them again.
+    pub fn toggle_alone(&mut self, pane: &Pane) {
+        if self.show_all() {
+            return;
+        }
+        let tiles = &mut self.tree.tiles;
+        let kept = [pane, &Pane::Inspector, &Pane::Script].map(|pane| tiles.find_pane(pane));
+        let around = |tile| std::iter::successors(tile, |tile| tiles.parent_of(*tile));
+        let kept = Vec::from_iter(kept.into_iter().flat_map(around));
+        let is_spare = |tile: &TileId| tiles.get_container(*tile).is_some() && !kept.contains(tile);
+        for tile in Vec::from_iter(tiles.tile_ids().filter(is_spare)) {
+            tiles.set_visible(tile, false);
+        }
     }
 
     /// A crowded bar of reports scrolls, and would hide the last of its tabs.
@@ -153,6 +179,9 @@ impl Dock {
 
     /// Closes the panes that are `chosen`. The last of a family leaves its place kept.
     pub fn close(&mut self, chosen: impl Fn(&Pane) -> bool) {
+        if self.panes().any(|(_, pane)| chosen(pane) && self.is_in_front(pane)) {
+            self.show_all();
+        }
         let closing = self.panes().filter(|(_, pane)| chosen(pane));
         for (tile, family) in closing.map(|(tile, pane)| (tile, pane.family())).collect::<Vec<_>>()
         {

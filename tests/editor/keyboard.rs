@@ -101,3 +101,15 @@ fn help_opens_the_page_of_the_view_at_hand() {
     designer.click("Back");
     designer.find("The manual");
 }
+
+#[test]
+fn a_view_has_the_window_to_itself_until_another_is_needed() {
+    let (mut designer, _folder) = inn::open();
+    designer.click("Says Soup.");
+    designer.press_with(Modifiers::SHIFT, Key::F11);
+    assert!(
+        designer.sees("Says Soup.") && designer.sees("Inspector") && !designer.sees("Actor Ada")
+    );
+    designer.press(Key::Space);
+    designer.find("Actor Ada");
+}

@@ -30,7 +30,7 @@ fn every_entry_of_the_menus_has_an_effect() {
         Console|Transcript|Reset the layout|Larger|Normal size|Smaller|Switch between|Play or pause|Stop|\
         One tick forward|One tick forward|One tick back|Keep this run|Rehearse|Changes since|The last rehearsal|Play the world|Stop|Play Supper|Stop|Project name|Settings|Routines and|Story graph|Welcome|\
         Enlarge the map|Enlarge the map|Be the player|Stop|New scene|New cutscene|New map|New quest|New character|\
-        Go to anything|Every command|Help with|Manual|Close this|Keys and|Questions and|About|Check a cutscene|Import a cutscene|Import a Tiled|Import Skyrim|\
+        Go to anything|Every command|Help with|Manual|Close this|This view alone|This view alone|Keys and|Questions and|About|Check a cutscene|Import a cutscene|Import a Tiled|Import Skyrim|\
         Search and|Lines and|Export lines|Import translated|Export a recording|Attach rec|Script|Save a copy|Save|New project|Open project|Quit";
     // The Play menu shares its label with the button, and lies between these two.
     let play = designer.rect("View").center().lerp(designer.rect("Help").center(), 0.5);

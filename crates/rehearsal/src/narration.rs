@@ -60,7 +60,9 @@ impl Narrator<'_> {
         };
         let phase = |scene: &str, id: &str, rest: &str| {
             let subject = Symbol::item(Kind::Phase, scene, id);
-            (Tone::Direction, format!("Phase {}{rest}", name(&subject)), Some(subject))
+            let own = name(&subject);
+            let own = own.strip_prefix("Phase ").unwrap_or(&own);
+            (Tone::Direction, format!("Phase {own}{rest}"), Some(subject))
         };
         let actor_does =
             |id: &str, rest: &str| about(Tone::World, Symbol::new(Kind::Actor, id), rest);

@@ -105,6 +105,9 @@ impl Session {
             Command::ShowStory => self.turn_to(Pane::Story),
             Command::ShowSettings => self.turn_to(Pane::Settings),
             Command::Help => self.look_up(self.pane_at_hand().unwrap_or(Pane::Help).help()),
+            Command::ViewAlone => {
+                self.dock.toggle_alone(&self.pane_at_hand().unwrap_or(Pane::NoScene))
+            }
             Command::CloseView => {
                 let closing = self.pane_at_hand();
                 self.dock.close(|pane| Some(pane) == closing.as_ref());
