@@ -89,7 +89,9 @@ impl<T: Send + 'static> Derived<T> {
         W: FnOnce(&Project) -> Option<T> + Send + 'static,
     {
         if let Poll::Ready(value) = Job::finish(&mut self.job) {
-            self.value = value;
+            // Even freeing what was made of a large project takes longer than a frame.
+            let outdated = std::mem::replace(&mut self.value, value);
+            std::thread::spawn(move || drop(outdated));
         }
         if self.job.is_none() && !self.is_of(project) {
             let (project, work) = (self.asked.insert(project.clone()).clone(), work());

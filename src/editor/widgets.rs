@@ -307,3 +307,20 @@ impl Draft {
         Some(if self.text.trim().is_empty() { Ending::Abandoned } else { ending })
     }
 }
+
+/// The nearest point of `rect`. In a narrow panel a rectangle may be inside out, at which
+/// `Rect::clamp` would panic; this gives its middle.
+pub fn within(rect: egui::Rect, point: egui::Pos2) -> egui::Pos2 {
+    point.clamp(rect.min.min(rect.center()), rect.max.max(rect.center()))
+}
+
+#[cfg(test)]
+mod tests {
+    use egui::{Rect, pos2};
+
+    #[test]
+    fn a_point_is_kept_within_a_rectangle_that_is_inside_out() {
+        let rect = Rect::from_min_max(pos2(30.0, 0.0), pos2(10.0, 5.0));
+        assert_eq!(super::within(rect, pos2(99.0, 99.0)), pos2(20.0, 5.0));
+    }
+}

@@ -1,10 +1,9 @@
 //! Whatever is done, every command does something, nothing panics, and undo brings all back.
 
-use egui::accesskit::Role;
-use egui::{Event, Key, Modifiers, Pos2};
-use egui_kittest::kittest::{By, Queryable};
+use egui::{Key, Modifiers};
 
 use crate::designer::{Designer, key_event};
+use crate::gestures::{self, controls};
 use crate::inn;
 
 #[test]
@@ -56,24 +55,9 @@ fn every_entry_of_the_menus_has_an_effect() {
     }
 }
 
-fn controls(designer: &Designer) -> Vec<Pos2> {
-    let is_control = By::new().predicate(|node| {
-        use Role::{Button, CheckBox, MultilineTextInput, SpinButton, TextInput};
-        matches!(node.role(), Button | CheckBox | MultilineTextInput | SpinButton | TextInput)
-            && node.bounding_box().is_some()
-    });
-    designer.harness.query_all(is_control).map(|node| node.rect().center()).collect()
-}
-
-/// Gives numbers below a count. `MONKEY_SEED` tries another run.
+/// `MONKEY_SEED` tries another run.
 pub fn dice() -> impl FnMut(usize) -> usize {
-    let mut state: u64 =
-        std::env::var("MONKEY_SEED").map_or(1, |seed| seed.parse().expect("it is a number"));
-    move |count| {
-        state =
-            state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
-        (state >> 33) as usize % count
-    }
+    gestures::dice(std::env::var("MONKEY_SEED").map_or(1, |seed| seed.parse().expect("a number")))
 }
 
 #[test]
@@ -86,24 +70,7 @@ fn random_gestures_undo_to_the_same_bytes() {
         // The menus could leave the project, or save it elsewhere.
         let mut places = controls(&designer);
         places.retain(|place| place.y > menus);
-        let (here, there) = (places[below(places.len())], places[below(places.len())]);
-        let arrow = [Key::ArrowLeft, Key::ArrowRight, Key::ArrowUp, Key::ArrowDown][below(4)];
-        match below(16) {
-            0..=5 => designer.click_at(here),
-            6 | 7 => designer.drag(here, there),
-            8 => {
-                for pressed in [true, false] {
-                    designer.button(here, egui::PointerButton::Secondary, pressed);
-                }
-                designer.settle();
-            }
-            9 | 10 => designer.enter(["Né \"x\" {", "-3", "nan", "gold", "語\\"][below(5)]),
-            11 => designer.press([Key::Delete, Key::Escape, Key::F2, Key::Period][below(4)]),
-            12 => designer.press_with(Modifiers::ALT, arrow),
-            13 => designer.press_with(Modifiers::COMMAND, [Key::D, Key::Z, Key::A][below(3)]),
-            14 => designer.send([Event::Copy, Event::Cut][below(2)].clone()),
-            _ => designer.paste(),
-        }
+        gestures::any(&mut designer, &places, &mut below);
         changes += usize::from(std::mem::replace(&mut last, designer.texts()) != last);
     }
     assert!(changes > 15, "only {changes} gestures changed anything");

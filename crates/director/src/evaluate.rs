@@ -96,8 +96,10 @@ impl<'a> Reader<'a> {
         quest: QuestIx,
         inside: Option<InstanceKey>,
     ) -> impl Iterator<Item = (&'a InstanceKey, &'a Instance)> + Clone {
-        let own = inside.filter(|inside| inside.quest == quest);
-        self.state.instances_of(quest).filter(move |(key, _)| own.is_none_or(|own| own == **key))
+        match inside.filter(|inside| inside.quest == quest) {
+            Some(own) => self.state.instances.range(own..=own),
+            None => self.state.instances_of(quest),
+        }
     }
 
     pub fn runs(

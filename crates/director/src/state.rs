@@ -1,6 +1,6 @@
 //! All that changes while the director plays.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, btree_map};
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -31,6 +31,8 @@ pub(crate) struct State {
     pub runs: BTreeMap<RunKey, Run>,
     /// The runs that wait or play, oldest first.
     pub live: Vec<RunKey>,
+    /// It is known that none of those waits, so they need not be looked through.
+    pub is_queue_empty: bool,
     pub holders: BTreeMap<ActorIx, RunKey>,
     pub showing: Option<Showing>,
     pub story: StoryState,
@@ -255,6 +257,7 @@ impl State {
             instances: BTreeMap::new(),
             runs: BTreeMap::new(),
             live: Vec::new(),
+            is_queue_empty: false,
             holders: BTreeMap::new(),
             showing: None,
             story: StoryState::default(),
@@ -283,10 +286,7 @@ impl State {
         }
     }
 
-    pub fn instances_of(
-        &self,
-        quest: QuestIx,
-    ) -> impl Iterator<Item = (&InstanceKey, &Instance)> + Clone {
+    pub fn instances_of(&self, quest: QuestIx) -> btree_map::Range<'_, InstanceKey, Instance> {
         self.instances.range(
             InstanceKey { quest, slot: Slot(0) }..=InstanceKey { quest, slot: Slot(u32::MAX) },
         )

@@ -1,10 +1,12 @@
 //! Reads a folder into a project. A file that cannot be read is a problem of that file alone.
 
 use std::collections::BTreeSet;
-use std::path::PathBuf;
+use std::fs::DirEntry;
+use std::path::{Path, PathBuf};
 
 use greenroom_model::{Content, FileKind, FilePath, Project};
 
+use crate::survey::Stamp;
 use crate::{Folder, FolderError, Result, Survey, at, audio};
 
 /// Far beyond any real definition.
@@ -13,9 +15,10 @@ pub(crate) const LARGEST_TEXT: u64 = 64 << 20;
 /// The names in a project's folders, before any file is read.
 #[derive(Default)]
 pub(crate) struct Listing {
-    pub files: Vec<FilePath>,
+    /// In the order of their paths.
+    pub files: Vec<(FilePath, Option<Stamp>)>,
     pub closed_folders: Vec<(FilePath, FolderError)>,
-    /// Where the listed folders really are.
+    /// Where the listed folders really are, and those to which a file's link leads.
     pub folders: BTreeSet<PathBuf>,
 }
 
@@ -25,13 +28,22 @@ impl Folder {
     }
 
     pub(crate) fn listing(&self) -> Listing {
-        let mut listing = Listing { files: vec![FilePath::project()], ..Listing::default() };
+        let mut listing = Listing::default();
+        self.follow(FilePath::project(), &mut listing);
         for kind in FileKind::IN_FOLDERS {
             let mut visited = BTreeSet::from([self.root.clone()]);
             self.gather(kind, kind.folder(), &mut visited, &mut listing);
             listing.folders.append(&mut visited);
         }
+        listing.files.sort_unstable_by(|a, b| a.0.cmp(&b.0));
         listing
+    }
+
+    /// Lists a file that may be a link.
+    fn follow(&self, file: FilePath, listing: &mut Listing) {
+        let path = self.locate(&file).ok();
+        listing.folders.extend(path.as_deref().and_then(Path::parent).map(Path::to_owned));
+        listing.files.push((file, path.and_then(|path| path.metadata().ok()).map(Stamp::of)));
     }
 
     fn gather(
@@ -41,30 +53,39 @@ impl Folder {
         visited: &mut BTreeSet<PathBuf>,
         listing: &mut Listing,
     ) {
-        let names = match self.list(folder, visited) {
-            Ok(names) => names,
+        let entries = match self.list(folder, visited) {
+            Ok(entries) => entries,
             Err(error) => {
                 return listing.closed_folders.push((FilePath::of_folder(kind, folder), error));
             }
         };
-        for name in names.into_iter().filter(|name| !name.starts_with('.')) {
-            let relative = format!("{folder}/{name}");
-            if self.root.join(&relative).is_dir() {
-                self.gather(kind, &relative, visited, listing);
-            } else {
-                listing.files.extend(FilePath::parse(&relative));
+        let mut inner = BTreeSet::new();
+        for entry in entries {
+            let name = entry.file_name();
+            let name = name.to_string_lossy();
+            let relative = [folder, &name].join("/");
+            // An ordinary file costs one question to the system, since a reload asks of them all.
+            let is_ordinary = entry.file_type().is_ok_and(|kind| kind.is_file());
+            match FilePath::parse(&relative) {
+                _ if name.starts_with('.') => {}
+                _ if !is_ordinary && entry.path().is_dir() => _ = inner.insert(relative),
+                Some(file) if is_ordinary => {
+                    listing.files.push((file, entry.metadata().ok().map(Stamp::of)))
+                }
+                Some(file) => self.follow(file, listing),
+                None => {}
             }
         }
+        inner.iter().for_each(|folder| self.gather(kind, folder, visited, listing));
     }
 
     /// Nothing, for a folder that does not exist or that a link has led to before.
-    fn list(&self, folder: &str, visited: &mut BTreeSet<PathBuf>) -> Result<BTreeSet<String>> {
+    fn list(&self, folder: &str, visited: &mut BTreeSet<PathBuf>) -> Result<Vec<DirEntry>> {
         let path = self.confine(folder)?;
         if !path.is_dir() || !visited.insert(path.clone()) {
-            return Ok(BTreeSet::new());
+            return Ok(Vec::new());
         }
-        let entries = path.read_dir().map_err(at(&path))?.flatten();
-        Ok(entries.map(|entry| entry.file_name().display().to_string()).collect())
+        Ok(path.read_dir().map_err(at(&path))?.flatten().collect())
     }
 
     pub(crate) fn read(&self, file: &FilePath) -> Result<Content> {

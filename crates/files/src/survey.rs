@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs::Metadata;
 use std::io;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::{Duration, SystemTime};
 
 use greenroom_model::{Content, FilePath, Project};
@@ -38,10 +38,9 @@ pub(crate) struct Stamp {
 }
 
 impl Stamp {
-    pub(crate) fn of(path: &Path) -> Option<Self> {
-        let metadata = path.metadata().ok()?;
+    pub(crate) fn of(metadata: Metadata) -> Self {
         let (length, modified) = (metadata.len(), metadata.modified().ok());
-        Some(Self { length, modified, replaced: replaced(&metadata) })
+        Self { length, modified, replaced: replaced(&metadata) }
     }
 
     fn is_settled(&self) -> bool {
@@ -72,21 +71,19 @@ impl Found {
 impl Folder {
     pub fn survey(&self, last: &Survey) -> Survey {
         let listing = self.listing();
-        let mut survey = Survey { files: BTreeMap::new(), folders: listing.folders };
-        for (folder, error) in listing.closed_folders {
-            survey.files.insert(folder, Found::unreadable(&error));
-        }
-        for file in listing.files {
-            let path = self.locate(&file).ok();
-            // A link may lead to a folder that is not listed.
-            let home = path.as_deref().and_then(Path::parent);
-            survey.folders.extend(home.map(Path::to_owned));
-            let stamp = path.as_deref().and_then(Stamp::of);
-            if let Some(found) = self.examine(&file, stamp, last.files.get(&file)) {
-                survey.files.insert(file, found);
-            }
-        }
-        survey
+        let mut known = last.files.iter().peekable();
+        let files = listing.files.into_iter().filter_map(|(file, stamp)| {
+            while known.next_if(|(other, _)| **other < file).is_some() {}
+            // The path that is known is kept, since a shared one compares at no cost.
+            let (file, last) = match known.next_if(|(other, _)| **other == file) {
+                Some((file, last)) => (file.clone(), Some(last)),
+                None => (file, None),
+            };
+            self.examine(&file, stamp, last).map(|found| (file, found))
+        });
+        let closed = listing.closed_folders.into_iter();
+        let closed = closed.map(|(folder, error)| (folder, Found::unreadable(&error)));
+        Survey { files: files.chain(closed).collect(), folders: listing.folders }
     }
 
     /// `None` if the file has gone since it was listed.

@@ -13,7 +13,6 @@ use notify_debouncer_full::file_id::{FileId, get_file_id};
 use notify_debouncer_full::notify::{self, EventKindMask, RecommendedWatcher, RecursiveMode};
 use notify_debouncer_full::{Config, DebounceEventResult, Debouncer, NoCache, new_debouncer_opt};
 
-use crate::survey::Stamp;
 use crate::{Folder, Survey};
 
 /// The events of one save arrive within this.
@@ -155,10 +154,7 @@ fn is_foreign(root: &Path, path: &Path) -> bool {
 }
 
 fn poll(folder: Folder, wake: Wake) -> Arc<()> {
-    let stamps = move || {
-        let stamp = |file| (folder.locate(&file).ok().and_then(|path| Stamp::of(&path)), file);
-        Vec::from_iter(folder.listing().files.into_iter().map(stamp))
-    };
+    let stamps = move || folder.listing().files;
     let (owner, mut last) = (Arc::new(()), stamps());
     let wanted = Arc::downgrade(&owner);
     std::thread::spawn(move || {

@@ -133,8 +133,8 @@ impl FilePath {
 fn is_litter(path: &str) -> bool {
     let endings =
         ["~", ".bak", ".orig", ".tmp", ".swp", ".lock", ".part", "/thumbs.db", "/desktop.ini"];
-    let path = path.to_ascii_lowercase();
-    endings.iter().any(|ending| path.ends_with(ending))
+    let tail = |length| &path.as_bytes()[path.len().saturating_sub(length)..];
+    endings.iter().any(|ending| tail(ending.len()).eq_ignore_ascii_case(ending.as_bytes()))
 }
 
 impl fmt::Display for FilePath {

@@ -147,8 +147,7 @@ impl History {
 
     /// The files that saving would write or delete.
     pub fn unsaved(&self) -> BTreeSet<FilePath> {
-        let paths = self.project.files().map(|file| file.path()).chain(self.on_disk.keys());
-        paths.filter(|path| self.is_unsaved(path)).cloned().collect()
+        differing(self.project.contents(), &*self.on_disk).cloned().collect()
     }
 
     /// Takes in a file that has appeared on disk, or has gone. That is no step of the history.
@@ -167,6 +166,23 @@ impl History {
         self.held.remove(path);
         put(Arc::make_mut(&mut self.on_disk), path, content);
     }
+}
+
+/// The files that are not the same in both, in one pass. Both are in the order of their paths.
+fn differing<'a>(
+    ours: impl IntoIterator<Item = (&'a FilePath, &'a Content)>,
+    theirs: impl IntoIterator<Item = (&'a FilePath, &'a Content)>,
+) -> impl Iterator<Item = &'a FilePath> {
+    let (mut ours, mut theirs) = (ours.into_iter().peekable(), theirs.into_iter().peekable());
+    std::iter::from_fn(move || {
+        while ours.next_if(|own| theirs.peek() == Some(own)).is_some() {
+            theirs.next();
+        }
+        let (first, _) = *ours.peek().into_iter().chain(theirs.peek()).min_by_key(|own| own.0)?;
+        ours.next_if(|(path, _)| *path == first);
+        theirs.next_if(|(path, _)| *path == first);
+        Some(first)
+    })
 }
 
 fn put(contents: &mut BTreeMap<FilePath, Content>, path: &FilePath, content: Option<Content>) {

@@ -20,6 +20,8 @@ pub struct Project {
     files: Arc<BTreeMap<FilePath, ProjectFile>>,
     /// The files that declare each file id and actor id: more than one is an error.
     declarers: Arc<BTreeMap<Symbol, BTreeSet<FilePath>>>,
+    /// Only these may have an actor that is not among the declared.
+    broken_maps: usize,
 }
 
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -51,6 +53,10 @@ impl Project {
 
     pub fn files(&self) -> impl Iterator<Item = &ProjectFile> {
         self.files.values()
+    }
+
+    pub(crate) fn contents(&self) -> impl Iterator<Item = (&FilePath, &Content)> {
+        self.files.iter().map(|(path, file)| (path, file.content()))
     }
 
     pub fn file(&self, path: &FilePath) -> Option<&ProjectFile> {
@@ -139,6 +145,9 @@ impl Project {
     }
 
     fn redeclare(&mut self, path: &FilePath, old: Option<&Source>, new: Option<&Source>) {
+        let [was_broken, is_broken] = [old, new]
+            .map(|source| path.kind() == FileKind::Map && source.is_some_and(Source::is_broken));
+        self.broken_maps = self.broken_maps + usize::from(is_broken) - usize::from(was_broken);
         let [old, new] = [old, new].map(|source| source.map(Source::globals).unwrap_or_default());
         for symbol in old.difference(&new) {
             let declarers = Arc::make_mut(&mut self.declarers);

@@ -200,9 +200,14 @@ impl Shape {
     /// Visits `node` and every value inside it that the schema knows, each with its shape.
     pub fn walk<'a>(self, node: Node<'a>, visit: &mut impl FnMut(Node<'a>, Shape)) {
         visit(node, self);
-        let is_keyed = matches!(node.kind(), NodeKind::Record | NodeKind::Map);
+        let is_keyed = match node.kind() {
+            NodeKind::Record | NodeKind::Map => true,
+            NodeKind::Tuple | NodeKind::List => false,
+            NodeKind::Text | NodeKind::Number | NodeKind::Word => return,
+        };
+        let name = node.name();
         for (position, child) in node.children().enumerate() {
-            let shape = self.part(node.name(), &child.key(), (!is_keyed).then_some(position));
+            let shape = self.part(name, &child.key(), (!is_keyed).then_some(position));
             if let Some(shape) = shape.filter(|_| !child.is_none()) {
                 shape.walk(child.unwrapped(), visit);
             }

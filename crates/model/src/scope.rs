@@ -3,7 +3,7 @@
 use crate::definitions::{Manifest, Variable};
 use crate::language::Type;
 use crate::suggest::{did_you_mean, one_of};
-use crate::{FileKind, FilePath, Kind, Project, Symbol};
+use crate::{FileKind, FilePath, Kind, Project, ProjectFile, Symbol};
 
 /// Looking for a hint costs as much as there are names, and nobody reads more than these.
 const MOST_HINTS: usize = 100;
@@ -12,6 +12,8 @@ const MOST_HINTS: usize = 100;
 pub struct Scope<'a> {
     project: &'a Project,
     file: Option<&'a FilePath>,
+    /// That file, if the project has it.
+    own: Option<&'a ProjectFile>,
     /// The quest whose aliases stand for actors here.
     quest: Option<&'a str>,
     /// How many have been found here so far.
@@ -21,15 +23,16 @@ pub struct Scope<'a> {
 impl<'a> Scope<'a> {
     /// Where only what the whole project can see has a name, as in the console.
     pub fn global(project: &'a Project) -> Self {
-        Self { project, file: None, quest: None, faults: 0 }
+        Self { project, file: None, own: None, quest: None, faults: 0 }
     }
 
     pub fn of_file(project: &'a Project, file: &'a FilePath) -> Self {
+        let own = project.file(file);
         let quest = match file.kind() {
             FileKind::Quest => Some(file.id()),
-            _ => project.file(file).and_then(|file| file.quest()),
+            _ => own.and_then(ProjectFile::quest),
         };
-        Self { project, file: Some(file), quest, faults: 0 }
+        Self { project, file: Some(file), own, quest, faults: 0 }
     }
 
     /// This scope for one who has found `faults` more in it.
@@ -39,7 +42,7 @@ impl<'a> Scope<'a> {
 
     /// Whether `written` could be an alias of the quest that the scene was meant to name.
     pub(crate) fn may_be_stray_alias(&self, written: &str) -> bool {
-        let Some(file) = self.file.and_then(|file| self.project.file(file)) else { return false };
+        let Some(file) = self.own else { return false };
         let is_unknown = match self.quest {
             Some(quest) => self.project.file_with_id(FileKind::Quest, quest).is_none(),
             None => file.path().kind() == FileKind::Scene && file.source.is_broken(),
@@ -76,6 +79,10 @@ impl<'a> Scope<'a> {
     pub fn resolve(&self, kinds: &[Kind], written: &str) -> Option<Symbol> {
         kinds.iter().find_map(|&kind| {
             let symbol = match self.home(kind).filter(|_| !written.contains('.')) {
+                // Most references are to the file's own items, which need no search.
+                Some(home) if self.own.is_some_and(|own| own.item_kind(written) == Some(kind)) => {
+                    return Some(Symbol::item(kind, home, written));
+                }
                 Some(home) => Symbol::item(kind, home, written),
                 None if Self::is_private(kind) => return None,
                 None => Symbol::new(kind, written),

@@ -1,6 +1,8 @@
 //! Who decides what an actor does, highest first: a cutscene, combat, an alert, a scene's package,
 //! an order, a conversation, its routine.
 
+use std::hint::black_box;
+
 use glam::DVec2;
 use greenroom_director::handles::ActorIx;
 use greenroom_director::stage::{Place, Posture, Status};
@@ -13,12 +15,33 @@ use crate::geometry::Segment;
 use crate::navigation::AT_AN_ACTOR;
 use crate::{Gait, Spot, World};
 
+/// So many actors fit in the processor's nearest cache.
+const BATCH: usize = 32;
+
 impl World {
     /// Lets one tick pass.
     pub(crate) fn elapse(&mut self) {
         self.clock.tick();
         self.now += Ticks::ONE;
-        self.each_unshrunk(|world, actor| world.act(actor, Pace::OneTick));
+        let count = self.crowd.unshrunk().len();
+        for first in (0..count).step_by(BATCH) {
+            let batch = first..count.min(first + BATCH);
+            if count > BATCH {
+                self.fetch(&self.crowd.unshrunk()[batch.clone()]);
+            }
+            batch.for_each(|position| self.act(self.crowd.unshrunk()[position], Pace::OneTick));
+        }
+    }
+
+    /// Reads what these actors' routines are about to need. A large crowd outgrows the processor's
+    /// cache, and in so tight a loop the waits for memory overlap.
+    fn fetch(&self, actors: &[ActorIx]) {
+        for body in actors.iter().filter_map(|actor| self.body(*actor)) {
+            let Mind { parts, order, duty, flight, .. } = &*body.mind;
+            black_box((body.spot.map, body.came_from.map, body.alertness.level, body.gait));
+            black_box((parts.len(), order.is_some(), flight.is_some()));
+            duty.errand.iter().for_each(|errand| errand.fetch(&self.layout));
+        }
     }
 
     /// Lets an actor take in a new order or task, with no time passing.

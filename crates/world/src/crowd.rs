@@ -66,6 +66,14 @@ impl Crowd {
         &self.unshrunk
     }
 
+    /// Some of the unshrunk, in the order of their ids. It is the quickest way to find a few.
+    pub fn those(&self, counts: impl Fn(&Body) -> bool) -> Vec<ActorIx> {
+        let found = self.bodies.iter().filter(|(_, body)| counts(body));
+        let mut actors: Vec<_> = found.map(|(actor, _)| *actor).collect();
+        actors.sort_unstable();
+        actors
+    }
+
     /// Seats a body, in an empty seat, among the shrunk or the unshrunk as it says.
     pub fn insert(&mut self, actor: ActorIx, body: Body) {
         *self.seat_mut(actor) = if body.is_shrunk() {

@@ -2,6 +2,8 @@
 
 mod walker;
 
+use std::hint::black_box;
+
 use glam::DVec2;
 use greenroom_director::handles::{ActorIx, MarkerIx};
 use greenroom_director::stage::{Obstacle, Package, Place, Posture, Remaining, Status};
@@ -10,7 +12,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::Body;
 use crate::geometry::Segment;
-use crate::layout::{Pose, Spot};
+use crate::layout::{Layout, Pose, Spot};
 use crate::navigation::{AT_A_POINT, AT_AN_ACTOR, Course, find_path};
 pub(crate) use walker::{Pace, Walker};
 
@@ -63,6 +65,14 @@ impl Errand {
 
     pub fn course(&self) -> &Course {
         &self.progress.course
+    }
+
+    /// Reads what pursuing it needs from elsewhere in memory.
+    pub fn fetch(&self, layout: &Layout) {
+        self.progress.course.fetch();
+        if let Package::Patrol { route, .. } = &self.package {
+            black_box(route.get(self.progress.stop).map(|marker| layout.markers[*marker]));
+        }
     }
 
     pub fn pursue(&mut self, walker: &mut Walker<'_>) {

@@ -30,9 +30,9 @@ impl Neighbours {
         let capacity = world.crowd.unshrunk().len();
         self.standing.reset(capacity);
         self.moving.reset(capacity);
-        for (actor, body) in world.unshrunk().filter(|(_, body)| body.is_active()) {
+        for (actor, body) in world.crowd.bodies.iter().filter(|(_, body)| body.is_active()) {
             let grid = if body.gait == Gait::Still { &mut self.standing } else { &mut self.moving };
-            grid.insert(actor, body.spot);
+            grid.insert(*actor, body.spot);
         }
     }
 

@@ -176,10 +176,7 @@ impl World {
 
     /// Calls on the unshrunk whose routines have conditions, which may ask about anything.
     pub(crate) fn stir_the_conditional(&mut self) {
-        let is_conditional = |actor: &&ActorIx| {
-            self.crowd.get(**actor).is_some_and(|body| body.mind.duty.is_conditional)
-        };
-        self.undecided.extend(self.crowd.unshrunk().iter().filter(is_conditional));
+        self.undecided.extend(self.crowd.those(|body| body.mind.duty.is_conditional));
     }
 
     /// Lets each actor that has been called on choose its task.

@@ -97,8 +97,7 @@ impl World {
         let far = settings.shrink_distance.0;
         let near = settings.unshrink_distance.0.min(far);
         let leaves = |body: &Body| body.spot.distance(hero) > far && !body.has_a_part();
-        let leaving: Vec<_> =
-            self.unshrunk().filter(|(_, body)| leaves(body)).map(|(actor, _)| actor).collect();
+        let leaving = self.crowd.those(leaves);
         leaving.into_iter().for_each(|actor| self.shrink(actor));
         if self.outskirts.searched_from.replace(hero) != Some(hero) {
             self.outskirts

@@ -143,9 +143,7 @@ impl World {
         after: Option<ActorIx>,
         neighbours: &mut Neighbours,
     ) -> Option<ActorIx> {
-        let body = self
-            .body(initiator)
-            .filter(|body| body.gait != Gait::Still && body.mind.duty.allows_conversations)?;
+        let body = self.body(initiator).filter(|body| body.gait != Gait::Still)?;
         let near = self.settings().social.greeting_distance.0;
         let standing = neighbours.standing_within(body.spot, near).iter().copied();
         let target = standing.filter(|target| Some(*target) > after).find(|&target| {
@@ -167,15 +165,15 @@ impl World {
         is_hushed: bool,
         neighbours: &mut Neighbours,
     ) -> Option<ActorIx> {
-        let body = self
-            .body(actor)
-            .filter(|body| body.mind.duty.allows_conversations || body.meets().is_some())?;
+        let body = self.body(actor)?;
         if let Some(approach) = body.sociability.approach {
             let target = self.go_on_approaching(actor, approach, is_hushed)?;
             self.remember(StoryEvent::Dialogue, actor, target);
             return Some(target);
         }
-        if self.now >= body.sociability.next_try {
+        if self.now >= body.sociability.next_try
+            && (body.mind.duty.allows_conversations || body.meets().is_some())
+        {
             let target = if is_hushed { None } else { self.choose_company(actor, neighbours) };
             match target {
                 Some(target) => self.begin_approach(actor, target),

@@ -6,6 +6,7 @@ mod dragging;
 mod layout;
 mod overview;
 mod phases;
+mod plan;
 mod roles;
 mod typing;
 
@@ -27,6 +28,7 @@ use crate::editor::view::{Attention, View};
 use crate::editor::widgets::{self, Draft, Drag};
 use dragging::Dragged;
 use layout::{Card, Layout};
+use plan::Plan;
 use typing::Target;
 
 pub struct Board {
@@ -36,6 +38,7 @@ pub struct Board {
     is_compact: Option<bool>,
     /// Where to scroll to in the next frame.
     jump: Option<Vec2>,
+    plan: Option<Plan>,
     typing: Option<(Target, Draft)>,
     drag: Drag<Dragged>,
     /// The live phase when the board last scrolled to it.
@@ -57,6 +60,7 @@ impl Default for Board {
             folded: HashSet::new(),
             is_compact: None,
             jump: None,
+            plan: None,
             typing: None,
             drag: Drag::default(),
             followed: None,
@@ -148,10 +152,15 @@ impl Board {
             let footer =
                 if is_compact || overview::is_wanted(scene) { size::OVERVIEW } else { 0.0 };
             let (window, footer) = whole.split_top_bottom_at_y(whole.bottom() - footer);
+            let (width, folded) = (self.column, &self.folded);
+            self.plan
+                .take_if(|plan| plan.is_compact != is_compact || !plan.is_of(file, width, folded));
+            let plan =
+                self.plan.get_or_insert_with(|| Plan::new(file, scene, width, folded, is_compact));
             let sheet = Sheet {
                 file,
                 scene,
-                layout: Layout::new(scene, origin, self.column, &self.folded, is_compact),
+                layout: Layout::new(scene, origin, plan),
                 window,
                 body: Rect::from_min_max(
                     window.min + vec2(size::ROLE_COLUMN, size::PHASE_HEADER),
@@ -237,7 +246,8 @@ impl Board {
                 ui.scroll_with_delta(way);
             }
         }
-        if view.selection.file() != Some(sheet.file.path()) || self.typing.is_some() {
+        let is_at_hand = view.selection.file() == Some(sheet.file.path());
+        if view.attention.is_none() || !is_at_hand || self.typing.is_some() {
             return;
         }
         let is_selected = |id: &str| sheet.shows_selected(view, id);

@@ -196,7 +196,10 @@ impl Day {
             }
         }
         let flag = Rect::from_center_size(
-            pos2(rect.x_range().shrink(size::ROW).clamp(axis.x(now)), rect.top() + 9.0),
+            widgets::within(
+                rect.shrink2(vec2(size::ROW, 0.0)),
+                pos2(axis.x(now), rect.top() + 9.0),
+            ),
             vec2(2.0 * size::ROW, 18.0),
         );
         painter.vline(axis.x(now), flag.center().y..=rect.bottom(), (1.5, colours.accent));

@@ -9,7 +9,7 @@ use super::{Request, Turn};
 use crate::evaluate::Context;
 use crate::handles::QuestIx;
 use crate::program::Subject;
-use crate::state::{Instance, InstanceKey, QuestStory, Slot};
+use crate::state::{Instance, InstanceKey, QuestStory, RunKey, Slot};
 use crate::{Event, Mishap, Pair, Reason};
 
 impl Turn<'_> {
@@ -26,9 +26,10 @@ impl Turn<'_> {
         if !definition.is_playable {
             return Err(Mishap::new(format!("the quest `{id}` has errors, so it cannot start")));
         }
-        let mut keys =
-            (0..definition.instances).map(|slot| InstanceKey { quest, slot: Slot(slot) });
-        Ok(keys.find(|key| self.state.instances.get(key).is_none_or(|old| !old.story.running)))
+        let taken = (0..).zip(self.state.instances_of(quest));
+        let taken = taken.take_while(|(slot, (key, old))| key.slot.0 == *slot && old.story.running);
+        let slot = taken.count() as u32;
+        Ok((slot < definition.instances).then_some(InstanceKey { quest, slot: Slot(slot) }))
     }
 
     pub(super) fn start_instance(&mut self, key: InstanceKey, event: Option<(StoryEvent, Pair)>) {
@@ -100,10 +101,9 @@ impl Turn<'_> {
     ) -> Result<(), Mishap> {
         for key in self.running_instances(quest, inside) {
             self.state.instances.entry(key).and_modify(|instance| instance.story.running = false);
-            for run in self.state.live.clone() {
-                if self.instance_of(run) == Some(key) {
-                    self.end(run, Reason::QuestStopped.into());
-                }
+            let is_own = |run: &RunKey| run.slot == key.slot && self.instance_of(*run) == Some(key);
+            for run in Vec::from_iter(self.state.live.iter().copied().filter(is_own)) {
+                self.end(run, Reason::QuestStopped.into());
             }
             self.proclaim(key, |quest| Event::QuestStopped { quest });
         }

@@ -51,7 +51,7 @@ impl Turn<'_> {
         match self.obstacle(key, |_| true) {
             None => self.begin(key),
             Some((actor, holder)) => {
-                self.run_mut(key).standing = Standing::Waiting { actor, held_by: holder.scene };
+                self.wait(key, actor, holder);
                 let names = &self.program.names;
                 let (actor, held_by) =
                     (names.actors.id(actor).clone(), names.scenes.id(holder.scene).clone());
@@ -116,8 +116,16 @@ impl Turn<'_> {
         }
     }
 
+    fn wait(&mut self, key: RunKey, actor: ActorIx, holder: RunKey) {
+        self.run_mut(key).standing = Standing::Waiting { actor, held_by: holder.scene };
+        self.state.is_queue_empty = false;
+    }
+
     /// Begins the waiting scenes that can have all their actors, oldest first.
     pub(super) fn admit_waiting(&mut self) -> bool {
+        if std::mem::replace(&mut self.state.is_queue_empty, true) {
+            return false;
+        }
         let (mut admitted, mut next) = (false, 0);
         while let Some(&key) = self.state.live.get(next) {
             next += 1;
@@ -127,7 +135,7 @@ impl Turn<'_> {
             if let Some((actor, holder)) =
                 self.obstacle(key, |holder| !self.scene(holder).interruptible)
             {
-                self.run_mut(key).standing = Standing::Waiting { actor, held_by: holder.scene };
+                self.wait(key, actor, holder);
                 continue;
             }
             self.clear_the_way(key, false);

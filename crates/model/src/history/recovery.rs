@@ -1,10 +1,8 @@
 //! Unsaved work as plain texts, and its way back into a project that may have moved on.
 
-use std::collections::BTreeSet;
-
 use greenroom_document::Document;
 
-use super::{Baseline, History, clash};
+use super::{Baseline, History, clash, differing};
 use crate::{Content, FilePath};
 
 /// A text is `None` where there is no file.
@@ -22,17 +20,14 @@ pub struct Entangled(FilePath);
 
 impl Baseline {
     pub fn unsaved(&self) -> Vec<Unsaved> {
-        let paths = self.project.files().map(|file| file.path()).chain(self.on_disk.keys());
-        let changed = paths.filter(|file| {
-            let content = self.content(file);
-            content != self.on_disk.get(file) && content.is_none_or(|own| own.document().is_some())
-        });
+        let changed = differing(self.project.contents(), &*self.on_disk)
+            .filter(|file| self.content(file).is_none_or(|own| own.document().is_some()));
         let unsaved = |file: &FilePath| {
             let [saved, edited] = [self.on_disk.get(file), self.content(file)]
                 .map(|content| content?.document().cloned());
             Unsaved { file: file.clone(), saved, edited }
         };
-        BTreeSet::from_iter(changed).into_iter().map(unsaved).collect()
+        changed.map(unsaved).collect()
     }
 
     /// Whether the disk already is as this work would make it.

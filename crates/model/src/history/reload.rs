@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 use greenroom_document::{Document, Path, Position, Span};
 
-use super::{Clashes, History, UndoStep, clash, put};
+use super::{Clashes, History, UndoStep, clash, differing, put};
 use crate::edit::Change;
 use crate::project::Source;
 use crate::{
@@ -102,12 +102,10 @@ impl Baseline {
             return reload;
         }
         let mut sources = Vec::new();
-        for file in BTreeSet::from_iter(found.contents.keys().chain(self.on_disk.keys())) {
+        let changed = differing(&found.contents, &*self.on_disk).chain(&found.replaced_assets);
+        for file in BTreeSet::from_iter(changed) {
             let (theirs, is_replaced) =
                 (found.contents.get(file), found.replaced_assets.contains(file));
-            if theirs == self.on_disk.get(file) && !is_replaced {
-                continue;
-            }
             if theirs != self.content(file) || is_replaced {
                 match self.reconcile(file, theirs, inspect) {
                     Ok(source) => sources.push((file.clone(), source)),

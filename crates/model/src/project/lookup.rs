@@ -16,7 +16,9 @@ impl Project {
             (Kind::Variable, _) => self.file(&FilePath::project()).filter(declares),
             (Kind::Actor, _) => (self.declarers_of(symbol).find(declares))
                 .or_else(|| self.declarers_of(symbol).next())
-                .or_else(|| self.files_of(FileKind::Map).find(declares)),
+                .or_else(|| {
+                    (self.broken_maps > 0).then(|| self.files_of(FileKind::Map).find(declares))?
+                }),
             (kind, file) => {
                 let file = file?;
                 let named = kind.holders().iter().filter_map(|kind| self.file_with_id(*kind, file));

@@ -3,6 +3,7 @@
 mod actions;
 mod alerts;
 mod awareness;
+mod babble;
 mod camera_scripts;
 mod chance;
 mod comparing;

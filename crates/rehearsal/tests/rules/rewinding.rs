@@ -9,10 +9,10 @@ use greenroom_rehearsal::{Arrival, Breakpoint, Run, Setup, TakeRun, Tape, take_d
 use proptest::prelude::*;
 use proptest::test_runner::{RngAlgorithm, TestRng, TestRunner};
 
+use crate::babble::babble;
 use crate::example::tollgate;
 use crate::script::log;
 use crate::sketch::{Sketch, timed, timed_with};
-use crate::soak::babble;
 use crate::village::play_until;
 
 fn at(seconds: f64) -> Ticks {

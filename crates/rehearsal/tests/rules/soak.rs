@@ -1,81 +1,15 @@
 //! The demo under random commands and questions from the whole vocabulary.
 
-use greenroom_director::{Dice, Stream};
-use greenroom_model::language::{self, AlertLevel, Command, Question, Signature, Type};
-use greenroom_model::schema::CodeKind;
-use greenroom_model::units::{EXTENT, Ticks};
-use greenroom_model::{Kind, Project, Scope};
-use greenroom_rehearsal::{Cue, Run, Setup};
+use greenroom_model::language::Command;
+use greenroom_model::units::Ticks;
+use greenroom_rehearsal::{Run, Setup};
 use greenroom_world::Body;
 
+use crate::babble::{END, babble};
 use crate::example::tollgate;
 use crate::village::play_until;
 
 const SEEDS: u64 = 4;
-/// Five minutes.
-const END: Ticks = Ticks(6000);
-
-struct Babbler<'a> {
-    project: &'a Project,
-    stream: Stream,
-}
-
-impl Babbler<'_> {
-    fn pick<T: Clone>(&mut self, among: &[T]) -> T {
-        self.stream.dice().pick(among).expect("there are some").clone()
-    }
-
-    fn call(&mut self, signature: &Signature) -> String {
-        let arguments = signature.parameters.iter().map(|(_, kind)| self.value(*kind));
-        format!("{}({})", signature.name, arguments.collect::<Vec<_>>().join(", "))
-    }
-
-    fn id(&mut self, kind: Kind) -> String {
-        let symbols = self.project.symbols(kind, None);
-        self.pick(&symbols).id.to_string()
-    }
-
-    fn value(&mut self, kind: Type) -> String {
-        match kind {
-            Type::Number => {
-                self.pick(&[0.0, -1.0, 0.5, 9.0, 23.99, 45.0, 400.0, EXTENT]).to_string()
-            }
-            Type::Stage => self.pick(&["10", "20", "rumours"]).into(),
-            Type::Flag => self.pick(&["true", "false"]).into(),
-            Type::Text => "'smugglers'".into(),
-            Type::Name => "ping".into(),
-            Type::Level => self.pick(AlertLevel::ALL).word().into(),
-            Type::Actor if self.pick(&[true, false, false]) => "player".into(),
-            Type::Actor | Type::NewActor => self.id(Kind::Actor),
-            Type::Place => {
-                let kind = self.pick(&[Type::Actor, Type::Marker, Type::Point]);
-                self.value(kind)
-            }
-            Type::Point => {
-                let question = self.pick(&[Question::Point, Question::Interest, Question::Ghost]);
-                self.call(question.signature())
-            }
-            Type::Any | Type::Rest | Type::Awareness => {
-                let question = self.pick(Question::ALL);
-                self.call(question.signature())
-            }
-            _ => self.id(kind.kinds()[0]),
-        }
-    }
-}
-
-/// A command every quarter of a second. Those that do not check, such as the setting of a stage
-/// that its quest lacks, are left out.
-pub fn babble(project: &Project, seed: u64) -> Vec<(Command, Cue)> {
-    let mut babbler = Babbler { project, stream: Dice::new(seed).stream() };
-    let cues = (0..END.0).step_by(5).map(|tick| {
-        let command = babbler.pick(Command::ALL);
-        (command, Cue { at: Ticks(tick), text: babbler.call(command.signature()).into() })
-    });
-    let scope = Scope::global(project);
-    cues.filter(|(_, cue)| language::check(CodeKind::Fragment, &cue.text, &scope).result.is_ok())
-        .collect()
-}
 
 #[test]
 fn any_commands_give_the_same_trace_twice_and_from_a_clone_taken_midway() {

@@ -4,10 +4,10 @@ use greenroom_model::units::Ticks;
 use greenroom_model::{Address, FileKind, FilePath, Kind};
 use greenroom_rehearsal::{Run, Setup, Why};
 
+use crate::babble::babble;
 use crate::example::tollgate;
 use crate::script;
 use crate::sketch::{Sketch, doing, timed};
-use crate::soak::babble;
 use crate::stories::with_chat;
 
 /// The lines of the answer, whatever their depth, hold these parts in order.

@@ -73,6 +73,11 @@ impl Course {
         Some(leg)
     }
 
+    /// Reads its next point, so that it is at hand.
+    pub fn fetch(&self) {
+        std::hint::black_box(self.route.as_deref().and_then(|route| route.get(self.next).copied()));
+    }
+
     fn is_stale(&self, here: Spot, goal: Spot) -> bool {
         let Some((left_at, planned_goal)) = self.planned else { return true };
         let (is_moved, drift) = (left_at != here, planned_goal.distance(goal));

@@ -34,7 +34,7 @@ impl Board {
         let Some(drag) = self.drag.progress(ui.ctx()) else { return };
         let (layout, pointer, painter) = (&sheet.layout, drag.pointer, ui.painter_at(sheet.window));
         let marker = (2.0, view.colours.accent);
-        let beyond = sheet.window.shrink(size::PADDING).clamp(pointer) - pointer;
+        let beyond = widgets::within(sheet.window.shrink(size::PADDING), pointer) - pointer;
         if beyond != Vec2::ZERO {
             ui.scroll_with_delta_animation(
                 beyond * EDGE_SCROLL,

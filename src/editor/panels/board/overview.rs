@@ -51,6 +51,8 @@ impl Board {
         {
             painter.rect_filled(column(phase), 0.0, colours.accent.gamma_multiply(0.5));
         }
+        // One mesh, since a long scene has thousands of cards.
+        let mut specks = egui::Mesh::default();
         // Lines tell a scene's shape, so they lie over the rest.
         for are_lines in [false, true] {
             for card in layout
@@ -65,13 +67,11 @@ impl Board {
                         (_, true) => (cards::colour(colours, card.action), 3.0),
                         _ => (cards::colour(colours, card.action).gamma_multiply(0.4), 1.0),
                     };
-                painter.rect_filled(
-                    Rect::from_center_size(rect.center(), rect.size().max(vec2(least, least))),
-                    0.0,
-                    colour,
-                );
+                let size = rect.size().max(vec2(least, least));
+                specks.add_colored_rect(Rect::from_center_size(rect.center(), size), colour);
             }
         }
+        painter.add(specks);
         let seen = to_small.transform_rect(sheet.body).intersect(small);
         painter.rect(
             seen,
@@ -83,7 +83,7 @@ impl Board {
 
         let response = ui.interact(small, ui.id().with("overview"), Sense::CLICK | Sense::DRAG);
         widgets::name(&response, || "Overview of the scene".to_owned());
-        let on_the_board = |at| to_small.inverse().transform_pos(small.clamp(at));
+        let on_the_board = |at| to_small.inverse().transform_pos(widgets::within(small, at));
         if let Some(at) = response.interact_pointer_pos().map(on_the_board) {
             let offset = at - whole.min - sheet.body.size() / 2.0;
             self.jump = Some(offset.min(whole.size() - sheet.body.size()).max(Vec2::ZERO));

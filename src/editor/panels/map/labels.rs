@@ -144,7 +144,7 @@ fn bubble(
         )
     };
     let (rect, mouth, side) = std::cmp::min_by_key(place(-1.0), place(1.0), cost);
-    let x = rect.x_range().shrink(size::PADDING.min(rect.width() / 2.0)).clamp(at.x);
+    let x = widgets::within(rect.shrink(size::PADDING), at).x;
     let root = pos2(x, rect.center().y - side * (extent.y / 2.0 - 1.0));
     let tail = vec![root + vec2(5.0 * side, 0.0), root - vec2(5.0 * side, 0.0), mouth];
     canvas.painter.rect_filled(rect.translate(vec2(0.0, 1.5)), size::RADIUS, colours.shadow);

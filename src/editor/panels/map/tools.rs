@@ -168,7 +168,7 @@ impl Tools {
         canvas.painter.circle_filled(at, size::MARKER, view.colours.accent);
         let size = vec2(size::ROLE_COLUMN, size::ROW);
         let rect = Rect::from_center_size(
-            canvas.lens.rect.shrink2(size / 2.0).clamp(at + vec2(0.0, size::ROW)),
+            widgets::within(canvas.lens.rect.shrink2(size / 2.0), at + vec2(0.0, size::ROW)),
             size,
         );
         let label = format!("Name of the new {}", tool.0.noun());

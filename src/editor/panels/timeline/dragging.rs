@@ -273,7 +273,7 @@ impl Timeline {
     }
 
     fn scroll_under(&mut self, ui: &Ui, strip: &Strip<'_>, dragged: &Dragged, pointer: Pos2) {
-        let mut beyond = pointer - strip.body.clamp(pointer);
+        let mut beyond = pointer - widgets::within(strip.body, pointer);
         match dragged {
             Dragged::Role(_) => beyond.x = 0.0,
             Dragged::Clip { .. } | Dragged::Box { .. } => {}

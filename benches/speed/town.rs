@@ -3,10 +3,10 @@
 //! There is an actor to 25 m² and a wall for every two. Half of them patrol around the walls and
 //! the rest idle; all chat, and one in twenty is hostile to a player who sneaks through.
 
-use std::time::{Duration, Instant};
-
 use greenroom_director::Dice;
 use greenroom_model::{Content, FilePath, Project};
+
+use crate::{Files, each};
 
 /// The side of each actor's plot, in metres.
 const PLOT: usize = 5;
@@ -79,21 +79,21 @@ fn countryside(count: usize) -> String {
         let routine = if n.is_multiple_of(10) { &own } else { "" };
         format!(r#"Actor(id: "f{n}", character: "farmer", at: ({x}, {y}), {routine}),"#)
     };
-    format!("Map(actors: [{}])", (0..count).map(farmer).collect::<String>())
+    format!("Map(actors: [{}])", each(count, farmer))
+}
+
+/// The town's map is the last.
+pub fn files(unshrunk: usize, shrunk: usize) -> Files {
+    let maps = [("maps/countryside.ron", countryside(shrunk)), ("maps/town.ron", town(unshrunk))];
+    let fixtures = FIXTURES.into_iter().map(|(path, text)| (path, text.to_owned()));
+    fixtures.chain(maps).map(|(path, text)| (path.to_owned(), text)).collect()
 }
 
 pub fn project(unshrunk: usize, shrunk: usize) -> Project {
-    let (town, countryside) = (town(unshrunk), countryside(shrunk));
-    let maps = [("maps/town.ron", &*town), ("maps/countryside.ron", &countryside)];
-    let file = |(path, text)| (FilePath::parse(path).expect("a path"), Content::from(text));
-    let project = Project::new(FIXTURES.into_iter().chain(maps).map(file)).expect("a known format");
+    let file = |(path, text): (String, String)| {
+        (FilePath::parse(&path).expect("a path"), Content::from(text.as_str()))
+    };
+    let project = Project::new(files(unshrunk, shrunk).into_iter().map(file)).expect("its format");
     assert_eq!(project.problems().next(), None);
     project
-}
-
-#[expect(clippy::disallowed_methods, reason = "it times a run from outside")]
-pub fn time(work: impl FnOnce()) -> Duration {
-    let start = Instant::now();
-    work();
-    start.elapsed()
 }

@@ -1,0 +1,127 @@
+//! Random gestures in one editor, on a copy of the demo. After each round all of it is undone,
+//! which must bring back every byte of the project, and the memory with it.
+
+use std::ops::Range;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use egui::{Key, Modifiers, Pos2, vec2};
+use greenroom_model::Project;
+
+use crate::designer::{Designer, key_event};
+use crate::{HEAP, Outcome, gestures, megabytes};
+
+pub const ROUNDS: u64 = 400;
+const GESTURES_A_ROUND: usize = 250;
+/// Beyond what is held after the first round: for glyphs, and for what can be redone.
+const MOST_GROWTH: usize = 32_000_000;
+/// Each round begins with one, so that every view has its share.
+const OPENINGS: [&str; 12] = [
+    "Play or pause",
+    "Story graph",
+    "Lines and",
+    "Script",
+    "Enlarge the map",
+    "Routines and",
+    "Settings",
+    "Variables",
+    "Console",
+    "Search and",
+    "Be the player",
+    "Welcome",
+];
+/// Every dialog that asks for a path has it. They are closed at once, so that nothing is written
+/// outside the project's folder.
+const BROWSE: &str = "Browse…";
+
+/// On any thread.
+static PANICS: AtomicUsize = AtomicUsize::new(0);
+
+pub fn soak(demo: &Project, rounds: Range<u64>) -> Outcome<()> {
+    let report = std::panic::take_hook();
+    std::panic::set_hook(Box::new(move |panic| {
+        PANICS.fetch_add(1, Ordering::Relaxed);
+        report(panic);
+    }));
+    let (mut desk, mut first, mut changes) = (open(demo)?, None, 0);
+    let (mut held, mut most) = (0, 0);
+    for round in rounds.clone() {
+        match catch_unwind(AssertUnwindSafe(|| play(&mut desk.0, round))) {
+            Ok(count) => changes += count,
+            Err(_) => {
+                println!("Round {round} failed.");
+                desk = open(demo)?;
+            }
+        }
+        held = HEAP.allocated();
+        most = most.max(held);
+        first.get_or_insert(held);
+        if (round + 1).is_multiple_of(10) {
+            println!("Round {round}: {changes} changes so far, {:.1} MB", megabytes(held));
+        }
+    }
+    let (first, panics) = (first.unwrap_or_default(), PANICS.load(Ordering::Relaxed));
+    let [gestures, growth] = [rounds.count() * GESTURES_A_ROUND, most - first];
+    println!(
+        "{gestures} gestures, {changes} changes, {panics} panics. Held after a round: {:.1} MB at \
+         first, {:.1} MB at most, {:.1} MB at last.",
+        megabytes(first),
+        megabytes(most),
+        megabytes(held),
+    );
+    if panics == 0 && growth <= MOST_GROWTH { Ok(()) } else { Err("the soak failed".into()) }
+}
+
+fn open(demo: &Project) -> Outcome<(Designer, tempfile::TempDir)> {
+    let folder = tempfile::tempdir()?;
+    for (file, document) in demo.files().filter_map(|file| Some((file.path(), file.document()?))) {
+        let path = folder.path().join(file.as_str());
+        path.parent().map(std::fs::create_dir_all).transpose()?;
+        std::fs::write(path, document.to_bytes())?;
+    }
+    Ok((Designer::opening(folder.path()), folder))
+}
+
+/// Says how many gestures changed the project.
+fn play(designer: &mut Designer, round: u64) -> usize {
+    let (mut below, before) = (gestures::dice(round), designer.texts());
+    let (screen, menus) = (designer.harness.ctx.content_rect(), designer.rect("File").bottom());
+    // The menus could leave the project, and the status bar would save it.
+    let desk = screen.with_min_y(menus + 8.0).with_max_y(screen.bottom() - 30.0);
+    designer.command(OPENINGS[round as usize % OPENINGS.len()]);
+    let mut changes = 0;
+    for _ in 0..GESTURES_A_ROUND {
+        let mut places = gestures::controls(designer);
+        // The ground of a map or a timeline is no control.
+        let anywhere = |_| desk.lerp_inside(vec2(below(1000) as f32, below(1000) as f32) / 1000.0);
+        let ground: Vec<Pos2> = (0..=places.len() / 3).map(anywhere).collect();
+        places.retain(|place| desk.contains(*place));
+        places.extend(ground);
+        let last = designer.project().clone();
+        gestures::any(designer, &places, &mut below);
+        changes += usize::from(!designer.project().is_same(&last));
+        if designer.sees(BROWSE) {
+            designer.press(Key::Escape);
+            assert!(!designer.sees(BROWSE), "Escape does not close the dialog");
+        }
+    }
+    check_problems(designer.project());
+    (0..3).for_each(|_| designer.press(Key::Escape));
+    designer.command("Stop");
+    (0..2).for_each(|_| designer.press(Key::Escape));
+    designer.frame(vec![key_event(Modifiers::COMMAND, Key::Z, true); 4 * GESTURES_A_ROUND]);
+    designer.frame([key_event(Modifiers::COMMAND, Key::Z, false)]);
+    let after = designer.texts();
+    let mut paths = before.keys().chain(after.keys());
+    assert_eq!(paths.find(|path| before.get(*path) != after.get(*path)), None, "it is not undone");
+    check_problems(designer.project());
+    designer.command("Reset the layout");
+    changes
+}
+
+/// Problems that were updated edit by edit are those of the same texts opened afresh.
+fn check_problems(project: &Project) {
+    let files = project.files().map(|file| (file.path().clone(), file.content().clone()));
+    let afresh = Project::new(files).expect("its format is known");
+    assert_eq!(Vec::from_iter(project.problems()), Vec::from_iter(afresh.problems()));
+}

@@ -1,0 +1,105 @@
+//! A long scene on the board, scrolled to and fro: alone, nine times as long, and in a studio's
+//! project. Also what an edit there costs the UI thread, and that an idle editor rests.
+
+use std::time::Duration;
+
+use egui::{Event, Key, Modifiers, MouseWheelUnit, TouchPhase, vec2};
+
+use crate::table::{Figure, Goal, Row};
+use crate::window::{self, Frame, SIXTY_HERTZ, Window};
+use crate::{Files, Outcome, each, studio};
+
+const ROLES: usize = 23;
+/// Phases, and the actions in them.
+const USUAL: (usize, usize) = (55, 269);
+const LONG: usize = 500;
+/// The windows take turns, each of one way there and back.
+const TURNS: usize = 6;
+const FRAMES_A_TURN: usize = 200;
+/// In points for each frame.
+const SCROLL: f32 = 60.0;
+const EDITS: usize = 51;
+const CARD: &str = "Says 7. Take it, then. Mind the turnips.";
+const IDLE: Duration = Duration::from_secs(3);
+
+/// A project of so many other scenes, and one of so many phases.
+fn files(scenes: usize, phases: usize) -> Files {
+    let actions = phases * USUAL.1 / USUAL.0;
+    let action = |n: usize| {
+        let head = format!(r#"id: "action_{n}", role: "role_{}""#, n * 10 % ROLES);
+        match n % 5 {
+            0 => format!(r#"Package({head}, package: Travel(to: "map_0.marker_{}")),"#, n % 50),
+            1 => format!("Timer({head}, seconds: 2),"),
+            _ => format!(r#"Dialogue({head}, text: "{n}. {}"),"#, studio::line(n)),
+        }
+    };
+    let phases = each(phases, |n| {
+        let own: String = (n * actions / phases..(n + 1) * actions / phases).map(action).collect();
+        format!("Phase(id: \"phase_{n}\", actions: [{own}]),\n")
+    });
+    let cast = each(ROLES, |n| format!("Role(id: \"role_{n}\", actor: \"actor_{n}\"),\n"));
+    let mut files = studio::files(scenes);
+    files.push(("scenes/council.ron".into(), format!("Scene(cast: [{cast}], phases: [{phases}])")));
+    files
+}
+
+fn scroll(window: &mut Window) -> Vec<Frame> {
+    let over_the_board = (window.screen * vec2(0.5, 0.3)).to_pos2();
+    window.frame(vec![Event::PointerMoved(over_the_board)]);
+    let turn = |frame| Event::MouseWheel {
+        unit: MouseWheelUnit::Point,
+        delta: vec2(if frame < FRAMES_A_TURN / 2 { -SCROLL } else { SCROLL }, 0.0),
+        phase: TouchPhase::Move,
+        modifiers: Modifiers::NONE,
+    };
+    let frames: Vec<_> = (0..FRAMES_A_TURN).map(|frame| window.frame(vec![turn(frame)])).collect();
+    assert!(!frames[0].shows("Phase 25") && frames.iter().any(|frame| frame.shows("Phase 25")));
+    frames
+}
+
+/// Deletes a card, again and again.
+fn edit(window: &mut Window) -> Outcome<Duration> {
+    let mut times = Vec::new();
+    window.settle();
+    for _ in 0..EDITS {
+        window.click(CARD)?;
+        let before = window.editor.project().clone();
+        times.push(window.press(Modifiers::NONE, Key::Delete));
+        assert!(!window.editor.project().is_same(&before));
+        window.press(Modifiers::COMMAND, Key::Z);
+    }
+    Ok(crate::median(times))
+}
+
+pub fn measure() -> Outcome<Vec<Row>> {
+    let mut boards = Vec::new();
+    for (scenes, phases) in [(100, USUAL.0), (100, LONG), (2000, USUAL.0)] {
+        boards.push((Window::open(&files(scenes, phases))?, Vec::new()));
+    }
+    for _ in 0..TURNS {
+        for (window, frames) in &mut boards {
+            frames.extend(scroll(window));
+        }
+    }
+    let [(_, usual), (_, long), (studio, among_many)] = &mut boards[..] else { unreachable!() };
+    let mut rows = Vec::from(window::rows("55 × 23 with 269 actions, scrolling", usual, 0.25));
+    let idle = Figure::Count(studio.frames_when_idle(IDLE).into(), "frames");
+    let busy = ("at 60 Hz", Figure::Count(IDLE.div_duration_f64(SIXTY_HERTZ.1), "frames"));
+    rows.extend([
+        Row::new(
+            "500 phases",
+            window::median(long),
+            ("55", window::median(usual)),
+            Goal::AtMost(1.5),
+        ),
+        Row::new(
+            "55 among 2,000 scenes",
+            window::median(among_many),
+            SIXTY_HERTZ,
+            Goal::AtMost(0.25),
+        ),
+        Row::new("The slower frame of an edit there", edit(studio)?, SIXTY_HERTZ, Goal::None),
+        Row::new("Idle for three seconds", idle, busy, Goal::AtMost(0.0)),
+    ]);
+    Ok(rows)
+}

@@ -1,0 +1,136 @@
+//! Opening and checking a studio's project, and then one edit and one reload, all on one thread.
+
+use std::any::Any;
+use std::time::Duration;
+
+use greenroom_files::{Folder, Survey, Watcher};
+use greenroom_model::definitions::{Character, Manifest, Map, Quest, Scene};
+use greenroom_model::document::ron_options;
+use greenroom_model::{Address, Edit, FileKind, FilePath, History, Kind};
+use serde::de::DeserializeOwned;
+use tempfile::TempDir;
+
+use crate::table::{Goal, Row};
+use crate::{Files, Outcome, median, studio, timed, write};
+
+const SCENES: usize = 2000;
+/// They take turns, and each counts at its median.
+const TRIES: usize = 3;
+const EDITS: usize = 21;
+/// Until its files are this old, a survey reads them again.
+const SETTLING: Duration = Duration::from_millis(2100);
+
+struct Studio {
+    files: Files,
+    folder: Folder,
+    _home: TempDir,
+}
+
+impl Studio {
+    fn new(scenes: usize) -> Outcome<Self> {
+        let (files, home) = (studio::files(scenes), tempfile::tempdir()?);
+        write(home.path(), &files)?;
+        Ok(Self { files, folder: Folder::open(home.path())?, _home: home })
+    }
+
+    /// As the editor does.
+    fn open(&self) -> Outcome<(Survey, History)> {
+        let survey = self.folder.survey(&Survey::default());
+        let history = History::new(survey.project()?);
+        assert_eq!(history.problems().next(), None);
+        Ok((survey, history))
+    }
+
+    /// From texts that are in memory already.
+    fn decode(&self) -> Vec<Box<dyn Any>> {
+        fn typed<T: DeserializeOwned + Any>(text: &str) -> Box<dyn Any> {
+            Box::new(ron_options().from_str::<T>(text).expect("it decodes"))
+        }
+        let decode = |(path, text): &(String, String)| match path.split('/').next() {
+            Some("scenes") => typed::<Scene>(text),
+            Some("maps") => typed::<Map>(text),
+            Some("quests") => typed::<Quest>(text),
+            Some("characters") => typed::<Character>(text),
+            _ => typed::<Manifest>(text),
+        };
+        self.files.iter().map(decode).collect()
+    }
+}
+
+pub fn measure() -> Outcome<Vec<Row>> {
+    let (studio, tenfold) = (Studio::new(SCENES)?, Studio::new(10 * SCENES)?);
+    std::thread::sleep(SETTLING);
+    let (survey, mut history) = studio.open()?;
+    let scenes = history.project().files_of(FileKind::Scene);
+    let actions = scenes.flat_map(|file| file.item_ids(Kind::Action));
+    assert_eq!(actions.filter(|id| id.starts_with("line")).count(), 50_000);
+
+    // All is kept to the end, since memory that is used again comes cheaper than a first opening's.
+    let (mut decodings, mut openings, mut large) = (Vec::new(), Vec::new(), Vec::new());
+    for _ in 0..TRIES {
+        decodings.push(timed(|| studio.decode()));
+        openings.push(timed(|| studio.open().expect("it opens")));
+        large.push(timed(|| tenfold.open().expect("it opens")));
+    }
+    let decoding = median(decodings.iter().map(|(_, time)| *time));
+    let [opening, large] = [&openings, &large].map(|all| median(all.iter().map(|(_, time)| *time)));
+    let opened = ("opening", opening);
+    let mut rows = vec![
+        Row::new("2,000 scenes, 50,000 lines", opening, ("`ron`", decoding), Goal::AtMost(3.0)),
+        Row::new("20,000 scenes", large, ("2,000", opening), Goal::AtMost(12.0)),
+    ];
+    for (work, edit, has_problems) in edits()? {
+        rows.push(Row::new(
+            work,
+            time(&mut history, edit, has_problems)?,
+            opened,
+            Goal::Part(50.0),
+        ));
+    }
+    rows.push(Row::new("One reload", reload(&studio, survey, history)?, opened, Goal::Part(50.0)));
+    Ok(rows)
+}
+
+fn edits() -> Outcome<[(&'static str, Edit, bool); 3]> {
+    let scene = FilePath::parse(&studio::scene_path(SCENES / 2)).ok_or("no path")?;
+    let words = Address::item(&scene, "line_2_2").field("text");
+    let marker = Address::item(&FilePath::new(FileKind::Map, "map_7"), "marker_7");
+    Ok([
+        ("One edit: rewording a line", Edit::set(words.clone(), "Move along."), false),
+        ("Deleting a line", Edit::Remove { item: words.owner() }, false),
+        ("Deleting a marker that ten scenes use", Edit::Remove { item: marker }, true),
+    ])
+}
+
+fn time(history: &mut History, edit: Edit, has_problems: bool) -> Outcome<Duration> {
+    let (edits, mut times) = ([edit], Vec::new());
+    for _ in 0..EDITS {
+        let (problems, time) =
+            timed(|| history.apply("Edit", &edits, None).map(|()| history.problems().count()));
+        assert_eq!(problems?, if has_problems { 10 } else { 0 });
+        history.undo().ok_or("nothing was changed")?;
+        times.push(time);
+    }
+    Ok(median(times))
+}
+
+/// From hearing that a scene was saved by another program, until the project has it.
+fn reload(studio: &Studio, survey: Survey, mut history: History) -> Outcome<Duration> {
+    let watcher = Watcher::new(studio.folder.clone(), || {});
+    let look =
+        |survey: &Survey, history: &History| watcher.look(survey, &history.baseline(), |_, _| None);
+    let (mut survey, mut times) = (look(&survey, &history).0, Vec::new());
+    let (path, text) = studio.files.last().ok_or("there is no scene")?;
+    for edit in 0..EDITS {
+        let text = text.replacen(studio::line(0), &format!("Take {edit}."), 1);
+        write(studio.folder.root(), &[(path.clone(), text)])?;
+        let ((), time) = timed(|| {
+            let reload;
+            (survey, reload) = look(&survey, &history);
+            assert_eq!(reload.files().len(), 1);
+            assert!(history.reload("Reload", reload));
+        });
+        times.push(time);
+    }
+    Ok(median(times))
+}

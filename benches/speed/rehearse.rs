@@ -1,0 +1,70 @@
+//! Rehearsing the toll: against real time, against a plain run, and on two threads against one.
+
+use std::path::Path;
+use std::time::Duration;
+
+use greenroom_files::Folder;
+use greenroom_rehearsal::rehearse::{Brief, rehearse};
+use greenroom_rehearsal::{Run, Setup};
+
+use crate::table::{Figure, Goal, Row};
+use crate::{Outcome, timed};
+
+const SCENE: &str = "the_toll";
+const RUNS: usize = 1000;
+/// They take turns, and each counts at its best.
+const TRIES: usize = 5;
+/// The first that is there. The example's toll can stall, and the demo's is mended.
+const PROJECTS: [(&str, &str); 2] =
+    [("the example's", "../shared/examples/tollgate"), ("the demo's", "projects/tollgate")];
+
+pub fn measure() -> Outcome<Vec<Row>> {
+    let checkout = Path::new(env!("CARGO_MANIFEST_DIR"));
+    let open = |(whose, path)| Some((whose, Folder::open(&checkout.join(path)).ok()?));
+    let (whose, folder) = PROJECTS.into_iter().find_map(open).ok_or("the demo is missing")?;
+    let project = folder.load()?;
+    let brief = Brief { scene: Some(SCENE.into()), runs: RUNS.try_into().ok(), ..Brief::default() };
+    let on = |threads| -> Outcome<_> {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build()?;
+        let (all, time) = timed(|| pool.install(|| rehearse(&project, &brief, &|_| Some(()))));
+        Ok((all.ok_or("it was cancelled")?.remove(0).1?, time))
+    };
+    let mut setup = Setup::default();
+    setup.options.preview = Some(SCENE.into());
+    let start = Run::new(&project, setup)?;
+    let undisturbed = || {
+        let mut run = start.clone();
+        while !run.is_preview_over() {
+            run.step();
+        }
+        run.simulation().now()
+    };
+
+    let (report, length) = (on(1)?.0, undisturbed());
+    assert_eq!(report.runs, RUNS);
+    let [mut plain, mut alone, mut together] = [Duration::MAX; 3];
+    for _ in 0..TRIES {
+        plain = plain.min(timed(|| (0..RUNS).map(|_| undisturbed()).max()).1);
+        for (threads, best) in [(1, &mut alone), (2, &mut together)] {
+            let (same, time) = on(threads)?;
+            assert_eq!(same, report);
+            *best = time.min(*best);
+        }
+    }
+    let pace = |ticks: u32, time: Duration| {
+        Figure::Count(f64::from(ticks) / time.as_secs_f64(), "ticks/s")
+    };
+    let real_time = ("real time", Duration::from_secs_f64(length.seconds().0 * RUNS as f64));
+    let plain = ("a plain run", pace(length.0 * RUNS as u32, plain));
+    let work = format!("1,000 rehearsals of {whose} toll, two cores");
+    Ok(vec![
+        Row::new(work, together, real_time, Goal::Faster(2500.0)),
+        Row::new(
+            "Each core",
+            pace(report.played.ticks().0, 2 * together),
+            plain,
+            Goal::AtLeast(0.8),
+        ),
+        Row::new("Two cores", together, ("one", alone), Goal::Faster(1.7)),
+    ])
+}

@@ -1,0 +1,153 @@
+//! Where the rows and cards of a scene lie from the board's corner. It takes in the whole scene,
+//! so it lays out no text, and is kept from frame to frame.
+
+use std::collections::HashSet;
+use std::ops::RangeInclusive;
+
+use egui::{Rangef, Rect};
+use greenroom_model::ProjectFile;
+use greenroom_model::definitions::{Action, Scene};
+use greenroom_model::ids::RoleId;
+
+use super::layout::{INSET, Row};
+use crate::editor::theme::size;
+
+const MOST_LINES: usize = 5;
+/// Between compact cards.
+const SEAM: f32 = 2.0;
+
+/// An action, its position in its first phase, and its phases.
+type Spanning<'a> = (&'a Action, usize, RangeInclusive<usize>);
+
+pub struct Plan {
+    file: ProjectFile,
+    folded: HashSet<RoleId>,
+    pub width: f32,
+    pub is_compact: bool,
+    /// With no roles.
+    pub rows: Vec<Row<'static>>,
+    pub slots: Vec<Slot>,
+}
+
+/// The place of a card.
+pub struct Slot {
+    /// Its action's, in its first phase.
+    pub position: usize,
+    pub row: usize,
+    pub span: RangeInclusive<usize>,
+    pub rect: Rect,
+    pub lines: usize,
+}
+
+impl Plan {
+    pub fn new(
+        file: &ProjectFile,
+        scene: &Scene,
+        width: f32,
+        folded: &HashSet<RoleId>,
+        is_compact: bool,
+    ) -> Self {
+        let mut by_row = vec![Vec::new(); scene.cast.len() + 1];
+        let positions = scene.phases.iter().flat_map(|phase| 0..phase.actions.len());
+        for ((action, span), position) in scene.spans().zip(positions) {
+            let row = action.role().and_then(|role| scene.role_index(role));
+            by_row[row.unwrap_or(scene.cast.len())].push((action, position, span));
+        }
+        by_row.pop_if(|unowned| unowned.is_empty());
+        let (file, rows, slots) = (file.clone(), Vec::new(), Vec::new());
+        let mut plan = Self { file, folded: folded.clone(), width, is_compact, rows, slots };
+        for (row, actions) in by_row.into_iter().enumerate() {
+            match scene.cast.get(row).is_some_and(|role| folded.contains(&role.id)) {
+                false if is_compact => plan.add_compact_row(scene.phases.len(), actions),
+                is_folded => plan.add_row(scene.phases.len(), is_folded, actions),
+            }
+        }
+        plan
+    }
+
+    pub fn is_of(&self, file: &ProjectFile, width: f32, folded: &HashSet<RoleId>) -> bool {
+        self.file.is_same(file) && self.width == width && self.folded == *folded
+    }
+
+    /// Each card lies just under the lowest of those before it in any of its columns.
+    fn add_row(&mut self, phases: usize, is_folded: bool, actions: Vec<Spanning<'_>>) {
+        let top = self.bottom();
+        let mut free = vec![top + size::GAP; phases + 1];
+        for (action, position, span) in actions {
+            let x = columns(0.0, self.width, &span).shrink(INSET);
+            let lines = if is_folded { 0 } else { lines(action, x.span()) };
+            let y = if is_folded {
+                Rangef::new(top, top + size::FOLDED_ROW).shrink(size::GAP)
+            } else {
+                let y = free[span.clone()].iter().copied().fold(top, f32::max);
+                let wave = action.audio().map_or(0.0, |_| size::WAVEFORM);
+                Rangef::new(
+                    y,
+                    y + size::CARD_CAPTION + lines as f32 * size::CARD_LINE + wave + size::GAP,
+                )
+            };
+            free[span.clone()].fill(y.max + size::GAP - 2.0);
+            let (row, rect) = (self.rows.len(), Rect::from_x_y_ranges(x, y));
+            self.slots.push(Slot { position, row, span, rect, lines });
+        }
+        let needed = free.iter().copied().fold(top, f32::max) + size::FREE_STRIP - top;
+        let height = if is_folded { size::FOLDED_ROW } else { needed.max(size::ROLE_ROW) };
+        self.rows.push(Row { role: None, y: Rangef::new(top, top + height), is_folded, free });
+    }
+
+    /// Each card takes the highest lane that is free.
+    fn add_compact_row(&mut self, phases: usize, actions: Vec<Spanning<'_>>) {
+        let top = self.bottom();
+        let mut free = vec![top + SEAM; phases + 1];
+        // The last phase that is taken in each.
+        let mut lanes: Vec<usize> = Vec::new();
+        for (_, position, span) in actions {
+            let lane = lanes.iter().position(|last| last < span.start()).unwrap_or(lanes.len());
+            lanes.resize(lanes.len().max(lane + 1), 0);
+            lanes[lane] = *span.end();
+            let y = top + SEAM + lane as f32 * size::COMPACT_LANE;
+            let below = y + size::COMPACT_LANE;
+            free[span.clone()].iter_mut().for_each(|free| *free = free.max(below));
+            let x = columns(0.0, self.width, &span).shrink(INSET);
+            let rect = Rect::from_x_y_ranges(x, y..=below - SEAM);
+            self.slots.push(Slot { position, row: self.rows.len(), span, rect, lines: 0 });
+        }
+        let height = SEAM + lanes.len().max(1) as f32 * size::COMPACT_LANE + size::GAP;
+        self.rows.push(Row {
+            role: None,
+            y: Rangef::new(top, top + height),
+            is_folded: false,
+            free,
+        });
+    }
+
+    fn bottom(&self) -> f32 {
+        self.rows.last().map_or(size::PHASE_HEADER, |row| row.y.max)
+    }
+}
+
+/// On a board that begins at `left`, and whose columns have this width.
+pub fn columns(left: f32, width: f32, span: &RangeInclusive<usize>) -> Rangef {
+    let edge = |phase: usize| left + size::ROLE_COLUMN + phase as f32 * width;
+    Rangef::new(edge(*span.start()), edge(span.end() + 1))
+}
+
+/// Breaks a line into rows as the painter will, but by counting letters.
+fn lines(action: &Action, width: f32) -> usize {
+    let Action::Dialogue { text, .. } = action else { return 1 };
+    let per_line = (((width - 2.0 * INSET) / size::CARD_LETTER) as usize).max(1);
+    let rows = |paragraph: &str| {
+        let words = paragraph.split(' ').map(|word| {
+            word.chars().map(|letter| 1 + usize::from(letter >= '\u{2e80}')).sum::<usize>()
+        });
+        let (rows, _) = words.fold((1, 0), |(rows, used), word| match used + word {
+            end if end <= per_line => (rows, end + 1),
+            _ => (
+                rows + usize::from(used > 0) + word.saturating_sub(1) / per_line,
+                word % per_line + 1,
+            ),
+        });
+        rows
+    };
+    text.as_str().split('\n').map(rows).sum::<usize>().min(MOST_LINES)
+}
