@@ -108,8 +108,8 @@ impl Project {
     }
 
     pub(crate) fn install(&mut self, sources: Vec<(FilePath, Option<Source>)>) {
-        let (mut changed_files, mut changed_names) = (HashSet::new(), HashSet::new());
-        let mut affects_all = false;
+        let (mut changed_files, mut changed_names) = (HashSet::new(), BTreeSet::new());
+        let (mut changed_ids, mut affects_all) = (BTreeSet::new(), false);
         for (path, source) in sources {
             let old = Arc::make_mut(&mut self.files).remove(&path).map(|file| file.source);
             let (old, new) = (old.as_deref(), source.as_ref());
@@ -120,6 +120,7 @@ impl Project {
                 affects_all |= export.is_implicit(name);
                 changed_names.insert((*name).to_owned());
             }
+            changed_ids.insert(path.id().to_owned());
             self.redeclare(&path, old, new);
             if let Some(source) = source {
                 let file = ProjectFile { source: Arc::new(source), findings: Arc::default() };
@@ -130,7 +131,7 @@ impl Project {
         let is_affected = |file: &&ProjectFile| {
             affects_all
                 || changed_files.contains(file.path())
-                || (!changed_names.is_empty() && file.may_depend_on(&changed_names))
+                || (!changed_names.is_empty() && file.may_depend_on(&changed_names, &changed_ids))
         };
         let rechecked: Vec<(FilePath, Findings)> = self
             .files()

@@ -1,6 +1,6 @@
 //! One file: what it says on its own, and what was found by holding it against the rest.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use greenroom_document::{Document, Path, Span};
@@ -260,11 +260,20 @@ impl ProjectFile {
         }
     }
 
-    /// A file with problems may be mended by any new name, or be given another hint.
-    pub(super) fn may_depend_on(&self, names: &HashSet<String>) -> bool {
-        let is_named = |used: &Use| {
-            let (file, item) = used.symbol.split();
-            names.contains(item) || file.is_some_and(|file| names.contains(file))
+    /// A file with problems may be mended by any new name, or be given another hint. `files`
+    /// are the ids of those in which the names changed.
+    pub(super) fn may_depend_on(&self, names: &BTreeSet<String>, files: &BTreeSet<String>) -> bool {
+        // What is written with its file means the same whatever other files come to declare.
+        let is_written_whole = |used: &Use| {
+            let text = self.document().and_then(|document| document.text().get(used.span.range()));
+            text.is_some_and(|text| text.trim_matches('"') == &*used.symbol.id)
+        };
+        let is_named = |used: &Use| match used.symbol.split() {
+            (None, item) => names.contains(item),
+            (Some(file), _) if names.contains(file) => true,
+            (Some(file), item) => {
+                names.contains(item) && (files.contains(file) || !is_written_whole(used))
+            }
         };
         !self.problems().is_empty()
             || names.contains(self.id())
