@@ -125,12 +125,13 @@ impl Project {
             .unwrap_or_default()
     }
 
-    /// The versions of a sound in other languages, each with its language.
+    /// The versions of a sound in other languages, each with its language. Broken ones count too.
     pub fn dubs(&self, audio: &str) -> Vec<(&str, &crate::FilePath)> {
         let folders =
             self.files_of(FileKind::Audio).filter_map(|file| Some(file.id().split_once('/')?.0));
         let dub = |language| {
-            let path = self.recording(audio, Some(language))?.0;
+            let namesake = format!("{language}/{audio}");
+            let path = self.recording(audio, Some(language)).map_or(&*namesake, |(path, _)| path);
             Some((language, self.file_with_id(FileKind::Audio, path)?.path()))
         };
         let is_a_language = |code: &&str| self.file_with_id(FileKind::Translation, code).is_some();
