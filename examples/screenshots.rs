@@ -114,6 +114,12 @@ fn reports() {
     designer.click("Word counts");
     designer.wait_until(|designer| designer.sees_part("In all"));
     shoot(&mut designer, "counts_and_uses");
+
+    let fixtures = Path::new(env!("CARGO_MANIFEST_DIR")).join("crates/exchange/tests/exchange");
+    designer.command("Reset the layout");
+    designer.drop_files(&[&fixtures.join("ferry")]);
+    designer.wait_until(|designer| designer.sees_part("Nothing has changed yet"));
+    shoot(&mut designer, "import");
 }
 
 fn timeline() {

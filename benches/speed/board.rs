@@ -5,9 +5,10 @@ use std::time::Duration;
 
 use egui::{Event, Key, Modifiers, MouseWheelUnit, TouchPhase, vec2};
 
+use crate::common::{Files, Outcome, each};
+use crate::studio;
 use crate::table::{Figure, Goal, Row};
 use crate::window::{self, Frame, SIXTY_HERTZ, Window};
-use crate::{Files, Outcome, each, studio};
 
 const ROLES: usize = 23;
 /// Phases, and the actions in them.
@@ -68,7 +69,7 @@ fn edit(window: &mut Window) -> Outcome<Duration> {
         assert!(!window.editor.project().is_same(&before));
         window.press(Modifiers::COMMAND, Key::Z);
     }
-    Ok(crate::median(times))
+    Ok(crate::common::median(times))
 }
 
 pub fn measure() -> Outcome<Vec<Row>> {

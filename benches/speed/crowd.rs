@@ -6,8 +6,9 @@ use greenroom_director::Event;
 use greenroom_model::units::{Seconds, Ticks};
 use greenroom_rehearsal::{Cue, Run, Setup};
 
+use crate::common::{Outcome, timed};
 use crate::table::{Figure, Goal, Row};
-use crate::{Outcome, timed, town};
+use crate::town;
 
 const LENGTH: Seconds = Seconds(600.0);
 /// The runs take turns of this length, so that a busy machine slows them alike.

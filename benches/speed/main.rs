@@ -1,85 +1,20 @@
 //! Measures each goal for speed and memory beside its baseline, and prints the table that
 //! docs/performance.md holds. Arguments choose among the parts: `cargo bench --bench speed crowd`.
 
-#[cfg(feature = "editor")]
-mod board;
+mod common;
 mod crowd;
-#[cfg(feature = "editor")]
-mod map;
 mod opening;
 mod rehearse;
 mod rewind;
-#[cfg(feature = "editor")]
-mod scrubbing;
 mod studio;
 mod table;
 mod town;
-#[cfg(feature = "editor")]
-mod window;
 
-use std::path::Path;
-use std::time::{Duration, Instant};
-
-use table::Row;
-
-type Outcome<T> = Result<T, Box<dyn std::error::Error>>;
-/// The path and the text of each file of a project.
-type Files = Vec<(String, String)>;
-type Part = (&'static str, fn() -> Outcome<Vec<Row>>);
-
-const PARTS: &[Part] = &[
-    ("crowd", crowd::measure),
-    ("rewind", rewind::measure),
-    ("rehearse", rehearse::measure),
-    ("open", opening::measure),
-    #[cfg(feature = "editor")]
-    ("board", board::measure),
-    #[cfg(feature = "editor")]
-    ("map", map::measure),
-    #[cfg(feature = "editor")]
-    ("scrub", scrubbing::measure),
-];
-
-fn main() -> Outcome<()> {
-    // Cargo adds a flag of its own.
-    let chosen: Vec<_> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
-    let names: Vec<_> = PARTS.iter().map(|(name, _)| *name).collect();
-    if let Some(unknown) = chosen.iter().find(|name| !names.contains(&name.as_str())) {
-        return Err(format!("there is no part `{unknown}`, only {}", names.join(", ")).into());
-    }
-    println!("{}", Row::HEADING);
-    for (name, measure) in PARTS {
-        if chosen.is_empty() || chosen.iter().any(|own| own == name) {
-            measure()?.iter().for_each(|row| println!("| `{name}` {row}"));
-        }
-    }
-    Ok(())
-}
-
-/// What the work gives, and how long it took.
-fn timed<T>(work: impl FnOnce() -> T) -> (T, Duration) {
-    let start = Instant::now();
-    (std::hint::black_box(work()), start.elapsed())
-}
-
-fn percentile(times: impl IntoIterator<Item = Duration>, percent: usize) -> Duration {
-    let mut times = Vec::from_iter(times);
-    times.sort();
-    times[times.len() * percent / 100]
-}
-
-fn median(times: impl IntoIterator<Item = Duration>) -> Duration {
-    percentile(times, 50)
-}
-
-fn each(count: usize, item: impl FnMut(usize) -> String) -> String {
-    (0..count).map(item).collect()
-}
-
-fn write(folder: &Path, files: &[(String, String)]) -> std::io::Result<()> {
-    files.iter().try_for_each(|(path, text)| {
-        let path = folder.join(path);
-        path.parent().map(std::fs::create_dir_all).transpose()?;
-        std::fs::write(path, text)
-    })
+fn main() -> common::Outcome<()> {
+    common::report(&[
+        ("crowd", crowd::measure),
+        ("rewind", rewind::measure),
+        ("rehearse", rehearse::measure),
+        ("open", opening::measure),
+    ])
 }

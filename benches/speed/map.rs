@@ -1,10 +1,11 @@
-//! A thousand unshrunk actors in sight, playing, with every overlay on.
+//! A thousand unshrunk actors in sight, playing, with every overlay on and the pointer among them.
 
-use egui::{Key, Modifiers};
+use egui::{Event, Key, Modifiers};
 
+use crate::common::Outcome;
 use crate::table::Row;
+use crate::town;
 use crate::window::{self, Window};
-use crate::{Outcome, town};
 
 const ACTORS: usize = 1000;
 const FRAMES: usize = 1200;
@@ -18,6 +19,7 @@ pub fn measure() -> Outcome<Vec<Row>> {
     window.settle();
     window.click("Show the whole map")?;
     OVERLAYS.into_iter().try_for_each(|overlay| window.click(overlay))?;
+    window.frame(vec![Event::PointerMoved((window.screen / 2.0).to_pos2())]);
     window.settle();
     let frames: Vec<_> = (0..FRAMES).map(|_| window.frame(Vec::new())).collect();
     let simulation = window.editor.run().ok_or("nothing is playing")?.simulation();

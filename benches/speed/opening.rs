@@ -10,8 +10,9 @@ use greenroom_model::{Address, Edit, FileKind, FilePath, History, Kind};
 use serde::de::DeserializeOwned;
 use tempfile::TempDir;
 
+use crate::common::{Files, Outcome, median, timed, write};
+use crate::studio;
 use crate::table::{Goal, Row};
-use crate::{Files, Outcome, median, studio, timed, write};
 
 const SCENES: usize = 2000;
 /// They take turns, and each counts at its median.

@@ -7,8 +7,8 @@ use greenroom_files::Folder;
 use greenroom_rehearsal::rehearse::{Brief, rehearse};
 use greenroom_rehearsal::{Run, Setup};
 
+use crate::common::{Outcome, timed};
 use crate::table::{Figure, Goal, Row};
-use crate::{Outcome, timed};
 
 const SCENE: &str = "the_toll";
 const RUNS: usize = 1000;

@@ -7,13 +7,14 @@ use greenroom_model::Project;
 use greenroom_model::units::{Seconds, Ticks, TimeOfDay};
 use greenroom_rehearsal::{Cue, Run, Setup, Tape};
 
+use crate::common::{Outcome, timed};
 use crate::table::{Figure, Goal, Row};
-use crate::{Outcome, timed, town};
+use crate::town;
 
 const UNSHRUNK: usize = 300;
 const LENGTH: Seconds = Seconds(1800.0);
 /// At this length, a checkpoint follows each of these ticks, so they are the furthest from one.
-const STRIDE: u32 = 120;
+const STRIDE: u32 = 100;
 /// A seek takes milliseconds, so each counts at its best of several.
 const TRIES: usize = 3;
 const ROOM: Figure = Figure::Bytes(64_000_000);

@@ -5,9 +5,9 @@ use std::collections::HashSet;
 
 use egui::Event;
 
+use crate::common::{Outcome, each};
 use crate::table::Row;
 use crate::window::{self, Window};
-use crate::{Outcome, each};
 
 const ROLES: usize = 16;
 const STEPS: usize = 256;

@@ -1,7 +1,7 @@
 //! A studio's project. Each scene has 25 lines, with conditions, fragments and packages between
 //! them. There is a quest and a variable for every ten scenes, and a map for every hundred.
 
-use crate::{Files, each};
+use crate::common::{Files, each};
 
 pub const LINES_A_SCENE: usize = 25;
 const PHASES: usize = 5;

@@ -6,7 +6,7 @@
 use greenroom_director::Dice;
 use greenroom_model::{Content, FilePath, Project};
 
-use crate::{Files, each};
+use crate::common::{Files, each};
 
 /// The side of each actor's plot, in metres.
 const PLOT: usize = 5;

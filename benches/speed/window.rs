@@ -7,8 +7,8 @@ use egui::{
 };
 use greenroom::editor::{Editor, Preferences};
 
+use crate::common::{Files, Outcome, percentile, timed, write};
 use crate::table::{Goal, Row};
-use crate::{Files, Outcome, percentile, timed, write};
 
 pub const SIXTY_HERTZ: (&str, Duration) = ("a 60 Hz frame", Duration::from_micros(16_667));
 /// Each frame of a run plays one whole step.
@@ -146,7 +146,7 @@ impl Window {
 }
 
 pub fn median(frames: &[Frame]) -> Duration {
-    crate::median(frames.iter().map(|frame| frame.took))
+    crate::common::median(frames.iter().map(|frame| frame.took))
 }
 
 /// The median frame, which may take `share` of one at 60 Hz, and a slow one.

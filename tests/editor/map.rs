@@ -131,3 +131,33 @@ fn the_keyboard_moves_and_duplicates_what_is_selected() {
     has(&designer, r#"Marker(id: "fountain", at: (10, 11.5))"#);
     has(&designer, r#"Marker(id: "fountain_2", at: (11, 12.5))"#);
 }
+
+#[test]
+fn in_a_crowd_whatever_the_pointer_comes_to_can_be_dragged_and_has_its_menu() {
+    let home = tempfile::tempdir().unwrap();
+    let actor = |n| {
+        format!("Actor(id: \"a{n}\", character: \"folk\", at: ({}, {})),", n % 30 * 3, n / 30 * 3)
+    };
+    for (path, text) in [
+        ("greenroom.ron", "Project(format: 1, name: \"Crowd\")".to_owned()),
+        ("characters/folk.ron", "Character()".to_owned()),
+        (MAP, format!("Map(actors: [{}])", (0..300).map(actor).collect::<String>())),
+    ] {
+        std::fs::create_dir_all(home.path().join(path).parent().unwrap()).unwrap();
+        std::fs::write(home.path().join(path), text).unwrap();
+    }
+    let mut designer = Designer::opening(&home.path().join(MAP));
+    designer.frame([Event::PointerMoved(designer.rect("Map of Square").center())]);
+    assert!(designer.sees("Actor A165") && !designer.sees("Actor A0"));
+    let [from, below] = ["Actor A165", "Actor A195"].map(|label| designer.rect(label).center());
+    designer.drag(from, from + (below - from) * 5.0);
+    has(&designer, "Actor(id: \"a165\", character: \"folk\", at: (45, 30))");
+
+    designer.command("Play the world");
+    designer.frame([Event::PointerMoved(below)]);
+    designer.right_click("Actor A195");
+    designer.frame([Event::PointerGone]);
+    designer.click("Kill A195");
+    designer.wait(0.2);
+    assert!(crate::ground::holds(&designer, "dead(a195)"));
+}

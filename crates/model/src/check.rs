@@ -9,6 +9,7 @@ mod translations;
 mod values;
 
 use std::collections::HashMap;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
 use greenroom_document::{Cursor, Document, Path, Position, Span};
 
@@ -31,11 +32,22 @@ pub struct Use {
 pub(crate) struct Findings {
     pub problems: Vec<Problem>,
     pub uses: Vec<Use>,
+    /// The fingerprints of the files' and items' ids in `uses`, sorted.
+    used: Vec<u64>,
     /// Names mean the same all through a file, so a text is enough to find its code.
     code: HashMap<CodeKind, HashMap<Box<str>, Code>>,
 }
 
+fn fingerprint(id: &str) -> u64 {
+    BuildHasherDefault::<DefaultHasher>::new().hash_one(id)
+}
+
 impl Findings {
+    /// Spares an edit a look at every use in the project.
+    pub fn may_use(&self, id: &str) -> bool {
+        self.used.binary_search(&fingerprint(id)).is_ok()
+    }
+
     pub fn code(&self, kind: CodeKind, text: &str) -> Option<&Code> {
         self.code.get(&kind)?.get(text)
     }
@@ -115,6 +127,12 @@ pub(crate) fn in_context(project: &Project, source: &Source) -> Findings {
         _ => {}
     }
     let Check { mut faults, mut findings, .. } = check;
+    let ids = findings.uses.iter().map(|used| used.symbol.split());
+    findings.used =
+        ids.flat_map(|(file, id)| file.into_iter().chain([id])).map(fingerprint).collect();
+    findings.used.sort_unstable();
+    findings.used.dedup();
+    findings.used.shrink_to_fit();
     faults.sort_by_key(|fault| fault.span);
     let mut cursor = Cursor::new(document.text());
     findings.problems = faults

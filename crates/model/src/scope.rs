@@ -122,9 +122,22 @@ impl<'a> Scope<'a> {
         if kinds == [Kind::Alias] && self.quest.is_none() {
             return format!("there is no alias `{written}`, since the scene has no quest");
         }
-        let candidates = if self.faults < MOST_HINTS { self.candidates(kinds) } else { Vec::new() };
-        let hint = did_you_mean(written, candidates.into_iter().map(|(id, _)| id));
+        let hint = if self.faults < MOST_HINTS { self.hint(kinds, written) } else { String::new() };
         format!("there is no {nouns} `{written}`{hint}")
+    }
+
+    /// An item of the file that is named comes first, which mostly spares a search of the project.
+    fn hint(&self, kinds: &[Kind], written: &str) -> String {
+        let file = written.split_once('.').map(|(file, _)| file);
+        let is_there = |kind: &&Kind| {
+            file.is_some() && !kind.holders().is_empty() && !Self::is_private(**kind)
+        };
+        let there =
+            kinds.iter().filter(is_there).flat_map(|kind| self.project.symbols(*kind, file));
+        match did_you_mean(written, there.map(|symbol| symbol.id)) {
+            hint if !hint.is_empty() => hint,
+            _ => did_you_mean(written, self.candidates(kinds).into_iter().map(|(id, _)| id)),
+        }
     }
 
     /// `Any` for a variable of a project file that cannot be decoded.

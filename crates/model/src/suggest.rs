@@ -13,7 +13,7 @@ pub fn did_you_mean<T: AsRef<str>>(
         let item = candidate.rsplit('.').next().unwrap_or_default();
         let near = |other: &str| {
             let edits = (other.len().abs_diff(written.len()) <= limit)
-                .then(|| strsim::osa_distance(&written, other));
+                .then(|| edits_between(&written, other));
             edits.filter(|edits| *edits <= limit)
         };
         near(&candidate).map(|edits| 2 * edits).or_else(|| near(item).map(|edits| 2 * edits + 1))
@@ -22,6 +22,18 @@ pub fn did_you_mean<T: AsRef<str>>(
         Some((distance(candidate.as_ref())?, candidate.as_ref().to_owned()))
     });
     ranked.min().map(|(_, nearest)| format!("; did you mean `{nearest}`?")).unwrap_or_default()
+}
+
+/// Ids often begin or end alike, and that part need not be compared letter by letter.
+fn edits_between(one: &str, other: &str) -> usize {
+    let (mut one, mut other) = (one.chars(), other.chars());
+    while one.clone().next().is_some_and(|first| other.as_str().starts_with(first)) {
+        _ = (one.next(), other.next());
+    }
+    while one.clone().next_back().is_some_and(|last| other.as_str().ends_with(last)) {
+        _ = (one.next_back(), other.next_back());
+    }
+    strsim::osa_distance(one.as_str(), other.as_str())
 }
 
 /// `a`, `a or b`, `a, b or c`.

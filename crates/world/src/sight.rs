@@ -6,7 +6,7 @@ use greenroom_director::stage::Posture;
 use greenroom_model::definitions::Light;
 use greenroom_model::units::{Degrees, Metres};
 
-use crate::geometry::{Segment, is_in_cone};
+use crate::geometry::{SLACK, Segment, is_in_cone};
 use crate::{Body, Layout, Spot, World};
 
 pub(crate) const FULL_LIGHT: f64 = 100.0;
@@ -59,22 +59,52 @@ impl Layout {
         const STEP: f64 = 4.0;
         const GRAZE: f64 = 0.01;
         let (walls, first) = (&self.maps[centre.map].walls, facing.0 - width.0 / 2.0);
+        let turn_to = |at: DVec2| (Degrees::of(at - centre.at).0 - first).rem_euclid(360.0);
+        let sides = walls.sides_within(centre.at, radius.0).filter(|side| low_too || !side.low);
+        let sides: Vec<_> =
+            sides.map(|side| (side, [side.segment.from, side.segment.to].map(turn_to))).collect();
+
         let steps = (width.0 / STEP).ceil().max(1.0);
         let even = (0..=steps as u32).map(|step| width.0 * f64::from(step) / steps);
-        let grazing = walls.corners_within(centre.at, radius.0).flat_map(|corner| {
-            let turn = (Degrees::of(corner - centre.at).0 - first).rem_euclid(360.0);
-            [turn - GRAZE, turn + GRAZE]
-        });
+        let corners = sides.iter().flat_map(|(_, turns)| *turns);
+        let grazing = corners.flat_map(|turn| [turn - GRAZE, turn + GRAZE]);
         let mut turns: Vec<_> =
             even.chain(grazing.filter(|turn| (0.0..=width.0).contains(turn))).collect();
-        turns.sort_by(f64::total_cmp);
+        turns.sort_unstable_by(f64::total_cmp);
         turns.dedup();
-        let end = |turn| {
-            let ray =
-                Segment::new(centre.at, centre.at + Degrees(first + turn).direction() * radius.0);
-            ray.at(walls.first_across(ray, low_too).unwrap_or(1.0))
+        let ray = |turn: &f64| {
+            Segment::new(centre.at, centre.at + Degrees(first + turn).direction() * radius.0)
         };
-        turns.into_iter().map(end).collect()
+        let rays: Vec<_> = turns.iter().map(ray).collect();
+
+        // How far each ray comes, and which side stops it. A side meets only the rays it spans.
+        let mut stops = vec![(1.0, None); rays.len()];
+        for (side, [one, other]) in sides {
+            let start = turns.partition_point(|turn| *turn < one.min(other) - SLACK);
+            let end = turns.partition_point(|turn| *turn <= one.max(other) + SLACK);
+            let spanned = if (one - other).abs() <= 180.0 {
+                [start..end, 0..0]
+            } else {
+                [0..turns.len().min(start + 1), end.saturating_sub(1)..turns.len()]
+            };
+            for at in spanned.into_iter().flatten() {
+                let along = rays[at].crossing(side.segment).filter(|along| *along > SLACK);
+                if let Some(along) = along.filter(|along| *along < stops[at].0) {
+                    stops[at] = (along, Some(side.number));
+                }
+            }
+        }
+
+        // Most corners are hidden, and their rays only repeat the side that hides them.
+        let mut last = f64::NEG_INFINITY;
+        let is_needed = |at: &usize| {
+            let around = stops.get(at.wrapping_sub(1)..at + 2);
+            let repeats = matches!(around, Some([a, b, c]) if a.1 == b.1 && b.1 == c.1);
+            let is_needed = !repeats || turns[*at] - last >= STEP / 2.0;
+            last = if is_needed { turns[*at] } else { last };
+            is_needed
+        };
+        (0..rays.len()).filter(is_needed).map(|at| rays[at].at(stops[at].0)).collect()
     }
 }
 

@@ -1,4 +1,4 @@
-//! A simulation put by for later, in a third of the room that a clone takes.
+//! A simulation put by for later, in a fraction of the room that a clone takes.
 
 use crate::Simulation;
 
@@ -15,8 +15,8 @@ impl Simulation {
     pub fn snapshot(&self) -> Snapshot {
         let mut rest = self.clone();
         let bodies = std::mem::take(&mut rest.world.crowd.bodies);
-        let unshrunk = postcard::to_allocvec(&bodies).expect("bodies are plain data").into();
-        Snapshot { rest, unshrunk }
+        let packed = postcard::to_allocvec(&bodies).expect("bodies are plain data");
+        Snapshot { rest, unshrunk: lz4_flex::compress_prepend_size(&packed).into() }
     }
 
     /// Grows with all that is done to shrunk actors. A tick that adds much to it was a slow one.
@@ -28,8 +28,9 @@ impl Simulation {
 impl Snapshot {
     pub fn restore(&self) -> Simulation {
         let mut simulation = self.rest.clone();
-        simulation.world.crowd.bodies =
-            postcard::from_bytes(&self.unshrunk).expect("it reads what it has packed");
+        let packed = lz4_flex::decompress_size_prepended(&self.unshrunk).ok();
+        let bodies = packed.and_then(|packed| postcard::from_bytes(&packed).ok());
+        simulation.world.crowd.bodies = bodies.expect("it reads what it has packed");
         simulation
     }
 

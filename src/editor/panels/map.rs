@@ -12,11 +12,12 @@ mod hero;
 mod labels;
 mod overlays;
 mod still;
+mod survey;
 mod things;
 mod tools;
 mod viewer;
 
-use egui::{Align2, Painter, Rect, Response, Sense, Ui};
+use egui::{Align2, Painter, Pos2, Rect, Response, Sense, Ui};
 use glam::DVec2;
 use greenroom_director::handles::MapIx;
 use greenroom_model::definitions::Map;
@@ -37,6 +38,8 @@ pub use viewer::Viewer;
 
 /// How many placed things in sight make a crowd.
 const CROWD: usize = 200;
+/// In a crowd, things within this many points of the pointer can be clicked.
+const REACH: f32 = 80.0;
 
 /// What all maps have in common.
 #[derive(Default)]
@@ -74,6 +77,8 @@ struct Canvas<'a> {
     is_played: bool,
     /// So much is in sight that it is drawn small and plain, which is also far cheaper.
     is_crowded: bool,
+    /// Where things are widgets.
+    reach: Rect,
     lens: Lens,
     painter: Painter,
     background: Response,
@@ -88,6 +93,10 @@ impl Canvas<'_> {
 
     fn is_selected(&self, view: &View<'_>, id: &str) -> bool {
         self.source.is_some_and(|(file, _)| view.selection.has_item(file.path(), id))
+    }
+
+    fn has_handle(&self, view: &View<'_>, id: &str, at: Pos2) -> bool {
+        self.reach.contains(at) || self.is_selected(view, id)
     }
 }
 
@@ -114,13 +123,15 @@ impl MapView {
             )
         };
         widgets::name(&background, title);
+        let is_crowded = source.is_some_and(|(_, map)| is_crowded(map, lens));
         let mut canvas = Canvas {
             source,
             live,
             world,
             overlays: shared.overlays,
             is_played: hero.is_some(),
-            is_crowded: source.is_some_and(|(_, map)| is_crowded(map, lens)),
+            is_crowded,
+            reach: if is_crowded { reach_in_a_crowd(ui) } else { Rect::EVERYTHING },
             lens,
             painter: ui.painter_at(rect),
             background,
@@ -166,7 +177,7 @@ impl MapView {
         } else {
             self.heat = heat::Heat::default();
         }
-        let survey = overlays::Survey::new(view, canvas);
+        let survey = survey::Survey::new(view, canvas);
         if let Some(survey) = &survey {
             survey.paint_below();
         }
@@ -250,4 +261,14 @@ impl MapView {
 fn is_crowded(map: &Map, lens: Lens) -> bool {
     let spots = things::all(map).filter(|thing| !thing.is_shape()).map(|thing| thing.points[0].0);
     spots.filter(|at| lens.rect.contains(lens.to_screen(*at))).nth(CROWD).is_some()
+}
+
+/// Thousands of widgets would take much of a frame, and only those near the pointer can be used.
+fn reach_in_a_crowd(ui: &Ui) -> Rect {
+    // A finger gives no warning of where it lands, and a menu lasts only as long as its widget.
+    if ui.input(egui::InputState::has_touch_screen) || egui::Popup::is_any_open(ui.ctx()) {
+        return Rect::EVERYTHING;
+    }
+    let pointer = ui.input(|input| input.pointer.press_origin().or(input.pointer.latest_pos()));
+    pointer.map_or(Rect::NOTHING, |at| Rect::from_pos(at).expand(REACH))
 }

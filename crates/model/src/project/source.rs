@@ -275,9 +275,12 @@ impl ProjectFile {
                 names.contains(item) && (files.contains(file) || !is_written_whole(used))
             }
         };
+        let may_use_any = || {
+            names.len() > self.uses().len() || names.iter().any(|name| self.findings.may_use(name))
+        };
         !self.problems().is_empty()
             || names.contains(self.id())
             || self.item_ids(Kind::Actor).any(|id| names.contains(id))
-            || self.uses().iter().any(is_named)
+            || (may_use_any() && self.uses().iter().any(is_named))
     }
 }

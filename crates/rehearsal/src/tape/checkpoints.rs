@@ -6,9 +6,9 @@ use std::cmp::Reverse;
 use greenroom_model::units::Ticks;
 use greenroom_world::{Simulation, Snapshot};
 
-const FIRST_INTERVAL: u32 = 15;
-/// Half an hour then has one for every six seconds.
-const MOST: usize = 360;
+const FIRST_INTERVAL: u32 = 25;
+/// Half an hour then has one for every five seconds.
+const MOST: usize = 400;
 /// In bytes of [`Snapshot::weight`].
 const ROOM: usize = 40 << 20;
 /// A tick that does this much to the shrunk takes as long as dozens of others.

@@ -99,12 +99,10 @@ impl Walls {
         self.crossings(line, low_too).min_by(f64::total_cmp)
     }
 
-    pub(crate) fn corners_within(&self, centre: DVec2, radius: f64) -> impl Iterator<Item = DVec2> {
+    pub(crate) fn sides_within(&self, centre: DVec2, radius: f64) -> impl Iterator<Item = &Side> {
         let square = AABB::from_corners((centre - radius).into(), (centre + radius).into());
         let sides = self.0.locate_in_envelope_intersecting(square);
-        sides
-            .flat_map(|side| [side.segment.from, side.segment.to])
-            .filter(move |corner| corner.distance(centre) <= radius)
+        sides.filter(move |side| side.segment.distance(centre) <= radius)
     }
 
     /// Where an actor ends up who tries to go this way: at its end, along a wall, or where it is.

@@ -128,7 +128,7 @@ impl MapView {
             if canvas.overlays.has(Overlay::Paths) && body.path().next().is_some() {
                 let path =
                     [at].into_iter().chain(body.path().map(|spot| canvas.lens.to_screen(spot.at)));
-                let stroke = Stroke::new(1.2, colour.gamma_multiply(0.6));
+                let stroke = Stroke::new(1.0, colour.gamma_multiply(0.7));
                 ground::line(canvas, path.collect(), false, stroke, !canvas.is_crowded);
             }
             if let Some((words, colour)) = remark(view, body) {
@@ -190,7 +190,8 @@ impl MapView {
         (actor, id, body): (ActorIx, &str, &Body),
         at: Pos2,
     ) -> Option<Response> {
-        let (playback, _) = canvas.live.filter(|_| self.tools.is_selecting())?;
+        let (playback, _) =
+            canvas.live.filter(|_| self.tools.is_selecting() && canvas.has_handle(view, id, at))?;
         let response = ui.interact(
             Rect::from_center_size(at, Vec2::splat(2.0 * size::ACTOR)),
             ui.id().with(("body", id)),
@@ -278,7 +279,7 @@ impl Figure<'_> {
         } else {
             painter.line_segment(
                 [at, at + direction(self.facing) * radius * 1.75],
-                (radius / 2.7, self.colour),
+                (if canvas.is_crowded { 1.0 } else { radius / 2.7 }, self.colour),
             );
             painter.circle_filled(at, radius, self.colour);
         }

@@ -6,7 +6,8 @@ use greenroom_world::Spot;
 
 use super::Canvas;
 use super::camera::{Lens, bounds};
-use super::overlays::{Overlay, fan};
+use super::overlays::Overlay;
+use super::survey::fan;
 use crate::editor::theme::{font, size};
 use crate::editor::view::View;
 

@@ -144,7 +144,9 @@ impl MapView {
         thing: Thing<'_>,
         at: Pos2,
     ) -> Option<Response> {
-        let (file, _) = canvas.source.filter(|_| self.tools.is_selecting())?;
+        let (file, _) = canvas
+            .source
+            .filter(|_| self.tools.is_selecting() && canvas.has_handle(view, thing.id, at))?;
         let rect = Rect::from_center_size(at, Vec2::splat(2.0 * size::ACTOR));
         let response =
             ui.interact(rect, ui.id().with(("thing", thing.id)), Sense::click_and_drag());

@@ -129,6 +129,7 @@ impl Viewer {
             overlays: Overlays::default(),
             is_played: false,
             is_crowded: false,
+            reach: Rect::NOTHING,
             lens: Lens::through(frame.camera, rect),
             painter: ui.painter_at(rect),
             background,
