@@ -16,3 +16,13 @@ jobs:
       - run: rustup toolchain install 1.95 --component clippy,rustfmt && rustup default 1.95
       - run: go install github.com/rhysd/actionlint/cmd/actionlint@latest && echo "$HOME/go/bin" >> "$GITHUB_PATH"
       - run: .ci/run
+
+  compile:
+    strategy:
+      matrix:
+        os: [macos-14, windows-2022]
+    runs-on: ${{ matrix.os }}
+    steps:
+      - uses: actions/checkout@v4
+      - run: rustup toolchain install 1.95 --profile minimal && rustup default 1.95
+      - run: cargo check --locked

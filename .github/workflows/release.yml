@@ -37,8 +37,11 @@ jobs:
         run: |
           mkdir -p "$BUNDLE"/{completions,runtime} dist
           cp -r README.md LICENSE-* docs screenshots "$BUNDLE"
-          for shell in bash zsh fish powershell; do
-            target/release/greenroom completions "$shell" > "$BUNDLE/completions/greenroom.$shell"
+          cargo vendor --quiet --locked --versioned-dirs
+          find vendor -type f '(' -iname 'licen[cs]e*' -o -iname 'copying*' -o -iname 'notice*' \
+            -o -path '*fonts*.txt' ')' -exec tail -n +1 {} + > "$BUNDLE/THIRD-PARTY.txt"
+          for pair in bash:greenroom.bash zsh:_greenroom fish:greenroom.fish powershell:greenroom.ps1; do
+            target/release/greenroom completions "${pair%:*}" > "$BUNDLE/completions/${pair#*:}"
           done
           cp crates/runtime/include/greenroom.h "$BUNDLE/runtime"
           find target/release -maxdepth 1 -type f -name '*greenroom_runtime*' \
@@ -47,8 +50,8 @@ jobs:
             cp target/release/greenroom.exe "$BUNDLE"
             7z a "dist/$BUNDLE.zip" "$BUNDLE"
           else
-            cp target/release/greenroom assets/greenroom.desktop "$BUNDLE"
-            cp assets/icon.svg "$BUNDLE/greenroom.svg"
+            cp target/release/greenroom "$BUNDLE"
+            mkdir "$BUNDLE/assets" && cp assets/greenroom.desktop assets/icon.svg "$BUNDLE/assets"
             tar czf "dist/$BUNDLE.tar.gz" "$BUNDLE"
           fi
       - uses: actions/upload-artifact@v4

@@ -69,8 +69,10 @@ pub fn measure() -> Outcome<Vec<Row>> {
     // All is kept to the end, since memory that is used again comes cheaper than a first opening's.
     let (mut decodings, mut openings, mut large) = (Vec::new(), Vec::new(), Vec::new());
     for _ in 0..TRIES {
-        decodings.push(timed(|| studio.decode()));
-        openings.push(timed(|| studio.open().expect("it opens")));
+        for _ in 0..TRIES {
+            decodings.push(timed(|| studio.decode()));
+            openings.push(timed(|| studio.open().expect("it opens")));
+        }
         large.push(timed(|| tenfold.open().expect("it opens")));
     }
     let decoding = median(decodings.iter().map(|(_, time)| *time));

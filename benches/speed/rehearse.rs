@@ -13,7 +13,7 @@ use crate::table::{Figure, Goal, Row};
 const SCENE: &str = "the_toll";
 const RUNS: usize = 1000;
 /// They take turns, and each counts at its best.
-const TRIES: usize = 5;
+const TRIES: usize = 11;
 /// The first that is there. The example's toll can stall, and the demo's is mended.
 const PROJECTS: [(&str, &str); 2] =
     [("the example's", "../shared/examples/tollgate"), ("the demo's", "projects/tollgate")];

@@ -109,12 +109,15 @@ impl Command {
 
     /// Takes the keys that are commands out of this frame's input.
     pub fn take_pressed(ctx: &Context, typing: Typing) -> Vec<Self> {
+        // The key that a Mac calls Delete is Backspace elsewhere.
+        let is_mac = ctx.os().is_mac();
+        let meant = |key| if is_mac && key == Key::Backspace { Key::Delete } else { key };
         let command_for = |event: &Event| match *event {
             Event::Copy if typing == Typing::Nobody => Some(Self::Copy),
             Event::Cut if typing == Typing::Nobody => Some(Self::Cut),
             Event::Key { key, pressed: true, modifiers, .. } => Self::all().find(|command| {
                 command.shortcut().is_some_and(|shortcut| {
-                    shortcut.logical_key == key
+                    shortcut.logical_key == meant(key)
                         && modifiers.matches_exact(shortcut.modifiers)
                         && !command.yields_to(typing, shortcut)
                 })

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use greenroom_files::Shelf;
+use greenroom_files::{Shelf, write_atomically};
 use serde::{Deserialize, Serialize};
 
 const RECENT_PROJECTS: usize = 8;
@@ -46,8 +46,7 @@ impl Preferences {
         if let (Some(file), Ok(text)) =
             (&self.file, ron::ser::to_string_pretty(self, Default::default()))
         {
-            let _ = file.parent().map(std::fs::create_dir_all);
-            let _ = std::fs::write(file, text);
+            let _ = write_atomically(file, text.as_bytes());
         }
     }
 

@@ -15,10 +15,14 @@ use greenroom_director::handles::MapIx;
 use greenroom_files::Folder;
 use greenroom_model::definitions::Scene;
 use greenroom_model::units::TimeOfDay;
-use greenroom_model::{Address, Content, FileKind, FilePath, Gesture, History, Project};
+use greenroom_model::{
+    Address, Content, FileKind, FilePath, Gesture, History, Problem, Project, translation_problems,
+};
+use greenroom_rehearsal::script_problems;
 
 use super::changes::Changes;
 use super::dock::{Dock, Pane};
+use super::job::Derived;
 use super::panels::Panels;
 use super::playback::Playback;
 use super::rehearsals::Rehearsals;
@@ -49,6 +53,8 @@ pub struct Session {
     pub playback: Option<Playback>,
     pub journey: Option<rehearsing::Journey>,
     pub booth: Booth,
+    /// Those of camera scripts and translations, which take more than their own file to find.
+    further_problems: Derived<Vec<Problem>>,
     pub changes: Changes,
     pub rehearsals: Rehearsals,
     verdicts: Verdicts,
@@ -84,6 +90,7 @@ impl Session {
             playback: None,
             journey: None,
             booth: Booth::default(),
+            further_problems: Derived::default(),
             changes: Changes::default(),
             rehearsals: Rehearsals::default(),
             verdicts: Verdicts::default(),
@@ -115,8 +122,8 @@ impl Session {
     }
 
     /// Those of the files, and those that are found beside the UI thread.
-    pub fn problems(&self) -> impl Iterator<Item = &greenroom_model::Problem> {
-        self.history.problems().chain(self.booth.further_problems())
+    pub fn problems(&self) -> impl Iterator<Item = &Problem> {
+        self.history.problems().chain(self.further_problems.get().into_iter().flatten())
     }
 
     /// Opens the fullest scene and the map of its cast, unless the layout has files open.
@@ -177,6 +184,11 @@ impl Session {
         self.keep_rehearsing(ctx);
         self.keep_playing(ctx);
         self.keep_screening(ctx);
+        self.further_problems.update(ctx, self.history.project(), || {
+            |project: &Project| {
+                Some([script_problems(project), translation_problems(project)].concat())
+            }
+        });
     }
 
     pub fn show_panels(&mut self, ui: &mut Ui, requests: &mut Vec<Request>) {
@@ -192,6 +204,7 @@ impl Session {
             selection: &self.selection,
             playback: self.playback.as_ref(),
             booth: &self.booth,
+            further_problems: self.further_problems.get().map_or(&[], Vec::as_slice),
             changes: &self.changes,
             rehearsals: &self.rehearsals,
             verdicts: &self.verdicts,

@@ -156,6 +156,8 @@ pub struct View<'a> {
     pub folder: Option<&'a Folder>,
     /// The hour at which Play starts.
     pub start_clock: TimeOfDay,
+    /// Those that are found beside the UI thread.
+    pub(super) further_problems: &'a [Problem],
     pub(super) attention: &'a mut Option<Attention>,
     pub(super) requests: &'a mut Vec<Request>,
     /// Counts presses and changes of focus, each of which ends a gesture.
@@ -164,7 +166,7 @@ pub struct View<'a> {
 
 impl<'a> View<'a> {
     pub fn problems(&self) -> impl Iterator<Item = &'a Problem> + use<'a> {
-        self.history.problems().chain(self.booth.further_problems())
+        self.history.problems().chain(self.further_problems)
     }
 
     pub fn problems_in<'f>(
@@ -174,7 +176,7 @@ impl<'a> View<'a> {
     where
         'a: 'f,
     {
-        let tried = self.booth.further_problems().iter();
+        let tried = self.further_problems.iter();
         file.problems().iter().chain(tried.filter(|problem| problem.file == *file.path()))
     }
 
@@ -249,10 +251,14 @@ impl<'a> View<'a> {
         self.colour_of(id, actor.map(|actor| actor.character.as_str()))
     }
 
+    pub fn character_colour(&self, id: &str) -> Option<Color32> {
+        let character = self.project.definition::<Character>(id)?;
+        Colour::parse(character.colour.as_ref()?.as_str()).map(theme::rgb)
+    }
+
     pub fn colour_of(&self, actor: &str, character: Option<&str>) -> Color32 {
-        let character = character.and_then(|id| self.project.definition::<Character>(id));
-        match character.and_then(|character| Colour::parse(character.colour.as_ref()?.as_str())) {
-            Some(own) => theme::rgb(own),
+        match character.and_then(|id| self.character_colour(id)) {
+            Some(own) => own,
             None if actor == Actor::PLAYER => self.colours.accent,
             None => {
                 let mixed = actor

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use crate::Demo;
+use crate::{Demo, TOLL};
 
 fn page(path: &str) -> String {
     std::fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join(path)).expect("the page")
@@ -12,15 +12,16 @@ fn page(path: &str) -> String {
 fn examples(page: &str) -> Vec<Vec<String>> {
     let blocks = page.split("```sh\n").skip(1).filter_map(|rest| rest.split("```").next());
     let commands = blocks.flat_map(str::lines).filter_map(|line| line.strip_prefix("greenroom "));
-    let words = |line: &str| {
-        let parts = line.split(['#', '>']).next().unwrap_or_default().split('"').enumerate();
-        let split = |(at, part): (usize, &str)| match at % 2 {
-            0 => part.split_whitespace().map(String::from).collect(),
-            _ => vec![part.to_owned()],
-        };
-        parts.flat_map(split).collect()
-    };
     commands.map(words).collect()
+}
+
+fn words(line: &str) -> Vec<String> {
+    let parts = line.split(['#', '>']).next().unwrap_or_default().split('"').enumerate();
+    let split = |(at, part): (usize, &str)| match at % 2 {
+        0 => part.split_whitespace().map(String::from).collect(),
+        _ => vec![part.to_owned()],
+    };
+    parts.flat_map(split).collect()
 }
 
 #[test]
@@ -71,4 +72,45 @@ fn every_command_and_option_is_described() {
 #[test]
 fn a_shell_is_told_of_the_commands() {
     Demo::new().check("completions fish", 0, "complete -c greenroom…rehearse", "");
+}
+
+#[test]
+fn the_examples_of_set_change_the_demo() {
+    let reference = page("docs/command-line.md");
+    let rows = reference.lines().filter_map(|row| row.split_once("| `set ")?.1.strip_suffix("` |"));
+    let commands = Vec::from_iter(rows.map(|row| words(&row.replace('\'', "\""))));
+    assert!(commands.len() > 5);
+    for command in commands {
+        let demo = Demo::new();
+        let before = demo.read(&command[0]);
+        let arguments = ["set"].into_iter().chain(command.iter().map(String::as_str));
+        let output = demo.run_with(&Vec::from_iter(arguments));
+        assert_eq!(output.status, Some(0), "{command:?}: {output:#?}");
+        assert_ne!(demo.read(&command[0]), before);
+    }
+}
+
+#[test]
+fn the_examples_of_the_language_fit_the_toll() {
+    let (demo, reference) = (Demo::new(), page("docs/language.md"));
+    for field in ["start_if", "on_complete"] {
+        let code = reference.lines().find_map(|line| line.strip_prefix(field)?.split('"').nth(1));
+        let output = demo.run_with(&["set", TOLL, &format!("pays.{field}"), code.expect(field)]);
+        assert_eq!((output.status, output.err.as_str()), (Some(0), ""));
+    }
+}
+
+#[test]
+fn every_picture_is_there() {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR"));
+    let pages = root.join("docs").read_dir().expect("the manual").flatten().map(|page| page.path());
+    for path in pages.chain([root.join("README.md")]) {
+        let text = std::fs::read_to_string(&path).expect("a page");
+        for picture in text
+            .split(['(', ')'])
+            .filter(|part| part.contains("screenshots/") && part.ends_with(".png"))
+        {
+            assert!(path.with_file_name(picture).is_file(), "{picture}");
+        }
+    }
 }

@@ -1,5 +1,6 @@
 //! With no pointer at all.
 
+use egui::os::OperatingSystem;
 use egui::{Key, Modifiers};
 
 use crate::inn::{self, SUPPER, SUPPER_TEXT, check_step};
@@ -87,12 +88,33 @@ fn a_scene_is_written_from_nothing() {
 }
 
 #[test]
+fn backspace_deletes_on_a_mac_alone() {
+    let (mut designer, _folder) = inn::open();
+    designer.click("Says Soup.");
+    for (system, stays) in [(OperatingSystem::Nix, true), (OperatingSystem::Mac, false)] {
+        designer.harness.ctx.set_os(system);
+        designer.press(Key::Backspace);
+        assert_eq!(designer.sees("Says Soup."), stays);
+    }
+}
+
+#[test]
+fn no_file_is_named_as_a_device_of_windows() {
+    let (mut designer, _folder) = inn::open();
+    designer.press_with(Modifiers::COMMAND, Key::N);
+    designer.enter("Con");
+    let files = Vec::from_iter(designer.project().files().map(|file| file.id()));
+    assert!(files.iter().any(|id| id.starts_with("con_2")) && !files.contains(&"con"), "{files:?}");
+}
+
+#[test]
 fn help_opens_the_page_of_the_view_at_hand() {
     let (mut designer, _folder) = inn::open();
     designer.click("Says Soup.");
     designer.press(Key::F1);
     designer.find("The board");
     designer.command("Console");
+    designer.press(Key::F1);
     designer.press(Key::F1);
     designer.find("The language");
     designer.click("Contents");

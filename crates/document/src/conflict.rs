@@ -11,7 +11,9 @@ pub(crate) fn first_marker(text: &str) -> Option<SyntaxError> {
         let mut starts = text[from..].match_indices(marker).map(|(at, _)| from + at);
         starts.find(|at| *at == 0 || text[..*at].ends_with('\n'))
     };
-    let start = line_with("<<<<<<<", 0)?;
+    // Finding one character is far quicker, and most texts have no run of them.
+    let mut brackets = text.match_indices('<').map(|(at, _)| at);
+    let start = line_with("<<<<<<<", brackets.find(|at| text[*at..].starts_with("<<"))?)?;
     line_with(">>>>>>>", line_with("=======", start)?)?;
     let span = Span::new(start, start + "<<<<<<<".len());
     Some(SyntaxError { span, message: MESSAGE.to_owned(), is_too_much: false })

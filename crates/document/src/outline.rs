@@ -172,6 +172,12 @@ impl<'a> Node<'a> {
         })
     }
 
+    /// Quick, however many there are.
+    pub fn child_count(self) -> usize {
+        let last = self.at(self.entry().next as usize - 1).outward();
+        last.take_while(|node| node.index > self.index).last().map_or(0, |last| last.position() + 1)
+    }
+
     /// This node and all below it, in the order of the text.
     pub fn descendants(self) -> impl Iterator<Item = Node<'a>> {
         (self.index..self.entry().next as usize).map(move |index| self.at(index))

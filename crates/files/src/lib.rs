@@ -17,6 +17,7 @@ mod recovery;
 mod save;
 mod survey;
 mod voice;
+#[cfg(feature = "watch")]
 mod watch;
 
 use std::io;
@@ -30,8 +31,10 @@ pub use commit::{CommitId, Repository};
 pub use exchange::{read_linked, read_source, read_tree, write_export};
 pub use git::write_merged;
 pub use recovery::{Abandoned, Recovery, Shelf};
+pub use save::write_atomically;
 pub use survey::Survey;
 pub use voice::{Delivery, is_sound, sounds_in};
+#[cfg(feature = "watch")]
 pub use watch::Watcher;
 
 #[derive(Debug, thiserror::Error)]
@@ -175,7 +178,7 @@ fn in_plain_words(error: &io::Error) -> String {
 }
 
 fn resolve(path: &Path) -> Result<PathBuf> {
-    path.canonicalize().map_err(|error| match error.kind() {
+    dunce::canonicalize(path).map_err(|error| match error.kind() {
         io::ErrorKind::NotFound => FolderError::Missing(path.to_owned()),
         _ => at(path)(error),
     })

@@ -131,7 +131,8 @@ pub(crate) fn is_read_only(path: &Path) -> bool {
         || File::options().write(true).open(path).is_err_and(is_denied)
 }
 
-pub(crate) fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
+/// Makes its folder too.
+pub fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
     path.parent().map(std::fs::create_dir_all).transpose()?;
     let mut file = AtomicWriteFile::open(path)?;
     file.write_all(bytes)?;

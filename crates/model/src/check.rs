@@ -9,7 +9,6 @@ mod translations;
 mod values;
 
 use std::collections::HashMap;
-use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
 use greenroom_document::{Cursor, Document, Path, Position, Span};
 
@@ -33,13 +32,13 @@ pub(crate) struct Findings {
     pub problems: Vec<Problem>,
     pub uses: Vec<Use>,
     /// The fingerprints of the files' and items' ids in `uses`, sorted.
-    used: Vec<u64>,
+    used: Vec<u32>,
     /// Names mean the same all through a file, so a text is enough to find its code.
     code: HashMap<CodeKind, HashMap<Box<str>, Code>>,
 }
 
-fn fingerprint(id: &str) -> u64 {
-    BuildHasherDefault::<DefaultHasher>::new().hash_one(id)
+fn fingerprint(id: &str) -> u32 {
+    id.bytes().fold(0, |sum: u32, byte| sum.wrapping_mul(131).wrapping_add(byte.into()))
 }
 
 impl Findings {

@@ -87,7 +87,8 @@ ids! {
     Toward => Kind::Role, Kind::Place;
 }
 
-const LONGEST: usize = 96;
+pub const LONGEST: usize = 96;
+pub const LONGEST_NAMESPACE: usize = 32;
 const MARK: &str = "__";
 const MARK_LENGTH: usize = 4;
 
@@ -100,7 +101,13 @@ pub fn is_valid(id: &str) -> bool {
 
 /// A free id made from the first words of `name`, or from `fallback` if it has none.
 pub fn make(name: &str, fallback: &str, is_taken: impl Fn(&str) -> bool) -> String {
-    of_words(4, name, fallback, is_taken)
+    of_words(4, name, fallback, |id| is_taken(id) || is_a_device(id))
+}
+
+/// Windows has no file of such a name, whatever its extension.
+fn is_a_device(id: &str) -> bool {
+    let port = id.strip_suffix(|last: char| last.is_ascii_digit());
+    matches!(id, "con" | "prn" | "aux" | "nul") || matches!(port, Some("com" | "lpt"))
 }
 
 /// A free id made from every word of `name`, for a name from another program.

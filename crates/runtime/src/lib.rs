@@ -64,3 +64,7 @@ pub use words::{
 
 /// How many steps make a second of play.
 pub const TICKS_PER_SECOND: u32 = greenroom_model::units::TICKS_PER_SECOND;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/rust.md")]
+struct Manual;

@@ -1,22 +1,33 @@
 use crate::{Answer, Directive, Order, Query};
 
+pub(crate) const NO_PERFORM: &str = "the stage has no `perform`";
+
 /// Your game's world, as a [`Director`](crate::Director) sees it.
 ///
 /// Questions, directives and orders gain new kinds from release to release, which only a project
 /// that uses the new feature sends. So end each `match` with an arm that declines or, for an
-/// order, gives a ticket and does nothing.
+/// order, gives a ticket and does nothing. The methods that you leave out decline, or do nothing.
 pub trait Stage {
     /// What has befallen an actor, which may pause or end its scene. It is asked several times a
     /// tick, for each actor in a scene.
-    fn situation(&self, actor: &str) -> Situation;
+    fn situation(&self, actor: &str) -> Situation {
+        _ = actor;
+        Situation::default()
+    }
 
     /// Answers a condition's question about the world. With `None`, or an answer of the wrong
     /// kind, the condition is false, and an error event says why.
-    fn ask(&self, query: Query<'_>) -> Option<Answer>;
+    fn ask(&self, query: Query<'_>) -> Option<Answer> {
+        _ = query;
+        None
+    }
 
     /// Does what a fragment, a command or a cutscene says, at once. The text of an `Err` goes into
     /// an error event, and play goes on.
-    fn perform(&mut self, directive: Directive<'_>) -> Result<(), String>;
+    fn perform(&mut self, directive: Directive<'_>) -> Result<(), String> {
+        _ = directive;
+        Err(NO_PERFORM.to_owned())
+    }
 
     /// Begins something that lasts until its ticket is [released](Self::release).
     fn order(&mut self, order: Order<'_>) -> Ticket;
@@ -26,10 +37,14 @@ pub trait Stage {
 
     /// Freezes an order while its scene is paused, or lets it go on. A line is released instead,
     /// and is ordered again from its start.
-    fn hold(&mut self, ticket: Ticket, held: bool);
+    fn hold(&mut self, ticket: Ticket, held: bool) {
+        _ = (ticket, held);
+    }
 
     /// Ends an order, done or not.
-    fn release(&mut self, ticket: Ticket);
+    fn release(&mut self, ticket: Ticket) {
+        _ = ticket;
+    }
 
     /// A scene has taken an actor, or with `None` has let it go.
     fn engage(&mut self, actor: &str, engagement: Option<Engagement>) {

@@ -104,7 +104,10 @@ impl Session {
             Command::ShowDay => self.turn_to(Pane::Day),
             Command::ShowStory => self.turn_to(Pane::Story),
             Command::ShowSettings => self.turn_to(Pane::Settings),
-            Command::Help => self.look_up(self.pane_at_hand().unwrap_or(Pane::Help).help()),
+            Command::Help => match self.pane_at_hand() {
+                Some(Pane::Help) => {}
+                pane => self.look_up(pane.unwrap_or(Pane::Help).help()),
+            },
             Command::ViewAlone => {
                 self.dock.toggle_alone(&self.pane_at_hand().unwrap_or(Pane::NoScene))
             }

@@ -5,16 +5,13 @@ use std::collections::HashMap;
 use egui::Context;
 use greenroom_model::definitions::Cutscene;
 use greenroom_model::units::Ticks;
-use greenroom_model::{
-    Address, FileKind, FilePath, Problem, Project, ProjectFile, translation_problems,
-};
-use greenroom_rehearsal::{Screening, script_problems};
+use greenroom_model::{Address, FileKind, FilePath, ProjectFile};
+use greenroom_rehearsal::Screening;
 
 use super::Session;
 use crate::editor::command::Command;
 use crate::editor::compose::cutscene::{Chosen, Cutter, Span};
 use crate::editor::dock::Pane;
-use crate::editor::job::Derived;
 use crate::editor::playback::Playback;
 use crate::editor::projector::{Control, Print, Projection, Projector};
 use crate::editor::selection::Selection;
@@ -29,8 +26,6 @@ pub struct Booth {
     live: Option<Print>,
     /// The map to which the view has last followed the camera.
     followed: Option<String>,
-    /// Those of camera scripts and translations, which take more than their own file to find.
-    further_problems: Derived<Vec<Problem>>,
 }
 
 impl Booth {
@@ -44,10 +39,6 @@ impl Booth {
 
     pub fn ripples(&self, file: &FilePath) -> bool {
         self.projector(file).is_some_and(|projector| projector.ripples)
-    }
-
-    pub fn further_problems(&self) -> &[Problem] {
-        self.further_problems.get().map_or(&[], Vec::as_slice)
     }
 
     /// What a run is showing or, with no run, the cutscene at hand.
@@ -90,11 +81,6 @@ impl Session {
 
     pub(super) fn keep_screening(&mut self, ctx: &Context) {
         let (in_front, project) = (self.cutscene_in_front(), self.history.project());
-        self.booth.further_problems.update(ctx, project, || {
-            |project: &Project| {
-                Some([script_problems(project), translation_problems(project)].concat())
-            }
-        });
         let language = self.language().map(str::to_owned);
         self.booth.follow_the_run(self.playback.as_ref());
         if let Some(file) = &in_front {

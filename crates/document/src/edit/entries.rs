@@ -25,7 +25,7 @@ impl Draft {
         snippet: &Snippet,
     ) -> Edited {
         let node = self.node(container);
-        let count = node.children().count();
+        let count = node.child_count();
         let Some(neighbour) = node.children().nth(position.min(count.saturating_sub(1))) else {
             return self.insert_first(container, key, snippet);
         };

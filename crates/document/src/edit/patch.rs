@@ -135,7 +135,7 @@ fn differs_only_in_plain_values(node: Node<'_>, new: &Value, changes: &mut Vec<C
                 })
         }
         (NodeKind::Tuple, Value::Tuple(_, items)) | (NodeKind::List, Value::List(items)) => {
-            node.children().count() == items.len()
+            node.child_count() == items.len()
                 && (node.children().zip(items))
                     .all(|(child, item)| differs_only_in_plain_values(child, item, changes))
         }

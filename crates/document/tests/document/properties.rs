@@ -73,6 +73,9 @@ proptest! {
         let document = Document::of(&value);
         prop_assert_eq!(document.root().unwrap().value(), value);
         prop_assert!(ron::from_str::<serde::de::IgnoredAny>(document.text()).is_ok());
+        for node in document.root().unwrap().descendants() {
+            prop_assert_eq!(node.child_count(), node.children().count());
+        }
     }
 
     #[test]

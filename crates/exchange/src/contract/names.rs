@@ -3,8 +3,7 @@
 use greenroom_model::definitions::{Cutscene, VisualStep};
 use greenroom_model::ids;
 
-const LONGEST_NAMESPACE: usize = 32;
-const LONGEST_ID: usize = 96;
+use crate::plan::digest;
 
 /// The namespace, and the id as a project writes it: `core:map/marker` holds `map.marker`.
 pub fn split(name: &str) -> (&str, String) {
@@ -18,7 +17,7 @@ pub fn join(namespace: &str, id: &str) -> String {
 
 fn without_namespace(name: &str) -> Option<&str> {
     let (namespace, rest) = name.split_once(':')?;
-    (ids::is_valid(namespace) && namespace.len() <= LONGEST_NAMESPACE).then_some(rest)
+    (ids::is_valid(namespace) && namespace.len() <= ids::LONGEST_NAMESPACE).then_some(rest)
 }
 
 /// Whether it matches `^[a-z][a-z0-9_]{0,31}:[a-z][a-z0-9_]{0,95}$`.
@@ -62,12 +61,11 @@ impl<'a> Keys<'a> {
     }
 }
 
-/// Ends an id that is too long with its FNV-1a hash, which keeps it apart from its like.
+/// Ends an id that is too long with its digest, which keeps it apart from its like.
 fn shortened(id: String) -> String {
-    if id.len() <= LONGEST_ID {
+    if id.len() <= ids::LONGEST {
         return id;
     }
-    let mix = |hash: u32, byte: u8| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193);
-    let ending = format!("_{:08x}", id.bytes().fold(0x811c_9dc5, mix));
-    format!("{}{ending}", &id[..id.floor_char_boundary(LONGEST_ID - ending.len())])
+    let ending = format!("_{}", digest(id.bytes()));
+    format!("{}{ending}", &id[..id.floor_char_boundary(ids::LONGEST - ending.len())])
 }

@@ -4,13 +4,12 @@ use std::collections::HashSet;
 
 use greenroom_document::{Node, NodeKind, Span};
 
+use crate::ids::LONGEST_NAMESPACE;
 use crate::schema::{Brackets, Form, Presence, Scale, Shape, TextKind};
 use crate::suggest::{did_you_mean, one_of};
 use crate::text::Colour;
 use crate::units::TimeOfDay;
 use crate::{Fault, Kind, ProblemCode, ids};
-
-const LONGEST_NAMESPACE: usize = 32;
 
 pub(super) struct Verdict {
     /// A value that is merely out of range still decodes, so that the editor can mend it.
@@ -46,7 +45,7 @@ impl Checker<'_> {
             NodeKind::Map => "a map".to_owned(),
             NodeKind::Word => format!("`{}`", node.name()),
             NodeKind::Tuple if node.name().is_empty() => {
-                format!("brackets that hold {}", node.children().count())
+                format!("brackets that hold {}", node.child_count())
             }
             NodeKind::Record | NodeKind::Tuple => format!("`{}(…)`", node.name()),
         };
@@ -127,8 +126,7 @@ impl Checker<'_> {
     }
 
     fn pair(&mut self, node: Node<'_>, item: Shape, wanted: &str) {
-        if node.kind() == NodeKind::Tuple && node.name().is_empty() && node.children().count() == 2
-        {
+        if node.kind() == NodeKind::Tuple && node.name().is_empty() && node.child_count() == 2 {
             node.children().for_each(|child| self.value(child, item));
         } else {
             self.mismatch(node, wanted);
@@ -161,9 +159,7 @@ impl Checker<'_> {
         match (form.brackets, node.kind()) {
             (Brackets::None, NodeKind::Word) => {}
             (Brackets::Named, NodeKind::Record) => self.fields(node, form),
-            (Brackets::Positional, NodeKind::Tuple)
-                if node.children().count() == form.fields.len() =>
-            {
+            (Brackets::Positional, NodeKind::Tuple) if node.child_count() == form.fields.len() => {
                 for (child, field) in node.children().zip(form.fields) {
                     self.value(child, (field.shape)());
                 }

@@ -158,7 +158,7 @@ impl Stage for Callbacks {
     }
 
     fn perform(&mut self, directive: Directive<'_>) -> Result<(), String> {
-        let perform = self.0.perform.ok_or("the stage has no `perform`")?;
+        let perform = self.0.perform.ok_or(crate::stage::NO_PERFORM)?;
         let data = GreenroomData::of(directive.spell());
         // SAFETY: the promise to `copy`; the arguments outlive the call.
         let refusal = unsafe { perform(self.0.user, &raw const data) };

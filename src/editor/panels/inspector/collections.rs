@@ -55,7 +55,8 @@ fn chosen_form(add: &Response, forms: &'static [Form]) -> Option<&'static Form> 
 
 pub fn list<'a>(ui: &mut Ui, view: &mut View<'a>, slot: &Slot<'a>, item: Shape, help: &str) {
     let add = ui.push_id(slot.id(), |ui| heading(ui, &slot.label, help)).inner;
-    let entries: Vec<Node<'a>> = slot.node.into_iter().flat_map(Node::children).collect();
+    let entries = || slot.node.into_iter().flat_map(Node::children);
+    let count = slot.node.map_or(0, Node::child_count);
     match item.item_kind() {
         Some(kind) => {
             if let Some(form) = chosen_form(&add, item.forms()) {
@@ -73,18 +74,16 @@ pub fn list<'a>(ui: &mut Ui, view: &mut View<'a>, slot: &Slot<'a>, item: Shape, 
             let new = match item.forms() {
                 [] => add
                     .clicked()
-                    .then(|| entries.last().map_or_else(|| item.blank(), |last| last.value())),
+                    .then(|| entries().last().map_or_else(|| item.blank(), |last| last.value())),
                 forms => chosen_form(&add, forms).map(|form| compose::starting_value(form, &scope)),
             };
             if let Some(new) = new {
                 slot.set(
                     view,
-                    Some(Value::List(
-                        entries.iter().map(|entry| entry.value()).chain([new]).collect(),
-                    )),
+                    Some(Value::List(entries().map(Node::value).chain([new]).collect())),
                 );
                 if matches!(item, Shape::Reference(_)) {
-                    let added = slot.at.then(Step::Index(entries.len()));
+                    let added = slot.at.then(Step::Index(count));
                     view.request(Request::Attend(Attention::Choose(added)));
                 }
             }
@@ -92,7 +91,8 @@ pub fn list<'a>(ui: &mut Ui, view: &mut View<'a>, slot: &Slot<'a>, item: Shape, 
     }
     form::problems(ui, view, &slot.at, false);
     let mut show = |ui: &mut Ui| {
-        for position in 0..entries.len() {
+        let entries = Vec::from_iter(entries());
+        for position in 0..count {
             match item.item_kind() {
                 Some(kind) => listed_item(ui, view, slot, &entries, position, (kind, item)),
                 None => plain_entry(
@@ -104,10 +104,9 @@ pub fn list<'a>(ui: &mut Ui, view: &mut View<'a>, slot: &Slot<'a>, item: Shape, 
         }
     };
     // A list that was short when it was first seen stays open as it grows.
-    let is_long =
-        ui.data_mut(|data| *data.get_temp_mut_or(slot.id().with("long"), entries.len() > SHORT));
+    let is_long = ui.data_mut(|data| *data.get_temp_mut_or(slot.id().with("long"), count > SHORT));
     if is_long {
-        CollapsingHeader::new(RichText::new(format!("All {}", entries.len())).weak())
+        CollapsingHeader::new(RichText::new(format!("All {count}")).weak())
             .id_salt(&slot.at)
             // What has just been added must not vanish into it.
             .open(add.clicked().then_some(true))

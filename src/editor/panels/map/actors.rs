@@ -1,5 +1,7 @@
 //! Actors on a map: where they were placed or, in play, where they are and what they say.
 
+use std::collections::BTreeMap;
+
 use egui::{Align2, Color32, Pos2, Rect, Response, Sense, Stroke, Ui, Vec2, vec2};
 use egui_phosphor::regular as icons;
 use glam::DVec2;
@@ -113,7 +115,7 @@ impl MapView {
         map: MapIx,
     ) {
         let (world, names) = (playback.run().simulation().world(), &playback.run().program().names);
-
+        let mut colours = BTreeMap::new();
         for (actor, body) in world.bodies().filter(|(_, body)| body.spot.map == map) {
             let id = &**names.actors.id(actor);
             let at = canvas.lens.to_screen(match &canvas.preview {
@@ -123,8 +125,11 @@ impl MapView {
             if !canvas.lens.rect.expand(size::ROW).contains(at) {
                 continue;
             }
-            let colour = view
-                .colour_of(id, body.character.map(|character| &**names.characters.id(character)));
+            let own = body.character.and_then(|character| {
+                let find = || view.character_colour(names.characters.id(character));
+                *colours.entry(character).or_insert_with(find)
+            });
+            let colour = own.unwrap_or_else(|| view.colour_of(id, None));
             if canvas.overlays.has(Overlay::Paths) && body.path().next().is_some() {
                 let path =
                     [at].into_iter().chain(body.path().map(|spot| canvas.lens.to_screen(spot.at)));

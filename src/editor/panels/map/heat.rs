@@ -172,12 +172,14 @@ fn survey(world: &World, request: Request, progress: &Progress) -> Option<Sheet>
     let mut cells = Vec::with_capacity(columns * rows);
     for row in 0..rows {
         progress.report(row as f32 / rows as f32)?;
+        let y = request.corner.at.y + (row as f64 + 0.5) * request.step;
+        let near: Vec<_> = observers.iter().filter(|(_, at)| (at.y - y).abs() <= range).collect();
         for column in 0..columns {
             let at =
                 request.corner.at + (DVec2::new(column as f64, row as f64) + 0.5) * request.step;
             let (target, mut state) = (world.imagine_player(Spot { map, at }), Awareness::Unaware);
             for (observer, _) in
-                observers.iter().filter(|(_, stands)| stands.distance_squared(at) <= range * range)
+                near.iter().filter(|(_, stands)| stands.distance_squared(at) <= range * range)
             {
                 let score = world.score_target(*observer, &target).total;
                 if score > settings.unseen_min {
