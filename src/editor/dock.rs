@@ -55,6 +55,15 @@ impl Dock {
         panes.filter_map(|pane| if let Pane::File(file) = pane { Some(file) } else { None })
     }
 
+    /// The first layout, with the files that are open now.
+    pub fn reset(&mut self) {
+        let old = std::mem::take(self);
+        let mut files =
+            Vec::from_iter(old.panes().filter(|(_, pane)| matches!(pane, Pane::File(_))));
+        files.sort_by_key(|(tile, pane)| (old.is_in_front(pane), tile.0));
+        files.into_iter().for_each(|(_, pane)| self.show(pane.clone()));
+    }
+
     /// Brings a pane to the front, opening it beside its like if need be.
     pub fn show(&mut self, wanted: Pane) {
         if wanted == Pane::Project

@@ -108,6 +108,15 @@ fn no_file_is_named_as_a_device_of_windows() {
 }
 
 #[test]
+fn resetting_the_layout_keeps_a_scene_that_was_behind_another_view() {
+    let (mut designer, _folder) = inn::open();
+    designer.command("Lines and");
+    assert!(!designer.sees("Says Soup."));
+    designer.command("Reset the layout");
+    designer.find("Says Soup.");
+}
+
+#[test]
 fn help_opens_the_page_of_the_view_at_hand() {
     let (mut designer, _folder) = inn::open();
     designer.click("Says Soup.");

@@ -97,10 +97,7 @@ impl Session {
             Command::ShowProblems => self.turn_to(Pane::Problems),
             Command::ShowVariables => self.turn_to(Pane::Variables),
             Command::ShowConsole => self.attend(Pane::Console, Attention::Console),
-            Command::ResetLayout => {
-                let old = std::mem::take(&mut self.dock);
-                old.visible_files().for_each(|file| self.dock.show(Pane::File(file.clone())));
-            }
+            Command::ResetLayout => self.dock.reset(),
             Command::ShowDay => self.turn_to(Pane::Day),
             Command::ShowStory => self.turn_to(Pane::Story),
             Command::ShowSettings => self.turn_to(Pane::Settings),
