@@ -26,6 +26,7 @@ use super::shell::{
 };
 use super::theme::{self, size};
 use super::view::Request;
+use super::widgets::focus;
 use crate::starter;
 use projects::{load, load_demo};
 
@@ -123,6 +124,7 @@ impl Editor {
         let opened = banner::show(ui, &self.session);
         CentralPanel::no_frame().show(ui, |ui| self.session.show_panels(ui, &mut requests));
         let answer = self.dialog.as_mut().and_then(|dialog| dialog.show(&ctx, &self.session));
+        focus::ring(&ctx);
         let answer = answer.or(opened.map(|dialog| Answer::Open(dialog.into())));
         // Keys come last, so that what was being typed is in the project before it is saved or played.
         requests.extend(commands);

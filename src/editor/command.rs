@@ -55,7 +55,8 @@ commands! {
     "View" {
         GoToAnything "Go to anything…" (CMD P), ListAll "Every command…" (CMD_SHIFT P),
         Frame "Frame the selection" (PLAIN F);
-        ShowScript "Script" (CMD E), ShowLines "Lines and translations" (CMD L);
+        NextView "Next view" (PLAIN F6), PreviousView "Previous view" (SHIFT F6);
+        ShowInspector "Inspector" (CMD I), ShowScript "Script" (CMD E), ShowLines "Lines and translations" (CMD L);
         ShowTranscript "Transcript", ShowProblems "Problems", ShowVariables "Variables",
         ShowConsole "Console" (CMD Backtick), ShowDay "Routines and the clock", ShowStory "Story graph",
         ShowViewer "Viewer", ShowChanges "Changes since the last commit", ShowRehearsal "The last rehearsal";
@@ -98,7 +99,7 @@ impl Command {
 
     fn yields_to(self, typing: Typing, shortcut: KeyboardShortcut) -> bool {
         match (typing, self) {
-            (Typing::Nobody, _) | (_, Self::Help) => false,
+            (Typing::Nobody, _) | (_, Self::Help | Self::NextView | Self::PreviousView) => false,
             (Typing::Letters, Self::PlayOrPause | Self::Delete | Self::Rename) => false,
             (Typing::Letters, _) => shortcut.modifiers.is_none(),
             (Typing::Draft, Self::Undo | Self::Redo) => true,

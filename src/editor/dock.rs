@@ -157,6 +157,15 @@ impl Dock {
         self.tree.active_tiles().iter().any(|tile| self.tree.tiles.get_pane(tile) == Some(pane))
     }
 
+    /// The view in sight that is so many further on, going round.
+    pub fn neighbour(&self, from: Option<&Pane>, by: isize) -> Option<Pane> {
+        let tiles = self.tree.active_tiles();
+        let panes = Vec::from_iter(tiles.iter().filter_map(|tile| self.tree.tiles.get_pane(tile)));
+        let next =
+            panes.iter().position(|pane| Some(*pane) == from).map_or(0, |at| at as isize + by);
+        Some(panes[next.checked_rem_euclid(panes.len() as isize)? as usize].clone())
+    }
+
     pub fn is_map_enlarged(&self) -> bool {
         self.set_aside.is_some()
     }

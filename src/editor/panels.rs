@@ -21,6 +21,7 @@ mod timeline;
 mod transcript;
 mod tree;
 mod variables;
+mod visits;
 mod welcome;
 mod why;
 
@@ -48,9 +49,7 @@ pub struct Panels {
     pub uses_of: Option<Address>,
     pub on_maps: map::Shared,
     pub help: help::Help,
-    /// Where the user last clicked or had the focus, which is what Help and Close are about.
-    pub last_used: Option<Pane>,
-    last_focus: Option<Id>,
+    pub visits: visits::Visits,
     tree: tree::Tree,
     changes: changes::ChangesPage,
     boards: HashMap<FilePath, board::Board>,
@@ -69,12 +68,14 @@ pub struct Panels {
 
 impl Panels {
     pub fn show(&mut self, ui: &mut Ui, dock: &mut Dock, view: &mut View<'_>) {
-        let mut docked =
-            Docked { panels: self, view, in_front: dock.tree.active_tiles(), closed: None };
+        let (mut visits, in_front) = (std::mem::take(&mut self.visits), dock.tree.active_tiles());
+        visits.keep_to(|pane| dock.is_in_front(pane));
+        let mut docked = Docked { panels: self, visits: &mut visits, view, in_front, closed: None };
         dock.tree.ui(&mut docked, ui);
         if let Some(closed) = docked.closed {
             dock.close(|pane| *pane == closed);
         }
+        self.visits = visits;
         self.lines.end_frame(view);
     }
 
@@ -141,6 +142,7 @@ fn no_scene(ui: &mut Ui, view: &mut View<'_>) {
 
 struct Docked<'a, 'v> {
     panels: &'a mut Panels,
+    visits: &'a mut visits::Visits,
     view: &'a mut View<'v>,
     in_front: Vec<TileId>,
     closed: Option<Pane>,
@@ -152,21 +154,7 @@ impl Behavior<Pane> for Docked<'_, '_> {
         ui.painter().rect_filled(rect, 0.0, self.view.colours.panel);
         let mut inner = ui.new_child(UiBuilder::new().id(Id::new(&*pane)).max_rect(rect));
         inner.shrink_clip_rect(rect);
-        self.panels.pane(&mut inner, pane, self.view);
-        // Reading the widget's response would take its focus away on any click.
-        let focused = ui.memory(|memory| memory.focused());
-        let place = ui.ctx().viewport(|window| window.prev_pass.widgets.get(focused?).copied());
-        let has_focus = place.is_some_and(|own| {
-            own.layer_id == ui.layer_id() && rect.contains(own.interact_rect.center())
-        });
-        let is_pressed =
-            ui.input(|input| input.pointer.any_pressed()) && ui.rect_contains_pointer(rect);
-        // A command may turn to another pane while the focus stays behind.
-        let has_come =
-            has_focus && std::mem::replace(&mut self.panels.last_focus, focused) != focused;
-        if has_come || is_pressed {
-            self.panels.last_used = Some(pane.clone());
-        }
+        self.visits.show(&mut inner, pane, |ui| self.panels.pane(ui, pane, self.view));
         UiResponse::None
     }
 

@@ -121,7 +121,7 @@ pub enum Attention {
     Rename,
     /// Ask for the name of a new file.
     Create(FileKind),
-    /// Open the picker of this field.
+    /// Open the picker of this field, or let the user type its code.
     Choose(Address),
     /// Bring the cast of the run, or the cutscene at hand, into sight.
     Cast,

@@ -4,8 +4,10 @@ mod badges;
 mod code;
 mod completion;
 mod drag;
+pub mod focus;
 mod keyboard;
 mod lists;
+mod menus;
 mod picker;
 mod source;
 mod waveform;
@@ -27,10 +29,9 @@ use super::view::{Request, View};
 pub use badges::{badges, change_mark};
 pub use code::CodeField;
 pub use drag::{Drag, paint_selection_box, pan_and_zoom};
-pub use keyboard::{
-    context_menu, context_menu_opened_by, has_the_keys, is_arrived_at, step_by_keys, takes_key,
-};
+pub use keyboard::{has_the_keys, is_arrived_at, step_by_keys, takes_key};
 pub use lists::{list_entry, progress, why};
+pub use menus::{context_menu, context_menu_opened_by, is_menu_open, menu, menu_button};
 pub use picker::{Choice, Picked, Picker, rank};
 pub use source::SourceField;
 pub use waveform::{take_dropped_sound, waveform};

@@ -106,7 +106,7 @@ fn the_manuals_first_scene_goes_as_it_says() {
     designer.click("Ends: Actions done");
     designer.click("When");
     let condition = page.split('`').find(|code| code.starts_with("distance")).unwrap();
-    designer.fill_in("Ends condition", condition);
+    designer.enter(condition);
 
     designer.click("Rehearse");
     designer.wait_until(|designer| designer.sees_part("Open: "));

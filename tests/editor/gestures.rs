@@ -28,7 +28,7 @@ pub fn dice(mut state: u64) -> impl FnMut(usize) -> usize {
 pub fn any(designer: &mut Designer, places: &[Pos2], below: &mut impl FnMut(usize) -> usize) {
     let (here, there) = (places[below(places.len())], places[below(places.len())]);
     let arrow = [Key::ArrowLeft, Key::ArrowRight, Key::ArrowUp, Key::ArrowDown][below(4)];
-    match below(16) {
+    match below(18) {
         0..=5 => designer.click_at(here),
         6 | 7 => designer.drag(here, there),
         8 => {
@@ -42,6 +42,8 @@ pub fn any(designer: &mut Designer, places: &[Pos2], below: &mut impl FnMut(usiz
         12 => designer.press_with(Modifiers::ALT, arrow),
         13 => designer.press_with(Modifiers::COMMAND, [Key::D, Key::Z, Key::A][below(3)]),
         14 => designer.send([Event::Copy, Event::Cut][below(2)].clone()),
+        15 => designer.press_with(Modifiers::SHIFT, [Key::F6, Key::F10, Key::Tab][below(3)]),
+        16 => designer.press([arrow, Key::F6][below(2)]),
         _ => designer.paste(),
     }
 }

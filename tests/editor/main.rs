@@ -11,6 +11,7 @@ mod files;
 mod film;
 mod first_cutscene;
 mod first_scene;
+mod focus;
 mod gestures;
 mod ground;
 mod importing;

@@ -9,6 +9,7 @@ use crate::editor::widgets;
 
 impl Editor {
     pub(super) fn read_keys(&mut self, ctx: &Context) -> Vec<Request> {
+        widgets::focus::notice_the_hand(ctx);
         let typing = widgets::who_is_typing(ctx);
         self.pace_typing(ctx, typing);
         let mut requests = Vec::new();

@@ -3,7 +3,7 @@
 use greenroom_model::{FileKind, FilePath};
 use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Debug, PartialEq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Pane {
     Project,
     Inspector,

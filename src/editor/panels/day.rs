@@ -331,7 +331,7 @@ impl Day {
                 part: Part::Whole,
                 pressed: axis.minutes(pressed.x),
             });
-            response.context_menu(|ui| widgets::item_menu(ui, view));
+            widgets::context_menu(&response, |ui| widgets::item_menu(ui, view));
             response.on_hover_text(format!("{} to {}: {words}", time(own.0), time(own.1)));
             ui.painter().rect(
                 *piece,

@@ -17,8 +17,11 @@ use greenroom_model::{FileKind, Project};
 use crate::editor::selection::Selection;
 use crate::editor::theme::size;
 use crate::editor::view::{Attention, Request, View};
-use crate::editor::widgets;
+use crate::editor::widgets::{self, focus};
 use plan::{Plan, Subject};
+
+/// The least zoom at which the graph opens.
+const LEGIBLE: f32 = 0.6;
 
 #[derive(Default)]
 pub struct StoryGraph {
@@ -85,10 +88,12 @@ impl StoryGraph {
                     }
                     let response = response.into_inner().response;
                     widgets::name(&response, || format!("Node {}", node.title));
-                    if response.secondary_clicked() {
+                    let is_come_to =
+                        widgets::is_arrived_at(&response) && focus::is_on_keys(ui.ctx());
+                    if response.secondary_clicked() || is_come_to {
                         view.select(node.address.clone());
                     }
-                    response.context_menu(|ui| nodes::menu(ui, view, node));
+                    widgets::context_menu(&response, |ui| nodes::menu(ui, view, node));
                 }
             });
             if let Some((end, kind)) = loose_end
@@ -169,6 +174,7 @@ impl StoryGraph {
             let corners: Vec<_> = self.graph.layout.values().copied().collect();
             let bounds = Rect::from_points(&corners);
             let size = (bounds.size() + plan::CELL).max(ui.available_size());
+            let size = if is_first { size.min(ui.available_size() / LEGIBLE) } else { size };
             self.graph.scene_rect =
                 Rect::from_min_size(bounds.min - egui::Vec2::splat(2.0 * size::PADDING), size);
         }

@@ -11,6 +11,7 @@ use crate::editor::dock::Pane;
 use crate::editor::playback::Source;
 use crate::editor::selection::Selection;
 use crate::editor::view::{Attention, Change, Request, Work};
+use crate::editor::widgets::focus;
 use crate::editor::{compose, manual};
 
 impl Session {
@@ -83,7 +84,7 @@ impl Session {
             Command::NewCutscene => {
                 self.attend(Pane::Project, Attention::Create(FileKind::Cutscene))
             }
-            Command::ShowViewer => self.turn_to(Pane::Viewer),
+            Command::ShowViewer => self.enter(ctx, Pane::Viewer),
             Command::NewMap => self.attend(Pane::Project, Attention::Create(FileKind::Map)),
             Command::NewQuest => self.attend(Pane::Project, Attention::Create(FileKind::Quest)),
             Command::NewCharacter => {
@@ -92,15 +93,20 @@ impl Session {
             Command::ProjectSettings => self.reveal(&Address::root(&FilePath::project())),
             Command::Search => self.attend(Pane::Search, Attention::Search),
             Command::ShowScript => self.attend(Pane::Script, Attention::Script),
-            Command::ShowLines => self.turn_to(Pane::Lines),
-            Command::ShowTranscript => self.turn_to(Pane::Transcript),
-            Command::ShowProblems => self.turn_to(Pane::Problems),
-            Command::ShowVariables => self.turn_to(Pane::Variables),
+            Command::ShowInspector => self.enter(ctx, Pane::Inspector),
+            Command::NextView | Command::PreviousView => {
+                let by = if command == Command::NextView { 1 } else { -1 };
+                self.enter(ctx, self.dock.neighbour(self.pane_at_hand().as_ref(), by)?);
+            }
+            Command::ShowLines => self.enter(ctx, Pane::Lines),
+            Command::ShowTranscript => self.enter(ctx, Pane::Transcript),
+            Command::ShowProblems => self.enter(ctx, Pane::Problems),
+            Command::ShowVariables => self.enter(ctx, Pane::Variables),
             Command::ShowConsole => self.attend(Pane::Console, Attention::Console),
             Command::ResetLayout => self.dock.reset(),
-            Command::ShowDay => self.turn_to(Pane::Day),
-            Command::ShowStory => self.turn_to(Pane::Story),
-            Command::ShowSettings => self.turn_to(Pane::Settings),
+            Command::ShowDay => self.enter(ctx, Pane::Day),
+            Command::ShowStory => self.enter(ctx, Pane::Story),
+            Command::ShowSettings => self.enter(ctx, Pane::Settings),
             Command::Help => match self.pane_at_hand() {
                 Some(Pane::Help) => {}
                 pane => self.look_up(pane.unwrap_or(Pane::Help).help()),
@@ -115,7 +121,7 @@ impl Session {
             Command::ShowManual => self.look_up(manual::CONTENTS),
             Command::ShowKeys => self.look_up("keys.md"),
             Command::ShowLanguage => self.look_up("language.md"),
-            Command::ShowWelcome => self.turn_to(Pane::Welcome),
+            Command::ShowWelcome => self.enter(ctx, Pane::Welcome),
             Command::EnlargeMap => {
                 self.dock.enlarge_map(!self.dock.is_map_enlarged());
                 self.forget_what_is_gone();
@@ -132,8 +138,8 @@ impl Session {
             }
             Command::SaveTake => self.save_take(Vec::new()),
             Command::Rehearse => self.begin(ctx, Work::Rehearsal(self.brief().into())),
-            Command::ShowChanges => self.turn_to(Pane::Changes),
-            Command::ShowRehearsal => self.turn_to(Pane::Rehearsal),
+            Command::ShowChanges => self.enter(ctx, Pane::Changes),
+            Command::ShowRehearsal => self.enter(ctx, Pane::Rehearsal),
             Command::PlayWorld => self.play(Source::World),
             Command::BeThePlayer => self.be_the_player(),
             _ => return Some(Request::Command(command)),
@@ -142,7 +148,8 @@ impl Session {
     }
 
     fn pane_at_hand(&self) -> Option<Pane> {
-        let panes = [self.panels.last_used.clone(), self.selection.file().cloned().map(Pane::File)];
+        let panes =
+            [self.panels.visits.last_used.clone(), self.selection.file().cloned().map(Pane::File)];
         panes.into_iter().flatten().find(|pane| self.dock.is_in_front(pane))
     }
 
@@ -153,7 +160,13 @@ impl Session {
 
     fn turn_to(&mut self, pane: Pane) {
         self.dock.show(pane.clone());
-        self.panels.last_used = Some(pane);
+        self.panels.visits.last_used = Some(pane);
+    }
+
+    /// Whoever asks for a view by keys goes on there.
+    fn enter(&mut self, ctx: &Context, pane: Pane) {
+        self.panels.visits.entering = focus::is_on_keys(ctx).then(|| pane.clone());
+        self.turn_to(pane);
     }
 
     pub(super) fn attend(&mut self, pane: Pane, attention: Attention) {

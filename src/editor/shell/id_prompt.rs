@@ -37,10 +37,13 @@ impl IdPrompt {
 
     pub fn show(&mut self, ui: &mut Ui, project: &Project) -> Option<Answer> {
         ui.heading(&self.title);
-        ui.weak(format!(
-            "It is named in {}. All of them follow, but the game's own code does not.",
-            wording::counted(self.uses, "place")
-        ));
+        ui.weak(match self.uses {
+            0 => "Nothing else in the project names it, though the game's own code may.".to_owned(),
+            uses => format!(
+                "It is named in {}, where it changes too. The game's own code does not follow.",
+                wording::counted(uses, "place")
+            ),
+        });
         let id = egui::Id::new("new id");
         widgets::focus_at_first(ui, id, &self.typed, &mut self.is_fresh);
         let field =

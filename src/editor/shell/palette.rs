@@ -1,8 +1,8 @@
 //! Go to anything, and every command: one list that narrows as one types.
 
 use egui::{Id, Ui};
-use greenroom_model::definitions::{Action, Scene};
-use greenroom_model::{Address, FileKind, Kind, Project};
+use greenroom_model::definitions::{Action, Cutscene, Scene, VisualStep};
+use greenroom_model::{Address, FileKind, Kind, Project, ProjectFile};
 
 use crate::editor::command::Command;
 use crate::editor::playback::Source;
@@ -31,8 +31,12 @@ impl Palette {
     pub fn of_things(project: &Project) -> Self {
         let choice =
             |label, detail, address| Choice { label, detail, value: Request::Reveal(address) };
-        let files = project.files().filter(|file| !file.path().kind().is_asset());
+        let mut files =
+            Vec::from_iter(project.files().filter(|file| !file.path().kind().is_asset()));
+        // A quest often has the name of its scene.
+        files.sort_by_key(|file| file.path().kind() != FileKind::Scene);
         let mut choices: Vec<_> = files
+            .into_iter()
             .map(|file| {
                 choice(
                     file.name(),
@@ -52,16 +56,25 @@ impl Palette {
                     .map(|(address, detail)| choice(project.name_of(&symbol), detail, address)),
             );
         }
+        let words = |file: &ProjectFile, id: &str, text: &str| {
+            let address = Address::item(file.path(), id);
+            choice(text.replace('\n', " "), format!("line in {}", file.name()), address)
+        };
         for (file, scene) in
             project.files().filter_map(|file| Some((file, file.definition::<Scene>()?)))
         {
             for action in scene.phases.iter().flat_map(|phase| &phase.actions) {
                 if let Action::Dialogue { id, text, .. } = action {
-                    choices.push(choice(
-                        text.as_str().replace('\n', " "),
-                        format!("line in {}", file.name()),
-                        Address::item(file.path(), id),
-                    ));
+                    choices.push(words(file, id.as_str(), text.as_str()));
+                }
+            }
+        }
+        for (file, cutscene) in
+            project.files().filter_map(|file| Some((file, file.definition::<Cutscene>()?)))
+        {
+            for step in &cutscene.timeline {
+                if let VisualStep::Subtitle { id, text, .. } = step {
+                    choices.push(words(file, id.as_str(), text.as_str()));
                 }
             }
         }

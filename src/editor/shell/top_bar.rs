@@ -11,6 +11,9 @@ use crate::editor::theme::{self, size};
 use crate::editor::view::Request;
 use crate::editor::widgets;
 
+/// With less beside the clock, the way into the palette is left to the menu.
+const ROOM_FOR_ALL: f32 = 480.0;
+
 /// Returns a recent project, if one was chosen.
 pub fn show(
     ui: &mut Ui,
@@ -23,7 +26,7 @@ pub fn show(
     egui::MenuBar::new().ui(ui, |ui| {
         ui.spacing_mut().button_padding = vec2(size::PADDING, 5.0);
         for (title, groups) in Command::MENUS {
-            ui.menu_button(*title, |ui| {
+            widgets::menu_button(ui, title, |ui| {
                 let room = ui.ctx().content_rect().height() - size::TOP_BAR - size::ROW;
                 ScrollArea::vertical().max_height(room).min_scrolled_height(room).show(ui, |ui| {
                     for (position, group) in groups.iter().enumerate() {
@@ -56,7 +59,8 @@ pub fn show(
                     .shortcut_text(keys)
                     .fill(theme::colours(ui.ctx()).well);
                 let width = (ui.available_width() * 0.27).min(size::POPUP);
-                if ui.add(field.truncate().min_size(vec2(width, size::ROW + 4.0))).clicked() {
+                let field = field.truncate().min_size(vec2(width, size::ROW + 4.0));
+                if ui.available_width() > ROOM_FOR_ALL && ui.add(field).clicked() {
                     requests.push(Request::Command(Command::GoToAnything));
                 }
                 ui.add_space(size::PADDING);

@@ -53,13 +53,13 @@ pub fn buttons(ui: &mut Ui, session: &mut Session, requests: &mut Vec<Request>) 
     ] {
         give_on_click(ui, session, requests, (command, label), button);
     }
-    let speeds = ui.menu_button(format!("{}×", session.speed), |ui| {
+    let speeds = widgets::menu_button(ui, &format!("{}×", session.speed), |ui| {
         SPEEDS.into_iter().for_each(|speed| {
             _ = ui.selectable_value(&mut session.speed, speed, format!("{speed}×"))
         });
     });
-    widgets::name(&speeds.response, || "Speed".to_owned());
-    speeds.response.on_hover_text("Speed");
+    widgets::name(&speeds, || "Speed".to_owned());
+    speeds.on_hover_text("Speed");
     language(ui, session, requests);
     ui.add_space(size::GAP);
     let now =
@@ -72,7 +72,7 @@ fn language(ui: &mut Ui, session: &Session, requests: &mut Vec<Request>) {
     let (project, chosen) = (session.project(), session.language());
     let mut codes = project.files_of(FileKind::Translation).map(|file| file.id()).peekable();
     let Some(manifest) = project.manifest().filter(|_| codes.peek().is_some()) else { return };
-    let menu = ui.menu_button(chosen.unwrap_or(&manifest.language), |ui| {
+    let menu = widgets::menu_button(ui, chosen.unwrap_or(&manifest.language), |ui| {
         for code in [None].into_iter().chain(codes.map(Some)) {
             if ui
                 .selectable_label(
@@ -85,8 +85,8 @@ fn language(ui: &mut Ui, session: &Session, requests: &mut Vec<Request>) {
             }
         }
     });
-    widgets::name(&menu.response, || "Language of the preview".to_owned());
-    menu.response.on_hover_text("Language of the preview");
+    widgets::name(&menu, || "Language of the preview".to_owned());
+    menu.on_hover_text("Language of the preview");
 }
 
 /// The scrubber has all the room that these leave.

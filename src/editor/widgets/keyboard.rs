@@ -1,10 +1,12 @@
 //! What lets the keyboard do all that the pointer does.
 
-use egui::{Id, Key, Modifiers, Popup, PopupAnchor, Response, SetOpenCommand, Ui};
+use egui::{Context, Id, Key, Modifiers, Response, Ui};
+
+const LAST_FOCUSED: &str = "last focused";
 
 /// Whether the focus has just come to this widget. Unlike `gained_focus`, it sees the arrow keys.
 pub fn is_arrived_at(response: &Response) -> bool {
-    let (key, has_focus) = (Id::new("last focused"), response.has_focus());
+    let (key, has_focus) = (Id::new(LAST_FOCUSED), response.has_focus());
     response.ctx.data_mut(|data| {
         let had_focus = data.get_temp::<Id>(key) == Some(response.id);
         if has_focus {
@@ -14,6 +16,12 @@ pub fn is_arrived_at(response: &Response) -> bool {
         }
         has_focus && !had_focus
     })
+}
+
+/// Gives a widget the focus as if it had never left, so that it selects nothing.
+pub(super) fn return_to(ctx: &Context, id: Id) {
+    ctx.memory_mut(|memory| memory.request_focus(id));
+    ctx.data_mut(|data| data.insert_temp(Id::new(LAST_FOCUSED), id));
 }
 
 /// Takes a key that was pressed while the widget had the focus.
@@ -32,41 +40,4 @@ pub fn step_by_keys(ui: &Ui, modifiers: Modifiers, [back, forth]: [Key; 2]) -> i
         isize::from(input.consume_key(modifiers, forth))
             - isize::from(input.consume_key(modifiers, back))
     })
-}
-
-/// The menu of a right click, or of Shift+F10. Says whether it is open.
-pub fn context_menu(response: &Response, contents: impl FnOnce(&mut Ui)) -> bool {
-    context_menu_opened_by(response, response.secondary_clicked(), contents)
-}
-
-/// For a widget that also answers to right clicks beside it.
-pub fn context_menu_opened_by(
-    response: &Response,
-    is_right_clicked: bool,
-    contents: impl FnOnce(&mut Ui),
-) -> bool {
-    let (ctx, id) = (&response.ctx, response.id.with("menu"));
-    let by_key = takes_key(response, Modifiers::SHIFT, Key::F10);
-    let opens = by_key || is_right_clicked;
-    if opens {
-        let pointer = ctx.pointer_interact_pos().filter(|_| !by_key);
-        let at = pointer.unwrap_or(response.rect.left_bottom());
-        ctx.data_mut(|data| data.insert_temp(id, (at, by_key)));
-    }
-    let Some((at, wants_focus)) = ctx.data(|data| data.get_temp::<(egui::Pos2, bool)>(id)) else {
-        return false;
-    };
-    let menu = Popup::menu(response).id(id).anchor(PopupAnchor::Position(at));
-    let shown = menu.open_memory(opens.then_some(SetOpenCommand::Bool(true))).show(|ui| {
-        if wants_focus && !ui.is_sizing_pass() {
-            // The first entry takes it.
-            ui.memory_mut(|memory| {
-                memory.stop_text_input();
-                memory.move_focus(egui::FocusDirection::Next);
-            });
-            ui.data_mut(|data| data.insert_temp(id, (at, false)));
-        }
-        contents(ui);
-    });
-    shown.is_some()
 }

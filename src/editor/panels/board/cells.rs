@@ -161,7 +161,8 @@ impl Board {
             icons::PLUS,
             &format!("Add an action for {}", cell_name(sheet, &cell)),
         );
-        Popup::menu(&add).id(adder).show(|ui| self.add_menu(ui, view, sheet, &cell));
+        let entries = |ui: &mut Ui| self.add_menu(ui, view, sheet, &cell);
+        Popup::menu(&add).id(adder).show(|ui| widgets::menu(ui, add.id, entries));
     }
 
     pub(super) fn add_menu(

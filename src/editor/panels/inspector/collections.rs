@@ -41,7 +41,7 @@ fn chosen_form(add: &Response, forms: &'static [Form]) -> Option<&'static Form> 
         return add.clicked().then_some(only);
     }
     let mut chosen = None;
-    Popup::menu(add).show(|ui| {
+    let entries = |ui: &mut Ui| {
         for form in forms {
             chosen = chosen.or(ui
                 .button(wording::variant(form.name))
@@ -49,7 +49,8 @@ fn chosen_form(add: &Response, forms: &'static [Form]) -> Option<&'static Form> 
                 .clicked()
                 .then_some(form));
         }
-    });
+    };
+    Popup::menu(add).show(|ui| widgets::menu(ui, add.id, entries));
     chosen
 }
 

@@ -3,7 +3,8 @@
 use egui::{Button, Popup, PopupCloseBehavior, Response, RichText, Ui, vec2};
 use egui_phosphor::regular as icons;
 use greenroom_model::definitions::Scene;
-use greenroom_model::schema::Form;
+use greenroom_model::document::Step;
+use greenroom_model::schema::{Form, Shape};
 use greenroom_model::{Kind, Scope, Symbol};
 
 use super::form::Slot;
@@ -125,7 +126,7 @@ pub fn choice(
         |name| RichText::new(wording::variant(name)),
     );
     let response = opener(ui, slot, text, ui.available_width());
-    Popup::menu(&response).width(response.rect.width()).show(|ui| {
+    let entries = |ui: &mut Ui| {
         if slot.is_optional && ui.selectable_label(present.is_none(), "Not set").clicked() {
             slot.set(view, None);
         }
@@ -135,7 +136,12 @@ pub fn choice(
             let entry = if form.help.is_empty() { entry } else { entry.on_hover_text(form.help) };
             if entry.clicked() && present != Some(form.name) {
                 slot.set(view, Some(compose::reshaped(value.as_ref(), form, scope)));
+                if form.fields.first().is_some_and(|own| matches!((own.shape)(), Shape::Code(_))) {
+                    view.request(Request::Attend(Attention::Choose(slot.at.then(Step::Index(0)))));
+                }
             }
         }
-    });
+    };
+    let popup = Popup::menu(&response).width(response.rect.width());
+    popup.show(|ui| widgets::menu(ui, response.id, entries));
 }

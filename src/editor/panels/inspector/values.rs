@@ -10,7 +10,7 @@ use greenroom_model::units::{Seconds, TimeOfDay};
 use super::form::Slot;
 use crate::editor::command::Typing;
 use crate::editor::theme::size;
-use crate::editor::view::View;
+use crate::editor::view::{Attention, View};
 use crate::editor::widgets::{self, CodeField};
 use crate::editor::{compose, wording};
 
@@ -80,6 +80,10 @@ pub fn code(ui: &mut Ui, view: &mut View<'_>, slot: &Slot<'_>, kind: CodeKind, s
     let mut text = slot.text();
     let field = CodeField { id: slot.id(), kind: Some(kind), scope, colours: view.colours, hint };
     let (response, is_entered) = field.show(ui, &mut text);
+    if view.attends(&Attention::Choose(slot.at.clone())) {
+        widgets::select_all_text(ui.ctx(), slot.id(), &text);
+        response.request_focus();
+    }
     widgets::name_field(&response, &slot.label);
     if response.changed() {
         slot.adjust(view, filled(slot, text));

@@ -206,7 +206,7 @@ impl MapView {
         if !(response.contains_pointer()
             || response.has_focus()
             || response.dragged()
-            || response.context_menu_opened())
+            || widgets::is_menu_open(&response))
         {
             return Some(response);
         }
@@ -223,7 +223,7 @@ impl MapView {
         let (world, player) =
             (playback.run().simulation().world(), playback.run().program().player);
         let is_other = player != Some(actor) && body.is_active();
-        response.context_menu(|ui| {
+        widgets::context_menu(&response, |ui| {
             let commands = [
                 (is_other && world.talking() != Some(actor), "Talk to", format!("talk({id})")),
                 (world.talking() == Some(actor), "Stop talking to", "end_talk()".to_owned()),

@@ -173,7 +173,7 @@ impl MapView {
         });
         // A menu costs a little even when it is shut, and a map may have thousands of things.
         if canvas.is_selected(view, thing.id) || response.secondary_clicked() {
-            response.context_menu(|ui| widgets::item_menu(ui, view));
+            widgets::context_menu(&response, |ui| widgets::item_menu(ui, view));
         }
         if let Some(facing) = thing
             .facing
@@ -222,7 +222,7 @@ impl MapView {
             None => Dragged::Box(lens.to_world(pressed)),
         });
         if view.selection.items().iter().any(|item| item.path.item.is_some()) {
-            ground.context_menu(|ui| widgets::item_menu(ui, view));
+            widgets::context_menu(ground, |ui| widgets::item_menu(ui, view));
         }
     }
 

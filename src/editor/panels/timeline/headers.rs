@@ -89,7 +89,8 @@ impl Timeline {
                 widgets::icon_button(ui, icons::PLUS, &format!("Add to {name}"))
             })
             .inner;
-        Popup::menu(&add).show(|ui| self.offers(ui, view, strip, track, strip.tick()));
+        let entries = |ui: &mut Ui| self.offers(ui, view, strip, track, strip.tick());
+        Popup::menu(&add).show(|ui| widgets::menu(ui, add.id, entries));
         if widgets::is_arrived_at(&add) {
             self.scroll_to(strip, rect.y_range());
         }

@@ -1,0 +1,87 @@
+//! Which view the user is in, and the focus going from one to another.
+
+use std::collections::HashMap;
+
+use egui::style::ScrollAnimation;
+use egui::{Id, Ui, Vec2};
+
+use crate::editor::dock::Pane;
+use crate::editor::widgets::focus;
+
+#[derive(Default)]
+pub struct Visits {
+    /// Where the user last clicked or had the focus, which is what Help and Close are about.
+    pub last_used: Option<Pane>,
+    /// The view that takes the focus as soon as it can.
+    pub entering: Option<Pane>,
+    last_focus: Option<Id>,
+    left_at: HashMap<Pane, Id>,
+    /// What brings the focus into sight, in the next frame.
+    scroll: Option<(Pane, Vec2)>,
+}
+
+impl Visits {
+    pub fn show(&mut self, ui: &mut Ui, pane: &Pane, contents: impl FnOnce(&mut Ui)) {
+        let (ctx, rect) = (ui.ctx().clone(), ui.max_rect());
+        let (was_focused, is_elsewhere) =
+            (ui.memory(|memory| memory.focused()), focus::focused(&ctx).is_some());
+        self.scrolled(ui, pane, |visits, ui| visits.entered(ui, pane, contents));
+        let own = focus::focused(&ctx).filter(|_| !is_elsewhere);
+        // A command may turn to another pane while the focus stays behind.
+        let come_to =
+            own.filter(|own| was_focused == Some(own.id) && self.last_focus != was_focused);
+        if let Some(widget) = come_to {
+            (self.last_focus, self.last_used) = (Some(widget.id), Some(pane.clone()));
+            if widget.layer_id == ui.layer_id() {
+                self.left_at.insert(pane.clone(), widget.id);
+                // Boards, maps and timelines have their own ways of following.
+                let scrolls = focus::is_on_keys(&ctx) && !matches!(pane, Pane::File(_));
+                self.scroll = scrolls.then(|| (pane.clone(), focus::way_into_sight(&widget)));
+            }
+        }
+        if self.scroll.is_some() || ui.memory(|memory| memory.focused()) != was_focused {
+            ctx.request_repaint();
+        }
+        if ui.input(|input| input.pointer.any_pressed()) && ui.rect_contains_pointer(rect) {
+            (self.last_used, self.entering) = (Some(pane.clone()), None);
+        }
+    }
+
+    /// Forgets what was meant for a view that is not in sight.
+    pub fn keep_to(&mut self, is_in_front: impl Fn(&Pane) -> bool) {
+        self.entering.take_if(|pane| !is_in_front(pane));
+        self.scroll.take_if(|(pane, _)| !is_in_front(pane));
+    }
+
+    fn scrolled(&mut self, ui: &mut Ui, pane: &Pane, contents: impl FnOnce(&mut Self, &mut Ui)) {
+        let Some((_, delta)) = self.scroll.take_if(|(own, _)| own == pane) else {
+            return contents(self, ui);
+        };
+        ui.scroll_with_delta_animation(delta, ScrollAnimation::none());
+        contents(self, ui);
+        // What no list of this view took would scroll the next view's.
+        let left = ui.ctx().viewport(|window| window.this_pass.scroll_delta.0);
+        ui.scroll_with_delta_animation(-left, ScrollAnimation::none());
+        ui.ctx().request_repaint();
+    }
+
+    fn entered(&mut self, ui: &mut Ui, pane: &Pane, contents: impl FnOnce(&mut Ui)) {
+        if self.entering.as_ref() != Some(pane) {
+            return contents(ui);
+        }
+        // Under a palette that has just closed, a control would let the focus go.
+        if ui.memory(|memory| memory.top_modal_layer().is_some()) {
+            ui.ctx().request_repaint();
+            return contents(ui);
+        }
+        self.entering = None;
+        let is_there = |id: &Id| ui.ctx().viewport(|window| window.prev_pass.widgets.contains(*id));
+        match self.left_at.get(pane).copied().filter(is_there) {
+            Some(id) => {
+                ui.memory_mut(|memory| memory.request_focus(id));
+                contents(ui);
+            }
+            None => focus::enter(ui, contents),
+        }
+    }
+}

@@ -1,0 +1,110 @@
+//! Menus that the keyboard can open, walk and leave.
+
+use egui::containers::menu::MenuState;
+use egui::{
+    FocusDirection, Id, Key, LayerId, Modifiers, Order, Popup, PopupAnchor, Response,
+    SetOpenCommand, Ui,
+};
+
+use super::focus;
+use super::keyboard::{return_to, takes_key};
+use crate::editor::theme::size;
+
+/// The menu of a right click, or of Shift+F10. Says whether it is open.
+pub fn context_menu(response: &Response, contents: impl FnOnce(&mut Ui)) -> bool {
+    context_menu_opened_by(response, response.secondary_clicked(), contents)
+}
+
+/// For a widget that also answers to right clicks beside it.
+pub fn context_menu_opened_by(
+    response: &Response,
+    is_right_clicked: bool,
+    contents: impl FnOnce(&mut Ui),
+) -> bool {
+    let (ctx, id) = (&response.ctx, menu_id(response));
+    let by_key = takes_key(response, Modifiers::SHIFT, Key::F10);
+    let opens = by_key || is_right_clicked;
+    if opens {
+        let to_screen = ctx.layer_transform_to_global(response.layer_id).unwrap_or_default();
+        let pointer = ctx.pointer_interact_pos().filter(|_| !by_key);
+        let at = pointer.unwrap_or(to_screen * response.rect.left_bottom());
+        ctx.data_mut(|data| data.insert_temp(id, at));
+    }
+    let Some(at) = ctx.data(|data| data.get_temp::<egui::Pos2>(id)) else { return false };
+    let popup = Popup::menu(response).id(id).anchor(PopupAnchor::Position(at));
+    let popup = popup.open_memory(opens.then_some(SetOpenCommand::Bool(true)));
+    popup.show(|ui| menu(ui, response.id, contents)).is_some()
+}
+
+pub fn is_menu_open(response: &Response) -> bool {
+    Popup::is_id_open(&response.ctx, menu_id(response))
+}
+
+fn menu_id(response: &Response) -> Id {
+    response.id.with("menu")
+}
+
+/// The entries of a menu that `opener` opened. The keys stay among them, until Enter has chosen one
+/// or Escape none, and then the focus goes back.
+pub fn menu(ui: &mut Ui, opener: Id, contents: impl FnOnce(&mut Ui)) {
+    let ctx = ui.ctx().clone();
+    if !focus::is_on_keys(&ctx) || ui.is_sizing_pass() {
+        return contents(ui);
+    }
+    let focused = ui.memory(|memory| memory.focused());
+    let layer = ctx.viewport(|window| Some(window.prev_pass.widgets.get(focused?)?.layer_id));
+    if focused.is_none() || layer.is_some_and(|layer| layer.order < Order::Foreground) {
+        focus::enter(ui, contents);
+    } else {
+        contents(ui);
+    }
+    let submenu = MenuState::from_ui(ui, |state, _| state.open_item);
+    step_through(
+        ui,
+        submenu.map_or(ui.layer_id(), |id| LayerId::new(Order::Foreground, id)),
+        focused,
+    );
+    let is_chosen = ui.input(|input| input.key_pressed(Key::Enter))
+        && layer.is_some_and(|own| own.order == Order::Foreground)
+        && submenu.is_none_or(|id| layer.is_some_and(|own| own.id == id));
+    if is_chosen || ui.input(|input| input.key_pressed(Key::Escape)) {
+        ui.close();
+        return_to(&ctx, opener);
+    } else if !ui.should_close() {
+        ui.memory_mut(|memory| memory.set_modal_layer(ui.layer_id()));
+    }
+}
+
+/// Left to itself, an arrow finds the nearest control, even one behind the menu.
+fn step_through(ui: &Ui, menu: LayerId, focused: Option<Id>) {
+    let [up, down, left, right] = [Key::ArrowUp, Key::ArrowDown, Key::ArrowLeft, Key::ArrowRight]
+        .map(|key| ui.input(|input| input.key_pressed(key)));
+    if !(up || down || left || right) || ui.ctx().text_edit_focused() {
+        return;
+    }
+    let mut entries = ui.ctx().viewport(|window| {
+        let controls = window.prev_pass.widgets.get_layer(menu);
+        // The menu itself takes clicks too.
+        let entries = controls.filter(|own| {
+            own.enabled && own.sense.is_focusable() && own.rect.height() < 2.0 * size::ROW
+        });
+        Vec::from_iter(entries.map(|own| own.id))
+    });
+    if up {
+        entries.reverse();
+    }
+    let after = entries.iter().skip_while(|id| Some(**id) != focused).nth(1);
+    ui.memory_mut(|memory| {
+        memory.move_focus(FocusDirection::None);
+        if let Some(next) = after.or(entries.first()).filter(|_| up || down) {
+            memory.request_focus(*next);
+        }
+    });
+    ui.ctx().request_repaint();
+}
+
+/// A button that opens a [`menu`].
+pub fn menu_button(ui: &mut Ui, label: &str, contents: impl FnOnce(&mut Ui)) -> Response {
+    let opener = ui.next_auto_id();
+    ui.menu_button(label, |ui| menu(ui, opener, contents)).response
+}

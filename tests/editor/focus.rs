@@ -1,0 +1,120 @@
+//! Getting about by keys: between views, in menus, and down long lists.
+
+use egui::{Key, Modifiers};
+
+use crate::designer::Designer;
+use crate::inn::{self, SUPPER};
+
+#[test]
+fn f6_goes_round_the_views_and_comes_back_to_the_card() {
+    let (mut designer, _folder) = inn::open();
+    designer.go_to("Soup.");
+    let mut stops = Vec::new();
+    for _ in 0..5 {
+        designer.press(Key::F6);
+        stops.push(designer.focused());
+    }
+    assert_eq!(stops[4], "Says Soup.", "{stops:?}");
+    stops.dedup();
+    assert_eq!(stops.len(), 5);
+    designer.press(Key::F6);
+    designer.press_with(Modifiers::SHIFT, Key::F6);
+    assert_eq!(designer.focused(), "Says Soup.");
+}
+
+#[test]
+fn the_inspector_is_one_key_from_a_card() {
+    let (mut designer, _folder) = inn::open();
+    designer.go_to("Soup.");
+    designer.press_with(Modifiers::COMMAND, Key::I);
+    tab_to(&mut designer, "Turns to face", 14);
+    designer.press(Key::Enter);
+    designer.check_holds(SUPPER, r#"text: "Soup.", face: true"#);
+}
+
+#[test]
+fn a_view_that_is_asked_for_has_the_focus_and_scrolls_after_it() {
+    let mut designer = Designer::with_the_demo();
+    designer.press_with(Modifiers::COMMAND, Key::Comma);
+    let top = designer.rect(&designer.focused()).top();
+    let mut lowest = top;
+    for _ in 0..30 {
+        designer.press(Key::Tab);
+        designer.settle();
+        lowest = lowest.max(designer.rect(&designer.focused()).bottom());
+    }
+    assert!(top > designer.rect("File").bottom() && lowest > top + 200.0);
+    assert!(lowest < designer.rect("Transcript").top(), "{lowest}");
+}
+
+#[test]
+fn the_keys_stay_in_a_menu_until_it_is_answered() {
+    let (mut designer, _folder) = inn::open();
+    designer.go_to("Soup.");
+    designer.press_with(Modifiers::SHIFT, Key::F10);
+    designer.press(Key::Escape);
+    assert_eq!(designer.focused(), "Says Soup.");
+    designer.press_with(Modifiers::SHIFT, Key::F10);
+    let first = designer.focused();
+    (0..2).for_each(|_| designer.press(Key::ArrowUp));
+    (0..2).for_each(|_| designer.press(Key::ArrowDown));
+    assert_eq!(designer.focused(), first);
+    designer.press(Key::ArrowUp);
+    assert_eq!(designer.focused(), "Delete");
+    designer.press(Key::Enter);
+    assert!(!designer.sees("Says Soup.") && !designer.sees("Duplicate"));
+}
+
+#[test]
+fn a_menu_within_a_menu_is_walked_too() {
+    let (mut designer, _folder) = inn::open();
+    designer.go_to("Welcome.");
+    designer.press(Key::ArrowRight);
+    designer.press_with(Modifiers::SHIFT, Key::F10);
+    [Key::ArrowDown, Key::ArrowDown, Key::Enter, Key::ArrowUp, Key::Enter]
+        .into_iter()
+        .for_each(|key| designer.press(key));
+    designer.check_holds(SUPPER, r#"role: "host", package: Custom("#);
+    assert!(!designer.sees("Walk"));
+}
+
+#[test]
+fn a_choice_leads_on_to_its_condition() {
+    let (mut designer, _folder) = inn::open();
+    designer.go_to("Order");
+    designer.press_with(Modifiers::COMMAND, Key::I);
+    tab_to(&mut designer, "Ends: Actions done", 14);
+    designer.press(Key::Enter);
+    (0..2).for_each(|_| designer.press(Key::ArrowDown));
+    designer.press(Key::Enter);
+    designer.enter("1 < 2");
+    designer.check_holds(SUPPER, r#"ends: When("1 < 2")"#);
+}
+
+#[test]
+fn a_node_of_the_story_is_selected_and_has_its_menu() {
+    let mut designer = Designer::with_the_demo();
+    designer.command("Story graph");
+    tab_to(&mut designer, "Node Fresh bread", 40);
+    designer.press_with(Modifiers::SHIFT, Key::F10);
+    assert!(designer.sees("Duplicate"));
+}
+
+#[test]
+fn a_subtitle_is_gone_to_and_a_scene_comes_before_its_quest() {
+    let mut designer = Designer::with_the_demo();
+    designer.go_to("Raise the bar");
+    assert!(designer.sees("Playhead"));
+    designer.go_to("The toll");
+    assert!(designer.sees("Phase 2: Haggle"));
+}
+
+#[track_caller]
+fn tab_to(designer: &mut Designer, label: &str, most: usize) {
+    let mut stops = vec![designer.focused()];
+    while designer.focused() != label {
+        assert!(stops.len() < most, "{stops:?}");
+        designer.press(Key::Tab);
+        stops.push(designer.focused());
+    }
+}
