@@ -1,20 +1,28 @@
-//! Measures each goal for speed and memory beside its baseline, and prints the table that
-//! docs/performance.md holds. Arguments choose among the parts: `cargo bench --bench speed crowd`.
+//! Measures each goal for speed beside its baseline, and prints the table that
+//! docs/performance.md holds. Arguments choose among the parts: `cargo bench --bench speed open`.
 
+mod board;
 mod common;
-mod crowd;
+mod map;
 mod opening;
 mod rehearse;
-mod rewind;
+mod scrubbing;
 mod studio;
+#[expect(dead_code, reason = "the other rows use the rest")]
 mod table;
+#[expect(dead_code, reason = "the other rows use the rest")]
 mod town;
+mod window;
+
+#[global_allocator]
+static AS_IN_THE_EDITOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn main() -> common::Outcome<()> {
     common::report(&[
-        ("crowd", crowd::measure),
-        ("rewind", rewind::measure),
         ("rehearse", rehearse::measure),
         ("open", opening::measure),
+        ("board", board::measure),
+        ("map", map::measure),
+        ("scrub", scrubbing::measure),
     ])
 }

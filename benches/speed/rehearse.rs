@@ -12,8 +12,9 @@ use crate::table::{Figure, Goal, Row};
 
 const SCENE: &str = "the_toll";
 const RUNS: usize = 1000;
-/// They take turns, and each counts at its best.
-const TRIES: usize = 11;
+/// They take turns, and each counts at its mean. On a shared machine the best would favour one
+/// thread, which needs only one core to be quiet.
+const TRIES: u32 = 21;
 /// The first that is there. The example's toll can stall, and the demo's is mended.
 const PROJECTS: [(&str, &str); 2] =
     [("the example's", "../shared/examples/tollgate"), ("the demo's", "projects/tollgate")];
@@ -42,13 +43,13 @@ pub fn measure() -> Outcome<Vec<Row>> {
 
     let (report, length) = (on(1)?.0, undisturbed());
     assert_eq!(report.runs, RUNS);
-    let [mut plain, mut alone, mut together] = [Duration::MAX; 3];
+    let [mut plain, mut alone, mut together] = [Duration::ZERO; 3];
     for _ in 0..TRIES {
-        plain = plain.min(timed(|| (0..RUNS).map(|_| undisturbed()).max()).1);
-        for (threads, best) in [(1, &mut alone), (2, &mut together)] {
+        plain += timed(|| (0..RUNS).map(|_| undisturbed()).max()).1 / TRIES;
+        for (threads, mean) in [(1, &mut alone), (2, &mut together)] {
             let (same, time) = on(threads)?;
             assert_eq!(same, report);
-            *best = time.min(*best);
+            *mean += time / TRIES;
         }
     }
     let pace = |ticks: u32, time: Duration| {
