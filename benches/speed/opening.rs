@@ -119,14 +119,17 @@ fn time(history: &mut History, edit: Edit, has_problems: bool) -> Outcome<Durati
 
 /// From hearing that a scene was saved by another program, until the project has it.
 fn reload(studio: &Studio, survey: Survey, mut history: History) -> Outcome<Duration> {
-    let watcher = Watcher::new(studio.folder.clone(), || {});
-    let look =
-        |survey: &Survey, history: &History| watcher.look(survey, &history.baseline(), |_, _| None);
+    let (wake, wakes) = std::sync::mpsc::channel();
+    let watcher = Watcher::new(studio.folder.clone(), move || _ = wake.send(()));
+    let look = |survey: &Survey, history: &History| {
+        watcher.glance(survey, &history.baseline(), |_, _| None)
+    };
     let (mut survey, mut times) = (look(&survey, &history).0, Vec::new());
     let (path, text) = studio.files.last().ok_or("there is no scene")?;
     for edit in 0..EDITS {
         let text = text.replacen(studio::line(0), &format!("Take {edit}."), 1);
         write(studio.folder.root(), &[(path.clone(), text)])?;
+        wakes.recv()?;
         let ((), time) = timed(|| {
             let reload;
             (survey, reload) = look(&survey, &history);

@@ -20,6 +20,7 @@ pub(crate) struct Listing {
     pub closed_folders: Vec<(FilePath, FolderError)>,
     /// Where the listed folders really are, and those to which a file's link leads.
     pub folders: BTreeSet<PathBuf>,
+    pub has_links: bool,
 }
 
 impl Folder {
@@ -29,6 +30,9 @@ impl Folder {
 
     pub(crate) fn listing(&self) -> Listing {
         let mut listing = Listing::default();
+        let mut names =
+            FileKind::IN_FOLDERS.map(FileKind::folder).into_iter().chain([FilePath::PROJECT]);
+        listing.has_links = names.any(|name| self.root.join(name).is_symlink());
         self.follow(FilePath::project(), &mut listing);
         for kind in FileKind::IN_FOLDERS {
             let mut visited = BTreeSet::from([self.root.clone()]);
@@ -66,6 +70,7 @@ impl Folder {
             let relative = [folder, &name].join("/");
             // An ordinary file costs one question to the system, since a reload asks of them all.
             let is_ordinary = entry.file_type().is_ok_and(|kind| kind.is_file());
+            listing.has_links |= !is_ordinary && entry.path().is_symlink();
             match FilePath::parse(&relative) {
                 _ if name.starts_with('.') => {}
                 _ if !is_ordinary && entry.path().is_dir() => _ = inner.insert(relative),

@@ -18,6 +18,9 @@ pub struct Survey {
     files: BTreeMap<FilePath, Found>,
     /// Every folder in which a change may matter, with links resolved.
     pub(crate) folders: BTreeSet<PathBuf>,
+    /// A change to one path may then be a change to another.
+    #[cfg_attr(not(feature = "watch"), expect(dead_code, reason = "only a watcher asks"))]
+    has_links: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -83,7 +86,29 @@ impl Folder {
         });
         let closed = listing.closed_folders.into_iter();
         let closed = closed.map(|(folder, error)| (folder, Found::unreadable(&error)));
-        Survey { files: files.chain(closed).collect(), folders: listing.folders }
+        let (folders, has_links) = (listing.folders, listing.has_links);
+        Survey { files: files.chain(closed).collect(), folders, has_links }
+    }
+
+    /// Reads these paths alone again. `None` unless each is an ordinary file that was there before,
+    /// or is nothing to the project, as the temporary file of a save is.
+    #[cfg(feature = "watch")]
+    pub(crate) fn resurvey(&self, last: &Survey, paths: &BTreeSet<PathBuf>) -> Option<Survey> {
+        let mut survey = Some(last).filter(|last| !last.has_links)?.clone();
+        for path in paths {
+            let parts = path.strip_prefix(&self.root).ok()?.iter().map(|part| part.to_str());
+            let file = FilePath::parse(&parts.collect::<Option<Vec<_>>>()?.join("/"));
+            match (file, path.symlink_metadata()) {
+                _ if last.folders.contains(path) => return None,
+                (_, Ok(metadata)) if !metadata.is_file() => return None,
+                (None, _) => {}
+                (Some(file), metadata) => {
+                    let stamp = Stamp::of(metadata.ok()?);
+                    *survey.files.get_mut(&file)? = self.examine(&file, Some(stamp), None)?;
+                }
+            }
+        }
+        Some(survey)
     }
 
     /// `None` if the file has gone since it was listed.

@@ -1,7 +1,8 @@
 //! Hears of changes in a project's folder, and finds out what they mean for an open project.
 //!
-//! An event only says that it is time to look. What has changed is told by content, so a lost or
-//! doubled event does no harm, and the program's own saves are no change at all.
+//! An event only says where to look. What has changed is told by content, so a doubled event does
+//! no harm, a lost one is made up for by the next whole look, and the program's own saves are no
+//! change at all.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
@@ -22,10 +23,13 @@ const GRACE: Duration = Duration::from_millis(100);
 const POLLING: Duration = Duration::from_millis(250);
 
 type Wake = Arc<dyn Fn() + Send + Sync>;
+/// The paths that events have named since the last look, or `None` if anything may have changed.
+type Heard = Arc<Mutex<Option<BTreeSet<PathBuf>>>>;
 
 pub struct Watcher {
     folder: Folder,
     wake: Wake,
+    heard: Heard,
     means: Mutex<Means>,
 }
 
@@ -46,7 +50,7 @@ struct Events {
 impl Watcher {
     /// From the first [`look`](Self::look) on, another thread calls `wake` when one is due again.
     pub fn new(folder: Folder, wake: impl Fn() + Send + Sync + 'static) -> Self {
-        Self { folder, wake: Arc::new(wake), means: Mutex::new(Means::NotYet) }
+        Self { folder, wake: Arc::new(wake), heard: Heard::default(), means: Means::NotYet.into() }
     }
 
     /// Works out what is different on disk. It takes a while, so it is for a thread of its own.
@@ -56,24 +60,51 @@ impl Watcher {
         baseline: &Baseline,
         inspect: Inspection,
     ) -> (Survey, Reload) {
-        let look = |latest: &Survey| {
-            let survey = self.survey(latest);
+        self.compare(last, self.survey(last), baseline, inspect)
+    }
+
+    /// Like [`look`](Self::look), but only where events have pointed, if that is enough. `last`
+    /// must be what the look or glance before this one gave.
+    pub fn glance(
+        &self,
+        last: &Survey,
+        baseline: &Baseline,
+        inspect: Inspection,
+    ) -> (Survey, Reload) {
+        let paths = self.take_heard().filter(|paths| !paths.is_empty());
+        let survey = paths.and_then(|paths| self.folder.resurvey(last, &paths));
+        self.compare(last, survey.unwrap_or_else(|| self.survey(last)), baseline, inspect)
+    }
+
+    fn take_heard(&self) -> Option<BTreeSet<PathBuf>> {
+        self.heard.lock().unwrap_or_else(PoisonError::into_inner).replace(BTreeSet::new())
+    }
+
+    fn compare(
+        &self,
+        last: &Survey,
+        survey: Survey,
+        baseline: &Baseline,
+        inspect: Inspection,
+    ) -> (Survey, Reload) {
+        let compare = |survey: Survey| {
             let found = Found {
                 contents: survey.contents(),
                 replaced_assets: survey.assets_replaced_since(last),
             };
             (survey, baseline.reload(&found, inspect))
         };
-        let (survey, reload) = look(last);
+        let (survey, reload) = compare(survey);
         if !reload.may_be_premature() {
             return (survey, reload);
         }
         std::thread::sleep(GRACE);
-        look(&survey)
+        compare(self.survey(&survey))
     }
 
     /// A folder may change between being read and being watched, so a new one is read again.
     fn survey(&self, last: &Survey) -> Survey {
+        self.take_heard();
         let mut survey = self.folder.survey(last);
         while self.cover(&survey.folders) {
             survey = self.folder.survey(&survey);
@@ -85,7 +116,7 @@ impl Watcher {
     fn cover(&self, folders: &BTreeSet<PathBuf>) -> bool {
         let mut means = self.means.lock().unwrap_or_else(PoisonError::into_inner);
         let covered = match &mut *means {
-            Means::NotYet => Events::start(&self.folder.root, self.wake.clone()).map(|events| {
+            Means::NotYet => Events::start(self).map(|events| {
                 *means = Means::Events(events.into());
                 true
             }),
@@ -94,26 +125,35 @@ impl Watcher {
         };
         covered.unwrap_or_else(|_| {
             *means = Means::Polling(poll(self.folder.clone(), self.wake.clone()));
+            *self.heard.lock().unwrap_or_else(PoisonError::into_inner) = None;
             true
         })
     }
 }
 
 impl Events {
-    fn start(root: &Path, wake: Wake) -> notify::Result<Self> {
+    fn start(watcher: &Watcher) -> notify::Result<Self> {
         // Reading is left out, or each look would call for another.
         let options = notify::Config::default().with_event_kinds(EventKindMask::CORE);
         let config = Config::default().with_timeout(QUIET).with_notify_config(options);
-        let root = root.to_owned();
+        let (root, wake, heard) =
+            (watcher.folder.root.clone(), watcher.wake.clone(), watcher.heard.clone());
         let hear = move |events: DebounceEventResult| {
-            let is_idle_talk = events.is_ok_and(|events| {
-                events.iter().all(|event| {
-                    !event.need_rescan() && event.paths.iter().all(|path| is_foreign(&root, path))
-                })
+            let events = events.ok().filter(|events| !events.iter().any(|own| own.need_rescan()));
+            let paths = events.map(|events| {
+                let paths = events.into_iter().flat_map(|event| event.event.paths);
+                Vec::from_iter(paths.filter(|path| !is_foreign(&root, path)))
             });
-            if !is_idle_talk {
-                wake();
+            if paths.as_ref().is_some_and(Vec::is_empty) {
+                return;
             }
+            let mut heard = heard.lock().unwrap_or_else(PoisonError::into_inner);
+            match (heard.as_mut(), paths) {
+                (Some(heard), Some(paths)) => heard.extend(paths),
+                _ => *heard = None,
+            }
+            drop(heard);
+            wake();
         };
         Ok(Self { debouncer: new_debouncer_opt(config, hear, NoCache)?, watched: BTreeMap::new() })
     }

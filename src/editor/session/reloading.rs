@@ -23,7 +23,10 @@ pub(super) struct Reloading {
     watcher: Option<Arc<Watcher>>,
     /// The folder as of the last reload.
     survey: Arc<Survey>,
-    is_due: Arc<AtomicBool>,
+    /// The whole folder is to be looked at.
+    is_due: bool,
+    /// The watcher has heard of something.
+    is_woken: Arc<AtomicBool>,
     look: Option<Job<(Survey, Reload)>>,
     /// The project as of the last reload.
     reconciled: Option<Baseline>,
@@ -38,13 +41,14 @@ impl Session {
         self.look_again();
     }
 
-    pub fn look_again(&self) {
-        self.reloading.is_due.store(true, Ordering::Relaxed);
+    pub fn look_again(&mut self) {
+        self.reloading.is_due = true;
     }
 
     /// Whether every change on disk that is known of has been looked at.
     pub fn is_abreast(&self) -> bool {
-        self.reloading.look.is_none() && !self.reloading.is_due.load(Ordering::Relaxed)
+        let Reloading { look, is_due, is_woken, .. } = &self.reloading;
+        look.is_none() && !is_due && !is_woken.load(Ordering::Relaxed)
     }
 
     pub fn follow_disk(&mut self, ctx: &Context) {
@@ -60,23 +64,25 @@ impl Session {
             ctx.request_repaint();
         }
         let (Some(folder), None) = (&self.folder, &self.reloading.look) else { return };
-        let Reloading { watcher, survey, is_due, look, reconciled } = &mut self.reloading;
+        let Reloading { watcher, survey, is_due, is_woken, look, reconciled } = &mut self.reloading;
         let baseline = self.history.baseline();
         // An edit may end a clash, or change what it is about.
         let is_outdated = !self.history.held().is_empty()
             && !reconciled.as_ref().is_some_and(|then| then.is_same(&baseline));
-        if !is_due.swap(false, Ordering::Relaxed) && !is_outdated {
+        let is_whole = std::mem::take(is_due) || is_outdated;
+        if !is_woken.swap(false, Ordering::Relaxed) && !is_whole {
             return;
         }
         let watcher = watcher.get_or_insert_with(|| {
-            let (is_due, ctx) = (is_due.clone(), ctx.clone());
+            let (is_woken, ctx) = (is_woken.clone(), ctx.clone());
             Arc::new(Watcher::new(folder.clone(), move || {
-                is_due.store(true, Ordering::Relaxed);
+                is_woken.store(true, Ordering::Relaxed);
                 ctx.request_repaint();
             }))
         });
         let (watcher, survey) = (watcher.clone(), survey.clone());
-        *look = Some(Job::start(ctx, move |_| Some(watcher.look(&survey, &baseline, inspect))));
+        let how = if is_whole { Watcher::look } else { Watcher::glance };
+        *look = Some(Job::start(ctx, move |_| Some(how(&watcher, &survey, &baseline, inspect))));
     }
 
     fn take_in(&mut self, survey: Survey, reload: Reload) {

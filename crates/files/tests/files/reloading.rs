@@ -7,7 +7,7 @@ use std::time::Duration;
 use greenroom_files::{Survey, Watcher};
 use greenroom_model::document::Document;
 use greenroom_model::merge::Side;
-use greenroom_model::{Clashes, Edit, Held, History};
+use greenroom_model::{Clashes, Edit, Held, History, Reload};
 
 use crate::{SCENE, Sandbox, TEXT, check_messages, new_name, path, text};
 
@@ -34,8 +34,14 @@ impl Follower {
 
     /// Says which files it changed.
     pub fn look(&mut self) -> Vec<String> {
-        let (survey, reload) =
-            self.watcher.look(&self.survey, &self.history.baseline(), |_, _| None);
+        self.take_in(self.watcher.look(&self.survey, &self.history.baseline(), |_, _| None))
+    }
+
+    fn glance(&mut self) {
+        self.take_in(self.watcher.glance(&self.survey, &self.history.baseline(), |_, _| None));
+    }
+
+    fn take_in(&mut self, (survey, reload): (Survey, Reload)) -> Vec<String> {
         let files = Vec::from_iter(reload.files().iter().map(ToString::to_string));
         assert!(self.history.reload("Reload", reload));
         self.survey = survey;
@@ -58,7 +64,7 @@ impl Follower {
             != expected
         {
             self.wakes.recv_timeout(PATIENCE).expect("word of the change");
-            self.look();
+            self.glance();
         }
     }
 
@@ -118,6 +124,21 @@ fn a_change_behind_a_link_is_heard_of() {
     let mut follower = Follower::of(&sandbox, &[]);
     sandbox.write("drafts/d.ron", "Scene()");
     follower.await_text("scenes/d.ron", Some("Scene()"));
+}
+
+/// Here, writing through a hard link from another folder makes no event.
+#[cfg(target_os = "linux")]
+#[test]
+fn a_glance_reads_what_was_heard_of_and_a_look_all() {
+    let (sandbox, other) = (Sandbox::new(), "scenes/other.ron");
+    sandbox.write(other, "Scene()");
+    fs::hard_link(sandbox.at(other), sandbox.at("../twin")).unwrap();
+    let mut follower = Follower::of(&sandbox, &[]);
+    follower.look();
+    sandbox.write("../twin", "Scene(name: \"Unheard\")");
+    sandbox.write(SCENE, "Scene()");
+    follower.await_text(SCENE, Some("Scene()"));
+    assert_eq!(follower.look(), [other]);
 }
 
 #[test]

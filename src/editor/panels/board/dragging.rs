@@ -176,7 +176,7 @@ fn move_cards(
                 _ if layout.rows[own_row].is_folded => layout.rows[own_row].y.min,
                 Some(before) => before.rect.top() - size::PADDING,
                 None if (shift, own_row) == (0, card.row) => card.rect.top(),
-                None => layout.rows[own_row].free[first],
+                None => layout.free_strip(first, own_row).top(),
             };
         let x = layout.columns(&span).shrink(INSET);
         ghost(

@@ -1,6 +1,7 @@
 //! Where the rows, columns and cards of a scene lie on the screen.
 
 use std::ops::{Range, RangeInclusive};
+use std::sync::Arc;
 
 use egui::{Pos2, Rangef, Rect, Vec2, pos2, vec2};
 use greenroom_model::definitions::{Action, Role, Scene};
@@ -18,8 +19,8 @@ pub struct Row<'a> {
     pub role: Option<&'a Role>,
     pub y: Rangef,
     pub is_folded: bool,
-    /// For each phase, and one more: where the space under its cards begins.
-    pub free: Vec<f32>,
+    /// For each phase, and one more: how far down the board the space under its cards begins.
+    pub free: Arc<[f32]>,
 }
 
 pub struct Card<'a> {
@@ -47,7 +48,7 @@ impl<'a> Layout<'a> {
             role: scene.cast.get(position),
             y: Rangef::new(origin.y + row.y.min, origin.y + row.y.max),
             is_folded: row.is_folded,
-            free: row.free.iter().map(|y| origin.y + y).collect(),
+            free: row.free.clone(),
         });
         let cards = plan.slots.iter().map(|slot| Card {
             action: &scene.phases[*slot.span.start()].actions[slot.position],
@@ -114,7 +115,7 @@ impl<'a> Layout<'a> {
 
     /// The strip under a cell's cards. In a compact row it may be thin.
     pub fn free_strip(&self, phase: usize, row: usize) -> Rect {
-        let top = self.rows[row].free[phase.min(self.phases)];
+        let top = self.origin.y + self.rows[row].free[phase.min(self.phases)];
         let floor = if self.is_compact { self.rows[row].y.max } else { f32::INFINITY };
         let bottom = floor.min(top + size::FREE_STRIP - 4.0);
         Rect::from_x_y_ranges(self.column(phase).shrink(INSET), top..=bottom)

@@ -1,17 +1,45 @@
 //! The whole of a large scene in small, under the board, to see where one is and to go elsewhere.
 
+use std::sync::Arc;
+
 use egui::emath::RectTransform;
-use egui::{Rect, Sense, StrokeKind, Ui, UiBuilder, Vec2, pos2, vec2};
-use greenroom_director::PhaseStatus;
+use egui::{Mesh, Rect, Sense, Shape, StrokeKind, Ui, UiBuilder, Vec2, pos2, vec2};
 use greenroom_model::definitions::{Action, Scene};
 
-use super::{Board, Sheet, cards, cells};
-use crate::editor::theme::size;
+use super::layout::{Card, Layout};
+use super::plan::Plan;
+use super::{Board, Sheet, cards};
+use crate::editor::theme::{Colours, size};
 use crate::editor::view::View;
 use crate::editor::widgets;
 
 const LARGE_CAST: usize = 8;
 const MANY_PHASES: usize = 16;
+
+/// Every card in small. It is one mesh and is kept, since a long scene has thousands.
+pub struct Specks {
+    /// Its place, the size of the board, and whether the theme is dark.
+    key: (Rect, Vec2, bool),
+    mesh: Arc<Mesh>,
+}
+
+fn speck(card: &Card<'_>, to_small: RectTransform, least: f32) -> Rect {
+    let rect = to_small.transform_rect(card.rect);
+    Rect::from_center_size(rect.center(), rect.size().max(Vec2::splat(least)))
+}
+
+/// Lines tell a scene's shape, so they lie over the rest.
+fn all_specks(layout: &Layout<'_>, colours: &Colours, to_small: RectTransform) -> Mesh {
+    let mut mesh = Mesh::default();
+    for (are_lines, strength, least) in [(false, 0.4, 1.0), (true, 1.0, 3.0)] {
+        let is_due = |card: &&Card<'_>| matches!(card.action, Action::Dialogue { .. }) == are_lines;
+        for card in layout.cards.iter().filter(is_due) {
+            let colour = cards::colour(colours, card.action).gamma_multiply(strength);
+            mesh.add_colored_rect(speck(card, to_small, least), colour);
+        }
+    }
+    mesh
+}
 
 pub fn has_a_large_cast(scene: &Scene) -> bool {
     scene.cast.len() >= LARGE_CAST
@@ -46,32 +74,24 @@ impl Board {
         let column = |phase| {
             to_small.transform_rect(Rect::from_x_y_ranges(layout.column(phase), whole.y_range()))
         };
-        for phase in (0..sheet.scene.phases.len())
-            .filter(|phase| cells::status(sheet, *phase) == PhaseStatus::Live)
-        {
+        let live = sheet.report.and_then(|report| report.live_phase());
+        if let Some(phase) = live.and_then(|id| sheet.scene.phase_index(id)) {
             painter.rect_filled(column(phase), 0.0, colours.accent.gamma_multiply(0.5));
         }
-        // One mesh, since a long scene has thousands of cards.
-        let mut specks = egui::Mesh::default();
-        // Lines tell a scene's shape, so they lie over the rest.
-        for are_lines in [false, true] {
-            for card in layout
-                .cards
-                .iter()
-                .filter(|card| matches!(card.action, Action::Dialogue { .. }) == are_lines)
-            {
-                let (id, rect) = (card.action.id().as_str(), to_small.transform_rect(card.rect));
-                let (colour, least) =
-                    match (view.selection.has_item(sheet.file.path(), id), are_lines) {
-                        (true, _) => (colours.text, 4.0),
-                        (_, true) => (cards::colour(colours, card.action), 3.0),
-                        _ => (cards::colour(colours, card.action).gamma_multiply(0.4), 1.0),
-                    };
-                let size = rect.size().max(vec2(least, least));
-                specks.add_colored_rect(Rect::from_center_size(rect.center(), size), colour);
+        if let Some(Plan { specks, .. }) = &mut self.plan {
+            let key = (small, whole.size().round(), ui.visuals().dark_mode);
+            specks.take_if(|specks| specks.key != key);
+            let draw = || Specks { key, mesh: all_specks(layout, colours, to_small).into() };
+            painter.add(Shape::Mesh(specks.get_or_insert_with(draw).mesh.clone()));
+        }
+        if !view.selection.items().is_empty() {
+            let is_selected = |card: &&Card<'_>| {
+                view.selection.has_item(sheet.file.path(), card.action.id().as_str())
+            };
+            for card in layout.cards.iter().filter(is_selected) {
+                painter.rect_filled(speck(card, to_small, 4.0), 0.0, colours.text);
             }
         }
-        painter.add(specks);
         let seen = to_small.transform_rect(sheet.body).intersect(small);
         painter.rect(
             seen,

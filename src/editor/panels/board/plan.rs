@@ -10,6 +10,7 @@ use greenroom_model::definitions::{Action, Scene};
 use greenroom_model::ids::RoleId;
 
 use super::layout::{INSET, Row};
+use super::overview::Specks;
 use crate::editor::theme::size;
 
 const MOST_LINES: usize = 5;
@@ -27,6 +28,7 @@ pub struct Plan {
     /// With no roles.
     pub rows: Vec<Row<'static>>,
     pub slots: Vec<Slot>,
+    pub specks: Option<Specks>,
 }
 
 /// The place of a card.
@@ -55,7 +57,8 @@ impl Plan {
         }
         by_row.pop_if(|unowned| unowned.is_empty());
         let (file, rows, slots) = (file.clone(), Vec::new(), Vec::new());
-        let mut plan = Self { file, folded: folded.clone(), width, is_compact, rows, slots };
+        let mut plan =
+            Self { file, folded: folded.clone(), width, is_compact, rows, slots, specks: None };
         for (row, actions) in by_row.into_iter().enumerate() {
             match scene.cast.get(row).is_some_and(|role| folded.contains(&role.id)) {
                 false if is_compact => plan.add_compact_row(scene.phases.len(), actions),
@@ -92,7 +95,12 @@ impl Plan {
         }
         let needed = free.iter().copied().fold(top, f32::max) + size::FREE_STRIP - top;
         let height = if is_folded { size::FOLDED_ROW } else { needed.max(size::ROLE_ROW) };
-        self.rows.push(Row { role: None, y: Rangef::new(top, top + height), is_folded, free });
+        self.rows.push(Row {
+            role: None,
+            y: Rangef::new(top, top + height),
+            is_folded,
+            free: free.into(),
+        });
     }
 
     /// Each card takes the highest lane that is free.
@@ -117,7 +125,7 @@ impl Plan {
             role: None,
             y: Rangef::new(top, top + height),
             is_folded: false,
-            free,
+            free: free.into(),
         });
     }
 
