@@ -15,6 +15,7 @@ mod load;
 mod private;
 mod recovery;
 mod save;
+#[cfg_attr(not(feature = "watch"), expect(dead_code, reason = "a watcher uses the rest"))]
 mod survey;
 mod voice;
 #[cfg(feature = "watch")]

@@ -19,7 +19,6 @@ pub struct Survey {
     /// Every folder in which a change may matter, with links resolved.
     pub(crate) folders: BTreeSet<PathBuf>,
     /// A change to one path may then be a change to another.
-    #[cfg_attr(not(feature = "watch"), expect(dead_code, reason = "only a watcher asks"))]
     has_links: bool,
 }
 
@@ -92,7 +91,6 @@ impl Folder {
 
     /// Reads these paths alone again. `None` unless each is an ordinary file that was there before,
     /// or is nothing to the project, as the temporary file of a save is.
-    #[cfg(feature = "watch")]
     pub(crate) fn resurvey(&self, last: &Survey, paths: &BTreeSet<PathBuf>) -> Option<Survey> {
         let mut survey = Some(last).filter(|last| !last.has_links)?.clone();
         for path in paths {
