@@ -6,7 +6,7 @@
 pub mod contract;
 pub mod json;
 pub mod lines;
-#[cfg(feature = "importers")]
+#[cfg_attr(not(feature = "importers"), expect(unused, reason = "the importers use the rest"))]
 pub mod plan;
 pub mod screenplay;
 #[cfg(feature = "importers")]
