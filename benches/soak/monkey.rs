@@ -113,7 +113,10 @@ fn play(designer: &mut Designer, round: u64) -> usize {
     designer.frame([key_event(Modifiers::COMMAND, Key::Z, false)]);
     let after = designer.texts();
     let mut paths = before.keys().chain(after.keys());
-    assert_eq!(paths.find(|path| before.get(*path) != after.get(*path)), None, "it is not undone");
+    if let Some(path) = paths.find(|path| before.get(*path) != after.get(*path)) {
+        let (text, focus) = (after.get(path), designer.focused());
+        panic!("{path} is not undone, with the focus on `{focus}`: {text:?}");
+    }
     check_problems(designer.project());
     designer.command("Reset the layout");
     changes

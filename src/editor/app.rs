@@ -144,6 +144,7 @@ impl Editor {
         self.keep_sounding(&ctx);
         self.session.keep_work_safe(&ctx);
         self.update_title(&ctx);
+        focus::let_go_of_what_is_gone(&ctx);
     }
 
     fn handle(&mut self, ctx: &Context, request: Request) {

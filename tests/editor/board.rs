@@ -322,3 +322,15 @@ fn a_large_scene_is_compact_and_has_an_overview_to_move_by() {
     designer.click("Compact cards");
     assert!(designer.rect("Role Soldier 0").height() > 2.0 * compact);
 }
+
+#[test]
+fn a_drag_that_ends_out_of_sight_moves_nothing() {
+    let (mut designer, _folder) = inn::open();
+    let [from, to] = ["Says Soup.", "Says Thanks."].map(|card| designer.rect(card).center());
+    designer.carry(from, to);
+    designer.press_with(Modifiers::COMMAND, Key::L);
+    designer.button(to, egui::PointerButton::Primary, false);
+    designer.press_with(Modifiers::COMMAND, Key::W);
+    designer.find("Says Soup.");
+    assert_eq!(designer.text_of(SUPPER), SUPPER_TEXT);
+}

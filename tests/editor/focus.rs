@@ -2,7 +2,7 @@
 
 use egui::{Key, Modifiers};
 
-use crate::designer::Designer;
+use crate::designer::{Designer, key_event};
 use crate::inn::{self, SUPPER};
 
 #[test]
@@ -89,6 +89,17 @@ fn a_choice_leads_on_to_its_condition() {
     designer.press(Key::Enter);
     designer.enter("1 < 2");
     designer.check_holds(SUPPER, r#"ends: When("1 < 2")"#);
+}
+
+#[test]
+fn going_back_to_a_control_that_has_just_gone_is_no_harm() {
+    let (mut designer, _folder) = inn::open();
+    designer.go_to("Soup.");
+    designer.press(Key::F6);
+    let key = |modifiers, key| [true, false].map(|down| key_event(modifiers, key, down));
+    designer.frame([key(Modifiers::NONE, Key::Delete), key(Modifiers::SHIFT, Key::F6)].concat());
+    designer.settle();
+    assert!(!designer.sees("Says Soup."));
 }
 
 #[test]

@@ -48,7 +48,9 @@ impl<T: Clone> Drag<T> {
                 input.key_pressed(Key::Escape),
             )
         });
-        let (what, pointer) = self.0.take().filter(|_| !escape).zip(pointer)?;
+        // It may have been let go while its view was out of sight, far from where the pointer is now.
+        let is_over = escape || !(is_down || ctx.input(|input| input.pointer.primary_released()));
+        let (what, pointer) = self.0.take().filter(|_| !is_over).zip(pointer)?;
         self.0 = is_down.then(|| what.clone());
         Some(Progress { what, pointer, is_dropped: !is_down })
     }

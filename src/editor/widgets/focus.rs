@@ -63,7 +63,14 @@ pub fn way_into_sight(widget: &WidgetRect) -> Vec2 {
         }
 }
 
-/// Comes last in a frame, and rings whatever the keys have come to. A text has its cursor.
+/// Comes last in a frame. A screen reader's tree must never name a control that is not in it.
+pub fn let_go_of_what_is_gone(ctx: &Context) {
+    if !focused(ctx).is_some_and(|widget| widget.sense.is_focusable()) {
+        ctx.memory_mut(|memory| memory.stop_text_input());
+    }
+}
+
+/// Comes after all controls, and rings whatever the keys have come to. A text has its cursor.
 pub fn ring(ctx: &Context) {
     let id = ctx.memory(|memory| memory.focused());
     let came_by_keys = hand(ctx, |hand| {
