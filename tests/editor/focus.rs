@@ -95,9 +95,9 @@ fn a_choice_leads_on_to_its_condition() {
 fn going_back_to_a_control_that_has_just_gone_is_no_harm() {
     let (mut designer, _folder) = inn::open();
     designer.go_to("Soup.");
-    designer.press(Key::F6);
+    designer.press_with(Modifiers::COMMAND, Key::I);
     let key = |modifiers, key| [true, false].map(|down| key_event(modifiers, key, down));
-    designer.frame([key(Modifiers::NONE, Key::Delete), key(Modifiers::SHIFT, Key::F6)].concat());
+    designer.frame([Key::Delete, Key::F6, Key::F6].map(|own| key(Modifiers::NONE, own)).concat());
     designer.settle();
     assert!(!designer.sees("Says Soup."));
 }
