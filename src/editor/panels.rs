@@ -36,7 +36,7 @@ use super::command::Command;
 use super::dock::{Dock, Pane};
 use super::selection::Selection;
 use super::theme::size;
-use super::view::{Request, View};
+use super::view::{Attention, Request, View};
 use super::widgets;
 pub use map::{Hero, Overlay, Overlays};
 pub use transcript::ink as ink_of_tone;
@@ -70,6 +70,9 @@ impl Panels {
     pub fn show(&mut self, ui: &mut Ui, dock: &mut Dock, view: &mut View<'_>) {
         let (mut visits, in_front) = (std::mem::take(&mut self.visits), dock.tree.active_tiles());
         visits.keep_to(|pane| dock.is_in_front(pane));
+        // Its nodes are of several kinds of file, so the selection cannot tell.
+        let is_in_story = visits.last_used == Some(Pane::Story) && dock.is_in_front(&Pane::Story);
+        self.story.is_to_be_framed |= is_in_story && view.attends(&Attention::Frame);
         let mut docked = Docked { panels: self, visits: &mut visits, view, in_front, closed: None };
         dock.tree.ui(&mut docked, ui);
         if let Some(closed) = docked.closed {

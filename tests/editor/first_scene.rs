@@ -13,7 +13,7 @@ const SCENE: &str = r#"Scene(
             id: "is_it_cold",
             actions: [
                 Dialogue(id: "ada_is_it_cold", role: "ada", text: "Is it cold?"),
-                Package(id: "ada_travel", role: "ada", package: Travel(to: "square.fountain"), through: "bitterly"),
+                Package(id: "ada_walk", role: "ada", package: Travel(to: "square.fountain"), through: "bitterly"),
             ],
         ),
         Phase(
@@ -99,10 +99,10 @@ fn the_manuals_first_scene_goes_as_it_says() {
     designer.send(egui::Event::Paste(page.split("```").nth(1).unwrap().trim().to_owned()));
     designer.press(Key::Escape);
 
-    designer.right_click("Ben in Meet me at");
+    designer.right_click("Ben in Meet me");
     designer.click("Walk");
     designer.click("Choose Gate");
-    designer.click("Phase 3: Meet me at");
+    designer.click("Phase 3: Meet me");
     designer.click("Ends: Actions done");
     designer.click("When");
     let condition = page.split('`').find(|code| code.starts_with("distance")).unwrap();
@@ -111,11 +111,11 @@ fn the_manuals_first_scene_goes_as_it_says() {
     designer.click("Rehearse");
     designer.wait_until(|designer| designer.sees_part("Open: "));
     assert!(designer.sees_part("disable(ben)"));
-    designer.click("Open: The ferry stalls in Meet me at");
+    designer.click("Open: The ferry stalls in Meet me");
     designer.wait_until(|designer| {
-        designer.sees("The ferry stalls in Meet me at fails") && designer.sees("The run")
+        designer.sees("The ferry stalls in Meet me fails") && designer.sees("The run")
     });
     designer.click("Ends: When");
     designer.click("Actions done or");
-    designer.wait_until(|designer| designer.sees("The ferry stalls in Meet me at passes"));
+    designer.wait_until(|designer| designer.sees("The ferry stalls in Meet me passes"));
 }

@@ -23,6 +23,17 @@ fn f6_goes_round_the_views_and_comes_back_to_the_card() {
 }
 
 #[test]
+fn f6_passes_through_the_map_and_keeps_the_selection() {
+    let (mut designer, _folder) = inn::open();
+    designer.go_to("Soup.");
+    designer.press(Key::F6);
+    assert_eq!(designer.focused(), "Map of Inn");
+    assert!(designer.sees("Role: Guest"));
+    tab_to(&mut designer, "Marker Table", 2);
+    assert!(!designer.sees("Role: Guest"));
+}
+
+#[test]
 fn the_inspector_is_one_key_from_a_card() {
     let (mut designer, _folder) = inn::open();
     designer.go_to("Soup.");

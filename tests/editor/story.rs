@@ -63,3 +63,16 @@ fn a_new_conversation_comes_with_its_quest_and_its_cast() {
             && designer.sees("No problems")
     );
 }
+
+#[test]
+fn f_frames_the_graph_whatever_kind_of_node_is_selected() {
+    let mut designer = at_the_graph();
+    let corner = designer.rect("Node A rumour").left_top() + vec2(4.0, 4.0);
+    designer.click_at(corner);
+    designer.press(Key::F);
+    let framed = designer.rect("Node A rumour");
+    designer.send(egui::Event::Zoom(0.5));
+    assert_ne!(designer.rect("Node A rumour"), framed);
+    designer.press(Key::F);
+    assert_eq!(designer.rect("Node A rumour"), framed);
+}

@@ -14,6 +14,9 @@ use crate::editor::view::Change;
 
 /// Ids made from a line use this many of its words.
 const WORDS_IN_AN_ID: usize = 3;
+/// A name that ended in one of these would sound cut off.
+const LEADING_ON: [&str; 14] =
+    ["a", "an", "and", "at", "but", "for", "from", "my", "of", "or", "the", "to", "with", "your"];
 
 /// A phase and a role. The phase may be one past the last, and no role is the scene's own row.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -74,9 +77,8 @@ impl Composer<'_> {
             value.as_ref().and_then(can_finish).map(|finishes| ("background", (!finishes).into()));
         let fields = value.map(|value| ("package", value)).into_iter().chain(background).collect();
         let gist = package.unwrap_or(form).name;
-        let change = self.add(cell, form, fields, gist);
         // Menus and cards call it a walk.
-        if gist == "Travel" { Change { name: "Add walk".to_owned(), ..change } } else { change }
+        self.add(cell, form, fields, if gist == "Travel" { "Walk" } else { gist })
     }
 
     fn add(&self, cell: &Cell, form: &Form, mut fields: Vec<(&str, Value)>, gist: &str) -> Change {
@@ -261,12 +263,16 @@ impl Composer<'_> {
 
 /// What the id of a line, and of its phase, is made from.
 pub(super) fn opening_words(text: &str) -> String {
-    let words = Vec::from_iter(text.split_whitespace().take(WORDS_IN_AN_ID)).join(" ");
-    words
-        .split_inclusive(['.', ',', '?', '!', ':', '。', '、', '，'])
-        .next()
-        .unwrap_or_default()
-        .to_owned()
+    let mut clauses = text.split_inclusive(['.', ',', '?', '!', ':', '。', '、', '，']);
+    let mut words = Vec::from_iter(clauses.next().unwrap_or_default().split_whitespace());
+    // An id has no apostrophe, and "Youre late" looks misspelt.
+    let is_whole = |word: &&str| !word.trim_matches(['\'', '’']).contains(['\'', '’']);
+    if words.iter().any(is_whole) {
+        words.retain(is_whole);
+    }
+    words.truncate(WORDS_IN_AN_ID);
+    while words.len() > 1 && words.pop_if(|word| LEADING_ON.contains(word)).is_some() {}
+    words.join(" ")
 }
 
 /// Whether an action can stand in the row of this role, or with none in the scene's own.

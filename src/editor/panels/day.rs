@@ -82,6 +82,17 @@ impl Axis {
             .clamp(0, DAY)
     }
 
+    /// Where words begin: inside their bar if they fit, or else beside it.
+    fn room_for_words(self, width: f32, bar: Rangef) -> f32 {
+        let (before, after) = (bar.min - size::GAP - width, bar.max + size::GAP);
+        let centred = (bar.center() - width / 2.0).min(self.0.max - width).max(self.0.min);
+        match width + size::GAP <= bar.span() {
+            false if after + width <= self.0.max => after,
+            false if before >= self.0.min => before,
+            _ => centred,
+        }
+    }
+
     /// A span that wraps at midnight is two pieces.
     fn pieces(self, (start, end): (Minutes, Minutes), y: Rangef) -> impl Iterator<Item = Rect> {
         let pieces =
@@ -358,9 +369,7 @@ impl Day {
                 axis.0.span(),
                 1,
             );
-            let left = (widest.center().x - text.size().x / 2.0)
-                .min(axis.0.max - text.size().x)
-                .max(axis.0.min);
+            let left = axis.room_for_words(text.size().x, widest.x_range());
             ui.painter().galley(pos2(left, y.center() - text.size().y / 2.0), text, colours.text);
         }
         for (part, minutes, name) in [

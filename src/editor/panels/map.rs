@@ -115,7 +115,8 @@ impl MapView {
         let is_on_the_move = hero.is_some_and(|hero| hero.gait != Gait::Still)
             && view.playback.is_some_and(|playback| playback.is_playing);
         let lens = self.aim(ui, view, rect, source, live, (shared.overlays, is_on_the_move));
-        let background = ui.interact(rect, ui.id().with("ground"), Sense::CLICK | Sense::DRAG);
+        // The focus comes here first, since on a thing it would change the selection.
+        let background = ui.interact(rect, ui.id().with("ground"), Sense::click_and_drag());
         let title = || {
             source.map_or_else(
                 || "Empty stage".to_owned(),

@@ -25,6 +25,7 @@ const LEGIBLE: f32 = 0.6;
 
 #[derive(Default)]
 pub struct StoryGraph {
+    pub is_to_be_framed: bool,
     graph: egui_graph::View,
     /// The plan, and the version of the project that it was made from.
     planned: Option<(Project, Plan)>,
@@ -170,7 +171,8 @@ impl StoryGraph {
         {
             self.graph.scene_rect.set_center(*at + plan::CELL / 2.0);
         }
-        if is_first || (is_at_hand && view.attends(&Attention::Frame)) {
+        self.is_to_be_framed |= is_at_hand && view.attends(&Attention::Frame);
+        if std::mem::take(&mut self.is_to_be_framed) || is_first {
             let corners: Vec<_> = self.graph.layout.values().copied().collect();
             let bounds = Rect::from_points(&corners);
             let size = (bounds.size() + plan::CELL).max(ui.available_size());

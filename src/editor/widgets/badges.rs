@@ -62,7 +62,7 @@ pub fn badges(ui: &Ui, view: &View<'_>, file: &FilePath, id: &str, rect: Rect) {
         let pill = place(text.size().x + size::PADDING, &|| {
             format!("{} was reached in {reached} of {runs} runs", name())
         });
-        ui.painter().rect_filled(pill, RADIUS, fill);
+        ui.painter().rect(pill, RADIUS, fill, (1.5, colours.panel), egui::StrokeKind::Outside);
         ui.painter().galley(pill.center() - text.size() / Vec2::splat(2.0), text, ink);
     }
 }

@@ -1,6 +1,6 @@
 //! Where the keyboard's focus is, and showing it to those who move it by keys.
 
-use egui::{Context, Event, FocusDirection, Id, Rect, StrokeKind, Ui, Vec2, WidgetRect};
+use egui::{Context, Event, FocusDirection, Id, Rect, Response, StrokeKind, Ui, Vec2, WidgetRect};
 
 use crate::editor::theme::{self, size};
 
@@ -10,6 +10,8 @@ struct Hand {
     is_on_keys: bool,
     focused: Option<Id>,
     came_by_keys: bool,
+    /// What has drawn an outline of its own in this frame.
+    outlined: Option<Id>,
 }
 
 fn hand<R>(ctx: &Context, with: impl FnOnce(&mut Hand) -> R) -> R {
@@ -70,15 +72,22 @@ pub fn let_go_of_what_is_gone(ctx: &Context) {
     }
 }
 
+/// For a widget that has an outline of its own, with marks on it that a ring would cross.
+pub fn spare_the_ring(response: &Response) {
+    if response.has_focus() {
+        hand(&response.ctx, |hand| hand.outlined = Some(response.id));
+    }
+}
+
 /// Comes after all controls, and rings whatever the keys have come to. A text has its cursor.
 pub fn ring(ctx: &Context) {
     let id = ctx.memory(|memory| memory.focused());
-    let came_by_keys = hand(ctx, |hand| {
+    let is_wanted = hand(ctx, |hand| {
         let has_moved = std::mem::replace(&mut hand.focused, id) != id;
         hand.came_by_keys = hand.is_on_keys && (has_moved || hand.came_by_keys);
-        hand.came_by_keys
+        hand.outlined.take() != id && hand.came_by_keys
     });
-    if let Some(widget) = focused(ctx).filter(|_| came_by_keys && !ctx.text_edit_focused()) {
+    if let Some(widget) = focused(ctx).filter(|_| is_wanted && !ctx.text_edit_focused()) {
         let (rect, ink) = (widget.interact_rect, theme::colours(ctx).text);
         let clip = if rect.is_positive() { Rect::EVERYTHING } else { Rect::NOTHING };
         let painter = ctx.layer_painter(widget.layer_id).with_clip_rect(clip);

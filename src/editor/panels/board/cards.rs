@@ -82,8 +82,11 @@ impl Board {
         let face = Face { sheet, card, gist: &gist, is_selected, is_hovered: response.hovered() };
         let is_cut_short = face.paint(ui, &painter, view);
         widgets::describe(&response, || face.caption(view));
-        if is_selected && super::dragging::move_by_keys(ui, view, sheet, card) {
-            view.request(Request::Attend(Attention::Show));
+        if is_selected {
+            widgets::focus::spare_the_ring(&response);
+            if super::dragging::move_by_keys(ui, view, sheet, card) {
+                view.request(Request::Attend(Attention::Show));
+            }
         }
         if card.rect.right() > sheet.body.left() + size::LABEL_COLUMN / 2.0
             && card.rect.bottom() > sheet.body.top() + size::PADDING

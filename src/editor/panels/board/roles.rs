@@ -60,11 +60,11 @@ impl Board {
             pos2(band.left() + size::GAP, top),
             vec2(size::ROLE_COLUMN - 2.0 * size::GAP, size::ROW),
         );
-        inner.painter().rect_filled(
-            rect.expand2(vec2(size::GAP, 2.0)).with_max_y(band.bottom()),
-            0.0,
-            view.colours.panel,
-        );
+        let footer = rect.expand2(vec2(size::GAP, 2.0)).with_max_y(band.bottom());
+        if footer.top() < sheet.layout.bottom() {
+            inner.painter().rect_filled(footer, 0.0, view.colours.well);
+            inner.painter().hline(footer.x_range(), footer.top(), (1.0, view.colours.line));
+        }
         let button = add_role(
             &mut inner.new_child(UiBuilder::new().id(ui.id().with("add role")).max_rect(rect)),
             view,

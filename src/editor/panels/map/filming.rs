@@ -17,6 +17,7 @@ use crate::editor::widgets;
 
 /// How far a handle stands from its marker, along each axis. In points.
 const OFFSET: f32 = 15.0;
+const HANDLE: f32 = 2.5 * size::ACTOR;
 
 /// What a map has last made room for.
 #[derive(Default)]
@@ -74,6 +75,20 @@ fn cutter<'a>(view: &View<'a>) -> Option<Cutter<'a>> {
     Cutter::new(view.project, view.booth.at_hand().filter(|_| view.playback.is_none())?, false)
 }
 
+/// The way from a marker to its handle: left for a camera and right for a place, and up unless
+/// that hides an actor and down does not.
+fn arm(canvas: &Canvas<'_>, marker: DVec2, is_camera: bool) -> Vec2 {
+    let [up, down] = [-1.0, 1.0].map(|y| vec2(if is_camera { -1.0 } else { 1.0 }, y) * OFFSET);
+    let hides = |arm: Vec2| {
+        let centre = canvas.lens.to_screen(marker) + arm;
+        let mut actors = canvas.source.iter().flat_map(|(_, map)| &map.actors);
+        actors.any(|actor| {
+            canvas.lens.to_screen(actor.at.0).distance(centre) < (HANDLE + size::ACTOR) / 2.0
+        })
+    };
+    if hides(up) && !hides(down) { down } else { up }
+}
+
 impl MapView {
     pub(super) fn filming(&mut self, ui: &Ui, view: &mut View<'_>, canvas: &Canvas<'_>) {
         let Some(shown) = view.projection else { return };
@@ -117,14 +132,12 @@ impl MapView {
                 _ => canvas.preview.moved(end.marker.id.as_str(), 0, end.marker.at.0),
             });
             // Each stands beside its marker, which may be an end of both kinds, and has a handle of its own.
-            let (glyph, kind, ink, side) = match end.is_camera {
-                true => (icons::VIDEO_CAMERA, "Camera end", view.colours.code, -1.0),
-                false => (icons::FLAG, "Place", view.colours.movement, 1.0),
+            let (glyph, kind, ink) = match end.is_camera {
+                true => (icons::VIDEO_CAMERA, "Camera end", view.colours.code),
+                false => (icons::FLAG, "Place", view.colours.movement),
             };
-            let rect = Rect::from_center_size(
-                at + vec2(side, -1.0) * OFFSET,
-                Vec2::splat(2.5 * size::ACTOR),
-            );
+            let arm = arm(canvas, end.marker.at.0, end.is_camera);
+            let rect = Rect::from_center_size(at + arm, Vec2::splat(HANDLE));
             if !canvas.lens.rect.intersects(rect) {
                 continue;
             }
@@ -163,16 +176,16 @@ impl MapView {
         (marker, is_camera): (&MarkerId, bool),
         pointer: Pos2,
     ) -> (DVec2, Option<Change>) {
-        let foot = pointer - vec2(if is_camera { -1.0 } else { 1.0 }, -1.0) * OFFSET;
-        let free = self.tools.snap(canvas.lens.to_world(foot));
         let Some((cutter, (file, map))) = cutter(view).zip(canvas.source) else {
-            return (free, None);
+            return (canvas.lens.to_world(pointer), None);
         };
         let ends = cutter.ends(file.path());
         let Some(end) = ends.iter().find(|end| (end.id, end.is_camera) == (marker, is_camera))
         else {
-            return (free, None);
+            return (canvas.lens.to_world(pointer), None);
         };
+        let foot = pointer - arm(canvas, end.marker.at.0, is_camera);
+        let free = self.tools.snap(canvas.lens.to_world(foot));
         let is_under = |at: Pos2| at.distance(foot).min(at.distance(pointer)) <= size::ACTOR;
         match map.markers.iter().find(|other| is_under(canvas.lens.to_screen(other.at.0))) {
             Some(other) => (

@@ -49,25 +49,21 @@ impl Timeline {
         ui.shrink_clip_rect(area);
         let painter = ui.painter();
         painter.rect_filled(ruler, 0.0, colours.well);
+        let duration = preview.duration.unwrap_or(strip.duration());
         for (tick, has_figure) in strip.axis.marks() {
             let x = strip.axis.at(tick);
             let top = if has_figure { ruler.top() + BAND + 2.0 } else { ruler.bottom() - BAND };
             painter.vline(x, top..=ruler.bottom(), (1.0, colours.faint.gamma_multiply(0.6)));
-            if has_figure {
-                let seconds = painter.text(
-                    pos2(x + 4.0, top - 1.0),
-                    Align2::LEFT_TOP,
-                    figure(tick),
-                    font::small(),
-                    colours.text,
-                );
-                painter.text(
-                    seconds.left_bottom(),
-                    Align2::LEFT_TOP,
-                    tick.0,
-                    font::tiny(),
-                    colours.muted,
-                );
+            if !has_figure {
+                continue;
+            }
+            let seconds = painter.layout_no_wrap(figure(tick), font::small(), colours.text);
+            let place = Rect::from_min_size(pos2(x + 4.0, top - 1.0), seconds.size());
+            // The end's handle would cover it.
+            if !place.x_range().expand(size::PADDING).contains(strip.axis.at(duration)) {
+                painter.galley(place.min, seconds, colours.text);
+                let below = place.left_bottom();
+                painter.text(below, Align2::LEFT_TOP, tick.0, font::tiny(), colours.muted);
             }
         }
         let response = ui.interact(ruler, ui.id().with("scale"), Sense::DRAG);
@@ -82,7 +78,7 @@ impl Timeline {
         if let Some(at) = ui.ctx().pointer_interact_pos().filter(|_| is_clicked) {
             strip.control(view, Control::Seek(strip.axis.nearest_tick(at.x).min(strip.duration())));
         }
-        self.end(&ui, view, strip, preview.duration.unwrap_or(strip.duration()));
+        self.end(&ui, view, strip, duration);
         if let Some(looped) = preview.looped.or(strip.projector.looped) {
             let y = Rangef::new(ruler.top(), ruler.top() + BAND);
             let x = self.band(&ui, strip, (looped, y), ("loop", colours.accent), Dragged::Loop);
