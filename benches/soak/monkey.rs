@@ -5,10 +5,12 @@ use std::ops::Range;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use egui::{Key, Modifiers, Pos2, vec2};
+use egui::{Context, FullOutput, Key, Modifiers, Pos2, TexturesDelta, vec2};
+use egui_kittest::{Harness, TestRenderer};
+use greenroom::editor::{Editor, Preferences};
 use greenroom_model::Project;
 
-use crate::designer::{Designer, key_event};
+use crate::designer::{Designer, SCREEN, key_event};
 use crate::{HEAP, Outcome, gestures, megabytes};
 
 pub const ROUNDS: u64 = 400;
@@ -79,7 +81,21 @@ fn open(demo: &Project) -> Outcome<(Designer, tempfile::TempDir)> {
         path.parent().map(std::fs::create_dir_all).transpose()?;
         std::fs::write(path, document.to_bytes())?;
     }
-    Ok((Designer::opening(folder.path()), folder))
+    let editor = Editor::open(folder.path(), Preferences::default())?;
+    Ok((Designer::built(editor, Harness::builder().with_size(SCREEN).renderer(NoScreen)), folder))
+}
+
+/// The harness's own renderer would keep every glyph and picture until it first drew.
+struct NoScreen;
+
+impl TestRenderer for NoScreen {
+    fn handle_delta(&mut self, delta: &mut TexturesDelta) {
+        delta.clear();
+    }
+
+    fn render(&mut self, _: &Context, _: &FullOutput) -> Result<image::RgbaImage, String> {
+        Err("the soak draws nothing".to_owned())
+    }
 }
 
 /// Says how many gestures changed the project.

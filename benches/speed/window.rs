@@ -25,6 +25,7 @@ pub struct Window {
 /// How long a frame took, and what it showed.
 pub struct Frame {
     pub took: Duration,
+    /// A mesh counts for its quads.
     pub shapes: usize,
     pub words: Vec<String>,
 }
@@ -138,7 +139,11 @@ impl Window {
             Shape::Text(text) => Some(text.galley.text().to_owned()),
             _ => None,
         });
-        let (words, count) = (words.collect(), shapes.len());
+        let counts = shapes.iter().map(|own| match &own.shape {
+            Shape::Mesh(mesh) => mesh.vertices.len() / 4,
+            _ => 1,
+        });
+        let (words, count) = (words.collect(), counts.sum());
         let (_, tessellating) = timed(|| self.ctx.tessellate(shapes, output.pixels_per_point));
         output.drop_without_applying_deltas();
         Frame { took: laying_out + tessellating, shapes: count, words }

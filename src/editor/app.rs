@@ -26,7 +26,7 @@ use super::shell::{
 };
 use super::theme::{self, size};
 use super::view::Request;
-use super::widgets::focus;
+use super::widgets::{self, focus};
 use crate::starter;
 use projects::{load, load_demo};
 
@@ -145,6 +145,7 @@ impl Editor {
         self.session.keep_work_safe(&ctx);
         self.update_title(&ctx);
         focus::let_go_of_what_is_gone(&ctx);
+        widgets::forget_old_fields(&ctx);
     }
 
     fn handle(&mut self, ctx: &Context, request: Request) {

@@ -153,6 +153,13 @@ impl Dock {
         Some(())
     }
 
+    /// Whether a file has a tab, even in the layout that is set aside.
+    pub fn is_open(&self, file: &FilePath) -> bool {
+        let mut tiles =
+            [&self.tree].into_iter().chain(&self.set_aside).flat_map(|own| own.tiles.tiles());
+        tiles.any(|tile| matches!(tile, Tile::Pane(Pane::File(own)) if own == file))
+    }
+
     pub fn is_in_front(&self, pane: &Pane) -> bool {
         self.tree.active_tiles().iter().any(|tile| self.tree.tiles.get_pane(tile) == Some(pane))
     }

@@ -80,6 +80,15 @@ impl Panels {
         }
         self.visits = visits;
         self.lines.end_frame(view);
+        self.forget_closed_files(dock);
+    }
+
+    /// Their views hold pictures, and old versions of the project.
+    fn forget_closed_files(&mut self, dock: &Dock) {
+        self.boards.retain(|file, _| dock.is_open(file));
+        self.timelines.retain(|file, _| dock.is_open(file));
+        self.maps.retain(|file, _| file.as_ref().is_none_or(|file| dock.is_open(file)));
+        self.visits.keep_to_files(|file| dock.is_open(file));
     }
 
     fn pane(&mut self, ui: &mut Ui, pane: &Pane, view: &mut View<'_>) {

@@ -107,6 +107,11 @@ impl Projector {
         Some(self.print.get()?.at(self.playhead))
     }
 
+    /// Lets go of the print, which holds a world of its own.
+    pub fn unload(&mut self) {
+        self.print = Derived::default();
+    }
+
     pub fn control(&mut self, control: Control) {
         let toggle =
             |tracks: &mut HashSet<Track>, track| tracks.remove(&track) || tracks.insert(track);

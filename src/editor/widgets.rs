@@ -15,6 +15,7 @@ mod waveform;
 use std::sync::Arc;
 
 use egui::text::{LayoutJob, TextWrapping};
+use egui::text_edit::TextEditState;
 use egui::{
     Align2, Button, Color32, Context, FontId, Galley, Id, Key, Painter, Pos2, Response, RichText,
     TextEdit, Ui, WidgetInfo, WidgetType,
@@ -226,6 +227,18 @@ pub fn select_all_text(ctx: &Context, id: Id, text: &str) {
     state.store(ctx, id);
 }
 
+/// egui keeps the cursor and the undo steps of every field that it has ever shown.
+pub fn forget_old_fields(ctx: &Context) {
+    const MOST: usize = 500;
+    const FRAMES_BETWEEN_LOOKS: u64 = 100;
+    if ctx.cumulative_pass_nr().is_multiple_of(FRAMES_BETWEEN_LOOKS)
+        && !ctx.text_edit_focused()
+        && ctx.data(|data| data.count::<TextEditState>()) > MOST
+    {
+        ctx.data_mut(|data| data.remove_by_type::<TextEditState>());
+    }
+}
+
 /// Gives a dialog's field the focus, with its text selected, as soon as it can keep it: under a
 /// palette that has just closed, it would let it go.
 pub fn focus_at_first(ui: &Ui, id: Id, text: &str, is_fresh: &mut bool) {
@@ -282,7 +295,7 @@ impl Draft {
     ) -> Option<Ending> {
         let is_first = !std::mem::replace(&mut self.has_begun, true);
         if is_first {
-            ui.data_mut(|data| data.remove::<egui::text_edit::TextEditState>(id));
+            ui.data_mut(|data| data.remove::<TextEditState>(id));
             if self.is_selected {
                 select_all_text(ui.ctx(), id, &self.text);
             }

@@ -8,10 +8,11 @@ use std::time::{Duration, Instant};
 use egui::accesskit::Role;
 use egui::{Event, Key, Modifiers, OutputCommand, PointerButton, Pos2, Rect, ViewportCommand};
 use egui_kittest::kittest::{By, NodeT, Queryable};
-use egui_kittest::{Harness, Node};
+use egui_kittest::{Harness, HarnessBuilder, Node};
 use greenroom::editor::{Editor, Preferences, mark_new_ids};
 use greenroom_model::{FilePath, Project};
 
+pub const SCREEN: [f32; 2] = [1600.0, 960.0];
 /// One frame is one tick of a run at normal speed.
 const FRAME: f32 = 0.05;
 /// For another thread on a busy machine. Only a test that fails waits this long.
@@ -27,13 +28,17 @@ pub struct Designer {
 
 impl Designer {
     pub fn at(editor: Editor) -> Self {
-        Self::on_a_screen(editor, [1600.0, 960.0])
+        Self::on_a_screen(editor, SCREEN)
     }
 
     pub fn on_a_screen(editor: Editor, size: [f32; 2]) -> Self {
+        Self::built(editor, Harness::builder().with_size(size))
+    }
+
+    pub fn built(editor: Editor, builder: HarnessBuilder<Editor>) -> Self {
         mark_new_ids(false);
-        let builder = Harness::builder().with_size(size).with_step_dt(FRAME);
         let harness = builder
+            .with_step_dt(FRAME)
             .with_max_steps(40)
             .build_ui_state(|ui, editor: &mut Editor| fill(ui, editor), editor);
         let mut designer = Self { harness, clipboard: String::new(), has_closed: false };

@@ -12,12 +12,13 @@ mod hero;
 mod labels;
 mod overlays;
 mod still;
+mod stipple;
 mod survey;
 mod things;
 mod tools;
 mod viewer;
 
-use egui::{Align2, Painter, Pos2, Rect, Response, Sense, Ui};
+use egui::{Align2, Painter, Pos2, Rect, Response, Sense, Shape, Ui};
 use glam::DVec2;
 use greenroom_director::handles::MapIx;
 use greenroom_model::definitions::Map;
@@ -33,6 +34,7 @@ use dragging::{Dragged, Preview};
 pub use hero::Hero;
 pub use overlays::{Overlay, Overlays};
 use still::Still;
+use stipple::{Stamp, Stipple};
 use tools::Tools;
 pub use viewer::Viewer;
 
@@ -47,6 +49,7 @@ pub struct Shared {
     pub overlays: Overlays,
     pub hero: Hero,
     still: Still,
+    stamp: Option<Stamp>,
 }
 
 #[derive(Default)]
@@ -75,8 +78,8 @@ struct Canvas<'a> {
     overlays: Overlays,
     /// A click on the ground is the player's, and selects nothing.
     is_played: bool,
-    /// So much is in sight that it is drawn small and plain, which is also far cheaper.
-    is_crowded: bool,
+    /// When so much is in sight that it is drawn small and plain, which is also far cheaper.
+    crowd: Option<Stipple>,
     /// Where things are widgets.
     reach: Rect,
     lens: Lens,
@@ -131,7 +134,7 @@ impl MapView {
             world,
             overlays: shared.overlays,
             is_played: hero.is_some(),
-            is_crowded,
+            crowd: is_crowded.then(|| Stipple::new(Stamp::kept(&mut shared.stamp, ui.ctx()))),
             reach: if is_crowded { reach_in_a_crowd(ui) } else { Rect::EVERYTHING },
             lens,
             painter: ui.painter_at(rect),
@@ -183,8 +186,12 @@ impl MapView {
             survey.paint_below();
         }
         ground::paint_walls(view, canvas);
+        let under_the_marks = canvas.painter.add(Shape::Noop);
         self.things(ui, view, canvas);
         self.actors(ui, view, canvas);
+        if let Some(crowd) = &canvas.crowd {
+            canvas.painter.set(under_the_marks, crowd.finish());
+        }
         self.filming(ui, view, canvas);
         if let Some(survey) = &survey {
             survey.paint_above();

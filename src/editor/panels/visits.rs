@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use egui::style::ScrollAnimation;
 use egui::{Id, Ui, Vec2};
+use greenroom_model::FilePath;
 
 use crate::editor::dock::Pane;
 use crate::editor::widgets::focus;
@@ -51,6 +52,10 @@ impl Visits {
     pub fn keep_to(&mut self, is_in_front: impl Fn(&Pane) -> bool) {
         self.entering.take_if(|pane| !is_in_front(pane));
         self.scroll.take_if(|(pane, _)| !is_in_front(pane));
+    }
+
+    pub fn keep_to_files(&mut self, is_open: impl Fn(&FilePath) -> bool) {
+        self.left_at.retain(|pane, _| !matches!(pane, Pane::File(file) if !is_open(file)));
     }
 
     fn scrolled(&mut self, ui: &mut Ui, pane: &Pane, contents: impl FnOnce(&mut Self, &mut Ui)) {

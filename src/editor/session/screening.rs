@@ -100,6 +100,12 @@ impl Session {
             }
             (self.booth.at_hand, self.booth.followed) = (in_front, None);
         }
+        self.booth.projectors.retain(|file, projector| {
+            if !self.dock.is_open(file) {
+                projector.unload();
+            }
+            self.history.project().file(file).is_some()
+        });
         self.follow_the_camera();
         self.let_go_of_locked_clips();
     }

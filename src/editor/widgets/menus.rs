@@ -33,7 +33,11 @@ pub fn context_menu_opened_by(
     let Some(at) = ctx.data(|data| data.get_temp::<egui::Pos2>(id)) else { return false };
     let popup = Popup::menu(response).id(id).anchor(PopupAnchor::Position(at));
     let popup = popup.open_memory(opens.then_some(SetOpenCommand::Bool(true)));
-    popup.show(|ui| menu(ui, response.id, contents)).is_some()
+    let is_open = popup.show(|ui| menu(ui, response.id, contents)).is_some();
+    if !is_open {
+        ctx.data_mut(|data| data.remove::<egui::Pos2>(id));
+    }
+    is_open
 }
 
 pub fn is_menu_open(response: &Response) -> bool {

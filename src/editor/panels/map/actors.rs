@@ -131,10 +131,7 @@ impl MapView {
             });
             let colour = own.unwrap_or_else(|| view.colour_of(id, None));
             if canvas.overlays.has(Overlay::Paths) && body.path().next().is_some() {
-                let path =
-                    [at].into_iter().chain(body.path().map(|spot| canvas.lens.to_screen(spot.at)));
-                let stroke = Stroke::new(1.0, colour.gamma_multiply(0.7));
-                ground::line(canvas, path.collect(), false, stroke, !canvas.is_crowded);
+                paint_path(canvas, at, body, colour.gamma_multiply(0.7));
             }
             if let Some((words, colour)) = remark(view, body) {
                 canvas.labels.remark(at, words, colour);
@@ -251,6 +248,15 @@ impl MapView {
     }
 }
 
+fn paint_path(canvas: &Canvas<'_>, mut from: Pos2, body: &Body, colour: Color32) {
+    let corners = body.path().map(|spot| canvas.lens.to_screen(spot.at));
+    let Some(crowd) = &canvas.crowd else {
+        let path = [from].into_iter().chain(corners).collect();
+        return ground::line(canvas, path, false, Stroke::new(1.0, colour), true);
+    };
+    corners.for_each(|to| crowd.hairline([std::mem::replace(&mut from, to), to], colour));
+}
+
 /// Paints those of a cutscene's cast who are on this map, and returns the ids of all of it.
 fn cast_members<'a>(view: &View<'a>, canvas: &Canvas<'_>) -> Vec<&'a str> {
     let Some(shown) = view.projection else { return Vec::new() };
@@ -274,18 +280,19 @@ fn cast_members<'a>(view: &View<'a>, canvas: &Canvas<'_>) -> Vec<&'a str> {
 impl Figure<'_> {
     fn paint(&self, view: &View<'_>, canvas: &Canvas<'_>, is_hovered: bool) {
         let (painter, colours, at) = (&canvas.painter, view.colours, self.at);
-        let radius = if canvas.lens.is_close() && !canvas.is_crowded && !self.is_unloaded {
+        let radius = if canvas.lens.is_close() && canvas.crowd.is_none() && !self.is_unloaded {
             size::ACTOR
         } else {
             size::ACTOR / 2.0
         };
+        let nose = [at, at + direction(self.facing) * radius * 1.75];
         if self.is_absent {
             painter.circle_stroke(at, radius - 1.0, (1.5, self.colour.gamma_multiply(0.6)));
+        } else if let Some(crowd) = &canvas.crowd {
+            crowd.hairline(nose, self.colour);
+            crowd.dot(at, radius, self.colour);
         } else {
-            painter.line_segment(
-                [at, at + direction(self.facing) * radius * 1.75],
-                (if canvas.is_crowded { 1.0 } else { radius / 2.7 }, self.colour),
-            );
+            painter.line_segment(nose, (radius / 2.7, self.colour));
             painter.circle_filled(at, radius, self.colour);
         }
         let is_selected = canvas.is_selected(view, self.id);

@@ -104,8 +104,8 @@ impl MapView {
             let ink = problem.map_or(if is_lit { view.colours.text } else { usual }, |problem| {
                 widgets::severity(view.colours, problem).1
             });
-            if canvas.is_crowded && !is_lit {
-                canvas.painter.circle_filled(at, size::MARKER / 2.0, ink);
+            if let Some(crowd) = canvas.crowd.as_ref().filter(|_| !is_lit) {
+                crowd.dot(at, size::MARKER / 2.0, ink);
             } else if let Some(facing) = thing.facing {
                 let corners =
                     [Vec2::X, Vec2::Y, -Vec2::X, -Vec2::Y].map(|side| at + side * size::MARKER);

@@ -128,7 +128,7 @@ impl Viewer {
             world,
             overlays: Overlays::default(),
             is_played: false,
-            is_crowded: false,
+            crowd: None,
             reach: Rect::NOTHING,
             lens: Lens::through(frame.camera, rect),
             painter: ui.painter_at(rect),
