@@ -11,13 +11,15 @@ use crate::common::{Files, Outcome, percentile, timed, write};
 use crate::table::{Goal, Row};
 
 pub const SIXTY_HERTZ: (&str, Duration) = ("a 60 Hz frame", Duration::from_micros(16_667));
-/// Each frame of a run plays one whole step.
-const TICK: f32 = 0.05;
+/// At which one click after another is no double click.
+const UNHURRIED: Duration = Duration::from_millis(50);
 
 pub struct Window {
     ctx: Context,
     pub editor: Editor,
     pub screen: egui::Vec2,
+    /// From one frame to the next, as the editor is told.
+    pub pace: Duration,
     time: f64,
     _folder: tempfile::TempDir,
 }
@@ -44,8 +46,14 @@ impl Window {
         let editor = Editor::open(&folder.path().join(last), Preferences::default())?;
         assert_eq!(editor.project().problems().next(), None);
         let screen = egui::vec2(1600.0, 960.0);
-        let mut window =
-            Self { ctx: Context::default(), editor, screen, time: 0.0, _folder: folder };
+        let mut window = Self {
+            ctx: Context::default(),
+            editor,
+            screen,
+            pace: UNHURRIED,
+            time: 0.0,
+            _folder: folder,
+        };
         window.settle();
         Ok(window)
     }
@@ -121,11 +129,11 @@ impl Window {
     }
 
     fn lay_out(&mut self, events: Vec<Event>) -> FullOutput {
-        self.time += f64::from(TICK);
+        self.time += self.pace.as_secs_f64();
         let input = RawInput {
             screen_rect: Some(Rect::from_min_size(Pos2::ZERO, self.screen)),
             time: Some(self.time),
-            predicted_dt: TICK,
+            predicted_dt: self.pace.as_secs_f32(),
             events,
             ..RawInput::default()
         };

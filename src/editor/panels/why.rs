@@ -38,7 +38,12 @@ pub fn show(ui: &mut Ui, view: &mut View<'_>, playback: &Playback) {
                     if position > 0 {
                         ui.separator();
                     }
-                    widgets::why(ui, view, why);
+                    // Its figures change with each tick, and shaping new text is dear.
+                    if ui.cursor().top() > ui.clip_rect().bottom() + 2.0 * size::ROW {
+                        ui.add_space(why.rows().len() as f32 * size::CARD_LINE);
+                    } else {
+                        widgets::why(ui, view, why);
+                    }
                 }
             });
         });
