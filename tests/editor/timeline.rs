@@ -171,6 +171,17 @@ fn a_locked_track_cannot_be_touched() {
 }
 
 #[test]
+fn a_track_is_still_locked_when_its_timeline_is_opened_again() {
+    let (mut designer, _folder) = film::open();
+    designer.click("Lock Camera");
+    designer.click(THERE);
+    designer.command("Close this view");
+    assert!(!designer.sees("Unlock Camera"));
+    designer.go_to("Toast");
+    designer.find("Unlock Camera");
+}
+
+#[test]
 fn clips_are_pasted_at_the_playhead_and_retimed_by_keys() {
     let (mut designer, _folder) = film::open();
     select(&mut designer, &[WALK, "Face Host"]);

@@ -304,13 +304,10 @@ impl Figure<'_> {
             );
         }
         if let Some(glyph) = self.badge {
-            painter.text(
-                at - vec2(radius + 6.0, 0.0),
-                Align2::RIGHT_CENTER,
-                glyph,
-                font::icon(),
-                colours.text,
-            );
+            let beside = at - vec2(radius + 6.0, 0.0);
+            let badge =
+                painter.text(beside, Align2::RIGHT_CENTER, glyph, font::icon(), colours.text);
+            canvas.labels.reserve(badge);
         }
         if canvas.lens.is_close() || is_selected || is_hovered {
             let ink = if self.is_absent { colours.faint } else { colours.text };
