@@ -6,6 +6,7 @@ mod frames;
 mod git;
 mod importing;
 mod json;
+mod kept;
 mod manual;
 mod play;
 mod rehearse;
@@ -33,6 +34,10 @@ struct Output {
 
 impl Demo {
     fn new() -> Self {
+        Self::copy_of("projects/tollgate")
+    }
+
+    fn copy_of(project: &str) -> Self {
         fn copy(from: &Path, to: &Path) {
             fs::create_dir_all(to).expect("a folder");
             for entry in from.read_dir().expect("a folder").flatten() {
@@ -44,7 +49,7 @@ impl Demo {
             }
         }
         let demo = Self(TempDir::new().expect("a temporary folder"));
-        copy(&Path::new(env!("CARGO_MANIFEST_DIR")).join("projects/tollgate"), demo.0.path());
+        copy(&Path::new(env!("CARGO_MANIFEST_DIR")).join(project), demo.0.path());
         demo
     }
 

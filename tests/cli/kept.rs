@@ -1,0 +1,23 @@
+//! Projects as earlier releases saved them. They stand for what designers have on their disks, and
+//! are never made again.
+
+use crate::{Demo, TOLL};
+
+#[test]
+fn a_project_of_format_1_opens_whole_and_plays_as_it_did() {
+    let kept = Demo::copy_of("tests/cli/kept/format_1");
+    kept.check("check .", 0, "", "No problems");
+    kept.check("test .", 0, "8 passed, 0 failed", "");
+    kept.check("run . --take toll_is_refused --language de", 0, "Halt.…ganze 3 Münzen", "");
+}
+
+#[test]
+fn an_edit_to_a_project_of_format_1_changes_nothing_else() {
+    let kept = Demo::copy_of("tests/cli/kept/format_1");
+    let before = kept.read(TOLL);
+    kept.check("set scenes/the_toll.ron halt.text Stop.", 0, "", "");
+    assert_eq!(
+        kept.read(TOLL),
+        before.replacen("Hold there. Nobody crosses for free.", "Stop.", 1)
+    );
+}
