@@ -167,6 +167,11 @@ impl Behavior<Pane> for Docked<'_, '_> {
         let mut inner = ui.new_child(UiBuilder::new().id(Id::new(&*pane)).max_rect(rect));
         inner.shrink_clip_rect(rect);
         self.visits.show(&mut inner, pane, |ui| self.panels.pane(ui, pane, self.view));
+        if let Pane::File(file) = &*pane
+            && let Some(map) = self.panels.maps.get(&Some(file.clone()))
+        {
+            self.visits.come_back_to(pane, map.selected_handle);
+        }
         UiResponse::None
     }
 

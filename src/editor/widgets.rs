@@ -60,13 +60,11 @@ pub fn describe(response: &Response, description: impl FnOnce() -> String) {
 }
 
 pub fn icon_button(ui: &mut Ui, glyph: &str, label: &str) -> Response {
-    let response = ui
-        .scope(|ui| {
-            ui.spacing_mut().button_padding = egui::vec2(4.0, 2.0);
-            let glyph = icon(glyph).color(ui.visuals().weak_text_color());
-            ui.add(Button::new(glyph).frame_when_inactive(false))
-        })
-        .inner;
+    // In a scope of its own, it would not wrap with its row.
+    let padding = std::mem::replace(&mut ui.spacing_mut().button_padding, egui::vec2(4.0, 2.0));
+    let glyph = icon(glyph).color(ui.visuals().weak_text_color());
+    let response = ui.add(Button::new(glyph).frame_when_inactive(false));
+    ui.spacing_mut().button_padding = padding;
     name(&response, || label.to_owned());
     response.on_hover_text(label)
 }

@@ -34,6 +34,50 @@ fn f6_passes_through_the_map_and_keeps_the_selection() {
 }
 
 #[test]
+fn f6_enters_a_map_at_what_is_selected_and_not_where_tab_last_was() {
+    let (mut designer, _folder) = inn::open();
+    designer.go_to("Soup.");
+    designer.press(Key::F6);
+    tab_to(&mut designer, "Marker Table", 2);
+    designer.click("Actor Ben");
+    designer.press_with(Modifiers::COMMAND, Key::I);
+    (0..2).for_each(|_| designer.press_with(Modifiers::SHIFT, Key::F6));
+    assert_eq!(designer.focused(), "Actor Ben");
+
+    designer.go_to("Soup.");
+    designer.press(Key::F6);
+    assert_eq!(designer.focused(), "Map of Inn");
+}
+
+#[test]
+fn enter_on_a_map_is_no_click_on_its_ground() {
+    let (mut designer, _folder) = inn::open();
+    let before = designer.texts();
+    designer.go_to("Soup.");
+    designer.press(Key::F6);
+    designer.press(Key::Enter);
+    assert!(designer.sees("Role: Guest"));
+
+    designer.click("Place: light");
+    designer.go_to("Soup.");
+    designer.harness.hover_at(designer.rect("Map of Inn").center());
+    designer.press(Key::F6);
+    designer.press(Key::Enter);
+    assert_eq!((designer.focused().as_str(), designer.texts()), ("Map of Inn", before));
+}
+
+#[test]
+fn the_players_keys_are_not_typed_into_the_cell_that_had_the_focus() {
+    let mut designer = Designer::with_the_demo();
+    designer.go_to("Hold there");
+    designer.press(Key::ArrowRight);
+    let before = designer.texts();
+    designer.press_with(Modifiers::COMMAND, Key::B);
+    designer.enter("dddd");
+    assert_eq!(designer.texts(), before);
+}
+
+#[test]
 fn the_inspector_is_one_key_from_a_card() {
     let (mut designer, _folder) = inn::open();
     designer.go_to("Soup.");
@@ -100,6 +144,11 @@ fn a_choice_leads_on_to_its_condition() {
     designer.press(Key::Enter);
     designer.enter("1 < 2");
     designer.check_holds(SUPPER, r#"ends: When("1 < 2")"#);
+
+    designer.click("Ends: When");
+    designer.click("Actions done or");
+    designer.type_text(" ");
+    designer.check_holds(SUPPER, r#"ends: ActionsDoneOr("1 < 2")"#);
 }
 
 #[test]

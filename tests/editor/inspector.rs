@@ -1,7 +1,9 @@
 //! Every kind of field is changed through the inspector.
 
 use egui::Key;
+use greenroom::editor::{Editor, Preferences};
 
+use crate::designer::Designer;
 use crate::inn::{self, CHARACTER, PROJECT, QUEST, SUPPER, SUPPER_TEXT};
 
 #[test]
@@ -124,4 +126,14 @@ fn every_kind_of_file_is_made_with_no_error_and_a_take_gets_a_cue() {
     let errors: Vec<_> =
         designer.project().problems().filter(|problem| problem.is_error()).collect();
     assert!(errors.is_empty(), "{errors:?}");
+}
+
+#[test]
+fn a_row_that_is_too_wide_for_a_small_screen_wraps() {
+    let mut designer =
+        Designer::on_a_screen(Editor::resume(Preferences::default()), [1280.0, 720.0]);
+    designer.go_to("Edda");
+    designer.command("Routines and");
+    designer.click("Task: Stands at Mill");
+    assert!(designer.rect("Clear Hours").right() < 1280.0);
 }

@@ -18,7 +18,7 @@ mod things;
 mod tools;
 mod viewer;
 
-use egui::{Align2, Painter, Pos2, Rect, Response, Sense, Shape, Ui};
+use egui::{Align2, Id, Painter, PointerButton, Pos2, Rect, Response, Sense, Shape, Ui};
 use glam::DVec2;
 use greenroom_director::handles::MapIx;
 use greenroom_model::definitions::Map;
@@ -65,6 +65,8 @@ pub struct MapView {
     filmed: filming::Filmed,
     /// Shows a run's cutscene in a corner.
     inset: Viewer,
+    /// The focus enters the map here, or else on the ground, so as not to change the selection.
+    pub selected_handle: Option<Id>,
 }
 
 /// One frame of a map view.
@@ -98,6 +100,11 @@ impl Canvas<'_> {
         self.source.is_some_and(|(file, _)| view.selection.has_item(file.path(), id))
     }
 
+    /// Enter is no click here, since it points at no place.
+    fn is_ground_clicked(&self) -> bool {
+        self.background.clicked_by(PointerButton::Primary)
+    }
+
     fn has_handle(&self, view: &View<'_>, id: &str, at: Pos2) -> bool {
         self.reach.contains(at) || self.is_selected(view, id)
     }
@@ -118,7 +125,7 @@ impl MapView {
         let is_on_the_move = hero.is_some_and(|hero| hero.gait != Gait::Still)
             && view.playback.is_some_and(|playback| playback.is_playing);
         let lens = self.aim(ui, view, rect, source, live, (shared.overlays, is_on_the_move));
-        // The focus comes here first, since on a thing it would change the selection.
+        self.selected_handle = None;
         let background = ui.interact(rect, ui.id().with("ground"), Sense::click_and_drag());
         let title = || {
             source.map_or_else(
@@ -157,7 +164,9 @@ impl MapView {
         {
             backdrop::trace(view, &canvas, dropped.path().to_owned());
         }
-        if source.is_none() && live.is_none() {
+        let is_peopled =
+            |(world, stage): (&World, _)| world.bodies().any(|(_, body)| body.spot.map == stage);
+        if source.is_none() && !live.and(world).is_some_and(is_peopled) {
             let hint =
                 "Open a map from the project. A scene plays without one too, on this empty stage.";
             let text =

@@ -48,6 +48,14 @@ impl Visits {
         }
     }
 
+    /// For a view that knows better where the focus should come back to. `None` is its first control.
+    pub fn come_back_to(&mut self, pane: &Pane, control: Option<Id>) {
+        match control {
+            Some(control) => self.left_at.insert(pane.clone(), control),
+            None => self.left_at.remove(pane),
+        };
+    }
+
     /// Forgets what was meant for a view that is not in sight.
     pub fn keep_to(&mut self, is_in_front: impl Fn(&Pane) -> bool) {
         self.entering.take_if(|pane| !is_in_front(pane));

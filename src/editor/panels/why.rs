@@ -27,25 +27,28 @@ pub fn show(ui: &mut Ui, view: &mut View<'_>, playback: &Playback) {
         .default_size(room * SHARE)
         .size_range(2.0 * size::ROW..=(room * 0.85).max(2.0 * size::ROW))
         .show(ui, |ui| {
-            ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-                let answers = answers(view, playback);
-                if answers.is_empty() {
-                    ui.weak(
+            ScrollArea::vertical().id_salt(view.selection.subject()).auto_shrink(false).show(
+                ui,
+                |ui| {
+                    let answers = answers(view, playback);
+                    if answers.is_empty() {
+                        ui.weak(
                         "Select a phase, an actor or two actors to learn why they do what they do.",
                     );
-                }
-                for (position, why) in answers.iter().enumerate() {
-                    if position > 0 {
-                        ui.separator();
                     }
-                    // Its figures change with each tick, and shaping new text is dear.
-                    if ui.cursor().top() > ui.clip_rect().bottom() + 2.0 * size::ROW {
-                        ui.add_space(why.rows().len() as f32 * size::CARD_LINE);
-                    } else {
-                        widgets::why(ui, view, why);
+                    for (position, why) in answers.iter().enumerate() {
+                        if position > 0 {
+                            ui.separator();
+                        }
+                        // Its figures change with each tick, and shaping new text is dear.
+                        if ui.cursor().top() > ui.clip_rect().bottom() + 2.0 * size::ROW {
+                            ui.add_space(why.rows().len() as f32 * size::CARD_LINE);
+                        } else {
+                            widgets::why(ui, view, why);
+                        }
                     }
-                }
-            });
+                },
+            );
         });
 }
 

@@ -141,7 +141,11 @@ impl Session {
             Command::ShowChanges => self.enter(ctx, Pane::Changes),
             Command::ShowRehearsal => self.enter(ctx, Pane::Rehearsal),
             Command::PlayWorld => self.play(Source::World),
-            Command::BeThePlayer => self.be_the_player(),
+            Command::BeThePlayer => {
+                // An empty cell would take W, A, S and D for the start of a line.
+                ctx.memory_mut(|memory| memory.stop_text_input());
+                self.be_the_player();
+            }
             _ => return Some(Request::Command(command)),
         }
         None

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use egui::{Align, Align2, Button, Context, Frame, Id, Layout, Modal, RichText, Ui};
 use greenroom_model::merge::Side;
-use greenroom_model::{Address, Clashes};
+use greenroom_model::{Address, Clashes, Kind};
 
 use super::{
     ClashPrompt, ErrandPrompt, FolderPrompt, IdPrompt, ImportPreview, Mending, Order, Palette,
@@ -127,7 +127,14 @@ impl Dialog {
             Self::InUse(items) => {
                 let uses = compose::lasting_uses(project, items);
                 ui.heading(format!("{}?", compose::step_name("Delete", project, items)));
-                ui.label(format!("It is used in {}. A role takes its cards with it; any other use becomes a problem.", wording::counted(uses.len(), "place")));
+                let is_role = |item| compose::kind_at(project, item) == Some(Kind::Role);
+                let outcome = if items.iter().any(is_role) {
+                    "A role takes its cards with it; any other use becomes a problem."
+                } else {
+                    "Each use becomes a problem."
+                };
+                let places = wording::counted(uses.len(), "place");
+                ui.label(format!("It is used in {places}. {outcome}"));
                 list(ui, uses.iter().map(|address| wording::whereabouts(project, address)));
                 buttons(
                     ui,

@@ -129,7 +129,7 @@ impl<'a> Explainer<'a> {
             .map(|quest| {
                 self.about(
                     &Symbol::file(FileKind::Quest, quest.as_str()),
-                    "is its quest, and is not running",
+                    "(its quest) is not running",
                 )
             });
         let refusals = self.0.trace().iter().filter_map(|entry| match &entry.event {

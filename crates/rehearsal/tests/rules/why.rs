@@ -104,7 +104,7 @@ fn a_scene_says_who_holds_its_actor_and_what_paused_or_ended_it() {
     );
     assert_says(
         run.why().scene("third"),
-        "Third has not been started…Q is its quest, and is not running",
+        "Third has not been started…Q (its quest) is not running",
     );
     assert_says(after("1 > n = 2").why().scene("first"), "First is paused in A…n > 1: 2 > 1, true");
     assert_says(after("1 > talk(ann)").why().scene("first"), "paused…The player talks to Ann");

@@ -126,6 +126,11 @@ pub fn choice(
         |name| RichText::new(wording::variant(name)),
     );
     let response = opener(ui, slot, text, ui.available_width());
+    let holds_code = |form: &Form| {
+        form.fields.first().is_some_and(|own| matches!((own.shape)(), Shape::Code(_)))
+    };
+    // A condition that is carried over is not there to be typed over.
+    let had_code = forms.iter().any(|form| present == Some(form.name) && holds_code(form));
     let entries = |ui: &mut Ui| {
         if slot.is_optional && ui.selectable_label(present.is_none(), "Not set").clicked() {
             slot.set(view, None);
@@ -136,7 +141,7 @@ pub fn choice(
             let entry = if form.help.is_empty() { entry } else { entry.on_hover_text(form.help) };
             if entry.clicked() && present != Some(form.name) {
                 slot.set(view, Some(compose::reshaped(value.as_ref(), form, scope)));
-                if form.fields.first().is_some_and(|own| matches!((own.shape)(), Shape::Code(_))) {
+                if holds_code(form) && !had_code {
                     view.request(Request::Attend(Attention::Choose(slot.at.then(Step::Index(0)))));
                 }
             }

@@ -200,6 +200,7 @@ impl MapView {
             Sense::click_and_drag(),
         );
         widgets::name(&response, || format!("Actor {}", view.actor_name(id)));
+        self.notice_handle(view, canvas, id, &response);
         if !(response.contains_pointer()
             || response.has_focus()
             || response.dragged()

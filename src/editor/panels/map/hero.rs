@@ -94,7 +94,7 @@ impl Hero {
         let mut commands = Vec::from_iter(self.steer(ui, is_free, runs));
         commands.extend(sneaks.then(|| format!("sneak(player, {})", !body.sneaking)));
         commands.extend(nearby.filter(|_| uses).map(|(_, command)| command));
-        let is_clicked = has_ground && canvas.background.clicked();
+        let is_clicked = has_ground && canvas.is_ground_clicked();
         let pointer = ui
             .input(|input| input.pointer.latest_pos())
             .filter(|at| canvas.lens.rect.contains(*at));

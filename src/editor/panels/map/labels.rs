@@ -72,6 +72,7 @@ impl Labels {
         for (at, words) in self.speech.take().into_iter().take(MOST_BUBBLES) {
             taken.push(bubble(ui, view, canvas, (at, words), &taken, &figures));
         }
+        let bubbles = taken.clone();
         taken.extend(self.reserved.take());
         let mut remarked = Vec::new();
         for (at, words, colour) in self.remarks.take().into_iter().take(MOST_BUBBLES * 2) {
@@ -105,7 +106,9 @@ impl Labels {
             let free =
                 tried.iter().find(|place| taken.iter().all(|other| !other.intersects(**place)));
             let free = free.filter(|place| canvas.lens.rect.contains_rect(**place));
-            if let Some(place) = free.or((rank == Rank::Selected).then_some(&places[0])) {
+            let is_legible = |place: &&Rect| !bubbles.iter().any(|own| own.intersects(**place));
+            let forced = places.iter().find(is_legible).filter(|_| rank == Rank::Selected);
+            if let Some(place) = free.or(forced) {
                 canvas.painter.galley(place.min, text, colour);
                 taken.push(*place);
             }

@@ -164,6 +164,10 @@ impl MapView {
             return Some(response);
         }
         view.select_by(&response, || greenroom_model::Address::item(file.path(), thing.id));
+        self.notice_handle(view, canvas, thing.id, &response);
+        if response.gained_focus() && !canvas.lens.rect.contains_rect(rect) {
+            view.request(Request::Attend(Attention::Show));
+        }
         if response.double_clicked() {
             view.request(Request::Attend(Attention::Rename));
         }
@@ -187,12 +191,25 @@ impl MapView {
         Some(response)
     }
 
+    pub(super) fn notice_handle(
+        &mut self,
+        view: &View<'_>,
+        canvas: &Canvas<'_>,
+        id: &str,
+        handle: &Response,
+    ) {
+        if canvas.is_selected(view, id) {
+            self.selected_handle = Some(handle.id);
+        }
+    }
+
     /// Shapes have no widget, so the ground finds the one under the pointer.
     fn ground_clicks(&mut self, ui: &Ui, view: &mut View<'_>, canvas: &Canvas<'_>, map: &Map) {
         let (ground, lens) = (&canvas.background, canvas.lens);
         let pressed =
             ui.input(|input| input.pointer.press_origin()).or(ground.interact_pointer_pos());
-        let is_acted_on = ground.clicked() || ground.secondary_clicked() || ground.drag_started();
+        let is_clicked = canvas.is_ground_clicked() || ground.secondary_clicked();
+        let is_acted_on = is_clicked || ground.drag_started();
         let shape = pressed.filter(|_| is_acted_on).and_then(|pressed| {
             let at = lens.to_world(pressed);
             all(map)
@@ -210,7 +227,7 @@ impl MapView {
         });
         match (shape.and_then(|shape| canvas.address(shape.id)), canvas.source) {
             (Some(address), _) => view.select_by(ground, || address),
-            (None, Some((file, _))) if ground.clicked() || ground.secondary_clicked() => {
+            (None, Some((file, _))) if is_clicked => {
                 view.request(Request::Select(Selection::nothing_in(file.path())))
             }
             _ => {}

@@ -113,6 +113,7 @@ impl Tools {
                 .align_size_within_rect(text.size(), canvas.lens.rect.shrink(size::PADDING + 4.0));
             canvas.painter.rect_filled(rect.expand(size::GAP), size::RADIUS, view.colours.bubble);
             canvas.painter.galley(rect.min, text, view.colours.on_bubble);
+            canvas.labels.reserve(rect.expand(size::GAP));
             super::labels::announce(ui, rect, usize::MAX, || hint.to_owned());
         }
     }
@@ -137,7 +138,7 @@ impl Tools {
             && outline[0].distance(outline[outline.len() - 1]) < size::PADDING;
         canvas.painter.line(outline, (1.5, view.colours.accent));
         ground.clone().on_hover_cursor(CursorIcon::Crosshair);
-        let clicked = pointer.filter(|_| ground.clicked());
+        let clicked = pointer.filter(|_| canvas.is_ground_clicked());
         let is_repeat = clicked.is_some() && clicked.as_ref() == self.points.last();
         self.points.extend(clicked.filter(|_| !is_repeat && !is_at_start));
         let fewest = match kind {
