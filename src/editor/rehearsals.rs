@@ -58,6 +58,10 @@ impl Rehearsals {
         last.coverage.get(file.id())?.get(id).copied()
     }
 
+    pub fn is_outdated(&self, project: &Project) -> bool {
+        self.last.as_ref().is_some_and(|last| !last.project.is_same(project))
+    }
+
     pub fn stops_at(&self, file: &FilePath, id: &str) -> bool {
         let is_it = |point: &Breakpoint| matches!(point, Breakpoint::Item(item) if item.split() == (Some(file.id()), id));
         self.breakpoints.iter().any(is_it)

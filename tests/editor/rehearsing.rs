@@ -66,6 +66,18 @@ fn a_finding_is_opened_explained_and_mended() {
 }
 
 #[test]
+fn coverage_says_when_the_project_has_been_edited_since() {
+    let folder = inn::folder();
+    let mut designer = Designer::opening(folder.path());
+    designer.click("Rehearse");
+    designer.wait_until(|designer| designer.sees_part("Greet was reached in"));
+    assert!(!designer.sees_part("before the latest edits"));
+    designer.click("Phase 3: Pay");
+    designer.fill_in("Start if", "gold >= 10");
+    assert!(designer.sees_part("runs, before the latest edits") && designer.sees("Edited since"));
+}
+
+#[test]
 fn a_rehearsal_can_be_cancelled() {
     let folder = inn::folder();
     let endless =

@@ -65,7 +65,7 @@ fn a_new_conversation_comes_with_its_quest_and_its_cast() {
 }
 
 #[test]
-fn f_frames_the_graph_whatever_kind_of_node_is_selected() {
+fn f_frames_the_selection_whatever_kind_of_node_is_selected() {
     let mut designer = at_the_graph();
     let corner = designer.rect("Node A rumour").left_top() + vec2(4.0, 4.0);
     designer.click_at(corner);
@@ -75,4 +75,9 @@ fn f_frames_the_graph_whatever_kind_of_node_is_selected() {
     assert_ne!(designer.rect("Node A rumour"), framed);
     designer.press(Key::F);
     assert_eq!(designer.rect("Node A rumour"), framed);
+
+    designer.click_at(designer.rect("Node Gossip at the well").left_top() + vec2(4.0, 4.0));
+    designer.press(Key::F);
+    let other = designer.rect("Node Gossip at the well");
+    assert!(other.left_top().distance(framed.left_top()) < 1.0, "{other} is not at {framed}");
 }

@@ -53,7 +53,7 @@ pub fn show(ui: &mut Ui, view: &mut View<'_>) {
         {
             view.request(Request::ToggleCoverage);
         }
-        if !last.project.is_same(view.project) {
+        if rehearsals.is_outdated(view.project) {
             ui.add(
                 egui::Label::new(RichText::new("Edited since").small().color(view.colours.warning))
                     .truncate(),

@@ -7,7 +7,7 @@ mod wiring;
 
 use std::collections::HashSet;
 
-use egui::{Rect, Stroke, Ui};
+use egui::{Pos2, Rect, Stroke, Ui, Vec2};
 use egui_graph::edge::{Edge, EdgeShape};
 use egui_graph::node::{EdgeEvent, Node};
 use egui_graph::{Graph, NodeId, SocketKind};
@@ -173,13 +173,29 @@ impl StoryGraph {
         }
         self.is_to_be_framed |= is_at_hand && view.attends(&Attention::Frame);
         if std::mem::take(&mut self.is_to_be_framed) || is_first {
-            let corners: Vec<_> = self.graph.layout.values().copied().collect();
-            let bounds = Rect::from_points(&corners);
-            let size = (bounds.size() + plan::CELL).max(ui.available_size());
-            let size = if is_first { size.min(ui.available_size() / LEGIBLE) } else { size };
-            self.graph.scene_rect =
-                Rect::from_min_size(bounds.min - egui::Vec2::splat(2.0 * size::PADDING), size);
+            self.frame(ui, view, is_first);
         }
+    }
+
+    /// The selected nodes in the middle, or else the whole graph from its root.
+    fn frame(&mut self, ui: &Ui, view: &View<'_>, is_first: bool) {
+        let (layout, room) = (&self.graph.layout, ui.available_size());
+        let around = |corners: Vec<Pos2>| {
+            let bounds = Rect::from_points(&corners);
+            let corner = bounds.min - Vec2::splat(2.0 * size::PADDING);
+            Rect::from_min_size(corner, bounds.size() + plan::CELL)
+        };
+        let nodes = self.planned.iter().flat_map(|(_, plan)| &plan.nodes);
+        let selected = nodes.filter(|node| view.selection.items().contains(&node.address));
+        let selected = Vec::from_iter(selected.filter_map(|node| layout.get(&node.id).copied()));
+        self.graph.scene_rect = if is_first || selected.is_empty() {
+            let all = around(layout.values().copied().collect());
+            let size = all.size().max(room);
+            Rect::from_min_size(all.min, if is_first { size.min(room / LEGIBLE) } else { size })
+        } else {
+            let bounds = around(selected);
+            Rect::from_center_size(bounds.center(), bounds.size().max(room))
+        };
     }
 }
 

@@ -28,6 +28,8 @@ pub fn show(
         for (title, groups) in Command::MENUS {
             widgets::menu_button(ui, title, |ui| {
                 let room = ui.ctx().content_rect().height() - size::TOP_BAR - size::ROW;
+                // A bar that floated would lie over the shortcuts.
+                ui.spacing_mut().scroll.floating_allocated_width = size::PADDING;
                 ScrollArea::vertical().max_height(room).min_scrolled_height(room).show(ui, |ui| {
                     for (position, group) in groups.iter().enumerate() {
                         if position > 0 {

@@ -58,9 +58,14 @@ pub fn badges(ui: &Ui, view: &View<'_>, file: &FilePath, id: &str, rect: Rect) {
             0 => ("never reached".to_owned(), colours.warning, colours.on_accent),
             _ => (format!("{}%", (100 * reached / runs).max(1)), colours.hover, colours.text),
         };
+        let (words, fill, ink, when) = if view.rehearsals.is_outdated(view.project) {
+            (format!("was {words}"), colours.hover, colours.muted, ", before the latest edits")
+        } else {
+            (words, fill, ink, "")
+        };
         let text = ui.painter().layout_no_wrap(words, font::tiny(), ink);
         let pill = place(text.size().x + size::PADDING, &|| {
-            format!("{} was reached in {reached} of {runs} runs", name())
+            format!("{} was reached in {reached} of {runs} runs{when}", name())
         });
         ui.painter().rect(pill, RADIUS, fill, (1.5, colours.panel), egui::StrokeKind::Outside);
         ui.painter().galley(pill.center() - text.size() / Vec2::splat(2.0), text, ink);
