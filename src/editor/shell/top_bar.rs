@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use egui::{Align, Button, Layout, RichText, ScrollArea, Ui, vec2};
+use egui::{Align, Button, Layout, RichText, ScrollArea, TextWrapMode, Ui, vec2};
 
 use super::transport;
 use crate::editor::command::Command;
@@ -30,6 +30,7 @@ pub fn show(
                 let room = ui.ctx().content_rect().height() - size::TOP_BAR - size::ROW;
                 // A bar that floated would lie over the shortcuts.
                 ui.spacing_mut().scroll.floating_allocated_width = size::PADDING;
+                ui.style_mut().wrap_mode = Some(TextWrapMode::Extend);
                 ScrollArea::vertical().max_height(room).min_scrolled_height(room).show(ui, |ui| {
                     for (position, group) in groups.iter().enumerate() {
                         if position > 0 {

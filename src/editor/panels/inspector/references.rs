@@ -16,8 +16,8 @@ use crate::editor::{compose, wording};
 fn opener(ui: &mut Ui, slot: &Slot<'_>, text: RichText, width: f32) -> Response {
     let caret = widgets::icon(icons::CARET_DOWN).size(10.0).weak();
     let shown = text.text().to_owned();
-    let response =
-        ui.add_sized(vec2(width, size::ROW), Button::new(text).right_text(caret).truncate());
+    let button = Button::new(text).right_text(caret).gap(1.0).truncate();
+    let response = ui.add_sized(vec2(width, size::ROW), button);
     widgets::name(&response, || format!("{}: {shown}", slot.label));
     response
 }
