@@ -150,6 +150,20 @@ impl Designer {
         self.settle();
     }
 
+    /// A click that is over within one frame, as on a touchpad.
+    pub fn tap_at(&mut self, pos: Pos2) {
+        let (button, modifiers) =
+            (PointerButton::Primary, self.harness.ctx.input(|input| input.modifiers));
+        self.frame([Event::PointerMoved(pos)]);
+        self.frame([true, false].map(|pressed| Event::PointerButton {
+            pos,
+            button,
+            pressed,
+            modifiers,
+        }));
+        self.settle();
+    }
+
     #[track_caller]
     pub fn double_click(&mut self, label: &str) {
         self.double_click_at(self.rect(label).center());

@@ -29,7 +29,8 @@ pub fn any(designer: &mut Designer, places: &[Pos2], below: &mut impl FnMut(usiz
     let (here, there) = (places[below(places.len())], places[below(places.len())]);
     let arrow = [Key::ArrowLeft, Key::ArrowRight, Key::ArrowUp, Key::ArrowDown][below(4)];
     match below(18) {
-        0..=5 => designer.click_at(here),
+        0..=4 => designer.click_at(here),
+        5 => designer.tap_at(here),
         6 | 7 => designer.drag(here, there),
         8 => {
             for pressed in [true, false] {

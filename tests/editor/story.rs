@@ -81,3 +81,13 @@ fn f_frames_the_selection_whatever_kind_of_node_is_selected() {
     let other = designer.rect("Node Gossip at the well");
     assert!(other.left_top().distance(framed.left_top()) < 1.0, "{other} is not at {framed}");
 }
+
+#[test]
+fn a_tap_selects_a_node_and_one_on_the_ground_lets_it_go() {
+    let mut designer = at_the_graph();
+    let node = designer.rect("Node Gossip at the well");
+    designer.tap_at(node.center());
+    assert!(designer.sees("Quest: Gossip at the well"));
+    designer.tap_at(node.center_top() - vec2(0.0, 10.0));
+    assert!(!designer.sees("Quest: Gossip at the well"));
+}

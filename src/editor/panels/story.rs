@@ -57,6 +57,9 @@ impl StoryGraph {
         if ui.input(|input| input.key_pressed(egui::Key::Escape)) {
             *wire = None;
         }
+        // The graph misses a click that is over within a frame, as a touchpad's tap is.
+        let is_tap =
+            ui.input(|input| input.pointer.primary_pressed() && input.pointer.primary_released());
         let shown = graph.show(&mut self.graph, ui, |ui, show| {
             tell_where_it_is(ui);
             let mut loose_end = None;
@@ -93,6 +96,8 @@ impl StoryGraph {
                         widgets::is_arrived_at(&response) && focus::is_on_keys(ui.ctx());
                     if response.secondary_clicked() || is_come_to {
                         view.select(node.address.clone());
+                    } else if is_tap {
+                        view.select_by(&response, || node.address.clone());
                     }
                     widgets::context_menu(&response, |ui| nodes::menu(ui, view, node));
                 }
@@ -145,6 +150,8 @@ impl StoryGraph {
             let selection = addresses
                 .fold(Selection::default(), |selection, address| selection.with(vec![address]));
             view.request(Request::Select(selection));
+        } else if is_tap && shown.response.clicked() {
+            view.request(Request::Select(Selection::default()));
         }
     }
 
@@ -177,7 +184,7 @@ impl StoryGraph {
         }
     }
 
-    /// The selected nodes in the middle, or else the whole graph from its root.
+    /// Centres the selected nodes. With none, or with a story as a whole, it shows the whole graph.
     fn frame(&mut self, ui: &Ui, view: &View<'_>, is_first: bool) {
         let (layout, room) = (&self.graph.layout, ui.available_size());
         let around = |corners: Vec<Pos2>| {
@@ -186,7 +193,9 @@ impl StoryGraph {
             Rect::from_min_size(corner, bounds.size() + plan::CELL)
         };
         let nodes = self.planned.iter().flat_map(|(_, plan)| &plan.nodes);
-        let selected = nodes.filter(|node| view.selection.items().contains(&node.address));
+        let selected = nodes
+            .filter(|node| !matches!(node.subject, Subject::Event(_)))
+            .filter(|node| view.selection.items().contains(&node.address));
         let selected = Vec::from_iter(selected.filter_map(|node| layout.get(&node.id).copied()));
         self.graph.scene_rect = if is_first || selected.is_empty() {
             let all = around(layout.values().copied().collect());
