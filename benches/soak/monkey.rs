@@ -1,6 +1,7 @@
 //! Random gestures in one editor, on a copy of the demo. After each round all of it is undone,
 //! which must bring back every byte of the project, and the memory with it.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -127,15 +128,20 @@ fn play(designer: &mut Designer, round: u64) -> usize {
     (0..2).for_each(|_| designer.press(Key::Escape));
     designer.frame(vec![key_event(Modifiers::COMMAND, Key::Z, true); 4 * GESTURES_A_ROUND]);
     designer.frame([key_event(Modifiers::COMMAND, Key::Z, false)]);
-    let after = designer.texts();
-    let mut paths = before.keys().chain(after.keys());
-    if let Some(path) = paths.find(|path| before.get(*path) != after.get(*path)) {
-        let (text, focus) = (after.get(path), designer.focused());
-        panic!("{path} is not undone, with the focus on `{focus}`: {text:?}");
-    }
+    check_texts(designer, &before, "is not undone");
     check_problems(designer.project());
     designer.command("Reset the layout");
+    check_texts(designer, &before, "changed with the layout");
     changes
+}
+
+fn check_texts(designer: &Designer, expected: &BTreeMap<String, String>, fault: &str) {
+    let texts = designer.texts();
+    let mut paths = expected.keys().chain(texts.keys());
+    if let Some(path) = paths.find(|path| expected.get(*path) != texts.get(*path)) {
+        let (text, focus) = (texts.get(path), designer.focused());
+        panic!("{path} {fault}, with the focus on `{focus}`: {text:?}");
+    }
 }
 
 /// Problems that were updated edit by edit are those of the same texts opened afresh.

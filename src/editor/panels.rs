@@ -73,14 +73,28 @@ impl Panels {
         // Its nodes are of several kinds of file, so the selection cannot tell.
         let is_in_story = visits.last_used == Some(Pane::Story) && dock.is_in_front(&Pane::Story);
         self.story.is_to_be_framed |= is_in_story && view.attends(&Attention::Frame);
-        let mut docked = Docked { panels: self, visits: &mut visits, view, in_front, closed: None };
+        let unshown = visits.typed_in.take();
+        let mut docked =
+            Docked { panels: self, visits: &mut visits, view, in_front, closed: None, unshown };
         dock.tree.ui(&mut docked, ui);
-        if let Some(closed) = docked.closed {
+        let Docked { closed, unshown, .. } = docked;
+        if let Some((pane, rect)) = unshown {
+            self.end_typing(ui, &pane, rect, view);
+        }
+        if let Some(closed) = closed {
             dock.close(|pane| *pane == closed);
         }
         self.visits = visits;
         self.lines.end_frame(view);
         self.forget_closed_files(dock);
+    }
+
+    /// A view that goes out of sight while it is typed in gets one more frame, unseen, in which its
+    /// field loses the focus and so keeps the text.
+    fn end_typing(&mut self, ui: &mut Ui, pane: &Pane, rect: Rect, view: &mut View<'_>) {
+        let for_others = view.attention.take();
+        self.pane(&mut ui.new_child(room_for(pane, rect).invisible()), pane, view);
+        *view.attention = for_others;
     }
 
     /// Their views hold pictures, and old versions of the project.
@@ -144,6 +158,10 @@ impl Panels {
     }
 }
 
+fn room_for(pane: &Pane, rect: Rect) -> UiBuilder {
+    UiBuilder::new().id(Id::new(pane)).max_rect(rect)
+}
+
 fn no_scene(ui: &mut Ui, view: &mut View<'_>) {
     ui.add_space(ui.available_height() / 3.0);
     widgets::hint(ui, "Open a scene from the project on the left, or begin a new one.");
@@ -158,13 +176,16 @@ struct Docked<'a, 'v> {
     view: &'a mut View<'v>,
     in_front: Vec<TileId>,
     closed: Option<Pane>,
+    /// The view that was being typed in, until it has been shown.
+    unshown: Option<(Pane, Rect)>,
 }
 
 impl Behavior<Pane> for Docked<'_, '_> {
     fn pane_ui(&mut self, ui: &mut Ui, _: TileId, pane: &mut Pane) -> UiResponse {
         let rect = ui.max_rect();
+        self.unshown.take_if(|(own, _)| own == pane);
         ui.painter().rect_filled(rect, 0.0, self.view.colours.panel);
-        let mut inner = ui.new_child(UiBuilder::new().id(Id::new(&*pane)).max_rect(rect));
+        let mut inner = ui.new_child(room_for(pane, rect));
         inner.shrink_clip_rect(rect);
         self.visits.show(&mut inner, pane, |ui| self.panels.pane(ui, pane, self.view));
         if let Pane::File(file) = &*pane

@@ -28,6 +28,7 @@ use super::session::Booth;
 use super::sound::{Recording, Recordings};
 use super::theme::{self, Colours};
 use super::verdicts::Verdicts;
+use super::widgets::Ending;
 
 /// Edits that are one named undo step.
 #[derive(Clone, Debug, Default)]
@@ -47,6 +48,12 @@ impl Change {
     #[must_use]
     pub fn selecting(self, items: Vec<Address>) -> Self {
         Self { select: Some(items), ..self }
+    }
+
+    /// A user who has left a draft for somewhere else is not brought back to what it made.
+    #[must_use]
+    pub fn typed(self, ending: Ending) -> Self {
+        Self { select: self.select.filter(|_| ending == Ending::Entered), ..self }
     }
 }
 

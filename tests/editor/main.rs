@@ -7,6 +7,7 @@ mod clipboard;
 mod contract;
 mod cutting;
 mod designer;
+mod drafts;
 mod files;
 mod film;
 mod first_cutscene;

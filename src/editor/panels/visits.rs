@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use egui::style::ScrollAnimation;
-use egui::{Id, Ui, Vec2};
+use egui::{Id, Rect, Ui, Vec2};
 use greenroom_model::FilePath;
 
 use crate::editor::dock::Pane;
@@ -15,6 +15,8 @@ pub struct Visits {
     pub last_used: Option<Pane>,
     /// The view that takes the focus as soon as it can.
     pub entering: Option<Pane>,
+    /// The view in which a text had the focus in the last frame, and where that view was.
+    pub typed_in: Option<(Pane, Rect)>,
     last_focus: Option<Id>,
     left_at: HashMap<Pane, Id>,
     /// What brings the focus into sight, in the next frame.
@@ -28,6 +30,9 @@ impl Visits {
             (ui.memory(|memory| memory.focused()), focus::focused(&ctx).is_some());
         self.scrolled(ui, pane, |visits, ui| visits.entered(ui, pane, contents));
         let own = focus::focused(&ctx).filter(|_| !is_elsewhere);
+        if own.is_some() && ctx.text_edit_focused() {
+            self.typed_in = Some((pane.clone(), rect));
+        }
         // A command may turn to another pane while the focus stays behind.
         let come_to =
             own.filter(|own| was_focused == Some(own.id) && self.last_focus != was_focused);

@@ -29,7 +29,7 @@ pub fn takes_key(response: &Response, modifiers: Modifiers, key: Key) -> bool {
     response.has_focus() && response.ctx.input_mut(|input| input.consume_key(modifiers, key))
 }
 
-/// Alt and an arrow belong to a text that is being typed, and to nothing behind a dialog.
+/// Keys belong to a text that is being typed, and to nothing behind a dialog.
 pub fn has_the_keys(ui: &Ui) -> bool {
     !ui.ctx().text_edit_focused() && ui.memory(|memory| memory.is_above_modal_layer(ui.layer_id()))
 }

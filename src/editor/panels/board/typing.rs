@@ -112,8 +112,9 @@ impl Board {
                 .desired_width(rect.width())
                 .min_size(rect.size())
         });
-        let Some((target, draft)) = self.typing.take_if(|_| ending.is_some()) else { return };
-        if ending != Some(Ending::Left) {
+        let Some(ending) = ending else { return };
+        let Some((target, draft)) = self.typing.take() else { return };
+        if ending != Ending::Left {
             self.refocus = Some(match &target {
                 Target::NewLine(cell) if view.selection.items().is_empty() => {
                     Refocus::Cell(cell.clone())
@@ -123,21 +124,18 @@ impl Board {
             ui.ctx().request_repaint();
         }
         let present = target.present(sheet);
-        if ending == Some(Ending::Abandoned) || (present.is_some() && draft.text == draft.original)
-        {
+        if ending == Ending::Abandoned || (present.is_some() && draft.text == draft.original) {
             return;
         }
         if let Some(change) = target.change(sheet, draft.text.trim()) {
-            // A click elsewhere has chosen what to select.
-            let select = change.select.clone().filter(|_| ending == Some(Ending::Entered));
-            view.change(Change { select, ..change });
+            view.change(change.typed(ending));
             if let Some(replaced) = present.filter(|present| *present != draft.original) {
                 view.request(Request::Refuse(format!(
                     "While you typed, this changed on disk to “{replaced}”. Undo brings that back."
                 )));
             }
         }
-        if let (Some(Ending::Entered), Target::NewLine(Cell { phase, role: Some(speaker) })) =
+        if let (Ending::Entered, Target::NewLine(Cell { phase, role: Some(speaker) })) =
             (ending, &target)
         {
             let reply = Cell { phase: phase + 1, role: sheet.composer.replier(speaker, *phase) };

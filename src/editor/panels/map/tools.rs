@@ -151,12 +151,13 @@ impl Tools {
             fewest == 1
                 || is_closed
                 || is_repeat
-                || ui.input_mut(|input| input.consume_key(Modifiers::NONE, Key::Enter))
+                || (widgets::has_the_keys(ui)
+                    && ui.input_mut(|input| input.consume_key(Modifiers::NONE, Key::Enter)))
         };
         match kind {
             _ if self.points.len() < fewest || !is_ended() => {}
-            Kind::Wall => self.add(view, file, tool, "", vec![("closed", is_closed.into())]),
-            Kind::Light | Kind::Water => self.add(view, file, tool, "", Vec::new()),
+            Kind::Wall => self.add(view, file, tool, None, vec![("closed", is_closed.into())]),
+            Kind::Light | Kind::Water => self.add(view, file, tool, None, Vec::new()),
             _ => self.naming = Some((tool, Draft::default())),
         }
     }
@@ -179,9 +180,11 @@ impl Tools {
             &label,
             |text| TextEdit::singleline(text).hint_text("Name"),
         );
-        match self.naming.take_if(|_| ending.is_some()) {
-            Some(_) if ending == Some(Ending::Abandoned) => self.points.clear(),
-            Some((tool, draft)) => self.add(view, file, tool, &draft.text, Vec::new()),
+        match self.naming.take_if(|_| ending.is_some()).zip(ending) {
+            Some((_, Ending::Abandoned)) => self.points.clear(),
+            Some(((tool, draft), ending)) => {
+                self.add(view, file, tool, Some((&draft.text, ending)), Vec::new())
+            }
             None => {}
         }
     }
@@ -191,9 +194,10 @@ impl Tools {
         view: &mut View<'_>,
         file: &ProjectFile,
         (kind, list, _): Tool,
-        name: &str,
+        naming: Option<(&str, Ending)>,
         mut fields: Vec<(&str, Value)>,
     ) {
+        let (name, ending) = naming.unwrap_or(("", Ending::Entered));
         let list = Address::root(file.path()).field(list);
         let Some(form) =
             view.project.shape_at(&list.then(Step::Index(0))).and_then(|shape| shape.form(""))
@@ -231,8 +235,8 @@ impl Tools {
             view.change(Change { edits: [change.edits, picked].concat(), ..change });
             return view.request(Request::PickOnMap(None));
         }
-        view.change(change.selecting(vec![added.clone()]));
-        if kind == Kind::Door {
+        view.change(change.selecting(vec![added.clone()]).typed(ending));
+        if kind == Kind::Door && ending == Ending::Entered {
             view.request(Request::Attend(Attention::Choose(added.field("to"))));
         }
         // Walls come in numbers; anything else is looked at before the next is placed.

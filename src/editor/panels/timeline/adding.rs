@@ -249,15 +249,16 @@ fn type_in(
             .desired_width(f32::INFINITY)
     });
     let (cutter, text) = (&strip.cutter, draft.text.trim());
-    if ending.is_some_and(|ending| ending != Ending::Abandoned) {
-        view.change(match words {
+    if let Some(ending) = ending.filter(|ending| *ending != Ending::Abandoned) {
+        let change = match words {
             Words::Subtitle => cutter.add_subtitle(tick, text),
             Words::Signal => cutter.add_signal(tick, text),
             Words::Animation(role) => cutter.add_animation(tick, role, text),
             Words::Of(id, field) => {
                 Change::new("Change words", vec![Edit::set(cutter.item(id).field(field), text)])
             }
-        });
+        };
+        view.change(change.typed(ending));
     }
     ending.is_none()
 }
