@@ -16,8 +16,10 @@ use crate::{HEAP, Outcome, gestures, megabytes};
 
 pub const ROUNDS: u64 = 400;
 const GESTURES_A_ROUND: usize = 250;
-/// Beyond what is held after the first round: for glyphs, and for what can be redone.
+/// Beyond what is held after the first round: for glyphs, and what egui keeps of each popup.
 const MOST_GROWTH: usize = 32_000_000;
+/// Of the editor without egui: for what can be redone, and what its views have worked out.
+const MOST_OWN_GROWTH: usize = 2_000_000;
 /// Each round begins with one, so that every view has its share.
 const OPENINGS: [&str; 12] = [
     "Play or pause",
@@ -46,6 +48,9 @@ pub fn soak(demo: &Project, rounds: Range<u64>) -> Outcome<()> {
         PANICS.fetch_add(1, Ordering::Relaxed);
         report(panic);
     }));
+    let mut desk = open(demo)?;
+    rounds.clone().take(OPENINGS.len()).for_each(|round| _ = play(&mut desk.0, round));
+    let own_at_first = weigh_editor(desk.0);
     let (mut desk, mut first, mut changes) = (open(demo)?, None, 0);
     let (mut held, mut most) = (0, 0);
     for round in rounds.clone() {
@@ -72,7 +77,23 @@ pub fn soak(demo: &Project, rounds: Range<u64>) -> Outcome<()> {
         megabytes(most),
         megabytes(held),
     );
-    if panics == 0 && growth <= MOST_GROWTH { Ok(()) } else { Err("the soak failed".into()) }
+    let own = weigh_editor(desk.0);
+    println!(
+        "The editor's own: {:.1} MB once each view has had a round, {:.1} MB at last.",
+        megabytes(own_at_first),
+        megabytes(own),
+    );
+    let is_steady = growth <= MOST_GROWTH && own <= own_at_first + MOST_OWN_GROWTH;
+    if panics == 0 && is_steady { Ok(()) } else { Err("the soak failed".into()) }
+}
+
+/// The bytes that are freed with the editor while egui's context lives on.
+fn weigh_editor(designer: Designer) -> usize {
+    let _context = designer.harness.ctx.clone();
+    let editor = designer.harness.into_state();
+    let held = HEAP.allocated();
+    drop(editor);
+    held.saturating_sub(HEAP.allocated())
 }
 
 fn open(demo: &Project) -> Outcome<(Designer, tempfile::TempDir)> {
