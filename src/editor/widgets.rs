@@ -6,10 +6,12 @@ mod completion;
 mod drag;
 pub mod focus;
 mod keyboard;
+mod layers;
 mod lists;
 mod menus;
 mod picker;
 mod source;
+mod tips;
 mod waveform;
 
 use std::sync::Arc;
@@ -31,10 +33,15 @@ pub use badges::{badges, change_mark};
 pub use code::CodeField;
 pub use drag::{Drag, paint_selection_box, pan_and_zoom};
 pub use keyboard::{has_the_keys, is_arrived_at, step_by_keys, takes_key};
+pub use layers::Layers;
 pub use lists::{list_entry, progress, why};
-pub use menus::{context_menu, context_menu_opened_by, is_menu_open, menu, menu_button};
+pub use menus::{
+    context_menu, context_menu_opened_by, dropdown, dropdown_of, is_menu_open, menu, menu_button,
+    open_menu,
+};
 pub use picker::{Choice, Picked, Picker, rank};
 pub use source::SourceField;
+pub use tips::{Tip, cut_label};
 pub use waveform::{take_dropped_sound, waveform};
 
 pub fn icon(glyph: &str) -> RichText {
@@ -66,7 +73,7 @@ pub fn icon_button(ui: &mut Ui, glyph: &str, label: &str) -> Response {
     let response = ui.add(Button::new(glyph).frame_when_inactive(false));
     ui.spacing_mut().button_padding = padding;
     name(&response, || label.to_owned());
-    response.on_hover_text(label)
+    response.tip(label)
 }
 
 pub fn checkbox(ui: &mut Ui, flag: &mut bool, text: &str) -> Response {

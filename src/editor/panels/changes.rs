@@ -9,6 +9,7 @@ use greenroom_rehearsal::Why;
 use crate::editor::changes::{Behaviour, Comparison};
 use crate::editor::theme::{font, size};
 use crate::editor::view::{Change, Request, View, Work};
+use crate::editor::widgets::Tip;
 use crate::editor::{widgets, wording};
 
 const ENTRY: f32 = 38.0;
@@ -45,9 +46,7 @@ impl ChangesPage {
                 !widgets::chip(ui, view.colours, !self.shows_behaviour, &count).clicked();
             let behaviour =
                 widgets::chip(ui, view.colours, self.shows_behaviour, "What plays differently");
-            if behaviour
-                .on_hover_text("Plays every scene and take as committed, and as it is now")
-                .clicked()
+            if behaviour.tip("Plays every scene and take as committed, and as it is now").clicked()
             {
                 self.shows_behaviour = true;
                 view.request(Request::Begin(Work::Comparison));
@@ -89,7 +88,7 @@ fn heading(ui: &mut Ui, view: &View<'_>, path: &FilePath) {
         if let Some(file) = view.project.file(path) {
             ui.label(RichText::new(file.name()).font(font::strong()));
         }
-        ui.add(egui::Label::new(RichText::new(path.as_str()).small().weak()).truncate());
+        widgets::cut_label(ui, egui::Label::new(RichText::new(path.as_str()).small().weak()));
     });
 }
 
@@ -117,7 +116,7 @@ fn entry(ui: &mut Ui, view: &mut View<'_>, difference: &Difference) {
     let mark = widgets::change_mark(view.colours, *change);
     let response = widgets::list_entry(ui, view.colours, mark, sentence, &values, ENTRY);
     widgets::describe(&response, || values.clone());
-    if response.on_hover_text(difference.to_string()).clicked() {
+    if response.tip(difference.to_string()).clicked() {
         view.request(Request::Reveal(at.clone()));
     }
 }

@@ -7,7 +7,7 @@ use greenroom_model::Project;
 use greenroom_model::passage::{Passage, Tally};
 
 use crate::editor::theme::{self, font, size};
-use crate::editor::widgets;
+use crate::editor::widgets::{self, Tip};
 use crate::editor::wording::counted;
 
 const FIGURE_COLUMN: f32 = 64.0;
@@ -66,7 +66,7 @@ impl Counts {
             for (name, tally) in self.speakers.iter().take(FEW) {
                 let text = RichText::new(format!("{name} {} ({})", tally.words, length(*tally)));
                 ui.add(egui::Label::new(text.font(font::small()).weak()).extend())
-                    .on_hover_text(in_words(*tally));
+                    .tip(in_words(*tally));
             }
         });
     }

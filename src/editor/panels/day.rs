@@ -9,7 +9,7 @@ use greenroom_model::{Address, Edit, ProjectFile, Scope};
 
 use crate::editor::theme::{font, size};
 use crate::editor::view::{Change, Request, View};
-use crate::editor::widgets::{self, Drag};
+use crate::editor::widgets::{self, Drag, Tip};
 use crate::editor::{compose, wording};
 
 /// Minutes from midnight. A span's end may be past the day's, when it wraps.
@@ -227,7 +227,7 @@ impl Day {
         } else {
             "Drag to set the hour at which Play starts"
         };
-        response.on_hover_and_drag_cursor(CursorIcon::ResizeHorizontal).on_hover_text(what);
+        response.on_hover_and_drag_cursor(CursorIcon::ResizeHorizontal).tip(what);
     }
 
     fn routine(
@@ -343,7 +343,7 @@ impl Day {
                 pressed: axis.minutes(pressed.x),
             });
             widgets::context_menu(&response, |ui| widgets::item_menu(ui, view));
-            response.on_hover_text(format!("{} to {}: {words}", time(own.0), time(own.1)));
+            response.tip(format!("{} to {}: {words}", time(own.0), time(own.1)));
             ui.painter().rect(
                 *piece,
                 size::RADIUS,

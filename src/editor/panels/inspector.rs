@@ -14,6 +14,7 @@ use greenroom_model::{Address, ProjectFile};
 use crate::editor::command::Command;
 use crate::editor::theme::{font, size};
 use crate::editor::view::{Request, View};
+use crate::editor::widgets::Tip;
 use crate::editor::{compose, widgets, wording};
 
 pub fn show(ui: &mut Ui, view: &mut View<'_>) {
@@ -90,12 +91,10 @@ fn title(ui: &mut Ui, view: &mut View<'_>, subject: &Address, kind: &str) {
                 view.request(Request::Command(Command::FindUses));
             }
             let id = RichText::new(subject.path.item.as_deref().unwrap_or(subject.file.id()));
-            let id = egui::Label::new(id.font(font::code()).color(view.colours.faint)).truncate();
-            let id = ui.add(id.sense(egui::Sense::CLICK));
+            let id = egui::Label::new(id.font(font::code()).color(view.colours.faint));
+            let id = widgets::cut_label(ui, id.sense(egui::Sense::CLICK));
             if id
-                .on_hover_text(
-                    "Its id, by which conditions and the game name it. Click to change it.",
-                )
+                .tip("Its id, by which conditions and the game name it. Click to change it.")
                 .clicked()
             {
                 view.request(Request::Command(Command::ChangeId));

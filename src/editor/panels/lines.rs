@@ -2,7 +2,7 @@
 
 mod cells;
 
-use egui::{Popup, PopupCloseBehavior, ScrollArea, TextEdit, Ui};
+use egui::{PopupCloseBehavior, ScrollArea, TextEdit, Ui};
 use greenroom_model::definitions::{Freshness, Translation};
 use greenroom_model::passage::Passage;
 use greenroom_model::{FileKind, Project};
@@ -12,7 +12,7 @@ use crate::editor::command::{Command, Typing};
 use crate::editor::job::Derived;
 use crate::editor::theme::size;
 use crate::editor::view::{Attention, Change, Request, View};
-use crate::editor::widgets;
+use crate::editor::widgets::{self, Tip};
 use cells::Table;
 
 #[derive(Default)]
@@ -119,12 +119,13 @@ impl Lines {
         widgets::name_field(&field, "Filter the lines");
         widgets::claim_keys(&field, Typing::Draft);
         let button = ui.button(self.filter.language.as_deref().unwrap_or("Languages"));
-        let menu = Popup::menu(&button).close_behavior(PopupCloseBehavior::CloseOnClickOutside);
+        let menu =
+            widgets::dropdown(&button).close_behavior(PopupCloseBehavior::CloseOnClickOutside);
         menu.show(|ui| self.languages(ui, view));
         for (command, label) in
             [(Command::ExportLines, "Export…"), (Command::ImportLines, "Import…")]
         {
-            if ui.button(label).on_hover_text(command.label()).clicked() {
+            if ui.button(label).tip(command.label()).clicked() {
                 view.request(Request::Command(command));
             }
         }

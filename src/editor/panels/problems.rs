@@ -6,6 +6,7 @@ use greenroom_model::{Address, Problem};
 
 use crate::editor::theme::size;
 use crate::editor::view::{Request, View};
+use crate::editor::widgets::Tip;
 use crate::editor::{widgets, wording};
 
 const ENTRY: f32 = 52.0;
@@ -32,7 +33,7 @@ pub fn show(ui: &mut Ui, view: &mut View<'_>) {
                 );
                 let mark = widgets::severity(view.colours, problem);
                 if widgets::list_entry(ui, view.colours, mark, &problem.message, &place, ENTRY)
-                    .on_hover_text(&problem.message)
+                    .tip(&problem.message)
                     .clicked()
                 {
                     view.request(Request::Reveal(problem.address()));

@@ -10,7 +10,7 @@ use greenroom_rehearsal::rehearse::{Brief, Finding, Report};
 use crate::editor::command::Command;
 use crate::editor::theme::{font, size};
 use crate::editor::view::{Request, View, Work};
-use crate::editor::widgets;
+use crate::editor::widgets::{self, Tip};
 use crate::editor::wording::{counted, seconds};
 
 const BINS: usize = 24;
@@ -47,16 +47,13 @@ pub fn show(ui: &mut Ui, view: &mut View<'_>) {
             )));
         }
         let coverage = widgets::chip(ui, view.colours, !rehearsals.hides_coverage, "Coverage");
-        if coverage
-            .on_hover_text("Show on the board how many runs came to each phase and line")
-            .clicked()
-        {
+        if coverage.tip("Show on the board how many runs came to each phase and line").clicked() {
             view.request(Request::ToggleCoverage);
         }
         if rehearsals.is_outdated(view.project) {
-            ui.add(
-                egui::Label::new(RichText::new("Edited since").small().color(view.colours.warning))
-                    .truncate(),
+            widgets::cut_label(
+                ui,
+                egui::Label::new(RichText::new("Edited since").small().color(view.colours.warning)),
             );
         }
     });
@@ -160,9 +157,7 @@ fn show_finding(ui: &mut Ui, view: &mut View<'_>, finding: &Finding) {
         ui.with_layout(Layout::right_to_left(Align::Min), |ui| {
             let open = ui.button((widgets::icon(icons::PLAY).color(view.colours.accent), "Open"));
             widgets::name(&open, || format!("Open: {}", finding.title));
-            if open
-                .on_hover_text("Keep it as a take, and go to the moment at which it goes wrong")
-                .clicked()
+            if open.tip("Keep it as a take, and go to the moment at which it goes wrong").clicked()
             {
                 view.request(Request::OpenFinding(finding.clone().into()));
             }

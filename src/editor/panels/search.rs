@@ -11,6 +11,7 @@ use crate::editor::compose::search::{self, Hit, Query};
 use crate::editor::job::Derived;
 use crate::editor::theme::{Colours, font, size};
 use crate::editor::view::{Attention, Request, View};
+use crate::editor::widgets::Tip;
 use crate::editor::{widgets, wording};
 
 const ENTRY: f32 = 38.0;
@@ -127,7 +128,7 @@ fn entry(
         widgets::fitted(ui, place, font::small(), ink, rect.width(), 1),
         ink,
     );
-    if response.on_hover_text(&hit.text).clicked() {
+    if response.tip(&hit.text).clicked() {
         view.request(Request::Reveal(hit.at.clone()));
     }
 }

@@ -12,6 +12,7 @@ use crate::editor::playback::Playback;
 use crate::editor::plots::WINDOW;
 use crate::editor::theme::{Colours, font, size};
 use crate::editor::view::View;
+use crate::editor::widgets;
 
 const PLOT_HEIGHT: f32 = 110.0;
 const BAR: f32 = 18.0;
@@ -69,15 +70,18 @@ pub fn show(ui: &mut Ui, view: &View<'_>) {
                     view.actor_name(playback.run().program().names.actors.id(observer))
                 );
                 ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
-                    ui.add(egui::Label::new(RichText::new(title).font(font::strong())).truncate())
+                    widgets::cut_label(
+                        ui,
+                        egui::Label::new(RichText::new(title).font(font::strong())),
+                    )
                 });
             });
         });
-        ui.add(
+        widgets::cut_label(
+            ui,
             egui::Label::new(
                 RichText::new(state(body, score.terms, score.line_of_sight)).small().weak(),
-            )
-            .truncate(),
+            ),
         );
         terms(ui, view.colours, score.terms.ok());
         plot(ui, view.colours, playback, observer, &world.settings().detection);

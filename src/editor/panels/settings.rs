@@ -9,7 +9,7 @@ use greenroom_model::{Address, Edit, FilePath};
 
 use crate::editor::theme::{font, size};
 use crate::editor::view::{Change, View};
-use crate::editor::widgets;
+use crate::editor::widgets::{self, Tip};
 
 /// The widths of the name, the value, the reset button and the default. The origin has the rest.
 const COLUMNS: [f32; 4] = [170.0, 130.0, size::ROW, 120.0];
@@ -100,7 +100,7 @@ fn row(ui: &mut Ui, view: &mut View<'_>, at: &Address, group: &Field, field: &Fi
     cells(ui, |ui, column| match (column, (field.shape)()) {
         (0, _) => {
             let tooltip = format!("{}\n{}.{}\n{origin}", field.help, group.name, field.name);
-            ui.add(Label::new(field.label).truncate()).on_hover_text(tooltip);
+            widgets::cut_label(ui, Label::new(field.label)).tip(tooltip);
         }
         (1, Shape::Number(scale)) => {
             let mut number = value.as_number().unwrap_or_default();
@@ -122,9 +122,9 @@ fn row(ui: &mut Ui, view: &mut View<'_>, at: &Address, group: &Field, field: &Fi
             }
         }
         (1, shape) => {
-            let menu = ui.menu_button(value.name(), |ui| {
+            let menu = widgets::menu_button(ui, value.name(), |ui| {
                 for form in shape.forms() {
-                    if ui.button(form.name).on_hover_text(form.help).clicked() {
+                    if ui.button(form.name).tip(form.help).clicked() {
                         view.change(change(Edit::set(
                             at.clone(),
                             Value::Word(form.name.to_owned()),
@@ -132,7 +132,7 @@ fn row(ui: &mut Ui, view: &mut View<'_>, at: &Address, group: &Field, field: &Fi
                     }
                 }
             });
-            widgets::name(&menu.response, || label.clone());
+            widgets::name(&menu, || label.clone());
         }
         (2, _)
             if value != default
@@ -146,7 +146,7 @@ fn row(ui: &mut Ui, view: &mut View<'_>, at: &Address, group: &Field, field: &Fi
             view.change(change(Edit::unset(at.clone())));
         }
         (3, _) => _ = ui.weak(format!("{default} {unit}")),
-        (4, _) => _ = ui.add(Label::new(RichText::new(origin).weak()).truncate()),
+        (4, _) => _ = widgets::cut_label(ui, Label::new(RichText::new(origin).weak())),
         _ => {}
     });
 }

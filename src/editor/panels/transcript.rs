@@ -7,7 +7,7 @@ use greenroom_rehearsal::Tone;
 use crate::editor::playback::Row;
 use crate::editor::theme::{Colours, font, size};
 use crate::editor::view::{Request, View};
-use crate::editor::widgets;
+use crate::editor::widgets::{self, Tip};
 
 const LINE: f32 = 20.0;
 const TIME_COLUMN: f32 = 62.0;
@@ -100,7 +100,7 @@ fn row(ui: &mut Ui, view: &mut View<'_>, Row { at, narration, event }: &Row) {
     }
     painter.text(rect.left_center(), Align2::LEFT_CENTER, at, font::code(), colours.faint);
     painter.galley(rect.left_center() + vec2(TIME_COLUMN, -text.size().y / 2.0), text.clone(), ink);
-    let response = if text.elided { response.on_hover_text(text.text()) } else { response };
+    let response = if text.elided { response.tip(text.text()) } else { response };
     widgets::context_menu(&response, |ui| {
         if ui.button("Expect this in a take").clicked() {
             view.request(Request::Expect(*event));

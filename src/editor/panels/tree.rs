@@ -14,7 +14,7 @@ use crate::editor::compose;
 use crate::editor::playback::Source;
 use crate::editor::theme::{font, size};
 use crate::editor::view::{Attention, Request, View};
-use crate::editor::widgets::{self, Draft, Ending};
+use crate::editor::widgets::{self, Draft, Ending, Tip};
 
 const SECTIONS: [(FileKind, &str); 9] = [
     (FileKind::Scene, "Scenes"),
@@ -199,7 +199,7 @@ fn file_row(ui: &mut Ui, view: &mut View<'_>, rect: Rect, file: &ProjectFile) {
     }
     if let Some(problem) = widgets::worst(view.problems_in(file)) {
         let (glyph, colour) = widgets::severity(colours, problem);
-        marks.label(widgets::icon(glyph).color(colour)).on_hover_text(&problem.message);
+        marks.label(widgets::icon(glyph).color(colour)).tip(&problem.message);
     }
     if let Some(verdict) = view.verdicts.of(path) {
         let (glyph, colour, words) = match verdict.failures.first() {
@@ -211,19 +211,19 @@ fn file_row(ui: &mut Ui, view: &mut View<'_>, rect: Rect, file: &ProjectFile) {
         mark.widget_info(|| {
             WidgetInfo::labeled(WidgetType::Label, true, format!("{name} {words}"))
         });
-        mark.on_hover_text(verdict.failures.first().map_or("It passes", |(_, failure)| failure));
+        mark.tip(verdict.failures.first().map_or("It passes", |(_, failure)| failure));
     }
     if view.changes.comparison().is_some_and(|comparison| comparison.has_changed(path)) {
         let (glyph, colour) = widgets::change_mark(colours, Change::Changed);
         marks
             .label(widgets::icon(glyph).size(11.0).color(colour))
-            .on_hover_text("Changed since the last commit");
+            .tip("Changed since the last commit");
     }
     if view.history.is_unsaved(path) {
         let (dot, mark) =
             marks.allocate_exact_size(vec2(size::PADDING, size::PADDING), Sense::hover());
         ui.painter().circle_filled(dot.center(), 3.5, colours.warning);
-        mark.on_hover_text("Not saved yet");
+        mark.tip("Not saved yet");
     }
     let (indent, font) = if path.kind() == FileKind::Project {
         (size::GAP, font::strong())

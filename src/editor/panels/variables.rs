@@ -12,7 +12,7 @@ use crate::editor::command::Typing;
 use crate::editor::compose::Ids;
 use crate::editor::theme::{font, size};
 use crate::editor::view::{Change, Request, View};
-use crate::editor::widgets::{self, Draft, Ending};
+use crate::editor::widgets::{self, Draft, Ending, Tip};
 
 /// The shares of the width that the name, the type, the start and the present value have.
 const COLUMNS: [f32; 4] = [0.3, 0.22, 0.24, 0.24];
@@ -93,9 +93,9 @@ impl Variables {
             }
             1 => {
                 let present = value_of(variable);
-                let menu = ui.menu_button(present.name(), |ui| {
+                let menu = widgets::menu_button(ui, present.name(), |ui| {
                     for form in Variable::shape().forms() {
-                        if ui.button(form.name).on_hover_text(form.help).clicked()
+                        if ui.button(form.name).tip(form.help).clicked()
                             && form.name != present.name()
                         {
                             view.change(Change::new(
@@ -105,7 +105,7 @@ impl Variables {
                         }
                     }
                 });
-                widgets::name(&menu.response, || format!("Type of {id}"));
+                widgets::name(&menu, || format!("Type of {id}"));
             }
             2 => {
                 let mut value = Datum::from(variable);
@@ -133,7 +133,7 @@ impl Variables {
         let Some(now) = run.and_then(|run| {
             Some(run.simulation().director().variable(run.program().names.variables.find(id)?))
         }) else {
-            ui.weak("–").on_hover_text("In play, this shows the value and lets you change it.");
+            ui.weak("–").tip("In play, this shows the value and lets you change it.");
             return;
         };
         let changed = self.changing.take_if(|(changing, _)| changing == id);

@@ -76,7 +76,7 @@ fn row(ui: &mut Ui, (glyph, colour): (&str, Color32), text: &str, button: Option
         });
         ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
             ui.label(widgets::icon(glyph).color(colour));
-            ui.add(Label::new(text).truncate());
+            widgets::cut_label(ui, Label::new(text));
         });
         is_clicked
     });

@@ -10,6 +10,7 @@ use crate::editor::playback::{Playback, Row, Source};
 use crate::editor::session::Session;
 use crate::editor::theme::{self, font, size};
 use crate::editor::view::Request;
+use crate::editor::widgets::Tip;
 use crate::editor::{widgets, wording};
 
 /// The bar is this long at first, and doubles as the run outgrows it.
@@ -125,7 +126,7 @@ fn bar(ui: &Ui, playback: &Playback, rect: Rect, y: f32, requests: &mut Vec<Requ
         requests
             .extend((tick != playback.now() || playback.is_playing).then_some(Request::Seek(tick)));
     } else if let Some(row) = response.hover_pos().and_then(|pointer| nearest(pointer.x)) {
-        response.on_hover_text_at_pointer(format!("{}  {}", row.at, row.narration.text));
+        response.tip_at_pointer(format!("{}  {}", row.at, row.narration.text));
     }
 }
 

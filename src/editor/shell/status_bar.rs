@@ -6,6 +6,7 @@ use egui_phosphor::regular as icons;
 use crate::editor::command::Command;
 use crate::editor::session::{Notice, Session};
 use crate::editor::view::Request;
+use crate::editor::widgets::Tip;
 use crate::editor::wording::counted;
 use crate::editor::{theme, widgets};
 
@@ -37,9 +38,7 @@ pub fn show(ui: &mut Ui, session: &Session, requests: &mut Vec<Request>) {
                 Button::new(RichText::new(counted(unsaved, "unsaved file")).color(colours.warning))
                     .frame(false),
             );
-            requests.extend(
-                save.on_hover_text("Save").clicked().then_some(Request::Command(Command::Save)),
-            );
+            requests.extend(save.tip("Save").clicked().then_some(Request::Command(Command::Save)));
             ui.add_space(theme::size::PADDING);
         }
         let changes = session.changes.comparison().map_or(0, |own| own.differences.len());
@@ -63,11 +62,11 @@ pub fn show(ui: &mut Ui, session: &Session, requests: &mut Vec<Request>) {
                     );
                     let time = ui.add(Button::new(RichText::new(text).weak()).frame(false));
                     requests.extend(time.clicked().then_some(Request::Command(Command::ShowDay)));
-                    time.on_hover_text("Set the clock")
+                    time.tip("Set the clock")
                 }
                 (None, Some(folder)) => ui
                     .weak(folder.root().file_name().unwrap_or_default().to_string_lossy())
-                    .on_hover_text(folder.root().display().to_string()),
+                    .tip(folder.root().display().to_string()),
                 (None, None) => ui.weak("The built-in demo"),
             };
             let notice = session.notice.as_ref().map(|notice| match notice {
@@ -76,7 +75,7 @@ pub fn show(ui: &mut Ui, session: &Session, requests: &mut Vec<Request>) {
                 Notice::Refused(text) => RichText::new(text).color(colours.error),
             });
             ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
-                notice.map(|notice| ui.add(Label::new(notice).truncate()))
+                notice.map(|notice| widgets::cut_label(ui, Label::new(notice)))
             });
         });
     });

@@ -31,22 +31,26 @@ pub fn show(
                 // A bar that floated would lie over the shortcuts.
                 ui.spacing_mut().scroll.floating_allocated_width = size::PADDING;
                 ui.style_mut().wrap_mode = Some(TextWrapMode::Extend);
-                ScrollArea::vertical().max_height(room).min_scrolled_height(room).show(ui, |ui| {
-                    for (position, group) in groups.iter().enumerate() {
-                        if position > 0 {
-                            ui.separator();
+                ScrollArea::vertical()
+                    .id_salt(title)
+                    .max_height(room)
+                    .min_scrolled_height(room)
+                    .show(ui, |ui| {
+                        for (position, group) in groups.iter().enumerate() {
+                            if position > 0 {
+                                ui.separator();
+                            }
+                            requests.extend(
+                                group
+                                    .iter()
+                                    .filter(|command| entry(ui, session, **command))
+                                    .map(|command| Request::Command(*command)),
+                            );
+                            if group.contains(&Command::OpenProject) {
+                                chosen = recent_menu(ui, recent);
+                            }
                         }
-                        requests.extend(
-                            group
-                                .iter()
-                                .filter(|command| entry(ui, session, **command))
-                                .map(|command| Request::Command(*command)),
-                        );
-                        if group.contains(&Command::OpenProject) {
-                            chosen = recent_menu(ui, recent);
-                        }
-                    }
-                });
+                    });
             });
         }
         ui.add_space(size::PADDING);

@@ -1,6 +1,6 @@
 //! The buttons that play, step and rehearse, and the breakpoints.
 
-use egui::{Button, DragValue, Popup, PopupCloseBehavior, RichText, Ui, vec2};
+use egui::{Button, DragValue, PopupCloseBehavior, RichText, Ui, vec2};
 use egui_phosphor::regular as icons;
 use greenroom_model::schema::CodeKind;
 use greenroom_model::units::Ticks;
@@ -14,7 +14,7 @@ use crate::editor::projector::Projector;
 use crate::editor::session::Session;
 use crate::editor::theme::{self, font, size};
 use crate::editor::view::Request;
-use crate::editor::widgets::{self, CodeField};
+use crate::editor::widgets::{self, CodeField, Tip};
 use crate::editor::wording;
 
 const SPEEDS: [f64; 7] = [0.25, 0.5, 1.0, 2.0, 4.0, 10.0, 50.0];
@@ -29,7 +29,7 @@ fn give_on_click(
     let response = ui.add_enabled(session.can(command), button);
     widgets::name(&response, || label.to_owned());
     let keys = command.shortcut().map(|keys| ui.ctx().format_shortcut(&keys)).unwrap_or_default();
-    if response.on_hover_text(format!("{label} ({keys})")).clicked() {
+    if response.tip(format!("{label} ({keys})")).clicked() {
         requests.push(Request::Command(command));
     }
 }
@@ -59,7 +59,7 @@ pub fn buttons(ui: &mut Ui, session: &mut Session, requests: &mut Vec<Request>) 
         });
     });
     widgets::name(&speeds, || "Speed".to_owned());
-    speeds.on_hover_text("Speed");
+    speeds.tip("Speed");
     language(ui, session, requests);
     ui.add_space(size::GAP);
     let now =
@@ -86,7 +86,7 @@ fn language(ui: &mut Ui, session: &Session, requests: &mut Vec<Request>) {
         }
     });
     widgets::name(&menu, || "Language of the preview".to_owned());
-    menu.on_hover_text("Language of the preview");
+    menu.tip("Language of the preview");
 }
 
 /// The scrubber has all the room that these leave.
@@ -99,8 +99,7 @@ pub fn from_the_right(ui: &mut Ui, session: &mut Session, requests: &mut Vec<Req
     }
     let colours = theme::colours(ui.ctx());
     let ink = if session.rehearsals.breakpoints.is_empty() { colours.text } else { colours.error };
-    let button =
-        ui.button(widgets::icon(icons::PAUSE_CIRCLE).color(ink)).on_hover_text("Breakpoints");
+    let button = ui.button(widgets::icon(icons::PAUSE_CIRCLE).color(ink)).tip("Breakpoints");
     widgets::name(&button, || "Breakpoints".to_owned());
     // The list of suggestions lies outside it.
     let is_typing = ui.ctx().text_edit_focused();
@@ -109,11 +108,13 @@ pub fn from_the_right(ui: &mut Ui, session: &mut Session, requests: &mut Vec<Req
     } else {
         PopupCloseBehavior::CloseOnClickOutside
     };
-    Popup::menu(&button).close_behavior(closing).show(|ui| breakpoints(ui, session, requests));
+    widgets::dropdown(&button)
+        .close_behavior(closing)
+        .show(|ui| breakpoints(ui, session, requests));
     let seed =
         ui.add(DragValue::new(&mut session.seed).range(0..=u32::MAX).speed(0.1).prefix("seed "));
     widgets::name_field(&seed, "Seed");
-    seed.on_hover_text("The same seed gives the same run. It counts from the next Play.");
+    seed.tip("The same seed gives the same run. It counts from the next Play.");
     scrubber::show(ui, session, requests);
 }
 
@@ -129,7 +130,7 @@ fn breakpoints(ui: &mut Ui, session: &Session, requests: &mut Vec<Request>) {
             if widgets::icon_button(ui, icons::X, &format!("Do not pause at {words}")).clicked() {
                 requests.push(Request::ToggleBreakpoint(point.clone()));
             }
-            ui.add(egui::Label::new(words).truncate());
+            widgets::cut_label(ui, egui::Label::new(words));
         });
     }
     let (id, scope, hint) =

@@ -6,6 +6,7 @@ use egui_phosphor::regular as icons;
 use greenroom_model::FilePath;
 use greenroom_model::diff::Change;
 
+use super::Tip;
 use crate::editor::theme::{Colours, font, size};
 use crate::editor::view::View;
 
@@ -30,7 +31,7 @@ pub fn badges(ui: &Ui, view: &View<'_>, file: &FilePath, id: &str, rect: Rect) {
         let response =
             ui.interact(rect, ui.id().with(("badge", id, rect.left() as i32)), Sense::hover());
         response.widget_info(|| WidgetInfo::labeled(WidgetType::Label, true, words()));
-        response.on_hover_ui(|ui| _ = ui.label(words()));
+        response.tip_ui(|ui| _ = ui.label(words()));
         rect
     };
     let disc = |centre: Pos2, (glyph, colour): (&str, Color32)| {

@@ -139,7 +139,7 @@ impl CodeField<'_> {
             true => (egui::Align2::LEFT_TOP, field.rect.left_bottom()),
             false => (egui::Align2::LEFT_BOTTOM, field.rect.left_top()),
         };
-        let area = Area::new(self.id.with("suggestions"))
+        let area = Area::new(super::Layers::Suggestions.lend(ui.ctx(), self.id))
             .order(Order::Foreground)
             .pivot(pivot)
             .fixed_pos(corner);

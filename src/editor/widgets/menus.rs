@@ -2,12 +2,12 @@
 
 use egui::containers::menu::MenuState;
 use egui::{
-    FocusDirection, Id, Key, LayerId, Modifiers, Order, Popup, PopupAnchor, Response,
+    Context, FocusDirection, Id, Key, LayerId, Modifiers, Order, Popup, PopupAnchor, Response,
     SetOpenCommand, Ui,
 };
 
-use super::focus;
 use super::keyboard::{return_to, takes_key};
+use super::{Layers, focus};
 use crate::editor::theme::size;
 
 /// The menu of a right click, or of Shift+F10. Says whether it is open.
@@ -21,9 +21,10 @@ pub fn context_menu_opened_by(
     is_right_clicked: bool,
     contents: impl FnOnce(&mut Ui),
 ) -> bool {
-    let (ctx, id) = (&response.ctx, menu_id(response));
+    let ctx = &response.ctx;
     let by_key = takes_key(response, Modifiers::SHIFT, Key::F10);
     let opens = by_key || is_right_clicked;
+    let Some(id) = layer(ctx, menu_id(response), opens) else { return false };
     if opens {
         let to_screen = ctx.layer_transform_to_global(response.layer_id).unwrap_or_default();
         let pointer = ctx.pointer_interact_pos().filter(|_| !by_key);
@@ -33,15 +34,36 @@ pub fn context_menu_opened_by(
     let Some(at) = ctx.data(|data| data.get_temp::<egui::Pos2>(id)) else { return false };
     let popup = Popup::menu(response).id(id).anchor(PopupAnchor::Position(at));
     let popup = popup.open_memory(opens.then_some(SetOpenCommand::Bool(true)));
-    let is_open = popup.show(|ui| menu(ui, response.id, contents)).is_some();
-    if !is_open {
-        ctx.data_mut(|data| data.remove::<egui::Pos2>(id));
-    }
-    is_open
+    popup.show(|ui| menu(ui, response.id, contents)).is_some()
 }
 
+/// What opens under a button when it is clicked.
+pub fn dropdown<'a>(button: &Response) -> Popup<'a> {
+    dropdown_of(button.id, button)
+}
+
+/// For a button that is shown only while its `owner` has need of it.
+pub fn dropdown_of<'a>(owner: Id, button: &Response) -> Popup<'a> {
+    match layer(&button.ctx, owner, button.clicked()) {
+        Some(id) => Popup::menu(button).id(id),
+        None => Popup::menu(button).open(false),
+    }
+}
+
+/// Opens a button's [`dropdown`] with no click.
+pub fn open_menu(button: &Response) {
+    Popup::open_id(&button.ctx, Layers::Menus.lend(&button.ctx, button.id));
+}
+
+/// Whether a widget's context menu is open, or a [`dropdown_of`] it.
 pub fn is_menu_open(response: &Response) -> bool {
-    Popup::is_id_open(&response.ctx, menu_id(response))
+    let ctx = &response.ctx;
+    let is_open = |owner| layer(ctx, owner, false).is_some_and(|id| Popup::is_id_open(ctx, id));
+    is_open(menu_id(response)) || is_open(response.id)
+}
+
+fn layer(ctx: &Context, owner: Id, opens: bool) -> Option<Id> {
+    if opens { Some(Layers::Menus.lend(ctx, owner)) } else { Layers::Menus.lent_to(ctx, owner) }
 }
 
 fn menu_id(response: &Response) -> Id {
@@ -109,6 +131,7 @@ fn step_through(ui: &Ui, menu: LayerId, focused: Option<Id>) {
 
 /// A button that opens a [`menu`].
 pub fn menu_button(ui: &mut Ui, label: &str, contents: impl FnOnce(&mut Ui)) -> Response {
-    let opener = ui.next_auto_id();
-    ui.menu_button(label, |ui| menu(ui, opener, contents)).response
+    let button = ui.button(label);
+    dropdown(&button).show(|ui| menu(ui, button.id, contents));
+    button
 }

@@ -83,7 +83,7 @@ impl Picker<'_> {
             .max_height(height)
             .min_scrolled_height(height)
             .auto_shrink([false, true]);
-        if up || down || field.changed() {
+        if up || down || field.changed() || state.shown == 0 {
             list = list.vertical_scroll_offset(
                 (state.current as f32 * (size::ROW + 1.0) - height / 2.0).max(0.0),
             );

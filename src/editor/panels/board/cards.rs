@@ -16,7 +16,7 @@ use super::typing::Target;
 use super::{Board, Sheet};
 use crate::editor::theme::{Colours, font, size};
 use crate::editor::view::{Attention, Request, View};
-use crate::editor::widgets::{self, Draft};
+use crate::editor::widgets::{self, Draft, Tip};
 use crate::editor::wording::{self, Gist};
 
 pub(super) fn colour(colours: &Colours, action: &Action) -> Color32 {
@@ -127,7 +127,7 @@ impl Board {
         ];
         let remarks: Vec<_> = remarks.into_iter().flatten().collect();
         if !remarks.is_empty() {
-            response.on_hover_text(remarks.join("\n"));
+            response.tip(remarks.join("\n"));
         }
     }
 }

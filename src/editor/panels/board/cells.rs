@@ -1,7 +1,7 @@
 //! The columns and rows behind the cards, and the strip of each cell in which something is added.
 
 use egui::{
-    Align2, Event, Key, Modifiers, Popup, Rect, Response, Sense, Shape, Stroke, Ui, UiBuilder, vec2,
+    Align2, Event, Key, Modifiers, Rect, Response, Sense, Shape, Stroke, Ui, UiBuilder, vec2,
 };
 use egui_phosphor::regular as icons;
 use greenroom_director::PhaseStatus;
@@ -16,7 +16,7 @@ use crate::editor::compose::scene::Cell;
 use crate::editor::selection::Selection;
 use crate::editor::theme::{font, size};
 use crate::editor::view::{Attention, Request, View};
-use crate::editor::widgets::{self, Draft};
+use crate::editor::widgets::{self, Draft, Tip};
 use crate::editor::wording;
 
 impl Board {
@@ -112,11 +112,10 @@ impl Board {
             }
         }
         let is_right_clicked = by_pointer(Response::secondary_clicked);
-        let mut is_open = widgets::context_menu_opened_by(&response, is_right_clicked, |ui| {
+        widgets::context_menu_opened_by(&response, is_right_clicked, |ui| {
             self.add_menu(ui, view, sheet, &cell)
         });
-        let adder = response.id.with("add");
-        is_open |= Popup::is_id_open(ui.ctx(), adder);
+        let is_open = widgets::is_menu_open(&response);
         let is_pointed_at = ui.rect_contains_pointer(whole) && !self.drag.is_active();
         let is_first = sheet.layout.cards.is_empty() && (phase, row) == (0, 0);
         let is_typed_in = self
@@ -155,14 +154,14 @@ impl Board {
             rect.right_center() - vec2(size::ROW / 2.0, 0.0),
             vec2(size::ROW, size::ROW),
         );
-        let mut inner = ui.new_child(UiBuilder::new().id(adder.with("ui")).max_rect(corner));
+        let mut inner = ui.new_child(UiBuilder::new().id(response.id.with("add")).max_rect(corner));
         let add = widgets::icon_button(
             &mut inner,
             icons::PLUS,
             &format!("Add an action for {}", cell_name(sheet, &cell)),
         );
         let entries = |ui: &mut Ui| self.add_menu(ui, view, sheet, &cell);
-        Popup::menu(&add).id(adder).show(|ui| widgets::menu(ui, add.id, entries));
+        widgets::dropdown_of(response.id, &add).show(|ui| widgets::menu(ui, add.id, entries));
     }
 
     pub(super) fn add_menu(
@@ -172,9 +171,8 @@ impl Board {
         sheet: &Sheet<'_>,
         cell: &Cell,
     ) {
-        let entry = |ui: &mut Ui, label: &str, form: &Form| {
-            ui.button(label).on_hover_text(form.help).clicked()
-        };
+        let entry =
+            |ui: &mut Ui, label: &str, form: &Form| ui.button(label).tip(form.help).clicked();
         for form in Action::shape().forms() {
             let needs_role = form.field("role").is_some_and(|role| role.is_required());
             match form.name {

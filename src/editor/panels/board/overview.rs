@@ -11,7 +11,7 @@ use super::plan::Plan;
 use super::{Board, Sheet, cards};
 use crate::editor::theme::{Colours, size};
 use crate::editor::view::View;
-use crate::editor::widgets;
+use crate::editor::widgets::{self, Tip};
 
 const LARGE_CAST: usize = 8;
 const MANY_PHASES: usize = 16;
@@ -114,7 +114,7 @@ impl Board {
             let role = layout.role_of(layout.row_at(at.y));
             let names = [phase.id.as_str()].into_iter().chain(role.map(|role| role.as_str()));
             let names: Vec<_> = names.map(|id| sheet.file.item_name(id)).collect();
-            response.on_hover_text_at_pointer(format!(
+            response.tip_at_pointer(format!(
                 "{}  {}",
                 layout.phase_at(at.x) + 1,
                 names.join(" · ")
@@ -125,8 +125,7 @@ impl Board {
     pub(super) fn compact_switch(&mut self, ui: &mut Ui, view: &View<'_>) {
         let is_compact = self.is_compact == Some(true);
         let chip = widgets::chip(ui, view.colours, is_compact, "Compact cards");
-        if chip.on_hover_text("One line to a card, so that more of the cast is in sight").clicked()
-        {
+        if chip.tip("One line to a card, so that more of the cast is in sight").clicked() {
             self.is_compact = Some(!is_compact);
         }
     }

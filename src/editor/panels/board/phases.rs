@@ -19,7 +19,7 @@ use crate::editor::playback::Source;
 use crate::editor::selection::Selection;
 use crate::editor::theme::{font, size};
 use crate::editor::view::{Request, View};
-use crate::editor::widgets::{self, Draft};
+use crate::editor::widgets::{self, Draft, Tip};
 
 type Remark = (String, FontId, Color32);
 
@@ -197,7 +197,7 @@ impl Board {
         widgets::describe(&response, || {
             remarks.iter().map(|(text, ..)| text.as_str()).collect::<Vec<_>>().join(" ")
         });
-        response.on_hover_ui(|ui| {
+        response.tip_ui(|ui| {
             for (text, font, colour) in remarks {
                 ui.label(RichText::new(text).font(font).color(colour));
             }
@@ -291,7 +291,7 @@ fn corner(ui: &mut Ui, view: &mut View<'_>, sheet: &Sheet<'_>) {
     inner.horizontal(|ui| {
         let play = ui.button((widgets::icon(icons::PLAY).color(view.colours.accent), "Scene"));
         widgets::name(&play, || "Play this scene".to_owned());
-        if play.on_hover_text("Play this scene from its start, in a fresh world").clicked() {
+        if play.tip("Play this scene from its start, in a fresh world").clicked() {
             view.request(Request::Play(Source::Scene(sheet.file.id().into())));
         }
         if widgets::icon_button(ui, icons::SLIDERS_HORIZONTAL, "The scene's own fields").clicked() {
@@ -305,8 +305,9 @@ fn corner(ui: &mut Ui, view: &mut View<'_>, sheet: &Sheet<'_>) {
     if let Some(cause) = pause(view, sheet)
         .filter(|_| sheet.report.is_some_and(|report| report.live_phase().is_none()))
     {
-        inner.add(
-            egui::Label::new(RichText::new(cause).small().color(view.colours.warning)).truncate(),
+        widgets::cut_label(
+            &mut inner,
+            egui::Label::new(RichText::new(cause).small().color(view.colours.warning)),
         );
     }
 }

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use egui::{
-    Align2, Button, Galley, Key, Modifiers, Popup, PopupCloseBehavior, Rect, Response, RichText,
-    Sense, Ui, UiBuilder, pos2, vec2,
+    Align2, Button, Galley, Key, Modifiers, PopupCloseBehavior, Rect, Response, RichText, Sense,
+    Ui, UiBuilder, pos2, vec2,
 };
 use egui_phosphor::regular as icons;
 use greenroom_model::Kind;
@@ -15,7 +15,7 @@ use super::typing::Target;
 use super::{Board, Sheet, is_unfocused};
 use crate::editor::theme::{font, size};
 use crate::editor::view::View;
-use crate::editor::widgets::{self, Choice, Draft, Picked, Picker};
+use crate::editor::widgets::{self, Choice, Draft, Picked, Picker, Tip};
 use crate::editor::wording;
 
 pub(super) fn header_rect(sheet: &Sheet<'_>, row: usize) -> Rect {
@@ -168,7 +168,7 @@ impl Board {
                 self.fold_or_unfold(role);
             }
         }
-        response.on_hover_ui(|ui| {
+        response.tip_ui(|ui| {
             ui.strong(name);
             ui.label(format!("Played by {played_by}"));
             problem.into_iter().for_each(|problem| widgets::problem(ui, colours, problem));
@@ -241,7 +241,7 @@ fn add_role(ui: &mut Ui, view: &mut View<'_>, sheet: &Sheet<'_>) -> Response {
             .frame_when_inactive(sheet.scene.cast.is_empty()),
     );
     widgets::name(&button, || "Add a role".to_owned());
-    Popup::menu(&button).close_behavior(PopupCloseBehavior::CloseOnClickOutside).show(|ui| {
+    widgets::dropdown(&button).close_behavior(PopupCloseBehavior::CloseOnClickOutside).show(|ui| {
         ui.set_width(size::POPUP);
         let is_cast = |id: &str| {
             sheet.scene.cast.iter().any(|role| {

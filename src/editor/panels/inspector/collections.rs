@@ -1,8 +1,8 @@
 //! Lists and maps: of items, which have ids, and of plain values.
 
 use egui::{
-    Align, Button, CollapsingHeader, Frame, Layout, Popup, PopupCloseBehavior, Response, RichText,
-    Ui, vec2,
+    Align, Button, CollapsingHeader, Frame, Layout, PopupCloseBehavior, Response, RichText, Ui,
+    vec2,
 };
 use egui_phosphor::regular as icons;
 use greenroom_model::document::{Node, Path, Step, Value};
@@ -13,7 +13,7 @@ use greenroom_model::{Address, Edit, Kind, Scope};
 use super::form::{self, Detail, Slot};
 use crate::editor::theme::size;
 use crate::editor::view::{Attention, Change, Request, View};
-use crate::editor::widgets::{self, Choice, Picked, Picker};
+use crate::editor::widgets::{self, Choice, Picked, Picker, Tip};
 use crate::editor::{compose, wording};
 
 /// A longer list begins folded.
@@ -25,7 +25,7 @@ fn heading(ui: &mut Ui, label: &str, help: &str) -> Response {
     let row = ui.horizontal(|ui| {
         let caption = ui.label(widgets::caption(label));
         if !help.is_empty() {
-            caption.on_hover_text(help);
+            caption.tip(help);
         }
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             widgets::icon_button(ui, icons::PLUS, &format!("Add to {label}"))
@@ -45,12 +45,12 @@ fn chosen_form(add: &Response, forms: &'static [Form]) -> Option<&'static Form> 
         for form in forms {
             chosen = chosen.or(ui
                 .button(wording::variant(form.name))
-                .on_hover_text(form.help)
+                .tip(form.help)
                 .clicked()
                 .then_some(form));
         }
     };
-    Popup::menu(add).show(|ui| widgets::menu(ui, add.id, entries));
+    widgets::dropdown(add).show(|ui| widgets::menu(ui, add.id, entries));
     chosen
 }
 
@@ -174,7 +174,7 @@ fn listed_item<'a>(
                 link.truncate().frame_when_inactive(false),
             );
             widgets::name(&link, || format!("Inspect {name}"));
-            if link.on_hover_text("Show all its fields").clicked() {
+            if link.tip("Show all its fields").clicked() {
                 view.request(Request::Reveal(at.clone()));
             }
         });
@@ -236,7 +236,7 @@ pub fn table<'a>(
 ) {
     let add = ui.push_id(slot.id(), |ui| heading(ui, &slot.label, help)).inner;
     let has = |key: &str| slot.node.is_some_and(|node| node.field(key).is_some());
-    Popup::menu(&add).close_behavior(PopupCloseBehavior::CloseOnClickOutside).show(|ui| {
+    widgets::dropdown(&add).close_behavior(PopupCloseBehavior::CloseOnClickOutside).show(|ui| {
         ui.set_width(size::POPUP);
         let known = if matches!(key, Shape::Text(TextKind::BarkKind)) {
             &BarkKind::BUILT_IN[..]

@@ -9,6 +9,7 @@ use greenroom_model::{Address, Edit, Kind, Scope};
 use super::{collections, references, values};
 use crate::editor::theme::size;
 use crate::editor::view::{Attention, Change, View};
+use crate::editor::widgets::Tip;
 use crate::editor::{compose, widgets};
 
 /// Fields that are shown only on request, unless they are filled in.
@@ -214,13 +215,13 @@ fn row<'a>(ui: &mut Ui, view: &mut View<'a>, slot: &Slot<'a>, field: &Field) {
                 record(ui, view, &slot.at, slot.node, form, Detail::Full);
                 slot.clear_button(ui, view);
             });
-            shown.header_response.on_hover_text(field.help);
+            shown.header_response.tip(field.help);
             return problems(ui, view, &slot.at, false);
         }
         // Beside its label in a narrow panel, code would break in the middle of its words.
         Shape::Code(_) => {
             let label = ui.label(RichText::new(&slot.label).small().weak());
-            label.on_hover_text(field.help);
+            label.tip(field.help);
             control(ui, view, slot);
         }
         _ => labelled(ui, &slot.label, || tooltip(field), |ui| control(ui, view, slot)),
@@ -284,7 +285,7 @@ pub fn labelled(
                 ui.set_width(width);
                 let response = ui.add(Label::new(RichText::new(label).small().weak()).wrap());
                 if response.hovered() && !label.is_empty() {
-                    response.on_hover_text(format!("{label}: {}", tooltip()));
+                    response.tip(format!("{label}: {}", tooltip()));
                 }
             },
         );

@@ -1,6 +1,6 @@
 //! Controls that choose: among the things of the project, or among the forms of a value.
 
-use egui::{Button, Popup, PopupCloseBehavior, Response, RichText, Ui, vec2};
+use egui::{Button, PopupCloseBehavior, Response, RichText, Ui, vec2};
 use egui_phosphor::regular as icons;
 use greenroom_model::definitions::Scene;
 use greenroom_model::document::Step;
@@ -10,7 +10,7 @@ use greenroom_model::{Kind, Scope, Symbol};
 use super::form::Slot;
 use crate::editor::theme::size;
 use crate::editor::view::{Attention, Request, View};
-use crate::editor::widgets::{self, Choice, Picked, Picker};
+use crate::editor::widgets::{self, Choice, Picked, Picker, Tip};
 use crate::editor::{compose, wording};
 
 fn opener(ui: &mut Ui, slot: &Slot<'_>, text: RichText, width: f32) -> Response {
@@ -45,9 +45,9 @@ pub fn reference(
             ui.available_width() - if is_on_map { size::ROW + size::GAP } else { 0.0 },
         );
         if view.attends(&Attention::Choose(slot.at.clone())) {
-            Popup::open_id(ui.ctx(), Popup::default_response_id(&response));
+            widgets::open_menu(&response);
         }
-        Popup::menu(&response)
+        widgets::dropdown(&response)
             .close_behavior(PopupCloseBehavior::CloseOnClickOutside)
             .width(size::POPUP)
             .show(|ui| {
@@ -138,7 +138,7 @@ pub fn choice(
         for form in forms {
             let entry =
                 ui.selectable_label(present == Some(form.name), wording::variant(form.name));
-            let entry = if form.help.is_empty() { entry } else { entry.on_hover_text(form.help) };
+            let entry = if form.help.is_empty() { entry } else { entry.tip(form.help) };
             if entry.clicked() && present != Some(form.name) {
                 slot.set(view, Some(compose::reshaped(value.as_ref(), form, scope)));
                 if holds_code(form) && !had_code {
@@ -147,6 +147,6 @@ pub fn choice(
             }
         }
     };
-    let popup = Popup::menu(&response).width(response.rect.width());
+    let popup = widgets::dropdown(&response).width(response.rect.width());
     popup.show(|ui| widgets::menu(ui, response.id, entries));
 }

@@ -11,7 +11,7 @@ use super::form::Slot;
 use crate::editor::command::Typing;
 use crate::editor::theme::size;
 use crate::editor::view::{Attention, View};
-use crate::editor::widgets::{self, CodeField};
+use crate::editor::widgets::{self, CodeField, Tip};
 use crate::editor::{compose, wording};
 
 /// An empty text is left out, unless the field is needed.
@@ -206,9 +206,8 @@ fn stage_number(ui: &mut Ui, view: &mut View<'_>, slot: &Slot<'_>, old: f64) {
     let mut value = ui.data_mut(|data| data.remove_temp::<f64>(slot.id())).unwrap_or(old);
     let field =
         DragValue::new(&mut value).range(0.0..=f64::from(u32::MAX)).max_decimals(0).speed(0.5);
-    let response = ui
-        .add_enabled(!is_used, field)
-        .on_disabled_hover_text("Conditions or fragments use this number.");
+    let response =
+        ui.add_enabled(!is_used, field).tip_if_disabled("Conditions or fragments use this number.");
     widgets::name_field(&response, &slot.label);
     if response.dragged() || response.has_focus() {
         ui.data_mut(|data| data.insert_temp(slot.id(), value));

@@ -6,7 +6,7 @@ use greenroom_model::FilePath;
 
 use crate::editor::verdicts::Verdict;
 use crate::editor::view::{Request, View};
-use crate::editor::widgets;
+use crate::editor::widgets::{self, Tip};
 
 const FAILURES_SHOWN: usize = 8;
 
@@ -22,8 +22,7 @@ pub fn show(ui: &mut Ui, view: &mut View<'_>, take: &FilePath) {
         ui.horizontal_top(|ui| {
             ui.label(widgets::icon(icons::X_CIRCLE).color(view.colours.error));
             let label = Label::new(RichText::new(words).small().color(view.colours.error));
-            let response =
-                ui.add(label.wrap().sense(Sense::click())).on_hover_text("Go to that moment");
+            let response = ui.add(label.wrap().sense(Sense::click())).tip("Go to that moment");
             if response.on_hover_cursor(egui::CursorIcon::PointingHand).clicked() {
                 view.request(Request::PlayTo(take.clone(), *at));
             }

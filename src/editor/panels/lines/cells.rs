@@ -8,7 +8,7 @@ use greenroom_model::{Edit, Project};
 
 use crate::editor::theme::{font, size};
 use crate::editor::view::{Change, Request, View};
-use crate::editor::widgets::{self, Draft, Ending};
+use crate::editor::widgets::{self, Draft, Ending, Tip};
 
 const HEIGHT: f32 = 44.0;
 const HEAD_COLUMN: f32 = 170.0;
@@ -156,7 +156,7 @@ fn head(ui: &Ui, view: &mut View<'_>, row: &Passage, rect: Rect) {
     let id = widgets::fitted(ui, &*row.id, font::small(), view.colours.muted, width, 1);
     ui.painter().galley(rect.min + vec2(2.0, 23.0), id, ink);
     let note = row.note.as_ref().map(|note| format!("\n{note}")).unwrap_or_default();
-    if response.on_hover_text(format!("{}{note}", row.context)).clicked() {
+    if response.tip(format!("{}{note}", row.context)).clicked() {
         view.request(Request::Reveal(row.item.clone()));
     }
 }
@@ -267,10 +267,9 @@ impl Cell<'_> {
             }
         });
         if freshness == Freshness::Stale {
-            response
-                .on_hover_text(format!("Stale. It is the translation of: {}", translated.source));
+            response.tip(format!("Stale. It is the translation of: {}", translated.source));
         } else if is_cut_short {
-            response.on_hover_text(text);
+            response.tip(text);
         }
     }
 

@@ -21,7 +21,7 @@ use super::{Canvas, MapView, ground, things};
 use crate::editor::playback::Playback;
 use crate::editor::theme::{font, size};
 use crate::editor::view::{Request, View};
-use crate::editor::widgets;
+use crate::editor::widgets::{self, Tip};
 
 /// How an actor is drawn.
 struct Figure<'a> {
@@ -167,7 +167,7 @@ impl MapView {
             };
             figure.paint(view, canvas, response.as_ref().is_some_and(Response::hovered));
             if let Some((response, obstacle)) = response.zip(body.obstacle()) {
-                response.on_hover_text(format!(
+                response.tip(format!(
                     "Stuck: {}",
                     Narrator(view.project).obstacle(obstacle, playback.run().program())
                 ));
@@ -236,11 +236,7 @@ impl MapView {
                 (body.disabled, "Enable", format!("enable({id})")),
             ];
             for (_, verb, command) in commands.into_iter().filter(|(applies, ..)| *applies) {
-                if ui
-                    .button(format!("{verb} {}", view.actor_name(id)))
-                    .on_hover_text(&command)
-                    .clicked()
-                {
+                if ui.button(format!("{verb} {}", view.actor_name(id))).tip(&command).clicked() {
                     view.request(Request::Give(command));
                 }
             }

@@ -10,7 +10,7 @@ use crate::editor::command::Command;
 use crate::editor::selection::Selection;
 use crate::editor::theme::size;
 use crate::editor::view::{Request, View};
-use crate::editor::widgets;
+use crate::editor::widgets::{self, Tip};
 
 /// A map this large has room for a chip for each overlay. A smaller one has a menu.
 const ROOMY: egui::Vec2 = egui::vec2(740.0, 420.0);
@@ -20,11 +20,11 @@ fn button(ui: &mut Ui, view: &View<'_>, glyph: &str, label: &str, on: bool) -> R
         widgets::icon(glyph).color(if on { view.colours.accent } else { view.colours.muted });
     let response = ui.add(egui::Button::selectable(on, glyph));
     widgets::name(&response, || label.to_owned());
-    response.on_hover_text(label)
+    response.tip(label)
 }
 
 fn stays_open(button: &Response) -> Popup<'_> {
-    Popup::menu(button).close_behavior(PopupCloseBehavior::CloseOnClickOutside)
+    widgets::dropdown(button).close_behavior(PopupCloseBehavior::CloseOnClickOutside)
 }
 
 impl MapView {
@@ -102,10 +102,7 @@ impl MapView {
 
 fn chips(ui: &mut Ui, view: &View<'_>, overlays: &mut Overlays) {
     for (overlay, label, help) in Overlay::ALL {
-        if widgets::chip(ui, view.colours, overlays.has(overlay), label)
-            .on_hover_text(help)
-            .clicked()
-        {
+        if widgets::chip(ui, view.colours, overlays.has(overlay), label).tip(help).clicked() {
             overlays.toggle(overlay);
         }
     }

@@ -13,7 +13,7 @@ use crate::editor::compose::cutscene::{Cutter, Track};
 use crate::editor::projector::Projection;
 use crate::editor::theme::{font, size};
 use crate::editor::view::{Attention, Change, View};
-use crate::editor::widgets;
+use crate::editor::widgets::{self, Tip};
 
 /// How far a handle stands from its marker, along each axis. In points.
 const OFFSET: f32 = 15.0;
@@ -159,7 +159,7 @@ impl MapView {
             let small = egui::FontId { size: 12.0, ..font::icon() };
             canvas.painter.text(rect.center(), Align2::CENTER_CENTER, glyph, small, ink);
             canvas.labels.reserve(rect);
-            response.on_hover_ui(|ui| {
+            response.tip_ui(|ui| {
                 ui.label(format!(
                     "{}. Drag it anywhere, or onto a marker. Click for its height and facing.",
                     name()

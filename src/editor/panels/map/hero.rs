@@ -12,7 +12,7 @@ use crate::editor::compose::point_value;
 use crate::editor::playback::Playback;
 use crate::editor::theme::size;
 use crate::editor::view::{Request, View};
-use crate::editor::widgets;
+use crate::editor::widgets::{self, Tip};
 
 /// How near a door or an actor must be for E to use it, in metres.
 const REACH: f64 = 3.0;
@@ -71,7 +71,7 @@ impl Hero {
         Frame::NONE.show(&mut inner, |ui| {
             ui.horizontal(|ui| {
                 let chip = |ui: &mut Ui, on, label: &str, help| {
-                    widgets::chip(ui, view.colours, on, label).on_hover_text(help).clicked()
+                    widgets::chip(ui, view.colours, on, label).tip(help).clicked()
                 };
                 sneaks |= chip(
                     ui,

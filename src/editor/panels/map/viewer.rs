@@ -15,7 +15,7 @@ use super::{Canvas, Overlays, Shared, ground, labels};
 use crate::editor::projector::Projection;
 use crate::editor::theme::{font, size};
 use crate::editor::view::View;
-use crate::editor::widgets;
+use crate::editor::widgets::{self, Tip};
 
 pub const SHAPE: Vec2 = vec2(16.0, 9.0);
 /// Half an actor's width, in metres.
@@ -87,7 +87,7 @@ impl Viewer {
         );
         labels::announce(ui, strip, usize::MAX, || words.clone());
         // Why a script fails is often more than the strip has room for.
-        ui.interact(strip, ui.id().with("driver"), Sense::hover()).on_hover_text(words);
+        ui.interact(strip, ui.id().with("driver"), Sense::hover()).tip(words);
     }
 
     /// A run's cutscene has a corner of the map that its camera is on, unless it has the viewer.

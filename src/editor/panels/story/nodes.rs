@@ -1,6 +1,6 @@
 //! What a node of the story graph shows and offers.
 
-use egui::{Align, Frame, Label, Layout, Popup, PopupCloseBehavior, Response, RichText, Ui};
+use egui::{Align, Frame, Label, Layout, PopupCloseBehavior, Response, RichText, Ui};
 use egui_graph::{FramedResponse, NodeCtx};
 use egui_phosphor::regular as icons;
 use greenroom_director::{StoryPath, Verdict};
@@ -55,7 +55,7 @@ pub fn show(
             (egui::vec2(0.0, 1.0), 0.0);
         ui.vertical(|ui| {
             ui.horizontal(|ui| heading(ui, view, node, sender));
-            let line = |ui: &mut Ui, text: RichText| _ = ui.add(Label::new(text).truncate());
+            let line = |ui: &mut Ui, text: RichText| _ = widgets::cut_label(ui, Label::new(text));
             line(ui, RichText::new(&node.title).font(font::strong()));
             match &node.when {
                 Some(when) => {
@@ -116,7 +116,7 @@ fn heading(ui: &mut Ui, view: &mut View<'_>, node: &Planned, sender: &mut Sender
 }
 
 fn popup(button: &Response, contents: impl FnOnce(&mut Ui)) {
-    Popup::menu(button).close_behavior(PopupCloseBehavior::CloseOnClickOutside).show(|ui| {
+    widgets::dropdown(button).close_behavior(PopupCloseBehavior::CloseOnClickOutside).show(|ui| {
         ui.set_width(size::POPUP);
         contents(ui);
     });

@@ -206,7 +206,8 @@ impl Timeline {
                 } else {
                     PopupCloseBehavior::CloseOnClickOutside
                 };
-                let (id, mut is_open) = (ui.id().with("question"), true);
+                let (id, mut is_open) =
+                    (widgets::Layers::Menus.lend(ui.ctx(), ui.id().with("question")), true);
                 let popup =
                     Popup::new(id, ui.ctx().clone(), corner + vec2(0.0, field.y), ui.layer_id());
                 let picked = popup.open_bool(&mut is_open).close_behavior(closing).show(|ui| {

@@ -13,6 +13,7 @@ use crate::editor::compose::cutscene::{Clip, Edge, Span, Step, Track};
 use crate::editor::projector::Control;
 use crate::editor::theme::{Colours, font, size};
 use crate::editor::view::{Attention, Request, View};
+use crate::editor::widgets::Tip;
 use crate::editor::{widgets, wording};
 
 /// A narrower clip has no words and no handles.
@@ -144,7 +145,7 @@ impl Timeline {
             let lines = [words(), timing(clip, clip.span)]
                 .into_iter()
                 .chain(problem.map(|own| own.message.clone()));
-            response.on_hover_text(Vec::from_iter(lines).join("\n"));
+            response.tip(Vec::from_iter(lines).join("\n"));
         }
     }
 

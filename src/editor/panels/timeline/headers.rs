@@ -1,8 +1,8 @@
 //! The pinned header of each track: its name, and its switches.
 
 use egui::{
-    Align, Align2, Button, Layout, Popup, PopupCloseBehavior, Rect, RichText, Sense, Ui, UiBuilder,
-    Vec2, pos2, vec2,
+    Align, Align2, Button, Layout, PopupCloseBehavior, Rect, RichText, Sense, Ui, UiBuilder, Vec2,
+    pos2, vec2,
 };
 use egui_phosphor::regular as icons;
 use greenroom_model::Kind;
@@ -14,7 +14,7 @@ use crate::editor::compose::cutscene::Track;
 use crate::editor::projector::Control;
 use crate::editor::theme::{font, size};
 use crate::editor::view::{Attention, Request, View};
-use crate::editor::widgets::{self, Choice, Picked, Picker};
+use crate::editor::widgets::{self, Choice, Picked, Picker, Tip};
 
 impl Timeline {
     pub(super) fn headers(&mut self, ui: &mut Ui, view: &mut View<'_>, strip: &Strip<'_>) {
@@ -90,7 +90,7 @@ impl Timeline {
             })
             .inner;
         let entries = |ui: &mut Ui| self.offers(ui, view, strip, track, strip.tick());
-        Popup::menu(&add).show(|ui| widgets::menu(ui, add.id, entries));
+        widgets::dropdown(&add).show(|ui| widgets::menu(ui, add.id, entries));
         if widgets::is_arrived_at(&add) {
             self.scroll_to(strip, rect.y_range());
         }
@@ -146,7 +146,7 @@ impl Timeline {
         }
         let problem = strip.problem(id);
         widgets::portrait(ui.painter(), view, centre, actor, problem);
-        response.on_hover_text(problem.map_or_else(
+        response.tip(problem.map_or_else(
             || format!("Played by {}", view.actor_name(actor)),
             |own| own.message.clone(),
         ));
@@ -168,7 +168,7 @@ fn add_role(ui: &mut Ui, view: &mut View<'_>, strip: &Strip<'_>) {
     let button =
         ui.add(Button::new(RichText::new("+ Role").weak()).frame_when_inactive(cast.is_empty()));
     widgets::name(&button, || "Add a role".to_owned());
-    Popup::menu(&button).close_behavior(PopupCloseBehavior::CloseOnClickOutside).show(|ui| {
+    widgets::dropdown(&button).close_behavior(PopupCloseBehavior::CloseOnClickOutside).show(|ui| {
         ui.set_width(size::POPUP);
         let actors = strip.scope.candidates(&[Kind::Actor]).into_iter();
         let free = actors.filter(|(id, _)| cast.iter().all(|role| role.actor.as_str() != id));

@@ -13,7 +13,7 @@ use crate::editor::compose::cutscene::{Edge, Span};
 use crate::editor::projector::Control;
 use crate::editor::theme::{font, size};
 use crate::editor::view::View;
-use crate::editor::widgets;
+use crate::editor::widgets::{self, Tip};
 
 /// The height of the loop's band, at the top of the ruler, and of the selection's, at its foot.
 const BAND: f32 = 7.0;
@@ -130,7 +130,7 @@ impl Timeline {
                 self.grip(ui, knob.expand(3.0), &format!("{edge:?} of the {noun}"), dragged(edge));
             ui.painter().rect_filled(knob.expand(if grip.hovered() { 1.0 } else { 0.0 }), 2.0, ink);
             if let Dragged::Scale(_) = dragged(edge) {
-                grip.on_hover_text("Drag to scale the selection in time");
+                grip.tip("Drag to scale the selection in time");
             }
         }
         x
@@ -148,7 +148,7 @@ impl Timeline {
         let ink = if grip.hovered() { view.colours.text } else { view.colours.muted };
         ui.painter().vline(x, ruler.top()..=strip.layout.bottom().max(ruler.bottom()), (1.0, ink));
         ui.painter().rect_filled(knob.with_max_x(x + size::GAP), 2.0, ink);
-        grip.on_hover_text("Drag to change how long the cutscene is");
+        grip.tip("Drag to change how long the cutscene is");
     }
 }
 

@@ -12,7 +12,7 @@ use crate::editor::panels::source;
 use crate::editor::projector::Control;
 use crate::editor::theme::{font, size};
 use crate::editor::view::{Attention, Change, Request, View};
-use crate::editor::widgets;
+use crate::editor::widgets::{self, Tip};
 
 /// What one click on a zoom button does.
 const ZOOM: f64 = 2.0;
@@ -42,19 +42,16 @@ impl Timeline {
         let ui = &mut row(ui, "toolbar", bar, Layout::left_to_right(Align::Center));
         let colours = view.colours;
         self.is_free ^= widgets::chip(ui, colours, !self.is_free, "Snap")
-            .on_hover_text("Edges snap to other clips and to the playhead, and always to ticks")
+            .tip("Edges snap to other clips and to the playhead, and always to ticks")
             .clicked();
         let ripple = widgets::chip(ui, colours, strip.projector.ripples, "Ripple");
-        if ripple
-            .on_hover_text("The later clips of a track follow a move, a trim or a deletion")
-            .clicked()
-        {
+        if ripple.tip("The later clips of a track follow a move, a trim or a deletion").clicked() {
             strip.control(view, Control::Ripple);
         }
         let looped = strip.projector.looped;
         let looping = widgets::chip(ui, colours, looped.is_some(), "Loop");
         if looping
-            .on_hover_text("Play the selection, or all, again and again. I and O set its ends")
+            .tip("Play the selection, or all, again and again. I and O set its ends")
             .clicked()
         {
             let selected =
@@ -63,7 +60,7 @@ impl Timeline {
             strip.control(view, Control::Loop(looped.is_none().then_some(span)));
         }
         self.shows_script ^= widgets::chip(ui, colours, self.shows_script, "Script")
-            .on_hover_text("The camera script")
+            .tip("The camera script")
             .clicked();
         ui.add_space(size::GAP);
         if widgets::icon_button(ui, icons::SCISSORS, Command::Split.label()).clicked() {
