@@ -145,7 +145,7 @@ impl Editor {
         self.session.keep_work_safe(&ctx);
         self.update_title(&ctx);
         focus::let_go_of_what_is_gone(&ctx);
-        widgets::forget_old_fields(&ctx);
+        widgets::forget_old_widgets(&ctx);
     }
 
     fn handle(&mut self, ctx: &Context, request: Request) {

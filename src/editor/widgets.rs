@@ -5,6 +5,7 @@ mod code;
 mod completion;
 mod drag;
 pub mod focus;
+mod forgetting;
 mod keyboard;
 mod layers;
 mod lists;
@@ -32,6 +33,7 @@ use super::view::{Request, View};
 pub use badges::{badges, change_mark};
 pub use code::CodeField;
 pub use drag::{Drag, paint_selection_box, pan_and_zoom};
+pub use forgetting::{forget_old_widgets, keep_fold_for_a_while, keep_for_a_while, scrolled_for};
 pub use keyboard::{has_the_keys, is_arrived_at, step_by_keys, takes_key};
 pub use layers::Layers;
 pub use lists::{list_entry, progress, why};
@@ -230,18 +232,6 @@ pub fn select_all_text(ctx: &Context, id: Id, text: &str) {
     let ends = [0, text.chars().count()].map(egui::text::CCursor::new);
     state.cursor.set_char_range(Some(egui::text::CCursorRange::two(ends[0], ends[1])));
     state.store(ctx, id);
-}
-
-/// egui keeps the cursor and the undo steps of every field that it has ever shown.
-pub fn forget_old_fields(ctx: &Context) {
-    const MOST: usize = 500;
-    const FRAMES_BETWEEN_LOOKS: u64 = 100;
-    if ctx.cumulative_pass_nr().is_multiple_of(FRAMES_BETWEEN_LOOKS)
-        && !ctx.text_edit_focused()
-        && ctx.data(|data| data.count::<TextEditState>()) > MOST
-    {
-        ctx.data_mut(|data| data.remove_by_type::<TextEditState>());
-    }
 }
 
 /// Gives a dialog's field the focus, with its text selected, as soon as it can keep it: under a

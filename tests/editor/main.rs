@@ -22,6 +22,7 @@ mod keyboard;
 mod map;
 mod monkey;
 mod play;
+mod popups;
 mod recovery;
 mod rehearsing;
 mod reloading;

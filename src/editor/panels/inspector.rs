@@ -6,7 +6,7 @@ mod references;
 mod values;
 mod verdict;
 
-use egui::{Align, Frame, Layout, RichText, ScrollArea, Ui};
+use egui::{Align, Frame, Layout, RichText, Ui};
 use egui_phosphor::regular as icons;
 use greenroom_model::document::Path;
 use greenroom_model::{Address, ProjectFile};
@@ -24,7 +24,7 @@ pub fn show(ui: &mut Ui, view: &mut View<'_>) {
     else {
         return widgets::hint(ui, "Select a card, a phase, a role or a file, and change it here.");
     };
-    ScrollArea::vertical().id_salt(&subject).auto_shrink(false).show(ui, |ui| {
+    widgets::scrolled_for(ui, &subject, |ui| {
         Frame::NONE.inner_margin(size::PADDING).show(ui, |ui| {
             let node = compose::node(view.project, &subject).filter(|_| compose::is_decoded(file));
             let form = node

@@ -1,6 +1,6 @@
 //! Why the run is as it is at this moment: about what is selected, and then about its scenes.
 
-use egui::{Frame, Margin, Panel, ScrollArea, Ui};
+use egui::{Frame, Margin, Panel, Ui};
 use greenroom_model::definitions::Actor;
 use greenroom_model::{FileKind, Kind};
 use greenroom_rehearsal::Why;
@@ -27,28 +27,25 @@ pub fn show(ui: &mut Ui, view: &mut View<'_>, playback: &Playback) {
         .default_size(room * SHARE)
         .size_range(2.0 * size::ROW..=(room * 0.85).max(2.0 * size::ROW))
         .show(ui, |ui| {
-            ScrollArea::vertical().id_salt(view.selection.subject()).auto_shrink(false).show(
-                ui,
-                |ui| {
-                    let answers = answers(view, playback);
-                    if answers.is_empty() {
-                        ui.weak(
+            widgets::scrolled_for(ui, view.selection.subject(), |ui| {
+                let answers = answers(view, playback);
+                if answers.is_empty() {
+                    ui.weak(
                         "Select a phase, an actor or two actors to learn why they do what they do.",
                     );
+                }
+                for (position, why) in answers.iter().enumerate() {
+                    if position > 0 {
+                        ui.separator();
                     }
-                    for (position, why) in answers.iter().enumerate() {
-                        if position > 0 {
-                            ui.separator();
-                        }
-                        // Its figures change with each tick, and shaping new text is dear.
-                        if ui.cursor().top() > ui.clip_rect().bottom() + 2.0 * size::ROW {
-                            ui.add_space(why.rows().len() as f32 * size::CARD_LINE);
-                        } else {
-                            widgets::why(ui, view, why);
-                        }
+                    // Its figures change with each tick, and shaping new text is dear.
+                    if ui.cursor().top() > ui.clip_rect().bottom() + 2.0 * size::ROW {
+                        ui.add_space(why.rows().len() as f32 * size::CARD_LINE);
+                    } else {
+                        widgets::why(ui, view, why);
                     }
-                },
-            );
+                }
+            });
         });
 }
 

@@ -2,7 +2,7 @@
 
 use egui::{Button, Id, Key, Modifiers, RichText, ScrollArea, TextEdit, Ui};
 
-use super::{claim_keys, name, name_field};
+use super::{claim_keys, keep_for_a_while, name, name_field};
 use crate::editor::command::Typing;
 use crate::editor::theme::{font, size};
 
@@ -109,6 +109,7 @@ impl Picker<'_> {
         let next =
             if picked.is_some() { State::default() } else { State { shown: pass.max(1), ..state } };
         ui.data_mut(|data| data.insert_temp(self.id, next));
+        keep_for_a_while::<State>(ui.ctx(), self.id);
         picked
     }
 

@@ -105,13 +105,15 @@ pub fn list<'a>(ui: &mut Ui, view: &mut View<'a>, slot: &Slot<'a>, item: Shape, 
         }
     };
     // A list that was short when it was first seen stays open as it grows.
-    let is_long = ui.data_mut(|data| *data.get_temp_mut_or(slot.id().with("long"), count > SHORT));
+    let is_long = ui.data_mut(|data| *data.get_temp_mut_or(slot.id(), count > SHORT));
+    widgets::keep_for_a_while::<bool>(ui.ctx(), slot.id());
     if is_long {
-        CollapsingHeader::new(RichText::new(format!("All {count}")).weak())
+        let shown = CollapsingHeader::new(RichText::new(format!("All {count}")).weak())
             .id_salt(&slot.at)
             // What has just been added must not vanish into it.
             .open(add.clicked().then_some(true))
             .show_unindented(ui, show);
+        widgets::keep_fold_for_a_while(&shown);
     } else {
         show(ui);
     }

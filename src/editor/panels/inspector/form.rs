@@ -181,11 +181,12 @@ pub fn record<'a>(
         let more = CollapsingHeader::new(RichText::new("More").weak())
             .id_salt(at)
             .open((renames && !has_words && is_nameless).then_some(true));
-        more.show_unindented(ui, |ui| {
+        let shown = more.show_unindented(ui, |ui| {
             for field in rare {
                 row(ui, view, &Slot::of(at, node, field), field);
             }
         });
+        widgets::keep_fold_for_a_while(&shown);
     }
     // After the field is drawn: under a palette that has just closed, it would let the focus go.
     if renames {
@@ -215,6 +216,7 @@ fn row<'a>(ui: &mut Ui, view: &mut View<'a>, slot: &Slot<'a>, field: &Field) {
                 record(ui, view, &slot.at, slot.node, form, Detail::Full);
                 slot.clear_button(ui, view);
             });
+            widgets::keep_fold_for_a_while(&shown);
             shown.header_response.tip(field.help);
             return problems(ui, view, &slot.at, false);
         }

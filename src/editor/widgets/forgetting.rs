@@ -1,0 +1,96 @@
+//! egui keeps the state of every widget that it has ever shown. That of widgets which come and go
+//! with the project's items is dropped once many others have been shown since.
+
+use std::collections::HashMap;
+
+use egui::collapsing_header::CollapsingState;
+use egui::text_edit::TextEditState;
+use egui::{AsIdSalt, CollapsingResponse, Context, Id, ScrollArea, Ui, scroll_area};
+
+/// Far more than are in sight at once.
+const KEPT: usize = 500;
+
+type Forget = fn(&Context, Id);
+
+#[derive(Clone, Default)]
+struct Shown {
+    lately: HashMap<Id, Forget>,
+    before: HashMap<Id, Forget>,
+}
+
+/// Says that a widget is in sight, and has a state of this type.
+pub fn keep_for_a_while<State: 'static>(ctx: &Context, id: Id) {
+    keep(ctx, id, |ctx, id| ctx.data_mut(|data| data.remove::<State>(id)));
+}
+
+/// The same for a fold, whose state's type egui does not name.
+pub fn keep_fold_for_a_while<R>(fold: &CollapsingResponse<R>) {
+    keep(&fold.header_response.ctx, fold.header_response.id, |ctx, id| {
+        CollapsingState::load_with_default_open(ctx, id, false).remove(ctx);
+    });
+}
+
+/// All the room that is left, scrolled as it was when it last showed the same subject.
+pub fn scrolled_for(ui: &mut Ui, subject: impl AsIdSalt, contents: impl FnOnce(&mut Ui)) {
+    let shown = ScrollArea::vertical().id_salt(subject).auto_shrink(false).show(ui, contents);
+    keep_for_a_while::<scroll_area::State>(ui.ctx(), shown.id);
+}
+
+fn keep(ctx: &Context, id: Id, forget: Forget) {
+    shown(ctx, |shown| {
+        shown.before.remove(&id);
+        shown.lately.insert(id, forget);
+    });
+}
+
+fn shown<R>(ctx: &Context, with: impl FnOnce(&mut Shown) -> R) -> R {
+    ctx.data_mut(|data| with(data.get_temp_mut_or_default(Id::NULL)))
+}
+
+/// Comes last in a frame, when all that is in sight has been kept.
+pub fn forget_old_widgets(ctx: &Context) {
+    let old = shown(ctx, |Shown { lately, before }| {
+        (lately.len() > KEPT).then(|| std::mem::replace(before, std::mem::take(lately)))
+    });
+    old.into_iter().flatten().for_each(|(id, forget)| forget(ctx, id));
+    forget_old_fields(ctx);
+}
+
+/// A cursor and its undo steps matter only to a field that is being typed in.
+fn forget_old_fields(ctx: &Context) {
+    const FRAMES_BETWEEN_LOOKS: u64 = 100;
+    if ctx.cumulative_pass_nr().is_multiple_of(FRAMES_BETWEEN_LOOKS)
+        && !ctx.text_edit_focused()
+        && ctx.data(|data| data.count::<TextEditState>()) > KEPT
+    {
+        ctx.data_mut(|data| data.remove_by_type::<TextEditState>());
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use egui::{CollapsingHeader, RawInput};
+
+    use super::*;
+
+    /// Says whether it is open.
+    fn fold(ui: &mut Ui, subject: usize, opens: bool) -> bool {
+        let shown = CollapsingHeader::new(subject.to_string()).default_open(opens).show(ui, |_| {});
+        keep_fold_for_a_while(&shown);
+        shown.fully_open()
+    }
+
+    #[test]
+    fn what_is_long_gone_is_forgotten_and_what_stays_in_sight_is_not() {
+        let ctx = Context::default();
+        for subject in 1..4 * KEPT {
+            let mut output = ctx.run_ui(RawInput::default(), |ui| {
+                assert!(fold(ui, 0, subject == 1), "the first fold has closed at {subject}");
+                scrolled_for(ui, subject, |ui| _ = fold(ui, subject, false));
+                forget_old_widgets(ui.ctx());
+            });
+            output.textures_delta.clear();
+            assert!(ctx.data(|data| data.len()) < 2 * KEPT + 20, "at {subject}");
+        }
+    }
+}

@@ -1,0 +1,41 @@
+//! Tooltips and menus, which share a few layers.
+
+use egui::{Key, LayerId, Order, PointerButton};
+
+use crate::designer::Designer;
+use crate::gestures;
+
+fn layers(designer: &Designer) -> usize {
+    let floats = |layer: &LayerId| layer.order >= Order::Foreground;
+    designer.harness.ctx.memory(|memory| memory.layer_ids().filter(floats).count())
+}
+
+#[test]
+fn the_tooltips_and_menus_of_many_widgets_leave_few_layers_behind() {
+    let mut designer = Designer::with_the_demo();
+    let (before, places) = (layers(&designer), gestures::controls(&designer));
+    designer.harness.ctx.all_styles_mut(|style| style.interaction.tooltip_delay = 0.0);
+    for place in places.into_iter().step_by(2) {
+        designer.harness.hover_at(place);
+        designer.wait(0.2);
+        for pressed in [true, false] {
+            designer.button(place, PointerButton::Secondary, pressed);
+        }
+        designer.press(Key::Escape);
+    }
+    let left = layers(&designer) - before;
+    assert!((8..=12).contains(&left), "{left}");
+}
+
+#[test]
+fn a_tooltip_goes_with_the_pointer_from_one_widget_to_the_next() {
+    const BREAKPOINTS: &str = "Breakpoints";
+    const SEED: &str = "The same seed gives the same run. It counts from the next Play.";
+    let mut designer = Designer::with_the_demo();
+    let [seed, breakpoints] = ["Seed", BREAKPOINTS].map(|label| designer.rect(label).center());
+    for (place, is_seed) in [(seed, true), (breakpoints, false), (seed, true)] {
+        designer.harness.hover_at(place);
+        designer.wait(1.0);
+        assert_eq!(designer.sees(SEED), is_seed);
+    }
+}
