@@ -52,7 +52,11 @@ pub fn forget_old_widgets(ctx: &Context) {
     let old = shown(ctx, |Shown { lately, before }| {
         (lately.len() > KEPT).then(|| std::mem::replace(before, std::mem::take(lately)))
     });
-    old.into_iter().flatten().for_each(|(id, forget)| forget(ctx, id));
+    if let Some(old) = old {
+        old.into_iter().for_each(|(id, forget)| forget(ctx, id));
+        // They can only be dropped together. One that is under way jumps to its end.
+        ctx.clear_animations();
+    }
     forget_old_fields(ctx);
 }
 
