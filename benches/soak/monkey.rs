@@ -16,10 +16,9 @@ use crate::{HEAP, Outcome, gestures, megabytes};
 
 pub const ROUNDS: u64 = 400;
 const GESTURES_A_ROUND: usize = 250;
-/// Beyond what is held after the first round: for glyphs, and what egui keeps of each popup.
-const MOST_GROWTH: usize = 32_000_000;
-/// Of the editor without egui: for what can be redone, and what its views have worked out.
-const MOST_OWN_GROWTH: usize = 2_000_000;
+/// From the second quarter of the rounds to the last, which is ten bytes a gesture. In the first,
+/// fonts are loaded and caches fill.
+const MOST_GROWTH: usize = 500_000;
 /// Each round begins with one, so that every view has its share.
 const OPENINGS: [&str; 12] = [
     "Play or pause",
@@ -48,12 +47,9 @@ pub fn soak(demo: &Project, rounds: Range<u64>) -> Outcome<()> {
         PANICS.fetch_add(1, Ordering::Relaxed);
         report(panic);
     }));
-    let mut desk = open(demo)?;
-    rounds.clone().take(OPENINGS.len()).for_each(|round| _ = play(&mut desk.0, round));
-    let own_at_first = weigh_editor(desk.0);
-    let (mut desk, mut first, mut changes) = (open(demo)?, None, 0);
-    let (mut held, mut most) = (0, 0);
-    for round in rounds.clone() {
+    let (mut desk, mut changes) = (open(demo)?, 0);
+    let mut held = Vec::with_capacity(rounds.clone().count());
+    for round in rounds {
         match catch_unwind(AssertUnwindSafe(|| play(&mut desk.0, round))) {
             Ok(count) => changes += count,
             Err(_) => {
@@ -61,39 +57,27 @@ pub fn soak(demo: &Project, rounds: Range<u64>) -> Outcome<()> {
                 desk = open(demo)?;
             }
         }
-        held = HEAP.allocated();
-        most = most.max(held);
-        first.get_or_insert(held);
+        let heap = HEAP.allocated();
+        held.push(heap);
         if (round + 1).is_multiple_of(10) {
-            println!("Round {round}: {changes} changes so far, {:.1} MB", megabytes(held));
+            println!("Round {round}: {changes} changes so far, {:.1} MB", megabytes(heap));
         }
     }
-    let (first, panics) = (first.unwrap_or_default(), PANICS.load(Ordering::Relaxed));
-    let [gestures, growth] = [rounds.count() * GESTURES_A_ROUND, most - first];
-    println!(
-        "{gestures} gestures, {changes} changes, {panics} panics. Held after a round: {:.1} MB at \
-         first, {:.1} MB at most, {:.1} MB at last.",
-        megabytes(first),
-        megabytes(most),
-        megabytes(held),
-    );
-    let own = weigh_editor(desk.0);
-    println!(
-        "The editor's own: {:.1} MB once each view has had a round, {:.1} MB at last.",
-        megabytes(own_at_first),
-        megabytes(own),
-    );
-    let is_steady = growth <= MOST_GROWTH && own <= own_at_first + MOST_OWN_GROWTH;
-    if panics == 0 && is_steady { Ok(()) } else { Err("the soak failed".into()) }
+    let (gestures, panics) = (held.len() * GESTURES_A_ROUND, PANICS.load(Ordering::Relaxed));
+    println!("{gestures} gestures, {changes} changes, {panics} panics.");
+    if is_level(&held) && panics == 0 { Ok(()) } else { Err("the soak failed".into()) }
 }
 
-/// The bytes that are freed with the editor while egui's context lives on.
-fn weigh_editor(designer: Designer) -> usize {
-    let _context = designer.harness.ctx.clone();
-    let editor = designer.harness.into_state();
-    let held = HEAP.allocated();
-    drop(editor);
-    held.saturating_sub(HEAP.allocated())
+/// What is held after a round depends on the files left open. What is never freed raises the least.
+fn is_level(held: &[usize]) -> bool {
+    let mut floors = Vec::new();
+    for quarter in held.chunks(held.len().div_ceil(4).max(1)) {
+        let [least, most] =
+            [quarter.iter().min(), quarter.iter().max()].map(|end| *end.unwrap_or(&0));
+        floors.push(least);
+        println!("Quarter {}: {:.2} to {:.2} MB", floors.len(), megabytes(least), megabytes(most));
+    }
+    !matches!(floors[..], [_, second, _, last] if last > second + MOST_GROWTH)
 }
 
 fn open(demo: &Project) -> Outcome<(Designer, tempfile::TempDir)> {
