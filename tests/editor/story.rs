@@ -1,4 +1,4 @@
-use egui::{Key, Modifiers, vec2};
+use egui::{Key, LayerId, Modifiers, Order, vec2};
 
 use crate::designer::Designer;
 use crate::ground::{holds, wait_for};
@@ -62,6 +62,20 @@ fn a_new_conversation_comes_with_its_quest_and_its_cast() {
             && designer.sees("Role Listener")
             && designer.sees("No problems")
     );
+}
+
+#[test]
+fn nodes_that_come_and_go_leave_no_layers_behind() {
+    let mut designer = at_the_graph();
+    let layers = ["Rain", "Snow", "Hail"].map(|name| {
+        designer.click("Add under Villagers");
+        designer.enter(name);
+        designer.find(&format!("Node {name}"));
+        designer.undo();
+        let is_ground = |layer: &LayerId| layer.order == Order::Background;
+        designer.harness.ctx.memory(|memory| memory.layer_ids().filter(is_ground).count())
+    });
+    assert_eq!(layers, [layers[0]; 3]);
 }
 
 #[test]

@@ -159,10 +159,11 @@ impl StoryGraph {
     fn replan(&mut self, ui: &Ui, view: &mut View<'_>) {
         let is_first = self.planned.is_none();
         if self.planned.as_ref().is_none_or(|(project, _)| !project.is_same(view.project)) {
-            let plan = Plan::of(view.project);
+            let earlier = self.planned.as_ref().map(|(_, plan)| plan);
+            let plan = Plan::of(view.project, earlier);
             let is_same_shape =
                 |old: &Plan| old.wires == plan.wires && old.nodes.len() == plan.nodes.len();
-            if !self.planned.as_ref().is_some_and(|(_, old)| is_same_shape(old)) {
+            if !earlier.is_some_and(is_same_shape) {
                 self.graph.layout = plan.nodes.iter().map(|node| (node.id, node.at)).collect();
             }
             self.planned = Some((view.project.clone(), plan));
@@ -170,10 +171,9 @@ impl StoryGraph {
         let is_at_hand = view.selection.file().is_some_and(|file| file.kind() == FileKind::Story);
         if is_at_hand
             && view.attends(&Attention::Show)
-            && let Some(at) = view
-                .selection
-                .subject()
-                .and_then(|subject| self.graph.layout.get(&NodeId::new(subject)))
+            && let Some((_, plan)) = &self.planned
+            && let Some(id) = view.selection.subject().and_then(|subject| plan.id_of(&subject))
+            && let Some(at) = self.graph.layout.get(&id)
             && !self.graph.scene_rect.contains_rect(Rect::from_min_size(*at, plan::CELL * 0.75))
         {
             self.graph.scene_rect.set_center(*at + plan::CELL / 2.0);

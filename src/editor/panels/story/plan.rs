@@ -1,5 +1,7 @@
 //! The nodes and wires of a project's stories, laid out as a tree from left to right.
 
+use std::collections::{HashMap, HashSet};
+
 use egui::{Pos2, Vec2};
 use egui_graph::NodeId;
 use greenroom_model::definitions::{Pick, Scene, Story, StoryEvent, StoryNode};
@@ -39,6 +41,32 @@ pub struct Plan {
     pub nodes: Vec<Planned>,
     pub wires: Vec<(NodeId, NodeId)>,
     rows: usize,
+    ids: Ids,
+}
+
+/// Each id costs layers that egui never frees, so a new node takes one that is no longer in use.
+#[derive(Default)]
+struct Ids {
+    earlier: HashMap<Address, NodeId>,
+    taken: HashSet<NodeId>,
+    next: u64,
+}
+
+impl Ids {
+    fn after(plan: &Plan) -> Self {
+        let earlier =
+            HashMap::from_iter(plan.nodes.iter().map(|node| (node.address.clone(), node.id)));
+        Self { taken: earlier.values().copied().collect(), earlier, next: 0 }
+    }
+
+    fn give(&mut self, address: &Address) -> NodeId {
+        self.earlier.remove(address).unwrap_or_else(|| {
+            while !self.taken.insert(NodeId(self.next)) {
+                self.next += 1;
+            }
+            NodeId(self.next)
+        })
+    }
 }
 
 fn manner(pick: Pick) -> String {
@@ -57,8 +85,9 @@ fn scenes(project: &Project) -> impl Iterator<Item = (&ProjectFile, &Scene)> {
 }
 
 impl Plan {
-    pub fn of(project: &Project) -> Self {
-        let mut plan = Self::default();
+    /// Nodes that the earlier plan has keep their ids.
+    pub fn of(project: &Project, earlier: Option<&Self>) -> Self {
+        let mut plan = Self { ids: earlier.map(Ids::after).unwrap_or_default(), ..Self::default() };
         for (file, story) in project
             .files_of(FileKind::Story)
             .filter_map(|file| Some((file, file.definition::<Story>()?)))
@@ -88,6 +117,10 @@ impl Plan {
         self.nodes.iter().find(|node| node.id == id)
     }
 
+    pub fn id_of(&self, address: &Address) -> Option<NodeId> {
+        Some(self.nodes.iter().find(|node| node.address == *address)?.id)
+    }
+
     fn add(
         &mut self,
         parent: Option<NodeId>,
@@ -97,8 +130,10 @@ impl Plan {
         title: String,
         manner: String,
     ) -> &mut Planned {
-        let (id, at) =
-            (NodeId::new(&address), (Vec2::new(column as f32, self.rows as f32) * CELL).to_pos2());
+        let (id, at) = (
+            self.ids.give(&address),
+            (Vec2::new(column as f32, self.rows as f32) * CELL).to_pos2(),
+        );
         self.wires.extend(parent.map(|parent| (parent, id)));
         self.nodes.push_mut(Planned {
             id,
@@ -161,8 +196,8 @@ impl Plan {
             scenes(project).filter(|(_, scene)| scene.quest.as_ref() == Some(quest))
         {
             let address = Address::root(file.path());
-            if self.node(NodeId::new(&address)).is_some() {
-                self.wires.push((parent, NodeId::new(&address)));
+            if let Some(id) = self.id_of(&address) {
+                self.wires.push((parent, id));
                 continue;
             }
             let manner = if scene.begin_on_quest_start {
