@@ -28,7 +28,7 @@ mod why;
 use std::collections::HashMap;
 
 use egui::{Color32, Frame, Id, Rect, Response, Stroke, Style, Ui, UiBuilder, Visuals, WidgetText};
-use egui_tiles::{Behavior, SimplificationOptions, TabState, TileId, Tiles, UiResponse};
+use egui_tiles::{Behavior, SimplificationOptions, TabState, Tabs, TileId, Tiles, UiResponse};
 use greenroom_model::definitions::{Cutscene, Map, Scene};
 use greenroom_model::{Address, FilePath};
 
@@ -74,8 +74,15 @@ impl Panels {
         let is_in_story = visits.last_used == Some(Pane::Story) && dock.is_in_front(&Pane::Story);
         self.story.is_to_be_framed |= is_in_story && view.attends(&Attention::Frame);
         let unshown = visits.typed_in.take();
-        let mut docked =
-            Docked { panels: self, visits: &mut visits, view, in_front, closed: None, unshown };
+        let mut docked = Docked {
+            panels: self,
+            visits: &mut visits,
+            view,
+            in_front,
+            closed: None,
+            unshown,
+            new_bar: None,
+        };
         dock.tree.ui(&mut docked, ui);
         let Docked { closed, unshown, .. } = docked;
         if let Some((pane, rect)) = unshown {
@@ -178,10 +185,27 @@ struct Docked<'a, 'v> {
     closed: Option<Pane>,
     /// The view that was being typed in, until it has been shown.
     unshown: Option<(Pane, Rect)>,
+    /// A bar of tabs has a new state wherever it is docked.
+    new_bar: Option<widgets::Newcomer>,
+}
+
+impl Docked<'_, '_> {
+    /// The dock does not say when a bar ends, but a pane or another bar always follows.
+    fn end_bar(&mut self, ui: &Ui) {
+        if let Some(bar) = self.new_bar.take() {
+            bar.has_been_shown(ui.ctx());
+        }
+    }
 }
 
 impl Behavior<Pane> for Docked<'_, '_> {
+    fn top_bar_right_ui(&mut self, _: &Tiles<Pane>, ui: &mut Ui, _: TileId, _: &Tabs, _: &mut f32) {
+        self.end_bar(ui);
+        self.new_bar = widgets::Newcomer::keep_for_a_while(ui.ctx(), ui.id());
+    }
+
     fn pane_ui(&mut self, ui: &mut Ui, _: TileId, pane: &mut Pane) -> UiResponse {
+        self.end_bar(ui);
         let rect = ui.max_rect();
         self.unshown.take_if(|(own, _)| own == pane);
         ui.painter().rect_filled(rect, 0.0, self.view.colours.panel);

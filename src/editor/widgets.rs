@@ -33,7 +33,9 @@ use super::view::{Request, View};
 pub use badges::{badges, change_mark};
 pub use code::CodeField;
 pub use drag::{Drag, paint_selection_box, pan_and_zoom};
-pub use forgetting::{forget_old_widgets, keep_fold_for_a_while, keep_for_a_while, scrolled_for};
+pub use forgetting::{
+    Newcomer, footer, forget_old_widgets, keep_fold_for_a_while, keep_for_a_while, scrolled_for,
+};
 pub use keyboard::{has_the_keys, is_arrived_at, step_by_keys, takes_key};
 pub use layers::Layers;
 pub use lists::{list_entry, progress, why};

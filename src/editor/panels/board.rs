@@ -14,7 +14,7 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use egui::style::ScrollAnimation;
-use egui::{Rect, Response, ScrollArea, Sense, Ui, Vec2, vec2};
+use egui::{Rect, Response, ScrollArea, Sense, Ui, Vec2, scroll_area, vec2};
 use greenroom_director::SceneReport;
 use greenroom_model::definitions::{Action, Scene};
 use greenroom_model::document::{Node, Path};
@@ -145,7 +145,7 @@ impl Board {
         scene: &'a Scene,
     ) {
         let area = self.jump.take().into_iter().fold(ScrollArea::both(), ScrollArea::scroll_offset);
-        area.auto_shrink(false).show_viewport(ui, |ui, viewport| {
+        let shown = area.auto_shrink(false).show_viewport(ui, |ui, viewport| {
             let origin = ui.max_rect().min;
             let whole = viewport.translate(origin.to_vec2());
             let is_compact = *self.is_compact.get_or_insert(overview::has_a_large_cast(scene));
@@ -188,6 +188,7 @@ impl Board {
             self.pan_and_zoom(ui, &sheet);
             self.follow(ui, view, &sheet);
         });
+        widgets::keep_for_a_while::<scroll_area::State>(ui.ctx(), shown.id);
     }
 
     /// Selects a card or a header as the pointer or the keyboard asks, and says whether the focus

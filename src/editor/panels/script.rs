@@ -2,9 +2,7 @@
 
 use egui::text::LayoutJob;
 use egui::text_edit::TextEditOutput;
-use egui::{
-    Align, Frame, Margin, Panel, Rect, ScrollArea, TextBuffer, TextEdit, TextFormat, Ui, pos2,
-};
+use egui::{Align, Frame, Margin, Rect, TextBuffer, TextEdit, TextFormat, Ui, pos2};
 use greenroom_director::ActionStatus;
 use greenroom_model::definitions::Scene;
 use greenroom_model::{Address, ProjectFile, ids};
@@ -53,7 +51,7 @@ impl Script {
                 let counts = Counts::of(view.project, &view.project.passages_in(file.path()));
                 (file.clone(), script::spoken(file), counts)
             });
-        Panel::bottom(id.with("counts")).frame(Frame::NONE.inner_margin(size::GAP)).show(
+        widgets::footer(ui, id.with("counts")).frame(Frame::NONE.inner_margin(size::GAP)).show(
             ui,
             |ui| {
                 if let Some(row) = manuscript.stray_row().filter(|row| Some(*row) != self.row) {
@@ -66,7 +64,7 @@ impl Script {
                 reading.2.show_briefly(ui);
             },
         );
-        ScrollArea::vertical().id_salt(id).auto_shrink(false).show(ui, |ui| {
+        widgets::scrolled_for(ui, id, |ui| {
             let (mut text, names) = (manuscript.text(), script::role_names(file));
             let mut layouter = |ui: &Ui, buffer: &dyn TextBuffer, width: f32| {
                 let mut job = highlight(buffer.as_str(), &names, scene, view);

@@ -1,6 +1,6 @@
 //! The text of a file that has no other view: a script, a sheet, or a definition that is broken.
 
-use egui::{Frame, Id, Panel, ScrollArea, Ui};
+use egui::{Frame, Id, Ui};
 use greenroom_model::{Edit, FilePath, ProjectFile};
 
 use crate::editor::view::{Attention, Change, View};
@@ -17,7 +17,7 @@ pub fn show(ui: &mut Ui, view: &mut View<'_>, file: &ProjectFile, id: Id) {
     let problems: Vec<_> = view.problems_in(file).collect();
     ui.weak(path.as_str());
     // Below the text, which would otherwise jump as it is typed.
-    Panel::bottom(id.with("problems"))
+    widgets::footer(ui, id.with("problems"))
         .frame(Frame::NONE)
         .resizable(false)
         .show_separator_line(false)
@@ -33,8 +33,8 @@ pub fn show(ui: &mut Ui, view: &mut View<'_>, file: &ProjectFile, id: Id) {
     let is_wanted = |_: &_| view.selection.file() == Some(path) && view.attends(&Attention::Show);
     let go_to = problems.first().map(|problem| problem.position).filter(is_wanted);
     let field = widgets::SourceField { id, file: path, document, problems: &problems };
-    let typed = ScrollArea::vertical().auto_shrink(false).show(ui, |ui| field.show(ui, go_to));
-    if let Some(document) = typed.inner {
+    let typed = widgets::scrolled_for(ui, id, |ui| field.show(ui, go_to));
+    if let Some(document) = typed {
         let edit = Edit::Write { file: path.clone(), document };
         view.change_by(id, Change::new("Edit text", vec![edit]));
     }

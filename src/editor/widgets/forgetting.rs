@@ -1,11 +1,14 @@
 //! egui keeps the state of every widget that it has ever shown. That of widgets which come and go
 //! with the project's items is dropped once many others have been shown since.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use egui::collapsing_header::CollapsingState;
 use egui::text_edit::TextEditState;
-use egui::{AsIdSalt, CollapsingResponse, Context, Id, ScrollArea, Ui, scroll_area};
+use egui::util::id_type_map::RawKey;
+use egui::{
+    AsIdSalt, CollapsingResponse, Context, Id, Panel, PanelState, ScrollArea, Ui, scroll_area,
+};
 
 /// Far more than are in sight at once.
 const KEPT: usize = 500;
@@ -31,9 +34,51 @@ pub fn keep_fold_for_a_while<R>(fold: &CollapsingResponse<R>) {
 }
 
 /// All the room that is left, scrolled as it was when it last showed the same subject.
-pub fn scrolled_for(ui: &mut Ui, subject: impl AsIdSalt, contents: impl FnOnce(&mut Ui)) {
+pub fn scrolled_for<R>(
+    ui: &mut Ui,
+    subject: impl AsIdSalt,
+    contents: impl FnOnce(&mut Ui) -> R,
+) -> R {
     let shown = ScrollArea::vertical().id_salt(subject).auto_shrink(false).show(ui, contents);
     keep_for_a_while::<scroll_area::State>(ui.ctx(), shown.id);
+    shown.inner
+}
+
+/// A panel at the bottom, of which each file has its own.
+pub fn footer(ui: &Ui, id: Id) -> Panel {
+    keep_for_a_while::<PanelState>(ui.ctx(), id);
+    Panel::bottom(id)
+}
+
+/// A library's widget that hides the ids and types of its state. That is taken to be whatever egui
+/// gains while the widget is first shown.
+pub struct Newcomer {
+    id: Id,
+    others: HashSet<RawKey>,
+}
+
+impl Newcomer {
+    /// Says that such a widget is about to be shown. `None` if its state is known already.
+    pub fn keep_for_a_while(ctx: &Context, id: Id) -> Option<Self> {
+        keep(ctx, id, |ctx, id| {
+            ctx.data_mut(|data| {
+                for key in data.remove_temp::<Vec<RawKey>>(id).unwrap_or_default() {
+                    data.remove_temp_raw(key);
+                }
+            });
+        });
+        ctx.data(|data| {
+            let is_new = data.get_temp_raw(RawKey::new::<Vec<RawKey>>(id)).is_none();
+            is_new.then(|| Self { id, others: data.temp_keys().collect() })
+        })
+    }
+
+    pub fn has_been_shown(self, ctx: &Context) {
+        ctx.data_mut(|data| {
+            let own = Vec::from_iter(data.temp_keys().filter(|key| !self.others.contains(key)));
+            data.insert_temp(self.id, own);
+        });
+    }
 }
 
 fn keep(ctx: &Context, id: Id, forget: Forget) {
@@ -96,5 +141,23 @@ mod tests {
             output.textures_delta.clear();
             assert!(ctx.data(|data| data.len()) < 2 * KEPT + 20, "at {subject}");
         }
+    }
+
+    #[test]
+    fn a_newcomer_takes_its_own_state_with_it_and_no_other() {
+        let (ctx, bystander) = (Context::default(), Id::new("bystander"));
+        ctx.data_mut(|data| data.insert_temp(bystander, 0_usize));
+        let state = |subject| ctx.data(|data| data.get_temp::<usize>(Id::new((subject, "hidden"))));
+        for subject in 1..4 * KEPT {
+            for subject in [0, subject] {
+                let newcomer = Newcomer::keep_for_a_while(&ctx, Id::new(subject));
+                let hidden = Id::new((subject, "hidden"));
+                ctx.data_mut(|data| *data.get_temp_mut_or_default::<usize>(hidden) += 1);
+                newcomer.into_iter().for_each(|newcomer| newcomer.has_been_shown(&ctx));
+            }
+            forget_old_widgets(&ctx);
+        }
+        assert_eq!([0, 1, 4 * KEPT - 1].map(state), [Some(4 * KEPT - 1), None, Some(1)]);
+        assert_eq!(ctx.data(|data| data.get_temp(bystander)), Some(0_usize));
     }
 }
