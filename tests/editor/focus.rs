@@ -23,6 +23,15 @@ fn f6_goes_round_the_views_and_comes_back_to_the_card() {
 }
 
 #[test]
+fn going_to_a_name_that_the_project_shares_with_its_map_opens_the_map() {
+    let mut designer = Designer::with_the_demo();
+    designer.go_to("The marsh");
+    assert!(!designer.sees("Map of Tollgate"));
+    designer.go_to("Tollgate");
+    assert!(designer.sees("Map of Tollgate"));
+}
+
+#[test]
 fn f6_passes_through_the_map_and_keeps_the_selection() {
     let (mut designer, _folder) = inn::open();
     designer.go_to("Soup.");

@@ -33,8 +33,12 @@ impl Palette {
             |label, detail, address| Choice { label, detail, value: Request::Reveal(address) };
         let mut files =
             Vec::from_iter(project.files().filter(|file| !file.path().kind().is_asset()));
-        // A quest often has the name of its scene.
-        files.sort_by_key(|file| file.path().kind() != FileKind::Scene);
+        // A quest often has the name of its scene, and a project that of its map.
+        files.sort_by_key(|file| match file.path().kind() {
+            FileKind::Scene => 0,
+            FileKind::Project => 2,
+            _ => 1,
+        });
         let mut choices: Vec<_> = files
             .into_iter()
             .map(|file| {
