@@ -171,7 +171,7 @@ fn room_for(pane: &Pane, rect: Rect) -> UiBuilder {
 
 fn no_scene(ui: &mut Ui, view: &mut View<'_>) {
     ui.add_space(ui.available_height() / 3.0);
-    widgets::hint(ui, "Open a scene from the project on the left, or begin a new one.");
+    widgets::invitation(ui, "Open a scene from the project on the left, or begin a new one.");
     if ui.vertical_centered(|ui| ui.button("Write a scene").clicked()).inner {
         view.request(Request::Command(Command::NewScene));
     }

@@ -21,7 +21,7 @@ use egui::text::{LayoutJob, TextWrapping};
 use egui::text_edit::TextEditState;
 use egui::{
     Align2, Button, Color32, Context, FontId, Galley, Id, Key, Painter, Pos2, Response, RichText,
-    TextEdit, Ui, WidgetInfo, WidgetType,
+    Sense, TextEdit, Ui, WidgetInfo, WidgetType,
 };
 use egui_phosphor::regular as icons;
 use greenroom_model::{Kind, Problem};
@@ -107,10 +107,20 @@ pub fn chip(ui: &mut Ui, colours: &Colours, on: bool, label: &str) -> Response {
     )
 }
 
-/// What an empty panel says to do next.
+/// What an empty panel says to do next. It takes the focus, which may have nowhere else to go.
 pub fn hint(ui: &mut Ui, text: &str) {
+    centred(ui, text, Sense::focusable_noninteractive());
+}
+
+/// The same above a button, which has the focus in its place.
+pub fn invitation(ui: &mut Ui, text: &str) {
+    centred(ui, text, Sense::hover());
+}
+
+fn centred(ui: &mut Ui, text: &str, sense: Sense) {
     ui.add_space(size::PADDING);
-    ui.vertical_centered(|ui| ui.add(egui::Label::new(RichText::new(text).weak()).wrap()));
+    let label = egui::Label::new(RichText::new(text).weak()).wrap().sense(sense);
+    ui.vertical_centered(|ui| ui.add(label));
 }
 
 pub fn caption(text: &str) -> RichText {

@@ -23,6 +23,15 @@ fn f6_goes_round_the_views_and_comes_back_to_the_card() {
 }
 
 #[test]
+fn an_empty_view_gives_the_focus_to_its_hint() {
+    let (mut designer, _folder) = inn::open();
+    designer.command("Transcript");
+    assert!(
+        designer.find("Press Play, or Space. What is said and done will show here.").is_focused()
+    );
+}
+
+#[test]
 fn going_to_a_name_that_the_project_shares_with_its_map_opens_the_map() {
     let mut designer = Designer::with_the_demo();
     designer.go_to("The marsh");

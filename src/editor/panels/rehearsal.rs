@@ -28,7 +28,7 @@ pub fn show(ui: &mut Ui, view: &mut View<'_>) {
         );
     }
     let Some(last) = &rehearsals.last else {
-        widgets::hint(
+        widgets::invitation(
             ui,
             "A rehearsal plays a scene hundreds of times while doing to it what players do, and tells how it breaks.",
         );

@@ -37,7 +37,10 @@ pub struct StoryGraph {
 impl StoryGraph {
     pub fn show(&mut self, ui: &mut Ui, view: &mut View<'_>) {
         if view.project.files_of(FileKind::Story).next().is_none() {
-            widgets::hint(ui, "A story chooses a quest, and so a scene, when two actors meet.");
+            widgets::invitation(
+                ui,
+                "A story chooses a quest, and so a scene, when two actors meet.",
+            );
             if ui.vertical_centered(|ui| ui.button("Begin a story").clicked()).inner {
                 view.request(Request::Attend(Attention::Create(FileKind::Story)));
             }

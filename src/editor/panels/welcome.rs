@@ -19,7 +19,10 @@ pub fn show(ui: &mut Ui, view: &mut View<'_>) {
         .filter_map(|tour| Some((tour, project.file_with_id(FileKind::Take, tour.take)?)))
         .collect();
     if tours.is_empty() {
-        widgets::hint(ui, "The demo has a scene, a village, a camp to sneak through, and more.");
+        widgets::invitation(
+            ui,
+            "The demo has a scene, a village, a camp to sneak through, and more.",
+        );
         if ui.vertical_centered(|ui| ui.button("Open the demo").clicked()).inner {
             view.request(Request::Command(Command::OpenDemo));
         }

@@ -101,7 +101,7 @@ impl Timeline {
         Frame::NONE.inner_margin(size::PADDING).show(&mut inner, |ui| match script {
             Some(script) => source::show(ui, view, script, ui.id().with("text")),
             None => {
-                widgets::hint(ui, "A script can steer the camera from frame to frame. The timeline stands in wherever it fails.");
+                widgets::invitation(ui, "A script can steer the camera from frame to frame. The timeline stands in wherever it fails.");
                 if ui.vertical_centered(|ui| ui.button("Write a camera script").clicked()).inner {
                     view.change(new_script(cutter));
                 }
