@@ -1,5 +1,6 @@
 //! How actors get about: walls in a spatial index, paths around them, and routes through doors.
 
+mod barriers;
 mod path;
 mod route;
 mod walls;

@@ -44,9 +44,18 @@ pub fn find_path(walls: &Walls, start: DVec2, goal: DVec2) -> Option<Vec<DVec2>>
         return Some(vec![goal]);
     }
     let ends = if walls.has_room(goal) { vec![goal] } else { standing_room(walls, goal) };
+    let is_shut_in = |at| ends.iter().all(|end| walls.shut_off(at, *end)) && walls.has_room(at);
+    if ends.is_empty() || is_shut_in(start) {
+        return None;
+    }
+    // Who starts too near a wall may step away from it into one enclosure or another.
+    let is_cramped = !walls.has_room(start);
     let (corners, _) = astar(
         &Corner::new(start),
-        |corner| onward(walls, corner.point(), &ends),
+        |corner| match corner.point() {
+            at if is_cramped && is_shut_in(at) => Vec::new(),
+            at => onward(walls, at, &ends),
+        },
         |corner| millimetres((corner.point().distance(goal) - AT_A_POINT).max(0.0)),
         |corner| ends.contains(&corner.point()),
     )?;

@@ -1,5 +1,6 @@
 //! An actor's way to a goal, over any number of maps, and how far along it is.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use glam::DVec2;
@@ -139,6 +140,14 @@ enum Stop {
     Goal,
 }
 
+/// A way between two stops costs the straight line at first, and is searched for only if that is
+/// still the best: among many doors, few are.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Step {
+    At(Stop),
+    Between(Stop, Stop),
+}
+
 fn through_doors(layout: &Layout, start: Spot, goal: Spot) -> Option<Vec<Waypoint>> {
     // Where one walks to reach a stop, and where one then stands.
     let ends = |stop| match stop {
@@ -149,28 +158,48 @@ fn through_doors(layout: &Layout, start: Spot, goal: Spot) -> Option<Vec<Waypoin
             Some((door.spot, layout.markers[door.to]?.spot))
         }
     };
-    let length = |from: Spot, to: Stop| {
-        let way = walk(layout, from, ends(to)?.0)?;
+    let length = |from, to| {
+        let way = walk(layout, from, to)?;
         let (metres, _) = way
             .iter()
             .fold((0.0, from), |(sum, last), next| (sum + last.distance(next.spot), next.spot));
-        Some((to, millimetres(metres)))
+        Some(millimetres(metres))
     };
-    let onward = |stop: &Stop| {
-        let Some((_, here)) = ends(*stop) else { return Vec::new() };
-        let doors =
-            (0..layout.maps[here.map].doors.len()).map(|door| Stop::Beyond(here.map.into(), door));
-        doors
-            .chain((*stop != Stop::Start).then_some(Stop::Goal))
-            .filter_map(|to| length(here, to))
-            .collect()
+    let least = |from: Spot, to| millimetres((from.distance(to) - AT_A_POINT).max(0.0));
+    let exit = |stop| match stop {
+        Stop::Beyond(map, door) => Some(layout.maps.raw[map].doors[door].to),
+        Stop::Start | Stop::Goal => None,
     };
-    let (stops, _) = dijkstra(&Stop::Start, onward, |stop| *stop == Stop::Goal)?;
+    let mut exits_left = BTreeSet::new();
+    let mut onward = |step: &Step| -> Option<Vec<(Step, u64)>> {
+        match *step {
+            Step::At(stop) if exit(stop).is_some_and(|exit| !exits_left.insert(exit)) => None,
+            Step::At(stop) => {
+                let here = ends(stop)?.1;
+                let doors = 0..layout.maps[here.map].doors.len();
+                let doors = doors.map(|door| Stop::Beyond(here.map.into(), door));
+                let stops = doors.chain((stop != Stop::Start).then_some(Stop::Goal));
+                let toward = |to| Some((Step::Between(stop, to), least(here, ends(to)?.0)));
+                Some(stops.filter_map(toward).collect())
+            }
+            Step::Between(_, to) if exit(to).is_some_and(|exit| exits_left.contains(&exit)) => None,
+            Step::Between(from, to) => {
+                let (here, there) = (ends(from)?.1, ends(to)?.0);
+                Some(vec![(Step::At(to), length(here, there)?.saturating_sub(least(here, there)))])
+            }
+        }
+    };
+    let (steps, _) = dijkstra(
+        &Step::At(Stop::Start),
+        |step| onward(step).unwrap_or_default(),
+        |step| *step == Step::At(Stop::Goal),
+    )?;
     let mut route = Vec::new();
-    for [from, to] in stops.array_windows() {
-        let (entrance, exit) = ends(*to)?;
-        route.extend(walk(layout, ends(*from)?.1, entrance)?);
-        route.extend((*to != Stop::Goal).then_some(Waypoint {
+    for step in steps {
+        let Step::Between(from, to) = step else { continue };
+        let (entrance, exit) = ends(to)?;
+        route.extend(walk(layout, ends(from)?.1, entrance)?);
+        route.extend((to != Stop::Goal).then_some(Waypoint {
             spot: exit,
             by_door: true,
             heading: None,

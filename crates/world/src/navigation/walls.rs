@@ -1,9 +1,12 @@
 //! The walls of one map, and what they stop.
 
+use std::sync::OnceLock;
+
 use glam::DVec2;
 use greenroom_model::definitions::Wall;
 use rstar::{AABB, RTree, RTreeObject, SelectionFunction};
 
+use super::barriers::Barriers;
 use crate::geometry::{SLACK, Segment};
 
 /// How far actors keep from walls, in metres.
@@ -21,15 +24,22 @@ impl RTreeObject for Side {
     type Envelope = AABB<[f64; 2]>;
 
     fn envelope(&self) -> Self::Envelope {
-        let Segment { from, to } = self.segment;
+        self.segment.surroundings()
+    }
+}
+
+impl Segment {
+    /// The box outside which an actor keeps clear of it.
+    pub(super) fn surroundings(self) -> AABB<[f64; 2]> {
+        let Self { from, to } = self;
         AABB::from_corners((from.min(to) - CLEARANCE).into(), (from.max(to) + CLEARANCE).into())
     }
 }
 
 /// Selects the boxes that a segment passes through: for a long diagonal, far fewer than its own box holds.
-struct Along(Segment);
+pub(super) struct Along(pub Segment);
 
-impl SelectionFunction<Side> for Along {
+impl<T: RTreeObject<Envelope = AABB<[f64; 2]>>> SelectionFunction<T> for Along {
     fn should_unpack_parent(&self, envelope: &AABB<[f64; 2]>) -> bool {
         let (low, high) = (DVec2::from(envelope.lower()), DVec2::from(envelope.upper()));
         let (half_box, half_line) = ((high - low) / 2.0, self.0.vector() / 2.0);
@@ -38,13 +48,17 @@ impl SelectionFunction<Side> for Along {
             && offset.perp_dot(half_line).abs() <= half_box.dot(half_line.perp().abs())
     }
 
-    fn should_unpack_leaf(&self, side: &Side) -> bool {
-        self.should_unpack_parent(&side.envelope())
+    fn should_unpack_leaf(&self, leaf: &T) -> bool {
+        SelectionFunction::<T>::should_unpack_parent(self, &leaf.envelope())
     }
 }
 
 #[derive(Debug, Default)]
-pub struct Walls(RTree<Side>);
+pub struct Walls {
+    sides: RTree<Side>,
+    /// Worked out when a way is first blocked.
+    barriers: OnceLock<Barriers>,
+}
 
 impl Walls {
     pub fn new(walls: &[Wall]) -> Self {
@@ -55,11 +69,11 @@ impl Walls {
                 sides.push(Side { number: sides.len() as u32, segment, low: wall.low });
             }
         }
-        Self(RTree::bulk_load(sides))
+        Self { sides: RTree::bulk_load(sides), barriers: OnceLock::new() }
     }
 
     fn near(&self, line: Segment) -> impl Iterator<Item = &Side> {
-        self.0.locate_with_selection_function(Along(line))
+        self.sides.locate_with_selection_function(Along(line))
     }
 
     /// The first side that an actor would come too near on its way. One that starts too near a
@@ -83,6 +97,11 @@ impl Walls {
             .all(|side| side.segment.distance(point) >= CLEARANCE - SLACK)
     }
 
+    /// Whether there is surely no way between two points that have room.
+    pub fn shut_off(&self, one: DVec2, other: DVec2) -> bool {
+        self.barriers.get_or_init(|| Barriers::of(&self.sides)).part(Segment::new(one, other))
+    }
+
     /// How far along the line each wall lies across it. A low one counts only if `low_too`.
     fn crossings(&self, line: Segment, low_too: bool) -> impl Iterator<Item = f64> {
         let sides = self.near(line).filter(move |side| low_too || !side.low);
@@ -101,7 +120,7 @@ impl Walls {
 
     pub(crate) fn sides_within(&self, centre: DVec2, radius: f64) -> impl Iterator<Item = &Side> {
         let square = AABB::from_corners((centre - radius).into(), (centre + radius).into());
-        let sides = self.0.locate_in_envelope_intersecting(square);
+        let sides = self.sides.locate_in_envelope_intersecting(square);
         sides.filter(move |side| side.segment.distance(centre) <= radius)
     }
 

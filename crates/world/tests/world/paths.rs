@@ -1,7 +1,7 @@
 use glam::{DVec2, IVec2};
 use greenroom_model::definitions::Wall;
 use greenroom_model::units::Point;
-use greenroom_world::geometry::Segment;
+use greenroom_world::geometry::{Segment, polygon_contains};
 use greenroom_world::navigation::{CLEARANCE, Walls, find_path};
 use pathfinding::directed::bfs::bfs_reach;
 use proptest::prelude::*;
@@ -80,4 +80,33 @@ proptest! {
             prop_assert!(find_path(&index, centre(start), centre(goal)).is_some(), "to {goal}");
         }
     }
+
+    #[test]
+    fn a_ring_shuts_off_what_is_inside_though_it_has_narrow_gaps(
+        mut walls in room(),
+        ring in prop::collection::vec(point(), 3..7),
+        gap in 0.0..0.29,
+        [one, other] in [point(), point()],
+    ) {
+        for Segment { from, to } in Segment::chain(&ring, true) {
+            walls.push(wall(&[from.move_towards(to, gap), to], false));
+        }
+        let index = Walls::new(&walls);
+        prop_assume!(polygon_contains(&ring, one) != polygon_contains(&ring, other));
+        prop_assume!([one, other].iter().all(|end| room_at(&sides(&walls), *end) > CLEARANCE + gap));
+        prop_assert!(index.shut_off(one, other));
+        prop_assert_eq!(find_path(&index, one, other), None);
+    }
+}
+
+#[test]
+fn a_gap_is_a_way_once_an_actor_fits() {
+    let is_shut = |gap: f64| {
+        let outline =
+            [(5.0, 0.0), (0.0, 0.0), (0.0, 9.0), (9.0, 9.0), (9.0, 0.0), (5.0 + gap, 0.0)];
+        let walls = Walls::new(&[wall(&outline.map(DVec2::from), false)]);
+        // The line between them passes through a corner.
+        walls.shut_off(DVec2::splat(4.0), DVec2::splat(12.0))
+    };
+    assert_eq!([0.0, 0.59, 0.6, 2.0].map(is_shut), [true, true, false, false]);
 }
