@@ -4,9 +4,12 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 
-use egui::{Context, FullOutput, Key, Modifiers, Pos2, TexturesDelta, vec2};
+use egui::{
+    Color32, Context, FontId, FullOutput, Key, Modifiers, Pos2, TexturesDelta, Ui, UiBuilder, vec2,
+};
 use egui_kittest::{Harness, TestRenderer};
 use greenroom::editor::{Editor, Preferences};
 use greenroom_model::Project;
@@ -60,7 +63,11 @@ pub fn soak(demo: &Project, rounds: Range<u64>) -> Outcome<()> {
         let heap = HEAP.allocated();
         held.push(heap);
         if (round + 1).is_multiple_of(10) {
-            println!("Round {round}: {changes} changes so far, {:.1} MB", megabytes(heap));
+            let [width, height] = desk.0.harness.ctx.fonts(|fonts| fonts.font_image_size());
+            let [heap, glyphs] = [heap, width * height * size_of::<Color32>()].map(megabytes);
+            println!(
+                "Round {round}: {changes} changes so far, {heap:.1} MB, of which {glyphs:.1} are glyphs"
+            );
         }
     }
     let (gestures, panics) = (held.len() * GESTURES_A_ROUND, PANICS.load(Ordering::Relaxed));
@@ -88,7 +95,36 @@ fn open(demo: &Project) -> Outcome<(Designer, tempfile::TempDir)> {
         std::fs::write(path, document.to_bytes())?;
     }
     let editor = Editor::open(folder.path(), Preferences::default())?;
-    Ok((Designer::built(editor, Harness::builder().with_size(SCREEN).renderer(NoScreen)), folder))
+    let builder = Harness::builder().with_size(SCREEN).renderer(NoScreen);
+    let mut designer = Designer::built(editor, builder);
+    stretch_buffers(&mut designer);
+    Ok((designer, folder))
+}
+
+/// egui, its text shaper and the harness reuse buffers, which stay as large as the largest frame so
+/// far. After one outsized frame, a busy round no longer passes for a leak.
+fn stretch_buffers(designer: &mut Designer) {
+    const WIDGETS: usize = 10_000;
+    const LONGEST_TEXT: usize = 200_000;
+    let (before, is_due) = (HEAP.allocated(), AtomicBool::new(true));
+    let crowd = move |ui: &mut Ui| {
+        if is_due.swap(false, Ordering::Relaxed) {
+            _ = ui.painter().layout_no_wrap(
+                "a".repeat(LONGEST_TEXT),
+                FontId::default(),
+                Color32::WHITE,
+            );
+            for _ in 0..WIDGETS {
+                _ = ui.new_child(UiBuilder::new().max_rect(ui.clip_rect())).button("a");
+            }
+        }
+    };
+    designer.harness.ctx.on_end_pass("outsized frame", Arc::new(crowd));
+    designer.settle();
+    println!(
+        "An outsized frame left {:.1} MB.",
+        megabytes(HEAP.allocated().saturating_sub(before))
+    );
 }
 
 /// The harness's own renderer would keep every glyph and picture until it first drew.
