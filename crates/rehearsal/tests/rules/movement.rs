@@ -42,6 +42,26 @@ fn actors_go_through_doors() {
 }
 
 #[test]
+fn the_door_that_is_taken_is_the_nearest_on_foot() {
+    let yard = r#"Map(markers: [Marker(id: "start", at: (0, 0))],
+        walls: [
+            Wall(id: "cage", points: [(1, -1), (3, -1), (3, 1), (1, 1)], closed: true),
+            Wall(id: "fence", points: [(-20, 2), (20, 2)]),
+        ],
+        doors: [
+            Door(id: "caged", at: (2, 0), to: "hut.bed"),
+            Door(id: "fenced", at: (0, 3), to: "hut.mat"),
+            Door(id: "roundabout", at: (0, -6), to: "field.east"),
+            Door(id: "open", at: (-8, 0), to: "hut.mat"),
+        ])"#;
+    Sketch::new().file("maps/yard.ron", yard).check(
+        "0 > teleport(ann, yard.start); walk(ann, hut.bed)
+        0..7.9 ? in_map(ann, yard)
+        8.1 ? distance(ann, hut.mat) < 0.5",
+    );
+}
+
+#[test]
 fn with_no_path_an_actor_stands_and_says_so() {
     let run = package(r#"Travel(to: "field.east")"#)
         .scenery(
