@@ -82,6 +82,19 @@ impl Dock {
         }
     }
 
+    /// Shows a pane that goes with another, unless it has been docked where it would cover that one.
+    pub fn show_with(&mut self, wanted: Pane, other: &Pane) {
+        self.show(wanted.clone());
+        if self.is_in_front(other) {
+            return;
+        }
+        if wanted.family().is_none() {
+            self.close(|pane| *pane == wanted);
+            self.open_beside_the_boards(wanted);
+        }
+        self.show(other.clone());
+    }
+
     /// Says whether any were hidden.
     fn show_all(&mut self) -> bool {
         let tiles = &mut self.tree.tiles;

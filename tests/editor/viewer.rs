@@ -119,3 +119,18 @@ fn a_run_shows_its_cutscene_and_the_timeline_follows_it() {
     designer.wait_until(|designer| designer.sees("Picture") && clock(designer) == "0:00.50");
     assert!(designer.harness.state().run().is_none());
 }
+
+#[test]
+fn a_timeline_is_not_covered_by_its_viewer_or_map_wherever_things_are_docked() {
+    for tab in ["Problems", "Inn"] {
+        let (mut designer, _folder) = film::open();
+        designer.click("Open scene Supper");
+        let board = designer.rect("Says Soup.").center();
+        designer.drag(designer.rect(tab).center(), designer.rect("Toast").center());
+        assert!(designer.rect(tab).top() < board.y, "{tab} is not among the boards");
+        designer.click("Open cutscene Toast");
+        designer.wait_until(|designer| designer.sees("Picture"));
+        designer.settle();
+        assert!(designer.sees("Ruler") && designer.sees("Picture"), "with {tab}");
+    }
+}

@@ -94,8 +94,8 @@ impl Session {
             if let Some(left) = self.projector_mut() {
                 left.control(Control::Seek(left.tick()));
             }
-            match in_front {
-                Some(_) => self.dock.show(Pane::Viewer),
+            match &in_front {
+                Some(file) => self.dock.show_with(Pane::Viewer, &Pane::File(file.clone())),
                 None => self.dock.close(|pane| *pane == Pane::Viewer),
             }
             (self.booth.at_hand, self.booth.followed) = (in_front, None);
@@ -125,8 +125,8 @@ impl Session {
         let map = shown.map_id(shown.frame.camera.pose.map).map(str::to_owned);
         if map != self.booth.followed {
             let file = map.as_ref().and_then(|id| self.project().file_with_id(FileKind::Map, id));
-            if let Some(file) = file {
-                self.dock.show(Pane::File(file.path().clone()));
+            if let Some((file, cutscene)) = file.zip(self.booth.at_hand.clone()) {
+                self.dock.show_with(Pane::File(file.path().clone()), &Pane::File(cutscene));
             }
             self.booth.followed = map;
         }
