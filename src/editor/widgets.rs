@@ -118,9 +118,17 @@ pub fn invitation(ui: &mut Ui, text: &str) {
 }
 
 fn centred(ui: &mut Ui, text: &str, sense: Sense) {
-    ui.add_space(size::PADDING);
-    let label = egui::Label::new(RichText::new(text).weak()).wrap().sense(sense);
-    ui.vertical_centered(|ui| ui.add(label));
+    // A label would be underlined by the focus, and touched by its ring.
+    let (margin, ink) = (egui::vec2(size::PADDING, size::GAP), ui.visuals().weak_text_color());
+    let width = (ui.available_width() - 4.0 * margin.x).max(size::ROW);
+    let job = LayoutJob::simple(text.to_owned(), font::body(), ink, width);
+    let words = ui.painter().layout_job(LayoutJob { halign: egui::Align::Center, ..job });
+    ui.add_space(size::PADDING - margin.y);
+    ui.vertical_centered(|ui| {
+        let (rect, response) = ui.allocate_exact_size(words.size() + 2.0 * margin, sense);
+        response.widget_info(|| WidgetInfo::labeled(WidgetType::Label, true, text));
+        ui.painter().galley(rect.shrink2(margin).center_top(), words, ink);
+    });
 }
 
 pub fn caption(text: &str) -> RichText {

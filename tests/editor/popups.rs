@@ -3,7 +3,7 @@
 use egui::{Key, LayerId, Order, PointerButton};
 
 use crate::designer::Designer;
-use crate::gestures;
+use crate::{gestures, inn};
 
 fn layers(designer: &Designer) -> usize {
     let floats = |layer: &LayerId| layer.order >= Order::Foreground;
@@ -37,5 +37,29 @@ fn a_tooltip_goes_with_the_pointer_from_one_widget_to_the_next() {
         designer.harness.hover_at(place);
         designer.wait(1.0);
         assert_eq!(designer.sees(SEED), is_seed);
+    }
+}
+
+#[test]
+fn a_menu_is_as_wide_as_its_entries_whatever_was_selected_before() {
+    let (mut designer, _folder) = inn::open();
+    designer.right_click("Says Soup.");
+    let height = |label| {
+        let entry = designer.labels().into_iter().find(|own| own.starts_with(label));
+        designer.rect(&entry.unwrap()).height()
+    };
+    assert_eq!(height("Set or clear a breakpoint"), height("Duplicate"));
+}
+
+#[test]
+fn a_cut_name_and_a_greyed_icon_have_tooltips() {
+    let mut designer = Designer::with_the_demo();
+    let camp = designer.labels().into_iter().find(|own| own.starts_with("Open take A camp"));
+    let camp = camp.unwrap();
+    for (label, tip) in [(&*camp, &camp["Open take ".len()..]), ("Stop", "Stop (Shift+Space)")] {
+        assert!(!designer.sees(tip));
+        designer.harness.hover_at(designer.rect(label).center());
+        designer.wait(1.5);
+        designer.find(tip);
     }
 }

@@ -10,7 +10,7 @@ use std::collections::HashSet;
 use egui::{Pos2, Rect, Stroke, Ui, Vec2};
 use egui_graph::edge::{Edge, EdgeShape};
 use egui_graph::node::{EdgeEvent, Node};
-use egui_graph::{Graph, NodeId, SocketKind};
+use egui_graph::{AutoPan, Graph, NodeId, SocketKind};
 use greenroom_director::Verdict;
 use greenroom_model::{FileKind, Project};
 
@@ -22,6 +22,9 @@ use plan::{Plan, Subject};
 
 /// The least zoom at which the graph opens.
 const LEGIBLE: f32 = 0.6;
+
+/// Points a second, while a drag is at the edge. Any faster, and the graph is gone before one lets go.
+const DRAG_PAN_SPEED: f32 = 250.0;
 
 #[derive(Default)]
 pub struct StoryGraph {
@@ -54,6 +57,7 @@ impl StoryGraph {
         let graph = Graph::new("story")
             .selected_nodes(selected.clone())
             .zoom_range(0.25..=1.0)
+            .auto_pan(Some(AutoPan { max_speed: DRAG_PAN_SPEED, ..AutoPan::DEFAULT }))
             .background(false)
             .align(false);
         let (wire, sender) = (&mut self.wire, &mut self.sender);

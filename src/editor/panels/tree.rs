@@ -231,7 +231,10 @@ fn file_row(ui: &mut Ui, view: &mut View<'_>, rect: Rect, file: &ProjectFile) {
         (2.5 * size::GAP, font::body())
     };
     let room = marks.min_rect().left() - rect.left() - indent;
-    let text = widgets::fitted(ui, name, font, colours.text, room, 1);
+    let text = widgets::fitted(ui, name.clone(), font, colours.text, room, 1);
+    if text.elided {
+        response.tip(name);
+    }
     ui.painter().galley(
         rect.left_center() + vec2(indent, -text.size().y / 2.0),
         text,

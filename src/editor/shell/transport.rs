@@ -29,7 +29,8 @@ fn give_on_click(
     let response = ui.add_enabled(session.can(command), button);
     widgets::name(&response, || label.to_owned());
     let keys = command.shortcut().map(|keys| ui.ctx().format_shortcut(&keys)).unwrap_or_default();
-    if response.tip(format!("{label} ({keys})")).clicked() {
+    let words = format!("{label} ({keys})");
+    if response.tip(&words).tip_if_disabled(&words).clicked() {
         requests.push(Request::Command(command));
     }
 }
@@ -110,6 +111,7 @@ pub fn from_the_right(ui: &mut Ui, session: &mut Session, requests: &mut Vec<Req
     };
     widgets::dropdown(&button)
         .close_behavior(closing)
+        .layout(egui::Layout::top_down(egui::Align::Min))
         .show(|ui| breakpoints(ui, session, requests));
     let seed =
         ui.add(DragValue::new(&mut session.seed).range(0..=u32::MAX).speed(0.1).prefix("seed "));

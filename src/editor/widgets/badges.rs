@@ -21,10 +21,11 @@ pub fn change_mark(colours: &Colours, change: Change) -> (&'static str, Color32)
     }
 }
 
-/// They stand along the foot of `rect`, from its right.
-pub fn badges(ui: &Ui, view: &View<'_>, file: &FilePath, id: &str, rect: Rect) {
+/// They stand along the foot of `rect`, from its right. Says how far left any reach.
+pub fn badges(ui: &Ui, view: &View<'_>, file: &FilePath, id: &str, rect: Rect) -> Option<f32> {
     let colours = view.colours;
-    let mut corner = rect.right_bottom() + vec2(-size::PADDING, 2.0);
+    let first = rect.right_bottom() + vec2(-size::PADDING, 2.0);
+    let mut corner = first;
     let mut place = |width: f32, words: &dyn Fn() -> String| {
         let rect = Align2::RIGHT_BOTTOM.anchor_size(corner, vec2(width, 2.0 * RADIUS));
         corner.x = rect.left() - 2.0;
@@ -71,4 +72,5 @@ pub fn badges(ui: &Ui, view: &View<'_>, file: &FilePath, id: &str, rect: Rect) {
         ui.painter().rect(pill, RADIUS, fill, (1.5, colours.panel), egui::StrokeKind::Outside);
         ui.painter().galley(pill.center() - text.size() / Vec2::splat(2.0), text, ink);
     }
+    (corner != first).then_some(corner.x)
 }

@@ -34,7 +34,12 @@ pub fn context_menu_opened_by(
     let Some(at) = ctx.data(|data| data.get_temp::<egui::Pos2>(id)) else { return false };
     let popup = Popup::menu(response).id(id).anchor(PopupAnchor::Position(at));
     let popup = popup.open_memory(opens.then_some(SetOpenCommand::Bool(true)));
-    popup.show(|ui| menu(ui, response.id, contents)).is_some()
+    let shown = popup.show(|ui| {
+        // It is measured before the click that opened it has changed the selection.
+        ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
+        menu(ui, response.id, contents);
+    });
+    shown.is_some()
 }
 
 /// What opens under a button when it is clicked.

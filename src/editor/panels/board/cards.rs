@@ -91,7 +91,7 @@ impl Board {
         if card.rect.right() > sheet.body.left() + size::LABEL_COLUMN / 2.0
             && card.rect.bottom() > sheet.body.top() + size::PADDING
         {
-            widgets::badges(ui, view, sheet.file.path(), id, card.rect);
+            widgets::badges(ui, view, sheet.file.path(), id, card.rect.expand2(vec2(0.0, 3.0)));
         }
         for edge in [Edge::First, Edge::Last] {
             let x = if edge == Edge::First { card.rect.left() } else { card.rect.right() };

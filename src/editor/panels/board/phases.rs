@@ -164,12 +164,22 @@ impl Board {
         } else {
             colours.muted
         };
+        let badges_left = widgets::badges(
+            ui,
+            view,
+            sheet.file.path(),
+            phase.id.as_str(),
+            Rect::from_min_max(
+                rect.min,
+                egui::pos2(rect.right() - size::CARD_LINE, rect.top() + size::CARD_CAPTION),
+            ),
+        );
         let title = widgets::fitted(
             ui,
             format!("{}  {name}", position + 1),
             font::strong(),
             ink,
-            right - inner.left(),
+            badges_left.map_or(right, |left| left.min(right)) - inner.left(),
             1,
         );
         ui.painter().galley(inner.min, title, ink);
@@ -184,16 +194,6 @@ impl Board {
                 colour,
             );
         }
-        widgets::badges(
-            ui,
-            view,
-            sheet.file.path(),
-            phase.id.as_str(),
-            Rect::from_min_max(
-                rect.min,
-                egui::pos2(rect.right() - size::CARD_LINE, rect.top() + size::CARD_CAPTION),
-            ),
-        );
         widgets::describe(&response, || {
             remarks.iter().map(|(text, ..)| text.as_str()).collect::<Vec<_>>().join(" ")
         });
