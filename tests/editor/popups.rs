@@ -53,10 +53,11 @@ fn a_menu_is_as_wide_as_its_entries_whatever_was_selected_before() {
 
 #[test]
 fn a_cut_name_and_a_greyed_icon_have_tooltips() {
-    let mut designer = Designer::with_the_demo();
-    let camp = designer.labels().into_iter().find(|own| own.starts_with("Open take A camp"));
-    let camp = camp.unwrap();
-    for (label, tip) in [(&*camp, &camp["Open take ".len()..]), ("Stop", "Stop (Shift+Space)")] {
+    const NAME: &str = "The night that the inn ran out of soup, and what came of it";
+    let folder = inn::folder();
+    inn::write(folder.path(), "scenes/night.ron", &format!("Scene(name: {NAME:?})"));
+    let mut designer = Designer::opening(folder.path());
+    for (label, tip) in [(&*format!("Open scene {NAME}"), NAME), ("Stop", "Stop (Shift+Space)")] {
         assert!(!designer.sees(tip));
         designer.harness.hover_at(designer.rect(label).center());
         designer.wait(1.5);
