@@ -60,14 +60,11 @@ pub fn soak(demo: &Project, rounds: Range<u64>) -> Outcome<()> {
                 desk = open(demo)?;
             }
         }
+        stretch_shaper(&mut desk.0);
         let heap = HEAP.allocated();
         held.push(heap);
         if (round + 1).is_multiple_of(10) {
-            let [width, height] = desk.0.harness.ctx.fonts(|fonts| fonts.font_image_size());
-            let [heap, glyphs] = [heap, width * height * size_of::<Color32>()].map(megabytes);
-            println!(
-                "Round {round}: {changes} changes so far, {heap:.1} MB, of which {glyphs:.1} are glyphs"
-            );
+            println!("Round {round}: {changes} changes so far, {:.1} MB", megabytes(heap));
         }
     }
     let (gestures, panics) = (held.len() * GESTURES_A_ROUND, PANICS.load(Ordering::Relaxed));
@@ -97,23 +94,17 @@ fn open(demo: &Project) -> Outcome<(Designer, tempfile::TempDir)> {
     let editor = Editor::open(folder.path(), Preferences::default())?;
     let builder = Harness::builder().with_size(SCREEN).renderer(NoScreen);
     let mut designer = Designer::built(editor, builder);
-    stretch_buffers(&mut designer);
+    stretch_tables(&mut designer);
     Ok((designer, folder))
 }
 
-/// egui, its text shaper and the harness reuse buffers, which stay as large as the largest frame so
-/// far. After one outsized frame, a busy round no longer passes for a leak.
-fn stretch_buffers(designer: &mut Designer) {
+/// egui and the harness reuse their tables of widgets, which stay as large as the busiest frame so far.
+/// After an outsized one, a busy round no longer passes for a leak.
+fn stretch_tables(designer: &mut Designer) {
     const WIDGETS: usize = 10_000;
-    const LONGEST_TEXT: usize = 200_000;
-    let (before, is_due) = (HEAP.allocated(), AtomicBool::new(true));
+    let is_due = AtomicBool::new(true);
     let crowd = move |ui: &mut Ui| {
         if is_due.swap(false, Ordering::Relaxed) {
-            _ = ui.painter().layout_no_wrap(
-                "a".repeat(LONGEST_TEXT),
-                FontId::default(),
-                Color32::WHITE,
-            );
             for _ in 0..WIDGETS {
                 _ = ui.new_child(UiBuilder::new().max_rect(ui.clip_rect())).button("a");
             }
@@ -121,10 +112,15 @@ fn stretch_buffers(designer: &mut Designer) {
     };
     designer.harness.ctx.on_end_pass("outsized frame", Arc::new(crowd));
     designer.settle();
-    println!(
-        "An outsized frame left {:.1} MB.",
-        megabytes(HEAP.allocated().saturating_sub(before))
-    );
+}
+
+/// The same for the buffer that holds the longest text so far, which starts anew when a font is loaded.
+fn stretch_shaper(designer: &mut Designer) {
+    const LETTERS: usize = 200_000;
+    designer.harness.ctx.fonts_mut(|fonts| {
+        fonts.layout_no_wrap("a".repeat(LETTERS), FontId::default(), Color32::WHITE)
+    });
+    designer.settle();
 }
 
 /// The harness's own renderer would keep every glyph and picture until it first drew.
