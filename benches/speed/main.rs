@@ -5,6 +5,7 @@ mod board;
 mod common;
 mod map;
 mod opening;
+mod playing_all;
 mod rehearse;
 mod scrubbing;
 mod studio;
@@ -21,6 +22,7 @@ fn main() -> common::Outcome<()> {
     common::report(&[
         ("rehearse", rehearse::measure),
         ("open", opening::measure),
+        ("all", playing_all::measure),
         ("board", board::measure),
         ("map", map::measure),
         ("scrub", scrubbing::measure),

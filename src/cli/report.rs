@@ -60,7 +60,7 @@ fn line_around(text: &str, offset: usize) -> Option<(usize, &str)> {
     Some((start, text[start..to].lines().next()?))
 }
 
-/// Tells the errors of a file and of all that it needs, and says whether there were none.
+/// Tells the errors of all that playing a file needs, and says whether there were none.
 pub fn is_sound(project: &Project, file: &FilePath) -> bool {
     are_sound(project, std::slice::from_ref(file))
 }
@@ -68,7 +68,8 @@ pub fn is_sound(project: &Project, file: &FilePath) -> bool {
 /// The same for several files. An error in what they share is told once.
 pub fn are_sound(project: &Project, files: &[FilePath]) -> bool {
     let mut told = BTreeSet::new();
-    let needed = files.iter().flat_map(|file| project.reach(file));
+    let world = project.files().filter(|file| file.is_in_every_run());
+    let needed = project.reach(files).into_iter().chain(world);
     let errors: Vec<_> =
         needed.filter(|file| told.insert(file.path())).flat_map(|file| file.errors()).collect();
     errors.iter().for_each(|error| tell(render(error, project)));

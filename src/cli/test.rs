@@ -1,9 +1,9 @@
-use std::io::{self, Write};
+use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use greenroom_files::Folder;
 use greenroom_model::{FileKind, Project, ProjectFile};
-use greenroom_rehearsal::judge;
+use greenroom_rehearsal::{TakeResult, judge};
 
 use super::{Failure, Outcome, Verdict, named, progress, report, tell};
 
@@ -25,16 +25,27 @@ impl Test {
             tell("The project has no takes: they are the files under takes/.");
         }
         report::are_sound(&project, &Vec::from_iter(takes.iter().map(|file| file.path().clone())));
-        let verdicts = progress::showing("Playing", |progress| judge(&project, &takes, progress));
-        let (mut out, mut failed) = (io::stdout().lock(), 0);
-        for (file, failures) in takes.iter().zip(verdicts) {
-            failed += usize::from(!failures.is_empty());
-            writeln!(out, "{} {}", if failures.is_empty() { "pass" } else { "FAIL" }, file.id())?;
-            failures.iter().try_for_each(|failure| {
+        let results = progress::showing("Playing", |progress| judge(&project, &takes, progress));
+        let mut out = BufWriter::new(io::stdout().lock());
+        for (id, result) in takes.iter().map(|file| file.id()).zip(&results) {
+            match result {
+                TakeResult::Passed => writeln!(out, "pass {id}")?,
+                TakeResult::NothingExpected => {
+                    writeln!(out, "---- {id}: played, nothing expected")?
+                }
+                TakeResult::Failed(_) => writeln!(out, "FAIL {id}")?,
+            }
+            result.failures().iter().try_for_each(|failure| {
                 writeln!(out, "     {}", failure.to_string().replace(char::is_control, " "))
             })?;
         }
-        writeln!(out, "{} passed, {failed} failed", takes.len() - failed)?;
+        let count = |wanted: TakeResult| results.iter().filter(|result| **result == wanted).count();
+        let (passed, played) = (count(TakeResult::Passed), count(TakeResult::NothingExpected));
+        let failed = takes.len() - passed - played;
+        let rest =
+            if played > 0 { format!(", {played} with nothing expected") } else { String::new() };
+        writeln!(out, "{passed} passed, {failed} failed{rest}")?;
+        out.flush()?;
         Ok(Verdict::fine_if(failed == 0))
     }
 

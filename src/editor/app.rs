@@ -21,8 +21,8 @@ use super::importing::Format;
 use super::session::{Notice, Session};
 use super::shell::dialog::{Answer, Departure, Dialog};
 use super::shell::{
-    Errand, ErrandPrompt, FolderPrompt, IdPrompt, Palette, Purpose, Report, banner, status_bar,
-    top_bar,
+    Errand, ErrandPrompt, FolderPrompt, IdPrompt, Palette, Purpose, Report, TakePrompt, banner,
+    status_bar, top_bar,
 };
 use super::theme::{self, size};
 use super::view::Request;
@@ -169,6 +169,9 @@ impl Editor {
                 let item = self.session.selection.subject();
                 self.dialog =
                     item.and_then(|item| IdPrompt::new(self.project(), item)).map(Dialog::NewId);
+            }
+            Command::SaveTake => {
+                self.dialog = self.session.begin_take().map(TakePrompt::new).map(Dialog::TakeName);
             }
             Command::CheckCutscene => self.prompt(Purpose::Check),
             Command::ImportCutscene => self.prompt(Purpose::Import(Format::Cutscene)),

@@ -179,7 +179,7 @@ impl Playback {
             Ok(before) if self.is_playing && before.distance(body.spot) < LONGEST_STRIDE => {
                 before.at.lerp(body.spot.at, self.owed)
             }
-            _ => body.spot.at,
+            _ => self.run().simulation().world().spot_of(body).at,
         }
     }
 

@@ -134,7 +134,8 @@ impl Session {
                 file.definition::<Scene>().map(|scene| scene.phases.len())
             };
             let scene = project.files_of(FileKind::Scene).max_by_key(length);
-            let needed = scene.map(|scene| project.reach(scene.path())).unwrap_or_default();
+            let needed =
+                scene.map(|scene| project.reach(&[scene.path().clone()])).unwrap_or_default();
             let map = needed
                 .into_iter()
                 .chain(project.files())
@@ -256,6 +257,7 @@ impl Session {
             Request::PickOnMap(field) => self.picking = field,
             Request::Refuse(reason) => self.notice = Some(Notice::Refused(reason)),
             Request::SetClock(time) => self.set_clock(time),
+            Request::SaveTake(name) => self.save_take(Some(name), Vec::new()),
             Request::Watch(actor) => self.watch(actor),
             Request::Speak(language) => self.speak(language),
             Request::Receive(delivery) => self.receive(&delivery),

@@ -13,6 +13,7 @@ mod path_field;
 mod report;
 mod scrubber;
 pub mod status_bar;
+mod take_prompt;
 pub mod top_bar;
 mod transport;
 
@@ -25,3 +26,4 @@ pub use mending::Mending;
 pub use palette::Palette;
 pub use path_field::beside;
 pub use report::Report;
+pub use take_prompt::TakePrompt;

@@ -1,49 +1,43 @@
-//! Plays the takes again after each edit, one at a time, beside the UI thread.
+//! Plays the takes again after each edit, one after another, beside the UI thread.
 
 use std::collections::HashMap;
-use std::task::Poll;
+use std::sync::mpsc;
 
 use egui::Context;
-use greenroom_model::units::Ticks;
 use greenroom_model::{FileKind, FilePath, Project};
-use greenroom_rehearsal::TakeRun;
+use greenroom_rehearsal::{TakeJudge, TakeResult};
 
 use super::job::{Job, Progress};
 
 /// How long the project must be left alone first, in seconds. Each key is an edit.
 const LULL: f64 = 0.4;
+/// How soon a new verdict is shown, in seconds. Many then share one frame.
+const SHOWN_WITHIN: f32 = 0.2;
 
 pub struct Verdict {
-    /// Each with its moment.
-    pub failures: Vec<(Ticks, String)>,
+    pub result: TakeResult,
     judged: Project,
 }
 
 #[derive(Default)]
 pub struct Verdicts {
     verdicts: HashMap<FilePath, Verdict>,
-    /// The version that is being judged, and when it came.
-    latest: Option<(Project, f64)>,
-    job: Option<Job<(FilePath, Verdict)>>,
+    latest: Option<(Project, Judging)>,
+}
+
+/// How far the latest version of the project has been judged.
+enum Judging {
+    /// The version came at this time.
+    Due(f64),
+    Begun {
+        _job: Job<()>,
+        results: mpsc::Receiver<(FilePath, TakeResult)>,
+    },
 }
 
 impl Verdict {
     pub fn is_of(&self, project: &Project) -> bool {
         self.judged.is_same(project)
-    }
-
-    fn reach(project: Project, take: &FilePath, progress: &Progress) -> Option<Self> {
-        let failures = match TakeRun::new(&project, project.file(take)?, |_, _| {}) {
-            Ok(mut run) => {
-                while !run.is_over() {
-                    run.step();
-                    progress.report(0.0)?;
-                }
-                run.failures().iter().map(|failure| (failure.at(), failure.to_string())).collect()
-            }
-            Err(error) => vec![(Ticks::ZERO, error.to_string())],
-        };
-        Some(Self { failures, judged: project })
     }
 }
 
@@ -55,30 +49,43 @@ impl Verdicts {
 
     pub fn update(&mut self, ctx: &Context, project: &Project) {
         let now = ctx.input(|input| input.time);
-        if !self.latest.as_ref().is_some_and(|(latest, _)| latest.is_same(project)) {
-            (self.latest, self.job) = (Some((project.clone(), now)), None);
-            self.verdicts.retain(|take, _| project.file(take).is_some());
-        }
-        if let Poll::Ready(Some((take, verdict))) = Job::finish(&mut self.job) {
-            self.verdicts.insert(take, verdict);
-        }
-        let (None, Some((_, since))) = (&self.job, &self.latest) else { return };
-        // One that fails is likely what is being mended, and one that is new is being waited for.
-        let due = project.files_of(FileKind::Take).map(|file| (file.path(), self.of(file.path())));
-        let due = due.filter(|(_, last)| !last.is_some_and(|last| last.is_of(project)));
-        let next = due.min_by_key(|(_, last)| last.is_some_and(|last| last.failures.is_empty()));
-        match next {
-            Some(_) if now < since + LULL => {
+        let judging = match self.latest.take().filter(|(latest, _)| latest.is_same(project)) {
+            None => {
+                self.verdicts.retain(|take, _| project.file(take).is_some());
+                Judging::Due(now)
+            }
+            Some((_, Judging::Due(since))) if now >= since + LULL => self.begin(ctx, project),
+            Some((_, judging)) => judging,
+        };
+        match &judging {
+            Judging::Due(since) if project.files_of(FileKind::Take).next().is_some() => {
                 ctx.request_repaint_after_secs((since + LULL - now) as f32)
             }
-            Some((take, _)) => {
-                let (take, project) = (take.clone(), project.clone());
-                let judge = move |progress: &Progress| {
-                    Some((take.clone(), Verdict::reach(project, &take, progress)?))
-                };
-                self.job = Some(Job::start(ctx, judge));
+            Judging::Due(_) => {}
+            Judging::Begun { results, .. } => {
+                let verdict = |(take, result)| (take, Verdict { result, judged: project.clone() });
+                self.verdicts.extend(results.try_iter().map(verdict));
             }
-            None => {}
         }
+        self.latest = Some((project.clone(), judging));
+    }
+
+    fn begin(&self, ctx: &Context, project: &Project) -> Judging {
+        let mut takes = Vec::from_iter(project.files_of(FileKind::Take).cloned());
+        // One that fails is likely what is being fixed, and one that is new is being waited for.
+        takes.sort_by_cached_key(|take| {
+            self.of(take.path()).is_some_and(|last| last.result.failures().is_empty())
+        });
+        let ((sender, results), project, window) = (mpsc::channel(), project.clone(), ctx.clone());
+        let work = move |progress: &Progress| {
+            let judge = TakeJudge::new(&project);
+            takes.iter().try_for_each(|take| {
+                let result = judge.judge(take, |_| progress.report(0.0))?;
+                sender.send((take.path().clone(), result)).ok()?;
+                window.request_repaint_after_secs(SHOWN_WITHIN);
+                Some(())
+            })
+        };
+        Judging::Begun { _job: Job::start(ctx, work), results }
     }
 }

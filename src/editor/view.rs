@@ -92,6 +92,8 @@ pub enum Request {
     Refuse(String),
     /// Sets the clock of the run or, with none, the hour at which the next begins.
     SetClock(TimeOfDay),
+    /// Keeps the run as a take with this name.
+    SaveTake(String),
     /// Lets the run go on, with the actor who has this id in sight.
     Watch(String),
     Tour(&'static Tour),

@@ -4,10 +4,11 @@
 use crate::{Demo, TOLL};
 
 #[test]
-fn a_project_of_format_1_opens_whole_and_plays_as_it_did() {
+fn a_project_of_format_1_opens_whole_and_plays() {
     let kept = Demo::copy_of("tests/cli/kept/format_1");
     kept.check("check .", 0, "", "No problems");
-    kept.check("test .", 0, "8 passed, 0 failed", "");
+    // That take expects Edda to appear beside the player. She now walks in: see CHANGELOG.md.
+    kept.check("test .", 1, "FAIL edda_comes_to_market…7 passed, 1 failed", "");
     kept.check("run . --take toll_is_refused --language de", 0, "Halt.…ganze 3 Münzen", "");
 }
 

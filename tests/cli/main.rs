@@ -11,7 +11,9 @@ mod manual;
 mod play;
 mod rehearse;
 mod rewrite;
+mod rules;
 mod set;
+mod verdicts;
 mod words;
 
 use std::fs;

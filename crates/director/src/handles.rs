@@ -45,7 +45,9 @@ handles!(RoleIx, AliasIx, PhaseIx, ActionIx, NodeIx);
 /// The ids of one kind of thing, each with its handle.
 #[derive(Clone, Debug)]
 pub struct Directory<H> {
-    ids: IndexSet<Arc<str>>,
+    ids: Arc<IndexSet<Arc<str>>>,
+    /// The ids that only one run has, after the shared ones.
+    added: Vec<Arc<str>>,
     handle: PhantomData<H>,
 }
 
@@ -55,36 +57,40 @@ impl<H: From<usize> + Into<usize>> Directory<H> {
     }
 
     pub fn find(&self, id: &str) -> Option<H> {
-        self.ids.get_index_of(id).map(H::from)
+        let added = || Some(self.ids.len() + self.added.iter().position(|own| **own == *id)?);
+        self.ids.get_index_of(id).or_else(added).map(H::from)
     }
 
     pub fn id(&self, handle: H) -> &Arc<str> {
-        &self.ids[handle.into()]
+        self.get(handle).expect("a handle comes from its directory")
     }
 
     /// `None` for a handle beyond the project's, as that of the empty stage is.
     pub fn get(&self, handle: H) -> Option<&Arc<str>> {
-        self.ids.get_index(handle.into())
+        let index = handle.into();
+        self.ids.get_index(index).or_else(|| self.added.get(index - self.ids.len()))
     }
 
     pub fn iter(&self) -> impl ExactSizeIterator<Item = (H, &Arc<str>)> {
-        self.ids.iter().enumerate().map(|(index, id)| (H::from(index), id))
+        (0..self.ids.len() + self.added.len()).map(|index| (H::from(index), self.id(index.into())))
     }
 
     pub(crate) fn add(&mut self, id: &str) -> H {
-        H::from(self.ids.insert_full(id.into()).0)
+        self.added.push(id.into());
+        H::from(self.ids.len() + self.added.len() - 1)
     }
 }
 
 impl<H> Default for Directory<H> {
     fn default() -> Self {
-        Self { ids: IndexSet::new(), handle: PhantomData }
+        Self { ids: Arc::default(), added: Vec::new(), handle: PhantomData }
     }
 }
 
 impl<H, T: Into<Arc<str>>> FromIterator<T> for Directory<H> {
     fn from_iter<I: IntoIterator<Item = T>>(ids: I) -> Self {
-        Self { ids: ids.into_iter().map(Into::into).collect(), handle: PhantomData }
+        let ids = Arc::new(ids.into_iter().map(Into::into).collect());
+        Self { ids, added: Vec::new(), handle: PhantomData }
     }
 }
 
@@ -105,6 +111,10 @@ pub struct Names {
 }
 
 impl Names {
+    pub(crate) fn map_of(&self, marker: MarkerIx) -> Option<MapIx> {
+        self.maps.find(self.markers.id(marker).split_once('.')?.0)
+    }
+
     pub(crate) fn of(project: &Project) -> Self {
         let variables =
             project.manifest().into_iter().flat_map(|manifest| manifest.variables.keys());

@@ -8,6 +8,7 @@ pub mod cutscene;
 mod datum;
 mod evaluate;
 pub mod handles;
+mod overlay;
 pub mod program;
 mod random;
 mod reading;
@@ -29,6 +30,7 @@ use greenroom_model::units::Ticks;
 pub use bark::{Bark, Comment, CommentKind};
 pub use datum::{Datum, Plain};
 pub use evaluate::Mishap;
+pub use overlay::Overlay;
 pub use program::Program;
 pub use random::{Dice, Stream};
 pub use reading::{Reading, Test};
@@ -170,6 +172,8 @@ impl Director {
     /// Tells the director that the player went from `map` indoors, or from it outdoors. The
     /// scenes that are left behind respond when the tick is settled.
     pub fn player_left(&mut self, map: MapIx, stage: &dyn Stage) {
-        self.state.note_departure(map, stage);
+        for key in self.reader(stage).left_behind(map) {
+            self.state.runs.entry(key).and_modify(|run| run.left_on = Some(map));
+        }
     }
 }

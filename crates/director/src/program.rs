@@ -3,11 +3,13 @@
 mod code;
 mod cutscene;
 mod lines;
+mod observed;
 mod quest;
 mod scene;
 mod story;
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 use greenroom_model::definitions::{self, Character, Manifest, Settings, Species};
 use greenroom_model::ids::{self, SceneId};
@@ -17,10 +19,11 @@ use typed_index_collections::TiVec;
 use crate::handles::{
     ActorIx, CharacterIx, CutsceneIx, Names, QuestIx, SceneIx, StoryIx, VariableIx,
 };
-use crate::{Comment, Datum};
+use crate::{Comment, Datum, Overlay};
 pub use code::{Condition, Expression, Instruction, Linker, Subject, Who};
 pub(crate) use cutscene::{Beat, CameraMove, Caption, Cutscene, Direction, Span, Timed};
 pub(crate) use lines::{Line, Speech, Words};
+pub(crate) use observed::NamedPair;
 pub(crate) use quest::Quest;
 pub(crate) use scene::{ActionKind, Role, Scene};
 pub(crate) use story::{Choice, NodeKind, Story};
@@ -41,7 +44,8 @@ pub enum LinkError {
     Missing(String),
 }
 
-#[derive(Debug)]
+/// A clone shares all that grows with the project.
+#[derive(Clone, Debug)]
 pub struct Program {
     pub names: Names,
     pub settings: Settings,
@@ -49,48 +53,49 @@ pub struct Program {
     pub preview: Option<SceneIx>,
     /// The actors that exist only for the preview, and are on no map.
     pub stand_ins: Vec<ActorIx>,
-    pub(crate) variables: TiVec<VariableIx, Datum>,
-    pub(crate) scenes: TiVec<SceneIx, Scene>,
-    pub(crate) quests: TiVec<QuestIx, Quest>,
-    pub(crate) cutscenes: TiVec<CutsceneIx, Cutscene>,
-    pub(crate) stories: TiVec<StoryIx, Story>,
-    pub(crate) barks: BTreeMap<(CharacterIx, Comment), Speech>,
+    pub(crate) variables: Arc<TiVec<VariableIx, Datum>>,
+    pub(crate) scenes: Overlay<SceneIx, Scene>,
+    pub(crate) quests: Overlay<QuestIx, Quest>,
+    /// The quests that run from the first moment.
+    pub(crate) opening_quests: Arc<[QuestIx]>,
+    pub(crate) cutscenes: Arc<TiVec<CutsceneIx, Cutscene>>,
+    pub(crate) stories: Arc<TiVec<StoryIx, Story>>,
+    pub(crate) barks: Arc<BTreeMap<(CharacterIx, Comment), Speech>>,
     /// The characters that are not people.
-    pub(crate) beasts: BTreeSet<CharacterIx>,
+    pub(crate) beasts: Arc<BTreeSet<CharacterIx>>,
+    pub(crate) named_pairs: Arc<[NamedPair]>,
 }
 
 impl Program {
-    /// A scene, quest or cutscene with errors is linked as one that refuses to start.
-    pub fn link(project: &Project, options: &Options) -> Result<Self, LinkError> {
+    /// A scene, quest or cutscene with errors is linked as one that refuses to start. `language`
+    /// is the translation to play, if not the lines as written.
+    pub fn link(project: &Project, language: Option<&str>) -> Result<Self, LinkError> {
         let manifest =
             project.file(&FilePath::project()).and_then(ProjectFile::sound_definition::<Manifest>);
         let manifest = manifest.ok_or(LinkError::BrokenManifest)?;
-        let mut names = Names::of(project);
-        let preview = options.preview.as_ref().map(|id| {
-            let missing = || Scope::global(project).missing(SceneId::KINDS, id.as_str());
-            names.scenes.find(id.as_str()).ok_or_else(|| LinkError::Missing(missing()))
-        });
-        let preview = preview.transpose()?;
-        let language = language(project, manifest, options.language.as_deref())?;
-        let mut program = Self {
+        let names = Names::of(project);
+        let language = translation(project, manifest, language)?;
+        let program = Self {
             settings: manifest.settings.clone(),
             player: names.actors.find(definitions::Actor::PLAYER),
-            preview,
+            preview: None,
             stand_ins: Vec::new(),
-            variables: manifest.variables.values().map(Datum::from).collect(),
+            variables: Arc::new(manifest.variables.values().map(Datum::from).collect()),
             // Code may name the phases of any scene, so all are outlined before one is linked.
-            scenes: project.files_of(FileKind::Scene).map(Scene::outline).collect(),
-            quests: TiVec::new(),
-            cutscenes: TiVec::new(),
-            stories: TiVec::new(),
-            barks: BTreeMap::new(),
-            beasts: BTreeSet::new(),
-            names: names.clone(),
+            scenes: TiVec::from_iter(project.files_of(FileKind::Scene).map(Scene::outline)).into(),
+            quests: TiVec::new().into(),
+            opening_quests: Arc::default(),
+            cutscenes: Arc::default(),
+            stories: Arc::default(),
+            barks: Arc::default(),
+            beasts: Arc::default(),
+            named_pairs: Arc::default(),
+            names,
         };
         let linker = |file| Linker::of_file(&program, project, file);
-        let scenes = project.files_of(FileKind::Scene).zip(&program.scenes);
-        let mut scenes: TiVec<_, _> =
-            scenes.map(|(file, outline)| outline.link(&linker(file), language)).collect();
+        let scenes = project.files_of(FileKind::Scene).zip(program.scenes.iter());
+        let scenes: TiVec<_, _> =
+            scenes.map(|(file, (_, outline))| outline.link(&linker(file), language)).collect();
         let mut quests: TiVec<_, _> =
             project.files_of(FileKind::Quest).map(|file| Quest::link(&linker(file))).collect();
         let stories =
@@ -112,10 +117,37 @@ impl Program {
                 quest.opening_scenes.push(index);
             }
         }
-        if let Some(scene) = preview {
-            program.stand_ins = cast_stand_ins(&mut scenes[scene], &mut quests, &mut names);
+        let opening_quests = quests.iter_enumerated().filter(|(_, quest)| quest.starts_running);
+        Ok(Self {
+            opening_quests: opening_quests.map(|(quest, _)| quest).collect(),
+            named_pairs: project
+                .files()
+                .flat_map(|file| NamedPair::all_in(&linker(file)))
+                .collect(),
+            scenes: scenes.into(),
+            quests: quests.into(),
+            cutscenes: Arc::new(cutscenes),
+            stories: Arc::new(stories),
+            barks: Arc::new(barks),
+            beasts: Arc::new(beasts),
+            ..program
+        })
+    }
+
+    /// The same program with a scene to force at the start. The aliases that an event would fill
+    /// get their `preview`, and each role that is still empty gets a stand-in.
+    pub fn previewing(&self, project: &Project, id: &SceneId) -> Result<Self, LinkError> {
+        let missing = || Scope::global(project).missing(SceneId::KINDS, id.as_str());
+        let index =
+            self.names.scenes.find(id.as_str()).ok_or_else(|| LinkError::Missing(missing()))?;
+        let (mut program, mut scene) = (self.clone(), self.scenes[index].clone());
+        let mut quest = scene.quest.map(|quest| self.quests[quest].clone());
+        program.stand_ins = cast_stand_ins(&mut scene, quest.as_mut(), &mut program.names);
+        if let Some((index, quest)) = scene.quest.zip(quest) {
+            program.quests.set(index, quest);
         }
-        Ok(Self { names, scenes, quests, cutscenes, stories, barks, beasts, ..program })
+        program.scenes.set(index, scene);
+        Ok(Self { preview: Some(index), ..program })
     }
 
     /// The actors who play a scene when no event chooses them.
@@ -129,7 +161,7 @@ impl Program {
     }
 }
 
-fn language<'a>(
+fn translation<'a>(
     project: &'a Project,
     manifest: &Manifest,
     wanted: Option<&'a str>,
@@ -145,19 +177,14 @@ fn language<'a>(
     Ok(Some(lines::Language { code, sheet: file.definition().ok_or_else(unreadable)? }))
 }
 
-/// Fills the aliases that an event would, and gives each role that is still empty an actor.
-fn cast_stand_ins(
-    scene: &mut Scene,
-    quests: &mut TiVec<QuestIx, Quest>,
-    names: &mut Names,
-) -> Vec<ActorIx> {
+fn cast_stand_ins(scene: &mut Scene, quest: Option<&mut Quest>, names: &mut Names) -> Vec<ActorIx> {
     let mut stand_ins = Vec::new();
     let mut hire = |role: &str| {
         let is_taken = |id: &str| names.actors.find(id).is_some();
         let id = if is_taken(role) { ids::make(role, role, is_taken) } else { role.to_owned() };
         *stand_ins.push_mut(names.actors.add(&id))
     };
-    let mut aliases = scene.quest.map(|quest| &mut quests[quest].aliases);
+    let mut aliases = quest.map(|quest| &mut quest.aliases);
     for alias in aliases.iter_mut().flat_map(|aliases| aliases.iter_mut()) {
         alias.usual = alias.usual.or(alias.preview);
     }

@@ -26,7 +26,7 @@ pub enum ActionStatus {
     Ahead,
     /// It waits out its delay, or the pause between repeats.
     Delayed(Ticks),
-    /// Its actor is saying something else.
+    /// Its actor is saying something else, or another cutscene is showing.
     Queued,
     Running {
         remaining: Remaining,
@@ -88,14 +88,14 @@ impl<'a> SceneReport<'a> {
         self.run.standing
     }
 
-    /// The two who must come together before its first phase, while it is in phase 0.
+    /// The two who must come together before it plays its first phase, or resumes.
     pub fn gathering(&self) -> Option<Pair> {
         self.run.meeting.gathering
     }
 
-    /// The id of the phase that it is in.
+    /// The id of the phase that it is in, or of the skipped one whose actions it is finishing.
     pub fn live_phase(&self) -> Option<&'a Arc<str>> {
-        Some(self.scene.phase_ids.id(self.run.phase()?))
+        Some(self.scene.phase_ids.id(self.run.reached()?))
     }
 
     pub fn phase(&self, id: &str) -> PhaseStatus {
@@ -112,7 +112,9 @@ impl<'a> SceneReport<'a> {
         let (scene, run) = (self.scene, self.run);
         let phase = run.phase().filter(|phase| scene.phases[*phase].ends.with_actions);
         let actions = phase.into_iter().flat_map(|phase| run.awaited(scene, phase));
-        actions.map(|action| scene.action_ids.id(action))
+        let skipped = run.reached().filter(|_| run.phase().is_none());
+        let unfinished = skipped.into_iter().flat_map(|phase| run.unfinished(scene, phase));
+        actions.chain(unfinished).map(|action| scene.action_ids.id(action))
     }
 
     /// How long it has made no progress.

@@ -34,6 +34,9 @@ pub struct Saved {
     /// Those that have ended, and then the others, oldest first.
     runs: Vec<SavedRun>,
     showing: Option<SavedShowing>,
+    /// Each cutscene that waits, and the scene that asked for it.
+    #[serde(default)]
+    waiting_cutscenes: Vec<(Id, Option<Id>)>,
     story: SavedStory,
     reported: BTreeSet<Mishap>,
 }
@@ -117,6 +120,14 @@ impl Director {
                 .map(|key| SavedRun::of(*key, &state.runs[key], program))
                 .collect(),
             showing: state.showing.as_ref().map(|showing| SavedShowing::of(showing, program)),
+            waiting_cutscenes: (state.waiting_cutscenes.iter())
+                .map(|(cutscene, by)| {
+                    (
+                        names.cutscenes.id(*cutscene).clone(),
+                        by.map(|by| names.scenes.id(by).clone()),
+                    )
+                })
+                .collect(),
             story: SavedStory::of(&state.story, program),
             reported: state.reported.clone(),
         }
@@ -135,6 +146,10 @@ impl Director {
             reported: saved.reported.clone(),
             ..State::new(&program, 0)
         };
+        for (cutscene, by) in &saved.waiting_cutscenes {
+            let by = by.as_ref().and_then(|by| names.scenes.find(by));
+            state.waiting_cutscenes.push_back((find(&names.cutscenes, cutscene)?, by));
+        }
         for (id, value) in &saved.variables {
             let (variable, value) =
                 (&mut state.variables[find(&names.variables, id)?], Datum::from(value.clone()));
@@ -363,7 +378,8 @@ impl Step {
             Self::Ordered { .. } => matches!(kind, Package(_)),
             Self::Showing { .. } => matches!(kind, Cutscene(_)),
             Self::Looking => matches!(kind, Look(_)),
-            Self::Queued { .. } | Self::Speaking { .. } => matches!(kind, Dialogue { .. }),
+            Self::Queued { .. } => matches!(kind, Dialogue { .. } | Cutscene(_)),
+            Self::Speaking { .. } => matches!(kind, Dialogue { .. }),
         }
     }
 }

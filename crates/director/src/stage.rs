@@ -39,6 +39,20 @@ pub trait Stage {
 
     /// A scene has taken an actor, or with `None` has let it go.
     fn engage(&mut self, _actor: ActorIx, _engagement: Option<Engagement>) {}
+
+    /// Where an actor is going when no package of a scene moves it.
+    fn destination(&self, _actor: ActorIx) -> Option<Place> {
+        None
+    }
+
+    /// How far apart two actors are for a talk: around any wall between them, and `None` if one
+    /// cannot reach the other. A stage that cannot tell has them together.
+    fn talking_distance(&self, one: ActorIx, other: ActorIx) -> Option<f64> {
+        match self.ask(&Query::Distance(Place::Actor(one), Place::Actor(other))) {
+            Ok(Answer::Number(metres)) => Some(metres),
+            _ => Some(0.0),
+        }
+    }
 }
 
 /// What a stage must know of an actor's role.
@@ -290,6 +304,22 @@ impl<A: Copy> Gaze<A> {
 }
 
 impl<A: Copy> Package<A> {
+    /// The place or the actor that it leads to. For a patrol, that is the end of the route.
+    pub fn destination(&self) -> Option<Place<A>> {
+        match *self {
+            Self::Travel { to, .. } | Self::Escort { to, .. } => Some(to),
+            Self::Follow { who, .. } => Some(Place::Actor(who)),
+            Self::Patrol { ref route, .. } => route.last().copied().map(Place::Marker),
+            Self::Stay { at, .. } | Self::Sandbox { at, .. } => at.map(Place::Marker),
+            Self::Flee { .. } | Self::Wait { .. } | Self::Custom { .. } => None,
+        }
+    }
+
+    /// Whether it takes its actor away from where the actor stands.
+    pub(crate) fn moves(&self) -> bool {
+        matches!(self, Self::Flee { .. } | Self::Sandbox { .. }) || self.destination().is_some()
+    }
+
     /// The package with real actors, or `None` if one that it needs is missing.
     pub(crate) fn cast(&self, actor: impl Fn(A) -> Option<ActorIx> + Copy) -> Option<Package> {
         Some(match self.clone() {

@@ -1,6 +1,6 @@
 //! All that changes while the director plays.
 
-use std::collections::{BTreeMap, BTreeSet, btree_map};
+use std::collections::{BTreeMap, BTreeSet, VecDeque, btree_map};
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -13,9 +13,9 @@ use crate::handles::{
     ActionIx, ActorIx, AliasIx, CutsceneIx, MapIx, PhaseIx, QuestIx, RoleIx, SceneIx, VariableIx,
 };
 use crate::program::{Scene, Subject};
-use crate::stage::{self, Remaining, Ticket};
+use crate::stage::{Remaining, Ticket};
 use crate::story::StoryState;
-use crate::{Datum, Dice, Entry, Event, Mishap, Pair, Program, Reason, Stage, Stream, Test};
+use crate::{Datum, Dice, Entry, Event, Mishap, Pair, Program, Reason, Stream, Test};
 
 #[derive(Clone, Debug)]
 pub(crate) struct State {
@@ -35,6 +35,8 @@ pub(crate) struct State {
     pub is_queue_empty: bool,
     pub holders: BTreeMap<ActorIx, RunKey>,
     pub showing: Option<Showing>,
+    /// The cutscenes that wait for the one showing, each with the scene that asked for it.
+    pub waiting_cutscenes: VecDeque<(CutsceneIx, Option<SceneIx>)>,
     pub story: StoryState,
     pub changes: BTreeSet<Subject>,
     pub reported: BTreeSet<Mishap>,
@@ -44,6 +46,8 @@ pub(crate) struct State {
 #[derive(Clone, Debug)]
 pub(crate) struct Showing {
     pub cutscene: CutsceneIx,
+    /// The scene that started it.
+    pub by: Option<SceneIx>,
     pub opening: Arc<Opening>,
     pub tick: Ticks,
     /// The beats before this tick have been played.
@@ -80,6 +84,9 @@ pub(crate) struct QuestStory {
     pub number: u32,
     pub stage: u32,
     pub stages_done: BTreeSet<u32>,
+    /// The stages that were set after the instance stopped. Its next start keeps them.
+    #[serde(default)]
+    pub set_since_stop: BTreeSet<u32>,
     pub stream: Stream,
 }
 
@@ -111,7 +118,7 @@ pub(crate) struct Run {
 /// A run's hold on the two actors whose conversation it is.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Meeting {
-    /// The run is in phase 0, until these two are together.
+    /// The run waits until these two are together.
     pub gathering: Option<Pair>,
     pub tickets: Vec<Ticket>,
 }
@@ -129,6 +136,19 @@ pub(crate) struct Tally {
     pub idle: Ticks,
     /// A scene resumes at most once a tick, so that `pause_while` cannot make it flutter for ever.
     pub resumed_at: Option<Ticks>,
+    /// The nearest that the two of a conversation have been since they set off to meet.
+    #[serde(default)]
+    pub least_gap: Option<f64>,
+    /// Who put the player somewhere at this tick, by a command or a cutscene.
+    #[serde(default)]
+    pub player_put_by: Option<Mover>,
+}
+
+/// Who moved the player, as one run sees it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum Mover {
+    ThisScene,
+    Other,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -172,6 +192,7 @@ pub(crate) enum Position<P = PhaseIx> {
     Jumping(P),
     /// Its `on_start` has run, and its actions come next.
     Opening(P),
+    /// In a live phase, in the `on_complete` of one, or finishing the actions of a skipped one.
     In(P),
     AfterLast,
     /// It starts over on the tick after this one.
@@ -230,7 +251,7 @@ pub(crate) enum Step {
         extremes: Option<(Remaining, Remaining)>,
     },
     Looking,
-    /// It waits for its actor to finish another line.
+    /// It waits for its actor to finish another line, or for another cutscene to end.
     Queued {
         since: Ticks,
     },
@@ -250,16 +271,15 @@ impl State {
             now: Ticks::ZERO,
             dice,
             stream: dice.named("commands").stream(),
-            variables: program.variables.clone(),
-            opening_quests: (program.quests.iter_enumerated())
-                .filter_map(|(quest, definition)| definition.starts_running.then_some(quest))
-                .collect(),
+            variables: TiVec::clone(&program.variables),
+            opening_quests: program.opening_quests.to_vec(),
             instances: BTreeMap::new(),
             runs: BTreeMap::new(),
             live: Vec::new(),
             is_queue_empty: false,
             holders: BTreeMap::new(),
             showing: None,
+            waiting_cutscenes: VecDeque::new(),
             story: StoryState::default(),
             changes: BTreeSet::new(),
             reported: BTreeSet::new(),
@@ -274,14 +294,6 @@ impl State {
         for key in &self.live {
             if let Some(run) = self.runs.get_mut(key).filter(|run| run.standing.is_begun()) {
                 run.elapse(&program.scenes[key.scene]);
-            }
-        }
-    }
-
-    pub fn note_departure(&mut self, map: MapIx, stage: &dyn Stage) {
-        for run in self.runs.values_mut().filter(|run| run.standing.is_begun()) {
-            if run.has_actor_on(map, stage) {
-                run.left_on = Some(map);
             }
         }
     }
@@ -337,6 +349,8 @@ impl Run {
                 dice,
                 idle: Ticks::ZERO,
                 resumed_at: None,
+                least_gap: None,
+                player_put_by: None,
             },
         };
         run.rewind(scene);
@@ -364,13 +378,28 @@ impl Run {
         }
     }
 
+    /// The phase that it is in, which is never a skipped one.
     pub fn phase(&self) -> Option<PhaseIx> {
+        self.reached().filter(|phase| self.phases[*phase] != PhaseStatus::Skipped)
+    }
+
+    /// The phase that it is in, or the skipped one whose actions it is finishing.
+    pub fn reached(&self) -> Option<PhaseIx> {
         match self.position {
             Position::Opening(phase) | Position::In(phase) if self.standing.is_begun() => {
                 Some(phase)
             }
             _ => None,
         }
+    }
+
+    /// The awaited actions that began before this phase and can finish. They hold up the scene
+    /// even if the phase is skipped.
+    pub fn unfinished(&self, scene: &Scene, phase: PhaseIx) -> impl Iterator<Item = ActionIx> {
+        self.awaited(scene, phase).filter(|action| {
+            scene.actions[*action].can_complete
+                && self.active.iter().any(|active| active.action == *action)
+        })
     }
 
     /// The actions that end with this phase, hold it up, and are not done.
@@ -384,11 +413,6 @@ impl Run {
         self.cast.iter().flatten().copied()
     }
 
-    pub fn has_actor_on(&self, map: MapIx, stage: &dyn Stage) -> bool {
-        self.actors()
-            .any(|actor| stage::is_on(stage, actor, map) && !stage.situation(actor).disabled)
-    }
-
     pub fn is_speaking(&self, scene: &Scene, role: RoleIx) -> bool {
         self.active.iter().any(|active| {
             matches!(active.work.step, Step::Speaking { .. })
@@ -398,6 +422,7 @@ impl Run {
 
     fn elapse(&mut self, scene: &Scene) {
         self.tally.idle += Ticks::ONE;
+        self.tally.player_put_by = None;
         let is_playing = self.standing == Standing::Playing;
         let runs_down = |work: Work| {
             work.left > Ticks::ZERO && (is_playing || matches!(work.step, Step::Showing { .. }))

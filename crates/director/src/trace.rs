@@ -202,4 +202,5 @@ pub enum Reason {
     Alert,
     Cutscene,
     Condition,
+    CouldNotMeet,
 }

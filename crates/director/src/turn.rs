@@ -1,8 +1,10 @@
-//! The director at work, for the length of one call. It moves in small steps, and after each
-//! carries out the commands that the step's fragments gave, so nothing here is re-entered.
+//! The director at work, for the length of one call. A step that sets off fragments or commands
+//! queues them as jobs. The jobs run depth first after the step, so nothing here is re-entered,
+//! and each statement is finished before the next one starts.
 
 mod actions;
 mod cutscenes;
+mod departures;
 mod fragments;
 mod interruptions;
 mod meetings;
@@ -21,31 +23,46 @@ use crate::handles::{CutsceneIx, PhaseIx, QuestIx, SceneIx};
 use crate::program::{Condition, Instruction, Scene, Subject};
 use crate::state::{InstanceKey, Run, RunKey, State};
 use crate::{Entry, Event, Mishap, Pair, Program, Stage};
+use fragments::{Fragment, Origin};
 
 /// How often one request is carried out in one call before it counts as endless.
 const PATIENCE: u32 = 1000;
 
-/// A scene, quest or cutscene command, which waits for the end of its fragment.
+/// A scene, quest or cutscene command.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum Request {
-    StartScene { scene: SceneIx, force: bool },
+    StartScene {
+        scene: SceneIx,
+        force: bool,
+    },
+    /// Starts the scene for one instance of its quest.
+    StartRun {
+        key: RunKey,
+        force: bool,
+    },
     StopScene(SceneIx),
     JumpTo(SceneIx, PhaseIx),
     StartQuest(QuestIx),
     StopQuest(QuestIx),
     SetStage(QuestIx, u32),
     Send(StoryEvent, Pair),
-    PlayCutscene(CutsceneIx),
+    PlayCutscene {
+        cutscene: CutsceneIx,
+        may_wait: bool,
+    },
     SkipCutscene,
 }
 
-#[derive(Clone, Copy, Debug)]
-struct Deferred {
-    request: Request,
-    /// The name of the command, for a message.
-    name: &'static str,
-    inside: Option<InstanceKey>,
-    by: Option<SceneIx>,
+/// Work that is still to be done in this call.
+enum Job<'a> {
+    /// A fragment that has not started.
+    Fragment(&'a [Instruction], Context, Origin),
+    /// The statements that are left of a fragment, or of one of its `if`s.
+    Statements(&'a [Instruction], Fragment),
+    /// `name` is the command's, for a message.
+    Request { request: Request, name: &'static str, inside: Option<InstanceKey> },
+    /// Begins a run whose actors are reserved for it.
+    Begin(RunKey),
 }
 
 pub(crate) struct Turn<'a> {
@@ -55,8 +72,10 @@ pub(crate) struct Turn<'a> {
     trace: &'a mut Vec<Entry>,
     /// The scene whose doing the present step is, and which answers for its errors.
     acting: Option<SceneIx>,
-    /// What the present step has asked for, in order.
-    requested: Vec<Deferred>,
+    /// The jobs that the present step has set off, in order, each with the scene that was acting.
+    queued: Vec<(Job<'a>, Option<SceneIx>)>,
+    /// The jobs of earlier steps. The last one runs first.
+    stack: Vec<(Job<'a>, Option<SceneIx>)>,
     /// Each request is counted by itself, so that an endless one costs the others nothing.
     carried_out: BTreeMap<(Request, Option<InstanceKey>), u32>,
 }
@@ -68,8 +87,8 @@ impl<'a> Turn<'a> {
         stage: &'a mut dyn Stage,
         trace: &'a mut Vec<Entry>,
     ) -> Self {
-        let (requested, carried_out) = Default::default();
-        Self { program, state, stage, trace, acting: None, requested, carried_out }
+        let (queued, stack, carried_out) = Default::default();
+        Self { program, state, stage, trace, acting: None, queued, stack, carried_out }
     }
 
     pub fn open(&mut self) {
@@ -84,42 +103,45 @@ impl<'a> Turn<'a> {
         // A scene with errors that begins with its quest has already said so.
         if program.scenes[scene].is_playable
             || !program.scenes[scene].begin_on_quest_start
-            || self.requested.is_empty()
+            || self.queued.is_empty()
         {
             self.request(Request::StartScene { scene, force: true }, "preview", None);
         }
-        self.carry_out_requests();
+        self.run_jobs();
     }
 
     fn start_opening_quests(&mut self) {
         for quest in std::mem::take(&mut self.state.opening_quests) {
             self.request(Request::StartQuest(quest), "starts_running", None);
         }
-        self.carry_out_requests();
+        self.run_jobs();
     }
 
-    pub fn command(&mut self, block: &[Instruction]) {
+    pub fn command(&mut self, block: &'a [Instruction]) {
         let context = Context::outside(self.state.stream.dice());
-        self.execute(block, &context);
-        self.carry_out_requests();
+        self.execute(block, context, Origin::Outside);
+        self.run_jobs();
     }
 
     pub fn send(&mut self, event: StoryEvent, pair: Pair) {
         self.request(Request::Send(event, pair), "story", None);
-        self.carry_out_requests();
+        self.run_jobs();
     }
 
     pub fn settle(&mut self) {
         self.start_opening_quests();
         self.advance_cutscene();
-        self.carry_out_requests();
+        self.run_jobs();
         loop {
-            let mut moved = self.admit_waiting();
-            self.carry_out_requests();
+            let mut moved = false;
+            while self.admit_waiting() || self.play_waiting_cutscene() {
+                self.run_jobs();
+                moved = true;
+            }
             let mut next = 0;
             while let Some(&key) = self.state.live.get(next) {
                 while self.advance(key) {
-                    self.carry_out_requests();
+                    self.run_jobs();
                     moved = true;
                 }
                 next += usize::from(self.state.live.get(next) == Some(&key));
@@ -130,38 +152,56 @@ impl<'a> Turn<'a> {
         }
     }
 
-    fn request(&mut self, request: Request, name: &'static str, inside: Option<InstanceKey>) {
-        self.requested.push(Deferred { request, name, inside, by: self.acting });
+    fn queue(&mut self, job: Job<'a>) {
+        self.queued.push((job, self.acting));
     }
 
-    /// Depth first: what one request sets off is done before the next request.
-    fn carry_out_requests(&mut self) {
-        let mut stack = Vec::new();
+    fn request(&mut self, request: Request, name: &'static str, inside: Option<InstanceKey>) {
+        self.queue(Job::Request { request, name, inside });
+    }
+
+    /// Depth first: what one job sets off is done before the next job.
+    fn run_jobs(&mut self) {
         loop {
-            stack.extend(self.requested.drain(..).rev());
-            let Some(Deferred { request, name, inside, by }) = stack.pop() else { return };
-            self.acting = by;
-            let times = self.carried_out.entry((request, inside)).or_default();
-            *times += 1;
-            if *times > PATIENCE {
-                let message = "fragments set one another off without end, and were stopped";
-                self.report_once(Mishap::new(message).during(name));
-                continue;
+            self.stack.extend(self.queued.drain(..).rev());
+            let Some((job, acting)) = self.stack.pop() else { return };
+            self.acting = acting;
+            match job {
+                Job::Fragment(block, context, origin) => {
+                    self.run_statements(block, Fragment { context, origin, base: self.stack.len() })
+                }
+                Job::Statements(block, fragment) => self.run_statements(block, fragment),
+                Job::Request { request, name, inside } => self.carry_out(request, name, inside),
+                Job::Begin(key) => self.begin(key),
             }
-            let outcome = match request {
-                Request::StartScene { scene, force } => self.start_scene(scene, force, inside),
-                Request::StopScene(scene) => self.stop_scene(scene, inside),
-                Request::JumpTo(scene, phase) => self.jump_to(scene, phase, inside),
-                Request::StartQuest(quest) => self.start_quest(quest),
-                Request::StopQuest(quest) => self.stop_quest(quest, inside),
-                Request::SetStage(quest, stage) => self.set_stage(quest, stage, inside),
-                Request::PlayCutscene(cutscene) => self.play_cutscene(cutscene),
-                Request::SkipCutscene => self.skip_cutscene(),
-                Request::Send(event, pair) => self.walk_stories(event, pair),
-            };
-            if let Err(mishap) = outcome {
-                self.fail(&mishap.during(name), inside);
+        }
+    }
+
+    fn carry_out(&mut self, request: Request, name: &'static str, inside: Option<InstanceKey>) {
+        let times = self.carried_out.entry((request, inside)).or_default();
+        *times += 1;
+        if *times > PATIENCE {
+            let message = "fragments set one another off without end, and were stopped";
+            return self.report_once(Mishap::new(message).during(name));
+        }
+        let outcome = match request {
+            Request::StartScene { scene, force } => self.start_scene(scene, force, name, inside),
+            Request::StartRun { key, force } => self.start_run(key, force, name, inside),
+            Request::StopScene(scene) => self.stop_scene(scene, inside),
+            Request::JumpTo(scene, phase) => self.jump_to(scene, phase, inside),
+            Request::StartQuest(quest) => self.start_quest(quest),
+            Request::StopQuest(quest) => self.stop_quest(quest, inside),
+            Request::SetStage(quest, stage) => self.set_stage(quest, stage, inside),
+            Request::PlayCutscene { cutscene, may_wait: true } if self.state.showing.is_some() => {
+                self.keep_cutscene_waiting(cutscene, self.acting);
+                Ok(())
             }
+            Request::PlayCutscene { cutscene, .. } => self.play_cutscene(cutscene),
+            Request::SkipCutscene => self.skip_cutscene(),
+            Request::Send(event, pair) => self.walk_stories(event, pair),
+        };
+        if let Err(mishap) = outcome {
+            self.fail(&mishap.during(name), inside);
         }
     }
 

@@ -47,6 +47,10 @@ impl Findings {
         self.used.binary_search(&fingerprint(id)).is_ok()
     }
 
+    pub fn all_code(&self) -> impl Iterator<Item = (&str, &Code)> {
+        self.code.values().flatten().map(|(text, code)| (&**text, code))
+    }
+
     pub fn code(&self, kind: CodeKind, text: &str) -> Option<&Code> {
         self.code.get(&kind)?.get(text)
     }

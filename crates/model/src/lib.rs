@@ -34,7 +34,7 @@ pub use history::{
     Unsaved,
 };
 pub use problem::{Fault, Problem, ProblemCode, Severity};
-pub use project::{NewerFormat, Project, ProjectFile};
+pub use project::{BrokenFiles, NewerFormat, Project, ProjectFile};
 pub use rename::{RenameError, Renaming};
 pub use scope::Scope;
 pub use suggest::did_you_mean;

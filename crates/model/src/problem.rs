@@ -32,6 +32,8 @@ pub enum ProblemCode {
     StaleTranslation,
     LostVariable,
     SharedKey,
+    EmptyRole,
+    HiddenLine,
 }
 
 impl ProblemCode {
@@ -56,6 +58,8 @@ impl ProblemCode {
             Self::StaleTranslation => "stale_translation",
             Self::LostVariable => "lost_variable",
             Self::SharedKey => "shared_key",
+            Self::EmptyRole => "empty_role",
+            Self::HiddenLine => "hidden_line",
         }
     }
 
@@ -70,7 +74,9 @@ impl ProblemCode {
             | Self::CameraScript
             | Self::StaleTranslation
             | Self::LostVariable
-            | Self::SharedKey => Severity::Warning,
+            | Self::SharedKey
+            | Self::EmptyRole
+            | Self::HiddenLine => Severity::Warning,
             _ => Severity::Error,
         }
     }

@@ -1,7 +1,9 @@
 //! A project: its files, each decoded and checked. Files are immutable and shared, so a clone
 //! is a snapshot, and a change rechecks only the files that it can affect.
 
+mod broken;
 mod lookup;
+mod near_names;
 mod source;
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
@@ -12,6 +14,8 @@ use greenroom_document::{Document, Path};
 use crate::check::{self, Findings};
 use crate::definitions::{Defined, Manifest};
 use crate::{Content, FORMAT, FileKind, FilePath, Kind, Problem, Symbol};
+pub use broken::BrokenFiles;
+use near_names::NearNames;
 pub use source::ProjectFile;
 pub(crate) use source::{Item, Source};
 
@@ -22,6 +26,7 @@ pub struct Project {
     declarers: Arc<BTreeMap<Symbol, BTreeSet<FilePath>>>,
     /// Only these may have an actor that is not among the declared.
     broken_maps: usize,
+    near_names: Arc<NearNames>,
 }
 
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -128,6 +133,7 @@ impl Project {
                 changed_files.insert(path);
             }
         }
+        self.near_names = Arc::default();
         let is_affected = |file: &&ProjectFile| {
             affects_all
                 || changed_files.contains(file.path())

@@ -47,8 +47,9 @@ impl<'a> Scope<'a> {
             Some(quest) => self.project.file_with_id(FileKind::Quest, quest).is_none(),
             None => file.path().kind() == FileKind::Scene && file.source.is_broken(),
         };
-        let mut quests = self.project.files_of(FileKind::Quest);
-        is_unknown && quests.any(|quest| quest.item_kind(written) == Some(Kind::Alias))
+        let is_it = |alias: &Symbol| alias.split().1 == written;
+        is_unknown
+            && self.project.symbols_near(Kind::Alias, &format!(".{written}")).iter().any(is_it)
     }
 
     pub fn project(&self) -> &'a Project {
@@ -93,13 +94,28 @@ impl<'a> Scope<'a> {
 
     /// Everything of these kinds that can be named here, and how it is written.
     pub fn candidates(&self, kinds: &[Kind]) -> Vec<(String, Symbol)> {
+        self.candidates_among(kinds, |kind, _| self.project.symbols(kind, None))
+    }
+
+    /// `public` gives the symbols of a kind that any file can name, given this file's id if it has
+    /// such items of its own.
+    fn candidates_among(
+        &self,
+        kinds: &[Kind],
+        public: impl Fn(Kind, Option<&str>) -> Vec<Symbol>,
+    ) -> Vec<(String, Symbol)> {
         let mut found = Vec::new();
         for &kind in kinds {
             let home = self.home(kind);
             if Self::is_private(kind) && home.is_none() {
                 continue;
             }
-            for symbol in self.project.symbols(kind, home.filter(|_| Self::is_private(kind))) {
+            let symbols = if Self::is_private(kind) {
+                self.project.symbols(kind, home)
+            } else {
+                public(kind, home)
+            };
+            for symbol in symbols {
                 let written = match symbol.split() {
                     (file, item) if file == home => item.to_owned(),
                     _ => symbol.id.to_string(),
@@ -136,7 +152,13 @@ impl<'a> Scope<'a> {
             kinds.iter().filter(is_there).flat_map(|kind| self.project.symbols(*kind, file));
         match did_you_mean(written, there.map(|symbol| symbol.id)) {
             hint if !hint.is_empty() => hint,
-            _ => did_you_mean(written, self.candidates(kinds).into_iter().map(|(id, _)| id)),
+            _ => {
+                let near = self.candidates_among(kinds, |kind, home| {
+                    let own = home.map(|home| self.project.symbols(kind, Some(home)));
+                    [own.unwrap_or_default(), self.project.symbols_near(kind, written)].concat()
+                });
+                did_you_mean(written, near.into_iter().map(|(id, _)| id))
+            }
         }
     }
 

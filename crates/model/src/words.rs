@@ -38,17 +38,16 @@ impl Words<'_> {
         let mut way = self.around(owner);
         way.extend(path.item.as_ref().map(|_| self.title(owner)));
         if !(self.speaker(owner).is_some() && path.steps == [Step::Field("text".to_owned())]) {
-            let (mut node, mut shape) = (Some(owner), self.shape.and_then(|shape| shape.at(owner)));
+            let mut shape = self.shape.and_then(|shape| shape.at(owner));
             for (depth, step) in path.steps.iter().enumerate() {
-                let name = node.map_or("", Node::name);
+                let around = Path { steps: path.steps[..depth].to_vec(), ..path.owner() };
+                let name = self.document.find(&around).map_or("", Node::name);
                 let field = shape.and_then(|shape| shape.form(name)?.field(&step.to_string()));
                 way.push(match (step, field) {
                     (_, Some(field)) => field.label.to_owned(),
                     (Step::Field(key), None) => key.clone(),
                     (Step::Index(position), None) => format!("entry {}", position + 1),
                 });
-                let steps = path.steps[..=depth].to_vec();
-                node = self.document.find(&Path { steps, ..path.owner() });
                 shape = shape.and_then(|shape| shape.step(name, step));
             }
         }

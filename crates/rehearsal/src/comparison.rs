@@ -14,7 +14,7 @@ use rayon::prelude::*;
 
 use crate::progress::Meter;
 use crate::{Progress, Why};
-use performance::Performance;
+use performance::{Performance, Version};
 
 /// A scene or a take that plays differently.
 #[derive(Clone, Debug, PartialEq)]
@@ -66,11 +66,10 @@ pub fn compare(
     };
     let subjects: BTreeSet<_> = of_kind(FileKind::Scene).chain(of_kind(FileKind::Take)).collect();
     let share = 1.0 / subjects.len() as f64;
+    let (old, new) = (Version::new(before, after), Version::new(after, before));
     let one = |subject: Symbol| {
-        let played = [
-            Performance::of(&subject, before, after, &meter)?,
-            Performance::of(&subject, after, before, &meter)?,
-        ];
+        let played =
+            [Performance::of(&subject, &old, &meter)?, Performance::of(&subject, &new, &meter)?];
         meter.add(share)?;
         let name = if after.declares(&subject) { after } else { before }.name_of(&subject);
         let alone = |text: String| (None, vec![Why::new(text).link(after.address_of(&subject))]);

@@ -5,6 +5,7 @@
 
 mod camera_script;
 mod comparison;
+mod linked;
 mod narration;
 mod progress;
 mod recording;
@@ -18,6 +19,7 @@ mod why;
 
 pub use camera_script::ScriptProblem;
 pub use comparison::{Divergence, Parting, compare};
+pub use linked::LinkedProject;
 pub use narration::{Narration, Narrator, Tone};
 pub use progress::Progress;
 pub use recording::take_document;
@@ -25,6 +27,6 @@ pub use rehearse::shortcut::Arrival;
 pub use run::{Cue, Run, RunError, Setup};
 pub use screening::Screening;
 pub use script_trials::script_problems;
-pub use take::{Failure, TakeRun, judge};
+pub use take::{Failure, TakeJudge, TakeResult, TakeRun, judge};
 pub use tape::{Breakpoint, Replay, Tape};
 pub use why::{Explainer, Why};

@@ -177,6 +177,7 @@ impl Narrator<'_> {
             Reason::Alert => format!("{actor} is alerted"),
             Reason::Cutscene => format!("{actor} is in a cutscene"),
             Reason::Condition => "its pause condition holds".to_owned(),
+            Reason::CouldNotMeet => "the two could not reach each other".to_owned(),
         }
     }
 

@@ -26,7 +26,7 @@ use greenroom_model::{FileKind, Project};
 use rayon::prelude::*;
 
 use crate::progress::Meter;
-use crate::{Cue, Progress, Run, RunError, Setup};
+use crate::{Cue, LinkedProject, Progress, Run, RunError, Setup};
 pub use finding::{Finding, Trouble};
 use play::Rehearsal;
 pub use report::{Coverage, Ending, Report, Wait};
@@ -71,6 +71,7 @@ pub fn rehearse(
         (None, None) => project.files_of(FileKind::Scene).map(|file| file.id().into()).collect(),
     };
     let share = 1.0 / scenes.len() as f64;
+    let linked = LinkedProject::from(project);
     let one = |scene: SceneId| {
         let take = brief.take.as_ref();
         let mut setup = take.map_or(Setup { seed: brief.seed, ..Setup::default() }, Setup::of);
@@ -78,7 +79,7 @@ pub fn rehearse(
             setup.options.preview = Some(scene.clone());
         }
         let length = take.map(|take| take.seconds.ticks()).filter(|_| started.contains(&scene));
-        let start = Run::with_project(project, setup, take.into_iter().flat_map(Cue::all_of));
+        let start = Run::with_project(&linked, setup, take.into_iter().flat_map(Cue::all_of));
         let rehearsal = (start.map_err(RunError::from))
             .and_then(|start| Rehearsal::new(start, &scene, length, &writers, &meter));
         let report = match rehearsal {

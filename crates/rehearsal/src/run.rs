@@ -3,7 +3,7 @@
 
 use std::sync::Arc;
 
-use greenroom_director::program::{Condition, Instruction, LinkError, Linker, Options};
+use greenroom_director::program::{Condition, Instruction, LinkError, Linker, Options, Who};
 use greenroom_director::{Datum, Entry, Event, Mishap, Program, Standing};
 use greenroom_model::definitions::Take;
 use greenroom_model::language::{self, Code, Term};
@@ -11,6 +11,8 @@ use greenroom_model::schema::CodeKind;
 use greenroom_model::units::{Seconds, Ticks, TimeOfDay};
 use greenroom_model::{Fault, FilePath, Project, Scope};
 use greenroom_world::{Layout, Simulation};
+
+use crate::LinkedProject;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Setup {
@@ -79,6 +81,8 @@ pub struct Run {
     simulation: Simulation,
     /// In the order of their ticks.
     cues: Vec<Scheduled>,
+    /// What has been given to [`track`](Self::track).
+    tracked: Vec<[Who; 2]>,
     /// The file that the set-up and the first cues came from.
     pub(crate) take: Option<FilePath>,
     /// Up to the furthest tick that has been played, which is after the present once rewound.
@@ -92,21 +96,28 @@ impl Run {
     pub const LONGEST_PREVIEW: Seconds = Seconds(600.0);
 
     /// A run before its first tick.
-    pub fn new(project: &Project, setup: Setup) -> Result<Self, LinkError> {
-        let program = Arc::new(Program::link(project, &setup.options)?);
-        Ok(Self::on(Arc::new(Layout::new(project, program)), project, setup))
+    pub fn new(project: impl Into<LinkedProject>, setup: Setup) -> Result<Self, LinkError> {
+        let linked = project.into();
+        Ok(Self::on(linked.layout(&setup.options)?, linked.project(), setup))
     }
 
     fn on(layout: Arc<Layout>, project: &Project, setup: Setup) -> Self {
         let (project, mut trace) = (project.clone(), Vec::new());
         let simulation = Simulation::new(layout, setup.seed, setup.clock, &mut trace);
-        Self { project, setup, simulation, cues: Vec::new(), take: None, heard: trace.len(), trace }
+        let (cues, tracked, heard) = (Vec::new(), Vec::new(), trace.len());
+        Self { project, setup, simulation, cues, tracked, take: None, heard, trace }
+    }
+
+    /// Tracks the awareness of observers and targets that the run's own cues or expectations name.
+    pub(crate) fn track(&mut self, pairs: Vec<[Who; 2]>) {
+        self.simulation.track(pairs.iter().copied());
+        self.tracked.extend(pairs);
     }
 
     /// The same set-up and cues in another version of the project, before its first tick. A cue
     /// that no longer makes sense becomes an `error` event.
     pub fn with_project(
-        project: &Project,
+        project: impl Into<LinkedProject>,
         setup: Setup,
         cues: impl IntoIterator<Item = Cue>,
     ) -> Result<Self, LinkError> {
@@ -124,7 +135,9 @@ impl Run {
     pub(crate) fn restarted(&self, seed: u64, clock: TimeOfDay) -> Self {
         let setup = Setup { seed, clock, ..self.setup.clone() };
         let layout = self.simulation.world().layout().clone();
-        Self { cues: self.cues.clone(), ..Self::on(layout, &self.project, setup) }
+        let mut run = Self { cues: self.cues.clone(), ..Self::on(layout, &self.project, setup) };
+        run.track(self.tracked.clone());
+        run
     }
 
     pub fn project(&self) -> &Project {
@@ -211,6 +224,9 @@ impl Run {
         let broken =
             |fault| [Instruction::Broken(Mishap::new(format!("`{}`: {fault}", cue.text)))].into();
         let code = self.compile(&cue.text).unwrap_or_else(broken);
+        if !is_given {
+            self.track(Instruction::awareness_pairs(&code));
+        }
         self.schedule(Scheduled { cue, code, is_given });
     }
 

@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 
 use greenroom_director::Program;
 use greenroom_director::cutscene::{CameraDriver, Frame, Reel};
-use greenroom_director::program::{LinkError, Options};
+use greenroom_director::program::LinkError;
 use greenroom_model::definitions::Cutscene;
 use greenroom_model::ids::CutsceneId;
 use greenroom_model::units::Ticks;
@@ -24,8 +24,7 @@ impl Screening {
     /// With no run: the cast begins where the maps place it. A cutscene with errors is shown
     /// without the steps that name something missing.
     pub fn new(project: &Project, id: &str, language: Option<&str>) -> Result<Self, LinkError> {
-        let options = Options { language: language.map(str::to_owned), ..Options::default() };
-        let program = Arc::new(Program::link(project, &options)?);
+        let program = Arc::new(Program::link(project, language)?);
         let missing = || LinkError::Missing(Scope::global(project).missing(CutsceneId::KINDS, id));
         let cutscene = program.names.cutscenes.find(id).ok_or_else(missing)?;
         if project.definition::<Cutscene>(id).is_none() {

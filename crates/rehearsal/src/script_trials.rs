@@ -5,7 +5,6 @@ use std::sync::Arc;
 
 use greenroom_director::Program;
 use greenroom_director::cutscene::Reel;
-use greenroom_director::program::Options;
 use greenroom_model::definitions::Cutscene;
 use greenroom_model::document::{Path, Position, Span};
 use greenroom_model::{FileKind, Problem, ProblemCode, Project, ProjectFile};
@@ -23,7 +22,7 @@ pub fn script_problems(project: &Project) -> Vec<Problem> {
     let mut failures: BTreeMap<&str, ScriptProblem> = scripts()
         .filter_map(|file| Some((file.id(), CameraScript::load(project, file.id()).err()?)))
         .collect();
-    let program = scripts().next().and_then(|_| Program::link(project, &Options::default()).ok());
+    let program = scripts().next().and_then(|_| Program::link(project, None).ok());
     if let Some(program) = program.map(Arc::new) {
         for (handle, id) in program.names.cutscenes.iter() {
             let script =

@@ -6,13 +6,13 @@ use greenroom_director::{Event, Mishap};
 use greenroom_model::definitions::{Expectation, Take};
 use greenroom_model::document::Value;
 use greenroom_model::units::Ticks;
-use greenroom_model::{Project, ProjectFile};
+use greenroom_model::{BrokenFiles, Project, ProjectFile};
 use rayon::prelude::*;
 
 use crate::progress::Meter;
 use crate::run::Watch;
 use crate::why::values_in;
-use crate::{Cue, Progress, Run, RunError, Setup};
+use crate::{Cue, LinkedProject, Progress, Run, RunError, Setup};
 
 /// Why a take does not pass.
 #[derive(Clone, Debug, PartialEq)]
@@ -84,7 +84,7 @@ pub struct TakeRun {
 impl TakeRun {
     /// `adjust` may change the take's set-up and length, as a command line's flags do.
     pub fn new(
-        project: &Project,
+        project: impl Into<LinkedProject>,
         file: &ProjectFile,
         adjust: impl FnOnce(&mut Setup, &mut Ticks),
     ) -> Result<Self, RunError> {
@@ -97,17 +97,20 @@ impl TakeRun {
 
     /// A take that need not be in a file, or in this version of the project.
     pub fn of(
-        project: &Project,
+        project: impl Into<LinkedProject>,
         take: &Take,
         adjust: impl FnOnce(&mut Setup, &mut Ticks),
     ) -> Result<Self, RunError> {
         let (mut setup, mut end) = (Setup::of(take), take.seconds.ticks());
         adjust(&mut setup, &mut end);
-        let run = Run::with_project(project, setup, Cue::all_of(take))?;
+        let mut run = Run::with_project(project, setup, Cue::all_of(take))?;
         let (mut open, mut failures) = (Vec::new(), Vec::new());
         for expectation in take.expect.iter().cloned() {
             match run.watch(expectation.condition().as_str()) {
-                Ok(watch) => open.push((expectation, watch)),
+                Ok(watch) => {
+                    run.track(watch.condition.expression.awareness_pairs());
+                    open.push((expectation, watch));
+                }
                 Err(fault) => {
                     let mishap = Mishap::new(fault.to_string());
                     failures.push(Failure::Unanswerable { expectation, at: Ticks::ZERO, mishap });
@@ -179,29 +182,74 @@ impl TakeRun {
     }
 }
 
-/// Why each of these takes fails; nothing for one that passes. It works on all threads of rayon's
-/// current pool, and `None` means that it was cancelled.
+/// What came of playing a take.
+#[derive(Clone, Debug, PartialEq)]
+pub enum TakeResult {
+    Passed,
+    /// It played without an error, but it has no expectations, so it shows nothing.
+    NothingExpected,
+    Failed(Vec<Failure>),
+}
+
+impl TakeResult {
+    pub fn failures(&self) -> &[Failure] {
+        match self {
+            Self::Passed | Self::NothingExpected => &[],
+            Self::Failed(failures) => failures,
+        }
+    }
+}
+
+/// Plays and judges takes of one project, and does only once the work that they share.
+pub struct TakeJudge {
+    linked: LinkedProject,
+    broken: BrokenFiles,
+}
+
+impl TakeJudge {
+    pub fn new(project: &Project) -> Self {
+        Self { linked: project.into(), broken: BrokenFiles::of(project) }
+    }
+
+    /// `watch` sees each tick, and cancels with `None`.
+    pub fn judge(
+        &self,
+        file: &ProjectFile,
+        watch: impl Fn(&Run) -> Option<()>,
+    ) -> Option<TakeResult> {
+        let mut take = match TakeRun::new(&self.linked, file, |_, _| {}) {
+            Ok(take) => take,
+            Err(error) => {
+                return Some(TakeResult::Failed(vec![Failure::Unsound(error.to_string())]));
+            }
+        };
+        while !take.is_over() {
+            take.step();
+            watch(take.run())?;
+        }
+        let broken = self.broken.needed_by(file.path());
+        let broken =
+            broken.map(|path| Failure::Unsound(format!("it needs {path}, which has errors")));
+        let failures = Vec::from_iter(broken.chain(take.failures()));
+        Some(if !failures.is_empty() {
+            TakeResult::Failed(failures)
+        } else if file.definition::<Take>().is_some_and(|take| take.expect.is_empty()) {
+            TakeResult::NothingExpected
+        } else {
+            TakeResult::Passed
+        })
+    }
+}
+
+/// Judges each take, on all threads of rayon's current pool. `None` means that it was cancelled.
 pub fn judge(
     project: &Project,
     takes: &[&ProjectFile],
     progress: Progress<'_>,
-) -> Option<Vec<Vec<Failure>>> {
-    let meter = Meter::new(progress);
-    let failures = |file: &ProjectFile| {
-        let mut take = match TakeRun::new(project, file, |_, _| {}) {
-            Ok(take) => take,
-            Err(error) => return Some(vec![Failure::Unsound(error.to_string())]),
-        };
-        while !take.is_over() {
-            take.step();
-            meter.pulse(take.run())?;
-        }
-        let is_unsound =
-            project.reach(file.path()).iter().any(|file| file.errors().next().is_some());
-        let unsound =
-            is_unsound.then(|| Failure::Unsound("a file that it plays has errors".into()));
-        Some(unsound.into_iter().chain(take.failures()).collect())
-    };
-    let share = 1.0 / takes.len() as f64;
-    takes.par_iter().map(|file| failures(file).filter(|_| meter.add(share).is_some())).collect()
+) -> Option<Vec<TakeResult>> {
+    let (meter, judge, share) =
+        (Meter::new(progress), TakeJudge::new(project), 1.0 / takes.len() as f64);
+    let one =
+        |file| judge.judge(file, |run| meter.pulse(run)).filter(|_| meter.add(share).is_some());
+    takes.par_iter().copied().map(one).collect()
 }

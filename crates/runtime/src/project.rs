@@ -3,7 +3,7 @@ use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
 use greenroom_director::Program;
-use greenroom_director::program::{LinkError, Options};
+use greenroom_director::program::LinkError;
 use greenroom_files::{Folder, sound_length};
 use greenroom_model::definitions::Map;
 use greenroom_model::{Content, FileKind, FilePath, Problem};
@@ -59,8 +59,7 @@ impl Project {
     }
 
     fn link(files: greenroom_model::Project, language: Option<String>) -> Result<Self, Error> {
-        let options = Options { language, ..Options::default() };
-        let program = Program::link(&files, &options).map_err(|error| match error {
+        let program = Program::link(&files, language.as_deref()).map_err(|error| match error {
             LinkError::Missing(message) => ErrorKind::Argument.because(message),
             LinkError::BrokenManifest => {
                 let first = files.file(&FilePath::project()).and_then(|file| file.errors().next());

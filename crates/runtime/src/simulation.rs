@@ -80,7 +80,7 @@ impl Simulation {
     /// Any one actor, shrunk or not. `None` if there is none of this id, or not yet.
     pub fn actor(&self, id: &str) -> Option<Actor> {
         let (world, ids) = (self.inner.world(), &self.playback.project.program.names.actors);
-        Some(Actor::of(id, world.body(ids.find(id)?)?, world))
+        Some(Actor::of(id, &*world.body_now(ids.find(id)?)?, world))
     }
 
     /// The voices and sounds of scenes and cutscenes, oldest first. Start those that are new, and stop

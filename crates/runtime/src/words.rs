@@ -80,6 +80,7 @@ words! {
     Alert "alert" "One of its actors is alerted."
     Cutscene "cutscene" "One of its actors is in a cutscene."
     Condition "condition" "Its `pause_while` holds."
+    CouldNotMeet "could_not_meet" "The two actors of its conversation could not come together."
 }
 
 words! {

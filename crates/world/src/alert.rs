@@ -186,7 +186,7 @@ impl World {
             .tracking
             .and_then(|quarry| self.body(quarry))
             .filter(|quarry| !quarry.disabled);
-        let scent = scent.map(|quarry| Focus::from(quarry.spot));
+        let scent = scent.map(|quarry| Focus::from(self.spot_of(quarry)));
         self.change_alertness(actor, |own| {
             own.ghost.take_if(|ghost| now >= ghost.until);
             own.glance.take_if(|glance| now >= glance.until);

@@ -13,7 +13,7 @@ use crate::body::{Bidding, Driver, Mind};
 use crate::errand::{Pace, Walker};
 use crate::geometry::Segment;
 use crate::navigation::AT_AN_ACTOR;
-use crate::{Gait, Spot, World};
+use crate::{Body, Gait, Spot, World};
 
 /// So many actors fit in the processor's nearest cache.
 const BATCH: usize = 32;
@@ -60,7 +60,7 @@ impl World {
             body.bark.take_if(|(_, until)| self.now >= *until);
         }
         if body.portrayal.is_some() {
-            body.mind.driver = Driver::Cutscene;
+            (body.mind.driver, body.displaced_at) = (Driver::Cutscene, Some(self.now));
             return;
         }
         let mut mind =
@@ -68,6 +68,12 @@ impl World {
         mind.driver = decide(&mut mind, &mut Walker { world: self, actor, pace });
         let Some(body) = self.crowd.get_mut(actor) else { return };
         self.blank_mind = Some(std::mem::replace(&mut body.mind, mind));
+        let (is_own_doing, spot) = (body.is_at_its_routine(), body.spot);
+        if !is_own_doing {
+            body.displaced_at = Some(self.now);
+        } else if body.displaced_at.is_some_and(|at| at < self.now) && self.is_in_range(spot) {
+            self.body_mut(actor).into_iter().for_each(|body| body.displaced_at = None);
+        }
         self.turn(actor);
     }
 
@@ -92,6 +98,18 @@ impl World {
     }
 }
 
+impl Body {
+    fn is_at_its_routine(&self) -> bool {
+        match self.mind.driver {
+            Driver::Nothing | Driver::Conversation => true,
+            Driver::Routine => !self.is_fleeing(),
+            Driver::Cutscene | Driver::Combat | Driver::Alert | Driver::Scene | Driver::Order => {
+                false
+            }
+        }
+    }
+}
+
 fn decide(mind: &mut Mind, walker: &mut Walker<'_>) -> Driver {
     let (world, actor) = (&*walker.world, walker.actor);
     let victim =
@@ -110,7 +128,9 @@ fn decide(mind: &mut Mind, walker: &mut Walker<'_>) -> Driver {
     } else if alert::react(mind, walker) {
         return Driver::Alert;
     }
-    if let Some((errand, held)) = mind.package() {
+    // Two speakers come together again while their scene's packages are still held.
+    let is_rejoining = mind.conversation().is_some_and(|(_, approaches)| approaches);
+    if let Some((errand, held)) = mind.package().filter(|(_, held)| !(*held && is_rejoining)) {
         if !held {
             errand.pursue(walker);
         }
@@ -149,7 +169,12 @@ fn converse(mind: &mut Mind, walker: &mut Walker<'_>) -> bool {
     let Some((other, approaches)) = mind.conversation().or(own) else { return false };
     let Some(spot) = walker.locate(Place::Actor(other)) else { return false };
     let settings = &walker.world.settings().social;
-    let reach = settings.trigger_distance.0.min(settings.greeting_distance.0);
+    let is_walled_off = approaches && walker.world.has_wall_between(walker.body().spot, spot);
+    let reach = if is_walled_off {
+        0.0
+    } else {
+        settings.trigger_distance.0.min(settings.greeting_distance.0)
+    };
     let is_on_its_way = approaches
         && walker.approach(&mut mind.course, spot, reach, false).is_some_and(|left| left > 0.0);
     let body = walker.body_mut();

@@ -3,7 +3,9 @@
 use std::sync::Arc;
 
 use greenroom_director::handles::{ActorIx, CharacterIx};
-use greenroom_director::stage::{Engagement, Gaze, Obstacle, Package, Posture, Status, Ticket};
+use greenroom_director::stage::{
+    Engagement, Gaze, Obstacle, Package, Place, Posture, Status, Ticket,
+};
 use greenroom_director::{Dice, Stream};
 use greenroom_model::definitions::Emotion;
 use greenroom_model::units::{Degrees, Ticks};
@@ -28,6 +30,7 @@ pub enum Gait {
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Body {
+    /// Out of date for a shrunk actor who is on its way somewhere: see `World::spot_of`.
     pub spot: Spot,
     pub facing: Degrees,
     pub dead: bool,
@@ -41,6 +44,10 @@ pub struct Body {
     /// Where it was at the tick before.
     pub(crate) came_from: Spot,
     pub(crate) shrunk: Option<Shrunk>,
+    /// When something other than its routine last moved it. It then takes no short cut back to its
+    /// task while shrunk.
+    #[serde(default)]
+    pub(crate) displaced_at: Option<Ticks>,
     pub(crate) engagement: Option<Engagement>,
     /// It is in the cutscene that is showing.
     pub(crate) portrayal: Option<Portrayal>,
@@ -156,6 +163,7 @@ impl Body {
             sociability: Sociability::default(),
             came_from: home.spot,
             shrunk: None,
+            displaced_at: None,
             engagement: None,
             portrayal: None,
             notices: Vec::new(),
@@ -242,6 +250,15 @@ impl Body {
     /// The package that moved it at the last tick, and how far that has come.
     pub fn package(&self) -> Option<(&Package, Status)> {
         self.mind.errand().map(|errand| (&errand.package, errand.status))
+    }
+
+    /// Where its order leads, or else its task.
+    pub(crate) fn destination(&self) -> Option<Place> {
+        match &self.mind.order {
+            Some(Bidding::Go(errand)) => errand.package.destination(),
+            Some(Bidding::Steer { .. }) => None,
+            None => self.mind.duty.errand.as_ref()?.package.destination(),
+        }
     }
 
     /// Whom it walks up to, or stays with, for a conversation.

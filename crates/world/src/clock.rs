@@ -11,7 +11,7 @@ const DAY: u64 = 24 * HOUR;
 pub struct Clock {
     /// Since the midnight before the run began.
     now: u64,
-    /// Since the run began. Turning the hands back takes nothing from it.
+    /// Since the run began.
     passed: u64,
     per_tick: u64,
 }
@@ -37,12 +37,12 @@ impl Clock {
         self.passed = self.passed.saturating_add(self.per_tick);
     }
 
-    /// Turns the hands within the same day.
+    /// Moves time forward to the next moment at which it is this hour.
     pub(crate) fn set(&mut self, hour: f64) {
-        let then =
-            self.now / DAY * DAY + (hour.rem_euclid(24.0) * HOUR as f64).round() as u64 % DAY;
-        self.passed = self.passed.saturating_add(then.saturating_sub(self.now));
-        self.now = then;
+        let then = (hour.rem_euclid(24.0) * HOUR as f64).round() as u64;
+        let ahead = (then + DAY - self.now % DAY) % DAY;
+        self.now = self.now.saturating_add(ahead);
+        self.passed = self.passed.saturating_add(ahead);
     }
 
     pub fn hours_passed(self) -> f64 {

@@ -1,6 +1,9 @@
-//! What observers know of those who sneak, fight or are the player, and what they do about it.
+//! What observers know of those who sneak, fight, are the player or are named in a condition, and
+//! what they do about it.
 
 mod score;
+
+use std::collections::BTreeSet;
 
 use greenroom_director::handles::ActorIx;
 use greenroom_director::stage::Place;
@@ -37,6 +40,8 @@ enum Stance {
     Comrade(ActorIx),
 }
 
+const UNHEEDED: (Stance, Awareness) = (Stance::Indifferent, Awareness::Unaware);
+
 /// The score above which a target is seen, or stays so.
 fn seen_above(state: Awareness, in_fight: bool, settings: &DetectionSettings) -> f64 {
     match state {
@@ -49,6 +54,10 @@ fn seen_above(state: Awareness, in_fight: bool, settings: &DetectionSettings) ->
 }
 
 impl Notice {
+    fn new(target: ActorIx, last_seen: Spot) -> Self {
+        Self { target, state: Awareness::Unaware, last_seen, fading_since: None, heeded: UNHEEDED }
+    }
+
     fn next_state(
         &mut self,
         score: Score,
@@ -91,13 +100,42 @@ impl Body {
 }
 
 impl World {
-    /// Lets each observer score those who are worth watching, if it is time.
-    pub(crate) fn detect(&mut self, neighbours: &mut Neighbours) {
-        if !self.now.0.is_multiple_of(self.settings().detection.interval.ticks().0.max(1)) {
-            return;
+    pub(crate) fn is_time_to_detect(&self) -> bool {
+        self.now.0.is_multiple_of(self.settings().detection.interval.ticks().0.max(1))
+    }
+
+    /// Whether a condition asks what this observer knows of that target.
+    pub fn is_named_pair(&self, observer: ActorIx, target: ActorIx) -> bool {
+        self.named_pairs.contains(&[observer, target])
+    }
+
+    /// Whether an observer keeps a lookout, and reacts to what it detects.
+    fn is_watchful(&self, observer: ActorIx) -> bool {
+        !self.is_player(observer) && !self.is_shrunk(observer)
+    }
+
+    /// A pair that is not tracked, as one in a question from the console may be, is judged by its
+    /// score at this moment.
+    pub fn awareness(&self, observer: ActorIx, target: ActorIx) -> Awareness {
+        let Some((body, quarry)) = self.body(observer).zip(self.body(target)) else {
+            return Awareness::Unaware;
+        };
+        let is_tracked = self.is_named_pair(observer, target)
+            || (!self.is_player(observer) && self.is_worth_watching(target, quarry));
+        match body.awareness(target) {
+            Awareness::Unaware if !is_tracked && quarry.is_active() && observer != target => {
+                let (score, settings) = (self.score(observer, target), &self.settings().detection);
+                Notice::new(target, quarry.spot).next_state(score, false, self.now, settings)
+            }
+            state => state,
         }
+    }
+
+    /// Lets each observer score those who are worth watching, and each named pair be scored.
+    pub(crate) fn detect(&mut self, neighbours: &mut Neighbours) {
         // Each target, and one who may observe it.
-        let mut pairs = Vec::new();
+        let mut pairs =
+            Vec::from_iter(self.named_pairs.iter().map(|&[observer, target]| (target, observer)));
         for (actor, body) in self.unshrunk() {
             pairs.extend(body.notices.iter().map(|notice| (notice.target, actor)));
             if self.is_worth_watching(actor, body) {
@@ -113,7 +151,9 @@ impl World {
         for observers in pairs.chunk_by(|a, b| a.0 == b.0) {
             let target = self.as_target(observers[0].0);
             for &(actor, observer) in observers {
-                if observer != actor && !self.is_player(observer) && !self.is_shrunk(observer) {
+                if observer != actor
+                    && (self.is_watchful(observer) || self.is_named_pair(observer, actor))
+                {
                     let score = target.map_or(Undetectable::Absent.into(), |target| {
                         self.score_target(observer, &target)
                     });
@@ -141,15 +181,16 @@ impl World {
     fn observe(&mut self, observer: ActorIx, target: ActorIx, score: Score) {
         let Some((body, quarry)) = self.body(observer).zip(self.body(target)) else { return };
         let position = body.notices.iter().position(|notice| notice.target == target);
-        let state = Awareness::Unaware;
-        let heeded = (Stance::Indifferent, state);
-        let fresh = Notice { target, state, last_seen: quarry.spot, fading_since: None, heeded };
-        let mut notice = position.map_or(fresh, |position| body.notices[position]);
+        let spot = self.spot_of(quarry);
+        let mut notice =
+            position.map_or(Notice::new(target, spot), |position| body.notices[position]);
         // An enemy who was seen has been attacked, so if it does not fight, the fight was stopped.
         let is_hunted = quarry.is_active()
             && matches!(notice.heeded, (Stance::Enemy, state) if state != Awareness::Seen);
         let in_fight = self.are_fighting(observer, target);
-        let state = if is_hunted || self.is_worth_watching(target, quarry) {
+        let is_watched =
+            self.is_watchful(observer) && (is_hunted || self.is_worth_watching(target, quarry));
+        let state = if is_watched || (quarry.is_active() && self.is_named_pair(observer, target)) {
             notice.next_state(score, in_fight, self.now, &self.settings().detection)
         } else {
             Awareness::Unaware
@@ -161,12 +202,22 @@ impl World {
         if matches!(state, Awareness::Noticed | Awareness::Seen)
             && (has_changed || score.line_of_sight)
         {
-            notice.last_seen = quarry.spot;
+            notice.last_seen = spot;
         }
         if has_changed {
             self.announce_awareness(observer, target, state, score);
         }
-        self.heed(observer, &mut notice);
+        if is_watched {
+            self.heed(observer, &mut notice);
+        } else {
+            // That a condition names the pair must not change what the observer does.
+            if self.is_watchful(observer)
+                && (notice.heeded != UNHEEDED || state == Awareness::Unaware)
+            {
+                self.heed(observer, &mut Notice { state: Awareness::Unaware, ..notice });
+            }
+            notice.heeded = UNHEEDED;
+        }
         let Some(Body { notices, .. }) = self.body_mut(observer) else { return };
         match position {
             Some(position) if state == Awareness::Unaware => _ = notices.remove(position),
@@ -268,10 +319,30 @@ impl World {
         self.take_stock(observer);
     }
 
-    /// For one who stops observing. An attack that its own eyes began ends too.
+    /// For one who dies or leaves the world.
     pub(crate) fn forget_everyone(&mut self, observer: ActorIx) {
+        self.forget(observer, |_| true);
+    }
+
+    /// Sets the pairs that conditions name. An observer who keeps no lookout forgets the others.
+    pub(crate) fn set_named_pairs(&mut self, pairs: BTreeSet<[ActorIx; 2]>) {
+        for &[observer, _] in &*std::mem::replace(&mut self.named_pairs, pairs.into()) {
+            if !self.is_watchful(observer) {
+                self.forget_unnamed(observer);
+            }
+        }
+    }
+
+    pub(crate) fn forget_unnamed(&mut self, observer: ActorIx) {
+        let named = self.named_pairs.clone();
+        self.forget(observer, |target| !named.contains(&[observer, target]));
+    }
+
+    /// An attack that the observer's own eyes began ends too.
+    fn forget(&mut self, observer: ActorIx, is_forgotten: impl Fn(ActorIx) -> bool) {
         let Some(body) = self.body_mut(observer) else { return };
-        for Notice { target, heeded, .. } in std::mem::take(&mut body.notices) {
+        let forgotten = body.notices.extract_if(.., |notice| is_forgotten(notice.target));
+        for Notice { target, heeded, .. } in Vec::from_iter(forgotten) {
             if heeded == (Stance::Enemy, Awareness::Seen)
                 && self.fights.victim(observer) == Some(target)
             {

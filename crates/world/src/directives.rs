@@ -6,8 +6,10 @@ use greenroom_director::stage::{Directive, Package, Place, Posture};
 
 use crate::body::Bidding;
 use crate::errand::Errand;
-use crate::layout::Pose;
-use crate::{Body, Gait, World};
+use crate::layout::{Layout, Pose};
+use crate::routine::Trigger;
+use crate::shrinking::Occasion;
+use crate::{Body, Gait, Spot, World};
 
 impl World {
     /// A command that comes too late, such as an attack on the dead, does nothing.
@@ -18,9 +20,11 @@ impl World {
                 self.take_out(actor, |body| body.disabled = true)
             }
             Directive::SetEnabled(actor, true) => {
-                self.present(actor)?.disabled = false;
-                self.undecided.push(actor);
-                self.lodge(actor);
+                if std::mem::take(&mut self.present(actor)?.disabled) {
+                    self.undecided.push(actor);
+                    self.fire(Trigger::Fate(actor));
+                    self.lodge(actor, Occasion::GoingOn);
+                }
             }
             Directive::Spawn { actor, character, at } => {
                 self.spawn(actor, character, self.pose(at)?)
@@ -29,21 +33,15 @@ impl World {
                 self.put(actor, self.pose(marker)?)?
             }
             Directive::Teleport(actor, place) => {
-                let &mut Body { spot, facing, .. } = self.present(actor)?;
+                let Pose { spot, facing } = self.whereabouts(actor)?;
                 let spot = self
                     .locate(place, spot.map)
                     .ok_or_else(|| Mishap::new("that place is nowhere yet"))?;
                 self.put(actor, Pose { spot, facing })?;
             }
             Directive::UseDoor(actor, door) => self.use_door(actor, door)?,
-            Directive::Go { actor, to, .. } if self.is_shrunk(actor) => {
-                if self.is_active(actor) {
-                    self.bid(actor, None)?;
-                    self.pin(actor, to);
-                }
-            }
             Directive::Go { actor, to, run } => {
-                let spot = self.present(actor)?.spot;
+                let spot = self.whereabouts(actor)?.spot;
                 let to = match to {
                     Place::Point { map: None, at } => Place::Point { map: Some(spot.map), at },
                     fixed => fixed,
@@ -58,7 +56,7 @@ impl World {
             }
             Directive::Halt(actor) => self.bid(actor, None)?,
             Directive::Sneak(actor, sneaking) => self.present(actor)?.sneaking = sneaking,
-            Directive::Talk(actor) if self.is_active(actor) => self.talking = Some(actor),
+            Directive::Talk(actor) if self.is_active(actor) => self.begin_talk(actor),
             Directive::EndTalk => self.talking = None,
             Directive::StartCombat { attacker, victim } if attacker == victim => {
                 return Err(Mishap::new("an actor cannot attack itself"));
@@ -67,6 +65,8 @@ impl World {
                 if self.is_active(attacker) && self.is_active(victim) =>
             {
                 self.fights.attack(attacker, victim);
+                self.unshrink(attacker);
+                self.unshrink(victim);
             }
             Directive::Talk(_) | Directive::StartCombat { .. } => {}
             Directive::StopCombat(actor) => {
@@ -78,11 +78,12 @@ impl World {
             Directive::SetAlert(actor, level) => {
                 if self.present(actor)?.is_active() {
                     self.set_alert(actor, level);
+                    self.unshrink_if_busy(actor);
                     self.take_stock(actor);
                 }
             }
             Directive::ThrowDecoy(actor, place) => {
-                let origin = self.present(actor)?.spot;
+                let origin = self.whereabouts(actor)?.spot;
                 let aim = self.locate(place, origin.map).filter(|aim| aim.map == origin.map);
                 let aim =
                     aim.ok_or_else(|| Mishap::new("that place is not on the thrower's map"))?;
@@ -95,9 +96,12 @@ impl World {
     }
 
     fn present(&mut self, actor: ActorIx) -> Result<&mut Body, Mishap> {
-        let id = self.layout.program.names.actors.id(actor);
-        let absent = || Mishap::new(format!("`{id}` has not been spawned, or its map has errors"));
-        self.crowd.get_mut(actor).ok_or_else(absent)
+        self.crowd.get_mut(actor).ok_or_else(|| absent(&self.layout, actor))
+    }
+
+    fn whereabouts(&self, actor: ActorIx) -> Result<Pose, Mishap> {
+        let body = self.body(actor).ok_or_else(|| absent(&self.layout, actor))?;
+        Ok(Pose { spot: self.spot_of(body), facing: self.facing_of(body) })
     }
 
     fn pose(&self, marker: MarkerIx) -> Result<Pose, Mishap> {
@@ -107,14 +111,16 @@ impl World {
     }
 
     fn put(&mut self, actor: ActorIx, pose: Pose) -> Result<(), Mishap> {
+        self.end_journey(actor);
         self.present(actor)?.facing = pose.facing;
-        self.pin(actor, pose.spot.into());
+        self.note_displaced(actor);
         self.relocate(actor, pose.spot);
+        self.lodge(actor, Occasion::GoingOn);
         Ok(())
     }
 
     fn use_door(&mut self, actor: ActorIx, door: DoorIx) -> Result<(), Mishap> {
-        let map = self.present(actor)?.spot.map;
+        let Spot { map, .. } = self.whereabouts(actor)?.spot;
         let names = &self.layout.program.names;
         let (actor_id, door_id) = (names.actors.id(actor), names.doors.id(door));
         match self.layout.doors[door] {
@@ -125,7 +131,13 @@ impl World {
     }
 
     fn bid(&mut self, actor: ActorIx, order: Option<Bidding>) -> Result<(), Mishap> {
-        self.present(actor)?.mind.order = order;
+        let is_sent = order.is_some();
+        let body = self.present(actor)?;
+        body.mind.order = order.filter(|_| !body.dead);
+        if is_sent {
+            self.unshrink_if_busy(actor);
+            self.lodge(actor, Occasion::GoingOn);
+        }
         self.take_stock(actor);
         Ok(())
     }
@@ -151,7 +163,9 @@ impl World {
         self.end_approach(actor);
         self.forget_everyone(actor);
         self.calm_down(actor);
+        self.end_journey(actor);
         self.lead(actor, None);
+        self.fire(Trigger::Fate(actor));
         if self.talking == Some(actor) || self.is_player(actor) {
             self.talking = None;
         }
@@ -161,4 +175,9 @@ impl World {
             change(body);
         }
     }
+}
+
+fn absent(layout: &Layout, actor: ActorIx) -> Mishap {
+    let id = layout.program.names.actors.id(actor);
+    Mishap::new(format!("`{id}` has not been spawned, or its map has errors"))
 }

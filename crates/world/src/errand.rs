@@ -1,19 +1,21 @@
 //! A package that is being carried out.
 
+mod escort;
+mod flight;
 mod walker;
 
 use std::hint::black_box;
 
-use glam::DVec2;
 use greenroom_director::handles::{ActorIx, MarkerIx};
 use greenroom_director::stage::{Obstacle, Package, Place, Posture, Remaining, Status};
 use greenroom_model::units::{Degrees, Metres, Seconds, Ticks};
 use serde::{Deserialize, Serialize};
 
-use crate::Body;
 use crate::geometry::Segment;
 use crate::layout::{Layout, Pose, Spot};
-use crate::navigation::{AT_A_POINT, AT_AN_ACTOR, Course, find_path};
+use crate::navigation::{AT_A_POINT, AT_AN_ACTOR, Course};
+use escort::Lag;
+use flight::refuge;
 pub(crate) use walker::{Pace, Walker};
 
 /// How long an idler stands between two strolls.
@@ -43,6 +45,8 @@ struct Progress {
     wait: Ticks,
     /// Where an idler or a fugitive has chosen to go.
     whim: Option<Spot>,
+    #[serde(skip)]
+    lag: Option<Box<Lag>>,
 }
 
 impl Errand {
@@ -59,12 +63,25 @@ impl Errand {
             stop: 0,
             wait,
             whim: None,
+            lag: None,
         };
         Self { package, status: ONGOING, progress }
     }
 
     pub fn course(&self) -> &Course {
         &self.progress.course
+    }
+
+    /// The number of the marker that a patrol is bound for, and what is left of its pause.
+    pub fn patrol_progress(&self) -> (usize, Ticks) {
+        (self.progress.stop, self.progress.wait)
+    }
+
+    /// Does nothing to another package.
+    pub fn resume_patrol(&mut self, stop: usize, wait: Ticks) {
+        if matches!(self.package, Package::Patrol { .. }) {
+            (self.progress.stop, self.progress.wait) = (stop, wait);
+        }
     }
 
     /// Reads what pursuing it needs from elsewhere in memory.
@@ -165,8 +182,12 @@ impl Progress {
     ) -> Option<Status> {
         let (here, goal, charge) =
             (walker.body().spot, walker.locate(to)?, walker.locate(Place::Actor(who)));
+        let last = self.lag.take();
         let keeps_up = |charge: Spot| {
-            here.distance(charge) <= limit.0 || charge.distance(goal) < here.distance(goal)
+            let layout = &walker.world.layout;
+            (here.distance(charge) <= limit.0 && layout.is_passable(here, charge.at))
+                || self.lag.insert(Lag::measure(last, layout, [here, charge, goal])).metres
+                    <= limit.0
         };
         if here.distance(goal) > reach(to) && !charge.is_some_and(keeps_up) {
             charge.into_iter().for_each(|charge| walker.body_mut().turn_toward(charge));
@@ -191,8 +212,7 @@ impl Progress {
         let short_by = |walker: &Walker<'_>| distance.0 - walker.body().spot.distance(threat);
         if short_by(walker) > 0.0 {
             if self.wait == Ticks::ZERO {
-                (self.whim, self.wait) =
-                    (refuge(walker, threat.at, distance), RETHINK_FLIGHT.ticks());
+                (self.whim, self.wait) = (refuge(walker, threat, distance), RETHINK_FLIGHT.ticks());
             }
             walker.approach(&mut self.course, self.whim?, AT_A_POINT, true)?;
         }
@@ -245,29 +265,4 @@ impl Progress {
         }
         Some(ONGOING)
     }
-}
-
-/// A point that is far enough from the threat and can be reached, as straight away from it as may
-/// be. Failing that, the furthest from it that is in plain reach, if that is any better than here.
-fn refuge(walker: &Walker<'_>, threat: DVec2, distance: Metres) -> Option<Spot> {
-    const TURNS: [f64; 12] = [0., 30., -30., 60., -60., 90., -90., 120., -120., 150., -150., 180.];
-    let Body { spot: here, facing, .. } = *walker.body();
-    let away =
-        (here.at - threat).normalize_or(facing.direction()) * (distance.0 + 2.0 * AT_A_POINT);
-    let walls = &walker.world.layout.maps[here.map].walls;
-    let ways = TURNS.map(|turn| away.rotate(Degrees(turn).direction()));
-    let in_plain_reach = |way: &DVec2| {
-        let mut nearer =
-            [1.0, 0.5, 0.25, 0.125, 0.0625].into_iter().map(|share| here.at + way * share);
-        nearer.find(|at| walls.is_passable(Segment::new(here.at, *at)))
-    };
-    let corner = || {
-        let reachable = ways.iter().filter_map(in_plain_reach);
-        reachable
-            .max_by(|a, b| a.distance(threat).total_cmp(&b.distance(threat)))
-            .filter(|at| at.distance(threat) > here.at.distance(threat) + AT_A_POINT)
-    };
-    let mut far_enough = ways.iter().map(|way| threat + way);
-    let at = far_enough.find(|at| find_path(walls, here.at, *at).is_some()).or_else(corner)?;
-    Some(Spot { at, ..here })
 }

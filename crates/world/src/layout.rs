@@ -4,19 +4,19 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use glam::DVec2;
-use greenroom_director::Program;
 use greenroom_director::handles::{ActorIx, CharacterIx, DoorIx, MapIx, MarkerIx, RegionIx};
-use greenroom_director::program::Linker;
+use greenroom_director::program::{Expression, Linker};
 use greenroom_director::stage::{FAR, Place};
+use greenroom_director::{Overlay, Program};
 use greenroom_model::definitions::{Character, Light, Map};
 use greenroom_model::units::{Degrees, Point};
 use greenroom_model::{FileKind, Project, ProjectFile};
 use serde::{Deserialize, Serialize};
-use typed_index_collections::{TiVec, ti_vec};
+use typed_index_collections::{TiSlice, TiVec, ti_vec};
 
 use crate::geometry::Segment;
 use crate::navigation::Walls;
-use crate::routine::{Routine, Trigger};
+use crate::routine::{Polled, Routine, Trigger};
 use crate::stand_ins;
 
 /// A point on a map.
@@ -86,64 +86,42 @@ pub(crate) struct Placement {
     pub routine: Routine,
 }
 
-/// What a file with errors declares is `None` here, and the rest plays without it.
-#[derive(Debug)]
+/// What a file with errors declares is `None` here, and the rest plays without it. A clone shares
+/// all that grows with the project.
+#[derive(Clone, Debug)]
 pub struct Layout {
     pub(crate) program: Arc<Program>,
     /// The project's maps, and then the empty stage.
-    pub(crate) maps: TiVec<MapIx, Ground>,
-    pub(crate) markers: TiVec<MarkerIx, Option<Pose>>,
-    pub(crate) doors: TiVec<DoorIx, Option<Door>>,
-    pub(crate) regions: TiVec<RegionIx, Option<Region>>,
-    pub(crate) placements: TiVec<ActorIx, Option<Placement>>,
-    pub(crate) groups: BTreeMap<Arc<str>, Group>,
+    pub(crate) maps: Table<MapIx, Ground>,
+    pub(crate) markers: Table<MarkerIx, Option<Pose>>,
+    pub(crate) doors: Table<DoorIx, Option<Door>>,
+    pub(crate) regions: Table<RegionIx, Option<Region>>,
+    pub(crate) placements: Overlay<ActorIx, Option<Placement>>,
+    pub(crate) groups: Arc<BTreeMap<Arc<str>, Group>>,
     /// The placed actors whose routines depend on each trigger.
-    pub(crate) stirred_by: BTreeMap<Trigger, Vec<ActorIx>>,
-    pub(crate) characters: TiVec<CharacterIx, Nature>,
+    pub(crate) stirred_by: Arc<BTreeMap<Trigger, Vec<ActorIx>>>,
+    /// The parts of routines' conditions that can change at any tick, each once.
+    pub(crate) polled: Arc<[Expression]>,
+    pub(crate) characters: Table<CharacterIx, Nature>,
     /// For stand-ins, and actors whose character is missing.
-    plain_nature: Nature,
+    plain_nature: Arc<Nature>,
 }
 
-impl Layout {
-    pub fn new(project: &Project, program: Arc<Program>) -> Self {
-        let names = &program.names;
-        let nature = |file: &ProjectFile| {
-            let Some(traits) = file.sound_definition::<Character>() else {
-                return Nature::default();
-            };
-            let routine = Routine::link(&traits.routine, &Linker::of_file(&program, project, file));
-            Nature { traits: traits.clone(), routine }
-        };
-        let mut layout = Self {
-            maps: TiVec::new(),
-            markers: ti_vec![None; names.markers.iter().len()],
-            doors: ti_vec![None; names.doors.iter().len()],
-            regions: names.regions.iter().map(|_| None).collect(),
-            placements: ti_vec![None; names.actors.iter().len()],
-            characters: project.files_of(FileKind::Character).map(nature).collect(),
-            groups: BTreeMap::new(),
-            stirred_by: BTreeMap::new(),
-            plain_nature: Nature::default(),
-            program: program.clone(),
-        };
-        for file in project.files_of(FileKind::Map) {
-            let map = layout.maps.push_and_get_key(Ground::default());
-            if let Some(definition) = file.sound_definition::<Map>() {
-                layout.add_map(map, definition, &Linker::of_file(&program, project, file));
-            }
-        }
-        layout.maps.push(Ground::default());
-        for actor in layout.placements.keys() {
-            let character =
-                layout.placements[actor].as_ref().and_then(|placement| placement.character);
-            for trigger in layout.routine(actor, character).triggers() {
-                layout.stirred_by.entry(trigger).or_default().push(actor);
-            }
-        }
-        stand_ins::place(&mut layout, project);
-        layout
-    }
+type Table<K, V> = Arc<TiSlice<K, V>>;
 
+/// A layout's tables while the maps are read into them.
+struct Builder<'a> {
+    program: &'a Program,
+    maps: TiVec<MapIx, Ground>,
+    markers: TiVec<MarkerIx, Option<Pose>>,
+    doors: TiVec<DoorIx, Option<Door>>,
+    regions: TiVec<RegionIx, Option<Region>>,
+    placements: TiVec<ActorIx, Option<Placement>>,
+    groups: BTreeMap<Arc<str>, Group>,
+    polled: Polled,
+}
+
+impl Builder<'_> {
     fn add_map(&mut self, map: MapIx, definition: &Map, linker: &Linker<'_>) {
         let names = &self.program.names;
         let own = |id: &str| format!("{}.{id}", names.maps.id(map));
@@ -182,9 +160,69 @@ impl Layout {
                 character: names.characters.find(actor.character.as_str()),
                 group,
                 disabled: actor.disabled,
-                routine: Routine::link(&actor.routine, linker),
+                routine: Routine::link(&actor.routine, linker, &mut self.polled),
             });
         }
+    }
+}
+
+impl Layout {
+    pub fn new(project: &Project, program: Arc<Program>) -> Self {
+        let names = &program.names;
+        let mut builder = Builder {
+            program: &program,
+            maps: TiVec::new(),
+            markers: ti_vec![None; names.markers.iter().len()],
+            doors: ti_vec![None; names.doors.iter().len()],
+            regions: names.regions.iter().map(|_| None).collect(),
+            placements: ti_vec![None; names.actors.iter().len()],
+            groups: BTreeMap::new(),
+            polled: Polled::default(),
+        };
+        let nature = |file: &ProjectFile| {
+            let Some(traits) = file.sound_definition::<Character>() else {
+                return Nature::default();
+            };
+            let linker = Linker::of_file(&program, project, file);
+            let routine = Routine::link(&traits.routine, &linker, &mut builder.polled);
+            Nature { traits: traits.clone(), routine }
+        };
+        let characters = TiVec::from_iter(project.files_of(FileKind::Character).map(nature));
+        for file in project.files_of(FileKind::Map) {
+            let map = builder.maps.push_and_get_key(Ground::default());
+            if let Some(definition) = file.sound_definition::<Map>() {
+                builder.add_map(map, definition, &Linker::of_file(&program, project, file));
+            }
+        }
+        builder.maps.push(Ground::default());
+        let layout = Self {
+            maps: builder.maps.into_boxed_slice().into(),
+            markers: builder.markers.into_boxed_slice().into(),
+            doors: builder.doors.into_boxed_slice().into(),
+            regions: builder.regions.into_boxed_slice().into(),
+            placements: builder.placements.into(),
+            groups: builder.groups.into(),
+            stirred_by: Arc::default(),
+            polled: builder.polled.into_expressions(),
+            characters: characters.into_boxed_slice().into(),
+            plain_nature: Arc::default(),
+            program,
+        };
+        let mut stirred_by = BTreeMap::<_, Vec<_>>::new();
+        for (actor, placement) in layout.placements.iter() {
+            let character = placement.as_ref().and_then(|placement| placement.character);
+            for trigger in layout.routine(actor, character).triggers() {
+                stirred_by.entry(*trigger).or_default().push(actor);
+            }
+        }
+        Self { stirred_by: stirred_by.into(), ..layout }
+    }
+
+    /// The same layout for a preview's program, with its stand-ins placed.
+    pub fn previewing(&self, project: &Project, program: Program) -> Self {
+        let mut layout = Self { program: program.into(), ..self.clone() };
+        stand_ins::place(&mut layout, project);
+        layout
     }
 
     pub fn program(&self) -> &Arc<Program> {

@@ -28,6 +28,7 @@ mod social;
 mod sounds;
 mod stage;
 mod stand_ins;
+mod talk;
 mod world;
 
 pub use alert::{Alertness, Ghost};

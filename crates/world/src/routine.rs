@@ -1,10 +1,12 @@
 //! Which task of its day an actor is on.
 
+mod triggers;
+
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use greenroom_director::handles::{ActorIx, CharacterIx};
-use greenroom_director::program::{Condition, Linker, Subject};
+use greenroom_director::program::{Condition, Linker};
 use greenroom_director::stage::Package;
 use greenroom_director::{Dice, Director, Entry, Test};
 use greenroom_model::definitions;
@@ -13,7 +15,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::errand::Errand;
 use crate::layout::Layout;
+use crate::shrinking::Occasion;
 use crate::{Body, World};
+pub(crate) use triggers::{Polled, Trigger};
 
 #[derive(Debug)]
 struct Task {
@@ -41,19 +45,14 @@ pub enum TaskVerdict {
 }
 
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Routine(Arc<[Task]>);
-
-/// What makes an actor, even a shrunk one, choose its task again.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Trigger {
-    /// This minute of the day begins.
-    Minute(u16),
-    Change(Subject),
+pub(crate) struct Routine {
+    tasks: Arc<[Task]>,
+    triggers: Arc<[Trigger]>,
 }
 
 impl Routine {
     /// A task whose package names something missing is left out.
-    pub fn link(tasks: &[definitions::Task], linker: &Linker<'_>) -> Self {
+    pub fn link(tasks: &[definitions::Task], linker: &Linker<'_>, polled: &mut Polled) -> Self {
         let link = |task: &definitions::Task| {
             Some(Task {
                 id: task.id.as_str().into(),
@@ -63,13 +62,18 @@ impl Routine {
                 conversations: task.conversations,
             })
         };
-        Self(tasks.iter().filter_map(link).collect())
+        let routine = Self { tasks: tasks.iter().filter_map(link).collect(), ..Self::default() };
+        let conditions = routine.tasks.iter().filter_map(|task| task.when.as_ref());
+        let changes = conditions.flat_map(|when| polled.triggers(&when.expression));
+        let triggers =
+            BTreeSet::from_iter(routine.boundaries().map(Trigger::Minute).chain(changes));
+        Self { triggers: triggers.into_iter().collect(), ..routine }
     }
 
     /// The minutes at which some task's hours begin or end.
     fn boundaries(&self) -> impl Iterator<Item = u16> {
         let times =
-            self.0.iter().filter_map(|task| task.hours).flat_map(|(start, end)| [start, end]);
+            self.tasks.iter().filter_map(|task| task.hours).flat_map(|(start, end)| [start, end]);
         times.map(|time| time.minutes() % TimeOfDay::MINUTES_PER_DAY)
     }
 
@@ -82,13 +86,11 @@ impl Routine {
     }
 
     pub fn task_ids(&self) -> impl Iterator<Item = &Arc<str>> {
-        self.0.iter().map(|task| &task.id)
+        self.tasks.iter().map(|task| &task.id)
     }
 
-    pub fn triggers(&self) -> BTreeSet<Trigger> {
-        let conditions = self.0.iter().filter_map(|task| task.when.as_ref());
-        let changes = conditions.flat_map(|when| when.expression.subjects()).map(Trigger::Change);
-        self.boundaries().map(Trigger::Minute).chain(changes).collect()
+    pub fn triggers(&self) -> &[Trigger] {
+        &self.triggers
     }
 }
 
@@ -109,9 +111,19 @@ impl Layout {
         self.routine(actor, body.character)
     }
 
+    /// Its own, or else its character's. The player takes none from a character, which others share.
     pub(crate) fn routine(&self, actor: ActorIx, character: Option<CharacterIx>) -> &Routine {
         let own = self.placements[actor].as_ref().map(|placement| &placement.routine);
-        own.filter(|own| !own.0.is_empty()).unwrap_or(&self.nature(character).routine)
+        let character = character.filter(|_| self.program.player != Some(actor));
+        own.filter(|own| !own.tasks.is_empty()).unwrap_or(&self.nature(character).routine)
+    }
+
+    /// Takes a saved actor off a task that its routine does not have.
+    pub(crate) fn drop_missing_task(&self, actor: ActorIx, body: &mut Body) {
+        if body.mind.duty.task.is_some_and(|task| task >= self.routine_of(actor, body).tasks.len())
+        {
+            body.mind.duty = Duty::default();
+        }
     }
 }
 
@@ -119,7 +131,7 @@ impl World {
     /// The id of the task of its routine that an actor is on.
     pub fn task(&self, actor: ActorIx) -> Option<&Arc<str>> {
         let body = self.body(actor)?;
-        Some(&self.layout.routine_of(actor, body).0[body.mind.duty.task?].id)
+        Some(&self.layout.routine_of(actor, body).tasks[body.mind.duty.task?].id)
     }
 
     /// The minutes of the day at which the hours of one of an actor's tasks begin or end.
@@ -140,7 +152,7 @@ impl World {
         let Duty { task: chosen, choice: Some((_, dice)), .. } = body.mind.duty else {
             return Vec::new();
         };
-        let tasks = self.layout.routine_of(actor, body).0.iter().enumerate();
+        let tasks = self.layout.routine_of(actor, body).tasks.iter().enumerate();
         let judge = |(position, task): (usize, &Task)| {
             let test = task.when.as_ref().map(|when| director.test(when, dice, self));
             let verdict = match task.closed_hours(self.clock.time()) {
@@ -151,32 +163,6 @@ impl World {
             Some((task.id.clone(), verdict))
         };
         tasks.take(chosen.map_or(usize::MAX, |last| last + 1)).filter_map(judge).collect()
-    }
-
-    /// Has a spawned actor called on by the triggers of its routine, and by no others.
-    pub(crate) fn enlist(&mut self, actor: ActorIx) {
-        self.spawned_stirred_by.values_mut().for_each(|actors| _ = actors.remove(&actor));
-        let Some(body) = self.crowd.get(actor) else { return };
-        for trigger in self.layout.routine_of(actor, body).triggers() {
-            self.spawned_stirred_by.entry(trigger).or_default().insert(actor);
-        }
-    }
-
-    /// Calls on those whose routines depend on what has changed, or on the minutes gone by.
-    pub(crate) fn stir(&mut self, changes: BTreeSet<Subject>) {
-        let (now, day) = (self.clock.time().minutes(), TimeOfDay::MINUTES_PER_DAY);
-        let last = std::mem::replace(&mut self.stirred_at, now);
-        let minutes =
-            (1..=(day + now - last) % day).map(|passed| Trigger::Minute((last + passed) % day));
-        for trigger in minutes.chain(changes.into_iter().map(Trigger::Change)) {
-            self.undecided.extend(self.layout.stirred_by.get(&trigger).into_iter().flatten());
-            self.undecided.extend(self.spawned_stirred_by.get(&trigger).into_iter().flatten());
-        }
-    }
-
-    /// Calls on the unshrunk whose routines have conditions, which may ask about anything.
-    pub(crate) fn stir_the_conditional(&mut self) {
-        self.undecided.extend(self.crowd.those(|body| body.mind.duty.is_conditional));
     }
 
     /// Lets each actor that has been called on choose its task.
@@ -202,33 +188,34 @@ impl World {
         };
         let (duty, period, mut stream) = (&body.mind.duty, routine.period(now), body.stream);
         let standing = duty.choice.filter(|&(thrown_for, dice)| {
-            thrown_for == period && duty.task.is_none_or(|task| holds(&routine.0[task], dice))
+            thrown_for == period && duty.task.is_none_or(|task| holds(&routine.tasks[task], dice))
         });
         let dice = standing.map_or_else(|| stream.dice(), |(_, dice)| dice);
-        let task = routine.0.iter().position(|task| holds(task, dice));
+        let task = routine.tasks.iter().position(|task| holds(task, dice));
         if standing.is_some() && task == duty.task {
             return;
         }
-        let is_conditional = routine.0.iter().any(|task| task.when.is_some());
+        let is_conditional = routine.tasks.iter().any(|task| task.when.is_some());
         let Some(body) = self.body_mut(actor) else { return };
         let duty = &mut body.mind.duty;
         (body.stream, duty.choice, duty.is_conditional) =
             (stream, Some((period, dice)), is_conditional);
         if std::mem::replace(&mut duty.task, task) != task {
-            body.shrunk.iter_mut().for_each(|shrunk| shrunk.is_pinned = false);
             self.begin_task(actor);
         }
     }
 
     /// Starts its present task from the beginning.
-    pub(crate) fn begin_task(&mut self, actor: ActorIx) {
+    fn begin_task(&mut self, actor: ActorIx) {
+        self.end_journey(actor);
         let Some(body) = self.crowd.get_mut(actor) else { return };
-        let task = body.mind.duty.task.map(|task| &self.layout.routine_of(actor, body).0[task]);
+        body.displaced_at.take_if(|at| *at < self.now);
+        let task = body.mind.duty.task.map(|task| &self.layout.routine_of(actor, body).tasks[task]);
         let errand =
             |task: &Task| Errand::new(task.package.clone(), body.home.spot, Some(body.home.facing));
         body.mind.duty.errand = task.map(errand);
         body.mind.duty.allows_conversations = task.is_some_and(|task| task.conversations);
-        self.lodge(actor);
+        self.lodge(actor, Occasion::NewTask);
         self.take_stock(actor);
     }
 }

@@ -14,7 +14,7 @@ use crate::crowd::Crowd;
 use crate::cutscene::Loan;
 use crate::neighbours::Neighbours;
 use crate::routine::Routine;
-use crate::shrinking::Outskirts;
+use crate::shrinking::{Occasion, Outskirts};
 use crate::sounds::Sounds;
 use crate::{Body, Can, Layout, Simulation, World};
 
@@ -32,6 +32,13 @@ pub struct Saved {
     fights: Vec<[ActorIx; 2]>,
     cans: Vec<Can>,
     talking: Option<ActorIx>,
+    #[serde(default)]
+    talk_began_at: Option<f64>,
+    #[serde(default)]
+    named_pairs: Arc<BTreeSet<[ActorIx; 2]>>,
+    /// False in the saves of the first release, whose shrunk actors all stood still.
+    #[serde(default)]
+    has_journeys: bool,
     loan: Option<Loan>,
     sounds: Sounds,
     tickets_issued: u32,
@@ -65,6 +72,9 @@ impl Simulation {
             fights,
             cans,
             talking,
+            talk_began_at,
+            named_pairs,
+            answers: _,
             loan,
             sounds,
             tickets_issued,
@@ -87,6 +97,9 @@ impl Simulation {
             fights: fights.iter().collect(),
             cans,
             talking,
+            talk_began_at,
+            named_pairs,
+            has_journeys: true,
             loan,
             sounds,
             tickets_issued,
@@ -107,10 +120,12 @@ impl Simulation {
             dice: saved.dice,
             now: saved.now,
             clock: blank.clock.with_reading(saved.clock),
-            crowd: Crowd::with_seats(blank.layout.placements.len()),
+            crowd: Crowd::with_seats(blank.layout.placements.keys().len()),
             outskirts: Outskirts::default(),
             cans: saved.cans,
             talking: saved.talking,
+            talk_began_at: saved.talk_began_at,
+            named_pairs: saved.named_pairs,
             loan: saved.loan,
             sounds: saved.sounds,
             tickets_issued: saved.tickets_issued,
@@ -119,16 +134,40 @@ impl Simulation {
             stirred_at: saved.stirred_at,
             ..blank
         };
-        for (actor, body) in saved.bodies {
-            world.outskirts.admit(actor, &body);
+        for (actor, mut body) in saved.bodies {
+            world.layout.drop_missing_task(actor, &mut body);
+            world.outskirts.insert(actor, &body);
             world.crowd.insert(actor, body);
         }
         for [attacker, victim] in saved.fights {
             world.fights.attack(attacker, victim);
         }
         saved.enlisted.into_iter().for_each(|actor| world.enlist(actor));
+        if !saved.has_journeys {
+            world.start_journeys();
+        }
         let (onlooker, next_tick) = (saved.onlooker, saved.next_tick);
-        Ok(Self { director, world, onlooker, next_tick, neighbours: Neighbours::default() })
+        Ok(Self {
+            director,
+            world,
+            onlooker,
+            next_tick,
+            neighbours: Neighbours::default(),
+            asked_pairs: BTreeSet::new(),
+        })
+    }
+}
+
+impl World {
+    /// Sets the shrunk actors of a first-release save on their way, from where they stand.
+    fn start_journeys(&mut self) {
+        for actor in self.layout.placements.keys() {
+            self.unshrink_if_busy(actor);
+            if self.is_shrunk(actor) {
+                self.note_displaced(actor);
+                self.lodge(actor, Occasion::GoingOn);
+            }
+        }
     }
 }
 
@@ -147,7 +186,7 @@ impl Layout {
         let groups = BTreeMap::from_iter(self.groups.iter().map(|(name, group)| (group, name)));
         let print = groups.values().fold(print, |print, name| print.named(name));
         let print = self.characters.iter().map(|nature| &nature.routine).fold(print, tasks);
-        self.placements.iter().fold(print, |print, placement| match placement {
+        self.placements.iter().fold(print, |print, (_, placement)| match placement {
             Some(placement) => tasks(print, &placement.routine),
             None => print.with(1),
         })

@@ -161,7 +161,8 @@ impl World {
     }
 
     pub(crate) fn has_wall_between(&self, from: Spot, to: Spot) -> bool {
-        self.layout.maps[from.map].walls.lies_across(Segment::new(from.at, to.at), false)
+        from.map == to.map
+            && self.layout.maps[from.map].walls.lies_across(Segment::new(from.at, to.at), false)
     }
 
     pub(crate) fn sees_fight(&self, actor: ActorIx) -> bool {

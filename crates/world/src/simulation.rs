@@ -1,9 +1,10 @@
 //! The director and the world together: one cloneable value, whose step is pure.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use greenroom_director::handles::{ActorIx, SceneIx};
-use greenroom_director::program::{Condition, Expression, Instruction};
+use greenroom_director::program::{Condition, Expression, Instruction, Who};
 use greenroom_director::{
     Comment, Datum, Dice, Director, Entry, Event, Mishap, Pair, SceneReport, Test,
 };
@@ -22,6 +23,8 @@ pub struct Simulation {
     pub(crate) onlooker: Dice,
     pub(crate) next_tick: Ticks,
     pub(crate) neighbours: Neighbours,
+    /// Each observer and target whose awareness a take asks about.
+    pub(crate) asked_pairs: BTreeSet<[ActorIx; 2]>,
 }
 
 impl Simulation {
@@ -36,9 +39,18 @@ impl Simulation {
             onlooker: Dice::new(seed).named("onlooker"),
             next_tick: Ticks::ZERO,
             neighbours: Neighbours::default(),
+            asked_pairs: BTreeSet::new(),
         };
         simulation.place_everyone(trace);
         simulation
+    }
+
+    /// Tracks the awareness of these observers and targets, besides those that the project names.
+    pub fn track(&mut self, pairs: impl IntoIterator<Item = [Who; 2]>) {
+        self.asked_pairs.extend(pairs.into_iter().filter_map(|pair| match pair {
+            [Who::Actor(observer), Who::Actor(target)] => Some([observer, target]),
+            _ => None,
+        }));
     }
 
     /// Plays one tick: time passes, the commands act, actors take in what is around them, and
@@ -59,6 +71,7 @@ impl Simulation {
             self.director.command(command, &mut self.world, trace);
             self.pass_on_news(trace);
         }
+        self.world.end_talk_if_left();
         self.place_everyone(trace);
         self.perceive(trace);
         self.socialise(trace);
@@ -75,6 +88,7 @@ impl Simulation {
     fn place_everyone(&mut self, trace: &mut Vec<Entry>) {
         let Self { director, world, .. } = self;
         world.stir(director.take_changes());
+        world.poll(director);
         world.choose_tasks(director, trace);
         world.shrink_and_unshrink();
         world.choose_tasks(director, trace);
@@ -82,10 +96,17 @@ impl Simulation {
     }
 
     fn perceive(&mut self, trace: &mut Vec<Entry>) {
-        let Self { world, neighbours, .. } = self;
+        let Self { director, world, neighbours, asked_pairs, .. } = self;
         neighbours.survey(world);
         world.advance_cans(neighbours);
-        world.detect(neighbours);
+        if world.is_time_to_detect() {
+            let named =
+                BTreeSet::from_iter(director.named_pairs().chain(asked_pairs.iter().copied()));
+            if named != *world.named_pairs {
+                world.set_named_pairs(named);
+            }
+            world.detect(neighbours);
+        }
         world.each_unshrunk(World::age_alertness);
         self.pass_on_news(trace);
     }

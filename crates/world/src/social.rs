@@ -10,7 +10,7 @@ use greenroom_model::units::{Metres, Percent, Seconds, Ticks};
 use serde::{Deserialize, Serialize};
 
 use crate::neighbours::Neighbours;
-use crate::{Body, Gait, World};
+use crate::{Body, Gait, Spot, World};
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Sociability {
@@ -135,6 +135,17 @@ impl World {
             && self.rest_left(event, pair) == Ticks::ZERO
     }
 
+    /// The straight distance if no tall wall is between the spots, or else the walk around it.
+    /// `None` if there is no way from one to the other.
+    pub(crate) fn distance_to_talk(&self, from: Spot, to: Spot) -> Option<f64> {
+        let walk = self.layout.walking_distance(from, to)?;
+        Some(if from.map != to.map || self.has_wall_between(from, to) {
+            walk
+        } else {
+            from.distance(to)
+        })
+    }
+
     /// Whom a mover greets next at this tick: of those who stand still and whom it has just come
     /// near, the first whose id comes `after` that one's.
     pub(crate) fn greet(
@@ -152,6 +163,7 @@ impl World {
                     && self.is_available(initiator, body)
                     && self.may_address(StoryEvent::Hello, Pair { initiator, target })
                     && !self.has_wall_between(body.spot, other.spot)
+                    && self.layout.has_a_way(body.spot, other.spot)
             })
         })?;
         self.remember(StoryEvent::Hello, initiator, target);
@@ -188,15 +200,29 @@ impl World {
         initiator: ActorIx,
         neighbours: &mut Neighbours,
     ) -> Option<ActorIx> {
-        let body = self.body(initiator).filter(|body| self.is_available(initiator, body))?;
+        // The player goes nowhere without being told to.
+        let is_free =
+            |body: &&Body| !self.is_player(initiator) && self.is_available(initiator, body);
+        let body = self.body(initiator).filter(is_free)?;
         let near = neighbours.within(body.spot, self.social_radius(body)?.0).iter().copied();
-        let valid: Vec<_> = near
+        let mut valid: Vec<_> = near
             .filter(|&target| self.may_address(StoryEvent::Dialogue, Pair { initiator, target }))
             .collect();
-        let chance = self.social_chance(body);
-        let stream = &mut self.body_mut(initiator)?.stream;
-        let target = *stream.dice().pick(&valid)?;
-        (stream.dice().fraction() < chance.fraction()).then_some(target)
+        let (chance, here) = (self.social_chance(body), body.spot);
+        let dice = self.body_mut(initiator)?.stream.dice();
+        if valid.is_empty()
+            || self.body_mut(initiator)?.stream.dice().fraction() >= chance.fraction()
+        {
+            return None;
+        }
+        // A path is searched for last, since that costs the most.
+        loop {
+            let target = *dice.pick(&valid)?;
+            if self.layout.has_a_way(here, self.body(target)?.spot) {
+                return Some(target);
+            }
+            valid.retain(|other| *other != target);
+        }
     }
 
     fn begin_approach(&mut self, actor: ActorIx, target: ActorIx) {
@@ -223,6 +249,7 @@ impl World {
         if is_willing
             && !approach.has_arrived
             && own.spot.distance(other.spot) <= settings.trigger_distance.0
+            && !self.has_wall_between(own.spot, other.spot)
         {
             let gives_up_at = self.now + settings.wait_seconds.ticks();
             self.body_mut(actor)?.sociability.approach =

@@ -3,7 +3,8 @@
 use greenroom_director::cutscene::Pose;
 use greenroom_director::handles::ActorIx;
 use greenroom_director::stage::{
-    Answer, Directive, Engagement, Obstacle, Order, Posture, Query, Situation, Status, Ticket,
+    Answer, Directive, Engagement, Obstacle, Order, Place, Posture, Query, Situation, Status,
+    Ticket,
 };
 use greenroom_director::{Mishap, Stage};
 use greenroom_model::definitions::StoryEvent;
@@ -39,10 +40,11 @@ impl Stage for World {
     }
 
     fn ask(&self, query: &Query) -> Result<Answer, Mishap> {
-        let about =
-            |actor, test: &dyn Fn(&Body) -> bool| Answer::Flag(self.body(actor).is_some_and(test));
+        let about = |actor, test: &dyn Fn(&Body) -> bool| {
+            Answer::Flag(self.body_now(actor).is_some_and(|body| test(&body)))
+        };
         Ok(match *query {
-            Query::Pose(actor) => Answer::Pose(self.body(actor).map(|body| Pose {
+            Query::Pose(actor) => Answer::Pose(self.body_now(actor).map(|body| Pose {
                 map: body.spot.map,
                 at: body.spot.at,
                 facing: body.facing,
@@ -76,9 +78,9 @@ impl Stage for World {
             Query::Fleeing(actor) => about(actor, &Body::is_fleeing),
             Query::Shrunk(actor) => about(actor, &Body::is_shrunk),
             Query::Score { observer, target } => Answer::Number(self.score(observer, target).total),
-            Query::Awareness { observer, target } => Answer::Awareness(
-                self.body(observer).map(|body| body.awareness(target)).unwrap_or_default(),
-            ),
+            Query::Awareness { observer, target } => {
+                Answer::Awareness(self.awareness(observer, target))
+            }
             Query::AlertLevel(actor) => Answer::Level(self.alertness(actor).level),
             Query::Searching(actor) => Answer::Flag(self.alertness(actor).searching),
             Query::Tracking(actor) => Answer::Flag(self.alertness(actor).tracking.is_some()),
@@ -161,6 +163,19 @@ impl Stage for World {
         if let Some(Part { deed: Deed::Converse { .. }, .. }) = part {
             self.wind_timer(actor);
         }
+    }
+
+    fn destination(&self, actor: ActorIx) -> Option<Place> {
+        let body = self.body(actor).filter(|body| body.obstacle() != Some(Obstacle::NoPath))?;
+        match body.mind.conversation() {
+            Some((other, approaches)) => approaches.then_some(Place::Actor(other)),
+            None => body.destination(),
+        }
+    }
+
+    fn talking_distance(&self, one: ActorIx, other: ActorIx) -> Option<f64> {
+        let [from, to] = [one, other].map(|actor| self.body(actor).map(|body| self.spot_of(body)));
+        self.distance_to_talk(from?, to?)
     }
 
     fn engage(&mut self, actor: ActorIx, engagement: Option<Engagement>) {

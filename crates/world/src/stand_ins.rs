@@ -25,20 +25,23 @@ pub(crate) fn place(layout: &mut Layout, project: &Project) {
         let mut nearer = [1.0, 0.6, 0.3].into_iter().map(at);
         let at =
             nearer.find(|at| walls.is_passable(Segment::new(centre.at, *at))).unwrap_or(centre.at);
-        layout.placements[actor] = Some(Placement {
+        let placement = Placement {
             pose: Pose { spot: Spot { at, ..centre }, facing: Degrees((angle + 180.0) % 360.0) },
             character: None,
             group: None,
             disabled: false,
             routine: Routine::default(),
-        });
+        };
+        layout.placements.set(actor, Some(placement));
     }
 }
 
 fn gathering_place(layout: &Layout, project: &Project) -> Spot {
     let (program, names) = (&layout.program, &layout.program.names);
-    let start_of =
-        |actor: ActorIx| layout.placements[actor].as_ref().map(|placement| placement.pose.spot);
+    let start_of = |actor: ActorIx| {
+        let placed = Some(actor).filter(|actor| !program.stand_ins.contains(actor))?;
+        layout.placements[placed].as_ref().map(|placement| placement.pose.spot)
+    };
     let cast = || program.usual_cast(program.preview?).find_map(start_of);
     let scene = program
         .preview

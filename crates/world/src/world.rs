@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use greenroom_director::handles::{ActorIx, CharacterIx, MapIx};
 use greenroom_director::stage::{Engagement, FAR, Place};
-use greenroom_director::{Comment, Dice, Event};
+use greenroom_director::{Comment, Datum, Dice, Event};
 use greenroom_model::definitions::{Character, Settings};
 use greenroom_model::units::{Ticks, TimeOfDay};
 
@@ -31,6 +31,10 @@ pub struct World {
     pub(crate) cans: Vec<Can>,
     /// Whom the player talks to.
     pub(crate) talking: Option<ActorIx>,
+    /// The distance between the two when that talk began.
+    pub(crate) talk_began_at: Option<f64>,
+    /// Each observer and target whose awareness is tracked because a condition names them.
+    pub(crate) named_pairs: Arc<BTreeSet<[ActorIx; 2]>>,
     pub(crate) loan: Option<Loan>,
     pub(crate) sounds: Sounds,
     pub(crate) tickets_issued: u32,
@@ -42,6 +46,8 @@ pub struct World {
     pub(crate) stirred_at: u16,
     /// The spawned actors whose routines depend on each trigger.
     pub(crate) spawned_stirred_by: BTreeMap<Trigger, BTreeSet<ActorIx>>,
+    /// The last value of each of the layout's polled expressions.
+    pub(crate) answers: Arc<[Option<Datum>]>,
     pub(crate) news: Vec<News>,
     /// Stands in a body while its own mind is at work on the world.
     pub(crate) blank_mind: Option<Box<Mind>>,
@@ -66,11 +72,14 @@ impl World {
             dice: Dice::new(seed).named("actor"),
             now: Ticks::ZERO,
             clock,
-            crowd: Crowd::with_seats(placements.len()),
+            crowd: Crowd::with_seats(placements.keys().len()),
             outskirts: Outskirts::default(),
             fights: Fights::default(),
             cans: Vec::new(),
             talking: None,
+            talk_began_at: None,
+            named_pairs: Arc::default(),
+            answers: vec![None; layout.polled.len()].into(),
             loan: None,
             sounds: Sounds::default(),
             tickets_issued: 0,
@@ -83,13 +92,13 @@ impl World {
         };
         let hero = program.player.and_then(|player| placements[player].as_ref());
         let far = program.settings.shrinking.shrink_distance.0;
-        for (actor, placement) in placements.iter_enumerated() {
+        for (actor, placement) in placements.iter() {
             let Some(placement) = placement else { continue };
             let mut body = world.new_body(actor, placement.pose, placement.character);
             body.disabled = placement.disabled;
             if hero.is_some_and(|hero| hero.pose.spot.distance(body.spot) > far) {
                 body.shrunk = Some(Shrunk::default());
-                world.outskirts.insert(actor, body.spot);
+                world.outskirts.insert(actor, &body);
             }
             world.crowd.insert(actor, body);
             world.undecided.push(actor);
@@ -200,7 +209,7 @@ impl World {
     /// Where a place is. A point that names no map is on `map`.
     pub fn locate(&self, place: Place, map: MapIx) -> Option<Spot> {
         match place {
-            Place::Actor(actor) => self.body(actor).map(|body| body.spot),
+            Place::Actor(actor) => self.body(actor).map(|body| self.spot_of(body)),
             Place::Marker(marker) => self.layout.markers[marker].map(|pose| pose.spot),
             Place::Point { map: own, at } => Some(Spot { map: own.unwrap_or(map), at }),
         }
@@ -215,30 +224,20 @@ impl World {
 
     /// Puts an actor somewhere, however it gets there, and with it the shrunk who follow it.
     pub(crate) fn relocate(&mut self, actor: ActorIx, to: Spot) {
-        self.shift(actor, to);
-        let mut train: Vec<_> = self.outskirts.followers(actor).collect();
-        while let Some(follower) = train.pop() {
-            if self.shift(follower, to) {
-                train.extend(self.outskirts.followers(follower));
-            }
-        }
-    }
-
-    /// Says whether it was elsewhere.
-    fn shift(&mut self, actor: ActorIx, to: Spot) -> bool {
-        let Some(body) = self.crowd.get_mut(actor).filter(|body| body.spot != to) else {
-            return false;
-        };
-        let from = std::mem::replace(&mut body.spot, to);
+        let Some(body) = self.crowd.get_mut(actor).filter(|body| body.spot != to) else { return };
+        let from = body.spot;
         if body.is_shrunk() {
-            self.outskirts.remove(actor, from);
-            self.outskirts.insert(actor, to);
+            self.reindex(actor, |body| body.spot = to);
+        } else {
+            body.spot = to;
         }
         let maps = &self.layout.maps;
         if self.is_player(actor) && maps[from.map].interior != maps[to.map].interior {
             self.news.push(News::PlayerLeft(from.map));
         }
-        true
+        if self.outskirts.has_followers() {
+            self.bring_followers(actor);
+        }
     }
 
     /// Notes an event about an actor, made from its id.

@@ -252,9 +252,9 @@ impl MapView {
                 .run()
                 .simulation()
                 .world()
-                .body(actor)
+                .body_now(actor)
                 .filter(|body| body.spot.map == map)?;
-            Some(playback.position(actor, body))
+            Some(playback.position(actor, &body))
         };
         if let Some(Attention::Actor(id)) = view.attention.as_ref()
             && let Some(at) = place_of(id)

@@ -9,6 +9,7 @@ use egui::{
 use egui_phosphor::regular as icons;
 use greenroom_model::diff::Change;
 use greenroom_model::{Address, FileKind, FilePath, ProjectFile};
+use greenroom_rehearsal::TakeResult;
 
 use crate::editor::compose;
 use crate::editor::playback::Source;
@@ -202,16 +203,21 @@ fn file_row(ui: &mut Ui, view: &mut View<'_>, rect: Rect, file: &ProjectFile) {
         marks.label(widgets::icon(glyph).color(colour)).tip(&problem.message);
     }
     if let Some(verdict) = view.verdicts.of(path) {
-        let (glyph, colour, words) = match verdict.failures.first() {
-            None => (icons::CHECK_CIRCLE, colours.accent, "passes"),
-            Some(_) => (icons::X_CIRCLE, colours.error, "fails"),
+        let (glyph, colour, words) = match verdict.result {
+            TakeResult::Passed => (icons::CHECK_CIRCLE, colours.accent, "passes"),
+            TakeResult::NothingExpected => {
+                (icons::MINUS_CIRCLE, colours.faint, "played, nothing expected")
+            }
+            TakeResult::Failed(_) => (icons::X_CIRCLE, colours.error, "fails"),
         };
         let strength = if verdict.is_of(view.project) { 1.0 } else { 0.4 };
         let mark = marks.label(widgets::icon(glyph).color(colour.gamma_multiply(strength)));
         mark.widget_info(|| {
             WidgetInfo::labeled(WidgetType::Label, true, format!("{name} {words}"))
         });
-        mark.tip(verdict.failures.first().map_or("It passes", |(_, failure)| failure));
+        mark.tip(
+            verdict.result.failures().first().map_or(format!("It {words}"), ToString::to_string),
+        );
     }
     if view.changes.comparison().is_some_and(|comparison| comparison.has_changed(path)) {
         let (glyph, colour) = widgets::change_mark(colours, Change::Changed);

@@ -136,7 +136,6 @@ impl Session {
                     self.toggle_breakpoint(Breakpoint::Item(item));
                 }
             }
-            Command::SaveTake => self.save_take(Vec::new()),
             Command::Rehearse => self.begin(ctx, Work::Rehearsal(self.brief().into())),
             Command::ShowChanges => self.enter(ctx, Pane::Changes),
             Command::ShowRehearsal => self.enter(ctx, Pane::Rehearsal),

@@ -29,7 +29,7 @@ impl Session {
     }
 
     fn map_of(&self, actor: Option<ActorIx>) -> Option<MapIx> {
-        Some(self.playback.as_ref()?.run().simulation().world().body(actor?)?.spot.map)
+        Some(self.playback.as_ref()?.run().simulation().world().body_now(actor?)?.spot.map)
     }
 
     fn show_map(&mut self, map: Option<MapIx>) {

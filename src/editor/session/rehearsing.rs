@@ -6,7 +6,7 @@ use egui::Context;
 use greenroom_model::definitions::{Expectation, Take};
 use greenroom_model::document::Value;
 use greenroom_model::units::Ticks;
-use greenroom_model::{Address, Edit, FileKind, FilePath, Kind, Symbol};
+use greenroom_model::{Address, Edit, FileKind, FilePath, Kind, Symbol, ids};
 use greenroom_rehearsal::rehearse::{Brief, Finding, Trouble};
 use greenroom_rehearsal::{Arrival, Breakpoint, take_document};
 
@@ -120,20 +120,26 @@ impl Session {
         }
     }
 
+    /// Pauses the run while its take is being named, and suggests a name.
+    pub fn begin_take(&mut self) -> Option<String> {
+        self.playback.as_mut()?.is_playing = false;
+        self.usual_take_name()
+    }
+
+    fn usual_take_name(&self) -> Option<String> {
+        let playback = self.playback.as_ref()?;
+        let preview = playback.run().setup().options.preview.as_ref().map(|scene| scene.as_str());
+        let of = playback.source.take().map(FilePath::id).or(preview).unwrap_or("world");
+        Some(format!("{} take", ids::display_name(of.trim_end_matches("_take"))))
+    }
+
     /// Writes the whole run down, in a new file.
-    pub(super) fn save_take(&mut self, expect: Vec<Expectation>) {
-        let Some(playback) = &self.playback else { return };
-        let take = Take { expect, ..playback.tape().to_take() };
-        let of = playback
-            .source
-            .take()
-            .map(FilePath::id)
-            .or(take.preview.as_ref().map(|scene| scene.as_str()));
-        let file = compose::free_file(
-            self.project(),
-            FileKind::Take,
-            &format!("{} take", of.unwrap_or("world").trim_end_matches("_take")),
-        );
+    pub(super) fn save_take(&mut self, name: Option<String>, expect: Vec<Expectation>) {
+        let name = name.or_else(|| self.usual_take_name());
+        let Some((playback, name)) = self.playback.as_ref().zip(name) else { return };
+        let file = compose::free_file(self.project(), FileKind::Take, &name);
+        let name = Some(name).filter(|name| *name != ids::display_name(file.id()));
+        let take = Take { name, expect, ..playback.tape().to_take() };
         let edit = Edit::Write { file: file.clone(), document: take_document(&take) };
         self.apply(
             Change::new("Keep the run as a take", vec![edit]).selecting(vec![Address::root(&file)]),
@@ -156,7 +162,7 @@ impl Session {
         let Some((file, take)) =
             file.and_then(|file| Some((file.path(), file.definition::<Take>()?)))
         else {
-            return self.save_take(vec![expectation]);
+            return self.save_take(None, vec![expectation]);
         };
         let (root, mut edits) = (Address::root(file), Vec::new());
         if entry.at > take.seconds.ticks() {

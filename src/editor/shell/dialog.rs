@@ -8,7 +8,7 @@ use greenroom_model::{Address, Clashes, Kind};
 
 use super::{
     ClashPrompt, ErrandPrompt, FolderPrompt, IdPrompt, ImportPreview, Mending, Order, Palette,
-    Purpose, Report,
+    Purpose, Report, TakePrompt,
 };
 use crate::editor::session::Session;
 use crate::editor::theme::{self, size};
@@ -46,6 +46,7 @@ pub enum Dialog {
     Report(Report),
     Import(Box<ImportPreview>),
     NewId(IdPrompt),
+    TakeName(TakePrompt),
     About,
 }
 
@@ -101,6 +102,7 @@ impl Dialog {
             Self::Failure { title, reason } => page(title, &|ui| _ = ui.label(reason.as_str())),
             Self::Errand(prompt) => prompt.show(ui, project),
             Self::NewId(prompt) => prompt.show(ui, project),
+            Self::TakeName(prompt) => prompt.show(ui, project),
             Self::Report(report) => report.show(ui),
             Self::Import(preview) => preview.show(ui, session),
             Self::Palette(palette) => palette.show(ui).map(Answer::Request),

@@ -56,7 +56,7 @@ pub enum Subject {
 
 impl Expression {
     /// Its operands or arguments.
-    pub(crate) fn parts(&self) -> &[Self] {
+    pub fn parts(&self) -> &[Self] {
         match self {
             Self::Not(inner) | Self::Negate(inner) | Self::Chance { percent: inner, .. } => {
                 std::slice::from_ref(inner)

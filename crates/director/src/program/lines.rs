@@ -18,7 +18,7 @@ pub(super) struct Language<'a> {
     pub sheet: &'a Arc<Translation>,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) enum Words {
     Text(Box<str>),
     Variable(VariableIx),
@@ -41,7 +41,7 @@ pub(super) struct Wording {
     pub recording: Option<(Seconds, Arc<str>)>,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Line {
     pub id: Arc<str>,
     pub when: Option<Condition>,
@@ -55,7 +55,7 @@ pub(crate) struct Line {
 }
 
 /// Each variant, and then the dialogue's own line. A line is followed by its `then`.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Speech {
     pub lines: Vec<Line>,
 }

@@ -11,7 +11,7 @@ use super::{Instruction, Linker};
 use crate::Pair;
 use crate::handles::{ActorIx, AliasIx, SceneIx};
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Quest {
     /// It has no errors.
     pub is_playable: bool,
@@ -23,7 +23,7 @@ pub(crate) struct Quest {
     pub opening_scenes: Vec<SceneIx>,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Alias {
     pub id: Arc<str>,
     pub fill: Fill,

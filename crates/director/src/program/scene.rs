@@ -14,7 +14,7 @@ use super::{Condition, Instruction, Linker, Who};
 use crate::handles::{ActionIx, CutsceneIx, Directory, PhaseIx, QuestIx, RoleIx};
 use crate::stage::{Gaze, Package, Place};
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Scene {
     pub phase_ids: Directory<PhaseIx>,
     pub action_ids: Directory<ActionIx>,
@@ -34,14 +34,14 @@ pub(crate) struct Scene {
     pub actions: TiVec<ActionIx, Action>,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Role {
     pub id: Arc<str>,
     pub player: Option<Who>,
     pub flags: definitions::Role,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Phase {
     pub start_if: Option<Condition>,
     pub ends: Ends,
@@ -53,13 +53,13 @@ pub(crate) struct Phase {
     pub last_of: Vec<ActionIx>,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Ends {
     pub with_actions: bool,
     pub when: Option<Condition>,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Action {
     pub kind: ActionKind,
     pub role: Option<RoleIx>,
@@ -70,7 +70,7 @@ pub(crate) struct Action {
     pub can_complete: bool,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) enum ActionKind {
     Dialogue { speech: Speech, gaze: Gaze<Who>, repeat: Option<(Seconds, Seconds)> },
     Package(Package<Who>),
@@ -109,17 +109,18 @@ impl Scene {
 
     pub(super) fn link(&self, linker: &Linker<'_>, language: Option<Language<'_>>) -> Self {
         let mut outline = Self::empty(self.phase_ids.clone(), self.action_ids.clone());
-        let Some(scene) = linker.file.and_then(ProjectFile::definition::<definitions::Scene>)
-        else {
+        let Some(file) = linker.file else { return outline };
+        outline.quest = file.quest().and_then(|id| linker.program.names.quests.find(id));
+        let Some(scene) = file.definition::<definitions::Scene>() else {
+            // Its quest must report the scene, and not start silently without it.
+            outline.begin_on_quest_start = file.mentions("begin_on_quest_start");
             return outline;
         };
-        outline.quest =
-            scene.quest.as_ref().and_then(|id| linker.program.names.quests.find(id.as_str()));
         outline.begin_on_quest_start = scene.begin_on_quest_start;
         let actions =
             scene.spans().map(|(action, span)| Action::link(scene, action, span, linker, language));
         let cast = scene.cast.iter().map(|role| Role::link(role, linker));
-        let is_sound = linker.file.is_some_and(|file| file.errors().next().is_none());
+        let is_sound = file.errors().next().is_none();
         let (true, Some(actions), Some(cast)) = (is_sound, actions.collect(), cast.collect())
         else {
             return outline;

@@ -15,6 +15,9 @@ use crate::{Plain, Program};
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct SavedShowing {
     cutscene: Id,
+    /// The scene that started it.
+    #[serde(default)]
+    by: Option<Id>,
     /// By actor, since it is actors whom the stage has lent.
     cast: BTreeMap<Id, Entrance<Id>>,
     player: Option<Pose<Id>>,
@@ -45,6 +48,7 @@ impl SavedShowing {
             names.variables.iter().map(|(at, id)| (id.clone(), opening.variables[at].clone()));
         Self {
             cutscene: names.cutscenes.id(showing.cutscene).clone(),
+            by: showing.by.map(|by| names.scenes.id(by).clone()),
             cast: cast.collect(),
             player: opening.player.map(|pose| save_pose(pose, names)),
             variables: variables.collect(),
@@ -74,6 +78,7 @@ impl SavedShowing {
         };
         Ok(Showing {
             cutscene,
+            by: self.by.as_ref().and_then(|by| names.scenes.find(by)),
             opening: opening.into(),
             tick: self.tick,
             next_beat_at: self.next_beat_at,

@@ -33,6 +33,24 @@ impl Turn<'_> {
         changed
     }
 
+    /// Cuts off the `chosen` actions as the scene moves on. A cutscene that one of them was waiting
+    /// to show still gets its turn, just as one that is showing goes on.
+    pub(super) fn cut_off(&mut self, key: RunKey, chosen: impl Fn(ActionIx) -> bool) {
+        let actions = &self.scene(key).actions;
+        let waiting = self.run(key).active.iter().filter_map(|active| {
+            match (&actions[active.action].kind, active.work.step) {
+                (&ActionKind::Cutscene(cutscene), Step::Queued { .. }) if chosen(active.action) => {
+                    Some(cutscene)
+                }
+                _ => None,
+            }
+        });
+        for cutscene in Vec::from_iter(waiting) {
+            self.keep_cutscene_waiting(cutscene, Some(key.scene));
+        }
+        self.retire(key, Outcome::CutOff, chosen);
+    }
+
     /// Ends the active actions that are `chosen`.
     pub(super) fn retire(
         &mut self,
@@ -87,6 +105,14 @@ impl Turn<'_> {
                 self.set_going(key, &action.kind, actor, &mut active.work)
             }
             (_, _, Step::Before) => Drive::Done(Outcome::PassedOver),
+            // It waits for another cutscene, which will end, so this is no stall.
+            (_, _, Step::Queued { .. }) if self.is_screen_taken() => {
+                self.run_mut(key).tally.idle = Ticks::ZERO;
+                Drive::Unchanged
+            }
+            (_, _, Step::Queued { .. }) => {
+                self.set_going(key, &action.kind, actor, &mut active.work)
+            }
             (_, _, Step::Timed { .. }) => Drive::Done(Outcome::Completed),
             (_, _, Step::Ordered { .. }) if action.can_complete => {
                 self.follow_package(key, &mut active.work)
@@ -123,6 +149,9 @@ impl Turn<'_> {
                 }
                 None => return Drive::Done(Outcome::Absent),
             },
+            (ActionKind::Cutscene(_), _) if self.is_screen_taken() => {
+                (Step::Queued { since: self.state.now }, None)
+            }
             (&ActionKind::Cutscene(cutscene), _) => {
                 if let Err(mishap) = self.play_cutscene(cutscene) {
                     self.fail(&mishap, context.instance);

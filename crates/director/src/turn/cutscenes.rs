@@ -3,16 +3,41 @@
 use greenroom_model::definitions::Emotion;
 use greenroom_model::units::Ticks;
 
-use super::Turn;
+use super::fragments::Origin;
+use super::{Request, Turn};
 use crate::cutscene::{Entrance, Opening, Pose};
 use crate::evaluate::Context;
-use crate::handles::{ActorIx, CutsceneIx};
+use crate::handles::{ActorIx, CutsceneIx, SceneIx};
 use crate::program::{Beat, Caption, Cutscene, Subject, Timed};
 use crate::stage::{Answer, Directive, Gaze, Order, Query};
 use crate::state::{Outcome, Showing, Step};
 use crate::{Event, Mishap};
 
 impl Turn<'_> {
+    /// Whether a cutscene is showing, or is about to.
+    pub(super) fn is_screen_taken(&self) -> bool {
+        self.state.showing.is_some() || !self.state.waiting_cutscenes.is_empty()
+    }
+
+    /// A cutscene waits only once, however often it is asked for meanwhile.
+    pub(super) fn keep_cutscene_waiting(&mut self, cutscene: CutsceneIx, by: Option<SceneIx>) {
+        let waiting = &mut self.state.waiting_cutscenes;
+        if waiting.iter().all(|(other, _)| *other != cutscene) {
+            waiting.push_back((cutscene, by));
+        }
+    }
+
+    /// Starts the cutscene that has waited longest if none is showing, and says whether it did.
+    pub(super) fn play_waiting_cutscene(&mut self) -> bool {
+        let is_free = self.state.showing.is_none();
+        let Some((cutscene, by)) = self.state.waiting_cutscenes.pop_front_if(|_| is_free) else {
+            return false;
+        };
+        self.acting = by;
+        self.request(Request::PlayCutscene { cutscene, may_wait: true }, "play_cutscene", None);
+        true
+    }
+
     pub(super) fn play_cutscene(&mut self, cutscene: CutsceneIx) -> Result<(), Mishap> {
         let id = self.program.names.cutscenes.id(cutscene).clone();
         let opening = self.opening(&self.program.cutscenes[cutscene]).map_err(|obstacle| {
@@ -23,6 +48,7 @@ impl Turn<'_> {
         let cast = self.program.cutscenes[cutscene].cast.iter().map(|role| role.actor).collect();
         self.state.showing = Some(Showing {
             cutscene,
+            by: self.acting,
             opening: opening.into(),
             tick: Ticks::ZERO,
             next_beat_at: Ticks::ZERO,
@@ -107,12 +133,12 @@ impl Turn<'_> {
         let due = ahead.iter().take_while(|beat| beat.span.start <= tick);
         due.filter(|beat| wanted(&beat.what)).for_each(|beat| self.play_beat(beat, showing));
         for figure in cutscene.figures(&showing.opening, tick.0.into()) {
-            self.direct(&Directive::Portray(figure));
+            self.direct(&Directive::Portray(figure), showing);
         }
     }
 
-    fn direct(&mut self, directive: &Directive) {
-        if let Err(mishap) = self.stage.perform(directive) {
+    fn direct(&mut self, directive: &Directive, showing: &Showing) {
+        if let Err(mishap) = self.perform(directive, showing.by) {
             self.report_once(mishap.during("cutscene"));
         }
     }
@@ -120,7 +146,7 @@ impl Turn<'_> {
     fn play_beat(&mut self, Timed { span, what }: &Timed<Beat>, showing: &mut Showing) {
         let order = match what {
             &Beat::Show(actor, visible) => {
-                return self.direct(&Directive::SetEnabled(actor, visible));
+                return self.direct(&Directive::SetEnabled(actor, visible), showing);
             }
             Beat::Signal(name) => {
                 return self.emit(Event::Signal { name: name.clone(), values: Vec::new() }, None);
@@ -149,7 +175,7 @@ impl Turn<'_> {
     }
 
     fn end_cutscene(&mut self, showing: Showing, skipped: bool) {
-        let Showing { cutscene, ticket, sounding, .. } = showing;
+        let Showing { cutscene, by, ticket, sounding, .. } = showing;
         let tickets = sounding.into_iter().map(|(ticket, _)| ticket).chain([ticket]);
         tickets.for_each(|ticket| self.stage.release(ticket));
         self.state.changes.insert(Subject::Cutscene(cutscene));
@@ -163,6 +189,8 @@ impl Turn<'_> {
             }
         }
         let context = Context::outside(self.state.stream.dice());
-        self.execute(&self.program.cutscenes[cutscene].on_end, &context);
+        let other = std::mem::replace(&mut self.acting, by);
+        self.execute(&self.program.cutscenes[cutscene].on_end, context, Origin::Project);
+        self.acting = other;
     }
 }

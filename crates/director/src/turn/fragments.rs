@@ -1,37 +1,71 @@
-//! Runs statements. Assignments and what concerns the world act at once; scene, quest and
-//! cutscene commands wait for the end of the fragment.
+//! Runs statements in the order written. Only a scene's `jump_to` or `stop_scene` on itself waits
+//! for the end of the fragment.
 
 use greenroom_model::definitions::StoryEvent;
 use greenroom_model::language::Command;
 use greenroom_model::units::Degrees;
 
-use super::{Request, Turn};
+use super::{Job, Request, Turn};
 use crate::evaluate::Context;
-use crate::handles::ActorIx;
+use crate::handles::{ActorIx, SceneIx};
 use crate::program::{Instruction, Subject};
 use crate::stage::{Directive, Place};
 use crate::state::RunKey;
 use crate::{Datum, Event, Mishap, Pair};
 
-impl Turn<'_> {
-    /// A statement that fails is an `error` event, and the next one runs.
-    pub(super) fn execute(&mut self, block: &[Instruction], context: &Context) {
-        for instruction in block {
-            if let Err(mishap) = self.instruction(instruction, context) {
-                self.fail(&mishap, context.instance);
+/// Whose statements these are.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Origin {
+    Scene(SceneIx),
+    /// A stage's `on_set`, or a cutscene's `on_end`.
+    Project,
+    /// A cue, the console or the game.
+    Outside,
+}
+
+/// A fragment that is running.
+#[derive(Clone, Debug)]
+pub(super) struct Fragment {
+    pub context: Context,
+    pub origin: Origin,
+    /// The height of the job stack when the fragment started. A job put there runs as it ends.
+    pub base: usize,
+}
+
+impl<'a> Turn<'a> {
+    /// Queues a fragment, to run after the present step.
+    pub(super) fn execute(&mut self, block: &'a [Instruction], context: Context, origin: Origin) {
+        if !block.is_empty() {
+            self.queue(Job::Fragment(block, context, origin));
+        }
+    }
+
+    /// Queues a scene's own fragment, in a step that may be another scene's.
+    pub(super) fn execute_as(&mut self, key: RunKey, block: &'a [Instruction]) {
+        let other = self.acting.replace(key.scene);
+        self.execute(block, self.context(key), Origin::Scene(key.scene));
+        self.acting = other;
+    }
+
+    /// Stops at a statement that sets off jobs, and queues the rest behind those jobs. A statement
+    /// that fails is an `error` event, and the next one runs.
+    pub(super) fn run_statements(&mut self, mut block: &'a [Instruction], fragment: Fragment) {
+        while let Some(instruction) = block.split_off_first() {
+            if let Err(mishap) = self.instruction(instruction, &fragment) {
+                self.fail(&mishap, fragment.context.instance);
+            }
+            if !self.queued.is_empty() {
+                return self.queue(Job::Statements(block, fragment));
             }
         }
     }
 
-    /// Runs a scene's own fragment in the middle of a step that may be another's.
-    pub(super) fn execute_as(&mut self, key: RunKey, block: &[Instruction]) {
-        let other = self.acting.replace(key.scene);
-        self.execute(block, &self.context(key));
-        self.acting = other;
-    }
-
-    fn instruction(&mut self, instruction: &Instruction, context: &Context) -> Result<(), Mishap> {
-        let value = |expression| self.reader().value(expression, context);
+    fn instruction(
+        &mut self,
+        instruction: &'a Instruction,
+        fragment: &Fragment,
+    ) -> Result<(), Mishap> {
+        let value = |expression| self.reader().value(expression, &fragment.context);
         match instruction {
             Instruction::Assign(variable, new) => {
                 let new = value(new)?;
@@ -42,11 +76,11 @@ impl Turn<'_> {
             }
             Instruction::If(test, then, otherwise) => {
                 let branch = if value(test)?.is_true() { then } else { otherwise };
-                self.execute(branch, context);
+                self.queue(Job::Statements(branch, fragment.clone()));
             }
             Instruction::Do(command, arguments) => {
                 let arguments = arguments.iter().map(value).collect::<Result<Vec<_>, _>>()?;
-                let outcome = self.obey(*command, &arguments, context);
+                let outcome = self.obey(*command, &arguments, fragment);
                 outcome.map_err(|mishap| mishap.during(command.signature().name))?;
             }
             Instruction::Broken(mishap) => return Err(mishap.clone()),
@@ -58,8 +92,9 @@ impl Turn<'_> {
         &mut self,
         command: Command,
         arguments: &[Datum],
-        context: &Context,
+        fragment: &Fragment,
     ) -> Result<(), Mishap> {
+        let context = &fragment.context;
         let plain = |datum: &Datum| datum.plain(self.program);
         match (command, arguments) {
             (Command::Print, [value]) => {
@@ -79,14 +114,33 @@ impl Turn<'_> {
             (Command::ComplexScene, &[Datum::Flag(on)]) => self.state.story.is_complex_scene = on,
             (Command::Talk, &[Datum::Place(Place::Actor(actor))]) if self.refuses_talk(actor) => {}
             _ => {
-                if let Some(request) = request(command, arguments) {
-                    self.request(request, command.signature().name, context.instance);
+                if let Some(request) = request(command, arguments, fragment.origin) {
+                    let (name, inside) = (command.signature().name, context.instance);
+                    let job = Job::Request { request, name, inside };
+                    if self.waits_for_the_end(request, fragment) {
+                        self.stack.insert(fragment.base, (job, self.acting));
+                    } else {
+                        self.queue(job);
+                    }
                 } else if let Some(directive) = directive(command, arguments) {
-                    self.stage.perform(&directive)?;
+                    self.perform(&directive, self.acting)?;
                 }
             }
         }
         Ok(())
+    }
+
+    /// A start that follows a scene's stop of itself waits too, so that the pair restarts it.
+    fn waits_for_the_end(&self, request: Request, fragment: &Fragment) -> bool {
+        let Origin::Scene(own) = fragment.origin else { return false };
+        let stops = |(job, _): &(Job<'_>, _)| matches!(job, Job::Request { request, .. } if *request == Request::StopScene(own));
+        match request {
+            Request::JumpTo(scene, _) | Request::StopScene(scene) => scene == own,
+            Request::StartScene { scene, .. } => {
+                scene == own && self.stack[fragment.base..].iter().any(stops)
+            }
+            _ => false,
+        }
     }
 
     fn refuses_talk(&mut self, actor: ActorIx) -> bool {
@@ -101,7 +155,7 @@ impl Turn<'_> {
     }
 }
 
-fn request(command: Command, arguments: &[Datum]) -> Option<Request> {
+fn request(command: Command, arguments: &[Datum], origin: Origin) -> Option<Request> {
     Some(match (command, arguments) {
         (Command::StartScene, &[Datum::Scene(scene)]) => {
             Request::StartScene { scene, force: false }
@@ -110,7 +164,9 @@ fn request(command: Command, arguments: &[Datum]) -> Option<Request> {
         (Command::StopScene, &[Datum::Scene(scene)]) => Request::StopScene(scene),
         (Command::JumpTo, &[Datum::Phase(scene, phase)]) => Request::JumpTo(scene, phase),
         (Command::StartQuest, &[Datum::Quest(quest)]) => Request::StartQuest(quest),
-        (Command::PlayCutscene, &[Datum::Cutscene(cutscene)]) => Request::PlayCutscene(cutscene),
+        (Command::PlayCutscene, &[Datum::Cutscene(cutscene)]) => {
+            Request::PlayCutscene { cutscene, may_wait: origin != Origin::Outside }
+        }
         (Command::SkipCutscene, []) => Request::SkipCutscene,
         (Command::StopQuest, &[Datum::Quest(quest)]) => Request::StopQuest(quest),
         (

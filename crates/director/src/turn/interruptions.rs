@@ -6,7 +6,7 @@ use greenroom_model::definitions::Reaction;
 use super::Turn;
 use crate::handles::ActorIx;
 use crate::program::Role;
-use crate::stage::{Situation, is_on};
+use crate::stage::Situation;
 use crate::state::{Pause, RunKey, Standing};
 use crate::{Event, Reason};
 
@@ -15,10 +15,12 @@ impl Turn<'_> {
     pub(super) fn heed_interruptions(&mut self, key: RunKey) -> bool {
         let (now, was_playing) = (self.state.now, self.run(key).standing == Standing::Playing);
         match self.gravest_interruption(key) {
+            Some((Reaction::End, _)) if was_playing && self.complete_if_instant(key) => {}
             Some((Reaction::End, cause)) => self.end(key, cause),
             Some((_, cause)) => {
                 self.run_mut(key).standing = Standing::Paused(cause);
                 if !was_playing {
+                    self.hold_meeting(key);
                     return false;
                 }
                 self.freeze_actions(key, true);
@@ -30,6 +32,7 @@ impl Turn<'_> {
                 });
             }
             None if was_playing || self.run(key).tally.resumed_at == Some(now) => return false,
+            None if let Some(pair) = self.must_meet_again(key) => return self.gather(key, pair),
             None => {
                 let run = self.run_mut(key);
                 (run.standing, run.tally.resumed_at) = (Standing::Playing, Some(now));
@@ -69,16 +72,6 @@ impl Turn<'_> {
     pub(super) fn borrowed_from(&self, key: RunKey) -> Option<ActorIx> {
         let cutscene = &self.program.cutscenes[self.state.showing.as_ref()?.cutscene];
         self.run(key).actors().find(|actor| cutscene.casts(*actor))
-    }
-
-    /// It is until the player comes back, or the last of its actors leaves too.
-    fn is_left_behind(&mut self, key: RunKey) -> bool {
-        let left_on = self.run(key).left_on.filter(|map| {
-            self.run(key).has_actor_on(*map, self.stage)
-                && self.program.player.is_none_or(|player| !is_on(self.stage, player, *map))
-        });
-        self.run_mut(key).left_on = left_on;
-        left_on.is_some()
     }
 }
 

@@ -1,36 +1,112 @@
-//! Phase 0: the two actors of a Dialogue event come together before its scene plays.
+//! The two actors of a Dialogue event come together before its scene plays, which is phase 0, and
+//! again before it resumes.
+
+use greenroom_model::units::Ticks;
 
 use super::Turn;
-use crate::Pair;
-use crate::stage::{Answer, Order, Place, Query};
-use crate::state::{Meeting, RunKey};
+use crate::handles::ActorIx;
+use crate::program::ActionKind;
+use crate::stage::Order;
+use crate::state::{Active, Meeting, Outcome, RunKey, Step};
+use crate::{Pair, Reason};
 
 impl Turn<'_> {
+    /// The two actors whose conversation a run is.
+    pub(super) fn conversation(&self, key: RunKey) -> Option<Pair> {
+        let instance = self.instance_of(key).filter(|_| self.scene(key).begin_on_quest_start)?;
+        self.state.instances.get(&instance)?.conversation
+    }
+
     /// The initiator sets off, and the target stops.
     pub(super) fn call_meeting(&mut self, key: RunKey, pair: Pair) {
+        self.close_meeting(key);
         let Pair { initiator, target } = pair;
         let orders = [
             Order::Converse { actor: initiator, with: target, approaches: true },
             Order::Converse { actor: target, with: initiator, approaches: false },
         ];
         let tickets = orders.map(|order| self.stage.order(order)).into();
-        self.run_mut(key).meeting = Meeting { gathering: Some(pair), tickets };
+        let run = self.run_mut(key);
+        (run.meeting, run.tally.least_gap) = (Meeting { gathering: Some(pair), tickets }, None);
     }
 
-    /// Whether they are near enough, or one of them cannot come at all.
-    pub(super) fn has_gathered(&self, pair: Pair) -> bool {
+    /// Stops two actors who are coming together again, since the scene has a new cause to pause.
+    pub(super) fn hold_meeting(&mut self, key: RunKey) {
+        let Some(run) = self.state.runs.get_mut(&key) else { return };
+        if run.tally.least_gap.take().is_some() {
+            run.meeting.tickets.iter().for_each(|ticket| self.stage.hold(*ticket, true));
+        }
+    }
+
+    /// The two who must come together before a paused run resumes. Those whom the scene itself has
+    /// sent somewhere are meant to be apart.
+    pub(super) fn must_meet_again(&mut self, key: RunKey) -> Option<Pair> {
+        let (pair, run) = (self.conversation(key)?, self.run(key));
+        let (is_gathering, is_on_the_way) =
+            (run.meeting.gathering.is_some(), run.tally.least_gap.is_some());
+        let keeps_together =
+            |actor| run.cast.contains(&Some(actor)) && !self.has_sent_away(key, actor);
+        let is_apart = || !self.is_near(self.gap(pair));
+        if !is_gathering && !(pair.both().into_iter().all(keeps_together) && is_apart()) {
+            return None;
+        }
+        if !(is_gathering && is_on_the_way) {
+            self.call_meeting(key, pair);
+        }
+        Some(pair)
+    }
+
+    fn has_sent_away(&self, key: RunKey, actor: ActorIx) -> bool {
+        let run = self.run(key);
+        self.scene(key).actions.iter_enumerated().any(|(index, action)| {
+            let is_ordered = |active: &Active| {
+                active.action == index && matches!(active.work.step, Step::Ordered { .. })
+            };
+            matches!(&action.kind, ActionKind::Package(package) if package.moves())
+                && action.role.is_some_and(|role| run.cast[role] == Some(actor))
+                && (matches!(run.outcomes[index], Some(Outcome::Completed | Outcome::CutOff))
+                    || run.active.iter().any(is_ordered))
+        })
+    }
+
+    /// How far the initiator is from the target, or `None` with no way there. It is 0 if one of
+    /// them is dead or disabled, since the role's flags then say what the scene does.
+    fn gap(&self, pair: Pair) -> Option<f64> {
         let is_absent = |actor| {
             let situation = self.stage.situation(actor);
             situation.dead || situation.disabled
         };
-        let [from, to] = pair.both().map(Place::Actor);
-        let near = self.program.settings.social.greeting_distance.0;
-        let gap = self.stage.ask(&Query::Distance(from, to));
-        !matches!(gap, Ok(Answer::Number(gap)) if gap > near)
-            || pair.both().into_iter().any(is_absent)
+        if pair.both().into_iter().any(is_absent) {
+            return Some(0.0);
+        }
+        self.stage.talking_distance(pair.initiator, pair.target)
     }
 
-    /// Ends phase 0. Those of the two who are in the cast stay where they are.
+    fn is_near(&self, gap: Option<f64>) -> bool {
+        gap.is_some_and(|gap| gap <= self.program.settings.social.greeting_distance.0)
+    }
+
+    /// Lets the run go on once the two are together. Ends it if there is no way between them, or if
+    /// they have come no nearer for `approach_seconds`. Says whether it did either.
+    pub(super) fn gather(&mut self, key: RunKey, pair: Pair) -> bool {
+        let gap = self.gap(pair);
+        if self.is_near(gap) {
+            self.open_meeting(key);
+            return true;
+        }
+        let patience = self.program.settings.social.approach_seconds.ticks();
+        let tally = &mut self.run_mut(key).tally;
+        if gap.is_some_and(|gap| tally.least_gap.is_none_or(|least| gap < least)) {
+            (tally.least_gap, tally.idle) = (gap, Ticks::ZERO);
+        }
+        let gives_up = gap.is_none() || tally.idle > patience;
+        if gives_up {
+            self.end(key, Reason::CouldNotMeet.into());
+        }
+        gives_up
+    }
+
+    /// Ends the gathering. Those of the two who are in the cast stay where they are.
     pub(super) fn open_meeting(&mut self, key: RunKey) {
         let Some(Pair { initiator, target }) = self.run(key).meeting.gathering else { return };
         self.close_meeting(key);

@@ -3,7 +3,9 @@
 use greenroom_model::units::Ticks;
 
 use super::Turn;
+use crate::evaluate::Context;
 use crate::handles::{PhaseIx, SceneIx};
+use crate::program::Condition;
 use crate::state::{InstanceKey, Outcome, PhaseStatus, Position, RunKey, Standing};
 use crate::{Event, Mishap, Reason};
 
@@ -14,6 +16,16 @@ impl Turn<'_> {
             return false;
         }
         self.acting = Some(key.scene);
+        // The phase's `on_complete` has run.
+        if let Position::In(phase) = self.run(key).position
+            && self.run(key).phases[phase] == PhaseStatus::Ended
+        {
+            self.move_past(key, phase);
+        }
+        if self.run(key).position == Position::AfterLast && !self.repeats(key) {
+            self.end(key, Reason::Completed.into());
+            return true;
+        }
         if self.heed_interruptions(key) {
             return true;
         }
@@ -21,10 +33,7 @@ impl Turn<'_> {
             return false;
         }
         if let Some(pair) = self.run(key).meeting.gathering {
-            if !self.has_gathered(pair) {
-                return false;
-            }
-            self.open_meeting(key);
+            return self.gather(key, pair);
         }
         let position = self.run(key).position;
         match position {
@@ -35,8 +44,15 @@ impl Turn<'_> {
                 self.run_mut(key).open(scene, phase);
             }
             Position::In(_) if self.drive_actions(key) => {}
+            Position::In(phase) if self.run(key).phases[phase] == PhaseStatus::Skipped => {
+                return self.leave_skipped(key, phase);
+            }
             Position::In(phase) if self.is_over(key, phase) => self.complete(key, phase),
-            Position::AfterLast => self.finish_or_repeat(key),
+            Position::AfterLast => {
+                let (now, run) = (self.state.now, self.run_mut(key));
+                (run.position, run.tally.dice) =
+                    (Position::Repeating(now), run.tally.stream.dice());
+            }
             Position::Repeating(since) if since < self.state.now => {
                 let scene = self.scene(key);
                 self.run_mut(key).rewind(scene);
@@ -54,18 +70,35 @@ impl Turn<'_> {
         if let Some(start_if) = definition.start_if.as_ref().filter(|_| !is_forced)
             && !self.holds(start_if, key)
         {
-            let skip = (self.state.now, self.reader().test(start_if, &self.context(key)));
-            self.run_mut(key).skips.insert(phase, skip.into());
-            let condition = start_if.source.clone();
-            self.announce(key, |scene| Event::PhaseSkipped { scene, phase: id, condition });
-            self.close_actions(key, phase);
-            return self.move_past(key, phase, PhaseStatus::Skipped);
+            self.skip(key, phase, start_if);
+            self.leave_skipped(key, phase);
+            return;
         }
         let run = self.run_mut(key);
         (run.position, run.phases[phase], run.tally.idle) =
             (Position::Opening(phase), PhaseStatus::Live, Ticks::ZERO);
         self.announce(key, |scene| Event::PhaseStarted { scene, phase: id });
-        self.execute(&definition.on_start, &self.context(key));
+        self.execute_as(key, &definition.on_start);
+    }
+
+    fn skip(&mut self, key: RunKey, phase: PhaseIx, start_if: &Condition) {
+        let skip = (self.state.now, self.reader().test(start_if, &self.context(key)));
+        let run = self.run_mut(key);
+        run.skips.insert(phase, skip.into());
+        (run.position, run.phases[phase]) = (Position::In(phase), PhaseStatus::Skipped);
+        let (phase, condition) =
+            (self.scene(key).phase_ids.id(phase).clone(), start_if.source.clone());
+        self.announce(key, |scene| Event::PhaseSkipped { scene, phase, condition });
+    }
+
+    /// Moves on once the actions that span into the phase have finished, and says whether it did.
+    fn leave_skipped(&mut self, key: RunKey, phase: PhaseIx) -> bool {
+        let is_free = self.run(key).unfinished(self.scene(key), phase).next().is_none();
+        if is_free {
+            self.close_actions(key, phase);
+            self.move_past(key, phase);
+        }
+        is_free
     }
 
     fn is_over(&mut self, key: RunKey, phase: PhaseIx) -> bool {
@@ -78,8 +111,9 @@ impl Turn<'_> {
     fn complete(&mut self, key: RunKey, phase: PhaseIx) {
         self.close_actions(key, phase);
         self.announce_end(key, phase);
-        self.execute(&self.scene(key).phases[phase].on_complete, &self.context(key));
-        self.move_past(key, phase, PhaseStatus::Ended);
+        let run = self.run_mut(key);
+        (run.position, run.phases[phase]) = (Position::In(phase), PhaseStatus::Ended);
+        self.execute_as(key, &self.scene(key).phases[phase].on_complete);
     }
 
     fn announce_end(&mut self, key: RunKey, phase: PhaseIx) {
@@ -90,16 +124,15 @@ impl Turn<'_> {
     /// Cuts off the actions that last through this phase, or passes them over if they never began.
     fn close_actions(&mut self, key: RunKey, phase: PhaseIx) {
         let ending = &self.scene(key).phases[phase].last_of;
-        self.retire(key, Outcome::CutOff, |action| ending.contains(&action));
+        self.cut_off(key, |action| ending.contains(&action));
         let run = self.run_mut(key);
         ending
             .iter()
             .for_each(|action| _ = run.outcomes[*action].get_or_insert(Outcome::PassedOver));
     }
 
-    fn move_past(&mut self, key: RunKey, phase: PhaseIx, status: PhaseStatus) {
+    fn move_past(&mut self, key: RunKey, phase: PhaseIx) {
         let (run, next) = (self.run_mut(key), PhaseIx::from(usize::from(phase) + 1));
-        run.phases[phase] = status;
         run.position = if run.phases.get(next).is_some() {
             Position::Before(next)
         } else {
@@ -107,14 +140,56 @@ impl Turn<'_> {
         };
     }
 
-    fn finish_or_repeat(&mut self, key: RunKey) {
-        if self.scene(key).repeat_while.as_ref().is_some_and(|again| self.holds(again, key)) {
-            let now = self.state.now;
-            let run = self.run_mut(key);
-            (run.position, run.tally.dice) = (Position::Repeating(now), run.tally.stream.dice());
-        } else {
-            self.end(key, Reason::Completed.into());
+    fn repeats(&mut self, key: RunKey) -> bool {
+        self.scene(key).repeat_while.as_ref().is_some_and(|again| self.holds(again, key))
+    }
+
+    /// Whether the scene would end if it played on from phase number `first`: every phase from
+    /// there would be skipped, no action would finish in one, and the scene would not repeat.
+    fn has_nothing_left(&mut self, key: RunKey, first: usize) -> bool {
+        let (scene, mut stream) = (self.scene(key), self.run(key).tally.stream);
+        let mut rest = scene.phases.iter_enumerated().skip(first);
+        let is_skipped = rest.all(|(phase, definition)| {
+            let context = Context { dice: stream.dice(), ..self.context(key) };
+            definition.start_if.as_ref().is_some_and(|start_if| !self.holds_in(start_if, &context))
+                && self.run(key).unfinished(scene, phase).next().is_none()
+        });
+        is_skipped && !self.repeats(key)
+    }
+
+    /// Completes the last phase if it has only just started and has nothing to wait for, so that
+    /// what its own `on_start` did cannot cut it short. Says whether it did.
+    pub(super) fn complete_if_instant(&mut self, key: RunKey) -> bool {
+        let Position::Opening(phase) = self.run(key).position else { return false };
+        let completes =
+            self.is_over(key, phase) && self.has_nothing_left(key, usize::from(phase) + 1);
+        if completes {
+            self.complete(key, phase);
         }
+        completes
+    }
+
+    /// Skips the remaining phases if the last one to play has completed, and says whether it has.
+    pub(super) fn skip_to_the_end(&mut self, key: RunKey) -> bool {
+        let (scene, run) = (self.scene(key), self.run(key));
+        let first = match run.position {
+            Position::In(phase) if run.phases[phase] == PhaseStatus::Ended => {
+                usize::from(phase) + 1
+            }
+            Position::Before(phase) if run.phases.contains(&PhaseStatus::Ended) => phase.into(),
+            _ => return false,
+        };
+        if !self.has_nothing_left(key, first) {
+            return false;
+        }
+        for (phase, definition) in scene.phases.iter_enumerated().skip(first) {
+            let tally = &mut self.run_mut(key).tally;
+            tally.dice = tally.stream.dice();
+            definition.start_if.iter().for_each(|start_if| self.skip(key, phase, start_if));
+            self.close_actions(key, phase);
+        }
+        self.run_mut(key).position = Position::AfterLast;
+        true
     }
 
     pub(super) fn jump_to(
@@ -135,8 +210,9 @@ impl Turn<'_> {
 
     fn jump(&mut self, key: RunKey, target: PhaseIx) {
         self.open_meeting(key);
-        self.retire(key, Outcome::CutOff, |_| true);
-        if let Some(phase) = self.run(key).phase() {
+        self.cut_off(key, |_| true);
+        let run = self.run(key);
+        if let Some(phase) = run.phase().filter(|phase| run.phases[*phase] == PhaseStatus::Live) {
             self.announce_end(key, phase);
         }
         let (scene, run) = (self.scene(key), self.run_mut(key));
@@ -157,5 +233,9 @@ impl Turn<'_> {
             };
         }
         run.position = Position::Jumping(target);
+        // The statements after another's jump see the new phase. A paused scene enters it later.
+        if run.standing == Standing::Playing && self.acting != Some(key.scene) {
+            self.enter(key, target, true);
+        }
     }
 }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use greenroom_model::definitions::StoryEvent;
 
+use super::fragments::Origin;
 use super::{Request, Turn};
 use crate::evaluate::Context;
 use crate::handles::QuestIx;
@@ -37,10 +38,11 @@ impl Turn<'_> {
         let starts =
             self.state.instances_of(quest).map(|(_, instance)| instance.story.number).max();
         let mut instance = self.new_instance(quest, starts.unwrap_or(0) + 1, event);
-        // Stages that were set before its first start are kept; those of an earlier start are not.
-        if let Some(old) = self.state.instances.remove(&key).filter(|old| old.story.number == 0) {
-            (instance.story.stage, instance.story.stages_done) =
-                (old.story.stage, old.story.stages_done);
+        if let Some(Instance { story: old, .. }) = self.state.instances.remove(&key) {
+            let kept = if old.number == 0 { old.stages_done } else { old.set_since_stop };
+            if !kept.is_empty() {
+                (instance.story.stage, instance.story.stages_done) = (old.stage, kept);
+            }
         }
         self.state.instances.insert(key, instance);
         self.proclaim(key, |quest| Event::QuestStarted { quest });
@@ -79,6 +81,7 @@ impl Turn<'_> {
                 number,
                 stage: 0,
                 stages_done: BTreeSet::new(),
+                set_since_stop: BTreeSet::new(),
                 stream: dice.with(number.into()).stream(),
             },
         }
@@ -119,8 +122,7 @@ impl Turn<'_> {
             .ok_or_else(|| Mishap::new(format!("the quest `{id}` has no stage {number}")))
     }
 
-    /// A quest that is not running takes the stage too, since `on_end` often sets one as the
-    /// quest stops. That does not start it.
+    /// A quest that is not running takes the stage too, and keeps it for its next start.
     pub(super) fn set_stage(
         &mut self,
         quest: QuestIx,
@@ -136,14 +138,20 @@ impl Turn<'_> {
                     .unwrap_or(InstanceKey { quest, slot: Slot(0) }),
             );
         }
+        // What one of several instances sets in itself is no concern of the next instance.
+        let is_private = self.program.quests[quest].instances > 1
+            && inside.is_some_and(|inside| inside.quest == quest);
         for key in keys {
             let unstarted = self.new_instance(quest, 0, None);
             let story = &mut self.state.instances.entry(key).or_insert(unstarted).story;
             story.stage = stage;
             story.stages_done.insert(stage);
+            if !story.running && !is_private {
+                story.set_since_stop.insert(stage);
+            }
             let context = Context { instance: Some(key), ..Context::outside(story.stream.dice()) };
             self.proclaim(key, |quest| Event::Stage { quest, stage });
-            self.execute(on_set, &context);
+            self.execute(on_set, context, Origin::Project);
         }
         Ok(())
     }

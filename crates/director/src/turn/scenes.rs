@@ -3,7 +3,7 @@
 use greenroom_model::definitions::Reaction;
 use typed_index_collections::TiVec;
 
-use super::{Request, Turn};
+use super::{Job, Request, Turn};
 use crate::evaluate::Context;
 use crate::handles::{ActorIx, RoleIx, SceneIx};
 use crate::stage::Engagement;
@@ -15,6 +15,7 @@ impl Turn<'_> {
         &mut self,
         scene: SceneIx,
         force: bool,
+        name: &'static str,
         inside: Option<InstanceKey>,
     ) -> Result<(), Mishap> {
         let (definition, names) = (&self.program.scenes[scene], &self.program.names);
@@ -23,7 +24,7 @@ impl Turn<'_> {
             return Err(Mishap::new(format!("the scene `{id}` has errors, so it cannot start")));
         }
         let Some(quest) = definition.quest else {
-            return self.start_run(RunKey { scene, slot: Slot(0) }, force);
+            return self.start_run(RunKey { scene, slot: Slot(0) }, force, name, inside);
         };
         let instances = self.running_instances(quest, inside);
         if instances.is_empty() {
@@ -32,15 +33,27 @@ impl Turn<'_> {
                 "the scene `{id}` cannot start, since its quest `{quest}` is not running"
             )));
         }
-        instances
-            .into_iter()
-            .try_for_each(|instance| self.start_run(RunKey { scene, slot: instance.slot }, force))
+        for InstanceKey { slot, .. } in instances {
+            self.request(Request::StartRun { key: RunKey { scene, slot }, force }, name, inside);
+        }
+        Ok(())
     }
 
-    fn start_run(&mut self, key: RunKey, force: bool) -> Result<(), Mishap> {
-        if !force {
-            // Older scenes have the first pick of actors that have just come free.
-            self.admit_waiting();
+    pub(super) fn start_run(
+        &mut self,
+        key: RunKey,
+        force: bool,
+        name: &'static str,
+        inside: Option<InstanceKey>,
+    ) -> Result<(), Mishap> {
+        // Older scenes have the first pick of actors that have just come free.
+        if !force && self.admit_waiting() {
+            self.request(Request::StartRun { key, force }, name, inside);
+            return Ok(());
+        }
+        // The fragments that have run since the command may have stopped the quest.
+        if self.instance_of(key).is_some_and(|own| !self.state.instances[&own].story.running) {
+            return Ok(());
         }
         if !self.state.live.contains(&key) {
             self.enlist(key)?;
@@ -49,7 +62,7 @@ impl Turn<'_> {
         }
         self.clear_the_way(key, force);
         match self.obstacle(key, |_| true) {
-            None => self.begin(key),
+            None => self.reserve_actors(key),
             Some((actor, holder)) => {
                 self.wait(key, actor, holder);
                 let names = &self.program.names;
@@ -99,13 +112,13 @@ impl Turn<'_> {
         Ok(cast.into_boxed_slice().into())
     }
 
-    /// An actor of this run that is held by a run which `counts`.
+    /// An actor of this run that is held by another run which `counts`.
     fn obstacle(&self, key: RunKey, counts: impl Fn(RunKey) -> bool) -> Option<(ActorIx, RunKey)> {
         let held = self
             .run(key)
             .actors()
             .filter_map(|actor| Some((actor, *self.state.holders.get(&actor)?)));
-        held.into_iter().find(|(_, holder)| counts(*holder))
+        held.into_iter().find(|(_, holder)| *holder != key && counts(*holder))
     }
 
     fn clear_the_way(&mut self, key: RunKey, force: bool) {
@@ -121,44 +134,52 @@ impl Turn<'_> {
         self.state.is_queue_empty = false;
     }
 
-    /// Begins the waiting scenes that can have all their actors, oldest first.
+    /// Admits the oldest waiting scene that can have all its actors, and says whether there was one.
     pub(super) fn admit_waiting(&mut self) -> bool {
         if std::mem::replace(&mut self.state.is_queue_empty, true) {
             return false;
         }
-        let (mut admitted, mut next) = (false, 0);
-        while let Some(&key) = self.state.live.get(next) {
-            next += 1;
+        for position in 0..self.state.live.len() {
+            let key = self.state.live[position];
             if !matches!(self.run(key).standing, Standing::Waiting { .. }) {
                 continue;
             }
-            if let Some((actor, holder)) =
-                self.obstacle(key, |holder| !self.scene(holder).interruptible)
-            {
-                self.wait(key, actor, holder);
-                continue;
+            match self.obstacle(key, |holder| !self.scene(holder).interruptible) {
+                Some((actor, holder)) => self.wait(key, actor, holder),
+                None => {
+                    self.clear_the_way(key, false);
+                    self.reserve_actors(key);
+                    self.state.is_queue_empty = false;
+                    return true;
+                }
             }
-            self.clear_the_way(key, false);
-            self.begin(key);
-            (admitted, next) = (true, 0);
         }
-        admitted
+        false
     }
 
-    fn begin(&mut self, key: RunKey) {
+    /// The run begins after the `on_end` of the scenes that gave way, which cannot take its actors.
+    fn reserve_actors(&mut self, key: RunKey) {
+        self.state.holders.extend(self.state.runs[&key].actors().map(|actor| (actor, key)));
+        self.queue(Job::Begin(key));
+    }
+
+    /// Does nothing if the run has begun or been stopped since its actors were reserved.
+    pub(super) fn begin(&mut self, key: RunKey) {
         let (scene, run) = (self.scene(key), self.run(key));
+        let is_reserved = run.actors().all(|actor| self.state.holders.get(&actor) == Some(&key));
+        if run.standing.is_begun() || !is_reserved || !self.state.live.contains(&key) {
+            return;
+        }
         *self.run_mut(key) = Run {
             standing: Standing::Playing,
             ..Run::new(scene, run.cast.clone(), run.tally.instance, run.tally.stream)
         };
         for (role, actor) in scene.cast.iter().zip(self.state.runs[&key].cast.iter()) {
             let Some(actor) = *actor else { continue };
-            self.state.holders.insert(actor, key);
             let ignores_alerts = role.flags.on_alert == Reaction::Ignore;
             self.stage.engage(actor, Some(Engagement { ignores_alerts }));
         }
-        let instance = self.instance_of(key).filter(|_| scene.begin_on_quest_start);
-        if let Some(pair) = instance.and_then(|key| self.state.instances.get(&key)?.conversation) {
+        if let Some(pair) = self.conversation(key) {
             self.call_meeting(key, pair);
         }
         self.announce(key, |scene| Event::SceneStarted { scene });
@@ -177,15 +198,25 @@ impl Turn<'_> {
         Ok(())
     }
 
-    /// Ends a run that plays or waits. One that never began runs no `on_end`.
-    pub(super) fn end(&mut self, key: RunKey, cause: Pause) {
+    /// Ends a run that plays or waits. One that never began runs no `on_end`. One with nothing
+    /// left to play has completed, unless `stop_scene` ends it.
+    pub(super) fn end(&mut self, key: RunKey, mut cause: Pause) {
         let (scene, had_begun) = (self.scene(key), self.run(key).standing.is_begun());
+        let stops_quest = scene.end_quest_on_end && cause.reason != Reason::QuestStopped;
+        let is_cut_short = !matches!(cause.reason, Reason::Completed | Reason::Stopped);
+        if had_begun && is_cut_short && self.skip_to_the_end(key) {
+            cause = Reason::Completed.into();
+        }
         self.retire(key, Outcome::CutOff, |_| true);
         self.state.live.retain(|live| *live != key);
         self.close_meeting(key);
-        for actor in self.state.runs[&key].actors().filter(|_| had_begun) {
-            self.state.holders.remove(&actor);
-            self.stage.engage(actor, None);
+        for actor in self.state.runs[&key].actors() {
+            if self.state.holders.get(&actor) == Some(&key) {
+                self.state.holders.remove(&actor);
+            }
+            if had_begun {
+                self.stage.engage(actor, None);
+            }
         }
         let run = self.run_mut(key);
         if let Some(phase) = run.phase() {
@@ -198,9 +229,7 @@ impl Turn<'_> {
         if had_begun {
             self.execute_as(key, &scene.on_end);
         }
-        if let Some(quest) =
-            scene.quest.filter(|_| scene.end_quest_on_end && cause.reason != Reason::QuestStopped)
-        {
+        if let Some(quest) = scene.quest.filter(|_| stops_quest) {
             self.request(Request::StopQuest(quest), "end_quest_on_end", self.instance_of(key));
         }
     }

@@ -99,7 +99,7 @@ pub fn replace(project: &mut Project, path: &str, old: &str, new: &str) {
 }
 
 fn link(project: &Project) -> Arc<Program> {
-    Program::link(project, &Options::default()).expect("it links").into()
+    Program::link(project, None).expect("it links").into()
 }
 
 impl Theatre {

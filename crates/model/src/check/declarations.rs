@@ -21,6 +21,7 @@ pub(super) fn collect(root: Node<'_>, shape: Shape, source: &mut Source) {
                 && let Some(key) = node.field("id").or_else(|| node.field("number"))
             {
                 declare(source, &id, kind, text_field(node, "name"), key.span());
+                source.started_quests.extend(text_field(node, "quest"));
             }
         }
         Shape::Table { key, .. } if matches!(key(), Shape::Reference([Kind::Variable])) => {

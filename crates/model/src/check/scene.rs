@@ -1,23 +1,24 @@
 //! The mistakes that make a scene hang, or play otherwise than it reads.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::ops::RangeInclusive;
 
 use greenroom_document::Path;
 
 use super::{Check, values};
-use crate::ProblemCode;
-use crate::definitions::{Action, Ends, Fill, Quest, Role, Scene};
-use crate::ids::PhaseId;
+use crate::definitions::{Action, Ends, Fill, Line, Quest, Role, Scene};
+use crate::ids::{AliasId, PhaseId, QuestId};
 use crate::language::{Code, Meaning, Operator, Question, Term};
 use crate::schema::CodeKind;
 use crate::text::Condition;
+use crate::{FileKind, ProblemCode, Project, ProjectFile};
 
 type Spanning<'a> = (&'a Action, RangeInclusive<usize>);
 
 pub(super) fn check(scene: &Scene, check: &mut Check<'_>) {
     quest_flags(scene, check);
     casting(scene, check);
+    empty_roles(scene, check);
     let phases = scene.phase_indices();
     let (mut spans, mut packages) = (HashMap::new(), HashMap::new());
     let mut awaited = vec![Vec::new(); scene.phases.len()];
@@ -82,6 +83,53 @@ fn casting(scene: &Scene, check: &mut Check<'_>) {
     }
 }
 
+/// A role that nothing can fill is empty in a game, though a preview has a stand-in for it.
+fn empty_roles(scene: &Scene, check: &mut Check<'_>) {
+    let project = check.scope.project();
+    let lines = scene.spans().filter(|(action, _)| matches!(action, Action::Dialogue { .. }));
+    let speakers: HashSet<_> = lines.filter_map(|(action, _)| action.role()).collect();
+    for role in scene.cast.iter().filter(|role| role.actor.is_none()) {
+        let outcome = match (role.optional, speakers.contains(&role.id)) {
+            (false, _) => "the scene cannot start",
+            (true, true) => "its lines are never said",
+            (true, false) => continue,
+        };
+        let advice = match (&role.alias, &scene.quest) {
+            (None, _) => "give the role an actor or an alias".to_owned(),
+            (Some(alias), Some(quest)) if is_never_filled(alias, quest, project) => {
+                format!("only an event fills `{alias}`, and no story starts the quest `{quest}`")
+            }
+            (Some(_), _) => continue,
+        };
+        let name = check.name(role.id.as_str());
+        let message = format!("nobody plays {name}, so outside a preview {outcome}; {advice}");
+        check.fault_at(ProblemCode::EmptyRole, &Path::item(&role.id), message);
+    }
+}
+
+fn is_never_filled(alias: &AliasId, quest: &QuestId, project: &Project) -> bool {
+    let aliases = project.definition::<Quest>(quest.as_str()).map_or(&[][..], |own| &own.aliases);
+    let may_start = |story: &ProjectFile| {
+        story.source.started_quests.contains(quest.as_str())
+            || (!story.is_decoded() && story.mentions(quest.as_str()))
+    };
+    aliases.iter().any(|own| own.id == *alias && !matches!(own.fill, Fill::Actor(_)))
+        && !project.files_of(FileKind::Story).any(may_start)
+}
+
+/// The first `instead` whose condition holds is said, so one with no condition always is.
+fn hidden_lines(instead: &[Line], check: &mut Check<'_>) {
+    let Some(position) = instead.iter().position(|line| line.when.is_none()) else { return };
+    let hidden = if position + 1 < instead.len() {
+        "the main line and the alternatives after this one are"
+    } else {
+        "the main line is"
+    };
+    let message =
+        format!("this `instead` line has no condition, so {hidden} never said; give it a `when`");
+    check.fault_at(ProblemCode::HiddenLine, &Path::item(&instead[position].id), message);
+}
+
 fn has_sound_span(
     scene: &Scene,
     phases: &HashMap<&str, usize>,
@@ -109,6 +157,9 @@ fn has_sound_span(
 
 fn action_values(action: &Action, check: &mut Check<'_>) {
     let path = Path::item(action.id());
+    if let Action::Dialogue { instead, .. } = action {
+        hidden_lines(instead, check);
+    }
     match action {
         Action::Dialogue { repeat: Some((least, most)), .. } if least > most => {
             let message = "the shortest pause comes first, and then the longest";

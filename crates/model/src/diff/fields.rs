@@ -1,6 +1,6 @@
 //! The fields of a definition or of an item that differ, once defaults are filled in.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use greenroom_document::merge::hunks;
 use greenroom_document::{Node, Path, Step, Value};
@@ -34,8 +34,12 @@ impl Pair<'_> {
         let form = place.shape.and_then(|shape| shape.form(name));
         let mut seen = HashSet::new();
         let keys = values[1].fields().iter().chain(values[0].fields()).map(|(key, _)| key);
+        let fields = values.map(|value| {
+            HashMap::<_, _>::from_iter(value.fields().iter().rev().map(|(key, value)| (key, value)))
+        });
         for key in keys.filter(|key| seen.insert(*key)) {
-            let (step, written) = (Step::Field(key.clone()), values.map(|value| value.field(key)));
+            let (step, written) =
+                (Step::Field(key.clone()), fields.each_ref().map(|all| all.get(key).copied()));
             let shape = place.shape.and_then(|shape| shape.step(name, &step));
             let place =
                 Place { paths: place.paths.each_ref().map(|it| it.then(step.clone())), shape };
@@ -81,7 +85,7 @@ impl Pair<'_> {
                 let (at, subject) =
                     (self.at(place.paths[1].clone()), self.new.place(&place.paths[1]));
                 let revert = match written {
-                    [Some(_), None] => self.restoring(&place.paths[0], self.old_position(place)),
+                    [Some(_), None] => self.restoring(&place.paths[0], None),
                     [old, _] => Revert::Edit(Edit::Set { at: at.clone(), value: old.cloned() }),
                 };
                 let [old, new] = values.map(|value| value.map(|it| words::value(it, place.shape)));
@@ -98,20 +102,9 @@ impl Pair<'_> {
         }
     }
 
-    fn restoring(&self, entry: &Path, position: usize) -> Revert {
+    fn restoring(&self, entry: &Path, position: Option<usize>) -> Revert {
         let [old, new] = [self.old, self.new].map(|words| words.document.clone());
         Revert::Entry { old, entry: entry.clone(), new, position }
-    }
-
-    /// How many of the fields that stood before a removed one are still there.
-    fn old_position(&self, place: &Place) -> usize {
-        let mut outer = place.paths[1].clone();
-        outer.steps.pop();
-        let kept = self.new.document.find(&outer).into_iter().flat_map(Node::children);
-        let kept: HashSet<_> = kept.map(Node::key).collect();
-        let Some(removed) = self.old.document.find(&place.paths[0]) else { return 0 };
-        let fields = removed.parent().into_iter().flat_map(Node::children);
-        fields.filter(|field| field.span() < removed.span() && kept.contains(&field.key())).count()
     }
 
     /// Entries without ids, such as cues, are matched as the lines of a text are.
@@ -137,7 +130,7 @@ impl Pair<'_> {
                         Revert::Edit(Edit::set(at.clone(), values[0][was].clone()))
                     }
                     (Some(was), None) => {
-                        self.restoring(&list.paths[0].then(Step::Index(was)), position)
+                        self.restoring(&list.paths[0].then(Step::Index(was)), Some(position))
                     }
                     (None, _) => Revert::Edit(Edit::Remove { item: at.clone() }),
                 };

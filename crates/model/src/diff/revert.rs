@@ -24,7 +24,8 @@ pub(super) enum Revert {
         old: Document,
         entry: Path,
         new: Document,
-        position: usize,
+        /// `None` for a field, which goes after those before it that are still there.
+        position: Option<usize>,
     },
     Item(Arc<Versions>, Change),
 }
@@ -42,7 +43,9 @@ impl Revert {
                 let Some((entry, mut draft)) = old.find(entry).zip(new.draft().ok()) else {
                     return Vec::new();
                 };
-                let is_restored = draft.restore(&container.path, *position, entry).is_ok();
+                let position =
+                    position.unwrap_or_else(|| kept_before(entry, new.find(&container.path)));
+                let is_restored = draft.restore(&container.path, position, entry).is_ok();
                 vec![match at.path.steps.last() {
                     _ if is_restored => write(draft.finish().0),
                     Some(Step::Field(_)) => Edit::set(at.clone(), entry.value()),
@@ -64,6 +67,13 @@ impl Revert {
             }
         }
     }
+}
+
+/// How many of the fields that stood before a removed one are still in its container.
+fn kept_before(removed: Node<'_>, container: Option<Node<'_>>) -> usize {
+    let kept: HashSet<_> = container.into_iter().flat_map(Node::children).map(Node::key).collect();
+    let fields = removed.parent().into_iter().flat_map(Node::children);
+    fields.filter(|field| field.span() < removed.span() && kept.contains(&field.key())).count()
 }
 
 /// The edits for one item. Whatever else has changed inside it, or moved out of it, stays so.

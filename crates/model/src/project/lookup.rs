@@ -40,9 +40,11 @@ impl Project {
             Kind::Variable => &[FileKind::Project],
             _ => kind.holders(),
         };
-        let files = holders.iter().flat_map(|holder| self.files_of(*holder));
+        let files = holders.iter().flat_map(|holder| {
+            let all = file.is_none().then(|| self.files_of(*holder)).into_iter().flatten();
+            all.chain(file.and_then(|file| self.file_with_id(*holder, file)))
+        });
         files
-            .filter(|holder| file.is_none_or(|file| holder.id() == file))
             .flat_map(|holder| holder.item_ids(kind).map(|id| Symbol::item(kind, holder.id(), id)))
             .collect()
     }
@@ -101,9 +103,9 @@ impl Project {
         found
     }
 
-    /// A file, the project file, and all that they refer to, however indirectly.
-    pub fn reach(&self, start: &FilePath) -> Vec<&ProjectFile> {
-        let mut seen = BTreeSet::from([start.clone(), FilePath::project()]);
+    /// Some files, the project file, and all that they refer to, however indirectly.
+    pub fn reach(&self, starts: &[FilePath]) -> Vec<&ProjectFile> {
+        let mut seen = BTreeSet::from_iter(starts.iter().cloned().chain([FilePath::project()]));
         let mut reached: Vec<_> = seen.iter().filter_map(|path| self.file(path)).collect();
         let mut next = 0;
         while let Some(&file) = reached.get(next) {

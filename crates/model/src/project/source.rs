@@ -33,6 +33,8 @@ pub(crate) struct Source {
     pub items: IndexMap<Box<str>, Item>,
     /// The actors that `spawn` declares.
     pub spawned: Vec<Box<str>>,
+    /// The quests that a story's nodes start.
+    pub started_quests: BTreeSet<Box<str>>,
     /// What is wrong with the file, whatever the others say.
     pub faults: Vec<Fault>,
 }
@@ -42,6 +44,7 @@ pub(crate) struct Source {
 pub(super) enum Export<'a> {
     Declared(Kind),
     Spawned,
+    StartedByEvent,
     Typed(&'static str),
     FilledBy(&'a str),
     Decodable(bool),
@@ -71,6 +74,7 @@ impl Source {
             quest: None,
             items: IndexMap::new(),
             spawned: Vec::new(),
+            started_quests: BTreeSet::new(),
             faults: Vec::new(),
         };
         check::alone(&mut source);
@@ -97,6 +101,7 @@ impl Source {
         let items = self.items.iter().map(|(id, item)| (&**id, Export::Declared(item.kind)));
         let mut exports: BTreeSet<_> = items.collect();
         exports.extend(self.spawned.iter().map(|id| (&**id, Export::Spawned)));
+        exports.extend(self.started_quests.iter().map(|id| (&**id, Export::StartedByEvent)));
         exports.insert((self.path.id(), Export::Declared(Kind::File(self.path.kind()))));
         if let Content::Asset { length } = &self.content {
             exports.insert((self.path.id(), Export::Decodable(length.is_some())));
@@ -226,7 +231,18 @@ impl ProjectFile {
         name.map_or_else(|| ids::display_name(id), str::to_owned)
     }
 
-    pub(crate) fn quest(&self) -> Option<&str> {
+    /// Each condition and fragment of this file that has no fault, with its text, in no order.
+    pub fn code(&self) -> impl Iterator<Item = (&str, &Code)> {
+        self.findings.all_code()
+    }
+
+    /// Whether a word stands anywhere in the file. One that cannot be read may hold any word.
+    pub fn mentions(&self, word: &str) -> bool {
+        self.document().is_none_or(|document| document.text().contains(word))
+    }
+
+    /// The id of a scene's quest.
+    pub fn quest(&self) -> Option<&str> {
         self.source.quest.as_deref()
     }
 

@@ -2,7 +2,7 @@
 
 use greenroom_model::ProblemCode;
 
-use crate::support::check_problems;
+use crate::support::{check_problems, path, village};
 
 /// `STAND` and `WALK` are packages of the role `a`: one that is never done, and one that is.
 #[track_caller]
@@ -10,7 +10,9 @@ fn check(phases: &str, expected: &[&str]) {
     let phases = phases
         .replace("STAND", r#"role: "a", package: Stand()"#)
         .replace("WALK", r#"role: "a", package: Travel(to: "town.gate")"#);
-    let scene = format!("Scene(cast: [Role(id: \"a\"), Role(id: \"b\")], phases: [\n{phases}])");
+    let scene = format!(
+        "Scene(cast: [Role(id: \"a\", optional: true), Role(id: \"b\", optional: true)], phases: [\n{phases}])"
+    );
     check_problems("scenes/s.ron", &scene, expected);
 }
 
@@ -160,4 +162,53 @@ fn two_packages_at_once() {
     };
     check(&in_turn("q", "¦"), &["two_packages"]);
     check(&in_turn("p", ""), &[]);
+}
+
+#[test]
+fn a_role_that_nothing_can_fill() {
+    let scene = |role: &str| {
+        format!(
+            r#"Scene(quest: "errand", cast: [{role}],
+                phases: [Phase(id: "p", actions: [Dialogue(id: "l", role: "a", text: "Hello.")])])"#
+        )
+    };
+    let check = |role, expected: &[&str]| check_problems("scenes/s.ron", &scene(role), expected);
+    check(r#"¦Role(id: "a")"#, &["empty_role: nobody plays `a`…cannot start"]);
+    check(r#"¦Role(id: "a", optional: true)"#, &["empty_role: nobody plays `a`…never said"]);
+    check(
+        r#"¦Role(id: "a", alias: "caller")"#,
+        &["empty_role: …no story starts the quest `errand`"],
+    );
+    check(r#"Role(id: "a", alias: "hero"), Role(id: "mute", optional: true)"#, &[]);
+
+    let mut project = village(&[("scenes/s.ron", &scene(r#"Role(id: "a", alias: "caller")"#))]);
+    let story = r#"Story(event: Hello, nodes: [Quest(id: "n", quest: "errand")])"#;
+    project.update([(path("story/meetings.ron"), Some(story.into()))]);
+    assert_eq!(project.problems().next(), None);
+}
+
+#[test]
+fn an_instead_line_that_hides_the_main_line() {
+    let check = |instead: &str, expected: &[&str]| {
+        let scene = format!(
+            r#"Scene(cast: [Role(id: "a", actor: "ada")], phases: [Phase(id: "p", actions: [
+                Dialogue(id: "l", role: "a", text: "Hello.", instead: [{instead}])])])"#
+        );
+        check_problems("scenes/s.ron", &scene, expected);
+    };
+    check(r#"¦Line(id: "x", text: "Hi.")"#, &["hidden_line: …the main line is never said"]);
+    check(r#"Line(id: "x", when: "paid", text: "Hi.", then: [Line(id: "y", text: "Ho.")])"#, &[]);
+}
+
+#[test]
+fn a_slip_at_either_end_of_an_id_gets_a_hint_among_many_ids() {
+    let markers =
+        String::from_iter((0..900).map(|n| format!(r#"Marker(id: "spot_{n}_a", at: (0, 0)),"#)));
+    let map = format!("Map(markers: [{markers}])");
+    for written in ["moor.spot_456_b", "mor.spot_456_a"] {
+        let take = format!(r#"Take(seconds: 1, cues: [Cue(at: 0, run: "walk(ada, {written})")])"#);
+        let project = village(&[("maps/moor.ron", &map), ("takes/t.ron", &take)]);
+        let message = &project.problems().next().unwrap().message;
+        assert!(message.ends_with("did you mean `moor.spot_456_a`?"), "{message}");
+    }
 }

@@ -1,6 +1,6 @@
 //! One scene or take as it plays in one version, with nothing in it that only the files would show.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use greenroom_director::handles::VariableIx;
 use greenroom_director::{Datum, Event, Plain};
@@ -10,7 +10,7 @@ use greenroom_model::{FileKind, Kind, Project, Symbol};
 
 use super::Parting;
 use crate::progress::Meter;
-use crate::{Failure, Narrator, Run, RunError, Setup, TakeRun};
+use crate::{Failure, LinkedProject, Narrator, Run, RunError, Setup, TakeRun};
 
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Happening {
@@ -33,6 +33,32 @@ impl Happening {
     }
 }
 
+/// One of the two versions, with what all its runs share.
+pub(super) struct Version<'a> {
+    project: &'a Project,
+    other: &'a Project,
+    linked: LinkedProject,
+    /// The variables that start alike in both versions, with their first values.
+    variables: OnceLock<Vec<(VariableIx, Arc<str>, Datum)>>,
+}
+
+impl<'a> Version<'a> {
+    pub fn new(project: &'a Project, other: &'a Project) -> Self {
+        Self { project, other, linked: project.into(), variables: OnceLock::new() }
+    }
+
+    fn variables(&self, run: &Run) -> &[(VariableIx, Arc<str>, Datum)] {
+        self.variables.get_or_init(|| {
+            let variables = run.program().names.variables.iter().filter_map(|(variable, id)| {
+                let [own, theirs] = [self.project, self.other]
+                    .map(|version| version.manifest()?.variables.get(&**id));
+                Some((variable, id.clone(), own.filter(|_| own == theirs)?.into()))
+            });
+            variables.collect()
+        })
+    }
+}
+
 pub(super) struct Performance<'a> {
     pub project: &'a Project,
     pub happenings: Vec<(Ticks, Happening)>,
@@ -48,16 +74,16 @@ impl<'a> Performance<'a> {
     /// long as it lasts in both. `None` if it was cancelled.
     pub fn of(
         subject: &Symbol,
-        project: &'a Project,
-        other: &Project,
+        version: &Version<'a>,
         meter: &Meter<'_>,
     ) -> Option<Result<Self, RunError>> {
+        let Version { project, other, ref linked, .. } = *version;
         let played = if subject.kind == Kind::File(FileKind::Scene) {
             let mut setup = Setup::default();
             setup.options.preview = Some((*subject.id).into());
-            Run::new(project, setup)
+            Run::new(linked, setup)
                 .map_err(RunError::from)
-                .map(|run| Self::of_scene(run, project, other, meter))
+                .map(|run| Self::of_scene(run, version, meter))
         } else {
             let [own, theirs] =
                 [project, other].map(|version| version.definition::<Take>(&subject.id));
@@ -67,36 +93,21 @@ impl<'a> Performance<'a> {
             take.and_then(|take| {
                 let theirs = theirs.unwrap_or(take);
                 let run =
-                    TakeRun::of(project, take, |_, end| *end = theirs.seconds.ticks().min(*end))?;
+                    TakeRun::of(linked, take, |_, end| *end = theirs.seconds.ticks().min(*end))?;
                 let is_judged = (&take.expect, take.seconds) == (&theirs.expect, theirs.seconds);
-                Ok(Self::of_take(run, is_judged, project, other, meter))
+                Ok(Self::of_take(run, is_judged, version, meter))
             })
         };
         played.transpose()
     }
 
-    fn new(run: &Run, project: &'a Project, other: &Project) -> Self {
-        let variables = run.program().names.variables.iter().filter_map(|(variable, id)| {
-            let [own, theirs] =
-                [project, other].map(|version| version.manifest()?.variables.get(&**id));
-            Some((variable, id.clone(), own.filter(|_| own == theirs)?.into()))
-        });
-        Self {
-            project,
-            happenings: Vec::new(),
-            unmet: None,
-            variables: variables.collect(),
-            heard: 0,
-        }
+    fn new(run: &Run, version: &Version<'a>) -> Self {
+        let (project, variables) = (version.project, version.variables(run).to_vec());
+        Self { project, happenings: Vec::new(), unmet: None, variables, heard: 0 }
     }
 
-    fn of_scene(
-        mut run: Run,
-        project: &'a Project,
-        other: &Project,
-        meter: &Meter<'_>,
-    ) -> Option<Self> {
-        let mut performance = Self::new(&run, project, other);
+    fn of_scene(mut run: Run, version: &Version<'a>, meter: &Meter<'_>) -> Option<Self> {
+        let mut performance = Self::new(&run, version);
         loop {
             run.step();
             performance.record(&run, false);
@@ -110,11 +121,10 @@ impl<'a> Performance<'a> {
     fn of_take(
         mut take: TakeRun,
         is_judged: bool,
-        project: &'a Project,
-        other: &Project,
+        version: &Version<'a>,
         meter: &Meter<'_>,
     ) -> Option<Self> {
-        let mut performance = Self::new(take.run(), project, other);
+        let mut performance = Self::new(take.run(), version);
         let cued: Vec<_> = take.run().cues().map(|cue| cue.at).collect();
         while !take.is_over() {
             take.step();

@@ -38,6 +38,7 @@ impl Ending {
             Self::Ended(Reason::Dialogue) => "ended in a talk",
             Self::Ended(Reason::ObservedCombat) => "ended at the sight of a fight",
             Self::Ended(Reason::Alert) => "ended in an alert",
+            Self::Ended(Reason::CouldNotMeet) => "ended as the two could not meet",
             Self::Ended(Reason::Stopped | Reason::Cutscene | Reason::Condition) => "stopped",
             Self::Stalled => "stalled",
             Self::StillPlaying => "played on",

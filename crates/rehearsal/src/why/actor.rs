@@ -31,7 +31,11 @@ impl Explainer<'_> {
         let (world, body) = (self.world(), self.world().body(actor)?);
         let does = |rest: &str| self.about_actor(actor, rest);
         if body.is_shrunk() {
-            let why = does("is shrunk, and is wherever its task or a command has put it");
+            let why = does(if body.is_on_its_way() {
+                "is shrunk, and on its way to where its task points"
+            } else {
+                "is shrunk, and stays where it is"
+            });
             return Some(why.because([self.remoteness(actor)]).because(self.routine(actor, body)));
         }
         let errand = || self.package(actor, body);
@@ -203,6 +207,7 @@ impl Explainer<'_> {
     /// `None` unless both are on one map.
     pub(super) fn gap(self, one: ActorIx, other: ActorIx) -> Option<f64> {
         let (one, other) = self.world().body(one).zip(self.world().body(other))?;
-        Some(one.spot.distance(other.spot)).filter(|gap| *gap < FAR)
+        Some(self.world().spot_of(one).distance(self.world().spot_of(other)))
+            .filter(|gap| *gap < FAR)
     }
 }

@@ -1,7 +1,7 @@
 //! Why a phase is still playing, or was skipped, and how far along its actions are.
 
 use greenroom_director::stage::Remaining;
-use greenroom_director::{ActionStatus, Outcome, PhaseStatus, Test};
+use greenroom_director::{ActionStatus, Outcome, PhaseStatus, SceneReport, Test};
 use greenroom_model::definitions::{Action, Ends, Package, Phase};
 use greenroom_model::language::{Meaning, Question};
 use greenroom_model::{Address, Kind, Scope, Symbol, ids};
@@ -41,15 +41,19 @@ impl Explainer<'_> {
         self.project().name_of(&Symbol::item(Kind::Phase, subject.id, id))
     }
 
+    /// Whom a conversation waits for, before it begins or resumes.
+    pub(super) fn gathering(self, report: SceneReport<'_>) -> Option<Why> {
+        let [first, second] = report.gathering()?.both();
+        let rest = format!("waits for {} to reach {}", self.name(first), self.name(second));
+        let gap = self.gap(first, second).map(|gap| format!("{} apart", metres(gap)));
+        Some(Why { figure: gap, ..self.about(&self.scene_symbol(report.scene()), &rest) })
+    }
+
     pub(super) fn playing(self, subject: Subject<'_>) -> Why {
         let Subject { scene, report, file, .. } = subject;
         let symbol = self.scene_symbol(report.scene());
-        if let Some(pair) = report.gathering() {
-            let [first, second] = pair.both();
-            let rest = format!("waits for {} to reach {}", self.name(first), self.name(second));
-            let gap = self.gap(first, second).map(|gap| format!("{} apart", metres(gap)));
-            let why = Why { figure: gap, ..self.about(&symbol, &rest) };
-            return why.because(self.doing(first));
+        if let Some((why, pair)) = self.gathering(report).zip(report.gathering()) {
+            return why.because(self.doing(pair.initiator));
         }
         let Some(position) = report.live_phase().and_then(|id| scene.phase_index(id)) else {
             return self.about(&symbol, "starts from its first phase at the next tick");
@@ -64,7 +68,11 @@ impl Explainer<'_> {
             let absent = report.cast().filter_map(|actor| self.absence(actor));
             Why::new(lead).link(Some(link)).because(reasons.chain(absent))
         });
-        self.about(&Symbol::item(Kind::Phase, subject.id, id.as_str()), "is still playing")
+        let state = match report.phase(id.as_str()) {
+            PhaseStatus::Skipped => "is skipped, but an action that lasts into it is still playing",
+            _ => "is still playing",
+        };
+        self.about(&Symbol::item(Kind::Phase, subject.id, id.as_str()), state)
             .because(awaited)
             .because(ending)
             .because(self.next(subject, position + 1))
@@ -129,6 +137,9 @@ impl Explainer<'_> {
         let figure = match subject.report.action(id) {
             ActionStatus::Ahead => "not begun".to_owned(),
             ActionStatus::Delayed(left) => format!("begins in {}", seconds(left)),
+            ActionStatus::Queued if matches!(action, Action::Cutscene { .. }) => {
+                "after another cutscene".to_owned()
+            }
             ActionStatus::Queued => "after another line".to_owned(),
             ActionStatus::Running { remaining, .. } => left(remaining),
             ActionStatus::Ongoing => "never done".to_owned(),

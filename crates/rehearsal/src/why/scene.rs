@@ -50,7 +50,7 @@ impl<'a> Explainer<'a> {
                 let phase = report.live_phase().map(|phase| self.phase_name(subject, phase));
                 let place = phase.map(|phase| format!(" in {phase}")).unwrap_or_default();
                 let why = self.about(&symbol, &format!("is paused{place}"));
-                why.because([self.cause(subject, pause)])
+                why.because([self.cause(subject, pause)]).because(self.gathering(report))
             }
             Standing::Ended(pause) => {
                 let why = self.about(&symbol, "has ended").because([self.cause(subject, pause)]);
@@ -104,6 +104,7 @@ impl<'a> Explainer<'a> {
             Reason::PlayerLeft => why.link(Some(root.field("on_player_left"))),
             Reason::QuestStopped => why.link(Some(root.field("quest"))),
             Reason::Interrupted => why.link(Some(root.field("interruptible"))),
+            Reason::CouldNotMeet => why.link(self.setting("social", "approach_seconds")),
             Reason::Cutscene => why.because(self.cutscene()),
             Reason::Condition => {
                 let test = subject.report.pause_while();

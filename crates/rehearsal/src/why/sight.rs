@@ -14,7 +14,7 @@ impl Explainer<'_> {
     pub fn sight(self, observer: &str, target: &str) -> Option<Why> {
         let (observer, target) =
             (self.find(observer)?, self.find(target).filter(|_| target != observer)?);
-        let state = observer.1.awareness(target.0);
+        let state = self.world().awareness(observer.0, target.0);
         let name = self.name(target.0);
         let rest = match state {
             Awareness::Unaware => format!("has not seen {name}"),
@@ -39,24 +39,17 @@ impl Explainer<'_> {
             Err(Undetectable::Absent) => {
                 self.absence(observer.0).or_else(|| self.absence(target.0))?
             }
-            _ if self.program().player == Some(observer.0) => {
-                Why::new("What the player sees is not simulated")
-            }
-            _ if observer.1.is_shrunk() => {
+            _ if observer.1.is_shrunk() && self.program().player == Some(target.0) => {
                 self.about_actor(observer.0, "is shrunk").because([self.remoteness(observer.0)])
             }
-            _ if !world.is_worth_watching(target.0, target.1) => {
-                self.absence(target.0).unwrap_or_else(|| {
-                    Why::new("Only the player, and those who sneak or fight, are watched")
-                })
-            }
+            _ if let Some(why) = self.absence(target.0) => why,
             Err(Undetectable::Invisible) => {
                 self.about_actor(target.0, "is invisible").because(self.cutscene())
             }
             Err(Undetectable::OutOfRange) => match self.gap(observer.0, target.0) {
                 None => Why::new("They are on different maps"),
                 Some(gap) => {
-                    let range = world.layout().detection_range(observer.1.spot.map);
+                    let range = world.layout().detection_range(world.spot_of(observer.1).map);
                     self.about_actor(target.0, "is out of range").figure(format!(
                         "{}, and the range is {}",
                         metres(gap),
@@ -71,7 +64,8 @@ impl Explainer<'_> {
                 );
                 let figure =
                     format!("{}; noticed above {noticed}, seen above {seen}", rounded(score.total));
-                let due = (score.total > seen && observer.1.awareness(target.0) != Awareness::Seen)
+                let due = (score.total > seen
+                    && world.awareness(observer.0, target.0) != Awareness::Seen)
                     .then(|| {
                         Why::new("It has yet to look again")
                             .link(self.setting("detection", "interval"))

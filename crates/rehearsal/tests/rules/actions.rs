@@ -26,10 +26,10 @@ fn an_action_starts_its_delay_after_the_first_of_its_phases_that_starts() {
 }
 
 #[test]
-fn an_action_is_cut_off_when_its_last_phase_is_skipped() {
+fn an_action_finishes_before_the_scene_goes_past_its_skipped_last_phase() {
     let skipped = timed_with("two", 1.0, r#"start_if: "flag""#);
     scene(&[spanning("", "seconds: 5"), skipped, timed("three", 1.0)])
-        .check("0..1 ? not done(a.span)\n1..3 ? done(a.span)\n2 scene_ended a completed");
+        .check("0..5 ? not done(a.span)\n5..7 ? done(a.span)\n6 scene_ended a completed");
 }
 
 #[test]

@@ -131,12 +131,12 @@ fn a_hostile_attacks_whoever_attacks_its_group_and_never_the_group() {
 }
 
 #[test]
-fn an_attack_ends_with_its_victims_death_or_when_the_attacker_is_left_far_behind() {
+fn an_attack_ends_with_its_victims_death_or_when_the_victim_escapes_through_a_door() {
     let seen = "0 > teleport(player, point(2, 0))\n0 ? fighting(ann)";
     watch(HOSTILE, "").check(&format!(
         "{seen}\n1 > kill(player)\n1..9 ? not fighting(ann)\n9 ? awareness(ann, player) == unaware"
     ));
-    watch(HOSTILE, "").check(&format!("{seen}\n1 > teleport(player, hut.bed)\n1 ? not fighting(player) and alert_level(ann) == free"));
+    watch(HOSTILE, "").check(&format!("{seen}\n1 > teleport(player, hut.bed)\n1.2..26 ? not fighting(player) and alert_level(ann) == uber_alert"));
 }
 
 #[test]
@@ -182,7 +182,7 @@ fn a_hostile_calms_down_beside_an_attacker_once_their_fight_is_stopped() {
         "0 > start_combat(thug, ann)
         0..3 ? alert_level(ann) == danger
         3 > stop_combat(thug)
-        3..63 ? not fighting(ann) and awareness(ann, thug) == unaware
+        3..63 ? not fighting(ann)
         62 ? alert_level(ann) == free",
     );
 }

@@ -79,7 +79,7 @@ fn it_refuses_to_start_beside_another_or_without_its_cast() {
         0 error play_cutscene: the cutscene `film` cannot start, since `entry` is showing
         0..0.5 ? disabled(ann)
         0.5..2 ? not disabled(ann)
-        2 > play_cutscene(film); kill(bob)
+        2 > kill(bob); play_cutscene(film)
         2 error play_cutscene: the cutscene `film` cannot start, since `bob` is dead",
     );
     let too_short = Sketch::new().cutscene("film", 10, &format!("staging: [{WALK}]"));
@@ -127,7 +127,7 @@ fn a_scene_goes_on_after_its_own_cutscene_and_does_not_stall_in_it() {
 }
 
 #[test]
-fn a_cutscene_action_ends_with_a_skip_or_a_refusal_and_a_stop_leaves_it_showing() {
+fn a_cutscene_action_ends_with_a_skip_and_a_stop_leaves_it_showing() {
     film("").scene("a", &["cat"], "", &doing(SHOW_FILM)).check(
         "0 > start_scene(a)
         1 > skip_cutscene()
@@ -136,9 +136,8 @@ fn a_cutscene_action_ends_with_a_skip_or_a_refusal_and_a_stop_leaves_it_showing(
         3 > stop_scene(a)
         3 scene_ended a stopped
         3.5 > start_scene(a)
-        3.5 error the cutscene `film` cannot start, since `film` is showing
-        3.5 scene_ended a completed
-        2..4 ? showing(film)
+        6 scene_ended a completed
+        2..6 ? showing(film)
         no scene_paused",
     );
 }
@@ -189,7 +188,6 @@ fn a_shrunk_routine_follows_showing() {
 fn one_that_plays_and_skips_itself_for_ever_is_stopped() {
     film(r#"on_end: "play_cutscene(film); skip_cutscene()""#).check(
         "0 > play_cutscene(film); skip_cutscene()
-        0 error play_cutscene: fragments set one another off without end, and were stopped
         0 error skip_cutscene: fragments set one another off without end, and were stopped",
     );
 }

@@ -87,7 +87,7 @@ fn a_patrol_pauses_at_each_marker_and_is_done_unless_it_repeats() {
 #[test]
 fn an_escort_waits_for_whom_it_leads() {
     package(r#"Escort(who: "bob", to: "field.east", wait_distance: 5)"#).check(
-        "5..20 ? distance(ann, point(4, 0)) < 0.1
+        "6..20 ? distance(ann, point(5, 0)) < 0.1
         20 > walk(bob, field.east)
         26 ? finished(a)",
     );
@@ -112,7 +112,7 @@ fn fleeing_is_done_when_far_enough() {
 fn a_fugitive_who_cannot_get_far_enough_gets_as_far_as_it_can() {
     package(r#"Flee(from: "bob")"#)
         .scenery(
-            r#"walls: [Wall(id: "w", points: [(-8, -8), (8, -8), (8, 8), (-8, 8)], closed: true)]"#,
+            r#"walls: [Wall(id: "w", points: [(-4, -8), (8, -8), (8, 8), (-4, 8)], closed: true)]"#,
         )
         .check("5..9 ? distance(ann, bob) > 8 and playing(a)");
 }

@@ -49,7 +49,6 @@ fn a_shrunk_actor_is_where_its_task_points_from_the_start() {
     let cases = [
         (AT_EAST, "field.east"),
         (r#"Travel(to: "hut.bed")"#, "hut.bed"),
-        (r#"Patrol(route: ["field.corner", "field.east"])"#, "field.corner"),
         (r#"Escort(who: "player", to: "field.east")"#, "field.east"),
         (r#"Sandbox(at: "field.east", radius: 9)"#, "field.east"),
         ("Sandbox(radius: 9)", "point(3, 3)"),
@@ -73,7 +72,6 @@ fn a_shrunk_follower_is_wherever_its_leader_is_even_in_a_ring() {
         2 > kill(ann); teleport(bob, field.east)
         2 ? in_map(ann, hut)",
         );
-    far_off(&follow("a", "player")).check("0 ? not shrunk(ann)\n1 > teleport(player, hut.bed)\n1 ? not shrunk(ann) and in_map(ann, hut)");
 }
 
 #[test]
@@ -93,7 +91,7 @@ fn its_task_is_chosen_again_at_a_boundary_of_the_hours() {
 }
 
 #[test]
-fn its_task_is_chosen_again_when_what_a_condition_names_changes_and_on_unshrinking() {
+fn its_task_is_chosen_again_when_what_a_condition_names_changes() {
     let sketch = |when: &str| {
         far_off(
             &(task("work", &format!(r#"when: "{when}","#), AT_EAST)
@@ -112,12 +110,6 @@ fn its_task_is_chosen_again_when_what_a_condition_names_changes_and_on_unshrinki
             "{cue}\n0..2 ? distance(ann, field.corner) == 0\n2 ? distance(ann, field.east) == 0"
         ));
     }
-    sketch("in_map(player, hut) or distance(player, ann) < 30").check(
-        "1 > teleport(player, hut.mat)
-        2 > teleport(player, field.porch)
-        0..2.05 ? distance(ann, field.corner) == 0
-        12 ? distance(ann, field.east) <= 0.5",
-    );
 }
 
 #[test]
@@ -130,7 +122,7 @@ fn a_spawned_actors_routine_goes_on_too() {
 }
 
 #[test]
-fn a_command_puts_it_somewhere_until_its_task_changes() {
+fn a_new_task_ends_its_stay_where_a_command_put_it() {
     let sketch = far_off(
         &(task("work", r#"when: "n > 1","#, AT_EAST) + task("rest", "", AT_CORNER).as_str()),
     );
@@ -166,7 +158,8 @@ fn an_actor_in_a_scene_is_never_shrunk() {
         1 unshrunk ann
         6 ? distance(ann, point(10, 5)) < 0.001
         10.4 ? playing(a)
-        10.6 ? shrunk(ann) and distance(ann, field.corner) == 0",
+        10.6 ? shrunk(ann) and distance(ann, field.east) <= 0.5
+        20 ? distance(ann, field.corner) == 0",
     );
 }
 

@@ -128,12 +128,12 @@ fn finished_is_about_the_last_run() {
 }
 
 #[test]
-fn assignments_act_at_once_and_scene_commands_in_order_afterwards() {
+fn assignments_and_scene_commands_act_in_the_order_written() {
     rivals(r#"on_begin: "print(n)""#).check(
         "0 > start_scene(a); print(playing(a)); n = 1; n = n + 1; stop_scene(a); start_scene(c)
-        0 print false
         0 scene_started a
-        0 print 2
+        0 print 0
+        0 print true
         0 scene_ended a stopped
         0 scene_started c",
     );

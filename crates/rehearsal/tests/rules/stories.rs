@@ -113,8 +113,8 @@ fn a_node_resets_after_its_game_hours() {
     sketch
         .check(&format!("{start}\n1.95 > greet(ann, bob)\n2 > greet(ann, bob)\n2 quest_started p"));
     sketch.check(&format!("{start}\n1 > set_clock(10); greet(ann, bob)\n1 quest_started p"));
-    let run = sketch.check(&format!("{start}\n0.5 > set_clock(1); greet(ann, bob)"));
-    assert_eq!(verdicts(&run), [("p", Verdict::NotReset { hours_left: 1.5 })]);
+    let run = sketch.check(&format!("{start}\n0.5 > set_clock(9); greet(ann, bob)"));
+    assert_eq!(verdicts(&run), [("p", Verdict::NotReset { hours_left: 1.0 })]);
 }
 
 fn chatting(event: &str) -> Sketch {

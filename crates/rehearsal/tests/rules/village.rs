@@ -102,7 +102,7 @@ fn a_long_trace_is_the_same_in_every_build() {
     let spots = run.simulation().world().bodies().flat_map(|(_, body)| body.spot.at.to_array());
     let hash = log.iter().fold(Dice::new(0), |hash, line| hash.named(line));
     let hash = spots.fold(hash, |hash, metres| hash.with(metres.to_bits()));
-    assert_eq!(format!("{hash:?}"), "Dice(12951862911236497557)");
+    assert_eq!(format!("{hash:?}"), "Dice(1682906640729593793)");
 }
 
 #[test]
@@ -117,7 +117,7 @@ fn a_clone_goes_on_as_the_original_does_and_nothing_breaks_the_invariants() {
             let (_, player) = world.player().unwrap();
             for (actor, body) in world.bodies() {
                 assert!(!body.is_shrunk() || director.casting(actor).is_none());
-                assert!(!body.is_shrunk() || body.spot.distance(player.spot) >= 40.0);
+                assert!(!body.is_shrunk() || world.spot_of(body).distance(player.spot) >= 40.0);
                 let approached = body
                     .sociability
                     .visitor

@@ -80,7 +80,7 @@ impl World {
 
     pub(super) fn as_target(&self, actor: ActorIx) -> Option<Target> {
         let body = self.body(actor).filter(|body| !body.disabled)?;
-        Some(self.imagine(Some((actor, body)), body.spot))
+        Some(self.imagine(Some((actor, body)), self.spot_of(body)))
     }
 
     /// The player as it is now, but somewhere else. With no player, a plain character who stands.
@@ -105,9 +105,10 @@ impl World {
     }
 
     pub fn score_target(&self, observer: ActorIx, target: &Target) -> Score {
-        let Some(body) = self.body(observer).filter(|body| body.is_active()) else {
+        let Some(body) = self.body_now(observer).filter(|body| body.is_active()) else {
             return Undetectable::Absent.into();
         };
+        let body = &*body;
         if target.actor.is_some_and(|actor| self.is_screened(actor)) {
             return Undetectable::Invisible.into();
         }

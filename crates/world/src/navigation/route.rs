@@ -106,6 +106,22 @@ impl Layout {
     pub fn has_a_way(&self, from: Spot, to: Spot) -> bool {
         plan(self, from, to).is_some()
     }
+
+    /// Each point of the way after its start, with the metres to walk until then.
+    pub(crate) fn way(&self, from: Spot, to: Spot) -> Option<Vec<(Spot, f64)>> {
+        let (mut last, mut metres) = (from, 0.0);
+        let measure = |waypoint: &Waypoint| {
+            let from = std::mem::replace(&mut last, waypoint.spot);
+            metres += if waypoint.by_door { 0.0 } else { from.distance(waypoint.spot) };
+            (waypoint.spot, metres)
+        };
+        Some(plan(self, from, to)?.iter().map(measure).collect())
+    }
+
+    /// The length of the way. `None` if there is none.
+    pub(crate) fn walking_distance(&self, from: Spot, to: Spot) -> Option<f64> {
+        self.way(from, to)?.last().map(|(_, metres)| *metres)
+    }
 }
 
 fn plan(layout: &Layout, start: Spot, goal: Spot) -> Option<Arc<[Waypoint]>> {

@@ -60,7 +60,7 @@ pub fn company(playback: &Playback, map: MapIx, at: DVec2) -> Vec<DVec2> {
     let range = world.layout().detection_range(map).0;
     let others = world
         .bodies()
-        .map(|(_, body)| body.spot)
+        .map(|(_, body)| world.spot_of(body))
         .filter(|spot| spot.map == map && spot.at.distance(at) <= range);
     let mut near: Vec<_> = others.map(|spot| spot.at).collect();
     near.sort_by(|a, b| a.distance(at).total_cmp(&b.distance(at)));
@@ -116,7 +116,7 @@ impl MapView {
     ) {
         let (world, names) = (playback.run().simulation().world(), &playback.run().program().names);
         let mut colours = BTreeMap::new();
-        for (actor, body) in world.bodies().filter(|(_, body)| body.spot.map == map) {
+        for (actor, body) in world.bodies().filter(|(_, body)| world.spot_of(body).map == map) {
             let id = &**names.actors.id(actor);
             let at = canvas.lens.to_screen(match &canvas.preview {
                 Preview::Body(dragged, at) if dragged == id => *at,
@@ -159,7 +159,7 @@ impl MapView {
             let figure = Figure {
                 id,
                 at,
-                facing: body.facing,
+                facing: world.facing_of(body),
                 colour,
                 is_absent: !body.is_active() || body.is_shrunk(),
                 is_unloaded: !world.has_visuals(body),

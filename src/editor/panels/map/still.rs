@@ -5,7 +5,6 @@ use std::sync::Arc;
 use egui::Ui;
 use greenroom_director::Program;
 use greenroom_director::handles::MapIx;
-use greenroom_director::program::Options;
 use greenroom_model::definitions::Map;
 use greenroom_model::units::TimeOfDay;
 use greenroom_model::{Project, ProjectFile};
@@ -37,7 +36,7 @@ impl Still {
 }
 
 fn placed(project: &Project) -> Option<World> {
-    let mut program = Program::link(project, &Options::default()).ok()?;
+    let mut program = Program::link(project, None).ok()?;
     // With no hero nobody shrinks, and so everyone is where the map has them.
     program.player = None;
     let layout = Arc::new(Layout::new(project, Arc::new(program)));

@@ -1,0 +1,131 @@
+//! Whether the player has left a scene's actors behind, by going indoors or outdoors.
+
+use super::Turn;
+use crate::Mishap;
+use crate::evaluate::Reader;
+use crate::handles::{ActorIx, MapIx, SceneIx};
+use crate::program::ActionKind;
+use crate::stage::{Directive, Obstacle, Package, Place, Status, is_on};
+use crate::state::{Mover, PhaseStatus, Position, RunKey, Standing};
+
+impl Turn<'_> {
+    /// Gives the stage a directive. If that puts the player somewhere, each scene notes whether it
+    /// was the scene's own doing.
+    pub(super) fn perform(
+        &mut self,
+        directive: &Directive,
+        by: Option<SceneIx>,
+    ) -> Result<(), Mishap> {
+        self.stage.perform(directive)?;
+        let moved = match directive {
+            Directive::Teleport(actor, _) | Directive::UseDoor(actor, _) => *actor,
+            Directive::Portray(figure) => figure.actor,
+            _ => return Ok(()),
+        };
+        if Some(moved) == self.program.player {
+            for key in self.state.live.clone() {
+                let mover = if by == Some(key.scene) { Mover::ThisScene } else { Mover::Other };
+                self.run_mut(key).tally.player_put_by = Some(mover);
+            }
+        }
+        Ok(())
+    }
+
+    /// The run is left behind until the player comes back, or the last of its actors leaves too.
+    /// An actor who is on the way to the player does not count.
+    pub(super) fn is_left_behind(&mut self, key: RunKey) -> bool {
+        let Some(map) = self.run(key).left_on else { return false };
+        let (reader, run) = (self.reader(), self.run(key));
+        let is_back = self.program.player.is_some_and(|player| is_on(self.stage, player, map));
+        if is_back || reader.actors_on(key, map).next().is_none() {
+            self.run_mut(key).left_on = None;
+            return false;
+        }
+        // Between two phases, the next one may yet send the actors after the player.
+        let is_between_phases = match run.position {
+            Position::In(phase) => run.phases[phase] == PhaseStatus::Ended,
+            _ => run.standing == Standing::Playing && run.meeting.gathering.is_none(),
+        };
+        !is_between_phases
+            && reader.actors_on(key, map).any(|actor| !reader.is_coming(key, actor, map))
+    }
+}
+
+impl<'a> Reader<'a> {
+    /// The runs that the player's departure from `map` leaves behind.
+    pub fn left_behind(self, map: MapIx) -> Vec<RunKey> {
+        let is_left = |key: &RunKey| {
+            self.state.runs[key].standing.is_begun()
+                && self.actors_on(*key, map).next().is_some()
+                && !self.has_moved_player(*key)
+        };
+        self.state.live.iter().copied().filter(is_left).collect()
+    }
+
+    /// The run's living, enabled actors on a map.
+    fn actors_on(self, key: RunKey, map: MapIx) -> impl Iterator<Item = ActorIx> {
+        self.state.runs[&key].actors().filter(move |actor| {
+            let situation = self.stage.situation(*actor);
+            !situation.dead && !situation.disabled && is_on(self.stage, *actor, map)
+        })
+    }
+
+    fn has_moved_player(self, key: RunKey) -> bool {
+        match self.state.runs[&key].tally.player_put_by {
+            Some(mover) => mover == Mover::ThisScene,
+            None => self.program.player.is_some_and(|player| {
+                self.packages(key, player).any(|(package, _)| package.moves())
+            }),
+        }
+    }
+
+    /// The packages that the run gives an actor in this phase, each with its status once ordered.
+    fn packages(
+        self,
+        key: RunKey,
+        actor: ActorIx,
+    ) -> impl Iterator<Item = (Package, Option<Status>)> {
+        let (scene, run, context) =
+            (&self.program.scenes[key.scene], &self.state.runs[&key], self.context(key));
+        run.active.iter().filter_map(move |active| {
+            let action = &scene.actions[active.action];
+            let ActionKind::Package(package) = &action.kind else { return None };
+            run.cast[action.role?].filter(|own| *own == actor)?;
+            let status = active.work.ticket.map(|ticket| self.stage.status(ticket));
+            Some((package.cast(|who| self.actor(who, &context))?, status))
+        })
+    }
+
+    /// Where an actor is going: by the run's latest package, or else as the stage has it.
+    fn destination(self, key: RunKey, actor: ActorIx) -> Option<Place> {
+        match self.packages(key, actor).last() {
+            Some((_, Some(Status::Blocked(Obstacle::NoPath)))) => None,
+            Some((package, _)) => package.destination(),
+            None => self.stage.destination(actor),
+        }
+    }
+
+    /// Whether an actor on the map that the player left is on the way to the player, or follows
+    /// someone who is.
+    fn is_coming(self, key: RunKey, mut actor: ActorIx, left: MapIx) -> bool {
+        let Some(player) = self.program.player else { return false };
+        let mut followed = Vec::new();
+        while !followed.contains(&actor) {
+            followed.push(actor);
+            let map = match self.destination(key, actor) {
+                Some(Place::Actor(leader)) if is_on(self.stage, leader, left) => {
+                    actor = leader;
+                    continue;
+                }
+                Some(Place::Actor(leader)) => {
+                    return leader == player || self.state.runs[&key].cast.contains(&Some(leader));
+                }
+                Some(Place::Marker(marker)) => self.program.names.map_of(marker),
+                Some(Place::Point { map, .. }) => map,
+                None => None,
+            };
+            return map.is_some_and(|map| is_on(self.stage, player, map));
+        }
+        false
+    }
+}

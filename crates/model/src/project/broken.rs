@@ -1,0 +1,60 @@
+//! Which files with errors a run would need. A run goes on without such a file, so its result
+//! cannot be trusted.
+
+use std::collections::{HashMap, VecDeque};
+
+use super::{Project, ProjectFile};
+use crate::definitions::Quest;
+use crate::{FileKind, FilePath};
+
+impl ProjectFile {
+    pub fn has_errors(&self) -> bool {
+        self.errors().next().is_some()
+    }
+
+    /// Whether it is part of every run, even of one that never names it.
+    pub fn is_in_every_run(&self) -> bool {
+        match self.path().kind() {
+            FileKind::Project | FileKind::Map | FileKind::Character | FileKind::Story => true,
+            FileKind::Quest => self
+                .definition::<Quest>()
+                .map_or_else(|| self.mentions("starts_running"), |quest| quest.starts_running),
+            _ => false,
+        }
+    }
+}
+
+/// The files with errors, by the files whose runs need them.
+#[derive(Debug, Default)]
+pub struct BrokenFiles {
+    in_every_run: Vec<FilePath>,
+    /// For each file that refers to one with errors, however indirectly, the nearest of those.
+    nearest: HashMap<FilePath, FilePath>,
+}
+
+impl BrokenFiles {
+    pub fn of(project: &Project) -> Self {
+        let broken = project.files().filter(|file| file.has_errors());
+        let (shared, others): (Vec<_>, Vec<_>) = broken.partition(|file| file.is_in_every_run());
+        let in_every_run = shared.into_iter().map(|file| file.path().clone()).collect();
+        let mut users = HashMap::<_, Vec<_>>::new();
+        for file in project.files().filter(|_| !others.is_empty()) {
+            for holder in file.uses().iter().filter_map(|used| project.holder(&used.symbol)) {
+                users.entry(holder.path()).or_default().push(file.path());
+            }
+        }
+        let mut nearest = HashMap::new();
+        let mut open =
+            VecDeque::from_iter(others.into_iter().map(|file| (file.path(), file.path())));
+        while let Some((file, cause)) = open.pop_front() {
+            nearest.entry(file.clone()).or_insert_with(|| cause.clone());
+            open.extend(users.remove(file).into_iter().flatten().map(|user| (user, cause)));
+        }
+        Self { in_every_run, nearest }
+    }
+
+    /// The files with errors that are in every run, and the nearest that this file refers to.
+    pub fn needed_by(&self, file: &FilePath) -> impl Iterator<Item = &FilePath> {
+        self.in_every_run.iter().chain(self.nearest.get(file))
+    }
+}

@@ -1,0 +1,48 @@
+//! Where someone who flees runs to.
+
+use glam::DVec2;
+use greenroom_model::units::{Degrees, Metres};
+
+use super::Walker;
+use crate::geometry::Segment;
+use crate::navigation::{AT_A_POINT, find_path};
+use crate::{Body, Spot};
+
+/// A spot that is far enough from the threat and can be reached, as straight away from it as may
+/// be. Indoors, a near door on the fugitive's side comes first. Failing those, it is any door, or
+/// else the furthest spot in plain reach, if that is any better than here.
+pub(super) fn refuge(walker: &Walker<'_>, threat: Spot, distance: Metres) -> Option<Spot> {
+    const TURNS: [f64; 12] = [0., 30., -30., 60., -60., 90., -90., 120., -120., 150., -150., 180.];
+    let (Body { spot: here, facing, .. }, layout) = (walker.body(), &walker.world.layout);
+    let (ground, on_this_map) = (&layout.maps[here.map], |at| Spot { at, ..*here });
+    let away =
+        (here.at - threat.at).normalize_or(facing.direction()) * (distance.0 + 2.0 * AT_A_POINT);
+    let ways = TURNS.map(|turn| away.rotate(Degrees(turn).direction()));
+    // The spot beyond the nearest wanted door that leads far enough.
+    let by_door = |is_wanted: &dyn Fn(Spot) -> bool| {
+        let mut doors = Vec::from_iter(ground.doors.iter().filter(|door| is_wanted(door.spot)));
+        doors.sort_by(|a, b| here.distance(a.spot).total_cmp(&here.distance(b.spot)));
+        doors.into_iter().find_map(|door| {
+            let exit = layout.markers[door.to]?.spot;
+            let serves = exit.distance(threat) >= distance.0;
+            (serves && find_path(&ground.walls, here.at, door.spot.at).is_some()).then_some(exit)
+        })
+    };
+    let is_handy =
+        |door| ground.interior && here.distance(door) < distance.0.min(threat.distance(door));
+    let in_the_open = || {
+        let mut far_enough = ways.iter().map(|way| threat.at + way);
+        far_enough.find(|at| find_path(&ground.walls, here.at, *at).is_some()).map(on_this_map)
+    };
+    let in_plain_reach = |way: &DVec2| {
+        let mut nearer =
+            [1.0, 0.5, 0.25, 0.125, 0.0625].into_iter().map(|share| here.at + way * share);
+        nearer.find(|at| ground.walls.is_passable(Segment::new(here.at, *at))).map(on_this_map)
+    };
+    let corner = || {
+        (ways.iter().filter_map(in_plain_reach))
+            .max_by(|a, b| a.distance(threat).total_cmp(&b.distance(threat)))
+            .filter(|spot| spot.distance(threat) > here.distance(threat) + AT_A_POINT)
+    };
+    by_door(&is_handy).or_else(in_the_open).or_else(|| by_door(&|_| true)).or_else(corner)
+}

@@ -1,0 +1,42 @@
+//! Asks what to call the take that a run is kept as.
+
+use egui::{Key, TextEdit, Ui};
+use greenroom_model::{FileKind, Project};
+
+use super::dialog::{Answer, buttons};
+use crate::editor::theme::size;
+use crate::editor::view::Request;
+use crate::editor::{compose, widgets};
+
+pub struct TakePrompt {
+    name: String,
+    is_fresh: bool,
+}
+
+impl TakePrompt {
+    pub fn new(suggestion: String) -> Self {
+        Self { name: suggestion, is_fresh: true }
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, project: &Project) -> Option<Answer> {
+        ui.heading("Keep this run as a take");
+        let id = egui::Id::new("take name");
+        widgets::focus_at_first(ui, id, &self.name, &mut self.is_fresh);
+        let field = TextEdit::singleline(&mut self.name).id(id).return_key(None);
+        let field = ui.add(
+            field.hint_text("What does it show?").margin(size::GAP).desired_width(f32::INFINITY),
+        );
+        widgets::name_field(&field, "Name of the take");
+        let name = Some(self.name.trim()).filter(|name| !name.is_empty());
+        ui.weak(match name {
+            Some(name) => {
+                format!("Its file will be {}.", compose::free_file(project, FileKind::Take, name))
+            }
+            None => "Give it a name.".to_owned(),
+        });
+        let keep = || name.map(|name| Answer::Request(Request::SaveTake(name.to_owned())));
+        let is_entered = field.has_focus() && ui.input(|input| input.key_pressed(Key::Enter));
+        buttons(ui, [("Keep it", keep()), ("Cancel", Some(Answer::Dismiss))])
+            .or_else(|| keep().filter(|_| is_entered))
+    }
+}
