@@ -29,10 +29,11 @@ mod wording;
 pub use app::Editor;
 pub use compose::mark_new_ids;
 pub use preferences::Preferences;
+pub use sound::{Mixer, SoundDevice};
 
 /// Shows the editor in a window until that is closed.
 pub fn run(mut editor: Editor) -> eframe::Result {
-    editor.use_speakers();
+    editor.play_on(sound::Speakers);
     let icon =
         eframe::icon_data::from_png_bytes(include_bytes!("../assets/icon.png")).unwrap_or_default();
     let viewport = egui::ViewportBuilder::default()

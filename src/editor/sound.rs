@@ -1,5 +1,6 @@
 //! The project's recordings, decoded beside the UI thread as they are asked for, and played.
 
+mod device;
 mod mixer;
 #[cfg(any(feature = "audio", windows, target_os = "macos"))]
 mod speakers;
@@ -15,17 +16,23 @@ use greenroom_model::units::Seconds;
 use greenroom_model::{FileKind, Project, ProjectFile};
 
 use super::job::Job;
+pub use device::{Connection, SoundDevice};
 pub use mixer::{FRAMES_PER_SECOND, Heard, Mixer};
 #[cfg(any(feature = "audio", windows, target_os = "macos"))]
-pub use speakers::connect;
+pub use speakers::Speakers;
 
 const PEAKS_PER_SECOND: f64 = 100.0;
 /// Beyond so many frames in all, what has not been asked for in this frame is let go.
 const MOST_FRAMES: usize = 1 << 26;
 
 #[cfg(not(any(feature = "audio", windows, target_os = "macos")))]
-pub fn connect(_: Mixer) -> Result<(), String> {
-    Err("This build plays no sound. On Linux, that takes `--features audio`.".to_owned())
+pub struct Speakers;
+
+#[cfg(not(any(feature = "audio", windows, target_os = "macos")))]
+impl SoundDevice for Speakers {
+    fn play(&self, _: Mixer, _: &dyn Fn() -> bool) -> Result<(), String> {
+        Err("This build plays no sound. On Linux, that takes `--features audio`.".to_owned())
+    }
 }
 
 #[derive(Debug)]

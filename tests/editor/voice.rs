@@ -1,9 +1,10 @@
 //! Recordings: attaching them, and what is heard, by mixing into a buffer.
 
 use std::path::Path;
+use std::sync::{Arc, Condvar, Mutex};
 
 use egui::Key;
-use greenroom::editor::Editor;
+use greenroom::editor::{Editor, Mixer, SoundDevice};
 
 use crate::designer::Designer;
 use crate::inn::{self, SUPPER, SUPPER_TEXT};
@@ -118,4 +119,66 @@ fn a_folder_is_attached_by_name_after_a_preview() {
     let script = away.path().join("script.html");
     designer.with_path("Export a recording script", &script);
     assert!(std::fs::read_to_string(script).unwrap().contains("supper.soup.wav"));
+}
+
+#[derive(Default)]
+struct Socket {
+    is_unplugged: bool,
+    playing: Option<Mixer>,
+}
+
+/// A sound device that the test plugs in and out.
+#[derive(Clone, Default)]
+struct Headphones(Arc<(Mutex<Socket>, Condvar)>);
+
+impl Headphones {
+    fn plug_in(&self, is_in: bool) {
+        self.0.0.lock().expect("the socket").is_unplugged = !is_in;
+        self.0.1.notify_all();
+    }
+
+    fn are_sounding(&self) -> bool {
+        let mut frames = [[0.0; 2]; 64];
+        self.0
+            .0
+            .lock()
+            .expect("the socket")
+            .playing
+            .iter()
+            .for_each(|mixer| mixer.mix(&mut frames));
+        frames[63][0] > 0.0
+    }
+}
+
+impl SoundDevice for Headphones {
+    fn play(&self, mixer: Mixer, is_wanted: &dyn Fn() -> bool) -> Result<(), String> {
+        let mut socket = self.0.0.lock().expect("the socket");
+        if socket.is_unplugged {
+            return Err("There is no sound: unplugged".to_owned());
+        }
+        socket.playing = Some(mixer);
+        let waited = self.0.1.wait_while(socket, |socket| is_wanted() && !socket.is_unplugged);
+        waited.expect("the socket").playing = None;
+        Ok(())
+    }
+}
+
+#[test]
+fn sound_comes_back_with_its_device() {
+    let (folder, headphones) = (inn::folder(), Headphones::default());
+    write_ramp(&folder.path().join("audio/bell.wav"), 300);
+    let action = r#"Sound(id: "bell", audio: "bell.wav"), // Warmly."#;
+    inn::write(folder.path(), SUPPER, &SUPPER_TEXT.replace("// Warmly.", action));
+    let mut designer = Designer::opening(folder.path());
+    designer.harness.state_mut().play_on(headphones.clone());
+    wait_for_the_waveform(&mut designer);
+    designer.press(Key::Space);
+    designer.wait_until(|_| headphones.are_sounding());
+    for _ in 0..2 {
+        headphones.plug_in(false);
+        designer.wait_until(|designer| designer.sees("There is no sound: unplugged"));
+        headphones.plug_in(true);
+        designer.wait_until(|designer| designer.sees("Sound is back") && headphones.are_sounding());
+    }
+    headphones.plug_in(false);
 }
