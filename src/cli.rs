@@ -6,6 +6,7 @@ mod diff;
 mod edit;
 mod export;
 mod fmt;
+mod folder;
 mod git;
 mod import;
 mod merge;
@@ -25,10 +26,8 @@ use std::process::ExitCode;
 use clap::error::ErrorKind;
 use clap::{CommandFactory, Parser, Subcommand};
 use greenroom_director::program::LinkError;
-use greenroom_files::{Folder, FolderError};
-use greenroom_model::{
-    EditError, FileKind, History, Kind, Project, ProjectFile, Scope, did_you_mean,
-};
+use greenroom_files::FolderError;
+use greenroom_model::{EditError, FileKind, Kind, Project, ProjectFile, Scope, did_you_mean};
 use greenroom_rehearsal::RunError;
 
 /// Write game scenes, and rehearse them in a living world.
@@ -155,14 +154,6 @@ fn mistyped_command() -> Option<String> {
 /// Writes a message to standard error, where a failure to write has nowhere left to be told.
 fn tell(message: impl std::fmt::Display) {
     let _ = writeln!(anstream::stderr(), "{message}");
-}
-
-/// Tells every failure but the last, which it returns.
-fn save(folder: &Folder, history: &mut History) -> Result<(), Failure> {
-    let mut failures = folder.save(history);
-    let last = failures.pop();
-    failures.iter().for_each(|failure| tell(format_args!("error: {failure}")));
-    last.map_or(Ok(()), |failure| Err(failure.into()))
 }
 
 /// The file that an argument names by its id.

@@ -2,10 +2,11 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use greenroom_exchange::contract::{self, Finding, Reading};
-use greenroom_files::{Folder, read_source};
+use greenroom_files::read_source;
 use greenroom_model::{Problem, Severity, translation_problems};
 use greenroom_rehearsal::script_problems;
 
+use super::folder::open;
 use super::report::{counted, render, render_finding};
 use super::{Failure, Outcome, Verdict, tell};
 
@@ -80,7 +81,7 @@ impl Check {
     }
 
     fn check_project(&self) -> Outcome {
-        let project = Folder::open(&self.path)?.load()?;
+        let project = open(&self.path)?.load()?;
         let further = [script_problems(&project), translation_problems(&project)].concat();
         let problems = || project.problems().chain(&further);
         let rows: Vec<_> = problems().map(Row::from).collect();
@@ -90,7 +91,7 @@ impl Check {
 
     fn check_contract(&self) -> Outcome {
         let bytes = read_source(&self.path)?;
-        let project = self.project.as_deref().map(|path| Folder::open(path)?.load()).transpose()?;
+        let project = self.project.as_deref().map(|path| open(path)?.load()).transpose()?;
         let Reading { text, findings, .. } = contract::read(&bytes, project.as_ref());
         let file = self.path.display().to_string();
         let rows: Vec<_> = findings.iter().map(|finding| Row::of_finding(finding, &file)).collect();

@@ -7,6 +7,7 @@ use greenroom_model::document::Document;
 use greenroom_model::{Content, FileKind, FilePath, Project};
 use greenroom_rehearsal::compare;
 
+use super::folder::{open, warn_if_unfinished};
 use super::merge::read;
 use super::{Failure, Outcome, Verdict, progress, report};
 
@@ -40,7 +41,7 @@ impl Diff {
             let reason = "a file cannot be compared with a folder; name two files or two projects";
             return Err(Failure::CannotRun(reason.to_owned()));
         }
-        let (old, new) = (Folder::open(&self.a)?.load()?, Folder::open(&self.b)?.load()?);
+        let (old, new) = (open(&self.a)?.load()?, open(&self.b)?.load()?);
         let differences = diff::projects(&old, &new);
         for file in differences.chunk_by(|one, next| one.at.file == next.at.file) {
             list(&mut out, &file[0].at.file, file)?;
@@ -50,7 +51,7 @@ impl Diff {
 
     /// Two projects, or one project with each of two files in the same place.
     fn versions(&self) -> Result<[Project; 2], Failure> {
-        let [a, b] = [&self.a, &self.b].map(|path| Folder::open(path));
+        let [a, b] = [&self.a, &self.b].map(|path| open(path));
         if (a.is_ok() && b.is_ok()) || self.a.is_dir() || self.b.is_dir() {
             return Ok([a?.load()?, b?.load()?]);
         }
@@ -60,6 +61,7 @@ impl Diff {
             let reason = "neither file is one of a project's, so there is nothing to play them in";
             return Err(Failure::CannotRun(reason.to_owned()));
         };
+        warn_if_unfinished(&folder);
         let project = folder.load()?;
         Ok(texts.map(|text| {
             let mut version = project.clone();

@@ -9,6 +9,7 @@ use greenroom_exchange::contract::{self, ExportError};
 use greenroom_files::{Folder, write_export};
 use greenroom_model::{FileKind, Project, ProjectFile};
 
+use super::folder::open;
 use super::report::render;
 use super::{Failure, Outcome, Verdict, named, tell};
 pub(super) use words::refused;
@@ -65,7 +66,7 @@ impl Export {
 
 impl Subject {
     fn write(&self, export: fn(&ProjectFile, &Project) -> Attempt) -> Outcome {
-        let folder = Folder::open(&self.project)?;
+        let folder = open(&self.project)?;
         let project = folder.load()?;
         let file = named(&project, FileKind::Cutscene, &self.id)?;
         let Some(Exported { text, remark }) = export(file, &project)? else {

@@ -4,8 +4,9 @@ use std::path::PathBuf;
 use greenroom_files::Folder;
 use greenroom_model::{Edit, History};
 
+use super::folder::{begin, warn_if_unfinished};
 use super::report::render;
-use super::{Outcome, Verdict, save, tell};
+use super::{Outcome, Verdict, tell};
 
 /// Give every definition the standard layout, and keep its comments
 #[derive(clap::Args)]
@@ -20,6 +21,10 @@ pub struct Fmt {
 impl Fmt {
     pub fn execute(self) -> Outcome {
         let folder = Folder::open(&self.project)?;
+        if self.check {
+            warn_if_unfinished(&folder);
+        }
+        let transaction = (!self.check).then(|| begin(&folder)).transpose()?;
         let project = folder.load()?;
         let (mut edits, mut changed, mut all_parse) = (Vec::new(), Vec::new(), true);
         for file in project.files().filter(|file| file.path().kind().shape().is_some()) {
@@ -35,10 +40,14 @@ impl Fmt {
                 }
             }
         }
-        if !self.check {
+        if let Some(transaction) = transaction {
             let mut history = History::new(project.clone());
             history.apply("Format", &edits, None)?;
-            save(&folder, &mut history)?;
+            let mut failures = transaction.save("fmt", &mut history);
+            if let Some(last) = failures.pop() {
+                failures.iter().for_each(|failure| tell(format_args!("error: {failure}")));
+                return Err(last.into());
+            }
         }
         changed.iter().try_for_each(|file| writeln!(anstream::stdout(), "{file}"))?;
         Ok(Verdict::fine_if(all_parse && (!self.check || changed.is_empty())))

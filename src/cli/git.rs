@@ -3,6 +3,7 @@ use std::path::{Path, PathBuf};
 
 use greenroom_files::Folder;
 
+use super::folder::begin;
 use super::{Failure, Outcome, Verdict, diff, merge, tell};
 
 /// Have git compare and merge a project's files with `diff` and `merge`
@@ -17,7 +18,9 @@ impl GitSetup {
         let program = std::env::current_exe().map_err(|error| {
             Failure::CannotRun(format!("this program cannot tell where it is: {error}"))
         })?;
-        Folder::open(&self.project)?.set_up_git(&program)?;
+        let folder = Folder::open(&self.project)?;
+        let _transaction = begin(&folder)?;
+        folder.set_up_git(&program)?;
         tell(
             "Git now compares and merges with greenroom. Commit .gitattributes, and run this in each clone.",
         );

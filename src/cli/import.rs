@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 
 use greenroom_exchange::contract::{self, Existing, ImportError, Reading};
 use greenroom_files::{Folder, read_source};
-use greenroom_model::History;
 
+use super::folder::edit;
 use super::report::{counted, render, render_finding};
-use super::{Failure, Outcome, Verdict, tell};
+use super::{Outcome, Verdict, tell};
 
 /// Bring a file of another format into a project
 #[derive(clap::Subcommand)]
@@ -46,8 +46,7 @@ impl Import {
 
 fn cutscene(source: &Path, into: &Path, existing: Existing) -> Outcome {
     let bytes = read_source(source)?;
-    let folder = Folder::open(into)?;
-    let mut history = History::new(folder.load()?);
+    let (transaction, mut history) = edit(&Folder::open(into)?)?;
     let Reading { text, findings, contract } = contract::read(&bytes, None);
     let Some(contract) = contract else {
         findings.iter().for_each(|finding| tell(render_finding(finding, source, text.as_deref())));
@@ -65,22 +64,10 @@ fn cutscene(source: &Path, into: &Path, existing: Existing) -> Outcome {
         }
     };
     history.apply("Import cutscene", &import.edits, None)?;
-    save(&folder, &mut history)?;
+    transaction.save_all("import cutscene", &mut history)?;
     import.report.iter().for_each(tell);
     let project = history.project();
     let warnings = project.file(&import.file).into_iter().flat_map(|file| file.problems());
     warnings.for_each(|warning| tell(render(warning, project)));
     Ok(Verdict::Fine)
-}
-
-fn save(folder: &Folder, history: &mut History) -> Result<(), Failure> {
-    let changed = history.unsaved();
-    let failures = folder.save(history);
-    if failures.is_empty() {
-        return Ok(());
-    }
-    failures.iter().for_each(|failure| tell(format_args!("error: {failure}")));
-    let saved = changed.iter().filter(|file| !history.is_unsaved(file));
-    saved.for_each(|file| tell(format_args!("Saved {file}.")));
-    Err(Failure::CannotRun("the import is not complete".into()))
 }

@@ -11,6 +11,7 @@ use greenroom_model::{FileKind, FilePath, History, Project};
 use greenroom_rehearsal::RunError;
 use greenroom_rehearsal::rehearse::{Brief, Finding, Report, Trouble, rehearse};
 
+use super::folder::{begin, warn_if_unfinished};
 use super::report::{self, counted};
 use super::{Failure, Outcome, Verdict, named, progress, tell};
 
@@ -53,6 +54,12 @@ struct Rehearsed {
 impl Rehearse {
     pub fn execute(self) -> Outcome {
         let folder = Folder::open(&self.project)?;
+        // The lock is not held while the scenes play, which may take minutes.
+        if self.save {
+            begin(&folder)?;
+        } else {
+            warn_if_unfinished(&folder);
+        }
         let project = folder.load()?;
         let mut played = Vec::new();
         if let Some(id) = &self.scene {
@@ -107,17 +114,17 @@ impl Rehearse {
 }
 
 fn save(all: &mut [Rehearsed], folder: &Folder, project: Project) -> Result<(), Failure> {
-    let mut history = History::new(project);
-    for Rehearsed { report, files, .. } in all {
+    let (mut history, mut saved) = (History::new(project), Vec::new());
+    for Rehearsed { report, .. } in &*all {
+        let files = saved.push_mut(Vec::new());
         for finding in &report.findings {
             let (file, edit) = finding.save(history.project());
             history.apply("Save finding", edit.as_slice(), None)?;
-            if let Some(failure) = folder.save(&mut history).pop() {
-                return Err(failure.into());
-            }
             files.push(file);
         }
     }
+    begin(folder)?.save_all("rehearse --save", &mut history)?;
+    all.iter_mut().zip(saved).for_each(|(rehearsed, files)| rehearsed.files = files);
     Ok(())
 }
 

@@ -2,11 +2,12 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use greenroom_files::Folder;
+use greenroom_files::{Folder, Interrupted};
 use greenroom_model::document::Path;
-use greenroom_model::{History, Kind, Project, Renaming, Symbol};
+use greenroom_model::{Kind, Project, Renaming, Symbol};
 
-use super::{Failure, Outcome, Verdict, save};
+use super::folder::edit;
+use super::{Failure, Outcome, Verdict};
 
 /// Change an id, and everything that refers to it
 #[derive(clap::Args)]
@@ -33,25 +34,41 @@ fn kinds() -> impl TypedValueParser<Value = Kind> {
 
 impl Rename {
     pub fn execute(self) -> Outcome {
-        let folder = Folder::open(&self.project)?;
-        let mut history = History::new(folder.load()?);
-        let symbol = self.symbol(history.project())?;
+        let (mut transaction, mut history) = edit(&Folder::open(&self.project)?)?;
+        let name = format!("rename {} {} {}", self.kind.word(), self.old, self.new);
+        let project = history.project();
+        let symbol = self.symbol(project, &self.old)?;
+        if let Some(Interrupted::Finished(earlier)) = transaction.interrupted()
+            && earlier.name == name
+            && project.holder(&symbol).is_none()
+        {
+            let mut changed = earlier.files.iter().filter(|file| !earlier.skipped.contains(file));
+            changed.try_for_each(|file| writeln!(anstream::stdout(), "{file}"))?;
+            return Ok(Verdict::fine_if(earlier.skipped.is_empty()));
+        }
         let with_file =
             symbol.split().0.and_then(|file| self.new.strip_prefix(file)?.strip_prefix('.'));
-        let Renaming { edits, moves } = (history.project())
-            .rename_on_disk(&symbol, with_file.unwrap_or(&self.new))
-            .map_err(|error| Failure::CannotRun(format!("nothing was renamed: {error}")))?;
+        let Renaming { edits, moves } =
+            project.rename_on_disk(&symbol, with_file.unwrap_or(&self.new)).map_err(|error| {
+                let exists =
+                    |id| self.symbol(project, id).is_ok_and(|it| project.holder(&it).is_some());
+                let hint = match !exists(&self.old) && exists(&self.new) {
+                    true => format!("\n`{}` exists, so this rename may be done already.", self.new),
+                    false => String::new(),
+                };
+                Failure::CannotRun(format!("nothing was renamed: {error}{hint}"))
+            })?;
         history.apply("Change id", &edits, None)?;
         let mut changed = history.unsaved();
         changed.extend(moves.iter().flatten().cloned());
-        folder.check_writable(&changed)?;
-        folder.move_assets(&moves, || save(&folder, &mut history))?;
+        moves.iter().try_for_each(|[from, to]| transaction.move_asset(from, to))?;
+        transaction.save_all(&name, &mut history)?;
         changed.iter().try_for_each(|file| writeln!(anstream::stdout(), "{file}"))?;
         Ok(Verdict::Fine)
     }
 
     /// An item's file may be left out if only one has it, and whatever is said is a `line`.
-    fn symbol(&self, project: &Project) -> Result<Symbol, Failure> {
+    fn symbol(&self, project: &Project, id: &str) -> Result<Symbol, Failure> {
         let is_said = |symbol: &Symbol| {
             let text = Path::item(symbol.split().1).field("text");
             project.holder(symbol).and_then(|file| file.document()?.find(&text)).is_some()
@@ -61,13 +78,13 @@ impl Rename {
             let others = [Kind::Action, Kind::Step].map(|kind| project.symbols(kind, None));
             symbols.extend(others.into_iter().flatten().filter(is_said));
         }
-        symbols.retain(|symbol| *symbol.id == self.old || symbol.split().1 == self.old);
+        symbols.retain(|symbol| *symbol.id == *id || symbol.split().1 == id);
         match &symbols[..] {
-            [] => Ok(Symbol::new(self.kind, self.old.as_str())),
+            [] => Ok(Symbol::new(self.kind, id)),
             [only] => Ok(only.clone()),
             several => {
                 let ids = Vec::from_iter(several.iter().map(|symbol| format!("`{}`", symbol.id)));
-                Err(Failure::CannotRun(format!("say which `{}`: {}", self.old, ids.join(", "))))
+                Err(Failure::CannotRun(format!("say which `{id}`: {}", ids.join(", "))))
             }
         }
     }

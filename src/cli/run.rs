@@ -2,11 +2,11 @@ use std::io::{self, BufWriter, Write};
 use std::path::PathBuf;
 
 use greenroom_director::{Entry, Event};
-use greenroom_files::Folder;
 use greenroom_model::units::{Seconds, Ticks};
 use greenroom_model::{FileKind, Project, translation_problems};
 use greenroom_rehearsal::{self as rehearsal, Narrator, RunError, Setup, TakeRun, Tone};
 
+use super::folder::open;
 use super::{Outcome, Verdict, named, report, tell};
 
 /// Play a scene or a take without a window, and print a screenplay
@@ -42,7 +42,7 @@ fn seconds(text: &str) -> Result<Seconds, String> {
 
 impl Run {
     pub fn execute(self) -> Outcome {
-        let project = Folder::open(&self.project)?.load()?;
+        let project = open(&self.project)?.load()?;
         let sheet =
             self.language.as_ref().and_then(|id| project.file_with_id(FileKind::Translation, id));
         if sheet.is_some_and(|sheet| !report::is_sound(&project, sheet.path())) {

@@ -4,10 +4,11 @@ use std::path::PathBuf;
 use greenroom_files::{Folder, FolderError};
 use greenroom_model::document::{Document, Node, Path, Step, Value};
 use greenroom_model::schema::{Form, Shape, TextKind};
-use greenroom_model::{Address, Edit, History, Kind, Problem, Project, ProjectFile, did_you_mean};
+use greenroom_model::{Address, Edit, Kind, Problem, Project, ProjectFile, did_you_mean};
 
+use super::folder::edit;
 use super::report::render;
-use super::{Failure, Outcome, Verdict, save, tell};
+use super::{Failure, Outcome, Verdict, tell};
 
 /// Change one field, and save the file as the editor would
 #[derive(clap::Args)]
@@ -32,7 +33,8 @@ impl Set {
     pub fn execute(self) -> Outcome {
         let (folder, path) = Folder::around(&self.file)?;
         let foreign = || FolderError::ForeignFile(self.file.clone());
-        let before = folder.load()?;
+        let (transaction, mut history) = edit(&folder)?;
+        let before = history.project().clone();
         let file = path.and_then(|path| before.file(&path)).ok_or_else(foreign)?;
         if file.path().kind().shape().is_none() {
             return Err(Failure::CannotRun(format!(
@@ -46,9 +48,8 @@ impl Set {
         };
         let at = self.address(&before, file, root)?;
         let value = self.value(&before, &at)?;
-        let mut history = History::new(before.clone());
         history.apply("Set", &[Edit::Set { at, value }], None)?;
-        save(&folder, &mut history)?;
+        transaction.save_all("set", &mut history)?;
         // References may dangle, as in the editor, but the user hears of it.
         let old: HashSet<_> = before.problems().map(identity).collect();
         let problems = history.project().problems();

@@ -1,10 +1,10 @@
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use greenroom_files::Folder;
 use greenroom_model::{FileKind, Project, ProjectFile};
 use greenroom_rehearsal::judge;
 
+use super::folder::open;
 use super::{Failure, Outcome, Verdict, named, progress, report, tell};
 
 /// Play takes, and judge what they expect
@@ -19,7 +19,7 @@ pub struct Test {
 
 impl Test {
     pub fn execute(self) -> Outcome {
-        let project = Folder::open(&self.project)?.load()?;
+        let project = open(&self.project)?.load()?;
         let takes = self.chosen(&project)?;
         if takes.is_empty() {
             tell("The project has no takes: they are the files under takes/.");

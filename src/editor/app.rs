@@ -121,7 +121,7 @@ impl Editor {
             .inner;
         let bottom = Panel::bottom("status").exact_size(size::STATUS_BAR).frame(bar(colours.well));
         bottom.show(ui, |ui| status_bar::show(ui, &self.session, &mut requests));
-        let opened = banner::show(ui, &self.session);
+        let opened = banner::show(ui, &mut self.session);
         CentralPanel::no_frame().show(ui, |ui| self.session.show_panels(ui, &mut requests));
         let answer = self.dialog.as_mut().and_then(|dialog| dialog.show(&ctx, &self.session));
         focus::ring(&ctx);

@@ -6,14 +6,14 @@ use std::task::Poll;
 use std::time::Duration;
 
 use egui::Context;
-use greenroom_files::{CommitId, Folder};
+use greenroom_files::{Committed, Folder, Head};
 use greenroom_model::diff::{self, Change, Difference};
 use greenroom_model::document::{Node, Path};
 use greenroom_model::{Address, FilePath, Kind, Project};
 use greenroom_rehearsal::{Divergence, compare};
 
-use super::compose;
 use super::job::{Derived, Job};
+use super::{compose, wording};
 
 /// A commit changes no file of the project, so no watcher tells of it.
 const LOOK_FOR_COMMITS: Duration = Duration::from_secs(1);
@@ -27,9 +27,11 @@ pub struct Changes {
 }
 
 pub struct Comparison {
-    head: Option<CommitId>,
+    head: Option<Head>,
+    /// The version that was compared.
+    compared: Project,
     /// The project as it was committed, or why there is none.
-    pub committed: Result<Arc<Project>, String>,
+    pub committed: Result<Arc<Committed>, String>,
     pub differences: Vec<Difference>,
     /// For each file, and each card or clip by its id, the positions of its differences.
     marks: HashMap<FilePath, HashMap<String, Vec<usize>>>,
@@ -43,37 +45,89 @@ pub struct Behaviour {
     pub outcome: Option<(Project, Vec<Divergence>)>,
 }
 
-fn head(folder: &Folder) -> Option<CommitId> {
-    folder.repository()?.head()
+/// A commit that was read before.
+struct Known {
+    head: Head,
+    committed: Arc<Committed>,
+    compared: Project,
+}
+
+impl Known {
+    /// What is read of a sparse checkout depends on which files are there.
+    fn holds_for(&self, head: Head, project: &Project) -> bool {
+        let paths = [&self.compared, project].map(|it| it.files().map(|file| file.path()));
+        let [then, now] = paths;
+        self.head == head && then.eq(now)
+    }
+}
+
+fn head(folder: &Folder) -> Option<Head> {
+    folder.repository().ok()??.head().ok()?
+}
+
+/// The last commit, and the project in it or why there is none.
+fn read_commit(
+    folder: &Folder,
+    project: &Project,
+    known: Option<Known>,
+) -> Result<(Head, Result<Arc<Committed>, String>), String> {
+    let repository = folder.repository().map_err(|error| error.to_string())?;
+    let repository = repository.ok_or("This project is in no git repository.")?;
+    let head = repository.head().map_err(|error| error.to_string())?;
+    let head = head.ok_or("Nothing has been committed yet.")?;
+    if let Some(known) = known.filter(|known| known.holds_for(head, project)) {
+        return Ok((head, Ok(known.committed)));
+    }
+    let committed = match repository.project(head, project) {
+        Ok(Some(committed)) => Ok(Arc::new(committed)),
+        Ok(None) => Err("This project is not in the last commit.".to_owned()),
+        Err(error) => Err(error.to_string()),
+    };
+    Ok((head, committed))
 }
 
 impl Comparison {
     /// `known` spares reading the same commit again.
-    fn new(folder: &Folder, project: &Project, known: Option<(CommitId, Arc<Project>)>) -> Self {
-        let repository = folder.repository();
-        let head = repository.as_ref().and_then(|repository| repository.head());
-        let committed = match (repository, head, known) {
-            (None, ..) => Err("This project is in no git repository.".to_owned()),
-            (_, None, _) => Err("Nothing has been committed yet.".to_owned()),
-            (_, Some(head), Some((id, committed))) if id == head => Ok(committed),
-            (Some(repository), Some(head), _) => match repository.project(head, project) {
-                Ok(Some(committed)) => Ok(Arc::new(committed)),
-                Ok(None) => Err("This project is not in the last commit.".to_owned()),
-                Err(error) => Err(error.to_string()),
-            },
+    fn new(folder: &Folder, project: &Project, known: Option<Known>) -> Self {
+        let (head, committed) = match read_commit(folder, project, known) {
+            Ok((head, committed)) => (Some(head), committed),
+            Err(reason) => (None, Err(reason)),
         };
         let differences =
-            committed.as_ref().map(|old| diff::projects(old, project)).unwrap_or_default();
+            committed.as_ref().map(|old| diff::projects(&old.project, project)).unwrap_or_default();
         let mut marks: HashMap<_, HashMap<_, Vec<_>>> = HashMap::new();
         for (position, Difference { at, .. }) in differences.iter().enumerate() {
-            let shown_on =
-                [card_of(project, at), committed.as_ref().ok().and_then(|old| card_of(old, at))];
+            let shown_on = [
+                card_of(project, at),
+                committed.as_ref().ok().and_then(|old| card_of(&old.project, at)),
+            ];
             let items = marks.entry(at.file.clone()).or_default();
             if let Some(item) = shown_on.into_iter().flatten().next() {
                 items.entry(item).or_default().push(position);
             }
         }
-        Self { head, committed, differences, marks }
+        Self { head, compared: project.clone(), committed, differences, marks }
+    }
+
+    fn known(&self) -> Option<Known> {
+        let committed = self.committed.clone().ok().filter(|it| it.not_downloaded.is_empty())?;
+        Some(Known { head: self.head?, committed, compared: self.compared.clone() })
+    }
+
+    /// What could not be compared, in sentences.
+    pub fn gaps(&self) -> Vec<String> {
+        let Ok(committed) = &self.committed else { return Vec::new() };
+        let sparse = "This is a sparse checkout. The files that it leaves out are not compared.";
+        let lfs = committed.not_downloaded.first().map(|first| {
+            let files = match committed.not_downloaded.len() - 1 {
+                0 => first.to_string(),
+                more => format!("{first} and {}", wording::counted(more, "more file")),
+            };
+            format!(
+                "{files} cannot be compared until `git lfs fetch` downloads the committed version."
+            )
+        });
+        committed.is_sparse.then(|| sparse.to_owned()).into_iter().chain(lfs).collect()
     }
 
     pub fn has_changed(&self, file: &FilePath) -> bool {
@@ -124,7 +178,7 @@ impl Changes {
         if let Poll::Ready(outcome) = Job::finish(&mut self.behaviour.job) {
             self.behaviour.outcome = outcome;
         }
-        let known = self.comparison().and_then(|last| last.head.zip(last.committed.clone().ok()));
+        let known = self.comparison().and_then(Comparison::known);
         self.comparison.update(ctx, project, || {
             let folder = folder.clone();
             move |project: &Project| Some(Comparison::new(&folder, project, known))
@@ -148,7 +202,8 @@ impl Changes {
         let project = project.clone();
         self.behaviour.job = committed.map(|committed| {
             Job::start(ctx, move |progress| {
-                let divergences = compare(&committed, &project, &|share| progress.report(share))?;
+                let divergences =
+                    compare(&committed.project, &project, &|share| progress.report(share))?;
                 Some((project, divergences))
             })
         });

@@ -9,6 +9,7 @@ mod reloading;
 mod screening;
 mod tracing;
 mod voicing;
+mod writing;
 
 use egui::{Context, Key, Ui};
 use greenroom_director::handles::MapIx;
@@ -45,6 +46,8 @@ pub enum Notice {
 
 pub struct Session {
     pub history: History,
+    /// What became of an interrupted change to the files, until the user dismisses it.
+    pub interrupted: Option<String>,
     /// `None` for the built-in demo, until it is saved.
     pub folder: Option<Folder>,
     reloading: reloading::Reloading,
@@ -100,6 +103,7 @@ impl Session {
             seed: 0,
             clock: TimeOfDay::MORNING,
             hero_map: None,
+            interrupted: None,
             notice: None,
             dock: stored.unwrap_or_default(),
             panels: Panels::default(),

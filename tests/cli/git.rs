@@ -13,7 +13,7 @@ impl Demo {
         self.write(file, self.read(file).replacen(old, new, 1));
     }
 
-    fn git(&self, line: &str) -> Output {
+    pub fn git(&self, line: &str) -> Output {
         let mut git = Command::new("git");
         let is_foreign = |name: &std::ffi::OsStr| !name.to_string_lossy().starts_with("GIT_");
         git.env_clear().envs(std::env::vars_os().filter(|(name, _)| is_foreign(name)));
@@ -23,7 +23,7 @@ impl Demo {
     }
 
     #[track_caller]
-    fn git_all(&self, lines: &[&str]) {
+    pub fn git_all(&self, lines: &[&str]) {
         for output in lines.iter().map(|line| self.git(line)) {
             assert_eq!(output.status, Some(0), "{output:#?}");
         }
@@ -135,11 +135,103 @@ fn diff_compares_two_files_whatever_their_names_or_two_projects() {
 }
 
 #[test]
-fn merge_leaves_ours_alone_if_it_cannot_read_a_side() {
+fn merge_leaves_ours_alone_if_a_side_does_not_exist() {
     let demo = Demo::new();
     let before = demo.read(TOLL);
-    demo.write("theirs", b"Scene(name: \"\xe9\")");
-    demo.check(&format!("merge {TOLL} {TOLL} theirs"), 2, "", "theirs: …UTF-8");
     demo.check(&format!("merge none {TOLL} {TOLL}"), 2, "", "none does not exist");
     assert_eq!(demo.read(TOLL), before);
+}
+
+/// The base, ours and theirs. Theirs has a Latin-1 byte.
+const LATIN_1: [&[u8]; 3] = [
+    include_bytes!("latin_1/base.ron"),
+    include_bytes!("latin_1/ours.ron"),
+    include_bytes!("latin_1/theirs.ron"),
+];
+
+impl Demo {
+    /// Has git merge three versions of a file, and gives what the file then holds.
+    fn merge_versions(&self, [base, ours, theirs]: [&[u8]; 3]) -> (Output, Vec<u8>) {
+        let file = "scenes/it's mine.ron";
+        self.write(file, base);
+        self.git_all(&["add -A", "commit -m Base"]);
+        let output = self.merge(|| self.write(file, ours), || self.write(file, theirs));
+        (output, std::fs::read(self.at(file)).expect("the file"))
+    }
+
+    /// Git is set up for a program that has since been replaced by this script, or removed.
+    fn in_git_with_program(script: Option<&str>) -> Self {
+        let demo = Self::in_git();
+        let program = demo.at(".git/it's 100% greenroom");
+        greenroom_files::Folder::open(&demo.at(""))
+            .and_then(|it| it.set_up_git(&program))
+            .expect("git");
+        if let Some(script) = script {
+            demo.write(".git/script", script);
+            // A child that another test starts could inherit a file that this process writes,
+            // and the file could then not be run.
+            let mut install = Command::new("install");
+            Output::of(install.arg(demo.at(".git/script")).arg(program)).check(0, "", "");
+        }
+        demo
+    }
+}
+
+#[track_caller]
+fn check_marked(merged: &[u8], ours: &[u8], theirs: &[u8]) {
+    let parts = [b"<<<<<<< ours\n", ours, b"\n=======\n", theirs, b"\n>>>>>>> theirs\n"];
+    let rest = parts.iter().try_fold(merged, |rest, part| {
+        Some(&rest[rest.windows(part.len()).position(|it| it == *part)? + part.len()..])
+    });
+    assert!(rest.is_some(), "{}", String::from_utf8_lossy(merged));
+}
+
+fn utf16(text: &str) -> Vec<u8> {
+    format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect()
+}
+
+#[test]
+fn a_clash_with_a_latin_1_byte_has_markers_and_keeps_the_byte() {
+    let (output, merged) = Demo::in_git().merge_versions(LATIN_1);
+    output.check(1, "CONFLICT", "their version, line 4: this is not UTF-8…conflict: Stop");
+    check_marked(&merged, b"Stop right there.", b"Wait at the caf\xe9.");
+}
+
+#[test]
+fn versions_in_different_encodings_are_merged_byte_for_byte() {
+    let scene = |name: &[u8], note: &[u8]| {
+        [b"\xef\xbb\xbfScene(name: \"", name, b"\", note: \"", note, b"\") // voil\xc3\xa0\n"]
+            .concat()
+    };
+    let versions = [scene(b"A", b"B"), scene(b"\xc3\xa9", b"B"), scene(b"A", b"\xe9\x85")];
+    let (output, merged) = Demo::in_git().merge_versions(versions.each_ref().map(|it| &it[..]));
+    output.check(0, "Merge made", "not UTF-8");
+    assert_eq!(merged, scene(b"\xc3\xa9", b"\xe9\x85"));
+
+    let ours = utf16("Scene()");
+    let (output, merged) = Demo::in_git().merge_versions([LATIN_1[0], &ours, LATIN_1[2]]);
+    output.check(1, "CONFLICT", "conflict: The file");
+    check_marked(&merged, &ours, LATIN_1[2]);
+}
+
+#[test]
+fn git_leaves_markers_if_the_program_is_missing_empty_fails_or_is_killed() {
+    for script in [None, Some(""), Some("#!/bin/sh\nexit 1"), Some("#!/bin/sh\nkill -9 $$")] {
+        let (output, merged) = Demo::in_git_with_program(script).merge_versions(LATIN_1);
+        output.check(1, "CONFLICT", "so git merges scenes/it's mine.ron by lines");
+        check_marked(&merged, b"Stop right there.", b"Wait at the caf\xe9.");
+    }
+}
+
+#[test]
+fn without_the_program_git_merges_by_lines_and_marks_what_it_takes_for_binary() {
+    let versions: [&[u8]; 3] = [b"a\n\nb\n", b"A\n\nb\n", b"a\n\nB\n"];
+    let (output, merged) = Demo::in_git_with_program(None).merge_versions(versions);
+    output.check(0, "Merge made", "by lines");
+    assert_eq!(merged, b"A\n\nB\n");
+
+    let [base, ours, theirs] = ["Scene()", "Scene(name: \"A\")", "Scene(name: \"B\")"].map(utf16);
+    let (output, merged) = Demo::in_git_with_program(None).merge_versions([&base, &ours, &theirs]);
+    assert_eq!(output.status, Some(1));
+    check_marked(&merged, &ours, &theirs);
 }

@@ -1,10 +1,13 @@
 //! The program as a user runs it: arguments in; files, two streams and an exit status out.
 
+#[cfg(target_os = "linux")]
+mod attributes;
 mod check;
 mod contract;
 mod frames;
 mod git;
 mod importing;
+mod interrupted;
 mod json;
 mod kept;
 mod manual;

@@ -3,7 +3,7 @@
 use crate::{Demo, TOLL};
 
 /// Two and a half seconds of silence.
-fn wav() -> Vec<u8> {
+pub fn wav() -> Vec<u8> {
     let words = [16, 0x1_0001, 8000, 8000, 0x8_0001].map(u32::to_le_bytes).concat();
     let sizes = [20_036, 20_000].map(u32::to_le_bytes);
     [&b"RIFF"[..], &sizes[0], b"WAVEfmt ", &words, b"data", &sizes[1], &[128; 20_000]].concat()

@@ -91,6 +91,62 @@ fn with_no_repository_the_panel_says_so() {
     designer.wait_until(|designer| designer.sees_part("This project is in no git repository."));
 }
 
+#[track_caller]
+fn git(folder: &Path, line: &str) {
+    let output = Command::new("git").current_dir(folder).args(line.split(' ')).output();
+    assert!(output.as_ref().is_ok_and(|output| output.status.success()), "{output:?}");
+}
+
+fn changes_in(folder: &Path) -> Designer {
+    let mut designer = Designer::opening(folder);
+    designer.command("Changes since");
+    designer
+}
+
+#[test]
+fn changes_are_listed_in_a_repository_with_reftables() {
+    let folder = inn::folder();
+    git(folder.path(), "init --ref-format=reftable");
+    assert!(commit(folder.path()));
+    inn::write(folder.path(), SUPPER, &SUPPER_TEXT.replace("Soup.", "Stew."));
+    changes_in(folder.path()).wait_until(|designer| designer.sees("1 change"));
+}
+
+#[test]
+fn a_sparse_checkout_is_no_change_and_the_panel_tells_of_it() {
+    let folder = inn::folder();
+    inn::write(folder.path(), TOAST, TOAST_TEXT);
+    assert!(commit(folder.path()));
+    git(folder.path(), "sparse-checkout set scenes maps quests characters");
+    let mut designer = changes_in(folder.path());
+    designer.wait_until(|designer| designer.sees("Everything else is as in the last commit."));
+    assert!(designer.sees_part("This is a sparse checkout."));
+    git(folder.path(), "sparse-checkout disable");
+    designer.wait_until(|designer| {
+        designer.sees("Open cutscene Toast")
+            && designer.sees("Everything is as in the last commit.")
+    });
+}
+
+#[test]
+fn a_file_in_git_lfs_is_compared_by_its_text_or_the_panel_says_why_not() {
+    let (folder, hash) = (inn::folder(), "ab".repeat(32));
+    let pointer =
+        format!("version https://git-lfs.github.com/spec/v1\noid sha256:{hash}\nsize 9\n");
+    inn::write(folder.path(), SUPPER, &pointer);
+    assert!(commit(folder.path()));
+    inn::write(folder.path(), SUPPER, &SUPPER_TEXT.replace("Soup.", "Stew."));
+    let mut designer = changes_in(folder.path());
+    designer
+        .wait_until(|designer| designer.sees_part("supper.ron cannot be compared until `git lfs"));
+    assert!(designer.sees("0 changes"));
+
+    inn::write(folder.path(), &format!(".git/lfs/objects/ab/ab/{hash}"), SUPPER_TEXT);
+    let mut designer = changes_in(folder.path());
+    designer.wait_until(|designer| designer.sees("1 change"));
+    assert_eq!(marks(&designer), [r#"Order: Ben's line changed: "Soup." → "Stew.""#]);
+}
+
 #[test]
 fn a_changed_id_is_followed_everywhere_in_one_step() {
     let (mut designer, _folder) = film::open();

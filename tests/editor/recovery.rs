@@ -108,3 +108,32 @@ fn work_on_the_demo_is_kept_too() {
     designer.click("Recover");
     assert!(designer.sees("Open scene Ambush"));
 }
+
+/// Leaves the folder as a save does that is killed after the first of its two new quests.
+fn interrupt_a_save(folder: &std::path::Path) {
+    let step =
+        |id| format!("(file: \"quests/{id}.ron\", old: None, new: Some(7), moved_from: None)");
+    let plan = format!("(name: \"save\", steps: [{}, {}])", step("first"), step("second"));
+    for (file, text) in
+        [("plan.ron", &*plan), ("versions", "Quest()Quest()"), ("progress", "\x01\0")]
+    {
+        inn::write(folder, &format!(".greenroom/journal/{file}"), text);
+    }
+    inn::write(folder, "quests/first.ron", "Quest()");
+}
+
+#[test]
+fn an_interrupted_save_is_finished_on_opening_or_by_the_next_save() {
+    const TOLD: &str = "An interrupted change (save) is now finished.";
+    let folder = inn::folder();
+    interrupt_a_save(folder.path());
+    let mut designer = Designer::opening(folder.path());
+    assert!(designer.sees("Open quest Second") && designer.sees(TOLD));
+    designer.click("Dismiss");
+    assert!(!designer.sees(TOLD));
+
+    let (mut designer, folder) = inn::open();
+    interrupt_a_save(folder.path());
+    designer.press_with(egui::Modifiers::COMMAND, egui::Key::S);
+    designer.wait_until(|designer| designer.sees("Open quest Second") && designer.sees(TOLD));
+}

@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 
 use greenroom_model::{FilePath, Project};
 
+use crate::atomic::{is_read_only, write_atomically};
 use crate::load::LARGEST_TEXT;
 use crate::private::PRIVATE;
-use crate::save::{is_read_only, write_atomically};
 use crate::{Folder, FolderError, Result, at, project_file_in, resolve};
 
 /// The bytes of a file to check or to import.

@@ -4,7 +4,7 @@ use std::io;
 use std::path::Path;
 use std::process::{Command, Stdio};
 
-use crate::save::{is_read_only, write_atomically};
+use crate::atomic::{is_read_only, write_atomically};
 use crate::{Folder, FolderError, Result, at, read_source, resolve};
 
 const ATTRIBUTES: &str = ".gitattributes";
@@ -14,14 +14,13 @@ impl Folder {
     /// The attributes are committed with the project. The commands are not, since git keeps
     /// them with each clone.
     pub fn set_up_git(&self, program: &Path) -> Result<()> {
-        let attributes = self.confine(ATTRIBUTES)?;
+        let attributes = self.confine_write(ATTRIBUTES)?;
         let mut text = if attributes.exists() { read_source(&attributes)? } else { Vec::new() };
         // Git gives these to a shell, on every system, and reads a `%` in a driver itself.
         let program = format!("'{}'", program.display().to_string().replace('\'', r"'\''"));
         self.configure("diff.greenroom.command", &format!("{program} git-diff --"))?;
         self.configure("merge.greenroom.name", "greenroom: by id and field")?;
-        let driver = format!("{} merge %O %A %B", program.replace('%', "%%"));
-        self.configure("merge.greenroom.driver", &driver)?;
+        self.configure("merge.greenroom.driver", &merge_driver(&program.replace('%', "%%")))?;
         // Where histories cross, a base with conflict markers in it could be merged only by lines.
         self.configure("merge.greenroom.recursive", "binary")?;
         let present = String::from_utf8_lossy(&text).into_owned();
@@ -52,6 +51,26 @@ impl Folder {
             Err(refusal("this is in no git repository; make one with `git init`".to_owned()))
         }
     }
+}
+
+/// When a driver fails, git reports a conflict but leaves our version in the file, where it looks
+/// merged. So if the program is gone, or fails without having written anything, this command has
+/// git merge by lines. If git takes the file for binary, the command marks both versions whole.
+fn merge_driver(program: &str) -> String {
+    let hash = "$(git hash-object --no-filters %A)";
+    [
+        &format!("before={hash}"),
+        &format!("test -s {program} && {program} merge %O %A %B && exit 0"),
+        &format!(r#"test "$before" = "{hash}" || exit 1"#),
+        "echo greenroom is missing or failed, so git merges %P by lines. >&2",
+        "git merge-file -L ours -L base -L theirs %A %O %B && exit 0",
+        "test $? -lt 128 && exit 1",
+        "{ echo '<<<<<<< ours' && cat %A && echo && echo ======= && cat %B && echo && \
+         echo '>>>>>>> theirs'; } >%O && cat %O >%A && exit 1",
+        // Git abandons the whole merge at a status above 128.
+        "exit 255",
+    ]
+    .join("; ")
 }
 
 /// Puts the outcome of a merge in the place of one of its sides.

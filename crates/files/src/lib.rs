@@ -6,17 +6,23 @@
 //! This crate is internal to greenroom, and its interface may change in any release.
 
 mod assets;
+mod atomic;
+mod attributes;
 mod audio;
 #[cfg(feature = "commits")]
 mod commit;
 mod exchange;
 mod git;
+mod journal;
 mod load;
+mod lock;
 mod private;
 mod recovery;
 mod save;
+mod step;
 #[cfg_attr(not(feature = "watch"), expect(dead_code, reason = "a watcher uses the rest"))]
 mod survey;
+mod transaction;
 mod voice;
 #[cfg(feature = "watch")]
 mod watch;
@@ -26,14 +32,16 @@ use std::path::{Path, PathBuf};
 
 use greenroom_model::{FilePath, NewerFormat};
 
+pub use atomic::write_atomically;
 pub use audio::{Samples, sound_length};
 #[cfg(feature = "commits")]
-pub use commit::{CommitId, Repository};
+pub use commit::{Committed, Head, Repository};
 pub use exchange::{read_linked, read_source, read_tree, write_export};
 pub use git::write_merged;
+pub use journal::{Interrupted, Outcome};
 pub use recovery::{Abandoned, Recovery, Shelf};
-pub use save::write_atomically;
 pub use survey::Survey;
+pub use transaction::Transaction;
 pub use voice::{Delivery, is_sound, sounds_in};
 #[cfg(feature = "watch")]
 pub use watch::Watcher;
@@ -50,12 +58,20 @@ pub enum FolderError {
     NotEmpty(PathBuf),
     #[error("{0} leads outside the project, so it is not followed")]
     LeadsOutside(String),
+    #[error("{0} leads to git's own files, so it is not written")]
+    LeadsIntoGit(String),
+    #[error("another greenroom is still writing to this project; try again when it is done")]
+    Busy,
+    #[error("an interrupted change could be neither finished nor undone: {0}")]
+    Unfinished(Box<FolderError>),
+    #[error("The git repository could not be read: {0}.")]
+    Repository(String),
     #[error("{0} was changed by another program since it was read, so it was not saved over")]
-    ChangedOnDisk(FilePath),
+    ChangedOnDisk(String),
     #[error("{0} is read-only, so it was not saved")]
-    ReadOnly(FilePath),
+    ReadOnly(String),
     #[error("{0} was not saved: {cause}", cause = in_plain_words(.1))]
-    NotSaved(FilePath, io::Error),
+    NotSaved(String, io::Error),
     #[error("the project is no longer at {}, so it was not saved there", .0.display())]
     Gone(PathBuf),
     #[error("{}: {}", .0.display(), in_plain_words(.1))]
@@ -111,11 +127,15 @@ impl Folder {
             ));
         }
         std::fs::create_dir_all(path).map_err(at(path))?;
+        let folder = Self { root: resolve(path)? };
+        if folder.has_unfinished_change() {
+            folder.begin()?;
+        }
         let mut entries = path.read_dir().map_err(at(path))?.flatten();
         if entries.any(|entry| !entry.file_name().to_string_lossy().starts_with('.')) {
             return Err(FolderError::NotEmpty(path.to_owned()));
         }
-        Ok(Self { root: resolve(path)? })
+        Ok(folder)
     }
 
     pub fn root(&self) -> &Path {
@@ -153,6 +173,20 @@ impl Folder {
             if part == ".." || !real.starts_with(&self.root) {
                 return Err(FolderError::LeadsOutside(relative.to_owned()));
             }
+        }
+        Ok(real)
+    }
+
+    /// Where a path that is to be written really leads. Git runs what its own files name, so no
+    /// link may lead a write to them.
+    fn confine_write(&self, relative: &str) -> Result<PathBuf> {
+        let real = self.confine(relative)?;
+        let is_gits = |path: &Path| {
+            path.file_name().is_some_and(|name| name.eq_ignore_ascii_case(".git"))
+                || (path.join("HEAD").is_file() && path.join("objects").is_dir())
+        };
+        if real.ancestors().take_while(|path| *path != self.root).any(is_gits) {
+            return Err(FolderError::LeadsIntoGit(relative.to_owned()));
         }
         Ok(real)
     }

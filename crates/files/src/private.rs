@@ -3,8 +3,8 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
+use crate::atomic::write_atomically;
 use crate::load::LARGEST_TEXT;
-use crate::save::write_atomically;
 use crate::{Folder, FolderError, Result, at, resolve};
 
 pub(crate) const PRIVATE: &str = ".greenroom";

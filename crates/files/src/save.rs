@@ -1,140 +1,133 @@
-//! Writes beside a file and then renames, so that a failed save spares the old one.
+//! Saves a project's texts. No save replaces what another program has written unseen.
 
-use std::fs::{File, TryLockError};
-use std::io::{self, Write};
-use std::path::Path;
-use std::time::Duration;
+use std::io;
 
-use atomic_write_file::AtomicWriteFile;
 use greenroom_model::document::Document;
 use greenroom_model::{Content, FilePath, History, Project};
 
-use crate::{Folder, FolderError, Result, project_file_in};
-
-/// Another program that is saving is given this many pauses to finish.
-const PAUSES: usize = 400;
-const PAUSE: Duration = Duration::from_millis(5);
+use crate::step::{Source, Step};
+use crate::{Folder, FolderError, Result, Transaction, project_file_in};
 
 impl Folder {
-    /// Saves every file that has changed, and returns the failures: their edits stay unsaved.
-    /// What another program has changed meanwhile is left alone.
+    /// [`Transaction::save`] in a transaction of its own.
     pub fn save(&self, history: &mut History) -> Vec<FolderError> {
-        let mut unsaved = Vec::from_iter(history.unsaved());
-        if unsaved.is_empty() {
-            return Vec::new();
-        } else if project_file_in(&self.root).is_none() {
-            return vec![FolderError::Gone(self.root.clone())];
+        match self.begin() {
+            Ok(transaction) => transaction.save("save", history),
+            Err(failure) => vec![failure],
         }
-        let _turn = self.take_turn();
-        // A renamed file exists under its new name before it goes from under its old one.
+    }
+
+    /// Writes all the text files of a project into a folder that has none yet.
+    pub fn fill(&self, project: &Project) -> Result<()> {
+        self.fill_from(project, None)
+    }
+
+    /// Also copies the project's other files from `home`: sounds, images, and text that did not
+    /// decode.
+    pub fn fill_from(&self, project: &Project, home: Option<&Self>) -> Result<()> {
+        let mut transaction = self.begin()?;
+        let mut files = Vec::from_iter(project.files());
+        // With its project file the folder opens, so a copy that was interrupted can be finished.
+        files.sort_by_key(|file| *file.path() != FilePath::project());
+        for file in files {
+            if file.document().is_some() {
+                transaction.replace(file.path(), None, Some(file.content()), None)?;
+                continue;
+            }
+            // What is missing or leads outside is a problem there, and is left out of the copy.
+            let source = home.and_then(|home| home.confine(file.path().as_str()).ok());
+            if let Some(source) = source.filter(|path| path.is_file()) {
+                transaction.put(file.path().as_str(), Some(Source::File(source)), None)?;
+            }
+        }
+        transaction.write("make the project")
+    }
+
+    /// Puts the user's correction of a text in its place on disk, if that is still there.
+    pub fn mend(&self, file: &FilePath, broken: &Document, mended: &Document) -> Result<()> {
+        let [broken, mended] = [broken, mended].map(|text| Content::Text(text.clone()));
+        let mut transaction = self.begin()?;
+        transaction.replace(file, Some(&broken), Some(&mended), None)?;
+        transaction.write("save")
+    }
+}
+
+impl Transaction {
+    /// Commits, with every unsaved file that can be saved. It returns the failures, whose edits
+    /// stay unsaved.
+    pub fn save(mut self, name: &str, history: &mut History) -> Vec<FolderError> {
+        let mut failures = self.add_unsaved(history);
+        let files = self.saved.clone();
+        match self.commit(name, history) {
+            Ok(()) => {}
+            // The journal could not be written, which is as much one file's failure as another's.
+            Err(FolderError::Io(path, cause)) => failures.extend(files.iter().map(|file| {
+                let cause = io::Error::new(cause.kind(), format!("{}: {cause}", path.display()));
+                FolderError::NotSaved(file.to_string(), cause)
+            })),
+            Err(failure) => failures.push(failure),
+        }
+        failures
+    }
+
+    /// Commits with every unsaved file, or changes nothing.
+    pub fn save_all(mut self, name: &str, history: &mut History) -> Result<()> {
+        match self.add_unsaved(history).into_iter().next() {
+            Some(failure) => Err(failure),
+            None => self.commit(name, history),
+        }
+    }
+
+    fn add_unsaved(&mut self, history: &History) -> Vec<FolderError> {
+        let mut unsaved = Vec::from_iter(history.unsaved());
+        if !unsaved.is_empty() && project_file_in(&self.folder.root).is_none() {
+            return vec![FolderError::Gone(self.folder.root.clone())];
+        }
+        // A renamed file keeps its old name if it cannot have the new one.
         unsaved.sort_by_key(|file| history.project().file(file).is_none());
-        let mut failures = Vec::new();
+        let (former_paths, mut failures) = (history.former_paths(), Vec::new());
         for file in unsaved {
             let wanted = history.project().file(&file).map(|file| file.content());
             if wanted.is_none() && !failures.is_empty() {
                 break;
             }
-            match self.replace(&file, history.on_disk(&file), wanted) {
-                Ok(()) => history.mark_saved(&file),
+            match self.replace(&file, history.on_disk(&file), wanted, former_paths.get(&file)) {
+                Ok(()) => self.saved.push(file),
                 Err(failure) => failures.push(failure),
             }
         }
         failures
     }
 
-    /// For a change that must be saved whole or not at all.
-    pub fn check_writable<'a>(&self, files: impl IntoIterator<Item = &'a FilePath>) -> Result<()> {
-        files.into_iter().try_for_each(|file| match is_read_only(&self.locate(file)?) {
-            true => Err(FolderError::ReadOnly(file.clone())),
-            false => Ok(()),
-        })
-    }
-
-    /// Writes all the text files of a project into a folder that has none yet.
-    pub fn fill(&self, project: &Project) -> Result<()> {
-        let mut texts = project.files().filter(|file| file.document().is_some());
-        texts.try_for_each(|file| self.replace(file.path(), None, Some(file.content())))
-    }
-
-    /// Puts the user's correction of a text in its place on disk, if that is still there.
-    pub fn mend(&self, file: &FilePath, broken: &Document, mended: &Document) -> Result<()> {
-        let [broken, mended] = [broken, mended].map(|text| Content::Text(text.clone()));
-        let _turn = self.take_turn();
-        self.replace(file, Some(&broken), Some(&mended))
-    }
-
     fn replace(
-        &self,
+        &mut self,
         file: &FilePath,
         expected: Option<&Content>,
         wanted: Option<&Content>,
+        former_path: Option<&FilePath>,
     ) -> Result<()> {
-        let path = self.locate(file)?;
-        let present = path.exists().then(|| self.read(file)).transpose()?;
-        let not_saved = |error| FolderError::NotSaved(file.clone(), error);
+        let path = self.folder.locate(file)?;
+        let present = path.exists().then(|| self.folder.read(file)).transpose()?;
         if present.as_ref() == wanted {
             return Ok(());
         } else if present.is_some() && present.as_ref() != expected {
-            return Err(FolderError::ChangedOnDisk(file.clone()));
-        } else if let Some(Content::Unreadable { reason, .. }) = present {
-            let reason = format!("it would replace a file that could not be read ({reason})");
-            return Err(not_saved(io::Error::other(reason)));
-        } else if is_read_only(&path) {
-            return Err(FolderError::ReadOnly(file.clone()));
+            return Err(FolderError::ChangedOnDisk(file.to_string()));
         }
-        match wanted {
-            Some(Content::Text(document)) => write_atomically(&path, &document.to_bytes()),
-            Some(_) => Ok(()),
-            // A link is removed, not what it leads to.
-            None => std::fs::remove_file(self.root.join(self.spelling(file))),
-        }
-        .map_err(not_saved)
-    }
-
-    /// Keeps other windows and commands from saving between a look at a file and its
-    /// replacement. A disk that has no locks is saved to without one.
-    fn take_turn(&self) -> Option<Lock> {
-        // Only some systems lock a folder, which leaves no file behind.
-        let file = if cfg!(unix) {
-            File::open(&self.root)
-        } else {
-            self.hide_private().ok()?;
-            File::create(self.private("saving.lock").ok()?)
-        };
-        let file = file.ok()?;
-        for _ in 0..PAUSES {
-            match file.try_lock() {
-                Ok(()) => return Some(Lock(file)),
-                Err(TryLockError::WouldBlock) => std::thread::sleep(PAUSE),
-                Err(TryLockError::Error(_)) => break,
+        let old = match present {
+            Some(Content::Text(document)) => Some(Source::Bytes(document.to_bytes())),
+            Some(Content::Asset { .. }) => Some(Source::File(path)),
+            Some(Content::Unreadable { reason, .. }) => {
+                let reason = format!("it would replace a file that could not be read ({reason})");
+                return Err(FolderError::NotSaved(file.to_string(), io::Error::other(reason)));
             }
-        }
-        None
+            None => None,
+        };
+        let new = match wanted {
+            Some(Content::Text(document)) => Some(Source::Bytes(document.to_bytes())),
+            Some(_) => return Ok(()),
+            None => None,
+        };
+        let moved_from = former_path.filter(|_| old.is_none()).map(ToString::to_string);
+        self.add(Step { file: self.folder.spelling(file), old, new, moved_from })
     }
-}
-
-/// A locked file. The system frees it when the process ends, however that happens.
-#[derive(Debug)]
-pub(crate) struct Lock(pub File);
-
-impl Drop for Lock {
-    /// Closing is not enough while a child process that is just starting shares the file.
-    fn drop(&mut self) {
-        let _ = self.0.unlock();
-    }
-}
-
-/// A rename would replace a file whatever its permissions say.
-pub(crate) fn is_read_only(path: &Path) -> bool {
-    let is_denied = |error: io::Error| error.kind() == io::ErrorKind::PermissionDenied;
-    path.metadata().is_ok_and(|metadata| metadata.permissions().readonly())
-        || File::options().write(true).open(path).is_err_and(is_denied)
-}
-
-/// Makes its folder too.
-pub fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    path.parent().map(std::fs::create_dir_all).transpose()?;
-    let mut file = AtomicWriteFile::open(path)?;
-    file.write_all(bytes)?;
-    file.commit()
 }

@@ -5,10 +5,10 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 
 use greenroom_model::passage::{Passage, SOUND_EXTENSIONS};
-use greenroom_model::{Edit, FileKind, FilePath, History, Project};
+use greenroom_model::{Edit, FileKind, FilePath, Project};
 
-use crate::save::write_atomically;
-use crate::{Folder, FolderError, Result, assets, at, audio};
+use crate::step::Source;
+use crate::{FolderError, Result, Transaction, at, audio};
 
 /// Folders below this depth are not searched, which also ends a loop of links.
 const DEEPEST: usize = 6;
@@ -114,14 +114,14 @@ impl fmt::Display for Delivery {
     }
 }
 
-impl Folder {
+impl Transaction {
     /// Copies the files in, and gives the edits that attach them. No recording is lost.
-    pub fn receive(&self, history: &mut History, delivery: &Delivery) -> Result<Vec<Edit>> {
+    pub fn receive(&mut self, project: &Project, delivery: &Delivery) -> Result<Vec<Edit>> {
         let mut edits = Vec::new();
         for (sound, line) in &delivery.matched {
             let audio = match &delivery.language {
-                Some(language) => self.dub(history, sound, line, language)?,
-                None => self.retake(history, sound, line)?,
+                Some(language) => self.dub(sound, line, language)?,
+                None => self.retake(project, sound, line)?,
             };
             edits.push(Edit::set(line.item.field("audio"), audio));
         }
@@ -129,44 +129,38 @@ impl Folder {
     }
 
     /// Gives the path of the copy. The line's dubs go by that name too from now on.
-    fn retake(&self, history: &mut History, sound: &Path, line: &Passage) -> Result<String> {
-        let new = self.import_asset(history, FileKind::Audio, sound)?.id().to_owned();
-        let (project, renamed) =
-            (history.project().clone(), Passage { audio: Some((*new).into()), ..line.clone() });
+    fn retake(&mut self, project: &Project, sound: &Path, line: &Passage) -> Result<String> {
+        let new = self.import_asset(FileKind::Audio, sound)?.id().to_owned();
+        let renamed = Passage { audio: Some((*new).into()), ..line.clone() };
         for (language, dub) in line.audio.iter().flat_map(|old| project.dubs(old.as_str())) {
-            self.dub(history, &self.confine(dub.as_str())?, &renamed, language)?;
+            self.dub(&self.folder.confine(dub.as_str())?, &renamed, language)?;
         }
         Ok(new)
     }
 
     /// A dub is found by the name of the original, which this returns. One that it replaces is
     /// kept beside it.
-    fn dub(
-        &self,
-        history: &mut History,
-        sound: &Path,
-        line: &Passage,
-        language: &str,
-    ) -> Result<String> {
-        let (original, bytes) = (line.file_name(), assets::read(sound)?);
+    fn dub(&mut self, sound: &Path, line: &Passage, language: &str) -> Result<String> {
+        let (original, source) = (line.file_name(), Source::File(sound.to_owned()));
         let stem = original.rsplit_once('.').map_or(&*original, |(stem, _)| stem);
         let extension = sound.extension().unwrap_or_default().to_string_lossy().to_lowercase();
         let file = FilePath::parse(&format!("audio/{language}/{stem}.{extension}"))
             .ok_or_else(|| FolderError::ForeignFile(sound.to_owned()))?;
         let rivals = SOUND_EXTENSIONS.map(|end| format!("audio/{language}/{stem}.{end}"));
         for rival in rivals.iter().filter_map(|path| FilePath::parse(path)) {
-            let path = self.confine(rival.as_str())?;
-            if path.exists() && (rival != file || assets::read(&path)? != bytes) {
-                let mut names =
-                    (1..).map(|number| path.with_added_extension(format!("{number}.bak")));
-                let aside = names.find(|name| !name.exists()).unwrap_or_default();
-                std::fs::rename(&path, aside).map_err(at(&path))?;
-                history.adopt(&rival, None);
+            if let Some(present) = self.current(rival.as_str())?
+                && (rival != file || present.read()? != source.read()?)
+            {
+                let mut names = (1..).map(|number| format!("{rival}.{number}.bak"));
+                let aside = names.find(|name| !matches!(self.current(name), Ok(Some(_))));
+                self.rename(rival.as_str(), &aside.unwrap_or_default())?;
+                self.assets.push(rival);
             }
         }
-        let target = self.confine(file.as_str())?;
-        write_atomically(&target, &bytes).map_err(at(&target))?;
-        history.adopt(&file, self.read(&file)?);
+        if self.current(file.as_str())?.is_none() {
+            self.put(file.as_str(), Some(source), None)?;
+        }
+        self.assets.push(file);
         Ok(original)
     }
 }

@@ -150,6 +150,24 @@ impl History {
         differing(self.project.contents(), &*self.on_disk).cloned().collect()
     }
 
+    /// For each file that was renamed since it was last on disk, the path that it has there.
+    pub fn former_paths(&self) -> BTreeMap<FilePath, FilePath> {
+        let mut former = BTreeMap::new();
+        let done = self.steps.entries().take(self.steps.head());
+        for pair in done.flat_map(|step| step.as_ref().changes.windows(2)) {
+            if let [
+                Change::Swap { file: to, before: None, after: arrived },
+                Change::Swap { file: from, before: left, after: None },
+            ] = pair
+                && arrived == left
+            {
+                let earlier = former.remove(from).filter(|_| self.on_disk(from).is_none());
+                former.insert(to.clone(), earlier.unwrap_or_else(|| from.clone()));
+            }
+        }
+        former
+    }
+
     /// Takes in a file that has appeared on disk, or has gone. That is no step of the history.
     pub fn adopt(&mut self, path: &FilePath, content: impl Into<Option<Content>>) {
         self.project.update([(path.clone(), content.into())]);

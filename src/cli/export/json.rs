@@ -6,6 +6,7 @@ use greenroom_exchange::json;
 use greenroom_files::Folder;
 
 use super::deliver;
+use crate::cli::folder::open;
 use crate::cli::report::render;
 use crate::cli::{Outcome, Verdict, tell};
 
@@ -29,7 +30,7 @@ pub struct Schema {
 
 impl Whole {
     pub fn execute(self) -> Outcome {
-        let folder = Folder::open(&self.project)?;
+        let folder = open(&self.project)?;
         let project = folder.load()?;
         let exported = json::export(&project);
         match &exported {
@@ -45,7 +46,7 @@ impl Whole {
 
 impl Schema {
     pub fn execute(self) -> Outcome {
-        let folder = self.project.as_deref().map(Folder::open).transpose()?;
+        let folder = self.project.as_deref().map(open).transpose()?;
         let project = folder.as_ref().map(Folder::load).transpose()?.unwrap_or_default();
         deliver(&json::schema(), self.out.as_deref(), folder.as_ref(), &project)?;
         Ok(Verdict::Fine)

@@ -4,10 +4,10 @@ use std::path::PathBuf;
 
 use greenroom_exchange::lines::{self, Refusal};
 use greenroom_exchange::screenplay::{self, ExportError, Part};
-use greenroom_files::Folder;
 use greenroom_model::{FileKind, ProblemCode, translation_problems};
 
 use super::deliver;
+use crate::cli::folder::open;
 use crate::cli::report::render;
 use crate::cli::{Failure, Outcome, Verdict, named, tell};
 
@@ -51,7 +51,7 @@ pub fn refused(refusal: Refusal) -> Outcome {
 
 impl Lines {
     pub fn execute(self) -> Outcome {
-        let folder = Folder::open(&self.project)?;
+        let folder = open(&self.project)?;
         let project = folder.load()?;
         let sheet = match lines::export(&project, self.language.as_deref()) {
             Ok(sheet) if self.out.is_some() => format!("{}{sheet}", lines::BOM),
@@ -68,7 +68,7 @@ impl Lines {
 
 impl Screenplay {
     pub fn execute(self) -> Outcome {
-        let folder = Folder::open(&self.project)?;
+        let folder = open(&self.project)?;
         let project = folder.load()?;
         let file = self.id.as_deref().map(|id| {
             let other = [FileKind::Cutscene, FileKind::Character]

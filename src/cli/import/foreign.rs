@@ -9,6 +9,7 @@ use greenroom_exchange::{spriggit, tiled};
 use greenroom_files::{Folder, read_linked, read_source, read_tree};
 use greenroom_model::{History, Project};
 
+use crate::cli::folder::{begin, warn_if_unfinished};
 use crate::cli::{Outcome, Verdict, tell};
 
 /// The scenes of a Skyrim mod
@@ -86,6 +87,10 @@ impl Target {
         advice: Option<&str>,
     ) -> Outcome {
         let folder = Folder::open(&self.into)?;
+        if self.dry_run {
+            warn_if_unfinished(&folder);
+        }
+        let transaction = (!self.dry_run).then(|| begin(&folder)).transpose()?;
         let mut history = History::new(folder.load()?);
         let plan = match plan(history.project()) {
             Ok(plan) => plan,
@@ -94,13 +99,12 @@ impl Target {
                 return Ok(Verdict::ContentProblem);
             }
         };
-        if !self.dry_run {
+        if let Some(mut transaction) = transaction {
             history.apply("Import", &plan.edits, None)?;
-            folder.check_writable(&history.unsaved())?;
             if let Some((file, png)) = &plan.picture {
-                folder.store_asset(&mut history, file, png)?;
+                transaction.store_asset(file, png)?;
             }
-            super::save(&folder, &mut history)?;
+            transaction.save_all("import", &mut history)?;
         }
         write!(std::io::stdout(), "{plan}")?;
         advice.filter(|_| plan.has(Heading::Kept)).into_iter().for_each(tell);

@@ -5,11 +5,11 @@ use std::path::PathBuf;
 
 use greenroom_exchange::lines::{self, Refusal};
 use greenroom_files::{Delivery, Folder, read_source, sounds_in};
-use greenroom_model::History;
 
 use crate::cli::export::refused;
+use crate::cli::folder::edit;
 use crate::cli::report::counted;
-use crate::cli::{Outcome, Verdict, save, tell};
+use crate::cli::{Outcome, Verdict, tell};
 
 /// A translator's sheet; exit 1 if a row could not be taken
 #[derive(clap::Args)]
@@ -40,7 +40,7 @@ pub struct Voice {
 impl Lines {
     pub fn execute(self) -> Outcome {
         let (bytes, folder) = (read_source(&self.source)?, Folder::open(&self.into)?);
-        let mut history = History::new(folder.load()?);
+        let (transaction, mut history) = edit(&folder)?;
         let import = match lines::import(&bytes, history.project(), &self.language) {
             Ok(import) => import,
             Err(Refusal::Sheet { line, message }) => {
@@ -53,7 +53,7 @@ impl Lines {
             Err(refusal) => return refused(refusal),
         };
         history.apply("Import lines", &import.edits, None)?;
-        save(&folder, &mut history)?;
+        transaction.save_all("import lines", &mut history)?;
         let mut out = std::io::stdout().lock();
         import.report().try_for_each(|row| writeln!(out, "{row}"))?;
         writeln!(out, "{}", import.summary())?;
@@ -64,15 +64,15 @@ impl Lines {
 impl Voice {
     pub fn execute(self) -> Outcome {
         let (sounds, folder) = (sounds_in(&self.source)?, Folder::open(&self.into)?);
-        let mut history = History::new(folder.load()?);
+        let (mut transaction, mut history) = edit(&folder)?;
         let language = match lines::dubbed_into(history.project(), self.language.as_deref()) {
             Ok(language) => language.map(str::to_owned),
             Err(refusal) => return refused(refusal),
         };
         let delivery = Delivery::by_names(history.project(), sounds, language);
-        let edits = folder.receive(&mut history, &delivery)?;
+        let edits = transaction.receive(history.project(), &delivery)?;
         history.apply("Attach recordings", &edits, None)?;
-        save(&folder, &mut history)?;
+        transaction.save_all("import voice", &mut history)?;
         let (attached, left_out) =
             (counted(delivery.matched.len(), "recording"), delivery.left_out.len());
         writeln!(anstream::stdout(), "{delivery}{attached} attached, {left_out} left out.")?;

@@ -59,11 +59,21 @@ impl Editor {
 
 pub(super) fn load(path: &Path) -> Result<Session, FolderError> {
     let (folder, file) = Folder::around(path)?;
+    // This comes first, since unsaved work is recovered against what the files then hold.
+    let recovered = folder.has_unfinished_change().then(|| folder.begin());
     let survey = folder.survey(&Survey::default());
     let mut session = Session::new(survey.project()?, Some(folder.clone()));
     session.move_into(folder, survey);
     if let Some(file) = file.filter(|file| *file != FilePath::project()) {
         session.reveal(&Address::root(&file));
+    }
+    match recovered {
+        Some(Ok(transaction)) => session.note_interrupted(&transaction),
+        Some(Err(failure)) => {
+            session.interrupted =
+                Some(format!("A change to several files is unfinished: {failure}."));
+        }
+        None => {}
     }
     Ok(session)
 }

@@ -81,22 +81,33 @@ impl Editor {
     }
 
     fn write(&mut self, ctx: &Context) -> Vec<FolderError> {
+        let Some(folder) = self.session.folder.clone() else { return Vec::new() };
         let count = self.session.history.unsaved().len();
-        let saved =
-            self.session.folder.as_ref().map(|folder| folder.save(&mut self.session.history));
-        if saved.as_ref().is_some_and(Vec::is_empty) {
+        let mut failures = Vec::new();
+        if count > 0 || folder.has_unfinished_change() {
+            let transaction = match folder.begin() {
+                Ok(transaction) => transaction,
+                Err(failure) => return vec![failure],
+            };
+            self.session.note_interrupted(&transaction);
+            failures = transaction.save("save", &mut self.session.history);
+        }
+        if failures.is_empty() {
             self.session.notice = Some(Notice::Done(match count {
                 0 => "Everything is saved".to_owned(),
                 count => format!("Saved {}", wording::counted(count, "file")),
             }));
             self.go_on_after_saving(ctx);
         }
-        saved.unwrap_or_default()
+        failures
     }
 
     fn report(&mut self, failures: &[FolderError]) {
+        let held = self.session.history.held();
+        let is_held =
+            |file: &str| FilePath::parse(file).is_some_and(|file| held.contains_key(&file));
         let reason = |failure: &FolderError| match failure {
-            FolderError::ChangedOnDisk(file) if self.session.history.held().contains_key(file) => {
+            FolderError::ChangedOnDisk(file) if is_held(file) => {
                 format!(
                     "{file} is broken on disk, so it was not saved over. Once it is mended, your changes are merged into it."
                 )
@@ -110,10 +121,7 @@ impl Editor {
 
     pub(super) fn save_as(&mut self, ctx: &Context, path: &Path) -> Result<(), FolderError> {
         let folder = Folder::create(path)?;
-        folder.fill(self.project())?;
-        if let Some(old) = &self.session.folder {
-            old.copy_assets(self.project(), &folder)?;
-        }
+        folder.fill_from(self.project(), self.session.folder.as_ref())?;
         for file in self.session.history.unsaved() {
             self.session.history.mark_saved(&file);
         }

@@ -52,10 +52,15 @@ impl ChangesPage {
                 view.request(Request::Begin(Work::Comparison));
             }
         });
+        let gaps = comparison.gaps();
+        for gap in &gaps {
+            ui.colored_label(view.colours.warning, gap);
+        }
         if self.shows_behaviour {
             behaviour(ui, view, &view.changes.behaviour);
         } else if comparison.differences.is_empty() {
-            widgets::hint(ui, "Everything is as in the last commit.");
+            let subject = if gaps.is_empty() { "Everything" } else { "Everything else" };
+            widgets::hint(ui, &format!("{subject} is as in the last commit."));
         } else {
             differences(ui, view, comparison);
         }

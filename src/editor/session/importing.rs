@@ -9,8 +9,10 @@ use crate::editor::view::Change;
 impl Session {
     /// Undo takes back every edit, and leaves the picture in the folder.
     pub fn import(&mut self, step: &str, plan: Plan) {
-        let stored = match plan.picture.zip(self.folder.as_ref()) {
-            Some(((file, png), folder)) => folder.store_asset(&mut self.history, &file, &png),
+        let stored = match plan.picture.zip(self.folder.clone()) {
+            Some(((file, png), folder)) => {
+                self.write_assets(&folder, |transaction, _| transaction.store_asset(&file, &png))
+            }
             None => Ok(()),
         };
         let change = Change::new(step, plan.edits)

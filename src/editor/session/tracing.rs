@@ -20,13 +20,15 @@ impl Session {
     ) -> Result<Change, String> {
         let folder = self
             .folder
-            .as_ref()
+            .clone()
             .ok_or("Save the project first, so that the picture has a folder to go to.")?;
         if !image::ImageFormat::from_path(picture).is_ok_and(|format| format.reading_enabled()) {
             return Err(format!("{} is not a PNG or JPEG file.", picture.display()));
         }
-        let file = folder
-            .import_asset(&mut self.history, FileKind::Image, picture)
+        let file = self
+            .write_assets(&folder, |transaction, _| {
+                transaction.import_asset(FileKind::Image, picture)
+            })
             .map_err(|error| error.to_string())?;
         let fields = [
             ("image", file.id().into()),

@@ -74,10 +74,12 @@ impl Session {
 
     /// Undo takes the recordings off their lines, and leaves the copies in the folder.
     pub(super) fn receive(&mut self, delivery: &Delivery) {
-        let edits = match &self.folder {
-            Some(folder) => {
-                folder.receive(&mut self.history, delivery).map_err(|error| error.to_string())
-            }
+        let edits = match self.folder.clone() {
+            Some(folder) => self
+                .write_assets(&folder, |transaction, project| {
+                    transaction.receive(project, delivery)
+                })
+                .map_err(|error| error.to_string()),
             None => {
                 Err("Save the project first, so that recordings have a folder to go to.".to_owned())
             }

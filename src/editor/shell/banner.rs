@@ -14,13 +14,14 @@ use crate::editor::{widgets, wording};
 const MOST_FILES: usize = 3;
 
 /// Gives the dialog that a button asks for.
-pub fn show(ui: &mut Ui, session: &Session) -> Option<Dialog> {
+pub fn show(ui: &mut Ui, session: &mut Session) -> Option<Dialog> {
     let held = session.history.held();
     // It makes the panels smaller, so it does not come in the middle of a drag.
     let is_dragging = ui.input(|input| input.pointer.any_down());
+    let has_news = !held.is_empty() || session.offer().is_some() || session.interrupted.is_some();
     let is_shown = ui.data_mut(|data| {
         let is_shown = data.get_temp_mut_or(Id::new("banner is shown"), false);
-        *is_shown = (!held.is_empty() || session.offer().is_some()) && (*is_shown || !is_dragging);
+        *is_shown = has_news && (*is_shown || !is_dragging);
         *is_shown
     });
     if !is_shown {
@@ -29,7 +30,7 @@ pub fn show(ui: &mut Ui, session: &Session) -> Option<Dialog> {
     let colours = theme::colours(ui.ctx());
     let margin = Margin::symmetric(size::PADDING as i8, size::GAP as i8);
     let frame = Frame::NONE.fill(colours.card).inner_margin(margin);
-    let mut opened = None;
+    let (mut opened, mut is_dismissed) = (None, false);
     Panel::bottom("banner").resizable(false).frame(frame).show(ui, |ui| {
         for (file, held) in held.iter().take(MOST_FILES) {
             opened = opened.take().or(held_file(ui, file, held));
@@ -41,7 +42,11 @@ pub fn show(ui: &mut Ui, session: &Session) -> Option<Dialog> {
         if session.offer().is_some() && row(ui, mark, text, Some("Recover…")) {
             opened = Some(Dialog::Recovery);
         }
+        if let Some(text) = &session.interrupted {
+            is_dismissed = row(ui, (icons::WARNING, colours.warning), text, Some("Dismiss"));
+        }
     });
+    session.interrupted.take_if(|_| is_dismissed);
     opened
 }
 

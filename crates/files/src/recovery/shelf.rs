@@ -10,8 +10,9 @@ use greenroom_model::document::{Document, Encoding};
 use greenroom_model::{Baseline, FilePath, Unsaved};
 use serde::{Deserialize, Serialize};
 
+use crate::atomic::write_atomically;
+use crate::lock::Lock;
 use crate::private::is_ordinary;
-use crate::save::{Lock, write_atomically};
 use crate::{Folder, Result, at};
 
 const LARGEST: u64 = 1 << 30;

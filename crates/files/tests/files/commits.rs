@@ -26,8 +26,11 @@ fn commit(folder: &Path) {
 }
 
 fn committed(folder: &Folder) -> Option<Project> {
-    let (repository, present) = (folder.repository()?, folder.load().expect("a project"));
-    repository.project(repository.head()?, &present).expect("a readable commit")
+    let repository = folder.repository().expect("a readable repository")?;
+    let (head, present) = (repository.head().expect("a readable branch")?, folder.load());
+    Some(
+        repository.project(head, &present.expect("a project")).expect("a readable commit")?.project,
+    )
 }
 
 fn changes(folder: &Folder) -> Vec<String> {
@@ -40,16 +43,16 @@ fn a_project_is_read_once_it_is_committed_and_head_tells_when() {
     let sandbox = Sandbox::new();
     let top = sandbox.0.path();
     git(top, "init");
-    let repository = sandbox.folder().repository().unwrap();
-    assert_eq!(repository.head(), None);
+    let repository = sandbox.folder().repository().unwrap().unwrap();
+    assert_eq!(repository.head().unwrap(), None);
     git(top, "commit --allow-empty -m Begin");
-    let first = repository.head().unwrap();
+    let first = repository.head().unwrap().unwrap();
     assert!(committed(&sandbox.folder()).is_none());
     sandbox.write("maps/deep/m.ron", "Map()");
     sandbox.write("images/i.png", "");
     commit(top);
     git(top, "gc");
-    assert!(repository.head().is_some_and(|head| head != first));
+    assert!(repository.head().unwrap().is_some_and(|head| head != first));
     assert_eq!(changes(&sandbox.folder()), [""; 0]);
     sandbox.write(SCENE, TEXT.replace("Old", "New"));
     sandbox.write("quests/q.ron", "Quest()");
@@ -88,8 +91,71 @@ fn nothing_that_the_repository_configures_is_run() {
 }
 
 #[test]
-fn what_is_no_repository_is_none() {
+fn a_repository_that_cannot_be_read_is_told_from_none() {
     let sandbox = Sandbox::new();
+    assert!(sandbox.folder().repository().unwrap().is_none());
     sandbox.write(".git", "nonsense");
-    assert!(sandbox.folder().repository().is_none());
+    let failure = sandbox.folder().repository().unwrap_err().to_string();
+    assert!(failure.starts_with("The git repository could not be read: "), "{failure}");
+}
+
+#[test]
+fn reftables_are_read_with_either_hash_many_branches_and_a_worktree() {
+    for hash in ["sha1", "sha256"] {
+        let sandbox = Sandbox::new();
+        let (top, folder) = (sandbox.at(""), sandbox.folder());
+        git(&top, &format!("init -b main --ref-format=reftable --object-format={hash}"));
+        assert!(committed(&folder).is_none());
+        commit(&top);
+        // These come before `main`, and fill several blocks.
+        git(&top, "config reftable.blockSize 512");
+        (0..40).for_each(|number| git(&top, &format!("branch {number}{}", "_long".repeat(8))));
+        git(&top, "pack-refs --all");
+        git(&top, "worktree add ../other");
+        sandbox.write(SCENE, TEXT.replace("Old", "New"));
+        assert_eq!(changes(&folder), ["Name changed"]);
+        commit(&top);
+        assert_eq!(changes(&folder), [""; 0]);
+        assert_eq!(changes(&Folder::open(&sandbox.at("../other")).unwrap()), [""; 0]);
+        git(&top, "reset --soft HEAD~");
+        git(&top, "switch --detach");
+        assert_eq!(changes(&folder), ["Name changed"]);
+    }
+}
+
+#[test]
+fn a_damaged_reftable_is_an_error_and_never_a_panic() {
+    let sandbox = Sandbox::new();
+    git(&sandbox.at(""), "init --ref-format=reftable");
+    commit(&sandbox.at(""));
+    git(&sandbox.at(""), "pack-refs --all");
+    let table = format!(".git/reftable/{}", sandbox.read(".git/reftable/tables.list").trim());
+    let (bytes, repository) =
+        (fs::read(sandbox.at(&table)).unwrap(), sandbox.folder().repository());
+    let repository = repository.unwrap().unwrap();
+    for (position, byte) in (0..120).flat_map(|position| [(position, 0), (position, 0xff)]) {
+        sandbox.write(&table, [&bytes[..position], &[byte], &bytes[position + 1..]].concat());
+        let _ = repository.head();
+    }
+    sandbox.write(&table, &bytes[..40]);
+    let failure = repository.head().unwrap_err().to_string();
+    assert!(failure.contains("is missing or damaged"), "{failure}");
+}
+
+#[test]
+fn what_a_sparse_checkout_leaves_out_is_not_removed() {
+    for options in ["--no-sparse-index", "--sparse-index"] {
+        let sandbox = Sandbox::new();
+        let top = sandbox.0.path();
+        for file in ["maps/m.ron", "scenes/far/away/f.ron", "scenes/near/n.ron", "images/i.png"] {
+            sandbox.write(file, "()");
+        }
+        git(top, "init");
+        commit(top);
+        git(top, &format!("sparse-checkout set {options} project/scenes/near"));
+        assert!(!sandbox.at("maps").exists());
+        assert_eq!(changes(&sandbox.folder()), [""; 0]);
+        fs::remove_file(sandbox.at("scenes/near/n.ron")).unwrap();
+        assert_eq!(changes(&sandbox.folder()), ["Scene N removed"]);
+    }
 }

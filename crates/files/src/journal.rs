@@ -1,0 +1,152 @@
+//! Carries out a change to several files so that, if the process is killed, the next writer can
+//! finish it or undo it. Both versions of every file are recorded before any file is touched.
+
+mod record;
+
+use std::fmt;
+
+use crate::step::{OnDisk, Step};
+use crate::{Folder, FolderError, Result};
+use record::Record;
+
+/// What became of a change that was interrupted.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Interrupted {
+    Finished(Outcome),
+    Undone(Outcome),
+    /// Its journal is not one that greenroom wrote, so nothing in it was carried out.
+    Unreadable,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Outcome {
+    /// What the change was called, such as "rename variable gold coins".
+    pub name: String,
+    pub files: Vec<String>,
+    /// The files that were left alone, because they have changed since or cannot be written.
+    pub skipped: Vec<String>,
+}
+
+impl fmt::Display for Interrupted {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (Outcome { name, skipped, .. }, result) = match self {
+            Self::Finished(outcome) => (outcome, "is now finished"),
+            Self::Undone(outcome) => (outcome, "is now undone, as it could not be finished"),
+            Self::Unreadable => {
+                return f.write_str(
+                    "The journal of an interrupted change could not be read, and was removed. \
+                     That change may have reached only some of its files.",
+                );
+            }
+        };
+        write!(f, "An interrupted change ({name}) {result}.")?;
+        if !skipped.is_empty() {
+            let files = skipped.join(", ");
+            write!(f, " These files have changed since, and were left as they are: {files}.")?;
+        }
+        Ok(())
+    }
+}
+
+impl Folder {
+    /// Whether a change to several files has begun and not ended. This writes nothing.
+    pub fn has_unfinished_change(&self) -> bool {
+        Record::exists(self)
+    }
+
+    /// Does all of the steps or none. The caller holds the project's lock.
+    pub(crate) fn apply_all(&self, name: &str, steps: &[Step]) -> Result<()> {
+        let mut record = match steps {
+            [] => return Ok(()),
+            [only] => return only.apply(self),
+            _ => Record::create(self, name, steps)?,
+        };
+        let outcome = self.finish(&mut record, &[]);
+        if outcome.is_err() && self.undo(&record).is_err() {
+            // The journal stays, and the next writer tries again.
+            return outcome;
+        }
+        Record::remove(self)?;
+        outcome
+    }
+
+    /// Finishes or undoes an interrupted change. The caller holds the project's lock.
+    pub(crate) fn recover(&self) -> Result<Option<Interrupted>> {
+        let settle = || match Record::open(self)? {
+            Some(record) => self.settle(record),
+            None => Ok(Interrupted::Unreadable),
+        };
+        let interrupted = (Record::exists(self).then(settle).transpose())
+            .map_err(|cause| FolderError::Unfinished(cause.into()))?;
+        Record::remove(self)?;
+        Ok(interrupted)
+    }
+
+    /// Goes the way that agrees with what the user has done to the files since.
+    fn settle(&self, mut record: Record) -> Result<Interrupted> {
+        // The process may have ended between a step and noting that it was done.
+        if let Some(next) = record.done.iter().position(|is_done| !is_done)
+            && record.steps[next].on_disk(self)? == OnDisk::New
+        {
+            record.mark_done(next)?;
+        }
+        let (mut is_reverted, mut is_built_on, mut blocked) = (false, false, Vec::new());
+        for (index, step) in record.steps.iter().enumerate() {
+            match (record.done[index], step.on_disk(self)?) {
+                (true, OnDisk::New) => {}
+                (true, OnDisk::Old) => is_reverted = true,
+                (true, OnDisk::Neither) | (false, OnDisk::New) => is_built_on = true,
+                (false, OnDisk::Old) if step.target(self).is_ok() => {}
+                (false, OnDisk::Old | OnDisk::Neither) => blocked.push(index),
+            }
+        }
+        let name = record.name.clone();
+        let files = Vec::from_iter(record.steps.iter().map(|step| step.file.clone()));
+        // A moved file keeps its old name if it cannot have the new one.
+        if blocked.iter().any(|index| record.steps[*index].old.is_none()) {
+            let is_removal = |index: &usize| record.steps[*index].new.is_none();
+            blocked
+                .extend((0..files.len()).filter(|index| !record.done[*index]).filter(is_removal));
+            blocked.sort_unstable();
+            blocked.dedup();
+        }
+        let should_finish = !is_reverted && (blocked.is_empty() || is_built_on);
+        if should_finish && self.finish(&mut record, &blocked).is_ok() {
+            let skipped = blocked.iter().map(|index| files[*index].clone()).collect();
+            return Ok(Interrupted::Finished(Outcome { name, files, skipped }));
+        }
+        Ok(Interrupted::Undone(Outcome { name, files, skipped: self.undo(&record)? }))
+    }
+
+    /// `skipped` holds positions of steps, in order.
+    fn finish(&self, record: &mut Record, skipped: &[usize]) -> Result<()> {
+        for index in 0..record.steps.len() {
+            if !record.done[index] && skipped.binary_search(&index).is_err() {
+                let step = &record.steps[index];
+                let outcome = step.apply(self);
+                // A step can fail after its file was replaced, and must then be undone too.
+                if outcome.is_ok() || step.on_disk(self)? == OnDisk::New {
+                    record.mark_done(index)?;
+                }
+                outcome?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Gives the files that had to be left alone.
+    fn undo(&self, record: &Record) -> Result<Vec<String>> {
+        let mut skipped = Vec::new();
+        for (step, _) in record.steps.iter().zip(&record.done).rev().filter(|(_, done)| **done) {
+            match step.reversed().apply(self) {
+                Ok(()) => {}
+                Err(failure @ (FolderError::NotSaved(..) | FolderError::Io(..))) => {
+                    return Err(failure);
+                }
+                Err(_) => skipped.push(step.file.clone()),
+            }
+        }
+        skipped.sort();
+        Ok(skipped)
+    }
+}

@@ -1,0 +1,107 @@
+//! What a transaction does to one file.
+
+use std::borrow::Cow;
+use std::fs::{self, File};
+use std::io::{self, Read, Seek, SeekFrom};
+use std::path::{Path, PathBuf};
+
+use crate::atomic::{self, is_read_only, sync_folder_of};
+use crate::{Folder, FolderError, Result, assets, at};
+
+/// Where the bytes of one version of a file are.
+#[derive(Clone, Debug)]
+pub(crate) enum Source {
+    Bytes(Vec<u8>),
+    File(PathBuf),
+    Part { of: PathBuf, start: u64, length: u64 },
+}
+
+impl Source {
+    pub fn read(&self) -> Result<Cow<'_, [u8]>> {
+        match self {
+            Self::Bytes(bytes) => Ok(bytes.into()),
+            Self::File(path) => Ok(assets::read(path)?.into()),
+            Self::Part { of, start, length } => {
+                let (mut file, mut bytes) = (File::open(of).map_err(at(of))?, Vec::new());
+                file.seek(SeekFrom::Start(*start)).map_err(at(of))?;
+                file.take(*length).read_to_end(&mut bytes).map_err(at(of))?;
+                Ok(bytes.into())
+            }
+        }
+    }
+}
+
+/// A version is `None` if the file does not exist in it.
+#[derive(Clone, Debug)]
+pub(crate) struct Step {
+    /// From the project's folder.
+    pub file: String,
+    pub old: Option<Source>,
+    pub new: Option<Source>,
+    /// The path that a moved file had. The file keeps the attributes that it had there.
+    pub moved_from: Option<String>,
+}
+
+/// Which version of a step's file is on disk.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum OnDisk {
+    Old,
+    New,
+    /// Another program has changed the file, or it cannot be reached.
+    Neither,
+}
+
+impl Step {
+    pub fn on_disk(&self, folder: &Folder) -> Result<OnDisk> {
+        let present = folder.confine(&self.file).and_then(|path| match path.try_exists() {
+            Ok(false) => Ok(None),
+            _ => assets::read(&path).map(Some),
+        });
+        let Ok(present) = present else { return Ok(OnDisk::Neither) };
+        for (version, source) in [(OnDisk::New, &self.new), (OnDisk::Old, &self.old)] {
+            if source.as_ref().map(Source::read).transpose()?.as_deref() == present.as_deref() {
+                return Ok(version);
+            }
+        }
+        Ok(OnDisk::Neither)
+    }
+
+    /// The path to replace or to remove, if that is allowed.
+    pub fn target(&self, folder: &Folder) -> Result<PathBuf> {
+        if is_read_only(&folder.confine(&self.file)?) {
+            return Err(FolderError::ReadOnly(self.file.clone()));
+        }
+        match (&self.new, self.file.rsplit_once('/')) {
+            (Some(_), _) => folder.confine_write(&self.file),
+            // A link is removed, not what it leads to.
+            (None, Some((parent, name))) => Ok(folder.confine_write(parent)?.join(name)),
+            (None, None) => Ok(folder.root.join(&self.file)),
+        }
+    }
+
+    /// Puts the new version in place of the old one, and of no other.
+    pub fn apply(&self, folder: &Folder) -> Result<()> {
+        match self.on_disk(folder)? {
+            OnDisk::New => return Ok(()),
+            OnDisk::Neither => return Err(FolderError::ChangedOnDisk(self.file.clone())),
+            OnDisk::Old => {}
+        }
+        let target = self.target(folder)?;
+        let model = self.moved_from.as_ref().and_then(|file| folder.confine(file).ok());
+        match &self.new {
+            Some(new) => atomic::replace(&target, &new.read()?, model.as_ref().unwrap_or(&target)),
+            None => remove(&target),
+        }
+        .map_err(|error| FolderError::NotSaved(self.file.clone(), error))
+    }
+
+    pub fn reversed(&self) -> Self {
+        let Self { file, old, new, .. } = self.clone();
+        Self { file, old: new, new: old, moved_from: None }
+    }
+}
+
+fn remove(path: &Path) -> io::Result<()> {
+    fs::remove_file(path)?;
+    sync_folder_of(path)
+}

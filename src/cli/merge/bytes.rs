@@ -1,0 +1,48 @@
+//! Merges versions that are not all Unicode text, and changes none of their bytes.
+
+use greenroom_model::document::Document;
+use greenroom_model::document::merge::Three;
+use greenroom_model::merge::Merge;
+
+/// A byte beyond ASCII is merged as the private-use character this far above it. Latin-1 would
+/// not do, since some of its characters are white space, which a merge may drop.
+const ESCAPE: u32 = 0xe000;
+const BOM: &[u8] = "\u{feff}".as_bytes();
+
+/// Gives the merged file, and its conflicts in words.
+pub fn merge(versions: Three<&[u8]>) -> (Vec<u8>, Vec<String>) {
+    if let Some(side) = versions.changer() {
+        return (versions.side(side).to_owned(), Vec::new());
+    }
+    let Some(texts) = versions.map(escaped).transpose() else {
+        let Three { ours, theirs, .. } = versions;
+        let marked = [b"<<<<<<< ours\n", ours, b"\n=======\n", theirs, b"\n>>>>>>> theirs\n"];
+        return (marked.concat(), vec!["The file: changed on both sides".to_owned()]);
+    };
+    let merge = Merge::new(&texts.base, &texts.ours, &texts.theirs);
+    let bom = if versions.map(|bytes| bytes.starts_with(BOM)).newest() { BOM } else { &[] };
+    let readable = |text: &String| String::from_utf8_lossy(&unescaped(text)).into_owned();
+    let conflicts = super::conflicts(&merge).iter().map(readable).collect();
+    ([bom, &unescaped(merge.marked().text())].concat(), conflicts)
+}
+
+/// `None` for what has zero bytes, such as UTF-16, and so has no lines that could be matched.
+fn escaped(bytes: &[u8]) -> Option<Document> {
+    let characters = bytes.strip_prefix(BOM).unwrap_or(bytes).iter().map(|byte| match byte {
+        0 => None,
+        1..0x80 => Some(char::from(*byte)),
+        0x80.. => char::from_u32(ESCAPE + u32::from(*byte)),
+    });
+    Some(Document::new(characters.collect::<Option<String>>()?))
+}
+
+fn unescaped(text: &str) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    for character in text.chars() {
+        match u8::try_from(u32::from(character).wrapping_sub(ESCAPE)) {
+            Ok(byte) => bytes.push(byte),
+            Err(_) => bytes.extend(character.encode_utf8(&mut [0; 4]).bytes()),
+        }
+    }
+    bytes
+}
