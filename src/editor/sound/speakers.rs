@@ -24,7 +24,9 @@ pub struct Speakers;
 impl SoundDevice for Speakers {
     fn play(&self, mixer: Mixer, is_wanted: &dyn Fn() -> bool) -> Result<(), String> {
         let (report_loss, losses) = mpsc::sync_channel(1);
-        let mut sink = open(&report_loss).map_err(|error| format!("There is no sound: {error}"))?;
+        let mut sink = open(&report_loss).map_err(|error| {
+            format!("There is no sound until a sound device can be opened ({error})")
+        })?;
         sink.log_on_drop(false);
         let was_read = Arc::new(AtomicBool::new(false));
         let (block, taken) = ([[0.0; 2]; BLOCK], 2 * BLOCK);
