@@ -6,6 +6,9 @@ const CMD: Modifiers = Modifiers::COMMAND;
 const CMD_SHIFT: Modifiers = Modifiers::COMMAND.plus(Modifiers::SHIFT);
 const SHIFT: Modifiers = Modifiers::SHIFT;
 const PLAIN: Modifiers = Modifiers::NONE;
+/// Shift is no part of a shortcut with one of these, since it may be needed to type the sign.
+const SHIFTED_ON_SOME_KEYBOARDS: [Key; 6] =
+    [Key::Plus, Key::Minus, Key::Num0, Key::Comma, Key::Period, Key::Backtick];
 
 macro_rules! commands {
     ($($menu:literal { $($($variant:ident $label:literal $(($modifiers:ident $key:ident))?),+;)* })*) => {
@@ -62,7 +65,7 @@ commands! {
         ShowViewer "Viewer", ShowChanges "Changes since the last commit", ShowRehearsal "The last rehearsal";
         CloseView "Close this view" (CMD W), ViewAlone "This view alone, or all again" (SHIFT F11),
         EnlargeMap "Enlarge the map, or put it back" (CMD M), ResetLayout "Reset the layout";
-        SwitchTheme "Switch between dark and light", Larger "Larger" (CMD Equals), Smaller "Smaller" (CMD Minus),
+        SwitchTheme "Switch between dark and light", Larger "Larger" (CMD Plus), Smaller "Smaller" (CMD Minus),
         NormalSize "Normal size" (CMD Num0);
     }
     "Play" {
@@ -86,6 +89,8 @@ pub enum Typing {
     Nobody,
     /// An empty cell of the board, where a letter begins a line.
     Letters,
+    /// A menu or a dropdown that is open.
+    Menu,
     /// A field whose every key is an edit of the project.
     Field,
     /// A field whose text is not in the project yet, and so has its own undo.
@@ -102,6 +107,7 @@ impl Command {
             (Typing::Nobody, _) | (_, Self::Help | Self::NextView | Self::PreviousView) => false,
             (Typing::Letters, Self::PlayOrPause | Self::Delete | Self::Rename) => false,
             (Typing::Letters, _) => shortcut.modifiers.is_none(),
+            (Typing::Menu, _) => !shortcut.modifiers.command,
             (Typing::Draft, Self::Undo | Self::Redo) => true,
             (_, Self::SelectAll | Self::Cut | Self::Copy | Self::Paste) => true,
             _ => !shortcut.modifiers.command,
@@ -112,14 +118,20 @@ impl Command {
     pub fn take_pressed(ctx: &Context, typing: Typing) -> Vec<Self> {
         // The key that a Mac calls Delete is Backspace elsewhere.
         let is_mac = ctx.os().is_mac();
-        let meant = |key| if is_mac && key == Key::Backspace { Key::Delete } else { key };
+        let meant = |key| match key {
+            Key::Backspace if is_mac => Key::Delete,
+            Key::Equals => Key::Plus,
+            key => key,
+        };
+        let has_no_text = matches!(typing, Typing::Nobody | Typing::Menu);
         let command_for = |event: &Event| match *event {
-            Event::Copy if typing == Typing::Nobody => Some(Self::Copy),
-            Event::Cut if typing == Typing::Nobody => Some(Self::Cut),
+            Event::Copy if has_no_text => Some(Self::Copy),
+            Event::Cut if has_no_text => Some(Self::Cut),
             Event::Key { key, pressed: true, modifiers, .. } => Self::all().find(|command| {
+                let shift = modifiers.shift && !SHIFTED_ON_SOME_KEYBOARDS.contains(&meant(key));
                 command.shortcut().is_some_and(|shortcut| {
                     shortcut.logical_key == meant(key)
-                        && modifiers.matches_exact(shortcut.modifiers)
+                        && Modifiers { shift, ..modifiers }.matches_exact(shortcut.modifiers)
                         && !command.yields_to(typing, shortcut)
                 })
             }),

@@ -1,9 +1,11 @@
 //! What a gesture means, as edits. Nothing here draws, and nothing here changes the project.
 
 mod clipboard;
+mod copies;
 mod create;
 pub mod cutscene;
 mod fields;
+pub mod player;
 pub mod scene;
 pub mod script;
 pub mod search;
@@ -98,8 +100,12 @@ pub fn lasting_uses(project: &Project, items: &[Address]) -> Vec<Address> {
     uses.filter(|address| *address != address.owner().field("through")).collect()
 }
 
-/// With `ripples`, the later clips of a cutscene close the gaps.
-pub fn delete(project: &Project, items: &[Address], ripples: bool) -> Result<Change, String> {
+/// With ripple, the later clips of a cutscene close the gaps.
+pub fn delete(
+    project: &Project,
+    items: &[Address],
+    ripple: cutscene::Ripple<'_>,
+) -> Result<Change, String> {
     let items = outermost(project, items);
     let file =
         items.first().and_then(|item| project.file(&item.file)).ok_or("Nothing is selected.")?;
@@ -107,7 +113,7 @@ pub fn delete(project: &Project, items: &[Address], ripples: bool) -> Result<Cha
         .definition::<Scene>()
         .map(|own| scene::before_deleting(file.path(), own, &items))
         .or_else(|| {
-            Some(cutscene::Cutter::new(project, file.path(), ripples)?.before_deleting(&items))
+            Some(cutscene::Cutter::new(project, file.path(), ripple)?.before_deleting(&items))
         })
         .unwrap_or_default();
     edits.extend(items.iter().map(|item| match &item.path {

@@ -95,6 +95,11 @@ impl Dock {
         self.show(other.clone());
     }
 
+    /// Whether one view has the window.
+    pub fn is_one_alone(&self) -> bool {
+        self.tree.tiles.tile_ids().any(|tile| !self.tree.tiles.is_visible(tile))
+    }
+
     /// Says whether any were hidden.
     fn show_all(&mut self) -> bool {
         let tiles = &mut self.tree.tiles;

@@ -281,8 +281,11 @@ impl Behavior<Pane> for Docked<'_, '_> {
                 self.view.colours.accent,
             );
         }
-        if let (true, Some(Pane::File(file))) = (response.clicked(), tiles.get_pane(&tile)) {
-            self.view.request(Request::Select(Selection::nothing_in(file)));
+        if let Some(pane) = tiles.get_pane(&tile).filter(|_| response.clicked()) {
+            self.visits.last_used = Some(pane.clone());
+            if let Pane::File(file) = pane {
+                self.view.request(Request::Select(Selection::nothing_in(file)));
+            }
         }
         response
     }

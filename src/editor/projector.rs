@@ -11,7 +11,7 @@ use greenroom_model::units::{TICKS_PER_SECOND, Ticks};
 use greenroom_model::{Edit, FilePath, History, Project};
 use greenroom_rehearsal::Screening;
 
-use super::compose::cutscene::{Clip, Cutter, Span, Track};
+use super::compose::cutscene::{Clip, Cutter, Ripple, Span, Track};
 use super::job::Derived;
 use super::playback::LONGEST_FRAME;
 
@@ -103,6 +103,10 @@ impl Projector {
         self.is_playing
     }
 
+    pub fn ripple(&self) -> Ripple<'_> {
+        if self.ripples { Ripple::On { locked: &self.locked } } else { Ripple::Off }
+    }
+
     pub fn projection(&self) -> Option<Projection<'_>> {
         Some(self.print.get()?.at(self.playhead))
     }
@@ -191,7 +195,7 @@ impl Projector {
 
 /// The project as it would be without the clips of some tracks.
 fn without(project: &Project, file: &FilePath, muted: &HashSet<Track>) -> Option<Project> {
-    let cutter = Cutter::new(project, file, false)?;
+    let cutter = Cutter::new(project, file, Ripple::Off)?;
     let silent = cutter.clips.iter().filter(|clip| muted.contains(&clip.track));
     let edits: Vec<_> = silent.map(|clip| Edit::Remove { item: cutter.item(clip.id) }).collect();
     if edits.is_empty() {

@@ -21,6 +21,7 @@ use greenroom_model::{
 use greenroom_rehearsal::script_problems;
 
 use super::changes::Changes;
+use super::compose::cutscene::{Ripple, remove_stray_markers};
 use super::dock::{Dock, Pane};
 use super::job::Derived;
 use super::panels::Panels;
@@ -30,7 +31,7 @@ use super::selection::{Selection, exists};
 use super::sound::Recordings;
 use super::verdicts::Verdicts;
 use super::view::{Attention, Change, Request, View};
-use super::{compose, theme};
+use super::{compose, theme, widgets};
 pub use screening::Booth;
 
 pub use reloading::inspect;
@@ -176,7 +177,7 @@ impl Session {
         if std::mem::replace(&mut self.focus, focus) != focus || pressed {
             self.spell += 1;
         }
-        if escape {
+        if escape && !widgets::is_popup_open(ctx) {
             self.picking = None;
             self.dragged.take().filter(|_| down).map(|_| self.history.undo());
         }
@@ -255,6 +256,8 @@ impl Session {
             }
             Request::PickOnMap(field) => self.picking = field,
             Request::Refuse(reason) => self.notice = Some(Notice::Refused(reason)),
+            Request::Explain(_) if matches!(self.notice, Some(Notice::Refused(_))) => {}
+            Request::Explain(caveat) => self.notice = Some(Notice::Caveat(caveat)),
             Request::SetClock(time) => self.set_clock(time),
             Request::Watch(actor) => self.watch(actor),
             Request::Speak(language) => self.speak(language),
@@ -295,13 +298,16 @@ impl Session {
         }
     }
 
+    /// Unlike cutting, it also removes the markers that were made for the deleted clips alone.
     pub fn delete(&mut self, items: &[Address]) {
-        self.attempt(self.deletion(items));
+        let Some(first) = items.first() else { return };
+        let change = self.deletion(items);
+        self.attempt(change.map(|own| remove_stray_markers(self.project(), &first.file, own)));
     }
 
     fn deletion(&self, items: &[Address]) -> Result<Change, String> {
-        let ripples = items.first().is_some_and(|item| self.booth.ripples(&item.file));
-        compose::delete(self.project(), items, ripples)
+        let ripple = items.first().map_or(Ripple::Off, |item| self.booth.ripple(&item.file));
+        compose::delete(self.project(), items, ripple)
     }
 
     fn forget_what_is_gone(&mut self) {

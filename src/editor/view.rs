@@ -90,6 +90,8 @@ pub enum Request {
     PickOnMap(Option<Address>),
     /// Says in the status bar why something was not done.
     Refuse(String),
+    /// Says in the status bar what else to know about the request before it, unless that failed.
+    Explain(String),
     /// Sets the clock of the run or, with none, the hour at which the next begins.
     SetClock(TimeOfDay),
     /// Lets the run go on, with the actor who has this id in sight.
@@ -203,6 +205,13 @@ impl<'a> View<'a> {
     /// A change that joins the last one while the user stays on the same widget.
     pub fn change_by(&mut self, widget: Id, change: Change) {
         self.change(Change { gesture: Some(Gesture(widget.with(self.spell).value())), ..change });
+    }
+
+    /// Gives the run a command from a gesture that could be taken for an edit.
+    pub fn change_run(&mut self, command: String) {
+        let caveat = "That changes only this run. To change the project, stop the run first.";
+        self.request(Request::Give(command));
+        self.request(Request::Explain(caveat.to_owned()));
     }
 
     pub fn select(&mut self, item: Address) {

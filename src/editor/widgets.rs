@@ -36,7 +36,9 @@ pub use drag::{Drag, paint_selection_box, pan_and_zoom};
 pub use forgetting::{
     Newcomer, footer, forget_old_widgets, keep_fold_for_a_while, keep_for_a_while, scrolled_for,
 };
-pub use keyboard::{has_the_keys, is_arrived_at, step_by_keys, takes_key};
+pub use keyboard::{
+    has_the_keys, is_arrived_at, is_popup_open, notice_popups, step_by_keys, takes_key,
+};
 pub use layers::Layers;
 pub use lists::{list_entry, progress, why};
 pub use menus::{
@@ -243,6 +245,9 @@ pub fn who_is_typing(ctx: &Context) -> Typing {
     let claim = ctx
         .data(|data| data.get_temp::<(Id, Typing)>(Id::NULL))
         .filter(|(id, _)| Some(*id) == focused);
+    if is_popup_open(ctx) && !ctx.text_edit_focused() {
+        return Typing::Menu;
+    }
     let usual = if ctx.text_edit_focused() { Typing::Field } else { Typing::Nobody };
     claim.map_or(usual, |(_, typing)| typing)
 }

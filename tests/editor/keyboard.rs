@@ -144,3 +144,20 @@ fn a_view_has_the_window_to_itself_until_another_is_needed() {
     designer.press(Key::Space);
     designer.find("Actor Ada");
 }
+
+#[test]
+fn ctrl_and_plus_enlarges_wherever_the_keyboard_has_its_plus() {
+    let (mut designer, _folder) = inn::open();
+    let shifted = Modifiers::COMMAND | Modifiers::SHIFT;
+    for (modifiers, key, zoom) in [
+        (Modifiers::COMMAND, Key::Plus, 1.1),
+        (shifted, Key::Plus, 1.2),
+        (Modifiers::COMMAND, Key::Equals, 1.3),
+        (shifted, Key::Equals, 1.4),
+        (Modifiers::COMMAND, Key::Minus, 1.3),
+        (shifted, Key::Num0, 1.0),
+    ] {
+        designer.press_with(modifiers, key);
+        assert_eq!(designer.harness.ctx.zoom_factor(), zoom, "{modifiers:?} {key:?}");
+    }
+}

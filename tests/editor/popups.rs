@@ -1,9 +1,9 @@
 //! Tooltips and menus, which share a few layers.
 
-use egui::{Key, LayerId, Order, PointerButton};
+use egui::{Event, Key, LayerId, Modifiers, Order, PointerButton};
 
-use crate::designer::Designer;
-use crate::{gestures, inn};
+use crate::designer::{Designer, key_event};
+use crate::{film, gestures, ground, inn};
 
 fn layers(designer: &Designer) -> usize {
     let floats = |layer: &LayerId| layer.order >= Order::Foreground;
@@ -63,4 +63,53 @@ fn a_cut_name_and_a_greyed_icon_have_tooltips() {
         designer.wait(1.5);
         designer.find(tip);
     }
+}
+
+#[test]
+fn keys_that_are_typed_in_a_dropdown_are_no_shortcuts() {
+    for opener in ["Easing: Linear", "Add to Camera", "Edit", "Overlays", "Breakpoints"] {
+        let (mut designer, _folder) = film::open();
+        film::seek(&mut designer, 40.0);
+        designer.click(film::THERE);
+        designer.click(opener);
+        // First all at once, before a key has moved the focus into the menu.
+        let keys = [Key::End, Key::S, Key::I, Key::O, Key::Period, Key::Space, Key::Delete];
+        designer.frame(keys.map(|key| key_event(Modifiers::NONE, key, true)));
+        designer.frame(keys.map(|key| key_event(Modifiers::NONE, key, false)));
+        keys.into_iter().for_each(|key| designer.press(key));
+        designer.press_with(Modifiers::ALT, Key::ArrowRight);
+        designer.press(Key::Escape);
+        assert_eq!(designer.text_of(film::TOAST), film::TOAST_TEXT, "in {opener}");
+        assert_eq!(designer.find("Playhead").value().unwrap(), "tick 40", "in {opener}");
+        assert!(!designer.sees("Start of the loop"), "in {opener}");
+        designer.press(Key::Period);
+        assert_eq!(designer.find("Playhead").value().unwrap(), "tick 41", "after {opener}");
+    }
+}
+
+#[test]
+fn a_letter_in_the_menu_of_a_cell_begins_no_line() {
+    let (mut designer, _folder) = inn::open();
+    designer.right_click("Host in Order");
+    designer.frame([key_event(Modifiers::NONE, Key::W, true), Event::Text("w".to_owned())]);
+    designer.settle();
+    assert!(!designer.harness.ctx.text_edit_focused());
+    assert_eq!(designer.text_of(inn::SUPPER), inn::SUPPER_TEXT);
+}
+
+#[test]
+fn a_menu_keeps_its_keys_from_the_map() {
+    let home = tempfile::tempdir().unwrap();
+    let (mut designer, ground) = ground::new_project(home.path());
+    ground.place(&mut designer, "wall", &[(16.0, 12.0), (16.0, 9.0)]);
+    designer.click("Edit");
+    designer.press(Key::Escape);
+    designer.press(Key::Enter);
+    designer.check_holds("maps/square.ron", "points: [(16, 12), (16, 9)]");
+
+    designer.click("Be the player, or stop being it");
+    designer.click("Edit");
+    designer.press(Key::C);
+    let world = designer.harness.state().run().unwrap().simulation().world();
+    assert!(!world.player().unwrap().1.sneaking);
 }

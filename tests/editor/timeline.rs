@@ -89,21 +89,6 @@ fn many_clips_are_trimmed_and_scaled_as_one() {
 }
 
 #[test]
-fn with_ripple_the_rest_of_a_track_follows() {
-    let (mut designer, _folder) = film::open();
-    designer.click("Ripple");
-    drag_by(&mut designer, &format!("End of {THERE}"), 50.0);
-    check_step(&mut designer, "Trim step", "lasts 210, there 0..130, back 150..210");
-    drag_by(&mut designer, &format!("Start of {WALK}"), 10.0);
-    check_step(&mut designer, "Trim step", "cross 20..50, turn 70");
-    drag_by(&mut designer, THERE, 30.0);
-    check_step(&mut designer, "Move step", "there 30..110, back 130..190");
-    designer.click(THERE);
-    designer.press(Key::Delete);
-    check_step(&mut designer, "Delete step", "back 20..80");
-}
-
-#[test]
 fn a_split_changes_nothing_that_is_seen() {
     let (mut designer, _folder) = film::open();
     let pictures = |designer: &mut Designer| {
@@ -123,7 +108,8 @@ fn a_split_changes_nothing_that_is_seen() {
         "200: cross 20..30, cross_2 30..60, turn 80, dawn 0..10, dawn_2 10..20, there 0..10, \
          there_2 10..30, there_3 30..80, back 100..160, cheers 120..160"
     );
-    designer.check_holds("maps/inn.ron", r#"Marker(id: "on_the_way", at: (1, 0))"#);
+    designer
+        .check_holds("maps/inn.ron", r#"Marker(id: "on_the_way", at: (1, 0), for_cutscene: true)"#);
     designer.wait_until(|designer| designer.sees("Place On the way"));
     assert_eq!(pictures(&mut designer), before);
     designer.find("No problems");

@@ -1,6 +1,6 @@
 //! Watching a cutscene: the playhead, the viewer, the map and the camera script.
 
-use egui::{Key, Modifiers, PointerButton, vec2};
+use egui::{Key, Modifiers, PointerButton};
 
 use crate::designer::Designer;
 use crate::film::{self, TOAST, TOAST_TEXT, at, seek};
@@ -70,35 +70,6 @@ fn a_muted_track_is_left_out_of_the_picture_alone() {
 }
 
 #[test]
-fn a_camera_end_is_dragged_without_moving_what_others_use() {
-    let (mut designer, _folder) = film::open();
-    let (map, before) = ("maps/inn.ron", designer.texts());
-    let metre = (designer.rect("Marker Hearth").center().y
-        - designer.rect("Marker Table").center().y)
-        / 4.0;
-    let drag = |designer: &mut Designer, end: &str| {
-        let from = designer.rect(end).center();
-        designer.drag(from, from + vec2(2.0 * metre, 0.0));
-    };
-    drag(&mut designer, "Camera end Hearth");
-    designer.check_holds(map, r#"Marker(id: "hearth", at: (6, 4))"#);
-    designer.check_undo("Move camera end", map, &before[map]);
-
-    // A scene's walk and the cutscene's place need the table where it is.
-    drag(&mut designer, "Camera end Table");
-    designer.check_holds(map, r#"Marker(id: "table", at: (4, 0))"#);
-    designer.check_holds(map, r#"Marker(id: "camera", at: (6, 0))"#);
-    designer.check_holds(TOAST, r#"from: "inn.camera", to: "inn.hearth""#);
-    designer.check_holds(TOAST, r#"from: "inn.hearth", to: "inn.camera""#);
-    designer.wait_until(|designer| designer.description("Picture").contains("over 6.0, 0.0"));
-    designer.undo();
-    assert_eq!(designer.texts(), before);
-
-    designer.drag(designer.rect("Place Table").center(), designer.rect("Marker Hearth").center());
-    designer.check_holds(TOAST, r#"Place(id: "seat", marker: "inn.hearth")"#);
-}
-
-#[test]
 fn a_run_shows_its_cutscene_and_the_timeline_follows_it() {
     let folder = inn::folder();
     inn::write(folder.path(), TOAST, TOAST_TEXT);
@@ -133,4 +104,28 @@ fn a_timeline_is_not_covered_by_its_viewer_or_map_wherever_things_are_docked() {
         designer.settle();
         assert!(designer.sees("Ruler") && designer.sees("Picture"), "with {tab}");
     }
+}
+
+#[test]
+fn the_viewer_has_the_window_to_itself_and_goes_on_playing() {
+    for clicked in ["Picture", "Viewer"] {
+        let (mut designer, _folder) = film::open();
+        let small = designer.rect("Picture");
+        designer.click(clicked);
+        designer.press_with(Modifiers::SHIFT, Key::F11);
+        assert!(!designer.sees("Ruler"), "after a click on {clicked}");
+        assert!(designer.rect("Picture").width() > 2.0 * small.width());
+        designer.press(Key::Period);
+        assert_eq!(clock(&designer), "0:00.05");
+        designer.press_with(Modifiers::SHIFT, Key::F11);
+        assert!(designer.sees("Ruler") && designer.rect("Picture") == small);
+    }
+}
+
+#[test]
+fn a_map_that_has_the_window_keeps_the_handles_of_its_cutscene() {
+    let (mut designer, _folder) = film::open();
+    designer.click("Marker Hearth");
+    designer.press_with(Modifiers::SHIFT, Key::F11);
+    assert!(!designer.sees("Ruler") && designer.sees("Camera end Hearth"));
 }

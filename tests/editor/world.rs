@@ -47,7 +47,7 @@ fn the_heat_map_says_how_the_player_would_fare_under_the_pointer() {
     designer.press(Key::Period);
     designer.click("Actor Ben");
     let ground = Ground::of_the_square(&designer);
-    for (x, y, state) in [(7.0, 11.0, "here: seen"), (13.0, 4.0, "here: noticed")] {
+    for (x, y, state) in [(7.0, 11.0, "here: seen"), (26.0, 4.0, "here: noticed")] {
         designer.harness.hover_at(ground.at(x, y));
         wait_for(&mut designer, state, 200.0);
     }
@@ -136,4 +136,18 @@ fn the_settings_page_changes_a_number_and_takes_it_back_to_its_default() {
     assert!(designer.text_of("greenroom.ron").contains("detection: (base: -30),"));
     designer.click("Reset Detection: Base");
     assert_eq!(designer.text_of("greenroom.ron"), before);
+}
+
+#[test]
+fn dragging_an_actor_in_a_run_says_that_it_changes_only_the_run() {
+    let home = tempfile::tempdir().unwrap();
+    let (mut designer, _) = new_project(home.path());
+    designer.press(Key::Period);
+    let (before, to) = (designer.texts(), Ground::of_the_square(&designer).at(3.0, 11.0));
+    designer.carry(designer.rect("Actor Ben").center(), to);
+    designer.find("Moves Ben in this run only");
+    designer.button(to, egui::PointerButton::Primary, false);
+    designer.settle();
+    designer.find("That changes only this run. To change the project, stop the run first.");
+    assert_eq!(designer.texts(), before);
 }

@@ -1,6 +1,6 @@
 //! Sorts a frame's keys into commands, and those that are left for the fields.
 
-use egui::{Context, Event, Key, ViewportCommand};
+use egui::{Context, Event, Key, Modifiers, ViewportCommand};
 
 use super::Editor;
 use crate::editor::command::{Command, Typing};
@@ -10,6 +10,7 @@ use crate::editor::widgets;
 impl Editor {
     pub(super) fn read_keys(&mut self, ctx: &Context) -> Vec<Request> {
         widgets::focus::notice_the_hand(ctx);
+        widgets::notice_popups(ctx);
         let typing = widgets::who_is_typing(ctx);
         self.pace_typing(ctx, typing);
         let mut requests = Vec::new();
@@ -26,9 +27,13 @@ impl Editor {
                     None
                 }
             };
-            if matches!(typing, Typing::Nobody | Typing::Letters) {
+            if matches!(typing, Typing::Nobody | Typing::Letters | Typing::Menu) {
                 ctx.input(|input| requests.extend(input.events.iter().filter_map(pasted)));
             }
+        }
+        if typing == Typing::Menu {
+            // A space between typed words must not choose the entry that has the focus.
+            ctx.input_mut(|input| input.consume_key(Modifiers::NONE, Key::Space));
         }
         if typing == Typing::Draft && !requests.is_empty() {
             ctx.memory_mut(|memory| memory.stop_text_input());

@@ -4,16 +4,17 @@ use std::cell::OnceCell;
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
-use greenroom_model::definitions::{Action, Scene};
+use greenroom_model::definitions::{Action, Actor, Scene};
 use greenroom_model::document::{Document, Node, NodeKind, Path, Snippet, Step, Value};
 use greenroom_model::language::{self, TokenKind};
 use greenroom_model::passage::Passage;
 use greenroom_model::schema::{Describe, Shape};
-use greenroom_model::{Address, Edit, FileKind, History, Kind, Project};
+use greenroom_model::{Address, Edit, FileKind, History, Kind, Project, Scope, Symbol};
 
+use super::copies::refer_to_copies;
 use super::create::free_file;
 use super::scene::{Cell, Composer};
-use super::{Ids, node, outermost, script, step_name};
+use super::{Ids, node, outermost, player, script, step_name};
 use crate::editor::selection::Selection;
 use crate::editor::view::Change;
 
@@ -126,15 +127,28 @@ pub fn duplicate(project: &Project, items: &[Address]) -> Result<Change, String>
     settle(project, name, arrivals.collect(), None)
 }
 
+/// The copy refers to its own contents. It leaves out the player, of whom there is only one.
 fn duplicate_file(project: &Project, original: &Address, name: String) -> Option<Change> {
     let source = project.file(&original.file)?;
     let (kind, title) = (original.file.kind(), format!("{} copy", source.name()));
     let file = free_file(project, kind, &title);
     let mut document: Document = source.document()?.clone();
+    if source.item_kind(Actor::PLAYER) == Some(Kind::Actor) {
+        let mut draft = document.draft().ok()?;
+        draft.take(&Path::item(Actor::PLAYER)).ok()?;
+        document = draft.finish().0;
+    }
     if let (Some(shape), Ok(root)) = (kind.shape(), document.root()) {
-        // Only actors can clash, since the copy is a file of its own.
         let (mut value, mut renewal) = (root.value(), Renewal::new(Ids::new(project, &file)));
         renewal.declare(&mut value, shape);
+        let own = project.symbols_within(original);
+        refer_to_copies(&mut value, shape, &Scope::of_file(project, &original.file), |symbol| {
+            let id = own.get(symbol)?.split().1;
+            Some(match symbol.kind {
+                Kind::File(kind) => Symbol::file(kind, file.id()),
+                kind => Symbol::item(kind, file.id(), renewal.renamed.get(id)?),
+            })
+        });
         let mut draft = document.draft().ok()?;
         draft.set(&Path::root(), &value).ok()?;
         document = draft.finish().0;
@@ -194,6 +208,18 @@ fn settle(
         .iter_mut()
         .zip(&arrivals)
         .for_each(|(value, arrival)| renewal.declare(value, arrival.shape));
+    if file.kind() == FileKind::Map {
+        // The clipboard does not say which map it is from, so an original is known by its value.
+        let originals = Vec::from_iter(arrivals.iter().map(|arrival| arrival.snippet.value()));
+        let copy_of = |symbol: &Symbol| {
+            let id = renewal.renamed.get(symbol.split().1)?;
+            let original = project.value_at(&project.address_of(symbol)?)?;
+            originals.contains(&original).then(|| Symbol::item(symbol.kind, file.id(), id))
+        };
+        for (value, arrival) in values.iter_mut().zip(&arrivals) {
+            refer_to_copies(value, arrival.shape, &Scope::global(project), copy_of);
+        }
+    }
     let (mut edits, mut added) = (Vec::new(), Vec::new());
     for (mut value, Arrival { snippet, list, shape, before }) in values.into_iter().zip(arrivals) {
         let is_copy = snippet.value().field("id") != value.field("id");
@@ -240,6 +266,15 @@ impl<'a> Renewal<'a> {
     }
 
     fn declare(&mut self, value: &mut Value, shape: Shape) {
+        // A copy of the player is an ordinary actor, and must not pass for the hero.
+        if player::is_record(value)
+            && self.ids.is_taken(Kind::Actor, Actor::PLAYER)
+            && let Value::Record(_, fields) = value
+        {
+            fields.retain(|(field, text)| {
+                field != "name" || !text.as_text().is_some_and(player::is_name)
+            });
+        }
         visit(value, shape, &mut |value, shape| match (value, shape, shape.item_kind()) {
             (Value::Text(id), Shape::Id(kind), _) => {
                 let new = self.ids.keep_or_make(kind, id);
@@ -328,7 +363,7 @@ impl<'a> Renewal<'a> {
 }
 
 /// Visits a value and then every part of it that the schema knows.
-fn visit(value: &mut Value, shape: Shape, visitor: &mut impl FnMut(&mut Value, Shape)) {
+pub(super) fn visit(value: &mut Value, shape: Shape, visitor: &mut impl FnMut(&mut Value, Shape)) {
     visitor(value, shape);
     let name = value.name().to_owned();
     let parts: Vec<(Step, &mut Value)> = match value {

@@ -5,6 +5,7 @@ mod adding;
 mod clips;
 mod landing;
 mod markers;
+mod ripple;
 mod splitting;
 mod timing;
 
@@ -19,6 +20,8 @@ use super::{Ids, named};
 use crate::editor::view::Change;
 pub use adding::Destination;
 pub use clips::{Clip, Span, Step, Track};
+pub use markers::remove_stray_markers;
+pub use ripple::Ripple;
 pub use timing::{Edge, Plan};
 
 pub struct Cutter<'a> {
@@ -26,8 +29,7 @@ pub struct Cutter<'a> {
     pub file: &'a FilePath,
     pub cutscene: &'a Cutscene,
     pub clips: Vec<Clip<'a>>,
-    /// Whether the later clips of a track follow what is done to an earlier one.
-    pub ripples: bool,
+    ripple: Ripple<'a>,
 }
 
 /// Some of a cutter's clips, by position.
@@ -35,10 +37,10 @@ pub type Chosen = HashSet<usize>;
 
 impl<'a> Cutter<'a> {
     /// `None` unless the file is a cutscene that can be read.
-    pub fn new(project: &'a Project, file: &FilePath, ripples: bool) -> Option<Self> {
+    pub fn new(project: &'a Project, file: &FilePath, ripple: Ripple<'a>) -> Option<Self> {
         let file = project.file(file)?;
         let cutscene = file.definition::<Cutscene>()?;
-        Some(Self { project, file: file.path(), cutscene, clips: Clip::all(cutscene), ripples })
+        Some(Self { project, file: file.path(), cutscene, clips: Clip::all(cutscene), ripple })
     }
 
     pub fn item(&self, id: impl std::fmt::Display) -> Address {
@@ -108,7 +110,7 @@ impl<'a> Cutter<'a> {
     pub(super) fn before_deleting(&self, items: &[Address]) -> Vec<Edit> {
         let goes = |id: &str| items.contains(&self.item(id));
         let going = self.among(items);
-        let mut edits = self.edits_for(&self.closing_gaps(&going));
+        let mut edits = self.edits_for(&self.deleting(&going));
         for clip in self.clips.iter().filter(|clip| !goes(clip.id)) {
             match clip.step {
                 _ if !clip.role.is_some_and(|role| goes(role.as_str())) => {}

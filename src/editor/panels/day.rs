@@ -175,8 +175,7 @@ impl Day {
             Minutes::from(input.key_pressed(egui::Key::PageUp))
                 - Minutes::from(input.key_pressed(egui::Key::PageDown))
         };
-        let stepped = response
-            .has_focus()
+        let stepped = (response.has_focus() && widgets::has_the_keys(ui))
             .then(|| ui.input(keys))
             .filter(|step| *step != 0)
             .map(|step| now + 60 * step);

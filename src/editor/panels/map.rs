@@ -205,7 +205,7 @@ impl MapView {
         if let Some(survey) = &survey {
             survey.paint_above();
         }
-        canvas.preview.paint(view, canvas);
+        canvas.preview.paint(ui, view, canvas);
         if canvas.overlays.has(Overlay::Heat) {
             self.heat.legend(ui, view, canvas);
         }

@@ -104,7 +104,7 @@ impl Timeline {
     pub fn show<'a>(&mut self, ui: &mut Ui, view: &mut View<'a>, file: &'a ProjectFile) {
         let unused = Projector::default();
         let projector = view.booth.projector(file.path()).unwrap_or(&unused);
-        let Some(cutter) = Cutter::new(view.project, file.path(), projector.ripples) else {
+        let Some(cutter) = Cutter::new(view.project, file.path(), projector.ripple()) else {
             return;
         };
         let room = self.script(ui, view, &cutter);

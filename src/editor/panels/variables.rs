@@ -154,7 +154,7 @@ impl Variables {
             Datum::Number(number) => number.to_string(),
             _ => return,
         };
-        view.request(Request::Give(format!("{id} = {text}")));
+        view.change_run(format!("{id} = {text}"));
     }
 
     fn add(&mut self, ui: &mut Ui, view: &mut View<'_>) {

@@ -10,7 +10,7 @@ use greenroom_rehearsal::Screening;
 
 use super::Session;
 use crate::editor::command::Command;
-use crate::editor::compose::cutscene::{Chosen, Cutter, Span};
+use crate::editor::compose::cutscene::{Chosen, Cutter, Ripple, Span};
 use crate::editor::dock::Pane;
 use crate::editor::playback::Playback;
 use crate::editor::projector::{Control, Print, Projection, Projector};
@@ -37,8 +37,8 @@ impl Booth {
         self.projectors.get(file)
     }
 
-    pub fn ripples(&self, file: &FilePath) -> bool {
-        self.projector(file).is_some_and(|projector| projector.ripples)
+    pub fn ripple(&self, file: &FilePath) -> Ripple<'_> {
+        self.projector(file).map_or(Ripple::Off, Projector::ripple)
     }
 
     /// What a run is showing or, with no run, the cutscene at hand.
@@ -64,7 +64,8 @@ impl Booth {
 }
 
 impl Session {
-    /// A scene that is in sight beside it comes first only while it is being worked on.
+    /// A scene that is in sight beside it comes first only while it is being worked on. While
+    /// another view has the window, the cutscene that was at hand stays so.
     fn cutscene_in_front(&self) -> Option<FilePath> {
         let is_cutscene = |file: &&FilePath| {
             self.project().file(file).is_some_and(|file| file.definition::<Cutscene>().is_some())
@@ -75,6 +76,9 @@ impl Session {
             _ => worked_on
                 .filter(is_cutscene)
                 .or_else(|| self.dock.visible_files().find(is_cutscene))
+                .or_else(|| {
+                    self.booth.at_hand().filter(|_| self.dock.is_one_alone()).filter(is_cutscene)
+                })
                 .cloned(),
         }
     }
@@ -123,7 +127,7 @@ impl Session {
             return;
         };
         let map = shown.map_id(shown.frame.camera.pose.map).map(str::to_owned);
-        if map != self.booth.followed {
+        if map != self.booth.followed && !self.dock.is_one_alone() {
             let file = map.as_ref().and_then(|id| self.project().file_with_id(FileKind::Map, id));
             if let Some((file, cutscene)) = file.zip(self.booth.at_hand.clone()) {
                 self.dock.show_with(Pane::File(file.path().clone()), &Pane::File(cutscene));
@@ -135,7 +139,8 @@ impl Session {
     fn let_go_of_locked_clips(&mut self) {
         let Some(file) = self.selection.file() else { return };
         let projector = self.booth.projector(file).filter(|projector| !projector.locked.is_empty());
-        let Some((projector, cutter)) = projector.zip(Cutter::new(self.project(), file, false))
+        let Some((projector, cutter)) =
+            projector.zip(Cutter::new(self.project(), file, Ripple::Off))
         else {
             return;
         };
@@ -175,9 +180,11 @@ impl Session {
         else {
             return false;
         };
-        let Some((projector, cutter)) =
-            self.booth.projector(&file).zip(Cutter::new(self.history.project(), &file, false))
-        else {
+        let Some((projector, cutter)) = self.booth.projector(&file).zip(Cutter::new(
+            self.history.project(),
+            &file,
+            Ripple::Off,
+        )) else {
             return false;
         };
         let (tick, duration) = (projector.tick(), cutter.cutscene.duration_ticks);
@@ -219,7 +226,7 @@ impl Session {
     /// Pasted clips land at the playhead, and copies right after their `originals`.
     pub(super) fn landed(&self, change: Change, originals: &[Address]) -> Result<Change, String> {
         let cutter =
-            self.selection.file().and_then(|file| Cutter::new(self.project(), file, false));
+            self.selection.file().and_then(|file| Cutter::new(self.project(), file, Ripple::Off));
         let Some(cutter) = cutter else { return Ok(change) };
         let unused = Projector::default();
         let projector = self.booth.projector(cutter.file).unwrap_or(&unused);

@@ -1,8 +1,9 @@
 //! What lets the keyboard do all that the pointer does.
 
-use egui::{Context, Id, Key, Modifiers, Response, Ui};
+use egui::{Context, Id, Key, Modifiers, Order, Popup, Response, Ui};
 
 const LAST_FOCUSED: &str = "last focused";
+const HAD_POPUP: &str = "had popup";
 
 /// Whether the focus has just come to this widget. Unlike `gained_focus`, it sees the arrow keys.
 pub fn is_arrived_at(response: &Response) -> bool {
@@ -24,14 +25,29 @@ pub(super) fn return_to(ctx: &Context, id: Id) {
     ctx.data_mut(|data| data.insert_temp(Id::new(LAST_FOCUSED), id));
 }
 
-/// Takes a key that was pressed while the widget had the focus.
-pub fn takes_key(response: &Response, modifiers: Modifiers, key: Key) -> bool {
-    response.has_focus() && response.ctx.input_mut(|input| input.consume_key(modifiers, key))
+/// Comes first in a frame, so that the key that closes a popup reaches nothing behind it.
+pub fn notice_popups(ctx: &Context) {
+    let is_open = Popup::is_any_open(ctx);
+    ctx.data_mut(|data| data.insert_temp(Id::new(HAD_POPUP), is_open));
 }
 
-/// Keys belong to a text that is being typed, and to nothing behind a dialog.
+/// Whether a menu or a dropdown was open when this frame began.
+pub fn is_popup_open(ctx: &Context) -> bool {
+    ctx.data(|data| data.get_temp(Id::new(HAD_POPUP))).unwrap_or_default()
+}
+
+/// Takes a key that was pressed while the widget had the focus, unless it lies behind a popup.
+pub fn takes_key(response: &Response, modifiers: Modifiers, key: Key) -> bool {
+    response.has_focus()
+        && (response.layer_id.order >= Order::Foreground || !is_popup_open(&response.ctx))
+        && response.ctx.input_mut(|input| input.consume_key(modifiers, key))
+}
+
+/// Keys belong to a text that is being typed, and to nothing behind a popup or a dialog.
 pub fn has_the_keys(ui: &Ui) -> bool {
-    !ui.ctx().text_edit_focused() && ui.memory(|memory| memory.is_above_modal_layer(ui.layer_id()))
+    !ui.ctx().text_edit_focused()
+        && !is_popup_open(ui.ctx())
+        && ui.memory(|memory| memory.is_above_modal_layer(ui.layer_id()))
 }
 
 /// -1, 0 or 1, for a pair of keys that go back and forth.

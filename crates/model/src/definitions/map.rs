@@ -89,6 +89,9 @@ pub struct Marker {
     /// How much of the map the camera sees from there, top to bottom.
     #[field(default = 10.0, range = 0.01..=crate::units::EXTENT)]
     pub height: Metres,
+    /// It was made for a cutscene. The editor moves it with that cutscene's handle, and removes it when nothing uses it any more.
+    #[field(label = "For a cutscene")]
+    pub for_cutscene: bool,
 }
 
 /// A way to a marker, often on another map.

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use greenroom_document::Path;
 
 use super::{Project, ProjectFile};
+use crate::definitions::Cutscene;
 use crate::{Address, FileKind, FilePath, Kind, Symbol, Use, ids};
 
 impl Project {
@@ -53,9 +54,24 @@ impl Project {
         match (symbol.kind, self.holder(symbol)) {
             (Kind::Variable, _) => id.to_owned(),
             (Kind::File(_), Some(file)) => file.name(),
+            (Kind::Place, Some(file)) => {
+                self.marker_name_of_place(file, id).unwrap_or_else(|| file.item_name(id))
+            }
             (_, Some(file)) => file.item_name(id),
             (_, None) => ids::display_name(id),
         }
+    }
+
+    /// A place that has no name of its own goes by that of its marker. An id that the editor made
+    /// up is no such name, and neither is the id of a marker, which may be another one.
+    fn marker_name_of_place(&self, cutscene: &ProjectFile, id: &str) -> Option<String> {
+        let places = &cutscene.definition::<Cutscene>()?.places;
+        let place = places.iter().find(|place| place.id.as_str() == id)?;
+        let marker = Symbol::new(Kind::Marker, place.marker.as_str());
+        let mut maps = self.files_of(FileKind::Map);
+        let is_nameless = !cutscene.has_name(id)
+            && (ids::unmarked(id) != id || maps.any(|map| map.item_kind(id) == Some(Kind::Marker)));
+        (is_nameless && self.declares(&marker)).then(|| self.name_of(&marker))
     }
 
     /// Where a thing is declared.

@@ -226,6 +226,11 @@ impl ProjectFile {
         name.map_or_else(|| ids::display_name(id), str::to_owned)
     }
 
+    /// Whether an item has a name besides its id.
+    pub fn has_name(&self, id: &str) -> bool {
+        self.source.items.get(id).is_some_and(|item| item.name.is_some())
+    }
+
     pub(crate) fn quest(&self) -> Option<&str> {
         self.source.quest.as_deref()
     }

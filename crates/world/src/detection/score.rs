@@ -84,8 +84,10 @@ impl World {
     }
 
     /// The player as it is now, but somewhere else. With no player, a plain character who stands.
+    /// A cutscene that is showing does not hide it.
     pub fn imagine_player(&self, spot: Spot) -> Target {
-        self.imagine(self.player(), spot)
+        let target = self.imagine(self.player(), spot);
+        Target { actor: target.actor.filter(|actor| !self.is_screened(*actor)), ..target }
     }
 
     fn imagine(&self, who: Option<(ActorIx, &Body)>, spot: Spot) -> Target {

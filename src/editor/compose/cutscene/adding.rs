@@ -11,7 +11,7 @@ use greenroom_rehearsal::Screening;
 
 use super::markers::Surveyor;
 use super::{Cutter, Span, Step, Track, ticks};
-use crate::editor::compose::{Ids, named};
+use crate::editor::compose::Ids;
 use crate::editor::view::Change;
 
 const USUAL_LENGTH: Ticks = Ticks(40);
@@ -195,12 +195,12 @@ impl Cutter<'_> {
                 (id.clone(), place.and_then(|place| located(place.marker.as_str())))
             }
             Destination::Marker(marker) => {
-                (self.place(&mut surveyor, &mut ids, marker, ""), located(marker))
+                (self.place(&mut surveyor, &mut ids, marker), located(marker))
             }
             Destination::New(name) => {
                 let map = surveyor.map(screening.reel().map_id(here.map));
                 let marker = surveyor.mark_as(&map, name, here.at + STRIDE);
-                (self.place(&mut surveyor, &mut ids, &marker, name), Some(here.at + STRIDE))
+                (self.place(&mut surveyor, &mut ids, &marker), Some(here.at + STRIDE))
             }
         };
         let on_foot = goal.map(|goal| Seconds(goal.distance(here.at) / WALKING_PACE).ticks());
@@ -219,13 +219,10 @@ impl Cutter<'_> {
         surveyor: &mut Surveyor<'_>,
         ids: &mut Ids<'_>,
         marker: &str,
-        name: &str,
     ) -> String {
         let id =
             ids.keep_or_make(Kind::Place, marker.split_once('.').map_or(marker, |(_, own)| own));
-        let fields =
-            if name.is_empty() { vec![("id", id.as_str().into())] } else { named(&id, name) };
-        let place = Value::record("Place", fields.into_iter().chain([("marker", marker.into())]));
+        let place = Value::record("Place", [("id", id.as_str().into()), ("marker", marker.into())]);
         surveyor.edits.push(self.append("places", place));
         id
     }

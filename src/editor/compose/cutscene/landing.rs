@@ -6,7 +6,7 @@ use greenroom_model::document::Value;
 use greenroom_model::units::Ticks;
 use greenroom_model::{Address, Edit, FileKind, History, Kind};
 
-use super::{Chosen, Cutter, Track};
+use super::{Chosen, Cutter, Ripple, Track};
 use crate::editor::view::Change;
 
 impl Cutter<'_> {
@@ -20,7 +20,9 @@ impl Cutter<'_> {
     ) -> Result<Change, String> {
         let mut trial = History::new(self.project.clone());
         trial.apply("", &change.edits, None).map_err(|error| error.to_string())?;
-        let Some(after) = Cutter::new(trial.project(), self.file, false) else { return Ok(change) };
+        let Some(after) = Cutter::new(trial.project(), self.file, Ripple::Off) else {
+            return Ok(change);
+        };
         let added = after.among(change.select.as_deref().unwrap_or_default());
         if added.iter().any(|clip| locked.contains(&after.clips[*clip].track)) {
             return Err("That would put a clip on a locked track.".to_owned());

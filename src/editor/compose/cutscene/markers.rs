@@ -1,14 +1,16 @@
 //! The markers that a cutscene's camera and cast go to: making them, and dragging them on the map.
 
+use std::collections::BTreeSet;
+
 use glam::DVec2;
 use greenroom_director::cutscene::Camera;
 use greenroom_model::definitions::{Map, Marker, VisualStep};
 use greenroom_model::document::Value;
 use greenroom_model::ids::{self, MarkerId};
-use greenroom_model::{Address, Edit, FileKind, FilePath, Kind, Project, Symbol};
+use greenroom_model::{Address, Edit, FileKind, FilePath, History, Kind, Project, Symbol};
 
-use super::Cutter;
-use crate::editor::compose::{Ids, new_file, point_value};
+use super::{Cutter, Ripple};
+use crate::editor::compose::{Ids, named, new_file, point_value};
 use crate::editor::view::Change;
 use crate::editor::wording::number;
 
@@ -47,12 +49,12 @@ impl<'a> Surveyor<'a> {
     /// A marker that nobody has named. Returns it as a cutscene names it.
     pub fn mark(&mut self, map: &FilePath, words: &str, at: DVec2, lens: Option<Lens>) -> String {
         let id = self.ids(map).invent(Kind::Marker, words);
-        self.add(map, &id, at, lens)
+        self.add(map, &id, &ids::display_name(&id), at, lens)
     }
 
     pub fn mark_as(&mut self, map: &FilePath, name: &str, at: DVec2) -> String {
         let id = self.ids(map).make(Kind::Marker, name);
-        self.add(map, &id, at, None)
+        self.add(map, &id, name, at, None)
     }
 
     fn ids<'m>(&'m self, map: &'m FilePath) -> Ids<'m> {
@@ -63,11 +65,19 @@ impl<'a> Surveyor<'a> {
         ids
     }
 
-    fn add(&mut self, map: &FilePath, id: &str, at: DVec2, lens: Option<Lens>) -> String {
+    fn add(
+        &mut self,
+        map: &FilePath,
+        id: &str,
+        name: &str,
+        at: DVec2,
+        lens: Option<Lens>,
+    ) -> String {
         let lens = lens.into_iter().flat_map(|Lens { facing, height }| {
             [("facing", number(facing).into()), ("height", number(height).max(0.01).into())]
         });
-        let fields = [("id", id.into()), ("at", point_value(at))].into_iter().chain(lens);
+        let fields = named(id, name).into_iter().chain([("at", point_value(at))]).chain(lens);
+        let fields = fields.chain([("for_cutscene", true.into())]);
         self.edits.push(Edit::Insert {
             list: Address::root(map).field("markers"),
             before: None,
@@ -128,8 +138,23 @@ impl<'a> Cutter<'a> {
         ends
     }
 
-    fn aim(end: &End<'_>, marker: &str) -> impl Iterator<Item = Edit> {
-        end.fields.iter().map(move |field| Edit::set(field.clone(), marker))
+    /// Points an end at a marker. A place that is called after its old marker gets the new one's id.
+    fn aim(&self, end: &End<'_>, marker: &str) -> Vec<Edit> {
+        let mut edits = Vec::from_iter(end.fields.iter().map(|own| Edit::set(own.clone(), marker)));
+        let Some(file) = self.project.file(self.file).filter(|_| !end.is_camera) else {
+            return edits;
+        };
+        let (old, mut ids) = (end.marker.id.as_str(), Ids::new(self.project, self.file));
+        for place in end.fields.iter().map(Address::owner) {
+            if place.path.item.as_deref() == Some(old) && !file.has_name(old) {
+                let new = marker.split_once('.').map_or(marker, |(_, own)| own);
+                let id = ids.keep_or_make(Kind::Place, new);
+                let uses = self.project.uses_of(std::slice::from_ref(&place));
+                edits.extend(uses.into_iter().map(|(field, _)| Edit::set(field, id.as_str())));
+                edits.push(Edit::set(place.field("id"), id));
+            }
+        }
+        edits
     }
 
     fn step_for(end: &End<'_>, edits: Vec<Edit>) -> Change {
@@ -137,23 +162,46 @@ impl<'a> Cutter<'a> {
     }
 
     pub fn move_end_onto(&self, end: &End<'_>, marker: &str) -> Change {
-        Self::step_for(end, Self::aim(end, marker).collect())
+        let edits = if marker == end.id.as_str() { Vec::new() } else { self.aim(end, marker) };
+        Self::step_for(end, edits)
     }
 
-    /// A marker that anything else uses stays where it is, and the end gets one of its own.
+    /// Only a marker that was made for a cutscene, and that nothing else uses, moves. Any other
+    /// stays where it is, and the end gets one of its own.
     pub fn move_end_to(&self, end: &End<'_>, map: &FilePath, at: DVec2) -> Change {
-        let own = self.project.address_of(&Symbol::new(Kind::Marker, end.id.as_str()));
-        let is_alone = |marker: &Address| {
-            let uses = self.project.uses_of(std::slice::from_ref(marker));
+        let own = Address::item(map, &end.marker.id);
+        let is_alone = || {
+            let uses = self.project.uses_of(std::slice::from_ref(&own));
             uses.iter().all(|(field, _)| end.fields.contains(field))
         };
-        if let Some(marker) = own.filter(is_alone) {
-            return Self::step_for(end, vec![Edit::set(marker.field("at"), point_value(at))]);
+        if end.marker.for_cutscene && is_alone() {
+            return Self::step_for(end, vec![Edit::set(own.field("at"), point_value(at))]);
         }
         let mut surveyor = Surveyor::new(self.project);
         let name = if end.is_camera { "camera" } else { ids::unmarked(end.marker.id.as_str()) };
         let marker = surveyor.mark(map, name, at, Some(end.marker.into()));
-        surveyor.edits.extend(Self::aim(end, &marker));
+        surveyor.edits.extend(self.aim(end, &marker));
         Self::step_for(end, surveyor.edits)
     }
+}
+
+/// Adds to a change of a cutscene the removal of its own markers that the change leaves unused.
+pub fn remove_stray_markers(project: &Project, file: &FilePath, mut change: Change) -> Change {
+    let Some(cutter) = Cutter::new(project, file, Ripple::Off) else { return change };
+    let uses = project.file(file).into_iter().flat_map(|file| file.uses());
+    let is_own = |symbol: &&Symbol| {
+        symbol.kind == Kind::Marker
+            && cutter.marker(&(*symbol.id).into()).is_some_and(|(_, marker)| marker.for_cutscene)
+    };
+    let mut strays: BTreeSet<_> = uses.map(|used| &used.symbol).filter(is_own).collect();
+    let mut trial = History::new(project.clone());
+    if strays.is_empty() || trial.apply("", &change.edits, None).is_err() {
+        return change;
+    }
+    for used in trial.project().files().flat_map(|file| file.uses()) {
+        strays.remove(&used.symbol);
+    }
+    let items = strays.into_iter().filter_map(|marker| trial.project().address_of(marker));
+    change.edits.extend(items.map(|item| Edit::Remove { item }));
+    change
 }

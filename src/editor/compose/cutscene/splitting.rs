@@ -101,7 +101,7 @@ impl Cutter<'_> {
                 };
                 let map = surveyor.map(reel.map_id(figure.pose.map));
                 let marker = surveyor.mark(&map, "on the way", figure.pose.at, None);
-                [vec![("place", Some(self.place(surveyor, ids, &marker, "").into()))], Vec::new()]
+                [vec![("place", Some(self.place(surveyor, ids, &marker).into()))], Vec::new()]
             }
             // A row of the translators' sheet and a recording belong to one line.
             Step::Visual(VisualStep::Subtitle { .. }) => {

@@ -43,19 +43,16 @@ fn between(from: Ticks, to: Ticks) -> i64 {
 }
 
 impl Cutter<'_> {
-    fn plan(&self, place: impl Fn(usize, Span) -> Span) -> Plan {
+    pub(super) fn plan(&self, place: impl Fn(usize, Span) -> Span) -> Plan {
         let spans = self.clips.iter().enumerate().map(|(clip, own)| place(clip, own.span));
         Plan { spans: spans.collect(), recast: None }
     }
 
-    /// The clips that go along with a move: with ripple, all later ones on their tracks too.
+    /// The clips that go along with a move: with ripple, also all that begin no earlier.
     pub fn carried(&self, chosen: &Chosen) -> Chosen {
-        let follows = |clip: usize, leader: usize| {
-            let (clip, leader) = (&self.clips[clip], &self.clips[leader]);
-            clip.track == leader.track && clip.span.start >= leader.span.start
-        };
+        let Some(first) = self.extent(chosen).map(|all| all.start) else { return Chosen::new() };
         let goes = |clip: &usize| {
-            chosen.contains(clip) || (self.ripples && chosen.iter().any(|own| follows(*clip, *own)))
+            chosen.contains(clip) || (self.follows(*clip) && self.clips[*clip].span.start >= first)
         };
         (0..self.clips.len()).filter(goes).collect()
     }
@@ -98,7 +95,7 @@ impl Cutter<'_> {
             let (room, by) = (self.room_around(clip), by(span));
             match edge {
                 // With ripple a clip stays where it begins, whichever end is trimmed.
-                Edge::Start if self.ripples => {
+                Edge::Start if self.ripples() => {
                     Span { end: shifted(span.end, -by).max(span.start + Ticks::ONE), ..span }
                 }
                 Edge::Start => {
@@ -117,7 +114,7 @@ impl Cutter<'_> {
     fn room_around(&self, clip: usize) -> Span {
         let (own, mut room) =
             (&self.clips[clip], Span { start: Ticks::ZERO, end: Ticks(u32::MAX) });
-        if own.track == Track::Camera && !self.ripples {
+        if own.track == Track::Camera && !self.ripples() {
             let others =
                 self.clips.iter().filter(|other| other.track == own.track && other.id != own.id);
             for Span { start, end } in others.map(|other| other.span) {
@@ -126,46 +123,6 @@ impl Cutter<'_> {
             }
         }
         room
-    }
-
-    /// With ripple, each clip keeps its distance from the last to end before it on its track.
-    fn rippled(&self, mut plan: Plan) -> Plan {
-        let mut order: Vec<_> = (0..self.clips.len()).filter(|_| self.ripples).collect();
-        order.sort_by_key(|clip| self.clips[*clip].span);
-        for (rank, &clip) in order.iter().enumerate() {
-            let own = &self.clips[clip];
-            let before = order[..rank].iter().filter(|other| {
-                let other = &self.clips[**other];
-                other.span.end <= own.span.start && other.track == own.track
-            });
-            let (old, new) = before.fold((Ticks::ZERO, Ticks::ZERO), |(old, new), other| {
-                (old.max(self.clips[*other].span.end), new.max(plan.spans[*other].end))
-            });
-            plan.spans[clip] = moved(plan.spans[clip], between(old, new));
-        }
-        plan
-    }
-
-    /// Where the other clips go when these are deleted: with ripple, a track loses the time that
-    /// only they filled.
-    pub(super) fn closing_gaps(&self, going: &Chosen) -> Plan {
-        let mut gaps = Vec::new();
-        for track in Track::all(self.cutscene).filter(|_| self.ripples) {
-            let own = || self.clips.iter().enumerate().filter(|(_, clip)| clip.track == track);
-            let stretches = Span::between_edges(own().map(|(_, clip)| clip.span));
-            for stretch in stretches {
-                let filling = || own().filter(|(_, clip)| clip.span.overlaps(stretch));
-                if filling().next().is_some() && filling().all(|(clip, _)| going.contains(&clip)) {
-                    gaps.push((track.clone(), stretch));
-                }
-            }
-        }
-        self.plan(|clip, span| {
-            let closed = gaps.iter().filter(|(track, gap)| {
-                *track == self.clips[clip].track && gap.end <= span.start && !going.contains(&clip)
-            });
-            moved(span, closed.map(|(_, gap)| between(gap.end, gap.start)).sum())
-        })
     }
 
     /// Stretches clips so that one edge of them all comes to `tick`, and the other stays.
@@ -180,18 +137,17 @@ impl Cutter<'_> {
         let scaled = |tick: Ticks| {
             shifted(new.start, (f64::from((tick - old.start).0) * factor).round() as i64)
         };
-        let last_on = |track: &Track| {
-            let own =
-                chosen.iter().map(|clip| &self.clips[*clip]).filter(|own| own.track == *track);
-            own.map(|own| own.span.end).max().filter(|_| self.ripples)
-        };
-        self.plan(|clip, span| match last_on(&self.clips[clip].track) {
-            _ if chosen.contains(&clip) => {
+        self.plan(|clip, span| {
+            if chosen.contains(&clip) {
                 let start = scaled(span.start);
                 Span { start, end: scaled(span.end).max(start + span.length().min(Ticks::ONE)) }
+            } else if !self.follows(clip) || span.start < old.start {
+                span
+            } else if span.start < old.end {
+                Span::lasting(scaled(span.start), span.length())
+            } else {
+                moved(span, between(old.end, new.end))
             }
-            Some(last) if span.start >= last => moved(span, between(last, scaled(last))),
-            _ => span,
         })
     }
 

@@ -106,7 +106,8 @@ impl Board {
         }
         widgets::claim_keys(&response, Typing::Letters);
         if cell.role.is_some() {
-            let typed = if response.has_focus() { take_typed(ui) } else { String::new() };
+            let has_keys = response.has_focus() && widgets::has_the_keys(ui);
+            let typed = if has_keys { take_typed(ui) } else { String::new() };
             if !typed.trim().is_empty() || is_entered || by_pointer(Response::double_clicked) {
                 self.typing = Some((Target::NewLine(cell.clone()), Draft::of(typed.trim_start())));
             }

@@ -20,7 +20,7 @@ use super::overlays::Overlay;
 use super::{Canvas, MapView, ground, things};
 use crate::editor::playback::Playback;
 use crate::editor::theme::{font, size};
-use crate::editor::view::{Request, View};
+use crate::editor::view::View;
 use crate::editor::widgets::{self, Tip};
 
 /// How an actor is drawn.
@@ -237,7 +237,7 @@ impl MapView {
             ];
             for (_, verb, command) in commands.into_iter().filter(|(applies, ..)| *applies) {
                 if ui.button(format!("{verb} {}", view.actor_name(id))).tip(&command).clicked() {
-                    view.request(Request::Give(command));
+                    view.change_run(command);
                 }
             }
         });

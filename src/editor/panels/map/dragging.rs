@@ -9,9 +9,11 @@ use greenroom_model::units::Degrees;
 
 use super::things::{self, Thing};
 use super::tools::SNAP;
-use super::{Canvas, MapView};
+use super::{Canvas, MapView, labels};
+use crate::editor::compose::cutscene::remove_stray_markers;
 use crate::editor::compose::point_value;
-use crate::editor::view::{Change, Request, View};
+use crate::editor::theme::size;
+use crate::editor::view::{Change, View};
 use crate::editor::{compose, widgets};
 
 /// With snapping on, a facing is a multiple of this.
@@ -79,9 +81,14 @@ impl Preview {
         }
     }
 
-    pub(super) fn paint(&self, view: &View<'_>, canvas: &Canvas<'_>) {
+    pub(super) fn paint(&self, ui: &Ui, view: &View<'_>, canvas: &Canvas<'_>) {
         match self {
             Self::Box(rect) => widgets::paint_selection_box(&canvas.painter, view.colours, *rect),
+            Self::Body(actor, at) => {
+                let words = format!("Moves {} in this run only", view.actor_name(actor));
+                let above = canvas.lens.to_screen(*at) - egui::Vec2::Y * 1.5 * size::ROW;
+                labels::caveat(ui, view, canvas, above, words);
+            }
             Self::Sides(corners) => {
                 _ = canvas.painter.line(
                     corners.map(|at| canvas.lens.to_screen(at)).into(),
@@ -201,15 +208,15 @@ impl MapView {
             }
             Dragged::Body(actor) => {
                 if drag.is_dropped {
-                    view.request(Request::Give(format!(
-                        "teleport({actor}, point{})",
-                        point_value(pointer)
-                    )));
+                    view.change_run(format!("teleport({actor}, point{})", point_value(pointer)));
                 }
                 (Preview::Body(actor, pointer), None)
             }
             Dragged::End { marker, is_camera } => {
                 let (to, change) = self.carry_end(view, canvas, (&marker, is_camera), drag.pointer);
+                let dropped = change.zip(view.booth.at_hand()).filter(|_| drag.is_dropped);
+                let change =
+                    dropped.map(|(own, file)| remove_stray_markers(view.project, file, own));
                 (Preview::End { marker, is_camera, to }, change)
             }
             Dragged::Box(pressed) => {

@@ -9,7 +9,7 @@ use greenroom_model::ids::MarkerId;
 use super::camera::{Camera, Lens};
 use super::dragging::{Dragged, Preview};
 use super::{Canvas, MapView, ground, viewer};
-use crate::editor::compose::cutscene::{Cutter, Track};
+use crate::editor::compose::cutscene::{Cutter, Ripple, Track};
 use crate::editor::projector::Projection;
 use crate::editor::theme::{font, size};
 use crate::editor::view::{Attention, Change, View};
@@ -72,7 +72,11 @@ fn in_the_picture(shown: &Projection<'_>) -> [DVec2; 4] {
 }
 
 fn cutter<'a>(view: &View<'a>) -> Option<Cutter<'a>> {
-    Cutter::new(view.project, view.booth.at_hand().filter(|_| view.playback.is_none())?, false)
+    Cutter::new(
+        view.project,
+        view.booth.at_hand().filter(|_| view.playback.is_none())?,
+        Ripple::Off,
+    )
 }
 
 /// The way from a marker to its handle: left for a camera and right for a place, and up unless

@@ -1,19 +1,21 @@
-//! The stealth heat map: where the player would be unnoticed, noticed or seen at this moment.
+//! The stealth heat map: where a player who moves would be unnoticed, noticed or seen at this moment.
 
+use std::sync::Arc;
 use std::task::Poll;
 
 use egui::{Align2, Color32, ColorImage, Rect, TextureHandle, TextureOptions, Ui, pos2, vec2};
 use glam::DVec2;
 use greenroom_director::handles::ActorIx;
-use greenroom_model::Project;
 use greenroom_model::language::Awareness;
 use greenroom_model::units::Ticks;
-use greenroom_world::{Spot, World};
+use greenroom_model::{Kind, Project};
+use greenroom_world::{Gait, Spot, Target, World};
 
-use super::Canvas;
+use super::{Canvas, labels};
 use crate::editor::job::{Job, Progress};
 use crate::editor::theme::{Colours, font, size};
 use crate::editor::view::View;
+use crate::editor::{compose, widgets};
 
 /// The side of a cell on the screen, in points.
 const CELL: f32 = 7.0;
@@ -44,6 +46,10 @@ struct Request {
 struct Sheet {
     request: Request,
     cells: Vec<Awareness>,
+    /// How the player is taken to move, in words.
+    movement: &'static str,
+    /// The id of the only observer, if one is chosen.
+    observer: Option<Arc<str>>,
 }
 
 fn tint(colours: &Colours, state: Awareness) -> Color32 {
@@ -71,6 +77,7 @@ impl Heat {
             .selection
             .items()
             .iter()
+            .filter(|item| compose::kind_at(view.project, item) == Some(Kind::Actor))
             .filter_map(|item| run.program().names.actors.find(item.path.item.as_deref()?));
         let step = f64::from(CELL / lens.points(1.0));
         let request = Request {
@@ -107,7 +114,7 @@ impl Heat {
         }
     }
 
-    /// The colours in words, with the one under the pointer marked.
+    /// The colours in words, with the one under the pointer marked, and what the sheet assumes.
     pub(super) fn legend(&self, ui: &Ui, view: &View<'_>, canvas: &Canvas<'_>) {
         let (colours, painter) = (view.colours, &canvas.painter);
         let mut corner = canvas.lens.rect.right_bottom() - vec2(size::PADDING, 2.0 * size::ROW);
@@ -152,7 +159,25 @@ impl Heat {
             );
             let label = ui.interact(rect, ui.id().with(word), egui::Sense::hover());
             label.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Label, true, &text));
+            canvas.labels.reserve(rect.union(swatch));
             corner.y -= size::CARD_LINE;
+        }
+        let filter = match (&sheet.observer, sheet.request.observers.len()) {
+            (_, 0) => None,
+            (Some(actor), _) => {
+                Some(format!("Filtered: only what {} notices", view.actor_name(actor)))
+            }
+            (None, count) => Some(format!("Filtered: only what {count} selected actors notice")),
+        };
+        let movement = format!("For a player who {}", sheet.movement);
+        let room = canvas.lens.rect.width() - 2.0 * size::PADDING;
+        let text = widgets::fitted(ui, &movement, font::small(), colours.text, room, 1);
+        let rect = Align2::RIGHT_BOTTOM.anchor_size(corner, text.size());
+        painter.galley(rect.min, text, colours.text);
+        canvas.labels.reserve(rect);
+        labels::announce(ui, rect, "movement", || movement.clone());
+        if let Some(filter) = filter {
+            labels::caveat(ui, view, canvas, rect.right_top() - vec2(0.0, size::CARD_LINE), filter);
         }
     }
 }
@@ -165,10 +190,14 @@ fn survey(world: &World, request: Request, progress: &Progress) -> Option<Sheet>
         Some(*actor) != player
             && (request.observers.is_empty() || request.observers.contains(actor))
     };
+    // Those who are shrunk would be back by the time that the player came near.
     let present = world
-        .unshrunk()
+        .bodies()
         .filter(|(actor, body)| counts(actor) && body.is_active() && body.spot.map == map);
     let observers: Vec<_> = present.map(|(actor, body)| (actor, body.spot.at)).collect();
+    // Nobody crosses a map standing still, and footsteps are heard.
+    let Target { gait, sneaking, .. } = world.imagine_player(request.corner);
+    let gait = if gait == Gait::Running { Gait::Running } else { Gait::Walking };
     let mut cells = Vec::with_capacity(columns * rows);
     for row in 0..rows {
         progress.report(row as f32 / rows as f32)?;
@@ -177,7 +206,9 @@ fn survey(world: &World, request: Request, progress: &Progress) -> Option<Sheet>
         for column in 0..columns {
             let at =
                 request.corner.at + (DVec2::new(column as f64, row as f64) + 0.5) * request.step;
-            let (target, mut state) = (world.imagine_player(Spot { map, at }), Awareness::Unaware);
+            let mut target = world.imagine_player(Spot { map, at });
+            target.gait = gait;
+            let mut state = Awareness::Unaware;
             for (observer, _) in
                 near.iter().filter(|(_, stands)| stands.distance_squared(at) <= range * range)
             {
@@ -192,5 +223,15 @@ fn survey(world: &World, request: Request, progress: &Progress) -> Option<Sheet>
             cells.push(state);
         }
     }
-    Some(Sheet { request, cells })
+    let movement = match (gait, sneaking) {
+        (Gait::Running, true) => "runs while sneaking",
+        (Gait::Running, false) => "runs",
+        (_, true) => "sneaks",
+        (_, false) => "walks",
+    };
+    let observer = match request.observers[..] {
+        [only] => Some(world.layout().program().names.actors.id(only).clone()),
+        _ => None,
+    };
+    Some(Sheet { request, cells, movement, observer })
 }

@@ -112,7 +112,7 @@ impl Hero {
             commands.push(format!("{verb}(player, point{at})"));
         }
         if self.aims {
-            self.aims = !ui.input(|input| input.key_pressed(Key::Escape));
+            self.aims = !(is_free && ui.input(|input| input.key_pressed(Key::Escape)));
             let range = canvas.lens.points(world.settings().decoy.range.0);
             canvas.painter.circle_stroke(
                 canvas.lens.to_screen(body.spot.at),

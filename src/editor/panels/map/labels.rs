@@ -158,8 +158,21 @@ fn bubble(
     rect
 }
 
+/// Words on a plate in the colour of a warning, at a point or as near it as fits in the map.
+pub(super) fn caveat(ui: &Ui, view: &View<'_>, canvas: &Canvas<'_>, at: Pos2, words: String) {
+    let (window, ink) = (canvas.lens.rect.shrink(size::GAP), view.colours.on_accent);
+    let text = widgets::fitted(ui, &words, font::small(), ink, window.width(), 1);
+    let extent = text.size() + vec2(2.0 * size::GAP, size::GAP);
+    let centre = widgets::within(window.shrink2(extent / 2.0), at);
+    let plate = Rect::from_center_size(centre, extent);
+    canvas.painter.rect_filled(plate, size::RADIUS, view.colours.warning);
+    canvas.painter.galley(centre - text.size() / 2.0, text, ink);
+    canvas.labels.reserve(plate);
+    announce(ui, plate, &words, || words.clone());
+}
+
 /// Tells a screen reader of words that are painted.
-pub fn announce(ui: &Ui, rect: Rect, number: usize, words: impl Fn() -> String) {
-    let response = ui.interact(rect, ui.id().with(("words", number)), Sense::hover());
+pub fn announce(ui: &Ui, rect: Rect, salt: impl egui::AsIdSalt, words: impl Fn() -> String) {
+    let response = ui.interact(rect, ui.id().with(("words", salt)), Sense::hover());
     response.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Label, true, words()));
 }

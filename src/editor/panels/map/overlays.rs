@@ -52,7 +52,7 @@ impl Overlay {
         (
             Self::Heat,
             "Heat map",
-            "Where the player, as it moves now, would be noticed or seen: by the selected actors, or by anyone.",
+            "Where a player who moves would be noticed or seen. Select actors to count only them.",
         ),
     ];
 }

@@ -9,7 +9,7 @@ use greenroom_model::units::EXTENT;
 use greenroom_model::{Address, FileKind, Kind, ProjectFile, Scope};
 
 use super::Canvas;
-use crate::editor::compose::{self, Ids, point_value};
+use crate::editor::compose::{self, Ids, player, point_value};
 use crate::editor::theme::{font, size};
 use crate::editor::view::{Attention, Change, Request, View};
 use crate::editor::widgets::{self, Draft, Ending};
@@ -76,8 +76,8 @@ impl Tools {
         let wants_marker = view.picking.and_then(|field| view.project.shape_at(field));
         let wants_marker = wants_marker
             .map(|shape| matches!(shape, Shape::Reference(kinds) if kinds.contains(&Kind::Marker)));
-        let is_put_down =
-            wants_marker.is_some() || ui.input(|input| input.key_pressed(Key::Escape));
+        let is_put_down = wants_marker.is_some()
+            || (widgets::has_the_keys(ui) && ui.input(|input| input.key_pressed(Key::Escape)));
         if is_put_down && self.naming.is_none() {
             self.take_up(None);
         }
@@ -189,6 +189,28 @@ impl Tools {
         }
     }
 
+    fn move_player(
+        &mut self,
+        view: &mut View<'_>,
+        file: &ProjectFile,
+        placed: &Address,
+        ending: Ending,
+    ) {
+        let at = self.points.pop().map(point_value);
+        if let Some(change) =
+            at.and_then(|at| player::move_to(view.project, placed, file.path(), at))
+        {
+            let left = view.project.file(&placed.file).filter(|old| old.path() != file.path());
+            let left =
+                left.map(|old| format!(" and no longer on {}", old.name())).unwrap_or_default();
+            view.change(change.typed(ending));
+            view.request(Request::Explain(format!(
+                "There is only one player, who now starts here{left}."
+            )));
+        }
+        self.take_up(None);
+    }
+
     fn add(
         &mut self,
         view: &mut View<'_>,
@@ -198,6 +220,12 @@ impl Tools {
         mut fields: Vec<(&str, Value)>,
     ) {
         let (name, ending) = naming.unwrap_or(("", Ending::Entered));
+        if kind == Kind::Actor
+            && player::is_name(name)
+            && let Some(placed) = player::placement(view.project)
+        {
+            return self.move_player(view, file, &placed, ending);
+        }
         let list = Address::root(file.path()).field(list);
         let Some(form) =
             view.project.shape_at(&list.then(Step::Index(0))).and_then(|shape| shape.form(""))

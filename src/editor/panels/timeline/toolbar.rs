@@ -45,7 +45,10 @@ impl Timeline {
             .tip("Edges snap to other clips and to the playhead, and always to ticks")
             .clicked();
         let ripple = widgets::chip(ui, colours, strip.projector.ripples, "Ripple");
-        if ripple.tip("The later clips of a track follow a move, a trim or a deletion").clicked() {
+        if ripple
+            .tip("The later clips of all unlocked tracks follow a move, a trim or a deletion")
+            .clicked()
+        {
             strip.control(view, Control::Ripple);
         }
         let looped = strip.projector.looped;

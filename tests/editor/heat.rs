@@ -1,0 +1,70 @@
+//! The heat map never shows less danger than there is.
+
+use egui::{Key, vec2};
+use tempfile::TempDir;
+
+use crate::designer::Designer;
+use crate::ground::Ground;
+use crate::inn;
+
+/// It is dark, and the guard has his back to the well: he can only hear the player there.
+const YARD: &str = r#"Map(
+    light: 0,
+    markers: [Marker(id: "well", at: (0, 0)), Marker(id: "gate", at: (12, 12))],
+    actors: [
+        Actor(id: "guard", character: "local", at: (3, 0)),
+        Actor(id: "cook", character: "local", at: (12, 6)),
+        Actor(id: "player", character: "heavy", at: (0, 12)),
+    ],
+)"#;
+
+fn open(yard: &str) -> (Designer, TempDir) {
+    let folder = inn::folder();
+    for (path, text) in [
+        ("maps/yard.ron", yard),
+        ("characters/local.ron", "Character(sneak: 0)"),
+        ("characters/heavy.ron", "Character(sneak: 0, boots: 5)"),
+    ] {
+        inn::write(folder.path(), path, text);
+    }
+    let mut designer = Designer::opening(&folder.path().join("maps/yard.ron"));
+    designer.command("Play the world");
+    designer.press(Key::Space);
+    designer.click("Open map Yard");
+    designer.click("Enlarge the map, or put it back");
+    designer.click("Heat map");
+    (designer, folder)
+}
+
+fn behind_the_guard(designer: &mut Designer) -> String {
+    let known = [("Marker Well", vec2(0.0, 0.0)), ("Marker Gate", vec2(12.0, 12.0))];
+    designer.harness.hover_at(Ground::between(designer, known).at(1.5, 0.0));
+    designer.wait_until(|designer| designer.sees_part("here: "));
+    designer.labels().into_iter().find(|label| label.starts_with("here: ")).unwrap()
+}
+
+#[test]
+fn it_hears_the_steps_of_a_player_who_is_standing_still() {
+    let (mut designer, _folder) = open(YARD);
+    assert_eq!(behind_the_guard(&mut designer), "here: seen");
+    designer.find("For a player who walks");
+}
+
+#[test]
+fn it_counts_actors_who_are_shrunk_because_the_player_is_away() {
+    let (mut designer, _folder) = open(&YARD.replace("at: (0, 12)", "at: (0, 900)"));
+    assert!(designer.sees_part("1 awake"));
+    assert_eq!(behind_the_guard(&mut designer), "here: seen");
+}
+
+#[test]
+fn it_says_when_it_covers_only_the_selected_actors() {
+    let (mut designer, _folder) = open(YARD);
+    behind_the_guard(&mut designer);
+    assert!(!designer.sees_part("Filtered"));
+    designer.click("Actor Cook");
+    designer.wait_until(|designer| designer.sees("Filtered: only what Cook notices"));
+    assert_eq!(behind_the_guard(&mut designer), "here: noticed");
+    designer.holding(egui::Modifiers::COMMAND, |designer| designer.click("Actor Guard"));
+    designer.wait_until(|designer| designer.sees("Filtered: only what 2 selected actors notice"));
+}
