@@ -43,7 +43,7 @@ pub use layers::Layers;
 pub use lists::{list_entry, progress, why};
 pub use menus::{
     context_menu, context_menu_opened_by, dropdown, dropdown_of, is_menu_open, menu, menu_button,
-    open_menu,
+    open_menu, typed_in_menu,
 };
 pub use picker::{Choice, Picked, Picker, rank};
 pub use source::SourceField;

@@ -1,6 +1,6 @@
 //! The project's things in a designer's words.
 
-use greenroom_model::definitions::{Action, Emotion, Package, SceneStep, VisualStep};
+use greenroom_model::definitions::{Action, Cutscene, Emotion, Package, SceneStep, VisualStep};
 use greenroom_model::document::{Step, Value};
 use greenroom_model::ids::{self, MarkerId, Place, Someone};
 pub use greenroom_model::text::counted;
@@ -189,6 +189,24 @@ pub fn clip(scope: &Scope<'_>, step: cutscene::Step<'_>) -> String {
         }
         Staging(SceneStep::Signal { signal, .. }) => format!("Signal {signal}"),
     }
+}
+
+/// The marker behind a clip's place, where the place has another name.
+pub fn marker_of_clip(
+    scope: &Scope<'_>,
+    cutscene: &Cutscene,
+    step: cutscene::Step<'_>,
+) -> Option<String> {
+    let id = match step {
+        cutscene::Step::Staging(SceneStep::Put { place, .. } | SceneStep::Walk { place, .. }) => {
+            place.as_str()
+        }
+        cutscene::Step::Staging(SceneStep::Face { toward, .. }) => toward.as_str(),
+        _ => return None,
+    };
+    let place = cutscene.places.iter().find(|place| place.id.as_str() == id)?;
+    let marker = reference(scope, MarkerId::KINDS, place.marker.as_str());
+    (marker != reference(scope, &[Kind::Place], id)).then_some(marker)
 }
 
 pub fn breakpoint(project: &Project, point: &Breakpoint) -> String {

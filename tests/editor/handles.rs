@@ -79,9 +79,12 @@ fn a_walk_is_called_after_the_marker_that_it_goes_to() {
     assert!(designer.sees("Walk to Hearth 2") && designer.sees("Marker Hearth 2"));
     designer.find("No problems");
 
-    // A name of the cutscene's own stays.
+    // A name of the cutscene's own stays, and the marker's is shown beside it.
     drag_onto(&mut designer, "Place Table", "Marker Hearth");
     designer.check_holds(TOAST, r#"Place(id: "seat", marker: "inn.hearth")"#);
+    designer.harness.hover_at(designer.rect(film::WALK).center());
+    designer.wait(1.5);
+    assert!(designer.sees_part("Walk to Seat (Hearth)"));
 }
 
 #[test]

@@ -113,3 +113,15 @@ fn a_menu_keeps_its_keys_from_the_map() {
     let world = designer.harness.state().run().unwrap().simulation().world();
     assert!(!world.player().unwrap().1.sneaking);
 }
+
+#[test]
+fn typing_in_a_dropdown_goes_to_the_entry_that_begins_so() {
+    let (mut designer, _folder) = film::open();
+    designer.click(film::THERE);
+    designer.click("Easing: Linear");
+    for (key, letter) in [(Key::S, "s"), (Key::M, "m"), (Key::O, "o")] {
+        designer.frame([key_event(Modifiers::NONE, key, true), Event::Text(letter.to_owned())]);
+    }
+    designer.press(Key::Enter);
+    designer.check_holds(film::TOAST, r#"to: "inn.hearth", easing: Smooth)"#);
+}

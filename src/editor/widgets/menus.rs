@@ -2,8 +2,8 @@
 
 use egui::containers::menu::MenuState;
 use egui::{
-    Context, FocusDirection, Id, Key, LayerId, Modifiers, Order, Popup, PopupAnchor, Response,
-    SetOpenCommand, Ui,
+    Context, Event, FocusDirection, Id, Key, LayerId, Modifiers, Order, Popup, PopupAnchor,
+    Response, SetOpenCommand, Ui,
 };
 
 use super::keyboard::{return_to, takes_key};
@@ -132,6 +132,29 @@ fn step_through(ui: &Ui, menu: LayerId, focused: Option<Id>) {
         }
     });
     ui.ctx().request_repaint();
+}
+
+/// In a frame in which a letter is typed in a menu: all that was typed without a pause, in lower case.
+pub fn typed_in_menu(ui: &Ui) -> Option<String> {
+    const PAUSE_SECONDS: f64 = 1.0;
+    let (now, letters) = ui.input(|input| {
+        let texts = input.events.iter().filter_map(|event| match event {
+            Event::Text(text) => Some(text.to_lowercase()),
+            _ => None,
+        });
+        (input.time, String::from_iter(texts))
+    });
+    (!letters.is_empty()).then(|| {
+        ui.data_mut(|data| {
+            let (last, typed) =
+                data.get_temp_mut_or_default::<(f64, String)>(Id::new("typed in menu"));
+            if now - std::mem::replace(last, now) > PAUSE_SECONDS {
+                typed.clear();
+            }
+            typed.push_str(&letters);
+            typed.clone()
+        })
+    })
 }
 
 /// A button that opens a [`menu`].

@@ -135,10 +135,17 @@ pub fn choice(
         if slot.is_optional && ui.selectable_label(present.is_none(), "Not set").clicked() {
             slot.set(view, None);
         }
+        let mut typed = widgets::typed_in_menu(ui);
         for form in forms {
             let entry =
                 ui.selectable_label(present == Some(form.name), wording::variant(form.name));
             let entry = if form.help.is_empty() { entry } else { entry.tip(form.help) };
+            let begins_with = |typed: &mut String| {
+                wording::variant(form.name).to_lowercase().starts_with(&*typed)
+            };
+            if typed.take_if(begins_with).is_some() {
+                entry.request_focus();
+            }
             if entry.clicked() && present != Some(form.name) {
                 slot.set(view, Some(compose::reshaped(value.as_ref(), form, scope)));
                 if holds_code(form) && !had_code {

@@ -86,6 +86,11 @@ impl Timeline {
     ) {
         let (clip, mut rect) = (&strip.cutter.clips[position], strip.rect(position, preview));
         let words = || wording::clip(&strip.scope, clip.step);
+        let in_full =
+            || match wording::marker_of_clip(&strip.scope, strip.cutter.cutscene, clip.step) {
+                Some(marker) => format!("{} ({marker})", words()),
+                None => words(),
+            };
         let is_locked = strip.is_locked(&clip.track);
         let strength =
             if is_locked || strip.projector.muted.contains(&clip.track) { 0.45 } else { 1.0 };
@@ -103,7 +108,7 @@ impl Timeline {
         };
         let ink = view.colours.text.gamma_multiply(strength);
         let text = (right - left >= NARROW / 2.0)
-            .then(|| widgets::fitted(ui, words(), font::small(), ink, right - left, 1));
+            .then(|| widgets::fitted(ui, in_full(), font::small(), ink, right - left, 1));
         if let Some(text) = text.as_ref().filter(|_| clip.is_instant) {
             rect.max.x = left + text.size().x + size::GAP;
         }
@@ -142,7 +147,7 @@ impl Timeline {
             self.handle(ui, view, strip, &response, position);
         }
         if response.hovered() && !self.drag.is_active() {
-            let lines = [words(), timing(clip, clip.span)]
+            let lines = [in_full(), timing(clip, clip.span)]
                 .into_iter()
                 .chain(problem.map(|own| own.message.clone()));
             response.tip(Vec::from_iter(lines).join("\n"));
