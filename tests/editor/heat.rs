@@ -40,7 +40,7 @@ fn behind_the_guard(designer: &mut Designer) -> String {
     let known = [("Marker Well", vec2(0.0, 0.0)), ("Marker Gate", vec2(12.0, 12.0))];
     designer.harness.hover_at(Ground::between(designer, known).at(1.5, 0.0));
     designer.wait_until(|designer| designer.sees_part("here: "));
-    designer.labels().into_iter().find(|label| label.starts_with("here: ")).unwrap()
+    designer.labels().into_iter().find(|label| label.starts_with("here: ")).expect("it was seen")
 }
 
 #[test]

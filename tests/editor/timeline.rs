@@ -35,7 +35,7 @@ fn a_clip_tells_its_times_when_the_pointer_rests_on_it() {
     let (mut designer, _folder) = film::open();
     designer.harness.hover_at(designer.rect(WALK).center());
     designer.wait(1.5);
-    designer.find("Walk to Seat\n1 s to 3 s, ticks 20 to 60");
+    designer.find("Walk to Seat (Table)\n1 s to 3 s, ticks 20 to 60");
 }
 
 #[test]
