@@ -241,6 +241,11 @@ impl ProjectFile {
         self.document().is_none_or(|document| document.text().contains(word))
     }
 
+    /// Whether an item has a name besides its id.
+    pub fn has_name(&self, id: &str) -> bool {
+        self.source.items.get(id).is_some_and(|item| item.name.is_some())
+    }
+
     /// The id of a scene's quest.
     pub fn quest(&self) -> Option<&str> {
         self.source.quest.as_deref()
