@@ -10,6 +10,7 @@ mod fallback;
 mod importing;
 mod job;
 mod manual;
+mod order;
 mod panels;
 mod playback;
 mod plots;
@@ -40,6 +41,14 @@ pub fn run(mut editor: Editor) -> eframe::Result {
         .with_icon(icon)
         .with_inner_size([1500.0, 900.0])
         .with_min_inner_size([900.0, 560.0]);
-    let options = eframe::NativeOptions { viewport, ..eframe::NativeOptions::default() };
+    let options = eframe::NativeOptions {
+        viewport,
+        // The default menu takes Cmd+Q, and ends the program before the editor can ask to save.
+        #[cfg(target_os = "macos")]
+        event_loop_builder: Some(Box::new(|builder| {
+            winit::platform::macos::EventLoopBuilderExtMacOS::with_default_menu(builder, false);
+        })),
+        ..eframe::NativeOptions::default()
+    };
     eframe::run_native("greenroom", options, Box::new(|_| Ok(Box::new(editor))))
 }

@@ -1,5 +1,6 @@
 //! The editor as a whole: one session, and what it takes to open, save and leave it.
 
+mod closing;
 mod errands;
 mod exchange;
 mod keys;
@@ -37,8 +38,7 @@ pub struct Editor {
     /// Where the user was going when saving stopped to ask something.
     after_saving: Option<Departure>,
     errands: saving::Errands,
-    /// The user has had the chance to save, and the window may close.
-    may_close: bool,
+    closing: closing::Closing,
     /// Keys that wait for the field that an earlier key of their frame opens.
     typed_ahead: Vec<Event>,
     /// What was dropped on the window to be imported, and has not been looked at.
@@ -78,7 +78,7 @@ impl Editor {
             dialog: None,
             after_saving: None,
             errands: saving::Errands::default(),
-            may_close: false,
+            closing: closing::Closing::default(),
             typed_ahead: Vec::new(),
             dropped: VecDeque::new(),
             sound: listening::Sound::default(),
@@ -101,6 +101,7 @@ impl Editor {
         if !std::mem::replace(&mut self.is_dressed, true) {
             // The fonts are there from the next frame on.
             theme::install(&ctx);
+            self.closing.window = Some(ctx.clone());
             ctx.options_mut(|options| options.zoom_with_keyboard = false);
             self.apply_preferences(&ctx);
             return ctx.request_repaint();
@@ -149,6 +150,9 @@ impl Editor {
     }
 
     fn handle(&mut self, ctx: &Context, request: Request) {
+        if matches!(request, Request::Command(Command::Undo)) && self.undo_putting_aside() {
+            return;
+        }
         match self.session.handle(ctx, request) {
             Some(Request::Delete(items)) => self.dialog = Some(Dialog::InUse(items)),
             Some(Request::Command(command)) => self.obey(ctx, command),
@@ -209,8 +213,13 @@ impl Editor {
     fn take_answer(&mut self, ctx: &Context, answer: Answer) {
         let dialog = self.dialog.take();
         match answer {
-            Answer::Dismiss => self.stop_saving(),
-            Answer::Open(dialog) => self.dialog = Some(*dialog),
+            Answer::Dismiss => {
+                self.stop_saving();
+                if let Some(Dialog::Mend(mending)) = dialog {
+                    self.put_aside(*mending);
+                }
+            }
+            Answer::Open(dialog) => self.dialog = Some(self.resumed(*dialog)),
             Answer::Request(request) => self.handle(ctx, request),
             Answer::SaveThen(departure) => {
                 self.after_saving = Some(departure);
@@ -307,5 +316,13 @@ impl Editor {
 impl eframe::App for Editor {
     fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
         self.show(ui);
+    }
+
+    fn logic(&mut self, ctx: &Context, _: &mut eframe::Frame) {
+        self.close_while_hidden(ctx);
+    }
+
+    fn on_exit(&mut self) {
+        self.keep_work_for_next_time();
     }
 }

@@ -1,6 +1,7 @@
 //! What a gesture means, as edits. Nothing here draws, and nothing here changes the project.
 
 mod clipboard;
+mod code;
 mod create;
 pub mod cutscene;
 mod fields;
@@ -14,7 +15,7 @@ use greenroom_model::{Address, Edit, FilePath, Kind, Project, ProjectFile};
 
 use super::view::Change;
 use super::wording::number;
-pub use clipboard::{copy, cut, duplicate, paste};
+pub use clipboard::{PasteSource, copy, cut, duplicate, paste};
 pub use create::{Ids, free_file, mark_new_ids, named, new_file, new_item, starting_value};
 pub use fields::{reshaped, set_field};
 

@@ -166,6 +166,21 @@ impl Dock {
         Some(())
     }
 
+    /// Keeps a file's tab in its place when the file gets another path.
+    pub fn follow_move(&mut self, from: &FilePath, to: &FilePath) {
+        if self.is_open(to) {
+            return;
+        }
+        let trees = [&mut self.tree].into_iter().chain(&mut self.set_aside);
+        for tile in trees.flat_map(|tree| tree.tiles.tiles_mut()) {
+            if let Tile::Pane(Pane::File(file)) = tile
+                && file == from
+            {
+                file.clone_from(to);
+            }
+        }
+    }
+
     /// Whether a file has a tab, even in the layout that is set aside.
     pub fn is_open(&self, file: &FilePath) -> bool {
         let mut tiles =

@@ -16,7 +16,8 @@ use greenroom_files::Folder;
 use greenroom_model::definitions::Scene;
 use greenroom_model::units::TimeOfDay;
 use greenroom_model::{
-    Address, Content, FileKind, FilePath, Gesture, History, Problem, Project, translation_problems,
+    Address, Content, FileKind, FilePath, Gesture, History, Problem, Project, ProjectFile,
+    translation_problems,
 };
 use greenroom_rehearsal::script_problems;
 
@@ -41,6 +42,12 @@ pub enum Notice {
     /// It was done, but not quite as asked.
     Caveat(String),
     Refused(String),
+}
+
+impl Notice {
+    pub fn cancelled() -> Self {
+        Self::Done("Cancelled. Undo brings back what you typed".to_owned())
+    }
 }
 
 pub struct Session {
@@ -70,6 +77,8 @@ pub struct Session {
     pub dock: Dock,
     panels: Panels,
     picking: Option<Address>,
+    /// The items that were last copied, and their file as it was then.
+    copied: Option<(String, ProjectFile)>,
     attention: Option<Attention>,
     spell: u64,
     focus: Option<egui::Id>,
@@ -104,6 +113,7 @@ impl Session {
             dock: stored.unwrap_or_default(),
             panels: Panels::default(),
             picking: None,
+            copied: None,
             attention: None,
             spell: 0,
             focus: None,
@@ -130,9 +140,8 @@ impl Session {
     fn open_something(&mut self) {
         let project = self.project().clone();
         if self.dock.visible_files().next().is_none() {
-            let length = |file: &&greenroom_model::ProjectFile| {
-                file.definition::<Scene>().map(|scene| scene.phases.len())
-            };
+            let length =
+                |file: &&ProjectFile| file.definition::<Scene>().map(|scene| scene.phases.len());
             let scene = project.files_of(FileKind::Scene).max_by_key(length);
             let needed = scene.map(|scene| project.reach(scene.path())).unwrap_or_default();
             let map = needed
@@ -223,6 +232,7 @@ impl Session {
     /// Carries out a request, or hands back one that needs a dialog or concerns the window.
     pub fn handle(&mut self, ctx: &Context, request: Request) -> Option<Request> {
         match request {
+            Request::Change(change) if change.is_cancelled => self.keep_for_undo(&change),
             Request::Change(change) => {
                 let gesture =
                     change.gesture.filter(|_| ctx.input(|input| input.pointer.any_down()));
@@ -235,7 +245,12 @@ impl Session {
                 self.delete(&items)
             }
             Request::Paste(text) => {
-                let pasted = compose::paste(self.project(), &self.selection, &text);
+                let scene = self.copied.as_ref().filter(|(own, _)| own.lines().eq(text.lines()));
+                let source = compose::PasteSource {
+                    cards_from: scene.map(|(_, file)| file),
+                    rows: &self.panels.script.cuttings,
+                };
+                let pasted = compose::paste(self.project(), &self.selection, &text, &source);
                 self.attempt(pasted.and_then(|change| self.landed(change, &[])))
             }
             Request::Play(source) => self.play(source),
@@ -286,6 +301,16 @@ impl Session {
         }
         self.forget_what_is_gone();
         !before.is_same(self.project())
+    }
+
+    /// Leaves the project as it is, with the change one Undo away.
+    fn keep_for_undo(&mut self, change: &Change) {
+        let before = self.project().clone();
+        let outcome = self.history.apply(&change.name, &change.edits, None);
+        if outcome.is_ok() && !before.is_same(self.project()) {
+            self.history.cancel_last("Cancel typing");
+            self.notice = Some(Notice::cancelled());
+        }
     }
 
     fn attempt(&mut self, change: Result<Change, String>) {

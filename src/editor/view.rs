@@ -38,6 +38,8 @@ pub struct Change {
     pub gesture: Option<Gesture>,
     /// What to select afterwards.
     pub select: Option<Vec<Address>>,
+    /// The user typed it and then cancelled. It takes effect only if they undo that.
+    pub is_cancelled: bool,
 }
 
 impl Change {
@@ -50,10 +52,18 @@ impl Change {
         Self { select: Some(items), ..self }
     }
 
-    /// A user who has left a draft for somewhere else is not brought back to what it made.
+    /// The change for typing that ended this way. A user who has left a draft for somewhere else
+    /// is not brought back to what it made.
     #[must_use]
     pub fn typed(self, ending: Ending) -> Self {
         Self { select: self.select.filter(|_| ending == Ending::Entered), ..self }
+            .cancelled_by(ending)
+    }
+
+    /// As [`typed`](Self::typed), but what it makes is selected even if the user has left.
+    #[must_use]
+    pub fn cancelled_by(self, ending: Ending) -> Self {
+        Self { is_cancelled: ending == Ending::Cancelled, ..self }
     }
 }
 

@@ -3,6 +3,7 @@
 mod badges;
 mod code;
 mod completion;
+mod draft;
 mod drag;
 pub mod focus;
 mod forgetting;
@@ -18,10 +19,9 @@ mod waveform;
 use std::sync::Arc;
 
 use egui::text::{LayoutJob, TextWrapping};
-use egui::text_edit::TextEditState;
 use egui::{
-    Align2, Button, Color32, Context, FontId, Galley, Id, Key, Painter, Pos2, Response, RichText,
-    Sense, TextEdit, Ui, WidgetInfo, WidgetType,
+    Align2, Button, Color32, Context, FontId, Galley, Id, Painter, Pos2, Response, RichText, Sense,
+    TextEdit, Ui, WidgetInfo, WidgetType,
 };
 use egui_phosphor::regular as icons;
 use greenroom_model::{Kind, Problem};
@@ -32,13 +32,14 @@ use super::theme::{Colours, font, size};
 use super::view::{Request, View};
 pub use badges::{badges, change_mark};
 pub use code::CodeField;
+pub use draft::{Draft, Ending, NumberDraft};
 pub use drag::{Drag, paint_selection_box, pan_and_zoom};
 pub use forgetting::{
     Newcomer, footer, forget_old_widgets, keep_fold_for_a_while, keep_for_a_while, scrolled_for,
 };
 pub use keyboard::{has_the_keys, is_arrived_at, step_by_keys, takes_key};
 pub use layers::Layers;
-pub use lists::{list_entry, progress, why};
+pub use lists::{list_entry, progress, rest_of_the_room, why};
 pub use menus::{
     context_menu, context_menu_opened_by, dropdown, dropdown_of, is_menu_open, menu, menu_button,
     open_menu,
@@ -264,76 +265,6 @@ pub fn focus_at_first(ui: &Ui, id: Id, text: &str, is_fresh: &mut bool) {
     if is_on_top && !ui.is_sizing_pass() && std::mem::take(is_fresh) {
         select_all_text(ui.ctx(), id, text);
         ui.memory_mut(|memory| memory.request_focus(id));
-    }
-}
-
-/// Text that is being typed, and is not yet in the project.
-#[derive(Clone, Debug, Default)]
-pub struct Draft {
-    pub text: String,
-    /// What it began with. A reload may since have changed what it is a draft of.
-    pub original: String,
-    has_begun: bool,
-    /// The first key replaces the text.
-    is_selected: bool,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Ending {
-    Entered,
-    /// The user went elsewhere, which keeps what was typed.
-    Left,
-    Abandoned,
-}
-
-impl Draft {
-    pub fn is_new(&self) -> bool {
-        !self.has_begun
-    }
-
-    pub fn of(text: impl Into<String>) -> Self {
-        let text = text.into();
-        Self { original: text.clone(), text, ..Self::default() }
-    }
-
-    pub fn replacing(text: impl Into<String>) -> Self {
-        Self { is_selected: true, ..Self::of(text) }
-    }
-
-    /// Shows a field that takes the focus at first, and says how the typing ended, once it has.
-    pub fn show(
-        &mut self,
-        ui: &mut Ui,
-        id: Id,
-        label: &str,
-        field: impl FnOnce(&mut String) -> TextEdit<'_>,
-    ) -> Option<Ending> {
-        let is_first = !std::mem::replace(&mut self.has_begun, true);
-        if is_first {
-            ui.data_mut(|data| data.remove::<TextEditState>(id));
-            if self.is_selected {
-                select_all_text(ui.ctx(), id, &self.text);
-            }
-            ui.memory_mut(|memory| memory.request_focus(id));
-        }
-        let entered = ui.input_mut(|input| {
-            !input.modifiers.shift && input.consume_key(egui::Modifiers::NONE, Key::Enter)
-        });
-        let shift_enter = egui::KeyboardShortcut::new(egui::Modifiers::SHIFT, Key::Enter);
-        let response = ui.add(field(&mut self.text).id(id).return_key(shift_enter));
-        name_field(&response, label);
-        claim_keys(&response, Typing::Draft);
-        if is_first {
-            response.request_focus();
-        }
-        let ending = match ui.input(|input| input.key_pressed(Key::Escape)) {
-            true => Ending::Abandoned,
-            false if entered => Ending::Entered,
-            false if ui.memory(|memory| memory.has_focus(id)) => return None,
-            false => Ending::Left,
-        };
-        response.surrender_focus();
-        Some(if self.text.trim().is_empty() { Ending::Abandoned } else { ending })
     }
 }
 

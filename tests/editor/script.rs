@@ -15,17 +15,17 @@ fn open() -> (Designer, TempDir) {
     (designer, folder)
 }
 
-fn script(designer: &Designer) -> String {
+pub fn script(designer: &Designer) -> String {
     designer.find(FIELD).value().unwrap_or_default()
 }
 
-fn rewrite(designer: &mut Designer, text: &str) {
+pub fn rewrite(designer: &mut Designer, text: &str) {
     designer.press_with(Modifiers::COMMAND, Key::A);
     designer.send(Event::Paste(text.to_owned()));
 }
 
 /// Puts the cursor at the end of a row.
-fn go_to_row(designer: &mut Designer, row: usize) {
+pub fn go_to_row(designer: &mut Designer, row: usize) {
     designer.press_with(Modifiers::CTRL | Modifiers::COMMAND, Key::Home);
     (0..row).for_each(|_| designer.press(Key::ArrowDown));
     designer.press(Key::End);

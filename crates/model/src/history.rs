@@ -1,6 +1,7 @@
 //! A project with its one undo history, and with what is on disk.
 
 mod clash;
+mod moves;
 mod recovery;
 mod reload;
 
@@ -113,6 +114,20 @@ impl History {
         };
         self.steps.edit(&mut self.project, step);
         Ok(())
+    }
+
+    /// Adds a step that reverses the last one, so that undoing it brings that one's work back.
+    pub fn cancel_last(&mut self, name: &str) {
+        let last = self.steps.head().checked_sub(1).and_then(|index| self.steps.get_entry(index));
+        let Some(UndoStep { changes, subject, .. }) = last.map(AsRef::as_ref) else { return };
+        let step = UndoStep {
+            name: name.to_owned(),
+            gesture: None,
+            changes: changes.iter().rev().map(Change::reversed).collect(),
+            subject: subject.clone(),
+            outcome: None,
+        };
+        self.steps.edit(&mut self.project, step);
     }
 
     /// Undoes a step, and says what it was about.

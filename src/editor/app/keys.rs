@@ -1,6 +1,6 @@
 //! Sorts a frame's keys into commands, and those that are left for the fields.
 
-use egui::{Context, Event, Key, ViewportCommand};
+use egui::{Context, Event, Key};
 
 use super::Editor;
 use crate::editor::command::{Command, Typing};
@@ -13,8 +13,7 @@ impl Editor {
         let typing = widgets::who_is_typing(ctx);
         self.pace_typing(ctx, typing);
         let mut requests = Vec::new();
-        if ctx.input(|input| input.viewport().close_requested()) && !self.may_close {
-            ctx.send_viewport_cmd(ViewportCommand::CancelClose);
+        if self.closing.intercept(ctx) {
             requests.push(Request::Command(Command::Quit));
         }
         if self.dialog.is_none() {

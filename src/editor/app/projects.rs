@@ -50,7 +50,7 @@ impl Editor {
             },
             Departure::Quit => {
                 self.session.give_up_work();
-                self.may_close = true;
+                self.closing.is_allowed = true;
                 ctx.send_viewport_cmd(ViewportCommand::Close);
             }
         }

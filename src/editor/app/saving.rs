@@ -5,8 +5,8 @@ use std::path::Path;
 
 use egui::Context;
 use greenroom_files::{Folder, FolderError, Survey};
-use greenroom_model::FilePath;
 use greenroom_model::document::Document;
+use greenroom_model::{FilePath, Project};
 
 use super::Editor;
 use crate::editor::session::Notice;
@@ -22,12 +22,14 @@ pub(super) struct Errands {
     /// The versions on disk whose clashes have been shown.
     shown: BTreeMap<FilePath, Option<Document>>,
     pub has_offered: bool,
+    /// A correction that was typed and then cancelled, and the project at that moment.
+    put_aside: Option<(Mending, Project)>,
 }
 
 impl Editor {
     pub(super) fn attend_to_disk(&mut self, ctx: &Context) {
         self.session.follow_disk(ctx);
-        let Errands { is_saving, shown, has_offered } = &mut self.errands;
+        let Errands { is_saving, shown, has_offered, .. } = &mut self.errands;
         shown.retain(|file, _| self.session.history.held().contains_key(file));
         if self.dialog.is_some() {
             return;
@@ -50,11 +52,18 @@ impl Editor {
     }
 
     pub(super) fn save(&mut self, ctx: &Context) {
-        if self.session.folder.is_none() {
+        let (Some(folder), history) = (&self.session.folder, &self.session.history) else {
             return self.prompt(Purpose::SaveAs);
-        }
-        let failures = self.write(ctx);
-        if failures.iter().any(|failure| matches!(failure, FolderError::ChangedOnDisk(_))) {
+        };
+        // A file that is gone may have been moved, and must not be written to its old place.
+        let is_gone = |file: &FilePath| {
+            history.on_disk(file).is_some() && !folder.root().join(file.as_str()).exists()
+        };
+        let must_look = history.unsaved().iter().any(is_gone);
+        let failures = if must_look { Vec::new() } else { self.write(ctx) };
+        if must_look
+            || failures.iter().any(|failure| matches!(failure, FolderError::ChangedOnDisk(_)))
+        {
             self.errands.is_saving = true;
             self.session.look_again();
         } else {
@@ -128,6 +137,29 @@ impl Editor {
         if let Some(departure) = self.after_saving.take() {
             self.leave(ctx, departure);
         }
+    }
+
+    pub(super) fn put_aside(&mut self, mending: Mending) {
+        if mending.is_edited() {
+            self.errands.put_aside = Some((mending, self.project().clone()));
+            self.session.notice = Some(Notice::cancelled());
+        }
+    }
+
+    /// A dialog that corrects a file opens with what was last typed in it.
+    pub(super) fn resumed(&mut self, dialog: Dialog) -> Dialog {
+        let Dialog::Mend(new) = &dialog else { return dialog };
+        let old = self.errands.put_aside.take_if(|(old, _)| old.has_same_text_as(new));
+        old.map_or(dialog, |(old, _)| Dialog::Mend(old.into()))
+    }
+
+    /// Opens the cancelled correction again, if nothing has been edited since. Says whether it did.
+    pub(super) fn undo_putting_aside(&mut self) -> bool {
+        let project = self.session.project();
+        let last = self.errands.put_aside.take_if(|(_, then)| then.is_same(project));
+        let Some((mending, _)) = last else { return false };
+        self.dialog = Some(Dialog::Mend(mending.into()));
+        true
     }
 
     /// The mended text goes to the disk, and comes in from there as any other change does.

@@ -6,14 +6,13 @@ use std::sync::Arc;
 
 use greenroom_model::definitions::{Action, Scene};
 use greenroom_model::document::{Document, Node, NodeKind, Path, Snippet, Step, Value};
-use greenroom_model::language::{self, TokenKind};
 use greenroom_model::passage::Passage;
 use greenroom_model::schema::{Describe, Shape};
-use greenroom_model::{Address, Edit, FileKind, History, Kind, Project};
+use greenroom_model::{Address, Edit, FileKind, History, Kind, Project, ProjectFile};
 
 use super::create::free_file;
-use super::scene::{Cell, Composer};
-use super::{Ids, node, outermost, script, step_name};
+use super::scene::{Cell, Composer, role_for};
+use super::{Ids, code, node, outermost, script, step_name};
 use crate::editor::selection::Selection;
 use crate::editor::view::Change;
 
@@ -50,7 +49,19 @@ struct Arrival {
     before: Option<String>,
 }
 
-pub fn paste(project: &Project, selection: &Selection, text: &str) -> Result<Change, String> {
+/// What the editor knows about the clipboard besides its text.
+pub struct PasteSource<'a> {
+    /// The file that its items were copied from, which has their roles.
+    pub cards_from: Option<&'a ProjectFile>,
+    pub rows: &'a script::Cuttings,
+}
+
+pub fn paste(
+    project: &Project,
+    selection: &Selection,
+    text: &str,
+    source: &PasteSource<'_>,
+) -> Result<Change, String> {
     let is_item = |snippet: &Snippet| matches!(snippet.value(), Value::Record(..));
     let snippets = Snippet::parse_all(text).ok().filter(|all| all.first().is_some_and(is_item));
     let cell = selection.cell.as_ref().and_then(|(holder, role)| {
@@ -60,7 +71,8 @@ pub fn paste(project: &Project, selection: &Selection, text: &str) -> Result<Cha
         Some((Composer { project, file: &holder.file, scene }, cell))
     });
     let Some(snippets) = snippets else {
-        if let Some(pasted) = selection.file().and_then(|file| script::paste(project, file, text)) {
+        let as_script = |file| script::paste(project, file, text, source.rows);
+        if let Some(pasted) = selection.file().and_then(as_script) {
             return pasted;
         }
         let cell = cell.filter(|(_, cell)| cell.role.is_some() && !text.trim().is_empty());
@@ -75,14 +87,14 @@ pub fn paste(project: &Project, selection: &Selection, text: &str) -> Result<Cha
         (is_card && phase == scene.phases.len()).then_some(Composer { project, file, scene })
     };
     let Some(composer) = selection.file().and_then(needs_phase) else {
-        return paste_items(project, selection, snippets);
+        return paste_items(project, selection, snippets, source.cards_from);
     };
     let (phase, added) = composer.new_phase("");
     let mut trial = History::new(project.clone());
     trial.apply("", std::slice::from_ref(&added), None).map_err(|error| error.to_string())?;
     let mut inside = Selection::nothing_in(composer.file);
     inside.cell = Some((Address::item(composer.file, phase), cell.and_then(|(_, cell)| cell.role)));
-    let mut change = paste_items(trial.project(), &inside, snippets)?;
+    let mut change = paste_items(trial.project(), &inside, snippets, source.cards_from)?;
     change.edits.insert(0, added);
     Ok(change)
 }
@@ -91,6 +103,7 @@ fn paste_items(
     project: &Project,
     selection: &Selection,
     snippets: Vec<Snippet>,
+    from: Option<&ProjectFile>,
 ) -> Result<Change, String> {
     let anchor =
         selection.cell.as_ref().map(|(phase, _)| phase.clone()).or_else(|| selection.subject());
@@ -109,7 +122,7 @@ fn paste_items(
     let role = |arrival: &Arrival| arrival.snippet.value().field("role").cloned();
     let is_one_row = arrivals.iter().all(|arrival| role(arrival) == role(&arrivals[0]));
     let row = selection.cell.as_ref().and_then(|(_, role)| role.as_ref()).filter(|_| is_one_row);
-    settle(project, "Paste".to_owned(), arrivals, row.map(|role| role.as_str()))
+    settle(project, "Paste".to_owned(), arrivals, row.map(|role| role.as_str()), from)
 }
 
 pub fn duplicate(project: &Project, items: &[Address]) -> Result<Change, String> {
@@ -123,7 +136,7 @@ pub fn duplicate(project: &Project, items: &[Address]) -> Result<Change, String>
     }
     let arrivals =
         items.iter().filter_map(|item| place(project, item, Snippet::of(node(project, item)?)));
-    settle(project, name, arrivals.collect(), None)
+    settle(project, name, arrivals.collect(), None, None)
 }
 
 fn duplicate_file(project: &Project, original: &Address, name: String) -> Option<Change> {
@@ -185,6 +198,7 @@ fn settle(
     name: String,
     arrivals: Vec<Arrival>,
     row: Option<&str>,
+    from: Option<&ProjectFile>,
 ) -> Result<Change, String> {
     let file = arrivals.first().ok_or("Nothing is selected.")?.list.file.clone();
     let scene = project.file(&file).and_then(|file| file.definition::<Scene>());
@@ -206,7 +220,9 @@ fn settle(
                 .or(before.as_deref())
                 .and_then(|id| scene.phase_index(id));
             for role in renewal.fit_into(scene, phase, row, &mut value, shape) {
-                let item = Value::record("Role", [("id", role.into())]).into();
+                let cast = from.and_then(|from| role_for(project, from, &role, scene));
+                let item =
+                    cast.unwrap_or_else(|| Value::record("Role", [("id", role.into())])).into();
                 edits.push(Edit::Insert {
                     list: Address::root(&file).field("cast"),
                     before: None,
@@ -287,16 +303,11 @@ impl<'a> Renewal<'a> {
 
     /// Follows the phases and actions that code names bare.
     fn in_code(&self, code: &str) -> String {
-        let mut renewed = code.to_owned();
-        for [call, _, name] in language::tokens(code).array_windows().rev() {
-            if ["done", "in_phase", "jump_to"].contains(&call.text)
-                && name.kind == TokenKind::Name
-                && let Some(new) = self.renamed.get(name.text)
-            {
-                renewed.replace_range(name.span.range(), new);
-            }
-        }
-        renewed
+        code::replace_names(code, |name| {
+            let is_of_scene =
+                name.call.is_some_and(|call| code::CALLS_ABOUT_A_SCENE.contains(&call));
+            self.renamed.get(name.text).filter(|_| is_of_scene).cloned()
+        })
     }
 
     /// Drops spans that would end nowhere or run backwards, and returns the roles to add.
@@ -328,7 +339,7 @@ impl<'a> Renewal<'a> {
 }
 
 /// Visits a value and then every part of it that the schema knows.
-fn visit(value: &mut Value, shape: Shape, visitor: &mut impl FnMut(&mut Value, Shape)) {
+pub(super) fn visit(value: &mut Value, shape: Shape, visitor: &mut impl FnMut(&mut Value, Shape)) {
     visitor(value, shape);
     let name = value.name().to_owned();
     let parts: Vec<(Step, &mut Value)> = match value {

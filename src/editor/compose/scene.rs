@@ -2,11 +2,11 @@
 
 use std::ops::RangeInclusive;
 
-use greenroom_model::definitions::{Action, Scene};
+use greenroom_model::definitions::{Action, Fill, Quest, Scene};
 use greenroom_model::document::{Path, Value};
 use greenroom_model::ids::RoleId;
 use greenroom_model::schema::{Describe, Form};
-use greenroom_model::{Address, Edit, FilePath, Kind, Project, Scope};
+use greenroom_model::{Address, Edit, FilePath, Kind, Project, ProjectFile, Scope};
 
 use super::fields::can_finish;
 use super::{Ids, named, new_item, starting_value};
@@ -30,6 +30,29 @@ pub struct Composer<'a> {
     pub project: &'a Project,
     pub file: &'a FilePath,
     pub scene: &'a Scene,
+}
+
+/// A role of one scene as it is written in another. An alias means nothing outside its quest, so
+/// the actor who always fills it takes its place there.
+pub(super) fn role_for(
+    project: &Project,
+    from: &ProjectFile,
+    id: &str,
+    to: &Scene,
+) -> Option<Value> {
+    let source = from.definition::<Scene>()?;
+    let role = &source.cast[source.role_index(&id.into())?];
+    let mut fields = from.document()?.find(&Path::item(id))?.value().fields().to_vec();
+    let quest = source.quest.as_ref().filter(|_| source.quest != to.quest);
+    let aliases = quest.and_then(|quest| project.definition::<Quest>(quest.as_str()));
+    let mut aliases = aliases.into_iter().flat_map(|quest| &quest.aliases);
+    if let Some(Fill::Actor(actor)) =
+        aliases.find(|alias| Some(&alias.id) == role.alias.as_ref()).map(|alias| &alias.fill)
+    {
+        fields.retain(|(name, _)| name != "alias");
+        fields.push(("actor".to_owned(), actor.as_str().into()));
+    }
+    Some(Value::Record("Role".to_owned(), fields))
 }
 
 impl Composer<'_> {

@@ -2,28 +2,60 @@
 //! the text keeps ids, and all that the text does not show.
 
 mod cue;
+mod cuttings;
 mod matching;
 mod revision;
 mod standing;
 
 use std::collections::{HashMap, HashSet};
+use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use greenroom_model::definitions::{Action, Line, Scene};
-use greenroom_model::document::{Document, Value};
+use greenroom_model::document::{Document, Path, Value};
 use greenroom_model::ids::{LineId, RoleId};
-use greenroom_model::{Address, Edit, FilePath, History, Project, ProjectFile};
+use greenroom_model::units::Seconds;
+use greenroom_model::{Edit, FilePath, History, Project, ProjectFile};
 
 use crate::editor::view::Change;
 pub use cue::Cue;
 use cue::Tie;
+use cuttings::Cutting;
+pub use cuttings::Cuttings;
 use revision::Revision;
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone)]
 pub struct Row {
     /// `None` for a row that is new.
     pub id: Option<LineId>,
     pub text: String,
+    origin: Origin,
+}
+
+/// How a new row came to be.
+#[derive(Clone, Default)]
+struct Origin {
+    joins: Joins,
+    is_pasted: bool,
+    /// The line that it was cut or copied from.
+    cutting: Option<Arc<Cutting>>,
+}
+
+/// The neighbour whose branch a new row is in.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+enum Joins {
+    #[default]
+    Above,
+    Below,
+    Neither,
+}
+
+/// What the user did to the text.
+#[derive(Clone, Copy)]
+pub struct Input {
+    pub is_paste: bool,
+    /// The row that had the cursor, if nothing was selected.
+    pub row: Option<usize>,
 }
 
 /// A line of the scene, and where it stands.
@@ -35,6 +67,9 @@ pub struct Spoken {
     /// The line that it follows or replaces.
     parent: Option<(LineId, Tie)>,
     pub role: RoleId,
+    /// That of its action.
+    pub delay: Seconds,
+    pub repeats: bool,
     row: String,
 }
 
@@ -45,7 +80,7 @@ pub fn spoken(file: &ProjectFile) -> Vec<Spoken> {
     for (phase, action) in
         phases.enumerate().flat_map(|(at, own)| own.actions.iter().map(move |it| (at, it)))
     {
-        let (Action::Dialogue { role, emotion, instead, note, .. }, Some(own)) =
+        let (Action::Dialogue { role, emotion, instead, note, when, delay, repeat, .. }, Some(own)) =
             (action, action.own_line())
         else {
             continue;
@@ -54,7 +89,8 @@ pub fn spoken(file: &ProjectFile) -> Vec<Spoken> {
         let variants =
             instead.iter().rev().map(|line| (line.clone(), Some((action.clone(), Tie::Variant))));
         let mut pending = Vec::from_iter(variants);
-        pending.push((Line { emotion: Some(*emotion), note: note.clone(), ..own }, None));
+        let own = Line { emotion: Some(*emotion), note: note.clone(), when: when.clone(), ..own };
+        pending.push((own, None));
         while let Some((line, tie)) = pending.pop() {
             let follow_ups = line.then.iter().rev().cloned();
             pending.extend(follow_ups.map(|next| (next, Some((line.id.clone(), Tie::FollowUp)))));
@@ -65,6 +101,8 @@ pub fn spoken(file: &ProjectFile) -> Vec<Spoken> {
                 action: action.clone(),
                 parent: tie,
                 role: role.clone(),
+                delay: *delay,
+                repeats: repeat.is_some(),
                 row,
             });
         }
@@ -72,34 +110,18 @@ pub fn spoken(file: &ProjectFile) -> Vec<Spoken> {
     found
 }
 
-impl Spoken {
-    /// What it takes with it to another place: not its span, nor the lines that have rows of their own.
-    fn loose_fields(&self, project: &Project, file: &ProjectFile) -> Vec<(String, Value)> {
-        let written = project.value_at(&Address::item(file.path(), &self.line.id));
-        let fields = written.iter().flat_map(Value::fields);
-        fields
-            .filter(|(name, _)| !["then", "instead", "through"].contains(&name.as_str()))
-            .cloned()
-            .collect()
-    }
+type Fields = Vec<(String, Value)>;
+
+/// What is written for an item, without some fields.
+fn fields_of(file: &ProjectFile, id: &str, without: &[&str]) -> Fields {
+    let written = file.document().and_then(|own| Some(own.find(&Path::item(id))?.value()));
+    let fields = written.iter().flat_map(Value::fields);
+    fields.filter(|(name, _)| !without.contains(&name.as_str())).cloned().collect()
 }
 
-/// The lines that have been taken out of scripts, by their words. One that is pasted into any
-/// script is the same line again.
-#[derive(Default)]
-pub struct Cuttings(HashMap<String, Cutting>);
-
-struct Cutting {
-    id: LineId,
-    /// Its id in translators' sheets.
-    key: Arc<str>,
-    fields: Vec<(String, Value)>,
-}
-
-impl Cuttings {
-    fn find(&self, words: &str, project: &Project) -> Option<&Cutting> {
-        self.0.get(words).filter(|own| project.passages().iter().all(|line| line.id != own.key))
-    }
+/// What a line takes with it to another place: not its span, nor the lines that have rows of their own.
+fn loose_fields(file: &ProjectFile, line: &LineId) -> Fields {
+    fields_of(file, line.as_str(), &["then", "instead", "through"])
 }
 
 pub fn role_names(file: &ProjectFile) -> Vec<String> {
@@ -118,11 +140,14 @@ pub struct Manuscript {
     after: Project,
     /// What rows said when they were cut, by which they are known again when they are pasted.
     remembered: HashMap<String, LineId>,
+    /// The lines that were cut, whose phases have gone to the clipboard with them.
+    cut: HashSet<LineId>,
 }
 
 impl Manuscript {
     pub fn of(project: &Project, file: &ProjectFile) -> Self {
-        let row = |own: Spoken| Row { id: Some(own.line.id), text: own.row };
+        let row =
+            |own: Spoken| Row { id: Some(own.line.id), text: own.row, origin: Origin::default() };
         let rows = Vec::from_iter(spoken(file).into_iter().map(row));
         Self {
             ids: rows.iter().map(|row| row.id.clone()).collect(),
@@ -131,6 +156,7 @@ impl Manuscript {
             before: project.clone(),
             after: project.clone(),
             remembered: HashMap::new(),
+            cut: HashSet::new(),
         }
     }
 
@@ -155,20 +181,56 @@ impl Manuscript {
             .position(|row| !row.text.trim().is_empty() && Cue::read(&row.text, &names).is_none())
     }
 
-    /// Makes the scene say this.
-    pub fn revise(&mut self, text: &str, cuttings: &mut Cuttings) -> Result<Change, String> {
-        self.rows = matching::carry_ids(&self.rows, text, &mut self.remembered);
-        let file = self.before.file(&self.file).ok_or("The scene is gone.")?;
-        let (lines, revision) = (spoken(file), Revision::new(&self.before, file, cuttings));
-        let (edits, ids) = revision.ok_or("The scene cannot be read.")?.edits(&lines, &self.rows);
-        let kept = HashSet::<_>::from_iter(ids.iter().flatten());
-        for own in lines.iter().filter(|own| !kept.contains(&own.line.id)) {
-            let Line { id, key, text, .. } = &own.line;
-            let key = key.clone().unwrap_or_else(|| format!("{}.{id}", file.id())).into();
-            let cutting =
-                Cutting { id: id.clone(), key, fields: own.loose_fields(&self.before, file) };
-            cuttings.0.insert(text.as_str().trim().to_owned(), cutting);
+    /// Remembers the lines of the rows that go to the clipboard whole.
+    pub fn copy(&mut self, rows: RangeInclusive<usize>, text: &str, cuts: bool, to: &mut Cuttings) {
+        let Some(file) = self.after.file(&self.file) else { return };
+        let whole = HashSet::<_>::from_iter(text.lines().map(str::trim));
+        let copied = self.rows.iter().zip(&self.ids).enumerate().filter_map(|(at, (row, id))| {
+            id.clone().filter(|_| rows.contains(&at) && whole.contains(row.text.trim()))
+        });
+        let copied = HashSet::<_>::from_iter(copied);
+        to.keep(file, &spoken(file), |id| copied.contains(id));
+        if cuts {
+            self.cut.extend(copied);
         }
+    }
+
+    /// Makes the scene say this.
+    pub fn revise(
+        &mut self,
+        text: &str,
+        input: Input,
+        cuttings: &mut Cuttings,
+    ) -> Result<Change, String> {
+        self.read_rows(text, input, cuttings);
+        self.follow_rows(cuttings)
+    }
+
+    fn read_rows(&mut self, text: &str, input: Input, cuttings: &Cuttings) {
+        let (mut rows, changed) = matching::carry_ids(&self.rows, text, &mut self.remembered);
+        // A row that the cursor has pushed down has opened the rows above it.
+        if let Some((from, id)) =
+            input.row.and_then(|at| Some((at, self.rows.get(at)?.id.as_ref()?)))
+            && let Some(to) = rows.iter().position(|row| row.id.as_ref() == Some(id))
+        {
+            rows.iter_mut().take(to).skip(from).for_each(|row| row.origin.joins = Joins::Below);
+        }
+        if input.is_paste {
+            cuttings.mark_pasted(&mut rows, &changed, &self.rows);
+        }
+        self.rows = rows;
+    }
+
+    fn follow_rows(&mut self, cuttings: &mut Cuttings) -> Result<Change, String> {
+        let file = self.before.file(&self.file).ok_or("The scene is gone.")?;
+        let lines = spoken(file);
+        let rows = matching::with_retyped(&lines, &self.rows, &role_names(file));
+        let revision =
+            Revision::new(&self.before, file, cuttings).ok_or("The scene cannot be read.")?;
+        let (edits, ids) = revision.edits(&lines, &rows, &self.cut);
+        let kept = HashSet::<_>::from_iter(ids.iter().flatten());
+        // What was cut is kept already, as it was at that moment.
+        cuttings.keep(file, &lines, |id| !kept.contains(id) && !self.cut.contains(id));
         let mut trial = History::new(self.before.clone());
         trial.apply("", &edits, None).map_err(|error| error.to_string())?;
         (self.after, self.ids) = (trial.project().clone(), ids);
@@ -185,22 +247,35 @@ impl Manuscript {
         let has = |id: &LineId| {
             self.after.file(&self.file).is_some_and(|file| file.item_kind(id.as_str()).is_some())
         };
-        if had.iter().all(|own| has(&own.line.id)) && self.stray_row().is_none() {
+        let is_back = |id| self.rows.iter().any(|row| row.id.as_ref() == Some(id));
+        let is_whole = had.iter().all(|own| has(&own.line.id)) && self.cut.iter().all(is_back);
+        if is_whole && self.stray_row().is_none() {
+            self.cut.clear();
             self.before = self.after.clone();
-            self.rows.iter_mut().zip(&self.ids).for_each(|(row, id)| row.id.clone_from(id));
+            for (row, id) in self.rows.iter_mut().zip(&self.ids) {
+                (row.id, row.origin.cutting) = (id.clone(), None);
+            }
         }
     }
 }
 
 /// Adds a conversation to the end of a scene. `None` if the text is not one.
-pub fn paste(project: &Project, file: &FilePath, text: &str) -> Option<Result<Change, String>> {
+pub fn paste(
+    project: &Project,
+    file: &FilePath,
+    text: &str,
+    cuttings: &Cuttings,
+) -> Option<Result<Change, String>> {
     let file = project.file(file).filter(|file| file.definition::<Scene>().is_some())?;
     let (names, rows) = (role_names(file), || text.lines().filter(|row| !row.trim().is_empty()));
     let (cues, strays): (Vec<_>, Vec<_>) = rows().partition(|row| Cue::read(row, &names).is_some());
-    (cues.len() > strays.len().max(1)).then(|| {
+    let is_one_known_row = strays.is_empty() && matches!(cues[..], [row] if cuttings.knows(row));
+    (is_one_known_row || cues.len() > strays.len().max(1)).then(|| {
         let mut manuscript = Manuscript::of(project, file);
-        let change = manuscript
-            .revise(&format!("{}\n{text}", manuscript.text()), &mut Cuttings::default())?;
+        let input = Input { is_paste: true, row: None };
+        manuscript.read_rows(&format!("{}\n{text}", manuscript.text()), input, cuttings);
+        manuscript.rows.iter_mut().for_each(|row| row.origin.joins = Joins::Neither);
+        let change = manuscript.follow_rows(&mut Cuttings::default())?;
         Ok(Change { name: "Paste lines".to_owned(), ..change })
     })
 }

@@ -7,6 +7,7 @@ use greenroom_model::schema::{Shape, TextKind};
 use greenroom_model::text::{self, Piece};
 use greenroom_model::{Address, Edit, Project};
 
+use crate::editor::order;
 use crate::editor::view::Change;
 use crate::editor::wording::counted;
 
@@ -31,7 +32,7 @@ impl Query {
     /// Lines come first.
     pub fn hits(&self, project: &Project) -> Vec<Hit> {
         let mut hits = Vec::new();
-        for file in project.files().filter(|_| !self.words.is_empty()) {
+        for file in order::files(project.files().filter(|_| !self.words.is_empty())) {
             let root = file.document().and_then(|document| document.root().ok());
             let Some((shape, root)) = file.path().kind().shape().zip(root) else { continue };
             shape.walk(root, &mut |node, shape| {

@@ -7,6 +7,7 @@ use greenroom_model::diff::{Change as How, Difference};
 use greenroom_rehearsal::Why;
 
 use crate::editor::changes::{Behaviour, Comparison};
+use crate::editor::order;
 use crate::editor::theme::{font, size};
 use crate::editor::view::{Change, Request, View, Work};
 use crate::editor::widgets::Tip;
@@ -64,7 +65,9 @@ impl ChangesPage {
 
 fn differences(ui: &mut Ui, view: &mut View<'_>, comparison: &Comparison) {
     let files = comparison.differences.chunk_by(|one, other| one.at.file == other.at.file);
-    let rows = files.flat_map(|own| {
+    let mut files = Vec::from_iter(files);
+    files.sort_by_cached_key(|own| order::name(own[0].at.file.as_str()));
+    let rows = files.into_iter().flat_map(|own| {
         [Row::File(&own[0].at.file)].into_iter().chain(own.iter().map(Row::Difference))
     });
     let rows: Vec<_> = rows.collect();

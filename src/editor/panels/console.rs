@@ -1,6 +1,6 @@
 //! Takes the language: a question is answered, and commands are given to the run.
 
-use egui::{Key, Panel, RichText, ScrollArea, Ui};
+use egui::{Key, Panel, RichText, Ui};
 use greenroom_model::Scope;
 
 use crate::editor::command::Typing;
@@ -36,7 +36,7 @@ impl Console {
                 "Ask the run a question, such as hour(), or give it a command, such as set_clock(22).",
             );
         }
-        ScrollArea::vertical().auto_shrink(false).stick_to_bottom(true).show(ui, |ui| {
+        widgets::rest_of_the_room().stick_to_bottom(true).show(ui, |ui| {
             ui.spacing_mut().item_spacing.y = 2.0;
             for (entered, reply) in &self.log {
                 ui.label(RichText::new(format!("› {entered}")).font(font::code()).weak());

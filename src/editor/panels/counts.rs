@@ -6,6 +6,7 @@ use egui::{Align2, RichText, ScrollArea, Sense, Ui, vec2};
 use greenroom_model::Project;
 use greenroom_model::passage::{Passage, Tally};
 
+use crate::editor::order;
 use crate::editor::theme::{self, font, size};
 use crate::editor::widgets::{self, Tip};
 use crate::editor::wording::counted;
@@ -47,7 +48,11 @@ impl Counts {
         }
         let most_first = |mut rows: Vec<(String, Tally)>| {
             rows.sort_by(|one, other| {
-                other.1.words.cmp(&one.1.words).then_with(|| one.0.cmp(&other.0))
+                other
+                    .1
+                    .words
+                    .cmp(&one.1.words)
+                    .then_with(|| order::name(&one.0).cmp(&order::name(&other.0)))
             });
             rows
         };

@@ -2,6 +2,7 @@
 
 mod collections;
 mod form;
+mod optional;
 mod references;
 mod values;
 mod verdict;

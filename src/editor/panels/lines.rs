@@ -10,6 +10,7 @@ use greenroom_model::{FileKind, Project};
 use super::counts::Counts;
 use crate::editor::command::{Command, Typing};
 use crate::editor::job::Derived;
+use crate::editor::order;
 use crate::editor::theme::size;
 use crate::editor::view::{Attention, Change, Request, View};
 use crate::editor::widgets::{self, Tip};
@@ -63,6 +64,11 @@ impl Filter {
         let [missing, stale] = [Freshness::Missing, Freshness::Stale]
             .map(|own| rows.iter().filter(|row| is(row, own)).count());
         rows.retain(|row| self.only.is_none_or(|only| is(row, only)));
+        rows.sort_by_cached_key(|row| {
+            let (kind, folder, name) = order::file(project.file(&row.item.file)?);
+            // The names of maps and actors come after the lines.
+            Some((kind == FileKind::Map, kind, folder, name, row.item.file.clone()))
+        });
         Listing { counts: Counts::of(project, &rows), rows, missing, stale }
     }
 }

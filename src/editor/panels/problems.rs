@@ -7,7 +7,7 @@ use greenroom_model::{Address, Problem};
 use crate::editor::theme::size;
 use crate::editor::view::{Request, View};
 use crate::editor::widgets::Tip;
-use crate::editor::{widgets, wording};
+use crate::editor::{order, widgets, wording};
 
 const ENTRY: f32 = 52.0;
 
@@ -16,7 +16,7 @@ pub fn show(ui: &mut Ui, view: &mut View<'_>) {
     if problems.is_empty() {
         return widgets::hint(ui, "No problems. Any that an edit causes will show here at once.");
     }
-    problems.sort_by_key(|problem| problem.severity());
+    problems.sort_by_cached_key(|problem| (problem.severity(), order::name(problem.file.as_str())));
     ScrollArea::vertical().auto_shrink(false).show_rows(
         ui,
         ENTRY,

@@ -8,6 +8,7 @@ use greenroom_model::{FileKind, Symbol};
 use greenroom_rehearsal::rehearse::{Brief, Finding, Report};
 
 use crate::editor::command::Command;
+use crate::editor::order;
 use crate::editor::theme::{font, size};
 use crate::editor::view::{Request, View, Work};
 use crate::editor::widgets::{self, Tip};
@@ -61,8 +62,10 @@ pub fn show(ui: &mut Ui, view: &mut View<'_>) {
         return widgets::hint(ui, "There was no scene to rehearse.");
     }
     let mut scenes: Vec<_> = last.scenes.iter().collect();
-    scenes
-        .sort_by_key(|(_, report)| report.as_ref().is_ok_and(|report| report.findings.is_empty()));
+    scenes.sort_by_cached_key(|(scene, report)| {
+        let is_sound = report.as_ref().is_ok_and(|report| report.findings.is_empty());
+        (is_sound, view.project.file_with_id(FileKind::Scene, scene.as_str()).map(order::file))
+    });
     ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
         for (scene, report) in scenes {
             ui.push_id(scene, |ui| match report {

@@ -1,17 +1,20 @@
 //! The scene at hand as a screenplay, to type in.
 
+mod logic;
+
 use egui::text::LayoutJob;
 use egui::text_edit::TextEditOutput;
-use egui::{Align, Frame, Margin, Rect, TextBuffer, TextEdit, TextFormat, Ui, pos2};
+use egui::{Align, Event, Frame, Id, Margin, Rect, TextBuffer, TextEdit, TextFormat, Ui, pos2};
 use greenroom_director::ActionStatus;
 use greenroom_model::definitions::Scene;
 use greenroom_model::{Address, ProjectFile, ids};
 
 use super::counts::Counts;
-use crate::editor::compose::script::{self, Cue, Cuttings, Manuscript, Spoken};
+use crate::editor::compose::script::{self, Cue, Cuttings, Input, Manuscript, Spoken};
 use crate::editor::theme::{font, size};
 use crate::editor::view::{Attention, Request, View};
 use crate::editor::widgets;
+use logic::Logic;
 
 /// The room for the names of the phases, in points.
 const GUTTER: i8 = 92;
@@ -20,7 +23,7 @@ const ROW_HEIGHT: f32 = 21.0;
 #[derive(Default)]
 pub struct Script {
     manuscript: Option<Manuscript>,
-    cuttings: Cuttings,
+    pub cuttings: Cuttings,
     /// What was read from the scene when it last changed.
     reading: Option<(ProjectFile, Vec<Spoken>, Counts)>,
     /// The row of the cursor, while the user is typing.
@@ -66,17 +69,21 @@ impl Script {
         );
         widgets::scrolled_for(ui, id, |ui| {
             let (mut text, names) = (manuscript.text(), script::role_names(file));
+            let input = self.read_input(ui, id, &text, &mut manuscript);
+            let width = ui.available_width() - f32::from(GUTTER) - size::PADDING;
+            let logic = Logic::of(ui, view, (file, scene), &reading.1, &manuscript.ids, width);
             let mut layouter = |ui: &Ui, buffer: &dyn TextBuffer, width: f32| {
                 let mut job = highlight(buffer.as_str(), &names, scene, view);
                 job.wrap.max_width = width;
-                ui.painter().layout_job(job)
+                logic.make_room(ui.painter().layout_job(job))
             };
             let under = ui.painter().add(egui::Shape::Noop);
             let margin = Margin { left: GUTTER, ..Margin::same(size::PADDING as i8) };
             let field = TextEdit::multiline(&mut text).id(id).layouter(&mut layouter);
+            let hint = "Guard: Hold there.\nType or paste a line to a row.";
             let field = field
                 .frame(Frame::NONE.inner_margin(margin))
-                .hint_text("Guard: Hold there.\nType or paste a line to a row.");
+                .hint_text(if logic.is_empty() { hint } else { "Guard: Hold there." });
             let shown = field.desired_width(f32::INFINITY).min_size(ui.available_size()).show(ui);
             widgets::name_field(&shown.response, "Text of the script");
             if view.attends(&Attention::Script) {
@@ -84,13 +91,12 @@ impl Script {
             }
             let page =
                 Page { file, scene, lines: &reading.1, manuscript: &manuscript, shown: &shown };
-            self.annotate(ui, view, &page, under);
+            let titled = logic.show(ui, view, &page);
+            self.annotate(ui, view, &page, under, &titled);
             let cursor = shown.cursor_range.filter(|_| shown.response.has_focus());
-            let row = cursor.map(|range| {
-                text.chars().take(range.primary.index.into()).filter(|c| *c == '\n').count()
-            });
+            let row = cursor.map(|range| row_at(&text, range.primary));
             if shown.response.changed() {
-                match manuscript.revise(&text, &mut self.cuttings) {
+                match manuscript.revise(&text, input, &mut self.cuttings) {
                     // Each row that comes or goes begins another step to undo.
                     Ok(change) => view.change_by(id.with(manuscript.rows.len()), change),
                     Err(reason) => view.request(Request::Refuse(reason)),
@@ -103,6 +109,23 @@ impl Script {
             }
         });
         (self.manuscript, self.reading) = (Some(manuscript), Some(reading));
+    }
+
+    /// Comes before the field acts on this frame's input, while the selection is still there.
+    fn read_input(&mut self, ui: &Ui, id: Id, text: &str, manuscript: &mut Manuscript) -> Input {
+        let state =
+            TextEdit::load_state(ui.ctx(), id).filter(|_| ui.memory(|own| own.has_focus(id)));
+        let Some(range) = state.and_then(|state| state.cursor.char_range()) else {
+            return Input { is_paste: false, row: None };
+        };
+        let has = |is_it: fn(&Event) -> bool| ui.input(|input| input.events.iter().any(is_it));
+        let [first, last] = range.sorted_cursors().map(|cursor| row_at(text, cursor));
+        let cuts = has(|event| *event == Event::Cut);
+        if cuts || has(|event| *event == Event::Copy) {
+            manuscript.copy(first..=last, range.slice_str(text), cuts, &mut self.cuttings);
+        }
+        let is_paste = has(|event| matches!(event, Event::Paste(_)));
+        Input { is_paste, row: range.is_empty().then_some(first) }
     }
 
     fn follow_the_cursor(
@@ -121,12 +144,14 @@ impl Script {
     }
 
     /// Names the phases beside their rows, and lights the row that is selected or being said.
+    /// The `titled` phases have been named beside their logic.
     fn annotate(
         &mut self,
         ui: &Ui,
         view: &View<'_>,
         page: &Page<'_>,
         under: egui::layers::ShapeIdx,
+        titled: &[usize],
     ) {
         let report = view.playback.and_then(|playback| playback.report(page.file.id()));
         let (mut lights, mut phase_above, mut lit) = (Vec::new(), None, None);
@@ -151,17 +176,11 @@ impl Script {
                 ));
                 lit = Some((row, rect)).filter(|_| is_live || lit.is_none()).or(lit);
             }
-            if phase_above.replace(own.phase) != Some(own.phase) && ui.is_rect_visible(rect) {
-                let (name, ink) = (page.phase_title(own), view.colours.faint);
-                let name = widgets::fitted(
-                    ui,
-                    name,
-                    font::small(),
-                    ink,
-                    f32::from(GUTTER) - 2.0 * size::PADDING,
-                    1,
-                );
-                ui.painter().galley(pos2(rect.left() + size::PADDING, rect.top() + 1.5), name, ink);
+            if phase_above.replace(own.phase) != Some(own.phase)
+                && ui.is_rect_visible(rect)
+                && !titled.contains(&own.phase)
+            {
+                page.paint_title(ui, view, own.phase, rect.top() + 1.5);
             }
         }
         ui.painter().set(under, lights);
@@ -171,6 +190,10 @@ impl Script {
             ui.scroll_to_rect(rect, (!ui.clip_rect().contains_rect(rect)).then_some(Align::Center));
         }
     }
+}
+
+fn row_at(text: &str, cursor: egui::text::CCursor) -> usize {
+    text.chars().take(cursor.index.into()).filter(|c| *c == '\n').count()
 }
 
 /// One frame of the script.
@@ -183,15 +206,23 @@ struct Page<'a> {
 }
 
 impl Page<'_> {
-    /// Its number, and its name unless that was made from the line.
-    fn phase_title(&self, own: &Spoken) -> String {
-        let phase = &self.scene.phases[own.phase];
-        let echo = ids::make(own.line.text.as_str(), "", |_| false);
+    /// Its number, and its name unless that was made from its first line.
+    fn phase_title(&self, position: usize) -> String {
+        let phase = &self.scene.phases[position];
+        let first = self.lines.iter().find(|own| own.phase == position);
+        let echo = ids::make(first.map_or("", |own| own.line.text.as_str()), "", |_| false);
         let stem = ids::unmarked(phase.id.as_str())
             .trim_end_matches(|c: char| c.is_ascii_digit() || c == '_');
         let is_named = phase.name.is_some() || !echo.starts_with(stem);
         let name = if is_named { self.file.item_name(phase.id.as_str()) } else { String::new() };
-        format!("{} {name}", own.phase + 1)
+        format!("{} {name}", position + 1)
+    }
+
+    /// Names a phase in the gutter.
+    fn paint_title(&self, ui: &Ui, view: &View<'_>, position: usize, top: f32) {
+        let (ink, width) = (view.colours.faint, f32::from(GUTTER) - 2.0 * size::PADDING);
+        let name = widgets::fitted(ui, self.phase_title(position), font::small(), ink, width, 1);
+        ui.painter().galley(pos2(self.shown.response.rect.left() + size::PADDING, top), name, ink);
     }
 
     /// Where each row is on the screen, with all that it wraps to.

@@ -1,7 +1,7 @@
 //! What has happened in the run, with a link from each row to its moment and to what it is about.
 
 use egui::text::LayoutJob;
-use egui::{Align2, ScrollArea, Sense, TextEdit, TextFormat, Ui, vec2};
+use egui::{Align2, Sense, TextEdit, TextFormat, Ui, vec2};
 use greenroom_rehearsal::Tone;
 
 use crate::editor::playback::Row;
@@ -10,6 +10,7 @@ use crate::editor::view::{Request, View};
 use crate::editor::widgets::{self, Tip};
 
 const LINE: f32 = 20.0;
+const FEWEST_ROWS: f32 = 3.0;
 const TIME_COLUMN: f32 = 62.0;
 
 #[derive(Default)]
@@ -28,7 +29,7 @@ impl Transcript {
                 "Press Play, or Space. What is said and done will show here.",
             );
         };
-        super::why::show(ui, view, playback);
+        super::why::show(ui, view, playback, size::ROW + size::GAP + FEWEST_ROWS * LINE);
         ui.horizontal(|ui| {
             self.lines_only ^=
                 widgets::chip(ui, view.colours, self.lines_only, "Lines only").clicked();
@@ -46,8 +47,7 @@ impl Transcript {
         };
         let rows: Vec<_> = playback.whole_transcript().iter().filter(passes).collect();
         ui.spacing_mut().item_spacing.y = 0.0;
-        let mut area =
-            ScrollArea::vertical().auto_shrink(false).stick_to_bottom(!playback.is_rewound());
+        let mut area = widgets::rest_of_the_room().stick_to_bottom(!playback.is_rewound());
         let past = rows.partition_point(|row| row.at <= playback.now());
         let has_moved = std::mem::replace(&mut self.past, past) != past;
         // A click on a row moves the present too, and must not move the row.

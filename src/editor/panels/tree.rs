@@ -1,6 +1,7 @@
 //! The project's files, by kind.
 
 use std::collections::HashSet;
+use std::sync::Arc;
 
 use egui::{
     Align, Align2, Layout, Rect, ScrollArea, Sense, StrokeKind, TextEdit, Ui, UiBuilder,
@@ -8,13 +9,13 @@ use egui::{
 };
 use egui_phosphor::regular as icons;
 use greenroom_model::diff::Change;
-use greenroom_model::{Address, FileKind, FilePath, ProjectFile};
+use greenroom_model::{Address, FileKind, FilePath, Project, ProjectFile};
 
-use crate::editor::compose;
 use crate::editor::playback::Source;
 use crate::editor::theme::{font, size};
 use crate::editor::view::{Attention, Request, View};
 use crate::editor::widgets::{self, Draft, Ending, Tip};
+use crate::editor::{compose, order};
 
 const SECTIONS: [(FileKind, &str); 9] = [
     (FileKind::Scene, "Scenes"),
@@ -32,6 +33,8 @@ const SECTIONS: [(FileKind, &str); 9] = [
 pub struct Tree {
     folded: HashSet<FileKind>,
     naming: Option<(FileKind, Draft)>,
+    /// The files in the order of the list, and the project that they are from.
+    sorted: (Project, Arc<[ProjectFile]>),
 }
 
 enum Row<'a> {
@@ -42,6 +45,12 @@ enum Row<'a> {
 
 impl Tree {
     pub fn show(&mut self, ui: &mut Ui, view: &mut View<'_>) {
+        if !self.sorted.0.is_same(view.project) {
+            let listed = view.project.files().filter(|file| !file.path().kind().is_asset());
+            self.sorted =
+                (view.project.clone(), order::files(listed).into_iter().cloned().collect());
+        }
+        let sorted = self.sorted.1.clone();
         let mut rows = Vec::from_iter(view.project.file(&FilePath::project()).map(Row::File));
         for (kind, title) in SECTIONS {
             if view.attends(&Attention::Create(kind)) {
@@ -51,9 +60,8 @@ impl Tree {
             rows.extend(
                 self.naming.as_ref().filter(|(naming, _)| *naming == kind).map(|_| Row::Naming),
             );
-            let files = view
-                .project
-                .files()
+            let files = sorted
+                .iter()
                 .filter(|file| file.path().kind() == kind && !self.folded.contains(&kind));
             rows.extend(files.map(Row::File));
         }
@@ -130,8 +138,8 @@ impl Tree {
         let ending = draft.show(&mut inner, ui.id().with("name"), &label, |text| {
             TextEdit::singleline(text).hint_text(hint).desired_width(rect.width())
         });
-        if ending.is_some_and(|ending| ending != Ending::Abandoned) {
-            view.change(compose::new_file(view.project, *kind, &draft.text));
+        if let Some(ending) = ending.filter(|ending| *ending != Ending::Abandoned) {
+            view.change(compose::new_file(view.project, *kind, &draft.text).cancelled_by(ending));
         }
         self.naming.take_if(|_| ending.is_some());
     }

@@ -165,12 +165,10 @@ impl Variables {
         let ending = draft.show(ui, ui.id().with("new"), "Name of the new variable", |text| {
             TextEdit::singleline(text).hint_text("Name")
         });
-        if ending.is_some_and(|ending| ending != Ending::Abandoned) {
+        if let Some(ending) = ending.filter(|ending| *ending != Ending::Abandoned) {
             let id = Ids::new(view.project, &FilePath::project()).make(Kind::Variable, &draft.text);
-            view.change(Change::new(
-                "Add variable",
-                vec![Edit::set(address(&id), value_of(&Variable::Number(0.0)))],
-            ));
+            let edit = Edit::set(address(&id), value_of(&Variable::Number(0.0)));
+            view.change(Change::new("Add variable", vec![edit]).typed(ending));
         }
         self.naming.take_if(|_| ending.is_some());
     }

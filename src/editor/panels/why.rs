@@ -14,39 +14,41 @@ use crate::editor::widgets;
 const MOST_SCENES: usize = 6;
 /// How much of its panel it takes, at first.
 const SHARE: f32 = 0.48;
+const SHORTEST: f32 = 2.0 * size::ROW;
 
-pub fn show(ui: &mut Ui, view: &mut View<'_>, playback: &Playback) {
+/// Leaves at least `spared` points above it, and gives way altogether where there is less.
+pub fn show(ui: &mut Ui, view: &mut View<'_>, playback: &Playback, spared: f32) {
+    let room = ui.available_height();
+    if room - spared < SHORTEST {
+        return;
+    }
     let frame = Frame::NONE
         .fill(view.colours.inset)
         .corner_radius(size::RADIUS)
         .outer_margin(Margin { top: size::GAP as i8, ..Margin::ZERO })
         .inner_margin(size::PADDING);
-    let room = ui.available_height();
     let panel = Panel::bottom("why").frame(frame).resizable(true).show_separator_line(false);
-    panel
-        .default_size(room * SHARE)
-        .size_range(2.0 * size::ROW..=(room * 0.85).max(2.0 * size::ROW))
-        .show(ui, |ui| {
-            widgets::scrolled_for(ui, view.selection.subject(), |ui| {
-                let answers = answers(view, playback);
-                if answers.is_empty() {
-                    ui.weak(
-                        "Select a phase, an actor or two actors to learn why they do what they do.",
-                    );
+    panel.default_size(room * SHARE).size_range(SHORTEST..=room - spared).show(ui, |ui| {
+        widgets::scrolled_for(ui, view.selection.subject(), |ui| {
+            let answers = answers(view, playback);
+            if answers.is_empty() {
+                ui.weak(
+                    "Select a phase, an actor or two actors to learn why they do what they do.",
+                );
+            }
+            for (position, why) in answers.iter().enumerate() {
+                if position > 0 {
+                    ui.separator();
                 }
-                for (position, why) in answers.iter().enumerate() {
-                    if position > 0 {
-                        ui.separator();
-                    }
-                    // Its figures change with each tick, and shaping new text is dear.
-                    if ui.cursor().top() > ui.clip_rect().bottom() + 2.0 * size::ROW {
-                        ui.add_space(why.rows().len() as f32 * size::CARD_LINE);
-                    } else {
-                        widgets::why(ui, view, why);
-                    }
+                // Its figures change with each tick, and shaping new text is dear.
+                if ui.cursor().top() > ui.clip_rect().bottom() + 2.0 * size::ROW {
+                    ui.add_space(why.rows().len() as f32 * size::CARD_LINE);
+                } else {
+                    widgets::why(ui, view, why);
                 }
-            });
+            }
         });
+    });
 }
 
 fn answers(view: &View<'_>, playback: &Playback) -> Vec<Why> {

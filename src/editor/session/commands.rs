@@ -58,7 +58,10 @@ impl Session {
             Command::Undo | Command::Redo => self.travel(command == Command::Undo),
             Command::Copy | Command::Cut => {
                 let take = if command == Command::Cut { compose::cut } else { compose::copy };
-                ctx.copy_text(take(self.project(), &items));
+                let text = take(self.project(), &items);
+                let file = items.first().and_then(|item| self.project().file(&item.file));
+                self.copied = file.map(|file| (text.clone(), file.clone()));
+                ctx.copy_text(text);
                 if command == Command::Copy {
                     return None;
                 } else if !compose::lasting_uses(self.project(), &items).is_empty() {

@@ -34,6 +34,11 @@ impl Session {
         }
     }
 
+    /// Waits until the unsaved work is in the recovery file, which stays for the next window.
+    pub fn leave_work_behind(&mut self) {
+        drop(std::mem::take(&mut self.safekeeping));
+    }
+
     pub fn keep_work_safe(&mut self, ctx: &Context) {
         let (Safekeeping { shelf, recovery, kept, search, offers }, baseline) =
             (&mut self.safekeeping, self.history.baseline());

@@ -86,7 +86,7 @@ impl Session {
     }
 
     fn take_in(&mut self, survey: Survey, reload: Reload) {
-        let files = reload.files().to_vec();
+        let (files, moves) = (reload.files().to_vec(), reload.moves().to_vec());
         let what = match &files[..] {
             [file] => file.to_string(),
             files => wording::counted(files.len(), "file"),
@@ -99,7 +99,11 @@ impl Session {
         if !files.is_empty() {
             let is_merged = files.iter().any(|file| self.history.is_unsaved(file));
             let rest = if is_merged { ", and kept your unsaved changes" } else { "" };
-            self.notice = Some(Notice::Done(format!("Reloaded {what}{rest}")));
+            self.notice = Some(Notice::Done(match &moves[..] {
+                [[from, to]] => format!("{from} was moved to {to}, with your unsaved changes"),
+                _ => format!("Reloaded {what}{rest}"),
+            }));
+            moves.iter().for_each(|[from, to]| self.dock.follow_move(from, to));
             self.forget_what_is_gone();
         }
     }

@@ -7,6 +7,7 @@ use greenroom_model::{FileKind, Project};
 
 use super::dialog::{Answer, buttons};
 use super::path_field::{PathField, Picks};
+use crate::editor::order;
 use crate::editor::theme::{self, size};
 use crate::editor::widgets;
 
@@ -91,6 +92,7 @@ impl ErrandPrompt {
         );
         speakers.sort();
         speakers.dedup_by(|one, other| one.0 == other.0);
+        speakers.sort_by_cached_key(|(_, name)| order::name(name));
         let language =
             language_of(path, project).or(language.map(str::to_owned)).unwrap_or_default();
         Self { errand, field: PathField::new(picks, path), language, speakers, speaker: None }

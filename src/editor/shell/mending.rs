@@ -28,6 +28,15 @@ impl Mending {
         Self { file, on_disk, typed, problem, is_placed: false, complaint: None }
     }
 
+    pub fn is_edited(&self) -> bool {
+        self.typed != self.on_disk
+    }
+
+    /// Whether both correct the same text.
+    pub fn has_same_text_as(&self, other: &Self) -> bool {
+        self.file == other.file && self.on_disk == other.on_disk
+    }
+
     pub fn save(&self, folder: &Folder) -> Result<(), FolderError> {
         folder.mend(&self.file, &self.on_disk, &self.typed)
     }

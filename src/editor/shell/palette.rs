@@ -5,6 +5,7 @@ use greenroom_model::definitions::{Action, Cutscene, Scene, VisualStep};
 use greenroom_model::{Address, FileKind, Kind, Project, ProjectFile};
 
 use crate::editor::command::Command;
+use crate::editor::order;
 use crate::editor::playback::Source;
 use crate::editor::session::Session;
 use crate::editor::view::Request;
@@ -31,8 +32,7 @@ impl Palette {
     pub fn of_things(project: &Project) -> Self {
         let choice =
             |label, detail, address| Choice { label, detail, value: Request::Reveal(address) };
-        let mut files =
-            Vec::from_iter(project.files().filter(|file| !file.path().kind().is_asset()));
+        let mut files = order::files(project.files().filter(|file| !file.path().kind().is_asset()));
         // A quest often has the name of its scene, and a project that of its map.
         files.sort_by_key(|file| match file.path().kind() {
             FileKind::Scene => 0,
@@ -40,7 +40,7 @@ impl Palette {
             _ => 1,
         });
         let mut choices: Vec<_> = files
-            .into_iter()
+            .iter()
             .map(|file| {
                 choice(
                     file.name(),
@@ -49,7 +49,7 @@ impl Palette {
                 )
             })
             .collect();
-        for symbol in ITEMS.into_iter().flat_map(|kind| project.symbols(kind, None)) {
+        for symbol in ITEMS.into_iter().flat_map(|kind| order::symbols(project, kind)) {
             let detail = project
                 .holder(&symbol)
                 .map(|file| format!("{} in {}", symbol.kind.noun(), file.name()));
@@ -65,7 +65,7 @@ impl Palette {
             choice(text.replace('\n', " "), format!("line in {}", file.name()), address)
         };
         for (file, scene) in
-            project.files().filter_map(|file| Some((file, file.definition::<Scene>()?)))
+            files.iter().filter_map(|file| Some((file, file.definition::<Scene>()?)))
         {
             for action in scene.phases.iter().flat_map(|phase| &phase.actions) {
                 if let Action::Dialogue { id, text, .. } = action {
@@ -74,7 +74,7 @@ impl Palette {
             }
         }
         for (file, cutscene) in
-            project.files().filter_map(|file| Some((file, file.definition::<Cutscene>()?)))
+            files.iter().filter_map(|file| Some((file, file.definition::<Cutscene>()?)))
         {
             for step in &cutscene.timeline {
                 if let VisualStep::Subtitle { id, text, .. } = step {
@@ -95,11 +95,14 @@ impl Palette {
                     .unwrap_or_default(),
                 value: Request::Command(command),
             });
-        let scenes = session.project().files_of(FileKind::Scene).map(|file| Choice {
-            label: format!("Play {}", file.name()),
-            detail: "scene".to_owned(),
-            value: Request::Play(Source::Scene(file.id().into())),
-        });
+        let scenes =
+            order::files(session.project().files_of(FileKind::Scene)).into_iter().map(|file| {
+                Choice {
+                    label: format!("Play {}", file.name()),
+                    detail: "scene".to_owned(),
+                    value: Request::Play(Source::Scene(file.id().into())),
+                }
+            });
         Self { hint: "Type a command", choices: commands.chain(scenes).collect() }
     }
 

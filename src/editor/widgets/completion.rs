@@ -9,6 +9,7 @@ use greenroom_model::schema::CodeKind;
 use greenroom_model::{Kind, Scope};
 
 use super::rank;
+use crate::editor::order;
 
 const MOST: usize = 8;
 
@@ -101,7 +102,7 @@ fn of_type(wanted: Type, scope: &Scope<'_>) -> Vec<Suggestion> {
             Awareness::ALL.iter().map(|state| plain(state.word(), "awareness")).collect()
         }
         _ => {
-            let candidates = scope.candidates(wanted.kinds()).into_iter();
+            let candidates = order::candidates(scope, wanted.kinds()).into_iter();
             candidates.map(|(id, symbol)| plain(&id, &scope.project().name_of(&symbol))).collect()
         }
     }

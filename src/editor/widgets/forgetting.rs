@@ -6,9 +6,7 @@ use std::collections::{HashMap, HashSet};
 use egui::collapsing_header::CollapsingState;
 use egui::text_edit::TextEditState;
 use egui::util::id_type_map::RawKey;
-use egui::{
-    AsIdSalt, CollapsingResponse, Context, Id, Panel, PanelState, ScrollArea, Ui, scroll_area,
-};
+use egui::{AsIdSalt, CollapsingResponse, Context, Id, Panel, PanelState, Ui, scroll_area};
 
 /// Far more than are in sight at once.
 const KEPT: usize = 500;
@@ -39,7 +37,7 @@ pub fn scrolled_for<R>(
     subject: impl AsIdSalt,
     contents: impl FnOnce(&mut Ui) -> R,
 ) -> R {
-    let shown = ScrollArea::vertical().id_salt(subject).auto_shrink(false).show(ui, contents);
+    let shown = super::rest_of_the_room().id_salt(subject).show(ui, contents);
     keep_for_a_while::<scroll_area::State>(ui.ctx(), shown.id);
     shown.inner
 }

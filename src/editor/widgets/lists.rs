@@ -1,7 +1,8 @@
 //! The parts that reports are made of: entries, reasons, and the progress of long work.
 
 use egui::{
-    Align, Align2, Color32, Label, Layout, ProgressBar, Response, RichText, Sense, Ui, vec2,
+    Align, Align2, Color32, Label, Layout, ProgressBar, Response, RichText, ScrollArea, Sense, Ui,
+    vec2,
 };
 use greenroom_rehearsal::Why;
 
@@ -9,6 +10,11 @@ use crate::editor::theme::{Colours, font, size};
 use crate::editor::view::{Request, View, Work};
 
 const INDENT: f32 = 12.0;
+
+/// Scrolls in the room that is left, however little. egui's least height would reach over a panel below.
+pub fn rest_of_the_room() -> ScrollArea {
+    ScrollArea::vertical().auto_shrink(false).min_scrolled_height(0.0)
+}
 
 /// A row of a list of places: a mark, a sentence, and a detail below it.
 pub fn list_entry(

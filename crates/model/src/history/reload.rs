@@ -64,6 +64,7 @@ pub struct Reload {
     held: BTreeMap<FilePath, Held>,
     changes: Vec<Change>,
     taken: Vec<FilePath>,
+    moves: Vec<[FilePath; 2]>,
     may_be_premature: bool,
 }
 
@@ -71,6 +72,11 @@ impl Reload {
     /// The files that it changes in the project.
     pub fn files(&self) -> &[FilePath] {
         &self.taken
+    }
+
+    /// The files whose unsaved edits follow them on disk, each from a path to another.
+    pub fn moves(&self) -> &[[FilePath; 2]] {
+        &self.moves
     }
 
     /// Whether what was found might be the middle of another program's save.
@@ -85,12 +91,25 @@ impl Baseline {
     }
 
     pub fn reload(&self, found: &Found, inspect: Inspection) -> Reload {
+        let is_a_project = found.contents.contains_key(&FilePath::project());
+        let moves = if is_a_project { self.moves(found) } else { Vec::new() };
+        let (moved, mut changes) = self.after_moves(&moves);
+        let mut reload = moved.reload_in_place(found, inspect);
+        changes.append(&mut reload.changes);
+        reload.taken.extend(moves.iter().map(|[_, to]| to.clone()));
+        reload.taken.sort();
+        reload.taken.dedup();
+        Reload { from: self.clone(), changes, moves, ..reload }
+    }
+
+    fn reload_in_place(&self, found: &Found, inspect: Inspection) -> Reload {
         let mut reload = Reload {
             from: self.clone(),
             to: self.clone(),
             held: BTreeMap::new(),
             changes: Vec::new(),
             taken: Vec::new(),
+            moves: Vec::new(),
             may_be_premature: false,
         };
         if !found.contents.contains_key(&FilePath::project()) {

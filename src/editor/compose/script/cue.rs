@@ -1,4 +1,4 @@
-//! One row of a script, written and read: `Guard (anger): Hold there.`
+//! One row of a script, written and read: `Guard (anger, not too loud): Hold there.`
 
 use std::ops::Range;
 
@@ -9,6 +9,10 @@ use greenroom_model::text::with_plain_breaks;
 
 /// Stands for a line break within a line.
 const BREAK: &str = "↵";
+/// Has no width, and parts a bracket from a colon in a note, where the two would end the brackets.
+const SPACER: &str = "\u{2060}";
+const CLOSING: [char; 2] = [')', '）'];
+const COLONS: [char; 2] = [':', '：'];
 /// Before a later colon there is a sentence, and no name.
 const LONGEST_NAME: usize = 40;
 /// What writers put for an emotion, besides its own name.
@@ -40,16 +44,29 @@ impl Tie {
     }
 
     fn called(aside: &str) -> Option<Self> {
-        let aside = aside.replace('’', "'").to_lowercase();
+        let aside = aside.trim().replace('’', "'").to_lowercase();
         [Self::FollowUp, Self::Variant].into_iter().find(|tie| tie.word() == aside)
     }
 }
 
 pub(super) fn row(speaker: &str, tie: Option<Tie>, line: &Line) -> String {
     let manner = line.emotion.and_then(Emotion::manner);
-    let asides = Vec::from_iter(tie.map(Tie::word).into_iter().chain(manner.as_deref())).join(", ");
+    let mut note = line.note.as_ref().map_or("", |note| note.as_str()).trim().to_owned();
+    while let Some((_, rest)) = split_at_closing(&note) {
+        note.insert_str(note.len() - rest.len(), SPACER);
+    }
+    let note = Some(&*note).filter(|note| !note.is_empty());
+    let asides = tie.map(Tie::word).into_iter().chain(manner.as_deref()).chain(note);
+    let asides = Vec::from_iter(asides).join(", ");
     let asides = if asides.is_empty() { asides } else { format!(" ({asides})") };
     with_plain_breaks(&format!("{speaker}{asides}: {}", line.text)).replace('\n', BREAK)
+}
+
+/// What comes before and after the first closing bracket that a colon follows.
+fn split_at_closing(text: &str) -> Option<(&str, &str)> {
+    let mut parts =
+        text.match_indices(CLOSING).map(|(at, mark)| (&text[..at], &text[at + mark.len()..]));
+    parts.find(|(_, rest)| rest.trim_start().starts_with(COLONS))
 }
 
 pub struct Cue<'a> {
@@ -75,13 +92,13 @@ impl<'a> Cue<'a> {
     fn after_name(row: &'a str, end: usize) -> Option<Self> {
         let rest = row[end..].trim_start();
         let (asides, rest) = match rest.strip_prefix(['(', '（']) {
-            Some(inside) => inside.split_once([')', '）'])?,
+            Some(inside) => split_at_closing(inside)?,
             None => ("", rest),
         };
-        let words = rest.trim_start().strip_prefix([':', '：'])?;
+        let words = rest.trim_start().strip_prefix(COLONS)?;
         Some(Self {
             speaker: row[..end].trim(),
-            asides: asides.split(',').map(str::trim).filter(|aside| !aside.is_empty()).collect(),
+            asides: asides.split(',').collect(),
             between: end..row.len() - words.len(),
             words: words.trim().replace(BREAK, "\n"),
         })
@@ -95,17 +112,19 @@ impl<'a> Cue<'a> {
         self.asides.iter().find_map(|aside| Tie::called(aside))
     }
 
-    /// What else its brackets say, which is for the actor.
-    pub(super) fn direction(&self) -> Option<String> {
-        let others = self
-            .asides
-            .iter()
-            .filter(|own| emotion_called(own).is_none() && Tie::called(own).is_none());
-        Some(Vec::from_iter(others.copied()).join(", ")).filter(|words| !words.is_empty())
+    /// What else its brackets say, which is the line's note.
+    pub(super) fn note(&self) -> Option<String> {
+        let tie = self.asides.iter().position(|own| Tie::called(own).is_some());
+        let emotion = self.asides.iter().position(|own| emotion_called(own).is_some());
+        let others =
+            self.asides.iter().enumerate().filter(|(at, _)| ![tie, emotion].contains(&Some(*at)));
+        let note = Vec::from_iter(others.map(|(_, aside)| *aside)).join(",");
+        Some(note.trim().replace(BREAK, "\n").replace(SPACER, "")).filter(|note| !note.is_empty())
     }
 }
 
 fn emotion_called(aside: &str) -> Option<Value> {
+    let aside = aside.trim();
     let synonym = MANNERS.iter().find(|(word, _)| word.eq_ignore_ascii_case(aside));
     let name = synonym.map_or(aside, |(_, name)| name);
     Some(Emotion::shape().forms().iter().find(|form| form.name.eq_ignore_ascii_case(name))?.blank())

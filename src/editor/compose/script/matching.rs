@@ -6,27 +6,28 @@ use std::ops::Range;
 use greenroom_model::ids::LineId;
 use similar::{Algorithm, DiffTag, TextDiff};
 
-use super::Row;
+use super::{Cue, Origin, Row, Spoken};
 
 /// Rows that share less than this are different lines.
 const ALIKE: f32 = 0.6;
 /// Beyond so many pairs, only rows that are just the same are known again.
 const MOST_PAIRS: usize = 10_000;
 
+/// Also gives the positions of the rows that are new or changed.
 pub(super) fn carry_ids(
     old: &[Row],
     text: &str,
     remembered: &mut HashMap<String, LineId>,
-) -> Vec<Row> {
+) -> (Vec<Row>, Vec<usize>) {
     let texts = Vec::from_iter(text.split('\n').map(|row| row.trim_end_matches('\r')));
     let old_texts = Vec::from_iter(old.iter().map(|row| row.text.as_str()));
-    let mut new =
-        Vec::from_iter(texts.iter().map(|text| Row { id: None, text: (*text).to_owned() }));
+    let row = |text: &&str| Row { id: None, text: (*text).to_owned(), origin: Origin::default() };
+    let mut new = Vec::from_iter(texts.iter().map(row));
     let mut changed = Vec::new();
     for operation in similar::capture_diff_slices(Algorithm::Myers, &old_texts, &texts) {
         match operation.as_tag_tuple() {
             (DiffTag::Equal, from, to) => {
-                from.zip(to).for_each(|(from, to)| new[to].id.clone_from(&old[from].id))
+                from.zip(to).for_each(|(from, to)| new[to] = old[from].clone())
             }
             (_, from, to) => changed.push((from, to)),
         }
@@ -48,6 +49,7 @@ pub(super) fn carry_ids(
             new[at].id = Some(id.clone());
         }
     }
+    let positions = changed.iter().flat_map(|(_, to)| to.clone()).collect();
     for (from, to) in changed {
         for (from, to) in likely_pairs(old, from, &new, to) {
             let free = old[from]
@@ -55,13 +57,34 @@ pub(super) fn carry_ids(
                 .as_ref()
                 .filter(|id| new[to].id.is_none() && taken.insert((*id).clone()));
             new[to].id = new[to].id.take().or(free.cloned());
+            new[to].origin = old[from].origin.clone();
         }
     }
-    new
+    (new, positions)
+}
+
+/// A row that is typed where a line was deleted is that line, with new words.
+pub(super) fn with_retyped(lines: &[Spoken], rows: &[Row], names: &[String]) -> Vec<Row> {
+    let positions = HashMap::<_, _>::from_iter(lines.iter().map(|own| &own.line.id).zip(0..));
+    let position = |row: &Row| positions.get(row.id.as_ref()?).copied().filter(|_| !is_blank(row));
+    let present = HashSet::<usize>::from_iter(rows.iter().filter_map(position));
+    let (mut rows, mut next) = (rows.to_vec(), 0);
+    for row in &mut rows {
+        if let Some(position) = position(row) {
+            next = position + 1;
+        } else if let Some(cue) = Cue::read(&row.text, names).filter(|_| !row.origin.is_pasted) {
+            let mut deleted = (next..lines.len()).take_while(|at| !present.contains(at));
+            let tie = |at: usize| lines[at].parent.as_ref().map(|(_, tie)| *tie);
+            if let Some(at) = deleted.find(|at| tie(*at) == cue.tie()) {
+                (row.id, next) = (Some(lines[at].line.id.clone()), at + 1);
+            }
+        }
+    }
+    rows
 }
 
 fn words(row: &Row) -> &str {
-    row.text.split_once([':', '：']).map_or(&*row.text, |(_, words)| words).trim()
+    Cue::read(&row.text, &[]).map_or(&*row.text, |cue| &row.text[cue.between.end..]).trim()
 }
 
 fn is_blank(row: &Row) -> bool {

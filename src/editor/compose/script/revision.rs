@@ -1,20 +1,24 @@
 //! The edits that make a scene say what some rows say.
 
-use std::collections::{BTreeMap, HashSet};
+mod casting;
+mod phases;
 
-use greenroom_model::definitions::{Action, Emotion, Ends, Line, Phase, Role, Scene};
-use greenroom_model::document::{Path, Value};
+use std::cell::OnceCell;
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::sync::Arc;
+
+use greenroom_model::definitions::{Action, Emotion, Line, Scene};
+use greenroom_model::document::Value;
 use greenroom_model::ids::{self, LineId};
 use greenroom_model::schema::{Describe, Form};
-use greenroom_model::{Address, Edit, Kind, Project, ProjectFile, Use};
+use greenroom_model::{Address, Content, Edit, FileKind, Kind, Project, ProjectFile};
 
 use super::cue::{Cue, Tie};
 use super::standing::{Entry, Standing, standings};
-use super::{Cuttings, Row, Spoken, role_names};
+use super::{Cutting, Cuttings, Fields, Joins, Row, Spoken, loose_fields, role_names};
+use crate::editor::compose::Ids;
 use crate::editor::compose::scene::opening_words;
-use crate::editor::compose::{Ids, named};
-
-type Fields = Vec<(String, Value)>;
+use phases::{Phases, Source};
 
 pub(super) struct Revision<'a> {
     project: &'a Project,
@@ -22,13 +26,13 @@ pub(super) struct Revision<'a> {
     scene: &'a Scene,
     cuttings: &'a Cuttings,
     ids: Ids<'a>,
-    /// The name and the id of each role.
-    cast: Vec<(String, String)>,
-    /// The ids of the phases, as the edits so far leave them.
-    phases: Vec<String>,
+    cast: Vec<casting::Member>,
+    phases: Phases,
     above: Option<Above>,
-    /// What is to be added to notes.
-    notes: BTreeMap<Address, Vec<String>>,
+    /// The id that each pasted line and phase had, and the one that it has here.
+    renamed: HashMap<String, String>,
+    /// The ids that lines have in translators' sheets.
+    keys: OnceCell<HashSet<Arc<str>>>,
     edits: Vec<Edit>,
 }
 
@@ -39,14 +43,10 @@ struct Above {
     action: LineId,
     /// It, or the last of its variants: the line that a follow-up follows.
     head: LineId,
-}
-
-/// Where a row that has no place yet goes.
-enum Slot<'a> {
-    /// A phase of its own, at this position.
-    Between(usize),
-    /// Among lines that are said together, before this one.
-    Beside(&'a Spoken),
+    /// In seconds from the start of its phase.
+    starts_at: f64,
+    /// The same, with its follow-ups.
+    ends_at: f64,
 }
 
 impl<'a> Revision<'a> {
@@ -62,20 +62,24 @@ impl<'a> Revision<'a> {
             scene,
             cuttings,
             ids: Ids::new(project, file.path()),
-            cast: role_names(file)
-                .into_iter()
-                .zip(scene.cast.iter().map(|role| role.id.to_string()))
-                .collect(),
-            phases: scene.phases.iter().map(|phase| phase.id.to_string()).collect(),
+            cast: casting::members(file, scene),
+            phases: Phases::default(),
             above: None,
-            notes: BTreeMap::new(),
+            renamed: HashMap::new(),
+            keys: OnceCell::new(),
             edits: Vec::new(),
         })
     }
 
     /// Also gives the id of each row's line.
-    pub fn edits(mut self, lines: &[Spoken], rows: &[Row]) -> (Vec<Edit>, Vec<Option<LineId>>) {
-        let entries = standings(lines, rows, &role_names(self.file));
+    pub fn edits(
+        mut self,
+        lines: &[Spoken],
+        rows: &[Row],
+        cut: &HashSet<LineId>,
+    ) -> (Vec<Edit>, Vec<Option<LineId>>) {
+        let names = role_names(self.file);
+        let entries = standings(lines, rows, &names);
         let staying = entries.iter().filter(|entry| entry.standing != Standing::Arrives);
         let staying =
             HashSet::<_>::from_iter(staying.filter_map(|entry| Some(&entry.line?.line.id)));
@@ -88,25 +92,29 @@ impl<'a> Revision<'a> {
             .filter(is_taken_out)
             .map(|own| Edit::Remove { item: self.item(&own.line.id) })
             .collect();
+        self.phases = Phases::new(self.file, self.scene, lines, &entries, self.cuttings);
         let (mut ids, mut last) = (Vec::new(), Address::root(self.file.path()));
+        // The note of each line as its row has it, and the rows without a speaker below it.
+        let mut notes = BTreeMap::<Address, (Option<String>, Vec<&str>)>::new();
         for (position, (entry, row)) in entries.iter().zip(rows).enumerate() {
-            let id = ids.push_mut(self.place(entry, &entries[position + 1..]));
+            let id = ids.push_mut(self.place(entry, row, &entries[position + 1..]));
             last = id.as_ref().map_or(last, |id| self.item(id));
-            if let Some((own, cue)) =
-                entry.line.zip(entry.cue.as_ref()).filter(|(own, _)| own.row != row.text)
-            {
-                self.reword(own, cue);
+            self.add_length(entry);
+            let (note, strays) = notes.entry(last.clone()).or_default();
+            match (entry.line, &entry.cue) {
+                // Words that nobody says are kept all the same.
+                (_, None) => strays.extend(Some(row.text.trim()).filter(|own| !own.is_empty())),
+                (Some(own), Some(_)) if own.row == row.text => {}
+                (own, Some(cue)) => {
+                    *note = Some(cue.note().unwrap_or_default());
+                    own.into_iter().for_each(|own| self.reword(own, cue, &names));
+                }
             }
-            // Words that nobody says are kept all the same.
-            let remark =
-                entry.cue.as_ref().map_or(Some(row.text.trim().to_owned()), Cue::direction);
-            self.notes
-                .entry(last.clone())
-                .or_default()
-                .extend(remark.filter(|words| !words.is_empty()));
         }
-        self.add_notes();
-        self.drop_emptied_phases(lines);
+        for (item, (note, strays)) in notes {
+            self.add_to_note(&item, note, strays);
+        }
+        self.drop_emptied_phases(lines, |id| cut.contains(id) && !staying.contains(id));
         (self.edits, ids)
     }
 
@@ -125,7 +133,7 @@ impl<'a> Revision<'a> {
     }
 
     /// Puts a row's line where the row is, and gives its id.
-    fn place(&mut self, entry: &Entry<'_>, below: &[Entry<'_>]) -> Option<LineId> {
+    fn place(&mut self, entry: &Entry<'_>, row: &Row, below: &[Entry<'_>]) -> Option<LineId> {
         let stay = || {
             below
                 .iter()
@@ -138,15 +146,16 @@ impl<'a> Revision<'a> {
             self.follow(*tie, &own.line.id);
             return Some(own.line.id.clone());
         }
+        let cutting = entry.line.is_none().then(|| self.cutting_of(row)).flatten();
         let role = match (entry.line, &entry.cue) {
             (Some(own), Some(cue)) if cue.speaker == self.file.item_name(own.role.as_str()) => {
                 own.role.to_string()
             }
-            (_, Some(cue)) => self.role(cue.speaker),
+            (_, Some(cue)) => self.speaker(cue.speaker, cutting),
             (own, None) => own?.role.to_string(),
         };
-        let slot = self.slot(stay().find(|own| own.parent.is_none()));
-        let (action, phase) = match (entry.line, entry.standing) {
+        let next = stay().find(|own| own.parent.is_none());
+        let (action, phase, delay) = match (entry.line, entry.standing) {
             (Some(own), Standing::Stays | Standing::Moves) => {
                 self.set_if(
                     role != own.role.as_str(),
@@ -155,13 +164,15 @@ impl<'a> Revision<'a> {
                     Some(role.as_str().into()),
                 );
                 let home = self.scene.phases[own.phase].id.to_string();
+                let stays = entry.standing == Standing::Stays;
                 (
                     own.line.id.clone(),
-                    if entry.standing == Standing::Stays { home } else { self.relocate(own, slot) },
+                    if stays { home } else { self.relocate(own, next) },
+                    own.delay.0,
                 )
             }
             _ => {
-                let (id, mut fields) = self.arrival(entry, &role)?;
+                let (id, mut fields) = self.arrival(entry, cutting, &role)?;
                 let above = self.above.as_ref().filter(|above| above.role == role);
                 if let Some((tie, above)) = entry.cue.as_ref().and_then(Cue::tie).zip(above) {
                     let parent = if tie == Tie::Variant { &above.action } else { &above.head };
@@ -179,18 +190,33 @@ impl<'a> Revision<'a> {
                     return Some(id);
                 }
                 fields.insert(0, ("role".to_owned(), role.as_str().into()));
-                let (phase, before) =
-                    self.open(slot, entry.cue.as_ref().map_or("", |cue| &cue.words));
+                let source = match cutting.and_then(|own| Some((own, own.phase()?))) {
+                    Some((own, phase)) => {
+                        Source::Phase { file: &own.file, phase, is_whole: own.has_whole_phase }
+                    }
+                    None if entry.line.is_some() => Source::New(Joins::Above),
+                    None => Source::New(row.origin.joins),
+                };
+                let words = entry.cue.as_ref().map_or("", |cue| &cue.words);
+                let (phase, before) = self.open(next, &source, words, &mut fields);
+                let delay = field(&fields, "delay").and_then(Value::as_number).unwrap_or(0.0);
                 let item = record(&Action::shape().forms()[0], fields).into();
                 self.edits.push(Edit::Insert {
                     list: self.item(&phase).field("actions"),
                     before,
                     item,
                 });
-                (id, phase)
+                (id, phase, delay)
             }
         };
-        self.above = Some(Above { phase, role, head: action.clone(), action: action.clone() });
+        self.above = Some(Above {
+            phase,
+            role,
+            head: action.clone(),
+            action: action.clone(),
+            starts_at: delay,
+            ends_at: delay,
+        });
         Some(action)
     }
 
@@ -200,20 +226,56 @@ impl<'a> Revision<'a> {
         }
     }
 
+    /// Counts a row towards the time that its action takes. Variants do not count.
+    fn add_length(&mut self, entry: &Entry<'_>) {
+        let above = self.above.as_mut().filter(|above| above.head == above.action);
+        let Some((above, cue)) = above.zip(entry.cue.as_ref()) else { return };
+        let line = entry.line.map(|own| &own.line);
+        let recorded = || {
+            let audio = self.project.file_with_id(FileKind::Audio, line?.audio.as_ref()?.as_str());
+            if let Content::Asset { length } = audio?.content() { *length } else { None }
+        };
+        let read = || Some(self.project.manifest()?.settings.speech.length_of(&cue.words));
+        let length = line.and_then(|line| line.seconds).or_else(recorded).or_else(read);
+        above.ends_at += length.map_or(0.0, |length| length.ticks().seconds().0);
+    }
+
+    fn is_key_taken(&self, key: &str) -> bool {
+        let keys = || self.project.passages().into_iter().map(|own| own.id).collect();
+        self.keys.get_or_init(keys).contains(key)
+    }
+
+    /// The line that a new row was pasted from, or a deleted one that it says again.
+    fn cutting_of<'r>(&self, row: &'r Row) -> Option<&'r Cutting>
+    where
+        'a: 'r,
+    {
+        let is_free =
+            |own: &&Cutting| !self.ids.is_given(own.id.as_str()) && !self.is_key_taken(&own.key);
+        let retyped = || self.cuttings.retyped(&row.text, self.file.path()).filter(is_free);
+        row.origin.cutting.as_deref().or_else(retyped)
+    }
+
     /// The id and the fields of a line that is inserted: one that has left another place in this
-    /// scene, one that was cut from a script earlier, or a new one.
-    fn arrival(&mut self, entry: &Entry<'_>, role: &str) -> Option<(LineId, Fields)> {
+    /// scene, one that was cut or copied from a script, or a new one.
+    fn arrival(
+        &mut self,
+        entry: &Entry<'_>,
+        cutting: Option<&Cutting>,
+        role: &str,
+    ) -> Option<(LineId, Fields)> {
         if let Some(own) = entry.line {
-            return Some((own.line.id.clone(), own.loose_fields(self.project, self.file)));
+            return Some((own.line.id.clone(), loose_fields(self.file, &own.line.id)));
         }
         let cue = entry.cue.as_ref()?;
         let mut fields = Fields::from([("text".to_owned(), cue.words.as_str().into())]);
         fields.extend(cue.emotion().map(|emotion| ("emotion".to_owned(), emotion)));
-        let cutting = self
-            .cuttings
-            .find(&cue.words, self.project)
-            .filter(|own| !self.ids.is_given(own.id.as_str()));
-        let id = match cutting {
+        fields.extend(cue.note().map(|note| ("note".to_owned(), note.into())));
+        // A copy cannot share its original's row in translators' sheets.
+        let moved = cutting.filter(|own| {
+            !self.renamed.contains_key(own.id.as_str()) && !self.is_key_taken(&own.key)
+        });
+        let id = match moved {
             Some(own) => self.ids.keep_or_make(Kind::Action, own.id.as_str()),
             None => self.ids.make(
                 Kind::Action,
@@ -221,163 +283,56 @@ impl<'a> Revision<'a> {
             ),
         };
         fields.push(("id".to_owned(), id.as_str().into()));
+        let moved = moved.filter(|own| own.key != format!("{}.{id}", self.file.id()));
+        fields.extend(moved.map(|own| ("key".to_owned(), own.key.as_str().into())));
         if let Some(own) = cutting {
-            let is_home = *own.key == format!("{}.{id}", self.file.id());
-            fields.extend((!is_home).then(|| ("key".to_owned(), (*own.key).into())));
-            fields.extend(
-                own.fields.iter().filter(|(name, _)| name != "key" && name != "emotion").cloned(),
-            );
+            self.renamed.insert(own.id.to_string(), id.clone());
+            let mut rest = loose_fields(&own.file, &own.id);
+            rest.retain(|(name, _)| !["key", "emotion", "note", "role"].contains(&name.as_str()));
+            fields.extend(self.adapted(&own.file, Action::shape(), rest));
         }
         Some((id.as_str().into(), fields))
     }
 
-    /// The id of the role of that name. A new one is played by the actor of that name, if any.
-    fn role(&mut self, name: &str) -> String {
-        let is_called = |own: &str| own.to_lowercase() == name.to_lowercase();
-        let known = self.cast.iter().find(|(own, _)| is_called(own));
-        if let Some((_, id)) = known.or_else(|| self.cast.iter().find(|(_, id)| is_called(id))) {
-            return id.clone();
-        }
-        let mut actors = self.project.symbols(Kind::Actor, None).into_iter();
-        let actor =
-            actors.find(|actor| is_called(&self.project.name_of(actor))).map(|actor| actor.id);
-        let plays = |role: &&Role| {
-            actor.is_some() && role.actor.as_ref().map(|own| own.as_str()) == actor.as_deref()
-        };
-        if let Some(role) = self.scene.cast.iter().find(plays) {
-            return role.id.to_string();
-        }
-        let id = self.ids.make(Kind::Role, name);
-        let fields =
-            named(&id, name).into_iter().chain(actor.map(|actor| ("actor", (*actor).into())));
-        self.edits.push(Edit::Insert {
-            list: self.list("cast"),
-            before: None,
-            item: Value::record("Role", fields).into(),
-        });
-        self.cast.push((name.to_owned(), id.clone()));
-        id
-    }
-
-    fn slot<'s>(&self, below: Option<&'s Spoken>) -> Slot<'s> {
-        let position = |id: &str| self.phases.iter().position(|own| own == id);
-        let above = self.above.as_ref().map(|above| above.phase.as_str());
-        let next = below.map(|own| self.scene.phases[own.phase].id.as_str());
-        match (above, below) {
-            (Some(_), Some(below)) if above == next => Slot::Beside(below),
-            (Some(above), Some(_)) => Slot::Between(position(above).map_or(0, |at| at + 1)),
-            _ => Slot::Between(next.and_then(position).unwrap_or(self.phases.len())),
-        }
-    }
-
-    /// The id of the slot's phase, which is made if need be, and the action to go before.
-    fn open(&mut self, slot: Slot<'_>, words: &str) -> (String, Option<String>) {
-        match slot {
-            Slot::Beside(next) => {
-                (self.scene.phases[next.phase].id.to_string(), Some(next.action.to_string()))
-            }
-            Slot::Between(position) => {
-                let (id, before) = (
-                    self.ids.invent(Kind::Phase, &opening_words(words)),
-                    self.phases.get(position).cloned(),
-                );
-                let item = Value::record("Phase", [("id", id.as_str().into())]).into();
-                self.edits.push(Edit::Insert { list: self.list("phases"), before, item });
-                self.phases.insert(position, id.clone());
-                (id, None)
-            }
-        }
-    }
-
-    /// A line that is all there is to its phase takes that along.
-    fn relocate(&mut self, own: &Spoken, slot: Slot<'_>) -> String {
-        let (home, item) = (&self.scene.phases[own.phase], self.item(&own.line.id));
-        let is_spanned = self
-            .scene
-            .spans()
-            .any(|(_, span)| span.contains(&own.phase) && span.start() != span.end());
-        let from = self.phases.iter().position(|id| id == home.id.as_str());
-        if let (Slot::Between(to), [_], false, Some(from)) =
-            (&slot, &home.actions[..], is_spanned, from)
-        {
-            let (list, before) = (Path::root().field("phases"), self.phases.get(*to).cloned());
-            self.edits.push(Edit::Move { item: self.item(&home.id), list, before });
-            let id = self.phases.remove(from);
-            self.phases.insert(to - usize::from(*to > from), id.clone());
-            return id;
-        }
-        let (phase, before) = self.open(slot, own.line.text.as_str());
-        self.edits.push(Edit::unset(item.field("through")));
-        self.edits.push(Edit::Move { item, list: Path::item(&phase).field("actions"), before });
-        phase
-    }
-
-    fn reword(&mut self, own: &Spoken, cue: &Cue<'_>) {
-        let (line, emotion) = (&own.line, cue.emotion());
-        let shown = line.emotion.filter(|own| *own != Emotion::Neutral).map(|own| Value::of(&own));
+    fn reword(&mut self, own: &Spoken, cue: &Cue<'_>, names: &[String]) {
+        let (line, emotion, note) = (&own.line, cue.emotion(), cue.note());
         self.set_if(
             cue.words != line.text.as_str().trim(),
             &line.id,
             "text",
             Some(cue.words.as_str().into()),
         );
-        self.set_if(emotion != shown, &line.id, "emotion", emotion.clone());
-    }
-
-    fn add_notes(&mut self) {
-        for (item, mut more) in
-            std::mem::take(&mut self.notes).into_iter().filter(|(_, more)| !more.is_empty())
-        {
-            let written = self.project.value_at(&item.field("note"));
-            let note = written.as_ref().and_then(Value::as_text).unwrap_or_default();
-            more.retain(|words| note.lines().all(|known| known != words));
-            if !more.is_empty() {
-                self.edits.push(Edit::set(
-                    item.field("note"),
-                    format!("{note}\n{}", more.join("\n")).trim_start(),
-                ));
-            }
+        // A note may read like an emotion, so both stay as they are until the brackets change.
+        let old = Cue::read(&own.row, names);
+        if old.is_none_or(|old| old.emotion() != emotion || old.note() != note) {
+            let shown = line.emotion.filter(|own| *own != Emotion::Neutral);
+            self.set_if(emotion != shown.map(|own| Value::of(&own)), &line.id, "emotion", emotion);
+            let written = line.note.as_ref().map(|note| note.as_str().trim());
+            self.set_if(note.as_deref() != written, &line.id, "note", note.map(Value::from));
         }
     }
 
-    /// But for those that do more than hold their lines, or that something refers to.
-    fn drop_emptied_phases(&mut self, lines: &[Spoken]) {
-        let left = self.edits.iter().filter_map(|edit| match edit {
-            Edit::Remove { item } | Edit::Move { item, .. } => item.path.item.as_deref(),
-            _ => None,
-        });
-        let (left, had_lines) = (
-            HashSet::<_>::from_iter(left),
-            HashSet::<_>::from_iter(lines.iter().map(|own| own.phase)),
-        );
-        let is_spare = |(position, phase): &(usize, &Phase)| {
-            let Phase {
-                start_if: None,
-                ends: Ends::ActionsDone,
-                on_start: None,
-                on_complete: None,
-                note: None,
-                extra,
-                ..
-            } = phase
-            else {
-                return false;
-            };
-            let is_named = |(_, used): &(Address, &Use)| used.symbol.kind == Kind::Phase;
-            had_lines.contains(position)
-                && extra.is_empty()
-                && phase.actions.iter().all(|action| left.contains(action.id().as_str()))
-                && !self.project.uses_of(&[self.item(&phase.id)]).iter().any(is_named)
-        };
-        let spare = self.scene.phases.iter().enumerate().filter(is_spare);
-        let removals =
-            Vec::from_iter(spare.map(|(_, phase)| Edit::Remove { item: self.item(&phase.id) }));
-        self.edits.extend(removals);
+    /// `note` is `None` if it is as written.
+    fn add_to_note(&mut self, item: &Address, note: Option<String>, mut more: Vec<&str>) {
+        if more.is_empty() {
+            return;
+        }
+        let written = || Some(self.project.value_at(&item.field("note"))?.as_text()?.to_owned());
+        let note = note.or_else(written).unwrap_or_default();
+        more.retain(|words| note.lines().all(|known| known != *words));
+        if !more.is_empty() {
+            let whole = format!("{note}\n{}", more.join("\n"));
+            self.edits.push(Edit::set(item.field("note"), whole.trim_start()));
+        }
     }
+}
+
+fn field<'f>(fields: &'f Fields, name: &str) -> Option<&'f Value> {
+    fields.iter().find(|(own, _)| own == name).map(|(_, value)| value)
 }
 
 /// Of two fields with one name, the first counts. Those that the form lacks are left out.
 fn record(form: &Form, fields: Fields) -> Value {
-    let given = |name| Some((name, fields.iter().find(|(own, _)| own == name)?.1.clone()));
+    let given = |name| Some((name, field(&fields, name)?.clone()));
     Value::record(form.name, form.fields.iter().filter_map(|field| given(field.name)))
 }

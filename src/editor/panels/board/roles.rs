@@ -13,6 +13,7 @@ use greenroom_model::definitions::{Fill, Quest, Role};
 use super::dragging::Dragged;
 use super::typing::Target;
 use super::{Board, Sheet, is_unfocused};
+use crate::editor::order;
 use crate::editor::theme::{font, size};
 use crate::editor::view::View;
 use crate::editor::widgets::{self, Choice, Draft, Picked, Picker, Tip};
@@ -249,9 +250,7 @@ fn add_role(ui: &mut Ui, view: &mut View<'_>, sheet: &Sheet<'_>) -> Response {
                     || role.alias.as_ref().is_some_and(|alias| alias.as_str() == id)
             })
         };
-        let free = sheet
-            .scope
-            .candidates(&[Kind::Alias, Kind::Actor])
+        let free = order::candidates(&sheet.scope, &[Kind::Alias, Kind::Actor])
             .into_iter()
             .filter(|(id, _)| !is_cast(id));
         let choices = free.map(|(id, symbol)| {

@@ -129,7 +129,8 @@ impl Board {
         }
         if let Some(change) = target.change(sheet, draft.text.trim()) {
             view.change(change.typed(ending));
-            if let Some(replaced) = present.filter(|present| *present != draft.original) {
+            let replaced = present.filter(|present| *present != draft.original);
+            if let Some(replaced) = replaced.filter(|_| ending != Ending::Cancelled) {
                 view.request(Request::Refuse(format!(
                     "While you typed, this changed on disk to “{replaced}”. Undo brings that back."
                 )));

@@ -6,10 +6,10 @@ use greenroom_model::document::{Node, Step, Value};
 use greenroom_model::schema::{Brackets, Field, Form, Presence, Shape, TextKind};
 use greenroom_model::{Address, Edit, Kind, Scope};
 
-use super::{collections, references, values};
+use super::{collections, optional, references, values};
 use crate::editor::theme::size;
 use crate::editor::view::{Attention, Change, View};
-use crate::editor::widgets::Tip;
+use crate::editor::widgets::{Ending, Tip};
 use crate::editor::{compose, widgets};
 
 /// Fields that are shown only on request, unless they are filled in.
@@ -35,6 +35,8 @@ pub struct Slot<'a> {
     pub node: Option<Node<'a>>,
     pub default: Option<Value>,
     pub is_optional: bool,
+    /// A value that is shown but not written yet, and its place: this slot or the one around it.
+    pub suggestion: Option<(Address, Value)>,
 }
 
 impl<'a> Slot<'a> {
@@ -46,7 +48,13 @@ impl<'a> Slot<'a> {
             node: node.and_then(|node| node.field(field.name)),
             default: field.default(),
             is_optional: matches!(field.presence, Presence::Optional),
+            suggestion: None,
         }
+    }
+
+    pub fn suggesting(&self, value: Value) -> Self {
+        let suggestion = Some((self.at.clone(), value.clone()));
+        Self { default: Some(value), suggestion, ..self.clone() }
     }
 
     pub fn part(&self, step: Step, shape: Shape, node: Option<Node<'a>>) -> Self {
@@ -58,11 +66,12 @@ impl<'a> Slot<'a> {
             Step::Field(key) => key.clone(),
         };
         Self {
+            default: self.suggestion.as_ref().and_then(|(_, whole)| whole.get(&step)).cloned(),
+            suggestion: self.suggestion.clone(),
             at: self.at.then(step),
             label,
             shape,
             node: node.map(Node::unwrapped),
-            default: None,
             is_optional: false,
         }
     }
@@ -92,7 +101,13 @@ impl<'a> Slot<'a> {
     }
 
     fn change(&self, view: &View<'_>, value: Option<Value>) -> Change {
-        let mut edits = compose::set_field(view.project, &self.at, value.clone());
+        let mut edits = match &self.suggestion {
+            Some((at, whole)) if *at != self.at => {
+                compose::set_field(view.project, at, Some(whole.clone()))
+            }
+            _ => Vec::new(),
+        };
+        edits.extend(compose::set_field(view.project, &self.at, value.clone()));
         let is_shared = matches!(
             self.shape,
             Shape::Flag | Shape::Number(_) | Shape::Choice(_) | Shape::Reference(_)
@@ -117,6 +132,10 @@ impl<'a> Slot<'a> {
     /// One undo step.
     pub fn set(&self, view: &mut View<'_>, value: Option<Value>) {
         view.change(self.change(view, value));
+    }
+
+    pub fn set_typed(&self, view: &mut View<'_>, value: Option<Value>, ending: Ending) {
+        view.change(self.change(view, value).typed(ending));
     }
 
     /// Part of a drag or a spell of typing.
@@ -304,7 +323,7 @@ pub fn control<'a>(ui: &mut Ui, view: &mut View<'a>, slot: &Slot<'a>) {
         Shape::Text(TextKind::Plain | TextKind::Note | TextKind::Speech) => {
             values::text(ui, view, slot)
         }
-        _ if slot.value().is_none() => values::absent(ui, view, slot, &scope),
+        _ if slot.value().is_none() => optional::show(ui, view, slot, &scope),
         _ => {
             _ = ui.horizontal_wrapped(|ui| {
                 values::small(ui, view, slot);

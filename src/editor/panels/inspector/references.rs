@@ -11,7 +11,7 @@ use super::form::Slot;
 use crate::editor::theme::size;
 use crate::editor::view::{Attention, Request, View};
 use crate::editor::widgets::{self, Choice, Picked, Picker, Tip};
-use crate::editor::{compose, wording};
+use crate::editor::{compose, order, wording};
 
 fn opener(ui: &mut Ui, slot: &Slot<'_>, text: RichText, width: f32) -> Response {
     let caret = widgets::icon(icons::CARET_DOWN).size(10.0).weak();
@@ -85,7 +85,7 @@ pub fn reference(
 
 /// A span can end only in a later phase of its own scene.
 fn candidates(slot: &Slot<'_>, kinds: &[Kind], scope: &Scope<'_>) -> Vec<(String, Symbol)> {
-    let mut candidates = scope.candidates(kinds);
+    let mut candidates = order::candidates(scope, kinds);
     if let ([Kind::Phase], Some(scene)) =
         (kinds, scope.project().file(&slot.at.file).and_then(|file| file.definition::<Scene>()))
     {

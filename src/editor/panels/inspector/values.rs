@@ -1,18 +1,18 @@
 //! Controls for numbers, flags and texts.
 
-use egui::{Button, DragValue, Key, KeyboardShortcut, Modifiers, RichText, TextEdit, Ui, vec2};
+use egui::{DragValue, Event, Key, KeyboardShortcut, Modifiers, TextEdit, Ui, vec2};
 use greenroom_model::Scope;
 use greenroom_model::document::Value;
 use greenroom_model::schema::{CodeKind, Scale, Shape, TextKind};
 use greenroom_model::text::Colour;
-use greenroom_model::units::{Seconds, TimeOfDay};
+use greenroom_model::units::TimeOfDay;
 
 use super::form::Slot;
 use crate::editor::command::Typing;
 use crate::editor::theme::size;
 use crate::editor::view::{Attention, View};
-use crate::editor::widgets::{self, CodeField, Tip};
-use crate::editor::{compose, wording};
+use crate::editor::widgets::{self, CodeField, Ending, NumberDraft, Tip};
+use crate::editor::wording;
 
 /// An empty text is left out, unless the field is needed.
 fn filled(slot: &Slot<'_>, text: String) -> Option<Value> {
@@ -65,8 +65,10 @@ fn whole_text(ui: &mut Ui, view: &mut View<'_>, slot: &Slot<'_>) {
         // Nothing is kept, so that a field that only has the focus follows a reload.
     } else if ui.memory(|memory| memory.has_focus(slot.id())) {
         ui.data_mut(|data| data.insert_temp(slot.id(), text));
-    } else if !ui.input(|input| input.key_pressed(Key::Escape)) {
-        slot.set(view, (!text.is_empty()).then(|| text.into()));
+    } else {
+        let is_cancelled = ui.input(|input| input.key_pressed(Key::Escape));
+        let ending = if is_cancelled { Ending::Cancelled } else { Ending::Left };
+        slot.set_typed(view, (!text.is_empty()).then(|| text.into()), ending);
     }
 }
 
@@ -91,49 +93,6 @@ pub fn code(ui: &mut Ui, view: &mut View<'_>, slot: &Slot<'_>, kind: CodeKind, s
     if is_entered {
         response.surrender_focus();
     }
-}
-
-/// A button that says what holds while a value is left out, and fills one in.
-pub fn absent(ui: &mut Ui, view: &mut View<'_>, slot: &Slot<'_>, scope: &Scope<'_>) {
-    let pair = |from: Value, to: Value| Value::Tuple(String::new(), vec![from, to]);
-    let (meaning, start) = match (slot.field_name().as_str(), slot.shape) {
-        ("seconds", _) => {
-            let (length, source) = spoken_length(view, slot);
-            (format!("{}, by {source}", wording::seconds(length)), wording::number(length.0).into())
-        }
-        ("repeat", _) => ("Said once".to_owned(), pair(2.0.into(), 4.0.into())),
-        ("hours", _) => ("All day".to_owned(), pair("08:00".into(), "18:00".into())),
-        ("done_after", _) => ("Never".to_owned(), 2.0.into()),
-        (_, Shape::Record(form)) => ("None".to_owned(), compose::starting_value(form, scope)),
-        (_, shape) => ("Not set".to_owned(), shape.blank()),
-    };
-    let button = Button::new(RichText::new(meaning).weak()).right_text("").truncate();
-    let response = ui.add(button.min_size(vec2(ui.available_width(), size::ROW)));
-    widgets::name(&response, || format!("Set {}", slot.label));
-    if response.clicked() {
-        slot.set(view, Some(start));
-    }
-}
-
-fn spoken_length(view: &View<'_>, slot: &Slot<'_>) -> (Seconds, &'static str) {
-    let text = |field| {
-        view.project
-            .value_at(&slot.at.owner().field(field))
-            .and_then(|value| value.as_text().map(str::to_owned))
-    };
-    let audio = text("audio")
-        .and_then(|path| view.project.file_with_id(greenroom_model::FileKind::Audio, &path));
-    if let Some(greenroom_model::Content::Asset { length: Some(length) }) =
-        audio.map(|file| file.content())
-    {
-        return (*length, "audio");
-    }
-    let speech = view
-        .project
-        .manifest()
-        .map(|manifest| manifest.settings.speech.clone())
-        .unwrap_or_default();
-    (speech.length_of(&text("text").unwrap_or_default()).ticks().seconds(), "text")
 }
 
 /// The controls that fit beside one another.
@@ -186,7 +145,13 @@ fn number(ui: &mut Ui, view: &mut View<'_>, slot: &Slot<'_>, old: f64, scale: Sc
     } else {
         value
     };
-    if response.changed() && value != old {
+    // Typing the very number that is suggested sets it too.
+    let is_digit =
+        |event: &Event| matches!(event, Event::Text(text) if text.parse::<f64>().is_ok());
+    let is_confirmed = slot.suggestion.is_some()
+        && response.has_focus()
+        && ui.input(|input| input.events.iter().any(is_digit));
+    if is_confirmed || (response.changed() && value != old) {
         slot.adjust(view, Some(value.clamp(scale.min, scale.max).into()));
     }
 }
@@ -203,16 +168,14 @@ fn number_field(value: &mut f64, scale: Scale) -> DragValue<'_> {
 
 fn stage_number(ui: &mut Ui, view: &mut View<'_>, slot: &Slot<'_>, old: f64) {
     let is_used = !view.project.uses_of(&[slot.at.owner()]).is_empty();
-    let mut value = ui.data_mut(|data| data.remove_temp::<f64>(slot.id())).unwrap_or(old);
-    let field =
-        DragValue::new(&mut value).range(0.0..=f64::from(u32::MAX)).max_decimals(0).speed(0.5);
-    let response =
-        ui.add_enabled(!is_used, field).tip_if_disabled("Conditions or fragments use this number.");
-    widgets::name_field(&response, &slot.label);
-    if response.dragged() || response.has_focus() {
-        ui.data_mut(|data| data.insert_temp(slot.id(), value));
-    } else if value.round() != old && !ui.input(|input| input.key_pressed(Key::Escape)) {
-        slot.set(view, Some(value.round().into()));
+    let draft = NumberDraft::show(ui, slot.id(), old, |ui, value| {
+        let field =
+            DragValue::new(value).range(0.0..=f64::from(u32::MAX)).max_decimals(0).speed(0.5);
+        ui.add_enabled(!is_used, field).tip_if_disabled("Conditions or fragments use this number.")
+    });
+    widgets::name_field(&draft.response, &slot.label);
+    if let Some(ending) = draft.ending {
+        slot.set_typed(view, Some(draft.value.round().into()), ending);
     }
 }
 

@@ -31,11 +31,12 @@ impl Typing {
         Self { row: row.clone(), column, draft, is_shown: false }
     }
 
-    fn commit(self, view: &mut View<'_>) {
+    fn commit(self, view: &mut View<'_>, ending: Ending) {
         let text = self.draft.text.trim();
         if self.draft.text != self.draft.original && !text.is_empty() {
             let name = if self.column.is_some() { "Translate" } else { "Change line" };
-            view.attempt(change(view.project, &self.row, self.column.as_deref(), name, text));
+            let change = change(view.project, &self.row, self.column.as_deref(), name, text);
+            view.attempt(change.map(|change| change.typed(ending)));
         }
     }
 
@@ -44,7 +45,7 @@ impl Typing {
         if let Some(gone) =
             typing.take_if(|own| !std::mem::take(&mut own.is_shown) && !own.draft.is_new())
         {
-            gone.commit(view);
+            gone.commit(view, Ending::Left);
         }
     }
 }
@@ -196,10 +197,8 @@ impl Cell<'_> {
             let next = next.map(|next| {
                 Typing::new(next, self.language(), Draft::replacing(self.text_of(next)))
             });
-            if let Some(done) =
-                std::mem::replace(typing, next).filter(|_| ending != Ending::Abandoned)
-            {
-                done.commit(view);
+            if let Some(done) = std::mem::replace(typing, next) {
+                done.commit(view, ending);
             }
             if typing.is_none() && ending != Ending::Left {
                 response.request_focus();
@@ -241,7 +240,7 @@ impl Cell<'_> {
         ui.painter().galley(room.left_center() - vec2(0.0, galley.size().y / 2.0), galley, ink);
         if response.clicked() || widgets::takes_key(&response, Modifiers::NONE, Key::Enter) {
             let left = typing.replace(Typing::new(self.row, self.language(), Draft::of(text)));
-            left.into_iter().for_each(|left| left.commit(view));
+            left.into_iter().for_each(|left| left.commit(view, Ending::Left));
         }
         let Some(translated) = self.column.and_then(|(_, sheet)| sheet.get(&self.row.id)) else {
             return;

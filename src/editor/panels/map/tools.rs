@@ -232,7 +232,7 @@ impl Tools {
         if let Some(field) = view.picking {
             let picked =
                 compose::set_field(view.project, field, Some(format!("{}.{id}", file.id()).into()));
-            view.change(Change { edits: [change.edits, picked].concat(), ..change });
+            view.change(Change { edits: [change.edits, picked].concat(), ..change }.typed(ending));
             return view.request(Request::PickOnMap(None));
         }
         view.change(change.selecting(vec![added.clone()]).typed(ending));
@@ -240,6 +240,6 @@ impl Tools {
             view.request(Request::Attend(Attention::Choose(added.field("to"))));
         }
         // Walls come in numbers; anything else is looked at before the next is placed.
-        self.tool.take_if(|_| kind != Kind::Wall);
+        self.tool.take_if(|_| kind != Kind::Wall && ending != Ending::Cancelled);
     }
 }

@@ -10,6 +10,7 @@ use greenroom_model::{Address, Edit, FileKind, Kind};
 
 use super::plan::{Planned, Subject};
 use super::wiring;
+use crate::editor::order;
 use crate::editor::theme::{font, size};
 use crate::editor::view::{Change, Request, View};
 use crate::editor::widgets::{self, Choice, Picked, Picker};
@@ -128,10 +129,8 @@ fn choose_node(ui: &mut Ui, view: &mut View<'_>, parent: &Address) {
         detail: "chooses among nodes".to_owned(),
         value: None,
     };
-    let quests = view.project.files_of(FileKind::Quest).map(|file| Choice {
-        label: file.name(),
-        detail: "quest".to_owned(),
-        value: Some(file.id()),
+    let quests = order::files(view.project.files_of(FileKind::Quest)).into_iter().map(|file| {
+        Choice { label: file.name(), detail: "quest".to_owned(), value: Some(file.id()) }
     });
     let picker =
         Picker { id: ui.id(), hint: "A quest, or a new name", new: Some("a new conversation") };
@@ -150,8 +149,8 @@ fn choose_scene(ui: &mut Ui, view: &mut View<'_>, quest: &str) {
     let is_loose = |file: &&greenroom_model::ProjectFile| {
         file.definition::<Scene>().is_some_and(|scene| scene.quest.is_none())
     };
-    let scenes = view.project.files_of(FileKind::Scene).filter(is_loose);
-    let choices = scenes.map(|file| Choice {
+    let scenes = order::files(view.project.files_of(FileKind::Scene).filter(is_loose));
+    let choices = scenes.into_iter().map(|file| Choice {
         label: file.name(),
         detail: "scene".to_owned(),
         value: Address::root(file.path()),
@@ -173,9 +172,7 @@ fn choose_scene(ui: &mut Ui, view: &mut View<'_>, quest: &str) {
 
 impl Sender {
     fn show(&mut self, ui: &mut Ui, view: &mut View<'_>, event: StoryEvent) {
-        let actors = view
-            .project
-            .symbols(Kind::Actor, None)
+        let actors = order::symbols(view.project, Kind::Actor)
             .into_iter()
             .filter(|actor| self.initiator.as_deref() != Some(&actor.id));
         let choices = actors.map(|actor| Choice {

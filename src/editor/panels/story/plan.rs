@@ -9,6 +9,7 @@ use greenroom_model::ids::QuestId;
 use greenroom_model::text::Condition;
 use greenroom_model::{Address, FileKind, Project, ProjectFile};
 
+use crate::editor::order;
 use crate::editor::theme::size;
 
 /// The room that each node is given.
@@ -79,8 +80,8 @@ fn manner(pick: Pick) -> String {
 }
 
 fn scenes(project: &Project) -> impl Iterator<Item = (&ProjectFile, &Scene)> {
-    project
-        .files_of(FileKind::Scene)
+    order::files(project.files_of(FileKind::Scene))
+        .into_iter()
         .filter_map(|file| Some((file, &**file.definition::<Scene>()?)))
 }
 
@@ -88,8 +89,8 @@ impl Plan {
     /// Nodes that the earlier plan has keep their ids.
     pub fn of(project: &Project, earlier: Option<&Self>) -> Self {
         let mut plan = Self { ids: earlier.map(Ids::after).unwrap_or_default(), ..Self::default() };
-        for (file, story) in project
-            .files_of(FileKind::Story)
+        for (file, story) in order::files(project.files_of(FileKind::Story))
+            .into_iter()
             .filter_map(|file| Some((file, file.definition::<Story>()?)))
         {
             let (row, subject) = (plan.rows, Subject::Event(story.event));

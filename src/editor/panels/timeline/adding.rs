@@ -11,6 +11,7 @@ use greenroom_model::{Edit, FileKind, Kind};
 use super::{Strip, Timeline};
 use crate::editor::command::Command;
 use crate::editor::compose::cutscene::{Clip, Destination, Step, Track};
+use crate::editor::order;
 use crate::editor::projector::Control;
 use crate::editor::theme::{font, size};
 use crate::editor::view::{Change, Request, View};
@@ -250,7 +251,8 @@ fn type_in(
             .desired_width(f32::INFINITY)
     });
     let (cutter, text) = (&strip.cutter, draft.text.trim());
-    if let Some(ending) = ending.filter(|ending| *ending != Ending::Abandoned) {
+    let is_changed = draft.text != draft.original;
+    if let Some(ending) = ending.filter(|ending| is_changed && *ending != Ending::Abandoned) {
         let change = match words {
             Words::Subtitle => cutter.add_subtitle(tick, text),
             Words::Signal => cutter.add_signal(tick, text),
@@ -288,9 +290,7 @@ fn pick(
         (Kind::Role, Pick::Direction(_, role)) => role.as_str() == written,
         _ => false,
     };
-    let candidates = strip
-        .scope
-        .candidates(kinds)
+    let candidates = order::candidates(&strip.scope, kinds)
         .into_iter()
         .filter(|(written, symbol)| !is_needless(written, symbol.kind));
     let choices = candidates.map(|(written, symbol)| Choice {

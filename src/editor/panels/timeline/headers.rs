@@ -11,6 +11,7 @@ use greenroom_model::definitions::CastMember;
 use super::dragging::Dragged;
 use super::{Strip, Timeline};
 use crate::editor::compose::cutscene::Track;
+use crate::editor::order;
 use crate::editor::projector::Control;
 use crate::editor::theme::{font, size};
 use crate::editor::view::{Attention, Request, View};
@@ -170,7 +171,7 @@ fn add_role(ui: &mut Ui, view: &mut View<'_>, strip: &Strip<'_>) {
     widgets::name(&button, || "Add a role".to_owned());
     widgets::dropdown(&button).close_behavior(PopupCloseBehavior::CloseOnClickOutside).show(|ui| {
         ui.set_width(size::POPUP);
-        let actors = strip.scope.candidates(&[Kind::Actor]).into_iter();
+        let actors = order::candidates(&strip.scope, &[Kind::Actor]).into_iter();
         let free = actors.filter(|(id, _)| cast.iter().all(|role| role.actor.as_str() != id));
         let choices = free.map(|(id, symbol)| Choice {
             label: view.project.name_of(&symbol),

@@ -140,14 +140,18 @@ fn playhead(ui: &mut Ui, view: &mut View<'_>, strip: &Strip<'_>) {
 
 fn duration(ui: &mut Ui, view: &mut View<'_>, strip: &Strip<'_>) {
     ui.weak("Lasts");
-    let mut seconds = strip.duration().seconds().0;
-    let field = DragValue::new(&mut seconds)
-        .range(0.05..=Seconds::LONGEST.0)
-        .clamp_existing_to_range(false);
-    let field = ui.add(field.speed(0.05).max_decimals(2).update_while_editing(false).suffix(" s"));
+    let (id, old) = (egui::Id::new((strip.file.path(), "duration")), strip.duration().seconds().0);
+    let draft = widgets::NumberDraft::show(ui, id, old, |ui, seconds| {
+        let field =
+            DragValue::new(seconds).range(0.05..=Seconds::LONGEST.0).clamp_existing_to_range(false);
+        ui.add(field.speed(0.05).max_decimals(2).suffix(" s"))
+    });
+    let field = draft.response;
     widgets::name_field(&field, "Duration");
-    let (wanted, last) = (Seconds(seconds).ticks(), strip.cutter.last_tick());
-    if field.changed() {
+    let (wanted, last) = (Seconds(draft.value).ticks(), strip.cutter.last_tick());
+    if draft.ending == Some(widgets::Ending::Cancelled) {
+        view.change(strip.cutter.set_duration(wanted).typed(widgets::Ending::Cancelled));
+    } else if draft.ending.is_some() || (field.dragged() && field.changed()) {
         view.change_by(field.id, strip.cutter.set_duration(wanted));
         if wanted < last {
             view.request(Request::Refuse(format!(

@@ -1,0 +1,121 @@
+//! A value that is left out. A click opens its controls on a suggestion, which is written only
+//! when the user changes or accepts it.
+
+use egui::{Button, Id, Key, Popup, RichText, Ui, vec2};
+use egui_phosphor::regular as icons;
+use greenroom_model::Scope;
+use greenroom_model::document::Value;
+use greenroom_model::schema::Shape;
+use greenroom_model::units::Seconds;
+
+use super::form::Slot;
+use super::values;
+use crate::editor::theme::size;
+use crate::editor::view::View;
+use crate::editor::widgets::{self, focus};
+use crate::editor::{compose, wording};
+
+/// The one slot whose controls are open on a suggestion.
+#[derive(Clone, Copy)]
+struct Open {
+    slot: Id,
+    /// The pass in which it was last shown. After a gap it is closed.
+    shown: u64,
+    is_new: bool,
+}
+
+pub fn show(ui: &mut Ui, view: &mut View<'_>, slot: &Slot<'_>, scope: &Scope<'_>) {
+    let (meaning, suggestion) = meaning_and_suggestion(view, slot, scope);
+    let pass = ui.ctx().cumulative_pass_nr();
+    let open = ui.data(|data| data.get_temp::<Open>(Id::NULL));
+    let open = open.filter(|open| open.slot == slot.id() && open.shown + 1 >= pass);
+    let is_open = match open {
+        Some(open) => controls(ui, view, slot, suggestion, open.is_new),
+        // A group of fields has no controls until it exists.
+        None if matches!(slot.shape, Shape::Record(_)) => {
+            if button(ui, slot, meaning) {
+                slot.set(view, Some(suggestion));
+            }
+            false
+        }
+        None => button(ui, slot, meaning),
+    };
+    if is_open {
+        let next = Open { slot: slot.id(), shown: pass, is_new: open.is_none() };
+        ui.data_mut(|data| data.insert_temp(Id::NULL, next));
+    }
+    if is_open != open.is_some() {
+        ui.ctx().request_repaint();
+    }
+}
+
+fn button(ui: &mut Ui, slot: &Slot<'_>, meaning: String) -> bool {
+    let button = Button::new(RichText::new(meaning).weak()).right_text("").truncate();
+    let response = ui.add(button.min_size(vec2(ui.available_width(), size::ROW)));
+    widgets::name(&response, || format!("Set {}", slot.label));
+    response.clicked()
+}
+
+/// Says whether they stay open.
+fn controls(ui: &mut Ui, view: &mut View<'_>, slot: &Slot<'_>, value: Value, is_new: bool) -> bool {
+    let (suggested, was_in_field) = (slot.suggesting(value.clone()), ui.ctx().text_edit_focused());
+    let row = ui.horizontal_wrapped(|ui| {
+        if is_new {
+            focus::enter(ui, |ui| values::small(ui, view, &suggested));
+        } else {
+            values::small(ui, view, &suggested);
+        }
+        widgets::icon_button(ui, icons::CHECK, &format!("Accept {}", slot.label)).clicked()
+    });
+    let (pressed, rect) = (|key| ui.input(|input| input.key_pressed(key)), row.response.rect);
+    if row.inner || (was_in_field && !is_new && pressed(Key::Enter)) {
+        slot.set(view, Some(value));
+        return false;
+    }
+    let is_clicked_away =
+        ui.input(|input| input.pointer.any_click()) && !ui.rect_contains_pointer(rect);
+    let is_tabbed_away = focus::focused(ui.ctx()).map_or_else(
+        || ui.memory(|memory| memory.focused().is_some()),
+        |widget| !rect.intersects(widget.rect),
+    );
+    // A colour is picked in a popup.
+    let is_left = (is_clicked_away || is_tabbed_away) && !Popup::is_any_open(ui.ctx());
+    !is_left && !pressed(Key::Escape)
+}
+
+/// What holds while the value is left out, and what to start from.
+fn meaning_and_suggestion(view: &View<'_>, slot: &Slot<'_>, scope: &Scope<'_>) -> (String, Value) {
+    let pair = |from: Value, to: Value| Value::Tuple(String::new(), vec![from, to]);
+    match (slot.field_name().as_str(), slot.shape) {
+        ("seconds", _) => {
+            let (length, source) = spoken_length(view, slot);
+            (format!("{}, by {source}", wording::seconds(length)), wording::number(length.0).into())
+        }
+        ("repeat", _) => ("Said once".to_owned(), pair(2.0.into(), 4.0.into())),
+        ("hours", _) => ("All day".to_owned(), pair("08:00".into(), "18:00".into())),
+        ("done_after", _) => ("Never".to_owned(), 2.0.into()),
+        (_, Shape::Record(form)) => ("Add".to_owned(), compose::starting_value(form, scope)),
+        (_, shape) => ("Not set".to_owned(), shape.blank()),
+    }
+}
+
+fn spoken_length(view: &View<'_>, slot: &Slot<'_>) -> (Seconds, &'static str) {
+    let text = |field| {
+        view.project
+            .value_at(&slot.at.owner().field(field))
+            .and_then(|value| value.as_text().map(str::to_owned))
+    };
+    let audio = text("audio")
+        .and_then(|path| view.project.file_with_id(greenroom_model::FileKind::Audio, &path));
+    if let Some(greenroom_model::Content::Asset { length: Some(length) }) =
+        audio.map(|file| file.content())
+    {
+        return (*length, "audio");
+    }
+    let speech = view
+        .project
+        .manifest()
+        .map(|manifest| manifest.settings.speech.clone())
+        .unwrap_or_default();
+    (speech.length_of(&text("text").unwrap_or_default()).ticks().seconds(), "text")
+}
