@@ -24,10 +24,9 @@ impl PartialOrd for Name {
     }
 }
 
-/// Files of one kind stay together, and so do those of one folder.
-pub fn file(file: &ProjectFile) -> (FileKind, Name, Name) {
-    let folder = file.path().as_str().rsplit_once('/').map_or("", |(folder, _)| folder);
-    (file.path().kind(), name(folder), name(&file.name()))
+/// Files of one kind stay together. Lists do not show folders, so those do not count.
+pub fn file(file: &ProjectFile) -> (FileKind, Name) {
+    (file.path().kind(), name(&file.name()))
 }
 
 pub fn files<'a>(files: impl Iterator<Item = &'a ProjectFile>) -> Vec<&'a ProjectFile> {

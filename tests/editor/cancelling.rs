@@ -81,6 +81,21 @@ fn a_field_of_the_inspector_that_is_set_at_the_end() {
 }
 
 #[test]
+fn a_click_that_begins_something_else_keeps_what_was_typed() {
+    let (mut designer, _folder) = after(&["Guest in Order"]);
+    designer.type_text("Cider");
+    designer.click("Add a phase");
+    designer.check_holds(SUPPER, r#"text: "Cider""#);
+    designer.press(Key::Escape);
+    let markers = [("Marker Table", vec2(4.0, 0.0)), ("Marker Hearth", vec2(4.0, 4.0))];
+    let ground = Ground::between(&designer, markers);
+    ground.place(&mut designer, "marker", &[(2.0, 2.0)]);
+    designer.type_text("Cider");
+    ground.place(&mut designer, "wall", &[]);
+    designer.check_holds("maps/inn.ron", r#"id: "cider""#);
+}
+
+#[test]
 fn escape_with_nothing_typed_is_no_step() {
     let (mut designer, _folder) = inn::open();
     reloading::change_line(&mut designer, "Soup.", "Stew.");

@@ -77,7 +77,10 @@ fn painted_below(designer: &Designer, corner: egui::Pos2) -> Vec<(String, egui::
     let texts = designer.harness.output().shapes.iter().filter_map(|clipped| {
         let egui::Shape::Text(text) = &clipped.shape else { return None };
         let rect = text.visual_bounding_rect().intersect(clipped.clip_rect);
-        let is_there = rect.is_positive() && rect.left() >= corner.x && rect.top() >= corner.y;
+        let is_there = !text.galley.text().is_empty()
+            && rect.is_positive()
+            && rect.left() >= corner.x
+            && rect.top() >= corner.y;
         is_there.then(|| (text.galley.text().to_owned(), rect))
     });
     texts.collect()

@@ -222,3 +222,40 @@ fn conditions_and_effects_are_shown_around_their_rows_and_lead_to_the_inspector(
     designer.click("if gold >= 5");
     assert_eq!(designer.find("Start if").value().as_deref(), Some("gold >= 5"));
 }
+
+#[test]
+fn however_rows_are_shuffled_the_scene_says_them_and_they_keep_their_conditions() {
+    let together = r#"look_at: "host"), Dialogue(id: "good", role: "host", text: "Good.")"#;
+    let (mut designer, _folder) = open(&BRANCHES.replace(r#"look_at: "host")"#, together));
+    let (original, mut seed) = (script(&designer), 7_usize);
+    let mut below = |limit: usize| {
+        seed = (seed * 1103 + 12_345) % 65_521;
+        seed % limit
+    };
+    for _ in 0..40 {
+        let mut rows = Vec::from_iter(original.lines());
+        rows.extend(["Cook (aside): Pie?", "Host: Mind the step."]);
+        let shuffled = Vec::from_iter((0..3 + below(4)).map(|_| rows.remove(below(rows.len()))));
+        let before = designer.text_of(SUPPER);
+        rewrite(&mut designer, &shuffled.join("\n"));
+        designer.press(Key::Escape);
+        assert_eq!(script(&designer), shuffled.join("\n"));
+        let scene = designer.project().definition::<Scene>("supper").unwrap();
+        for phase in &scene.phases {
+            for paid in
+                phase.actions.iter().filter(|own| ["here", "good"].contains(&own.id().as_str()))
+            {
+                let conditions = format!("{:?} {:?}", phase.start_if, paid.when());
+                assert!(
+                    conditions.contains("gold >= 5"),
+                    "{shuffled:?}: {}",
+                    designer.text_of(SUPPER)
+                );
+            }
+        }
+        if designer.text_of(SUPPER) != before {
+            designer.undo();
+        }
+        designer.command("Script");
+    }
+}

@@ -65,9 +65,9 @@ impl Filter {
             .map(|own| rows.iter().filter(|row| is(row, own)).count());
         rows.retain(|row| self.only.is_none_or(|only| is(row, only)));
         rows.sort_by_cached_key(|row| {
-            let (kind, folder, name) = order::file(project.file(&row.item.file)?);
+            let (kind, name) = order::file(project.file(&row.item.file)?);
             // The names of maps and actors come after the lines.
-            Some((kind == FileKind::Map, kind, folder, name, row.item.file.clone()))
+            Some((kind == FileKind::Map, kind, name, row.item.file.clone()))
         });
         Listing { counts: Counts::of(project, &rows), rows, missing, stale }
     }

@@ -96,6 +96,7 @@ impl NumberDraft {
         let pending = ui.data_mut(|data| data.remove_temp::<(f64, bool)>(id));
         let (mut value, was_typed) = pending.unwrap_or((old, false));
         let response = field(ui, &mut value);
+        claim_keys(&response, Typing::Draft);
         let is_open = response.has_focus() || response.dragged();
         if is_open {
             let is_typed = response.has_focus();

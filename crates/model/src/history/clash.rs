@@ -11,6 +11,8 @@ use crate::{Content, FilePath};
 #[derive(Clone, Debug)]
 pub struct Clashes {
     pub file: FilePath,
+    /// It differs if the file's id was changed, and that is not saved yet.
+    pub(super) path_in_project: FilePath,
     pub list: Vec<Clash>,
     /// `None` where there is no file.
     ours: Option<Document>,
@@ -33,7 +35,8 @@ pub(super) fn merge(
     }
     let clashes = |list, merge| {
         let [ours, theirs] = [ours, theirs].map(|text| text.cloned());
-        Err(Clashes { file: file.clone(), list, ours, theirs, merge }.into())
+        let (file, path_in_project) = (file.clone(), file.clone());
+        Err(Clashes { file, path_in_project, list, ours, theirs, merge }.into())
     };
     let as_a_whole = |dispute| {
         let [ours, theirs] = [ours, theirs].map(|text| text.map_or("", Document::text).to_owned());
@@ -70,8 +73,8 @@ impl History {
         clashes: &Clashes,
         choose: impl Fn(usize) -> Side,
     ) -> bool {
-        let Clashes { file, ours, theirs, merge, .. } = clashes;
-        if self.project.file(file).and_then(|file| file.document()) != ours.as_ref() {
+        let Clashes { file, path_in_project, ours, theirs, merge, .. } = clashes;
+        if self.project.file(path_in_project).and_then(|file| file.document()) != ours.as_ref() {
             return false;
         }
         let text = match merge {
@@ -79,7 +82,7 @@ impl History {
             None if choose(0) == Side::Ours => ours.clone(),
             None => theirs.clone(),
         };
-        self.swap(name, vec![(file.clone(), text)]);
+        self.swap(name, vec![(path_in_project.clone(), text)]);
         self.rebase(file, theirs.clone().map(Content::Text));
         true
     }

@@ -1,5 +1,4 @@
-//! Finds the files that were moved or renamed on disk while they had unsaved edits, so that the
-//! edits follow them.
+//! Finds the files that one side has moved and the other has changed, so that the changes follow them.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::sync::Arc;
@@ -57,6 +56,21 @@ impl Baseline {
             }
         }
         moves
+    }
+
+    /// The path that a file has in the project, if its id was changed there and is not saved yet.
+    pub(super) fn renamed_to(&self, file: &FilePath, found: &Found) -> Option<FilePath> {
+        let base = self.on_disk.get(file).filter(|_| self.content(file).is_none())?;
+        let is_new = |to: &&FilePath| {
+            to.kind() == file.kind()
+                && !self.on_disk.contains_key(to)
+                && !found.contents.contains_key(to)
+        };
+        let old = parts(file, base);
+        let new = differing(self.project.contents(), &*self.on_disk).filter(is_new);
+        let rated = new.filter_map(|to| Some((likeness(&old, &parts(to, self.content(to)?)), to)));
+        let (likeness, to) = rated.max_by(|one, other| one.0.total_cmp(&other.0))?;
+        (likeness >= ALIKE).then(|| to.clone())
     }
 
     /// A move may be a copy and a later deletion, and then its new path is known already.

@@ -126,8 +126,10 @@ impl Baseline {
             let (theirs, is_replaced) =
                 (found.contents.get(file), found.replaced_assets.contains(file));
             if theirs != self.content(file) || is_replaced {
-                match self.reconcile(file, theirs, inspect) {
-                    Ok(source) => sources.push((file.clone(), source)),
+                let renamed = theirs.and_then(|_| self.renamed_to(file, found));
+                let own = renamed.unwrap_or_else(|| file.clone());
+                match self.reconcile([file, &own], theirs, inspect) {
+                    Ok(source) => sources.push((own, source)),
                     Err(held) => {
                         reload.held.insert(file.clone(), held);
                         continue;
@@ -157,14 +159,14 @@ impl Baseline {
         self.project.file(file).map(|file| file.content())
     }
 
-    /// What a file that has changed on disk becomes in the project.
+    /// What a file that has changed on disk becomes in the project, where its path is `own`.
     fn reconcile(
         &self,
-        file: &FilePath,
+        [file, own]: [&FilePath; 2],
         theirs: Option<&Content>,
         inspect: Inspection,
     ) -> Result<Option<Source>, Held> {
-        let (base, ours) = (self.on_disk.get(file), self.content(file));
+        let (base, ours) = (self.on_disk.get(file), self.content(own));
         let read = |content| Version::read(file, content, inspect);
         let version = theirs.map(read);
         if let Some(Version { health, broken: Some(broken), .. }) = &version
@@ -172,12 +174,15 @@ impl Baseline {
         {
             return Err(Held::Broken(broken.clone()));
         }
-        if ours == base || file.kind().is_asset() {
+        if (ours == base && file == own) || file.kind().is_asset() {
             return Ok(version.map(|version| version.source));
         }
         let [base, ours, theirs] = [base, ours, theirs].map(|content| content?.document());
-        let merged = clash::merge(file, base, ours, theirs).map_err(Held::Clashing)?;
-        Ok(merged.map(|document| Source::read(file.clone(), Content::Text(document))))
+        let merged = clash::merge(file, base, ours, theirs).map_err(|mut clashes| {
+            clashes.path_in_project = own.clone();
+            Held::Clashing(clashes)
+        })?;
+        Ok(merged.map(|document| Source::read(own.clone(), Content::Text(document))))
     }
 }
 

@@ -64,9 +64,12 @@ impl Board {
         let is_entered = widgets::takes_key(&response, Modifiers::NONE, Key::Enter);
         match card.action {
             _ if !response.double_clicked() && !is_entered => {}
-            Action::Dialogue { text, .. } => {
-                self.typing = Some((Target::Line(id.to_owned()), Draft::of(text.as_str())))
-            }
+            Action::Dialogue { text, .. } => self.begin_typing(
+                view,
+                sheet,
+                Target::Line(id.to_owned()),
+                Draft::of(text.as_str()),
+            ),
             _ => view.request(Request::Attend(Attention::Rename)),
         }
         self.drag.begin(&response, |pressed| Dragged::Cards {

@@ -108,7 +108,12 @@ impl Board {
         if cell.role.is_some() {
             let typed = if response.has_focus() { take_typed(ui) } else { String::new() };
             if !typed.trim().is_empty() || is_entered || by_pointer(Response::double_clicked) {
-                self.typing = Some((Target::NewLine(cell.clone()), Draft::of(typed.trim_start())));
+                self.begin_typing(
+                    view,
+                    sheet,
+                    Target::NewLine(cell.clone()),
+                    Draft::of(typed.trim_start()),
+                );
             }
         }
         let is_right_clicked = by_pointer(Response::secondary_clicked);
@@ -178,7 +183,7 @@ impl Board {
             match form.name {
                 _ if needs_role && cell.role.is_none() => {}
                 "Dialogue" if entry(ui, "Line", form) => {
-                    self.typing = Some((Target::NewLine(cell.clone()), Draft::default()))
+                    self.begin_typing(view, sheet, Target::NewLine(cell.clone()), Draft::default())
                 }
                 "Dialogue" => {}
                 "Package" => {

@@ -80,7 +80,7 @@ impl Board {
                     );
                     widgets::name(&button, || "Add a phase".to_owned());
                     if button.clicked() {
-                        self.typing = Some((Target::NewPhase(phase), Draft::default()));
+                        self.begin_typing(view, sheet, Target::NewPhase(phase), Draft::default());
                     }
                 }
             }
@@ -106,14 +106,19 @@ impl Board {
         }
         self.drag.begin(&response, |_| Dragged::Phase(phase.id.to_string()));
         if response.double_clicked() || widgets::takes_key(&response, Modifiers::NONE, Key::Enter) {
-            self.typing = Some((Target::Name(phase.id.to_string()), Draft::replacing(&name)));
+            self.begin_typing(
+                view,
+                sheet,
+                Target::Name(phase.id.to_string()),
+                Draft::replacing(&name),
+            );
         }
         widgets::context_menu(&response, |ui| {
             for (label, at) in
                 [("Add a phase before", position), ("Add a phase after", position + 1)]
             {
                 if ui.button(label).clicked() {
-                    self.typing = Some((Target::NewPhase(at), Draft::default()));
+                    self.begin_typing(view, sheet, Target::NewPhase(at), Draft::default());
                 }
             }
             ui.menu_button("Add an action with no role", |ui| {

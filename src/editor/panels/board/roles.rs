@@ -95,7 +95,12 @@ impl Board {
         }
         self.drag.begin(&response, |_| Dragged::Role(role.id.clone()));
         if response.double_clicked() || widgets::takes_key(&response, Modifiers::NONE, Key::Enter) {
-            self.typing = Some((Target::Name(role.id.to_string()), Draft::replacing(&name)));
+            self.begin_typing(
+                view,
+                sheet,
+                Target::Name(role.id.to_string()),
+                Draft::replacing(&name),
+            );
         }
         widgets::context_menu(&response, |ui| {
             if ui.button(if is_folded { "Unfold this row" } else { "Fold this row" }).clicked() {

@@ -67,9 +67,37 @@ impl Target {
             Self::Name(id) => set("Rename role", id, "name"),
         })
     }
+
+    fn finish(&self, view: &mut View<'_>, sheet: &Sheet<'_>, draft: &Draft, ending: Ending) {
+        let (present, text) = (self.present(sheet), draft.text.trim());
+        if text.is_empty() || (present.is_some() && draft.text == draft.original) {
+            return;
+        }
+        let Some(change) = self.change(sheet, text) else { return };
+        view.change(change.typed(ending));
+        let replaced = present.filter(|present| *present != draft.original);
+        if let Some(replaced) = replaced.filter(|_| ending != Ending::Cancelled) {
+            view.request(Request::Refuse(format!(
+                "While you typed, this changed on disk to “{replaced}”. Undo brings that back."
+            )));
+        }
+    }
 }
 
 impl Board {
+    /// Keeps what was being typed elsewhere on the board.
+    pub(super) fn begin_typing(
+        &mut self,
+        view: &mut View<'_>,
+        sheet: &Sheet<'_>,
+        target: Target,
+        draft: Draft,
+    ) {
+        if let Some((target, draft)) = self.typing.replace((target, draft)) {
+            target.finish(view, sheet, &draft, Ending::Left);
+        }
+    }
+
     pub(super) fn continue_typing(&mut self, ui: &mut Ui, view: &mut View<'_>, sheet: &Sheet<'_>) {
         let Some((target, draft)) = &mut self.typing else { return };
         let mut has_moved = draft.is_new();
@@ -123,19 +151,7 @@ impl Board {
             });
             ui.ctx().request_repaint();
         }
-        let present = target.present(sheet);
-        if ending == Ending::Abandoned || (present.is_some() && draft.text == draft.original) {
-            return;
-        }
-        if let Some(change) = target.change(sheet, draft.text.trim()) {
-            view.change(change.typed(ending));
-            let replaced = present.filter(|present| *present != draft.original);
-            if let Some(replaced) = replaced.filter(|_| ending != Ending::Cancelled) {
-                view.request(Request::Refuse(format!(
-                    "While you typed, this changed on disk to “{replaced}”. Undo brings that back."
-                )));
-            }
-        }
+        target.finish(view, sheet, &draft, ending);
         if let (Ending::Entered, Target::NewLine(Cell { phase, role: Some(speaker) })) =
             (ending, &target)
         {

@@ -3,20 +3,22 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use egui::{CursorIcon, Galley, Rect, Sense, Ui, pos2};
+use egui::{Color32, CursorIcon, Galley, Rect, Sense, Ui, pos2};
 use greenroom_model::definitions::{Ends, Phase, Scene};
 use greenroom_model::ids::LineId;
 use greenroom_model::{Address, ProjectFile};
 
 use super::Page;
 use crate::editor::compose::script::Spoken;
-use crate::editor::theme::font;
+use crate::editor::theme::{font, size};
 use crate::editor::view::{Attention, Request, View};
 use crate::editor::widgets::{self, Tip};
 use crate::editor::wording;
 
 /// The room below each remark, in points.
 const SPACING: f32 = 4.0;
+/// The room for a rule, which sets off a phase that has logic.
+const RULE: f32 = 7.0;
 
 struct Remark {
     /// The row that it stands above, which may be one past the last.
@@ -24,12 +26,13 @@ struct Remark {
     /// The phase that begins with it.
     opens: Option<usize>,
     subject: Address,
-    words: Arc<Galley>,
+    /// `None` for a rule.
+    words: Option<Arc<Galley>>,
 }
 
 impl Remark {
     fn height(&self) -> f32 {
-        self.words.size().y + SPACING
+        self.words.as_ref().map_or(RULE, |words| words.size().y + SPACING)
     }
 }
 
@@ -62,6 +65,39 @@ fn before_line(own: &Spoken) -> Vec<Option<String>> {
     ]
 }
 
+/// Gathers the remarks of one script, from the top down.
+struct Gathering<'a> {
+    ui: &'a Ui,
+    ink: Color32,
+    width: f32,
+    /// The row that the next remark stands above.
+    row: usize,
+    remarks: Vec<Remark>,
+}
+
+impl Gathering<'_> {
+    fn go_to(&mut self, row: usize) {
+        self.row = self.row.max(row);
+    }
+
+    fn add(&mut self, subject: &Address, mut opens: Option<usize>, texts: Vec<Option<String>>) {
+        for text in texts.into_iter().flatten() {
+            let words = Some(self.ui.painter().layout(text, font::code(), self.ink, self.width));
+            let (row, opens, subject) = (self.row, opens.take(), subject.clone());
+            self.remarks.push(Remark { row, opens, subject, words });
+        }
+    }
+
+    /// There is none at the very top, and there are never two together.
+    fn rule(&mut self, subject: &Address) {
+        let last = self.remarks.last().filter(|last| last.row == self.row);
+        if last.map_or(self.row > 0, |last| last.words.is_some()) {
+            let (row, subject) = (self.row, subject.clone());
+            self.remarks.push(Remark { row, opens: None, subject, words: None });
+        }
+    }
+}
+
 impl Logic {
     /// `ids` has the line of each row.
     pub fn of(
@@ -72,23 +108,9 @@ impl Logic {
         ids: &[Option<LineId>],
         width: f32,
     ) -> Self {
-        let mut remarks = Vec::<Remark>::new();
-        let mut add = |row: usize, id: Option<&str>, mut opens, texts: Vec<Option<String>>| {
-            for text in texts.into_iter().flatten() {
-                let path = file.path();
-                remarks.push(Remark {
-                    // An empty script still has a row to type in, which comes first.
-                    row: if ids.is_empty() {
-                        1
-                    } else {
-                        row.max(remarks.last().map_or(0, |own| own.row))
-                    },
-                    opens: Option::take(&mut opens),
-                    subject: id.map_or_else(|| Address::root(path), |id| Address::item(path, id)),
-                    words: ui.painter().layout(text, font::code(), view.colours.code, width),
-                });
-            }
-        };
+        // An empty script still has a row to type in, which comes first.
+        let (row, root) = (usize::from(ids.is_empty()), Address::root(file.path()));
+        let mut all = Gathering { ui, ink: view.colours.code, width, row, remarks: Vec::new() };
         let rows = HashMap::<_, _>::from_iter(
             ids.iter().enumerate().filter_map(|(row, id)| Some((id.as_ref()?, row))),
         );
@@ -98,32 +120,40 @@ impl Logic {
             labelled("on begin:", scene.on_begin.as_ref()),
             labelled("pause while", scene.pause_while.as_ref()),
         ];
-        add(0, None, None, opening);
+        all.add(&root, None, opening);
+        all.rule(&root);
         for (position, phase) in scene.phases.iter().enumerate() {
-            let (id, mut row) =
-                (Some(phase.id.as_str()), lines.peek().map_or(ids.len(), |own| own.0));
-            let mut before = before_phase(phase);
-            if lines.peek().is_none_or(|(_, own)| own.phase != position) {
-                before.extend(after_phase(phase));
-                // Its condition must not seem to be that of the row below.
-                let has_logic = before.iter().any(Option::is_some);
-                before.insert(0, has_logic.then(|| "(a phase with no lines)".to_owned()));
-                add(row, id, Some(position), before);
-                continue;
+            let (subject, before, after) =
+                (Address::item(file.path(), &phase.id), before_phase(phase), after_phase(phase));
+            let has_logic = before.iter().chain(&after).any(Option::is_some);
+            let has_lines = lines.peek().is_some_and(|(_, own)| own.phase == position);
+            all.go_to(lines.peek().map_or(ids.len(), |(row, _)| *row));
+            if has_logic {
+                all.rule(&subject);
             }
-            add(row, id, Some(position), before);
-            while let Some((own_row, own)) = lines.next_if(|(_, own)| own.phase == position) {
-                add(own_row, Some(own.line.id.as_str()), None, before_line(own));
-                row = own_row + 1;
+            let heading = (has_logic && !has_lines).then(|| "(a phase with no lines)".to_owned());
+            all.add(&subject, Some(position), [vec![heading], before].concat());
+            while let Some((row, own)) = lines.next_if(|(_, own)| own.phase == position) {
+                all.go_to(row);
+                all.add(&Address::item(file.path(), &own.line.id), None, before_line(own));
+                all.go_to(row + 1);
             }
-            add(row, id, None, after_phase(phase));
+            all.add(&subject, None, after);
+            if has_logic {
+                all.rule(&subject);
+            }
         }
         let closing = vec![
             labelled("repeat while", scene.repeat_while.as_ref()),
             labelled("on end:", scene.on_end.as_ref()),
         ];
-        add(ids.len(), None, None, closing);
-        Self(remarks)
+        all.go_to(ids.len());
+        if closing.iter().any(Option::is_some) {
+            all.rule(&root);
+        }
+        all.add(&root, None, closing);
+        all.remarks.retain(|remark| remark.words.is_some() || !ids.is_empty());
+        Self(all.remarks)
     }
 
     pub fn is_empty(&self) -> bool {
@@ -156,18 +186,24 @@ impl Logic {
             let above = group[0].row.min(rows.len()).checked_sub(1);
             let mut top = above.map_or(corner.y, |above| rows[above].bottom());
             for (position, remark) in group.iter().enumerate() {
-                let rect = Rect::from_min_size(pos2(corner.x, top), remark.words.size());
+                let corner = pos2(corner.x, top);
                 top += remark.height();
+                let Some(words) = &remark.words else {
+                    let across = page.shown.response.rect.x_range().shrink(size::PADDING);
+                    ui.painter().hline(across, corner.y + 1.0, (1.0, view.colours.line));
+                    continue;
+                };
+                let rect = Rect::from_min_size(corner, words.size());
                 if !ui.is_rect_visible(rect) {
                     continue;
                 }
                 if let Some(phase) = remark.opens {
                     page.paint_title(ui, view, phase, rect.top());
                 }
-                ui.painter().galley(rect.min, remark.words.clone(), view.colours.code);
+                ui.painter().galley(rect.min, words.clone(), view.colours.code);
                 let id = page.shown.response.id.with((remark.row, position));
                 let response = ui.interact(rect, id, Sense::CLICK);
-                widgets::name(&response, || remark.words.text().to_owned());
+                widgets::name(&response, || words.text().to_owned());
                 let response = response.on_hover_cursor(CursorIcon::PointingHand);
                 if response.tip("Click to change it in the inspector").clicked() {
                     view.select(remark.subject.clone());

@@ -337,11 +337,14 @@ impl Revision<'_> {
         let (left, filled) = (HashSet::<_>::from_iter(left), HashSet::<_>::from_iter(filled));
         let is_spare = |lines: &&[Spoken]| {
             let phase = &self.scene.phases[lines[0].phase];
+            // A row that is typed here later gets this condition from the phase above.
+            let above = lines[0].phase.checked_sub(1).map(|above| &self.scene.phases[above]);
             let is_plain = phase.extra.is_empty()
+                && (phase.start_if.is_none()
+                    || above.is_some_and(|own| own.start_if == phase.start_if))
                 && matches!(
                     phase,
                     Phase {
-                        start_if: None,
                         ends: Ends::ActionsDone,
                         on_start: None,
                         on_complete: None,
