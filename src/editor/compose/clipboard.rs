@@ -6,15 +6,16 @@ use std::sync::Arc;
 
 use greenroom_model::definitions::{Action, Actor, Scene};
 use greenroom_model::document::{Document, Node, NodeKind, Path, Snippet, Step, Value};
-use greenroom_model::language::{self, TokenKind};
 use greenroom_model::passage::Passage;
 use greenroom_model::schema::{Describe, Shape};
-use greenroom_model::{Address, Edit, FileKind, History, Kind, Project, Scope, Symbol};
+use greenroom_model::{
+    Address, Edit, FileKind, History, Kind, Project, ProjectFile, Scope, Symbol,
+};
 
 use super::copies::refer_to_copies;
 use super::create::free_file;
-use super::scene::{Cell, Composer};
-use super::{Ids, node, outermost, player, script, step_name};
+use super::scene::{Cell, Composer, role_for};
+use super::{Ids, code, node, outermost, player, script, step_name};
 use crate::editor::selection::Selection;
 use crate::editor::view::Change;
 
@@ -51,7 +52,19 @@ struct Arrival {
     before: Option<String>,
 }
 
-pub fn paste(project: &Project, selection: &Selection, text: &str) -> Result<Change, String> {
+/// What the editor knows about the clipboard besides its text.
+pub struct PasteSource<'a> {
+    /// The file that its items were copied from, which has their roles.
+    pub cards_from: Option<&'a ProjectFile>,
+    pub rows: &'a script::Cuttings,
+}
+
+pub fn paste(
+    project: &Project,
+    selection: &Selection,
+    text: &str,
+    source: &PasteSource<'_>,
+) -> Result<Change, String> {
     let is_item = |snippet: &Snippet| matches!(snippet.value(), Value::Record(..));
     let snippets = Snippet::parse_all(text).ok().filter(|all| all.first().is_some_and(is_item));
     let cell = selection.cell.as_ref().and_then(|(holder, role)| {
@@ -61,7 +74,8 @@ pub fn paste(project: &Project, selection: &Selection, text: &str) -> Result<Cha
         Some((Composer { project, file: &holder.file, scene }, cell))
     });
     let Some(snippets) = snippets else {
-        if let Some(pasted) = selection.file().and_then(|file| script::paste(project, file, text)) {
+        let as_script = |file| script::paste(project, file, text, source.rows);
+        if let Some(pasted) = selection.file().and_then(as_script) {
             return pasted;
         }
         let cell = cell.filter(|(_, cell)| cell.role.is_some() && !text.trim().is_empty());
@@ -76,14 +90,14 @@ pub fn paste(project: &Project, selection: &Selection, text: &str) -> Result<Cha
         (is_card && phase == scene.phases.len()).then_some(Composer { project, file, scene })
     };
     let Some(composer) = selection.file().and_then(needs_phase) else {
-        return paste_items(project, selection, snippets);
+        return paste_items(project, selection, snippets, source.cards_from);
     };
     let (phase, added) = composer.new_phase("");
     let mut trial = History::new(project.clone());
     trial.apply("", std::slice::from_ref(&added), None).map_err(|error| error.to_string())?;
     let mut inside = Selection::nothing_in(composer.file);
     inside.cell = Some((Address::item(composer.file, phase), cell.and_then(|(_, cell)| cell.role)));
-    let mut change = paste_items(trial.project(), &inside, snippets)?;
+    let mut change = paste_items(trial.project(), &inside, snippets, source.cards_from)?;
     change.edits.insert(0, added);
     Ok(change)
 }
@@ -92,6 +106,7 @@ fn paste_items(
     project: &Project,
     selection: &Selection,
     snippets: Vec<Snippet>,
+    from: Option<&ProjectFile>,
 ) -> Result<Change, String> {
     let anchor =
         selection.cell.as_ref().map(|(phase, _)| phase.clone()).or_else(|| selection.subject());
@@ -110,7 +125,7 @@ fn paste_items(
     let role = |arrival: &Arrival| arrival.snippet.value().field("role").cloned();
     let is_one_row = arrivals.iter().all(|arrival| role(arrival) == role(&arrivals[0]));
     let row = selection.cell.as_ref().and_then(|(_, role)| role.as_ref()).filter(|_| is_one_row);
-    settle(project, "Paste".to_owned(), arrivals, row.map(|role| role.as_str()))
+    settle(project, "Paste".to_owned(), arrivals, row.map(|role| role.as_str()), from)
 }
 
 pub fn duplicate(project: &Project, items: &[Address]) -> Result<Change, String> {
@@ -124,7 +139,7 @@ pub fn duplicate(project: &Project, items: &[Address]) -> Result<Change, String>
     }
     let arrivals =
         items.iter().filter_map(|item| place(project, item, Snippet::of(node(project, item)?)));
-    settle(project, name, arrivals.collect(), None)
+    settle(project, name, arrivals.collect(), None, None)
 }
 
 /// The copy refers to its own contents. It leaves out the player, of whom there is only one.
@@ -199,6 +214,7 @@ fn settle(
     name: String,
     arrivals: Vec<Arrival>,
     row: Option<&str>,
+    from: Option<&ProjectFile>,
 ) -> Result<Change, String> {
     let file = arrivals.first().ok_or("Nothing is selected.")?.list.file.clone();
     let scene = project.file(&file).and_then(|file| file.definition::<Scene>());
@@ -232,7 +248,9 @@ fn settle(
                 .or(before.as_deref())
                 .and_then(|id| scene.phase_index(id));
             for role in renewal.fit_into(scene, phase, row, &mut value, shape) {
-                let item = Value::record("Role", [("id", role.into())]).into();
+                let cast = from.and_then(|from| role_for(project, from, &role, scene));
+                let item =
+                    cast.unwrap_or_else(|| Value::record("Role", [("id", role.into())])).into();
                 edits.push(Edit::Insert {
                     list: Address::root(&file).field("cast"),
                     before: None,
@@ -322,16 +340,11 @@ impl<'a> Renewal<'a> {
 
     /// Follows the phases and actions that code names bare.
     fn in_code(&self, code: &str) -> String {
-        let mut renewed = code.to_owned();
-        for [call, _, name] in language::tokens(code).array_windows().rev() {
-            if ["done", "in_phase", "jump_to"].contains(&call.text)
-                && name.kind == TokenKind::Name
-                && let Some(new) = self.renamed.get(name.text)
-            {
-                renewed.replace_range(name.span.range(), new);
-            }
-        }
-        renewed
+        code::replace_names(code, |name| {
+            let is_of_scene =
+                name.call.is_some_and(|call| code::CALLS_ABOUT_A_SCENE.contains(&call));
+            self.renamed.get(name.text).filter(|_| is_of_scene).cloned()
+        })
     }
 
     /// Drops spans that would end nowhere or run backwards, and returns the roles to add.

@@ -64,6 +64,7 @@ pub struct Reload {
     held: BTreeMap<FilePath, Held>,
     changes: Vec<Change>,
     taken: Vec<FilePath>,
+    moves: Vec<[FilePath; 2]>,
     may_be_premature: bool,
 }
 
@@ -71,6 +72,11 @@ impl Reload {
     /// The files that it changes in the project.
     pub fn files(&self) -> &[FilePath] {
         &self.taken
+    }
+
+    /// The files whose unsaved edits follow them on disk, each from a path to another.
+    pub fn moves(&self) -> &[[FilePath; 2]] {
+        &self.moves
     }
 
     /// Whether what was found might be the middle of another program's save.
@@ -85,12 +91,25 @@ impl Baseline {
     }
 
     pub fn reload(&self, found: &Found, inspect: Inspection) -> Reload {
+        let is_a_project = found.contents.contains_key(&FilePath::project());
+        let moves = if is_a_project { self.moves(found) } else { Vec::new() };
+        let (moved, mut changes) = self.after_moves(&moves);
+        let mut reload = moved.reload_in_place(found, inspect);
+        changes.append(&mut reload.changes);
+        reload.taken.extend(moves.iter().map(|[_, to]| to.clone()));
+        reload.taken.sort();
+        reload.taken.dedup();
+        Reload { from: self.clone(), changes, moves, ..reload }
+    }
+
+    fn reload_in_place(&self, found: &Found, inspect: Inspection) -> Reload {
         let mut reload = Reload {
             from: self.clone(),
             to: self.clone(),
             held: BTreeMap::new(),
             changes: Vec::new(),
             taken: Vec::new(),
+            moves: Vec::new(),
             may_be_premature: false,
         };
         if !found.contents.contains_key(&FilePath::project()) {
@@ -107,8 +126,10 @@ impl Baseline {
             let (theirs, is_replaced) =
                 (found.contents.get(file), found.replaced_assets.contains(file));
             if theirs != self.content(file) || is_replaced {
-                match self.reconcile(file, theirs, inspect) {
-                    Ok(source) => sources.push((file.clone(), source)),
+                let renamed = theirs.and_then(|_| self.renamed_to(file, found));
+                let own = renamed.unwrap_or_else(|| file.clone());
+                match self.reconcile([file, &own], theirs, inspect) {
+                    Ok(source) => sources.push((own, source)),
                     Err(held) => {
                         reload.held.insert(file.clone(), held);
                         continue;
@@ -138,14 +159,14 @@ impl Baseline {
         self.project.file(file).map(|file| file.content())
     }
 
-    /// What a file that has changed on disk becomes in the project.
+    /// What a file that has changed on disk becomes in the project, where its path is `own`.
     fn reconcile(
         &self,
-        file: &FilePath,
+        [file, own]: [&FilePath; 2],
         theirs: Option<&Content>,
         inspect: Inspection,
     ) -> Result<Option<Source>, Held> {
-        let (base, ours) = (self.on_disk.get(file), self.content(file));
+        let (base, ours) = (self.on_disk.get(file), self.content(own));
         let read = |content| Version::read(file, content, inspect);
         let version = theirs.map(read);
         if let Some(Version { health, broken: Some(broken), .. }) = &version
@@ -153,12 +174,15 @@ impl Baseline {
         {
             return Err(Held::Broken(broken.clone()));
         }
-        if ours == base || file.kind().is_asset() {
+        if (ours == base && file == own) || file.kind().is_asset() {
             return Ok(version.map(|version| version.source));
         }
         let [base, ours, theirs] = [base, ours, theirs].map(|content| content?.document());
-        let merged = clash::merge(file, base, ours, theirs).map_err(Held::Clashing)?;
-        Ok(merged.map(|document| Source::read(file.clone(), Content::Text(document))))
+        let merged = clash::merge(file, base, ours, theirs).map_err(|mut clashes| {
+            clashes.path_in_project = own.clone();
+            Held::Clashing(clashes)
+        })?;
+        Ok(merged.map(|document| Source::read(own.clone(), Content::Text(document))))
     }
 }
 

@@ -222,7 +222,7 @@ vocabulary! { Command:
     StopCombat = stop_combat(actor: Actor) "Ends every fight that it is in."
     SetAlert = set_alert(actor: Actor, level: Level) "Sets its alert level."
     ThrowDecoy = throw_decoy(actor: Actor, place: Place) "It throws a can at that place."
-    SetClock = set_clock(hour: Number) "Sets the time of day."
+    SetClock = set_clock(hour: Number) "Moves time forward to that hour, on the next day if need be."
     Signal = signal(name: Name, values: Rest) "Tells the game something."
     Print = print(value: Any) "Writes a value into the trace."
 }

@@ -13,6 +13,7 @@ use greenroom_model::definitions::{Fill, Quest, Role};
 use super::dragging::Dragged;
 use super::typing::Target;
 use super::{Board, Sheet, is_unfocused};
+use crate::editor::order;
 use crate::editor::theme::{font, size};
 use crate::editor::view::View;
 use crate::editor::widgets::{self, Choice, Draft, Picked, Picker, Tip};
@@ -94,7 +95,12 @@ impl Board {
         }
         self.drag.begin(&response, |_| Dragged::Role(role.id.clone()));
         if response.double_clicked() || widgets::takes_key(&response, Modifiers::NONE, Key::Enter) {
-            self.typing = Some((Target::Name(role.id.to_string()), Draft::replacing(&name)));
+            self.begin_typing(
+                view,
+                sheet,
+                Target::Name(role.id.to_string()),
+                Draft::replacing(&name),
+            );
         }
         widgets::context_menu(&response, |ui| {
             if ui.button(if is_folded { "Unfold this row" } else { "Fold this row" }).clicked() {
@@ -249,9 +255,7 @@ fn add_role(ui: &mut Ui, view: &mut View<'_>, sheet: &Sheet<'_>) -> Response {
                     || role.alias.as_ref().is_some_and(|alias| alias.as_str() == id)
             })
         };
-        let free = sheet
-            .scope
-            .candidates(&[Kind::Alias, Kind::Actor])
+        let free = order::candidates(&sheet.scope, &[Kind::Alias, Kind::Actor])
             .into_iter()
             .filter(|(id, _)| !is_cast(id));
         let choices = free.map(|(id, symbol)| {

@@ -191,10 +191,10 @@ fn survey(world: &World, request: Request, progress: &Progress) -> Option<Sheet>
             && (request.observers.is_empty() || request.observers.contains(actor))
     };
     // Those who are shrunk would be back by the time that the player came near.
-    let present = world
-        .bodies()
-        .filter(|(actor, body)| counts(actor) && body.is_active() && body.spot.map == map);
-    let observers: Vec<_> = present.map(|(actor, body)| (actor, body.spot.at)).collect();
+    let present = world.bodies().filter(|(actor, body)| {
+        counts(actor) && body.is_active() && world.spot_of(body).map == map
+    });
+    let observers: Vec<_> = present.map(|(actor, body)| (actor, world.spot_of(body).at)).collect();
     // Nobody crosses a map standing still, and footsteps are heard.
     let Target { gait, sneaking, .. } = world.imagine_player(request.corner);
     let gait = if gait == Gait::Running { Gait::Running } else { Gait::Walking };
