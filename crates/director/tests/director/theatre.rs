@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use greenroom_director::cutscene::Pose;
 use greenroom_director::handles::ActorIx;
-use greenroom_director::program::{Linker, Options};
+use greenroom_director::program::Linker;
 use greenroom_director::stage::{
     Answer, Directive, Order, Query, Remaining, Situation, Status, Ticket,
 };
