@@ -124,7 +124,7 @@ fn takes_are_judged() {
     demo.check(
         "test .",
         1,
-        "FAIL a…gold < 0…false at 1 s, when gold is 12…FAIL b…pass c…1 passed, 2 failed",
+        "FAIL a…gold < 0…false at 1 s, when gold is 12…FAIL b…c: played…0 passed, 2 failed",
         "takes/b.ron:1:6",
     );
     let output = demo.run("run . --take a");

@@ -19,6 +19,12 @@ fn a_broken_file_that_is_part_of_every_run_fails_the_take_by_name() {
         demo.check(TAKE, 1, &format!("FAIL toll_is_paid…it needs {file}, which has errors"), file);
         demo.check("run . --take toll_is_paid", 1, "Bram", file);
         demo.check("run . --scene the_toll", 1, "Bram", file);
+        demo.check(
+            "rehearse . --scene the_toll",
+            1,
+            "",
+            &format!("not rehearsed: {file} has errors"),
+        );
     }
 }
 

@@ -51,7 +51,7 @@ fn every_entry_of_the_menus_has_an_effect() {
             !designer.sees("Nothing has that name.") && state(&designer) != before,
             "{command}"
         );
-        designer.press(Key::Escape);
+        designer.press(if command == "Keep this run" { Key::Enter } else { Key::Escape });
     }
 }
 

@@ -16,6 +16,7 @@ fn a_run_becomes_a_take_that_an_edit_can_break() {
     designer.click("Play");
     designer.wait_until(|designer| designer.sees("Supper has ended"));
     designer.click("Keep this run as a take");
+    designer.click("Keep it");
     designer.check_holds(
         take,
         r#"preview: "supper", seconds: 4.5, cues: [Cue(at: 0.05, run: "gold = 9")]"#,
@@ -36,6 +37,31 @@ fn a_run_becomes_a_take_that_an_edit_can_break() {
         .unwrap();
     designer.click(&failure);
     designer.wait_until(|designer| designer.sees("0:03.00") && designer.sees("Supper take"));
+}
+
+#[test]
+fn ctrl_t_asks_for_a_name_and_a_take_that_expects_nothing_has_not_passed() {
+    let (mut designer, _folder) = inn::open();
+    designer.press(Key::Period);
+    designer.press_with(Modifiers::COMMAND, Key::T);
+    designer.enter("Ada can't pay");
+    designer.check_holds("takes/ada_cant_pay.ron", r#"name: "Ada can't pay""#);
+    designer.wait_until(|designer| designer.sees("Ada can't pay played, nothing expected"));
+}
+
+#[test]
+fn a_take_fails_while_a_story_is_broken() {
+    let folder = inn::folder();
+    for (file, text) in [
+        ("takes/calm.ron", r#"Take(seconds: 1, expect: [At(1, "true")])"#),
+        ("story/talk.ron", "Story("),
+    ] {
+        let path = folder.path().join(file);
+        std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+        std::fs::write(path, text).unwrap();
+    }
+    let mut designer = Designer::opening(folder.path());
+    designer.wait_until(|designer| designer.sees("Calm fails"));
 }
 
 #[test]

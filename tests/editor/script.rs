@@ -2,6 +2,7 @@
 
 use egui::{Event, ImeEvent, Key, Modifiers};
 use greenroom_model::FilePath;
+use greenroom_model::ProblemCode;
 use tempfile::TempDir;
 
 use crate::designer::Designer;
@@ -37,6 +38,11 @@ fn lines(designer: &Designer, path: &str) -> Vec<String> {
     spoken.map(|line| format!("{} {}", line.id, line.text)).collect()
 }
 
+/// A new speaker who is on no map has no actor yet, which is worth a warning.
+fn problems(designer: &Designer) -> Vec<ProblemCode> {
+    designer.project().problems().map(|problem| problem.code).collect()
+}
+
 #[test]
 fn twenty_pasted_lines_are_a_scene_that_plays() {
     let (mut designer, _folder) = open();
@@ -51,7 +57,7 @@ fn twenty_pasted_lines_are_a_scene_that_plays() {
     );
     designer.check_holds(EMPTY, r#"role: "old_tom", text: "Line 1: go.", emotion: Anger"#);
     assert_eq!(designer.text_of(EMPTY).matches("Phase(").count(), 20);
-    assert_eq!(designer.project().problems().count(), 0);
+    assert_eq!(problems(&designer), [ProblemCode::EmptyRole; 2]);
     designer.find("20 lines, 60 words, 30 s");
 
     designer.press(Key::Escape);
@@ -112,7 +118,7 @@ fn a_revised_script_keeps_the_ids_of_lines_that_moved_or_changed_a_little() {
     ] {
         designer.check_holds(SUPPER, kept);
     }
-    assert_eq!(designer.project().problems().count(), 0);
+    assert_eq!(problems(&designer), [ProblemCode::EmptyRole]);
 }
 
 #[test]

@@ -1,20 +1,33 @@
-//! Linking costs as much as the project is large, so runs of one project share it.
+//! Linking a project and setting up its world cost as much as the project is large, so its runs
+//! share both.
 
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use greenroom_director::Program;
-use greenroom_director::program::{LinkError, Options};
+use greenroom_director::program::LinkError;
+use greenroom_director::{Entry, Program};
 use greenroom_model::Project;
-use greenroom_world::Layout;
+use greenroom_model::units::TimeOfDay;
+use greenroom_world::{Layout, Simulation, WorldStart};
 
-type Linking = Result<Arc<Layout>, LinkError>;
+use crate::Setup;
+
+/// The starts of so many hours are kept at most, since each may hold every actor.
+const HOURS_KEPT: usize = 32;
 
 /// A project that is linked once for each language in which it is played. Clones share the work.
 #[derive(Clone, Debug)]
 pub struct LinkedProject {
     project: Project,
-    by_language: Arc<Mutex<HashMap<Option<String>, Linking>>>,
+    by_language: Arc<Mutex<HashMap<Option<String>, Result<Linking, LinkError>>>>,
+}
+
+/// The project in one language.
+#[derive(Debug)]
+struct Linking {
+    layout: Arc<Layout>,
+    /// By the minute of the day.
+    starts: HashMap<u16, Arc<WorldStart>>,
 }
 
 impl LinkedProject {
@@ -22,17 +35,45 @@ impl LinkedProject {
         &self.project
     }
 
-    pub(crate) fn layout(&self, Options { preview, language }: &Options) -> Linking {
+    /// A simulation before its first tick.
+    pub(crate) fn start(
+        &self,
+        setup: &Setup,
+        trace: &mut Vec<Entry>,
+    ) -> Result<Simulation, LinkError> {
+        let (mut layout, start) = self.shared(&setup.options.language, setup.clock)?;
+        if let Some(scene) = &setup.options.preview {
+            let program = layout.program().previewing(&self.project, scene)?;
+            layout = layout.previewing(&self.project, program).into();
+        }
+        Ok(Simulation::from_start(&start, layout, setup.seed, trace))
+    }
+
+    fn shared(
+        &self,
+        language: &Option<String>,
+        clock: TimeOfDay,
+    ) -> Result<(Arc<Layout>, Arc<WorldStart>), LinkError> {
         let link = || {
             let program = Program::link(&self.project, language.as_deref())?;
-            Ok(Arc::new(Layout::new(&self.project, program.into())))
+            Ok(Linking {
+                layout: Layout::new(&self.project, program.into()).into(),
+                starts: HashMap::new(),
+            })
         };
         let mut known = self.by_language.lock().unwrap_or_else(PoisonError::into_inner);
-        let layout = known.entry(language.clone()).or_insert_with(link).clone()?;
-        drop(known);
-        let Some(scene) = preview else { return Ok(layout) };
-        let program = layout.program().previewing(&self.project, scene)?;
-        Ok(Arc::new(layout.previewing(&self.project, program)))
+        let Linking { layout, starts } = known
+            .entry(language.clone())
+            .or_insert_with(link)
+            .as_mut()
+            .map_err(|error| error.clone())?;
+        if starts.len() > HOURS_KEPT {
+            starts.clear();
+        }
+        let start = starts
+            .entry(clock.minutes())
+            .or_insert_with(|| WorldStart::new(layout.clone(), clock).into());
+        Ok((layout.clone(), start.clone()))
     }
 }
 

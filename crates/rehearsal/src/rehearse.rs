@@ -72,6 +72,8 @@ pub fn rehearse(
     };
     let share = 1.0 / scenes.len() as f64;
     let linked = LinkedProject::from(project);
+    // In a world with a part missing, a rehearsal would prove nothing.
+    let broken = project.files().find(|file| file.is_in_every_run() && file.has_errors());
     let one = |scene: SceneId| {
         let take = brief.take.as_ref();
         let mut setup = take.map_or(Setup { seed: brief.seed, ..Setup::default() }, Setup::of);
@@ -81,6 +83,9 @@ pub fn rehearse(
         let length = take.map(|take| take.seconds.ticks()).filter(|_| started.contains(&scene));
         let start = Run::with_project(&linked, setup, take.into_iter().flat_map(Cue::all_of));
         let rehearsal = (start.map_err(RunError::from))
+            .and_then(|start| {
+                broken.map_or(Ok(start), |file| Err(RunError::Broken(file.path().clone())))
+            })
             .and_then(|start| Rehearsal::new(start, &scene, length, &writers, &meter));
         let report = match rehearsal {
             Ok(rehearsal) => Ok(rehearsal.carry_out(brief, share)?),

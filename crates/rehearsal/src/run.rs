@@ -10,7 +10,7 @@ use greenroom_model::language::{self, Code, Term};
 use greenroom_model::schema::CodeKind;
 use greenroom_model::units::{Seconds, Ticks, TimeOfDay};
 use greenroom_model::{Fault, FilePath, Project, Scope};
-use greenroom_world::{Layout, Simulation};
+use greenroom_world::Simulation;
 
 use crate::LinkedProject;
 
@@ -76,7 +76,7 @@ pub enum RunError {
 
 #[derive(Clone, Debug)]
 pub struct Run {
-    project: Project,
+    linked: LinkedProject,
     setup: Setup,
     simulation: Simulation,
     /// In the order of their ticks.
@@ -97,15 +97,10 @@ impl Run {
 
     /// A run before its first tick.
     pub fn new(project: impl Into<LinkedProject>, setup: Setup) -> Result<Self, LinkError> {
-        let linked = project.into();
-        Ok(Self::on(linked.layout(&setup.options)?, linked.project(), setup))
-    }
-
-    fn on(layout: Arc<Layout>, project: &Project, setup: Setup) -> Self {
-        let (project, mut trace) = (project.clone(), Vec::new());
-        let simulation = Simulation::new(layout, setup.seed, setup.clock, &mut trace);
+        let (linked, mut trace) = (project.into(), Vec::new());
+        let simulation = linked.start(&setup, &mut trace)?;
         let (cues, tracked, heard) = (Vec::new(), Vec::new(), trace.len());
-        Self { project, setup, simulation, cues, tracked, take: None, heard, trace }
+        Ok(Self { linked, setup, simulation, cues, tracked, take: None, heard, trace })
     }
 
     /// Tracks the awareness of observers and targets that the run's own cues or expectations name.
@@ -133,15 +128,15 @@ impl Run {
 
     /// The same cues from the start, with another seed and hour. Nothing is linked again.
     pub(crate) fn restarted(&self, seed: u64, clock: TimeOfDay) -> Self {
-        let setup = Setup { seed, clock, ..self.setup.clone() };
-        let layout = self.simulation.world().layout().clone();
-        let mut run = Self { cues: self.cues.clone(), ..Self::on(layout, &self.project, setup) };
+        let run = Self::new(&self.linked, Setup { seed, clock, ..self.setup.clone() });
+        let mut run =
+            Self { cues: self.cues.clone(), ..run.expect("this set-up has started before") };
         run.track(self.tracked.clone());
         run
     }
 
     pub fn project(&self) -> &Project {
-        &self.project
+        self.linked.project()
     }
 
     pub fn setup(&self) -> &Setup {
@@ -198,19 +193,21 @@ impl Run {
 
     /// The value of an expression at this moment.
     pub fn ask(&self, text: &str) -> Result<Datum, RunError> {
-        Ok(self.simulation.evaluate(&Linker::global(self.program(), &self.project).value(text)?)?)
+        Ok(self
+            .simulation
+            .evaluate(&Linker::global(self.program(), self.project()).value(text)?)?)
     }
 
     pub(crate) fn compile(&self, text: &str) -> Result<Arc<[Instruction]>, Fault> {
-        Ok(Linker::global(self.program(), &self.project).commands(text)?.into())
+        Ok(Linker::global(self.program(), self.project()).commands(text)?.into())
     }
 
     pub(crate) fn watch(&self, text: &str) -> Result<Watch, Fault> {
-        let checked = language::check(CodeKind::Condition, text, &Scope::global(&self.project));
+        let checked = language::check(CodeKind::Condition, text, &Scope::global(self.project()));
         let Code::Condition(term) = checked.result.map_err(first)? else {
             unreachable!("a condition is checked as one")
         };
-        let expression = Linker::global(self.program(), &self.project).term(&term, text);
+        let expression = Linker::global(self.program(), self.project()).term(&term, text);
         Ok(Watch { term, condition: Condition { expression, source: text.into() } })
     }
 

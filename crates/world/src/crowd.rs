@@ -31,9 +31,16 @@ pub(crate) struct Crowd {
 
 impl Crowd {
     pub fn with_seats(count: usize) -> Self {
+        let mut crowd =
+            Self { pages: Vec::new(), bodies: Vec::new(), unshrunk: Vec::new(), upheaval: 0 };
+        crowd.make_room(count);
+        crowd
+    }
+
+    /// Adds empty seats until there are at least `count`.
+    pub fn make_room(&mut self, count: usize) {
         let empty = Arc::new(std::array::from_fn(|_| Seat::Empty));
-        let pages = vec![empty; count.div_ceil(PAGE)];
-        Self { pages, bodies: Vec::new(), unshrunk: Vec::new(), upheaval: 0 }
+        self.pages.resize(count.div_ceil(PAGE).max(self.pages.len()), empty);
     }
 
     fn seat(&self, actor: ActorIx) -> &Seat {

@@ -28,6 +28,7 @@ mod social;
 mod sounds;
 mod stage;
 mod stand_ins;
+mod start;
 mod talk;
 mod world;
 
@@ -44,4 +45,5 @@ pub use simulation::Simulation;
 pub use snapshot::Snapshot;
 pub use social::{Approach, Hush, Reticence, Sociability};
 pub use sounds::Sound;
+pub use start::WorldStart;
 pub use world::World;

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use greenroom_director::handles::{ActorIx, CharacterIx};
 use greenroom_director::program::{Condition, Linker};
-use greenroom_director::stage::Package;
+use greenroom_director::stage::{Package, Place};
 use greenroom_director::{Dice, Director, Entry, Test};
 use greenroom_model::definitions;
 use greenroom_model::units::TimeOfDay;
@@ -87,6 +87,13 @@ impl Routine {
 
     pub fn task_ids(&self) -> impl Iterator<Item = &Arc<str>> {
         self.tasks.iter().map(|task| &task.id)
+    }
+
+    /// Whether no task has a condition, or leads to an actor.
+    pub fn depends_only_on_the_hour(&self) -> bool {
+        let leads_to_actor =
+            |task: &Task| matches!(task.package.destination(), Some(Place::Actor(_)));
+        self.tasks.iter().all(|task| task.when.is_none() && !leads_to_actor(task))
     }
 
     pub fn triggers(&self) -> &[Trigger] {

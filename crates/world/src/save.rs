@@ -10,11 +10,10 @@ use greenroom_director::{Dice, Director};
 use greenroom_model::units::{Ticks, TimeOfDay};
 use serde::{Deserialize, Serialize};
 
-use crate::crowd::Crowd;
 use crate::cutscene::Loan;
 use crate::neighbours::Neighbours;
 use crate::routine::Routine;
-use crate::shrinking::{Occasion, Outskirts};
+use crate::shrinking::Occasion;
 use crate::sounds::Sounds;
 use crate::{Body, Can, Layout, Simulation, World};
 
@@ -75,6 +74,7 @@ impl Simulation {
             talk_began_at,
             named_pairs,
             answers: _,
+            is_opening: _,
             loan,
             sounds,
             tickets_issued,
@@ -115,13 +115,11 @@ impl Simulation {
             return Err(RestoreError::OtherLayout);
         }
         let director = Director::restore(layout.program.clone(), &saved.director)?;
-        let blank = World::new(layout, 0, TimeOfDay::MORNING);
+        let blank = World::empty(layout, TimeOfDay::MORNING);
         let mut world = World {
             dice: saved.dice,
             now: saved.now,
             clock: blank.clock.with_reading(saved.clock),
-            crowd: Crowd::with_seats(blank.layout.placements.keys().len()),
-            outskirts: Outskirts::default(),
             cans: saved.cans,
             talking: saved.talking,
             talk_began_at: saved.talk_began_at,

@@ -31,6 +31,15 @@ pub(crate) struct Shrunk {
     is_pinned: bool,
     /// It is wherever this actor is.
     leader: Option<ActorIx>,
+    /// Its body comes from a `WorldStart`, so it gets this run's random stream as it unshrinks.
+    #[serde(default)]
+    is_shared: bool,
+}
+
+impl Shrunk {
+    pub fn shared() -> Self {
+        Self { is_shared: true, ..Self::default() }
+    }
 }
 
 impl World {
@@ -138,7 +147,14 @@ impl World {
         self.lead(actor, None);
         let Some(mut body) = self.crowd.remove(actor) else { return };
         self.outskirts.remove(actor, &body);
-        body.shrunk = None;
+        if body.shrunk.take().is_some_and(|shrunk| shrunk.is_shared) {
+            let fresh = self.new_body(actor, body.home, body.character);
+            (body.stream, body.sociability) = (fresh.stream, fresh.sociability);
+            // A scene that opens the run finds its cast where the maps have them.
+            if self.is_opening && body.displaced_at.is_none() {
+                (body.spot, body.facing, body.posture) = (fresh.spot, fresh.facing, fresh.posture);
+            }
+        }
         body.expect_company(self.now, &self.settings().social);
         self.crowd.insert(actor, body);
         self.undecided.push(actor);

@@ -13,7 +13,7 @@ use greenroom_model::units::{Ticks, TimeOfDay};
 
 use crate::neighbours::Neighbours;
 use crate::world::News;
-use crate::{Layout, World};
+use crate::{Layout, World, WorldStart};
 
 #[derive(Clone, Debug)]
 pub struct Simulation {
@@ -28,11 +28,22 @@ pub struct Simulation {
 }
 
 impl Simulation {
-    /// The world before its first tick, with its opening quests and its preview started.
+    /// The world before its first tick, with its opening quests started.
     pub fn new(layout: Arc<Layout>, seed: u64, clock: TimeOfDay, trace: &mut Vec<Entry>) -> Self {
+        Self::from_start(&WorldStart::new(layout.clone(), clock), layout, seed, trace)
+    }
+
+    /// The same, sharing a start with other runs. `layout` is the start's, or a preview of that.
+    pub fn from_start(
+        start: &WorldStart,
+        layout: Arc<Layout>,
+        seed: u64,
+        trace: &mut Vec<Entry>,
+    ) -> Self {
         let program = layout.program.clone();
-        let mut world = World::new(layout, seed, clock);
+        let mut world = start.world(layout, seed);
         let director = Director::start(program, seed, &mut world, trace);
+        world.is_opening = false;
         let mut simulation = Self {
             director,
             world,

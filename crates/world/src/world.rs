@@ -15,7 +15,7 @@ use crate::cutscene::Loan;
 use crate::fights::Fights;
 use crate::layout::{Layout, Pose, Spot};
 use crate::routine::Trigger;
-use crate::shrinking::{Outskirts, Shrunk};
+use crate::shrinking::Outskirts;
 use crate::sounds::Sounds;
 use crate::{Body, Can, Clock, Sound};
 
@@ -23,6 +23,8 @@ use crate::{Body, Can, Clock, Sound};
 pub struct World {
     pub(crate) layout: Arc<Layout>,
     pub(crate) dice: Dice,
+    /// The opening quests and the preview are being started, before the first tick.
+    pub(crate) is_opening: bool,
     pub(crate) now: Ticks,
     pub(crate) clock: Clock,
     pub(crate) crowd: Crowd,
@@ -63,16 +65,16 @@ pub(crate) enum News {
 }
 
 impl World {
-    /// Those who are placed out of the player's range are shrunk from the start.
-    pub(crate) fn new(layout: Arc<Layout>, seed: u64, start: TimeOfDay) -> Self {
-        let (program, placements) = (&layout.program, &layout.placements);
-        let clock = Clock::new(start, program.settings.clock.speed);
-        let mut world = Self {
+    /// A world with nobody in it, and no seed yet.
+    pub(crate) fn empty(layout: Arc<Layout>, start: TimeOfDay) -> Self {
+        let clock = Clock::new(start, layout.program.settings.clock.speed);
+        Self {
             layout: layout.clone(),
-            dice: Dice::new(seed).named("actor"),
+            dice: Dice::new(0),
+            is_opening: false,
             now: Ticks::ZERO,
             clock,
-            crowd: Crowd::with_seats(placements.keys().len()),
+            crowd: Crowd::with_seats(layout.placements.keys().len()),
             outskirts: Outskirts::default(),
             fights: Fights::default(),
             cans: Vec::new(),
@@ -89,21 +91,7 @@ impl World {
             spawned_stirred_by: BTreeMap::new(),
             news: Vec::new(),
             blank_mind: None,
-        };
-        let hero = program.player.and_then(|player| placements[player].as_ref());
-        let far = program.settings.shrinking.shrink_distance.0;
-        for (actor, placement) in placements.iter() {
-            let Some(placement) = placement else { continue };
-            let mut body = world.new_body(actor, placement.pose, placement.character);
-            body.disabled = placement.disabled;
-            if hero.is_some_and(|hero| hero.pose.spot.distance(body.spot) > far) {
-                body.shrunk = Some(Shrunk::default());
-                world.outskirts.insert(actor, &body);
-            }
-            world.crowd.insert(actor, body);
-            world.undecided.push(actor);
         }
-        world
     }
 
     /// Its stream is made from its id, so that no other actor's coming or going changes its draws.

@@ -83,17 +83,15 @@ fn casting(scene: &Scene, check: &mut Check<'_>) {
     }
 }
 
-/// A role that nothing can fill is empty in a game, though a preview has a stand-in for it.
+/// A speaking role that nothing can fill is empty in a game, though a preview has a stand-in for it.
 fn empty_roles(scene: &Scene, check: &mut Check<'_>) {
     let project = check.scope.project();
     let lines = scene.spans().filter(|(action, _)| matches!(action, Action::Dialogue { .. }));
     let speakers: HashSet<_> = lines.filter_map(|(action, _)| action.role()).collect();
-    for role in scene.cast.iter().filter(|role| role.actor.is_none()) {
-        let outcome = match (role.optional, speakers.contains(&role.id)) {
-            (false, _) => "the scene cannot start",
-            (true, true) => "its lines are never said",
-            (true, false) => continue,
-        };
+    for role in scene.cast.iter().filter(|role| role.actor.is_none() && speakers.contains(&role.id))
+    {
+        let outcome =
+            if role.optional { "its lines are never said" } else { "the scene cannot start" };
         let advice = match (&role.alias, &scene.quest) {
             (None, _) => "give the role an actor or an alias".to_owned(),
             (Some(alias), Some(quest)) if is_never_filled(alias, quest, project) => {

@@ -11,7 +11,7 @@ fn check(phases: &str, expected: &[&str]) {
         .replace("STAND", r#"role: "a", package: Stand()"#)
         .replace("WALK", r#"role: "a", package: Travel(to: "town.gate")"#);
     let scene = format!(
-        "Scene(cast: [Role(id: \"a\", optional: true), Role(id: \"b\", optional: true)], phases: [\n{phases}])"
+        "Scene(cast: [Role(id: \"a\", actor: \"ada\"), Role(id: \"b\")], phases: [\n{phases}])"
     );
     check_problems("scenes/s.ron", &scene, expected);
 }
@@ -165,7 +165,7 @@ fn two_packages_at_once() {
 }
 
 #[test]
-fn a_role_that_nothing_can_fill() {
+fn a_speaking_role_that_nothing_can_fill() {
     let scene = |role: &str| {
         format!(
             r#"Scene(quest: "errand", cast: [{role}],

@@ -5,7 +5,7 @@ use greenroom_model::units::Ticks;
 use greenroom_rehearsal::{Cue, Run, Setup};
 use greenroom_world::{Simulation, Spot};
 
-use crate::sketch::{Sketch, actor, body, doing};
+use crate::sketch::{Sketch, actor, body, doing, timed};
 
 const NEVER_SHRINKS: &str = "shrinking: (shrink_distance: 90000, unshrink_distance: 80000)";
 
@@ -35,6 +35,31 @@ fn an_actor_whose_task_points_into_range_walks_in() {
     ann((100, 0), "Stand()").check(
         "1 > walk(ann, player)\n0..60 ? distance(ann, player) > 40\n99 ? distance(ann, player) < 5",
     );
+}
+
+#[test]
+fn an_actor_does_not_vanish_as_the_player_arrives() {
+    let task = r#"routine: [Task(id: "t", when: "in_map(player, field)", package: Stand(at: "field.far"))]"#;
+    Sketch::new().player((0, 1)).actor("ann", (-900, 0), task).check(
+        "0 > teleport(player, hut.bed); teleport(ann, field.origin)
+        5 > use_door(player, hut.way_out); walk(bob, field.far)
+        5..8 ? distance(ann, player) < 9 and distance(bob, player) < 9",
+    );
+}
+
+#[test]
+fn a_preview_finds_a_far_actor_as_placed_and_each_seed_moves_it_in_its_own_way() {
+    let sketch = ann((100, 0), r#"Sandbox(at: "field.far", radius: 20)"#).scene(
+        "a",
+        &["ann"],
+        "",
+        &[timed("one", 1.0)],
+    );
+    sketch.clone().preview("a").check("0 ? distance(ann, point(100, 0)) == 0");
+    let strolls = [1, 2].map(|seed| {
+        spot(&sketch.clone().seed(seed).check("1 > teleport(player, field.far)\n9 ? true"), "ann")
+    });
+    assert_ne!(strolls[0], strolls[1]);
 }
 
 #[test]

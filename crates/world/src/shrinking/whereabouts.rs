@@ -132,6 +132,10 @@ impl World {
         if !self.body(actor).is_some_and(|body| body.is_shrunk() && body.is_active()) {
             return;
         }
+        // The player has just come near, and must not see it vanish.
+        if self.body(actor).is_some_and(|body| self.is_about_to_unshrink(body)) {
+            return self.unshrink(actor);
+        }
         self.end_journey(actor);
         self.lead(actor, None);
         let delay = self.carry_out_order(actor);
@@ -270,7 +274,8 @@ impl World {
         };
         // Each has one leader, so a ring of followers can only lead back to the first.
         while let Some(follower) = train.pop() {
-            if follower != leader {
+            let is_seen = self.body(follower).is_some_and(|body| self.is_about_to_unshrink(body));
+            if follower != leader && !is_seen {
                 self.set_whereabouts(follower, whereabouts.clone());
                 train.extend(self.outskirts.followers(follower));
             }
