@@ -1,5 +1,8 @@
 //! How a scene gets to its end: its last phase, skipped phases, and cutscenes that must wait.
 
+use greenroom_director::Datum;
+use greenroom_world::Simulation;
+
 use crate::sketch::{Sketch, doing, timed, timed_with};
 
 const SKIPPED: &str = r#"Phase(id: "skipped", start_if: "flag")"#;
@@ -90,5 +93,21 @@ fn it_is_shown_even_if_its_phase_does_not_wait_for_it() {
     let commanded = [r#"Phase(id: "p", on_start: "play_cutscene(second)")"#.to_owned()];
     for phases in [background, commanded] {
         films().scene("a", &[], "", &phases).check(&format!("{SECOND_WAITS}\n1 ? finished(a)"));
+    }
+}
+
+#[test]
+fn a_waiting_cutscene_outlives_a_save() {
+    for fields in ["", "background: true"] {
+        let action = format!(r#"Cutscene(id: "c", cutscene: "second", {fields})"#);
+        let sketch = films().scene("a", &[], "", &doing(&action));
+        let run = sketch.check("0 > play_cutscene(first); start_scene(a)");
+        let saved = serde_json::to_string(&run.simulation().save()).unwrap();
+        let layout = run.simulation().world().layout().clone();
+        let mut restored =
+            Simulation::restore(layout, serde_json::from_str(&saved).unwrap()).unwrap();
+        (0..80).for_each(|_| restored.step([], &mut Vec::new()));
+        let n = run.program().names.variables.find("n").unwrap();
+        assert_eq!(*restored.director().variable(n), Datum::Number(11.0));
     }
 }
