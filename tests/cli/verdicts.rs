@@ -51,6 +51,8 @@ fn a_broken_scene_fails_the_take_that_names_it_or_starts_its_quest() {
     demo.write("takes/names.ron", take("stop_scene(job)"));
     demo.check("test . starts", 1, "FAIL starts…the scene `job` has errors", "");
     demo.check("test . names", 1, "FAIL names…it needs scenes/job.ron", "phazes");
+    demo.write("scenes/job.ron", r#"Scene(begin_on_quest_start: true, quest : "job""#);
+    demo.check("test . starts", 1, "FAIL starts…it needs scenes/job.ron", "");
 }
 
 #[test]

@@ -25,7 +25,7 @@ pub(crate) use cutscene::{Beat, CameraMove, Caption, Cutscene, Direction, Span, 
 pub(crate) use lines::{Line, Speech, Words};
 pub(crate) use observed::NamedPair;
 pub(crate) use quest::Quest;
-pub(crate) use scene::{ActionKind, Role, Scene};
+pub(crate) use scene::{Action, ActionKind, Role, Scene};
 pub(crate) use story::{Choice, NodeKind, Story};
 
 #[derive(Clone, Debug, Default, PartialEq)]

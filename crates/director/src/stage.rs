@@ -45,6 +45,11 @@ pub trait Stage {
         None
     }
 
+    /// Whether an actor's way to a place leads over the map that another actor is on.
+    fn passes(&self, _actor: ActorIx, _to: Place, _other: ActorIx) -> bool {
+        false
+    }
+
     /// How far apart two actors are for a talk: around any wall between them, and `None` if one
     /// cannot reach the other. A stage that cannot tell has them together.
     fn talking_distance(&self, one: ActorIx, other: ActorIx) -> Option<f64> {

@@ -139,6 +139,12 @@ pub(crate) struct Tally {
     /// The nearest that the two of a conversation have been since they set off to meet.
     #[serde(default)]
     pub least_gap: Option<f64>,
+    /// How far apart the two of a conversation were when it last played, if its packages move anyone.
+    #[serde(default)]
+    pub playing_gap: Option<f64>,
+    /// The player is walking where one of the run's fragments sent them.
+    #[serde(default)]
+    pub has_sent_player: bool,
     /// Who put the player somewhere at this tick, by a command or a cutscene.
     #[serde(default)]
     pub player_put_by: Option<Mover>,
@@ -350,6 +356,8 @@ impl Run {
                 idle: Ticks::ZERO,
                 resumed_at: None,
                 least_gap: None,
+                playing_gap: None,
+                has_sent_player: false,
                 player_put_by: None,
             },
         };

@@ -19,8 +19,11 @@ const HOURS_KEPT: usize = 32;
 #[derive(Clone, Debug)]
 pub struct LinkedProject {
     project: Project,
-    by_language: Arc<Mutex<HashMap<Option<String>, Result<Linking, LinkError>>>>,
+    by_language: Arc<Mutex<ByLanguage>>,
 }
+
+/// `None` is the language in which the project is written.
+type ByLanguage = HashMap<Option<String>, Result<Linking, LinkError>>;
 
 /// The project in one language.
 #[derive(Debug)]

@@ -227,7 +227,11 @@ impl TakeJudge {
             take.step();
             watch(take.run())?;
         }
-        let broken = self.broken.needed_by(file.path());
+        let errors = take.run().trace().iter().filter_map(|entry| match &entry.event {
+            Event::Error { message } => Some(message.as_str()),
+            _ => None,
+        });
+        let broken = self.broken.needed_by(file.path(), &Vec::from_iter(errors)).into_iter();
         let broken =
             broken.map(|path| Failure::Unsound(format!("it needs {path}, which has errors")));
         let failures = Vec::from_iter(broken.chain(take.failures()));

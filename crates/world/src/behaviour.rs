@@ -70,7 +70,8 @@ impl World {
         self.blank_mind = Some(std::mem::replace(&mut body.mind, mind));
         let (is_own_doing, spot) = (body.is_at_its_routine(), body.spot);
         if !is_own_doing {
-            body.displaced_at = Some(self.now);
+            let is_displaced = body.gait != Gait::Still || body.displaced_at.is_some();
+            body.displaced_at = is_displaced.then_some(self.now);
         } else if body.displaced_at.is_some_and(|at| at < self.now) && self.is_in_range(spot) {
             self.body_mut(actor).into_iter().for_each(|body| body.displaced_at = None);
         }

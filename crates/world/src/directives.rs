@@ -21,6 +21,9 @@ impl World {
             }
             Directive::SetEnabled(actor, true) => {
                 if std::mem::take(&mut self.present(actor)?.disabled) {
+                    if self.present(actor)?.displaced_at.is_some() {
+                        self.note_displaced(actor);
+                    }
                     self.undecided.push(actor);
                     self.fire(Trigger::Fate(actor));
                     self.lodge(actor, Occasion::GoingOn);
@@ -154,6 +157,7 @@ impl World {
         };
         self.crowd.insert(actor, body);
         self.undecided.push(actor);
+        self.note_displaced(actor);
         self.enlist(actor);
     }
 

@@ -14,7 +14,7 @@ use serde::{Deserialize, Serialize};
 use crate::geometry::Segment;
 use crate::layout::{Layout, Pose, Spot};
 use crate::navigation::{AT_A_POINT, AT_AN_ACTOR, Course};
-use escort::Lag;
+pub(crate) use escort::Lag;
 use flight::refuge;
 pub(crate) use walker::{Pace, Walker};
 

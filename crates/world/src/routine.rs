@@ -10,7 +10,7 @@ use greenroom_director::program::{Condition, Linker};
 use greenroom_director::stage::{Package, Place};
 use greenroom_director::{Dice, Director, Entry, Test};
 use greenroom_model::definitions;
-use greenroom_model::units::TimeOfDay;
+use greenroom_model::units::{Seconds, TimeOfDay};
 use serde::{Deserialize, Serialize};
 
 use crate::errand::Errand;
@@ -18,6 +18,9 @@ use crate::layout::Layout;
 use crate::shrinking::Occasion;
 use crate::{Body, World};
 pub(crate) use triggers::{Polled, Trigger};
+
+/// An actor who was moved this recently takes no short cut even to a new task.
+const JUST_NOW: Seconds = Seconds(10.0);
 
 #[derive(Debug)]
 struct Task {
@@ -89,11 +92,13 @@ impl Routine {
         self.tasks.iter().map(|task| &task.id)
     }
 
-    /// Whether no task has a condition, or leads to an actor.
+    /// Whether no task has a condition, flees, or leads to an actor.
     pub fn depends_only_on_the_hour(&self) -> bool {
-        let leads_to_actor =
-            |task: &Task| matches!(task.package.destination(), Some(Place::Actor(_)));
-        self.tasks.iter().all(|task| task.when.is_none() && !leads_to_actor(task))
+        self.tasks.iter().all(|Task { when, package, .. }| {
+            when.is_none()
+                && !matches!(package, Package::Flee { .. })
+                && !matches!(package.destination(), Some(Place::Actor(_)))
+        })
     }
 
     pub fn triggers(&self) -> &[Trigger] {
@@ -216,7 +221,7 @@ impl World {
     fn begin_task(&mut self, actor: ActorIx) {
         self.end_journey(actor);
         let Some(body) = self.crowd.get_mut(actor) else { return };
-        body.displaced_at.take_if(|at| *at < self.now);
+        body.displaced_at.take_if(|at| *at + JUST_NOW.ticks() < self.now);
         let task = body.mind.duty.task.map(|task| &self.layout.routine_of(actor, body).tasks[task]);
         let errand =
             |task: &Task| Errand::new(task.package.clone(), body.home.spot, Some(body.home.facing));

@@ -15,6 +15,7 @@ use crate::neighbours::Neighbours;
 use crate::routine::Routine;
 use crate::shrinking::Occasion;
 use crate::sounds::Sounds;
+use crate::talk::TalkGap;
 use crate::{Body, Can, Layout, Simulation, World};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -32,7 +33,7 @@ pub struct Saved {
     cans: Vec<Can>,
     talking: Option<ActorIx>,
     #[serde(default)]
-    talk_began_at: Option<f64>,
+    talk_gap: Option<TalkGap>,
     #[serde(default)]
     named_pairs: Arc<BTreeSet<[ActorIx; 2]>>,
     /// False in the saves of the first release, whose shrunk actors all stood still.
@@ -71,7 +72,7 @@ impl Simulation {
             fights,
             cans,
             talking,
-            talk_began_at,
+            talk_gap,
             named_pairs,
             answers: _,
             is_opening: _,
@@ -97,7 +98,7 @@ impl Simulation {
             fights: fights.iter().collect(),
             cans,
             talking,
-            talk_began_at,
+            talk_gap,
             named_pairs,
             has_journeys: true,
             loan,
@@ -122,7 +123,7 @@ impl Simulation {
             clock: blank.clock.with_reading(saved.clock),
             cans: saved.cans,
             talking: saved.talking,
-            talk_began_at: saved.talk_began_at,
+            talk_gap: saved.talk_gap,
             named_pairs: saved.named_pairs,
             loan: saved.loan,
             sounds: saved.sounds,

@@ -3,6 +3,7 @@
 
 mod journey;
 mod outskirts;
+mod placing;
 mod whereabouts;
 
 use std::sync::Arc;
@@ -18,7 +19,7 @@ use crate::body::Bidding;
 use crate::{Body, Gait, Spot, World};
 use journey::Journey;
 pub(crate) use outskirts::Outskirts;
-pub(crate) use whereabouts::Occasion;
+pub(crate) use placing::Occasion;
 
 /// What is kept of an actor only while it is shrunk.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]

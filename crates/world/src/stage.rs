@@ -173,6 +173,13 @@ impl Stage for World {
         }
     }
 
+    fn passes(&self, actor: ActorIx, to: Place, other: ActorIx) -> bool {
+        let [from, other] =
+            [actor, other].map(|actor| self.body(actor).map(|body| self.spot_of(body)));
+        let way = from.and_then(|from| self.layout.way(from, self.locate(to, from.map)?));
+        way.zip(other).is_some_and(|(way, other)| way.iter().any(|(spot, _)| spot.map == other.map))
+    }
+
     fn talking_distance(&self, one: ActorIx, other: ActorIx) -> Option<f64> {
         let [from, to] = [one, other].map(|actor| self.body(actor).map(|body| self.spot_of(body)));
         self.distance_to_talk(from?, to?)

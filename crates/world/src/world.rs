@@ -17,6 +17,7 @@ use crate::layout::{Layout, Pose, Spot};
 use crate::routine::Trigger;
 use crate::shrinking::Outskirts;
 use crate::sounds::Sounds;
+use crate::talk::TalkGap;
 use crate::{Body, Can, Clock, Sound};
 
 #[derive(Clone, Debug)]
@@ -33,8 +34,7 @@ pub struct World {
     pub(crate) cans: Vec<Can>,
     /// Whom the player talks to.
     pub(crate) talking: Option<ActorIx>,
-    /// The distance between the two when that talk began.
-    pub(crate) talk_began_at: Option<f64>,
+    pub(crate) talk_gap: Option<TalkGap>,
     /// Each observer and target whose awareness is tracked because a condition names them.
     pub(crate) named_pairs: Arc<BTreeSet<[ActorIx; 2]>>,
     pub(crate) loan: Option<Loan>,
@@ -79,7 +79,7 @@ impl World {
             fights: Fights::default(),
             cans: Vec::new(),
             talking: None,
-            talk_began_at: None,
+            talk_gap: None,
             named_pairs: Arc::default(),
             answers: vec![None; layout.polled.len()].into(),
             loan: None,

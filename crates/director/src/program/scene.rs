@@ -110,7 +110,7 @@ impl Scene {
     pub(super) fn link(&self, linker: &Linker<'_>, language: Option<Language<'_>>) -> Self {
         let mut outline = Self::empty(self.phase_ids.clone(), self.action_ids.clone());
         let Some(file) = linker.file else { return outline };
-        outline.quest = file.quest().and_then(|id| linker.program.names.quests.find(id));
+        outline.quest = file.likely_quest().and_then(|id| linker.program.names.quests.find(id));
         let Some(scene) = file.definition::<definitions::Scene>() else {
             // Its quest must report the scene, and not start silently without it.
             outline.begin_on_quest_start = file.mentions("begin_on_quest_start");

@@ -34,7 +34,7 @@ impl Turn<'_> {
             return false;
         };
         self.acting = by;
-        self.request(Request::PlayCutscene { cutscene, may_wait: true }, "play_cutscene", None);
+        self.request(Request::PlayCutscene { cutscene, may_wait: false }, "play_cutscene", None);
         true
     }
 

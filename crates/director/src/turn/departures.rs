@@ -9,7 +9,7 @@ use crate::stage::{Directive, Obstacle, Package, Place, Status, is_on};
 use crate::state::{Mover, PhaseStatus, Position, RunKey, Standing};
 
 impl Turn<'_> {
-    /// Gives the stage a directive. If that puts the player somewhere, each scene notes whether it
+    /// Gives the stage a directive. If that moves the player, each scene notes whether it
     /// was the scene's own doing.
     pub(super) fn perform(
         &mut self,
@@ -17,15 +17,21 @@ impl Turn<'_> {
         by: Option<SceneIx>,
     ) -> Result<(), Mishap> {
         self.stage.perform(directive)?;
-        let moved = match directive {
-            Directive::Teleport(actor, _) | Directive::UseDoor(actor, _) => *actor,
-            Directive::Portray(figure) => figure.actor,
+        let (actor, is_order) = match *directive {
+            Directive::Teleport(actor, _) | Directive::UseDoor(actor, _) => (actor, false),
+            Directive::Portray(ref figure) => (figure.actor, false),
+            Directive::Go { actor, .. } | Directive::Steer { actor, .. } => (actor, true),
             _ => return Ok(()),
         };
-        if Some(moved) == self.program.player {
+        if Some(actor) == self.program.player {
             for key in self.state.live.clone() {
-                let mover = if by == Some(key.scene) { Mover::ThisScene } else { Mover::Other };
-                self.run_mut(key).tally.player_put_by = Some(mover);
+                let (is_own, tally) = (by == Some(key.scene), &mut self.run_mut(key).tally);
+                if is_order {
+                    tally.has_sent_player = is_own;
+                } else {
+                    tally.player_put_by =
+                        Some(if is_own { Mover::ThisScene } else { Mover::Other });
+                }
             }
         }
         Ok(())
@@ -34,6 +40,10 @@ impl Turn<'_> {
     /// The run is left behind until the player comes back, or the last of its actors leaves too.
     /// An actor who is on the way to the player does not count.
     pub(super) fn is_left_behind(&mut self, key: RunKey) -> bool {
+        let has_arrived = |player| self.stage.destination(player).is_none();
+        if self.run(key).tally.has_sent_player && self.program.player.is_some_and(has_arrived) {
+            self.run_mut(key).tally.has_sent_player = false;
+        }
         let Some(map) = self.run(key).left_on else { return false };
         let (reader, run) = (self.reader(), self.run(key));
         let is_back = self.program.player.is_some_and(|player| is_on(self.stage, player, map));
@@ -71,11 +81,11 @@ impl<'a> Reader<'a> {
     }
 
     fn has_moved_player(self, key: RunKey) -> bool {
-        match self.state.runs[&key].tally.player_put_by {
+        let tally = &self.state.runs[&key].tally;
+        let has_package = |player| self.packages(key, player).any(|(package, _)| package.moves());
+        match tally.player_put_by {
             Some(mover) => mover == Mover::ThisScene,
-            None => self.program.player.is_some_and(|player| {
-                self.packages(key, player).any(|(package, _)| package.moves())
-            }),
+            None => tally.has_sent_player || self.program.player.is_some_and(has_package),
         }
     }
 
@@ -112,19 +122,19 @@ impl<'a> Reader<'a> {
         let mut followed = Vec::new();
         while !followed.contains(&actor) {
             followed.push(actor);
-            let map = match self.destination(key, actor) {
-                Some(Place::Actor(leader)) if is_on(self.stage, leader, left) => {
+            let Some(place) = self.destination(key, actor) else { return false };
+            let is_players_map =
+                |map: Option<MapIx>| map.is_some_and(|map| is_on(self.stage, player, map));
+            let ends_there = match place {
+                Place::Actor(leader) if is_on(self.stage, leader, left) => {
                     actor = leader;
                     continue;
                 }
-                Some(Place::Actor(leader)) => {
-                    return leader == player || self.state.runs[&key].cast.contains(&Some(leader));
-                }
-                Some(Place::Marker(marker)) => self.program.names.map_of(marker),
-                Some(Place::Point { map, .. }) => map,
-                None => None,
+                Place::Actor(leader) => leader == player,
+                Place::Marker(marker) => is_players_map(self.program.names.map_of(marker)),
+                Place::Point { map, .. } => is_players_map(map),
             };
-            return map.is_some_and(|map| is_on(self.stage, player, map));
+            return ends_there || self.stage.passes(actor, place, player);
         }
         false
     }

@@ -15,7 +15,7 @@ impl Turn<'_> {
     pub(super) fn heed_interruptions(&mut self, key: RunKey) -> bool {
         let (now, was_playing) = (self.state.now, self.run(key).standing == Standing::Playing);
         match self.gravest_interruption(key) {
-            Some((Reaction::End, _)) if was_playing && self.complete_if_instant(key) => {}
+            Some((Reaction::End, _)) if self.complete_if_done(key) => {}
             Some((Reaction::End, cause)) => self.end(key, cause),
             Some((_, cause)) => {
                 self.run_mut(key).standing = Standing::Paused(cause);

@@ -4,10 +4,9 @@
 use greenroom_model::units::Ticks;
 
 use super::Turn;
-use crate::handles::ActorIx;
-use crate::program::ActionKind;
+use crate::program::{Action, ActionKind};
 use crate::stage::Order;
-use crate::state::{Active, Meeting, Outcome, RunKey, Step};
+use crate::state::{Meeting, RunKey};
 use crate::{Pair, Reason};
 
 impl Turn<'_> {
@@ -38,35 +37,33 @@ impl Turn<'_> {
         }
     }
 
-    /// The two who must come together before a paused run resumes. Those whom the scene itself has
-    /// sent somewhere are meant to be apart.
+    /// Remembers how far apart the scene's own packages have put the two of a conversation.
+    pub(super) fn note_gap(&mut self, key: RunKey) {
+        let moves =
+            |action: &Action| matches!(&action.kind, ActionKind::Package(own) if own.moves());
+        if self.scene(key).actions.iter().any(moves)
+            && let Some(pair) = self.conversation(key)
+        {
+            self.run_mut(key).tally.playing_gap = self.gap(pair);
+        }
+    }
+
+    /// The two who must come together before a paused run resumes, because the pause parted them.
     pub(super) fn must_meet_again(&mut self, key: RunKey) -> Option<Pair> {
         let (pair, run) = (self.conversation(key)?, self.run(key));
         let (is_gathering, is_on_the_way) =
             (run.meeting.gathering.is_some(), run.tally.least_gap.is_some());
-        let keeps_together =
-            |actor| run.cast.contains(&Some(actor)) && !self.has_sent_away(key, actor);
-        let is_apart = || !self.is_near(self.gap(pair));
-        if !is_gathering && !(pair.both().into_iter().all(keeps_together) && is_apart()) {
+        let are_cast = pair.both().into_iter().all(|actor| run.cast.contains(&Some(actor)));
+        let near = self.program.settings.social.greeting_distance.0;
+        let allowed = run.tally.playing_gap.unwrap_or(0.0) + near;
+        let are_parted = are_cast && self.gap(pair).is_none_or(|gap| gap > allowed);
+        if !is_gathering && !are_parted {
             return None;
         }
         if !(is_gathering && is_on_the_way) {
             self.call_meeting(key, pair);
         }
         Some(pair)
-    }
-
-    fn has_sent_away(&self, key: RunKey, actor: ActorIx) -> bool {
-        let run = self.run(key);
-        self.scene(key).actions.iter_enumerated().any(|(index, action)| {
-            let is_ordered = |active: &Active| {
-                active.action == index && matches!(active.work.step, Step::Ordered { .. })
-            };
-            matches!(&action.kind, ActionKind::Package(package) if package.moves())
-                && action.role.is_some_and(|role| run.cast[role] == Some(actor))
-                && (matches!(run.outcomes[index], Some(Outcome::Completed | Outcome::CutOff))
-                    || run.active.iter().any(is_ordered))
-        })
     }
 
     /// How far the initiator is from the target, or `None` with no way there. It is 0 if one of

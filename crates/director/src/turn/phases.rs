@@ -57,7 +57,10 @@ impl Turn<'_> {
                 let scene = self.scene(key);
                 self.run_mut(key).rewind(scene);
             }
-            Position::In(_) | Position::Repeating(_) => return false,
+            Position::In(_) | Position::Repeating(_) => {
+                self.note_gap(key);
+                return false;
+            }
         }
         true
     }
@@ -157,12 +160,21 @@ impl Turn<'_> {
         is_skipped && !self.repeats(key)
     }
 
-    /// Completes the last phase if it has only just started and has nothing to wait for, so that
-    /// what its own `on_start` did cannot cut it short. Says whether it did.
-    pub(super) fn complete_if_instant(&mut self, key: RunKey) -> bool {
-        let Position::Opening(phase) = self.run(key).position else { return false };
-        let completes =
-            self.is_over(key, phase) && self.has_nothing_left(key, usize::from(phase) + 1);
+    /// Completes the last phase if it has nothing more to wait for, so that what its own `on_start`
+    /// or cutscene has just done cannot cut it short. Says whether it did.
+    pub(super) fn complete_if_done(&mut self, key: RunKey) -> bool {
+        let (scene, run) = (self.scene(key), self.run(key));
+        let Some(phase) = run.phase().filter(|phase| run.phases[*phase] == PhaseStatus::Live)
+        else {
+            return false;
+        };
+        let is_over = match run.position {
+            Position::Opening(_) => self.is_over(key, phase),
+            _ => {
+                scene.phases[phase].ends.with_actions && run.awaited(scene, phase).next().is_none()
+            }
+        };
+        let completes = is_over && self.has_nothing_left(key, usize::from(phase) + 1);
         if completes {
             self.complete(key, phase);
         }
@@ -171,6 +183,7 @@ impl Turn<'_> {
 
     /// Skips the remaining phases if the last one to play has completed, and says whether it has.
     pub(super) fn skip_to_the_end(&mut self, key: RunKey) -> bool {
+        self.complete_if_done(key);
         let (scene, run) = (self.scene(key), self.run(key));
         let first = match run.position {
             Position::In(phase) if run.phases[phase] == PhaseStatus::Ended => {

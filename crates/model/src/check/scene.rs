@@ -117,7 +117,9 @@ fn is_never_filled(alias: &AliasId, quest: &QuestId, project: &Project) -> bool 
 
 /// The first `instead` whose condition holds is said, so one with no condition always is.
 fn hidden_lines(instead: &[Line], check: &mut Check<'_>) {
-    let Some(position) = instead.iter().position(|line| line.when.is_none()) else { return };
+    let is_always_said =
+        |line: &Line| line.when.as_ref().is_none_or(|when| when.as_str().trim() == "true");
+    let Some(position) = instead.iter().position(is_always_said) else { return };
     let hidden = if position + 1 < instead.len() {
         "the main line and the alternatives after this one are"
     } else {

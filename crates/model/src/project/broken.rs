@@ -1,7 +1,7 @@
 //! Which files with errors a run would need. A run goes on without such a file, so its result
 //! cannot be trusted.
 
-use std::collections::{HashMap, VecDeque};
+use std::collections::{BTreeSet, HashMap, VecDeque};
 
 use super::{Project, ProjectFile};
 use crate::definitions::Quest;
@@ -28,6 +28,7 @@ impl ProjectFile {
 #[derive(Debug, Default)]
 pub struct BrokenFiles {
     in_every_run: Vec<FilePath>,
+    others: Vec<FilePath>,
     /// For each file that refers to one with errors, however indirectly, the nearest of those.
     nearest: HashMap<FilePath, FilePath>,
 }
@@ -44,17 +45,24 @@ impl BrokenFiles {
             }
         }
         let mut nearest = HashMap::new();
-        let mut open =
-            VecDeque::from_iter(others.into_iter().map(|file| (file.path(), file.path())));
+        let mut open = VecDeque::from_iter(others.iter().map(|file| (file.path(), file.path())));
         while let Some((file, cause)) = open.pop_front() {
             nearest.entry(file.clone()).or_insert_with(|| cause.clone());
             open.extend(users.remove(file).into_iter().flatten().map(|user| (user, cause)));
         }
-        Self { in_every_run, nearest }
+        let others = others.into_iter().map(|file| file.path().clone()).collect();
+        Self { in_every_run, others, nearest }
     }
 
-    /// The files with errors that are in every run, and the nearest that this file refers to.
-    pub fn needed_by(&self, file: &FilePath) -> impl Iterator<Item = &FilePath> {
-        self.in_every_run.iter().chain(self.nearest.get(file))
+    /// The files with errors that a run of `file` needed: those in every run, the nearest that `file`
+    /// refers to, and those that the run's `errors` blame.
+    pub fn needed_by(&self, file: &FilePath, errors: &[&str]) -> BTreeSet<&FilePath> {
+        let is_blamed = |path: &&FilePath| {
+            errors.iter().any(|error| {
+                error.contains(&format!("{} `{}` has errors", path.kind().noun(), path.id()))
+            })
+        };
+        let blamed = self.others.iter().filter(is_blamed);
+        self.in_every_run.iter().chain(self.nearest.get(file)).chain(blamed).collect()
     }
 }

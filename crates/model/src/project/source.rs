@@ -246,8 +246,16 @@ impl ProjectFile {
         self.source.items.get(id).is_some_and(|item| item.name.is_some())
     }
 
-    /// The id of a scene's quest.
-    pub fn quest(&self) -> Option<&str> {
+    /// The id of a scene's quest. In a file with a syntax error, it is the text after `quest:`.
+    pub fn likely_quest(&self) -> Option<&str> {
+        self.quest().or_else(|| {
+            let text = self.document().filter(|document| document.root().is_err())?.text();
+            let mut rests = text.match_indices("quest").map(|(at, word)| &text[at + word.len()..]);
+            rests.find_map(|rest| rest.trim_start().strip_prefix(':'))?.split('"').nth(1)
+        })
+    }
+
+    pub(crate) fn quest(&self) -> Option<&str> {
         self.source.quest.as_deref()
     }
 

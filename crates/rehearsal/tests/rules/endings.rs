@@ -36,6 +36,17 @@ fn a_scene_whose_last_phase_completed_has_completed() {
 }
 
 #[test]
+fn a_last_phase_that_is_a_cutscene_completes_whatever_its_on_end_does() {
+    for code in ["kill(bob)", "start_combat(ann, cat)", "stop_quest(q)"] {
+        let film = format!(r#"Cutscene(name: "Film", duration_ticks: 20, on_end: "{code}")"#);
+        let last = r#"Phase(id: "p", on_complete: "n = 1", actions: [Cutscene(id: "c", cutscene: "film")])"#;
+        duel("", &[last.into()])
+            .file("cutscenes/film.ron", &film)
+            .check("1 scene_ended a completed\n1 ? n == 1");
+    }
+}
+
+#[test]
 fn a_scene_with_more_to_play_is_still_cut_short() {
     let kills = timed_with("one", 1.0, r#"on_complete: "kill(bob)""#);
     let ended = "1 scene_ended a death\n1 ? not finished(a)";

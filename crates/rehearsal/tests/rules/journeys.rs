@@ -63,6 +63,27 @@ fn a_preview_finds_a_far_actor_as_placed_and_each_seed_moves_it_in_its_own_way()
 }
 
 #[test]
+fn a_scene_that_only_holds_an_actor_does_not_delay_its_way_home() {
+    let waits = doing(r#"Package(id: "w", role: "ann", package: Wait(seconds: 15))"#);
+    ann((5, 0), r#"Stand(at: "field.far")"#)
+        .scene("a", &["ann"], "", &waits)
+        .check("0 > start_scene(a); run(player, field.far)\n16 ? distance(ann, field.far) == 0");
+}
+
+#[test]
+fn a_shrunk_actor_keeps_to_the_manner_of_its_task() {
+    ann((90, 0), r#"Travel(to: "field.east", run: true)"#)
+        .check("10 ? distance(ann, point(50, 0)) < 0.001");
+    ann((100, 0), r#"Flee(from: "bob", distance: 20)"#)
+        .actor("bob", (99, 0), "")
+        .check("9 ? distance(ann, bob) >= 20 and shrunk(ann)");
+    ann((-30, 0), r#"Escort(who: "player", to: "field.far")"#)
+        .check("1 > use_door(player, field.way_in)\n3 > use_door(player, hut.way_out)\n3 ? distance(ann, player) < 30");
+    ann((200, 0), "Stand()")
+        .check("0 > disable(ann); teleport(ann, point(90, 0))\n30 > enable(ann)\n60 ? distance(ann, point(90, 0)) == 0");
+}
+
+#[test]
 fn one_with_no_way_in_stays_away() {
     ann((9, 0), "Stand()")
         .file("maps/moor.ron", r#"Map(markers: [Marker(id: "cairn", at: (0, 0))])"#)
@@ -224,7 +245,7 @@ fn scattered() -> Sketch {
 fn commands(seed: u64) -> Vec<Cue> {
     let mut stream = Dice::new(seed).stream();
     let cue = |second: u32| {
-        let who = *stream.dice().pick(&["ann", "bob", "cat", "dan"]).unwrap();
+        let who = *stream.dice().pick(&["ann", "bob", "cat", "dan"]).expect("an actor");
         let [x, y] = [(); 2].map(|()| stream.between(-150.0, 150.0).round());
         let texts = [
             "flag = not flag".to_owned(),
@@ -237,7 +258,10 @@ fn commands(seed: u64) -> Vec<Cue> {
                 "if distance(player, point({x}, {y})) > 41 {{ teleport({who}, point({x}, {y})) }}"
             ),
         ];
-        Cue { at: Ticks(second * 20), text: stream.dice().pick(&texts).unwrap().as_str().into() }
+        Cue {
+            at: Ticks(second * 20),
+            text: stream.dice().pick(&texts).expect("a command").as_str().into(),
+        }
     };
     (0..600).step_by(6).map(cue).collect()
 }

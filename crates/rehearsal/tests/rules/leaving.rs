@@ -19,6 +19,8 @@ fn the_scene_itself_may_take_the_player_indoors() {
     scene(&["ann", "player"], &walk).check(GOES_ON);
     let teleport = timed_with("one", 2.0, r#"on_start: "teleport(player, hut.bed)""#);
     scene(&["ann"], &[teleport]).check(GOES_ON);
+    let sends = timed_with("one", 9.0, r#"on_start: "walk(player, hut.mat)""#);
+    scene(&["ann"], &[sends]).check(GOES_ON);
     let film = r#"Cutscene(name: "Film", duration_ticks: 20, cast: [Role(id: "hero", actor: "player")],
         places: [Place(id: "bed", marker: "hut.bed")],
         staging: [Put(id: "put", at_ticks: 5, role: "hero", place: "bed")])"#;
@@ -65,6 +67,17 @@ fn the_player_has_left_an_actor_who_goes_elsewhere_or_cannot_come() {
 }
 
 #[test]
+fn an_escort_follows_a_player_who_goes_ahead_through_a_one_way_door_or_toward_a_further_map() {
+    let hut = r#"Map(interior: true, markers: [Marker(id: "mat", at: (0, 0))],
+        doors: [Door(id: "down", at: (9, 0), to: "vault.in")])"#;
+    let leads = doing(&package("ann", r#"Escort(who: "player", to: "vault.in")"#, ""));
+    scene(&["ann"], &leads)
+        .file("maps/hut.ron", hut)
+        .file("maps/vault.ron", r#"Map(interior: true, markers: [Marker(id: "in", at: (0, 0))])"#)
+        .check(&format!("0 > run(player, vault.in)\n{GOES_ON}"));
+}
+
+#[test]
 fn the_dead_are_not_left_behind() {
     scene(&["ann, on_death: Ignore"], &[timed("one", 3.0)])
         .check(&format!("0 > kill(ann)\n{GOES_IN}\n{GOES_ON}"));
@@ -95,6 +108,7 @@ fn a_talk_ends_when_the_player_is_5_m_further_away_than_it_began() {
             "0 > talk(ann); steer(player, 0, false)\n0 scene_paused a dialogue\n5 scene_resumed a",
         );
     }
+    speech(-4).check("0 > teleport(ann, hut.bed); talk(ann); steer(player, 0, false)\n0..5 ? paused(a)\n5 ? not paused(a)");
     speech(30).check("0 > talk(ann); run(player, ann)\n0..20 ? paused(a)");
 }
 
@@ -116,6 +130,9 @@ fn someone_who_flees_uses_a_door() {
         r#"walls: [Wall(id: "w", closed: true, points: [(-6, -4), (4, -4), (4, 4), (-6, 4)])]"#;
     let sketch = Sketch::new().scene("a", &["ann"], "", &flees);
     sketch.clone().scenery(yard).check("0 > start_scene(a)\n3 ? finished(a) and in_map(ann, hut)");
+    let alley = r#"walls: [Wall(id: "w", points: [(9, -1), (-6, -1), (-6, 1), (9, 1)])]"#;
+    let cornered = sketch.clone().scenery(alley).actor("bob", (3, 0), "");
+    cornered.check("0 > start_scene(a)\n2 ? in_map(ann, hut)");
     sketch.check("0 > start_scene(a)\n9 ? finished(a)\n0..9 ? in_map(ann, field)");
     sketch.check(
         "0 > teleport(ann, hut.mat); teleport(bob, hut.bed); start_scene(a)

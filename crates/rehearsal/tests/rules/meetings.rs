@@ -1,6 +1,6 @@
 //! The two actors of a random conversation must be able to reach each other.
 
-use crate::sketch::Sketch;
+use crate::sketch::{Sketch, timed};
 use crate::stories::with_chat;
 
 const LONG_WALL: &str = r#"walls: [Wall(id: "w", points: [(0.5, -6), (0.5, 6)])]"#;
@@ -48,4 +48,30 @@ fn they_come_together_again_before_they_resume() {
     assert!(why.contains("waits for Ann to reach Bob"), "{why}");
     pair("").check(&format!("{parted}\n0..20 ? paused(chat) or not playing(chat) or distance(ann, bob) < 2.2\n20 ? finished(chat)"));
     pair("").check(&format!("{parted}\n5 > set_alert(ann, disturb)\n30 ? finished(chat)"));
+}
+
+#[test]
+fn only_a_pause_that_parts_them_brings_them_together_again() {
+    let after = |package: &str| {
+        let first = format!(
+            r#"Phase(id: "go", actions: [Package(id: "g", role: "a", package: {package})])"#
+        );
+        let cast = [r#"a, alias: "one""#, r#"b, alias: "two""#];
+        let aliases =
+            r#"aliases: [Alias(id: "one", fill: Initiator), Alias(id: "two", fill: Target)]"#;
+        pair("").quest("chat", aliases).scene(
+            "chat",
+            &cast,
+            r#"quest: "chat", begin_on_quest_start: true"#,
+            &[first, timed("one", 9.0)],
+        )
+    };
+    after(r#"Travel(to: "b")"#).check(
+        "0 > converse(ann, bob)
+        1 > teleport(bob, field.east); set_alert(bob, disturb)
+        1..30 ? paused(chat) or distance(ann, bob) < 2.2
+        30 ? finished(chat)",
+    );
+    after(r#"Travel(to: "field.east")"#)
+        .check("0 > converse(ann, bob)\n12 > set_alert(bob, disturb)\n15 scene_resumed chat");
 }

@@ -118,7 +118,7 @@ fn a_spawned_actors_routine_goes_on_too() {
     far_off("")
         .character("farmer", &format!("routine: [{tasks}]"))
         .scene("a", &[], r#"on_begin: "spawn(farmer, field.corner, dan)""#, &doing(""))
-        .check("0 > start_scene(a)\n1 > flag = true\n1 ? shrunk(dan) and distance(dan, field.east) == 0");
+        .check("0 > start_scene(a)\n1 > flag = true\n0..7 ? distance(dan, field.corner) == 0\n8 ? shrunk(dan) and distance(dan, field.east) == 0");
 }
 
 #[test]
@@ -130,10 +130,11 @@ fn a_new_task_ends_its_stay_where_a_command_put_it() {
         sketch.check(&format!(
             "1 > {command}(ann, hut.bed)
             2 > n = 1
-            1..3 ? distance(ann, hut.bed) == 0
-            3 > n = 2
-            3 ? distance(ann, field.east) == 0"
+            1..12 ? distance(ann, hut.bed) == 0
+            12 > n = 2
+            12 ? distance(ann, field.east) == 0"
         ));
+        sketch.check(&format!("1 > {command}(ann, hut.bed)\n2 > n = 2\n1..12 ? in_map(ann, hut)"));
     }
     sketch.check("1 > walk(ann, player)\n1 unshrunk ann");
 }

@@ -102,7 +102,7 @@ fn a_long_trace_is_the_same_in_every_build() {
     let spots = run.simulation().world().bodies().flat_map(|(_, body)| body.spot.at.to_array());
     let hash = log.iter().fold(Dice::new(0), |hash, line| hash.named(line));
     let hash = spots.fold(hash, |hash, metres| hash.with(metres.to_bits()));
-    assert_eq!(format!("{hash:?}"), "Dice(1682906640729593793)");
+    assert_eq!(format!("{hash:?}"), "Dice(14415941967933601757)");
 }
 
 #[test]

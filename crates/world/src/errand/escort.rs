@@ -7,7 +7,7 @@ use crate::layout::Layout;
 
 /// The last measure, kept because it takes three path searches.
 #[derive(Clone, Debug)]
-pub(super) struct Lag {
+pub(crate) struct Lag {
     /// The escort, the one whom it leads, and the goal.
     spots: [Spot; 3],
     pub metres: f64,
@@ -18,8 +18,12 @@ impl Lag {
     pub fn measure(last: Option<Box<Self>>, layout: &Layout, spots: [Spot; 3]) -> Box<Self> {
         last.filter(|last| last.spots == spots).unwrap_or_else(|| {
             let [escort, charge, goal] = spots;
-            let walk =
-                |from: Spot, to| layout.walking_distance(from, to).unwrap_or(from.distance(to));
+            // A door may lead only one way.
+            let walk = |from: Spot, to| {
+                let metres =
+                    layout.walking_distance(from, to).or_else(|| layout.walking_distance(to, from));
+                metres.unwrap_or(from.distance(to))
+            };
             let (own, theirs, apart) =
                 (walk(escort, goal), walk(charge, goal), walk(charge, escort));
             // The three walks make a triangle, and this projects one side of it on the escort's.

@@ -9,7 +9,8 @@ use crate::navigation::{AT_A_POINT, find_path};
 use crate::{Body, Spot};
 
 /// A spot that is far enough from the threat and can be reached, as straight away from it as may
-/// be. Indoors, a near door on the fugitive's side comes first. Failing those, it is any door, or
+/// be. Indoors, or if that way leads past the threat, a near door on the fugitive's side comes
+/// first. Failing those, it is any door, or
 /// else the furthest spot in plain reach, if that is any better than here.
 pub(super) fn refuge(walker: &Walker<'_>, threat: Spot, distance: Metres) -> Option<Spot> {
     const TURNS: [f64; 12] = [0., 30., -30., 60., -60., 90., -90., 120., -120., 150., -150., 180.];
@@ -28,11 +29,15 @@ pub(super) fn refuge(walker: &Walker<'_>, threat: Spot, distance: Metres) -> Opt
             (serves && find_path(&ground.walls, here.at, door.spot.at).is_some()).then_some(exit)
         })
     };
-    let is_handy =
-        |door| ground.interior && here.distance(door) < distance.0.min(threat.distance(door));
-    let in_the_open = || {
-        let mut far_enough = ways.iter().map(|way| threat.at + way);
-        far_enough.find(|at| find_path(&ground.walls, here.at, *at).is_some()).map(on_this_map)
+    let mut far_enough = ways.iter().map(|way| threat.at + way);
+    let in_the_open = far_enough.find_map(|at| Some((at, find_path(&ground.walls, here.at, at)?)));
+    let passes_the_threat = in_the_open.as_ref().is_some_and(|(_, path)| {
+        let (points, gap) = ([&[here.at], &path[..]].concat(), here.distance(threat));
+        Segment::chain(&points, false).any(|leg| leg.distance(threat.at) < gap / 2.0)
+    });
+    let is_handy = |door| {
+        (ground.interior || passes_the_threat)
+            && here.distance(door) < distance.0.min(threat.distance(door))
     };
     let in_plain_reach = |way: &DVec2| {
         let mut nearer =
@@ -44,5 +49,12 @@ pub(super) fn refuge(walker: &Walker<'_>, threat: Spot, distance: Metres) -> Opt
             .max_by(|a, b| a.distance(threat).total_cmp(&b.distance(threat)))
             .filter(|spot| spot.distance(threat) > here.distance(threat) + AT_A_POINT)
     };
-    by_door(&is_handy).or_else(in_the_open).or_else(|| by_door(&|_| true)).or_else(corner)
+    let beyond_a_door = || {
+        let mut far_enough = ways.iter().map(|way| on_this_map(threat.at + way));
+        by_door(&|_| true).or_else(|| far_enough.find(|spot| layout.has_a_way(*here, *spot)))
+    };
+    by_door(&is_handy)
+        .or(in_the_open.map(|(at, _)| on_this_map(at)))
+        .or_else(beyond_a_door)
+        .or_else(corner)
 }

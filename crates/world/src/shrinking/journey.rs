@@ -109,8 +109,8 @@ impl<'a> Planner<'a> {
         }
         let way = self.layout.way(start, goal)?;
         let (end, length) = *way.last()?;
-        let doors = way.array_windows().filter(|[from, to]| from.1 == to.1);
-        let last_door = doors.last().map_or(0.0, |[_, (_, metres)]| *metres);
+        let mut doors = way.array_windows().filter(|[from, to]| from.1 == to.1);
+        let last_door = doors.next_back().map_or(0.0, |[_, (_, metres)]| *metres);
         let needed = (length - AT_A_POINT + end.distance(goal)).max(last_door);
         let ticks = (needed / self.stride).ceil().max(1.0);
         let (reached, mut walked) = (ticks * self.stride, 0.0);

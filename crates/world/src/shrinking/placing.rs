@@ -1,0 +1,186 @@
+//! Decides where a shrunk actor goes. It is at once where its task points if that is out of the
+//! player's range. Otherwise it sets off on a journey, which takes as long as the walk would.
+
+use std::sync::Arc;
+
+use greenroom_director::handles::ActorIx;
+use greenroom_director::stage::{Package, Place, Posture};
+use greenroom_model::units::{Metres, Seconds, Ticks};
+
+use super::journey::Planner;
+use super::whereabouts::Whereabouts;
+use crate::body::Bidding;
+use crate::errand::Lag;
+use crate::layout::Pose;
+use crate::navigation::AT_A_POINT;
+use crate::{Body, Spot, World};
+
+/// Why a shrunk actor is being placed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Occasion {
+    NewTask,
+    /// It goes on with the task that it has.
+    GoingOn,
+}
+
+impl World {
+    pub(super) fn arrive(&mut self, actor: ActorIx) {
+        self.unpin(actor);
+        self.end_journey(actor);
+        let Some(body) = self.body_mut(actor) else { return };
+        body.displaced_at = None;
+        // A patrol that has ended is done, or has no way on.
+        let package = body.mind.duty.errand.as_ref().map(|errand| &errand.package);
+        if !matches!(package, Some(Package::Patrol { .. })) {
+            self.lodge(actor, Occasion::GoingOn);
+        }
+    }
+
+    /// Decides where a shrunk actor is from now on, by its order and its task.
+    pub(crate) fn lodge(&mut self, actor: ActorIx, occasion: Occasion) {
+        if !self.body(actor).is_some_and(|body| body.is_shrunk() && body.is_active()) {
+            return;
+        }
+        // A player who has just come near must not see it vanish, and a flight needs its AI.
+        let must_unshrink = |body| {
+            self.is_about_to_unshrink(body)
+                || (occasion == Occasion::NewTask && self.must_flee(body))
+        };
+        if self.body(actor).is_some_and(must_unshrink) {
+            return self.unshrink(actor);
+        }
+        self.end_journey(actor);
+        self.lead(actor, None);
+        let delay = self.carry_out_order(actor);
+        let Some(body) = self.body(actor) else { return };
+        let (whereabouts, leader) = match body.destination() {
+            Some(Place::Actor(leader)) if let Some(other) = self.body(leader) => {
+                if self.is_in_range(self.spot_of(other)) && !other.is_shrunk() {
+                    (Whereabouts::standing(body.pose()), Some(leader))
+                } else if body.displaced_at.is_some() {
+                    (self.walking(body, self.spot_of(other), delay), None)
+                } else if self.is_about_to_unshrink(other) {
+                    (Whereabouts::standing(body.pose()), Some(leader))
+                } else {
+                    (Whereabouts::of(other), Some(leader))
+                }
+            }
+            Some(Place::Actor(unspawned)) => (Whereabouts::standing(body.pose()), Some(unspawned)),
+            _ => (self.on_task(body, occasion, delay), None),
+        };
+        self.lead(actor, leader);
+        self.settle(actor, whereabouts);
+    }
+
+    pub(super) fn is_about_to_unshrink(&self, body: &Body) -> bool {
+        let near = self.settings().shrinking.unshrink_distance.0;
+        self.player().is_some_and(|(_, player)| player.spot.distance(self.spot_of(body)) < near)
+    }
+
+    /// Puts a shrunk actor where `walk` or `run` has sent it, and returns how long going there would
+    /// have taken. Its routine waits for that long.
+    fn carry_out_order(&mut self, actor: ActorIx) -> Ticks {
+        let order = self.body_mut(actor).and_then(|body| body.mind.order.take());
+        let (Some(body), Some(Bidding::Go(errand))) = (self.body(actor), order) else {
+            return Ticks::ZERO;
+        };
+        let Package::Travel { to, run } = errand.package else { return Ticks::ZERO };
+        let Some(spot) = self.locate(to, body.spot.map) else { return Ticks::ZERO };
+        let speed = if run { self.traits(body).run_speed } else { self.traits(body).walk_speed };
+        let time = Seconds(self.layout.walking_distance(body.spot, spot).unwrap_or(0.0) / speed.0);
+        self.settle(actor, Whereabouts::standing(Pose { spot, ..body.pose() }));
+        self.note_displaced(actor);
+        time.ticks()
+    }
+
+    fn planner(&self, body: &Body, from: Pose, delay: Ticks) -> Planner<'_> {
+        let (traits, errand) = (self.traits(body), body.mind.duty.errand.as_ref());
+        let runs =
+            errand.is_some_and(|own| matches!(own.package, Package::Travel { run: true, .. }));
+        let speed = if runs { traits.run_speed } else { traits.walk_speed };
+        let mut planner = Planner::new(&self.layout, from, self.now, speed.stride());
+        planner.wait(delay);
+        planner
+    }
+
+    /// With no way to the goal, the actor stays where it is.
+    fn walking(&self, body: &Body, goal: Spot, delay: Ticks) -> Whereabouts {
+        let mut planner = self.planner(body, body.pose(), delay);
+        let journey = planner.walk(goal).and_then(|()| planner.finish()).map(Arc::new);
+        let is_pinned = journey.is_some() && !self.is_in_range(goal);
+        Whereabouts { journey, is_pinned, ..Whereabouts::standing(body.pose()) }
+    }
+
+    fn on_task(&self, body: &Body, occasion: Occasion, delay: Ticks) -> Whereabouts {
+        let (here, is_displaced) =
+            (Whereabouts::standing(body.pose()), body.displaced_at.is_some());
+        let Some(errand) = &body.mind.duty.errand else { return here };
+        let post = |at: Option<_>| at.map_or(Some(body.home), |marker| self.layout.markers[marker]);
+        let facing_on = |spot| (Pose { spot, ..here.pose }, Posture::Standing);
+        let goal = match errand.package {
+            Package::Patrol { ref route, repeat, pause } => {
+                let progress = errand.patrol_progress();
+                let first = route.get(progress.0).and_then(|marker| self.layout.markers[*marker]);
+                let is_out_of_reach = |first: &Pose| {
+                    !is_displaced
+                        && !self.is_in_range(first.spot)
+                        && !self.layout.has_a_way(body.spot, first.spot)
+                };
+                let pose = first.filter(is_out_of_reach).unwrap_or(here.pose);
+                let mut planner = self.planner(body, pose, delay);
+                planner.patrol(route, repeat, pause.ticks(), progress);
+                return Whereabouts { pose, journey: planner.finish().map(Arc::new), ..here };
+            }
+            Package::Escort { who, to, wait_distance }
+                if occasion == Occasion::GoingOn
+                    && self.waits_for(body, who, to, wait_distance) =>
+            {
+                None
+            }
+            Package::Travel { to, .. } | Package::Escort { to, .. } => {
+                self.locate(to, body.spot.map).map(facing_on)
+            }
+            Package::Stay { at, posture } => post(at).map(|pose| (pose, posture)),
+            Package::Sandbox { at, radius } => {
+                let is_there = |centre: &Spot| {
+                    occasion == Occasion::GoingOn
+                        && body.spot.distance(*centre) <= radius.0
+                        && !self.is_in_range(*centre)
+                };
+                post(at).map(|pose| pose.spot).filter(|centre| !is_there(centre)).map(facing_on)
+            }
+            Package::Follow { .. }
+            | Package::Flee { .. }
+            | Package::Wait { .. }
+            | Package::Custom { .. } => None,
+        };
+        let Some((pose, posture)) = goal else { return here };
+        // With no way to a new task, it would never arrive.
+        let is_stranded =
+            || occasion == Occasion::NewTask && !self.layout.has_a_way(body.spot, pose.spot);
+        if !self.is_in_range(pose.spot) && (!is_displaced || is_stranded()) {
+            Whereabouts { pose, posture, ..here }
+        } else if body.spot.distance(pose.spot) <= AT_A_POINT {
+            Whereabouts { pose: Pose { spot: body.spot, ..pose }, posture, ..here }
+        } else {
+            self.walking(body, pose.spot, delay)
+        }
+    }
+
+    /// Whether an escort who is shrinking must stay, for one who is behind or has left the map.
+    fn waits_for(&self, body: &Body, who: ActorIx, to: Place, limit: Metres) -> bool {
+        let charge = self.body(who).filter(|charge| !charge.is_shrunk()).map(|charge| charge.spot);
+        charge.zip(self.locate(to, body.spot.map)).is_some_and(|(charge, goal)| {
+            let spots = [body.spot, charge, goal];
+            charge.map != body.spot.map || Lag::measure(None, &self.layout, spots).metres > limit.0
+        })
+    }
+
+    /// Whether its task is to flee from something that is still too near.
+    fn must_flee(&self, body: &Body) -> bool {
+        body.mind.duty.errand.as_ref().is_some_and(|errand| {
+            matches!(errand.package, Package::Flee { from, distance }
+                if self.distance(self.spot_of(body).into(), from) < distance.0)
+        })
+    }
+}
