@@ -30,7 +30,7 @@ use std::collections::HashMap;
 use egui::{Color32, Frame, Id, Rect, Response, Stroke, Style, Ui, UiBuilder, Visuals, WidgetText};
 use egui_tiles::{Behavior, SimplificationOptions, TabState, Tabs, TileId, Tiles, UiResponse};
 use greenroom_model::definitions::{Cutscene, Map, Scene};
-use greenroom_model::{Address, FilePath};
+use greenroom_model::{Address, FilePath, History, Reload};
 
 use super::command::Command;
 use super::dock::{Dock, Pane};
@@ -102,6 +102,25 @@ impl Panels {
         let for_others = view.attention.take();
         self.pane(&mut ui.new_child(room_for(pane, rect).invisible()), pane, view);
         *view.attention = for_others;
+    }
+
+    /// Writes what is being typed into the project, if a reload would take its place away. The
+    /// typing goes on. Says whether it wrote anything.
+    pub fn keep_typing_from(&mut self, reload: &Reload, history: &mut History) -> bool {
+        let before = history.project().clone();
+        for (file, board) in &mut self.boards {
+            board.keep_typing_from(reload, history, file);
+        }
+        self.lines.keep_typing_from(reload, history);
+        !before.is_same(history.project())
+    }
+
+    pub fn follow_move(&mut self, from: &FilePath, to: &FilePath) {
+        if let Some(mut board) = self.boards.remove(from) {
+            board.reopen_typing();
+            self.boards.insert(to.clone(), board);
+        }
+        self.lines.follow_move(from, to);
     }
 
     /// Their views hold pictures, and old versions of the project.

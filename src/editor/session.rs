@@ -242,6 +242,11 @@ impl Session {
             Request::Change(change) => {
                 let gesture =
                     change.gesture.filter(|_| ctx.input(|input| input.pointer.any_down()));
+                // A drag or a spell of typing is not over, and may yet come back to a marker.
+                let change = match change.gesture {
+                    Some(_) => change,
+                    None => remove_stray_markers(self.project(), change),
+                };
                 self.dragged = if self.apply(change) { gesture } else { self.dragged };
             }
             Request::Select(selection) => self.selection = selection,
@@ -331,9 +336,11 @@ impl Session {
 
     /// Unlike cutting, it also removes the markers that were made for the deleted clips alone.
     pub fn delete(&mut self, items: &[Address]) {
-        let Some(first) = items.first() else { return };
+        if items.is_empty() {
+            return;
+        }
         let change = self.deletion(items);
-        self.attempt(change.map(|own| remove_stray_markers(self.project(), &first.file, own)));
+        self.attempt(change.map(|own| remove_stray_markers(self.project(), own)));
     }
 
     fn deletion(&self, items: &[Address]) -> Result<Change, String> {

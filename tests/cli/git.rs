@@ -235,3 +235,15 @@ fn without_the_program_git_merges_by_lines_and_marks_what_it_takes_for_binary() 
     assert_eq!(output.status, Some(1));
     check_marked(&merged, &ours, &theirs);
 }
+
+#[test]
+fn without_the_program_git_compares_by_lines() {
+    for script in [None, Some(""), Some("#!/bin/sh\nexit 1")] {
+        let demo = Demo::in_git_with_program(script);
+        demo.replace(TOLL, "turnips", "beets");
+        let lines = format!("--- a/{TOLL}…+++ b/{TOLL}…@@…\n-…turnips…\n+…beets");
+        demo.git("diff").check(0, &lines, "by lines");
+        std::fs::remove_file(demo.at(TOLL)).unwrap();
+        demo.git("diff").check(0, "\n-Scene(", "by lines");
+    }
+}

@@ -155,3 +155,11 @@ fn an_automatic_value_is_fixed_by_typing_or_by_accepting_it() {
     designer.click("Accept Repeats after");
     designer.check_holds(SUPPER, "repeat: (2, 4)");
 }
+
+#[test]
+fn escape_leaves_a_value_automatic_though_a_number_was_typed() {
+    for (field, part) in [("Set Lasts", "seconds: 3"), ("Set Repeats after", "repeat: (3, 4)")] {
+        let (mut designer, _folder) = after(&["Says Soup.", field]);
+        check_undo_brings_back(&mut designer, "3", SUPPER, part);
+    }
+}

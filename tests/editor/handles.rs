@@ -93,3 +93,39 @@ fn a_place_does_not_show_the_name_of_another_marker() {
     let (designer, _folder) = film::open_with(&[(TOAST, &toast)]);
     designer.find("Walk to Table");
 }
+
+#[test]
+fn a_marker_goes_when_the_inspector_chooses_another() {
+    let (mut designer, _folder) = film::open();
+    drag_right(&mut designer, "Camera end Hearth");
+    designer.click("Camera → Table");
+    designer.press(Key::Delete);
+    designer.click("Table → Camera");
+    designer.click("To: Camera");
+    designer.enter("Hearth");
+    designer.find(THERE);
+    assert_eq!(markers(&designer), LEVEL);
+}
+
+#[test]
+fn a_place_and_its_own_marker_go_with_their_last_clip() {
+    let (mut designer, _folder) = film::open();
+    drag_right(&mut designer, "Place Table");
+    let before = designer.texts();
+    let walk = designer.labels().into_iter().find(|label| label.starts_with("Walk to")).unwrap();
+    designer.click(&walk);
+    designer.press(Key::Delete);
+    assert_eq!(markers(&designer), LEVEL);
+    assert!(!designer.text_of(TOAST).contains("Place("));
+    designer.undo();
+    assert_eq!(designer.texts(), before);
+}
+
+#[test]
+fn a_duplicated_map_leaves_out_the_markers_of_cutscenes() {
+    let (mut designer, _folder) = film::open();
+    drag_right(&mut designer, "Camera end Hearth");
+    designer.right_click("Open map Inn");
+    designer.click("Duplicate");
+    assert_eq!(designer.text_of("maps/inn_copy.ron").matches("Marker(").count(), 2);
+}

@@ -68,3 +68,23 @@ fn it_says_when_it_covers_only_the_selected_actors() {
     designer.holding(egui::Modifiers::COMMAND, |designer| designer.click("Actor Guard"));
     designer.wait_until(|designer| designer.sees("Filtered: only what 2 selected actors notice"));
 }
+
+#[test]
+fn the_legend_fits_a_short_map_and_nothing_covers_it() {
+    let (mut designer, _folder) = open(YARD);
+    designer.click("Actor Cook");
+    let filter = "Filtered: only what Cook notices";
+    designer.harness.set_size(vec2(1600.0, 200.0));
+    designer.wait_until(|designer| designer.sees(filter));
+    designer.harness.hover_at(egui::Pos2::ZERO);
+    designer.settle();
+    let legend = designer.rect("Legend of the heat map");
+    let parts = ["unnoticed", "noticed", "seen", "For a player who walks", filter];
+    let parts = parts.map(|label| designer.rect(label));
+    for (at, part) in parts.iter().enumerate() {
+        assert!(
+            legend.contains_rect(*part) && !parts[..at].iter().any(|own| own.intersects(*part))
+        );
+    }
+    assert!(legend.height() < 40.0, "{legend:?}");
+}

@@ -128,3 +128,59 @@ fn a_change_on_disk_follows_a_scene_whose_id_was_changed_in_the_editor() {
         assert!(!folder.path().join(SUPPER).exists());
     }
 }
+
+fn typing() -> (Designer, TempDir) {
+    let (mut designer, folder) = inn::open();
+    designer.double_click("Says Soup.");
+    designer.type_text(" Hot");
+    (designer, folder)
+}
+
+#[test]
+fn a_line_that_is_being_typed_follows_its_file() {
+    for to in [MOVED, "scenes/dinner.ron"] {
+        let (mut designer, folder) = typing();
+        move_file(&folder, SUPPER, to, SUPPER_TEXT);
+        designer.wait_until(|designer| designer.texts().contains_key(to));
+        designer.enter(", please.");
+        let text = SUPPER_TEXT.replace("Soup.", "Soup. Hot, please.");
+        check_saved_once(&mut designer, &folder, [SUPPER, to], &text);
+    }
+}
+
+#[test]
+fn a_line_that_is_being_typed_outlives_its_card_and_its_file() {
+    let without = SUPPER_TEXT.replace(r#"Dialogue(id: "soup", role: "guest", text: "Soup."),"#, "");
+    for rest in [Some(&without), None] {
+        let (mut designer, folder) = typing();
+        match rest {
+            Some(text) => crate::reloading::replace(&folder, SUPPER, text),
+            None => fs::remove_file(folder.path().join(SUPPER)).unwrap(),
+        }
+        wait_for(&mut designer, "Choose…");
+        designer.enter(", please.");
+        designer.check_holds(SUPPER, "Soup. Hot, please.");
+        wait_for(&mut designer, "On disk: Nothing");
+    }
+}
+
+#[test]
+fn a_new_line_that_is_being_typed_outlives_its_file() {
+    let (mut designer, folder) = inn::open();
+    designer.click("Guest in Pay");
+    designer.type_text("Cider");
+    fs::remove_file(folder.path().join(SUPPER)).unwrap();
+    wait_for(&mut designer, "Choose…");
+    designer.enter(", please.");
+    designer.check_holds(SUPPER, r#"text: "Cider, please.""#);
+    assert_eq!(designer.text_of(SUPPER).matches("Cider").count(), 1);
+}
+
+#[test]
+fn a_file_that_has_left_the_project_is_said_to_be_gone() {
+    let (mut designer, folder) = edited();
+    fs::remove_file(folder.path().join(SUPPER)).unwrap();
+    wait_for(&mut designer, "Choose…");
+    designer.find("scenes/supper.ron is gone from disk, but you have unsaved changes to it.");
+    designer.find("Supper is gone from disk");
+}

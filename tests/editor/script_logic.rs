@@ -259,3 +259,86 @@ fn however_rows_are_shuffled_the_scene_says_them_and_they_keep_their_conditions(
         designer.command("Script");
     }
 }
+
+fn with_tied_line(list: &str) -> (Designer, TempDir) {
+    let tied =
+        format!(r#"text: "Five.", {list}: [Line(id: "less", when: "gold < 5", text: "Two.")]"#);
+    open(&BRANCHES.replace(r#"text: "Five.""#, &tied))
+}
+
+#[test]
+fn a_row_inserted_above_a_variant_or_a_follow_up_leaves_it_with_its_line() {
+    for (list, speaker) in [("instead", "Guest"), ("instead", "Host"), ("then", "Guest")] {
+        let (mut designer, _folder) = with_tied_line(list);
+        add_row_below(&mut designer, 0, &format!("{speaker}: Why?"));
+        go_to_row(&mut designer, 2);
+        designer.type_text("!");
+        let wanted = ["Five.", "Why?", "[gold >= 5] Here. {gold = gold - 5}", "Bye."];
+        assert_eq!(phases(&designer, "supper"), wanted);
+        let tied =
+            format!(r#""Five.", {list}: [Line(id: "less", when: "gold < 5", text: "Two.!")]"#);
+        designer.check_holds(SUPPER, &tied);
+    }
+}
+
+#[test]
+fn a_variant_shows_the_new_speaker_of_its_line_at_once() {
+    let (mut designer, _folder) = with_tied_line("instead");
+    go_to_row(&mut designer, 0);
+    designer.press_with(Modifiers::SHIFT, Key::Home);
+    "Cook: Six.".chars().for_each(|letter| designer.type_text(&letter.to_string()));
+    assert!(script(&designer).starts_with("Cook: Six.\nCook (instead): Two.\n"));
+    designer.press(Key::Home);
+    "My ".chars().for_each(|letter| designer.type_text(&letter.to_string()));
+    let rows = "My Cook: Six.\nMy Cook (instead): Two.\nGuest: Here.\nHost: Bye.";
+    assert_eq!(script(&designer), rows);
+    designer.check_holds(SUPPER, r#"text: "Six.", instead: [Line(id: "less""#);
+}
+
+#[test]
+fn rows_that_are_cast_by_alias_get_its_actor_outside_its_quest() {
+    let folder = inn::folder();
+    let quest = r#"Quest(aliases: [Alias(id: "payer", fill: Initiator, preview: "ben")])"#;
+    let scene = BRANCHES.replace(r#"actor: "ben""#, r#"alias: "payer""#);
+    inn::write(folder.path(), inn::QUEST, quest);
+    inn::write(folder.path(), SUPPER, &scene.replace("Scene(", r#"Scene(quest: "debt","#));
+    let mut designer = Designer::opening(folder.path());
+    designer.command("Script");
+    select_row(&mut designer, 1);
+    designer.send(Event::Cut);
+    designer.go_to("Empty");
+    designer.command("Script");
+    designer.paste();
+    designer.check_holds(EMPTY, r#"Role(id: "guest", actor: "ben")"#);
+}
+
+#[test]
+fn cut_logic_leaves_a_phase_that_stays_and_comes_back_with_its_row() {
+    let pause = r#"look_at: "host"), Timer(id: "pause", seconds: 1)"#;
+    let (mut designer, _folder) = open(&BRANCHES.replace(r#"look_at: "host")"#, pause));
+    let before = phases(&designer, "supper");
+    select_row(&mut designer, 1);
+    designer.send(Event::Cut);
+    designer.go_to("Empty");
+    designer.command("Script");
+    designer.paste();
+    assert_eq!(phases(&designer, "empty"), ["[gold >= 5] Here. {gold = gold - 5}"]);
+    assert_eq!(phases(&designer, "supper"), ["Five.", "[gold >= 5]", "Bye."]);
+    designer.undo();
+    designer.go_to("Supper");
+    designer.command("Script");
+    go_to_row(&mut designer, 0);
+    designer.paste();
+    assert_eq!(phases(&designer, "supper"), before);
+}
+
+#[test]
+fn a_parenthetical_is_shown_on_its_card() {
+    let (plain, _folder) = inn::open();
+    let folder = inn::folder();
+    let noted = inn::SUPPER_TEXT.replace(r#""Soup.""#, r#""Soup.", note: "wearily""#);
+    inn::write(folder.path(), SUPPER, &noted);
+    let designer = Designer::opening(folder.path());
+    assert_eq!(designer.description("Says Soup."), "SAYS (wearily)");
+    assert!(designer.rect("Says Soup.").height() > plain.rect("Says Soup.").height());
+}

@@ -18,7 +18,7 @@ impl Folder {
         let mut text = if attributes.exists() { read_source(&attributes)? } else { Vec::new() };
         // Git gives these to a shell, on every system, and reads a `%` in a driver itself.
         let program = format!("'{}'", program.display().to_string().replace('\'', r"'\''"));
-        self.configure("diff.greenroom.command", &format!("{program} git-diff --"))?;
+        self.configure("diff.greenroom.command", &diff_command(&program))?;
         self.configure("merge.greenroom.name", "greenroom: by id and field")?;
         self.configure("merge.greenroom.driver", &merge_driver(&program.replace('%', "%%")))?;
         // Where histories cross, a base with conflict markers in it could be merged only by lines.
@@ -51,6 +51,19 @@ impl Folder {
             Err(refusal("this is in no git repository; make one with `git init`".to_owned()))
         }
     }
+}
+
+/// Git gives up when this command fails. So if the program is gone or fails, the command has git
+/// compare by lines. Git appends the arguments: the path, the old file second, and the new fifth.
+fn diff_command(program: &str) -> String {
+    let body = [
+        &format!(r#"test -s {program} && {program} git-diff -- "$@" && return"#),
+        r#"printf 'greenroom is missing or failed, so git compares %s by lines.\n' "$1" >&2"#,
+        r#"test $# -lt 7 && printf '* Unmerged path %s\n' "$1" && return"#,
+        r#"printf '%s\n' "--- a/$1" "+++ b/${8:-$1}""#,
+        r#"git diff --no-index --no-ext-diff --no-color -- "$2" "$5" | sed -n '/^Binary/p;/^@@/,$p'"#,
+    ];
+    format!("compare() {{ {}; }}; compare", body.join("; "))
 }
 
 /// When a driver fails, git reports a conflict but leaves our version in the file, where it looks

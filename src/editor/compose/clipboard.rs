@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
-use greenroom_model::definitions::{Action, Actor, Scene};
+use greenroom_model::definitions::{Action, Actor, Map, Scene};
 use greenroom_model::document::{Document, Node, NodeKind, Path, Snippet, Step, Value};
 use greenroom_model::passage::Passage;
 use greenroom_model::schema::{Describe, Shape};
@@ -142,15 +142,23 @@ pub fn duplicate(project: &Project, items: &[Address]) -> Result<Change, String>
     settle(project, name, arrivals.collect(), None, None)
 }
 
-/// The copy refers to its own contents. It leaves out the player, of whom there is only one.
+/// The copy refers to its own contents. It leaves out the player, of whom there is only one,
+/// and the markers that were made for cutscenes, which go on using the original.
 fn duplicate_file(project: &Project, original: &Address, name: String) -> Option<Change> {
     let source = project.file(&original.file)?;
     let (kind, title) = (original.file.kind(), format!("{} copy", source.name()));
     let file = free_file(project, kind, &title);
     let mut document: Document = source.document()?.clone();
-    if source.item_kind(Actor::PLAYER) == Some(Kind::Actor) {
+    let player = (source.item_kind(Actor::PLAYER) == Some(Kind::Actor)).then_some(Actor::PLAYER);
+    let markers = source.definition::<Map>().into_iter().flat_map(|map| &map.markers);
+    let markers = markers.filter(|own| own.for_cutscene).map(|own| own.id.as_str());
+    let is_unused = |id: &&str| {
+        let marker = Symbol::item(Kind::Marker, source.id(), id);
+        source.uses().iter().all(|used| used.symbol != marker)
+    };
+    for id in markers.filter(is_unused).chain(player) {
         let mut draft = document.draft().ok()?;
-        draft.take(&Path::item(Actor::PLAYER)).ok()?;
+        draft.take(&Path::item(id)).ok()?;
         document = draft.finish().0;
     }
     if let (Some(shape), Ok(root)) = (kind.shape(), document.root()) {

@@ -32,8 +32,29 @@ pub struct Composer<'a> {
     pub scene: &'a Scene,
 }
 
-/// A role of one scene as it is written in another. An alias means nothing outside its quest, so
-/// the actor who always fills it takes its place there.
+/// The actor who takes the place of one scene's alias in another scene, since an alias means nothing
+/// outside its quest: the one who always fills it or, unless the other quest has such an alias too,
+/// the one who does in a preview.
+pub(super) fn actor_for_alias<'a>(
+    project: &'a Project,
+    from: &Scene,
+    id: &str,
+    to: &Scene,
+) -> Option<&'a str> {
+    let alias_in = |scene: &Scene| {
+        let quest = project.definition::<Quest>(scene.quest.as_ref()?.as_str())?;
+        quest.aliases.iter().find(|alias| alias.id.as_str() == id)
+    };
+    let alias = alias_in(from).filter(|_| from.quest != to.quest)?;
+    match &alias.fill {
+        Fill::Actor(actor) => Some(actor.as_str()),
+        _ if alias_in(to).is_some() => None,
+        _ => Some(alias.preview.as_ref()?.as_str()),
+    }
+}
+
+/// A role of one scene as it is written in another. It is left uncast if its alias is unknown
+/// there, and no actor can take its place.
 pub(super) fn role_for(
     project: &Project,
     from: &ProjectFile,
@@ -43,14 +64,12 @@ pub(super) fn role_for(
     let source = from.definition::<Scene>()?;
     let role = &source.cast[source.role_index(&id.into())?];
     let mut fields = from.document()?.find(&Path::item(id))?.value().fields().to_vec();
-    let quest = source.quest.as_ref().filter(|_| source.quest != to.quest);
-    let aliases = quest.and_then(|quest| project.definition::<Quest>(quest.as_str()));
-    let mut aliases = aliases.into_iter().flat_map(|quest| &quest.aliases);
-    if let Some(Fill::Actor(actor)) =
-        aliases.find(|alias| Some(&alias.id) == role.alias.as_ref()).map(|alias| &alias.fill)
-    {
-        fields.retain(|(name, _)| name != "alias");
-        fields.push(("actor".to_owned(), actor.as_str().into()));
+    if let Some(alias) = role.alias.as_ref().filter(|_| source.quest != to.quest) {
+        let actor = actor_for_alias(project, source, alias.as_str(), to);
+        let quest = to.quest.as_ref().and_then(|id| project.definition::<Quest>(id.as_str()));
+        let is_known = quest.is_some_and(|own| own.aliases.iter().any(|own| own.id == *alias));
+        fields.retain(|(name, _)| name != "alias" || (is_known && actor.is_none()));
+        fields.extend(actor.map(|actor| ("actor".to_owned(), actor.into())));
     }
     Some(Value::Record("Role".to_owned(), fields))
 }

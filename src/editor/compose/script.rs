@@ -6,8 +6,9 @@ mod cuttings;
 mod matching;
 mod revision;
 mod standing;
+mod ties;
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
@@ -142,6 +143,8 @@ pub struct Manuscript {
     remembered: HashMap<String, LineId>,
     /// The lines that were cut, whose phases have gone to the clipboard with them.
     cut: HashSet<LineId>,
+    /// The speakers that tied rows were given, when that of their line changed.
+    speakers: HashMap<LineId, String>,
 }
 
 impl Manuscript {
@@ -157,6 +160,7 @@ impl Manuscript {
             after: project.clone(),
             remembered: HashMap::new(),
             cut: HashSet::new(),
+            speakers: HashMap::new(),
         }
     }
 
@@ -224,10 +228,17 @@ impl Manuscript {
     fn follow_rows(&mut self, cuttings: &mut Cuttings) -> Result<Change, String> {
         let file = self.before.file(&self.file).ok_or("The scene is gone.")?;
         let lines = spoken(file);
-        let rows = matching::with_retyped(&lines, &self.rows, &role_names(file));
+        let names = role_names(file);
+        let mut rows = matching::with_retyped(&lines, &self.rows, &names);
+        ties::follow_speakers(&lines, &mut rows, &names, &mut self.speakers);
+        self.rows.iter_mut().zip(&rows).for_each(|(own, new)| own.text.clone_from(&new.text));
+        let (positions, rows): (Vec<_>, Vec<_>) =
+            ties::gathered(&lines, &rows, &names).into_iter().unzip();
         let revision =
             Revision::new(&self.before, file, cuttings).ok_or("The scene cannot be read.")?;
         let (edits, ids) = revision.edits(&lines, &rows, &self.cut);
+        let ids = BTreeMap::from_iter(positions.into_iter().zip(ids));
+        let ids = Vec::from_iter(ids.into_values());
         let kept = HashSet::<_>::from_iter(ids.iter().flatten());
         // What was cut is kept already, as it was at that moment.
         cuttings.keep(file, &lines, |id| !kept.contains(id) && !self.cut.contains(id));
@@ -254,6 +265,7 @@ impl Manuscript {
             self.before = self.after.clone();
             for (row, id) in self.rows.iter_mut().zip(&self.ids) {
                 (row.id, row.origin.cutting) = (id.clone(), None);
+                row.origin.is_pasted = false;
             }
         }
     }

@@ -54,6 +54,7 @@ pub fn show(ui: &mut Ui, view: &mut View<'_>) {
             verdict::show(ui, view, file.path());
             ui.add_space(size::GAP);
             form::record(ui, view, &subject, node, form, form::Detail::Full);
+            optional::cancel_on_escape(ui, view);
         });
     });
 }

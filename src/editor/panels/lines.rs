@@ -6,6 +6,7 @@ use egui::{PopupCloseBehavior, ScrollArea, TextEdit, Ui};
 use greenroom_model::definitions::{Freshness, Translation};
 use greenroom_model::passage::Passage;
 use greenroom_model::{FileKind, Project};
+use greenroom_model::{FilePath, History, Reload};
 
 use super::counts::Counts;
 use crate::editor::command::{Command, Typing};
@@ -75,6 +76,14 @@ impl Filter {
 
 impl Lines {
     /// Also in a frame in which the table was not shown.
+    pub fn keep_typing_from(&mut self, reload: &Reload, history: &mut History) {
+        self.typing.iter_mut().for_each(|typing| typing.keep_from(reload, history));
+    }
+
+    pub fn follow_move(&mut self, from: &FilePath, to: &FilePath) {
+        self.typing.iter_mut().for_each(|typing| typing.follow_move(from, to));
+    }
+
     pub fn end_frame(&mut self, view: &mut View<'_>) {
         cells::Typing::end_frame(&mut self.typing, view);
     }

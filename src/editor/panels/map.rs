@@ -10,6 +10,7 @@ mod ground;
 mod heat;
 mod hero;
 mod labels;
+mod legend;
 mod overlays;
 mod still;
 mod stipple;

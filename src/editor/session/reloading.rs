@@ -86,7 +86,16 @@ impl Session {
     }
 
     fn take_in(&mut self, survey: Survey, reload: Reload) {
+        // Words whose place is about to go become an unsaved edit, which follows a file or clashes.
+        if self.panels.keep_typing_from(&reload, &mut self.history) {
+            return self.look_again();
+        }
         let (files, moves) = (reload.files().to_vec(), reload.moves().to_vec());
+        let new_paths = Vec::from_iter(
+            files.iter().chain(moves.iter().map(|[from, _]| from)).filter_map(|from| {
+                Some([from.clone(), reload.destination(from).filter(|to| *to != from)?.clone()])
+            }),
+        );
         let what = match &files[..] {
             [file] => file.to_string(),
             files => wording::counted(files.len(), "file"),
@@ -103,7 +112,10 @@ impl Session {
                 [[from, to]] => format!("{from} was moved to {to}, with your unsaved changes"),
                 _ => format!("Reloaded {what}{rest}"),
             }));
-            moves.iter().for_each(|[from, to]| self.dock.follow_move(from, to));
+            for [from, to] in &new_paths {
+                self.dock.follow_move(from, to);
+                self.panels.follow_move(from, to);
+            }
             self.forget_what_is_gone();
         }
     }

@@ -63,9 +63,13 @@ fn held_file(ui: &mut Ui, file: &FilePath, held: &Held) -> Option<Dialog> {
             let document = broken.document.as_ref().filter(|_| is_clicked)?;
             Some(Dialog::Mend(Mending::new(file, document).into()))
         }
-        Held::Clashing(_) => {
-            let text =
-                format!("{file} has changed on disk, and that clashes with your unsaved changes.");
+        Held::Clashing(clashes) => {
+            let text = match clashes.theirs {
+                Some(_) => format!(
+                    "{file} has changed on disk, and that clashes with your unsaved changes."
+                ),
+                None => format!("{file} is gone from disk, but you have unsaved changes to it."),
+            };
             row(ui, (icons::GIT_MERGE, colours.warning), &text, Some("Choose…"))
                 .then(|| Dialog::Clash(ClashPrompt::about(file)))
         }

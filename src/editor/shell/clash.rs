@@ -35,14 +35,16 @@ impl ClashPrompt {
             return Some(Answer::Dismiss);
         };
         let name = session.project().file(&self.file).map(|file| file.name());
-        ui.heading(format!(
-            "{} was also changed on disk",
-            name.as_deref().unwrap_or(self.file.id())
-        ));
-        ui.weak(format!(
-            "Choose what to keep where your changes to {} clash with those. All else is merged.",
-            self.file
-        ));
+        let (name, file) = (name.as_deref().unwrap_or(self.file.id()), &self.file);
+        if clashes.theirs.is_some() {
+            ui.heading(format!("{name} was also changed on disk"));
+            ui.weak(format!(
+                "Choose what to keep where your changes to {file} clash with those. All else is merged."
+            ));
+        } else {
+            ui.heading(format!("{name} is gone from disk"));
+            ui.weak(format!("Choose whether to keep {file} with your changes, or to let it go."));
+        }
         let tallest = ui.ctx().content_rect().height() * 0.55;
         ScrollArea::vertical().max_height(tallest).min_scrolled_height(tallest).show(ui, |ui| {
             clashes.list.iter().for_each(|clash| self.both_sides(ui, clash));

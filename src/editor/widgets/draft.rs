@@ -42,6 +42,11 @@ impl Draft {
         Self { is_selected: true, ..Self::of(text) }
     }
 
+    /// Lets the typing go on in another field, at the end of the text.
+    pub fn reopen(&mut self) {
+        (self.has_begun, self.is_selected) = (false, false);
+    }
+
     /// Shows a field that takes the focus at first, and says how the typing ended, once it has.
     pub fn show(
         &mut self,

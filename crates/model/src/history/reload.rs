@@ -74,6 +74,20 @@ impl Reload {
         &self.taken
     }
 
+    /// The project as it leaves it.
+    pub fn outcome(&self) -> &Project {
+        &self.to.project
+    }
+
+    /// The path that a file has afterwards. `None` if it is gone.
+    pub fn destination<'a>(&'a self, file: &FilePath) -> Option<&'a FilePath> {
+        let path = match self.moves.iter().find(|[from, _]| from == file) {
+            Some([_, to]) => self.outcome().file(to),
+            None => self.outcome().file(file),
+        };
+        Some(path.or_else(|| self.outcome().file_with_id(file.kind(), file.id()))?.path())
+    }
+
     /// The files whose unsaved edits follow them on disk, each from a path to another.
     pub fn moves(&self) -> &[[FilePath; 2]] {
         &self.moves

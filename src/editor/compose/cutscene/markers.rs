@@ -11,6 +11,7 @@ use greenroom_model::{Address, Edit, FileKind, FilePath, History, Kind, Project,
 
 use super::{Cutter, Ripple};
 use crate::editor::compose::{Ids, named, new_file, point_value};
+use crate::editor::selection::exists;
 use crate::editor::view::Change;
 use crate::editor::wording::number;
 
@@ -186,17 +187,38 @@ impl<'a> Cutter<'a> {
 }
 
 /// Adds to a change of a cutscene the removal of its own markers that the change leaves unused.
-pub fn remove_stray_markers(project: &Project, file: &FilePath, mut change: Change) -> Change {
+/// A place that stands for such a marker goes with the last clip that uses it.
+pub fn remove_stray_markers(project: &Project, mut change: Change) -> Change {
+    let file = change.edits.iter().find_map(|edit| match edit {
+        Edit::Set { at, .. } | Edit::Remove { item: at } => {
+            Some(at.file.clone()).filter(|file| file.kind() == FileKind::Cutscene)
+        }
+        _ => None,
+    });
+    let Some(file) = &file else { return change };
     let Some(cutter) = Cutter::new(project, file, Ripple::Off) else { return change };
+    let is_own = |id: &MarkerId| cutter.marker(id).is_some_and(|(_, marker)| marker.for_cutscene);
     let uses = project.file(file).into_iter().flat_map(|file| file.uses());
-    let is_own = |symbol: &&Symbol| {
-        symbol.kind == Kind::Marker
-            && cutter.marker(&(*symbol.id).into()).is_some_and(|(_, marker)| marker.for_cutscene)
-    };
-    let mut strays: BTreeSet<_> = uses.map(|used| &used.symbol).filter(is_own).collect();
+    let mut strays: BTreeSet<&Symbol> = uses
+        .map(|used| &used.symbol)
+        .filter(|symbol| symbol.kind == Kind::Marker && is_own(&(*symbol.id).into()))
+        .collect();
     let mut trial = History::new(project.clone());
     if strays.is_empty() || trial.apply("", &change.edits, None).is_err() {
         return change;
+    }
+    let is_used = |project: &Project, place: &Address| {
+        !project.uses_of(std::slice::from_ref(place)).is_empty()
+    };
+    let places = cutter.cutscene.places.iter().filter(|place| is_own(&place.marker));
+    let places = places.map(|place| cutter.item(place.id.as_str())).filter(|place| {
+        exists(trial.project(), place)
+            && is_used(project, place)
+            && !is_used(trial.project(), place)
+    });
+    let removals = Vec::from_iter(places.map(|item| Edit::Remove { item }));
+    if trial.apply("", &removals, None).is_ok() {
+        change.edits.extend(removals);
     }
     for used in trial.project().files().flat_map(|file| file.uses()) {
         strays.remove(&used.symbol);

@@ -31,6 +31,13 @@ pub(super) fn colour(colours: &Colours, action: &Action) -> Color32 {
     }
 }
 
+/// A line's note in brackets, as one row.
+pub(super) fn parenthetical(action: &Action) -> Option<String> {
+    let Action::Dialogue { note: Some(note), .. } = action else { return None };
+    let words = Vec::from_iter(note.as_str().split_whitespace());
+    (!words.is_empty()).then(|| format!("({})", words.join(" ")))
+}
+
 /// Stands for the caption on a card of one line.
 fn glyph(action: &Action) -> &'static str {
     match action {
@@ -84,7 +91,10 @@ impl Board {
         let painter = ui.painter_at(sheet.body);
         let face = Face { sheet, card, gist: &gist, is_selected, is_hovered: response.hovered() };
         let is_cut_short = face.paint(ui, &painter, view);
-        widgets::describe(&response, || face.caption(view));
+        widgets::describe(&response, || match parenthetical(card.action) {
+            Some(note) => format!("{} {note}", face.caption(view)),
+            None => face.caption(view),
+        });
         if is_selected {
             widgets::focus::spare_the_ring(&response);
             if super::dragging::move_by_keys(ui, view, sheet, card) {
@@ -122,6 +132,7 @@ impl Board {
         }
         let remarks = [
             (card.lines == 0).then(|| face.caption(view)),
+            parenthetical(card.action),
             is_cut_short.then(|| gist.body.clone()),
             Some(sheet.file.item_name(id)).filter(|name| *name != ids::display_name(id)),
             sheet.problem(id).map(|problem| problem.message.clone()),
@@ -234,7 +245,14 @@ impl Face<'_> {
             width,
             *lines,
         );
-        painter.galley(pos2(left, rect.top() + size::CARD_CAPTION - 1.0), text.clone(), accent);
+        let mut top = rect.top() + size::CARD_CAPTION - 1.0;
+        if let Some(note) = parenthetical(action) {
+            let ink = colours.muted.gamma_multiply(strength);
+            let note = widgets::fitted(ui, note, font::small(), ink, width, 1);
+            painter.galley(pos2(left, top + 1.0), note, ink);
+            top += size::CARD_LINE;
+        }
+        painter.galley(pos2(left, top), text.clone(), accent);
         if let Some(recording) = action.audio().as_ref().and_then(|audio| view.recording(audio)) {
             let foot = rect.bottom() - size::GAP;
             let strip = Rect::from_x_y_ranges(

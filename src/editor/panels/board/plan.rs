@@ -9,6 +9,7 @@ use greenroom_model::ProjectFile;
 use greenroom_model::definitions::{Action, Scene};
 use greenroom_model::ids::RoleId;
 
+use super::cards::parenthetical;
 use super::layout::{INSET, Row};
 use super::overview::Specks;
 use crate::editor::theme::size;
@@ -84,9 +85,10 @@ impl Plan {
             } else {
                 let y = free[span.clone()].iter().copied().fold(top, f32::max);
                 let wave = action.audio().map_or(0.0, |_| size::WAVEFORM);
+                let rows = lines + usize::from(parenthetical(action).is_some());
                 Rangef::new(
                     y,
-                    y + size::CARD_CAPTION + lines as f32 * size::CARD_LINE + wave + size::GAP,
+                    y + size::CARD_CAPTION + rows as f32 * size::CARD_LINE + wave + size::GAP,
                 )
             };
             free[span.clone()].fill(y.max + size::GAP - 2.0);

@@ -1,10 +1,11 @@
 //! Typing on the board itself: lines, and the names of phases and roles.
 
 use egui::{Frame, Key, Modifiers, Rect, TextEdit, Ui, UiBuilder, vec2};
-use greenroom_model::Edit;
+use greenroom_model::definitions::Scene;
+use greenroom_model::{Address, Edit, FilePath, History, ProjectFile, Reload};
 
 use super::{Board, Refocus, Sheet, phases, roles};
-use crate::editor::compose::scene::Cell;
+use crate::editor::compose::scene::{Cell, Composer};
 use crate::editor::theme::{font, size};
 use crate::editor::view::{Change, Request, View};
 use crate::editor::widgets::{Draft, Ending};
@@ -52,16 +53,30 @@ impl Target {
         }
     }
 
-    fn change(&self, sheet: &Sheet<'_>, text: &str) -> Option<Change> {
+    fn has_a_place_in(&self, file: &ProjectFile) -> bool {
+        let Some(scene) = file.definition::<Scene>() else { return false };
+        match self {
+            Self::NewLine(Cell { phase, role }) => {
+                *phase <= scene.phases.len()
+                    && role.as_ref().is_some_and(|role| scene.role_index(role).is_some())
+            }
+            Self::NewPhase(position) => *position <= scene.phases.len(),
+            Self::Line(id) => scene.spans().any(|(action, _)| action.id().as_str() == id),
+            Self::Name(id) => file.item_kind(id).is_some(),
+        }
+    }
+
+    fn change(&self, composer: &Composer<'_>, text: &str) -> Option<Change> {
+        let file = composer.project.file(composer.file)?;
         let set = |name, id, field| {
-            Change::new(name, vec![Edit::set(sheet.address(id).field(field), text)])
+            Change::new(name, vec![Edit::set(Address::item(composer.file, id).field(field), text)])
         };
         Some(match self {
-            Self::NewLine(cell) => sheet.composer.add_line(cell, text),
+            Self::NewLine(cell) => composer.add_line(cell, text),
             Self::Line(id) => set("Change line", id, "text"),
-            Self::NewPhase(position) => sheet.composer.add_phase(text, *position),
-            Self::Name(id) if sheet.file.item_name(id) == text => return None,
-            Self::Name(id) if sheet.scene.phase_index(id).is_some() => {
+            Self::NewPhase(position) => composer.add_phase(text, *position),
+            Self::Name(id) if file.item_name(id) == text => return None,
+            Self::Name(id) if composer.scene.phase_index(id).is_some() => {
                 set("Rename phase", id, "name")
             }
             Self::Name(id) => set("Rename role", id, "name"),
@@ -73,7 +88,7 @@ impl Target {
         if text.is_empty() || (present.is_some() && draft.text == draft.original) {
             return;
         }
-        let Some(change) = self.change(sheet, text) else { return };
+        let Some(change) = self.change(&sheet.composer, text) else { return };
         view.change(change.typed(ending));
         let replaced = present.filter(|present| *present != draft.original);
         if let Some(replaced) = replaced.filter(|_| ending != Ending::Cancelled) {
@@ -85,6 +100,36 @@ impl Target {
 }
 
 impl Board {
+    /// Writes the words so far, if a reload would take their place away.
+    pub fn keep_typing_from(&mut self, reload: &Reload, history: &mut History, file: &FilePath) {
+        let Some((target, draft)) = &mut self.typing else { return };
+        let after = reload.destination(file).and_then(|file| reload.outcome().file(file));
+        let (project, text) = (history.project(), draft.text.trim());
+        if after.is_some_and(|file| target.has_a_place_in(file))
+            || text.is_empty()
+            || text == draft.original
+        {
+            return;
+        }
+        let scene = project.file(file).and_then(ProjectFile::definition::<Scene>);
+        let change =
+            scene.and_then(|scene| target.change(&Composer { project, file, scene }, text));
+        let Some(change) = change.filter(|own| history.apply(&own.name, &own.edits, None).is_ok())
+        else {
+            return;
+        };
+        draft.original = text.to_owned();
+        if let Some(added) = change.select.and_then(|mut items| items.pop()?.path.item) {
+            let is_line = matches!(target, Target::NewLine(_));
+            *target = if is_line { Target::Line(added) } else { Target::Name(added) };
+        }
+    }
+
+    /// The board of a file that has moved has another field.
+    pub fn reopen_typing(&mut self) {
+        self.typing.iter_mut().for_each(|(_, draft)| draft.reopen());
+    }
+
     /// Keeps what was being typed elsewhere on the board.
     pub(super) fn begin_typing(
         &mut self,

@@ -108,25 +108,26 @@ impl<'a> Slot<'a> {
             _ => Vec::new(),
         };
         edits.extend(compose::set_field(view.project, &self.at, value.clone()));
+        for other in self.others(view) {
+            edits.extend(compose::set_field(view.project, &other, value.clone()));
+        }
+        Change::new(format!("Change “{}”", self.label), edits)
+    }
+
+    /// The same field of the other selected items, if it changes with this one.
+    pub fn others(&self, view: &View<'_>) -> Vec<Address> {
         let is_shared = matches!(
             self.shape,
             Shape::Flag | Shape::Number(_) | Shape::Choice(_) | Shape::Reference(_)
         );
-        if let ([step], true) = (
-            &self.at.path.steps[..],
-            is_shared && view.selection.items().contains(&self.at.owner()),
-        ) {
-            let others = view
-                .selection
-                .items()
-                .iter()
-                .map(|item| item.then(step.clone()))
-                .filter(|other| *other != self.at);
-            for other in others.filter(|other| view.project.shape_at(other).is_some()) {
-                edits.extend(compose::set_field(view.project, &other, value.clone()));
-            }
-        }
-        Change::new(format!("Change “{}”", self.label), edits)
+        let items = view.selection.items();
+        let ([step], true) =
+            (&self.at.path.steps[..], is_shared && items.contains(&self.at.owner()))
+        else {
+            return Vec::new();
+        };
+        let others = items.iter().map(|item| item.then(step.clone()));
+        others.filter(|other| *other != self.at && view.project.shape_at(other).is_some()).collect()
     }
 
     /// One undo step.

@@ -3,15 +3,15 @@
 
 use egui::{Button, Id, Key, Popup, RichText, Ui, vec2};
 use egui_phosphor::regular as icons;
-use greenroom_model::Scope;
 use greenroom_model::document::Value;
 use greenroom_model::schema::Shape;
 use greenroom_model::units::Seconds;
+use greenroom_model::{Address, Edit, Scope};
 
 use super::form::Slot;
 use super::values;
 use crate::editor::theme::size;
-use crate::editor::view::View;
+use crate::editor::view::{Change, View};
 use crate::editor::widgets::{self, focus};
 use crate::editor::{compose, wording};
 
@@ -22,6 +22,33 @@ struct Open {
     /// The pass in which it was last shown. After a gap it is closed.
     shown: u64,
     is_new: bool,
+}
+
+/// The field in which a value that was left out is being typed, until it loses the focus.
+#[derive(Clone)]
+struct Typing {
+    field: Id,
+    at: Address,
+    /// These put back what was there, in each selected item.
+    back: Vec<Edit>,
+}
+
+/// What is typed is written at once, so Escape has to take it out again. Undo brings it back.
+pub fn cancel_on_escape(ui: &Ui, view: &mut View<'_>) {
+    let Some(typing) = ui.data(|data| data.get_temp::<Typing>(Id::NULL)) else { return };
+    let is_cancelled = ui.input(|input| input.key_pressed(Key::Escape));
+    if is_cancelled || !ui.memory(|memory| memory.has_focus(typing.field)) {
+        ui.data_mut(|data| data.remove::<Typing>(Id::NULL));
+    }
+    if is_cancelled && view.project.value_at(&typing.at).is_some() {
+        view.change(Change::new("Cancel typing", typing.back));
+    }
+}
+
+fn note_typing(ui: &Ui, view: &View<'_>, slot: &Slot<'_>, field: Id) {
+    let places = [slot.at.clone()].into_iter().chain(slot.others(view));
+    let back = places.map(|at| Edit::Set { value: view.project.value_at(&at), at }).collect();
+    ui.data_mut(|data| data.insert_temp(Id::NULL, Typing { field, at: slot.at.clone(), back }));
 }
 
 pub fn show(ui: &mut Ui, view: &mut View<'_>, slot: &Slot<'_>, scope: &Scope<'_>) {
@@ -68,6 +95,10 @@ fn controls(ui: &mut Ui, view: &mut View<'_>, slot: &Slot<'_>, value: Value, is_
         widgets::icon_button(ui, icons::CHECK, &format!("Accept {}", slot.label)).clicked()
     });
     let (pressed, rect) = (|key| ui.input(|input| input.key_pressed(key)), row.response.rect);
+    let field = focus::focused(ui.ctx()).filter(|widget| rect.intersects(widget.rect));
+    if let Some(field) = field.filter(|_| ui.ctx().text_edit_focused()) {
+        note_typing(ui, view, slot, field.id);
+    }
     if row.inner || (was_in_field && !is_new && pressed(Key::Enter)) {
         slot.set(view, Some(value));
         return false;

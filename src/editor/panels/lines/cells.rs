@@ -4,8 +4,9 @@ use egui::{Align2, Frame, Key, Modifiers, Rect, ScrollArea, Sense, TextEdit, Ui,
 use egui_phosphor::regular as icons;
 use greenroom_model::definitions::{Freshness, Translated, Translation};
 use greenroom_model::passage::Passage;
-use greenroom_model::{Edit, Project};
+use greenroom_model::{Address, Edit, FilePath, History, Project, Reload};
 
+use crate::editor::selection::exists;
 use crate::editor::theme::{font, size};
 use crate::editor::view::{Change, Request, View};
 use crate::editor::widgets::{self, Draft, Ending, Tip};
@@ -37,6 +38,29 @@ impl Typing {
             let name = if self.column.is_some() { "Translate" } else { "Change line" };
             let change = change(view.project, &self.row, self.column.as_deref(), name, text);
             view.attempt(change.map(|change| change.typed(ending)));
+        }
+    }
+
+    /// Writes the words so far, if a reload would take their line away.
+    pub fn keep_from(&mut self, reload: &Reload, history: &mut History) {
+        let (item, text) = (&self.row.item, self.draft.text.trim());
+        let stays = reload.destination(&item.file).is_some_and(|file| {
+            exists(reload.outcome(), &Address { file: file.clone(), path: item.path.clone() })
+        });
+        if !stays
+            && self.draft.text != self.draft.original
+            && !text.is_empty()
+            && let Ok(change) =
+                change(history.project(), &self.row, self.column.as_deref(), "Change line", text)
+            && history.apply(&change.name, &change.edits, None).is_ok()
+        {
+            self.draft.original.clone_from(&self.draft.text);
+        }
+    }
+
+    pub fn follow_move(&mut self, from: &FilePath, to: &FilePath) {
+        if self.row.item.file == *from {
+            self.row.item.file.clone_from(to);
         }
     }
 

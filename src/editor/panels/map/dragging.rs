@@ -10,7 +10,6 @@ use greenroom_model::units::Degrees;
 use super::things::{self, Thing};
 use super::tools::SNAP;
 use super::{Canvas, MapView, labels};
-use crate::editor::compose::cutscene::remove_stray_markers;
 use crate::editor::compose::point_value;
 use crate::editor::theme::size;
 use crate::editor::view::{Change, View};
@@ -214,10 +213,7 @@ impl MapView {
             }
             Dragged::End { marker, is_camera } => {
                 let (to, change) = self.carry_end(view, canvas, (&marker, is_camera), drag.pointer);
-                let dropped = change.zip(view.booth.at_hand()).filter(|_| drag.is_dropped);
-                let change =
-                    dropped.map(|(own, file)| remove_stray_markers(view.project, file, own));
-                (Preview::End { marker, is_camera, to }, change)
+                (Preview::End { marker, is_camera, to }, change.filter(|_| drag.is_dropped))
             }
             Dragged::Box(pressed) => {
                 let rect = Rect::from_two_pos(canvas.lens.to_screen(pressed), drag.pointer);

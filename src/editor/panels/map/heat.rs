@@ -11,11 +11,12 @@ use greenroom_model::units::Ticks;
 use greenroom_model::{Kind, Project};
 use greenroom_world::{Gait, Spot, Target, World};
 
-use super::{Canvas, labels};
+use super::Canvas;
+use super::legend::{self, Entry};
+use crate::editor::compose;
 use crate::editor::job::{Job, Progress};
 use crate::editor::theme::{Colours, font, size};
 use crate::editor::view::View;
-use crate::editor::{compose, widgets};
 
 /// The side of a cell on the screen, in points.
 const CELL: f32 = 7.0;
@@ -117,7 +118,7 @@ impl Heat {
     /// The colours in words, with the one under the pointer marked, and what the sheet assumes.
     pub(super) fn legend(&self, ui: &Ui, view: &View<'_>, canvas: &Canvas<'_>) {
         let (colours, painter) = (view.colours, &canvas.painter);
-        let mut corner = canvas.lens.rect.right_bottom() - vec2(size::PADDING, 2.0 * size::ROW);
+        let corner = canvas.lens.rect.right_bottom() - vec2(size::PADDING, 2.0 * size::ROW);
         let Some((sheet, _)) = &self.shown else {
             let words = self.job.as_ref().map_or("The heat map shows in play".to_owned(), |job| {
                 format!("Heat map: {:.0}%", job.fraction() * 100.0)
@@ -135,33 +136,6 @@ impl Heat {
                 .map(|cell| cell as usize);
             sheet.cells.get(y * sheet.request.size[0] + x).copied()
         });
-        for (state, word) in STATES {
-            let (text, ink) = if pointed == Some(state) {
-                (format!("here: {word}"), colours.text)
-            } else {
-                (word.to_owned(), colours.muted)
-            };
-            let swatch = Align2::RIGHT_BOTTOM
-                .anchor_size(corner, vec2(size::CARD_LINE, size::CARD_LINE - 2.0));
-            painter.rect(
-                swatch,
-                2.0,
-                colours.ground.blend(tint(colours, state)),
-                (1.0, colours.line),
-                egui::StrokeKind::Inside,
-            );
-            let rect = painter.text(
-                swatch.left_center() - vec2(4.0, 0.0),
-                Align2::RIGHT_CENTER,
-                &text,
-                font::small(),
-                ink,
-            );
-            let label = ui.interact(rect, ui.id().with(word), egui::Sense::hover());
-            label.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Label, true, &text));
-            canvas.labels.reserve(rect.union(swatch));
-            corner.y -= size::CARD_LINE;
-        }
         let filter = match (&sheet.observer, sheet.request.observers.len()) {
             (_, 0) => None,
             (Some(actor), _) => {
@@ -170,15 +144,15 @@ impl Heat {
             (None, count) => Some(format!("Filtered: only what {count} selected actors notice")),
         };
         let movement = format!("For a player who {}", sheet.movement);
-        let room = canvas.lens.rect.width() - 2.0 * size::PADDING;
-        let text = widgets::fitted(ui, &movement, font::small(), colours.text, room, 1);
-        let rect = Align2::RIGHT_BOTTOM.anchor_size(corner, text.size());
-        painter.galley(rect.min, text, colours.text);
-        canvas.labels.reserve(rect);
-        labels::announce(ui, rect, "movement", || movement.clone());
-        if let Some(filter) = filter {
-            labels::caveat(ui, view, canvas, rect.right_top() - vec2(0.0, size::CARD_LINE), filter);
-        }
+        let swatches = STATES.map(|(state, word)| {
+            let colour = colours.ground.blend(tint(colours, state));
+            match pointed == Some(state) {
+                true => Entry::Swatch(format!("here: {word}"), colours.text, colour),
+                false => Entry::Swatch(word.to_owned(), colours.muted, colour),
+            }
+        });
+        let entries = filter.map(Entry::Warning).into_iter().chain([Entry::Words(movement)]);
+        legend::show(ui, view, canvas, corner, entries.chain(swatches).collect());
     }
 }
 

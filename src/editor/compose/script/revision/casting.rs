@@ -7,7 +7,7 @@ use greenroom_model::{Edit, Kind, ProjectFile};
 
 use super::{Cutting, Fields, Revision, field};
 use crate::editor::compose::clipboard::visit;
-use crate::editor::compose::scene::role_for;
+use crate::editor::compose::scene::{actor_for_alias, role_for};
 use crate::editor::compose::{code, named};
 
 /// A role of the scene, as the edits so far leave it.
@@ -73,6 +73,13 @@ impl Revision<'_> {
         })
     }
 
+    /// What a role or an alias of another scene is called here.
+    fn someone_from(&mut self, from: &ProjectFile, id: &str) -> Option<String> {
+        self.role_from(from, id).or_else(|| {
+            actor_for_alias(self.project, from.definition()?, id, self.scene).map(str::to_owned)
+        })
+    }
+
     fn add_role(&mut self, id: String, name: &str, fields: Fields) -> String {
         let actor = field(&fields, "actor").and_then(Value::as_text).map(str::to_owned);
         let rest = fields.iter().map(|(name, value)| (name.as_str(), value.clone()));
@@ -90,14 +97,14 @@ impl Revision<'_> {
         let mut whole = Value::Record(shape.forms()[0].name.to_owned(), fields);
         visit(&mut whole, shape, &mut |value, shape| match (value, shape) {
             (Value::Text(id), Shape::Reference(kinds)) if kinds.contains(&Kind::Role) => {
-                *id = self.role_from(from, id).unwrap_or_else(|| id.clone());
+                *id = self.someone_from(from, id).unwrap_or_else(|| id.clone());
             }
             (Value::Text(text), Shape::Code(_)) => {
                 *text = code::replace_names(text, |name| match name.call {
                     Some(call) if code::CALLS_ABOUT_A_SCENE.contains(&call) => {
                         self.renamed.get(name.text).cloned()
                     }
-                    _ => self.role_from(from, name.text),
+                    _ => self.someone_from(from, name.text),
                 });
             }
             _ => {}

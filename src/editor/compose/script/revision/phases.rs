@@ -17,6 +17,9 @@ use crate::editor::wording;
 /// After one of these, play does not go on to the next phase.
 const WAYS_OUT: [&str; 3] = ["jump_to", "stop_scene", "stop_quest"];
 
+/// The fields of a phase that go to the clipboard with all its lines.
+const FRAGMENTS: [&str; 2] = ["on_start", "on_complete"];
+
 /// The phases, as the edits so far leave them.
 #[derive(Default)]
 pub(super) struct Phases {
@@ -134,7 +137,11 @@ impl Revision<'_> {
         }
         let phase = match *source {
             Source::Phase { file, phase, is_whole } => {
-                self.bring(below, file, phase, is_whole, words)
+                let id = self.bring(below, file, phase, is_whole, words);
+                if is_whole && file.path() == self.file.path() {
+                    self.restore_fragments(file, phase, &id);
+                }
+                id
             }
             Source::New(Joins::Neither) => {
                 self.add_unnamed_phase(self.usual_position(below), words, Fields::new())
@@ -272,6 +279,22 @@ impl Revision<'_> {
         self.add_phase(self.usual_position(below), copy, fields)
     }
 
+    /// Gives the phase `to` the fragments that were cut from this scene with a phase's lines.
+    fn restore_fragments(&mut self, then: &ProjectFile, phase: &Phase, to: &str) {
+        let mut cut = fields_of(then, phase.id.as_str(), &["id", "actions"]);
+        cut.retain(|(name, _)| FRAGMENTS.contains(&name.as_str()));
+        for fragment in cut {
+            let mut fields = self.phase_fields(to);
+            if field(&fields, &fragment.0).is_none()
+                && !self.phases.order.iter().any(|id| self.phase_fields(id).contains(&fragment))
+            {
+                self.edits.push(Edit::set(self.item(to).field(&fragment.0), fragment.1.clone()));
+                fields.push(fragment);
+                self.phases.fields.insert(to.to_owned(), fields);
+            }
+        }
+    }
+
     /// Moves an action, and gives the id of its phase. Lines that are all there is to their phase
     /// take that along.
     pub(super) fn relocate(&mut self, own: &Spoken, below: Option<&Spoken>) -> String {
@@ -319,6 +342,7 @@ impl Revision<'_> {
     }
 
     /// A phase stays if something refers to it, or if it has logic that is not on the clipboard.
+    /// One that stays loses the fragments that are on the clipboard.
     pub(super) fn drop_emptied_phases(
         &mut self,
         lines: &[Spoken],
@@ -358,9 +382,15 @@ impl Revision<'_> {
                 && phase.actions.iter().all(|action| left.contains(action.id().as_str()))
                 && !self.project.uses_of(&[self.item(&phase.id)]).iter().any(is_named)
         };
-        let spare = lines.chunk_by(|one, other| one.phase == other.phase).filter(is_spare);
-        let removal = |lines: &[Spoken]| Edit::Remove { item: self.item(self.phase_of(&lines[0])) };
-        let removals = Vec::from_iter(spare.map(removal));
+        let mut removals = Vec::new();
+        for lines in lines.chunk_by(|one, other| one.phase == other.phase) {
+            let id = self.phase_of(&lines[0]);
+            if is_spare(&lines) {
+                removals.push(Edit::Remove { item: self.item(id) });
+            } else if lines.iter().all(|own| is_cut(&own.line.id)) && !filled.contains(&*id) {
+                removals.extend(FRAGMENTS.map(|name| Edit::unset(self.item(&id).field(name))));
+            }
+        }
         self.edits.extend(removals);
     }
 }
