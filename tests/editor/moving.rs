@@ -184,3 +184,24 @@ fn a_file_that_has_left_the_project_is_said_to_be_gone() {
     designer.find("scenes/supper.ron is gone from disk, but you have unsaved changes to it.");
     designer.find("Supper is gone from disk");
 }
+
+#[test]
+fn a_cell_that_is_being_typed_follows_its_file_or_outlives_it() {
+    for path in [MOVED, SUPPER] {
+        let (mut designer, folder) = inn::open();
+        designer.press_with(Modifiers::COMMAND, Key::L);
+        designer.wait_until(|designer| designer.sees("supper.soup in the original"));
+        designer.click("supper.soup in the original");
+        designer.press_with(Modifiers::COMMAND, Key::A);
+        designer.type_text("Cider");
+        if path == MOVED {
+            move_file(&folder, SUPPER, MOVED, SUPPER_TEXT);
+            designer.wait_until(|designer| designer.texts().contains_key(MOVED));
+        } else {
+            fs::remove_file(folder.path().join(SUPPER)).unwrap();
+            wait_for(&mut designer, "Choose…");
+        }
+        designer.press(Key::Enter);
+        designer.check_holds(path, r#"text: "Cider""#);
+    }
+}

@@ -158,6 +158,9 @@ impl MapView {
         self.bar(ui, view, &canvas, &mut shared.overlays, shared.hero.is_played);
         shared.hero.show(ui, view, &canvas, has_ground);
         canvas.labels.paint(ui, view, &canvas);
+        if canvas.overlays.has(Overlay::Heat) {
+            self.heat.legend(ui, view, &canvas);
+        }
         self.inset.show_on_map(ui, view, &canvas);
         let is_picture = |path: &std::path::Path| image::ImageFormat::from_path(path).is_ok();
         if let Some(dropped) =
@@ -207,9 +210,6 @@ impl MapView {
             survey.paint_above();
         }
         canvas.preview.paint(ui, view, canvas);
-        if canvas.overlays.has(Overlay::Heat) {
-            self.heat.legend(ui, view, canvas);
-        }
     }
 
     /// Points the camera as the user, or a request for attention, wants it.

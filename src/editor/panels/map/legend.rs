@@ -43,7 +43,6 @@ pub(super) fn show(ui: &Ui, view: &View<'_>, canvas: &Canvas<'_>, corner: Pos2, 
     let highest = (map.top() + size::ROW + 2.0 * size::PADDING).min(map.bottom() - plate.height());
     let plate = plate.translate(Vec2::Y * (highest - plate.top()).max(0.0));
     painter.rect(plate, size::RADIUS, colours.panel, (1.0, colours.line), StrokeKind::Inside);
-    canvas.labels.reserve(plate);
     labels::announce(ui, plate, "legend", || "Legend of the heat map".to_owned());
     for (position, (entry, words, rect, before, text)) in placed.into_iter().enumerate() {
         let rect = rect.translate(plate.min.to_vec2() + margin);
