@@ -52,6 +52,22 @@ impl LinkedProject {
         Ok(Simulation::from_start(&start, layout, setup.seed, trace))
     }
 
+    /// The same project, still linked in one language, but holding no start of the world. A run
+    /// that kept its start would have to copy each far actor that it changes.
+    pub(crate) fn without_starts(&self, language: &Option<String>) -> Self {
+        let known = self.by_language.lock().unwrap_or_else(PoisonError::into_inner);
+        let layout = known
+            .get(language)
+            .and_then(|linking| linking.as_ref().ok())
+            .map(|own| own.layout.clone());
+        let linking =
+            layout.map(|layout| (language.clone(), Ok(Linking { layout, starts: HashMap::new() })));
+        Self {
+            project: self.project.clone(),
+            by_language: Arc::new(Mutex::new(linking.into_iter().collect())),
+        }
+    }
+
     fn shared(
         &self,
         language: &Option<String>,

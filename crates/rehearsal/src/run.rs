@@ -99,6 +99,7 @@ impl Run {
     pub fn new(project: impl Into<LinkedProject>, setup: Setup) -> Result<Self, LinkError> {
         let (linked, mut trace) = (project.into(), Vec::new());
         let simulation = linked.start(&setup, &mut trace)?;
+        let linked = linked.without_starts(&setup.options.language);
         let (cues, tracked, heard) = (Vec::new(), Vec::new(), trace.len());
         Ok(Self { linked, setup, simulation, cues, tracked, take: None, heard, trace })
     }
