@@ -16,7 +16,12 @@ fn a_broken_file_that_is_part_of_every_run_fails_the_take_by_name() {
     for (file, text) in broken {
         let demo = Demo::new();
         demo.write(file, text);
-        demo.check(TAKE, 1, &format!("FAIL toll_is_paid…it needs {file}, which has errors"), file);
+        demo.check(
+            TAKE,
+            1,
+            &format!("FAIL toll_is_paid…the take needs {file}, which has errors"),
+            file,
+        );
         demo.check("run . --take toll_is_paid", 1, "Bram", file);
         demo.check("run . --scene the_toll", 1, "Bram", file);
         demo.check(
@@ -50,9 +55,9 @@ fn a_broken_scene_fails_the_take_that_names_it_or_starts_its_quest() {
     demo.write("takes/starts.ron", take("start_quest(job)"));
     demo.write("takes/names.ron", take("stop_scene(job)"));
     demo.check("test . starts", 1, "FAIL starts…the scene `job` has errors", "");
-    demo.check("test . names", 1, "FAIL names…it needs scenes/job.ron", "phazes");
+    demo.check("test . names", 1, "FAIL names…the take needs scenes/job.ron", "phazes");
     demo.write("scenes/job.ron", r#"Scene(begin_on_quest_start: true, quest : "job""#);
-    demo.check("test . starts", 1, "FAIL starts…it needs scenes/job.ron", "");
+    demo.check("test . starts", 1, "FAIL starts…the take needs scenes/job.ron", "");
 }
 
 #[test]

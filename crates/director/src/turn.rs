@@ -192,7 +192,7 @@ impl<'a> Turn<'a> {
             Request::StartQuest(quest) => self.start_quest(quest),
             Request::StopQuest(quest) => self.stop_quest(quest, inside),
             Request::SetStage(quest, stage) => self.set_stage(quest, stage, inside),
-            Request::PlayCutscene { cutscene, may_wait: true } if self.is_screen_taken() => {
+            Request::PlayCutscene { cutscene, may_wait: true } if self.must_cutscene_wait() => {
                 self.keep_cutscene_waiting(cutscene, self.acting);
                 Ok(())
             }

@@ -84,7 +84,7 @@ pub fn rehearse(
         let start = Run::with_project(&linked, setup, take.into_iter().flat_map(Cue::all_of));
         let rehearsal = (start.map_err(RunError::from))
             .and_then(|start| {
-                broken.map_or(Ok(start), |file| Err(RunError::Broken(file.path().clone())))
+                broken.map_or(Ok(start), |file| Err(RunError::BrokenWorld(file.path().clone())))
             })
             .and_then(|start| Rehearsal::new(start, &scene, length, &writers, &meter));
         let report = match rehearsal {

@@ -72,6 +72,8 @@ pub enum RunError {
     Mishap(#[from] Mishap),
     #[error("{0} has errors, so it cannot be played")]
     Broken(FilePath),
+    #[error("{0} has errors, and every run needs that file")]
+    BrokenWorld(FilePath),
 }
 
 #[derive(Clone, Debug)]

@@ -186,7 +186,7 @@ impl TakeRun {
 #[derive(Clone, Debug, PartialEq)]
 pub enum TakeResult {
     Passed,
-    /// It played without an error, but it has no expectations, so it shows nothing.
+    /// The take played without an error, but it has no expectations, so it proves nothing.
     NothingExpected,
     Failed(Vec<Failure>),
 }
@@ -233,7 +233,7 @@ impl TakeJudge {
         });
         let broken = self.broken.needed_by(file.path(), &Vec::from_iter(errors)).into_iter();
         let broken =
-            broken.map(|path| Failure::Unsound(format!("it needs {path}, which has errors")));
+            broken.map(|path| Failure::Unsound(format!("the take needs {path}, which has errors")));
         let failures = Vec::from_iter(broken.chain(take.failures()));
         Some(if !failures.is_empty() {
             TakeResult::Failed(failures)

@@ -319,7 +319,7 @@ impl World {
         self.take_stock(observer);
     }
 
-    /// For one who dies or leaves the world.
+    /// Makes an observer who dies or leaves the world unaware of everyone.
     pub(crate) fn forget_everyone(&mut self, observer: ActorIx) {
         self.forget(observer, |_| true);
     }

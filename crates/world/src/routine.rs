@@ -123,7 +123,7 @@ impl Layout {
         self.routine(actor, body.character)
     }
 
-    /// Its own, or else its character's. The player takes none from a character, which others share.
+    /// An actor's own routine, or else its character's. The player never takes a character's.
     pub(crate) fn routine(&self, actor: ActorIx, character: Option<CharacterIx>) -> &Routine {
         let own = self.placements[actor].as_ref().map(|placement| &placement.routine);
         let character = character.filter(|_| self.program.player != Some(actor));

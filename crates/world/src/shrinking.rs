@@ -28,11 +28,11 @@ pub(crate) struct Shrunk {
     /// The walk that it is on. Its body's `spot` is where that began.
     #[serde(default)]
     journey: Option<Arc<Journey>>,
-    /// It stays where its journey began, until that ends or passes into the player's range.
+    /// The actor stays where its journey began, until the journey ends or comes into range.
     is_pinned: bool,
     /// It is wherever this actor is.
     leader: Option<ActorIx>,
-    /// Its body comes from a `WorldStart`, so it gets this run's random stream as it unshrinks.
+    /// The body is shared with other runs, so it gets this run's random stream as it unshrinks.
     #[serde(default)]
     is_shared: bool,
 }
@@ -116,7 +116,7 @@ impl World {
         }
     }
 
-    /// Those who follow an actor in range must walk the way themselves.
+    /// Unshrinks the followers of actors in range, since they must walk the way themselves.
     fn unshrink_followers(&mut self) {
         if self.outskirts.has_followers() {
             let leaders = self.crowd.those(|body| self.is_in_range(body.spot));

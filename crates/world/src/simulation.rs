@@ -33,7 +33,8 @@ impl Simulation {
         Self::from_start(&WorldStart::new(layout.clone(), clock), layout, seed, trace)
     }
 
-    /// The same, sharing a start with other runs. `layout` is the start's, or a preview of that.
+    /// Like [`new`](Self::new), but from a start that other runs share. `layout` is the one that
+    /// the start was made from, or a preview's layout made from that one.
     pub fn from_start(
         start: &WorldStart,
         layout: Arc<Layout>,

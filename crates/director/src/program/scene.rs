@@ -112,7 +112,7 @@ impl Scene {
         let Some(file) = linker.file else { return outline };
         outline.quest = file.likely_quest().and_then(|id| linker.program.names.quests.find(id));
         let Some(scene) = file.definition::<definitions::Scene>() else {
-            // Its quest must report the scene, and not start silently without it.
+            // Starting the quest must then give an error, and not silently leave this scene out.
             outline.begin_on_quest_start = file.mentions("begin_on_quest_start");
             return outline;
         };

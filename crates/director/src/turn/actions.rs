@@ -105,8 +105,8 @@ impl Turn<'_> {
                 self.set_going(key, &action.kind, actor, &mut active.work)
             }
             (_, _, Step::Before) => Drive::Done(Outcome::PassedOver),
-            // It waits for another cutscene, which will end, so this is no stall.
-            (_, _, Step::Queued { .. }) if self.is_screen_taken() => {
+            // The action waits for another cutscene, which will end, so this is no stall.
+            (_, _, Step::Queued { .. }) if self.must_cutscene_wait() => {
                 self.run_mut(key).tally.idle = Ticks::ZERO;
                 Drive::Unchanged
             }
@@ -149,7 +149,7 @@ impl Turn<'_> {
                 }
                 None => return Drive::Done(Outcome::Absent),
             },
-            (ActionKind::Cutscene(_), _) if self.is_screen_taken() => {
+            (ActionKind::Cutscene(_), _) if self.must_cutscene_wait() => {
                 (Step::Queued { since: self.state.now }, None)
             }
             (&ActionKind::Cutscene(cutscene), _) => {

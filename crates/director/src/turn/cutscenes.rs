@@ -14,8 +14,8 @@ use crate::state::{Outcome, Showing, Step};
 use crate::{Event, Mishap};
 
 impl Turn<'_> {
-    /// Whether a cutscene is showing, or is about to.
-    pub(super) fn is_screen_taken(&self) -> bool {
+    /// Whether a new cutscene must wait, because another is showing or is waiting already.
+    pub(super) fn must_cutscene_wait(&self) -> bool {
         self.state.showing.is_some() || !self.state.waiting_cutscenes.is_empty()
     }
 

@@ -19,7 +19,7 @@ use crate::{Body, Spot, World};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Occasion {
     NewTask,
-    /// It goes on with the task that it has.
+    /// The actor goes on with the task that it has.
     GoingOn,
 }
 
