@@ -11,10 +11,10 @@ mod git;
 mod import;
 mod merge;
 mod new;
+mod problems;
 mod progress;
 mod rehearse;
 mod rename;
-mod report;
 mod run;
 mod set;
 mod test;
@@ -36,7 +36,7 @@ use greenroom_rehearsal::RunError;
     version,
     args_conflicts_with_subcommands = true,
     after_help = "With no command, the editor opens.\n\n\
-        Exit status: 0 if all is well, 1 if the content has a problem, 2 if the command could not run."
+        Exit status: 0 on success, 1 if the project has a problem, 2 if the command could not run."
 )]
 struct Arguments {
     /// A project, or one of its files, to open in the editor [default: the last project, or the demo]
@@ -48,42 +48,42 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Command {
-    New(new::New),
-    Check(check::Check),
-    Run(run::Run),
-    Test(test::Test),
-    Rehearse(rehearse::Rehearse),
-    Fmt(fmt::Fmt),
-    Set(set::Set),
-    Rename(rename::Rename),
-    Diff(diff::Diff),
-    Merge(merge::Merge),
-    GitSetup(git::GitSetup),
+    New(new::NewArgs),
+    Check(check::CheckArgs),
+    Run(run::RunArgs),
+    Test(test::TestArgs),
+    Rehearse(rehearse::RehearseArgs),
+    Fmt(fmt::FmtArgs),
+    Set(set::SetArgs),
+    Rename(rename::RenameArgs),
+    Diff(diff::DiffArgs),
+    Merge(merge::MergeArgs),
+    GitSetup(git::GitSetupArgs),
     #[command(hide = true)]
-    GitDiff(git::GitDiff),
+    GitDiff(git::GitDiffArgs),
     #[command(subcommand)]
     Import(import::Import),
     #[command(subcommand)]
     Export(export::Export),
-    Completions(completions::Completions),
+    Completions(completions::CompletionsArgs),
 }
 
-/// What a command found, having run.
+/// What a command found in the project, which decides its exit status.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Verdict {
-    Fine,
-    ContentProblem,
+enum Status {
+    Success,
+    ProjectProblem,
 }
 
-impl Verdict {
-    fn fine_if(is_fine: bool) -> Self {
-        if is_fine { Self::Fine } else { Self::ContentProblem }
+impl Status {
+    fn success_if(is_success: bool) -> Self {
+        if is_success { Self::Success } else { Self::ProjectProblem }
     }
 }
 
-/// Why a command stopped short.
+/// Why a command could not finish.
 #[derive(Debug, thiserror::Error)]
-enum Failure {
+enum CommandError {
     #[error("{0}")]
     CannotRun(String),
     #[error(transparent)]
@@ -96,14 +96,33 @@ enum Failure {
     Output(#[from] io::Error),
 }
 
-type Outcome = Result<Verdict, Failure>;
+impl CommandError {
+    /// 1 if the project is at fault, and 2 if the command could not run.
+    fn exit_status(&self) -> u8 {
+        match self {
+            Self::Run(RunError::Broken(_) | RunError::Link(LinkError::BrokenManifest)) => 1,
+            Self::Run(
+                RunError::Link(LinkError::Missing(_))
+                | RunError::Code(_)
+                | RunError::Mishap(_)
+                | RunError::BrokenWorld(_),
+            )
+            | Self::CannotRun(_)
+            | Self::Folder(_)
+            | Self::Edit(_)
+            | Self::Output(_) => 2,
+        }
+    }
+}
+
+type CommandResult = Result<Status, CommandError>;
 
 pub fn main() -> ExitCode {
     if let Some(message) = mistyped_command() {
         Arguments::command().error(ErrorKind::InvalidSubcommand, message).exit();
     }
     let arguments = Arguments::parse();
-    let outcome = match arguments.command {
+    let result = match arguments.command {
         None => edit::open(arguments.path.as_deref()),
         Some(Command::New(command)) => command.execute(),
         Some(Command::Check(command)) => command.execute(),
@@ -121,18 +140,14 @@ pub fn main() -> ExitCode {
         Some(Command::Export(command)) => command.execute(),
         Some(Command::Completions(command)) => command.execute(),
     };
-    ExitCode::from(match outcome {
-        Ok(Verdict::Fine) => 0,
-        Ok(Verdict::ContentProblem) => 1,
-        // Whoever was reading, such as `head`, has seen enough.
-        Err(Failure::Output(error)) if error.kind() == io::ErrorKind::BrokenPipe => 2,
-        Err(failure) => {
-            tell(format_args!("error: {failure}"));
-            let is_content = matches!(
-                failure,
-                Failure::Run(RunError::Broken(_) | RunError::Link(LinkError::BrokenManifest))
-            );
-            if is_content { 1 } else { 2 }
+    ExitCode::from(match result {
+        Ok(Status::Success) => 0,
+        Ok(Status::ProjectProblem) => 1,
+        // The reader, such as `head`, has closed the pipe, which needs no message.
+        Err(CommandError::Output(error)) if error.kind() == io::ErrorKind::BrokenPipe => 2,
+        Err(error) => {
+            print_message(format_args!("error: {error}"));
+            error.exit_status()
         }
     })
 }
@@ -151,13 +166,18 @@ fn mistyped_command() -> Option<String> {
         .then(|| format!("there is no command `{word}`{hint}"))
 }
 
-/// Writes a message to standard error, where a failure to write has nowhere left to be told.
-fn tell(message: impl std::fmt::Display) {
+/// Writes a message to standard error. A failure to write is ignored, since it cannot be reported.
+fn print_message(message: impl std::fmt::Display) {
     let _ = writeln!(anstream::stderr(), "{message}");
 }
 
 /// The file that an argument names by its id.
-fn named<'a>(project: &'a Project, kind: FileKind, id: &str) -> Result<&'a ProjectFile, Failure> {
-    let missing = || Failure::CannotRun(Scope::global(project).missing(&[Kind::File(kind)], id));
+fn file_by_id<'a>(
+    project: &'a Project,
+    kind: FileKind,
+    id: &str,
+) -> Result<&'a ProjectFile, CommandError> {
+    let missing =
+        || CommandError::CannotRun(Scope::global(project).missing(&[Kind::File(kind)], id));
     project.file_with_id(kind, id).ok_or_else(missing)
 }

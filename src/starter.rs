@@ -1,4 +1,4 @@
-//! The projects that are built into the program: the demo, and what a new one starts as.
+//! The projects that are built into the program: the demo, and the starting point of a new project.
 
 use std::path::Path;
 
@@ -9,6 +9,7 @@ use include_dir::{Dir, include_dir};
 
 static DEMO: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/projects/tollgate");
 
+/// The demo project, with every kind of file.
 pub fn demo() -> Project {
     let (mut folders, mut files) = (vec![&DEMO], Vec::new());
     while let Some(folder) = folders.pop() {
@@ -20,7 +21,7 @@ pub fn demo() -> Project {
     Project::new(files).expect("the demo is in this version's format")
 }
 
-/// Makes the folder, and names the project after it.
+/// Makes a new project in a new folder, and names the project after the folder.
 pub fn create(path: &Path) -> Result<Folder, FolderError> {
     let folder = Folder::create(path)?;
     let name = folder.root().file_name().unwrap_or_default().to_string_lossy();

@@ -2,14 +2,14 @@
 
 use greenroom_model::Project;
 use greenroom_model::units::Ticks;
-use greenroom_rehearsal::{Run, Setup, Tape};
+use greenroom_rehearsal::{RewindableRun, Run, Setup};
 use greenroom_world::{Simulation, World};
 
-use crate::babble::{END, babble};
+use crate::random_commands::{END, random_commands};
 use crate::{HEAP, Outcome, megabytes};
 
 const HOURS: u64 = 24;
-/// Each is one helping of `babble`.
+/// Each is one call of `random_commands`.
 const SPELLS_AN_HOUR: u64 = 12;
 const MOST_FOR_CHECKPOINTS: usize = 64_000_000;
 /// With all that it shares, but for the layout, which never changes.
@@ -18,17 +18,17 @@ const MOST_FOR_THE_SIMULATION: usize = 100_000;
 const MOST_GROWTH: usize = 2;
 
 pub fn soak(demo: &Project) -> Outcome<()> {
-    let (mut tape, mut first) = (Tape::new(Run::new(demo, Setup::default())?), None);
+    let (mut rewindable, mut first) = (RewindableRun::new(Run::new(demo, Setup::default())?), None);
     println!("| Hour | Commands | Events | Simulation | Checkpoints | Cues and trace |");
     println!("|---|---|---|---|---|---|");
     for hour in 0..HOURS {
         for spell in 0..SPELLS_AN_HOUR {
-            play(&mut tape, demo, hour * SPELLS_AN_HOUR + spell)?;
+            play(&mut rewindable, demo, hour * SPELLS_AN_HOUR + spell)?;
         }
-        check_rewinding(&mut tape);
-        let run = tape.run();
+        check_rewinding(&mut rewindable);
+        let run = rewindable.run();
         let (simulation, record) = (weigh(|| run.simulation().clone()), weigh(|| run.clone()));
-        let checkpoints = weigh(|| tape.clone()) - record;
+        let checkpoints = weigh(|| rewindable.clone()) - record;
         println!(
             "| {} | {} | {} | {:.3} MB | {:.1} MB | {:.1} MB |",
             hour + 1,
@@ -42,9 +42,11 @@ pub fn soak(demo: &Project) -> Outcome<()> {
         assert!(checkpoints <= MOST_FOR_CHECKPOINTS);
     }
     // A clone shares much, so its weight is not all of the truth. What dropping frees is.
-    let (present, layout) =
-        (tape.run().simulation().clone(), tape.run().simulation().world().layout().clone());
-    let (history, simulation) = (freed(tape), freed(present));
+    let (present, layout) = (
+        rewindable.run().simulation().clone(),
+        rewindable.run().simulation().world().layout().clone(),
+    );
+    let (history, simulation) = (freed(rewindable), freed(present));
     drop(layout);
     let [all, own] = [history, simulation].map(megabytes);
     println!("At the end, all history holds {all:.1} MB, and the simulation {own:.3} MB.");
@@ -52,14 +54,14 @@ pub fn soak(demo: &Project) -> Outcome<()> {
     Ok(())
 }
 
-fn play(tape: &mut Tape, demo: &Project, seed: u64) -> Outcome<()> {
-    let mut cues = babble(demo, seed).into_iter().map(|(_, cue)| cue).peekable();
+fn play(rewindable: &mut RewindableRun, demo: &Project, seed: u64) -> Outcome<()> {
+    let mut cues = random_commands(demo, seed).into_iter().map(|(_, cue)| cue).peekable();
     for tick in (0..END.0).map(Ticks) {
         if let Some(cue) = cues.next_if(|cue| cue.at == tick) {
-            tape.give(&cue.text)?;
+            rewindable.queue_commands(&cue.text)?;
         }
-        tape.step();
-        check(tape.run().simulation().world());
+        rewindable.step();
+        check(rewindable.run().simulation().world());
     }
     Ok(())
 }
@@ -75,17 +77,17 @@ fn check(world: &World) {
 }
 
 /// Going back and playing on gives the very same present.
-fn check_rewinding(tape: &mut Tape) {
+fn check_rewinding(rewindable: &mut RewindableRun) {
     let state = |simulation: &Simulation| {
         let bodies: Vec<_> = simulation.world().bodies().collect();
         format!("{bodies:?} {:?}", simulation.world().cans())
     };
-    let (now, present) = (tape.now(), state(tape.run().simulation()));
-    tape.seek(now - END);
-    while tape.is_rewound() {
-        tape.step();
+    let (now, present) = (rewindable.now(), state(rewindable.run().simulation()));
+    rewindable.seek(now - END);
+    while rewindable.is_rewound() {
+        rewindable.step();
     }
-    assert!(state(tape.run().simulation()) == present, "at {now:?}");
+    assert!(state(rewindable.run().simulation()) == present, "at {now:?}");
 }
 
 /// The bytes that something holds of its own.

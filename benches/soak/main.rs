@@ -1,8 +1,6 @@
 //! Two long runs, which must end with no panic, no broken invariant and no growth in memory:
 //! `cargo bench --bench soak day`, and `cargo bench --bench soak gestures [FIRST_ROUND [ROUNDS]]`.
 
-#[path = "../../crates/rehearsal/tests/rules/babble.rs"]
-mod babble;
 mod day;
 #[cfg(feature = "editor")]
 #[path = "../../tests/editor/designer.rs"]
@@ -13,6 +11,8 @@ mod designer;
 mod gestures;
 #[cfg(feature = "editor")]
 mod monkey;
+#[path = "../../crates/rehearsal/tests/rules/random_commands.rs"]
+mod random_commands;
 
 use std::alloc::System;
 use std::path::Path;

@@ -4,7 +4,7 @@
 use std::time::Duration;
 
 use greenroom_model::{Content, FileKind, FilePath, Project};
-use greenroom_rehearsal::{TakeResult, compare, judge};
+use greenroom_rehearsal::{TakeResult, compare, test_takes};
 
 use crate::common::{Files, Outcome, median, timed};
 use crate::studio;
@@ -44,7 +44,7 @@ fn times(scenes: usize) -> Outcome<[Duration; 2]> {
     }
     let (after, takes) = (project(&files)?, Vec::from_iter(before.files_of(FileKind::Take)));
     let test = || {
-        let results = judge(&before, &takes, &|_| Some(())).unwrap_or_default();
+        let results = test_takes(&before, &takes, &|_| Some(())).unwrap_or_default();
         assert_eq!(results, vec![TakeResult::Passed; scenes]);
     };
     let diff = || assert_eq!(compare(&before, &after, &|_| Some(())).map(|all| all.len()), Some(2));

@@ -4,7 +4,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use greenroom_files::Folder;
-use greenroom_rehearsal::rehearse::{Brief, rehearse};
+use greenroom_rehearsal::rehearse::{RehearsalConfig, rehearse};
 use greenroom_rehearsal::{Run, Setup};
 
 use crate::common::{Outcome, timed};
@@ -24,10 +24,14 @@ pub fn measure() -> Outcome<Vec<Row>> {
     let open = |(whose, path)| Some((whose, Folder::open(&checkout.join(path)).ok()?));
     let (whose, folder) = PROJECTS.into_iter().find_map(open).ok_or("the demo is missing")?;
     let project = folder.load()?;
-    let brief = Brief { scene: Some(SCENE.into()), runs: RUNS.try_into().ok(), ..Brief::default() };
+    let config = RehearsalConfig {
+        scene: Some(SCENE.into()),
+        runs: RUNS.try_into().ok(),
+        ..RehearsalConfig::default()
+    };
     let on = |threads| -> Outcome<_> {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build()?;
-        let (all, time) = timed(|| pool.install(|| rehearse(&project, &brief, &|_| Some(()))));
+        let (all, time) = timed(|| pool.install(|| rehearse(&project, &config, &|_| Some(()))));
         Ok((all.ok_or("it was cancelled")?.remove(0).1?, time))
     };
     let mut setup = Setup::default();

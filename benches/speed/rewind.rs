@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use greenroom_model::Project;
 use greenroom_model::units::{Seconds, Ticks, TimeOfDay};
-use greenroom_rehearsal::{Cue, Run, Setup, Tape};
+use greenroom_rehearsal::{Cue, RewindableRun, Run, Setup};
 
 use crate::common::{Outcome, timed};
 use crate::table::{Figure, Goal, Row};
@@ -42,22 +42,22 @@ fn rewind(title: &str, project: &Project, clock: &str) -> Outcome<[Row; 2]> {
     assert_eq!(run.simulation().world().unshrunk().count(), UNSHRUNK + 1);
     assert!(!run.has_errors());
 
-    let mut tape = Tape::new(start()?);
-    tape.seek(end);
-    assert!(tape.events() == run.trace());
+    let mut rewindable = RewindableRun::new(start()?);
+    rewindable.seek(end);
+    assert!(rewindable.events() == run.trace());
     let ticks = (STRIDE - 1..end.0).step_by(STRIDE as usize);
     let mut seeks: Vec<_> = ticks.map(|tick| (tick, Duration::MAX)).collect();
     for _ in 0..TRIES {
         for (tick, best) in &mut seeks {
-            tape.seek(if *tick < end.0 / 2 { end } else { Ticks::ZERO });
-            *best = timed(|| tape.seek(Ticks(*tick))).1.min(*best);
+            rewindable.seek(if *tick < end.0 / 2 { end } else { Ticks::ZERO });
+            *best = timed(|| rewindable.seek(Ticks(*tick))).1.min(*best);
         }
     }
     let worst = seeks.into_iter().map(|(_, best)| best).max().unwrap_or_default();
 
-    tape.seek(end);
-    let _present = tape.run().simulation().clone();
-    let freed = allocation_counter::measure(|| drop(tape)).bytes_current.unsigned_abs();
+    rewindable.seek(end);
+    let _present = rewindable.run().simulation().clone();
+    let freed = allocation_counter::measure(|| drop(rewindable)).bytes_current.unsigned_abs();
     let work = format!("{title}: the worst seek");
     Ok([
         Row::new(work, worst, ("replaying", replay), Goal::Part(200.0)),

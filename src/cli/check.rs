@@ -7,23 +7,24 @@ use greenroom_model::{Problem, Severity, translation_problems};
 use greenroom_rehearsal::script_problems;
 
 use super::folder::open;
-use super::report::{counted, render, render_finding};
-use super::{Failure, Outcome, Verdict, tell};
+use super::problems::{counted, render, render_finding};
+use super::{CommandError, CommandResult, Status, print_message};
 
-/// List every problem, with its file, line and column
+/// List every problem in a project, with its file, line and column
 #[derive(clap::Args)]
-pub struct Check {
-    /// The project's folder, its greenroom.ron, or a cutscene in contract JSON
+pub struct CheckArgs {
+    /// The project's folder, its greenroom.ron, or a cutscene's JSON file
     #[arg(value_name = "PROJECT or FILE.json")]
     path: PathBuf,
     /// Check the references of FILE.json against this project
     #[arg(long)]
     project: Option<PathBuf>,
-    /// Print an array of {severity, code, message, file, line, column}
+    /// Print the problems as a JSON array of {severity, code, message, file, line, column}
     #[arg(long)]
     json: bool,
 }
 
+/// One problem, as `--json` prints it.
 #[derive(serde::Serialize)]
 struct Row<'a> {
     severity: Severity,
@@ -32,7 +33,7 @@ struct Row<'a> {
     file: &'a str,
     line: usize,
     column: usize,
-    /// The way to the value, in contract JSON.
+    /// The path to the value, for a problem in a cutscene's JSON file.
     #[serde(skip_serializing_if = "Option::is_none")]
     path: Option<&'a str>,
 }
@@ -65,22 +66,22 @@ impl<'a> From<&'a Problem> for Row<'a> {
     }
 }
 
-impl Check {
-    pub fn execute(self) -> Outcome {
+impl CheckArgs {
+    pub fn execute(self) -> CommandResult {
         let is_json = self.path.extension().is_some_and(|end| end.eq_ignore_ascii_case("json"));
         if is_json && !self.path.is_dir() {
             self.check_contract()
         } else if self.project.is_some() {
             let path = self.path.display();
-            Err(Failure::CannotRun(format!(
-                "`--project` goes with a .json file, and {path} is none"
+            Err(CommandError::CannotRun(format!(
+                "`--project` goes with a .json file, and {path} is not one"
             )))
         } else {
             self.check_project()
         }
     }
 
-    fn check_project(&self) -> Outcome {
+    fn check_project(&self) -> CommandResult {
         let project = open(&self.path)?.load()?;
         let further = [script_problems(&project), translation_problems(&project)].concat();
         let problems = || project.problems().chain(&further);
@@ -89,7 +90,7 @@ impl Check {
         self.print(&rows, rendered, &counted(project.files().count(), "file"))
     }
 
-    fn check_contract(&self) -> Outcome {
+    fn check_contract(&self) -> CommandResult {
         let bytes = read_source(&self.path)?;
         let project = self.project.as_deref().map(|path| open(path)?.load()).transpose()?;
         let Reading { text, findings, .. } = contract::read(&bytes, project.as_ref());
@@ -105,7 +106,7 @@ impl Check {
         rows: &[Row<'_>],
         mut rendered: impl Iterator<Item = String>,
         subject: &str,
-    ) -> Outcome {
+    ) -> CommandResult {
         let errors = rows.iter().filter(|row| row.severity == Severity::Error).count();
         let mut out = anstream::stdout().lock();
         if self.json {
@@ -113,14 +114,14 @@ impl Check {
         } else {
             rendered.try_for_each(|problem| writeln!(out, "{problem}"))?;
             match rows.len() {
-                0 => tell(format_args!("No problems in {subject}.")),
-                all => tell(format_args!(
+                0 => print_message(format_args!("No problems in {subject}.")),
+                all => print_message(format_args!(
                     "{} and {} in {subject}.",
                     counted(errors, "error"),
                     counted(all - errors, "warning")
                 )),
             }
         }
-        Ok(Verdict::fine_if(errors == 0))
+        Ok(Status::success_if(errors == 0))
     }
 }

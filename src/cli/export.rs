@@ -1,6 +1,6 @@
 mod frames;
 mod json;
-mod words;
+mod lines;
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -10,29 +10,30 @@ use greenroom_files::{Folder, write_export};
 use greenroom_model::{FileKind, Project, ProjectFile};
 
 use super::folder::open;
-use super::report::render;
-use super::{Failure, Outcome, Verdict, named, tell};
-pub(super) use words::refused;
+use super::problems::render;
+use super::{CommandError, CommandResult, Status, file_by_id, print_message};
+pub(super) use lines::refused;
 
-/// Write a part of a project in another format
+/// Export a project, or a part of it, in another format
 #[derive(clap::Subcommand)]
 pub enum Export {
-    /// A cutscene as contract JSON
-    Cutscene(Subject),
-    /// Every line and name, as a CSV sheet for translators
-    Lines(words::Lines),
-    /// A recording script to print, as HTML
-    Screenplay(words::Screenplay),
-    /// A cutscene's camera, fade and subtitles, as one line of JSON for each tick
-    Frames(Subject),
-    /// The whole project as one JSON file, with conditions and fragments as trees
-    Json(json::Whole),
-    /// The JSON Schema of what `export json` writes
-    Schema(json::Schema),
+    /// Export a cutscene as JSON that follows the cutscene contract
+    Cutscene(CutsceneArgs),
+    /// Export every line and name as a CSV sheet for translators
+    Lines(lines::LinesArgs),
+    /// Export a printable HTML script for voice actors
+    Screenplay(lines::ScreenplayArgs),
+    /// Export a cutscene's camera, fade and subtitles, as one line of JSON for each tick
+    Frames(CutsceneArgs),
+    /// Export the whole project as one JSON file, with conditions and fragments as syntax trees
+    Json(json::JsonArgs),
+    /// Export the JSON Schema of the file that `export json` writes
+    Schema(json::SchemaArgs),
 }
 
+/// The arguments of the exports that take one cutscene.
 #[derive(clap::Args)]
-pub struct Subject {
+pub struct CutsceneArgs {
     /// The project's folder, or its greenroom.ron
     project: PathBuf,
     /// The cutscene's id
@@ -42,70 +43,72 @@ pub struct Subject {
     out: Option<PathBuf>,
 }
 
-/// What to write, and what the user should know about it.
+/// The text to write, and any note for the user about it.
 struct Exported {
     text: String,
-    remark: Option<String>,
+    note: Option<String>,
 }
 
-/// `None` if the content has a problem, which has been told.
-type Attempt = Result<Option<Exported>, Failure>;
+/// `None` means that the project has a problem, which has been reported.
+type ExportResult = Result<Option<Exported>, CommandError>;
 
 impl Export {
-    pub fn execute(self) -> Outcome {
+    pub fn execute(self) -> CommandResult {
         match self {
-            Self::Cutscene(subject) => subject.write(as_contract),
+            Self::Cutscene(arguments) => arguments.write(as_contract),
             Self::Lines(command) => command.execute(),
             Self::Screenplay(command) => command.execute(),
-            Self::Frames(subject) => subject.write(frames::bake),
-            Self::Json(whole) => whole.execute(),
+            Self::Frames(arguments) => arguments.write(frames::bake),
+            Self::Json(arguments) => arguments.execute(),
             Self::Schema(schema) => schema.execute(),
         }
     }
 }
 
-impl Subject {
-    fn write(&self, export: fn(&ProjectFile, &Project) -> Attempt) -> Outcome {
+impl CutsceneArgs {
+    fn write(&self, export: fn(&ProjectFile, &Project) -> ExportResult) -> CommandResult {
         let folder = open(&self.project)?;
         let project = folder.load()?;
-        let file = named(&project, FileKind::Cutscene, &self.id)?;
-        let Some(Exported { text, remark }) = export(file, &project)? else {
-            tell("Nothing was exported.");
-            return Ok(Verdict::ContentProblem);
+        let file = file_by_id(&project, FileKind::Cutscene, &self.id)?;
+        let Some(Exported { text, note }) = export(file, &project)? else {
+            print_message("Nothing was exported.");
+            return Ok(Status::ProjectProblem);
         };
-        deliver(&text, self.out.as_deref(), Some(&folder), &project)?;
-        if let Some(remark) = remark {
-            tell(remark);
+        write_output(&text, self.out.as_deref(), Some(&folder), &project)?;
+        if let Some(note) = note {
+            print_message(note);
         }
-        Ok(Verdict::Fine)
+        Ok(Status::Success)
     }
 }
 
-fn deliver(
+fn write_output(
     text: &str,
     out: Option<&Path>,
     folder: Option<&Folder>,
     project: &Project,
-) -> Result<(), Failure> {
+) -> Result<(), CommandError> {
     let Some(path) = out else { return Ok(std::io::stdout().write_all(text.as_bytes())?) };
     let verb = if path.is_file() { "Replaced" } else { "Wrote" };
     write_export(folder, project, path, text.as_bytes())?;
-    tell(format_args!("{verb} {}.", path.display()));
+    print_message(format_args!("{verb} {}.", path.display()));
     Ok(())
 }
 
-fn as_contract(file: &ProjectFile, project: &Project) -> Attempt {
+fn as_contract(file: &ProjectFile, project: &Project) -> ExportResult {
     match contract::export(file, project) {
         Ok(export) => {
             let left_out = Some(export.left_out.join(", ")).filter(|list| !list.is_empty());
-            let remark = left_out.map(|list| format!("The contract has no place for {list}."));
-            Ok(Some(Exported { text: export.json, remark }))
+            let note = left_out.map(|list| {
+                format!("The cutscene contract cannot hold these, so they were left out: {list}.")
+            });
+            Ok(Some(Exported { text: export.json, note }))
         }
         Err(error) => {
             if let ExportError::Broken(_, problems) = &error {
-                problems.iter().for_each(|problem| tell(render(problem, project)));
+                problems.iter().for_each(|problem| print_message(render(problem, project)));
             }
-            tell(format_args!("error: {error}"));
+            print_message(format_args!("error: {error}"));
             Ok(None)
         }
     }

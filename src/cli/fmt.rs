@@ -5,12 +5,12 @@ use greenroom_files::Folder;
 use greenroom_model::{Edit, History};
 
 use super::folder::{begin, warn_if_unfinished};
-use super::report::render;
-use super::{Outcome, Verdict, tell};
+use super::problems::render;
+use super::{CommandResult, Status, print_message};
 
-/// Give every definition the standard layout, and keep its comments
+/// Give every .ron file the standard layout, keeping its comments
 #[derive(clap::Args)]
-pub struct Fmt {
+pub struct FmtArgs {
     /// The project's folder
     project: PathBuf,
     /// Only list the files that would change, and exit with 1 if there are any
@@ -18,8 +18,8 @@ pub struct Fmt {
     check: bool,
 }
 
-impl Fmt {
-    pub fn execute(self) -> Outcome {
+impl FmtArgs {
+    pub fn execute(self) -> CommandResult {
         let folder = Folder::open(&self.project)?;
         if self.check {
             warn_if_unfinished(&folder);
@@ -35,7 +35,7 @@ impl Fmt {
                     edits.push(Edit::Write { file: file.path().clone(), document });
                 }
                 None => {
-                    file.errors().for_each(|error| tell(render(error, &project)));
+                    file.errors().for_each(|error| print_message(render(error, &project)));
                     all_parse = false;
                 }
             }
@@ -43,13 +43,13 @@ impl Fmt {
         if let Some(transaction) = transaction {
             let mut history = History::new(project.clone());
             history.apply("Format", &edits, None)?;
-            let mut failures = transaction.save("fmt", &mut history);
-            if let Some(last) = failures.pop() {
-                failures.iter().for_each(|failure| tell(format_args!("error: {failure}")));
+            let mut errors = transaction.save("fmt", &mut history);
+            if let Some(last) = errors.pop() {
+                errors.iter().for_each(|error| print_message(format_args!("error: {error}")));
                 return Err(last.into());
             }
         }
         changed.iter().try_for_each(|file| writeln!(anstream::stdout(), "{file}"))?;
-        Ok(Verdict::fine_if(all_parse && (!self.check || changed.is_empty())))
+        Ok(Status::success_if(all_parse && (!self.check || changed.is_empty())))
     }
 }

@@ -4,41 +4,44 @@ use std::path::{Path, PathBuf};
 use greenroom_files::Folder;
 
 use super::folder::begin;
-use super::{Failure, Outcome, Verdict, diff, merge, tell};
+use super::{CommandError, CommandResult, Status, diff, merge, print_message};
 
-/// Have git compare and merge a project's files with `diff` and `merge`
+/// Make git use `greenroom diff` and `greenroom merge` for a project's files
 #[derive(clap::Args)]
-pub struct GitSetup {
-    /// The project's folder, which is in a git repository
+pub struct GitSetupArgs {
+    /// The project's folder, which must be in a git repository
     project: PathBuf,
 }
 
-impl GitSetup {
-    pub fn execute(self) -> Outcome {
+impl GitSetupArgs {
+    pub fn execute(self) -> CommandResult {
         let program = std::env::current_exe().map_err(|error| {
-            Failure::CannotRun(format!("this program cannot tell where it is: {error}"))
+            CommandError::CannotRun(format!(
+                "greenroom could not find the path of its own program: {error}"
+            ))
         })?;
         let folder = Folder::open(&self.project)?;
         let _transaction = begin(&folder)?;
         folder.set_up_git(&program)?;
-        tell(
-            "Git now compares and merges with greenroom. Commit .gitattributes, and run this in each clone.",
+        print_message(
+            "Git now compares and merges with greenroom. Commit .gitattributes, and run `greenroom git-setup` in each clone.",
         );
-        Ok(Verdict::Fine)
+        Ok(Status::Success)
     }
 }
 
-/// What `git diff` runs for each file
+/// Compare two versions of a file for `git diff`
 #[derive(clap::Args)]
-pub struct GitDiff {
+pub struct GitDiffArgs {
     /// The path; the file, hash and mode of each version; and the new path, if it has one
     #[arg(required = true)]
     arguments: Vec<OsString>,
 }
 
-impl GitDiff {
-    /// Git gives up at any status but 0, so what is wrong with one file is told as its result.
-    pub fn execute(self) -> Outcome {
+impl GitDiffArgs {
+    /// Git stops at any exit status but 0, so a problem with one file is printed as that file's
+    /// result.
+    pub fn execute(self) -> CommandResult {
         let mut title = self.arguments[0].display().to_string();
         let lines = match &self.arguments[1..] {
             [_, _, mode, ..] if mode == "." => vec!["Added".to_owned()],
@@ -50,14 +53,14 @@ impl GitDiff {
             _ => vec!["Not merged yet".to_owned()],
         };
         diff::list(&mut anstream::stdout().lock(), title, &lines)?;
-        Ok(Verdict::Fine)
+        Ok(Status::Success)
     }
 }
 
-fn compare(old: &Path, new: &Path) -> Result<Vec<String>, Failure> {
+fn compare(old: &Path, new: &Path) -> Result<Vec<String>, CommandError> {
     let differences = diff::of_texts(&merge::read(old)?, &merge::read(new)?);
     if differences.is_empty() {
-        return Ok(vec!["The same, layout and comments aside".to_owned()]);
+        return Ok(vec!["Only the layout or comments changed".to_owned()]);
     }
     Ok(differences.iter().map(ToString::to_string).collect())
 }

@@ -1,5 +1,5 @@
-mod foreign;
-mod words;
+mod editors;
+mod lines;
 
 use std::path::{Path, PathBuf};
 
@@ -7,31 +7,31 @@ use greenroom_exchange::contract::{self, Existing, ImportError, Reading};
 use greenroom_files::{Folder, read_source};
 
 use super::folder::edit;
-use super::report::{counted, render, render_finding};
-use super::{Outcome, Verdict, tell};
+use super::problems::{counted, render, render_finding};
+use super::{CommandResult, Status, print_message};
 
-/// Bring a file of another format into a project
+/// Import files of another format into a project
 #[derive(clap::Subcommand)]
 pub enum Import {
-    Lines(words::Lines),
-    Voice(words::Voice),
-    /// A cutscene in contract JSON
+    Lines(lines::LinesArgs),
+    Voice(lines::VoiceArgs),
+    /// Import a cutscene from JSON that follows the cutscene contract
     Cutscene {
         /// The JSON file
         source: PathBuf,
         /// The project's folder, or its greenroom.ron
         #[arg(long, value_name = "PROJECT")]
         into: PathBuf,
-        /// Write over a different cutscene that has the same id
+        /// Overwrite a different cutscene that has the same id
         #[arg(long)]
         replace: bool,
     },
-    Spriggit(foreign::Spriggit),
-    Tiled(foreign::Tiled),
+    Spriggit(editors::SpriggitArgs),
+    Tiled(editors::TiledArgs),
 }
 
 impl Import {
-    pub fn execute(self) -> Outcome {
+    pub fn execute(self) -> CommandResult {
         match self {
             Self::Lines(command) => command.execute(),
             Self::Voice(command) => command.execute(),
@@ -44,30 +44,32 @@ impl Import {
     }
 }
 
-fn cutscene(source: &Path, into: &Path, existing: Existing) -> Outcome {
+fn cutscene(source: &Path, into: &Path, existing: Existing) -> CommandResult {
     let bytes = read_source(source)?;
     let (transaction, mut history) = edit(&Folder::open(into)?)?;
     let Reading { text, findings, contract } = contract::read(&bytes, None);
     let Some(contract) = contract else {
-        findings.iter().for_each(|finding| tell(render_finding(finding, source, text.as_deref())));
+        findings
+            .iter()
+            .for_each(|finding| print_message(render_finding(finding, source, text.as_deref())));
         let errors = counted(findings.len(), "error");
-        tell(format_args!("Nothing was imported: {errors} in {}.", source.display()));
-        return Ok(Verdict::ContentProblem);
+        print_message(format_args!("Nothing was imported: {errors} in {}.", source.display()));
+        return Ok(Status::ProjectProblem);
     };
     let import = match contract::import(&contract, history.project(), existing) {
         Ok(import) => import,
         Err(error) => {
             let can_replace = matches!(error, ImportError::Exists(_));
-            let advice = if can_replace { "; `--replace` writes over it" } else { "" };
-            tell(format_args!("error: {error}{advice}\nNothing was imported."));
-            return Ok(Verdict::ContentProblem);
+            let advice = if can_replace { "; use `--replace` to overwrite it" } else { "" };
+            print_message(format_args!("error: {error}{advice}\nNothing was imported."));
+            return Ok(Status::ProjectProblem);
         }
     };
     history.apply("Import cutscene", &import.edits, None)?;
     transaction.save_all("import cutscene", &mut history)?;
-    import.report.iter().for_each(tell);
+    import.report.iter().for_each(print_message);
     let project = history.project();
     let warnings = project.file(&import.file).into_iter().flat_map(|file| file.problems());
-    warnings.for_each(|warning| tell(render(warning, project)));
-    Ok(Verdict::Fine)
+    warnings.for_each(|warning| print_message(render(warning, project)));
+    Ok(Status::Success)
 }

@@ -7,21 +7,21 @@ use greenroom_model::document::Document;
 use greenroom_model::document::merge::Three;
 use greenroom_model::merge;
 
-use super::{Failure, Outcome, Verdict, tell};
+use super::{CommandError, CommandResult, Status, print_message};
 
-/// Merge two versions of a file by id and field, as a git merge driver
+/// Merge two versions of a file item by item and field by field, as git's merge driver
 #[derive(clap::Args)]
-pub struct Merge {
-    /// The version that both began with
+pub struct MergeArgs {
+    /// The version that both sides started from
     base: PathBuf,
-    /// Our version, which the result replaces
+    /// The file with our version, which the result replaces
     ours: PathBuf,
-    /// Their version
+    /// The file with their version
     theirs: PathBuf,
 }
 
-impl Merge {
-    pub fn execute(self) -> Outcome {
+impl MergeArgs {
+    pub fn execute(self) -> CommandResult {
         let [base, ours, theirs] = [&self.base, &self.ours, &self.theirs].map(|it| read_source(it));
         let versions = Three { base: &*base?, ours: &*ours?, theirs: &*theirs? };
         let (merged, conflicts) = match versions.map(Document::from_bytes) {
@@ -33,15 +33,17 @@ impl Merge {
                 for (side, decoded) in [("our", ours), ("their", theirs)] {
                     if let Err(error) = decoded {
                         let line = error.position.line;
-                        tell(format_args!("warning: {side} version, line {line}: {error}"));
+                        print_message(format_args!(
+                            "warning: {side} version, line {line}: {error}"
+                        ));
                     }
                 }
                 bytes::merge(versions)
             }
         };
         write_merged(&self.ours, &merged)?;
-        conflicts.iter().for_each(|conflict| tell(format_args!("conflict: {conflict}")));
-        Ok(Verdict::fine_if(conflicts.is_empty()))
+        conflicts.iter().for_each(|conflict| print_message(format_args!("conflict: {conflict}")));
+        Ok(Status::success_if(conflicts.is_empty()))
     }
 }
 
@@ -49,7 +51,7 @@ fn conflicts(merge: &merge::Merge) -> Vec<String> {
     merge.clashes().iter().map(|clash| format!("{}: {}", clash.place, clash.cause())).collect()
 }
 
-pub fn read(path: &Path) -> Result<Document, Failure> {
+pub fn read(path: &Path) -> Result<Document, CommandError> {
     Document::from_bytes(&read_source(path)?)
-        .map_err(|error| Failure::CannotRun(format!("{}: {error}", path.display())))
+        .map_err(|error| CommandError::CannotRun(format!("{}: {error}", path.display())))
 }

@@ -2,21 +2,21 @@ use std::path::PathBuf;
 
 use greenroom_files::Folder;
 
-use super::{Outcome, Verdict, tell};
+use super::{CommandResult, Status, print_message};
 use crate::starter;
 
-/// Make a small project that plays
+/// Make a new project with one small scene
 #[derive(clap::Args)]
-pub struct New {
+pub struct NewArgs {
     /// The folder to make, which must be new or empty
     project: PathBuf,
-    /// Make it a copy of the demo, which has every kind of file
+    /// Copy the demo project instead, which has every kind of file
     #[arg(long)]
     demo: bool,
 }
 
-impl New {
-    pub fn execute(self) -> Outcome {
+impl NewArgs {
+    pub fn execute(self) -> CommandResult {
         let scene = if self.demo {
             Folder::create(&self.project)?.fill(&starter::demo())?;
             "the_toll"
@@ -28,9 +28,9 @@ impl New {
         if path.contains(char::is_whitespace) {
             path = format!("\"{path}\"");
         }
-        tell(format_args!(
+        print_message(format_args!(
             "Made {path}. Open it with `greenroom {path}`, or play it with `greenroom run {path} --scene {scene}`."
         ));
-        Ok(Verdict::Fine)
+        Ok(Status::Success)
     }
 }

@@ -9,50 +9,52 @@ use greenroom_model::definitions::Take;
 use greenroom_model::ids::SceneId;
 use greenroom_model::{FileKind, FilePath, History, Project};
 use greenroom_rehearsal::RunError;
-use greenroom_rehearsal::rehearse::{Brief, Finding, Report, Trouble, rehearse};
+use greenroom_rehearsal::rehearse::{
+    Finding, FindingKind, RehearsalConfig, RehearsalReport, rehearse,
+};
 
 use super::folder::{begin, warn_if_unfinished};
-use super::report::{self, counted};
-use super::{Failure, Outcome, Verdict, named, progress, tell};
+use super::problems::{self, counted};
+use super::{CommandError, CommandResult, Status, file_by_id, print_message, progress};
 
-/// Enough for any scene, and few enough that all their outcomes fit into memory.
-const MOST_RUNS: i64 = 1_000_000;
+/// The limit of `--runs`. The results of this many runs still fit into memory.
+const MAX_RUNS: i64 = 1_000_000;
 
-/// Play scenes hundreds of times while disturbing them as players do, and report stalls and errors
+/// Play scenes hundreds of times, interrupt them as players do, and report stalls and errors
 #[derive(clap::Args)]
-pub struct Rehearse {
+pub struct RehearseArgs {
     /// The project's folder, or its greenroom.ron
     project: PathBuf,
-    /// Rehearse only this scene [default: all, or all that the take starts]
+    /// Rehearse only this scene [default: every scene, or every scene that the take starts]
     #[arg(long, value_name = "ID")]
     scene: Option<String>,
-    /// Disturb this take's set-up, in place of each scene's preview
+    /// Start each run from this take, instead of from the scene's preview
     #[arg(long, value_name = "ID")]
     take: Option<String>,
-    /// Play each scene this often [default: from 200 to 1000, by its size]
+    /// Play each scene this many times [default: from 200 to 1000, by the scene's size]
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
-    #[arg(value_parser = clap::value_parser!(u32).range(1..=MOST_RUNS))]
+    #[arg(value_parser = clap::value_parser!(u32).range(1..=MAX_RUNS))]
     runs: Option<u32>,
-    /// The same seed gives the same results
+    /// The random seed; the same seed gives the same results
     #[arg(long, value_name = "N", default_value_t = 0, allow_negative_numbers = true)]
     seed: u64,
-    /// Write each finding to takes/, where it fails until the scene is mended
+    /// Save each finding in takes/, as a take that fails until the scene is fixed
     #[arg(long)]
     save: bool,
-    /// Print one JSON array instead, with an object for each scene
+    /// Print the report as a JSON array, with an object for each scene
     #[arg(long)]
     json: bool,
 }
 
 /// A scene's report, and the file of each finding if they are saved.
-struct Rehearsed {
+struct SceneReport {
     scene: SceneId,
-    report: Report,
+    report: RehearsalReport,
     files: Vec<FilePath>,
 }
 
-impl Rehearse {
-    pub fn execute(self) -> Outcome {
+impl RehearseArgs {
+    pub fn execute(self) -> CommandResult {
         let folder = Folder::open(&self.project)?;
         // The lock is not held while the scenes play, which may take minutes.
         if self.save {
@@ -63,29 +65,30 @@ impl Rehearse {
         let project = folder.load()?;
         let mut played = Vec::new();
         if let Some(id) = &self.scene {
-            named(&project, FileKind::Scene, id)?;
+            file_by_id(&project, FileKind::Scene, id)?;
         }
-        let take = self.take.as_ref().map(|id| named(&project, FileKind::Take, id)).transpose()?;
+        let take =
+            self.take.as_ref().map(|id| file_by_id(&project, FileKind::Take, id)).transpose()?;
         if let Some(file) = take.filter(|file| file.errors().next().is_some()) {
-            report::is_sound(&project, file.path());
+            problems::check_playable(&project, file.path());
             return Err(RunError::Broken(file.path().clone()).into());
         }
         played.extend(take.map(|file| file.path().clone()));
-        let brief = Brief {
+        let config = RehearsalConfig {
             scene: self.scene.as_deref().map(SceneId::from),
             take: take.and_then(|file| file.definition::<Take>()).map(|take| (**take).clone()),
             runs: self.runs.and_then(|runs| NonZeroUsize::new(runs as usize)),
             seed: self.seed,
         };
         let results =
-            progress::showing("Rehearsing", |progress| rehearse(&project, &brief, progress));
+            progress::with_bar("Rehearsing", |progress| rehearse(&project, &config, progress));
         let files = results
             .iter()
             .filter_map(|(scene, _)| project.file_with_id(FileKind::Scene, scene.as_str()));
         played.extend(files.map(|file| file.path().clone()).chain([FilePath::project()]));
-        let mut is_fine = report::are_sound(&project, &played);
+        let mut is_success = problems::check_all_playable(&project, &played);
         if results.is_empty() {
-            tell(if take.is_some() {
+            print_message(if take.is_some() {
                 "The take starts no scene."
             } else {
                 "The project has no scenes."
@@ -93,10 +96,12 @@ impl Rehearse {
         }
         let mut all = Vec::new();
         for (scene, result) in results {
-            is_fine &= result.as_ref().is_ok_and(|report| report.findings.is_empty());
+            is_success &= result.as_ref().is_ok_and(|report| report.findings.is_empty());
             match result {
-                Ok(report) => all.push(Rehearsed { scene, report, files: Vec::new() }),
-                Err(error) => tell(format_args!("error: `{scene}` was not rehearsed: {error}")),
+                Ok(report) => all.push(SceneReport { scene, report, files: Vec::new() }),
+                Err(error) => {
+                    print_message(format_args!("error: `{scene}` was not rehearsed: {error}"))
+                }
             }
         }
         // What was found is printed even if it cannot be saved.
@@ -106,16 +111,16 @@ impl Rehearse {
             writeln!(out, "{:#}", json::of(&all))?;
         } else {
             all.iter()
-                .flat_map(in_words)
+                .flat_map(report_lines)
                 .try_for_each(|line| writeln!(out, "{}", line.replace(char::is_control, " ")))?;
         }
-        saved.map(|()| Verdict::fine_if(is_fine))
+        saved.map(|()| Status::success_if(is_success))
     }
 }
 
-fn save(all: &mut [Rehearsed], folder: &Folder, project: Project) -> Result<(), Failure> {
+fn save(all: &mut [SceneReport], folder: &Folder, project: Project) -> Result<(), CommandError> {
     let (mut history, mut saved) = (History::new(project), Vec::new());
-    for Rehearsed { report, .. } in &*all {
+    for SceneReport { report, .. } in &*all {
         let files = saved.push_mut(Vec::new());
         for finding in &report.findings {
             let (file, edit) = finding.save(history.project());
@@ -128,11 +133,11 @@ fn save(all: &mut [Rehearsed], folder: &Folder, project: Project) -> Result<(), 
     Ok(())
 }
 
-fn in_words(Rehearsed { scene, report, files }: &Rehearsed) -> Vec<String> {
+fn report_lines(SceneReport { scene, report, files }: &SceneReport) -> Vec<String> {
     let stalls = report
         .findings
         .iter()
-        .filter(|found| matches!(found.trouble, Trouble::Stall { .. }))
+        .filter(|found| matches!(found.kind, FindingKind::Stall { .. }))
         .count();
     let counts = [
         (stalls, "stall"),
@@ -143,10 +148,10 @@ fn in_words(Rehearsed { scene, report, files }: &Rehearsed) -> Vec<String> {
         .iter()
         .filter(|(count, _)| *count > 0)
         .map(|(count, noun)| format!(", {}", counted(*count, noun)));
-    let verdict = if report.findings.is_empty() { "pass" } else { "FAIL" };
+    let status = if report.findings.is_empty() { "pass" } else { "FAIL" };
     let mut lines = Vec::new();
     for (position, finding) in report.findings.iter().enumerate() {
-        lines.extend(finding_in_words(finding, files.get(position)));
+        lines.extend(finding_lines(finding, files.get(position)));
     }
     lines.extend(report.waits.iter().map(|wait| format!("Wait: {}", wait.text)));
     let endings: Vec<_> =
@@ -154,7 +159,11 @@ fn in_words(Rehearsed { scene, report, files }: &Rehearsed) -> Vec<String> {
     lines.push(format!("Endings: {}", endings.join(", ")));
     lines.extend(report.spread().map(|spread| {
         let [shortest, median, longest] = spread.map(|length| length.seconds().0);
-        format!("Length: from {shortest} s to {longest} s, with a median of {median} s")
+        if spread[0] == spread[2] {
+            format!("Length: {median} s")
+        } else {
+            format!("Length: from {shortest} s to {longest} s, with a median of {median} s")
+        }
     }));
     let unreached: Vec<_> = report
         .never_reached()
@@ -164,19 +173,19 @@ fn in_words(Rehearsed { scene, report, files }: &Rehearsed) -> Vec<String> {
         (!unreached.is_empty()).then(|| format!("Never reached: {}", unreached.join(", "))),
     );
     let head =
-        format!("{verdict} {scene}: {}{}", counted(report.runs, "run"), counts.collect::<String>());
+        format!("{status} {scene}: {}{}", counted(report.runs, "run"), counts.collect::<String>());
     [head].into_iter().chain(lines.iter().map(|line| format!("     {line}"))).collect()
 }
 
-fn finding_in_words(finding: &Finding, file: Option<&FilePath>) -> Vec<String> {
+fn finding_lines(finding: &Finding, file: Option<&FilePath>) -> Vec<String> {
     let head = format!("{} at {}, in {}", finding.title, finding.at, counted(finding.runs, "run"));
-    let steps = if finding.steps.is_empty() {
-        "nothing at all".to_owned()
+    let cause = if finding.steps.is_empty() {
+        "This happens with no disturbance".to_owned()
     } else {
-        finding.steps.join(", then ")
+        format!("To cause this: {}", finding.steps.join(", then "))
     };
     let why = finding.why.to_string();
-    let body = [format!("Caused by: {steps}")].into_iter().chain(why.lines().map(str::to_owned));
+    let body = [cause].into_iter().chain(why.lines().map(str::to_owned));
     let body = body.chain(file.map(|file| format!("Saved as {file}")));
     [head].into_iter().chain(body.map(|line| format!("  {line}"))).collect()
 }

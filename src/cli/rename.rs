@@ -7,23 +7,23 @@ use greenroom_model::document::Path;
 use greenroom_model::{Kind, Project, Renaming, Symbol};
 
 use super::folder::edit;
-use super::{Failure, Outcome, Verdict};
+use super::{CommandError, CommandResult, Status};
 
-/// Change an id, and everything that refers to it
+/// Change an id, and update everything that refers to it
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   greenroom rename . scene the_toll toll_gate
   greenroom rename . marker tollgate.gate arch
   greenroom rename . variable gold coins")]
-pub struct Rename {
+pub struct RenameArgs {
     /// The project's folder
     project: PathBuf,
-    /// A kind of file or item
+    /// The kind of file or item to rename
     #[arg(value_parser = kinds())]
     kind: Kind,
-    /// Its id; for an item, after that of its file and a dot
+    /// The present id; for an item in a file, write FILE.ITEM
     old: String,
-    /// The id that it gets
+    /// The new id
     new: String,
 }
 
@@ -32,8 +32,8 @@ fn kinds() -> impl TypedValueParser<Value = Kind> {
         .try_map(|word| Kind::named(&word).ok_or("there is no such kind"))
 }
 
-impl Rename {
-    pub fn execute(self) -> Outcome {
+impl RenameArgs {
+    pub fn execute(self) -> CommandResult {
         let (mut transaction, mut history) = edit(&Folder::open(&self.project)?)?;
         let name = format!("rename {} {} {}", self.kind.word(), self.old, self.new);
         let project = history.project();
@@ -44,7 +44,7 @@ impl Rename {
         {
             let mut changed = earlier.files.iter().filter(|file| !earlier.skipped.contains(file));
             changed.try_for_each(|file| writeln!(anstream::stdout(), "{file}"))?;
-            return Ok(Verdict::fine_if(earlier.skipped.is_empty()));
+            return Ok(Status::success_if(earlier.skipped.is_empty()));
         }
         let with_file =
             symbol.split().0.and_then(|file| self.new.strip_prefix(file)?.strip_prefix('.'));
@@ -56,7 +56,7 @@ impl Rename {
                     true => format!("\n`{}` exists, so this rename may be done already.", self.new),
                     false => String::new(),
                 };
-                Failure::CannotRun(format!("nothing was renamed: {error}{hint}"))
+                CommandError::CannotRun(format!("nothing was renamed: {error}{hint}"))
             })?;
         history.apply("Change id", &edits, None)?;
         let mut changed = history.unsaved();
@@ -64,11 +64,12 @@ impl Rename {
         moves.iter().try_for_each(|[from, to]| transaction.move_asset(from, to))?;
         transaction.save_all(&name, &mut history)?;
         changed.iter().try_for_each(|file| writeln!(anstream::stdout(), "{file}"))?;
-        Ok(Verdict::Fine)
+        Ok(Status::Success)
     }
 
-    /// An item's file may be left out if only one has it, and whatever is said is a `line`.
-    fn symbol(&self, project: &Project, id: &str) -> Result<Symbol, Failure> {
+    /// Finds the thing to rename. An item's file may be left out if only one file has that id. The
+    /// kind `line` also covers actions and cutscene steps that have text.
+    fn symbol(&self, project: &Project, id: &str) -> Result<Symbol, CommandError> {
         let is_said = |symbol: &Symbol| {
             let text = Path::item(symbol.split().1).field("text");
             project.holder(symbol).and_then(|file| file.document()?.find(&text)).is_some()
@@ -84,7 +85,10 @@ impl Rename {
             [only] => Ok(only.clone()),
             several => {
                 let ids = Vec::from_iter(several.iter().map(|symbol| format!("`{}`", symbol.id)));
-                Err(Failure::CannotRun(format!("say which `{id}`: {}", ids.join(", "))))
+                Err(CommandError::CannotRun(format!(
+                    "several items have the id `{id}`; name one of them: {}",
+                    ids.join(", ")
+                )))
             }
         }
     }

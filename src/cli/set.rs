@@ -7,10 +7,10 @@ use greenroom_model::schema::{Form, Shape, TextKind};
 use greenroom_model::{Address, Edit, Kind, Problem, Project, ProjectFile, did_you_mean};
 
 use super::folder::edit;
-use super::report::render;
-use super::{Failure, Outcome, Verdict, tell};
+use super::problems::render;
+use super::{CommandError, CommandResult, Status, print_message};
 
-/// Change one field, and save the file as the editor would
+/// Change one field of a file, keeping its layout and comments
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   greenroom set scenes/the_toll.ron halt.text 'Stop right there.'
@@ -18,54 +18,55 @@ use super::{Failure, Outcome, Verdict, tell};
   greenroom set scenes/the_toll.ron interruptible true
   greenroom set greenroom.ron gold 20
   greenroom set greenroom.ron settings.clock.speed 60")]
-pub struct Set {
+pub struct SetArgs {
     /// A .ron file of a project
     file: PathBuf,
-    /// An item's id and one of its fields, or a field of the definition itself
+    /// The field to change: an item's id and one of its fields, or a field of the file itself
     #[arg(value_name = "ITEM.FIELD")]
     field: String,
-    /// Plain text for a text field, and RON for any other; '' leaves an optional field out
+    /// The new value: plain text for a text field, RON for any other, or '' to remove an optional
+    /// field
     #[arg(allow_hyphen_values = true)]
     value: String,
 }
 
-impl Set {
-    pub fn execute(self) -> Outcome {
+impl SetArgs {
+    pub fn execute(self) -> CommandResult {
         let (folder, path) = Folder::around(&self.file)?;
         let foreign = || FolderError::ForeignFile(self.file.clone());
         let (transaction, mut history) = edit(&folder)?;
         let before = history.project().clone();
         let file = path.and_then(|path| before.file(&path)).ok_or_else(foreign)?;
         if file.path().kind().shape().is_none() {
-            return Err(Failure::CannotRun(format!(
+            return Err(CommandError::CannotRun(format!(
                 "{} is not a .ron file, so it has no fields",
                 file.path()
             )));
         }
         let Some(root) = file.document().and_then(|document| document.root().ok()) else {
-            file.errors().for_each(|error| tell(render(error, &before)));
-            return Ok(Verdict::ContentProblem);
+            file.errors().for_each(|error| print_message(render(error, &before)));
+            return Ok(Status::ProjectProblem);
         };
         let at = self.address(&before, file, root)?;
         let value = self.value(&before, &at)?;
         history.apply("Set", &[Edit::Set { at, value }], None)?;
         transaction.save_all("set", &mut history)?;
-        // References may dangle, as in the editor, but the user hears of it.
+        // A reference to something missing is saved, as in the editor, but it is reported.
         let old: HashSet<_> = before.problems().map(identity).collect();
         let problems = history.project().problems();
         let new: Vec<_> = problems.filter(|problem| !old.contains(&identity(problem))).collect();
-        new.iter().for_each(|problem| tell(render(problem, history.project())));
-        Ok(Verdict::fine_if(new.iter().all(|problem| !problem.is_error())))
+        new.iter().for_each(|problem| print_message(render(problem, history.project())));
+        Ok(Status::success_if(new.iter().all(|problem| !problem.is_error())))
     }
 
-    /// The first word is an item's id, a field of the definition, a variable, or the file's id.
-    /// Where it could be several, the first that has the rest counts.
+    /// Finds the field. Its first word is an item's id, a field of the file, a variable, or the
+    /// file's id. If it could be several of these, the first that has the remaining words is used.
     fn address(
         &self,
         project: &Project,
         file: &ProjectFile,
         root: Node<'_>,
-    ) -> Result<Address, Failure> {
+    ) -> Result<Address, CommandError> {
         let words: Vec<&str> = self.field.split('.').collect();
         let (first, rest, whole) = (words[0], &words[1..], Address::root(file.path()));
         let fields = file
@@ -84,7 +85,7 @@ impl Set {
         let possible = readings.into_iter().filter(|(is_possible, ..)| *is_possible);
         let addresses = possible.map(|(_, start, words)| follow(project, start, words));
         addresses.min_by_key(|address| project.shape_at(address).is_none()).ok_or_else(|| {
-            Failure::CannotRun(if is_item {
+            CommandError::CannotRun(if is_item {
                 format!("name a field of `{first}`, as in `{first}.name`")
             } else {
                 let items = root.descendants().filter_map(Node::item_key);
@@ -96,8 +97,8 @@ impl Set {
         })
     }
 
-    /// `None` leaves the field out.
-    fn value(&self, project: &Project, at: &Address) -> Result<Option<Value>, Failure> {
+    /// The value to write. `None` removes the field.
+    fn value(&self, project: &Project, at: &Address) -> Result<Option<Value>, CommandError> {
         let text = self.value.as_str();
         let Some(shape) = project.shape_at(at) else { return Ok(Some(text.into())) };
         let is_prose =
@@ -122,7 +123,8 @@ fn identity(problem: &Problem) -> (Address, &str) {
     (problem.address(), &problem.message)
 }
 
-/// A number is a position, except among the keys of a map.
+/// Follows the words of a field's path. A number is a position in a list, except among the keys of
+/// a table.
 fn follow(project: &Project, start: Address, words: &[&str]) -> Address {
     words.iter().fold(start, |address, word| match word.parse() {
         Ok(position) if !matches!(project.shape_at(&address), Some(Shape::Table { .. })) => {
@@ -146,20 +148,22 @@ fn may_be_left_out(project: &Project, at: &Address) -> bool {
     form.and_then(|form| form.field(&name)).is_some_and(|field| !field.is_required())
 }
 
-fn parse(text: &str, shape: Shape) -> Result<Value, Failure> {
-    /// From here on, not every whole number is an `f64`.
+fn parse(text: &str, shape: Shape) -> Result<Value, CommandError> {
+    /// Above this, not every whole number is an `f64`.
     const INEXACT: f64 = (1_u64 << f64::MANTISSA_DIGITS) as f64;
     if matches!(shape, Shape::Text(_) | Shape::Id(_) | Shape::Reference(_) | Shape::Code(_)) {
         return Ok(text.into());
     }
     match Document::new(text).root().map(Node::value) {
         Ok(Value::Number(number)) if number.abs() >= INEXACT => {
-            Err(Failure::CannotRun(format!("{text} is too large to be set exactly")))
+            Err(CommandError::CannotRun(format!("{text} is too large to be set exactly")))
         }
         Ok(value) => Ok(value),
         Err(_) if text.trim().is_empty() => {
-            Err(Failure::CannotRun("this field needs a value".into()))
+            Err(CommandError::CannotRun("this field needs a value".into()))
         }
-        Err(error) => Err(Failure::CannotRun(format!("`{text}` is not a value in RON: {error}"))),
+        Err(error) => Err(CommandError::CannotRun(format!(
+            "`{text}` is not a valid value for this field: {error}"
+        ))),
     }
 }

@@ -2,14 +2,14 @@ use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use greenroom_model::{FileKind, Project, ProjectFile};
-use greenroom_rehearsal::{TakeResult, judge};
+use greenroom_rehearsal::{TakeResult, test_takes};
 
 use super::folder::open;
-use super::{Failure, Outcome, Verdict, named, progress, report, tell};
+use super::{CommandError, CommandResult, Status, file_by_id, print_message, problems, progress};
 
-/// Play takes, and judge what they expect
+/// Play takes, and check their expectations
 #[derive(clap::Args)]
-pub struct Test {
+pub struct TestArgs {
     /// The project's folder, or its greenroom.ron
     project: PathBuf,
     /// The takes to play, by id or by file [default: all]
@@ -17,15 +17,19 @@ pub struct Test {
     takes: Vec<String>,
 }
 
-impl Test {
-    pub fn execute(self) -> Outcome {
+impl TestArgs {
+    pub fn execute(self) -> CommandResult {
         let project = open(&self.project)?.load()?;
         let takes = self.chosen(&project)?;
         if takes.is_empty() {
-            tell("The project has no takes: they are the files under takes/.");
+            print_message("The project has no takes. A take is a file in the folder takes/.");
         }
-        report::are_sound(&project, &Vec::from_iter(takes.iter().map(|file| file.path().clone())));
-        let results = progress::showing("Playing", |progress| judge(&project, &takes, progress));
+        problems::check_all_playable(
+            &project,
+            &Vec::from_iter(takes.iter().map(|file| file.path().clone())),
+        );
+        let results =
+            progress::with_bar("Playing", |progress| test_takes(&project, &takes, progress));
         let mut out = BufWriter::new(io::stdout().lock());
         for (id, result) in takes.iter().map(|file| file.id()).zip(&results) {
             match result {
@@ -35,8 +39,8 @@ impl Test {
                 }
                 TakeResult::Failed(_) => writeln!(out, "FAIL {id}")?,
             }
-            result.failures().iter().try_for_each(|failure| {
-                writeln!(out, "     {}", failure.to_string().replace(char::is_control, " "))
+            result.failures().iter().try_for_each(|error| {
+                writeln!(out, "     {}", error.to_string().replace(char::is_control, " "))
             })?;
         }
         let count = |wanted: TakeResult| results.iter().filter(|result| **result == wanted).count();
@@ -46,10 +50,10 @@ impl Test {
             if played > 0 { format!(", {played} with nothing expected") } else { String::new() };
         writeln!(out, "{passed} passed, {failed} failed{rest}")?;
         out.flush()?;
-        Ok(Verdict::fine_if(failed == 0))
+        Ok(Status::success_if(failed == 0))
     }
 
-    fn chosen<'a>(&self, project: &'a Project) -> Result<Vec<&'a ProjectFile>, Failure> {
+    fn chosen<'a>(&self, project: &'a Project) -> Result<Vec<&'a ProjectFile>, CommandError> {
         if self.takes.is_empty() {
             return Ok(project
                 .files()
@@ -57,6 +61,6 @@ impl Test {
                 .collect());
         }
         let id = |take| Path::new(take).file_stem().unwrap_or_default().to_string_lossy();
-        self.takes.iter().map(|take| named(project, FileKind::Take, &id(take))).collect()
+        self.takes.iter().map(|take| file_by_id(project, FileKind::Take, &id(take))).collect()
     }
 }

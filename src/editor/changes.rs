@@ -10,7 +10,7 @@ use greenroom_files::{Committed, Folder, Head};
 use greenroom_model::diff::{self, Change, Difference};
 use greenroom_model::document::{Node, Path};
 use greenroom_model::{Address, FilePath, Kind, Project};
-use greenroom_rehearsal::{Divergence, compare};
+use greenroom_rehearsal::{BehaviourDifference, compare};
 
 use super::job::{Derived, Job};
 use super::{compose, wording};
@@ -40,9 +40,9 @@ pub struct Comparison {
 /// What plays differently. It is worked out only on request.
 #[derive(Default)]
 pub struct Behaviour {
-    pub job: Option<Job<(Project, Vec<Divergence>)>>,
+    pub job: Option<Job<(Project, Vec<BehaviourDifference>)>>,
     /// With the version that was compared.
-    pub outcome: Option<(Project, Vec<Divergence>)>,
+    pub outcome: Option<(Project, Vec<BehaviourDifference>)>,
 }
 
 /// A commit that was read before.

@@ -13,7 +13,9 @@ use greenroom_model::definitions::Take;
 use greenroom_model::ids::SceneId;
 use greenroom_model::units::{TICKS_PER_SECOND, Ticks};
 use greenroom_model::{Fault, FileKind, FilePath, Kind, Project};
-use greenroom_rehearsal::{Breakpoint, Narration, Narrator, Run, RunError, Setup, TakeRun, Tape};
+use greenroom_rehearsal::{
+    Breakpoint, Narration, Narrator, RewindableRun, Run, RunError, Setup, TakeRun,
+};
 use greenroom_world::{Body, Spot};
 
 use super::job::Job;
@@ -40,7 +42,7 @@ pub enum Source {
 pub struct Row {
     pub at: Ticks,
     pub narration: Narration,
-    /// Its position among the tape's events.
+    /// Its position among the run's events.
     pub event: usize,
 }
 
@@ -51,14 +53,14 @@ pub struct Playback {
     pub recorded_in: Option<FilePath>,
     /// The breakpoint at which it has just paused.
     pub stopped_at: Option<Breakpoint>,
-    tape: Tape,
+    rewindable: RewindableRun,
     /// The part of a tick that has passed since the last was played.
     owed: f64,
     before: Vec<(ActorIx, Spot)>,
     transcript: Vec<Row>,
     narrated: usize,
     pub plots: Plots,
-    replay: Option<Job<(Tape, Plots)>>,
+    replay: Option<Job<(RewindableRun, Plots)>>,
     /// The version of the project that was last asked for; `None` if it is to be asked for again.
     project: Option<Project>,
 }
@@ -69,7 +71,11 @@ impl Source {
     }
 
     /// Before its first tick.
-    pub fn tape(&self, project: &Project, mut setup: Setup) -> Result<Tape, RunError> {
+    pub fn rewindable(
+        &self,
+        project: &Project,
+        mut setup: Setup,
+    ) -> Result<RewindableRun, RunError> {
         let run = match self {
             Self::Take(path) | Self::Tour(path) => {
                 let file = project.file(path).ok_or_else(|| RunError::Broken(path.clone()))?;
@@ -81,21 +87,25 @@ impl Source {
             }
             Self::World => Run::new(project, setup)?,
         };
-        Ok(Tape::new(run))
+        Ok(RewindableRun::new(run))
     }
 }
 
 impl Playback {
-    /// A tape that has not been played yet starts playing. Any other waits where it is.
-    pub fn new(source: Source, mut tape: Tape, breakpoints: &BTreeSet<Breakpoint>) -> Self {
-        tape.set_breakpoints(breakpoints.iter().cloned());
+    /// A run that has not been played yet starts playing. Any other waits where it is.
+    pub fn new(
+        source: Source,
+        mut rewindable: RewindableRun,
+        breakpoints: &BTreeSet<Breakpoint>,
+    ) -> Self {
+        rewindable.set_breakpoints(breakpoints.iter().cloned());
         let mut playback = Self {
-            is_playing: !tape.run().has_played(Ticks::ZERO),
+            is_playing: !rewindable.run().has_played(Ticks::ZERO),
             recorded_in: source.take().cloned(),
             stopped_at: None,
-            project: Some(tape.run().project().clone()),
+            project: Some(rewindable.run().project().clone()),
             source,
-            tape,
+            rewindable,
             owed: 0.0,
             before: Vec::new(),
             transcript: Vec::new(),
@@ -110,20 +120,20 @@ impl Playback {
         playback
     }
 
-    pub fn tape(&self) -> &Tape {
-        &self.tape
+    pub fn rewindable(&self) -> &RewindableRun {
+        &self.rewindable
     }
 
     pub fn run(&self) -> &Run {
-        self.tape.run()
+        self.rewindable.run()
     }
 
     pub fn now(&self) -> Ticks {
-        self.tape.now()
+        self.rewindable.now()
     }
 
     pub fn is_rewound(&self) -> bool {
-        self.tape.is_rewound()
+        self.rewindable.is_rewound()
     }
 
     /// How much of the next tick has passed.
@@ -190,12 +200,12 @@ impl Playback {
             return;
         }
         let (was_over, is_new) = (self.is_over(), !self.is_rewound());
-        let bodies = self.tape.run().simulation().world().unshrunk();
+        let bodies = self.rewindable.run().simulation().world().unshrunk();
         self.before.clear();
         self.before.extend(bodies.map(|(actor, body)| (actor, body.spot)));
-        self.stopped_at = self.tape.step().cloned();
+        self.stopped_at = self.rewindable.step().cloned();
         if is_new {
-            self.plots.record(self.tape.run().simulation().world());
+            self.plots.record(self.rewindable.run().simulation().world());
         }
         self.is_playing &= self.stopped_at.is_none() && (was_over || !self.is_over());
         self.narrate();
@@ -203,22 +213,22 @@ impl Playback {
 
     /// Pauses at a tick that has been played.
     pub fn seek(&mut self, tick: Ticks) {
-        self.tape.seek(tick.min(self.tape.furthest()));
+        self.rewindable.seek(tick.min(self.rewindable.furthest()));
         (self.is_playing, self.stopped_at) = (false, None);
         self.before.clear();
     }
 
     pub fn set_breakpoints(&mut self, breakpoints: &BTreeSet<Breakpoint>) {
-        self.tape.set_breakpoints(breakpoints.iter().cloned());
+        self.rewindable.set_breakpoints(breakpoints.iter().cloned());
         self.project.take_if(|_| self.replay.is_some());
     }
 
     /// Commands act at the next tick, which a paused run plays at once. In the past, they start a
     /// new branch.
     pub fn give(&mut self, text: &str) -> Result<(), Fault> {
-        self.tape.give(text)?;
+        self.rewindable.queue_commands(text)?;
         self.transcript.truncate(self.transcript().len());
-        (self.narrated, self.recorded_in) = (self.tape.events().len(), None);
+        (self.narrated, self.recorded_in) = (self.rewindable.events().len(), None);
         self.plots.forget_after(self.now());
         if self.replay.is_some() {
             self.project = None;
@@ -229,7 +239,8 @@ impl Playback {
     }
 
     fn narrate(&mut self) {
-        let (narrator, events) = (Narrator(self.tape.run().project()), self.tape.events());
+        let (narrator, events) =
+            (Narrator(self.rewindable.run().project()), self.rewindable.events());
         self.transcript.extend((self.narrated..events.len()).filter_map(|event| {
             Some(Row {
                 at: events[event].at,
@@ -243,14 +254,14 @@ impl Playback {
     pub fn update(&mut self, ctx: &Context, project: &Project, speed: f64) {
         if !self.project.as_ref().is_some_and(|asked| asked.is_same(project)) {
             self.project = Some(project.clone());
-            self.replay = Some(replay(ctx, &self.tape, project, self.plots.watched));
+            self.replay = Some(replay(ctx, &self.rewindable, project, self.plots.watched));
         }
         match Job::finish(&mut self.replay) {
             Poll::Pending if self.replay.is_some() => return ctx.request_repaint_after_secs(0.1),
-            Poll::Ready(Some((mut tape, plots))) => {
+            Poll::Ready(Some((mut rewindable, plots))) => {
                 // The old picture may have been scrubbed meanwhile.
-                tape.seek(self.now());
-                (self.tape, self.plots, self.narrated) = (tape, plots, 0);
+                rewindable.seek(self.now());
+                (self.rewindable, self.plots, self.narrated) = (rewindable, plots, 0);
                 self.transcript.clear();
                 self.before.clear();
                 self.narrate();
@@ -275,10 +286,10 @@ impl Playback {
 /// gives nothing if that version cannot be played, and the old run then goes on.
 fn replay(
     ctx: &Context,
-    old: &Tape,
+    old: &RewindableRun,
     project: &Project,
     watched: Option<ActorIx>,
-) -> Job<(Tape, Plots)> {
+) -> Job<(RewindableRun, Plots)> {
     let (project, replay, now) = (project.clone(), old.replay(), old.now());
     let watched = watched.map(|actor| old.run().program().names.actors.id(actor).clone());
     let scene = old.run().setup().options.preview.clone();
@@ -288,13 +299,13 @@ fn replay(
             return None;
         }
         let mut plots = Plots::default();
-        let tape = replay.play(&project, |run, share| {
+        let rewindable = replay.play(&project, |run, share| {
             if run.has_played(now - plots::WINDOW) {
                 plots.watched = watched.as_ref().and_then(|id| run.program().names.actors.find(id));
                 plots.record(run.simulation().world());
             }
             progress.report(share)
         })?;
-        Some((tape, plots))
+        Some((rewindable, plots))
     })
 }

@@ -6,7 +6,7 @@ use std::task::Poll;
 use egui::Context;
 use greenroom_model::{FileKind, FilePath, Project};
 use greenroom_rehearsal::Breakpoint;
-use greenroom_rehearsal::rehearse::{Brief, Rehearsed, rehearse};
+use greenroom_rehearsal::rehearse::{RehearsalConfig, SceneResult, rehearse};
 
 use super::job::Job;
 
@@ -19,19 +19,19 @@ pub struct Rehearsals {
 }
 
 pub struct Outcome {
-    pub brief: Brief,
+    pub config: RehearsalConfig,
     /// The version that was rehearsed.
     pub project: Project,
-    pub scenes: Vec<Rehearsed>,
+    pub scenes: Vec<SceneResult>,
     /// By scene and item: how many runs came to it, and how many there were.
     coverage: HashMap<String, HashMap<String, (usize, usize)>>,
 }
 
 impl Rehearsals {
-    pub fn begin(&mut self, ctx: &Context, project: &Project, brief: Brief) {
+    pub fn begin(&mut self, ctx: &Context, project: &Project, config: RehearsalConfig) {
         let project = project.clone();
         self.job = Some(Job::start(ctx, move |progress| {
-            let scenes = rehearse(&project, &brief, &|share| progress.report(share))?;
+            let scenes = rehearse(&project, &config, &|share| progress.report(share))?;
             let coverage = scenes.iter().filter_map(|(scene, report)| {
                 let report = report.as_ref().ok()?;
                 let items = report
@@ -40,7 +40,7 @@ impl Rehearsals {
                     .map(|own| (own.item.split().1.to_owned(), (own.runs, report.runs)));
                 Some((scene.to_string(), items.collect()))
             });
-            Some(Outcome { coverage: coverage.collect(), brief, project, scenes })
+            Some(Outcome { coverage: coverage.collect(), config, project, scenes })
         }));
     }
 

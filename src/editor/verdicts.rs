@@ -5,7 +5,7 @@ use std::sync::mpsc;
 
 use egui::Context;
 use greenroom_model::{FileKind, FilePath, Project};
-use greenroom_rehearsal::{TakeJudge, TakeResult};
+use greenroom_rehearsal::{TakeResult, TakeTester};
 
 use super::job::{Job, Progress};
 
@@ -78,9 +78,9 @@ impl Verdicts {
         });
         let ((sender, results), project, window) = (mpsc::channel(), project.clone(), ctx.clone());
         let work = move |progress: &Progress| {
-            let judge = TakeJudge::new(&project);
+            let tester = TakeTester::new(&project);
             takes.iter().try_for_each(|take| {
-                let result = judge.judge(take, |_| progress.report(0.0))?;
+                let result = tester.test(take, |_| progress.report(0.0))?;
                 sender.send((take.path().clone(), result)).ok()?;
                 window.request_repaint_after_secs(SHOWN_WITHIN);
                 Some(())

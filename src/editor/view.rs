@@ -15,7 +15,7 @@ use greenroom_model::{
     Symbol,
 };
 use greenroom_rehearsal::Breakpoint;
-use greenroom_rehearsal::rehearse::{Brief, Finding};
+use greenroom_rehearsal::rehearse::{Finding, RehearsalConfig};
 
 use super::changes::Changes;
 use super::command::Command;
@@ -126,7 +126,7 @@ pub enum Request {
 /// Long work, which the user begins and may cancel.
 #[derive(Clone, Debug)]
 pub enum Work {
-    Rehearsal(Box<Brief>),
+    Rehearsal(Box<RehearsalConfig>),
     /// Of what plays differently since the last commit.
     Comparison,
 }

@@ -3,7 +3,7 @@ use serde_json::{Value, json};
 use crate::Demo;
 
 #[test]
-fn a_sound_project_has_no_results() {
+fn a_correct_project_has_no_problems() {
     let demo = Demo::new();
     demo.check("check .", 0, "", "No problems");
     demo.check("check greenroom.ron --json", 0, "[]", "");
@@ -37,7 +37,7 @@ fn warnings_alone_are_fine() {
 }
 
 #[test]
-fn what_is_no_project_cannot_be_checked() {
+fn a_path_that_is_not_a_project_cannot_be_checked() {
     let demo = Demo::new();
     demo.check("check nowhere", 2, "", "nowhere does not exist");
     demo.check("check scenes --json", 2, "", "scenes is not a project");
@@ -65,7 +65,7 @@ fn any_damage_is_shown_as_a_problem() {
 }
 
 #[test]
-fn a_damaged_sound_file_that_nothing_plays_disturbs_nobody() {
+fn a_damaged_sound_file_that_nothing_plays_is_no_problem() {
     let demo = Demo::new();
     let rate_of_zero =
         b"RIFF\x24\0\0\0WAVEfmt \x10\0\0\0\x01\0\x01\0\0\0\0\0\0\0\0\0\x02\0\x10\0data\0\0\0\0";

@@ -32,7 +32,7 @@ fn the_demo_exports_checks_imports_and_exports_the_same() {
 }
 
 #[test]
-fn faults_are_placed_and_nothing_is_imported() {
+fn errors_have_positions_and_nothing_is_imported() {
     let demo = exported();
     let json = demo.read("gate.json").replace("push_in", "Push").replace("\"allowed\"", "1");
     demo.write("bad.json", json);
@@ -59,7 +59,7 @@ fn an_import_writes_over_a_cutscene_only_when_asked() {
 }
 
 #[test]
-fn an_export_spares_the_files_of_projects() {
+fn an_export_never_overwrites_a_projects_files() {
     let demo = exported();
     demo.check("new other", 0, "", "Made");
     let before = demo.read(GATE);
@@ -83,8 +83,8 @@ fn a_broken_cutscene_is_not_exported() {
     let demo = exported();
     let before = demo.read("gate.json");
     demo.write(GATE, demo.read(GATE).replace("tollgate.yard", "tollgate.yrad"));
-    let told = "missing_reference…tollgate.yrad…Nothing was exported";
-    demo.check("export cutscene . gate_opens --out gate.json", 1, "", told);
+    let expected = "missing_reference…tollgate.yrad…Nothing was exported";
+    demo.check("export cutscene . gate_opens --out gate.json", 1, "", expected);
     assert_eq!(demo.read("gate.json"), before);
 }
 

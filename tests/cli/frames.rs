@@ -2,14 +2,14 @@ use serde_json::{Value, json};
 
 use crate::Demo;
 
-fn baked(demo: &Demo, message: &str) -> Vec<Value> {
+fn exported_frames(demo: &Demo, message: &str) -> Vec<Value> {
     demo.check("export frames . gate_opens --out gate.jsonl", 0, "", message);
     demo.read("gate.jsonl").lines().map(|line| serde_json::from_str(line).expect("JSON")).collect()
 }
 
 #[test]
 fn a_cutscene_is_baked_tick_by_tick_with_its_script() {
-    let frames = baked(&Demo::new(), "Wrote gate.jsonl");
+    let frames = exported_frames(&Demo::new(), "Wrote gate.jsonl");
     assert_eq!(frames.len(), 200);
     let camera = json!({ "x": 14.0, "y": 16.0, "facing": 0.0, "height": 24.0 });
     assert_eq!(
@@ -23,10 +23,13 @@ fn a_cutscene_is_baked_tick_by_tick_with_its_script() {
 }
 
 #[test]
-fn the_timeline_stands_in_for_a_script_that_never_ends() {
+fn the_timeline_replaces_a_script_that_never_ends() {
     let demo = Demo::new();
     demo.write("scripts/push_in.rhai", "fn camera(frame) {\n    loop {}\n}\n");
-    assert_eq!(baked(&demo, "warning: scripts/push_in.rhai:2")[150]["camera"]["height"], 3.0);
+    assert_eq!(
+        exported_frames(&demo, "warning: scripts/push_in.rhai:2")[150]["camera"]["height"],
+        3.0
+    );
     demo.check("check .", 0, "camera_script…operations…push_in.rhai:2:5", "1 warning");
 }
 

@@ -24,9 +24,17 @@ impl Demo {
 
     #[track_caller]
     pub fn git_all(&self, lines: &[&str]) {
-        for output in lines.iter().map(|line| self.git(line)) {
-            assert_eq!(output.status, Some(0), "{output:#?}");
+        for line in lines {
+            self.git_output(line);
         }
+    }
+
+    /// The output of a git command that must succeed.
+    #[track_caller]
+    pub fn git_output(&self, line: &str) -> String {
+        let output = self.git(line);
+        assert_eq!(output.status, Some(0), "{output:#?}");
+        output.out
     }
 
     fn in_git() -> Self {
@@ -49,7 +57,7 @@ impl Demo {
 }
 
 #[test]
-fn git_merges_what_lines_could_not() {
+fn git_merges_edits_that_would_conflict_line_by_line() {
     let demo = Demo::in_git();
     let work = |id: &str, old, new| {
         demo.replace(TOLL, STARE, &format!("        Phase(id: \"{id}\"), // {id}!\n{STARE}"));
@@ -70,7 +78,7 @@ fn git_merges_what_lines_could_not() {
 }
 
 #[test]
-fn git_stops_at_a_true_clash_with_markers_around_it_alone() {
+fn git_stops_at_a_true_conflict_with_markers_around_it_alone() {
     let demo = Demo::in_git();
     let theirs = || {
         demo.replace(TOLL, "turnips", "leeks");
@@ -87,16 +95,16 @@ fn git_stops_at_a_true_clash_with_markers_around_it_alone() {
 }
 
 #[test]
-fn git_diff_speaks_as_a_designer_would() {
+fn git_diff_describes_changes_in_a_designers_words() {
     let demo = Demo::in_git();
     demo.replace(TOLL, "Five", "Six");
     demo.replace("greenroom.ron", "talkative", "chatty");
     demo.git_all(&["mv quests/toll.ron quests/fee.ron", "rm maps/cellar.ron"]);
     demo.write("maps/-é 1.ron", "Map()");
     demo.git_all(&["add -A"]);
-    let told = "greenroom.ron\n    The same…é 1.ron\n    Added\nmaps/cellar.ron\n    Removed\n\
+    let expected = "greenroom.ron\n    Only the layout…é 1.ron\n    Added\nmaps/cellar.ron\n    Removed\n\
         quests/toll.ron → quests/fee.ron\n…the_toll.ron\n    Haggle: Osk's line changed: \"Five";
-    demo.git("diff HEAD").check(0, told, "");
+    demo.git("diff HEAD").check(0, expected, "");
 }
 
 #[test]
@@ -128,8 +136,9 @@ fn diff_compares_two_files_whatever_their_names_or_two_projects() {
     demo.replace(TOLL, "Five", "Six");
     demo.check(&format!("diff a {TOLL}"), 1, "Haggle: Osk's line changed: \"Five?…→ \"Six?", "");
     demo.replace("maps/tollgate.ron", "name: \"Osk\"", "name: \"Oskar\"");
-    let told = "maps/tollgate.ron\n    Oskar: Name…the_toll.ron\n    Haggle: Oskar's line changed";
-    demo.run_with(&["diff", &folder, "."]).check(1, told, "");
+    let expected =
+        "maps/tollgate.ron\n    Oskar: Name…the_toll.ron\n    Haggle: Oskar's line changed";
+    demo.run_with(&["diff", &folder, "."]).check(1, expected, "");
     demo.check("diff a .", 2, "", "a file cannot be compared with a folder");
     demo.check("diff a b", 2, "", "b does not exist");
 }
@@ -150,7 +159,7 @@ const LATIN_1: [&[u8]; 3] = [
 ];
 
 impl Demo {
-    /// Has git merge three versions of a file, and gives what the file then holds.
+    /// Makes git merge three versions of a file, and returns what the file then holds.
     fn merge_versions(&self, [base, ours, theirs]: [&[u8]; 3]) -> (Output, Vec<u8>) {
         let file = "scenes/it's mine.ron";
         self.write(file, base);
@@ -191,7 +200,7 @@ fn utf16(text: &str) -> Vec<u8> {
 }
 
 #[test]
-fn a_clash_with_a_latin_1_byte_has_markers_and_keeps_the_byte() {
+fn a_conflict_with_a_latin_1_byte_has_markers_and_keeps_the_byte() {
     let (output, merged) = Demo::in_git().merge_versions(LATIN_1);
     output.check(1, "CONFLICT", "their version, line 4: this is not UTF-8…conflict: Stop");
     check_marked(&merged, b"Stop right there.", b"Wait at the caf\xe9.");

@@ -70,13 +70,13 @@ impl Demo {
 
     #[track_caller]
     fn check_nothing_is_left_over(&self) {
-        let status = self.git("status --porcelain --ignored").out;
+        let status = self.git_output("status --porcelain --ignored");
         assert!(status.lines().all(|line| line.starts_with(" M ")), "{status}");
     }
 }
 
 #[test]
-fn a_killed_rename_ends_well_when_it_is_run_again() {
+fn a_killed_rename_finishes_when_it_is_run_again() {
     let demo = Demo::half_renamed();
     demo.check(RENAME, 0, LAST, "(rename variable gold coins) is now finished");
     assert_eq!(demo.scenes_with("coins"), SCENES);
@@ -86,7 +86,7 @@ fn a_killed_rename_ends_well_when_it_is_run_again() {
 }
 
 #[test]
-fn commands_that_only_read_tell_of_it_and_the_next_that_writes_finishes_it() {
+fn reading_commands_warn_of_an_unfinished_change_and_the_next_writing_one_finishes_it() {
     let demo = Demo::half_renamed();
     let before = demo.scenes_with("coins");
     for line in [
@@ -99,7 +99,7 @@ fn commands_that_only_read_tell_of_it_and_the_next_that_writes_finishes_it() {
         assert!(demo.run(line).err.contains("is unfinished"), "{line}");
     }
     assert_eq!(demo.scenes_with("coins"), before);
-    assert!(!demo.git("status --porcelain").out.contains(".greenroom/"));
+    assert!(!demo.git_output("status --porcelain").contains(".greenroom/"));
     demo.check(SET, 0, "", "is now finished");
     assert_eq!(demo.scenes_with("coins"), SCENES);
     demo.check_nothing_is_left_over();
@@ -107,10 +107,10 @@ fn commands_that_only_read_tell_of_it_and_the_next_that_writes_finishes_it() {
 
 #[test]
 fn a_file_that_was_edited_after_the_kill_keeps_its_edit_and_the_rename_is_whole() {
-    for (file, told) in [(FIRST, "is now finished"), (LAST, "is now undone")] {
+    for (file, expected) in [(FIRST, "is now finished"), (LAST, "is now undone")] {
         let demo = Demo::half_renamed();
         let edited = demo.add_comment(file);
-        demo.check(SET, 0, "", told);
+        demo.check(SET, 0, "", expected);
         assert_eq!(demo.read(file), edited);
         demo.check("check .", 0, "", "No problems");
         demo.check_nothing_is_left_over();
@@ -149,13 +149,13 @@ fn a_killed_fmt_is_finished() {
 #[test]
 fn a_killed_import_is_finished_with_its_sounds() {
     let demo = Demo::with_many_scenes();
-    (0..SCENES).for_each(|n| demo.write(&format!("takes_in/a{n:03}.hi.wav"), crate::words::wav()));
+    (0..SCENES).for_each(|n| demo.write(&format!("takes_in/a{n:03}.hi.wav"), crate::lines::wav()));
     demo.git_all(&["add -A", "commit -m Takes"]);
     demo.kill_between("import voice takes_in --into .", "audio/a000.hi.wav", LAST);
     fs::remove_dir_all(demo.at("takes_in")).unwrap();
     demo.check(SET, 0, "", "(import voice) is now finished");
     assert_eq!(demo.scenes_with(".hi.wav"), SCENES);
-    assert_eq!(fs::read(demo.at("audio/a199.hi.wav")).unwrap(), crate::words::wav());
+    assert_eq!(fs::read(demo.at("audio/a199.hi.wav")).unwrap(), crate::lines::wav());
 }
 
 #[test]
@@ -164,10 +164,11 @@ fn two_commands_at_once_take_turns() {
     let children = [RENAME, "fmt ."].map(|line| demo.start(line));
     assert_eq!(children.map(|mut child| child.wait().unwrap().code()), [Some(0); 2]);
     assert_eq!(demo.scenes_with("coins"), SCENES);
-    assert!(!demo.run("fmt . --check").out.contains("scenes/a"));
+    let unformatted = demo.run("fmt . --check");
+    assert!(unformatted.err.is_empty() && !unformatted.out.contains("scenes/a"), "{unformatted:?}");
 }
 
-/// A journal that came with the project, and that would make this file.
+/// A project that arrived with a journal, which would create this file.
 fn with_journal(file: &str) -> Demo {
     let demo = Demo::new();
     demo.git_all(&["init"]);

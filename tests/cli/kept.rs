@@ -1,5 +1,5 @@
-//! Projects as earlier releases saved them. They stand for what designers have on their disks, and
-//! are never made again.
+//! Projects as earlier releases saved them. They stand for what designers have on their disks, so
+//! they must never be regenerated.
 
 use crate::{Demo, TOLL};
 
@@ -7,7 +7,7 @@ use crate::{Demo, TOLL};
 fn a_project_of_format_1_opens_whole_and_plays() {
     let kept = Demo::copy_of("tests/cli/kept/format_1");
     kept.check("check .", 0, "", "No problems");
-    // That take expects Edda to appear beside the player. She now walks in: see CHANGELOG.md.
+    // The failing take expects Edda to appear beside the player, but she walks in: see CHANGELOG.md.
     kept.check("test .", 1, "FAIL edda_comes_to_market…7 passed, 1 failed", "");
     kept.check("run . --take toll_is_refused --language de", 0, "Halt.…ganze 3 Münzen", "");
 }

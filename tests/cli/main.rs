@@ -4,20 +4,20 @@
 mod attributes;
 mod check;
 mod contract;
+mod fmt_and_rename;
 mod frames;
 mod git;
 mod importing;
 mod interrupted;
 mod json;
 mod kept;
+mod lines;
 mod manual;
 mod play;
 mod rehearse;
-mod rewrite;
 mod rules;
 mod set;
-mod verdicts;
-mod words;
+mod take_results;
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -30,6 +30,7 @@ const TOLL: &str = "scenes/the_toll.ron";
 /// A copy of the demo, which is the working folder of each command.
 struct Demo(TempDir);
 
+/// What a finished command left: its exit status, standard output and standard error.
 #[derive(Debug)]
 struct Output {
     status: Option<i32>,
@@ -96,7 +97,8 @@ impl Output {
         Self { status: output.status.code(), out, err }
     }
 
-    /// Each stream holds the expected parts, which `…` divides, in order; or is empty, as expected.
+    /// Checks the exit status, and that each stream has the expected parts in order. `…` separates
+    /// the parts, and an empty expectation means an empty stream.
     #[track_caller]
     fn check(&self, status: i32, out: &str, err: &str) {
         let holds = |stream: &str, expected: &str| {
@@ -112,7 +114,7 @@ impl Output {
 }
 
 #[test]
-fn help_and_version_are_results() {
+fn help_and_version_go_to_standard_output() {
     let demo = Demo::new();
     demo.check("--version", 0, concat!("greenroom ", env!("CARGO_PKG_VERSION")), "");
     demo.check("--help", 0, "new…check…run…test…set…Exit status", "");
@@ -131,7 +133,7 @@ fn a_mistyped_command_is_not_taken_for_a_project() {
 }
 
 #[test]
-fn a_new_project_is_sound_and_plays() {
+fn a_new_project_has_no_problems_and_plays() {
     let demo = Demo::new();
     demo.check("new games/é", 0, "", "Made games/é");
     demo.check("check games/é", 0, "", "No problems");

@@ -1,4 +1,4 @@
-//! What the manual says of the command line is so.
+//! Checks the manual's claims about the command line.
 
 use std::path::Path;
 
@@ -53,24 +53,30 @@ fn the_examples_run() {
 #[test]
 fn every_command_and_option_is_described() {
     let (demo, reference) = (Demo::new(), page("docs/command-line.md"));
-    let mut pending = vec![String::new()];
+    let (mut pending, mut commands, mut options) = (vec![String::new()], 0, 0);
     while let Some(command) = pending.pop() {
         let help = demo.run(&format!("{command}--help")).out;
         assert!(reference.contains(&format!("`greenroom {command}")), "{command}");
-        let options =
-            help.lines().filter_map(|line| line.trim().split(' ').next()?.strip_prefix("--"));
-        options.for_each(|option| {
-            assert!(reference.contains(&format!("--{option}")), "{command}--{option}")
-        });
+        commands += 1;
+        for option in
+            help.lines().filter_map(|line| line.trim().split(' ').next()?.strip_prefix("--"))
+        {
+            options += 1;
+            assert!(reference.contains(&format!("--{option}")), "{command}--{option}");
+        }
         let listed = help.lines().skip_while(|line| *line != "Commands:").skip(1);
         let names = listed.map_while(|line| line.split_whitespace().next());
         pending
             .extend(names.filter(|name| *name != "help").map(|name| format!("{command}{name} ")));
     }
+    assert!(
+        commands > 20 && options > 30,
+        "the help has {commands} commands and {options} options"
+    );
 }
 
 #[test]
-fn a_shell_is_told_of_the_commands() {
+fn shell_completions_list_the_commands() {
     Demo::new().check("completions fish", 0, "complete -c greenroom…rehearse", "");
 }
 
@@ -104,6 +110,7 @@ fn the_examples_of_the_language_fit_the_toll() {
 fn every_picture_is_there() {
     let root = Path::new(env!("CARGO_MANIFEST_DIR"));
     let pages = root.join("docs").read_dir().expect("the manual").flatten().map(|page| page.path());
+    let mut pictures = 0;
     for path in pages.chain([root.join("README.md")]) {
         let text = std::fs::read_to_string(&path).expect("a page");
         for picture in text
@@ -111,6 +118,8 @@ fn every_picture_is_there() {
             .filter(|part| part.contains("screenshots/") && part.ends_with(".png"))
         {
             assert!(path.with_file_name(picture).is_file(), "{picture}");
+            pictures += 1;
         }
     }
+    assert!(pictures > 0, "the manual shows no picture");
 }

@@ -17,7 +17,7 @@ fn trace(demo: &Demo, line: &str) -> Vec<Value> {
 #[test]
 fn the_toll_prints_its_conversation() {
     let demo = Demo::new();
-    let lines = "Bram: Hold there.…Osk (anger): Five?…Osk (sad): Take it…[The toll ends]";
+    let lines = "Bram: Hold there.…Osk (anger): Five?…Osk (sad): Take it…[Scene “The toll” ends]";
     demo.check("run . --scene the_toll", 0, lines, "");
     demo.check("run . --take toll_is_refused", 0, "I have 3 coins…the ford for you", "");
     demo.check("run . --take toll_is_refused --language de", 0, "Halt.…ganze 3 Münzen", "");
@@ -76,8 +76,25 @@ fn a_scene_that_does_not_end_is_a_problem() {
         "run . --scene s",
         1,
         "begins]",
-        "did not end within 600 s…gold < 0: 12 < 0, false…stalled",
+        "did not end within 600 s…gold < 0: false, since gold is 12…stalled",
     );
+}
+
+#[test]
+fn a_distance_between_maps_is_put_into_words_and_stays_a_number_in_the_trace() {
+    let demo = Demo::new();
+    scene(
+        &demo,
+        r#"phases: [Phase(id: "well", ends: When("distance(a, cellar.stairs) < 1"),
+            on_start: "print(distance(a, cellar.stairs)); signal(gap, distance(a, cellar.stairs))")]"#,
+    );
+    demo.check(
+        "run . --scene s --seconds 1",
+        1,
+        "  too far to measure\n…Signal gap, too far to measure\n",
+        "Phase “Well” is still playing…< 1: false, since Bram is on another map\n",
+    );
+    demo.check("run . --scene s --seconds 1 --json", 1, r#""value":1000000000"#, "another map");
 }
 
 #[test]
@@ -96,7 +113,7 @@ fn only_problems_in_what_is_played_count() {
 }
 
 #[test]
-fn bad_arguments_keep_it_from_running() {
+fn bad_arguments_exit_with_2() {
     let demo = Demo::new();
     for (line, message) in [
         ("run . --scene the_tol", "did you mean `the_toll`?"),
@@ -113,7 +130,7 @@ fn bad_arguments_keep_it_from_running() {
 }
 
 #[test]
-fn takes_are_judged() {
+fn takes_are_checked() {
     let demo = Demo::new();
     let three = "test . toll_is_paid takes/toll_is_refused.ron player_interrupts";
     demo.check(three, 0, "pass toll_is_paid…3 passed, 0 failed", "");

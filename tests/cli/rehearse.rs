@@ -12,7 +12,7 @@ fn stalling() -> Demo {
 }
 
 #[test]
-fn a_saved_finding_fails_until_the_scene_is_mended() {
+fn a_saved_finding_fails_until_the_scene_is_fixed() {
     let (demo, take) = (stalling(), "the_toll_stalls_in_crossing");
     let found = format!(
         "FAIL the_toll: 24 runs, 1 stall…The toll stalls in Crossing at…disable(osk)…\
@@ -65,7 +65,7 @@ fn the_json_has_findings_waits_endings_lengths_and_what_was_not_reached() {
             "seed": 4,
             "clock": "08:00",
             "cues": [{"at": 1.05, "run": "teleport(player, tollgate.well)"}],
-            "why": "a number was divided by zero\n  S has ended: at 0:01.05\n    It is complete",
+            "why": "a number was divided by zero\n  Scene “S” has ended: at 0:01.05\n    The last phase is over",
             "file": null,
         }],
         "waits": [{"phase": "lurk", "until": "teleport(player, tollgate.well)"}],
@@ -77,7 +77,7 @@ fn the_json_has_findings_waits_endings_lengths_and_what_was_not_reached() {
 }
 
 #[test]
-fn a_file_with_errors_costs_only_what_plays_it() {
+fn a_file_with_errors_stops_only_the_scenes_that_need_it() {
     let demo = Demo::new();
     demo.write("scenes/other.ron", "Scene(");
     demo.write("takes/broken.ron", "Take(");
@@ -94,7 +94,7 @@ fn a_file_with_errors_costs_only_what_plays_it() {
 }
 
 #[test]
-fn bad_arguments_keep_it_from_running() {
+fn bad_arguments_exit_with_2() {
     let demo = Demo::new();
     for (flags, message) in [
         ("--scene the_tol", "did you mean `the_toll`?"),
@@ -121,10 +121,10 @@ fn the_behaviour_diff_tells_only_what_plays_differently() {
     against(".").check(0, "", "");
     new.write(TOLL, old.read(TOLL).replace("gold >= 5", "gold >= 50"));
     for path in [".", "greenroom.ron", TOLL] {
-        let told = "scene `the_toll`: Pays is now skipped…the scene is 7.2 s shorter…first part at 0:11.90";
-        against(path).check(1, told, "");
+        let expected = "scene `the_toll`: phase “Pays” is now skipped…the scene is 7.2 s shorter…first differ at 0:11.90";
+        against(path).check(1, expected, "");
     }
     new.write("loose.ron", "Scene()");
-    new.check("diff loose.ron loose.ron --behaviour", 2, "", "neither file is one of a project's");
+    new.check("diff loose.ron loose.ron --behaviour", 2, "", "neither file is in a project");
     new.check("diff . loose.ron --behaviour", 2, "", "loose.ron");
 }

@@ -2,7 +2,7 @@ use crate::{Demo, TOLL};
 
 const PROJECT: &str = "greenroom.ron";
 
-/// Checks that the first `old` of the file becomes `new`, and that nothing else changes.
+/// Checks that the first `old` in the file becomes `new`, and that nothing else changes.
 #[track_caller]
 fn check(file: &str, field: &str, value: &str, old: &str, new: &str) {
     let demo = Demo::new();
@@ -86,7 +86,7 @@ fn variables_and_stages() {
 }
 
 #[test]
-fn a_default_or_nothing_leaves_the_field_out() {
+fn a_default_or_empty_value_removes_the_field() {
     check(TOLL, "give_in.emotion", "Neutral", ", emotion: Sad", "");
     check(TOLL, "hurry.repeat", "None", ", repeat: (2, 4)", "");
     check(TOLL, "name", "", "    name: \"The toll\",\n", "");
@@ -104,7 +104,7 @@ fn bad_input_is_named_and_changes_nothing() {
     check_refused(TOLL, "hurry.repeat.2", "1", "no field `hurry.repeat.2`");
     check_refused(TOLL, "hurry.repeat.18446744073709551615", "1", "no field");
     check_refused(TOLL, "silence.seconds", "soon", "expected a number");
-    check_refused(TOLL, "silence.seconds", "2,5", "`2,5` is not a value");
+    check_refused(TOLL, "silence.seconds", "2,5", "`2,5` is not a valid value");
     check_refused(TOLL, "silence.seconds", "-1", "out of range");
     check_refused(TOLL, "silence.seconds", "", "needs a value");
     check_refused(TOLL, "halt.emotion", "anger", "did you mean `Anger`?");
@@ -118,7 +118,7 @@ fn bad_input_is_named_and_changes_nothing() {
 }
 
 #[test]
-fn a_reference_may_dangle_but_not_in_silence() {
+fn a_missing_reference_is_saved_and_reported() {
     let demo = Demo::new();
     for line in ["halt", "hurry"] {
         demo.check(&format!("set {TOLL} {line}.role gaurd"), 1, "", "did you mean `guard`?");

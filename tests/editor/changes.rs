@@ -76,7 +76,7 @@ fn the_panel_tells_what_plays_differently() {
     designer.command("Changes since");
     designer.wait_until(|designer| designer.sees("1 change"));
     designer.click("What plays differently");
-    designer.wait_until(|designer| designer.sees_part("They first part at"));
+    designer.wait_until(|designer| designer.sees_part("The two versions first differ at"));
     assert!(
         designer.sees_part("Pay") && designer.sees_part("1.5 s longer"),
         "{:?}",

@@ -79,7 +79,7 @@ fn a_new_user_writes_a_scene_plays_it_and_finds_it_again() {
     designer.wait(8.0);
     let end = designer.rect("Actor Ada").center() - designer.rect("Marker Fountain").center();
     assert!(end.length() < start.length() / 5.0, "Ada has walked to the fountain");
-    assert!(designer.sees("Ben: No.") && designer.sees("At the well has ended"));
+    assert!(designer.sees("Ben: No.") && designer.sees("Scene “At the well” has ended"));
 
     designer.press_with(Modifiers::COMMAND, Key::S);
     assert_eq!(std::fs::read_to_string(project.join(file)).unwrap(), SCENE);

@@ -16,7 +16,7 @@ fn the_transport_steps_plays_and_stops_and_alters_nothing() {
     for label in ["Speed", "10×", "Play this scene"] {
         designer.click(label);
     }
-    designer.wait_until(|designer| designer.sees("Supper has ended"));
+    designer.wait_until(|designer| designer.sees("Scene “Supper” has ended"));
     assert_eq!(designer.description("Phase 3: Pay"), "skipped, since this was false: gold >= 5");
     designer.fill_in("Filter the transcript", "soup");
     assert!(!designer.sees("Ada: Welcome."));
@@ -77,7 +77,7 @@ fn the_board_follows_the_live_phase() {
     let mut designer = crate::designer::Designer::opening(folder.path());
     assert!(!designer.sees("Phase 12: P12"));
     designer.press(Key::Space);
-    designer.wait_until(|designer| designer.sees("Empty has ended"));
+    designer.wait_until(|designer| designer.sees("Scene “Empty” has ended"));
     assert!(designer.rect("Phase 12: P12").right() < designer.rect("Inspector").left());
 }
 

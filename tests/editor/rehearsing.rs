@@ -14,7 +14,7 @@ fn a_run_becomes_a_take_that_an_edit_can_break() {
     designer.enter("gold = 9");
     designer.click("Transcript");
     designer.click("Play");
-    designer.wait_until(|designer| designer.sees("Supper has ended"));
+    designer.wait_until(|designer| designer.sees("Scene “Supper” has ended"));
     designer.click("Keep this run as a take");
     designer.click("Keep it");
     designer.check_holds(
@@ -83,7 +83,7 @@ fn a_finding_is_opened_explained_and_mended() {
     designer.wait_until(|designer| {
         designer.sees("Supper stalls in Order fails") && designer.sees("The run")
     });
-    assert!(designer.sees_part("< 1, false"), "{:?}", designer.labels());
+    assert!(designer.sees_part("false, since "), "{:?}", designer.labels());
     designer.click("Ends: When");
     designer.click("Actions done or");
     designer.wait_until(|designer| designer.sees("Supper stalls in Order passes"));

@@ -18,7 +18,7 @@ fn moment(designer: &Designer, seconds: f32) -> Pos2 {
 
 pub fn play_to_the_end(designer: &mut Designer) {
     designer.click("Play this scene");
-    designer.wait_until(|designer| designer.sees("Supper has ended"));
+    designer.wait_until(|designer| designer.sees("Scene “Supper” has ended"));
 }
 
 #[test]
@@ -34,7 +34,7 @@ fn scrubbing_shows_each_moment_as_it_was() {
     };
     let then = look(&designer);
     designer.press(Key::Space);
-    designer.wait_until(|designer| designer.sees("Supper has ended"));
+    designer.wait_until(|designer| designer.sees("Scene “Supper” has ended"));
     let end = now(&designer);
 
     designer.drag(moment(&designer, 2.5), moment(&designer, 1.0));
@@ -75,7 +75,9 @@ fn play_from_here_says_when_it_had_to_force_its_way() {
     designer.click("Phase 3: Pay");
     designer.press(Key::F5);
     designer.wait_until(|designer| {
-        designer.sees_part("Pay does not come by itself, so it was forced with `gold = ")
+        designer.sees_part(
+            "The scene does not reach phase “Pay” by itself, so it was forced with `gold = ",
+        )
     });
     designer.find("Ada: Thanks.");
 }
@@ -112,5 +114,5 @@ fn why_answers_for_the_scene_and_for_what_is_selected() {
 
     play_to_the_end(&mut designer);
     designer.click("Phase 3: Pay");
-    assert!(designer.sees("2 >= 5, false"), "{:?}", designer.labels());
+    assert!(designer.sees("false, since gold is 2"), "{:?}", designer.labels());
 }

@@ -1,32 +1,35 @@
-//! Runs and takes: playing a project from a set-up and a list of cues, rewinding it, asking why,
-//! and judging the outcome. Also cutscenes as they are seen, through their camera scripts.
+//! Plays a project from a set-up and a list of cues. A run can be rewound, explained, saved as a
+//! take, rehearsed under disturbances, and compared with a run of another version.
 //!
 //! This crate is internal to greenroom, and its interface may change in any release.
 
 mod camera_script;
 mod comparison;
+mod events;
+mod format;
 mod linked;
 mod narration;
 mod progress;
-mod recording;
 pub mod rehearse;
+mod rewind;
 mod run;
 mod screening;
 mod script_trials;
 mod take;
-mod tape;
+mod take_writing;
+mod terms;
 mod why;
 
 pub use camera_script::ScriptProblem;
-pub use comparison::{Divergence, Parting, compare};
+pub use comparison::{BehaviourDifference, FirstDifference, compare};
 pub use linked::LinkedProject;
-pub use narration::{Narration, Narrator, Tone};
+pub use narration::{Narration, NarrationKind, Narrator};
 pub use progress::Progress;
-pub use recording::take_document;
-pub use rehearse::shortcut::Arrival;
+pub use rehearse::play_from_here::RunAtPhase;
+pub use rewind::{Breakpoint, Replay, RewindableRun};
 pub use run::{Cue, Run, RunError, Setup};
 pub use screening::Screening;
 pub use script_trials::script_problems;
-pub use take::{Failure, TakeJudge, TakeResult, TakeRun, judge};
-pub use tape::{Breakpoint, Replay, Tape};
-pub use why::{Explainer, Why};
+pub use take::{TakeFailure, TakeResult, TakeRun, TakeTester, test_takes};
+pub use take_writing::take_document;
+pub use why::{Explainer, Explanation};

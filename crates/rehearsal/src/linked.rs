@@ -1,5 +1,5 @@
-//! Linking a project and setting up its world cost as much as the project is large, so its runs
-//! share both.
+//! Lets the runs of a project share its linked program and the starting state of its world, which
+//! are slow to make in a large project.
 
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, PoisonError};
@@ -12,8 +12,8 @@ use greenroom_world::{Layout, Simulation, WorldStart};
 
 use crate::Setup;
 
-/// The starts of so many hours are kept at most, since each may hold every actor.
-const HOURS_KEPT: usize = 32;
+/// How many starting states are cached. Each may hold every actor.
+const MAX_CACHED_STARTS: usize = 32;
 
 /// A project that is linked once for each language in which it is played. Clones share the work.
 #[derive(Clone, Debug)]
@@ -22,14 +22,14 @@ pub struct LinkedProject {
     by_language: Arc<Mutex<ByLanguage>>,
 }
 
-/// `None` is the language in which the project is written.
-type ByLanguage = HashMap<Option<String>, Result<Linking, LinkError>>;
+/// The key `None` is the language in which the project is written.
+type ByLanguage = HashMap<Option<String>, Result<LinkedLanguage, LinkError>>;
 
-/// The project in one language.
+/// The project, linked in one language.
 #[derive(Debug)]
-struct Linking {
+struct LinkedLanguage {
     layout: Arc<Layout>,
-    /// By the minute of the day.
+    /// The world's starting states, by the minute of the day.
     starts: HashMap<u16, Arc<WorldStart>>,
 }
 
@@ -38,7 +38,7 @@ impl LinkedProject {
         &self.project
     }
 
-    /// A simulation before its first tick.
+    /// Makes a simulation that has not played its first tick.
     pub(crate) fn start(
         &self,
         setup: &Setup,
@@ -52,19 +52,20 @@ impl LinkedProject {
         Ok(Simulation::from_start(&start, layout, setup.seed, trace))
     }
 
-    /// The same project, still linked in one language, but holding no start of the world. A run
-    /// that kept its start would have to copy each far actor that it changes.
+    /// A copy that is linked in one language and caches no starting state. A run that shared its
+    /// starting state with the cache would have to copy each shrunk actor that it changes.
     pub(crate) fn without_starts(&self, language: &Option<String>) -> Self {
         let known = self.by_language.lock().unwrap_or_else(PoisonError::into_inner);
         let layout = known
             .get(language)
-            .and_then(|linking| linking.as_ref().ok())
+            .and_then(|linked| linked.as_ref().ok())
             .map(|own| own.layout.clone());
-        let linking =
-            layout.map(|layout| (language.clone(), Ok(Linking { layout, starts: HashMap::new() })));
+        let linked = layout.map(|layout| {
+            (language.clone(), Ok(LinkedLanguage { layout, starts: HashMap::new() }))
+        });
         Self {
             project: self.project.clone(),
-            by_language: Arc::new(Mutex::new(linking.into_iter().collect())),
+            by_language: Arc::new(Mutex::new(linked.into_iter().collect())),
         }
     }
 
@@ -75,18 +76,18 @@ impl LinkedProject {
     ) -> Result<(Arc<Layout>, Arc<WorldStart>), LinkError> {
         let link = || {
             let program = Program::link(&self.project, language.as_deref())?;
-            Ok(Linking {
+            Ok(LinkedLanguage {
                 layout: Layout::new(&self.project, program.into()).into(),
                 starts: HashMap::new(),
             })
         };
         let mut known = self.by_language.lock().unwrap_or_else(PoisonError::into_inner);
-        let Linking { layout, starts } = known
+        let LinkedLanguage { layout, starts } = known
             .entry(language.clone())
             .or_insert_with(link)
             .as_mut()
             .map_err(|error| error.clone())?;
-        if starts.len() > HOURS_KEPT {
+        if starts.len() > MAX_CACHED_STARTS {
             starts.clear();
         }
         let start = starts

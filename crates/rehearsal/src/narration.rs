@@ -1,4 +1,5 @@
-//! A trace in a designer's words, for the screenplay and the transcript alike.
+//! Puts events into a designer's words, for the screenplay that `run` prints and for the editor's
+//! transcript.
 
 use std::sync::Arc;
 
@@ -6,33 +7,40 @@ use greenroom_director::stage::Obstacle;
 use greenroom_director::{Event, Program, Reason, Sense, Verdict};
 use greenroom_model::definitions::{Emotion, StoryEvent};
 use greenroom_model::language::{AlertLevel, Awareness};
+use greenroom_model::text::counted;
 use greenroom_model::{FileKind, Kind, Project, Symbol};
 
+use crate::format::{self, capitalised};
+
+/// What a narrated event is about, which decides how it is shown.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Tone {
+pub enum NarrationKind {
+    /// A line, a bark or a spoken subtitle.
     Speech,
     /// What scenes, phases, quests and cutscenes do.
     Direction,
     /// A wait, a pause or an early end.
-    Upset,
-    /// What actors notice, how alert they are, whom they meet, and their shrinking.
+    Interruption,
+    /// What actors notice, how alert they are, whom they meet, and when they shrink.
     World,
     /// A signal or a print.
     Message,
     Error,
 }
 
+/// One event in words.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Narration {
-    pub tone: Tone,
+    pub kind: NarrationKind,
     /// The id of the actor who says `text`.
     pub speaker: Option<Arc<str>>,
     pub emotion: Emotion,
     pub text: String,
-    /// What in the project it is about.
+    /// The thing in the project that the event is about.
     pub subject: Option<Symbol>,
 }
 
+/// Describes events and reasons with the names that a project gives to things.
 #[derive(Clone, Copy)]
 pub struct Narrator<'a>(pub &'a Project);
 
@@ -41,35 +49,44 @@ impl Narrator<'_> {
         self.0.name_of(&Symbol::new(Kind::Actor, id))
     }
 
-    /// `None` for an event that tells a reader nothing that its neighbours do not.
+    /// A thing as a sentence names it. An actor or a variable goes by its name alone, and anything
+    /// else by its kind and name: `phase “Well”`.
+    pub(crate) fn mention(self, symbol: &Symbol) -> String {
+        let (name, noun) = (self.0.name_of(symbol), symbol.kind.noun());
+        if [Kind::Actor, Kind::Variable].contains(&symbol.kind) {
+            name
+        } else if name.to_lowercase().starts_with(&format!("{noun} ")) {
+            format!("“{name}”")
+        } else {
+            format!("{noun} “{name}”")
+        }
+    }
+
+    /// A sentence whose subject is `symbol`.
+    pub(crate) fn sentence(self, symbol: &Symbol, rest: &str) -> String {
+        let text = format!("{} {rest}", self.mention(symbol));
+        if symbol.kind == Kind::Actor { text } else { capitalised(text) }
+    }
+
+    /// Returns `None` for an event that the next one implies.
     pub fn narrate(self, event: &Event) -> Option<Narration> {
-        let name = |symbol: &Symbol| self.0.name_of(symbol);
-        let about = |tone, subject: Symbol, rest: &str| {
-            (tone, format!("{} {rest}", name(&subject)), Some(subject))
+        let about = |kind, subject: Symbol, rest: &str| {
+            (kind, self.sentence(&subject, rest), Some(subject))
         };
+        let direction = |subject, rest: &str| about(NarrationKind::Direction, subject, rest);
         let scene =
-            |tone, id: &str, rest: &str| about(tone, Symbol::file(FileKind::Scene, id), rest);
-        let quest = |id: &str, rest: &str| {
-            let (tone, text, subject) =
-                about(Tone::Direction, Symbol::file(FileKind::Quest, id), rest);
-            (tone, format!("Quest {text}"), subject)
-        };
-        let cutscene = |id: &str, rest: &str| {
-            let subject = Symbol::file(FileKind::Cutscene, id);
-            (Tone::Direction, format!("Cutscene {} {rest}", name(&subject)), Some(subject))
-        };
+            |kind, id: &str, rest: &str| about(kind, Symbol::file(FileKind::Scene, id), rest);
+        let quest = |id: &str, rest: &str| direction(Symbol::file(FileKind::Quest, id), rest);
+        let cutscene = |id: &str, rest: &str| direction(Symbol::file(FileKind::Cutscene, id), rest);
         let phase = |scene: &str, id: &str, rest: &str| {
-            let subject = Symbol::item(Kind::Phase, scene, id);
-            let own = name(&subject);
-            let own = own.strip_prefix("Phase ").unwrap_or(&own);
-            (Tone::Direction, format!("Phase {own}{rest}"), Some(subject))
+            direction(Symbol::item(Kind::Phase, scene, id), rest)
         };
         let actor_does =
-            |id: &str, rest: &str| about(Tone::World, Symbol::new(Kind::Actor, id), rest);
-        let (tone, text, subject) = match event {
+            |id: &str, rest: &str| about(NarrationKind::World, Symbol::new(Kind::Actor, id), rest);
+        let (kind, text, subject) = match event {
             Event::Comment { actor, text, .. } => {
                 return Some(Narration {
-                    tone: Tone::Speech,
+                    kind: NarrationKind::Speech,
                     speaker: Some(actor.clone()),
                     emotion: Emotion::Neutral,
                     text: text.to_string(),
@@ -80,31 +97,33 @@ impl Narrator<'_> {
                 let (text, subject) =
                     (text.to_string(), Some(Symbol::item(Kind::Action, scene, action)));
                 return Some(Narration {
-                    tone: Tone::Speech,
+                    kind: NarrationKind::Speech,
                     speaker: Some(actor.clone()),
                     emotion: *emotion,
                     text,
                     subject,
                 });
             }
-            Event::SceneStarted { scene: id } => scene(Tone::Direction, id, "begins"),
-            Event::SceneResumed { scene: id } => scene(Tone::Direction, id, "goes on"),
+            Event::SceneStarted { scene: id } => scene(NarrationKind::Direction, id, "begins"),
+            Event::SceneResumed { scene: id } => scene(NarrationKind::Direction, id, "resumes"),
             Event::SceneEnded { scene: id, reason: Reason::Completed, .. } => {
-                scene(Tone::Direction, id, "ends")
+                scene(NarrationKind::Direction, id, "ends")
             }
-            Event::SceneEnded { scene: id, reason, actor } => {
-                scene(Tone::Upset, id, &format!("ends: {}", self.cause(*reason, actor.as_deref())))
-            }
+            Event::SceneEnded { scene: id, reason, actor } => scene(
+                NarrationKind::Interruption,
+                id,
+                &format!("ends: {}", self.cause(*reason, actor.as_deref())),
+            ),
             Event::ScenePaused { scene: id, reason, actor } => scene(
-                Tone::Upset,
+                NarrationKind::Interruption,
                 id,
                 &format!("pauses: {}", self.cause(*reason, actor.as_deref())),
             ),
             Event::SceneWaiting { scene: id, actor, held_by } => {
-                scene(Tone::Upset, id, &self.wait(actor, held_by))
+                scene(NarrationKind::Interruption, id, &self.wait(actor, held_by))
             }
             Event::TalkRefused { scene: id, actor } => scene(
-                Tone::Upset,
+                NarrationKind::Interruption,
                 id,
                 &format!("keeps {} from talking to the player", self.actor(actor)),
             ),
@@ -113,7 +132,7 @@ impl Narrator<'_> {
             Event::CutsceneEnded { cutscene: id, skipped: true } => cutscene(id, "is skipped"),
             Event::Subtitle { cutscene, text, actor: Some(actor) } => {
                 return Some(Narration {
-                    tone: Tone::Speech,
+                    kind: NarrationKind::Speech,
                     speaker: Some(actor.clone()),
                     emotion: Emotion::Neutral,
                     text: text.to_string(),
@@ -121,54 +140,56 @@ impl Narrator<'_> {
                 });
             }
             Event::Subtitle { cutscene, text, actor: None } => (
-                Tone::Direction,
+                NarrationKind::Direction,
                 format!("Subtitle: “{text}”"),
                 Some(Symbol::file(FileKind::Cutscene, cutscene)),
             ),
-            Event::PhaseStarted { scene, phase: id } => phase(scene, id, ""),
+            Event::PhaseStarted { scene, phase: id } => phase(scene, id, "begins"),
             Event::PhaseSkipped { scene, phase: id, condition } => {
-                phase(scene, id, &format!(" is skipped: “{condition}” is false"))
+                phase(scene, id, &format!("is skipped: “{condition}” is false"))
             }
             Event::PhaseEnded { .. } => return None,
             Event::QuestStarted { quest: id } => quest(id, "starts"),
             Event::QuestStopped { quest: id } => quest(id, "stops"),
             Event::Stage { quest: id, stage } => quest(id, &format!("reaches stage {stage}")),
             Event::Awareness { actor, target, state, .. } => {
-                actor_does(actor, &format!("{} {}", perception(*state), self.actor(target)))
+                actor_does(actor, &format!("{} {}", awareness_phrase(*state), self.actor(target)))
             }
-            Event::Alert { actor, level } => actor_does(actor, mood(*level)),
-            Event::Decoy { actor, sense } => actor_does(actor, encounter(*sense)),
+            Event::Alert { actor, level } => actor_does(actor, alert_phrase(*level)),
+            Event::Decoy { actor, sense } => actor_does(actor, decoy_phrase(*sense)),
             Event::Social { kind: StoryEvent::Hello, initiator, target } => {
                 actor_does(initiator, &format!("greets {}", self.actor(target)))
             }
             Event::Social { kind: StoryEvent::Dialogue, initiator, target } => {
-                actor_does(initiator, &format!("wants a word with {}", self.actor(target)))
+                actor_does(initiator, &format!("wants to talk to {}", self.actor(target)))
             }
             Event::Shrunk { actor } => actor_does(actor, "is far away, and shrinks"),
             Event::Unshrunk { actor } => actor_does(actor, "unshrinks"),
             Event::Signal { name, values } => {
-                let values: String = values.iter().map(|value| format!(", {value}")).collect();
-                (Tone::Message, format!("Signal {name}{values}"), None)
+                let values: String =
+                    values.iter().map(|value| format!(", {}", format::value(value))).collect();
+                (NarrationKind::Message, format!("Signal {name}{values}"), None)
             }
-            Event::Print { value } => (Tone::Message, value.to_string(), None),
-            Event::Error { message } => (Tone::Error, format!("Error: {message}"), None),
+            Event::Print { value } => (NarrationKind::Message, format::value(value), None),
+            Event::Error { message } => (NarrationKind::Error, format!("Error: {message}"), None),
         };
-        Some(Narration { tone, speaker: None, emotion: Emotion::Neutral, text, subject })
+        Some(Narration { kind, speaker: None, emotion: Emotion::Neutral, text, subject })
     }
 
+    /// Says whom a scene waits for, to follow the scene's name.
     pub fn wait(self, actor: &str, held_by: &str) -> String {
-        let other = self.0.name_of(&Symbol::file(FileKind::Scene, held_by));
+        let other = self.mention(&Symbol::file(FileKind::Scene, held_by));
         format!("waits for {}, who is in {other}", self.actor(actor))
     }
 
-    /// Why a scene paused or ended.
+    /// A clause that says why a scene paused or ended.
     pub fn cause(self, reason: Reason, actor: Option<&str>) -> String {
         let actor = actor.map_or_else(|| "an actor".to_owned(), |id| self.actor(id));
         match reason {
-            Reason::Completed => "it is complete".to_owned(),
-            Reason::Stopped => "it was stopped".to_owned(),
+            Reason::Completed => "the last phase is over".to_owned(),
+            Reason::Stopped => "a command stopped the scene".to_owned(),
             Reason::Interrupted => format!("another scene needs {actor}"),
-            Reason::QuestStopped => "its quest stopped".to_owned(),
+            Reason::QuestStopped => "the scene's quest stopped".to_owned(),
             Reason::PlayerLeft => "the player left".to_owned(),
             Reason::Death => format!("{actor} is dead"),
             Reason::Combat => format!("{actor} is in a fight"),
@@ -176,29 +197,30 @@ impl Narrator<'_> {
             Reason::ObservedCombat => format!("{actor} sees a fight"),
             Reason::Alert => format!("{actor} is alerted"),
             Reason::Cutscene => format!("{actor} is in a cutscene"),
-            Reason::Condition => "its pause condition holds".to_owned(),
-            Reason::CouldNotMeet => "the two could not reach each other".to_owned(),
+            Reason::Condition => "the pause condition is true".to_owned(),
+            Reason::CouldNotMeet => "the two actors could not reach each other".to_owned(),
         }
     }
 
-    /// What became of a story node when an event came by.
-    pub fn verdict(self, verdict: &Verdict) -> String {
-        match verdict {
+    /// Says why a story node did or did not answer an event.
+    pub fn node_result(self, result: &Verdict) -> String {
+        match result {
             Verdict::Passed => "passed".to_owned(),
             Verdict::Condition(condition) => format!("“{condition}” is false"),
-            Verdict::NoSpareInstance => "its quest has no instance to spare".to_owned(),
+            Verdict::NoSpareInstance => "every instance of the quest is already running".to_owned(),
             Verdict::NotReset { hours_left } => {
-                format!("it resets in {} game minutes", (hours_left * 60.0).ceil())
+                let minutes = (hours_left * 60.0).ceil() as usize;
+                format!("the node resets in {}", counted(minutes, "game minute"))
             }
-            Verdict::NoNodePassed => "no node under it passed".to_owned(),
-            Verdict::Broken => "its quest is missing or has errors".to_owned(),
+            Verdict::NoNodePassed => "no node under this one passed".to_owned(),
+            Verdict::Broken => "the quest is missing or has errors".to_owned(),
         }
     }
 
-    /// Why an actor stands although it has somewhere to go.
+    /// Says why an actor stands still although it has somewhere to go.
     pub fn obstacle(self, obstacle: Obstacle, program: &Program) -> String {
         match obstacle {
-            Obstacle::NoPath => "there is no way there".to_owned(),
+            Obstacle::NoPath => "no path leads there".to_owned(),
             Obstacle::WaitingFor(actor) => {
                 format!("waiting for {}", self.actor(program.names.actors.id(actor)))
             }
@@ -209,7 +231,7 @@ impl Narrator<'_> {
     }
 }
 
-fn perception(state: Awareness) -> &'static str {
+fn awareness_phrase(state: Awareness) -> &'static str {
     match state {
         Awareness::Unaware => "forgets about",
         Awareness::Noticed => "notices",
@@ -218,7 +240,7 @@ fn perception(state: Awareness) -> &'static str {
     }
 }
 
-fn mood(level: AlertLevel) -> &'static str {
+pub(crate) fn alert_phrase(level: AlertLevel) -> &'static str {
     match level {
         AlertLevel::Free => "is calm again",
         AlertLevel::Disturb => "is disturbed",
@@ -229,7 +251,7 @@ fn mood(level: AlertLevel) -> &'static str {
     }
 }
 
-fn encounter(sense: Sense) -> &'static str {
+fn decoy_phrase(sense: Sense) -> &'static str {
     match sense {
         Sense::Heard => "hears a can",
         Sense::Seen => "sees a can fly",

@@ -1,19 +1,21 @@
-//! How long work on several threads tells how far it has come, and learns that it is to stop.
+//! Progress reports and cancellation, for long work on several threads.
 
 use std::sync::atomic::{AtomicU64, Ordering};
 
-/// It is told the share that is done, from 0 to 1, on any thread. `None` cancels the work.
+/// A callback that gets the finished share of the work, from 0 to 1, on any thread. Returning
+/// `None` cancels the work.
 pub type Progress<'a> = &'a (dyn Fn(f32) -> Option<()> + Sync);
 
-/// Shares are counted in these parts of the whole.
+/// Shares are counted in whole parts, so that threads can add them atomically.
 const PARTS: f64 = (1_u64 << 40) as f64;
 
-pub(crate) struct Meter<'a> {
+/// Adds up the progress of several threads, and passes it to a [`Progress`] callback.
+pub(crate) struct ProgressMeter<'a> {
     progress: Progress<'a>,
     done: AtomicU64,
 }
 
-impl<'a> Meter<'a> {
+impl<'a> ProgressMeter<'a> {
     pub fn new(progress: Progress<'a>) -> Self {
         Self { progress, done: AtomicU64::new(0) }
     }
@@ -23,8 +25,8 @@ impl<'a> Meter<'a> {
         self.report()
     }
 
-    /// Called at each tick of a run, so that even a long one can be cancelled.
-    pub fn pulse(&self, run: &crate::Run) -> Option<()> {
+    /// Call this at each tick of a run, so that even a long run can be cancelled.
+    pub fn check_cancelled(&self, run: &crate::Run) -> Option<()> {
         if run.simulation().now().0 % 256 == 255 { self.report() } else { Some(()) }
     }
 

@@ -1,20 +1,21 @@
 //! Interruption testing: plays a scene many times while doing to it what players do.
 //!
-//! A scene is first played undisturbed, and then from other [openings](plan::Opening). Those that
-//! reach new phases are the trunks, from which the disturbed runs branch off. Every run is planned
-//! from the seed before any thread sees it, so the threads decide nothing.
+//! A scene is first played undisturbed, and then from other [start conditions](plan::Opening). The
+//! runs that reach new phases become base runs, from which the disturbed runs branch off. Every run
+//! is planned from the seed before any thread plays it, so the results do not depend on the
+//! threads.
 
+mod analysis;
 mod disturbance;
 mod finding;
+mod places;
 mod plan;
-mod play;
+pub(crate) mod play_from_here;
 mod remedy;
 mod report;
-pub(crate) mod shortcut;
-mod survey;
+mod scene_rehearsal;
 mod trial;
 mod values;
-mod whereabouts;
 
 use std::collections::BTreeSet;
 use std::num::NonZeroUsize;
@@ -25,41 +26,41 @@ use greenroom_model::ids::SceneId;
 use greenroom_model::{FileKind, Project};
 use rayon::prelude::*;
 
-use crate::progress::Meter;
+use crate::progress::ProgressMeter;
 use crate::{Cue, LinkedProject, Progress, Run, RunError, Setup};
-pub use finding::{Finding, Trouble};
-use play::Rehearsal;
-pub use report::{Coverage, Ending, Report, Wait};
-use survey::Writers;
+use analysis::VariableWriters;
+pub use finding::{Finding, FindingKind};
+pub use report::{Coverage, RehearsalReport, RunEnding, SceneWait};
+use scene_rehearsal::SceneRehearsal;
 
 /// What to rehearse.
 #[derive(Clone, Debug, Default)]
-pub struct Brief {
-    /// Without it: every scene, or every scene that the take starts.
+pub struct RehearsalConfig {
+    /// The default is every scene, or every scene that the take starts.
     pub scene: Option<SceneId>,
     /// The set-up to disturb, in place of the scene's preview.
     pub take: Option<Take>,
-    /// For each scene. Without it, from 200 to 1,000, as the scene's size calls for.
+    /// How often to play each scene. The default is from 200 to 1,000, by the scene's size.
     pub runs: Option<NonZeroUsize>,
     pub seed: u64,
 }
 
-/// A scene, and what came of rehearsing it or why it cannot be played.
-pub type Rehearsed = (SceneId, Result<Report, RunError>);
+/// A scene, with its report or the reason why it cannot be played.
+pub type SceneResult = (SceneId, Result<RehearsalReport, RunError>);
 
-/// Works on all threads of rayon's current pool. The scenes are in the order of their ids, and
-/// `None` means that it was cancelled.
+/// Rehearses scenes on all threads of rayon's current pool, and lists them in the order of their
+/// ids. Returns `None` if it is cancelled.
 pub fn rehearse(
     project: &Project,
-    brief: &Brief,
+    config: &RehearsalConfig,
     progress: Progress<'_>,
-) -> Option<Vec<Rehearsed>> {
-    let (meter, writers) = (Meter::new(progress), Writers::of(project));
-    let started = match &brief.take {
+) -> Option<Vec<SceneResult>> {
+    let (meter, writers) = (ProgressMeter::new(progress), VariableWriters::of(project));
+    let started = match &config.take {
         Some(take) => started_by(project, take, &meter)?,
         None => BTreeSet::new(),
     };
-    let scenes: Vec<SceneId> = match (&brief.scene, &brief.take) {
+    let scenes: Vec<SceneId> = match (&config.scene, &config.take) {
         (Some(scene), _) => vec![scene.clone()],
         (None, Some(take)) => started
             .iter()
@@ -74,9 +75,9 @@ pub fn rehearse(
     let linked = LinkedProject::from(project);
     // In a world with a part missing, a rehearsal would prove nothing.
     let broken = project.files().find(|file| file.is_in_every_run() && file.has_errors());
-    let one = |scene: SceneId| {
-        let take = brief.take.as_ref();
-        let mut setup = take.map_or(Setup { seed: brief.seed, ..Setup::default() }, Setup::of);
+    let rehearse_one = |scene: SceneId| {
+        let take = config.take.as_ref();
+        let mut setup = take.map_or(Setup { seed: config.seed, ..Setup::default() }, Setup::of);
         if !started.contains(&scene) {
             setup.options.preview = Some(scene.clone());
         }
@@ -86,25 +87,30 @@ pub fn rehearse(
             .and_then(|start| {
                 broken.map_or(Ok(start), |file| Err(RunError::BrokenWorld(file.path().clone())))
             })
-            .and_then(|start| Rehearsal::new(start, &scene, length, &writers, &meter));
+            .and_then(|start| SceneRehearsal::new(start, &scene, length, &writers, &meter));
         let report = match rehearsal {
-            Ok(rehearsal) => Ok(rehearsal.carry_out(brief, share)?),
+            Ok(rehearsal) => Ok(rehearsal.run_all(config, share)?),
             Err(error) => meter.add(share).map(|()| Err(error))?,
         };
         Some((scene, report))
     };
-    scenes.into_par_iter().map(one).collect()
+    scenes.into_par_iter().map(rehearse_one).collect()
 }
 
-fn started_by(project: &Project, take: &Take, meter: &Meter<'_>) -> Option<BTreeSet<SceneId>> {
+/// The scenes that a take starts when nothing disturbs it.
+fn started_by(
+    project: &Project,
+    take: &Take,
+    meter: &ProgressMeter<'_>,
+) -> Option<BTreeSet<SceneId>> {
     let Ok(mut run) = Run::of_take(project, take) else { return Some(BTreeSet::new()) };
     while !run.has_played(take.seconds.ticks()) {
         run.step();
-        meter.pulse(&run)?;
+        meter.check_cancelled(&run)?;
     }
-    let started = run.trace().iter().filter_map(|entry| match &entry.event {
-        Event::SceneStarted { scene } => Some((**scene).into()),
-        _ => None,
+    let started = run.trace().iter().filter_map(|entry| {
+        let Event::SceneStarted { scene } = &entry.event else { return None };
+        Some((**scene).into())
     });
     Some(started.collect())
 }

@@ -14,6 +14,7 @@ use greenroom_world::Simulation;
 
 use crate::LinkedProject;
 
+/// What a run starts from: its seed, the time of day, the language and any previewed scene.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Setup {
     pub seed: u64,
@@ -47,21 +48,31 @@ impl Cue {
     }
 }
 
-#[derive(Clone, Debug)]
-struct Scheduled {
-    cue: Cue,
-    code: Arc<[Instruction]>,
-    /// It was given in play, and was no part of what the run started with.
-    is_given: bool,
+/// Where a cue came from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum CueSource {
+    /// The run started with the cue, as it does with those of a take.
+    Initial,
+    /// The user or a rehearsal added the cue during play.
+    Live,
 }
 
-/// A condition from outside any scene, ready to be asked at every tick.
+/// A cue with its compiled commands.
 #[derive(Clone, Debug)]
-pub(crate) struct Watch {
+struct CompiledCue {
+    cue: Cue,
+    code: Arc<[Instruction]>,
+    source: CueSource,
+}
+
+/// A condition from outside any scene, compiled so that it can be tested at every tick.
+#[derive(Clone, Debug)]
+pub(crate) struct CompiledCondition {
     pub term: Arc<Term>,
     pub condition: Condition,
 }
 
+/// Why a run cannot start, or an expression cannot be evaluated.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 pub enum RunError {
     #[error(transparent)]
@@ -76,34 +87,36 @@ pub enum RunError {
     BrokenWorld(FilePath),
 }
 
+/// A simulation, together with the set-up and cues that drive it and the trace of its events.
 #[derive(Clone, Debug)]
 pub struct Run {
     linked: LinkedProject,
     setup: Setup,
     simulation: Simulation,
-    /// In the order of their ticks.
-    cues: Vec<Scheduled>,
-    /// What has been given to [`track`](Self::track).
+    /// The cues, in the order of their ticks.
+    cues: Vec<CompiledCue>,
+    /// The pairs that were passed to [`track`](Self::track).
     tracked: Vec<[Who; 2]>,
     /// The file that the set-up and the first cues came from.
     pub(crate) take: Option<FilePath>,
-    /// Up to the furthest tick that has been played, which is after the present once rewound.
+    /// The events up to the furthest tick that has been played. After a rewind, that tick is in the
+    /// future.
     trace: Vec<Entry>,
-    /// How much of the trace has happened by the present.
-    heard: usize,
+    /// How many entries of the trace have happened by the present tick.
+    present_length: usize,
 }
 
 impl Run {
     /// How long a previewed scene may play before it counts as not ending.
     pub const LONGEST_PREVIEW: Seconds = Seconds(600.0);
 
-    /// A run before its first tick.
+    /// Makes a run that has not played its first tick.
     pub fn new(project: impl Into<LinkedProject>, setup: Setup) -> Result<Self, LinkError> {
         let (linked, mut trace) = (project.into(), Vec::new());
         let simulation = linked.start(&setup, &mut trace)?;
         let linked = linked.without_starts(&setup.options.language);
-        let (cues, tracked, heard) = (Vec::new(), Vec::new(), trace.len());
-        Ok(Self { linked, setup, simulation, cues, tracked, take: None, heard, trace })
+        let (cues, tracked, present_length) = (Vec::new(), Vec::new(), trace.len());
+        Ok(Self { linked, setup, simulation, cues, tracked, take: None, present_length, trace })
     }
 
     /// Tracks the awareness of observers and targets that the run's own cues or expectations name.
@@ -112,24 +125,24 @@ impl Run {
         self.tracked.extend(pairs);
     }
 
-    /// The same set-up and cues in another version of the project, before its first tick. A cue
-    /// that no longer makes sense becomes an `error` event.
+    /// Makes a run with cues that may come from another version of the project. A cue that does not
+    /// compile becomes an `error` event.
     pub fn with_project(
         project: impl Into<LinkedProject>,
         setup: Setup,
         cues: impl IntoIterator<Item = Cue>,
     ) -> Result<Self, LinkError> {
         let mut run = Self::new(project, setup)?;
-        cues.into_iter().for_each(|cue| run.schedule_anyway(cue, false));
+        cues.into_iter().for_each(|cue| run.schedule_or_raise_error(cue, CueSource::Initial));
         Ok(run)
     }
 
-    /// A take before its first tick. It need not be in a file.
+    /// Makes a run with a take's set-up and cues. The take need not be in a file.
     pub fn of_take(project: &Project, take: &Take) -> Result<Self, LinkError> {
         Self::with_project(project, Setup::of(take), Cue::all_of(take))
     }
 
-    /// The same cues from the start, with another seed and hour. Nothing is linked again.
+    /// A new run with the same cues, but another seed and time of day. Nothing is linked again.
     pub(crate) fn restarted(&self, seed: u64, clock: TimeOfDay) -> Self {
         let run = Self::new(&self.linked, Setup { seed, clock, ..self.setup.clone() });
         let mut run =
@@ -154,8 +167,9 @@ impl Run {
         &self.simulation
     }
 
+    /// The events up to the present tick.
     pub fn trace(&self) -> &[Entry] {
-        &self.trace[..self.heard]
+        &self.trace[..self.present_length]
     }
 
     /// The events of the tick that was played last.
@@ -168,14 +182,21 @@ impl Run {
         self.cues.iter().map(|scheduled| &scheduled.cue)
     }
 
-    /// The cues that were given in play, or else those that it started with.
-    pub(crate) fn cues_given(&self, is_given: bool) -> impl Iterator<Item = &Cue> {
-        let chosen = self.cues.iter().filter(move |scheduled| scheduled.is_given == is_given);
+    pub(crate) fn cues_from(&self, source: CueSource) -> impl Iterator<Item = &Cue> {
+        let chosen = self.cues.iter().filter(move |scheduled| scheduled.source == source);
         chosen.map(|scheduled| &scheduled.cue)
     }
 
+    /// The `error` events up to the present tick, each with its message.
+    pub fn errors(&self) -> impl DoubleEndedIterator<Item = (&Entry, &str)> {
+        self.trace().iter().filter_map(|entry| {
+            let Event::Error { message } = &entry.event else { return None };
+            Some((entry, message.as_str()))
+        })
+    }
+
     pub fn has_errors(&self) -> bool {
-        self.trace().iter().any(|entry| matches!(entry.event, Event::Error { .. }))
+        self.errors().next().is_some()
     }
 
     /// Whether the previewed scene has ended, or could not start.
@@ -187,10 +208,10 @@ impl Run {
         })
     }
 
-    /// Gives commands at the next tick.
-    pub fn give(&mut self, text: &str) -> Result<(), Fault> {
+    /// Adds a cue that runs these commands at the next tick.
+    pub fn queue_commands(&mut self, text: &str) -> Result<(), Fault> {
         let cue = Cue { at: self.simulation.next_tick(), text: text.into() };
-        self.schedule(Scheduled { cue, code: self.compile(text)?, is_given: true });
+        self.schedule(CompiledCue { cue, code: self.compile(text)?, source: CueSource::Live });
         Ok(())
     }
 
@@ -205,32 +226,32 @@ impl Run {
         Ok(Linker::global(self.program(), self.project()).commands(text)?.into())
     }
 
-    pub(crate) fn watch(&self, text: &str) -> Result<Watch, Fault> {
+    pub(crate) fn compile_condition(&self, text: &str) -> Result<CompiledCondition, Fault> {
         let checked = language::check(CodeKind::Condition, text, &Scope::global(self.project()));
         let Code::Condition(term) = checked.result.map_err(first)? else {
             unreachable!("a condition is checked as one")
         };
         let expression = Linker::global(self.program(), self.project()).term(&term, text);
-        Ok(Watch { term, condition: Condition { expression, source: text.into() } })
+        Ok(CompiledCondition { term, condition: Condition { expression, source: text.into() } })
     }
 
-    /// A condition that cannot be answered is false.
-    pub(crate) fn holds(&self, watch: &Watch) -> bool {
-        self.simulation.evaluate(&watch.condition.expression).is_ok_and(|value| value.is_true())
+    /// A condition that cannot be evaluated counts as false.
+    pub(crate) fn holds(&self, compiled: &CompiledCondition) -> bool {
+        self.simulation.evaluate(&compiled.condition.expression).is_ok_and(|value| value.is_true())
     }
 
-    /// A cue that makes no sense becomes an `error` event.
-    pub(crate) fn schedule_anyway(&mut self, cue: Cue, is_given: bool) {
+    /// Adds a cue. If the cue does not compile, it raises an `error` event at its tick.
+    pub(crate) fn schedule_or_raise_error(&mut self, cue: Cue, source: CueSource) {
         let broken =
             |fault| [Instruction::Broken(Mishap::new(format!("`{}`: {fault}", cue.text)))].into();
         let code = self.compile(&cue.text).unwrap_or_else(broken);
-        if !is_given {
+        if source == CueSource::Initial {
             self.track(Instruction::awareness_pairs(&code));
         }
-        self.schedule(Scheduled { cue, code, is_given });
+        self.schedule(CompiledCue { cue, code, source });
     }
 
-    fn schedule(&mut self, new: Scheduled) {
+    fn schedule(&mut self, new: CompiledCue) {
         let position = self.cues.partition_point(|other| other.cue.at <= new.cue.at);
         self.cues.insert(position, new);
     }
@@ -240,8 +261,8 @@ impl Run {
         let due = &self.cues[self.cues.partition_point(|other| other.cue.at < tick)..];
         let commands = due.iter().take_while(|due| due.cue.at == tick).map(|due| &*due.code);
         self.simulation.step(commands, &mut self.trace);
-        let is_a_replay = self.heard < known;
-        self.heard += self.trace.len() - known;
+        let is_a_replay = self.present_length < known;
+        self.present_length += self.trace.len() - known;
         if is_a_replay {
             self.trace.truncate(known);
         }
@@ -252,17 +273,17 @@ impl Run {
         &self.trace
     }
 
-    /// Goes to another moment of this same run, which has been played before.
+    /// Jumps to another moment of this run that has been played before.
     pub(crate) fn return_to(&mut self, simulation: Simulation) {
-        self.heard = self.trace.partition_point(|entry| entry.at < simulation.next_tick());
+        self.present_length = self.trace.partition_point(|entry| entry.at < simulation.next_tick());
         self.simulation = simulation;
     }
 
-    /// Forgets what has happened, and what was done in play, after the present.
-    pub(crate) fn forget_the_future(&mut self) {
+    /// Discards the events and the live cues that lie after the present tick.
+    pub(crate) fn discard_future(&mut self) {
         let next = self.simulation.next_tick();
-        self.cues.retain(|other| !other.is_given || other.cue.at < next);
-        self.trace.truncate(self.heard);
+        self.cues.retain(|other| other.source == CueSource::Initial || other.cue.at < next);
+        self.trace.truncate(self.present_length);
     }
 
     /// Whether `tick` has been played.

@@ -1,84 +1,81 @@
-//! Plays a take, and judges what it expects at the end of each tick.
+//! Plays a take, and checks its expectations at the end of each tick.
 
 use std::fmt;
 
-use greenroom_director::{Event, Mishap};
+use greenroom_director::Mishap;
 use greenroom_model::definitions::{Expectation, Take};
 use greenroom_model::document::Value;
 use greenroom_model::units::Ticks;
 use greenroom_model::{BrokenFiles, Project, ProjectFile};
 use rayon::prelude::*;
 
-use crate::progress::Meter;
-use crate::run::Watch;
-use crate::why::values_in;
+use crate::format::seconds;
+use crate::progress::ProgressMeter;
+use crate::run::CompiledCondition;
+
 use crate::{Cue, LinkedProject, Progress, Run, RunError, Setup};
 
 /// Why a take does not pass.
 #[derive(Clone, Debug, PartialEq)]
-pub enum Failure {
+pub enum TakeFailure {
+    /// An expectation was not met.
     Unmet {
         expectation: Expectation,
         at: Ticks,
-        /// What it asks about, each with its value then: `gold is 7`.
+        /// The variables and questions of the condition, each as a clause: `gold is 7`.
         values: Vec<String>,
     },
-    Unanswerable {
-        expectation: Expectation,
-        at: Ticks,
-        mishap: Mishap,
-    },
+    /// An expectation's condition could not be evaluated.
+    ConditionError { expectation: Expectation, at: Ticks, mishap: Mishap },
     /// The run had an `error` event.
-    Error {
-        at: Ticks,
-        message: String,
-    },
-    /// It cannot be played, or a file that it plays has errors.
-    Unsound(String),
+    Error { at: Ticks, message: String },
+    /// The take cannot be played, or a file that it needs has errors.
+    CannotPlay(String),
 }
 
-impl Failure {
+impl TakeFailure {
     pub fn at(&self) -> Ticks {
         match *self {
-            Self::Unmet { at, .. } | Self::Unanswerable { at, .. } | Self::Error { at, .. } => at,
-            Self::Unsound(_) => Ticks::ZERO,
+            Self::Unmet { at, .. } | Self::ConditionError { at, .. } | Self::Error { at, .. } => at,
+            Self::CannotPlay(_) => Ticks::ZERO,
         }
     }
 }
 
-impl fmt::Display for Failure {
+impl fmt::Display for TakeFailure {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Unmet { expectation, at, values } => {
-                let verdict = match expectation {
-                    Expectation::At(..) | Expectation::Always(_) => "it is false at",
-                    Expectation::By(..) => "it has never been true by",
-                    Expectation::Never(_) => "it is true at",
+                let problem = match expectation {
+                    Expectation::At(..) | Expectation::Always(_) => "is false at",
+                    Expectation::By(..) => "has not come true by",
+                    Expectation::Never(_) => "is true at",
                 };
-                write!(f, "{}: {verdict} {} s", Value::of(expectation), at.seconds().0)?;
+                write!(f, "{}: the condition {problem} {}", Value::of(expectation), seconds(*at))?;
                 if !values.is_empty() {
-                    write!(f, ", when {}", values.join(", "))?;
+                    write!(f, ", when {}", values.join(" and "))?;
                 }
                 Ok(())
             }
-            Self::Unanswerable { expectation, at, mishap } => {
-                write!(f, "{}: error at {} s: {mishap}", Value::of(expectation), at.seconds().0)
+            Self::ConditionError { expectation, at, mishap } => {
+                write!(f, "{}: error at {}: {mishap}", Value::of(expectation), seconds(*at))
             }
-            Self::Error { at, message } => write!(f, "error at {} s: {message}", at.seconds().0),
-            Self::Unsound(reason) => reason.fmt(f),
+            Self::Error { at, message } => write!(f, "error at {}: {message}", seconds(*at)),
+            Self::CannotPlay(reason) => reason.fmt(f),
         }
     }
 }
 
+/// A run of a take, which checks the take's expectations as it plays.
 #[derive(Clone, Debug)]
 pub struct TakeRun {
     run: Run,
     end: Ticks,
-    /// When a `By` has had its last chance. It is after `end` in a take that is cut short.
-    last_chance: Ticks,
+    /// The last tick at which a `By` can be met. In a take that is cut short, this is after `end`.
+    last_deadline: Ticks,
     /// The expectations that are neither met nor failed yet.
-    open: Vec<(Expectation, Watch)>,
-    failures: Vec<Failure>,
+    pending: Vec<(Expectation, CompiledCondition)>,
+    failures: Vec<TakeFailure>,
 }
 
 impl TakeRun {
@@ -95,7 +92,7 @@ impl TakeRun {
         Ok(played)
     }
 
-    /// A take that need not be in a file, or in this version of the project.
+    /// Like [`new`](Self::new), for a take that need not be in a file of this project.
     pub fn of(
         project: impl Into<LinkedProject>,
         take: &Take,
@@ -104,20 +101,24 @@ impl TakeRun {
         let (mut setup, mut end) = (Setup::of(take), take.seconds.ticks());
         adjust(&mut setup, &mut end);
         let mut run = Run::with_project(project, setup, Cue::all_of(take))?;
-        let (mut open, mut failures) = (Vec::new(), Vec::new());
+        let (mut pending, mut failures) = (Vec::new(), Vec::new());
         for expectation in take.expect.iter().cloned() {
-            match run.watch(expectation.condition().as_str()) {
-                Ok(watch) => {
-                    run.track(watch.condition.expression.awareness_pairs());
-                    open.push((expectation, watch));
+            match run.compile_condition(expectation.condition().as_str()) {
+                Ok(compiled) => {
+                    run.track(compiled.condition.expression.awareness_pairs());
+                    pending.push((expectation, compiled));
                 }
                 Err(fault) => {
                     let mishap = Mishap::new(fault.to_string());
-                    failures.push(Failure::Unanswerable { expectation, at: Ticks::ZERO, mishap });
+                    failures.push(TakeFailure::ConditionError {
+                        expectation,
+                        at: Ticks::ZERO,
+                        mishap,
+                    });
                 }
             }
         }
-        Ok(Self { run, end, last_chance: end.max(take.seconds.ticks()), open, failures })
+        Ok(Self { run, end, last_deadline: end.max(take.seconds.ticks()), pending, failures })
     }
 
     pub fn run(&self) -> &Run {
@@ -134,17 +135,18 @@ impl TakeRun {
 
     pub fn step(&mut self) {
         self.run.step();
-        let (simulation, is_last) = (self.run.simulation(), self.run.has_played(self.last_chance));
+        let (simulation, is_last) =
+            (self.run.simulation(), self.run.has_played(self.last_deadline));
         let at = simulation.now();
-        self.open.retain(|(expectation, Watch { term, condition })| {
+        self.pending.retain(|(expectation, CompiledCondition { term, condition })| {
             if matches!(expectation, Expectation::At(moment, _) if moment.ticks() != at) {
                 return true;
             }
             let expectation = || expectation.clone();
-            let verdict = simulation.evaluate(&condition.expression);
-            let is_met = match (expectation(), verdict.map(|value| value.is_true())) {
+            let result = simulation.evaluate(&condition.expression);
+            let is_met = match (expectation(), result.map(|value| value.is_true())) {
                 (expectation, Err(mishap)) => {
-                    self.failures.push(Failure::Unanswerable { expectation, at, mishap });
+                    self.failures.push(TakeFailure::ConditionError { expectation, at, mishap });
                     return false;
                 }
                 (Expectation::By(deadline, _), Ok(false)) if at < deadline.ticks() && !is_last => {
@@ -157,8 +159,8 @@ impl TakeRun {
                 (_, Ok(holds)) => holds,
             };
             if !is_met {
-                let values = values_in(term, &simulation.test(condition), self.run.program());
-                self.failures.push(Failure::Unmet { expectation: expectation(), at, values });
+                let values = self.run.why().facts(term, &simulation.test(condition));
+                self.failures.push(TakeFailure::Unmet { expectation: expectation(), at, values });
             }
             false
         });
@@ -171,28 +173,26 @@ impl TakeRun {
     }
 
     /// The run's `error` events, and then the expectations that have failed.
-    pub fn failures(&self) -> Vec<Failure> {
-        let errors = self.run.trace().iter().filter_map(|entry| match &entry.event {
-            Event::Error { message } => {
-                Some(Failure::Error { at: entry.at, message: message.clone() })
-            }
-            _ => None,
+    pub fn failures(&self) -> Vec<TakeFailure> {
+        let errors = self.run.errors().map(|(entry, message)| TakeFailure::Error {
+            at: entry.at,
+            message: message.to_owned(),
         });
         errors.chain(self.failures.iter().cloned()).collect()
     }
 }
 
-/// What came of playing a take.
+/// The result of testing a take.
 #[derive(Clone, Debug, PartialEq)]
 pub enum TakeResult {
     Passed,
     /// The take played without an error, but it has no expectations, so it proves nothing.
     NothingExpected,
-    Failed(Vec<Failure>),
+    Failed(Vec<TakeFailure>),
 }
 
 impl TakeResult {
-    pub fn failures(&self) -> &[Failure] {
+    pub fn failures(&self) -> &[TakeFailure] {
         match self {
             Self::Passed | Self::NothingExpected => &[],
             Self::Failed(failures) => failures,
@@ -200,40 +200,39 @@ impl TakeResult {
     }
 }
 
-/// Plays and judges takes of one project, and does only once the work that they share.
-pub struct TakeJudge {
+/// Tests takes of one project, and does the work that they share only once.
+pub struct TakeTester {
     linked: LinkedProject,
     broken: BrokenFiles,
 }
 
-impl TakeJudge {
+impl TakeTester {
     pub fn new(project: &Project) -> Self {
         Self { linked: project.into(), broken: BrokenFiles::of(project) }
     }
 
-    /// `watch` sees each tick, and cancels with `None`.
-    pub fn judge(
+    /// Plays a take to its end. `on_tick` is called after each tick, and cancels by returning
+    /// `None`.
+    pub fn test(
         &self,
         file: &ProjectFile,
-        watch: impl Fn(&Run) -> Option<()>,
+        on_tick: impl Fn(&Run) -> Option<()>,
     ) -> Option<TakeResult> {
         let mut take = match TakeRun::new(&self.linked, file, |_, _| {}) {
             Ok(take) => take,
             Err(error) => {
-                return Some(TakeResult::Failed(vec![Failure::Unsound(error.to_string())]));
+                return Some(TakeResult::Failed(vec![TakeFailure::CannotPlay(error.to_string())]));
             }
         };
         while !take.is_over() {
             take.step();
-            watch(take.run())?;
+            on_tick(take.run())?;
         }
-        let errors = take.run().trace().iter().filter_map(|entry| match &entry.event {
-            Event::Error { message } => Some(message.as_str()),
-            _ => None,
-        });
+        let errors = take.run().errors().map(|(_, message)| message);
         let broken = self.broken.needed_by(file.path(), &Vec::from_iter(errors)).into_iter();
-        let broken =
-            broken.map(|path| Failure::Unsound(format!("the take needs {path}, which has errors")));
+        let broken = broken.map(|path| {
+            TakeFailure::CannotPlay(format!("the take needs {path}, which has errors"))
+        });
         let failures = Vec::from_iter(broken.chain(take.failures()));
         Some(if !failures.is_empty() {
             TakeResult::Failed(failures)
@@ -245,15 +244,16 @@ impl TakeJudge {
     }
 }
 
-/// Judges each take, on all threads of rayon's current pool. `None` means that it was cancelled.
-pub fn judge(
+/// Tests each take, on all threads of rayon's current pool. Returns `None` if it is cancelled.
+pub fn test_takes(
     project: &Project,
     takes: &[&ProjectFile],
     progress: Progress<'_>,
 ) -> Option<Vec<TakeResult>> {
-    let (meter, judge, share) =
-        (Meter::new(progress), TakeJudge::new(project), 1.0 / takes.len() as f64);
-    let one =
-        |file| judge.judge(file, |run| meter.pulse(run)).filter(|_| meter.add(share).is_some());
+    let (meter, tester, share) =
+        (ProgressMeter::new(progress), TakeTester::new(project), 1.0 / takes.len() as f64);
+    let one = |file| {
+        tester.test(file, |run| meter.check_cancelled(run)).filter(|_| meter.add(share).is_some())
+    };
     takes.par_iter().copied().map(one).collect()
 }

@@ -1,43 +1,45 @@
-//! Why things are as they are at this moment, in a designer's words. The reasons are the
-//! director's and the world's own; here they are only put into sentences.
+//! Explains the present moment of a run in a designer's words. The director and the world record
+//! the reasons, and this module puts them into sentences.
 
 mod actor;
 mod condition;
+mod conversation;
 mod phase;
 mod scene;
 mod sight;
-mod talk;
 
 use std::fmt;
 
 use greenroom_director::handles::{ActorIx, SceneIx};
-use greenroom_director::{Plain, Program};
-use greenroom_model::units::Ticks;
+use greenroom_director::stage::Place;
+use greenroom_director::{Datum, Program};
+
 use greenroom_model::{Address, FileKind, Kind, Project, Symbol};
 use greenroom_world::{Body, World};
 
+use crate::format::{self, rounded};
 use crate::{Narrator, Run};
-pub(crate) use condition::values_in;
 
-/// A sentence, and the sentences that account for it.
+/// A sentence, and the sentences that explain it.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Why {
+pub struct Explanation {
     pub text: String,
-    /// Such as `0.9 s left` or `12 >= 5, true`.
-    pub figure: Option<String>,
-    /// For a condition or a part of one, whose `text` is code: what it comes to.
+    /// A short addition such as `0.9 s left` or `true, since gold is 12`.
+    pub detail: Option<String>,
+    /// The result, if `text` is the code of a condition or of a part of one.
     pub truth: Option<bool>,
+    /// The place in the project that the sentence is about.
     pub link: Option<Address>,
-    pub because: Vec<Why>,
+    pub reasons: Vec<Explanation>,
 }
 
-impl Why {
+impl Explanation {
     pub(crate) fn new(text: impl Into<String>) -> Self {
-        Self { text: text.into(), figure: None, truth: None, link: None, because: Vec::new() }
+        Self { text: text.into(), detail: None, truth: None, link: None, reasons: Vec::new() }
     }
 
-    pub(crate) fn figure(self, figure: impl Into<String>) -> Self {
-        Self { figure: Some(figure.into()), ..self }
+    pub(crate) fn detail(self, detail: impl Into<String>) -> Self {
+        Self { detail: Some(detail.into()), ..self }
     }
 
     pub(crate) fn link(self, link: Option<Address>) -> Self {
@@ -45,32 +47,32 @@ impl Why {
     }
 
     pub(crate) fn because(mut self, reasons: impl IntoIterator<Item = Self>) -> Self {
-        self.because.extend(reasons);
+        self.reasons.extend(reasons);
         self
     }
 
-    /// Itself and all its reasons in reading order, each with how deep it lies.
+    /// This sentence and all its reasons in reading order, each with its depth.
     pub fn rows(&self) -> Vec<(usize, &Self)> {
-        let reasons = self.because.iter().flat_map(Self::rows).map(|(depth, why)| (depth + 1, why));
+        let reasons = self.reasons.iter().flat_map(Self::rows).map(|(depth, why)| (depth + 1, why));
         std::iter::once((0, self)).chain(reasons).collect()
     }
 }
 
-/// A line for each sentence, indented under what it accounts for.
-impl fmt::Display for Why {
+/// One line for each sentence, indented under the sentence that it explains.
+impl fmt::Display for Explanation {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let line = |(depth, why): (usize, &Self)| {
-            let figure = why.figure.as_ref().map(|figure| format!(": {figure}"));
-            let line = format!("{}{}{}", "  ".repeat(depth), why.text, figure.unwrap_or_default());
-            // A project's text must not break the layout, or steer a terminal.
+            let detail = why.detail.as_ref().map(|detail| format!(": {detail}"));
+            let line = format!("{}{}{}", "  ".repeat(depth), why.text, detail.unwrap_or_default());
+            // A project's text must not break the layout, or control a terminal.
             line.replace(char::is_control, " ")
         };
         f.write_str(&self.rows().into_iter().map(line).collect::<Vec<_>>().join("\n"))
     }
 }
 
-/// Answers about one moment of a run. Things are named by their ids, and the answer is `None` if
-/// the run has no such thing.
+/// Answers questions about one moment of a run. Things are named by their ids, and the answer is
+/// `None` if the run has no such thing.
 #[derive(Clone, Copy)]
 pub struct Explainer<'a>(&'a Run);
 
@@ -106,13 +108,41 @@ impl<'a> Explainer<'a> {
         self.narrator().actor(self.program().names.actors.id(actor))
     }
 
-    /// A sentence that begins with the name of something, and links to it.
-    fn about(self, subject: &Symbol, rest: &str) -> Why {
-        let project = self.project();
-        Why::new(format!("{} {rest}", project.name_of(subject))).link(project.address_of(subject))
+    /// A value as the console shows it.
+    pub fn value(self, value: &Datum) -> String {
+        if *value == Datum::Nothing {
+            "nothing".to_owned()
+        } else {
+            format::value(&value.plain(self.program()))
+        }
     }
 
-    fn about_actor(self, actor: ActorIx, rest: &str) -> Why {
+    fn place(self, place: Place) -> String {
+        match place {
+            Place::Actor(actor) => self.name(actor),
+            Place::Marker(marker) => {
+                let id = self.program().names.markers.id(marker).clone();
+                self.project().name_of(&Symbol::new(Kind::Marker, id))
+            }
+            Place::Point { at, .. } => format!("the point ({}, {})", rounded(at.x), rounded(at.y)),
+        }
+    }
+
+    fn on_different_maps(self, one: ActorIx, other: ActorIx) -> Explanation {
+        Explanation::new(format!(
+            "{} and {} are on different maps",
+            self.name(one),
+            self.name(other)
+        ))
+    }
+
+    /// A sentence that begins with the name of something, and links to it.
+    fn about(self, subject: &Symbol, rest: &str) -> Explanation {
+        Explanation::new(self.narrator().sentence(subject, rest))
+            .link(self.project().address_of(subject))
+    }
+
+    fn about_actor(self, actor: ActorIx, rest: &str) -> Explanation {
         self.about(&Symbol::new(Kind::Actor, self.program().names.actors.id(actor).clone()), rest)
     }
 
@@ -124,17 +154,4 @@ impl<'a> Explainer<'a> {
         let root = Address::root(&greenroom_model::FilePath::project());
         Some(root.field("settings").field(group).field(key))
     }
-}
-
-/// To one decimal, with none if it is whole.
-pub(crate) fn rounded(number: f64) -> Plain {
-    Plain::Number((number * 10.0).round() / 10.0)
-}
-
-pub(crate) fn seconds(ticks: Ticks) -> String {
-    format!("{} s", ticks.seconds().0)
-}
-
-fn metres(distance: f64) -> String {
-    format!("{} m", rounded(distance))
 }

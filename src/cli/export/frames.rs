@@ -1,4 +1,4 @@
-//! A cutscene baked for an engine.
+//! `export frames`: a cutscene's frames, computed in advance for an engine.
 
 use greenroom_model::document::Path;
 use greenroom_model::units::{TICKS_PER_SECOND, Ticks};
@@ -6,24 +6,27 @@ use greenroom_model::{Project, ProjectFile};
 use greenroom_rehearsal::{RunError, Screening};
 use serde_json::json;
 
-use super::{Attempt, Exported};
-use crate::cli::report::render;
-use crate::cli::{Failure, tell};
+use super::{ExportResult, Exported};
+use crate::cli::problems::render;
+use crate::cli::{CommandError, print_message};
 
 const LONGEST: Ticks = Ticks(24 * 60 * 60 * TICKS_PER_SECOND);
 
-pub fn bake(file: &ProjectFile, project: &Project) -> Attempt {
-    // The timeline stands in for a script that is missing, but nothing does for a step.
+pub fn bake(file: &ProjectFile, project: &Project) -> ExportResult {
+    // A missing camera script is no obstacle, since the timeline's camera replaces it.
     let script = Path::root().field("camera_script");
     let errors: Vec<_> = file.errors().filter(|error| error.path != script).collect();
     if !errors.is_empty() {
-        errors.iter().for_each(|error| tell(render(error, project)));
+        errors.iter().for_each(|error| print_message(render(error, project)));
         return Ok(None);
     }
     let screening = Screening::new(project, file.id(), None).map_err(RunError::from)?;
     if screening.duration() > LONGEST {
-        let reason = format!("`{}` lasts more than a day, which is too long to bake", file.id());
-        return Err(Failure::CannotRun(reason));
+        let reason = format!(
+            "`{}` lasts more than a day, which is too long to export frame by frame",
+            file.id()
+        );
+        return Err(CommandError::CannotRun(reason));
     }
     let line = |tick: u32| {
         let frame = screening.frame(tick.into());
@@ -37,7 +40,10 @@ pub fn bake(file: &ProjectFile, project: &Project) -> Attempt {
         format!("{line}\n")
     };
     let text = (0..screening.duration().0).map(line).collect();
-    let warning =
-        |problem| format!("warning: {problem}\nThe timeline stands in for the script there.");
-    Ok(Some(Exported { text, remark: screening.problem().map(warning) }))
+    let warning = |problem| {
+        format!(
+            "warning: {problem}\nThe frames at which the script fails use the timeline's camera."
+        )
+    };
+    Ok(Some(Exported { text, note: screening.problem().map(warning) }))
 }

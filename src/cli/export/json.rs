@@ -5,13 +5,14 @@ use std::path::PathBuf;
 use greenroom_exchange::json;
 use greenroom_files::Folder;
 
-use super::deliver;
+use super::write_output;
 use crate::cli::folder::open;
-use crate::cli::report::render;
-use crate::cli::{Outcome, Verdict, tell};
+use crate::cli::problems::render;
+use crate::cli::{CommandResult, Status, print_message};
 
+/// The arguments of `export json`.
 #[derive(clap::Args)]
-pub struct Whole {
+pub struct JsonArgs {
     /// The project's folder, or its greenroom.ron
     project: PathBuf,
     /// The file to write [default: standard output]
@@ -19,36 +20,37 @@ pub struct Whole {
     out: Option<PathBuf>,
 }
 
+/// The arguments of `export schema`.
 #[derive(clap::Args)]
-pub struct Schema {
-    /// A project's folder, which may be left out: the schema is the same for all
+pub struct SchemaArgs {
+    /// A project's folder; it is optional, since all projects have the same schema
     project: Option<PathBuf>,
     /// The file to write [default: standard output]
     #[arg(long, value_name = "PATH")]
     out: Option<PathBuf>,
 }
 
-impl Whole {
-    pub fn execute(self) -> Outcome {
+impl JsonArgs {
+    pub fn execute(self) -> CommandResult {
         let folder = open(&self.project)?;
         let project = folder.load()?;
         let exported = json::export(&project);
         match &exported {
-            Ok(text) => deliver(text, self.out.as_deref(), Some(&folder), &project)?,
+            Ok(text) => write_output(text, self.out.as_deref(), Some(&folder), &project)?,
             Err(errors) => {
-                errors.iter().for_each(|error| tell(render(error, &project)));
-                tell("Nothing was exported.");
+                errors.iter().for_each(|error| print_message(render(error, &project)));
+                print_message("Nothing was exported.");
             }
         }
-        Ok(Verdict::fine_if(exported.is_ok()))
+        Ok(Status::success_if(exported.is_ok()))
     }
 }
 
-impl Schema {
-    pub fn execute(self) -> Outcome {
+impl SchemaArgs {
+    pub fn execute(self) -> CommandResult {
         let folder = self.project.as_deref().map(open).transpose()?;
         let project = folder.as_ref().map(Folder::load).transpose()?.unwrap_or_default();
-        deliver(&json::schema(), self.out.as_deref(), folder.as_ref(), &project)?;
-        Ok(Verdict::Fine)
+        write_output(&json::schema(), self.out.as_deref(), folder.as_ref(), &project)?;
+        Ok(Status::Success)
     }
 }

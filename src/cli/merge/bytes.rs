@@ -9,7 +9,7 @@ use greenroom_model::merge::Merge;
 const ESCAPE: u32 = 0xe000;
 const BOM: &[u8] = "\u{feff}".as_bytes();
 
-/// Gives the merged file, and its conflicts in words.
+/// Returns the merged file, and a description of each conflict.
 pub fn merge(versions: Three<&[u8]>) -> (Vec<u8>, Vec<String>) {
     if let Some(side) = versions.changer() {
         return (versions.side(side).to_owned(), Vec::new());
@@ -26,7 +26,7 @@ pub fn merge(versions: Three<&[u8]>) -> (Vec<u8>, Vec<String>) {
     ([bom, &unescaped(merge.marked().text())].concat(), conflicts)
 }
 
-/// `None` for what has zero bytes, such as UTF-16, and so has no lines that could be matched.
+/// Returns `None` for a file with zero bytes, such as UTF-16, whose lines cannot be matched.
 fn escaped(bytes: &[u8]) -> Option<Document> {
     let characters = bytes.strip_prefix(BOM).unwrap_or(bytes).iter().map(|byte| match byte {
         0 => None,

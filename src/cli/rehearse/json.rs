@@ -1,16 +1,16 @@
-//! What `rehearse --json` prints. It is a contract.
+//! The output of `rehearse --json`. Its keys and values are a stable interface.
 
 use greenroom_model::{FilePath, Kind, Symbol};
-use greenroom_rehearsal::rehearse::{Ending, Finding, Trouble};
+use greenroom_rehearsal::rehearse::{Finding, FindingKind, RunEnding};
 use serde_json::{Map, Value, json};
 
-use super::Rehearsed;
+use super::SceneReport;
 
-pub fn of(all: &[Rehearsed]) -> Value {
+pub fn of(all: &[SceneReport]) -> Value {
     all.iter().map(scene).collect()
 }
 
-/// A dialogue's own words are a line like any other.
+/// What a covered item is called. A dialogue action counts as a line.
 pub fn noun(item: &Symbol) -> &'static str {
     if item.kind == Kind::Phase { "phase" } else { "line" }
 }
@@ -19,7 +19,7 @@ fn bare(item: &Symbol) -> &str {
     item.split().1
 }
 
-fn scene(Rehearsed { scene, report, files }: &Rehearsed) -> Value {
+fn scene(SceneReport { scene, report, files }: &SceneReport) -> Value {
     let findings =
         report.findings.iter().enumerate().map(|(n, found)| finding(found, files.get(n)));
     let waits = report
@@ -45,9 +45,9 @@ fn scene(Rehearsed { scene, report, files }: &Rehearsed) -> Value {
 }
 
 fn finding(finding: &Finding, file: Option<&FilePath>) -> Value {
-    let (kind, phase, message) = match &finding.trouble {
-        Trouble::Stall { phase } => ("stall", phase.as_ref().map(bare), &finding.title),
-        Trouble::Error { message } => ("error", None, message),
+    let (kind, phase, message) = match &finding.kind {
+        FindingKind::Stall { phase } => ("stall", phase.as_ref().map(bare), &finding.title),
+        FindingKind::Error { message } => ("error", None, message),
     };
     let take = &finding.take;
     json!({
@@ -63,12 +63,12 @@ fn finding(finding: &Finding, file: Option<&FilePath>) -> Value {
     })
 }
 
-/// A scene that ended has the `reason` of its trace.
-fn ending(ending: Ending) -> String {
+/// The key for an ending. A scene that ended uses the `reason` from its trace.
+fn ending(ending: RunEnding) -> String {
     match ending {
-        Ending::Ended(reason) => json!(reason).as_str().unwrap_or_default().to_owned(),
-        Ending::Stalled => "stalled".to_owned(),
-        Ending::StillPlaying => "playing".to_owned(),
-        Ending::NotBegun => "not_begun".to_owned(),
+        RunEnding::Ended(reason) => json!(reason).as_str().unwrap_or_default().to_owned(),
+        RunEnding::Stalled => "stalled".to_owned(),
+        RunEnding::StillPlaying => "playing".to_owned(),
+        RunEnding::NotBegun => "not_begun".to_owned(),
     }
 }

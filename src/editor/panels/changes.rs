@@ -4,7 +4,6 @@ use egui::{Align, Layout, RichText, ScrollArea, Ui};
 use egui_phosphor::regular as icons;
 use greenroom_model::FilePath;
 use greenroom_model::diff::{Change as How, Difference};
-use greenroom_rehearsal::Why;
 
 use crate::editor::changes::{Behaviour, Comparison};
 use crate::editor::order;
@@ -147,36 +146,13 @@ fn behaviour(ui: &mut Ui, view: &mut View<'_>, behaviour: &Behaviour) {
             }
         });
     }
-    let Some((_, divergences)) = &behaviour.outcome else { return };
-    if divergences.is_empty() {
+    let Some((_, differences)) = &behaviour.outcome else { return };
+    if differences.is_empty() {
         return widgets::hint(ui, "Every scene and take plays as it did in the last commit.");
     }
     ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-        for divergence in divergences {
-            let plain = |text: String, because| Why {
-                text,
-                figure: None,
-                truth: None,
-                link: None,
-                because,
-            };
-            let parting = divergence.parting.iter().map(|parting| {
-                let sides =
-                    [format!("Before: {}", parting.before), format!("Now: {}", parting.after)];
-                plain(
-                    format!("They first part at {}", parting.at),
-                    sides.map(|side| plain(side, Vec::new())).into(),
-                )
-            });
-            let why = Why {
-                figure: Some(divergence.subject.kind.noun().to_owned()),
-                link: view.project.address_of(&divergence.subject),
-                ..plain(
-                    divergence.name.clone(),
-                    divergence.consequences.iter().cloned().chain(parting).collect(),
-                )
-            };
-            widgets::why(ui, view, &why);
+        for difference in differences {
+            widgets::why(ui, view, &difference.explanation(view.project));
             ui.add_space(size::GAP);
         }
     });

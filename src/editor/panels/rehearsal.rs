@@ -5,7 +5,7 @@ use egui_phosphor::regular as icons;
 use greenroom_model::ids::SceneId;
 use greenroom_model::units::Ticks;
 use greenroom_model::{FileKind, Symbol};
-use greenroom_rehearsal::rehearse::{Brief, Finding, Report};
+use greenroom_rehearsal::rehearse::{Finding, RehearsalConfig, RehearsalReport};
 
 use crate::editor::command::Command;
 use crate::editor::order;
@@ -40,11 +40,11 @@ pub fn show(ui: &mut Ui, view: &mut View<'_>) {
     };
     ui.horizontal(|ui| {
         if ui.button("Again").clicked() {
-            view.request(Request::Begin(Work::Rehearsal(last.brief.clone().into())));
+            view.request(Request::Begin(Work::Rehearsal(last.config.clone().into())));
         }
         if ui.button("Every scene").clicked() {
             view.request(Request::Begin(Work::Rehearsal(
-                Brief { seed: last.brief.seed, ..Brief::default() }.into(),
+                RehearsalConfig { seed: last.config.seed, ..RehearsalConfig::default() }.into(),
             )));
         }
         let coverage = widgets::chip(ui, view.colours, !rehearsals.hides_coverage, "Coverage");
@@ -105,7 +105,7 @@ fn heading(ui: &mut Ui, view: &mut View<'_>, scene: &SceneId, is_sound: bool, su
     });
 }
 
-fn show_report(ui: &mut Ui, view: &mut View<'_>, scene: &SceneId, report: &Report) {
+fn show_report(ui: &mut Ui, view: &mut View<'_>, scene: &SceneId, report: &RehearsalReport) {
     let found = match report.findings.len() {
         0 => "no fault".to_owned(),
         count => counted(count, "fault"),

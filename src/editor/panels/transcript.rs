@@ -2,7 +2,7 @@
 
 use egui::text::LayoutJob;
 use egui::{Align2, Sense, TextEdit, TextFormat, Ui, vec2};
-use greenroom_rehearsal::Tone;
+use greenroom_rehearsal::NarrationKind;
 
 use crate::editor::playback::Row;
 use crate::editor::theme::{Colours, font, size};
@@ -41,7 +41,7 @@ impl Transcript {
         let passes = |Row { narration: row, .. }: &&Row| {
             let speaker =
                 || row.speaker.as_ref().map(|speaker| view.actor_name(speaker)).unwrap_or_default();
-            (!self.lines_only || row.tone == Tone::Speech)
+            (!self.lines_only || row.kind == NarrationKind::Speech)
                 && (self.filter.is_empty()
                     || widgets::rank(&self.filter, &row.text, &speaker()).is_some())
         };
@@ -65,20 +65,20 @@ impl Transcript {
     }
 }
 
-pub fn ink(colours: &Colours, tone: Tone) -> egui::Color32 {
-    match tone {
-        Tone::Speech => colours.text,
-        Tone::Direction => colours.muted,
-        Tone::World => colours.gesture,
-        Tone::Upset => colours.warning,
-        Tone::Message => colours.code,
-        Tone::Error => colours.error,
+pub fn ink(colours: &Colours, kind: NarrationKind) -> egui::Color32 {
+    match kind {
+        NarrationKind::Speech => colours.text,
+        NarrationKind::Direction => colours.muted,
+        NarrationKind::World => colours.gesture,
+        NarrationKind::Interruption => colours.warning,
+        NarrationKind::Message => colours.code,
+        NarrationKind::Error => colours.error,
     }
 }
 
 fn row(ui: &mut Ui, view: &mut View<'_>, Row { at, narration, event }: &Row) {
     let colours = view.colours;
-    let ink = ink(colours, narration.tone);
+    let ink = ink(colours, narration.kind);
     let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), LINE), Sense::click());
     let is_ahead = view.playback.is_some_and(|playback| *at > playback.now());
     let mut painter = ui.painter().clone();

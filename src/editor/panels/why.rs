@@ -3,7 +3,7 @@
 use egui::{Frame, Margin, Panel, Ui};
 use greenroom_model::definitions::Actor;
 use greenroom_model::{FileKind, Kind};
-use greenroom_rehearsal::Why;
+use greenroom_rehearsal::Explanation;
 
 use crate::editor::playback::Playback;
 use crate::editor::theme::size;
@@ -51,7 +51,7 @@ pub fn show(ui: &mut Ui, view: &mut View<'_>, playback: &Playback, spared: f32) 
     });
 }
 
-fn answers(view: &View<'_>, playback: &Playback) -> Vec<Why> {
+fn answers(view: &View<'_>, playback: &Playback) -> Vec<Explanation> {
     let (run, why) = (playback.run(), playback.run().why());
     let (mut answers, mut actors) = (Vec::new(), Vec::new());
     for item in view.selection.items().iter().rev().take(2) {

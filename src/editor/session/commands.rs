@@ -139,7 +139,7 @@ impl Session {
                     self.toggle_breakpoint(Breakpoint::Item(item));
                 }
             }
-            Command::Rehearse => self.begin(ctx, Work::Rehearsal(self.brief().into())),
+            Command::Rehearse => self.begin(ctx, Work::Rehearsal(self.config().into())),
             Command::ShowChanges => self.enter(ctx, Pane::Changes),
             Command::ShowRehearsal => self.enter(ctx, Pane::Rehearsal),
             Command::PlayWorld => self.play(Source::World),

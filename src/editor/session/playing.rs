@@ -4,7 +4,7 @@ use egui::Context;
 use greenroom_director::handles::{ActorIx, MapIx};
 use greenroom_model::units::{Ticks, TimeOfDay};
 use greenroom_model::{FileKind, language};
-use greenroom_rehearsal::{Setup, Tape};
+use greenroom_rehearsal::{RewindableRun, Setup};
 
 use super::{Notice, Session};
 use crate::editor::demo::Tour;
@@ -45,13 +45,14 @@ impl Session {
     }
 
     fn start(&mut self, source: Source) -> Result<&mut Playback, String> {
-        let tape = source.tape(self.project(), self.setup()).map_err(|error| error.to_string())?;
-        Ok(self.put_on(source, tape))
+        let rewindable =
+            source.rewindable(self.project(), self.setup()).map_err(|error| error.to_string())?;
+        Ok(self.put_on(source, rewindable))
     }
 
-    pub(super) fn put_on(&mut self, source: Source, tape: Tape) -> &mut Playback {
+    pub(super) fn put_on(&mut self, source: Source, rewindable: RewindableRun) -> &mut Playback {
         (self.panels.on_maps.hero, self.notice, self.journey) = (Hero::default(), None, None);
-        self.playback.insert(Playback::new(source, tape, &self.rehearsals.breakpoints))
+        self.playback.insert(Playback::new(source, rewindable, &self.rehearsals.breakpoints))
     }
 
     pub(super) fn play(&mut self, source: Source) {
@@ -204,7 +205,7 @@ impl Session {
         let playback = self.some_run()?;
         if language::is_value(text) {
             let value = playback.run().ask(text).map_err(|error| error.to_string())?;
-            return Ok(value.plain(playback.run().program()).to_string());
+            return Ok(playback.run().why().value(&value));
         }
         let (known, now) = (playback.transcript().len(), playback.now());
         playback.give(text).map_err(|fault| fault.to_string())?;

@@ -7,8 +7,8 @@ use greenroom_model::definitions::{Expectation, Take};
 use greenroom_model::document::Value;
 use greenroom_model::units::Ticks;
 use greenroom_model::{Address, Edit, FileKind, FilePath, Kind, Symbol, ids};
-use greenroom_rehearsal::rehearse::{Brief, Finding, Trouble};
-use greenroom_rehearsal::{Arrival, Breakpoint, take_document};
+use greenroom_rehearsal::rehearse::{Finding, FindingKind, RehearsalConfig};
+use greenroom_rehearsal::{Breakpoint, RunAtPhase, take_document};
 
 use super::{Notice, Session};
 use crate::editor::compose;
@@ -18,7 +18,7 @@ use crate::editor::playback::Source;
 use crate::editor::view::{Change, Work};
 
 /// A run that is being played up to the moment at which it is to be shown.
-pub type Journey = Job<Result<(Source, Arrival), String>>;
+pub type Journey = Job<Result<(Source, RunAtPhase), String>>;
 
 impl Session {
     pub(super) fn keep_rehearsing(&mut self, ctx: &Context) {
@@ -27,10 +27,10 @@ impl Session {
         self.verdicts.update(ctx, project);
         self.rehearsals.update();
         match Job::finish(&mut self.journey) {
-            Poll::Ready(Some(Ok((source, Arrival { tape, forced })))) => {
+            Poll::Ready(Some(Ok((source, RunAtPhase { rewindable, forced })))) => {
                 // A take is opened to be looked at, and a phase to be watched.
                 let plays_on = source.take().is_none();
-                self.put_on(source, tape).is_playing = plays_on;
+                self.put_on(source, rewindable).is_playing = plays_on;
                 self.show_the_cast();
                 self.dock.show(Pane::Transcript);
                 self.notice = forced.map(Notice::Caveat);
@@ -50,7 +50,8 @@ impl Session {
         let Some(phase) = self.selected(&[Kind::Phase]) else { return };
         let (project, setup) = (self.project().clone(), self.setup());
         self.journey = Some(Job::start(ctx, move |progress| {
-            let arrival = Arrival::at(&project, setup, &phase, &|share| progress.report(share))?;
+            let arrival =
+                RunAtPhase::play_to(&project, setup, &phase, &|share| progress.report(share))?;
             let source = Source::Scene(phase.split().0?.into());
             Some(arrival.map(|arrival| (source, arrival)).map_err(|error| error.to_string()))
         }));
@@ -59,15 +60,15 @@ impl Session {
     pub(super) fn play_to(&mut self, ctx: &Context, take: FilePath, tick: Ticks) {
         let (project, setup, source) = (self.project().clone(), self.setup(), Source::Take(take));
         self.journey = Some(Job::start(ctx, move |progress| {
-            let mut tape = match source.tape(&project, setup) {
-                Ok(tape) => tape,
+            let mut rewindable = match source.rewindable(&project, setup) {
+                Ok(rewindable) => rewindable,
                 Err(error) => return Some(Err(error.to_string())),
             };
-            while !tape.run().has_played(tick) {
-                tape.step();
-                progress.report(tape.now().0 as f32 / tick.0.max(1) as f32)?;
+            while !rewindable.run().has_played(tick) {
+                rewindable.step();
+                progress.report(rewindable.now().0 as f32 / tick.0.max(1) as f32)?;
             }
-            Some(Ok((source, Arrival { tape, forced: None })))
+            Some(Ok((source, RunAtPhase { rewindable, forced: None })))
         }));
     }
 
@@ -76,7 +77,7 @@ impl Session {
         self.apply(Change::new("Keep a finding as a take", edit.into_iter().collect()));
         let scene = Symbol::file(FileKind::Scene, finding.scene.as_str());
         let phase =
-            if let Trouble::Stall { phase } = &finding.trouble { phase.as_ref() } else { None };
+            if let FindingKind::Stall { phase } = &finding.kind { phase.as_ref() } else { None };
         if let Some(address) =
             phase.into_iter().chain([&scene]).find_map(|own| self.project().address_of(own))
         {
@@ -96,17 +97,17 @@ impl Session {
     }
 
     /// The selected take's set-up, or else the scene at hand, or else every scene.
-    pub(super) fn brief(&self) -> Brief {
+    pub(super) fn config(&self) -> RehearsalConfig {
         let file = self.selection.file().and_then(|file| self.project().file(file));
         let take = file.and_then(|file| file.definition::<Take>()).map(|take| (**take).clone());
         let scene = self.scene_at_hand().filter(|_| take.is_none()).map(|scene| scene.id().into());
-        Brief { scene, take, seed: self.seed, ..Brief::default() }
+        RehearsalConfig { scene, take, seed: self.seed, ..RehearsalConfig::default() }
     }
 
     pub(super) fn begin(&mut self, ctx: &Context, work: Work) {
         match work {
-            Work::Rehearsal(brief) => {
-                self.rehearsals.begin(ctx, self.history.project(), *brief);
+            Work::Rehearsal(config) => {
+                self.rehearsals.begin(ctx, self.history.project(), *config);
                 self.dock.show(Pane::Rehearsal);
             }
             Work::Comparison => self.changes.compare_behaviour(ctx, self.history.project()),
@@ -139,7 +140,7 @@ impl Session {
         let Some((playback, name)) = self.playback.as_ref().zip(name) else { return };
         let file = compose::free_file(self.project(), FileKind::Take, &name);
         let name = Some(name).filter(|name| *name != ids::display_name(file.id()));
-        let take = Take { name, expect, ..playback.tape().to_take() };
+        let take = Take { name, expect, ..playback.rewindable().to_take() };
         let edit = Edit::Write { file: file.clone(), document: take_document(&take) };
         self.apply(
             Change::new("Keep the run as a take", vec![edit]).selecting(vec![Address::root(&file)]),
@@ -153,8 +154,8 @@ impl Session {
     /// Adds an event to what the run's take expects. A run that has none gets one.
     pub(super) fn expect(&mut self, event: usize) {
         let Some(playback) = &self.playback else { return };
-        let Some(entry) = playback.tape().events().get(event) else { return };
-        let Some(expectation) = playback.tape().expectation(entry) else {
+        let Some(entry) = playback.rewindable().events().get(event) else { return };
+        let Some(expectation) = playback.rewindable().expectation(entry) else {
             return self.notice =
                 Some(Notice::Refused("No condition can tell that this has happened.".to_owned()));
         };

@@ -93,7 +93,7 @@ impl Session {
 }
 
 fn sounding_in(playback: &Playback) -> Vec<Sounding> {
-    let (events, now) = (playback.tape().events(), playback.now());
+    let (events, now) = (playback.rewindable().events(), playback.now());
     let past = events[..events.partition_point(|entry| entry.at <= now)].iter().rev();
     let mut sounding = playback.run().simulation().director().sounding();
     for entry in past.take_while(|entry| now - entry.at < LONGEST_BARK.ticks()) {

@@ -3,7 +3,7 @@
 use egui::{Align2, Rangef, Rect, Sense, Ui, WidgetInfo, WidgetType, pos2, vec2};
 use greenroom_model::FileKind;
 use greenroom_model::units::{TICKS_PER_SECOND, Ticks};
-use greenroom_rehearsal::Tone;
+use greenroom_rehearsal::NarrationKind;
 
 use crate::editor::panels::ink_of_tone;
 use crate::editor::playback::{Playback, Row, Source};
@@ -69,7 +69,7 @@ fn state(ui: &Ui, session: &Session) -> Option<(String, bool)> {
 
 fn bar(ui: &Ui, playback: &Playback, rect: Rect, y: f32, requests: &mut Vec<Request>) {
     let (colours, painter, x) = (theme::colours(ui.ctx()), ui.painter(), rect.x_range());
-    let furthest = playback.tape().furthest();
+    let furthest = playback.rewindable().furthest();
     let growing =
         || FIRST_LENGTH.saturating_mul(furthest.0.div_ceil(FIRST_LENGTH).next_power_of_two());
     let length =
@@ -92,15 +92,16 @@ fn bar(ui: &Ui, playback: &Playback, rect: Rect, y: f32, requests: &mut Vec<Requ
             *mark = [*mark, Some(row)]
                 .into_iter()
                 .flatten()
-                .max_by_key(|row| gravity(row.narration.tone));
+                .max_by_key(|row| gravity(row.narration.kind));
         }
     }
     for row in marks.iter().flatten() {
-        let tone = row.narration.tone;
-        let ink = if tone == Tone::Speech { colours.speech } else { ink_of_tone(colours, tone) };
+        let kind = row.narration.kind;
+        let ink =
+            if kind == NarrationKind::Speech { colours.speech } else { ink_of_tone(colours, kind) };
         painter.vline(
             at(row.at),
-            Rangef::new(y - 4.5 - f32::from(gravity(tone) + 1), y - 3.5),
+            Rangef::new(y - 4.5 - f32::from(gravity(kind) + 1), y - 3.5),
             (1.5, ink),
         );
     }
@@ -130,12 +131,12 @@ fn bar(ui: &Ui, playback: &Playback, rect: Rect, y: f32, requests: &mut Vec<Requ
     }
 }
 
-fn gravity(tone: Tone) -> u8 {
-    match tone {
-        Tone::World | Tone::Message => 0,
-        Tone::Direction => 1,
-        Tone::Speech => 2,
-        Tone::Upset => 3,
-        Tone::Error => 4,
+fn gravity(kind: NarrationKind) -> u8 {
+    match kind {
+        NarrationKind::World | NarrationKind::Message => 0,
+        NarrationKind::Direction => 1,
+        NarrationKind::Speech => 2,
+        NarrationKind::Interruption => 3,
+        NarrationKind::Error => 4,
     }
 }

@@ -4,7 +4,7 @@ use egui::{
     Align, Align2, Color32, Label, Layout, ProgressBar, Response, RichText, ScrollArea, Sense, Ui,
     vec2,
 };
-use greenroom_rehearsal::Why;
+use greenroom_rehearsal::Explanation;
 
 use crate::editor::theme::{Colours, font, size};
 use crate::editor::view::{Request, View, Work};
@@ -49,7 +49,7 @@ pub fn list_entry(
 }
 
 /// A sentence and its reasons, each with its figure. A click on one goes to what it is about.
-pub fn why(ui: &mut Ui, view: &mut View<'_>, why: &Why) {
+pub fn why(ui: &mut Ui, view: &mut View<'_>, why: &Explanation) {
     let colours = view.colours;
     ui.scope(|ui| {
         (ui.spacing_mut().item_spacing.y, ui.spacing_mut().interact_size.y) = (3.0, 0.0);
@@ -65,16 +65,16 @@ pub fn why(ui: &mut Ui, view: &mut View<'_>, why: &Why) {
             let shown = ui.with_layout(Layout::right_to_left(Align::Min), |ui| {
                 // Clear of a scroll bar, which floats over the edge.
                 ui.add_space(size::HANDLE);
-                if let Some(figure) = &row.figure {
-                    let figure = super::fitted(
+                if let Some(detail) = &row.detail {
+                    let detail = super::fitted(
                         ui,
-                        figure,
+                        detail,
                         font::small(),
                         ink,
                         ui.available_width() * 0.45,
                         3,
                     );
-                    ui.label(figure);
+                    ui.label(detail);
                 }
                 let sentence = ui.with_layout(Layout::left_to_right(Align::Min), |ui| {
                     ui.add_space(INDENT * depth.min(6) as f32);

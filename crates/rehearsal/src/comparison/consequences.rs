@@ -1,125 +1,124 @@
-//! What a designer would say has changed between two runs.
+//! Sums up the differences between two runs in a designer's words.
 
 use std::sync::Arc;
 
-use greenroom_director::{Datum, Event, Plain, Reason};
+use greenroom_director::{Datum, Plain, Reason};
+use greenroom_model::text::counted;
 use greenroom_model::units::Ticks;
 use greenroom_model::{FileKind, Kind, Symbol};
 use indexmap::{IndexMap, IndexSet};
 
-use super::performance::{Happening, Performance};
-use crate::why::seconds;
-use crate::{Narrator, Why};
+use super::playthrough::Playthrough;
+use crate::events::{Milestone, Relevance, milestone, relevance};
+use crate::format::{self, seconds};
+use crate::{Explanation, Narrator};
 
-/// Of the lines and other events that only one run has.
-const MOST_LISTED: usize = 6;
+/// How many of the lines and other events that only one run has are listed.
+const MAX_LISTED: usize = 6;
 
 type Id = Arc<str>;
 
-/// What came of a scene in one run.
+/// How a scene played in one run.
 #[derive(Default)]
-struct Course {
+struct SceneSummary {
     began_at: Option<Ticks>,
-    /// Of its first playing: how long that took, why it ended, and whom that befell.
+    /// The length of the scene's first playing, why that ended, and the actor who was the cause.
     end: Option<(Ticks, Reason, Option<Id>)>,
-    /// Whether each ever played, or was only skipped.
+    /// For each phase that was reached: true if it played, and false if it was only skipped.
     phases: IndexMap<Id, bool>,
-    /// Each phase's lines, in words.
+    /// Each line as a sentence, with the id of its phase.
     lines: IndexSet<(Id, String)>,
-    live: Id,
+    current_phase: Id,
 }
 
-fn courses(performance: &Performance<'_>) -> IndexMap<Id, Course> {
-    let mut courses = IndexMap::<Id, Course>::new();
-    for (at, event) in performance.events() {
-        let Some(scene) = scene_of(event) else { continue };
-        let course = courses.entry(scene.clone()).or_default();
-        match event {
-            Event::SceneStarted { .. } => _ = course.began_at.get_or_insert(at),
-            Event::SceneEnded { reason, actor, .. } if let Some(began_at) = course.began_at => {
-                course.end.get_or_insert((at - began_at, *reason, actor.clone()));
+fn summaries(playthrough: &Playthrough<'_>) -> IndexMap<Id, SceneSummary> {
+    let mut summaries = IndexMap::<Id, SceneSummary>::new();
+    for (at, event) in playthrough.events() {
+        let Some((scene, milestone)) = milestone(event) else { continue };
+        let summary = summaries.entry(scene.clone()).or_default();
+        match milestone {
+            Milestone::SceneStarted => _ = summary.began_at.get_or_insert(at),
+            Milestone::SceneEnded { reason, actor } => {
+                if let Some(began_at) = summary.began_at {
+                    summary.end.get_or_insert((at - began_at, reason, actor.clone()));
+                }
             }
-            Event::PhaseStarted { phase, .. } => {
-                course.phases.insert(phase.clone(), true);
-                course.live = phase.clone();
+            Milestone::PhaseStarted(phase) => {
+                summary.phases.insert(phase.clone(), true);
+                summary.current_phase = phase.clone();
             }
-            Event::PhaseSkipped { phase, .. } => {
-                _ = course.phases.entry(phase.clone()).or_default()
+            Milestone::PhaseSkipped(phase) => _ = summary.phases.entry(phase.clone()).or_default(),
+            Milestone::Line { actor, text, .. } => {
+                let speaker = Narrator(playthrough.project).actor(actor);
+                summary
+                    .lines
+                    .insert((summary.current_phase.clone(), format!("{speaker} says “{text}”")));
             }
-            Event::Line { actor, text, .. } => {
-                let words = format!("{} says “{text}”", Narrator(performance.project).actor(actor));
-                course.lines.insert((course.live.clone(), words));
-            }
-            _ => {}
         }
     }
-    courses.retain(|_, course| course.began_at.is_some());
-    courses
+    summaries.retain(|_, summary| summary.began_at.is_some());
+    summaries
 }
 
-/// For the events that a [`Course`] accounts for.
-fn scene_of(event: &Event) -> Option<&Id> {
-    match event {
-        Event::SceneStarted { scene }
-        | Event::SceneEnded { scene, .. }
-        | Event::PhaseStarted { scene, .. }
-        | Event::PhaseSkipped { scene, .. }
-        | Event::Line { scene, .. } => Some(scene),
-        _ => None,
-    }
-}
-
-struct Versions<'a> {
+/// A scene or a take, as it played in the old and in the new version.
+struct Comparison<'a> {
     subject: &'a Symbol,
-    old: &'a Performance<'a>,
-    new: &'a Performance<'a>,
+    old: &'a Playthrough<'a>,
+    new: &'a Playthrough<'a>,
 }
 
-/// Empty if, and only if, the two play alike.
+/// The consequences, which are empty only if the two runs play alike.
 pub(super) fn of(
     subject: &Symbol,
-    old: &Performance<'_>,
-    new: &Performance<'_>,
-    have_parted: bool,
-) -> Vec<Why> {
-    let (versions, mut found) = (Versions { subject, old, new }, Vec::new());
-    if have_parted {
-        let ([before, after], mut details) = ([old, new].map(courses), Vec::new());
+    old: &Playthrough<'_>,
+    new: &Playthrough<'_>,
+    do_differ: bool,
+) -> Vec<Explanation> {
+    let (comparison, mut found) = (Comparison { subject, old, new }, Vec::new());
+    if do_differ {
+        let ([before, after], mut details) = ([old, new].map(summaries), Vec::new());
         for scene in after.keys().chain(before.keys()).collect::<IndexSet<_>>() {
             let both = [before.get(scene), after.get(scene)];
-            found.extend(versions.scene(scene, both));
-            details.extend(versions.lines(scene, both));
+            found.extend(comparison.scene(scene, both));
+            details.extend(comparison.lines(scene, both));
         }
-        found.extend(versions.variables());
-        details.extend(versions.other_events());
-        let unlisted = details.len().saturating_sub(MOST_LISTED);
-        found.extend(details.into_iter().take(MOST_LISTED));
-        found.extend((unlisted > 0).then(|| Why::new(format!("{unlisted} more"))));
+        found.extend(comparison.variables());
+        details.extend(comparison.other_events());
+        let unlisted = details.len().saturating_sub(MAX_LISTED);
+        found.extend(details.into_iter().take(MAX_LISTED));
+        found
+            .extend((unlisted > 0).then(|| Explanation::new(counted(unlisted, "more difference"))));
         if found.is_empty() {
-            found.push(Why::new(
-                "the same things happen, but not in the same way or at the same times",
+            found.push(Explanation::new(
+                "the same things happen, but in another way or at other times",
             ));
         }
     }
-    let verdict = match (&old.unmet, &new.unmet) {
-        (None, Some(failure)) => Some(format!("the take now fails, on {failure}")),
+    let take_result = match (&old.unmet, &new.unmet) {
+        (None, Some(failure)) => Some(format!("the take now fails: {failure}")),
         (Some(_), None) => Some("the take now passes".to_owned()),
         _ => None,
     };
-    found.extend(verdict.map(|verdict| Why::new(verdict).link(new.project.address_of(subject))));
+    found
+        .extend(take_result.map(|take_result| {
+            Explanation::new(take_result).link(new.project.address_of(subject))
+        }));
     found
 }
 
-impl Versions<'_> {
-    fn about(&self, symbol: &Symbol, rest: &str) -> Why {
+impl Comparison<'_> {
+    fn about(&self, symbol: &Symbol, rest: &str) -> Explanation {
         let project =
             if self.new.project.declares(symbol) { self.new.project } else { self.old.project };
-        let name =
-            if symbol == self.subject { "the scene".to_owned() } else { project.name_of(symbol) };
-        Why::new(format!("{name} {rest}")).link(self.new.project.address_of(symbol))
+        let name = if symbol == self.subject {
+            "the scene".to_owned()
+        } else {
+            Narrator(project).mention(symbol)
+        };
+        Explanation::new(format!("{name} {rest}")).link(self.new.project.address_of(symbol))
     }
 
-    fn scene(&self, id: &str, both: [Option<&Course>; 2]) -> Vec<Why> {
+    fn scene(&self, id: &str, both: [Option<&SceneSummary>; 2]) -> Vec<Explanation> {
         let scene = Symbol::file(FileKind::Scene, id);
         let [Some(before), Some(after)] = both else {
             return vec![
@@ -132,7 +131,7 @@ impl Versions<'_> {
             let change = match (before.phases.get(id), after.phases.get(id)) {
                 (Some(true), Some(false)) => "is now skipped",
                 (Some(true), None) if self.new.project.declares(&phase) => "is no longer reached",
-                (Some(true), None) => "is gone",
+                (Some(true), None) => "was removed",
                 (Some(false) | None, Some(true)) => "now plays",
                 _ => return None,
             };
@@ -146,7 +145,7 @@ impl Versions<'_> {
             }
             (Some((old, old_reason, _)), Some((new, reason, actor))) => {
                 let cause = Narrator(self.new.project).cause(*reason, actor.as_deref());
-                changes.extend((reason != old_reason).then(|| format!("now ends since {cause}")));
+                changes.extend((reason != old_reason).then(|| format!("now ends because {cause}")));
                 changes.extend((new < old).then(|| format!("is {} shorter", seconds(*old - *new))));
                 changes.extend((new > old).then(|| format!("is {} longer", seconds(*new - *old))));
             }
@@ -155,10 +154,10 @@ impl Versions<'_> {
         phases.chain(changes.iter().map(|change| self.about(&scene, change))).collect()
     }
 
-    /// Only those of phases that play in both, since the others go without saying.
-    fn lines(&self, scene: &str, both: [Option<&Course>; 2]) -> Vec<Why> {
+    /// The lines that only one run has. A phase that plays in only one run is reported as a whole.
+    fn lines(&self, scene: &str, both: [Option<&SceneSummary>; 2]) -> Vec<Explanation> {
         let [Some(before), Some(after)] = both else { return Vec::new() };
-        let only = |lead: &str, own: &Course, other: &Course| {
+        let only = |lead: &str, own: &SceneSummary, other: &SceneSummary| {
             let lines = own
                 .lines
                 .difference(&other.lines)
@@ -166,17 +165,19 @@ impl Versions<'_> {
             let link =
                 |phase| self.new.project.address_of(&Symbol::item(Kind::Phase, scene, phase));
             lines
-                .map(|(phase, words)| Why::new(format!("{lead}: {words}")).link(link(phase)))
+                .map(|(phase, words)| {
+                    Explanation::new(format!("{lead}: {words}")).link(link(phase))
+                })
                 .collect::<Vec<_>>()
         };
-        [only("now", after, before), only("no longer", before, after)].concat()
+        [only("only now", after, before), only("only before", before, after)].concat()
     }
 
-    fn variables(&self) -> Vec<Why> {
+    fn variables(&self) -> Vec<Explanation> {
         let plain = |value: &Datum| match value {
             Datum::Text(text) => format!("“{text}”"),
-            Datum::Number(number) => Plain::Number(*number).to_string(),
-            _ => value.is_true().to_string(),
+            Datum::Number(number) => format::value(&Plain::Number(*number)),
+            flag => flag.is_true().to_string(),
         };
         let changed = self.new.variables.iter().filter_map(|(_, id, new)| {
             let (.., old) =
@@ -189,41 +190,35 @@ impl Versions<'_> {
         changed.collect()
     }
 
-    /// Both are told in the new version's names, so that a changed name is no difference.
-    fn other_events(&self) -> Vec<Why> {
-        let last = |side: &Performance<'_>| side.happenings.last().map(|(at, _)| *at);
-        let told = |side: &Performance<'_>| -> IndexMap<String, (Ticks, bool)> {
-            let events = side.events().filter(|(_, event)| scene_of(event).is_none());
-            let mut told = IndexMap::new();
-            for (at, event) in events {
-                told.entry(self.new.describe(&Happening::Event(event.clone())))
-                    .or_insert((at, is_background(event)));
+    /// The other events that only one run has. Both runs are described with the new version's
+    /// names, so that a changed name is no difference.
+    fn other_events(&self) -> Vec<Explanation> {
+        let last = |side: &Playthrough<'_>| side.observations.last().map(|(at, _)| *at);
+        let described = |side: &Playthrough<'_>| -> IndexMap<String, (Ticks, bool)> {
+            let mut described = IndexMap::new();
+            for (at, event) in side.events() {
+                let is_background = match relevance(event) {
+                    Relevance::Milestone(..) | Relevance::Redundant => continue,
+                    Relevance::Effect => false,
+                    Relevance::Background => true,
+                };
+                described.entry(self.new.describe_event(event)).or_insert((at, is_background));
             }
-            told
+            described
         };
-        // A scene that lasts longer sees more of the world go by, which is no news.
-        let is_cut = self.subject.kind == Kind::File(FileKind::Scene);
+        // A longer scene sees more background events, and those are not worth reporting.
+        let is_scene = self.subject.kind == Kind::File(FileKind::Scene);
         let shared_until =
-            last(self.old).min(last(self.new)).filter(|_| is_cut).unwrap_or(Ticks(u32::MAX));
-        let only =
-            |lead: &str, own: &IndexMap<String, (Ticks, bool)>, other: &IndexMap<String, _>| {
-                let events = own.iter().filter(|(text, _)| !other.contains_key(*text));
-                let news =
-                    events.filter(|(_, (at, is_background))| !is_background || *at <= shared_until);
-                news.map(|(text, _)| Why::new(format!("{lead}: {text}"))).collect::<Vec<_>>()
-            };
-        let (before, after) = (told(self.old), told(self.new));
-        [only("now", &after, &before), only("no longer", &before, &after)].concat()
+            last(self.old).min(last(self.new)).filter(|_| is_scene).unwrap_or(Ticks(u32::MAX));
+        let only = |lead: &str,
+                    own: &IndexMap<String, (Ticks, bool)>,
+                    other: &IndexMap<String, _>| {
+            let events = own.iter().filter(|(text, _)| !other.contains_key(*text));
+            let news =
+                events.filter(|(_, (at, is_background))| !is_background || *at <= shared_until);
+            news.map(|(text, _)| Explanation::new(format!("{lead}: {text}"))).collect::<Vec<_>>()
+        };
+        let (before, after) = (described(self.old), described(self.new));
+        [only("only now", &after, &before), only("only before", &before, &after)].concat()
     }
-}
-
-fn is_background(event: &Event) -> bool {
-    !matches!(
-        event,
-        Event::Stage { .. }
-            | Event::Signal { .. }
-            | Event::Print { .. }
-            | Event::Error { .. }
-            | Event::CutsceneStarted { .. }
-    )
 }

@@ -1,11 +1,11 @@
-//! Gives the older version the ids of the newer, since a change of id is nothing that a player sees.
+//! Gives the older version the ids of the newer one, since a player cannot see that an id changed.
 
 use greenroom_model::document::merge::old_ids;
 use greenroom_model::{FileKind, History, Kind, Project, ProjectFile, Symbol};
 
-pub(super) fn with_the_ids_of(before: &Project, after: &Project) -> Project {
+pub(super) fn with_ids_of(before: &Project, after: &Project) -> Project {
     let mut history = History::new(before.clone());
-    // One that is refused stays a difference.
+    // A rename that is refused stays a difference.
     let rename = |history: &mut History, symbol: &Symbol, new: &str| {
         history.apply("", &history.project().rename(symbol, new).ok()?, None).ok()
     };
@@ -38,6 +38,7 @@ pub(super) fn with_the_ids_of(before: &Project, after: &Project) -> Project {
     history.project().clone()
 }
 
+/// Whether two files have the same text, or items with the same ids.
 fn is_alike(one: &ProjectFile, other: &ProjectFile) -> bool {
     let has_items = Kind::all().any(|kind| one.item_ids(kind).next().is_some());
     one.document() == other.document()

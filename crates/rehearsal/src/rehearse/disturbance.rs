@@ -6,38 +6,42 @@ use greenroom_model::definitions::Scene;
 use greenroom_model::units::Degrees;
 use greenroom_world::{Spot, World};
 
-use super::survey::Survey;
-use super::whereabouts::{bring_player, id_of, open_spot, point};
+use super::analysis::SceneAnalysis;
+use super::places::{bring_player, id_of, open_spot, point};
 use crate::Run;
 
-/// How far from an actor a can comes down to lure it, and from how far it is thrown, in metres.
-const LURE: f64 = 7.0;
-const THROW: f64 = 6.0;
-/// The player walks away until the cast would be shrunk, and this much further.
-const BEYOND: f64 = 15.0;
-const MOST_DOORS: usize = 6;
+/// How far from an actor a can lands to lure it, in metres.
+const LURE_DISTANCE: f64 = 7.0;
+/// How far from its target the player stands to throw a can, in metres.
+const THROW_DISTANCE: f64 = 6.0;
+/// The player walks until the cast would shrink, and then this many metres further.
+const EXTRA_DISTANCE: f64 = 15.0;
+const MAX_DOORS: usize = 6;
 
+/// One thing that a player or the game could do to a scene.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Disturbance {
     Kill(ActorIx),
     Disable(ActorIx),
     Talk(ActorIx),
     Attack(ActorIx),
-    /// The actor goes for the player, and so leaves its place.
+    /// The actor attacks the player, and so leaves its place.
     Provoke(ActorIx),
     /// A can comes down near the actor.
     Lure(ActorIx),
     /// A can is thrown at the actor.
-    Pelt(ActorIx),
+    HitWithCan(ActorIx),
     WalkAway {
         from: ActorIx,
-        /// As if the player had been on the way already.
+        /// Teleports the player, who might have been on the way already.
         at_once: bool,
     },
+    /// The player leaves by a door, after being brought to the map of `beside` if necessary.
     Leave {
         door: DoorIx,
         beside: ActorIx,
     },
+    /// Another scene that shares something with this one is started.
     Rival {
         scene: SceneIx,
         is_forced: bool,
@@ -51,13 +55,13 @@ pub(super) struct Commands {
 }
 
 impl Disturbance {
-    /// All that could be done to a scene with this cast, the most drastic first.
-    pub fn all(cast: &[ActorIx], survey: &Survey, world: &World) -> Vec<Self> {
+    /// Every disturbance that applies to a scene with this cast, the most drastic first.
+    pub fn all(cast: &[ActorIx], analysis: &SceneAnalysis, world: &World) -> Vec<Self> {
         let program = world.layout().program();
-        let is_fair_game =
+        let can_disturb =
             |actor: &ActorIx| id_of(*actor, world).is_some() && program.player != Some(*actor);
-        let named = survey.named.iter().filter(|actor| !cast.contains(actor));
-        let targets: Vec<_> = cast.iter().chain(named).copied().filter(is_fair_game).collect();
+        let named = analysis.named.iter().filter(|actor| !cast.contains(actor));
+        let targets: Vec<_> = cast.iter().chain(named).copied().filter(can_disturb).collect();
         let kinds = [
             Self::Kill,
             Self::Disable,
@@ -65,7 +69,7 @@ impl Disturbance {
             Self::Attack,
             Self::Provoke,
             Self::Lure,
-            Self::Pelt,
+            Self::HitWithCan,
         ];
         let mut all: Vec<_> =
             kinds.into_iter().flat_map(|kind| targets.iter().copied().map(kind)).collect();
@@ -73,36 +77,46 @@ impl Disturbance {
             cast.iter().filter(|actor| program.player != Some(**actor)).chain(&program.player);
         if let Some((lead, body)) = others.find_map(|actor| Some((*actor, world.body(*actor)?))) {
             // A fight that the cast only watches.
-            let bystander = nearest(body.spot, world, |actor| {
-                is_fair_game(&actor) && !targets.contains(&actor)
-            });
+            let bystander =
+                nearest(body.spot, world, |actor| can_disturb(&actor) && !targets.contains(&actor));
             all.extend(bystander.map(Self::Attack));
             if world.player().is_some() {
                 let map = program.names.maps.iter().find(|(map, _)| *map == body.spot.map);
                 let is_here = |id: &str| id.split('.').next() == map.map(|(_, map)| &**map);
                 let doors =
-                    program.names.doors.iter().filter(|(_, id)| is_here(id)).take(MOST_DOORS);
+                    program.names.doors.iter().filter(|(_, id)| is_here(id)).take(MAX_DOORS);
                 all.extend(doors.map(|(door, _)| Self::Leave { door, beside: lead }));
                 all.extend([false, true].map(|at_once| Self::WalkAway { from: lead, at_once }));
             }
         }
         let both_ways = |&scene| [false, true].map(|is_forced| Self::Rival { scene, is_forced });
-        all.extend(survey.rivals.iter().flat_map(both_ways));
+        all.extend(analysis.rivals.iter().flat_map(both_ways));
         all
     }
 
-    /// Whether it takes the player from where a scene may be waiting for them.
+    /// Whether this takes the player away from where a scene may be waiting for them.
     pub fn moves_the_player(self) -> bool {
-        matches!(self, Self::WalkAway { .. } | Self::Leave { .. })
+        match self {
+            Self::WalkAway { .. } | Self::Leave { .. } => true,
+            Self::Kill(_)
+            | Self::Disable(_)
+            | Self::Talk(_)
+            | Self::Attack(_)
+            | Self::Provoke(_)
+            | Self::Lure(_)
+            | Self::HitWithCan(_)
+            | Self::Rival { .. } => false,
+        }
     }
 
-    /// `None` if it cannot be done as things stand. `heading` says which way, where there is a choice.
+    /// Returns `None` if the disturbance is impossible at present. `heading` gives the direction,
+    /// where there is a choice.
     pub fn commands(self, heading: Degrees, run: &Run) -> Option<Commands> {
         let (world, names) = (run.simulation().world(), &run.program().names);
         let id = |actor| id_of(actor, world);
         let spot = |actor| world.body(actor).filter(|body| body.is_active()).map(|body| body.spot);
-        // With no player in the project, whoever is nearest has to do it.
-        let hand = |actor| match world.player() {
+        // In a project with no player, the nearest actor does what the player would.
+        let agent = |actor| match world.player() {
             Some((player, _)) => Some(player),
             None => nearest(spot(actor)?, world, |other| other != actor && id(other).is_some()),
         };
@@ -119,19 +133,21 @@ impl Disturbance {
                     end: Some("end_talk()".into()),
                 });
             }
-            Self::Attack(actor) => return fight(hand(actor)?, actor, hand(actor)?),
-            Self::Provoke(actor) => return fight(actor, hand(actor)?, hand(actor)?),
+            Self::Attack(actor) => return fight(agent(actor)?, actor, agent(actor)?),
+            Self::Provoke(actor) => return fight(actor, agent(actor)?, agent(actor)?),
             Self::Lure(actor) => {
-                let aim = open_spot(spot(actor)?, LURE, heading, world);
-                throw(hand(actor)?, aim, &point(aim.at), heading, world)?
+                let aim = open_spot(spot(actor)?, LURE_DISTANCE, heading, world);
+                throw(agent(actor)?, aim, &point(aim.at), heading, world)?
             }
-            Self::Pelt(actor) => throw(hand(actor)?, spot(actor)?, id(actor)?, heading, world)?,
+            Self::HitWithCan(actor) => {
+                throw(agent(actor)?, spot(actor)?, id(actor)?, heading, world)?
+            }
             Self::WalkAway { from, at_once } => {
                 let verb = if at_once { "teleport" } else { "run" };
-                let (from, hero) = (world.body(from)?.spot, world.player()?.1.spot);
-                let far = world.settings().shrinking.shrink_distance.0 + BEYOND;
-                let away = (hero.at - from.at).normalize_or(heading.direction());
-                (hero.distance(from) < far)
+                let (from, player_body) = (world.body(from)?.spot, world.player()?.1.spot);
+                let far = world.settings().shrinking.shrink_distance.0 + EXTRA_DISTANCE;
+                let away = (player_body.at - from.at).normalize_or(heading.direction());
+                (player_body.distance(from) < far)
                     .then(|| format!("{verb}(player, {})", point(from.at + away * far)))?
             }
             Self::Leave { door, beside } => {
@@ -157,7 +173,7 @@ impl Disturbance {
     }
 }
 
-/// The player first steps up, if it has no clear throw from where it stands.
+/// The commands for a throw. If the thrower has no clear throw, the player is first moved nearer.
 fn throw(
     thrower: ActorIx,
     aim: Spot,
@@ -172,7 +188,10 @@ fn throw(
     {
         return Some(throw);
     }
-    Some(format!("{}; {throw}", bring_player(open_spot(aim, THROW, heading, world).into(), world)?))
+    Some(format!(
+        "{}; {throw}",
+        bring_player(open_spot(aim, THROW_DISTANCE, heading, world).into(), world)?
+    ))
 }
 
 fn nearest(spot: Spot, world: &World, is_wanted: impl Fn(ActorIx) -> bool) -> Option<ActorIx> {

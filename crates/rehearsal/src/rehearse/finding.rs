@@ -1,4 +1,5 @@
-//! Stalls and errors: each cut down to what causes it, explained, and written as a take.
+//! Turns stalls and errors into findings. Each is reduced to its cause, explained, and written as a
+//! take.
 
 use std::sync::Arc;
 
@@ -9,21 +10,23 @@ use greenroom_model::units::{Seconds, Ticks};
 use greenroom_model::{Edit, FileKind, FilePath, Kind, Project, Symbol};
 use rayon::prelude::*;
 
-use super::plan::Plan;
-use super::play::Rehearsal;
-use super::report::{Ending, Outcome};
+use super::plan::RunPlan;
+use super::report::{RunEnding, TrialResult};
+use super::scene_rehearsal::SceneRehearsal;
 use super::trial::Trial;
-use crate::{Cue, Run, Why, take_document};
+use crate::run::CueSource;
+use crate::{Cue, Explanation, Run, take_document};
 
-/// A take looks again after each of these, so that an edit that only shifts the timing does not
-/// make it pass.
+/// A finding's take checks for the stall after each of these delays, so that an edit that only
+/// shifts the timing does not make it pass.
 const MARGINS: [Seconds; 2] = [Seconds(30.0), Seconds(600.0)];
-/// So many of the simplest runs with one symptom are cut down.
+/// How many of the simplest runs with one symptom are minimised.
 const CANDIDATES: usize = 3;
 
+/// What went wrong in a finding.
 #[derive(Clone, Debug, PartialEq)]
-pub enum Trouble {
-    /// With no phase if it is stuck before its first, or between two rounds.
+pub enum FindingKind {
+    /// `phase` is `None` if the scene is stuck before its first phase, or between two repeats.
     Stall {
         phase: Option<Symbol>,
     },
@@ -32,25 +35,28 @@ pub enum Trouble {
     },
 }
 
+/// A stall or an error that a rehearsal found, with the simplest way to cause it.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Finding {
     pub scene: SceneId,
-    pub trouble: Trouble,
-    /// Such as `The toll stalls in Crossing`.
+    pub kind: FindingKind,
+    /// A sentence such as `The toll stalls in Crossing`.
     pub title: String,
-    /// How many runs came to it.
+    /// How many runs had this problem.
     pub runs: usize,
-    /// The moment of the take at which it goes wrong.
+    /// The moment in the take at which the problem shows.
     pub at: Ticks,
-    /// What the rehearsal added to the set-up: another hour or seed, and each cue with its time.
+    /// The steps that reproduce the problem: another time of day or seed, and each cue with its
+    /// time.
     pub steps: Vec<String>,
-    pub why: Why,
-    /// It fails until the scene is mended.
+    pub why: Explanation,
+    /// A take that fails until the scene is fixed.
     pub take: Take,
 }
 
 impl Finding {
-    /// The file that holds its take, and unless there is one already, the edit that writes it.
+    /// The file for this finding's take, and the edit that writes it. There is no edit if the
+    /// project has such a take already.
     pub fn save(&self, project: &Project) -> (FilePath, Option<Edit>) {
         let plays_alike = |other: &Take| {
             Take { name: self.take.name.clone(), note: self.take.note.clone(), ..other.clone() }
@@ -62,14 +68,14 @@ impl Finding {
         {
             return (file.path().clone(), None);
         }
-        let mut stem = match &self.trouble {
-            Trouble::Stall { phase: Some(phase) } => {
+        let mut stem = match &self.kind {
+            FindingKind::Stall { phase: Some(phase) } => {
                 format!("{}_stalls_in_{}", self.scene, phase.split().1)
             }
-            Trouble::Stall { phase: None } => format!("{}_stalls", self.scene),
-            Trouble::Error { .. } => format!("{}_fails", self.scene),
+            FindingKind::Stall { phase: None } => format!("{}_stalls", self.scene),
+            FindingKind::Error { .. } => format!("{}_fails", self.scene),
         };
-        // An id has at most 96 letters, and this one may need a number.
+        // An id has at most 96 characters, and this one may need a number.
         stem.truncate(88);
         let ids = (1..).map(|n| if n == 1 { stem.clone() } else { format!("{stem}_{n}") });
         let id = { ids }
@@ -80,11 +86,11 @@ impl Finding {
     }
 }
 
-/// What makes two runs one finding.
+/// Symptoms with the same key belong to one finding.
 #[derive(Clone, Debug, PartialEq)]
-enum Signature {
+enum SymptomKey {
     Stuck(Option<Arc<str>>),
-    /// In whichever phase.
+    /// A pause for the same reason is one finding, whatever the phase.
     Paused(Pause),
     Error(String),
 }
@@ -92,37 +98,41 @@ enum Signature {
 /// Something that went wrong in one run.
 #[derive(Clone, Debug)]
 pub(super) struct Symptom {
-    signature: Signature,
+    key: SymptomKey,
     at: Ticks,
-    /// When it was certain.
+    /// The tick at which the symptom was certain.
     known_at: Ticks,
-    /// What the rehearsal did up to then.
+    /// The cues that the rehearsal had added by then.
     cues: Vec<Cue>,
 }
 
 impl Symptom {
-    pub fn all_of(trial: &Trial, ending: Ending, rehearsal: &Rehearsal<'_>) -> Vec<Self> {
+    pub fn all_of(trial: &Trial, ending: RunEnding, rehearsal: &SceneRehearsal<'_>) -> Vec<Self> {
         let mut symptoms = Vec::<Self>::new();
-        let mut add = |signature, at, known_at| {
-            if symptoms.iter().all(|other| other.signature != signature) {
-                let cues =
-                    trial.run.cues_given(true).filter(|cue| cue.at <= known_at).cloned().collect();
-                symptoms.push(Self { signature, at, known_at, cues });
+        let mut add = |key, at, known_at| {
+            if symptoms.iter().all(|other| other.key != key) {
+                let cues = trial
+                    .run
+                    .cues_from(CueSource::Live)
+                    .filter(|cue| cue.at <= known_at)
+                    .cloned()
+                    .collect();
+                symptoms.push(Self { key, at, known_at, cues });
             }
         };
         trial
             .errors(rehearsal)
-            .for_each(|(at, message)| add(Signature::Error(message.to_owned()), at, at));
+            .for_each(|(at, message)| add(SymptomKey::Error(message.to_owned()), at, at));
         if let Some(report) =
-            trial.run.simulation().report(rehearsal.scene).filter(|_| ending == Ending::Stalled)
+            trial.run.simulation().report(rehearsal.scene).filter(|_| ending == RunEnding::Stalled)
         {
-            let signature = match report.standing() {
-                Standing::Paused(pause) => Signature::Paused(pause),
-                _ => Signature::Stuck(report.live_phase().cloned()),
+            let key = match report.standing() {
+                Standing::Paused(pause) => SymptomKey::Paused(pause),
+                _ => SymptomKey::Stuck(report.live_phase().cloned()),
             };
-            // At the next tick, the player and the game may yet do their share.
+            // A remedy that partly helps is cued for the next tick, and belongs in the take.
             add(
-                signature,
+                key,
                 (trial.now() - report.idle()).max(trial.disturbed_at),
                 trial.now() + Ticks::ONE,
             );
@@ -131,46 +141,47 @@ impl Symptom {
     }
 }
 
-/// A symptom, and a plan that has it.
+/// A symptom, and a plan that causes it.
 #[derive(Clone)]
-struct Case {
-    plan: Plan,
+struct Reproduction {
+    plan: RunPlan,
     symptom: Symptom,
 }
 
-impl Case {
-    fn in_outcome(outcome: &Outcome, signature: &Signature) -> Option<Self> {
-        let symptom = outcome.symptoms.iter().find(|symptom| symptom.signature == *signature)?;
-        Some(Self { plan: outcome.plan.clone(), symptom: symptom.clone() })
+impl Reproduction {
+    fn in_result(result: &TrialResult, key: &SymptomKey) -> Option<Self> {
+        let symptom = result.symptoms.iter().find(|symptom| symptom.key == *key)?;
+        Some(Self { plan: result.plan.clone(), symptom: symptom.clone() })
     }
 
-    /// The fewest cues, then the fewest departures from the usual, then the soonest.
-    fn size(&self, rehearsal: &Rehearsal<'_>) -> (usize, usize, Ticks) {
+    /// A sort key: the fewest cues, then the fewest changes to the usual start, then the soonest.
+    fn size(&self, rehearsal: &SceneRehearsal<'_>) -> (usize, usize, Ticks) {
         (self.symptom.cues.len(), self.plan.simpler(&rehearsal.usual).len(), self.symptom.at)
     }
 
-    /// Leaves out one thing at a time, for as long as the symptom stays.
-    fn cut_down(self, rehearsal: &Rehearsal<'_>) -> Option<Self> {
+    /// Removes one thing at a time from the plan, for as long as the symptom stays.
+    fn minimise(self, rehearsal: &SceneRehearsal<'_>) -> Option<Self> {
         for plan in self.plan.simpler(&rehearsal.usual) {
-            if let Some(smaller) =
-                Self::in_outcome(&rehearsal.outcome(plan)?, &self.symptom.signature)
-            {
-                return smaller.cut_down(rehearsal);
+            if let Some(smaller) = Self::in_result(&rehearsal.result(plan)?, &self.symptom.key) {
+                return smaller.minimise(rehearsal);
             }
         }
         Some(self)
     }
 
-    /// Plays it once more from its start, with its cues alone, as its take will.
-    fn write_up(self, runs: usize, rehearsal: &Rehearsal<'_>) -> Option<Finding> {
-        let (Self { plan: Plan { opening, .. }, symptom }, usual) = (self, &rehearsal.usual);
+    /// Plays the run again from its start with only its cues, as its take will, and describes it.
+    fn into_finding(self, runs: usize, rehearsal: &SceneRehearsal<'_>) -> Option<Finding> {
+        let (Self { plan: RunPlan { conditions, .. }, symptom }, usual) = (self, &rehearsal.usual);
         let (id, project) = (rehearsal.id.as_str(), rehearsal.start.project());
-        let mut run = rehearsal.start.restarted(opening.seed, opening.clock);
-        symptom.cues.iter().for_each(|cue| run.schedule_anyway(cue.clone(), true));
+        let mut run = rehearsal.start.restarted(conditions.seed, conditions.clock);
+        symptom
+            .cues
+            .iter()
+            .for_each(|cue| run.schedule_or_raise_error(cue.clone(), CueSource::Live));
         let play_to = |run: &mut Run, end| {
             while !run.has_played(end) {
                 run.step();
-                rehearsal.meter.pulse(run)?;
+                rehearsal.meter.check_cancelled(run)?;
             }
             Some(())
         };
@@ -181,13 +192,14 @@ impl Case {
             .and_then(|report| report.live_phase())
             .map(|phase| Symbol::item(Kind::Phase, id, phase));
         let (name, mut end) = (project.name_of(&scene), symptom.known_at + MARGINS[0].ticks());
-        let (trouble, title, why, expect) = if let Signature::Error(message) = symptom.signature {
-            let why = Why::new(&message).link(project.address_of(phase.as_ref().unwrap_or(&scene)));
+        let (kind, title, why, expect) = if let SymptomKey::Error(message) = symptom.key {
+            let why = Explanation::new(&message)
+                .link(project.address_of(phase.as_ref().unwrap_or(&scene)));
             let title = format!("{name} has an error");
-            (Trouble::Error { message }, title, why.because(standing), Vec::new())
+            (FindingKind::Error { message }, title, why.because(standing), Vec::new())
         } else {
-            // Once it is mended, it may rightly come to wait in another phase.
-            let condition = match phase.as_ref().filter(|_| rehearsal.survey.may_wait) {
+            // After a fix, the scene may rightly wait in another phase.
+            let condition = match phase.as_ref().filter(|_| rehearsal.analysis.may_wait) {
                 Some(phase) => format!("not (stalled({id}) and in_phase({}))", phase.id),
                 None => format!("not stalled({id})"),
             };
@@ -206,16 +218,18 @@ impl Case {
             let title = format!("{name} stalls{}", place.unwrap_or_default());
             let expect = |tick: Ticks| Expectation::At(tick.seconds(), condition.as_str().into());
             (
-                Trouble::Stall { phase },
+                FindingKind::Stall { phase },
                 title.clone(),
-                standing.unwrap_or(Why::new(title)),
+                standing.unwrap_or(Explanation::new(title)),
                 looks.into_iter().map(expect).collect(),
             )
         };
-        let hour = (opening.clock != usual.clock).then(|| format!("start at {}", opening.clock));
-        let seed = (opening.seed != usual.seed).then(|| format!("with the seed {}", opening.seed));
+        let hour = (conditions.clock != usual.clock)
+            .then(|| format!("start with the game clock at {}", conditions.clock));
+        let seed =
+            (conditions.seed != usual.seed).then(|| format!("use the seed {}", conditions.seed));
         let cues = symptom.cues.iter().map(|cue| format!("at {}: {}", cue.at, cue.text));
-        let note = format!("Found by Rehearse. It goes wrong at {}.", symptom.at);
+        let note = format!("Rehearse found this problem, which shows at {}.", symptom.at);
         let take = Take {
             name: Some(title.clone()),
             note: Some(note.as_str().into()),
@@ -225,7 +239,7 @@ impl Case {
         let steps = hour.into_iter().chain(seed).chain(cues).collect();
         Some(Finding {
             scene: rehearsal.id.clone(),
-            trouble,
+            kind,
             title,
             runs,
             at: symptom.at,
@@ -236,23 +250,24 @@ impl Case {
     }
 }
 
-/// In the order in which they were first seen. `None` if the rehearsal is cancelled.
-pub(super) fn all(outcomes: &[Outcome], rehearsal: &Rehearsal<'_>) -> Option<Vec<Finding>> {
-    let mut signatures = Vec::new();
-    for symptom in outcomes.iter().flat_map(|outcome| &outcome.symptoms) {
-        if !signatures.contains(&&symptom.signature) {
-            signatures.push(&symptom.signature);
+/// The findings, in the order in which they were first seen. Returns `None` if the rehearsal is
+/// cancelled.
+pub(super) fn all(results: &[TrialResult], rehearsal: &SceneRehearsal<'_>) -> Option<Vec<Finding>> {
+    let mut keys = Vec::new();
+    for symptom in results.iter().flat_map(|result| &result.symptoms) {
+        if !keys.contains(&&symptom.key) {
+            keys.push(&symptom.key);
         }
     }
-    let finding = |signature| {
+    let finding = |key| {
         let mut cases: Vec<_> =
-            outcomes.iter().filter_map(|run| Case::in_outcome(run, signature)).collect();
+            results.iter().filter_map(|run| Reproduction::in_result(run, key)).collect();
         let runs = cases.len();
         cases.sort_by_cached_key(|case| case.size(rehearsal));
         cases.truncate(CANDIDATES);
         let cut: Vec<_> =
-            cases.into_par_iter().map(|case| case.cut_down(rehearsal)).collect::<Option<_>>()?;
-        cut.into_iter().min_by_key(|case| case.size(rehearsal))?.write_up(runs, rehearsal)
+            cases.into_par_iter().map(|case| case.minimise(rehearsal)).collect::<Option<_>>()?;
+        cut.into_iter().min_by_key(|case| case.size(rehearsal))?.into_finding(runs, rehearsal)
     };
-    signatures.into_par_iter().map(finding).collect()
+    keys.into_par_iter().map(finding).collect()
 }

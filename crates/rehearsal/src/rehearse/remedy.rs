@@ -1,5 +1,5 @@
-//! Tells a wait from a stall: a scene only waits if it goes on once the player comes, or once a
-//! variable that only the game sets has another value.
+//! Tells a wait from a stall. A scene is only waiting if it goes on once the player moves, or once
+//! a variable that only the game sets has another value.
 
 use greenroom_director::handles::{ActorIx, SceneIx};
 use greenroom_director::stage::{Package, Place};
@@ -9,26 +9,27 @@ use greenroom_model::units::{Degrees, Seconds, Ticks};
 use greenroom_model::{FileKind, Kind, Symbol};
 use greenroom_world::{Spot, World};
 
-use super::survey::Writers;
-use super::values::{Assignment, asks, combinations, numbers_in, written};
-use super::whereabouts::{bring_player, landmark, open_spot, within};
+use super::analysis::VariableWriters;
+use super::places::{bring_player, landmark, open_spot, within};
+use super::values::{Assignment, as_fragment, combinations};
 use crate::Run;
+use crate::terms::{asks, numbers_in};
 
-/// Long enough for a condition to notice, and for an observer to look again.
-const AT_ONCE: Seconds = Seconds(2.0);
-/// Long enough for someone to walk over or calm down.
-const IN_TIME: Seconds = Seconds(120.0);
-/// How far the player goes to be out of everything, in metres.
+/// Enough time for a condition to be tested again, and for an observer to look again.
+const SHORT_WAIT: Seconds = Seconds(2.0);
+/// Enough time for an actor to walk over or calm down.
+const LONG_WAIT: Seconds = Seconds(120.0);
+/// How far the player goes to be out of everyone's range, in metres.
 const OUT_OF_THE_WAY: f64 = 1000.0;
-const MOST_TRIES: usize = 256;
+const MAX_TRIES: usize = 256;
 
-/// Something that the player or the game could do.
+/// Something that the player or the game could do to let a scene go on.
 #[derive(Clone, Debug, PartialEq)]
 pub(super) struct Remedy {
     pub commands: String,
-    /// It completes "waits for …".
+    /// The words that follow "waits for".
     pub description: String,
-    /// How long it may take to work.
+    /// How long the remedy may take to work.
     pub patience: Seconds,
 }
 
@@ -42,28 +43,30 @@ impl Remedy {
     }
 
     fn slow(self) -> Self {
-        Self { patience: IN_TIME, ..self }
+        Self { patience: LONG_WAIT, ..self }
     }
 }
 
+/// Why a scene makes no progress.
 pub(super) enum Diagnosis {
+    /// The scene goes on after this remedy.
     Waits(Remedy),
-    /// With what would do the player's and the game's share of its condition, if they have one.
+    /// No remedy works. This one, if any, meets the largest part of the blocking condition.
     Stalls(Option<Remedy>),
 }
 
 /// Tries each remedy on a copy of the run.
-pub(super) fn diagnose(run: &Run, scene: SceneIx, writers: &Writers) -> Diagnosis {
+pub(super) fn diagnose(run: &Run, scene: SceneIx, writers: &VariableWriters) -> Diagnosis {
     let simulation = run.simulation();
     let Some(own) = simulation.report(scene) else { return Diagnosis::Stalls(None) };
-    // It may be waiting for another scene, which waits for the player.
+    // The scene may be waiting for another scene, which waits for the player.
     let others = simulation.director().live(simulation.world());
     let others = others.filter(|other| other.scene() != scene && other.is_stalled());
     let indirect = others.flat_map(|other| remedies(run, other, writers)).map(Remedy::slow);
-    let mut nearest = (nearness(run, own), None);
-    for remedy in remedies(run, own, writers).into_iter().chain(indirect).take(MOST_TRIES) {
+    let mut nearest = (share_met(run, own), None);
+    for remedy in remedies(run, own, writers).into_iter().chain(indirect).take(MAX_TRIES) {
         let mut trial = run.clone();
-        if trial.give(&remedy.commands).is_err() {
+        if trial.queue_commands(&remedy.commands).is_err() {
             continue;
         }
         let goes_on = |_| {
@@ -73,7 +76,7 @@ pub(super) fn diagnose(run: &Run, scene: SceneIx, writers: &Writers) -> Diagnosi
         if (0..remedy.patience.ticks().0).any(goes_on) {
             return Diagnosis::Waits(remedy);
         }
-        let near = trial.simulation().report(scene).map_or(0.0, |now| nearness(&trial, now));
+        let near = trial.simulation().report(scene).map_or(0.0, |now| share_met(&trial, now));
         if near > nearest.0 {
             nearest = (near, Some(remedy));
         }
@@ -83,23 +86,35 @@ pub(super) fn diagnose(run: &Run, scene: SceneIx, writers: &Writers) -> Diagnosi
 
 fn has_gone_on(before: SceneReport<'_>, now: SceneReport<'_>) -> bool {
     match now.standing() {
-        // That the player can wreck it too does not make it a wait.
-        Standing::Ended(end) => {
-            !matches!(end.reason, Reason::Combat | Reason::ObservedCombat | Reason::Alert)
-        }
+        // A remedy that only breaks the scene off does not show that the scene was waiting for it.
+        Standing::Ended(end) => match end.reason {
+            Reason::Combat | Reason::ObservedCombat | Reason::Alert => false,
+            Reason::Completed
+            | Reason::Stopped
+            | Reason::Interrupted
+            | Reason::QuestStopped
+            | Reason::PlayerLeft
+            | Reason::Death
+            | Reason::Dialogue
+            | Reason::Cutscene
+            | Reason::Condition
+            | Reason::CouldNotMeet => true,
+        },
         Standing::Playing if before.standing() != Standing::Playing => true,
-        _ => now.idle() < before.idle().max(Ticks::ONE),
+        Standing::Playing | Standing::Waiting { .. } | Standing::Paused(_) => {
+            now.idle() < before.idle().max(Ticks::ONE)
+        }
     }
 }
 
-/// The condition that holds a scene up, and what it would have to come to.
+/// The condition that blocks a scene, its present reading, and the value that would unblock it.
 fn blocker<'a>(run: &'a Run, report: SceneReport<'_>) -> Option<(&'a Term, Test, bool)> {
     let (test, wanted) = match report.standing() {
         Standing::Playing => (report.ending()?, true),
         Standing::Paused(pause) if pause.reason == Reason::Condition => {
             (report.pause_while()?, false)
         }
-        _ => return None,
+        Standing::Paused(_) | Standing::Waiting { .. } | Standing::Ended(_) => return None,
     };
     let file = run
         .project()
@@ -107,8 +122,8 @@ fn blocker<'a>(run: &'a Run, report: SceneReport<'_>) -> Option<(&'a Term, Test,
     Some((file.condition(&(*test.source).into())?, test, wanted))
 }
 
-/// The share of its blocking condition that is met.
-fn nearness(run: &Run, report: SceneReport<'_>) -> f64 {
+/// The share of the scene's blocking condition that is met, from 0 to 1.
+fn share_met(run: &Run, report: SceneReport<'_>) -> f64 {
     fn share(term: &Term, reading: &Reading, wanted: bool) -> f64 {
         let parts = |wanted| {
             term.parts()
@@ -129,46 +144,53 @@ fn nearness(run: &Run, report: SceneReport<'_>) -> f64 {
     blocker(run, report).map_or(0.0, |(term, test, wanted)| share(term, &test.reading, wanted))
 }
 
-/// The simplest first.
-fn remedies(run: &Run, report: SceneReport<'_>, writers: &Writers) -> Vec<Remedy> {
-    let (blocker, errands) =
-        (blocker(run, report), Errands { run, world: run.simulation().world() });
-    let mut moves = errands.for_the_cast(report);
+/// The remedies that are worth trying, the simplest first.
+fn remedies(run: &Run, report: SceneReport<'_>, writers: &VariableWriters) -> Vec<Remedy> {
+    let (blocker, player_moves) =
+        (blocker(run, report), PlayerMoves { run, world: run.simulation().world() });
+    let mut moves = player_moves.for_the_cast(report);
     moves.extend(
-        blocker.iter().flat_map(|(term, test, _)| errands.for_a_condition(term, &test.reading)),
+        blocker
+            .iter()
+            .flat_map(|(term, test, _)| player_moves.for_a_condition(term, &test.reading)),
     );
     let settings = blocker.map(|(term, ..)| settings(term, run, writers)).unwrap_or_default();
     let both = settings.iter().flat_map(|setting| moves.iter().map(|other| setting.and(other)));
-    moves.iter().chain(&settings).cloned().chain(both).take(MOST_TRIES).collect()
+    moves.iter().chain(&settings).cloned().chain(both).take(MAX_TRIES).collect()
 }
 
-/// The values of the game's variables that a condition tests, alone and together.
-fn settings(condition: &Term, run: &Run, writers: &Writers) -> Vec<Remedy> {
+/// Remedies that set the game's own variables in a condition, alone and together.
+fn settings(condition: &Term, run: &Run, writers: &VariableWriters) -> Vec<Remedy> {
     let is_wanted = |(variable, value): &Assignment| {
-        writers.is_the_games(variable)
+        writers.is_set_only_by_game(variable)
             && run.ask(&format!("{variable} != {value}")).is_ok_and(|is| is.is_true())
     };
     let remedy = |set: &Vec<Assignment>| {
-        let commands = written(set);
-        Remedy { description: format!("the game to set {commands}"), commands, patience: AT_ONCE }
+        let commands = as_fragment(set);
+        Remedy {
+            description: format!("the game to set {commands}"),
+            commands,
+            patience: SHORT_WAIT,
+        }
     };
     combinations(condition, run.project(), is_wanted).iter().map(remedy).collect()
 }
 
-/// Where the player could go.
+/// Finds the remedies that move the player.
 #[derive(Clone, Copy)]
-struct Errands<'a> {
+struct PlayerMoves<'a> {
     run: &'a Run,
     world: &'a World,
 }
 
-impl Errands<'_> {
+impl PlayerMoves<'_> {
     fn go(self, to: Place, rest: &str) -> Option<Remedy> {
         let description = format!("the player to {rest}");
-        Some(Remedy { commands: bring_player(to, self.world)?, description, patience: AT_ONCE })
+        Some(Remedy { commands: bring_player(to, self.world)?, description, patience: SHORT_WAIT })
     }
 
-    /// Not to where walls shut the player out. Between maps, the game may have ways of its own.
+    /// Like [`go`](Self::go), but not to a place that walls shut off. Another map always counts as
+    /// reachable, since the game may have its own ways there.
     fn walk(self, to: Place, rest: &str) -> Option<Remedy> {
         let here = self.world.player()?.1.spot;
         let there = self.world.locate(to, here.map)?;
@@ -197,13 +219,19 @@ impl Errands<'_> {
         self.run.project().name_of(&Symbol::new(kind, id))
     }
 
-    /// Whether an actor's package takes it where the player goes, or keeps it from there.
-    fn heeds_the_player(self, actor: ActorIx) -> bool {
+    /// Whether an actor's package depends on where the player is.
+    fn depends_on_player(self, actor: ActorIx) -> bool {
         let whom = self.world.body(actor).and_then(|body| match *body.package()?.0 {
             Package::Follow { who, .. } | Package::Escort { who, .. } => Some(who),
             Package::Travel { to: Place::Actor(who), .. }
             | Package::Flee { from: Place::Actor(who), .. } => Some(who),
-            _ => None,
+            Package::Travel { .. }
+            | Package::Flee { .. }
+            | Package::Patrol { .. }
+            | Package::Wait { .. }
+            | Package::Stay { .. }
+            | Package::Sandbox { .. }
+            | Package::Custom { .. } => None,
         });
         whom.is_some() && whom == self.run.program().player
     }
@@ -215,13 +243,13 @@ impl Errands<'_> {
         for (actor, body) in
             report.cast().filter_map(|actor| Some((actor, self.world.body(actor)?)))
         {
-            let heeds = self.heeds_the_player(actor);
-            if let Some((&Package::Escort { to, .. }, _)) = body.package().filter(|_| heeds) {
+            let depends = self.depends_on_player(actor);
+            if let Some((&Package::Escort { to, .. }, _)) = body.package().filter(|_| depends) {
                 remedies.extend(self.come_to(to));
             }
             if is_left {
                 remedies.extend(self.go(Place::Actor(actor), "come back"));
-            } else if heeds {
+            } else if depends {
                 remedies
                     .extend(self.come_to(Place::Actor(actor)).into_iter().chain(self.go_away()));
             }
@@ -238,30 +266,32 @@ impl Errands<'_> {
         remedies
     }
 
-    /// Each place that it names, and just outside each distance that it names.
+    /// Moves to each place that a condition names, and to just outside each distance that it names.
     fn for_a_condition(self, term: &Term, reading: &Reading) -> Vec<Remedy> {
-        let Some((player, hero)) = self.world.player() else { return Vec::new() };
-        let (hero_datum, values) = (Datum::Place(Place::Actor(player)), reading.values());
+        let Some((player, player_body)) = self.world.player() else { return Vec::new() };
+        let (player_value, values) = (Datum::Place(Place::Actor(player)), reading.values());
         let has_follower = values
             .iter()
-            .any(|value| matches!(value, Datum::Place(Place::Actor(actor)) if self.heeds_the_player(*actor)));
-        if !(has_follower || values.contains(&&hero_datum) || asks(term, Question::Shrunk)) {
+            .any(|value| matches!(value, Datum::Place(Place::Actor(actor)) if self.depends_on_player(*actor)));
+        if !(has_follower || values.contains(&&player_value) || asks(term, Question::Shrunk)) {
             return Vec::new();
         }
         let (mut remedies, mut last_resorts) = (Vec::new(), Vec::from_iter(self.go_away()));
-        for value in values.into_iter().filter(|value| **value != hero_datum) {
+        for value in values.into_iter().filter(|value| **value != player_value) {
             let name = self.name(value);
             match *value {
                 Datum::Place(place) => {
                     remedies.extend(self.come_to(place));
-                    let Some(spot) = self.world.locate(place, hero.spot.map) else { continue };
+                    let Some(spot) = self.world.locate(place, player_body.spot.map) else {
+                        continue;
+                    };
                     let body =
                         if let Place::Actor(actor) = place { self.world.body(actor) } else { None };
                     let ahead = body.map_or(Degrees(0.0), |body| body.facing);
                     let radii =
                         [1.0].into_iter().chain(numbers_in(term)).filter(|radius| *radius > 0.0);
                     let near = radii.map(|radius| open_spot(spot, radius + 0.5, ahead, self.world));
-                    // It may be near enough through a wall.
+                    // A spot on the other side of a wall may be near enough.
                     let around = numbers_in(term).into_iter().flat_map(|radius| {
                         let side = move |turn: u8| {
                             Degrees(45.0 * f64::from(turn)).direction() * radius * 0.95

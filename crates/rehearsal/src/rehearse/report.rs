@@ -1,64 +1,67 @@
-//! What came of each run, and of them all.
+//! The result of each run, and the report that sums them up.
 
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use greenroom_director::{Event, Reason};
+use greenroom_director::Reason;
 use greenroom_model::definitions::{Action, Line, Scene};
 use greenroom_model::units::{Seconds, Ticks};
 use greenroom_model::{Kind, Symbol};
 
 use super::finding::{Finding, Symptom};
-use super::plan::Plan;
-use super::play::Rehearsal;
+use super::plan::RunPlan;
 use super::remedy::Remedy;
-use super::trial::{Standstill, Trial};
+use super::scene_rehearsal::SceneRehearsal;
+use super::trial::{Trial, WaitPoint};
+use crate::Narrator;
+use crate::events::{Milestone, milestone};
 
+/// How the scene fared in one run of a rehearsal.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Ending {
+pub enum RunEnding {
     Ended(Reason),
     Stalled,
-    /// It repeats, or outlasts an hour, and makes progress all the while.
+    /// The scene repeats or lasts more than an hour, and makes progress all the while.
     StillPlaying,
-    /// It was never started, or never got its actors.
+    /// The scene was never started, or never got its actors.
     NotBegun,
 }
 
-impl Ending {
-    /// It completes "12 runs …".
+impl RunEnding {
+    /// The words that follow a number of runs, as in "12 completed".
     pub fn words(self) -> &'static str {
         match self {
             Self::Ended(Reason::Completed) => "completed",
             Self::Ended(Reason::Interrupted) => "gave way to another scene",
-            Self::Ended(Reason::QuestStopped) => "ended with the quest",
-            Self::Ended(Reason::PlayerLeft) => "ended as the player left",
+            Self::Ended(Reason::QuestStopped) => "ended when the quest stopped",
+            Self::Ended(Reason::PlayerLeft) => "ended when the player left",
             Self::Ended(Reason::Death) => "ended in a death",
             Self::Ended(Reason::Combat) => "ended in a fight",
-            Self::Ended(Reason::Dialogue) => "ended in a talk",
-            Self::Ended(Reason::ObservedCombat) => "ended at the sight of a fight",
+            Self::Ended(Reason::Dialogue) => "ended when the player talked to an actor",
+            Self::Ended(Reason::ObservedCombat) => "ended when an actor saw a fight",
             Self::Ended(Reason::Alert) => "ended in an alert",
-            Self::Ended(Reason::CouldNotMeet) => "ended as the two could not meet",
+            Self::Ended(Reason::CouldNotMeet) => "ended when the actors could not meet",
             Self::Ended(Reason::Stopped | Reason::Cutscene | Reason::Condition) => "stopped",
             Self::Stalled => "stalled",
-            Self::StillPlaying => "played on",
+            Self::StillPlaying => "kept playing",
             Self::NotBegun => "never began",
         }
     }
 }
 
-/// Something that a scene waits for, and that is no fault of it.
+/// Something that a scene rightly waits for, such as the player's arrival.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Wait {
-    /// `None` if it is the whole scene that pauses.
+pub struct SceneWait {
+    /// `None` if the whole scene is paused.
     pub phase: Option<Symbol>,
-    /// Such as `Ambush waits for the player to come to Gate`.
+    /// A sentence such as `Phase “Ambush” waits for the player to come to Gate`.
     pub text: String,
-    /// The commands that end it.
+    /// The commands that end the wait.
     pub until: String,
 }
 
-/// In how many runs a phase started, or a line was said.
+/// The number of runs in which a phase started or a line was said.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Coverage {
     /// A phase, a dialogue action, or a variant or further line of one.
@@ -66,52 +69,51 @@ pub struct Coverage {
     pub runs: usize,
 }
 
+/// The results of rehearsing one scene.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Report {
+pub struct RehearsalReport {
     pub runs: usize,
-    /// The time of all its runs together.
+    /// The simulated time of all runs together.
     pub played: Seconds,
     pub findings: Vec<Finding>,
-    pub waits: Vec<Wait>,
-    /// Each with its number of runs, the commonest first.
-    pub endings: Vec<(Ending, usize)>,
-    /// Of the runs that completed, the shortest first. The time that it took to find a wait is left out.
+    pub waits: Vec<SceneWait>,
+    /// Each ending with its number of runs, the commonest first.
+    pub endings: Vec<(RunEnding, usize)>,
+    /// The lengths of the runs that completed, the shortest first. The time spent finding a wait is
+    /// left out.
     pub lengths: Vec<Ticks>,
-    /// In the order of the scene.
+    /// The phases and lines, in the scene's order.
     pub coverage: Vec<Coverage>,
 }
 
-/// What is kept of a trial.
-pub(super) struct Outcome {
-    pub plan: Plan,
+/// What the report needs to know about a finished trial.
+pub(super) struct TrialResult {
+    pub plan: RunPlan,
     pub ended_at: Ticks,
     pub phases: BTreeSet<Arc<str>>,
-    pub waits: Vec<(Standstill, Remedy)>,
+    pub waits: Vec<(WaitPoint, Remedy)>,
     pub symptoms: Vec<Symptom>,
-    ending: Ending,
+    ending: RunEnding,
     length: Option<Ticks>,
     lines: BTreeSet<Arc<str>>,
 }
 
-impl Outcome {
-    pub fn of(trial: Trial, ending: Ending, rehearsal: &Rehearsal<'_>) -> Self {
+impl TrialResult {
+    pub fn of(trial: Trial, ending: RunEnding, rehearsal: &SceneRehearsal<'_>) -> Self {
         let (mut phases, mut lines) = (BTreeSet::new(), BTreeSet::new());
         let (mut began_at, mut ended_at) = (Ticks::ZERO, trial.now());
-        let is_own = |scene: &str| scene == rehearsal.id.as_str();
         for entry in trial.run.trace() {
-            match &entry.event {
-                Event::SceneStarted { scene } if is_own(scene) => {
-                    (began_at, ended_at) = (entry.at, trial.now())
-                }
-                Event::SceneEnded { scene, .. } if is_own(scene) => ended_at = entry.at,
-                Event::PhaseStarted { scene, phase } if is_own(scene) => {
-                    _ = phases.insert(phase.clone())
-                }
-                Event::Line { scene, line, .. } if is_own(scene) => _ = lines.insert(line.clone()),
-                _ => {}
+            let own =
+                milestone(&entry.event).filter(|(scene, _)| ***scene == *rehearsal.id.as_str());
+            match own.map(|(_, milestone)| milestone) {
+                Some(Milestone::SceneStarted) => (began_at, ended_at) = (entry.at, trial.now()),
+                Some(Milestone::SceneEnded { .. }) => ended_at = entry.at,
+                Some(Milestone::PhaseStarted(phase)) => _ = phases.insert(phase.clone()),
+                Some(Milestone::Line { id, .. }) => _ = lines.insert(id.clone()),
+                Some(Milestone::PhaseSkipped(_)) | None => {}
             }
         }
-        let length = (ending == Ending::Ended(Reason::Completed))
+        let length = (ending == RunEnding::Ended(Reason::Completed))
             .then(|| ended_at - began_at - trial.waited);
         let symptoms = Symptom::all_of(&trial, ending, rehearsal);
         Self {
@@ -127,25 +129,25 @@ impl Outcome {
     }
 }
 
-impl Report {
+impl RehearsalReport {
     pub(super) fn of(
-        outcomes: &[Outcome],
+        results: &[TrialResult],
         findings: Vec<Finding>,
-        rehearsal: &Rehearsal<'_>,
+        rehearsal: &SceneRehearsal<'_>,
     ) -> Self {
-        let mut endings = Vec::<(Ending, usize)>::new();
-        for outcome in outcomes {
-            match endings.iter_mut().find(|(ending, _)| *ending == outcome.ending) {
+        let mut endings = Vec::<(RunEnding, usize)>::new();
+        for result in results {
+            match endings.iter_mut().find(|(ending, _)| *ending == result.ending) {
                 Some((_, runs)) => *runs += 1,
-                None => endings.push((outcome.ending, 1)),
+                None => endings.push((result.ending, 1)),
             }
         }
         endings.sort_by_key(|(_, runs)| Reverse(*runs));
-        let mut lengths: Vec<_> = outcomes.iter().filter_map(|outcome| outcome.length).collect();
+        let mut lengths: Vec<_> = results.iter().filter_map(|result| result.length).collect();
         lengths.sort_unstable();
-        let (waits, coverage) = (waits(outcomes, rehearsal), coverage(outcomes, rehearsal));
-        let played = Seconds(outcomes.iter().map(|outcome| outcome.ended_at.seconds().0).sum());
-        Self { runs: outcomes.len(), played, findings, waits, endings, lengths, coverage }
+        let (waits, coverage) = (waits(results, rehearsal), coverage(results, rehearsal));
+        let played = Seconds(results.iter().map(|result| result.ended_at.seconds().0).sum());
+        Self { runs: results.len(), played, findings, waits, endings, lengths, coverage }
     }
 
     /// The shortest, the median and the longest length.
@@ -158,28 +160,30 @@ impl Report {
     }
 }
 
-/// One for each phase that waits, and one for each way out of a pause.
-fn waits(outcomes: &[Outcome], rehearsal: &Rehearsal<'_>) -> Vec<Wait> {
+/// One wait for each phase that waits, and one for each way out of a pause.
+fn waits(results: &[TrialResult], rehearsal: &SceneRehearsal<'_>) -> Vec<SceneWait> {
     let (project, scene) = (rehearsal.start.project(), rehearsal.id.as_str());
     let (mut known, mut waits) = (Vec::new(), Vec::new());
     for (place, remedy) in
-        rehearsal.waits.iter().chain(outcomes.iter().flat_map(|outcome| &outcome.waits))
+        rehearsal.waits.iter().chain(results.iter().flat_map(|result| &result.waits))
     {
         let phase = place.phase.as_ref().filter(|_| place.pause.is_none());
         let key = phase.ok_or(&remedy.description);
         if !known.contains(&key) {
             known.push(key);
             let phase = phase.map(|phase| Symbol::item(Kind::Phase, scene, phase));
-            let who =
-                phase.as_ref().map_or("When paused, it".to_owned(), |phase| project.name_of(phase));
-            let text = format!("{who} waits for {}", remedy.description);
-            waits.push(Wait { phase, text, until: remedy.commands.clone() });
+            let rest = format!("waits for {}", remedy.description);
+            let text = match &phase {
+                Some(phase) => Narrator(project).sentence(phase, &rest),
+                None => format!("The paused scene {rest}"),
+            };
+            waits.push(SceneWait { phase, text, until: remedy.commands.clone() });
         }
     }
     waits
 }
 
-fn coverage(outcomes: &[Outcome], rehearsal: &Rehearsal<'_>) -> Vec<Coverage> {
+fn coverage(results: &[TrialResult], rehearsal: &SceneRehearsal<'_>) -> Vec<Coverage> {
     fn ids<'a>(lines: &'a [Line], found: &mut Vec<(Kind, &'a str)>) {
         for line in lines {
             found.push((Kind::Line, line.id.as_str()));
@@ -200,12 +204,12 @@ fn coverage(outcomes: &[Outcome], rehearsal: &Rehearsal<'_>) -> Vec<Coverage> {
         }
     }
     let count = |(kind, id): (Kind, &str)| {
-        let reaches = |run: &&Outcome| {
+        let reaches = |run: &&TrialResult| {
             if kind == Kind::Phase { &run.phases } else { &run.lines }.contains(id)
         };
         Coverage {
             item: Symbol::item(kind, scene, id),
-            runs: outcomes.iter().filter(reaches).count(),
+            runs: results.iter().filter(reaches).count(),
         }
     };
     items.into_iter().map(count).collect()

@@ -1,25 +1,28 @@
-//! The values of its variables that could change what a condition comes to.
+//! Finds the values of variables that could change the result of a condition.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use greenroom_model::definitions::Variable;
-use greenroom_model::language::{Meaning, Operator, Question, Term, quote};
+use greenroom_model::language::{Meaning, Operator, Term, quote};
 use greenroom_model::{Kind, Project};
 
-/// That each variable adds.
-const MOST_COMBINATIONS: usize = 256;
+use crate::terms::{constant, is_comparison, numbers_in};
+
+/// How many combinations each further variable may add.
+const MAX_COMBINATIONS: usize = 256;
 
 /// A variable, and a value as the language writes it.
 pub(super) type Assignment = (Arc<str>, String);
 
-pub(super) fn written(assignments: &[Assignment]) -> String {
+/// The assignments as a fragment: `gold = 4; flag = true`.
+pub(super) fn as_fragment(assignments: &[Assignment]) -> String {
     let statements = assignments.iter().map(|(variable, value)| format!("{variable} = {value}"));
     statements.collect::<Vec<_>>().join("; ")
 }
 
-/// For each variable of some conditions, values that make each test of it come out both ways.
-pub(super) fn telling_values(
+/// For each variable in some conditions, values that make each test of it come out both ways.
+pub(super) fn boundary_values(
     conditions: &[&Term],
     project: &Project,
 ) -> BTreeMap<Arc<str>, Vec<String>> {
@@ -50,7 +53,7 @@ pub(super) fn telling_values(
                         let others = others.filter_map(|other| {
                             if let Variable::Number(n) = other { Some(*n) } else { None }
                         });
-                        telling_numbers(part, others, *start)
+                        boundary_numbers(part, others, *start)
                             .into_iter()
                             .map(Variable::Number)
                             .collect()
@@ -73,27 +76,28 @@ pub(super) fn telling_values(
     values
 }
 
-/// The values of a condition's variables, alone and together, the fewest first.
+/// The boundary values of a condition's variables, alone and combined, the smallest sets first.
 pub(super) fn combinations(
     condition: &Term,
     project: &Project,
     is_wanted: impl Fn(&Assignment) -> bool,
 ) -> Vec<Vec<Assignment>> {
     let mut sets = vec![Vec::new()];
-    for (variable, values) in telling_values(&[condition], project) {
+    for (variable, values) in boundary_values(&[condition], project) {
         let wanted = values.into_iter().map(|value| (variable.clone(), value)).filter(&is_wanted);
         let with = |own: Assignment| {
             sets.iter().map(move |set: &Vec<_>| [&set[..], std::slice::from_ref(&own)].concat())
         };
-        let more = Vec::from_iter(wanted.flat_map(with).take(MOST_COMBINATIONS));
+        let more = Vec::from_iter(wanted.flat_map(with).take(MAX_COMBINATIONS));
         sets.extend(more);
     }
     sets.sort_by_key(Vec::len);
     sets.split_off(1)
 }
 
-/// A count that starts at zero or above is not made negative, unless the test is about that.
-fn telling_numbers(comparison: &Term, others: impl Iterator<Item = f64>, start: f64) -> Vec<f64> {
+/// Numbers on both sides of a comparison's limits. A variable that starts at zero or above is made
+/// negative only if a limit is negative.
+fn boundary_numbers(comparison: &Term, others: impl Iterator<Item = f64>, start: f64) -> Vec<f64> {
     use Operator::{AtLeast, AtMost, Greater, Less};
     let Meaning::Binary(operator, sides) = &comparison.meaning else { return Vec::new() };
     let is_plain = variable(&sides[0]).is_some() && constant(&sides[1]).is_some();
@@ -116,23 +120,11 @@ fn telling_numbers(comparison: &Term, others: impl Iterator<Item = f64>, start: 
         numbers.extend(undone.into_iter().filter(|number| *number >= 0.0));
     }
     if !is_plain {
-        // There is no telling where a sum tips, so both extremes are tried.
+        // The limit of a longer sum is unknown, so both extremes are tried.
         numbers.extend([0.0, (numbers.iter().copied().fold(start.abs(), f64::max) + 1.0) * 10.0]);
     }
     numbers.retain(|number| number.is_finite());
     numbers
-}
-
-pub(super) fn numbers_in(term: &Term) -> Vec<f64> {
-    constant(term).map_or_else(|| term.parts().iter().flat_map(numbers_in).collect(), |n| vec![n])
-}
-
-fn constant(term: &Term) -> Option<f64> {
-    match &term.meaning {
-        Meaning::Number(number) => Some(*number),
-        Meaning::Negate(inner) => constant(inner).map(|number| -number),
-        _ => None,
-    }
 }
 
 fn variable(term: &Term) -> Option<&Arc<str>> {
@@ -140,15 +132,6 @@ fn variable(term: &Term) -> Option<&Arc<str>> {
         Meaning::Named(symbol) if symbol.kind == Kind::Variable => Some(&symbol.id),
         _ => None,
     }
-}
-
-pub(super) fn is_comparison(term: &Term) -> bool {
-    use Operator::{AtLeast, AtMost, Equal, Greater, Less, NotEqual};
-    matches!(term.meaning, Meaning::Binary(Equal | NotEqual | Less | AtMost | Greater | AtLeast, _))
-}
-
-pub(super) fn asks(term: &Term, question: Question) -> bool {
-    term.walk().iter().any(|part| matches!(part.meaning, Meaning::Ask(own, _) if own == question))
 }
 
 fn initial<'a>(project: &'a Project, variable: &str) -> Option<&'a Variable> {
@@ -163,7 +146,7 @@ fn literal(value: &Variable) -> String {
     }
 }
 
-/// Whether it gives its variable the value that it starts with anyway.
+/// Whether an assignment gives a variable the value that it starts with anyway.
 pub(super) fn is_initial((variable, value): &Assignment, project: &Project) -> bool {
     initial(project, variable).is_none_or(|initial| literal(initial) == *value)
 }

@@ -1,23 +1,25 @@
 //! Why an actor is doing what it does.
 
+use greenroom_director::Standing;
 use greenroom_director::handles::ActorIx;
 use greenroom_director::stage::{FAR, Package, Place, Posture, Remaining, Status};
-use greenroom_director::{Datum, Standing};
 use greenroom_model::language::AlertLevel;
 use greenroom_model::{Address, FileKind, Kind, Symbol};
 use greenroom_world::{Body, Driver, TaskVerdict};
 
 use super::phase::left;
-use super::{Explainer, Why, metres, seconds};
+use super::{Explainer, Explanation};
+use crate::format::{away, seconds};
+use crate::narration::alert_phrase;
 
 impl Explainer<'_> {
-    /// What an actor is doing, and what has the say over it.
-    pub fn actor(self, id: &str) -> Option<Why> {
+    /// Says what an actor is doing, and which scene, task, order or alert makes it do that.
+    pub fn actor(self, id: &str) -> Option<Explanation> {
         let actor = self.program().names.actors.find(id)?;
         self.absence(actor).or_else(|| self.doing(actor))
     }
 
-    pub(super) fn absence(self, actor: ActorIx) -> Option<Why> {
+    pub(super) fn absence(self, actor: ActorIx) -> Option<Explanation> {
         let rest = match self.world().body(actor) {
             None => "has not been spawned",
             Some(body) if body.dead => "is dead",
@@ -27,18 +29,20 @@ impl Explainer<'_> {
         Some(self.about_actor(actor, rest))
     }
 
-    pub(super) fn doing(self, actor: ActorIx) -> Option<Why> {
+    pub(super) fn doing(self, actor: ActorIx) -> Option<Explanation> {
         let (world, body) = (self.world(), self.world().body(actor)?);
         let does = |rest: &str| self.about_actor(actor, rest);
         if body.is_shrunk() {
             let why = does(if body.is_on_its_way() {
-                "is shrunk, and on its way to where its task points"
+                "is shrunk, and is on the way to the place of the current task"
             } else {
-                "is shrunk, and stays where it is"
+                "is shrunk, and is not moving"
             });
-            return Some(why.because([self.remoteness(actor)]).because(self.routine(actor, body)));
+            return Some(
+                why.because([self.distance_from_player(actor)]).because(self.routine(actor, body)),
+            );
         }
-        let errand = || self.package(actor, body);
+        let package = || self.package(actor, body);
         Some(match body.driver() {
             Driver::Cutscene => does("is in a cutscene").because(self.cutscene()),
             Driver::Combat => {
@@ -52,35 +56,37 @@ impl Explainer<'_> {
             }
             Driver::Alert => {
                 let rest = match body.alertness.tracking {
-                    Some(quarry) => format!("tracks {}", self.name(quarry)),
+                    Some(target) => format!("tracks {}", self.name(target)),
                     None if body.alertness.level >= AlertLevel::Alert => {
-                        "looks into something".into()
+                        "investigates something".into()
                     }
                     None => "stands and watches".to_owned(),
                 };
-                errand().unwrap_or_else(|| does(&rest)).because(self.alertness(actor))
+                package().unwrap_or_else(|| does(&rest)).because(self.alertness(actor))
             }
-            Driver::Scene => errand().unwrap_or_else(|| does("stands")).because(self.part(actor)),
+            Driver::Scene => {
+                package().unwrap_or_else(|| does("stands")).because(self.role_in_scene(actor))
+            }
             Driver::Order => {
-                let why = errand().unwrap_or_else(|| does("goes where it was sent"));
-                why.because([Why::new("A command has ordered it")])
+                let why = package().unwrap_or_else(|| does("follows an order"));
+                why.because([Explanation::new("A command gave this order")])
             }
             Driver::Conversation => {
                 let other =
                     body.company().map_or_else(|| "someone".into(), |other| self.name(other));
-                does(&format!("has a word with {other}")).because(self.part(actor))
+                does(&format!("talks with {other}")).because(self.role_in_scene(actor))
             }
             Driver::Nothing if world.talking() == Some(actor) => {
-                does("stands, since the player talks to it").because(self.part(actor))
+                does("stands still to talk to the player").because(self.role_in_scene(actor))
             }
-            Driver::Routine | Driver::Nothing => errand()
+            Driver::Routine | Driver::Nothing => package()
                 .unwrap_or_else(|| does("stands"))
                 .because(self.routine(actor, body))
-                .because(self.part(actor)),
+                .because(self.role_in_scene(actor)),
         })
     }
 
-    fn package(self, actor: ActorIx, body: &Body) -> Option<Why> {
+    fn package(self, actor: ActorIx, body: &Body) -> Option<Explanation> {
         let (package, status) = body.package()?;
         let at = |marker: Option<_>| {
             marker.map(|at| format!(" at {}", self.place(Place::Marker(at)))).unwrap_or_default()
@@ -90,7 +96,7 @@ impl Explainer<'_> {
             Package::Patrol { ref route, .. } => {
                 let stops: Vec<_> =
                     route.iter().map(|stop| self.place(Place::Marker(*stop))).collect();
-                format!("patrols by {}", stops.join(", "))
+                format!("patrols past {}", stops.join(", "))
             }
             Package::Escort { who, to, .. } => {
                 format!("leads {} to {}", self.name(who), self.place(to))
@@ -110,35 +116,29 @@ impl Explainer<'_> {
             Package::Sandbox { at: marker, .. } => format!("idles about{}", at(marker)),
             Package::Custom { ref name, .. } => format!("does “{name}”"),
         };
-        let figure = match status {
+        let detail = match status {
             Status::Running(remaining) => {
                 (remaining != Remaining::default()).then(|| left(remaining))
             }
             Status::Blocked(obstacle) => Some(self.narrator().obstacle(obstacle, self.program())),
             Status::Done => Some("done".to_owned()),
         };
-        Some(Why { figure, ..self.about_actor(actor, &rest) })
+        Some(Explanation { detail, ..self.about_actor(actor, &rest) })
     }
 
-    fn place(self, place: Place) -> String {
-        let id = Datum::Place(place).plain(self.program()).to_string();
-        match place {
-            Place::Actor(actor) => self.name(actor),
-            Place::Marker(_) => self.project().name_of(&Symbol::new(Kind::Marker, id)),
-            Place::Point { .. } => id,
-        }
-    }
-
-    /// The scene that holds it, and what it is at there.
-    pub(super) fn part(self, actor: ActorIx) -> Option<Why> {
+    /// Says which scene holds an actor, and lists the actor's running actions in it.
+    pub(super) fn role_in_scene(self, actor: ActorIx) -> Option<Explanation> {
         let report = self.0.simulation().director().holder(actor, self.world())?;
         let subject = self.subject(report)?;
         let role =
             subject.scene.cast.iter().find(|role| report.actor(role.id.as_str()) == Some(actor))?;
         let name = self.project().name_of(&Symbol::item(Kind::Role, subject.id, role.id.as_str()));
-        let why = self.about(&self.scene_symbol(report.scene()), &format!("has it play {name}"));
+        let why = self.about(
+            &self.scene_symbol(report.scene()),
+            &format!("casts {} as “{name}”", self.name(actor)),
+        );
         if report.standing() != Standing::Playing {
-            return Some(why.because(self.standing(report)));
+            return Some(why.because(self.scene_status(report)));
         }
         let own = subject.scene.spans().map(|(action, _)| action).filter(|action| {
             use greenroom_director::ActionStatus::{Ahead, Done};
@@ -148,63 +148,63 @@ impl Explainer<'_> {
         Some(why.because(own.filter_map(|action| self.action(subject, action.id().as_str()))))
     }
 
-    /// The task that it is on, and why it is on none of those before it.
-    pub(super) fn routine(self, actor: ActorIx, body: &Body) -> Vec<Why> {
+    /// Says which task an actor is on, and why each earlier task was not chosen.
+    pub(super) fn routine(self, actor: ActorIx, body: &Body) -> Vec<Explanation> {
         let (world, project, names) = (self.world(), self.project(), &self.program().names);
-        let verdicts = world.task_verdicts(actor, self.0.simulation().director());
-        if verdicts.is_empty() {
-            return vec![Why::new("It has no routine")];
+        let tasks = world.task_verdicts(actor, self.0.simulation().director());
+        if tasks.is_empty() {
+            return vec![self.about_actor(actor, "has no routine")];
         }
         let map = project.holder(&Symbol::new(Kind::Actor, names.actors.id(actor).clone()));
         let character = body.character.map(|character| names.characters.id(character));
         let character = character.and_then(|id| project.file_with_id(FileKind::Character, id));
-        let explain = |(id, verdict): (std::sync::Arc<str>, TaskVerdict)| {
+        let explain = |(id, choice): (std::sync::Arc<str>, TaskVerdict)| {
             let mut files = map.into_iter().chain(character);
             let file = files.find(|file| file.item_kind(&id) == Some(Kind::Task))?;
             let (name, link) = (file.item_name(&id), Address::item(file.path(), &id));
             let test = |test| self.test(&test, link.field("when"));
-            let why = match verdict {
+            let why = match choice {
                 TaskVerdict::Chosen(when) => {
-                    Why::new(format!("Its task is {name}")).because(when.map(test))
+                    Explanation::new(format!("The current task is “{name}”"))
+                        .because(when.map(test))
                 }
                 TaskVerdict::OutsideHours(start, end) => {
-                    Why::new(format!("{name} is from {start} to {end}"))
-                        .figure(format!("it is {}", world.clock().time()))
+                    Explanation::new(format!("Task “{name}” runs from {start} to {end}"))
+                        .detail(format!("the time is {}", world.clock().time()))
                 }
                 TaskVerdict::Refused(when) => {
-                    Why::new(format!("{name} is only if")).because([test(when)])
+                    Explanation::new(format!("Task “{name}” runs only if")).because([test(when)])
                 }
             };
             Some(why.link(Some(link)))
         };
-        verdicts.into_iter().filter_map(explain).collect()
+        tasks.into_iter().filter_map(explain).collect()
     }
 
-    /// Its level, and whom it is aware of. `None` if it is calm.
-    pub(super) fn alertness(self, actor: ActorIx) -> Option<Why> {
+    /// Gives an actor's alert level, and whom it is aware of. Returns `None` if the actor is calm.
+    pub(super) fn alertness(self, actor: ActorIx) -> Option<Explanation> {
         let body =
             self.world().body(actor).filter(|body| body.alertness.level > AlertLevel::Free)?;
         let own = body.alertness;
         let interest = own.interest().map(|spot| {
-            Why::new("Something has its attention")
-                .figure(format!("{} away", metres(body.spot.distance(spot))))
+            Explanation::new(format!("Something has drawn {}'s attention", self.name(actor)))
+                .detail(away(body.spot.distance(spot)))
         });
-        let aware = body
-            .aware_of()
-            .map(|(other, state)| self.about_actor(other, &format!("is {}", state.word())));
-        let why = Why::new(format!("Its alert level is {}", own.level.word()));
-        let drop = format!("drops in {}", seconds(own.drops_at - self.world().now()));
-        Some(why.figure(drop).because(interest).because(aware))
+        let aware = body.aware_of().map(|(other, state)| self.awareness(actor, other, state));
+        let why = self.about_actor(actor, alert_phrase(own.level));
+        let drop = format!("the alert drops in {}", seconds(own.drops_at - self.world().now()));
+        Some(why.detail(drop).because(interest).because(aware))
     }
 
-    pub(super) fn remoteness(self, actor: ActorIx) -> Why {
+    pub(super) fn distance_from_player(self, actor: ActorIx) -> Explanation {
         let gap = self.program().player.and_then(|player| self.gap(actor, player));
-        let why = Why::new("It is far from the player")
+        let why = self
+            .about_actor(actor, "is far from the player")
             .link(self.setting("shrinking", "unshrink_distance"));
-        why.figure(gap.map_or_else(|| "on another map".to_owned(), metres))
+        why.detail(away(gap.unwrap_or(FAR)))
     }
 
-    /// `None` unless both are on one map.
+    /// The distance between two actors, or `None` unless both are on one map.
     pub(super) fn gap(self, one: ActorIx, other: ActorIx) -> Option<f64> {
         let (one, other) = self.world().body(one).zip(self.world().body(other))?;
         Some(self.world().spot_of(one).distance(self.world().spot_of(other)))

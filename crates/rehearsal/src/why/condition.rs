@@ -1,22 +1,32 @@
-//! A condition, part by part, with the value of each.
+//! Explains a condition part by part, with the facts that decide each part.
 
-use greenroom_director::stage::FAR;
-use greenroom_director::{Datum, Plain, Program, Reading, Test};
-use greenroom_model::language::{Meaning, Operator, Term, quote};
+use greenroom_director::stage::{FAR, Place};
+use greenroom_director::{Datum, Reading, Test};
+use greenroom_model::language::{Meaning, Operator, Question, Term, quote};
+use greenroom_model::units::TimeOfDay;
 use greenroom_model::{Address, Fault, Kind};
+use indexmap::IndexSet;
 
-use super::{Explainer, Why};
+use super::{Explainer, Explanation};
+use crate::format::rounded_apart_from;
+use crate::terms::{is_comparison, numbers_in};
 
-/// A part of a condition: what it says, and what it came to.
+/// A part of a condition, with the value that it had when the condition was tested.
 #[derive(Clone, Copy)]
-struct Part<'a> {
+struct ConditionPart<'a> {
+    /// The text of the whole condition.
     source: &'a str,
+    whole: &'a Term,
     term: &'a Term,
     reading: &'a Reading,
-    program: &'a Program,
+    explainer: Explainer<'a>,
 }
 
-impl<'a> Part<'a> {
+impl<'a> ConditionPart<'a> {
+    fn whole(term: &'a Term, test: &'a Test, explainer: Explainer<'a>) -> Self {
+        Self { source: &test.source, whole: term, term, reading: &test.reading, explainer }
+    }
+
     fn text(self) -> &'a str {
         &self.source[self.term.span.range()]
     }
@@ -29,104 +39,143 @@ impl<'a> Part<'a> {
     fn value(self) -> String {
         match &self.reading.value {
             Ok(Datum::Text(text)) => quote(text),
-            Ok(Datum::Number(number)) if *number == FAR => "1e9".to_owned(),
-            Ok(Datum::Nothing) => "nothing".to_owned(),
-            Ok(datum) => datum.plain(self.program).to_string(),
-            Err(mishap) => format!("an error ({mishap})"),
+            Ok(value) => self.explainer.value(value),
+            Err(error) => format!("an error ({error})"),
         }
     }
 
     /// The operands of a chain such as `a and b and c`.
-    fn links(self, chained: Operator) -> Vec<Self> {
+    fn operands(self, chained: Operator) -> Vec<Self> {
         match self.term.meaning {
             Meaning::Binary(own, _) if own == chained => {
-                self.parts().flat_map(|part| part.links(chained)).collect()
+                self.parts().flat_map(|part| part.operands(chained)).collect()
             }
             _ => vec![self],
         }
     }
 
-    /// The variables and questions in it.
+    /// The parts whose values cannot be read off the text: variables, roles and questions.
     fn unknowns(self) -> Vec<Self> {
-        match &self.term.meaning {
-            Meaning::Named(symbol) if symbol.kind == Kind::Variable => vec![self],
-            Meaning::Ask(..) => vec![self],
-            _ => self.parts().flat_map(Self::unknowns).collect(),
+        let is_unknown = match &self.term.meaning {
+            Meaning::Named(symbol) => {
+                [Kind::Variable, Kind::Role, Kind::Alias].contains(&symbol.kind)
+            }
+            Meaning::Ask(..) | Meaning::Initiator | Meaning::Target => true,
+            Meaning::Number(_)
+            | Meaning::Flag(_)
+            | Meaning::Text(_)
+            | Meaning::Level(_)
+            | Meaning::Awareness(_)
+            | Meaning::Not(_)
+            | Meaning::Negate(_)
+            | Meaning::Binary(..) => false,
+        };
+        if is_unknown { vec![self] } else { self.parts().flat_map(Self::unknowns).collect() }
+    }
+
+    /// A clause for each unknown, with no repeats.
+    fn facts(self) -> Vec<String> {
+        Vec::from_iter(IndexSet::<_>::from_iter(self.unknowns().into_iter().map(Self::fact)))
+    }
+
+    /// A clause that gives this part's value: `gold is 7`, `Ada is on another map`.
+    fn fact(self) -> String {
+        let text = self.text();
+        match (&self.term.meaning, &self.reading.value) {
+            (Meaning::Ask(Question::Distance, _), Ok(Datum::Number(metres))) => {
+                self.distance_fact(*metres)
+            }
+            (Meaning::Ask(Question::Hour, _), Ok(Datum::Number(hour))) => {
+                // The margin keeps 8.35 from coming out a minute early.
+                let time = TimeOfDay::from_minutes((hour * 60.0 + 1e-6) as u16);
+                format!("{text} is {} ({time})", self.rounded(*hour))
+            }
+            (Meaning::Ask(..), Ok(Datum::Number(number))) => {
+                format!("{text} is {}", self.rounded(*number))
+            }
+            (Meaning::Ask(..), Ok(Datum::Nothing)) => format!("{text} is nowhere"),
+            (_, Ok(Datum::Nothing)) => format!("nobody plays {text}"),
+            _ => format!("{text} is {}", self.value()),
         }
     }
 
-    fn explain(self, link: &Option<Address>) -> Why {
-        let sides: Vec<_> = self.parts().collect();
-        let (figure, parts) = match (&self.term.meaning, &sides[..]) {
-            (&Meaning::Binary(operator @ (Operator::And | Operator::Or), _), _) => {
-                (self.value(), self.links(operator))
-            }
-            (Meaning::Not(inner), _) if matches!(inner.meaning, Meaning::Binary(..)) => {
-                (self.value(), sides)
-            }
-            (&Meaning::Binary(operator, _), &[left, right])
-                if let Some(sign) = sign(operator).filter(|_| self.reading.value.is_ok()) =>
-            {
-                let is_sum = |side: &Self| matches!(side.term.meaning, Meaning::Binary(..));
-                let terms = sides.iter().copied().filter(is_sum).flat_map(Self::unknowns).collect();
-                (format!("{} {sign} {}, {}", left.value(), right.value(), self.value()), terms)
-            }
-            _ => (self.value(), Vec::new()),
-        };
-        let truth = match self.reading.value.as_ref().map(|value| value.plain(self.program)) {
-            Ok(Plain::Flag(truth)) => Some(truth),
-            Ok(_) => None,
-            Err(_) => Some(false),
-        };
-        let reasons = parts.into_iter().map(|part| part.explain(link));
-        Why { truth, ..Why::new(self.text()) }.figure(figure).link(link.clone()).because(reasons)
+    fn rounded(self, number: f64) -> String {
+        rounded_apart_from(number, &numbers_in(self.whole)).to_string()
     }
-}
 
-fn sign(comparison: Operator) -> Option<&'static str> {
-    Some(match comparison {
-        Operator::Equal => "==",
-        Operator::NotEqual => "!=",
-        Operator::Less => "<",
-        Operator::AtMost => "<=",
-        Operator::Greater => ">",
-        Operator::AtLeast => ">=",
-        _ => return None,
-    })
-}
-
-/// Each variable and question of a condition, once, with its value: `gold is 7`.
-pub(crate) fn values_in(
-    term: &Term,
-    Test { source, reading }: &Test,
-    program: &Program,
-) -> Vec<String> {
-    let mut values = Vec::new();
-    for part in (Part { source, term, reading, program }).unknowns() {
-        let value = format!("{} is {}", part.text(), part.value());
-        if !values.contains(&value) {
-            values.push(value);
+    /// How far apart the two places of a `distance` are, or why that cannot be measured.
+    fn distance_fact(self, metres: f64) -> String {
+        let (explainer, mut places) = (self.explainer, Vec::new());
+        for argument in self.parts() {
+            match argument.reading.value {
+                Ok(Datum::Place(Place::Actor(actor)))
+                    if explainer.world().body(actor).is_none() =>
+                {
+                    return format!("{} has not been spawned", explainer.name(actor));
+                }
+                Ok(Datum::Place(place)) => places.push(place),
+                _ => return argument.fact(),
+            }
+        }
+        // The sentence is about an actor if it can be, and rather about another than the player.
+        let rank = |place: &Place| match *place {
+            Place::Actor(actor) => u8::from(explainer.program().player == Some(actor)),
+            Place::Marker(_) | Place::Point { .. } => 2,
+        };
+        places.sort_by_key(rank);
+        let [subject, other] = places[..] else { return self.text().to_owned() };
+        let (name, other_name) = (explainer.place(subject), explainer.place(other));
+        if metres < FAR {
+            format!("{name} is {} m from {other_name}", self.rounded(metres))
+        } else if rank(&subject) == rank(&other) {
+            format!("{name} and {other_name} are on different maps")
+        } else {
+            format!("{name} is on another map")
         }
     }
-    values
+
+    fn explain(self, link: &Option<Address>) -> Explanation {
+        let parts = match &self.term.meaning {
+            &Meaning::Binary(operator @ (Operator::And | Operator::Or), _) => {
+                self.operands(operator)
+            }
+            Meaning::Not(inner) if matches!(inner.meaning, Meaning::Binary(..)) => {
+                self.parts().collect()
+            }
+            _ => Vec::new(),
+        };
+        let mut detail = self.value();
+        if is_comparison(self.term) && self.reading.value.is_ok() && !self.unknowns().is_empty() {
+            detail = format!("{detail}, since {}", self.facts().join(" and "));
+        }
+        Explanation { truth: Some(self.reading.is_true()), ..Explanation::new(self.text()) }
+            .detail(detail)
+            .link(link.clone())
+            .because(parts.into_iter().map(|part| part.explain(link)))
+    }
 }
 
 impl Explainer<'_> {
-    /// Any condition, as the console would ask it.
-    pub fn condition(self, text: &str) -> Result<Why, Fault> {
-        let (watch, program) = (self.0.watch(text)?, self.program());
-        let Test { source, reading } = &self.0.simulation().test(&watch.condition);
-        Ok(Part { source, term: &watch.term, reading, program }.explain(&None))
+    /// Explains any condition that could be typed into the console.
+    pub fn condition(self, text: &str) -> Result<Explanation, Fault> {
+        let compiled = self.0.compile_condition(text)?;
+        let test = self.0.simulation().test(&compiled.condition);
+        Ok(ConditionPart::whole(&compiled.term, &test, self).explain(&None))
     }
 
-    /// A condition that is written at `address`.
-    pub(super) fn test(self, Test { source, reading }: &Test, address: Address) -> Why {
+    /// A clause for each variable and question of a condition: `gold is 7`.
+    pub(crate) fn facts(self, term: &Term, test: &Test) -> Vec<String> {
+        ConditionPart::whole(term, test, self).facts()
+    }
+
+    /// Explains the condition that is written at `address`.
+    pub(super) fn test(self, test: &Test, address: Address) -> Explanation {
         let file = self.project().file(&address.file);
-        match file.and_then(|file| file.condition(&(**source).into())) {
-            Some(term) => {
-                Part { source, term, reading, program: self.program() }.explain(&Some(address))
-            }
-            None => Why::new(&**source).figure("it has an error").link(Some(address)),
+        match file.and_then(|file| file.condition(&(*test.source).into())) {
+            Some(term) => ConditionPart::whole(term, test, self).explain(&Some(address)),
+            None => Explanation::new(&*test.source)
+                .detail("the condition has an error")
+                .link(Some(address)),
         }
     }
 }

@@ -6,11 +6,12 @@ use greenroom_model::definitions::Scene;
 use greenroom_model::units::Ticks;
 use greenroom_model::{Address, FileKind, FilePath, Symbol};
 
-use super::{Explainer, Why, seconds};
+use super::{Explainer, Explanation};
+use crate::format::{capitalised, seconds};
 
-/// A run of a scene, beside what is written about it.
+/// A scene's definition, together with its state in the run.
 #[derive(Clone, Copy)]
-pub(super) struct Subject<'a> {
+pub(super) struct ExplainedScene<'a> {
     pub id: &'a str,
     pub file: &'a FilePath,
     pub scene: &'a Scene,
@@ -18,27 +19,27 @@ pub(super) struct Subject<'a> {
 }
 
 impl<'a> Explainer<'a> {
-    pub(super) fn subject(self, report: SceneReport<'a>) -> Option<Subject<'a>> {
+    pub(super) fn subject(self, report: SceneReport<'a>) -> Option<ExplainedScene<'a>> {
         let id = self.program().names.scenes.id(report.scene());
         let file = self.project().file_with_id(FileKind::Scene, id)?;
-        Some(Subject { id, file: file.path(), scene: file.definition::<Scene>()?, report })
+        Some(ExplainedScene { id, file: file.path(), scene: file.definition::<Scene>()?, report })
     }
 
-    /// Why a scene is still in its phase and what comes next, or why it is not playing.
-    pub fn scene(self, id: &str) -> Option<Why> {
+    /// Says why a scene is still in its phase and what comes next, or why it is not playing.
+    pub fn scene(self, id: &str) -> Option<Explanation> {
         match self.0.simulation().report(self.program().names.scenes.find(id)?) {
-            Some(report) => self.standing(report),
+            Some(report) => self.scene_status(report),
             None => self.unstarted(id),
         }
     }
 
-    /// The same for each scene that waits or plays, oldest first.
-    pub fn live_scenes(self) -> impl Iterator<Item = Why> {
+    /// Explains each scene that is waiting or playing, the oldest first.
+    pub fn live_scenes(self) -> impl Iterator<Item = Explanation> {
         let live = self.0.simulation().director().live(self.world());
-        live.filter_map(move |report| self.standing(report))
+        live.filter_map(move |report| self.scene_status(report))
     }
 
-    pub(super) fn standing(self, report: SceneReport<'a>) -> Option<Why> {
+    pub(super) fn scene_status(self, report: SceneReport<'a>) -> Option<Explanation> {
         let (subject, symbol) = (self.subject(report)?, self.scene_symbol(report.scene()));
         let why = match report.standing() {
             Standing::Playing => self.playing(subject),
@@ -54,37 +55,41 @@ impl<'a> Explainer<'a> {
             }
             Standing::Ended(pause) => {
                 let why = self.about(&symbol, "has ended").because([self.cause(subject, pause)]);
-                Why { figure: self.ended_at(subject.id).map(|at| format!("at {at}")), ..why }
+                Explanation {
+                    detail: self.ended_at(subject.id).map(|at| format!("at {at}")),
+                    ..why
+                }
             }
         };
         let stall = report.is_stalled().then(|| {
-            let why = Why::new("It has stalled").link(self.setting("rehearsal", "stall_seconds"));
-            why.figure(format!("no progress for {}", seconds(report.idle())))
+            let why = Explanation::new("The scene has stalled")
+                .link(self.setting("rehearsal", "stall_seconds"));
+            why.detail(format!("no progress for {}", seconds(report.idle())))
         });
         Some(why.because(stall))
     }
 
     fn ended_at(self, id: &str) -> Option<Ticks> {
-        self.0.trace().iter().rev().find_map(|entry| match &entry.event {
-            Event::SceneEnded { scene, .. } if **scene == *id => Some(entry.at),
-            _ => None,
+        self.0.trace().iter().rev().find_map(|entry| {
+            let Event::SceneEnded { scene, .. } = &entry.event else { return None };
+            (**scene == *id).then_some(entry.at)
         })
     }
 
-    fn holder(self, actor: ActorIx) -> Option<Why> {
+    fn holder(self, actor: ActorIx) -> Option<Explanation> {
         let report = self.0.simulation().director().holder(actor, self.world())?;
-        let rest = format!("holds {}, and is not interruptible", self.name(actor));
-        Some(self.about(&self.scene_symbol(report.scene()), &rest).because(self.standing(report)))
+        let rest = format!("holds {}, and cannot be interrupted", self.name(actor));
+        Some(
+            self.about(&self.scene_symbol(report.scene()), &rest)
+                .because(self.scene_status(report)),
+        )
     }
 
-    /// It links to the field that makes the scene respond as it does.
-    fn cause(self, subject: Subject<'_>, Pause { reason, actor }: Pause) -> Why {
+    /// Says why a scene paused or ended, and links to the field that makes it react so.
+    fn cause(self, subject: ExplainedScene<'_>, Pause { reason, actor }: Pause) -> Explanation {
         let id = actor.map(|actor| &**self.program().names.actors.id(actor));
-        let mut text = self.narrator().cause(reason, id);
-        if let Some(first) = text.get_mut(..1) {
-            first.make_ascii_uppercase();
-        }
-        let (why, root) = (Why::new(text), Address::root(subject.file));
+        let text = capitalised(self.narrator().cause(reason, id));
+        let (why, root) = (Explanation::new(text), Address::root(subject.file));
         let flag = |field: &str| {
             let mut cast = subject.scene.cast.iter();
             let role = cast.find(|role| subject.report.actor(role.id.as_str()) == actor)?;
@@ -113,32 +118,30 @@ impl<'a> Explainer<'a> {
         }
     }
 
-    pub(super) fn cutscene(self) -> Option<Why> {
+    pub(super) fn cutscene(self) -> Option<Explanation> {
         let (reel, tick) = self.0.simulation().director().showing()?;
-        let why = self.about(&Symbol::file(FileKind::Cutscene, reel.id()), "is showing");
-        Some(why.figure(format!("{} left", seconds(reel.duration() - tick))))
+        let why = self.about(&Symbol::file(FileKind::Cutscene, reel.id()), "is playing");
+        Some(why.detail(format!("{} left", seconds(reel.duration() - tick))))
     }
 
-    fn unstarted(self, id: &str) -> Option<Why> {
+    fn unstarted(self, id: &str) -> Option<Explanation> {
         let file = self.project().file_with_id(FileKind::Scene, id)?;
         let why = self.about(&Symbol::file(FileKind::Scene, id), "has not been started");
         let errors =
-            file.errors().map(|error| Why::new(&error.message).link(Some(error.address())));
+            file.errors().map(|error| Explanation::new(&error.message).link(Some(error.address())));
         let quest = file.definition::<Scene>().and_then(|scene| scene.quest.as_ref());
         let idle_quest = quest
             .filter(|quest| self.0.ask(&format!("running({quest})")).is_ok_and(|on| !on.is_true()))
             .map(|quest| {
                 self.about(
                     &Symbol::file(FileKind::Quest, quest.as_str()),
-                    "(its quest) is not running",
+                    "is not running, and the scene needs it",
                 )
             });
-        let refusals = self.0.trace().iter().filter_map(|entry| match &entry.event {
-            Event::Error { message } if message.contains(&format!("scene `{id}` cannot start")) => {
-                Some(Why::new(message).figure(format!("at {}", entry.at)))
-            }
-            _ => None,
-        });
+        let refusal = format!("scene `{id}` cannot start");
+        let refusals = self.0.errors().filter(|(_, message)| message.contains(&refusal));
+        let refusals = refusals
+            .map(|(entry, message)| Explanation::new(message).detail(format!("at {}", entry.at)));
         Some(why.because(errors).because(idle_quest).because(refusals.rev().take(1)))
     }
 }

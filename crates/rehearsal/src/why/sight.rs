@@ -5,54 +5,69 @@ use greenroom_model::language::Awareness;
 use greenroom_model::{Address, FileKind};
 use greenroom_world::{Body, Gait, Hidden, Terms, Undetectable};
 
-use super::{Explainer, Why, metres, rounded};
+use super::{Explainer, Explanation};
+use crate::format::{away, metres, rounded};
 
 type Actor<'a> = (ActorIx, &'a Body);
 
 impl Explainer<'_> {
-    /// What an observer knows of a target, such as `player`, and the score behind that.
-    pub fn sight(self, observer: &str, target: &str) -> Option<Why> {
+    /// Says what an observer knows of a target, such as `player`, and gives the detection score
+    /// behind that.
+    pub fn sight(self, observer: &str, target: &str) -> Option<Explanation> {
         let (observer, target) =
             (self.find(observer)?, self.find(target).filter(|_| target != observer)?);
         let state = self.world().awareness(observer.0, target.0);
-        let name = self.name(target.0);
-        let rest = match state {
-            Awareness::Unaware => format!("has not seen {name}"),
-            Awareness::Noticed => format!("has noticed {name}, but no more"),
-            Awareness::Seen => format!("sees {name}"),
-            Awareness::Lost => format!("has lost {name}"),
-        };
-        let why = self.about_actor(observer.0, &rest).because([self.plainness(observer, target)?]);
+        let why = self
+            .awareness(observer.0, target.0, state)
+            .because([self.detection(observer, target)?]);
         let is_mild = state != Awareness::Unaware && !self.world().traits(observer.1).hostile;
         Some(why.because(is_mild.then(|| {
             let id = observer.1.character.map(|own| self.program().names.characters.id(own));
             let file = id.and_then(|id| self.project().file_with_id(FileKind::Character, id));
             let link = file.map(|file| Address::root(file.path()).field("hostile"));
-            Why::new("It is not hostile, so it neither warns nor attacks").link(link)
+            self.about_actor(observer.0, "is not hostile, and so neither warns nor attacks")
+                .link(link)
         })))
     }
 
-    fn plainness(self, observer: Actor<'_>, target: Actor<'_>) -> Option<Why> {
+    pub(super) fn awareness(
+        self,
+        observer: ActorIx,
+        target: ActorIx,
+        state: Awareness,
+    ) -> Explanation {
+        let name = self.name(target);
+        let rest = match state {
+            Awareness::Unaware => format!("has not seen {name}"),
+            Awareness::Noticed => format!("has noticed {name}, but not clearly"),
+            Awareness::Seen => format!("sees {name}"),
+            Awareness::Lost => format!("has lost track of {name}"),
+        };
+        self.about_actor(observer, &rest)
+    }
+
+    /// The detection score term by term, or the reason why there is none.
+    fn detection(self, observer: Actor<'_>, target: Actor<'_>) -> Option<Explanation> {
         let world = self.world();
         let score = world.score(observer.0, target.0);
         Some(match score.terms {
             Err(Undetectable::Absent) => {
                 self.absence(observer.0).or_else(|| self.absence(target.0))?
             }
-            _ if observer.1.is_shrunk() && self.program().player == Some(target.0) => {
-                self.about_actor(observer.0, "is shrunk").because([self.remoteness(observer.0)])
-            }
+            _ if observer.1.is_shrunk() && self.program().player == Some(target.0) => self
+                .about_actor(observer.0, "is shrunk")
+                .because([self.distance_from_player(observer.0)]),
             _ if let Some(why) = self.absence(target.0) => why,
             Err(Undetectable::Invisible) => {
                 self.about_actor(target.0, "is invisible").because(self.cutscene())
             }
             Err(Undetectable::OutOfRange) => match self.gap(observer.0, target.0) {
-                None => Why::new("They are on different maps"),
+                None => self.on_different_maps(observer.0, target.0),
                 Some(gap) => {
                     let range = world.layout().detection_range(world.spot_of(observer.1).map);
-                    self.about_actor(target.0, "is out of range").figure(format!(
+                    self.about_actor(target.0, "is out of range").detail(format!(
                         "{}, and the range is {}",
-                        metres(gap),
+                        away(gap),
                         metres(range.0)
                     ))
                 }
@@ -62,42 +77,55 @@ impl Explainer<'_> {
                     world.settings().detection.noticed_min,
                     world.seen_above(observer.0, target.0),
                 );
-                let figure =
-                    format!("{}; noticed above {noticed}, seen above {seen}", rounded(score.total));
+                let detail = format!(
+                    "{} (noticed above {}, seen above {})",
+                    rounded(score.total),
+                    rounded(noticed),
+                    rounded(seen)
+                );
                 let due = (score.total > seen
                     && world.awareness(observer.0, target.0) != Awareness::Seen)
                     .then(|| {
-                        Why::new("It has yet to look again")
+                        self.about_actor(observer.0, "has not looked again yet")
                             .link(self.setting("detection", "interval"))
                     });
-                Why::new("The score")
-                    .figure(figure)
+                Explanation::new("Detection score")
+                    .detail(detail)
                     .because(self.terms(terms, observer, target))
                     .because(due)
             }
         })
     }
 
-    fn terms(self, terms: Terms, (_, eyes): Actor<'_>, (target, body): Actor<'_>) -> Vec<Why> {
+    fn terms(
+        self,
+        terms: Terms,
+        (observer, eyes): Actor<'_>,
+        (target, body): Actor<'_>,
+    ) -> Vec<Explanation> {
         let (world, is) = (self.world(), |rest: &str| self.about_actor(target, rest));
         let term = |name: &str, value: f64| {
-            Why::new(name).figure(format!(
+            Explanation::new(name).detail(format!(
                 "{}{}",
-                if value > 0.0 { "+" } else { "" },
+                if value >= 0.05 { "+" } else { "" },
                 rounded(value)
             ))
         };
         let view =
             match world.hidden(eyes, world.traits(eyes).view_degrees, body.spot, body.sneaking) {
-                Some(Hidden::EyesShut) => Why::new("It is asleep"),
-                Some(Hidden::OtherMap) => Why::new("They are on different maps"),
-                Some(Hidden::OutsideCone) => is("is outside its cone of view"),
+                Some(Hidden::EyesShut) => self.about_actor(observer, "is asleep"),
+                Some(Hidden::OtherMap) => self.on_different_maps(observer, target),
+                Some(Hidden::OutsideCone) => {
+                    is(&format!("is outside {}'s field of view", self.name(observer)))
+                }
                 Some(Hidden::BehindWall) => is("is behind a wall"),
-                None => is("is in its line of sight").figure(format!(
-                    "{} away, in light {}",
-                    metres(eyes.spot.distance(body.spot)),
-                    rounded(world.layout().light_at(body.spot))
-                )),
+                None => {
+                    is(&format!("is in {}'s line of sight", self.name(observer))).detail(format!(
+                        "{}, at light level {}",
+                        away(eyes.spot.distance(body.spot)),
+                        rounded(world.layout().light_at(body.spot))
+                    ))
+                }
             };
         let gait = match body.gait {
             Gait::Still => "stands still",

@@ -1,9 +1,9 @@
 //! Spans, delays, lines and translations.
 
-use crate::sketch::{Sketch, doing, timed, timed_with};
+use crate::builder::{ProjectBuilder, doing, timed, timed_with};
 
-fn scene(phases: &[impl AsRef<str>]) -> Sketch {
-    Sketch::new().scene("a", &["ann", "bob"], "", phases).preview("a")
+fn scene(phases: &[impl AsRef<str>]) -> ProjectBuilder {
+    ProjectBuilder::new().scene("a", &["ann", "bob"], "", phases).preview("a")
 }
 
 fn spanning(first: &str, action: &str) -> String {
@@ -117,15 +117,17 @@ fn actions_of_the_disabled_the_dead_and_the_missing_complete_at_once() {
         Package(id: "go", role: "bob", package: Travel(to: "field.far")),
         Timer(id: "wait", role: "extra", seconds: 9, delay: 5)"#;
     let cast = ["ann, on_death: Ignore", "bob", "extra, optional: true"];
-    Sketch::new().scene("a", &cast, r#"on_begin: "print(dead(extra))""#, &doing(actions)).check(
-        "0 > start_scene(a)
+    ProjectBuilder::new()
+        .scene("a", &cast, r#"on_begin: "print(dead(extra))""#, &doing(actions))
+        .check(
+            "0 > start_scene(a)
         0 print false
         0 ? done(a.wait)
         1 > kill(ann)
         1 ? done(a.say) and not speaking(ann)
         2 > disable(bob)
         2 scene_ended a completed",
-    );
+        );
 }
 
 #[test]
@@ -134,13 +136,13 @@ fn a_translation_changes_words_lengths_and_voices_and_falls_back_on_the_original
         Line(id: "keyed", key: "shared.salt", text: "{word}.", audio: "hi2.ogg"),
         Line(id: "left", text: "Bye.")])"#;
     let sheet = "text,note,id,source\nHallo.,,a.say,Hi.\nEs ist {word} und sonst gar nichts.,,shared.salt,\n";
-    let mut sketch = scene(&doing(line))
+    let mut builder = scene(&doing(line))
         .file("text/de.csv", sheet)
         .audio("hi.ogg", 1.0)
         .audio("hi2.ogg", 1.0)
         .audio("de/hi.ogg", 3.0);
-    sketch.setup.options.language = Some("de".into());
-    sketch.check(
+    builder.setup.options.language = Some("de".into());
+    builder.check(
         "0 line a say ann Hallo. 3
         3 line a say ann Es ist salt und sonst gar nichts. 2.2
         5.2 line a say ann Bye. 1.5",

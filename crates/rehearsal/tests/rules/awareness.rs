@@ -1,14 +1,14 @@
 //! Noticing, seeing and losing, and what hostile characters do about each.
 
-use crate::sketch::{Sketch, body};
+use crate::builder::{ProjectBuilder, body};
 
-/// Only nearness counts here, out to 20 m: the score is 25 at 0 m, 0 at 5 m, −20 at 9 m, and −50
-/// at 15 m.
+/// Detection settings in which only distance counts, out to 20 m. The score is 25 at 0 m, 0 at 5 m,
+/// −20 at 9 m, and −50 at 15 m.
 const NEARNESS: &str = "max_distance: 10, base: -75, light_mult: 0, sounds_mult: 0, skill_mult: 1";
 
 /// Ann, who hardly moves and has eyes all round, and the player 18 m away.
-fn watch(traits: &str, settings: &str) -> Sketch {
-    Sketch::empty()
+fn watch(traits: &str, settings: &str) -> ProjectBuilder {
+    ProjectBuilder::empty()
         .settings(&format!("detection: ({NEARNESS}, {settings})"))
         .character("person", "sneak: 0")
         .character(
@@ -115,19 +115,19 @@ fn a_sleeper_wakes_at_light_alert() {
 
 #[test]
 fn a_hostile_attacks_whoever_attacks_its_group_and_never_the_group() {
-    let sketch = watch(HOSTILE, "")
+    let builder = watch(HOSTILE, "")
         .actor("mate", (2, 0), r#"group: "watch""#)
         .actor("thug", (3, 0), "")
         .actor("waif", (2, 1), "");
-    sketch
+    builder
         .check("0 > start_combat(thug, waif); sneak(mate, true)\n0..3 ? alert_level(ann) == free");
-    sketch.check("0 > start_combat(thug, mate)\n0 ? alert_level(ann) == danger and fighting(ann) and facing(ann, thug)");
-    sketch.check(
+    builder.check("0 > start_combat(thug, mate)\n0 ? alert_level(ann) == danger and fighting(ann) and facing(ann, thug)");
+    builder.check(
         "0 > teleport(waif, point(-2, 9.5)); teleport(mate, point(-2, 8.2)); start_combat(mate, waif)
         0 ? awareness(ann, mate) == noticed and awareness(ann, waif) == unaware
         0 ? alert_level(ann) == uber_alert and distance(interest(ann), waif) == 0 and not fighting(ann)",
     );
-    sketch.actor("player", (1, 0), r#"group: "watch""#).check("0..3 ? alert_level(ann) == free");
+    builder.actor("player", (1, 0), r#"group: "watch""#).check("0..3 ? alert_level(ann) == free");
 }
 
 #[test]
@@ -141,7 +141,7 @@ fn an_attack_ends_with_its_victims_death_or_when_the_victim_escapes_through_a_do
 
 #[test]
 fn a_creature_flees_a_player_that_it_sees() {
-    Sketch::empty()
+    ProjectBuilder::empty()
         .character("deer", "species: Creature")
         .actor("doe", (0, 0), r#"character: "deer""#)
         .player((-5, 0))

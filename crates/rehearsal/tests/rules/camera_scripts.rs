@@ -3,12 +3,12 @@
 use greenroom_director::cutscene::CameraDriver;
 use greenroom_rehearsal::Screening;
 
+use crate::builder::ProjectBuilder;
 use crate::frames::numbers;
-use crate::script::log;
-use crate::sketch::Sketch;
+use crate::scenario::log;
 
-fn unscripted() -> Sketch {
-    Sketch::new().player((1, 2)).cutscene("film", 40, r#"camera_script: "crane""#)
+fn unscripted() -> ProjectBuilder {
+    ProjectBuilder::new().player((1, 2)).cutscene("film", 40, r#"camera_script: "crane""#)
 }
 
 fn screen(script: &str) -> Screening {
@@ -34,7 +34,7 @@ fn a_script_is_given_the_frame_in_a_fresh_scope() {
 }
 
 #[test]
-fn a_bad_script_costs_one_problem_and_the_timeline_takes_over() {
+fn a_bad_script_gives_one_problem_and_the_timeline_takes_over() {
     let nested = format!("{}1{}", "(".repeat(5000), ")".repeat(5000));
     let endless = "1;".repeat(1 << 19);
     let cases = [
@@ -98,7 +98,7 @@ fn only_the_frames_that_fail_use_the_timeline() {
 
 #[test]
 fn a_script_that_is_missing_or_has_no_camera_is_a_problem_at_once() {
-    let film = Screening::new(&unscripted().draft(), "film", None).unwrap();
+    let film = Screening::new(&unscripted().project_with_problems(), "film", None).unwrap();
     assert_eq!(
         film.problem().unwrap().to_string(),
         "scripts/crane.rhai:1: there is no such script"
@@ -111,6 +111,7 @@ fn a_script_that_is_missing_or_has_no_camera_is_a_problem_at_once() {
 fn a_script_never_affects_the_run() {
     let script = "0 > play_cutscene(film)\n 2 cutscene_ended film";
     let endless = unscripted().file("scripts/crane.rhai", "fn camera(frame) { loop {} }");
-    let missing = crate::script::check(&unscripted().draft(), Default::default(), script);
+    let missing =
+        crate::scenario::check(&unscripted().project_with_problems(), Default::default(), script);
     assert_eq!(log(&endless.check(script)), log(&missing));
 }

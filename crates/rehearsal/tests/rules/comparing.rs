@@ -1,9 +1,9 @@
 //! The behaviour diff.
 
 use greenroom_model::{FileKind, FilePath, History, Kind, Project, Symbol};
-use greenroom_rehearsal::{Divergence, compare};
+use greenroom_rehearsal::{BehaviourDifference, compare};
 
-use crate::example::tollgate;
+use crate::demo::tollgate;
 
 const TOLL: &str = "scenes/the_toll.ron";
 
@@ -18,7 +18,7 @@ fn demo() -> Project {
     project
 }
 
-fn after(edits: &[(&str, &str, &str)]) -> Vec<Divergence> {
+fn after(edits: &[(&str, &str, &str)]) -> Vec<BehaviourDifference> {
     let (old, mut new) = (demo(), demo());
     for (file, from, to) in edits {
         let path = FilePath::parse(file).expect("a path");
@@ -44,20 +44,20 @@ fn what_plays_the_same_is_no_difference() {
 }
 
 #[test]
-fn it_tells_where_they_part_and_what_follows() {
+fn the_diff_gives_the_first_difference_and_its_consequences() {
     let found = after(&[(TOLL, "gold >= 5", "gold >= 50")]);
     let [scene, take] = &found[..] else { panic!("{found:#?}") };
-    let expected =
-        "scene `the_toll`: Pays is now skipped; Refused now plays; Crossing is now skipped; \
-        the scene is 7.2 s shorter; gold ends as 12, not 7; toll_paid ends as false, not true; \
-        no longer: Quest The toll reaches stage 20; no longer: Signal open_gate
-  They first part at 0:11.90
-    before: Phase Pays
-    after: Phase Pays is skipped: “gold >= 50” is false";
+    let expected = "scene `the_toll`: phase “Pays” is now skipped; phase “Refused” now plays; \
+        phase “Crossing” is now skipped; the scene is 7.2 s shorter; gold ends as 12, not 7; \
+        toll_paid ends as false, not true; only before: Quest “The toll” reaches stage 20; \
+        only before: Signal open_gate
+  The two versions first differ at 0:11.90
+    Before: Phase “Pays” begins
+    Now: Phase “Pays” is skipped: “gold >= 50” is false";
     assert_eq!(scene.to_string(), expected);
     assert!(
-        take.summary().contains("The toll is ")
-            && take.summary().contains("the take now fails, on "),
+        take.summary().contains("scene “The toll” is ")
+            && take.summary().contains("the take now fails: "),
         "{take}"
     );
 }
@@ -65,16 +65,24 @@ fn it_tells_where_they_part_and_what_follows() {
 #[test]
 fn a_reworded_line_and_a_changed_sum_are_differences() {
     let reworded = after(&[(TOLL, "turnips", "carrots")]);
-    let lines = "now: Osk says “Take it, then. Mind the carrots.”; no longer: Osk says “Take it, then. Mind the turnips.”";
+    let lines = "only now: Osk says “Take it, then. Mind the carrots.”; only before: Osk says “Take it, then. Mind the turnips.”";
     assert_eq!(reworded[0].summary(), lines);
     assert_eq!(after(&[(TOLL, "gold - 5", "gold - 6")])[0].summary(), "gold ends as 6, not 7");
+}
+
+#[test]
+fn a_variable_that_holds_a_distance_between_maps_is_put_into_words() {
+    let found = after(&[(TOLL, "gold - 5", "distance(carter, cellar.stairs)")]);
+    let text = found[0].to_string();
+    assert!(text.contains("gold ends as too far to measure, not 7"), "{text}");
+    assert!(text.contains("Now: gold becomes too far to measure"), "{text}");
 }
 
 #[test]
 fn a_scene_that_is_new_or_broken_is_a_difference() {
     assert_eq!(
         after(&[("scenes/new.ron", "", "Scene()")])[0].to_string(),
-        "scene `new`: it is new"
+        "scene `new`: the scene is new"
     );
     assert!(
         after(&[(TOLL, "\"osk\"", "\"oks\"")])[0]

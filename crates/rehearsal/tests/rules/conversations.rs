@@ -1,7 +1,7 @@
 //! When actors send story events of their own accord.
 
-use crate::script::log;
-use crate::sketch::{Sketch, body, timed};
+use crate::builder::{ProjectBuilder, body, timed};
+use crate::scenario::log;
 use crate::stories::with_chat;
 
 const EAGER: &str = "chance_exterior: 100, chance_interior: 100, timer_min: 10, timer_max: 10";
@@ -12,21 +12,21 @@ fn task(id: &str, package: &str) -> String {
 }
 
 /// Ann and Bob stand so far apart, and both like to talk.
-fn pair(metres: f64, social: &str) -> Sketch {
-    Sketch::empty()
+fn pair(metres: f64, social: &str) -> ProjectBuilder {
+    ProjectBuilder::empty()
         .settings(&format!("social: ({social})"))
         .actor("ann", (0, 0), &task("ann_stands", "Stand()"))
         .actor("bob", (metres, 0), &task("bob_stands", "Stand()"))
 }
 
-fn with_story(sketch: Sketch) -> Sketch {
-    with_chat(sketch, "chat", 1)
+fn with_story(builder: ProjectBuilder) -> ProjectBuilder {
+    with_chat(builder, "chat", 1)
         .story("s", r#"event: Dialogue, nodes: [Quest(id: "n", quest: "chat")]"#)
 }
 
 /// When Dialogue events are sent, in so many seconds after these commands.
-fn dialogues(sketch: &Sketch, commands: &str, seconds: u32) -> Vec<f64> {
-    let lines = log(&sketch.check(&format!("0 > n = 0; {commands}\n{seconds} ? true")));
+fn dialogues(builder: &ProjectBuilder, commands: &str, seconds: u32) -> Vec<f64> {
+    let lines = log(&builder.check(&format!("0 > n = 0; {commands}\n{seconds} ? true")));
     lines.iter().filter_map(|line| line.split_once(" social dialogue")?.0.parse().ok()).collect()
 }
 
@@ -42,9 +42,9 @@ fn the_first_try_comes_at_a_random_time_within_the_shortest_timer() {
 
 #[test]
 fn the_initiator_walks_over_and_the_scene_plays_and_the_timer_is_rolled_again() {
-    let sketch = with_story(pair(8.0, EAGER));
-    let sent = dialogues(&sketch, "", 20)[0];
-    let run = sketch.check(&format!(
+    let builder = with_story(pair(8.0, EAGER));
+    let sent = dialogues(&builder, "", 20)[0];
+    let run = builder.check(&format!(
         "{sent} ? distance(ann, bob) <= 1.7145 and distance(ann, bob) > 1.66 and in_phase(chat.one)
         {} ? finished(chat)",
         sent + 2.0
@@ -59,9 +59,9 @@ fn the_initiator_walks_over_and_the_scene_plays_and_the_timer_is_rolled_again() 
 
 #[test]
 fn with_no_scene_the_initiator_waits_a_moment_and_goes_back() {
-    let sketch = pair(8.0, EAGER);
-    let sent = dialogues(&sketch, "", 20)[0];
-    sketch.check(&format!(
+    let builder = pair(8.0, EAGER);
+    let sent = dialogues(&builder, "", 20)[0];
+    builder.check(&format!(
         "{sent}..{} ? distance(ann, bob) < 1.72\n{} ? distance(ann, bob) > 1.72",
         sent + 0.55,
         sent + 0.6
@@ -77,19 +77,19 @@ fn the_same_two_do_not_talk_again_for_a_while() {
 
 #[test]
 fn the_chance_is_rolled_at_each_try_and_differs_indoors() {
-    let sketch = pair(
+    let builder = pair(
         1.0,
         "chance_interior: 0, timer_min: 1, timer_max: 3, same_actor_seconds: 0, wait_seconds: 0",
     );
     // Two actors try about 200 times each.
-    let count = dialogues(&sketch, "", 400).len();
+    let count = dialogues(&builder, "", 400).len();
     assert!((75..125).contains(&count), "{count}");
-    assert_eq!(dialogues(&sketch.scenery("interior: true"), "", 100), NEVER);
+    assert_eq!(dialogues(&builder.scenery("interior: true"), "", 100), NEVER);
 }
 
 #[test]
 fn the_radius_differs_indoors_and_is_a_sandboxs_own() {
-    let talks = |sketch: Sketch| !dialogues(&sketch, "", 45).is_empty();
+    let talks = |builder: ProjectBuilder| !dialogues(&builder, "", 45).is_empty();
     assert!(talks(pair(28.5, EAGER)) && !talks(pair(28.6, EAGER)));
     assert!(talks(pair(14.2, EAGER).scenery("interior: true")));
     assert!(!talks(pair(14.3, EAGER).scenery("interior: true")));
@@ -106,9 +106,9 @@ fn the_radius_differs_indoors_and_is_a_sandboxs_own() {
 
 #[test]
 fn what_keeps_two_from_talking() {
-    let sketch =
+    let builder =
         pair(1.0, EAGER).actor("cat", (0, 1), "").scene("a", &["bob"], "", &[timed("one", 99.0)]);
-    let upsets = [
+    let interruptions = [
         "talk(cat)",
         "complex_scene(true)",
         "start_scene(a)",
@@ -117,16 +117,16 @@ fn what_keeps_two_from_talking() {
         "disable(bob)",
         "start_combat(cat, bob)",
     ];
-    for upset in upsets {
-        assert_eq!(dialogues(&sketch, upset, 20), NEVER, "{upset}");
+    for interruption in interruptions {
+        assert_eq!(dialogues(&builder, interruption, 20), NEVER, "{interruption}");
     }
-    assert_eq!(dialogues(&sketch, "complex_scene(true); complex_scene(false)", 20).len(), 1);
+    assert_eq!(dialogues(&builder, "complex_scene(true); complex_scene(false)", 20).len(), 1);
     assert_eq!(
-        dialogues(&sketch.clone().actor("bob", (1, 0), &task("nap", "Sleep()")), "", 20),
+        dialogues(&builder.clone().actor("bob", (1, 0), &task("nap", "Sleep()")), "", 20),
         NEVER
     );
-    assert_eq!(dialogues(&sketch.clone().actor("bob", (1, 0), ""), "", 20), NEVER);
-    assert_eq!(dialogues(&sketch.player((99, 0)), "", 20), NEVER);
+    assert_eq!(dialogues(&builder.clone().actor("bob", (1, 0), ""), "", 20), NEVER);
+    assert_eq!(dialogues(&builder.player((99, 0)), "", 20), NEVER);
 }
 
 #[test]
@@ -135,19 +135,19 @@ fn an_approach_is_given_up() {
 }
 
 #[test]
-fn a_mover_greets_one_who_stands_as_it_comes_near_and_each_event_rests_by_itself() {
-    let sketch = pair(5.0, "chance_exterior: 0, same_actor_seconds: 20");
+fn a_moving_actor_greets_a_standing_one_and_each_event_has_its_own_cooldown() {
+    let builder = pair(5.0, "chance_exterior: 0, same_actor_seconds: 20");
     let pass = "run(ann, field.east)";
-    sketch.check(&format!(
+    builder.check(&format!(
         "0 > converse(ann, bob); {pass}
         0 social dialogue ann bob
         0.75 social hello ann bob
         30 > teleport(ann, field.origin); {pass}
         30.75 social hello ann bob"
     ));
-    sketch.check(&format!("0 > {pass}; run(bob, field.origin)\n1 ? true\nno social"));
-    sketch.check(&format!("0 > {pass}; complex_scene(true)\n3 ? true\nno social"));
-    sketch.actor("ann", (0, 0), "").check(&format!("0 > {pass}\n3 ? true\nno social"));
+    builder.check(&format!("0 > {pass}; run(bob, field.origin)\n1 ? true\nno social"));
+    builder.check(&format!("0 > {pass}; complex_scene(true)\n3 ? true\nno social"));
+    builder.actor("ann", (0, 0), "").check(&format!("0 > {pass}\n3 ? true\nno social"));
 }
 
 #[test]

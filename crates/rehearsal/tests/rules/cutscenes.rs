@@ -4,19 +4,19 @@ use greenroom_director::{ActionStatus, Stream};
 use greenroom_rehearsal::{Narrator, Run, Screening};
 use greenroom_world::Gait;
 
-use crate::script;
-use crate::sketch::{Sketch, body, doing, timed};
+use crate::builder::{ProjectBuilder, body, doing, timed};
+use crate::scenario;
 
 const WALK: &str =
     r#"Walk(id: "walk", at_ticks: 0, duration_ticks: 40, role: "lead", place: "east")"#;
 const SHOW_FILM: &str = r#"Cutscene(id: "show", cutscene: "film")"#;
 
 /// `film` lasts two seconds, in which Ann walks east.
-fn film(fields: &str) -> Sketch {
-    Sketch::new().cutscene("film", 40, &format!("staging: [{WALK}], {fields}"))
+fn film(fields: &str) -> ProjectBuilder {
+    ProjectBuilder::new().cutscene("film", 40, &format!("staging: [{WALK}], {fields}"))
 }
 
-fn eventful(fields: &str) -> Sketch {
+fn eventful(fields: &str) -> ProjectBuilder {
     let steps = format!(
         r#"on_end: "print('over')", {fields}
         staging: [{WALK},
@@ -25,11 +25,11 @@ fn eventful(fields: &str) -> Sketch {
             Show(id: "exit", at_ticks: 30, role: "second", visible: false)],
         timeline: [Subtitle(id: "line", at_ticks: 20, duration_ticks: 10, text: "I have {{n}}", role: "lead")]"#
     );
-    Sketch::new().cutscene("film", 40, &steps)
+    ProjectBuilder::new().cutscene("film", 40, &steps)
 }
 
 #[test]
-fn it_plays_its_steps_with_the_variables_of_its_start_and_then_runs_on_end() {
+fn a_cutscene_plays_its_steps_with_the_variables_of_its_start_and_then_runs_on_end() {
     let run = eventful("").check(
         "1 > n = 3; play_cutscene(film)
         1.5 > n = 4
@@ -44,9 +44,10 @@ fn it_plays_its_steps_with_the_variables_of_its_start_and_then_runs_on_end() {
         2.5 ? disabled(bob) and not speaking(ann)
         3 ? not showing(film) and distance(ann, field.east) == 0",
     );
-    let told = run.trace().iter().filter_map(|entry| Narrator(run.project()).narrate(&entry.event));
-    let told: Vec<_> = told.map(|narration| narration.text).collect();
-    assert_eq!(told[..3], ["Cutscene film begins", "Signal first", "I have 3"]);
+    let texts =
+        run.trace().iter().filter_map(|entry| Narrator(run.project()).narrate(&entry.event));
+    let texts: Vec<_> = texts.map(|narration| narration.text).collect();
+    assert_eq!(texts[..3], ["Cutscene “film” begins", "Signal first", "I have 3"]);
 }
 
 #[test]
@@ -64,13 +65,13 @@ fn skipping_leaves_everyone_as_the_end_would_and_sends_the_remaining_signals() {
 }
 
 #[test]
-fn one_that_may_never_be_skipped_plays_on() {
+fn an_unskippable_cutscene_keeps_playing() {
     film("skip: Never")
         .check("0 > play_cutscene(film)\n 1 > skip_cutscene()\n 2 cutscene_ended film");
 }
 
 #[test]
-fn it_refuses_to_start_beside_another_or_without_its_cast() {
+fn a_cutscene_does_not_start_during_another_or_without_its_cast() {
     let entrance = r#"staging: [Show(id: "enter", at_ticks: 10, role: "lead", visible: true)]"#;
     film("").cutscene("entry", 20, entrance).check(
         "0 > disable(ann); play_cutscene(film); play_cutscene(entry); play_cutscene(film)
@@ -82,9 +83,9 @@ fn it_refuses_to_start_beside_another_or_without_its_cast() {
         2 > kill(bob); play_cutscene(film)
         2 error play_cutscene: the cutscene `film` cannot start, since `bob` is dead",
     );
-    let too_short = Sketch::new().cutscene("film", 10, &format!("staging: [{WALK}]"));
-    script::check(
-        &too_short.draft(),
+    let too_short = ProjectBuilder::new().cutscene("film", 10, &format!("staging: [{WALK}]"));
+    scenario::check(
+        &too_short.project_with_problems(),
         too_short.setup,
         "0 > play_cutscene(film)
         0 error play_cutscene: the cutscene `film` cannot start, since it or one of its maps has errors",
@@ -110,9 +111,9 @@ fn scenes_that_hold_its_cast_pause_and_the_rest_run_on() {
 fn a_scene_goes_on_after_its_own_cutscene_and_does_not_stall_in_it() {
     let actions =
         format!(r#"{SHOW_FILM}, Dialogue(id: "hi", role: "ann", text: "Hi", seconds: 1)"#);
-    let sketch = film("").settings("rehearsal: (stall_seconds: 1)");
-    let sketch = sketch.scene("a", &["ann"], "", &doing(&actions));
-    sketch.check(
+    let builder = film("").settings("rehearsal: (stall_seconds: 1)");
+    let builder = builder.scene("a", &["ann"], "", &doing(&actions));
+    builder.check(
         "0 > start_scene(a)
         0 scene_paused a cutscene
         2 scene_resumed a
@@ -121,7 +122,7 @@ fn a_scene_goes_on_after_its_own_cutscene_and_does_not_stall_in_it() {
         0..2 ? not done(a.show) and not stalled(a)
         2 ? done(a.show)",
     );
-    let run = sketch.check("0 > start_scene(a)\n 1 ? paused(a)");
+    let run = builder.check("0 > start_scene(a)\n 1 ? paused(a)");
     let status = run.simulation().report(0.into()).unwrap().action("show");
     assert!(matches!(status, ActionStatus::Running { fraction: 0.5, .. }), "{status:?}");
 }
@@ -143,7 +144,7 @@ fn a_cutscene_action_ends_with_a_skip_and_a_stop_leaves_it_showing() {
 }
 
 #[test]
-fn it_decides_before_combat_and_orders_which_go_on_afterwards() {
+fn a_cutscene_outranks_combat_and_orders_which_resume_afterwards() {
     film("").check(
         "0 > play_cutscene(film); start_combat(ann, cat); walk(bob, field.porch)
         1 ? distance(ann, point(5, 0)) == 0 and distance(bob, point(0, 3)) == 0
@@ -153,7 +154,7 @@ fn it_decides_before_combat_and_orders_which_go_on_afterwards() {
 }
 
 #[test]
-fn one_who_is_killed_in_it_stays_where_they_fell() {
+fn an_actor_killed_in_a_cutscene_stays_where_they_fell() {
     film("").check("0 > play_cutscene(film)\n 1 > kill(ann)\n 2 ? distance(ann, field.east) > 4");
 }
 
@@ -180,12 +181,12 @@ fn the_cast_is_never_shrunk() {
 #[test]
 fn a_shrunk_routine_follows_showing() {
     let routine = r#"routine: [Task(id: "watch", when: "showing(film)", package: Stand(at: "field.corner"))]"#;
-    let sketch = film("").player((200, 0)).actor("cat", (0, 6), routine);
-    sketch.check("1 > play_cutscene(film)\n 1 ? distance(cat, field.corner) == 0");
+    let builder = film("").player((200, 0)).actor("cat", (0, 6), routine);
+    builder.check("1 > play_cutscene(film)\n 1 ? distance(cat, field.corner) == 0");
 }
 
 #[test]
-fn one_that_plays_and_skips_itself_for_ever_is_stopped() {
+fn a_cutscene_that_plays_and_skips_itself_for_ever_is_stopped() {
     film(r#"on_end: "play_cutscene(film); skip_cutscene()""#).check(
         "0 > play_cutscene(film); skip_cutscene()
         0 error skip_cutscene: fragments set one another off without end, and were stopped",
@@ -240,7 +241,7 @@ fn assert_staged(run: &Run, film: &Screening, tick: u32, seed: u64) {
 
 #[test]
 fn scrubbing_to_a_tick_shows_what_playing_to_it_shows() {
-    let meddling = [
+    let commands = [
         "n = n + 1",
         "walk(ann, field.far)",
         "teleport(bob, hut.mat)",
@@ -251,9 +252,9 @@ fn scrubbing_to_a_tick_shows_what_playing_to_it_shows() {
     ];
     for seed in 0..100 {
         let mut stream = greenroom_director::Dice::new(seed).stream();
-        let sketch = Sketch::new().player((4, 4)).seed(seed);
-        let sketch = sketch.cutscene("film", LENGTH, &any_cutscene(&mut stream));
-        let mut run = sketch.check("0 > play_cutscene(film)");
+        let builder = ProjectBuilder::new().player((4, 4)).seed(seed);
+        let builder = builder.cutscene("film", LENGTH, &any_cutscene(&mut stream));
+        let mut run = builder.check("0 > play_cutscene(film)");
         let film = Screening::new(run.project(), "film", None).unwrap();
         let mut scrubbed: Vec<_> = (0..LENGTH).rev().map(|tick| film.frame(tick.into())).collect();
         let mut skipped = run.clone();
@@ -262,15 +263,15 @@ fn scrubbing_to_a_tick_shows_what_playing_to_it_shows() {
             assert_staged(&run, &film, tick.0, seed);
             if tick.0 + 1 == LENGTH {
                 // Or she would shrink to the end of her walk as soon as she is let go.
-                run.give("halt(ann)").unwrap();
-            } else if let Some(command) = meddling.get(stream.between(0.0, 30.0) as usize) {
-                run.give(command).unwrap();
+                run.queue_commands("halt(ann)").unwrap();
+            } else if let Some(command) = commands.get(stream.between(0.0, 30.0) as usize) {
+                run.queue_commands(command).unwrap();
             }
             run.step();
         }
         assert!(scrubbed.is_empty());
         assert_staged(&run, &film, LENGTH, seed);
-        skipped.give("skip_cutscene()").unwrap();
+        skipped.queue_commands("skip_cutscene()").unwrap();
         skipped.step();
         assert_staged(&skipped, &film, LENGTH, seed);
     }

@@ -3,11 +3,11 @@
 use glam::DVec2;
 use greenroom_model::language::AlertLevel;
 
-use crate::sketch::Sketch;
+use crate::builder::ProjectBuilder;
 
 /// The player throws from the origin.
-fn range() -> Sketch {
-    Sketch::empty().player((0, 0))
+fn range() -> ProjectBuilder {
+    ProjectBuilder::empty().player((0, 0))
 }
 
 fn wall(fields: &str) -> String {
@@ -28,8 +28,8 @@ fn a_can_flies_to_its_target_its_range_a_wall_or_an_actor_and_over_low_walls() {
         (range().actor("ann", (2.9, 0), "disabled: true"), 12, 12.0, 20),
         (range(), 0, 0.0, 0),
     ];
-    for (sketch, aim, impact, tick) in cases {
-        let run = sketch.check(&format!("0 > throw_decoy(player, point({aim}, 0))\n5 ? true"));
+    for (builder, aim, impact, tick) in cases {
+        let run = builder.check(&format!("0 > throw_decoy(player, point({aim}, 0))\n5 ? true"));
         let can = &run.simulation().world().cans()[0];
         assert!(can.position.at.distance(DVec2::new(impact, 0.0)) < 1e-9, "{can:?}");
         assert_eq!(can.landed_at.map(|at| at.0), Some(tick));
@@ -54,13 +54,13 @@ fn the_impact_is_heard_within_its_radius_and_half_that_through_a_wall() {
 
 #[test]
 fn a_passing_can_is_seen_from_the_front_and_heard_from_behind_or_through_a_wall_once() {
-    let sketch = range().settings("decoy: (find_radius: 0)").actor("ann", (8, 2), "facing: 180");
-    sketch.check(&format!("{THROW}\n0.4 decoy ann seen\n5 ? true"));
-    sketch
+    let builder = range().settings("decoy: (find_radius: 0)").actor("ann", (8, 2), "facing: 180");
+    builder.check(&format!("{THROW}\n0.4 decoy ann seen\n5 ? true"));
+    builder
         .clone()
         .actor("ann", (8, 2), "facing: 140")
         .check(&format!("{THROW}\n0.4 decoy ann heard\n5 ? true"));
-    sketch
+    builder
         .scenery(r#"walls: [Wall(id: "w", points: [(0, 1), (20, 1)])]"#)
         .check(&format!("{THROW}\n0.4 decoy ann heard\n5 ? true"));
 }
@@ -77,27 +77,27 @@ fn an_interest_in_a_flying_can_moves_to_its_impact_silently() {
 
 #[test]
 fn a_can_counts_as_flying_for_a_while_and_is_then_found_by_those_who_did_not_see_it() {
-    let sketch =
+    let builder =
         range().actor("ann", (12, 30), "facing: 270").character("person", "species: Monster");
     let come = "teleport(ann, point(12, 3))";
-    sketch.check(&format!("{THROW}\n2.45 > {come}\n2.45 decoy ann seen\n9 ? true"));
-    sketch.check(&format!("{THROW}\n2.5 > {come}\n2.5 decoy ann found\n9 ? true"));
-    sketch.check(&format!("{THROW}\n3 > teleport(ann, point(12, -3))\n9 ? true\nno decoy"));
-    sketch.check(&format!("{THROW}\n3 > teleport(ann, point(12, 5.1))\n9 ? true\nno decoy"));
-    sketch
+    builder.check(&format!("{THROW}\n2.45 > {come}\n2.45 decoy ann seen\n9 ? true"));
+    builder.check(&format!("{THROW}\n2.5 > {come}\n2.5 decoy ann found\n9 ? true"));
+    builder.check(&format!("{THROW}\n3 > teleport(ann, point(12, -3))\n9 ? true\nno decoy"));
+    builder.check(&format!("{THROW}\n3 > teleport(ann, point(12, 5.1))\n9 ? true\nno decoy"));
+    builder
         .scenery(r#"walls: [Wall(id: "w", points: [(9, 1), (20, 1)])]"#)
         .check(&format!("{THROW}\n3 > {come}\n9 ? true\nno decoy"));
 }
 
 #[test]
 fn a_person_walks_past_a_can_unless_searching_or_at_uber_alert() {
-    let sketch = range().actor("ann", (12, 30), "facing: 270");
+    let builder = range().actor("ann", (12, 30), "facing: 270");
     for level in AlertLevel::ALL
         .iter()
         .filter(|level| **level != AlertLevel::UberAlert)
         .map(|level| level.word())
     {
-        sketch.check(&format!(
+        builder.check(&format!(
             "{THROW}
             3 > teleport(ann, point(12, 3)); set_alert(ann, {level})
             4 > set_alert(ann, uber_alert)
@@ -105,7 +105,7 @@ fn a_person_walks_past_a_can_unless_searching_or_at_uber_alert() {
         ));
         if level != "free" {
             // A second can, far from the first, sets her searching.
-            sketch.check(&format!(
+            builder.check(&format!(
                 "{THROW}
                 2 > throw_decoy(player, point(12, 20))
                 3.95 decoy ann heard
@@ -147,15 +147,15 @@ fn a_hit_starts_no_combat_but_a_second_one_is_shot_back_at() {
 
 #[test]
 fn of_a_group_the_first_and_then_the_nearest_comments_and_all_react() {
-    let sketch = range()
+    let builder = range()
         .actor("ann", (12, 9), r#"group: "band""#)
         .actor("bob", (12, 7), r#"group: "band""#)
         .actor("cat", (12, 11), "");
     let heard = "bait_heard false I heard something.";
-    sketch.check(&format!(
+    builder.check(&format!(
         "{THROW}\n1 comment bob {heard}\n1 comment cat {heard}\n1 ? searching(ann)"
     ));
-    sketch
+    builder
         .actor("dan", (0, 2), r#"group: "band", facing: 90"#)
         .check(&format!("{THROW}\n0 comment dan {heard}\n1 comment cat {heard}"));
 }

@@ -3,12 +3,12 @@
 use greenroom_director::Datum;
 use greenroom_world::Simulation;
 
-use crate::sketch::{Sketch, doing, timed, timed_with};
+use crate::builder::{ProjectBuilder, doing, timed, timed_with};
 
 const SKIPPED: &str = r#"Phase(id: "skipped", start_if: "flag")"#;
 
-fn duel(fields: &str, phases: &[String]) -> Sketch {
-    Sketch::new()
+fn duel(fields: &str, phases: &[String]) -> ProjectBuilder {
+    ProjectBuilder::new()
         .quest("q", "")
         .scene("a", &["ann", "bob"], &format!(r#"quest: "q", {fields}"#), phases)
         .scene("b", &["ann"], "", &[timed("one", 9.0)])
@@ -77,10 +77,10 @@ fn an_action_that_spans_into_a_skipped_phase_still_finishes() {
     duel("", &[first("Stand()"), endless.into()]).check("1 scene_ended a completed");
 }
 
-fn films() -> Sketch {
-    let sketch = Sketch::new().settings("rehearsal: (stall_seconds: 0.5)");
+fn films() -> ProjectBuilder {
+    let builder = ProjectBuilder::new().settings("rehearsal: (stall_seconds: 0.5)");
     let film = |n| format!(r#"Cutscene(name: "Film", duration_ticks: 40, on_end: "n = n + {n}")"#);
-    sketch.file("cutscenes/first.ron", &film(1)).file("cutscenes/second.ron", &film(10))
+    builder.file("cutscenes/first.ron", &film(1)).file("cutscenes/second.ron", &film(10))
 }
 
 const SECOND_WAITS: &str = "0 > play_cutscene(first)
@@ -92,14 +92,14 @@ const SECOND_WAITS: &str = "0 > play_cutscene(first)
 
 #[test]
 fn a_scenes_cutscene_waits_while_another_is_showing() {
-    let sketch = films().scene("a", &[], "", &doing(r#"Cutscene(id: "c", cutscene: "second")"#));
-    sketch.check(&format!("{SECOND_WAITS}\n4 scene_ended a completed"));
-    let why = sketch.check("0 > play_cutscene(first); start_scene(a)").why().scene("a").unwrap();
-    assert!(why.to_string().contains("after another cutscene"), "{why}");
+    let builder = films().scene("a", &[], "", &doing(r#"Cutscene(id: "c", cutscene: "second")"#));
+    builder.check(&format!("{SECOND_WAITS}\n4 scene_ended a completed"));
+    let why = builder.check("0 > play_cutscene(first); start_scene(a)").why().scene("a").unwrap();
+    assert!(why.to_string().contains("waiting for another cutscene"), "{why}");
 }
 
 #[test]
-fn it_is_shown_even_if_its_phase_does_not_wait_for_it() {
+fn a_queued_cutscene_plays_even_if_its_phase_does_not_wait_for_it() {
     let background = doing(r#"Cutscene(id: "c", cutscene: "second", background: true)"#);
     let commanded = [r#"Phase(id: "p", on_start: "play_cutscene(second)")"#.to_owned()];
     for phases in [background, commanded] {
@@ -111,8 +111,8 @@ fn it_is_shown_even_if_its_phase_does_not_wait_for_it() {
 fn a_waiting_cutscene_outlives_a_save() {
     for fields in ["", "background: true"] {
         let action = format!(r#"Cutscene(id: "c", cutscene: "second", {fields})"#);
-        let sketch = films().scene("a", &[], "", &doing(&action));
-        let run = sketch.check("0 > play_cutscene(first); start_scene(a)");
+        let builder = films().scene("a", &[], "", &doing(&action));
+        let run = builder.check("0 > play_cutscene(first); start_scene(a)");
         let saved = serde_json::to_string(&run.simulation().save()).unwrap();
         let layout = run.simulation().world().layout().clone();
         let mut restored =

@@ -3,10 +3,10 @@
 use greenroom_director::cutscene::{Camera, CameraDriver, Frame};
 use greenroom_rehearsal::Screening;
 
-use crate::example::tollgate;
-use crate::sketch::Sketch;
+use crate::builder::ProjectBuilder;
+use crate::demo::tollgate;
 
-impl Sketch {
+impl ProjectBuilder {
     /// Ann and Bob are its cast, and the markers `origin`, `east`, `corner` and `bed` its places.
     pub fn cutscene(self, id: &str, ticks: u32, fields: &str) -> Self {
         let text = format!(
@@ -23,8 +23,9 @@ impl Sketch {
     }
 }
 
-fn screen(sketch: Sketch, fields: &str) -> Screening {
-    Screening::new(&sketch.cutscene("film", 100, fields).project(), "film", None).expect("it links")
+fn screen(builder: ProjectBuilder, fields: &str) -> Screening {
+    Screening::new(&builder.cutscene("film", 100, fields).project(), "film", None)
+        .expect("it links")
 }
 
 pub fn numbers(Camera { pose, height }: Camera) -> [f64; 4] {
@@ -47,7 +48,7 @@ fn each_easing_has_its_curve() {
     for (easing, share) in [("Linear", 0.25), ("Smooth", 0.15625), ("In", 0.0625), ("Out", 0.4375)]
     {
         let moves = pan("a", 0, "field.origin", "field.east", easing);
-        let frame = screen(Sketch::new(), &format!("timeline: [{moves}]")).frame(5.0);
+        let frame = screen(ProjectBuilder::new(), &format!("timeline: [{moves}]")).frame(5.0);
         assert_eq!(numbers(frame.camera), [10.0 * share, 0.0, 90.0 * share, 10.0], "{easing}");
     }
 }
@@ -58,7 +59,8 @@ fn the_camera_turns_the_short_way_and_moves_between_ticks() {
         Marker(id: "b", at: (40, 0), facing: 30, height: 8)])"#;
     let moves = pan("out", 0, "set.a", "set.b", "Linear")
         + pan("back", 20, "set.b", "set.a", "Linear").as_str();
-    let film = screen(Sketch::new().file("maps/set.ron", map), &format!("timeline: [{moves}]"));
+    let film =
+        screen(ProjectBuilder::new().file("maps/set.ron", map), &format!("timeline: [{moves}]"));
     assert_eq!(numbers(film.frame(2.5).camera), [5.0, 0.0, 355.0, 4.5]);
     assert_eq!(numbers(film.frame(10.0).camera), [20.0, 0.0, 10.0, 6.0]);
     assert_eq!(numbers(film.frame(37.5).camera), [5.0, 0.0, 355.0, 4.5]);
@@ -69,7 +71,7 @@ fn camera_and_fade_hold_before_between_and_after_their_spans() {
     let moves = pan("late", 60, "field.corner", "field.far", "In")
         + pan("early", 10, "field.porch", "field.east", "In").as_str();
     let film = screen(
-        Sketch::new(),
+        ProjectBuilder::new(),
         &format!(
             r#"timeline: [{moves}
             Fade(id: "in", at_ticks: 10, duration_ticks: 20, from_permille: 900, to_permille: 100),
@@ -94,7 +96,7 @@ fn camera_and_fade_hold_before_between_and_after_their_spans() {
 
 #[test]
 fn with_no_spans_the_camera_is_on_the_player_and_nothing_fades() {
-    let frame = screen(Sketch::new().player((7, 8)), "").frame(50.0);
+    let frame = screen(ProjectBuilder::new().player((7, 8)), "").frame(50.0);
     assert_eq!(numbers(frame.camera), [7.0, 8.0, 0.0, 10.0]);
     assert_eq!((frame.driver, frame.fade_permille), (CameraDriver::Player, 0.0));
 }
@@ -102,7 +104,7 @@ fn with_no_spans_the_camera_is_on_the_player_and_nothing_fades() {
 #[test]
 fn spans_are_half_open() {
     let film = screen(
-        Sketch::new(),
+        ProjectBuilder::new(),
         r#"staging: [Animate(id: "a", at_ticks: 10, duration_ticks: 5, role: "lead", clip: "bow")],
         timeline: [Subtitle(id: "s", at_ticks: 10, duration_ticks: 5, text: "Pass the {word}")]"#,
     );
@@ -121,7 +123,7 @@ fn a_shot_overrides_the_timeline_at_the_height_of_its_framing() {
             r#"timeline: [{moves}], staging: [
             Shot(id: "s", at_ticks: 5, duration_ticks: 5, role: "second", framing: {framing})]"#
         );
-        let film = screen(Sketch::new().settings("camera: (wide: 20)"), &fields);
+        let film = screen(ProjectBuilder::new().settings("camera: (wide: 20)"), &fields);
         assert_eq!(numbers(film.frame(5.0).camera), [0.0, 3.0, 90.0, height]);
         let drivers = [5.0, 10.0].map(|tick| film.frame(tick).driver);
         assert_eq!(drivers, [CameraDriver::Shot, CameraDriver::Timeline]);
@@ -131,7 +133,7 @@ fn a_shot_overrides_the_timeline_at_the_height_of_its_framing() {
 #[test]
 fn a_role_walks_from_where_it_is_and_faces_a_role_or_a_place() {
     let film = screen(
-        Sketch::new(),
+        ProjectBuilder::new(),
         r#"staging: [
             Walk(id: "a", at_ticks: 0, duration_ticks: 20, role: "lead", place: "east"),
             Walk(id: "b", at_ticks: 10, duration_ticks: 10, role: "lead", place: "origin"),
@@ -150,10 +152,12 @@ fn a_role_walks_from_where_it_is_and_faces_a_role_or_a_place() {
 }
 
 #[test]
-fn a_cutscene_with_errors_scrubs_without_the_steps_that_dangle() {
+fn a_cutscene_with_errors_scrubs_without_its_broken_steps() {
     let moves = pan("a", 0, "field.gone", "field.east", "In")
         + pan("b", 50, "field.far", "field.east", "In").as_str();
-    let project = Sketch::new().cutscene("film", 100, &format!("timeline: [{moves}]")).draft();
+    let project = ProjectBuilder::new()
+        .cutscene("film", 100, &format!("timeline: [{moves}]"))
+        .project_with_problems();
     let film = Screening::new(&project, "film", None).unwrap();
     assert_eq!(film.frame(10.0).camera.pose.at.x, 200.0);
     let missing = Screening::new(&project, "flim", None).unwrap_err();

@@ -1,14 +1,17 @@
 //! Role flags, `pause_while`, and the player leaving.
 
-use crate::sketch::{Sketch, doing, timed};
+use crate::builder::{ProjectBuilder, doing, timed};
 
-fn scene(role: &str, fields: &str) -> Sketch {
-    Sketch::new().player((0, -3)).scene("a", &[role], fields, &[timed("one", 4.0)]).preview("a")
+fn scene(role: &str, fields: &str) -> ProjectBuilder {
+    ProjectBuilder::new()
+        .player((0, -3))
+        .scene("a", &[role], fields, &[timed("one", 4.0)])
+        .preview("a")
 }
 
 #[test]
 fn each_role_flag_ignores_pauses_or_ends() {
-    let upsets = [
+    let interruptions = [
         ("on_combat", "combat", "start_combat(ann, bob)", "stop_combat(ann)"),
         ("on_combat", "combat", "start_combat(bob, ann)", "kill(bob)"),
         ("on_dialogue", "dialogue", "talk(ann)", "end_talk()"),
@@ -19,7 +22,7 @@ fn each_role_flag_ignores_pauses_or_ends() {
             "disable(cat)",
         ),
     ];
-    for (flag, reason, begin, end) in upsets {
+    for (flag, reason, begin, end) in interruptions {
         let check = |reaction: &str, log: &str| {
             scene(&format!("ann, {flag}: {reaction}"), "")
                 .check(&format!("1 > {begin}\n3 > {end}\nno scene_paused\n{log}"));
@@ -35,18 +38,18 @@ fn each_role_flag_ignores_pauses_or_ends() {
 
 #[test]
 fn by_default_death_and_combat_end_a_scene_and_talk_pauses_it() {
-    let sketch = scene("ann", r#"on_end: "flag = true""#);
-    sketch.check("1 > kill(ann)\n1 scene_ended a death\n1 ? flag");
-    sketch.check("1 > talk(ann); start_combat(bob, ann)\n1 scene_ended a combat\nno scene_paused");
-    sketch.check("1 > teleport(player, field.corner); talk(ann)\n1..9 ? paused(a) and playing(a)");
+    let builder = scene("ann", r#"on_end: "flag = true""#);
+    builder.check("1 > kill(ann)\n1 scene_ended a death\n1 ? flag");
+    builder.check("1 > talk(ann); start_combat(bob, ann)\n1 scene_ended a combat\nno scene_paused");
+    builder.check("1 > teleport(player, field.corner); talk(ann)\n1..9 ? paused(a) and playing(a)");
 }
 
 #[test]
 fn a_fight_behind_a_wall_or_a_back_is_not_seen() {
-    let sketch = scene("ann, on_observe_combat: End", "")
+    let builder = scene("ann, on_observe_combat: End", "")
         .scenery(r#"walls: [Wall(id: "w", points: [(5, -5), (5, 5)])]"#);
     for place in ["field.east", "field.porch"] {
-        sketch.check(&format!(
+        builder.check(&format!(
             "0 > teleport(bob, {place}); teleport(cat, {place}); start_combat(bob, cat)
             4 scene_ended a completed"
         ));
@@ -64,8 +67,10 @@ fn a_pause_freezes_packages_and_a_cut_line_starts_over() {
     let actions = r#"Package(id: "go", role: "ann", package: Travel(to: "field.east")),
         Package(id: "rest", role: "bob", package: Wait(seconds: 2)),
         Dialogue(id: "say", role: "ann", text: "One.", then: [Line(id: "two", text: "Two.")])"#;
-    Sketch::new().scene("a", &["ann", "bob"], r#"pause_while: "flag""#, &doing(actions)).check(
-        "0 > start_scene(a)
+    ProjectBuilder::new()
+        .scene("a", &["ann", "bob"], r#"pause_while: "flag""#, &doing(actions))
+        .check(
+            "0 > start_scene(a)
         0 line a say ann One. 1.5
         1.5 line a say ann Two. 1.5
         1.75 > flag = true
@@ -75,7 +80,7 @@ fn a_pause_freezes_packages_and_a_cut_line_starts_over() {
         5 line a say ann Two. 1.5
         0..5.25 ? not done(a.rest)
         5.25 ? done(a.rest)",
-    );
+        );
 }
 
 #[test]

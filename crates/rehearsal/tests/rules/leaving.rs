@@ -1,13 +1,13 @@
 //! When the player has not left a scene, and when an escort or a talk lets the player go.
 
-use crate::sketch::{Sketch, doing, timed, timed_with};
+use crate::builder::{ProjectBuilder, doing, timed, timed_with};
 
 fn package(role: &str, package: &str, fields: &str) -> String {
     format!(r#"Package(id: "{role}_goes", role: "{role}", package: {package}, {fields}),"#)
 }
 
-fn scene(cast: &[&str], phases: &[String]) -> Sketch {
-    Sketch::new().player((-4, 0)).scene("a", cast, "", phases).preview("a")
+fn scene(cast: &[&str], phases: &[String]) -> ProjectBuilder {
+    ProjectBuilder::new().player((-4, 0)).scene("a", cast, "", phases).preview("a")
 }
 
 const GOES_IN: &str = "1 > use_door(player, field.way_in)";
@@ -83,7 +83,7 @@ fn the_dead_are_not_left_behind() {
         .check(&format!("0 > kill(ann)\n{GOES_IN}\n{GOES_ON}"));
 }
 
-fn escort(player: (i32, i32), to: &str) -> Sketch {
+fn escort(player: (i32, i32), to: &str) -> ProjectBuilder {
     let leads = format!(r#"Escort(who: "player", to: "{to}", wait_distance: 4)"#);
     scene(&["ann"], &doing(&package("ann", &leads, ""))).player(player)
 }
@@ -115,7 +115,7 @@ fn a_talk_ends_when_the_player_is_5_m_further_away_than_it_began() {
 #[test]
 fn the_player_takes_no_routine_from_a_character() {
     let routine = r#"routine: [Task(id: "t", package: Sandbox(at: "field.east", radius: 5), conversations: true)]"#;
-    Sketch::empty()
+    ProjectBuilder::empty()
         .settings("social: (chance_exterior: 100)")
         .character("idler", routine)
         .actor("player", (0, 0), r#"character: "idler""#)
@@ -128,13 +128,13 @@ fn someone_who_flees_uses_a_door() {
     let flees = doing(&package("ann", r#"Flee(from: "bob", distance: 20)"#, ""));
     let yard =
         r#"walls: [Wall(id: "w", closed: true, points: [(-6, -4), (4, -4), (4, 4), (-6, 4)])]"#;
-    let sketch = Sketch::new().scene("a", &["ann"], "", &flees);
-    sketch.clone().scenery(yard).check("0 > start_scene(a)\n3 ? finished(a) and in_map(ann, hut)");
+    let builder = ProjectBuilder::new().scene("a", &["ann"], "", &flees);
+    builder.clone().scenery(yard).check("0 > start_scene(a)\n3 ? finished(a) and in_map(ann, hut)");
     let alley = r#"walls: [Wall(id: "w", points: [(9, -1), (-6, -1), (-6, 1), (9, 1)])]"#;
-    let cornered = sketch.clone().scenery(alley).actor("bob", (3, 0), "");
+    let cornered = builder.clone().scenery(alley).actor("bob", (3, 0), "");
     cornered.check("0 > start_scene(a)\n2 ? in_map(ann, hut)");
-    sketch.check("0 > start_scene(a)\n9 ? finished(a)\n0..9 ? in_map(ann, field)");
-    sketch.check(
+    builder.check("0 > start_scene(a)\n9 ? finished(a)\n0..9 ? in_map(ann, field)");
+    builder.check(
         "0 > teleport(ann, hut.mat); teleport(bob, hut.bed); start_scene(a)
         1 ? finished(a) and in_map(ann, field)",
     );

@@ -1,6 +1,6 @@
 //! The two actors of a random conversation must be able to reach each other.
 
-use crate::sketch::{Sketch, timed};
+use crate::builder::{ProjectBuilder, timed};
 use crate::stories::with_chat;
 
 const LONG_WALL: &str = r#"walls: [Wall(id: "w", points: [(0.5, -6), (0.5, 6)])]"#;
@@ -8,11 +8,12 @@ const CELL: &str =
     r#"walls: [Wall(id: "w", closed: true, points: [(0.5, -2), (4, -2), (4, 2), (0.5, 2)])]"#;
 
 /// Ann and Bob stand a metre apart, and both like to talk.
-fn pair(scenery: &str) -> Sketch {
+fn pair(scenery: &str) -> ProjectBuilder {
     let task =
         |id| format!(r#"routine: [Task(id: "{id}", package: Stand(), conversations: true)]"#);
-    let sketch = Sketch::empty().actor("ann", (0, 0), &task("a")).actor("bob", (1, 0), &task("b"));
-    with_chat(sketch.scenery(scenery), "chat", 1)
+    let builder =
+        ProjectBuilder::empty().actor("ann", (0, 0), &task("a")).actor("bob", (1, 0), &task("b"));
+    with_chat(builder.scenery(scenery), "chat", 1)
         .story("s", r#"event: Dialogue, nodes: [Quest(id: "n", quest: "chat")]"#)
         .settings("social: (chance_exterior: 0)")
 }
@@ -25,13 +26,13 @@ fn nobody_sets_off_to_talk_to_someone_who_is_walled_in() {
 }
 
 #[test]
-fn they_walk_around_a_wall_before_they_talk() {
+fn actors_walk_around_a_wall_before_they_talk() {
     pair(LONG_WALL)
         .check("0 > converse(ann, bob)\n0..9 ? not in_phase(chat.one)\n..16 ? finished(chat)");
 }
 
 #[test]
-fn they_give_up_if_there_is_no_way_or_they_come_no_nearer() {
+fn actors_give_up_if_there_is_no_path_or_they_come_no_nearer() {
     pair(CELL).check("0 > converse(ann, bob)\n0 scene_ended chat could_not_meet");
     pair("").check(
         "0 > teleport(bob, field.east); converse(ann, bob); steer(bob, 0, true)
@@ -41,7 +42,7 @@ fn they_give_up_if_there_is_no_way_or_they_come_no_nearer() {
 }
 
 #[test]
-fn they_come_together_again_before_they_resume() {
+fn actors_come_together_again_before_they_resume() {
     let parted = "0 > converse(ann, bob)\n0.5 > teleport(bob, field.east); set_alert(bob, disturb)";
     let run = pair("").check(&format!("{parted}\n0.5..8 ? paused(chat)"));
     let why = run.why().scene("chat").unwrap().to_string();

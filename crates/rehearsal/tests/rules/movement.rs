@@ -3,20 +3,20 @@
 use greenroom_director::ActionStatus;
 use greenroom_director::stage::Obstacle;
 
-use crate::sketch::{Sketch, doing};
+use crate::builder::{ProjectBuilder, doing};
 
-fn package(package: &str) -> Sketch {
+fn package(package: &str) -> ProjectBuilder {
     let action = format!(r#"Package(id: "go", role: "ann", package: {package})"#);
-    Sketch::new().scene("a", &["ann, on_combat: Ignore"], "", &doing(&action)).preview("a")
+    ProjectBuilder::new().scene("a", &["ann, on_combat: Ignore"], "", &doing(&action)).preview("a")
 }
 
-/// For a package that never finishes.
-fn endless(package: &str) -> Sketch {
+/// A scene with a package that never finishes. Setting `flag` ends it.
+fn endless(package: &str) -> ProjectBuilder {
     let phase = format!(
         r#"Phase(id: "main", ends: ActionsDoneOr("flag"),
             actions: [Package(id: "go", role: "ann", package: {package})])"#
     );
-    Sketch::new().scene("a", &["ann"], "", &[phase]).preview("a")
+    ProjectBuilder::new().scene("a", &["ann"], "", &[phase]).preview("a")
 }
 
 #[test]
@@ -54,7 +54,7 @@ fn the_door_that_is_taken_is_the_nearest_on_foot() {
             Door(id: "roundabout", at: (0, -6), to: "field.east"),
             Door(id: "open", at: (-8, 0), to: "hut.mat"),
         ])"#;
-    Sketch::new().file("maps/yard.ron", yard).check(
+    ProjectBuilder::new().file("maps/yard.ron", yard).check(
         "0 > teleport(ann, yard.start); walk(ann, hut.bed)
         0..7.9 ? in_map(ann, yard)
         8.1 ? distance(ann, hut.mat) < 0.5",
@@ -161,16 +161,17 @@ fn combat_outranks_a_package_which_outranks_an_order() {
 
 #[test]
 fn steering_goes_on_until_a_halt_and_stops_short_of_walls() {
-    let sketch = Sketch::new().scenery(r#"walls: [Wall(id: "w", points: [(5, -5), (5, 5)])]"#);
-    sketch.check(
+    let builder =
+        ProjectBuilder::new().scenery(r#"walls: [Wall(id: "w", points: [(5, -5), (5, 5)])]"#);
+    builder.check(
         "0 > steer(ann, 90, true)\n1 > halt(ann)\n1..3 ? distance(ann, point(0, 4)) < 0.001",
     );
-    sketch.check("0 > steer(ann, 0, true)\n2..4 ? distance(ann, point(4.6, 0)) <= 0.101");
+    builder.check("0 > steer(ann, 0, true)\n2..4 ? distance(ann, point(4.6, 0)) <= 0.101");
 }
 
 #[test]
 fn the_player_may_run_from_an_attack_and_others_stand() {
-    Sketch::new().player((0, -3)).check(
+    ProjectBuilder::new().player((0, -3)).check(
         "0 > start_combat(ann, player); run(player, point(0, -20))
         0 > start_combat(bob, cat); run(cat, field.corner)
         2 ? distance(player, point(0, -11)) < 0.001 and distance(cat, point(0, 6)) == 0",
@@ -179,7 +180,7 @@ fn the_player_may_run_from_an_attack_and_others_stand() {
 
 #[test]
 fn a_door_is_used_at_once_but_only_from_its_map() {
-    Sketch::new().check(
+    ProjectBuilder::new().check(
         "0 > use_door(ann, field.way_in)
         0 ? distance(ann, hut.mat) == 0 and distance(ann, bob) == 1000000000
         1 > use_door(bob, hut.way_out)
@@ -190,7 +191,7 @@ fn a_door_is_used_at_once_but_only_from_its_map() {
 #[test]
 fn a_spawned_actor_is_disabled_until_then() {
     let scene = r#"on_begin: "spawn(person, field.east, dan)""#;
-    Sketch::new().scene("a", &[], scene, &doing("")).check(
+    ProjectBuilder::new().scene("a", &[], scene, &doing("")).check(
         "0 ? disabled(dan)
         1 > start_scene(a)
         1 ? not disabled(dan) and is(dan, person) and facing(dan, field.corner)",
@@ -199,7 +200,7 @@ fn a_spawned_actor_is_disabled_until_then() {
 
 #[test]
 fn questions_about_regions_and_groups() {
-    Sketch::new()
+    ProjectBuilder::new()
         .actor("ann", (0, 0), r#"group: "watch""#)
         .scenery(r#"regions: [Region(id: "yard", points: [(-1, -1), (2, -1), (0, 2)])]"#)
         .check(

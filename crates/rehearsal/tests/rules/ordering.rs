@@ -1,14 +1,15 @@
 //! Statements take effect in the order written, and what a quest or the clock keeps.
 
-use crate::sketch::{Sketch, timed, timed_with};
+use crate::builder::{ProjectBuilder, timed, timed_with};
 
-fn job() -> Sketch {
-    Sketch::new().quest("q", r#"stages: [Stage(number: 1, on_set: "n = n + 1"), Stage(number: 2)]"#)
+fn job() -> ProjectBuilder {
+    ProjectBuilder::new()
+        .quest("q", r#"stages: [Stage(number: 1, on_set: "n = n + 1"), Stage(number: 2)]"#)
 }
 
 #[test]
 fn each_statement_sees_what_the_earlier_ones_did() {
-    let sketch = job()
+    let builder = job()
         .scene(
             "a",
             &["ann"],
@@ -28,9 +29,9 @@ fn each_statement_sees_what_the_earlier_ones_did() {
         ("if true { set_stage(q, 1); n = n * 5 }", "n == 5"),
     ];
     for (commands, seen) in cases {
-        sketch.check(&format!("1 > {commands}; flag = {seen}\n1 ? flag"));
+        builder.check(&format!("1 > {commands}; flag = {seen}\n1 ? flag"));
         let fields = format!(r#"on_start: "{commands}; flag = {seen}""#);
-        let other = sketch.clone().scene("b", &[], "", &[timed_with("only", 1.0, &fields)]);
+        let other = builder.clone().scene("b", &[], "", &[timed_with("only", 1.0, &fields)]);
         other.check("1 > start_scene(b)\n1 ? flag");
     }
 }
@@ -54,12 +55,12 @@ fn a_scenes_jump_or_stop_on_itself_waits_for_the_end_of_the_fragment() {
 #[test]
 fn stages_may_set_each_other_hundreds_of_times_over() {
     let stage = r#"stages: [Stage(number: 1, on_set: "n = n + 1; if n < 900 { set_stage(q, 1) }; flag = true")]"#;
-    Sketch::new().quest("q", stage).check("0 > set_stage(q, 1)\n0 ? n == 900");
+    ProjectBuilder::new().quest("q", stage).check("0 > set_stage(q, 1)\n0 ? n == 900");
 }
 
 #[test]
 fn a_scene_that_gives_way_cannot_take_its_actors_back_in_on_end() {
-    let sketch = Sketch::new()
+    let builder = ProjectBuilder::new()
         .scene(
             "idle",
             &["ann"],
@@ -68,7 +69,7 @@ fn a_scene_that_gives_way_cannot_take_its_actors_back_in_on_end() {
         )
         .scene("news", &["ann"], "", &[timed("one", 1.0)]);
     for command in ["start_scene", "force_scene"] {
-        sketch.check(&format!(
+        builder.check(&format!(
             "0 > start_scene(idle)\n1 > {command}(news)\n1 ? playing(news) and waiting(idle)\n2 ? playing(idle)"
         ));
     }
@@ -86,8 +87,9 @@ fn a_quest_starts_again_with_only_the_stages_that_were_set_after_it_stopped() {
 
 #[test]
 fn set_clock_moves_time_forward() {
-    let run =
-        Sketch::new().clock("22:00").check("0 > set_clock(22); set_clock(7)\n0 ? hour() == 7");
+    let run = ProjectBuilder::new()
+        .clock("22:00")
+        .check("0 > set_clock(22); set_clock(7)\n0 ? hour() == 7");
     let clock = run.simulation().world().clock();
     assert_eq!((clock.hours_passed(), clock.day()), (9.0, 2));
 }

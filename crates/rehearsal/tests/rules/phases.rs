@@ -1,9 +1,9 @@
 //! How phases start, end, repeat and stall.
 
-use crate::sketch::{Sketch, doing, timed, timed_with};
+use crate::builder::{ProjectBuilder, doing, timed, timed_with};
 
-fn scene(fields: &str, phases: &[impl AsRef<str>]) -> Sketch {
-    Sketch::new().scene("a", &["ann"], fields, phases).preview("a")
+fn scene(fields: &str, phases: &[impl AsRef<str>]) -> ProjectBuilder {
+    ProjectBuilder::new().scene("a", &["ann"], fields, phases).preview("a")
 }
 
 const LOUD: &str = r#"on_start: "print('start')", on_complete: "print('complete')""#;
@@ -69,9 +69,9 @@ fn a_phase_waits_for_the_slowest_of_its_simultaneous_actions() {
 
 #[test]
 fn actions_done_or_ends_with_whichever_is_first() {
-    let sketch = scene("", &[timed_with("one", 2.0, r#"ends: ActionsDoneOr("flag")"#)]);
-    sketch.check("2 scene_ended a completed");
-    sketch.check("1 > flag = true\n1 scene_ended a completed\n1 ? done(a.one_timer)");
+    let builder = scene("", &[timed_with("one", 2.0, r#"ends: ActionsDoneOr("flag")"#)]);
+    builder.check("2 scene_ended a completed");
+    builder.check("1 > flag = true\n1 scene_ended a completed\n1 ? done(a.one_timer)");
 }
 
 #[test]

@@ -3,14 +3,14 @@
 use greenroom_model::Project;
 use greenroom_model::{Content, FilePath};
 
-use crate::script;
-use crate::sketch::{Sketch, doing, timed};
+use crate::builder::{ProjectBuilder, doing, timed};
+use crate::scenario;
 
 const OPENING: &str = r#"quest: "q", begin_on_quest_start: true"#;
 
 #[test]
 fn a_quest_that_starts_running_starts_its_scenes_in_id_order_before_the_first_cue() {
-    Sketch::new()
+    ProjectBuilder::new()
         .quest("q", "starts_running: true")
         .scene("b", &["ann"], OPENING, &[timed("one", 1.0)])
         .scene("a", &["ann"], OPENING, &[timed("one", 1.0)])
@@ -27,7 +27,7 @@ fn a_quest_that_starts_running_starts_its_scenes_in_id_order_before_the_first_cu
 
 #[test]
 fn stopping_a_quest_ends_its_scenes_and_their_waits() {
-    Sketch::new()
+    ProjectBuilder::new()
         .quest("q", "starts_running: true")
         .scene("a", &["ann"], &format!(r#"{OPENING}, on_end: "n = 1""#), &[timed("one", 2.0)])
         .scene("b", &["ann"], OPENING, &[timed("one", 2.0)])
@@ -43,7 +43,7 @@ fn stopping_a_quest_ends_its_scenes_and_their_waits() {
 #[test]
 fn on_end_and_its_commands_come_before_the_end_of_the_quest() {
     let fields = format!(r#"{OPENING}, end_quest_on_end: true, on_end: "set_stage(q, 5)""#);
-    Sketch::new()
+    ProjectBuilder::new()
         .quest(
             "q",
             r#"starts_running: true, stages: [Stage(number: 5, on_set: "print(running(q))")]"#,
@@ -56,7 +56,7 @@ fn on_end_and_its_commands_come_before_the_end_of_the_quest() {
 fn the_stage_is_the_last_one_set_and_does_not_start_its_quest() {
     let stages =
         r#"stages: [Stage(number: 10), Stage(number: 20, on_set: "signal(gate, n, word, flag)")]"#;
-    Sketch::new().quest("q", stages).check(
+    ProjectBuilder::new().quest("q", stages).check(
         r#"0 ? stage(q) == 0 and not stage_done(q, 10)
         1 > set_stage(q, 20); set_stage(q, 10)
         1 signal gate [0,"salt",false]
@@ -73,7 +73,7 @@ fn the_stage_is_the_last_one_set_and_does_not_start_its_quest() {
 #[test]
 fn an_alias_or_role_stands_for_its_actor_and_hides_an_actor_of_its_id() {
     let fields = format!(r#"{OPENING}, on_begin: "print(chief); print(ann)""#);
-    Sketch::new()
+    ProjectBuilder::new()
         .quest("q", r#"starts_running: true, aliases: [Alias(id: "chief", fill: Actor("bob"))]"#)
         .scene("a", &[r#"ann, alias: "chief""#], &fields, &[timed("one", 1.0)])
         .check("0 print bob\n0 print bob");
@@ -82,8 +82,11 @@ fn an_alias_or_role_stands_for_its_actor_and_hides_an_actor_of_its_id() {
 #[test]
 fn inside_an_instance_commands_mean_it_and_outside_a_stop_means_all() {
     let fields = format!(r#"{OPENING}, on_end: "stop_quest(q)""#);
-    Sketch::new().quest("q", "instances: 2").scene("a", &[], &fields, &[timed("one", 2.0)]).check(
-        "0 > start_quest(q)
+    ProjectBuilder::new()
+        .quest("q", "instances: 2")
+        .scene("a", &[], &fields, &[timed("one", 2.0)])
+        .check(
+            "0 > start_quest(q)
         1 > start_quest(q); start_quest(q)
         0 quest_started q 1
         1 quest_started q 2
@@ -94,13 +97,13 @@ fn inside_an_instance_commands_mean_it_and_outside_a_stop_means_all() {
         2.75 > stop_quest(q)
         2.75 quest_stopped q 3
         2.75 quest_stopped q 2",
-    );
+        );
 }
 
 #[test]
 fn a_new_instance_knows_nothing_of_the_scenes_of_an_old_one() {
     let stage = r#"stages: [Stage(number: 1, on_set: "print(finished(a) or done(a.one_timer))")]"#;
-    Sketch::new()
+    ProjectBuilder::new()
         .quest("q", &format!("instances: 2, {stage}"))
         .scene("a", &[], r#"quest: "q", end_quest_on_end: true"#, &[timed("one", 1.0)])
         .check(
@@ -114,7 +117,7 @@ fn a_new_instance_knows_nothing_of_the_scenes_of_an_old_one() {
 #[test]
 fn a_preview_starts_the_quest_fills_event_aliases_and_forces_the_scene() {
     let line = r#"Dialogue(id: "say", role: "lead", text: "Hi.")"#;
-    Sketch::new()
+    ProjectBuilder::new()
         .quest("q", r#"aliases: [Alias(id: "who", fill: Initiator, preview: "bob")]"#)
         .scene("rival", &["bob"], OPENING, &[timed("one", 9.0)])
         .scene("a", &[r#"lead, alias: "who""#], r#"quest: "q""#, &doing(line))
@@ -130,8 +133,8 @@ fn a_new_scene_plays_with_stand_ins_and_no_map() {
     let files =
         [(FilePath::PROJECT, r#"Project(format: 1, name: "New")"#), ("scenes/a.ron", scene)];
     let files = files.map(|(path, text)| (FilePath::parse(path).unwrap(), Content::from(text)));
-    let setup = Sketch::empty().preview("a").setup;
-    let run = script::check(&Project::new(files).unwrap(), setup, "1.8 print true");
+    let setup = ProjectBuilder::empty().preview("a").setup;
+    let run = scenario::check(&Project::new(files).unwrap(), setup, "1.8 print true");
     let program = run.program();
     let ids: Vec<_> =
         program.stand_ins.iter().map(|actor| &**program.names.actors.id(*actor)).collect();
@@ -139,15 +142,15 @@ fn a_new_scene_plays_with_stand_ins_and_no_map() {
 }
 
 #[test]
-fn a_scene_with_an_error_costs_only_itself() {
-    let sketch = Sketch::new().scene("a", &["nobody"], "", &[timed("one", 1.0)]).scene(
+fn a_scene_with_an_error_does_not_stop_other_scenes() {
+    let builder = ProjectBuilder::new().scene("a", &["nobody"], "", &[timed("one", 1.0)]).scene(
         "b",
         &["ann"],
         "",
         &[timed("one", 1.0)],
     );
-    let script = "0 > start_scene(a); start_scene(b)
+    let scenario = "0 > start_scene(a); start_scene(b)
         0 error start_scene: the scene `a` has errors, so it cannot start
         1 scene_ended b completed";
-    script::check(&sketch.draft(), sketch.setup, script);
+    scenario::check(&builder.project_with_problems(), builder.setup, scenario);
 }

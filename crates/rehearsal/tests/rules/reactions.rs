@@ -4,8 +4,8 @@ use glam::DVec2;
 use greenroom_model::language::AlertLevel::{self, Alert, Danger, Free, UberAlert};
 use greenroom_world::Spot;
 
-use crate::script::log;
-use crate::sketch::{Sketch, body};
+use crate::builder::{ProjectBuilder, body};
+use crate::scenario::log;
 
 #[derive(Clone, Copy, Debug)]
 enum Sense {
@@ -26,7 +26,7 @@ fn outcome(species: &str, sense: Sense, level: AlertLevel, sees_thrower: bool) -
     };
     let base = if sees_thrower { 500 } else { -500 };
     let time = if matches!(sense, Sense::Found) { 0.1 } else { 0.05 };
-    let run = Sketch::empty()
+    let run = ProjectBuilder::empty()
         .settings(&format!("decoy: (speed: 1000, {settings}), detection: (base: {base})"))
         .character("kind", &format!("species: {species}"))
         .actor("ann", (0, 0), r#"character: "kind""#)
@@ -182,7 +182,7 @@ fn a_creature_flees_from_any_of_the_four() {
 }
 
 #[test]
-fn who_sees_the_thrower_needs_no_ghost() {
+fn an_actor_who_sees_the_thrower_needs_no_ghost() {
     assert_eq!(
         outcome("Human", Sense::Seen, UberAlert, true),
         "bait_see faces:origin interest:origin"

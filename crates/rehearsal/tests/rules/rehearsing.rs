@@ -1,13 +1,13 @@
-//! What a rehearsal promises, whatever the scene.
+//! What holds for every rehearsal, whatever the scene.
 
 use std::sync::atomic::{AtomicU32, Ordering};
 
 use greenroom_model::definitions::Take;
 use greenroom_model::{History, Project};
-use greenroom_rehearsal::rehearse::{Brief, Trouble, rehearse};
+use greenroom_rehearsal::rehearse::{FindingKind, RehearsalConfig, rehearse};
 
-use crate::planted::{passes, report_on, stage, until};
-use crate::sketch::{timed, timed_with};
+use crate::builder::{timed, timed_with};
+use crate::planted_faults::{passes, quick_project, report_on, until};
 
 fn faulty() -> Project {
     let phases = [
@@ -15,7 +15,10 @@ fn faulty() -> Project {
         timed_with("never", 1.0, r#"start_if: "is(ann, ghost)""#),
         until("pose", "distance(ann, field.origin) < 1"),
     ];
-    stage().character("ghost", "").scene("s", &["ann, on_death: Pause"], "", &phases).project()
+    quick_project()
+        .character("ghost", "")
+        .scene("s", &["ann, on_death: Pause"], "", &phases)
+        .project()
 }
 
 #[test]
@@ -23,7 +26,10 @@ fn results_depend_on_the_seed_and_not_on_the_threads() {
     let with = |threads, seed| {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
         pool.install(|| {
-            report_on(&faulty(), Brief { seed, runs: 40.try_into().ok(), ..Brief::default() })
+            report_on(
+                &faulty(),
+                RehearsalConfig { seed, runs: 40.try_into().ok(), ..RehearsalConfig::default() },
+            )
         })
     };
     let report = with(1, 5);
@@ -35,47 +41,59 @@ fn results_depend_on_the_seed_and_not_on_the_threads() {
 
 #[test]
 fn progress_reaches_the_end_unless_it_is_cancelled() {
-    let (furthest, brief) =
-        (AtomicU32::new(0), Brief { runs: 20.try_into().ok(), ..Brief::default() });
+    let (furthest, config) = (
+        AtomicU32::new(0),
+        RehearsalConfig { runs: 20.try_into().ok(), ..RehearsalConfig::default() },
+    );
     let note = |share: f32| furthest.fetch_max((share * 100.0).round() as u32, Ordering::Relaxed);
-    assert!(rehearse(&faulty(), &brief, &|share| (note(share) <= 100).then_some(())).is_some());
+    assert!(rehearse(&faulty(), &config, &|share| (note(share) <= 100).then_some(())).is_some());
     assert_eq!(furthest.swap(0, Ordering::Relaxed), 100);
-    assert!(rehearse(&faulty(), &brief, &|share| (note(share) < 20).then_some(())).is_none());
+    assert!(rehearse(&faulty(), &config, &|share| (note(share) < 20).then_some(())).is_none());
     assert!(furthest.into_inner() < 100);
 }
 
 #[test]
-fn one_run_is_the_undisturbed_one_and_a_variable_that_the_project_sets_is_no_excuse() {
-    let sketch = stage().scene("s", &["ann"], "", &[until("hold", "flag")]);
+fn waiting_for_a_variable_that_the_project_sets_is_a_stall_in_the_undisturbed_run() {
+    let builder = quick_project().scene("s", &["ann"], "", &[until("hold", "flag")]);
     let project =
-        sketch.quest("q", r#"stages: [Stage(number: 1, on_set: "flag = true")]"#).project();
-    let report = report_on(&project, Brief { runs: 1.try_into().ok(), ..Brief::default() });
+        builder.quest("q", r#"stages: [Stage(number: 1, on_set: "flag = true")]"#).project();
+    let report = report_on(
+        &project,
+        RehearsalConfig { runs: 1.try_into().ok(), ..RehearsalConfig::default() },
+    );
     let [finding] = &report.findings[..] else { panic!("{report:#?}") };
-    assert!(matches!(finding.trouble, Trouble::Stall { .. }) && finding.take.cues.is_empty());
+    assert!(matches!(finding.kind, FindingKind::Stall { .. }) && finding.take.cues.is_empty());
     assert_eq!((report.runs, report.waits.len(), finding.at.0), (1, 0, 0));
 }
 
 #[test]
-fn the_take_of_a_stall_does_the_players_share_so_that_it_can_pass() {
+fn the_take_of_a_stall_moves_the_player_so_that_it_can_pass() {
     let build = |rest: &str| {
         let ends = format!("distance(player, field.corner) < 2 and {rest}");
-        stage().scene("s", &["ann"], "", &[until("meet", &ends)]).project()
+        quick_project().scene("s", &["ann"], "", &[until("meet", &ends)]).project()
     };
     let project = build("dead(bob)");
-    let report = report_on(&project, Brief { runs: 1.try_into().ok(), ..Brief::default() });
+    let report = report_on(
+        &project,
+        RehearsalConfig { runs: 1.try_into().ok(), ..RehearsalConfig::default() },
+    );
     assert!(!passes(&report.findings[0], &project) && passes(&report.findings[0], &build("true")));
 }
 
 #[test]
 fn a_take_gives_the_set_up_and_its_cues_stay_in_a_finding() {
     let phases = [timed("a", 2.0), until("b", "not (dead(cat) and disabled(ann))")];
-    let sketch =
-        stage().scene("s", &["ann"], "", &phases).scene("other", &["bob"], "", &[timed("a", 1.0)]);
+    let builder = quick_project().scene("s", &["ann"], "", &phases).scene(
+        "other",
+        &["bob"],
+        "",
+        &[timed("a", 1.0)],
+    );
     let text = r#"Take(seed: 9, seconds: 9, cues: [Cue(at: 1, run: "kill(cat)"), Cue(at: 3, run: "start_scene(s)")])"#;
-    let project = sketch.file("takes/t.ron", text).project();
+    let project = builder.file("takes/t.ron", text).project();
     let take = project.definition::<Take>("t").map(|take| (**take).clone());
-    let brief = Brief { take, runs: 40.try_into().ok(), ..Brief::default() };
-    let all = rehearse(&project, &brief, &|_| Some(())).unwrap();
+    let config = RehearsalConfig { take, runs: 40.try_into().ok(), ..RehearsalConfig::default() };
+    let all = rehearse(&project, &config, &|_| Some(())).unwrap();
     let [(_, Ok(report))] = &all[..] else { panic!("{all:#?}") };
     let take = &report.findings[0].take;
     let cues: Vec<_> = take.cues.iter().map(|cue| cue.run.as_str()).collect();
@@ -88,7 +106,10 @@ fn a_take_gives_the_set_up_and_its_cues_stay_in_a_finding() {
 
 #[test]
 fn a_finding_is_saved_once_and_over_no_other_take() {
-    let report = report_on(&faulty(), Brief { runs: 20.try_into().ok(), ..Brief::default() });
+    let report = report_on(
+        &faulty(),
+        RehearsalConfig { runs: 20.try_into().ok(), ..RehearsalConfig::default() },
+    );
     let (mut history, mut other) = (History::new(faulty()), report.findings[0].clone());
     other.take.seed = 1;
     let mut save = |finding: &greenroom_rehearsal::rehearse::Finding| {

@@ -3,12 +3,12 @@
 use greenroom_model::{Content, FileKind, FilePath, History, Kind, Project, Symbol};
 use greenroom_rehearsal::TakeRun;
 
-use crate::example::tollgate;
+use crate::demo::tollgate;
 
-/// Ids keep their order with it, and it can be taken off again.
+/// A suffix that keeps ids in their order, and that can be removed again.
 const SUFFIX: &str = "_0";
 
-/// The demo with a warning and an error, and without the chances, which are rolled by id.
+/// The demo with a warning and an error. Chances are removed, since they are rolled by id.
 fn project() -> Project {
     let mut project = tollgate();
     for (file, old, new) in [
@@ -28,8 +28,8 @@ fn project() -> Project {
 }
 
 fn problems(project: &Project) -> Vec<String> {
-    let told = project.problems().map(|problem| format!("{} {:?}", problem.file, problem.code));
-    told.map(|told| told.replace(SUFFIX, "")).collect()
+    let texts = project.problems().map(|problem| format!("{} {:?}", problem.file, problem.code));
+    texts.map(|texts| texts.replace(SUFFIX, "")).collect()
 }
 
 /// What three takes say and do in German, and whether they pass.
@@ -38,7 +38,7 @@ fn played(project: &Project) -> Vec<String> {
         let mut files = project.files_of(kind);
         files.find(|file| file.id().replace(SUFFIX, "") == stem).expect("a file")
     };
-    let mut told = Vec::new();
+    let mut texts = Vec::new();
     for take in ["toll_is_paid", "toll_is_refused", "cutscene_is_skipped"] {
         let german = Some(id(FileKind::Translation, "de").id().to_owned());
         let take = id(FileKind::Take, take);
@@ -50,12 +50,12 @@ fn played(project: &Project) -> Vec<String> {
         let of_the_story = events.filter(|event| {
             ["scene", "quest", "cutscene", "name"].iter().any(|key| event.get(key).is_some())
         });
-        told.extend(of_the_story.map(|mut event| {
+        texts.extend(of_the_story.map(|mut event| {
             event["stage"] = event["stage"].as_u64().map(|number| number / 10).into();
             event.to_string().replace(SUFFIX, "")
         }));
     }
-    told
+    texts
 }
 
 #[test]
@@ -79,4 +79,5 @@ fn everything_can_be_renamed_in_turn() {
             assert_eq!(played(history.project()), play, "{kind:?}");
         }
     }
+    assert_eq!(played(history.project()), play);
 }

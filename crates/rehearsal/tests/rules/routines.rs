@@ -1,18 +1,18 @@
 //! The clock, and the tasks of an actor's day.
 
-use crate::sketch::{Sketch, timed};
+use crate::builder::{ProjectBuilder, timed};
 
-fn routine(tasks: &str) -> Sketch {
-    Sketch::new().actor("ann", (0, 0), &format!("routine: [{tasks}]"))
+fn routine(tasks: &str) -> ProjectBuilder {
+    ProjectBuilder::new().actor("ann", (0, 0), &format!("routine: [{tasks}]"))
 }
 
 const EAST: &str = r#"Task(id: "post", package: Stand(at: "field.east"))"#;
 
 #[test]
 fn the_clock_runs_at_its_speed_and_wraps() {
-    Sketch::new()
+    ProjectBuilder::new()
         .check("0 ? hour() == 8\n125 ? hour() == 8.5\n126 > set_clock(23.5)\n376 ? hour() == 0.5");
-    Sketch::new().settings("clock: (speed: 3600)").clock("22:00").check("3 ? hour() == 1");
+    ProjectBuilder::new().settings("clock: (speed: 3600)").clock("22:00").check("3 ? hour() == 1");
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use glam::DVec2;
 use greenroom_world::{Spot, Undetectable};
 
-use crate::sketch::{Sketch, actor};
+use crate::builder::{ProjectBuilder, actor};
 
 const UNIT: f64 = 0.0142875;
 const WALL: &str = r#"walls: [Wall(id: "w", points: [(1, -5), (1, 5)])]"#;
@@ -24,7 +24,7 @@ struct Case {
     ground: &'static str,
     scenery: &'static str,
     commands: &'static str,
-    /// Begun at the last moment, so that nobody has set off.
+    /// A fight that starts at the last moment, so that nobody has moved yet.
     fight: &'static str,
 }
 
@@ -39,9 +39,9 @@ const BASELINE: Case = Case {
 };
 
 impl Case {
-    fn sketch(self, model: &str) -> Sketch {
+    fn builder(self, model: &str) -> ProjectBuilder {
         let nap = r#"routine: [Task(id: "nap", when: "flag", package: Sleep())]"#;
-        Sketch::new()
+        ProjectBuilder::new()
             .settings(&format!("detection: (model: {model})"))
             .scenery(&format!("{}, {}", self.ground, self.scenery))
             .character("observer", &format!("sneak: 60, {nap}, {}", self.observer))
@@ -53,7 +53,7 @@ impl Case {
     /// A tick passes, for the player to be on the move, and then all are put back.
     #[track_caller]
     fn check(self, model: &str, score: f64) {
-        self.sketch(model).check(&format!(
+        self.builder(model).check(&format!(
             "0 > sneak(player, true); {}
             0.05 > teleport(player, point({}, 0)); teleport(ann, field.origin); {}
             0.05 ? score(ann, player) > {score} - 0.0001 and score(ann, player) < {score} + 0.0001",
@@ -141,7 +141,7 @@ fn the_equation_of_the_article() {
 
 #[test]
 fn a_score_can_be_had_term_by_term_and_for_a_player_imagined_elsewhere() {
-    let run = BASELINE.sketch("Oblivion").check("0 > sneak(player, true)");
+    let run = BASELINE.builder("Oblivion").check("0 > sneak(player, true)");
     let (world, ann) = (run.simulation().world(), actor(&run, "ann"));
     let (player, body) = world.player().unwrap();
     let terms = world.score(ann, player).terms.unwrap();

@@ -1,9 +1,9 @@
 //! Actors who are far from the player.
 
-use crate::sketch::{Sketch, actor, body, doing, timed};
+use crate::builder::{ProjectBuilder, actor, body, doing, timed};
 
-fn far_off(tasks: &str) -> Sketch {
-    Sketch::empty().player((-100, 0)).actor("ann", (3, 3), &format!("routine: [{tasks}]"))
+fn far_off(tasks: &str) -> ProjectBuilder {
+    ProjectBuilder::empty().player((-100, 0)).actor("ann", (3, 3), &format!("routine: [{tasks}]"))
 }
 
 fn task(id: &str, fields: &str, package: &str) -> String {
@@ -15,7 +15,7 @@ const AT_CORNER: &str = r#"Stand(at: "field.corner")"#;
 
 #[test]
 fn there_are_two_distances_and_other_maps_are_far() {
-    Sketch::empty().player((45, 0)).actor("ann", (0, 0), "").check(
+    ProjectBuilder::empty().player((45, 0)).actor("ann", (0, 0), "").check(
         "1 > teleport(player, point(45.1, 0))
         1 shrunk ann
         2 > teleport(player, point(40, 0))
@@ -28,17 +28,17 @@ fn there_are_two_distances_and_other_maps_are_far() {
 }
 
 #[test]
-fn with_no_hero_nobody_shrinks_until_one_is_spawned() {
-    Sketch::new()
+fn with_no_player_nobody_shrinks_until_one_is_spawned() {
+    ProjectBuilder::new()
         .scene("a", &[], r#"on_begin: "spawn(person, field.far, player); spawn(person, field.east, dan)""#, &doing(""))
         .check("0..1 ? not shrunk(ann)\n1 > start_scene(a)\n1 ? shrunk(ann) and shrunk(dan) and not shrunk(player)");
 }
 
 #[test]
-fn only_the_visuals_wait() {
-    let sketch = Sketch::new().player((1, 1)).actor("dan", (99, 0), "");
+fn a_shrunk_actor_keeps_its_visuals_for_a_while() {
+    let builder = ProjectBuilder::new().player((1, 1)).actor("dan", (99, 0), "");
     let has_visuals = |id, time| {
-        let run = sketch.check(&format!("1 > teleport(player, hut.mat)\n{time} ? shrunk({id})"));
+        let run = builder.check(&format!("1 > teleport(player, hut.mat)\n{time} ? shrunk({id})"));
         run.simulation().world().has_visuals(body(&run, id))
     };
     assert!(has_visuals("ann", 5.95) && !has_visuals("ann", 6.0) && !has_visuals("dan", 0.0));
@@ -75,7 +75,7 @@ fn a_shrunk_follower_is_wherever_its_leader_is_even_in_a_ring() {
 }
 
 #[test]
-fn its_task_is_chosen_again_at_a_boundary_of_the_hours() {
+fn a_shrunk_actors_task_is_chosen_again_when_its_hours_begin_or_end() {
     let tasks = task("work", r#"hours: ("09:00", "24:00"),"#, AT_EAST)
         + task("rest", "", AT_CORNER).as_str();
     let run = far_off(&tasks).settings("clock: (speed: 3600)").check(
@@ -91,8 +91,8 @@ fn its_task_is_chosen_again_at_a_boundary_of_the_hours() {
 }
 
 #[test]
-fn its_task_is_chosen_again_when_what_a_condition_names_changes() {
-    let sketch = |when: &str| {
+fn a_shrunk_actors_task_is_chosen_again_when_its_condition_changes() {
+    let builder = |when: &str| {
         far_off(
             &(task("work", &format!(r#"when: "{when}","#), AT_EAST)
                 + task("rest", "", AT_CORNER).as_str()),
@@ -106,7 +106,7 @@ fn its_task_is_chosen_again_when_what_a_condition_names_changes() {
         ("done(a.one_timer)", "1.5 > start_scene(a)"),
     ];
     for (when, cue) in changes {
-        sketch(when).check(&format!(
+        builder(when).check(&format!(
             "{cue}\n0..2 ? distance(ann, field.corner) == 0\n2 ? distance(ann, field.east) == 0"
         ));
     }
@@ -123,27 +123,27 @@ fn a_spawned_actors_routine_goes_on_too() {
 
 #[test]
 fn a_new_task_ends_its_stay_where_a_command_put_it() {
-    let sketch = far_off(
+    let builder = far_off(
         &(task("work", r#"when: "n > 1","#, AT_EAST) + task("rest", "", AT_CORNER).as_str()),
     );
     for command in ["teleport", "walk", "run"] {
-        sketch.check(&format!(
+        builder.check(&format!(
             "1 > {command}(ann, hut.bed)
             2 > n = 1
             1..12 ? distance(ann, hut.bed) == 0
             12 > n = 2
             12 ? distance(ann, field.east) == 0"
         ));
-        sketch.check(&format!("1 > {command}(ann, hut.bed)\n2 > n = 2\n1..12 ? in_map(ann, hut)"));
+        builder.check(&format!("1 > {command}(ann, hut.bed)\n2 > n = 2\n1..12 ? in_map(ann, hut)"));
     }
-    sketch.check("1 > walk(ann, player)\n1 unshrunk ann");
+    builder.check("1 > walk(ann, player)\n1 unshrunk ann");
 }
 
 #[test]
 fn the_dead_and_the_disabled_stay_put() {
-    let sketch = far_off(&task("work", r#"when: "flag","#, AT_EAST));
-    sketch.check("0 > kill(ann); flag = true\n1 ? dead(ann) and distance(ann, point(3, 3)) == 0");
-    sketch.check(
+    let builder = far_off(&task("work", r#"when: "flag","#, AT_EAST));
+    builder.check("0 > kill(ann); flag = true\n1 ? dead(ann) and distance(ann, point(3, 3)) == 0");
+    builder.check(
         "0 > disable(ann); flag = true
         0..1 ? distance(ann, point(3, 3)) == 0
         1 > enable(ann)
@@ -165,9 +165,9 @@ fn an_actor_in_a_scene_is_never_shrunk() {
 }
 
 /// Diego walks home, 200 m, from beside the player.
-fn race() -> Sketch {
+fn race() -> ProjectBuilder {
     let home = task("home", "", r#"Travel(to: "field.far")"#);
-    Sketch::empty().player((0, 1)).actor("diego", (0, 0), &format!("routine: [{home}]"))
+    ProjectBuilder::empty().player((0, 1)).actor("diego", (0, 0), &format!("routine: [{home}]"))
 }
 
 #[test]
@@ -195,7 +195,7 @@ fn clones_share_a_shrunk_actor_until_it_is_written() {
     let mut after = before.clone();
     (0..100).for_each(|_| after.step());
     assert!(std::ptr::eq(body(&before, "ann"), body(&after, "ann")));
-    after.give("kill(ann)").unwrap();
+    after.queue_commands("kill(ann)").unwrap();
     after.step();
     assert!(body(&after, "ann").dead && !body(&before, "ann").dead);
 }

@@ -6,13 +6,13 @@ use greenroom_rehearsal::Run;
 use greenroom_world::Spot;
 use greenroom_world::geometry::polygon_contains;
 
-use crate::sketch::{Sketch, actor, body};
+use crate::builder::{ProjectBuilder, actor, body};
 
 fn yard() -> Run {
     let scenery = r#"light: 10,
         lights: [Light(id: "a", at: (0, 0), radius: 10, level: 60), Light(id: "b", at: (0, 0), radius: 1, level: 60)],
         walls: [Wall(id: "tall", points: [(4, 1), (4, 3)]), Wall(id: "low", points: [(4, -1), (4, -3)], low: true)]"#;
-    Sketch::new().scenery(scenery).check("")
+    ProjectBuilder::new().scenery(scenery).check("")
 }
 
 #[test]

@@ -5,8 +5,8 @@ use greenroom_model::units::Ticks;
 use greenroom_rehearsal::{Run, Setup};
 use greenroom_world::Body;
 
-use crate::babble::{END, babble};
-use crate::example::tollgate;
+use crate::demo::tollgate;
+use crate::random_commands::{END, random_commands};
 use crate::village::play_until;
 
 const SEEDS: u64 = 4;
@@ -15,7 +15,8 @@ const SEEDS: u64 = 4;
 fn any_commands_give_the_same_trace_twice_and_from_a_clone_taken_midway() {
     let (project, mut unused) = (tollgate(), Command::ALL.to_vec());
     for seed in 0..SEEDS {
-        let (commands, cues): (Vec<_>, Vec<_>) = babble(&project, seed).into_iter().unzip();
+        let (commands, cues): (Vec<_>, Vec<_>) =
+            random_commands(&project, seed).into_iter().unzip();
         unused.retain(|command| !commands.contains(command));
         let start = || {
             Run::with_project(&project, Setup { seed, ..Setup::default() }, cues.clone()).unwrap()
@@ -28,8 +29,11 @@ fn any_commands_give_the_same_trace_twice_and_from_a_clone_taken_midway() {
             play_until(&mut other, END);
             assert!(first.trace() == other.trace(), "seed {seed}");
         }
-        let is_sound = |body: &Body| body.spot.at.is_finite() && body.facing.0.is_finite();
-        assert!(first.simulation().world().bodies().all(|(_, body)| is_sound(body)), "seed {seed}");
+        let is_finite = |body: &Body| body.spot.at.is_finite() && body.facing.0.is_finite();
+        assert!(
+            first.simulation().world().bodies().all(|(_, body)| is_finite(body)),
+            "seed {seed}"
+        );
     }
     assert_eq!(unused, []);
 }

@@ -1,9 +1,9 @@
 //! How scenes get their actors, and the ways in which commands end them.
 
-use crate::sketch::{Sketch, timed, timed_with};
+use crate::builder::{ProjectBuilder, timed, timed_with};
 
-fn rivals(first: &str) -> Sketch {
-    Sketch::new()
+fn rivals(first: &str) -> ProjectBuilder {
+    ProjectBuilder::new()
         .scene("a", &["ann"], first, &[timed("one", 2.0)])
         .scene("b", &["ann", "bob"], "", &[timed("one", 2.0)])
         .scene("c", &["bob"], "", &[timed("one", 1.0)])
@@ -78,7 +78,7 @@ fn starting_a_scene_that_plays_or_waits_does_nothing() {
 
 #[test]
 fn a_scene_needs_its_quest_and_its_required_roles() {
-    Sketch::new()
+    ProjectBuilder::new()
         .quest("q", r#"aliases: [Alias(id: "who", fill: Target)]"#)
         .scene("a", &[r#"lead, alias: "who""#], r#"quest: "q""#, &[timed("one", 1.0)])
         .check(
@@ -108,7 +108,7 @@ fn on_end_runs_once_for_each_on_begin_and_neither_for_a_wait() {
 #[test]
 fn a_stop_runs_no_on_complete_and_no_repeat() {
     let phase = timed_with("one", 2.0, r#"on_complete: "n = 1""#);
-    Sketch::new().scene("a", &[], r#"repeat_while: "true""#, &[phase]).check(
+    ProjectBuilder::new().scene("a", &[], r#"repeat_while: "true""#, &[phase]).check(
         "0 > start_scene(a)
         1 > stop_scene(a)
         1 scene_ended a stopped
@@ -142,19 +142,20 @@ fn assignments_and_scene_commands_act_in_the_order_written() {
 #[test]
 fn fragments_that_never_stop_setting_one_another_off_are_stopped() {
     let message = "fragments set one another off without end, and were stopped";
-    let again = Sketch::new().scene("a", &[], r#"on_end: "start_scene(a)""#, &[timed("one", 0.0)]);
+    let again =
+        ProjectBuilder::new().scene("a", &[], r#"on_end: "start_scene(a)""#, &[timed("one", 0.0)]);
     again.check(&format!("0 > start_scene(a)\n0 error start_scene: {message}\n1 ? not playing(a)"));
     let circle = timed_with("one", 1.0, r#"on_start: "jump_to(one)""#);
-    let circle = Sketch::new().scene("a", &[], "", &[circle]);
+    let circle = ProjectBuilder::new().scene("a", &[], "", &[circle]);
     circle.check(&format!("0 > start_scene(a)\n0 error jump_to: {message}"));
     let stage = r#"stages: [Stage(number: 1, on_set: "set_stage(q, 1); set_stage(q, 1)")]"#;
-    let stage = Sketch::new().quest("q", stage);
+    let stage = ProjectBuilder::new().quest("q", stage);
     stage.check(&format!("0 > set_stage(q, 1)\n0 error set_stage: {message}"));
 }
 
 #[test]
-fn endless_fragments_cost_other_scenes_nothing() {
-    Sketch::new()
+fn endless_fragments_do_not_affect_other_scenes() {
+    ProjectBuilder::new()
         .scene("a", &[], r#"on_end: "start_scene(a)""#, &[timed("one", 0.0)])
         .scene("b", &[], r#"on_end: "start_scene(c)""#, &[timed("one", 0.0)])
         .scene("c", &[], "", &[timed("one", 1.0)])

@@ -5,19 +5,19 @@ use std::collections::BTreeSet;
 use greenroom_director::Verdict;
 use greenroom_rehearsal::Run;
 
-use crate::script::log;
-use crate::sketch::{Sketch, timed};
+use crate::builder::{ProjectBuilder, timed};
+use crate::scenario::log;
 
 const PAIR: &str =
     r#"aliases: [Alias(id: "first", fill: Initiator), Alias(id: "second", fill: Target)]"#;
 
 /// A quest whose scene of the same id holds both actors for 2 s.
-pub fn with_chat(sketch: Sketch, id: &str, instances: u32) -> Sketch {
+pub fn with_chat(builder: ProjectBuilder, id: &str, instances: u32) -> ProjectBuilder {
     let fields = format!(
         r#"quest: "{id}", begin_on_quest_start: true, end_quest_on_end: true, interruptible: true"#
     );
     let cast = [r#"teller, alias: "first""#, r#"listener, alias: "second""#];
-    sketch.quest(id, &format!("instances: {instances}, {PAIR}")).scene(
+    builder.quest(id, &format!("instances: {instances}, {PAIR}")).scene(
         id,
         &cast,
         &fields,
@@ -30,19 +30,20 @@ fn node(id: &str, fields: &str) -> String {
 }
 
 /// A Hello story, over the quests `p`, `q` and `r`, which run until they are stopped.
-fn story(pick: &str, nodes: &[String]) -> Sketch {
-    let sketch = ["p", "q", "r"].iter().fold(Sketch::new(), |sketch, id| sketch.quest(id, ""));
-    sketch.story("s", &format!("event: Hello, pick: {pick}, nodes: [{}]", nodes.concat()))
+fn story(pick: &str, nodes: &[String]) -> ProjectBuilder {
+    let builder =
+        ["p", "q", "r"].iter().fold(ProjectBuilder::new(), |builder, id| builder.quest(id, ""));
+    builder.story("s", &format!("event: Hello, pick: {pick}, nodes: [{}]", nodes.concat()))
 }
 
-fn verdicts(run: &Run) -> Vec<(&str, Verdict)> {
+fn node_results(run: &Run) -> Vec<(&str, Verdict)> {
     let path = run.simulation().director().story_path(0.into()).expect("an event came by");
-    path.tried.iter().map(|(id, verdict)| (&**id, verdict.clone())).collect()
+    path.tried.iter().map(|(id, result)| (&**id, result.clone())).collect()
 }
 
 /// The quest that each of many greetings starts.
-fn draws(sketch: &Sketch) -> String {
-    let run = sketch
+fn draws(builder: &ProjectBuilder) -> String {
+    let run = builder
         .check(&"0 > stop_quest(p); stop_quest(q); stop_quest(r); greet(ann, bob)\n".repeat(60));
     log(&run).iter().filter_map(|line| line.strip_prefix("0 quest_started ")).collect()
 }
@@ -51,10 +52,10 @@ fn draws(sketch: &Sketch) -> String {
 fn in_order_takes_the_first_node_that_passes_and_the_path_says_why_not() {
     let picky = r#"when: "in_group(initiator, 'x') or distance(target, cat) == 0""#;
     let branch = format!(r#"Branch(id: "b", nodes: [{}]),"#, node("p", picky));
-    let sketch = story("InOrder", &[branch, node("q", ""), node("r", "")]);
-    sketch.check("0 > greet(ann, cat)\n0 social hello ann cat\n0 quest_started p");
+    let builder = story("InOrder", &[branch, node("q", ""), node("r", "")]);
+    builder.check("0 > greet(ann, cat)\n0 social hello ann cat\n0 quest_started p");
     let run =
-        sketch.check("0 > greet(ann, bob); greet(ann, bob)\n0 quest_started q\n0 quest_started r");
+        builder.check("0 > greet(ann, bob); greet(ann, bob)\n0 quest_started q\n0 quest_started r");
     let condition =
         Verdict::Condition("in_group(initiator, 'x') or distance(target, cat) == 0".into());
     let expected = [
@@ -63,7 +64,7 @@ fn in_order_takes_the_first_node_that_passes_and_the_path_says_why_not() {
         ("q", Verdict::NoSpareInstance),
         ("r", Verdict::Passed),
     ];
-    assert_eq!(verdicts(&run), expected);
+    assert_eq!(node_results(&run), expected);
 }
 
 #[test]
@@ -107,18 +108,18 @@ fn the_first_quest_uses_the_event_up_unless_it_shares_it_and_stories_go_in_id_or
 
 #[test]
 fn a_node_resets_after_its_game_hours() {
-    let sketch =
+    let builder =
         story("InOrder", &[node("p", "hours_until_reset: 2")]).settings("clock: (speed: 3600)");
     let start = "0 > greet(ann, bob); stop_quest(p)\n0 quest_started p";
-    sketch
+    builder
         .check(&format!("{start}\n1.95 > greet(ann, bob)\n2 > greet(ann, bob)\n2 quest_started p"));
-    sketch.check(&format!("{start}\n1 > set_clock(10); greet(ann, bob)\n1 quest_started p"));
-    let run = sketch.check(&format!("{start}\n0.5 > set_clock(9); greet(ann, bob)"));
-    assert_eq!(verdicts(&run), [("p", Verdict::NotReset { hours_left: 1.0 })]);
+    builder.check(&format!("{start}\n1 > set_clock(10); greet(ann, bob)\n1 quest_started p"));
+    let run = builder.check(&format!("{start}\n0.5 > set_clock(9); greet(ann, bob)"));
+    assert_eq!(node_results(&run), [("p", Verdict::NotReset { hours_left: 1.0 })]);
 }
 
-fn chatting(event: &str) -> Sketch {
-    with_chat(Sketch::new(), "chat", 2)
+fn chatting(event: &str) -> ProjectBuilder {
+    with_chat(ProjectBuilder::new(), "chat", 2)
         .story("s", &format!("event: {event}, nodes: [{}]", node("chat", "")))
 }
 

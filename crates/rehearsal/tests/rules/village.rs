@@ -6,20 +6,20 @@ use greenroom_director::Dice;
 use greenroom_model::units::Ticks;
 use greenroom_rehearsal::{Cue, Narrator, Run};
 
-use crate::script::log;
-use crate::sketch::Sketch;
+use crate::builder::ProjectBuilder;
+use crate::scenario::log;
 use crate::stories::with_chat;
 
 const ACTORS: usize = 16;
 
-fn village() -> Sketch {
+fn village() -> ProjectBuilder {
     let day = r#"routine: [
         Task(id: "nap", hours: ("22:00", "06:00"), package: Sleep(at: "hut.bed")),
         Task(id: "round", when: "flag and chance(50)", package: Patrol(route: ["field.corner", "field.porch"])),
         Task(id: "idle", package: Sandbox(radius: 8), conversations: true)]"#;
     let kinds =
         ["", "hostile: true", "", "species: Dog", "", "species: Creature", "", "species: Monster"];
-    let mut sketch = with_chat(Sketch::empty(), "chat", 3)
+    let mut builder = with_chat(ProjectBuilder::empty(), "chat", 3)
         .settings(
             "social: (chance_exterior: 80, timer_min: 5, timer_max: 9, same_actor_seconds: 20)",
         )
@@ -31,17 +31,17 @@ fn village() -> Sketch {
         .player((-20, 0));
     for (n, traits) in (0..ACTORS as u32).zip(kinds.iter().cycle()) {
         let fields = format!(r#"character: "c{n}", group: "g{}""#, n % 3);
-        sketch = sketch.character(&format!("c{n}"), &format!("{day}, {traits}")).actor(
+        builder = builder.character(&format!("c{n}"), &format!("{day}, {traits}")).actor(
             &format!("a{n}"),
             (n % 4 * 7, n / 4 * 6),
             &fields,
         );
     }
-    sketch
+    builder
 }
 
 /// Ten minutes, with a command every two seconds.
-fn upheaval(seed: u64) -> Run {
+fn random_run(seed: u64) -> Run {
     let commands = [
         "run(player, #place)",
         "walk(player, #place)",
@@ -74,8 +74,8 @@ fn upheaval(seed: u64) -> Run {
             text: command.replace("#place", place).replace("#a", &actor).into(),
         }
     });
-    let sketch = village().seed(seed);
-    Run::with_project(&sketch.project(), sketch.setup, cues).expect("it links")
+    let builder = village().seed(seed);
+    Run::with_project(&builder.project(), builder.setup, cues).expect("it links")
 }
 
 pub fn play_until(run: &mut Run, end: Ticks) {
@@ -84,10 +84,10 @@ pub fn play_until(run: &mut Run, end: Ticks) {
     }
 }
 
-/// Run it with `--release` too. A change of the rules changes the number.
+/// Run this test with `--release` too. A change to the simulation's rules changes the hash.
 #[test]
 fn a_long_trace_is_the_same_in_every_build() {
-    let mut run = upheaval(1);
+    let mut run = random_run(1);
     play_until(&mut run, Ticks(12_000));
     let log = log(&run);
     let kinds: BTreeSet<_> = log.iter().filter_map(|line| line.split(' ').nth(1)).collect();
@@ -108,7 +108,7 @@ fn a_long_trace_is_the_same_in_every_build() {
 #[test]
 fn a_clone_goes_on_as_the_original_does_and_nothing_breaks_the_invariants() {
     for seed in 2..5 {
-        let mut run = upheaval(seed);
+        let mut run = random_run(seed);
         play_until(&mut run, Ticks(3000));
         let mut clone = run.clone();
         while !run.has_played(Ticks(6000)) {

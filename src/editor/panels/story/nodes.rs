@@ -263,7 +263,7 @@ fn outcome(view: &View<'_>, node: &Planned) -> Option<(String, egui::Color32)> {
             Verdict::Passed => return Some(("passed".to_owned(), colours.accent)),
             // The condition stands just above.
             Verdict::Condition(_) => "its condition was false".to_owned(),
-            failure => greenroom_rehearsal::Narrator(view.project).verdict(failure),
+            failure => greenroom_rehearsal::Narrator(view.project).node_result(failure),
         },
     };
     Some((failure, colours.warning))

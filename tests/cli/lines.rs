@@ -1,4 +1,4 @@
-//! The lines' trip to translators and voice actors.
+//! Exporting lines for translators and voice actors, and importing their work.
 
 use crate::{Demo, TOLL};
 

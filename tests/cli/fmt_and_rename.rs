@@ -90,7 +90,7 @@ fn a_sound_is_moved_with_its_dubbed_versions() {
 }
 
 #[test]
-fn a_rename_that_cannot_be_whole_changes_nothing() {
+fn a_rename_that_cannot_be_completed_changes_nothing() {
     let demo = Demo::new();
     let before = [TOLL, "greenroom.ron"].map(|file| demo.read(file));
     demo.check("rename . thing a b", 2, "", "possible values: scene");
@@ -98,7 +98,7 @@ fn a_rename_that_cannot_be_whole_changes_nothing() {
         "rename . role captain chief",
         2,
         "",
-        "say which `captain`: `the_toll.captain`, `gate_opens",
+        "have the id `captain`; name one of them: `the_toll.captain`, `gate_opens",
     );
     demo.check("rename . variable gold toll_paid", 2, "", "nothing was renamed: …exists already");
     let mut permissions = demo.at("text/de.csv").metadata().unwrap().permissions();

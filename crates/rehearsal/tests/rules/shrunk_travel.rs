@@ -5,7 +5,7 @@ use greenroom_model::units::Ticks;
 use greenroom_rehearsal::{Cue, Run, Setup};
 use greenroom_world::{Simulation, Spot};
 
-use crate::sketch::{Sketch, actor, body, doing, timed};
+use crate::builder::{ProjectBuilder, actor, body, doing, timed};
 
 const NEVER_SHRINKS: &str = "shrinking: (shrink_distance: 90000, unshrink_distance: 80000)";
 
@@ -14,8 +14,8 @@ fn routine(id: &str, package: &str) -> String {
 }
 
 /// The player stands at the origin, and Ann has one task.
-fn ann(at: (i32, i32), package: &str) -> Sketch {
-    Sketch::empty().player((0, 0)).actor("ann", at, &routine("ann", package))
+fn ann(at: (i32, i32), package: &str) -> ProjectBuilder {
+    ProjectBuilder::empty().player((0, 0)).actor("ann", at, &routine("ann", package))
 }
 
 fn spot(run: &Run, id: &str) -> Spot {
@@ -40,7 +40,7 @@ fn an_actor_whose_task_points_into_range_walks_in() {
 #[test]
 fn an_actor_does_not_vanish_as_the_player_arrives() {
     let task = r#"routine: [Task(id: "t", when: "in_map(player, field)", package: Stand(at: "field.far"))]"#;
-    Sketch::new().player((0, 1)).actor("ann", (-900, 0), task).check(
+    ProjectBuilder::new().player((0, 1)).actor("ann", (-900, 0), task).check(
         "0 > teleport(player, hut.bed); teleport(ann, field.origin)
         5 > use_door(player, hut.way_out); walk(bob, field.far)
         5..8 ? distance(ann, player) < 9 and distance(bob, player) < 9",
@@ -49,15 +49,15 @@ fn an_actor_does_not_vanish_as_the_player_arrives() {
 
 #[test]
 fn a_preview_finds_a_far_actor_as_placed_and_each_seed_moves_it_in_its_own_way() {
-    let sketch = ann((100, 0), r#"Sandbox(at: "field.far", radius: 20)"#).scene(
+    let builder = ann((100, 0), r#"Sandbox(at: "field.far", radius: 20)"#).scene(
         "a",
         &["ann"],
         "",
         &[timed("one", 1.0)],
     );
-    sketch.clone().preview("a").check("0 ? distance(ann, point(100, 0)) == 0");
+    builder.clone().preview("a").check("0 ? distance(ann, point(100, 0)) == 0");
     let strolls = [1, 2].map(|seed| {
-        spot(&sketch.clone().seed(seed).check("1 > teleport(player, field.far)\n9 ? true"), "ann")
+        spot(&builder.clone().seed(seed).check("1 > teleport(player, field.far)\n9 ? true"), "ann")
     });
     assert_ne!(strolls[0], strolls[1]);
 }
@@ -84,7 +84,7 @@ fn a_shrunk_actor_keeps_to_the_manner_of_its_task() {
 }
 
 #[test]
-fn one_with_no_way_in_stays_away() {
+fn an_actor_with_no_path_back_stays_away() {
     ann((9, 0), "Stand()")
         .file("maps/moor.ron", r#"Map(markers: [Marker(id: "cairn", at: (0, 0))])"#)
         .check("1 > teleport(ann, moor.cairn)\n1..200 ? in_map(ann, moor)");
@@ -125,8 +125,8 @@ fn a_body_stays_where_it_fell() {
 
 #[test]
 fn an_alert_a_fight_and_a_flight_go_on_out_of_range() {
-    let sketch = ann((9, 0), "Stand()").actor("bob", (9, 9), "");
-    sketch.check(
+    let builder = ann((9, 0), "Stand()").actor("bob", (9, 9), "");
+    builder.check(
         "0 > set_alert(ann, alert)
         1 > use_door(player, field.way_in)
         0..15 ? alert_level(ann) == alert
@@ -144,7 +144,7 @@ fn an_alert_a_fight_and_a_flight_go_on_out_of_range() {
 fn idlers_are_where_they_were_when_the_player_comes_back_out() {
     let mut run = ann((10, 0), r#"Sandbox(at: "field.east", radius: 9)"#)
         .check("20 ? distance(ann, field.east) > 1");
-    run.give("use_door(player, field.way_in)").unwrap();
+    run.queue_commands("use_door(player, field.way_in)").unwrap();
     run.step();
     let before = spot(&run, "ann");
     (0..100).for_each(|_| run.step());
@@ -164,9 +164,9 @@ fn a_patrol_is_where_it_would_be_if_nobody_shrank() {
     for (patrol, player) in
         patrols.into_iter().flat_map(|patrol| [(patrol, (0, 5)), (patrol, (0, 900))])
     {
-        let sketch = ann((60, 0), patrol).scenery(wall).player(player);
-        let [mut shrinking, mut plain] =
-            [sketch.clone(), sketch.settings(NEVER_SHRINKS)].map(|sketch| sketch.check("0 ? true"));
+        let builder = ann((60, 0), patrol).scenery(wall).player(player);
+        let [mut shrinking, mut plain] = [builder.clone(), builder.settings(NEVER_SHRINKS)]
+            .map(|builder| builder.check("0 ? true"));
         for _ in 0..20_000 {
             shrinking.step();
             plain.step();
@@ -205,19 +205,19 @@ fn every_kind_of_condition_counts_for_a_shrunk_actor() {
     for (when, command) in changes {
         let tasks =
             format!(r#"routine: [Task(id: "t", when: "{when}", package: Stand(at: "field.far"))]"#);
-        Sketch::empty().player((0, 0)).actor("bob", (3, 0), "").actor("ann", (100, 0), &tasks).check(&format!(
+        ProjectBuilder::empty().player((0, 0)).actor("bob", (3, 0), "").actor("ann", (100, 0), &tasks).check(&format!(
             "1 > {command}\n0..1 ? distance(ann, point(100, 0)) == 0\n1 ? distance(ann, field.far) == 0"
         ));
     }
 }
 
-fn scattered() -> Sketch {
+fn scattered() -> ProjectBuilder {
     let tasks = |id: &str, first: &str, second: &str| {
         format!(
             r#"routine: [Task(id: "{id}1", when: "flag", package: {first}), Task(id: "{id}2", package: {second})]"#
         )
     };
-    Sketch::empty()
+    ProjectBuilder::empty()
         .player((0, 0))
         .actor(
             "ann",

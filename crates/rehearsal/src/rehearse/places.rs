@@ -1,4 +1,4 @@
-//! Places and actors as a cue can write them.
+//! Finds places, and writes places and actors as the text of a cue.
 
 use glam::DVec2;
 use greenroom_director::Datum;
@@ -8,9 +8,9 @@ use greenroom_model::units::{Degrees, EXTENT};
 use greenroom_world::geometry::polygon_contains;
 use greenroom_world::{Spot, World};
 
-use crate::why::rounded;
+use crate::format::rounded;
 
-/// `None` for a stand-in, whom a take cannot name.
+/// An actor's id, or `None` for a stand-in, whom a take cannot name.
 pub(super) fn id_of(actor: ActorIx, world: &World) -> Option<&str> {
     let program = world.layout().program();
     (!program.stand_ins.contains(&actor)).then(|| &**program.names.actors.id(actor))
@@ -43,7 +43,7 @@ pub(super) fn bring_player(to: Place, world: &World) -> Option<String> {
             Some(format!("teleport(player, {})", Datum::Place(to).plain(world.layout().program())))
         }
         _ if spot.map == here => Some(format!("teleport(player, {})", point(spot.at))),
-        // A point is on the map of whoever goes there.
+        // A point is on the map of whoever goes there, so the player first goes to that map.
         _ => {
             let arrival = bring_player(landmark(spot.map, world)?, world)?;
             Some(format!("{arrival}; teleport(player, {})", point(spot.at)))
@@ -51,7 +51,8 @@ pub(super) fn bring_player(to: Place, world: &World) -> Option<String> {
     }
 }
 
-/// A spot at that distance in plain reach, as near to `heading` as may be; or else a nearer one.
+/// A spot at `distance` that no wall hides, as near to `heading` as possible, or else a nearer
+/// spot.
 pub(super) fn open_spot(from: Spot, distance: f64, heading: Degrees, world: &World) -> Spot {
     const TURNS: [f64; 8] = [0., 45., -45., 90., -90., 135., -135., 180.];
     let spots = [1.0, 0.5, 0.25].into_iter().flat_map(|share| {

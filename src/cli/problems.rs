@@ -9,7 +9,7 @@ use greenroom_model::document::{Position, Span};
 pub use greenroom_model::text::counted;
 use greenroom_model::{FilePath, Problem, ProblemCode, Project, Severity};
 
-use super::tell;
+use super::print_message;
 
 pub fn render(problem: &Problem, project: &Project) -> String {
     let document = project.file(&problem.file).and_then(|file| file.document());
@@ -45,8 +45,8 @@ fn render_at(
     Renderer::styled().render(&[group]) + "\n"
 }
 
-/// The line that holds `offset`, and where it starts. Many problems in a long file, or in one
-/// long line, must not each cost the whole of it, so a line beyond all reading is left out.
+/// The line that holds `offset`, and where it starts. A very long line is left out, so that many
+/// problems in it do not each cost the whole line.
 fn line_around(text: &str, offset: usize) -> Option<(usize, &str)> {
     const REACH: usize = 2000;
     let (from, to) = (
@@ -60,18 +60,18 @@ fn line_around(text: &str, offset: usize) -> Option<(usize, &str)> {
     Some((start, text[start..to].lines().next()?))
 }
 
-/// Tells the errors of all that playing a file needs, and says whether there were none.
-pub fn is_sound(project: &Project, file: &FilePath) -> bool {
-    are_sound(project, std::slice::from_ref(file))
+/// Prints the errors in every file that is needed to play `file`, and returns whether there are none.
+pub fn check_playable(project: &Project, file: &FilePath) -> bool {
+    check_all_playable(project, std::slice::from_ref(file))
 }
 
-/// The same for several files. An error in what they share is told once.
-pub fn are_sound(project: &Project, files: &[FilePath]) -> bool {
-    let mut told = BTreeSet::new();
+/// Like [`check_playable`], for several files. An error in a file that they share is printed once.
+pub fn check_all_playable(project: &Project, files: &[FilePath]) -> bool {
+    let mut printed = BTreeSet::new();
     let world = project.files().filter(|file| file.is_in_every_run());
     let needed = project.reach(files).into_iter().chain(world);
     let errors: Vec<_> =
-        needed.filter(|file| told.insert(file.path())).flat_map(|file| file.errors()).collect();
-    errors.iter().for_each(|error| tell(render(error, project)));
+        needed.filter(|file| printed.insert(file.path())).flat_map(|file| file.errors()).collect();
+    errors.iter().for_each(|error| print_message(render(error, project)));
     errors.is_empty()
 }

@@ -1,20 +1,27 @@
-//! Scenes with a fault each, which Rehearse must find, and sound ones, which must pass.
+//! Scenes with one planted fault each, which Rehearse must find, and correct scenes, which must
+//! pass.
 
 use greenroom_model::{FileKind, History, Project};
 use greenroom_rehearsal::TakeRun;
-use greenroom_rehearsal::rehearse::{Brief, Ending, Finding, Report, rehearse};
+use greenroom_rehearsal::rehearse::{
+    Finding, RehearsalConfig, RehearsalReport, RunEnding, rehearse,
+};
 
-use crate::sketch::{Sketch, timed, timed_with};
+use crate::builder::{ProjectBuilder, timed, timed_with};
 
-/// Nothing that befalls this role's actor stops the scene.
-const STOIC: &str = "on_death: Ignore, on_combat: Ignore, on_dialogue: Ignore, on_alert: Ignore";
+/// Role flags with which nothing that happens to the actor stops the scene.
+const IGNORE_ALL: &str =
+    "on_death: Ignore, on_combat: Ignore, on_dialogue: Ignore, on_alert: Ignore";
 
-/// A scene stalls soon here, and alerts ebb soon, which keeps the tests quick.
-pub fn stage() -> Sketch {
+/// A project in which scenes stall and alerts drop soon, which keeps the tests quick.
+pub fn quick_project() -> ProjectBuilder {
     let alert = "alert: (alert_seconds: 8, uber_alert_seconds: 2, danger_seconds: 2, light_alert_seconds: 1, disturb_seconds: 1)";
-    Sketch::new().player((-9, 0)).settings(&format!("rehearsal: (stall_seconds: 10), {alert}"))
+    ProjectBuilder::new()
+        .player((-9, 0))
+        .settings(&format!("rehearsal: (stall_seconds: 10), {alert}"))
 }
 
+/// A phase that ends when a condition is true.
 pub fn until(id: &str, condition: &str) -> String {
     format!(r#"Phase(id: "{id}", ends: When("{condition}"))"#)
 }
@@ -23,9 +30,13 @@ fn with(id: &str, fields: &str, actions: &str) -> String {
     format!(r#"Phase(id: "{id}", actions: [{actions}], {fields})"#)
 }
 
-pub fn report_on(project: &Project, brief: Brief) -> Report {
-    let brief = Brief { scene: Some("s".into()), runs: brief.runs.or(80.try_into().ok()), ..brief };
-    let mut all = rehearse(project, &brief, &|_| Some(())).expect("nobody cancels it");
+pub fn report_on(project: &Project, config: RehearsalConfig) -> RehearsalReport {
+    let config = RehearsalConfig {
+        scene: Some("s".into()),
+        runs: config.runs.or(80.try_into().ok()),
+        ..config
+    };
+    let mut all = rehearse(project, &config, &|_| Some(())).expect("nobody cancels it");
     all.pop().expect("there is one scene").1.expect("it can be played")
 }
 
@@ -35,32 +46,33 @@ pub fn passes(finding: &Finding, project: &Project) -> bool {
     history.apply("Save", edit.as_slice(), None).expect("it is a new file");
     let (project, file) = (history.project(), history.project().file(&file).expect("it is saved"));
     assert_eq!((file.path().kind(), file.problems()), (FileKind::Take, &[][..]));
-    let mut take = TakeRun::new(project, file, |_, _| {}).expect("it is sound");
+    let mut take = TakeRun::new(project, file, |_, _| {}).expect("the take has no errors");
     take.play_to_the_end();
     take.failures().is_empty()
 }
 
-/// `build` makes the scene `s` around a faulty part, or around a mended one.
+/// Checks that Rehearse reports one finding, whose take fails until the scene is fixed. `build`
+/// makes the scene `s` around the faulty part or the fixed one.
 #[track_caller]
-fn assert_caught(
-    build: impl Fn(&str) -> Sketch,
-    [faulty, mended]: [&str; 2],
+fn assert_found(
+    build: impl Fn(&str) -> ProjectBuilder,
+    [faulty, fixed]: [&str; 2],
     steps: &[&str],
     why: &str,
 ) {
     let project = build(faulty).project();
-    let report = report_on(&project, Brief::default());
+    let report = report_on(&project, RehearsalConfig::default());
     let [finding] = &report.findings[..] else { panic!("{:#?}", report.findings) };
     let are_as_expected = finding.steps.iter().zip(steps).all(|(step, part)| step.contains(part));
     assert!(are_as_expected && finding.steps.len() == steps.len(), "{:#?}", finding.steps);
     assert!(finding.take.cues.len() <= 3 && finding.at <= finding.take.seconds.ticks());
     assert!(finding.why.to_string().contains(why), "{}", finding.why);
-    assert!(!passes(finding, &project), "it passes before the scene is mended");
-    assert!(passes(finding, &build(mended).project()), "it fails after the scene is mended");
+    assert!(!passes(finding, &project), "it passes before the scene is fixed");
+    assert!(passes(finding, &build(fixed).project()), "it fails after the scene is fixed");
 }
 
 #[test]
-fn a_talk_makes_it_miss_its_moment() {
+fn a_talk_makes_a_scene_miss_its_moment() {
     let build = |flag: &str| {
         let phases = [
             timed("greet", 2.0),
@@ -68,18 +80,18 @@ fn a_talk_makes_it_miss_its_moment() {
         ];
         let cast = format!("ann, on_alert: End, {flag}");
         let song = [timed("verse", 8.0), timed_with("chorus", 1.0, r#"on_start: "n = 1""#)];
-        stage().scene("song", &[], "", &song).scene(
+        quick_project().scene("song", &[], "", &song).scene(
             "s",
             &[&cast],
             r#"on_begin: "n = 0; start_scene(song)""#,
             &phases,
         )
     };
-    assert_caught(
+    assert_found(
         build,
         ["", "no_player_talk: true"],
         &["talk(ann)", "end_talk()"],
-        "n == 0: 1 == 0, false",
+        "n == 0: false, since n is 1",
     );
 }
 
@@ -87,27 +99,32 @@ fn a_talk_makes_it_miss_its_moment() {
 fn a_fight_draws_an_actor_from_its_mark() {
     let build = |flag: &str| {
         let phases = [timed("a", 2.0), until("pose", "distance(ann, field.origin) < 1")];
-        stage().scene("s", &[&format!("ann, on_alert: Ignore, on_combat: {flag}")], "", &phases)
+        quick_project().scene(
+            "s",
+            &[&format!("ann, on_alert: Ignore, on_combat: {flag}")],
+            "",
+            &phases,
+        )
     };
-    assert_caught(
+    assert_found(
         build,
         ["Pause", "End"],
         &["start_combat(ann, player)", "stop_combat("],
-        "distance(ann, field.origin) < 1: 7.",
+        "distance(ann, field.origin) < 1: false, since Ann is 7.",
     );
 }
 
 #[test]
-fn a_death_pauses_it_for_ever() {
+fn a_death_pauses_a_scene_for_ever() {
     let build = |flag: &str| {
-        stage().scene(
+        quick_project().scene(
             "s",
             &[&format!("ann, on_death: {flag}")],
             "",
             &[timed("a", 1.0), timed("b", 1.0)],
         )
     };
-    assert_caught(build, ["Pause", "End"], &["kill(ann)"], "Ann is dead");
+    assert_found(build, ["Pause", "End"], &["kill(ann)"], "Ann is dead");
 }
 
 #[test]
@@ -115,18 +132,18 @@ fn a_disabled_actor_never_arrives() {
     let build = |ends: &str| {
         let go = r#"Package(id: "go", role: "ann", package: Travel(to: "field.east", run: true))"#;
         let fields = format!(r#"ends: {ends}("distance(ann, field.east) < 1")"#);
-        stage().scene("s", &["ann"], "", &[with("walk", &fields, go)])
+        quick_project().scene("s", &["ann"], "", &[with("walk", &fields, go)])
     };
-    assert_caught(build, ["When", "ActionsDoneOr"], &["disable(ann)"], "Ann is disabled");
+    assert_found(build, ["When", "ActionsDoneOr"], &["disable(ann)"], "Ann is disabled");
 }
 
 #[test]
 fn a_can_lures_an_actor_from_its_mark() {
     let build = |flag: &str| {
         let phases = [timed("a", 2.0), until("pose", "distance(ann, field.origin) < 1")];
-        stage().scene("s", &[&format!("ann, on_alert: {flag}")], "", &phases)
+        quick_project().scene("s", &[&format!("ann, on_alert: {flag}")], "", &phases)
     };
-    assert_caught(
+    assert_found(
         build,
         ["Pause", "Ignore"],
         &["throw_decoy(player, "],
@@ -135,13 +152,18 @@ fn a_can_lures_an_actor_from_its_mark() {
 }
 
 #[test]
-fn a_player_who_walks_away_misses_what_it_depends_on() {
+fn a_player_who_walks_away_leaves_a_variable_unset() {
     let build = |test: &str| {
-        let told = format!(r#"on_complete: "if {test} {{ flag = true }}""#);
-        let phases = [timed_with("tell", 6.0, &told), until("ask", "flag")];
-        stage().scene("s", &[&format!("ann, {STOIC}")], r#"on_begin: "flag = false""#, &phases)
+        let texts = format!(r#"on_complete: "if {test} {{ flag = true }}""#);
+        let phases = [timed_with("tell", 6.0, &texts), until("ask", "flag")];
+        quick_project().scene(
+            "s",
+            &[&format!("ann, {IGNORE_ALL}")],
+            r#"on_begin: "flag = false""#,
+            &phases,
+        )
     };
-    assert_caught(
+    assert_found(
         build,
         ["distance(player, field.origin) < 20", "true"],
         &["(player, point("],
@@ -153,9 +175,9 @@ fn a_player_who_walks_away_misses_what_it_depends_on() {
 fn leaving_by_a_door_makes_a_throw_impossible() {
     let build = |flag: &str| {
         let phases = [timed_with("a", 2.0, r#"on_complete: "throw_decoy(ann, player)""#)];
-        stage().scene("s", &["ann"], &format!("on_player_left: {flag}"), &phases)
+        quick_project().scene("s", &["ann"], &format!("on_player_left: {flag}"), &phases)
     };
-    assert_caught(
+    assert_found(
         build,
         ["Ignore", "End"],
         &["use_door(player, field.way_in)"],
@@ -164,26 +186,40 @@ fn leaving_by_a_door_makes_a_throw_impossible() {
 }
 
 #[test]
-fn a_rival_changes_what_it_counts_on() {
+fn a_rival_changes_a_variable_that_the_scene_needs() {
     let build = |last: &str| {
-        let sketch =
-            stage().scene("spend", &["bob"], "", &[timed_with("p", 1.0, r#"on_start: "n = 5""#)]);
-        sketch.scene("s", &["ann"], r#"on_begin: "n = 0""#, &[timed("a", 3.0), until("pose", last)])
+        let builder = quick_project().scene(
+            "spend",
+            &["bob"],
+            "",
+            &[timed_with("p", 1.0, r#"on_start: "n = 5""#)],
+        );
+        builder.scene(
+            "s",
+            &["ann"],
+            r#"on_begin: "n = 0""#,
+            &[timed("a", 3.0), until("pose", last)],
+        )
     };
-    assert_caught(build, ["n == 0", "n >= 0"], &["start_scene(spend)"], "n == 0: 5 == 0, false");
+    assert_found(
+        build,
+        ["n == 0", "n >= 0"],
+        &["start_scene(spend)"],
+        "n == 0: false, since n is 5",
+    );
 }
 
 #[test]
-fn at_night_the_actor_that_it_waits_for_sleeps() {
+fn an_awaited_actor_sleeps_at_night() {
     let build = |test: &str| {
         let night = r#"routine: [Task(id: "nap", hours: ("01:00", "02:00"), package: Sleep())]"#;
         let phases = [timed("a", 1.0), until("call", test)];
-        stage().actor("bob", (0, 3), night).scene("s", &["ann"], "", &phases)
+        quick_project().actor("bob", (0, 3), night).scene("s", &["ann"], "", &phases)
     };
-    assert_caught(
+    assert_found(
         build,
         ["not asleep(bob)", "true"],
-        &["start at 01:00"],
+        &["game clock at 01:00"],
         "not asleep(bob): false",
     );
 }
@@ -196,25 +232,25 @@ fn one_value_falls_between_two_branches() {
         };
         let phases =
             [branch("poor", "n < 5"), branch("rich", &format!("n {sign} 5")), until("end", "flag")];
-        stage().scene("s", &["ann"], "", &phases)
+        quick_project().scene("s", &["ann"], "", &phases)
     };
-    assert_caught(build, [">", ">="], &["n = 5"], "flag: false");
+    assert_found(build, [">", ">="], &["n = 5"], "flag: false");
 }
 
 #[test]
 fn a_fault_is_found_behind_several_values_an_hour_or_arithmetic() {
     for (set, gate, steps) in [
         ("", "flag and n > 2 and word == 'sugar'", &["flag = true; n = 3; word = 'sugar'"][..]),
-        ("", "hour() >= 22 and n > 2", &["start at 22:", "n = 3"]),
+        ("", "hour() >= 22 and n > 2", &["game clock at 22:", "n = 3"]),
         ("", "n / 2 == 10", &["n = 20"]),
         ("flag = n > 50", "flag", &["n = 51"]),
     ] {
         let build = |end: &str| {
             let first = timed_with("a", 1.0, &format!(r#"on_complete: "print(1); {set}""#));
             let second = format!(r#"Phase(id: "b", start_if: "{gate}", ends: When("{end}"))"#);
-            stage().scene("s", &["ann"], "", &[first, second])
+            quick_project().scene("s", &["ann"], "", &[first, second])
         };
-        assert_caught(build, ["asleep(cat)", "true"], steps, "asleep(cat)");
+        assert_found(build, ["asleep(cat)", "true"], steps, "asleep(cat)");
     }
 }
 
@@ -227,21 +263,22 @@ fn a_wait_for_a_place_that_is_walled_in_is_a_stall_however_late_it_comes() {
             timed("a", delay),
             until("lurk", &format!("distance(player, field.corner) < {reach}")),
         ];
-        stage().scenery(cell).scene("s", &["ann"], "", &phases).project()
+        quick_project().scenery(cell).scene("s", &["ann"], "", &phases).project()
     };
-    let report = report_on(&build(1.0, "1"), Brief::default());
+    let report = report_on(&build(1.0, "1"), RehearsalConfig::default());
     let [finding] = &report.findings[..] else { panic!("{:#?}", report.findings) };
     assert!(!passes(finding, &build(100.0, "1")));
-    assert_eq!(report_on(&build(1.0, "4"), Brief::default()).findings, []);
+    assert_eq!(report_on(&build(1.0, "4"), RehearsalConfig::default()).findings, []);
 }
 
 #[test]
-fn what_the_start_of_a_scene_makes_sure_of_is_left_alone() {
+fn variables_that_on_begin_always_sets_are_not_varied() {
     let start =
         r#"quest: "q", on_begin: "set_stage(q, 10); if word == 'x' { n = 1 } else { n = 2 }""#;
-    let sketch = stage().quest("q", r#"stages: [Stage(number: 10, on_set: "flag = true")]"#);
+    let builder =
+        quick_project().quest("q", r#"stages: [Stage(number: 10, on_set: "flag = true")]"#);
     let phases = [timed("a", 1.0), until("b", "flag and n > 0 and n != 1.5")];
-    assert_sound(sketch.scene("s", &["ann"], start, &phases), &[]);
+    assert_no_findings(builder.scene("s", &["ann"], start, &phases), &[]);
 }
 
 #[test]
@@ -249,7 +286,7 @@ fn a_fault_is_found_behind_a_wait_and_a_value() {
     let build = |ends: &str| {
         let go = r#"Package(id: "go", role: "ann", package: Travel(to: "field.east", run: true))"#;
         let fields = format!(r#"start_if: "n > 2", ends: {ends}("distance(ann, field.east) < 1")"#);
-        stage().scene(
+        quick_project().scene(
             "s",
             &["ann"],
             "",
@@ -257,7 +294,7 @@ fn a_fault_is_found_behind_a_wait_and_a_value() {
         )
     };
     let project = build("When").project();
-    let report = report_on(&project, Brief::default());
+    let report = report_on(&project, RehearsalConfig::default());
     let [finding] = &report.findings[..] else { panic!("{:#?}", report.findings) };
     let mut cues: Vec<_> = finding.take.cues.iter().map(|cue| cue.run.as_str()).collect();
     cues.sort_unstable();
@@ -266,23 +303,27 @@ fn a_fault_is_found_behind_a_wait_and_a_value() {
 }
 
 #[test]
-fn a_rival_breaks_off_the_scene_that_it_counts_on() {
+fn a_rival_interrupts_a_scene_that_this_one_needs() {
     let build = |when: &str| {
-        let cast = format!("bob, {STOIC}");
+        let cast = format!("bob, {IGNORE_ALL}");
         let fetch = [timed_with("fetch", 3.0, r#"on_complete: "flag = true""#)];
-        let helper =
-            stage().scene("helper", &[&cast], &format!("on_player_left: Ignore, {when}"), &fetch);
-        let sketch = helper.scene("chore", &["bob"], "", &[timed("sweep", 1.0)]);
+        let helper = quick_project().scene(
+            "helper",
+            &[&cast],
+            &format!("on_player_left: Ignore, {when}"),
+            &fetch,
+        );
+        let builder = helper.scene("chore", &["bob"], "", &[timed("sweep", 1.0)]);
         let fields = r#"on_begin: "start_scene(helper)""#;
-        sketch.scene("s", &["ann"], fields, &[until("wait", "flag")])
+        builder.scene("s", &["ann"], fields, &[until("wait", "flag")])
     };
     let steps = ["_scene(chore)"];
-    assert_caught(build, ["", r#"on_end: "flag = true""#], &steps, "flag: false");
+    assert_found(build, ["", r#"on_end: "flag = true""#], &steps, "flag: false");
 }
 
 #[track_caller]
-fn assert_sound(sketch: Sketch, waits: &[&str]) -> Report {
-    let report = report_on(&sketch.project(), Brief::default());
+fn assert_no_findings(builder: ProjectBuilder, waits: &[&str]) -> RehearsalReport {
+    let report = report_on(&builder.project(), RehearsalConfig::default());
     assert_eq!(report.findings, []);
     assert_eq!(Vec::from_iter(report.waits.iter().map(|wait| &*wait.text)), waits);
     assert_eq!((report.runs, report.never_reached().next()), (80, None));
@@ -292,10 +333,15 @@ fn assert_sound(sketch: Sketch, waits: &[&str]) -> Report {
 const HELLO: &str = r#"Dialogue(id: "hello", role: "ann", text: "Hello.", then: [Line(id: "well", text: "Well?")])"#;
 
 #[test]
-fn a_plain_conversation_is_sound() {
+fn a_plain_conversation_has_no_findings() {
     let reply = r#"Dialogue(id: "reply", role: "bob", text: "No.", instead: [Line(id: "yes", when: "word == 'yes'", text: "Yes.")])"#;
-    let report = assert_sound(
-        stage().scene("s", &["ann", "bob"], "", &[with("a", "", HELLO), with("b", "", reply)]),
+    let report = assert_no_findings(
+        quick_project().scene(
+            "s",
+            &["ann", "bob"],
+            "",
+            &[with("a", "", HELLO), with("b", "", reply)],
+        ),
         &[],
     );
     let [shortest, _, longest] = report.spread().unwrap().map(|length| length.seconds().0);
@@ -304,21 +350,21 @@ fn a_plain_conversation_is_sound() {
 }
 
 #[test]
-fn a_timer_longer_than_a_stall_is_sound() {
-    assert_sound(stage().scene("s", &["ann"], "", &[timed("vigil", 35.0)]), &[]);
+fn a_timer_longer_than_a_stall_has_no_findings() {
+    assert_no_findings(quick_project().scene("s", &["ann"], "", &[timed("vigil", 35.0)]), &[]);
 }
 
 #[test]
-fn a_wait_for_the_player_is_sound() {
+fn a_wait_for_the_player_has_no_findings() {
     let phases = [until("lurk", "distance(player, field.corner) < 3"), with("a", "", HELLO)];
-    assert_sound(
-        stage().scene("s", &["ann"], "", &phases),
-        &["Lurk waits for the player to come to Corner"],
+    assert_no_findings(
+        quick_project().scene("s", &["ann"], "", &phases),
+        &["Phase “Lurk” waits for the player to come to Corner"],
     );
 }
 
 #[test]
-fn a_wait_for_the_player_to_enter_and_to_leave_is_sound() {
+fn a_wait_for_the_player_to_enter_and_to_leave_has_no_findings() {
     let hook = r#"regions: [Region(id: "hook", points: [(20, 0), (30, 0), (30, 10), (29, 10), (29, 1), (20, 1)])]"#;
     let phases = [
         until("come", "inside(player, field.hook)"),
@@ -326,50 +372,50 @@ fn a_wait_for_the_player_to_enter_and_to_leave_is_sound() {
         until("home", "in_map(player, hut)"),
     ];
     let waits = [
-        "Come waits for the player to enter Hook",
-        "Go waits for the player to go away",
-        "Home waits for the player to enter Hut",
+        "Phase “Come” waits for the player to enter Hook",
+        "Phase “Go” waits for the player to go away",
+        "Phase “Home” waits for the player to enter Hut",
     ];
-    assert_sound(
-        stage().scenery(hook).scene("s", &["ann"], "on_player_left: Ignore", &phases),
+    assert_no_findings(
+        quick_project().scenery(hook).scene("s", &["ann"], "on_player_left: Ignore", &phases),
         &waits,
     );
 }
 
 #[test]
-fn a_wait_for_the_games_variables_is_sound() {
+fn a_wait_for_the_games_variables_has_no_findings() {
     let phases = [until("hold", "flag and n >= 3"), with("a", "", HELLO)];
-    assert_sound(
-        stage().scene("s", &["ann"], "", &phases),
-        &["Hold waits for the game to set flag = true; n = 3"],
+    assert_no_findings(
+        quick_project().scene("s", &["ann"], "", &phases),
+        &["Phase “Hold” waits for the game to set flag = true; n = 3"],
     );
 }
 
 #[test]
-fn a_repeating_scene_is_sound() {
-    let report = assert_sound(
-        stage().scene("s", &["ann"], r#"repeat_while: "true""#, &[with("a", "", HELLO)]),
+fn a_repeating_scene_has_no_findings() {
+    let report = assert_no_findings(
+        quick_project().scene("s", &["ann"], r#"repeat_while: "true""#, &[with("a", "", HELLO)]),
         &[],
     );
-    assert_eq!(report.endings[0].0, Ending::StillPlaying);
+    assert_eq!(report.endings[0].0, RunEnding::StillPlaying);
 }
 
 #[test]
-fn an_escort_of_the_player_is_sound() {
+fn an_escort_of_the_player_has_no_findings() {
     let lead =
         r#"Package(id: "lead", role: "ann", package: Escort(who: "player", to: "field.corner"))"#;
-    assert_sound(
-        stage().scene("s", &["ann"], "", &[with("show", "", lead)]),
-        &["Show waits for the player to come to Corner"],
+    assert_no_findings(
+        quick_project().scene("s", &["ann"], "", &[with("show", "", lead)]),
+        &["Phase “Show” waits for the player to come to Corner"],
     );
 }
 
 #[test]
-fn a_scene_that_pauses_while_the_player_is_away_is_sound() {
+fn a_scene_that_pauses_while_the_player_is_away_has_no_findings() {
     let fields = r#"on_player_left: Pause, pause_while: "distance(player, field.origin) > 15""#;
     let report = report_on(
-        &stage().scene("s", &["ann"], fields, &[timed("a", 5.0)]).project(),
-        Brief::default(),
+        &quick_project().scene("s", &["ann"], fields, &[timed("a", 5.0)]).project(),
+        RehearsalConfig::default(),
     );
     let mut waits: Vec<_> = report.waits.iter().map(|wait| &*wait.text).collect();
     waits.sort_unstable();
@@ -377,37 +423,37 @@ fn a_scene_that_pauses_while_the_player_is_away_is_sound() {
     assert_eq!(
         waits,
         [
-            "When paused, it waits for the player to come back",
-            "When paused, it waits for the player to come to Origin"
+            "The paused scene waits for the player to come back",
+            "The paused scene waits for the player to come to Origin"
         ]
     );
 }
 
 #[test]
-fn a_hostile_cast_that_the_player_keeps_alert_is_sound() {
-    let sketch = stage()
+fn a_hostile_cast_that_the_player_keeps_alert_has_no_findings() {
+    let builder = quick_project()
         .character("brute", "hostile: true")
         .actor("ann", (0, 0), r#"character: "brute""#)
         .player((-40, 0));
     let report = report_on(
-        &sketch.scene("s", &["ann, on_combat: Pause"], "", &[timed("a", 5.0)]).project(),
-        Brief::default(),
+        &builder.scene("s", &["ann, on_combat: Pause"], "", &[timed("a", 5.0)]).project(),
+        RehearsalConfig::default(),
     );
     assert_eq!(report.findings, []);
     assert_eq!(
         Vec::from_iter(report.waits.iter().map(|wait| &*wait.text)),
-        ["When paused, it waits for the player to go away"]
+        ["The paused scene waits for the player to go away"]
     );
 }
 
 #[test]
-fn branches_by_chance_and_a_faulty_rival_leave_a_scene_sound() {
+fn branches_by_chance_and_a_faulty_rival_give_no_findings() {
     let phases = [timed_with("rare", 1.0, r#"start_if: "chance(30)""#), with("a", "", HELLO)];
-    let rival = stage().scene(
+    let rival = quick_project().scene(
         "clumsy",
         &["ann"],
         r#"on_begin: "n = 1 / n""#,
         &[until("never", "dead(cat)")],
     );
-    assert_sound(rival.scene("s", &["ann"], "interruptible: true", &phases), &[]);
+    assert_no_findings(rival.scene("s", &["ann"], "interruptible: true", &phases), &[]);
 }

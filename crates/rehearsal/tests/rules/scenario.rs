@@ -1,4 +1,5 @@
-//! A script says what is done, what holds and what happens, one thing a line:
+//! A scenario is a test in text form. Each line is a command, a condition to check, or an expected
+//! event:
 //!
 //! ```text
 //! 0 > start_scene(a)          commands, at that second
@@ -9,8 +10,8 @@
 //! no scene_paused             no event of this kind
 //! ```
 //!
-//! The trace must have exactly these events of the kinds that the script names, and no other
-//! `error`. The run lasts until the last moment that the script names.
+//! For each kind of event that the scenario names, the trace must have exactly the listed events.
+//! It must have no unlisted `error`. The run lasts until the last moment that the scenario names.
 
 use std::collections::BTreeSet;
 
@@ -20,7 +21,8 @@ use greenroom_model::units::{Seconds, Ticks};
 use greenroom_rehearsal::{Cue, Run, Setup};
 use serde_json::Value;
 
-struct Claim<'a> {
+/// A condition that must hold at every tick of a range, or at some tick of it.
+struct Assertion<'a> {
     from: Ticks,
     to: Ticks,
     at_every_tick: bool,
@@ -31,7 +33,7 @@ fn tick(seconds: &str) -> Ticks {
     Seconds(seconds.parse().expect("a line begins with a time")).ticks()
 }
 
-impl<'a> Claim<'a> {
+impl<'a> Assertion<'a> {
     fn new(time: &str, condition: &'a str) -> Self {
         let (from, to, at_every_tick) = match time.split_once("..") {
             None => (tick(time), tick(time), true),
@@ -41,9 +43,9 @@ impl<'a> Claim<'a> {
         Self { from, to, at_every_tick, condition }
     }
 
-    /// Whether it is still to be judged.
+    /// Checks the present tick, and returns whether later ticks must be checked too.
     #[track_caller]
-    fn judge(&self, run: &Run) -> bool {
+    fn check(&self, run: &Run) -> bool {
         let now = run.simulation().now();
         if now < self.from {
             return true;
@@ -56,10 +58,10 @@ impl<'a> Claim<'a> {
 }
 
 #[track_caller]
-pub fn check(project: &Project, setup: Setup, script: &str) -> Run {
-    let (mut cues, mut claims, mut events) = (Vec::new(), Vec::new(), Vec::new());
+pub fn check(project: &Project, setup: Setup, scenario: &str) -> Run {
+    let (mut cues, mut assertions, mut events) = (Vec::new(), Vec::new(), Vec::new());
     let (mut kinds, mut end) = (BTreeSet::from(["error"]), Ticks::ZERO);
-    for line in script.lines().map(str::trim).filter(|line| !line.is_empty()) {
+    for line in scenario.lines().map(str::trim).filter(|line| !line.is_empty()) {
         let (time, rest) = line.split_once(' ').expect("a line has several words");
         match rest.split_once(' ') {
             _ if time == "no" => {
@@ -67,7 +69,7 @@ pub fn check(project: &Project, setup: Setup, script: &str) -> Run {
                 continue;
             }
             Some((">", text)) => cues.push(Cue { at: tick(time), text: text.into() }),
-            Some(("?", condition)) => claims.push(Claim::new(time, condition)),
+            Some(("?", condition)) => assertions.push(Assertion::new(time, condition)),
             _ => {
                 kinds.extend(rest.split(' ').next());
                 events.push(line);
@@ -78,7 +80,7 @@ pub fn check(project: &Project, setup: Setup, script: &str) -> Run {
     let mut run = Run::with_project(project, setup, cues).expect("the project links");
     while !run.has_played(end) {
         run.step();
-        claims.retain(|claim| claim.judge(&run));
+        assertions.retain(|assertion| assertion.check(&run));
     }
     let mut log = log(&run);
     log.retain(|line| line.split(' ').nth(1).is_some_and(|kind| kinds.contains(kind)));
@@ -86,7 +88,7 @@ pub fn check(project: &Project, setup: Setup, script: &str) -> Run {
     run
 }
 
-/// The values of each event as the contract's JSON has them.
+/// One line for each event, with the values that its JSON has.
 pub fn log(run: &Run) -> Vec<String> {
     let word = |value: &Value| match value {
         Value::String(text) => text.clone(),

@@ -6,33 +6,35 @@ use greenroom_exchange::lines::{self, Refusal};
 use greenroom_exchange::screenplay::{self, ExportError, Part};
 use greenroom_model::{FileKind, ProblemCode, translation_problems};
 
-use super::deliver;
+use super::write_output;
 use crate::cli::folder::open;
-use crate::cli::report::render;
-use crate::cli::{Failure, Outcome, Verdict, named, tell};
+use crate::cli::problems::render;
+use crate::cli::{CommandError, CommandResult, Status, file_by_id, print_message};
 
+/// The arguments of `export lines`.
 #[derive(clap::Args)]
-pub struct Lines {
+pub struct LinesArgs {
     /// The project's folder, or its greenroom.ron
     project: PathBuf,
-    /// Fill in what has been translated into this language
+    /// Fill in the existing translations into this language
     #[arg(long, value_name = "L")]
     language: Option<String>,
-    /// The file to write, which begins with a BOM for spreadsheets [default: standard output]
+    /// The file to write, marked as UTF-8 for spreadsheets [default: standard output]
     #[arg(long, value_name = "PATH")]
     out: Option<PathBuf>,
 }
 
+/// The arguments of `export screenplay`.
 #[derive(clap::Args)]
-pub struct Screenplay {
+pub struct ScreenplayArgs {
     /// The project's folder, or its greenroom.ron
     project: PathBuf,
-    /// Only this scene or cutscene, or this character's barks
+    /// Export only this scene, this cutscene, or this character's barks
     id: Option<String>,
-    /// Only the lines of this actor, role or character, each with its cue
+    /// Export only the lines of this actor, role or character, each with the line before it
     #[arg(long, value_name = "ID")]
     speaker: Option<String>,
-    /// The script for a dub
+    /// Export the translation into this language, for a dub
     #[arg(long, value_name = "L")]
     language: Option<String>,
     /// The file to write [default: standard output]
@@ -40,17 +42,18 @@ pub struct Screenplay {
     out: Option<PathBuf>,
 }
 
-/// A file that is broken is the content's problem, and a wrong argument the command's.
-pub fn refused(refusal: Refusal) -> Outcome {
+/// Reports why lines could not be exported or imported. A broken file gives exit status 1, and a
+/// wrong argument gives 2.
+pub fn refused(refusal: Refusal) -> CommandResult {
     if let Refusal::Language(_) | Refusal::OwnLanguage(_) | Refusal::Spelling(_) = refusal {
-        return Err(Failure::CannotRun(refusal.to_string()));
+        return Err(CommandError::CannotRun(refusal.to_string()));
     }
-    tell(format_args!("error: {refusal}"));
-    Ok(Verdict::ContentProblem)
+    print_message(format_args!("error: {refusal}"));
+    Ok(Status::ProjectProblem)
 }
 
-impl Lines {
-    pub fn execute(self) -> Outcome {
+impl LinesArgs {
+    pub fn execute(self) -> CommandResult {
         let folder = open(&self.project)?;
         let project = folder.load()?;
         let sheet = match lines::export(&project, self.language.as_deref()) {
@@ -58,16 +61,16 @@ impl Lines {
             Ok(sheet) => sheet,
             Err(refusal) => return refused(refusal),
         };
-        deliver(&sheet, self.out.as_deref(), Some(&folder), &project)?;
+        write_output(&sheet, self.out.as_deref(), Some(&folder), &project)?;
         let problems = translation_problems(&project);
         let left_out = problems.iter().filter(|problem| problem.code == ProblemCode::SharedKey);
-        left_out.for_each(|problem| tell(render(problem, &project)));
-        Ok(Verdict::Fine)
+        left_out.for_each(|problem| print_message(render(problem, &project)));
+        Ok(Status::Success)
     }
 }
 
-impl Screenplay {
-    pub fn execute(self) -> Outcome {
+impl ScreenplayArgs {
+    pub fn execute(self) -> CommandResult {
         let folder = open(&self.project)?;
         let project = folder.load()?;
         let file = self.id.as_deref().map(|id| {
@@ -77,17 +80,16 @@ impl Screenplay {
                 .into_iter()
                 .flatten()
                 .next()
-                .map_or_else(|| named(&project, FileKind::Scene, id), Ok)
+                .map_or_else(|| file_by_id(&project, FileKind::Scene, id), Ok)
         });
         let file = file.transpose()?.map(|file| file.path());
         let part =
             Part { file, speaker: self.speaker.as_deref(), language: self.language.as_deref() };
         match screenplay::export(&project, part) {
-            Ok(page) => {
-                deliver(&page, self.out.as_deref(), Some(&folder), &project).map(|()| Verdict::Fine)
-            }
+            Ok(page) => write_output(&page, self.out.as_deref(), Some(&folder), &project)
+                .map(|()| Status::Success),
             Err(ExportError::Lines(refusal)) => refused(refusal),
-            Err(error) => Err(Failure::CannotRun(error.to_string())),
+            Err(error) => Err(CommandError::CannotRun(error.to_string())),
         }
     }
 }

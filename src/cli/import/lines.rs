@@ -1,4 +1,4 @@
-//! What comes back from translators and from voice actors.
+//! Imports translations and voice recordings.
 
 use std::io::Write;
 use std::path::PathBuf;
@@ -8,47 +8,47 @@ use greenroom_files::{Delivery, Folder, read_source, sounds_in};
 
 use crate::cli::export::refused;
 use crate::cli::folder::edit;
-use crate::cli::report::counted;
-use crate::cli::{Outcome, Verdict, tell};
+use crate::cli::problems::counted;
+use crate::cli::{CommandResult, Status, print_message};
 
-/// A translator's sheet; exit 1 if a row could not be taken
+/// Import a translator's sheet; exit with 1 if a row is refused
 #[derive(clap::Args)]
-pub struct Lines {
+pub struct LinesArgs {
     /// The sheet, as the spreadsheet saved it
     source: PathBuf,
     /// The project's folder, or its greenroom.ron
     #[arg(long, value_name = "PROJECT")]
     into: PathBuf,
-    /// The language that it is in, which becomes text/<L>.csv
+    /// The sheet's language; the translations go to text/<L>.csv
     #[arg(long, value_name = "L")]
     language: String,
 }
 
-/// Recordings, each to the line that it is named after; exit 1 if one was left out
+/// Attach each recording to the line that it is named after; exit with 1 if one is left out
 #[derive(clap::Args)]
-pub struct Voice {
+pub struct VoiceArgs {
     /// A sound file, or a folder of them
     source: PathBuf,
     /// The project's folder, or its greenroom.ron
     #[arg(long, value_name = "PROJECT")]
     into: PathBuf,
-    /// They are a dub, and go to audio/<L>/
+    /// Import the recordings as a dub in this language, into audio/<L>/
     #[arg(long, value_name = "L")]
     language: Option<String>,
 }
 
-impl Lines {
-    pub fn execute(self) -> Outcome {
+impl LinesArgs {
+    pub fn execute(self) -> CommandResult {
         let (bytes, folder) = (read_source(&self.source)?, Folder::open(&self.into)?);
         let (transaction, mut history) = edit(&folder)?;
         let import = match lines::import(&bytes, history.project(), &self.language) {
             Ok(import) => import,
             Err(Refusal::Sheet { line, message }) => {
-                tell(format_args!(
+                print_message(format_args!(
                     "error: {}:{line}: {message}\nNothing was imported.",
                     self.source.display()
                 ));
-                return Ok(Verdict::ContentProblem);
+                return Ok(Status::ProjectProblem);
             }
             Err(refusal) => return refused(refusal),
         };
@@ -57,12 +57,12 @@ impl Lines {
         let mut out = std::io::stdout().lock();
         import.report().try_for_each(|row| writeln!(out, "{row}"))?;
         writeln!(out, "{}", import.summary())?;
-        Ok(Verdict::fine_if(!import.has_faults()))
+        Ok(Status::success_if(!import.has_faults()))
     }
 }
 
-impl Voice {
-    pub fn execute(self) -> Outcome {
+impl VoiceArgs {
+    pub fn execute(self) -> CommandResult {
         let (sounds, folder) = (sounds_in(&self.source)?, Folder::open(&self.into)?);
         let (mut transaction, mut history) = edit(&folder)?;
         let language = match lines::dubbed_into(history.project(), self.language.as_deref()) {
@@ -76,6 +76,6 @@ impl Voice {
         let (attached, left_out) =
             (counted(delivery.matched.len(), "recording"), delivery.left_out.len());
         writeln!(anstream::stdout(), "{delivery}{attached} attached, {left_out} left out.")?;
-        Ok(Verdict::fine_if(left_out == 0))
+        Ok(Status::success_if(left_out == 0))
     }
 }

@@ -34,7 +34,7 @@ fn a_broken_file_that_is_part_of_every_run_fails_the_take_by_name() {
 }
 
 #[test]
-fn a_broken_file_that_the_take_does_not_use_costs_only_itself() {
+fn a_broken_file_that_the_take_does_not_use_does_not_fail_it() {
     for file in
         ["scenes/unused.ron", "quests/unused.ron", "cutscenes/unused.ron", "takes/unused.ron"]
     {

@@ -1,5 +1,5 @@
-//! What can be told of a scene by reading it: whom it names, and which values, hours and other
-//! scenes could matter to it.
+//! Reads a scene without playing it, to find the actors, values, hours and other scenes that could
+//! affect it.
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
@@ -11,25 +11,24 @@ use greenroom_model::language::{Command, Meaning, Question, Statement, Term};
 use greenroom_model::schema::{CodeKind, Shape};
 use greenroom_model::{FileKind, Kind, Project, ProjectFile, Symbol};
 
-use super::values::{
-    Assignment, asks, combinations, is_comparison, is_initial, numbers_in, telling_values,
-};
+use super::values::{Assignment, boundary_values, combinations, is_initial};
 use crate::Run;
+use crate::terms::{asks, is_comparison, numbers_in};
 
-const MOST_RIVALS: usize = 16;
-/// Of one condition.
-const MOST_CONJUNCTIONS: usize = 16;
-/// Stages may set one another in a circle.
-const MOST_STAGES: usize = 4;
+const MAX_RIVALS: usize = 16;
+/// How many combinations of values are tried for one condition.
+const MAX_CONJUNCTIONS: usize = 16;
+/// How deeply `set_stage` is followed. Stages may set one another in a circle.
+const MAX_STAGES: usize = 4;
 
-/// The conditions of a file, those of its `if`s among them, and the variables that it sets.
+/// A file's conditions, including those of its `if`s, and the variables that the file sets.
 #[derive(Default)]
-struct Code<'a> {
+struct FileCode<'a> {
     conditions: Vec<&'a Term>,
     sets: BTreeSet<Arc<str>>,
 }
 
-impl<'a> Code<'a> {
+impl<'a> FileCode<'a> {
     fn of(file: &'a ProjectFile) -> Self {
         let mut code = Self::default();
         let root = file.document().and_then(|document| document.root().ok());
@@ -66,14 +65,14 @@ impl<'a> Code<'a> {
 }
 
 /// The files that set each variable. A take is only a test, and does not count.
-pub(super) struct Writers(BTreeMap<Arc<str>, Vec<Symbol>>);
+pub(super) struct VariableWriters(BTreeMap<Arc<str>, Vec<Symbol>>);
 
-impl Writers {
+impl VariableWriters {
     pub fn of(project: &Project) -> Self {
         let mut writers = BTreeMap::<_, Vec<_>>::new();
         for kind in [FileKind::Scene, FileKind::Quest, FileKind::Cutscene] {
             for file in project.files_of(kind) {
-                for variable in Code::of(file).sets {
+                for variable in FileCode::of(file).sets {
                     writers.entry(variable).or_default().push(Symbol::file(kind, file.id()));
                 }
             }
@@ -81,36 +80,38 @@ impl Writers {
         Self(writers)
     }
 
-    /// Whether only the game can change it.
-    pub fn is_the_games(&self, variable: &str) -> bool {
+    /// Whether only the game can change a variable, since no file sets it.
+    pub fn is_set_only_by_game(&self, variable: &str) -> bool {
         !self.0.contains_key(variable)
     }
 }
 
-pub(super) struct Survey {
-    /// Other values for the variables that it tests.
+/// What could affect a scene, as far as its text shows.
+pub(super) struct SceneAnalysis {
+    /// Other values for the variables that the scene tests.
     pub values: Vec<Assignment>,
-    /// The hours that it compares the clock with.
+    /// The hours that the scene compares the clock with.
     pub hours: Vec<f64>,
-    /// Values that one condition tests together, with the hours that it tests besides.
+    /// Values that one condition tests together, each set with the hours that the condition tests.
     pub conjunctions: Vec<(Vec<Assignment>, Vec<f64>)>,
-    /// The actors that it names, and the casts of the scenes that it may count on.
+    /// The actors that the scene names, and the casts of the scenes that it may depend on.
     pub named: BTreeSet<ActorIx>,
-    /// The scenes that have the most in common with it.
+    /// The other scenes that have the most in common with this one.
     pub rivals: Vec<SceneIx>,
     pub has_chance: bool,
-    /// It names the player, or tests a variable of the game's.
+    /// Whether the scene names the player, or tests a variable that only the game sets.
     pub may_wait: bool,
 }
 
-impl Survey {
-    pub fn of(file: &ProjectFile, run: &Run, writers: &Writers) -> Self {
-        let (project, program, code) = (run.project(), run.program(), Code::of(file));
+impl SceneAnalysis {
+    pub fn of(file: &ProjectFile, run: &Run, writers: &VariableWriters) -> Self {
+        let (project, program, code) = (run.project(), run.program(), FileCode::of(file));
         let parts: Vec<_> = code.conditions.iter().flat_map(|condition| condition.walk()).collect();
-        let mut values = telling_values(&code.conditions, project);
-        let may_wait = values.keys().any(|variable| writers.is_the_games(variable));
+        let mut values = boundary_values(&code.conditions, project);
+        let may_wait = values.keys().any(|variable| writers.is_set_only_by_game(variable));
         let setters: Vec<_> = values.keys().filter_map(|id| writers.0.get(id)).flatten().collect();
-        // A cue comes after `on_begin`, and would undo what the scene has made sure of.
+        // A cue comes after `on_begin`, and would overwrite the variables that `on_begin` always
+        // sets.
         let on_begin = file.definition::<Scene>().and_then(|scene| scene.on_begin.as_ref());
         let settled =
             on_begin.and_then(|text| file.fragment(text)).map(|block| assigned(block, project, 0));
@@ -124,25 +125,26 @@ impl Survey {
                 (combinations(condition, project, is_open), hours_in(condition));
             // Single values and pairs are tried anyway, but only at the usual hour.
             sets.retain(|set| set.len() > if hours.is_empty() { 2 } else { 0 });
-            sets.into_iter().rev().take(MOST_CONJUNCTIONS).map(move |set| (set, hours.clone()))
+            sets.into_iter().rev().take(MAX_CONJUNCTIONS).map(move |set| (set, hours.clone()))
         });
         let conjunctions = conjunctions.collect();
         let values = values.into_iter().flat_map(|(variable, values)| {
             values.into_iter().map(move |value| (variable.clone(), value))
         });
-        // It may count on the scenes that it names or that set what it tests, and so on their casts.
-        let mut concerns = concerns(file, run);
+        // The scene may depend on the scenes that it names or that set its variables, and so on
+        // their casts.
+        let mut dependencies = dependencies(file, run);
         let helpers: Vec<_> =
-            concerns.iter().chain(setters).flat_map(|scene| cast_of(scene, run)).collect();
-        concerns.extend(helpers);
-        let actors = concerns.iter().filter(|symbol| symbol.kind == Kind::Actor);
+            dependencies.iter().chain(setters).flat_map(|scene| cast_of(scene, run)).collect();
+        dependencies.extend(helpers);
+        let actors = dependencies.iter().filter(|symbol| symbol.kind == Kind::Actor);
         let others = project.files_of(FileKind::Scene).enumerate();
         let mut rivals: Vec<_> = others
             .filter(|(scene, other)| {
-                other.id() != file.id() && is_cast((*scene).into(), other, run)
+                other.id() != file.id() && can_start_by_command((*scene).into(), other, run)
             })
             .map(|(scene, other)| {
-                (self::concerns(other, run).intersection(&concerns).count(), scene)
+                (self::dependencies(other, run).intersection(&dependencies).count(), scene)
             })
             .filter(|(shared, _)| *shared > 0)
             .collect();
@@ -152,9 +154,9 @@ impl Survey {
             hours: code.conditions.iter().flat_map(|condition| hours_in(condition)).collect(),
             conjunctions,
             named: actors.filter_map(|actor| program.names.actors.find(&actor.id)).collect(),
-            rivals: rivals.into_iter().take(MOST_RIVALS).map(|(_, scene)| scene.into()).collect(),
+            rivals: rivals.into_iter().take(MAX_RIVALS).map(|(_, scene)| scene.into()).collect(),
             has_chance: parts.iter().any(|part| asks(part, Question::Chance)),
-            may_wait: may_wait || concerns.contains(&Symbol::new(Kind::Actor, Actor::PLAYER)),
+            may_wait: may_wait || dependencies.contains(&Symbol::new(Kind::Actor, Actor::PLAYER)),
         }
     }
 }
@@ -167,7 +169,7 @@ fn hours_in(condition: &Term) -> Vec<f64> {
     tests.flat_map(numbers_in).collect()
 }
 
-/// The variables that some statements set whichever way they go, also through the stages that they set.
+/// The variables that a block sets on every branch, directly or through the stages that it sets.
 fn assigned(block: &[Statement], project: &Project, depth: usize) -> BTreeSet<Arc<str>> {
     let by_stage = |arguments: &[Term]| {
         let [Meaning::Named(quest), Meaning::Number(number)] =
@@ -175,7 +177,7 @@ fn assigned(block: &[Statement], project: &Project, depth: usize) -> BTreeSet<Ar
         else {
             return None;
         };
-        let file = project.holder(quest).filter(|_| depth < MOST_STAGES)?;
+        let file = project.holder(quest).filter(|_| depth < MAX_STAGES)?;
         let stage = file
             .definition::<Quest>()?
             .stages
@@ -194,29 +196,30 @@ fn assigned(block: &[Statement], project: &Project, depth: usize) -> BTreeSet<Ar
     block.iter().flat_map(by).collect()
 }
 
-/// The scene itself, its cast, what it names of the things that change, and its cutscenes' casts.
-fn concerns(file: &ProjectFile, run: &Run) -> BTreeSet<Symbol> {
+/// The scene, its cast, the casts of its cutscenes, and the actors, variables, scenes, quests and
+/// cutscenes that it names.
+fn dependencies(file: &ProjectFile, run: &Run) -> BTreeSet<Symbol> {
     use FileKind::{Cutscene, Quest, Scene};
     let own = Symbol::file(Scene, file.id());
-    let mut concerns = BTreeSet::from_iter(cast_of(&own, run).into_iter().chain([own]));
+    let mut dependencies = BTreeSet::from_iter(cast_of(&own, run).into_iter().chain([own]));
     for symbol in file.uses().iter().map(|used| &used.symbol) {
         match (symbol.kind, symbol.split().0) {
             (Kind::Phase | Kind::Action, Some(scene)) => {
-                concerns.insert(Symbol::file(Scene, scene))
+                dependencies.insert(Symbol::file(Scene, scene))
             }
             (Kind::Actor | Kind::Variable | Kind::File(Scene | Quest | Cutscene), _) => {
-                concerns.insert(symbol.clone())
+                dependencies.insert(symbol.clone())
             }
             _ => false,
         };
         let cutscene = run.project().holder(symbol).filter(|_| symbol.kind == Kind::File(Cutscene));
         let borrowed = cutscene.into_iter().flat_map(ProjectFile::uses).map(|used| &used.symbol);
-        concerns.extend(borrowed.filter(|symbol| symbol.kind == Kind::Actor).cloned());
+        dependencies.extend(borrowed.filter(|symbol| symbol.kind == Kind::Actor).cloned());
     }
-    concerns
+    dependencies
 }
 
-/// The usual cast of a scene, and nobody for anything else.
+/// The usual cast of a scene. The list is empty for any other symbol.
 fn cast_of(symbol: &Symbol, run: &Run) -> Vec<Symbol> {
     let program = run.program();
     let scene = program
@@ -228,8 +231,8 @@ fn cast_of(symbol: &Symbol, run: &Run) -> Vec<Symbol> {
     cast.map(|actor| Symbol::new(Kind::Actor, program.names.actors.id(actor).clone())).collect()
 }
 
-/// Whether a command can start it, with no event to fill its roles.
-fn is_cast(scene: SceneIx, file: &ProjectFile, run: &Run) -> bool {
+/// Whether a command can start a scene, with no story event to fill its roles.
+fn can_start_by_command(scene: SceneIx, file: &ProjectFile, run: &Run) -> bool {
     file.errors().next().is_none()
         && file.definition::<Scene>().is_some_and(|definition| {
             let needed = definition.cast.iter().filter(|role| !role.optional).count();

@@ -8,10 +8,11 @@ use greenroom_model::{Content, FilePath, Project};
 use greenroom_rehearsal::{Run, Setup};
 use greenroom_world::Body;
 
-use crate::script;
+use crate::scenario;
 
+/// A builder for a test's project and set-up.
 #[derive(Clone, Default)]
-pub struct Sketch {
+pub struct ProjectBuilder {
     files: BTreeMap<String, Content>,
     settings: String,
     /// What the field has besides its markers, its door and its actors.
@@ -20,7 +21,7 @@ pub struct Sketch {
     pub setup: Setup,
 }
 
-/// A phase that lasts so long. Its timer is `<id>_timer`.
+/// A phase that lasts this long. Its timer is `<id>_timer`.
 pub fn timed(id: &str, seconds: f64) -> String {
     timed_with(id, seconds, "")
 }
@@ -44,7 +45,7 @@ pub fn body<'a>(run: &'a Run, id: &str) -> &'a Body {
     run.simulation().world().body(actor(run, id)).expect("it has been spawned")
 }
 
-impl Sketch {
+impl ProjectBuilder {
     /// Ann stands at the origin, and Bob and Cat 3 and 6 m below her. All face along x.
     pub fn new() -> Self {
         Self::empty().actor("ann", (0, 0), "").actor("bob", (0, 3), "").actor("cat", (0, 6), "")
@@ -131,7 +132,7 @@ impl Sketch {
     }
 
     /// The project, whatever its problems.
-    pub fn draft(&self) -> Project {
+    pub fn project_with_problems(&self) -> Project {
         let Self { settings, scenery, .. } = self;
         let actors: String = self.actors.values().map(String::as_str).collect();
         let manifest = format!(
@@ -163,15 +164,15 @@ impl Sketch {
 
     #[track_caller]
     pub fn project(&self) -> Project {
-        let project = self.draft();
+        let project = self.project_with_problems();
         let errors: Vec<_> = project.problems().filter(|problem| problem.is_error()).collect();
         assert!(errors.is_empty(), "{errors:#?}");
         project
     }
 
-    /// Plays a [`script`].
+    /// Plays and checks a [`scenario`].
     #[track_caller]
-    pub fn check(&self, script: &str) -> Run {
-        script::check(&self.project(), self.setup.clone(), script)
+    pub fn check(&self, scenario: &str) -> Run {
+        scenario::check(&self.project(), self.setup.clone(), scenario)
     }
 }

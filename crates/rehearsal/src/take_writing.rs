@@ -1,4 +1,4 @@
-//! Writes a run down as a take, and what happened in it as expectations.
+//! Turns a run into a take, and its events into expectations.
 
 use greenroom_director::{Entry, Event, Reason};
 use greenroom_model::definitions::{self, Expectation, Take};
@@ -9,7 +9,7 @@ use greenroom_model::units::Ticks;
 use crate::Run;
 
 impl Run {
-    /// The set-up, and the cues up to `end`, as a take that expects nothing yet.
+    /// A take with this run's set-up, its cues up to `end`, and no expectations.
     pub fn to_take(&self, end: Ticks) -> Take {
         let setup = self.setup();
         let cues = self.cues().filter(|cue| cue.at <= end);
@@ -42,8 +42,8 @@ pub fn take_document(take: &Take) -> Document {
     Document::of(&value)
 }
 
-/// What a take could expect of an event, the most telling first. Whether it still holds at the end
-/// of the event's tick is for the caller to see.
+/// The expectations that could stand for an event, the most specific first. The caller must check
+/// that one still holds at the end of the event's tick.
 pub(crate) fn expectations(entry: &Entry) -> Vec<Expectation> {
     let by = |condition: String| Expectation::By(entry.at.seconds(), condition.as_str().into());
     let at = |condition: String| Expectation::At(entry.at.seconds(), condition.as_str().into());

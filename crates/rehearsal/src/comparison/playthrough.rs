@@ -1,4 +1,4 @@
-//! One scene or take as it plays in one version, with nothing in it that only the files would show.
+//! Plays one scene or take in one version of a project, and records what a player could perceive.
 
 use std::sync::{Arc, OnceLock};
 
@@ -8,32 +8,30 @@ use greenroom_model::definitions::Take;
 use greenroom_model::units::Ticks;
 use greenroom_model::{FileKind, Kind, Project, Symbol};
 
-use super::Parting;
-use crate::progress::Meter;
-use crate::{Failure, LinkedProject, Narrator, Run, RunError, Setup, TakeRun};
+use super::FirstDifference;
+use crate::events::{Relevance, as_perceived, relevance};
+use crate::format;
+use crate::progress::ProgressMeter;
+use crate::{LinkedProject, Narrator, Run, RunError, Setup, TakeFailure, TakeRun};
 
+/// One entry in the record of a playthrough.
 #[derive(Clone, Debug, PartialEq)]
-pub(super) enum Happening {
+pub(super) enum Observation {
     Event(Event),
     /// A variable takes a new value.
-    Change(Arc<str>, Plain),
+    Assignment(Arc<str>, Plain),
 }
 
-impl Happening {
-    /// Without what can differ while the player would see the same.
-    fn as_seen(&self) -> Self {
-        let mut seen = self.clone();
-        match &mut seen {
-            Self::Event(Event::PhaseSkipped { condition, .. }) => *condition = Arc::default(),
-            Self::Event(Event::Line { action, line, .. }) => (*action, *line) = Default::default(),
-            Self::Event(Event::Awareness { score, .. }) => *score = 0.0,
-            _ => {}
+impl Observation {
+    fn as_perceived(&self) -> Self {
+        match self {
+            Self::Event(event) => Self::Event(as_perceived(event)),
+            Self::Assignment(..) => self.clone(),
         }
-        seen
     }
 }
 
-/// One of the two versions, with what all its runs share.
+/// One of the two versions of the project, with the data that all its runs share.
 pub(super) struct Version<'a> {
     project: &'a Project,
     other: &'a Project,
@@ -59,23 +57,25 @@ impl<'a> Version<'a> {
     }
 }
 
-pub(super) struct Performance<'a> {
+/// The record of playing one scene or take in one version.
+pub(super) struct Playthrough<'a> {
     pub project: &'a Project,
-    pub happenings: Vec<(Ticks, Happening)>,
-    /// For a take that expects the same in both versions: the first that it does not get.
-    pub unmet: Option<Failure>,
+    pub observations: Vec<(Ticks, Observation)>,
+    /// The first failed expectation of a take that expects the same in both versions.
+    pub unmet: Option<TakeFailure>,
     /// The variables that start alike in both versions, with their present values.
     pub variables: Vec<(VariableIx, Arc<str>, Datum)>,
-    heard: usize,
+    /// How many entries of the run's trace have been recorded.
+    recorded: usize,
 }
 
-impl<'a> Performance<'a> {
-    /// A take that only the `other` version has is played all the same, and each is played for as
-    /// long as it lasts in both. `None` if it was cancelled.
+impl<'a> Playthrough<'a> {
+    /// Plays a scene or a take. A take that only the other version has is played too. A take is
+    /// played for the shorter of its two lengths. Returns `None` if it is cancelled.
     pub fn of(
         subject: &Symbol,
         version: &Version<'a>,
-        meter: &Meter<'_>,
+        meter: &ProgressMeter<'_>,
     ) -> Option<Result<Self, RunError>> {
         let Version { project, other, ref linked, .. } = *version;
         let played = if subject.kind == Kind::File(FileKind::Scene) {
@@ -94,8 +94,8 @@ impl<'a> Performance<'a> {
                 let theirs = theirs.unwrap_or(take);
                 let run =
                     TakeRun::of(linked, take, |_, end| *end = theirs.seconds.ticks().min(*end))?;
-                let is_judged = (&take.expect, take.seconds) == (&theirs.expect, theirs.seconds);
-                Ok(Self::of_take(run, is_judged, version, meter))
+                let is_checked = (&take.expect, take.seconds) == (&theirs.expect, theirs.seconds);
+                Ok(Self::of_take(run, is_checked, version, meter))
             })
         };
         played.transpose()
@@ -103,71 +103,78 @@ impl<'a> Performance<'a> {
 
     fn new(run: &Run, version: &Version<'a>) -> Self {
         let (project, variables) = (version.project, version.variables(run).to_vec());
-        Self { project, happenings: Vec::new(), unmet: None, variables, heard: 0 }
+        Self { project, observations: Vec::new(), unmet: None, variables, recorded: 0 }
     }
 
-    fn of_scene(mut run: Run, version: &Version<'a>, meter: &Meter<'_>) -> Option<Self> {
-        let mut performance = Self::new(&run, version);
+    fn of_scene(mut run: Run, version: &Version<'a>, meter: &ProgressMeter<'_>) -> Option<Self> {
+        let mut playthrough = Self::new(&run, version);
         loop {
             run.step();
-            performance.record(&run, false);
-            meter.pulse(&run)?;
+            playthrough.record(&run, false);
+            meter.check_cancelled(&run)?;
             if run.is_preview_over() || run.has_played(Run::LONGEST_PREVIEW.ticks()) {
-                return Some(performance);
+                return Some(playthrough);
             }
         }
     }
 
     fn of_take(
         mut take: TakeRun,
-        is_judged: bool,
+        is_checked: bool,
         version: &Version<'a>,
-        meter: &Meter<'_>,
+        meter: &ProgressMeter<'_>,
     ) -> Option<Self> {
-        let mut performance = Self::new(take.run(), version);
+        let mut playthrough = Self::new(take.run(), version);
         let cued: Vec<_> = take.run().cues().map(|cue| cue.at).collect();
         while !take.is_over() {
             take.step();
-            performance
+            playthrough
                 .record(take.run(), cued.binary_search(&take.run().simulation().now()).is_ok());
-            meter.pulse(take.run())?;
+            meter.check_cancelled(take.run())?;
         }
-        let mut failures = take.failures().into_iter().filter(|_| is_judged);
-        performance.unmet = failures.find(|failure| !matches!(failure, Failure::Error { .. }));
-        Some(performance)
+        let mut failures = take.failures().into_iter().filter(|_| is_checked);
+        playthrough.unmet = failures.find(|failure| !matches!(failure, TakeFailure::Error { .. }));
+        Some(playthrough)
     }
 
-    /// A variable changes only at a cue, or in a fragment, which comes with an event.
+    /// Records the last tick. Variables are checked only after a cue or an event, since a fragment
+    /// always comes with an event.
     fn record(&mut self, run: &Run, is_cued: bool) {
-        let new = &run.trace()[std::mem::replace(&mut self.heard, run.trace().len())..];
-        let events = new.iter().filter(|entry| !matches!(entry.event, Event::PhaseEnded { .. }));
-        self.happenings
-            .extend(events.map(|entry| (entry.at, Happening::Event(entry.event.clone()))));
+        let new = &run.trace()[std::mem::replace(&mut self.recorded, run.trace().len())..];
+        let events =
+            new.iter().filter(|entry| !matches!(relevance(&entry.event), Relevance::Redundant));
+        self.observations
+            .extend(events.map(|entry| (entry.at, Observation::Event(entry.event.clone()))));
         for (variable, id, known) in
             self.variables.iter_mut().filter(|_| is_cued || !new.is_empty())
         {
             let value = run.simulation().director().variable(*variable);
             if value != known {
                 *known = value.clone();
-                let change = Happening::Change(id.clone(), value.plain(run.program()));
-                self.happenings.push((run.simulation().now(), change));
+                let change = Observation::Assignment(id.clone(), value.plain(run.program()));
+                self.observations.push((run.simulation().now(), change));
             }
         }
     }
 
     pub fn events(&self) -> impl Iterator<Item = (Ticks, &Event)> {
-        self.happenings.iter().filter_map(|(at, happening)| match happening {
-            Happening::Event(event) => Some((*at, event)),
-            Happening::Change(..) => None,
+        self.observations.iter().filter_map(|(at, observation)| match observation {
+            Observation::Event(event) => Some((*at, event)),
+            Observation::Assignment(..) => None,
         })
     }
 
-    pub fn describe(&self, happening: &Happening) -> String {
+    fn describe(&self, observation: &Observation) -> String {
+        match observation {
+            Observation::Assignment(variable, value) => {
+                format!("{variable} becomes {}", format::value(value))
+            }
+            Observation::Event(event) => self.describe_event(event),
+        }
+    }
+
+    pub fn describe_event(&self, event: &Event) -> String {
         let narrator = Narrator(self.project);
-        let event = match happening {
-            Happening::Change(variable, value) => return format!("{variable} becomes {value}"),
-            Happening::Event(event) => event,
-        };
         let Some(narration) = narrator.narrate(event) else { return String::new() };
         let manner =
             narration.emotion.manner().map(|manner| format!(" ({manner})")).unwrap_or_default();
@@ -175,23 +182,28 @@ impl<'a> Performance<'a> {
             format!("{}{manner} says “{}”", narrator.actor(&speaker), narration.text)
         });
         match (said, event) {
-            (Some(said), Event::Line { seconds, .. }) => format!("{said} for {} s", seconds.0),
+            (Some(said), Event::Line { seconds, .. }) => {
+                format!("{said} for {} s", Plain::Number(seconds.0))
+            }
             (said, _) => said.unwrap_or(narration.text),
         }
     }
 
-    pub fn parting(&self, after: &Self) -> Option<Parting> {
-        let seen =
-            |side: &Self, n: usize| side.happenings.get(n).map(|(at, what)| (*at, what.as_seen()));
-        let longest = self.happenings.len().max(after.happenings.len());
+    pub fn first_difference(&self, after: &Self) -> Option<FirstDifference> {
+        let seen = |side: &Self, n: usize| {
+            side.observations.get(n).map(|(at, what)| (*at, what.as_perceived()))
+        };
+        let longest = self.observations.len().max(after.observations.len());
         let n = (0..longest).find(|n| seen(self, *n) != seen(after, *n))?;
         let at =
-            [self, after].into_iter().filter_map(|side| Some(side.happenings.get(n)?.0)).min()?;
-        let next = |side: &Self| match side.happenings.get(n) {
+            [self, after].into_iter().filter_map(|side| Some(side.observations.get(n)?.0)).min()?;
+        let next = |side: &Self| match side.observations.get(n) {
             Some((then, what)) if *then == at => side.describe(what),
-            Some((then, what)) => format!("nothing until {then}, when {}", side.describe(what)),
-            None => "nothing more".to_owned(),
+            Some((then, what)) => {
+                format!("nothing happens until {then}, when {}", side.describe(what))
+            }
+            None => "nothing more happens".to_owned(),
         };
-        Some(Parting { at, before: next(self), after: next(after) })
+        Some(FirstDifference { at, before: next(self), after: next(after) })
     }
 }

@@ -1,4 +1,4 @@
-//! Random commands and questions from the whole vocabulary. The long soak shares this file.
+//! Random commands and questions from the whole vocabulary. `benches/soak` uses this file too.
 
 use greenroom_director::{Dice, Stream};
 use greenroom_model::language::{self, AlertLevel, Command, Question, Signature, Type};
@@ -10,12 +10,12 @@ use greenroom_rehearsal::Cue;
 /// Five minutes.
 pub const END: Ticks = Ticks(6000);
 
-struct Babbler<'a> {
+struct Generator<'a> {
     project: &'a Project,
     stream: Stream,
 }
 
-impl Babbler<'_> {
+impl Generator<'_> {
     fn pick<T: Clone>(&mut self, among: &[T]) -> T {
         self.stream.dice().pick(among).expect("there are some").clone()
     }
@@ -59,13 +59,13 @@ impl Babbler<'_> {
     }
 }
 
-/// A command every quarter of a second. Those that do not check, such as the setting of a stage
-/// that its quest lacks, are left out.
-pub fn babble(project: &Project, seed: u64) -> Vec<(Command, Cue)> {
-    let mut babbler = Babbler { project, stream: Dice::new(seed).stream() };
+/// A command every quarter of a second. Invalid commands, such as setting a stage that the quest
+/// lacks, are left out.
+pub fn random_commands(project: &Project, seed: u64) -> Vec<(Command, Cue)> {
+    let mut generator = Generator { project, stream: Dice::new(seed).stream() };
     let cues = (0..END.0).step_by(5).map(|tick| {
-        let command = babbler.pick(Command::ALL);
-        (command, Cue { at: Ticks(tick), text: babbler.call(command.signature()).into() })
+        let command = generator.pick(Command::ALL);
+        (command, Cue { at: Ticks(tick), text: generator.call(command.signature()).into() })
     });
     let scope = Scope::global(project);
     cues.filter(|(_, cue)| language::check(CodeKind::Fragment, &cue.text, &scope).result.is_ok())

@@ -1,5 +1,4 @@
-//! A run with its past: it can be wound to any tick that it has played, and branches when it is
-//! given a cue there.
+//! Rewinding, branching and breakpoints.
 
 mod breakpoint;
 mod checkpoints;
@@ -10,26 +9,28 @@ use greenroom_model::Fault;
 use greenroom_model::definitions::{Expectation, Take};
 use greenroom_model::units::Ticks;
 
-use crate::{Run, recording};
+use crate::{Run, take_writing};
+use breakpoint::ArmedBreakpoint;
 pub use breakpoint::Breakpoint;
-use breakpoint::Trap;
 use checkpoints::Checkpoints;
 pub use replay::Replay;
 
+/// A run that can go back to any tick that it has played. A command given in the past starts a new
+/// branch.
 #[derive(Clone, Debug)]
-pub struct Tape {
+pub struct RewindableRun {
     run: Run,
     checkpoints: Checkpoints,
     /// The tick after the furthest that has been played.
     length: Ticks,
-    traps: Vec<Trap>,
+    breakpoints: Vec<ArmedBreakpoint>,
 }
 
-impl Tape {
-    /// It reaches back to the first tick that `run` has yet to play.
+impl RewindableRun {
+    /// The earliest tick that can be returned to is the next one that `run` will play.
     pub fn new(run: Run) -> Self {
         let length = run.simulation().next_tick();
-        Self { run, checkpoints: Checkpoints::default(), length, traps: Vec::new() }
+        Self { run, checkpoints: Checkpoints::default(), length, breakpoints: Vec::new() }
     }
 
     /// The run at the present moment, with its trace up to then.
@@ -50,17 +51,21 @@ impl Tape {
         self.run.simulation().next_tick() < self.length
     }
 
-    /// The events along its whole length. It grows at its end, and is cut short only by a branch.
+    /// All events of this branch, including those after the present. The list grows at its end, and
+    /// only a new branch shortens it.
     pub fn events(&self) -> &[Entry] {
         self.run.whole_trace()
     }
 
-    /// Plays one tick, and gives the first breakpoint that it came to.
+    /// Plays one tick, and returns the first breakpoint that was hit.
     pub fn step(&mut self) -> Option<&Breakpoint> {
-        let before: Vec<_> = self.traps.iter().map(|trap| trap.sense(&self.run)).collect();
+        let before: Vec<_> =
+            self.breakpoints.iter().map(|armed| armed.target_state(&self.run)).collect();
         self.advance();
-        let mut traps = self.traps.iter().zip(before);
-        traps.find(|(trap, before)| trap.springs(*before, &self.run)).map(|(trap, _)| &trap.point)
+        let mut breakpoints = self.breakpoints.iter().zip(before);
+        breakpoints
+            .find(|(armed, before)| armed.is_hit(*before, &self.run))
+            .map(|(armed, _)| &armed.point)
     }
 
     fn advance(&mut self) {
@@ -68,11 +73,12 @@ impl Tape {
         self.run.step();
         if is_new {
             self.length = self.run.simulation().next_tick();
-            self.checkpoints.note(self.run.simulation());
+            self.checkpoints.record(self.run.simulation());
         }
     }
 
-    /// Goes to the end of a tick, past any breakpoint. One beyond the furthest is played to.
+    /// Goes to the end of a tick, ignoring breakpoints. A tick beyond the furthest is reached by
+    /// playing.
     pub fn seek(&mut self, tick: Ticks) {
         if let Some((at, snapshot)) = self.checkpoints.nearest(tick)
             && !(at..=tick).contains(&self.now())
@@ -84,44 +90,45 @@ impl Tape {
         }
     }
 
-    /// Gives commands at the next tick. In the past, that starts a new branch: what was done in
-    /// play after this moment is forgotten, while a take's own cues still come.
-    pub fn give(&mut self, text: &str) -> Result<(), Fault> {
+    /// Runs commands at the next tick. In the past, this starts a new branch: later live cues are
+    /// discarded, but a take's own cues stay.
+    pub fn queue_commands(&mut self, text: &str) -> Result<(), Fault> {
         if self.is_rewound() {
-            // A typing mistake must not cost the future.
+            // Compile first, so that a typing mistake does not discard the future.
             self.run.compile(text)?;
-            self.run.forget_the_future();
-            self.checkpoints.forget_after(self.run.simulation());
+            self.run.discard_future();
+            self.checkpoints.discard_after(self.run.simulation());
             self.length = self.run.simulation().next_tick();
         }
-        self.run.give(text)
+        self.run.queue_commands(text)
     }
 
-    /// Replaces the breakpoints, and gives back those whose condition makes no sense.
+    /// Replaces the breakpoints, and returns those whose condition does not compile.
     pub fn set_breakpoints(
         &mut self,
         points: impl IntoIterator<Item = Breakpoint>,
     ) -> Vec<(Breakpoint, Fault)> {
         let mut refused = Vec::new();
-        self.traps.clear();
+        self.breakpoints.clear();
         for point in points {
-            match Trap::set(point.clone(), &self.run) {
-                Ok(trap) => self.traps.push(trap),
+            match ArmedBreakpoint::set(point.clone(), &self.run) {
+                Ok(armed) => self.breakpoints.push(armed),
                 Err(fault) => refused.push((point, fault)),
             }
         }
         refused
     }
 
-    /// The whole of this branch, as a take that plays it again exactly.
+    /// A take that plays this whole branch again exactly.
     pub fn to_take(&self) -> Take {
         self.run.to_take(self.furthest())
     }
 
-    /// What a take of this run could expect of one of its events, and would find to hold. `None`
-    /// if the language cannot tell, as with a signal or a phase that takes no time.
+    /// An expectation that stands for one of this run's events, and that a take of this run would
+    /// meet. Returns `None` if no condition can detect the event, as with a signal or a phase that
+    /// takes no time.
     pub fn expectation(&self, entry: &Entry) -> Option<Expectation> {
-        let mut candidates = recording::expectations(entry).into_iter().peekable();
+        let mut candidates = take_writing::expectations(entry).into_iter().peekable();
         candidates.peek()?;
         let mut then = self.run.clone();
         then.return_to(self.checkpoints.nearest(entry.at)?.1.restore());
@@ -133,11 +140,13 @@ impl Tape {
                 let start = Event::PhaseStarted { scene: scene.clone(), phase: phase.clone() };
                 self.events().iter().all(|other| other.event != start)
             }
-            _ => then.watch(expectation.condition().as_str()).is_ok_and(|watch| then.holds(&watch)),
+            _ => then
+                .compile_condition(expectation.condition().as_str())
+                .is_ok_and(|condition| then.holds(&condition)),
         })
     }
 
-    /// What another thread needs to play all of it again, in another version of the project.
+    /// The data that another thread needs to play this run again in another version of the project.
     pub fn replay(&self) -> Replay {
         Replay::of(self)
     }

@@ -10,28 +10,28 @@ use greenroom_files::{Folder, read_linked, read_source, read_tree};
 use greenroom_model::{History, Project};
 
 use crate::cli::folder::{begin, warn_if_unfinished};
-use crate::cli::{Outcome, Verdict, tell};
+use crate::cli::{CommandResult, Status, print_message};
 
-/// The scenes of a Skyrim mod
+/// Import the scenes of a Skyrim mod that Spriggit has converted to text
 #[derive(clap::Args)]
-pub struct Spriggit {
+pub struct SpriggitArgs {
     /// The folder that Spriggit wrote
     source: PathBuf,
     #[command(flatten)]
     target: Target,
-    /// Write over the scenes that have been changed in the project
+    /// Also overwrite the scenes that have been edited in the project
     #[arg(long)]
     replace: bool,
 }
 
-/// A map from Tiled
+/// Import a map from Tiled
 #[derive(clap::Args)]
-pub struct Tiled {
+pub struct TiledArgs {
     /// The .tmx file
     source: PathBuf,
     #[command(flatten)]
     target: Target,
-    /// The width of a tile [default: the map's property `metres_per_tile`, or 1]
+    /// The width of a tile in metres [default: the map's property `metres_per_tile`, or 1]
     #[arg(long, value_name = "N", value_parser = scale, allow_negative_numbers = true)]
     metres_per_tile: Option<f64>,
 }
@@ -53,17 +53,17 @@ fn scale(text: &str) -> Result<f64, String> {
         .ok_or(format!("expected {}", tiled::SCALES))
 }
 
-impl Spriggit {
-    pub fn execute(self) -> Outcome {
+impl SpriggitArgs {
+    pub fn execute(self) -> CommandResult {
         let files = read_tree(&self.source, &spriggit::FOLDERS, &spriggit::EXTENSIONS)?;
         let existing = if self.replace { Existing::Replace } else { Existing::Keep };
-        let advice = "`--replace` writes over the scenes that were kept.";
+        let advice = "Use `--replace` to overwrite the scenes that were kept.";
         self.target.import(|project| spriggit::import(&files, project, existing), Some(advice))
     }
 }
 
-impl Tiled {
-    pub fn execute(self) -> Outcome {
+impl TiledArgs {
+    pub fn execute(self) -> CommandResult {
         let map = read_source(&self.source)?;
         let read = |path: &Path| {
             if path == self.source {
@@ -80,12 +80,12 @@ impl Tiled {
 }
 
 impl Target {
-    /// `advice` is given if anything was kept.
+    /// `advice` is printed if the import kept anything that it could have overwritten.
     fn import(
         &self,
         plan: impl FnOnce(&Project) -> Result<Plan, Refusal>,
         advice: Option<&str>,
-    ) -> Outcome {
+    ) -> CommandResult {
         let folder = Folder::open(&self.into)?;
         if self.dry_run {
             warn_if_unfinished(&folder);
@@ -95,8 +95,8 @@ impl Target {
         let plan = match plan(history.project()) {
             Ok(plan) => plan,
             Err(refusal) => {
-                tell(format_args!("error: {refusal}\nNothing was imported."));
-                return Ok(Verdict::ContentProblem);
+                print_message(format_args!("error: {refusal}\nNothing was imported."));
+                return Ok(Status::ProjectProblem);
             }
         };
         if let Some(mut transaction) = transaction {
@@ -107,15 +107,15 @@ impl Target {
             transaction.save_all("import", &mut history)?;
         }
         write!(std::io::stdout(), "{plan}")?;
-        advice.filter(|_| plan.has(Heading::Kept)).into_iter().for_each(tell);
-        let outcome = if self.dry_run {
+        advice.filter(|_| plan.has(Heading::Kept)).into_iter().for_each(print_message);
+        let summary = if self.dry_run {
             "This was a dry run: nothing was changed."
         } else if plan.changes_nothing() {
             "Nothing was changed."
         } else {
             "Imported."
         };
-        tell(outcome);
-        Ok(Verdict::Fine)
+        print_message(summary);
+        Ok(Status::Success)
     }
 }

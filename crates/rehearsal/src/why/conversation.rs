@@ -7,11 +7,12 @@ use greenroom_model::units::Ticks;
 use greenroom_model::{Address, FileKind};
 use greenroom_world::{Body, Hush, Reticence};
 
-use super::{Explainer, Why, metres, seconds};
+use super::{Explainer, Explanation};
+use crate::format::{metres, rounded, seconds};
 
 impl Explainer<'_> {
-    /// What keeps two actors from a random conversation, or when they may next have one.
-    pub fn talk(self, one: &str, other: &str) -> Option<Why> {
+    /// Says what keeps two actors from a random conversation, or when they may next have one.
+    pub fn talk(self, one: &str, other: &str) -> Option<Explanation> {
         let (world, director) = (self.world(), self.0.simulation().director());
         let both = [self.find(one)?, self.find(other).filter(|_| one != other)?];
         let [(first, _), (second, _)] = both;
@@ -19,7 +20,8 @@ impl Explainer<'_> {
         let run = director.holder(first, world);
         if run.is_some_and(|run| run.cast().any(|actor| actor == second)) {
             return Some(
-                Why::new(format!("{names} are in a scene together")).because(self.part(first)),
+                Explanation::new(format!("{names} are in a scene together"))
+                    .because(self.role_in_scene(first)),
             );
         }
         for [(actor, body), (target, _)] in [both, [both[1], both[0]]] {
@@ -37,43 +39,46 @@ impl Explainer<'_> {
         let radius =
             both.iter().filter_map(|(_, body)| Some(world.social_radius(body)?.0)).reduce(f64::max);
         match (self.gap(first, second), radius) {
-            (None, _) => obstacles.push(Why::new("They are on different maps")),
-            (Some(gap), Some(radius)) if gap > radius => {
-                obstacles.push(Why::new("They are too far apart").figure(format!(
-                    "{}, and they look within {}",
+            (None, _) => obstacles.push(self.on_different_maps(first, second)),
+            (Some(gap), Some(radius)) if gap > radius => obstacles.push(
+                Explanation::new(format!("{names} are too far apart")).detail(format!(
+                    "{}, and the limit is {}",
                     metres(gap),
                     metres(radius)
-                )))
-            }
+                )),
+            ),
             _ => {}
         }
         let rest = world.rest_left(StoryEvent::Dialogue, pairs[0]);
         obstacles.extend((rest > Ticks::ZERO).then(|| {
-            let why =
-                Why::new("They have met too lately").figure(format!("{} left", seconds(rest)));
+            let why = Explanation::new(format!("{names} talked too recently"))
+                .detail(format!("{} left", seconds(rest)));
             why.link(self.setting("social", "same_actor_seconds"))
         }));
         let answers = pairs.map(|pair| (pair, self.stories(pair)));
         if answers.iter().all(|(_, (is_answered, _))| !is_answered) {
             obstacles.extend(answers.iter().map(|(pair, (_, nodes))| {
-                let text = format!("No story answers if {} begins", self.name(pair.initiator));
-                Why::new(text).because(nodes.clone())
+                let text = format!(
+                    "No story node passes if {} starts the conversation",
+                    self.name(pair.initiator)
+                );
+                Explanation::new(text).because(nodes.clone())
             }));
         }
         if !obstacles.is_empty() {
-            return Some(Why::new(format!("{names} do not talk")).because(obstacles));
+            return Some(Explanation::new(format!("{names} do not talk")).because(obstacles));
         }
         let tries = both.iter().map(|(actor, body)| {
             let (wait, chance) =
                 (body.sociability.next_try - world.now(), world.social_chance(body));
-            let why = self.about_actor(*actor, "next looks for company");
-            why.figure(format!("in {}, with a chance of {}%", seconds(wait), chance.0))
+            let why = self.about_actor(*actor, "will next try to start a conversation");
+            why.detail(format!("in {}, with a chance of {}%", seconds(wait), rounded(chance.0)))
         });
-        Some(Why::new(format!("{names} may talk, when chance has it")).because(tries))
+        Some(Explanation::new(format!("{names} are free to talk")).because(tries))
     }
 
-    fn hush(self, hush: Hush) -> Why {
-        Why::new(match hush {
+    fn hush(self, hush: Hush) -> Explanation {
+        Explanation::new(match hush {
             Hush::PlayerTalksTo(actor) => {
                 format!("Nobody starts talking while the player talks to {}", self.name(actor))
             }
@@ -81,18 +86,18 @@ impl Explainer<'_> {
         })
     }
 
-    fn reticence(self, actor: ActorIx, body: &Body) -> Option<Why> {
+    fn reticence(self, actor: ActorIx, body: &Body) -> Option<Explanation> {
         let is = |rest: &str| self.about_actor(actor, rest);
         Some(match self.world().reticence(actor, body)? {
             Reticence::Absent => self.absence(actor)?,
             Reticence::Task => {
-                is("is on no task that allows conversations").because(self.routine(actor, body))
+                is("is not on a task that allows conversations").because(self.routine(actor, body))
             }
             Reticence::Asleep => is("is asleep").because(self.routine(actor, body)),
             Reticence::Alerted => is("is alerted").because(self.alertness(actor)),
-            Reticence::Shrunk => is("is shrunk").because([self.remoteness(actor)]),
+            Reticence::Shrunk => is("is shrunk").because([self.distance_from_player(actor)]),
             Reticence::HasAPart => {
-                is("is busy").because(self.part(actor).or_else(|| self.doing(actor)))
+                is("is busy").because(self.role_in_scene(actor).or_else(|| self.doing(actor)))
             }
             Reticence::Fleeing => is("is running away"),
             Reticence::Fighting => is("is in a fight"),
@@ -100,17 +105,18 @@ impl Explainer<'_> {
         })
     }
 
-    /// Whether a story would answer this pair now, and what each node would make of them.
-    fn stories(self, pair: Pair) -> (bool, Vec<Why>) {
+    /// Whether a story would answer this pair now, and the result of each node that would be tried.
+    fn stories(self, pair: Pair) -> (bool, Vec<Explanation>) {
         let director = self.0.simulation().imagine(StoryEvent::Dialogue, pair);
         let (mut is_answered, mut nodes) = (false, Vec::new());
         for (story, file) in self.project().files_of(FileKind::Story).enumerate() {
             let listens =
                 file.definition::<Story>().is_some_and(|own| own.event == StoryEvent::Dialogue);
             let path = director.story_path(story.into()).filter(|_| listens);
-            for (node, verdict) in path.into_iter().flat_map(|path| &path.tried) {
-                is_answered |= *verdict == Verdict::Passed;
-                let why = Why::new(file.item_name(node)).figure(self.narrator().verdict(verdict));
+            for (node, result) in path.into_iter().flat_map(|path| &path.tried) {
+                is_answered |= *result == Verdict::Passed;
+                let why = Explanation::new(file.item_name(node))
+                    .detail(self.narrator().node_result(result));
                 nodes.push(why.link(Some(Address::item(file.path(), node))));
             }
         }

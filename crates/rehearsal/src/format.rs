@@ -1,0 +1,46 @@
+//! Numbers and values as messages show them. No stand-in value of the simulation gets past these.
+
+use greenroom_director::Plain;
+use greenroom_director::stage::FAR;
+use greenroom_model::units::Ticks;
+
+/// A number with at most one decimal.
+pub(crate) fn rounded(number: f64) -> Plain {
+    Plain::Number((number * 10.0).round() / 10.0)
+}
+
+/// A number with as few decimals as keep it on the same side of each of `limits`. A distance of
+/// 1.04 must not read as 1 beside the condition `<= 1`.
+pub(crate) fn rounded_apart_from(number: f64, limits: &[f64]) -> Plain {
+    let keeps_its_side = |shown: &f64| {
+        limits.iter().all(|limit| shown.partial_cmp(limit) == number.partial_cmp(limit))
+    };
+    let mut candidates = [10.0, 100.0].into_iter().map(|scale| (number * scale).round() / scale);
+    Plain::Number(candidates.find(keeps_its_side).unwrap_or(number))
+}
+
+pub(crate) fn seconds(ticks: Ticks) -> String {
+    format!("{} s", Plain::Number(ticks.seconds().0))
+}
+
+/// A length that lies on one map.
+pub(crate) fn metres(length: f64) -> String {
+    format!("{} m", rounded(length))
+}
+
+/// `12 m away`, or `on another map`.
+pub(crate) fn away(distance: f64) -> String {
+    if distance < FAR { format!("{} away", metres(distance)) } else { "on another map".to_owned() }
+}
+
+/// A value that was printed, signalled or kept in a variable, and may be the result of `distance`.
+pub(crate) fn value(value: &Plain) -> String {
+    if *value == Plain::Number(FAR) { "too far to measure".to_owned() } else { value.to_string() }
+}
+
+pub(crate) fn capitalised(mut text: String) -> String {
+    if let Some(first) = text.get_mut(..1) {
+        first.make_ascii_uppercase();
+    }
+    text
+}
