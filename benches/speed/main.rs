@@ -3,6 +3,7 @@
 
 mod board;
 mod common;
+mod large_files;
 mod map;
 mod opening;
 mod playing_all;
@@ -22,6 +23,7 @@ fn main() -> common::Outcome<()> {
     common::report(&[
         ("rehearse", rehearse::measure),
         ("open", opening::measure),
+        ("large", large_files::measure),
         ("all", playing_all::measure),
         ("board", board::measure),
         ("map", map::measure),

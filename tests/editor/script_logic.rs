@@ -38,7 +38,8 @@ fn open(text: &str) -> (Designer, TempDir) {
 fn phases(designer: &Designer, scene: &str) -> Vec<String> {
     let scene = designer.project().definition::<Scene>(scene).expect("the scene decodes");
     let phases = scene.phases.iter().map(|phase| {
-        let lines = phase.actions.iter().filter_map(Action::own_line);
+        let lines =
+            phase.actions.iter().filter_map(Action::speech).map(|speech| speech.main_line());
         let parts = (phase.start_if.iter().map(|condition| format!("[{condition}]")))
             .chain(lines.map(|line| line.text.to_string()))
             .chain(phase.on_complete.iter().map(|fragment| format!("{{{fragment}}}")));

@@ -1,4 +1,4 @@
-//! What is said about one field.
+//! Reads the attributes and doc comment of one field.
 
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
@@ -6,6 +6,7 @@ use syn::{
     Attribute, Expr, ExprLit, ExprRange, Field, Ident, Lit, LitStr, Meta, Type, parse_quote,
 };
 
+/// A field's label, tooltip, default and limits.
 #[derive(Default)]
 pub struct Description {
     pub name: String,
@@ -101,11 +102,13 @@ fn is_named(ty: &Type, name: &str) -> bool {
     matches!(ty, Type::Path(path) if path.path.segments.last().is_some_and(|last| last.ident == name))
 }
 
-fn label(name: &str) -> String {
+/// Turns `start_if` into "Start if".
+pub fn label(name: &str) -> String {
     let (first, rest) = name.split_at(name.len().min(1));
     first.to_uppercase() + &rest.replace('_', " ")
 }
 
+/// The doc comment, joined into one line.
 pub fn help(attributes: &[Attribute]) -> String {
     let lines = attributes.iter().filter_map(|attribute| match &attribute.meta {
         Meta::NameValue(doc) if doc.path.is_ident("doc") => match &doc.value {

@@ -4,6 +4,8 @@
 
 mod field;
 
+use std::collections::BTreeSet;
+
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
 use syn::{Attribute, Fields, FieldsNamed, Ident, Item, ItemEnum, ItemStruct, LitStr, parse_quote};
@@ -14,14 +16,20 @@ use field::Description;
 ///
 /// Doc comments become the editor's tooltips. Options, lists, maps and flags may be left out.
 ///
-/// On the type: `labelled` adds `name`, `note` and `extra`; `written = "Role"` gives the name
-/// that stands before the bracket, which may be empty.
+/// On the type, `labelled` adds the fields `name`, `note` and `extra`. `written = "Role"` gives the
+/// name that files write before the bracket, which may be empty.
 ///
 /// On a field, in `#[field(...)]`: `default`, `default = value`, `range = low..=high`,
 /// `label = "..."`, `unit = "..."`, and `origin = "..."` for a number that a source gives.
 ///
-/// In an enum, a variant marked `#[shared]` is no variant: its fields are added to all others,
-/// before or after their own as it stands, and each gets an accessor.
+/// On a variant, `#[variant(label = "...")]` replaces the label that is made from its name.
+///
+/// In an enum, a variant marked `#[shared]` only lends its fields to all the others. They come first
+/// if the shared variant does, and otherwise last. Each shared field gets an accessor.
+///
+/// The type also gains constants, so that code which edits files never spells a name as a string:
+/// - each field's name, such as `Phase::START_IF`
+/// - a struct's schema as `Phase::FORM`, and each variant's as in `Action::DIALOGUE_FORM`
 #[proc_macro_attribute]
 pub fn described(
     arguments: proc_macro::TokenStream,
@@ -47,6 +55,7 @@ pub fn described(
     expanded.unwrap_or_else(syn::Error::into_compile_error).into()
 }
 
+/// The arguments of `#[described(...)]`.
 #[derive(Default)]
 struct Options {
     labelled: bool,
@@ -60,18 +69,23 @@ fn expand_struct(mut item: ItemStruct, options: &Options) -> syn::Result<TokenSt
     let ident = item.ident.clone();
     let written = options.written.clone().unwrap_or_else(|| ident.to_string());
     let serde_name = if written.is_empty() { ident.to_string() } else { written.clone() };
-    let (form, helpers) = form(&ident, &written, &item.attrs, &mut item.fields)?;
+    let (form, helpers) = form(&ident, &written, &mut item.attrs, &mut item.fields)?;
+    let field_names = field_names(&item.fields);
     Ok(quote! {
         #[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
         #[serde(deny_unknown_fields, rename = #serde_name)]
         #item
 
-        impl #ident { #helpers }
+        impl #ident {
+            /// The schema of this type.
+            pub const FORM: crate::schema::Form = #form;
+            #field_names
+            #helpers
+        }
 
         impl crate::schema::Describe for #ident {
             fn shape() -> crate::schema::Shape {
-                static FORM: crate::schema::Form = #form;
-                crate::schema::Shape::Record(&FORM)
+                crate::schema::Shape::Record(&Self::FORM)
             }
         }
     })
@@ -99,9 +113,14 @@ fn expand_enum(mut item: ItemEnum, options: &Options) -> syn::Result<TokenStream
             }
         }
         let written = variant.ident.to_string();
-        let (form, own_helpers) = form(&ident, &written, &variant.attrs, &mut variant.fields)?;
-        forms.push(form);
-        helpers.extend(own_helpers);
+        let (form, own_helpers) = form(&ident, &written, &mut variant.attrs, &mut variant.fields)?;
+        let constant = format_ident!("{}_FORM", words(&written).join("_").to_uppercase());
+        helpers.extend(quote! {
+            /// The schema of the variant of this name.
+            pub const #constant: crate::schema::Form = #form;
+            #own_helpers
+        });
+        forms.push(constant);
     }
     let variants: Vec<_> = item.variants.iter().map(|variant| &variant.ident).collect();
     let accessors =
@@ -112,18 +131,25 @@ fn expand_enum(mut item: ItemEnum, options: &Options) -> syn::Result<TokenStream
                 }
             }
         });
-    let count = forms.len();
+    let field_names = field_names(item.variants.iter().flat_map(|variant| &variant.fields));
     Ok(quote! {
         #[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
         #[serde(deny_unknown_fields)]
         #item
 
-        impl #ident { #helpers #(#accessors)* }
+        impl #ident {
+            /// The schema of this value's variant.
+            pub fn form(&self) -> &'static crate::schema::Form {
+                match self { #(Self::#variants { .. } => &Self::#forms,)* }
+            }
+            #field_names
+            #helpers
+            #(#accessors)*
+        }
 
         impl crate::schema::Describe for #ident {
             fn shape() -> crate::schema::Shape {
-                static FORMS: [crate::schema::Form; #count] = [#(#forms),*];
-                crate::schema::Shape::Choice(&FORMS)
+                crate::schema::Shape::Choice(&[#(Self::#forms),*])
             }
         }
     })
@@ -140,7 +166,7 @@ fn add_labels(fields: &mut FieldsNamed, visibility: &TokenStream) {
         fields.named.insert(
             at,
             parse_quote! {
-                /// What the editor calls it.
+                /// The name that the editor shows.
                 #visibility name: Option<String>
             },
         );
@@ -154,16 +180,41 @@ fn add_labels(fields: &mut FieldsNamed, visibility: &TokenStream) {
         },
     );
     fields.named.push(parse_quote! {
-        /// The game's own keys and texts, passed through untouched.
+        /// Your game's own keys and texts. greenroom passes them on unchanged.
         #visibility extra: indexmap::IndexMap<String, String>
     });
+}
+
+/// A constant for the name of each field. Variants share the constant of a name that they share.
+fn field_names<'a>(fields: impl IntoIterator<Item = &'a syn::Field>) -> TokenStream {
+    let names = fields.into_iter().filter_map(|field| Some(field.ident.as_ref()?.to_string()));
+    let constant = |name: String| {
+        let constant = format_ident!("{}", name.to_uppercase());
+        quote! {
+            /// The name of this field in files.
+            pub const #constant: &'static str = #name;
+        }
+    };
+    BTreeSet::from_iter(names).into_iter().map(constant).collect()
+}
+
+/// Splits a name such as `InOrder` into `in` and `order`.
+fn words(name: &str) -> Vec<String> {
+    let mut words: Vec<String> = Vec::new();
+    for letter in name.chars() {
+        match words.last_mut().filter(|_| !letter.is_uppercase()) {
+            Some(word) => word.push(letter),
+            None => words.push(letter.to_lowercase().to_string()),
+        }
+    }
+    words
 }
 
 /// A `Form` expression, and the functions that it and serde need for the defaults.
 fn form(
     owner: &Ident,
     written: &str,
-    attributes: &[Attribute],
+    attributes: &mut Vec<Attribute>,
     fields: &mut Fields,
 ) -> syn::Result<(TokenStream, TokenStream)> {
     let brackets = match fields {
@@ -179,10 +230,21 @@ fn form(
         described.push(description.expression(&field.ty, owner, &default));
     }
     let help = field::help(attributes);
+    let mut label = field::label(&words(written).join("_"));
+    for attribute in attributes.extract_if(.., |attribute| attribute.path().is_ident("variant")) {
+        attribute.parse_nested_meta(|meta| {
+            if !meta.path.is_ident("label") {
+                return Err(meta.error("expected `label`"));
+            }
+            label = meta.value()?.parse::<LitStr>()?.value();
+            Ok(())
+        })?;
+    }
     let form = quote! {
         crate::schema::Form {
             name: #written,
             type_name: stringify!(#owner),
+            label: #label,
             help: #help,
             brackets: crate::schema::Brackets::#brackets,
             fields: &[#(#described),*],

@@ -130,9 +130,7 @@ impl Repository {
                 if count > MOST_ENTRIES || path.len() > LONGEST_PATH {
                     return Err("its last commit has more files than a project can".into());
                 } else if mode.is_tree() {
-                    if !folder.is_empty()
-                        || FileKind::IN_FOLDERS.iter().any(|it| it.folder() == path)
-                    {
+                    if !folder.is_empty() || FileKind::in_folders().any(|it| it.folder() == path) {
                         folders.push((path + "/", entry.object_id(), is_skipped));
                     }
                 } else if !mode.is_blob() {

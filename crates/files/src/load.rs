@@ -30,11 +30,10 @@ impl Folder {
 
     pub(crate) fn listing(&self) -> Listing {
         let mut listing = Listing::default();
-        let mut names =
-            FileKind::IN_FOLDERS.map(FileKind::folder).into_iter().chain([FilePath::PROJECT]);
+        let mut names = FileKind::in_folders().map(FileKind::folder).chain([FilePath::PROJECT]);
         listing.has_links = names.any(|name| self.root.join(name).is_symlink());
         self.follow(FilePath::project(), &mut listing);
-        for kind in FileKind::IN_FOLDERS {
+        for kind in FileKind::in_folders() {
             let mut visited = BTreeSet::from([self.root.clone()]);
             self.gather(kind, kind.folder(), &mut visited, &mut listing);
             listing.folders.append(&mut visited);

@@ -27,6 +27,7 @@ pub struct Use {
     pub span: Span,
 }
 
+/// The problems, uses and checked code of one file.
 #[derive(Debug, Default)]
 pub(crate) struct Findings {
     pub problems: Vec<Problem>,
@@ -42,7 +43,7 @@ fn fingerprint(id: &str) -> u32 {
 }
 
 impl Findings {
-    /// Spares an edit a look at every use in the project.
+    /// A quick test that lets an edit skip most files without reading their uses.
     pub fn may_use(&self, id: &str) -> bool {
         self.used.binary_search(&fingerprint(id)).is_ok()
     }
@@ -56,7 +57,7 @@ impl Findings {
     }
 }
 
-/// Fills in what a file says on its own: its definition, its declarations and its faults.
+/// Fills in what a file says by itself: its definition, its declarations and its faults.
 pub(crate) fn alone(source: &mut Source) {
     let Content::Text(document) = source.content.clone() else { return };
     let kind = source.path.kind();
@@ -127,7 +128,7 @@ pub(crate) fn in_context(project: &Project, source: &Source) -> Findings {
                 references::reference(&mut check, &[Kind::Variable], name, *span);
             }
         }
-        _ => {}
+        Some(Definition::Quest(_) | Definition::Story(_)) | None => {}
     }
     let Check { mut faults, mut findings, .. } = check;
     let ids = findings.uses.iter().map(|used| used.symbol.split());
@@ -153,7 +154,7 @@ pub(crate) fn in_context(project: &Project, source: &Source) -> Findings {
     findings
 }
 
-/// One file being held against its project.
+/// The state of checking one file against the rest of its project.
 struct Check<'a> {
     source: &'a Source,
     document: &'a Document,

@@ -1,5 +1,6 @@
 //! What each kind of file holds. The doc comments of the fields are the editor's tooltips.
 
+mod action;
 mod character;
 mod cutscene;
 mod line;
@@ -15,6 +16,7 @@ mod translation;
 
 use std::sync::Arc;
 
+pub use action::*;
 pub use character::*;
 pub use cutscene::*;
 pub use line::*;
@@ -39,7 +41,8 @@ pub trait Defined: Sized {
 }
 
 macro_rules! definitions {
-    ($($kind:ident($type:ident)),*; $($other:ident),*) => {
+    (ron: $($kind:ident($type:ident)),*; text: $($other:ident),*; none: $($none:ident),*) => {
+        /// The decoded content of a file.
         #[derive(Clone, Debug, PartialEq)]
         pub enum Definition {
             $($kind(Arc<$type>),)*
@@ -52,7 +55,7 @@ macro_rules! definitions {
                 let options = greenroom_document::ron_options();
                 match kind {
                     $(FileKind::$kind => Some(options.from_str(text).map(Self::$kind)),)*
-                    _ => None,
+                    $(FileKind::$other)|* | $(FileKind::$none)|* => None,
                 }
             }
         }
@@ -62,7 +65,7 @@ macro_rules! definitions {
             pub fn shape(self) -> Option<Shape> {
                 match self {
                     $(Self::$kind => Some($type::shape()),)*
-                    _ => None,
+                    $(Self::$other)|* | $(Self::$none)|* => None,
                 }
             }
         }
@@ -82,8 +85,10 @@ macro_rules! definitions {
 }
 
 definitions!(
-    Project(Manifest), Scene(Scene), Cutscene(Cutscene), Map(Map), Quest(Quest), Story(Story),
-    Take(Take), Character(Character); Translation
+    ron: Project(Manifest), Scene(Scene), Cutscene(Cutscene), Map(Map), Quest(Quest), Story(Story),
+        Take(Take), Character(Character);
+    text: Translation;
+    none: Script, Audio, Image
 );
 
 /// A record whose every field may be left out, with all of them left out.

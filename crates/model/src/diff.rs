@@ -16,6 +16,7 @@ use crate::words::Words;
 use crate::{Address, Content, Edit, FilePath, Project, ProjectFile};
 use revert::Revert;
 
+/// The way in which something differs between two versions.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Change {
     Added,
@@ -24,13 +25,14 @@ pub enum Change {
     Moved,
 }
 
+/// One difference between two versions of a project.
 #[derive(Clone, Debug)]
 pub struct Difference {
-    /// Where it is in the new version or, if it was removed, where it was in the old. In a
+    /// The place in the new version or, for something removed, in the old version. In a
     /// translation, the item is the row's id, and the field is the column.
     pub at: Address,
     pub change: Change,
-    /// As in "Haggle: Osk's line changed". It names the file only if it is about all of it.
+    /// A sentence such as "Haggle: Osk's line changed". It names the file only for a whole file.
     pub sentence: String,
     /// The value in words, where there is one.
     pub old: Option<String>,
@@ -39,7 +41,7 @@ pub struct Difference {
 }
 
 impl Difference {
-    /// The edits that take this difference alone back, in the new version as it was compared.
+    /// The edits that revert only this difference in the new version.
     /// There are none for a sound or an image.
     pub fn revert(&self) -> Vec<Edit> {
         self.revert.edits(&self.at)
@@ -55,7 +57,7 @@ impl Difference {
         Self { at, change, sentence: format!("{subject} {verb}"), old: None, new: None, revert }
     }
 
-    /// Added, removed or changed, as the values have it.
+    /// An addition, a removal or a change, depending on which of the values exist.
     fn between(at: Address, subject: &str, values: [Option<String>; 2], revert: Revert) -> Self {
         let change = match values {
             [None, _] => Change::Added,
@@ -176,7 +178,7 @@ impl<'a> Pair<'a> {
         }
     }
 
-    /// Whether it decodes, and its items each have their own id.
+    /// Whether a version decodes, and each of its items has a unique id.
     fn is_definition(&self, words: Words<'_>) -> bool {
         let is_broken = match words.project.and_then(|project| project.file(self.file)) {
             Some(known) => known.source.is_broken(),

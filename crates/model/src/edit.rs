@@ -10,7 +10,7 @@ use crate::project::Source;
 use crate::schema::{Put, Shape};
 use crate::{Content, FilePath, Project, did_you_mean};
 
-/// A value in a project.
+/// The place of a value in a project: a file, and a path inside it.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Address {
     pub file: FilePath,
@@ -43,6 +43,7 @@ impl Address {
     }
 }
 
+/// One change to a project. Every gesture and command becomes a list of these.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Edit {
     /// Gives a field a value, or with `None` leaves it out.
@@ -90,6 +91,7 @@ impl Edit {
     }
 }
 
+/// The reason why an edit was refused.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 pub enum EditError {
     #[error("there is no text file {0}")]
@@ -102,7 +104,7 @@ pub enum EditError {
     Invalid(FilePath, String),
 }
 
-/// What a run of edits did to one file: enough to do it again, and to undo it.
+/// What some edits did to one file. It holds enough to redo them and to undo them.
 #[derive(Clone, Debug)]
 pub(crate) enum Change {
     Splices(FilePath, Vec<Splice>),
@@ -120,7 +122,7 @@ impl Change {
     }
 }
 
-/// Files as they are after some edits, over a project that has not changed yet.
+/// The files as some edits leave them, before the project itself is changed.
 pub(crate) struct Staging<'a> {
     project: &'a Project,
     contents: BTreeMap<FilePath, Option<Content>>,
@@ -215,7 +217,7 @@ impl<'a> Staging<'a> {
         Ok(())
     }
 
-    /// The files that differ from the project's, each read anew.
+    /// The files that differ from the project's, each parsed again.
     pub fn sources(&self) -> Vec<(FilePath, Option<Source>)> {
         let differs = |(file, content): &(&FilePath, &Option<Content>)| {
             content.as_ref() != self.project.file(file).map(|file| file.content())
@@ -262,7 +264,7 @@ impl From<document::EditError> for Refusal {
     }
 }
 
-/// A draft that knows its schema.
+/// A draft of a file, with the file's schema.
 struct Text {
     draft: Draft,
     shape: Shape,

@@ -7,67 +7,131 @@ use greenroom_document::{Document, Position};
 
 use crate::units::Seconds;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum FileKind {
-    Project,
-    Scene,
-    Cutscene,
-    Map,
-    Quest,
-    Story,
-    Take,
-    Character,
-    Script,
-    Translation,
+/// How the content of a file is read.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FileFormat {
+    /// A definition, such as a scene or a map.
+    Ron,
+    /// A camera script.
+    Rhai,
+    /// A translation.
+    Csv,
     Audio,
     Image,
 }
 
-impl FileKind {
-    /// Every kind that has a folder of its own.
-    pub const IN_FOLDERS: [Self; 11] = [
-        Self::Scene,
-        Self::Cutscene,
-        Self::Map,
-        Self::Quest,
-        Self::Story,
-        Self::Take,
-        Self::Character,
-        Self::Script,
-        Self::Translation,
-        Self::Audio,
-        Self::Image,
-    ];
-
-    /// Its noun, its folder, and its extension if it is text.
-    fn facts(self) -> (&'static str, &'static str, Option<&'static str>) {
+impl FileFormat {
+    /// The extension of a text format. Sounds and images may have any extension.
+    fn extension(self) -> Option<&'static str> {
         match self {
-            Self::Project => ("project", "", Some("ron")),
-            Self::Scene => ("scene", "scenes", Some("ron")),
-            Self::Cutscene => ("cutscene", "cutscenes", Some("ron")),
-            Self::Map => ("map", "maps", Some("ron")),
-            Self::Quest => ("quest", "quests", Some("ron")),
-            Self::Story => ("story", "story", Some("ron")),
-            Self::Take => ("take", "takes", Some("ron")),
-            Self::Character => ("character", "characters", Some("ron")),
-            Self::Script => ("camera script", "scripts", Some("rhai")),
-            Self::Translation => ("translation", "text", Some("csv")),
-            Self::Audio => ("sound file", "audio", None),
-            Self::Image => ("image", "images", None),
+            Self::Ron => Some("ron"),
+            Self::Rhai => Some("rhai"),
+            Self::Csv => Some("csv"),
+            Self::Audio | Self::Image => None,
         }
     }
+}
 
+/// One row of the table of file kinds.
+struct KindFacts {
+    word: &'static str,
+    noun: &'static str,
+    heading: &'static str,
+    folder: &'static str,
+    format: FileFormat,
+}
+
+macro_rules! file_kinds {
+    ($($kind:ident: $word:literal, $noun:literal, $heading:literal, $folder:literal, $format:ident;)*) => {
+        /// What a project's file holds. The file's folder decides its kind.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        pub enum FileKind {
+            $($kind,)*
+        }
+
+        impl FileKind {
+            /// Every kind, in the order in which the editor lists them.
+            pub const ALL: &[Self] = &[$(Self::$kind),*];
+
+            fn facts(self) -> KindFacts {
+                match self {
+                    $(Self::$kind => KindFacts {
+                        word: $word,
+                        noun: $noun,
+                        heading: $heading,
+                        folder: $folder,
+                        format: FileFormat::$format,
+                    },)*
+                }
+            }
+        }
+    };
+}
+
+// This is the only list of file kinds. Other code filters it, or matches on every kind.
+file_kinds! {
+    //           word           noun             heading           folder        format
+    Project:     "project",     "project",       "Project",        "",           Ron;
+    Scene:       "scene",       "scene",         "Scenes",         "scenes",     Ron;
+    Cutscene:    "cutscene",    "cutscene",      "Cutscenes",      "cutscenes",  Ron;
+    Map:         "map",         "map",           "Maps",           "maps",       Ron;
+    Quest:       "quest",       "quest",         "Quests",         "quests",     Ron;
+    Story:       "story",       "story",         "Story",          "story",      Ron;
+    Take:        "take",        "take",          "Takes",          "takes",      Ron;
+    Character:   "character",   "character",     "Characters",     "characters", Ron;
+    Script:      "script",      "camera script", "Camera scripts", "scripts",    Rhai;
+    Translation: "translation", "translation",   "Translations",   "text",       Csv;
+    Audio:       "audio",       "sound file",    "Sounds",         "audio",      Audio;
+    Image:       "image",       "image",         "Images",         "images",     Image;
+}
+
+impl FileKind {
+    /// Every kind that has a folder of its own, which is all but the project file.
+    pub fn in_folders() -> impl Iterator<Item = Self> {
+        Self::ALL.iter().copied().filter(|kind| !kind.folder().is_empty())
+    }
+
+    /// Every kind that holds spoken lines. See [`has_lines`](Self::has_lines).
+    pub fn with_lines() -> impl Iterator<Item = Self> {
+        Self::in_folders().filter(|kind| kind.has_lines())
+    }
+
+    /// The kind's name as one word, as commands take it.
+    pub fn word(self) -> &'static str {
+        self.facts().word
+    }
+
+    /// The kind's name in messages.
     pub fn noun(self) -> &'static str {
-        self.facts().0
+        self.facts().noun
+    }
+
+    /// The title of a list of such files.
+    pub fn heading(self) -> &'static str {
+        self.facts().heading
     }
 
     pub fn folder(self) -> &'static str {
-        self.facts().1
+        self.facts().folder
     }
 
-    /// An asset is not read as text, and is referred to by its path under its folder.
+    pub fn format(self) -> FileFormat {
+        self.facts().format
+    }
+
+    /// An asset is a sound or an image. Other files name it by its path under its folder.
     pub fn is_asset(self) -> bool {
-        self.facts().2.is_none()
+        self.format().extension().is_none()
+    }
+
+    /// Whether such a file holds spoken lines. A translation knows a line by the id of its file, so
+    /// no two files with lines may have the same id, whatever their kinds.
+    pub fn has_lines(self) -> bool {
+        match self {
+            Self::Scene | Self::Cutscene | Self::Character => true,
+            Self::Project | Self::Map | Self::Quest | Self::Story | Self::Take => false,
+            Self::Script | Self::Translation | Self::Audio | Self::Image => false,
+        }
     }
 }
 
@@ -85,13 +149,13 @@ impl FilePath {
         Self { path: Self::PROJECT.into(), kind: FileKind::Project }
     }
 
-    /// Where a new file of a kind that is text goes.
+    /// The path for a new text file.
     pub fn new(kind: FileKind, id: &str) -> Self {
-        let (_, folder, extension) = kind.facts();
+        let (folder, extension) = (kind.folder(), kind.format().extension());
         Self { path: format!("{folder}/{id}.{}", extension.unwrap_or_default()).into(), kind }
     }
 
-    /// Stands for a folder that could not be read, so that it has a place among the problems.
+    /// A stand-in path for a folder that could not be read, so that a problem can name it.
     pub fn of_folder(kind: FileKind, folder: &str) -> Self {
         Self { path: format!("{folder}/").into(), kind }
     }
@@ -106,8 +170,9 @@ impl FilePath {
             return None;
         }
         let (folder, (_, found)) = (path.split_once('/')?.0, path.rsplit_once('.')?);
-        let kind = FileKind::IN_FOLDERS.into_iter().find(|kind| kind.folder() == folder)?;
-        let fits = kind.facts().2.is_none_or(|wanted| wanted.eq_ignore_ascii_case(found));
+        let kind = FileKind::in_folders().find(|kind| kind.folder() == folder)?;
+        let fits =
+            kind.format().extension().is_none_or(|wanted| wanted.eq_ignore_ascii_case(found));
         fits.then(|| Self { path: path.into(), kind })
     }
 
@@ -129,7 +194,7 @@ impl FilePath {
     }
 }
 
-/// What other programs leave among sounds and images, which may have any extension.
+/// Whether a path is a backup, lock or system file that another program left behind.
 fn is_litter(path: &str) -> bool {
     let endings =
         ["~", ".bak", ".orig", ".tmp", ".swp", ".lock", ".part", "/thumbs.db", "/desktop.ini"];
@@ -143,7 +208,7 @@ impl fmt::Display for FilePath {
     }
 }
 
-/// What was found at a path.
+/// The content of one of a project's files.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Content {
     Text(Document),

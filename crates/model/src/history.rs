@@ -11,13 +11,13 @@ use std::sync::Arc;
 use undo::{Merged, Record};
 
 use crate::edit::{Change, Staging};
-use crate::{Address, Content, Edit, EditError, FilePath, Project};
+use crate::{Address, Content, Edit, EditError, FilePath, Project, schema};
 pub use clash::Clashes;
 pub use recovery::{Entangled, Unsaved};
 pub use reload::{Baseline, Broken, Found, Held, Inspection, Reload};
 
-/// Edits that follow one another with the same gesture, such as the keys of one spell of
-/// typing, are one undo step.
+/// Identifies a gesture, such as typing one line. Consecutive edits with the same id are merged
+/// into one undo step.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Gesture(pub u64);
 
@@ -26,9 +26,9 @@ struct UndoStep {
     name: String,
     gesture: Option<Gesture>,
     changes: Vec<Change>,
-    /// What to show when it is undone or redone.
+    /// The place to show when the step is undone or redone.
     subject: Address,
-    /// The project after the step, for the first time that it is done.
+    /// The project after the step. It saves checking the edits twice when the step is first applied.
     outcome: Option<Project>,
 }
 
@@ -69,6 +69,7 @@ impl undo::Edit for UndoStep {
     }
 }
 
+/// A project with its undo history, and with the state of its files on disk.
 #[derive(Debug)]
 pub struct History {
     project: Project,
@@ -91,7 +92,7 @@ impl History {
         &self.project
     }
 
-    /// Makes all of the edits one named step, or none of them. Edits that change nothing are no step.
+    /// Applies all of the edits as one named undo step, or none. Edits that change nothing add no step.
     pub fn apply(
         &mut self,
         name: &str,
@@ -130,7 +131,7 @@ impl History {
         self.steps.edit(&mut self.project, step);
     }
 
-    /// Undoes a step, and says what it was about.
+    /// Undoes a step, and returns the place that it changed.
     pub fn undo(&mut self) -> Option<Address> {
         self.steps.undo(&mut self.project)
     }
@@ -151,7 +152,7 @@ impl History {
         self.steps.get_entry(index).map(|entry| entry.as_ref().name.as_str())
     }
 
-    /// What a file held when it was last taken in or saved.
+    /// What a file held when it was last loaded or saved.
     pub fn on_disk(&self, file: &FilePath) -> Option<&Content> {
         self.on_disk.get(file)
     }
@@ -183,7 +184,7 @@ impl History {
         former
     }
 
-    /// Takes in a file that has appeared on disk, or has gone. That is no step of the history.
+    /// Loads a file that has appeared on disk, or drops one that has gone. This adds no undo step.
     pub fn adopt(&mut self, path: &FilePath, content: impl Into<Option<Content>>) {
         self.project.update([(path.clone(), content.into())]);
         self.mark_saved(path);
@@ -201,7 +202,7 @@ impl History {
     }
 }
 
-/// The files that are not the same in both, in one pass. Both are in the order of their paths.
+/// The files that differ between two lists. Both lists must be sorted by path.
 fn differing<'a>(
     ours: impl IntoIterator<Item = (&'a FilePath, &'a Content)>,
     theirs: impl IntoIterator<Item = (&'a FilePath, &'a Content)>,
@@ -227,11 +228,11 @@ fn put(contents: &mut BTreeMap<FilePath, Content>, path: &FilePath, content: Opt
 
 fn subject(edit: &Edit) -> Address {
     match edit {
-        // A variable is no item, and has a view apart from its file's.
+        // A variable is not an item, and the editor shows it in a view of its own.
         Edit::Set { at, .. } if at.file == FilePath::project() => at.clone(),
         Edit::Set { at, .. } => at.owner(),
         Edit::Insert { list, item, .. } => {
-            match item.value().field("id").and_then(|id| id.as_text()) {
+            match item.value().field(schema::ID).and_then(|id| id.as_text()) {
                 Some(id) => Address::item(&list.file, id),
                 None => list.owner(),
             }

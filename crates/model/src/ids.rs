@@ -9,6 +9,8 @@ use crate::{FileKind, Kind};
 
 macro_rules! ids {
     ($($(#[$doc:meta])* $name:ident => $($kind:expr),+;)*) => {$(
+        /// A typed id or reference. [`KINDS`](Self::KINDS) says what it may name.
+        ///
         $(#[$doc])*
         #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
         #[derive(serde::Serialize, serde::Deserialize)]
@@ -16,7 +18,7 @@ macro_rules! ids {
         pub struct $name(Arc<str>);
 
         impl $name {
-            /// What it may name. The first that exists hides the rest.
+            /// The kinds of thing that such an id may name. The first kind that has the id wins.
             pub const KINDS: &[Kind] = &[$($kind),+];
 
             pub fn as_str(&self) -> &str {
@@ -63,7 +65,7 @@ ids! {
     ImagePath => Kind::File(FileKind::Image);
     VariableId => Kind::Variable;
     ActorId => Kind::Actor;
-    /// Bare where it is declared, and `map.marker` wherever it is used.
+    /// A marker's id. It is `marker` where it is declared, and `map.marker` where it is used.
     MarkerId => Kind::Marker;
     DoorId => Kind::Door;
     RegionId => Kind::Region;
@@ -104,7 +106,7 @@ pub fn make(name: &str, fallback: &str, is_taken: impl Fn(&str) -> bool) -> Stri
     of_words(4, name, fallback, |id| is_taken(id) || is_a_device(id))
 }
 
-/// Windows has no file of such a name, whatever its extension.
+/// Whether Windows reserves this file name, whatever the extension.
 fn is_a_device(id: &str) -> bool {
     let port = id.strip_suffix(|last: char| last.is_ascii_digit());
     matches!(id, "con" | "prn" | "aux" | "nul") || matches!(port, Some("com" | "lpt"))
@@ -134,8 +136,8 @@ fn of_words(count: usize, name: &str, fallback: &str, is_taken: impl Fn(&str) ->
     (2..).map(|number| format!("{base}_{number}")).find(is_free).unwrap_or(stem)
 }
 
-/// `id` with a mark, as in `phase__k3f9`, which keeps it apart from the same id made on another
-/// branch. No name shows the mark.
+/// `id` with a random suffix, as in `phase__k3f9`. The suffix keeps it apart from the same id made
+/// on another git branch. Displayed names leave the suffix out.
 pub fn marked(id: &str, chance: u64) -> String {
     let digits =
         (0..MARK_LENGTH).filter_map(|at| char::from_digit((chance >> (5 * at)) as u32 % 32, 32));

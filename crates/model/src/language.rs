@@ -1,4 +1,4 @@
-//! The small language of conditions, fragments, cues and the console.
+//! The scripting language of conditions, fragments, cues and the console.
 //!
 //! Text is read into syntax, and then checked against a [`Scope`] into [`Term`]s and
 //! [`Statement`]s, in which every name is resolved. That happens once, on load.
@@ -22,18 +22,18 @@ pub use vocabulary::{AlertLevel, Awareness, Command, Question, Signature, Type};
 use crate::schema::CodeKind;
 use crate::{Fault, Scope, Symbol};
 
-/// A condition or a fragment that is known to make sense.
+/// A condition or a fragment that has passed the checker.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Code {
     Condition(Arc<Term>),
     Fragment(Arc<[Statement]>),
 }
 
-/// What came of checking a text.
+/// The result of checking a text.
 #[derive(Debug)]
 pub struct Checked<T> {
     pub result: Result<T, Vec<Fault>>,
-    /// Everything that it names, also if it has faults.
+    /// Everything that the text names, even if it has faults.
     pub uses: Vec<(Symbol, Span)>,
 }
 

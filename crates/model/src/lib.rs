@@ -1,4 +1,4 @@
-//! What a project says: its definitions, the small language, its problems and its edits.
+//! A project's definitions, its scripting language, its problems and its edits.
 //!
 //! This crate is internal to greenroom, and its interface may change in any release.
 
@@ -7,6 +7,7 @@ pub mod definitions;
 pub mod diff;
 mod edit;
 mod file;
+mod flow;
 mod history;
 pub mod ids;
 pub mod language;
@@ -27,7 +28,8 @@ mod words;
 
 pub use check::{Use, translation_problems};
 pub use edit::{Address, Edit, EditError};
-pub use file::{Content, FileKind, FilePath};
+pub use file::{Content, FileFormat, FileKind, FilePath};
+pub use flow::Successor;
 pub use greenroom_document as document;
 pub use history::{
     Baseline, Broken, Clashes, Entangled, Found, Gesture, Held, History, Inspection, Reload,

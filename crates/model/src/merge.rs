@@ -1,5 +1,5 @@
 //! Three-way merges of a project's files: definitions by id and field, translations by row and
-//! column, and anything else by lines. What a file is, is told from its text.
+//! column, and anything else by lines. A file's kind is recognised from its text.
 
 mod sheet;
 
@@ -18,7 +18,7 @@ pub struct Clash {
     /// For a translation, the item is the row's id, and the field is the column.
     pub path: Path,
     pub dispute: Dispute,
-    /// Where it is, as in "Haggle: Osk's line".
+    /// The place in words, as in "Haggle: Osk's line".
     pub place: String,
     /// Each side's text, which is empty where that side has removed it.
     pub ours: String,
@@ -41,13 +41,13 @@ impl Clash {
 
 type Method = fn(Three<&Document>, &mut Umpire<'_>) -> Option<String>;
 
-/// The work of two sides on one file, put together but for its clashes.
+/// A three-way merge of one file, with any conflicts still open.
 #[derive(Clone, Debug)]
 pub struct Merge {
     versions: Three<Document>,
     method: Method,
     clashes: Vec<Clash>,
-    /// The text with every clash settled for us, and for them.
+    /// The text with every conflict resolved for our side, and for their side.
     outcomes: [String; 2],
 }
 
@@ -83,13 +83,13 @@ impl Merge {
         &self.clashes
     }
 
-    /// The merged file, with conflict markers at its clashes if it has any.
+    /// The merged file, with conflict markers at any conflicts.
     pub fn marked(&self) -> Document {
         let [ours, theirs] = &self.outcomes;
         self.versions.ours.with_text(&merge::with_markers(ours, theirs))
     }
 
-    /// The merged file, with each clash settled for the side that `choose` gives for its position
+    /// The merged file, with each conflict resolved for the side that `choose` gives for its position
     /// among [`clashes`](Self::clashes). Of choices that cannot go together, the first counts.
     pub fn settled(&self, choose: impl Fn(usize) -> Side) -> Document {
         let sites = self.clashes.iter().map(|clash| (&clash.path, clash.dispute));
@@ -110,7 +110,7 @@ fn one_sided(versions: Three<&Document>, _: &mut Umpire<'_>) -> Option<String> {
     Some(texts.side(texts.changer()?).to_owned())
 }
 
-/// Lines that merge cleanly can still break a definition, which is then one clash as a whole.
+/// Lines that merge cleanly can still break a definition, so a definition is one whole conflict.
 fn by_lines(versions: Three<&Document>, umpire: &mut Umpire<'_>) -> Option<String> {
     let texts = versions.map(Document::text);
     if versions.map(|version| merge::has_unique_ids(version).then_some(())).transpose().is_some() {

@@ -1,4 +1,4 @@
-//! All that a player hears or reads, as it goes out to translators and voice actors.
+//! Every text that a player hears or reads, as it goes to translators and voice actors.
 
 mod collect;
 
@@ -16,39 +16,42 @@ use crate::{Address, Content, FileKind, Project};
 /// What a sound file's name may end in.
 pub const SOUND_EXTENSIONS: [&str; 3] = ["wav", "ogg", "mp3"];
 
+/// One text that a player hears or reads: a line, a bark, a subtitle or a name.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Passage {
-    /// Its id in sheets.
+    /// The text's id in translation sheets.
     pub id: Arc<str>,
     pub kind: PassageKind,
-    /// The line, or what the name is of.
+    /// The line, or the thing that has this name.
     pub item: Address,
     pub text: Speech,
     pub speaker: Option<Arc<Speaker>>,
-    /// Where and when it comes up, in words.
+    /// Where and when the text comes up, in words.
     pub context: String,
     pub note: Option<Note>,
     pub emotion: Emotion,
     pub audio: Option<AudioPath>,
-    /// How long it lasts, whatever its words and its recording.
+    /// A fixed length, which overrides the words and the recording.
     pub seconds: Option<Seconds>,
 }
 
+/// Where a localizable text is used.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum PassageKind {
     Line,
-    /// It is said instead of a line.
+    /// A line that is said instead of another.
     Variant,
-    /// It is said straight after another.
+    /// A line that is said straight after another.
     FollowUp,
     Bark,
     Subtitle,
     Name,
 }
 
+/// Who says a line.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Speaker {
-    /// An actor's, a character's, or that of a role which no one actor plays.
+    /// The id of an actor, of a character, or of a role that no single actor plays.
     pub id: Arc<str>,
     pub name: String,
     pub role: Option<Arc<str>>,
@@ -65,7 +68,14 @@ impl Speaker {
 
 impl Passage {
     pub fn is_spoken(&self) -> bool {
-        self.kind != PassageKind::Name
+        match self.kind {
+            PassageKind::Line
+            | PassageKind::Variant
+            | PassageKind::FollowUp
+            | PassageKind::Bark
+            | PassageKind::Subtitle => true,
+            PassageKind::Name => false,
+        }
     }
 
     pub fn tally(&self, project: &Project) -> Tally {
@@ -76,18 +86,18 @@ impl Passage {
         Tally { lines: 1, words: text.unicode_words().count(), length }
     }
 
-    /// Its id, as far as every system takes that for a file's name.
+    /// The text's id, with each character that a file name cannot hold replaced.
     pub fn file_stem(&self) -> String {
         self.id.replace(|c: char| !c.is_alphanumeric() && !"._-".contains(c), "_")
     }
 
-    /// The path under `audio/` that its recording has, or is to have.
+    /// The path under `audio/` that the text's recording has, or should get.
     pub fn file_name(&self) -> String {
         self.audio.as_ref().map_or_else(|| format!("{}.wav", self.file_stem()), ToString::to_string)
     }
 }
 
-/// How much some passages come to.
+/// The number of lines and words in some texts, and their length when spoken.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Tally {
     pub lines: usize,
@@ -104,17 +114,26 @@ impl AddAssign for Tally {
     }
 }
 
+/// Where the texts of a kind of file come in an exported sheet. `None` means that it has no texts.
+fn position_in_sheets(kind: FileKind) -> Option<u8> {
+    match kind {
+        FileKind::Scene => Some(0),
+        FileKind::Cutscene => Some(1),
+        FileKind::Character => Some(2),
+        FileKind::Quest => Some(3),
+        FileKind::Map => Some(4),
+        FileKind::Project | FileKind::Story | FileKind::Take | FileKind::Script => None,
+        FileKind::Translation | FileKind::Audio | FileKind::Image => None,
+    }
+}
+
 impl Project {
-    /// File by file, each in the order in which it plays.
+    /// Every localizable text, file by file, and within a file in the order of play.
     pub fn passages(&self) -> Vec<Passage> {
         let speakers = collect::Speakers::of(self);
-        let kinds = [
-            FileKind::Scene,
-            FileKind::Cutscene,
-            FileKind::Character,
-            FileKind::Quest,
-            FileKind::Map,
-        ];
+        let mut kinds = Vec::from_iter(FileKind::in_folders());
+        kinds.retain(|kind| position_in_sheets(*kind).is_some());
+        kinds.sort_by_key(|kind| position_in_sheets(*kind));
         let files = kinds.into_iter().flat_map(|kind| self.files_of(kind));
         files.flat_map(|file| speakers.passages_in(file)).collect()
     }

@@ -4,6 +4,7 @@ use greenroom_document::{Path, Position, Span, SyntaxError};
 
 use crate::{Address, FilePath};
 
+/// An error keeps a file from playing. A warning does not.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Severity {
@@ -11,6 +12,7 @@ pub enum Severity {
     Warning,
 }
 
+/// The kind of a problem. `check --json` prints it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ProblemCode {
     Syntax,
@@ -77,11 +79,20 @@ impl ProblemCode {
             | Self::SharedKey
             | Self::EmptyRole
             | Self::HiddenLine => Severity::Warning,
-            _ => Severity::Error,
+            Self::Syntax
+            | Self::InvalidType
+            | Self::UnknownField
+            | Self::MissingReference
+            | Self::OutOfRange
+            | Self::Unreadable
+            | Self::EndlessPhase
+            | Self::BackwardSpan
+            | Self::DoubleCasting => Severity::Error,
         }
     }
 }
 
+/// An error or a warning, with its place in a file.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Problem {
     pub code: ProblemCode,
@@ -89,7 +100,7 @@ pub struct Problem {
     pub file: FilePath,
     pub span: Span,
     pub position: Position,
-    /// The value that it is about.
+    /// The value that the problem is about.
     pub path: Path,
 }
 

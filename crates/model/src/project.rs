@@ -19,16 +19,18 @@ use near_names::NearNames;
 pub use source::ProjectFile;
 pub(crate) use source::{Item, Source};
 
+/// An immutable snapshot of all of a project's files, decoded and checked.
 #[derive(Clone, Debug, Default)]
 pub struct Project {
     files: Arc<BTreeMap<FilePath, ProjectFile>>,
     /// The files that declare each file id and actor id: more than one is an error.
     declarers: Arc<BTreeMap<Symbol, BTreeSet<FilePath>>>,
-    /// Only these may have an actor that is not among the declared.
+    /// How many maps cannot be decoded. Only those can have an actor that `declarers` lacks.
     broken_maps: usize,
     near_names: Arc<NearNames>,
 }
 
+/// The error for a project that a later version of greenroom wrote.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[error(
     "this project is in format {0}, but this version of greenroom reads formats up to {FORMAT}; \
@@ -38,7 +40,7 @@ pub struct NewerFormat(f64);
 
 impl NewerFormat {
     pub(crate) fn of(manifest: &Document) -> Option<Self> {
-        let format = manifest.find(&Path::root().field("format"))?.number()?;
+        let format = manifest.find(&Path::root().field(Manifest::FORMAT))?.number()?;
         (format > f64::from(FORMAT)).then_some(Self(format))
     }
 }
@@ -51,7 +53,7 @@ impl Project {
         manifest.and_then(NewerFormat::of).map_or(Ok(project), Err)
     }
 
-    /// Whether both are the same snapshot. It costs nothing, and so suits a cache.
+    /// Whether both are the same snapshot. This compares pointers, so it suits a cache.
     pub fn is_same(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.files, &other.files)
     }
@@ -68,7 +70,7 @@ impl Project {
         self.files.get(path)
     }
 
-    /// The files of one kind, in the order of their ids. Of two with one id, the first counts.
+    /// The files of one kind, sorted by id. If two files have one id, the first counts.
     pub fn files_of(&self, kind: FileKind) -> impl Iterator<Item = &ProjectFile> {
         self.declared(Kind::File(kind)).filter_map(|(_, paths)| self.file(paths.first()?))
     }
@@ -118,7 +120,7 @@ impl Project {
         for (path, source) in sources {
             let old = Arc::make_mut(&mut self.files).remove(&path).map(|file| file.source);
             let (old, new) = (old.as_deref(), source.as_ref());
-            // What a file that does not decode declares is only a guess.
+            // The declarations of a file that does not decode are only a guess.
             affects_all |= old.into_iter().chain(new).any(Source::is_broken);
             let exports = [old, new].map(|source| source.map(Source::exports).unwrap_or_default());
             for (name, export) in exports[0].symmetric_difference(&exports[1]) {

@@ -10,18 +10,19 @@ use std::collections::BTreeMap;
 
 use greenroom_document::{Document, Path, Span, Value};
 
+use crate::definitions::{Manifest, Stage};
 use crate::{
-    Address, Edit, FileKind, FilePath, History, Kind, Project, ProjectFile, Scope, Symbol,
+    Address, Edit, FileKind, FilePath, History, Kind, Project, ProjectFile, Scope, Symbol, schema,
 };
 
-/// Why an id was left as it is.
+/// The reason why a rename was refused.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{0}")]
 pub struct RenameError(String);
 
 type Result<T = (), E = RenameError> = std::result::Result<T, E>;
 
-/// Parts of files to replace, which keeps the spelling of all around them.
+/// Parts of files to replace. The text around them stays exactly as it is.
 type Replacements = BTreeMap<FilePath, BTreeMap<Span, String>>;
 
 impl Project {
@@ -52,7 +53,7 @@ impl Project {
         Ok(self.rename_on_disk(symbol, new)?.edits)
     }
 
-    /// [`rename`](Self::rename) for one who can also move sounds and images.
+    /// Like [`rename`](Self::rename), for a caller that can also move sounds and images.
     pub fn rename_on_disk(&self, symbol: &Symbol, new: &str) -> Result<Renaming> {
         let missing = || RenameError(Scope::global(self).missing(&[symbol.kind], &symbol.id));
         let holder = self.holder(symbol).ok_or_else(missing)?;
@@ -74,6 +75,7 @@ impl Project {
     }
 }
 
+/// The edits and file moves that carry out a rename.
 #[derive(Debug, Default)]
 pub struct Renaming {
     pub edits: Vec<Edit>,
@@ -158,7 +160,7 @@ impl Rename<'_> {
         }
         // A variable is declared by a key, which no `Edit::Set` changes in its place.
         let variables =
-            self.holder.document().and_then(|it| it.find(&Path::root().field("variables")));
+            self.holder.document().and_then(|it| it.find(&Path::root().field(Manifest::VARIABLES)));
         let mut keys = variables.into_iter().flat_map(|variables| variables.children());
         if let Some(key) =
             keys.find(|key| self.symbol.kind == Kind::Variable && key.key() == self.old)
@@ -203,10 +205,12 @@ impl Rename<'_> {
         match kind {
             Kind::File(kind) if kind.is_asset() => None,
             Kind::File(_) => Some(Edit::Rename { file: file.clone(), to: self.new_path()? }),
-            Kind::Stage => Some(Edit::set(item.field("number"), self.new.parse::<f64>().ok()?)),
+            Kind::Stage => {
+                Some(Edit::set(item.field(Stage::NUMBER), self.new.parse::<f64>().ok()?))
+            }
             _ => (file.kind() != FileKind::Project
                 && self.holder.item_kind(self.old) == Some(kind))
-            .then(|| Edit::set(item.field("id"), self.new)),
+            .then(|| Edit::set(item.field(schema::ID), self.new)),
         }
     }
 }

@@ -13,11 +13,21 @@ use crate::units::EXTENT;
 pub(crate) use values::Put;
 pub use values::value_of;
 
+/// The field that identifies an item of any type.
+pub const ID: &str = crate::definitions::Phase::ID;
+/// The field that holds the name that the editor shows, in every type that has one.
+pub const NAME: &str = crate::definitions::Phase::NAME;
+/// The field that holds a designer's note, in every type that has one.
+pub const NOTE: &str = crate::definitions::Phase::NOTE;
+/// The field that holds the game's own data, in every type that has it.
+pub const EXTRA: &str = crate::definitions::Phase::EXTRA;
+
+/// A type that can stand in a project's files, and so has a schema.
 pub trait Describe {
     fn shape() -> Shape;
 }
 
-/// What may stand as a value.
+/// The type of a value in a project's files.
 #[derive(Clone, Copy, Debug)]
 pub enum Shape {
     Flag,
@@ -38,6 +48,7 @@ pub enum Shape {
     Choice(&'static [Form]),
 }
 
+/// The unit and the limits of a number.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Scale {
     pub unit: &'static str,
@@ -50,6 +61,7 @@ impl Scale {
     pub const COORDINATE: Self = Self { unit: "m", min: -EXTENT, max: EXTENT, whole: false };
 }
 
+/// What a text field holds, which decides how it is checked and edited.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum TextKind {
     Plain,
@@ -61,24 +73,28 @@ pub enum TextKind {
     BarkKind,
 }
 
+/// Whether a field of code is a condition or a list of statements.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum CodeKind {
     Condition,
     Fragment,
 }
 
-/// A record, or one variant of a choice.
+/// The schema of a struct, or of one variant of an enum.
 #[derive(Debug)]
 pub struct Form {
     /// What is written before the bracket.
     pub name: &'static str,
-    /// The struct or enum that declares it, whose name no other has.
+    /// The name of the Rust type that declares the form. No two types share a name.
     pub type_name: &'static str,
+    /// The name that the editor shows for a variant.
+    pub label: &'static str,
     pub help: &'static str,
     pub brackets: Brackets,
     pub fields: &'static [Field],
 }
 
+/// How a form's fields are written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Brackets {
     /// `Anger`
@@ -89,6 +105,7 @@ pub enum Brackets {
     Named,
 }
 
+/// The schema of one field.
 #[derive(Debug)]
 pub struct Field {
     pub name: &'static str,
@@ -100,6 +117,7 @@ pub struct Field {
     pub shape: fn() -> Shape,
 }
 
+/// Whether a field may be left out, and what it then means.
 #[derive(Clone, Copy, Debug)]
 pub enum Presence {
     Required,
@@ -127,7 +145,7 @@ impl Form {
         let key = self.fields.first()?;
         match (key.shape)() {
             Shape::Id(kind) => Some(kind),
-            _ => (key.name == "number").then_some(Kind::Stage),
+            _ => (key.name == crate::definitions::Stage::NUMBER).then_some(Kind::Stage),
         }
     }
 }
@@ -163,9 +181,14 @@ impl Shape {
         }
     }
 
+    /// The form that a new value starts with: a record's own, or an enum's first variant.
+    pub fn starting_form(self) -> Option<&'static Form> {
+        self.forms().first()
+    }
+
     /// The kind of item that a value of this shape is, if it has an id or a stage's number.
     pub fn item_kind(self) -> Option<Kind> {
-        self.forms().first()?.item_kind()
+        self.starting_form()?.item_kind()
     }
 
     /// The shape one step inside a value that has `name` before its bracket.

@@ -5,23 +5,24 @@ use crate::language::Type;
 use crate::suggest::{did_you_mean, one_of};
 use crate::{FileKind, FilePath, Kind, Project, ProjectFile, Symbol};
 
-/// Looking for a hint costs as much as there are names, and nobody reads more than these.
+/// Only this many faults of a file get a "did you mean" hint, because finding one is slow.
 const MOST_HINTS: usize = 100;
 
+/// Resolves names as they are written in one file.
 #[derive(Clone, Copy)]
 pub struct Scope<'a> {
     project: &'a Project,
     file: Option<&'a FilePath>,
-    /// That file, if the project has it.
+    /// The file at `file`, if the project has it.
     own: Option<&'a ProjectFile>,
     /// The quest whose aliases stand for actors here.
     quest: Option<&'a str>,
-    /// How many have been found here so far.
+    /// How many faults have been found here so far.
     faults: usize,
 }
 
 impl<'a> Scope<'a> {
-    /// Where only what the whole project can see has a name, as in the console.
+    /// The scope outside any file, as in the console.
     pub fn global(project: &'a Project) -> Self {
         Self { project, file: None, own: None, quest: None, faults: 0 }
     }
@@ -35,7 +36,7 @@ impl<'a> Scope<'a> {
         Self { project, file: Some(file), own, quest, faults: 0 }
     }
 
-    /// This scope for one who has found `faults` more in it.
+    /// This scope after `faults` more faults have been found in it.
     pub(crate) fn after(self, faults: usize) -> Self {
         Self { faults: self.faults + faults, ..self }
     }
@@ -71,7 +72,7 @@ impl<'a> Scope<'a> {
         }
     }
 
-    /// Whether things of this kind can be named only from their home.
+    /// Whether things of this kind can be named only in their own file or quest.
     fn is_private(kind: Kind) -> bool {
         matches!(kind, Kind::Alias | Kind::Role | Kind::Place)
     }
@@ -142,7 +143,7 @@ impl<'a> Scope<'a> {
         format!("there is no {nouns} `{written}`{hint}")
     }
 
-    /// An item of the file that is named comes first, which mostly spares a search of the project.
+    /// Finds a hint. The items of the named file are tried first, which usually avoids a wider search.
     fn hint(&self, kinds: &[Kind], written: &str) -> String {
         let file = written.split_once('.').map(|(file, _)| file);
         let is_there = |kind: &&Kind| {

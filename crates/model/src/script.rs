@@ -1,4 +1,4 @@
-//! As much of a camera script as can be told without running it: its words and signs.
+//! Splits a camera script into tokens, without running it.
 
 use greenroom_document::Span;
 

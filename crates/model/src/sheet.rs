@@ -8,9 +8,10 @@ use crate::{Fault, ProblemCode};
 
 /// Commas, or what a spreadsheet uses instead in many countries.
 const SEPARATORS: [char; 4] = [',', ';', '\t', '|'];
-/// Spreadsheets take a cell that begins with it for text.
+/// Spreadsheets treat a cell that begins with this character as text.
 const GUARD: char = '\'';
 
+/// A parsed translation sheet, which remembers where each row stands in the text.
 pub struct Sheet<'a> {
     pub text: &'a str,
     pub separator: u8,
@@ -40,15 +41,15 @@ impl<'a> Sheet<'a> {
         if let Some(row) =
             rows.iter().find(|row| has_a_stray_quote(&text[row.span.range()], separator))
         {
-            let message = "a text in this row begins with a quote and goes on after the next; a text \
-                           with quotes in it stands between double quotes, and its own are doubled";
+            let message = "a cell in this row has text after its closing quote; put double quotes \
+                           around the whole cell, and write each quote inside it twice";
             return Err(Fault::new(ProblemCode::Syntax, row.span, message));
         }
         let is_too_long =
             |row: &&Row| row.cells.iter().skip(header.cells.len()).any(|cell| !cell.is_empty());
         if let Some(row) = rows.iter().find(is_too_long) {
-            let message = "this row has more cells than there are columns; a text with the \
-                           separator in it stands between double quotes";
+            let message = "this row has more cells than there are columns; put double quotes around \
+                           a text that contains the separator";
             return Err(Fault::new(ProblemCode::Syntax, row.span, message));
         }
         Ok(Self { text, separator, header, rows, id_column })
@@ -91,7 +92,7 @@ impl<'a> Sheet<'a> {
     }
 }
 
-/// The reader would drop such quotes in silence, and take all rows between two of them for one text.
+/// The CSV reader would drop a stray quote silently, and join all rows between two of them.
 fn has_a_stray_quote(row: &str, separator: u8) -> bool {
     let (mut rest, separator) = (row, char::from(separator));
     loop {
@@ -116,7 +117,7 @@ fn quoted(cell: &str) -> String {
     format!("\"{}\"", cell.replace('"', "\"\""))
 }
 
-/// Behind guards of its own too, so that those are never taken for ours.
+/// A text that already begins with apostrophes counts too, so that they survive a round trip.
 fn is_like_a_formula(text: &str) -> bool {
     let rest = text.trim_start_matches(|c: char| c == GUARD || c.is_whitespace());
     rest.starts_with(['=', '+', '-', '@'])
@@ -127,6 +128,7 @@ pub fn guarded(text: &str) -> Cow<'_, str> {
     if is_like_a_formula(text) { format!("{GUARD}{text}").into() } else { text.into() }
 }
 
+/// One row of a sheet.
 #[derive(Clone, Default)]
 pub struct Row {
     pub cells: csv::StringRecord,
@@ -149,7 +151,7 @@ impl Row {
 }
 
 fn rows(sheet: &str) -> Result<(Vec<Row>, u8), Fault> {
-    // The reader takes an open quote in silence, but then this last row is lost in it.
+    // The CSV reader accepts an unclosed quote silently. This extra row then vanishes, which shows it.
     let sealed = format!("{sheet}\nend");
     let read = |separator: u8| {
         let mut builder = csv::ReaderBuilder::new();

@@ -1,4 +1,4 @@
-//! "Did you mean".
+//! Suggests the nearest name for a misspelt one.
 
 /// The end of a message about an unknown name: the nearest candidate, or nothing if none is near.
 pub fn did_you_mean<T: AsRef<str>>(

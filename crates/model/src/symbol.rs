@@ -5,96 +5,74 @@ use std::sync::Arc;
 
 use crate::FileKind;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Kind {
-    File(FileKind),
-    Variable,
-    Actor,
-    Marker,
-    Door,
-    Region,
-    Wall,
-    Light,
-    Water,
-    Task,
-    Stage,
-    Alias,
-    Role,
-    Phase,
-    Action,
-    Line,
-    Node,
+macro_rules! kinds {
+    ($($(#[$doc:meta])* $kind:ident $noun:literal [$($file:ident),*];)*) => {
+        /// What sort of thing a [`Symbol`] names: a file, or an item that a file declares.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        pub enum Kind {
+            File(FileKind),
+            $($(#[$doc])* $kind,)*
+        }
+
+        impl Kind {
+            /// Every kind of file that has an id, and then every kind of item.
+            pub fn all() -> impl Iterator<Item = Self> {
+                FileKind::in_folders().map(Self::File).chain([$(Self::$kind),*])
+            }
+
+            /// The kind's name in messages.
+            pub fn noun(self) -> &'static str {
+                match self {
+                    Self::File(kind) => kind.noun(),
+                    $(Self::$kind => $noun,)*
+                }
+            }
+
+            /// The kinds of file that declare such an item, if its full id is `file.item`.
+            pub(crate) fn holders(self) -> &'static [FileKind] {
+                match self {
+                    Self::File(_) => &[],
+                    $(Self::$kind => &[$(FileKind::$file),*],)*
+                }
+            }
+        }
+    };
+}
+
+kinds! {
+    Variable "variable" [];
+    Actor "actor" [];
+    Marker "marker" [Map];
+    Door "door" [Map];
+    Region "region" [Map];
+    Wall "wall" [Map];
+    Light "light" [Map];
+    Water "water" [Map];
+    Task "task" [Map, Character];
+    Stage "stage" [Quest];
+    Alias "alias" [Quest];
+    Role "role" [Scene, Cutscene];
+    Phase "phase" [Scene];
+    Action "action" [Scene];
+    Line "line" [Scene, Character];
+    Node "node" [Story];
     /// A cutscene's own name for a marker.
-    Place,
-    Step,
+    Place "place" [Cutscene];
+    Step "step" [Cutscene];
 }
 
 impl Kind {
-    /// Every kind of file that has an id, and then every kind of item.
-    pub fn all() -> impl Iterator<Item = Self> {
-        use Kind::*;
-        let items = [
-            Variable, Actor, Marker, Door, Region, Wall, Light, Water, Task, Stage, Alias, Role,
-            Phase, Action, Line, Node, Place, Step,
-        ];
-        FileKind::IN_FOLDERS.into_iter().map(File).chain(items)
-    }
-
-    /// Its noun as one word, for commands and for the ids of a translation's rows.
+    /// The kind's name as one word, for commands and for the ids of a translation's rows.
     pub fn word(self) -> &'static str {
-        match self {
-            Self::File(FileKind::Script) => "script",
-            Self::File(FileKind::Audio) => "audio",
-            _ => self.noun(),
-        }
+        if let Self::File(kind) = self { kind.word() } else { self.noun() }
     }
 
     pub fn named(word: &str) -> Option<Self> {
         Self::all().find(|kind| kind.word() == word)
     }
-
-    pub fn noun(self) -> &'static str {
-        match self {
-            Self::File(kind) => kind.noun(),
-            Self::Variable => "variable",
-            Self::Actor => "actor",
-            Self::Marker => "marker",
-            Self::Door => "door",
-            Self::Region => "region",
-            Self::Wall => "wall",
-            Self::Light => "light",
-            Self::Water => "water",
-            Self::Task => "task",
-            Self::Stage => "stage",
-            Self::Alias => "alias",
-            Self::Role => "role",
-            Self::Phase => "phase",
-            Self::Action => "action",
-            Self::Line => "line",
-            Self::Node => "node",
-            Self::Place => "place",
-            Self::Step => "step",
-        }
-    }
-
-    /// The kinds of file that hold such an item, for items whose id is `file.item`.
-    pub(crate) fn holders(self) -> &'static [FileKind] {
-        match self {
-            Self::File(_) | Self::Variable | Self::Actor => &[],
-            Self::Marker | Self::Door | Self::Region => &[FileKind::Map],
-            Self::Wall | Self::Light | Self::Water => &[FileKind::Map],
-            Self::Task => &[FileKind::Map, FileKind::Character],
-            Self::Stage | Self::Alias => &[FileKind::Quest],
-            Self::Role => &[FileKind::Scene, FileKind::Cutscene],
-            Self::Phase | Self::Action => &[FileKind::Scene],
-            Self::Line => &[FileKind::Scene, FileKind::Character],
-            Self::Node => &[FileKind::Story],
-            Self::Place | Self::Step => &[FileKind::Cutscene],
-        }
-    }
 }
 
-/// A thing's identity in the project. An item's id is `file.item`, but for actors and
+/// The identity of a file or an item. An item's id is `file.item`, except for actors and
 /// variables, whose ids are unique as they are.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Symbol {

@@ -1,4 +1,4 @@
-//! Texts that mean more than their letters.
+//! Typed texts: speech, notes, colours and code.
 
 use std::borrow::Cow;
 use std::collections::BTreeSet;
@@ -45,16 +45,17 @@ macro_rules! texts {
 texts! {
     /// Words that an actor says, in which `{variable}` is filled in.
     Speech => Shape::Text(TextKind::Speech);
+    /// A remark for other designers.
     Note => Shape::Text(TextKind::Note);
-    /// `#rrggbb`.
+    /// A colour, written `#rrggbb`.
     Colour => Shape::Text(TextKind::Colour);
-    /// What qualifies a project's ids among those of others.
+    /// The prefix that keeps a project's ids apart from other projects' ids.
     Namespace => Shape::Text(TextKind::Namespace);
     /// The occasion of a bark, such as `warning`.
     BarkKind => Shape::Text(TextKind::BarkKind);
-    /// A question in the small language that is true or false.
+    /// An expression in the scripting language that is true or false.
     Condition => Shape::Code(CodeKind::Condition);
-    /// Statements in the small language.
+    /// Statements in the scripting language.
     Fragment => Shape::Code(CodeKind::Fragment);
 }
 
@@ -79,6 +80,7 @@ impl BarkKind {
     ];
 }
 
+/// A part of a line's text: plain words, or a `{variable}`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Piece<'a> {
     Words(&'a str),

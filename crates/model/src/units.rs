@@ -1,4 +1,4 @@
-//! Numbers that know what they measure.
+//! Numbers with units.
 
 use std::fmt;
 use std::ops::{Add, AddAssign, Sub};
@@ -34,12 +34,15 @@ macro_rules! units {
 }
 
 units! {
+    /// A length of time.
     Seconds "s" 0.0..=Seconds::LONGEST.0;
+    /// A distance.
     Metres "m" 0.0..=EXTENT;
-    /// Metres a second.
+    /// A speed in metres a second.
     Speed "m/s" 0.01..=1000.0;
-    /// 0 is +x and 90 is +y.
+    /// A direction or an angle. 0 is +x and 90 is +y.
     Degrees "°" -3600.0..=3600.0;
+    /// A share, from 0 to 100.
     Percent "%" 0.0..=100.0;
 }
 
@@ -107,7 +110,7 @@ impl AddAssign for Ticks {
     }
 }
 
-/// Stops at zero.
+/// Subtraction stops at zero.
 impl Sub for Ticks {
     type Output = Self;
 
@@ -182,7 +185,7 @@ impl TimeOfDay {
         self.minutes
     }
 
-    /// Whether it is in `start ≤ now < end`, wrapping at midnight.
+    /// Whether this time is in `start ≤ now < end`, wrapping at midnight.
     pub fn is_within(self, (start, end): (Self, Self)) -> bool {
         if start <= end { start <= self && self < end } else { start <= self || self < end }
     }

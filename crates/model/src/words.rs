@@ -2,18 +2,18 @@
 
 use greenroom_document::{Document, Node, NodeKind, Path, Step, Value};
 
-use crate::schema::Shape;
+use crate::definitions::{Action, Line, Role};
+use crate::schema::{self, Shape};
 use crate::sheet::Sheet;
 use crate::{FileKind, Kind, Project, Symbol, ids};
 
 impl FileKind {
-    /// What a text is by what it says, for a file whose name does not tell.
+    /// Recognises a file's kind from its text, for a file whose path does not give it.
     pub fn of_text(document: &Document) -> Option<Self> {
         let Ok(root) = document.root() else {
             return Sheet::read(document.text()).is_ok().then_some(Self::Translation);
         };
-        let kinds = std::iter::once(Self::Project).chain(Self::IN_FOLDERS);
-        let fits = kinds.filter_map(|kind| {
+        let fits = Self::ALL.iter().filter_map(|&kind| {
             let form = kind.shape()?.form("").filter(|_| root.kind() == NodeKind::Record)?;
             let unknown = root.children().filter(|field| form.field(&field.key()).is_none());
             ["", form.name].contains(&root.name()).then(|| (unknown.count(), kind))
@@ -22,22 +22,23 @@ impl FileKind {
     }
 }
 
+/// Describes places in one file in a designer's words.
 #[derive(Clone, Copy)]
 pub(crate) struct Words<'a> {
     pub document: &'a Document,
     /// `None` for a definition of no known kind.
     pub shape: Option<Shape>,
-    /// Knows the names of the actors. Without it, their ids do.
+    /// The project gives actors' names. Without it, their ids are used.
     pub project: Option<&'a Project>,
 }
 
 impl Words<'_> {
-    /// The way to a value, which need not be written. It is empty for the definition itself.
+    /// Describes the path to a value, even one that is left out. This is empty for the whole file.
     pub fn place(&self, path: &Path) -> String {
         let Some(owner) = self.document.find(&path.owner()) else { return path.to_string() };
         let mut way = self.around(owner);
         way.extend(path.item.as_ref().map(|_| self.title(owner)));
-        if !(self.speaker(owner).is_some() && path.steps == [Step::Field("text".to_owned())]) {
+        if !(self.speaker(owner).is_some() && path.steps == [Step::Field(Line::TEXT.to_owned())]) {
             let mut shape = self.shape.and_then(|shape| shape.at(owner));
             for (depth, step) in path.steps.iter().enumerate() {
                 let around = Path { steps: path.steps[..depth].to_vec(), ..path.owner() };
@@ -65,10 +66,10 @@ impl Words<'_> {
 
     pub fn title(&self, item: Node<'_>) -> String {
         let id = item.item_key().unwrap_or_default();
-        match (text_field(item, "name"), self.speaker(item)) {
+        match (text_field(item, schema::NAME), self.speaker(item)) {
             (Some(name), _) => name,
             (_, Some(speaker)) => format!("{speaker}'s line"),
-            _ if item.field("id").is_none() => format!("Stage {id}"),
+            _ if item.field(schema::ID).is_none() => format!("Stage {id}"),
             _ => ids::display_name(&id),
         }
     }
@@ -84,11 +85,11 @@ impl Words<'_> {
 
     /// Who says an item that is a line and has no name.
     fn speaker(&self, item: Node<'_>) -> Option<String> {
-        item.field("text").filter(|_| text_field(item, "name").is_none())?;
-        let role = text_field(item, "role")?;
+        item.field(Line::TEXT).filter(|_| text_field(item, schema::NAME).is_none())?;
+        let role = text_field(item, Action::ROLE)?;
         let cast = self.document.find(&Path::item(&role));
-        let Some(actor) = cast.and_then(|cast| text_field(cast, "actor")) else {
-            let name = cast.and_then(|cast| text_field(cast, "name"));
+        let Some(actor) = cast.and_then(|cast| text_field(cast, Role::ACTOR)) else {
+            let name = cast.and_then(|cast| text_field(cast, schema::NAME));
             return Some(name.unwrap_or_else(|| ids::display_name(&role)));
         };
         Some(match self.project {

@@ -82,7 +82,7 @@ pub fn spoken(file: &ProjectFile) -> Vec<Spoken> {
         phases.enumerate().flat_map(|(at, own)| own.actions.iter().map(move |it| (at, it)))
     {
         let (Action::Dialogue { role, emotion, instead, note, when, delay, repeat, .. }, Some(own)) =
-            (action, action.own_line())
+            (action, action.speech().map(|speech| speech.main_line()))
         else {
             continue;
         };

@@ -79,7 +79,7 @@ impl Pane {
     #[cfg(test)]
     pub fn all() -> impl Iterator<Item = Self> {
         use Pane::*;
-        let files = FileKind::IN_FOLDERS.map(|kind| File(FilePath::new(kind, "any")));
+        let files = FileKind::in_folders().map(|kind| File(FilePath::new(kind, "any")));
         [
             Project, Transcript, Problems, Console, Viewer, Changes, Rehearsal, Day, Story,
             Settings, Script, Lines, Welcome,

@@ -218,7 +218,8 @@ impl ActionKind {
         };
         Some(match action {
             Written::Dialogue { instead, emotion, look_at, face, repeat, .. } => {
-                let own = action.own_line();
+                let own =
+                    action.speech().map(|own| definitions::Line { when: None, ..own.main_line() });
                 let speech = Speech::link(instead.iter().chain(&own), *emotion, linker, language);
                 Self::Dialogue { speech, gaze: gaze(look_at, face, emotion), repeat: *repeat }
             }

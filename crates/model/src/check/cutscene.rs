@@ -1,4 +1,4 @@
-//! A cutscene's steps against its length, and against one another.
+//! Checks a cutscene's steps against its length and against one another.
 
 use std::collections::HashMap;
 
@@ -6,7 +6,7 @@ use greenroom_document::Path;
 
 use super::Check;
 use crate::ProblemCode;
-use crate::definitions::{Cutscene, VisualStep};
+use crate::definitions::{CastMember, Cutscene, VisualStep};
 
 pub(super) fn check(cutscene: &Cutscene, check: &mut Check<'_>) {
     let staging = cutscene
@@ -16,8 +16,10 @@ pub(super) fn check(cutscene: &Cutscene, check: &mut Check<'_>) {
     let timeline =
         cutscene.timeline.iter().map(|step| (step.id(), *step.at_ticks() + *step.duration_ticks()));
     for (id, end) in staging.chain(timeline).filter(|(_, end)| *end > cutscene.duration_ticks) {
-        let (name, last) = (check.name(id.as_str()), cutscene.duration_ticks.0);
-        let message = format!("{name} ends at tick {}, after the cutscene's {last}", end.0);
+        let [end, last] = [end, cutscene.duration_ticks]
+            .map(|time| format!("{} s (tick {})", time.seconds().0, time.0));
+        let message =
+            format!("{} ends at {end}, but the cutscene ends at {last}", check.name(id.as_str()));
         check.fault_at(ProblemCode::OutOfRange, &Path::item(id), message);
     }
     let mut moves: Vec<_> =
@@ -46,7 +48,7 @@ pub(super) fn check(cutscene: &Cutscene, check: &mut Check<'_>) {
             );
             check.fault_at(
                 ProblemCode::DoubleCasting,
-                &Path::item(&role.id).field("actor"),
+                &Path::item(&role.id).field(CastMember::ACTOR),
                 message,
             );
         }

@@ -4,24 +4,22 @@ use greenroom_document::{Node, Span};
 use indexmap::map::Entry;
 
 use super::Check;
+use crate::definitions::{Scene, Stage, StoryNode};
 use crate::project::{Item, Source};
-use crate::schema::{CodeKind, Shape};
+use crate::schema::{self, CodeKind, Shape};
 use crate::{Fault, FileKind, Kind, ProblemCode, Symbol, ids, language};
 
-/// Their lines share one sheet, where each is known by the id of its file.
-const SHARE_IDS: [FileKind; 3] = [FileKind::Scene, FileKind::Cutscene, FileKind::Character];
-
 pub(super) fn collect(root: Node<'_>, shape: Shape, source: &mut Source) {
-    source.name = text_field(root, "name");
-    source.quest = text_field(root, "quest");
+    source.name = text_field(root, schema::NAME);
+    source.quest = text_field(root, Scene::QUEST);
     shape.walk(root, &mut |node, shape| match shape {
         Shape::Record(_) | Shape::Choice(_) => {
             if let Some(kind) = shape.item_kind()
                 && let Some(id) = node.item_key()
-                && let Some(key) = node.field("id").or_else(|| node.field("number"))
+                && let Some(key) = node.field(schema::ID).or_else(|| node.field(Stage::NUMBER))
             {
-                declare(source, &id, kind, text_field(node, "name"), key.span());
-                source.started_quests.extend(text_field(node, "quest"));
+                declare(source, &id, kind, text_field(node, schema::NAME), key.span());
+                source.started_quests.extend(text_field(node, StoryNode::QUEST));
             }
         }
         Shape::Table { key, .. } if matches!(key(), Shape::Reference([Kind::Variable])) => {
@@ -57,8 +55,9 @@ fn declare(source: &mut Source, id: &str, kind: Kind, name: Option<Box<str>>, sp
 pub(super) fn clashes(check: &mut Check<'_>) {
     let (project, source) = (check.scope.project(), check.source);
     let (kind, id) = (source.path.kind(), source.path.id());
-    let rivals = if SHARE_IDS.contains(&kind) { &SHARE_IDS[..] } else { &[kind] };
-    let mut others = rivals.iter().flat_map(|kind| project.declarers_of(&Symbol::file(*kind, id)));
+    let shares_ids = |other: &&FileKind| **other == kind || (other.has_lines() && kind.has_lines());
+    let kinds = FileKind::ALL.iter().filter(shares_ids);
+    let mut others = kinds.flat_map(|kind| project.declarers_of(&Symbol::file(*kind, id)));
     if let Some(other) = others.find(|other| *other.path() != source.path) {
         let span = check.document.root().map(Node::name_span).unwrap_or_default();
         let message = format!("{} has the id `{id}` too; rename one of the files", other.path());

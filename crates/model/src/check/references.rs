@@ -17,7 +17,16 @@ pub(super) fn resolve(check: &mut Check<'_>) {
             Shape::Reference(kinds) => reference(check, kinds, &text, node.span()),
             Shape::Code(kind) => code(check, kind, &text, node),
             Shape::Text(TextKind::Speech) => speech(check, &text, node),
-            _ => {}
+            Shape::Text(
+                TextKind::Plain
+                | TextKind::Note
+                | TextKind::TimeOfDay
+                | TextKind::Colour
+                | TextKind::Namespace
+                | TextKind::BarkKind,
+            ) => {}
+            Shape::Flag | Shape::Number(_) | Shape::Id(_) | Shape::Point | Shape::Pair(_) => {}
+            Shape::List(_) | Shape::Table { .. } | Shape::Record(_) | Shape::Choice(_) => {}
         }
     });
 }
@@ -36,7 +45,7 @@ pub(super) fn reference(check: &mut Check<'_>, kinds: &[Kind], written: &str, sp
                 check.fault(ProblemCode::MissingAsset, span, scope.missing(kinds, written));
             }
         }
-        // The quest is the one fault.
+        // The missing quest is already reported, and its aliases need no report of their own.
         (_, None) if kinds.contains(&Kind::Alias) && scope.may_be_stray_alias(written) => {}
         (_, None) => {
             check.fault(ProblemCode::MissingReference, span, scope.missing(kinds, written));

@@ -1,4 +1,4 @@
-//! The mistakes that make a scene hang, or play otherwise than it reads.
+//! Finds the mistakes that make a scene stall, or play differently from how it reads.
 
 use std::collections::{HashMap, HashSet};
 use std::ops::RangeInclusive;
@@ -6,7 +6,7 @@ use std::ops::RangeInclusive;
 use greenroom_document::Path;
 
 use super::{Check, values};
-use crate::definitions::{Action, Ends, Fill, Line, Quest, Role, Scene};
+use crate::definitions::{Action, Ends, Fill, Line, Phase, Quest, Role, Scene};
 use crate::ids::{AliasId, PhaseId, QuestId};
 use crate::language::{Code, Meaning, Operator, Question, Term};
 use crate::schema::CodeKind;
@@ -24,11 +24,11 @@ pub(super) fn check(scene: &Scene, check: &mut Check<'_>) {
     let mut awaited = vec![Vec::new(); scene.phases.len()];
     for (action, span) in scene.spans() {
         action_values(action, check);
-        // What follows from a wrong span would only be the same mistake again.
+        // Further checks of an action with a wrong span would only repeat that mistake.
         if !has_sound_span(scene, &phases, action, *span.start(), check) {
             continue;
         }
-        if let Action::Package { role, .. } = action {
+        if let Some(role) = action.package().and(action.role()) {
             rival_packages(packages.entry(role).or_default(), (action, span.clone()), check);
         }
         awaited[*span.end()].extend(action.holds_phase().then_some(action));
@@ -41,8 +41,8 @@ pub(super) fn check(scene: &Scene, check: &mut Check<'_>) {
 
 fn quest_flags(scene: &Scene, check: &mut Check<'_>) {
     let flags = [
-        ("begin_on_quest_start", scene.begin_on_quest_start),
-        ("end_quest_on_end", scene.end_quest_on_end),
+        (Scene::BEGIN_ON_QUEST_START, scene.begin_on_quest_start),
+        (Scene::END_QUEST_ON_END, scene.end_quest_on_end),
     ];
     for (flag, _) in flags.into_iter().filter(|(_, on)| *on && scene.quest.is_none()) {
         let message = format!("`{flag}` does nothing, since the scene has no quest");
@@ -65,7 +65,11 @@ fn casting(scene: &Scene, check: &mut Check<'_>) {
     };
     let mut played = HashMap::new();
     for role in &scene.cast {
-        let path = Path::item(&role.id).field(if role.alias.is_some() { "alias" } else { "actor" });
+        let path = Path::item(&role.id).field(if role.alias.is_some() {
+            Role::ALIAS
+        } else {
+            Role::ACTOR
+        });
         if role.actor.is_some() && role.alias.is_some() {
             check.fault_at(
                 ProblemCode::OutOfRange,
@@ -86,8 +90,8 @@ fn casting(scene: &Scene, check: &mut Check<'_>) {
 /// A speaking role that nothing can fill is empty in a game, though a preview has a stand-in for it.
 fn empty_roles(scene: &Scene, check: &mut Check<'_>) {
     let project = check.scope.project();
-    let lines = scene.spans().filter(|(action, _)| matches!(action, Action::Dialogue { .. }));
-    let speakers: HashSet<_> = lines.filter_map(|(action, _)| action.role()).collect();
+    let speakers: HashSet<_> =
+        scene.spans().filter_map(|(action, _)| Some(action.speech()?.role)).collect();
     for role in scene.cast.iter().filter(|role| role.actor.is_none() && speakers.contains(&role.id))
     {
         let outcome =
@@ -138,16 +142,17 @@ fn has_sound_span(
     check: &mut Check<'_>,
 ) -> bool {
     let Some(through) = action.through() else { return true };
-    // One that is missing has been reported with all other references.
+    // A missing phase is reported with all other missing references.
     let Some(symbol) = check.scope.resolve(PhaseId::KINDS, through.as_str()) else { return false };
-    let (path, (file, last)) = (Path::item(action.id()).field("through"), symbol.split());
+    let (path, (file, last)) = (Path::item(action.id()).field(Action::THROUGH), symbol.split());
     if file != Some(check.source.path.id()) {
         let message = "an action can last only through a phase of its own scene";
         check.fault_at(ProblemCode::OutOfRange, &path, message);
     } else if phases.get(last).is_some_and(|last| *last < first) {
         let (last, first) = (check.name(last), check.name(scene.phases[first].id.as_str()));
-        let message =
-            format!("this span runs backwards: {last} comes before {first}, where it begins");
+        let message = format!(
+            "this action begins in {first}, so it cannot last through {last}, which comes earlier"
+        );
         check.fault_at(ProblemCode::BackwardSpan, &path, message);
     } else {
         return true;
@@ -157,16 +162,15 @@ fn has_sound_span(
 
 fn action_values(action: &Action, check: &mut Check<'_>) {
     let path = Path::item(action.id());
-    if let Action::Dialogue { instead, .. } = action {
-        hidden_lines(instead, check);
-    }
-    match action {
-        Action::Dialogue { repeat: Some((least, most)), .. } if least > most => {
-            let message = "the shortest pause comes first, and then the longest";
-            check.fault_at(ProblemCode::OutOfRange, &path.field("repeat"), message);
+    if let Some(speech) = action.speech() {
+        hidden_lines(speech.variants, check);
+        if speech.repeat.is_some_and(|(least, most)| least > most) {
+            let message = "write the shortest pause first, and then the longest";
+            check.fault_at(ProblemCode::OutOfRange, &path.field(Action::REPEAT), message);
         }
-        Action::Package { package, .. } => values::package(package, &path, check),
-        _ => {}
+    }
+    if let Some(package) = action.package() {
+        values::package(package, &path, check);
     }
 }
 
@@ -178,18 +182,18 @@ fn rival_packages<'a>(
 ) {
     while running.pop_if(|(_, other)| other.end() < span.start()).is_some() {}
     let is_rival = |(other, other_span): &&Spanning<'_>| {
-        // Two that both have a condition may well be alternatives.
+        // Two packages that both have a condition may be alternatives.
         other_span.contains(span.start()) && (other.when().is_none() || action.when().is_none())
     };
     if let (Some((rival, _)), Some(role)) = (running.iter().find(is_rival), action.role()) {
         let (role, rival) = (check.name(role.as_str()), check.name(rival.id().as_str()));
-        let message = format!("{role} has two packages at once: this one keeps it from {rival}");
+        let message = format!("{role} has two packages at once: this one interrupts {rival}");
         check.fault_at(ProblemCode::TwoPackages, &Path::item(action.id()), message);
     }
     running.push((action, span));
 }
 
-/// Whether one phase can end, and ends as its author meant.
+/// Checks that one phase can end, and that it ends as its author meant.
 struct Ending<'a> {
     scene: &'a Scene,
     phases: &'a HashMap<&'a str, usize>,
@@ -200,7 +204,8 @@ struct Ending<'a> {
 impl Ending<'_> {
     fn check(&self, awaited: &[&Action], check: &mut Check<'_>) {
         let phase = &self.scene.phases[self.phase];
-        let (name, ends) = (check.name(phase.id.as_str()), Path::item(&phase.id).field("ends"));
+        let (name, ends) =
+            (check.name(phase.id.as_str()), Path::item(&phase.id).field(Phase::ENDS));
         let can_hold = |condition: &Condition| match check
             .findings
             .code(CodeKind::Condition, condition.as_str())
@@ -235,7 +240,7 @@ impl Ending<'_> {
         }
     }
 
-    /// What a condition is all through this phase, or `None` if that depends on the run.
+    /// The value that a condition has all through this phase. `None` means that it depends on the run.
     fn truth(&self, term: &Term, scene: &str) -> Option<bool> {
         match &term.meaning {
             Meaning::Flag(flag) => Some(*flag),

@@ -1,4 +1,4 @@
-//! Holds a text against the schema. Unlike decoding, it goes on after a fault and names them all.
+//! Checks a text against the schema. Unlike decoding, the check goes on after a fault.
 
 use std::collections::HashSet;
 
@@ -11,8 +11,9 @@ use crate::text::Colour;
 use crate::units::TimeOfDay;
 use crate::{Fault, Kind, ProblemCode, ids};
 
+/// The result of checking a text against the schema.
 pub(super) struct Verdict {
-    /// A value that is merely out of range still decodes, so that the editor can mend it.
+    /// A value that is only out of range still decodes, so that the editor can fix it.
     pub can_decode: bool,
 }
 
@@ -104,25 +105,33 @@ impl Checker<'_> {
 
     fn text(&mut self, text: &str, span: Span, shape: Shape) {
         let complaint = match shape {
-            Shape::Id(_) if !ids::is_valid(text) => ids::complaint(text),
-            Shape::Text(TextKind::Colour) if Colour::parse(text).is_none() => {
-                format!("`{text}` is not a colour, which is written like `#5b9cf2`")
-            }
-            Shape::Text(TextKind::TimeOfDay) if TimeOfDay::parse(text).is_none() => {
+            Shape::Id(_) if !ids::is_valid(text) => Some(ids::complaint(text)),
+            Shape::Text(kind) => self.text_format(text, kind),
+            _ => None,
+        };
+        complaint.into_iter().for_each(|message| self.out_of_range(span, message));
+    }
+
+    /// Says why `text` is not in the format that its kind asks for.
+    fn text_format(&mut self, text: &str, kind: TextKind) -> Option<String> {
+        match kind {
+            TextKind::Plain | TextKind::Note | TextKind::Speech | TextKind::BarkKind => None,
+            TextKind::Colour => Colour::parse(text)
+                .is_none()
+                .then(|| format!("`{text}` is not a colour, which is written like `#5b9cf2`")),
+            TextKind::TimeOfDay => TimeOfDay::parse(text).is_none().then(|| {
                 self.can_decode = false;
                 format!("`{text}` is not a time of day, which is written like `08:30` or `22:00`")
-            }
-            Shape::Text(TextKind::Namespace)
-                if !ids::is_valid(text) || text.len() > LONGEST_NAMESPACE =>
-            {
-                format!(
-                    "`{text}` is not a namespace, which has at most {LONGEST_NAMESPACE} small \
+            }),
+            TextKind::Namespace => {
+                (!ids::is_valid(text) || text.len() > LONGEST_NAMESPACE).then(|| {
+                    format!(
+                        "`{text}` is not a namespace, which has at most {LONGEST_NAMESPACE} small \
                      letters, digits and `_`, and begins with a letter"
-                )
+                    )
+                })
             }
-            _ => return,
-        };
-        self.out_of_range(span, complaint);
+        }
     }
 
     fn pair(&mut self, node: Node<'_>, item: Shape, wanted: &str) {
@@ -139,7 +148,7 @@ impl Checker<'_> {
             self.text(&child.key(), child.key_span(), key.declaring());
             // Variables are items, whose duplicates are found with those of all other ids.
             if !seen.insert(child.key()) && !matches!(key, Shape::Reference([Kind::Variable])) {
-                self.out_of_range(child.key_span(), format!("`{}` stands here twice", child.key()));
+                self.out_of_range(child.key_span(), format!("`{}` appears twice", child.key()));
             }
             self.value(child, value);
         }
@@ -184,7 +193,7 @@ impl Checker<'_> {
                 continue;
             };
             if seen & (1 << position) != 0 {
-                let message = format!("the field `{key}` stands here twice");
+                let message = format!("the field `{key}` appears twice");
                 self.undecodable(ProblemCode::OutOfRange, child.key_span(), message);
             }
             seen |= 1 << position;

@@ -1,5 +1,5 @@
-//! Translations against the lines that they are of. Any edit of a line bears on these, so they are
-//! found apart from a file's own problems.
+//! Checks translations against their source lines. Any edit of a line can change the result, so these
+//! problems are found apart from each file's own.
 
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;

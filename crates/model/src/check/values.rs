@@ -1,9 +1,9 @@
-//! Values that are each in range, but not together.
+//! Checks values that are each in range, but may not fit together.
 
 use greenroom_document::{Path, Step};
 
 use super::Check;
-use crate::definitions::{Expectation, Map, Package, Settings, Take, Task};
+use crate::definitions::{Expectation, Manifest, Map, Package, Settings, Take, Task, Wall};
 use crate::{FileKind, Kind, ProblemCode, Symbol, Use};
 
 pub(super) fn map(map: &Map, check: &mut Check<'_>) {
@@ -13,7 +13,7 @@ pub(super) fn map(map: &Map, check: &mut Check<'_>) {
     for (id, points, least) in walls.chain(water).chain(regions) {
         if points.len() < least {
             let message = format!("{} needs at least {least} points", check.name(id));
-            check.fault_at(ProblemCode::OutOfRange, &Path::item(id).field("points"), message);
+            check.fault_at(ProblemCode::OutOfRange, &Path::item(id).field(Wall::POINTS), message);
         }
     }
     for actor in &map.actors {
@@ -25,8 +25,12 @@ pub(super) fn routine(tasks: &[Task], check: &mut Check<'_>) {
     for task in tasks {
         package(&task.package, &Path::item(&task.id), check);
         if task.hours.is_some_and(|(start, end)| start == end) {
-            let message = "these hours end as they begin, so the task is never chosen";
-            check.fault_at(ProblemCode::NoEffect, &Path::item(&task.id).field("hours"), message);
+            let message = "these hours start and end at the same time, so the task is never chosen";
+            check.fault_at(
+                ProblemCode::NoEffect,
+                &Path::item(&task.id).field(Task::HOURS),
+                message,
+            );
         }
     }
 }
@@ -34,12 +38,12 @@ pub(super) fn routine(tasks: &[Task], check: &mut Check<'_>) {
 pub(super) fn package(package: &Package, owner: &Path, check: &mut Check<'_>) {
     if matches!(package, Package::Patrol { route, .. } if route.is_empty()) {
         let message = "a patrol needs at least one marker";
-        check.fault_at(ProblemCode::OutOfRange, &owner.field("package"), message);
+        check.fault_at(ProblemCode::OutOfRange, &owner.field(Task::PACKAGE), message);
     }
 }
 
 pub(super) fn settings(settings: &Settings, check: &mut Check<'_>) {
-    let group = |name| Path::root().field("settings").field(name);
+    let group = |name| Path::root().field(Manifest::SETTINGS).field(name);
     let (shrink, unshrink) =
         (settings.shrinking.shrink_distance, settings.shrinking.unshrink_distance);
     if unshrink >= shrink {
@@ -47,13 +51,13 @@ pub(super) fn settings(settings: &Settings, check: &mut Check<'_>) {
             "`unshrink_distance` ({} m) must be smaller than `shrink_distance` ({} m)",
             unshrink.0, shrink.0
         );
-        check.fault_at(ProblemCode::OutOfRange, &group("shrinking"), message);
+        check.fault_at(ProblemCode::OutOfRange, &group(Settings::SHRINKING), message);
     }
     let (least, most) = (settings.social.timer_min, settings.social.timer_max);
     if least > most {
         let message =
             format!("`timer_min` ({} s) must not exceed `timer_max` ({} s)", least.0, most.0);
-        check.fault_at(ProblemCode::OutOfRange, &group("social"), message);
+        check.fault_at(ProblemCode::OutOfRange, &group(Settings::SOCIAL), message);
     }
 }
 
@@ -63,20 +67,22 @@ pub(super) fn take(take: &Take, check: &mut Check<'_>) {
     for (position, cue) in take.cues.iter().enumerate().filter(|(_, cue)| cue.at.ticks() > end) {
         let message =
             format!("the take ends at {} s, before this cue at {} s", take.seconds.0, cue.at.0);
-        check.fault_at(ProblemCode::NoEffect, &entry("cues", position), message);
+        check.fault_at(ProblemCode::NoEffect, &entry(Take::CUES, position), message);
     }
     for (position, expectation) in take.expect.iter().enumerate() {
         if let Expectation::At(at, _) = expectation
             && at.ticks() > end
         {
-            let message =
-                format!("the take ends at {} s, so nothing can hold at {} s", take.seconds.0, at.0);
-            check.fault_at(ProblemCode::OutOfRange, &entry("expect", position), message);
+            let message = format!(
+                "the take ends at {} s, before this expectation at {} s",
+                take.seconds.0, at.0
+            );
+            check.fault_at(ProblemCode::OutOfRange, &entry(Take::EXPECT, position), message);
         }
     }
     let Some(manifest) = check.scope.project().manifest() else { return };
     if let Some(language) = take.language.as_deref().filter(|other| *other != manifest.language) {
-        let path = Path::root().field("language");
+        let path = Path::root().field(Take::LANGUAGE);
         let symbol = Symbol::file(FileKind::Translation, language);
         if check.scope.project().declares(&symbol) {
             let span = check.document.find(&path).map(|node| node.span()).unwrap_or_default();

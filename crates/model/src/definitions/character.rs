@@ -8,43 +8,43 @@ use crate::units::{Degrees, Percent, Speed};
 /// What a kind of person or animal is like. Actors on a map are made from it.
 #[described(labelled)]
 pub struct Character {
-    /// Decides how it reacts to a decoy.
+    /// The species decides how the actor reacts to a decoy.
     #[field(default = Species::Human)]
     pub species: Species,
-    /// Warns, searches for and attacks the player.
+    /// The actor warns, searches for and attacks the player.
     pub hostile: bool,
-    /// Its skill at hiding, and at finding those who hide.
+    /// The actor's skill at hiding, and at finding those who hide.
     #[field(default = 30.0, range = 0.0..=100.0)]
     pub sneak: f64,
-    /// The weight of its boots: heavier is louder.
+    /// The weight of the actor's boots. Heavier boots are louder.
     #[field(default = 0.0, range = 0.0..=1000.0)]
     pub boots: f64,
-    /// Makes no sound in the Edwards model.
+    /// The actor's steps make no sound. Only the Edwards detection model uses this.
     pub barefoot: bool,
-    /// The width of its view cone.
+    /// The width of the actor's view cone.
     #[field(default = 190.0, range = 0.0..=360.0, label = "View")]
     pub view_degrees: Degrees,
-    /// How fast it walks.
+    /// How fast the actor walks.
     #[field(default = 1.4)]
     pub walk_speed: Speed,
-    /// How fast it runs.
+    /// How fast the actor runs.
     #[field(default = 4.0)]
     pub run_speed: Speed,
-    /// How much of its sight it has lost.
+    /// How much of its sight the actor has lost.
     #[field(default)]
     pub blindness: Percent,
-    /// How much harder it is to see.
+    /// How much harder the actor is to see.
     #[field(default)]
     pub chameleon: Percent,
-    /// Sees as if there were three times the light.
+    /// The actor sees as if there were three times the light.
     pub night_eye: bool,
-    /// Cannot be detected.
+    /// Nobody can detect the actor.
     pub invisible: bool,
-    /// Its colour on the map and the board.
+    /// The actor's colour on the map and the board.
     pub colour: Option<Colour>,
-    /// What it calls out, by occasion.
+    /// Short lines that the actor calls out, listed by occasion.
     pub barks: IndexMap<BarkKind, Vec<Line>>,
-    /// The day of those of its actors that have no routine of their own.
+    /// The daily routine of each actor of this character that has no routine of its own.
     pub routine: Vec<Task>,
 }
 
@@ -54,15 +54,16 @@ impl Default for Character {
     }
 }
 
+/// The kind of creature that a character is.
 #[described]
 #[derive(Copy, Eq)]
 pub enum Species {
-    /// Comments on a decoy, and goes to look.
+    /// A human comments on a decoy, and goes to look.
     Human,
-    /// Growls at a decoy, and goes to look.
+    /// A monster growls at a decoy, and goes to look.
     Monster,
-    /// A monster that tracks whoever threw the decoy.
+    /// A dog is a monster that also tracks whoever threw the decoy.
     Dog,
-    /// Flees from decoys and from the player.
+    /// A creature flees from decoys and from the player.
     Creature,
 }

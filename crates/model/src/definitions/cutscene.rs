@@ -7,41 +7,42 @@ use crate::units::Ticks;
 /// A stretch of time in which the camera and a cast follow a timeline.
 #[described(labelled)]
 pub struct Cutscene {
-    /// What it is called.
+    /// The cutscene's name.
     pub name: String,
-    /// The key of its name in exported files.
+    /// The key of the cutscene's name in exported files.
     pub name_key: Option<String>,
-    /// Stands before its ids in exported files, if not the project's.
+    /// The prefix of the cutscene's ids in exported files. If this is left out, the project's is used.
     pub namespace: Option<Namespace>,
-    /// How long it is.
+    /// How long the cutscene lasts.
     #[field(range = 1.0..=i32::MAX as f64, label = "Lasts")]
     pub duration_ticks: Ticks,
-    /// Whether the player may skip it.
+    /// Whether the player may skip the cutscene.
     #[field(default = Skip::Allowed)]
     pub skip: Skip,
-    /// A script that steers the camera. The timeline stands in wherever it fails.
+    /// A script that steers the camera. If the script fails, the timeline's camera is used.
     pub camera_script: Option<ScriptId>,
-    /// Stands before its script's id in exported files, if not the cutscene's namespace.
+    /// The prefix of the script's id in exported files. If this is left out, the cutscene's is used.
     pub script_namespace: Option<Namespace>,
-    /// Runs when it ends or is skipped.
+    /// Commands that run when the cutscene ends or is skipped.
     pub on_end: Option<Fragment>,
     pub cast: Vec<CastMember>,
     pub places: Vec<ScenePlace>,
     pub staging: Vec<SceneStep>,
     pub timeline: Vec<VisualStep>,
-    /// The markers that have another namespace than the cutscene's in exported files.
+    /// The markers whose namespace in exported files is not the cutscene's.
     pub foreign_markers: Vec<ForeignMarker>,
 }
 
 /// A marker that belongs to another package of the game.
 #[described]
 pub struct ForeignMarker {
-    /// Which.
+    /// The marker.
     pub marker: MarkerId,
-    /// Stands before it in exported files.
+    /// The prefix of the marker's id in exported files.
     pub namespace: Namespace,
 }
 
+/// Whether the player may skip a cutscene.
 #[described]
 #[derive(Copy, Eq)]
 pub enum Skip {
@@ -53,9 +54,9 @@ pub enum Skip {
 #[described(labelled, written = "Role")]
 pub struct CastMember {
     pub id: RoleId,
-    /// Who plays it.
+    /// The actor who plays the role.
     pub actor: ActorId,
-    /// Stands before the actor's id in exported files, if not the cutscene's namespace.
+    /// The prefix of the actor's id in exported files. If this is left out, the cutscene's is used.
     pub namespace: Option<Namespace>,
 }
 
@@ -63,17 +64,17 @@ pub struct CastMember {
 #[described(labelled, written = "Place")]
 pub struct ScenePlace {
     pub id: PlaceId,
-    /// Where it is.
+    /// The marker that the place stands for.
     pub marker: MarkerId,
 }
 
-/// What the cast does, and the shots of it.
+/// One step of a cutscene's staging: something that the cast does, or a shot of it.
 #[described(labelled)]
 pub enum SceneStep {
     #[shared]
     Timing {
         id: StepId,
-        /// When it begins.
+        /// When the step begins.
         #[field(label = "At")]
         at_ticks: Ticks,
     },
@@ -93,7 +94,7 @@ pub enum SceneStep {
         #[field(label = "Lasts")]
         duration_ticks: Ticks,
         role: RoleId,
-        /// The game's name for it.
+        /// The name of the animation in your game.
         clip: String,
     },
     /// Shows or hides a role.
@@ -119,11 +120,16 @@ impl SceneStep {
             Self::Walk { duration_ticks, .. }
             | Self::Animate { duration_ticks, .. }
             | Self::Shot { duration_ticks, .. } => Some(*duration_ticks),
-            _ => None,
+            Self::Put { .. }
+            | Self::Face { .. }
+            | Self::Show { .. }
+            | Self::Sound { .. }
+            | Self::Signal { .. } => None,
         }
     }
 }
 
+/// How much a shot shows around its role.
 #[described]
 #[derive(Copy, Eq)]
 pub enum Framing {
@@ -132,16 +138,16 @@ pub enum Framing {
     Wide,
 }
 
-/// What the viewer sees besides the cast.
+/// One step of a cutscene's timeline: a camera move, a fade or a subtitle.
 #[described(labelled)]
 pub enum VisualStep {
     #[shared]
     Timing {
         id: StepId,
-        /// When it begins.
+        /// When the step begins.
         #[field(label = "At")]
         at_ticks: Ticks,
-        /// How long it takes.
+        /// How long this takes.
         #[field(label = "Lasts")]
         duration_ticks: Ticks,
     },
@@ -149,41 +155,42 @@ pub enum VisualStep {
     Camera {
         from: MarkerId,
         to: MarkerId,
-        /// How it speeds up and slows down.
+        /// How the camera speeds up and slows down.
         #[field(default = Easing::Linear)]
         easing: Easing,
     },
     /// Fades to or from black.
     Fade {
-        /// How black it begins.
+        /// How dark the picture is at the start. 1000 is black.
         #[field(range = 0.0..=1000.0, unit = "‰", label = "From")]
         from_permille: u32,
-        /// How black it ends.
+        /// How dark the picture is at the end. 1000 is black.
         #[field(range = 0.0..=1000.0, unit = "‰", label = "To")]
         to_permille: u32,
     },
     /// Shows words.
     Subtitle {
-        /// The words. `{variable}` is filled in.
+        /// The words. `{gold}` is replaced by the value of the variable `gold`.
         text: Speech,
-        /// Who says them.
+        /// The role that says the words.
         role: Option<RoleId>,
-        /// Its id in translation sheets, if that is not made from its file and its own id.
+        /// The line's id in translation sheets. If this is left out, the id is `file.line`.
         key: Option<String>,
-        /// The recording of it.
+        /// The recording of the line.
         audio: Option<AudioPath>,
     },
 }
 
+/// How a camera move speeds up and slows down.
 #[described]
 #[derive(Copy, Eq)]
 pub enum Easing {
-    /// At one speed.
+    /// The camera keeps one speed.
     Linear,
-    /// Slow at both ends.
+    /// The camera is slow at both ends.
     Smooth,
-    /// Slow at first.
+    /// The camera starts slowly.
     In,
-    /// Slow at last.
+    /// The camera ends slowly.
     Out,
 }

@@ -9,24 +9,25 @@ use crate::units::Seconds;
 #[described(labelled)]
 pub struct Line {
     pub id: LineId,
-    /// It is said only if this holds.
+    /// The line is said only if this condition is true.
     #[field(label = "Only if")]
     pub when: Option<Condition>,
-    /// The words. `{variable}` is filled in.
+    /// The words. `{gold}` is replaced by the value of the variable `gold`.
     pub text: Speech,
-    /// Its id in translation sheets, if that is not made from its file and its own id.
+    /// The line's id in translation sheets. If this is left out, the id is `file.line`.
     pub key: Option<String>,
-    /// How long it lasts, if not as long as its audio or its text.
+    /// How long the line lasts. If this is left out, its recording or the length of its text decides.
     #[field(label = "Lasts")]
     pub seconds: Option<Seconds>,
-    /// The recording of it.
+    /// The recording of the line.
     pub audio: Option<AudioPath>,
-    /// How it is said, if not like the line that it belongs to.
+    /// How the line is said. If this is left out, it is said like the line that it belongs to.
     pub emotion: Option<Emotion>,
-    /// Further lines by the same speaker, straight after this one.
+    /// Lines that the same speaker says straight after this one.
     pub then: Vec<Line>,
 }
 
+/// How a line is said, or the look on an actor's face.
 #[described]
 #[derive(Copy, Eq)]
 pub enum Emotion {
@@ -41,7 +42,7 @@ pub enum Emotion {
 }
 
 impl Emotion {
-    /// As a stage direction, such as `anger`.
+    /// The emotion as a screenplay writes it, such as `anger`. `Neutral` has none.
     pub fn manner(self) -> Option<String> {
         (self != Self::Neutral).then(|| Value::of(&self).name().to_lowercase())
     }

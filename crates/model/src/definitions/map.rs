@@ -9,12 +9,12 @@ use crate::units::{Degrees, Metres, Point};
 /// A place seen from above, and who is in it at the start.
 #[described(labelled)]
 pub struct Map {
-    /// Indoors. Passing between indoors and outdoors leaves scenes behind.
+    /// The map is indoors. A player who passes between indoors and outdoors leaves scenes behind.
     pub interior: bool,
     /// The light everywhere, before any lamp.
     #[field(default = 50.0, range = 0.0..=100.0)]
     pub light: f64,
-    /// A picture to trace.
+    /// A background picture to draw the map over.
     pub background: Option<Background>,
     pub walls: Vec<Wall>,
     pub lights: Vec<Light>,
@@ -25,26 +25,27 @@ pub struct Map {
     pub actors: Vec<Actor>,
 }
 
+/// A picture behind a map.
 #[described(written = "")]
 pub struct Background {
     /// The picture.
     pub image: ImagePath,
-    /// Where its top left corner lies.
+    /// Where the picture's top left corner lies.
     pub at: Point,
-    /// How wide it is on the map.
+    /// How wide the picture is on the map.
     #[field(range = 0.01..=crate::units::EXTENT, label = "Width")]
     pub metres_wide: Metres,
 }
 
-/// Stops feet, sight and light.
+/// A wall blocks walking, sight and light.
 #[described(labelled)]
 pub struct Wall {
     pub id: WallId,
-    /// Its corners, in order.
+    /// The corners, in order.
     pub points: Vec<Point>,
     /// The last corner joins the first.
     pub closed: bool,
-    /// Hides only someone who sneaks. Cans fly over it.
+    /// A low wall hides only someone who sneaks. Thrown cans fly over it.
     pub low: bool,
 }
 
@@ -52,20 +53,20 @@ pub struct Wall {
 #[described(labelled)]
 pub struct Light {
     pub id: LightId,
-    /// Where it is.
+    /// The position on the map.
     pub at: Point,
-    /// Where it has faded to nothing.
+    /// The distance at which the light has faded to nothing.
     pub radius: Metres,
-    /// The light that it adds at its centre.
+    /// How much light the lamp adds at its centre.
     #[field(range = 0.0..=100.0)]
     pub level: f64,
 }
 
-/// Whoever is in it makes no sound, and is harder to see.
+/// An area of water. An actor in it makes no sound, and is harder to see.
 #[described(labelled)]
 pub struct Water {
     pub id: WaterId,
-    /// Its corners, in order.
+    /// The corners, in order.
     pub points: Vec<Point>,
 }
 
@@ -73,7 +74,7 @@ pub struct Water {
 #[described(labelled)]
 pub struct Region {
     pub id: RegionId,
-    /// Its corners, in order.
+    /// The corners, in order.
     pub points: Vec<Point>,
 }
 
@@ -81,7 +82,7 @@ pub struct Region {
 #[described(labelled)]
 pub struct Marker {
     pub id: MarkerId,
-    /// Where it is.
+    /// The position on the map.
     pub at: Point,
     /// Which way an actor or the camera faces there: 0 is right, 90 is down.
     #[field(default)]
@@ -89,7 +90,7 @@ pub struct Marker {
     /// How much of the map the camera sees from there, top to bottom.
     #[field(default = 10.0, range = 0.01..=crate::units::EXTENT)]
     pub height: Metres,
-    /// It was made for a cutscene. The editor moves it with that cutscene's handle, and removes it when nothing uses it any more.
+    /// The marker was made for a cutscene. It moves with that cutscene's handle, and the editor removes it when nothing uses it.
     #[field(label = "For a cutscene")]
     pub for_cutscene: bool,
 }
@@ -98,33 +99,33 @@ pub struct Marker {
 #[described(labelled)]
 pub struct Door {
     pub id: DoorId,
-    /// Where it is.
+    /// The position on the map.
     pub at: Point,
-    /// Where it leads.
+    /// The marker that the door leads to.
     #[field(label = "Leads to")]
     pub to: MarkerId,
 }
 
-/// One person or animal. The one whose id is `player` is the hero.
+/// One person or animal. The actor whose id is `player` is the player.
 #[described(labelled)]
 pub struct Actor {
     pub id: ActorId,
-    /// What it is like.
+    /// The character that the actor is made from.
     pub character: CharacterId,
-    /// Where it starts.
+    /// Where the actor starts.
     pub at: Point,
-    /// Which way it faces at the start: 0 is right, 90 is down.
+    /// Which way the actor faces at the start: 0 is right, 90 is down.
     #[field(default)]
     pub facing: Degrees,
-    /// Members of a group stand up for each other, and let one of them do the talking.
+    /// Actors in the same group defend each other, and only one of them calls out at a time.
     pub group: Option<String>,
-    /// Absent until something enables it.
+    /// The actor is absent until a command enables it.
     pub disabled: bool,
-    /// Its day. Without one, it follows its character's.
+    /// The actor's daily routine. Without one, the actor follows its character's routine.
     pub routine: Vec<Task>,
 }
 
 impl Actor {
-    /// The id of the hero.
+    /// The id of the player's actor.
     pub const PLAYER: &str = "player";
 }

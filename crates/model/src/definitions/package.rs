@@ -4,48 +4,48 @@ use crate::ids::{MarkerId, Place, Someone, TaskId};
 use crate::text::Condition;
 use crate::units::{Metres, Seconds, TimeOfDay};
 
-/// Something that an actor does with its feet.
+/// Where an actor goes, and what it does there.
 #[described]
 pub enum Package {
     /// Goes to a place, and is done on arriving.
     Travel {
-        /// Where it goes.
+        /// Where the actor goes.
         to: Place,
-        /// Runs rather than walks.
+        /// The actor runs rather than walks.
         run: bool,
     },
     /// Walks from marker to marker.
     Patrol {
         /// The markers, in order.
         route: Vec<MarkerId>,
-        /// Starts over after the last marker, and so is never done.
+        /// The actor starts over after the last marker, so the patrol is never done.
         #[field(default = true)]
         repeat: bool,
-        /// How long it stands at each marker.
+        /// How long the actor stands at each marker.
         #[field(default)]
         pause: Seconds,
     },
     /// Leads someone to a place, and is done on arriving.
     Escort {
-        /// Whom it leads.
+        /// Whom the actor leads.
         who: Someone,
-        /// Where it leads them.
+        /// Where the actor leads them.
         to: Place,
-        /// It waits while they are further behind than this.
+        /// The actor waits while they are further behind than this.
         #[field(default = 6.0)]
         wait_distance: Metres,
     },
-    /// Keeps up with someone. Never done.
+    /// Keeps up with someone, and is never done.
     Follow {
-        /// Whom it follows.
+        /// Whom the actor follows.
         who: Someone,
-        /// How near it keeps.
+        /// How near the actor keeps.
         #[field(default = 2.0)]
         distance: Metres,
     },
     /// Runs away, and is done when far enough.
     Flee {
-        /// What it runs from.
+        /// What the actor runs from.
         from: Place,
         /// How far is far enough.
         #[field(default = 20.0)]
@@ -53,43 +53,43 @@ pub enum Package {
     },
     /// Stands for a while, and is then done.
     Wait {
-        /// How long.
+        /// How long the wait lasts.
         #[field(label = "Lasts")]
         seconds: Seconds,
     },
-    /// Goes to a marker and stands there. Never done.
+    /// Goes to a marker and stands there, and is never done.
     Stand {
-        /// Where. Without it: in a scene where it is, in a routine where it was placed.
+        /// The marker. Without one, the actor stays where it is in a scene, and goes to its starting position in a routine.
         at: Option<MarkerId>,
     },
-    /// Idles about. Never done.
+    /// Wanders about, and is never done.
     Sandbox {
-        /// Around where. Without it: in a scene where it is, in a routine where it was placed.
+        /// The marker to idle around. Without one, the actor uses where it is in a scene, and its starting position in a routine.
         at: Option<MarkerId>,
-        /// How far it strays.
+        /// How far the actor wanders.
         radius: Metres,
     },
-    /// Goes to a marker and sits down. Never done.
+    /// Goes to a marker and sits down, and is never done.
     Sit {
-        /// Where. Without it: in a scene where it is, in a routine where it was placed.
+        /// The marker. Without one, the actor stays where it is in a scene, and goes to its starting position in a routine.
         at: Option<MarkerId>,
     },
-    /// Goes to a marker and sleeps. Never done.
+    /// Goes to a marker and sleeps, and is never done.
     Sleep {
-        /// Where. Without it: in a scene where it is, in a routine where it was placed.
+        /// The marker. Without one, the actor stays where it is in a scene, and goes to its starting position in a routine.
         at: Option<MarkerId>,
     },
     /// Something that only the game can do. In a preview, the actor stands.
     Custom {
-        /// What the game calls it.
+        /// The name of the package in your game.
         name: String,
-        /// How long it takes in a preview. Without it, it is never done.
+        /// How long the package takes in a preview. If this is left out, it is never done.
         done_after: Option<Seconds>,
     },
 }
 
 impl Package {
-    /// Whether it ever reaches "done".
+    /// Whether the package is ever done.
     pub fn can_finish(&self) -> bool {
         match self {
             Self::Travel { .. } | Self::Escort { .. } | Self::Flee { .. } | Self::Wait { .. } => {
@@ -106,13 +106,13 @@ impl Package {
     }
 }
 
-/// Part of an actor's day. It does the first task whose hours and condition hold.
+/// Part of an actor's day. The actor does the first task whose hours and condition fit.
 #[described(labelled)]
 pub struct Task {
     pub id: TaskId,
-    /// From when until when, wrapping at midnight. Without them, all day.
+    /// The start and end of the task. They may wrap around midnight. Without hours, the task fits all day.
     pub hours: Option<(TimeOfDay, TimeOfDay)>,
-    /// It is chosen only while this holds.
+    /// The task is chosen only while this condition is true.
     #[field(label = "Only if")]
     pub when: Option<Condition>,
     /// What the actor does.

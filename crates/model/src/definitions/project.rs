@@ -13,19 +13,20 @@ pub struct Manifest {
     pub format: u32,
     /// What the project is called.
     pub name: String,
-    /// Stands before every id in what is exported.
+    /// The prefix of every id in exported files.
     #[field(default = "game")]
     pub namespace: Namespace,
     /// The language in which the lines are written.
     #[field(default = "en")]
     pub language: String,
-    /// What conditions test and fragments change, each with its value at the start.
+    /// The variables that conditions test and commands change, each with its starting value.
     pub variables: IndexMap<VariableId, Variable>,
-    /// The numbers of the simulation.
+    /// The settings of the simulation.
     #[field(default)]
     pub settings: Settings,
 }
 
+/// A variable's type and starting value.
 #[described]
 pub enum Variable {
     /// A count or an amount.

@@ -3,12 +3,12 @@ use greenroom_describe::described;
 use crate::ids::{ActorId, AliasId};
 use crate::text::Fragment;
 
-/// Owns scenes, remembers how far the story has come, and lends the scenes its actors.
+/// A quest owns scenes, remembers how far its story has come, and lends actors to its scenes.
 #[described(labelled)]
 pub struct Quest {
-    /// It runs from the first moment.
+    /// The quest is running when the game starts.
     pub starts_running: bool,
-    /// How many times it can run at once.
+    /// How many copies of the quest can run at once.
     #[field(default = 1, range = 1.0..=10_000.0)]
     pub instances: u32,
     /// The points that the story can reach.
@@ -20,9 +20,9 @@ pub struct Quest {
 /// A point that a quest can reach.
 #[described(labelled)]
 pub struct Stage {
-    /// What `set_stage` and `stage` call it.
+    /// The number that `set_stage` and `stage` use.
     pub number: u32,
-    /// Runs each time that the stage is set.
+    /// Commands that run each time the stage is set.
     pub on_set: Option<Fragment>,
 }
 
@@ -30,14 +30,15 @@ pub struct Stage {
 #[described(labelled)]
 pub struct Alias {
     pub id: AliasId,
-    /// Who it is.
+    /// Who fills the alias.
     #[field(label = "Filled by")]
     pub fill: Fill,
-    /// Who it is in a preview, where no event chooses.
+    /// Who fills the alias in a preview, where no conversation has chosen anyone.
     #[field(label = "In preview")]
     pub preview: Option<ActorId>,
 }
 
+/// How an alias gets its actor.
 #[described]
 pub enum Fill {
     /// Always this actor.

@@ -3,36 +3,33 @@ use std::ops::RangeInclusive;
 
 use greenroom_describe::described;
 
-use super::{Emotion, Line, Package};
-use crate::ids::{
-    ActionId, ActorId, AliasId, AudioPath, CutsceneId, PhaseId, Place, QuestId, RoleId,
-};
-use crate::text::{Condition, Fragment, Speech};
-use crate::units::Seconds;
+use super::Action;
+use crate::ids::{ActorId, AliasId, PhaseId, QuestId, RoleId};
+use crate::text::{Condition, Fragment};
 
 /// What some actors say and do together, phase by phase.
 #[described(labelled)]
 pub struct Scene {
-    /// It plays only while this quest runs, and may cast the quest's aliases.
+    /// The scene plays only while this quest runs, and may cast the quest's aliases.
     pub quest: Option<QuestId>,
-    /// It starts when its quest does.
+    /// The scene starts when its quest starts.
     #[field(label = "Begins with quest")]
     pub begin_on_quest_start: bool,
-    /// Its quest stops when it ends.
+    /// The scene's quest stops when the scene ends.
     #[field(label = "Ends its quest")]
     pub end_quest_on_end: bool,
-    /// It stops when another scene wants one of its actors.
+    /// The scene stops when another scene wants one of its actors.
     pub interruptible: bool,
-    /// After the last phase it starts over, if this holds.
+    /// After its last phase, the scene starts over if this condition is true.
     pub repeat_while: Option<Condition>,
-    /// It stands still for as long as this holds.
+    /// The scene is paused while this condition is true.
     pub pause_while: Option<Condition>,
-    /// What it does when the player goes indoors or outdoors, and leaves its actors behind.
+    /// What the scene does when the player goes indoors or outdoors, and leaves its actors behind.
     #[field(default = Reaction::End, label = "If player leaves")]
     pub on_player_left: Reaction,
-    /// Runs once, when it gets its actors.
+    /// Commands that run once, when the scene gets its actors.
     pub on_begin: Option<Fragment>,
-    /// Runs once, however it ends.
+    /// Commands that run once, however the scene ends.
     pub on_end: Option<Fragment>,
     pub cast: Vec<Role>,
     pub phases: Vec<Phase>,
@@ -49,7 +46,7 @@ impl Scene {
         self.cast.iter().position(|role| role.id == *id)
     }
 
-    /// Every action, with the positions of its first and last phase. One whose `through` is
+    /// Every action, with the positions of its first and last phase. An action whose `through` is
     /// missing or runs backwards stays in its own phase.
     pub fn spans(&self) -> impl Iterator<Item = (&Action, RangeInclusive<usize>)> {
         let phases = self.phase_indices();
@@ -65,7 +62,7 @@ impl Scene {
         })
     }
 
-    /// Of two phases with one id, the first counts.
+    /// Each phase's position by its id. If two phases have one id, the first counts.
     pub(crate) fn phase_indices(&self) -> HashMap<&str, usize> {
         self.phases
             .iter()
@@ -80,9 +77,9 @@ impl Scene {
 #[described(labelled)]
 pub struct Role {
     pub id: RoleId,
-    /// Who plays it. With neither actor nor alias, a stand-in does in a preview.
+    /// The actor who plays the role. With no actor and no alias, a stand-in plays it in a preview.
     pub actor: Option<ActorId>,
-    /// The alias of the scene's quest whose actor plays it.
+    /// An alias of the scene's quest. Whoever fills the alias plays the role.
     pub alias: Option<AliasId>,
     /// The scene can start with nobody in this role.
     pub optional: bool,
@@ -105,13 +102,13 @@ pub struct Role {
     pub on_alert: Reaction,
 }
 
-/// What a scene does about something that befalls it, mildest first.
+/// What a scene does when something interrupts it. The mildest reaction comes first.
 #[described]
 #[derive(Copy, Eq, PartialOrd, Ord)]
 pub enum Reaction {
     /// The scene goes on.
     Ignore,
-    /// The scene stands still until it is over.
+    /// The scene pauses until the interruption is over.
     Pause,
     /// The scene ends.
     End,
@@ -121,180 +118,28 @@ pub enum Reaction {
 #[described(labelled)]
 pub struct Phase {
     pub id: PhaseId,
-    /// The phase is skipped unless this holds.
+    /// The phase is skipped unless this condition is true.
     pub start_if: Option<Condition>,
-    /// What ends it.
+    /// What ends the phase.
     #[field(default = Ends::ActionsDone)]
     pub ends: Ends,
-    /// Runs when it starts, before its actions.
+    /// Commands that run when the phase starts, before its actions.
     pub on_start: Option<Fragment>,
-    /// Runs when it ends by itself, but not when the scene is stopped.
+    /// Commands that run when the phase ends by itself. They do not run if the scene is stopped.
     pub on_complete: Option<Fragment>,
     pub actions: Vec<Action>,
 }
 
+/// What ends a phase.
 #[described]
 pub enum Ends {
-    /// Every action that ends in this phase is complete.
+    /// The phase ends when every action that ends in it is complete.
+    #[variant(label = "When its actions finish")]
     ActionsDone,
-    /// Its actions are complete, or the condition holds, whichever is first.
+    /// The phase ends when its actions are complete or the condition is true, whichever comes first.
+    #[variant(label = "When its actions finish, or when…")]
     ActionsDoneOr(Condition),
-    /// The condition holds, whatever its actions do.
+    /// The phase ends when the condition is true, whatever its actions are doing.
+    #[variant(label = "Only when…")]
     When(Condition),
-}
-
-#[described(labelled)]
-pub enum Action {
-    #[shared]
-    Identity { id: ActionId },
-    /// Says a line.
-    Dialogue {
-        /// Who says it.
-        role: RoleId,
-        /// The words. `{variable}` is filled in.
-        text: Speech,
-        /// Its id in translation sheets, if that is not made from its file and its own id.
-        key: Option<String>,
-        /// How long it lasts, if not as long as its audio or its text.
-        #[field(label = "Lasts")]
-        seconds: Option<Seconds>,
-        /// The recording of it.
-        audio: Option<AudioPath>,
-        /// Further lines by the same speaker, straight after this one.
-        then: Vec<Line>,
-        /// The first of these whose condition holds is said in its place.
-        instead: Vec<Line>,
-        /// How it is said.
-        #[field(default = Emotion::Neutral)]
-        emotion: Emotion,
-        /// Where the speaker looks.
-        #[field(label = "Looks at")]
-        look_at: Option<Place>,
-        /// The speaker turns its body as well as its head.
-        #[field(label = "Turns to face")]
-        face: bool,
-        /// It is said again and again, after a pause between these two lengths.
-        #[field(label = "Repeats after")]
-        repeat: Option<(Seconds, Seconds)>,
-    },
-    /// Goes somewhere, or does something there.
-    Package {
-        /// Who does it.
-        role: RoleId,
-        /// What the actor does.
-        #[field(label = "Does")]
-        package: Package,
-    },
-    /// Lets time pass.
-    Timer {
-        /// Whose timer it is. It is complete at once if that actor is absent.
-        role: Option<RoleId>,
-        /// How long.
-        #[field(label = "Lasts")]
-        seconds: Seconds,
-    },
-    /// Looks at something without a word. Never holds a phase up.
-    Look {
-        /// Who looks.
-        role: RoleId,
-        /// Where it looks.
-        at: Option<Place>,
-        /// It turns its body as well as its head.
-        #[field(label = "Turns to face")]
-        face: bool,
-        /// The look on its face.
-        #[field(default = Emotion::Neutral)]
-        emotion: Emotion,
-    },
-    /// Plays an animation.
-    Animate {
-        /// Who plays it.
-        role: RoleId,
-        /// The game's name for it.
-        clip: String,
-        /// How long it takes.
-        #[field(label = "Lasts")]
-        seconds: Seconds,
-    },
-    /// Plays a sound, and is complete at its end.
-    Sound {
-        /// Who makes it.
-        role: Option<RoleId>,
-        /// The sound.
-        audio: AudioPath,
-        /// Where it comes from.
-        at: Option<Place>,
-    },
-    /// Plays a cutscene, and is complete at its end.
-    Cutscene {
-        /// Which.
-        cutscene: CutsceneId,
-    },
-    #[shared]
-    Timing {
-        /// The last phase that it lasts through, if not its own.
-        through: Option<PhaseId>,
-        /// It is passed over unless this holds.
-        #[field(label = "Only if")]
-        when: Option<Condition>,
-        /// How long after the start of its phase it begins.
-        #[field(default)]
-        delay: Seconds,
-        /// It never holds a phase up.
-        background: bool,
-    },
-}
-
-impl Action {
-    pub fn role(&self) -> Option<&RoleId> {
-        match self {
-            Self::Dialogue { role, .. }
-            | Self::Package { role, .. }
-            | Self::Look { role, .. }
-            | Self::Animate { role, .. } => Some(role),
-            Self::Timer { role, .. } | Self::Sound { role, .. } => role.as_ref(),
-            Self::Cutscene { .. } => None,
-        }
-    }
-
-    pub fn audio(&self) -> Option<&AudioPath> {
-        match self {
-            Self::Dialogue { audio, .. } => audio.as_ref(),
-            Self::Sound { audio, .. } => Some(audio),
-            _ => None,
-        }
-    }
-
-    /// What a dialogue says when no variant replaces it.
-    pub fn own_line(&self) -> Option<Line> {
-        let Self::Dialogue { id, text, key, seconds, audio, then, .. } = self else { return None };
-        Some(Line {
-            id: id.as_str().into(),
-            text: text.clone(),
-            key: key.clone(),
-            seconds: *seconds,
-            audio: audio.clone(),
-            then: then.clone(),
-            name: None,
-            note: None,
-            when: None,
-            emotion: None,
-            extra: Default::default(),
-        })
-    }
-
-    /// Whether it comes to an end without being cut off.
-    pub fn can_complete(&self) -> bool {
-        match self {
-            Self::Package { package, .. } => package.can_finish(),
-            Self::Dialogue { repeat, .. } => repeat.is_none(),
-            Self::Look { .. } => false,
-            _ => true,
-        }
-    }
-
-    /// Whether its last phase waits for it.
-    pub fn holds_phase(&self) -> bool {
-        !self.background() && (self.can_complete() || matches!(self, Self::Package { .. }))
-    }
 }

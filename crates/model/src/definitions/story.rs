@@ -3,17 +3,18 @@ use greenroom_describe::described;
 use crate::ids::{NodeId, QuestId};
 use crate::text::Condition;
 
-/// Chooses a quest when two actors meet.
+/// A story tree, which chooses a quest to start when two actors meet.
 #[described(labelled)]
 pub struct Story {
-    /// The kind of meeting that it answers.
+    /// The kind of meeting that the tree answers.
     pub event: StoryEvent,
-    /// How it chooses among its nodes.
+    /// How one of the nodes is picked.
     #[field(default = Pick::InOrder)]
     pub pick: Pick,
     pub nodes: Vec<StoryNode>,
 }
 
+/// The kind of meeting between two actors.
 #[described]
 #[derive(Copy, Eq, PartialOrd, Ord)]
 pub enum StoryEvent {
@@ -23,39 +24,41 @@ pub enum StoryEvent {
     Dialogue,
 }
 
+/// How a story tree picks among nodes.
 #[described]
 #[derive(Copy, Eq)]
 pub enum Pick {
-    /// The first node that passes.
+    /// The first node whose condition is true is picked.
     InOrder,
-    /// Any node that passes.
+    /// A node whose condition is true is picked at random.
     Random,
-    /// Any that passes and has not been used, until none of those is left.
+    /// A node is picked at random, but none is picked again until the others that pass have had a turn.
     Shuffle,
 }
 
+/// One node of a story tree.
 #[described(labelled)]
 pub enum StoryNode {
     #[shared]
     Identity { id: NodeId },
-    /// A choice among further nodes.
+    /// Picks among further nodes.
     Branch {
-        /// It passes only if this holds. `initiator` and `target` are the two actors.
+        /// The node can be picked only if this condition is true. `initiator` and `target` are the two actors.
         #[field(label = "Only if")]
         when: Option<Condition>,
-        /// How it chooses among its nodes.
+        /// How one of the nodes is picked.
         #[field(default = Pick::InOrder)]
         pick: Pick,
         nodes: Vec<StoryNode>,
     },
     /// Starts a quest.
     Quest {
-        /// Which.
+        /// The quest to start.
         quest: QuestId,
-        /// It passes only if this holds. `initiator` and `target` are the two actors.
+        /// The node can be picked only if this condition is true. `initiator` and `target` are the two actors.
         #[field(label = "Only if")]
         when: Option<Condition>,
-        /// The game hours before it can start its quest again.
+        /// The game hours that must pass before this node can start its quest again.
         #[field(default = 0.0, range = 0.0..=1e6, unit = "h", label = "Resets after")]
         hours_until_reset: f64,
         /// Other nodes may answer the same event.

@@ -4,7 +4,7 @@ use crate::ids::SceneId;
 use crate::text::{Condition, Fragment};
 use crate::units::{Seconds, TimeOfDay};
 
-/// A run that can be played again: a seed, what was done when, and what must hold.
+/// A saved run that is also a test: a seed, timed commands, and what must be true.
 #[described(labelled)]
 pub struct Take {
     /// The same seed gives the same run.
@@ -13,36 +13,38 @@ pub struct Take {
     /// The time of day at the start.
     #[field(default = TimeOfDay::MORNING)]
     pub clock: TimeOfDay,
-    /// A scene to start as Play does.
+    /// A scene to start, in the way that the Play button starts it.
     pub preview: Option<SceneId>,
-    /// The translation to play, if not the lines as written.
+    /// The translation to play. If this is left out, the lines play as written.
     pub language: Option<String>,
-    /// How long it runs.
+    /// How long the take runs.
     #[field(label = "Lasts")]
     pub seconds: Seconds,
-    /// What is done, and when.
+    /// The commands to run, each at its time.
     pub cues: Vec<Cue>,
-    /// What must hold.
+    /// What must be true for the take to pass.
     pub expect: Vec<Expectation>,
 }
 
+/// Commands that a take runs at a given time.
 #[described]
 pub struct Cue {
-    /// When.
+    /// When the commands run.
     pub at: Seconds,
     /// The commands.
     pub run: Fragment,
 }
 
+/// Something that must be true for a take to pass.
 #[described]
 pub enum Expectation {
-    /// It holds at that moment.
+    /// The condition is true at that moment.
     At(Seconds, Condition),
-    /// It has held at some moment by then.
+    /// The condition has been true at some moment by then.
     By(Seconds, Condition),
-    /// It holds at every moment.
+    /// The condition is true at every moment.
     Always(Condition),
-    /// It holds at no moment.
+    /// The condition is never true.
     Never(Condition),
 }
 

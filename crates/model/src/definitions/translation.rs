@@ -17,13 +17,15 @@ pub struct Translation {
     pub(crate) variables: Vec<(Box<str>, Span)>,
 }
 
+/// One row of a translation: a translated text, and the source text that it was made from.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Translated {
-    /// The words that were translated. Empty if the sheet does not say.
+    /// The words that were translated. This is empty if the sheet does not say.
     pub source: String,
     pub text: String,
 }
 
+/// Whether a text has a translation, and whether that is up to date.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Freshness {
     Missing,
@@ -68,7 +70,7 @@ impl Translation {
         }
     }
 
-    /// Whether a language can be called so, as `de` and `pt-BR` can. It names a file and a folder.
+    /// Whether `code`, such as `de` or `pt-BR`, is safe as the name of a language's file and folder.
     pub fn is_language(code: &str) -> bool {
         code.len() <= 35
             && code.starts_with(|first: char| first.is_ascii_alphabetic())
@@ -76,7 +78,7 @@ impl Translation {
     }
 
     /// The edit that puts rows into a language's file, which it makes if need be. All other rows
-    /// and columns stay as they are spelt.
+    /// and columns keep their exact text.
     pub fn writing(
         project: &Project,
         language: &str,
@@ -91,7 +93,7 @@ impl Translation {
         };
         let readable = file.document().filter(|_| file.definition::<Self>().is_some());
         let document = readable.and_then(|document| with_rows(document, rows).ok());
-        let refusal = || format!("{} cannot be read; mend it first", file.path());
+        let refusal = || format!("{} cannot be read; fix it first", file.path());
         Ok(Edit::Write { file: file.path().clone(), document: document.ok_or_else(refusal)? })
     }
 
@@ -114,7 +116,7 @@ impl Translation {
 
     fn add(&mut self, id: &str, new: Translated, row: Span, sheet: &str) -> Result<(), Fault> {
         if self.text(id).is_some_and(|earlier| earlier != new.text) {
-            let message = format!("an earlier row translates `{id}` otherwise");
+            let message = format!("an earlier row has a different translation of `{id}`");
             return Err(Fault::new(ProblemCode::OutOfRange, row, message));
         }
         for piece in text::pieces(&new.text) {

@@ -18,7 +18,7 @@ struct Place {
 }
 
 impl Pair<'_> {
-    /// The items inside them are not looked at.
+    /// Compares the fields of two nodes, but not the items inside them.
     pub(super) fn by_fields(&self, old: Node<'_>, new: Node<'_>) -> Vec<Difference> {
         let mut found = Vec::new();
         if old.source() != new.source() {
@@ -60,11 +60,11 @@ impl Pair<'_> {
         let tidy = |value: &Value| place.shape.map_or(value.clone(), |it| it.tidy(value.clone()));
         let values = written.map(|value| value.or(default));
         let entry = place.shape.and_then(|shape| shape.step("", &Step::Index(0)));
-        // Items speak for themselves, but a key that has none has nobody to.
+        // Items are compared elsewhere, but a key with no items must be reported here.
         let is_bare_key =
             is_entry && written.into_iter().flatten().all(|list| list.items().is_empty());
         let holds_items = entry.and_then(Shape::item_kind).is_some() && !is_bare_key;
-        // As text, so that NaN is itself.
+        // The values are compared as text, so that NaN equals NaN.
         let [old, new] =
             values.map(|value| value.filter(|_| !holds_items).map(|it| tidy(it).to_string()));
         match (values, entry) {

@@ -1,4 +1,4 @@
-//! The items of a definition that came, went or moved.
+//! Finds the items of a definition that were added, removed or moved.
 
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
@@ -8,6 +8,7 @@ use greenroom_document::{Document, Node, NodeKind, Path};
 
 use super::revert::Revert;
 use super::{Change, Difference, Pair};
+use crate::definitions::Line;
 use crate::words::{self, Words};
 
 /// Two definitions, and which item of one is which of the other.
@@ -78,7 +79,7 @@ impl Pair<'_> {
             return Vec::new();
         };
         let revert = |change| Revert::Item(versions.clone(), change);
-        // What came or went with its owner is no difference of its own.
+        // An item that was added or removed with its owner is not reported separately.
         let is_kept = |one: Node<'_>, other: Option<Node<'_>>| {
             other.is_some_and(|other| is_same_kind(one.name(), other.name()))
         };
@@ -144,7 +145,7 @@ impl Pair<'_> {
     ) -> Difference {
         let subject = [words.around(item), vec![words.introduction(item)]].concat().join(": ");
         let difference = Difference::new(self.at(Path::of(item)), change, &subject, revert);
-        let text = item.field("text").map(|text| words::value(&text.value(), None));
+        let text = item.field(Line::TEXT).map(|text| words::value(&text.value(), None));
         match change {
             Change::Added => Difference { new: text, ..difference },
             _ => Difference { old: text, ..difference },
@@ -169,6 +170,6 @@ impl Pair<'_> {
 /// The list in which an item stands. Only lines have a choice of lists within one item.
 fn home(words: Words<'_>, item: Node<'_>) -> String {
     let list = item.parent().map(Path::of).unwrap_or_default();
-    let is_only_list = list.item.is_some() && item.name() != "Line";
+    let is_only_list = list.item.is_some() && item.name() != Line::FORM.name;
     words.place(&if is_only_list { list.owner() } else { list })
 }

@@ -1,4 +1,4 @@
-//! How a difference is taken back. The edits are made only when they are asked for.
+//! How a difference is reverted. The edits are built only when they are asked for.
 
 use std::collections::HashSet;
 use std::sync::Arc;
@@ -9,6 +9,7 @@ use super::Change;
 use super::items::{Versions, is_item, is_same_kind, owner};
 use crate::{Address, Edit, FilePath};
 
+/// The data from which the edits that revert a difference are built.
 #[derive(Clone, Debug)]
 pub(super) enum Revert {
     Impossible,
@@ -118,7 +119,7 @@ impl Plan<'_> {
 
     fn restore(&mut self, old: Node<'_>) {
         let (list, before) = self.old_place(old);
-        // It may have come back with its owner.
+        // The item may already have been restored with its owner.
         if !self.restored.contains(&Path::of(old)) {
             self.insert(old, list, before);
         }
@@ -128,7 +129,7 @@ impl Plan<'_> {
         let (path, Ok(mut draft)) = (Path::of(old), self.versions.old.draft()) else { return };
         for inner in old.descendants().skip(1).filter(is_item) {
             if self.versions.later(inner).is_some() {
-                // It may have left with its owner.
+                // The item may already have been taken out with its owner.
                 let _ = draft.take(&Path::of(inner));
             }
         }
@@ -143,7 +144,7 @@ impl Plan<'_> {
         self.edits.push(Edit::Move { item: self.at(Path::of(new)), list, before });
     }
 
-    /// What was moved into it goes back first.
+    /// Removes an added item. Older items that were moved into it go back first.
     fn remove(&mut self, new: Node<'_>) {
         let versions = self.versions;
         let is_old =
@@ -154,7 +155,7 @@ impl Plan<'_> {
         self.edits.push(Edit::Remove { item: self.at(Path::of(new)) });
     }
 
-    /// Puts an item of the kind that it was in the place of `new`.
+    /// Replaces `new` by its older version, which is of another kind.
     fn replace(&mut self, new: Node<'_>) {
         let (Some(old), Some(list)) = (self.versions.earlier(new), new.parent()) else { return };
         if self.restored.insert(Path::of(old)) {

@@ -1,4 +1,4 @@
-//! Unsaved edits that meet a change on disk.
+//! Conflicts between unsaved edits and a change on disk.
 
 use greenroom_document::{Document, Path};
 
@@ -7,17 +7,17 @@ use crate::merge::{Clash, Dispute, Merge, Side};
 use crate::project::Source;
 use crate::{Content, FilePath};
 
-/// Where the project's version of one file, which is ours, and the disk's cannot both be kept.
+/// The conflicts in one file between the project's version (ours) and the disk's (theirs).
 #[derive(Clone, Debug)]
 pub struct Clashes {
     pub file: FilePath,
-    /// It differs if the file's id was changed, and that is not saved yet.
+    /// This differs from `file` while a change of the file's id is unsaved.
     pub(super) path_in_project: FilePath,
     pub list: Vec<Clash>,
     /// `None` where there is no file.
     ours: Option<Document>,
     pub theirs: Option<Document>,
-    /// `None` if the whole file is the one clash.
+    /// `None` if the whole file is one conflict.
     merge: Option<Merge>,
 }
 
@@ -64,8 +64,8 @@ pub(super) fn merge(
 }
 
 impl History {
-    /// Takes in the disk's version of a file as one step, with the side that `choose` gives for
-    /// each position in the list. It says whether it did: not if the file has been edited since.
+    /// Merges the disk's version of a file as one undo step. `choose` gives the side to keep for each
+    /// position in the list. This returns false, and does nothing, if the file has been edited since.
     #[must_use]
     pub fn settle(
         &mut self,

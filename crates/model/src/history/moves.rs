@@ -12,7 +12,7 @@ use crate::{Content, FilePath};
 const ALIKE: f64 = 0.6;
 
 impl Baseline {
-    /// The old and the new path of each.
+    /// The old and the new path of each file that was moved on disk.
     pub(super) fn moves(&self, found: &Found) -> Vec<[FilePath; 2]> {
         let unsaved = differing(self.project.contents(), &*self.on_disk);
         let is_gone =
@@ -99,7 +99,7 @@ impl Baseline {
     }
 }
 
-/// The ids of its items or, if it has none, its lines.
+/// The ids of a file's items or, if it has no items, its lines.
 fn parts(file: &FilePath, content: &Content) -> BTreeSet<String> {
     let items = Source::read(file.clone(), content.clone()).items;
     if !items.is_empty() {

@@ -1,4 +1,4 @@
-//! Unsaved work as plain texts, and its way back into a project that may have moved on.
+//! Unsaved work as plain texts, and its recovery into a project that may have changed since.
 
 use greenroom_document::Document;
 
@@ -14,8 +14,9 @@ pub struct Unsaved {
     pub edited: Option<Document>,
 }
 
+/// The error when recovered work conflicts with unsaved edits to a file.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
-#[error("the recovered work clashes with your unsaved changes to {0}; save or undo those first")]
+#[error("the recovered work conflicts with your unsaved changes to {0}; save or undo those first")]
 pub struct Entangled(FilePath);
 
 impl Baseline {
@@ -30,15 +31,15 @@ impl Baseline {
         changed.map(unsaved).collect()
     }
 
-    /// Whether the disk already is as this work would make it.
+    /// Whether the file on disk already holds this work.
     pub fn has_saved(&self, work: &Unsaved) -> bool {
         self.on_disk.get(&work.file).and_then(Content::document) == work.edited.as_ref()
     }
 }
 
 impl History {
-    /// Brings work back as one step, merged with what has changed since. Where they clash, the
-    /// work comes back as it was, and the next reload finds the clash as it would any other.
+    /// Recovers work as one undo step, merged with what has changed since. If they conflict, the
+    /// work comes back as it was, and the next reload reports the conflict.
     pub fn recover(&mut self, name: &str, work: &[Unsaved]) -> Result<(), Entangled> {
         let (mut texts, mut clashing) = (Vec::new(), Vec::new());
         for Unsaved { file, saved, edited } in work {

@@ -1,8 +1,8 @@
-//! Takes in what other programs have changed on disk.
+//! Loads what other programs have changed on disk.
 //!
-//! Each file has three versions: the one last taken in or saved, the project's, and the one now
-//! on disk. If the last is broken, or clashes with unsaved edits, it is *held*: the project keeps
-//! its own, and saving leaves the file alone, since it is not what was last taken in.
+//! Each file has three versions: the one last loaded or saved, the project's, and the one now on
+//! disk. A version on disk that is broken, or conflicts with unsaved edits, is *held* back. The
+//! project then keeps its own version, and saving leaves the file alone.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
@@ -10,13 +10,14 @@ use std::sync::Arc;
 use greenroom_document::{Document, Path, Position, Span};
 
 use super::{Clashes, History, UndoStep, clash, differing, put};
+use crate::definitions::Manifest;
 use crate::edit::Change;
 use crate::project::Source;
 use crate::{
     Address, Content, Fault, FileKind, FilePath, NewerFormat, Problem, ProblemCode, Project,
 };
 
-/// Finds a fault that the model cannot, such as one in a camera script.
+/// A check that the caller adds for faults which this crate cannot find, as in a camera script.
 pub type Inspection = fn(&FilePath, &Document) -> Option<Fault>;
 
 /// What a project's folder holds now.
@@ -27,36 +28,37 @@ pub struct Found {
     pub replaced_assets: BTreeSet<FilePath>,
 }
 
-/// A version on disk that has not been taken in.
+/// A version on disk that was not loaded, and the reason.
 #[derive(Clone, Debug)]
 pub enum Held {
     Broken(Box<Broken>),
     Clashing(Box<Clashes>),
 }
 
+/// A version on disk that has errors, and so was not loaded.
 #[derive(Clone, Debug)]
 pub struct Broken {
-    /// `None` if it is not even text.
+    /// `None` if the file is not readable as text.
     pub document: Option<Document>,
-    /// The first thing that is wrong with it.
+    /// The file's first problem.
     pub problem: Problem,
 }
 
 impl Broken {
-    /// `None` if nothing is wrong with the text, taken alone.
+    /// `None` if the text has no fault of its own.
     pub fn of(file: &FilePath, document: &Document, inspect: Inspection) -> Option<Box<Self>> {
         Version::read(file, &Content::Text(document.clone()), inspect).broken
     }
 }
 
-/// A project and what it has on disk, at one moment. It is cheap, and may go to another thread.
+/// A snapshot of a project and of its files as last loaded or saved. It is cheap to send to a thread.
 #[derive(Clone, Debug)]
 pub struct Baseline {
     pub(super) project: Project,
     pub(super) on_disk: Arc<BTreeMap<FilePath, Content>>,
 }
 
-/// A reload that is worked out, but not yet done.
+/// A reload that has been computed but not yet applied.
 #[derive(Debug)]
 pub struct Reload {
     from: Baseline,
@@ -69,12 +71,12 @@ pub struct Reload {
 }
 
 impl Reload {
-    /// The files that it changes in the project.
+    /// The files that the reload changes in the project.
     pub fn files(&self) -> &[FilePath] {
         &self.taken
     }
 
-    /// The project as it leaves it.
+    /// The project after the reload.
     pub fn outcome(&self) -> &Project {
         &self.to.project
     }
@@ -127,7 +129,7 @@ impl Baseline {
             may_be_premature: false,
         };
         if !found.contents.contains_key(&FilePath::project()) {
-            // The folder was moved, or its disk unplugged: that is no wish to delete everything.
+            // The folder was moved or its disk was unplugged. The user did not mean to delete everything.
             let reason = "this file is gone, so the folder is no longer a project".to_owned();
             let content = Content::Unreadable { reason, position: None };
             let broken = Version::read(&FilePath::project(), &content, inspect).broken;
@@ -200,7 +202,7 @@ impl Baseline {
     }
 }
 
-/// A version is held if it is less healthy than the one that it would replace.
+/// How broken a version is. It is held back if it is worse than the version that it would replace.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Health {
     Unreadable,
@@ -245,7 +247,7 @@ impl Version {
 fn diagnose(source: &Source, document: &Document, inspect: Inspection) -> Option<(Health, Fault)> {
     let manifest = Some(document).filter(|_| source.path.kind() == FileKind::Project);
     if let Some(newer) = manifest.and_then(NewerFormat::of) {
-        let format = document.find(&Path::root().field("format"))?.span();
+        let format = document.find(&Path::root().field(Manifest::FORMAT))?.span();
         let fault = Fault::new(ProblemCode::OutOfRange, format, newer.to_string());
         return Some((Health::TooNew, fault));
     }
@@ -259,8 +261,8 @@ impl History {
         Baseline { project: self.project.clone(), on_disk: self.on_disk.clone() }
     }
 
-    /// Does a reload, as one undo step. It says whether it did: one that was worked out before the
-    /// last edit or save must be worked out again.
+    /// Applies a reload as one undo step. This returns false if the reload was computed before the
+    /// last edit or save, and must be computed again.
     #[must_use]
     pub fn reload(&mut self, name: &str, reload: Reload) -> bool {
         let Reload { from, to, held, changes, .. } = reload;
@@ -272,7 +274,7 @@ impl History {
         true
     }
 
-    /// Moves on to `outcome`, in a step that is about the first file, if there is any to undo.
+    /// Replaces the project by `outcome`. If any change can be undone, this adds an undo step.
     pub(super) fn record_swaps(&mut self, name: &str, changes: Vec<Change>, outcome: Project) {
         let Some(Change::Swap { file, .. }) = changes.first() else {
             return self.project = outcome;
@@ -298,7 +300,7 @@ impl History {
         self.record_swaps(name, changes, outcome);
     }
 
-    /// The versions on disk that the last reload did not take in.
+    /// The versions on disk that the last reload held back.
     pub fn held(&self) -> &BTreeMap<FilePath, Held> {
         &self.held
     }

@@ -2,6 +2,7 @@
 
 use greenroom_document::Span;
 
+/// The class of a token, for parsing and for colouring.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum TokenKind {
     Number,
@@ -17,6 +18,7 @@ pub enum TokenKind {
     Stray,
 }
 
+/// One word, number, text or sign of the scripting language.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Token<'a> {
     pub kind: TokenKind,
@@ -80,7 +82,7 @@ fn text(rest: &str, quote: char) -> (TokenKind, usize) {
     (TokenKind::OpenText, rest.len())
 }
 
-/// Any text, as the language writes it.
+/// Quotes and escapes a text, as the language writes it.
 pub fn quote(text: &str) -> String {
     format!("'{}'", text.replace('\\', "\\\\").replace('\'', "\\'"))
 }

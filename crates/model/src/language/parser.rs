@@ -6,7 +6,7 @@ use super::lexer::{Token, TokenKind, tokens, unquote};
 use super::syntax::{Expression, Form, Line, Operator};
 use crate::{Fault, ProblemCode};
 
-/// Bounds the height of the tree, and so the stack of all who walk it.
+/// Bounds the height of the tree, and so the stack of any code that walks it.
 const MAX_DEPTH: usize = 128;
 
 /// Operators, loosest first.
@@ -52,7 +52,7 @@ struct Parser<'a> {
 impl<'a> Parser<'a> {
     fn new(text: &'a str) -> Self {
         let (mut tokens, mut open) = (tokens(text), 0);
-        // Between parentheses, a new line parts nothing.
+        // Between parentheses, a line break separates nothing.
         tokens.retain(|token| {
             open += i32::from(token.text == "(") - i32::from(token.text == ")");
             token.kind != TokenKind::Newline || open <= 0

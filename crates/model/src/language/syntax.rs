@@ -4,6 +4,7 @@ use greenroom_document::Span;
 
 use super::{Command, Token};
 
+/// An operator between two expressions.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Operator {
     Or,
@@ -20,14 +21,16 @@ pub enum Operator {
     Divide,
 }
 
+/// A parsed expression.
 #[derive(Debug)]
 pub(super) struct Expression<'a> {
     pub form: Form<'a>,
     pub span: Span,
-    /// How many levels of parts it has, itself included.
+    /// The depth of the expression's tree.
     pub height: usize,
 }
 
+/// The kinds of parsed expression.
 #[derive(Debug)]
 pub(super) enum Form<'a> {
     Number(f64),
@@ -51,6 +54,7 @@ impl<'a> Form<'a> {
     }
 }
 
+/// A parsed statement.
 #[derive(Debug)]
 pub(super) enum Line<'a> {
     Call(Token<'a>, Vec<Expression<'a>>),

@@ -7,15 +7,16 @@ use greenroom_document::Span;
 use super::{AlertLevel, Awareness, Command, Operator, Question};
 use crate::Symbol;
 
+/// A checked expression.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Term {
     pub meaning: Meaning,
-    /// Where it stands in its text.
+    /// Where the term stands in its text.
     pub span: Span,
 }
 
 impl Term {
-    /// Its operands or arguments.
+    /// The term's operands or arguments.
     pub fn parts(&self) -> &[Self] {
         match &self.meaning {
             Meaning::Not(inner) | Meaning::Negate(inner) => std::slice::from_ref(inner),
@@ -25,12 +26,13 @@ impl Term {
         }
     }
 
-    /// Itself and all that it is made of, outermost first.
+    /// This term and every term inside it, outermost first.
     pub fn walk(&self) -> Vec<&Self> {
         std::iter::once(self).chain(self.parts().iter().flat_map(Self::walk)).collect()
     }
 }
 
+/// What a checked expression is: a literal, a name, an operation or a question.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Meaning {
     Number(f64),
@@ -50,9 +52,21 @@ pub enum Meaning {
     Ask(Question, Vec<Term>),
 }
 
+/// A checked statement: a command, an assignment or an `if`.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Statement {
     Do(Command, Vec<Term>),
     Assign(Symbol, Term),
     If(Term, Vec<Statement>, Vec<Statement>),
+}
+
+impl Statement {
+    /// This statement and every statement inside it, in the order written.
+    pub fn walk(&self) -> Vec<&Self> {
+        let inside = match self {
+            Self::If(_, then, otherwise) => [&then[..], otherwise],
+            Self::Do(..) | Self::Assign(..) => [&[][..]; 2],
+        };
+        std::iter::once(self).chain(inside.into_iter().flatten().flat_map(Self::walk)).collect()
+    }
 }

@@ -8,7 +8,7 @@ use super::{Meaning, Statement, Term};
 use crate::suggest::{did_you_mean, one_of};
 use crate::{Fault, FileKind, Kind, ProblemCode, Scope, Symbol, ids};
 
-/// What a bare id may be where nothing says what is wanted, in order of preference.
+/// The types to try, in order, for a bare id where no type is expected.
 const UNPROMPTED: [Type; 10] = [
     Type::Actor,
     Type::Marker,
@@ -32,6 +32,7 @@ pub(super) fn run<T>(
     Checked { result, uses: checker.uses }
 }
 
+/// Checks one text of the scripting language, and collects its faults and uses.
 pub(super) struct Checker<'a> {
     scope: &'a Scope<'a>,
     faults: Vec<Fault>,
@@ -41,7 +42,7 @@ pub(super) struct Checker<'a> {
 type Typed = (Meaning, Type);
 
 impl Checker<'_> {
-    /// What follows a fault fits anywhere, so one mistake is one problem.
+    /// Reports a fault. The result fits any type, so that one mistake gives one problem.
     fn fault(&mut self, code: ProblemCode, span: Span, message: String) -> Typed {
         self.faults.push(Fault::new(code, span, message));
         (Meaning::Flag(false), Type::Any)
@@ -150,7 +151,7 @@ impl Checker<'_> {
         if !wanted.accepts(found) {
             let hint = match (wanted, found) {
                 (Type::Flag, Type::Number) => "; compare it with another, as in `… > 0`",
-                (Type::Text, _) => "; a text stands between single quotes",
+                (Type::Text, _) => "; a text needs single quotes around it",
                 _ => "",
             };
             let message = format!("expected {wanted}, but this is {found}{hint}");
@@ -204,14 +205,14 @@ impl Checker<'_> {
     }
 
     fn comparison(&mut self, operator: Operator, sides: &[Expression<'_>; 2], span: Span) -> Typed {
-        // A bare word such as `alert` is read in the light of the other side.
+        // A bare word such as `alert` takes its type from the other side.
         let flip =
             matches!(sides.each_ref().map(|side| &side.form), [Form::Name(_), Form::Call(..)]);
         let (first, ty) = self.infer(&sides[usize::from(flip)], Type::Any);
         let second = self.expect(&sides[usize::from(!flip)], ty);
         let is_ordered = matches!(ty, Type::Number | Type::Level | Type::Any);
         if !is_ordered && !matches!(operator, Operator::Equal | Operator::NotEqual) {
-            let message = format!("{ty} is neither less nor more than another; use `==` or `!=`");
+            let message = format!("{ty} cannot be less or more than another; use `==` or `!=`");
             return self.fault(ProblemCode::InvalidType, span, message);
         }
         let sides = if flip { [second, first] } else { [first, second] };
@@ -267,7 +268,7 @@ impl Checker<'_> {
             }
             Type::Text => {
                 return format!(
-                    "there is no variable `{name}`; a text stands between single quotes"
+                    "there is no variable `{name}`; a text needs single quotes around it"
                 );
             }
             _ => return self.missing(&[Kind::Variable], name),

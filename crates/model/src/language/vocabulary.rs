@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use crate::ids::{Place, Someone};
 use crate::{FileKind, Kind};
 
+/// The type of a value or a parameter in the scripting language.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Type {
     Number,
@@ -98,6 +99,7 @@ impl fmt::Display for Type {
     }
 }
 
+/// The name, parameters and help text of a question or a command.
 #[derive(Debug)]
 pub struct Signature {
     pub name: &'static str,
@@ -118,9 +120,10 @@ impl fmt::Display for Signature {
 }
 
 macro_rules! vocabulary {
-    ($table:ident: $(
+    ($(#[$doc:meta])* $table:ident: $(
         $variant:ident = $name:ident($($parameter:ident: $type:ident),*) $(-> $answer:ident)? $help:literal
     )*) => {
+        $(#[$doc])*
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
         #[serde(rename_all = "snake_case")]
         pub enum $table {
@@ -153,77 +156,81 @@ macro_rules! vocabulary {
     (@answer $answer:ident) => { Some(Type::$answer) };
 }
 
-vocabulary! { Question:
-    Playing = playing(scene: Scene) -> Flag "It has begun and not ended, even if it is paused."
-    Paused = paused(scene: Scene) -> Flag "It has begun, and stands still."
-    Waiting = waiting(scene: Scene) -> Flag "It waits for its actors."
-    Finished = finished(scene: Scene) -> Flag "Its last run reached the end."
+vocabulary! {
+    /// A built-in function that reads the state of the game, and changes nothing.
+    Question:
+    Playing = playing(scene: Scene) -> Flag "The scene has begun and not ended, even if it is paused."
+    Paused = paused(scene: Scene) -> Flag "The scene has begun, and is paused."
+    Waiting = waiting(scene: Scene) -> Flag "The scene waits for its actors."
+    Finished = finished(scene: Scene) -> Flag "The scene's last run reached its end."
     InPhase = in_phase(phase: Phase) -> Flag "The scene is in this phase."
-    Done = done(action: Action) -> Flag "It is complete, cut off or passed over."
-    Stalled = stalled(scene: Scene) -> Flag "It has begun, and has long made no progress."
-    Running = running(quest: Quest) -> Flag "It has started and not stopped."
+    Done = done(action: Action) -> Flag "The action is complete, or was cut off or skipped."
+    Stalled = stalled(scene: Scene) -> Flag "The scene has begun, and has made no progress for `stall_seconds`."
+    Running = running(quest: Quest) -> Flag "The quest has started and not stopped."
     Stage = stage(quest: Quest) -> Number "The stage that was set last, or 0."
     StageDone = stage_done(quest: Quest, stage: Stage) -> Flag "That stage has been set."
-    Showing = showing(cutscene: Cutscene) -> Flag "It is being shown."
-    Dead = dead(actor: Actor) -> Flag "It has been killed."
-    Disabled = disabled(actor: Actor) -> Flag "It is absent from the world."
-    Shrunk = shrunk(actor: Actor) -> Flag "It is far from the player, and runs no AI."
-    Asleep = asleep(actor: Actor) -> Flag "It sleeps."
-    Speaking = speaking(actor: Actor) -> Flag "It is saying a line."
-    Fighting = fighting(actor: Actor) -> Flag "It attacks or is attacked."
-    Is = is(actor: Actor, character: Character) -> Flag "It is made from that character."
-    InGroup = in_group(actor: Actor, group: Text) -> Flag "It belongs to that group."
-    InMap = in_map(actor: Actor, map: Map) -> Flag "It is on that map."
-    Inside = inside(actor: Actor, region: Region) -> Flag "It stands in that region."
-    Distance = distance(from: Place, to: Place) -> Number "Metres in a straight line; 1e9 across maps."
-    Facing = facing(actor: Actor, place: Place) -> Flag "It faces that place, within 15°."
-    Score = score(observer: Actor, target: Actor) -> Number "The detection score at this moment."
-    Awareness = awareness(observer: Actor, target: Actor) -> Awareness "`unaware`, `noticed`, `seen` or `lost`."
-    AlertLevel = alert_level(actor: Actor) -> Level "From `free` up to `danger`."
-    Searching = searching(actor: Actor) -> Flag "It has had an interest at `alert` or above, and is not yet `free`."
-    HasInterest = has_interest(actor: Actor) -> Flag "Something has drawn its attention."
-    Interest = interest(actor: Actor) -> Point "Where its attention is."
-    HasGhost = has_ghost(actor: Actor) -> Flag "It believes that it knows where its enemy is."
-    Ghost = ghost(actor: Actor) -> Point "Where it believes its enemy to be."
-    Fleeing = fleeing(actor: Actor) -> Flag "It is running away."
-    Tracking = tracking(actor: Actor) -> Flag "It follows the scent of whoever threw a can."
+    Showing = showing(cutscene: Cutscene) -> Flag "The cutscene is being shown."
+    Dead = dead(actor: Actor) -> Flag "The actor has been killed."
+    Disabled = disabled(actor: Actor) -> Flag "The actor is absent from the world."
+    Shrunk = shrunk(actor: Actor) -> Flag "The actor is far from the player, and runs no AI."
+    Asleep = asleep(actor: Actor) -> Flag "The actor sleeps."
+    Speaking = speaking(actor: Actor) -> Flag "The actor is saying a line."
+    Fighting = fighting(actor: Actor) -> Flag "The actor attacks or is attacked."
+    Is = is(actor: Actor, character: Character) -> Flag "The actor is made from that character."
+    InGroup = in_group(actor: Actor, group: Text) -> Flag "The actor belongs to that group."
+    InMap = in_map(actor: Actor, map: Map) -> Flag "The actor is on that map."
+    Inside = inside(actor: Actor, region: Region) -> Flag "The actor stands in that region."
+    Distance = distance(from: Place, to: Place) -> Number "The distance in metres, in a straight line. Places on different maps count as a billion metres apart."
+    Facing = facing(actor: Actor, place: Place) -> Flag "The actor faces that place, within 15°."
+    Score = score(observer: Actor, target: Actor) -> Number "How well the observer detects the target now. Higher is better."
+    Awareness = awareness(observer: Actor, target: Actor) -> Awareness "What the observer knows of the target: `unaware`, `noticed`, `seen` or `lost`."
+    AlertLevel = alert_level(actor: Actor) -> Level "How alarmed the actor is, from `free` up to `danger`."
+    Searching = searching(actor: Actor) -> Flag "The actor is looking for something: it reached `alert` or above, and is not yet `free`."
+    HasInterest = has_interest(actor: Actor) -> Flag "Something has drawn the actor's attention."
+    Interest = interest(actor: Actor) -> Point "The point that has the actor's attention."
+    HasGhost = has_ghost(actor: Actor) -> Flag "The actor believes that it knows where its enemy is."
+    Ghost = ghost(actor: Actor) -> Point "The point where the actor believes its enemy to be."
+    Fleeing = fleeing(actor: Actor) -> Flag "The actor is running away."
+    Tracking = tracking(actor: Actor) -> Flag "The actor follows the scent of whoever threw a can."
     Hour = hour() -> Number "The time of day: 8.5 is 08:30."
-    Chance = chance(percent: Number) -> Flag "Rolled once for each entry into a phase, event or choice of task."
-    Point = point(x: Number, y: Number) -> Point "A place on the map of the other argument."
+    Chance = chance(percent: Number) -> Flag "True that often in a hundred. It is rolled once each time a phase is entered, an event is sent or a task is chosen."
+    Point = point(x: Number, y: Number) -> Point "A point, in metres. It lies on the same map as the actor or marker that it is used with."
 }
 
-vocabulary! { Command:
-    StartScene = start_scene(scene: Scene) "Starts it, or lets it wait for its actors."
-    ForceScene = force_scene(scene: Scene) "Starts it, and stops the scenes that hold its actors."
-    StopScene = stop_scene(scene: Scene) "Ends it, or its wait."
+vocabulary! {
+    /// A built-in function that changes the state of the game.
+    Command:
+    StartScene = start_scene(scene: Scene) "Starts the scene. If its actors are busy, the scene waits for them."
+    ForceScene = force_scene(scene: Scene) "Starts the scene, and stops any scenes that are using its actors."
+    StopScene = stop_scene(scene: Scene) "Stops the scene, whether it is playing or waiting for its actors."
     JumpTo = jump_to(phase: Phase) "Cuts off the running actions, and enters that phase."
     Converse = converse(initiator: Actor, target: Actor) "Sends the Dialogue event now."
     Greet = greet(initiator: Actor, target: Actor) "Sends the Hello event now."
-    ComplexScene = complex_scene(on: Flag) "While it is on, nobody starts a random conversation."
-    StartQuest = start_quest(quest: Quest) "Starts it, and the scenes that begin with it."
-    StopQuest = stop_quest(quest: Quest) "Stops it, and its scenes."
-    SetStage = set_stage(quest: Quest, stage: Stage) "Sets the stage, and runs its fragment."
-    PlayCutscene = play_cutscene(cutscene: Cutscene) "Shows it."
+    ComplexScene = complex_scene(on: Flag) "While this is on, nobody starts a random conversation."
+    StartQuest = start_quest(quest: Quest) "Starts the quest, and the scenes that begin with it."
+    StopQuest = stop_quest(quest: Quest) "Stops the quest and its scenes."
+    SetStage = set_stage(quest: Quest, stage: Stage) "Sets the stage, and runs its `on_set` commands."
+    PlayCutscene = play_cutscene(cutscene: Cutscene) "Plays the cutscene."
     SkipCutscene = skip_cutscene() "Goes to the end of the cutscene that is showing."
-    Kill = kill(actor: Actor) "Kills it."
-    Disable = disable(actor: Actor) "Takes it out of the world."
-    Enable = enable(actor: Actor) "Brings it back."
-    Teleport = teleport(actor: Actor, place: Place) "Puts it there."
+    Kill = kill(actor: Actor) "Kills the actor."
+    Disable = disable(actor: Actor) "Takes the actor out of the world."
+    Enable = enable(actor: Actor) "Brings a disabled actor back."
+    Teleport = teleport(actor: Actor, place: Place) "Puts the actor at that place."
     Spawn = spawn(character: Character, marker: Marker, id: NewActor) "Brings a new actor into the world."
-    Walk = walk(actor: Actor, place: Place) "Orders it to walk there."
-    Run = run(actor: Actor, place: Place) "Orders it to run there."
-    Steer = steer(actor: Actor, degrees: Number, running: Flag) "Orders it to keep going that way."
-    Halt = halt(actor: Actor) "Takes back its order."
-    UseDoor = use_door(actor: Actor, door: Door) "Takes it through a door of its map."
-    Sneak = sneak(actor: Actor, on: Flag) "Makes it sneak, or stop sneaking."
-    Talk = talk(actor: Actor) "The player begins to talk to it."
+    Walk = walk(actor: Actor, place: Place) "Orders the actor to walk there."
+    Run = run(actor: Actor, place: Place) "Orders the actor to run there."
+    Steer = steer(actor: Actor, degrees: Number, running: Flag) "Orders the actor to keep moving in that direction."
+    Halt = halt(actor: Actor) "Cancels the actor's `walk`, `run` or `steer`."
+    UseDoor = use_door(actor: Actor, door: Door) "Takes the actor through a door of its map."
+    Sneak = sneak(actor: Actor, on: Flag) "Makes the actor sneak, or stop sneaking."
+    Talk = talk(actor: Actor) "The player begins to talk to the actor."
     EndTalk = end_talk() "The player stops talking."
-    StartCombat = start_combat(attacker: Actor, victim: Actor) "The first attacks the second."
-    StopCombat = stop_combat(actor: Actor) "Ends every fight that it is in."
-    SetAlert = set_alert(actor: Actor, level: Level) "Sets its alert level."
-    ThrowDecoy = throw_decoy(actor: Actor, place: Place) "It throws a can at that place."
+    StartCombat = start_combat(attacker: Actor, victim: Actor) "The attacker attacks the victim."
+    StopCombat = stop_combat(actor: Actor) "Ends every fight that the actor is in."
+    SetAlert = set_alert(actor: Actor, level: Level) "Sets the actor's alert level."
+    ThrowDecoy = throw_decoy(actor: Actor, place: Place) "The actor throws a can at that place."
     SetClock = set_clock(hour: Number) "Moves time forward to that hour, on the next day if need be."
-    Signal = signal(name: Name, values: Rest) "Tells the game something."
+    Signal = signal(name: Name, values: Rest) "Sends a signal to your game, with any values."
     Print = print(value: Any) "Writes a value into the trace."
 }
 

@@ -102,7 +102,7 @@ impl Sheet<'_> {
         numbered(self.header.cells.iter().map(|name| name.trim().to_lowercase()))
     }
 
-    /// What each row is known by: its id, or else all that it says.
+    /// The key of each row: its id or, if it has none, its whole text.
     pub(crate) fn keys(&self) -> Vec<(&str, usize)> {
         let key = |row| Some(self.id(row)).filter(|id| !id.is_empty()).unwrap_or(self.source(row));
         numbered(self.rows.iter().map(key))

@@ -1,16 +1,18 @@
-//! Finds the passages of a file, and who says them.
+//! Finds the localizable texts of a file, and who says them.
 
 use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::{Passage, PassageKind, Speaker};
 use crate::definitions::{
-    Action, Actor, Character, Cutscene, Emotion, Fill, Line, Map, Quest, Role, Scene, VisualStep,
+    Action, Actor, Character, Cutscene, Definition, Emotion, Fill, Line, Map, Quest, Role, Scene,
+    VisualStep,
 };
 use crate::ids::ActorId;
 use crate::text::Note;
 use crate::{Address, FileKind, Kind, Project, ProjectFile, Symbol};
 
+/// Finds who plays each role, while a project's texts are collected.
 pub(super) struct Speakers<'a> {
     project: &'a Project,
     actors: HashMap<&'a str, &'a Actor>,
@@ -32,7 +34,7 @@ impl Occasion<'_> {
         let remark = match kind {
             PassageKind::Variant => ", instead of the line above",
             PassageKind::FollowUp => ", straight after the line above",
-            _ => "",
+            PassageKind::Line | PassageKind::Bark | PassageKind::Subtitle | PassageKind::Name => "",
         };
         Passage {
             id: line.key.as_deref().map_or_else(own_id, Arc::from),
@@ -67,24 +69,35 @@ impl<'a> Speakers<'a> {
         let own = Symbol::file(file.path().kind(), file.id());
         let title = |note: &Option<Note>| name(&own, Address::root(file.path()), file.name(), note);
         let mut found = Vec::new();
-        if let Some(scene) = file.definition::<Scene>() {
-            found.push(title(&scene.note));
-            self.scene(file, scene, &mut found);
-        } else if let Some(cutscene) = file.definition::<Cutscene>() {
-            found.push(title(&cutscene.note));
-            self.cutscene(file, cutscene, &mut found);
-        } else if let Some(character) = file.definition::<Character>() {
-            found.push(title(&character.note));
-            barks(file, character, &mut found);
-        } else if let Some(quest) = file.definition::<Quest>() {
-            found.push(title(&quest.note));
-        } else if let Some(map) = file.definition::<Map>() {
-            found.push(title(&map.note));
-            found.extend(map.actors.iter().map(|Actor { id, note, .. }| {
-                let (symbol, item) =
-                    (Symbol::new(Kind::Actor, id.as_str()), Address::item(file.path(), id));
-                name(&symbol, item, file.item_name(id.as_str()), note)
-            }));
+        match &file.source.definition {
+            Some(Definition::Scene(scene)) => {
+                found.push(title(&scene.note));
+                self.scene(file, scene, &mut found);
+            }
+            Some(Definition::Cutscene(cutscene)) => {
+                found.push(title(&cutscene.note));
+                self.cutscene(file, cutscene, &mut found);
+            }
+            Some(Definition::Character(character)) => {
+                found.push(title(&character.note));
+                barks(file, character, &mut found);
+            }
+            Some(Definition::Quest(quest)) => found.push(title(&quest.note)),
+            Some(Definition::Map(map)) => {
+                found.push(title(&map.note));
+                found.extend(map.actors.iter().map(|Actor { id, note, .. }| {
+                    let (symbol, item) =
+                        (Symbol::new(Kind::Actor, id.as_str()), Address::item(file.path(), id));
+                    name(&symbol, item, file.item_name(id.as_str()), note)
+                }));
+            }
+            Some(
+                Definition::Project(_)
+                | Definition::Story(_)
+                | Definition::Take(_)
+                | Definition::Translation(_),
+            )
+            | None => {}
         }
         found
     }
@@ -116,21 +129,17 @@ impl<'a> Speakers<'a> {
             |role: &'a Role| self.speaker(file, role.id.as_str(), self.player(scene, role));
         let (cast, title) = (Vec::from_iter(scene.cast.iter().map(speaker)), file.name());
         for phase in &scene.phases {
-            for action in &phase.actions {
-                let (Action::Dialogue { role, instead, emotion, note, when, .. }, Some(line)) =
-                    (action, action.own_line())
-                else {
-                    continue;
-                };
+            for speech in phase.actions.iter().filter_map(Action::speech) {
                 let occasion = Occasion {
                     file,
-                    speaker: scene.role_index(role).map(|role| cast[role].clone()),
+                    speaker: scene.role_index(speech.role).map(|role| cast[role].clone()),
                     context: format!("{title}, {}", file.item_name(phase.id.as_str())),
-                    emotion: *emotion,
+                    emotion: speech.emotion,
                 };
-                let line = Line { note: note.clone(), when: when.clone(), ..line };
-                occasion.collect(PassageKind::Line, &line, found);
-                instead.iter().for_each(|line| occasion.collect(PassageKind::Variant, line, found));
+                occasion.collect(PassageKind::Line, &speech.main_line(), found);
+                for variant in speech.variants {
+                    occasion.collect(PassageKind::Variant, variant, found);
+                }
             }
         }
     }
@@ -139,8 +148,11 @@ impl<'a> Speakers<'a> {
         let mut steps = Vec::from_iter(&cutscene.timeline);
         steps.sort_by_key(|step| step.at_ticks());
         for step in steps {
-            let VisualStep::Subtitle { id, text, role, key, audio, note, .. } = step else {
-                continue;
+            let (id, text, role, key, audio, note) = match step {
+                VisualStep::Subtitle { id, text, role, key, audio, note, .. } => {
+                    (id, text, role, key, audio, note)
+                }
+                VisualStep::Camera { .. } | VisualStep::Fade { .. } => continue,
             };
             let member = cutscene.cast.iter().find(|member| Some(&member.id) == role.as_ref());
             let [at, seconds] = [step.at_ticks(), step.duration_ticks()].map(|own| own.seconds());

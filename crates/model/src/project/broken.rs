@@ -1,4 +1,4 @@
-//! Which files with errors a run would need. A run goes on without such a file, so its result
+//! Finds the files with errors that a run needs. A run goes on without such a file, so its result
 //! cannot be trusted.
 
 use std::collections::{BTreeSet, HashMap, VecDeque};
@@ -12,14 +12,15 @@ impl ProjectFile {
         self.errors().next().is_some()
     }
 
-    /// Whether it is part of every run, even of one that never names it.
+    /// Whether the file is part of every run, even of a run that never names it.
     pub fn is_in_every_run(&self) -> bool {
         match self.path().kind() {
             FileKind::Project | FileKind::Map | FileKind::Character | FileKind::Story => true,
             FileKind::Quest => self
                 .definition::<Quest>()
-                .map_or_else(|| self.mentions("starts_running"), |quest| quest.starts_running),
-            _ => false,
+                .map_or_else(|| self.mentions(Quest::STARTS_RUNNING), |quest| quest.starts_running),
+            FileKind::Scene | FileKind::Cutscene | FileKind::Take | FileKind::Script => false,
+            FileKind::Translation | FileKind::Audio | FileKind::Image => false,
         }
     }
 }

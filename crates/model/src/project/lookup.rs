@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use greenroom_document::Path;
 
 use super::{Project, ProjectFile};
-use crate::definitions::Cutscene;
+use crate::definitions::{Cutscene, Manifest};
 use crate::{Address, FileKind, FilePath, Kind, Symbol, Use, ids};
 
 impl Project {
@@ -64,8 +64,8 @@ impl Project {
         }
     }
 
-    /// A place that has no name of its own goes by that of its marker. An id that the editor made
-    /// up is no such name, and neither is the id of a marker, which may be another one.
+    /// A cutscene's place without a name is shown by its marker's name. Its own id is no use as a name
+    /// if the editor made that id up, or if it is the id of some marker, perhaps a different one.
     fn marker_name_of_place(&self, cutscene: &ProjectFile, id: &str) -> Option<String> {
         let places = &cutscene.definition::<Cutscene>()?.places;
         let place = places.iter().find(|place| place.id.as_str() == id)?;
@@ -80,7 +80,7 @@ impl Project {
     pub fn address_of(&self, symbol: &Symbol) -> Option<Address> {
         let (file, id) = (self.holder(symbol)?, symbol.split().1);
         let path = match symbol.kind {
-            Kind::Variable => Path::root().field("variables").field(id),
+            Kind::Variable => Path::root().field(Manifest::VARIABLES).field(id),
             kind if file.item_kind(id) == Some(kind) => Path::item(id),
             _ => Path::root(),
         };

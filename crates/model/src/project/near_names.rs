@@ -15,12 +15,12 @@ const NEIGHBOURS: usize = 12;
 #[derive(Debug, Default)]
 pub(super) struct NearNames(Mutex<BTreeMap<Kind, Sorted>>);
 
-/// One slip leaves the start or the end of an id as it was, so the id that was meant is close by
-/// in one of these orders.
+/// Symbols sorted in two orders. One typo leaves the start or the end of an id intact, so the
+/// intended id is close by in one of the orders.
 #[derive(Debug)]
 struct Sorted {
     forwards: Vec<Symbol>,
-    /// By their ids read from the end.
+    /// The same symbols, sorted by their ids read backwards.
     backwards: Vec<Symbol>,
 }
 

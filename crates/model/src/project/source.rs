@@ -1,4 +1,4 @@
-//! One file: what it says on its own, and what was found by holding it against the rest.
+//! One file: what it says by itself, and the result of checking it against the rest.
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -7,7 +7,7 @@ use greenroom_document::{Document, Path, Span};
 use indexmap::IndexMap;
 
 use crate::check::{self, Findings};
-use crate::definitions::{Defined, Definition, Fill, Variable};
+use crate::definitions::{Defined, Definition, Fill, Scene, Variable};
 use crate::language::{AlertLevel, Awareness, Code, Statement, Term};
 use crate::schema::CodeKind;
 use crate::text::{Condition, Fragment};
@@ -18,10 +18,11 @@ use crate::{Content, Fault, FilePath, Kind, Problem, Symbol, Use, ids};
 pub(crate) struct Item {
     pub kind: Kind,
     pub name: Option<Box<str>>,
-    /// Where its id stands.
+    /// Where the item's id stands.
     pub span: Span,
 }
 
+/// What one file says by itself, before it is checked against other files.
 #[derive(Debug)]
 pub(crate) struct Source {
     pub path: FilePath,
@@ -39,7 +40,7 @@ pub(crate) struct Source {
     pub faults: Vec<Fault>,
 }
 
-/// What other files can tell about a name. They are rechecked when it changes.
+/// A fact about a name that other files can depend on. They are checked again when it changes.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Export<'a> {
     Declared(Kind),
@@ -55,8 +56,8 @@ pub(super) enum Export<'a> {
 }
 
 impl Export<'_> {
-    /// Whether a file can rest on it with no use to show for that, as one does on a built-in word
-    /// that no variable hides.
+    /// Whether a file can depend on this fact without recording a use. For example, a file that
+    /// writes `alert` depends on there being no variable of that name.
     pub fn is_implicit(&self, name: &str) -> bool {
         let is_built_in = AlertLevel::named(name).is_some() || Awareness::named(name).is_some();
         matches!(self, Self::Language | Self::ReadingPace(_))
@@ -81,7 +82,7 @@ impl Source {
         source
     }
 
-    /// Whether it should hold a definition, but none could be decoded.
+    /// Whether the file should hold a definition, but none could be decoded.
     pub fn is_broken(&self) -> bool {
         self.definition.is_none() && self.path.kind().shape().is_some()
     }
@@ -136,6 +137,7 @@ impl Source {
     }
 }
 
+/// One file of a project, with its definition and its problems.
 #[derive(Clone, Debug)]
 pub struct ProjectFile {
     pub(crate) source: Arc<Source>,
@@ -151,7 +153,7 @@ impl ProjectFile {
         self.source.path.id()
     }
 
-    /// What the editor calls it.
+    /// The name that the editor shows for the file.
     pub fn name(&self) -> String {
         match &self.source.name {
             Some(name) => name.to_string(),
@@ -160,7 +162,7 @@ impl ProjectFile {
         }
     }
 
-    /// Whether both come from the same reading, which tells of a new image under an old name.
+    /// Whether both come from the same load. This notices a new image under an old name.
     pub fn is_same(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.source, &other.source)
     }
@@ -178,7 +180,7 @@ impl ProjectFile {
         T::within(self.source.definition.as_ref()?)
     }
 
-    /// Whether it holds a definition of any kind.
+    /// Whether the file holds a definition of any kind.
     pub fn is_decoded(&self) -> bool {
         self.source.definition.is_some()
     }
@@ -236,7 +238,7 @@ impl ProjectFile {
         self.findings.all_code()
     }
 
-    /// Whether a word stands anywhere in the file. One that cannot be read may hold any word.
+    /// Whether a word stands anywhere in the file. An unreadable file may hold any word.
     pub fn mentions(&self, word: &str) -> bool {
         self.document().is_none_or(|document| document.text().contains(word))
     }
@@ -250,7 +252,8 @@ impl ProjectFile {
     pub fn likely_quest(&self) -> Option<&str> {
         self.quest().or_else(|| {
             let text = self.document().filter(|document| document.root().is_err())?.text();
-            let mut rests = text.match_indices("quest").map(|(at, word)| &text[at + word.len()..]);
+            let mut rests =
+                text.match_indices(Scene::QUEST).map(|(at, word)| &text[at + word.len()..]);
             rests.find_map(|rest| rest.trim_start().strip_prefix(':'))?.split('"').nth(1)
         })
     }
@@ -268,7 +271,7 @@ impl ProjectFile {
         let Some(document) = self.document() else { return true };
         let mentions = || document.text().contains(&format!("\"{id}\""));
         match document.root() {
-            // These name their file, so doubting them hides nothing of another's.
+            // References to these kinds name their file, so no other file's mistake is hidden.
             Err(_)
                 if matches!(
                     kind,
@@ -289,10 +292,10 @@ impl ProjectFile {
         }
     }
 
-    /// A file with problems may be mended by any new name, or be given another hint. `files`
-    /// are the ids of those in which the names changed.
+    /// Whether a change to `names` can alter this file's problems. `files` are the ids of the files in
+    /// which the names changed. Any new name may fix a file that has problems, or change its hints.
     pub(super) fn may_depend_on(&self, names: &BTreeSet<String>, files: &BTreeSet<String>) -> bool {
-        // What is written with its file means the same whatever other files come to declare.
+        // A name that is written as `file.item` does not depend on what other files declare.
         let is_written_whole = |used: &Use| {
             let text = self.document().and_then(|document| document.text().get(used.span.range()));
             text.is_some_and(|text| text.trim_matches('"') == &*used.symbol.id)

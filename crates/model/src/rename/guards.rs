@@ -1,10 +1,10 @@
-//! What keeps a rename from missing a reference, or from changing what one means.
+//! Checks that a rename misses no reference, and changes the meaning of none.
 
 use std::collections::HashSet;
 
 use super::{Rename, RenameError, Result, refusal};
-use crate::definitions::{Actor, Translation};
-use crate::{Content, FileKind, Kind, Problem, Project, ProjectFile, Symbol, ids, language};
+use crate::definitions::Actor;
+use crate::{FileFormat, FileKind, Kind, Problem, Project, ProjectFile, Symbol, ids, language};
 
 impl Rename<'_> {
     pub(super) fn check_new_id(&self) -> Result {
@@ -49,21 +49,20 @@ impl Rename<'_> {
         }))
     }
 
-    /// A reference is known only where the text around it makes sense.
+    /// Refuses a rename while an error could hide a reference.
     pub(super) fn check_that_all_is_read(&self) -> Result {
         for file in self.project.files().filter(|file| !file.path().kind().is_asset()) {
-            let is_read = match (file.content(), file.path().kind()) {
-                (Content::Text(_), FileKind::Script) => true,
-                (Content::Text(_), FileKind::Translation) => {
-                    file.definition::<Translation>().is_some()
-                }
-                (Content::Text(document), _) => document.root().is_ok(),
-                _ => false,
-            };
+            let is_read =
+                file.document().is_some_and(|document| match file.path().kind().format() {
+                    FileFormat::Ron => document.root().is_ok(),
+                    FileFormat::Rhai => true,
+                    FileFormat::Csv => file.is_decoded(),
+                    FileFormat::Audio | FileFormat::Image => false,
+                });
             let mut errors = file.errors();
             if let Some(error) = errors.find(|error| !is_read || self.may_hide_a_use(file, error)) {
                 let reason = format!(
-                    "{}; mend this first, since it may hide a use of `{}`",
+                    "{}; fix this first, since it may hide a use of `{}`",
                     error.message, self.old
                 );
                 return Err(refusal(file, error.span.start, reason));
@@ -124,7 +123,7 @@ impl Rename<'_> {
             if later.errors().count() > file.errors().count() {
                 let known: HashSet<_> = file.errors().map(|error| &error.message).collect();
                 let error = later.errors().find(|error| !known.contains(&error.message));
-                // What it says of the renamed file names the other one.
+                // The renamed file's own error is the most useful, because it names the other file.
                 if wrong.is_none() || own_path.is_some() {
                     wrong = error.map(|error| {
                         RenameError(format!("`{}` cannot be used: {}", self.new, error.message))

@@ -3,6 +3,7 @@
 use greenroom_document::{Node, Span, Value};
 
 use super::{Rename, Replacements};
+use crate::definitions::Line;
 use crate::schema::{Shape, TextKind};
 use crate::sheet::Sheet;
 use crate::text::{self, Piece};
@@ -26,7 +27,7 @@ impl Rename<'_> {
                     replace(row.span, Sheet::spell(&cells, sheet.separator));
                     continue;
                 }
-                // In the source too, or the row would seem to be stale.
+                // The source column is renamed too, or the row would look stale.
                 for piece in text::pieces(sheet.source(row)) {
                     if let Piece::Variable(name, Span { start, end }) = piece
                         && (self.symbol.kind, name) == (Kind::Variable, self.old)
@@ -42,7 +43,7 @@ impl Rename<'_> {
     }
 
     /// A line keeps the id under which it is translated and recorded as its `key`, and needs
-    /// none once it is back at that id. Says whether any key came or went.
+    /// none once it is back at that id. This returns whether any key was added or removed.
     pub(super) fn in_sheet_keys(&self, replacements: &mut Replacements) -> bool {
         let (file, mut keys) = (self.holder.path(), Vec::new());
         let root = self.holder.document().and_then(|document| document.root().ok());
@@ -64,8 +65,8 @@ impl Rename<'_> {
         let id = line.item_key()?;
         let old = Symbol::item(self.holder.item_kind(&id)?, self.holder.id(), &id);
         let (new, key) = (self.renamed(&old)?, Value::from(&*old.id));
-        match line.children().find(|field| field.key() == "key") {
-            None => Some(text.followed_by("key", &key)),
+        match line.children().find(|field| field.key() == Line::KEY) {
+            None => Some(text.followed_by(Line::KEY, &key)),
             Some(absent) if absent.is_none() => Some((absent.span(), key.to_string())),
             Some(own) if own.text()? == *new.id => Some((own.bare_extent()?, String::new())),
             Some(_) => None,

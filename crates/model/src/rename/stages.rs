@@ -83,8 +83,10 @@ impl Search<'_> {
             && quest.meaning == *self.quest
             && !matches!(stage.meaning, Meaning::Number(_))
         {
-            self.found
-                .push((stage.span, Err("this works a stage's number out, and could not follow")));
+            self.found.push((
+                stage.span,
+                Err("this computes a stage's number, so it cannot be renumbered"),
+            ));
         }
         terms.iter().for_each(|term| self.term(term));
     }
@@ -99,7 +101,7 @@ impl Search<'_> {
             _ if self.is_the_stage(term) => {
                 self.found.push((
                     term.span,
-                    Err("this takes the stage as a number, and could not follow"),
+                    Err("this uses the stage as a plain number, so it cannot be renumbered"),
                 ));
             }
             Meaning::Not(inner) | Meaning::Negate(inner) => self.term(inner),
@@ -131,7 +133,8 @@ impl Search<'_> {
         if number == self.old && keeps_its_answer(self.new) {
             self.found.push((span, Ok(())));
         } else if !keeps_its_answer(number) {
-            self.found.push((span, Err("this comparison would hold at other stages than now")));
+            self.found
+                .push((span, Err("this comparison would be true at different stages afterwards")));
         }
         Some(())
     }

@@ -13,9 +13,9 @@ pub fn value_of<T: Describe + Serialize>(typed: &T) -> Value {
 /// What to write at a place.
 pub(crate) enum Put {
     Nothing,
-    /// Left out if it is the field's default.
+    /// A value that is left out if it is the field's default.
     Value(Value),
-    /// Written even if it is the default, such as an empty list that is about to be filled.
+    /// A value that is written even if it is the default, such as a list that is about to be filled.
     Explicit(Value),
 }
 
@@ -52,7 +52,7 @@ impl Shape {
         }
     }
 
-    /// The least that can stand for this shape: what a new item starts as.
+    /// The simplest value of this shape. A new item starts as this.
     pub fn blank(self) -> Value {
         match self {
             Self::Flag => false.into(),
@@ -61,13 +61,19 @@ impl Shape {
             Self::Text(TextKind::Colour) => "#5b9cf2".into(),
             Self::Text(TextKind::Namespace) => "game".into(),
             Self::Code(CodeKind::Condition) => "true".into(),
-            Self::Text(_) | Self::Code(_) | Self::Id(_) | Self::Reference(_) => "".into(),
+            Self::Text(
+                TextKind::Plain | TextKind::Note | TextKind::Speech | TextKind::BarkKind,
+            )
+            | Self::Code(CodeKind::Fragment)
+            | Self::Id(_)
+            | Self::Reference(_) => "".into(),
             Self::Point => Value::point(0.0, 0.0),
             Self::Pair(item) => Value::Tuple(String::new(), vec![item().blank(); 2]),
             Self::List(_) => Value::List(Vec::new()),
             Self::Table { .. } => Value::Map(Vec::new()),
-            Self::Record(form) => form.blank(),
-            Self::Choice(forms) => forms[0].blank(),
+            Self::Record(_) | Self::Choice(_) => {
+                self.starting_form().map_or(Value::Word(String::new()), Form::blank)
+            }
         }
     }
 

@@ -1,4 +1,4 @@
-//! Two versions in; sentences out, each with the edits that take it back.
+//! Tests the sentences that describe a difference, and the edits that revert it.
 
 use greenroom_model::diff::{self, Change};
 use greenroom_model::{Content, History, Project};
@@ -31,7 +31,7 @@ fn reverted(old: &Project, new: &Project, which: usize) -> Project {
     history.project().clone()
 }
 
-/// The change is told so, and reverting it gives the very same text back.
+/// Checks the description of a change, and that reverting it gives the same text back.
 #[track_caller]
 fn check(file: &str, changes: &[(&str, &str)], expected: &str) {
     let old = load(&tollgate());

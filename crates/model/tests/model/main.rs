@@ -2,10 +2,11 @@
 
 mod diffing;
 mod editing;
+mod flow;
 mod history;
 mod language;
-mod large;
 mod layout;
+mod localizable;
 mod manual;
 mod merging;
 mod merging_runs;

@@ -3,7 +3,7 @@
 
 use greenroom_model::FileKind;
 use greenroom_model::language::{Command, Question, Signature, Type};
-use greenroom_model::schema::{Brackets, CodeKind, Field, Form, Presence, Shape, TextKind};
+use greenroom_model::schema::{self, Brackets, CodeKind, Field, Form, Presence, Shape, TextKind};
 
 use crate::support::repository;
 
@@ -26,7 +26,7 @@ fn check(page: &str, reference: &str) {
 #[test]
 fn the_format_page_is_current() {
     let mut reference = Reference::default();
-    for kind in [FileKind::Project].into_iter().chain(FileKind::IN_FOLDERS) {
+    for kind in FileKind::ALL {
         if let Some(shape) = kind.shape() {
             reference.text += &format!("\n## The {} file\n", kind.noun());
             reference.explain(shape, "");
@@ -57,7 +57,7 @@ fn the_language_page_is_current() {
 #[derive(Default)]
 struct Reference {
     text: String,
-    explained: Vec<*const Form>,
+    explained: Vec<&'static str>,
 }
 
 impl Reference {
@@ -69,10 +69,11 @@ impl Reference {
             }
             _ => shape.forms(),
         };
-        if forms.is_empty() || self.explained.contains(&forms.as_ptr()) {
+        let Some(type_name) = shape.starting_form().map(|form| form.type_name) else { return };
+        if self.explained.contains(&type_name) {
             return;
         }
-        self.explained.push(forms.as_ptr());
+        self.explained.push(type_name);
         let has_named_fields = |form: &Form| form.brackets == Brackets::Named;
         if forms.iter().all(has_named_fields) {
             self.tables(forms, name);
@@ -90,12 +91,13 @@ impl Reference {
         let rows = |form: &Form| Vec::from_iter(form.fields.iter().filter_map(row));
         let is_shared =
             |row: &String| forms.len() > 1 && forms.iter().all(|form| rows(form).contains(row));
-        let shared = Vec::from_iter(rows(&forms[0]).into_iter().filter(is_shared));
+        let shared = Vec::from_iter(forms.iter().take(1).flat_map(rows).filter(is_shared));
         if forms.len() > 1 {
             self.text += &format!("\n### The kinds of `{name}`\n");
         }
         if !shared.is_empty() {
-            self.text += &format!("\nEach has these fields, beside its own.\n{}", table(shared));
+            self.text +=
+                &format!("\nEvery kind has these fields, as well as its own.\n{}", table(shared));
         }
         for form in forms {
             let title = if form.name.is_empty() { name } else { form.name };
@@ -126,7 +128,7 @@ fn table(rows: impl IntoIterator<Item = String>) -> String {
 fn row(field: &Field) -> Option<String> {
     let default = match field.presence {
         Presence::Required => "required".to_owned(),
-        _ if ["name", "note", "extra"].contains(&field.name) => return None,
+        _ if [schema::NAME, schema::NOTE, schema::EXTRA].contains(&field.name) => return None,
         Presence::Optional => "none".to_owned(),
         Presence::Defaults(default) => format!("`{}`", default()),
     };

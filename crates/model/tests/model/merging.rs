@@ -1,4 +1,4 @@
-//! Three texts in; one text, and its clashes, out.
+//! Tests three-way merges, and the conflicts that they report.
 
 use greenroom_model::document::Document;
 use greenroom_model::merge::{Merge, Side};

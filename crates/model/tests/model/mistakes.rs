@@ -1,4 +1,4 @@
-//! A designer's mistakes, each beside the sound scenes that look most like it.
+//! A designer's mistakes, each beside the correct scenes that look most like it.
 
 use greenroom_model::ProblemCode;
 
@@ -82,7 +82,7 @@ fn a_span_that_runs_backwards() {
         )
     };
     for package in ["WALK", "STAND"] {
-        check(&scene(package, "¦\"p\""), &["backward_span…`p` comes before `q`"]);
+        check(&scene(package, "¦\"p\""), &["backward_span…cannot last through `p`"]);
         check(&scene(package, "¦\"rr\""), &["missing_reference…did you mean `r`?"]);
         check(&scene(package, "¦\"chat.opening\""), &["out_of_range…its own scene"]);
     }

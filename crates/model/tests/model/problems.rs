@@ -166,7 +166,11 @@ fn cutscenes() {
     let file = "cutscenes/c.ron";
     check_problems(file, &cutscene(r#"Camera(id: "b", at_ticks: 10"#), &[]);
     check(file, &cutscene(r#"¦Camera(id: "b", at_ticks: 9"#), "out_of_range…before `a` has ended");
-    check(file, &cutscene(r#"¦Camera(id: "b", at_ticks: 11"#), "out_of_range…ends at tick 21");
+    check(
+        file,
+        &cutscene(r#"¦Camera(id: "b", at_ticks: 11"#),
+        "out_of_range…ends at 1.05 s (tick 21)",
+    );
 }
 
 #[test]

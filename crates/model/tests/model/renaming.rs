@@ -1,4 +1,4 @@
-//! An id changes, and all that refers to it follows; or nothing changes, and it is said why.
+//! Tests that a rename changes an id and every use of it, or changes nothing and says why.
 
 use greenroom_model::units::Seconds;
 use greenroom_model::{Content, History, Kind, Project, Symbol};
@@ -106,7 +106,7 @@ fn comparisons_follow_a_stage_if_they_can() {
     check_refused(
         &take("paid = stage(errand) < 12"),
         "stage errand.10 15",
-        "takes/t.ron:1…other stages",
+        "takes/t.ron:1…different stages",
     );
     check_refused(&take("gold = stage(errand)"), "stage errand.10 15", "as a number");
     check_refused(
@@ -147,7 +147,7 @@ fn a_reference_that_could_be_missed_stops_it() {
     check_refused(
         &village(&[("quests/q.ron", "Quest(")]),
         "actor ada eve",
-        "quests/q.ron:1…mend this first",
+        "quests/q.ron:1…fix this first",
     );
     check_refused(
         &village(&[("text/fr.csv", "id,text\na,\"")]),

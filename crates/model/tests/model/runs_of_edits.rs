@@ -7,7 +7,7 @@ use proptest::prelude::*;
 
 use crate::support::{Disk, load, save, seeded, tollgate, typed_value};
 
-/// Makes one edit that suits the project, as the schema describes it, from a list of throws.
+/// Makes one edit that suits the project, as the schema describes it, from a list of random numbers.
 struct Author<'a> {
     project: &'a Project,
     throws: std::slice::Iter<'a, u16>,
@@ -107,7 +107,7 @@ impl<'a> Author<'a> {
     }
 
     fn edit(&mut self) -> Option<Edit> {
-        // Two throws, so that the large files get their share.
+        // This uses two random numbers, so that the large files get their share.
         let files = [self.pick(self.project.files())?, self.pick(self.project.files())?];
         let source =
             files.into_iter().max_by_key(|file| file.document().map(|d| d.text().len()))?;
@@ -227,7 +227,7 @@ fn check(disk: &Disk, run: &[Vec<u16>]) {
     assert_same(history.project(), &load(&save(history.project())));
 }
 
-/// An edit that suits the project, if the throws give one.
+/// An edit that suits the project, if the random numbers give one.
 pub fn thrown_edit(project: &Project, throws: &[u16]) -> Option<Edit> {
     Author { project, throws: throws.iter() }.edit()
 }

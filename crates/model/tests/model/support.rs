@@ -41,7 +41,7 @@ pub fn save(project: &Project) -> Disk {
     project.files().filter_map(bytes).collect()
 }
 
-/// A sound project with one of everything that can be named.
+/// A valid project with one of everything that can be named.
 const VILLAGE: [(&str, &str); 9] = [
     (
         "greenroom.ron",

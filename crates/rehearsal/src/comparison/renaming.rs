@@ -9,7 +9,7 @@ pub(super) fn with_ids_of(before: &Project, after: &Project) -> Project {
     let rename = |history: &mut History, symbol: &Symbol, new: &str| {
         history.apply("", &history.project().rename(symbol, new).ok()?, None).ok()
     };
-    for kind in FileKind::IN_FOLDERS.into_iter().filter(|kind| kind.shape().is_some()) {
+    for kind in FileKind::in_folders().filter(|kind| kind.shape().is_some()) {
         let only_in = |own: &Project, other: &Project| {
             Vec::from_iter(
                 own.files_of(kind)

@@ -147,7 +147,7 @@ impl Explainer<'_> {
             Action::Dialogue { .. } => {
                 let is_speaking = matches!(subject.report.action(id), ActionStatus::Running { .. });
                 let body = actor.filter(|_| is_speaking).and_then(|actor| self.world().body(actor));
-                let written = action.own_line()?.text;
+                let written = action.speech()?.text;
                 let words =
                     body.and_then(|body| body.speech()).map_or(written.as_str(), |said| said);
                 format!("{who} says “{words}”")

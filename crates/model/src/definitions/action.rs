@@ -1,0 +1,272 @@
+//! The kinds of action, and what the rest of the program asks about one.
+//!
+//! Other code calls these methods and does not match on [`Action`], so the compiler leads whoever
+//! adds a kind to every decision that it needs.
+
+use greenroom_describe::described;
+
+use super::{Emotion, Line, Package};
+use crate::ids::{ActionId, AudioPath, CutsceneId, PhaseId, Place, RoleId};
+use crate::text::{Condition, Note, Speech};
+use crate::units::Seconds;
+
+/// One thing that happens in a phase.
+#[described(labelled)]
+pub enum Action {
+    #[shared]
+    Identity { id: ActionId },
+    /// Says a line.
+    Dialogue {
+        /// The role that says the line.
+        role: RoleId,
+        /// The words. `{gold}` is replaced by the value of the variable `gold`.
+        text: Speech,
+        /// The line's id in translation sheets. If this is left out, the id is `file.line`.
+        key: Option<String>,
+        /// How long the line lasts. If this is left out, its recording or the length of its text decides.
+        #[field(label = "Lasts")]
+        seconds: Option<Seconds>,
+        /// The recording of the line.
+        audio: Option<AudioPath>,
+        /// Lines that the same speaker says straight after this one.
+        then: Vec<Line>,
+        /// Variants of the line. The first one whose condition is true is said instead of it.
+        instead: Vec<Line>,
+        /// How the line is said.
+        #[field(default = Emotion::Neutral)]
+        emotion: Emotion,
+        /// Where the speaker looks.
+        #[field(label = "Looks at")]
+        look_at: Option<Place>,
+        /// The speaker turns its body as well as its head.
+        #[field(label = "Turns to face")]
+        face: bool,
+        /// The line is said again and again. Each pause lasts between these two lengths.
+        #[field(label = "Repeats after")]
+        repeat: Option<(Seconds, Seconds)>,
+    },
+    /// Goes somewhere, or does something there.
+    Package {
+        /// The role that does this.
+        role: RoleId,
+        /// What the actor does.
+        #[field(label = "Does")]
+        package: Package,
+    },
+    /// Lets time pass.
+    Timer {
+        /// The role that the timer belongs to. The timer is complete at once if that actor is absent.
+        role: Option<RoleId>,
+        /// How long the wait lasts.
+        #[field(label = "Lasts")]
+        seconds: Seconds,
+    },
+    /// Looks at something without speaking. A phase never waits for this action.
+    Look {
+        /// The role that looks.
+        role: RoleId,
+        /// Where the actor looks.
+        at: Option<Place>,
+        /// The actor turns its body as well as its head.
+        #[field(label = "Turns to face")]
+        face: bool,
+        /// The look on the actor's face.
+        #[field(default = Emotion::Neutral)]
+        emotion: Emotion,
+    },
+    /// Plays an animation.
+    Animate {
+        /// The role that plays the animation.
+        role: RoleId,
+        /// The name of the animation in your game.
+        clip: String,
+        /// How long this takes.
+        #[field(label = "Lasts")]
+        seconds: Seconds,
+    },
+    /// Plays a sound, and is complete at its end.
+    Sound {
+        /// The role that makes the sound.
+        role: Option<RoleId>,
+        /// The sound.
+        audio: AudioPath,
+        /// Where the sound comes from.
+        at: Option<Place>,
+    },
+    /// Plays a cutscene, and is complete at its end.
+    Cutscene {
+        /// The cutscene to play.
+        cutscene: CutsceneId,
+    },
+    #[shared]
+    Timing {
+        /// The last phase that the action lasts through. If this is left out, it ends with its own phase.
+        through: Option<PhaseId>,
+        /// The action is skipped unless this condition is true.
+        #[field(label = "Only if")]
+        when: Option<Condition>,
+        /// How long the action waits after its phase starts.
+        #[field(default)]
+        delay: Seconds,
+        /// The phase does not wait for this action.
+        background: bool,
+    },
+}
+
+impl Action {
+    pub fn role(&self) -> Option<&RoleId> {
+        match self {
+            Self::Dialogue { role, .. }
+            | Self::Package { role, .. }
+            | Self::Look { role, .. }
+            | Self::Animate { role, .. } => Some(role),
+            Self::Timer { role, .. } | Self::Sound { role, .. } => role.as_ref(),
+            Self::Cutscene { .. } => None,
+        }
+    }
+
+    /// The words that the action says. Translation, voice, the script, coverage and the palette all
+    /// find a scene's lines through this method.
+    pub fn speech(&self) -> Option<ActionSpeech<'_>> {
+        match self {
+            Self::Dialogue {
+                id,
+                role,
+                text,
+                key,
+                seconds,
+                audio,
+                then,
+                instead,
+                emotion,
+                repeat,
+                note,
+                when,
+                ..
+            } => Some(ActionSpeech {
+                id,
+                role,
+                text,
+                key: key.as_deref(),
+                seconds: *seconds,
+                audio: audio.as_ref(),
+                follow_ups: then,
+                variants: instead,
+                emotion: *emotion,
+                repeat: *repeat,
+                note: note.as_ref(),
+                when: when.as_ref(),
+            }),
+            Self::Package { .. }
+            | Self::Timer { .. }
+            | Self::Look { .. }
+            | Self::Animate { .. }
+            | Self::Sound { .. }
+            | Self::Cutscene { .. } => None,
+        }
+    }
+
+    /// The package that the action gives its actor. An actor runs only one package at a time.
+    pub fn package(&self) -> Option<&Package> {
+        match self {
+            Self::Package { package, .. } => Some(package),
+            Self::Dialogue { .. }
+            | Self::Timer { .. }
+            | Self::Look { .. }
+            | Self::Animate { .. }
+            | Self::Sound { .. }
+            | Self::Cutscene { .. } => None,
+        }
+    }
+
+    /// The sound file that the action plays.
+    pub fn audio(&self) -> Option<&AudioPath> {
+        match self {
+            Self::Dialogue { audio, .. } => audio.as_ref(),
+            Self::Sound { audio, .. } => Some(audio),
+            Self::Package { .. }
+            | Self::Timer { .. }
+            | Self::Look { .. }
+            | Self::Animate { .. }
+            | Self::Cutscene { .. } => None,
+        }
+    }
+
+    /// Whether the action ends by itself, without being cut off.
+    pub fn can_complete(&self) -> bool {
+        match self {
+            Self::Package { package, .. } => package.can_finish(),
+            Self::Dialogue { repeat, .. } => repeat.is_none(),
+            Self::Look { .. } => false,
+            Self::Timer { .. }
+            | Self::Animate { .. }
+            | Self::Sound { .. }
+            | Self::Cutscene { .. } => true,
+        }
+    }
+
+    /// Says in a few words what happens, given the names of the actor and of the action.
+    pub fn describe(&self, actor: &str, name: &str) -> String {
+        match self {
+            Self::Dialogue { text, .. } => format!("{actor} says “{text}”"),
+            Self::Package { .. } => format!("{actor} does “{name}”"),
+            Self::Timer { .. } => format!("Timer “{name}”"),
+            Self::Look { .. } => format!("{actor} looks"),
+            Self::Animate { clip, .. } => format!("{actor} plays “{clip}”"),
+            Self::Sound { audio, .. } => format!("Sound “{audio}”"),
+            Self::Cutscene { .. } => format!("Cutscene “{name}”"),
+        }
+    }
+
+    /// Whether the action's last phase waits for it.
+    pub fn holds_phase(&self) -> bool {
+        !self.background() && (self.can_complete() || self.package().is_some())
+    }
+
+    /// Whether the action may belong to this role or, for `None`, to no role.
+    pub fn accepts_role(&self, role: Option<&RoleId>) -> bool {
+        match self.form().field(Self::ROLE) {
+            Some(field) => role.is_some() || !field.is_required(),
+            None => role.is_none(),
+        }
+    }
+}
+
+/// What an action says: its main line, with the lines that follow it or replace it.
+#[derive(Clone, Copy, Debug)]
+pub struct ActionSpeech<'a> {
+    pub id: &'a ActionId,
+    pub role: &'a RoleId,
+    pub text: &'a Speech,
+    pub key: Option<&'a str>,
+    pub seconds: Option<Seconds>,
+    pub audio: Option<&'a AudioPath>,
+    /// The lines that are said straight after the main line.
+    pub follow_ups: &'a [Line],
+    /// The lines that may be said instead of the main line.
+    pub variants: &'a [Line],
+    pub emotion: Emotion,
+    /// The shortest and the longest pause before the line is said again.
+    pub repeat: Option<(Seconds, Seconds)>,
+    pub note: Option<&'a Note>,
+    pub when: Option<&'a Condition>,
+}
+
+impl ActionSpeech<'_> {
+    /// The main line, with the action's own note, condition and emotion.
+    pub fn main_line(&self) -> Line {
+        Line {
+            id: self.id.as_str().into(),
+            text: self.text.clone(),
+            key: self.key.map(str::to_owned),
+            seconds: self.seconds,
+            audio: self.audio.cloned(),
+            then: self.follow_ups.to_vec(),
+            name: None,
+            note: self.note.cloned(),
+            when: self.when.cloned(),
+            emotion: Some(self.emotion),
+            extra: Default::default(),
+        }
+    }
+}
