@@ -3,7 +3,7 @@
 use std::any::Any;
 use std::time::Duration;
 
-use greenroom_files::{Folder, Survey, Watcher};
+use greenroom_files::{Folder, FolderScan, Watcher};
 use greenroom_model::definitions::{Character, Manifest, Map, Quest, Scene};
 use greenroom_model::document::ron_options;
 use greenroom_model::{Address, Edit, FileKind, FilePath, History, Kind};
@@ -35,11 +35,11 @@ impl Studio {
     }
 
     /// As the editor does.
-    fn open(&self) -> Outcome<(Survey, History)> {
-        let survey = self.folder.survey(&Survey::default());
-        let history = History::new(survey.project()?);
+    fn open(&self) -> Outcome<(FolderScan, History)> {
+        let scan = self.folder.scan(&FolderScan::default());
+        let history = History::new(scan.project()?);
         assert_eq!(history.problems().next(), None);
-        Ok((survey, history))
+        Ok((scan, history))
     }
 
     /// From texts that are in memory already.
@@ -61,7 +61,7 @@ impl Studio {
 pub fn measure() -> Outcome<Vec<Row>> {
     let (studio, tenfold) = (Studio::new(SCENES)?, Studio::new(10 * SCENES)?);
     std::thread::sleep(SETTLING);
-    let (survey, mut history) = studio.open()?;
+    let (scan, mut history) = studio.open()?;
     let scenes = history.project().files_of(FileKind::Scene);
     let actions = scenes.flat_map(|file| file.item_ids(Kind::Action));
     assert_eq!(actions.filter(|id| id.starts_with("line")).count(), 50_000);
@@ -90,7 +90,7 @@ pub fn measure() -> Outcome<Vec<Row>> {
             Goal::Part(50.0),
         ));
     }
-    rows.push(Row::new("One reload", reload(&studio, survey, history)?, opened, Goal::Part(50.0)));
+    rows.push(Row::new("One reload", reload(&studio, scan, history)?, opened, Goal::Part(50.0)));
     Ok(rows)
 }
 
@@ -118,13 +118,13 @@ fn time(history: &mut History, edit: Edit, has_problems: bool) -> Outcome<Durati
 }
 
 /// From hearing that a scene was saved by another program, until the project has it.
-fn reload(studio: &Studio, survey: Survey, mut history: History) -> Outcome<Duration> {
+fn reload(studio: &Studio, scan: FolderScan, mut history: History) -> Outcome<Duration> {
     let (wake, wakes) = std::sync::mpsc::channel();
     let watcher = Watcher::new(studio.folder.clone(), move || _ = wake.send(()));
-    let look = |survey: &Survey, history: &History| {
-        watcher.glance(survey, &history.baseline(), |_, _| None)
+    let look = |scan: &FolderScan, history: &History| {
+        watcher.rescan_changed(scan, &history.baseline(), |_, _| None)
     };
-    let (mut survey, mut times) = (look(&survey, &history).0, Vec::new());
+    let (mut scan, mut times) = (look(&scan, &history).0, Vec::new());
     let (path, text) = studio.files.last().ok_or("there is no scene")?;
     for edit in 0..EDITS {
         let text = text.replacen(studio::line(0), &format!("Take {edit}."), 1);
@@ -132,7 +132,7 @@ fn reload(studio: &Studio, survey: Survey, mut history: History) -> Outcome<Dura
         wakes.recv()?;
         let ((), time) = timed(|| {
             let reload;
-            (survey, reload) = look(&survey, &history);
+            (scan, reload) = look(&scan, &history);
             assert_eq!(reload.files().len(), 1);
             assert!(history.reload("Reload", reload));
         });

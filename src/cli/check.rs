@@ -1,7 +1,7 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use greenroom_exchange::contract::{self, Finding, Reading};
+use greenroom_exchange::contract::{self, ContractCheck, ContractProblem};
 use greenroom_files::read_source;
 use greenroom_model::{Problem, Severity, translation_problems};
 use greenroom_rehearsal::script_problems;
@@ -39,7 +39,7 @@ struct Row<'a> {
 }
 
 impl<'a> Row<'a> {
-    fn of_finding(finding: &'a Finding, file: &'a str) -> Self {
+    fn of_finding(finding: &'a ContractProblem, file: &'a str) -> Self {
         Self {
             severity: finding.code.severity(),
             code: finding.code.as_str(),
@@ -93,7 +93,7 @@ impl CheckArgs {
     fn check_contract(&self) -> CommandResult {
         let bytes = read_source(&self.path)?;
         let project = self.project.as_deref().map(|path| open(path)?.load()).transpose()?;
-        let Reading { text, findings, .. } = contract::read(&bytes, project.as_ref());
+        let ContractCheck { text, findings, .. } = contract::read(&bytes, project.as_ref());
         let file = self.path.display().to_string();
         let rows: Vec<_> = findings.iter().map(|finding| Row::of_finding(finding, &file)).collect();
         let rendered =

@@ -3,7 +3,7 @@ mod lines;
 
 use std::path::{Path, PathBuf};
 
-use greenroom_exchange::contract::{self, Existing, ImportError, Reading};
+use greenroom_exchange::contract::{self, ContractCheck, IfExists, ImportError};
 use greenroom_files::{Folder, read_source};
 
 use super::folder::edit;
@@ -36,7 +36,7 @@ impl Import {
             Self::Lines(command) => command.execute(),
             Self::Voice(command) => command.execute(),
             Self::Cutscene { source, into, replace } => {
-                cutscene(&source, &into, if replace { Existing::Replace } else { Existing::Keep })
+                cutscene(&source, &into, if replace { IfExists::Replace } else { IfExists::Keep })
             }
             Self::Spriggit(command) => command.execute(),
             Self::Tiled(command) => command.execute(),
@@ -44,10 +44,10 @@ impl Import {
     }
 }
 
-fn cutscene(source: &Path, into: &Path, existing: Existing) -> CommandResult {
+fn cutscene(source: &Path, into: &Path, existing: IfExists) -> CommandResult {
     let bytes = read_source(source)?;
     let (transaction, mut history) = edit(&Folder::open(into)?)?;
-    let Reading { text, findings, contract } = contract::read(&bytes, None);
+    let ContractCheck { text, findings, contract } = contract::read(&bytes, None);
     let Some(contract) = contract else {
         findings
             .iter()

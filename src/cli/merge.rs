@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use greenroom_files::{read_source, write_merged};
 use greenroom_model::document::Document;
-use greenroom_model::document::merge::Three;
+use greenroom_model::document::merge::Versions;
 use greenroom_model::merge;
 
 use super::{CommandError, CommandResult, Status, print_message};
@@ -23,13 +23,13 @@ pub struct MergeArgs {
 impl MergeArgs {
     pub fn execute(self) -> CommandResult {
         let [base, ours, theirs] = [&self.base, &self.ours, &self.theirs].map(|it| read_source(it));
-        let versions = Three { base: &*base?, ours: &*ours?, theirs: &*theirs? };
+        let versions = Versions { base: &*base?, ours: &*ours?, theirs: &*theirs? };
         let (merged, conflicts) = match versions.map(Document::from_bytes) {
-            Three { base: Ok(base), ours: Ok(ours), theirs: Ok(theirs) } => {
+            Versions { base: Ok(base), ours: Ok(ours), theirs: Ok(theirs) } => {
                 let merge = merge::Merge::new(&base, &ours, &theirs);
                 (merge.marked().to_bytes(), conflicts(&merge))
             }
-            Three { ours, theirs, .. } => {
+            Versions { ours, theirs, .. } => {
                 for (side, decoded) in [("our", ours), ("their", theirs)] {
                     if let Err(error) = decoded {
                         let line = error.position.line;

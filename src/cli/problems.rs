@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use annotate_snippets::{AnnotationKind, Level, Origin, Renderer, Snippet};
-use greenroom_exchange::contract::Finding;
+use greenroom_exchange::contract::ContractProblem;
 use greenroom_model::document::{Position, Span};
 pub use greenroom_model::text::counted;
 use greenroom_model::{FilePath, Problem, ProblemCode, Project, Severity};
@@ -19,7 +19,7 @@ pub fn render(problem: &Problem, project: &Project) -> String {
 }
 
 /// A finding in the contract JSON that was read from `file`.
-pub fn render_finding(finding: &Finding, file: &Path, text: Option<&str>) -> String {
+pub fn render_finding(finding: &ContractProblem, file: &Path, text: Option<&str>) -> String {
     let (message, file) = (finding.to_string(), file.display().to_string());
     render_at(finding.code, &message, &file, text, finding.span, finding.position)
 }

@@ -2,7 +2,7 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use greenroom_files::{Folder, Interrupted};
+use greenroom_files::{Folder, InterruptedTransaction};
 use greenroom_model::document::Path;
 use greenroom_model::{Kind, Project, Renaming, Symbol};
 
@@ -38,7 +38,7 @@ impl RenameArgs {
         let name = format!("rename {} {} {}", self.kind.word(), self.old, self.new);
         let project = history.project();
         let symbol = self.symbol(project, &self.old)?;
-        if let Some(Interrupted::Finished(earlier)) = transaction.interrupted()
+        if let Some(InterruptedTransaction::Finished(earlier)) = transaction.interrupted()
             && earlier.name == name
             && project.holder(&symbol).is_none()
         {

@@ -2,7 +2,7 @@ use std::collections::HashSet;
 use std::path::PathBuf;
 
 use greenroom_files::{Folder, FolderError};
-use greenroom_model::document::{Document, Node, Path, Step, Value};
+use greenroom_model::document::{Document, Node, Path, PathStep, Value};
 use greenroom_model::schema::{Form, Shape, TextKind};
 use greenroom_model::{Address, Edit, Kind, Problem, Project, ProjectFile, did_you_mean};
 
@@ -128,7 +128,7 @@ fn identity(problem: &Problem) -> (Address, &str) {
 fn follow(project: &Project, start: Address, words: &[&str]) -> Address {
     words.iter().fold(start, |address, word| match word.parse() {
         Ok(position) if !matches!(project.shape_at(&address), Some(Shape::Table { .. })) => {
-            address.then(Step::Index(position))
+            address.then(PathStep::Index(position))
         }
         _ => address.field(word),
     })
@@ -140,7 +140,7 @@ fn is_variable(at: &Address) -> bool {
 
 fn may_be_left_out(project: &Project, at: &Address) -> bool {
     let mut outer = at.clone();
-    let Some(Step::Field(name)) = outer.path.steps.pop() else { return false };
+    let Some(PathStep::Field(name)) = outer.path.steps.pop() else { return false };
     let written = project.value_at(&outer);
     let form = project
         .shape_at(&outer)

@@ -6,7 +6,7 @@ use std::task::Poll;
 use std::time::Duration;
 
 use egui::Context;
-use greenroom_files::{Committed, Folder, Head};
+use greenroom_files::{CommittedProject, Folder, Head};
 use greenroom_model::diff::{self, Change, Difference};
 use greenroom_model::document::{Node, Path};
 use greenroom_model::{Address, FilePath, Kind, Project};
@@ -31,7 +31,7 @@ pub struct Comparison {
     /// The version that was compared.
     compared: Project,
     /// The project as it was committed, or why there is none.
-    pub committed: Result<Arc<Committed>, String>,
+    pub committed: Result<Arc<CommittedProject>, String>,
     pub differences: Vec<Difference>,
     /// For each file, and each card or clip by its id, the positions of its differences.
     marks: HashMap<FilePath, HashMap<String, Vec<usize>>>,
@@ -48,7 +48,7 @@ pub struct Behaviour {
 /// A commit that was read before.
 struct Known {
     head: Head,
-    committed: Arc<Committed>,
+    committed: Arc<CommittedProject>,
     compared: Project,
 }
 
@@ -70,7 +70,7 @@ fn read_commit(
     folder: &Folder,
     project: &Project,
     known: Option<Known>,
-) -> Result<(Head, Result<Arc<Committed>, String>), String> {
+) -> Result<(Head, Result<Arc<CommittedProject>, String>), String> {
     let repository = folder.repository().map_err(|error| error.to_string())?;
     let repository = repository.ok_or("This project is in no git repository.")?;
     let head = repository.head().map_err(|error| error.to_string())?;

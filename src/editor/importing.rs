@@ -2,8 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use greenroom_exchange::contract::{self, Existing, Finding};
-use greenroom_exchange::plan::Plan;
+use greenroom_exchange::contract::{self, ContractProblem, IfExists};
+use greenroom_exchange::plan::ImportPlan;
 use greenroom_exchange::{spriggit, tiled};
 use greenroom_files::{read_linked, read_tree};
 use greenroom_model::Project;
@@ -83,7 +83,7 @@ impl Source {
     }
 
     /// Reads the source, which may take long. An error is every reason against the import.
-    pub fn plan(&self, project: &Project) -> Result<Plan, Vec<String>> {
+    pub fn plan(&self, project: &Project) -> Result<ImportPlan, Vec<String>> {
         fn reason(error: impl ToString) -> Vec<String> {
             vec![error.to_string()]
         }
@@ -91,11 +91,13 @@ impl Source {
             Format::Cutscene => {
                 let reading = contract::read(&read_linked(&self.path).map_err(reason)?, None);
                 let read = reading.contract.ok_or_else(|| listed(&reading.findings))?;
-                contract::import(&read, project, Existing::Replace).map(Plan::from).map_err(reason)
+                contract::import(&read, project, IfExists::Replace)
+                    .map(ImportPlan::from)
+                    .map_err(reason)
             }
             Format::Spriggit => {
                 let files = read_tree(&self.path, &spriggit::FOLDERS, &spriggit::EXTENSIONS);
-                let existing = if self.replaces { Existing::Replace } else { Existing::Keep };
+                let existing = if self.replaces { IfExists::Replace } else { IfExists::Keep };
                 spriggit::import(&files.map_err(reason)?, project, existing).map_err(reason)
             }
             Format::Tiled => {
@@ -106,8 +108,9 @@ impl Source {
     }
 }
 
-pub fn listed(findings: &[Finding]) -> Vec<String> {
-    let line =
-        |found: &Finding| format!("Line {}, {}: {found}", found.position.line, found.code.as_str());
+pub fn listed(findings: &[ContractProblem]) -> Vec<String> {
+    let line = |found: &ContractProblem| {
+        format!("Line {}, {}: {found}", found.position.line, found.code.as_str())
+    };
     findings.iter().map(line).collect()
 }

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use greenroom_files::{Shelf, write_atomically};
+use greenroom_files::{RecoveryDir, write_atomically};
 use serde::{Deserialize, Serialize};
 
 const RECENT_PROJECTS: usize = 8;
@@ -51,8 +51,8 @@ impl Preferences {
     }
 
     /// Where unsaved work on the demo is kept, since that has no folder.
-    pub(super) fn shelf(&self) -> Option<Shelf> {
-        Some(Shelf::At(self.file.as_ref()?.with_file_name("recovery")))
+    pub(super) fn shelf(&self) -> Option<RecoveryDir> {
+        Some(RecoveryDir::At(self.file.as_ref()?.with_file_name("recovery")))
     }
 
     pub fn scale(&self) -> f32 {

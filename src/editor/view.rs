@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use egui::{Color32, Id, Response};
 use glam::DVec2;
-use greenroom_files::{Delivery, Folder};
+use greenroom_files::{Folder, VoiceImport};
 use greenroom_model::definitions::{Actor, Character, Map};
 use greenroom_model::ids::AudioPath;
 use greenroom_model::text::Colour;
@@ -113,7 +113,7 @@ pub enum Request {
     Speak(Option<String>),
     /// Copies a sound file into the project, as the recording of a line.
     Attach(Address, PathBuf),
-    Receive(Box<Delivery>),
+    Receive(Box<VoiceImport>),
     /// Copies a picture into the project, and lays it under a map.
     Trace {
         map: FilePath,

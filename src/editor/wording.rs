@@ -1,7 +1,7 @@
 //! The project's things in a designer's words.
 
 use greenroom_model::definitions::{Action, Cutscene, Emotion, Package, SceneStep, VisualStep};
-use greenroom_model::document::{Step, Value};
+use greenroom_model::document::{PathStep, Value};
 use greenroom_model::ids::{self, MarkerId, Place, Someone};
 pub use greenroom_model::text::counted;
 use greenroom_model::units::Seconds;
@@ -62,7 +62,7 @@ pub fn whereabouts(project: &Project, address: &Address) -> String {
         let form = owner
             .zip(project.shape_at(&address.owner()))
             .and_then(|(node, shape)| shape.form(node.name()));
-        let field = if let Step::Field(name) = step {
+        let field = if let PathStep::Field(name) = step {
             form.and_then(|form| form.field(name))
         } else {
             None
@@ -70,7 +70,9 @@ pub fn whereabouts(project: &Project, address: &Address) -> String {
         field.map_or_else(|| ids::display_name(&step.to_string()), |field| field.label.to_owned())
     });
     let variable = match &address.path.steps[..] {
-        [Step::Field(table), Step::Field(id), ..] if table == "variables" => Some(id.clone()),
+        [PathStep::Field(table), PathStep::Field(id), ..] if table == "variables" => {
+            Some(id.clone())
+        }
         _ => None,
     };
     [file.name()]

@@ -16,5 +16,5 @@ pub(crate) fn first_marker(text: &str) -> Option<SyntaxError> {
     let start = line_with("<<<<<<<", brackets.find(|at| text[*at..].starts_with("<<"))?)?;
     line_with(">>>>>>>", line_with("=======", start)?)?;
     let span = Span::new(start, start + "<<<<<<<".len());
-    Some(SyntaxError { span, message: MESSAGE.to_owned(), is_too_much: false })
+    Some(SyntaxError { span, message: MESSAGE.to_owned(), exceeds_limit: false })
 }

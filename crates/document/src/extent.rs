@@ -47,7 +47,7 @@ impl Extent {
 /// for with a reading of the whole.
 impl Node<'_> {
     /// Where to put what, for this field of a record to be followed by another.
-    pub fn followed_by(self, name: &str, value: &Value) -> (Span, String) {
+    pub fn insertion_of_next_field(self, name: &str, value: &Value) -> (Span, String) {
         let (text, extent) = (self.document_text(), Extent::of(self));
         let end = extent.end(text);
         let newline = ["\n", "\r\n"].into_iter().find(|ending| text[end..].starts_with(ending));
@@ -62,7 +62,7 @@ impl Node<'_> {
     }
 
     /// What to take out for this entry to be gone, unless it is the first, or a comment is about it.
-    pub fn bare_extent(self) -> Option<Span> {
+    pub fn removal_span(self) -> Option<Span> {
         let (text, extent) = (self.document_text(), Extent::of(self));
         let before = Extent::of(self.previous_sibling()?);
         let span = match before.after.last() {

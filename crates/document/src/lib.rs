@@ -26,9 +26,9 @@ pub use edit::{Draft, EditError};
 pub use encoding::{Encoding, EncodingError};
 pub use outline::{Node, NodeKind};
 pub use parse::SyntaxError;
-pub use path::{Path, Step};
+pub use path::{Path, PathStep};
 pub use snippet::Snippet;
-pub use span::{Cursor, Position, Span};
+pub use span::{Position, PositionCursor, Span};
 pub use splice::Splice;
 pub use value::Value;
 

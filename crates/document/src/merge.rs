@@ -1,4 +1,4 @@
-//! Three-way merges of text. A merge never stops at a clash: it asks an [`Umpire`] which side
+//! Three-way merges of text. A merge never stops at a clash: it asks an [`ConflictResolver`] which side
 //! to take, so that what it gives is always a whole text.
 
 mod digest;
@@ -10,7 +10,7 @@ mod values;
 
 pub use items::old_ids;
 pub use lines::{by_lines, hunks, with_markers};
-pub use order::{Keyed, Order, moved, numbered};
+pub use order::{NumberedKey, OrderMerger, moved, numbered};
 pub use values::{by_items, has_unique_ids};
 
 use crate::{Document, Path};
@@ -32,24 +32,24 @@ impl Side {
 
 /// Something as it was, and as each side has it now.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Three<T> {
+pub struct Versions<T> {
     pub base: T,
     pub ours: T,
     pub theirs: T,
 }
 
-impl<T> Three<T> {
-    pub fn map<U>(self, mut change: impl FnMut(T) -> U) -> Three<U> {
-        Three { base: change(self.base), ours: change(self.ours), theirs: change(self.theirs) }
+impl<T> Versions<T> {
+    pub fn map<U>(self, mut change: impl FnMut(T) -> U) -> Versions<U> {
+        Versions { base: change(self.base), ours: change(self.ours), theirs: change(self.theirs) }
     }
 
-    pub fn each_ref(&self) -> Three<&T> {
-        Three { base: &self.base, ours: &self.ours, theirs: &self.theirs }
+    pub fn each_ref(&self) -> Versions<&T> {
+        Versions { base: &self.base, ours: &self.ours, theirs: &self.theirs }
     }
 
-    pub fn zip<U>(self, other: Three<U>) -> Three<(T, U)> {
-        let Three { base, ours, theirs } = other;
-        Three { base: (self.base, base), ours: (self.ours, ours), theirs: (self.theirs, theirs) }
+    pub fn zip<U>(self, other: Versions<U>) -> Versions<(T, U)> {
+        let Versions { base, ours, theirs } = other;
+        Versions { base: (self.base, base), ours: (self.ours, ours), theirs: (self.theirs, theirs) }
     }
 
     pub fn side(self, side: Side) -> T {
@@ -57,7 +57,7 @@ impl<T> Three<T> {
     }
 
     /// The side that changed it: ours if neither did, and `None` if both did, differently.
-    pub fn changer(&self) -> Option<Side>
+    pub fn changed_side(&self) -> Option<Side>
     where
         T: PartialEq,
     {
@@ -69,37 +69,37 @@ impl<T> Three<T> {
     }
 
     /// For what is not worth a clash: the changed version, or ours if both are.
-    pub fn newest(self) -> T
+    pub fn changed_or_ours(self) -> T
     where
         T: PartialEq,
     {
-        let side = self.changer().unwrap_or(Side::Ours);
+        let side = self.changed_side().unwrap_or(Side::Ours);
         self.side(side)
     }
 }
 
-impl<T> Three<Option<T>> {
+impl<T> Versions<Option<T>> {
     /// All three, if none is missing.
-    pub fn transpose(self) -> Option<Three<T>> {
-        Some(Three { base: self.base?, ours: self.ours?, theirs: self.theirs? })
+    pub fn transpose(self) -> Option<Versions<T>> {
+        Some(Versions { base: self.base?, ours: self.ours?, theirs: self.theirs? })
     }
 }
 
-impl Three<&Document> {
+impl Versions<&Document> {
     /// All three in one encoding and with one kind of line ending: those that a side changed to.
-    pub fn alike(self) -> Three<Document> {
-        let encoding = self.map(|document| document.encoding).newest();
+    pub fn normalized(self) -> Versions<Document> {
+        let encoding = self.map(|document| document.encoding).changed_or_ours();
         let endings = self.map(|document| crate::layout::newline_of(document.text()));
         // A text of one line has no say.
         let fallback = endings.base.or(endings.ours).or(endings.theirs);
-        let ending = endings.map(|ending| ending.or(fallback)).newest().unwrap_or("\n");
+        let ending = endings.map(|ending| ending.or(fallback)).changed_or_ours().unwrap_or("\n");
         self.map(|document| Document { encoding, ..document.with_newline(ending) })
     }
 }
 
 /// What the two sides disagree about.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Dispute {
+pub enum ConflictKind {
     /// Both changed it.
     Value,
     /// Both added something under this id.
@@ -117,30 +117,35 @@ pub enum Dispute {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Clash {
+pub struct TextConflict {
     pub path: Path,
-    pub dispute: Dispute,
+    pub kind: ConflictKind,
     /// Each side's text, which is empty where that side has none.
     pub ours: String,
     pub theirs: String,
 }
 
 /// Settles each clash of one merge, and keeps a list of them.
-pub struct Umpire<'a> {
-    choose: &'a dyn Fn(&Clash) -> Side,
-    pub clashes: Vec<Clash>,
+pub struct ConflictResolver<'a> {
+    choose: &'a dyn Fn(&TextConflict) -> Side,
+    pub conflicts: Vec<TextConflict>,
 }
 
-impl<'a> Umpire<'a> {
-    pub fn new(choose: &'a dyn Fn(&Clash) -> Side) -> Self {
-        Self { choose, clashes: Vec::new() }
+impl<'a> ConflictResolver<'a> {
+    pub fn new(choose: &'a dyn Fn(&TextConflict) -> Side) -> Self {
+        Self { choose, conflicts: Vec::new() }
     }
 
-    pub fn settle(&mut self, path: &Path, dispute: Dispute, text: impl Fn(Side) -> String) -> Side {
+    pub fn resolve(
+        &mut self,
+        path: &Path,
+        kind: ConflictKind,
+        text: impl Fn(Side) -> String,
+    ) -> Side {
         let [ours, theirs] = Side::BOTH.map(text);
-        let clash = Clash { path: path.clone(), dispute, ours, theirs };
-        let side = (self.choose)(&clash);
-        self.clashes.push(clash);
+        let conflict = TextConflict { path: path.clone(), kind, ours, theirs };
+        let side = (self.choose)(&conflict);
+        self.conflicts.push(conflict);
         side
     }
 }

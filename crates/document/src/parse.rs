@@ -16,7 +16,7 @@ pub struct SyntaxError {
     pub span: Span,
     pub message: String,
     /// The text may be well formed, but it holds more than is read.
-    pub is_too_much: bool,
+    pub exceeds_limit: bool,
 }
 
 type Parsed<T> = Result<T, SyntaxError>;
@@ -78,12 +78,12 @@ impl Parser<'_> {
         Err(SyntaxError {
             span: Span::new(start, end),
             message: message.into(),
-            is_too_much: false,
+            exceeds_limit: false,
         })
     }
 
     fn refuse<T>(&self, message: String) -> Parsed<T> {
-        self.fail(message).map_err(|error| SyntaxError { is_too_much: true, ..error })
+        self.fail(message).map_err(|error| SyntaxError { exceeds_limit: true, ..error })
     }
 
     fn expected<T>(&self, wanted: &str) -> Parsed<T> {

@@ -9,11 +9,11 @@ use crate::{Node, NodeKind};
 pub struct Path {
     /// `None` is the definition itself.
     pub item: Option<String>,
-    pub steps: Vec<Step>,
+    pub steps: Vec<PathStep>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Step {
+pub enum PathStep {
     /// A record's field, or a map's key.
     Field(String),
     /// A position in a tuple, or in a list whose entries have no id.
@@ -30,7 +30,7 @@ impl Path {
     }
 
     #[must_use]
-    pub fn then(&self, step: Step) -> Self {
+    pub fn then(&self, step: PathStep) -> Self {
         let mut longer = self.clone();
         longer.steps.push(step);
         longer
@@ -38,7 +38,7 @@ impl Path {
 
     #[must_use]
     pub fn field(&self, name: &str) -> Self {
-        self.then(Step::Field(name.to_owned()))
+        self.then(PathStep::Field(name.to_owned()))
     }
 
     /// The item or definition that this path starts from.
@@ -57,19 +57,19 @@ impl Path {
         match parent.kind() {
             NodeKind::Record | NodeKind::Map => above.field(&node.key()),
             _ if parent.unwrapped().index() == node.index() => above,
-            _ => above.then(Step::Index(node.position())),
+            _ => above.then(PathStep::Index(node.position())),
         }
     }
 
     pub(crate) fn follow<'a>(&self, owner: Node<'a>) -> Option<Node<'a>> {
         self.steps.iter().try_fold(owner, |node, step| match step {
-            Step::Field(name) => node.field(name),
-            Step::Index(index) => node.children().nth(*index).map(Node::unwrapped),
+            PathStep::Field(name) => node.field(name),
+            PathStep::Index(index) => node.children().nth(*index).map(Node::unwrapped),
         })
     }
 }
 
-impl fmt::Display for Step {
+impl fmt::Display for PathStep {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Field(name) => name.fmt(f),
@@ -80,7 +80,7 @@ impl fmt::Display for Step {
 
 impl fmt::Display for Path {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let steps = self.steps.iter().map(Step::to_string);
+        let steps = self.steps.iter().map(PathStep::to_string);
         f.write_str(&self.item.iter().cloned().chain(steps).collect::<Vec<_>>().join("."))
     }
 }

@@ -34,7 +34,7 @@ pub struct Position {
 
 impl Position {
     pub fn of(text: &str, offset: usize) -> Self {
-        Cursor::new(text).advance_to(offset)
+        PositionCursor::new(text).advance_to(offset)
     }
 
     /// The byte offset of this position, or the end of a text that is too short.
@@ -48,13 +48,13 @@ impl Position {
 
 /// Finds the positions of many offsets, in rising order, in one pass over a text.
 #[derive(Debug)]
-pub struct Cursor<'a> {
+pub struct PositionCursor<'a> {
     text: &'a str,
     offset: usize,
     position: Position,
 }
 
-impl<'a> Cursor<'a> {
+impl<'a> PositionCursor<'a> {
     pub fn new(text: &'a str) -> Self {
         Self { text, offset: 0, position: Position { line: 1, column: 1 } }
     }

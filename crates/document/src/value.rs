@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::Serialize;
 
-use crate::{Document, Step, layout};
+use crate::{Document, PathStep, layout};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Value {
@@ -64,10 +64,10 @@ impl Value {
         self.fields().iter().find(|(field, _)| field == name).map(|(_, value)| value)
     }
 
-    pub fn get(&self, step: &Step) -> Option<&Value> {
+    pub fn get(&self, step: &PathStep) -> Option<&Value> {
         match step {
-            Step::Field(name) => self.field(name),
-            Step::Index(index) => self.items().get(*index),
+            PathStep::Field(name) => self.field(name),
+            PathStep::Index(index) => self.items().get(*index),
         }
     }
 

@@ -11,16 +11,16 @@ mod structure;
 
 use std::fmt;
 
-use greenroom_model::document::{Cursor, Encoding, Position, Span, Value};
+use greenroom_model::document::{Encoding, Position, PositionCursor, Span, Value};
 use greenroom_model::{ProblemCode, Project, Severity};
 
 pub use export::{Export, ExportError, export};
-pub use import::{Existing, Import, ImportError, Note, import};
+pub use import::{IfExists, Import, ImportError, Note, import};
 use schema::{Field, Form};
 
 /// Something wrong with a text, and where.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Finding {
+pub struct ContractProblem {
     pub code: ProblemCode,
     /// Such as `timeline[1].from`. Empty for the text as a whole.
     pub path: String,
@@ -29,7 +29,7 @@ pub struct Finding {
     pub position: Position,
 }
 
-impl fmt::Display for Finding {
+impl fmt::Display for ContractProblem {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.path.as_str() {
             "" => self.message.fmt(f),
@@ -39,24 +39,24 @@ impl fmt::Display for Finding {
 }
 
 #[derive(Clone, Debug)]
-pub struct Reading {
+pub struct ContractCheck {
     /// What the spans count in. `None` if the bytes are not text.
     pub text: Option<String>,
     /// In the order of the text.
-    pub findings: Vec<Finding>,
+    pub findings: Vec<ContractProblem>,
     /// `None` if any finding is an error.
     pub contract: Option<Contract>,
 }
 
 /// Holds a file against the contract and, given a project, its references against that.
-pub fn read(bytes: &[u8], project: Option<&Project>) -> Reading {
+pub fn read(bytes: &[u8], project: Option<&Project>) -> ContractCheck {
     let mut findings = Findings::default();
     let text = match Encoding::decode(bytes) {
         Ok((text, _)) => text,
         Err(error) => {
             findings.add(ProblemCode::Syntax, &Place::default(), error.to_string());
             findings.0[0].position = error.position;
-            return Reading { text: None, findings: findings.0, contract: None };
+            return ContractCheck { text: None, findings: findings.0, contract: None };
         }
     };
     let contract = structure::read(&text, &mut findings);
@@ -68,12 +68,12 @@ pub fn read(bytes: &[u8], project: Option<&Project>) -> Reading {
     }
     let mut findings = findings.0;
     findings.sort_by_key(|finding| finding.span.start);
-    let mut cursor = Cursor::new(&text);
+    let mut cursor = PositionCursor::new(&text);
     for finding in &mut findings {
         finding.position = cursor.advance_to(finding.span.start);
     }
     let is_sound = findings.iter().all(|finding| finding.code.severity() != Severity::Error);
-    Reading { text: Some(text), findings, contract: contract.filter(|_| is_sound) }
+    ContractCheck { text: Some(text), findings, contract: contract.filter(|_| is_sound) }
 }
 
 /// A cutscene that keeps the contract.
@@ -151,12 +151,12 @@ impl Place {
 
 /// Findings whose lines and columns are still to be counted.
 #[derive(Default)]
-struct Findings(Vec<Finding>);
+struct Findings(Vec<ContractProblem>);
 
 impl Findings {
     fn add(&mut self, code: ProblemCode, place: &Place, message: impl Into<String>) {
         let Place { path, span } = place.clone();
         let position = Position { line: 1, column: 1 };
-        self.0.push(Finding { code, path, message: message.into(), span, position });
+        self.0.push(ContractProblem { code, path, message: message.into(), span, position });
     }
 }

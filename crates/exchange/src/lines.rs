@@ -10,7 +10,7 @@ use greenroom_model::passage::Passage;
 use greenroom_model::sheet::{Sheet, guarded};
 use greenroom_model::{FileKind, Project};
 
-pub use import::{Import, Outcome, Verdict, import};
+pub use import::{Import, RowOutcome, RowStatus, import};
 
 /// Without it, Excel takes a file for Windows-1252.
 pub const BOM: &str = "\u{feff}";
@@ -21,7 +21,7 @@ const STALE: &str = "stale";
 
 /// Why there is no sheet to write or to read.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum Refusal {
+pub enum LinesError {
     #[error("`{0}` is no name for a language; use one like `de` or `pt-BR`")]
     Language(String),
     #[error("the lines are written in `{0}`; name the language that they are translated into")]
@@ -38,36 +38,36 @@ pub enum Refusal {
 pub fn translation<'a>(
     project: &'a Project,
     language: &str,
-) -> Result<Option<&'a Translation>, Refusal> {
+) -> Result<Option<&'a Translation>, LinesError> {
     if let Some(file) = project.file_with_id(FileKind::Translation, language) {
-        let broken = || Refusal::Broken(file.path().to_string());
+        let broken = || LinesError::Broken(file.path().to_string());
         return file.definition::<Translation>().map(|own| Some(&**own)).ok_or_else(broken);
     }
     let mut sheets = project.files_of(FileKind::Translation);
     if let Some(file) = sheets.find(|file| file.id().eq_ignore_ascii_case(language)) {
-        return Err(Refusal::Spelling(file.id().to_owned()));
+        return Err(LinesError::Spelling(file.id().to_owned()));
     }
     if project.manifest().is_some_and(|manifest| manifest.language == language) {
-        return Err(Refusal::OwnLanguage(language.to_owned()));
+        return Err(LinesError::OwnLanguage(language.to_owned()));
     }
     Translation::is_language(language)
         .then_some(None)
-        .ok_or_else(|| Refusal::Language(language.to_owned()))
+        .ok_or_else(|| LinesError::Language(language.to_owned()))
 }
 
 /// The language of some recordings, unless it is the one in which the lines are written.
 pub fn dubbed_into<'a>(
     project: &Project,
     language: Option<&'a str>,
-) -> Result<Option<&'a str>, Refusal> {
+) -> Result<Option<&'a str>, LinesError> {
     match language.map(|code| translation(project, code)) {
-        None | Some(Err(Refusal::OwnLanguage(_))) => Ok(None),
+        None | Some(Err(LinesError::OwnLanguage(_))) => Ok(None),
         Some(known) => known.map(|_| language),
     }
 }
 
 /// With a language, what has been translated into it is filled in.
-pub fn export(project: &Project, language: Option<&str>) -> Result<String, Refusal> {
+pub fn export(project: &Project, language: Option<&str>) -> Result<String, LinesError> {
     let known = language.map(|language| translation(project, language)).transpose()?.flatten();
     let (passages, mut seen) = (all_passages(project)?, HashSet::new());
     let mut sheet = Sheet::spell(&COLUMNS, b',') + "\r\n";
@@ -96,11 +96,11 @@ pub fn export(project: &Project, language: Option<&str>) -> Result<String, Refus
 }
 
 /// Refused if a file's lines would be missing in silence.
-pub(crate) fn all_passages(project: &Project) -> Result<Vec<Passage>, Refusal> {
+pub(crate) fn all_passages(project: &Project) -> Result<Vec<Passage>, LinesError> {
     let has_lines = [FileKind::Scene, FileKind::Cutscene, FileKind::Character];
     let mut files = has_lines.into_iter().flat_map(|kind| project.files_of(kind));
     match files.find(|file| !file.is_decoded()) {
-        Some(file) => Err(Refusal::Broken(file.path().to_string())),
+        Some(file) => Err(LinesError::Broken(file.path().to_string())),
         None => Ok(project.passages()),
     }
 }

@@ -8,19 +8,19 @@ pub(crate) use greenroom_model::text::counted;
 use greenroom_model::{Edit, FileKind, FilePath, History, Project, ids};
 
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Plan {
+pub struct ImportPlan {
     /// To be applied as one step. There are none if the project has it all already.
     pub edits: Vec<Edit>,
     /// A PNG that the edits refer to, to be stored before them. Its name is made from its bytes.
     pub picture: Option<(FilePath, Vec<u8>)>,
     /// What to show afterwards.
     pub subject: Option<FilePath>,
-    pub report: Vec<(Heading, String)>,
+    pub report: Vec<(ReportSection, String)>,
 }
 
 /// What befalls a thing. These read the same before an import and after it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Heading {
+pub enum ReportSection {
     New,
     Changed,
     Removed,
@@ -32,7 +32,7 @@ pub enum Heading {
     StandIn,
 }
 
-impl Heading {
+impl ReportSection {
     pub fn words(self) -> &'static str {
         match self {
             Self::New => "New",
@@ -50,16 +50,16 @@ impl Heading {
 /// Why nothing can be imported: the place, and the cause.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{0}")]
-pub struct Refusal(pub String);
+pub struct PlanError(pub String);
 
-impl Refusal {
+impl PlanError {
     pub(crate) fn at(file: impl fmt::Display, line: usize, cause: impl fmt::Display) -> Self {
         Self(format!("{file}:{line}: {cause}"))
     }
 }
 
 /// The report.
-impl fmt::Display for Plan {
+impl fmt::Display for ImportPlan {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         for (heading, lines) in self.sections() {
             writeln!(f, "{}:", heading.words())?;
@@ -71,13 +71,13 @@ impl fmt::Display for Plan {
     }
 }
 
-impl Plan {
+impl ImportPlan {
     pub fn changes_nothing(&self) -> bool {
         self.edits.is_empty() && self.picture.is_none()
     }
 
     /// The report, heading by heading.
-    pub fn sections(&self) -> Vec<(Heading, Vec<&str>)> {
+    pub fn sections(&self) -> Vec<(ReportSection, Vec<&str>)> {
         let headings: BTreeSet<_> = self.report.iter().map(|(heading, _)| *heading).collect();
         let section = |heading| {
             let lines = self.report.iter().filter(|(other, _)| *other == heading);
@@ -86,11 +86,11 @@ impl Plan {
         headings.into_iter().map(section).collect()
     }
 
-    pub fn has(&self, heading: Heading) -> bool {
+    pub fn has(&self, heading: ReportSection) -> bool {
         self.report.iter().any(|(other, _)| *other == heading)
     }
 
-    pub(crate) fn note(&mut self, heading: Heading, line: impl Into<String>) {
+    pub(crate) fn note(&mut self, heading: ReportSection, line: impl Into<String>) {
         self.report.push((heading, line.into()));
     }
 
@@ -111,7 +111,7 @@ impl Plan {
         let id = ids::in_full(name, "character", is_taken);
         if !self.will_have(project, FileKind::Character, &id) {
             let file = FilePath::new(FileKind::Character, &id);
-            self.note(Heading::StandIn, format!("{file}, a character with every default"));
+            self.note(ReportSection::StandIn, format!("{file}, a character with every default"));
             self.create(file, Value::record("Character", [("name", name.into())]));
         }
         id
@@ -124,10 +124,10 @@ impl Plan {
     }
 
     /// Tries the edits on a copy, and refuses those that would bring an error.
-    pub(crate) fn tried(mut self, project: &Project) -> Result<Self, Refusal> {
+    pub(crate) fn tried(mut self, project: &Project) -> Result<Self, PlanError> {
         const MOST_TOLD: usize = 5;
         let mut trial = History::new(project.clone());
-        trial.apply("Import", &self.edits, None).map_err(|error| Refusal(error.to_string()))?;
+        trial.apply("Import", &self.edits, None).map_err(|error| PlanError(error.to_string()))?;
         let errors = |project: &Project| -> Vec<String> {
             let errors = project.problems().filter(|problem| problem.is_error());
             errors.map(|error| format!("{}: {}", error.file, error.message)).collect()
@@ -140,7 +140,7 @@ impl Plan {
         });
         if !fresh.is_empty() {
             fresh.truncate(MOST_TOLD);
-            return Err(Refusal(format!("the project would have errors: {}", fresh.join("; "))));
+            return Err(PlanError(format!("the project would have errors: {}", fresh.join("; "))));
         }
         let mut told = BTreeSet::new();
         self.report.retain(|entry| told.insert(entry.clone()));
@@ -150,9 +150,9 @@ impl Plan {
 
 pub(crate) const STAND_IN_CHARACTER: &str = "Stand-in";
 
-pub(crate) fn decode(file: impl fmt::Display, bytes: &[u8]) -> Result<String, Refusal> {
+pub(crate) fn decode(file: impl fmt::Display, bytes: &[u8]) -> Result<String, PlanError> {
     let decoded = Encoding::decode(bytes).map(|(text, _)| text);
-    decoded.map_err(|error| Refusal::at(file, error.position.line, &error))
+    decoded.map_err(|error| PlanError::at(file, error.position.line, &error))
 }
 
 /// FNV-1a. It stands in files, so it may never change.

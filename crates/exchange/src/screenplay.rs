@@ -6,13 +6,13 @@ use greenroom_model::definitions::{Freshness, Translation};
 use greenroom_model::passage::{Passage, PassageKind, Tally};
 use greenroom_model::{FilePath, Project, did_you_mean};
 
-use crate::lines::{self, Refusal};
+use crate::lines::{self, LinesError};
 
 const STYLE: &str = include_str!("screenplay.css");
 
 /// What of a project goes into the script. The default is all of it, as it is written.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Part<'a> {
+pub struct ScriptFilter<'a> {
     pub file: Option<&'a FilePath>,
     /// The id of an actor, a role or a character.
     pub speaker: Option<&'a str>,
@@ -22,25 +22,25 @@ pub struct Part<'a> {
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum ExportError {
     #[error(transparent)]
-    Lines(#[from] Refusal),
+    Lines(#[from] LinesError),
     #[error("no actor, role or character `{0}` has lines here{1}")]
     NoSpeaker(String, String),
 }
 
-struct Script<'a> {
+struct RecordingScript<'a> {
     project: &'a Project,
-    part: Part<'a>,
+    part: ScriptFilter<'a>,
     translation: Option<&'a Translation>,
     /// Every line, since those of others are cues.
     passages: Vec<Passage>,
 }
 
-pub fn export(project: &Project, part: Part<'_>) -> Result<String, ExportError> {
-    let part = Part { language: lines::dubbed_into(project, part.language)?, ..part };
+pub fn export(project: &Project, part: ScriptFilter<'_>) -> Result<String, ExportError> {
+    let part = ScriptFilter { language: lines::dubbed_into(project, part.language)?, ..part };
     let translation = part.language.map(|code| lines::translation(project, code)).transpose()?;
     let mut passages = lines::all_passages(project)?;
     passages.retain(|own| own.is_spoken() && part.file.is_none_or(|file| own.item.file == *file));
-    let script = Script { project, part, translation: translation.flatten(), passages };
+    let script = RecordingScript { project, part, translation: translation.flatten(), passages };
     if let Some(id) = part.speaker.filter(|_| script.wanted().next().is_none()) {
         let known = script.passages.iter().filter_map(|own| Some(&own.speaker.as_ref()?.id));
         return Err(ExportError::NoSpeaker(id.to_owned(), did_you_mean(id, known)));
@@ -64,7 +64,7 @@ impl fmt::Display for Escaped<'_> {
     }
 }
 
-impl Script<'_> {
+impl RecordingScript<'_> {
     /// An actor also says the barks of its character.
     fn is_wanted(&self, passage: &Passage, character: Option<&str>) -> bool {
         let (Some(id), speaker) = (self.part.speaker, &passage.speaker) else { return true };
@@ -128,7 +128,7 @@ fn speaker(passage: &Passage) -> &str {
     passage.speaker.as_ref().map_or("Narrator", |speaker| &speaker.name)
 }
 
-impl fmt::Display for Script<'_> {
+impl fmt::Display for RecordingScript<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (manifest, mut tally) = (self.project.manifest(), Tally::default());
         self.wanted().for_each(|(_, line)| tally += line.tally(self.project));

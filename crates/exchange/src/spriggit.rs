@@ -14,8 +14,8 @@ use greenroom_model::document::{Document, Value};
 use greenroom_model::schema::Describe;
 use greenroom_model::{Edit, FileKind, FilePath, Project, definitions, ids};
 
-use crate::contract::Existing;
-use crate::plan::{Heading, Plan, Refusal, counted, digest};
+use crate::contract::IfExists;
+use crate::plan::{ImportPlan, PlanError, ReportSection, counted, digest};
 use casting::Casting;
 use conditions::Variables;
 use records::{FormKey, Mod};
@@ -32,11 +32,11 @@ const STAMP: &str = "// Imported from Spriggit as ";
 pub fn import(
     files: &[(String, Vec<u8>)],
     project: &Project,
-    existing: Existing,
-) -> Result<Plan, Refusal> {
+    existing: IfExists,
+) -> Result<ImportPlan, PlanError> {
     let source = Mod::read(files)?;
     if project.manifest().is_none() {
-        return Err(Refusal(format!("{} has errors; mend them first", FilePath::PROJECT)));
+        return Err(PlanError(format!("{} has errors; mend them first", FilePath::PROJECT)));
     }
     let mut importer = Importer {
         source: &source,
@@ -44,10 +44,12 @@ pub fn import(
         scene_ids: scene_ids(&source, project),
         casting: Casting::default(),
         variables: Variables::default(),
-        plan: Plan::default(),
+        plan: ImportPlan::default(),
     };
     for name in &source.deleted {
-        importer.plan.note(Heading::LeftOut, format!("The scene {name}, which the mod deletes"));
+        importer
+            .plan
+            .note(ReportSection::LeftOut, format!("The scene {name}, which the mod deletes"));
     }
     let mut scenes = Vec::new();
     for scene in &source.scenes {
@@ -70,12 +72,12 @@ struct Importer<'a> {
     scene_ids: HashMap<FormKey, String>,
     casting: Casting,
     variables: Variables,
-    plan: Plan,
+    plan: ImportPlan,
 }
 
 impl Importer<'_> {
     /// The edit that writes a scene, unless the project's is to stay.
-    fn place(&mut self, scene: &records::Scene, value: Value, existing: Existing) -> Option<Edit> {
+    fn place(&mut self, scene: &records::Scene, value: Value, existing: IfExists) -> Option<Edit> {
         let file = scene_file(self.project, &self.scene_ids[&scene.key]);
         let body = Document::of(&definitions::Scene::shape().tidy(value));
         let ours = fingerprint(body.text());
@@ -87,23 +89,24 @@ impl Importer<'_> {
         ];
         let sizes = sizes.map(|(count, noun)| counted(count, noun)).join(", ");
         match self.project.file(&file) {
-            None => self.plan.note(Heading::New, format!("{file}: {sizes}")),
+            None => self.plan.note(ReportSection::New, format!("{file}: {sizes}")),
             Some(old) => {
                 let text = old.document().map_or("", Document::text);
                 let stamped = text.strip_prefix(STAMP).and_then(|rest| rest.split_once('\n'));
                 let (stamp, rest) = stamped.unwrap_or(("", text));
                 let present = fingerprint(rest);
                 if present == ours {
-                    self.plan.note(Heading::Unchanged, file.to_string());
+                    self.plan.note(ReportSection::Unchanged, file.to_string());
                     return None;
                 } else if stamp.starts_with(&present) {
-                    self.plan.note(Heading::Changed, format!("{file}: {sizes}"));
-                } else if existing == Existing::Replace {
+                    self.plan.note(ReportSection::Changed, format!("{file}: {sizes}"));
+                } else if existing == IfExists::Replace {
                     let line = format!("{file}, which loses the changes that were made here");
-                    self.plan.note(Heading::Changed, line);
+                    self.plan.note(ReportSection::Changed, line);
                 } else {
                     let also = if stamp.starts_with(&ours) { "" } else { " and in the mod" };
-                    self.plan.note(Heading::Kept, format!("{file}, which was changed here{also}"));
+                    self.plan
+                        .note(ReportSection::Kept, format!("{file}, which was changed here{also}"));
                     return None;
                 }
                 document =

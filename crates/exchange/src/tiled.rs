@@ -18,7 +18,7 @@ use greenroom_model::document::Value;
 use greenroom_model::{FileKind, FilePath, Project, ids};
 use tiled::Orientation;
 
-use crate::plan::{Heading, Plan, Refusal, digest};
+use crate::plan::{ImportPlan, PlanError, ReportSection, digest};
 use properties::Thing;
 
 /// Gives the bytes of the map, and of each tileset, template and image that it names, or says
@@ -34,8 +34,8 @@ pub fn import(
     read: Reader<'_>,
     metres_per_tile: Option<f64>,
     project: &Project,
-) -> Result<Plan, Refusal> {
-    let refusal = |cause: String| Refusal(format!("{}: {cause}", path.display()));
+) -> Result<ImportPlan, PlanError> {
+    let refusal = |cause: String| PlanError(format!("{}: {cause}", path.display()));
     let source = loading::load(path, read)?;
     if source.orientation != Orientation::Orthogonal {
         return Err(refusal(format!(
@@ -52,10 +52,10 @@ pub fn import(
     let id = id_of(&stem, "map");
     let old = project.file_with_id(FileKind::Map, &id);
     if let Some(broken) = old.filter(|old| old.definition::<Map>().is_none()) {
-        return Err(Refusal(format!("{} cannot be read; mend it first", broken.path())));
+        return Err(PlanError(format!("{} cannot be read; mend it first", broken.path())));
     }
     let file = old.map_or_else(|| FilePath::new(FileKind::Map, &id), |old| old.path().clone());
-    let mut plan = Plan { subject: Some(file.clone()), ..Plan::default() };
+    let mut plan = ImportPlan { subject: Some(file.clone()), ..ImportPlan::default() };
     let layers = layers::flattened(&source);
     let earlier = update::Earlier::of(old);
     let scale = metres_per_tile
@@ -86,7 +86,7 @@ pub fn import(
         ];
         whole.give("background", Value::record("", fields));
         if project.file_with_id(FileKind::Image, &name).is_none() {
-            plan.note(Heading::New, format!("images/{name}, the picture of its tile layers"));
+            plan.note(ReportSection::New, format!("images/{name}, the picture of its tile layers"));
             plan.picture =
                 FilePath::parse(&format!("images/{name}")).map(|file| (file, picture.png));
         }

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use greenroom_model::{FileKind, FilePath};
 
-use crate::step::{Source, Step};
+use crate::file_change::{FileChange, Source};
 use crate::{Folder, FolderError, Result, Transaction, at};
 
 pub(crate) const LARGEST_ASSET: u64 = 512 << 20;
@@ -73,7 +73,7 @@ impl Transaction {
         new: Option<Source>,
         moved_from: Option<String>,
     ) -> Result<()> {
-        self.add(Step { file: file.to_owned(), old: self.current(file)?, new, moved_from })
+        self.add(FileChange { file: file.to_owned(), old: self.current(file)?, new, moved_from })
     }
 }
 

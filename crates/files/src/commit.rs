@@ -37,7 +37,7 @@ pub struct Repository {
 
 /// A project as it is in a commit.
 #[derive(Clone, Debug)]
-pub struct Committed {
+pub struct CommittedProject {
     pub project: Project,
     /// Whether a sparse checkout leaves out some of its files. They are left out here too.
     pub is_sparse: bool,
@@ -89,7 +89,7 @@ impl Repository {
     /// The project in a commit, or `None` if it is not in it. Whatever is as in `present` is
     /// shared with that, and so are line endings, which git may change on the way in and out.
     /// Sounds, images and links are not looked into: they are as in `present`, or gone.
-    pub fn project(&self, head: Head, present: &Project) -> Result<Option<Committed>> {
+    pub fn project(&self, head: Head, present: &Project) -> Result<Option<CommittedProject>> {
         let Found { mut files, is_sparse, not_downloaded } =
             self.walk(head.commit, present).map_err(unreadable)?;
         if !files.contains_key(&FilePath::project()) {
@@ -106,7 +106,7 @@ impl Repository {
         project.update(
             changes.into_iter().chain(files.into_iter().map(|(path, it)| (path, Some(it)))),
         );
-        Ok(Some(Committed { project, is_sparse, not_downloaded }))
+        Ok(Some(CommittedProject { project, is_sparse, not_downloaded }))
     }
 
     fn walk(&self, commit: ObjectId, present: &Project) -> Result<Found, Failure> {

@@ -5,21 +5,21 @@ mod record;
 
 use std::fmt;
 
-use crate::step::{OnDisk, Step};
+use crate::file_change::{FileChange, OnDisk};
 use crate::{Folder, FolderError, Result};
 use record::Record;
 
 /// What became of a change that was interrupted.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Interrupted {
-    Finished(Outcome),
-    Undone(Outcome),
+pub enum InterruptedTransaction {
+    Finished(RecoveryOutcome),
+    Undone(RecoveryOutcome),
     /// Its journal is not one that greenroom wrote, so nothing in it was carried out.
     Unreadable,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Outcome {
+pub struct RecoveryOutcome {
     /// What the change was called, such as "rename variable gold coins".
     pub name: String,
     pub files: Vec<String>,
@@ -27,9 +27,9 @@ pub struct Outcome {
     pub skipped: Vec<String>,
 }
 
-impl fmt::Display for Interrupted {
+impl fmt::Display for InterruptedTransaction {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (Outcome { name, skipped, .. }, result) = match self {
+        let (RecoveryOutcome { name, skipped, .. }, result) = match self {
             Self::Finished(outcome) => (outcome, "is now finished"),
             Self::Undone(outcome) => (outcome, "is now undone, as it could not be finished"),
             Self::Unreadable => {
@@ -55,7 +55,7 @@ impl Folder {
     }
 
     /// Does all of the steps or none. The caller holds the project's lock.
-    pub(crate) fn apply_all(&self, name: &str, steps: &[Step]) -> Result<()> {
+    pub(crate) fn apply_all(&self, name: &str, steps: &[FileChange]) -> Result<()> {
         let mut record = match steps {
             [] => return Ok(()),
             [only] => return only.apply(self),
@@ -71,10 +71,10 @@ impl Folder {
     }
 
     /// Finishes or undoes an interrupted change. The caller holds the project's lock.
-    pub(crate) fn recover(&self) -> Result<Option<Interrupted>> {
+    pub(crate) fn recover(&self) -> Result<Option<InterruptedTransaction>> {
         let settle = || match Record::open(self)? {
             Some(record) => self.settle(record),
-            None => Ok(Interrupted::Unreadable),
+            None => Ok(InterruptedTransaction::Unreadable),
         };
         let interrupted = (Record::exists(self).then(settle).transpose())
             .map_err(|cause| FolderError::Unfinished(cause.into()))?;
@@ -83,7 +83,7 @@ impl Folder {
     }
 
     /// Goes the way that agrees with what the user has done to the files since.
-    fn settle(&self, mut record: Record) -> Result<Interrupted> {
+    fn settle(&self, mut record: Record) -> Result<InterruptedTransaction> {
         // The process may have ended between a step and noting that it was done.
         if let Some(next) = record.done.iter().position(|is_done| !is_done)
             && record.steps[next].on_disk(self)? == OnDisk::New
@@ -113,9 +113,13 @@ impl Folder {
         let should_finish = !is_reverted && (blocked.is_empty() || is_built_on);
         if should_finish && self.finish(&mut record, &blocked).is_ok() {
             let skipped = blocked.iter().map(|index| files[*index].clone()).collect();
-            return Ok(Interrupted::Finished(Outcome { name, files, skipped }));
+            return Ok(InterruptedTransaction::Finished(RecoveryOutcome { name, files, skipped }));
         }
-        Ok(Interrupted::Undone(Outcome { name, files, skipped: self.undo(&record)? }))
+        Ok(InterruptedTransaction::Undone(RecoveryOutcome {
+            name,
+            files,
+            skipped: self.undo(&record)?,
+        }))
     }
 
     /// `skipped` holds positions of steps, in order.

@@ -12,6 +12,7 @@ mod audio;
 #[cfg(feature = "commits")]
 mod commit;
 mod exchange;
+mod file_change;
 mod git;
 mod journal;
 mod load;
@@ -19,9 +20,8 @@ mod lock;
 mod private;
 mod recovery;
 mod save;
-mod step;
 #[cfg_attr(not(feature = "watch"), expect(dead_code, reason = "a watcher uses the rest"))]
-mod survey;
+mod scan;
 mod transaction;
 mod voice;
 #[cfg(feature = "watch")]
@@ -35,14 +35,14 @@ use greenroom_model::{FilePath, NewerFormat};
 pub use atomic::write_atomically;
 pub use audio::{Samples, sound_length};
 #[cfg(feature = "commits")]
-pub use commit::{Committed, Head, Repository};
+pub use commit::{CommittedProject, Head, Repository};
 pub use exchange::{read_linked, read_source, read_tree, write_export};
 pub use git::write_merged;
-pub use journal::{Interrupted, Outcome};
-pub use recovery::{Abandoned, Recovery, Shelf};
-pub use survey::Survey;
+pub use journal::{InterruptedTransaction, RecoveryOutcome};
+pub use recovery::{AbandonedWork, RecoveryDir, RecoveryWriter};
+pub use scan::FolderScan;
 pub use transaction::Transaction;
-pub use voice::{Delivery, is_sound, sounds_in};
+pub use voice::{VoiceImport, audio_files_in, is_audio_file};
 #[cfg(feature = "watch")]
 pub use watch::Watcher;
 

@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 
 use greenroom_model::{Content, FileKind, FilePath, Project};
 
-use crate::survey::Stamp;
-use crate::{Folder, FolderError, Result, Survey, at, audio};
+use crate::scan::Stamp;
+use crate::{Folder, FolderError, FolderScan, Result, at, audio};
 
 /// Far beyond any real definition.
 pub(crate) const LARGEST_TEXT: u64 = 64 << 20;
@@ -25,7 +25,7 @@ pub(crate) struct Listing {
 
 impl Folder {
     pub fn load(&self) -> Result<Project> {
-        self.survey(&Survey::default()).project()
+        self.scan(&FolderScan::default()).project()
     }
 
     pub(crate) fn listing(&self) -> Listing {

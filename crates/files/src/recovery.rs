@@ -1,6 +1,6 @@
 //! Keeps unsaved work on disk, so that it outlives a crash.
 
-mod shelf;
+mod dir;
 
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::thread::JoinHandle;
@@ -9,15 +9,15 @@ use std::time::{Duration, Instant};
 use greenroom_model::Baseline;
 
 use crate::{FolderError, Result};
-use shelf::Slot;
-pub use shelf::{Abandoned, Shelf};
+use dir::Slot;
+pub use dir::{AbandonedWork, RecoveryDir};
 
 /// The most work that a crash can cost, and the least time between two writes.
 const INTERVAL: Duration = Duration::from_secs(1);
 
 /// One window's recovery file, which a thread of its own writes. Dropping this leaves the file,
 /// with the latest work in it, to be offered back.
-pub struct Recovery {
+pub struct RecoveryWriter {
     orders: Option<Sender<Order>>,
     failures: Receiver<FolderError>,
     writer: Option<JoinHandle<()>>,
@@ -25,17 +25,17 @@ pub struct Recovery {
 
 enum Order {
     Keep(Baseline),
-    Absorb(Baseline, Abandoned),
+    Absorb(Baseline, AbandonedWork),
     Discard,
 }
 
-impl Recovery {
+impl RecoveryWriter {
     /// `wake` is called, on another thread, when there is a [`failure`](Self::failure) to tell.
-    pub fn start(shelf: Shelf, wake: impl Fn() + Send + 'static) -> Self {
+    pub fn start(dir: RecoveryDir, wake: impl Fn() + Send + 'static) -> Self {
         let ((orders, inbox), (outbox, failures)) = (mpsc::channel(), mpsc::channel());
         let writer = std::thread::spawn(move || {
             let mut is_failing = false;
-            Writer { shelf, slot: None, pending: None, absorbed: Vec::new() }.run(
+            Writer { dir, slot: None, pending: None, absorbed: Vec::new() }.run(
                 &inbox,
                 |outcome| {
                     let was_failing = std::mem::replace(&mut is_failing, outcome.is_err());
@@ -54,7 +54,7 @@ impl Recovery {
     }
 
     /// Removes work that was restored into this state of the project, once that is safe itself.
-    pub fn absorb(&self, baseline: Baseline, restored: Abandoned) {
+    pub fn absorb(&self, baseline: Baseline, restored: AbandonedWork) {
         self.order(Order::Absorb(baseline, restored));
     }
 
@@ -73,7 +73,7 @@ impl Recovery {
     }
 }
 
-impl Drop for Recovery {
+impl Drop for RecoveryWriter {
     fn drop(&mut self) {
         self.orders = None;
         let _ = self.writer.take().map(JoinHandle::join);
@@ -81,11 +81,11 @@ impl Drop for Recovery {
 }
 
 struct Writer {
-    shelf: Shelf,
+    dir: RecoveryDir,
     /// There is one only while something is unsaved.
     slot: Option<Slot>,
     pending: Option<Baseline>,
-    absorbed: Vec<Abandoned>,
+    absorbed: Vec<AbandonedWork>,
 }
 
 impl Writer {
@@ -106,7 +106,7 @@ impl Writer {
                     self.absorbed.push(restored);
                 }
                 Ok(Order::Discard) => {
-                    self.absorbed.into_iter().for_each(Abandoned::discard);
+                    self.absorbed.into_iter().for_each(AbandonedWork::discard);
                     return self.slot.into_iter().for_each(Slot::remove);
                 }
                 Err(RecvTimeoutError::Timeout) => {
@@ -125,11 +125,11 @@ impl Writer {
             self.slot.take().into_iter().for_each(Slot::remove);
         } else {
             let slot = self.slot.take().filter(Slot::is_held);
-            let slot = slot.map_or_else(|| self.shelf.new_slot(), Ok)?;
+            let slot = slot.map_or_else(|| self.dir.new_slot(), Ok)?;
             self.slot.insert(slot).write(&work)?;
         }
         self.pending = None;
-        self.absorbed.drain(..).for_each(Abandoned::discard);
+        self.absorbed.drain(..).for_each(AbandonedWork::discard);
         Ok(())
     }
 }

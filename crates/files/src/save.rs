@@ -5,7 +5,7 @@ use std::io;
 use greenroom_model::document::Document;
 use greenroom_model::{Content, FilePath, History, Project};
 
-use crate::step::{Source, Step};
+use crate::file_change::{FileChange, Source};
 use crate::{Folder, FolderError, Result, Transaction, project_file_in};
 
 impl Folder {
@@ -44,7 +44,7 @@ impl Folder {
     }
 
     /// Puts the user's correction of a text in its place on disk, if that is still there.
-    pub fn mend(&self, file: &FilePath, broken: &Document, mended: &Document) -> Result<()> {
+    pub fn save_fix(&self, file: &FilePath, broken: &Document, mended: &Document) -> Result<()> {
         let [broken, mended] = [broken, mended].map(|text| Content::Text(text.clone()));
         let mut transaction = self.begin()?;
         transaction.replace(file, Some(&broken), Some(&mended), None)?;
@@ -128,6 +128,6 @@ impl Transaction {
             None => None,
         };
         let moved_from = former_path.filter(|_| old.is_none()).map(ToString::to_string);
-        self.add(Step { file: self.folder.spelling(file), old, new, moved_from })
+        self.add(FileChange { file: self.folder.spelling(file), old, new, moved_from })
     }
 }

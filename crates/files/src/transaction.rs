@@ -6,17 +6,17 @@ use std::time::Duration;
 use greenroom_model::{FilePath, History};
 
 use crate::atomic::remove_leftovers;
+use crate::file_change::{FileChange, Source};
 use crate::lock::Lock;
 use crate::private::PRIVATE;
-use crate::step::{Source, Step};
-use crate::{Folder, FolderError, Interrupted, Result};
+use crate::{Folder, FolderError, InterruptedTransaction, Result};
 
 /// No other window or command writes to the project while this exists. Nothing is written before
 /// it is committed.
 pub struct Transaction {
     pub(crate) folder: Folder,
-    interrupted: Option<Interrupted>,
-    steps: Vec<Step>,
+    interrupted: Option<InterruptedTransaction>,
+    steps: Vec<FileChange>,
     /// The position of each file's step.
     positions: HashMap<String, usize>,
     /// The files that the history is told of afterwards.
@@ -56,7 +56,7 @@ impl Folder {
 
 impl Transaction {
     /// The change that had to be finished or undone before this one could begin.
-    pub fn interrupted(&self) -> Option<&Interrupted> {
+    pub fn interrupted(&self) -> Option<&InterruptedTransaction> {
         self.interrupted.as_ref()
     }
 
@@ -69,7 +69,7 @@ impl Transaction {
         Ok(path.exists().then_some(Source::File(path)))
     }
 
-    pub(crate) fn add(&mut self, step: Step) -> Result<()> {
+    pub(crate) fn add(&mut self, step: FileChange) -> Result<()> {
         step.target(&self.folder)?;
         match self.positions.get(&step.file) {
             Some(position) => self.steps[*position].new = step.new,

@@ -7,27 +7,27 @@ use std::path::{Path, PathBuf};
 use greenroom_model::passage::{Passage, SOUND_EXTENSIONS};
 use greenroom_model::{Edit, FileKind, FilePath, Project};
 
-use crate::step::Source;
+use crate::file_change::Source;
 use crate::{FolderError, Result, Transaction, at, audio};
 
 /// Folders below this depth are not searched, which also ends a loop of links.
 const DEEPEST: usize = 6;
 
 /// By its name alone.
-pub fn is_sound(path: &Path) -> bool {
+pub fn is_audio_file(path: &Path) -> bool {
     path.extension()
         .is_some_and(|own| SOUND_EXTENSIONS.iter().any(|end| own.eq_ignore_ascii_case(end)))
 }
 
 /// The sound files in a folder and below it, or the one that `path` is.
-pub fn sounds_in(path: &Path) -> Result<Vec<PathBuf>> {
+pub fn audio_files_in(path: &Path) -> Result<Vec<PathBuf>> {
     fn search(path: &Path, depth: usize, found: &mut Vec<PathBuf>) -> Result<()> {
         if path.is_dir() && depth < DEEPEST {
             let entries = path.read_dir().map_err(at(path))?.flatten();
             let mut shown =
                 entries.filter(|entry| !entry.file_name().to_string_lossy().starts_with('.'));
             shown.try_for_each(|entry| search(&entry.path(), depth + 1, found))?;
-        } else if path.is_file() && is_sound(path) {
+        } else if path.is_file() && is_audio_file(path) {
             found.push(path.to_owned());
         }
         Ok(())
@@ -43,7 +43,7 @@ pub fn sounds_in(path: &Path) -> Result<Vec<PathBuf>> {
 
 /// Which line each of some sound files is of.
 #[derive(Clone, Debug, Default)]
-pub struct Delivery {
+pub struct VoiceImport {
     pub matched: Vec<(PathBuf, Passage)>,
     /// Each with the reason.
     pub left_out: Vec<(PathBuf, &'static str)>,
@@ -61,7 +61,7 @@ fn stem(path: &Path) -> String {
     plain(&path.file_stem().unwrap_or_default().to_string_lossy())
 }
 
-impl Delivery {
+impl VoiceImport {
     /// A file is named by its line's id, or as the line's present recording is.
     pub fn by_names(project: &Project, sounds: Vec<PathBuf>, language: Option<String>) -> Self {
         let passages = project.passages();
@@ -72,7 +72,7 @@ impl Delivery {
                 named.entry(name).or_default().push(passage);
             }
         }
-        let mut delivery = Self { language, ..Self::default() };
+        let mut import = Self { language, ..Self::default() };
         let mut namesakes = HashMap::<String, usize>::new();
         sounds.iter().for_each(|sound| *namesakes.entry(stem(sound)).or_default() += 1);
         for sound in sounds {
@@ -80,17 +80,17 @@ impl Delivery {
                 lines.iter().all(|line| line.file_name() == lines[0].file_name())
             };
             match named.get(&stem(&sound)) {
-                None => delivery.left_out.push((sound, "no line has that name")),
+                None => import.left_out.push((sound, "no line has that name")),
                 Some(_) if namesakes[&stem(&sound)] > 1 => {
-                    delivery.left_out.push((sound, "another of these files has the same name"));
+                    import.left_out.push((sound, "another of these files has the same name"));
                 }
                 Some(lines) if !is_one(lines) => {
-                    delivery.left_out.push((sound, "several lines have that name"));
+                    import.left_out.push((sound, "several lines have that name"));
                 }
-                Some(lines) => lines.iter().for_each(|line| delivery.add(sound.clone(), line)),
+                Some(lines) => lines.iter().for_each(|line| import.add(sound.clone(), line)),
             }
         }
-        delivery
+        import
     }
 
     pub fn add(&mut self, sound: PathBuf, line: &Passage) {
@@ -101,7 +101,7 @@ impl Delivery {
     }
 }
 
-impl fmt::Display for Delivery {
+impl fmt::Display for VoiceImport {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let name = |path: &Path| path.file_name().unwrap_or_default().display().to_string();
         for (sound, reason) in &self.left_out {
@@ -116,10 +116,10 @@ impl fmt::Display for Delivery {
 
 impl Transaction {
     /// Copies the files in, and gives the edits that attach them. No recording is lost.
-    pub fn receive(&mut self, project: &Project, delivery: &Delivery) -> Result<Vec<Edit>> {
+    pub fn import_voice(&mut self, project: &Project, import: &VoiceImport) -> Result<Vec<Edit>> {
         let mut edits = Vec::new();
-        for (sound, line) in &delivery.matched {
-            let audio = match &delivery.language {
+        for (sound, line) in &import.matched {
+            let audio = match &import.language {
                 Some(language) => self.dub(sound, line, language)?,
                 None => self.retake(project, sound, line)?,
             };

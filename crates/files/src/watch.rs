@@ -14,7 +14,7 @@ use notify_debouncer_full::file_id::{FileId, get_file_id};
 use notify_debouncer_full::notify::{self, EventKindMask, RecommendedWatcher, RecursiveMode};
 use notify_debouncer_full::{Config, DebounceEventResult, Debouncer, NoCache, new_debouncer_opt};
 
-use crate::{Folder, Survey};
+use crate::{Folder, FolderScan};
 
 /// The events of one save arrive within this.
 const QUIET: Duration = Duration::from_millis(40);
@@ -48,32 +48,32 @@ struct Events {
 }
 
 impl Watcher {
-    /// From the first [`look`](Self::look) on, another thread calls `wake` when one is due again.
+    /// From the first [`rescan_all`](Self::look) on, another thread calls `wake` when one is due again.
     pub fn new(folder: Folder, wake: impl Fn() + Send + Sync + 'static) -> Self {
         Self { folder, wake: Arc::new(wake), heard: Heard::default(), means: Means::NotYet.into() }
     }
 
     /// Works out what is different on disk. It takes a while, so it is for a thread of its own.
-    pub fn look(
+    pub fn rescan_all(
         &self,
-        last: &Survey,
+        last: &FolderScan,
         baseline: &Baseline,
         inspect: Inspection,
-    ) -> (Survey, Reload) {
-        self.compare(last, self.survey(last), baseline, inspect)
+    ) -> (FolderScan, Reload) {
+        self.compare(last, self.scan(last), baseline, inspect)
     }
 
-    /// Like [`look`](Self::look), but only where events have pointed, if that is enough. `last`
+    /// Like [`rescan_all`](Self::look), but only where events have pointed, if that is enough. `last`
     /// must be what the look or glance before this one gave.
-    pub fn glance(
+    pub fn rescan_changed(
         &self,
-        last: &Survey,
+        last: &FolderScan,
         baseline: &Baseline,
         inspect: Inspection,
-    ) -> (Survey, Reload) {
+    ) -> (FolderScan, Reload) {
         let paths = self.take_heard().filter(|paths| !paths.is_empty());
-        let survey = paths.and_then(|paths| self.folder.resurvey(last, &paths));
-        self.compare(last, survey.unwrap_or_else(|| self.survey(last)), baseline, inspect)
+        let scan = paths.and_then(|paths| self.folder.rescan_paths(last, &paths));
+        self.compare(last, scan.unwrap_or_else(|| self.scan(last)), baseline, inspect)
     }
 
     fn take_heard(&self) -> Option<BTreeSet<PathBuf>> {
@@ -82,34 +82,34 @@ impl Watcher {
 
     fn compare(
         &self,
-        last: &Survey,
-        survey: Survey,
+        last: &FolderScan,
+        scan: FolderScan,
         baseline: &Baseline,
         inspect: Inspection,
-    ) -> (Survey, Reload) {
-        let compare = |survey: Survey| {
+    ) -> (FolderScan, Reload) {
+        let compare = |scan: FolderScan| {
             let found = Found {
-                contents: survey.contents(),
-                replaced_assets: survey.assets_replaced_since(last),
+                contents: scan.contents(),
+                replaced_assets: scan.assets_replaced_since(last),
             };
-            (survey, baseline.reload(&found, inspect))
+            (scan, baseline.reload(&found, inspect))
         };
-        let (survey, reload) = compare(survey);
+        let (scan, reload) = compare(scan);
         if !reload.may_be_premature() {
-            return (survey, reload);
+            return (scan, reload);
         }
         std::thread::sleep(GRACE);
-        compare(self.survey(&survey))
+        compare(self.scan(&scan))
     }
 
     /// A folder may change between being read and being watched, so a new one is read again.
-    fn survey(&self, last: &Survey) -> Survey {
+    fn scan(&self, last: &FolderScan) -> FolderScan {
         self.take_heard();
-        let mut survey = self.folder.survey(last);
-        while self.cover(&survey.folders) {
-            survey = self.folder.survey(&survey);
+        let mut scan = self.folder.scan(last);
+        while self.cover(&scan.folders) {
+            scan = self.folder.scan(&scan);
         }
-        survey
+        scan
     }
 
     /// Says whether any of the folders was not watched before.

@@ -10,7 +10,7 @@ mod values;
 
 use std::collections::HashMap;
 
-use greenroom_document::{Cursor, Document, Path, Position, Span};
+use greenroom_document::{Document, Path, Position, PositionCursor, Span};
 
 use crate::definitions::{Definition, Translation};
 use crate::language::Code;
@@ -138,7 +138,7 @@ pub(crate) fn in_context(project: &Project, source: &Source) -> Findings {
     findings.used.dedup();
     findings.used.shrink_to_fit();
     faults.sort_by_key(|fault| fault.span);
-    let mut cursor = Cursor::new(document.text());
+    let mut cursor = PositionCursor::new(document.text());
     findings.problems = faults
         .into_iter()
         .map(|Fault { code, span, message }| {

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashMap};
 
 use greenroom_document::{
-    self as document, Document, Draft, Node, Path, Snippet, Splice, Step, Value,
+    self as document, Document, Draft, Node, Path, PathStep, Snippet, Splice, Value,
 };
 
 use crate::project::Source;
@@ -27,13 +27,13 @@ impl Address {
     }
 
     #[must_use]
-    pub fn then(&self, step: Step) -> Self {
+    pub fn then(&self, step: PathStep) -> Self {
         Self { file: self.file.clone(), path: self.path.then(step) }
     }
 
     #[must_use]
     pub fn field(&self, name: &str) -> Self {
-        self.then(Step::Field(name.to_owned()))
+        self.then(PathStep::Field(name.to_owned()))
     }
 
     /// The item or definition that holds the value.
@@ -294,7 +294,7 @@ impl Text {
 
     fn tidy_item(&self, list: &Path, item: &Snippet) -> Result<Snippet, Refusal> {
         let (owner, shape) = self.owner(list)?;
-        match shape.descend(&owner, &list.then(Step::Index(0)).steps) {
+        match shape.descend(&owner, &list.then(PathStep::Index(0)).steps) {
             Some(shape) if item.is_new() => Ok(shape.tidy(item.value()).into()),
             Some(_) => Ok(item.clone()),
             None => Err(no_such_field(list, &owner, shape)),

@@ -135,7 +135,7 @@ impl Fault {
 
 impl From<&SyntaxError> for Fault {
     fn from(error: &SyntaxError) -> Self {
-        let code = if error.is_too_much { ProblemCode::OutOfRange } else { ProblemCode::Syntax };
+        let code = if error.exceeds_limit { ProblemCode::OutOfRange } else { ProblemCode::Syntax };
         Self::new(code, error.span, &error.message)
     }
 }

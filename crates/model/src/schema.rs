@@ -5,7 +5,7 @@ mod values;
 
 use std::ops::RangeInclusive;
 
-use greenroom_document::{Node, NodeKind, Step, Value};
+use greenroom_document::{Node, NodeKind, PathStep, Value};
 use indexmap::IndexMap;
 
 use crate::Kind;
@@ -192,15 +192,15 @@ impl Shape {
     }
 
     /// The shape one step inside a value that has `name` before its bracket.
-    pub fn step(self, name: &str, step: &Step) -> Option<Shape> {
+    pub fn step(self, name: &str, step: &PathStep) -> Option<Shape> {
         match step {
-            Step::Field(key) => self.part(name, key, None),
-            Step::Index(position) => self.part(name, "", Some(*position)),
+            PathStep::Field(key) => self.part(name, key, None),
+            PathStep::Index(position) => self.part(name, "", Some(*position)),
         }
     }
 
     /// The shape some steps inside `value`, also where the way is left out of it.
-    pub fn descend(self, value: &Value, steps: &[Step]) -> Option<Shape> {
+    pub fn descend(self, value: &Value, steps: &[PathStep]) -> Option<Shape> {
         let Some((step, rest)) = steps.split_first() else { return Some(self) };
         let inner = self.step(value.name(), step)?;
         inner.descend(value.get(step).unwrap_or(&inner.blank()), rest)

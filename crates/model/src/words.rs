@@ -1,6 +1,6 @@
 //! What a designer calls the things in a file: "Haggle: Osk's line: Emotion".
 
-use greenroom_document::{Document, Node, NodeKind, Path, Step, Value};
+use greenroom_document::{Document, Node, NodeKind, Path, PathStep, Value};
 
 use crate::definitions::{Action, Line, Role};
 use crate::schema::{self, Shape};
@@ -38,7 +38,9 @@ impl Words<'_> {
         let Some(owner) = self.document.find(&path.owner()) else { return path.to_string() };
         let mut way = self.around(owner);
         way.extend(path.item.as_ref().map(|_| self.title(owner)));
-        if !(self.speaker(owner).is_some() && path.steps == [Step::Field(Line::TEXT.to_owned())]) {
+        if !(self.speaker(owner).is_some()
+            && path.steps == [PathStep::Field(Line::TEXT.to_owned())])
+        {
             let mut shape = self.shape.and_then(|shape| shape.at(owner));
             for (depth, step) in path.steps.iter().enumerate() {
                 let around = Path { steps: path.steps[..depth].to_vec(), ..path.owner() };
@@ -46,8 +48,8 @@ impl Words<'_> {
                 let field = shape.and_then(|shape| shape.form(name)?.field(&step.to_string()));
                 way.push(match (step, field) {
                     (_, Some(field)) => field.label.to_owned(),
-                    (Step::Field(key), None) => key.clone(),
-                    (Step::Index(position), None) => format!("entry {}", position + 1),
+                    (PathStep::Field(key), None) => key.clone(),
+                    (PathStep::Index(position), None) => format!("entry {}", position + 1),
                 });
                 shape = shape.and_then(|shape| shape.step(name, step));
             }

@@ -2,8 +2,8 @@
 
 use std::path::PathBuf;
 
-use greenroom_exchange::lines::{self, Refusal};
-use greenroom_exchange::screenplay::{self, ExportError, Part};
+use greenroom_exchange::lines::{self, LinesError};
+use greenroom_exchange::screenplay::{self, ExportError, ScriptFilter};
 use greenroom_model::{FileKind, ProblemCode, translation_problems};
 
 use super::write_output;
@@ -44,8 +44,9 @@ pub struct ScreenplayArgs {
 
 /// Reports why lines could not be exported or imported. A broken file gives exit status 1, and a
 /// wrong argument gives 2.
-pub fn refused(refusal: Refusal) -> CommandResult {
-    if let Refusal::Language(_) | Refusal::OwnLanguage(_) | Refusal::Spelling(_) = refusal {
+pub fn refused(refusal: LinesError) -> CommandResult {
+    if let LinesError::Language(_) | LinesError::OwnLanguage(_) | LinesError::Spelling(_) = refusal
+    {
         return Err(CommandError::CannotRun(refusal.to_string()));
     }
     print_message(format_args!("error: {refusal}"));
@@ -83,8 +84,11 @@ impl ScreenplayArgs {
                 .map_or_else(|| file_by_id(&project, FileKind::Scene, id), Ok)
         });
         let file = file.transpose()?.map(|file| file.path());
-        let part =
-            Part { file, speaker: self.speaker.as_deref(), language: self.language.as_deref() };
+        let part = ScriptFilter {
+            file,
+            speaker: self.speaker.as_deref(),
+            language: self.language.as_deref(),
+        };
         match screenplay::export(&project, part) {
             Ok(page) => write_output(&page, self.out.as_deref(), Some(&folder), &project)
                 .map(|()| Status::Success),

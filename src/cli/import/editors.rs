@@ -3,8 +3,8 @@
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use greenroom_exchange::contract::Existing;
-use greenroom_exchange::plan::{Heading, Plan, Refusal};
+use greenroom_exchange::contract::IfExists;
+use greenroom_exchange::plan::{ImportPlan, PlanError, ReportSection};
 use greenroom_exchange::{spriggit, tiled};
 use greenroom_files::{Folder, read_linked, read_source, read_tree};
 use greenroom_model::{History, Project};
@@ -56,7 +56,7 @@ fn scale(text: &str) -> Result<f64, String> {
 impl SpriggitArgs {
     pub fn execute(self) -> CommandResult {
         let files = read_tree(&self.source, &spriggit::FOLDERS, &spriggit::EXTENSIONS)?;
-        let existing = if self.replace { Existing::Replace } else { Existing::Keep };
+        let existing = if self.replace { IfExists::Replace } else { IfExists::Keep };
         let advice = "Use `--replace` to overwrite the scenes that were kept.";
         self.target.import(|project| spriggit::import(&files, project, existing), Some(advice))
     }
@@ -83,7 +83,7 @@ impl Target {
     /// `advice` is printed if the import kept anything that it could have overwritten.
     fn import(
         &self,
-        plan: impl FnOnce(&Project) -> Result<Plan, Refusal>,
+        plan: impl FnOnce(&Project) -> Result<ImportPlan, PlanError>,
         advice: Option<&str>,
     ) -> CommandResult {
         let folder = Folder::open(&self.into)?;
@@ -107,7 +107,7 @@ impl Target {
             transaction.save_all("import", &mut history)?;
         }
         write!(std::io::stdout(), "{plan}")?;
-        advice.filter(|_| plan.has(Heading::Kept)).into_iter().for_each(print_message);
+        advice.filter(|_| plan.has(ReportSection::Kept)).into_iter().for_each(print_message);
         let summary = if self.dry_run {
             "This was a dry run: nothing was changed."
         } else if plan.changes_nothing() {

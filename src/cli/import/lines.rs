@@ -3,8 +3,8 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use greenroom_exchange::lines::{self, Refusal};
-use greenroom_files::{Delivery, Folder, read_source, sounds_in};
+use greenroom_exchange::lines::{self, LinesError};
+use greenroom_files::{Folder, VoiceImport, audio_files_in, read_source};
 
 use crate::cli::export::refused;
 use crate::cli::folder::edit;
@@ -43,7 +43,7 @@ impl LinesArgs {
         let (transaction, mut history) = edit(&folder)?;
         let import = match lines::import(&bytes, history.project(), &self.language) {
             Ok(import) => import,
-            Err(Refusal::Sheet { line, message }) => {
+            Err(LinesError::Sheet { line, message }) => {
                 print_message(format_args!(
                     "error: {}:{line}: {message}\nNothing was imported.",
                     self.source.display()
@@ -63,14 +63,14 @@ impl LinesArgs {
 
 impl VoiceArgs {
     pub fn execute(self) -> CommandResult {
-        let (sounds, folder) = (sounds_in(&self.source)?, Folder::open(&self.into)?);
+        let (sounds, folder) = (audio_files_in(&self.source)?, Folder::open(&self.into)?);
         let (mut transaction, mut history) = edit(&folder)?;
         let language = match lines::dubbed_into(history.project(), self.language.as_deref()) {
             Ok(language) => language.map(str::to_owned),
             Err(refusal) => return refused(refusal),
         };
-        let delivery = Delivery::by_names(history.project(), sounds, language);
-        let edits = transaction.receive(history.project(), &delivery)?;
+        let delivery = VoiceImport::by_names(history.project(), sounds, language);
+        let edits = transaction.import_voice(history.project(), &delivery)?;
         history.apply("Attach recordings", &edits, None)?;
         transaction.save_all("import voice", &mut history)?;
         let (attached, left_out) =

@@ -1,7 +1,7 @@
 //! Merges versions that are not all Unicode text, and changes none of their bytes.
 
 use greenroom_model::document::Document;
-use greenroom_model::document::merge::Three;
+use greenroom_model::document::merge::Versions;
 use greenroom_model::merge::Merge;
 
 /// A byte beyond ASCII is merged as the private-use character this far above it. Latin-1 would
@@ -10,17 +10,18 @@ const ESCAPE: u32 = 0xe000;
 const BOM: &[u8] = "\u{feff}".as_bytes();
 
 /// Returns the merged file, and a description of each conflict.
-pub fn merge(versions: Three<&[u8]>) -> (Vec<u8>, Vec<String>) {
-    if let Some(side) = versions.changer() {
+pub fn merge(versions: Versions<&[u8]>) -> (Vec<u8>, Vec<String>) {
+    if let Some(side) = versions.changed_side() {
         return (versions.side(side).to_owned(), Vec::new());
     }
     let Some(texts) = versions.map(escaped).transpose() else {
-        let Three { ours, theirs, .. } = versions;
+        let Versions { ours, theirs, .. } = versions;
         let marked = [b"<<<<<<< ours\n", ours, b"\n=======\n", theirs, b"\n>>>>>>> theirs\n"];
         return (marked.concat(), vec!["The file: changed on both sides".to_owned()]);
     };
     let merge = Merge::new(&texts.base, &texts.ours, &texts.theirs);
-    let bom = if versions.map(|bytes| bytes.starts_with(BOM)).newest() { BOM } else { &[] };
+    let bom =
+        if versions.map(|bytes| bytes.starts_with(BOM)).changed_or_ours() { BOM } else { &[] };
     let readable = |text: &String| String::from_utf8_lossy(&unescaped(text)).into_owned();
     let conflicts = super::conflicts(&merge).iter().map(readable).collect();
     ([bom, &unescaped(merge.marked().text())].concat(), conflicts)

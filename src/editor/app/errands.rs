@@ -5,7 +5,9 @@ use std::path::{Path, PathBuf};
 
 use egui::Context;
 use greenroom_exchange::{lines, screenplay};
-use greenroom_files::{Delivery, Folder, is_sound, read_source, sounds_in, write_export};
+use greenroom_files::{
+    Folder, VoiceImport, audio_files_in, is_audio_file, read_source, write_export,
+};
 
 use super::Editor;
 use crate::editor::session::Notice;
@@ -45,8 +47,8 @@ impl Editor {
             path.extension()
                 .is_some_and(|end| SHEET_EXTENSIONS.iter().any(|own| end.eq_ignore_ascii_case(own)))
         };
-        let sounds = dropped.iter().filter(|path| is_sound(path) || path.is_dir());
-        let sounds = Vec::from_iter(sounds.filter_map(|path| sounds_in(path).ok()).flatten());
+        let sounds = dropped.iter().filter(|path| is_audio_file(path) || path.is_dir());
+        let sounds = Vec::from_iter(sounds.filter_map(|path| audio_files_in(path).ok()).flatten());
         if self.dialog.is_some() || dropped.is_empty() {
             return;
         } else if let Some(sheet) = dropped.iter().find(is_sheet) {
@@ -57,7 +59,7 @@ impl Editor {
             return self.session.notice = Some(Notice::Refused(reason.to_owned()));
         }
         let language = self.session.language().map(str::to_owned);
-        let delivery = Delivery::by_names(self.project(), sounds.clone(), language);
+        let delivery = VoiceImport::by_names(self.project(), sounds.clone(), language);
         let is_line = |item: &&_| {
             self.project().passages().iter().any(|own| own.item == **item && own.is_spoken())
         };
@@ -75,7 +77,11 @@ impl Editor {
             Errand::ExportLines => format!("{}{}", lines::BOM, lines::export(project, language)?),
             Errand::ExportScreenplay => screenplay::export(
                 project,
-                screenplay::Part { file: None, speaker: order.speaker.as_deref(), language },
+                screenplay::ScriptFilter {
+                    file: None,
+                    speaker: order.speaker.as_deref(),
+                    language,
+                },
             )?,
             Errand::ImportLines => {
                 let language = language.ok_or("Say which language the sheet is in.")?;
@@ -97,9 +103,9 @@ impl Editor {
             }
             Errand::AttachRecordings => {
                 let language = lines::dubbed_into(project, language)?.map(str::to_owned);
-                self.offer_recordings(Delivery::by_names(
+                self.offer_recordings(VoiceImport::by_names(
                     project,
-                    sounds_in(&order.path)?,
+                    audio_files_in(&order.path)?,
                     language,
                 ));
                 return Ok(());
@@ -120,7 +126,7 @@ impl Editor {
         Ok(())
     }
 
-    fn offer_recordings(&mut self, delivery: Delivery) {
+    fn offer_recordings(&mut self, delivery: VoiceImport) {
         let language =
             delivery.language.as_ref().map(|code| format!(" in {code}")).unwrap_or_default();
         let report = delivery.to_string().lines().map(str::to_owned).collect();

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use egui::{Context, ViewportCommand};
-use greenroom_files::{Folder, FolderError, Survey};
+use greenroom_files::{Folder, FolderError, FolderScan};
 use greenroom_model::{Address, FilePath};
 
 use super::{Editor, saving};
@@ -61,9 +61,9 @@ pub(super) fn load(path: &Path) -> Result<Session, FolderError> {
     let (folder, file) = Folder::around(path)?;
     // This comes first, since unsaved work is recovered against what the files then hold.
     let recovered = folder.has_unfinished_change().then(|| folder.begin());
-    let survey = folder.survey(&Survey::default());
-    let mut session = Session::new(survey.project()?, Some(folder.clone()));
-    session.move_into(folder, survey);
+    let scan = folder.scan(&FolderScan::default());
+    let mut session = Session::new(scan.project()?, Some(folder.clone()));
+    session.move_into(folder, scan);
     if let Some(file) = file.filter(|file| *file != FilePath::project()) {
         session.reveal(&Address::root(&file));
     }

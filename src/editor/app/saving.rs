@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use egui::Context;
-use greenroom_files::{Folder, FolderError, Survey};
+use greenroom_files::{Folder, FolderError, FolderScan};
 use greenroom_model::document::Document;
 use greenroom_model::{FilePath, Project};
 
@@ -135,7 +135,7 @@ impl Editor {
             self.session.history.mark_saved(&file);
         }
         self.session.notice = Some(Notice::Done(format!("Saved to {}", folder.root().display())));
-        self.session.move_into(folder, Survey::default());
+        self.session.move_into(folder, FolderScan::default());
         self.remember_project();
         self.go_on_after_saving(ctx);
         Ok(())

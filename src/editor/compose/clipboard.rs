@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use greenroom_model::definitions::{Action, Actor, Map, Scene};
-use greenroom_model::document::{Document, Node, NodeKind, Path, Snippet, Step, Value};
+use greenroom_model::document::{Document, Node, NodeKind, Path, PathStep, Snippet, Value};
 use greenroom_model::passage::Passage;
 use greenroom_model::schema::{Describe, Shape};
 use greenroom_model::{
@@ -387,12 +387,12 @@ impl<'a> Renewal<'a> {
 pub(super) fn visit(value: &mut Value, shape: Shape, visitor: &mut impl FnMut(&mut Value, Shape)) {
     visitor(value, shape);
     let name = value.name().to_owned();
-    let parts: Vec<(Step, &mut Value)> = match value {
+    let parts: Vec<(PathStep, &mut Value)> = match value {
         Value::Record(_, fields) | Value::Map(fields) => {
-            fields.iter_mut().map(|(key, part)| (Step::Field(key.clone()), part)).collect()
+            fields.iter_mut().map(|(key, part)| (PathStep::Field(key.clone()), part)).collect()
         }
         Value::List(items) | Value::Tuple(_, items) => {
-            items.iter_mut().enumerate().map(|(at, part)| (Step::Index(at), part)).collect()
+            items.iter_mut().enumerate().map(|(at, part)| (PathStep::Index(at), part)).collect()
         }
         _ => Vec::new(),
     };

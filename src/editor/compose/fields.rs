@@ -1,7 +1,7 @@
 //! Changing one field, with what has to change along with it.
 
 use greenroom_model::definitions::Package;
-use greenroom_model::document::{Step, Value, ron_options};
+use greenroom_model::document::{PathStep, Value, ron_options};
 use greenroom_model::schema::{Brackets, Form};
 use greenroom_model::{Address, Edit, Kind, Project, Scope};
 
@@ -10,7 +10,7 @@ use super::{kind_at, starting_value};
 pub fn set_field(project: &Project, at: &Address, value: Option<Value>) -> Vec<Edit> {
     let mut edits = vec![Edit::Set { at: at.clone(), value: value.clone() }];
     let owner = at.owner();
-    let Some(Step::Field(field)) = at.path.steps.first() else { return edits };
+    let Some(PathStep::Field(field)) = at.path.steps.first() else { return edits };
     match (kind_at(project, &owner), field.as_str()) {
         (Some(Kind::Role), "actor")
             if value.is_some() && project.value_at(&owner.field("alias")).is_some() =>
@@ -25,7 +25,7 @@ pub fn set_field(project: &Project, at: &Address, value: Option<Value>) -> Vec<E
             let Some(old) = project.value_at(&owner.field("package")) else { return edits };
             let new = match &at.path.steps[1..] {
                 [] => value,
-                [Step::Field(inner)] => {
+                [PathStep::Field(inner)] => {
                     let others = old.fields().iter().filter(|(name, _)| name != inner).cloned();
                     Some(Value::Record(
                         old.name().to_owned(),

@@ -1,6 +1,6 @@
 //! Carries out an import that has been previewed.
 
-use greenroom_exchange::plan::Plan;
+use greenroom_exchange::plan::ImportPlan;
 use greenroom_model::Address;
 
 use super::Session;
@@ -8,7 +8,7 @@ use crate::editor::view::Change;
 
 impl Session {
     /// Undo takes back every edit, and leaves the picture in the folder.
-    pub fn import(&mut self, step: &str, plan: Plan) {
+    pub fn import(&mut self, step: &str, plan: ImportPlan) {
         let stored = match plan.picture.zip(self.folder.clone()) {
             Some(((file, png), folder)) => {
                 self.write_assets(&folder, |transaction, _| transaction.store_asset(&file, &png))

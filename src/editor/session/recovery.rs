@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::task::Poll;
 
 use egui::Context;
-use greenroom_files::{Abandoned, FolderError, Recovery, Shelf};
+use greenroom_files::{AbandonedWork, FolderError, RecoveryDir, RecoveryWriter};
 use greenroom_model::Baseline;
 
 use super::{Notice, Session};
@@ -13,16 +13,16 @@ use crate::editor::job::Job;
 #[derive(Default)]
 pub(super) struct Safekeeping {
     /// Where to begin, on the next frame.
-    shelf: Option<Shelf>,
-    recovery: Option<Recovery>,
+    shelf: Option<RecoveryDir>,
+    recovery: Option<RecoveryWriter>,
     kept: Option<Baseline>,
-    search: Option<Job<Vec<Result<Abandoned, FolderError>>>>,
-    offers: VecDeque<Abandoned>,
+    search: Option<Job<Vec<Result<AbandonedWork, FolderError>>>>,
+    offers: VecDeque<AbandonedWork>,
 }
 
 impl Session {
     /// Whatever was kept elsewhere has been saved.
-    pub fn keep_work_on(&mut self, shelf: Shelf) {
+    pub fn keep_work_on(&mut self, shelf: RecoveryDir) {
         self.give_up_work();
         self.safekeeping.shelf = Some(shelf);
     }
@@ -44,7 +44,8 @@ impl Session {
             (&mut self.safekeeping, self.history.baseline());
         if let Some(shelf) = shelf.take() {
             let (window, opened) = (ctx.clone(), baseline.clone());
-            *recovery = Some(Recovery::start(shelf.clone(), move || window.request_repaint()));
+            *recovery =
+                Some(RecoveryWriter::start(shelf.clone(), move || window.request_repaint()));
             *search = Some(Job::start(ctx, move |_| Some(shelf.abandoned(&opened))));
         }
         let Some(recovery) = recovery else { return };
@@ -70,7 +71,7 @@ impl Session {
     }
 
     /// Work that a window left unsaved.
-    pub fn offer(&self) -> Option<&Abandoned> {
+    pub fn offer(&self) -> Option<&AbandonedWork> {
         self.safekeeping.offers.front()
     }
 

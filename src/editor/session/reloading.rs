@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::task::Poll;
 
 use egui::{Context, Event};
-use greenroom_files::{Folder, Survey, Watcher};
+use greenroom_files::{Folder, FolderScan, Watcher};
 use greenroom_model::document::{Document, Position, Span};
 use greenroom_model::merge::Side;
 use greenroom_model::{
@@ -22,22 +22,22 @@ use crate::editor::wording;
 pub(super) struct Reloading {
     watcher: Option<Arc<Watcher>>,
     /// The folder as of the last reload.
-    survey: Arc<Survey>,
+    scan: Arc<FolderScan>,
     /// The whole folder is to be looked at.
     is_due: bool,
     /// The watcher has heard of something.
     is_woken: Arc<AtomicBool>,
-    look: Option<Job<(Survey, Reload)>>,
+    look: Option<Job<(FolderScan, Reload)>>,
     /// The project as of the last reload.
     reconciled: Option<Baseline>,
 }
 
 impl Session {
-    /// Makes a folder the project's home. `survey` spares reading its files once more.
-    pub fn move_into(&mut self, folder: Folder, survey: Survey) {
-        self.keep_work_on(greenroom_files::Shelf::InProject(folder.clone()));
+    /// Makes a folder the project's home. `scan` spares reading its files once more.
+    pub fn move_into(&mut self, folder: Folder, scan: FolderScan) {
+        self.keep_work_on(greenroom_files::RecoveryDir::InProject(folder.clone()));
         self.folder = Some(folder);
-        self.reloading = Reloading { survey: survey.into(), ..Reloading::default() };
+        self.reloading = Reloading { scan: scan.into(), ..Reloading::default() };
         self.look_again();
     }
 
@@ -58,13 +58,13 @@ impl Session {
         }
         // Escape takes a dragged number back by undoing, so no step may come in between.
         if self.dragged.is_none()
-            && let Poll::Ready(Some((survey, reload))) = Job::finish(&mut self.reloading.look)
+            && let Poll::Ready(Some((scan, reload))) = Job::finish(&mut self.reloading.look)
         {
-            self.take_in(survey, reload);
+            self.take_in(scan, reload);
             ctx.request_repaint();
         }
         let (Some(folder), None) = (&self.folder, &self.reloading.look) else { return };
-        let Reloading { watcher, survey, is_due, is_woken, look, reconciled } = &mut self.reloading;
+        let Reloading { watcher, scan, is_due, is_woken, look, reconciled } = &mut self.reloading;
         let baseline = self.history.baseline();
         // An edit may end a clash, or change what it is about.
         let is_outdated = !self.history.held().is_empty()
@@ -80,12 +80,12 @@ impl Session {
                 ctx.request_repaint();
             }))
         });
-        let (watcher, survey) = (watcher.clone(), survey.clone());
-        let how = if is_whole { Watcher::look } else { Watcher::glance };
-        *look = Some(Job::start(ctx, move |_| Some(how(&watcher, &survey, &baseline, inspect))));
+        let (watcher, scan) = (watcher.clone(), scan.clone());
+        let how = if is_whole { Watcher::rescan_all } else { Watcher::rescan_changed };
+        *look = Some(Job::start(ctx, move |_| Some(how(&watcher, &scan, &baseline, inspect))));
     }
 
-    fn take_in(&mut self, survey: Survey, reload: Reload) {
+    fn take_in(&mut self, scan: FolderScan, reload: Reload) {
         // Words whose place is about to go become an unsaved edit, which follows a file or clashes.
         if self.panels.keep_typing_from(&reload, &mut self.history) {
             return self.look_again();
@@ -103,7 +103,7 @@ impl Session {
         if !self.history.reload(&format!("Reload {what}"), reload) {
             return self.look_again();
         }
-        self.reloading.survey = survey.into();
+        self.reloading.scan = scan.into();
         self.reloading.reconciled = Some(self.history.baseline());
         if !files.is_empty() {
             let is_merged = files.iter().any(|file| self.history.is_unsaved(file));

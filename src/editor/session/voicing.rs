@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
 use greenroom_director::{Event, Sounding};
-use greenroom_files::Delivery;
+use greenroom_files::VoiceImport;
 use greenroom_model::units::{Seconds, Ticks};
 use greenroom_model::{Address, FileKind};
 
@@ -60,7 +60,7 @@ impl Session {
 
     pub(super) fn attach(&mut self, item: &Address, sound: PathBuf) {
         let mut delivery =
-            Delivery { language: self.language().map(str::to_owned), ..Delivery::default() };
+            VoiceImport { language: self.language().map(str::to_owned), ..VoiceImport::default() };
         let lines = self.project().passages_in(&item.file);
         lines
             .iter()
@@ -73,11 +73,11 @@ impl Session {
     }
 
     /// Undo takes the recordings off their lines, and leaves the copies in the folder.
-    pub(super) fn receive(&mut self, delivery: &Delivery) {
+    pub(super) fn receive(&mut self, delivery: &VoiceImport) {
         let edits = match self.folder.clone() {
             Some(folder) => self
                 .write_assets(&folder, |transaction, project| {
-                    transaction.receive(project, delivery)
+                    transaction.import_voice(project, delivery)
                 })
                 .map_err(|error| error.to_string()),
             None => {

@@ -2,7 +2,7 @@
 //! option or the project changes.
 
 use egui::{Align, CollapsingHeader, Layout, RichText, ScrollArea, TextEdit, Ui};
-use greenroom_exchange::plan::{Heading, Plan};
+use greenroom_exchange::plan::{ImportPlan, ReportSection};
 use greenroom_exchange::tiled;
 
 use super::dialog::{Answer, buttons};
@@ -25,7 +25,7 @@ pub struct ImportPreview {
     scale: String,
     /// Something would be kept, so there is a choice to make.
     may_replace: bool,
-    planned: Derived<Result<Plan, Vec<String>>>,
+    planned: Derived<Result<ImportPlan, Vec<String>>>,
 }
 
 impl ImportPreview {
@@ -34,7 +34,7 @@ impl ImportPreview {
     }
 
     /// The name of the undo step, and its plan.
-    pub fn outcome(&self) -> Option<(&'static str, Plan)> {
+    pub fn outcome(&self) -> Option<(&'static str, ImportPlan)> {
         Some((self.source.format.about().step, self.planned.get()?.as_ref().ok()?.clone()))
     }
 
@@ -94,7 +94,7 @@ impl ImportPreview {
             return buttons(ui, [("Save a copy…", Some(Answer::SaveElsewhere)), cancel]);
         }
         let replaces = self.source.replaces
-            || (self.source.format == Format::Cutscene && plan.has(Heading::Changed));
+            || (self.source.format == Format::Cutscene && plan.has(ReportSection::Changed));
         let go = (is_ready && is_valid).then_some(Answer::GoAhead);
         buttons(ui, [(if replaces { "Replace" } else { "Import" }, go), cancel])
     }
@@ -105,7 +105,7 @@ impl ImportPreview {
             Format::Cutscene => true,
             Format::Spriggit => {
                 self.may_replace |=
-                    matches!(self.planned.get(), Some(Ok(plan)) if plan.has(Heading::Kept));
+                    matches!(self.planned.get(), Some(Ok(plan)) if plan.has(ReportSection::Kept));
                 if self.may_replace {
                     widgets::checkbox(
                         ui,
@@ -140,7 +140,7 @@ impl ImportPreview {
     }
 }
 
-fn sections(ui: &mut Ui, plan: &Plan) {
+fn sections(ui: &mut Ui, plan: &ImportPlan) {
     for (heading, entries) in plan.sections() {
         CollapsingHeader::new(
             RichText::new(format!("{} ({})", heading.words(), entries.len())).strong(),

@@ -38,7 +38,7 @@ impl Mending {
     }
 
     pub fn save(&self, folder: &Folder) -> Result<(), FolderError> {
-        folder.mend(&self.file, &self.on_disk, &self.typed)
+        folder.save_fix(&self.file, &self.on_disk, &self.typed)
     }
 
     pub(super) fn show(&mut self, ui: &mut Ui, session: &Session) -> Option<Answer> {

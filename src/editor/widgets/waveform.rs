@@ -31,7 +31,7 @@ pub fn take_dropped_sound(
     view: &mut View<'_>,
     line: impl FnOnce() -> Address,
 ) {
-    let is_one_sound = |input: &egui::InputState| matches!(&input.raw.dropped_files[..], [only] if greenroom_files::is_sound(only.path()));
+    let is_one_sound = |input: &egui::InputState| matches!(&input.raw.dropped_files[..], [only] if greenroom_files::is_audio_file(only.path()));
     if response.contains_pointer()
         && response.ctx.input(is_one_sound)
         && let Some(file) = response.ctx.input_mut(|input| input.raw.dropped_files.pop())

@@ -2,10 +2,10 @@
 
 use std::collections::HashMap;
 
-use super::{Dispute, Side, Three, Umpire};
+use super::{ConflictKind, ConflictResolver, Side, Versions};
 use crate::layout::{INDENT, Style};
 use crate::tree::{Part, Tree};
-use crate::{Document, Node, NodeKind, Path, Step};
+use crate::{Document, Node, NodeKind, Path, PathStep};
 
 /// For each item of `new` whose id was changed, the id that it has in `old`.
 pub fn old_ids(old: &Document, new: &Document) -> HashMap<String, String> {
@@ -33,13 +33,13 @@ pub(super) struct Items<'t> {
 
 impl<'t> Items<'t> {
     /// `None` if a version has an id twice.
-    pub fn of(trees: Three<&'t Tree<'t>>) -> Option<Three<Self>> {
+    pub fn of(trees: Versions<&'t Tree<'t>>) -> Option<Versions<Self>> {
         let plain = trees.map(|tree| Self::gathered(tree, HashMap::new())).transpose()?;
         let [ours, theirs] = Side::BOTH.map(|side| {
             let [own, other] = [side, side.other()].map(|side| plain.each_ref().side(side));
             Self::gathered(trees.side(side), own.renamed(&plain.base, other))
         });
-        Some(Three { base: plain.base, ours: ours?, theirs: theirs? })
+        Some(Versions { base: plain.base, ours: ours?, theirs: theirs? })
     }
 
     fn gathered(tree: &'t Tree<'t>, old_ids: HashMap<String, String>) -> Option<Self> {
@@ -109,7 +109,7 @@ impl<'t> Items<'t> {
 pub(super) fn path_of(part: &Part<'_>, path: &Path) -> Path {
     match part.tree.node.and_then(|node| Some((node, node.parent()?.kind()))) {
         Some((node, NodeKind::Record | NodeKind::Map)) => path.field(&node.key()),
-        Some((node, _)) => path.then(Step::Index(node.position())),
+        Some((node, _)) => path.then(PathStep::Index(node.position())),
         None => path.clone(),
     }
 }
@@ -124,36 +124,40 @@ pub(super) enum Fate {
 
 /// One merge of three versions, under way.
 pub(super) struct Merger<'t, 'u, 'c> {
-    pub items: &'t Three<Items<'t>>,
+    pub items: &'t Versions<Items<'t>>,
     pub style: &'t Style,
-    pub umpire: &'u mut Umpire<'c>,
+    pub resolver: &'u mut ConflictResolver<'c>,
     fates: HashMap<String, Fate>,
     homes: HashMap<String, Option<&'t Path>>,
 }
 
 impl<'t, 'u, 'c> Merger<'t, 'u, 'c> {
-    pub fn new(items: &'t Three<Items<'t>>, style: &'t Style, umpire: &'u mut Umpire<'c>) -> Self {
-        Self { items, style, umpire, fates: HashMap::new(), homes: HashMap::new() }
+    pub fn new(
+        items: &'t Versions<Items<'t>>,
+        style: &'t Style,
+        resolver: &'u mut ConflictResolver<'c>,
+    ) -> Self {
+        Self { items, style, resolver, fates: HashMap::new(), homes: HashMap::new() }
     }
 
-    pub fn versions(&self, id: &str) -> Three<Option<&'t Item<'t>>> {
+    pub fn versions(&self, id: &str) -> Versions<Option<&'t Item<'t>>> {
         self.items.each_ref().map(|items| items.by_id.get(id))
     }
 
     /// Asks which side's part to take.
-    pub fn settle(
+    pub fn resolve(
         &mut self,
         path: &Path,
-        dispute: Dispute,
-        parts: Three<Option<&Part<'_>>>,
+        kind: ConflictKind,
+        parts: Versions<Option<&Part<'_>>>,
     ) -> Side {
         let text = |side| parts.side(side).map(|part| part.print(self.style)).unwrap_or_default();
-        self.umpire.settle(path, dispute, text)
+        self.resolver.resolve(path, kind, text)
     }
 
     /// How many items the merged text must hold.
     pub fn survivors(&mut self) -> usize {
-        let Three { ours, theirs, .. } = self.items;
+        let Versions { ours, theirs, .. } = self.items;
         let only_theirs = theirs.by_id.keys().filter(|id| !ours.by_id.contains_key(*id));
         let mut ids = Vec::from_iter(ours.by_id.keys().chain(only_theirs));
         ids.sort();
@@ -181,12 +185,12 @@ impl<'t, 'u, 'c> Merger<'t, 'u, 'c> {
         let names = parts.map(|part| part.map(|part| part.tree.name()));
         let is_same_kind = names.ours == names.theirs;
         let values = || parts.map(|part| Some(part?.tree.node?.value().to_string()));
-        if is_same_kind && (parts.base.is_some() || values().changer().is_some()) {
+        if is_same_kind && (parts.base.is_some() || values().changed_side().is_some()) {
             return Fate::Merged;
         }
-        let dispute = if parts.base.is_some() { Dispute::Value } else { Dispute::Added };
-        let changer = parts.map(|part| part.map(Part::digest)).changer();
-        Fate::Taken(changer.unwrap_or_else(|| self.settle(&Path::item(id), dispute, parts)))
+        let kind = if parts.base.is_some() { ConflictKind::Value } else { ConflictKind::Added };
+        let changed_side = parts.map(|part| part.map(Part::digest)).changed_side();
+        Fate::Taken(changed_side.unwrap_or_else(|| self.resolve(&Path::item(id), kind, parts)))
     }
 
     /// For an item that only `side` has.
@@ -199,10 +203,11 @@ impl<'t, 'u, 'c> Merger<'t, 'u, 'c> {
         let is_with_its_owner = item.home.item.as_deref().is_some_and(|owner| {
             self.versions(owner).base.is_some() && self.fate(owner) == Fate::Taken(side)
         });
-        let (dispute, parts) = (Dispute::Removed(side.other()), versions.map(|it| Some(it?.part)));
+        let (kind, parts) =
+            (ConflictKind::Removed(side.other()), versions.map(|it| Some(it?.part)));
         let stays = versions.base.is_none()
             || is_with_its_owner
-            || (self.is_touched(id, side) && self.settle(&Path::item(id), dispute, parts) == side);
+            || (self.is_touched(id, side) && self.resolve(&Path::item(id), kind, parts) == side);
         if stays { Fate::Taken(side) } else { Fate::Gone }
     }
 
@@ -235,11 +240,11 @@ impl<'t, 'u, 'c> Merger<'t, 'u, 'c> {
             (Fate::Taken(side), ..) if homes.base.is_none() => homes.side(side),
             (_, Some(ours), Some(theirs)) if ours != theirs => homes.side(
                 match (self.stands(ours, Side::Ours), self.stands(theirs, Side::Theirs)) {
-                    (true, false) if homes.changer().is_some() => Side::Ours,
-                    (false, true) if homes.changer().is_some() => Side::Theirs,
-                    _ => homes.changer().unwrap_or_else(|| {
+                    (true, false) if homes.changed_side().is_some() => Side::Ours,
+                    (false, true) if homes.changed_side().is_some() => Side::Theirs,
+                    _ => homes.changed_side().unwrap_or_else(|| {
                         let text = |side| homes.side(side).map(Path::to_string).unwrap_or_default();
-                        self.umpire.settle(&Path::item(id), Dispute::Place, text)
+                        self.resolver.resolve(&Path::item(id), ConflictKind::Place, text)
                     }),
                 },
             ),

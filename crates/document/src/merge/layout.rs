@@ -1,6 +1,6 @@
 //! Spaces the merged parts of a container as the side does that last changed its layout.
 
-use super::{Side, Three};
+use super::{Side, Versions};
 use crate::layout::Style;
 use crate::tree::{Gap, Indent, Part, Tree};
 
@@ -25,11 +25,11 @@ impl Layout {
 }
 
 /// A merged part, and the gap that it had in each version of the container.
-pub(super) type Placed<'t> = (Part<'t>, Three<Option<Gap<'t>>>);
+pub(super) type Placed<'t> = (Part<'t>, Versions<Option<Gap<'t>>>);
 
 /// `None` if neither side has the container.
 pub(super) fn arrange<'t>(
-    trees: Three<Option<&Tree<'t>>>,
+    trees: Versions<Option<&Tree<'t>>>,
     placed: Vec<Placed<'t>>,
     style: &Style,
 ) -> Option<Tree<'t>> {
@@ -45,7 +45,7 @@ pub(super) fn arrange<'t>(
         (Some(_), None) => Side::Ours,
         (Some(Layout::OneLine), _) if is_remarked => Side::Theirs,
         (_, Some(Layout::OneLine)) if is_remarked => Side::Ours,
-        _ => layouts.changer().unwrap_or(Side::Ours),
+        _ => layouts.changed_side().unwrap_or(Side::Ours),
     };
     let (model, layout) = (trees.side(leader)?, layouts.side(leader));
     let is_alike = layouts.ours == layouts.theirs && trees.side(leader.other()).is_some();
@@ -58,7 +58,7 @@ pub(super) fn arrange<'t>(
     let is_tight = model.parts.iter().skip(1).any(|part| part.gap == Gap::NONE);
     let space = |(position, (part, gaps)): (usize, Placed<'t>)| {
         let gap = match (gaps.side(leader), gaps.side(leader.other())) {
-            (Some(_), Some(_)) if is_alike => gaps.newest().unwrap_or(usual),
+            (Some(_), Some(_)) if is_alike => gaps.changed_or_ours().unwrap_or(usual),
             (Some(gap), _) => gap,
             (_, Some(gap)) if layout != Some(Layout::OneLine) && gap.breaks_line() => gap,
             _ if is_alike || !part.is_entry() => part.gap,
@@ -74,7 +74,8 @@ pub(super) fn arrange<'t>(
     };
     let parts = placed.into_iter().enumerate().map(space).collect();
     let ends = trees.map(|tree| tree.map(|tree| (tree.has_last_comma, tree.before_close)));
-    let (has_last_comma, before_close) = if is_alike { ends.newest() } else { ends.side(leader) }?;
-    let head = trees.map(|tree| tree.map(|tree| tree.head)).newest().unwrap_or(model.head);
+    let (has_last_comma, before_close) =
+        if is_alike { ends.changed_or_ours() } else { ends.side(leader) }?;
+    let head = trees.map(|tree| tree.map(|tree| tree.head)).changed_or_ours().unwrap_or(model.head);
     Some(Tree { node: model.node, head, parts, has_last_comma, before_close, close: model.close })
 }

@@ -4,10 +4,10 @@ use std::ops::Range;
 
 use similar::{Algorithm, DiffTag, MergeResolution, TextMerge};
 
-use super::{Dispute, Side, Three, Umpire};
+use super::{ConflictKind, ConflictResolver, Side, Versions};
 use crate::Path;
 
-pub fn by_lines(texts: Three<&str>, umpire: &mut Umpire<'_>) -> String {
+pub fn by_lines(texts: Versions<&str>, resolver: &mut ConflictResolver<'_>) -> String {
     let merge = TextMerge::from_lines(texts.base, texts.ours, texts.theirs);
     let mut merged = String::new();
     for region in merge.regions() {
@@ -20,9 +20,11 @@ pub fn by_lines(texts: Three<&str>, umpire: &mut Umpire<'_>) -> String {
             }
         };
         merged += &text(match region.resolution() {
-            MergeResolution::Conflict => {
-                umpire.settle(&Path::root(), Dispute::Lines(region.base_range().start + 1), text)
-            }
+            MergeResolution::Conflict => resolver.resolve(
+                &Path::root(),
+                ConflictKind::Lines(region.base_range().start + 1),
+                text,
+            ),
             MergeResolution::Theirs => Side::Theirs,
             _ => Side::Ours,
         });

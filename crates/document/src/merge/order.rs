@@ -3,16 +3,16 @@
 use std::collections::{HashMap, HashSet};
 use std::hash::Hash;
 
-use super::{Side, Three};
+use super::{Side, Versions};
 
 /// Beyond this, two new orders are not compared pair by pair, and simply clash.
 const MOST_COMPARED: usize = 5000;
 
 /// A key, and how many like it came before.
-pub type Keyed<K> = (K, usize);
+pub type NumberedKey<K> = (K, usize);
 
 /// Tells equal keys apart.
-pub fn numbered<K: Clone + Eq + Hash>(keys: impl IntoIterator<Item = K>) -> Vec<Keyed<K>> {
+pub fn numbered<K: Clone + Eq + Hash>(keys: impl IntoIterator<Item = K>) -> Vec<NumberedKey<K>> {
     let mut counts = HashMap::new();
     let number = |key: K| {
         let count = counts.entry(key.clone()).or_insert(0);
@@ -45,41 +45,41 @@ fn places<K: Eq + Hash>(keys: &[K]) -> HashMap<&K, usize> {
 }
 
 /// Three versions of a sequence in which no key stands twice.
-pub struct Order<'k, K> {
-    all: Three<&'k [K]>,
-    places: Three<HashMap<&'k K, usize>>,
+pub struct OrderMerger<'k, K> {
+    all: Versions<&'k [K]>,
+    places: Versions<HashMap<&'k K, usize>>,
 }
 
-impl<'k, K: Eq + Hash> Order<'k, K> {
-    pub fn new(all: Three<&'k [K]>) -> Self {
+impl<'k, K: Eq + Hash> OrderMerger<'k, K> {
+    pub fn new(all: Versions<&'k [K]>) -> Self {
         Self { all, places: all.map(places) }
     }
 
     /// Where a key stands in each version.
-    pub fn places(&self, key: &K) -> Three<Option<usize>> {
+    pub fn places(&self, key: &K) -> Versions<Option<usize>> {
         self.places.each_ref().map(|places| places.get(key).copied())
     }
 
     /// Where an entry's key is its content: whether both sides replaced one, and differently.
     pub fn is_rewritten_twice(&self) -> bool {
-        let is_gone = |key| matches!(self.places(key), Three { ours: None, theirs: None, .. });
+        let is_gone = |key| matches!(self.places(key), Versions { ours: None, theirs: None, .. });
         let is_own = |key| {
-            let Three { base, ours, theirs } = self.places(key);
+            let Versions { base, ours, theirs } = self.places(key);
             base.is_none() && ours.is_some() != theirs.is_some()
         };
         self.all.base.iter().any(is_gone) && self.all.ours.iter().chain(self.all.theirs).any(is_own)
     }
 
     /// Every key that either side has, with both sides' moves, or else with those of the side
-    /// that `settle` names. What a side added stays after what it followed; ours comes first.
-    pub fn merged(&self, settle: impl FnOnce() -> Side) -> Vec<&'k K> {
+    /// that `resolve` names. What a side added stays after what it followed; ours comes first.
+    pub fn merged(&self, resolve: impl FnOnce() -> Side) -> Vec<&'k K> {
         let is_common = |key: &&K| self.places(key).transpose().is_some();
         let common = self.all.map(|keys| Vec::from_iter(keys.iter().filter(is_common)));
         let moves = common.each_ref().map(|keys| moved(&common.base, keys));
-        let frame = match common.changer() {
+        let frame = match common.changed_side() {
             Some(side) => common.each_ref().side(side).clone(),
             None => (self.with_both_moves(&common, &moves))
-                .unwrap_or_else(|| common.each_ref().side(settle()).clone()),
+                .unwrap_or_else(|| common.each_ref().side(resolve()).clone()),
         };
         let mut runs: HashMap<Option<&K>, Vec<&K>> = HashMap::new();
         for side in Side::BOTH {
@@ -112,8 +112,8 @@ impl<'k, K: Eq + Hash> Order<'k, K> {
     /// key was moved to two places.
     fn with_both_moves(
         &self,
-        common: &Three<Vec<&'k K>>,
-        moves: &Three<HashSet<&&'k K>>,
+        common: &Versions<Vec<&'k K>>,
+        moves: &Versions<HashSet<&&'k K>>,
     ) -> Option<Vec<&'k K>> {
         let landings = |keys: &[&'k K]| {
             let (mut last_still, mut landings) = (None, HashMap::new());
@@ -133,7 +133,8 @@ impl<'k, K: Eq + Hash> Order<'k, K> {
         let places = Vec::from_iter(places);
         let mut merged = vec![None; places.len()];
         for (key, own) in common.base.iter().zip(&places) {
-            let is_before = |other: &&Three<usize>| other.zip(*own).map(|(a, b)| a < b).newest();
+            let is_before =
+                |other: &&Versions<usize>| other.zip(*own).map(|(a, b)| a < b).changed_or_ours();
             merged[places.iter().filter(is_before).count()] = Some(*key);
         }
         merged.into_iter().collect()

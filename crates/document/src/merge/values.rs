@@ -4,21 +4,24 @@ use std::collections::HashSet;
 
 use super::items::{Fate, Items, Merger, path_of};
 use super::layout::{Placed, arrange};
-use super::{Dispute, Order, Side, Three, Umpire, numbered};
+use super::{ConflictKind, ConflictResolver, OrderMerger, Side, Versions, numbered};
 use crate::layout::Style;
 use crate::tree::{Gap, Part, Remark, Tree};
 use crate::{Document, Node, NodeKind, Path};
 
 /// `None` if a version does not parse or has an id twice, or if the sides' moves are too tangled
 /// to leave each item one place, as when each put one branch into the other.
-pub fn by_items(documents: Three<&Document>, umpire: &mut Umpire<'_>) -> Option<String> {
+pub fn by_items(
+    documents: Versions<&Document>,
+    resolver: &mut ConflictResolver<'_>,
+) -> Option<String> {
     let roots = documents.map(|document| document.root().ok()).transpose()?;
     let styles = documents.map(Style::of);
-    let unit = styles.each_ref().map(|style| &style.unit).newest().clone();
+    let unit = styles.each_ref().map(|style| &style.unit).changed_or_ours().clone();
     let style = Style { unit, newline: styles.ours.newline };
     let trees = roots.zip(styles).map(|(root, style)| Tree::read(root, &style.unit));
     let items = Items::of(trees.each_ref())?;
-    let mut merger = Merger::new(&items, &style, umpire);
+    let mut merger = Merger::new(&items, &style, resolver);
     let mut around = |text: fn(Node<'_>) -> &str| {
         let lines = roots.map(|root| text(root).split_inclusive('\n'));
         let lines = lines.map(|lines| lines.map(|text| Remark { text, gap: Gap::NONE }).collect());
@@ -49,8 +52,8 @@ enum Key {
     Content(String),
 }
 
-type Trees<'t> = Three<Option<&'t Tree<'t>>>;
-type Parts<'t> = Three<Option<&'t Part<'t>>>;
+type Trees<'t> = Versions<Option<&'t Tree<'t>>>;
+type Parts<'t> = Versions<Option<&'t Part<'t>>>;
 
 impl<'t> Merger<'t, '_, '_> {
     fn tree(&mut self, path: &Path, trees: Trees<'t>) -> Option<Tree<'t>> {
@@ -59,10 +62,12 @@ impl<'t> Merger<'t, '_, '_> {
         }
         let sources = trees.map(|tree| Some(tree?.node?.source()));
         let digests = trees.map(|tree| tree.map(Tree::digest));
-        let side = match digests.changer() {
-            Some(_) if digests.ours == digests.theirs => sources.changer().unwrap_or(Side::Ours),
+        let side = match digests.changed_side() {
+            Some(_) if digests.ours == digests.theirs => {
+                sources.changed_side().unwrap_or(Side::Ours)
+            }
             Some(side) => side,
-            None => self.umpire.settle(path, Dispute::Value, |side| {
+            None => self.resolver.resolve(path, ConflictKind::Value, |side| {
                 trees.side(side).map(|tree| tree.print(self.style)).unwrap_or_default()
             }),
         };
@@ -92,14 +97,14 @@ impl<'t> Merger<'t, '_, '_> {
                         && !entry.name().is_empty()
                 };
                 entries.all(is_named)
-                    && !Order::new(self.keys(trees).each_ref().map(Vec::as_slice))
+                    && !OrderMerger::new(self.keys(trees).each_ref().map(Vec::as_slice))
                         .is_rewritten_twice()
             }
             _ => false,
         }
     }
 
-    fn keys(&self, trees: Trees<'t>) -> Three<Vec<(Key, usize)>> {
+    fn keys(&self, trees: Trees<'t>) -> Versions<Vec<(Key, usize)>> {
         trees.zip(self.items.each_ref()).map(|(tree, items)| {
             let is_list = tree.and_then(Tree::kind) == Some(NodeKind::List);
             let key = |part: &Part<'_>| match (items.id(part), part.tree.node) {
@@ -114,7 +119,7 @@ impl<'t> Merger<'t, '_, '_> {
 
     fn container(&mut self, path: &Path, trees: Trees<'t>) -> Option<Tree<'t>> {
         let keys = self.keys(trees);
-        let order = Order::new(keys.each_ref().map(Vec::as_slice));
+        let order = OrderMerger::new(keys.each_ref().map(Vec::as_slice));
         let is_list = trees.ours.or(trees.theirs)?.kind() == Some(NodeKind::List);
         let listing = |side| {
             let entries = trees.side(side).into_iter().flat_map(Tree::entries);
@@ -123,7 +128,11 @@ impl<'t> Merger<'t, '_, '_> {
             Vec::from_iter(entries.filter_map(|part| part.tree.node).map(name)).join("\n")
         };
         let merged = order.merged(|| {
-            if is_list { self.umpire.settle(path, Dispute::Order, listing) } else { Side::Ours }
+            if is_list {
+                self.resolver.resolve(path, ConflictKind::Order, listing)
+            } else {
+                Side::Ours
+            }
         });
         let place = |key: &(Key, usize)| -> Option<Placed<'t>> {
             let parts = trees.zip(order.places(key)).map(|(tree, at)| tree?.parts.get(at?));
@@ -149,8 +158,8 @@ impl<'t> Merger<'t, '_, '_> {
     /// A part that is no item, if it stays.
     fn entry(&mut self, path: &Path, parts: Parts<'t>) -> Option<Part<'t>> {
         let (old, keeper) = match parts {
-            Three { base: Some(old), ours: Some(_), theirs: None } => (old, Side::Ours),
-            Three { base: Some(old), ours: None, theirs: Some(_) } => (old, Side::Theirs),
+            Versions { base: Some(old), ours: Some(_), theirs: None } => (old, Side::Ours),
+            Versions { base: Some(old), ours: None, theirs: Some(_) } => (old, Side::Theirs),
             _ => return self.part(path, parts),
         };
         let kept = parts.side(keeper)?;
@@ -163,7 +172,7 @@ impl<'t> Merger<'t, '_, '_> {
             return self.part(path, parts).filter(|part| !part.tree.parts.is_empty());
         }
         let stays = kept.digest() != old.digest()
-            && self.settle(path, Dispute::Removed(keeper.other()), parts) == keeper;
+            && self.resolve(path, ConflictKind::Removed(keeper.other()), parts) == keeper;
         stays.then(|| self.part(path, only(keeper, parts)))?
     }
 
@@ -171,45 +180,47 @@ impl<'t> Merger<'t, '_, '_> {
         let any = parts.ours.or(parts.theirs)?;
         // What a side lacks, it has not changed.
         let whole = parts.map(|part| part.or(parts.base));
-        let newest = |text: fn(&Part<'t>) -> &'t str| {
-            whole.map(|part| part.map(text)).newest().unwrap_or(text(any))
+        let changed_or_ours = |text: fn(&Part<'t>) -> &'t str| {
+            whole.map(|part| part.map(text)).changed_or_ours().unwrap_or(text(any))
         };
         Some(Part {
             gap: any.gap,
             above: self.remarks(path, whole.map(|part| part.map_or(&[][..], |part| &part.above))),
-            key: newest(|part| part.key),
+            key: changed_or_ours(|part| part.key),
             tree: self.tree(path, parts.map(|part| Some(&part?.tree)))?,
-            before_comma: newest(|part| part.before_comma),
+            before_comma: changed_or_ours(|part| part.before_comma),
             after: self.remarks(path, whole.map(|part| part.map_or(&[][..], |part| &part.after))),
         })
     }
 
     /// The comments of both sides, unless both rewrote the same one.
-    fn remarks(&mut self, path: &Path, all: Three<&[Remark<'t>]>) -> Vec<Remark<'t>> {
+    fn remarks(&mut self, path: &Path, all: Versions<&[Remark<'t>]>) -> Vec<Remark<'t>> {
         if all.ours.is_empty() && all.theirs.is_empty() {
             return Vec::new();
         }
         let keys = all.map(|remarks| numbered(remarks.iter().map(|remark| remark.text)));
-        let order = Order::new(keys.each_ref().map(Vec::as_slice));
+        let order = OrderMerger::new(keys.each_ref().map(Vec::as_slice));
         if order.is_rewritten_twice() {
             let text = |side| {
                 Vec::from_iter(all.side(side).iter().map(|it| it.text.trim_end())).join("\n")
             };
-            return all.side(self.umpire.settle(path, Dispute::Comment, text)).to_vec();
+            return all.side(self.resolver.resolve(path, ConflictKind::Comment, text)).to_vec();
         }
         let kept = |key| {
             let remarks = all.zip(order.places(key)).map(|(remarks, at)| remarks.get(at?));
-            remarks.side(remarks.map(|it| Some(it?.gap)).changer().unwrap_or(Side::Ours)).copied()
+            remarks
+                .side(remarks.map(|it| Some(it?.gap)).changed_side().unwrap_or(Side::Ours))
+                .copied()
         };
         order.merged(|| Side::Ours).into_iter().filter_map(kept).collect()
     }
 }
 
 /// As if `side` had added it.
-fn only<T>(side: Side, versions: Three<Option<T>>) -> Three<Option<T>> {
-    let Three { ours, theirs, .. } = versions;
+fn only<T>(side: Side, versions: Versions<Option<T>>) -> Versions<Option<T>> {
+    let Versions { ours, theirs, .. } = versions;
     let (ours, theirs) = if side == Side::Ours { (ours, None) } else { (None, theirs) };
-    Three { base: None, ours, theirs }
+    Versions { base: None, ours, theirs }
 }
 
 /// The name of a record may be left out where only one can stand.

@@ -1,4 +1,4 @@
-use greenroom_document::merge::{self, Side, Three, Umpire};
+use greenroom_document::merge::{self, ConflictResolver, Side, Versions};
 use greenroom_document::{Document, Path, Splice, Value};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
@@ -95,7 +95,7 @@ proptest! {
         let document = Document::new(scrawl(&Value::List(items.clone()), &mut gaps.into_iter()));
         let (from, to) = (from % items.len(), to % items.len());
         let mut draft = document.draft().unwrap();
-        let snippet = draft.take(&Path::root().then(greenroom_document::Step::Index(from))).unwrap();
+        let snippet = draft.take(&Path::root().then(greenroom_document::PathStep::Index(from))).unwrap();
         draft.insert(&Path::root(), to, &snippet).unwrap();
         let item = items.remove(from);
         items.insert(to, item);
@@ -109,7 +109,7 @@ proptest! {
         let mut gaps = gaps.into_iter().cycle();
         let [base, ours, theirs] = values.map(|value| Document::new(scrawl(&value, &mut gaps)));
         let merged = |base, ours, theirs| {
-            merge::by_items(Three { base, ours, theirs }, &mut Umpire::new(&|_| Side::Theirs))
+            merge::by_items(Versions { base, ours, theirs }, &mut ConflictResolver::new(&|_| Side::Theirs))
         };
         prop_assert!(merged(&base, &ours, &theirs).is_some());
         prop_assert_eq!(merged(&base, &base, &base).unwrap(), base.text());

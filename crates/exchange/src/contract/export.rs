@@ -7,7 +7,7 @@ use greenroom_model::text::Namespace;
 use greenroom_model::{FilePath, Problem, Project, ProjectFile};
 use serde_json::Value as Json;
 
-use super::Finding;
+use super::ContractProblem;
 use super::names::{self, Keys};
 use super::schema::{CUTSCENE, Field, Form, Shape};
 
@@ -27,10 +27,10 @@ pub enum ExportError {
     #[error("{0} is no cutscene")]
     NoCutscene(FilePath),
     #[error("{} would break the contract:{}", .0, listed(.1))]
-    Refused(FilePath, Vec<Finding>),
+    Refused(FilePath, Vec<ContractProblem>),
 }
 
-fn listed(findings: &[Finding]) -> String {
+fn listed(findings: &[ContractProblem]) -> String {
     findings.iter().map(|finding| format!("\n  {}: {finding}", finding.code.as_str())).collect()
 }
 

@@ -11,11 +11,11 @@ use greenroom_model::{Edit, EditError, FileKind, FilePath, History, Project, Pro
 use super::names::{self, Keys};
 use super::schema::Shape;
 use super::{Contract, Object, placeholders};
-use crate::plan::{Heading, Plan};
+use crate::plan::{ImportPlan, ReportSection};
 
 /// What to do about a different cutscene that has the same id.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Existing {
+pub enum IfExists {
     Keep,
     Replace,
 }
@@ -96,13 +96,13 @@ impl fmt::Display for Note {
     }
 }
 
-impl From<Import> for Plan {
+impl From<Import> for ImportPlan {
     fn from(import: Import) -> Self {
         let heading = |note: &Note| match note {
-            Note::Imported(_) => Heading::New,
-            Note::Replaced(_) => Heading::Changed,
-            Note::Unchanged(_) => Heading::Unchanged,
-            _ => Heading::StandIn,
+            Note::Imported(_) => ReportSection::New,
+            Note::Replaced(_) => ReportSection::Changed,
+            Note::Unchanged(_) => ReportSection::Unchanged,
+            _ => ReportSection::StandIn,
         };
         let report = import.report.iter().map(|note| (heading(note), note.as_plan())).collect();
         Self { edits: import.edits, picture: None, subject: Some(import.file), report }
@@ -124,14 +124,14 @@ pub enum ImportError {
 pub fn import(
     contract: &Contract,
     project: &Project,
-    existing: Existing,
+    existing: IfExists,
 ) -> Result<Import, ImportError> {
     let (namespace, id) = names::split(contract.head.text("id").unwrap_or_default());
     let old = project.file_with_id(FileKind::Cutscene, &id);
     let file = old.map_or_else(|| FilePath::new(FileKind::Cutscene, &id), |old| old.path().clone());
     if old.is_some_and(|old| exports_as(old, project, contract)) {
         return Ok(Import { report: vec![Note::Unchanged(file.clone())], file, edits: Vec::new() });
-    } else if old.is_some() && existing == Existing::Keep {
+    } else if old.is_some() && existing == IfExists::Keep {
         return Err(ImportError::Exists(file));
     }
     let mut builder = Builder {

@@ -3,13 +3,13 @@
 
 use greenroom_model::document::Encoding;
 
-use super::Refusal;
+use super::LinesError;
 
 /// Languages that Windows-1252 cannot spell.
 const BEYOND: &str =
     "ar be bg bs cs el fa he hi hr hu ja kk ko lt lv mk pl ro ru sk sl sr th tr uk vi zh";
 
-pub(super) fn decode(bytes: &[u8], language: &str) -> Result<String, Refusal> {
+pub(super) fn decode(bytes: &[u8], language: &str) -> Result<String, LinesError> {
     let error = match Encoding::decode(bytes) {
         Ok((text, _)) => return Ok(text),
         Err(error) => error,
@@ -17,7 +17,7 @@ pub(super) fn decode(bytes: &[u8], language: &str) -> Result<String, Refusal> {
     if error.is_of_an_older_encoding() && may_be_western(bytes, language) {
         return Ok(encoding_rs::WINDOWS_1252.decode_without_bom_handling(bytes).0.into_owned());
     }
-    Err(Refusal::Sheet { line: error.position.line, message: error.to_string() })
+    Err(LinesError::Sheet { line: error.position.line, message: error.to_string() })
 }
 
 fn may_be_western(bytes: &[u8], language: &str) -> bool {

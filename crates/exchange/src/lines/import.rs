@@ -4,32 +4,32 @@ use std::collections::HashMap;
 use std::fmt;
 
 use greenroom_model::definitions::{Translated, Translation};
-use greenroom_model::document::{Cursor, Position};
+use greenroom_model::document::{Position, PositionCursor};
 use greenroom_model::passage::Passage;
 use greenroom_model::sheet::Sheet;
 use greenroom_model::{Edit, Kind, Project, Symbol, text};
 
-use super::{Refusal, STALE, all_passages, decoding, stamp, translation};
+use super::{LinesError, STALE, all_passages, decoding, stamp, translation};
 
 #[derive(Debug)]
 pub struct Import {
     /// None if nothing changes.
     pub edits: Vec<Edit>,
     /// One for each row that has a text, or an id that is not the project's.
-    pub outcomes: Vec<Outcome>,
+    pub outcomes: Vec<RowOutcome>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct Outcome {
+pub struct RowOutcome {
     /// Where the row begins in the file.
     pub line: usize,
     pub id: String,
-    pub verdict: Verdict,
+    pub status: RowStatus,
     pub remark: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Verdict {
+pub enum RowStatus {
     New,
     Changed,
     Unchanged,
@@ -37,7 +37,7 @@ pub enum Verdict {
     /// An earlier row says the same.
     Duplicate,
     /// Rows with this id disagree, so none of them is taken.
-    Disputed,
+    Conflicting,
     Refused,
 }
 
@@ -51,7 +51,7 @@ struct Incoming {
     is_untouched: bool,
 }
 
-pub fn import(bytes: &[u8], project: &Project, language: &str) -> Result<Import, Refusal> {
+pub fn import(bytes: &[u8], project: &Project, language: &str) -> Result<Import, LinesError> {
     let (known, passages) = (translation(project, language)?, all_passages(project)?);
     let rows = read(&decoding::decode(bytes, language)?)?;
     let by_id = HashMap::<_, _>::from_iter(passages.iter().rev().map(|own| (&*own.id, own)));
@@ -64,38 +64,38 @@ pub fn import(bytes: &[u8], project: &Project, language: &str) -> Result<Import,
         let passage = by_id.get(&*row.id).copied().or_else(|| renamed(row, &passages));
         let same_id = namesakes.get(&*row.id).map_or(&[][..], Vec::as_slice);
         let rival = || same_id.iter().find(|other| other.translated.text != row.translated.text);
-        let (verdict, remark) = match passage {
-            None if row.id.is_empty() => (Verdict::Unknown, Some("it has no id".to_owned())),
-            None => (Verdict::Unknown, None),
+        let (status, remark) = match passage {
+            None if row.id.is_empty() => (RowStatus::Unknown, Some("it has no id".to_owned())),
+            None => (RowStatus::Unknown, None),
             Some(_) if row.translated.text.is_empty() => continue,
             Some(_) if let Some(rival) = rival() => (
-                Verdict::Disputed,
+                RowStatus::Conflicting,
                 Some(format!("line {} says otherwise; neither is taken", rival.line)),
             ),
             Some(_) if same_id[0].line != row.line => {
-                (Verdict::Duplicate, Some(format!("line {} says the same", same_id[0].line)))
+                (RowStatus::Duplicate, Some(format!("line {} says the same", same_id[0].line)))
             }
             Some(passage) => {
                 let old = known.and_then(|known| known.get(&passage.id));
-                let (verdict, new, remark) = weigh(row, passage, old, project);
+                let (status, new, remark) = weigh(row, passage, old, project);
                 taken.extend(new.map(|new| (&*passage.id, new)));
-                (verdict, remark)
+                (status, remark)
             }
         };
-        outcomes.push(Outcome { line: row.line, id: row.id.clone(), verdict, remark });
+        outcomes.push(RowOutcome { line: row.line, id: row.id.clone(), status, remark });
     }
     let edit = (!taken.is_empty()).then(|| Translation::writing(project, language, &taken));
-    let edit = edit.transpose().map_err(|message| Refusal::Sheet { line: 1, message })?;
+    let edit = edit.transpose().map_err(|message| LinesError::Sheet { line: 1, message })?;
     Ok(Import { edits: Vec::from_iter(edit), outcomes })
 }
 
-fn read(text: &str) -> Result<Vec<Incoming>, Refusal> {
-    let sheet = Sheet::read(text).map_err(|fault| Refusal::Sheet {
+fn read(text: &str) -> Result<Vec<Incoming>, LinesError> {
+    let sheet = Sheet::read(text).map_err(|fault| LinesError::Sheet {
         line: Position::of(text, fault.span.start).line,
         message: fault.message,
     })?;
     let columns = ["source", "text", "status", "stamp"].map(|name| sheet.header.column(name));
-    let mut cursor = Cursor::new(text);
+    let mut cursor = PositionCursor::new(text);
     let rows = sheet.rows.iter().filter_map(|row| {
         let (id, [source, text, status, mark]) =
             (sheet.id(row), columns.map(|at| sheet.words(row, at)));
@@ -128,32 +128,32 @@ fn weigh(
     passage: &Passage,
     old: Option<&Translated>,
     project: &Project,
-) -> (Verdict, Option<Translated>, Option<String>) {
+) -> (RowStatus, Option<Translated>, Option<String>) {
     let mut new = with_present_names(&row.translated, passage, project);
     if let Some(reason) = fault(&new.text, passage, project) {
-        return (Verdict::Refused, None, Some(reason));
+        return (RowStatus::Refused, None, Some(reason));
     }
     if new.is_of(passage) || is_narrowed(&new.source, passage.text.as_str()) {
         new.source = passage.text.to_string();
     }
-    let verdict = match old {
-        None => Verdict::New,
+    let status = match old {
+        None => RowStatus::New,
         Some(old) if old.text == new.text => {
             let is_confirmed = row.is_vouched_for && new.is_of(passage) && !old.is_of(passage);
             if !is_confirmed {
-                return (Verdict::Unchanged, None, None);
+                return (RowStatus::Unchanged, None, None);
             }
-            Verdict::Changed
+            RowStatus::Changed
         }
         Some(old) if !new.is_of(passage) && old.is_of(passage) && !old.source.is_empty() => {
             let reason = "it translates older words than the present translation does, which stays";
-            return (Verdict::Unchanged, None, Some(reason.to_owned()));
+            return (RowStatus::Unchanged, None, Some(reason.to_owned()));
         }
         Some(_) if row.is_untouched => {
             let reason = "it has been corrected here since the sheet went out, and that stays";
-            return (Verdict::Unchanged, None, Some(reason.to_owned()));
+            return (RowStatus::Unchanged, None, Some(reason.to_owned()));
         }
-        Some(_) => Verdict::Changed,
+        Some(_) => RowStatus::Changed,
     };
     let remark = match passage.variable_lost_in(&new.text) {
         _ if !new.is_of(passage) => Some("the line has changed since, so it is stale".to_owned()),
@@ -163,7 +163,7 @@ fn weigh(
         old.filter(|old| old.text != new.text).map(|old| format!("it was “{}”", old.text));
     let remark =
         remark.into_iter().chain(replaced).reduce(|first, second| format!("{first}; {second}"));
-    (verdict, Some(new), remark)
+    (status, Some(new), remark)
 }
 
 /// Follows a variable whose id has changed while the sheet was out.
@@ -219,18 +219,20 @@ fn is_narrowed(saved: &str, words: &str) -> bool {
 }
 
 impl Import {
-    pub fn count(&self, verdicts: &[Verdict]) -> usize {
-        self.outcomes.iter().filter(|outcome| verdicts.contains(&outcome.verdict)).count()
+    pub fn count(&self, verdicts: &[RowStatus]) -> usize {
+        self.outcomes.iter().filter(|outcome| verdicts.contains(&outcome.status)).count()
     }
 
     /// Whether some translation could not be taken, and somebody has to mend it.
     pub fn has_faults(&self) -> bool {
-        self.count(&[Verdict::Disputed, Verdict::Refused]) > 0
+        self.count(&[RowStatus::Conflicting, RowStatus::Refused]) > 0
     }
 
     /// The rows of which there is something to say.
-    pub fn report(&self) -> impl Iterator<Item = &Outcome> {
-        self.outcomes.iter().filter(|row| row.verdict != Verdict::Unchanged || row.remark.is_some())
+    pub fn report(&self) -> impl Iterator<Item = &RowOutcome> {
+        self.outcomes
+            .iter()
+            .filter(|row| row.status != RowStatus::Unchanged || row.remark.is_some())
     }
 
     pub fn summary(&self) -> String {
@@ -238,30 +240,30 @@ impl Import {
             return "No row has anything in the column `text`, which is where translations go."
                 .to_owned();
         }
-        use Verdict::{Changed, Disputed, Duplicate, New, Refused, Unchanged, Unknown};
-        let groups: [&[Verdict]; 6] =
-            [&[New], &[Changed], &[Unchanged], &[Unknown], &[Duplicate, Disputed], &[Refused]];
+        use RowStatus::{Changed, Conflicting, Duplicate, New, Refused, Unchanged, Unknown};
+        let groups: [&[RowStatus]; 6] =
+            [&[New], &[Changed], &[Unchanged], &[Unknown], &[Duplicate, Conflicting], &[Refused]];
         groups.map(|group| format!("{} {}", self.count(group), group[0])).join(", ") + "."
     }
 }
 
-impl fmt::Display for Verdict {
+impl fmt::Display for RowStatus {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
             Self::New => "new",
             Self::Changed => "changed",
             Self::Unchanged => "unchanged",
             Self::Unknown => "unknown",
-            Self::Duplicate | Self::Disputed => "duplicate",
+            Self::Duplicate | Self::Conflicting => "duplicate",
             Self::Refused => "refused",
         })
     }
 }
 
-impl fmt::Display for Outcome {
+impl fmt::Display for RowOutcome {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let remark = self.remark.as_ref().map(|remark| format!(": {remark}")).unwrap_or_default();
-        let told = format!("Line {}: {} `{}`{remark}", self.line, self.verdict, self.id);
+        let told = format!("Line {}: {} `{}`{remark}", self.line, self.status, self.id);
         f.write_str(&told.replace(char::is_control, " "))
     }
 }

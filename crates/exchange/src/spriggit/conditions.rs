@@ -9,7 +9,7 @@ use super::casting::numbered;
 use super::records::{Comparand, Condition, FormKey, Parameter, RunOn};
 use super::scenes::Translator;
 use super::{record_id, spaced};
-use crate::plan::Heading;
+use crate::plan::ReportSection;
 
 /// Metres in one of the game's units.
 const UNIT: f64 = 0.0142875;
@@ -148,7 +148,7 @@ impl Translator<'_, '_> {
                     let index = condition.number(1, "SceneActionIndex");
                     let cause = "which is missing or cannot be complete by then";
                     self.note(
-                        Heading::LeftOut,
+                        ReportSection::LeftOut,
                         format!("a condition asks about action {index}, {cause}"),
                     );
                 }

@@ -7,7 +7,7 @@ use super::conditions::{Site, joined};
 use super::records::{Action, FormKey, Info, Response};
 use super::scenes::Translator;
 use super::{Fields, extra, text_field};
-use crate::plan::Heading;
+use crate::plan::ReportSection;
 
 const NEUTRAL: &str = "Neutral";
 
@@ -49,7 +49,7 @@ impl Translator<'_, '_> {
             let mut condition = condition.clone();
             if always.is_some_and(|always| always < position) {
                 self.note(
-                    Heading::LeftOut,
+                    ReportSection::LeftOut,
                     format!(
                         "{id}: the variant {} is never said, since one before it always is",
                         info.key
@@ -105,7 +105,7 @@ impl Translator<'_, '_> {
                 .then(|| format!("chance({})", (1e4 / (rivals + 1) as f64).round() / 100.0));
             if rivals > 0 && code.is_some() {
                 self.note(
-                    Heading::LeftOut,
+                    ReportSection::LeftOut,
                     format!(
                         "{id}: its random variants are drawn one by one, whatever their conditions"
                     ),
@@ -117,18 +117,21 @@ impl Translator<'_, '_> {
             });
             if !info.unused.is_empty() {
                 self.note(
-                    Heading::LeftOut,
+                    ReportSection::LeftOut,
                     format!("{id}: of {}, {}", info.key, info.unused.join(", ")),
                 );
             }
             if info.is_said_once {
-                self.note(Heading::LeftOut, format!("{id}: the game says {} only once", info.key));
+                self.note(
+                    ReportSection::LeftOut,
+                    format!("{id}: the game says {} only once", info.key),
+                );
             }
             if let Some(previous) = &info.previous
                 && infos.iter().all(|other| other.key != *previous)
             {
                 self.note(
-                    Heading::LeftOut,
+                    ReportSection::LeftOut,
                     format!("{id}: the variant {previous}, which is not in this mod"),
                 );
             }
@@ -138,7 +141,7 @@ impl Translator<'_, '_> {
             && infos.iter().all(|info| self.fail_at_first(&info.conditions, site))
         {
             self.note(
-                Heading::Waits,
+                ReportSection::Waits,
                 format!("{id} is not said until one of its variables changes"),
             );
         }
@@ -160,7 +163,7 @@ impl Translator<'_, '_> {
 
     fn placeholder(&mut self, id: &str, kind: &str, key: &FormKey) -> Response {
         self.note(
-            Heading::StandIn,
+            ReportSection::StandIn,
             format!("a placeholder line in {id}, since the mod has no words for the {kind} {key}"),
         );
         Response {

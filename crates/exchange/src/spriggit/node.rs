@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use granit_parser::{Event, Parser};
 
-use crate::plan::{Refusal, decode};
+use crate::plan::{PlanError, decode};
 
 const DEEPEST: usize = 64;
 
@@ -26,7 +26,7 @@ enum Body {
 }
 
 impl Node {
-    pub fn parse(path: &str, bytes: &[u8]) -> Result<Self, Refusal> {
+    pub fn parse(path: &str, bytes: &[u8]) -> Result<Self, PlanError> {
         let (text, file) = (decode(path, bytes)?, Rc::<str>::from(path));
         // What is begun and not ended, each with the key of the value that comes next in it.
         let mut open: Vec<(Self, Option<String>)> = Vec::new();
@@ -40,7 +40,7 @@ impl Node {
                 Event::Scalar { value, .. } => node(Body::Text(value.into_owned())),
                 Event::SequenceStart { .. } | Event::MappingStart { .. } => {
                     if open.len() == DEEPEST {
-                        return Err(Refusal::at(path, line, "this is nested too deeply"));
+                        return Err(PlanError::at(path, line, "this is nested too deeply"));
                     }
                     let is_list = matches!(event, Event::SequenceStart { .. });
                     let mut begun = node(if is_list { Body::List } else { Body::Map }(Vec::new()));
@@ -53,19 +53,23 @@ impl Node {
                     None => continue,
                 },
                 Event::Alias { .. } => {
-                    return Err(Refusal::at(path, line, "Spriggit writes no `*` aliases"));
+                    return Err(PlanError::at(path, line, "Spriggit writes no `*` aliases"));
                 }
                 _ => continue,
             };
             match open.last_mut() {
                 None if root.is_none() => root = Some(done),
                 None if done.is_null() => {}
-                None => return Err(Refusal::at(path, line, "a file holds only one record")),
+                None => return Err(PlanError::at(path, line, "a file holds only one record")),
                 Some((Self { body: Body::Map(fields), .. }, key)) => {
                     match (key.take(), done.as_text()) {
                         (Some(key), _) => fields.push(Self { key, ..done }),
                         (None, Some(name)) if fields.iter().any(|field| field.key == name) => {
-                            return Err(Refusal::at(path, line, format!("`{name}` stands twice")));
+                            return Err(PlanError::at(
+                                path,
+                                line,
+                                format!("`{name}` stands twice"),
+                            ));
                         }
                         (None, name) => *key = Some(name.unwrap_or_default().to_owned()),
                     }
@@ -81,7 +85,7 @@ impl Node {
         record.ok_or_else(|| syntax(path, &text, 1, "this holds no record".into()))
     }
 
-    pub fn refusal(&self, wanted: &str) -> Refusal {
+    pub fn refusal(&self, wanted: &str) -> PlanError {
         let found = match &self.body {
             Body::Text(text) => format!("`{text}`"),
             Body::List(_) => "a list".into(),
@@ -90,8 +94,8 @@ impl Node {
         self.complaint(format!("`{}` should be {wanted}, but is {found}", self.key))
     }
 
-    pub fn complaint(&self, cause: impl std::fmt::Display) -> Refusal {
-        Refusal::at(&self.file, self.line, cause)
+    pub fn complaint(&self, cause: impl std::fmt::Display) -> PlanError {
+        PlanError::at(&self.file, self.line, cause)
     }
 
     pub fn key(&self) -> &str {
@@ -124,12 +128,12 @@ impl Node {
     }
 
     /// Empty if the field is left out.
-    pub fn text(&self, key: &str) -> Result<String, Refusal> {
+    pub fn text(&self, key: &str) -> Result<String, PlanError> {
         let Some(field) = self.get(key) else { return Ok(String::new()) };
         field.as_text().map(str::to_owned).ok_or_else(|| field.refusal("text"))
     }
 
-    pub fn number(&self, key: &str) -> Result<Option<f64>, Refusal> {
+    pub fn number(&self, key: &str) -> Result<Option<f64>, PlanError> {
         let read = |field: &Self| {
             let number = field.as_text().and_then(|text| text.trim().parse::<f64>().ok());
             number.filter(|number| number.is_finite()).ok_or_else(|| field.refusal("a number"))
@@ -137,7 +141,7 @@ impl Node {
         self.get(key).map(read).transpose()
     }
 
-    pub fn whole(&self, key: &str) -> Result<Option<i64>, Refusal> {
+    pub fn whole(&self, key: &str) -> Result<Option<i64>, PlanError> {
         let read = |field: &Self| {
             field.as_text().and_then(whole).ok_or_else(|| field.refusal("a whole number"))
         };
@@ -151,8 +155,8 @@ impl Node {
     pub fn records<T>(
         &self,
         key: &str,
-        read: impl Fn(&Self) -> Result<T, Refusal>,
-    ) -> Result<Vec<T>, Refusal> {
+        read: impl Fn(&Self) -> Result<T, PlanError>,
+    ) -> Result<Vec<T>, PlanError> {
         let record = |item: &Self| match item.body {
             Body::Map(_) => read(item),
             _ => Err(item.refusal("a list of records")),
@@ -160,7 +164,7 @@ impl Node {
         self.list(key)?.iter().map(record).collect()
     }
 
-    pub fn list(&self, key: &str) -> Result<&[Self], Refusal> {
+    pub fn list(&self, key: &str) -> Result<&[Self], PlanError> {
         match self.get(key) {
             Some(field) if !matches!(field.body, Body::List(_)) => Err(field.refusal("a list")),
             field => Ok(field.map_or(&[], Self::items)),
@@ -168,7 +172,7 @@ impl Node {
     }
 
     /// The position among `names` of a name, or of a number that stands for it. Left out, it is 0.
-    pub fn choice(&self, key: &str, names: &[&str]) -> Result<usize, Refusal> {
+    pub fn choice(&self, key: &str, names: &[&str]) -> Result<usize, PlanError> {
         let Some(field) = self.get(key) else { return Ok(0) };
         let text = field.as_text().unwrap_or_default().trim();
         let numbered = whole(text).and_then(|number| usize::try_from(number).ok());
@@ -216,9 +220,9 @@ pub fn whole(text: &str) -> Option<i64> {
     }
 }
 
-fn syntax(path: &str, text: &str, line: usize, cause: String) -> Refusal {
+fn syntax(path: &str, text: &str, line: usize, cause: String) -> PlanError {
     match text.lines().position(|line| line.starts_with("<<<<<<<")) {
-        Some(marker) => Refusal::at(path, marker + 1, "this is an unsettled merge conflict"),
-        None => Refusal::at(path, line, cause),
+        Some(marker) => PlanError::at(path, marker + 1, "this is an unsettled merge conflict"),
+        None => PlanError::at(path, line, cause),
     }
 }

@@ -9,7 +9,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::fmt;
 
 use super::node::Node;
-use crate::plan::Refusal;
+use crate::plan::PlanError;
 pub use condition::{Comparand, Condition, Parameter, RunOn};
 pub use dialogue::{Info, Response};
 pub use scene::{Action, ActionKind, Actor, Phase, Scene};
@@ -30,17 +30,17 @@ impl FormKey {
         Some(Self { number: u32::from_str_radix(number, 16).ok()?, plugin: plugin.to_owned() })
     }
 
-    fn of(node: &Node) -> Result<Self, Refusal> {
+    fn of(node: &Node) -> Result<Self, PlanError> {
         let key = node.as_text().and_then(Self::parse);
         key.ok_or_else(|| node.refusal("a form key, such as `012345:Skyrim.esm`"))
     }
 
-    fn link(owner: &Node, key: &str) -> Result<Option<Self>, Refusal> {
+    fn link(owner: &Node, key: &str) -> Result<Option<Self>, PlanError> {
         let link = owner.get(key).filter(|link| link.as_text() != Some("None"));
         Ok(link.map(Self::of).transpose()?.filter(|key| key.number != 0))
     }
 
-    fn own(record: &Node) -> Result<Self, Refusal> {
+    fn own(record: &Node) -> Result<Self, PlanError> {
         Self::link(record, "FormKey")?
             .ok_or_else(|| record.complaint("this record has no `FormKey`"))
     }
@@ -134,7 +134,7 @@ pub struct Fragment {
 }
 
 impl Fragment {
-    fn read(node: &Node) -> Result<Self, Refusal> {
+    fn read(node: &Node) -> Result<Self, PlanError> {
         Ok(Self { script: node.text("ScriptName")?, function: node.text("FragmentName")? })
     }
 
@@ -143,14 +143,14 @@ impl Fragment {
     }
 
     /// Those that run at a record's beginning and at its end.
-    fn around(record: &Node) -> Result<[Option<Self>; 2], Refusal> {
+    fn around(record: &Node) -> Result<[Option<Self>; 2], PlanError> {
         let named = |key| Self::group(record).and_then(|group| group.get(key)).map(Self::read);
         Ok([named("OnBegin").transpose()?, named("OnEnd").transpose()?])
     }
 }
 
 impl Mod {
-    pub fn read(files: &[(String, Vec<u8>)]) -> Result<Self, Refusal> {
+    pub fn read(files: &[(String, Vec<u8>)]) -> Result<Self, PlanError> {
         let mut source = Self { name: "Skyrim".into(), ..Self::default() };
         let mut topics: BTreeMap<&str, (Option<FormKey>, Vec<Info>)> = BTreeMap::new();
         let mut files: Vec<_> = files.iter().collect();
@@ -194,7 +194,7 @@ impl Mod {
         }
         source.scenes.sort_by_cached_key(|scene| (scene.name.to_lowercase(), scene.key.clone()));
         if source.scenes.is_empty() {
-            return Err(Refusal(
+            return Err(PlanError(
                 "there are no scenes here; choose the folder that Spriggit wrote, which holds \
                  `RecordData.yaml` and `Scenes`"
                     .into(),
@@ -203,7 +203,7 @@ impl Mod {
         Ok(source)
     }
 
-    fn read_head(&mut self, head: &Node) -> Result<(), Refusal> {
+    fn read_head(&mut self, head: &Node) -> Result<(), PlanError> {
         let game = head.text("GameRelease")? + &head.text("Release")?;
         if !(game.is_empty() || game.starts_with("Skyrim") || game.starts_with("Enderal")) {
             return Err(
@@ -216,7 +216,7 @@ impl Mod {
         Ok(())
     }
 
-    fn read_scene(&mut self, record: &Node) -> Result<(), Refusal> {
+    fn read_scene(&mut self, record: &Node) -> Result<(), PlanError> {
         let scene = Scene::read(record)?;
         if let Some(twin) = self.scenes.iter().find(|other| other.key == scene.key) {
             return Err(record.complaint(format!("the scene {} is {} too", twin.name, twin.key)));
@@ -240,7 +240,7 @@ impl Mod {
 }
 
 impl Quest {
-    fn read(record: &Node) -> Result<Self, Refusal> {
+    fn read(record: &Node) -> Result<Self, PlanError> {
         let number = |node: &Node, key| Ok(node.whole(key)?.unwrap_or(0));
         let stages = record.records("Stages", |stage| Ok((number(stage, "Index")?, Vec::new())))?;
         let mut stages = BTreeMap::from_iter(stages);
@@ -291,7 +291,7 @@ fn is_deleted(record: &Node) -> bool {
     record.is_true("IsDeleted") || fields.any(|key| record.flags(key, &[DELETED]).has(DELETED))
 }
 
-fn label(record: &Node) -> Result<String, Refusal> {
+fn label(record: &Node) -> Result<String, PlanError> {
     Ok(format!("{} {}", record.text("EditorID")?, FormKey::own(record)?).trim().to_owned())
 }
 

@@ -11,7 +11,7 @@ use super::conditions::Site;
 use super::node::Flags;
 use super::records::{Action, ActionKind, Actor, FormKey, Fragment, Phase, Scene};
 use super::{Fields, Importer, extra, text_field};
-use crate::plan::Heading;
+use crate::plan::ReportSection;
 
 /// How long a package takes in a preview, if anything waits for it.
 const PACKAGE_SECONDS: f64 = 3.0;
@@ -62,7 +62,7 @@ impl Translator<'_, '_> {
             else {
                 let Fragment { script, function } = fragment;
                 self.note(
-                    Heading::LeftOut,
+                    ReportSection::LeftOut,
                     format!("{script}.{function} is of a phase that is not there"),
                 );
                 continue;
@@ -99,7 +99,10 @@ impl Translator<'_, '_> {
             let condition = self.conditions(&scene.conditions, Site::default());
             fields.push(("repeat_while", condition.unwrap_or("true".into()).into()));
         } else if !scene.conditions.is_empty() {
-            self.note(Heading::LeftOut, "its repeat conditions, since it is not flagged to repeat");
+            self.note(
+                ReportSection::LeftOut,
+                "its repeat conditions, since it is not flagged to repeat",
+            );
         }
         let moments = [("on_begin", "its beginning"), ("on_end", "its end")];
         for ((field, when), fragment) in moments.into_iter().zip(&scene.fragments) {
@@ -114,8 +117,10 @@ impl Translator<'_, '_> {
     fn cast(&mut self, actor: &Actor) {
         let AliasUse { id, name, actor: player } = self.alias(actor.alias);
         if self.cast.iter().any(|(alias, _)| *alias == actor.alias) {
-            return self
-                .note(Heading::LeftOut, format!("`{id}` is in the cast twice, and is kept once"));
+            return self.note(
+                ReportSection::LeftOut,
+                format!("`{id}` is in the cast twice, and is kept once"),
+            );
         }
         self.unknown_flags(&actor.flags, &id);
         self.unknown_flags(&actor.behaviour, &id);
@@ -131,7 +136,7 @@ impl Translator<'_, '_> {
             fields.push(("alias", id.into()));
         } else {
             self.note(
-                Heading::StandIn,
+                ReportSection::StandIn,
                 format!("the role `{id}` has no actor, since `{player}` plays another"),
             );
         }
@@ -161,7 +166,7 @@ impl Translator<'_, '_> {
             };
             let mut groups = phase.completion.split_inclusive(|condition| !condition.or);
             if groups.any(|group| group.iter().all(|condition| is_the_games(&condition.function))) {
-                self.note(Heading::Waits, format!("{} ends when {code}", phase_id(position)));
+                self.note(ReportSection::Waits, format!("{} ends when {code}", phase_id(position)));
             }
             fields.push(("ends", Value::Tuple("When".into(), vec![code.into()])));
         }
@@ -183,7 +188,7 @@ impl Translator<'_, '_> {
         {
             let (from, to) = (phase_id(first), phase_id(last));
             self.note(
-                Heading::LeftOut,
+                ReportSection::LeftOut,
                 format!("{id} names phases that cannot be, and lasts from {from} through {to}"),
             );
         }
@@ -196,7 +201,7 @@ impl Translator<'_, '_> {
             if !is_cast {
                 self.cast(&Actor { alias: action.alias, ..Actor::default() });
                 self.note(
-                    Heading::StandIn,
+                    ReportSection::StandIn,
                     format!("the role `{role}`, which {id} needs and the cast lacks"),
                 );
             }
@@ -248,7 +253,7 @@ impl Translator<'_, '_> {
         } else {
             "never done".into()
         };
-        self.note(Heading::StandIn, format!("a Custom package for {name}, {end}"));
+        self.note(ReportSection::StandIn, format!("a Custom package for {name}, {end}"));
         let mut custom: Fields = vec![("name", name.into())];
         custom.extend(is_awaited.then(|| ("done_after", PACKAGE_SECONDS.into())));
         let keys: Vec<_> = packages.iter().map(FormKey::to_string).collect();
@@ -262,7 +267,7 @@ impl Translator<'_, '_> {
     pub fn signal(&mut self, fragment: &Fragment, when: &str) -> String {
         let (signal, Fragment { script, function }) = (signal(fragment), fragment);
         self.note(
-            Heading::StandIn,
+            ReportSection::StandIn,
             format!("`{signal}` for the Papyrus of {script}.{function}, at {when}"),
         );
         signal
@@ -272,7 +277,7 @@ impl Translator<'_, '_> {
         let possible = seconds.clamp(0.0, Seconds::LONGEST.0);
         if possible != seconds {
             self.note(
-                Heading::LeftOut,
+                ReportSection::LeftOut,
                 format!("{owner} has {possible} s in place of {seconds} s"),
             );
         }
@@ -294,13 +299,13 @@ impl Translator<'_, '_> {
         id
     }
 
-    pub fn note(&mut self, heading: Heading, line: impl std::fmt::Display) {
+    pub fn note(&mut self, heading: ReportSection, line: impl std::fmt::Display) {
         self.importer.plan.note(heading, format!("{}: {line}", self.id));
     }
 
     fn unknown_flags(&mut self, flags: &Flags, owner: &str) {
         for flag in &flags.unknown {
-            self.note(Heading::LeftOut, format!("the unknown flag {flag} of {owner}"));
+            self.note(ReportSection::LeftOut, format!("the unknown flag {flag} of {owner}"));
         }
     }
 }

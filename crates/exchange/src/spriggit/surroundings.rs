@@ -11,14 +11,14 @@ use super::casting::{AliasUse, QuestUse};
 use super::records::FormKey;
 use super::scenes::signal;
 use super::{Fields, Importer, extra, spaced, text_field};
-use crate::plan::{Heading, Plan, STAND_IN_CHARACTER, counted};
+use crate::plan::{ImportPlan, ReportSection, STAND_IN_CHARACTER, counted};
 
 /// Metres between stand-ins, so that their names can be read.
 const SPACING: f64 = 3.0;
 /// How many stand in the innermost ring.
 const FIRST_RING: usize = 6;
 
-pub fn add(mut importer: Importer<'_>, scenes: Vec<Edit>) -> Plan {
+pub fn add(mut importer: Importer<'_>, scenes: Vec<Edit>) -> ImportPlan {
     let mut actors = BTreeMap::new();
     if importer.casting.needs_player {
         actors.insert(Actor::PLAYER.to_owned(), String::new());
@@ -70,7 +70,7 @@ impl Importer<'_> {
             old.map_or_else(|| FilePath::new(FileKind::Quest, &used.id), |old| old.path().clone());
         if old.is_some() {
             if self.insert(&file, lists) {
-                self.plan.note(Heading::Changed, format!("{file} gains {sizes}"));
+                self.plan.note(ReportSection::Changed, format!("{file} gains {sizes}"));
             }
         } else {
             let mut fields: Fields = lists.map(|(list, items)| (list, Value::List(items))).into();
@@ -79,12 +79,12 @@ impl Importer<'_> {
                 fields.push(("starts_running", record.starts_running.into()));
                 fields
                     .extend(text_field("name", &record.title).or(text_field("name", &record.name)));
-                self.plan.note(Heading::New, format!("{file}: {sizes}"));
+                self.plan.note(ReportSection::New, format!("{file}: {sizes}"));
                 let rest = "objectives, log entries, scripts and conditions, and the aliases that no scene uses";
-                self.plan.note(Heading::LeftOut, format!("{}: the quest's {rest}", used.id));
+                self.plan.note(ReportSection::LeftOut, format!("{}: the quest's {rest}", used.id));
             } else {
                 self.plan.note(
-                    Heading::StandIn,
+                    ReportSection::StandIn,
                     format!("{file} for the quest {key}, which is not in this mod: {sizes}"),
                 );
             }
@@ -96,7 +96,7 @@ impl Importer<'_> {
                 used.id,
                 counted(signals, "signal")
             );
-            self.plan.note(Heading::StandIn, line);
+            self.plan.note(ReportSection::StandIn, line);
         }
         added
     }
@@ -124,7 +124,8 @@ impl Importer<'_> {
                 table.field(id),
                 Value::Tuple("Number".into(), vec![start.into()]),
             ));
-            let heading = if number.is_stand_in { Heading::StandIn } else { Heading::New };
+            let heading =
+                if number.is_stand_in { ReportSection::StandIn } else { ReportSection::New };
             self.plan.note(
                 heading,
                 format!("The variable `{id}` for {}, which starts as {start}", number.meaning),
@@ -133,7 +134,7 @@ impl Importer<'_> {
         }
         if count > 0 {
             self.plan.note(
-                Heading::Changed,
+                ReportSection::Changed,
                 format!("{} gains {}", FilePath::PROJECT, counted(count, "variable")),
             );
         }
@@ -146,7 +147,7 @@ impl Importer<'_> {
             |id: &String, _: &mut String| project.declares(&Symbol::new(Kind::Actor, id.as_str()));
         for (id, _) in actors.extract_if(.., is_there) {
             self.plan.note(
-                Heading::StandIn,
+                ReportSection::StandIn,
                 format!("The project's own actor `{id}` for the game's of that name"),
             );
         }
@@ -163,7 +164,7 @@ impl Importer<'_> {
         let file = old.map_or_else(|| FilePath::new(FileKind::Map, &map), |old| old.path().clone());
         let list: Vec<_> = actors.keys().map(|id| format!("`{id}`")).collect();
         let line = format!("{} in {file}: {}", counted(list.len(), "actor"), list.join(", "));
-        self.plan.note(Heading::StandIn, line);
+        self.plan.note(ReportSection::StandIn, line);
         let character = self.plan.character(project, STAND_IN_CHARACTER);
         let taken = old.map_or(0, |old| old.item_ids(Kind::Actor).count());
         let actor = |((id, name), position): ((String, String), usize)| {

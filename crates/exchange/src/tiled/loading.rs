@@ -5,21 +5,25 @@ use std::io::{self, BufRead, Cursor, Read};
 use std::path::{Path, PathBuf};
 
 use super::{Reader, xml};
-use crate::plan::{Refusal, decode};
+use crate::plan::{PlanError, decode};
 
 /// The file and line that were read last.
 type Progress = RefCell<(PathBuf, usize)>;
 
-pub fn load(path: &Path, read: Reader<'_>) -> Result<tiled::Map, Refusal> {
+pub fn load(path: &Path, read: Reader<'_>) -> Result<tiled::Map, PlanError> {
     let progress = Progress::default();
     let open = |file: &Path| {
         let bytes = read(file).map_err(|cause| {
             let (naming, line) = &*progress.borrow();
-            if file == path { Refusal(cause) } else { Refusal::at(naming.display(), *line, cause) }
+            if file == path {
+                PlanError(cause)
+            } else {
+                PlanError::at(naming.display(), *line, cause)
+            }
         })?;
         let text = xml::normalised(&decode(file.display(), &bytes)?, file == path)
-            .map_err(|(line, cause)| Refusal::at(file.display(), line, cause))?;
-        Ok::<_, Refusal>(Lines {
+            .map_err(|(line, cause)| PlanError::at(file.display(), line, cause))?;
+        Ok::<_, PlanError>(Lines {
             text: Cursor::new(text),
             file: file.to_owned(),
             line: 1,
@@ -28,10 +32,10 @@ pub fn load(path: &Path, read: Reader<'_>) -> Result<tiled::Map, Refusal> {
     };
     let loaded = tiled::Loader::with_reader(open).load_tmx_map(path);
     loaded.map_err(|error| match error {
-        tiled::Error::ResourceLoadingError { err, .. } => Refusal(err.to_string()),
+        tiled::Error::ResourceLoadingError { err, .. } => PlanError(err.to_string()),
         error => {
             let (file, line) = &*progress.borrow();
-            Refusal::at(file.display(), *line, error)
+            PlanError::at(file.display(), *line, error)
         }
     })
 }

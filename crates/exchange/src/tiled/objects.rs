@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 use glam::DVec2;
-use greenroom_model::document::{Step, Value};
+use greenroom_model::document::{PathStep, Value};
 use greenroom_model::units::EXTENT;
 use greenroom_model::{Address, Edit, FileKind, FilePath, Kind, Project, Symbol, ids};
 use tiled::Object;
@@ -13,7 +13,7 @@ use super::layers::Placed;
 use super::properties::{Property, Thing, field_name, flattened};
 use super::shapes::{Outline, point, rounded, size};
 use super::update::{Earlier, LISTS};
-use crate::plan::{Heading, Plan, STAND_IN_CHARACTER, counted};
+use crate::plan::{ImportPlan, ReportSection, STAND_IN_CHARACTER, counted};
 
 /// Of a light that says neither, in metres and out of 100.
 pub const USUAL_LIGHT: [(&str, f64); 2] = [("radius", 5.0), ("level", 50.0)];
@@ -50,7 +50,7 @@ struct Maker<'a> {
     project: &'a Project,
     file: &'a FilePath,
     earlier: &'a Earlier<'a>,
-    plan: &'a mut Plan,
+    plan: &'a mut ImportPlan,
     metres_per_pixel: DVec2,
     /// The ids of this import's things, with their kinds.
     taken: HashMap<String, Kind>,
@@ -67,7 +67,7 @@ pub fn things<'a>(
     project: &'a Project,
     file: &'a FilePath,
     earlier: &'a Earlier<'a>,
-    plan: &'a mut Plan,
+    plan: &'a mut ImportPlan,
 ) -> Result<Vec<Thing>, String> {
     let found = find(layers, plan);
     let mut maker = Maker {
@@ -91,7 +91,7 @@ pub fn things<'a>(
 }
 
 /// In the order in which they were made. Hidden layers count, as walls are often on one.
-fn find<'a>(layers: &[Placed<'a>], plan: &mut Plan) -> Vec<Found<'a>> {
+fn find<'a>(layers: &[Placed<'a>], plan: &mut ImportPlan) -> Vec<Found<'a>> {
     let (mut all, mut others) = (Vec::new(), BTreeMap::<String, usize>::new());
     for placed in layers {
         for object in placed.layer.as_object_layer().iter().flat_map(|layer| layer.objects()) {
@@ -110,7 +110,7 @@ fn find<'a>(layers: &[Placed<'a>], plan: &mut Plan) -> Vec<Found<'a>> {
             };
             if found.outline.points.len() < least {
                 plan.note(
-                    Heading::LeftOut,
+                    ReportSection::LeftOut,
                     format!("The {}, which has fewer than {least} corners", found.label()),
                 );
             } else {
@@ -124,7 +124,7 @@ fn find<'a>(layers: &[Placed<'a>], plan: &mut Plan) -> Vec<Found<'a>> {
         } else {
             format!("of the class `{class}`")
         };
-        plan.note(Heading::LeftOut, format!("{} {class}", counted(count, "object")));
+        plan.note(ReportSection::LeftOut, format!("{} {class}", counted(count, "object")));
     }
     all.sort_by_key(|found| found.object.id());
     all
@@ -174,7 +174,7 @@ impl Maker<'_> {
                 if round == 2 {
                     let line =
                         format!("The {} is `{id}`, since `{wanted}` is taken", found.label());
-                    self.plan.note(Heading::LeftOut, line);
+                    self.plan.note(ReportSection::LeftOut, line);
                     last.insert(wanted, id.clone());
                 }
                 self.taken.insert(id.clone(), kind);
@@ -250,7 +250,7 @@ impl Maker<'_> {
         for (field, value) in USUAL_LIGHT {
             if *kind == Kind::Light && is_new && !thing.has(field) {
                 self.plan.note(
-                    Heading::StandIn,
+                    ReportSection::StandIn,
                     format!("A {field} of {value} for the light `{}`", thing.id),
                 );
                 thing.at_first(field, value.into());
@@ -293,7 +293,7 @@ impl Maker<'_> {
             return Err(format!("it leads to `{written}`, which is no marker"));
         }
         self.plan.note(
-            Heading::StandIn,
+            ReportSection::StandIn,
             format!("The marker `{written}`, which a door leads to; move it to where it belongs"),
         );
         if map == home {
@@ -306,7 +306,7 @@ impl Maker<'_> {
         let file =
             other.map_or_else(|| FilePath::new(FileKind::Map, &map), |map| map.path().clone());
         if other.is_none() && !self.abroad.contains_key(&map) {
-            self.plan.note(Heading::StandIn, format!("{file}, which a door leads to"));
+            self.plan.note(ReportSection::StandIn, format!("{file}, which a door leads to"));
             self.plan.create(
                 file.clone(),
                 Value::record("Map", [("name", ids::display_name(&map).into())]),
@@ -328,7 +328,7 @@ impl Maker<'_> {
 
 fn blank(kind: Kind, id: String, number: u32) -> Thing {
     let list = LISTS.iter().find(|(other, _)| *other == kind).map_or("", |(_, list)| list);
-    let list = FileKind::Map.shape().and_then(|map| map.step("Map", &Step::Field(list.into())));
-    let item = list.and_then(|list| list.step("", &Step::Index(0)));
+    let list = FileKind::Map.shape().and_then(|map| map.step("Map", &PathStep::Field(list.into())));
+    let item = list.and_then(|list| list.step("", &PathStep::Index(0)));
     Thing::new(item.and_then(|item| item.forms().first()), id, number)
 }

@@ -9,7 +9,7 @@ use tiled::Map;
 use super::Reader;
 use super::layers::{Placed, channels};
 use super::sprites::{Sprite, Sprites};
-use crate::plan::{Heading, Plan};
+use crate::plan::{ImportPlan, ReportSection};
 
 /// In pixels. A larger map is painted smaller.
 const LONGEST_SIDE: f64 = 4096.0;
@@ -28,7 +28,7 @@ pub fn compose(
     map: &Map,
     layers: &[Placed<'_>],
     read: Reader<'_>,
-    plan: &mut Plan,
+    plan: &mut ImportPlan,
 ) -> Result<Option<Picture>, String> {
     let grid = UVec2::new(map.tile_width, map.tile_height).as_dvec2();
     let (mut sprites, mut extent, mut area) = (Sprites::new(read), None::<[DVec2; 2]>, 0.0);
@@ -37,13 +37,16 @@ pub fn compose(
         area += (most - least).element_product();
         extent = Some(extent.map_or([least, most], |[from, to]| [from.min(least), to.max(most)]));
     });
-    sprites.complaints.drain(..).for_each(|line| plan.note(Heading::LeftOut, line));
+    sprites.complaints.drain(..).for_each(|line| plan.note(ReportSection::LeftOut, line));
     for placed in layers.iter().filter(|placed| placed.layer.as_object_layer().is_none()) {
         let (name, mode) = (&placed.layer.name, &placed.layer.blend_mode);
         if !placed.is_visible {
-            plan.note(Heading::LeftOut, format!("The hidden layer `{name}`"));
+            plan.note(ReportSection::LeftOut, format!("The hidden layer `{name}`"));
         } else if mode != "normal" {
-            plan.note(Heading::LeftOut, format!("The blend mode `{mode}` of the layer `{name}`"));
+            plan.note(
+                ReportSection::LeftOut,
+                format!("The blend mode `{mode}` of the layer `{name}`"),
+            );
         }
     }
     let Some([mut least, mut most]) = extent else { return Ok(None) };
@@ -62,7 +65,7 @@ pub fn compose(
         return Err("its layers are too much to paint; hide some of them".into());
     } else if shrink < 1.0 {
         plan.note(
-            Heading::LeftOut,
+            ReportSection::LeftOut,
             format!("The picture's full size: it is {} by {} pixels", pixels.x, pixels.y),
         );
     }

@@ -10,7 +10,7 @@ use greenroom_model::{Address, Edit, FilePath, Kind, Project, ProjectFile};
 
 use super::objects::USUAL_LIGHT;
 use super::properties::{MARK, Thing};
-use crate::plan::{Heading, Plan, counted};
+use crate::plan::{ImportPlan, ReportSection, counted};
 
 pub const LISTS: [(Kind, &str); 7] = [
     (Kind::Wall, "walls"),
@@ -132,7 +132,7 @@ pub fn write(
     things: Vec<Thing>,
     earlier: &Earlier<'_>,
     project: &Project,
-    plan: &mut Plan,
+    plan: &mut ImportPlan,
 ) {
     let of_kind = |kind| things.iter().filter(move |thing| thing.form.item_kind() == Some(kind));
     let Some(root) = &earlier.root else {
@@ -146,7 +146,7 @@ pub fn write(
             .map(|(count, noun)| counted(*count, noun))
             .collect();
         let contents = if counts.is_empty() { "no objects".into() } else { counts.join(", ") };
-        plan.report.insert(0, (Heading::New, format!("{file}: {contents}")));
+        plan.report.insert(0, (ReportSection::New, format!("{file}: {contents}")));
         let fields = merged(&whole, None).fields().iter().cloned().chain(lists).collect();
         return plan.create(file.clone(), Value::Record("Map".into(), fields));
     };
@@ -170,12 +170,12 @@ pub fn write(
             } else if !kinds.contains_key(id) && earlier.is_in_use(id, project) {
                 "is in use"
             } else {
-                plan.note(Heading::Removed, format!("The {noun} `{id}`"));
+                plan.note(ReportSection::Removed, format!("The {noun} `{id}`"));
                 gone.push(Edit::Remove { item: address });
                 return false;
             };
             plan.note(
-                Heading::Kept,
+                ReportSection::Kept,
                 format!("The {noun} `{id}`, which is gone from Tiled but {reason}"),
             );
             true
@@ -198,7 +198,7 @@ pub fn write(
                 *old = new;
             } else {
                 if thing.number != 0 || !thing.given.is_empty() {
-                    plan.note(Heading::New, format!("The {noun} `{}`", thing.id));
+                    plan.note(ReportSection::New, format!("The {noun} `{}`", thing.id));
                 }
                 changes.push(Edit::Insert {
                     list: at.field(list),
@@ -219,12 +219,12 @@ pub fn write(
     let new = merged(&whole, Some(root));
     let image = |map: &Value| Some(map.field("background")?.field("image")?.as_text()?.to_owned());
     if let Some(old) = image(root).filter(|old| image(&new).as_ref() != Some(old)) {
-        plan.note(Heading::Removed, format!("The background images/{old}; its file stays"));
+        plan.note(ReportSection::Removed, format!("The background images/{old}; its file stays"));
     }
     edits.extend(differences(&whole, root, &new, &at, file.as_str(), plan));
     plan.edits.extend(removals.into_iter().chain(edits));
     if plan.edits.len() == before {
-        plan.note(Heading::Unchanged, file.to_string());
+        plan.note(ReportSection::Unchanged, file.to_string());
     }
 }
 
@@ -321,7 +321,7 @@ fn differences(
     new: &Value,
     at: &Address,
     label: &str,
-    plan: &mut Plan,
+    plan: &mut ImportPlan,
 ) -> Vec<Edit> {
     let old = Shape::Record(thing.form).tidy(old.clone());
     let fields = thing.form.fields.iter().map(|field| field.name);
@@ -335,7 +335,7 @@ fn differences(
         *field != "extra" || differing.len() == 1 || unmarked(&old) != unmarked(new)
     });
     if !told.is_empty() {
-        plan.note(Heading::Changed, format!("{label}: {}", told.join(", ")));
+        plan.note(ReportSection::Changed, format!("{label}: {}", told.join(", ")));
     }
     let set = |field: &str| Edit::Set { at: at.field(field), value: new.field(field).cloned() };
     differing.into_iter().map(set).collect()

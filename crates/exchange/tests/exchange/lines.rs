@@ -1,7 +1,7 @@
 //! The translators' sheet, out and back, and the recording script.
 
 use greenroom_exchange::lines::{self, Import};
-use greenroom_exchange::screenplay::{self, Part};
+use greenroom_exchange::screenplay::{self, ScriptFilter};
 use greenroom_model::definitions::Translation;
 use greenroom_model::sheet::Sheet;
 use greenroom_model::{
@@ -231,16 +231,18 @@ fn a_lost_variable_a_slow_subtitle_and_a_shared_key_are_warnings() {
 #[test]
 fn one_speakers_script_has_cues_barks_and_file_names_and_text_stays_text() {
     let history = ferry();
-    let whole = screenplay::export(history.project(), Part::default()).unwrap();
+    let whole = screenplay::export(history.project(), ScriptFilter::default()).unwrap();
     for part in
         ["<h1>A &amp; B</h1>", "<i>(happy)</i>", "From &lt;far&gt; away", "ferry.call.wav", "Late."]
     {
         assert!(whole.contains(part), "{part}");
     }
     assert!(!whole.contains("<tr class=cue>"));
-    let own =
-        screenplay::export(history.project(), Part { speaker: Some("ida"), ..Part::default() })
-            .unwrap();
+    let own = screenplay::export(
+        history.project(),
+        ScriptFilter { speaker: Some("ida"), ..ScriptFilter::default() },
+    )
+    .unwrap();
     for part in [
         "Cue<td colspan=2>Fare: Over here.",
         "old.ask.wav",
@@ -251,8 +253,10 @@ fn one_speakers_script_has_cues_barks_and_file_names_and_text_stays_text() {
         assert!(own.contains(part), "{part}");
     }
     assert!(!own.contains("Ahoy"));
-    let nobody =
-        screenplay::export(history.project(), Part { speaker: Some("idda"), ..Part::default() });
+    let nobody = screenplay::export(
+        history.project(),
+        ScriptFilter { speaker: Some("idda"), ..ScriptFilter::default() },
+    );
     assert!(nobody.unwrap_err().to_string().contains("did you mean `ida`?"));
 }
 

@@ -6,8 +6,8 @@ mod round_trip;
 mod spriggit;
 mod tiled;
 
-use greenroom_exchange::contract::{self, Existing, Import, ImportError};
-use greenroom_exchange::plan::{Heading, Plan};
+use greenroom_exchange::contract::{self, IfExists, Import, ImportError};
+use greenroom_exchange::plan::{ImportPlan, ReportSection};
 use greenroom_model::{FileKind, FilePath, History, Project};
 use serde_json::Value as Json;
 
@@ -34,7 +34,7 @@ fn project(files: &[(&str, &str)]) -> History {
     History::new(Project::new(files).expect("a project"))
 }
 
-fn import(json: &Json, into: &mut History, existing: Existing) -> Result<Import, ImportError> {
+fn import(json: &Json, into: &mut History, existing: IfExists) -> Result<Import, ImportError> {
     let reading = contract::read(json.to_string().as_bytes(), None);
     assert_eq!(reading.findings, []);
     let import = contract::import(&reading.contract.expect("no errors"), into.project(), existing)?;
@@ -52,7 +52,7 @@ fn errors(history: &History) -> Vec<String> {
     errors.map(|error| error.message.clone()).collect()
 }
 
-fn apply(plan: Plan, into: &mut History) -> Plan {
+fn apply(plan: ImportPlan, into: &mut History) -> ImportPlan {
     if let Some((file, _)) = &plan.picture {
         into.adopt(file, greenroom_model::Content::Asset { length: None });
     }
@@ -61,8 +61,8 @@ fn apply(plan: Plan, into: &mut History) -> Plan {
 }
 
 #[track_caller]
-fn assert_tells(plan: &Plan, heading: Heading, words: &str) {
-    let is_it = |(other, line): &(Heading, String)| *other == heading && line.contains(words);
+fn assert_tells(plan: &ImportPlan, heading: ReportSection, words: &str) {
+    let is_it = |(other, line): &(ReportSection, String)| *other == heading && line.contains(words);
     assert!(plan.report.iter().any(is_it), "no {heading:?} with {words:?} in {:#?}", plan.report);
 }
 

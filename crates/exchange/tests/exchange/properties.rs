@@ -1,4 +1,4 @@
-use greenroom_exchange::contract::{Existing, read};
+use greenroom_exchange::contract::{IfExists, read};
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
@@ -85,7 +85,7 @@ proptest! {
     #[test]
     fn what_is_imported_is_exported_the_same(json in cutscene()) {
         let mut history = project(&[]);
-        let file = import(&json, &mut history, Existing::Keep).unwrap().file;
+        let file = import(&json, &mut history, IfExists::Keep).unwrap().file;
         prop_assert_eq!(errors(&history), [""; 0]);
         prop_assert_eq!(export(&history, file.id()), Ok(json));
     }

@@ -1,4 +1,4 @@
-use greenroom_exchange::contract::{Existing, read};
+use greenroom_exchange::contract::{IfExists, read};
 use greenroom_model::Project;
 use serde_json::{Value as Json, json};
 
@@ -123,7 +123,7 @@ fn references_are_checked_against_a_project() {
     for path in ["camera_script", "cast[0].actor", "name", "timeline[1].to", "timeline[3].text"] {
         assert!(missing.contains(&format!("missing_reference {path}")), "{missing:?}");
     }
-    import(&ambush(), &mut history, Existing::Keep).unwrap();
+    import(&ambush(), &mut history, IfExists::Keep).unwrap();
     assert_eq!(found(AMBUSH, Some(history.project())), ["missing_asset staging[5].audio"]);
 }
 

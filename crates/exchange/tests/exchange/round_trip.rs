@@ -1,4 +1,4 @@
-use greenroom_exchange::contract::{Existing, ExportError, ImportError, Note};
+use greenroom_exchange::contract::{ExportError, IfExists, ImportError, Note};
 use greenroom_model::{FileKind, FilePath, History};
 use serde_json::json;
 
@@ -18,7 +18,7 @@ fn an_import_adds_what_is_missing_and_says_so() {
     let river =
         "Map(\n    markers: [\n        Marker(id: \"bank\", at: (1, 2)), // muddy\n    ],\n)\n";
     let mut history = project(&[("maps/north/river.ron", river)]);
-    let report = import(&ambush(), &mut history, Existing::Keep).unwrap().report;
+    let report = import(&ambush(), &mut history, IfExists::Keep).unwrap().report;
     assert_eq!(
         Vec::from_iter(report.iter().map(Note::to_string)),
         [
@@ -46,21 +46,21 @@ fn a_cutscene_is_replaced_only_when_asked_and_keeps_its_words() {
     );
     let mut history = project(&[("cutscenes/act/ambush.ron", &mine)]);
     let file = FilePath::parse("cutscenes/act/ambush.ron").unwrap();
-    let refused = import(&ambush(), &mut history, Existing::Keep);
+    let refused = import(&ambush(), &mut history, IfExists::Keep);
     assert_eq!(refused, Err(ImportError::Exists(file.clone())));
-    let replaced = import(&ambush(), &mut history, Existing::Replace).unwrap();
+    let replaced = import(&ambush(), &mut history, IfExists::Replace).unwrap();
     assert_eq!(replaced.report[0], Note::Replaced(file.clone()));
     for kept in ["Mine", "print(1)", "Duck!"] {
         assert!(text(&history, file.as_str()).contains(kept), "{kept}");
     }
     assert_eq!(export(&history, "ambush"), Ok(ambush()));
-    let again = import(&ambush(), &mut history, Existing::Keep).unwrap();
+    let again = import(&ambush(), &mut history, IfExists::Keep).unwrap();
     assert_eq!((again.edits, again.report), (vec![], vec![Note::Unchanged(file)]));
 }
 
 #[test]
 fn what_a_project_cannot_hold_is_refused() {
-    let refusal = |json, files| import(&json, &mut project(files), Existing::Keep).unwrap_err();
+    let refusal = |json, files| import(&json, &mut project(files), IfExists::Keep).unwrap_err();
     let two_banks = ambush_with(&[("/timeline/1/to", json!("wilds:river/bank"))]);
     assert!(matches!(refusal(two_banks, &[]), ImportError::SameMarker { .. }));
     let scene = [("scenes/ambush.ron", r#"Scene(name: "A")"#)];

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use greenroom_exchange::contract::Existing;
-use greenroom_exchange::plan::{Heading, Plan, Refusal};
+use greenroom_exchange::contract::IfExists;
+use greenroom_exchange::plan::{ImportPlan, PlanError, ReportSection};
 use greenroom_exchange::spriggit;
 use greenroom_model::{Address, Edit, FilePath, History};
 use proptest::prelude::*;
@@ -53,22 +53,22 @@ impl Ferry {
         self
     }
 
-    fn import(&self, into: &mut History, existing: Existing) -> Result<Plan, Refusal> {
+    fn import(&self, into: &mut History, existing: IfExists) -> Result<ImportPlan, PlanError> {
         let files: Vec<_> =
             self.0.iter().map(|(path, text)| (path.clone(), text.clone().into_bytes())).collect();
         Ok(apply(spriggit::import(&files, into.project(), existing)?, into))
     }
 
     #[track_caller]
-    fn imported(&self) -> (History, Plan) {
+    fn imported(&self) -> (History, ImportPlan) {
         let mut history = project(&[]);
-        let plan = self.import(&mut history, Existing::Keep).expect("an import");
+        let plan = self.import(&mut history, IfExists::Keep).expect("an import");
         assert_eq!(errors(&history), [""; 0]);
         (history, plan)
     }
 
     fn refusal(&self) -> String {
-        self.import(&mut project(&[]), Existing::Keep).expect_err("a refusal").0
+        self.import(&mut project(&[]), IfExists::Keep).expect_err("a refusal").0
     }
 }
 
@@ -140,7 +140,7 @@ fn a_scene_comes_over_one_for_one() {
         ],
     );
     for words in ["0ABCDE:Skyrim.esm", "FerryBoard", "SF_Ferry.Fragment_1", "`far_bank`"] {
-        assert_tells(&plan, Heading::StandIn, words);
+        assert_tells(&plan, ReportSection::StandIn, words);
     }
 }
 
@@ -255,7 +255,7 @@ fn or_binds_tighter_than_and_and_may_trail() {
         written(&history, SCENE, "phase_1", "start_if"),
         "a == 0 and (b == 0 or c == 0) and (d == 0 or e == 0)"
     );
-    assert_tells(&plan, Heading::StandIn, "`e` for E()");
+    assert_tells(&plan, ReportSection::StandIn, "`e` for E()");
     with_conditions("StartConditions", &vec![condition("A", "Flags: [OR]"); 300]).imported();
 }
 
@@ -283,35 +283,35 @@ fn a_phase_that_could_never_end_here_ends_by_a_stand_in() {
 #[test]
 fn odd_scenes_import_and_are_reported() {
     let cases = [
-        (Ferry::new().without("Quests"), Heading::StandIn, "quests/quest_ferry_000800.ron"),
+        (Ferry::new().without("Quests"), ReportSection::StandIn, "quests/quest_ferry_000800.ron"),
         (
             Ferry::new().with("Quest: 000800:Ferry.esp", ""),
-            Heading::StandIn,
+            ReportSection::StandIn,
             "quests/quest_ferry_000801.ron",
         ),
         (
             Ferry::new().with("EditorID: FerryScene", ""),
-            Heading::New,
+            ReportSection::New,
             "scenes/scene_ferry_000801.ron",
         ),
         (
             Ferry::new().with("EditorID: FerryScene", "EditorID: 01../Ferry"),
-            Heading::New,
+            ReportSection::New,
             "scenes/scene_01_ferry.ron",
         ),
-        (Ferry::new().with("- 0x14", "- 0x114"), Heading::LeftOut, "flag 0x100"),
+        (Ferry::new().with("- 0x14", "- 0x114"), ReportSection::LeftOut, "flag 0x100"),
         (
             Ferry::new().with("EndPhase: 2", "EndPhase: 9"),
-            Heading::LeftOut,
+            ReportSection::LeftOut,
             "action_5 names phases",
         ),
         (
             Ferry::new().with("Seconds: 2.5", "Seconds: -1"),
-            Heading::LeftOut,
+            ReportSection::LeftOut,
             "0 s in place of -1 s",
         ),
-        (Ferry::new().with("ActorID: 0", "ActorID: 3"), Heading::StandIn, "the role `hero`"),
-        (Ferry::new().with("Index: 13", "Index: 2"), Heading::StandIn, "action_2_again"),
+        (Ferry::new().with("ActorID: 0", "ActorID: 3"), ReportSection::StandIn, "the role `hero`"),
+        (Ferry::new().with("Index: 13", "Index: 2"), ReportSection::StandIn, "action_2_again"),
     ];
     for (ferry, heading, words) in cases {
         assert_tells(&ferry.imported().1, heading, words);
@@ -353,9 +353,9 @@ fn bad_files_are_refused_with_their_place() {
 #[test]
 fn importing_again_never_loses_work() {
     let (mut history, _) = Ferry::new().imported();
-    let again = Ferry::new().import(&mut history, Existing::Keep).unwrap();
+    let again = Ferry::new().import(&mut history, IfExists::Keep).unwrap();
     assert_eq!(again.edits, []);
-    assert_eq!(again.report, [(Heading::Unchanged, SCENE.to_owned())]);
+    assert_eq!(again.report, [(ReportSection::Unchanged, SCENE.to_owned())]);
 
     let set = |history: &mut History, file: &str, item: &str, field: &str| {
         let at = Address::item(&FilePath::parse(file).unwrap(), item).field(field);
@@ -365,7 +365,7 @@ fn importing_again_never_loses_work() {
     let longer = Ferry::new()
         .with("Seconds: 2.5", "Seconds: 4")
         .with("HeadtrackActorID: 9", "HeadtrackActorID: 3");
-    longer.import(&mut history, Existing::Keep).unwrap();
+    longer.import(&mut history, IfExists::Keep).unwrap();
     assert_written(&history, SCENE, &[("action_12", "seconds", "4"), ("action_5", "at", "hero")]);
     assert_written(
         &history,
@@ -374,10 +374,10 @@ fn importing_again_never_loses_work() {
     );
 
     set(&mut history, SCENE, "phase_3", "on_start");
-    let kept = Ferry::new().import(&mut history, Existing::Keep).unwrap();
+    let kept = Ferry::new().import(&mut history, IfExists::Keep).unwrap();
     assert_eq!(kept.edits, []);
-    assert_tells(&kept, Heading::Kept, "changed here and in the mod");
-    Ferry::new().import(&mut history, Existing::Replace).unwrap();
+    assert_tells(&kept, ReportSection::Kept, "changed here and in the mod");
+    Ferry::new().import(&mut history, IfExists::Replace).unwrap();
     assert_written(
         &history,
         SCENE,
@@ -395,9 +395,9 @@ fn what_the_project_has_is_used_or_avoided() {
             r#"Map(actors: [Actor(id: "widow", character: "ferryscene", at: (0, 0))])"#,
         ),
     ]);
-    let plan = Ferry::new().import(&mut history, Existing::Keep).unwrap();
-    assert_tells(&plan, Heading::New, "scenes/ferryscene_2.ron");
-    assert_tells(&plan, Heading::StandIn, "own actor `widow`");
+    let plan = Ferry::new().import(&mut history, IfExists::Keep).unwrap();
+    assert_tells(&plan, ReportSection::New, "scenes/ferryscene_2.ron");
+    assert_tells(&plan, ReportSection::StandIn, "own actor `widow`");
     assert_eq!(errors(&history), [""; 0]);
     history.undo();
     assert_eq!(history.project().files().count(), 3);
@@ -417,7 +417,7 @@ proptest! {
             *line = line.split_once(": ").map_or(String::new(), |(key, _)| format!("{key}: {value}"));
         }
         let mut history = project(&[]);
-        match ferry.and(SOURCE, &lines.join("\n")).import(&mut history, Existing::Keep) {
+        match ferry.and(SOURCE, &lines.join("\n")).import(&mut history, IfExists::Keep) {
             Ok(_) => prop_assert_eq!(errors(&history), [""; 0]),
             Err(refusal) => prop_assert!(refusal.0.starts_with(SOURCE), "{refusal}"),
         }
@@ -429,10 +429,9 @@ fn what_an_info_has_no_place_for_is_told() {
     let (mut ferry, path) = (Ferry::new(), format!("{TOPIC}/Responses/000811_Ferry.esp.yaml"));
     ferry.0.get_mut(&path).unwrap().push_str("Speaker: 013BBF:Skyrim.esm\n");
     let told = ferry.imported().1.report;
-    assert!(
-        told.iter()
-            .any(|(heading, line)| *heading == Heading::LeftOut && line.contains("Speaker 013BBF"))
-    );
+    assert!(told.iter().any(
+        |(heading, line)| *heading == ReportSection::LeftOut && line.contains("Speaker 013BBF")
+    ));
 }
 
 #[test]
@@ -440,5 +439,5 @@ fn a_scene_whose_id_was_changed_here_is_not_imported_twice() {
     let (mut history, _) = Ferry::new().imported();
     let symbol = greenroom_model::Symbol::file(greenroom_model::FileKind::Scene, "ferryscene");
     history.apply("Rename", &history.project().rename(&symbol, "boat").unwrap(), None).unwrap();
-    assert_eq!(Ferry::new().import(&mut history, Existing::Keep).unwrap().edits, []);
+    assert_eq!(Ferry::new().import(&mut history, IfExists::Keep).unwrap().edits, []);
 }

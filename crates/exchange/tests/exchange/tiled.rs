@@ -4,7 +4,7 @@ use std::io::{Cursor, Write};
 use std::path::Path;
 
 use base64::Engine;
-use greenroom_exchange::plan::{Heading, Plan, Refusal};
+use greenroom_exchange::plan::{ImportPlan, PlanError, ReportSection};
 use greenroom_exchange::tiled;
 use greenroom_model::document::Document;
 use greenroom_model::{Edit, FileKind, FilePath, History, Project};
@@ -40,7 +40,7 @@ fn png(rows: &[&str]) -> Vec<u8> {
     png.into_inner()
 }
 
-fn picture(plan: &Plan) -> Vec<String> {
+fn picture(plan: &ImportPlan) -> Vec<String> {
     let image = image::load_from_memory(&plan.picture.as_ref().expect("a picture").1)
         .expect("a PNG")
         .into_rgba8();
@@ -58,7 +58,7 @@ fn yard_with(changes: &[(&str, &str)]) -> String {
     })
 }
 
-fn import_at(scale: Option<f64>, tmx: &str, into: &mut History) -> Result<Plan, Refusal> {
+fn import_at(scale: Option<f64>, tmx: &str, into: &mut History) -> Result<ImportPlan, PlanError> {
     let read = |path: &Path| {
         match path.to_string_lossy().replace('\\', "/").as_str() {
         "Stable Yard.tmx" => Ok(tmx.into()),
@@ -72,7 +72,7 @@ fn import_at(scale: Option<f64>, tmx: &str, into: &mut History) -> Result<Plan, 
 }
 
 #[track_caller]
-fn import(tmx: &str, into: &mut History) -> Plan {
+fn import(tmx: &str, into: &mut History) -> ImportPlan {
     let plan = import_at(None, tmx, into).expect("an import");
     assert_eq!(errors(into), [""; 0]);
     plan
@@ -132,8 +132,8 @@ fn each_class_becomes_its_thing() {
             && pond.matches('(').count() == 24,
         "{pond}"
     );
-    assert_tells(&plan, Heading::LeftOut, "1 object of the class `prop`");
-    assert_tells(&plan, Heading::StandIn, "characters/stable_hand.ron");
+    assert_tells(&plan, ReportSection::LeftOut, "1 object of the class `prop`");
+    assert_tells(&plan, ReportSection::StandIn, "characters/stable_hand.ron");
     assert_eq!(history.project().problems().count(), 0);
 }
 
@@ -202,7 +202,7 @@ fn layers_have_their_offsets_and_opacity() {
         &history,
         &[("", "background.at", "(-0.5, -0.5)"), ("", "background.metres_wide", "4.5")],
     );
-    assert_tells(&plan, Heading::LeftOut, "hidden layer `Over`");
+    assert_tells(&plan, ReportSection::LeftOut, "hidden layer `Over`");
 }
 
 #[test]
@@ -269,11 +269,11 @@ fn importing_again_updates_by_id_and_keeps_what_was_added() {
             ("", "background.image", plan.picture.as_ref().unwrap().0.id()),
         ],
     );
-    assert_tells(&plan, Heading::Changed, "The actor `groom`: at");
-    assert_tells(&plan, Heading::Removed, "The wall `wall_2`");
+    assert_tells(&plan, ReportSection::Changed, "The actor `groom`: at");
+    assert_tells(&plan, ReportSection::Removed, "The wall `wall_2`");
     assert_tells(
         &plan,
-        Heading::Kept,
+        ReportSection::Kept,
         "`the_very_far_back_yard`, which is gone from Tiled but is in use",
     );
     assert!(text(history.project()).contains("// Ours."));
@@ -337,9 +337,9 @@ fn what_is_missing_is_stood_in_for_and_what_is_taken_is_avoided() {
             ("light_25", "radius", "5"),
         ],
     );
-    assert_tells(&plan, Heading::StandIn, "maps/hay_loft.ron");
-    assert_tells(&plan, Heading::LeftOut, "since `player` is taken");
-    assert_tells(&plan, Heading::LeftOut, "wall (object 26)");
+    assert_tells(&plan, ReportSection::StandIn, "maps/hay_loft.ron");
+    assert_tells(&plan, ReportSection::LeftOut, "since `player` is taken");
+    assert_tells(&plan, ReportSection::LeftOut, "wall (object 26)");
     assert_eq!(import(&tmx, &mut history).edits, []);
 }
 
@@ -385,7 +385,7 @@ fn a_missing_image_costs_only_the_picture() {
     let embedded =
         r#"name="old" tilewidth="2" tileheight="2"><image source="gone.png"/></tileset>"#;
     let plan = import(&yard_with(&[("source=\"sets/ground.tsx\"/>", embedded)]), &mut project(&[]));
-    assert_tells(&plan, Heading::LeftOut, "gone.png does not exist");
+    assert_tells(&plan, ReportSection::LeftOut, "gone.png does not exist");
     assert_eq!(plan.picture, None);
 }
 

@@ -10,9 +10,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::assets::LARGEST_ASSET;
 use crate::atomic::{self, sync_folder_of};
+use crate::file_change::{FileChange, Source};
 use crate::load::LARGEST_TEXT;
 use crate::private::{PRIVATE, is_ordinary};
-use crate::step::{Source, Step};
 use crate::{Folder, Result, at};
 
 const JOURNAL: &str = "journal";
@@ -30,7 +30,7 @@ struct Plan {
     steps: Vec<Entry>,
 }
 
-/// A [`Step`], with the length of each version.
+/// A [`FileChange`], with the length of each version.
 #[derive(Serialize, Deserialize)]
 struct Entry {
     file: String,
@@ -41,7 +41,7 @@ struct Entry {
 
 pub(super) struct Record {
     pub name: String,
-    pub steps: Vec<Step>,
+    pub steps: Vec<FileChange>,
     /// For each step.
     pub done: Vec<bool>,
     progress: (PathBuf, File),
@@ -53,12 +53,12 @@ impl Record {
     }
 
     /// If this fails, it leaves nothing behind.
-    pub fn create(folder: &Folder, name: &str, steps: &[Step]) -> Result<Self> {
+    pub fn create(folder: &Folder, name: &str, steps: &[FileChange]) -> Result<Self> {
         let home = folder.private(JOURNAL)?;
         Self::write(&home, name, steps).inspect_err(|_| _ = Self::remove(folder))
     }
 
-    fn write(home: &Path, name: &str, steps: &[Step]) -> Result<Self> {
+    fn write(home: &Path, name: &str, steps: &[FileChange]) -> Result<Self> {
         let failed = at(home);
         fs::create_dir_all(home).map_err(&failed)?;
         let create = |name| File::create_new(home.join(name)).map_err(&failed);
@@ -69,7 +69,7 @@ impl Record {
             versions.write_all(&bytes).map(|()| bytes.len() as u64).map_err(&failed)
         };
         let mut plan = Plan { name: name.to_owned(), steps: Vec::new() };
-        for Step { file, old, new, moved_from } in steps {
+        for FileChange { file, old, new, moved_from } in steps {
             let old = old.as_ref().map(&mut append).transpose()?;
             let new = new.as_ref().map(&mut append).transpose()?;
             plan.steps.push(Entry { file: file.clone(), old, new, moved_from: moved_from.clone() });
@@ -103,7 +103,7 @@ impl Record {
             end += length;
             Source::Part { of: home.join(VERSIONS), start: end - length, length }
         };
-        let steps = plan.steps.into_iter().map(|Entry { file, old, new, moved_from }| Step {
+        let steps = plan.steps.into_iter().map(|Entry { file, old, new, moved_from }| FileChange {
             file,
             old: old.map(&mut next),
             new: new.map(&mut next),

@@ -1,8 +1,8 @@
-//! Unsaved work that outlives its window. Dropping a `Recovery` is what a crash comes to.
+//! Unsaved work that outlives its window. Dropping a `RecoveryWriter` is what a crash comes to.
 
 use std::time::Duration;
 
-use greenroom_files::{Abandoned, Recovery, Shelf};
+use greenroom_files::{AbandonedWork, RecoveryDir, RecoveryWriter};
 use greenroom_model::document::Document;
 use greenroom_model::{Address, Edit, History};
 
@@ -11,14 +11,14 @@ use crate::{SCENE, Sandbox, TEXT, new_name, path, text};
 
 const SHELF: &str = ".greenroom/recovery";
 
-fn keeping(sandbox: &Sandbox, history: &History) -> Recovery {
-    let recovery = Recovery::start(Shelf::InProject(sandbox.folder()), || ());
+fn keeping(sandbox: &Sandbox, history: &History) -> RecoveryWriter {
+    let recovery = RecoveryWriter::start(RecoveryDir::InProject(sandbox.folder()), || ());
     recovery.keep(history.baseline());
     recovery
 }
 
-fn abandoned(sandbox: &Sandbox) -> Vec<Abandoned> {
-    let found = Shelf::InProject(sandbox.folder()).abandoned(&sandbox.edited(&[]).baseline());
+fn abandoned(sandbox: &Sandbox) -> Vec<AbandonedWork> {
+    let found = RecoveryDir::InProject(sandbox.folder()).abandoned(&sandbox.edited(&[]).baseline());
     found.into_iter().map(|work| work.expect("a recovery file that can be read")).collect()
 }
 
@@ -99,7 +99,7 @@ fn a_recovery_file_that_makes_no_sense_is_told_of_and_left() {
     for text in ["[(", r#"[(file: "../x.ron", saved: None, edited: Some((Utf8, "")))]"#] {
         let sandbox = Sandbox::new();
         sandbox.write(&format!("{SHELF}/1.ron"), text);
-        let failure = Shelf::InProject(sandbox.folder())
+        let failure = RecoveryDir::InProject(sandbox.folder())
             .abandoned(&sandbox.edited(&[]).baseline())
             .remove(0)
             .unwrap_err();

@@ -4,7 +4,7 @@ use std::fs;
 use std::sync::mpsc::{self, Receiver};
 use std::time::Duration;
 
-use greenroom_files::{Survey, Watcher};
+use greenroom_files::{FolderScan, Watcher};
 use greenroom_model::document::Document;
 use greenroom_model::merge::Side;
 use greenroom_model::{Clashes, Edit, Held, History, Reload};
@@ -18,7 +18,7 @@ const PATIENCE: Duration = Duration::from_secs(60);
 pub struct Follower {
     pub history: History,
     watcher: Watcher,
-    survey: Survey,
+    scan: FolderScan,
     wakes: Receiver<()>,
 }
 
@@ -26,25 +26,27 @@ impl Follower {
     pub fn of(sandbox: &Sandbox, edits: &[Edit]) -> Self {
         let (wake, wakes) = mpsc::channel();
         let watcher = Watcher::new(sandbox.folder(), move || _ = wake.send(()));
-        let (history, survey) = (sandbox.edited(edits), Survey::default());
-        let mut follower = Self { history, watcher, survey, wakes };
-        follower.look();
+        let (history, scan) = (sandbox.edited(edits), FolderScan::default());
+        let mut follower = Self { history, watcher, scan, wakes };
+        follower.rescan_all();
         follower
     }
 
     /// Says which files it changed.
-    pub fn look(&mut self) -> Vec<String> {
-        self.take_in(self.watcher.look(&self.survey, &self.history.baseline(), |_, _| None))
+    pub fn rescan_all(&mut self) -> Vec<String> {
+        self.take_in(self.watcher.rescan_all(&self.scan, &self.history.baseline(), |_, _| None))
     }
 
-    fn glance(&mut self) {
-        self.take_in(self.watcher.glance(&self.survey, &self.history.baseline(), |_, _| None));
+    fn rescan_changed(&mut self) {
+        self.take_in(
+            self.watcher.rescan_changed(&self.scan, &self.history.baseline(), |_, _| None),
+        );
     }
 
-    fn take_in(&mut self, (survey, reload): (Survey, Reload)) -> Vec<String> {
+    fn take_in(&mut self, (scan, reload): (FolderScan, Reload)) -> Vec<String> {
         let files = Vec::from_iter(reload.files().iter().map(ToString::to_string));
         assert!(self.history.reload("Reload", reload));
-        self.survey = survey;
+        self.scan = scan;
         files
     }
 
@@ -64,7 +66,7 @@ impl Follower {
             != expected
         {
             self.wakes.recv_timeout(PATIENCE).expect("word of the change");
-            self.glance();
+            self.rescan_changed();
         }
     }
 
@@ -134,11 +136,11 @@ fn a_glance_reads_what_was_heard_of_and_a_look_all() {
     sandbox.write(other, "Scene()");
     fs::hard_link(sandbox.at(other), sandbox.at("../twin")).unwrap();
     let mut follower = Follower::of(&sandbox, &[]);
-    follower.look();
+    follower.rescan_all();
     sandbox.write("../twin", "Scene(name: \"Unheard\")");
     sandbox.write(SCENE, "Scene()");
     follower.await_text(SCENE, Some("Scene()"));
-    assert_eq!(follower.look(), [other]);
+    assert_eq!(follower.rescan_all(), [other]);
 }
 
 #[test]
@@ -146,10 +148,10 @@ fn its_own_save_is_no_change_and_looking_wakes_nobody() {
     let sandbox = Sandbox::new();
     let mut follower = Follower::of(&sandbox, &[new_name(SCENE)]);
     sandbox.write("game.log", "");
-    follower.look();
+    follower.rescan_all();
     assert!(follower.wakes.recv_timeout(Duration::from_millis(200)).is_err());
     sandbox.check_save(&mut follower.history, &[]);
-    assert!(follower.look().is_empty());
+    assert!(follower.rescan_all().is_empty());
     assert_eq!(follower.history.undo_name(), Some("Edit"));
 }
 
@@ -159,11 +161,11 @@ fn a_reload_is_one_step_but_undoing_it_costs_no_sound_or_image() {
     let mut follower = Follower::of(&sandbox, &[]);
     fs::rename(sandbox.at(SCENE), sandbox.at("scenes/t.ron")).unwrap();
     sandbox.write("images/plan.png", "1");
-    assert_eq!(follower.look(), ["images/plan.png", SCENE, "scenes/t.ron"]);
+    assert_eq!(follower.rescan_all(), ["images/plan.png", SCENE, "scenes/t.ron"]);
     sandbox.write("images/plan.png", "22");
-    assert_eq!(follower.look(), ["images/plan.png"]);
+    assert_eq!(follower.rescan_all(), ["images/plan.png"]);
     follower.history.undo();
-    assert_eq!((text(&follower.history, SCENE).as_str(), follower.look()), (TEXT, vec![]));
+    assert_eq!((text(&follower.history, SCENE).as_str(), follower.rescan_all()), (TEXT, vec![]));
     sandbox.check_save(&mut follower.history, &[]);
     assert_eq!([sandbox.names("scenes"), sandbox.names("images")], [["s.ron"], ["plan.png"]]);
 }
@@ -171,12 +173,12 @@ fn a_reload_is_one_step_but_undoing_it_costs_no_sound_or_image() {
 #[test]
 fn a_reload_that_an_edit_or_a_save_has_overtaken_is_not_done() {
     let sandbox = Sandbox::new();
-    let Follower { mut history, watcher, survey, .. } = Follower::of(&sandbox, &[]);
+    let Follower { mut history, watcher, scan, .. } = Follower::of(&sandbox, &[]);
     sandbox.write(SCENE, "Scene()");
-    let (_, reload) = watcher.look(&survey, &history.baseline(), |_, _| None);
+    let (_, reload) = watcher.rescan_all(&scan, &history.baseline(), |_, _| None);
     history.apply("Edit", &[new_name("greenroom.ron")], None).unwrap();
     assert!(!history.reload("Reload", reload));
-    let (_, reload) = watcher.look(&survey, &history.baseline(), |_, _| None);
+    let (_, reload) = watcher.rescan_all(&scan, &history.baseline(), |_, _| None);
     sandbox.check_save(&mut history, &[]);
     assert!(!history.reload("Reload", reload));
 }
@@ -194,13 +196,13 @@ fn a_broken_file_keeps_its_last_good_version_and_is_not_saved_over() {
         let sandbox = Sandbox::new();
         let mut follower = Follower::of(&sandbox, &[new_name(SCENE)]);
         sandbox.write(SCENE, bytes);
-        assert!(follower.look().is_empty());
+        assert!(follower.rescan_all().is_empty());
         follower.check_problems(&[expected]);
         assert_eq!(text(&follower.history, SCENE), TEXT.replace("Old", "New"));
         sandbox.check_save(&mut follower.history, &["changed by another program"]);
         assert_eq!(fs::read(sandbox.at(SCENE)).unwrap(), bytes);
         sandbox.write(SCENE, TEXT);
-        follower.look();
+        follower.rescan_all();
         follower.check_problems(&[]);
         sandbox.check_save(&mut follower.history, &[]);
     }
@@ -212,7 +214,7 @@ fn a_file_with_no_good_version_is_taken_as_it_is() {
     let mut follower = Follower::of(&sandbox, &[]);
     for broken in ["Scene(", "Scene(name"] {
         sandbox.write("scenes/t.ron", broken);
-        follower.look();
+        follower.rescan_all();
         assert_eq!(text(&follower.history, "scenes/t.ron"), broken);
     }
     assert!(follower.history.held().is_empty());
@@ -223,10 +225,10 @@ fn a_newer_format_and_a_project_that_has_gone_change_nothing() {
     let sandbox = Sandbox::new();
     let mut follower = Follower::of(&sandbox, &[]);
     sandbox.write("greenroom.ron", "Project(format: 2, name: \"P\")");
-    assert!(follower.look().is_empty());
+    assert!(follower.rescan_all().is_empty());
     follower.check_problems(&["greenroom.ron…install a newer version"]);
     fs::remove_dir_all(sandbox.at("")).unwrap();
-    assert!(follower.look().is_empty());
+    assert!(follower.rescan_all().is_empty());
     follower.check_problems(&["greenroom.ron…is gone"]);
 }
 
@@ -243,7 +245,7 @@ fn unsaved_edits_merge_with_the_disk_in_every_kind_of_text() {
         let edit = Edit::Write { file: path(file), document: Document::new(with("mine", "b")) };
         let mut follower = Follower::of(&sandbox, &[edit]);
         sandbox.write(file, with("a", "theirs"));
-        assert_eq!(follower.look(), [file]);
+        assert_eq!(follower.rescan_all(), [file]);
         sandbox.check_save(&mut follower.history, &[]);
         assert_eq!(sandbox.read(file), with("mine", "theirs"));
         follower.history.undo();
@@ -257,7 +259,7 @@ fn a_clash_changes_nothing_until_it_is_settled_and_costs_only_its_own_place() {
         let (sandbox, noted) = (Sandbox::new(), TEXT.replace(",\n", ",\n    note: \"N\",\n"));
         let mut follower = Follower::of(&sandbox, &[new_name(SCENE)]);
         sandbox.write(SCENE, noted.replace("Old", "Other"));
-        assert!(follower.look().is_empty());
+        assert!(follower.rescan_all().is_empty());
         sandbox.check_save(&mut follower.history, &["changed by another program"]);
         let clashes = follower.clashes();
         follower.history.undo();
@@ -282,7 +284,7 @@ fn a_file_that_one_side_deleted_and_the_other_changed_is_a_clash() {
             true => sandbox.write(SCENE, "Scene()"),
             false => fs::remove_file(sandbox.at(SCENE)).unwrap(),
         }
-        follower.look();
+        follower.rescan_all();
         let clashes = follower.clashes();
         assert!(follower.history.settle("Merge", &clashes, |_| side));
         sandbox.check_save(&mut follower.history, &[]);

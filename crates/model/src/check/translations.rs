@@ -4,7 +4,7 @@
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 
-use greenroom_document::{Cursor, Path, Position};
+use greenroom_document::{Path, Position, PositionCursor};
 
 use crate::definitions::{SpeechSettings, Translated, Translation};
 use crate::passage::{Passage, PassageKind};
@@ -66,7 +66,7 @@ fn of_sheet(file: &ProjectFile, passages: &[Passage], project: &Project) -> Opti
     }
     faults.sort_by_key(|(fault, _)| fault.span);
     faults.dedup();
-    let mut cursor = Cursor::new(file.document()?.text());
+    let mut cursor = PositionCursor::new(file.document()?.text());
     let place = |(Fault { code, span, message }, id)| {
         let (position, path) = (cursor.advance_to(span.start), Path::item(id));
         Problem { code, message, file: file.path().clone(), span, position, path }

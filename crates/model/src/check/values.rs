@@ -1,6 +1,6 @@
 //! Checks values that are each in range, but may not fit together.
 
-use greenroom_document::{Path, Step};
+use greenroom_document::{Path, PathStep};
 
 use super::Check;
 use crate::definitions::{Expectation, Manifest, Map, Package, Settings, Take, Task, Wall};
@@ -63,7 +63,7 @@ pub(super) fn settings(settings: &Settings, check: &mut Check<'_>) {
 
 pub(super) fn take(take: &Take, check: &mut Check<'_>) {
     let end = take.seconds.ticks();
-    let entry = |list, position| Path::root().field(list).then(Step::Index(position));
+    let entry = |list, position| Path::root().field(list).then(PathStep::Index(position));
     for (position, cue) in take.cues.iter().enumerate().filter(|(_, cue)| cue.at.ticks() > end) {
         let message =
             format!("the take ends at {} s, before this cue at {} s", take.seconds.0, cue.at.0);

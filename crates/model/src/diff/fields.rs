@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use greenroom_document::merge::hunks;
-use greenroom_document::{Node, Path, Step, Value};
+use greenroom_document::{Node, Path, PathStep, Value};
 
 use super::items::is_same_kind;
 use super::revert::Revert;
@@ -39,7 +39,7 @@ impl Pair<'_> {
         });
         for key in keys.filter(|key| seen.insert(*key)) {
             let (step, written) =
-                (Step::Field(key.clone()), fields.each_ref().map(|all| all.get(key).copied()));
+                (PathStep::Field(key.clone()), fields.each_ref().map(|all| all.get(key).copied()));
             let shape = place.shape.and_then(|shape| shape.step(name, &step));
             let place =
                 Place { paths: place.paths.each_ref().map(|it| it.then(step.clone())), shape };
@@ -59,7 +59,7 @@ impl Pair<'_> {
     ) {
         let tidy = |value: &Value| place.shape.map_or(value.clone(), |it| it.tidy(value.clone()));
         let values = written.map(|value| value.or(default));
-        let entry = place.shape.and_then(|shape| shape.step("", &Step::Index(0)));
+        let entry = place.shape.and_then(|shape| shape.step("", &PathStep::Index(0)));
         // Items are compared elsewhere, but a key with no items must be reported here.
         let is_bare_key =
             is_entry && written.into_iter().flatten().all(|list| list.items().is_empty());
@@ -122,7 +122,7 @@ impl Pair<'_> {
             for offset in 0..gone.len().max(come.len()) {
                 let [was, is] = [&gone, &come].map(|run| run.clone().nth(offset));
                 let position = is.unwrap_or(come.end);
-                let path = list.paths[1].then(Step::Index(is.or(was).unwrap_or_default()));
+                let path = list.paths[1].then(PathStep::Index(is.or(was).unwrap_or_default()));
                 let words = [was.map(|at| old[at].to_owned()), is.map(|at| new[at].to_owned())];
                 let at = self.at(path);
                 let revert = match (was, is) {
@@ -130,7 +130,7 @@ impl Pair<'_> {
                         Revert::Edit(Edit::set(at.clone(), values[0][was].clone()))
                     }
                     (Some(was), None) => {
-                        self.restoring(&list.paths[0].then(Step::Index(was)), Some(position))
+                        self.restoring(&list.paths[0].then(PathStep::Index(was)), Some(position))
                     }
                     (None, _) => Revert::Edit(Edit::Remove { item: at.clone() }),
                 };

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use greenroom_document::{Document, Node, Path, Snippet, Span, Step};
+use greenroom_document::{Document, Node, Path, PathStep, Snippet, Span};
 
 use super::Change;
 use super::items::{Versions, is_item, is_same_kind, owner};
@@ -49,7 +49,7 @@ impl Revert {
                 let is_restored = draft.restore(&container.path, position, entry).is_ok();
                 vec![match at.path.steps.last() {
                     _ if is_restored => write(draft.finish().0),
-                    Some(Step::Field(_)) => Edit::set(at.clone(), entry.value()),
+                    Some(PathStep::Field(_)) => Edit::set(at.clone(), entry.value()),
                     _ => Edit::Insert { list: container, before: None, item: Snippet::of(entry) },
                 }]
             }

@@ -3,7 +3,7 @@
 use greenroom_document::{Document, Path};
 
 use super::History;
-use crate::merge::{Clash, Dispute, Merge, Side};
+use crate::merge::{Clash, ConflictKind, Merge, Side};
 use crate::project::Source;
 use crate::{Content, FilePath};
 
@@ -38,13 +38,13 @@ pub(super) fn merge(
         let (file, path_in_project) = (file.clone(), file.clone());
         Err(Clashes { file, path_in_project, list, ours, theirs, merge }.into())
     };
-    let as_a_whole = |dispute| {
+    let as_a_whole = |kind| {
         let [ours, theirs] = [ours, theirs].map(|text| text.map_or("", Document::text).to_owned());
         let place = "The whole file".to_owned();
-        clashes(vec![Clash { path: Path::root(), dispute, place, ours, theirs }], None)
+        clashes(vec![Clash { path: Path::root(), kind, place, ours, theirs }], None)
     };
     let (Some(ours), Some(theirs)) = (ours, theirs) else {
-        return as_a_whole(Dispute::Removed(if ours.is_none() {
+        return as_a_whole(ConflictKind::Removed(if ours.is_none() {
             Side::Ours
         } else {
             Side::Theirs
@@ -58,7 +58,7 @@ pub(super) fn merge(
     let is_broken =
         |text: &Document| Source::read(file.clone(), Content::Text(text.clone())).is_broken();
     if is_broken(&merged) && !is_broken(ours) && !is_broken(theirs) {
-        return as_a_whole(Dispute::Value);
+        return as_a_whole(ConflictKind::Value);
     }
     Ok(Some(merged))
 }

@@ -66,9 +66,9 @@ impl Rename<'_> {
         let old = Symbol::item(self.holder.item_kind(&id)?, self.holder.id(), &id);
         let (new, key) = (self.renamed(&old)?, Value::from(&*old.id));
         match line.children().find(|field| field.key() == Line::KEY) {
-            None => Some(text.followed_by(Line::KEY, &key)),
+            None => Some(text.insertion_of_next_field(Line::KEY, &key)),
             Some(absent) if absent.is_none() => Some((absent.span(), key.to_string())),
-            Some(own) if own.text()? == *new.id => Some((own.bare_extent()?, String::new())),
+            Some(own) if own.text()? == *new.id => Some((own.removal_span()?, String::new())),
             Some(_) => None,
         }
     }

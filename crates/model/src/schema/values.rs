@@ -1,6 +1,6 @@
 //! Makes and changes values as the schema has them written: fields in order, defaults left out.
 
-use greenroom_document::{Step, Value};
+use greenroom_document::{PathStep, Value};
 use serde::Serialize;
 
 use super::{Brackets, CodeKind, Describe, Form, Shape, TextKind};
@@ -23,17 +23,18 @@ impl Shape {
     /// Puts the fields of a new value in order, and leaves out those at their default.
     /// What the schema does not know is kept, for the checker to name.
     pub fn tidy(self, value: Value) -> Value {
-        let tidy_part = |name: &str, step: Step, part: Value| match self.step(name, &step) {
+        let tidy_part = |name: &str, step: PathStep, part: Value| match self.step(name, &step) {
             Some(shape) => shape.tidy(part),
             None => part,
         };
         let tidy_items = |name: &str, items: Vec<Value>| {
             let items = items.into_iter().enumerate();
-            items.map(|(position, item)| tidy_part(name, Step::Index(position), item)).collect()
+            items.map(|(position, item)| tidy_part(name, PathStep::Index(position), item)).collect()
         };
         let tidy_fields = |name: &str, fields: Vec<(String, Value)>| -> Vec<_> {
-            let tidy =
-                |(key, part): (String, _)| (key.clone(), tidy_part(name, Step::Field(key), part));
+            let tidy = |(key, part): (String, _)| {
+                (key.clone(), tidy_part(name, PathStep::Field(key), part))
+            };
             fields.into_iter().map(tidy).collect()
         };
         match value {
@@ -79,7 +80,7 @@ impl Shape {
 
     /// `old` with the value at `steps` replaced. Only that path is
     /// tidied: the rest stays as its author wrote it. `None` if there is no such place.
-    pub(crate) fn put(self, old: &Value, steps: &[Step], new: Put) -> Option<Value> {
+    pub(crate) fn put(self, old: &Value, steps: &[PathStep], new: Put) -> Option<Value> {
         let Some((step, rest)) = steps.split_first() else {
             let (Put::Value(new) | Put::Explicit(new)) = new else { return None };
             return Some(self.tidy(new));
@@ -96,16 +97,16 @@ impl Shape {
             return Some(changed);
         }
         match (&mut changed, step) {
-            (Value::Map(entries), Step::Field(key)) => put_field(entries, key, part, |_| true),
-            (Value::Record(name, fields), Step::Field(key)) => {
+            (Value::Map(entries), PathStep::Field(key)) => put_field(entries, key, part, |_| true),
+            (Value::Record(name, fields), PathStep::Field(key)) => {
                 let form = self.form(name)?;
                 let part = part.filter(|part| is_explicit || !form.is_default(key, part));
                 put_field(fields, key, part, |other| form.rank(other) < form.rank(key));
             }
-            (Value::List(items), &Step::Index(position)) if position == items.len() => {
+            (Value::List(items), &PathStep::Index(position)) if position == items.len() => {
                 items.extend(part);
             }
-            (Value::List(items) | Value::Tuple(_, items), &Step::Index(position))
+            (Value::List(items) | Value::Tuple(_, items), &PathStep::Index(position))
                 if position < items.len() =>
             {
                 items.splice(position..=position, part);

@@ -1,6 +1,6 @@
 //! New text is laid out as the demo's files are.
 
-use greenroom_model::document::{Document, Step, Value};
+use greenroom_model::document::{Document, PathStep, Value};
 use greenroom_model::{Address, Edit, FilePath, History, ProjectFile};
 
 use crate::support::{apply, load, tollgate, typed_value, village};
@@ -58,7 +58,7 @@ fn grow(history: &mut History, file: &FilePath, at: &Address, wanted: &Value) {
         let is_item = |item: &Value| !item.name().is_empty();
         if matches!(part, Value::List(items) if items.iter().any(is_item)) {
             for (position, item) in part.items().iter().enumerate() {
-                let entry = field.then(Step::Index(position));
+                let entry = field.then(PathStep::Index(position));
                 let shape = history.project().shape_at(&entry).expect("a list");
                 let bare = least(item, shape.form(item.name()).expect("a known form")).into();
                 apply(history, Edit::Insert { list: field.clone(), before: None, item: bare });

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use greenroom_model::document::merge::Three;
+use greenroom_model::document::merge::Versions;
 use greenroom_model::document::{Document, Node, NodeKind, Path};
 use greenroom_model::merge::{Clash, Merge, Side};
 use greenroom_model::{Edit, FilePath, History};
@@ -94,13 +94,13 @@ fn check(file: &str, ours: &[Vec<u16>], theirs: &[Vec<u16>]) {
     let (theirs, they_moved) = edited(&disk, &file, theirs, "them");
     let merge = Merge::new(&base, &ours, &theirs);
     let story = format!("{}\n{}\n{}", ours.text(), theirs.text(), merge.marked().text());
-    let all = Three { base: &base, ours: &ours, theirs: &theirs }.map(facts);
+    let all = Versions { base: &base, ours: &ours, theirs: &theirs }.map(facts);
     let keys: BTreeSet<_> =
         all.base.keys().chain(all.ours.keys()).chain(all.theirs.keys()).collect();
     let versions = |key: &String| all.each_ref().map(|facts| facts.get(key));
-    let is_disputed = |key: &&String| versions(key).changer().is_none();
+    let is_disputed = |key: &&String| versions(key).changed_side().is_none();
     let loses_a_whole = |key: &&String| {
-        let Three { base, ours, theirs } = versions(key);
+        let Versions { base, ours, theirs } = versions(key);
         key.ends_with(FORM)
             && (base.is_some() || (ours.is_some() && theirs.is_some()))
             && (ours != base || theirs != base)
@@ -108,11 +108,12 @@ fn check(file: &str, ours: &[Vec<u16>], theirs: &[Vec<u16>]) {
     if merge.clashes().is_empty() {
         let merged = facts(&merge.marked());
         assert!(merged.keys().all(|key| keys.contains(key)), "{story}");
-        for key in
-            keys.iter().filter(|key| !key.ends_with(FORM) || versions(key).newest().is_some())
+        for key in keys
+            .iter()
+            .filter(|key| !key.ends_with(FORM) || versions(key).changed_or_ours().is_some())
         {
             assert!(!is_disputed(key), "{key}\n{story}");
-            assert_eq!(merged.get(*key), versions(key).newest(), "{key}\n{story}");
+            assert_eq!(merged.get(*key), versions(key).changed_or_ours(), "{key}\n{story}");
         }
         return;
     }

@@ -1,6 +1,6 @@
 //! Any run of edits, saved and reloaded, is the same project; undone, it is the same bytes.
 
-use greenroom_model::document::{Document, Node, NodeKind, Path, Snippet, Step, Value};
+use greenroom_model::document::{Document, Node, NodeKind, Path, PathStep, Snippet, Value};
 use greenroom_model::schema::{Brackets, CodeKind, Shape, TextKind};
 use greenroom_model::{Address, Edit, FilePath, Gesture, History, Project, ProjectFile, Scope};
 use proptest::prelude::*;
@@ -166,7 +166,7 @@ impl<'a> Author<'a> {
     }
 
     fn before(&mut self, file: &ProjectFile, list: &Path) -> Option<String> {
-        let position = Step::Index(self.below(4));
+        let position = PathStep::Index(self.below(4));
         Some(file.document()?.find(&list.then(position))?.item_key()?.into_owned())
     }
 }

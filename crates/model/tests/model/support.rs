@@ -2,7 +2,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use greenroom_model::definitions::{Character, Cutscene, Manifest, Map, Quest, Scene, Story, Take};
-use greenroom_model::document::{Document, Step, Value};
+use greenroom_model::document::{Document, PathStep, Value};
 use greenroom_model::schema::value_of;
 use greenroom_model::{Address, Content, Edit, FileKind, FilePath, History, Project, ProjectFile};
 use proptest::test_runner::{Config, RngSeed};
@@ -97,7 +97,7 @@ pub fn at(file: &str, way: &str) -> Address {
         Some(id) => Address::item(&file, id),
     };
     parts.fold(owner, |address, part| match part.parse() {
-        Ok(position) => address.then(Step::Index(position)),
+        Ok(position) => address.then(PathStep::Index(position)),
         Err(_) => address.field(part),
     })
 }

@@ -5,7 +5,7 @@ use egui::{
     vec2,
 };
 use egui_phosphor::regular as icons;
-use greenroom_model::document::{Node, Path, Step, Value};
+use greenroom_model::document::{Node, Path, PathStep, Value};
 use greenroom_model::schema::{Form, Shape, TextKind};
 use greenroom_model::text::BarkKind;
 use greenroom_model::{Address, Edit, Kind, Scope};
@@ -84,7 +84,7 @@ pub fn list<'a>(ui: &mut Ui, view: &mut View<'a>, slot: &Slot<'a>, item: Shape, 
                     Some(Value::List(entries().map(Node::value).chain([new]).collect())),
                 );
                 if matches!(item, Shape::Reference(_)) {
-                    let added = slot.at.then(Step::Index(count));
+                    let added = slot.at.then(PathStep::Index(count));
                     view.request(Request::Attend(Attention::Choose(added)));
                 }
             }
@@ -99,7 +99,7 @@ pub fn list<'a>(ui: &mut Ui, view: &mut View<'a>, slot: &Slot<'a>, item: Shape, 
                 None => plain_entry(
                     ui,
                     view,
-                    &slot.part(Step::Index(position), item, Some(entries[position])),
+                    &slot.part(PathStep::Index(position), item, Some(entries[position])),
                 ),
             }
         }
@@ -195,7 +195,7 @@ fn listed_item<'a>(
 /// Swaps an entry of a list with the one above it, if there is one.
 fn moved_up(slot: &Slot<'_>) -> Option<Edit> {
     let mut list = slot.at.clone();
-    let Step::Index(position @ 1..) = list.path.steps.pop()? else { return None };
+    let PathStep::Index(position @ 1..) = list.path.steps.pop()? else { return None };
     let mut values: Vec<_> = slot.node?.parent()?.children().map(Node::value).collect();
     values.get(position)?;
     values.swap(position - 1, position);
@@ -264,7 +264,7 @@ pub fn table<'a>(
         }
     });
     for node in slot.node.into_iter().flat_map(Node::children) {
-        let entry = slot.part(Step::Field(node.key().into_owned()), value, Some(node));
+        let entry = slot.part(PathStep::Field(node.key().into_owned()), value, Some(node));
         match value {
             Shape::List(item) if node.children().next().is_some() => {
                 list(ui, view, &entry, item(), "")

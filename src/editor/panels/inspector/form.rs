@@ -2,7 +2,7 @@
 
 use egui::{Align, CollapsingHeader, Id, Label, Layout, RichText, Ui, vec2};
 use egui_phosphor::regular as icons;
-use greenroom_model::document::{Node, Step, Value};
+use greenroom_model::document::{Node, PathStep, Value};
 use greenroom_model::schema::{Brackets, Field, Form, Presence, Shape, TextKind};
 use greenroom_model::{Address, Edit, Kind, Scope};
 
@@ -57,13 +57,13 @@ impl<'a> Slot<'a> {
         Self { default: Some(value), suggestion, ..self.clone() }
     }
 
-    pub fn part(&self, step: Step, shape: Shape, node: Option<Node<'a>>) -> Self {
+    pub fn part(&self, step: PathStep, shape: Shape, node: Option<Node<'a>>) -> Self {
         let label = match &step {
-            Step::Index(position) => match shape {
+            PathStep::Index(position) => match shape {
                 Shape::Record(form) => format!("{} {}", form.name, position + 1),
                 _ => format!("{} {}", self.label, position + 1),
             },
-            Step::Field(key) => key.clone(),
+            PathStep::Field(key) => key.clone(),
         };
         Self {
             default: self.suggestion.as_ref().and_then(|(_, whole)| whole.get(&step)).cloned(),
@@ -78,7 +78,7 @@ impl<'a> Slot<'a> {
 
     pub fn nth(&self, position: usize, shape: Shape) -> Self {
         self.part(
-            Step::Index(position),
+            PathStep::Index(position),
             shape,
             self.node.and_then(|node| node.children().nth(position)),
         )
@@ -97,7 +97,7 @@ impl<'a> Slot<'a> {
     }
 
     pub fn field_name(&self) -> String {
-        self.at.path.steps.last().map(Step::to_string).unwrap_or_default()
+        self.at.path.steps.last().map(PathStep::to_string).unwrap_or_default()
     }
 
     fn change(&self, view: &View<'_>, value: Option<Value>) -> Change {

@@ -3,7 +3,7 @@
 use egui::{Button, PopupCloseBehavior, Response, RichText, Ui, vec2};
 use egui_phosphor::regular as icons;
 use greenroom_model::definitions::Scene;
-use greenroom_model::document::Step;
+use greenroom_model::document::PathStep;
 use greenroom_model::schema::{Form, Shape};
 use greenroom_model::{Kind, Scope, Symbol};
 
@@ -149,7 +149,9 @@ pub fn choice(
             if entry.clicked() && present != Some(form.name) {
                 slot.set(view, Some(compose::reshaped(value.as_ref(), form, scope)));
                 if holds_code(form) && !had_code {
-                    view.request(Request::Attend(Attention::Choose(slot.at.then(Step::Index(0)))));
+                    view.request(Request::Attend(Attention::Choose(
+                        slot.at.then(PathStep::Index(0)),
+                    )));
                 }
             }
         }

@@ -267,8 +267,9 @@ impl MapView {
             if let Some(address) =
                 canvas.address(shape.id).filter(|_| response.secondary_clicked() && count > fewest)
             {
-                let point =
-                    address.field("points").then(greenroom_model::document::Step::Index(corner));
+                let point = address
+                    .field("points")
+                    .then(greenroom_model::document::PathStep::Index(corner));
                 view.change(Change::new(
                     "Remove corner",
                     vec![greenroom_model::Edit::unset(point)],

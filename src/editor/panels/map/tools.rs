@@ -3,7 +3,7 @@
 use egui::{Align2, CursorIcon, Key, Modifiers, Rect, TextEdit, Ui, UiBuilder, vec2};
 use egui_phosphor::regular as icons;
 use glam::DVec2;
-use greenroom_model::document::{Step, Value};
+use greenroom_model::document::{PathStep, Value};
 use greenroom_model::schema::Shape;
 use greenroom_model::units::EXTENT;
 use greenroom_model::{Address, FileKind, Kind, ProjectFile, Scope};
@@ -228,7 +228,7 @@ impl Tools {
         }
         let list = Address::root(file.path()).field(list);
         let Some(form) =
-            view.project.shape_at(&list.then(Step::Index(0))).and_then(|shape| shape.form(""))
+            view.project.shape_at(&list.then(PathStep::Index(0))).and_then(|shape| shape.form(""))
         else {
             return;
         };

@@ -1,6 +1,6 @@
 use super::super::node::{Node, whole};
 use super::FormKey;
-use crate::plan::Refusal;
+use crate::plan::PlanError;
 
 const OR: (&str, u32) = ("OR", 0x1);
 const USE_ALIASES: (&str, u32) = ("ParametersUseAliases", 0x2);
@@ -68,7 +68,7 @@ const RUN_ON: [&str; 8] = [
 ];
 
 impl Condition {
-    pub fn read(node: &Node) -> Result<Self, Refusal> {
+    pub fn read(node: &Node) -> Result<Self, PlanError> {
         let data =
             node.get("Data").ok_or_else(|| node.complaint("this condition has no `Data`"))?;
         // Some versions have one type for every function, and number its parameters.

@@ -2,7 +2,7 @@ use std::collections::{HashMap, HashSet};
 
 use super::super::node::Node;
 use super::{Condition, FormKey, Fragment, is_deleted, translated};
-use crate::plan::Refusal;
+use crate::plan::PlanError;
 
 const RANDOM: (&str, u32) = ("Random", 0x2);
 const SAY_ONCE: (&str, u32) = ("SayOnce", 0x4);
@@ -40,7 +40,7 @@ pub struct Response {
 
 impl Info {
     /// `None` for one that the mod deletes.
-    pub fn read(record: &Node) -> Result<Option<Self>, Refusal> {
+    pub fn read(record: &Node) -> Result<Option<Self>, PlanError> {
         let group = record.get("Flags").filter(|flags| flags.items().is_empty()).unwrap_or(record);
         let flags = group.flags("Flags", &[RANDOM, SAY_ONCE, RANDOM_END]);
         let inner = record.get("Flags").map_or(&[][..], Node::fields);
@@ -69,7 +69,7 @@ impl Info {
 }
 
 impl Response {
-    fn read(node: &Node) -> Result<Self, Refusal> {
+    fn read(node: &Node) -> Result<Self, PlanError> {
         let strength = node.whole("EmotionValue")?.filter(|value| *value != 0);
         Ok(Self {
             text: translated(node.written("Text")),
@@ -87,7 +87,7 @@ impl Response {
 }
 
 /// The game's names are ours.
-pub fn emotion(node: &Node) -> Result<&'static str, Refusal> {
+pub fn emotion(node: &Node) -> Result<&'static str, PlanError> {
     const NAMES: [&str; 8] =
         ["Neutral", "Anger", "Disgust", "Fear", "Sad", "Happy", "Surprise", "Puzzled"];
     Ok(NAMES[node.choice("Emotion", &NAMES)?])

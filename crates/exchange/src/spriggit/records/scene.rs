@@ -1,7 +1,7 @@
 use super::super::node::{Flags, Node};
 use super::dialogue::emotion;
 use super::{Condition, FormKey, Fragment};
-use crate::plan::Refusal;
+use crate::plan::PlanError;
 
 type Flag = (&'static str, u32);
 
@@ -73,7 +73,7 @@ impl Scene {
         ("Interruptible", 0x10),
     ];
 
-    pub fn read(record: &Node) -> Result<Self, Refusal> {
+    pub fn read(record: &Node) -> Result<Self, PlanError> {
         const MOMENTS: [Flag; 2] = [("OnStart", 0x1), ("OnCompletion", 0x2)];
         let phase_fragment = |node: &Node| {
             let flags = node.flags("Flags", &MOMENTS);
@@ -112,7 +112,7 @@ impl Scene {
 }
 
 impl Phase {
-    fn read(node: &Node) -> Result<Self, Refusal> {
+    fn read(node: &Node) -> Result<Self, PlanError> {
         Ok(Self {
             name: node.text("Name")?,
             start: node.records("StartConditions", Condition::read)?,
@@ -132,7 +132,7 @@ impl Actor {
         [("ObsComPause", 0x40), ("ObsComEnd", 0x80)],
     ];
 
-    fn read(node: &Node) -> Result<Self, Refusal> {
+    fn read(node: &Node) -> Result<Self, PlanError> {
         Ok(Self {
             alias: node.whole("ID")?.unwrap_or(0),
             flags: node.flags("Flags", &[Self::NO_PLAYER_ACTIVATION, Self::OPTIONAL]),
@@ -146,7 +146,7 @@ impl Action {
     pub const LOOPING: Flag = ("Looping", 0x1_0000);
     pub const HEADTRACK_PLAYER: Flag = ("HeadtrackPlayer", 0x2_0000);
 
-    fn read(node: &Node) -> Result<Self, Refusal> {
+    fn read(node: &Node) -> Result<Self, PlanError> {
         let whole = |key| Ok(node.whole(key)?.unwrap_or(0));
         let seconds = |key| Ok(node.number(key)?.unwrap_or(0.0));
         let kind = match node.choice("Type", &["Dialog", "Package", "Timer"])? {

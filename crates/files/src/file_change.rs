@@ -33,7 +33,7 @@ impl Source {
 
 /// A version is `None` if the file does not exist in it.
 #[derive(Clone, Debug)]
-pub(crate) struct Step {
+pub(crate) struct FileChange {
     /// From the project's folder.
     pub file: String,
     pub old: Option<Source>,
@@ -51,7 +51,7 @@ pub(crate) enum OnDisk {
     Neither,
 }
 
-impl Step {
+impl FileChange {
     pub fn on_disk(&self, folder: &Folder) -> Result<OnDisk> {
         let present = folder.confine(&self.file).and_then(|path| match path.try_exists() {
             Ok(false) => Ok(None),

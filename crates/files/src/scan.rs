@@ -14,7 +14,7 @@ use crate::{Folder, FolderError, Result};
 const COARSEST_CLOCK: Duration = Duration::from_secs(2);
 
 #[derive(Clone, Debug, Default)]
-pub struct Survey {
+pub struct FolderScan {
     files: BTreeMap<FilePath, Found>,
     /// Every folder in which a change may matter, with links resolved.
     pub(crate) folders: BTreeSet<PathBuf>,
@@ -71,7 +71,7 @@ impl Found {
 }
 
 impl Folder {
-    pub fn survey(&self, last: &Survey) -> Survey {
+    pub fn scan(&self, last: &FolderScan) -> FolderScan {
         let listing = self.listing();
         let mut known = last.files.iter().peekable();
         let files = listing.files.into_iter().filter_map(|(file, stamp)| {
@@ -86,13 +86,17 @@ impl Folder {
         let closed = listing.closed_folders.into_iter();
         let closed = closed.map(|(folder, error)| (folder, Found::unreadable(&error)));
         let (folders, has_links) = (listing.folders, listing.has_links);
-        Survey { files: files.chain(closed).collect(), folders, has_links }
+        FolderScan { files: files.chain(closed).collect(), folders, has_links }
     }
 
     /// Reads these paths alone again. `None` unless each is an ordinary file that was there before,
     /// or is nothing to the project, as the temporary file of a save is.
-    pub(crate) fn resurvey(&self, last: &Survey, paths: &BTreeSet<PathBuf>) -> Option<Survey> {
-        let mut survey = Some(last).filter(|last| !last.has_links)?.clone();
+    pub(crate) fn rescan_paths(
+        &self,
+        last: &FolderScan,
+        paths: &BTreeSet<PathBuf>,
+    ) -> Option<FolderScan> {
+        let mut scan = Some(last).filter(|last| !last.has_links)?.clone();
         for path in paths {
             let parts = path.strip_prefix(&self.root).ok()?.iter().map(|part| part.to_str());
             let file = FilePath::parse(&parts.collect::<Option<Vec<_>>>()?.join("/"));
@@ -102,11 +106,11 @@ impl Folder {
                 (None, _) => {}
                 (Some(file), metadata) => {
                     let stamp = Stamp::of(metadata.ok()?);
-                    *survey.files.get_mut(&file)? = self.examine(&file, Some(stamp), None)?;
+                    *scan.files.get_mut(&file)? = self.examine(&file, Some(stamp), None)?;
                 }
             }
         }
-        Some(survey)
+        Some(scan)
     }
 
     /// `None` if the file has gone since it was listed.
@@ -128,7 +132,7 @@ impl Folder {
     }
 }
 
-impl Survey {
+impl FolderScan {
     pub fn project(&self) -> Result<Project> {
         let mut contents = self.contents();
         let missing = FolderError::Missing(FilePath::PROJECT.into());

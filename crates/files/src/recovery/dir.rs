@@ -18,7 +18,7 @@ use crate::{Folder, Result, at};
 const LARGEST: u64 = 1 << 30;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Shelf {
+pub enum RecoveryDir {
     InProject(Folder),
     /// A folder of the user's own, for a project that has none yet.
     At(PathBuf),
@@ -27,20 +27,20 @@ pub enum Shelf {
 /// Work that a window left unsaved. While this is held, no other window is offered it; once it is
 /// dropped, the next one is.
 #[derive(Debug)]
-pub struct Abandoned {
+pub struct AbandonedWork {
     pub work: Vec<Unsaved>,
     /// How long ago it was last changed.
     pub age: Duration,
     slot: Slot,
 }
 
-impl Abandoned {
+impl AbandonedWork {
     pub fn discard(self) {
         self.slot.remove();
     }
 }
 
-impl Shelf {
+impl RecoveryDir {
     fn path(&self) -> Result<PathBuf> {
         match self {
             Self::InProject(folder) => folder.private("recovery"),
@@ -50,7 +50,7 @@ impl Shelf {
 
     /// The oldest first. Work that the project already has is dropped, since it was saved just
     /// before the end, and a file that cannot be understood is left as it is.
-    pub fn abandoned(&self, opened: &Baseline) -> Vec<Result<Abandoned>> {
+    pub fn abandoned(&self, opened: &Baseline) -> Vec<Result<AbandonedWork>> {
         let entries = self.path().ok().and_then(|path| path.read_dir().ok());
         let paths = entries.into_iter().flatten().flatten().map(|entry| entry.path());
         let mut paths =
@@ -111,7 +111,7 @@ impl Slot {
     }
 
     /// `None` if there is nothing left to offer.
-    fn read(self, opened: &Baseline) -> Option<Result<Abandoned>> {
+    fn read(self, opened: &Baseline) -> Option<Result<AbandonedWork>> {
         let Ok(metadata) = self.path.symlink_metadata() else {
             self.remove();
             return None;
@@ -127,7 +127,7 @@ impl Slot {
             self.remove();
             return None;
         }
-        Some(Ok(Abandoned { work, age, slot: self }))
+        Some(Ok(AbandonedWork { work, age, slot: self }))
     }
 
     fn work(&self) -> Option<Vec<Unsaved>> {
