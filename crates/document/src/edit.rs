@@ -9,6 +9,7 @@ use crate::layout::{self, Style, WIDTH};
 use crate::span::{begins_line, indent_at};
 use crate::{Document, Node, NodeKind, Path, Snippet, Splice, SyntaxError, Value};
 
+/// Why an edit could not be made.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum EditError {
     #[error("{0}")]
@@ -19,10 +20,11 @@ pub enum EditError {
     NotAList(Path),
 }
 
-type Edited = Result<(), EditError>;
-type Change = (Range<usize>, String);
+type EditResult = Result<(), EditError>;
+/// A range of the text, and the text that replaces it.
+type Replacement = (Range<usize>, String);
 
-/// A document in the middle of being edited. It parses after every step.
+/// A document that is being edited. The text parses after every edit.
 #[derive(Debug)]
 pub struct Draft {
     document: Document,
@@ -45,9 +47,10 @@ impl Draft {
         (self.document, self.splices)
     }
 
-    /// Makes the value at `path` equal to `value`, touching only the parts that differ. An item
-    /// that new fields push past the margin is broken up; longer words alone keep it on its line.
-    pub fn set(&mut self, path: &Path, value: &Value) -> Edited {
+    /// Makes the value at `path` equal to `value`, touching only the parts that differ. If new
+    /// fields push a one-line item past the margin, the item is split into lines. Longer values
+    /// alone do not split it.
+    pub fn set(&mut self, path: &Path, value: &Value) -> EditResult {
         let node = self.find(path)?;
         let (index, parts) = (node.index(), node.descendants().count());
         let did_fit = width_of_item(node).is_some_and(|width| width < WIDTH);
@@ -61,7 +64,7 @@ impl Draft {
     }
 
     /// Puts an entry into a list before the one at `position`, or at the end.
-    pub fn insert(&mut self, list: &Path, position: usize, snippet: &Snippet) -> Edited {
+    pub fn insert(&mut self, list: &Path, position: usize, snippet: &Snippet) -> EditResult {
         let node = self.find(list)?;
         if node.kind() != NodeKind::List {
             return Err(EditError::NotAList(list.clone()));
@@ -69,9 +72,9 @@ impl Draft {
         self.insert_entry(node.index(), position, "", snippet)
     }
 
-    /// Puts an entry of another version of this text into a list, record or map, with its key
-    /// and with those of its comments that did not stay behind there.
-    pub fn restore(&mut self, container: &Path, position: usize, entry: Node<'_>) -> Edited {
+    /// Copies an entry from another version of this text into a list, record or map. The entry
+    /// keeps its key, and any of its comments that the container does not already have.
+    pub fn restore(&mut self, container: &Path, position: usize, entry: Node<'_>) -> EditResult {
         let (node, mut snippet) = (self.find(container)?, Snippet::of(entry));
         let is_named = |field: Node<'_>| field.key() == entry.key();
         let key = match (node.kind(), entry.parent().map(Node::kind)) {
@@ -96,7 +99,7 @@ impl Draft {
             return Err(EditError::NotFound(path.clone()));
         }
         let snippet = Snippet::of(node);
-        self.remove_entry(node.index(), entries::Comments::Remove)?;
+        self.remove_entry(node.index(), entries::CommentPolicy::Remove)?;
         Ok(snippet)
     }
 
@@ -109,8 +112,8 @@ impl Draft {
         self.document.root().expect("a draft always parses").at(index)
     }
 
-    /// Replaces ranges of the present text. They are in order and do not overlap.
-    fn replace(&mut self, changes: Vec<Change>) -> Edited {
+    /// Replaces ranges of the current text. The ranges must be in order, and must not overlap.
+    fn replace(&mut self, changes: Vec<Replacement>) -> EditResult {
         let text = self.document.text();
         let last_first = changes.into_iter().rev();
         let splices: Vec<_> =
@@ -123,7 +126,7 @@ impl Draft {
     }
 }
 
-/// The column at which a record ends that has one line to itself.
+/// The column at which a record ends, if the record has one line to itself.
 fn width_of_item(node: Node<'_>) -> Option<usize> {
     let (text, start) = (node.document_text(), node.span().start);
     (node.kind() == NodeKind::Record && begins_line(text, start) && !node.source().contains('\n'))

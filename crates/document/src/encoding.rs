@@ -1,4 +1,4 @@
-//! Bytes to text and back, without changing one of them.
+//! Converts bytes to text and back without changing any byte.
 
 use crate::Position;
 
@@ -11,6 +11,7 @@ pub enum Encoding {
     Utf16Big,
 }
 
+/// Why some bytes could not be read as text, and where.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{cause}")]
 pub struct EncodingError {
@@ -40,8 +41,9 @@ enum Cause {
 }
 
 impl EncodingError {
-    /// A last letter of such an encoding looks like the start of one of UTF-8.
-    pub fn is_of_an_older_encoding(&self) -> bool {
+    /// Whether the bytes may be in a legacy encoding. Cut-off UTF-8 counts, since a final accented
+    /// letter in such an encoding looks the same.
+    pub fn is_legacy_encoding(&self) -> bool {
         matches!(self.cause, Cause::Legacy(_) | Cause::CutShort("UTF-8"))
     }
 }

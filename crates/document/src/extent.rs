@@ -1,11 +1,11 @@
-//! Which comments belong to a value: those after it on its line, and those directly above.
+//! The comments that belong to a value: those after it on its line, and those directly above.
 
 use crate::span::{begins_line, indent_at};
 use crate::trivia::{self, Trivia};
 use crate::{Node, Span, Value};
 
-/// An entry of a list, record or map, with all that goes where it goes.
-pub(crate) struct Extent {
+/// The spans of an entry of a list, record or map, and of the comma and comments that move with it.
+pub(crate) struct EntryExtent {
     pub above: Vec<Span>,
     /// The key, if there is one, and the value.
     pub body: Span,
@@ -13,7 +13,7 @@ pub(crate) struct Extent {
     pub after: Vec<Span>,
 }
 
-impl Extent {
+impl EntryExtent {
     pub fn of(node: Node<'_>) -> Self {
         let text = node.document_text();
         let body = node.key_span().to(node.span());
@@ -43,12 +43,12 @@ impl Extent {
     }
 }
 
-/// For edits in many places of one text at once, which a [`Draft`](crate::Draft) would each pay
-/// for with a reading of the whole.
+/// These methods serve edits in many places of one text at once. A [`Draft`](crate::Draft) would
+/// parse the whole text again for each.
 impl Node<'_> {
-    /// Where to put what, for this field of a record to be followed by another.
+    /// The insertion that adds a field after this field of a record.
     pub fn insertion_of_next_field(self, name: &str, value: &Value) -> (Span, String) {
-        let (text, extent) = (self.document_text(), Extent::of(self));
+        let (text, extent) = (self.document_text(), EntryExtent::of(self));
         let end = extent.end(text);
         let newline = ["\n", "\r\n"].into_iter().find(|ending| text[end..].starts_with(ending));
         let has_comma = extent.comma.is_some_and(|comma| comma.end <= end);
@@ -61,10 +61,11 @@ impl Node<'_> {
         }
     }
 
-    /// What to take out for this entry to be gone, unless it is the first, or a comment is about it.
+    /// The span to delete in order to remove this entry. `None` for the first entry, and for an
+    /// entry that has a comment.
     pub fn removal_span(self) -> Option<Span> {
-        let (text, extent) = (self.document_text(), Extent::of(self));
-        let before = Extent::of(self.previous_sibling()?);
+        let (text, extent) = (self.document_text(), EntryExtent::of(self));
+        let before = EntryExtent::of(self.previous_sibling()?);
         let span = match before.after.last() {
             Some(_) => Span::new(before.end(text), extent.comma?.end),
             None => Span::new(before.body.end, extent.body.end),

@@ -1,5 +1,5 @@
-//! Lays a whole text out in the standard way. Every comment stays with what it is about, and
-//! every value is spelled as it was.
+//! Formats a whole text in the standard layout. Every comment stays with the entry that it
+//! describes, and every value keeps its spelling.
 
 use crate::layout::{self, INDENT, WIDTH};
 use crate::tree::{Gap, Part, Tree};
@@ -10,29 +10,29 @@ impl Document {
     /// The same text in the standard layout, with its line endings and its encoding.
     pub fn formatted(&self) -> Result<Self, &SyntaxError> {
         let (root, text) = (self.root()?, self.text());
-        let mut page = Page { text: String::new(), newline: self.newline() };
+        let mut formatter = Formatter { text: String::new(), newline: self.newline() };
         let (before, after) = (text[..root.span().start].trim_start(), &text[root.span().end..]);
         if !before.is_empty() {
-            page.comment(before);
-            page.next_line(has_blank_line(&before[before.trim_end().len()..]), 0);
+            formatter.comment(before);
+            formatter.next_line(has_blank_line(&before[before.trim_end().len()..]), 0);
         }
         for comment in comments_in_head(root) {
-            page.comment(comment);
-            page.next_line(false, 0);
+            formatter.comment(comment);
+            formatter.next_line(false, 0);
         }
-        page.broken(&Tree::read(root, INDENT), 0);
-        page.comment(after);
-        page.next_line(false, 0);
-        Ok(self.with_text(&page.text))
+        formatter.multi_line(&Tree::read(root, INDENT), 0);
+        formatter.comment(after);
+        formatter.next_line(false, 0);
+        Ok(self.with_text(&formatter.text))
     }
 }
 
-struct Page {
+struct Formatter {
     text: String,
     newline: &'static str,
 }
 
-impl Page {
+impl Formatter {
     fn next_line(&mut self, leaves_one_blank: bool, depth: usize) {
         self.text += &self.newline.repeat(1 + usize::from(leaves_one_blank));
         self.text += &INDENT.repeat(depth);
@@ -43,9 +43,9 @@ impl Page {
         self.text += &Vec::from_iter(lines).join(self.newline);
     }
 
-    fn broken(&mut self, tree: &Tree<'_>, depth: usize) {
+    fn multi_line(&mut self, tree: &Tree<'_>, depth: usize) {
         self.text += &opening(tree);
-        // A blank line is what keeps a comment that stands alone from being the next entry's.
+        // A blank line keeps a free-standing comment from attaching to the next entry.
         let (mut is_below_a_comment, mut is_on_first_line) = (false, true);
         for part in &tree.parts {
             let was_apart = matches!(part.gap, Gap::Lines(breaks, _) if has_blank_line(breaks));
@@ -71,12 +71,12 @@ impl Page {
 
     fn entry(&mut self, part: &Part<'_>, depth: usize) {
         let Some(node) = part.tree.node else { return };
-        let mut above = Vec::from_iter(part.above.iter().map(|remark| remark.text));
+        let mut above = Vec::from_iter(part.above.iter().map(|comment| comment.text));
         let mut after = Vec::new();
         above.extend(comments_in_key(node).chain(comments_in_head(node)));
         let nearest = if part.before_comma.contains('\n') { &mut above } else { &mut after };
         nearest.extend(comments(part.before_comma));
-        after.extend(part.after.iter().map(|remark| remark.text));
+        after.extend(part.after.iter().map(|comment| comment.text));
         for comment in above {
             self.comment(comment);
             self.next_line(false, depth);
@@ -89,7 +89,7 @@ impl Page {
         let is_plain = !(has_comments_inside(&part.tree) || layout::needs_lines(&node.value()));
         match is_plain.then(|| one_line(&part.tree)).filter(fits) {
             Some(line) => self.text += &line,
-            None => self.broken(&part.tree, depth),
+            None => self.multi_line(&part.tree, depth),
         }
         self.text.push(',');
         for comment in after {
@@ -136,7 +136,7 @@ fn has_comments_inside(tree: &Tree<'_>) -> bool {
     })
 }
 
-/// Those between a name and its bracket.
+/// The comments between a name and its bracket.
 fn comments_in_head(node: Node<'_>) -> impl Iterator<Item = &str> {
     comments(&node.document_text()[node.name_span().end..node.span().end])
 }
@@ -147,7 +147,7 @@ fn comments(text: &str) -> impl Iterator<Item = &str> {
     comments.map(|(_, span)| &text[span.range()])
 }
 
-/// Those on either side of the colon.
+/// The comments on either side of the colon.
 fn comments_in_key(node: Node<'_>) -> impl Iterator<Item = &str> {
     let between = &node.document_text()[node.key_span().end..node.span().start];
     let colon = trivia::pieces(between, 0).last().map_or(0, |(_, span)| span.end);

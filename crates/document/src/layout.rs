@@ -2,7 +2,7 @@
 
 use std::fmt::Write as _;
 
-use crate::extent::Extent;
+use crate::extent::EntryExtent;
 use crate::span::{begins_line, indent_at};
 use crate::{Document, Value};
 
@@ -24,10 +24,10 @@ impl Default for Style {
 }
 
 pub(crate) fn file(value: &Value) -> String {
-    Style::default().broken(value, "") + "\n"
+    Style::default().multi_line(value, "") + "\n"
 }
 
-/// How the first line of a text ends, if it does.
+/// The line ending of a text's first line, if it has one.
 pub(crate) fn newline_of(text: &str) -> Option<&'static str> {
     text.split_once('\n').map(|(first, _)| if first.ends_with('\r') { "\r\n" } else { "\n" })
 }
@@ -38,7 +38,7 @@ impl Style {
         let text = document.text();
         let first = document.root().ok().and_then(|root| root.children().next());
         let unit = first
-            .map(|field| Extent::of(field).start())
+            .map(|field| EntryExtent::of(field).start())
             .filter(|start| begins_line(text, *start))
             .map(|start| indent_at(text, start))
             .filter(|indent| !indent.is_empty());
@@ -53,10 +53,10 @@ impl Style {
                 return text;
             }
         }
-        self.broken(value, indent)
+        self.multi_line(value, indent)
     }
 
-    fn broken(&self, value: &Value, indent: &str) -> String {
+    fn multi_line(&self, value: &Value, indent: &str) -> String {
         let Some((open, close)) = brackets(value) else { return inline(value) };
         let (inner, newline) = (format!("{indent}{}", self.unit), self.newline);
         let mut text = format!("{}{open}{newline}", value.name());
@@ -82,7 +82,7 @@ pub(crate) fn inline(value: &Value) -> String {
     }
 }
 
-/// What stands before a value in a record, or else in a map.
+/// The key and colon that go before a value in a record, or else in a map.
 pub(crate) fn key(name: &str, in_record: bool) -> String {
     if in_record { format!("{name}: ") } else { format!("{}: ", quote(name)) }
 }
@@ -126,7 +126,8 @@ fn parts(value: &Value) -> impl Iterator<Item = (String, &Value)> {
     fields.chain(value.items().iter().map(|item| (String::new(), item)))
 }
 
-/// Escapes only what must be, so that any script stays readable and a text stays on one line.
+/// Quotes a text. Only quotes, backslashes and control characters are escaped, so any alphabet
+/// stays readable.
 fn quote(text: &str) -> String {
     let mut quoted = String::from('"');
     for character in text.chars() {

@@ -1,5 +1,5 @@
-//! RON text as a document: an outline that places every value, and edits that become
-//! splices, so that comments, layout and line endings survive by construction.
+//! RON text as a document. An outline records where every value is, and each edit becomes a few
+//! text splices, so comments, layout and line endings are kept.
 //!
 //! This crate is internal to greenroom, and its interface may change in any release.
 
@@ -62,13 +62,13 @@ impl Document {
         Self { text, encoding, outline }
     }
 
-    /// Another text in the same encoding.
+    /// A document with another text and the same encoding.
     #[must_use]
     pub fn with_text(&self, text: &str) -> Self {
         Self::encoded(text.into(), self.encoding)
     }
 
-    /// This text with some parts replaced. They are in order, and do not overlap.
+    /// This text with some parts replaced. The parts must be in order, and must not overlap.
     #[must_use]
     pub fn with_replaced(&self, parts: impl IntoIterator<Item = (Span, impl AsRef<str>)>) -> Self {
         let (mut text, mut done) = (String::new(), 0);
@@ -84,7 +84,8 @@ impl Document {
         layout::newline_of(&self.text).unwrap_or("\n")
     }
 
-    /// This text with `newline` for its line endings, unless it begins with that one already.
+    /// This text with `newline` for its line endings. A text whose first line already ends that way
+    /// is left alone.
     #[must_use]
     pub fn with_newline(&self, newline: &str) -> Self {
         if layout::newline_of(&self.text).is_none_or(|own| own == newline) {
@@ -130,7 +131,7 @@ impl Document {
         node.map(Path::of).unwrap_or_default()
     }
 
-    /// Starts a run of edits. A document that does not parse cannot be edited.
+    /// Starts a series of edits. A document that does not parse cannot be edited.
     pub fn draft(&self) -> Result<Draft, EditError> {
         self.outline.as_ref().map_err(|error| EditError::Syntax(error.clone()))?;
         Ok(Draft::new(self.clone()))

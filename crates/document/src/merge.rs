@@ -1,5 +1,5 @@
-//! Three-way merges of text. A merge never stops at a clash: it asks an [`ConflictResolver`] which side
-//! to take, so that what it gives is always a whole text.
+//! Three-way merges of text. A merge never stops at a conflict. It asks a [`ConflictResolver`]
+//! which side to take, so the result is always a whole text.
 
 mod digest;
 mod items;
@@ -15,6 +15,7 @@ pub use values::{by_items, has_unique_ids};
 
 use crate::{Document, Path};
 
+/// One of the two sides of a merge.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Side {
     Ours,
@@ -30,7 +31,7 @@ impl Side {
     }
 }
 
-/// Something as it was, and as each side has it now.
+/// The three versions of something: the common base, and each side's version.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Versions<T> {
     pub base: T,
@@ -56,7 +57,8 @@ impl<T> Versions<T> {
         if side == Side::Ours { self.ours } else { self.theirs }
     }
 
-    /// The side that changed it: ours if neither did, and `None` if both did, differently.
+    /// The side that changed the value. The answer is ours if neither side did, and `None` if both
+    /// changed it differently.
     pub fn changed_side(&self) -> Option<Side>
     where
         T: PartialEq,
@@ -68,7 +70,8 @@ impl<T> Versions<T> {
         }
     }
 
-    /// For what is not worth a clash: the changed version, or ours if both are.
+    /// The changed version, or ours if both sides changed it. This is for details that are not
+    /// worth a conflict.
     pub fn changed_or_ours(self) -> T
     where
         T: PartialEq,
@@ -86,11 +89,12 @@ impl<T> Versions<Option<T>> {
 }
 
 impl Versions<&Document> {
-    /// All three in one encoding and with one kind of line ending: those that a side changed to.
+    /// All three versions in one encoding and with one kind of line ending. A side's change to
+    /// either of these wins.
     pub fn normalized(self) -> Versions<Document> {
         let encoding = self.map(|document| document.encoding).changed_or_ours();
         let endings = self.map(|document| crate::layout::newline_of(document.text()));
-        // A text of one line has no say.
+        // A text of one line has no line ending to compare.
         let fallback = endings.base.or(endings.ours).or(endings.theirs);
         let ending = endings.map(|ending| ending.or(fallback)).changed_or_ours().unwrap_or("\n");
         self.map(|document| Document { encoding, ..document.with_newline(ending) })
@@ -100,22 +104,23 @@ impl Versions<&Document> {
 /// What the two sides disagree about.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum ConflictKind {
-    /// Both changed it.
+    /// Both sides changed the value.
     Value,
-    /// Both added something under this id.
+    /// Both sides added something under this id.
     Added,
-    /// This side removed it, and the other changed it.
+    /// This side removed the value, and the other side changed it.
     Removed(Side),
-    /// Both moved it, to different lists.
+    /// The sides moved the item to different lists.
     Place,
-    /// Both changed the order of its entries.
+    /// Both sides changed the order of a list.
     Order,
-    /// Both rewrote a comment on it.
+    /// Both sides rewrote the same comment.
     Comment,
-    /// Both changed the lines from this one, which is counted from 1 in the base.
+    /// Both sides changed the lines that start at this line of the base, counted from 1.
     Lines(usize),
 }
 
+/// A place where the two sides of a merge disagree, with the text of each side.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct TextConflict {
     pub path: Path,
@@ -125,7 +130,7 @@ pub struct TextConflict {
     pub theirs: String,
 }
 
-/// Settles each clash of one merge, and keeps a list of them.
+/// Chooses a side for each conflict of one merge, and records the conflicts.
 pub struct ConflictResolver<'a> {
     choose: &'a dyn Fn(&TextConflict) -> Side,
     pub conflicts: Vec<TextConflict>,

@@ -1,4 +1,4 @@
-//! Where every value of a text stands: a flat tree of offsets, read through [`Node`].
+//! The position of every value in a text: a flat tree of offsets, read through [`Node`].
 
 use std::borrow::Cow;
 use std::collections::HashMap;
@@ -6,6 +6,7 @@ use std::sync::OnceLock;
 
 use crate::{Span, Value};
 
+/// The syntactic kind of a value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum NodeKind {
     /// `Name(field: value)`, `(field: value)` or `Name()`.
@@ -23,10 +24,11 @@ pub enum NodeKind {
 /// The fields that give an item of a list its identity.
 const KEY_FIELDS: [&str; 2] = ["id", "number"];
 
+/// The offsets of one value, and its place in the tree.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Entry {
     pub kind: NodeKind,
-    /// The field's name or the map's key; empty, at `start`, for anything else.
+    /// The start of the field's name or the map's key. Any other value has an empty key at `start`.
     pub key_start: u32,
     pub key_end: u32,
     pub start: u32,
@@ -34,17 +36,17 @@ pub(crate) struct Entry {
     pub open: u32,
     pub end: u32,
     pub parent: u32,
-    /// How many siblings stand before it.
+    /// The number of siblings before this entry.
     pub position: u32,
     /// The index after this entry's last descendant.
     pub next: u32,
 }
 
-/// Entries in the order of the text, each before its children.
+/// The entries of a document in the order of the text, each before its children.
 #[derive(Debug)]
 pub(crate) struct Outline {
     entries: Vec<Entry>,
-    /// The first item with each id, from the first time that one is looked for.
+    /// The first item with each id. The map is built at the first lookup.
     items: OnceLock<HashMap<Box<str>, u32>>,
 }
 
@@ -122,7 +124,7 @@ impl<'a> Node<'a> {
         Span::new(start, start + length)
     }
 
-    /// What lies between the brackets.
+    /// The text between the brackets.
     pub(crate) fn inside(self) -> Span {
         Span::new(self.entry().open as usize + 1, self.span().end - 1)
     }
@@ -136,7 +138,7 @@ impl<'a> Node<'a> {
         without_raw_prefix(&self.text[self.name_span().range()])
     }
 
-    /// The field name or map key under which this value stands.
+    /// The field name or map key of this value.
     pub fn key(self) -> Cow<'a, str> {
         let key = &self.text[self.key_span().range()];
         if key.ends_with(['"', '#']) {
@@ -154,7 +156,7 @@ impl<'a> Node<'a> {
         self.entry().position as usize
     }
 
-    /// This node, and then each that it stands in.
+    /// This node, and then each of its ancestors.
     fn outward(self) -> impl Iterator<Item = Self> {
         std::iter::successors(Some(self), |node| node.parent())
     }
@@ -172,7 +174,7 @@ impl<'a> Node<'a> {
         })
     }
 
-    /// Quick, however many there are.
+    /// The number of children. The cost does not grow with that number.
     pub fn child_count(self) -> usize {
         let last = self.at(self.entry().next as usize - 1).outward();
         last.take_while(|node| node.index > self.index).last().map_or(0, |last| last.position() + 1)
@@ -183,7 +185,8 @@ impl<'a> Node<'a> {
         (self.index..self.entry().next as usize).map(move |index| self.at(index))
     }
 
-    /// The keys and texts inside this node, in order: where a `/` or a line break is no layout.
+    /// The keys and strings inside this node, in order. A `/` or a line break in one of these is
+    /// content, not layout.
     pub(crate) fn literals(self) -> impl Iterator<Item = Span> {
         self.descendants().flat_map(move |inner| {
             let key = (inner.index != self.index).then(|| inner.key_span());
@@ -191,7 +194,7 @@ impl<'a> Node<'a> {
         })
     }
 
-    /// Whether a comment stands anywhere inside it.
+    /// Whether there is a comment anywhere inside this node.
     pub fn has_comments(self) -> bool {
         let Span { start: mut at, end } = self.span();
         self.literals().chain([Span::new(end, end)]).any(|literal| {
@@ -239,7 +242,7 @@ impl<'a> Node<'a> {
         (self.kind() == NodeKind::Number).then(|| number(self.source()))?
     }
 
-    /// Where a part of this node's decoded text stands in the document.
+    /// Converts a span of this node's decoded text into a span of the document.
     pub fn span_within(self, decoded: Span) -> Span {
         self.locator()(decoded)
     }
@@ -284,7 +287,7 @@ fn without_raw_prefix(name: &str) -> &str {
     name.strip_prefix("r#").unwrap_or(name)
 }
 
-/// A run is spelled as it reads, and begins at one offset when decoded and another as written.
+/// Adds a pair of offsets, decoded and written, for the plain text that follows each escape.
 fn add_runs_after_escapes(source: &str, runs: &mut Vec<(usize, usize)>) {
     while let Some(&(decoded, written)) = runs.last()
         && let Some(plain) = source[written..].find('\\')

@@ -1,27 +1,29 @@
-//! Reads RON text into an outline. `ron` gives no spans on success, so this is ours.
+//! Reads RON text into an outline. The `ron` crate cannot do this, since it gives no spans for
+//! valid text.
 
 use crate::outline::{self, Entry, Outline};
 use crate::trivia::{self, Trivia};
 use crate::{NodeKind, Position, Span, conflict};
 
-/// Far beyond any real definition, and well within the stack.
+/// This depth is far beyond any real definition, and well within the stack.
 const MAX_DEPTH: usize = 48;
-const MOST_IN_A_LIST: u32 = 100_000;
-const MOST_VALUES: usize = 2_000_000;
-const LONGEST_TEXT: usize = 1 << 20;
+const MAX_LIST_LENGTH: u32 = 100_000;
+const MAX_VALUES: usize = 2_000_000;
+const MAX_TEXT_BYTES: usize = 1 << 20;
 
+/// Why a text could not be parsed, and where.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{message}")]
 pub struct SyntaxError {
     pub span: Span,
     pub message: String,
-    /// The text may be well formed, but it holds more than is read.
+    /// Whether the text exceeds a size limit. Such a text may be well formed.
     pub exceeds_limit: bool,
 }
 
-type Parsed<T> = Result<T, SyntaxError>;
+type ParseResult<T> = Result<T, SyntaxError>;
 
-pub(crate) fn outline(text: &str) -> Parsed<Outline> {
+pub(crate) fn outline(text: &str) -> ParseResult<Outline> {
     let mut parser = Parser { text, at: 0, entries: Vec::new() };
     if u32::try_from(text.len()).is_err() {
         return parser.fail("the file is too large");
@@ -70,11 +72,11 @@ impl Parser<'_> {
         self.at += self.rest().bytes().take_while(|byte| accept(*byte)).count();
     }
 
-    fn fail<T>(&self, message: impl Into<String>) -> Parsed<T> {
+    fn fail<T>(&self, message: impl Into<String>) -> ParseResult<T> {
         self.fail_at(self.at, self.text.ceil_char_boundary(self.at + 1), message)
     }
 
-    fn fail_at<T>(&self, start: usize, end: usize, message: impl Into<String>) -> Parsed<T> {
+    fn fail_at<T>(&self, start: usize, end: usize, message: impl Into<String>) -> ParseResult<T> {
         Err(SyntaxError {
             span: Span::new(start, end),
             message: message.into(),
@@ -82,11 +84,11 @@ impl Parser<'_> {
         })
     }
 
-    fn refuse<T>(&self, message: String) -> Parsed<T> {
+    fn refuse<T>(&self, message: String) -> ParseResult<T> {
         self.fail(message).map_err(|error| SyntaxError { exceeds_limit: true, ..error })
     }
 
-    fn expected<T>(&self, wanted: &str) -> Parsed<T> {
+    fn expected<T>(&self, wanted: &str) -> ParseResult<T> {
         if conflict::MARKERS.iter().any(|marker| self.rest().starts_with(marker)) {
             return self.fail(conflict::MESSAGE);
         }
@@ -101,7 +103,7 @@ impl Parser<'_> {
         }
     }
 
-    fn skip_space(&mut self) -> Parsed<()> {
+    fn skip_space(&mut self) -> ParseResult<()> {
         loop {
             match trivia::piece(self.text, self.at) {
                 None | Some((Trivia::Comma, _)) => return Ok(()),
@@ -111,7 +113,7 @@ impl Parser<'_> {
         }
     }
 
-    fn skip_attributes(&mut self) -> Parsed<()> {
+    fn skip_attributes(&mut self) -> ParseResult<()> {
         self.skip_space()?;
         while self.peek() == Some(b'#') {
             let Some(close) = self.rest().find(']').filter(|_| self.rest().starts_with("#!["))
@@ -124,10 +126,10 @@ impl Parser<'_> {
         Ok(())
     }
 
-    fn value(&mut self, key: Option<Span>, parent: usize, depth: usize) -> Parsed<()> {
+    fn value(&mut self, key: Option<Span>, parent: usize, depth: usize) -> ParseResult<()> {
         if depth > MAX_DEPTH {
             return self.fail(format!("this is nested more than {MAX_DEPTH} deep"));
-        } else if self.entries.len() >= MOST_VALUES {
+        } else if self.entries.len() >= MAX_VALUES {
             return self
                 .refuse(format!("a file holds at most {MOST_VALUES} values; split this one"));
         }
@@ -156,8 +158,8 @@ impl Parser<'_> {
         Ok(())
     }
 
-    /// Reads a plain value whole, or any other up to its opening bracket.
-    fn head(&mut self) -> Parsed<NodeKind> {
+    /// Reads a scalar value whole, or any other value up to its opening bracket.
+    fn head(&mut self) -> ParseResult<NodeKind> {
         if self.string()? {
             return Ok(NodeKind::Text);
         }
@@ -179,7 +181,7 @@ impl Parser<'_> {
         }
     }
 
-    fn record_or_tuple(&mut self) -> Parsed<NodeKind> {
+    fn record_or_tuple(&mut self) -> ParseResult<NodeKind> {
         let open = self.at;
         self.at += 1;
         self.skip_space()?;
@@ -191,7 +193,7 @@ impl Parser<'_> {
         Ok(if is_record { NodeKind::Record } else { NodeKind::Tuple })
     }
 
-    fn children(&mut self, index: usize, close: u8, depth: usize) -> Parsed<()> {
+    fn children(&mut self, index: usize, close: u8, depth: usize) -> ParseResult<()> {
         let (open, mut count) = (self.at, 0);
         self.at += 1;
         loop {
@@ -201,7 +203,7 @@ impl Parser<'_> {
             }
             if self.peek().is_none() {
                 return self.unclosed(open);
-            } else if count == MOST_IN_A_LIST {
+            } else if count == MAX_LIST_LENGTH {
                 return self.refuse(format!("a list holds at most {MOST_IN_A_LIST} items"));
             }
             let key = self.key(self.entries[index].kind)?;
@@ -226,13 +228,13 @@ impl Parser<'_> {
         }
     }
 
-    fn unclosed(&self, open: usize) -> Parsed<()> {
+    fn unclosed(&self, open: usize) -> ParseResult<()> {
         let (bracket, line) = (&self.text[open..=open], Position::of(self.text, open).line);
         let end = self.text.trim_end().len();
         self.fail_at(end, end, format!("the file ends, but the `{bracket}` of line {line} is open"))
     }
 
-    fn key(&mut self, container: NodeKind) -> Parsed<Option<Span>> {
+    fn key(&mut self, container: NodeKind) -> ParseResult<Option<Span>> {
         let start = self.at;
         match container {
             NodeKind::Record if !self.word() => return self.expected("the name of a field"),
@@ -261,7 +263,7 @@ impl Parser<'_> {
         true
     }
 
-    fn number(&mut self) -> Parsed<NodeKind> {
+    fn number(&mut self) -> ParseResult<NodeKind> {
         let start = self.at;
         self.eat_while(|byte| byte.is_ascii_alphanumeric() || b"_.+-".contains(&byte));
         let source = &self.text[start..self.at];
@@ -272,7 +274,7 @@ impl Parser<'_> {
     }
 
     /// Reads a quoted or raw string, if one begins here.
-    fn string(&mut self) -> Parsed<bool> {
+    fn string(&mut self) -> ParseResult<bool> {
         let (start, rest) = (self.at, self.rest());
         let length = if rest.starts_with('"') {
             quoted_length(rest)
@@ -287,7 +289,7 @@ impl Parser<'_> {
         let Some(length) = length else {
             return self.fail("this text has no closing quote");
         };
-        if length > LONGEST_TEXT {
+        if length > MAX_TEXT_BYTES {
             return self
                 .refuse("a text holds at most 1 MB; is a closing quote missing?".to_owned());
         }

@@ -1,10 +1,11 @@
-//! Addresses of values that stay true while the text around them changes.
+//! Addresses of values that stay valid while the text around them changes.
 
 use std::fmt;
 
 use crate::{Node, NodeKind};
 
-/// An item, found by its id wherever it stands, and the way from it to a value.
+/// The address of a value: an item, which is found by its id, and the steps from that item to the
+/// value.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Path {
     /// `None` is the definition itself.
@@ -12,6 +13,7 @@ pub struct Path {
     pub steps: Vec<PathStep>,
 }
 
+/// One step of a [`Path`], from a container to a value in it.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum PathStep {
     /// A record's field, or a map's key.

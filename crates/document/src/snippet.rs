@@ -1,12 +1,13 @@
-//! An item lifted out of a document with its comments, to be put down somewhere else.
+//! An item that is copied out of a document with its comments, to be inserted somewhere else.
 
 use std::fmt;
 
-use crate::extent::Extent;
+use crate::extent::EntryExtent;
 use crate::layout::Style;
 use crate::span::indent_at;
 use crate::{Document, EditError, Node, Path, Span, Value};
 
+/// A value to insert, with its comments and any layout that it already has.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Snippet {
     pub(crate) above: Vec<String>,
@@ -16,9 +17,9 @@ pub struct Snippet {
 
 #[derive(Clone, Debug, PartialEq)]
 enum Body {
-    /// Laid out when it is known where it will stand.
+    /// A value that is laid out when it is inserted.
     New(Value),
-    /// Someone's own layout, as it would stand at the left margin.
+    /// Text with a layout of its own, indented from the left margin.
     Written(String),
 }
 
@@ -30,7 +31,7 @@ impl From<Value> for Snippet {
 
 impl Snippet {
     pub fn of(node: Node<'_>) -> Self {
-        let (text, extent) = (node.document_text(), Extent::of(node));
+        let (text, extent) = (node.document_text(), EntryExtent::of(node));
         let own = |spans: &[Span]| spans.iter().map(|span| text[span.range()].to_owned()).collect();
         let margin = indent_at(text, node.span().start);
         Self {
@@ -47,7 +48,7 @@ impl Snippet {
         Ok(root.children().map(Self::of).collect())
     }
 
-    /// Whether it was made from a value, and so has no layout of its own to keep.
+    /// Whether the snippet was made from a value, and so has no layout to keep.
     pub fn is_new(&self) -> bool {
         matches!(self.body, Body::New(_))
     }
@@ -83,7 +84,7 @@ impl Snippet {
         }
     }
 
-    /// The snippet as whole lines, but for the first one's indentation and the last one's end.
+    /// The snippet as whole lines, without the first line's indentation or the last line's ending.
     pub(crate) fn lines(&self, key: &str, style: &Style, indent: &str) -> String {
         let next_line = format!("{}{indent}", style.newline);
         let above: String = self.above.iter().map(|comment| comment.clone() + &next_line).collect();

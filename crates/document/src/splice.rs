@@ -1,8 +1,9 @@
-//! The one thing that ever happens to a text.
+//! The smallest unit of an edit: one replacement in a text.
 
 use std::ops::Range;
 
-/// Replaces some text with other text, and remembers enough to be undone.
+/// A replacement of some text by other text. The removed text is kept, so that the splice can be
+/// undone.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Splice {
     at: usize,

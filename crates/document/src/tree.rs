@@ -1,9 +1,9 @@
-//! A value with every comment and space in it, to be taken apart and printed again.
-//! Indentation is relative, so a part can be put down at another depth, or in another file.
+//! A syntax tree that keeps every comment and space, so that a value can be taken apart and printed
+//! again. Indentation is relative, so a part can move to another depth or another file.
 
 mod print;
 
-use crate::extent::Extent;
+use crate::extent::EntryExtent;
 use crate::trivia::{self, Trivia};
 use crate::{Node, NodeKind, Span};
 
@@ -11,16 +11,17 @@ use crate::{Node, NodeKind, Span};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Gap<'a> {
     Space(&'a str),
-    /// All up to the last line ending, and what follows that.
+    /// The text up to the last line ending, and the indentation after it.
     Lines(&'a str, Indent<'a>),
 }
 
-/// Measured from the margin: the indentation of the line on which the brackets open.
+/// The indentation of a line, measured from the margin. The margin is the indentation of the line
+/// on which the enclosing bracket opens.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Indent<'a> {
     Steps(usize),
     Beyond(&'a str),
-    /// It does not reach the margin.
+    /// Indentation that does not reach the margin.
     Exactly(&'a str),
 }
 
@@ -33,18 +34,19 @@ impl Gap<'_> {
     }
 }
 
-/// A comment, and the gap between it and what it is about.
+/// A comment, and the gap between it and the entry that it describes.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Remark<'a> {
+pub(crate) struct Comment<'a> {
     pub text: &'a str,
     pub gap: Gap<'a>,
 }
 
+/// A value with all of its comments and white space.
 #[derive(Clone)]
 pub(crate) struct Tree<'a> {
     /// `None` for a comment that belongs to no entry.
     pub node: Option<Node<'a>>,
-    /// The name and the opening bracket, or the whole of what has no brackets.
+    /// The name and the opening bracket, or the whole of a value that has no brackets.
     pub head: &'a str,
     pub parts: Vec<Part<'a>>,
     pub has_last_comma: bool,
@@ -52,16 +54,16 @@ pub(crate) struct Tree<'a> {
     pub close: &'a str,
 }
 
-/// An entry with its comments, or a comment that stands alone.
+/// An entry with its comments, or a free-standing comment.
 #[derive(Clone)]
 pub(crate) struct Part<'a> {
     pub gap: Gap<'a>,
-    pub above: Vec<Remark<'a>>,
-    /// The key, and all up to the value.
+    pub above: Vec<Comment<'a>>,
+    /// The key, and the text from there up to the value.
     pub key: &'a str,
     pub tree: Tree<'a>,
     pub before_comma: &'a str,
-    pub after: Vec<Remark<'a>>,
+    pub after: Vec<Comment<'a>>,
 }
 
 impl<'a> Tree<'a> {
@@ -137,7 +139,7 @@ impl<'a> Reader<'a, '_> {
         let (margin, inside) = (self.line_indent, node.inside());
         let mut tree = Tree::plain(Some(node), self.take(inside.start));
         for child in node.children() {
-            let mut extent = Extent::of(child);
+            let mut extent = EntryExtent::of(child);
             extent.above.retain(|comment| comment.start >= self.at);
             self.loose_comments(extent.start(), margin, &mut tree.parts);
             tree.parts.push(self.entry(child, &extent, margin));
@@ -158,13 +160,13 @@ impl<'a> Reader<'a, '_> {
         }
     }
 
-    fn entry(&mut self, node: Node<'a>, extent: &Extent, margin: &str) -> Part<'a> {
+    fn entry(&mut self, node: Node<'a>, extent: &EntryExtent, margin: &str) -> Part<'a> {
         let gap = self.gap(extent.start(), margin);
         let following = extent.above.iter().skip(1).chain([&extent.body]);
         let above = (extent.above.iter().zip(following))
             .map(|(comment, next)| {
                 let text = self.take(comment.end);
-                Remark { text, gap: self.gap(next.start, margin) }
+                Comment { text, gap: self.gap(next.start, margin) }
             })
             .collect();
         let key = self.take(node.span().start);
@@ -174,7 +176,7 @@ impl<'a> Reader<'a, '_> {
         let after = (self.comments(None).into_iter())
             .map(|comment| {
                 let gap = self.gap(comment.start, margin);
-                Remark { text: self.take(comment.end), gap }
+                Comment { text: self.take(comment.end), gap }
             })
             .collect();
         Part { gap, above, key, tree, before_comma, after }

@@ -1,7 +1,8 @@
-//! What stands between values: white space, comments and commas.
+//! The text between values: white space, comments and commas.
 
 use crate::Span;
 
+/// A kind of text that can appear between values.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Trivia {
     Space,
@@ -39,7 +40,7 @@ pub(crate) fn pieces(text: &str, mut at: usize) -> impl Iterator<Item = (Trivia,
     })
 }
 
-/// The length of a block comment. They nest.
+/// The length of a block comment. Block comments nest.
 fn block_comment(bytes: &[u8]) -> Option<usize> {
     let (mut depth, mut at) = (1, 2);
     while depth > 0 {

@@ -6,6 +6,7 @@ use serde::Serialize;
 
 use crate::{Document, PathStep, layout};
 
+/// A RON value, without its layout or comments.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Value {
     Flag(bool),
@@ -80,7 +81,7 @@ impl Value {
     }
 }
 
-/// The value on one line, as it would stand in a file.
+/// The value on one line, as it would be written in a file.
 impl fmt::Display for Value {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&layout::inline(self))

@@ -18,11 +18,11 @@ pub use export::{Export, ExportError, export};
 pub use import::{IfExists, Import, ImportError, Note, import};
 use schema::{Field, Form};
 
-/// Something wrong with a text, and where.
+/// A problem in a cutscene's JSON, and its position.
 #[derive(Clone, Debug, PartialEq)]
 pub struct ContractProblem {
     pub code: ProblemCode,
-    /// Such as `timeline[1].from`. Empty for the text as a whole.
+    /// The JSON path, such as `timeline[1].from`. The path is empty for the text as a whole.
     pub path: String,
     pub message: String,
     pub span: Span,
@@ -38,23 +38,25 @@ impl fmt::Display for ContractProblem {
     }
 }
 
+/// The result of checking a JSON file against the contract.
 #[derive(Clone, Debug)]
 pub struct ContractCheck {
-    /// What the spans count in. `None` if the bytes are not text.
+    /// The text that the spans refer to. `None` if the bytes are not text.
     pub text: Option<String>,
-    /// In the order of the text.
+    /// The problems, in the order of the text.
     pub findings: Vec<ContractProblem>,
-    /// `None` if any finding is an error.
+    /// The cutscene. `None` if any problem is an error.
     pub contract: Option<Contract>,
 }
 
-/// Holds a file against the contract and, given a project, its references against that.
+/// Checks a file against the contract. If a project is given, the file's references are checked
+/// against it too.
 pub fn read(bytes: &[u8], project: Option<&Project>) -> ContractCheck {
-    let mut findings = Findings::default();
+    let mut findings = Problems::default();
     let text = match Encoding::decode(bytes) {
         Ok((text, _)) => text,
         Err(error) => {
-            findings.add(ProblemCode::Syntax, &Place::default(), error.to_string());
+            findings.add(ProblemCode::Syntax, &Location::default(), error.to_string());
             findings.0[0].position = error.position;
             return ContractCheck { text: None, findings: findings.0, contract: None };
         }
@@ -72,11 +74,11 @@ pub fn read(bytes: &[u8], project: Option<&Project>) -> ContractCheck {
     for finding in &mut findings {
         finding.position = cursor.advance_to(finding.span.start);
     }
-    let is_sound = findings.iter().all(|finding| finding.code.severity() != Severity::Error);
-    ContractCheck { text: Some(text), findings, contract: contract.filter(|_| is_sound) }
+    let is_valid = findings.iter().all(|finding| finding.code.severity() != Severity::Error);
+    ContractCheck { text: Some(text), findings, contract: contract.filter(|_| is_valid) }
 }
 
-/// A cutscene that keeps the contract.
+/// A cutscene that satisfies the contract.
 #[derive(Clone, Debug)]
 pub struct Contract {
     head: Object,
@@ -93,7 +95,7 @@ impl Contract {
         self.head.entries.iter().chain(self.items.iter().flat_map(|(_, item)| &item.entries))
     }
 
-    /// Whether both are equal but for their layout.
+    /// Whether two cutscenes are equal apart from their layout.
     fn says_the_same(&self, other: &Self) -> bool {
         let [ours, theirs] = [self, other]
             .map(|contract| contract.entries().map(|entry| (&entry.place.path, &entry.value)));
@@ -101,11 +103,12 @@ impl Contract {
     }
 }
 
-/// A JSON object. It holds only the values that are sound on their own, in its form's order.
+/// A JSON object. Only values that are valid on their own are kept, in the order of the form's
+/// fields.
 #[derive(Clone, Debug)]
 struct Object {
     form: &'static Form,
-    place: Place,
+    place: Location,
     entries: Vec<Entry>,
 }
 
@@ -126,7 +129,7 @@ impl Object {
 #[derive(Clone, Debug)]
 struct Entry {
     field: &'static Field,
-    place: Place,
+    place: Location,
     value: Value,
 }
 
@@ -137,25 +140,25 @@ impl Entry {
 }
 
 #[derive(Clone, Debug, Default)]
-struct Place {
+struct Location {
     path: String,
     span: Span,
 }
 
-impl Place {
+impl Location {
     fn field(&self, name: &str, span: Span) -> Self {
         let dot = if self.path.is_empty() { "" } else { "." };
         Self { path: format!("{}{dot}{name}", self.path), span }
     }
 }
 
-/// Findings whose lines and columns are still to be counted.
+/// Problems whose lines and columns have not been computed yet.
 #[derive(Default)]
-struct Findings(Vec<ContractProblem>);
+struct Problems(Vec<ContractProblem>);
 
-impl Findings {
-    fn add(&mut self, code: ProblemCode, place: &Place, message: impl Into<String>) {
-        let Place { path, span } = place.clone();
+impl Problems {
+    fn add(&mut self, code: ProblemCode, place: &Location, message: impl Into<String>) {
+        let Location { path, span } = place.clone();
         let position = Position { line: 1, column: 1 };
         self.0.push(ContractProblem { code, path, message: message.into(), span, position });
     }

@@ -1,5 +1,5 @@
-//! Other programs' formats. An import gives edits and a report, an export gives text, and
-//! neither does any I/O.
+//! Other programs' formats. An import returns edits and a report, and an export returns text.
+//! Neither does any I/O.
 //!
 //! This crate is internal to greenroom, and its interface may change in any release.
 

@@ -1,4 +1,4 @@
-//! The sheet that goes out to translators, and comes back as their spreadsheets save it.
+//! Exports the sheet for translators, and imports it again as their spreadsheet programs save it.
 
 mod decoding;
 mod import;
@@ -12,14 +12,14 @@ use greenroom_model::{FileKind, Project};
 
 pub use import::{Import, RowOutcome, RowStatus, import};
 
-/// Without it, Excel takes a file for Windows-1252.
+/// The byte order mark. Without it, Excel reads a file as Windows-1252.
 pub const BOM: &str = "\u{feff}";
 
 const COLUMNS: [&str; 9] =
     ["id", "speaker", "context", "notes", "source", "text", "status", "old source", "stamp"];
 const STALE: &str = "stale";
 
-/// Why there is no sheet to write or to read.
+/// Why a sheet cannot be written or read.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum LinesError {
     #[error("`{0}` is no name for a language; use one like `de` or `pt-BR`")]
@@ -34,7 +34,7 @@ pub enum LinesError {
     Sheet { line: usize, message: String },
 }
 
-/// What there is of a language so far.
+/// The existing translation into a language, if there is one.
 pub fn translation<'a>(
     project: &'a Project,
     language: &str,
@@ -66,7 +66,7 @@ pub fn dubbed_into<'a>(
     }
 }
 
-/// With a language, what has been translated into it is filled in.
+/// Writes the sheet. If a language is given, its existing translations are filled in.
 pub fn export(project: &Project, language: Option<&str>) -> Result<String, LinesError> {
     let known = language.map(|language| translation(project, language)).transpose()?.flatten();
     let (passages, mut seen) = (all_passages(project)?, HashSet::new());
@@ -95,7 +95,8 @@ pub fn export(project: &Project, language: Option<&str>) -> Result<String, Lines
     Ok(sheet)
 }
 
-/// Refused if a file's lines would be missing in silence.
+/// All the texts of a project. A broken file is an error, since its lines would silently be
+/// missing.
 pub(crate) fn all_passages(project: &Project) -> Result<Vec<Passage>, LinesError> {
     let has_lines = [FileKind::Scene, FileKind::Cutscene, FileKind::Character];
     let mut files = has_lines.into_iter().flat_map(|kind| project.files_of(kind));
@@ -105,7 +106,8 @@ pub(crate) fn all_passages(project: &Project) -> Result<Vec<Passage>, LinesError
     }
 }
 
-/// Tells, when a row comes back, whether its text has been changed. No spreadsheet takes it for a number.
+/// A hash that shows whether a row's text was changed while the sheet was out. The prefix keeps a
+/// spreadsheet from reading it as a number.
 fn stamp(text: &str) -> String {
     format!("t{}", crate::plan::digest(text.trim().bytes()))
 }

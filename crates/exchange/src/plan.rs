@@ -1,4 +1,4 @@
-//! What an import would do, in the one form that can be previewed, applied and told.
+//! The result of every importer, in one form that can be previewed, applied and reported.
 
 use std::collections::{BTreeSet, HashMap};
 use std::fmt;
@@ -7,18 +7,21 @@ use greenroom_model::document::{Document, Encoding, Value};
 pub(crate) use greenroom_model::text::counted;
 use greenroom_model::{Edit, FileKind, FilePath, History, Project, ids};
 
+/// The edits that an import would make, and a report of them for the user.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct ImportPlan {
-    /// To be applied as one step. There are none if the project has it all already.
+    /// The edits, to be applied as one undo step. The list is empty if the project already has
+    /// everything.
     pub edits: Vec<Edit>,
-    /// A PNG that the edits refer to, to be stored before them. Its name is made from its bytes.
+    /// A PNG that the edits refer to, which must be stored before them. Its name is derived from
+    /// its bytes.
     pub picture: Option<(FilePath, Vec<u8>)>,
-    /// What to show afterwards.
+    /// The file to show after the import.
     pub subject: Option<FilePath>,
     pub report: Vec<(ReportSection, String)>,
 }
 
-/// What befalls a thing. These read the same before an import and after it.
+/// A section of an import's report. The headings read the same before an import and after it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum ReportSection {
     New,
@@ -99,7 +102,7 @@ impl ImportPlan {
         self.edits.push(Edit::Write { file, document: Document::of(&tidy) });
     }
 
-    /// The id of the character of that name, which is added if it is missing.
+    /// The id of the character with this name. A missing character is added to the plan.
     pub(crate) fn character(&mut self, project: &Project, name: &str) -> String {
         if project.file_with_id(FileKind::Character, name).is_some() {
             return name.to_owned();
@@ -124,8 +127,8 @@ impl ImportPlan {
     }
 
     /// Tries the edits on a copy, and refuses those that would bring an error.
-    pub(crate) fn tried(mut self, project: &Project) -> Result<Self, PlanError> {
-        const MOST_TOLD: usize = 5;
+    pub(crate) fn validated(mut self, project: &Project) -> Result<Self, PlanError> {
+        const MAX_REPORTED: usize = 5;
         let mut trial = History::new(project.clone());
         trial.apply("Import", &self.edits, None).map_err(|error| PlanError(error.to_string()))?;
         let errors = |project: &Project| -> Vec<String> {
@@ -139,7 +142,7 @@ impl ImportPlan {
             excused.get_mut(error).filter(|left| **left > 0).map(|left| *left -= 1).is_none()
         });
         if !fresh.is_empty() {
-            fresh.truncate(MOST_TOLD);
+            fresh.truncate(MAX_REPORTED);
             return Err(PlanError(format!("the project would have errors: {}", fresh.join("; "))));
         }
         let mut told = BTreeSet::new();
@@ -155,7 +158,7 @@ pub(crate) fn decode(file: impl fmt::Display, bytes: &[u8]) -> Result<String, Pl
     decoded.map_err(|error| PlanError::at(file, error.position.line, &error))
 }
 
-/// FNV-1a. It stands in files, so it may never change.
+/// A short FNV-1a hash. The hash is stored in users' files, so the algorithm must never change.
 pub(crate) fn digest(bytes: impl IntoIterator<Item = u8>) -> String {
     let mix = |hash: u64, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
     let hash = bytes.into_iter().fold(0xcbf2_9ce4_8422_2325, mix);

@@ -10,7 +10,8 @@ use crate::lines::{self, LinesError};
 
 const STYLE: &str = include_str!("screenplay.css");
 
-/// What of a project goes into the script. The default is all of it, as it is written.
+/// The part of a project that goes into the script. The default is every line, in the original
+/// language.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct ScriptFilter<'a> {
     pub file: Option<&'a FilePath>,
@@ -19,6 +20,7 @@ pub struct ScriptFilter<'a> {
     pub language: Option<&'a str>,
 }
 
+/// Why the recording script could not be written.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum ExportError {
     #[error(transparent)]
@@ -31,7 +33,7 @@ struct RecordingScript<'a> {
     project: &'a Project,
     part: ScriptFilter<'a>,
     translation: Option<&'a Translation>,
-    /// Every line, since those of others are cues.
+    /// Every spoken line. The lines of other speakers serve as cues.
     passages: Vec<Passage>,
 }
 
@@ -48,7 +50,7 @@ pub fn export(project: &Project, part: ScriptFilter<'_>) -> Result<String, Expor
     Ok(script.to_string())
 }
 
-/// Text that stays text.
+/// Text that is escaped for HTML when it is displayed.
 struct Escaped<'a>(&'a str);
 
 impl fmt::Display for Escaped<'_> {
@@ -85,7 +87,7 @@ impl RecordingScript<'_> {
         self.translation.and_then(|own| own.text(&passage.id)).unwrap_or(passage.text.as_str())
     }
 
-    /// The line that this one answers, where the script does not have it above.
+    /// The line that this one answers, unless the script already shows it just above.
     fn cue(&self, position: usize, above: Option<usize>) -> Option<&Passage> {
         let line = &self.passages[position];
         let is_said_anyway = |own: &Passage| own.kind != PassageKind::Variant;

@@ -1,12 +1,12 @@
-//! Skyrim's scenes, from the folder of YAML or JSON into which Spriggit writes a mod.
+//! Imports Skyrim's scenes from the folder of YAML or JSON into which Spriggit writes a mod.
 
-mod casting;
+mod aliases;
 mod conditions;
+mod dependencies;
 mod lines;
 mod node;
 mod records;
 mod scenes;
-mod surroundings;
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
@@ -16,7 +16,7 @@ use greenroom_model::{Edit, FileKind, FilePath, Project, definitions, ids};
 
 use crate::contract::IfExists;
 use crate::plan::{ImportPlan, PlanError, ReportSection, counted, digest};
-use casting::Casting;
+use aliases::AliasResolver;
 use conditions::Variables;
 use records::{FormKey, Mod};
 
@@ -24,11 +24,12 @@ use records::{FormKey, Mod};
 pub const FOLDERS: [&str; 5] = ["Scenes", "Quests", "DialogTopics", "Packages", "Globals"];
 pub const EXTENSIONS: [&str; 3] = ["yaml", "yml", "json"];
 
-/// Begins a scene's first line, which tells a later import whether it has been changed here.
+/// The start of an imported scene's first line. That line tells a later import whether the scene
+/// was changed in greenroom.
 const STAMP: &str = "// Imported from Spriggit as ";
 
-/// `files` have their paths from the mod's folder, with `/` between the parts. `existing` is
-/// for the scenes that have been changed since they were imported.
+/// Plans the import of a mod. The paths in `files` are relative to the mod's folder, with `/`
+/// between the parts. `existing` applies to scenes that were changed since they were imported.
 pub fn import(
     files: &[(String, Vec<u8>)],
     project: &Project,
@@ -42,7 +43,7 @@ pub fn import(
         source: &source,
         project,
         scene_ids: scene_ids(&source, project),
-        casting: Casting::default(),
+        aliases: AliasResolver::default(),
         variables: Variables::default(),
         plan: ImportPlan::default(),
     };
@@ -61,22 +62,22 @@ pub fn import(
             scenes.push(edit);
         }
     }
-    // With no scene to write, what they once needed may have been taken away on purpose.
-    let plan = if scenes.is_empty() { importer.plan } else { surroundings::add(importer, scenes) };
-    plan.tried(project)
+    // If no scene is written, no dependencies are added: the user may have removed them on purpose.
+    let plan = if scenes.is_empty() { importer.plan } else { dependencies::add(importer, scenes) };
+    plan.validated(project)
 }
 
 struct Importer<'a> {
     source: &'a Mod,
     project: &'a Project,
     scene_ids: HashMap<FormKey, String>,
-    casting: Casting,
+    aliases: AliasResolver,
     variables: Variables,
     plan: ImportPlan,
 }
 
 impl Importer<'_> {
-    /// The edit that writes a scene, unless the project's is to stay.
+    /// The edit that writes a scene, unless the project's version is to stay.
     fn place(&mut self, scene: &records::Scene, value: Value, existing: IfExists) -> Option<Edit> {
         let file = scene_file(self.project, &self.scene_ids[&scene.key]);
         let body = Document::of(&definitions::Scene::shape().tidy(value));
@@ -118,7 +119,7 @@ impl Importer<'_> {
     }
 }
 
-/// Git may change the ends of lines.
+/// A hash of a text that ignores line endings, which git may convert.
 fn fingerprint(text: &str) -> String {
     digest(text.bytes().filter(|byte| *byte != b'\r'))
 }
@@ -137,10 +138,10 @@ fn scene_ids(source: &Mod, project: &Project) -> HashMap<FormKey, String> {
     let imported = Vec::from_iter(imported);
     let named = in_order.into_values().map(|scene| {
         let id = record_id(&scene.name, &scene.key, "scene", |id| {
-            let mut rivals = [FileKind::Character, FileKind::Cutscene].into_iter();
-            taken.contains(id) || rivals.any(|kind| project.file_with_id(kind, id).is_some())
+            let mut alternatives = [FileKind::Character, FileKind::Cutscene].into_iter();
+            taken.contains(id) || alternatives.any(|kind| project.file_with_id(kind, id).is_some())
         });
-        // It may have been given another id here.
+        // The scene may have been given another id in greenroom.
         let key = scene.key.to_string();
         let earlier = imported.iter().filter(|(other, _)| *other == key).map(|(_, own)| *own);
         let id = earlier.min_by_key(|own| *own != id).map_or(id.clone(), str::to_owned);

@@ -1,4 +1,4 @@
-//! Maps from Tiled: objects become a map's things, and tile layers its background.
+//! Imports maps from Tiled. Objects become the map's items, and tile layers become its background.
 
 mod layers;
 mod loading;
@@ -19,16 +19,16 @@ use greenroom_model::{FileKind, FilePath, Project, ids};
 use tiled::Orientation;
 
 use crate::plan::{ImportPlan, PlanError, ReportSection, digest};
-use properties::Thing;
+use properties::TiledItem;
 
-/// Gives the bytes of the map, and of each tileset, template and image that it names, or says
-/// in words why it cannot.
+/// A function that returns the bytes of the map, or of a tileset, template or image that the map
+/// names. An error is a message for the user.
 pub type Reader<'a> = &'a dyn Fn(&Path) -> Result<Vec<u8>, String>;
 
 const SCALE_PROPERTY: &str = "metres_per_tile";
 
-/// Without `metres_per_tile`, the map's own property of that name counts, or else that of the
-/// last import, or else 1.
+/// Plans the import of a map. The scale is `metres_per_tile` if that is given, or else the map's
+/// property of that name, or else the scale of the last import, or else 1.
 pub fn import(
     path: &Path,
     read: Reader<'_>,
@@ -57,25 +57,26 @@ pub fn import(
     let file = old.map_or_else(|| FilePath::new(FileKind::Map, &id), |old| old.path().clone());
     let mut plan = ImportPlan { subject: Some(file.clone()), ..ImportPlan::default() };
     let layers = layers::flattened(&source);
-    let earlier = update::Earlier::of(old);
+    let existing = update::ExistingMap::of(old);
     let scale = metres_per_tile
         .or(own_scale)
-        .or_else(|| earlier.extra(SCALE_PROPERTY)?.parse().ok())
+        .or_else(|| existing.extra(SCALE_PROPERTY)?.parse().ok())
         .unwrap_or(1.0);
     if !is_scale(scale) {
         return Err(refusal(format!("`{SCALE_PROPERTY}` must be {SCALES}")));
     }
     let metres_per_pixel = scale / DVec2::new(source.tile_width.into(), source.tile_height.into());
-    let things = objects::things(&layers, metres_per_pixel, project, &file, &earlier, &mut plan)
-        .map_err(refusal)?;
+    let tiled_items =
+        objects::tiled_items(&layers, metres_per_pixel, project, &file, &existing, &mut plan)
+            .map_err(refusal)?;
     let mut whole =
-        Thing::new(FileKind::Map.shape().and_then(|shape| shape.form("Map")), id.clone(), 0);
+        TiledItem::new(FileKind::Map.shape().and_then(|shape| shape.form("Map")), id.clone(), 0);
     whole.take(properties).map_err(|cause| refusal(format!("the map: {cause}")))?;
     if scale != own_scale.unwrap_or(1.0) {
         whole.extra.push((SCALE_PROPERTY.to_owned(), scale.to_string()));
     }
     if stem != id {
-        whole.at_first("name", (*stem).into());
+        whole.set_if_new("name", (*stem).into());
     }
     if let Some(picture) = picture::compose(&source, &layers, read, &mut plan).map_err(refusal)? {
         let name = format!("{id}_{}.png", digest(picture.png.iter().copied()));
@@ -84,15 +85,15 @@ pub fn import(
             ("at", shapes::point(picture.corner * metres_per_pixel)),
             ("metres_wide", shapes::rounded(picture.width * metres_per_pixel.x).into()),
         ];
-        whole.give("background", Value::record("", fields));
+        whole.set("background", Value::record("", fields));
         if project.file_with_id(FileKind::Image, &name).is_none() {
             plan.note(ReportSection::New, format!("images/{name}, the picture of its tile layers"));
             plan.picture =
                 FilePath::parse(&format!("images/{name}")).map(|file| (file, picture.png));
         }
     }
-    update::write(&file, whole, things, &earlier, project, &mut plan);
-    plan.tried(project)
+    update::write(&file, whole, tiled_items, &existing, project, &mut plan);
+    plan.validated(project)
 }
 
 /// What [`is_scale`] accepts, in words.
@@ -102,7 +103,7 @@ pub fn is_scale(metres_per_tile: f64) -> bool {
     (0.01..=1000.0).contains(&metres_per_tile)
 }
 
-/// A name that is an id already stays as it is.
+/// Makes an id from a name. A name that is already a valid id stays as it is.
 fn id_of(name: &str, fallback: &str) -> String {
     let is_id = ids::is_valid(name) && !greenroom_model::language::is_keyword(name);
     if is_id { name.to_owned() } else { ids::in_full(name, fallback, |_| false) }

@@ -1,14 +1,14 @@
-//! Sounds and images, which the project knows of but does not hold.
+//! Sounds and images. The project lists these files, but does not hold their bytes.
 
 use std::io;
 use std::path::Path;
 
 use greenroom_model::{FileKind, FilePath};
 
-use crate::file_change::{FileChange, Source};
+use crate::file_change::{ByteSource, FileChange};
 use crate::{Folder, FolderError, Result, Transaction, at};
 
-pub(crate) const LARGEST_ASSET: u64 = 512 << 20;
+pub(crate) const MAX_ASSET_BYTES: u64 = 512 << 20;
 
 impl Folder {
     pub fn read_asset(&self, file: &FilePath) -> Result<Vec<u8>> {
@@ -17,7 +17,8 @@ impl Folder {
 }
 
 impl Transaction {
-    /// Copies a file from anywhere into the folder of its kind, beside any other of its name.
+    /// Copies a file from anywhere into the folder of its kind. If a different file has the same
+    /// name, the copy gets a numbered name.
     pub fn import_asset(&mut self, kind: FileKind, source: &Path) -> Result<FilePath> {
         let bytes = read(source)?;
         let [stem, extension] = [source.file_stem(), source.extension()]
@@ -33,7 +34,7 @@ impl Transaction {
             let file = FilePath::parse(&path)
                 .ok_or_else(|| FolderError::ForeignFile(source.to_owned()))?;
             match self.current(&path)? {
-                None => self.put(&path, Some(Source::File(source.to_owned())), None)?,
+                None => self.put(&path, Some(ByteSource::File(source.to_owned())), None)?,
                 Some(present) if present.read().is_ok_and(|present| *present == bytes) => {}
                 Some(_) => continue,
             }
@@ -43,10 +44,10 @@ impl Transaction {
         Ok(file)
     }
 
-    /// Writes a sound or an image that was made here, unless the file exists.
+    /// Writes a generated sound or image, unless the file exists.
     pub fn store_asset(&mut self, file: &FilePath, bytes: &[u8]) -> Result<()> {
         if self.current(file.as_str())?.is_none() {
-            self.put(file.as_str(), Some(Source::Bytes(bytes.to_owned())), None)?;
+            self.put(file.as_str(), Some(ByteSource::Bytes(bytes.to_owned())), None)?;
         }
         self.assets.push(file.clone());
         Ok(())
@@ -70,7 +71,7 @@ impl Transaction {
     pub(crate) fn put(
         &mut self,
         file: &str,
-        new: Option<Source>,
+        new: Option<ByteSource>,
         moved_from: Option<String>,
     ) -> Result<()> {
         self.add(FileChange { file: file.to_owned(), old: self.current(file)?, new, moved_from })
@@ -79,7 +80,7 @@ impl Transaction {
 
 pub(crate) fn read(path: &Path) -> Result<Vec<u8>> {
     let metadata = path.metadata().map_err(at(path))?;
-    if !metadata.is_file() || metadata.len() > LARGEST_ASSET {
+    if !metadata.is_file() || metadata.len() > MAX_ASSET_BYTES {
         return Err(at(path)(io::Error::other("this is not an ordinary file of at most 512 MB")));
     }
     std::fs::read(path).map_err(at(path))

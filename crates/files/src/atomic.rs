@@ -8,12 +8,13 @@ use std::path::Path;
 use tempfile::NamedTempFile;
 
 use crate::attributes;
-use crate::private::is_ordinary;
+use crate::private::is_regular_file;
 
 const PREFIX: &str = ".greenroom-";
 const SUFFIX: &str = ".tmp";
 
-/// Makes the file's folder too, and removes what killed writes have left in it.
+/// Replaces a file atomically. This also creates the file's folder, and removes temporary files
+/// that killed processes left there.
 pub fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
     remove_leftovers(folder_of(path));
     replace(path, bytes, path)
@@ -24,7 +25,7 @@ pub(crate) fn replace(path: &Path, bytes: &[u8], model: &Path) -> io::Result<()>
     let folder = folder_of(path);
     fs::create_dir_all(folder)?;
     let mut temporary = temporary_in(folder)?;
-    if is_ordinary(model, u64::MAX) {
+    if is_regular_file(model, u64::MAX) {
         attributes::copy(model, &temporary)?;
     }
     temporary.as_file_mut().write_all(bytes)?;
@@ -33,7 +34,8 @@ pub(crate) fn replace(path: &Path, bytes: &[u8], model: &Path) -> io::Result<()>
     sync_folder_of(path)
 }
 
-/// The file is locked while it is open, which tells it from one that a killed process has left.
+/// Creates a temporary file. The file is locked while it is open, which distinguishes it from one
+/// that a killed process left.
 fn temporary_in(folder: &Path) -> io::Result<NamedTempFile> {
     tempfile::Builder::new().prefix(PREFIX).suffix(SUFFIX).make_in(folder, |path| {
         let file = File::create_new(path)?;
@@ -51,7 +53,8 @@ pub(crate) fn remove_leftovers(folder: &Path) {
     let is_temporary = |name: &str| name.starts_with(PREFIX) && name.ends_with(SUFFIX);
     let entries = folder.read_dir().into_iter().flatten().flatten();
     let temporaries = entries.filter(|entry| entry.file_name().to_str().is_some_and(is_temporary));
-    for path in temporaries.map(|entry| entry.path()).filter(|path| is_ordinary(path, u64::MAX)) {
+    for path in temporaries.map(|entry| entry.path()).filter(|path| is_regular_file(path, u64::MAX))
+    {
         let Ok(file) = File::open(&path) else { continue };
         if file.try_lock_shared().is_ok() {
             let _ = fs::remove_file(&path);
@@ -69,7 +72,8 @@ fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|parent| *parent != Path::new("")).unwrap_or(Path::new("."))
 }
 
-/// A rename would replace a file whatever its permissions say.
+/// Whether a file is read-only. The caller must check, since a rename replaces a file whatever its
+/// permissions are.
 pub(crate) fn is_read_only(path: &Path) -> bool {
     let is_denied = |error: io::Error| error.kind() == io::ErrorKind::PermissionDenied;
     path.metadata().is_ok_and(|metadata| metadata.permissions().readonly())

@@ -33,7 +33,7 @@ fn copy_extended(from: &Path, to: &std::fs::File) -> io::Result<()> {
     use xattr::FileExt;
 
     const ACCESS_LIST: &str = "system.posix_acl_access";
-    /// These vouch for the old contents.
+    /// These attributes certify the old contents.
     const NOT_COPIED: [&str; 3] = ["security.capability", "security.evm", "security.ima"];
 
     // A disk that has no extended attributes cannot list them.

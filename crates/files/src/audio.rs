@@ -1,4 +1,4 @@
-//! How long a sound file is and what it holds, with no need of a sound device.
+//! Measures and decodes sound files, without a sound device.
 
 use std::cell::Cell;
 use std::fs::File;
@@ -16,43 +16,43 @@ use symphonia::core::probe::Hint;
 
 use crate::Folder;
 
-/// The rest of a longer sound is not decoded. It is over twenty minutes at 48 kHz.
-const MOST_FRAMES: usize = 1 << 26;
-/// The shortest, in bytes.
+/// The rest of a longer sound is not decoded. The limit is over twenty minutes at 48 kHz.
+const MAX_FRAMES: usize = 1 << 26;
+/// The size of the shortest WAV header, in bytes.
 const WAV_HEADER: u64 = 44;
 
 /// A decoded sound.
 #[derive(Debug)]
 pub struct Samples {
     pub frames_per_second: u32,
-    /// Left and right.
+    /// The left and right sample of each frame.
     pub frames: Vec<[i16; 2]>,
 }
 
 impl Folder {
     pub fn decode(&self, file: &FilePath) -> Option<Samples> {
         let path = self.confine(file.as_str()).ok().filter(|path| path.is_file())?;
-        contained(|| decode(&path))?
+        catch_decoder_panic(|| decode(&path))?
     }
 }
 
-/// `None` if it is not WAV, Ogg Vorbis or MP3.
+/// The length of a sound file. `None` if the file is not WAV, Ogg Vorbis or MP3.
 pub(crate) fn length(path: &Path) -> Option<Seconds> {
     length_of(File::open(path).ok()?)
 }
 
-/// The same for a file that is in memory.
+/// The length of a sound file that is in memory.
 pub fn sound_length(bytes: Vec<u8>) -> Option<Seconds> {
     length_of(Cursor::new(bytes))
 }
 
 fn length_of(source: impl MediaSource + UnwindSafe + 'static) -> Option<Seconds> {
-    contained(|| measure(Box::new(source)))?.filter(|length| *length <= Seconds::LONGEST)
+    catch_decoder_panic(|| measure(Box::new(source)))?.filter(|length| *length <= Seconds::LONGEST)
 }
 
-/// The decoders panic on some damaged headers. That is the file's problem, and is told as one,
-/// so the report of the panic is held back. All others are reported as before.
-fn contained<T>(decode: impl FnOnce() -> T + UnwindSafe) -> Option<T> {
+/// Runs a decoder, which may panic on a damaged header. The damage is reported as a problem of the
+/// file, so that panic's message is suppressed. Other panics are reported as usual.
+fn catch_decoder_panic<T>(decode: impl FnOnce() -> T + UnwindSafe) -> Option<T> {
     thread_local!(static IS_DECODING: Cell<bool> = const { Cell::new(false) });
     static HOOK: Once = Once::new();
     HOOK.call_once(|| {
@@ -82,8 +82,8 @@ fn decode(path: &Path) -> Option<Samples> {
     let codecs = symphonia::default::get_codecs();
     let mut decoder = codecs.make(&track.codec_params, &Default::default()).ok()?;
     let mut frames = Vec::new();
-    while let Some(packet) = reader.next_packet().ok().filter(|_| frames.len() < MOST_FRAMES) {
-        // A damaged packet costs only itself.
+    while let Some(packet) = reader.next_packet().ok().filter(|_| frames.len() < MAX_FRAMES) {
+        // A damaged packet is skipped.
         let decoded = (packet.track_id() == track.id).then(|| decoder.decode(&packet).ok());
         let Some(decoded) = decoded.flatten().filter(|decoded| decoded.frames() > 0) else {
             continue;
@@ -103,7 +103,8 @@ fn decode(path: &Path) -> Option<Samples> {
 fn measure(source: Box<dyn MediaSource>) -> Option<Seconds> {
     let (size, mut reader) = (source.byte_len(), open(source)?);
     let parameters = reader.default_track()?.codec_params.clone();
-    // A WAV that was cut short, or written to a pipe, promises more than it holds.
+    // The header of a WAV that was cut short, or written to a pipe, claims more frames than the
+    // file holds.
     let frame = parameters
         .bits_per_sample
         .zip(parameters.channels)

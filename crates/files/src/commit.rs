@@ -13,14 +13,16 @@ use gix::ObjectId;
 use gix::index::entry::Flags;
 use greenroom_model::{Content, FileKind, FilePath, Project, ProjectFile};
 
-use crate::load::LARGEST_TEXT;
+use crate::load::MAX_TEXT_BYTES;
 use crate::{Folder, FolderError, Result};
 
-/// Far beyond any project. A few small objects can describe a tree without end.
-const MOST_ENTRIES: usize = 500_000;
-const LONGEST_PATH: usize = 4096;
+/// This limit is far beyond any project. It is needed because a few small objects can describe an
+/// endless tree.
+const MAX_ENTRIES: usize = 500_000;
+const MAX_PATH_LENGTH: usize = 4096;
 
-/// Changes whenever `HEAD` moves to another commit, or a sparse checkout takes other files.
+/// The state of a checkout. The value changes whenever `HEAD` moves to another commit, or a sparse
+/// checkout takes other files.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Head {
     commit: ObjectId,
@@ -31,7 +33,7 @@ pub struct Head {
 #[derive(Clone, Debug)]
 pub struct Repository {
     shared: gix::ThreadSafeRepository,
-    /// The project's folder, from the top of the working tree.
+    /// The project's folder, relative to the top of the working tree.
     within: PathBuf,
 }
 
@@ -39,16 +41,17 @@ pub struct Repository {
 #[derive(Clone, Debug)]
 pub struct CommittedProject {
     pub project: Project,
-    /// Whether a sparse checkout leaves out some of its files. They are left out here too.
+    /// Whether a sparse checkout omits some of the project's files. Such files are omitted here
+    /// too.
     pub is_sparse: bool,
-    /// The files whose committed version is in Git LFS and has not been downloaded. They are
-    /// taken to be unchanged.
+    /// The files whose committed version is in Git LFS and has not been downloaded. These files
+    /// count as unchanged.
     pub not_downloaded: Vec<FilePath>,
 }
 
 /// What a walk through a commit has found.
 #[derive(Default)]
-struct Found {
+struct CommitContents {
     files: Files,
     is_sparse: bool,
     not_downloaded: Vec<FilePath>,
@@ -86,11 +89,11 @@ impl Repository {
         }
     }
 
-    /// The project in a commit, or `None` if it is not in it. Whatever is as in `present` is
-    /// shared with that, and so are line endings, which git may change on the way in and out.
-    /// Sounds, images and links are not looked into: they are as in `present`, or gone.
+    /// The project in a commit, or `None` if the commit does not have it. Unchanged files are
+    /// shared with `present`. Line endings follow `present`, since git may convert them. Sounds,
+    /// images and links are not read: each is either as in `present`, or absent.
     pub fn project(&self, head: Head, present: &Project) -> Result<Option<CommittedProject>> {
-        let Found { mut files, is_sparse, not_downloaded } =
+        let CommitContents { mut files, is_sparse, not_downloaded } =
             self.walk(head.commit, present).map_err(unreadable)?;
         if !files.contains_key(&FilePath::project()) {
             return Ok(None);
@@ -109,8 +112,8 @@ impl Repository {
         Ok(Some(CommittedProject { project, is_sparse, not_downloaded }))
     }
 
-    fn walk(&self, commit: ObjectId, present: &Project) -> Result<Found, Failure> {
-        let (repository, mut found) = (self.shared.to_thread_local(), Found::default());
+    fn walk(&self, commit: ObjectId, present: &Project) -> Result<CommitContents, Failure> {
+        let (repository, mut found) = (self.shared.to_thread_local(), CommitContents::default());
         let mut root = repository.find_commit(commit)?.tree()?;
         if self.within.components().next().is_some() {
             match root.lookup_entry_by_path(&self.within)?.filter(|entry| entry.mode().is_tree()) {
@@ -127,7 +130,7 @@ impl Repository {
                 let (path, mode) = (format!("{folder}{}", entry.filename()), entry.mode());
                 let is_skipped = is_folder_skipped || skipped.contains(&path);
                 count += 1;
-                if count > MOST_ENTRIES || path.len() > LONGEST_PATH {
+                if count > MAX_ENTRIES || path.len() > MAX_PATH_LENGTH {
                     return Err("its last commit has more files than a project can".into());
                 } else if mode.is_tree() {
                     if !folder.is_empty() || FileKind::in_folders().any(|it| it.folder() == path) {
@@ -173,7 +176,7 @@ fn at_or_under(project: &Project, path: &str) -> Files {
         .collect()
 }
 
-impl Found {
+impl CommitContents {
     fn read(
         &mut self,
         repository: &gix::Repository,
@@ -191,7 +194,7 @@ impl Found {
         };
         let content = if file.kind().is_asset() {
             own_or(Content::Asset { length: None })
-        } else if repository.find_header(blob)?.size() > LARGEST_TEXT {
+        } else if repository.find_header(blob)?.size() > MAX_TEXT_BYTES {
             not_read("this is too large")
         } else {
             let bytes = &repository.find_blob(blob)?.data;
@@ -213,7 +216,7 @@ impl Found {
     }
 }
 
-/// Git's library gives the cause of an error apart from the error.
+/// Joins an error with its causes, which gix reports separately.
 fn unreadable(failure: Failure) -> FolderError {
     let chain = std::iter::successors(Some(&*failure as &dyn std::error::Error), |it| it.source());
     FolderError::Repository(Vec::from_iter(chain.map(ToString::to_string)).join(": "))

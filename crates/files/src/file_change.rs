@@ -10,13 +10,13 @@ use crate::{Folder, FolderError, Result, assets, at};
 
 /// Where the bytes of one version of a file are.
 #[derive(Clone, Debug)]
-pub(crate) enum Source {
+pub(crate) enum ByteSource {
     Bytes(Vec<u8>),
     File(PathBuf),
     Part { of: PathBuf, start: u64, length: u64 },
 }
 
-impl Source {
+impl ByteSource {
     pub fn read(&self) -> Result<Cow<'_, [u8]>> {
         match self {
             Self::Bytes(bytes) => Ok(bytes.into()),
@@ -31,18 +31,18 @@ impl Source {
     }
 }
 
-/// A version is `None` if the file does not exist in it.
+/// The old and new version of one file. A version is `None` if the file does not exist in it.
 #[derive(Clone, Debug)]
 pub(crate) struct FileChange {
-    /// From the project's folder.
+    /// The path, relative to the project's folder.
     pub file: String,
-    pub old: Option<Source>,
-    pub new: Option<Source>,
+    pub old: Option<ByteSource>,
+    pub new: Option<ByteSource>,
     /// The path that a moved file had. The file keeps the attributes that it had there.
     pub moved_from: Option<String>,
 }
 
-/// Which version of a step's file is on disk.
+/// The version of a file that is on disk.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum OnDisk {
     Old,
@@ -59,7 +59,7 @@ impl FileChange {
         });
         let Ok(present) = present else { return Ok(OnDisk::Neither) };
         for (version, source) in [(OnDisk::New, &self.new), (OnDisk::Old, &self.old)] {
-            if source.as_ref().map(Source::read).transpose()?.as_deref() == present.as_deref() {
+            if source.as_ref().map(ByteSource::read).transpose()?.as_deref() == present.as_deref() {
                 return Ok(version);
             }
         }
@@ -79,7 +79,7 @@ impl FileChange {
         }
     }
 
-    /// Puts the new version in place of the old one, and of no other.
+    /// Replaces the old version with the new one. Any other version on disk is an error.
     pub fn apply(&self, folder: &Folder) -> Result<()> {
         match self.on_disk(folder)? {
             OnDisk::New => return Ok(()),

@@ -11,12 +11,13 @@ const ATTRIBUTES: &str = ".gitattributes";
 const PATTERNS: [&str; 3] = ["*.ron", "*.RON", "text/**/*.csv"];
 
 impl Folder {
-    /// The attributes are committed with the project. The commands are not, since git keeps
-    /// them with each clone.
+    /// Registers `program` as git's diff and merge driver. `.gitattributes` is committed with the
+    /// project, but git keeps the commands in each clone's own configuration.
     pub fn set_up_git(&self, program: &Path) -> Result<()> {
         let attributes = self.confine_write(ATTRIBUTES)?;
         let mut text = if attributes.exists() { read_source(&attributes)? } else { Vec::new() };
-        // Git gives these to a shell, on every system, and reads a `%` in a driver itself.
+        // Git passes these commands to a shell on every system, and expands `%` in a merge driver
+        // itself.
         let program = format!("'{}'", program.display().to_string().replace('\'', r"'\''"));
         self.configure("diff.greenroom.command", &diff_command(&program))?;
         self.configure("merge.greenroom.name", "greenroom: by id and field")?;
@@ -86,7 +87,7 @@ fn merge_driver(program: &str) -> String {
     .join("; ")
 }
 
-/// Puts the outcome of a merge in the place of one of its sides.
+/// Writes the result of a merge over one of its input files.
 pub fn write_merged(path: &Path, bytes: &[u8]) -> Result<()> {
     let real = resolve(path)?;
     if !real.is_file() || is_read_only(&real) {

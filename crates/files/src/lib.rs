@@ -1,7 +1,7 @@
-//! The project folder: reading it, following what other programs change in it, saving into it
-//! so that no file is ever half written, and keeping unsaved work against a crash.
-//! Nothing outside the folder is touched, whatever links it holds, but for a file that the user
-//! names to import or to export.
+//! The project folder. This crate reads it, follows what other programs change in it, saves into it
+//! so that no file is ever half written, and keeps unsaved work in case of a crash. Nothing outside
+//! the folder is touched, whatever links it holds, except a file that the user names to import or
+//! to export.
 //!
 //! This crate is internal to greenroom, and its interface may change in any release.
 
@@ -11,7 +11,7 @@ mod attributes;
 mod audio;
 #[cfg(feature = "commits")]
 mod commit;
-mod exchange;
+mod external;
 mod file_change;
 mod git;
 mod journal;
@@ -36,7 +36,7 @@ pub use atomic::write_atomically;
 pub use audio::{Samples, sound_length};
 #[cfg(feature = "commits")]
 pub use commit::{CommittedProject, Head, Repository};
-pub use exchange::{read_linked, read_source, read_tree, write_export};
+pub use external::{read_linked, read_source, read_tree, write_export};
 pub use git::write_merged;
 pub use journal::{InterruptedTransaction, RecoveryOutcome};
 pub use recovery::{AbandonedWork, RecoveryDir, RecoveryWriter};
@@ -46,6 +46,7 @@ pub use voice::{VoiceImport, audio_files_in, is_audio_file};
 #[cfg(feature = "watch")]
 pub use watch::Watcher;
 
+/// Why a project's folder or one of its files could not be read or written.
 #[derive(Debug, thiserror::Error)]
 pub enum FolderError {
     #[error("{} does not exist", .0.display())]
@@ -85,12 +86,13 @@ type Result<T, E = FolderError> = std::result::Result<T, E>;
 /// A folder that holds a project.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Folder {
-    /// With every link resolved, so that what lies inside it can be told by its path.
+    /// The folder's path with every link resolved, so that a path alone shows whether a file is
+    /// inside.
     root: PathBuf,
 }
 
 impl Folder {
-    /// `path` is the folder, or its project file.
+    /// Opens a project. `path` is the folder, or its project file.
     pub fn open(path: &Path) -> Result<Self> {
         match Self::around(path)? {
             (folder, None) => Ok(folder),
@@ -118,7 +120,7 @@ impl Folder {
         Ok((folder, Some(file)))
     }
 
-    /// Makes a folder for a new project. One that exists must hold nothing but hidden files.
+    /// Makes a folder for a new project. An existing folder must hold nothing but hidden files.
     pub fn create(path: &Path) -> Result<Self> {
         if path.is_file() {
             return Err(FolderError::Io(
@@ -151,18 +153,19 @@ impl Folder {
         FilePath::parse(&self.relative(path)?)
     }
 
-    /// How a file is spelt on disk, from the folder.
-    fn spelling(&self, file: &FilePath) -> String {
+    /// A file's relative path as it is spelled on disk.
+    fn name_on_disk(&self, file: &FilePath) -> String {
         let own = (*file == FilePath::project()).then(|| project_file_in(&self.root));
         own.flatten().unwrap_or_else(|| file.to_string())
     }
 
-    /// Where a file really is, or would be.
+    /// The real path of a file, which need not exist.
     fn locate(&self, file: &FilePath) -> Result<PathBuf> {
-        self.confine(&self.spelling(file))
+        self.confine(&self.name_on_disk(file))
     }
 
-    /// Where a path under the folder really leads. It need not exist yet.
+    /// Resolves the links in a relative path, and refuses one that leaves the folder. The file need
+    /// not exist.
     fn confine(&self, relative: &str) -> Result<PathBuf> {
         let mut real = self.root.clone();
         for part in relative.split('/') {
@@ -177,8 +180,8 @@ impl Folder {
         Ok(real)
     }
 
-    /// Where a path that is to be written really leads. Git runs what its own files name, so no
-    /// link may lead a write to them.
+    /// Like `confine`, for a path to write. Git runs the programs that its own files name, so no
+    /// link may lead a write to those files.
     fn confine_write(&self, relative: &str) -> Result<PathBuf> {
         let real = self.confine(relative)?;
         let is_gits = |path: &Path| {

@@ -6,19 +6,19 @@ use std::path::{Path, PathBuf};
 
 use greenroom_model::{Content, FileKind, FilePath, Project};
 
-use crate::scan::Stamp;
+use crate::scan::FileStamp;
 use crate::{Folder, FolderError, FolderScan, Result, at, audio};
 
-/// Far beyond any real definition.
-pub(crate) const LARGEST_TEXT: u64 = 64 << 20;
+/// This size is far beyond any real definition.
+pub(crate) const MAX_TEXT_BYTES: u64 = 64 << 20;
 
 /// The names in a project's folders, before any file is read.
 #[derive(Default)]
 pub(crate) struct Listing {
-    /// In the order of their paths.
-    pub files: Vec<(FilePath, Option<Stamp>)>,
-    pub closed_folders: Vec<(FilePath, FolderError)>,
-    /// Where the listed folders really are, and those to which a file's link leads.
+    /// The files, sorted by path.
+    pub files: Vec<(FilePath, Option<FileStamp>)>,
+    pub unreadable_folders: Vec<(FilePath, FolderError)>,
+    /// The real paths of the listed folders, and of the folders that linked files are in.
     pub folders: BTreeSet<PathBuf>,
     pub has_links: bool,
 }
@@ -46,7 +46,7 @@ impl Folder {
     fn follow(&self, file: FilePath, listing: &mut Listing) {
         let path = self.locate(&file).ok();
         listing.folders.extend(path.as_deref().and_then(Path::parent).map(Path::to_owned));
-        listing.files.push((file, path.and_then(|path| path.metadata().ok()).map(Stamp::of)));
+        listing.files.push((file, path.and_then(|path| path.metadata().ok()).map(FileStamp::of)));
     }
 
     fn gather(
@@ -59,7 +59,7 @@ impl Folder {
         let entries = match self.list(folder, visited) {
             Ok(entries) => entries,
             Err(error) => {
-                return listing.closed_folders.push((FilePath::of_folder(kind, folder), error));
+                return listing.unreadable_folders.push((FilePath::of_folder(kind, folder), error));
             }
         };
         let mut inner = BTreeSet::new();
@@ -67,14 +67,14 @@ impl Folder {
             let name = entry.file_name();
             let name = name.to_string_lossy();
             let relative = [folder, &name].join("/");
-            // An ordinary file costs one question to the system, since a reload asks of them all.
-            let is_ordinary = entry.file_type().is_ok_and(|kind| kind.is_file());
-            listing.has_links |= !is_ordinary && entry.path().is_symlink();
+            // A regular file costs only one system call, since a reload lists every file.
+            let is_regular_file = entry.file_type().is_ok_and(|kind| kind.is_file());
+            listing.has_links |= !is_regular_file && entry.path().is_symlink();
             match FilePath::parse(&relative) {
                 _ if name.starts_with('.') => {}
-                _ if !is_ordinary && entry.path().is_dir() => _ = inner.insert(relative),
-                Some(file) if is_ordinary => {
-                    listing.files.push((file, entry.metadata().ok().map(Stamp::of)))
+                _ if !is_regular_file && entry.path().is_dir() => _ = inner.insert(relative),
+                Some(file) if is_regular_file => {
+                    listing.files.push((file, entry.metadata().ok().map(FileStamp::of)))
                 }
                 Some(file) => self.follow(file, listing),
                 None => {}
@@ -83,7 +83,8 @@ impl Folder {
         inner.iter().for_each(|folder| self.gather(kind, folder, visited, listing));
     }
 
-    /// Nothing, for a folder that does not exist or that a link has led to before.
+    /// The entries of a folder. The list is empty for a folder that does not exist or was already
+    /// visited through a link.
     fn list(&self, folder: &str, visited: &mut BTreeSet<PathBuf>) -> Result<Vec<DirEntry>> {
         let path = self.confine(folder)?;
         if !path.is_dir() || !visited.insert(path.clone()) {
@@ -106,7 +107,7 @@ impl Folder {
             _ if !metadata.is_file() => refuse("this is not an ordinary file"),
             FileKind::Audio => Ok(Content::Asset { length: audio::length(&path) }),
             FileKind::Image => Ok(Content::Asset { length: None }),
-            _ if metadata.len() > LARGEST_TEXT => refuse("this is larger than 64 MB"),
+            _ if metadata.len() > MAX_TEXT_BYTES => refuse("this is larger than 64 MB"),
             _ => Ok(Content::from_bytes(&std::fs::read(&path).map_err(at(&path))?)),
         }
     }

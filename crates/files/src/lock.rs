@@ -7,7 +7,7 @@ use crate::{Folder, FolderError, Result};
 
 const PAUSE: Duration = Duration::from_millis(5);
 
-/// A locked file. The system frees it when the process ends, however that happens.
+/// A locked file. The system releases the lock when the process ends, however that happens.
 #[derive(Debug)]
 pub(crate) struct Lock(pub File);
 
@@ -19,10 +19,10 @@ impl Drop for Lock {
 }
 
 impl Folder {
-    /// Waits up to `patience` for another writer. `None` on a disk that has no locks.
-    pub(crate) fn lock(&self, patience: Duration) -> Result<Option<Lock>> {
+    /// Waits up to `timeout` for another writer. `None` on a disk that has no locks.
+    pub(crate) fn lock(&self, timeout: Duration) -> Result<Option<Lock>> {
         let Some(file) = self.lock_file() else { return Ok(None) };
-        for _ in 0..=patience.as_millis() / PAUSE.as_millis() {
+        for _ in 0..=timeout.as_millis() / PAUSE.as_millis() {
             match file.try_lock() {
                 Ok(()) => return Ok(Some(Lock(file))),
                 Err(TryLockError::WouldBlock) => std::thread::sleep(PAUSE),
@@ -33,11 +33,11 @@ impl Folder {
     }
 
     fn lock_file(&self) -> Option<File> {
-        // Only some systems lock a folder, which leaves no file behind.
+        // On Unix the folder itself can be locked, which leaves no file behind.
         if cfg!(unix) {
             return File::open(&self.root).ok();
         }
-        self.hide_private().ok()?;
+        self.create_private_folder().ok()?;
         File::create(self.private("saving.lock").ok()?).ok()
     }
 }

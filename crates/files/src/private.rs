@@ -4,7 +4,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use crate::atomic::write_atomically;
-use crate::load::LARGEST_TEXT;
+use crate::load::MAX_TEXT_BYTES;
 use crate::{Folder, FolderError, Result, at, resolve};
 
 pub(crate) const PRIVATE: &str = ".greenroom";
@@ -12,16 +12,17 @@ pub(crate) const PRIVATE: &str = ".greenroom";
 impl Folder {
     pub fn read_private(&self, name: &str) -> Option<String> {
         let path = self.private(name).ok()?;
-        is_ordinary(&path, LARGEST_TEXT).then(|| std::fs::read_to_string(path).ok())?
+        is_regular_file(&path, MAX_TEXT_BYTES).then(|| std::fs::read_to_string(path).ok())?
     }
 
     pub fn write_private(&self, name: &str, text: &str) -> Result<()> {
         let path = self.private(name)?;
-        self.hide_private()?;
+        self.create_private_folder()?;
         write_atomically(&path, text.as_bytes()).map_err(at(&path))
     }
 
-    /// Refuses a link, which could aim at one of the project's own files.
+    /// The path of a private file. A link is refused, since it could point at one of the project's
+    /// own files.
     pub(crate) fn private(&self, name: &str) -> Result<PathBuf> {
         let path = self.root.join(PRIVATE).join(name);
         if self.confine(&format!("{PRIVATE}/{name}"))? != path {
@@ -30,15 +31,16 @@ impl Folder {
         Ok(path)
     }
 
-    /// Makes the folder, and tells git to ignore it. A project that has gone is not made anew.
-    pub(crate) fn hide_private(&self) -> Result<()> {
+    /// Creates the private folder, and tells git to ignore it. A project folder that was deleted is
+    /// not created again.
+    pub(crate) fn create_private_folder(&self) -> Result<()> {
         resolve(&self.root)?;
         let path = self.private(".gitignore")?;
         if path.exists() { Ok(()) } else { write_atomically(&path, b"*\n").map_err(at(&path)) }
     }
 }
 
-/// Neither a link, nor a pipe, nor larger than `largest`.
-pub(crate) fn is_ordinary(path: &Path, largest: u64) -> bool {
+/// Whether a path is a regular file, not a link or a pipe, of at most `largest` bytes.
+pub(crate) fn is_regular_file(path: &Path, largest: u64) -> bool {
     path.symlink_metadata().is_ok_and(|file| file.is_file() && file.len() <= largest)
 }

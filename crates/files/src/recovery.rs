@@ -9,33 +9,34 @@ use std::time::{Duration, Instant};
 use greenroom_model::Baseline;
 
 use crate::{FolderError, Result};
-use dir::Slot;
+use dir::RecoveryFile;
 pub use dir::{AbandonedWork, RecoveryDir};
 
 /// The most work that a crash can cost, and the least time between two writes.
 const INTERVAL: Duration = Duration::from_secs(1);
 
-/// One window's recovery file, which a thread of its own writes. Dropping this leaves the file,
-/// with the latest work in it, to be offered back.
+/// Writes one window's recovery file on a background thread. Dropping the writer leaves the file,
+/// with the latest work in it, for the next window to offer.
 pub struct RecoveryWriter {
-    orders: Option<Sender<Order>>,
+    messages: Option<Sender<Message>>,
     failures: Receiver<FolderError>,
     writer: Option<JoinHandle<()>>,
 }
 
-enum Order {
+enum Message {
     Keep(Baseline),
     Absorb(Baseline, AbandonedWork),
     Discard,
 }
 
 impl RecoveryWriter {
-    /// `wake` is called, on another thread, when there is a [`failure`](Self::failure) to tell.
+    /// Starts the writer. Its thread calls `wake` when there is a [`failure`](Self::failure) to
+    /// report.
     pub fn start(dir: RecoveryDir, wake: impl Fn() + Send + 'static) -> Self {
-        let ((orders, inbox), (outbox, failures)) = (mpsc::channel(), mpsc::channel());
+        let ((messages, inbox), (outbox, failures)) = (mpsc::channel(), mpsc::channel());
         let writer = std::thread::spawn(move || {
             let mut is_failing = false;
-            Writer { dir, slot: None, pending: None, absorbed: Vec::new() }.run(
+            Writer { dir, recovery_file: None, pending: None, absorbed: Vec::new() }.run(
                 &inbox,
                 |outcome| {
                     let was_failing = std::mem::replace(&mut is_failing, outcome.is_err());
@@ -45,69 +46,71 @@ impl RecoveryWriter {
                 },
             );
         });
-        Self { orders: Some(orders), failures, writer: Some(writer) }
+        Self { messages: Some(messages), failures, writer: Some(writer) }
     }
 
     /// Keeps what is unsaved in this state of the project, in place of what was kept before.
     pub fn keep(&self, baseline: Baseline) {
-        self.order(Order::Keep(baseline));
+        self.send(Message::Keep(baseline));
     }
 
-    /// Removes work that was restored into this state of the project, once that is safe itself.
+    /// Keeps this state of the project, which includes the `restored` work, and then deletes that
+    /// work's old recovery file.
     pub fn absorb(&self, baseline: Baseline, restored: AbandonedWork) {
-        self.order(Order::Absorb(baseline, restored));
+        self.send(Message::Absorb(baseline, restored));
     }
 
-    /// The user has chosen to leave without saving.
+    /// Deletes the recovery file, because the user has chosen to leave without saving.
     pub fn discard(self) {
-        self.order(Order::Discard);
+        self.send(Message::Discard);
     }
 
-    /// Why work is not being kept. It is told once, and again only after a write has succeeded.
+    /// Why work is not being kept. A failure is reported once, and again only after a write has
+    /// succeeded.
     pub fn failure(&self) -> Option<FolderError> {
         self.failures.try_recv().ok()
     }
 
-    fn order(&self, order: Order) {
-        let _ = self.orders.as_ref().map(|orders| orders.send(order));
+    fn send(&self, message: Message) {
+        let _ = self.messages.as_ref().map(|messages| messages.send(message));
     }
 }
 
 impl Drop for RecoveryWriter {
     fn drop(&mut self) {
-        self.orders = None;
+        self.messages = None;
         let _ = self.writer.take().map(JoinHandle::join);
     }
 }
 
 struct Writer {
     dir: RecoveryDir,
-    /// There is one only while something is unsaved.
-    slot: Option<Slot>,
+    /// The file exists only while something is unsaved.
+    recovery_file: Option<RecoveryFile>,
     pending: Option<Baseline>,
     absorbed: Vec<AbandonedWork>,
 }
 
 impl Writer {
     #[expect(clippy::disallowed_methods, reason = "this paces writing, and is no part of a step")]
-    fn run(mut self, orders: &Receiver<Order>, mut report: impl FnMut(Result<()>)) {
+    fn run(mut self, messages: &Receiver<Message>, mut report: impl FnMut(Result<()>)) {
         let mut due = Instant::now();
         loop {
             let wait = due.saturating_duration_since(Instant::now());
-            let order = match self.pending {
-                None => orders.recv().map_err(RecvTimeoutError::from),
+            let message = match self.pending {
+                None => messages.recv().map_err(RecvTimeoutError::from),
                 Some(_) if wait.is_zero() => Err(RecvTimeoutError::Timeout),
-                Some(_) => orders.recv_timeout(wait),
+                Some(_) => messages.recv_timeout(wait),
             };
-            match order {
-                Ok(Order::Keep(baseline)) => self.pending = Some(baseline),
-                Ok(Order::Absorb(baseline, restored)) => {
+            match message {
+                Ok(Message::Keep(baseline)) => self.pending = Some(baseline),
+                Ok(Message::Absorb(baseline, restored)) => {
                     self.pending = Some(baseline);
                     self.absorbed.push(restored);
                 }
-                Ok(Order::Discard) => {
+                Ok(Message::Discard) => {
                     self.absorbed.into_iter().for_each(AbandonedWork::discard);
-                    return self.slot.into_iter().for_each(Slot::remove);
+                    return self.recovery_file.into_iter().for_each(RecoveryFile::remove);
                 }
                 Err(RecvTimeoutError::Timeout) => {
                     report(self.write());
@@ -118,15 +121,15 @@ impl Writer {
         }
     }
 
-    /// What could not be written stays pending, and is tried again.
+    /// Writes the pending work. After a failure, the work stays pending and is tried again.
     fn write(&mut self) -> Result<()> {
         let Some(work) = self.pending.as_ref().map(Baseline::unsaved) else { return Ok(()) };
         if work.is_empty() {
-            self.slot.take().into_iter().for_each(Slot::remove);
+            self.recovery_file.take().into_iter().for_each(RecoveryFile::remove);
         } else {
-            let slot = self.slot.take().filter(Slot::is_held);
-            let slot = slot.map_or_else(|| self.dir.new_slot(), Ok)?;
-            self.slot.insert(slot).write(&work)?;
+            let recovery_file = self.recovery_file.take().filter(RecoveryFile::is_held);
+            let recovery_file = recovery_file.map_or_else(|| self.dir.new_file(), Ok)?;
+            self.recovery_file.insert(recovery_file).write(&work)?;
         }
         self.pending = None;
         self.absorbed.drain(..).for_each(AbandonedWork::discard);

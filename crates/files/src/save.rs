@@ -1,11 +1,12 @@
-//! Saves a project's texts. No save replaces what another program has written unseen.
+//! Saves a project's text files. A save never replaces a version that another program wrote and the
+//! editor has not read.
 
 use std::io;
 
 use greenroom_model::document::Document;
 use greenroom_model::{Content, FilePath, History, Project};
 
-use crate::file_change::{FileChange, Source};
+use crate::file_change::{ByteSource, FileChange};
 use crate::{Folder, FolderError, Result, Transaction, project_file_in};
 
 impl Folder {
@@ -22,28 +23,30 @@ impl Folder {
         self.fill_from(project, None)
     }
 
-    /// Also copies the project's other files from `home`: sounds, images, and text that did not
-    /// decode.
+    /// Like [`fill`](Self::fill), but also copies the project's other files from `home`: sounds,
+    /// images, and text that did not decode.
     pub fn fill_from(&self, project: &Project, home: Option<&Self>) -> Result<()> {
         let mut transaction = self.begin()?;
         let mut files = Vec::from_iter(project.files());
-        // With its project file the folder opens, so a copy that was interrupted can be finished.
+        // The project file goes first. The folder then opens as a project, so an interrupted copy
+        // can be finished.
         files.sort_by_key(|file| *file.path() != FilePath::project());
         for file in files {
             if file.document().is_some() {
                 transaction.replace(file.path(), None, Some(file.content()), None)?;
                 continue;
             }
-            // What is missing or leads outside is a problem there, and is left out of the copy.
+            // A file that is missing or links outside is already a problem in the original, and is
+            // not copied.
             let source = home.and_then(|home| home.confine(file.path().as_str()).ok());
             if let Some(source) = source.filter(|path| path.is_file()) {
-                transaction.put(file.path().as_str(), Some(Source::File(source)), None)?;
+                transaction.put(file.path().as_str(), Some(ByteSource::File(source)), None)?;
             }
         }
         transaction.write("make the project")
     }
 
-    /// Puts the user's correction of a text in its place on disk, if that is still there.
+    /// Saves the user's fix of a broken file, provided that the broken version is still on disk.
     pub fn save_fix(&self, file: &FilePath, broken: &Document, mended: &Document) -> Result<()> {
         let [broken, mended] = [broken, mended].map(|text| Content::Text(text.clone()));
         let mut transaction = self.begin()?;
@@ -53,14 +56,14 @@ impl Folder {
 }
 
 impl Transaction {
-    /// Commits, with every unsaved file that can be saved. It returns the failures, whose edits
-    /// stay unsaved.
+    /// Commits with every unsaved file that can be saved, and returns the failures. The edits of a
+    /// failed file stay unsaved.
     pub fn save(mut self, name: &str, history: &mut History) -> Vec<FolderError> {
         let mut failures = self.add_unsaved(history);
         let files = self.saved.clone();
         match self.commit(name, history) {
             Ok(()) => {}
-            // The journal could not be written, which is as much one file's failure as another's.
+            // The journal could not be written, so every file has failed.
             Err(FolderError::Io(path, cause)) => failures.extend(files.iter().map(|file| {
                 let cause = io::Error::new(cause.kind(), format!("{}: {cause}", path.display()));
                 FolderError::NotSaved(file.to_string(), cause)
@@ -114,8 +117,8 @@ impl Transaction {
             return Err(FolderError::ChangedOnDisk(file.to_string()));
         }
         let old = match present {
-            Some(Content::Text(document)) => Some(Source::Bytes(document.to_bytes())),
-            Some(Content::Asset { .. }) => Some(Source::File(path)),
+            Some(Content::Text(document)) => Some(ByteSource::Bytes(document.to_bytes())),
+            Some(Content::Asset { .. }) => Some(ByteSource::File(path)),
             Some(Content::Unreadable { reason, .. }) => {
                 let reason = format!("it would replace a file that could not be read ({reason})");
                 return Err(FolderError::NotSaved(file.to_string(), io::Error::other(reason)));
@@ -123,11 +126,11 @@ impl Transaction {
             None => None,
         };
         let new = match wanted {
-            Some(Content::Text(document)) => Some(Source::Bytes(document.to_bytes())),
+            Some(Content::Text(document)) => Some(ByteSource::Bytes(document.to_bytes())),
             Some(_) => return Ok(()),
             None => None,
         };
         let moved_from = former_path.filter(|_| old.is_none()).map(ToString::to_string);
-        self.add(FileChange { file: self.folder.spelling(file), old, new, moved_from })
+        self.add(FileChange { file: self.folder.name_on_disk(file), old, new, moved_from })
     }
 }

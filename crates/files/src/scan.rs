@@ -1,4 +1,5 @@
-//! What a folder holds at one moment. The next survey reads only the files that may have changed.
+//! Scans a project's folder. Each scan reads only the files that may have changed since the last
+//! one.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs::Metadata;
@@ -11,59 +12,61 @@ use greenroom_model::{Content, FilePath, Project};
 use crate::{Folder, FolderError, Result};
 
 /// Some disks keep times to two seconds, so a younger file may change again and keep its stamp.
-const COARSEST_CLOCK: Duration = Duration::from_secs(2);
+const TIMESTAMP_RESOLUTION: Duration = Duration::from_secs(2);
 
+/// The contents of a project's folder at one moment.
 #[derive(Clone, Debug, Default)]
 pub struct FolderScan {
-    files: BTreeMap<FilePath, Found>,
+    files: BTreeMap<FilePath, ScannedFile>,
     /// Every folder in which a change may matter, with links resolved.
     pub(crate) folders: BTreeSet<PathBuf>,
-    /// A change to one path may then be a change to another.
+    /// Whether the folder has links. If so, a change to one path may also change another.
     has_links: bool,
 }
 
 #[derive(Clone, Debug)]
-struct Found {
+struct ScannedFile {
     content: Content,
-    stamp: Option<Stamp>,
-    /// Whether the same stamp, later, means the same content.
+    stamp: Option<FileStamp>,
+    /// Whether the file is old enough that an equal stamp in a later scan means equal content.
     is_settled: bool,
 }
 
-/// What can be told about a file without reading it.
+/// The size and times of a file, which can be compared without reading it.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Stamp {
+pub(crate) struct FileStamp {
     length: u64,
     modified: Option<SystemTime>,
-    /// Tells of a replacement that has brought its own time along, as a copy may.
-    replaced: Option<SystemTime>,
+    /// The status change time on Unix, and the creation time elsewhere. This reveals a replacement
+    /// that kept the old modification time, as a copy may.
+    changed_at: Option<SystemTime>,
 }
 
-impl Stamp {
+impl FileStamp {
     pub(crate) fn of(metadata: Metadata) -> Self {
         let (length, modified) = (metadata.len(), metadata.modified().ok());
-        Self { length, modified, replaced: replaced(&metadata) }
+        Self { length, modified, changed_at: changed_at(&metadata) }
     }
 
     fn is_settled(&self) -> bool {
-        let age = self.modified.max(self.replaced).and_then(|time| time.elapsed().ok());
-        age.is_some_and(|age| age > COARSEST_CLOCK)
+        let age = self.modified.max(self.changed_at).and_then(|time| time.elapsed().ok());
+        age.is_some_and(|age| age > TIMESTAMP_RESOLUTION)
     }
 }
 
 #[cfg(unix)]
-fn replaced(metadata: &Metadata) -> Option<SystemTime> {
+fn changed_at(metadata: &Metadata) -> Option<SystemTime> {
     use std::os::unix::fs::MetadataExt;
     let (seconds, nanoseconds) = (metadata.ctime().try_into(), metadata.ctime_nsec().try_into());
     SystemTime::UNIX_EPOCH.checked_add(Duration::new(seconds.ok()?, nanoseconds.ok()?))
 }
 
 #[cfg(not(unix))]
-fn replaced(metadata: &Metadata) -> Option<SystemTime> {
+fn changed_at(metadata: &Metadata) -> Option<SystemTime> {
     metadata.created().ok()
 }
 
-impl Found {
+impl ScannedFile {
     fn unreadable(error: &FolderError) -> Self {
         let content = Content::Unreadable { reason: error.to_string(), position: None };
         Self { content, stamp: None, is_settled: false }
@@ -83,14 +86,14 @@ impl Folder {
             };
             self.examine(&file, stamp, last).map(|found| (file, found))
         });
-        let closed = listing.closed_folders.into_iter();
-        let closed = closed.map(|(folder, error)| (folder, Found::unreadable(&error)));
+        let closed = listing.unreadable_folders.into_iter();
+        let closed = closed.map(|(folder, error)| (folder, ScannedFile::unreadable(&error)));
         let (folders, has_links) = (listing.folders, listing.has_links);
         FolderScan { files: files.chain(closed).collect(), folders, has_links }
     }
 
-    /// Reads these paths alone again. `None` unless each is an ordinary file that was there before,
-    /// or is nothing to the project, as the temporary file of a save is.
+    /// Reads only these paths again. Returns `None` unless each path is either a known regular file
+    /// or irrelevant to the project, as the temporary file of a save is.
     pub(crate) fn rescan_paths(
         &self,
         last: &FolderScan,
@@ -105,7 +108,7 @@ impl Folder {
                 (_, Ok(metadata)) if !metadata.is_file() => return None,
                 (None, _) => {}
                 (Some(file), metadata) => {
-                    let stamp = Stamp::of(metadata.ok()?);
+                    let stamp = FileStamp::of(metadata.ok()?);
                     *scan.files.get_mut(&file)? = self.examine(&file, Some(stamp), None)?;
                 }
             }
@@ -117,17 +120,17 @@ impl Folder {
     fn examine(
         &self,
         file: &FilePath,
-        stamp: Option<Stamp>,
-        last: Option<&Found>,
-    ) -> Option<Found> {
+        stamp: Option<FileStamp>,
+        last: Option<&ScannedFile>,
+    ) -> Option<ScannedFile> {
         if let Some(last) = last.filter(|last| last.is_settled && last.stamp == stamp) {
             return Some(last.clone());
         }
-        let is_settled = stamp.as_ref().is_some_and(Stamp::is_settled);
+        let is_settled = stamp.as_ref().is_some_and(FileStamp::is_settled);
         match self.read(file) {
-            Ok(content) => Some(Found { content, stamp, is_settled }),
+            Ok(content) => Some(ScannedFile { content, stamp, is_settled }),
             Err(FolderError::Io(_, error)) if error.kind() == io::ErrorKind::NotFound => None,
-            Err(error) => Some(Found::unreadable(&error)),
+            Err(error) => Some(ScannedFile::unreadable(&error)),
         }
     }
 }
@@ -136,7 +139,9 @@ impl FolderScan {
     pub fn project(&self) -> Result<Project> {
         let mut contents = self.contents();
         let missing = FolderError::Missing(FilePath::PROJECT.into());
-        contents.entry(FilePath::project()).or_insert_with(|| Found::unreadable(&missing).content);
+        contents
+            .entry(FilePath::project())
+            .or_insert_with(|| ScannedFile::unreadable(&missing).content);
         Ok(Project::new(contents)?)
     }
 
@@ -144,9 +149,9 @@ impl FolderScan {
         self.files.iter().map(|(file, found)| (file.clone(), found.content.clone())).collect()
     }
 
-    /// The sounds and images that were replaced, which their contents need not show.
+    /// The sounds and images that were replaced. Their `Content` may not show that.
     pub(crate) fn assets_replaced_since(&self, last: &Self) -> BTreeSet<FilePath> {
-        let is_replaced = |(file, found): &(&FilePath, &Found)| {
+        let is_replaced = |(file, found): &(&FilePath, &ScannedFile)| {
             file.kind().is_asset()
                 && last.files.get(file).is_some_and(|old| old.stamp != found.stamp)
         };

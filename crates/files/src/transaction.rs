@@ -6,20 +6,20 @@ use std::time::Duration;
 use greenroom_model::{FilePath, History};
 
 use crate::atomic::remove_leftovers;
-use crate::file_change::{FileChange, Source};
+use crate::file_change::{ByteSource, FileChange};
 use crate::lock::Lock;
 use crate::private::PRIVATE;
 use crate::{Folder, FolderError, InterruptedTransaction, Result};
 
-/// No other window or command writes to the project while this exists. Nothing is written before
-/// it is committed.
+/// A set of changes to a project's files, which are written together when they are committed. No
+/// other window or command writes to the project while a transaction exists.
 pub struct Transaction {
     pub(crate) folder: Folder,
     interrupted: Option<InterruptedTransaction>,
     steps: Vec<FileChange>,
     /// The position of each file's step.
     positions: HashMap<String, usize>,
-    /// The files that the history is told of afterwards.
+    /// The files to mark as saved in the history after the commit.
     pub(crate) saved: Vec<FilePath>,
     pub(crate) assets: Vec<FilePath>,
     _lock: Option<Lock>,
@@ -32,12 +32,12 @@ impl Folder {
         self.begin_within(Duration::from_secs(2))
     }
 
-    /// Like [`begin`](Self::begin), but waits as long as `patience`.
-    pub fn begin_within(&self, patience: Duration) -> Result<Transaction> {
+    /// Like [`begin`](Self::begin), but waits as long as `timeout`.
+    pub fn begin_within(&self, timeout: Duration) -> Result<Transaction> {
         if !self.root.is_dir() {
             return Err(FolderError::Gone(self.root.clone()));
         }
-        let lock = self.lock(patience)?;
+        let lock = self.lock(timeout)?;
         let listed = self.listing().folders.into_iter().filter_map(|path| self.relative(&path));
         for folder in listed.chain([PRIVATE.to_owned(), format!("{PRIVATE}/recovery")]) {
             self.confine_write(&folder).iter().for_each(|path| remove_leftovers(path));
@@ -61,12 +61,12 @@ impl Transaction {
     }
 
     /// What a file holds, counting the changes that were added so far.
-    pub(crate) fn current(&self, file: &str) -> Result<Option<Source>> {
+    pub(crate) fn current(&self, file: &str) -> Result<Option<ByteSource>> {
         if let Some(position) = self.positions.get(file) {
             return Ok(self.steps[*position].new.clone());
         }
         let path = self.folder.confine(file)?;
-        Ok(path.exists().then_some(Source::File(path)))
+        Ok(path.exists().then_some(ByteSource::File(path)))
     }
 
     pub(crate) fn add(&mut self, step: FileChange) -> Result<()> {
@@ -81,7 +81,8 @@ impl Transaction {
         Ok(())
     }
 
-    /// Makes the changes, and tells the history. `name` is shown if they are interrupted.
+    /// Makes the changes, and updates the history. `name` is shown to the user if the changes are
+    /// interrupted.
     pub fn commit(mut self, name: &str, history: &mut History) -> Result<()> {
         self.write(name)?;
         self.saved.iter().for_each(|file| history.mark_saved(file));
@@ -94,7 +95,7 @@ impl Transaction {
 
     pub(crate) fn write(&mut self, name: &str) -> Result<()> {
         let mut steps = std::mem::take(&mut self.steps);
-        // A moved file exists under its new name before it goes from under its old one.
+        // A moved file is written under its new name before its old name is removed.
         steps.sort_by_key(|step| step.new.is_none());
         self.folder.apply_all(name, &steps)
     }

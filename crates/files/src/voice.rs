@@ -1,4 +1,4 @@
-//! Brings recordings into a project, each to its line.
+//! Imports voice recordings into a project, and attaches each to its line.
 
 use std::collections::HashMap;
 use std::fmt;
@@ -7,22 +7,23 @@ use std::path::{Path, PathBuf};
 use greenroom_model::passage::{Passage, SOUND_EXTENSIONS};
 use greenroom_model::{Edit, FileKind, FilePath, Project};
 
-use crate::file_change::Source;
+use crate::file_change::ByteSource;
 use crate::{FolderError, Result, Transaction, at, audio};
 
 /// Folders below this depth are not searched, which also ends a loop of links.
-const DEEPEST: usize = 6;
+const MAX_DEPTH: usize = 6;
 
-/// By its name alone.
+/// Whether a path has the extension of a sound file.
 pub fn is_audio_file(path: &Path) -> bool {
     path.extension()
         .is_some_and(|own| SOUND_EXTENSIONS.iter().any(|end| own.eq_ignore_ascii_case(end)))
 }
 
-/// The sound files in a folder and below it, or the one that `path` is.
+/// The sound files in a folder and its subfolders. If `path` is a sound file, the list holds that
+/// file.
 pub fn audio_files_in(path: &Path) -> Result<Vec<PathBuf>> {
     fn search(path: &Path, depth: usize, found: &mut Vec<PathBuf>) -> Result<()> {
-        if path.is_dir() && depth < DEEPEST {
+        if path.is_dir() && depth < MAX_DEPTH {
             let entries = path.read_dir().map_err(at(path))?.flatten();
             let mut shown =
                 entries.filter(|entry| !entry.file_name().to_string_lossy().starts_with('.'));
@@ -41,47 +42,49 @@ pub fn audio_files_in(path: &Path) -> Result<Vec<PathBuf>> {
     Ok(found)
 }
 
-/// Which line each of some sound files is of.
+/// Sound files to import, each matched with its line or left out.
 #[derive(Clone, Debug, Default)]
 pub struct VoiceImport {
     pub matched: Vec<(PathBuf, Passage)>,
-    /// Each with the reason.
+    /// The files that are not imported, each with the reason.
     pub left_out: Vec<(PathBuf, &'static str)>,
     /// `None` for the language in which the lines are written.
     pub language: Option<String>,
 }
 
-/// `The_Toll.halt` and `the toll - halt` are one name.
-fn plain(name: &str) -> String {
+/// Normalises a name, so that `The_Toll.halt` and `the toll - halt` are equal.
+fn normalized_name(name: &str) -> String {
     let words = name.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
     Vec::from_iter(words).join(" ").to_lowercase()
 }
 
 fn stem(path: &Path) -> String {
-    plain(&path.file_stem().unwrap_or_default().to_string_lossy())
+    normalized_name(&path.file_stem().unwrap_or_default().to_string_lossy())
 }
 
 impl VoiceImport {
-    /// A file is named by its line's id, or as the line's present recording is.
+    /// Matches sound files to lines. A file must be named after its line's id, or after the line's
+    /// current recording.
     pub fn by_names(project: &Project, sounds: Vec<PathBuf>, language: Option<String>) -> Self {
         let passages = project.passages();
         let mut named = HashMap::<String, Vec<&Passage>>::new();
         for passage in passages.iter().filter(|passage| passage.is_spoken()) {
-            let (own, recorded) = (plain(&passage.id), stem(Path::new(&passage.file_name())));
+            let (own, recorded) =
+                (normalized_name(&passage.id), stem(Path::new(&passage.file_name())));
             for name in [(recorded != own).then_some(recorded), Some(own)].into_iter().flatten() {
                 named.entry(name).or_default().push(passage);
             }
         }
         let mut import = Self { language, ..Self::default() };
-        let mut namesakes = HashMap::<String, usize>::new();
-        sounds.iter().for_each(|sound| *namesakes.entry(stem(sound)).or_default() += 1);
+        let mut name_counts = HashMap::<String, usize>::new();
+        sounds.iter().for_each(|sound| *name_counts.entry(stem(sound)).or_default() += 1);
         for sound in sounds {
             let is_one = |lines: &[&Passage]| {
                 lines.iter().all(|line| line.file_name() == lines[0].file_name())
             };
             match named.get(&stem(&sound)) {
                 None => import.left_out.push((sound, "no line has that name")),
-                Some(_) if namesakes[&stem(&sound)] > 1 => {
+                Some(_) if name_counts[&stem(&sound)] > 1 => {
                     import.left_out.push((sound, "another of these files has the same name"));
                 }
                 Some(lines) if !is_one(lines) => {
@@ -115,46 +118,52 @@ impl fmt::Display for VoiceImport {
 }
 
 impl Transaction {
-    /// Copies the files in, and gives the edits that attach them. No recording is lost.
+    /// Copies the files in, and returns the edits that attach them. No existing recording is lost.
     pub fn import_voice(&mut self, project: &Project, import: &VoiceImport) -> Result<Vec<Edit>> {
         let mut edits = Vec::new();
         for (sound, line) in &import.matched {
             let audio = match &import.language {
-                Some(language) => self.dub(sound, line, language)?,
-                None => self.retake(project, sound, line)?,
+                Some(language) => self.add_dub(sound, line, language)?,
+                None => self.replace_original(project, sound, line)?,
             };
             edits.push(Edit::set(line.item.field("audio"), audio));
         }
         Ok(edits)
     }
 
-    /// Gives the path of the copy. The line's dubs go by that name too from now on.
-    fn retake(&mut self, project: &Project, sound: &Path, line: &Passage) -> Result<String> {
+    /// Imports a recording in the original language, and returns its path. The line's dubs are
+    /// copied to the new name too.
+    fn replace_original(
+        &mut self,
+        project: &Project,
+        sound: &Path,
+        line: &Passage,
+    ) -> Result<String> {
         let new = self.import_asset(FileKind::Audio, sound)?.id().to_owned();
         let renamed = Passage { audio: Some((*new).into()), ..line.clone() };
         for (language, dub) in line.audio.iter().flat_map(|old| project.dubs(old.as_str())) {
-            self.dub(&self.folder.confine(dub.as_str())?, &renamed, language)?;
+            self.add_dub(&self.folder.confine(dub.as_str())?, &renamed, language)?;
         }
         Ok(new)
     }
 
-    /// A dub is found by the name of the original, which this returns. One that it replaces is
-    /// kept beside it.
-    fn dub(&mut self, sound: &Path, line: &Passage, language: &str) -> Result<String> {
-        let (original, source) = (line.file_name(), Source::File(sound.to_owned()));
+    /// Imports a dubbed recording under the original's name, and returns that name. A dub that it
+    /// replaces is kept as a `.bak` file.
+    fn add_dub(&mut self, sound: &Path, line: &Passage, language: &str) -> Result<String> {
+        let (original, source) = (line.file_name(), ByteSource::File(sound.to_owned()));
         let stem = original.rsplit_once('.').map_or(&*original, |(stem, _)| stem);
         let extension = sound.extension().unwrap_or_default().to_string_lossy().to_lowercase();
         let file = FilePath::parse(&format!("audio/{language}/{stem}.{extension}"))
             .ok_or_else(|| FolderError::ForeignFile(sound.to_owned()))?;
-        let rivals = SOUND_EXTENSIONS.map(|end| format!("audio/{language}/{stem}.{end}"));
-        for rival in rivals.iter().filter_map(|path| FilePath::parse(path)) {
-            if let Some(present) = self.current(rival.as_str())?
-                && (rival != file || present.read()? != source.read()?)
+        let candidates = SOUND_EXTENSIONS.map(|end| format!("audio/{language}/{stem}.{end}"));
+        for candidate in candidates.iter().filter_map(|path| FilePath::parse(path)) {
+            if let Some(present) = self.current(candidate.as_str())?
+                && (candidate != file || present.read()? != source.read()?)
             {
-                let mut names = (1..).map(|number| format!("{rival}.{number}.bak"));
+                let mut names = (1..).map(|number| format!("{candidate}.{number}.bak"));
                 let aside = names.find(|name| !matches!(self.current(name), Ok(Some(_))));
-                self.rename(rival.as_str(), &aside.unwrap_or_default())?;
-                self.assets.push(rival);
+                self.rename(candidate.as_str(), &aside.unwrap_or_default())?;
+                self.assets.push(candidate);
             }
         }
         if self.current(file.as_str())?.is_none() {

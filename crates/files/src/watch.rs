@@ -1,8 +1,8 @@
-//! Hears of changes in a project's folder, and finds out what they mean for an open project.
+//! Watches a project's folder, and works out what a change means for an open project.
 //!
-//! An event only says where to look. What has changed is told by content, so a doubled event does
-//! no harm, a lost one is made up for by the next whole look, and the program's own saves are no
-//! change at all.
+//! An event only says where to look, and the content shows what has changed. So a repeated event
+//! does no harm, the next full scan makes up for a lost event, and the program's own saves count as
+//! no change.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
@@ -16,44 +16,54 @@ use notify_debouncer_full::{Config, DebounceEventResult, Debouncer, NoCache, new
 
 use crate::{Folder, FolderScan};
 
-/// The events of one save arrive within this.
-const QUIET: Duration = Duration::from_millis(40);
+/// The events of one save arrive within this time.
+const DEBOUNCE: Duration = Duration::from_millis(40);
 /// A file that is missing or broken may be in the middle of being saved, and is given this long.
 const GRACE: Duration = Duration::from_millis(100);
 const POLLING: Duration = Duration::from_millis(250);
 
 type Wake = Arc<dyn Fn() + Send + Sync>;
-/// The paths that events have named since the last look, or `None` if anything may have changed.
-type Heard = Arc<Mutex<Option<BTreeSet<PathBuf>>>>;
+/// The paths that events have named since the last scan, or `None` if anything may have changed.
+type ChangedPaths = Arc<Mutex<Option<BTreeSet<PathBuf>>>>;
 
+/// Watches a project's folder for changes that other programs make.
 pub struct Watcher {
     folder: Folder,
     wake: Wake,
-    heard: Heard,
-    means: Mutex<Means>,
+    changed: ChangedPaths,
+    mode: Mutex<WatchMode>,
 }
 
-enum Means {
+/// How the watcher learns of changes.
+enum WatchMode {
     NotYet,
-    Events(Box<Events>),
+    EventWatcher(Box<EventWatcher>),
     /// The system has no watches left. The thread that polls ends when this is dropped.
     Polling(#[expect(dead_code, reason = "it is only held")] Arc<()>),
 }
 
-/// Folders are watched, since editors save by rename; and one by one, since a project may share
-/// its folder with a repository or a whole game.
-struct Events {
+/// The system's file events. Folders are watched rather than files, since editors save by renaming.
+/// Each folder is watched separately, since a project may share its folder with a repository or a
+/// whole game.
+struct EventWatcher {
     debouncer: Debouncer<RecommendedWatcher, NoCache>,
     watched: BTreeMap<PathBuf, FileId>,
 }
 
 impl Watcher {
-    /// From the first [`rescan_all`](Self::look) on, another thread calls `wake` when one is due again.
+    /// Creates a watcher. After the first [`rescan_all`](Self::rescan_all), another thread calls
+    /// `wake` whenever a rescan is due.
     pub fn new(folder: Folder, wake: impl Fn() + Send + Sync + 'static) -> Self {
-        Self { folder, wake: Arc::new(wake), heard: Heard::default(), means: Means::NotYet.into() }
+        Self {
+            folder,
+            wake: Arc::new(wake),
+            changed: ChangedPaths::default(),
+            mode: WatchMode::NotYet.into(),
+        }
     }
 
-    /// Works out what is different on disk. It takes a while, so it is for a thread of its own.
+    /// Scans the whole folder, and works out what is different on disk. This is slow, so call it on
+    /// a background thread.
     pub fn rescan_all(
         &self,
         last: &FolderScan,
@@ -63,21 +73,21 @@ impl Watcher {
         self.compare(last, self.scan(last), baseline, inspect)
     }
 
-    /// Like [`rescan_all`](Self::look), but only where events have pointed, if that is enough. `last`
-    /// must be what the look or glance before this one gave.
+    /// Like [`rescan_all`](Self::rescan_all), but reads only the paths that events have named, if
+    /// that is enough. `last` must be the result of the previous rescan.
     pub fn rescan_changed(
         &self,
         last: &FolderScan,
         baseline: &Baseline,
         inspect: Inspection,
     ) -> (FolderScan, Reload) {
-        let paths = self.take_heard().filter(|paths| !paths.is_empty());
+        let paths = self.take_changed_paths().filter(|paths| !paths.is_empty());
         let scan = paths.and_then(|paths| self.folder.rescan_paths(last, &paths));
         self.compare(last, scan.unwrap_or_else(|| self.scan(last)), baseline, inspect)
     }
 
-    fn take_heard(&self) -> Option<BTreeSet<PathBuf>> {
-        self.heard.lock().unwrap_or_else(PoisonError::into_inner).replace(BTreeSet::new())
+    fn take_changed_paths(&self) -> Option<BTreeSet<PathBuf>> {
+        self.changed.lock().unwrap_or_else(PoisonError::into_inner).replace(BTreeSet::new())
     }
 
     fn compare(
@@ -102,43 +112,44 @@ impl Watcher {
         compare(self.scan(&scan))
     }
 
-    /// A folder may change between being read and being watched, so a new one is read again.
+    /// Scans and watches the folders. A folder may change between being read and being watched, so
+    /// a new folder is read again.
     fn scan(&self, last: &FolderScan) -> FolderScan {
-        self.take_heard();
+        self.take_changed_paths();
         let mut scan = self.folder.scan(last);
-        while self.cover(&scan.folders) {
+        while self.watch_folders(&scan.folders) {
             scan = self.folder.scan(&scan);
         }
         scan
     }
 
-    /// Says whether any of the folders was not watched before.
-    fn cover(&self, folders: &BTreeSet<PathBuf>) -> bool {
-        let mut means = self.means.lock().unwrap_or_else(PoisonError::into_inner);
-        let covered = match &mut *means {
-            Means::NotYet => Events::start(self).map(|events| {
-                *means = Means::Events(events.into());
+    /// Watches the folders, and returns whether any of them was not watched before.
+    fn watch_folders(&self, folders: &BTreeSet<PathBuf>) -> bool {
+        let mut mode = self.mode.lock().unwrap_or_else(PoisonError::into_inner);
+        let found_new = match &mut *mode {
+            WatchMode::NotYet => EventWatcher::start(self).map(|events| {
+                *mode = WatchMode::EventWatcher(events.into());
                 true
             }),
-            Means::Events(events) => events.cover(folders),
-            Means::Polling(_) => Ok(false),
+            WatchMode::EventWatcher(events) => events.watch_folders(folders),
+            WatchMode::Polling(_) => Ok(false),
         };
-        covered.unwrap_or_else(|_| {
-            *means = Means::Polling(poll(self.folder.clone(), self.wake.clone()));
-            *self.heard.lock().unwrap_or_else(PoisonError::into_inner) = None;
+        found_new.unwrap_or_else(|_| {
+            *mode = WatchMode::Polling(poll(self.folder.clone(), self.wake.clone()));
+            *self.changed.lock().unwrap_or_else(PoisonError::into_inner) = None;
             true
         })
     }
 }
 
-impl Events {
+impl EventWatcher {
     fn start(watcher: &Watcher) -> notify::Result<Self> {
-        // Reading is left out, or each look would call for another.
+        // Read events are left out, or each scan would cause another.
         let options = notify::Config::default().with_event_kinds(EventKindMask::CORE);
-        let config = Config::default().with_timeout(QUIET).with_notify_config(options);
-        let (root, wake, heard) =
-            (watcher.folder.root.clone(), watcher.wake.clone(), watcher.heard.clone());
-        let hear = move |events: DebounceEventResult| {
+        let config = Config::default().with_timeout(DEBOUNCE).with_notify_config(options);
+        let (root, wake, changed) =
+            (watcher.folder.root.clone(), watcher.wake.clone(), watcher.changed.clone());
+        let on_events = move |events: DebounceEventResult| {
             let events = events.ok().filter(|events| !events.iter().any(|own| own.need_rescan()));
             let paths = events.map(|events| {
                 let paths = events.into_iter().flat_map(|event| event.event.paths);
@@ -147,19 +158,22 @@ impl Events {
             if paths.as_ref().is_some_and(Vec::is_empty) {
                 return;
             }
-            let mut heard = heard.lock().unwrap_or_else(PoisonError::into_inner);
-            match (heard.as_mut(), paths) {
-                (Some(heard), Some(paths)) => heard.extend(paths),
-                _ => *heard = None,
+            let mut changed = changed.lock().unwrap_or_else(PoisonError::into_inner);
+            match (changed.as_mut(), paths) {
+                (Some(changed), Some(paths)) => changed.extend(paths),
+                _ => *changed = None,
             }
-            drop(heard);
+            drop(changed);
             wake();
         };
-        Ok(Self { debouncer: new_debouncer_opt(config, hear, NoCache)?, watched: BTreeMap::new() })
+        Ok(Self {
+            debouncer: new_debouncer_opt(config, on_events, NoCache)?,
+            watched: BTreeMap::new(),
+        })
     }
 
-    fn cover(&mut self, folders: &BTreeSet<PathBuf>) -> notify::Result<bool> {
-        // A watch ends with its folder, or goes along when that is moved.
+    fn watch_folders(&mut self, folders: &BTreeSet<PathBuf>) -> notify::Result<bool> {
+        // A watch ends when its folder is deleted, and follows the folder when it is moved.
         let live = self.debouncer.watched_paths()?.into_iter().map(|watch| watch.path);
         let live = BTreeSet::from_iter(live);
         self.watched.retain(|path, id| {
@@ -176,7 +190,7 @@ impl Events {
             let Some(id) = is_new.then(|| get_file_id(path).ok()).flatten() else { continue };
             match self.debouncer.watch(path, RecursiveMode::NonRecursive) {
                 Ok(()) => _ = self.watched.insert(path.clone(), id),
-                // One that has just gone, or that may not be read, has nothing to tell.
+                // A folder that has just gone, or that may not be read, needs no watch.
                 Err(_) if path.read_dir().is_err() => {}
                 Err(error) => return Err(error),
             }
@@ -185,7 +199,7 @@ impl Events {
     }
 }
 
-/// A file beside the project file, such as a game's log, that cannot be one of the project's.
+/// Whether a path is an unrelated file beside the project file, such as a game's log.
 fn is_foreign(root: &Path, path: &Path) -> bool {
     let is_ours = |end: &std::ffi::OsStr| {
         ["ron", "rhai", "csv"].iter().any(|ours| end.eq_ignore_ascii_case(ours))
@@ -212,7 +226,7 @@ fn poll(folder: Folder, wake: Wake) -> Arc<()> {
 mod tests {
     use super::*;
 
-    /// No test can use up the system's watches, so this one starts from within.
+    /// No test can use up the system's watches, so this test calls `poll` directly.
     #[test]
     fn polling_tells_of_a_change_and_ends_with_its_owner() {
         let home = tempfile::tempdir().unwrap();

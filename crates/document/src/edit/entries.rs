@@ -2,17 +2,18 @@
 
 use std::ops::Range;
 
-use super::{Change, Draft, Edited};
-use crate::extent::Extent;
+use super::{Draft, EditResult, Replacement};
+use crate::extent::EntryExtent;
 use crate::snippet::reindent;
 use crate::span::{begins_line, indent_at, line_start};
 use crate::{Node, NodeKind, Snippet, layout};
 
+/// What happens to the comments of an entry that is removed.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Comments {
-    /// They describe an item, and go with it.
+pub(super) enum CommentPolicy {
+    /// The comments describe an item, and are removed with it.
     Remove,
-    /// A field only went back to its default: what was said about it may still matter.
+    /// The comments stay: the field only went back to its default, and they may still matter.
     Keep,
 }
 
@@ -23,13 +24,13 @@ impl Draft {
         position: usize,
         key: &str,
         snippet: &Snippet,
-    ) -> Edited {
+    ) -> EditResult {
         let node = self.node(container);
         let count = node.child_count();
         let Some(neighbour) = node.children().nth(position.min(count.saturating_sub(1))) else {
             return self.insert_first(container, key, snippet);
         };
-        let (text, extent) = (self.document.text(), Extent::of(neighbour));
+        let (text, extent) = (self.document.text(), EntryExtent::of(neighbour));
         if begins_line(text, extent.start()) {
             let indent = indent_at(text, extent.start());
             let lines = snippet.lines(key, &self.style, indent);
@@ -44,7 +45,7 @@ impl Draft {
             Some(entry) if position < count => {
                 self.replace(vec![insertion(extent.start(), entry + ", ")])
             }
-            // Not before a comment, which would then be the new entry's.
+            // An entry must not be added before a trailing comment, which would then belong to it.
             Some(entry) if extent.after.is_empty() => {
                 self.replace(vec![insertion(extent.body.end, format!(", {entry}"))])
             }
@@ -55,14 +56,20 @@ impl Draft {
         }
     }
 
-    /// The entry as text that can stand in the middle of a line, if it can.
+    /// The entry as text for the middle of a line. `None` if it has comments or needs several
+    /// lines.
     fn one_line(&self, key: &str, snippet: &Snippet) -> Option<String> {
         let text = snippet.text(&self.style, "", 0);
         let is_plain = snippet.above.is_empty() && snippet.after.is_empty() && !text.contains('\n');
         is_plain.then(|| format!("{key}{text}"))
     }
 
-    fn after_last(&self, container: Node<'_>, last: &Extent, lines: String) -> Vec<Change> {
+    fn after_last(
+        &self,
+        container: Node<'_>,
+        last: &EntryExtent,
+        lines: String,
+    ) -> Vec<Replacement> {
         let text = self.document.text();
         let mut changes = Vec::new();
         let end = match last.comma {
@@ -83,7 +90,7 @@ impl Draft {
         changes
     }
 
-    fn insert_first(&mut self, container: usize, key: &str, snippet: &Snippet) -> Edited {
+    fn insert_first(&mut self, container: usize, key: &str, snippet: &Snippet) -> EditResult {
         let (node, value) = (self.node(container), snippet.value());
         let wants_a_line = match node.kind() {
             NodeKind::Map => true,
@@ -105,20 +112,20 @@ impl Draft {
         let indent = format!("{margin}{}", self.style.unit);
         let lines = snippet.lines(key, &self.style, &indent);
         let space = space_before(text, node.inside().end);
-        // A blank line keeps a comment that stood alone from becoming the new entry's.
+        // A blank line keeps a free-standing comment from attaching to the new entry.
         let alone = &text[node.inside().start..space.start];
         let gap = if alone.contains('\n') { newline } else { "" };
         self.replace(vec![(space, format!("{gap}{newline}{indent}{lines}{newline}{margin}"))])
     }
 
     /// Gives each entry of a container a line of its own.
-    pub(super) fn break_up(&mut self, container: usize) -> Edited {
+    pub(super) fn break_up(&mut self, container: usize) -> EditResult {
         let (text, node) = (self.document.text(), self.node(container));
         let (margin, newline) = (indent_at(text, node.span().start), self.style.newline);
         let indent = format!("{margin}{}", self.style.unit);
         let mut changes = Vec::new();
         for child in node.children() {
-            let extent = Extent::of(child);
+            let extent = EntryExtent::of(child);
             if !begins_line(text, extent.start()) {
                 changes.push((space_before(text, extent.start()), format!("{newline}{indent}")));
                 if child.source().contains('\n') {
@@ -136,17 +143,19 @@ impl Draft {
         self.replace(changes)
     }
 
-    pub(super) fn remove_entry(&mut self, index: usize, comments: Comments) -> Edited {
+    pub(super) fn remove_entry(&mut self, index: usize, comments: CommentPolicy) -> EditResult {
         let (text, node) = (self.document.text(), self.node(index));
-        let mut extent = Extent::of(node);
-        if comments == Comments::Keep {
+        let mut extent = EntryExtent::of(node);
+        if comments == CommentPolicy::Keep {
             extent.above.clear();
             extent.after.clear();
         }
         let (start, mut end) = (extent.start(), extent.end(text));
         let mut changes = Vec::new();
         if let Some(comma) = extent.comma {
-            if comments == Comments::Keep && !text[extent.body.end..comma.start].trim().is_empty() {
+            if comments == CommentPolicy::Keep
+                && !text[extent.body.end..comma.start].trim().is_empty()
+            {
                 end = extent.body.end;
             }
             if comma.start >= end {
@@ -163,7 +172,8 @@ impl Draft {
             None if begins_line(text, start) || !rest.starts_with([')', ']', '}']) => start..next,
             _ => {
                 let space = space_before(text, start);
-                let comma = node.previous_sibling().and_then(|before| Extent::of(before).comma);
+                let comma =
+                    node.previous_sibling().and_then(|before| EntryExtent::of(before).comma);
                 let stranded =
                     comma.filter(|comma| extent.comma.is_none() && comma.end == space.start);
                 stranded.map_or(space.start, |comma| comma.start)..end
@@ -174,11 +184,11 @@ impl Draft {
     }
 }
 
-fn insertion(at: usize, text: String) -> Change {
+fn insertion(at: usize, text: String) -> Replacement {
     (at..at, text)
 }
 
-fn removal(range: Range<usize>) -> Change {
+fn removal(range: Range<usize>) -> Replacement {
     (range, String::new())
 }
 

@@ -1,18 +1,18 @@
-//! Brings a value in the text to a new value part by part, so that the rest is not rewritten.
+//! Changes a value in the text part by part, so that the unchanged parts are not rewritten.
 
 use std::collections::{HashMap, VecDeque};
 
-use super::entries::Comments;
-use super::{Change, Draft, Edited};
+use super::entries::CommentPolicy;
+use super::{Draft, EditResult, Replacement};
 use crate::span::{indent_at, line_start};
 use crate::{Node, NodeKind, Value, layout};
 
-/// Each entry that comes or goes costs a reading of the file. Beyond this many, a list with no
-/// comments to keep is written anew.
-const MOST_ENTRIES_PATCHED: usize = 32;
+/// Each added or removed entry costs one parse of the file. Beyond this many, a list with no
+/// comments is rewritten whole.
+const MAX_ENTRIES_PATCHED: usize = 32;
 
 impl Draft {
-    pub(super) fn patch(&mut self, index: usize, new: &Value) -> Edited {
+    pub(super) fn patch(&mut self, index: usize, new: &Value) -> EditResult {
         let node = self.node(index).unwrapped();
         let (index, mut changes) = (node.index(), Vec::new());
         if differs_only_in_plain_values(node, new, &mut changes) {
@@ -33,7 +33,7 @@ impl Draft {
         }
     }
 
-    fn rename(&mut self, index: usize, name: &str) -> Edited {
+    fn rename(&mut self, index: usize, name: &str) -> EditResult {
         let node = self.node(index);
         if node.name() == name {
             return Ok(());
@@ -41,15 +41,15 @@ impl Draft {
         self.replace(vec![(node.name_span().range(), name.to_owned())])
     }
 
-    fn rewrite(&mut self, index: usize, new: &Value) -> Edited {
+    fn rewrite(&mut self, index: usize, new: &Value) -> EditResult {
         let (text, span) = (self.document.text(), self.node(index).span());
         let column = span.start - line_start(text, span.start);
         let written = self.style.text(new, indent_at(text, span.start), column);
         self.replace(vec![(span.range(), written)])
     }
 
-    /// A key that stands twice is matched in order, so that neither value is lost.
-    fn patch_fields(&mut self, index: usize, new: &[(String, Value)]) -> Edited {
+    /// A key that appears twice is matched in order, so that neither value is lost.
+    fn patch_fields(&mut self, index: usize, new: &[(String, Value)]) -> EditResult {
         let node = self.node(index);
         let in_record = node.kind() == NodeKind::Record;
         let mut unmatched: HashMap<_, VecDeque<_>> = HashMap::new();
@@ -67,7 +67,7 @@ impl Draft {
                 None => added.push((next, layout::key(name, in_record), value)),
             }
         }
-        // From the last to the first, since a change moves what comes after it.
+        // The fields are patched from last to first, since a change moves what comes after it.
         kept.sort_by_key(|(child, _)| *child);
         kept.into_iter().rev().try_for_each(|(child, value)| self.patch(child, value))?;
         added.sort_by_key(|(position, ..)| *position);
@@ -77,11 +77,13 @@ impl Draft {
         }
         let children = self.node(index).children().map(Node::index).zip(stays);
         let gone: Vec<_> = children.filter(|(_, stays)| !stays).collect();
-        gone.into_iter().rev().try_for_each(|(child, _)| self.remove_entry(child, Comments::Keep))
+        gone.into_iter()
+            .rev()
+            .try_for_each(|(child, _)| self.remove_entry(child, CommentPolicy::Keep))
     }
 
     /// Leaves alone the entries that are the same at either end.
-    fn patch_items(&mut self, index: usize, old: &[Value], new: &[Value]) -> Edited {
+    fn patch_items(&mut self, index: usize, old: &[Value], new: &[Value]) -> EditResult {
         let whole = new;
         let same = |(old, new): &(&Value, &Value)| old == new;
         let head = old.iter().zip(new).take_while(same).count();
@@ -89,7 +91,7 @@ impl Draft {
         let tail = old.iter().rev().zip(new.iter().rev()).take_while(same).count();
         let (old, new) = (&old[..old.len() - tail], &new[..new.len() - tail]);
         let node = self.node(index);
-        if old.len().max(new.len()) > MOST_ENTRIES_PATCHED
+        if old.len().max(new.len()) > MAX_ENTRIES_PATCHED
             && node.kind() == NodeKind::List
             && !node.has_comments()
         {
@@ -100,7 +102,7 @@ impl Draft {
             let child = self.node(index).children().nth(position).map(Node::index);
             match (child.filter(|_| offset < old.len()), new.get(offset)) {
                 (Some(child), Some(value)) => self.patch(child, value)?,
-                (Some(child), None) => self.remove_entry(child, Comments::Remove)?,
+                (Some(child), None) => self.remove_entry(child, CommentPolicy::Remove)?,
                 (None, Some(value)) => {
                     self.insert_entry(index, position, "", &value.clone().into())?;
                 }
@@ -111,8 +113,13 @@ impl Draft {
     }
 }
 
-/// If so, `changes` gains all that is to be done, which then costs one reading of the file.
-fn differs_only_in_plain_values(node: Node<'_>, new: &Value, changes: &mut Vec<Change>) -> bool {
+/// Whether only scalar values differ. If so, `changes` gains every replacement, and they cost one
+/// parse together.
+fn differs_only_in_plain_values(
+    node: Node<'_>,
+    new: &Value,
+    changes: &mut Vec<Replacement>,
+) -> bool {
     let node = node.unwrapped();
     match (node.kind(), new) {
         (

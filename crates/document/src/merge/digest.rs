@@ -1,4 +1,5 @@
-//! What a part says, comments included, without its layout: equal digests mean no change.
+//! Digests: a part's content and comments without its layout. Equal digests mean that nothing
+//! changed.
 
 use std::fmt::Write as _;
 
@@ -13,7 +14,7 @@ impl Tree<'_> {
         self.digest_without(&|_| false)
     }
 
-    /// A list or map that is empty without the parts that are left out is left out too.
+    /// The digest without some parts. A list or map that is then empty is left out too.
     pub(super) fn digest_without(&self, is_left_out: &dyn Fn(&Part<'_>) -> bool) -> String {
         match self.node {
             Some(node) if !self.close.is_empty() => {
@@ -39,10 +40,10 @@ impl Part<'_> {
 
     pub(super) fn digest_without(&self, is_left_out: &dyn Fn(&Part<'_>) -> bool) -> String {
         let mut digest = self.tree.digest_without(is_left_out);
-        let remarks = self.above.iter().chain(&self.after).map(|remark| remark.text);
+        let comment_list = self.above.iter().chain(&self.after).map(|comment| comment.text);
         let within = [self.key.split_once('/').map_or("", |(_, rest)| rest), self.before_comma];
-        for remark in remarks.chain(within).map(str::trim).filter(|text| !text.is_empty()) {
-            let _ = write!(digest, "{remark:?}");
+        for comment in comment_list.chain(within).map(str::trim).filter(|text| !text.is_empty()) {
+            let _ = write!(digest, "{comment:?}");
         }
         if digest.is_empty() {
             return digest;

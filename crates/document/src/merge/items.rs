@@ -1,4 +1,4 @@
-//! Decides, for each item with an id, whether it stays and in which list it stands.
+//! Decides, for each item with an id, whether it is kept and which list it belongs in.
 
 use std::collections::HashMap;
 
@@ -19,15 +19,15 @@ pub fn old_ids(old: &Document, new: &Document) -> HashMap<String, String> {
 /// An item as one version has it.
 pub(super) struct Item<'t> {
     pub part: &'t Part<'t>,
-    /// The list that it stands in.
-    home: Path,
+    /// The list that holds the item.
+    list: Path,
 }
 
 /// The items of one version, each under the id that it has in the base, if it is there.
 #[derive(Default)]
 pub(super) struct Items<'t> {
     by_id: HashMap<String, Item<'t>>,
-    /// What a renamed item was called.
+    /// The old id of each renamed item, by its new id.
     old_ids: HashMap<String, String>,
 }
 
@@ -51,22 +51,22 @@ impl<'t> Items<'t> {
         tree.entries().filter(|part| !part.tree.close.is_empty()).all(|part| match self.id(part) {
             Some(id) => {
                 self.gather(&part.tree, &Path::item(&id))
-                    && self.by_id.insert(id, Item { part, home: path.clone() }).is_none()
+                    && self.by_id.insert(id, Item { part, list: path.clone() }).is_none()
             }
             None => self.gather(&part.tree, &path_of(part, path)),
         })
     }
 
-    /// An item was renamed if it is gone, and a new one in its list is the same but for its id
-    /// and for the `key` that keeps its translations, or has a `key` that names it.
+    /// Finds renamed items. A missing item counts as renamed if a new item in its list differs only
+    /// in its id and its translation `key`, or if a new item's `key` names it.
     fn renamed(&self, base: &Self, other: &Self) -> HashMap<String, String> {
-        let is_naming = |part: &Part<'_>| {
+        let is_identifying_field = |part: &Part<'_>| {
             part.tree.node.is_some_and(|node| matches!(&*node.key(), "id" | "number" | "key"))
         };
         let only_in = |these: &Self, those: &Self| {
             let mut alike: HashMap<_, Vec<String>> = HashMap::new();
             for (id, item) in these.by_id.iter().filter(|(id, _)| !those.by_id.contains_key(*id)) {
-                let likeness = (item.home.clone(), item.part.digest_without(&is_naming));
+                let likeness = (item.list.clone(), item.part.digest_without(&is_identifying_field));
                 alike.entry(likeness).or_default().push(id.clone());
             }
             alike
@@ -105,7 +105,7 @@ impl<'t> Items<'t> {
     }
 }
 
-/// The path of a part that is no item, in a tree at `path`.
+/// The path of a part that is not an item, in a tree at `path`.
 pub(super) fn path_of(part: &Part<'_>, path: &Path) -> Path {
     match part.tree.node.and_then(|node| Some((node, node.parent()?.kind()))) {
         Some((node, NodeKind::Record | NodeKind::Map)) => path.field(&node.key()),
@@ -114,21 +114,22 @@ pub(super) fn path_of(part: &Part<'_>, path: &Path) -> Path {
     }
 }
 
+/// What the merge does with an item.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Fate {
+pub(super) enum ItemOutcome {
     Gone,
-    /// It stays as this side has it.
+    /// The item is kept as this side has it.
     Taken(Side),
     Merged,
 }
 
-/// One merge of three versions, under way.
+/// The state of one merge in progress.
 pub(super) struct Merger<'t, 'u, 'c> {
     pub items: &'t Versions<Items<'t>>,
     pub style: &'t Style,
     pub resolver: &'u mut ConflictResolver<'c>,
-    fates: HashMap<String, Fate>,
-    homes: HashMap<String, Option<&'t Path>>,
+    outcomes: HashMap<String, ItemOutcome>,
+    lists: HashMap<String, Option<&'t Path>>,
 }
 
 impl<'t, 'u, 'c> Merger<'t, 'u, 'c> {
@@ -137,7 +138,7 @@ impl<'t, 'u, 'c> Merger<'t, 'u, 'c> {
         style: &'t Style,
         resolver: &'u mut ConflictResolver<'c>,
     ) -> Self {
-        Self { items, style, resolver, fates: HashMap::new(), homes: HashMap::new() }
+        Self { items, style, resolver, outcomes: HashMap::new(), lists: HashMap::new() }
     }
 
     pub fn versions(&self, id: &str) -> Versions<Option<&'t Item<'t>>> {
@@ -156,101 +157,104 @@ impl<'t, 'u, 'c> Merger<'t, 'u, 'c> {
     }
 
     /// How many items the merged text must hold.
-    pub fn survivors(&mut self) -> usize {
+    pub fn count_kept_items(&mut self) -> usize {
         let Versions { ours, theirs, .. } = self.items;
         let only_theirs = theirs.by_id.keys().filter(|id| !ours.by_id.contains_key(*id));
         let mut ids = Vec::from_iter(ours.by_id.keys().chain(only_theirs));
         ids.sort();
-        ids.into_iter().filter(|id| self.fate(id) != Fate::Gone).count()
+        ids.into_iter().filter(|id| self.outcome(id) != ItemOutcome::Gone).count()
     }
 
-    pub fn fate(&mut self, id: &str) -> Fate {
-        if let Some(fate) = self.fates.get(id) {
-            return *fate;
+    pub fn outcome(&mut self, id: &str) -> ItemOutcome {
+        if let Some(outcome) = self.outcomes.get(id) {
+            return *outcome;
         }
         let versions = self.versions(id);
-        let fate = match (versions.ours, versions.theirs) {
-            (Some(_), Some(_)) => self.fate_of_shared(id),
-            (Some(item), None) => self.fate_of_own(id, item, Side::Ours),
-            (None, Some(item)) => self.fate_of_own(id, item, Side::Theirs),
-            (None, None) => Fate::Gone,
+        let outcome = match (versions.ours, versions.theirs) {
+            (Some(_), Some(_)) => self.outcome_if_on_both_sides(id),
+            (Some(item), None) => self.outcome_if_on_one_side(id, item, Side::Ours),
+            (None, Some(item)) => self.outcome_if_on_one_side(id, item, Side::Theirs),
+            (None, None) => ItemOutcome::Gone,
         };
-        self.fates.insert(id.to_owned(), fate);
-        fate
+        self.outcomes.insert(id.to_owned(), outcome);
+        outcome
     }
 
     /// The fields of two kinds of item, or of two new ones that share an id, must not be mixed.
-    fn fate_of_shared(&mut self, id: &str) -> Fate {
+    fn outcome_if_on_both_sides(&mut self, id: &str) -> ItemOutcome {
         let parts = self.versions(id).map(|item| item.map(|item| item.part));
         let names = parts.map(|part| part.map(|part| part.tree.name()));
         let is_same_kind = names.ours == names.theirs;
         let values = || parts.map(|part| Some(part?.tree.node?.value().to_string()));
         if is_same_kind && (parts.base.is_some() || values().changed_side().is_some()) {
-            return Fate::Merged;
+            return ItemOutcome::Merged;
         }
         let kind = if parts.base.is_some() { ConflictKind::Value } else { ConflictKind::Added };
         let changed_side = parts.map(|part| part.map(Part::digest)).changed_side();
-        Fate::Taken(changed_side.unwrap_or_else(|| self.resolve(&Path::item(id), kind, parts)))
+        ItemOutcome::Taken(
+            changed_side.unwrap_or_else(|| self.resolve(&Path::item(id), kind, parts)),
+        )
     }
 
-    /// For an item that only `side` has.
-    fn fate_of_own(&mut self, id: &str, item: &Item<'_>, side: Side) -> Fate {
-        if !self.stands(&item.home, side) {
-            return Fate::Gone;
+    /// The outcome for an item that only `side` has.
+    fn outcome_if_on_one_side(&mut self, id: &str, item: &Item<'_>, side: Side) -> ItemOutcome {
+        if !self.is_list_kept(&item.list, side) {
+            return ItemOutcome::Gone;
         }
         let versions = self.versions(id);
-        // One clash speaks for an item and for all that went with it.
-        let is_with_its_owner = item.home.item.as_deref().is_some_and(|owner| {
-            self.versions(owner).base.is_some() && self.fate(owner) == Fate::Taken(side)
+        // One conflict covers an item and everything inside it.
+        let is_with_its_owner = item.list.item.as_deref().is_some_and(|owner| {
+            self.versions(owner).base.is_some() && self.outcome(owner) == ItemOutcome::Taken(side)
         });
         let (kind, parts) =
             (ConflictKind::Removed(side.other()), versions.map(|it| Some(it?.part)));
         let stays = versions.base.is_none()
             || is_with_its_owner
-            || (self.is_touched(id, side) && self.resolve(&Path::item(id), kind, parts) == side);
-        if stays { Fate::Taken(side) } else { Fate::Gone }
+            || (self.has_changes(id, side) && self.resolve(&Path::item(id), kind, parts) == side);
+        if stays { ItemOutcome::Taken(side) } else { ItemOutcome::Gone }
     }
 
     /// Whether a list that `side` has is in the merged text.
-    fn stands(&mut self, list: &Path, side: Side) -> bool {
-        let fate = list.item.as_deref().map_or(Fate::Merged, |owner| self.fate(owner));
-        fate == Fate::Merged || fate == Fate::Taken(side)
+    fn is_list_kept(&mut self, list: &Path, side: Side) -> bool {
+        let outcome = list.item.as_deref().map_or(ItemOutcome::Merged, |owner| self.outcome(owner));
+        outcome == ItemOutcome::Merged || outcome == ItemOutcome::Taken(side)
     }
 
     /// Whether work of `side` would be lost with this item.
-    fn is_touched(&self, id: &str, side: Side) -> bool {
+    fn has_changes(&self, id: &str, side: Side) -> bool {
         let versions = self.versions(id);
         let (Some(old), Some(new)) = (versions.base, versions.side(side)) else { return true };
         let is_item = |part: &Part<'_>| part.tree.node.and_then(Node::item_key).is_some();
         let children = || self.items.each_ref().side(side).children(&new.part.tree);
-        old.home != new.home
+        old.list != new.list
             || (versions.side(side.other()).is_none()
                 && (old.part.digest_without(&is_item) != new.part.digest_without(&is_item)
-                    || children().iter().any(|child| self.is_touched(child, side))))
+                    || children().iter().any(|child| self.has_changes(child, side))))
     }
 
-    /// The list in which an item stands, if it stays.
-    pub fn home(&mut self, id: &str) -> Option<&'t Path> {
-        if let Some(home) = self.homes.get(id) {
-            return *home;
+    /// The list that an item belongs in, if the item is kept.
+    pub fn list_of(&mut self, id: &str) -> Option<&'t Path> {
+        if let Some(list) = self.lists.get(id) {
+            return *list;
         }
-        let homes = self.versions(id).map(|item| item.map(|item| &item.home));
-        let home = match (self.fate(id), homes.ours, homes.theirs) {
-            (Fate::Gone, ..) => None,
-            (Fate::Taken(side), ..) if homes.base.is_none() => homes.side(side),
-            (_, Some(ours), Some(theirs)) if ours != theirs => homes.side(
-                match (self.stands(ours, Side::Ours), self.stands(theirs, Side::Theirs)) {
-                    (true, false) if homes.changed_side().is_some() => Side::Ours,
-                    (false, true) if homes.changed_side().is_some() => Side::Theirs,
-                    _ => homes.changed_side().unwrap_or_else(|| {
-                        let text = |side| homes.side(side).map(Path::to_string).unwrap_or_default();
+        let lists = self.versions(id).map(|item| item.map(|item| &item.list));
+        let list = match (self.outcome(id), lists.ours, lists.theirs) {
+            (ItemOutcome::Gone, ..) => None,
+            (ItemOutcome::Taken(side), ..) if lists.base.is_none() => lists.side(side),
+            (_, Some(ours), Some(theirs)) if ours != theirs => lists.side(
+                match (self.is_list_kept(ours, Side::Ours), self.is_list_kept(theirs, Side::Theirs))
+                {
+                    (true, false) if lists.changed_side().is_some() => Side::Ours,
+                    (false, true) if lists.changed_side().is_some() => Side::Theirs,
+                    _ => lists.changed_side().unwrap_or_else(|| {
+                        let text = |side| lists.side(side).map(Path::to_string).unwrap_or_default();
                         self.resolver.resolve(&Path::item(id), ConflictKind::Place, text)
                     }),
                 },
             ),
             (_, ours, theirs) => ours.or(theirs),
         };
-        self.homes.insert(id.to_owned(), home);
-        home
+        self.lists.insert(id.to_owned(), list);
+        list
     }
 }

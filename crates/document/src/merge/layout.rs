@@ -1,17 +1,18 @@
-//! Spaces the merged parts of a container as the side does that last changed its layout.
+//! Spaces the merged parts of a container. The side that changed the container's layout decides.
 
 use super::{Side, Versions};
 use crate::layout::Style;
 use crate::tree::{Gap, Indent, Part, Tree};
 
+/// How the entries of a container are spread over lines.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Layout {
+enum LineBreaks {
     OneLine,
     LineEach,
     Mixed,
 }
 
-impl Layout {
+impl LineBreaks {
     /// `None` for a container with no entries.
     fn of(tree: &Tree<'_>) -> Option<Self> {
         let mut breaks = tree.entries().map(|part| part.gap.breaks_line());
@@ -25,16 +26,16 @@ impl Layout {
 }
 
 /// A merged part, and the gap that it had in each version of the container.
-pub(super) type Placed<'t> = (Part<'t>, Versions<Option<Gap<'t>>>);
+pub(super) type SpacedPart<'t> = (Part<'t>, Versions<Option<Gap<'t>>>);
 
 /// `None` if neither side has the container.
 pub(super) fn arrange<'t>(
     trees: Versions<Option<&Tree<'t>>>,
-    placed: Vec<Placed<'t>>,
+    placed: Vec<SpacedPart<'t>>,
     style: &Style,
 ) -> Option<Tree<'t>> {
-    let layouts = trees.map(|tree| Layout::of(tree?));
-    let is_remarked = placed.iter().any(|(part, _)| !part.above.is_empty());
+    let layouts = trees.map(|tree| LineBreaks::of(tree?));
+    let has_comments = placed.iter().any(|(part, _)| !part.above.is_empty());
     let is_empty = placed.iter().all(|(part, _)| !part.is_entry());
     let leader = match (layouts.ours, layouts.theirs) {
         _ if trees.ours.is_none() => Side::Theirs,
@@ -43,8 +44,8 @@ pub(super) fn arrange<'t>(
         (Some(_), None) if is_empty => Side::Theirs,
         (None, Some(_)) => Side::Theirs,
         (Some(_), None) => Side::Ours,
-        (Some(Layout::OneLine), _) if is_remarked => Side::Theirs,
-        (_, Some(Layout::OneLine)) if is_remarked => Side::Ours,
+        (Some(LineBreaks::OneLine), _) if has_comments => Side::Theirs,
+        (_, Some(LineBreaks::OneLine)) if has_comments => Side::Ours,
         _ => layouts.changed_side().unwrap_or(Side::Ours),
     };
     let (model, layout) = (trees.side(leader)?, layouts.side(leader));
@@ -52,15 +53,15 @@ pub(super) fn arrange<'t>(
     let own_line = Gap::Lines(style.newline, Indent::Steps(1));
     let first_gap = model.entries().next().map_or(own_line, |part| part.gap);
     let usual = match (layout, first_gap) {
-        (Some(Layout::LineEach), Gap::Lines(_, indent)) => Gap::Lines(style.newline, indent),
+        (Some(LineBreaks::LineEach), Gap::Lines(_, indent)) => Gap::Lines(style.newline, indent),
         _ => Gap::SPACE,
     };
     let is_tight = model.parts.iter().skip(1).any(|part| part.gap == Gap::NONE);
-    let space = |(position, (part, gaps)): (usize, Placed<'t>)| {
+    let space = |(position, (part, gaps)): (usize, SpacedPart<'t>)| {
         let gap = match (gaps.side(leader), gaps.side(leader.other())) {
             (Some(_), Some(_)) if is_alike => gaps.changed_or_ours().unwrap_or(usual),
             (Some(gap), _) => gap,
-            (_, Some(gap)) if layout != Some(Layout::OneLine) && gap.breaks_line() => gap,
+            (_, Some(gap)) if layout != Some(LineBreaks::OneLine) && gap.breaks_line() => gap,
             _ if is_alike || !part.is_entry() => part.gap,
             _ => usual,
         };

@@ -1,4 +1,4 @@
-//! Merging by lines, for what has no items, and conflict markers for every kind of merge.
+//! Line-based merging, for texts that have no items, and conflict markers for every kind of merge.
 
 use std::ops::Range;
 
@@ -32,7 +32,7 @@ pub fn by_lines(texts: Versions<&str>, resolver: &mut ConflictResolver<'_>) -> S
     merged
 }
 
-/// One text for two, with git's markers around the lines in which they differ.
+/// Combines two texts, with git's markers around the lines in which they differ.
 pub fn with_markers(ours: &str, theirs: &str) -> String {
     let newline = crate::layout::newline_of(ours).unwrap_or("\n");
     let [ours, theirs] = [ours, theirs].map(|text| Vec::from_iter(text.split_inclusive('\n')));
@@ -51,7 +51,7 @@ pub fn with_markers(ours: &str, theirs: &str) -> String {
     marked + &ours[done..].concat()
 }
 
-/// The runs of lines in which two texts differ, in each of them.
+/// The ranges of lines in which two texts differ, as a range in each text.
 pub fn hunks(ours: &[&str], theirs: &[&str]) -> Vec<[Range<usize>; 2]> {
     let mut hunks: Vec<[Range<usize>; 2]> = Vec::new();
     let (mut at, mut equal) = ([0, 0], 0);
@@ -65,8 +65,8 @@ pub fn hunks(ours: &[&str], theirs: &[&str]) -> Vec<[Range<usize>; 2]> {
         }
         let room = std::mem::take(&mut equal);
         let up = match tag {
-            DiffTag::Delete => lift(ours, &own, room),
-            DiffTag::Insert => lift(theirs, &other, room),
+            DiffTag::Delete => shift_to_item_start(ours, &own, room),
+            DiffTag::Insert => shift_to_item_start(theirs, &other, room),
             _ => 0,
         };
         let hunk = [own, other].map(|lines| lines.start - up..lines.end - up);
@@ -78,9 +78,9 @@ pub fn hunks(ours: &[&str], theirs: &[&str]) -> Vec<[Range<usize>; 2]> {
     hunks
 }
 
-/// Items begin and end alike, so the lines that one side lacks can be counted from several
-/// places. This says how far up they are whole items.
-fn lift(lines: &[&str], hunk: &Range<usize>, room: usize) -> usize {
+/// How many lines to shift a hunk up so that it covers whole items. Items begin and end with
+/// similar lines, so a diff may place the hunk at any of several positions.
+fn shift_to_item_start(lines: &[&str], hunk: &Range<usize>, room: usize) -> usize {
     let possible = (1..=room).take_while(|up| lines[hunk.start - up] == lines[hunk.end - up]);
     let awkwardness = |up: &usize| {
         let first = lines[hunk.start - up];

@@ -1,17 +1,17 @@
-//! Merges the order of things that are known by a key.
+//! Merges the order of entries that have keys.
 
 use std::collections::{HashMap, HashSet};
 use std::hash::Hash;
 
 use super::{Side, Versions};
 
-/// Beyond this, two new orders are not compared pair by pair, and simply clash.
-const MOST_COMPARED: usize = 5000;
+/// Beyond this many keys, two new orders are not compared pair by pair, and count as a conflict.
+const MAX_KEYS_COMPARED: usize = 5000;
 
-/// A key, and how many like it came before.
+/// A key, and the number of equal keys before it.
 pub type NumberedKey<K> = (K, usize);
 
-/// Tells equal keys apart.
+/// Numbers the keys, so that equal keys can be told apart.
 pub fn numbered<K: Clone + Eq + Hash>(keys: impl IntoIterator<Item = K>) -> Vec<NumberedKey<K>> {
     let mut counts = HashMap::new();
     let number = |key: K| {
@@ -22,11 +22,12 @@ pub fn numbered<K: Clone + Eq + Hash>(keys: impl IntoIterator<Item = K>) -> Vec<
     keys.into_iter().map(number).collect()
 }
 
-/// The fewest keys whose moving explains the order in `new` of those that `old` has too.
+/// The smallest set of keys that must move to turn the order of `old` into that of `new`. Only
+/// shared keys count.
 pub fn moved<'k, K: Eq + Hash>(old: &[K], new: &'k [K]) -> HashSet<&'k K> {
     let places = places(old);
     let shared: Vec<_> = new.iter().filter_map(|key| Some((key, *places.get(key)?))).collect();
-    // The longest rising run, by patience sorting.
+    // Patience sorting finds the longest increasing subsequence.
     let (mut ends, mut previous) = (Vec::<usize>::new(), Vec::new());
     for (index, (_, place)) in shared.iter().enumerate() {
         let length = ends.partition_point(|end| shared[*end].1 < *place);
@@ -44,7 +45,7 @@ fn places<K: Eq + Hash>(keys: &[K]) -> HashMap<&K, usize> {
     keys.iter().enumerate().map(|(place, key)| (key, place)).collect()
 }
 
-/// Three versions of a sequence in which no key stands twice.
+/// Merges three versions of a sequence in which no key appears twice.
 pub struct OrderMerger<'k, K> {
     all: Versions<&'k [K]>,
     places: Versions<HashMap<&'k K, usize>>,
@@ -55,12 +56,13 @@ impl<'k, K: Eq + Hash> OrderMerger<'k, K> {
         Self { all, places: all.map(places) }
     }
 
-    /// Where a key stands in each version.
+    /// The position of a key in each version.
     pub fn places(&self, key: &K) -> Versions<Option<usize>> {
         self.places.each_ref().map(|places| places.get(key).copied())
     }
 
-    /// Where an entry's key is its content: whether both sides replaced one, and differently.
+    /// Whether both sides replaced the same entry, and differently. This is for entries whose key
+    /// is their content.
     pub fn is_rewritten_twice(&self) -> bool {
         let is_gone = |key| matches!(self.places(key), Versions { ours: None, theirs: None, .. });
         let is_own = |key| {
@@ -70,8 +72,9 @@ impl<'k, K: Eq + Hash> OrderMerger<'k, K> {
         self.all.base.iter().any(is_gone) && self.all.ours.iter().chain(self.all.theirs).any(is_own)
     }
 
-    /// Every key that either side has, with both sides' moves, or else with those of the side
-    /// that `resolve` names. What a side added stays after what it followed; ours comes first.
+    /// Every key that either side has, with the moves of both sides. If the moves conflict,
+    /// `resolve` chooses a side. An added key stays after the key that it followed, and our
+    /// additions come first.
     pub fn merged(&self, resolve: impl FnOnce() -> Side) -> Vec<&'k K> {
         let is_common = |key: &&K| self.places(key).transpose().is_some();
         let common = self.all.map(|keys| Vec::from_iter(keys.iter().filter(is_common)));
@@ -108,25 +111,27 @@ impl<'k, K: Eq + Hash> OrderMerger<'k, K> {
             .collect()
     }
 
-    /// The order in which each pair is turned that either side turned, if there is one, and no
-    /// key was moved to two places.
+    /// The order that swaps every pair of keys that either side swapped. `None` if there is no such
+    /// order, or if a key was moved to two places.
     fn with_both_moves(
         &self,
         common: &Versions<Vec<&'k K>>,
         moves: &Versions<HashSet<&&'k K>>,
     ) -> Option<Vec<&'k K>> {
-        let landings = |keys: &[&'k K]| {
-            let (mut last_still, mut landings) = (None, HashMap::new());
+        let destinations = |keys: &[&'k K]| {
+            let (mut last_still, mut destinations) = (None, HashMap::new());
             for key in keys {
                 match (moves.ours.contains(key), moves.theirs.contains(key)) {
-                    (true, true) => drop(landings.insert(*key, last_still)),
+                    (true, true) => drop(destinations.insert(*key, last_still)),
                     (false, false) => last_still = Some(*key),
                     _ => {}
                 }
             }
-            landings
+            destinations
         };
-        if common.base.len() > MOST_COMPARED || landings(&common.ours) != landings(&common.theirs) {
+        if common.base.len() > MAX_KEYS_COMPARED
+            || destinations(&common.ours) != destinations(&common.theirs)
+        {
             return None;
         }
         let places = common.base.iter().filter_map(|key| self.places(key).transpose());

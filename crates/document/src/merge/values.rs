@@ -2,15 +2,16 @@
 
 use std::collections::HashSet;
 
-use super::items::{Fate, Items, Merger, path_of};
-use super::layout::{Placed, arrange};
+use super::items::{ItemOutcome, Items, Merger, path_of};
+use super::layout::{SpacedPart, arrange};
 use super::{ConflictKind, ConflictResolver, OrderMerger, Side, Versions, numbered};
 use crate::layout::Style;
-use crate::tree::{Gap, Part, Remark, Tree};
+use crate::tree::{Comment, Gap, Part, Tree};
 use crate::{Document, Node, NodeKind, Path};
 
-/// `None` if a version does not parse or has an id twice, or if the sides' moves are too tangled
-/// to leave each item one place, as when each put one branch into the other.
+/// Merges three documents item by item. Returns `None` if a version does not parse or has an id
+/// twice, or if the moves leave some item without exactly one place, as when each side moved one
+/// branch into the other.
 pub fn by_items(
     documents: Versions<&Document>,
     resolver: &mut ConflictResolver<'_>,
@@ -24,8 +25,8 @@ pub fn by_items(
     let mut merger = Merger::new(&items, &style, resolver);
     let mut around = |text: fn(Node<'_>) -> &str| {
         let lines = roots.map(|root| text(root).split_inclusive('\n'));
-        let lines = lines.map(|lines| lines.map(|text| Remark { text, gap: Gap::NONE }).collect());
-        let merged = merger.remarks(&Path::root(), lines.each_ref().map(Vec::as_slice));
+        let lines = lines.map(|lines| lines.map(|text| Comment { text, gap: Gap::NONE }).collect());
+        let merged = merger.merge_comments(&Path::root(), lines.each_ref().map(Vec::as_slice));
         merged.iter().map(|line| line.text).collect::<String>()
     };
     let before = around(|root| &root.document_text()[..root.span().start]);
@@ -33,22 +34,23 @@ pub fn by_items(
     let tree = merger.tree(&Path::root(), trees.each_ref().map(Some))?;
     let merged = Document::new(before + &tree.print(&style) + &after);
     let count = merged.root().ok()?.descendants().filter_map(Node::item_key).count();
-    (has_unique_ids(&merged) && count == merger.survivors()).then(|| merged.text().to_owned())
+    (has_unique_ids(&merged) && count == merger.count_kept_items())
+        .then(|| merged.text().to_owned())
 }
 
-/// Whether it parses, and no two items share an id.
+/// Whether the document parses, and no two of its items share an id.
 pub fn has_unique_ids(document: &Document) -> bool {
     let mut seen = HashSet::new();
     let is_new = |id| seen.insert(id);
     document.root().is_ok_and(|root| root.descendants().filter_map(Node::item_key).all(is_new))
 }
 
-/// What makes a part the same part in another version.
+/// The identity by which a part is matched in another version.
 #[derive(Clone, PartialEq, Eq, Hash)]
 enum Key {
     Item(String),
     Field(String),
-    /// A comment, or an entry that has no id, is known by what it says.
+    /// A comment, or an entry that has no id, is identified by its content.
     Content(String),
 }
 
@@ -57,7 +59,7 @@ type Parts<'t> = Versions<Option<&'t Part<'t>>>;
 
 impl<'t> Merger<'t, '_, '_> {
     fn tree(&mut self, path: &Path, trees: Trees<'t>) -> Option<Tree<'t>> {
-        if self.is_divisible(trees) {
+        if self.can_merge_by_parts(trees) {
             return self.container(path, trees);
         }
         let sources = trees.map(|tree| Some(tree?.node?.source()));
@@ -72,7 +74,7 @@ impl<'t> Merger<'t, '_, '_> {
             }),
         };
         let taken = only(side, trees);
-        if self.is_divisible(taken) {
+        if self.can_merge_by_parts(taken) {
             self.container(path, taken)
         } else {
             trees.side(side).cloned()
@@ -80,7 +82,7 @@ impl<'t> Merger<'t, '_, '_> {
     }
 
     /// Whether these are versions of one thing whose parts can be merged one by one.
-    fn is_divisible(&self, trees: Trees<'t>) -> bool {
+    fn can_merge_by_parts(&self, trees: Trees<'t>) -> bool {
         let mut sides = [trees.ours, trees.theirs].into_iter().flatten();
         let Some(first) = sides.next() else { return false };
         if sides.any(|other| other.kind() != first.kind() || !is_same_form(first, other)) {
@@ -134,7 +136,7 @@ impl<'t> Merger<'t, '_, '_> {
                 Side::Ours
             }
         });
-        let place = |key: &(Key, usize)| -> Option<Placed<'t>> {
+        let place = |key: &(Key, usize)| -> Option<SpacedPart<'t>> {
             let parts = trees.zip(order.places(key)).map(|(tree, at)| tree?.parts.get(at?));
             let part = match &key.0 {
                 Key::Item(id) => self.item(id, path),
@@ -145,17 +147,17 @@ impl<'t> Merger<'t, '_, '_> {
         arrange(trees, merged.into_iter().filter_map(place).collect(), self.style)
     }
 
-    /// The item, if it stays and `list` is where.
+    /// The merged item, if it is kept and belongs in `list`.
     fn item(&mut self, id: &str, list: &Path) -> Option<Part<'t>> {
-        self.home(id).filter(|home| *home == list)?;
+        self.list_of(id).filter(|own| *own == list)?;
         let parts = self.versions(id).map(|item| Some(item?.part));
-        match self.fate(id) {
-            Fate::Taken(side) => self.part(&Path::item(id), only(side, parts)),
+        match self.outcome(id) {
+            ItemOutcome::Taken(side) => self.part(&Path::item(id), only(side, parts)),
             _ => self.part(&Path::item(id), parts),
         }
     }
 
-    /// A part that is no item, if it stays.
+    /// The merged version of a part that is not an item, if it is kept.
     fn entry(&mut self, path: &Path, parts: Parts<'t>) -> Option<Part<'t>> {
         let (old, keeper) = match parts {
             Versions { base: Some(old), ours: Some(_), theirs: None } => (old, Side::Ours),
@@ -163,9 +165,9 @@ impl<'t> Merger<'t, '_, '_> {
             _ => return self.part(path, parts),
         };
         let kept = parts.side(keeper)?;
-        // A list or a group is left out when it is emptied, which is no reason to lose what the
-        // other side put into it.
-        let is_emptied = self.is_divisible(parts.map(|part| Some(&part?.tree)))
+        // An emptied list or group is omitted from the text. What the other side added to it must
+        // still be kept.
+        let is_emptied = self.can_merge_by_parts(parts.map(|part| Some(&part?.tree)))
             && holds_all_of(&kept.tree, &old.tree)
             && comments(kept).eq(comments(old));
         if is_emptied {
@@ -178,27 +180,30 @@ impl<'t> Merger<'t, '_, '_> {
 
     fn part(&mut self, path: &Path, parts: Parts<'t>) -> Option<Part<'t>> {
         let any = parts.ours.or(parts.theirs)?;
-        // What a side lacks, it has not changed.
+        // A side that lacks the part counts as not having changed it.
         let whole = parts.map(|part| part.or(parts.base));
         let changed_or_ours = |text: fn(&Part<'t>) -> &'t str| {
             whole.map(|part| part.map(text)).changed_or_ours().unwrap_or(text(any))
         };
         Some(Part {
             gap: any.gap,
-            above: self.remarks(path, whole.map(|part| part.map_or(&[][..], |part| &part.above))),
+            above: self
+                .merge_comments(path, whole.map(|part| part.map_or(&[][..], |part| &part.above))),
             key: changed_or_ours(|part| part.key),
             tree: self.tree(path, parts.map(|part| Some(&part?.tree)))?,
             before_comma: changed_or_ours(|part| part.before_comma),
-            after: self.remarks(path, whole.map(|part| part.map_or(&[][..], |part| &part.after))),
+            after: self
+                .merge_comments(path, whole.map(|part| part.map_or(&[][..], |part| &part.after))),
         })
     }
 
     /// The comments of both sides, unless both rewrote the same one.
-    fn remarks(&mut self, path: &Path, all: Versions<&[Remark<'t>]>) -> Vec<Remark<'t>> {
+    fn merge_comments(&mut self, path: &Path, all: Versions<&[Comment<'t>]>) -> Vec<Comment<'t>> {
         if all.ours.is_empty() && all.theirs.is_empty() {
             return Vec::new();
         }
-        let keys = all.map(|remarks| numbered(remarks.iter().map(|remark| remark.text)));
+        let keys =
+            all.map(|comment_list| numbered(comment_list.iter().map(|comment| comment.text)));
         let order = OrderMerger::new(keys.each_ref().map(Vec::as_slice));
         if order.is_rewritten_twice() {
             let text = |side| {
@@ -207,33 +212,35 @@ impl<'t> Merger<'t, '_, '_> {
             return all.side(self.resolver.resolve(path, ConflictKind::Comment, text)).to_vec();
         }
         let kept = |key| {
-            let remarks = all.zip(order.places(key)).map(|(remarks, at)| remarks.get(at?));
-            remarks
-                .side(remarks.map(|it| Some(it?.gap)).changed_side().unwrap_or(Side::Ours))
+            let comment_list =
+                all.zip(order.places(key)).map(|(comment_list, at)| comment_list.get(at?));
+            comment_list
+                .side(comment_list.map(|it| Some(it?.gap)).changed_side().unwrap_or(Side::Ours))
                 .copied()
         };
         order.merged(|| Side::Ours).into_iter().filter_map(kept).collect()
     }
 }
 
-/// As if `side` had added it.
+/// Keeps only the version of `side`, as if that side had added it.
 fn only<T>(side: Side, versions: Versions<Option<T>>) -> Versions<Option<T>> {
     let Versions { ours, theirs, .. } = versions;
     let (ours, theirs) = if side == Side::Ours { (ours, None) } else { (None, theirs) };
     Versions { base: None, ours, theirs }
 }
 
-/// The name of a record may be left out where only one can stand.
+/// Whether two trees have the same record name. RON may omit the name, so a missing name matches
+/// any.
 fn is_same_form(one: &Tree<'_>, other: &Tree<'_>) -> bool {
     one.name() == other.name() || one.name().is_empty() || other.name().is_empty()
 }
 
 fn comments<'p>(part: &'p Part<'_>) -> impl Iterator<Item = &'p str> {
-    part.above.iter().chain(&part.after).map(|remark| remark.text)
+    part.above.iter().chain(&part.after).map(|comment| comment.text)
 }
 
-/// Whether what `new` has beyond `old` can stand without it. A record's fields belong together,
-/// so a record must have only gained.
+/// Whether the additions in `new` make sense without `old`. A record's fields belong together, so a
+/// record qualifies only if it kept all of its old fields.
 fn holds_all_of(new: &Tree<'_>, old: &Tree<'_>) -> bool {
     match new.kind() {
         Some(NodeKind::Record) if new.name().is_empty() => old.entries().all(|old| {

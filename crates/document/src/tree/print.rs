@@ -1,4 +1,4 @@
-//! Turns a tree back into text: the very text that it was read from, if it is unchanged.
+//! Turns a tree back into text. An unchanged tree prints exactly the text that it was read from.
 
 use super::{Gap, Indent, Part, Tree};
 use crate::layout::Style;
@@ -12,11 +12,11 @@ impl Tree<'_> {
 }
 
 impl Part<'_> {
-    /// The part as it would stand at the left margin.
+    /// The text of this part, indented from the left margin.
     pub fn print(&self, style: &Style) -> String {
         let mut alone = Self { gap: Gap::NONE, ..self.clone() };
-        for remark in alone.above.iter_mut().filter(|remark| remark.gap.breaks_line()) {
-            remark.gap = Gap::Lines(style.newline, Indent::Steps(0));
+        for comment in alone.above.iter_mut().filter(|comment| comment.gap.breaks_line()) {
+            comment.gap = Gap::Lines(style.newline, Indent::Steps(0));
         }
         let mut printer = Printer::new(style);
         printer.part(&alone, "", false);
@@ -42,7 +42,8 @@ impl<'a> Printer<'a> {
         self.is_in_comment |= text.starts_with("//");
     }
 
-    /// `steps` says where to go on if the line must end, and `gap` does not end it.
+    /// Writes a gap. If a comment forces a line break that `gap` lacks, the new line is indented by
+    /// `steps`.
     fn gap(&mut self, gap: Gap<'_>, margin: &str, steps: usize) {
         let (breaks, indent) = match gap {
             Gap::Space(_) if self.is_in_comment => (self.style.newline, Indent::Steps(steps)),
@@ -75,21 +76,21 @@ impl<'a> Printer<'a> {
 
     fn part(&mut self, part: &Part<'_>, margin: &str, has_comma: bool) {
         self.gap(part.gap, margin, 1);
-        for remark in &part.above {
-            self.write(remark.text);
-            self.gap(remark.gap, margin, 1);
+        for comment in &part.above {
+            self.write(comment.text);
+            self.gap(comment.gap, margin, 1);
         }
         self.text += part.key;
         self.tree(&part.tree);
         self.text.extend([part.before_comma, if has_comma { "," } else { "" }]);
-        for remark in &part.after {
-            if self.is_in_comment && !remark.text.contains('\n') {
-                // On the next line it would be another entry's.
+        for comment in &part.after {
+            if self.is_in_comment && !comment.text.contains('\n') {
+                // On the next line, the comment would belong to another entry.
                 self.text.push(' ');
             } else {
-                self.gap(remark.gap, margin, 1);
+                self.gap(comment.gap, margin, 1);
             }
-            self.write(remark.text);
+            self.write(comment.text);
         }
     }
 }

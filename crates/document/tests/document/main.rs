@@ -1,4 +1,4 @@
-//! The document through its front door: text in, an edit, text out.
+//! Tests of the public interface: a text and an edit go in, and a text comes out.
 
 mod editing;
 mod properties;

@@ -24,8 +24,8 @@ fn values() -> impl Strategy<Value = Value> {
     })
 }
 
-/// The value as a careless hand might lay it out.
-fn scrawl(value: &Value, gaps: &mut impl Iterator<Item = &'static str>) -> String {
+/// The value with arbitrary spacing and comments.
+fn messy_text(value: &Value, gaps: &mut impl Iterator<Item = &'static str>) -> String {
     let (open, close) = match value {
         Value::Record(..) | Value::Tuple(..) => ('(', ')'),
         Value::List(_) => ('[', ']'),
@@ -38,7 +38,7 @@ fn scrawl(value: &Value, gaps: &mut impl Iterator<Item = &'static str>) -> Strin
         fields.chain(value.items().iter().map(|item| (String::new(), item))).collect();
     let mut text = format!("{}{open}", value.name());
     for (position, (key, part)) in parts.iter().enumerate() {
-        let part = scrawl(part, gaps);
+        let part = messy_text(part, gaps);
         let [before, after] = [(); 2].map(|()| gaps.next().unwrap_or_default());
         let comma = if position + 1 < parts.len() || before.len() % 2 == 0 { "," } else { "" };
         text += &format!("{before}{key}{part}{after}{comma}");
@@ -80,7 +80,7 @@ proptest! {
 
     #[test]
     fn any_layout_can_be_set_to_any_value_and_undone(old in values(), new in values(), gaps in gaps()) {
-        let document = Document::new(scrawl(&old, &mut gaps.into_iter()));
+        let document = Document::new(messy_text(&old, &mut gaps.into_iter()));
         let mut draft = document.draft().unwrap();
         draft.set(&Path::root(), &new).unwrap();
         let (edited, splices) = draft.finish();
@@ -92,7 +92,7 @@ proptest! {
     fn moving_in_any_layout_loses_no_comment(
         mut items in prop::collection::vec(values(), 1..5), gaps in gaps(), from in 0..5_usize, to in 0..5_usize,
     ) {
-        let document = Document::new(scrawl(&Value::List(items.clone()), &mut gaps.into_iter()));
+        let document = Document::new(messy_text(&Value::List(items.clone()), &mut gaps.into_iter()));
         let (from, to) = (from % items.len(), to % items.len());
         let mut draft = document.draft().unwrap();
         let snippet = draft.take(&Path::root().then(greenroom_document::PathStep::Index(from))).unwrap();
@@ -107,7 +107,7 @@ proptest! {
     #[test]
     fn any_layouts_merge_into_text_that_parses(values in [values(), values(), values()], gaps in gaps()) {
         let mut gaps = gaps.into_iter().cycle();
-        let [base, ours, theirs] = values.map(|value| Document::new(scrawl(&value, &mut gaps)));
+        let [base, ours, theirs] = values.map(|value| Document::new(messy_text(&value, &mut gaps)));
         let merged = |base, ours, theirs| {
             merge::by_items(Versions { base, ours, theirs }, &mut ConflictResolver::new(&|_| Side::Theirs))
         };
@@ -119,7 +119,7 @@ proptest! {
 
     #[test]
     fn any_layout_is_formatted_once_and_for_all_with_every_comment(value in values(), gaps in gaps()) {
-        let document = Document::new(scrawl(&value, &mut gaps.into_iter()));
+        let document = Document::new(messy_text(&value, &mut gaps.into_iter()));
         let formatted = document.formatted().unwrap();
         prop_assert_eq!(formatted.root().unwrap().value(), value.clone());
         prop_assert_eq!(formatted.formatted().unwrap().text().to_owned(), formatted.text());

@@ -1,4 +1,4 @@
-//! A project's cutscene as JSON, which is read back before anyone gets it.
+//! Exports a cutscene as JSON. The JSON is checked against the contract before it is returned.
 
 use greenroom_model::definitions::{Cutscene, VisualStep};
 use greenroom_model::document::Value;
@@ -11,17 +11,19 @@ use super::ContractProblem;
 use super::names::{self, Keys};
 use super::schema::{CUTSCENE, Field, Form, Shape};
 
+/// A cutscene as JSON, and a list of what the JSON leaves out.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Export {
-    /// With sorted keys and a last line break, and no byte order mark.
+    /// The JSON, with sorted keys, a final line break and no byte order mark.
     pub json: String,
     /// What has an effect in the project but no place in the contract, such as `on_end`.
     pub left_out: Vec<String>,
 }
 
+/// Why a cutscene could not be exported.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 pub enum ExportError {
-    /// The cutscene, or the project file that gives it a namespace.
+    /// The cutscene has errors, or the project file that gives it a namespace does.
     #[error("{0} has errors")]
     Broken(FilePath, Vec<Problem>),
     #[error("{0} is no cutscene")]

@@ -1,4 +1,4 @@
-//! The edits that bring a cutscene into a project. They are tried on a copy first.
+//! Works out the edits that bring a cutscene into a project, and tries them on a copy first.
 
 use std::collections::{BTreeMap, HashSet};
 use std::fmt;
@@ -13,23 +13,25 @@ use super::schema::Shape;
 use super::{Contract, Object, placeholders};
 use crate::plan::{ImportPlan, ReportSection};
 
-/// What to do about a different cutscene that has the same id.
+/// What to do if the project has a different version of what is imported.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum IfExists {
     Keep,
     Replace,
 }
 
+/// The edits that import a cutscene, and a report of them.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Import {
     /// The cutscene's file.
     pub file: FilePath,
-    /// To be applied as one step. There are none if the project has this cutscene already.
+    /// The edits, to be applied as one undo step. The list is empty if the project already has this
+    /// cutscene.
     pub edits: Vec<Edit>,
     pub report: Vec<Note>,
 }
 
-/// One thing that an import does, to be told to the user.
+/// One line of the import's report.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Note {
     Imported(FilePath),
@@ -46,14 +48,14 @@ pub enum Note {
     },
     AddedCharacter(FilePath),
     AddedScript(FilePath),
-    /// The contract holds keys, and not the words.
+    /// A subtitle's text was derived from its key, since the contract holds only keys.
     MadeUpText {
         key: String,
     },
 }
 
 impl Note {
-    /// Its verb before the import and after it, and the rest of its sentence.
+    /// The note's verb before and after the import, and the rest of its sentence.
     fn words(&self) -> ([&'static str; 2], String) {
         const ADD: [&str; 2] = ["Add ", "Added "];
         match self {
@@ -82,7 +84,7 @@ impl Note {
         }
     }
 
-    /// As it is said before the import is done.
+    /// The note as it reads before the import is done.
     fn as_plan(&self) -> String {
         let ([verb, _], rest) = self.words();
         format!("{verb}{rest}")
@@ -109,6 +111,7 @@ impl From<Import> for ImportPlan {
     }
 }
 
+/// Why a cutscene could not be imported.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 pub enum ImportError {
     #[error("{0} exists already, and does not export as this JSON")]
@@ -118,7 +121,7 @@ pub enum ImportError {
     #[error("what the cutscene needs cannot be added to {0}")]
     Edit(#[from] EditError),
     #[error("{} would have errors: {}", .0, .1.join("; "))]
-    Unsound(FilePath, Vec<String>),
+    WouldHaveErrors(FilePath, Vec<String>),
 }
 
 pub fn import(
@@ -137,21 +140,21 @@ pub fn import(
     let mut builder = Builder {
         contract,
         namespace,
-        kept: old.map(|old| Kept::of(old, project)).unwrap_or_default(),
+        kept: old.map(|old| KeptFields::of(old, project)).unwrap_or_default(),
         ids: contract.items.iter().filter_map(|(_, item)| Some(item.text("id")?.into())).collect(),
         report: vec![if old.is_some() { Note::Replaced } else { Note::Imported }(file.clone())],
     };
     let document = Document::of(&Cutscene::shape().tidy(builder.cutscene(&id)?));
     let mut import = Import { file: file.clone(), edits: Vec::new(), report: builder.report };
     placeholders::add(contract, project, &mut import);
-    // Last, since undo and redo show what the last edit is about.
+    // The cutscene is written last, since undo and redo show the subject of the last edit.
     import.edits.push(Edit::Write { file: file.clone(), document });
 
     let mut trial = History::new(project.clone());
     trial.apply("Import", &import.edits, None)?;
     let errors = trial.project().file(&file).into_iter().flat_map(ProjectFile::errors);
     let errors: Vec<_> = errors.map(|error| error.message.clone()).collect();
-    if errors.is_empty() { Ok(import) } else { Err(ImportError::Unsound(file, errors)) }
+    if errors.is_empty() { Ok(import) } else { Err(ImportError::WouldHaveErrors(file, errors)) }
 }
 
 fn exports_as(file: &ProjectFile, project: &Project, contract: &Contract) -> bool {
@@ -162,15 +165,15 @@ fn exports_as(file: &ProjectFile, project: &Project, contract: &Contract) -> boo
 
 type Fields = Vec<(&'static str, Value)>;
 
-/// What the contract cannot say, from the cutscene that is replaced.
+/// The fields that are kept from a replaced cutscene, because the contract has no place for them.
 #[derive(Default)]
-struct Kept {
+struct KeptFields {
     own: Fields,
-    /// By key. Subtitles that share one are in their order.
+    /// The fields of each subtitle, by its key. Subtitles that share a key stay in order.
     subtitles: Vec<(String, Fields)>,
 }
 
-impl Kept {
+impl KeptFields {
     fn of(file: &ProjectFile, project: &Project) -> Self {
         let Some(cutscene) = file.definition::<Cutscene>() else { return Self::default() };
         let pick = |record: Value, names: &[&'static str]| -> Fields {
@@ -189,8 +192,8 @@ impl Kept {
 struct Builder<'a> {
     contract: &'a Contract,
     namespace: &'a str,
-    kept: Kept,
-    /// Those that the file has so far.
+    kept: KeptFields,
+    /// The ids that the file has so far.
     ids: HashSet<String>,
     report: Vec<Note>,
 }
@@ -240,7 +243,7 @@ impl Builder<'_> {
         fields
     }
 
-    /// The fields that stand in the RON under the same name.
+    /// The fields that have the same name in RON.
     fn fields(&self, object: &Object) -> Fields {
         let mut fields = Fields::new();
         for entry in &object.entries {

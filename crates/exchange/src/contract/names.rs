@@ -47,7 +47,7 @@ impl<'a> Keys<'a> {
         self.given_or_derived(self.cutscene.name_key.as_deref(), "name")
     }
 
-    /// `None` for a step that is no subtitle.
+    /// The key of a subtitle's text. `None` for any other kind of step.
     pub fn subtitle(&self, step: &VisualStep) -> Option<String> {
         let VisualStep::Subtitle { id, key, .. } = step else { return None };
         Some(self.given_or_derived(key.as_deref(), &format!("{id}_text")))
@@ -61,7 +61,7 @@ impl<'a> Keys<'a> {
     }
 }
 
-/// Ends an id that is too long with its digest, which keeps it apart from its like.
+/// Shortens an id that is too long. A hash at the end keeps similar ids distinct.
 fn shortened(id: String) -> String {
     if id.len() <= ids::LONGEST {
         return id;

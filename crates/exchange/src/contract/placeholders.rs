@@ -1,4 +1,5 @@
-//! Adds what a cutscene names and its project lacks, so that it plays at once.
+//! Adds placeholders for what a cutscene names and its project lacks, so that the cutscene plays at
+//! once.
 
 use std::collections::{HashMap, HashSet};
 
@@ -10,16 +11,16 @@ use super::{Contract, Import, Note, names};
 
 const SCRIPT: &str = "// Stands in for the game's script: the camera follows the timeline.\n\
                       fn camera(frame) {\n    frame.pose\n}\n";
-/// The map of stand-ins whose cutscene names no marker.
-const STAGE: &str = "stage";
+/// The map for stand-ins, if the cutscene names no marker.
+const DEFAULT_MAP: &str = "stage";
 const STAND_IN: &str = "stand_in";
 /// Metres between the things that are added to a map, so that each can be seen and picked.
 const SPACING: f64 = 4.0;
 
 pub fn add(contract: &Contract, project: &Project, import: &mut Import) {
-    let mut adder = Adder { project, import, maps: HashMap::new() };
+    let mut builder = PlaceholderBuilder { project, import, maps: HashMap::new() };
     let mut seen = HashSet::new();
-    let (mut actors, mut stage) = (Vec::new(), None);
+    let (mut actors, mut map_of_markers) = (Vec::new(), None);
     for entry in contract.entries() {
         let kind = match entry.field.shape {
             Shape::Marker => Kind::Marker,
@@ -29,30 +30,32 @@ pub fn add(contract: &Contract, project: &Project, import: &mut Import) {
         };
         let symbol = Symbol::new(kind, names::split(entry.text()).1);
         let (map, id) = symbol.split();
-        stage = stage.or(map.map(str::to_owned));
+        map_of_markers = map_of_markers.or(map.map(str::to_owned));
         if project.declares(&symbol) || !seen.insert(symbol.clone()) {
             continue;
         }
         match (kind, map) {
-            (_, Some(map)) => adder.marker(map, id),
+            (_, Some(map)) => builder.marker(map, id),
             (Kind::Actor, _) => actors.push(id.to_owned()),
-            _ => adder.script(id),
+            _ => builder.script(id),
         }
     }
     if !actors.is_empty() {
-        let character = adder.character();
-        actors.iter().for_each(|id| adder.actor(stage.as_deref().unwrap_or(STAGE), id, &character));
+        let character = builder.character();
+        actors.iter().for_each(|id| {
+            builder.actor(map_of_markers.as_deref().unwrap_or(DEFAULT_MAP), id, &character)
+        });
     }
 }
 
-struct Adder<'a> {
+struct PlaceholderBuilder<'a> {
     project: &'a Project,
     import: &'a mut Import,
     /// Each map that has been added to, with its file and the number of things in its row.
     maps: HashMap<String, (FilePath, usize)>,
 }
 
-impl Adder<'_> {
+impl PlaceholderBuilder<'_> {
     fn write(&mut self, file: FilePath, document: Document, note: fn(FilePath) -> Note) {
         self.import.report.push(note(file.clone()));
         self.import.edits.push(Edit::Write { file, document });
@@ -103,7 +106,7 @@ impl Adder<'_> {
 
     fn open(&mut self, map: &str) -> (FilePath, usize) {
         if let Some(file) = self.project.file_with_id(FileKind::Map, map) {
-            // Past the spots that earlier imports may have taken.
+            // New spots start after those that earlier imports may have taken.
             let taken = file.item_ids(Kind::Marker).chain(file.item_ids(Kind::Actor)).count();
             return (file.path().clone(), taken);
         }

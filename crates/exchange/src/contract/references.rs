@@ -1,4 +1,4 @@
-//! Holds what a cutscene names against a project, in which ids have no namespace.
+//! Checks a cutscene's references against a project. A project's ids have no namespace.
 
 use std::collections::HashSet;
 
@@ -8,9 +8,9 @@ use greenroom_model::{FileKind, Kind, Project, Scope};
 
 use super::names::{self, Keys};
 use super::schema::Shape;
-use super::{Contract, Findings};
+use super::{Contract, Problems};
 
-pub fn check(contract: &Contract, project: &Project, findings: &mut Findings) {
+pub fn check(contract: &Contract, project: &Project, problems: &mut Problems) {
     let (scope, keys) = (Scope::global(project), text_keys(project));
     let is_translated = |key| {
         let mut sheets = project.files().filter_map(|file| file.definition::<Translation>());
@@ -25,13 +25,13 @@ pub fn check(contract: &Contract, project: &Project, findings: &mut Findings) {
             Shape::Audio => (Kind::File(FileKind::Audio), written.to_owned(), MissingAsset),
             Shape::TextKey if !keys.contains(written) && !is_translated(written) => {
                 let message = format!("no text of the project has the key `{written}`");
-                findings.add(MissingReference, &entry.place, message);
+                problems.add(MissingReference, &entry.place, message);
                 continue;
             }
             _ => continue,
         };
         if scope.resolve(&[kind], &id).is_none() {
-            findings.add(code, &entry.place, scope.missing(&[kind], &id));
+            problems.add(code, &entry.place, scope.missing(&[kind], &id));
         }
     }
 }

@@ -1,6 +1,7 @@
-//! Every field of the JSON, described once for reading, import and export. Names are those of
-//! the RON, with its words in small letters.
+//! Every field of the JSON, described once for checking, import and export. The JSON uses RON's
+//! field names, and RON's words in lower case.
 
+/// One kind of JSON object, with its fields.
 #[derive(Debug)]
 pub struct Form {
     /// The name before the bracket in RON.
@@ -19,15 +20,17 @@ impl Form {
     }
 }
 
+/// One field of a JSON object.
 #[derive(Debug)]
 pub struct Field {
     pub name: &'static str,
     pub shape: Shape,
 }
 
+/// The type of a field's value.
 #[derive(Clone, Copy, Debug)]
 pub enum Shape {
-    /// Says which form its object has.
+    /// The tag that says which form an object has.
     Kind,
     Flag,
     Text,
@@ -39,7 +42,7 @@ pub enum Shape {
     Word(&'static [&'static str]),
     ContentId,
     TextKey,
-    /// The only shape that may be left out.
+    /// A camera script. This is the only shape that may be left out.
     Script,
     Actor,
     Marker,
@@ -61,12 +64,12 @@ const fn field(name: &'static str, shape: Shape) -> Field {
     Field { name, shape }
 }
 
-const MOST_TICKS: u32 = i32::MAX.unsigned_abs();
+const MAX_TICKS: u32 = i32::MAX.unsigned_abs();
 const PERMILLE: Shape = Shape::Whole { least: 0, most: 1000 };
 
 const KIND: Field = field("kind", Shape::Kind);
-const AT: Field = field("at_ticks", Shape::Whole { least: 0, most: MOST_TICKS });
-const DURATION: Field = field("duration_ticks", Shape::Whole { least: 1, most: MOST_TICKS });
+const AT: Field = field("at_ticks", Shape::Whole { least: 0, most: MAX_TICKS });
+const DURATION: Field = field("duration_ticks", Shape::Whole { least: 1, most: MAX_TICKS });
 const ROLE: Field = field("role", Shape::Item { noun: "role", lists: &["cast"] });
 const PLACE: Field = field("place", Shape::Item { noun: "place", lists: &["places"] });
 const TOWARD: Field =

@@ -1,4 +1,5 @@
-//! Holds each value of a text against the schema, going on after a fault to name them all.
+//! Checks each value of a text against the schema. The check goes on after a problem, so that all
+//! problems are reported.
 
 use std::collections::HashSet;
 
@@ -11,7 +12,7 @@ use jsonc_parser::errors::ParseErrorKind;
 use jsonc_parser::{CollectOptions, ParseOptions};
 
 use super::schema::{CUTSCENE, Form, Shape};
-use super::{Contract, Entry, Findings, Object, Place, names};
+use super::{Contract, Entry, Location, Object, Problems, names};
 
 const STRICT: ParseOptions = ParseOptions {
     allow_comments: false,
@@ -26,24 +27,24 @@ const STRICT: ParseOptions = ParseOptions {
     allow_extended_string_escapes: false,
 };
 
-/// Many times what the contract's own limits on lists allow.
-const MOST_VALUES: usize = 100_000;
+/// This limit is many times what the contract's own limits on lists allow.
+const MAX_VALUES: usize = 100_000;
 
-/// Whatever is sound in the text. `None` if it is no JSON object.
-pub fn read(text: &str, findings: &mut Findings) -> Option<Contract> {
-    if let Some((at, _)) = text.match_indices(',').nth(MOST_VALUES) {
-        let place = Place { path: String::new(), span: Span::new(at, at) };
-        findings.add(OutOfRange, &place, format!("a cutscene holds at most {MOST_VALUES} values"));
+/// Reads the valid values of the text. `None` if the text is not a JSON object.
+pub fn read(text: &str, problems: &mut Problems) -> Option<Contract> {
+    if let Some((at, _)) = text.match_indices(',').nth(MAX_VALUES) {
+        let place = Location { path: String::new(), span: Span::new(at, at) };
+        problems.add(OutOfRange, &place, format!("a cutscene holds at most {MAX_VALUES} values"));
         return None;
     }
     let root = parse(text)
         .map_err(|(span, message)| {
-            let place = Place { path: String::new(), span };
-            findings.add(Syntax, &place, format!("this is not JSON: {message}"));
+            let place = Location { path: String::new(), span };
+            problems.add(Syntax, &place, format!("this is not JSON: {message}"));
         })
         .ok()?;
-    let mut reader = Reader { findings, items: Vec::new() };
-    let place = Place { path: String::new(), span: span_of(&root) };
+    let mut reader = Reader { problems, items: Vec::new() };
+    let place = Location { path: String::new(), span: span_of(&root) };
     let head = reader.object(&root, place, std::slice::from_ref(CUTSCENE))?;
     Some(Contract { head, items: reader.items })
 }
@@ -80,12 +81,12 @@ fn span_of(node: &impl Ranged) -> Span {
 }
 
 struct Reader<'a> {
-    findings: &'a mut Findings,
+    problems: &'a mut Problems,
     items: Vec<(&'static str, Object)>,
 }
 
 impl Reader<'_> {
-    fn mismatch<T>(&mut self, json: &Json<'_>, place: &Place, wanted: &str) -> Option<T> {
+    fn mismatch<T>(&mut self, json: &Json<'_>, place: &Location, wanted: &str) -> Option<T> {
         let found = match json {
             Json::StringLit(_) => "a string".to_owned(),
             Json::NumberLit(number) => number.value.to_owned(),
@@ -94,16 +95,21 @@ impl Reader<'_> {
             Json::Array(_) => "an array".to_owned(),
             Json::NullKeyword(_) => "null".to_owned(),
         };
-        self.findings.add(InvalidType, place, format!("expected {wanted}, but found {found}"));
+        self.problems.add(InvalidType, place, format!("expected {wanted}, but found {found}"));
         None
     }
 
-    fn missing(&mut self, owner: &Place, name: &str) {
+    fn missing(&mut self, owner: &Location, name: &str) {
         let brace = Span::new(owner.span.start, owner.span.start + 1);
-        self.findings.add(InvalidType, &owner.field(name, brace), "this field is missing");
+        self.problems.add(InvalidType, &owner.field(name, brace), "this field is missing");
     }
 
-    fn object(&mut self, json: &Json<'_>, place: Place, forms: &'static [Form]) -> Option<Object> {
+    fn object(
+        &mut self,
+        json: &Json<'_>,
+        place: Location,
+        forms: &'static [Form],
+    ) -> Option<Object> {
         let Json::Object(object) = json else { return self.mismatch(json, &place, "an object") };
         let form = self.form(object, &place, forms)?;
         let mut seen = HashSet::new();
@@ -113,9 +119,9 @@ impl Reader<'_> {
             if !form.has(name) {
                 let hint = did_you_mean(name, form.fields.iter().map(|field| field.name));
                 let message = format!("`{}` has no such field{hint}", form.kind());
-                self.findings.add(UnknownField, &key, message);
+                self.problems.add(UnknownField, &key, message);
             } else if !seen.insert(name) {
-                self.findings.add(OutOfRange, &key, "this field stands here twice");
+                self.problems.add(OutOfRange, &key, "this field stands here twice");
             }
         }
         let mut entries = Vec::new();
@@ -136,7 +142,7 @@ impl Reader<'_> {
     fn form(
         &mut self,
         object: &ast::Object<'_>,
-        place: &Place,
+        place: &Location,
         forms: &'static [Form],
     ) -> Option<&'static Form> {
         if let [only] = forms {
@@ -151,11 +157,12 @@ impl Reader<'_> {
         forms.iter().find(|form| form.name == name)
     }
 
-    /// `None` for a fault, and for a list, whose items are gathered apart.
+    /// Reads one value. Returns `None` for an invalid value, and for a list, whose items are
+    /// collected separately.
     fn value(
         &mut self,
         json: &Json<'_>,
-        place: &Place,
+        place: &Location,
         name: &'static str,
         shape: Shape,
         owner: &Form,
@@ -173,7 +180,7 @@ impl Reader<'_> {
                 if number.is_none() {
                     let message =
                         format!("{value} is out of range: it must be from {least} to {most}");
-                    self.findings.add(OutOfRange, place, message);
+                    self.problems.add(OutOfRange, place, message);
                 }
                 number.map(|number| f64::from(number).into())
             }
@@ -189,7 +196,7 @@ impl Reader<'_> {
             (_, Json::StringLit(text)) => match broken_pattern(&text.value, shape) {
                 None => Some((*text.value).into()),
                 Some(wanted) => {
-                    self.findings.add(
+                    self.problems.add(
                         OutOfRange,
                         place,
                         format!("{:?} is not {wanted}", text.value),
@@ -204,27 +211,27 @@ impl Reader<'_> {
     fn list(
         &mut self,
         elements: &[Json<'_>],
-        place: &Place,
+        place: &Location,
         name: &'static str,
         forms: &'static [Form],
         most: usize,
     ) {
         if elements.len() > most {
             let message = format!("this has {} items, and may have at most {most}", elements.len());
-            self.findings.add(OutOfRange, place, message);
+            self.problems.add(OutOfRange, place, message);
         }
         for (index, json) in elements.iter().enumerate() {
-            let place = Place { path: format!("{}[{index}]", place.path), span: span_of(json) };
+            let place = Location { path: format!("{}[{index}]", place.path), span: span_of(json) };
             let item = self.object(json, place, forms);
             self.items.extend(item.map(|item| (name, item)));
         }
     }
 
-    /// The one of the RON's `words` that the value spells in small letters.
+    /// Finds the word among `words` that the JSON value spells in lower case.
     fn word(
         &mut self,
         json: &Json<'_>,
-        place: &Place,
+        place: &Location,
         words: &[&'static str],
     ) -> Option<&'static str> {
         let spellings = || words.iter().map(|word| word.to_lowercase());
@@ -236,13 +243,13 @@ impl Reader<'_> {
         if word.is_none() {
             let hint = did_you_mean(value, spellings());
             let message = format!("expected {}, but found {value:?}{hint}", wanted());
-            self.findings.add(InvalidType, place, message);
+            self.problems.add(InvalidType, place, message);
         }
         word.copied()
     }
 }
 
-/// What the text should have been, if it is not that.
+/// Describes the pattern that the text should match, if it does not match.
 fn broken_pattern(text: &str, shape: Shape) -> Option<&'static str> {
     let (fits, wanted) = match shape {
         Shape::ContentId | Shape::TextKey | Shape::Script | Shape::Actor => (

@@ -1,4 +1,4 @@
-//! Takes in the rows of a sheet that has come back. No row removes a translation.
+//! Imports the rows of a sheet that has come back from a translator. No row removes a translation.
 
 use std::collections::HashMap;
 use std::fmt;
@@ -11,14 +11,16 @@ use greenroom_model::{Edit, Kind, Project, Symbol, text};
 
 use super::{LinesError, STALE, all_passages, decoding, stamp, translation};
 
+/// The edits that a sheet would make, and what became of each row.
 #[derive(Debug)]
 pub struct Import {
-    /// None if nothing changes.
+    /// The edits. The list is empty if nothing changes.
     pub edits: Vec<Edit>,
-    /// One for each row that has a text, or an id that is not the project's.
+    /// An outcome for each row that has a text or an unknown id.
     pub outcomes: Vec<RowOutcome>,
 }
 
+/// What the import did with one row of a sheet.
 #[derive(Clone, Debug, PartialEq)]
 pub struct RowOutcome {
     /// Where the row begins in the file.
@@ -28,6 +30,7 @@ pub struct RowOutcome {
     pub remark: Option<String>,
 }
 
+/// Whether a row was imported, and if not, why.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum RowStatus {
     New,
@@ -36,18 +39,18 @@ pub enum RowStatus {
     Unknown,
     /// An earlier row says the same.
     Duplicate,
-    /// Rows with this id disagree, so none of them is taken.
+    /// Rows with this id disagree, so none of them is imported.
     Conflicting,
     Refused,
 }
 
-struct Incoming {
+struct ImportedRow {
     line: usize,
     id: String,
     translated: Translated,
-    /// The sheet has a status, and it does not say that this is stale.
-    is_vouched_for: bool,
-    /// Its text is the one that it went out with.
+    /// Whether the sheet has a status column, and does not mark this row as stale.
+    is_marked_current: bool,
+    /// Whether the row still has the text that it was exported with.
     is_untouched: bool,
 }
 
@@ -55,29 +58,30 @@ pub fn import(bytes: &[u8], project: &Project, language: &str) -> Result<Import,
     let (known, passages) = (translation(project, language)?, all_passages(project)?);
     let rows = read(&decoding::decode(bytes, language)?)?;
     let by_id = HashMap::<_, _>::from_iter(passages.iter().rev().map(|own| (&*own.id, own)));
-    let mut namesakes = HashMap::<&str, Vec<&Incoming>>::new();
+    let mut rows_by_id = HashMap::<&str, Vec<&ImportedRow>>::new();
     for row in rows.iter().filter(|row| !row.translated.text.is_empty()) {
-        namesakes.entry(&row.id).or_default().push(row);
+        rows_by_id.entry(&row.id).or_default().push(row);
     }
     let (mut taken, mut outcomes) = (Vec::new(), Vec::new());
     for row in &rows {
         let passage = by_id.get(&*row.id).copied().or_else(|| renamed(row, &passages));
-        let same_id = namesakes.get(&*row.id).map_or(&[][..], Vec::as_slice);
-        let rival = || same_id.iter().find(|other| other.translated.text != row.translated.text);
+        let same_id = rows_by_id.get(&*row.id).map_or(&[][..], Vec::as_slice);
+        let conflicting =
+            || same_id.iter().find(|other| other.translated.text != row.translated.text);
         let (status, remark) = match passage {
             None if row.id.is_empty() => (RowStatus::Unknown, Some("it has no id".to_owned())),
             None => (RowStatus::Unknown, None),
             Some(_) if row.translated.text.is_empty() => continue,
-            Some(_) if let Some(rival) = rival() => (
+            Some(_) if let Some(conflicting) = conflicting() => (
                 RowStatus::Conflicting,
-                Some(format!("line {} says otherwise; neither is taken", rival.line)),
+                Some(format!("line {} says otherwise; neither is taken", conflicting.line)),
             ),
             Some(_) if same_id[0].line != row.line => {
                 (RowStatus::Duplicate, Some(format!("line {} says the same", same_id[0].line)))
             }
             Some(passage) => {
                 let old = known.and_then(|known| known.get(&passage.id));
-                let (status, new, remark) = weigh(row, passage, old, project);
+                let (status, new, remark) = decide(row, passage, old, project);
                 taken.extend(new.map(|new| (&*passage.id, new)));
                 (status, remark)
             }
@@ -89,21 +93,21 @@ pub fn import(bytes: &[u8], project: &Project, language: &str) -> Result<Import,
     Ok(Import { edits: Vec::from_iter(edit), outcomes })
 }
 
-fn read(text: &str) -> Result<Vec<Incoming>, LinesError> {
-    let sheet = Sheet::read(text).map_err(|fault| LinesError::Sheet {
-        line: Position::of(text, fault.span.start).line,
-        message: fault.message,
+fn read(text: &str) -> Result<Vec<ImportedRow>, LinesError> {
+    let sheet = Sheet::read(text).map_err(|error| LinesError::Sheet {
+        line: Position::of(text, error.span.start).line,
+        message: error.message,
     })?;
     let columns = ["source", "text", "status", "stamp"].map(|name| sheet.header.column(name));
     let mut cursor = PositionCursor::new(text);
     let rows = sheet.rows.iter().filter_map(|row| {
         let (id, [source, text, status, mark]) =
             (sheet.id(row), columns.map(|at| sheet.words(row, at)));
-        let is_void = (id.is_empty() && text.is_empty()) || id.eq_ignore_ascii_case("id");
-        (!is_void).then(|| Incoming {
+        let is_blank = (id.is_empty() && text.is_empty()) || id.eq_ignore_ascii_case("id");
+        (!is_blank).then(|| ImportedRow {
             line: cursor.advance_to(row.span.start).line,
             id: id.to_owned(),
-            is_vouched_for: columns[2].is_some()
+            is_marked_current: columns[2].is_some()
                 && !source.is_empty()
                 && !status.eq_ignore_ascii_case(STALE),
             is_untouched: mark == stamp(&text),
@@ -113,8 +117,9 @@ fn read(text: &str) -> Result<Vec<Incoming>, LinesError> {
     Ok(rows.collect())
 }
 
-/// A name has no key to keep, so one whose owner has a new id is known by its kind and its words.
-fn renamed<'a>(row: &Incoming, passages: &'a [Passage]) -> Option<&'a Passage> {
+/// Finds a display name whose owner has a new id. A name has no `key` to keep, so it is matched by
+/// its kind and its text.
+fn renamed<'a>(row: &ImportedRow, passages: &'a [Passage]) -> Option<&'a Passage> {
     let kind = row.id.strip_suffix(".name")?.split_inclusive(':').next()?;
     let mut fitting = passages.iter().filter(|own| {
         !own.is_spoken() && own.id.starts_with(kind) && own.text.as_str() == row.translated.source
@@ -122,24 +127,24 @@ fn renamed<'a>(row: &Incoming, passages: &'a [Passage]) -> Option<&'a Passage> {
     fitting.next().filter(|_| fitting.next().is_none())
 }
 
-/// What becomes of a row, what is to be written for it, and what its reader should know.
-fn weigh(
-    row: &Incoming,
+/// Returns the row's status, the translation to write, and a remark for the report.
+fn decide(
+    row: &ImportedRow,
     passage: &Passage,
     old: Option<&Translated>,
     project: &Project,
 ) -> (RowStatus, Option<Translated>, Option<String>) {
     let mut new = with_present_names(&row.translated, passage, project);
-    if let Some(reason) = fault(&new.text, passage, project) {
+    if let Some(reason) = rejection_reason(&new.text, passage, project) {
         return (RowStatus::Refused, None, Some(reason));
     }
-    if new.is_of(passage) || is_narrowed(&new.source, passage.text.as_str()) {
+    if new.is_of(passage) || is_lossy_copy(&new.source, passage.text.as_str()) {
         new.source = passage.text.to_string();
     }
     let status = match old {
         None => RowStatus::New,
         Some(old) if old.text == new.text => {
-            let is_confirmed = row.is_vouched_for && new.is_of(passage) && !old.is_of(passage);
+            let is_confirmed = row.is_marked_current && new.is_of(passage) && !old.is_of(passage);
             if !is_confirmed {
                 return (RowStatus::Unchanged, None, None);
             }
@@ -179,20 +184,20 @@ fn with_present_names(row: &Translated, passage: &Passage, project: &Project) ->
     row
 }
 
-fn fault(translation: &str, passage: &Passage, project: &Project) -> Option<String> {
+fn rejection_reason(translation: &str, passage: &Passage, project: &Project) -> Option<String> {
     let is_unknown = |name: &&str| !project.declares(&Symbol::new(Kind::Variable, *name));
-    let is_spoilt = |test: fn(&str) -> bool| test(translation) && !test(passage.text.as_str());
+    let is_damaged = |test: fn(&str) -> bool| test(translation) && !test(passage.text.as_str());
     if let Some(name) = text::variables(translation).into_iter().find(is_unknown) {
         Some(format!("there is no variable {{{name}}}"))
-    } else if is_spoilt(is_a_formula_error) {
+    } else if is_damaged(is_a_formula_error) {
         Some(format!("a spreadsheet took it for a formula and left {translation}; begin it with '"))
     } else {
-        is_spoilt(has_lost_letters)
+        is_damaged(has_lost_letters)
             .then(|| "its letters were saved as question marks; save the sheet as UTF-8".to_owned())
     }
 }
 
-/// Such as `#NAME?`, in the spreadsheet's own language, or `Err:509`.
+/// Whether a cell holds a formula error, such as `#NAME?` in any language, or `Err:509`.
 fn is_a_formula_error(cell: &str) -> bool {
     let word = cell.strip_prefix('#').and_then(|rest| rest.strip_suffix(['?', '!']));
     word.is_some_and(|word| {
@@ -200,20 +205,21 @@ fn is_a_formula_error(cell: &str) -> bool {
     }) || cell.strip_prefix("Err:").is_some_and(|code| code.parse::<u16>().is_ok())
 }
 
-/// Question marks where no language has them: within a word, or several that follow no word.
+/// Whether a text has question marks where no language puts them: within a word, or several after a
+/// space.
 fn has_lost_letters(words: &str) -> bool {
     let letters = Vec::from_iter(format!(" {words}").chars());
     let is_lost = |&[before, mark, after]: &[char; 3]| {
         mark == '?'
             && ((before.is_alphabetic() && after.is_lowercase()) || (before == ' ' && after == '?'))
     };
-    // With any letter beyond Windows-1252, it was not saved as that.
+    // A text with any letter beyond Windows-1252 was not saved in that encoding.
     letters.iter().all(|c| *c <= '\u{ff}' || !c.is_alphabetic())
         && letters.array_windows().any(is_lost)
 }
 
 /// Whether `saved` is `words` in an encoding that had question marks for some of its letters.
-fn is_narrowed(saved: &str, words: &str) -> bool {
+fn is_lossy_copy(saved: &str, words: &str) -> bool {
     let fits = |(saved, own): (char, char)| saved == own || (saved == '?' && !own.is_ascii());
     saved.chars().count() == words.chars().count() && saved.chars().zip(words.chars()).all(fits)
 }
@@ -223,12 +229,12 @@ impl Import {
         self.outcomes.iter().filter(|outcome| verdicts.contains(&outcome.status)).count()
     }
 
-    /// Whether some translation could not be taken, and somebody has to mend it.
+    /// Whether some translation could not be imported, and somebody has to fix it.
     pub fn has_faults(&self) -> bool {
         self.count(&[RowStatus::Conflicting, RowStatus::Refused]) > 0
     }
 
-    /// The rows of which there is something to say.
+    /// The rows that the report mentions.
     pub fn report(&self) -> impl Iterator<Item = &RowOutcome> {
         self.outcomes
             .iter()

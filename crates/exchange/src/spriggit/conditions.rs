@@ -1,81 +1,90 @@
-//! The game's conditions in our language. What we cannot ask becomes a variable.
+//! Translates Skyrim's conditions into greenroom's language. A question that greenroom cannot ask
+//! becomes a variable.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use greenroom_model::definitions::{Actor, Variable};
 use greenroom_model::ids;
 
-use super::casting::numbered;
+use super::aliases::numbered;
 use super::records::{Comparand, Condition, FormKey, Parameter, RunOn};
-use super::scenes::Translator;
+use super::scenes::SceneTranslator;
 use super::{record_id, spaced};
 use crate::plan::ReportSection;
 
 /// Metres in one of the game's units.
 const UNIT: f64 = 0.0142875;
 
-/// By id.
+/// The variables that the conditions need, by id.
 #[derive(Default)]
-pub struct Variables(pub BTreeMap<String, Number>, Spared);
+pub struct Variables(pub BTreeMap<String, ImportedVariable>, PinnedVariables);
 
-/// Those that a line needs to start as they do.
-type Spared = BTreeSet<String>;
+/// The variables whose starting values some line depends on.
+type PinnedVariables = BTreeSet<String>;
 
-pub struct Number {
-    /// What it stands for, in the game's words.
+/// A variable that the import adds to the project.
+pub struct ImportedVariable {
+    /// What the variable stands for, in Skyrim's terms.
     pub meaning: String,
-    /// What it starts as, once something has decided that.
+    /// The starting value, once a condition has decided it.
     pub start: Option<f64>,
     pub is_stand_in: bool,
 }
 
-/// Where conditions stand.
+/// The place in a scene at which some conditions are asked.
 #[derive(Clone, Copy, Default)]
-pub struct Site {
+pub struct ConditionContext {
     /// The alias that says the line.
     pub speaker: Option<i64>,
-    /// The phase that they end.
+    /// The phase that the conditions end.
     pub ending: Option<usize>,
-    /// Nothing plays unless they hold, so stand-ins start out that way.
+    /// Whether the scene needs the conditions to hold. If so, stand-in variables start with values
+    /// that pass.
     pub must_hold: bool,
 }
 
 enum Answer {
     Flag(String),
     Number(String),
-    /// Units, which are compared as metres.
+    /// A distance, which Skyrim gives in its own units and greenroom in metres.
     Distance(String),
     Variable(String),
     Always(bool),
 }
 
-/// One condition in our language.
-struct Test {
+/// One condition in greenroom's language.
+struct TranslatedCondition {
     code: String,
     /// A variable, and a value of it that would pass.
     passes_with: Option<(String, f64)>,
-    /// It fails with its variable as that starts.
-    fails_at_first: bool,
+    /// Whether the condition fails with its variable's starting value.
+    fails_initially: bool,
 }
 
-impl Translator<'_, '_> {
-    /// `None` if there are none. An `OR` joins a condition to the next, and binds tighter than and.
-    pub fn conditions(&mut self, conditions: &[Condition], site: Site) -> Option<String> {
+impl SceneTranslator<'_, '_> {
+    /// Translates a list of conditions, or returns `None` for an empty list. An `OR` joins a
+    /// condition to the next, and binds tighter than `and`.
+    pub fn conditions(
+        &mut self,
+        conditions: &[Condition],
+        context: ConditionContext,
+    ) -> Option<String> {
         let groups: Vec<_> = conditions.split_inclusive(|condition| !condition.or).collect();
         let mut parts = Vec::new();
         for group in &groups {
-            let tests: Vec<Test> =
-                group.iter().map(|condition| self.test(condition, site)).collect();
-            let Variables(variables, spared) = &mut self.importer.variables;
-            if let Some(passing) = tests.iter().find(|test| !test.fails_at_first && !site.must_hold)
+            let tests: Vec<TranslatedCondition> =
+                group.iter().map(|condition| self.test(condition, context)).collect();
+            let Variables(variables, pinned) = &mut self.importer.variables;
+            if let Some(passing) =
+                tests.iter().find(|test| !test.fails_initially && !context.must_hold)
             {
-                spared.extend(passing.passes_with.iter().map(|(id, _)| id.clone()));
-            } else if site.must_hold && tests.iter().all(|test| test.passes_with.is_some()) {
+                pinned.extend(passing.passes_with.iter().map(|(id, _)| id.clone()));
+            } else if context.must_hold && tests.iter().all(|test| test.passes_with.is_some()) {
                 let ways = tests
                     .iter()
-                    .filter_map(|test| Some((test.fails_at_first, test.passes_with.as_ref()?)));
+                    .filter_map(|test| Some((test.fails_initially, test.passes_with.as_ref()?)));
                 let (_, (id, value)) = ways.min_by_key(|(fails, (id, _))| {
-                    (*fails, variables[id].start.is_some(), spared.contains(id))
+                    (*fails, variables[id].start.is_some(), pinned.contains(id))
                 })?;
                 variables.get_mut(id)?.start.get_or_insert(*value);
             }
@@ -89,13 +98,15 @@ impl Translator<'_, '_> {
         (!parts.is_empty()).then(|| joined(parts, "and"))
     }
 
-    /// Whether the values that variables start with keep these from holding.
-    pub fn fail_at_first(&mut self, conditions: &[Condition], site: Site) -> bool {
+    /// Whether these conditions fail with the variables' starting values.
+    pub fn fail_initially(&mut self, conditions: &[Condition], context: ConditionContext) -> bool {
         let mut groups = conditions.split_inclusive(|condition| !condition.or);
-        groups.any(|group| group.iter().all(|condition| self.test(condition, site).fails_at_first))
+        groups.any(|group| {
+            group.iter().all(|condition| self.test(condition, context).fails_initially)
+        })
     }
 
-    fn test(&mut self, condition: &Condition, site: Site) -> Test {
+    fn test(&mut self, condition: &Condition, context: ConditionContext) -> TranslatedCondition {
         let (operator, comparand) = (condition.operator, &condition.comparand);
         let number = if let Comparand::Number(number) = comparand { Some(*number) } else { None };
         let passes = |flag: bool| number.map(|number| (operator.holds)(&f64::from(flag), &number));
@@ -104,13 +115,13 @@ impl Translator<'_, '_> {
             Answer::Always(flag) => passes(*flag).is_some(),
             _ => true,
         };
-        let answer = self.answer(condition, site).filter(can_pass);
-        let answer = answer.unwrap_or_else(|| Answer::Variable(self.stand_in(condition, site)));
+        let answer = self.answer(condition, context).filter(can_pass);
+        let answer = answer.unwrap_or_else(|| Answer::Variable(self.stand_in(condition, context)));
         let other = match comparand {
             Comparand::Number(number) => number.to_string(),
             Comparand::Global(global) => self.global(global),
         };
-        let (sign, mut passes_with, mut fails_at_first) = (operator.sign, None, false);
+        let (sign, mut passes_with, mut fails_initially) = (operator.sign, None, false);
         let code = match (answer, number) {
             (Answer::Always(flag), _) => (passes(flag) == Some(true)).to_string(),
             (Answer::Flag(question), None) => {
@@ -130,20 +141,21 @@ impl Translator<'_, '_> {
                     tries.find(|value| (operator.holds)(value, &number))
                 });
                 let start = self.importer.variables.0[&id].start.unwrap_or(0.0);
-                fails_at_first = number.is_some_and(|number| !(operator.holds)(&start, &number));
+                fails_initially = number.is_some_and(|number| !(operator.holds)(&start, &number));
                 passes_with = passing.map(|value| (id.clone(), value));
                 format!("{id} {sign} {other}")
             }
         };
-        Test { code, passes_with, fails_at_first }
+        TranslatedCondition { code, passes_with, fails_initially }
     }
 
-    /// `None` for a function that we lack, or that is asked about something that we lack.
-    fn answer(&mut self, condition: &Condition, site: Site) -> Option<Answer> {
+    /// Translates a function. `None` if greenroom lacks the function, or the thing that it asks
+    /// about.
+    fn answer(&mut self, condition: &Condition, context: ConditionContext) -> Option<Answer> {
         let source = self.importer.source;
         Some(match condition.function.as_str() {
             "IsSceneActionComplete" => {
-                let action = self.action(condition, site);
+                let action = self.action(condition, context);
                 if action.is_none() {
                     let index = condition.number(1, "SceneActionIndex");
                     let cause = "which is missing or cannot be complete by then";
@@ -155,36 +167,37 @@ impl Translator<'_, '_> {
                 Answer::Flag(format!("done({})", action?))
             }
             "GetStage" => {
-                let quest = self.importer.casting.quest(source, condition.record("Quest")?);
+                let quest = self.importer.aliases.quest(source, condition.record("Quest")?);
                 Answer::Number(format!("stage({})", quest.id))
             }
             "GetStageDone" => {
                 let stage = u32::try_from(condition.number(1, "Stage")).ok()?;
-                let quest = self.importer.casting.quest(source, condition.record("Quest")?);
+                let quest = self.importer.aliases.quest(source, condition.record("Quest")?);
                 quest.stages.insert(stage.into());
                 Answer::Flag(format!("stage_done({}, {stage})", quest.id))
             }
             "GetGlobalValue" => Answer::Variable(self.global(condition.record("Global")?)),
-            "GetDead" => Answer::Flag(format!("dead({})", self.subject(condition, site)?)),
+            "GetDead" => Answer::Flag(format!("dead({})", self.subject(condition, context)?)),
             "GetDistance" => {
                 let to = match condition.parameter(0, "Target") {
                     Some(Parameter::Record(reference)) => self.reference(reference)?,
                     _ if condition.uses_aliases => self.alias(condition.number(0, "Target")).id,
                     _ => return None,
                 };
-                Answer::Distance(format!("distance({}, {to})", self.subject(condition, site)?))
+                Answer::Distance(format!("distance({}, {to})", self.subject(condition, context)?))
             }
             // The Creation Kit gives many a line this test of its own speaker.
             "GetIsAliasRef" if condition.run_on == RunOn::Subject => {
-                let is_speaker = site.speaker? == condition.number(0, "ReferenceAliasIndex");
+                let is_speaker = context.speaker? == condition.number(0, "ReferenceAliasIndex");
                 is_speaker.then_some(Answer::Always(true))?
             }
             _ => return None,
         })
     }
 
-    /// `None` for an action that is missing, or that could never end the phase at hand.
-    fn action(&self, condition: &Condition, site: Site) -> Option<String> {
+    /// The id of the action that a condition asks about. `None` if the action is missing, or could
+    /// never end the current phase.
+    fn action(&self, condition: &Condition, context: ConditionContext) -> Option<String> {
         let (key, index) = (condition.record("Scene")?, condition.number(1, "SceneActionIndex"));
         let scene = self.importer.source.scenes.iter().find(|scene| scene.key == *key)?;
         let (action, id) = (scene.action(index)?, numbered("action", index));
@@ -192,13 +205,13 @@ impl Translator<'_, '_> {
             return Some(format!("{}.{id}", self.importer.scene_ids[key]));
         }
         let [first, last] = scene.span(action);
-        let is_hopeless = |phase| first > phase || (phase <= last && !action.can_complete());
-        (!site.ending.is_some_and(is_hopeless)).then_some(id)
+        let can_never_end = |phase| first > phase || (phase <= last && !action.can_complete());
+        (!context.ending.is_some_and(can_never_end)).then_some(id)
     }
 
-    fn subject(&mut self, condition: &Condition, site: Site) -> Option<String> {
+    fn subject(&mut self, condition: &Condition, context: ConditionContext) -> Option<String> {
         match &condition.run_on {
-            RunOn::Subject => Some(self.alias(site.speaker?).id),
+            RunOn::Subject => Some(self.alias(context.speaker?).id),
             RunOn::Alias(number) => Some(self.alias(*number).id),
             RunOn::Reference(reference) => self.reference(reference),
             RunOn::Other(_) => None,
@@ -220,11 +233,11 @@ impl Translator<'_, '_> {
         let start = source.globals.get(key).copied();
         let meaning = format!("the global {}", source.label(key));
         let name = record_id(source.name_of(key), key, "global", |_| false);
-        self.variable(&name, Number { meaning, start, is_stand_in: start.is_none() })
+        self.variable(&name, ImportedVariable { meaning, start, is_stand_in: start.is_none() })
     }
 
-    /// One variable stands for one question, wherever it is asked.
-    fn stand_in(&mut self, condition: &Condition, site: Site) -> String {
+    /// The variable that stands in for a question. The same question always gets the same variable.
+    fn stand_in(&mut self, condition: &Condition, context: ConditionContext) -> String {
         let source = self.importer.source;
         let in_words = |key: &FormKey| match self.importer.scene_ids.get(key) {
             Some(scene) => (scene.clone(), scene.clone()),
@@ -243,10 +256,10 @@ impl Translator<'_, '_> {
             !["GetPC", "IsPC", "GetRandom", "GetCurrentTime", "GetQuest", "GetVMQuest"]
                 .iter()
                 .any(|start| condition.function.starts_with(start));
-        let subject = match (&condition.run_on, site.speaker.filter(|_| is_about_somebody)) {
+        let subject = match (&condition.run_on, context.speaker.filter(|_| is_about_somebody)) {
             (RunOn::Reference(key), _) => Some(in_words(key).0),
             (&RunOn::Alias(number), _) | (RunOn::Subject, Some(number)) => {
-                Some(self.importer.casting.names(source, &self.quest, number).0)
+                Some(self.importer.aliases.names(source, &self.quest, number).0)
             }
             (RunOn::Subject, None) => None,
             (RunOn::Other(whom), _) => Some(spaced(whom).to_lowercase()),
@@ -256,10 +269,10 @@ impl Translator<'_, '_> {
         let meaning = format!("{function}({}){on}", said.join(", "));
         let bare = spaced(function.strip_prefix("Get").unwrap_or(function));
         let name = format!("{} {bare} {}", subject.unwrap_or_default(), words.join(" "));
-        self.variable(&name, Number { meaning, start: None, is_stand_in: true })
+        self.variable(&name, ImportedVariable { meaning, start: None, is_stand_in: true })
     }
 
-    fn variable(&mut self, name: &str, number: Number) -> String {
+    fn variable(&mut self, name: &str, number: ImportedVariable) -> String {
         let (manifest, ours) = (self.importer.project.manifest(), &mut self.importer.variables.0);
         let id = ids::in_full(name, "variable", |id| {
             let theirs = manifest.and_then(|manifest| manifest.variables.get(id));
@@ -271,14 +284,15 @@ impl Translator<'_, '_> {
     }
 }
 
-/// A long chain is bracketed in parts, since each of its operators counts as a level of nesting.
+/// Joins parts with an operator. A long chain is bracketed in groups, since each operator counts as
+/// a level of nesting.
 pub fn joined(parts: Vec<String>, operator: &str) -> String {
-    const LONGEST_CHAIN: usize = 16;
+    const MAX_CHAIN: usize = 16;
     let operator_in_spaces = format!(" {operator} ");
-    if parts.len() <= LONGEST_CHAIN {
+    if parts.len() <= MAX_CHAIN {
         return parts.join(&operator_in_spaces);
     }
     let bracketed =
-        parts.chunks(LONGEST_CHAIN).map(|chunk| format!("({})", chunk.join(&operator_in_spaces)));
+        parts.chunks(MAX_CHAIN).map(|chunk| format!("({})", chunk.join(&operator_in_spaces)));
     joined(bracketed.collect(), operator)
 }

@@ -1,17 +1,18 @@
-//! A topic as a line with its variants. The game says the first info whose conditions hold.
+//! Translates a topic into a line with its variants. Skyrim says the first info whose conditions
+//! hold.
 
 use greenroom_model::document::Value;
 use greenroom_model::text::{Piece, pieces};
 
-use super::conditions::{Site, joined};
+use super::conditions::{ConditionContext, joined};
 use super::records::{Action, FormKey, Info, Response};
-use super::scenes::Translator;
+use super::scenes::SceneTranslator;
 use super::{Fields, extra, text_field};
 use crate::plan::ReportSection;
 
 const NEUTRAL: &str = "Neutral";
 
-impl Translator<'_, '_> {
+impl SceneTranslator<'_, '_> {
     /// The fields of a `Dialogue` or, with no topic, of a `Look`.
     pub fn speech(&mut self, action: &Action, id: &str, topic: Option<&FormKey>) -> Fields {
         let is_looping = action.flags.has(Action::LOOPING);
@@ -84,26 +85,27 @@ impl Translator<'_, '_> {
         fields
     }
 
-    /// When each info is said, if none before it is. `None` is always.
+    /// The condition under which each info is said, if no earlier one is. `None` means always.
     fn variant_conditions(
         &mut self,
         action: &Action,
         id: &str,
         infos: &[Info],
     ) -> Vec<Option<String>> {
-        let site = Site { speaker: Some(action.alias), ..Site::default() };
-        let is_silent = infos.iter().all(|info| self.fail_at_first(&info.conditions, site));
+        let context =
+            ConditionContext { speaker: Some(action.alias), ..ConditionContext::default() };
+        let is_silent = infos.iter().all(|info| self.fail_initially(&info.conditions, context));
         let mut conditions = Vec::new();
         for (position, info) in infos.iter().enumerate() {
-            let site = Site { must_hold: is_silent && position == 0, ..site };
-            let code = self.conditions(&info.conditions, site).filter(|code| code != "true");
+            let context = ConditionContext { must_hold: is_silent && position == 0, ..context };
+            let code = self.conditions(&info.conditions, context).filter(|code| code != "true");
             let run = infos[position..].windows(2);
-            let rivals = run
+            let alternatives = run
                 .take_while(|pair| pair[0].is_random && !pair[0].ends_random && pair[1].is_random)
                 .count();
-            let chance = (rivals > 0)
-                .then(|| format!("chance({})", (1e4 / (rivals + 1) as f64).round() / 100.0));
-            if rivals > 0 && code.is_some() {
+            let chance = (alternatives > 0)
+                .then(|| format!("chance({})", (1e4 / (alternatives + 1) as f64).round() / 100.0));
+            if alternatives > 0 && code.is_some() {
                 self.note(
                     ReportSection::LeftOut,
                     format!(
@@ -138,7 +140,7 @@ impl Translator<'_, '_> {
         }
         if is_silent
             && !infos.is_empty()
-            && infos.iter().all(|info| self.fail_at_first(&info.conditions, site))
+            && infos.iter().all(|info| self.fail_initially(&info.conditions, context))
         {
             self.note(
                 ReportSection::Waits,
@@ -148,7 +150,7 @@ impl Translator<'_, '_> {
         conditions
     }
 
-    /// At least one.
+    /// The responses of an info. An info with none gets a placeholder.
     fn responses(&mut self, id: &str, info: &Info) -> Vec<Response> {
         let mut all = self.importer.source.topics.values().flatten();
         let said = info
@@ -194,7 +196,7 @@ impl Translator<'_, '_> {
         fields
     }
 
-    /// A line has no fragments here, so its phase sends their signals.
+    /// Adds a line's fragments to its phase as signals, since greenroom's lines have no fragments.
     fn line_fragments(&mut self, action: &Action, id: &str, info: &Info, condition: Option<&str>) {
         for (moment, fragment) in info.fragments.iter().enumerate() {
             let Some(fragment) = fragment else { continue };
@@ -217,7 +219,7 @@ fn words(response: &Response, known: Vec<(&'static str, String)>) -> Fields {
     fields
 }
 
-/// A line's emotion, unless it is that of all that it belongs to.
+/// A line's emotion field, unless the line would inherit the same emotion.
 fn differing(response: &Response, around: [&str; 2]) -> Option<(&'static str, Value)> {
     (around != [response.emotion; 2]).then(|| ("emotion", Value::Word(response.emotion.into())))
 }

@@ -1,5 +1,5 @@
-//! A file of YAML or JSON as a tree that knows its lines. Every scalar stays text until a field
-//! asks for it, since a line may well be `No`, `1.50` or `Null`.
+//! Reads a YAML or JSON file as a tree with line numbers. Every scalar stays text until a field
+//! asks for a type, since a line of dialogue may well be `No`, `1.50` or `Null`.
 
 use std::rc::Rc;
 
@@ -7,13 +7,14 @@ use granit_parser::{Event, Parser};
 
 use crate::plan::{PlanError, decode};
 
-const DEEPEST: usize = 64;
+const MAX_DEPTH: usize = 64;
 
+/// One value of a YAML or JSON file.
 #[derive(Debug)]
 pub struct Node {
     file: Rc<str>,
     line: usize,
-    /// The field that it is, or whose list it is in.
+    /// The name of this field, or of the list that holds this value.
     key: String,
     body: Body,
 }
@@ -28,7 +29,7 @@ enum Body {
 impl Node {
     pub fn parse(path: &str, bytes: &[u8]) -> Result<Self, PlanError> {
         let (text, file) = (decode(path, bytes)?, Rc::<str>::from(path));
-        // What is begun and not ended, each with the key of the value that comes next in it.
+        // The stack of open containers, each with the key of its next value.
         let mut open: Vec<(Self, Option<String>)> = Vec::new();
         let mut root = None;
         for event in Parser::new_from_str(&text) {
@@ -39,7 +40,7 @@ impl Node {
             let mut done = match event {
                 Event::Scalar { value, .. } => node(Body::Text(value.into_owned())),
                 Event::SequenceStart { .. } | Event::MappingStart { .. } => {
-                    if open.len() == DEEPEST {
+                    if open.len() == MAX_DEPTH {
                         return Err(PlanError::at(path, line, "this is nested too deeply"));
                     }
                     let is_list = matches!(event, Event::SequenceStart { .. });
@@ -85,16 +86,16 @@ impl Node {
         record.ok_or_else(|| syntax(path, &text, 1, "this holds no record".into()))
     }
 
-    pub fn refusal(&self, wanted: &str) -> PlanError {
+    pub fn type_error(&self, wanted: &str) -> PlanError {
         let found = match &self.body {
             Body::Text(text) => format!("`{text}`"),
             Body::List(_) => "a list".into(),
             Body::Map(_) => "a record".into(),
         };
-        self.complaint(format!("`{}` should be {wanted}, but is {found}", self.key))
+        self.error(format!("`{}` should be {wanted}, but is {found}", self.key))
     }
 
-    pub fn complaint(&self, cause: impl std::fmt::Display) -> PlanError {
+    pub fn error(&self, cause: impl std::fmt::Display) -> PlanError {
         PlanError::at(&self.file, self.line, cause)
     }
 
@@ -118,7 +119,7 @@ impl Node {
         matches!(self.as_text(), Some("" | "~" | "null" | "Null" | "NULL"))
     }
 
-    /// A field, even if it says `Null`.
+    /// A field, even if its value is `Null`.
     pub fn written(&self, key: &str) -> Option<&Self> {
         self.fields().iter().find(|field| field.key == key)
     }
@@ -127,23 +128,23 @@ impl Node {
         self.written(key).filter(|field| !field.is_null())
     }
 
-    /// Empty if the field is left out.
+    /// The text of a field. A missing field gives an empty text.
     pub fn text(&self, key: &str) -> Result<String, PlanError> {
         let Some(field) = self.get(key) else { return Ok(String::new()) };
-        field.as_text().map(str::to_owned).ok_or_else(|| field.refusal("text"))
+        field.as_text().map(str::to_owned).ok_or_else(|| field.type_error("text"))
     }
 
     pub fn number(&self, key: &str) -> Result<Option<f64>, PlanError> {
         let read = |field: &Self| {
             let number = field.as_text().and_then(|text| text.trim().parse::<f64>().ok());
-            number.filter(|number| number.is_finite()).ok_or_else(|| field.refusal("a number"))
+            number.filter(|number| number.is_finite()).ok_or_else(|| field.type_error("a number"))
         };
         self.get(key).map(read).transpose()
     }
 
     pub fn whole(&self, key: &str) -> Result<Option<i64>, PlanError> {
         let read = |field: &Self| {
-            field.as_text().and_then(whole).ok_or_else(|| field.refusal("a whole number"))
+            field.as_text().and_then(whole).ok_or_else(|| field.type_error("a whole number"))
         };
         self.get(key).map(read).transpose()
     }
@@ -159,29 +160,30 @@ impl Node {
     ) -> Result<Vec<T>, PlanError> {
         let record = |item: &Self| match item.body {
             Body::Map(_) => read(item),
-            _ => Err(item.refusal("a list of records")),
+            _ => Err(item.type_error("a list of records")),
         };
         self.list(key)?.iter().map(record).collect()
     }
 
     pub fn list(&self, key: &str) -> Result<&[Self], PlanError> {
         match self.get(key) {
-            Some(field) if !matches!(field.body, Body::List(_)) => Err(field.refusal("a list")),
+            Some(field) if !matches!(field.body, Body::List(_)) => Err(field.type_error("a list")),
             field => Ok(field.map_or(&[], Self::items)),
         }
     }
 
-    /// The position among `names` of a name, or of a number that stands for it. Left out, it is 0.
+    /// Reads an enum field, written as a name or a number, and returns its position in `names`. A
+    /// missing field gives 0.
     pub fn choice(&self, key: &str, names: &[&str]) -> Result<usize, PlanError> {
         let Some(field) = self.get(key) else { return Ok(0) };
         let text = field.as_text().unwrap_or_default().trim();
         let numbered = whole(text).and_then(|number| usize::try_from(number).ok());
         let named = names.iter().position(|name| name.eq_ignore_ascii_case(text));
         let position = named.or(numbered).filter(|position| *position < names.len());
-        position.ok_or_else(|| field.refusal(&format!("one of {}", names.join(", "))))
+        position.ok_or_else(|| field.type_error(&format!("one of {}", names.join(", "))))
     }
 
-    /// Flags are names or raw numbers, in a list or parted by commas.
+    /// Reads flags. Flags are names or raw numbers, in a list or separated by commas.
     pub fn flags(&self, key: &str, known: &[(&str, u32)]) -> Flags {
         let field = self.get(key);
         let texts = field.into_iter().chain(field.map_or(&[][..], Self::items));
@@ -200,6 +202,7 @@ impl Node {
     }
 }
 
+/// The flags of a record, and the names of any that the importer does not know.
 #[derive(Debug, Default)]
 pub struct Flags {
     bits: u32,

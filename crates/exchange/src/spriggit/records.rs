@@ -1,5 +1,5 @@
-//! The records that scenes are made of, as Mutagen defines them. A field at its default is not
-//! written, so whatever is missing is 0, or the first of its choices.
+//! The records that scenes are made of, as Mutagen defines them. Spriggit omits a field that has
+//! its default, so a missing field is 0, or the first of its choices.
 
 mod condition;
 mod dialogue;
@@ -32,7 +32,7 @@ impl FormKey {
 
     fn of(node: &Node) -> Result<Self, PlanError> {
         let key = node.as_text().and_then(Self::parse);
-        key.ok_or_else(|| node.refusal("a form key, such as `012345:Skyrim.esm`"))
+        key.ok_or_else(|| node.type_error("a form key, such as `012345:Skyrim.esm`"))
     }
 
     fn link(owner: &Node, key: &str) -> Result<Option<Self>, PlanError> {
@@ -41,21 +41,20 @@ impl FormKey {
     }
 
     fn own(record: &Node) -> Result<Self, PlanError> {
-        Self::link(record, "FormKey")?
-            .ok_or_else(|| record.complaint("this record has no `FormKey`"))
+        Self::link(record, "FormKey")?.ok_or_else(|| record.error("this record has no `FormKey`"))
     }
 
-    /// The player's reference, or the character that it is made from.
+    /// Whether this is the player's reference, or the player's base character.
     pub fn is_player(&self) -> bool {
         matches!(self.number, 0x14 | 0x7) && self.plugin.eq_ignore_ascii_case("Skyrim.esm")
     }
 
-    /// To make an id of.
+    /// The key as words from which an id can be made.
     pub fn words(&self) -> String {
         format!("{} {:06x}", stem(&self.plugin), self.number)
     }
 
-    /// The game takes no notice of a plugin's case.
+    /// The key for comparisons. The game ignores the case of a plugin's name.
     fn identity(&self) -> (String, u32) {
         (self.plugin.to_lowercase(), self.number)
     }
@@ -93,36 +92,39 @@ impl fmt::Display for FormKey {
     }
 }
 
+/// The records of a mod that the importer uses.
 #[derive(Default)]
 pub struct Mod {
     /// The plugin's name, without its extension.
     pub name: String,
-    /// In the order of their names.
+    /// The scenes, sorted by name.
     pub scenes: Vec<Scene>,
-    /// The names of the scenes that it takes out of the game.
+    /// The names of the scenes that the mod deletes.
     pub deleted: Vec<String>,
     pub quests: HashMap<FormKey, Quest>,
-    /// Each with its infos, in the order in which the game tries them.
+    /// The infos of each topic, in the order in which the game tries them.
     pub topics: HashMap<FormKey, Vec<Info>>,
     /// The EditorIDs of packages and globals.
     pub names: HashMap<FormKey, String>,
     pub globals: HashMap<FormKey, f64>,
 }
 
+/// A Skyrim quest record.
 pub struct Quest {
     pub name: String,
     pub title: String,
     pub starts_running: bool,
-    /// Each with its fragments.
+    /// The fragments of each stage.
     pub stages: BTreeMap<i64, Vec<Fragment>>,
     pub aliases: BTreeMap<i64, Alias>,
 }
 
+/// An alias of a Skyrim quest.
 pub struct Alias {
     pub name: String,
-    /// The reference or unique character that always fills it.
+    /// The reference or unique character that always fills the alias.
     pub fill: Option<FormKey>,
-    /// The alias of another quest that fills it.
+    /// The alias of another quest that fills this one.
     pub external: Option<(FormKey, i64)>,
 }
 
@@ -142,7 +144,7 @@ impl Fragment {
         record.get("VirtualMachineAdapter")?.get("ScriptFragments")
     }
 
-    /// Those that run at a record's beginning and at its end.
+    /// The fragments that run at a record's beginning and at its end.
     fn around(record: &Node) -> Result<[Option<Self>; 2], PlanError> {
         let named = |key| Self::group(record).and_then(|group| group.get(key)).map(Self::read);
         Ok([named("OnBegin").transpose()?, named("OnEnd").transpose()?])
@@ -206,9 +208,7 @@ impl Mod {
     fn read_head(&mut self, head: &Node) -> Result<(), PlanError> {
         let game = head.text("GameRelease")? + &head.text("Release")?;
         if !(game.is_empty() || game.starts_with("Skyrim") || game.starts_with("Enderal")) {
-            return Err(
-                head.complaint(format!("this mod is for {game}, and only Skyrim's are read"))
-            );
+            return Err(head.error(format!("this mod is for {game}, and only Skyrim's are read")));
         }
         if let Some(plugin) = head.get("ModKey").and_then(Node::as_text) {
             self.name = stem(plugin).to_owned();
@@ -219,13 +219,13 @@ impl Mod {
     fn read_scene(&mut self, record: &Node) -> Result<(), PlanError> {
         let scene = Scene::read(record)?;
         if let Some(twin) = self.scenes.iter().find(|other| other.key == scene.key) {
-            return Err(record.complaint(format!("the scene {} is {} too", twin.name, twin.key)));
+            return Err(record.error(format!("the scene {} is {} too", twin.name, twin.key)));
         }
         self.scenes.push(scene);
         Ok(())
     }
 
-    /// Empty if the record is in a master.
+    /// A record's EditorID. The name is empty if the record is in a master file.
     pub fn name_of(&self, key: &FormKey) -> &str {
         let quest = self.quests.get(key).map(|quest| &quest.name);
         quest.or_else(|| self.names.get(key)).map_or("", String::as_str)
@@ -273,7 +273,8 @@ impl Quest {
     }
 }
 
-/// Versions differ: a bare text, a list by language, or either under a `TargetLanguage`.
+/// Reads a translated string. Depending on Spriggit's version, this is a bare text or a list by
+/// language, and either may be under a `TargetLanguage`.
 fn translated(node: Option<&Node>) -> String {
     let Some(node) = node else { return String::new() };
     fn text<'a>(node: &'a Node, key: &str) -> Option<&'a str> {
@@ -299,12 +300,12 @@ fn stem(name: &str) -> &str {
     name.rsplit_once('.').map_or(name, |(stem, _)| stem)
 }
 
-/// Where order counts, a file's name may begin with `[12]`.
+/// The number in a file name such as `[12] Name`, which Spriggit adds where order matters.
 fn position_in_group(path: &str) -> Option<u32> {
     path.rsplit('/').next()?.strip_prefix('[')?.split_once(']')?.0.parse().ok()
 }
 
-/// From `Name - 012345_Plugin.esp`.
+/// Reads the key from a file name such as `Name - 012345_Plugin.esp`.
 fn key_in_name(name: &str) -> Option<FormKey> {
     let bare = name.split_once(" - ").map_or(name, |(_, key)| key);
     FormKey::parse(&bare.replacen('_', ":", 1))

@@ -1,4 +1,4 @@
-//! One scene: its cast, phases and actions, one for one.
+//! Translates one scene. Each actor, phase and action becomes one role, phase or action.
 
 use std::collections::{HashMap, HashSet};
 
@@ -6,8 +6,8 @@ use greenroom_model::document::Value;
 use greenroom_model::units::Seconds;
 use greenroom_model::{definitions, ids};
 
-use super::casting::{AliasUse, numbered};
-use super::conditions::Site;
+use super::aliases::{AliasUse, numbered};
+use super::conditions::ConditionContext;
 use super::node::Flags;
 use super::records::{Action, ActionKind, Actor, FormKey, Fragment, Phase, Scene};
 use super::{Fields, Importer, extra, text_field};
@@ -16,7 +16,8 @@ use crate::plan::ReportSection;
 /// How long a package takes in a preview, if anything waits for it.
 const PACKAGE_SECONDS: f64 = 3.0;
 
-pub struct Translator<'a, 'b> {
+/// The state of one scene's translation.
+pub struct SceneTranslator<'a, 'b> {
     pub importer: &'a mut Importer<'b>,
     pub scene: &'b Scene,
     pub id: String,
@@ -24,14 +25,14 @@ pub struct Translator<'a, 'b> {
     cast: Vec<(i64, Value)>,
     /// The actors of the cast.
     playing: HashSet<String>,
-    /// Of actions and lines.
+    /// The ids of actions and lines that are in use.
     taken: HashSet<String>,
     /// For each phase, the statements at its start and at its completion.
     pub fragments: HashMap<usize, [Vec<String>; 2]>,
 }
 
 pub fn translate<'b>(importer: &mut Importer<'b>, scene: &'b Scene) -> Value {
-    let mut translator = Translator {
+    let mut translator = SceneTranslator {
         id: importer.scene_ids[&scene.key].clone(),
         // A scene with no quest has one of its own, to hold its aliases.
         quest: scene.quest.clone().unwrap_or(scene.key.clone()),
@@ -49,7 +50,7 @@ fn phase_id(position: usize) -> String {
     format!("phase_{}", position + 1)
 }
 
-impl Translator<'_, '_> {
+impl SceneTranslator<'_, '_> {
     fn whole(&mut self) -> Value {
         let (scene, flags) = (self.scene, &self.scene.flags);
         self.unknown_flags(flags, "the scene");
@@ -87,7 +88,7 @@ impl Translator<'_, '_> {
             ("phases", Value::List(phases.collect())),
             (
                 "quest",
-                self.importer.casting.quest(self.importer.source, &self.quest).id.clone().into(),
+                self.importer.aliases.quest(self.importer.source, &self.quest).id.clone().into(),
             ),
             ("begin_on_quest_start", flags.has(Scene::BEGIN_ON_QUEST_START).into()),
             ("end_quest_on_end", flags.has(Scene::STOP_QUEST_ON_END).into()),
@@ -96,7 +97,7 @@ impl Translator<'_, '_> {
         ];
         fields.extend(text_field("name", &scene.name));
         if flags.has(Scene::REPEAT) {
-            let condition = self.conditions(&scene.conditions, Site::default());
+            let condition = self.conditions(&scene.conditions, ConditionContext::default());
             fields.push(("repeat_while", condition.unwrap_or("true".into()).into()));
         } else if !scene.conditions.is_empty() {
             self.note(
@@ -128,7 +129,7 @@ impl Translator<'_, '_> {
             ("id", id.as_str().into()),
             ("optional", actor.flags.has(Actor::OPTIONAL).into()),
             ("no_player_talk", actor.flags.has(Actor::NO_PLAYER_ACTIVATION).into()),
-            // The game has no such flag, and goes on.
+            // Skyrim has no such flag, and its scenes continue during an alert.
             ("on_alert", Value::Word("Ignore".into())),
         ];
         fields.extend(text_field("name", &name));
@@ -157,10 +158,11 @@ impl Translator<'_, '_> {
             vec![("id", phase_id(position).into()), ("actions", Value::List(actions))];
         fields.extend(text_field("name", &phase.name));
         fields.extend(
-            self.conditions(&phase.start, Site::default()).map(|code| ("start_if", code.into())),
+            self.conditions(&phase.start, ConditionContext::default())
+                .map(|code| ("start_if", code.into())),
         );
-        let site = Site { ending: Some(position), must_hold: true, speaker: None };
-        if let Some(code) = self.conditions(&phase.completion, site) {
+        let context = ConditionContext { ending: Some(position), must_hold: true, speaker: None };
+        if let Some(code) = self.conditions(&phase.completion, context) {
             let is_the_games = |function: &str| {
                 matches!(function, "GetStage" | "GetStageDone" | "GetDead" | "GetDistance")
             };
@@ -285,11 +287,11 @@ impl Translator<'_, '_> {
     }
 
     pub fn alias(&mut self, number: i64) -> AliasUse {
-        self.importer.casting.alias(self.importer.source, &self.quest, number)
+        self.importer.aliases.alias(self.importer.source, &self.quest, number)
     }
 
     pub fn player(&mut self) -> String {
-        self.importer.casting.needs_player = true;
+        self.importer.aliases.needs_player = true;
         definitions::Actor::PLAYER.to_owned()
     }
 

@@ -1,31 +1,32 @@
-//! The layers of a map from the bottom up, each with what its groups add to it.
+//! Flattens a map's layers, from the bottom up.
 
 use glam::{DVec2, Vec4};
 use tiled::{Color, Layer, LayerType, Map};
 
+/// A layer, with the offset, tint, visibility and class that it inherits from its groups.
 #[derive(Clone)]
-pub struct Placed<'a> {
+pub struct FlatLayer<'a> {
     pub layer: Layer<'a>,
-    /// In pixels.
+    /// The offset, in pixels.
     pub offset: DVec2,
-    /// What red, green, blue and opacity are multiplied by.
+    /// The factors for red, green, blue and opacity.
     pub tint: Vec4,
     pub is_visible: bool,
-    /// Its own class, or that of the nearest group that has one.
+    /// The layer's own class, or that of the nearest group that has one.
     pub class: String,
 }
 
-pub fn flattened(map: &Map) -> Vec<Placed<'_>> {
+pub fn flattened(map: &Map) -> Vec<FlatLayer<'_>> {
     let mut all = Vec::new();
     map.layers().for_each(|layer| add(layer, None, &mut all));
     all
 }
 
-fn add<'a>(layer: Layer<'a>, group: Option<&Placed<'a>>, all: &mut Vec<Placed<'a>>) {
+fn add<'a>(layer: Layer<'a>, group: Option<&FlatLayer<'a>>, all: &mut Vec<FlatLayer<'a>>) {
     let colour = layer
         .tint_color
         .map_or(Vec4::ONE, |colour| Vec4::from_array(channels(colour).map(f32::from)) / 255.0);
-    let mut placed = Placed {
+    let mut flat = FlatLayer {
         layer,
         offset: DVec2::new(layer.offset_x.into(), layer.offset_y.into()),
         tint: colour * Vec4::ONE.with_w(layer.opacity),
@@ -33,16 +34,16 @@ fn add<'a>(layer: Layer<'a>, group: Option<&Placed<'a>>, all: &mut Vec<Placed<'a
         class: layer.user_type.clone(),
     };
     if let Some(group) = group {
-        placed.offset += group.offset;
-        placed.tint *= group.tint;
-        placed.is_visible &= group.is_visible;
-        if placed.class.is_empty() {
-            placed.class.clone_from(&group.class);
+        flat.offset += group.offset;
+        flat.tint *= group.tint;
+        flat.is_visible &= group.is_visible;
+        if flat.class.is_empty() {
+            flat.class.clone_from(&group.class);
         }
     }
     match layer.layer_type() {
-        LayerType::Group(group) => group.layers().for_each(|layer| add(layer, Some(&placed), all)),
-        _ => all.push(placed),
+        LayerType::Group(group) => group.layers().for_each(|layer| add(layer, Some(&flat), all)),
+        _ => all.push(flat),
     }
 }
 

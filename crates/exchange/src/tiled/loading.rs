@@ -1,4 +1,4 @@
-//! Feeds the `tiled` crate, and finds the place of what it refuses.
+//! Loads a map with the `tiled` crate, and finds the file and line of any error.
 
 use std::cell::RefCell;
 use std::io::{self, BufRead, Cursor, Read};
@@ -8,13 +8,13 @@ use super::{Reader, xml};
 use crate::plan::{PlanError, decode};
 
 /// The file and line that were read last.
-type Progress = RefCell<(PathBuf, usize)>;
+type ReadPosition = RefCell<(PathBuf, usize)>;
 
 pub fn load(path: &Path, read: Reader<'_>) -> Result<tiled::Map, PlanError> {
-    let progress = Progress::default();
+    let position = ReadPosition::default();
     let open = |file: &Path| {
         let bytes = read(file).map_err(|cause| {
-            let (naming, line) = &*progress.borrow();
+            let (naming, line) = &*position.borrow();
             if file == path {
                 PlanError(cause)
             } else {
@@ -27,25 +27,25 @@ pub fn load(path: &Path, read: Reader<'_>) -> Result<tiled::Map, PlanError> {
             text: Cursor::new(text),
             file: file.to_owned(),
             line: 1,
-            progress: &progress,
+            position: &position,
         })
     };
     let loaded = tiled::Loader::with_reader(open).load_tmx_map(path);
     loaded.map_err(|error| match error {
         tiled::Error::ResourceLoadingError { err, .. } => PlanError(err.to_string()),
         error => {
-            let (file, line) = &*progress.borrow();
+            let (file, line) = &*position.borrow();
             PlanError::at(file.display(), *line, error)
         }
     })
 }
 
-/// Hands over a line at a time, since the crate's errors name no place.
+/// A reader that returns one line at a time, since the crate's errors have no position.
 struct Lines<'a> {
     text: Cursor<String>,
     file: PathBuf,
     line: usize,
-    progress: &'a Progress,
+    position: &'a ReadPosition,
 }
 
 impl Read for Lines<'_> {
@@ -54,7 +54,7 @@ impl Read for Lines<'_> {
         let room = &rest[..rest.len().min(buffer.len())];
         let end = room.iter().position(|byte| *byte == b'\n');
         let length = end.map_or(room.len(), |end| end + 1);
-        self.progress.replace((self.file.clone(), self.line));
+        self.position.replace((self.file.clone(), self.line));
         self.line += usize::from(end.is_some());
         self.text.read(&mut buffer[..length])
     }

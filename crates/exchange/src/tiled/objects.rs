@@ -1,4 +1,4 @@
-//! Objects as walls, water, regions, markers, lights, doors and actors.
+//! Converts Tiled's objects to walls, water, regions, markers, lights, doors and actors.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
@@ -9,19 +9,19 @@ use greenroom_model::{Address, Edit, FileKind, FilePath, Kind, Project, Symbol, 
 use tiled::Object;
 
 use super::id_of;
-use super::layers::Placed;
-use super::properties::{Property, Thing, field_name, flattened};
-use super::shapes::{Outline, point, rounded, size};
-use super::update::{Earlier, LISTS};
+use super::layers::FlatLayer;
+use super::properties::{Property, TiledItem, field_name, flattened};
+use super::shapes::{Contour, point, rounded, size};
+use super::update::{ExistingMap, LISTS};
 use crate::plan::{ImportPlan, ReportSection, STAND_IN_CHARACTER, counted};
 
-/// Of a light that says neither, in metres and out of 100.
-pub const USUAL_LIGHT: [(&str, f64); 2] = [("radius", 5.0), ("level", 50.0)];
+/// The defaults for a light: a radius in metres, and a level out of 100.
+pub const DEFAULT_LIGHT: [(&str, f64); 2] = [("radius", 5.0), ("level", 50.0)];
 /// Metres between the markers that are added to another map.
 const SPACING: f64 = 4.0;
 
 /// An object's own class, or its tile's, or its layer's.
-pub fn class_of(object: &Object<'_>, layer: &Placed<'_>) -> String {
+pub fn class_of(object: &Object<'_>, layer: &FlatLayer<'_>) -> String {
     let tile = object.get_tile().and_then(|tile| Some(tile.get_tile()?.user_type.clone()));
     let mut classes =
         [object.user_type.clone(), tile.unwrap_or_default(), layer.class.clone()].into_iter();
@@ -32,13 +32,13 @@ pub fn kind_of(class: &str) -> Option<Kind> {
     LISTS.iter().map(|(kind, _)| *kind).find(|kind| kind.word().eq_ignore_ascii_case(class.trim()))
 }
 
-struct Found<'a> {
+struct ClassifiedObject<'a> {
     object: Object<'a>,
     kind: Kind,
-    outline: Outline,
+    contour: Contour,
 }
 
-impl Found<'_> {
+impl ClassifiedObject<'_> {
     fn label(&self) -> String {
         let name = Some(&self.object.name).filter(|name| !name.is_empty());
         let name = name.map(|name| format!(" `{name}`")).unwrap_or_default();
@@ -46,69 +46,71 @@ impl Found<'_> {
     }
 }
 
-struct Maker<'a> {
+struct ItemBuilder<'a> {
     project: &'a Project,
     file: &'a FilePath,
-    earlier: &'a Earlier<'a>,
+    existing: &'a ExistingMap<'a>,
     plan: &'a mut ImportPlan,
     metres_per_pixel: DVec2,
-    /// The ids of this import's things, with their kinds.
+    /// The ids of this import's items, with their kinds.
     taken: HashMap<String, Kind>,
-    /// The ids of its markers, by their numbers.
+    /// The ids of the imported markers, by their object numbers.
     markers: HashMap<u32, String>,
-    stand_ins: Vec<Thing>,
+    stand_ins: Vec<TiledItem>,
     /// The markers that have been added to other maps, by map.
-    abroad: HashMap<String, HashSet<String>>,
+    added_elsewhere: HashMap<String, HashSet<String>>,
 }
 
-pub fn things<'a>(
-    layers: &[Placed<'_>],
+pub fn tiled_items<'a>(
+    layers: &[FlatLayer<'_>],
     metres_per_pixel: DVec2,
     project: &'a Project,
     file: &'a FilePath,
-    earlier: &'a Earlier<'a>,
+    existing: &'a ExistingMap<'a>,
     plan: &'a mut ImportPlan,
-) -> Result<Vec<Thing>, String> {
+) -> Result<Vec<TiledItem>, String> {
     let found = find(layers, plan);
-    let mut maker = Maker {
+    let mut builder = ItemBuilder {
         project,
         file,
-        earlier,
+        existing,
         plan,
         metres_per_pixel,
         taken: HashMap::new(),
         markers: HashMap::new(),
         stand_ins: Vec::new(),
-        abroad: HashMap::new(),
+        added_elsewhere: HashMap::new(),
     };
-    let ids = maker.ids(&found);
+    let ids = builder.ids(&found);
     let made = found.iter().zip(ids).map(|(found, id)| {
-        maker.thing(found, id).map_err(|cause| format!("the {}: {cause}", found.label()))
+        builder.tiled_item(found, id).map_err(|cause| format!("the {}: {cause}", found.label()))
     });
-    let mut things = made.collect::<Result<Vec<_>, _>>()?;
-    things.append(&mut maker.stand_ins);
-    Ok(things)
+    let mut tiled_items = made.collect::<Result<Vec<_>, _>>()?;
+    tiled_items.append(&mut builder.stand_ins);
+    Ok(tiled_items)
 }
 
-/// In the order in which they were made. Hidden layers count, as walls are often on one.
-fn find<'a>(layers: &[Placed<'a>], plan: &mut ImportPlan) -> Vec<Found<'a>> {
+/// Finds the objects to import, in the order in which they were made. Hidden layers count, since
+/// walls are often on one.
+fn find<'a>(layers: &[FlatLayer<'a>], plan: &mut ImportPlan) -> Vec<ClassifiedObject<'a>> {
     let (mut all, mut others) = (Vec::new(), BTreeMap::<String, usize>::new());
-    for placed in layers {
-        for object in placed.layer.as_object_layer().iter().flat_map(|layer| layer.objects()) {
-            let class = class_of(&object, placed);
+    for flat in layers {
+        for object in flat.layer.as_object_layer().iter().flat_map(|layer| layer.objects()) {
+            let class = class_of(&object, flat);
             let Some(kind) = kind_of(&class) else {
                 if !class.is_empty() || object.get_tile().is_none() {
                     *others.entry(class).or_default() += 1;
                 }
                 continue;
             };
-            let found = Found { object, kind, outline: Outline::of(&object, placed.offset) };
+            let found =
+                ClassifiedObject { object, kind, contour: Contour::of(&object, flat.offset) };
             let least = match kind {
                 Kind::Wall => 2,
                 Kind::Water | Kind::Region => 3,
                 _ => 1,
             };
-            if found.outline.points.len() < least {
+            if found.contour.points.len() < least {
                 plan.note(
                     ReportSection::LeftOut,
                     format!("The {}, which has fewer than {least} corners", found.label()),
@@ -130,7 +132,7 @@ fn find<'a>(layers: &[Placed<'a>], plan: &mut ImportPlan) -> Vec<Found<'a>> {
     all
 }
 
-impl Maker<'_> {
+impl ItemBuilder<'_> {
     fn is_free(&self, id: &str, kind: Kind) -> bool {
         let is_elsewhere = || {
             let mut maps =
@@ -138,25 +140,25 @@ impl Maker<'_> {
             maps.any(|map| map.item_kind(id) == Some(Kind::Actor))
         };
         !self.taken.contains_key(id)
-            && self.earlier.may_become(id, kind)
+            && self.existing.may_become(id, kind)
             && !(kind == Kind::Actor && is_elsewhere())
     }
 
-    /// Of objects with one name, each keeps the id that it had. Then names that are free are
-    /// given out, and the rest are numbered.
-    fn ids(&mut self, found: &[Found<'_>]) -> Vec<String> {
-        let wanted = |found: &Found<'_>| match found.object.name.trim() {
+    /// Gives each object an id, in three rounds. First, objects keep the ids from an earlier
+    /// import. Then objects get their names, if those are free. The rest get numbered names.
+    fn ids(&mut self, found: &[ClassifiedObject<'_>]) -> Vec<String> {
+        let wanted = |found: &ClassifiedObject<'_>| match found.object.name.trim() {
             "" => format!("{}_{}", found.kind.word(), found.object.id()),
             name => id_of(name, found.kind.word()),
         };
         let mut ids: Vec<Option<String>> = vec![None; found.len()];
-        // Where each name's numbering goes on.
+        // The last numbered id of each name.
         let mut last: HashMap<String, String> = HashMap::new();
         for round in 0..3 {
             for (found, id) in found.iter().zip(&mut ids).filter(|(_, id)| id.is_none()) {
                 let (wanted, kind) = (wanted(found), found.kind);
                 let choice = match round {
-                    0 => self.earlier.id_of(found.object.id(), found.object.name.trim()),
+                    0 => self.existing.id_of(found.object.id(), found.object.name.trim()),
                     1 => Some(wanted.clone()),
                     _ => {
                         let from = last
@@ -185,35 +187,40 @@ impl Maker<'_> {
         ids.into_iter().map(Option::unwrap_or_default).collect()
     }
 
-    fn thing(&mut self, found: &Found<'_>, id: String) -> Result<Thing, String> {
-        let Found { object, kind, outline } = found;
-        if !outline
+    fn tiled_item(
+        &mut self,
+        found: &ClassifiedObject<'_>,
+        id: String,
+    ) -> Result<TiledItem, String> {
+        let ClassifiedObject { object, kind, contour } = found;
+        if !contour
             .points
             .iter()
             .all(|point| (*point * self.metres_per_pixel).abs().cmple(DVec2::splat(EXTENT)).all())
         {
             return Err(format!("it does not lie within {EXTENT} m of the origin"));
         }
-        let mut thing = blank(*kind, id, object.id());
-        let is_new = !self.earlier.has(&thing.id, *kind);
+        let mut tiled_item = blank(*kind, id, object.id());
+        let is_new = !self.existing.has(&tiled_item.id, *kind);
         if !object.name.trim().is_empty() {
-            thing.give("name", object.name.trim().into());
+            tiled_item.set("name", object.name.trim().into());
         }
-        let at = outline.centre() * self.metres_per_pixel;
-        if thing.form.field("at").is_some() {
-            thing.give("at", point(at));
+        let at = contour.centre() * self.metres_per_pixel;
+        if tiled_item.form.field("at").is_some() {
+            tiled_item.set("at", point(at));
         } else {
-            let points = outline.points.iter().map(|corner| point(*corner * self.metres_per_pixel));
-            thing.give("points", Value::List(points.collect()));
+            let points = contour.points.iter().map(|corner| point(*corner * self.metres_per_pixel));
+            tiled_item.set("points", Value::List(points.collect()));
         }
         let radius = (size(object) * self.metres_per_pixel).max_element() / 2.0;
         match kind {
-            Kind::Wall if outline.is_closed => thing.give("closed", true.into()),
+            Kind::Wall if contour.is_closed => tiled_item.set("closed", true.into()),
             Kind::Marker | Kind::Actor if object.rotation != 0.0 => {
-                thing.give("facing", rounded(f64::from(object.rotation).rem_euclid(360.0)).into());
+                tiled_item
+                    .set("facing", rounded(f64::from(object.rotation).rem_euclid(360.0)).into());
             }
             Kind::Light if radius > 0.0 && object.get_tile().is_none() => {
-                thing.give("radius", rounded(radius).into())
+                tiled_item.set("radius", rounded(radius).into())
             }
             _ => {}
         }
@@ -226,40 +233,39 @@ impl Maker<'_> {
         };
         match kind {
             Kind::Actor => match reference("character") {
-                Some(name) => thing.give(
-                    "character",
-                    self.plan.character(self.project, name.text().trim()).into(),
-                ),
-                None if is_new => thing.at_first(
+                Some(name) => tiled_item
+                    .set("character", self.plan.character(self.project, name.text().trim()).into()),
+                None if is_new => tiled_item.set_if_new(
                     "character",
                     self.plan.character(self.project, STAND_IN_CHARACTER).into(),
                 ),
                 None => {}
             },
             Kind::Door => match reference("to") {
-                Some(to) => thing.give("to", self.destination(&to, at)?.into()),
+                Some(to) => tiled_item.set("to", self.destination(&to, at)?.into()),
                 None if is_new => {
-                    let beside = Property::Text(format!("beyond {}", thing.id));
-                    thing.at_first("to", self.destination(&beside, at)?.into());
+                    let beside = Property::Text(format!("beyond {}", tiled_item.id));
+                    tiled_item.set_if_new("to", self.destination(&beside, at)?.into());
                 }
                 None => {}
             },
             _ => {}
         }
-        thing.take(properties)?;
-        for (field, value) in USUAL_LIGHT {
-            if *kind == Kind::Light && is_new && !thing.has(field) {
+        tiled_item.take(properties)?;
+        for (field, value) in DEFAULT_LIGHT {
+            if *kind == Kind::Light && is_new && !tiled_item.has(field) {
                 self.plan.note(
                     ReportSection::StandIn,
-                    format!("A {field} of {value} for the light `{}`", thing.id),
+                    format!("A {field} of {value} for the light `{}`", tiled_item.id),
                 );
-                thing.at_first(field, value.into());
+                tiled_item.set_if_new(field, value.into());
             }
         }
-        Ok(thing)
+        Ok(tiled_item)
     }
 
-    /// A marker as `map.marker`. One that is missing is added: on this map, at `door`.
+    /// A door's destination, as `map.marker`. A missing marker is added. On this map, it is placed
+    /// at `door`.
     fn destination(&mut self, to: &Property, door: DVec2) -> Result<String, String> {
         let home = self.file.id();
         let (map, marker) = match to {
@@ -277,8 +283,8 @@ impl Maker<'_> {
         };
         let written = format!("{map}.{marker}");
         let is_ours = map == home && self.taken.get(&marker) == Some(&Kind::Marker);
-        if map == home && !is_ours && self.earlier.has(&marker, Kind::Marker) {
-            self.earlier.keep(&marker);
+        if map == home && !is_ours && self.existing.has(&marker, Kind::Marker) {
+            self.existing.keep(&marker);
         }
         if is_ours || self.project.declares(&Symbol::new(Kind::Marker, written.as_str())) {
             return Ok(written);
@@ -297,22 +303,22 @@ impl Maker<'_> {
             format!("The marker `{written}`, which a door leads to; move it to where it belongs"),
         );
         if map == home {
-            let mut thing = blank(Kind::Marker, marker.clone(), 0);
-            thing.at_first("at", point(door));
-            self.stand_ins.push(thing);
+            let mut tiled_item = blank(Kind::Marker, marker.clone(), 0);
+            tiled_item.set_if_new("at", point(door));
+            self.stand_ins.push(tiled_item);
             self.taken.insert(marker, Kind::Marker);
             return Ok(written);
         }
         let file =
             other.map_or_else(|| FilePath::new(FileKind::Map, &map), |map| map.path().clone());
-        if other.is_none() && !self.abroad.contains_key(&map) {
+        if other.is_none() && !self.added_elsewhere.contains_key(&map) {
             self.plan.note(ReportSection::StandIn, format!("{file}, which a door leads to"));
             self.plan.create(
                 file.clone(),
                 Value::record("Map", [("name", ids::display_name(&map).into())]),
             );
         }
-        let added = self.abroad.entry(map).or_default();
+        let added = self.added_elsewhere.entry(map).or_default();
         let at = Value::point(SPACING * added.len() as f64, 0.0);
         if added.insert(marker.clone()) {
             let item = Value::record("Marker", [("id", marker.into()), ("at", at)]).into();
@@ -326,9 +332,9 @@ impl Maker<'_> {
     }
 }
 
-fn blank(kind: Kind, id: String, number: u32) -> Thing {
+fn blank(kind: Kind, id: String, number: u32) -> TiledItem {
     let list = LISTS.iter().find(|(other, _)| *other == kind).map_or("", |(_, list)| list);
     let list = FileKind::Map.shape().and_then(|map| map.step("Map", &PathStep::Field(list.into())));
     let item = list.and_then(|list| list.step("", &PathStep::Index(0)));
-    Thing::new(item.and_then(|item| item.forms().first()), id, number)
+    TiledItem::new(item.and_then(|item| item.forms().first()), id, number)
 }

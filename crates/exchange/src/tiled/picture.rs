@@ -7,26 +7,26 @@ use image::{ImageFormat, RgbaImage};
 use tiled::Map;
 
 use super::Reader;
-use super::layers::{Placed, channels};
+use super::layers::{FlatLayer, channels};
 use super::sprites::{Sprite, Sprites};
 use crate::plan::{ImportPlan, ReportSection};
 
-/// In pixels. A larger map is painted smaller.
-const LONGEST_SIDE: f64 = 4096.0;
-/// Counting each as often as it is painted over.
-const MOST_PIXELS_PAINTED: f64 = 64.0 * LONGEST_SIDE * LONGEST_SIDE;
+/// The longest side of the picture, in pixels. A larger map is scaled down.
+const MAX_SIDE: f64 = 4096.0;
+/// The limit on painted pixels. A pixel counts each time that it is painted.
+const MAX_PIXELS_PAINTED: f64 = 64.0 * MAX_SIDE * MAX_SIDE;
 
-/// `corner` and `width` are in pixels of the map.
+/// The painted layers. `corner` and `width` are in pixels of the map.
 pub struct Picture {
     pub png: Vec<u8>,
     pub corner: DVec2,
     pub width: f64,
 }
 
-/// `None` if nothing shows.
+/// Paints the layers. `None` if nothing is visible.
 pub fn compose(
     map: &Map,
-    layers: &[Placed<'_>],
+    layers: &[FlatLayer<'_>],
     read: Reader<'_>,
     plan: &mut ImportPlan,
 ) -> Result<Option<Picture>, String> {
@@ -37,10 +37,10 @@ pub fn compose(
         area += (most - least).element_product();
         extent = Some(extent.map_or([least, most], |[from, to]| [from.min(least), to.max(most)]));
     });
-    sprites.complaints.drain(..).for_each(|line| plan.note(ReportSection::LeftOut, line));
-    for placed in layers.iter().filter(|placed| placed.layer.as_object_layer().is_none()) {
-        let (name, mode) = (&placed.layer.name, &placed.layer.blend_mode);
-        if !placed.is_visible {
+    sprites.warnings.drain(..).for_each(|line| plan.note(ReportSection::LeftOut, line));
+    for flat in layers.iter().filter(|flat| flat.layer.as_object_layer().is_none()) {
+        let (name, mode) = (&flat.layer.name, &flat.layer.blend_mode);
+        if !flat.is_visible {
             plan.note(ReportSection::LeftOut, format!("The hidden layer `{name}`"));
         } else if mode != "normal" {
             plan.note(
@@ -55,12 +55,12 @@ pub fn compose(
             (least.min(DVec2::ZERO), most.max(UVec2::new(map.width, map.height).as_dvec2() * grid));
     }
     let (corner, size) = (least.floor(), (most.ceil() - least.floor()).max(DVec2::ONE));
-    // A tile is square on our map, whatever it is in Tiled.
+    // A tile is square on greenroom's map, whatever its shape in Tiled.
     let stretch = grid.max_element() / grid;
-    let shrink = (LONGEST_SIDE / (size * stretch).max_element()).min(1.0);
+    let shrink = (MAX_SIDE / (size * stretch).max_element()).min(1.0);
     let pixels = (size * stretch * shrink).round().max(DVec2::ONE);
     if !(area.is_finite() && size.is_finite())
-        || area * (pixels / size).element_product() > MOST_PIXELS_PAINTED
+        || area * (pixels / size).element_product() > MAX_PIXELS_PAINTED
     {
         return Err("its layers are too much to paint; hide some of them".into());
     } else if shrink < 1.0 {
@@ -86,14 +86,14 @@ fn bounds(frame: DAffine2) -> [DVec2; 2] {
 
 /// Each pixel takes the colour that lies under its centre.
 fn paint(canvas: &mut RgbaImage, sprite: &Sprite, frame: DAffine2) {
-    let (cutting, size) = (&sprite.cutting, sprite.cutting.size.as_dvec2());
+    let (region, size) = (&sprite.region, sprite.region.size.as_dvec2());
     let whole = UVec2::from(canvas.dimensions());
     let [from, to] = bounds(frame).map(|corner| (corner - 0.5).ceil().as_uvec2().min(whole));
     let back = DAffine2::from_scale(size) * frame.inverse();
     let tint = sprite.tint.to_array().map(|part| (part.clamp(0.0, 1.0) * 255.0).round() as u32);
-    let (source, _) = cutting.image.as_raw().as_chunks::<4>();
+    let (source, _) = region.image.as_raw().as_chunks::<4>();
     let (target, _) = canvas.as_chunks_mut::<4>();
-    let (step, row) = (back.matrix2.x_axis, cutting.image.width() as usize);
+    let (step, row) = (back.matrix2.x_axis, region.image.width() as usize);
     // A centre on a sprite's very edge may miss it by rounding.
     const SLACK: f64 = 1e-6;
     for y in from.y..to.y {
@@ -101,8 +101,8 @@ fn paint(canvas: &mut RgbaImage, sprite: &Sprite, frame: DAffine2) {
             back.transform_point2(UVec2::new(from.x, y).as_dvec2() + 0.5);
         for x in from.x..to.x {
             if u > -SLACK && v > -SLACK && u < size.x + SLACK && v < size.y + SLACK {
-                let column = cutting.corner.x + (u as u32).min(cutting.size.x - 1);
-                let line = cutting.corner.y + (v as u32).min(cutting.size.y - 1);
+                let column = region.corner.x + (u as u32).min(region.size.x - 1);
+                let line = region.corner.y + (v as u32).min(region.size.y - 1);
                 blend(
                     &mut target[(y * whole.x + x) as usize],
                     source[line as usize * row + column as usize],

@@ -1,4 +1,5 @@
-//! Custom properties: those named like a field fill it, and the rest are the game's own.
+//! Tiled's custom properties. A property that is named like a field fills that field, and the rest
+//! go into `extra`.
 
 use std::collections::BTreeMap;
 
@@ -9,6 +10,7 @@ use tiled::PropertyValue;
 /// The key in `extra` by which a later import knows what came from Tiled.
 pub const MARK: &str = "tiled";
 
+/// The value of a custom property.
 #[derive(Clone)]
 pub enum Property {
     Text(String),
@@ -25,7 +27,7 @@ impl Property {
     }
 }
 
-/// A member of a class is `property.member`.
+/// Flattens nested properties. A member of a class gets the key `property.member`.
 pub fn flattened(properties: &tiled::Properties) -> BTreeMap<String, Property> {
     fn add(key: String, value: &PropertyValue, all: &mut BTreeMap<String, Property>) {
         let text = match value {
@@ -68,26 +70,26 @@ pub fn field_name(key: &str) -> String {
     key.trim().to_lowercase().replace([' ', '-'], "_")
 }
 
-/// The map, or one of its items, as Tiled has it.
-pub struct Thing {
+/// The map, or one of its items, with the values that Tiled gives it.
+pub struct TiledItem {
     pub form: &'static Form,
     pub id: String,
-    /// Tiled's own number for it.
+    /// Tiled's number for the object.
     pub number: u32,
-    /// What Tiled says, which every import sets.
+    /// The fields that Tiled gives. Every import sets these.
     pub given: Vec<(&'static str, Value)>,
-    /// What it needs and Tiled does not say, which is set only when it is new.
-    pub made_up: Vec<(&'static str, Value)>,
+    /// The required fields that Tiled does not give. These are set only on a new item.
+    pub initial: Vec<(&'static str, Value)>,
     pub extra: Vec<(String, String)>,
 }
 
-impl Thing {
+impl TiledItem {
     pub fn new(form: Option<&'static Form>, id: String, number: u32) -> Self {
         let form = form.expect("a map and its items are records");
-        Self { form, id, number, given: Vec::new(), made_up: Vec::new(), extra: Vec::new() }
+        Self { form, id, number, given: Vec::new(), initial: Vec::new(), extra: Vec::new() }
     }
 
-    pub fn give(&mut self, field: &'static str, value: Value) {
+    pub fn set(&mut self, field: &'static str, value: Value) {
         self.given.retain(|(other, _)| *other != field);
         self.given.push((field, value));
     }
@@ -96,9 +98,9 @@ impl Thing {
         self.given.iter().any(|(other, _)| *other == field)
     }
 
-    pub fn at_first(&mut self, field: &'static str, value: Value) {
+    pub fn set_if_new(&mut self, field: &'static str, value: Value) {
         if !self.has(field) {
-            self.made_up.push((field, value));
+            self.initial.push((field, value));
         }
     }
 
@@ -135,7 +137,7 @@ impl Thing {
                     continue;
                 }
             };
-            field.into_iter().for_each(|field| self.give(field.name, value.clone()));
+            field.into_iter().for_each(|field| self.set(field.name, value.clone()));
         }
         Ok(())
     }

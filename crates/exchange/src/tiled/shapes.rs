@@ -1,4 +1,4 @@
-//! Where an object lies, in pixels of the map.
+//! The geometry of objects, in pixels of the map.
 
 use glam::{DAffine2, DVec2};
 use greenroom_model::document::Value;
@@ -7,12 +7,13 @@ use tiled::{Object, ObjectAlignment, ObjectShape};
 
 const CORNERS_OF_A_CIRCLE: usize = 24;
 
-pub struct Outline {
+/// An object's shape as a list of points.
+pub struct Contour {
     pub points: Vec<DVec2>,
     pub is_closed: bool,
 }
 
-impl Outline {
+impl Contour {
     pub fn of(object: &Object<'_>, offset: DVec2) -> Self {
         let size = size(object);
         let pairs = |points: &[(f32, f32)]| {
@@ -50,7 +51,8 @@ impl Outline {
     }
 }
 
-/// From an object's top left corner to the map. It turns about its position.
+/// The transform from an object's own coordinates to the map's. An object rotates about its
+/// position.
 pub fn frame(object: &Object<'_>, offset: DVec2) -> DAffine2 {
     let along = Degrees(object.rotation.into()).direction();
     let position = offset + DVec2::new(object.x.into(), object.y.into());
@@ -72,7 +74,7 @@ pub fn size(object: &Object<'_>) -> DVec2 {
         .map_or(size, |tileset| DVec2::new(tileset.tile_width.into(), tileset.tile_height.into()))
 }
 
-/// The point of its box that an object's position names, from 0 to 1 each way.
+/// The point of an object's box that its position refers to, from 0 to 1 on each axis.
 fn anchor(object: &Object<'_>) -> DVec2 {
     use ObjectAlignment::*;
     let alignment = object.get_tile().map_or(TopLeft, |tile| tile.get_tileset().object_alignment);
@@ -104,7 +106,7 @@ fn rounded_box(size: DVec2, radii: DVec2) -> Vec<DVec2> {
     points
 }
 
-/// To a tenth of a millimetre, and never `-0`.
+/// Rounds to a tenth of a millimetre, and turns `-0` into `0`.
 pub fn rounded(number: f64) -> f64 {
     (number * 1e4).round() / 1e4 + 0.0
 }

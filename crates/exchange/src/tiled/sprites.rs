@@ -1,4 +1,4 @@
-//! What the visible layers show, piece by piece, from the bottom up.
+//! Lists what the visible layers show as sprites, from the bottom up.
 
 use std::collections::HashMap;
 use std::io::Cursor;
@@ -11,38 +11,40 @@ use tiled::{
     ChunkData, LayerTile, LayerType, Map, RenderOrder, TileLayer, TileRenderSize, Tileset,
 };
 
-use super::layers::{Placed, channels};
+use super::layers::{FlatLayer, channels};
 use super::objects::{class_of, kind_of};
 use super::{Reader, shapes};
 
-/// Of all the images of a map, once they are decoded.
-const MOST_BYTES: u64 = 512 << 20;
+/// The limit on the decoded size of all of a map's images.
+const MAX_IMAGE_BYTES: u64 = 512 << 20;
 
-/// A file, and the colour that is clear in it.
+/// An image file, and the colour that is transparent in it.
 type ImageKey = (PathBuf, Option<[u8; 4]>);
 
 /// A rectangle of an image.
 #[derive(Clone)]
-pub struct Cutting {
+pub struct ImageRegion {
     pub image: Rc<RgbaImage>,
     pub corner: UVec2,
     pub size: UVec2,
 }
 
+/// A part of an image, placed on the map.
 pub struct Sprite {
-    pub cutting: Cutting,
-    /// From the unit square of the cutting to pixels of the map.
+    pub region: ImageRegion,
+    /// The transform from the region's unit square to pixels of the map.
     pub frame: DAffine2,
     pub tint: Vec4,
 }
 
+/// Produces a map's sprites, and caches their images.
 pub struct Sprites<'a> {
     read: Reader<'a>,
     images: HashMap<ImageKey, Option<Rc<RgbaImage>>>,
-    cuttings: HashMap<(*const Tileset, u32), Option<Cutting>>,
+    regions: HashMap<(*const Tileset, u32), Option<ImageRegion>>,
     room: u64,
-    /// What could not be shown.
-    pub complaints: Vec<String>,
+    /// Descriptions of what could not be painted.
+    pub warnings: Vec<String>,
 }
 
 impl<'a> Sprites<'a> {
@@ -50,22 +52,22 @@ impl<'a> Sprites<'a> {
         Self {
             read,
             images: HashMap::new(),
-            cuttings: HashMap::new(),
-            room: MOST_BYTES,
-            complaints: Vec::new(),
+            regions: HashMap::new(),
+            room: MAX_IMAGE_BYTES,
+            warnings: Vec::new(),
         }
     }
 
-    pub fn visit(&mut self, map: &Map, layers: &[Placed<'_>], visit: &mut dyn FnMut(Sprite)) {
+    pub fn visit(&mut self, map: &Map, layers: &[FlatLayer<'_>], visit: &mut dyn FnMut(Sprite)) {
         let grid = UVec2::new(map.tile_width, map.tile_height).as_dvec2();
-        for placed in layers.iter().filter(|placed| placed.is_visible) {
-            let tint = placed.tint;
-            match placed.layer.layer_type() {
+        for flat in layers.iter().filter(|flat| flat.is_visible) {
+            let tint = flat.tint;
+            match flat.layer.layer_type() {
                 LayerType::Tiles(layer) => {
                     for (cell, tile) in cells(&layer, map.render_order) {
                         let tileset = tile.get_tileset();
-                        let Some(cutting) = self.tile(tileset, tile.id()) else { continue };
-                        let own = cutting.size.as_dvec2();
+                        let Some(region) = self.tile(tileset, tile.id()) else { continue };
+                        let own = region.size.as_dvec2();
                         let own = if tile.flip_d { DVec2::new(own.y, own.x) } else { own };
                         let size = if tileset.tile_render_size == TileRenderSize::Grid {
                             grid
@@ -74,34 +76,32 @@ impl<'a> Sprites<'a> {
                         };
                         // A tile stands on the bottom left corner of its cell.
                         let foot =
-                            placed.offset + (cell.as_dvec2() + DVec2::Y) * grid + offset(tileset);
+                            flat.offset + (cell.as_dvec2() + DVec2::Y) * grid + offset(tileset);
                         let spot = DAffine2::from_translation(foot - DVec2::Y * size.y)
                             * DAffine2::from_scale(size);
                         visit(Sprite {
-                            cutting,
+                            region,
                             frame: spot * flips(tile.flip_h, tile.flip_v, tile.flip_d),
                             tint,
                         });
                     }
                 }
                 LayerType::Image(layer) => {
-                    let Some(cutting) = layer.image.as_ref().and_then(|image| self.whole(image))
+                    let Some(region) = layer.image.as_ref().and_then(|image| self.whole(image))
                     else {
                         continue;
                     };
                     if layer.repeat_x || layer.repeat_y {
-                        self.complaints.push(format!(
-                            "The repeats of the image layer `{}`",
-                            placed.layer.name
-                        ));
+                        self.warnings
+                            .push(format!("The repeats of the image layer `{}`", flat.layer.name));
                     }
-                    let frame = DAffine2::from_translation(placed.offset)
-                        * DAffine2::from_scale(cutting.size.as_dvec2());
-                    visit(Sprite { cutting, frame, tint });
+                    let frame = DAffine2::from_translation(flat.offset)
+                        * DAffine2::from_scale(region.size.as_dvec2());
+                    visit(Sprite { region, frame, tint });
                 }
                 LayerType::Objects(layer) => {
                     let is_scenery = |object: &tiled::Object<'_>| {
-                        object.visible && kind_of(&class_of(object, placed)).is_none()
+                        object.visible && kind_of(&class_of(object, flat)).is_none()
                     };
                     let mut scenery: Vec<_> = layer.objects().filter(is_scenery).collect();
                     if layer.draw_order == tiled::DrawOrder::TopDown {
@@ -110,15 +110,14 @@ impl<'a> Sprites<'a> {
                     for (object, tile) in
                         scenery.iter().filter_map(|object| Some((object, object.get_tile()?)))
                     {
-                        let Some(cutting) = self.tile(tile.get_tileset(), tile.id()) else {
+                        let Some(region) = self.tile(tile.get_tileset(), tile.id()) else {
                             continue;
                         };
-                        let spot =
-                            shapes::frame(object, placed.offset + offset(tile.get_tileset()))
-                                * DAffine2::from_scale(shapes::size(object));
+                        let spot = shapes::frame(object, flat.offset + offset(tile.get_tileset()))
+                            * DAffine2::from_scale(shapes::size(object));
                         let tint = tint * Vec4::ONE.with_w(object.opacity);
                         visit(Sprite {
-                            cutting,
+                            region,
                             frame: spot * flips(tile.flip_h, tile.flip_v, false),
                             tint,
                         });
@@ -129,15 +128,15 @@ impl<'a> Sprites<'a> {
         }
     }
 
-    fn tile(&mut self, tileset: &Tileset, id: u32) -> Option<Cutting> {
+    fn tile(&mut self, tileset: &Tileset, id: u32) -> Option<ImageRegion> {
         let key = (std::ptr::from_ref(tileset), id);
-        if let Some(known) = self.cuttings.get(&key) {
+        if let Some(known) = self.regions.get(&key) {
             return known.clone();
         }
         let tile = tileset.get_tile(id);
         let own = tile.as_ref().and_then(|tile| tile.image.as_ref());
         let whole = own.or(tileset.image.as_ref()).map(|image| self.whole(image));
-        let cutting = whole.clone().flatten().and_then(|whole| {
+        let region = whole.clone().flatten().and_then(|whole| {
             let part = tile
                 .as_ref()
                 .and_then(|tile| tile.image_rect)
@@ -160,26 +159,25 @@ impl<'a> Sprites<'a> {
             };
             let fits =
                 corner.min_element() >= 0.0 && (corner + size).cmple(whole.size.as_dvec2()).all();
-            fits.then(|| Cutting { corner: corner.as_uvec2(), size: size.as_uvec2(), ..whole })
+            fits.then(|| ImageRegion { corner: corner.as_uvec2(), size: size.as_uvec2(), ..whole })
         });
-        if cutting.is_none() && !matches!(whole, Some(None)) {
-            self.complaints
-                .push(format!("Tiles that the tileset `{}` does not have", tileset.name));
+        if region.is_none() && !matches!(whole, Some(None)) {
+            self.warnings.push(format!("Tiles that the tileset `{}` does not have", tileset.name));
         }
-        self.cuttings.insert(key, cutting.clone());
-        cutting
+        self.regions.insert(key, region.clone());
+        region
     }
 
-    fn whole(&mut self, image: &tiled::Image) -> Option<Cutting> {
+    fn whole(&mut self, image: &tiled::Image) -> Option<ImageRegion> {
         let key = (image.source.clone(), image.transparent_colour.map(channels));
         if !self.images.contains_key(&key) {
             let decoded = self
                 .decode(image)
-                .map_err(|cause| self.complaints.push(format!("An image: {cause}")));
+                .map_err(|cause| self.warnings.push(format!("An image: {cause}")));
             self.images.insert(key.clone(), decoded.ok().map(Rc::new));
         }
         let image = self.images[&key].clone()?;
-        Some(Cutting { corner: UVec2::ZERO, size: image.dimensions().into(), image })
+        Some(ImageRegion { corner: UVec2::ZERO, size: image.dimensions().into(), image })
     }
 
     fn decode(&mut self, image: &tiled::Image) -> Result<RgbaImage, String> {
@@ -194,8 +192,8 @@ impl<'a> Sprites<'a> {
         let (width, height) =
             reader().and_then(|reader| reader.into_dimensions()).map_err(unreadable)?;
         let left = self.room.checked_sub((u64::from(width) * u64::from(height)).saturating_mul(4));
-        self.room =
-            left.ok_or(format!("{name} would take the images beyond {} MB", MOST_BYTES >> 20))?;
+        self.room = left
+            .ok_or(format!("{name} would take the images beyond {} MB", MAX_IMAGE_BYTES >> 20))?;
         let mut decoded =
             reader().and_then(|reader| reader.decode()).map_err(unreadable)?.into_rgba8();
         if let Some(clear) = image.transparent_colour.map(channels) {
@@ -212,14 +210,14 @@ fn offset(tileset: &Tileset) -> DVec2 {
     IVec2::new(tileset.offset_x, tileset.offset_y).as_dvec2()
 }
 
-/// Of the unit square. The diagonal comes first.
+/// The transform that flips the unit square. The diagonal flip comes first.
 fn flips(horizontal: bool, vertical: bool, diagonal: bool) -> DAffine2 {
     let swap = if diagonal { DMat2::from_cols(DVec2::Y, DVec2::X) } else { DMat2::IDENTITY };
     let mirrored = DVec2::new(horizontal.into(), vertical.into());
     DAffine2::from_mat2_translation(DMat2::from_diagonal(1.0 - 2.0 * mirrored) * swap, mirrored)
 }
 
-/// In the order in which Tiled draws them, which shows where tiles overlap.
+/// A layer's tiles in the order in which Tiled draws them, which matters where tiles overlap.
 fn cells<'a>(
     layer: &TileLayer<'a>,
     order: RenderOrder,

@@ -1,5 +1,5 @@
-//! Brings a map up to date with Tiled's, id by id. Each thing from Tiled has a mark in its
-//! `extra`, so that what was added here can be told apart, and is kept.
+//! Updates a map from Tiled's version, id by id. Each item from Tiled has a mark in its `extra`, so
+//! that what was added in greenroom can be recognised and kept.
 
 use std::cell::RefCell;
 use std::collections::{HashMap, HashSet};
@@ -8,8 +8,8 @@ use greenroom_model::document::{Node, Value};
 use greenroom_model::schema::Shape;
 use greenroom_model::{Address, Edit, FilePath, Kind, Project, ProjectFile};
 
-use super::objects::USUAL_LIGHT;
-use super::properties::{MARK, Thing};
+use super::objects::DEFAULT_LIGHT;
+use super::properties::{MARK, TiledItem};
 use crate::plan::{ImportPlan, ReportSection, counted};
 
 pub const LISTS: [(Kind, &str); 7] = [
@@ -21,18 +21,20 @@ pub const LISTS: [(Kind, &str); 7] = [
     (Kind::Door, "doors"),
     (Kind::Actor, "actors"),
 ];
-/// Each edit costs a reading of the file. Beyond this many, a list with no comments is set whole.
-const MOST_EDITS: usize = 32;
+/// Each edit costs one parse of the file. Beyond this many, a list with no comments is replaced
+/// whole.
+const MAX_EDITS: usize = 32;
 
-/// As in `old_well 12 name facing +loot`: the id that it was given, Tiled's number, and the
-/// optional fields and the extras that Tiled filled. A copy made here has another id.
+/// The mark on an imported item, such as `old_well 12 name facing +loot`. The mark holds the item's
+/// id, Tiled's number, and the optional fields and extras that Tiled filled. The id shows whether
+/// an item is a copy that was made in greenroom.
 #[derive(Default)]
-struct Mark {
+struct ImportMark {
     number: u32,
     filled: HashSet<String>,
 }
 
-impl Mark {
+impl ImportMark {
     fn of(value: &Value, id: &str) -> Option<Self> {
         let mut words = value.field("extra")?.field(MARK)?.as_text()?.split(' ');
         words.next().filter(|own| *own == id)?;
@@ -48,25 +50,26 @@ impl Mark {
 }
 
 /// The map as it is in the project.
-pub struct Earlier<'a> {
+pub struct ExistingMap<'a> {
     file: Option<&'a ProjectFile>,
     root: Option<Value>,
     items: HashMap<String, Value>,
-    /// The ids of those that came from Tiled, by their numbers.
+    /// The ids of the items that came from Tiled, by their object numbers.
     numbered: HashMap<u32, String>,
     /// The markers that doors of this import lead to.
     needed: RefCell<HashSet<String>>,
 }
 
-impl<'a> Earlier<'a> {
+impl<'a> ExistingMap<'a> {
     pub fn of(file: Option<&'a ProjectFile>) -> Self {
         let mut root = file.and_then(|file| Some(file.document()?.root().ok()?.value()));
         root.iter_mut().for_each(follow_changed_ids);
         let lists = LISTS.iter().filter_map(|(_, list)| root.as_ref()?.field(list));
         let items: HashMap<_, _> =
             lists.flat_map(Value::items).map(|item| (id(item).to_owned(), item.clone())).collect();
-        let numbered =
-            items.iter().filter_map(|(id, item)| Some((Mark::of(item, id)?.number, id.clone())));
+        let numbered = items
+            .iter()
+            .filter_map(|(id, item)| Some((ImportMark::of(item, id)?.number, id.clone())));
         let mut numbered: Vec<_> = numbered.filter(|(number, _)| *number != 0).collect();
         numbered.sort();
         Self {
@@ -87,11 +90,12 @@ impl<'a> Earlier<'a> {
         self.file.and_then(|file| file.item_kind(id)) == Some(kind)
     }
 
-    /// A thing from Tiled may change its class, unless something was added to it here.
+    /// Whether `id` may be used for this kind. An item from Tiled may change its kind, unless
+    /// something was added to it in greenroom.
     pub fn may_become(&self, id: &str, kind: Kind) -> bool {
         self.file.and_then(|file| file.item_kind(id)).is_none_or(|old| old == kind)
             || self.items.get(id).is_some_and(|item| {
-                Mark::of(item, id).is_some_and(|mark| !has_additions(item, &mark))
+                ImportMark::of(item, id).is_some_and(|mark| !has_additions(item, &mark))
             })
     }
 
@@ -103,12 +107,13 @@ impl<'a> Earlier<'a> {
         is_same.then(|| id.clone())
     }
 
-    /// A door that Tiled leads does not count by itself, since this import may lead it elsewhere.
+    /// Whether anything refers to an item. A door whose destination comes from Tiled does not
+    /// count, since this import may change that destination.
     fn is_in_use(&self, id: &str, project: &Project) -> bool {
         let Some(file) = self.file.map(ProjectFile::path) else { return false };
         let is_led_by_tiled = |user: &Address| {
             let door = user.path.item.as_deref().filter(|_| user.file == *file);
-            let mark = door.and_then(|door| Mark::of(self.items.get(door)?, door));
+            let mark = door.and_then(|door| ImportMark::of(self.items.get(door)?, door));
             mark.is_some_and(|mark| {
                 mark.filled.contains("to")
                     && !door.is_some_and(|door| has_additions(&self.items[door], &mark))
@@ -128,16 +133,21 @@ impl<'a> Earlier<'a> {
 
 pub fn write(
     file: &FilePath,
-    whole: Thing,
-    things: Vec<Thing>,
-    earlier: &Earlier<'_>,
+    whole: TiledItem,
+    tiled_items: Vec<TiledItem>,
+    existing: &ExistingMap<'_>,
     project: &Project,
     plan: &mut ImportPlan,
 ) {
-    let of_kind = |kind| things.iter().filter(move |thing| thing.form.item_kind() == Some(kind));
-    let Some(root) = &earlier.root else {
+    let of_kind = |kind| {
+        tiled_items.iter().filter(move |tiled_item| tiled_item.form.item_kind() == Some(kind))
+    };
+    let Some(root) = &existing.root else {
         let lists = LISTS.map(|(kind, list)| {
-            (list.to_owned(), Value::List(of_kind(kind).map(|thing| merged(thing, None)).collect()))
+            (
+                list.to_owned(),
+                Value::List(of_kind(kind).map(|tiled_item| merged(tiled_item, None)).collect()),
+            )
         });
         let counts = LISTS.map(|(kind, _)| (of_kind(kind).count(), kind.word()));
         let counts: Vec<_> = counts
@@ -151,9 +161,11 @@ pub fn write(
         return plan.create(file.clone(), Value::Record("Map".into(), fields));
     };
     let (before, at) = (plan.edits.len(), Address::root(file));
-    let kinds: HashMap<_, _> =
-        things.iter().map(|thing| (thing.id.as_str(), thing.form.item_kind())).collect();
-    // Removals come first, since an id may pass to a thing in another list.
+    let kinds: HashMap<_, _> = tiled_items
+        .iter()
+        .map(|tiled_item| (tiled_item.id.as_str(), tiled_item.form.item_kind()))
+        .collect();
+    // Removals come first, since an id may pass to an item in another list.
     let (mut removals, mut edits) = (Vec::new(), Vec::new());
     for (kind, list) in LISTS {
         let (noun, mut items) =
@@ -161,13 +173,14 @@ pub fn write(
         let (mut gone, mut changes) = (Vec::new(), Vec::new());
         items.retain(|item| {
             let (id, address) = (id(item), Address::item(file, id(item)));
-            let Some(mark) = Mark::of(item, id).filter(|_| kinds.get(id) != Some(&Some(kind)))
+            let Some(mark) =
+                ImportMark::of(item, id).filter(|_| kinds.get(id) != Some(&Some(kind)))
             else {
                 return true;
             };
             let reason = if has_additions(item, &mark) {
                 "was added to here"
-            } else if !kinds.contains_key(id) && earlier.is_in_use(id, project) {
+            } else if !kinds.contains_key(id) && existing.is_in_use(id, project) {
                 "is in use"
             } else {
                 plan.note(ReportSection::Removed, format!("The {noun} `{id}`"));
@@ -182,23 +195,23 @@ pub fn write(
         });
         let positions: HashMap<String, usize> =
             items.iter().map(|item| id(item).to_owned()).zip(0..).collect();
-        for thing in of_kind(kind) {
-            let old = positions.get(&thing.id).map(|position| &mut items[*position]);
-            let new = merged(thing, old.as_deref());
+        for tiled_item in of_kind(kind) {
+            let old = positions.get(&tiled_item.id).map(|position| &mut items[*position]);
+            let new = merged(tiled_item, old.as_deref());
             if let Some(old) = old {
                 let differences = differences(
-                    thing,
+                    tiled_item,
                     old,
                     &new,
-                    &Address::item(file, &thing.id),
-                    &format!("The {noun} `{}`", thing.id),
+                    &Address::item(file, &tiled_item.id),
+                    &format!("The {noun} `{}`", tiled_item.id),
                     plan,
                 );
                 changes.extend(differences);
                 *old = new;
             } else {
-                if thing.number != 0 || !thing.given.is_empty() {
-                    plan.note(ReportSection::New, format!("The {noun} `{}`", thing.id));
+                if tiled_item.number != 0 || !tiled_item.given.is_empty() {
+                    plan.note(ReportSection::New, format!("The {noun} `{}`", tiled_item.id));
                 }
                 changes.push(Edit::Insert {
                     list: at.field(list),
@@ -208,8 +221,8 @@ pub fn write(
                 items.push(new);
             }
         }
-        let node = earlier.file.and_then(|old| old.document()?.find(&at.field(list).path));
-        if gone.len() + changes.len() > MOST_EDITS && !node.is_some_and(Node::has_comments) {
+        let node = existing.file.and_then(|old| old.document()?.find(&at.field(list).path));
+        if gone.len() + changes.len() > MAX_EDITS && !node.is_some_and(Node::has_comments) {
             edits.push(Edit::set(at.field(list), Value::List(items)));
         } else {
             removals.append(&mut gone);
@@ -232,7 +245,8 @@ fn id(item: &Value) -> &str {
     item.field("id").and_then(Value::as_text).unwrap_or_default()
 }
 
-/// A thing whose mark names an id that nothing has any longer was given another id here.
+/// Updates the marks of items that were renamed in greenroom. Such a mark names an id that no item
+/// has any longer.
 fn follow_changed_ids(map: &mut Value) {
     let items = LISTS.iter().filter_map(|(_, list)| map.field(list)).flat_map(Value::items);
     let mut taken: HashSet<_> = items.map(|item| id(item).to_owned()).collect();
@@ -257,53 +271,59 @@ fn part<'v>(value: &'v mut Value, name: &str) -> Option<&'v mut Value> {
 }
 
 /// Whether an item has a field or an extra that did not come from Tiled.
-fn has_additions(item: &Value, mark: &Mark) -> bool {
+fn has_additions(item: &Value, mark: &ImportMark) -> bool {
     let is_made_up = |(field, value): &(String, Value)| match field.as_str() {
         "id" | "extra" | "at" | "points" => true,
         "character" => value.as_text().is_some_and(|id| id.starts_with("stand_in")),
         "to" => value.as_text().is_some_and(|to| to.ends_with(&format!(".beyond_{}", id(item)))),
-        _ => {
-            USUAL_LIGHT.iter().any(|(own, usual)| own == field && value.as_number() == Some(*usual))
-        }
+        _ => DEFAULT_LIGHT
+            .iter()
+            .any(|(own, usual)| own == field && value.as_number() == Some(*usual)),
     };
     let extras = item.field("extra").map_or(&[][..], Value::fields).iter();
     item.fields().iter().any(|field| !is_made_up(field) && !mark.filled.contains(&field.0))
         || extras
             .filter(|(key, _)| key != MARK)
-            .any(|(key, _)| !mark.filled.contains(&Mark::extra_word(key)))
+            .any(|(key, _)| !mark.filled.contains(&ImportMark::extra_word(key)))
 }
 
-/// `old`, less what Tiled no longer says, and with what it says now.
-fn merged(thing: &Thing, old: Option<&Value>) -> Value {
-    let is_item = thing.form.item_kind().is_some();
-    let mark = old.and_then(|old| Mark::of(old, &thing.id)).unwrap_or_default();
-    let is_needed = |field: &str| thing.form.field(field).is_some_and(|field| field.is_required());
+/// The item `old`, without the values that Tiled no longer gives, and with those that it gives now.
+fn merged(tiled_item: &TiledItem, old: Option<&Value>) -> Value {
+    let is_item = tiled_item.form.item_kind().is_some();
+    let mark = old.and_then(|old| ImportMark::of(old, &tiled_item.id)).unwrap_or_default();
+    let is_needed =
+        |field: &str| tiled_item.form.field(field).is_some_and(|field| field.is_required());
     let owned = |(field, value): &(&str, Value)| ((*field).to_owned(), value.clone());
-    let mut fields =
-        old.map_or_else(|| thing.made_up.iter().map(owned).collect(), |old| old.fields().to_vec());
+    let mut fields = old.map_or_else(
+        || tiled_item.initial.iter().map(owned).collect(),
+        |old| old.fields().to_vec(),
+    );
     let mut extra =
         old.and_then(|old| old.field("extra")).map_or(Vec::new(), |extra| extra.fields().to_vec());
     fields.retain(|(field, _)| {
-        field != "extra" && !thing.has(field) && (is_needed(field) || !mark.filled.contains(field))
+        field != "extra"
+            && !tiled_item.has(field)
+            && (is_needed(field) || !mark.filled.contains(field))
     });
-    fields.extend(thing.given.iter().map(owned));
+    fields.extend(tiled_item.given.iter().map(owned));
     if is_item && old.is_none() {
-        fields.push(("id".into(), thing.id.as_str().into()));
+        fields.push(("id".into(), tiled_item.id.as_str().into()));
     }
-    let is_given = |key: &str| thing.extra.iter().any(|(other, _)| other == key);
-    extra.retain(|(key, _)| is_given(key) || !mark.filled.contains(&Mark::extra_word(key)));
-    let given = thing
+    let is_given = |key: &str| tiled_item.extra.iter().any(|(other, _)| other == key);
+    extra.retain(|(key, _)| is_given(key) || !mark.filled.contains(&ImportMark::extra_word(key)));
+    let given = tiled_item
         .given
         .iter()
         .map(|(field, _)| (*field).to_owned())
         .filter(|field| field != "at" && field != "points");
-    let filled = given.chain(thing.extra.iter().map(|(key, _)| Mark::extra_word(key)));
+    let filled = given.chain(tiled_item.extra.iter().map(|(key, _)| ImportMark::extra_word(key)));
     let words: Vec<_> =
-        [thing.id.clone(), thing.number.to_string()].into_iter().chain(filled).collect();
-    // A stand-in is the designer's, to move or to replace.
-    let is_marked = !thing.given.is_empty() || !thing.extra.is_empty() || !mark.filled.is_empty();
+        [tiled_item.id.clone(), tiled_item.number.to_string()].into_iter().chain(filled).collect();
+    // A stand-in gets no mark, so that the designer can move or replace it.
+    let is_marked =
+        !tiled_item.given.is_empty() || !tiled_item.extra.is_empty() || !mark.filled.is_empty();
     for (key, text) in
-        thing.extra.iter().cloned().chain(is_marked.then(|| (MARK.into(), words.join(" "))))
+        tiled_item.extra.iter().cloned().chain(is_marked.then(|| (MARK.into(), words.join(" "))))
     {
         match extra.iter_mut().find(|(other, _)| *other == key) {
             Some((_, old)) => *old = text.into(),
@@ -311,20 +331,20 @@ fn merged(thing: &Thing, old: Option<&Value>) -> Value {
         }
     }
     fields.push(("extra".into(), Value::Map(extra)));
-    Shape::Record(thing.form).tidy(Value::Record(thing.form.name.into(), fields))
+    Shape::Record(tiled_item.form).tidy(Value::Record(tiled_item.form.name.into(), fields))
 }
 
 /// An edit for each field that differs.
 fn differences(
-    thing: &Thing,
+    tiled_item: &TiledItem,
     old: &Value,
     new: &Value,
     at: &Address,
     label: &str,
     plan: &mut ImportPlan,
 ) -> Vec<Edit> {
-    let old = Shape::Record(thing.form).tidy(old.clone());
-    let fields = thing.form.fields.iter().map(|field| field.name);
+    let old = Shape::Record(tiled_item.form).tidy(old.clone());
+    let fields = tiled_item.form.fields.iter().map(|field| field.name);
     let differing: Vec<_> = fields.filter(|field| old.field(field) != new.field(field)).collect();
     let unmarked = |value: &Value| {
         let extras = value.field("extra").map_or(&[][..], Value::fields).iter();

@@ -1,5 +1,6 @@
-//! Makes a file fit for the `tiled` crate, which trusts every size that it reads and knows only
-//! newer versions. Lines stay where they are.
+//! Rewrites a file for the `tiled` crate, which trusts every size that it reads and knows only
+//! newer versions of the format. Line numbers are preserved. Tile data is unpacked here, with a
+//! limit, because the crate would unpack any amount and does not check the number of tiles.
 
 use std::borrow::Cow;
 use std::io::Read;
@@ -8,22 +9,22 @@ use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use quick_xml::events::{BytesStart, Event};
 
-const DEEPEST: usize = 64;
-/// In all the layers of a map.
-const MOST_CELLS: u64 = 1 << 24;
+const MAX_DEPTH: usize = 64;
+/// The limit on cells in all the layers of a map together.
+const MAX_CELLS: u64 = 1 << 24;
 /// The crate stores a chunk of any size as at least this many.
 const CHUNK_CELLS: u64 = 256;
-const FURTHEST_CHUNK: u64 = 1 << 24;
-/// It turns a tile of a hexagonal map, and may be left over in any other.
+const MAX_CHUNK_OFFSET: u64 = 1 << 24;
+/// The flag that rotates a tile of a hexagonal map. Other maps may have it left over.
 const HEXAGONAL_TURN: u32 = 1 << 28;
 
-/// An error has its line.
+/// Returns the rewritten text, or an error with its line number.
 pub fn normalised(text: &str, is_map: bool) -> Result<String, (usize, String)> {
     if text.trim_start().starts_with('{') {
         return Err((1, "this is JSON; have Tiled save it as XML (.tmx, .tsx or .tx)".into()));
     }
     let mut reader = quick_xml::Reader::from_str(text);
-    let mut writer = Writer { is_map, ..Writer::default() };
+    let mut writer = Normaliser { is_map, ..Normaliser::default() };
     loop {
         let start = reader.buffer_position();
         let event = reader.read_event();
@@ -47,29 +48,30 @@ pub fn normalised(text: &str, is_map: bool) -> Result<String, (usize, String)> {
 }
 
 #[derive(Default)]
-struct Writer {
+struct Normaliser {
     is_map: bool,
     text: String,
     depth: usize,
-    /// The depth of the external tileset at hand. The crate takes its end tag for the map's.
+    /// The depth of the current external tileset. The crate would mistake its end tag for the
+    /// map's.
     external: Option<usize>,
-    /// The name of the tile layer at hand.
+    /// The name of the current tile layer.
     layer: String,
     is_infinite: bool,
-    /// How many the layer or chunk at hand should have.
+    /// The number of cells that the current layer or chunk should have.
     cells: u64,
     all_cells: u64,
-    data: Option<Data>,
+    data: Option<TileData>,
 }
 
 /// The tiles of a layer or chunk, as far as they have been read.
 #[derive(Default)]
-struct Data {
+struct TileData {
     encoding: String,
     compression: String,
     text: String,
     listed: Vec<u32>,
-    /// The line breaks among them, which are written after them.
+    /// The number of line breaks in the data. These are written after the data.
     breaks: usize,
 }
 
@@ -108,7 +110,7 @@ impl Tag {
     }
 }
 
-impl Writer {
+impl Normaliser {
     fn take(&mut self, event: Event<'_>, source: &str) -> Result<(), String> {
         let name = |name: &[u8]| String::from_utf8_lossy(name).into_owned();
         match (&event, &mut self.data) {
@@ -132,7 +134,7 @@ impl Writer {
     fn open(&mut self, name: &str, mut tag: Tag, source: &str) -> Result<(), String> {
         self.depth += 1;
         match (name, &mut self.data) {
-            _ if self.depth > DEEPEST => return Err("this is nested too deeply".into()),
+            _ if self.depth > MAX_DEPTH => return Err("this is nested too deeply".into()),
             _ if self.external.is_some() => return Ok(()),
             ("tile", Some(data)) => {
                 data.listed.push(if tag.get("gid").is_empty() { 0 } else { tag.number("gid")? });
@@ -151,7 +153,7 @@ impl Writer {
             ("data", _) => {
                 let (encoding, compression) =
                     (tag.get("encoding").into(), tag.get("compression").into());
-                self.data = Some(Data { encoding, compression, ..Data::default() });
+                self.data = Some(TileData { encoding, compression, ..TileData::default() });
                 tag = Tag(vec![("encoding".into(), "base64".into())]);
             }
             ("chunk", Some(data)) => {
@@ -159,12 +161,13 @@ impl Writer {
                 self.cells = tag.area()?;
                 if [tag.number::<i64>("x")?, tag.number("y")?]
                     .iter()
-                    .any(|at| at.unsigned_abs() > FURTHEST_CHUNK)
+                    .any(|at| at.unsigned_abs() > MAX_CHUNK_OFFSET)
                 {
                     return Err("this chunk is too far from the origin".into());
                 }
             }
-            // The crate makes room for every tile. We tell them by the picture's size.
+            // The crate allocates every tile that `tilecount` claims. The importer uses the image's
+            // size instead.
             ("tileset", _) if tag.get("source").is_empty() => {
                 ["tilecount", "columns"].into_iter().for_each(|key| tag.set(key, "0"))
             }
@@ -179,7 +182,7 @@ impl Writer {
                     }
                 }
             }
-            // Only a map's objects matter, and the others' templates could lead round in a ring.
+            // Only a map's objects matter, and templates of other objects could form a cycle.
             ("object", _) if !self.is_map => tag.remove("template"),
             ("property", _) if tag.get("type") == "color" => tag.remove("type"),
             _ => {}
@@ -211,8 +214,8 @@ impl Writer {
             Some(_) if name == "tile" => return Ok(()),
             Some(data) if name == holder => {
                 self.all_cells = self.all_cells.saturating_add(self.cells.max(CHUNK_CELLS));
-                if self.all_cells > MOST_CELLS {
-                    return Err(format!("the layers have more than {MOST_CELLS} cells in all"));
+                if self.all_cells > MAX_CELLS {
+                    return Err(format!("the layers have more than {MAX_CELLS} cells in all"));
                 }
                 let tiles = data
                     .tiles(self.cells)
@@ -231,7 +234,7 @@ impl Writer {
     }
 }
 
-impl Data {
+impl TileData {
     fn read(&mut self, bytes: &[u8]) {
         let text = String::from_utf8_lossy(bytes);
         self.breaks += text.matches('\n').count();

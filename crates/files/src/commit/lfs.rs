@@ -2,11 +2,12 @@
 
 use std::path::PathBuf;
 
-use crate::load::LARGEST_TEXT;
-use crate::private::is_ordinary;
+use crate::load::MAX_TEXT_BYTES;
+use crate::private::is_regular_file;
 
 const HEADER: &[u8] = b"version https://git-lfs.github.com/spec/v1";
 
+/// The small text that a commit holds in place of a file in Git LFS.
 pub struct Pointer<'a> {
     /// The file's SHA-256, in hexadecimal.
     hash: &'a str,
@@ -26,6 +27,6 @@ impl<'a> Pointer<'a> {
         let storage = configured.map_or_else(|| "lfs".to_owned(), |path| path.to_string());
         let parts = [&storage, "objects", &self.hash[..2], &self.hash[2..4], self.hash];
         let path = repository.common_dir().join(PathBuf::from_iter(parts));
-        is_ordinary(&path, LARGEST_TEXT).then(|| std::fs::read(path).ok())?
+        is_regular_file(&path, MAX_TEXT_BYTES).then(|| std::fs::read(path).ok())?
     }
 }

@@ -9,15 +9,15 @@ use std::path::Path;
 use gix::ObjectId;
 
 use super::Failure;
-use crate::load::LARGEST_TEXT;
-use crate::private::is_ordinary;
+use crate::load::MAX_TEXT_BYTES;
+use crate::private::is_regular_file;
 
 /// Git follows no more symbolic references than this.
-const MOST_HOPS: usize = 5;
+const MAX_HOPS: usize = 5;
 /// A block begins with its type and its length.
 const BLOCK_HEADER: usize = 4;
-/// Far beyond any real table, and short enough to read once a second.
-const LARGEST_TABLE: u64 = 1 << 30;
+/// This size is far beyond any real table, and small enough to read once a second.
+const MAX_TABLE_BYTES: u64 = 1 << 30;
 
 enum Value {
     Deleted,
@@ -30,7 +30,7 @@ pub fn head(repository: &gix::Repository) -> Result<Option<ObjectId>, Failure> {
     // Each worktree has its own `HEAD`, and they all share the branches.
     let (mut name, mut home) = (b"HEAD".to_vec(), repository.git_dir());
     let hash_length = repository.object_hash().len_in_bytes();
-    for _ in 0..MOST_HOPS {
+    for _ in 0..MAX_HOPS {
         match find(&home.join("reftable"), &name, hash_length)? {
             Value::Deleted => return Ok(None),
             Value::Object(id) => return Ok(Some(id)),
@@ -40,15 +40,15 @@ pub fn head(repository: &gix::Repository) -> Result<Option<ObjectId>, Failure> {
     Err("its branches refer to each other in a circle".into())
 }
 
-/// The newest table that has the name counts.
+/// Looks a reference up. The newest table that has the name decides.
 fn find(folder: &Path, name: &[u8], hash_length: usize) -> Result<Value, Failure> {
     let damaged = |file: &str| format!("reftable/{file} is missing or damaged");
     let list = folder.join("tables.list");
-    let list = is_ordinary(&list, LARGEST_TEXT).then(|| fs::read_to_string(list).ok());
+    let list = is_regular_file(&list, MAX_TEXT_BYTES).then(|| fs::read_to_string(list).ok());
     for table in list.flatten().ok_or_else(|| damaged("tables.list"))?.lines().rev() {
         let path = folder.join(table);
         if Path::new(table).file_name() != Some(table.as_ref())
-            || !is_ordinary(&path, LARGEST_TABLE)
+            || !is_regular_file(&path, MAX_TABLE_BYTES)
         {
             return Err(damaged(table).into());
         }

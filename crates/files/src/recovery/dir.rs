@@ -1,5 +1,5 @@
-//! Where recovery files lie. Each belongs to the window that holds the lock beside it, and one
-//! whose lock is free was left by a window that has ended.
+//! The folder of recovery files. Each file belongs to the window that holds the lock beside it. A
+//! file whose lock is free was left by a window that has ended.
 
 use std::fs::{self, File, TryLockError};
 use std::io;
@@ -12,31 +12,32 @@ use serde::{Deserialize, Serialize};
 
 use crate::atomic::write_atomically;
 use crate::lock::Lock;
-use crate::private::is_ordinary;
+use crate::private::is_regular_file;
 use crate::{Folder, Result, at};
 
-const LARGEST: u64 = 1 << 30;
+const MAX_BYTES: u64 = 1 << 30;
 
+/// The folder in which recovery files are kept.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum RecoveryDir {
     InProject(Folder),
-    /// A folder of the user's own, for a project that has none yet.
+    /// A folder among the user's settings, for a project that has no folder yet.
     At(PathBuf),
 }
 
-/// Work that a window left unsaved. While this is held, no other window is offered it; once it is
-/// dropped, the next one is.
+/// Work that a window left unsaved. No other window is offered the work until this value is
+/// dropped.
 #[derive(Debug)]
 pub struct AbandonedWork {
     pub work: Vec<Unsaved>,
-    /// How long ago it was last changed.
+    /// The time since the work was last changed.
     pub age: Duration,
-    slot: Slot,
+    recovery_file: RecoveryFile,
 }
 
 impl AbandonedWork {
     pub fn discard(self) {
-        self.slot.remove();
+        self.recovery_file.remove();
     }
 }
 
@@ -48,32 +49,34 @@ impl RecoveryDir {
         }
     }
 
-    /// The oldest first. Work that the project already has is dropped, since it was saved just
-    /// before the end, and a file that cannot be understood is left as it is.
+    /// The abandoned work in this folder, oldest first. Work that the project already has is
+    /// dropped, since it was saved just before its window ended. An unreadable file is left as it
+    /// is.
     pub fn abandoned(&self, opened: &Baseline) -> Vec<Result<AbandonedWork>> {
         let entries = self.path().ok().and_then(|path| path.read_dir().ok());
         let paths = entries.into_iter().flatten().flatten().map(|entry| entry.path());
         let mut paths =
             Vec::from_iter(paths.filter(|path| path.extension().is_some_and(|end| end == "ron")));
         paths.sort();
-        let slots = paths.iter().filter_map(|path| Slot::claim(path).ok());
-        slots.filter_map(|slot| slot.read(opened)).collect()
+        let recovery_files = paths.iter().filter_map(|path| RecoveryFile::claim(path).ok());
+        recovery_files.filter_map(|recovery_file| recovery_file.read(opened)).collect()
     }
 
-    pub(super) fn new_slot(&self) -> Result<Slot> {
+    pub(super) fn new_file(&self) -> Result<RecoveryFile> {
         let folder = self.path()?;
         if let Self::InProject(project) = self {
-            project.hide_private()?;
+            project.create_private_folder()?;
         }
         fs::create_dir_all(&folder).map_err(at(&folder))?;
         let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_nanos();
         let path = folder.join(format!("{now}-{}.ron", std::process::id()));
-        Slot::claim(&path).map_err(at(&path))
+        RecoveryFile::claim(&path).map_err(at(&path))
     }
 }
 
+/// A recovery file, and the lock that shows which window owns it.
 #[derive(Debug)]
-pub(super) struct Slot {
+pub(super) struct RecoveryFile {
     path: PathBuf,
     _lock: Lock,
 }
@@ -82,10 +85,10 @@ fn lock_of(path: &Path) -> PathBuf {
     path.with_extension("lock")
 }
 
-impl Slot {
+impl RecoveryFile {
     fn claim(path: &Path) -> io::Result<Self> {
         let lock = lock_of(path);
-        let file = if is_ordinary(&lock, LARGEST) {
+        let file = if is_regular_file(&lock, MAX_BYTES) {
             File::options().write(true).open(lock)?
         } else {
             File::create_new(lock)?
@@ -97,13 +100,13 @@ impl Slot {
         }
     }
 
-    /// It is not, after `git clean` for one.
+    /// Whether the lock file still exists. `git clean`, for example, removes it.
     pub fn is_held(&self) -> bool {
         lock_of(&self.path).exists()
     }
 
     pub fn write(&self, work: &[Unsaved]) -> Result<()> {
-        let records = Vec::from_iter(work.iter().map(Record::from));
+        let records = Vec::from_iter(work.iter().map(SavedFile::from));
         ron::ser::to_string_pretty(&records, ron::ser::PrettyConfig::default())
             .map_err(io::Error::other)
             .and_then(|text| write_atomically(&self.path, text.as_bytes()))
@@ -127,31 +130,31 @@ impl Slot {
             self.remove();
             return None;
         }
-        Some(Ok(AbandonedWork { work, age, slot: self }))
+        Some(Ok(AbandonedWork { work, age, recovery_file: self }))
     }
 
     fn work(&self) -> Option<Vec<Unsaved>> {
-        let text =
-            is_ordinary(&self.path, LARGEST).then(|| fs::read_to_string(&self.path).ok())??;
-        let records: Vec<Record> = ron::from_str(&text).ok()?;
-        records.into_iter().map(Record::into_unsaved).collect()
+        let text = is_regular_file(&self.path, MAX_BYTES)
+            .then(|| fs::read_to_string(&self.path).ok())??;
+        let records: Vec<SavedFile> = ron::from_str(&text).ok()?;
+        records.into_iter().map(SavedFile::into_unsaved).collect()
     }
 
-    /// A file that cannot be removed is only offered once more.
+    /// Removes the file. A failure is harmless: the work is only offered once more.
     pub fn remove(self) {
         let _ = [&self.path, &lock_of(&self.path)].map(fs::remove_file);
     }
 }
 
-/// A text is `None` if the file did not exist, or was deleted.
+/// One unsaved file in a recovery file. A text is `None` if the file did not exist, or was deleted.
 #[derive(Serialize, Deserialize)]
-struct Record {
+struct SavedFile {
     file: String,
     saved: Option<(Encoding, String)>,
     edited: Option<(Encoding, String)>,
 }
 
-impl From<&Unsaved> for Record {
+impl From<&Unsaved> for SavedFile {
     fn from(unsaved: &Unsaved) -> Self {
         let [saved, edited] = [&unsaved.saved, &unsaved.edited]
             .map(|text| text.as_ref().map(|text| (text.encoding(), text.text().to_owned())));
@@ -159,7 +162,7 @@ impl From<&Unsaved> for Record {
     }
 }
 
-impl Record {
+impl SavedFile {
     fn into_unsaved(self) -> Option<Unsaved> {
         let file = FilePath::parse(&self.file).filter(|file| !file.kind().is_asset())?;
         let [saved, edited] = [self.saved, self.edited]

@@ -13,7 +13,7 @@ fn with_link(link: &str, target: &str) -> Sandbox {
 }
 
 #[test]
-fn one_that_leads_outside_is_neither_read_nor_written() {
+fn a_link_that_leads_outside_is_neither_read_nor_written() {
     for (link, target, file) in [
         ("scenes/o.ron", "../../outside/o.ron", "scenes/o.ron"),
         ("scenes/more", "../../outside", "scenes/more/o.ron"),
@@ -29,7 +29,7 @@ fn one_that_leads_outside_is_neither_read_nor_written() {
 }
 
 #[test]
-fn one_that_stays_inside_is_saved_through_and_deleted_alone() {
+fn a_link_that_stays_inside_is_saved_through_and_deleted_alone() {
     let (sandbox, link) = (with_link("scenes/d.ron", "../drafts/d.ron"), "scenes/d.ron");
     sandbox.check_save(&mut sandbox.edited(&[new_name(link)]), &[]);
     assert!(sandbox.at(link).is_symlink());
@@ -39,7 +39,7 @@ fn one_that_stays_inside_is_saved_through_and_deleted_alone() {
 }
 
 #[test]
-fn one_that_leads_nowhere_or_in_a_circle_does_no_harm() {
+fn a_dangling_or_circular_link_does_no_harm() {
     with_link("scenes/again", ".").check_problems(&[]);
     with_link("scenes/up", "..").check_problems(&[]);
     with_link("scenes/x.ron", "x.ron").check_problems(&["scenes/x.ron unreadable"]);
@@ -47,7 +47,7 @@ fn one_that_leads_nowhere_or_in_a_circle_does_no_harm() {
 }
 
 #[test]
-fn the_editors_own_files_follow_none() {
+fn the_editors_own_files_follow_no_link() {
     for target in ["../outside", "scenes"] {
         let sandbox = with_link(".greenroom", target);
         assert!(sandbox.folder().write_private("s.ron", "").is_err());

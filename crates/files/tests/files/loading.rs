@@ -26,7 +26,7 @@ fn a_project_is_found_from_its_folder_or_any_of_its_files() {
 }
 
 #[test]
-fn subfolders_are_free_and_other_programs_leavings_are_passed_over() {
+fn subfolders_are_allowed_and_other_programs_temporary_files_are_ignored() {
     let sandbox = Sandbox::new();
     sandbox.write("scenes/Act 1/inn/t.ron", "Scene()");
     for name in

@@ -95,7 +95,7 @@ fn restored_work_is_never_without_a_file_until_it_is_saved() {
 }
 
 #[test]
-fn a_recovery_file_that_makes_no_sense_is_told_of_and_left() {
+fn an_unreadable_recovery_file_is_reported_and_left() {
     for text in ["[(", r#"[(file: "../x.ron", saved: None, edited: Some((Utf8, "")))]"#] {
         let sandbox = Sandbox::new();
         sandbox.write(&format!("{SHELF}/1.ron"), text);
@@ -109,7 +109,7 @@ fn a_recovery_file_that_makes_no_sense_is_told_of_and_left() {
 }
 
 #[test]
-fn work_that_cannot_be_kept_is_told_of_and_kept_as_soon_as_it_can() {
+fn a_failure_to_keep_work_is_reported_and_retried() {
     let sandbox = Sandbox::new();
     sandbox.write(SHELF, "a file is in the way");
     let recovery = keeping(&sandbox, &sandbox.edited(&[new_name(SCENE)]));

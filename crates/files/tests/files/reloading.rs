@@ -81,7 +81,7 @@ impl Follower {
 }
 
 #[test]
-fn every_way_of_changing_a_file_is_heard_of() {
+fn every_way_of_changing_a_file_is_noticed() {
     let (sandbox, nested) = (Sandbox::new(), "scenes/act 2/inn/t.ron");
     let mut follower = Follower::of(&sandbox, &[]);
     let version = |number: usize| format!("Scene(name: \"{number}\")");
@@ -119,7 +119,7 @@ fn every_way_of_changing_a_file_is_heard_of() {
 
 #[cfg(unix)]
 #[test]
-fn a_change_behind_a_link_is_heard_of() {
+fn a_change_behind_a_link_is_noticed() {
     let sandbox = Sandbox::new();
     sandbox.write("drafts/d.ron", TEXT);
     std::os::unix::fs::symlink("../drafts/d.ron", sandbox.at("scenes/d.ron")).unwrap();
@@ -131,7 +131,7 @@ fn a_change_behind_a_link_is_heard_of() {
 /// Here, writing through a hard link from another folder makes no event.
 #[cfg(target_os = "linux")]
 #[test]
-fn a_glance_reads_what_was_heard_of_and_a_look_all() {
+fn a_partial_rescan_reads_the_changed_paths_and_a_full_one_reads_all() {
     let (sandbox, other) = (Sandbox::new(), "scenes/other.ron");
     sandbox.write(other, "Scene()");
     fs::hard_link(sandbox.at(other), sandbox.at("../twin")).unwrap();
@@ -144,7 +144,7 @@ fn a_glance_reads_what_was_heard_of_and_a_look_all() {
 }
 
 #[test]
-fn its_own_save_is_no_change_and_looking_wakes_nobody() {
+fn our_own_save_is_no_change_and_scanning_causes_no_event() {
     let sandbox = Sandbox::new();
     let mut follower = Follower::of(&sandbox, &[new_name(SCENE)]);
     sandbox.write("game.log", "");
@@ -254,7 +254,7 @@ fn unsaved_edits_merge_with_the_disk_in_every_kind_of_text() {
 }
 
 #[test]
-fn a_clash_changes_nothing_until_it_is_settled_and_costs_only_its_own_place() {
+fn a_conflict_changes_nothing_until_it_is_resolved_and_affects_only_its_own_place() {
     for (side, name) in [(Side::Ours, "New"), (Side::Theirs, "Other")] {
         let (sandbox, noted) = (Sandbox::new(), TEXT.replace(",\n", ",\n    note: \"N\",\n"));
         let mut follower = Follower::of(&sandbox, &[new_name(SCENE)]);
@@ -272,7 +272,7 @@ fn a_clash_changes_nothing_until_it_is_settled_and_costs_only_its_own_place() {
 }
 
 #[test]
-fn a_file_that_one_side_deleted_and_the_other_changed_is_a_clash() {
+fn a_file_that_one_side_deleted_and_the_other_changed_is_a_conflict() {
     for (side, is_deleted_here) in
         Side::BOTH.into_iter().flat_map(|side| [(side, true), (side, false)])
     {

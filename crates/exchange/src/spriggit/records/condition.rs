@@ -1,3 +1,5 @@
+//! Skyrim's condition records.
+
 use super::super::node::{Node, whole};
 use super::FormKey;
 use crate::plan::PlanError;
@@ -9,17 +11,18 @@ const SWAP: (&str, u32) = ("SwapSubjectAndTarget", 0x10);
 /// A function's answer, compared with a number.
 pub struct Condition {
     pub function: String,
-    /// By their names, as in `Quest`. One that is 0 may be missing.
+    /// The parameters by name, such as `Quest`. A parameter that is 0 may be missing.
     parameters: Vec<(String, Parameter)>,
-    /// Its parameters that would be references are aliases.
+    /// Whether parameters that would be references are aliases instead.
     pub uses_aliases: bool,
     pub run_on: RunOn,
     pub operator: Operator,
     pub comparand: Comparand,
-    /// It and the next are alternatives.
+    /// Whether this condition and the next are alternatives.
     pub or: bool,
 }
 
+/// An argument of a condition's function.
 #[derive(Clone, PartialEq)]
 pub enum Parameter {
     Record(FormKey),
@@ -36,11 +39,13 @@ pub enum RunOn {
     Other(&'static str),
 }
 
+/// The value that a function's answer is compared with.
 pub enum Comparand {
     Number(f64),
     Global(FormKey),
 }
 
+/// A comparison: its sign in greenroom's language, and the function that evaluates it.
 #[derive(Clone, Copy)]
 pub struct Operator {
     pub sign: &'static str,
@@ -69,8 +74,7 @@ const RUN_ON: [&str; 8] = [
 
 impl Condition {
     pub fn read(node: &Node) -> Result<Self, PlanError> {
-        let data =
-            node.get("Data").ok_or_else(|| node.complaint("this condition has no `Data`"))?;
+        let data = node.get("Data").ok_or_else(|| node.error("this condition has no `Data`"))?;
         // Some versions have one type for every function, and number its parameters.
         let function = match data.text("MutagenObjectType")?.trim_end_matches("ConditionData") {
             "Function" | "" => data.text("Function")?,
@@ -118,7 +122,7 @@ impl Condition {
         self.parameters().find(|(key, _)| is_it(key)).map(|(_, parameter)| parameter)
     }
 
-    /// The record that is its first parameter.
+    /// The first parameter, if it is a record.
     pub fn record(&self, name: &str) -> Option<&FormKey> {
         if let Parameter::Record(key) = self.parameter(0, name)? { Some(key) } else { None }
     }

@@ -1,3 +1,5 @@
+//! Skyrim's dialogue records.
+
 use std::collections::{HashMap, HashSet};
 
 use super::super::node::Node;
@@ -16,7 +18,7 @@ const READ: &str = "FormKey EditorID MajorRecordFlagsRaw SkyrimMajorRecordFlags 
 pub struct Info {
     pub key: FormKey,
     pub previous: Option<FormKey>,
-    /// The info whose responses it says in place of its own.
+    /// The info whose responses this one says in place of its own.
     pub shared: Option<FormKey>,
     pub is_random: bool,
     pub ends_random: bool,
@@ -24,22 +26,23 @@ pub struct Info {
     pub conditions: Vec<Condition>,
     pub fragments: [Option<Fragment>; 2],
     pub responses: Vec<Response>,
-    /// Its fields and flags that a scene here has no place for.
+    /// The fields and flags that greenroom has no place for.
     pub unused: Vec<String>,
 }
 
+/// One spoken line of an info.
 #[derive(Clone)]
 pub struct Response {
     pub text: String,
-    /// For the voice actor.
+    /// The note for the voice actor.
     pub note: String,
     pub emotion: &'static str,
-    /// What only the game can use.
+    /// The values that only Skyrim can use.
     pub extra: Vec<(&'static str, String)>,
 }
 
 impl Info {
-    /// `None` for one that the mod deletes.
+    /// Reads an info. `None` if the mod deletes it.
     pub fn read(record: &Node) -> Result<Option<Self>, PlanError> {
         let group = record.get("Flags").filter(|flags| flags.items().is_empty()).unwrap_or(record);
         let flags = group.flags("Flags", &[RANDOM, SAY_ONCE, RANDOM_END]);
@@ -86,14 +89,15 @@ impl Response {
     }
 }
 
-/// The game's names are ours.
+/// Reads an emotion. Skyrim and greenroom use the same names.
 pub fn emotion(node: &Node) -> Result<&'static str, PlanError> {
     const NAMES: [&str; 8] =
         ["Neutral", "Anger", "Disgust", "Fear", "Sad", "Happy", "Surprise", "Puzzled"];
     Ok(NAMES[node.choice("Emotion", &NAMES)?])
 }
 
-/// Each info comes after the one that it names as previous. Otherwise, files give the order.
+/// Sorts infos so that each follows the one that it names as previous. Otherwise the order of the
+/// files is kept.
 pub fn in_order(infos: Vec<Info>) -> Vec<Info> {
     let present: HashSet<_> = infos.iter().map(|info| &info.key).collect();
     let (mut followers, mut firsts) = (HashMap::<_, Vec<_>>::new(), Vec::new());

@@ -1,3 +1,5 @@
+//! Skyrim's scene records.
+
 use super::super::node::{Flags, Node};
 use super::dialogue::emotion;
 use super::{Condition, FormKey, Fragment};
@@ -5,21 +7,24 @@ use crate::plan::PlanError;
 
 type Flag = (&'static str, u32);
 
+/// A Skyrim scene record.
 pub struct Scene {
     pub key: FormKey,
     pub name: String,
     pub quest: Option<FormKey>,
     pub flags: Flags,
-    /// It repeats while these hold.
+    /// The conditions under which the scene repeats.
     pub conditions: Vec<Condition>,
     pub fragments: [Option<Fragment>; 2],
-    /// Each with the position of its phase, and whether it runs at its start and its completion.
+    /// The fragments of phases. Each has its phase's position, and whether it runs at the start and
+    /// at completion.
     pub phase_fragments: Vec<(i64, [bool; 2], Fragment)>,
     pub phases: Vec<Phase>,
     pub actors: Vec<Actor>,
     pub actions: Vec<Action>,
 }
 
+/// A phase of a Skyrim scene.
 #[derive(Default)]
 pub struct Phase {
     pub name: String,
@@ -27,6 +32,7 @@ pub struct Phase {
     pub completion: Vec<Condition>,
 }
 
+/// A member of a Skyrim scene's cast.
 #[derive(Default)]
 pub struct Actor {
     pub alias: i64,
@@ -34,14 +40,15 @@ pub struct Actor {
     pub behaviour: Flags,
 }
 
+/// An action of a Skyrim scene.
 pub struct Action {
     pub kind: ActionKind,
     pub name: String,
     pub alias: i64,
-    /// What conditions call it. These have gaps.
+    /// The number by which conditions refer to the action. The numbers may have gaps.
     pub index: i64,
     pub flags: Flags,
-    /// Counted from 0, and both included.
+    /// The first and last phase, counted from 0.
     pub phases: [i64; 2],
     pub headtrack: Option<i64>,
     pub pauses: [f64; 2],
@@ -49,6 +56,7 @@ pub struct Action {
     pub emotion_value: i64,
 }
 
+/// What a Skyrim action does.
 pub enum ActionKind {
     /// With no topic, the actor only looks.
     Dialogue(Option<FormKey>),
@@ -58,7 +66,7 @@ pub enum ActionKind {
 
 impl Scene {
     pub const BEGIN_ON_QUEST_START: Flag = ("BeginOnQuestStart", 0x1);
-    /// It is the quest that stops, whatever Mutagen's name suggests.
+    /// This flag stops the quest when the scene ends, whatever Mutagen's name suggests.
     pub const STOP_QUEST_ON_END: Flag = ("StopOnQuestEnd", 0x2);
     pub const REPEAT: Flag = ("RepeatConditionsWhileTrue", 0x8);
     pub const INTERRUPTIBLE: Flag = ("Interruptable", 0x10);
@@ -66,7 +74,7 @@ impl Scene {
         Self::BEGIN_ON_QUEST_START,
         Self::STOP_QUEST_ON_END,
         ("StopQuestOnEnd", 0x2),
-        // Only a view of the Creation Kit's.
+        // This flag only affects the Creation Kit's display.
         ("ShowAllText", 0x4),
         Self::REPEAT,
         Self::INTERRUPTIBLE,
@@ -103,7 +111,7 @@ impl Scene {
         self.actions.iter().find(|action| action.index == index)
     }
 
-    /// The first and last phase of an action, among those that there are.
+    /// The first and last phase of an action, clamped to the phases that exist.
     pub fn span(&self, action: &Action) -> [usize; 2] {
         let last = self.phases.len().saturating_sub(1);
         let [from, to] = action.phases.map(|phase| usize::try_from(phase).unwrap_or(0).min(last));
@@ -171,7 +179,7 @@ impl Action {
         })
     }
 
-    /// Whether it ends by itself here, where a look and a repeated line never do.
+    /// Whether the action ends by itself in greenroom. A look and a repeated line never do.
     pub fn can_complete(&self) -> bool {
         match &self.kind {
             ActionKind::Dialogue(topic) => topic.is_some() && !self.flags.has(Self::LOOPING),

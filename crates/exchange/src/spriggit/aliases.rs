@@ -8,10 +8,11 @@ use greenroom_model::ids;
 use super::records::{FormKey, Mod};
 use super::{record_id, spaced};
 
+/// The quests and aliases that the imported scenes use, with their ids and actors.
 #[derive(Default)]
-pub struct Casting {
+pub struct AliasResolver {
     pub quests: BTreeMap<FormKey, QuestUse>,
-    /// A scene names the player, though not by an alias.
+    /// Whether a scene names the player directly, without an alias.
     pub needs_player: bool,
     /// The actor of each reference, so that two aliases of one person have one actor.
     people: HashMap<FormKey, String>,
@@ -22,10 +23,11 @@ pub struct QuestUse {
     pub id: String,
     pub stages: BTreeSet<i64>,
     pub aliases: BTreeMap<i64, AliasUse>,
-    /// Of all its aliases, so that an id does not depend on which are used.
+    /// The ids of all the quest's aliases, so that an id does not depend on which aliases are used.
     ids: HashMap<i64, String>,
 }
 
+/// An alias that a scene uses, and the actor that fills it.
 #[derive(Clone)]
 pub struct AliasUse {
     pub id: String,
@@ -33,7 +35,7 @@ pub struct AliasUse {
     pub actor: String,
 }
 
-impl Casting {
+impl AliasResolver {
     pub fn quest(&mut self, source: &Mod, key: &FormKey) -> &mut QuestUse {
         let is_taken = |id: &str| self.quests.values().any(|quest| quest.id == id);
         let fresh = (!self.quests.contains_key(key)).then(|| QuestUse {
@@ -68,7 +70,7 @@ impl Casting {
         alias
     }
 
-    /// An alias's id and name, without making use of it.
+    /// An alias's id and name. The alias is not recorded as used.
     pub fn names(&mut self, source: &Mod, quest: &FormKey, number: i64) -> (String, String) {
         let alias = source.quests.get(quest).and_then(|quest| quest.aliases.get(&number));
         let id = self.quest(source, quest).ids.get(&number).cloned();
@@ -77,14 +79,14 @@ impl Casting {
     }
 }
 
-/// The reference that fills an alias, through those of other quests.
+/// The reference that fills an alias, following aliases of other quests.
 fn origin<'a>(source: &'a Mod, quest: &FormKey, number: i64) -> Option<&'a FormKey> {
-    const LONGEST_CHAIN: usize = 16;
+    const MAX_CHAIN: usize = 16;
     let alias = |quest: &FormKey, number| source.quests.get(quest)?.aliases.get(&number);
     let chain = std::iter::successors(alias(quest, number), |last| {
         last.external.as_ref().and_then(|(quest, number)| alias(quest, *number))
     });
-    chain.take(LONGEST_CHAIN).find_map(|alias| alias.fill.as_ref())
+    chain.take(MAX_CHAIN).find_map(|alias| alias.fill.as_ref())
 }
 
 fn alias_ids(source: &Mod, quest: &FormKey) -> HashMap<i64, String> {

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use greenroom_model::{FilePath, Project};
 
 use crate::atomic::{is_read_only, write_atomically};
-use crate::load::LARGEST_TEXT;
+use crate::load::MAX_TEXT_BYTES;
 use crate::private::PRIVATE;
 use crate::{Folder, FolderError, Result, at, project_file_in, resolve};
 
@@ -18,14 +18,15 @@ pub fn read_source(path: &Path) -> Result<Vec<u8>> {
         _ => at(path)(error),
     })?;
     let mut bytes = Vec::new();
-    file.take(LARGEST_TEXT + 1).read_to_end(&mut bytes).map_err(at(path))?;
-    if bytes.len() as u64 > LARGEST_TEXT {
+    file.take(MAX_TEXT_BYTES + 1).read_to_end(&mut bytes).map_err(at(path))?;
+    if bytes.len() as u64 > MAX_TEXT_BYTES {
         return Err(refusal(path, "this is larger than 64 MB"));
     }
     Ok(bytes)
 }
 
-/// The bytes of a file that another one names. It may not be a pipe, which could keep us waiting.
+/// The bytes of a file that another file refers to. A pipe is refused, since reading it might never
+/// end.
 pub fn read_linked(path: &Path) -> Result<Vec<u8>> {
     if path.exists() && !path.is_file() {
         return Err(refusal(path, "this is not an ordinary file"));
@@ -33,15 +34,16 @@ pub fn read_linked(path: &Path) -> Result<Vec<u8>> {
     read_source(path)
 }
 
-/// The files with one of `extensions` that are directly in `root` or anywhere in one of its
-/// `folders`, each with its path from there. `root` may also be named by a file in it.
+/// Reads the files with one of `extensions` that are directly in `root`, or anywhere in one of its
+/// `folders`. Each file comes with its path relative to `root`. If `root` is a file, its folder is
+/// used.
 pub fn read_tree(
     root: &Path,
     folders: &[&str],
     extensions: &[&str],
 ) -> Result<Vec<(String, Vec<u8>)>> {
-    const DEEPEST: usize = 4;
-    const MOST_BYTES: usize = 1 << 30;
+    const MAX_DEPTH: usize = 4;
+    const MAX_BYTES: usize = 1 << 30;
     let real = resolve(root)?;
     let root = real.parent().filter(|_| real.is_file()).unwrap_or(root);
     let is_among =
@@ -55,12 +57,12 @@ pub fn read_tree(
             if name.starts_with(['.', '~', '#']) {
                 continue;
             } else if path.is_dir() {
-                if depth < DEEPEST && (depth > 0 || is_among(folders, &name)) {
+                if depth < MAX_DEPTH && (depth > 0 || is_among(folders, &name)) {
                     open.push((path, format!("{prefix}{name}/"), depth + 1));
                 }
             } else if name.rsplit_once('.').is_some_and(|(_, end)| is_among(extensions, end)) {
                 bytes += files.push_mut((format!("{prefix}{name}"), read_linked(&path)?)).1.len();
-                if bytes > MOST_BYTES {
+                if bytes > MAX_BYTES {
                     return Err(refusal(root, "this holds more than 1 GB"));
                 }
             }
@@ -69,7 +71,8 @@ pub fn read_tree(
     Ok(files)
 }
 
-/// Writes anywhere but where this project, or another, has or would read a file of its own.
+/// Writes an exported file. Any path is allowed except one that this project or another would read
+/// as its own file.
 pub fn write_export(
     home: Option<&Folder>,
     project: &Project,

@@ -7,7 +7,7 @@ use greenroom_model::document::Value;
 use greenroom_model::units::Degrees;
 use greenroom_model::{Address, Edit, FileKind, FilePath, Kind, Symbol, ids};
 
-use super::casting::{AliasUse, QuestUse};
+use super::aliases::{AliasUse, QuestUse};
 use super::records::FormKey;
 use super::scenes::signal;
 use super::{Fields, Importer, extra, spaced, text_field};
@@ -15,21 +15,21 @@ use crate::plan::{ImportPlan, ReportSection, STAND_IN_CHARACTER, counted};
 
 /// Metres between stand-ins, so that their names can be read.
 const SPACING: f64 = 3.0;
-/// How many stand in the innermost ring.
+/// The number of stand-ins in the innermost ring.
 const FIRST_RING: usize = 6;
 
 pub fn add(mut importer: Importer<'_>, scenes: Vec<Edit>) -> ImportPlan {
     let mut actors = BTreeMap::new();
-    if importer.casting.needs_player {
+    if importer.aliases.needs_player {
         actors.insert(Actor::PLAYER.to_owned(), String::new());
     }
-    for (key, quest) in std::mem::take(&mut importer.casting.quests) {
+    for (key, quest) in std::mem::take(&mut importer.aliases.quests) {
         for alias in importer.quest(&key, &quest) {
             actors.entry(alias.actor).or_insert(alias.name);
         }
     }
     importer.variables();
-    // Last, since undo and redo show what the last edit is about.
+    // The scenes are written last, since undo and redo show the subject of the last edit.
     let before = importer.plan.edits.len();
     importer.plan.edits.extend(scenes.into_iter().rev());
     let scenes = importer.plan.edits.len() - before;
@@ -39,7 +39,7 @@ pub fn add(mut importer: Importer<'_>, scenes: Vec<Edit>) -> ImportPlan {
 }
 
 impl Importer<'_> {
-    /// Gives the aliases that it adds.
+    /// Adds or extends a quest, and returns the aliases that were added.
     fn quest(&mut self, key: &FormKey, used: &QuestUse) -> Vec<AliasUse> {
         let (record, old) =
             (self.source.quests.get(key), self.project.file_with_id(FileKind::Quest, &used.id));
@@ -101,7 +101,7 @@ impl Importer<'_> {
         added
     }
 
-    /// Says whether there was anything to insert.
+    /// Inserts items into lists, and returns whether there were any.
     fn insert<const N: usize>(&mut self, file: &FilePath, lists: [(&str, Vec<Value>); N]) -> bool {
         let before = self.plan.edits.len();
         for (list, items) in lists {
@@ -140,7 +140,7 @@ impl Importer<'_> {
         }
     }
 
-    /// `actors` have their names.
+    /// Adds stand-ins for missing actors. `actors` maps each id to a display name.
     fn actors(&mut self, mut actors: BTreeMap<String, String>) {
         let project = self.project;
         let is_there =
