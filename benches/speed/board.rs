@@ -1,5 +1,5 @@
-//! A long scene on the board, scrolled to and fro: alone, nine times as long, and in a studio's
-//! project. Also what an edit there costs the UI thread, and that an idle editor rests.
+//! Scrolls a long scene on the board: alone, nine times as long, and in a studio's project. This
+//! part also times an edit there, and checks that an idle editor does not repaint.
 
 use std::time::Duration;
 
@@ -14,10 +14,10 @@ const ROLES: usize = 23;
 /// Phases, and the actions in them.
 const USUAL: (usize, usize) = (55, 269);
 const LONG: usize = 500;
-/// The windows take turns, each of one way there and back.
+/// The number of turns. In each turn, every window scrolls there and back once.
 const TURNS: usize = 6;
 const FRAMES_A_TURN: usize = 200;
-/// In points for each frame.
+/// The scrolling speed, in points for each frame.
 const SCROLL: f32 = 60.0;
 const EDITS: usize = 51;
 const CARD: &str = "Says 7. Take it, then. Mind the turnips.";

@@ -1,10 +1,11 @@
-//! What the parts share.
+//! Helpers that all parts of the benchmark share.
 
 use std::path::Path;
 use std::time::{Duration, Instant};
 
 use crate::table::Row;
 
+/// The result of a measurement, which may fail with any error.
 pub type Outcome<T> = Result<T, Box<dyn std::error::Error>>;
 /// The path and the text of each file of a project.
 pub type Files = Vec<(String, String)>;
@@ -27,7 +28,7 @@ pub fn report(parts: &[Part]) -> Outcome<()> {
     Ok(())
 }
 
-/// What the work gives, and how long it took.
+/// Returns the result of some work, and how long it took.
 pub fn timed<T>(work: impl FnOnce() -> T) -> (T, Duration) {
     let start = Instant::now();
     (std::hint::black_box(work()), start.elapsed())

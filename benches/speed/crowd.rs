@@ -106,7 +106,17 @@ pub fn measure() -> Outcome<Vec<Row>> {
         Row::new("10,000: time", city.playing, time, Goal::AtMost(12.0)),
         Row::new("10,000: memory", Figure::Bytes(city.heap.peak), memory, Goal::AtMost(12.0)),
         Row::new("1,000 and 100,000 shrunk", country.playing, time, Goal::AtMost(1.2)),
-        Row::new("Setting those up", country.start, ("playing them", country.playing), Goal::None),
-        Row::new("Their worst step", country.worst_step, ("1,000", town.worst_step), Goal::None),
+        Row::new(
+            "Setting up those 101,000",
+            country.start,
+            ("playing them", country.playing),
+            Goal::None,
+        ),
+        Row::new(
+            "The slowest tick with those 101,000",
+            country.worst_step,
+            ("1,000", town.worst_step),
+            Goal::None,
+        ),
     ])
 }

@@ -10,7 +10,7 @@ use crate::window::{self, SIXTY_HERTZ, Window};
 const ACTORS: usize = 1000;
 /// A minute of play, at three frames to a tick.
 const FRAMES: usize = 3600;
-/// The others are on from the start.
+/// The overlays to switch on. The others are on from the start.
 const OVERLAYS: [&str; 6] = ["Sight", "Meters", "Hearing", "Social", "Shrinking", "Heat map"];
 
 pub fn measure() -> Outcome<Vec<Row>> {

@@ -1,5 +1,5 @@
-//! The rows of the table that count memory too. They are a program of their own, since counting
-//! takes another allocator than the editor's.
+//! The rows of the table that also count memory. These are a separate program, since counting needs
+//! a different allocator from the editor's.
 
 #[expect(dead_code, reason = "the other rows use the rest")]
 mod common;

@@ -15,10 +15,10 @@ use crate::studio;
 use crate::table::{Goal, Row};
 
 const SCENES: usize = 2000;
-/// They take turns, and each counts at its median.
+/// The number of tries. The measurements alternate, and each reports its median.
 const TRIES: usize = 3;
 const EDITS: usize = 21;
-/// Until its files are this old, a survey reads them again.
+/// A scan reads a file again until the file is this old.
 const SETTLING: Duration = Duration::from_millis(2100);
 
 struct Studio {
@@ -34,7 +34,7 @@ impl Studio {
         Ok(Self { files, folder: Folder::open(home.path())?, _home: home })
     }
 
-    /// As the editor does.
+    /// Opens the project as the editor does.
     fn open(&self) -> Outcome<(FolderScan, History)> {
         let scan = self.folder.scan(&FolderScan::default());
         let history = History::new(scan.project()?);
@@ -42,7 +42,7 @@ impl Studio {
         Ok((scan, history))
     }
 
-    /// From texts that are in memory already.
+    /// The baseline: decodes texts that are already in memory.
     fn decode(&self) -> Vec<Box<dyn Any>> {
         fn typed<T: DeserializeOwned + Any>(text: &str) -> Box<dyn Any> {
             Box::new(ron_options().from_str::<T>(text).expect("it decodes"))
@@ -66,7 +66,8 @@ pub fn measure() -> Outcome<Vec<Row>> {
     let actions = scenes.flat_map(|file| file.item_ids(Kind::Action));
     assert_eq!(actions.filter(|id| id.starts_with("line")).count(), 50_000);
 
-    // All is kept to the end, since memory that is used again comes cheaper than a first opening's.
+    // Everything is kept to the end, since reused memory is cheaper than the fresh memory of a
+    // first opening.
     let (mut decodings, mut openings, mut large) = (Vec::new(), Vec::new(), Vec::new());
     for _ in 0..TRIES {
         for _ in 0..TRIES {
@@ -117,7 +118,7 @@ fn time(history: &mut History, edit: Edit, has_problems: bool) -> Outcome<Durati
     Ok(median(times))
 }
 
-/// From hearing that a scene was saved by another program, until the project has it.
+/// The time from the event for another program's save until the project has the change.
 fn reload(studio: &Studio, scan: FolderScan, mut history: History) -> Outcome<Duration> {
     let (wake, wakes) = std::sync::mpsc::channel();
     let watcher = Watcher::new(studio.folder.clone(), move || _ = wake.send(()));

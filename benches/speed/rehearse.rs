@@ -12,18 +12,15 @@ use crate::table::{Figure, Goal, Row};
 
 const SCENE: &str = "the_toll";
 const RUNS: usize = 1000;
-/// They take turns, and each counts at its mean. On a shared machine the best would favour one
-/// thread, which needs only one core to be quiet.
+/// The number of tries. The measurements alternate, and each reports its mean. On a shared machine
+/// the best time would favour one thread, which needs only one core to be quiet.
 const TRIES: u32 = 21;
-/// The first that is there. The example's toll can stall, and the demo's is mended.
-const PROJECTS: [(&str, &str); 2] =
-    [("the example's", "../shared/examples/tollgate"), ("the demo's", "projects/tollgate")];
+/// A fixed copy of an early demo, whose toll can stall. The workload does not change when the demo
+/// does.
+const PROJECT: &str = "benches/speed/tollgate";
 
 pub fn measure() -> Outcome<Vec<Row>> {
-    let checkout = Path::new(env!("CARGO_MANIFEST_DIR"));
-    let open = |(whose, path)| Some((whose, Folder::open(&checkout.join(path)).ok()?));
-    let (whose, folder) = PROJECTS.into_iter().find_map(open).ok_or("the demo is missing")?;
-    let project = folder.load()?;
+    let project = Folder::open(&Path::new(env!("CARGO_MANIFEST_DIR")).join(PROJECT))?.load()?;
     let config = RehearsalConfig {
         scene: Some(SCENE.into()),
         runs: RUNS.try_into().ok(),
@@ -61,7 +58,7 @@ pub fn measure() -> Outcome<Vec<Row>> {
     };
     let real_time = ("real time", Duration::from_secs_f64(length.seconds().0 * RUNS as f64));
     let plain = ("a plain run", pace(length.0 * RUNS as u32, plain));
-    let work = format!("1,000 rehearsals of {whose} toll, two cores");
+    let work = "1,000 rehearsals of the toll scene, two cores";
     Ok(vec![
         Row::new(work, together, real_time, Goal::Faster(2500.0)),
         Row::new(

@@ -15,7 +15,7 @@ const UNSHRUNK: usize = 300;
 const LENGTH: Seconds = Seconds(1800.0);
 /// At this length, a checkpoint follows each of these ticks, so they are the furthest from one.
 const STRIDE: u32 = 100;
-/// A seek takes milliseconds, so each counts at its best of several.
+/// A seek takes only milliseconds, so the best of several tries is reported.
 const TRIES: usize = 3;
 const ROOM: Figure = Figure::Bytes(64_000_000);
 
@@ -61,6 +61,11 @@ fn rewind(title: &str, project: &Project, clock: &str) -> Outcome<[Row; 2]> {
     let work = format!("{title}: the worst seek");
     Ok([
         Row::new(work, worst, ("replaying", replay), Goal::Part(200.0)),
-        Row::new("Its history", Figure::Bytes(freed), ("allowed", ROOM), Goal::AtMost(1.0)),
+        Row::new(
+            "The memory of that history",
+            Figure::Bytes(freed),
+            ("allowed", ROOM),
+            Goal::AtMost(1.0),
+        ),
     ])
 }

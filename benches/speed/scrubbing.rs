@@ -65,7 +65,7 @@ pub fn measure() -> Outcome<Vec<Row>> {
         ("cutscenes/full.ron", &cutscene()),
     ];
     let mut window = Window::open(&files.map(|(path, text)| (path.into(), text.into())).into())?;
-    // Tall enough for all 21 tracks.
+    // The screen is tall enough for all 21 tracks.
     window.screen.y = 1700.0;
     window.settle();
     let ruler = window.find("Ruler")?.shrink(2.0);

@@ -8,7 +8,7 @@ const PHASES: usize = 5;
 const ROLES: usize = 3;
 const SCENES_A_QUEST: usize = 10;
 const SCENES_A_MAP: usize = 100;
-/// Actors, and markers too.
+/// The number of actors on a map, and also of markers.
 const ON_A_MAP: usize = 50;
 
 const LINES: [&str; 4] = [

@@ -3,11 +3,12 @@
 use std::fmt;
 use std::time::Duration;
 
+/// A measured amount.
 #[derive(Clone, Copy)]
 pub enum Figure {
     Time(Duration),
     Bytes(u64),
-    /// So many of these.
+    /// A number and its unit.
     Count(f64, &'static str),
 }
 
@@ -43,19 +44,21 @@ fn rounded(number: f64) -> String {
     format!("{number:.decimals$}")
 }
 
+/// The ratio to its baseline that a figure should reach.
 #[derive(Clone, Copy)]
 pub enum Goal {
     /// The figure is at most so many times its baseline.
     AtMost(f64),
     AtLeast(f64),
-    /// It takes at most one in so many parts of its baseline.
+    /// The figure is at most its baseline divided by this number.
     Part(f64),
-    /// It is so many times as fast as its baseline.
+    /// The work is at least this many times as fast as its baseline.
     Faster(f64),
-    /// It is there for comparison.
+    /// The figure has no goal, and is shown for comparison.
     None,
 }
 
+/// One row of the table.
 pub struct Row {
     work: String,
     figure: Figure,
@@ -93,7 +96,7 @@ impl fmt::Display for Row {
             }
             Goal::None => (plain, String::new(), None),
         };
-        let verdict = is_met.map_or("", |is_met| if is_met { "yes" } else { "**no**" });
-        write!(f, "| {work} | {figure} | {name}: {baseline} | {shown} | {goal} | {verdict} |")
+        let met = is_met.map_or("", |is_met| if is_met { "yes" } else { "**no**" });
+        write!(f, "| {work} | {figure} | {name}: {baseline} | {shown} | {goal} | {met} |")
     }
 }

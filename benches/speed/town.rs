@@ -82,7 +82,7 @@ fn countryside(count: usize) -> String {
     format!("Map(actors: [{}])", each(count, farmer))
 }
 
-/// The town's map is the last.
+/// The project's files. The town's map is the last one.
 pub fn files(unshrunk: usize, shrunk: usize) -> Files {
     let maps = [("maps/countryside.ron", countryside(shrunk)), ("maps/town.ron", town(unshrunk))];
     let fixtures = FIXTURES.into_iter().map(|(path, text)| (path, text.to_owned()));

@@ -11,14 +11,15 @@ use crate::common::{Files, Outcome, percentile, timed, write};
 use crate::table::{Goal, Row};
 
 pub const SIXTY_HERTZ: (&str, Duration) = ("a 60 Hz frame", Duration::from_micros(16_667));
-/// At which one click after another is no double click.
+/// A time between frames that keeps two clicks from counting as a double click.
 const UNHURRIED: Duration = Duration::from_millis(50);
 
+/// The editor on a project in a temporary folder, run one frame at a time.
 pub struct Window {
     ctx: Context,
     pub editor: Editor,
     pub screen: egui::Vec2,
-    /// From one frame to the next, as the editor is told.
+    /// The simulated time from one frame to the next.
     pub pace: Duration,
     time: f64,
     _folder: tempfile::TempDir,
@@ -27,7 +28,7 @@ pub struct Window {
 /// How long a frame took, and what it showed.
 pub struct Frame {
     pub took: Duration,
-    /// A mesh counts for its quads.
+    /// The number of shapes. Each quad of a mesh counts as one.
     pub shapes: usize,
     pub words: Vec<String>,
 }
@@ -58,7 +59,7 @@ impl Window {
         Ok(window)
     }
 
-    /// Gives the work beside the UI thread time to end.
+    /// Gives background jobs time to finish.
     pub fn settle(&mut self) {
         for _ in 0..30 {
             std::thread::sleep(Duration::from_millis(50));
@@ -66,7 +67,7 @@ impl Window {
         }
     }
 
-    /// How many frames it asks for in this long with no input, as a window would give them.
+    /// The number of frames that the editor asks for during `span`, with no input.
     pub fn frames_when_idle(&mut self, span: Duration) -> u32 {
         self.settle();
         let mut frames = 0;
@@ -80,7 +81,7 @@ impl Window {
         frames
     }
 
-    /// Gives the time of the slower of its two frames.
+    /// Presses and releases a key, and returns the time of the slower of the two frames.
     pub fn press(&mut self, modifiers: Modifiers, key: Key) -> Duration {
         let [down, up] = [true, false].map(|pressed| {
             self.frame(vec![Event::Key {
@@ -114,7 +115,8 @@ impl Window {
         Ok(())
     }
 
-    /// The tree of labels is made only for this, as it is only for a screen reader.
+    /// Finds a widget by its label. The accessibility tree is built only here, since a real window
+    /// builds it only for a screen reader.
     pub fn find(&mut self, label: &str) -> Outcome<Rect> {
         self.ctx.enable_accesskit();
         let mut output = self.lay_out(Vec::new());
@@ -167,6 +169,6 @@ pub fn rows(work: &str, frames: &[Frame], share: f64) -> [Row; 2] {
     let slow = percentile(frames.iter().map(|frame| frame.took), 99);
     [
         Row::new(work, median(frames), SIXTY_HERTZ, Goal::AtMost(share)),
-        Row::new("Its 99th percentile", slow, SIXTY_HERTZ, Goal::None),
+        Row::new("The same, 99th percentile", slow, SIXTY_HERTZ, Goal::None),
     ]
 }

@@ -42,7 +42,7 @@ fn a_bad_sheet_or_language_changes_nothing() {
     demo.check("import lines in.csv --into . --language de", 1, "", "in.csv:2: …no closing quote");
     demo.write("in.csv", "id,text\nthe_toll.halt,{nix}");
     demo.check("import lines in.csv --into . --language de", 1, "refused…1 refused", "");
-    demo.check("import lines in.csv --into . --language ../de", 2, "", "no name for a language");
+    demo.check("import lines in.csv --into . --language ../de", 2, "", "not a language code");
     demo.check("export lines . --language de --out text/de.csv", 2, "", "a project's own file");
     assert_eq!(demo.read("text/de.csv"), before);
     demo.write(TOLL, "Scene(");

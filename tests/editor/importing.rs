@@ -42,7 +42,7 @@ fn a_mods_scenes_are_previewed_shown_on_the_board_and_undone_in_one_step() {
     designer.click("Says No");
     designer.press(Key::Delete);
     designer.drop_files(&[&ferry]);
-    wait_for(&mut designer, "which was changed here");
+    wait_for(&mut designer, "which was changed in the project");
     assert!(!designer.sees("Import"));
     designer.click("Write over the scenes that were changed here");
     wait_for(&mut designer, READY);

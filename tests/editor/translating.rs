@@ -111,7 +111,7 @@ fn words_are_counted_by_scene_and_by_speaker() {
     designer.click("Languages");
     designer.click("Add a language");
     designer.enter("../fr");
-    assert!(designer.sees_part("is no name for a language"));
+    assert!(designer.sees_part("is not a language code"));
     designer.press(Key::Escape);
     designer.click("Languages");
     designer.click("Add a language");

@@ -22,7 +22,7 @@ pub struct EncodingError {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 enum Cause {
     #[error(
-        "this is not UTF-8 text: the byte {0:#04X} is of an older encoding, such as Windows-1252 \
+        "this is not UTF-8 text: the byte {0:#04X} belongs to an older encoding, such as Windows-1252 \
          (\"ANSI\"), Mac Roman or Shift JIS; save the file as UTF-8"
     )]
     Legacy(u8),

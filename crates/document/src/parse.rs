@@ -94,7 +94,7 @@ impl Parser<'_> {
         }
         match self.rest().chars().next() {
             Some('“' | '”' | '\'') => {
-                self.fail("text stands between plain double quotes: \"…\"")
+                self.fail("text must be in straight double quotes: \"…\"")
             }
             Some(found) => {
                 self.fail(format!("expected {wanted}, but found `{}`", found.escape_debug()))
@@ -131,7 +131,7 @@ impl Parser<'_> {
             return self.fail(format!("this is nested more than {MAX_DEPTH} deep"));
         } else if self.entries.len() >= MAX_VALUES {
             return self
-                .refuse(format!("a file holds at most {MOST_VALUES} values; split this one"));
+                .refuse(format!("a file holds at most {MAX_VALUES} values; split this one"));
         }
         let (index, start) = (self.entries.len(), self.at);
         let key = key.unwrap_or(Span::new(start, start));
@@ -204,7 +204,7 @@ impl Parser<'_> {
             if self.peek().is_none() {
                 return self.unclosed(open);
             } else if count == MAX_LIST_LENGTH {
-                return self.refuse(format!("a list holds at most {MOST_IN_A_LIST} items"));
+                return self.refuse(format!("a list holds at most {MAX_LIST_LENGTH} items"));
             }
             let key = self.key(self.entries[index].kind)?;
             let child = self.entries.len();

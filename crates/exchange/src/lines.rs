@@ -22,13 +22,13 @@ const STALE: &str = "stale";
 /// Why a sheet cannot be written or read.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum LinesError {
-    #[error("`{0}` is no name for a language; use one like `de` or `pt-BR`")]
+    #[error("`{0}` is not a language code; use one like `de` or `pt-BR`")]
     Language(String),
     #[error("the lines are written in `{0}`; name the language that they are translated into")]
     OwnLanguage(String),
     #[error("this project spells that language `{0}`")]
     Spelling(String),
-    #[error("{0} cannot be read; mend it first")]
+    #[error("{0} cannot be read; fix it first")]
     Broken(String),
     #[error("line {line}: {message}")]
     Sheet { line: usize, message: String },

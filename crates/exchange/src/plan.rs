@@ -41,9 +41,9 @@ impl ReportSection {
             Self::New => "New",
             Self::Changed => "Changed",
             Self::Removed => "Removed",
-            Self::Kept => "Kept as it is here",
-            Self::Unchanged => "The same already",
-            Self::LeftOut => "Not carried over as it was",
+            Self::Kept => "Kept as it is in the project",
+            Self::Unchanged => "Unchanged",
+            Self::LeftOut => "Left out or altered",
             Self::Waits => "Waits for the game",
             Self::StandIn => "Stand-ins",
         }
@@ -114,7 +114,7 @@ impl ImportPlan {
         let id = ids::in_full(name, "character", is_taken);
         if !self.will_have(project, FileKind::Character, &id) {
             let file = FilePath::new(FileKind::Character, &id);
-            self.note(ReportSection::StandIn, format!("{file}, a character with every default"));
+            self.note(ReportSection::StandIn, format!("{file}, a character with default settings"));
             self.create(file, Value::record("Character", [("name", name.into())]));
         }
         id

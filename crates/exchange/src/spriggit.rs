@@ -37,7 +37,7 @@ pub fn import(
 ) -> Result<ImportPlan, PlanError> {
     let source = Mod::read(files)?;
     if project.manifest().is_none() {
-        return Err(PlanError(format!("{} has errors; mend them first", FilePath::PROJECT)));
+        return Err(PlanError(format!("{} has errors; fix them first", FilePath::PROJECT)));
     }
     let mut importer = Importer {
         source: &source,
@@ -102,12 +102,15 @@ impl Importer<'_> {
                 } else if stamp.starts_with(&present) {
                     self.plan.note(ReportSection::Changed, format!("{file}: {sizes}"));
                 } else if existing == IfExists::Replace {
-                    let line = format!("{file}, which loses the changes that were made here");
+                    let line =
+                        format!("{file}, which loses the changes that were made in the project");
                     self.plan.note(ReportSection::Changed, line);
                 } else {
                     let also = if stamp.starts_with(&ours) { "" } else { " and in the mod" };
-                    self.plan
-                        .note(ReportSection::Kept, format!("{file}, which was changed here{also}"));
+                    self.plan.note(
+                        ReportSection::Kept,
+                        format!("{file}, which was changed in the project{also}"),
+                    );
                     return None;
                 }
                 document =

@@ -52,7 +52,7 @@ pub fn import(
     let id = id_of(&stem, "map");
     let old = project.file_with_id(FileKind::Map, &id);
     if let Some(broken) = old.filter(|old| old.definition::<Map>().is_none()) {
-        return Err(PlanError(format!("{} cannot be read; mend it first", broken.path())));
+        return Err(PlanError(format!("{} cannot be read; fix it first", broken.path())));
     }
     let file = old.map_or_else(|| FilePath::new(FileKind::Map, &id), |old| old.path().clone());
     let mut plan = ImportPlan { subject: Some(file.clone()), ..ImportPlan::default() };

@@ -131,7 +131,7 @@ impl Repository {
                 let is_skipped = is_folder_skipped || skipped.contains(&path);
                 count += 1;
                 if count > MAX_ENTRIES || path.len() > MAX_PATH_LENGTH {
-                    return Err("its last commit has more files than a project can".into());
+                    return Err("its last commit has too many files for a project".into());
                 } else if mode.is_tree() {
                     if !folder.is_empty() || FileKind::in_folders().any(|it| it.folder() == path) {
                         folders.push((path + "/", entry.object_id(), is_skipped));

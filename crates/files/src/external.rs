@@ -85,7 +85,7 @@ pub fn write_export(
         return std::fs::write(path, bytes).map_err(at(path));
     }
     let parent = path.parent().filter(|parent| *parent != Path::new(""));
-    let name = path.file_name().ok_or_else(|| refusal(path, "this names no file"))?;
+    let name = path.file_name().ok_or_else(|| refusal(path, "this path has no file name"))?;
     let named = resolve(parent.unwrap_or(Path::new(".")))?.join(name);
     let real = if metadata.is_some() { resolve(&named)? } else { named.clone() };
     let leads_here =
@@ -94,7 +94,10 @@ pub fn write_export(
         || is_in_a_project(&real)
         || project.files().any(|file| leads_here(file.path()))
     {
-        return Err(refusal(path, "this is the place of a project's own file; export elsewhere"));
+        return Err(refusal(
+            path,
+            "this path is reserved for a project's own file; export somewhere else",
+        ));
     }
     if is_read_only(&real) {
         return Err(refusal(path, "this is read-only"));

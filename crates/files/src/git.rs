@@ -49,7 +49,9 @@ impl Folder {
         } else if self.root.ancestors().any(|folder| folder.join(".git").exists()) {
             Err(refusal(String::from_utf8_lossy(&output.stderr).trim().to_owned()))
         } else {
-            Err(refusal("this is in no git repository; make one with `git init`".to_owned()))
+            Err(refusal(
+                "this folder is not in a git repository; make one with `git init`".to_owned(),
+            ))
         }
     }
 }

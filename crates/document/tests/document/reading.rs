@@ -19,7 +19,7 @@ fn syntax_errors_name_the_place_and_the_cause() {
         ("A(\n  a: 1\n  b: 2,\n)", "2:7 a comma is missing here"),
         ("A(\n  a: [1,\n", "2:9 the file ends, but the `[` of line 2 is open"),
         ("A(a: \"é)", "1:6 this text has no closing quote"),
-        ("A(a: “hi”)", "1:6 text stands between plain double quotes: \"…\""),
+        ("A(a: “hi”)", "1:6 text must be in straight double quotes: \"…\""),
         ("A(a = 1)", "1:5 expected `:`, but found `=`"),
         ("A(a: 1.2.3)", "1:6 `1.2.3` is not a number"),
         ("A(/* a", "1:3 this comment is never closed"),
@@ -64,7 +64,7 @@ fn other_encodings_are_named_with_their_place() {
     let error = Document::from_bytes(b"A(\n  name: \"Gr\xfc\")").unwrap_err();
     assert_eq!(error.position, Position { line: 2, column: 12 });
     for (bytes, cause) in [
-        (&b"A(name: \"Gr\xfcn\")"[..], "0xFC is of an older encoding, such as Windows-1252"),
+        (&b"A(name: \"Gr\xfcn\")"[..], "0xFC belongs to an older encoding, such as Windows-1252"),
         (b"A(name: \"Gr\xc3", "cut short"),
         (b"\xff\xfeA\0(", "cut short"),
         (b"\xff\xfeA\0\0\xd8A\0", "half a character"),

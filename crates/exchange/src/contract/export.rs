@@ -26,7 +26,7 @@ pub enum ExportError {
     /// The cutscene has errors, or the project file that gives it a namespace does.
     #[error("{0} has errors")]
     Broken(FilePath, Vec<Problem>),
-    #[error("{0} is no cutscene")]
+    #[error("{0} is not a cutscene")]
     NoCutscene(FilePath),
     #[error("{} would break the contract:{}", .0, listed(.1))]
     Refused(FilePath, Vec<ContractProblem>),

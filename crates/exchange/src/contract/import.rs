@@ -65,7 +65,7 @@ impl Note {
                 format!("{file}, with its comments and its items' ids, names, notes and extras."),
             ),
             Self::Unchanged(file) => {
-                (["", ""], format!("{file} says the same already, and is unchanged."))
+                (["", ""], format!("{file} already matches, and is unchanged."))
             }
             Self::AddedMap(file) => (ADD, format!("the missing map {file}.")),
             Self::AddedMarker { id, map } => {

@@ -22,7 +22,7 @@ fn unique<'a>(entries: impl Iterator<Item = &'a Entry>, problems: &mut Problems)
     for entry in entries {
         let first = *firsts.entry(entry.text()).or_insert(&entry.place.path);
         if *first != entry.place.path {
-            let message = format!("{first} is {:?} too, and no two may be alike", entry.text());
+            let message = format!("{first} is {:?} too, but each must be different", entry.text());
             problems.add(OutOfRange, &entry.place, message);
         }
     }

@@ -60,7 +60,7 @@ fn parse(text: &str) -> Result<Json<'_>, (Span, String)> {
             let word = String::from_iter(word.unwrap_or_default().chars().take(20));
             match error.kind() {
                 ParseErrorKind::UnexpectedToken | ParseErrorKind::UnexpectedWord => {
-                    (span, format!("`{}` cannot stand here", word.escape_debug()))
+                    (span, format!("`{}` is not allowed here", word.escape_debug()))
                 }
                 kind => (span, kind.to_string()),
             }
@@ -121,7 +121,7 @@ impl Reader<'_> {
                 let message = format!("`{}` has no such field{hint}", form.kind());
                 self.problems.add(UnknownField, &key, message);
             } else if !seen.insert(name) {
-                self.problems.add(OutOfRange, &key, "this field stands here twice");
+                self.problems.add(OutOfRange, &key, "this field appears twice");
             }
         }
         let mut entries = Vec::new();

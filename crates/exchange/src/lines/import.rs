@@ -74,7 +74,10 @@ pub fn import(bytes: &[u8], project: &Project, language: &str) -> Result<Import,
             Some(_) if row.translated.text.is_empty() => continue,
             Some(_) if let Some(conflicting) = conflicting() => (
                 RowStatus::Conflicting,
-                Some(format!("line {} says otherwise; neither is taken", conflicting.line)),
+                Some(format!(
+                    "line {} has a different text for this id, so neither is imported",
+                    conflicting.line
+                )),
             ),
             Some(_) if same_id[0].line != row.line => {
                 (RowStatus::Duplicate, Some(format!("line {} says the same", same_id[0].line)))
@@ -151,17 +154,21 @@ fn decide(
             RowStatus::Changed
         }
         Some(old) if !new.is_of(passage) && old.is_of(passage) && !old.source.is_empty() => {
-            let reason = "it translates older words than the present translation does, which stays";
+            let reason =
+                "it translates an older version of the line, so the current translation is kept";
             return (RowStatus::Unchanged, None, Some(reason.to_owned()));
         }
         Some(_) if row.is_untouched => {
-            let reason = "it has been corrected here since the sheet went out, and that stays";
+            let reason = "the translation was corrected in the project after the sheet was exported, so the correction is kept";
             return (RowStatus::Unchanged, None, Some(reason.to_owned()));
         }
         Some(_) => RowStatus::Changed,
     };
     let remark = match passage.variable_lost_in(&new.text) {
-        _ if !new.is_of(passage) => Some("the line has changed since, so it is stale".to_owned()),
+        _ if !new.is_of(passage) => Some(
+            "the line has changed since the sheet was exported, so the translation is stale"
+                .to_owned(),
+        ),
         lost => lost.map(|name| format!("it lacks {{{name}}}")),
     };
     let replaced =

@@ -148,7 +148,7 @@ impl Importer<'_> {
         for (id, _) in actors.extract_if(.., is_there) {
             self.plan.note(
                 ReportSection::StandIn,
-                format!("The project's own actor `{id}` for the game's of that name"),
+                format!("The project's own actor `{id}` for the game's actor of that name"),
             );
         }
         if actors.is_empty() {

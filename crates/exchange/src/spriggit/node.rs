@@ -69,7 +69,7 @@ impl Node {
                             return Err(PlanError::at(
                                 path,
                                 line,
-                                format!("`{name}` stands twice"),
+                                format!("`{name}` appears twice"),
                             ));
                         }
                         (None, name) => *key = Some(name.unwrap_or_default().to_owned()),
@@ -225,7 +225,7 @@ pub fn whole(text: &str) -> Option<i64> {
 
 fn syntax(path: &str, text: &str, line: usize, cause: String) -> PlanError {
     match text.lines().position(|line| line.starts_with("<<<<<<<")) {
-        Some(marker) => PlanError::at(path, marker + 1, "this is an unsettled merge conflict"),
+        Some(marker) => PlanError::at(path, marker + 1, "this is an unresolved merge conflict"),
         None => PlanError::at(path, line, cause),
     }
 }

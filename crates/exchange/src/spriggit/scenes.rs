@@ -64,7 +64,7 @@ impl SceneTranslator<'_, '_> {
                 let Fragment { script, function } = fragment;
                 self.note(
                     ReportSection::LeftOut,
-                    format!("{script}.{function} is of a phase that is not there"),
+                    format!("{script}.{function} belongs to a phase that does not exist"),
                 );
                 continue;
             };
@@ -191,7 +191,9 @@ impl SceneTranslator<'_, '_> {
             let (from, to) = (phase_id(first), phase_id(last));
             self.note(
                 ReportSection::LeftOut,
-                format!("{id} names phases that cannot be, and lasts from {from} through {to}"),
+                format!(
+                    "{id} names an impossible range of phases, so it lasts from {from} through {to}"
+                ),
             );
         }
         let mut fields: Fields = vec![("id", id.as_str().into())];

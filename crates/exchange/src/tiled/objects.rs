@@ -273,7 +273,7 @@ impl ItemBuilder<'_> {
                 let marker = self
                     .markers
                     .get(number)
-                    .ok_or(format!("it leads to object {number}, which is no marker"))?;
+                    .ok_or(format!("it leads to object {number}, which is not a marker"))?;
                 (home.to_owned(), marker.clone())
             }
             Property::Text(text) => {
@@ -296,7 +296,7 @@ impl ItemBuilder<'_> {
             other.is_none_or(|map| map.item_kind(&marker).is_none())
         };
         if !is_free {
-            return Err(format!("it leads to `{written}`, which is no marker"));
+            return Err(format!("it leads to `{written}`, which is not a marker"));
         }
         self.plan.note(
             ReportSection::StandIn,

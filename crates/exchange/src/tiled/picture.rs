@@ -62,7 +62,7 @@ pub fn compose(
     if !(area.is_finite() && size.is_finite())
         || area * (pixels / size).element_product() > MAX_PIXELS_PAINTED
     {
-        return Err("its layers are too much to paint; hide some of them".into());
+        return Err("its layers are too large to paint; hide some of them".into());
     } else if shrink < 1.0 {
         plan.note(
             ReportSection::LeftOut,

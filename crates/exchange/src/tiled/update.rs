@@ -179,7 +179,7 @@ pub fn write(
                 return true;
             };
             let reason = if has_additions(item, &mark) {
-                "was added to here"
+                "has additions in the project"
             } else if !kinds.contains_key(id) && existing.is_in_use(id, project) {
                 "is in use"
             } else {

@@ -21,7 +21,7 @@ const HEXAGONAL_TURN: u32 = 1 << 28;
 /// Returns the rewritten text, or an error with its line number.
 pub fn normalised(text: &str, is_map: bool) -> Result<String, (usize, String)> {
     if text.trim_start().starts_with('{') {
-        return Err((1, "this is JSON; have Tiled save it as XML (.tmx, .tsx or .tx)".into()));
+        return Err((1, "this is JSON; save it from Tiled as XML (.tmx, .tsx or .tx)".into()));
     }
     let mut reader = quick_xml::Reader::from_str(text);
     let mut writer = Normaliser { is_map, ..Normaliser::default() };
@@ -173,7 +173,7 @@ impl Normaliser {
             }
             ("tileset", _) => self.external = Some(self.depth),
             ("image", _) if tag.get("source").is_empty() => {
-                return Err("an image that is embedded cannot be read; have it in a file".into());
+                return Err("an embedded image cannot be read; save it as a separate file".into());
             }
             ("image", _) => {
                 for key in ["width", "height"] {
@@ -254,7 +254,7 @@ impl TileData {
                     .map_err(|cause| format!("its tiles cannot be unpacked: {cause}"))?;
                 bytes.as_chunks().0.iter().map(|bytes| u32::from_le_bytes(*bytes)).collect()
             }
-            other => return Err(format!("`{other}` is not an encoding of Tiled's")),
+            other => return Err(format!("`{other}` is not one of Tiled's encodings")),
         };
         match (tiles.len() as u64).cmp(&wanted) {
             std::cmp::Ordering::Equal => Ok(tiles),
@@ -272,7 +272,9 @@ impl TileData {
             "zlib" => Box::new(flate2::read::ZlibDecoder::new(&packed[..])),
             "gzip" => Box::new(flate2::read::GzDecoder::new(&packed[..])),
             "zstd" => Box::new(ruzstd::decoding::StreamingDecoder::new(&packed[..])?),
-            other => return Err(format!("`{other}` is not a compression of Tiled's").into()),
+            other => {
+                return Err(format!("`{other}` is not one of Tiled's compression methods").into());
+            }
         };
         let mut bytes = Vec::new();
         reader.take(most).read_to_end(&mut bytes)?;

@@ -130,7 +130,7 @@ fn what_is_ambiguous_is_refused_with_its_cause() {
             "line 2: a text in this row begins with a quote",
         ),
         (b"id,text\n", "en", "the lines are written in `en`"),
-        (b"id,text\n", "../x", "no name for a language"),
+        (b"id,text\n", "../x", "not a language code"),
     ] {
         let refusal = lines::import(bytes, ferry().project(), language).unwrap_err().to_string();
         assert!(refusal.contains(cause), "{refusal}");
@@ -152,8 +152,8 @@ fn every_row_is_accounted_for_and_none_wipes_a_translation() {
         "Line 4: unknown `ferry.gone`",
         "Line 5: new `dusk.late`",
         "Line 6: duplicate `dusk.late`: line 5 says the same",
-        "Line 7: duplicate `sailor.who`: line 8 says otherwise; neither is taken",
-        "Line 8: duplicate `sailor.who`: line 7 says otherwise; neither is taken",
+        "Line 7: duplicate `sailor.who`: line 8 has a different text for this id, so neither is imported",
+        "Line 8: duplicate `sailor.who`: line 7 has a different text for this id, so neither is imported",
         "Line 9: refused `old.ask`: there is no variable {Gebuehr}",
         "Line 10: refused `ferry.free`: a spreadsheet took it for a formula and left #NAME?; begin it with '",
         "Line 11: refused `actor:ida.name`: its letters were saved as question marks; save the sheet as UTF-8",

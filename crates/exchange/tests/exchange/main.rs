@@ -11,7 +11,7 @@ use greenroom_exchange::plan::{ImportPlan, ReportSection};
 use greenroom_model::{FileKind, FilePath, History, Project};
 use serde_json::Value as Json;
 
-/// Has every form of the contract, and names from four other namespaces.
+/// A cutscene with every form of the contract, and names from four other namespaces.
 const AMBUSH: &str = include_str!("ambush.json");
 
 fn ambush() -> Json {
@@ -66,7 +66,7 @@ fn assert_tells(plan: &ImportPlan, heading: ReportSection, words: &str) {
     assert!(plan.report.iter().any(is_it), "no {heading:?} with {words:?} in {:#?}", plan.report);
 }
 
-/// What is written in a field of an item, or with no item in one of the file's own.
+/// The text of an item's field, or of a top-level field if no item is named.
 fn written(history: &History, file: &str, item: &str, field: &str) -> String {
     use greenroom_model::Address;
     let file = FilePath::parse(file).expect("a path");

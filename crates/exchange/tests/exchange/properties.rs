@@ -50,7 +50,7 @@ fn visual_step() -> impl Strategy<Value = Json> {
     ]
 }
 
-/// Ten ticks apart, and the latest first.
+/// Spaces the steps ten ticks apart, with the latest first.
 fn timed(step: impl Strategy<Value = Json>) -> impl Strategy<Value = Vec<Json>> {
     vec(step, 0..10).prop_map(|mut steps| {
         for (position, step) in steps.iter_mut().rev().enumerate() {

@@ -95,7 +95,7 @@ fn all_faults_are_placed_in_the_order_of_the_text() {
         Vec::from_iter(placed),
         [
             "12:20 unknown_field é: `cutscene` has no such field",
-            "12:28 out_of_range skip: this field stands here twice",
+            "12:28 out_of_range skip: this field appears twice",
             "26:5 invalid_type timeline[2].easing: this field is missing",
             "26:45 unknown_field timeline[2].easin: `camera` has no such field; did you mean `easing`?",
         ]
@@ -131,7 +131,7 @@ fn references_are_checked_against_a_project() {
 fn what_is_no_number_is_named_and_an_endless_list_is_not_read() {
     let endless = format!("{{\"timeline\": [{}1]}}", "1,".repeat(100_001));
     for (text, expected) in [
-        ("{\"duration_ticks\": NaN, \"a\": 1}", "this is not JSON: `NaN` cannot stand here"),
+        ("{\"duration_ticks\": NaN, \"a\": 1}", "this is not JSON: `NaN` is not allowed here"),
         (&endless, "a cutscene holds at most 100000 values"),
     ] {
         let findings = read(text.as_bytes(), None).findings;

@@ -35,7 +35,7 @@ impl Ferry {
         ]))
     }
 
-    /// With a change to the scene's file.
+    /// The mod, with a change to the scene's file.
     #[track_caller]
     fn with(mut self, old: &str, new: &str) -> Self {
         assert!(self.0[SOURCE].contains(old), "{old}");
@@ -261,7 +261,7 @@ fn or_binds_tighter_than_and_and_may_trail() {
 
 #[test]
 fn a_phase_that_could_never_end_here_ends_by_a_stand_in() {
-    // One that is missing, a look, and one that has not begun.
+    // The actions are a missing one, a look, and one that has not begun.
     for index in [99, 5, 20] {
         let function =
             format!("IsSceneActionComplete Scene: '000801:Ferry.esp', SceneActionIndex: {index}");
@@ -332,9 +332,9 @@ fn bad_files_are_refused_with_their_place() {
         (Ferry::new().with("Topic: Null", "Topic: Hello"), ":50: `Topic` should be a form key"),
         (
             Ferry::new().with("Flags:\n- 0x14", "<<<<<<< HEAD\nFlags:\n- 0x14"),
-            ":13: this is an unsettled merge conflict",
+            ":13: this is an unresolved merge conflict",
         ),
-        (Ferry::new().with("Actors:", "Phases:"), ":26: `Phases` stands twice"),
+        (Ferry::new().with("Actors:", "Phases:"), ":26: `Phases` appears twice"),
         (Ferry::new().and(SOURCE, &"[".repeat(9999)), ":1: "),
         (Ferry::new().and(SOURCE, ""), ":1: this holds no record"),
     ];
@@ -376,7 +376,7 @@ fn importing_again_never_loses_work() {
     set(&mut history, SCENE, "phase_3", "on_start");
     let kept = Ferry::new().import(&mut history, IfExists::Keep).unwrap();
     assert_eq!(kept.edits, []);
-    assert_tells(&kept, ReportSection::Kept, "changed here and in the mod");
+    assert_tells(&kept, ReportSection::Kept, "changed in the project and in the mod");
     Ferry::new().import(&mut history, IfExists::Replace).unwrap();
     assert_written(
         &history,

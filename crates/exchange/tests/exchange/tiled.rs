@@ -358,7 +358,7 @@ fn bad_maps_are_refused_with_their_place() {
         ),
         (
             ("value=\"5\"", "value=\"6\""),
-            ": the door `Hatch` (object 7): it leads to object 6, which is no marker",
+            ": the door `Hatch` (object 7): it leads to object 6, which is not a marker",
         ),
         (("</map>", ""), ":50: the file ends too soon"),
         (("orthogonal", "isometric"), ": this map is isometric"),

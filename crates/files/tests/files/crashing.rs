@@ -1,4 +1,4 @@
-//! Saves that do not come to their end. Each runs in a process of its own: this test program,
+//! Saves that are interrupted. Each runs in a process of its own: this test program,
 //! started again for one of the ignored tests below.
 
 use std::io::{BufRead, BufReader, Write};
@@ -14,7 +14,7 @@ use crate::{Sandbox, path};
 const PROJECT: &str = "GREENROOM_TEST_PROJECT";
 const FILES: [&str; 3] = ["scenes/a.ron", "scenes/b.ron", "scripts/c.rhai"];
 
-/// Long enough to take many writes, and of another length than the version before.
+/// A text that is long enough to take many writes. Its length differs from the version before.
 fn version(number: usize) -> String {
     format!("// {number}\nScene(note: \"{}\")\n", "la ".repeat(3000 + number % 2 * 2000))
 }
@@ -36,11 +36,12 @@ fn with_test(mut command: Command, name: &str, sandbox: &Sandbox) -> Command {
 }
 
 /// The project that the parent has named, with a newer version of each file, unsaved.
-fn edited_project() -> Option<(Folder, History)> {
-    let folder = Folder::open(std::env::var_os(PROJECT)?.as_ref()).expect("a project");
+fn edited_project() -> (Folder, History) {
+    let root = std::env::var_os(PROJECT).expect("only another test can start this one");
+    let folder = Folder::open(root.as_ref()).expect("a project");
     let mut history = History::new(folder.load().expect("a project"));
     advance(&mut history);
-    Some((folder, history))
+    (folder, history)
 }
 
 fn advance(history: &mut History) {
@@ -53,8 +54,8 @@ fn advance(history: &mut History) {
 #[test]
 #[ignore = "another test runs it, and kills it"]
 fn save_without_end() {
-    let Some((folder, mut history)) = edited_project() else { return };
-    // Once nobody listens, it ends by itself.
+    let (folder, mut history) = edited_project();
+    // The loop ends by itself if the parent has gone.
     while writeln!(std::io::stdout(), "saving").is_ok() {
         assert!(folder.save(&mut history).is_empty());
         advance(&mut history);
@@ -70,6 +71,7 @@ fn killed_in_the_middle_of_saving_200_times_every_file_is_whole() {
         let mut child = with_test(command, "save_without_end", &sandbox).spawn().unwrap();
         let mut lines = BufReader::new(child.stdout.take().unwrap()).lines();
         assert!(lines.any(|line| line.unwrap().ends_with("saving")), "it never began to save");
+        // Nothing is awaited here. The delay moves the kill to another point of the save.
         std::thread::sleep(Duration::from_micros(round * 37));
         child.kill().unwrap();
         child.wait().unwrap();
@@ -88,7 +90,7 @@ fn killed_in_the_middle_of_saving_200_times_every_file_is_whole() {
 #[test]
 #[ignore = "another test runs it, with no room on the disk"]
 fn save_with_no_room() {
-    let Some((folder, mut history)) = edited_project() else { return };
+    let (folder, mut history) = edited_project();
     let failures = folder.save(&mut history).into_iter().map(|failure| failure.to_string());
     crate::check_messages(failures, &["was not saved: the disk has no room"; 3]);
     assert_eq!(Vec::from_iter(history.unsaved()), FILES.map(path));

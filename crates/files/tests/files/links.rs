@@ -3,7 +3,7 @@ use greenroom_model::document::Document;
 
 use crate::{SCENE, Sandbox, TEXT, new_name, path};
 
-/// With a folder `outside` beside the project.
+/// A sandbox with a folder `outside` beside the project.
 fn with_link(link: &str, target: &str) -> Sandbox {
     let sandbox = Sandbox::new();
     sandbox.write("../outside/o.ron", TEXT);

@@ -70,7 +70,7 @@ impl Sandbox {
         check_messages(failures.iter().map(ToString::to_string), expected);
     }
 
-    /// Each problem is told as `file code: message`.
+    /// Each problem is written as `file code: message`.
     #[track_caller]
     fn check_problems(&self, expected: &[&str]) {
         let project = self.folder().load().expect("a project");

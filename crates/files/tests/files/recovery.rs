@@ -9,7 +9,7 @@ use greenroom_model::{Address, Edit, History};
 use crate::reloading::Follower;
 use crate::{SCENE, Sandbox, TEXT, new_name, path, text};
 
-const SHELF: &str = ".greenroom/recovery";
+const RECOVERY_DIR: &str = ".greenroom/recovery";
 
 fn keeping(sandbox: &Sandbox, history: &History) -> RecoveryWriter {
     let recovery = RecoveryWriter::start(RecoveryDir::InProject(sandbox.folder()), || ());
@@ -31,7 +31,8 @@ fn eventually(holds: impl Fn() -> bool) {
 fn await_files(sandbox: &Sandbox, count: usize) {
     let is_kept = |name: &&String| name.ends_with(".ron");
     eventually(|| {
-        sandbox.at(SHELF).exists() && sandbox.names(SHELF).iter().filter(is_kept).count() == count
+        sandbox.at(RECOVERY_DIR).exists()
+            && sandbox.names(RECOVERY_DIR).iter().filter(is_kept).count() == count
     });
 }
 
@@ -72,7 +73,7 @@ fn no_window_takes_what_another_still_holds() {
     assert!(abandoned(&sandbox).is_empty(), "it was offered twice at once");
     drop(offered);
     abandoned(&sandbox).pop().expect("an offer that was put off").discard();
-    assert!(sandbox.names(SHELF).is_empty());
+    assert!(sandbox.names(RECOVERY_DIR).is_empty());
 }
 
 #[test]
@@ -91,30 +92,30 @@ fn restored_work_is_never_without_a_file_until_it_is_saved() {
             recovery.keep(history.baseline());
         }
     }
-    assert!(sandbox.names(SHELF).is_empty());
+    assert!(sandbox.names(RECOVERY_DIR).is_empty());
 }
 
 #[test]
 fn an_unreadable_recovery_file_is_reported_and_left() {
     for text in ["[(", r#"[(file: "../x.ron", saved: None, edited: Some((Utf8, "")))]"#] {
         let sandbox = Sandbox::new();
-        sandbox.write(&format!("{SHELF}/1.ron"), text);
+        sandbox.write(&format!("{RECOVERY_DIR}/1.ron"), text);
         let failure = RecoveryDir::InProject(sandbox.folder())
             .abandoned(&sandbox.edited(&[]).baseline())
             .remove(0)
             .unwrap_err();
         assert!(failure.to_string().contains("1.ron: this recovery file cannot be read"));
-        assert_eq!(sandbox.read(&format!("{SHELF}/1.ron")), text);
+        assert_eq!(sandbox.read(&format!("{RECOVERY_DIR}/1.ron")), text);
     }
 }
 
 #[test]
 fn a_failure_to_keep_work_is_reported_and_retried() {
     let sandbox = Sandbox::new();
-    sandbox.write(SHELF, "a file is in the way");
+    sandbox.write(RECOVERY_DIR, "a file is in the way");
     let recovery = keeping(&sandbox, &sandbox.edited(&[new_name(SCENE)]));
     eventually(|| recovery.failure().is_some());
-    std::fs::remove_file(sandbox.at(SHELF)).unwrap();
+    std::fs::remove_file(sandbox.at(RECOVERY_DIR)).unwrap();
     await_files(&sandbox, 1);
 }
 
@@ -124,7 +125,7 @@ fn work_that_was_saved_just_before_the_end_is_not_offered() {
     let mut history = sandbox.edited(&[new_name(SCENE)]);
     drop(keeping(&sandbox, &history));
     sandbox.check_save(&mut history, &[]);
-    assert!(abandoned(&sandbox).is_empty() && sandbox.names(SHELF).is_empty());
+    assert!(abandoned(&sandbox).is_empty() && sandbox.names(RECOVERY_DIR).is_empty());
 }
 
 #[test]
@@ -144,7 +145,7 @@ fn recovered_work_merges_with_what_has_changed_since() {
     let mut follower = Follower::of(&sandbox, &[]);
     follower.history.recover("Recover", work).unwrap();
     sandbox.check_save(&mut follower.history, &["changed by another program"]);
-    follower.look();
+    follower.rescan_all();
     let clashes = follower.clashes();
     assert!(clashes.list[0].ours.contains("New") && clashes.list[0].theirs.contains("Other"));
 }

@@ -12,7 +12,7 @@ use greenroom_model::{Clashes, Edit, Held, History, Reload};
 use crate::{SCENE, Sandbox, TEXT, check_messages, new_name, path, text};
 
 /// Only a test that fails waits this long.
-const PATIENCE: Duration = Duration::from_secs(60);
+const TIMEOUT: Duration = Duration::from_secs(60);
 
 /// What an editor does with a watcher, with no window.
 pub struct Follower {
@@ -32,7 +32,7 @@ impl Follower {
         follower
     }
 
-    /// Says which files it changed.
+    /// Returns the files that the reload changed.
     pub fn rescan_all(&mut self) -> Vec<String> {
         self.take_in(self.watcher.rescan_all(&self.scan, &self.history.baseline(), |_, _| None))
     }
@@ -58,14 +58,14 @@ impl Follower {
         }
     }
 
-    /// Looks only when it is woken.
+    /// Waits for a text, and rescans only when the watcher asks for it.
     #[track_caller]
     fn await_text(&mut self, file: &str, expected: Option<&str>) {
         let file = path(file);
         while self.history.project().file(&file).and_then(|file| Some(file.document()?.text()))
             != expected
         {
-            self.wakes.recv_timeout(PATIENCE).expect("word of the change");
+            self.wakes.recv_timeout(TIMEOUT).expect("an event for the change");
             self.rescan_changed();
         }
     }
@@ -101,7 +101,7 @@ fn every_way_of_changing_a_file_is_noticed() {
         sandbox.write(file, text);
         follower.await_text(file, Some(text));
     }
-    // As a switch of branches may: the folders go, and others come under their names.
+    // A switch of branches may replace whole folders with others of the same names.
     for number in [3, 5] {
         match number {
             3 => fs::remove_dir_all(sandbox.at("scenes")).unwrap(),
@@ -128,7 +128,7 @@ fn a_change_behind_a_link_is_noticed() {
     follower.await_text("scenes/d.ron", Some("Scene()"));
 }
 
-/// Here, writing through a hard link from another folder makes no event.
+/// On Linux, writing through a hard link from another folder makes no event.
 #[cfg(target_os = "linux")]
 #[test]
 fn a_partial_rescan_reads_the_changed_paths_and_a_full_one_reads_all() {
