@@ -1,34 +1,25 @@
 //! The editor. It is a library, so that tests drive it as a user does, with no window.
 
 mod app;
-mod changes;
 mod command;
-mod compose;
-mod demo;
-mod dock;
-mod fallback;
-mod importing;
+mod font_fallback;
+mod import_source;
 mod job;
+mod labels;
 mod manual;
-mod order;
-mod panels;
-mod playback;
-mod plots;
+mod notice;
+mod pane;
 mod preferences;
-mod projector;
-mod rehearsals;
-mod selection;
 mod session;
 mod shell;
 mod sound;
+mod state;
 mod theme;
-mod verdicts;
-mod view;
+mod views;
 mod widgets;
-mod wording;
 
 pub use app::Editor;
-pub use compose::mark_new_ids;
+pub use greenroom_ops::mark_new_ids;
 pub use preferences::Preferences;
 pub use sound::{Mixer, SoundDevice};
 

@@ -9,10 +9,10 @@ use crate::random_commands::{END, random_commands};
 use crate::{HEAP, Outcome, megabytes};
 
 const HOURS: u64 = 24;
-/// Each is one call of `random_commands`.
-const SPELLS_AN_HOUR: u64 = 12;
+/// A batch is the random commands of one call of `random_commands`.
+const BATCHES_AN_HOUR: u64 = 12;
 const MOST_FOR_CHECKPOINTS: usize = 64_000_000;
-/// With all that it shares, but for the layout, which never changes.
+/// The most bytes for the simulation and all that it shares, apart from the parts that never change.
 const MOST_FOR_THE_SIMULATION: usize = 100_000;
 /// What the simulation holds after the first hour may grow so many times.
 const MOST_GROWTH: usize = 2;
@@ -22,13 +22,14 @@ pub fn soak(demo: &Project) -> Outcome<()> {
     println!("| Hour | Commands | Events | Simulation | Checkpoints | Cues and trace |");
     println!("|---|---|---|---|---|---|");
     for hour in 0..HOURS {
-        for spell in 0..SPELLS_AN_HOUR {
-            play(&mut rewindable, demo, hour * SPELLS_AN_HOUR + spell)?;
+        for batch in 0..BATCHES_AN_HOUR {
+            play(&mut rewindable, demo, hour * BATCHES_AN_HOUR + batch)?;
         }
         check_rewinding(&mut rewindable);
         let run = rewindable.run();
-        let (simulation, record) = (weigh(|| run.simulation().clone()), weigh(|| run.clone()));
-        let checkpoints = weigh(|| rewindable.clone()) - record;
+        let (simulation, record) =
+            (allocated_by(|| run.simulation().clone()), allocated_by(|| run.clone()));
+        let checkpoints = allocated_by(|| rewindable.clone()) - record;
         println!(
             "| {} | {} | {} | {:.3} MB | {:.1} MB | {:.1} MB |",
             hour + 1,
@@ -91,7 +92,7 @@ fn check_rewinding(rewindable: &mut RewindableRun) {
 }
 
 /// The bytes that something holds of its own.
-fn weigh<T>(make: impl FnOnce() -> T) -> usize {
+fn allocated_by<T>(make: impl FnOnce() -> T) -> usize {
     let before = HEAP.allocated();
     let _thing = make();
     HEAP.allocated() - before

@@ -1,4 +1,4 @@
-//! Two long runs, which must end with no panic, no broken invariant and no growth in memory:
+//! Two long runs, which must end with no panic, no lost work and bounded memory:
 //! `cargo bench --bench soak day`, and `cargo bench --bench soak gestures [FIRST_ROUND [ROUNDS]]`.
 
 mod day;

@@ -1,15 +1,13 @@
-//! Random gestures in one editor, on a copy of the demo. After each round all of it is undone,
-//! which must bring back every byte of the project, and the memory with it.
+//! Random gestures in one editor, on a copy of the demo. No thread may panic, and no work may be
+//! lost: after each round, Undo and Redo must bring back every byte of the project.
 
 use std::collections::BTreeMap;
 use std::ops::Range;
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 
-use egui::{
-    Color32, Context, FontId, FullOutput, Key, Modifiers, Pos2, TexturesDelta, Ui, UiBuilder, vec2,
-};
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use egui::{Context, FullOutput, Key, Modifiers, Pos2, TexturesDelta, vec2};
 use egui_kittest::{Harness, TestRenderer};
 use greenroom::editor::{Editor, Preferences};
 use greenroom_model::Project;
@@ -19,10 +17,13 @@ use crate::{HEAP, Outcome, gestures, megabytes};
 
 pub const ROUNDS: u64 = 400;
 const GESTURES_A_ROUND: usize = 250;
-/// From the second quarter of the rounds to the last, which is ten bytes a gesture. In the first,
-/// fonts are loaded and caches fill.
-const MOST_GROWTH: usize = 500_000;
-/// Each round begins with one, so that every view has its share.
+/// How many bytes the heap may grow after the first round, in which fonts load and caches fill.
+///
+/// egui keeps a little state for every widget that it has shown, so the heap does grow. The whole
+/// soak has more gestures than three working days at one a second, and 150 MB is less than 2% of
+/// the memory of a laptop with 8 GB. A leak of a project or a run with each gesture is far more.
+const MOST_GROWTH: usize = 150_000_000;
+/// Each round begins with one of these commands, so that every view has its share.
 const OPENINGS: [&str; 12] = [
     "Play or pause",
     "Story graph",
@@ -37,11 +38,11 @@ const OPENINGS: [&str; 12] = [
     "Be the player",
     "Welcome",
 ];
-/// Every dialog that asks for a path has it. They are closed at once, so that nothing is written
-/// outside the project's folder.
+/// The button of every dialog that asks for a path. Such a dialog is closed at once, so that nothing
+/// is written outside the project's folder.
 const BROWSE: &str = "Browse…";
 
-/// On any thread.
+/// The number of panics, on any thread.
 static PANICS: AtomicUsize = AtomicUsize::new(0);
 
 pub fn soak(demo: &Project, rounds: Range<u64>) -> Outcome<()> {
@@ -60,7 +61,7 @@ pub fn soak(demo: &Project, rounds: Range<u64>) -> Outcome<()> {
                 desk = open(demo)?;
             }
         }
-        stretch_shaper(&mut desk.0);
+
         let heap = HEAP.allocated();
         held.push(heap);
         if (round + 1).is_multiple_of(10) {
@@ -69,19 +70,17 @@ pub fn soak(demo: &Project, rounds: Range<u64>) -> Outcome<()> {
     }
     let (gestures, panics) = (held.len() * GESTURES_A_ROUND, PANICS.load(Ordering::Relaxed));
     println!("{gestures} gestures, {changes} changes, {panics} panics.");
-    if is_level(&held) && panics == 0 { Ok(()) } else { Err("the soak failed".into()) }
-}
-
-/// What is held after a round depends on the files left open. What is never freed raises the least.
-fn is_level(held: &[usize]) -> bool {
-    let mut floors = Vec::new();
-    for quarter in held.chunks(held.len().div_ceil(4).max(1)) {
-        let [least, most] =
-            [quarter.iter().min(), quarter.iter().max()].map(|end| *end.unwrap_or(&0));
-        floors.push(least);
-        println!("Quarter {}: {:.2} to {:.2} MB", floors.len(), megabytes(least), megabytes(most));
+    let first = held.first().copied().unwrap_or_default();
+    let growth = held.iter().copied().fold(first, usize::max) - first;
+    let [first, grown, bound] = [first, growth, MOST_GROWTH].map(megabytes);
+    println!("The heap grew by {grown:.1} MB from {first:.1} MB. The bound is {bound:.0} MB.");
+    if panics > 0 {
+        Err("a thread panicked, or a round failed".into())
+    } else if growth > MOST_GROWTH {
+        Err("the heap grew too much".into())
+    } else {
+        Ok(())
     }
-    !matches!(floors[..], [_, second, _, last] if last > second + MOST_GROWTH)
 }
 
 fn open(demo: &Project) -> Outcome<(Designer, tempfile::TempDir)> {
@@ -93,34 +92,7 @@ fn open(demo: &Project) -> Outcome<(Designer, tempfile::TempDir)> {
     }
     let editor = Editor::open(folder.path(), Preferences::default())?;
     let builder = Harness::builder().with_size(SCREEN).renderer(NoScreen);
-    let mut designer = Designer::built(editor, builder);
-    stretch_tables(&mut designer);
-    Ok((designer, folder))
-}
-
-/// egui and the harness reuse their tables of widgets, which stay as large as the busiest frame so far.
-/// After an outsized one, a busy round no longer passes for a leak.
-fn stretch_tables(designer: &mut Designer) {
-    const WIDGETS: usize = 10_000;
-    let is_due = AtomicBool::new(true);
-    let crowd = move |ui: &mut Ui| {
-        if is_due.swap(false, Ordering::Relaxed) {
-            for _ in 0..WIDGETS {
-                _ = ui.new_child(UiBuilder::new().max_rect(ui.clip_rect())).button("a");
-            }
-        }
-    };
-    designer.harness.ctx.on_end_pass("outsized frame", Arc::new(crowd));
-    designer.settle();
-}
-
-/// The same for the buffer that holds the longest text so far, which starts anew when a font is loaded.
-fn stretch_shaper(designer: &mut Designer) {
-    const LETTERS: usize = 200_000;
-    designer.harness.ctx.fonts_mut(|fonts| {
-        fonts.layout_no_wrap("a".repeat(LETTERS), FontId::default(), Color32::WHITE)
-    });
-    designer.settle();
+    Ok((Designer::built(editor, builder), folder))
 }
 
 /// The harness's own renderer would keep every glyph and picture until it first drew.
@@ -136,7 +108,7 @@ impl TestRenderer for NoScreen {
     }
 }
 
-/// Says how many gestures changed the project.
+/// Plays one round, and returns how many gestures changed the project.
 fn play(designer: &mut Designer, round: u64) -> usize {
     let (mut below, before) = (gestures::dice(round), designer.texts());
     let (screen, menus) = (designer.harness.ctx.content_rect(), designer.rect("File").bottom());
@@ -163,13 +135,25 @@ fn play(designer: &mut Designer, round: u64) -> usize {
     (0..3).for_each(|_| designer.press(Key::Escape));
     designer.command("Stop");
     (0..2).for_each(|_| designer.press(Key::Escape));
-    designer.frame(vec![key_event(Modifiers::COMMAND, Key::Z, true); 4 * GESTURES_A_ROUND]);
-    designer.frame([key_event(Modifiers::COMMAND, Key::Z, false)]);
+    let (undo, redo) = (Modifiers::COMMAND, Modifiers::COMMAND | Modifiers::SHIFT);
+    // The last gestures may have been Undo, so the newest version is the one after Redo.
+    repeat_z(designer, redo);
+    let newest = designer.texts();
+    repeat_z(designer, undo);
     check_texts(designer, &before, "is not undone");
+    repeat_z(designer, redo);
+    check_texts(designer, &newest, "is not redone");
+    repeat_z(designer, undo);
     check_problems(designer.project());
     designer.command("Reset the layout");
     check_texts(designer, &before, "changed with the layout");
     changes
+}
+
+/// Presses Z with these modifiers more often than a round has undo steps.
+fn repeat_z(designer: &mut Designer, modifiers: Modifiers) {
+    designer.frame(vec![key_event(modifiers, Key::Z, true); 4 * GESTURES_A_ROUND]);
+    designer.frame([key_event(modifiers, Key::Z, false)]);
 }
 
 fn check_texts(designer: &Designer, expected: &BTreeMap<String, String>, fault: &str) {

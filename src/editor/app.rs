@@ -1,51 +1,54 @@
-//! The editor as a whole: one session, and what it takes to open, save and leave it.
+//! The editor as a whole. It runs each frame, and carries out commands, requests and the answers to
+//! dialogs.
 
+mod answers;
 mod closing;
-mod errands;
+mod commands;
 mod exchange;
 mod keys;
-mod listening;
 mod projects;
+mod requests;
 mod saving;
+mod sound;
+mod transfers;
 
 use std::collections::VecDeque;
 use std::path::{Path, PathBuf};
 
 use egui::{CentralPanel, Context, Event, Frame, Margin, Panel, Theme, Ui, ViewportCommand};
-use greenroom_files::{Folder, FolderError};
+use greenroom_files::FolderError;
 use greenroom_model::Project;
 
-use super::Preferences;
-use super::command::Command;
-use super::fallback::Fallback;
-use super::importing::Format;
-use super::session::{Notice, Session};
-use super::shell::dialog::{Answer, Departure, Dialog};
-use super::shell::{
-    Errand, ErrandPrompt, FolderPrompt, IdPrompt, Palette, Purpose, Report, TakePrompt, banner,
-    status_bar, top_bar,
-};
-use super::theme::{self, size};
-use super::view::Request;
-use super::widgets::{self, focus};
-use crate::starter;
+use crate::editor::font_fallback::FontFallback;
+use crate::editor::import_source::Format;
+use crate::editor::notice::Notice;
+use crate::editor::preferences::Preferences;
+use crate::editor::session::Session;
+use crate::editor::shell::dialog::{Dialog, DialogAnswer, LeaveTarget};
+use crate::editor::shell::{banner, dock, status_bar, top_bar};
+use crate::editor::state::request::Request;
+use crate::editor::theme::{self, size};
+use crate::editor::views::Views;
+use crate::editor::widgets::focus;
 use projects::{load, load_demo};
 
+/// The editor of one window.
 pub struct Editor {
     session: Session,
+    views: Views,
     preferences: Preferences,
     dialog: Option<Dialog>,
-    /// Where the user was going when saving stopped to ask something.
-    after_saving: Option<Departure>,
-    errands: saving::Errands,
+    /// Where the user was going when saving had to ask a question.
+    after_saving: Option<LeaveTarget>,
+    saving: saving::SavingState,
     closing: closing::Closing,
-    /// Keys that wait for the field that an earlier key of their frame opens.
+    /// Keys held back for the next frame, because an earlier key of their frame opens a field.
     typed_ahead: Vec<Event>,
-    /// What was dropped on the window to be imported, and has not been looked at.
+    /// Files that were dropped on the window and wait to be imported.
     dropped: VecDeque<(Format, PathBuf)>,
-    sound: listening::Sound,
-    fallback: Fallback,
-    is_dressed: bool,
+    sound: sound::Sound,
+    font_fallback: FontFallback,
+    has_theme: bool,
     title: String,
 }
 
@@ -74,16 +77,17 @@ impl Editor {
     fn with_session(session: Session, preferences: Preferences) -> Self {
         Self {
             session,
+            views: Views::default(),
             preferences,
             dialog: None,
             after_saving: None,
-            errands: saving::Errands::default(),
+            saving: saving::SavingState::default(),
             closing: closing::Closing::default(),
             typed_ahead: Vec::new(),
             dropped: VecDeque::new(),
-            sound: listening::Sound::default(),
-            fallback: Fallback::default(),
-            is_dressed: false,
+            sound: sound::Sound::default(),
+            font_fallback: FontFallback::default(),
+            has_theme: false,
             title: String::new(),
         }
     }
@@ -93,12 +97,12 @@ impl Editor {
     }
 
     pub fn run(&self) -> Option<&greenroom_rehearsal::Run> {
-        self.session.playback.as_ref().map(|playback| playback.run())
+        self.session.transport.playback.as_ref().map(|playback| playback.run())
     }
 
     pub fn show(&mut self, ui: &mut Ui) {
         let ctx = ui.ctx().clone();
-        if !std::mem::replace(&mut self.is_dressed, true) {
+        if !std::mem::replace(&mut self.has_theme, true) {
             // The fonts are there from the next frame on.
             theme::install(&ctx);
             self.closing.window = Some(ctx.clone());
@@ -106,10 +110,10 @@ impl Editor {
             self.apply_preferences(&ctx);
             return ctx.request_repaint();
         }
-        self.fallback.update(&ctx, self.session.project());
+        self.font_fallback.update(&ctx, self.session.project());
         let commands = self.read_keys(&ctx);
         self.session.begin_frame(&ctx);
-        self.attend_to_disk(&ctx);
+        self.sync_with_disk(&ctx);
         self.take_dropped_imports(&ctx);
         let (mut requests, colours) = (Vec::new(), theme::colours(&ctx));
         let bar =
@@ -117,92 +121,47 @@ impl Editor {
         let top = Panel::top("top").exact_size(size::TOP_BAR).frame(bar(colours.panel));
         let recent = top
             .show(ui, |ui| {
-                top_bar::show(ui, &mut self.session, self.preferences.recent(), &mut requests)
+                top_bar::show(ui, &self.session, self.preferences.recent(), &mut requests)
             })
             .inner;
         let bottom = Panel::bottom("status").exact_size(size::STATUS_BAR).frame(bar(colours.well));
         bottom.show(ui, |ui| status_bar::show(ui, &self.session, &mut requests));
-        let opened = banner::show(ui, &mut self.session);
-        CentralPanel::no_frame().show(ui, |ui| self.session.show_panels(ui, &mut requests));
+        let opened = banner::show(ui, &self.session, &mut requests);
+        CentralPanel::no_frame().show(ui, |ui| self.show_dock(ui, &mut requests));
         let answer = self.dialog.as_mut().and_then(|dialog| dialog.show(&ctx, &self.session));
         focus::ring(&ctx);
-        let answer = answer.or(opened.map(|dialog| Answer::Open(dialog.into())));
+        let answer = answer.or(opened.map(|dialog| DialogAnswer::Open(dialog.into())));
         // Keys come last, so that what was being typed is in the project before it is saved or played.
         requests.extend(commands);
         if !requests.is_empty() || answer.is_some() {
             ctx.request_repaint();
         }
         if let Some(answer) = answer {
-            self.take_answer(&ctx, answer);
+            self.handle_answer(&ctx, answer);
         }
         for request in requests {
             self.handle(&ctx, request);
         }
         if let Some(path) = recent {
-            self.ask_to_leave(&ctx, Departure::Open(path));
+            self.ask_to_leave(&ctx, LeaveTarget::Open(path));
         }
-        self.take_dropped_work(&ctx);
-        self.keep_sounding(&ctx);
-        self.session.keep_work_safe(&ctx);
+        self.take_dropped_sheets_and_sounds(&ctx);
+        self.update_sound(&ctx);
+        self.session.end_frame(&ctx);
         self.update_title(&ctx);
-        focus::let_go_of_what_is_gone(&ctx);
-        widgets::forget_old_widgets(&ctx);
+        focus::release_if_gone(&ctx);
     }
 
-    fn handle(&mut self, ctx: &Context, request: Request) {
-        if matches!(request, Request::Command(Command::Undo)) && self.undo_putting_aside() {
-            return;
+    fn show_dock(&mut self, ui: &mut Ui, requests: &mut Vec<Request>) {
+        if self.session.transport.take_control_restart() {
+            self.views.on_maps.reset_player_control();
         }
-        match self.session.handle(ctx, request) {
-            Some(Request::Delete(items)) => self.dialog = Some(Dialog::InUse(items)),
-            Some(Request::Command(command)) => self.obey(ctx, command),
-            _ => {}
-        }
+        self.session.with_panel_context(&ui.ctx().clone(), requests, |tabs, pane_focus, panel| {
+            dock::show(ui, tabs, pane_focus, &mut self.views, panel)
+        });
     }
 
-    fn obey(&mut self, ctx: &Context, command: Command) {
-        let scale = self.preferences.scale();
-        match command {
-            Command::NewProject => self.ask_to_leave(ctx, Departure::Prompt(Purpose::New)),
-            Command::OpenProject => self.ask_to_leave(ctx, Departure::Prompt(Purpose::Open)),
-            Command::OpenDemo => self.ask_to_leave(ctx, Departure::Demo),
-            Command::Quit => self.ask_to_leave(ctx, Departure::Quit),
-            Command::Save => self.save(ctx),
-            Command::SaveAs => self.prompt(Purpose::SaveAs),
-            Command::ChangeId => {
-                let item = self.session.selection.subject();
-                self.dialog =
-                    item.and_then(|item| IdPrompt::new(self.project(), item)).map(Dialog::NewId);
-            }
-            Command::SaveTake => {
-                self.dialog = self.session.begin_take().map(TakePrompt::new).map(Dialog::TakeName);
-            }
-            Command::CheckCutscene => self.prompt(Purpose::Check),
-            Command::ImportCutscene => self.prompt(Purpose::Import(Format::Cutscene)),
-            Command::ImportSpriggit => self.prompt(Purpose::Import(Format::Spriggit)),
-            Command::ImportTiled => self.prompt(Purpose::Import(Format::Tiled)),
-            Command::ExportCutscene => self.begin_export(),
-            Command::ExportLines => self.ask_about(Errand::ExportLines),
-            Command::ImportLines => self.ask_about(Errand::ImportLines),
-            Command::ExportScreenplay => self.ask_about(Errand::ExportScreenplay),
-            Command::AttachRecordings => self.ask_about(Errand::AttachRecordings),
-            Command::GoToAnything => {
-                self.dialog = Some(Dialog::Palette(Palette::of_things(self.project())))
-            }
-            Command::ListAll => {
-                self.dialog = Some(Dialog::Palette(Palette::of_commands(&self.session, ctx)))
-            }
-            Command::About => self.dialog = Some(Dialog::About),
-            Command::SwitchTheme => self.prefer(ctx, |preferences| preferences.light ^= true),
-            Command::Larger => self.prefer(ctx, |preferences| preferences.set_scale(scale + 0.1)),
-            Command::Smaller => self.prefer(ctx, |preferences| preferences.set_scale(scale - 0.1)),
-            Command::NormalSize => self.prefer(ctx, |preferences| preferences.set_scale(1.0)),
-            // The session has carried out all others.
-            _ => {}
-        }
-    }
-
-    fn prefer(&mut self, ctx: &Context, change: impl FnOnce(&mut Preferences)) {
+    fn change_preferences(&mut self, ctx: &Context, change: impl FnOnce(&mut Preferences)) {
         change(&mut self.preferences);
         self.preferences.store();
         self.apply_preferences(ctx);
@@ -213,101 +172,11 @@ impl Editor {
         ctx.set_zoom_factor(self.preferences.scale());
     }
 
-    fn take_answer(&mut self, ctx: &Context, answer: Answer) {
-        let dialog = self.dialog.take();
-        match answer {
-            Answer::Dismiss => {
-                self.stop_saving();
-                if let Some(Dialog::Mend(mending)) = dialog {
-                    self.put_aside(*mending);
-                }
-            }
-            Answer::Open(dialog) => self.dialog = Some(self.resumed(*dialog)),
-            Answer::Request(request) => self.handle(ctx, request),
-            Answer::SaveThen(departure) => {
-                self.after_saving = Some(departure);
-                self.save(ctx);
-            }
-            Answer::Leave(departure) => self.leave(ctx, departure),
-            Answer::Delete(items) => self.session.delete(&items),
-            Answer::Settle(clashes, sides) => self.session.settle(&clashes, &sides),
-            Answer::Mend(mending) => self.mend(*mending),
-            Answer::Recover => self.errands.has_offered = !self.session.accept_offer(),
-            Answer::DiscardRecovered => {
-                self.session.decline_offer();
-                self.errands.has_offered = false;
-            }
-            Answer::GoAhead => match dialog {
-                Some(Dialog::Report(Report { offer: Some((_, offered)), .. })) => {
-                    self.take_answer(ctx, *offered)
-                }
-                Some(Dialog::Import(preview)) => {
-                    if let Some((step, plan)) = preview.outcome() {
-                        self.session.import(step, plan);
-                    }
-                }
-                _ => {}
-            },
-            Answer::SaveElsewhere => self.prompt(Purpose::SaveAs),
-            Answer::Folder(purpose, path) => {
-                if let Err(error) = self.use_folder(ctx, purpose, &path) {
-                    self.complain(dialog, error.to_string());
-                }
-            }
-            Answer::Errand(order) => {
-                if let Err(error) = self.carry_out(order) {
-                    self.complain(dialog, error.to_string());
-                }
-            }
-        }
-    }
-
-    /// In the dialog that asked for a path, if one did, so that the user can mend it.
-    fn complain(&mut self, mut dialog: Option<Dialog>, reason: String) {
-        match &mut dialog {
-            Some(
-                Dialog::Folder(FolderPrompt { field, .. })
-                | Dialog::Errand(ErrandPrompt { field, .. }),
-            ) => {
-                field.complaint = Some(reason);
-            }
-            _ => dialog = Some(Dialog::Failure { title: "That was not done", reason }),
-        }
-        self.dialog = dialog;
-    }
-
-    fn prompt(&mut self, purpose: Purpose) {
-        let name = self
-            .project()
-            .manifest()
-            .filter(|_| purpose == Purpose::SaveAs)
-            .map_or("My game", |manifest| &manifest.name);
-        let near = self.session.folder.as_ref().map(Folder::root);
-        self.dialog = Some(Dialog::Folder(FolderPrompt::new(purpose, near, name)));
-    }
-
-    fn use_folder(
-        &mut self,
-        ctx: &Context,
-        purpose: Purpose,
-        path: &Path,
-    ) -> Result<(), FolderError> {
-        match purpose {
-            Purpose::New => self.switch_to(load(starter::create(path)?.root())?),
-            Purpose::Open => self.switch_to(load(path)?),
-            Purpose::SaveAs => self.save_as(ctx, path)?,
-            Purpose::Check => self.check_contract(path)?,
-            Purpose::Import(format) => self.offer_import(format, path)?,
-            Purpose::Export { replaces } => self.export(path, replaces)?,
-        }
-        Ok(())
-    }
-
     fn update_title(&mut self, ctx: &Context) {
         let name = self.project().manifest().map_or("", |manifest| &manifest.name);
         let title = format!(
             "{}{name} – greenroom",
-            if self.session.history.unsaved().is_empty() { "" } else { "• " }
+            if self.session.store.history.unsaved().is_empty() { "" } else { "• " }
         );
         if title != self.title {
             ctx.send_viewport_cmd(ViewportCommand::Title(title.clone()));
@@ -322,10 +191,10 @@ impl eframe::App for Editor {
     }
 
     fn logic(&mut self, ctx: &Context, _: &mut eframe::Frame) {
-        self.close_while_hidden(ctx);
+        self.handle_close_while_hidden(ctx);
     }
 
     fn on_exit(&mut self) {
-        self.keep_work_for_next_time();
+        self.autosave_on_exit();
     }
 }

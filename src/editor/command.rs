@@ -2,34 +2,45 @@
 
 use egui::{Context, Event, Key, KeyboardShortcut, Modifiers};
 
+use crate::editor::pane::Pane;
+
 const CMD: Modifiers = Modifiers::COMMAND;
 const CMD_SHIFT: Modifiers = Modifiers::COMMAND.plus(Modifiers::SHIFT);
 const SHIFT: Modifiers = Modifiers::SHIFT;
 const PLAIN: Modifiers = Modifiers::NONE;
-/// Shift is no part of a shortcut with one of these, since it may be needed to type the sign.
+/// Shortcuts with these keys ignore Shift, since some keyboards need it to type the sign.
 const SHIFTED_ON_SOME_KEYBOARDS: [Key; 6] =
     [Key::Plus, Key::Minus, Key::Num0, Key::Comma, Key::Period, Key::Backtick];
 
+/// Declares the menus. An entry is a new command, or `[Pane]` for the command that shows a pane.
 macro_rules! commands {
-    ($($menu:literal { $($($variant:ident $label:literal $(($modifiers:ident $key:ident))?),+;)* })*) => {
+    ($($menu:literal {
+        $($($($variant:ident)? $([$pane:ident])? $label:literal $(($modifiers:ident $key:ident))?),+;)*
+    })*) => {
+        /// An entry of a menu. The palette and the keyboard give the same commands.
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
         pub enum Command {
-            $($($($variant,)+)*)*
+            /// Brings a pane to the front.
+            Show(&'static Pane),
+            $($($($($variant,)?)+)*)*
         }
 
         impl Command {
             /// Each menu's title, and its groups of commands.
-            pub const MENUS: &[(&str, &[&[Self]])] = &[$(($menu, &[$(&[$(Self::$variant),+]),*])),*];
+            pub const MENUS: &[(&str, &[&[Self]])] = &[
+                $(($menu, &[$(&[$($(Self::$variant)? $(Self::Show(&Pane::$pane))?),+]),*])),*
+            ];
 
-            pub fn label(self) -> &'static str {
+            fn label_and_shortcut(self) -> (&'static str, Option<KeyboardShortcut>) {
                 match self {
-                    $($($(Self::$variant => $label,)+)*)*
-                }
-            }
-
-            pub fn shortcut(self) -> Option<KeyboardShortcut> {
-                match self {
-                    $($($(Self::$variant => None$(.or(Some(KeyboardShortcut::new($modifiers, Key::$key))))?,)+)*)*
+                    $($($($(Self::$variant)? $(Self::Show(Pane::$pane))? => {
+                        ($label, None$(.or(Some(KeyboardShortcut::new($modifiers, Key::$key))))?)
+                    })+)*)*
+                    // These panes are opened in other ways. Any other needs a `[Pane]` entry below.
+                    Self::Show(
+                        pane @ (Pane::Project | Pane::Uses | Pane::Console | Pane::Script
+                        | Pane::Search | Pane::Help | Pane::File(_) | Pane::NoScene | Pane::EmptyStage),
+                    ) => (pane.title(), None),
                 }
             }
         }
@@ -41,7 +52,7 @@ commands! {
         NewProject "New project…" (CMD_SHIFT N), OpenProject "Open project…" (CMD O), OpenDemo "Open the demo";
         NewScene "New scene" (CMD N), NewCutscene "New cutscene", NewMap "New map", NewQuest "New quest", NewCharacter "New character";
         Save "Save" (CMD S), SaveAs "Save a copy as…" (CMD_SHIFT S), ProjectSettings "Project name and language",
-        ShowSettings "Settings" (CMD Comma);
+        [Settings] "Settings" (CMD Comma);
         ImportSpriggit "Import Skyrim scenes…", ImportTiled "Import a Tiled map…", ImportCutscene "Import a cutscene…";
         CheckCutscene "Check a cutscene's JSON…", ExportCutscene "Export this cutscene…";
         ExportLines "Export lines for translators…", ImportLines "Import translated lines…",
@@ -59,10 +70,10 @@ commands! {
         GoToAnything "Go to anything…" (CMD P), ListAll "Every command…" (CMD_SHIFT P),
         Frame "Frame the selection" (PLAIN F);
         NextView "Next view" (PLAIN F6), PreviousView "Previous view" (SHIFT F6);
-        ShowInspector "Inspector" (CMD I), ShowScript "Script" (CMD E), ShowLines "Lines and translations" (CMD L);
-        ShowTranscript "Transcript", ShowProblems "Problems", ShowVariables "Variables",
-        ShowConsole "Console" (CMD Backtick), ShowDay "Routines and the clock", ShowStory "Story graph",
-        ShowViewer "Viewer", ShowChanges "Changes since the last commit", ShowRehearsal "The last rehearsal";
+        [Inspector] "Inspector" (CMD I), ShowScript "Script" (CMD E), [Lines] "Lines and translations" (CMD L);
+        [Transcript] "Transcript", [Problems] "Problems", [Variables] "Variables",
+        ShowConsole "Console" (CMD Backtick), [Day] "Routines and the clock", [Story] "Story graph",
+        [Viewer] "Viewer", [Changes] "Changes since the last commit", [Rehearsal] "The last rehearsal";
         CloseView "Close this view" (CMD W), ViewAlone "This view alone, or all again" (SHIFT F11),
         EnlargeMap "Enlarge the map, or put it back" (CMD M), ResetLayout "Reset the layout";
         SwitchTheme "Switch between dark and light", Larger "Larger" (CMD Plus), Smaller "Smaller" (CMD Minus),
@@ -70,7 +81,7 @@ commands! {
     }
     "Play" {
         PlayOrPause "Play or pause" (PLAIN Space), Stop "Stop" (SHIFT Space), StepBack "One tick back" (PLAIN Comma),
-        Step "One tick forward" (PLAIN Period);
+        StepForward "One tick forward" (PLAIN Period);
         PlayFromHere "Play from here" (PLAIN F5), Breakpoint "Set or clear a breakpoint" (PLAIN F9),
         SaveTake "Keep this run as a take" (CMD T), Rehearse "Rehearse" (CMD R);
         LoopIn "Loop from here" (PLAIN I), LoopOut "Loop to here" (PLAIN O), ClearLoop "Clear the loop";
@@ -79,11 +90,11 @@ commands! {
     "Help" {
         Help "Help with this view" (PLAIN F1), ShowManual "Manual", ShowKeys "Keys and gestures",
         ShowLanguage "Questions and commands";
-        ShowWelcome "Welcome", About "About greenroom";
+        [Welcome] "Welcome", About "About greenroom";
     }
 }
 
-/// Who has a claim on the keyboard before the commands do.
+/// What the user is typing in. It gets some keys that would otherwise be commands.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Typing {
     Nobody,
@@ -102,6 +113,15 @@ impl Command {
         Self::MENUS.iter().flat_map(|(_, groups)| groups.iter().copied().flatten().copied())
     }
 
+    pub fn label(self) -> &'static str {
+        self.label_and_shortcut().0
+    }
+
+    pub fn shortcut(self) -> Option<KeyboardShortcut> {
+        self.label_and_shortcut().1
+    }
+
+    /// Whether the keys go to what is being typed in, and not to this command.
     fn yields_to(self, typing: Typing, shortcut: KeyboardShortcut) -> bool {
         match (typing, self) {
             (Typing::Nobody, _) | (_, Self::Help | Self::NextView | Self::PreviousView) => false,

@@ -1,4 +1,4 @@
-//! Long work beside the UI thread. Dropping a job cancels it.
+//! Work on background threads.
 
 use std::sync::atomic::{AtomicU32, Ordering};
 use std::sync::{Arc, Weak, mpsc};
@@ -7,22 +7,24 @@ use std::task::Poll;
 use egui::Context;
 use greenroom_model::Project;
 
+/// Work that runs on a thread of its own. Dropping the job cancels the work.
 pub struct Job<T> {
     done: mpsc::Receiver<Option<T>>,
     fraction: Arc<AtomicU32>,
 }
 
+/// The handle through which a job's work reports how far it has come.
 pub struct Progress(Weak<AtomicU32>);
 
 impl Progress {
-    /// `None` once nobody waits for the result, so that `?` ends the work.
+    /// Returns `None` once the job has been dropped, so that `?` ends the work.
     pub fn report(&self, fraction: f32) -> Option<()> {
         self.0.upgrade().map(|shared| shared.store(fraction.to_bits(), Ordering::Relaxed))
     }
 }
 
 impl<T: Send + 'static> Job<T> {
-    /// The window is repainted when it ends.
+    /// Starts the work. The window is repainted when the work ends.
     pub fn start(
         ctx: &Context,
         work: impl FnOnce(&Progress) -> Option<T> + Send + 'static,
@@ -37,7 +39,7 @@ impl<T: Send + 'static> Job<T> {
         Self { done, fraction }
     }
 
-    /// How far it has come, from 0 to 1.
+    /// How far the work has come, from 0 to 1.
     pub fn fraction(&self) -> f32 {
         f32::from_bits(self.fraction.load(Ordering::Relaxed))
     }
@@ -54,7 +56,7 @@ impl<T: Send + 'static> Job<T> {
     }
 }
 
-/// Something that is worked out from the project beside the UI thread, and again after each edit.
+/// A value that is worked out from the project in the background, and again after each edit.
 pub struct Derived<T> {
     asked: Option<Project>,
     job: Option<Job<T>>,
@@ -68,7 +70,7 @@ impl<T> Default for Derived<T> {
 }
 
 impl<T: Send + 'static> Derived<T> {
-    /// It may be an edit or two behind.
+    /// The latest value, which may be an edit or two behind.
     pub fn get(&self) -> Option<&T> {
         self.value.as_ref()
     }
@@ -78,12 +80,13 @@ impl<T: Send + 'static> Derived<T> {
         self.job.is_none() && self.asked.as_ref().is_some_and(|asked| asked.is_same(project))
     }
 
-    /// For when something besides the project has changed.
+    /// Has the value worked out again, because something besides the project has changed.
     pub fn ask_again(&mut self) {
         self.asked = None;
     }
 
-    /// Work that is under way is left to end, so that results keep coming while the user types.
+    /// Starts the work if the project has changed. Work that is under way is left to end, so that
+    /// results keep coming while the user types.
     pub fn update<W>(&mut self, ctx: &Context, project: &Project, work: impl FnOnce() -> W)
     where
         W: FnOnce(&Project) -> Option<T> + Send + 'static,

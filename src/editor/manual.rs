@@ -8,23 +8,26 @@ static PAGES: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/docs");
 /// The page that lists the others.
 pub const CONTENTS: &str = "README.md";
 
+/// A stretch of text in one style.
 #[derive(Clone, Debug, Default)]
-pub struct Piece {
+pub struct TextSpan {
     pub text: String,
     pub is_strong: bool,
     pub is_code: bool,
     pub link: Option<String>,
 }
 
-pub type Text = Vec<Piece>;
+/// The text of a paragraph or a table cell.
+pub type Text = Vec<TextSpan>;
 
+/// A heading, paragraph, code sample or table of a page.
 #[derive(Debug)]
 pub enum Block {
     Heading {
         is_title: bool,
         words: String,
     },
-    /// With a bullet or a number if it is an item of a list.
+    /// A paragraph. An item of a list has a bullet or a number as its marker.
     Paragraph {
         marker: Option<String>,
         text: Text,
@@ -34,7 +37,7 @@ pub enum Block {
 }
 
 impl Block {
-    /// What a link calls a heading.
+    /// The name by which a link refers to this heading.
     pub fn anchor(&self) -> Option<String> {
         let Self::Heading { words, .. } = self else { return None };
         Some(
@@ -46,18 +49,20 @@ impl Block {
     }
 }
 
-/// Its pictures are left out, since the editor is there to look at.
+/// The blocks of a page. Pictures are left out, since the reader has the editor to look at.
 pub fn page(name: &str) -> Option<Vec<Block>> {
-    let (mut blocks, mut text, mut style) = (Vec::new(), Text::new(), Piece::default());
+    let (mut blocks, mut text, mut style) = (Vec::new(), Text::new(), TextSpan::default());
     let (mut number, mut marker, mut rows) = (None, None, Vec::<Vec<Text>>::new());
     let plain = |text: &mut Text| text.drain(..).map(|piece| piece.text).collect();
     for event in Parser::new_ext(PAGES.get_file(name)?.contents_utf8()?, Options::ENABLE_TABLES) {
         match event {
-            Event::Text(words) => text.push(Piece { text: words.into_string(), ..style.clone() }),
-            Event::Code(code) => {
-                text.push(Piece { text: code.into_string(), is_code: true, ..style.clone() })
+            Event::Text(words) => {
+                text.push(TextSpan { text: words.into_string(), ..style.clone() })
             }
-            Event::SoftBreak => text.push(Piece { text: " ".to_owned(), ..Piece::default() }),
+            Event::Code(code) => {
+                text.push(TextSpan { text: code.into_string(), is_code: true, ..style.clone() })
+            }
+            Event::SoftBreak => text.push(TextSpan { text: " ".to_owned(), ..TextSpan::default() }),
             Event::Start(Tag::Strong) | Event::End(TagEnd::Strong) => style.is_strong ^= true,
             Event::Start(Tag::Link { dest_url, .. }) => style.link = Some(dest_url.into_string()),
             Event::End(TagEnd::Link) => style.link = None,
@@ -89,10 +94,11 @@ pub fn page(name: &str) -> Option<Vec<Block>> {
 #[cfg(test)]
 mod tests {
     use egui::ModifierNames;
+    use greenroom_model::{FileKind, FilePath};
 
     use super::*;
     use crate::editor::command::Command;
-    use crate::editor::dock::Pane;
+    use crate::editor::pane::Pane;
 
     fn links(name: &str) -> Vec<String> {
         let texts = page(name).unwrap().into_iter().flat_map(|block| match block {
@@ -126,7 +132,16 @@ mod tests {
                 }
             }
         }
-        Pane::all().for_each(|pane| check_link("the editor", pane.help()));
+        let files = Vec::from_iter(
+            FileKind::in_folders().map(|kind| Pane::File(FilePath::new(kind, "any"))),
+        );
+        let in_menus = Command::all().filter_map(|command| {
+            if let Command::Show(pane) = command { Some(pane) } else { None }
+        });
+        let others = [Pane::Project, Pane::Uses, Pane::Console, Pane::Script, Pane::Search];
+        for pane in in_menus.chain(&files).chain(&others) {
+            check_link("the editor", pane.help());
+        }
     }
 
     #[test]

@@ -8,14 +8,15 @@ use serde::{Deserialize, Serialize};
 const RECENT_PROJECTS: usize = 8;
 const SCALES: (f32, f32) = (0.6, 3.0);
 
+/// The user's settings, which apply to every project.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Preferences {
     pub light: bool,
     scale: f32,
-    /// The latest first.
+    /// The projects that were opened, the latest first.
     recent: Vec<PathBuf>,
-    /// Where they are kept. With none, they last as long as the window.
+    /// The file in which the preferences are stored. With none, they last as long as the window.
     #[serde(skip)]
     file: Option<PathBuf>,
 }
@@ -27,7 +28,7 @@ impl Default for Preferences {
 }
 
 impl Preferences {
-    /// From the place where this platform keeps a user's configuration.
+    /// Loads the preferences from the platform's configuration folder.
     pub fn of_user() -> Self {
         let folders = directories::ProjectDirs::from("", "", "greenroom");
         folders
@@ -50,8 +51,8 @@ impl Preferences {
         }
     }
 
-    /// Where unsaved work on the demo is kept, since that has no folder.
-    pub(super) fn shelf(&self) -> Option<RecoveryDir> {
+    /// The place for unsaved work on the demo, which has no folder.
+    pub(super) fn recovery_dir(&self) -> Option<RecoveryDir> {
         Some(RecoveryDir::At(self.file.as_ref()?.with_file_name("recovery")))
     }
 

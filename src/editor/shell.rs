@@ -1,29 +1,30 @@
 //! What surrounds the panels: the bars above and below them, and the dialogs over them.
 
 pub mod banner;
-mod clash;
+mod conflict_prompt;
 pub mod dialog;
-mod errand_prompt;
-mod folder_prompt;
+pub mod dock;
+mod fix_file;
 mod id_prompt;
 mod import_preview;
-mod mending;
 mod palette;
 mod path_field;
+mod path_prompt;
 mod report;
 mod scrubber;
 pub mod status_bar;
 mod take_prompt;
 pub mod top_bar;
+mod transfer_prompt;
 mod transport;
 
-pub use clash::ClashPrompt;
-pub use errand_prompt::{Errand, ErrandPrompt, Order, SHEET_EXTENSIONS};
-pub use folder_prompt::{FolderPrompt, Purpose};
+pub use conflict_prompt::ConflictPrompt;
+pub use fix_file::FixFileDialog;
 pub use id_prompt::IdPrompt;
 pub use import_preview::ImportPreview;
-pub use mending::Mending;
 pub use palette::Palette;
 pub use path_field::beside;
+pub use path_prompt::{PathPrompt, PathPurpose};
 pub use report::Report;
 pub use take_prompt::TakePrompt;
+pub use transfer_prompt::{SHEET_EXTENSIONS, Transfer, TransferOptions, TransferPrompt};

@@ -1,4 +1,4 @@
-//! The project's recordings, decoded beside the UI thread as they are asked for, and played.
+//! Decodes the project's recordings in the background as they are needed, and plays them.
 
 mod device;
 mod mixer;
@@ -15,16 +15,17 @@ use greenroom_files::{Folder, Samples};
 use greenroom_model::units::Seconds;
 use greenroom_model::{FileKind, Project, ProjectFile};
 
-use super::job::Job;
+use crate::editor::job::Job;
 pub use device::{Connection, SoundDevice};
-pub use mixer::{FRAMES_PER_SECOND, Heard, Mixer};
+pub use mixer::{AudibleSound, FRAMES_PER_SECOND, Mixer};
 #[cfg(any(feature = "audio", windows, target_os = "macos"))]
 pub use speakers::Speakers;
 
 const PEAKS_PER_SECOND: f64 = 100.0;
-/// Beyond so many frames in all, what has not been asked for in this frame is let go.
+/// When the decoded recordings hold more sound frames than this, the unused ones are dropped.
 const MOST_FRAMES: usize = 1 << 26;
 
+/// The sound device of a build that has no sound.
 #[cfg(not(any(feature = "audio", windows, target_os = "macos")))]
 pub struct Speakers;
 
@@ -35,10 +36,11 @@ impl SoundDevice for Speakers {
     }
 }
 
+/// A decoded sound file.
 #[derive(Debug)]
 pub struct Recording {
     samples: Samples,
-    /// From 0 to 1, which is its loudest.
+    /// The loudness over time. The loudest point of the recording is 1.
     peaks: Vec<f32>,
 }
 
@@ -56,7 +58,7 @@ impl Recording {
         Seconds(self.samples.frames.len() as f64 / f64::from(self.samples.frames_per_second))
     }
 
-    /// The loudest that it is between two shares of its length.
+    /// The highest peak between two fractions of the recording's length.
     pub fn peak(&self, from: f32, to: f32) -> f32 {
         let [from, to] = [from, to].map(|share| (share * self.peaks.len() as f32) as usize);
         self.peaks
@@ -71,16 +73,17 @@ impl Recording {
 /// A file as it was when it was decoded, and what came of it.
 type Decoded = (ProjectFile, Option<Arc<Recording>>);
 
+/// A cache of decoded recordings.
 #[derive(Default)]
 pub struct Recordings {
     decoded: HashMap<String, Decoded>,
-    /// By their paths under `audio/`, since the last update.
+    /// The recordings that were asked for since the last update, by their paths under `audio/`.
     asked: RefCell<Vec<String>>,
     job: Option<Job<Vec<Decoded>>>,
 }
 
 impl Recordings {
-    /// `None` until it has been decoded, which asking sets off.
+    /// Returns `None` until the recording has been decoded. Asking for it starts the decoding.
     pub fn get(&self, audio: &str) -> Option<&Arc<Recording>> {
         self.asked.borrow_mut().push(audio.to_owned());
         self.decoded.get(audio)?.1.as_ref()

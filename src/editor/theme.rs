@@ -9,7 +9,10 @@ use egui::{
     Color32, Context, FontData, FontDefinitions, FontFamily, FontTweak, Stroke, Style, TextStyle,
     Theme, Visuals, vec2,
 };
+use greenroom_model::language::Awareness;
+use greenroom_rehearsal::NarrationKind;
 
+/// The colours of a theme, named by their use.
 pub struct Colours {
     /// Behind everything: tab bars, fields and the gaps between panels.
     pub well: Color32,
@@ -43,8 +46,29 @@ pub struct Colours {
     /// The bars around the viewer's picture, and what it fades to.
     pub cinema: Color32,
     pub on_cinema: Color32,
-    /// For actors whose character has no colour.
+    /// The colours of actors whose character has none.
     pub cast: [Color32; 7],
+}
+
+impl Colours {
+    pub fn of_narration(&self, kind: NarrationKind) -> Color32 {
+        match kind {
+            NarrationKind::Speech => self.text,
+            NarrationKind::Direction => self.muted,
+            NarrationKind::World => self.gesture,
+            NarrationKind::Interruption => self.warning,
+            NarrationKind::Message => self.code,
+            NarrationKind::Error => self.error,
+        }
+    }
+
+    pub fn of_awareness(&self, awareness: Awareness) -> Color32 {
+        match awareness {
+            Awareness::Unaware => self.muted,
+            Awareness::Noticed | Awareness::Lost => self.warning,
+            Awareness::Seen => self.error,
+        }
+    }
 }
 
 const fn hex(rgb: u32) -> Color32 {
@@ -142,7 +166,7 @@ pub fn colours(ctx: &Context) -> &'static Colours {
     if ctx.theme() == Theme::Dark { &DARK } else { &LIGHT }
 }
 
-/// In points.
+/// Sizes, in points.
 pub mod size {
     pub const RADIUS: u8 = 5;
     pub const GAP: f32 = 6.0;
@@ -163,7 +187,7 @@ pub mod size {
     pub const PHASE_COLUMN_RANGE: (f32, f32) = (96.0, 420.0);
     pub const ROLE_ROW: f32 = 60.0;
     pub const FOLDED_ROW: f32 = 28.0;
-    /// From one compact card to the next below it.
+    /// The distance from one compact card to the next below it.
     pub const COMPACT_LANE: f32 = 22.0;
     pub const OVERVIEW: f32 = 62.0;
     pub const CARD_CAPTION: f32 = 19.0;
@@ -237,8 +261,8 @@ pub mod font {
 
 pub fn install(ctx: &Context) {
     ctx.set_fonts(fonts());
-    ctx.style_mut_of(Theme::Dark, |style| dress(style, &DARK));
-    ctx.style_mut_of(Theme::Light, |style| dress(style, &LIGHT));
+    ctx.style_mut_of(Theme::Dark, |style| apply_style(style, &DARK));
+    ctx.style_mut_of(Theme::Light, |style| apply_style(style, &LIGHT));
 }
 
 fn fonts() -> FontDefinitions {
@@ -262,7 +286,7 @@ fn fonts() -> FontDefinitions {
     fonts
 }
 
-fn dress(style: &mut Style, colours: &Colours) {
+fn apply_style(style: &mut Style, colours: &Colours) {
     style.text_styles = [
         (TextStyle::Small, font::small()),
         (TextStyle::Body, font::body()),

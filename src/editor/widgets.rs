@@ -1,55 +1,40 @@
 //! Small controls that all views share. Each has a label, for screen readers and for tests.
 
-mod badges;
 mod code;
 mod completion;
 mod draft;
 mod drag;
 pub mod focus;
-mod forgetting;
 mod keyboard;
-mod layers;
 mod lists;
 mod menus;
 mod picker;
 mod source;
-mod tips;
-mod waveform;
 
 use std::sync::Arc;
 
 use egui::text::{LayoutJob, TextWrapping};
 use egui::{
-    Align2, Button, Color32, Context, FontId, Galley, Id, Painter, Pos2, Response, RichText, Sense,
-    TextEdit, Ui, WidgetInfo, WidgetType,
+    Button, Color32, Context, FontId, Galley, Id, Response, RichText, Sense, TextEdit, Ui,
+    WidgetInfo, WidgetType,
 };
 use egui_phosphor::regular as icons;
-use greenroom_model::{Kind, Problem};
+use greenroom_model::Problem;
 
-use super::command::{Command, Typing};
-use super::compose;
-use super::theme::{Colours, font, size};
-use super::view::{Request, View};
-pub use badges::{badges, change_mark};
+use crate::editor::command::{Command, Typing};
+use crate::editor::theme::{Colours, font, size};
 pub use code::CodeField;
-pub use draft::{Draft, Ending, NumberDraft};
+pub use draft::{Draft, NumberDraft};
 pub use drag::{Drag, paint_selection_box, pan_and_zoom};
-pub use forgetting::{
-    Newcomer, footer, forget_old_widgets, keep_fold_for_a_while, keep_for_a_while, scrolled_for,
-};
 pub use keyboard::{
-    has_the_keys, is_arrived_at, is_popup_open, notice_popups, step_by_keys, takes_key,
+    has_just_gained_focus, is_popup_open, may_use_keys, step_by_keys, takes_key, track_popups,
 };
-pub use layers::Layers;
-pub use lists::{list_entry, progress, rest_of_the_room, why};
+pub use lists::{list_entry, scroll_area};
 pub use menus::{
-    context_menu, context_menu_opened_by, dropdown, dropdown_of, is_menu_open, menu, menu_button,
-    open_menu, typed_in_menu,
+    context_menu, context_menu_opened_by, is_menu_open, menu, menu_button, typed_in_menu,
 };
-pub use picker::{Choice, Picked, Picker, rank};
+pub use picker::{Picked, Picker, PickerEntry, rank};
 pub use source::SourceField;
-pub use tips::{Tip, cut_label};
-pub use waveform::{take_dropped_sound, waveform};
 
 pub fn icon(glyph: &str) -> RichText {
     RichText::new(glyph).font(font::icon())
@@ -74,17 +59,18 @@ pub fn describe(response: &Response, description: impl FnOnce() -> String) {
 }
 
 pub fn icon_button(ui: &mut Ui, glyph: &str, label: &str) -> Response {
-    // In a scope of its own, it would not wrap with its row.
+    // The padding is set and restored by hand, since a button in a scope would not wrap with its
+    // row.
     let padding = std::mem::replace(&mut ui.spacing_mut().button_padding, egui::vec2(4.0, 2.0));
     let glyph = icon(glyph).color(ui.visuals().weak_text_color());
     let response = ui.add(Button::new(glyph).frame_when_inactive(false));
     ui.spacing_mut().button_padding = padding;
     name(&response, || label.to_owned());
-    response.tip(label)
+    response.on_hover_text(label)
 }
 
 pub fn checkbox(ui: &mut Ui, flag: &mut bool, text: &str) -> Response {
-    let outline = egui::Stroke::new(1.0, super::theme::colours(ui.ctx()).faint);
+    let outline = egui::Stroke::new(1.0, crate::editor::theme::colours(ui.ctx()).faint);
     let shown = ui.scope(|ui| {
         let widgets = &mut ui.visuals_mut().widgets;
         (widgets.inactive.bg_stroke, widgets.hovered.bg_stroke) = (outline, outline);
@@ -110,12 +96,13 @@ pub fn chip(ui: &mut Ui, colours: &Colours, on: bool, label: &str) -> Response {
     )
 }
 
-/// What an empty panel says to do next. It takes the focus, which may have nowhere else to go.
+/// Shows what to do next in an empty panel. The text takes the focus, which may have nowhere else
+/// to go.
 pub fn hint(ui: &mut Ui, text: &str) {
     centred(ui, text, Sense::focusable_noninteractive());
 }
 
-/// The same above a button, which has the focus in its place.
+/// Shows a hint above a button. The button takes the focus, so the text does not.
 pub fn invitation(ui: &mut Ui, text: &str) {
     centred(ui, text, Sense::hover());
 }
@@ -146,30 +133,7 @@ pub fn severity(colours: &Colours, problem: &Problem) -> (&'static str, Color32)
     }
 }
 
-/// An actor's initial on its colour, or else the mark of its role's problem.
-pub fn portrait(
-    painter: &Painter,
-    view: &View<'_>,
-    centre: Pos2,
-    actor: &str,
-    problem: Option<&Problem>,
-) {
-    if let Some((glyph, colour)) = problem.map(|problem| severity(view.colours, problem)) {
-        painter.text(centre, Align2::CENTER_CENTER, glyph, font::icon(), colour);
-    } else {
-        let initial = view.actor_name(actor).chars().next().unwrap_or(' ');
-        painter.circle_filled(centre, 9.0, view.actor_colour(actor));
-        painter.text(
-            centre,
-            Align2::CENTER_CENTER,
-            initial,
-            font::caption(),
-            view.colours.on_accent,
-        );
-    }
-}
-
-/// The gravest of some problems.
+/// The most severe of some problems.
 pub fn worst<'a>(problems: impl Iterator<Item = &'a Problem>) -> Option<&'a Problem> {
     problems.min_by_key(|problem| problem.severity())
 }
@@ -212,36 +176,14 @@ pub fn command_button(ui: &mut Ui, command: Command, label: &str, enabled: bool)
     response
 }
 
-/// What every selected thing offers on a right click.
-pub fn item_menu(ui: &mut Ui, view: &mut View<'_>) {
-    let is_item = view.selection.items().iter().any(|item| item.path.item.is_some());
-    let Some(item) = view.selection.subject() else { return };
-    let kind = compose::kind_at(view.project, &item);
-    for (command, applies) in [
-        (Command::Rename, compose::can_rename(view.project, &item)),
-        (Command::ChangeId, compose::can_change_id(view.project, &item)),
-        (Command::FindUses, true),
-        (Command::PlayFromHere, kind == Some(Kind::Phase)),
-        (Command::Breakpoint, matches!(kind, Some(Kind::Phase | Kind::Action))),
-        (Command::Cut, is_item),
-        (Command::Copy, is_item),
-        (Command::Duplicate, compose::can_duplicate(&item)),
-        (Command::Delete, compose::can_delete(&item)),
-    ] {
-        if applies && command_button(ui, command, command.label(), true).clicked() {
-            view.request(Request::Command(command));
-        }
-    }
-}
-
-/// Says that while this widget has the focus, it has more of a claim on the keys than usual.
+/// Says which keys go to this widget, and not to commands, while it has the focus.
 pub fn claim_keys(response: &Response, typing: Typing) {
     if response.has_focus() {
         response.ctx.data_mut(|data| data.insert_temp(Id::NULL, (response.id, typing)));
     }
 }
 
-pub fn who_is_typing(ctx: &Context) -> Typing {
+pub fn typing_target(ctx: &Context) -> Typing {
     let focused = ctx.memory(|memory| memory.focused());
     let claim = ctx
         .data(|data| data.get_temp::<(Id, Typing)>(Id::NULL))
@@ -260,9 +202,9 @@ pub fn select_all_text(ctx: &Context, id: Id, text: &str) {
     state.store(ctx, id);
 }
 
-/// Gives a dialog's field the focus, with its text selected, as soon as it can keep it: under a
-/// palette that has just closed, it would let it go.
-pub fn focus_at_first(ui: &Ui, id: Id, text: &str, is_fresh: &mut bool) {
+/// Gives a dialog's field the focus once, with its text selected. That waits until a closing
+/// palette is gone, since the field would lose the focus under it.
+pub fn focus_once(ui: &Ui, id: Id, text: &str, is_fresh: &mut bool) {
     let is_on_top = ui.memory(|memory| memory.top_modal_layer() == Some(ui.layer_id()));
     if *is_fresh {
         ui.ctx().request_repaint();

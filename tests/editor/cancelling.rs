@@ -106,12 +106,12 @@ fn escape_with_nothing_typed_is_no_step() {
 
 #[test]
 fn the_correction_of_a_broken_file() {
-    let ways_back: [fn(&mut Designer); 2] = [Designer::undo, |own| own.click("Mend it…")];
+    let ways_back: [fn(&mut Designer); 2] = [Designer::undo, |own| own.click("Fix…")];
     for way_back in ways_back {
         let (mut designer, folder) = inn::open();
         reloading::replace(&folder, SUPPER, &SUPPER_TEXT.replace("\"ada\"),", "\"ada\")"));
         reloading::wait_for(&mut designer, "a comma is missing");
-        designer.click("Mend it…");
+        designer.click("Fix…");
         designer.type_text(",");
         designer.press(Key::Escape);
         assert!(!designer.sees("Save this text"));

@@ -10,23 +10,24 @@ use crate::designer::Designer;
 use crate::film::{self, TOAST, TOAST_TEXT};
 use crate::inn::{self, SUPPER, SUPPER_TEXT};
 
-/// Says whether it could, which needs git.
-fn commit(folder: &Path) -> bool {
-    let identity =
-        ["-c", "user.name=Test", "-c", "user.email=test@example.com", "-c", "commit.gpgsign=false"];
-    [&["init"][..], &["add", "."], &["commit", "--no-verify", "-m", "All"]].into_iter().all(
-        |arguments| {
-            let output =
-                Command::new("git").current_dir(folder).args(identity).args(arguments).output();
-            output.is_ok_and(|output| output.status.success())
-        },
-    )
+#[track_caller]
+fn git(folder: &Path, line: &str) {
+    let output = Command::new("git").current_dir(folder).args(line.split(' ')).output();
+    assert!(output.as_ref().is_ok_and(|output| output.status.success()), "{output:?}");
 }
 
-fn committed() -> Option<(Designer, TempDir)> {
+fn commit(folder: &Path) {
+    let identity = "-c user.name=Test -c user.email=test@example.com -c commit.gpgsign=false";
+    git(folder, "init");
+    git(folder, "add .");
+    git(folder, &format!("{identity} commit --no-verify -m All"));
+}
+
+fn committed() -> (Designer, TempDir) {
     let folder = inn::folder();
     inn::write(folder.path(), TOAST, TOAST_TEXT);
-    commit(folder.path()).then(|| (Designer::opening(folder.path()), folder))
+    commit(folder.path());
+    (Designer::opening(folder.path()), folder)
 }
 
 fn marks(designer: &Designer) -> Vec<String> {
@@ -38,7 +39,7 @@ fn marks(designer: &Designer) -> Vec<String> {
 
 #[test]
 fn each_change_is_marked_listed_and_reverted_alone() {
-    let Some((mut designer, folder)) = committed() else { return };
+    let (mut designer, folder) = committed();
     designer.double_click("Says Soup.");
     designer.enter(" Hot.");
     designer.click("Says Welcome.");
@@ -53,14 +54,14 @@ fn each_change_is_marked_listed_and_reverted_alone() {
     assert!(!designer.sees("Says Welcome."));
 
     designer.press_with(Modifiers::COMMAND, Key::S);
-    assert!(commit(folder.path()));
+    commit(folder.path());
     designer.wait_until(|designer| designer.sees("Everything is as in the last commit."));
     assert_eq!(marks(&designer), [""; 0]);
 }
 
 #[test]
 fn a_clip_is_marked_too() {
-    let Some((mut designer, _folder)) = committed() else { return };
+    let (mut designer, _folder) = committed();
     designer.click("Open cutscene Toast");
     film::drag_by(&mut designer, film::WALK, 10.0);
     designer.wait_until(|designer| marks(designer).len() == 1);
@@ -70,7 +71,7 @@ fn a_clip_is_marked_too() {
 
 #[test]
 fn the_panel_tells_what_plays_differently() {
-    let Some((mut designer, _folder)) = committed() else { return };
+    let (mut designer, _folder) = committed();
     designer.click("Phase 3: Pay");
     designer.fill_in("Start if", "gold >= 1");
     designer.command("Changes since");
@@ -91,12 +92,6 @@ fn with_no_repository_the_panel_says_so() {
     designer.wait_until(|designer| designer.sees_part("This project is in no git repository."));
 }
 
-#[track_caller]
-fn git(folder: &Path, line: &str) {
-    let output = Command::new("git").current_dir(folder).args(line.split(' ')).output();
-    assert!(output.as_ref().is_ok_and(|output| output.status.success()), "{output:?}");
-}
-
 fn changes_in(folder: &Path) -> Designer {
     let mut designer = Designer::opening(folder);
     designer.command("Changes since");
@@ -107,7 +102,7 @@ fn changes_in(folder: &Path) -> Designer {
 fn changes_are_listed_in_a_repository_with_reftables() {
     let folder = inn::folder();
     git(folder.path(), "init --ref-format=reftable");
-    assert!(commit(folder.path()));
+    commit(folder.path());
     inn::write(folder.path(), SUPPER, &SUPPER_TEXT.replace("Soup.", "Stew."));
     changes_in(folder.path()).wait_until(|designer| designer.sees("1 change"));
 }
@@ -116,7 +111,7 @@ fn changes_are_listed_in_a_repository_with_reftables() {
 fn a_sparse_checkout_is_no_change_and_the_panel_tells_of_it() {
     let folder = inn::folder();
     inn::write(folder.path(), TOAST, TOAST_TEXT);
-    assert!(commit(folder.path()));
+    commit(folder.path());
     git(folder.path(), "sparse-checkout set scenes maps quests characters");
     let mut designer = changes_in(folder.path());
     designer.wait_until(|designer| designer.sees("Everything else is as in the last commit."));
@@ -134,7 +129,7 @@ fn a_file_in_git_lfs_is_compared_by_its_text_or_the_panel_says_why_not() {
     let pointer =
         format!("version https://git-lfs.github.com/spec/v1\noid sha256:{hash}\nsize 9\n");
     inn::write(folder.path(), SUPPER, &pointer);
-    assert!(commit(folder.path()));
+    commit(folder.path());
     inn::write(folder.path(), SUPPER, &SUPPER_TEXT.replace("Soup.", "Stew."));
     let mut designer = changes_in(folder.path());
     designer

@@ -1,4 +1,4 @@
-//! A pair of hands at the editor. Widgets are found by their labels.
+//! The harness that drives the editor as a user would. Widgets are found by their labels.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -15,9 +15,10 @@ use greenroom_model::{FilePath, Project};
 pub const SCREEN: [f32; 2] = [1600.0, 960.0];
 /// One frame is one tick of a run at normal speed.
 const FRAME: f32 = 0.05;
-/// For another thread on a busy machine. Only a test that fails waits this long.
+/// The longest wait for another thread on a busy machine. Only a test that fails waits this long.
 pub const PATIENCE: Duration = Duration::from_secs(30);
 
+/// An editor with no window, and a simulated user who clicks and types in it.
 pub struct Designer {
     pub harness: Harness<'static, Editor>,
     /// What was last copied.
@@ -55,14 +56,14 @@ impl Designer {
         Self::at(Editor::open(project, Preferences::default()).expect("the project opens"))
     }
 
-    /// Enough frames for a request to be carried out, and for what it opens to appear.
+    /// Runs enough frames for a request to be carried out, and for what it opens to appear.
     pub fn settle(&mut self) {
         for _ in 0..3 {
             self.frame([]);
         }
     }
 
-    /// One frame, with all of these events in it.
+    /// Runs one frame, with all of these events in it.
     pub fn frame(&mut self, events: impl IntoIterator<Item = Event>) {
         self.harness.input_mut().events.extend(events);
         self.harness.step();
@@ -76,7 +77,7 @@ impl Designer {
         self.has_closed |= commands.any(|command| *command == ViewportCommand::Close);
     }
 
-    /// With none allowed, clicks can follow one another with no frames spent between them.
+    /// Sets the longest gap of a double click. With 0, single clicks need no frames between them.
     fn allow_double_clicks(&mut self, seconds: f64) {
         self.harness
             .ctx
@@ -112,7 +113,7 @@ impl Designer {
         !self.all(label).is_empty()
     }
 
-    /// A control wins over a caption with the same words, and what is on top over what is below.
+    /// The widget with this label. A control wins over a caption, and an upper widget over a lower.
     #[track_caller]
     pub fn find(&self, label: &str) -> Node<'_> {
         let found = self

@@ -67,7 +67,7 @@ fn the_demo_asks_where_and_projects_and_layouts_are_remembered() {
 }
 
 #[test]
-fn a_broken_file_is_mended_as_text() {
+fn a_broken_file_is_fixed_as_text() {
     let folder = inn::folder();
     inn::write(folder.path(), SUPPER, &SUPPER_TEXT.replace("\"ada\"),", "\"ada\")"));
     let mut designer = Designer::opening(folder.path());

@@ -1,10 +1,10 @@
-//! A map on the screen, so that hands can point at it in metres.
+//! A map on the screen, so that a test can point at it in metres.
 
 use egui::{Key, Pos2, Vec2, vec2};
 
 use crate::designer::Designer;
 
-/// It holds until the camera moves.
+/// The mapping from metres to the screen. It holds until the camera moves.
 #[derive(Clone, Copy)]
 pub struct Ground {
     origin: Pos2,
@@ -12,7 +12,7 @@ pub struct Ground {
 }
 
 impl Ground {
-    /// Measured from two things whose labels and positions are known.
+    /// Measures the mapping from two things whose labels and positions are known.
     pub fn between(designer: &Designer, known: [(&str, Vec2); 2]) -> Self {
         let [first, second] = known.map(|(label, _)| designer.rect(label).center());
         let scale = first.distance(second) / (known[0].1 - known[1].1).length();
@@ -52,7 +52,7 @@ pub fn new_project(folder: &std::path::Path) -> (Designer, Ground) {
     (designer, ground)
 }
 
-/// Lets time pass until something is seen, which may also wait for another thread.
+/// Plays until something is seen, which must happen within so many seconds of the run.
 #[track_caller]
 pub fn wait_for(designer: &mut Designer, label: &str, seconds: f32) {
     for _ in 0..(seconds * 4.0) as usize {
@@ -60,7 +60,6 @@ pub fn wait_for(designer: &mut Designer, label: &str, seconds: f32) {
             return;
         }
         designer.wait(0.25);
-        std::thread::sleep(std::time::Duration::from_millis(2));
     }
     designer.find(label);
 }

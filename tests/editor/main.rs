@@ -24,6 +24,7 @@ mod importing;
 mod inn;
 mod inspector;
 mod keyboard;
+mod layers;
 mod lists;
 mod map;
 mod monkey;

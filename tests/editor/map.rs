@@ -1,7 +1,7 @@
 use egui::{Event, Key, Modifiers, PointerButton, vec2};
 
 use crate::designer::Designer;
-use crate::ground::{Ground, new_project, wait_for};
+use crate::ground::{Ground, new_project};
 
 const MAP: &str = "maps/square.ron";
 
@@ -111,11 +111,8 @@ fn a_picture_is_copied_into_the_project_and_laid_under_the_map() {
         std::fs::read(home.path().join("game/images/plan.png")).unwrap(),
         std::fs::read(plan).unwrap()
     );
-    wait_for(
-        &mut designer,
-        "The background cannot be shown: The image format could not be determined",
-        60.0,
-    );
+    let error = "The background cannot be shown: The image format could not be determined";
+    designer.wait_until(|designer| designer.sees(error));
 }
 
 #[test]

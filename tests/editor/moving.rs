@@ -110,19 +110,19 @@ fn a_deleted_file_is_not_taken_for_another_that_is_new() {
 
 #[test]
 fn a_change_on_disk_follows_a_scene_whose_id_was_changed_in_the_editor() {
-    for (old, clashes) in [("Thanks.", false), ("Soup.", true)] {
+    for (old, conflicts) in [("Thanks.", false), ("Soup.", true)] {
         let (mut designer, folder) = edited();
         designer.click("Open scene Supper");
         designer.command("Change id");
         designer.enter("dinner");
         crate::reloading::replace(&folder, SUPPER, &SUPPER_TEXT.replace(old, "Pie."));
-        if clashes {
+        if conflicts {
             wait_for(&mut designer, "On disk: Pie.");
             designer.click("On disk: Pie.");
             designer.click("Merge");
         }
         designer.wait_until(|designer| designer.text_of("scenes/dinner.ron").contains("Pie."));
-        assert_eq!(designer.text_of("scenes/dinner.ron").contains("Stew."), !clashes);
+        assert_eq!(designer.text_of("scenes/dinner.ron").contains("Stew."), !conflicts);
         designer.press_with(Modifiers::COMMAND, Key::S);
         wait_for(&mut designer, "Saved 2 files");
         assert!(!folder.path().join(SUPPER).exists());

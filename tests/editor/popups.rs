@@ -1,31 +1,9 @@
-//! Tooltips and menus, which share a few layers.
+//! Tooltips and menus.
 
-use egui::{Event, Key, LayerId, Modifiers, Order, PointerButton};
+use egui::{Event, Key, Modifiers};
 
 use crate::designer::{Designer, key_event};
-use crate::{film, gestures, ground, inn};
-
-fn layers(designer: &Designer) -> usize {
-    let floats = |layer: &LayerId| layer.order >= Order::Foreground;
-    designer.harness.ctx.memory(|memory| memory.layer_ids().filter(floats).count())
-}
-
-#[test]
-fn the_tooltips_and_menus_of_many_widgets_leave_few_layers_behind() {
-    let mut designer = Designer::with_the_demo();
-    let (before, places) = (layers(&designer), gestures::controls(&designer));
-    designer.harness.ctx.all_styles_mut(|style| style.interaction.tooltip_delay = 0.0);
-    for place in places.into_iter().step_by(2) {
-        designer.harness.hover_at(place);
-        designer.wait(0.2);
-        for pressed in [true, false] {
-            designer.button(place, PointerButton::Secondary, pressed);
-        }
-        designer.press(Key::Escape);
-    }
-    let left = layers(&designer) - before;
-    assert!((8..=12).contains(&left), "{left}");
-}
+use crate::{film, ground, inn};
 
 #[test]
 fn a_tooltip_goes_with_the_pointer_from_one_widget_to_the_next() {

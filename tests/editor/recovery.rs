@@ -46,7 +46,7 @@ fn work_is_offered_until_it_is_taken_and_merges_with_the_disk() {
 }
 
 #[test]
-fn recovered_work_that_clashes_asks() {
+fn recovered_work_that_conflicts_asks() {
     let folder = crashed();
     replace(&folder, SUPPER, &SUPPER_TEXT.replace("Soup.", "Pie."));
     let mut designer = offered(&folder);

@@ -1,4 +1,4 @@
-//! Takes and rehearsals: from a run to a test, and from a finding to a mended scene.
+//! Takes and rehearsals: from a run to a test, and from a finding to a fixed scene.
 
 use egui::{Key, Modifiers};
 
@@ -65,7 +65,7 @@ fn a_take_fails_while_a_story_is_broken() {
 }
 
 #[test]
-fn a_finding_is_opened_explained_and_mended() {
+fn a_finding_is_opened_explained_and_fixed() {
     let folder = inn::folder();
     let faulty = SUPPER_TEXT.replace(
         r#"id: "order","#,

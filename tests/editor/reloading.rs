@@ -104,7 +104,7 @@ fn files_come_and_go() {
 }
 
 #[test]
-fn only_a_real_clash_asks_and_each_is_chosen_alone() {
+fn only_a_real_conflict_asks_and_each_is_chosen_alone() {
     let (mut designer, folder) = inn::open();
     change_line(&mut designer, "Soup.", "Stew.");
     change_line(&mut designer, "Thanks.", "Bless you.");
@@ -153,7 +153,7 @@ fn two_windows_keep_each_others_work() {
 }
 
 #[test]
-fn a_broken_file_plays_on_is_not_saved_over_and_can_be_mended() {
+fn a_broken_file_plays_on_is_not_saved_over_and_can_be_fixed() {
     let (mut designer, folder) = inn::open();
     change_line(&mut designer, "Soup.", "Stew.");
     let broken = SUPPER_TEXT.replace("\"ada\"),", "\"ada\")").replace("Thanks.", "Ta.");
@@ -164,11 +164,11 @@ fn a_broken_file_plays_on_is_not_saved_over_and_can_be_mended() {
     save(&mut designer);
     wait_for(&mut designer, "is broken on disk, so it was not saved over");
     designer.click("Keep editing");
-    designer.click("Mend it…");
+    designer.click("Fix…");
     designer.click("Save this text");
     assert_eq!(on_disk(&folder), broken);
     designer.click("Cancel");
-    designer.click("Mend it…");
+    designer.click("Fix…");
     designer.type_text(",");
     designer.click("Save this text");
     wait_for(&mut designer, "Says Ta.");
@@ -180,7 +180,7 @@ fn a_file_that_was_emptied_can_be_put_back() {
     let (mut designer, folder) = inn::open();
     replace(&folder, SUPPER, "");
     wait_for(&mut designer, "the file is empty");
-    for label in ["Mend it…", "It was cut short: put back the rest", "Save this text"] {
+    for label in ["Fix…", "It was cut short: put back the rest", "Save this text"] {
         designer.click(label);
     }
     assert_eq!(on_disk(&folder), SUPPER_TEXT);

@@ -50,7 +50,7 @@ fn the_heat_map_says_how_the_player_would_fare_under_the_pointer() {
     let ground = Ground::of_the_square(&designer);
     for (x, y, state) in [(7.0, 11.0, "here: seen"), (26.0, 4.0, "here: noticed")] {
         designer.harness.hover_at(ground.at(x, y));
-        wait_for(&mut designer, state, 200.0);
+        designer.wait_until(|designer| designer.sees(state));
     }
     assert!(designer.sees("Ben → Player") && designer.sees("Base −25"));
 }

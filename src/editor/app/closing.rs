@@ -4,13 +4,14 @@ use egui::{Context, RawInput, UserAttentionType, ViewportCommand};
 
 use super::Editor;
 
+/// The state of a request to close the window.
 #[derive(Default)]
 pub(super) struct Closing {
     /// The user has had the chance to save, and the window may close.
     pub is_allowed: bool,
     /// The window was asked to close while it was hidden, and asks about saving once it shows.
-    is_put_off: bool,
-    /// eframe does not pass it when the program ends.
+    is_postponed: bool,
+    /// The window's context, which eframe does not pass when the program ends.
     pub window: Option<Context>,
 }
 
@@ -25,22 +26,22 @@ impl Closing {
         if is_requested {
             ctx.send_viewport_cmd(ViewportCommand::CancelClose);
         }
-        std::mem::take(&mut self.is_put_off) || is_requested
+        std::mem::take(&mut self.is_postponed) || is_requested
     }
 }
 
 impl Editor {
     /// eframe shows no frame while the window is minimised or covered, and would close it unasked.
-    pub(super) fn close_while_hidden(&mut self, ctx: &Context) {
+    pub(super) fn handle_close_while_hidden(&mut self, ctx: &Context) {
         let is_hidden = ctx.input(|input| input.viewport().visible()) == Some(false);
         if !is_hidden || !self.closing.is_requested(ctx) {
             return;
         }
-        if self.session.history.unsaved().is_empty() && !ctx.text_edit_focused() {
+        if self.session.store.history.unsaved().is_empty() && !ctx.text_edit_focused() {
             self.session.remember_layout();
-            return self.session.give_up_work();
+            return self.session.autosave.discard();
         }
-        self.closing.is_put_off = true;
+        self.closing.is_postponed = true;
         for command in [
             ViewportCommand::CancelClose,
             ViewportCommand::Minimized(false),
@@ -55,7 +56,7 @@ impl Editor {
 
     /// Some exits cannot be refused, such as Quit in the macOS Dock, and the process ends without
     /// dropping the editor. What is unsaved then goes into the recovery file.
-    pub(super) fn keep_work_for_next_time(&mut self) {
+    pub(super) fn autosave_on_exit(&mut self) {
         let Some(ctx) = self.closing.window.take().filter(|_| !self.closing.is_allowed) else {
             return;
         };
@@ -66,6 +67,6 @@ impl Editor {
             ctx.run_ui(input, |ui| self.show(ui)).drop_without_applying_deltas();
         }
         self.session.remember_layout();
-        self.session.leave_work_behind();
+        self.session.autosave.flush_and_close();
     }
 }

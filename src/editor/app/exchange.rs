@@ -7,28 +7,28 @@ use greenroom_exchange::contract::{self, Export, ExportError};
 use greenroom_files::{Folder, FolderError, read_source, write_export};
 
 use super::Editor;
-use crate::editor::importing::{Format, Source, listed};
-use crate::editor::session::Notice;
-use crate::editor::shell::dialog::{Answer, Dialog};
-use crate::editor::shell::{FolderPrompt, ImportPreview, Purpose, Report};
-use crate::editor::wording::counted;
+use crate::editor::import_source::{Format, ImportSource, listed};
+use crate::editor::labels::counted;
+use crate::editor::notice::Notice;
+use crate::editor::shell::dialog::{Dialog, DialogAnswer};
+use crate::editor::shell::{ImportPreview, PathPrompt, PathPurpose, Report};
 
 fn name(path: &Path) -> std::path::Display<'_> {
     path.file_name().map_or(path, Path::new).display()
 }
 
 impl Editor {
-    pub(super) fn tell(
+    pub(super) fn show_report(
         &mut self,
         title: String,
         lines: Vec<String>,
-        offer: Option<(&'static str, Answer)>,
+        offer: Option<(&'static str, DialogAnswer)>,
     ) {
         let offer = offer.map(|(verb, answer)| (verb, Box::new(answer)));
         self.dialog = Some(Dialog::Report(Report { title, lines, offer }));
     }
 
-    /// Of several files, each waits until the one before it has been answered for.
+    /// Offers to import the files that were dropped on the window, one after another.
     pub(super) fn take_dropped_imports(&mut self, ctx: &Context) {
         ctx.input_mut(|input| {
             input.raw.dropped_files.retain(|file| {
@@ -41,7 +41,11 @@ impl Editor {
             && let Some((format, path)) = self.dropped.pop_front()
             && let Err(error) = self.offer_import(format, &path)
         {
-            self.tell(format!("{} cannot be read", name(&path)), vec![error.to_string()], None);
+            self.show_report(
+                format!("{} cannot be read", name(&path)),
+                vec![error.to_string()],
+                None,
+            );
         }
     }
 
@@ -51,7 +55,7 @@ impl Editor {
             0 => "No problems".to_owned(),
             count => counted(count, "problem"),
         };
-        self.tell(format!("{verdict} in {}", name(path)), listed(&findings), None);
+        self.show_report(format!("{verdict} in {}", name(path)), listed(&findings), None);
         Ok(())
     }
 
@@ -59,13 +63,14 @@ impl Editor {
         if !path.exists() {
             return Err(FolderError::Missing(path.to_owned()));
         }
-        self.dialog = Some(Dialog::Import(ImportPreview::new(Source::new(format, path)).into()));
+        self.dialog =
+            Some(Dialog::Import(ImportPreview::new(ImportSource::new(format, path)).into()));
         Ok(())
     }
 
-    /// The cutscene at hand, or else says why it cannot be exported.
+    /// The current cutscene as contract JSON. If it cannot be exported, a dialog says why.
     fn exportable(&mut self) -> Option<Export> {
-        let file = self.project().file(self.session.booth.at_hand()?)?;
+        let file = self.project().file(self.session.cutscenes.current()?)?;
         let lines = match contract::export(file, self.project()) {
             Ok(export) => return Some(export),
             Err(ExportError::Broken(_, problems)) => {
@@ -73,16 +78,16 @@ impl Editor {
             }
             Err(error) => vec![error.to_string()],
         };
-        self.tell(format!("{} cannot be exported yet", file.name()), lines, None);
+        self.show_report(format!("{} cannot be exported yet", file.name()), lines, None);
         None
     }
 
     pub(super) fn begin_export(&mut self) {
-        let name = self.session.booth.at_hand().map(|file| format!("{}.json", file.id()));
+        let name = self.session.cutscenes.current().map(|file| format!("{}.json", file.id()));
         if let Some((name, _)) = name.zip(self.exportable()) {
-            let near = self.session.folder.as_ref().map(Folder::root);
-            self.dialog = Some(Dialog::Folder(FolderPrompt::new(
-                Purpose::Export { replaces: false },
+            let near = self.session.store.folder.as_ref().map(Folder::root);
+            self.dialog = Some(Dialog::Folder(PathPrompt::new(
+                PathPurpose::Export { replaces: false },
                 near,
                 &name,
             )));
@@ -91,11 +96,17 @@ impl Editor {
 
     pub(super) fn export(&mut self, path: &Path, replaces: bool) -> Result<(), FolderError> {
         if path.is_file() && !replaces {
-            let again = Answer::Folder(Purpose::Export { replaces: true }, path.to_owned());
+            let again =
+                DialogAnswer::Folder(PathPurpose::Export { replaces: true }, path.to_owned());
             let lines = vec![format!("{} exists already.", path.display())];
-            self.tell(format!("Replace {}?", name(path)), lines, Some(("Replace", again)));
+            self.show_report(format!("Replace {}?", name(path)), lines, Some(("Replace", again)));
         } else if let Some(Export { json, left_out }) = self.exportable() {
-            write_export(self.session.folder.as_ref(), self.project(), path, json.as_bytes())?;
+            write_export(
+                self.session.store.folder.as_ref(),
+                self.project(),
+                path,
+                json.as_bytes(),
+            )?;
             let remark = match left_out.join(", ") {
                 list if list.is_empty() => list,
                 list => format!(". The contract has no place for {list}"),

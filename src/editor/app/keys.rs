@@ -4,15 +4,15 @@ use egui::{Context, Event, Key, Modifiers};
 
 use super::Editor;
 use crate::editor::command::{Command, Typing};
-use crate::editor::view::Request;
+use crate::editor::state::request::Request;
 use crate::editor::widgets;
 
 impl Editor {
     pub(super) fn read_keys(&mut self, ctx: &Context) -> Vec<Request> {
-        widgets::focus::notice_the_hand(ctx);
-        widgets::notice_popups(ctx);
-        let typing = widgets::who_is_typing(ctx);
-        self.pace_typing(ctx, typing);
+        widgets::focus::track_input_device(ctx);
+        widgets::track_popups(ctx);
+        let typing = widgets::typing_target(ctx);
+        self.defer_typed_ahead(ctx, typing);
         let mut requests = Vec::new();
         if self.closing.intercept(ctx) {
             requests.push(Request::Command(Command::Quit));
@@ -40,8 +40,8 @@ impl Editor {
         requests
     }
 
-    /// A slow frame may hold a key that opens a field, and keys that are meant for that field.
-    fn pace_typing(&mut self, ctx: &Context, typing: Typing) {
+    /// Holds back the keys that follow a key that opens a field. A slow frame may have both.
+    fn defer_typed_ahead(&mut self, ctx: &Context, typing: Typing) {
         let opens_a_field = |event: &Event| match event {
             Event::Key { key: Key::Enter, pressed: true, .. } => true,
             Event::Text(_) => typing == Typing::Letters,

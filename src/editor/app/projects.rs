@@ -1,4 +1,4 @@
-//! Goes from one project to another.
+//! Opens projects, and leaves the one that is open.
 
 use std::path::Path;
 
@@ -7,39 +7,41 @@ use greenroom_files::{Folder, FolderError, FolderScan};
 use greenroom_model::{Address, FilePath};
 
 use super::{Editor, saving};
-use crate::editor::Preferences;
+use crate::editor::preferences::Preferences;
 use crate::editor::session::Session;
-use crate::editor::shell::dialog::{Departure, Dialog};
+use crate::editor::shell::dialog::{Dialog, LeaveTarget};
+use crate::editor::views::Views;
 use crate::starter;
 
 impl Editor {
     pub(super) fn switch_to(&mut self, session: Session) {
         let mut old = std::mem::replace(&mut self.session, session);
         old.remember_layout();
-        old.give_up_work();
-        self.errands = saving::Errands::default();
+        old.autosave.discard();
+        self.views = Views::default();
+        self.saving = saving::SavingState::default();
         self.remember_project();
     }
 
     pub(super) fn remember_project(&mut self) {
-        if let Some(folder) = &self.session.folder {
+        if let Some(folder) = &self.session.store.folder {
             self.preferences.remember(folder.root());
         }
     }
 
-    pub(super) fn ask_to_leave(&mut self, ctx: &Context, departure: Departure) {
-        if self.session.history.unsaved().is_empty() {
-            return self.leave(ctx, departure);
+    pub(super) fn ask_to_leave(&mut self, ctx: &Context, target: LeaveTarget) {
+        if self.session.store.history.unsaved().is_empty() {
+            return self.leave(ctx, target);
         }
-        self.dialog = Some(Dialog::Unsaved(departure));
+        self.dialog = Some(Dialog::Unsaved(target));
     }
 
-    pub(super) fn leave(&mut self, ctx: &Context, departure: Departure) {
+    pub(super) fn leave(&mut self, ctx: &Context, target: LeaveTarget) {
         self.session.remember_layout();
-        match departure {
-            Departure::Prompt(purpose) => self.prompt(purpose),
-            Departure::Demo => self.switch_to(load_demo(&self.preferences)),
-            Departure::Open(path) => match load(&path) {
+        match target {
+            LeaveTarget::Prompt(purpose) => self.prompt(purpose),
+            LeaveTarget::Demo => self.switch_to(load_demo(&self.preferences)),
+            LeaveTarget::Open(path) => match load(&path) {
                 Ok(session) => self.switch_to(session),
                 Err(error) => {
                     self.dialog = Some(Dialog::Failure {
@@ -48,8 +50,8 @@ impl Editor {
                     })
                 }
             },
-            Departure::Quit => {
-                self.session.give_up_work();
+            LeaveTarget::Quit => {
+                self.session.autosave.discard();
                 self.closing.is_allowed = true;
                 ctx.send_viewport_cmd(ViewportCommand::Close);
             }
@@ -59,18 +61,19 @@ impl Editor {
 
 pub(super) fn load(path: &Path) -> Result<Session, FolderError> {
     let (folder, file) = Folder::around(path)?;
-    // This comes first, since unsaved work is recovered against what the files then hold.
+    // An unfinished change is settled first, since unsaved work is recovered against what the
+    // files then hold.
     let recovered = folder.has_unfinished_change().then(|| folder.begin());
     let scan = folder.scan(&FolderScan::default());
     let mut session = Session::new(scan.project()?, Some(folder.clone()));
-    session.move_into(folder, scan);
+    session.set_folder(folder, scan);
     if let Some(file) = file.filter(|file| *file != FilePath::project()) {
         session.reveal(&Address::root(&file));
     }
     match recovered {
-        Some(Ok(transaction)) => session.note_interrupted(&transaction),
+        Some(Ok(transaction)) => session.store.note_interrupted(&transaction),
         Some(Err(failure)) => {
-            session.interrupted =
+            session.store.interrupted =
                 Some(format!("A change to several files is unfinished: {failure}."));
         }
         None => {}
@@ -80,8 +83,8 @@ pub(super) fn load(path: &Path) -> Result<Session, FolderError> {
 
 pub(super) fn load_demo(preferences: &Preferences) -> Session {
     let mut session = Session::new(starter::demo(), None);
-    if let Some(shelf) = preferences.shelf() {
-        session.keep_work_on(shelf);
+    if let Some(recovery_dir) = preferences.recovery_dir() {
+        session.autosave.start_in(recovery_dir);
     }
     session
 }

@@ -1,4 +1,4 @@
-//! Saving, and the questions that the disk may raise: clashes, and work to recover.
+//! Saving, and the questions that the disk may raise: conflicts, and work to recover.
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -9,32 +9,36 @@ use greenroom_model::document::Document;
 use greenroom_model::{FilePath, Project};
 
 use super::Editor;
-use crate::editor::session::Notice;
+use crate::editor::labels;
+use crate::editor::notice::Notice;
 use crate::editor::shell::dialog::Dialog;
-use crate::editor::shell::{ClashPrompt, Mending, Purpose};
-use crate::editor::wording;
+use crate::editor::shell::{ConflictPrompt, FixFileDialog, PathPurpose};
 
-/// What is still to be done or asked, and what need not be asked again.
+/// The progress of a save, and the questions that have been asked already.
 #[derive(Default)]
-pub(super) struct Errands {
+pub(super) struct SavingState {
     /// A save has met a change on disk, and goes on once that is merged.
     is_saving: bool,
-    /// The versions on disk whose clashes have been shown.
+    /// The versions on disk whose conflicts have been shown.
     shown: BTreeMap<FilePath, Option<Document>>,
     pub has_offered: bool,
     /// A correction that was typed and then cancelled, and the project at that moment.
-    put_aside: Option<(Mending, Project)>,
+    cancelled_fix: Option<(FixFileDialog, Project)>,
 }
 
 impl Editor {
-    pub(super) fn attend_to_disk(&mut self, ctx: &Context) {
-        self.session.follow_disk(ctx);
-        let Errands { is_saving, shown, has_offered, .. } = &mut self.errands;
-        shown.retain(|file, _| self.session.history.held().contains_key(file));
+    pub(super) fn sync_with_disk(&mut self, ctx: &Context) {
+        let commit_typing =
+            |reload: &_, history: &mut _| self.views.keep_typing_from(reload, history);
+        for [from, to] in self.session.sync_with_disk(ctx, commit_typing) {
+            self.views.follow_move(&from, &to);
+        }
+        let SavingState { is_saving, shown, has_offered, .. } = &mut self.saving;
+        shown.retain(|file, _| self.session.store.history.held().contains_key(file));
         if self.dialog.is_some() {
             return;
         } else if *is_saving {
-            return if self.session.is_abreast() {
+            return if self.session.disk.is_up_to_date() {
                 self.finish_saving(ctx)
             };
         }
@@ -42,18 +46,19 @@ impl Editor {
         if ctx.input(|input| input.pointer.any_down()) || ctx.text_edit_focused() {
             return;
         }
-        let mut clashing = self.session.clashes();
+        let mut clashing = self.session.store.clashes();
         if let Some(clashes) = clashing.find(|new| shown.get(&new.file) != Some(&new.theirs)) {
             shown.insert(clashes.file.clone(), clashes.theirs.clone());
-            self.dialog = Some(Dialog::Clash(ClashPrompt::about(&clashes.file)));
-        } else if self.session.offer().is_some() && !std::mem::replace(has_offered, true) {
+            self.dialog = Some(Dialog::Conflict(ConflictPrompt::about(&clashes.file)));
+        } else if self.session.autosave.offer().is_some() && !std::mem::replace(has_offered, true) {
             self.dialog = Some(Dialog::Recovery);
         }
     }
 
     pub(super) fn save(&mut self, ctx: &Context) {
-        let (Some(folder), history) = (&self.session.folder, &self.session.history) else {
-            return self.prompt(Purpose::SaveAs);
+        let (Some(folder), history) = (&self.session.store.folder, &self.session.store.history)
+        else {
+            return self.prompt(PathPurpose::SaveAs);
         };
         // A file that is gone may have been moved, and must not be written to its old place.
         let is_gone = |file: &FilePath| {
@@ -64,47 +69,47 @@ impl Editor {
         if must_look
             || failures.iter().any(|failure| matches!(failure, FolderError::ChangedOnDisk(_)))
         {
-            self.errands.is_saving = true;
-            self.session.look_again();
+            self.saving.is_saving = true;
+            self.session.disk.rescan();
         } else {
             self.report(&failures);
         }
     }
 
     fn finish_saving(&mut self, ctx: &Context) {
-        if let Some(clashes) = self.session.clashes().next() {
-            self.errands.shown.insert(clashes.file.clone(), clashes.theirs.clone());
-            self.dialog = Some(Dialog::Clash(ClashPrompt::about(&clashes.file)));
+        if let Some(clashes) = self.session.store.clashes().next() {
+            self.saving.shown.insert(clashes.file.clone(), clashes.theirs.clone());
+            self.dialog = Some(Dialog::Conflict(ConflictPrompt::about(&clashes.file)));
             return;
         }
-        self.errands.is_saving = false;
+        self.saving.is_saving = false;
         let failures = self.write(ctx);
         self.report(&failures);
     }
 
     pub(super) fn stop_saving(&mut self) {
         self.after_saving = None;
-        if std::mem::take(&mut self.errands.is_saving) {
+        if std::mem::take(&mut self.saving.is_saving) {
             self.session.notice = Some(Notice::Refused("Not everything was saved".to_owned()));
         }
     }
 
     fn write(&mut self, ctx: &Context) -> Vec<FolderError> {
-        let Some(folder) = self.session.folder.clone() else { return Vec::new() };
-        let count = self.session.history.unsaved().len();
+        let Some(folder) = self.session.store.folder.clone() else { return Vec::new() };
+        let count = self.session.store.history.unsaved().len();
         let mut failures = Vec::new();
         if count > 0 || folder.has_unfinished_change() {
             let transaction = match folder.begin() {
                 Ok(transaction) => transaction,
                 Err(failure) => return vec![failure],
             };
-            self.session.note_interrupted(&transaction);
-            failures = transaction.save("save", &mut self.session.history);
+            self.session.store.note_interrupted(&transaction);
+            failures = transaction.save("save", &mut self.session.store.history);
         }
         if failures.is_empty() {
             self.session.notice = Some(Notice::Done(match count {
                 0 => "Everything is saved".to_owned(),
-                count => format!("Saved {}", wording::counted(count, "file")),
+                count => format!("Saved {}", labels::counted(count, "file")),
             }));
             self.go_on_after_saving(ctx);
         }
@@ -112,13 +117,13 @@ impl Editor {
     }
 
     fn report(&mut self, failures: &[FolderError]) {
-        let held = self.session.history.held();
+        let held = self.session.store.history.held();
         let is_held =
             |file: &str| FilePath::parse(file).is_some_and(|file| held.contains_key(&file));
         let reason = |failure: &FolderError| match failure {
             FolderError::ChangedOnDisk(file) if is_held(file) => {
                 format!(
-                    "{file} is broken on disk, so it was not saved over. Once it is mended, your changes are merged into it."
+                    "{file} is broken on disk, so it was not saved over. Once it is fixed, your changes are merged into it."
                 )
             }
             other => other.to_string(),
@@ -130,53 +135,54 @@ impl Editor {
 
     pub(super) fn save_as(&mut self, ctx: &Context, path: &Path) -> Result<(), FolderError> {
         let folder = Folder::create(path)?;
-        folder.fill_from(self.project(), self.session.folder.as_ref())?;
-        for file in self.session.history.unsaved() {
-            self.session.history.mark_saved(&file);
+        folder.fill_from(self.project(), self.session.store.folder.as_ref())?;
+        for file in self.session.store.history.unsaved() {
+            self.session.store.history.mark_saved(&file);
         }
         self.session.notice = Some(Notice::Done(format!("Saved to {}", folder.root().display())));
-        self.session.move_into(folder, FolderScan::default());
+        self.session.set_folder(folder, FolderScan::default());
         self.remember_project();
         self.go_on_after_saving(ctx);
         Ok(())
     }
 
     fn go_on_after_saving(&mut self, ctx: &Context) {
-        if let Some(departure) = self.after_saving.take() {
-            self.leave(ctx, departure);
+        if let Some(target) = self.after_saving.take() {
+            self.leave(ctx, target);
         }
     }
 
-    pub(super) fn put_aside(&mut self, mending: Mending) {
-        if mending.is_edited() {
-            self.errands.put_aside = Some((mending, self.project().clone()));
+    pub(super) fn remember_cancelled_fix(&mut self, fix: FixFileDialog) {
+        if fix.is_edited() {
+            self.saving.cancelled_fix = Some((fix, self.project().clone()));
             self.session.notice = Some(Notice::cancelled());
         }
     }
 
-    /// A dialog that corrects a file opens with what was last typed in it.
+    /// Puts the text that was last typed back into a dialog that fixes a file.
     pub(super) fn resumed(&mut self, dialog: Dialog) -> Dialog {
-        let Dialog::Mend(new) = &dialog else { return dialog };
-        let old = self.errands.put_aside.take_if(|(old, _)| old.has_same_text_as(new));
-        old.map_or(dialog, |(old, _)| Dialog::Mend(old.into()))
+        let Dialog::FixFile(new) = &dialog else { return dialog };
+        let old = self.saving.cancelled_fix.take_if(|(old, _)| old.has_same_text_as(new));
+        old.map_or(dialog, |(old, _)| Dialog::FixFile(old.into()))
     }
 
-    /// Opens the cancelled correction again, if nothing has been edited since. Says whether it did.
-    pub(super) fn undo_putting_aside(&mut self) -> bool {
+    /// Opens the cancelled fix again, if nothing has been edited since. Returns whether it did.
+    pub(super) fn reopen_cancelled_fix(&mut self) -> bool {
         let project = self.session.project();
-        let last = self.errands.put_aside.take_if(|(_, then)| then.is_same(project));
-        let Some((mending, _)) = last else { return false };
-        self.dialog = Some(Dialog::Mend(mending.into()));
+        let last = self.saving.cancelled_fix.take_if(|(_, then)| then.is_same(project));
+        let Some((fix, _)) = last else { return false };
+        self.dialog = Some(Dialog::FixFile(fix.into()));
         true
     }
 
-    /// The mended text goes to the disk, and comes in from there as any other change does.
-    pub(super) fn mend(&mut self, mut mending: Mending) {
-        if let Some(Err(failure)) = self.session.folder.as_ref().map(|folder| mending.save(folder))
+    /// Writes the fixed text to the disk, from where it is reloaded as any other change is.
+    pub(super) fn save_fix(&mut self, mut fix: FixFileDialog) {
+        if let Some(Err(failure)) =
+            self.session.store.folder.as_ref().map(|folder| fix.save(folder))
         {
-            mending.complaint = Some(failure.to_string());
-            self.dialog = Some(Dialog::Mend(mending.into()));
+            fix.error = Some(failure.to_string());
+            self.dialog = Some(Dialog::FixFile(fix.into()));
         }
-        self.session.look_again();
+        self.session.disk.rescan();
     }
 }

@@ -1,208 +1,269 @@
 //! Starts, steers and stops the session's run.
 
+use std::task::Poll;
+
 use egui::Context;
-use greenroom_director::handles::{ActorIx, MapIx};
+use greenroom_director::handles::MapIx;
 use greenroom_model::units::{Ticks, TimeOfDay};
 use greenroom_model::{FileKind, language};
-use greenroom_rehearsal::{RewindableRun, Setup};
+use greenroom_ops::Selection;
+use greenroom_rehearsal::{RewindableRun, RunAtPhase};
 
-use super::{Notice, Session};
-use crate::editor::demo::Tour;
-use crate::editor::dock::Pane;
-use crate::editor::panels::{Hero, Overlay, Overlays};
-use crate::editor::playback::{Playback, Source};
-use crate::editor::selection::Selection;
-use crate::editor::view::Attention;
+use super::Session;
+use crate::editor::notice::Notice;
+use crate::editor::pane::Pane;
+use crate::editor::state::tours::Tour;
+
+use crate::editor::job::Job;
+use crate::editor::state::overlays::{Overlay, Overlays};
+use crate::editor::state::playback::{Playback, RunSource};
+use crate::editor::state::request::FocusRequest;
 
 impl Session {
-    pub(super) fn keep_playing(&mut self, ctx: &Context) {
-        let Some(playback) = &mut self.playback else { return };
-        playback.plots.watched = playback.selected_actor(&self.selection);
-        playback.update(ctx, self.history.project(), self.speed);
-        let player = playback.run().program().player.filter(|_| self.panels.on_maps.hero.is_played);
-        let map = self.map_of(player);
-        if std::mem::replace(&mut self.hero_map, map) != map {
+    pub(super) fn update_playback(&mut self, ctx: &Context) {
+        let Some(playback) = &mut self.transport.playback else { return };
+        playback.plots.watched = playback.selected_actor(&self.workspace.selection);
+        playback.update(ctx, self.store.project(), self.transport.speed);
+        let player =
+            playback.run().program().player.filter(|_| self.transport.is_player_controlled());
+        let map = self.transport.map_of(player);
+        if std::mem::replace(&mut self.transport.player_map, map) != map {
             self.show_map(map);
-            self.attention = map
-                .map(|_| Attention::Actor(greenroom_model::definitions::Actor::PLAYER.to_owned()));
+            self.workspace.focus_request = map.map(|_| {
+                FocusRequest::Actor(greenroom_model::definitions::Actor::PLAYER.to_owned())
+            });
         }
     }
 
-    fn map_of(&self, actor: Option<ActorIx>) -> Option<MapIx> {
-        Some(self.playback.as_ref()?.run().simulation().world().body_now(actor?)?.spot.map)
+    /// Shows the run that a seek job has brought to its moment.
+    pub(super) fn finish_seeking(&mut self) {
+        match Job::finish(&mut self.transport.seek_job) {
+            Poll::Ready(Some(Ok((source, RunAtPhase { rewindable, forced })))) => {
+                // A take opens paused, and a run from a phase plays on.
+                let plays_on = source.take().is_none();
+                self.start_playback(source, rewindable).is_playing = plays_on;
+                self.show_cast();
+                self.workspace.dock.show(Pane::Transcript);
+                self.notice = forced.map(Notice::Caveat);
+            }
+            Poll::Ready(Some(Err(reason))) => self.notice = Some(Notice::Refused(reason)),
+            Poll::Ready(None) | Poll::Pending => {}
+        }
     }
 
     fn show_map(&mut self, map: Option<MapIx>) {
-        let Some((playback, map)) = self.playback.as_ref().zip(map) else { return };
+        let Some((playback, map)) = self.transport.playback.as_ref().zip(map) else { return };
         let file = playback.run().project().files_of(FileKind::Map).nth(map.into());
-        self.dock.show(file.map_or(Pane::EmptyStage, |file| Pane::File(file.path().clone())));
+        self.workspace
+            .dock
+            .show(file.map_or(Pane::EmptyStage, |file| Pane::File(file.path().clone())));
     }
 
-    pub(super) fn setup(&self) -> Setup {
-        let mut setup = Setup { seed: self.seed, clock: self.clock, ..Setup::default() };
-        setup.options.language = self.language().map(str::to_owned);
-        setup
+    fn start(&mut self, source: RunSource) -> Result<&mut Playback, String> {
+        let rewindable = source
+            .rewindable(self.project(), self.transport.setup(self.project()))
+            .map_err(|error| error.to_string())?;
+        Ok(self.start_playback(source, rewindable))
     }
 
-    fn start(&mut self, source: Source) -> Result<&mut Playback, String> {
-        let rewindable =
-            source.rewindable(self.project(), self.setup()).map_err(|error| error.to_string())?;
-        Ok(self.put_on(source, rewindable))
+    fn start_playback(&mut self, source: RunSource, rewindable: RewindableRun) -> &mut Playback {
+        self.transport.control_player(false);
+        (self.notice, self.transport.seek_job) = (None, None);
+        self.transport.playback.insert(Playback::new(
+            source,
+            rewindable,
+            &self.analyses.rehearsals.breakpoints,
+        ))
     }
 
-    pub(super) fn put_on(&mut self, source: Source, rewindable: RewindableRun) -> &mut Playback {
-        (self.panels.on_maps.hero, self.notice, self.journey) = (Hero::default(), None, None);
-        self.playback.insert(Playback::new(source, rewindable, &self.rehearsals.breakpoints))
-    }
-
-    pub(super) fn play(&mut self, source: Source) {
+    pub fn play(&mut self, source: RunSource) {
         let project = self.project().clone();
-        if let Source::Scene(id) = &source
+        if let RunSource::Scene(id) = &source
             && let Some(scene) = project.file_with_id(FileKind::Scene, id.as_str())
         {
-            self.dock.show(Pane::File(scene.path().clone()));
+            self.workspace.dock.show(Pane::File(scene.path().clone()));
             if let Some(error) = scene.errors().next() {
                 self.notice = Some(Notice::Refused(format!(
                     "{} cannot play yet: {}",
                     scene.name(),
                     error.message
                 )));
-                self.dock.show(Pane::Problems);
+                self.workspace.dock.show(Pane::Problems);
                 return self.reveal(&error.address());
             }
         }
         match self.start(source) {
-            Ok(_) => self.show_the_cast(),
+            Ok(_) => self.show_cast(),
             Err(reason) => self.notice = Some(Notice::Refused(reason)),
         }
     }
 
-    pub(super) fn show_the_cast(&mut self) {
-        let Some(program) = self.playback.as_ref().map(|playback| playback.run().program()) else {
+    fn show_cast(&mut self) {
+        let Some(program) =
+            self.transport.playback.as_ref().map(|playback| playback.run().program())
+        else {
             return;
         };
         let lead =
             program.preview.and_then(|scene| program.usual_cast(scene).next()).or(program.player);
-        self.show_map(self.map_of(lead));
-        self.attention = Some(Attention::Cast);
-        if self.dock.is_in_front(&Pane::Welcome) {
-            self.dock.show(Pane::Transcript);
+        self.show_map(self.transport.map_of(lead));
+        self.workspace.focus_request = Some(FocusRequest::Cast);
+        if self.workspace.dock.is_in_front(&Pane::Welcome) {
+            self.workspace.dock.show(Pane::Transcript);
         }
     }
 
-    fn play_what_is_at_hand(&mut self) {
+    fn play_current_scene(&mut self) {
         self.play(
-            self.scene_at_hand().map_or(Source::World, |scene| Source::Scene(scene.id().into())),
+            self.workspace
+                .current_scene()
+                .map_or(RunSource::World, |scene| RunSource::Scene(scene.id().into())),
         );
     }
 
-    pub(super) fn play_or_pause(&mut self) {
-        match self.playback.as_mut().filter(|run| run.is_playing || !run.is_over()) {
+    /// Plays or pauses the open cutscene or, if a run is going on, the run.
+    pub fn play_or_pause(&mut self) {
+        if self.play_or_pause_cutscene() {
+            return;
+        }
+        match self.transport.playback.as_mut().filter(|run| run.is_playing || !run.is_over()) {
             Some(playback) => playback.is_playing = !playback.is_playing,
-            None => self.play_what_is_at_hand(),
+            None => self.play_current_scene(),
         }
     }
 
-    pub(super) fn step(&mut self) {
-        match &mut self.playback {
-            Some(playback) => playback.step(),
-            None => self.play_what_is_at_hand(),
+    pub fn step_back(&mut self) {
+        if !self.seek_cutscene(|player, _| player.tick() - Ticks::ONE) {
+            self.transport.seek(|now| now - Ticks::ONE);
         }
-        if let Some(playback) = &mut self.playback {
+    }
+
+    pub fn step_forward(&mut self) {
+        if self.seek_cutscene(|player, duration| (player.tick() + Ticks::ONE).min(duration)) {
+            return;
+        }
+        match &mut self.transport.playback {
+            Some(playback) => playback.step(),
+            None => self.play_current_scene(),
+        }
+        if let Some(playback) = &mut self.transport.playback {
             playback.is_playing = false;
         }
     }
 
-    pub(super) fn seek(&mut self, tick: impl FnOnce(Ticks) -> Ticks) {
-        if let Some(playback) = &mut self.playback {
-            playback.seek(tick(playback.now()));
+    /// Winds the open cutscene back or, if a run is going on, ends the run.
+    pub fn stop(&mut self) {
+        if !self.seek_cutscene(|player, duration| player.range(duration).start) {
+            self.end_run();
         }
     }
 
-    pub(super) fn stop(&mut self) {
-        self.journey = None;
-        if let Some(Source::Tour(_)) = self.playback.take().map(|playback| playback.source) {
-            self.dock.enlarge_map(false);
-            self.dock.show(Pane::Welcome);
-            self.panels.on_maps.overlays = Overlays::default();
+    pub(super) fn end_run(&mut self) {
+        self.transport.seek_job = None;
+        if let Some(RunSource::Tour(_)) =
+            self.transport.playback.take().map(|playback| playback.source)
+        {
+            self.workspace.dock.enlarge_map(false);
+            self.workspace.dock.show(Pane::Welcome);
+            self.workspace.overlays = Overlays::default();
         }
-        (self.panels.on_maps.hero, self.hero_map) = (Hero::default(), None);
+        self.transport.control_player(false);
+        self.transport.player_map = None;
     }
 
-    pub(super) fn tour(&mut self, tour: &Tour) {
+    pub fn start_tour(&mut self, tour: &Tour) {
         let Some(take) = self.project().file_with_id(FileKind::Take, tour.take) else { return };
-        self.play(Source::Tour(take.path().clone()));
+        self.play(RunSource::Tour(take.path().clone()));
         let scene = self
+            .transport
             .playback
             .as_ref()
             .and_then(|playback| playback.run().setup().options.preview.as_ref());
         if let Some(scene) =
             scene.and_then(|id| self.project().file_with_id(FileKind::Scene, id.as_str()))
         {
-            self.dock.show(Pane::File(scene.path().clone()));
+            self.workspace.dock.show(Pane::File(scene.path().clone()));
         }
-        self.dock.enlarge_map(tour.is_played);
-        if let Some(map) = self.dock.visible_files().next().filter(|_| tour.is_played) {
-            self.selection = Selection::nothing_in(map);
+        self.workspace.dock.enlarge_map(tour.is_played);
+        if let Some(map) = self.workspace.dock.visible_files().next().filter(|_| tour.is_played) {
+            self.workspace.selection = Selection::nothing_in(map);
         }
-        self.panels.on_maps.overlays = Overlays::with(tour.overlays);
-        (self.panels.on_maps.hero, self.hero_map) = (Hero::playing(tour.is_played), None);
+        self.workspace.overlays = Overlays::with(tour.overlays);
+        self.transport.control_player(tour.is_played);
+        self.transport.player_map = None;
     }
 
-    pub(super) fn be_the_player(&mut self) {
-        if std::mem::take(&mut self.panels.on_maps.hero).is_played {
-            // The keys may have been held.
-            return self.notice = self.give("halt(player)").err().map(Notice::Refused);
+    pub fn toggle_player_control(&mut self) {
+        if self.transport.is_player_controlled() {
+            self.transport.control_player(false);
+            // The player must stop, even if the keys that move it were still held.
+            return self.run_command("halt(player)");
         }
-        if self.playback.is_none() {
-            self.play(Source::World);
+        if self.transport.playback.is_none() {
+            self.play(RunSource::World);
         }
-        let Some(playback) = &mut self.playback else { return };
+        let Some(playback) = &mut self.transport.playback else { return };
         if playback.run().simulation().world().player().is_none() {
             let reason = "There is no player yet. Place an actor on a map, and name it Player.";
             return self.notice = Some(Notice::Refused(reason.to_owned()));
         }
-        (playback.is_playing, self.panels.on_maps.hero) = (true, Hero::playing(true));
-        self.panels.on_maps.overlays.switch_on(Overlay::Meters);
+        playback.is_playing = true;
+        self.transport.control_player(true);
+        self.workspace.overlays.switch_on(Overlay::Meters);
     }
 
-    pub(super) fn watch(&mut self, actor: String) {
-        let Some(playback) = &mut self.playback else { return };
+    pub fn follow_actor(&mut self, actor: String) {
+        let Some(playback) = &mut self.transport.playback else { return };
         playback.is_playing = true;
         let handle = playback.run().program().names.actors.find(&actor);
-        self.show_map(self.map_of(handle));
-        self.attention = Some(Attention::Actor(actor));
+        self.show_map(self.transport.map_of(handle));
+        self.workspace.focus_request = Some(FocusRequest::Actor(actor));
     }
 
-    pub(super) fn set_clock(&mut self, time: TimeOfDay) {
-        match self.playback {
-            None => self.clock = time,
+    /// Sets the language of previews. A scene that is playing starts over in it, but a take keeps
+    /// its own language.
+    pub fn set_language(&mut self, language: Option<String>) {
+        self.transport.chosen_language = language;
+        let source = self.transport.playback.as_ref().map(|playback| playback.source.clone());
+        if let Some(source @ (RunSource::Scene(_) | RunSource::World)) = source {
+            self.play(source);
+        }
+    }
+
+    pub fn set_clock(&mut self, time: TimeOfDay) {
+        match self.transport.playback {
+            None => self.transport.clock = time,
             Some(_) => {
                 let command = format!("set_clock({})", f64::from(time.minutes()) / 60.0);
-                self.notice = self.give(&command).err().map(Notice::Refused);
+                self.run_command(&command);
             }
         }
     }
 
-    /// The present run, or a paused one of the world.
-    fn some_run(&mut self) -> Result<&mut Playback, String> {
-        match self.playback.take() {
-            Some(playback) => Ok(self.playback.insert(playback)),
+    /// The present run. If there is none, a paused run of the world is started.
+    fn playback_or_start(&mut self) -> Result<&mut Playback, String> {
+        match self.transport.playback.take() {
+            Some(playback) => Ok(self.transport.playback.insert(playback)),
             None => {
-                let playback = self.start(Source::World)?;
+                let playback = self.start(RunSource::World)?;
                 playback.is_playing = false;
                 Ok(playback)
             }
         }
     }
 
-    pub(super) fn give(&mut self, text: &str) -> Result<(), String> {
-        self.some_run()?.give(text).map_err(|fault| fault.to_string())
+    /// Gives the run commands in the language, and shows in the status bar why they were refused.
+    pub fn run_command(&mut self, text: &str) {
+        self.notice = self.give(text).err().map(Notice::Refused);
     }
 
-    /// The value of a question, or what commands set off at once.
-    pub(super) fn answer(&mut self, text: &str) -> Result<String, String> {
-        let playback = self.some_run()?;
+    fn give(&mut self, text: &str) -> Result<(), String> {
+        self.playback_or_start()?.give(text).map_err(|fault| fault.to_string())
+    }
+
+    /// Returns the value of a question, or the events that commands cause at once.
+    pub fn run_console_line(&mut self, text: &str) -> Result<String, String> {
+        let playback = self.playback_or_start()?;
         if language::is_value(text) {
             let value = playback.run().ask(text).map_err(|error| error.to_string())?;
             return Ok(playback.run().why().value(&value));

@@ -1,24 +1,27 @@
-//! A bar under the panels, for what on disk waits for the user.
+//! A bar under the panels that lists broken files, conflicts and work to recover.
 
 use egui::{Align, Button, Color32, Frame, Id, Label, Layout, Margin, Panel, Ui};
 use egui_phosphor::regular as icons;
 use greenroom_model::{FilePath, Held};
 
 use super::dialog::Dialog;
-use super::{ClashPrompt, Mending};
+use super::{ConflictPrompt, FixFileDialog};
 use crate::editor::session::Session;
+use crate::editor::state::request::Request;
 use crate::editor::theme::{self, size};
-use crate::editor::{widgets, wording};
+use crate::editor::{labels, widgets};
 
-/// The rest follow as these are dealt with.
+/// The most files that the bar lists at once.
 const MOST_FILES: usize = 3;
 
-/// Gives the dialog that a button asks for.
-pub fn show(ui: &mut Ui, session: &mut Session) -> Option<Dialog> {
-    let held = session.history.held();
-    // It makes the panels smaller, so it does not come in the middle of a drag.
+/// Shows the bar, and returns the dialog that one of its buttons asks for.
+pub fn show(ui: &mut Ui, session: &Session, requests: &mut Vec<Request>) -> Option<Dialog> {
+    let held = session.store.history.held();
+    // The bar makes the panels smaller, so it does not appear in the middle of a drag.
     let is_dragging = ui.input(|input| input.pointer.any_down());
-    let has_news = !held.is_empty() || session.offer().is_some() || session.interrupted.is_some();
+    let has_news = !held.is_empty()
+        || session.autosave.offer().is_some()
+        || session.store.interrupted.is_some();
     let is_shown = ui.data_mut(|data| {
         let is_shown = data.get_temp_mut_or(Id::new("banner is shown"), false);
         *is_shown = has_news && (*is_shown || !is_dragging);
@@ -36,17 +39,17 @@ pub fn show(ui: &mut Ui, session: &mut Session) -> Option<Dialog> {
             opened = opened.take().or(held_file(ui, file, held));
         }
         if held.len() > MOST_FILES {
-            ui.weak(format!("and {}", wording::counted(held.len() - MOST_FILES, "more file")));
+            ui.weak(format!("and {}", labels::counted(held.len() - MOST_FILES, "more file")));
         }
         let (mark, text) = ((icons::LIFEBUOY, colours.accent), "A window ended with unsaved work.");
-        if session.offer().is_some() && row(ui, mark, text, Some("Recover…")) {
+        if session.autosave.offer().is_some() && row(ui, mark, text, Some("Recover…")) {
             opened = Some(Dialog::Recovery);
         }
-        if let Some(text) = &session.interrupted {
+        if let Some(text) = &session.store.interrupted {
             is_dismissed = row(ui, (icons::WARNING, colours.warning), text, Some("Dismiss"));
         }
     });
-    session.interrupted.take_if(|_| is_dismissed);
+    requests.extend(is_dismissed.then_some(Request::DismissInterruption));
     opened
 }
 
@@ -58,25 +61,25 @@ fn held_file(ui: &mut Ui, file: &FilePath, held: &Held) -> Option<Dialog> {
             let text = format!(
                 "{file} is broken on disk, so its last good version is in use. Line {line}: {message}"
             );
-            let button = broken.document.as_ref().map(|_| "Mend it…");
+            let button = broken.document.as_ref().map(|_| "Fix…");
             let is_clicked = row(ui, (icons::X_CIRCLE, colours.error), &text, button);
             let document = broken.document.as_ref().filter(|_| is_clicked)?;
-            Some(Dialog::Mend(Mending::new(file, document).into()))
+            Some(Dialog::FixFile(FixFileDialog::new(file, document).into()))
         }
         Held::Clashing(clashes) => {
             let text = match clashes.theirs {
                 Some(_) => format!(
-                    "{file} has changed on disk, and that clashes with your unsaved changes."
+                    "{file} has changed on disk, and that conflicts with your unsaved changes."
                 ),
                 None => format!("{file} is gone from disk, but you have unsaved changes to it."),
             };
             row(ui, (icons::GIT_MERGE, colours.warning), &text, Some("Choose…"))
-                .then(|| Dialog::Clash(ClashPrompt::about(file)))
+                .then(|| Dialog::Conflict(ConflictPrompt::about(file)))
         }
     }
 }
 
-/// Says whether its button was clicked.
+/// Shows one row, and returns whether its button was clicked.
 fn row(ui: &mut Ui, (glyph, colour): (&str, Color32), text: &str, button: Option<&str>) -> bool {
     let room = egui::vec2(ui.available_width(), size::ROW);
     let row = ui.allocate_ui_with_layout(room, Layout::right_to_left(Align::Center), |ui| {
@@ -85,7 +88,7 @@ fn row(ui: &mut Ui, (glyph, colour): (&str, Color32), text: &str, button: Option
         });
         ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
             ui.label(widgets::icon(glyph).color(colour));
-            widgets::cut_label(ui, Label::new(text));
+            ui.add(Label::new(text).truncate());
         });
         is_clicked
     });

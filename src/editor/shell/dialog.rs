@@ -5,38 +5,40 @@ use std::path::PathBuf;
 use egui::{Align, Align2, Button, Context, Frame, Id, Layout, Modal, RichText, Ui};
 use greenroom_model::merge::Side;
 use greenroom_model::{Address, Clashes, Kind};
+use greenroom_ops as ops;
 
 use super::{
-    ClashPrompt, ErrandPrompt, FolderPrompt, IdPrompt, ImportPreview, Mending, Order, Palette,
-    Purpose, Report, TakePrompt,
+    ConflictPrompt, FixFileDialog, IdPrompt, ImportPreview, Palette, PathPrompt, PathPurpose,
+    Report, TakePrompt, TransferOptions, TransferPrompt,
 };
+use crate::editor::labels;
 use crate::editor::session::Session;
+use crate::editor::state::request::Request;
 use crate::editor::theme::{self, size};
-use crate::editor::view::Request;
-use crate::editor::{compose, wording};
 
 const LISTED: usize = 8;
 
-/// A way of leaving the project that is open.
+/// Where the user goes on leaving the open project.
 #[derive(Clone, Debug)]
-pub enum Departure {
+pub enum LeaveTarget {
     Quit,
-    Prompt(Purpose),
+    Prompt(PathPurpose),
     Open(PathBuf),
     Demo,
 }
 
+/// A modal dialog. At most one is open.
 pub enum Dialog {
     Palette(Palette),
-    Folder(FolderPrompt),
-    Errand(ErrandPrompt),
-    Unsaved(Departure),
+    Folder(PathPrompt),
+    Transfer(TransferPrompt),
+    Unsaved(LeaveTarget),
     /// Something that is to be deleted is in use.
     InUse(Vec<Address>),
     /// Why files were not saved.
     NotSaved(Vec<String>),
-    Clash(ClashPrompt),
-    Mend(Box<Mending>),
+    Conflict(ConflictPrompt),
+    FixFile(Box<FixFileDialog>),
     /// A window has left unsaved work.
     Recovery,
     Failure {
@@ -50,27 +52,28 @@ pub enum Dialog {
     About,
 }
 
-pub enum Answer {
+/// What the user chose in a dialog.
+pub enum DialogAnswer {
     Dismiss,
     Request(Request),
-    Folder(Purpose, PathBuf),
-    Errand(Order),
-    SaveThen(Departure),
-    Leave(Departure),
+    Folder(PathPurpose, PathBuf),
+    Transfer(TransferOptions),
+    SaveThen(LeaveTarget),
+    Leave(LeaveTarget),
     Delete(Vec<Address>),
     Open(Box<Dialog>),
-    /// The side to keep of each clash.
+    /// The side to keep of each conflict.
     Settle(Box<Clashes>, Vec<Side>),
-    Mend(Box<Mending>),
+    FixFile(Box<FixFileDialog>),
     Recover,
     DiscardRecovered,
     SaveElsewhere,
-    /// With what a report or an import offers.
-    GoAhead,
+    /// The user accepts what a report or an import offers.
+    Confirm,
 }
 
 impl Dialog {
-    pub fn show(&mut self, ctx: &Context, session: &Session) -> Option<Answer> {
+    pub fn show(&mut self, ctx: &Context, session: &Session) -> Option<DialogAnswer> {
         let id = Id::new(("dialog", std::mem::discriminant(self)));
         let area = Modal::default_area(id)
             .anchor(Align2::CENTER_TOP, [0.0, ctx.content_rect().height() * 0.14]);
@@ -80,67 +83,75 @@ impl Dialog {
             .frame(frame)
             .backdrop_color(theme::colours(ctx).shadow)
             .show(ctx, |ui| {
-                let is_wide = matches!(self, Self::Clash(_) | Self::Mend(_) | Self::Import(_));
+                let is_wide =
+                    matches!(self, Self::Conflict(_) | Self::FixFile(_) | Self::Import(_));
                 let width = if is_wide { size::WIDE_DIALOG } else { size::DIALOG };
                 ui.set_width(width.min(ctx.content_rect().width() * 0.9));
                 ui.spacing_mut().item_spacing.y = size::PADDING - 2.0;
                 self.contents(ui, session)
             });
         let is_dismissed = modal.should_close();
-        modal.inner.or(is_dismissed.then_some(Answer::Dismiss))
+        modal.inner.or(is_dismissed.then_some(DialogAnswer::Dismiss))
     }
 
-    fn contents(&mut self, ui: &mut Ui, session: &Session) -> Option<Answer> {
+    fn contents(&mut self, ui: &mut Ui, session: &Session) -> Option<DialogAnswer> {
         let project = session.project();
         let mut page = |title: &str, contents: &dyn Fn(&mut Ui)| {
             ui.heading(title);
             contents(ui);
-            buttons(ui, [("Close", Answer::Dismiss)])
+            buttons(ui, [("Close", DialogAnswer::Dismiss)])
         };
         match self {
             Self::About => page("greenroom", &about),
             Self::Failure { title, reason } => page(title, &|ui| _ = ui.label(reason.as_str())),
-            Self::Errand(prompt) => prompt.show(ui, project),
+            Self::Transfer(prompt) => prompt.show(ui, project),
             Self::NewId(prompt) => prompt.show(ui, project),
             Self::TakeName(prompt) => prompt.show(ui, project),
             Self::Report(report) => report.show(ui),
             Self::Import(preview) => preview.show(ui, session),
-            Self::Palette(palette) => palette.show(ui).map(Answer::Request),
+            Self::Palette(palette) => palette.show(ui).map(DialogAnswer::Request),
             Self::Folder(prompt) => {
                 let (title, _, verb) = prompt.wording();
                 ui.heading(title);
                 let is_entered = prompt.show(ui);
-                let go = || Answer::Folder(prompt.purpose, prompt.path());
-                buttons(ui, [(verb, go()), ("Cancel", Answer::Dismiss)]).or(is_entered.then(go))
+                let go = || DialogAnswer::Folder(prompt.purpose, prompt.path());
+                buttons(ui, [(verb, go()), ("Cancel", DialogAnswer::Dismiss)])
+                    .or(is_entered.then(go))
             }
-            Self::Unsaved(departure) => {
+            Self::Unsaved(target) => {
                 ui.heading("Save your changes?");
                 list(
                     ui,
-                    session.history.unsaved().iter().map(|path| match project.file(path) {
+                    session.store.history.unsaved().iter().map(|path| match project.file(path) {
                         Some(file) => format!("{} ({path})", file.name()),
                         None => format!("{path} is deleted"),
                     }),
                 );
                 let (save, leave) =
-                    (Answer::SaveThen(departure.clone()), Answer::Leave(departure.clone()));
-                buttons(ui, [("Save", save), ("Discard them", leave), ("Cancel", Answer::Dismiss)])
+                    (DialogAnswer::SaveThen(target.clone()), DialogAnswer::Leave(target.clone()));
+                buttons(
+                    ui,
+                    [("Save", save), ("Discard them", leave), ("Cancel", DialogAnswer::Dismiss)],
+                )
             }
             Self::InUse(items) => {
-                let uses = compose::lasting_uses(project, items);
-                ui.heading(format!("{}?", compose::step_name("Delete", project, items)));
-                let is_role = |item| compose::kind_at(project, item) == Some(Kind::Role);
+                let uses = ops::lasting_uses(project, items);
+                ui.heading(format!("{}?", ops::step_name("Delete", project, items)));
+                let is_role = |item| ops::kind_at(project, item) == Some(Kind::Role);
                 let outcome = if items.iter().any(is_role) {
                     "A role takes its cards with it; any other use becomes a problem."
                 } else {
                     "Each use becomes a problem."
                 };
-                let places = wording::counted(uses.len(), "place");
+                let places = labels::counted(uses.len(), "place");
                 ui.label(format!("It is used in {places}. {outcome}"));
-                list(ui, uses.iter().map(|address| wording::whereabouts(project, address)));
+                list(ui, uses.iter().map(|address| labels::location(project, address)));
                 buttons(
                     ui,
-                    [("Delete anyway", Answer::Delete(items.clone())), ("Cancel", Answer::Dismiss)],
+                    [
+                        ("Delete anyway", DialogAnswer::Delete(items.clone())),
+                        ("Cancel", DialogAnswer::Dismiss),
+                    ],
                 )
             }
             Self::NotSaved(reasons) => {
@@ -149,11 +160,14 @@ impl Dialog {
                 ui.label("Those files are as they were, and your changes are still here.");
                 buttons(
                     ui,
-                    [("Keep editing", Answer::Dismiss), ("Save a copy…", Answer::SaveElsewhere)],
+                    [
+                        ("Keep editing", DialogAnswer::Dismiss),
+                        ("Save a copy…", DialogAnswer::SaveElsewhere),
+                    ],
                 )
             }
-            Self::Clash(prompt) => prompt.show(ui, session),
-            Self::Mend(mending) => mending.show(ui, session),
+            Self::Conflict(prompt) => prompt.show(ui, session),
+            Self::FixFile(fix) => fix.show(ui, session),
             Self::Recovery => offer_recovery(ui, session),
         }
     }
@@ -165,12 +179,12 @@ fn about(ui: &mut Ui) {
     ui.weak("Its fonts are Inter (SIL Open Font License 1.1), Hack (MIT), and egui's fallbacks (Ubuntu Font Licence, OFL and MIT). Its icons are Phosphor (MIT).");
 }
 
-fn offer_recovery(ui: &mut Ui, session: &Session) -> Option<Answer> {
-    let Some(offer) = session.offer() else { return Some(Answer::Dismiss) };
+fn offer_recovery(ui: &mut Ui, session: &Session) -> Option<DialogAnswer> {
+    let Some(offer) = session.autosave.offer() else { return Some(DialogAnswer::Dismiss) };
     ui.heading("Recover unsaved work?");
     ui.label(format!(
         "A window ended without saving these changes, made {}.",
-        wording::ago(offer.age)
+        labels::ago(offer.age)
     ));
     list(
         ui,
@@ -184,9 +198,9 @@ fn offer_recovery(ui: &mut Ui, session: &Session) -> Option<Answer> {
     buttons(
         ui,
         [
-            ("Recover", Answer::Recover),
-            ("Discard them", Answer::DiscardRecovered),
-            ("Later", Answer::Dismiss),
+            ("Recover", DialogAnswer::Recover),
+            ("Discard them", DialogAnswer::DiscardRecovered),
+            ("Later", DialogAnswer::Dismiss),
         ],
     )
 }
@@ -202,12 +216,12 @@ fn list(ui: &mut Ui, entries: impl ExactSizeIterator<Item = String>) {
     });
 }
 
-/// The first is the one that most will want, and has the keyboard's focus if nothing else does.
-/// One with no answer is disabled.
+/// Shows a dialog's buttons. The first is the default, and takes the focus if nothing else has it.
+/// A button with no answer is disabled.
 pub(super) fn buttons<'a>(
     ui: &mut Ui,
-    answers: impl IntoIterator<Item = (&'a str, impl Into<Option<Answer>>)>,
-) -> Option<Answer> {
+    answers: impl IntoIterator<Item = (&'a str, impl Into<Option<DialogAnswer>>)>,
+) -> Option<DialogAnswer> {
     let colours = theme::colours(ui.ctx());
     ui.add_space(size::GAP);
     let row = ui.with_layout(Layout::right_to_left(Align::Min), |ui| {

@@ -2,18 +2,20 @@
 
 use egui::{Key, TextEdit, Ui};
 use greenroom_model::{Address, Project};
+use greenroom_ops as ops;
 
-use super::dialog::{Answer, buttons};
+use super::dialog::{DialogAnswer, buttons};
+use crate::editor::state::request::Request;
 use crate::editor::theme::{self, font, size};
-use crate::editor::view::Request;
-use crate::editor::{compose, widgets, wording};
+use crate::editor::{labels, widgets};
 
+/// The dialog that changes an item's id.
 pub struct IdPrompt {
     item: Address,
     title: String,
     uses: usize,
     typed: String,
-    complaint: Option<String>,
+    error: Option<String>,
     is_fresh: bool,
 }
 
@@ -29,38 +31,39 @@ impl IdPrompt {
             ),
             uses: files.filter(|used| used.symbol == symbol).count(),
             typed: symbol.split().1.to_owned(),
-            complaint: None,
+            error: None,
             is_fresh: true,
             item,
         })
     }
 
-    pub fn show(&mut self, ui: &mut Ui, project: &Project) -> Option<Answer> {
+    pub fn show(&mut self, ui: &mut Ui, project: &Project) -> Option<DialogAnswer> {
         ui.heading(&self.title);
         ui.weak(match self.uses {
             0 => "Nothing else in the project names it, though the game's own code may.".to_owned(),
             uses => format!(
-                "It is named in {}, where it changes too. The game's own code does not follow.",
-                wording::counted(uses, "place")
+                "The id is used in {}, and changes there too. Your game's own code is not updated.",
+                labels::counted(uses, "place")
             ),
         });
         let id = egui::Id::new("new id");
-        widgets::focus_at_first(ui, id, &self.typed, &mut self.is_fresh);
+        widgets::focus_once(ui, id, &self.typed, &mut self.is_fresh);
         let field =
             TextEdit::singleline(&mut self.typed).id(id).font(font::code()).return_key(None);
         let field = ui.add(field.margin(size::GAP).desired_width(f32::INFINITY));
         widgets::name_field(&field, "New id");
-        self.complaint.take_if(|_| field.changed());
-        if let Some(complaint) = &self.complaint {
-            ui.colored_label(theme::colours(ui.ctx()).error, complaint);
+        self.error.take_if(|_| field.changed());
+        if let Some(error) = &self.error {
+            ui.colored_label(theme::colours(ui.ctx()).error, error);
         }
         let is_entered = field.has_focus() && ui.input(|input| input.key_pressed(Key::Enter));
-        let answer = buttons(ui, [("Change it", Answer::GoAhead), ("Cancel", Answer::Dismiss)]);
-        if !is_entered && !matches!(answer, Some(Answer::GoAhead)) {
+        let answer =
+            buttons(ui, [("Change it", DialogAnswer::Confirm), ("Cancel", DialogAnswer::Dismiss)]);
+        if !is_entered && !matches!(answer, Some(DialogAnswer::Confirm)) {
             return answer;
         }
-        let change = compose::change_id(project, &self.item, self.typed.trim());
-        self.complaint = change.as_ref().err().cloned();
-        change.ok().map(|change| Answer::Request(Request::Change(change)))
+        let change = ops::change_id(project, &self.item, self.typed.trim());
+        self.error = change.as_ref().err().cloned();
+        change.ok().map(|change| DialogAnswer::Request(Request::Apply(change)))
     }
 }

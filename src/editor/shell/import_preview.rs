@@ -1,12 +1,12 @@
-//! What an import would change. It is worked out beside the UI thread, and again whenever an
+//! Shows what an import would change. The plan is made in the background, and again whenever an
 //! option or the project changes.
 
 use egui::{Align, CollapsingHeader, Layout, RichText, ScrollArea, TextEdit, Ui};
 use greenroom_exchange::plan::{ImportPlan, ReportSection};
 use greenroom_exchange::tiled;
 
-use super::dialog::{Answer, buttons};
-use crate::editor::importing::{Format, Source};
+use super::dialog::{DialogAnswer, buttons};
+use crate::editor::import_source::{Format, ImportSource};
 use crate::editor::job::Derived;
 use crate::editor::session::Session;
 use crate::editor::theme::{self, size};
@@ -14,31 +14,32 @@ use crate::editor::widgets;
 
 /// A section with more lines is folded at first.
 const MOST_UNFOLDED: usize = 12;
-/// Of one section. The copy has them all.
+/// The most lines that a section shows. The copied report has them all.
 const MOST_SHOWN: usize = 300;
-/// Of the window's height.
+/// The list's greatest share of the window's height.
 const TALLEST: f32 = 0.5;
 
+/// The dialog that previews an import.
 pub struct ImportPreview {
-    source: Source,
-    /// As it is typed.
+    source: ImportSource,
+    /// The metres per tile, as typed.
     scale: String,
-    /// Something would be kept, so there is a choice to make.
+    /// Whether the import would keep a changed scene, which the user may choose to replace.
     may_replace: bool,
     planned: Derived<Result<ImportPlan, Vec<String>>>,
 }
 
 impl ImportPreview {
-    pub fn new(source: Source) -> Self {
+    pub fn new(source: ImportSource) -> Self {
         Self { source, scale: String::new(), may_replace: false, planned: Derived::default() }
     }
 
     /// The name of the undo step, and its plan.
     pub fn outcome(&self) -> Option<(&'static str, ImportPlan)> {
-        Some((self.source.format.about().step, self.planned.get()?.as_ref().ok()?.clone()))
+        Some((self.source.format.info().step, self.planned.get()?.as_ref().ok()?.clone()))
     }
 
-    pub fn show(&mut self, ui: &mut Ui, session: &Session) -> Option<Answer> {
+    pub fn show(&mut self, ui: &mut Ui, session: &Session) -> Option<DialogAnswer> {
         let (path, project) = (&self.source.path, session.project());
         let name = path.file_name().unwrap_or(path.as_os_str()).display();
         ui.heading(match self.planned.get() {
@@ -67,15 +68,15 @@ impl ImportPreview {
                 None => _ = ui.horizontal(|ui| (ui.spinner(), ui.label("Reading…"))),
             }
         });
-        let cancel = ("Cancel", Some(Answer::Dismiss));
+        let cancel = ("Cancel", Some(DialogAnswer::Dismiss));
         let plan = match self.planned.get() {
             Some(Ok(plan)) => plan,
             None if !is_ready => return buttons(ui, [("Import", None), cancel]),
-            _ => return buttons(ui, [("Close", Answer::Dismiss)]),
+            _ => return buttons(ui, [("Close", DialogAnswer::Dismiss)]),
         };
-        let is_homeless = plan.picture.is_some() && session.folder.is_none();
+        let needs_folder = plan.picture.is_some() && session.store.folder.is_none();
         ui.horizontal(|ui| {
-            ui.weak(match (plan.changes_nothing(), is_homeless) {
+            ui.weak(match (plan.changes_nothing(), needs_folder) {
                 (true, _) => "Nothing would change.",
                 (_, true) => {
                     "Save the project first, so that the map's picture has a folder to go to."
@@ -89,17 +90,17 @@ impl ImportPreview {
             });
         });
         if plan.changes_nothing() {
-            return buttons(ui, [("Close", Answer::Dismiss)]);
-        } else if is_homeless {
-            return buttons(ui, [("Save a copy…", Some(Answer::SaveElsewhere)), cancel]);
+            return buttons(ui, [("Close", DialogAnswer::Dismiss)]);
+        } else if needs_folder {
+            return buttons(ui, [("Save a copy…", Some(DialogAnswer::SaveElsewhere)), cancel]);
         }
         let replaces = self.source.replaces
             || (self.source.format == Format::Cutscene && plan.has(ReportSection::Changed));
-        let go = (is_ready && is_valid).then_some(Answer::GoAhead);
+        let go = (is_ready && is_valid).then_some(DialogAnswer::Confirm);
         buttons(ui, [(if replaces { "Replace" } else { "Import" }, go), cancel])
     }
 
-    /// Says whether they are all valid.
+    /// Shows the format's options, and returns whether they are all valid.
     fn options(&mut self, ui: &mut Ui) -> bool {
         match self.source.format {
             Format::Cutscene => true,
@@ -134,7 +135,7 @@ impl ImportPreview {
             );
         } else {
             self.source.metres_per_tile = scale;
-            ui.weak("Left empty, it is the map's property metres_per_tile, or else 1.");
+            ui.weak("Leave it empty to use the map's property metres_per_tile, or else 1.");
         }
         is_valid
     }

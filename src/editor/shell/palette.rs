@@ -3,13 +3,13 @@
 use egui::{Id, Ui};
 use greenroom_model::definitions::{Action, Cutscene, Scene, VisualStep};
 use greenroom_model::{Address, FileKind, Kind, Project, ProjectFile};
+use greenroom_ops::order;
 
 use crate::editor::command::Command;
-use crate::editor::order;
-use crate::editor::playback::Source;
 use crate::editor::session::Session;
-use crate::editor::view::Request;
-use crate::editor::widgets::{Choice, Picked, Picker};
+use crate::editor::state::playback::RunSource;
+use crate::editor::state::request::Request;
+use crate::editor::widgets::{Picked, Picker, PickerEntry};
 
 const ITEMS: [Kind; 8] = [
     Kind::Actor,
@@ -22,16 +22,16 @@ const ITEMS: [Kind; 8] = [
     Kind::Variable,
 ];
 
-/// Its entries are gathered once, when it opens.
+/// A searchable list of things or commands. The entries are gathered once, when the palette opens.
 pub struct Palette {
     hint: &'static str,
-    choices: Vec<Choice<Request>>,
+    choices: Vec<PickerEntry<Request>>,
 }
 
 impl Palette {
     pub fn of_things(project: &Project) -> Self {
         let choice =
-            |label, detail, address| Choice { label, detail, value: Request::Reveal(address) };
+            |label, detail, address| PickerEntry { label, detail, value: Request::Reveal(address) };
         let mut files = order::files(project.files().filter(|file| !file.path().kind().is_asset()));
         // A quest often has the name of its scene, and a project that of its map.
         files.sort_by_key(|file| match file.path().kind() {
@@ -87,20 +87,22 @@ impl Palette {
 
     pub fn of_commands(session: &Session, ctx: &egui::Context) -> Self {
         let commands =
-            Command::all().filter(|command| session.can(*command)).map(|command| Choice {
-                label: command.label().to_owned(),
-                detail: command
-                    .shortcut()
-                    .map(|keys| ctx.format_shortcut(&keys))
-                    .unwrap_or_default(),
-                value: Request::Command(command),
+            Command::all().filter(|command| session.is_enabled(*command)).map(|command| {
+                PickerEntry {
+                    label: command.label().to_owned(),
+                    detail: command
+                        .shortcut()
+                        .map(|keys| ctx.format_shortcut(&keys))
+                        .unwrap_or_default(),
+                    value: Request::Command(command),
+                }
             });
         let scenes =
             order::files(session.project().files_of(FileKind::Scene)).into_iter().map(|file| {
-                Choice {
+                PickerEntry {
                     label: format!("Play {}", file.name()),
                     detail: "scene".to_owned(),
-                    value: Request::Play(Source::Scene(file.id().into())),
+                    value: Request::Play(RunSource::Scene(file.id().into())),
                 }
             });
         Self { hint: "Type a command", choices: commands.chain(scenes).collect() }
@@ -110,7 +112,7 @@ impl Palette {
         match (Picker { id: Id::new("palette"), hint: self.hint, new: None })
             .show(ui, &self.choices)?
         {
-            Picked::Choice(request) => Some(request),
+            Picked::Existing(request) => Some(request),
             Picked::New(_) => None,
         }
     }

@@ -9,18 +9,20 @@ use egui::{Key, TextEdit, Ui};
 use crate::editor::theme::{self, size};
 use crate::editor::widgets;
 
+/// What a path must lead to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Picks {
+pub enum PathKind {
     Folder,
-    /// One that is there, with one of these extensions.
+    /// An existing file with one of these extensions.
     File(&'static [&'static str]),
     NewFile,
 }
 
+/// A text field for a path, with a Browse button.
 pub struct PathField {
-    /// Why the last path would not do.
-    pub complaint: Option<String>,
-    picks: Picks,
+    /// Why the last path was refused.
+    pub error: Option<String>,
+    kind: PathKind,
     text: String,
     is_fresh: bool,
     browsing: Option<mpsc::Receiver<Option<PathBuf>>>,
@@ -36,14 +38,8 @@ pub fn beside(project: Option<&Path>) -> PathBuf {
 }
 
 impl PathField {
-    pub fn new(picks: Picks, path: &Path) -> Self {
-        Self {
-            complaint: None,
-            picks,
-            text: path.display().to_string(),
-            is_fresh: true,
-            browsing: None,
-        }
+    pub fn new(kind: PathKind, path: &Path) -> Self {
+        Self { error: None, kind, text: path.display().to_string(), is_fresh: true, browsing: None }
     }
 
     pub fn path(&self) -> PathBuf {
@@ -55,8 +51,8 @@ impl PathField {
     /// Says whether Enter was pressed in the field.
     pub fn show(&mut self, ui: &mut Ui, title: &str) -> bool {
         let (id, noun) =
-            (egui::Id::new("path"), if self.picks == Picks::Folder { "folder" } else { "file" });
-        widgets::focus_at_first(ui, id, &self.text, &mut self.is_fresh);
+            (egui::Id::new("path"), if self.kind == PathKind::Folder { "folder" } else { "file" });
+        widgets::focus_once(ui, id, &self.text, &mut self.is_fresh);
         let row = ui.horizontal(|ui| {
             let field =
                 TextEdit::singleline(&mut self.text).id(id).margin(size::GAP).return_key(None);
@@ -69,13 +65,13 @@ impl PathField {
         });
         if let Some(chosen) = self.browsing.as_ref().and_then(|browsing| browsing.try_recv().ok()) {
             self.browsing = None;
-            self.complaint = chosen
+            self.error = chosen
                 .is_none()
                 .then(|| format!("No {noun} was chosen. If no dialog appeared, type the path."));
             self.text = chosen.map_or(self.text.clone(), |chosen| chosen.display().to_string());
         }
-        if let Some(complaint) = &self.complaint {
-            ui.colored_label(theme::colours(ui.ctx()).error, complaint);
+        if let Some(error) = &self.error {
+            ui.colored_label(theme::colours(ui.ctx()).error, error);
         }
         row.inner
     }
@@ -84,11 +80,11 @@ impl PathField {
         let ((sender, receiver), dialog) =
             (mpsc::channel(), rfd::AsyncFileDialog::new().set_title(title));
         let name = self.path().file_name().unwrap_or_default().to_string_lossy().into_owned();
-        let chosen: Pin<Box<dyn Future<Output = Option<rfd::FileHandle>> + Send>> = match self.picks
+        let chosen: Pin<Box<dyn Future<Output = Option<rfd::FileHandle>> + Send>> = match self.kind
         {
-            Picks::Folder => Box::pin(dialog.pick_folder()),
-            Picks::File(ends) => Box::pin(dialog.add_filter(ends.join(", "), ends).pick_file()),
-            Picks::NewFile => Box::pin(dialog.set_file_name(name).save_file()),
+            PathKind::Folder => Box::pin(dialog.pick_folder()),
+            PathKind::File(ends) => Box::pin(dialog.add_filter(ends.join(", "), ends).pick_file()),
+            PathKind::NewFile => Box::pin(dialog.set_file_name(name).save_file()),
         };
         std::thread::spawn(move || {
             let _ = sender.send(pollster::block_on(chosen).map(|chosen| chosen.path().to_owned()));

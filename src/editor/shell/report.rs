@@ -2,18 +2,19 @@
 
 use egui::{ScrollArea, Ui};
 
-use super::dialog::{Answer, buttons};
+use super::dialog::{DialogAnswer, buttons};
 use crate::editor::theme::size;
 
+/// A dialog with a title, a list of lines and perhaps an action to confirm.
 pub struct Report {
     pub title: String,
     pub lines: Vec<String>,
     /// The verb of the button that goes ahead, and what it does.
-    pub offer: Option<(&'static str, Box<Answer>)>,
+    pub offer: Option<(&'static str, Box<DialogAnswer>)>,
 }
 
 impl Report {
-    pub fn show(&self, ui: &mut Ui) -> Option<Answer> {
+    pub fn show(&self, ui: &mut Ui) -> Option<DialogAnswer> {
         ui.heading(&self.title);
         ScrollArea::vertical().max_height(size::POPUP_LIST).auto_shrink([false, true]).show(
             ui,
@@ -22,8 +23,10 @@ impl Report {
             },
         );
         match &self.offer {
-            Some((verb, _)) => buttons(ui, [(*verb, Answer::GoAhead), ("Cancel", Answer::Dismiss)]),
-            None => buttons(ui, [("Close", Answer::Dismiss)]),
+            Some((verb, _)) => {
+                buttons(ui, [(*verb, DialogAnswer::Confirm), ("Cancel", DialogAnswer::Dismiss)])
+            }
+            None => buttons(ui, [("Close", DialogAnswer::Dismiss)]),
         }
     }
 }

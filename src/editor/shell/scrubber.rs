@@ -5,17 +5,16 @@ use greenroom_model::FileKind;
 use greenroom_model::units::{TICKS_PER_SECOND, Ticks};
 use greenroom_rehearsal::NarrationKind;
 
-use crate::editor::panels::ink_of_tone;
-use crate::editor::playback::{Playback, Row, Source};
+use crate::editor::labels;
 use crate::editor::session::Session;
+use crate::editor::state::playback::{Playback, RunSource, TranscriptRow};
+use crate::editor::state::request::Request;
 use crate::editor::theme::{self, font, size};
-use crate::editor::view::Request;
-use crate::editor::widgets::Tip;
-use crate::editor::{widgets, wording};
+use crate::editor::widgets;
 
 /// The bar is this long at first, and doubles as the run outgrows it.
 const FIRST_LENGTH: u32 = 30 * TICKS_PER_SECOND;
-/// How near a mark the pointer must be to tell of it, in points.
+/// How near a mark the pointer must be to show its tooltip, in points.
 const NEAR: f32 = 4.0;
 
 pub fn show(ui: &mut Ui, session: &Session, requests: &mut Vec<Request>) {
@@ -27,7 +26,7 @@ pub fn show(ui: &mut Ui, session: &Session, requests: &mut Vec<Request>) {
     let colours = theme::colours(ui.ctx());
     let (x, y) = (rect.x_range(), rect.top() + size::PADDING);
     ui.painter().hline(x, y, (3.0, colours.line));
-    if let Some(playback) = &session.playback {
+    if let Some(playback) = &session.transport.playback {
         bar(ui, playback, rect, y, requests);
     }
     let Some((words, is_urgent)) = state(ui, session) else { return };
@@ -39,18 +38,21 @@ pub fn show(ui: &mut Ui, session: &Session, requests: &mut Vec<Request>) {
     label.widget_info(|| WidgetInfo::labeled(WidgetType::Label, true, &words));
 }
 
-/// What is playing and how it stands, and whether that needs noticing.
+/// The caption under the bar, and whether it is a warning.
 fn state(ui: &Ui, session: &Session) -> Option<(String, bool)> {
-    if let Some(journey) = &session.journey {
+    if let Some(seek_job) = &session.transport.seek_job {
         ui.ctx().request_repaint_after_secs(0.1);
         return Some((
-            format!("Getting there: {:.0}%. Stop cancels it", journey.fraction() * 100.0),
+            format!(
+                "Playing up to that moment: {:.0}%. Stop cancels it",
+                seek_job.fraction() * 100.0
+            ),
             true,
         ));
     }
-    let (playback, project) = (session.playback.as_ref()?, session.project());
+    let (playback, project) = (session.transport.playback.as_ref()?, session.project());
     let file = match &playback.source {
-        Source::Scene(id) => project.file_with_id(FileKind::Scene, id.as_str()),
+        RunSource::Scene(id) => project.file_with_id(FileKind::Scene, id.as_str()),
         source => source.take().and_then(|take| project.file(take)),
     };
     let name = file.map_or_else(|| "The world".to_owned(), |file| file.name());
@@ -58,7 +60,7 @@ fn state(ui: &Ui, session: &Session) -> Option<(String, bool)> {
         (Some(fraction), _) => {
             (format!("Replaying with your change: {:.0}%", fraction * 100.0), false)
         }
-        (_, Some(point)) => (format!("Paused at {}", wording::breakpoint(project, point)), true),
+        (_, Some(point)) => (format!("Paused at {}", labels::breakpoint(project, point)), true),
         _ if playback.is_rewound() => {
             (format!("{name}, wound back: acting now starts a new branch"), false)
         }
@@ -85,23 +87,23 @@ fn bar(ui: &Ui, playback: &Playback, rect: Rect, y: f32, requests: &mut Vec<Requ
     );
     widgets::name(&response, || "The run".to_owned());
     widgets::describe(&response, || format!("0:00.00 to {}", Ticks(length as u32)));
-    // What is rare and grave is painted over what is common.
-    let mut marks: Vec<Option<&Row>> = vec![None; x.span() as usize + 1];
+    // Where marks share a pixel, the most important one is painted.
+    let mut marks: Vec<Option<&TranscriptRow>> = vec![None; x.span() as usize + 1];
     for row in playback.whole_transcript() {
         if let Some(mark) = marks.get_mut((at(row.at) - x.min) as usize) {
             *mark = [*mark, Some(row)]
                 .into_iter()
                 .flatten()
-                .max_by_key(|row| gravity(row.narration.kind));
+                .max_by_key(|row| importance(row.narration.kind));
         }
     }
     for row in marks.iter().flatten() {
         let kind = row.narration.kind;
         let ink =
-            if kind == NarrationKind::Speech { colours.speech } else { ink_of_tone(colours, kind) };
+            if kind == NarrationKind::Speech { colours.speech } else { colours.of_narration(kind) };
         painter.vline(
             at(row.at),
-            Rangef::new(y - 4.5 - f32::from(gravity(kind) + 1), y - 3.5),
+            Rangef::new(y - 4.5 - f32::from(importance(kind) + 1), y - 3.5),
             (1.5, ink),
         );
     }
@@ -127,11 +129,11 @@ fn bar(ui: &Ui, playback: &Playback, rect: Rect, y: f32, requests: &mut Vec<Requ
         requests
             .extend((tick != playback.now() || playback.is_playing).then_some(Request::Seek(tick)));
     } else if let Some(row) = response.hover_pos().and_then(|pointer| nearest(pointer.x)) {
-        response.tip_at_pointer(format!("{}  {}", row.at, row.narration.text));
+        response.on_hover_text_at_pointer(format!("{}  {}", row.at, row.narration.text));
     }
 }
 
-fn gravity(kind: NarrationKind) -> u8 {
+fn importance(kind: NarrationKind) -> u8 {
     match kind {
         NarrationKind::World | NarrationKind::Message => 0,
         NarrationKind::Direction => 1,

@@ -4,11 +4,13 @@ use egui::{Align, Button, Label, Layout, RichText, Ui};
 use egui_phosphor::regular as icons;
 
 use crate::editor::command::Command;
-use crate::editor::session::{Notice, Session};
-use crate::editor::view::Request;
-use crate::editor::widgets::Tip;
-use crate::editor::wording::counted;
-use crate::editor::{theme, widgets};
+use crate::editor::labels::counted;
+use crate::editor::notice::Notice;
+use crate::editor::pane::Pane;
+use crate::editor::session::Session;
+use crate::editor::state::request::Request;
+use crate::editor::theme;
+use crate::editor::widgets;
 
 pub fn show(ui: &mut Ui, session: &Session, requests: &mut Vec<Request>) {
     let colours = theme::colours(ui.ctx());
@@ -30,27 +32,31 @@ pub fn show(ui: &mut Ui, session: &Session, requests: &mut Vec<Request>) {
                 .frame(false),
         );
         widgets::name(&problems, || text.clone());
-        requests.extend(problems.clicked().then_some(Request::Command(Command::ShowProblems)));
+        requests
+            .extend(problems.clicked().then_some(Request::Command(Command::Show(&Pane::Problems))));
         ui.add_space(theme::size::PADDING);
-        let unsaved = session.history.unsaved().len();
+        let unsaved = session.store.history.unsaved().len();
         if unsaved > 0 {
             let save = ui.add(
                 Button::new(RichText::new(counted(unsaved, "unsaved file")).color(colours.warning))
                     .frame(false),
             );
-            requests.extend(save.tip("Save").clicked().then_some(Request::Command(Command::Save)));
+            requests.extend(
+                save.on_hover_text("Save").clicked().then_some(Request::Command(Command::Save)),
+            );
             ui.add_space(theme::size::PADDING);
         }
-        let changes = session.changes.comparison().map_or(0, |own| own.differences.len());
+        let changes = session.analyses.changes.comparison().map_or(0, |own| own.differences.len());
         if changes > 0 {
             let words =
                 RichText::new(format!("{} since the last commit", counted(changes, "change")));
             let show = ui.add(Button::new(words.color(colours.speech)).frame(false));
-            requests.extend(show.clicked().then_some(Request::Command(Command::ShowChanges)));
+            requests
+                .extend(show.clicked().then_some(Request::Command(Command::Show(&Pane::Changes))));
             ui.add_space(theme::size::PADDING);
         }
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-            match (&session.playback, &session.folder) {
+            match (&session.transport.playback, &session.store.folder) {
                 (Some(playback), _) => {
                     let world = playback.run().simulation().world();
                     let (clock, awake) = (world.clock(), world.unshrunk().count());
@@ -61,12 +67,14 @@ pub fn show(ui: &mut Ui, session: &Session, requests: &mut Vec<Request>) {
                         clock.time()
                     );
                     let time = ui.add(Button::new(RichText::new(text).weak()).frame(false));
-                    requests.extend(time.clicked().then_some(Request::Command(Command::ShowDay)));
-                    time.tip("Set the clock")
+                    requests.extend(
+                        time.clicked().then_some(Request::Command(Command::Show(&Pane::Day))),
+                    );
+                    time.on_hover_text("Set the clock")
                 }
                 (None, Some(folder)) => ui
                     .weak(folder.root().file_name().unwrap_or_default().to_string_lossy())
-                    .tip(folder.root().display().to_string()),
+                    .on_hover_text(folder.root().display().to_string()),
                 (None, None) => ui.weak("The built-in demo"),
             };
             let notice = session.notice.as_ref().map(|notice| match notice {
@@ -75,7 +83,7 @@ pub fn show(ui: &mut Ui, session: &Session, requests: &mut Vec<Request>) {
                 Notice::Refused(text) => RichText::new(text).color(colours.error),
             });
             ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
-                notice.map(|notice| widgets::cut_label(ui, Label::new(notice)))
+                notice.map(|notice| ui.add(Label::new(notice).truncate()))
             });
         });
     });

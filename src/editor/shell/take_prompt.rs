@@ -2,12 +2,14 @@
 
 use egui::{Key, TextEdit, Ui};
 use greenroom_model::{FileKind, Project};
+use greenroom_ops as ops;
 
-use super::dialog::{Answer, buttons};
+use super::dialog::{DialogAnswer, buttons};
+use crate::editor::state::request::Request;
 use crate::editor::theme::size;
-use crate::editor::view::Request;
-use crate::editor::{compose, widgets};
+use crate::editor::widgets;
 
+/// The dialog that names a new take.
 pub struct TakePrompt {
     name: String,
     is_fresh: bool,
@@ -18,10 +20,10 @@ impl TakePrompt {
         Self { name: suggestion, is_fresh: true }
     }
 
-    pub fn show(&mut self, ui: &mut Ui, project: &Project) -> Option<Answer> {
+    pub fn show(&mut self, ui: &mut Ui, project: &Project) -> Option<DialogAnswer> {
         ui.heading("Keep this run as a take");
         let id = egui::Id::new("take name");
-        widgets::focus_at_first(ui, id, &self.name, &mut self.is_fresh);
+        widgets::focus_once(ui, id, &self.name, &mut self.is_fresh);
         let field = TextEdit::singleline(&mut self.name).id(id).return_key(None);
         let field = ui.add(
             field.hint_text("What does it show?").margin(size::GAP).desired_width(f32::INFINITY),
@@ -30,13 +32,13 @@ impl TakePrompt {
         let name = Some(self.name.trim()).filter(|name| !name.is_empty());
         ui.weak(match name {
             Some(name) => {
-                format!("Its file will be {}.", compose::free_file(project, FileKind::Take, name))
+                format!("Its file will be {}.", ops::free_file(project, FileKind::Take, name))
             }
             None => "Give it a name.".to_owned(),
         });
-        let keep = || name.map(|name| Answer::Request(Request::SaveTake(name.to_owned())));
+        let keep = || name.map(|name| DialogAnswer::Request(Request::SaveTake(name.to_owned())));
         let is_entered = field.has_focus() && ui.input(|input| input.key_pressed(Key::Enter));
-        buttons(ui, [("Keep it", keep()), ("Cancel", Some(Answer::Dismiss))])
+        buttons(ui, [("Keep it", keep()), ("Cancel", Some(DialogAnswer::Dismiss))])
             .or_else(|| keep().filter(|_| is_entered))
     }
 }

@@ -1,4 +1,4 @@
-//! The menus, the transport, and the way into the palette.
+//! The top bar: the menus, the transport, and the button that opens the palette.
 
 use std::path::PathBuf;
 
@@ -7,17 +7,17 @@ use egui::{Align, Button, Layout, RichText, ScrollArea, TextWrapMode, Ui, vec2};
 use super::transport;
 use crate::editor::command::Command;
 use crate::editor::session::Session;
+use crate::editor::state::request::Request;
 use crate::editor::theme::{self, size};
-use crate::editor::view::Request;
 use crate::editor::widgets;
 
-/// With less beside the clock, the way into the palette is left to the menu.
+/// The least room beside the clock in which the palette's button is shown, in points.
 const ROOM_FOR_ALL: f32 = 480.0;
 
 /// Returns a recent project, if one was chosen.
 pub fn show(
     ui: &mut Ui,
-    session: &mut Session,
+    session: &Session,
     recent: &[PathBuf],
     requests: &mut Vec<Request>,
 ) -> Option<PathBuf> {
@@ -80,13 +80,13 @@ pub fn show(
 
 fn entry(ui: &mut Ui, session: &Session, command: Command) -> bool {
     let step = match command {
-        Command::Undo => session.history.undo_name(),
-        Command::Redo => session.history.redo_name(),
+        Command::Undo => session.store.history.undo_name(),
+        Command::Redo => session.store.history.redo_name(),
         _ => None,
     };
     let label = step
         .map_or_else(|| command.label().to_owned(), |step| format!("{}: {step}", command.label()));
-    widgets::command_button(ui, command, &label, session.can(command)).clicked()
+    widgets::command_button(ui, command, &label, session.is_enabled(command)).clicked()
 }
 
 fn recent_menu(ui: &mut Ui, recent: &[PathBuf]) -> Option<PathBuf> {

@@ -9,37 +9,38 @@ use greenroom_rehearsal::Breakpoint;
 
 use super::scrubber;
 use crate::editor::command::{Command, Typing};
-use crate::editor::playback::Playback;
-use crate::editor::projector::Projector;
+use crate::editor::labels;
 use crate::editor::session::Session;
+use crate::editor::state::cutscene_player::CutscenePlayer;
+use crate::editor::state::playback::Playback;
+use crate::editor::state::request::Request;
 use crate::editor::theme::{self, font, size};
-use crate::editor::view::Request;
-use crate::editor::widgets::{self, CodeField, Tip};
-use crate::editor::wording;
+use crate::editor::widgets::{self, CodeField};
 
 const SPEEDS: [f64; 7] = [0.25, 0.5, 1.0, 2.0, 4.0, 10.0, 50.0];
 
-fn give_on_click(
+fn command_button(
     ui: &mut Ui,
     session: &Session,
     requests: &mut Vec<Request>,
     (command, label): (Command, &str),
     button: Button<'_>,
 ) {
-    let response = ui.add_enabled(session.can(command), button);
+    let response = ui.add_enabled(session.is_enabled(command), button);
     widgets::name(&response, || label.to_owned());
     let keys = command.shortcut().map(|keys| ui.ctx().format_shortcut(&keys)).unwrap_or_default();
     let words = format!("{label} ({keys})");
-    if response.tip(&words).tip_if_disabled(&words).clicked() {
+    if response.on_hover_text(&words).on_disabled_hover_text(&words).clicked() {
         requests.push(Request::Command(command));
     }
 }
 
-pub fn buttons(ui: &mut Ui, session: &mut Session, requests: &mut Vec<Request>) {
+pub fn buttons(ui: &mut Ui, session: &Session, requests: &mut Vec<Request>) {
     let colours = theme::colours(ui.ctx());
     ui.spacing_mut().interact_size.y = size::ROW + 4.0;
-    let is_playing = session.playback.as_ref().is_some_and(|playback| playback.is_playing)
-        || session.projector().is_some_and(Projector::is_playing);
+    let is_playing =
+        session.transport.playback.as_ref().is_some_and(|playback| playback.is_playing)
+            || session.cutscene_player().is_some_and(CutscenePlayer::is_playing);
     let (glyph, verb) = if is_playing { (icons::PAUSE, "Pause") } else { (icons::PLAY, "Play") };
     let face = (
         widgets::icon(glyph).color(colours.on_accent),
@@ -50,21 +51,28 @@ pub fn buttons(ui: &mut Ui, session: &mut Session, requests: &mut Vec<Request>) 
     for (command, label, button) in [
         (Command::PlayOrPause, verb, main),
         (Command::Stop, Command::Stop.label(), plain(icons::STOP)),
-        (Command::Step, Command::Step.label(), plain(icons::SKIP_FORWARD)),
+        (Command::StepForward, Command::StepForward.label(), plain(icons::SKIP_FORWARD)),
     ] {
-        give_on_click(ui, session, requests, (command, label), button);
+        command_button(ui, session, requests, (command, label), button);
     }
-    let speeds = widgets::menu_button(ui, &format!("{}×", session.speed), |ui| {
-        SPEEDS.into_iter().for_each(|speed| {
-            _ = ui.selectable_value(&mut session.speed, speed, format!("{speed}×"))
-        });
+    let speeds = widgets::menu_button(ui, &format!("{}×", session.transport.speed), |ui| {
+        for speed in SPEEDS {
+            if ui.selectable_label(speed == session.transport.speed, format!("{speed}×")).clicked()
+            {
+                requests.push(Request::SetSpeed(speed));
+            }
+        }
     });
     widgets::name(&speeds, || "Speed".to_owned());
-    speeds.tip("Speed");
+    speeds.on_hover_text("Speed");
     language(ui, session, requests);
     ui.add_space(size::GAP);
-    let now =
-        session.playback.as_ref().map(Playback::now).or(session.projector().map(Projector::tick));
+    let now = session
+        .transport
+        .playback
+        .as_ref()
+        .map(Playback::now)
+        .or(session.cutscene_player().map(CutscenePlayer::tick));
     let clock = RichText::new(now.unwrap_or(Ticks::ZERO).to_string()).font(font::clock());
     ui.label(if now.is_some() { clock } else { clock.weak() });
 }
@@ -82,41 +90,47 @@ fn language(ui: &mut Ui, session: &Session, requests: &mut Vec<Request>) {
                 )
                 .clicked()
             {
-                requests.push(Request::Speak(code.map(str::to_owned)));
+                requests.push(Request::SetLanguage(code.map(str::to_owned)));
             }
         }
     });
     widgets::name(&menu, || "Language of the preview".to_owned());
-    menu.tip("Language of the preview");
+    menu.on_hover_text("Language of the preview");
 }
 
-/// The scrubber has all the room that these leave.
-pub fn from_the_right(ui: &mut Ui, session: &mut Session, requests: &mut Vec<Request>) {
+/// Shows the buttons on the right. The scrubber gets the room that they leave.
+pub fn from_the_right(ui: &mut Ui, session: &Session, requests: &mut Vec<Request>) {
     for (command, button) in [
         (Command::Rehearse, Button::new("Rehearse")),
         (Command::SaveTake, Button::new(widgets::icon(icons::FILM_SLATE))),
     ] {
-        give_on_click(ui, session, requests, (command, command.label()), button);
+        command_button(ui, session, requests, (command, command.label()), button);
     }
     let colours = theme::colours(ui.ctx());
-    let ink = if session.rehearsals.breakpoints.is_empty() { colours.text } else { colours.error };
-    let button = ui.button(widgets::icon(icons::PAUSE_CIRCLE).color(ink)).tip("Breakpoints");
+    let ink = if session.analyses.rehearsals.breakpoints.is_empty() {
+        colours.text
+    } else {
+        colours.error
+    };
+    let button =
+        ui.button(widgets::icon(icons::PAUSE_CIRCLE).color(ink)).on_hover_text("Breakpoints");
     widgets::name(&button, || "Breakpoints".to_owned());
-    // The list of suggestions lies outside it.
+    // A click on a suggestion lies outside the popup, and must not close it.
     let is_typing = ui.ctx().text_edit_focused();
     let closing = if is_typing {
         PopupCloseBehavior::IgnoreClicks
     } else {
         PopupCloseBehavior::CloseOnClickOutside
     };
-    widgets::dropdown(&button)
+    egui::Popup::menu(&button)
         .close_behavior(closing)
         .layout(egui::Layout::top_down(egui::Align::Min))
         .show(|ui| breakpoints(ui, session, requests));
-    let seed =
-        ui.add(DragValue::new(&mut session.seed).range(0..=u32::MAX).speed(0.1).prefix("seed "));
+    let mut number = session.transport.seed;
+    let seed = ui.add(DragValue::new(&mut number).range(0..=u32::MAX).speed(0.1).prefix("seed "));
+    requests.extend((number != session.transport.seed).then_some(Request::SetSeed(number)));
     widgets::name_field(&seed, "Seed");
-    seed.tip("The same seed gives the same run. It counts from the next Play.");
+    seed.on_hover_text("The same seed gives the same run. A new seed applies from the next Play.");
     scrubber::show(ui, session, requests);
 }
 
@@ -126,13 +140,13 @@ fn breakpoints(ui: &mut Ui, session: &Session, requests: &mut Vec<Request>) {
     ui.weak(
         "Play pauses when one of these begins or turns true. F9 adds the selected phase or card.",
     );
-    for point in &session.rehearsals.breakpoints {
-        let words = wording::breakpoint(project, point);
+    for point in &session.analyses.rehearsals.breakpoints {
+        let words = labels::breakpoint(project, point);
         ui.horizontal(|ui| {
             if widgets::icon_button(ui, icons::X, &format!("Do not pause at {words}")).clicked() {
                 requests.push(Request::ToggleBreakpoint(point.clone()));
             }
-            widgets::cut_label(ui, egui::Label::new(words));
+            ui.add(egui::Label::new(words).truncate());
         });
     }
     let (id, scope, hint) =
@@ -151,7 +165,7 @@ fn breakpoints(ui: &mut Ui, session: &Session, requests: &mut Vec<Request>) {
         Ok(_) if is_entered => {
             let point = Breakpoint::Condition(std::mem::take(&mut text).trim().into());
             requests.extend(
-                (!session.rehearsals.breakpoints.contains(&point))
+                (!session.analyses.rehearsals.breakpoints.contains(&point))
                     .then_some(Request::ToggleBreakpoint(point)),
             );
         }

@@ -7,7 +7,7 @@ use egui::Context;
 
 use super::Mixer;
 use crate::editor::job::Job;
-use crate::editor::session::Notice;
+use crate::editor::notice::Notice;
 
 /// The time between two tries to open the device, in seconds.
 const RETRY: f64 = 1.0;
@@ -20,11 +20,13 @@ pub trait SoundDevice: Send + Sync {
     fn play(&self, mixer: Mixer, is_wanted: &dyn Fn() -> bool) -> Result<(), String>;
 }
 
+/// The link between the mixer and a sound device.
 pub struct Connection {
     device: Arc<dyn SoundDevice>,
-    /// It runs for as long as the device plays. Its progress is 1 once the device is open.
+    /// The job that runs for as long as the device plays. Its progress is 1 once the device is
+    /// open.
     job: Option<Job<Result<(), String>>>,
-    /// By egui's clock.
+    /// The time of the next try to open the device, by egui's clock.
     next_try: f64,
     /// The user was told that there is no sound.
     has_failed: bool,

@@ -8,22 +8,23 @@ use greenroom_model::units::Seconds;
 use super::Recording;
 
 pub const FRAMES_PER_SECOND: u32 = 48_000;
-/// A sound that is off by less is left to run, since a correction would be heard. In seconds.
+/// A sound that is off by fewer seconds is left to run, since a correction would be heard.
 const SLACK: f64 = 0.2;
 
-pub struct Heard {
+/// A recording that should be playing, and how far it has come.
+pub struct AudibleSound {
     pub recording: Arc<Recording>,
     pub elapsed: Seconds,
 }
 
 struct Voice {
     recording: Arc<Recording>,
-    /// In seconds.
+    /// The position in the recording, in seconds.
     position: f64,
     speed: f64,
 }
 
-/// Its clones are one mixer.
+/// Adds up the sounds that are playing. All clones share the same sounds.
 #[derive(Clone, Default)]
 pub struct Mixer(Arc<Mutex<Vec<Voice>>>);
 
@@ -32,10 +33,10 @@ impl Mixer {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    pub fn follow(&self, heard: Vec<Heard>, speed: f64) {
+    pub fn follow(&self, heard: Vec<AudibleSound>, speed: f64) {
         let mut voices = self.voices();
         let mut old = std::mem::take(&mut *voices);
-        for Heard { recording, elapsed: Seconds(elapsed) } in heard {
+        for AudibleSound { recording, elapsed: Seconds(elapsed) } in heard {
             let is_it = |own: &Voice| {
                 Arc::ptr_eq(&own.recording, &recording) && (own.position - elapsed).abs() < SLACK
             };

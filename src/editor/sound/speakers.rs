@@ -14,11 +14,12 @@ use rodio::{
 
 use super::{FRAMES_PER_SECOND, Mixer, SoundDevice};
 
-/// About five milliseconds.
+/// The number of frames that are mixed at a time: about five milliseconds.
 const BLOCK: usize = 256;
 /// A device that takes no sound for this long has gone, even if it reports no error.
 const LONGEST_STALL: Duration = Duration::from_secs(3);
 
+/// The system's sound device.
 pub struct Speakers;
 
 impl SoundDevice for Speakers {

@@ -14,6 +14,7 @@ use super::completion::{Completion, complete};
 use super::name;
 use crate::editor::theme::{Colours, font, size};
 
+/// A text field for a condition or a fragment.
 pub struct CodeField<'a> {
     pub id: Id,
     /// `None` takes both a value and statements, as the console does.
@@ -25,11 +26,11 @@ pub struct CodeField<'a> {
 
 /// The list of suggestions, while it is open.
 #[derive(Clone, Copy, Default)]
-struct Offer {
+struct SuggestionList {
     current: usize,
-    /// The user has moved in it, so Enter means the suggestion.
+    /// Whether the user has moved in the list, after which Enter accepts the suggestion.
     is_browsed: bool,
-    /// The pointer is over it, so a loss of focus may be a click on it.
+    /// Whether the pointer is over the list, in which case a loss of focus may be a click on it.
     is_hovered: bool,
 }
 
@@ -37,10 +38,10 @@ impl CodeField<'_> {
     /// Returns the field's response, and whether Enter was pressed on what it holds.
     pub fn show(&self, ui: &mut Ui, text: &mut String) -> (Response, bool) {
         let has_focus = ui.memory(|memory| memory.has_focus(self.id));
-        let mut offer = ui
-            .data(|data| data.get_temp::<Offer>(self.id))
-            .filter(|offer| has_focus || offer.is_hovered);
-        let completion = offer.map(|_| self.completion(ui, text)).unwrap_or_default();
+        let mut list_state = ui
+            .data(|data| data.get_temp::<SuggestionList>(self.id))
+            .filter(|list_state| has_focus || list_state.is_hovered);
+        let completion = list_state.map(|_| self.completion(ui, text)).unwrap_or_default();
         let pressed = |key| {
             has_focus
                 && ui.input_mut(|input| {
@@ -48,7 +49,7 @@ impl CodeField<'_> {
                 })
         };
         let (count, mut is_completed) = (completion.suggestions.len(), false);
-        if let Some(open) = offer.as_mut().filter(|_| count > 0) {
+        if let Some(open) = list_state.as_mut().filter(|_| count > 0) {
             let (up, down) = (pressed(Key::ArrowUp), pressed(Key::ArrowDown));
             open.current = (open.current + count + usize::from(down) - usize::from(up)) % count;
             open.is_browsed |= up || down;
@@ -72,12 +73,12 @@ impl CodeField<'_> {
             .return_key(KeyboardShortcut::new(Modifiers::SHIFT, Key::Enter))
             .lock_focus(count > 0);
         let shown = ui.scope(|ui| {
-            // Fainter than other hints, so that "never" is not taken for code.
+            // The hint is fainter than other hints, so that "never" is not taken for code.
             ui.visuals_mut().weak_text_color = Some(self.colours.faint);
             ui.add(field.layouter(&mut layouter))
         });
         let mut response = shown.inner;
-        if let Some(open) = &mut offer
+        if let Some(open) = &mut list_state
             && let Some(position) = self.list(ui, &response, &completion, open)
         {
             is_completed = self.accept(ui, text, &completion, position);
@@ -86,12 +87,12 @@ impl CodeField<'_> {
             response.mark_changed();
         }
         if response.changed() {
-            offer = Some(Offer::default());
+            list_state = Some(SuggestionList::default());
             ui.ctx().request_repaint();
         }
-        ui.data_mut(|data| match offer.filter(|_| !is_entered) {
-            Some(offer) => _ = data.insert_temp(self.id, offer),
-            None => data.remove::<Offer>(self.id),
+        ui.data_mut(|data| match list_state.filter(|_| !is_entered) {
+            Some(list_state) => _ = data.insert_temp(self.id, list_state),
+            None => data.remove::<SuggestionList>(self.id),
         });
         (response, is_entered)
     }
@@ -127,10 +128,10 @@ impl CodeField<'_> {
         ui: &Ui,
         field: &Response,
         completion: &Completion,
-        offer: &mut Offer,
+        list_state: &mut SuggestionList,
     ) -> Option<usize> {
         if completion.suggestions.is_empty() && completion.call.is_none() {
-            offer.is_hovered = false;
+            list_state.is_hovered = false;
             return None;
         }
         let has_room_below =
@@ -139,7 +140,7 @@ impl CodeField<'_> {
             true => (egui::Align2::LEFT_TOP, field.rect.left_bottom()),
             false => (egui::Align2::LEFT_BOTTOM, field.rect.left_top()),
         };
-        let area = Area::new(super::Layers::Suggestions.lend(ui.ctx(), self.id))
+        let area = Area::new(self.id.with("suggestions"))
             .order(Order::Foreground)
             .pivot(pivot)
             .fixed_pos(corner);
@@ -158,7 +159,7 @@ impl CodeField<'_> {
                 }
                 for (position, suggestion) in completion.suggestions.iter().enumerate() {
                     let row = Button::selectable(
-                        position == offer.current,
+                        position == list_state.current,
                         RichText::new(&suggestion.label).font(font::code()),
                     );
                     let row =
@@ -170,7 +171,7 @@ impl CodeField<'_> {
                 }
             })
         });
-        offer.is_hovered = shown.response.contains_pointer();
+        list_state.is_hovered = shown.response.contains_pointer();
         clicked
     }
 

@@ -7,18 +7,20 @@ use greenroom_model::language::{
 };
 use greenroom_model::schema::CodeKind;
 use greenroom_model::{Kind, Scope};
+use greenroom_ops::order;
 
 use super::rank;
-use crate::editor::order;
 
 const MOST: usize = 8;
 
+/// A word that could be inserted at the cursor.
 pub struct Suggestion {
     pub text: String,
     pub label: String,
     pub detail: String,
 }
 
+/// The suggestions for one position of the cursor.
 #[derive(Default)]
 pub struct Completion {
     /// The bytes that a suggestion replaces.

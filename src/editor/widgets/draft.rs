@@ -2,6 +2,7 @@
 
 use egui::text_edit::TextEditState;
 use egui::{Id, Key, Response, TextEdit, Ui};
+use greenroom_ops::DraftEnd;
 
 use super::{claim_keys, name_field, select_all_text};
 use crate::editor::command::Typing;
@@ -10,22 +11,11 @@ use crate::editor::command::Typing;
 #[derive(Clone, Debug, Default)]
 pub struct Draft {
     pub text: String,
-    /// What it began with. A reload may since have changed what it is a draft of.
+    /// The text that the draft began with. A reload may since have changed the project's text.
     pub original: String,
     has_begun: bool,
     /// The first key replaces the text.
     is_selected: bool,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Ending {
-    Entered,
-    /// The user went elsewhere, which keeps what was typed.
-    Left,
-    /// Escape was pressed. The change is still made, for Undo to bring back.
-    Cancelled,
-    /// The field is empty, so there is nothing to keep.
-    Abandoned,
 }
 
 impl Draft {
@@ -54,7 +44,7 @@ impl Draft {
         id: Id,
         label: &str,
         field: impl FnOnce(&mut String) -> TextEdit<'_>,
-    ) -> Option<Ending> {
+    ) -> Option<DraftEnd> {
         let is_first = !std::mem::replace(&mut self.has_begun, true);
         if is_first {
             ui.data_mut(|data| data.remove::<TextEditState>(id));
@@ -74,21 +64,22 @@ impl Draft {
             response.request_focus();
         }
         let ending = match ui.input(|input| input.key_pressed(Key::Escape)) {
-            true => Ending::Cancelled,
-            false if entered => Ending::Entered,
+            true => DraftEnd::Cancelled,
+            false if entered => DraftEnd::Entered,
             false if ui.memory(|memory| memory.has_focus(id)) => return None,
-            false => Ending::Left,
+            false => DraftEnd::Left,
         };
         response.surrender_focus();
-        Some(if self.text.trim().is_empty() { Ending::Abandoned } else { ending })
+        Some(if self.text.trim().is_empty() { DraftEnd::Abandoned } else { ending })
     }
 }
 
+/// One frame of a number field whose value is committed when the typing or the drag ends.
 pub struct NumberDraft {
     pub response: Response,
     pub value: f64,
     /// How the typing or the drag ended, in the frame in which it ends with a new value.
-    pub ending: Option<Ending>,
+    pub ending: Option<DraftEnd>,
 }
 
 impl NumberDraft {
@@ -111,8 +102,8 @@ impl NumberDraft {
         let is_repeat = pending.is_none() && response.lost_focus();
         let ending = match ui.input(|input| input.key_pressed(Key::Escape)) {
             _ if is_open || is_repeat || value == old => None,
-            true => was_typed.then_some(Ending::Cancelled),
-            false => Some(Ending::Left),
+            true => was_typed.then_some(DraftEnd::Cancelled),
+            false => Some(DraftEnd::Left),
         };
         Self { response, value, ending }
     }

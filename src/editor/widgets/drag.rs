@@ -4,7 +4,7 @@ use egui::{Context, Key, Painter, PointerButton, Pos2, Rect, Response, StrokeKin
 
 use crate::editor::theme::Colours;
 
-/// `T` says what is being dragged.
+/// The drag that is going on in a view, if any. `T` says what is being dragged.
 #[derive(Debug)]
 pub struct Drag<T>(Option<T>);
 
@@ -14,19 +14,22 @@ impl<T> Default for Drag<T> {
     }
 }
 
-pub struct Progress<T> {
+/// The state of a drag in this frame.
+pub struct DragProgress<T> {
     pub what: T,
-    /// On the screen.
+    /// The pointer's position on the screen.
     pub pointer: Pos2,
     pub is_dropped: bool,
 }
 
 impl<T: Clone> Drag<T> {
-    /// Begins, if the widget has just begun to be dragged. `what` is given where it was pressed.
+    /// Starts the drag if the widget has just begun to be dragged. `what` gets the position of the
+    /// press.
     pub fn begin(&mut self, response: &Response, what: impl FnOnce(Pos2) -> T) {
         if response.drag_started_by(PointerButton::Primary) {
             self.0 = response.ctx.input(|input| input.pointer.press_origin()).map(what);
-            // Else Delete or Ctrl+C after it would go to a field that was typed in before.
+            // Otherwise Delete or Ctrl+C after the drag would go to a field that was typed in
+            // before.
             response.ctx.memory_mut(|memory| memory.stop_text_input());
         }
     }
@@ -39,8 +42,9 @@ impl<T: Clone> Drag<T> {
         self.0.as_ref()
     }
 
-    /// It follows the pointer rather than the widget, which may scroll out of sight.
-    pub fn progress(&mut self, ctx: &Context) -> Option<Progress<T>> {
+    /// The drag's state in this frame. The drag follows the pointer and not the widget, which may
+    /// scroll out of sight.
+    pub fn progress(&mut self, ctx: &Context) -> Option<DragProgress<T>> {
         let (pointer, is_down, escape) = ctx.input(|input| {
             (
                 input.pointer.interact_pos(),
@@ -48,11 +52,12 @@ impl<T: Clone> Drag<T> {
                 input.key_pressed(Key::Escape),
             )
         });
-        // It may have been let go while its view was out of sight, far from where the pointer is now.
+        // The button may have been released while the view was out of sight, far from where the
+        // pointer is now.
         let is_over = escape || !(is_down || ctx.input(|input| input.pointer.primary_released()));
         let (what, pointer) = self.0.take().filter(|_| !is_over).zip(pointer)?;
         self.0 = is_down.then(|| what.clone());
-        Some(Progress { what, pointer, is_dropped: !is_down })
+        Some(DragProgress { what, pointer, is_dropped: !is_down })
     }
 }
 
@@ -73,11 +78,11 @@ pub struct PanAndZoom {
     pub zoom: f32,
 }
 
-pub fn pan_and_zoom(ui: &egui::Ui, view: Rect) -> Option<PanAndZoom> {
-    let is_over = ui.rect_contains_pointer(view);
+pub fn pan_and_zoom(ui: &egui::Ui, rect: Rect) -> Option<PanAndZoom> {
+    let is_over = ui.rect_contains_pointer(rect);
     ui.input(|input| {
         let is_panning = input.pointer.middle_down()
-            && input.pointer.press_origin().is_some_and(|at| view.contains(at));
+            && input.pointer.press_origin().is_some_and(|at| rect.contains(at));
         let pointer = input.pointer.latest_pos().filter(|_| is_over || is_panning)?;
         let pan = if is_panning { input.pointer.delta() } else { egui::Vec2::ZERO };
         Some(PanAndZoom { pointer, pan, zoom: input.zoom_delta() })

@@ -1,37 +1,38 @@
-//! Where the keyboard's focus is, and showing it to those who move it by keys.
+//! Tracks the keyboard's focus, and draws a ring around it for users who move it by keys.
 
 use egui::{Context, Event, FocusDirection, Id, Rect, Response, StrokeKind, Ui, Vec2, WidgetRect};
 
 use crate::editor::theme::{self, size};
 
 #[derive(Clone, Copy, Default)]
-struct Hand {
+struct FocusState {
     /// The last press was of a key, not of the pointer.
-    is_on_keys: bool,
+    is_using_keyboard: bool,
     focused: Option<Id>,
     came_by_keys: bool,
     /// What has drawn an outline of its own in this frame.
     outlined: Option<Id>,
 }
 
-fn hand<R>(ctx: &Context, with: impl FnOnce(&mut Hand) -> R) -> R {
+fn state<R>(ctx: &Context, with: impl FnOnce(&mut FocusState) -> R) -> R {
     ctx.data_mut(|data| with(data.get_temp_mut_or_default(Id::NULL)))
 }
 
-/// Comes first in a frame, before commands take their keys.
-pub fn notice_the_hand(ctx: &Context) {
+/// Notes whether the user last pressed a key or a pointer button. This must run before commands
+/// take their keys.
+pub fn track_input_device(ctx: &Context) {
     let is_key = |event: &Event| match event {
         Event::Key { pressed: true, .. } => Some(true),
         Event::PointerButton { pressed: true, .. } => Some(false),
         _ => None,
     };
     if let Some(is_key) = ctx.input(|input| input.events.iter().rev().find_map(is_key)) {
-        hand(ctx, |hand| hand.is_on_keys = is_key);
+        state(ctx, |state| state.is_using_keyboard = is_key);
     }
 }
 
-pub fn is_on_keys(ctx: &Context) -> bool {
-    hand(ctx, |hand| hand.is_on_keys)
+pub fn is_using_keyboard(ctx: &Context) -> bool {
+    state(ctx, |state| state.is_using_keyboard)
 }
 
 /// The focused widget, once it has been laid out in this frame. Reading its response instead would
@@ -52,7 +53,7 @@ pub fn enter(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
 }
 
 /// How far to scroll, for all of a widget and a row beyond it to be in sight.
-pub fn way_into_sight(widget: &WidgetRect) -> Vec2 {
+pub fn scroll_into_view(widget: &WidgetRect) -> Vec2 {
     let (above, below) = (
         widget.interact_rect.top() - widget.rect.top(),
         widget.rect.bottom() - widget.interact_rect.bottom(),
@@ -65,27 +66,29 @@ pub fn way_into_sight(widget: &WidgetRect) -> Vec2 {
         }
 }
 
-/// Comes last in a frame. A screen reader's tree must never name a control that is not in it.
-pub fn let_go_of_what_is_gone(ctx: &Context) {
+/// Drops the focus of a widget that is gone, since a screen reader's tree must never name a missing
+/// control. This must run last in a frame.
+pub fn release_if_gone(ctx: &Context) {
     if !focused(ctx).is_some_and(|widget| widget.sense.is_focusable()) {
         ctx.memory_mut(|memory| memory.stop_text_input());
     }
 }
 
-/// For a widget that has an outline of its own, with marks on it that a ring would cross.
-pub fn spare_the_ring(response: &Response) {
+/// Draws no ring around a widget that has an outline of its own.
+pub fn skip_ring(response: &Response) {
     if response.has_focus() {
-        hand(&response.ctx, |hand| hand.outlined = Some(response.id));
+        state(&response.ctx, |state| state.outlined = Some(response.id));
     }
 }
 
-/// Comes after all controls, and rings whatever the keys have come to. A text has its cursor.
+/// Draws a ring around the control that the keys have moved to, unless it is a text field. This
+/// must run after all controls.
 pub fn ring(ctx: &Context) {
     let id = ctx.memory(|memory| memory.focused());
-    let is_wanted = hand(ctx, |hand| {
-        let has_moved = std::mem::replace(&mut hand.focused, id) != id;
-        hand.came_by_keys = hand.is_on_keys && (has_moved || hand.came_by_keys);
-        hand.outlined.take() != id && hand.came_by_keys
+    let is_wanted = state(ctx, |state| {
+        let has_moved = std::mem::replace(&mut state.focused, id) != id;
+        state.came_by_keys = state.is_using_keyboard && (has_moved || state.came_by_keys);
+        state.outlined.take() != id && state.came_by_keys
     });
     if let Some(widget) = focused(ctx).filter(|_| is_wanted && !ctx.text_edit_focused()) {
         let (rect, ink) = (widget.interact_rect, theme::colours(ctx).text);

@@ -1,4 +1,4 @@
-//! What lets the keyboard do all that the pointer does.
+//! Helpers that let the keyboard do all that the pointer does.
 
 use egui::{Context, Id, Key, Modifiers, Order, Popup, Response, Ui};
 
@@ -6,7 +6,7 @@ const LAST_FOCUSED: &str = "last focused";
 const HAD_POPUP: &str = "had popup";
 
 /// Whether the focus has just come to this widget. Unlike `gained_focus`, it sees the arrow keys.
-pub fn is_arrived_at(response: &Response) -> bool {
+pub fn has_just_gained_focus(response: &Response) -> bool {
     let (key, has_focus) = (Id::new(LAST_FOCUSED), response.has_focus());
     response.ctx.data_mut(|data| {
         let had_focus = data.get_temp::<Id>(key) == Some(response.id);
@@ -25,8 +25,9 @@ pub(super) fn return_to(ctx: &Context, id: Id) {
     ctx.data_mut(|data| data.insert_temp(Id::new(LAST_FOCUSED), id));
 }
 
-/// Comes first in a frame, so that the key that closes a popup reaches nothing behind it.
-pub fn notice_popups(ctx: &Context) {
+/// Notes whether a popup is open as the frame begins, so that the key that closes it reaches
+/// nothing behind it.
+pub fn track_popups(ctx: &Context) {
     let is_open = Popup::is_any_open(ctx);
     ctx.data_mut(|data| data.insert_temp(Id::new(HAD_POPUP), is_open));
 }
@@ -43,14 +44,14 @@ pub fn takes_key(response: &Response, modifiers: Modifiers, key: Key) -> bool {
         && response.ctx.input_mut(|input| input.consume_key(modifiers, key))
 }
 
-/// Keys belong to a text that is being typed, and to nothing behind a popup or a dialog.
-pub fn has_the_keys(ui: &Ui) -> bool {
+/// Whether a view may act on keys: no text is being typed, and no popup or dialog is open.
+pub fn may_use_keys(ui: &Ui) -> bool {
     !ui.ctx().text_edit_focused()
         && !is_popup_open(ui.ctx())
         && ui.memory(|memory| memory.is_above_modal_layer(ui.layer_id()))
 }
 
-/// -1, 0 or 1, for a pair of keys that go back and forth.
+/// Takes a pair of keys that go back and forth, and returns -1, 0 or 1.
 pub fn step_by_keys(ui: &Ui, modifiers: Modifiers, [back, forth]: [Key; 2]) -> isize {
     ui.input_mut(|input| {
         isize::from(input.consume_key(modifiers, forth))

@@ -2,20 +2,20 @@
 
 use egui::containers::menu::MenuState;
 use egui::{
-    Context, Event, FocusDirection, Id, Key, LayerId, Modifiers, Order, Popup, PopupAnchor,
-    Response, SetOpenCommand, Ui,
+    Event, FocusDirection, Id, Key, LayerId, Modifiers, Order, Popup, PopupAnchor, Response,
+    SetOpenCommand, Ui,
 };
 
+use super::focus;
 use super::keyboard::{return_to, takes_key};
-use super::{Layers, focus};
 use crate::editor::theme::size;
 
-/// The menu of a right click, or of Shift+F10. Says whether it is open.
+/// Shows the menu of a right click or of Shift+F10, and returns whether it is open.
 pub fn context_menu(response: &Response, contents: impl FnOnce(&mut Ui)) -> bool {
     context_menu_opened_by(response, response.secondary_clicked(), contents)
 }
 
-/// For a widget that also answers to right clicks beside it.
+/// A [`context_menu`] for a widget that also answers to right clicks beside it.
 pub fn context_menu_opened_by(
     response: &Response,
     is_right_clicked: bool,
@@ -24,7 +24,7 @@ pub fn context_menu_opened_by(
     let ctx = &response.ctx;
     let by_key = takes_key(response, Modifiers::SHIFT, Key::F10);
     let opens = by_key || is_right_clicked;
-    let Some(id) = layer(ctx, menu_id(response), opens) else { return false };
+    let id = menu_id(response);
     if opens {
         let to_screen = ctx.layer_transform_to_global(response.layer_id).unwrap_or_default();
         let pointer = ctx.pointer_interact_pos().filter(|_| !by_key);
@@ -35,40 +35,19 @@ pub fn context_menu_opened_by(
     let popup = Popup::menu(response).id(id).anchor(PopupAnchor::Position(at));
     let popup = popup.open_memory(opens.then_some(SetOpenCommand::Bool(true)));
     let shown = popup.show(|ui| {
-        // It is measured before the click that opened it has changed the selection.
+        // Entries must not wrap, since the menu is measured before the opening click has changed
+        // the selection.
         ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
         menu(ui, response.id, contents);
     });
     shown.is_some()
 }
 
-/// What opens under a button when it is clicked.
-pub fn dropdown<'a>(button: &Response) -> Popup<'a> {
-    dropdown_of(button.id, button)
-}
-
-/// For a button that is shown only while its `owner` has need of it.
-pub fn dropdown_of<'a>(owner: Id, button: &Response) -> Popup<'a> {
-    match layer(&button.ctx, owner, button.clicked()) {
-        Some(id) => Popup::menu(button).id(id),
-        None => Popup::menu(button).open(false),
-    }
-}
-
-/// Opens a button's [`dropdown`] with no click.
-pub fn open_menu(button: &Response) {
-    Popup::open_id(&button.ctx, Layers::Menus.lend(&button.ctx, button.id));
-}
-
-/// Whether a widget's context menu is open, or a [`dropdown_of`] it.
+/// Whether a widget's context menu or its dropdown is open.
 pub fn is_menu_open(response: &Response) -> bool {
-    let ctx = &response.ctx;
-    let is_open = |owner| layer(ctx, owner, false).is_some_and(|id| Popup::is_id_open(ctx, id));
-    is_open(menu_id(response)) || is_open(response.id)
-}
-
-fn layer(ctx: &Context, owner: Id, opens: bool) -> Option<Id> {
-    if opens { Some(Layers::Menus.lend(ctx, owner)) } else { Layers::Menus.lent_to(ctx, owner) }
+    [menu_id(response), Popup::default_response_id(response)]
+        .into_iter()
+        .any(|id| Popup::is_id_open(&response.ctx, id))
 }
 
 fn menu_id(response: &Response) -> Id {
@@ -79,7 +58,7 @@ fn menu_id(response: &Response) -> Id {
 /// or Escape none, and then the focus goes back.
 pub fn menu(ui: &mut Ui, opener: Id, contents: impl FnOnce(&mut Ui)) {
     let ctx = ui.ctx().clone();
-    if !focus::is_on_keys(&ctx) || ui.is_sizing_pass() {
+    if !focus::is_using_keyboard(&ctx) || ui.is_sizing_pass() {
         return contents(ui);
     }
     let focused = ui.memory(|memory| memory.focused());
@@ -106,7 +85,8 @@ pub fn menu(ui: &mut Ui, opener: Id, contents: impl FnOnce(&mut Ui)) {
     }
 }
 
-/// Left to itself, an arrow finds the nearest control, even one behind the menu.
+/// Moves the focus through a menu with the arrow keys. egui alone would go to the nearest control,
+/// even one behind the menu.
 fn step_through(ui: &Ui, menu: LayerId, focused: Option<Id>) {
     let [up, down, left, right] = [Key::ArrowUp, Key::ArrowDown, Key::ArrowLeft, Key::ArrowRight]
         .map(|key| ui.input(|input| input.key_pressed(key)));
@@ -134,7 +114,8 @@ fn step_through(ui: &Ui, menu: LayerId, focused: Option<Id>) {
     ui.ctx().request_repaint();
 }
 
-/// In a frame in which a letter is typed in a menu: all that was typed without a pause, in lower case.
+/// The letters that were typed in a menu without a pause, in lower case. Returns `None` in a frame
+/// with no new letter.
 pub fn typed_in_menu(ui: &Ui) -> Option<String> {
     const PAUSE_SECONDS: f64 = 1.0;
     let (now, letters) = ui.input(|input| {
@@ -160,6 +141,6 @@ pub fn typed_in_menu(ui: &Ui) -> Option<String> {
 /// A button that opens a [`menu`].
 pub fn menu_button(ui: &mut Ui, label: &str, contents: impl FnOnce(&mut Ui)) -> Response {
     let button = ui.button(label);
-    dropdown(&button).show(|ui| menu(ui, button.id, contents));
+    Popup::menu(&button).show(|ui| menu(ui, button.id, contents));
     button
 }

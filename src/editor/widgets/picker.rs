@@ -2,23 +2,26 @@
 
 use egui::{Button, Id, Key, Modifiers, RichText, ScrollArea, TextEdit, Ui};
 
-use super::{claim_keys, keep_for_a_while, name, name_field};
+use super::{claim_keys, name, name_field};
 use crate::editor::command::Typing;
 use crate::editor::theme::{font, size};
 
-pub struct Choice<T> {
+/// A row of a [`Picker`].
+pub struct PickerEntry<T> {
     pub label: String,
-    /// Shown faintly, and searched too: what it is, or where.
+    /// What or where the entry is. The text is shown faintly, and is searched too.
     pub detail: String,
     pub value: T,
 }
 
+/// What the user chose in a [`Picker`].
 pub enum Picked<T> {
-    Choice(T),
+    Existing(T),
     /// What was typed, as the name of something new.
     New(String),
 }
 
+/// A search field above a list of entries.
 pub struct Picker<'a> {
     pub id: Id,
     pub hint: &'a str,
@@ -30,7 +33,7 @@ pub struct Picker<'a> {
 struct State {
     query: String,
     current: usize,
-    /// The pass in which it was last shown. After a gap it starts afresh.
+    /// The pass in which the picker was last shown. After a gap, the picker starts afresh.
     shown: u64,
 }
 
@@ -51,7 +54,7 @@ pub fn rank(query: &str, label: &str, detail: &str) -> Option<u8> {
 }
 
 impl Picker<'_> {
-    pub fn show<T: Clone>(self, ui: &mut Ui, choices: &[Choice<T>]) -> Option<Picked<T>> {
+    pub fn show<T: Clone>(self, ui: &mut Ui, choices: &[PickerEntry<T>]) -> Option<Picked<T>> {
         let pass = ui.ctx().cumulative_pass_nr();
         let stored = ui.data(|data| data.get_temp::<State>(self.id));
         let mut state = stored.filter(|state| state.shown + 1 >= pass).unwrap_or_default();
@@ -102,23 +105,27 @@ impl Picker<'_> {
             }
         });
         let picked = picked.map(|position| match rows[position] {
-            Some(choice) => Picked::Choice(choice.value.clone()),
+            Some(choice) => Picked::Existing(choice.value.clone()),
             None => Picked::New(state.query.trim().to_owned()),
         });
         // What is picked may open another list in this one's place.
         let next =
             if picked.is_some() { State::default() } else { State { shown: pass.max(1), ..state } };
         ui.data_mut(|data| data.insert_temp(self.id, next));
-        keep_for_a_while::<State>(ui.ctx(), self.id);
         picked
     }
 
-    /// `None` is the row that makes something new.
-    fn rows<'c, T>(&self, query: &str, choices: &'c [Choice<T>]) -> Vec<Option<&'c Choice<T>>> {
+    /// The entries that match a query, best first. `None` is the row that makes something new.
+    fn rows<'c, T>(
+        &self,
+        query: &str,
+        choices: &'c [PickerEntry<T>],
+    ) -> Vec<Option<&'c PickerEntry<T>>> {
         let ranked = choices.iter().filter_map(|choice| {
             Some((2 * rank(query, &choice.label, &choice.detail)?, Some(choice)))
         });
-        // After those that begin with what was typed, and before those that merely contain it.
+        // The new row ranks after the entries that begin with the query, and before those that
+        // only contain it.
         let new = self.new.filter(|_| !query.trim().is_empty()).map(|_| (3, None));
         let mut rows: Vec<_> = ranked.chain(new).collect();
         rows.sort_by_key(|(rank, _)| *rank);

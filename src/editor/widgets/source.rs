@@ -15,11 +15,12 @@ const KEYWORDS: [&str; 17] = [
     "return", "switch", "throw", "true", "while",
 ];
 
+/// A text editor for a whole file.
 pub struct SourceField<'a> {
     pub id: Id,
     pub file: &'a FilePath,
     pub document: &'a Document,
-    /// Their lines are marked.
+    /// The problems whose lines are marked.
     pub problems: &'a [&'a Problem],
 }
 
@@ -27,7 +28,8 @@ impl SourceField<'_> {
     /// Fills the room that there is, and gives the new text if it was changed. With `go_to`, it
     /// takes the focus and puts the cursor there.
     pub fn show(&self, ui: &mut Ui, go_to: Option<Position>) -> Option<Document> {
-        // Typing gives plain line breaks, so a file that has only Windows' is edited without them.
+        // Typing gives plain line breaks, so a file with only Windows line breaks is edited with
+        // plain ones.
         let stored = self.document.text();
         let is_crlf = stored.contains("\r\n")
             && stored.matches('\n').count() == stored.matches("\r\n").count();
@@ -47,7 +49,8 @@ impl SourceField<'_> {
         let mut shown = field.desired_width(f32::INFINITY).min_size(ui.available_size()).show(ui);
         super::name_field(&shown.response, &format!("Text of {}", self.file));
         self.number_lines(ui, &shown);
-        // After the field is drawn: under a palette that has just closed, it would let the focus go.
+        // The focus is requested after the field is drawn. Under a palette that has just closed,
+        // the field would lose it.
         if let Some(position) = go_to {
             let cursor = CCursor::new(text[..position.offset(&text)].chars().count());
             let place = shown.galley.pos_from_cursor(cursor).translate(shown.galley_pos.to_vec2());

@@ -1,0 +1,407 @@
+//! Copy, paste and duplicate. Items travel as RON text, with their comments.
+
+use std::cell::OnceCell;
+use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
+
+use greenroom_model::definitions::{Action, Actor, Map, Scene};
+use greenroom_model::document::{Document, Node, NodeKind, Path, PathStep, Snippet, Value};
+use greenroom_model::passage::Passage;
+use greenroom_model::schema::{Describe, Shape};
+use greenroom_model::{
+    Address, Edit, FileKind, History, Kind, Project, ProjectFile, Scope, Symbol,
+};
+
+use crate::copies::refer_to_copies;
+use crate::create::free_file;
+use crate::scene::{Cell, SceneOps, role_for};
+use crate::selection::Selection;
+use crate::{ChangeSet, Ids, code, node, outermost, player, script, step_name};
+
+/// How far a copy on a map lies from its original, in metres.
+const NUDGE: f64 = 1.0;
+
+pub fn copy(project: &Project, items: &[Address]) -> String {
+    let nodes = outermost(project, items).into_iter().filter_map(|item| node(project, &item));
+    nodes.map(|node| Snippet::of(node).to_string()).collect()
+}
+
+/// As [`copy`], but each line takes along the id that it has in translators' sheets.
+pub fn cut(project: &Project, items: &[Address]) -> String {
+    let lines = items.first().map(|item| project.passages_in(&item.file)).unwrap_or_default();
+    let spans =
+        Vec::from_iter(items.iter().filter_map(|item| Some(node(project, item)?.span().range())));
+    let is_cut = |line: &&Passage| {
+        let start = node(project, &line.item).map(|own| own.span().start);
+        line.is_spoken()
+            && start.is_some_and(|start| spans.iter().any(|span| span.contains(&start)))
+    };
+    let keys = lines.iter().filter(is_cut).map(|line| Edit::set(line.item.field("key"), &*line.id));
+    let mut keyed = History::new(project.clone());
+    // A file that takes no edits is copied as it is.
+    let _ = keyed.apply("", &Vec::from_iter(keys), None);
+    copy(keyed.project(), items)
+}
+
+/// An item on its way into a list.
+struct Arrival {
+    snippet: Snippet,
+    list: Address,
+    shape: Shape,
+    before: Option<String>,
+}
+
+/// What the editor knows about the clipboard besides its text.
+pub struct PasteSource<'a> {
+    /// The file that its items were copied from, which has their roles.
+    pub cards_from: Option<&'a ProjectFile>,
+    pub rows: &'a script::CutLines,
+}
+
+pub fn paste(
+    project: &Project,
+    selection: &Selection,
+    text: &str,
+    source: &PasteSource<'_>,
+) -> Result<ChangeSet, String> {
+    let is_item = |snippet: &Snippet| matches!(snippet.value(), Value::Record(..));
+    let snippets = Snippet::parse_all(text).ok().filter(|all| all.first().is_some_and(is_item));
+    let cell = selection.cell.as_ref().and_then(|(holder, role)| {
+        let scene = project.file(&holder.file)?.definition::<Scene>()?;
+        let phase = holder.path.item.as_deref().and_then(|id| scene.phase_index(id));
+        let cell = Cell { phase: phase.unwrap_or(scene.phases.len()), role: role.clone() };
+        Some((SceneOps { project, file: &holder.file, scene }, cell))
+    });
+    let Some(snippets) = snippets else {
+        let as_script = |file| script::paste(project, file, text, source.rows);
+        if let Some(pasted) = selection.file().and_then(as_script) {
+            return pasted;
+        }
+        let cell = cell.filter(|(_, cell)| cell.role.is_some() && !text.trim().is_empty());
+        let (scene_ops, cell) = cell.ok_or("The clipboard holds no cards or other items.")?;
+        return Ok(scene_ops.add_line(&cell, &text.trim().replace("\r\n", "\n")));
+    };
+    // Cards need a phase, so the column after the last gets one, as does a scene that has none.
+    let needs_phase = |file| {
+        let scene = project.file(file)?.definition::<Scene>()?;
+        let phase = cell.as_ref().map_or(0, |(_, cell)| cell.phase);
+        let is_card = Action::shape().form(snippets[0].value().name()).is_some();
+        (is_card && phase == scene.phases.len()).then_some(SceneOps { project, file, scene })
+    };
+    let Some(scene_ops) = selection.file().and_then(needs_phase) else {
+        return paste_items(project, selection, snippets, source.cards_from);
+    };
+    let (phase, added) = scene_ops.new_phase("");
+    let mut trial = History::new(project.clone());
+    trial.apply("", std::slice::from_ref(&added), None).map_err(|error| error.to_string())?;
+    let mut inside = Selection::nothing_in(scene_ops.file);
+    inside.cell =
+        Some((Address::item(scene_ops.file, phase), cell.and_then(|(_, cell)| cell.role)));
+    let mut change = paste_items(trial.project(), &inside, snippets, source.cards_from)?;
+    change.edits.insert(0, added);
+    Ok(change)
+}
+
+fn paste_items(
+    project: &Project,
+    selection: &Selection,
+    snippets: Vec<Snippet>,
+    from: Option<&ProjectFile>,
+) -> Result<ChangeSet, String> {
+    let anchor =
+        selection.cell.as_ref().map(|(phase, _)| phase.clone()).or_else(|| selection.subject());
+    let anchor = anchor.ok_or("Click where it should go, and paste again.")?;
+    let arrivals = snippets.into_iter().map(|snippet| {
+        let name = snippet.value().name().to_owned();
+        let refusal = || {
+            format!(
+                "There is no place here for {}. Select a cell or an item beside which it belongs.",
+                if name.is_empty() { "that" } else { &name }
+            )
+        };
+        place(project, &anchor, snippet).ok_or_else(refusal)
+    });
+    let arrivals = arrivals.collect::<Result<Vec<_>, _>>()?;
+    let role = |arrival: &Arrival| arrival.snippet.value().field("role").cloned();
+    let is_one_row = arrivals.iter().all(|arrival| role(arrival) == role(&arrivals[0]));
+    let row = selection.cell.as_ref().and_then(|(_, role)| role.as_ref()).filter(|_| is_one_row);
+    settle(project, "Paste".to_owned(), arrivals, row.map(|role| role.as_str()), from)
+}
+
+pub fn duplicate(project: &Project, items: &[Address]) -> Result<ChangeSet, String> {
+    let items = outermost(project, items);
+    let name = step_name("Duplicate", project, &items);
+    if let [only] = &items[..]
+        && only.path == Path::root()
+    {
+        return duplicate_file(project, only, name)
+            .ok_or_else(|| "This file cannot be duplicated.".to_owned());
+    }
+    let arrivals =
+        items.iter().filter_map(|item| place(project, item, Snippet::of(node(project, item)?)));
+    settle(project, name, arrivals.collect(), None, None)
+}
+
+/// The copy refers to its own contents. It leaves out the player, of whom there is only one,
+/// and the markers that were made for cutscenes, which go on using the original.
+fn duplicate_file(project: &Project, original: &Address, name: String) -> Option<ChangeSet> {
+    let source = project.file(&original.file)?;
+    let (kind, title) = (original.file.kind(), format!("{} copy", source.name()));
+    let file = free_file(project, kind, &title);
+    let mut document: Document = source.document()?.clone();
+    let player = (source.item_kind(Actor::PLAYER) == Some(Kind::Actor)).then_some(Actor::PLAYER);
+    let markers = source.definition::<Map>().into_iter().flat_map(|map| &map.markers);
+    let markers = markers.filter(|own| own.for_cutscene).map(|own| own.id.as_str());
+    let is_unused = |id: &&str| {
+        let marker = Symbol::item(Kind::Marker, source.id(), id);
+        source.uses().iter().all(|used| used.symbol != marker)
+    };
+    for id in markers.filter(is_unused).chain(player) {
+        let mut draft = document.draft().ok()?;
+        draft.take(&Path::item(id)).ok()?;
+        document = draft.finish().0;
+    }
+    if let (Some(shape), Ok(root)) = (kind.shape(), document.root()) {
+        let (mut value, mut renewal) = (root.value(), Renewal::new(Ids::new(project, &file)));
+        renewal.declare(&mut value, shape);
+        let own = project.symbols_within(original);
+        refer_to_copies(&mut value, shape, &Scope::of_file(project, &original.file), |symbol| {
+            let id = own.get(symbol)?.split().1;
+            Some(match symbol.kind {
+                Kind::File(kind) => Symbol::file(kind, file.id()),
+                kind => Symbol::item(kind, file.id(), renewal.renamed.get(id)?),
+            })
+        });
+        let mut draft = document.draft().ok()?;
+        draft.set(&Path::root(), &value).ok()?;
+        document = draft.finish().0;
+    }
+    let copy = Address::root(&file);
+    let renaming = kind.shape().map(|_| Edit::set(copy.field("name"), title));
+    Some(
+        ChangeSet::new(
+            name,
+            [Edit::Write { file, document }].into_iter().chain(renaming).collect(),
+        )
+        .selecting(vec![copy]),
+    )
+}
+
+/// Finds the list that an item belongs in: after `anchor` or what holds it, or else inside it.
+fn place(project: &Project, anchor: &Address, snippet: Snippet) -> Option<Arrival> {
+    let (root, value) = (anchor.file.kind().shape()?, snippet.value());
+    let item_of = |list: Shape| match list {
+        Shape::List(item)
+            if item().item_kind().is_some()
+                && item().forms().iter().any(|form| form.name == value.name()) =>
+        {
+            Some(item())
+        }
+        _ => None,
+    };
+    let address = |node: Node<'_>| Address { file: anchor.file.clone(), path: Path::of(node) };
+    let beside = |node: Node<'_>| {
+        let list = node.parent().filter(|list| list.kind() == NodeKind::List)?;
+        let next =
+            list.children().find(|other| other.span() > node.span()).and_then(Node::item_key);
+        Some((address(list), item_of(root.at(list)?)?, next.map(String::from)))
+    };
+    let inside = |node: Node<'_>| {
+        let mut fields = root.at(node)?.form(node.name())?.fields.iter().rev();
+        fields.find_map(|field| {
+            Some((address(node).field(field.name), item_of((field.shape)())?, None))
+        })
+    };
+    let start = node(project, anchor)?;
+    let last_phase = start.field("phases").and_then(|phases| phases.children().last());
+    let mut outward = std::iter::successors(Some(start), |node| node.parent()).chain(last_phase);
+    let (list, shape, before) = outward.find_map(|node| beside(node).or_else(|| inside(node)))?;
+    Some(Arrival { snippet, list, shape, before })
+}
+
+/// Gives the arrivals free ids, and mends what they say about one another and about their scene.
+fn settle(
+    project: &Project,
+    name: String,
+    arrivals: Vec<Arrival>,
+    row: Option<&str>,
+    from: Option<&ProjectFile>,
+) -> Result<ChangeSet, String> {
+    let file = arrivals.first().ok_or("Nothing is selected.")?.list.file.clone();
+    let scene = project.file(&file).and_then(|file| file.definition::<Scene>());
+    let mut renewal = Renewal::new(Ids::new(project, &file));
+    let mut values: Vec<_> = arrivals.iter().map(|arrival| arrival.snippet.value()).collect();
+    values
+        .iter_mut()
+        .zip(&arrivals)
+        .for_each(|(value, arrival)| renewal.declare(value, arrival.shape));
+    if file.kind() == FileKind::Map {
+        // The clipboard does not say which map it is from, so an original is known by its value.
+        let originals = Vec::from_iter(arrivals.iter().map(|arrival| arrival.snippet.value()));
+        let copy_of = |symbol: &Symbol| {
+            let id = renewal.renamed.get(symbol.split().1)?;
+            let original = project.value_at(&project.address_of(symbol)?)?;
+            originals.contains(&original).then(|| Symbol::item(symbol.kind, file.id(), id))
+        };
+        for (value, arrival) in values.iter_mut().zip(&arrivals) {
+            refer_to_copies(value, arrival.shape, &Scope::global(project), copy_of);
+        }
+    }
+    let (mut edits, mut added) = (Vec::new(), Vec::new());
+    for (mut value, Arrival { snippet, list, shape, before }) in values.into_iter().zip(arrivals) {
+        let is_copy = snippet.value().field("id") != value.field("id");
+        renewal.refer(&mut value, shape, is_copy && file.kind() == FileKind::Map);
+        if let Some(scene) = scene {
+            let phase = list
+                .path
+                .item
+                .as_deref()
+                .or(before.as_deref())
+                .and_then(|id| scene.phase_index(id));
+            for role in renewal.fit_into(scene, phase, row, &mut value, shape) {
+                let cast = from.and_then(|from| role_for(project, from, &role, scene));
+                let item =
+                    cast.unwrap_or_else(|| Value::record("Role", [("id", role.into())])).into();
+                edits.push(Edit::Insert {
+                    list: Address::root(&file).field("cast"),
+                    before: None,
+                    item,
+                });
+            }
+        }
+        let key = value.field("id").and_then(Value::as_text).map(str::to_owned);
+        added.extend(
+            key.or(value.field("number").map(Value::to_string)).map(|id| Address::item(&file, id)),
+        );
+        edits.push(Edit::Insert {
+            list,
+            before,
+            item: snippet.with_value(&value).map_err(|error| error.to_string())?,
+        });
+    }
+    Ok(ChangeSet::new(name, edits).selecting(added))
+}
+
+struct Renewal<'a> {
+    ids: Ids<'a>,
+    /// The id that each arriving item had, and the one that it has now.
+    renamed: HashMap<String, String>,
+    rows_in_use: OnceCell<HashSet<Arc<str>>>,
+}
+
+impl<'a> Renewal<'a> {
+    fn new(ids: Ids<'a>) -> Self {
+        Self { ids, renamed: HashMap::new(), rows_in_use: OnceCell::new() }
+    }
+
+    fn declare(&mut self, value: &mut Value, shape: Shape) {
+        // A copy of the player is an ordinary actor, and must not pass for the hero.
+        if player::is_record(value)
+            && self.ids.is_taken(Kind::Actor, Actor::PLAYER)
+            && let Value::Record(_, fields) = value
+        {
+            fields.retain(|(field, text)| {
+                field != "name" || !text.as_text().is_some_and(player::is_name)
+            });
+        }
+        visit(value, shape, &mut |value, shape| match (value, shape, shape.item_kind()) {
+            (Value::Text(id), Shape::Id(kind), _) => {
+                let new = self.ids.keep_or_make(kind, id);
+                self.renamed.insert(std::mem::replace(id, new.clone()), new);
+            }
+            (Value::Record(_, fields), _, Some(Kind::Stage)) => {
+                let is_taken = |(name, number): &&mut (String, Value)| {
+                    name == "number" && self.ids.is_taken(Kind::Stage, &number.to_string())
+                };
+                if let Some((_, number)) = fields.iter_mut().find(is_taken) {
+                    *number = self.ids.stage().into();
+                }
+            }
+            (Value::Record(_, fields), _, Some(kind)) if !self.keeps_key(fields, kind) => {
+                fields.retain(|(name, _)| name != "key");
+            }
+            _ => {}
+        });
+    }
+
+    /// A line that has moved keeps its row of the translators' sheet. A copy cannot share it, and
+    /// one that is back under its own id needs no key.
+    fn keeps_key(&self, fields: &[(String, Value)], kind: Kind) -> bool {
+        let text = |wanted| fields.iter().find(|(name, _)| name == wanted)?.1.as_text();
+        let (Some(id), Some(key)) = (text("id"), text("key")) else { return true };
+        let rows = || self.ids.project.passages().into_iter().map(|own| own.id).collect();
+        let is_home = key == format!("{}.{id}", self.ids.file.id()) && !self.ids.is_taken(kind, id);
+        !is_home && !self.rows_in_use.get_or_init(rows).contains(key)
+    }
+
+    fn refer(&self, value: &mut Value, shape: Shape, nudge: bool) {
+        visit(value, shape, &mut |value, shape| match (value, shape) {
+            (Value::Text(id), Shape::Reference([Kind::Role | Kind::Phase | Kind::Place, ..])) => {
+                *id = self.renamed.get(id).unwrap_or(id).clone();
+            }
+            (Value::Text(code), Shape::Code(_)) => *code = self.in_code(code),
+            (Value::Tuple(_, parts), Shape::Point) if nudge => {
+                parts
+                    .iter_mut()
+                    .for_each(|part| *part = (part.as_number().unwrap_or(0.0) + NUDGE).into());
+            }
+            _ => {}
+        });
+    }
+
+    /// Follows the phases and actions that code names bare.
+    fn in_code(&self, code: &str) -> String {
+        code::replace_names(code, |name| {
+            let is_of_scene =
+                name.call.is_some_and(|call| code::CALLS_ABOUT_A_SCENE.contains(&call));
+            self.renamed.get(name.text).filter(|_| is_of_scene).cloned()
+        })
+    }
+
+    /// Drops spans that would end nowhere or run backwards, and returns the roles to add.
+    fn fit_into(
+        &mut self,
+        scene: &Scene,
+        phase: Option<usize>,
+        row: Option<&str>,
+        value: &mut Value,
+        shape: Shape,
+    ) -> Vec<String> {
+        let mut missing = Vec::new();
+        visit(value, shape, &mut |value, shape| match (value, shape) {
+            (Value::Record(_, fields), _) => fields.retain(|(name, last)| {
+                let Some(last) = last.as_text().filter(|_| name == "through") else { return true };
+                self.renamed.values().any(|new| new == last)
+                    || (phase.is_some() && scene.phase_index(last) >= phase)
+            }),
+            (Value::Text(role), Shape::Reference([Kind::Role])) => {
+                *role = row.unwrap_or(role).to_owned();
+                if !self.ids.is_taken(Kind::Role, role) && greenroom_model::ids::is_valid(role) {
+                    missing.push(self.ids.keep_or_make(Kind::Role, role));
+                }
+            }
+            _ => {}
+        });
+        missing
+    }
+}
+
+/// Visits a value and then every part of it that the schema knows.
+pub(super) fn visit(value: &mut Value, shape: Shape, visitor: &mut impl FnMut(&mut Value, Shape)) {
+    visitor(value, shape);
+    let name = value.name().to_owned();
+    let parts: Vec<(PathStep, &mut Value)> = match value {
+        Value::Record(_, fields) | Value::Map(fields) => {
+            fields.iter_mut().map(|(key, part)| (PathStep::Field(key.clone()), part)).collect()
+        }
+        Value::List(items) | Value::Tuple(_, items) => {
+            items.iter_mut().enumerate().map(|(at, part)| (PathStep::Index(at), part)).collect()
+        }
+        _ => Vec::new(),
+    };
+    for (step, part) in parts {
+        if let Some(shape) = shape.step(&name, &step) {
+            visit(part, shape, visitor);
+        }
+    }
+}

@@ -1,0 +1,212 @@
+//! Moving, trimming and scaling clips. Each gives a plan, which a drag shows until it is dropped.
+
+use greenroom_model::Edit;
+use greenroom_model::ids::RoleId;
+use greenroom_model::units::Ticks;
+
+use super::{Chosen, CutsceneOps, Span, Track, ticks};
+use crate::{ChangeSet, step_name};
+
+/// The last tick that a file can name.
+const LATEST: i64 = i32::MAX as i64;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Edge {
+    Start,
+    End,
+}
+
+impl Edge {
+    pub fn of(self, span: Span) -> Ticks {
+        if self == Self::Start { span.start } else { span.end }
+    }
+}
+
+/// Where every clip of a cutter would be.
+pub struct Plan {
+    pub spans: Vec<Span>,
+    /// The clips that go to another role.
+    pub recast: Option<(Chosen, RoleId)>,
+}
+
+fn shifted(tick: Ticks, by: i64) -> Ticks {
+    Ticks((i64::from(tick.0) + by).clamp(0, LATEST) as u32)
+}
+
+fn moved(span: Span, by: i64) -> Span {
+    Span::lasting(shifted(span.start, by), span.length())
+}
+
+fn between(from: Ticks, to: Ticks) -> i64 {
+    i64::from(to.0) - i64::from(from.0)
+}
+
+impl CutsceneOps<'_> {
+    pub(super) fn plan(&self, place: impl Fn(usize, Span) -> Span) -> Plan {
+        let spans = self.clips.iter().enumerate().map(|(clip, own)| place(clip, own.span));
+        Plan { spans: spans.collect(), recast: None }
+    }
+
+    /// The clips that go along with a move: with ripple, also all that begin no earlier.
+    pub fn carried(&self, chosen: &Chosen) -> Chosen {
+        let Some(first) = self.extent(chosen).map(|all| all.start) else { return Chosen::new() };
+        let goes = |clip: &usize| {
+            chosen.contains(clip) || (self.follows(*clip) && self.clips[*clip].span.start >= first)
+        };
+        (0..self.clips.len()).filter(goes).collect()
+    }
+
+    /// They keep their distances, so the first stops all at tick 0.
+    pub fn moving(&self, chosen: &Chosen, by: i64) -> Plan {
+        let carried = self.carried(chosen);
+        let by = by.max(self.extent(&carried).map_or(0, |all| -i64::from(all.start.0)));
+        self.plan(|clip, span| if carried.contains(&clip) { moved(span, by) } else { span })
+    }
+
+    /// Also gives those of the clips that are on one role's track to another role.
+    pub fn moving_across(&self, chosen: &Chosen, by: i64, from: &Track, to: &Track) -> Plan {
+        let mut plan = self.moving(chosen, by);
+        if let (Track::Role(old), Track::Role(new)) = (from, to)
+            && old != new
+        {
+            let own = chosen.iter().copied().filter(|clip| self.clips[*clip].track == *from);
+            plan.recast = Some((own.collect(), new.clone()));
+        }
+        plan
+    }
+
+    pub fn trimming(&self, chosen: &Chosen, edge: Edge, by: i64) -> Plan {
+        self.trimming_each(chosen, edge, |_| by)
+    }
+
+    /// Cuts off what lies before or after `tick`, of the clips that it crosses.
+    pub fn trimming_to(&self, chosen: &Chosen, edge: Edge, tick: Ticks) -> Plan {
+        let by = |span: Span| if span.straddles(tick) { between(edge.of(span), tick) } else { 0 };
+        self.trimming_each(chosen, edge, by)
+    }
+
+    /// Each clip keeps a tick at least, and a camera move stops at its neighbour.
+    fn trimming_each(&self, chosen: &Chosen, edge: Edge, by: impl Fn(Span) -> i64) -> Plan {
+        let trimmed = |clip: usize, span: Span| {
+            if !chosen.contains(&clip) || self.clips[clip].is_instant {
+                return span;
+            }
+            let (room, by) = (self.room_around(clip), by(span));
+            match edge {
+                // With ripple a clip stays where it begins, whichever end is trimmed.
+                Edge::Start if self.ripples() => {
+                    Span { end: shifted(span.end, -by).max(span.start + Ticks::ONE), ..span }
+                }
+                Edge::Start => {
+                    let start = shifted(span.start, by).max(room.start);
+                    Span { start: start.min(span.end - Ticks::ONE), ..span }
+                }
+                Edge::End => {
+                    let end = shifted(span.end, by).min(room.end);
+                    Span { end: end.max(span.start + Ticks::ONE), ..span }
+                }
+            }
+        };
+        self.rippled(self.plan(trimmed))
+    }
+
+    fn room_around(&self, clip: usize) -> Span {
+        let (own, mut room) =
+            (&self.clips[clip], Span { start: Ticks::ZERO, end: Ticks(u32::MAX) });
+        if own.track == Track::Camera && !self.ripples() {
+            let others =
+                self.clips.iter().filter(|other| other.track == own.track && other.id != own.id);
+            for Span { start, end } in others.map(|other| other.span) {
+                room.start = if end <= own.span.start { room.start.max(end) } else { room.start };
+                room.end = if start >= own.span.end { room.end.min(start) } else { room.end };
+            }
+        }
+        room
+    }
+
+    /// Stretches clips so that one edge of them all comes to `tick`, and the other stays.
+    pub fn scaling(&self, chosen: &Chosen, edge: Edge, tick: Ticks) -> Plan {
+        let Some(old) = self.extent(chosen) else { return self.plan(|_, span| span) };
+        let new = match edge {
+            Edge::Start => Span { start: tick.min(old.end - Ticks::ONE), ..old },
+            Edge::End => Span { end: tick.max(old.start + Ticks::ONE), ..old },
+        };
+        let factor = f64::from(new.length().0) / f64::from(old.length().0.max(1));
+        // Edges are scaled, and not lengths, so that clips that touch go on touching.
+        let scaled = |tick: Ticks| {
+            shifted(new.start, (f64::from((tick - old.start).0) * factor).round() as i64)
+        };
+        self.plan(|clip, span| {
+            if chosen.contains(&clip) {
+                let start = scaled(span.start);
+                Span { start, end: scaled(span.end).max(start + span.length().min(Ticks::ONE)) }
+            } else if !self.follows(clip) || span.start < old.start {
+                span
+            } else if span.start < old.end {
+                Span::lasting(scaled(span.start), span.length())
+            } else {
+                moved(span, between(old.end, new.end))
+            }
+        })
+    }
+
+    /// The clips moved to `tick`, or to the first place after it where no camera move is in the way.
+    pub(super) fn first_room(&self, chosen: &Chosen, tick: Ticks) -> Option<Plan> {
+        let start = self.extent(chosen)?.start;
+        let cameras =
+            || (0..self.clips.len()).filter(|clip| self.clips[*clip].track == Track::Camera);
+        let (own, others): (Vec<_>, Vec<_>) = cameras().partition(|clip| chosen.contains(clip));
+        let mut by = between(start, tick);
+        loop {
+            let plan = self.moving(chosen, by);
+            let pairs = own.iter().flat_map(|own| others.iter().map(move |other| (*own, *other)));
+            let clash = pairs
+                .map(|(own, other)| (plan.spans[own], plan.spans[other]))
+                .find(|(own, other)| own.overlaps(*other));
+            match clash.filter(|_| by < LATEST) {
+                Some((own, other)) => by += between(own.start, other.end),
+                None => return Some(plan),
+            }
+        }
+    }
+
+    /// The camera moves that the plan would lay over one another, and that were apart before.
+    pub fn collisions(&self, plan: &Plan) -> Chosen {
+        let cameras: Vec<_> =
+            (0..self.clips.len()).filter(|clip| self.clips[*clip].track == Track::Camera).collect();
+        let collide = |one: usize, other: usize| {
+            one != other
+                && plan.spans[one].overlaps(plan.spans[other])
+                && !self.clips[one].span.overlaps(self.clips[other].span)
+        };
+        let moved = cameras.iter().filter(|clip| plan.spans[**clip] != self.clips[**clip].span);
+        moved.copied().filter(|one| cameras.iter().any(|other| collide(*one, *other))).collect()
+    }
+
+    pub(super) fn edits_for(&self, plan: &Plan) -> Vec<Edit> {
+        let changed =
+            || self.clips.iter().zip(&plan.spans).filter(|(clip, new)| clip.span != **new);
+        let last = changed().map(|(_, new)| new.end).max();
+        let mut edits = Vec::from_iter(last.and_then(|last| self.make_room_until(last)));
+        for (clip, new) in changed() {
+            let set = |field, value| Edit::set(self.item(clip.id).field(field), ticks(value));
+            edits.extend((new.start != clip.span.start).then(|| set("at_ticks", new.start)));
+            edits.extend(
+                (new.length() != clip.span.length()).then(|| set("duration_ticks", new.length())),
+            );
+        }
+        if let Some((clips, role)) = &plan.recast {
+            let recast = |clip: &usize| self.item(self.clips[*clip].id).field("role");
+            edits.extend(clips.iter().map(|clip| Edit::set(recast(clip), role.as_str())));
+        }
+        edits
+    }
+
+    pub fn commit(&self, verb: &str, chosen: &Chosen, plan: &Plan) -> Result<ChangeSet, String> {
+        if !self.collisions(plan).is_empty() {
+            return Err("One camera move cannot lie on another.".to_owned());
+        }
+        let items: Vec<_> = chosen.iter().map(|clip| self.item(self.clips[*clip].id)).collect();
+        Ok(ChangeSet::new(step_name(verb, self.project, &items), self.edits_for(plan)))
+    }
+}

@@ -1,0 +1,79 @@
+//! Changing one field, with what has to change along with it.
+
+use greenroom_model::definitions::Package;
+use greenroom_model::document::{PathStep, Value, ron_options};
+use greenroom_model::schema::{Brackets, Form};
+use greenroom_model::{Address, Edit, Kind, Project, Scope};
+
+use crate::{kind_at, starting_value};
+
+pub fn set_field(project: &Project, at: &Address, value: Option<Value>) -> Vec<Edit> {
+    let mut edits = vec![Edit::Set { at: at.clone(), value: value.clone() }];
+    let owner = at.owner();
+    let Some(PathStep::Field(field)) = at.path.steps.first() else { return edits };
+    match (kind_at(project, &owner), field.as_str()) {
+        (Some(Kind::Role), "actor")
+            if value.is_some() && project.value_at(&owner.field("alias")).is_some() =>
+        {
+            edits.push(Edit::unset(owner.field("alias")));
+        }
+        (Some(Kind::Role), "alias") if value.is_some() => {
+            edits.push(Edit::unset(owner.field("actor")))
+        }
+        // A package that is never done would hold its phase for ever.
+        (Some(Kind::Action), "package") => {
+            let Some(old) = project.value_at(&owner.field("package")) else { return edits };
+            let new = match &at.path.steps[1..] {
+                [] => value,
+                [PathStep::Field(inner)] => {
+                    let others = old.fields().iter().filter(|(name, _)| name != inner).cloned();
+                    Some(Value::Record(
+                        old.name().to_owned(),
+                        others.chain(value.map(|value| (inner.clone(), value))).collect(),
+                    ))
+                }
+                _ => None,
+            };
+            if let Some(finishes) =
+                new.as_ref().and_then(can_finish).filter(|new| Some(*new) != can_finish(&old))
+            {
+                edits.push(Edit::set(owner.field("background"), !finishes));
+            }
+        }
+        _ => {}
+    }
+    edits
+}
+
+pub(super) fn can_finish(package: &Value) -> Option<bool> {
+    ron_options().from_str::<Package>(&package.to_string()).ok().map(|package| package.can_finish())
+}
+
+/// A value in another form of its choice, with as much of the old one as fits.
+pub fn reshaped(old: Option<&Value>, form: &Form, scope: &Scope<'_>) -> Value {
+    let same_kind =
+        |old: &Value, new: &Value| std::mem::discriminant(old) == std::mem::discriminant(new);
+    match (starting_value(form, scope), old) {
+        (Value::Tuple(name, items), Some(old)) if form.brackets == Brackets::Positional => {
+            // From the end, where a condition stands.
+            let mut old = old.items().iter().rev();
+            let kept = items
+                .into_iter()
+                .rev()
+                .map(|new| old.next().filter(|old| same_kind(old, &new)).cloned().unwrap_or(new));
+            let mut kept: Vec<_> = kept.collect();
+            kept.reverse();
+            Value::Tuple(name, kept)
+        }
+        (start @ Value::Record(..), Some(old)) => {
+            let kept = form.fields.iter().filter_map(|field| {
+                Some((
+                    field.name,
+                    old.field(field.name).or_else(|| start.field(field.name))?.clone(),
+                ))
+            });
+            Value::record(form.name, kept)
+        }
+        (start, _) => start,
+    }
+}

@@ -1,0 +1,39 @@
+//! The player, of whom a project has only one.
+
+use greenroom_model::definitions::Actor;
+use greenroom_model::document::{Snippet, Value};
+use greenroom_model::{Address, Edit, FilePath, Kind, Project, Symbol, ids};
+
+use crate::{ChangeSet, node};
+
+/// Whether an actor of this name is meant to be the player.
+pub fn is_name(name: &str) -> bool {
+    ids::make(name, Kind::Actor.noun(), |_| false) == Actor::PLAYER
+}
+
+/// Where the player is placed, if anywhere.
+pub fn placement(project: &Project) -> Option<Address> {
+    project.address_of(&Symbol::new(Kind::Actor, Actor::PLAYER)).filter(|at| at.path.item.is_some())
+}
+
+/// Lets the player start at a point of any map, with all its other fields as they are.
+pub fn move_to(
+    project: &Project,
+    player: &Address,
+    map: &FilePath,
+    at: Value,
+) -> Option<ChangeSet> {
+    let (moved, mut edits) = (Address::item(map, Actor::PLAYER), Vec::new());
+    if *player != moved {
+        let (list, item) =
+            (Address::root(map).field("actors"), Snippet::of(node(project, player)?));
+        edits =
+            vec![Edit::Remove { item: player.clone() }, Edit::Insert { list, before: None, item }];
+    }
+    edits.push(Edit::set(moved.field("at"), at));
+    Some(ChangeSet::new("Move the player", edits).selecting(vec![moved]))
+}
+
+pub(super) fn is_record(item: &Value) -> bool {
+    item.name() == "Actor" && item.field("id").and_then(Value::as_text) == Some(Actor::PLAYER)
+}

@@ -1,0 +1,371 @@
+//! What the board's gestures do to a scene. However cards and phases move, spans stay sensible.
+
+use std::ops::RangeInclusive;
+
+use greenroom_model::definitions::{Action, Fill, Quest, Scene};
+use greenroom_model::document::{Path, Value};
+use greenroom_model::ids::RoleId;
+use greenroom_model::schema::{Describe, Form};
+use greenroom_model::{Address, Edit, FilePath, Kind, Project, ProjectFile, Scope};
+
+use crate::fields::can_finish;
+use crate::{ChangeSet, Ids, named, new_item, starting_value};
+
+/// Ids made from a line use this many of its words.
+const WORDS_IN_AN_ID: usize = 3;
+/// A name that ended in one of these would sound cut off.
+const LEADING_ON: [&str; 14] =
+    ["a", "an", "and", "at", "but", "for", "from", "my", "of", "or", "the", "to", "with", "your"];
+
+/// A phase and a role. The phase may be one past the last, and no role is the scene's own row.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Cell {
+    pub phase: usize,
+    pub role: Option<RoleId>,
+}
+
+#[derive(Clone, Copy)]
+pub struct SceneOps<'a> {
+    pub project: &'a Project,
+    pub file: &'a FilePath,
+    pub scene: &'a Scene,
+}
+
+/// The actor who takes the place of one scene's alias in another scene, since an alias means nothing
+/// outside its quest: the one who always fills it or, unless the other quest has such an alias too,
+/// the one who does in a preview.
+pub(super) fn actor_for_alias<'a>(
+    project: &'a Project,
+    from: &Scene,
+    id: &str,
+    to: &Scene,
+) -> Option<&'a str> {
+    let alias_in = |scene: &Scene| {
+        let quest = project.definition::<Quest>(scene.quest.as_ref()?.as_str())?;
+        quest.aliases.iter().find(|alias| alias.id.as_str() == id)
+    };
+    let alias = alias_in(from).filter(|_| from.quest != to.quest)?;
+    match &alias.fill {
+        Fill::Actor(actor) => Some(actor.as_str()),
+        _ if alias_in(to).is_some() => None,
+        _ => Some(alias.preview.as_ref()?.as_str()),
+    }
+}
+
+/// A role of one scene as it is written in another. It is left uncast if its alias is unknown
+/// there, and no actor can take its place.
+pub(super) fn role_for(
+    project: &Project,
+    from: &ProjectFile,
+    id: &str,
+    to: &Scene,
+) -> Option<Value> {
+    let source = from.definition::<Scene>()?;
+    let role = &source.cast[source.role_index(&id.into())?];
+    let mut fields = from.document()?.find(&Path::item(id))?.value().fields().to_vec();
+    if let Some(alias) = role.alias.as_ref().filter(|_| source.quest != to.quest) {
+        let actor = actor_for_alias(project, source, alias.as_str(), to);
+        let quest = to.quest.as_ref().and_then(|id| project.definition::<Quest>(id.as_str()));
+        let is_known = quest.is_some_and(|own| own.aliases.iter().any(|own| own.id == *alias));
+        fields.retain(|(name, _)| name != "alias" || (is_known && actor.is_none()));
+        fields.extend(actor.map(|actor| ("actor".to_owned(), actor.into())));
+    }
+    Some(Value::Record("Role".to_owned(), fields))
+}
+
+impl SceneOps<'_> {
+    fn ids(&self) -> Ids<'_> {
+        Ids::new(self.project, self.file)
+    }
+
+    fn item(&self, id: impl std::fmt::Display) -> Address {
+        Address::item(self.file, id)
+    }
+
+    fn insert(&self, list: &str, before: Option<String>, item: Value) -> Edit {
+        Edit::Insert { list: Address::root(self.file).field(list), before, item: item.into() }
+    }
+
+    /// `player` is the field that says who plays it, if anyone does.
+    pub fn add_role(&self, name: &str, player: Option<(&'static str, &str)>) -> ChangeSet {
+        let id = self.ids().make(Kind::Role, name);
+        let fields =
+            named(&id, name).into_iter().chain(player.map(|(field, id)| (field, id.into())));
+        ChangeSet::new("Add role", vec![self.insert("cast", None, Value::record("Role", fields))])
+            .selecting(vec![self.item(id)])
+    }
+
+    pub fn add_phase(&self, name: &str, position: usize) -> ChangeSet {
+        let id = self.ids().make(Kind::Phase, name);
+        let before = self.scene.phases.get(position).map(|phase| phase.id.to_string());
+        let edit = self.insert("phases", before, Value::record("Phase", named(&id, name)));
+        ChangeSet::new("Add phase", vec![edit]).selecting(vec![self.item(id)])
+    }
+
+    pub fn add_line(&self, cell: &Cell, text: &str) -> ChangeSet {
+        let form = &Action::shape().forms()[0];
+        ChangeSet {
+            name: "Add line".to_owned(),
+            ..self.add(cell, form, vec![("text", text.into())], &opening_words(text))
+        }
+    }
+
+    /// A package that is never done is added as a background action.
+    pub fn add_action(&self, cell: &Cell, form: &Form, package: Option<&Form>) -> ChangeSet {
+        let value = package
+            .map(|package| starting_value(package, &Scope::of_file(self.project, self.file)));
+        let background =
+            value.as_ref().and_then(can_finish).map(|finishes| ("background", (!finishes).into()));
+        let fields = value.map(|value| ("package", value)).into_iter().chain(background).collect();
+        let gist = package.unwrap_or(form).name;
+        // Menus and cards call it a walk.
+        self.add(cell, form, fields, if gist == "Travel" { "Walk" } else { gist })
+    }
+
+    fn add(
+        &self,
+        cell: &Cell,
+        form: &Form,
+        mut fields: Vec<(&str, Value)>,
+        gist: &str,
+    ) -> ChangeSet {
+        let (mut ids, mut edits) = (self.ids(), Vec::new());
+        let phase =
+            self.scene.phases.get(cell.phase).map(|phase| phase.id.to_string()).unwrap_or_else(
+                || {
+                    let id = ids.invent(Kind::Phase, gist);
+                    edits.push(self.insert(
+                        "phases",
+                        None,
+                        Value::record("Phase", [("id", id.as_str().into())]),
+                    ));
+                    id
+                },
+            );
+        let role = cell.role.as_ref().filter(|_| form.field("role").is_some());
+        let id = ids.make(Kind::Action, &format!("{} {gist}", role.map_or("", RoleId::as_str)));
+        fields.push(("id", id.into()));
+        fields.extend(role.map(|role| ("role", role.as_str().into())));
+        let (edit, added) =
+            new_item(self.project, &self.item(phase).field("actions"), form, fields);
+        edits.push(edit);
+        ChangeSet::new(format!("Add {}", gist.to_lowercase()), edits).selecting(vec![added])
+    }
+
+    /// Who answers `speaker`: whoever spoke last before, or else the next in the cast.
+    pub fn replier(&self, speaker: &RoleId, phase: usize) -> Option<RoleId> {
+        let earlier =
+            self.scene.phases.iter().take(phase + 1).flat_map(|phase| &phase.actions).rev();
+        let mut speakers = earlier
+            .filter(|action| matches!(action, Action::Dialogue { .. }))
+            .filter_map(Action::role);
+        speakers
+            .find(|role| *role != speaker && self.scene.role_index(role).is_some())
+            .cloned()
+            .or_else(|| self.next_role(speaker))
+    }
+
+    pub fn next_role(&self, role: &RoleId) -> Option<RoleId> {
+        let next = (self.scene.role_index(role)? + 1) % self.scene.cast.len();
+        Some(self.scene.cast[next].id.clone())
+    }
+
+    /// How many phases the cards move by, if they all stay on the board.
+    pub fn possible_shift(&self, cards: &[String], wanted: isize) -> isize {
+        let spans = self
+            .scene
+            .spans()
+            .filter(|(action, _)| cards.iter().any(|id| id == action.id().as_str()));
+        let last = self.scene.phases.len() as isize - 1;
+        spans.fold(wanted, |shift, (_, span)| {
+            shift.clamp(-(*span.start() as isize), last - *span.start() as isize)
+        })
+    }
+
+    /// Moves cards by some phases. Those in the row `from` go to the row `to`, if they can.
+    pub fn move_cards(
+        &self,
+        cards: &[String],
+        shift: isize,
+        (from, to): (Option<&RoleId>, Option<&RoleId>),
+        before: Option<&str>,
+    ) -> ChangeSet {
+        let mut edits = Vec::new();
+        let shifted =
+            |phase: &usize| phase.saturating_add_signed(shift).min(self.scene.phases.len() - 1);
+        for (action, span) in self
+            .scene
+            .spans()
+            .filter(|(action, _)| cards.iter().any(|id| id == action.id().as_str()))
+        {
+            let new = shifted(span.start())..=shifted(span.end());
+            let target = &self.scene.phases[*new.start()];
+            let before =
+                before.filter(|id| target.actions.iter().any(|other| other.id().as_str() == *id));
+            // A card that is put back behind the others of its own cell is in order already.
+            let same_row =
+                |other: &&Action| other.role() == action.role() && other.id() != action.id();
+            let is_last = target
+                .actions
+                .iter()
+                .rev()
+                .take_while(|other| other.id() != action.id())
+                .find(same_row)
+                .is_none();
+            if shift != 0 || before.is_some() || (cards.len() == 1 && from == to && !is_last) {
+                let (list, before) =
+                    (Path::item(&target.id).field("actions"), before.map(str::to_owned));
+                edits.push(Edit::Move { item: self.item(action.id()), list, before });
+            }
+            edits.push(through(self.file, self.scene, action, &new));
+            let row = action.role().filter(|role| self.scene.role_index(role).is_some());
+            if row == from && from != to && fits_row(action, to) {
+                let value = to.map(|role| role.as_str().into());
+                edits.push(Edit::Set { at: self.item(action.id()).field("role"), value });
+            }
+        }
+        ChangeSet::new(if cards.len() == 1 { "Move card" } else { "Move cards" }, edits)
+    }
+
+    /// Moves one card to a phase of its own, after the last.
+    pub fn move_to_new_phase(&self, action: &Action, role: Option<&RoleId>) -> ChangeSet {
+        let (phase, added) = self.new_phase("");
+        let (item, list) = (self.item(action.id()), Path::item(phase).field("actions"));
+        let mut edits = vec![added, Edit::unset(item.field("through"))];
+        if action.role() != role && fits_row(action, role) {
+            edits.push(Edit::Set {
+                at: item.field("role"),
+                value: role.map(|role| role.as_str().into()),
+            });
+        }
+        edits.push(Edit::Move { item, list, before: None });
+        ChangeSet::new("Move card", edits)
+    }
+
+    /// The id of an unnamed phase after the last, and the edit that adds it.
+    pub(super) fn new_phase(&self, gist: &str) -> (String, Edit) {
+        let id = self.ids().invent(Kind::Phase, gist);
+        let edit =
+            self.insert("phases", None, Value::record("Phase", [("id", id.as_str().into())]));
+        (id, edit)
+    }
+
+    pub fn stretch(&self, card: &str, new: &RangeInclusive<usize>) -> ChangeSet {
+        let found = self.scene.spans().filter(|(action, _)| action.id().as_str() == card);
+        ChangeSet::new(
+            "Stretch card",
+            found
+                .flat_map(|(action, old)| respan(self.file, self.scene, action, &old, new))
+                .collect(),
+        )
+    }
+
+    /// Moves a phase to before the one that is at `gap` now.
+    pub fn move_phase(&self, moved: usize, gap: usize) -> ChangeSet {
+        let mut order: Vec<usize> =
+            (0..self.scene.phases.len()).filter(|phase| *phase != moved).collect();
+        order.insert(gap - usize::from(gap > moved), moved);
+        let position =
+            |phase: usize| order.iter().position(|other| *other == phase).unwrap_or(phase);
+        let mut edits = Vec::new();
+        for (action, old) in self
+            .scene
+            .spans()
+            .filter(|(_, span)| span.contains(&moved) && span.start() != span.end())
+        {
+            // The span keeps its other phases, and the moved one only if that is still beside them.
+            let others = old.clone().filter(|phase| *phase != moved).map(position);
+            let (mut first, mut last) =
+                (others.clone().min().unwrap_or(0), others.max().unwrap_or(0));
+            if (first.saturating_sub(1)..=last + 1).contains(&position(moved)) {
+                (first, last) = (first.min(position(moved)), last.max(position(moved)));
+            }
+            edits.extend(respan(
+                self.file,
+                self.scene,
+                action,
+                &old,
+                &(order[first]..=order[last]),
+            ));
+        }
+        let before = self.scene.phases.get(gap).map(|phase| phase.id.to_string());
+        edits.push(Edit::Move {
+            item: self.item(&self.scene.phases[moved].id),
+            list: Path::root().field("phases"),
+            before,
+        });
+        ChangeSet::new("Move phase", edits)
+    }
+
+    pub fn move_role(&self, moved: usize, gap: usize) -> ChangeSet {
+        let before = self.scene.cast.get(gap).map(|role| role.id.to_string());
+        let edit = Edit::Move {
+            item: self.item(&self.scene.cast[moved].id),
+            list: Path::root().field("cast"),
+            before,
+        };
+        ChangeSet::new("Move role", vec![edit])
+    }
+}
+
+/// What the id of a line, and of its phase, is made from.
+pub(super) fn opening_words(text: &str) -> String {
+    let mut clauses = text.split_inclusive(['.', ',', '?', '!', ':', '。', '、', '，']);
+    let mut words = Vec::from_iter(clauses.next().unwrap_or_default().split_whitespace());
+    // An id has no apostrophe, and "Youre late" looks misspelt.
+    let is_whole = |word: &&str| !word.trim_matches(['\'', '’']).contains(['\'', '’']);
+    if words.iter().any(is_whole) {
+        words.retain(is_whole);
+    }
+    words.truncate(WORDS_IN_AN_ID);
+    while words.len() > 1 && words.pop_if(|word| LEADING_ON.contains(word)).is_some() {}
+    words.join(" ")
+}
+
+/// Whether an action can stand in the row of this role, or with none in the scene's own.
+pub fn fits_row(action: &Action, role: Option<&RoleId>) -> bool {
+    match action {
+        Action::Timer { .. } | Action::Sound { .. } => true,
+        Action::Cutscene { .. } => role.is_none(),
+        _ => role.is_some(),
+    }
+}
+
+fn through(file: &FilePath, scene: &Scene, action: &Action, span: &RangeInclusive<usize>) -> Edit {
+    let value = (span.start() != span.end()).then(|| scene.phases[*span.end()].id.as_str().into());
+    Edit::Set { at: Address::item(file, action.id()).field("through"), value }
+}
+
+/// Gives an action a new first and last phase, named by their present positions.
+fn respan(
+    file: &FilePath,
+    scene: &Scene,
+    action: &Action,
+    old: &RangeInclusive<usize>,
+    new: &RangeInclusive<usize>,
+) -> Vec<Edit> {
+    let list = Path::item(&scene.phases[*new.start()].id).field("actions");
+    let moved = (old.start() != new.start()).then(|| Edit::Move {
+        item: Address::item(file, action.id()),
+        list,
+        before: None,
+    });
+    moved.into_iter().chain([through(file, scene, action, new)]).collect()
+}
+
+/// Takes a deleted role's cards with it, and lets spans keep the phases that stay.
+pub(super) fn before_deleting(file: &FilePath, scene: &Scene, items: &[Address]) -> Vec<Edit> {
+    let goes = |id: &str| items.iter().any(|item| item.path.item.as_deref() == Some(id));
+    let mut edits = Vec::new();
+    for (action, old) in scene.spans().filter(|(action, _)| !goes(action.id().as_str())) {
+        let mut staying = old.clone().filter(|phase| !goes(scene.phases[*phase].id.as_str()));
+        let Some(first) = staying.next() else { continue };
+        let new = first..=staying.next_back().unwrap_or(first);
+        if action.role().is_some_and(|role| goes(role.as_str())) {
+            edits.push(Edit::Remove { item: Address::item(file, action.id()) });
+        } else if new != old {
+            edits.extend(respan(file, scene, action, &old, &new));
+        }
+    }
+    edits
+}

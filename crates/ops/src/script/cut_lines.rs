@@ -1,0 +1,101 @@
+//! The lines that were cut, copied or deleted in scripts. The clipboard holds only their text, so
+//! they are known again by their speaker and their words.
+
+use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
+
+use greenroom_model::definitions::{Phase, Scene};
+use greenroom_model::ids::{LineId, RoleId};
+use greenroom_model::{FilePath, ProjectFile};
+
+use super::{Cue, Row, Spoken};
+
+#[derive(Default)]
+pub struct CutLines(HashMap<Words, Vec<Arc<CutLine>>>);
+
+/// A speaker and what they say.
+type Words = (String, String);
+
+pub(super) struct CutLine {
+    /// Its scene at the time, which has its fields, its roles and its phase.
+    pub file: ProjectFile,
+    pub id: LineId,
+    /// Its id in translators' sheets.
+    pub key: String,
+    pub role: RoleId,
+    phase: usize,
+    /// All the lines of its phase were taken with it.
+    pub has_whole_phase: bool,
+}
+
+impl CutLine {
+    pub fn phase(&self) -> Option<&Phase> {
+        self.file.definition::<Scene>()?.phases.get(self.phase)
+    }
+}
+
+fn words(row: &str) -> Option<Words> {
+    Cue::read(row, &[]).map(|cue| (cue.speaker.to_lowercase(), cue.words))
+}
+
+impl CutLines {
+    pub(super) fn keep(
+        &mut self,
+        file: &ProjectFile,
+        lines: &[Spoken],
+        is_taken: impl Fn(&LineId) -> bool,
+    ) {
+        let (taken, left): (Vec<_>, Vec<_>) = lines.iter().partition(|own| is_taken(&own.line.id));
+        let split_phases = HashSet::<_>::from_iter(left.iter().map(|own| own.phase));
+        let mut kept = HashMap::<_, Vec<_>>::new();
+        for (words, own) in taken.into_iter().filter_map(|own| Some((words(&own.row)?, own))) {
+            let id = own.line.id.clone();
+            kept.entry(words).or_default().push(Arc::new(CutLine {
+                file: file.clone(),
+                key: own.line.key.clone().unwrap_or_else(|| format!("{}.{id}", file.id())),
+                id,
+                role: own.role.clone(),
+                phase: own.phase,
+                has_whole_phase: !split_phases.contains(&own.phase),
+            }));
+        }
+        self.0.extend(kept);
+    }
+
+    fn of_row(&self, row: &str) -> &[Arc<CutLine>] {
+        words(row).and_then(|words| self.0.get(&words)).map_or(&[], Vec::as_slice)
+    }
+
+    pub(super) fn knows(&self, row: &str) -> bool {
+        !self.of_row(row).is_empty()
+    }
+
+    /// Gives the `pasted` rows the lines that they came from. Rows with the same words get them in turn.
+    pub(super) fn mark_pasted(&self, rows: &mut [Row], pasted: &[usize], old: &[Row]) {
+        let mut given = HashSet::new();
+        for &at in pasted {
+            let row = &mut rows[at];
+            row.origin.is_pasted = true;
+            let is_as_it_was = |old: &Row| old.id == row.id && words(&old.text) == words(&row.text);
+            let is_known = |own: &Arc<CutLine>| Some(&own.id) == row.id.as_ref();
+            let found = self.of_row(&row.text);
+            if row.id.is_some() && (found.iter().any(is_known) || old.iter().any(is_as_it_was)) {
+                continue;
+            }
+            if let Some(cut_line) = found.iter().find(|own| given.insert(Arc::as_ptr(own))) {
+                (row.id, row.origin.cut_line) = (None, Some(cut_line.clone()));
+            }
+        }
+    }
+
+    /// The line of this scene that had the same words. Typed words bring nothing from another scene.
+    pub(super) fn retyped(&self, row: &str, file: &FilePath) -> Option<&CutLine> {
+        self.of_row(row).iter().find(|own| own.file.path() == file).map(|own| &**own)
+    }
+
+    /// The ids of the phases of a scene that lines were taken from.
+    pub(super) fn phases_in(&self, file: &FilePath) -> impl Iterator<Item = &str> {
+        let own = self.0.values().flatten().filter(move |own| own.file.path() == file);
+        own.filter_map(|own| Some(own.phase()?.id.as_str()))
+    }
+}

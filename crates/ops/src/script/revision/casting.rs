@@ -1,0 +1,114 @@
+//! Finds or adds the roles that rows need.
+
+use greenroom_model::definitions::Scene;
+use greenroom_model::document::Value;
+use greenroom_model::schema::Shape;
+use greenroom_model::{Edit, Kind, ProjectFile};
+
+use super::{CutLine, Fields, Revision, field};
+use crate::clipboard::visit;
+use crate::scene::{actor_for_alias, role_for};
+use crate::{code, named};
+
+/// A role of the scene, as the edits so far leave it.
+pub(super) struct Member {
+    name: String,
+    id: String,
+    actor: Option<String>,
+}
+
+pub(super) fn members(file: &ProjectFile, scene: &Scene) -> Vec<Member> {
+    let members = scene.cast.iter().map(|role| Member {
+        name: file.item_name(role.id.as_str()),
+        id: role.id.to_string(),
+        actor: role.actor.as_ref().map(ToString::to_string),
+    });
+    members.collect()
+}
+
+fn is_same(one: &str, other: &str) -> bool {
+    one.to_lowercase() == other.to_lowercase()
+}
+
+impl Revision<'_> {
+    /// The id of the role of that name. A new one is cast as it was where the row came from, or
+    /// else is played by the actor of that name, if any.
+    pub(super) fn speaker(&mut self, name: &str, cut_line: Option<&CutLine>) -> String {
+        let cut_line = cut_line.filter(|own| is_same(&own.file.item_name(own.role.as_str()), name));
+        let brought = cut_line.and_then(|own| self.role_from(&own.file, own.role.as_str()));
+        if let Some(id) = brought.or_else(|| self.role_called(name)) {
+            return id;
+        }
+        let mut actors = self.project.symbols(Kind::Actor, None).into_iter();
+        let actor =
+            actors.find(|actor| is_same(&self.project.name_of(actor), name)).map(|actor| actor.id);
+        self.role_of(actor.as_deref()).unwrap_or_else(|| {
+            let id = self.ids.make(Kind::Role, name);
+            let fields = actor.map(|actor| ("actor".to_owned(), (*actor).into()));
+            self.add_role(id, name, Vec::from_iter(fields))
+        })
+    }
+
+    fn role_called(&self, name: &str) -> Option<String> {
+        let named = self.cast.iter().find(|own| is_same(&own.name, name));
+        named
+            .or_else(|| self.cast.iter().find(|own| is_same(&own.id, name)))
+            .map(|own| own.id.clone())
+    }
+
+    fn role_of(&self, actor: Option<&str>) -> Option<String> {
+        let plays = |own: &&Member| actor.is_some() && own.actor.as_deref() == actor;
+        self.cast.iter().find(plays).map(|own| own.id.clone())
+    }
+
+    /// What a role of another scene is here: the one with its actor, the one with its name, or a
+    /// copy of it. `None` if that scene has no such role.
+    fn role_from(&mut self, from: &ProjectFile, id: &str) -> Option<String> {
+        let mut fields = role_for(self.project, from, id, self.scene)?.fields().to_vec();
+        let (name, actor) = (from.item_name(id), field(&fields, "actor").and_then(Value::as_text));
+        self.role_of(actor).or_else(|| self.role_called(&name)).or_else(|| {
+            fields.retain(|(own, _)| own != "id" && own != "name");
+            let id = self.ids.keep_or_make(Kind::Role, id);
+            Some(self.add_role(id, &name, fields))
+        })
+    }
+
+    /// What a role or an alias of another scene is called here.
+    fn someone_from(&mut self, from: &ProjectFile, id: &str) -> Option<String> {
+        self.role_from(from, id).or_else(|| {
+            actor_for_alias(self.project, from.definition()?, id, self.scene).map(str::to_owned)
+        })
+    }
+
+    fn add_role(&mut self, id: String, name: &str, fields: Fields) -> String {
+        let actor = field(&fields, "actor").and_then(Value::as_text).map(str::to_owned);
+        let rest = fields.iter().map(|(name, value)| (name.as_str(), value.clone()));
+        let item = Value::record("Role", named(&id, name).into_iter().chain(rest)).into();
+        self.edits.push(Edit::Insert { list: self.list("cast"), before: None, item });
+        self.cast.push(Member { name: name.to_owned(), id: id.clone(), actor });
+        id
+    }
+
+    /// Fields from another scene, naming the roles, lines and phases as they are called here.
+    pub(super) fn adapted(&mut self, from: &ProjectFile, shape: Shape, fields: Fields) -> Fields {
+        if from.is_same(self.file) {
+            return fields;
+        }
+        let mut whole = Value::Record(shape.forms()[0].name.to_owned(), fields);
+        visit(&mut whole, shape, &mut |value, shape| match (value, shape) {
+            (Value::Text(id), Shape::Reference(kinds)) if kinds.contains(&Kind::Role) => {
+                *id = self.someone_from(from, id).unwrap_or_else(|| id.clone());
+            }
+            (Value::Text(text), Shape::Code(_)) => {
+                *text = code::replace_names(text, |name| match name.call {
+                    Some(call) if code::CALLS_ABOUT_A_SCENE.contains(&call) => {
+                        self.renamed.get(name.text).cloned()
+                    }
+                    _ => self.someone_from(from, name.text),
+                });
+            }
+            _ => {}
+        });
+        whole.fields().to_vec()
+    }
+}

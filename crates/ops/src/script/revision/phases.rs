@@ -1,0 +1,396 @@
+//! Finds or adds the phase for a row, so that the row is in the right branch.
+
+use std::collections::{HashMap, HashSet};
+
+use greenroom_model::definitions::{Action, Ends, Phase, Scene};
+use greenroom_model::document::{Path, Value};
+use greenroom_model::ids::LineId;
+use greenroom_model::schema::Describe;
+use greenroom_model::{Address, Edit, FilePath, Kind, ProjectFile, Use};
+
+use super::{CutLines, Entry, Fields, Joins, Placement, Revision, Spoken, field};
+use crate::code;
+use crate::rounded;
+use crate::scene::opening_words;
+use crate::script::fields_of;
+
+/// After one of these, play does not go on to the next phase.
+const WAYS_OUT: [&str; 3] = ["jump_to", "stop_scene", "stop_quest"];
+
+/// The fields of a phase that go to the clipboard with all its lines.
+const FRAGMENTS: [&str; 2] = ["on_start", "on_complete"];
+
+/// The phases, as the edits so far leave them.
+#[derive(Default)]
+pub(super) struct Phases {
+    order: Vec<String>,
+    /// The fields of those that are new or changed.
+    fields: HashMap<String, Fields>,
+    /// Those that have lost all their lines. A new row in such a place fills it again.
+    vacant: HashSet<String>,
+    /// The actions that go to another place in the scene.
+    moving: HashSet<String>,
+    /// The phase that was made for the rows of each phase that rows came from.
+    copies: HashMap<(FilePath, String), String>,
+}
+
+impl Phases {
+    pub fn new(
+        file: &ProjectFile,
+        scene: &Scene,
+        lines: &[Spoken],
+        entries: &[Entry<'_>],
+        cut_lines: &CutLines,
+    ) -> Self {
+        let phase = |own: &Spoken| scene.phases[own.phase].id.to_string();
+        let with = |placement| {
+            entries.iter().filter(move |own| own.placement == placement).filter_map(|own| own.line)
+        };
+        let emptied_earlier = cut_lines.phases_in(file.path()).map(str::to_owned);
+        let mut vacant = HashSet::<_>::from_iter(lines.iter().map(phase).chain(emptied_earlier));
+        for own in with(Placement::Stays).chain(with(Placement::Moves)) {
+            vacant.remove(&phase(own));
+        }
+        Self {
+            order: scene.phases.iter().map(|phase| phase.id.to_string()).collect(),
+            moving: with(Placement::Moves).map(|own| own.line.id.to_string()).collect(),
+            vacant,
+            ..Self::default()
+        }
+    }
+
+    fn position(&self, id: &str) -> Option<usize> {
+        self.order.iter().position(|own| own == id)
+    }
+}
+
+/// Where a row gets its branch from.
+pub(super) enum Source<'a> {
+    New(Joins),
+    /// The phase that it was in. If all the lines of that come along, so does the rest of its logic.
+    Phase {
+        file: &'a ProjectFile,
+        phase: &'a Phase,
+        is_whole: bool,
+    },
+}
+
+fn text<'f>(fields: &'f Fields, name: &str) -> Option<&'f str> {
+    field(fields, name)?.as_text()
+}
+
+fn only(name: &str, value: Option<&str>) -> Fields {
+    Vec::from_iter(value.map(|value| (name.to_owned(), value.into())))
+}
+
+impl Revision<'_> {
+    fn phase_of(&self, line: &Spoken) -> String {
+        self.scene.phases[line.phase].id.to_string()
+    }
+
+    fn phase_fields(&self, id: &str) -> Fields {
+        let written = || fields_of(self.file, id, &["id", "actions"]);
+        self.phases.fields.get(id).cloned().unwrap_or_else(written)
+    }
+
+    fn is_above(&self, phase: &str) -> bool {
+        self.above.as_ref().is_some_and(|above| above.phase == phase)
+    }
+
+    /// The positions at which a new phase would be between the row above and `below`.
+    fn gap(&self, below: Option<&Spoken>) -> (usize, usize) {
+        let above = self.above.as_ref().and_then(|above| self.phases.position(&above.phase));
+        let below = below.and_then(|own| self.phases.position(&self.phase_of(own)));
+        (above.map_or(0, |at| at + 1), below.unwrap_or(self.phases.order.len()))
+    }
+
+    /// Where a phase goes that belongs to neither neighbour.
+    fn usual_position(&self, below: Option<&Spoken>) -> usize {
+        let (first, last) = self.gap(below);
+        if self.above.is_some() && below.is_some() { first } else { last }
+    }
+
+    /// The id of a row's phase, which is made if need be, and the action to go before. `below` is
+    /// the next action that stays. What the row needs in that phase is added to `line`.
+    pub(super) fn open(
+        &mut self,
+        below: Option<&Spoken>,
+        source: &Source<'_>,
+        words: &str,
+        line: &mut Fields,
+    ) -> (String, Option<String>) {
+        // Among lines that are said together.
+        if let Some(next) = below.filter(|next| self.is_above(&self.phase_of(next))) {
+            if let Source::Phase { file, phase, .. } = source
+                && let Some(condition) = &phase.start_if
+                && self.scene.phases[next.phase].start_if != phase.start_if
+            {
+                let brought = only("when", Some(condition.as_str()));
+                let brought = self.adapted(file, Action::shape(), brought);
+                let when = match [text(&brought, "when"), text(line, "when")] {
+                    [Some(brought), Some(own)] => Some(format!("({brought}) and ({own})")),
+                    [brought, own] => brought.or(own).map(str::to_owned),
+                };
+                line.splice(..0, only("when", when.as_deref()));
+            }
+            return (self.phase_of(next), Some(next.action.to_string()));
+        }
+        let phase = match *source {
+            Source::Phase { file, phase, is_whole } => {
+                let id = self.bring(below, file, phase, is_whole, words);
+                if is_whole && file.path() == self.file.path() {
+                    self.restore_fragments(file, phase, &id);
+                }
+                id
+            }
+            Source::New(Joins::Neither) => {
+                self.add_unnamed_phase(self.usual_position(below), words, Fields::new())
+            }
+            Source::New(joins) => match (self.refill(below, |_| true), joins, below) {
+                (Some(phase), ..) => phase,
+                (None, Joins::Below, Some(below)) => self.precede(below, words),
+                (None, ..) => self.go_on(below, words, line),
+            },
+        };
+        (phase, None)
+    }
+
+    fn add_phase(&mut self, position: usize, id: String, fields: Fields) -> String {
+        let all = [only("id", Some(&id)), fields.clone()].concat();
+        let before = self.phases.order.get(position).cloned();
+        let item = Value::Record("Phase".to_owned(), all).into();
+        self.edits.push(Edit::Insert { list: self.list("phases"), before, item });
+        self.phases.order.insert(position, id.clone());
+        self.phases.fields.insert(id.clone(), fields);
+        id
+    }
+
+    fn add_unnamed_phase(&mut self, position: usize, words: &str, fields: Fields) -> String {
+        let id = self.ids.invent(Kind::Phase, &opening_words(words));
+        self.add_phase(position, id, fields)
+    }
+
+    fn refill(&mut self, below: Option<&Spoken>, fits: impl Fn(&str) -> bool) -> Option<String> {
+        let ((first, last), Phases { order, vacant, .. }) = (self.gap(below), &mut self.phases);
+        let id = order.get(first..last)?.iter().find(|id| vacant.contains(*id) && fits(id))?;
+        vacant.remove(id);
+        Some(id.clone())
+    }
+
+    /// The phase for a row that goes on with the branch above it.
+    fn go_on(&mut self, below: Option<&Spoken>, words: &str, line: &mut Fields) -> String {
+        let Some(above) = &self.above else {
+            return self.add_unnamed_phase(self.usual_position(below), words, Fields::new());
+        };
+        let (previous, mut logic) = (above.phase.clone(), self.phase_fields(&above.phase));
+        let condition = text(&logic, "start_if");
+        let changes_it = |fragment| condition.is_some_and(|own| code::may_change(fragment, own));
+        // Asked again, such a condition may have another answer. The line waits in this phase.
+        if condition.is_some_and(|own| code::calls(own, &["chance"]))
+            || text(&logic, "on_start").is_some_and(changes_it)
+        {
+            // One actor's lines wait for each other.
+            let queues = text(line, "role") == Some(&above.role);
+            let delay = if queues { above.starts_at } else { above.ends_at };
+            line.insert(0, ("delay".to_owned(), rounded(delay).into()));
+            return previous;
+        }
+        // What ends the branch must come after the new row.
+        let ending = text(&logic, "on_complete")
+            .filter(|fragment| changes_it(fragment) || code::calls(fragment, &WAYS_OUT));
+        let fields = [only("start_if", condition), only("on_complete", ending)].concat();
+        if ending.is_some() {
+            self.edits.push(Edit::unset(self.item(&previous).field("on_complete")));
+            logic.retain(|(name, _)| name != "on_complete");
+            self.phases.fields.insert(previous, logic);
+        }
+        let position =
+            if fields.is_empty() { self.usual_position(below) } else { self.gap(below).0 };
+        self.add_unnamed_phase(position, words, fields)
+    }
+
+    /// The phase for a row that begins the branch below it. Jumps to that branch now lead here.
+    fn precede(&mut self, below: &Spoken, words: &str) -> String {
+        let next = self.phase_of(below);
+        let fields = only("start_if", text(&self.phase_fields(&next), "start_if"));
+        let id = self.ids.invent(Kind::Phase, &opening_words(words));
+        let mut is_jumped_to = false;
+        for (at, _) in self.project.uses_of(&[self.item(&next)]) {
+            let (owner, name) = (at.path.item.clone().unwrap_or_default(), at.path.steps.last());
+            let name = name.map(ToString::to_string).unwrap_or_default();
+            let Some(Value::Text(old)) = self.project.value_at(&at) else { continue };
+            let new = code::replace_names(&old, |name| {
+                (name.call == Some("jump_to") && name.text == next).then(|| id.clone())
+            });
+            if at.file != *self.file.path() || new == old {
+                continue;
+            }
+            is_jumped_to = true;
+            // The fragment may have moved to a phase that is new.
+            let holder = self.phases.fields.iter_mut().find_map(|(phase, fields)| {
+                let is_it =
+                    |own: &&mut (String, Value)| own.0 == name && own.1.as_text() == Some(&old);
+                fields
+                    .iter_mut()
+                    .find(is_it)
+                    .map(|own| own.1 = new.as_str().into())
+                    .and(Some(phase.clone()))
+            });
+            let at = holder
+                .filter(|holder| *holder != owner)
+                .map_or(at, |own| self.item(own).field(&name));
+            self.edits.push(Edit::set(at, new));
+        }
+        let is_a_branch = is_jumped_to || !fields.is_empty();
+        let position =
+            if is_a_branch { self.gap(Some(below)).1 } else { self.usual_position(Some(below)) };
+        self.add_phase(position, id, fields)
+    }
+
+    /// The phase for a row that brings its own branch along.
+    fn bring(
+        &mut self,
+        below: Option<&Spoken>,
+        file: &ProjectFile,
+        phase: &Phase,
+        is_whole: bool,
+        words: &str,
+    ) -> String {
+        let (id, is_home) = (phase.id.as_str(), file.path() == self.file.path());
+        let key = (file.path().clone(), id.to_owned());
+        let known = self.phases.copies.get(&key).filter(|copy| self.is_above(copy)).cloned();
+        if let Some(known) = known.or_else(|| self.refill(below, |own| is_home && own == id)) {
+            self.phases.copies.insert(key, known.clone());
+            return known;
+        }
+        // Its fragments must not run twice in one scene.
+        let is_here = self.phases.copies.contains_key(&key)
+            || (is_home && self.phases.position(id).is_some());
+        let (copy, fields) = if is_whole && !is_here {
+            let copy = self.ids.keep_or_make(Kind::Phase, id);
+            self.renamed.insert(id.to_owned(), copy.clone());
+            (copy, fields_of(file, id, &["id", "actions"]))
+        } else {
+            let condition = phase.start_if.as_ref().map(|own| own.as_str());
+            (self.ids.invent(Kind::Phase, &opening_words(words)), only("start_if", condition))
+        };
+        let fields = self.adapted(file, Phase::shape(), fields);
+        self.phases.copies.insert(key, copy.clone());
+        self.add_phase(self.usual_position(below), copy, fields)
+    }
+
+    /// Gives the phase `to` the fragments that were cut from this scene with a phase's lines.
+    fn restore_fragments(&mut self, then: &ProjectFile, phase: &Phase, to: &str) {
+        let mut cut = fields_of(then, phase.id.as_str(), &["id", "actions"]);
+        cut.retain(|(name, _)| FRAGMENTS.contains(&name.as_str()));
+        for fragment in cut {
+            let mut fields = self.phase_fields(to);
+            if field(&fields, &fragment.0).is_none()
+                && !self.phases.order.iter().any(|id| self.phase_fields(id).contains(&fragment))
+            {
+                self.edits.push(Edit::set(self.item(to).field(&fragment.0), fragment.1.clone()));
+                fields.push(fragment);
+                self.phases.fields.insert(to.to_owned(), fields);
+            }
+        }
+    }
+
+    /// Moves an action, and gives the id of its phase. Lines that are all there is to their phase
+    /// take that along.
+    pub(super) fn relocate(&mut self, own: &Spoken, below: Option<&Spoken>) -> String {
+        let (home, item) = (&self.scene.phases[own.phase], self.item(&own.line.id));
+        let id = home.id.to_string();
+        let is_spanned = self
+            .scene
+            .spans()
+            .any(|(_, span)| span.contains(&own.phase) && span.start() != span.end());
+        let is_all = home.actions.iter().all(|it| self.phases.moving.contains(it.id().as_str()));
+        let is_among_others = below.is_some_and(|next| self.is_above(&self.phase_of(next)));
+        let key = (self.file.path().clone(), id.clone());
+        if let Some(from) = self.phases.position(&id)
+            && is_all
+            && !is_spanned
+            && !is_among_others
+            && !self.phases.copies.contains_key(&key)
+        {
+            let to = self.usual_position(below);
+            let (list, before) = (Path::root().field("phases"), self.phases.order.get(to).cloned());
+            self.edits.push(Edit::Move { item: self.item(&id), list, before });
+            self.phases.order.remove(from);
+            self.phases.order.insert(to - usize::from(to > from), id.clone());
+            self.phases.copies.insert(key, id.clone());
+            return id;
+        }
+        let next_at_home = below.filter(|next| next.phase == own.phase);
+        let (phase, before) = if next_at_home.is_some() || (self.is_above(&id) && !is_among_others)
+        {
+            (id, next_at_home.map(|next| next.action.to_string()))
+        } else {
+            let when = own.line.when.as_ref().map(|when| when.as_str());
+            let (source, mut line) = (
+                Source::Phase { file: self.file, phase: home, is_whole: false },
+                only("when", when),
+            );
+            let place = self.open(below, &source, own.line.text.as_str(), &mut line);
+            let new = text(&line, "when");
+            self.set_if(new != when, &own.line.id, "when", new.map(Value::from));
+            self.edits.push(Edit::unset(item.field("through")));
+            place
+        };
+        self.edits.push(Edit::Move { item, list: Path::item(&phase).field("actions"), before });
+        phase
+    }
+
+    /// A phase stays if something refers to it, or if it has logic that is not on the clipboard.
+    /// One that stays loses the fragments that are on the clipboard.
+    pub(super) fn drop_emptied_phases(
+        &mut self,
+        lines: &[Spoken],
+        is_cut: impl Fn(&LineId) -> bool,
+    ) {
+        let left = self.edits.iter().filter_map(|edit| match edit {
+            Edit::Remove { item } | Edit::Move { item, .. } => item.path.item.as_deref(),
+            _ => None,
+        });
+        let filled = self.edits.iter().filter_map(|edit| match edit {
+            Edit::Insert { list: Address { path, .. }, .. } | Edit::Move { list: path, .. } => {
+                path.item.as_deref()
+            }
+            _ => None,
+        });
+        let (left, filled) = (HashSet::<_>::from_iter(left), HashSet::<_>::from_iter(filled));
+        let is_spare = |lines: &&[Spoken]| {
+            let phase = &self.scene.phases[lines[0].phase];
+            // A row that is typed here later gets this condition from the phase above.
+            let above = lines[0].phase.checked_sub(1).map(|above| &self.scene.phases[above]);
+            let is_plain = phase.extra.is_empty()
+                && (phase.start_if.is_none()
+                    || above.is_some_and(|own| own.start_if == phase.start_if))
+                && matches!(
+                    phase,
+                    Phase {
+                        ends: Ends::ActionsDone,
+                        on_start: None,
+                        on_complete: None,
+                        note: None,
+                        ..
+                    }
+                );
+            let is_named = |(_, used): &(Address, &Use)| used.symbol.kind == Kind::Phase;
+            (is_plain || lines.iter().all(|own| is_cut(&own.line.id)))
+                && !filled.contains(phase.id.as_str())
+                && phase.actions.iter().all(|action| left.contains(action.id().as_str()))
+                && !self.project.uses_of(&[self.item(&phase.id)]).iter().any(is_named)
+        };
+        let mut removals = Vec::new();
+        for lines in lines.chunk_by(|one, other| one.phase == other.phase) {
+            let id = self.phase_of(&lines[0]);
+            if is_spare(&lines) {
+                removals.push(Edit::Remove { item: self.item(id) });
+            } else if lines.iter().all(|own| is_cut(&own.line.id)) && !filled.contains(&*id) {
+                removals.extend(FRAGMENTS.map(|name| Edit::unset(self.item(&id).field(name))));
+            }
+        }
+        self.edits.extend(removals);
+    }
+}

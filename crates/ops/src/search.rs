@@ -1,0 +1,100 @@
+//! Finds words in all the text of a project, and replaces them in its lines.
+
+use std::ops::Range;
+
+use greenroom_model::document::Path;
+use greenroom_model::schema::{Shape, TextKind};
+use greenroom_model::text::{self, Piece, counted};
+use greenroom_model::{Address, Edit, Project};
+
+use crate::{ChangeSet, order};
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Query {
+    pub words: String,
+    pub minds_case: bool,
+    pub is_whole_word: bool,
+}
+
+/// A text that has the words in it.
+#[derive(Clone, Debug)]
+pub struct Hit {
+    pub at: Address,
+    pub text: String,
+    pub places: Vec<Range<usize>>,
+    /// The words are spoken there, and can be replaced. A name, a note or code is only found.
+    pub is_spoken: bool,
+}
+
+impl Query {
+    /// Lines come first.
+    pub fn hits(&self, project: &Project) -> Vec<Hit> {
+        let mut hits = Vec::new();
+        for file in order::files(project.files().filter(|_| !self.words.is_empty())) {
+            let root = file.document().and_then(|document| document.root().ok());
+            let Some((shape, root)) = file.path().kind().shape().zip(root) else { continue };
+            shape.walk(root, &mut |node, shape| {
+                let is_text = matches!(shape, Shape::Text(_) | Shape::Code(_));
+                let Some(text) = is_text.then(|| node.text()).flatten() else { return };
+                let all = self.places(&text);
+                let is_speech = matches!(shape, Shape::Text(TextKind::Speech));
+                let spoken =
+                    all.iter().filter(|place| is_speech && !is_in_a_variable(&text, place));
+                let spoken = Vec::from_iter(spoken.cloned());
+                if !all.is_empty() {
+                    let at = Address { file: file.path().clone(), path: Path::of(node) };
+                    let is_spoken = !spoken.is_empty();
+                    hits.push(Hit {
+                        at,
+                        text: text.into_owned(),
+                        places: if is_spoken { spoken } else { all },
+                        is_spoken,
+                    });
+                }
+            });
+        }
+        hits.sort_by_key(|hit| !hit.is_spoken);
+        hits
+    }
+
+    fn places(&self, text: &str) -> Vec<Range<usize>> {
+        let is_same = |(one, other): (char, char)| {
+            one == other || (!self.minds_case && one.to_lowercase().eq(other.to_lowercase()))
+        };
+        let (mut places, length) = (Vec::<Range<usize>>::new(), self.words.chars().count());
+        for (start, _) in text.char_indices() {
+            let pairs = text[start..].chars().zip(self.words.chars());
+            if places.last().is_some_and(|last| start < last.end)
+                || pairs.take_while(|pair| is_same(*pair)).count() < length
+            {
+                continue;
+            }
+            let end = start + text[start..].chars().take(length).map(char::len_utf8).sum::<usize>();
+            let is_inside = text[..start].ends_with(char::is_alphanumeric)
+                || text[end..].starts_with(char::is_alphanumeric);
+            if !(self.is_whole_word && is_inside) {
+                places.push(start..end);
+            }
+        }
+        places
+    }
+}
+
+fn is_in_a_variable(text: &str, place: &Range<usize>) -> bool {
+    text::pieces(text).into_iter().any(|piece| {
+        matches!(piece, Piece::Variable(_, name) if place.start <= name.end && name.start <= place.end)
+    })
+}
+
+impl Hit {
+    fn replaced(&self, with: &str) -> String {
+        let mut text = self.text.clone();
+        self.places.iter().rev().for_each(|place| text.replace_range(place.clone(), with));
+        text
+    }
+}
+
+pub fn replace(hits: &[&Hit], with: &str) -> ChangeSet {
+    let edits = hits.iter().map(|hit| Edit::set(hit.at.clone(), hit.replaced(with)));
+    ChangeSet::new(format!("Replace in {}", counted(hits.len(), "line")), edits.collect())
+}

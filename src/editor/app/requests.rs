@@ -1,0 +1,65 @@
+//! Carries out each request of the views and the bars.
+
+use egui::Context;
+
+use super::Editor;
+use crate::editor::notice::Notice;
+use crate::editor::state::request::Request;
+
+impl Editor {
+    pub(super) fn handle(&mut self, ctx: &Context, request: Request) {
+        let session = &mut self.session;
+        match request {
+            Request::Command(command) => self.execute(ctx, command),
+
+            Request::Apply(change) => session.apply_gesture(ctx, change),
+            Request::Delete(items) => self.delete(items),
+            Request::Paste(text) => session.paste(&text, self.views.cut_lines()),
+            Request::AttachRecording(line, sound) => session.attach_recording(&line, sound),
+            Request::ImportRecordings(recordings) => session.import_recordings(&recordings),
+            Request::SetMapBackground { map, picture, at, width } => {
+                session.set_map_background(&map, &picture, at, width)
+            }
+
+            Request::Select(selection) => session.workspace.selection = selection,
+            Request::Reveal(address) => session.reveal(&address),
+            Request::Focus(request) => session.workspace.focus_request = Some(request),
+            Request::PickOnMap(field) => session.workspace.picking = field,
+            Request::ToggleOverlay(overlay) => session.workspace.overlays.toggle(overlay),
+
+            Request::Play(source) => session.play(source),
+            Request::PlayTo(take, tick) => {
+                session.transport.play_to(ctx, session.store.project(), take, tick)
+            }
+            Request::StartTour(tour) => session.start_tour(tour),
+            Request::Seek(tick) => session.transport.seek(|_| tick),
+            Request::FollowActor(actor) => session.follow_actor(actor),
+            Request::RunCommand(text) => session.run_command(&text),
+            Request::Console(text) => {
+                let reply = session.run_console_line(&text);
+                self.views.console.record(text, reply);
+            }
+            Request::SetClock(time) => session.set_clock(time),
+            Request::SetLanguage(language) => session.set_language(language),
+            Request::SetSpeed(speed) => session.transport.speed = speed,
+            Request::SetSeed(seed) => session.transport.seed = seed,
+            Request::Cutscene(file, control) => session.control_cutscene(file, control),
+
+            Request::SaveTake(name) => session.save_take(Some(name), Vec::new()),
+            Request::Expect(event) => session.add_expectation(event),
+            Request::OpenFinding(finding) => session.open_finding(ctx, &finding),
+            Request::ToggleBreakpoint(point) => session.toggle_breakpoint(point),
+            Request::ToggleCoverage => session.analyses.rehearsals.hides_coverage ^= true,
+            Request::Begin(work) => session.start_work(ctx, work),
+            Request::Cancel(work) => session.analyses.cancel(&work),
+
+            Request::Refuse(reason) => session.notice = Some(Notice::Refused(reason)),
+            Request::Explain(caveat) => {
+                if !matches!(session.notice, Some(Notice::Refused(_))) {
+                    session.notice = Some(Notice::Caveat(caveat));
+                }
+            }
+            Request::DismissInterruption => session.store.interrupted = None,
+        }
+    }
+}

@@ -1,0 +1,217 @@
+//! The project's things in a designer's words.
+
+use greenroom_model::definitions::{Action, Cutscene, Emotion, Package, SceneStep, VisualStep};
+use greenroom_model::document::{PathStep, Value};
+use greenroom_model::ids::{self, MarkerId, Place, Someone};
+pub use greenroom_model::text::counted;
+use greenroom_model::units::Seconds;
+use greenroom_model::{Address, Kind, Project, Scope};
+use greenroom_ops::cutscene;
+use greenroom_ops::rounded;
+use greenroom_rehearsal::Breakpoint;
+
+/// A variant's name in words: `ActionsDoneOr` is "Actions done or".
+pub fn variant(name: &str) -> String {
+    let mut words = String::new();
+    for (position, letter) in name.char_indices() {
+        if position > 0 && letter.is_uppercase() {
+            words.extend([' ', letter.to_ascii_lowercase()]);
+        } else {
+            words.push(letter);
+        }
+    }
+    words
+}
+
+/// An age in words, such as "3 minutes ago".
+pub fn ago(age: std::time::Duration) -> String {
+    let units = [(24 * 3600, "day"), (3600, "hour"), (60, "minute")];
+    match units.into_iter().find(|(length, _)| age.as_secs() >= *length) {
+        Some((length, unit)) => format!("{} ago", counted((age.as_secs() / length) as usize, unit)),
+        None => "moments ago".to_owned(),
+    }
+}
+
+pub fn seconds(length: Seconds) -> String {
+    format!("{} s", rounded(length.0))
+}
+
+/// The name of what a reference means, or the reference itself if it dangles.
+pub fn reference(scope: &Scope<'_>, kinds: &[Kind], written: &str) -> String {
+    match scope.resolve(kinds, written) {
+        Some(symbol) => scope.project().name_of(&symbol),
+        None if written.is_empty() => "…?".to_owned(),
+        None => format!("{written}?"),
+    }
+}
+
+/// Where a value is: "The toll › Halt › Looks at".
+pub fn location(project: &Project, address: &Address) -> String {
+    let Some(file) = project.file(&address.file) else { return address.file.to_string() };
+    let item = address.path.item.as_deref().map(|id| match file.item_kind(id) {
+        Some(Kind::Stage) => format!("Stage {id}"),
+        _ => file.item_name(id),
+    });
+    let field = address.path.steps.first().map(|step| {
+        let owner = greenroom_ops::node(project, &address.owner());
+        let form = owner
+            .zip(project.shape_at(&address.owner()))
+            .and_then(|(node, shape)| shape.form(node.name()));
+        let field = if let PathStep::Field(name) = step {
+            form.and_then(|form| form.field(name))
+        } else {
+            None
+        };
+        field.map_or_else(|| ids::display_name(&step.to_string()), |field| field.label.to_owned())
+    });
+    let variable = match &address.path.steps[..] {
+        [PathStep::Field(table), PathStep::Field(id), ..] if table == "variables" => {
+            Some(id.clone())
+        }
+        _ => None,
+    };
+    [file.name()]
+        .into_iter()
+        .chain(item)
+        .chain(field)
+        .chain(variable)
+        .collect::<Vec<_>>()
+        .join(" › ")
+}
+
+/// What a card says: a verb with a few facts, and the rest of the sentence.
+pub struct CardText {
+    pub caption: Vec<String>,
+    pub body: String,
+}
+
+pub fn action(scope: &Scope<'_>, action: &Action) -> CardText {
+    let place = |place: &Place| reference(scope, Place::KINDS, place.as_str());
+    let feeling = |emotion: &Emotion| {
+        (*emotion != Emotion::Neutral).then(|| Value::of(emotion).name().to_uppercase())
+    };
+    let (verb, mut facts, body) = match action {
+        Action::Dialogue { text, emotion, instead, then, repeat, .. } => {
+            let variants =
+                (!instead.is_empty()).then(|| counted(instead.len(), "variant").to_uppercase());
+            let more = (!then.is_empty()).then(|| format!("+{}", then.len()));
+            let facts = [feeling(emotion), variants, more].into_iter().flatten().collect();
+            (if repeat.is_some() { "REPEATS" } else { "SAYS" }, facts, text.to_string())
+        }
+        Action::Package { package: own, .. } => {
+            let (verb, body) = package(scope, own);
+            (verb, Vec::new(), body)
+        }
+        Action::Timer { seconds: length, .. } => ("TIMER", Vec::new(), seconds(*length)),
+        Action::Look { at, emotion, .. } => (
+            "LOOKS",
+            feeling(emotion).into_iter().collect(),
+            at.as_ref().map_or("ahead".to_owned(), |at| format!("at {}", place(at))),
+        ),
+        Action::Animate { clip, seconds: length, .. } => {
+            ("ANIMATES", vec![seconds(*length)], clip.clone())
+        }
+        Action::Sound { audio, .. } => {
+            ("SOUND", Vec::new(), reference(scope, ids::AudioPath::KINDS, audio.as_str()))
+        }
+        Action::Cutscene { cutscene, .. } => {
+            ("CUTSCENE", Vec::new(), reference(scope, ids::CutsceneId::KINDS, cutscene.as_str()))
+        }
+    };
+    facts.extend((action.delay().0 > 0.0).then(|| format!("AFTER {}", seconds(*action.delay()))));
+    facts.extend(action.background().then(|| "BACKGROUND".to_owned()));
+    CardText { caption: [vec![verb.to_owned()], facts].concat(), body }
+}
+
+pub fn package(scope: &Scope<'_>, package: &Package) -> (&'static str, String) {
+    let place = |place: &Place| reference(scope, Place::KINDS, place.as_str());
+    let someone = |who: &Someone| reference(scope, Someone::KINDS, who.as_str());
+    let marker = |marker: &MarkerId| reference(scope, MarkerId::KINDS, marker.as_str());
+    let at = |at: &Option<MarkerId>| {
+        at.as_ref().map_or("on the spot".to_owned(), |at| format!("at {}", marker(at)))
+    };
+    match package {
+        Package::Travel { to, run } => {
+            (if *run { "RUNS" } else { "WALKS" }, format!("to {}", place(to)))
+        }
+        Package::Patrol { route, .. } => {
+            ("PATROLS", route.iter().map(marker).collect::<Vec<_>>().join(", "))
+        }
+        Package::Escort { who, to, .. } => {
+            ("ESCORTS", format!("{} to {}", someone(who), place(to)))
+        }
+        Package::Follow { who, .. } => ("FOLLOWS", someone(who)),
+        Package::Flee { from, .. } => ("FLEES", format!("from {}", place(from))),
+        Package::Wait { seconds: length } => ("WAITS", seconds(*length)),
+        Package::Stand { at: spot } => ("STANDS", at(spot)),
+        Package::Sandbox { at: spot, .. } => ("IDLES", at(spot)),
+        Package::Sit { at: spot } => ("SITS", at(spot)),
+        Package::Sleep { at: spot } => ("SLEEPS", at(spot)),
+        Package::Custom { name, .. } => ("DOES", name.clone()),
+    }
+}
+
+/// What a clip of the timeline says.
+pub fn clip(scope: &Scope<'_>, step: cutscene::ClipStep<'_>) -> String {
+    use cutscene::ClipStep::{Staging, Visual};
+    let marker = |marker: &MarkerId| reference(scope, MarkerId::KINDS, marker.as_str());
+    let own = |id: &str| reference(scope, ids::Toward::KINDS, id);
+    match step {
+        Visual(VisualStep::Camera { from, to, .. }) if from == to => format!("At {}", marker(to)),
+        Visual(VisualStep::Camera { from, to, .. }) => format!("{} → {}", marker(from), marker(to)),
+        Visual(VisualStep::Fade { from_permille, to_permille, .. }) => {
+            match (from_permille, to_permille) {
+                (1000, 0) => "Fade in".to_owned(),
+                (0, 1000) => "Fade out".to_owned(),
+                (from, to) => {
+                    format!("Fade {}% → {}%", f64::from(*from) / 10.0, f64::from(*to) / 10.0)
+                }
+            }
+        }
+        Visual(VisualStep::Subtitle { text, role: None, .. }) => text.to_string(),
+        Visual(VisualStep::Subtitle { text, role: Some(role), .. }) => {
+            format!("{}: {text}", own(role.as_str()))
+        }
+        Staging(SceneStep::Shot { role, framing, .. }) => {
+            format!("{} on {}", Value::of(framing).name(), own(role.as_str()))
+        }
+        Staging(SceneStep::Put { place, .. }) => format!("Put at {}", own(place.as_str())),
+        Staging(SceneStep::Walk { place, .. }) => format!("Walk to {}", own(place.as_str())),
+        Staging(SceneStep::Face { toward, .. }) => format!("Face {}", own(toward.as_str())),
+        Staging(SceneStep::Animate { clip, .. }) => format!("Animate {clip}"),
+        Staging(SceneStep::Show { visible: true, .. }) => "Show".to_owned(),
+        Staging(SceneStep::Show { visible: false, .. }) => "Hide".to_owned(),
+        Staging(SceneStep::Sound { audio, .. }) => {
+            format!("Sound {}", reference(scope, ids::AudioPath::KINDS, audio.as_str()))
+        }
+        Staging(SceneStep::Signal { signal, .. }) => format!("Signal {signal}"),
+    }
+}
+
+/// The marker behind a clip's place, where the place has another name.
+pub fn marker_of_clip(
+    scope: &Scope<'_>,
+    cutscene: &Cutscene,
+    step: cutscene::ClipStep<'_>,
+) -> Option<String> {
+    let id = match step {
+        cutscene::ClipStep::Staging(
+            SceneStep::Put { place, .. } | SceneStep::Walk { place, .. },
+        ) => place.as_str(),
+        cutscene::ClipStep::Staging(SceneStep::Face { toward, .. }) => toward.as_str(),
+        _ => return None,
+    };
+    let place = cutscene.places.iter().find(|place| place.id.as_str() == id)?;
+    let marker = reference(scope, MarkerId::KINDS, place.marker.as_str());
+    (marker != reference(scope, &[Kind::Place], id)).then_some(marker)
+}
+
+pub fn breakpoint(project: &Project, point: &Breakpoint) -> String {
+    match point {
+        Breakpoint::Item(item) => match project.address_of(item) {
+            Some(address) => location(project, &address),
+            None => format!("{}, which is gone", item.id),
+        },
+        Breakpoint::Condition(condition) => condition.to_string(),
+    }
+}

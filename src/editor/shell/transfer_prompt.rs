@@ -1,0 +1,158 @@
+//! Asks where the lines are to go, or where what has come back is, and in which language.
+
+use std::path::{Path, PathBuf};
+
+use egui::{TextEdit, Ui};
+use greenroom_model::{FileKind, Project};
+use greenroom_ops::order;
+
+use super::dialog::{DialogAnswer, buttons};
+use super::path_field::{PathField, PathKind};
+use crate::editor::theme::{self, size};
+use crate::editor::widgets;
+
+pub const SHEET_EXTENSIONS: [&str; 3] = ["csv", "tsv", "txt"];
+
+/// An export or import of the project's lines.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Transfer {
+    ExportLines,
+    ImportLines,
+    ExportScreenplay,
+    AttachRecordings,
+}
+
+/// A transfer, with the path and the options that the user chose.
+#[derive(Clone, Debug)]
+pub struct TransferOptions {
+    pub transfer: Transfer,
+    pub path: PathBuf,
+    pub language: Option<String>,
+    pub speaker: Option<String>,
+    /// The user has agreed to write over a file that is there.
+    pub replaces: bool,
+}
+
+/// The dialog that asks for a transfer's path and options.
+pub struct TransferPrompt {
+    transfer: Transfer,
+    pub field: PathField,
+    language: String,
+    /// The id and the name of each speaker.
+    speakers: Vec<(String, String)>,
+    speaker: Option<usize>,
+}
+
+impl Transfer {
+    /// The title, what is asked for, and the verb of the button.
+    fn wording(self) -> (&'static str, &'static str, &'static str) {
+        match self {
+            Self::ExportLines => (
+                "Export lines for translators",
+                "A CSV sheet of every line and name, with what has been translated so far.",
+                "Export",
+            ),
+            Self::ImportLines => (
+                "Import translated lines",
+                "Choose the sheet as the spreadsheet saved it, or drop it on the window.",
+                "Next",
+            ),
+            Self::ExportScreenplay => (
+                "Export a recording script",
+                "A page to print from a browser, with cues and file names.",
+                "Export",
+            ),
+            Self::AttachRecordings => (
+                "Attach recordings",
+                "Choose a folder of WAV, Ogg or MP3 files that are named as in the recording script.",
+                "Next",
+            ),
+        }
+    }
+}
+
+/// The language that a file is named after, as `lines.de.csv` is.
+fn language_of(path: &Path, project: &Project) -> Option<String> {
+    let stem = path.file_stem()?.to_str()?;
+    let is_named = |code: &&str| {
+        stem.strip_suffix(*code).is_some_and(|rest| !rest.ends_with(char::is_alphanumeric))
+    };
+    project.files_of(FileKind::Translation).map(|file| file.id()).find(is_named).map(str::to_owned)
+}
+
+impl TransferPrompt {
+    pub fn new(transfer: Transfer, path: &Path, project: &Project, language: Option<&str>) -> Self {
+        let kind = match transfer {
+            Transfer::ExportLines | Transfer::ExportScreenplay => PathKind::NewFile,
+            Transfer::ImportLines => PathKind::File(&SHEET_EXTENSIONS),
+            Transfer::AttachRecordings => PathKind::Folder,
+        };
+        let lines = (transfer == Transfer::ExportScreenplay)
+            .then(|| project.passages())
+            .into_iter()
+            .flatten();
+        let mut speakers = Vec::from_iter(
+            lines.filter_map(|line| line.speaker).map(|own| (own.id.to_string(), own.name.clone())),
+        );
+        speakers.sort();
+        speakers.dedup_by(|one, other| one.0 == other.0);
+        speakers.sort_by_cached_key(|(_, name)| order::name(name));
+        let language =
+            language_of(path, project).or(language.map(str::to_owned)).unwrap_or_default();
+        Self { transfer, field: PathField::new(kind, path), language, speakers, speaker: None }
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, project: &Project) -> Option<DialogAnswer> {
+        let (title, advice, verb) = self.transfer.wording();
+        ui.heading(title);
+        ui.weak(advice);
+        let mut is_entered = self.field.show(ui, title);
+        ui.horizontal_wrapped(|ui| is_entered |= self.choose_language(ui, project));
+        if !self.speakers.is_empty() {
+            ui.horizontal(|ui| self.choose_speaker(ui));
+        }
+        let go = || DialogAnswer::Transfer(self.order(project));
+        buttons(ui, [(verb, go()), ("Cancel", DialogAnswer::Dismiss)]).or(is_entered.then(go))
+    }
+
+    /// Shows the language field, and returns whether Enter was pressed in it.
+    fn choose_language(&mut self, ui: &mut Ui, project: &Project) -> bool {
+        let hint = if self.transfer == Transfer::ImportLines { "such as de" } else { "as written" };
+        ui.label("Language");
+        let field = TextEdit::singleline(&mut self.language).hint_text(hint).return_key(None);
+        let field = ui.add(field.desired_width(size::LABEL_COLUMN));
+        widgets::name_field(&field, "Language");
+        for code in project.files_of(FileKind::Translation).map(|file| file.id()) {
+            if widgets::chip(ui, theme::colours(ui.ctx()), self.language == code, code).clicked() {
+                self.language = if self.language == code { String::new() } else { code.to_owned() };
+            }
+        }
+        field.has_focus() && ui.input(|input| input.key_pressed(egui::Key::Enter))
+    }
+
+    fn choose_speaker(&mut self, ui: &mut Ui) {
+        ui.label("Speaker");
+        let name = |speaker: Option<usize>| speaker.map_or("Everyone", |at| &self.speakers[at].1);
+        egui::ComboBox::from_id_salt("speaker").selected_text(name(self.speaker)).show_ui(
+            ui,
+            |ui| {
+                for speaker in [None].into_iter().chain((0..self.speakers.len()).map(Some)) {
+                    ui.selectable_value(&mut self.speaker, speaker, name(speaker));
+                }
+            },
+        );
+    }
+
+    fn order(&self, project: &Project) -> TransferOptions {
+        let (path, typed) = (self.field.path(), self.language.trim());
+        let named =
+            || language_of(&path, project).filter(|_| self.transfer == Transfer::ImportLines);
+        TransferOptions {
+            transfer: self.transfer,
+            language: (!typed.is_empty()).then(|| typed.to_owned()).or_else(named),
+            speaker: self.speaker.map(|at| self.speakers[at].0.clone()),
+            replaces: false,
+            path,
+        }
+    }
+}

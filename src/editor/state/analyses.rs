@@ -1,0 +1,47 @@
+//! What background jobs work out about the project.
+
+use egui::Context;
+use greenroom_model::{Problem, Project, translation_problems};
+use greenroom_rehearsal::script_problems;
+
+use crate::editor::job::Derived;
+use crate::editor::state::changes::Changes;
+use crate::editor::state::project_store::ProjectStore;
+use crate::editor::state::rehearsals::Rehearsals;
+use crate::editor::state::request::Work;
+use crate::editor::state::take_statuses::TakeStatuses;
+
+/// The results of background jobs. Each may be an edit or two behind the project.
+#[derive(Default)]
+pub struct Analyses {
+    pub changes: Changes,
+    pub rehearsals: Rehearsals,
+    pub take_statuses: TakeStatuses,
+    problems: Derived<Vec<Problem>>,
+}
+
+impl Analyses {
+    /// The problems of camera scripts and translations, which take more than their own file to find.
+    pub fn problems(&self) -> &[Problem] {
+        self.problems.get().map_or(&[], Vec::as_slice)
+    }
+
+    pub fn update(&mut self, ctx: &Context, store: &ProjectStore) {
+        let project = store.project();
+        self.changes.update(ctx, project, store.folder.as_ref());
+        self.take_statuses.update(ctx, project);
+        self.rehearsals.update();
+        self.problems.update(ctx, project, || {
+            |project: &Project| {
+                Some([script_problems(project), translation_problems(project)].concat())
+            }
+        });
+    }
+
+    pub fn cancel(&mut self, work: &Work) {
+        match work {
+            Work::Rehearsal(_) => self.rehearsals.job = None,
+            Work::Comparison => self.changes.behaviour.job = None,
+        }
+    }
+}

@@ -1,0 +1,89 @@
+//! The overlays that can be drawn over a map.
+
+/// A layer of information over a map.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Overlay {
+    Sight,
+    Meters,
+    Light,
+    Paths,
+    Hearing,
+    Decoys,
+    Interests,
+    Social,
+    Shrinking,
+    Heat,
+}
+
+impl Overlay {
+    pub const ALL: [(Self, &str, &str); 10] = [
+        (Self::Sight, "Sight", "View cones, cut by walls. A selected actor always shows its own."),
+        (
+            Self::Meters,
+            "Meters",
+            "Each observer's score of the player, with marks at noticed and seen.",
+        ),
+        (Self::Light, "Light", "What each light reaches."),
+        (Self::Paths, "Paths", "Where each actor is about to walk."),
+        (
+            Self::Hearing,
+            "Hearing",
+            "How far away an actor hears a can land, in the open and through a wall.",
+        ),
+        (
+            Self::Decoys,
+            "Decoys",
+            "A can's flight, its restrictor, and how far its impact is heard.",
+        ),
+        (
+            Self::Interests,
+            "Interests",
+            "Where an alerted actor's attention is, and where it believes its enemy to be.",
+        ),
+        (
+            Self::Social,
+            "Social",
+            "How far an actor looks for someone to talk to, and when it next does.",
+        ),
+        (
+            Self::Shrinking,
+            "Shrinking",
+            "Actors shrink beyond the outer ring, and come back within the inner.",
+        ),
+        (
+            Self::Heat,
+            "Heat map",
+            "Where a player who moves would be noticed or seen. Select actors to count only them.",
+        ),
+    ];
+}
+
+/// The overlays that are on. All maps share one set.
+#[derive(Clone, Copy, Debug)]
+pub struct Overlays([bool; Overlay::ALL.len()]);
+
+impl Default for Overlays {
+    fn default() -> Self {
+        Self::with(&[])
+    }
+}
+
+impl Overlays {
+    /// The default overlays, and `more`.
+    pub fn with(more: &[Overlay]) -> Self {
+        let usual = [Overlay::Light, Overlay::Paths, Overlay::Decoys, Overlay::Interests];
+        Self(Overlay::ALL.map(|(overlay, ..)| usual.contains(&overlay) || more.contains(&overlay)))
+    }
+
+    pub fn has(self, overlay: Overlay) -> bool {
+        self.0[overlay as usize]
+    }
+
+    pub fn switch_on(&mut self, overlay: Overlay) {
+        self.0[overlay as usize] = true;
+    }
+
+    pub fn toggle(&mut self, overlay: Overlay) {
+        self.0[overlay as usize] ^= true;
+    }
+}

@@ -1,0 +1,313 @@
+//! A run that plays against the wall clock, can be wound back, and follows the project's edits by
+//! replaying.
+
+use std::collections::BTreeSet;
+use std::task::Poll;
+use std::time::{Duration, Instant};
+
+use egui::Context;
+use glam::DVec2;
+use greenroom_director::SceneReport;
+use greenroom_director::handles::ActorIx;
+use greenroom_model::definitions::Take;
+use greenroom_model::ids::SceneId;
+use greenroom_model::units::{TICKS_PER_SECOND, Ticks};
+use greenroom_model::{Fault, FileKind, FilePath, Kind, Project};
+use greenroom_ops::Selection;
+use greenroom_rehearsal::{
+    Breakpoint, Narration, Narrator, RewindableRun, Run, RunError, Setup, TakeRun,
+};
+use greenroom_world::{Body, Spot};
+
+use crate::editor::job::Job;
+use crate::editor::state::plots::{self, Plots};
+
+/// The most of a frame that stepping may take. A run that needs more plays slower.
+const FRAME_BUDGET: Duration = Duration::from_millis(10);
+/// A longer gap between frames is a hitch, not time to be caught up.
+pub const LONGEST_FRAME: f32 = 0.25;
+/// A longer move in one tick is a jump, and is not smoothed. In metres.
+const LONGEST_STRIDE: f64 = 1.0;
+
+/// What a run plays.
+#[derive(Clone, Debug, PartialEq)]
+pub enum RunSource {
+    Scene(SceneId),
+    Take(FilePath),
+    /// A take that goes on after its end, for the designer to play in.
+    Tour(FilePath),
+    World,
+}
+
+/// An event in words.
+pub struct TranscriptRow {
+    pub at: Ticks,
+    pub narration: Narration,
+    /// The event's position among the tape's events.
+    pub event: usize,
+}
+
+/// A run that is shown in the editor, with its transcript.
+pub struct Playback {
+    pub source: RunSource,
+    pub is_playing: bool,
+    /// The take that plays this run again, for as long as nothing more is done in it.
+    pub recorded_in: Option<FilePath>,
+    /// The breakpoint at which the run has just paused.
+    pub stopped_at: Option<Breakpoint>,
+    rewindable: RewindableRun,
+    /// The part of a tick that has passed since the last was played.
+    owed: f64,
+    before: Vec<(ActorIx, Spot)>,
+    transcript: Vec<TranscriptRow>,
+    narrated: usize,
+    pub plots: Plots,
+    replay: Option<Job<(RewindableRun, Plots)>>,
+    /// The version of the project that was last asked for; `None` if it is to be asked for again.
+    project: Option<Project>,
+}
+
+impl RunSource {
+    pub fn take(&self) -> Option<&FilePath> {
+        if let Self::Take(path) | Self::Tour(path) = self { Some(path) } else { None }
+    }
+
+    /// A new run of this source, before its first tick.
+    pub fn rewindable(
+        &self,
+        project: &Project,
+        mut setup: Setup,
+    ) -> Result<RewindableRun, RunError> {
+        let run = match self {
+            Self::Take(path) | Self::Tour(path) => {
+                let file = project.file(path).ok_or_else(|| RunError::Broken(path.clone()))?;
+                TakeRun::new(project, file, |_, _| {})?.into_run()
+            }
+            Self::Scene(scene) => {
+                setup.options.preview = Some(scene.clone());
+                Run::new(project, setup)?
+            }
+            Self::World => Run::new(project, setup)?,
+        };
+        Ok(RewindableRun::new(run))
+    }
+}
+
+impl Playback {
+    /// A tape that has not been played yet starts playing. Any other waits where it is.
+    pub fn new(
+        source: RunSource,
+        mut rewindable: RewindableRun,
+        breakpoints: &BTreeSet<Breakpoint>,
+    ) -> Self {
+        rewindable.set_breakpoints(breakpoints.iter().cloned());
+        let mut playback = Self {
+            is_playing: !rewindable.run().has_played(Ticks::ZERO),
+            recorded_in: source.take().cloned(),
+            stopped_at: None,
+            project: Some(rewindable.run().project().clone()),
+            source,
+            rewindable,
+            owed: 0.0,
+            before: Vec::new(),
+            transcript: Vec::new(),
+            narrated: 0,
+            replay: None,
+            plots: Plots::default(),
+        };
+        if playback.is_playing {
+            playback.step();
+        }
+        playback.narrate();
+        playback
+    }
+
+    pub fn rewindable(&self) -> &RewindableRun {
+        &self.rewindable
+    }
+
+    pub fn run(&self) -> &Run {
+        self.rewindable.run()
+    }
+
+    pub fn now(&self) -> Ticks {
+        self.rewindable.now()
+    }
+
+    pub fn is_rewound(&self) -> bool {
+        self.rewindable.is_rewound()
+    }
+
+    /// How much of the next tick has passed.
+    pub fn fraction_of_a_tick(&self) -> f64 {
+        if self.is_playing { self.owed } else { 0.0 }
+    }
+
+    /// The transcript up to the present.
+    pub fn transcript(&self) -> &[TranscriptRow] {
+        &self.transcript[..self.transcript.partition_point(|row| row.at <= self.now())]
+    }
+
+    /// The transcript, including what comes after the present in a run that was wound back.
+    pub fn whole_transcript(&self) -> &[TranscriptRow] {
+        &self.transcript
+    }
+
+    pub fn report(&self, scene: &str) -> Option<SceneReport<'_>> {
+        self.run().simulation().report(self.run().program().names.scenes.find(scene)?)
+    }
+
+    /// The tick at which the take ends, if a take is playing.
+    pub fn end(&self) -> Option<Ticks> {
+        let RunSource::Take(path) = &self.source else { return None };
+        Some(self.run().project().file(path)?.definition::<Take>()?.seconds.ticks())
+    }
+
+    /// Whether the scene or take has come to its end.
+    pub fn is_over(&self) -> bool {
+        self.end().map_or_else(|| self.run().is_preview_over(), |end| self.run().has_played(end))
+    }
+
+    /// How far a replay has come, from 0 to 1.
+    pub fn catching_up(&self) -> Option<f32> {
+        self.replay.as_ref().map(Job::fraction)
+    }
+
+    /// The actor that the inspector shows.
+    pub fn selected_actor(&self, selection: &Selection) -> Option<ActorIx> {
+        let item = selection.items().last().filter(|item| item.file.kind() == FileKind::Map)?;
+        let actor = self.run().program().names.actors.find(item.path.item.as_deref()?)?;
+        let kind = self.run().project().file(&item.file)?.item_kind(item.path.item.as_deref()?);
+        (kind == Some(Kind::Actor)).then_some(actor)
+    }
+
+    /// Where to draw an actor: between its last two ticks, so that it moves smoothly.
+    pub fn position(&self, actor: ActorIx, body: &Body) -> DVec2 {
+        let before = self
+            .before
+            .binary_search_by_key(&actor, |(other, _)| *other)
+            .map(|at| self.before[at].1);
+        match before {
+            Ok(before) if self.is_playing && before.distance(body.spot) < LONGEST_STRIDE => {
+                before.at.lerp(body.spot.at, self.owed)
+            }
+            _ => self.run().simulation().world().spot_of(body).at,
+        }
+    }
+
+    /// Plays one tick. It pauses at a breakpoint and at the end of its scene or take, and can be
+    /// stepped on from there.
+    pub fn step(&mut self) {
+        if self.replay.is_some() {
+            return;
+        }
+        let (was_over, is_new) = (self.is_over(), !self.is_rewound());
+        let bodies = self.rewindable.run().simulation().world().unshrunk();
+        self.before.clear();
+        self.before.extend(bodies.map(|(actor, body)| (actor, body.spot)));
+        self.stopped_at = self.rewindable.step().cloned();
+        if is_new {
+            self.plots.record(self.rewindable.run().simulation().world());
+        }
+        self.is_playing &= self.stopped_at.is_none() && (was_over || !self.is_over());
+        self.narrate();
+    }
+
+    /// Pauses at a tick that has been played.
+    pub fn seek(&mut self, tick: Ticks) {
+        self.rewindable.seek(tick.min(self.rewindable.furthest()));
+        (self.is_playing, self.stopped_at) = (false, None);
+        self.before.clear();
+    }
+
+    pub fn set_breakpoints(&mut self, breakpoints: &BTreeSet<Breakpoint>) {
+        self.rewindable.set_breakpoints(breakpoints.iter().cloned());
+        self.project.take_if(|_| self.replay.is_some());
+    }
+
+    /// Gives the run commands. They act at the next tick, which a paused run plays at once. In a
+    /// run that was wound back, they start a new branch.
+    pub fn give(&mut self, text: &str) -> Result<(), Fault> {
+        self.rewindable.queue_commands(text)?;
+        self.transcript.truncate(self.transcript().len());
+        (self.narrated, self.recorded_in) = (self.rewindable.events().len(), None);
+        self.plots.forget_after(self.now());
+        if self.replay.is_some() {
+            self.project = None;
+        } else if !self.is_playing {
+            self.step();
+        }
+        Ok(())
+    }
+
+    fn narrate(&mut self) {
+        let (narrator, events) =
+            (Narrator(self.rewindable.run().project()), self.rewindable.events());
+        self.transcript.extend((self.narrated..events.len()).filter_map(|event| {
+            Some(TranscriptRow {
+                at: events[event].at,
+                narration: narrator.narrate(&events[event].event)?,
+                event,
+            })
+        }));
+        self.narrated = events.len();
+    }
+
+    pub fn update(&mut self, ctx: &Context, project: &Project, speed: f64) {
+        if !self.project.as_ref().is_some_and(|asked| asked.is_same(project)) {
+            self.project = Some(project.clone());
+            self.replay = Some(replay(ctx, &self.rewindable, project, self.plots.watched));
+        }
+        match Job::finish(&mut self.replay) {
+            Poll::Pending if self.replay.is_some() => return ctx.request_repaint_after_secs(0.1),
+            Poll::Ready(Some((mut rewindable, plots))) => {
+                // The user may have scrubbed the old run meanwhile.
+                rewindable.seek(self.now());
+                (self.rewindable, self.plots, self.narrated) = (rewindable, plots, 0);
+                self.transcript.clear();
+                self.before.clear();
+                self.narrate();
+            }
+            _ => {}
+        }
+        if self.is_playing {
+            let (began, passed) =
+                (Instant::now(), ctx.input(|input| input.stable_dt.min(LONGEST_FRAME)));
+            self.owed += f64::from(passed) * speed * f64::from(TICKS_PER_SECOND);
+            while self.owed >= 1.0 && self.is_playing && began.elapsed() < FRAME_BUDGET {
+                self.owed -= 1.0;
+                self.step();
+            }
+            self.owed = self.owed.fract();
+            ctx.request_repaint();
+        }
+    }
+}
+
+/// Plays the same set-up and cues in another version of the project, up to the same moment. It
+/// gives nothing if that version cannot be played, and the old run then goes on.
+fn replay(
+    ctx: &Context,
+    old: &RewindableRun,
+    project: &Project,
+    watched: Option<ActorIx>,
+) -> Job<(RewindableRun, Plots)> {
+    let (project, replay, now) = (project.clone(), old.replay(), old.now());
+    let watched = watched.map(|actor| old.run().program().names.actors.id(actor).clone());
+    let scene = old.run().setup().options.preview.clone();
+    Job::start(ctx, move |progress| {
+        let scene = scene.and_then(|id| project.file_with_id(FileKind::Scene, id.as_str()));
+        if scene.is_some_and(|scene| scene.errors().next().is_some()) {
+            return None;
+        }
+        let mut plots = Plots::default();
+        let rewindable = replay.play(&project, |run, share| {
+            if run.has_played(now - plots::WINDOW) {
+                plots.watched = watched.as_ref().and_then(|id| run.program().names.actors.find(id));
+                plots.record(run.simulation().world());
+            }
+            progress.report(share)
+        })?;
+        Some((rewindable, plots))
+    })
+}

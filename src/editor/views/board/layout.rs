@@ -1,0 +1,123 @@
+//! Where the rows, columns and cards of a scene lie on the screen.
+
+use std::ops::{Range, RangeInclusive};
+use std::sync::Arc;
+
+use egui::{Pos2, Rangef, Rect, Vec2, pos2, vec2};
+use greenroom_model::definitions::{Action, Role, Scene};
+use greenroom_model::ids::RoleId;
+use greenroom_ops::scene::Cell;
+
+use super::plan::{self, Plan};
+use crate::editor::theme::size;
+
+/// What a card keeps clear of its column's edges, and its text of the card's.
+pub const INSET: f32 = 7.0;
+
+pub struct Row<'a> {
+    /// `None` is the row of what belongs to no role.
+    pub role: Option<&'a Role>,
+    pub y: Rangef,
+    pub is_folded: bool,
+    /// For each phase, and one more: how far down the board the space under its cards begins.
+    pub free: Arc<[f32]>,
+}
+
+pub struct Card<'a> {
+    pub action: &'a Action,
+    pub row: usize,
+    pub span: RangeInclusive<usize>,
+    pub rect: Rect,
+    /// How many lines of text it has room for.
+    pub lines: usize,
+}
+
+pub struct Layout<'a> {
+    pub origin: Pos2,
+    width: f32,
+    pub is_compact: bool,
+    phases: usize,
+    pub rows: Vec<Row<'a>>,
+    pub cards: Vec<Card<'a>>,
+}
+
+impl<'a> Layout<'a> {
+    /// `plan` is of this scene.
+    pub fn new(scene: &'a Scene, origin: Pos2, plan: &Plan) -> Self {
+        let rows = plan.rows.iter().enumerate().map(|(position, row)| Row {
+            role: scene.cast.get(position),
+            y: Rangef::new(origin.y + row.y.min, origin.y + row.y.max),
+            is_folded: row.is_folded,
+            free: row.free.clone(),
+        });
+        let cards = plan.slots.iter().map(|slot| Card {
+            action: &scene.phases[*slot.span.start()].actions[slot.position],
+            row: slot.row,
+            span: slot.span.clone(),
+            rect: slot.rect.translate(origin.to_vec2()),
+            lines: slot.lines,
+        });
+        let (width, is_compact, phases) = (plan.width, plan.is_compact, scene.phases.len());
+        Self { origin, width, is_compact, phases, rows: rows.collect(), cards: cards.collect() }
+    }
+
+    pub fn bottom(&self) -> f32 {
+        self.rows.last().map_or(self.origin.y + size::PHASE_HEADER, |row| row.y.max)
+    }
+
+    /// With room for the column and the row that add one more.
+    pub fn size(&self) -> Vec2 {
+        pos2(self.column(self.phases).max, self.bottom()) - self.origin
+            + vec2(size::GAP, size::ROW + 2.0 * size::PADDING)
+    }
+
+    pub fn column(&self, phase: usize) -> Rangef {
+        self.columns(&(phase..=phase))
+    }
+
+    pub fn columns(&self, span: &RangeInclusive<usize>) -> Rangef {
+        plan::columns(self.origin.x, self.width, span)
+    }
+
+    /// In columns, from the left edge of the first.
+    fn position(&self, x: f32) -> f32 {
+        (x - self.column(0).min) / self.width
+    }
+
+    /// The nearest phase that exists.
+    pub fn phase_at(&self, x: f32) -> usize {
+        (self.position(x) as usize).min(self.phases.saturating_sub(1))
+    }
+
+    /// The nearest boundary between two columns, as the number of the one after it.
+    pub fn gap_at(&self, x: f32) -> usize {
+        (self.position(x).round() as usize).min(self.phases)
+    }
+
+    /// The columns in sight and one to each side, so that the keyboard can reach those too.
+    pub fn columns_near(&self, x: Rangef) -> Range<usize> {
+        ((self.position(x.min) - 1.0) as usize)
+            ..(self.position(x.max) as usize + 2).min(self.phases + 1)
+    }
+
+    /// The nearest row.
+    pub fn row_at(&self, y: f32) -> usize {
+        self.rows.partition_point(|row| row.y.max < y).min(self.rows.len().saturating_sub(1))
+    }
+
+    pub fn role_of(&self, row: usize) -> Option<&'a RoleId> {
+        self.rows.get(row)?.role.map(|role| &role.id)
+    }
+
+    pub fn cell(&self, phase: usize, row: usize) -> Cell {
+        Cell { phase, role: self.role_of(row).cloned() }
+    }
+
+    /// The strip under a cell's cards. In a compact row it may be thin.
+    pub fn free_strip(&self, phase: usize, row: usize) -> Rect {
+        let top = self.origin.y + self.rows[row].free[phase.min(self.phases)];
+        let floor = if self.is_compact { self.rows[row].y.max } else { f32::INFINITY };
+        let bottom = floor.min(top + size::FREE_STRIP - 4.0);
+        Rect::from_x_y_ranges(self.column(phase).shrink(INSET), top..=bottom)
+    }
+}

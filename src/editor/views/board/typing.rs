@@ -1,0 +1,226 @@
+//! Typing on the board itself: lines, and the names of phases and roles.
+
+use egui::{Frame, Key, Modifiers, Rect, TextEdit, Ui, UiBuilder, vec2};
+use greenroom_model::definitions::Scene;
+use greenroom_model::{Address, Edit, FilePath, History, ProjectFile, Reload};
+use greenroom_ops::ChangeSet;
+use greenroom_ops::DraftEnd;
+use greenroom_ops::scene::{Cell, SceneOps};
+
+use super::{Board, BoardFrame, Refocus, phases, roles};
+use crate::editor::state::panel_context::PanelContext;
+use crate::editor::state::request::Request;
+use crate::editor::theme::{font, size};
+use crate::editor::widgets::Draft;
+
+#[derive(Clone, Debug, PartialEq)]
+pub(super) enum Target {
+    NewLine(Cell),
+    /// The words of the dialogue with this id.
+    Line(String),
+    /// A phase that will stand at this position.
+    NewPhase(usize),
+    /// The name of the phase or role with this id.
+    Name(String),
+}
+
+impl Target {
+    /// `None` once what it is about has gone.
+    fn rect(&self, board: &BoardFrame<'_>) -> Option<Rect> {
+        let row_of = |id: &str| board.scene.role_index(&id.into());
+        let one_line = |rect: Rect| rect.shrink(3.0).with_max_y(rect.top() + size::ROW + size::GAP);
+        Some(match self {
+            Self::NewLine(cell) => {
+                board.layout.free_strip(cell.phase, row_of(cell.role.as_ref()?.as_str())?)
+            }
+            Self::Line(id) => {
+                board.layout.cards.iter().find(|card| card.action.id().as_str() == id)?.rect
+            }
+            Self::NewPhase(position) => one_line(phases::header_rect(board, *position)),
+            Self::Name(id) => one_line(match board.scene.phase_index(id) {
+                Some(phase) => phases::header_rect(board, phase),
+                None => roles::header_rect(board, row_of(id)?),
+            }),
+        })
+    }
+
+    /// The words that the project has now, if it is not something new.
+    fn present(&self, board: &BoardFrame<'_>) -> Option<String> {
+        match self {
+            Self::NewLine(_) | Self::NewPhase(_) => None,
+            Self::Line(id) => {
+                let words = board.file.document()?.find(&board.address(id).field("text").path)?;
+                Some(words.text()?.into_owned())
+            }
+            Self::Name(id) => Some(board.file.item_name(id)),
+        }
+    }
+
+    fn has_a_place_in(&self, file: &ProjectFile) -> bool {
+        let Some(scene) = file.definition::<Scene>() else { return false };
+        match self {
+            Self::NewLine(Cell { phase, role }) => {
+                *phase <= scene.phases.len()
+                    && role.as_ref().is_some_and(|role| scene.role_index(role).is_some())
+            }
+            Self::NewPhase(position) => *position <= scene.phases.len(),
+            Self::Line(id) => scene.spans().any(|(action, _)| action.id().as_str() == id),
+            Self::Name(id) => file.item_kind(id).is_some(),
+        }
+    }
+
+    fn change(&self, scene_ops: &SceneOps<'_>, text: &str) -> Option<ChangeSet> {
+        let file = scene_ops.project.file(scene_ops.file)?;
+        let set = |name, id, field| {
+            ChangeSet::new(
+                name,
+                vec![Edit::set(Address::item(scene_ops.file, id).field(field), text)],
+            )
+        };
+        Some(match self {
+            Self::NewLine(cell) => scene_ops.add_line(cell, text),
+            Self::Line(id) => set("Change line", id, "text"),
+            Self::NewPhase(position) => scene_ops.add_phase(text, *position),
+            Self::Name(id) if file.item_name(id) == text => return None,
+            Self::Name(id) if scene_ops.scene.phase_index(id).is_some() => {
+                set("Rename phase", id, "name")
+            }
+            Self::Name(id) => set("Rename role", id, "name"),
+        })
+    }
+
+    fn finish(
+        &self,
+        panel: &mut PanelContext<'_>,
+        board: &BoardFrame<'_>,
+        draft: &Draft,
+        ending: DraftEnd,
+    ) {
+        let (present, text) = (self.present(board), draft.text.trim());
+        if text.is_empty() || (present.is_some() && draft.text == draft.original) {
+            return;
+        }
+        let Some(change) = self.change(&board.scene_ops, text) else { return };
+        panel.change(change.typed(ending));
+        let replaced = present.filter(|present| *present != draft.original);
+        if let Some(replaced) = replaced.filter(|_| ending != DraftEnd::Cancelled) {
+            panel.request(Request::Refuse(format!(
+                "While you typed, this changed on disk to “{replaced}”. Undo brings that back."
+            )));
+        }
+    }
+}
+
+impl Board {
+    /// Writes the words so far, if a reload would take their place away.
+    pub fn keep_typing_from(&mut self, reload: &Reload, history: &mut History, file: &FilePath) {
+        let Some((target, draft)) = &mut self.typing else { return };
+        let after = reload.destination(file).and_then(|file| reload.outcome().file(file));
+        let (project, text) = (history.project(), draft.text.trim());
+        if after.is_some_and(|file| target.has_a_place_in(file))
+            || text.is_empty()
+            || text == draft.original
+        {
+            return;
+        }
+        let scene = project.file(file).and_then(ProjectFile::definition::<Scene>);
+        let change =
+            scene.and_then(|scene| target.change(&SceneOps { project, file, scene }, text));
+        let Some(change) = change.filter(|own| history.apply(&own.name, &own.edits, None).is_ok())
+        else {
+            return;
+        };
+        draft.original = text.to_owned();
+        if let Some(added) = change.select.and_then(|mut items| items.pop()?.path.item) {
+            let is_line = matches!(target, Target::NewLine(_));
+            *target = if is_line { Target::Line(added) } else { Target::Name(added) };
+        }
+    }
+
+    /// The board of a file that has moved has another field.
+    pub fn reopen_typing(&mut self) {
+        self.typing.iter_mut().for_each(|(_, draft)| draft.reopen());
+    }
+
+    /// Keeps what was being typed elsewhere on the board.
+    pub(super) fn begin_typing(
+        &mut self,
+        panel: &mut PanelContext<'_>,
+        board: &BoardFrame<'_>,
+        target: Target,
+        draft: Draft,
+    ) {
+        if let Some((target, draft)) = self.typing.replace((target, draft)) {
+            target.finish(panel, board, &draft, DraftEnd::Left);
+        }
+    }
+
+    pub(super) fn continue_typing(
+        &mut self,
+        ui: &mut Ui,
+        panel: &mut PanelContext<'_>,
+        board: &BoardFrame<'_>,
+    ) {
+        let Some((target, draft)) = &mut self.typing else { return };
+        let mut has_moved = draft.is_new();
+        if let Target::NewLine(Cell { role: Some(role), .. }) = target
+            && ui.input_mut(|input| input.consume_key(Modifiers::NONE, Key::Tab))
+        {
+            (*role, has_moved) = (board.scene_ops.next_role(role).unwrap_or(role.clone()), true);
+        }
+        let Some(rect) = target.rect(board) else { return self.typing = None };
+        let (label, hint) = match target {
+            Target::NewLine(Cell { role: Some(role), .. }) => {
+                ("New line", format!("{} says…", board.file.item_name(role.as_str())))
+            }
+            Target::NewLine(_) | Target::Line(_) => ("Line", String::new()),
+            Target::NewPhase(_) => ("Name of the new phase", "Name of the phase".to_owned()),
+            Target::Name(_) => ("New name", String::new()),
+        };
+        let is_line = matches!(target, Target::NewLine(_) | Target::Line(_));
+        if has_moved && is_line {
+            board.bring_into_sight(ui, rect.expand2(vec2(size::PADDING, size::ROW)));
+        } else if has_moved && matches!(target, Target::NewPhase(_)) {
+            board.bring_into_sight(ui, Rect::from_x_y_ranges(rect.x_range(), board.body.y_range()));
+        }
+        let frame = Frame::NONE
+            .fill(panel.colours.card)
+            .stroke((1.5, panel.colours.accent))
+            .corner_radius(size::RADIUS)
+            .inner_margin(vec2(size::GAP, 4.0));
+        let mut inner = ui.new_child(UiBuilder::new().max_rect(rect));
+        let ending = draft.show(&mut inner, ui.id().with("typing"), label, |text| {
+            let field = if is_line {
+                TextEdit::multiline(text).desired_rows(1).lock_focus(true)
+            } else {
+                TextEdit::singleline(text)
+            };
+            field
+                .frame(frame)
+                .font(font::body())
+                .hint_text(hint)
+                .desired_width(rect.width())
+                .min_size(rect.size())
+        });
+        let Some(ending) = ending else { return };
+        let Some((target, draft)) = self.typing.take() else { return };
+        if ending != DraftEnd::Left {
+            self.refocus = Some(match &target {
+                Target::NewLine(cell) if panel.selection.items().is_empty() => {
+                    Refocus::Cell(cell.clone())
+                }
+                _ => Refocus::Selection,
+            });
+            ui.ctx().request_repaint();
+        }
+        target.finish(panel, board, &draft, ending);
+        if let (DraftEnd::Entered, Target::NewLine(Cell { phase, role: Some(speaker) })) =
+            (ending, &target)
+        {
+            let reply = Cell { phase: phase + 1, role: board.scene_ops.replier(speaker, *phase) };
+            self.folded.retain(|role| Some(role) != reply.role.as_ref());
+            self.refocus = None;
+            self.typing = Some((Target::NewLine(reply), Draft::default()));
+        }
+    }
+}

@@ -1,0 +1,13 @@
+//! What several views share. Unlike a widget, each of these reads the panel's context.
+
+mod badges;
+pub mod counts;
+mod items;
+mod reports;
+pub mod source_text;
+mod waveform;
+
+pub use badges::{badges, change_mark};
+pub use items::{item_menu, portrait};
+pub use reports::{progress, why};
+pub use waveform::{take_dropped_sound, waveform};

@@ -1,0 +1,121 @@
+//! Words and spoken length, by scene and by speaker.
+
+use std::collections::HashMap;
+
+use egui::{Align2, RichText, ScrollArea, Sense, Ui, vec2};
+use greenroom_model::Project;
+use greenroom_model::passage::{Passage, Tally};
+use greenroom_ops::order;
+
+use crate::editor::labels::counted;
+use crate::editor::theme::{self, font, size};
+use crate::editor::widgets;
+
+const FIGURE_COLUMN: f32 = 64.0;
+/// So many speakers are named under a script.
+const FEW: usize = 6;
+
+#[derive(Default)]
+pub struct Counts {
+    all: Tally,
+    files: Vec<(String, Tally)>,
+    speakers: Vec<(String, Tally)>,
+}
+
+fn in_words(tally: Tally) -> String {
+    format!("{}, {}, {}", counted(tally.lines, "line"), counted(tally.words, "word"), length(tally))
+}
+
+fn length(tally: Tally) -> String {
+    match tally.length.0.round() as u64 {
+        seconds @ 60.. => format!("{} min {} s", seconds / 60, seconds % 60),
+        seconds => format!("{seconds} s"),
+    }
+}
+
+impl Counts {
+    pub fn of(project: &Project, passages: &[Passage]) -> Self {
+        let (mut all, mut files, mut speakers) = (Tally::default(), HashMap::new(), HashMap::new());
+        for passage in passages.iter().filter(|passage| passage.is_spoken()) {
+            let (own, file) = (passage.tally(project), &passage.item.file);
+            let title =
+                || (project.file(file).map(|own| own.name()).unwrap_or_default(), Tally::default());
+            let (id, name) =
+                passage.speaker.as_ref().map_or(("", "Narrator"), |own| (&own.id, &own.name));
+            all += own;
+            files.entry(file).or_insert_with(title).1 += own;
+            speakers.entry(id).or_insert_with(|| (name.to_owned(), Tally::default())).1 += own;
+        }
+        let most_first = |mut rows: Vec<(String, Tally)>| {
+            rows.sort_by(|one, other| {
+                other
+                    .1
+                    .words
+                    .cmp(&one.1.words)
+                    .then_with(|| order::name(&one.0).cmp(&order::name(&other.0)))
+            });
+            rows
+        };
+        Self {
+            all,
+            files: most_first(files.into_values().collect()),
+            speakers: most_first(speakers.into_values().collect()),
+        }
+    }
+
+    pub fn show_briefly(&self, ui: &mut Ui) {
+        (ui.spacing_mut().item_spacing, ui.spacing_mut().interact_size.y) =
+            (vec2(size::PADDING, 2.0), 0.0);
+        ui.horizontal_wrapped(|ui| {
+            ui.label(RichText::new(in_words(self.all)).font(font::small()));
+            for (name, tally) in self.speakers.iter().take(FEW) {
+                let text = RichText::new(format!("{name} {} ({})", tally.words, length(*tally)));
+                ui.add(egui::Label::new(text.font(font::small()).weak()).extend())
+                    .on_hover_text(in_words(*tally));
+            }
+        });
+    }
+
+    pub fn show(&self, ui: &mut Ui) {
+        ui.label(format!("In all: {}", in_words(self.all)));
+        ui.columns_const(|[left, right]| {
+            table(left, "Scene, cutscene or barks", &self.files);
+            table(right, "Speaker", &self.speakers);
+        });
+    }
+}
+
+fn table(ui: &mut Ui, title: &str, rows: &[(String, Tally)]) {
+    let colours = theme::colours(ui.ctx());
+    let row = |ui: &mut Ui, name: &str, figures: [String; 3], ink| {
+        let (rect, response) =
+            ui.allocate_exact_size(vec2(ui.available_width(), size::ROW), Sense::hover());
+        let name =
+            widgets::fitted(ui, name, font::body(), ink, rect.width() - 3.5 * FIGURE_COLUMN, 1);
+        ui.painter().galley(rect.left_center() - vec2(0.0, name.size().y / 2.0), name, ink);
+        for (figure, columns) in figures.iter().zip([2.4, 1.4, 0.0]) {
+            let at = rect.right_center() - vec2(size::PADDING + columns * FIGURE_COLUMN, 0.0);
+            ui.painter().text(at, Align2::RIGHT_CENTER, figure, font::body(), ink);
+        }
+        ui.painter().hline(rect.x_range().shrink(2.0), rect.bottom(), (1.0, colours.line));
+        response
+    };
+    ui.spacing_mut().item_spacing.y = 0.0;
+    row(ui, title, ["Lines", "Words", "Length"].map(String::from), colours.muted);
+    ScrollArea::vertical().id_salt(title).auto_shrink(false).show_rows(
+        ui,
+        size::ROW,
+        rows.len(),
+        |ui, visible| {
+            for (name, tally) in &rows[visible] {
+                let response = row(
+                    ui,
+                    name,
+                    [tally.lines.to_string(), tally.words.to_string(), length(*tally)],
+                    colours.text,
+                );
+                widgets::name(&response, || format!("{name}: {}", in_words(*tally)));
+            }
+        },
+    );
+}

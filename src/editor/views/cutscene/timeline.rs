@@ -1,0 +1,194 @@
+//! A cutscene as a timeline: clips on tracks, under a ruler whose playhead scrubs it.
+
+mod adding;
+mod axis;
+mod clips;
+mod dragging;
+mod headers;
+mod keys;
+mod layout;
+mod ruler;
+mod scrolling;
+mod toolbar;
+
+use egui::{Painter, Rect, Sense, Ui, Vec2, vec2};
+use greenroom_model::units::Ticks;
+use greenroom_model::{Problem, ProjectFile, Scope};
+use greenroom_ops::Selection;
+use greenroom_ops::cutscene::{Chosen, CutsceneOps, Track};
+
+use crate::editor::state::cutscene_player::{CutsceneControl, CutscenePlayer};
+use crate::editor::state::panel_context::PanelContext;
+use crate::editor::state::request::Request;
+use crate::editor::theme::size;
+use crate::editor::widgets::{self, Drag};
+use adding::Asking;
+use axis::{Axis, Window};
+use dragging::Dragged;
+use layout::Layout;
+
+/// A smaller panel cuts the timeline off, rather than turning its parts inside out.
+const LEAST_ROOM: Vec2 =
+    vec2(size::TRACK_HEADER + size::LANE, size::TAB_BAR + size::GAP + size::RULER + size::LANE);
+
+#[derive(Default)]
+pub struct Timeline {
+    /// `None` shows the whole cutscene, however long it becomes.
+    window: Option<Window>,
+    /// How far the tracks are scrolled up, in points.
+    scroll: f32,
+    is_free: bool,
+    shows_script: bool,
+    drag: Drag<Dragged>,
+    asking: Option<Asking>,
+    /// The track and the tick that were last right-clicked.
+    menu_at: Option<(Track, Ticks)>,
+    /// Where the playhead was when the view last kept up with it.
+    followed: f64,
+}
+
+/// One frame of a timeline: the cutscene, and where its parts lie on the screen.
+struct Strip<'a> {
+    file: &'a ProjectFile,
+    cutscene_ops: CutsceneOps<'a>,
+    cutscene_player: &'a CutscenePlayer,
+    scope: Scope<'a>,
+    selected: Chosen,
+    playhead: f64,
+    axis: Axis,
+    layout: Layout,
+    ruler: Rect,
+    /// What can be seen of the clips.
+    body: Rect,
+}
+
+impl Strip<'_> {
+    fn duration(&self) -> Ticks {
+        self.cutscene_ops.cutscene.duration_ticks
+    }
+
+    fn tick(&self) -> Ticks {
+        Ticks(self.playhead as u32)
+    }
+
+    fn is_locked(&self, track: &Track) -> bool {
+        self.cutscene_player.locked.contains(track)
+    }
+
+    fn control(&self, panel: &mut PanelContext<'_>, control: CutsceneControl) {
+        panel.request(Request::Cutscene(self.file.path().clone(), control));
+    }
+
+    fn problem(&self, id: &str) -> Option<&Problem> {
+        let problems = self.file.problems().iter();
+        widgets::worst(problems.filter(|problem| problem.path.item.as_deref() == Some(id)))
+    }
+
+    /// A clip and, if it is selected, the other selected ones.
+    fn along_with(&self, clip: usize) -> Chosen {
+        if self.selected.contains(&clip) { self.selected.clone() } else { Chosen::from([clip]) }
+    }
+
+    fn track_name(&self, track: &Track) -> String {
+        match track {
+            Track::Camera => "Camera".to_owned(),
+            Track::Shots => "Shots".to_owned(),
+            Track::Fade => "Fade".to_owned(),
+            Track::Subtitles => "Subtitles".to_owned(),
+            Track::Events => "Events".to_owned(),
+            Track::Role(role) => self.file.item_name(role.as_str()),
+        }
+    }
+}
+
+impl Timeline {
+    pub fn show<'a>(&mut self, ui: &mut Ui, panel: &mut PanelContext<'a>, file: &'a ProjectFile) {
+        let unused = CutscenePlayer::default();
+        let cutscene_player = panel.cutscenes.player(file.path()).unwrap_or(&unused);
+        let Some(cutscene_ops) =
+            CutsceneOps::new(panel.project, file.path(), cutscene_player.ripple())
+        else {
+            return;
+        };
+        let room = self.script(ui, panel, &cutscene_ops);
+        let whole = room.union(Rect::from_min_size(room.min, LEAST_ROOM));
+        let (bar, below) = whole.split_top_bottom_at_y(whole.top() + size::TAB_BAR + size::GAP);
+        let timed = below.with_min_x(below.left() + size::TRACK_HEADER);
+        let (ruler, body) = timed.split_top_bottom_at_y(timed.top() + size::RULER);
+        let live = panel.preview_frame.filter(|shown| shown.cutscene() == file.id());
+        let window = self.window.unwrap_or(Window::around(Ticks::ZERO, cutscene_ops.reach()));
+        let strip = Strip {
+            file,
+            cutscene_player,
+            scope: Scope::of_file(panel.project, file.path()),
+            selected: cutscene_ops.among(panel.selection.items()),
+            playhead: live.map_or(cutscene_player.playhead(), |shown| shown.frame.tick),
+            axis: Axis { window, x: body.x_range() },
+            layout: Layout::new(&cutscene_ops, body.top() - self.scroll),
+            cutscene_ops,
+            ruler,
+            body,
+        };
+        self.toolbar(ui, panel, &strip, bar);
+        let preview = self.continue_drag(ui, panel, &strip);
+        self.tracks(ui, panel, &strip);
+        self.clips(ui, panel, &strip, &preview);
+        self.headers(ui, panel, &strip);
+        self.ruler(ui, panel, &strip, &preview);
+        preview.paint(&ui.painter_at(below), panel, &strip);
+        self.ask(ui, panel, &strip);
+        keys::retime(ui, panel, &strip);
+        keys::seek(ui, panel, &strip);
+        self.scroll_and_zoom(ui, panel, &strip, below);
+    }
+
+    /// The empty part of each track.
+    fn tracks(&mut self, ui: &mut Ui, panel: &mut PanelContext<'_>, strip: &Strip<'_>) {
+        let painter = ui.painter_at(strip.body);
+        let background =
+            ui.interact(strip.body, ui.id().with("background"), Sense::CLICK | Sense::DRAG);
+        let rows = strip.layout.rows.iter().filter(|row| row.y.intersects(strip.body.y_range()));
+        let mut responses = vec![background];
+        for row in rows {
+            let rect = Rect::from_x_y_ranges(strip.body.x_range(), row.y);
+            paint_track(&painter, panel, strip, rect, &row.track);
+            let id = ui.id().with(("track", &row.track));
+            let response = ui.interact(rect.intersect(strip.body), id, Sense::CLICK | Sense::DRAG);
+            widgets::name(&response, || format!("Track {}", strip.track_name(&row.track)));
+            self.offer_clips(panel, strip, &response, &row.track);
+            responses.push(response);
+        }
+        ruler::paint_grid(&painter, panel, strip);
+        for response in responses {
+            if response.clicked()
+                && !response.double_clicked()
+                && !ui.input(|input| input.modifiers.command || input.modifiers.shift)
+            {
+                panel.request(Request::Select(Selection::nothing_in(strip.file.path())));
+            }
+            self.drag.begin(&response, |pressed| Dragged::Box {
+                tick: strip.axis.ticks_at(pressed.x),
+                depth: pressed.y - strip.layout.top,
+            });
+        }
+    }
+}
+
+fn paint_track(
+    painter: &Painter,
+    panel: &PanelContext<'_>,
+    strip: &Strip<'_>,
+    rect: Rect,
+    track: &Track,
+) {
+    let timed = Rect::from_x_y_ranges(
+        strip.axis.at(Ticks::ZERO)..=strip.axis.at(strip.duration()),
+        rect.y_range(),
+    );
+    painter.rect_filled(timed.shrink2(vec2(0.0, 1.0)), 0.0, panel.colours.inset);
+    if strip.cutscene_ops.clips.iter().all(|clip| clip.track != *track) {
+        let at = timed.intersect(rect).left_center() + vec2(size::PADDING, 0.0);
+        let font = crate::editor::theme::font::small();
+        painter.text(at, egui::Align2::LEFT_CENTER, adding::hint(track), font, panel.colours.faint);
+    }
+}

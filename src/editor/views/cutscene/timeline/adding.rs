@@ -1,0 +1,326 @@
+//! What each track offers to add, and the one question that a new clip may need answered.
+
+use egui::{
+    Frame, Popup, PopupCloseBehavior, Pos2, Rect, Response, TextEdit, Ui, UiBuilder, pos2, vec2,
+};
+use greenroom_model::definitions::{SceneStep, VisualStep};
+use greenroom_model::ids::RoleId;
+use greenroom_model::units::Ticks;
+use greenroom_model::{Edit, FileKind, Kind};
+use greenroom_ops::DraftEnd;
+use greenroom_ops::cutscene::{Clip, ClipStep, Destination, Track};
+use greenroom_ops::{ChangeSet, order};
+
+use super::{Strip, Timeline};
+use crate::editor::command::Command;
+use crate::editor::state::cutscene_player::CutsceneControl;
+use crate::editor::state::panel_context::PanelContext;
+use crate::editor::state::request::Request;
+use crate::editor::theme::{font, size};
+use crate::editor::widgets::{self, Draft, Picked, Picker, PickerEntry};
+
+#[derive(Clone)]
+enum Offer {
+    Camera,
+    Fade { to_black: bool },
+    Show(RoleId, bool),
+    Pick(Pick),
+    Type(Words),
+}
+
+/// A clip that needs something chosen.
+#[derive(Clone)]
+enum Pick {
+    Shot,
+    Sound,
+    /// The form of the step, and whom it directs.
+    Direction(&'static str, RoleId),
+}
+
+/// A clip that needs words.
+#[derive(Clone)]
+enum Words {
+    Subtitle,
+    Signal,
+    Animation(RoleId),
+    /// A field of the clip that has this id.
+    Of(String, &'static str),
+}
+
+pub(super) struct Asking {
+    question: Question,
+    tick: Ticks,
+    /// On the screen.
+    at: Pos2,
+}
+
+enum Question {
+    Pick { what: Pick, is_new: bool },
+    Type(Words, Draft),
+}
+
+/// The first is what a double click adds.
+fn offers(strip: &Strip<'_>, track: &Track, tick: Ticks) -> Vec<(&'static str, Offer)> {
+    match track {
+        Track::Camera => vec![("Camera move", Offer::Camera)],
+        Track::Shots => vec![("Shot of…", Offer::Pick(Pick::Shot))],
+        Track::Fade => {
+            let mut fades = vec![
+                ("Fade in", Offer::Fade { to_black: false }),
+                ("Fade out", Offer::Fade { to_black: true }),
+            ];
+            fades.rotate_left(usize::from(tick + tick >= strip.duration()));
+            fades
+        }
+        Track::Subtitles => vec![("Subtitle…", Offer::Type(Words::Subtitle))],
+        Track::Events => {
+            vec![("Signal…", Offer::Type(Words::Signal)), ("Sound…", Offer::Pick(Pick::Sound))]
+        }
+        Track::Role(role) => {
+            let direct = |form| Offer::Pick(Pick::Direction(form, role.clone()));
+            vec![
+                ("Walk to…", direct("Walk")),
+                ("Put at…", direct("Put")),
+                ("Face…", direct("Face")),
+                ("Animate…", Offer::Type(Words::Animation(role.clone()))),
+                ("Show", Offer::Show(role.clone(), true)),
+                ("Hide", Offer::Show(role.clone(), false)),
+            ]
+        }
+    }
+}
+
+/// What an empty track says.
+pub(super) fn hint(track: &Track) -> &'static str {
+    match track {
+        Track::Camera => "Double-click for a camera move, and drag its ends on the map",
+        Track::Shots => "Double-click for a shot of one of the cast",
+        Track::Fade => "Double-click for a fade",
+        Track::Subtitles => "Double-click, and type",
+        Track::Events => "Right-click for a sound, or a signal to the game",
+        Track::Role(_) => "Double-click for a walk, or right-click for more",
+    }
+}
+
+/// Lets the words of a clip be typed in place, if it has any.
+pub(super) fn rewording(clip: &Clip<'_>, at: Pos2) -> Option<Asking> {
+    let (field, words) = match clip.step {
+        ClipStep::Visual(VisualStep::Subtitle { text, .. }) => ("text", text.as_str()),
+        ClipStep::Staging(SceneStep::Animate { clip, .. }) => ("clip", clip.as_str()),
+        ClipStep::Staging(SceneStep::Signal { signal, .. }) => ("signal", signal.as_str()),
+        _ => return None,
+    };
+    let question = Question::Type(Words::Of(clip.id.to_owned(), field), Draft::of(words));
+    Some(Asking { question, tick: clip.span.start, at })
+}
+
+impl Timeline {
+    /// A double click or a right click on the empty part of a track.
+    pub(super) fn offer_clips(
+        &mut self,
+        panel: &mut PanelContext<'_>,
+        strip: &Strip<'_>,
+        response: &Response,
+        track: &Track,
+    ) {
+        let pointed = response
+            .interact_pointer_pos()
+            .map(|pointer| self.snap_to_pointer(strip, pointer, &Default::default()).0);
+        if strip.is_locked(track) {
+            if response.double_clicked() || response.secondary_clicked() {
+                panel.request(Request::Refuse(format!(
+                    "The track {} is locked.",
+                    strip.track_name(track)
+                )));
+            }
+            return;
+        }
+        if let Some(tick) = pointed.filter(|_| response.double_clicked()) {
+            let (_, usual) = offers(strip, track, tick).swap_remove(0);
+            self.take_up(panel, strip, usual, track, tick);
+        } else if let Some(tick) = pointed.filter(|_| response.secondary_clicked()) {
+            self.menu_at = Some((track.clone(), tick));
+        }
+        let Some((_, tick)) = self.menu_at.clone().filter(|(own, _)| own == track) else { return };
+        widgets::context_menu(response, |ui| {
+            self.offers(ui, panel, strip, track, tick);
+            ui.separator();
+            if widgets::command_button(ui, Command::Paste, "Paste here", true).clicked() {
+                strip.control(panel, CutsceneControl::Seek(tick));
+                panel.select(greenroom_model::Address::root(strip.file.path()));
+                panel.request(Request::Command(Command::Paste));
+            }
+        });
+    }
+
+    pub(super) fn offers(
+        &mut self,
+        ui: &mut Ui,
+        panel: &mut PanelContext<'_>,
+        strip: &Strip<'_>,
+        track: &Track,
+        tick: Ticks,
+    ) {
+        for (label, offer) in offers(strip, track, tick) {
+            if ui.button(label).clicked() {
+                self.take_up(panel, strip, offer, track, tick);
+            }
+        }
+    }
+
+    fn take_up(
+        &mut self,
+        panel: &mut PanelContext<'_>,
+        strip: &Strip<'_>,
+        offer: Offer,
+        track: &Track,
+        tick: Ticks,
+    ) {
+        let question = match offer {
+            Offer::Camera => return panel.attempt(strip.cutscene_ops.add_camera(tick)),
+            Offer::Fade { to_black } => {
+                return panel.change(strip.cutscene_ops.add_fade(tick, to_black));
+            }
+            Offer::Show(role, visible) => {
+                return panel.change(strip.cutscene_ops.add_show(tick, &role, visible));
+            }
+            Offer::Pick(what) => Question::Pick { what, is_new: true },
+            Offer::Type(words) => Question::Type(words, Draft::default()),
+        };
+        let top = strip
+            .layout
+            .row_of(track)
+            .map_or(strip.body.top(), |row| strip.layout.lane(row, 0).min);
+        self.asking = Some(Asking { question, tick, at: pos2(strip.axis.at(tick), top) });
+    }
+
+    pub(super) fn ask(&mut self, ui: &mut Ui, panel: &mut PanelContext<'_>, strip: &Strip<'_>) {
+        let Some(Asking { question, tick, at }) = &mut self.asking else { return };
+        let field = vec2(size::POPUP, size::LANE - 2.0);
+        let corner = at.min(strip.body.max - field).max(strip.body.min);
+        let is_open = match question {
+            Question::Type(words, draft) => {
+                let mut inner =
+                    ui.new_child(UiBuilder::new().max_rect(Rect::from_min_size(corner, field)));
+                type_in(&mut inner, panel, strip, *tick, words, draft)
+            }
+            Question::Pick { what, is_new } => {
+                // The click that has asked for it must not close it.
+                let closing = if std::mem::take(is_new) {
+                    PopupCloseBehavior::IgnoreClicks
+                } else {
+                    PopupCloseBehavior::CloseOnClickOutside
+                };
+                let (id, mut is_open) = (ui.id().with("question"), true);
+                let popup =
+                    Popup::new(id, ui.ctx().clone(), corner + vec2(0.0, field.y), ui.layer_id());
+                let picked = popup.open_bool(&mut is_open).close_behavior(closing).show(|ui| {
+                    ui.set_width(size::POPUP);
+                    pick(ui, panel, strip, *tick, what)
+                });
+                let picked = picked.and_then(|shown| shown.inner);
+                picked.map(|change| panel.attempt(change)).is_none() && is_open
+            }
+        };
+        self.asking.take_if(|_| !is_open);
+    }
+}
+
+/// Says whether the typing goes on.
+fn type_in(
+    ui: &mut Ui,
+    panel: &mut PanelContext<'_>,
+    strip: &Strip<'_>,
+    tick: Ticks,
+    words: &Words,
+    draft: &mut Draft,
+) -> bool {
+    let label = match words {
+        Words::Subtitle | Words::Of(_, "text") => "The subtitle's words",
+        Words::Signal | Words::Of(_, "signal") => "The signal's name",
+        Words::Animation(_) | Words::Of(..) => "The animation's name",
+    };
+    let frame = Frame::NONE
+        .fill(panel.colours.card)
+        .stroke((1.5, panel.colours.accent))
+        .corner_radius(size::RADIUS)
+        .inner_margin(vec2(size::GAP, 4.0));
+    let ending = draft.show(ui, egui::Id::new((strip.file.path(), "typing")), label, |text| {
+        TextEdit::multiline(text)
+            .desired_rows(1)
+            .frame(frame)
+            .font(font::body())
+            .hint_text(label)
+            .desired_width(f32::INFINITY)
+    });
+    let (cutscene_ops, text) = (&strip.cutscene_ops, draft.text.trim());
+    let is_changed = draft.text != draft.original;
+    if let Some(ending) = ending.filter(|ending| is_changed && *ending != DraftEnd::Abandoned) {
+        let change = match words {
+            Words::Subtitle => cutscene_ops.add_subtitle(tick, text),
+            Words::Signal => cutscene_ops.add_signal(tick, text),
+            Words::Animation(role) => cutscene_ops.add_animation(tick, role, text),
+            Words::Of(id, field) => ChangeSet::new(
+                "Change words",
+                vec![Edit::set(cutscene_ops.item(id).field(field), text)],
+            ),
+        };
+        panel.change(change.typed(ending));
+    }
+    ending.is_none()
+}
+
+fn pick(
+    ui: &mut Ui,
+    panel: &PanelContext<'_>,
+    strip: &Strip<'_>,
+    tick: Ticks,
+    what: &Pick,
+) -> Option<Result<ChangeSet, String>> {
+    let (cutscene_ops, cutscene) = (&strip.cutscene_ops, strip.cutscene_ops.cutscene);
+    let (kinds, hint, new): (&[Kind], _, _) = match what {
+        Pick::Shot if cutscene.cast.is_empty() => {
+            return Some(Err("A shot is of a role. Add one first, with + Role.".to_owned()));
+        }
+        Pick::Shot => (&[Kind::Role], "Of whom?", None),
+        Pick::Sound => (&[Kind::File(FileKind::Audio)], "A file of the audio folder", None),
+        Pick::Direction("Face", _) => {
+            (&[Kind::Role, Kind::Place, Kind::Marker], "Whom or where?", Some("a new marker"))
+        }
+        Pick::Direction(..) => (&[Kind::Place, Kind::Marker], "Where?", Some("a new marker")),
+    };
+    let is_needless = |written: &str, kind| match (kind, what) {
+        (Kind::Marker, _) => cutscene.places.iter().any(|place| place.marker.as_str() == written),
+        (Kind::Role, Pick::Direction(_, role)) => role.as_str() == written,
+        _ => false,
+    };
+    let candidates = order::candidates(&strip.scope, kinds)
+        .into_iter()
+        .filter(|(written, symbol)| !is_needless(written, symbol.kind));
+    let choices = candidates.map(|(written, symbol)| PickerEntry {
+        label: panel.project.name_of(&symbol),
+        detail: match panel.project.holder(&symbol).filter(|_| symbol.kind == Kind::Marker) {
+            Some(map) => map.name(),
+            None => symbol.kind.noun().to_owned(),
+        },
+        value: if symbol.kind == Kind::Marker {
+            Destination::Marker(written)
+        } else {
+            Destination::Own(written)
+        },
+    });
+    let picked = match (Picker { id: ui.id(), hint, new }).show(ui, &Vec::from_iter(choices))? {
+        Picked::Existing(destination) => destination,
+        Picked::New(name) => Destination::New(name),
+    };
+    match (what, &picked) {
+        (Pick::Direction(form, role), _) => {
+            Some(cutscene_ops.add_direction(form, tick, role, &picked))
+        }
+        (Pick::Shot, Destination::Own(role)) => {
+            Some(Ok(cutscene_ops.add_shot(tick, &role.as_str().into())))
+        }
+        (Pick::Sound, Destination::Own(audio)) => Some(Ok(cutscene_ops.add_sound(tick, audio))),
+        _ => None,
+    }
+}

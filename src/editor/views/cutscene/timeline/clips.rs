@@ -1,0 +1,326 @@
+//! One step on the timeline: what it says, and its handles.
+
+use egui::{
+    Align2, Color32, CursorIcon, Key, Mesh, Modifiers, Painter, Rect, Response, Sense, Shape,
+    Stroke, StrokeKind, Ui, Vec2, pos2, vec2,
+};
+use greenroom_model::definitions::{SceneStep, VisualStep};
+use greenroom_model::units::Ticks;
+use greenroom_ops::cutscene::{Clip, ClipStep, Edge, Span, Track};
+
+use super::dragging::{Dragged, Preview};
+use super::{Strip, Timeline, adding};
+use crate::editor::labels;
+use crate::editor::state::cutscene_player::CutsceneControl;
+use crate::editor::state::panel_context::PanelContext;
+use crate::editor::state::request::{FocusRequest, Request};
+use crate::editor::theme::{Colours, font, size};
+use crate::editor::views::common;
+use crate::editor::widgets;
+
+/// A narrower clip has no words and no handles.
+const NARROW: f32 = 3.0 * size::HANDLE;
+/// The most that an instant's words take.
+const FLAG: f32 = 150.0;
+/// What "Scale in time" offers, in percent.
+const SCALES: [u32; 6] = [50, 75, 90, 110, 150, 200];
+
+pub(super) fn colour(colours: &Colours, step: ClipStep<'_>) -> Color32 {
+    match step {
+        ClipStep::Visual(VisualStep::Camera { .. }) => colours.code,
+        ClipStep::Staging(SceneStep::Shot { .. }) => colours.warning,
+        ClipStep::Visual(VisualStep::Fade { .. }) => colours.wall,
+        ClipStep::Visual(VisualStep::Subtitle { .. }) => colours.speech,
+        ClipStep::Staging(SceneStep::Walk { .. } | SceneStep::Put { .. }) => colours.movement,
+        ClipStep::Staging(_) => colours.gesture,
+    }
+}
+
+impl Strip<'_> {
+    /// Where a clip lies. An instant has only its mark here, and not its words.
+    pub(super) fn rect(&self, clip: usize, preview: &Preview) -> Rect {
+        let (span, seat) = (preview.span(self, clip), self.layout.seats[clip]);
+        let moved_to = preview.new_track(clip).and_then(|track| self.layout.row_of(&track));
+        let y =
+            moved_to.map_or(self.layout.lane(seat.row, seat.lane), |row| self.layout.lane(row, 0));
+        let (left, right) = (self.axis.at(span.start), self.axis.at(span.end));
+        match self.cutscene_ops.clips[clip].is_instant {
+            true => Rect::from_x_y_ranges(left - size::ACTOR..=left + size::ACTOR, y),
+            false => Rect::from_x_y_ranges(left..=right.max(left + 3.0), y),
+        }
+    }
+}
+
+impl Timeline {
+    pub(super) fn clips(
+        &mut self,
+        ui: &mut Ui,
+        panel: &mut PanelContext<'_>,
+        strip: &Strip<'_>,
+        preview: &Preview,
+    ) {
+        let mut inner =
+            ui.new_child(egui::UiBuilder::new().id(ui.id().with("clips")).max_rect(strip.body));
+        inner.shrink_clip_rect(strip.body);
+        let near = strip.body.expand2(vec2(FLAG, size::LANE));
+        let all = 0..strip.cutscene_ops.clips.len();
+        let is_heard = |clip: &usize| strip.cutscene_ops.clips[*clip].step.audio().is_some();
+        let mut shown: Vec<_> = all
+            .filter(|clip| is_heard(clip) || strip.rect(*clip, preview).intersects(near))
+            .collect();
+        // Tab goes by track and by time. What is being dragged lies on top.
+        shown.sort_by_key(|clip| {
+            let is_held = preview.is_retiming() && strip.selected.contains(clip);
+            (is_held, strip.layout.seats[*clip].row, strip.cutscene_ops.clips[*clip].span)
+        });
+        for clip in shown {
+            self.clip(&inner, panel, strip, preview, clip);
+        }
+    }
+
+    fn clip(
+        &mut self,
+        ui: &Ui,
+        panel: &mut PanelContext<'_>,
+        strip: &Strip<'_>,
+        preview: &Preview,
+        position: usize,
+    ) {
+        let (clip, mut rect) = (&strip.cutscene_ops.clips[position], strip.rect(position, preview));
+        let words = || labels::clip(&strip.scope, clip.step);
+        let in_full =
+            || match labels::marker_of_clip(&strip.scope, strip.cutscene_ops.cutscene, clip.step) {
+                Some(marker) => format!("{} ({marker})", words()),
+                None => words(),
+            };
+        let is_locked = strip.is_locked(&clip.track);
+        let strength =
+            if is_locked || strip.cutscene_player.muted.contains(&clip.track) { 0.45 } else { 1.0 };
+        let problem = strip.problem(clip.id);
+        let mark = problem.map(|problem| widgets::severity(panel.colours, problem));
+        let left = match clip.is_instant {
+            true => rect.right() + 1.0,
+            false => rect.left().max(strip.body.left()) + size::HANDLE,
+        };
+        let right = match strip.layout.seats[position].next {
+            _ if !clip.is_instant => rect.right() - if mark.is_some() { size::ROW } else { 4.0 },
+            next => {
+                next.map_or(f32::MAX, |next| strip.axis.at(next) - size::PADDING).min(left + FLAG)
+            }
+        };
+        let ink = panel.colours.text.gamma_multiply(strength);
+        let text = (right - left >= NARROW / 2.0)
+            .then(|| widgets::fitted(ui, in_full(), font::small(), ink, right - left, 1));
+        if let Some(text) = text.as_ref().filter(|_| clip.is_instant) {
+            rect.max.x = left + text.size().x + size::GAP;
+        }
+        let sense = if is_locked { Sense::hover() } else { Sense::click_and_drag() };
+        let response = ui.interact(rect, ui.id().with(("clip", clip.id)), sense);
+        widgets::name(&response, words);
+        widgets::describe(&response, || timing(clip, clip.span));
+        let outline = match mark {
+            _ if preview.collides(position) => Some(panel.colours.error),
+            _ if strip.selected.contains(&position) => Some(panel.colours.text),
+            mark => mark.map(|(_, colour)| colour),
+        };
+        let face = Face { clip, rect, outline, mark, is_hovered: response.hovered() && !is_locked };
+        face.paint(ui.painter(), panel.colours, strength);
+        if let Some(recording) = clip.step.audio().and_then(|audio| panel.recording(audio)) {
+            let start = preview.span(strip, position).start;
+            let x = strip.axis.at(start)..=strip.axis.at(start + recording.length().ticks());
+            // A subtitle cuts its voice off, and a sound plays on.
+            let painter = ui.painter_at(if clip.is_instant { strip.body } else { rect });
+            let ink = colour(panel.colours, clip.step).gamma_multiply(0.5 * strength);
+            common::waveform(
+                &painter,
+                recording,
+                Rect::from_x_y_ranges(x, rect.y_range().shrink(2.0)),
+                ink,
+            );
+        }
+        if let ClipStep::Visual(VisualStep::Subtitle { .. }) = clip.step {
+            common::take_dropped_sound(&response, panel, || strip.cutscene_ops.item(clip.id));
+        }
+        if let Some(text) = text {
+            ui.painter().galley(pos2(left, rect.center().y - text.size().y / 2.0), text, ink);
+        }
+        common::badges(ui, panel, strip.file.path(), clip.id, rect);
+        if !is_locked {
+            self.handle(ui, panel, strip, &response, position);
+        }
+        if response.hovered() && !self.drag.is_active() {
+            let lines = [in_full(), timing(clip, clip.span)]
+                .into_iter()
+                .chain(problem.map(|own| own.message.clone()));
+            response.on_hover_text(Vec::from_iter(lines).join("\n"));
+        }
+    }
+
+    fn handle(
+        &mut self,
+        ui: &Ui,
+        panel: &mut PanelContext<'_>,
+        strip: &Strip<'_>,
+        response: &Response,
+        position: usize,
+    ) {
+        let (clip, rect) = (&strip.cutscene_ops.clips[position], response.rect);
+        let is_selected = strip.selected.contains(&position);
+        panel.select_by(response, || strip.cutscene_ops.item(clip.id));
+        if response.clicked() {
+            response.request_focus();
+            widgets::has_just_gained_focus(response);
+        } else if response.has_focus() && widgets::has_just_gained_focus(response) && !is_selected {
+            panel.request(Request::Reveal(strip.cutscene_ops.item(clip.id)));
+        }
+        if response.double_clicked() || widgets::takes_key(response, Modifiers::NONE, Key::Enter) {
+            self.asking = adding::rewording(clip, rect.intersect(strip.body).left_top());
+            if self.asking.is_none() {
+                strip.control(panel, CutsceneControl::Seek(clip.span.start));
+            }
+        }
+        let held = |pressed: egui::Pos2, edge| Dragged::Clip {
+            id: clip.id.to_owned(),
+            edge,
+            pressed: strip.axis.ticks_at(pressed.x),
+        };
+        self.drag.begin(response, |pressed| held(pressed, None));
+        // A menu costs a little even when it is shut, and there may be hundreds of clips.
+        if is_selected || response.secondary_clicked() {
+            widgets::context_menu(response, |ui| menu(ui, panel, strip, position));
+        }
+        if clip.is_instant || rect.width() < NARROW {
+            return;
+        }
+        for (edge, x) in [
+            (Edge::Start, rect.left() + size::HANDLE / 2.0),
+            (Edge::End, rect.right() - size::HANDLE / 2.0),
+        ] {
+            let grip =
+                Rect::from_center_size(pos2(x, rect.center().y), vec2(size::HANDLE, rect.height()));
+            let handle = ui
+                .interact(grip, response.id.with(("edge", edge)), Sense::DRAG)
+                .on_hover_and_drag_cursor(CursorIcon::ResizeHorizontal);
+            widgets::name(&handle, || {
+                format!("{edge:?} of {}", labels::clip(&strip.scope, clip.step))
+            });
+            panel.select_by(&handle, || strip.cutscene_ops.item(clip.id));
+            self.drag.begin(&handle, |pressed| held(pressed, Some(edge)));
+            if response.contains_pointer() || handle.contains_pointer() {
+                let ink = if handle.hovered() { panel.colours.text } else { panel.colours.muted };
+                ui.painter().vline(x, rect.y_range().shrink(7.0), (2.0, ink));
+            }
+        }
+    }
+}
+
+fn menu(ui: &mut Ui, panel: &mut PanelContext<'_>, strip: &Strip<'_>, position: usize) {
+    let (chosen, cutscene_ops) = (strip.along_with(position), &strip.cutscene_ops);
+    let Some(all) = cutscene_ops.extent(&chosen) else { return };
+    let can_split =
+        chosen.iter().any(|clip| cutscene_ops.clips[*clip].span.straddles(strip.tick()));
+    let split = crate::editor::command::Command::Split;
+    if widgets::command_button(ui, split, split.label(), can_split).clicked() {
+        panel.attempt(cutscene_ops.split(&chosen, strip.tick()));
+    }
+    for (edge, label) in [
+        (Edge::Start, "Trim the start to the playhead"),
+        (Edge::End, "Trim the end to the playhead"),
+    ] {
+        if ui.add_enabled(can_split, egui::Button::new(label)).clicked() {
+            let plan = cutscene_ops.trimming_to(&chosen, edge, strip.tick());
+            panel.attempt(cutscene_ops.commit("Trim", &chosen, &plan));
+        }
+    }
+    if ui.button("Move to the playhead").clicked() {
+        let plan = cutscene_ops.moving(&chosen, i64::from(strip.tick().0) - i64::from(all.start.0));
+        panel.attempt(cutscene_ops.commit("Move", &chosen, &plan));
+    }
+    if ui.button("Loop over it").clicked() {
+        strip.control(panel, CutsceneControl::Loop(Some(all)));
+    }
+    ui.menu_button("Scale in time", |ui| {
+        for percent in
+            SCALES.into_iter().filter(|percent| ui.button(format!("{percent}%")).clicked())
+        {
+            let length = (f64::from(all.length().0) * f64::from(percent) / 100.0).round();
+            let plan = cutscene_ops.scaling(&chosen, Edge::End, all.start + Ticks(length as u32));
+            panel.attempt(cutscene_ops.commit("Scale", &chosen, &plan));
+        }
+    });
+    if cutscene_ops.clips[position].track == Track::Camera && ui.button("Show on the map").clicked()
+    {
+        strip.control(panel, CutsceneControl::Seek(all.start));
+        panel.request(Request::Focus(FocusRequest::Cast));
+    }
+    ui.separator();
+    common::item_menu(ui, panel);
+}
+
+/// "1 s to 2.5 s, ticks 20 to 50".
+pub(super) fn timing(clip: &Clip<'_>, Span { start, end }: Span) -> String {
+    let [from, to] = [start, end].map(|tick| labels::seconds(tick.seconds()));
+    match clip.is_instant {
+        true => format!("at {from}, tick {}", start.0),
+        false => format!("{from} to {to}, ticks {} to {}", start.0, end.0),
+    }
+}
+
+struct Face<'a> {
+    clip: &'a Clip<'a>,
+    rect: Rect,
+    outline: Option<Color32>,
+    /// The sign of its problem. An instant has it in place of its diamond.
+    mark: Option<(&'static str, Color32)>,
+    is_hovered: bool,
+}
+
+impl Face<'_> {
+    fn paint(&self, painter: &Painter, colours: &Colours, strength: f32) {
+        let (rect, accent) = (self.rect, colour(colours, self.clip.step));
+        let tint = if self.is_hovered { 0.38 } else { 0.26 } * strength;
+        let fill = colours.card.lerp_to_gamma(accent, tint);
+        let pin = rect.left_center() + Vec2::X * size::ACTOR;
+        if self.clip.is_instant {
+            if self.is_hovered || self.outline.is_some() {
+                painter.rect_filled(rect, size::RADIUS, fill);
+            }
+            let corners = [Vec2::X, Vec2::Y, -Vec2::X, -Vec2::Y].map(|side| pin + side * size::GAP);
+            if self.mark.is_none() {
+                let ink = accent.gamma_multiply(strength);
+                painter.add(Shape::convex_polygon(corners.into(), ink, Stroke::NONE));
+            }
+        } else {
+            let edge = (1.0, colours.card.lerp_to_gamma(accent, 0.7 * strength));
+            painter.rect(rect, size::RADIUS - 1, fill, edge, StrokeKind::Inside);
+        }
+        if let ClipStep::Visual(&VisualStep::Fade { from_permille, to_permille, .. }) =
+            self.clip.step
+        {
+            ramp(painter, rect.shrink(2.0), [from_permille, to_permille], colours.shadow);
+        }
+        if let Some((glyph, ink)) = self.mark {
+            let (at, anchor) = match self.clip.is_instant {
+                true => (pin, Align2::CENTER_CENTER),
+                false if rect.width() < NARROW => (rect.center(), Align2::CENTER_CENTER),
+                false => (rect.right_center() - vec2(4.0, 0.0), Align2::RIGHT_CENTER),
+            };
+            painter.text(at, anchor, glyph, font::icon(), ink);
+        }
+        if let Some(outline) = self.outline {
+            painter.rect_stroke(rect, size::RADIUS - 1, (1.5, outline), StrokeKind::Inside);
+        }
+    }
+}
+
+/// As high as the picture is black.
+fn ramp(painter: &Painter, rect: Rect, [from, to]: [u32; 2], colour: Color32) {
+    let top =
+        |x, permille: u32| rect.lerp_inside(vec2(x, 1.0 - permille.min(1000) as f32 / 1000.0));
+    let mut mesh = Mesh::default();
+    for corner in [rect.left_bottom(), top(0.0, from), top(1.0, to), rect.right_bottom()] {
+        mesh.colored_vertex(corner, colour);
+    }
+    mesh.indices.extend([0, 1, 2, 0, 2, 3]);
+    painter.add(mesh);
+}

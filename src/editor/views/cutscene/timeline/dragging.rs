@@ -1,0 +1,289 @@
+//! Drags on the timeline. Clips are drawn where they would land, and the drop is one change.
+
+use egui::{Align2, CursorIcon, Painter, Pos2, Rect, Ui, pos2, vec2};
+use greenroom_model::units::Ticks;
+use greenroom_ops::cutscene::{Chosen, Edge, Plan, Span, Track};
+
+use super::{Strip, Timeline, clips};
+use crate::editor::state::cutscene_player::CutsceneControl;
+use crate::editor::state::panel_context::PanelContext;
+use crate::editor::theme::{font, size};
+use crate::editor::widgets;
+
+/// How near an edge must come to another to snap to it, in points.
+const SNAP: f64 = 7.0;
+/// How fast the view scrolls under a drag past its edge: points a frame for each point past it.
+const EDGE_SCROLL: f32 = 0.3;
+
+/// Presses are in ticks, since the view may scroll under the drag.
+#[derive(Clone, Debug)]
+pub(super) enum Dragged {
+    /// With no edge, the whole of it.
+    Clip {
+        id: String,
+        edge: Option<Edge>,
+        pressed: f64,
+    },
+    /// An edge of the whole selection.
+    Scale(Edge),
+    /// `from` is where Escape takes it back to.
+    Playhead {
+        from: Ticks,
+    },
+    Loop(Edge),
+    Duration,
+    Role(String),
+    /// `depth` is how far below the top of the first track.
+    Box {
+        tick: f64,
+        depth: f32,
+    },
+}
+
+#[derive(Default)]
+pub(super) struct Preview {
+    plan: Option<Plan>,
+    collisions: Chosen,
+    pub duration: Option<Ticks>,
+    pub looped: Option<Span>,
+    /// The tick that something has snapped to.
+    snapped: Option<Ticks>,
+    /// What to say beside the pointer.
+    readout: Option<(Pos2, String)>,
+    selection_box: Option<Rect>,
+    /// Where a role would go, on the screen.
+    gap: Option<f32>,
+}
+
+impl Preview {
+    pub fn span(&self, strip: &Strip<'_>, clip: usize) -> Span {
+        self.plan.as_ref().map_or(strip.cutscene_ops.clips[clip].span, |plan| plan.spans[clip])
+    }
+
+    pub fn new_track(&self, clip: usize) -> Option<Track> {
+        let (clips, role) = self.plan.as_ref()?.recast.as_ref()?;
+        clips.contains(&clip).then(|| Track::Role(role.clone()))
+    }
+
+    pub fn is_retiming(&self) -> bool {
+        self.plan.is_some()
+    }
+
+    pub fn collides(&self, clip: usize) -> bool {
+        self.collisions.contains(&clip)
+    }
+
+    pub fn paint(&self, painter: &Painter, panel: &PanelContext<'_>, strip: &Strip<'_>) {
+        let (colours, within) = (panel.colours, painter.with_clip_rect(strip.body));
+        if let Some(tick) = self.snapped {
+            within.vline(strip.axis.at(tick), strip.body.y_range(), (1.0, colours.text));
+        }
+        if let Some(rect) = self.selection_box {
+            widgets::paint_selection_box(&within, colours, rect);
+        }
+        if let Some(y) = self.gap {
+            painter.hline(painter.clip_rect().x_range(), y, (2.0, colours.accent));
+        }
+        if let Some((pointer, words)) = &self.readout {
+            let text = painter.layout_no_wrap(words.clone(), font::small(), colours.on_bubble);
+            let room = painter.clip_rect().shrink2(text.size() / 2.0 + vec2(8.0, 4.0));
+            // Not `clamp`, which panics when the words are wider than the panel.
+            let centre = (*pointer + vec2(0.0, 30.0)).min(room.max).max(room.min);
+            let rect = Align2::CENTER_CENTER.anchor_size(centre, text.size());
+            painter.rect_filled(rect.expand2(vec2(size::GAP, 3.0)), size::RADIUS, colours.bubble);
+            painter.galley(rect.min, text, colours.on_bubble);
+        }
+    }
+}
+
+impl Timeline {
+    /// A shift in whole ticks, which brings one of `edges` onto the playhead or onto an edge that
+    /// stays, if it comes near one. Also the tick where they meet.
+    fn snap(
+        &self,
+        strip: &Strip<'_>,
+        by: f64,
+        edges: &[Ticks],
+        moving: &Chosen,
+    ) -> (i64, Option<Ticks>) {
+        let staying =
+            strip.cutscene_ops.clips.iter().enumerate().filter(|(clip, _)| !moving.contains(clip));
+        let spans = staying.map(|(_, clip)| clip.span).chain(strip.cutscene_player.looped);
+        let targets = spans.flat_map(|span| [span.start, span.end]).chain([
+            strip.tick(),
+            Ticks::ZERO,
+            strip.duration(),
+        ]);
+        let meetings = targets.flat_map(|target| {
+            edges.iter().map(move |edge| (i64::from(target.0) - i64::from(edge.0), Some(target)))
+        });
+        let miss = |(shift, _): &(i64, _)| (*shift as f64 - by).abs() * strip.axis.scale();
+        let near = meetings.filter(|meeting| !self.is_free && miss(meeting) <= SNAP);
+        near.min_by(|one, other| miss(one).total_cmp(&miss(other)))
+            .unwrap_or((by.round() as i64, None))
+    }
+
+    pub(super) fn snap_to_pointer(
+        &self,
+        strip: &Strip<'_>,
+        pointer: Pos2,
+        moving: &Chosen,
+    ) -> (Ticks, Option<Ticks>) {
+        let (_, snapped) = self.snap(strip, strip.axis.ticks_at(pointer.x), &[Ticks::ZERO], moving);
+        (snapped.unwrap_or(strip.axis.nearest_tick(pointer.x)), snapped)
+    }
+
+    pub(super) fn continue_drag(
+        &mut self,
+        ui: &Ui,
+        panel: &mut PanelContext<'_>,
+        strip: &Strip<'_>,
+    ) -> Preview {
+        let mut preview = Preview::default();
+        let held = self.drag.held().cloned();
+        let Some(drag) = self.drag.progress(ui.ctx()) else {
+            if let Some(Dragged::Playhead { from }) = held {
+                strip.control(panel, CutsceneControl::Seek(from));
+            }
+            return preview;
+        };
+        let (pointer, cutscene_ops, none) = (drag.pointer, &strip.cutscene_ops, Chosen::new());
+        self.scroll_under(ui, strip, &drag.what, pointer);
+        let mut retiming = None;
+        match drag.what {
+            Dragged::Clip { id, edge, pressed } => {
+                let Some(held) = cutscene_ops.position(&id) else { return preview };
+                let (chosen, clip) = (strip.along_with(held), &cutscene_ops.clips[held]);
+                let edges = edge
+                    .map_or(vec![clip.span.start, clip.span.end], |edge| vec![edge.of(clip.span)]);
+                let (by, snapped) = self.snap(
+                    strip,
+                    strip.axis.ticks_at(pointer.x) - pressed,
+                    &edges,
+                    &cutscene_ops.carried(&chosen),
+                );
+                let onto = Some(&strip.layout.row_at(pointer.y).track)
+                    .filter(|track| !strip.is_locked(track));
+                let (verb, plan) = match edge {
+                    Some(edge) => ("Trim", cutscene_ops.trimming(&chosen, edge, by)),
+                    None => {
+                        ui.ctx().set_cursor_icon(CursorIcon::Grabbing);
+                        (
+                            "Move",
+                            cutscene_ops.moving_across(
+                                &chosen,
+                                by,
+                                &clip.track,
+                                onto.unwrap_or(&clip.track),
+                            ),
+                        )
+                    }
+                };
+                (preview.snapped, preview.readout) =
+                    (snapped, Some((pointer, clips::timing(clip, plan.spans[held]))));
+                retiming = Some((verb, chosen, plan));
+            }
+            Dragged::Scale(edge) => {
+                let (tick, snapped) = self.snap_to_pointer(strip, pointer, &strip.selected);
+                let plan = cutscene_ops.scaling(&strip.selected, edge, tick);
+                let new = strip.selected.iter().map(|clip| plan.spans[*clip]).reduce(Span::union);
+                preview.readout =
+                    new.zip(cutscene_ops.extent(&strip.selected)).map(|(new, old)| {
+                        (
+                            pointer,
+                            format!(
+                                "{:.0}%",
+                                100.0 * f64::from(new.length().0)
+                                    / f64::from(old.length().0.max(1))
+                            ),
+                        )
+                    });
+                (preview.snapped, retiming) =
+                    (snapped, Some(("Scale", strip.selected.clone(), plan)));
+            }
+            Dragged::Playhead { .. } => {
+                let tick = strip.axis.nearest_tick(pointer.x).min(strip.duration());
+                if f64::from(tick.0) != strip.playhead
+                    || panel.playback.is_some()
+                    || strip.cutscene_player.is_playing()
+                {
+                    strip.control(panel, CutsceneControl::Seek(tick));
+                }
+            }
+            Dragged::Loop(edge) => {
+                let (tick, old) = (
+                    self.snap_to_pointer(strip, pointer, &none).0,
+                    strip.cutscene_player.range(strip.duration()),
+                );
+                preview.looped = Some(match edge {
+                    Edge::Start => Span { start: tick.min(old.end - Ticks::ONE), ..old },
+                    Edge::End => {
+                        Span { end: tick.min(strip.duration()).max(old.start + Ticks::ONE), ..old }
+                    }
+                });
+                if drag.is_dropped {
+                    strip.control(panel, CutsceneControl::Loop(preview.looped));
+                }
+            }
+            Dragged::Duration => {
+                let wanted = self.snap_to_pointer(strip, pointer, &none).0;
+                let duration = *preview.duration.insert(wanted.max(cutscene_ops.last_tick()));
+                let reason = if wanted < duration { ", where the last clip ends" } else { "" };
+                preview.readout = Some((pointer, format!("{duration}{reason}")));
+                if drag.is_dropped {
+                    panel.change(cutscene_ops.set_duration(duration));
+                }
+            }
+            Dragged::Role(role) => {
+                let rows =
+                    || strip.layout.rows.iter().filter(|row| matches!(row.track, Track::Role(_)));
+                let gap = rows().filter(|row| row.y.center() < pointer.y).count();
+                preview.gap = Some(rows().nth(gap).map_or(strip.layout.bottom(), |row| row.y.min));
+                if drag.is_dropped {
+                    panel.change(cutscene_ops.move_role(&role, gap));
+                }
+            }
+            Dragged::Box { tick, depth } => {
+                let rect = Rect::from_two_pos(
+                    pos2(strip.axis.between_ticks(tick), strip.layout.top + depth),
+                    pointer,
+                );
+                if drag.is_dropped {
+                    let caught = cutscene_ops.clips.iter().enumerate().filter(|(clip, own)| {
+                        !strip.is_locked(&own.track) && strip.rect(*clip, &preview).intersects(rect)
+                    });
+                    panel.select_boxed(
+                        ui.ctx(),
+                        cutscene_ops.file,
+                        caught.map(|(_, own)| cutscene_ops.item(own.id)).collect(),
+                    );
+                }
+                preview.selection_box = Some(rect);
+            }
+        }
+        if let Some((verb, chosen, plan)) = retiming {
+            if drag.is_dropped {
+                panel.attempt(cutscene_ops.commit(verb, &chosen, &plan));
+            }
+            preview.collisions = cutscene_ops.collisions(&plan);
+            if !preview.collisions.is_empty() {
+                preview.readout = Some((pointer, "Another camera move is here".to_owned()));
+            }
+            preview.plan = Some(plan);
+        }
+        preview
+    }
+
+    fn scroll_under(&mut self, ui: &Ui, strip: &Strip<'_>, dragged: &Dragged, pointer: Pos2) {
+        let mut beyond = pointer - widgets::within(strip.body, pointer);
+        match dragged {
+            Dragged::Role(_) => beyond.x = 0.0,
+            Dragged::Clip { .. } | Dragged::Box { .. } => {}
+            _ => beyond.y = 0.0,
+        }
+        if beyond != egui::Vec2::ZERO {
+            self.pan(strip, -beyond * EDGE_SCROLL);
+            ui.ctx().request_repaint();
+        }
+    }
+}

@@ -1,0 +1,82 @@
+//! What the keyboard does on the timeline, in place of a drag.
+
+use egui::{Key, Modifiers, Ui};
+use greenroom_model::units::Ticks;
+use greenroom_ops::cutscene::Edge;
+
+use super::Strip;
+use crate::editor::state::cutscene_player::CutsceneControl;
+use crate::editor::state::panel_context::PanelContext;
+use crate::editor::state::request::{FocusRequest, Request};
+use crate::editor::widgets;
+
+const SIDEWAYS: [Key; 2] = [Key::ArrowLeft, Key::ArrowRight];
+const UPRIGHT: [Key; 2] = [Key::ArrowUp, Key::ArrowDown];
+
+/// What a drag does to the selection, from the keyboard: Alt and an arrow moves it by a tick or to
+/// the next role, and with Shift too its end. A selected role moves past its neighbour.
+pub(super) fn retime(ui: &Ui, panel: &mut PanelContext<'_>, strip: &Strip<'_>) {
+    let (cutscene_ops, chosen) = (&strip.cutscene_ops, &strip.selected);
+    if panel.selection.file() != Some(cutscene_ops.file) || !widgets::may_use_keys(ui) {
+        return;
+    }
+    let trim = widgets::step_by_keys(ui, Modifiers::ALT | Modifiers::SHIFT, SIDEWAYS) as i64;
+    let across = widgets::step_by_keys(ui, Modifiers::ALT, SIDEWAYS) as i64;
+    let down = widgets::step_by_keys(ui, Modifiers::ALT, UPRIGHT);
+    let cast = &cutscene_ops.cutscene.cast;
+    let role =
+        cast.iter().position(|role| panel.selection.has_item(cutscene_ops.file, role.id.as_str()));
+    let change = match (chosen.iter().min(), role) {
+        _ if (trim, across, down) == (0, 0, 0) => return,
+        (Some(_), _) if trim != 0 => {
+            cutscene_ops.commit("Trim", chosen, &cutscene_ops.trimming(chosen, Edge::End, trim))
+        }
+        (Some(first), _) => {
+            let row = strip.layout.seats[*first].row;
+            let to = strip
+                .layout
+                .rows
+                .get(row.saturating_add_signed(down))
+                .filter(|row| !strip.is_locked(&row.track));
+            let from = &strip.layout.rows[row].track;
+            cutscene_ops.commit(
+                "Move",
+                chosen,
+                &cutscene_ops.moving_across(
+                    chosen,
+                    across,
+                    from,
+                    to.map_or(from, |row| &row.track),
+                ),
+            )
+        }
+        (None, Some(role)) if down != 0 => Ok(cutscene_ops.move_role(
+            cast[role].id.as_str(),
+            if down < 0 { role.saturating_sub(1) } else { role + 2 },
+        )),
+        _ => return,
+    };
+    match change {
+        Ok(change) => panel.change_by(ui.id().with(&change.name), change),
+        Err(reason) => panel.request(Request::Refuse(reason)),
+    }
+    panel.request(Request::Focus(FocusRequest::Show));
+}
+
+/// Takes the playhead to the start or the end, or to the next edge of a clip either way.
+pub(super) fn seek(ui: &Ui, panel: &mut PanelContext<'_>, strip: &Strip<'_>) {
+    if panel.cutscenes.current() != Some(strip.cutscene_ops.file) || !widgets::may_use_keys(ui) {
+        return;
+    }
+    let edges = strip.cutscene_ops.clips.iter().flat_map(|clip| [clip.span.start, clip.span.end]);
+    let (now, end) = (strip.tick(), strip.duration());
+    let takes = |key: &Key| ui.input_mut(|input| input.consume_key(Modifiers::NONE, *key));
+    let tick = match [Key::Home, Key::End, Key::PageUp, Key::PageDown].into_iter().find(takes) {
+        None => return,
+        Some(Key::Home) => Ticks::ZERO,
+        Some(Key::PageUp) => edges.filter(|edge| *edge < now).fold(Ticks::ZERO, Ticks::max),
+        Some(Key::PageDown) => edges.filter(|edge| *edge > now).fold(end, Ticks::min),
+        Some(_) => end,
+    };
+    strip.control(panel, CutsceneControl::Seek(tick));
+}

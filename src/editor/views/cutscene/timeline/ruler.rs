@@ -1,0 +1,172 @@
+//! The ruler, in seconds and ticks, and what stands on it: the playhead, the loop, the cutscene's
+//! end and the edges of the selection.
+
+use egui::{
+    Align2, Color32, CursorIcon, Painter, Rangef, Rect, Response, Sense, Shape, Stroke, Ui, pos2,
+    vec2,
+};
+use greenroom_model::units::{TICKS_PER_SECOND, Ticks};
+use greenroom_ops::cutscene::{Edge, Span};
+
+use super::dragging::{Dragged, Preview};
+use super::{Strip, Timeline};
+use crate::editor::state::cutscene_player::CutsceneControl;
+use crate::editor::state::panel_context::PanelContext;
+use crate::editor::theme::{font, size};
+use crate::editor::widgets;
+
+/// The height of the loop's band, at the top of the ruler, and of the selection's, at its foot.
+const BAND: f32 = 7.0;
+
+pub(super) fn paint_grid(painter: &Painter, panel: &PanelContext<'_>, strip: &Strip<'_>) {
+    let y = strip.body.top()..=strip.layout.bottom();
+    for (tick, _) in strip.axis.marks().filter(|(_, has_figure)| *has_figure) {
+        painter.vline(
+            strip.axis.at(tick),
+            y.clone(),
+            (1.0, panel.colours.line.gamma_multiply(0.6)),
+        );
+    }
+}
+
+/// As short as it can be: `1:09`, or `1:09.80`.
+fn figure(tick: Ticks) -> String {
+    let whole = tick.to_string();
+    if tick.0.is_multiple_of(TICKS_PER_SECOND) {
+        whole.trim_end_matches(".00").to_owned()
+    } else {
+        whole
+    }
+}
+
+impl Timeline {
+    pub(super) fn ruler(
+        &mut self,
+        ui: &mut Ui,
+        panel: &mut PanelContext<'_>,
+        strip: &Strip<'_>,
+        preview: &Preview,
+    ) {
+        let (ruler, colours) = (strip.ruler, panel.colours);
+        let area = ruler.union(strip.body);
+        let mut ui = ui.new_child(egui::UiBuilder::new().id(ui.id().with("ruler")).max_rect(area));
+        ui.shrink_clip_rect(area);
+        let painter = ui.painter();
+        painter.rect_filled(ruler, 0.0, colours.well);
+        let duration = preview.duration.unwrap_or(strip.duration());
+        for (tick, has_figure) in strip.axis.marks() {
+            let x = strip.axis.at(tick);
+            let top = if has_figure { ruler.top() + BAND + 2.0 } else { ruler.bottom() - BAND };
+            painter.vline(x, top..=ruler.bottom(), (1.0, colours.faint.gamma_multiply(0.6)));
+            if !has_figure {
+                continue;
+            }
+            let seconds = painter.layout_no_wrap(figure(tick), font::small(), colours.text);
+            let place = Rect::from_min_size(pos2(x + 4.0, top - 1.0), seconds.size());
+            // The end's handle would cover it.
+            if !place.x_range().expand(size::PADDING).contains(strip.axis.at(duration)) {
+                painter.galley(place.min, seconds, colours.text);
+                let below = place.left_bottom();
+                painter.text(below, Align2::LEFT_TOP, tick.0, font::tiny(), colours.muted);
+            }
+        }
+        let response = ui.interact(ruler, ui.id().with("scale"), Sense::DRAG);
+        widgets::name(&response, || "Ruler".to_owned());
+        widgets::describe(&response, || {
+            let [first, last] = [ruler.left(), ruler.right()].map(|x| strip.axis.nearest_tick(x));
+            format!("{first} to {last}")
+        });
+        self.drag.begin(&response, |_| Dragged::Playhead { from: strip.tick() });
+        // A press that is let go within one frame is never a drag.
+        let is_clicked = response.hovered() && ui.input(|input| input.pointer.primary_clicked());
+        if let Some(at) = ui.ctx().pointer_interact_pos().filter(|_| is_clicked) {
+            strip.control(
+                panel,
+                CutsceneControl::Seek(strip.axis.nearest_tick(at.x).min(strip.duration())),
+            );
+        }
+        self.end(&ui, panel, strip, duration);
+        if let Some(looped) = preview.looped.or(strip.cutscene_player.looped) {
+            let y = Rangef::new(ruler.top(), ruler.top() + BAND);
+            let x = self.band(&ui, strip, (looped, y), ("loop", colours.accent), Dragged::Loop);
+            ui.painter().rect_filled(
+                Rect::from_x_y_ranges(x, area.y_range()),
+                0.0,
+                colours.accent.gamma_multiply(0.06),
+            );
+        }
+        let selected =
+            strip.selected.iter().map(|clip| preview.span(strip, *clip)).reduce(Span::union);
+        if let Some(selected) =
+            selected.filter(|span| strip.selected.len() > 1 && span.start < span.end)
+        {
+            let y = Rangef::new(ruler.bottom() - BAND, ruler.bottom());
+            self.band(&ui, strip, (selected, y), ("selection", colours.speech), Dragged::Scale);
+        }
+        paint_playhead(ui.painter(), panel, strip);
+    }
+
+    fn grip(&mut self, ui: &Ui, rect: Rect, label: &str, dragged: Dragged) -> Response {
+        let response = ui.interact(rect, ui.id().with(label), Sense::DRAG);
+        widgets::name(&response, || label.to_owned());
+        self.drag.begin(&response, |_| dragged);
+        response.on_hover_and_drag_cursor(CursorIcon::ResizeHorizontal)
+    }
+
+    /// A stretch of time with a grip at each edge. Returns where it lies.
+    fn band(
+        &mut self,
+        ui: &Ui,
+        strip: &Strip<'_>,
+        (span, y): (Span, Rangef),
+        (noun, ink): (&str, Color32),
+        dragged: fn(Edge) -> Dragged,
+    ) -> Rangef {
+        let x = Rangef::new(strip.axis.at(span.start), strip.axis.at(span.end));
+        ui.painter().rect_filled(
+            Rect::from_x_y_ranges(x, y.shrink(2.0)),
+            0.0,
+            ink.gamma_multiply(0.7),
+        );
+        for edge in [Edge::Start, Edge::End] {
+            let knob = Rect::from_center_size(
+                pos2(strip.axis.at(edge.of(span)), y.center()),
+                vec2(size::HANDLE, BAND),
+            );
+            let grip =
+                self.grip(ui, knob.expand(3.0), &format!("{edge:?} of the {noun}"), dragged(edge));
+            ui.painter().rect_filled(knob.expand(if grip.hovered() { 1.0 } else { 0.0 }), 2.0, ink);
+            if let Dragged::Scale(_) = dragged(edge) {
+                grip.on_hover_text("Drag to scale the selection in time");
+            }
+        }
+        x
+    }
+
+    fn end(&mut self, ui: &Ui, panel: &PanelContext<'_>, strip: &Strip<'_>, duration: Ticks) {
+        let (x, ruler) = (strip.axis.at(duration), strip.ruler);
+        let after = Rect::from_x_y_ranges(x..=ruler.right().max(x), ruler.y_range());
+        ui.painter().rect_filled(after, 0.0, panel.colours.panel.gamma_multiply(0.75));
+        let knob = Rect::from_min_max(
+            pos2(x, ruler.top() + BAND + 3.0),
+            pos2(x + size::PADDING, ruler.bottom() - BAND - 3.0),
+        );
+        let grip = self.grip(ui, knob, "End of the cutscene", Dragged::Duration);
+        let ink = if grip.hovered() { panel.colours.text } else { panel.colours.muted };
+        ui.painter().vline(x, ruler.top()..=strip.layout.bottom().max(ruler.bottom()), (1.0, ink));
+        ui.painter().rect_filled(knob.with_max_x(x + size::GAP), 2.0, ink);
+        grip.on_hover_text("Drag to change how long the cutscene is");
+    }
+}
+
+fn paint_playhead(painter: &Painter, panel: &PanelContext<'_>, strip: &Strip<'_>) {
+    let (x, ink) = (strip.axis.between_ticks(strip.playhead), panel.colours.accent);
+    let tip = pos2(x, strip.ruler.bottom());
+    let head = [(-5.0, -12.0), (5.0, -12.0), (5.0, -5.0), (0.0, 0.0), (-5.0, -5.0)];
+    painter.add(Shape::convex_polygon(
+        head.map(|(x, y)| tip + vec2(x, y)).into(),
+        ink,
+        Stroke::NONE,
+    ));
+    painter.vline(x, strip.ruler.top()..=strip.body.bottom(), (1.5, ink));
+}

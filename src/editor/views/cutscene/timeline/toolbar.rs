@@ -1,0 +1,186 @@
+//! The buttons over the timeline, and the camera script beside it.
+
+use egui::{Align, DragValue, Frame, Layout, Rect, RichText, Ui, UiBuilder, vec2};
+use egui_phosphor::regular as icons;
+use greenroom_model::units::{Seconds, Ticks};
+use greenroom_model::{Address, Edit, FileKind};
+use greenroom_ops as ops;
+use greenroom_ops::ChangeSet;
+use greenroom_ops::cutscene::CutsceneOps;
+
+use super::{Strip, Timeline};
+use crate::editor::command::Command;
+use crate::editor::state::cutscene_player::CutsceneControl;
+use crate::editor::state::panel_context::PanelContext;
+use crate::editor::state::request::{FocusRequest, Request};
+use crate::editor::theme::{font, size};
+use crate::editor::views::common::source_text;
+use crate::editor::widgets;
+
+/// What one click on a zoom button does.
+const ZOOM: f64 = 2.0;
+
+fn row(ui: &mut Ui, salt: &str, rect: Rect, layout: Layout) -> Ui {
+    let rect = rect.shrink2(vec2(size::PADDING, 0.0));
+    let mut row =
+        ui.new_child(UiBuilder::new().id(ui.id().with(salt)).max_rect(rect).layout(layout));
+    row.spacing_mut().item_spacing.x = 4.0;
+    row
+}
+
+impl Timeline {
+    pub(super) fn toolbar(
+        &mut self,
+        ui: &mut Ui,
+        panel: &mut PanelContext<'_>,
+        strip: &Strip<'_>,
+        bar: Rect,
+    ) {
+        let corner = Rect::from_x_y_ranges(bar.left()..=strip.ruler.left(), strip.ruler.y_range());
+        playhead(
+            &mut row(ui, "playhead", corner, Layout::left_to_right(Align::Center)),
+            panel,
+            strip,
+        );
+        let ui = &mut row(ui, "toolbar", bar, Layout::left_to_right(Align::Center));
+        let colours = panel.colours;
+        self.is_free ^= widgets::chip(ui, colours, !self.is_free, "Snap")
+            .on_hover_text("Edges snap to other clips and to the playhead, and always to ticks")
+            .clicked();
+        let ripple = widgets::chip(ui, colours, strip.cutscene_player.ripples, "Ripple");
+        if ripple
+            .on_hover_text(
+                "The later clips of all unlocked tracks follow a move, a trim or a deletion",
+            )
+            .clicked()
+        {
+            strip.control(panel, CutsceneControl::Ripple);
+        }
+        let looped = strip.cutscene_player.looped;
+        let looping = widgets::chip(ui, colours, looped.is_some(), "Loop");
+        if looping
+            .on_hover_text("Play the selection, or all, again and again. I and O set its ends")
+            .clicked()
+        {
+            let selected =
+                strip.cutscene_ops.extent(&strip.selected).filter(|span| span.start < span.end);
+            let span = selected.unwrap_or(strip.cutscene_player.range(strip.duration()));
+            strip.control(panel, CutsceneControl::Loop(looped.is_none().then_some(span)));
+        }
+        self.shows_script ^= widgets::chip(ui, colours, self.shows_script, "Script")
+            .on_hover_text("The camera script")
+            .clicked();
+        ui.add_space(size::GAP);
+        if widgets::icon_button(ui, icons::SCISSORS, Command::Split.label()).clicked() {
+            strip.control(panel, CutsceneControl::Seek(strip.tick()));
+            panel.request(Request::Command(Command::Split));
+        }
+        let window = strip.axis.window;
+        let held = Some(strip.playhead).filter(|tick| (window.first..window.last()).contains(tick));
+        for (glyph, label, factor) in [
+            (icons::MAGNIFYING_GLASS_MINUS, "Zoom out", 1.0 / ZOOM),
+            (icons::MAGNIFYING_GLASS_PLUS, "Zoom in", ZOOM),
+        ] {
+            if widgets::icon_button(ui, glyph, label).clicked() {
+                self.zoom(strip, factor, held.unwrap_or(window.first + window.length / 2.0));
+            }
+        }
+        if widgets::icon_button(ui, icons::ARROWS_HORIZONTAL, "Show the whole cutscene").clicked() {
+            self.window = None;
+        }
+        ui.add_space(size::GAP);
+        duration(ui, panel, strip);
+    }
+
+    /// Shows the camera script if that is wanted, and returns the room that is left.
+    pub(super) fn script(
+        &mut self,
+        ui: &mut Ui,
+        panel: &mut PanelContext<'_>,
+        cutscene_ops: &CutsceneOps<'_>,
+    ) -> Rect {
+        let (whole, id) = (ui.max_rect(), cutscene_ops.cutscene.camera_script.as_ref());
+        let script = id.and_then(|id| panel.project.file_with_id(FileKind::Script, id.as_str()));
+        let is_revealed = *panel.focus_request == Some(FocusRequest::Show);
+        self.shows_script |= is_revealed
+            && script.is_some_and(|script| panel.selection.file() == Some(script.path()));
+        if !self.shows_script {
+            return whole;
+        }
+        let (rest, column) = whole
+            .split_left_right_at_x(whole.right() - size::SCRIPT_COLUMN.min(whole.width() * 0.4));
+        ui.painter().vline(column.left(), column.y_range(), (1.0, panel.colours.line));
+        let mut inner = ui.new_child(UiBuilder::new().id(ui.id().with("script")).max_rect(column));
+        Frame::NONE.inner_margin(size::PADDING).show(&mut inner, |ui| match script {
+            Some(script) => source_text::show(ui, panel, script, ui.id().with("text")),
+            None => {
+                widgets::invitation(ui, "A script can steer the camera from frame to frame. The timeline stands in wherever it fails.");
+                if ui.vertical_centered(|ui| ui.button("Write a camera script").clicked()).inner {
+                    panel.change(new_script(cutscene_ops));
+                }
+            }
+        });
+        ui.shrink_clip_rect(rest);
+        rest
+    }
+}
+
+/// The one that the cutscene names and lacks, or else one of the cutscene's own name.
+fn new_script(cutscene_ops: &CutsceneOps<'_>) -> ChangeSet {
+    let name = cutscene_ops
+        .cutscene
+        .camera_script
+        .as_ref()
+        .map_or(cutscene_ops.file.id(), |id| id.as_str());
+    let mut change = ops::new_file(cutscene_ops.project, FileKind::Script, name);
+    for script in change.select.take().into_iter().flatten() {
+        change.edits.push(Edit::set(
+            Address::root(cutscene_ops.file).field("camera_script"),
+            script.file.id(),
+        ));
+    }
+    change
+}
+
+fn playhead(ui: &mut Ui, panel: &mut PanelContext<'_>, strip: &Strip<'_>) {
+    ui.label(
+        RichText::new(strip.tick().to_string()).font(font::clock()).color(panel.colours.accent),
+    );
+    let mut tick = strip.tick().0;
+    let field =
+        DragValue::new(&mut tick).range(0..=strip.duration().0).clamp_existing_to_range(false);
+    let field = ui.add(field.speed(0.25).prefix("tick "));
+    widgets::name_field(&field, "Playhead");
+    if field.changed() {
+        strip.control(panel, CutsceneControl::Seek(Ticks(tick)));
+    }
+}
+
+fn duration(ui: &mut Ui, panel: &mut PanelContext<'_>, strip: &Strip<'_>) {
+    ui.weak("Lasts");
+    let (id, old) = (egui::Id::new((strip.file.path(), "duration")), strip.duration().seconds().0);
+    let draft = widgets::NumberDraft::show(ui, id, old, |ui, seconds| {
+        let field =
+            DragValue::new(seconds).range(0.05..=Seconds::LONGEST.0).clamp_existing_to_range(false);
+        ui.add(field.speed(0.05).max_decimals(2).suffix(" s"))
+    });
+    let field = draft.response;
+    widgets::name_field(&field, "Duration");
+    let (wanted, last) = (Seconds(draft.value).ticks(), strip.cutscene_ops.last_tick());
+    if draft.ending == Some(greenroom_ops::DraftEnd::Cancelled) {
+        panel.change(
+            strip.cutscene_ops.set_duration(wanted).typed(greenroom_ops::DraftEnd::Cancelled),
+        );
+    } else if draft.ending.is_some() || (field.dragged() && field.changed()) {
+        panel.change_by(field.id, strip.cutscene_ops.set_duration(wanted));
+        if wanted < last {
+            panel.request(Request::Refuse(format!(
+                "The last clip ends at {last}. Trim, move or scale the clips to end sooner."
+            )));
+        }
+    }
+    let overrun = RichText::new("Clips run past the end: make room").color(panel.colours.error);
+    if last > strip.duration() && ui.button(overrun).clicked() {
+        panel.change(strip.cutscene_ops.set_duration(last));
+    }
+}

@@ -1,0 +1,314 @@
+//! The table of lines: a row for each, and a column for each language.
+
+use egui::{Align2, Frame, Key, Modifiers, Rect, ScrollArea, Sense, TextEdit, Ui, UiBuilder, vec2};
+use egui_phosphor::regular as icons;
+use greenroom_model::definitions::{Freshness, Translated, Translation};
+use greenroom_model::passage::Passage;
+use greenroom_model::{Address, Edit, FilePath, History, Project, Reload};
+use greenroom_ops::ChangeSet;
+use greenroom_ops::DraftEnd;
+use greenroom_ops::selection::exists;
+
+use crate::editor::state::panel_context::PanelContext;
+use crate::editor::state::request::Request;
+use crate::editor::theme::{font, size};
+use crate::editor::widgets::{self, Draft};
+
+const HEIGHT: f32 = 44.0;
+const HEAD_COLUMN: f32 = 170.0;
+const NARROWEST: f32 = 180.0;
+
+/// A language, or `None` for the one in which the lines are written.
+type Column = Option<String>;
+
+/// A cell that is being typed in.
+pub(super) struct Typing {
+    row: Passage,
+    column: Column,
+    draft: Draft,
+    /// Its field has been drawn in this frame.
+    is_shown: bool,
+}
+
+impl Typing {
+    fn new(row: &Passage, column: Column, draft: Draft) -> Self {
+        Self { row: row.clone(), column, draft, is_shown: false }
+    }
+
+    fn commit(self, panel: &mut PanelContext<'_>, ending: DraftEnd) {
+        let text = self.draft.text.trim();
+        if self.draft.text != self.draft.original && !text.is_empty() {
+            let name = if self.column.is_some() { "Translate" } else { "Change line" };
+            let change = change(panel.project, &self.row, self.column.as_deref(), name, text);
+            panel.attempt(change.map(|change| change.typed(ending)));
+        }
+    }
+
+    /// Writes the words so far, if a reload would take their line away.
+    pub fn keep_from(&mut self, reload: &Reload, history: &mut History) {
+        let (item, text) = (&self.row.item, self.draft.text.trim());
+        let stays = reload.destination(&item.file).is_some_and(|file| {
+            exists(reload.outcome(), &Address { file: file.clone(), path: item.path.clone() })
+        });
+        if !stays
+            && self.draft.text != self.draft.original
+            && !text.is_empty()
+            && let Ok(change) =
+                change(history.project(), &self.row, self.column.as_deref(), "Change line", text)
+            && history.apply(&change.name, &change.edits, None).is_ok()
+        {
+            self.draft.original.clone_from(&self.draft.text);
+        }
+    }
+
+    pub fn follow_move(&mut self, from: &FilePath, to: &FilePath) {
+        if self.row.item.file == *from {
+            self.row.item.file.clone_from(to);
+        }
+    }
+
+    /// What was typed is kept when its cell goes out of sight.
+    pub fn end_frame(typing: &mut Option<Self>, panel: &mut PanelContext<'_>) {
+        if let Some(gone) =
+            typing.take_if(|own| !std::mem::take(&mut own.is_shown) && !own.draft.is_new())
+        {
+            gone.commit(panel, DraftEnd::Left);
+        }
+    }
+}
+
+fn change(
+    project: &Project,
+    row: &Passage,
+    language: Option<&str>,
+    name: &str,
+    text: &str,
+) -> Result<ChangeSet, String> {
+    let edit = match language {
+        None => Edit::set(row.item.field(if row.is_spoken() { "text" } else { "name" }), text),
+        Some(code) => {
+            let new = Translated { source: row.text.to_string(), text: text.to_owned() };
+            Translation::writing(project, code, &[(&row.id, new)])?
+        }
+    };
+    Ok(ChangeSet::new(name, vec![edit]))
+}
+
+pub(super) struct Table<'a> {
+    rows: &'a [Passage],
+    sheets: Vec<(&'a str, &'a Translation)>,
+    width: f32,
+}
+
+impl<'a> Table<'a> {
+    pub fn new(rows: &'a [Passage], sheets: Vec<(&'a str, &'a Translation)>, room: f32) -> Self {
+        let width = ((room - HEAD_COLUMN) / (sheets.len() + 1) as f32).floor().max(NARROWEST);
+        Self { rows, sheets, width }
+    }
+
+    fn columns(&self) -> impl Iterator<Item = Option<(&'a str, &'a Translation)>> {
+        [None].into_iter().chain(self.sheets.iter().copied().map(Some))
+    }
+
+    fn cell(&self, row: Rect, column: usize) -> Rect {
+        Rect::from_min_size(
+            row.min + vec2(HEAD_COLUMN + column as f32 * self.width, 0.0),
+            vec2(self.width, row.height()),
+        )
+    }
+
+    pub fn show(
+        &self,
+        ui: &mut Ui,
+        panel: &mut PanelContext<'_>,
+        typing: &mut Option<Typing>,
+        sought: Option<String>,
+    ) {
+        let whole = HEAD_COLUMN + self.width * (self.sheets.len() + 1) as f32;
+        ui.spacing_mut().item_spacing.y = 0.0;
+        let (header, _) = ui.allocate_exact_size(vec2(whole, size::ROW), Sense::hover());
+        let own = panel.project.manifest().map_or("", |manifest| &manifest.language);
+        for (position, column) in self.columns().enumerate() {
+            let title =
+                column.map_or_else(|| format!("{own}, as written"), |(code, _)| code.to_owned());
+            let at = self.cell(header, position).left_center() + vec2(size::GAP, 0.0);
+            ui.painter().text(at, Align2::LEFT_CENTER, title, font::strong(), panel.colours.muted);
+        }
+        let opened = typing.as_ref().filter(|own| own.draft.is_new()).map(|own| &*own.row.id);
+        let wanted = sought
+            .as_deref()
+            .or(opened)
+            .and_then(|id| self.rows.iter().position(|row| *row.id == *id));
+        ScrollArea::vertical().auto_shrink(false).show_rows(
+            ui,
+            HEIGHT,
+            self.rows.len(),
+            |ui, visible| {
+                if let Some(row) = wanted {
+                    let top = ui.cursor().top() + (row as f32 - visible.start as f32) * HEIGHT;
+                    let rect = Rect::from_x_y_ranges(ui.clip_rect().x_range(), top..=top + HEIGHT);
+                    ui.scroll_to_rect(rect, sought.is_some().then_some(egui::Align::Center));
+                }
+                for position in visible {
+                    let (row, (rect, _)) = (
+                        &self.rows[position],
+                        ui.allocate_exact_size(vec2(whole, HEIGHT), Sense::hover()),
+                    );
+                    ui.painter().hline(rect.x_range(), rect.top(), (1.0, panel.colours.line));
+                    head(ui, panel, row, rect.with_max_x(rect.left() + HEAD_COLUMN));
+                    for (at, column) in self.columns().enumerate() {
+                        let cell = Cell { row, column, rect: self.cell(rect, at) };
+                        cell.show(ui, panel, typing, self.rows.get(position + 1));
+                    }
+                }
+            },
+        );
+    }
+}
+
+fn head(ui: &Ui, panel: &mut PanelContext<'_>, row: &Passage, rect: Rect) {
+    let response = ui.interact(rect, ui.id().with(&row.item), Sense::click());
+    widgets::name(&response, || format!("Go to {}", row.id));
+    if response.hovered() || response.has_focus() {
+        ui.painter().rect_filled(rect, 0.0, panel.colours.inset);
+    }
+    let speaker = row.speaker.as_ref();
+    let ink = speaker.map_or(panel.colours.muted, |own| panel.actor_colour(&own.id));
+    let (who, width) =
+        (speaker.map_or(&row.context, |own| &own.name), rect.width() - size::PADDING);
+    ui.painter().galley(
+        rect.min + vec2(2.0, 6.0),
+        widgets::fitted(ui, who, font::strong(), ink, width, 1),
+        ink,
+    );
+    let id = widgets::fitted(ui, &*row.id, font::small(), panel.colours.muted, width, 1);
+    ui.painter().galley(rect.min + vec2(2.0, 23.0), id, ink);
+    let note = row.note.as_ref().map(|note| format!("\n{note}")).unwrap_or_default();
+    if response.on_hover_text(format!("{}{note}", row.context)).clicked() {
+        panel.request(Request::Reveal(row.item.clone()));
+    }
+}
+
+struct Cell<'a> {
+    row: &'a Passage,
+    column: Option<(&'a str, &'a Translation)>,
+    rect: Rect,
+}
+
+impl Cell<'_> {
+    fn language(&self) -> Column {
+        self.column.map(|(code, _)| code.to_owned())
+    }
+
+    fn text_of<'r>(&'r self, row: &'r Passage) -> &'r str {
+        self.column.map_or(row.text.as_str(), |(_, sheet)| sheet.text(&row.id).unwrap_or_default())
+    }
+
+    fn show(
+        &self,
+        ui: &mut Ui,
+        panel: &mut PanelContext<'_>,
+        typing: &mut Option<Typing>,
+        next: Option<&Passage>,
+    ) {
+        let (id, text, colours) = (
+            ui.id().with((&self.row.item, self.language())),
+            self.text_of(self.row),
+            panel.colours,
+        );
+        let response = ui.interact(self.rect, id, Sense::click());
+        if let Some(own) = typing
+            .as_mut()
+            .filter(|own| own.row.item == self.row.item && own.column == self.language())
+        {
+            own.is_shown = true;
+            let Some(ending) = self.edit(ui, panel, &mut own.draft) else { return };
+            let next = next.filter(|_| ending == DraftEnd::Entered && self.column.is_some());
+            let next = next.map(|next| {
+                Typing::new(next, self.language(), Draft::replacing(self.text_of(next)))
+            });
+            if let Some(done) = std::mem::replace(typing, next) {
+                done.commit(panel, ending);
+            }
+            if typing.is_none() && ending != DraftEnd::Left {
+                response.request_focus();
+            }
+            return ui.ctx().request_repaint();
+        }
+        let freshness =
+            self.column.map_or(Freshness::Current, |(_, sheet)| sheet.freshness(self.row));
+        widgets::name(&response, || {
+            format!("{} in {}", self.row.id, self.column.map_or("the original", |own| own.0))
+        });
+        widgets::describe(&response, || format!("{freshness:?}: {text}"));
+        if freshness == Freshness::Stale || response.hovered() || response.has_focus() {
+            let fill = if freshness == Freshness::Stale {
+                colours.warning.gamma_multiply(0.14)
+            } else {
+                colours.inset
+            };
+            ui.painter().rect_filled(self.rect.shrink(1.0), size::RADIUS, fill);
+        }
+        let (shown, ink) = if freshness == Freshness::Missing {
+            ("Missing", colours.faint)
+        } else {
+            (text, colours.text)
+        };
+        let mut room = self.rect.shrink2(vec2(size::GAP, 0.0));
+        if freshness == Freshness::Stale {
+            ui.painter().text(
+                room.left_center(),
+                Align2::LEFT_CENTER,
+                icons::CLOCK_COUNTER_CLOCKWISE,
+                font::icon(),
+                colours.warning,
+            );
+            room.min.x += size::ROW - 4.0;
+        }
+        let galley = widgets::fitted(ui, shown, font::body(), ink, room.width(), 2);
+        let is_cut_short = galley.elided;
+        ui.painter().galley(room.left_center() - vec2(0.0, galley.size().y / 2.0), galley, ink);
+        if response.clicked() || widgets::takes_key(&response, Modifiers::NONE, Key::Enter) {
+            let left = typing.replace(Typing::new(self.row, self.language(), Draft::of(text)));
+            left.into_iter().for_each(|left| left.commit(panel, DraftEnd::Left));
+        }
+        let Some(translated) = self.column.and_then(|(_, sheet)| sheet.get(&self.row.id)) else {
+            return;
+        };
+        widgets::context_menu(&response, |ui| {
+            if freshness == Freshness::Stale && ui.button("It is still right").clicked() {
+                panel.attempt(change(
+                    panel.project,
+                    self.row,
+                    self.language().as_deref(),
+                    "Confirm translation",
+                    text,
+                ));
+            }
+            if ui.button("Remove the translation").clicked() {
+                panel.attempt(change(
+                    panel.project,
+                    self.row,
+                    self.language().as_deref(),
+                    "Remove translation",
+                    "",
+                ));
+            }
+        });
+        if freshness == Freshness::Stale {
+            response
+                .on_hover_text(format!("Stale. It is the translation of: {}", translated.source));
+        } else if is_cut_short {
+            response.on_hover_text(text);
+        }
+    }
+
+    fn edit(&self, ui: &mut Ui, panel: &PanelContext<'_>, draft: &mut Draft) -> Option<DraftEnd> {
+        let frame = Frame::NONE.fill(panel.colours.card).stroke((1.5, panel.colours.accent));
+        let frame = frame.corner_radius(size::RADIUS).inner_margin(vec2(size::GAP, 4.0));
+        let mut inner = ui.new_child(UiBuilder::new().max_rect(self.rect));
+        draft.show(&mut inner, egui::Id::new("cell of the lines"), "Words", |text| {
+            TextEdit::multiline(text).desired_rows(2).frame(frame).desired_width(self.rect.width())
+        })
+    }
+}

@@ -1,0 +1,106 @@
+//! The buttons over a map: its tools, its overlays, and the ways to play on it.
+
+use egui::{Align, Frame, Layout, Popup, PopupCloseBehavior, Response, Ui, UiBuilder};
+use egui_phosphor::regular as icons;
+use greenroom_ops::Selection;
+
+use super::tools::TOOLS;
+use super::{Canvas, MapView};
+use crate::editor::command::Command;
+use crate::editor::state::overlays::Overlay;
+use crate::editor::state::panel_context::PanelContext;
+use crate::editor::state::request::Request;
+use crate::editor::theme::size;
+use crate::editor::widgets;
+
+/// A map this large has room for a chip for each overlay. A smaller one has a menu.
+const ROOMY: egui::Vec2 = egui::vec2(740.0, 420.0);
+
+fn button(ui: &mut Ui, panel: &PanelContext<'_>, glyph: &str, label: &str, on: bool) -> Response {
+    let glyph =
+        widgets::icon(glyph).color(if on { panel.colours.accent } else { panel.colours.muted });
+    let response = ui.add(egui::Button::selectable(on, glyph));
+    widgets::name(&response, || label.to_owned());
+    response.on_hover_text(label)
+}
+
+fn stays_open(button: &Response) -> Popup<'_> {
+    egui::Popup::menu(button).close_behavior(PopupCloseBehavior::CloseOnClickOutside)
+}
+
+impl MapView {
+    pub(super) fn bar(&mut self, ui: &mut Ui, panel: &mut PanelContext<'_>, canvas: &Canvas<'_>) {
+        let Some((file, _)) = canvas.source else { return };
+        let (colours, is_roomy) = (panel.colours, canvas.lens.rect.size().min(ROOMY) == ROOMY);
+        let frame = Frame::NONE
+            .fill(colours.panel)
+            .stroke((1.0, colours.line))
+            .corner_radius(size::RADIUS)
+            .inner_margin(2.0);
+        let builder = UiBuilder::new()
+            .id(ui.id().with("bar"))
+            .max_rect(canvas.lens.rect.shrink(size::GAP))
+            .layout(Layout::top_down(Align::Min));
+        let ui = &mut ui.new_child(builder);
+        frame.show(ui, |ui| {
+            (ui.spacing_mut().item_spacing, ui.spacing_mut().button_padding.x) =
+                (egui::Vec2::splat(1.0), 5.0);
+            ui.horizontal_wrapped(|ui| {
+                for tool in [None].into_iter().chain(TOOLS.map(Some)) {
+                    let label = tool.map_or("Select and move".to_owned(), |(kind, ..)| {
+                        format!("Place: {}", kind.noun())
+                    });
+                    if button(
+                        ui,
+                        panel,
+                        tool.map_or(icons::CURSOR, |(.., glyph)| glyph),
+                        &label,
+                        self.tools.tool() == tool,
+                    )
+                    .clicked()
+                    {
+                        self.tools.take_up(tool);
+                        panel.request(Request::PickOnMap(None));
+                    }
+                }
+                ui.add_space(size::GAP);
+                self.tools.is_free ^=
+                    button(ui, panel, icons::MAGNET, "Snap to half metres", !self.tools.is_free)
+                        .clicked();
+                stays_open(&button(ui, panel, icons::IMAGE, "Background picture", false))
+                    .show(|ui| self.backdrop.menu(ui, panel, canvas));
+                if !is_roomy {
+                    stays_open(&button(ui, panel, icons::STACK, "Overlays", false))
+                        .show(|ui| chips(ui, panel));
+                }
+                if button(ui, panel, icons::FRAME_CORNERS, "Show the whole map", false).clicked() {
+                    panel.request(Request::Select(Selection::nothing_in(file.path())));
+                    panel.request(Request::Command(Command::Frame));
+                }
+                for (glyph, command, on) in [
+                    (icons::ARROWS_OUT, Command::EnlargeMap, false),
+                    (icons::GAME_CONTROLLER, Command::BeThePlayer, panel.is_player_controlled),
+                ] {
+                    if button(ui, panel, glyph, command.label(), on).clicked() {
+                        panel.request(Request::Command(command));
+                    }
+                }
+            })
+        });
+        if is_roomy {
+            ui.horizontal(|ui| chips(ui, panel));
+        }
+        canvas.labels.reserve(ui.min_rect());
+    }
+}
+
+fn chips(ui: &mut Ui, panel: &mut PanelContext<'_>) {
+    for (overlay, label, help) in Overlay::ALL {
+        if widgets::chip(ui, panel.colours, panel.overlays.has(overlay), label)
+            .on_hover_text(help)
+            .clicked()
+        {
+            panel.request(Request::ToggleOverlay(overlay));
+        }
+    }
+}

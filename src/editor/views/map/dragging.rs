@@ -1,0 +1,248 @@
+//! Drags on a map. Things are drawn where they would land, and the project changes on the drop.
+
+use egui::{Key, Modifiers, Rect, Ui};
+use glam::DVec2;
+use greenroom_model::Edit;
+use greenroom_model::document::Value;
+use greenroom_model::ids::MarkerId;
+use greenroom_model::units::Degrees;
+use greenroom_ops as ops;
+use greenroom_ops::{ChangeSet, point_value};
+
+use super::things::{self, Thing};
+use super::tools::SNAP;
+use super::{Canvas, MapView, labels};
+use crate::editor::state::panel_context::PanelContext;
+use crate::editor::theme::size;
+use crate::editor::widgets;
+
+/// With snapping on, a facing is a multiple of this.
+const TURN: f64 = 15.0;
+
+/// Positions are in the world.
+#[derive(Clone, Debug)]
+pub enum Dragged {
+    Things {
+        held: String,
+        pressed: DVec2,
+    },
+    Corner {
+        shape: String,
+        corner: usize,
+        is_new: bool,
+    },
+    Facing(String),
+    /// An actor of the run, whom the drop teleports.
+    Body(String),
+    /// An end of the cutscene's camera moves, or one of its places.
+    End {
+        marker: MarkerId,
+        is_camera: bool,
+    },
+    Box(DVec2),
+}
+
+pub enum Preview {
+    Nothing,
+    Moved {
+        things: Vec<String>,
+        by: DVec2,
+    },
+    Corner {
+        shape: String,
+        corner: usize,
+        to: DVec2,
+    },
+    /// The sides that a new corner would have.
+    Sides([DVec2; 3]),
+    Facing(String, Degrees),
+    Body(String, DVec2),
+    End {
+        marker: MarkerId,
+        is_camera: bool,
+        to: DVec2,
+    },
+    Box(Rect),
+}
+
+impl Preview {
+    pub fn moved(&self, id: &str, point: usize, at: DVec2) -> DVec2 {
+        match self {
+            Self::Moved { things, by } if things.iter().any(|thing| thing == id) => at + *by,
+            Self::Corner { shape, corner, to } if shape == id && *corner == point => *to,
+            _ => at,
+        }
+    }
+
+    pub fn facing(&self, id: &str, facing: Degrees) -> Degrees {
+        match self {
+            Self::Facing(turned, new) if turned == id => *new,
+            _ => facing,
+        }
+    }
+
+    pub(super) fn paint(&self, ui: &Ui, panel: &PanelContext<'_>, canvas: &Canvas<'_>) {
+        match self {
+            Self::Box(rect) => widgets::paint_selection_box(&canvas.painter, panel.colours, *rect),
+            Self::Body(actor, at) => {
+                let words = format!("Moves {} in this run only", panel.actor_name(actor));
+                let above = canvas.lens.to_screen(*at) - egui::Vec2::Y * 1.5 * size::ROW;
+                labels::caveat(ui, panel, canvas, above, words);
+            }
+            Self::Sides(corners) => {
+                _ = canvas.painter.line(
+                    corners.map(|at| canvas.lens.to_screen(at)).into(),
+                    (1.5, panel.colours.accent),
+                )
+            }
+            _ => {}
+        }
+    }
+}
+
+fn placement(
+    canvas: &Canvas<'_>,
+    thing: Thing<'_>,
+    points: impl Iterator<Item = DVec2>,
+) -> Option<Edit> {
+    let (address, mut values) = (canvas.address(thing.id)?, points.map(point_value));
+    Some(match thing.is_shape() {
+        true => Edit::set(address.field("points"), Value::List(values.collect())),
+        false => Edit::set(address.field("at"), values.next()?),
+    })
+}
+
+fn moving(
+    panel: &PanelContext<'_>,
+    canvas: &Canvas<'_>,
+    things: &[Thing<'_>],
+    by: DVec2,
+) -> ChangeSet {
+    let moved = |thing: &Thing<'_>| {
+        placement(canvas, *thing, thing.points.iter().map(|point| point.0 + by))
+    };
+    let addresses: Vec<_> = things.iter().filter_map(|thing| canvas.address(thing.id)).collect();
+    ChangeSet::new(
+        ops::step_name("Move", panel.project, &addresses),
+        things.iter().filter_map(moved).collect(),
+    )
+}
+
+/// What a drag does to the selection, from the keyboard.
+pub(super) fn move_by_keys(ui: &Ui, panel: &mut PanelContext<'_>, canvas: &Canvas<'_>) {
+    let Some((_, map)) =
+        canvas.source.filter(|(file, _)| panel.selection.file() == Some(file.path()))
+    else {
+        return;
+    };
+    if !widgets::may_use_keys(ui) {
+        return;
+    }
+    let arrows = [
+        (Key::ArrowLeft, DVec2::NEG_X),
+        (Key::ArrowRight, DVec2::X),
+        (Key::ArrowUp, DVec2::NEG_Y),
+        (Key::ArrowDown, DVec2::Y),
+    ];
+    let presses =
+        |key| ui.input_mut(|input| input.count_and_consume_key(Modifiers::ALT, key)) as f64;
+    let by: DVec2 =
+        arrows.into_iter().map(|(key, direction)| direction * presses(key) * SNAP).sum();
+    if by != DVec2::ZERO {
+        let selected: Vec<_> =
+            things::all(map).filter(|thing| canvas.is_selected(panel, thing.id)).collect();
+        panel.change_by(canvas.background.id, moving(panel, canvas, &selected, by));
+    }
+}
+
+impl MapView {
+    pub(super) fn continue_drag(
+        &mut self,
+        ui: &Ui,
+        panel: &mut PanelContext<'_>,
+        canvas: &Canvas<'_>,
+    ) -> Preview {
+        let Some(drag) = self.drag.progress(ui.ctx()) else { return Preview::Nothing };
+        let pointer = canvas.lens.to_world(drag.pointer);
+        let all = || canvas.source.into_iter().flat_map(|(_, map)| things::all(map));
+        let find = |id: &str| all().find(|thing| thing.id == id && !thing.points.is_empty());
+        let (preview, change) = match drag.what {
+            Dragged::Things { held, pressed } => {
+                let Some(anchor) = find(&held).map(|thing| thing.points[0].0) else {
+                    return Preview::Nothing;
+                };
+                let by = self.tools.snap(anchor + pointer - pressed) - anchor;
+                let carried: Vec<_> = all()
+                    .filter(|thing| thing.id == held || canvas.is_selected(panel, thing.id))
+                    .collect();
+                let ids = carried.iter().map(|thing| thing.id.to_owned()).collect();
+                (Preview::Moved { things: ids, by }, Some(moving(panel, canvas, &carried, by)))
+            }
+            Dragged::Corner { shape, corner, is_new } => {
+                let Some(thing) =
+                    find(&shape).filter(|thing| corner < thing.points.len() + usize::from(is_new))
+                else {
+                    return Preview::Nothing;
+                };
+                let (to, mut points) = (
+                    self.tools.snap(pointer),
+                    Vec::from_iter(thing.points.iter().map(|point| point.0)),
+                );
+                let preview = match is_new {
+                    true => Preview::Sides([points[corner - 1], to, points[corner % points.len()]]),
+                    false => Preview::Corner { shape, corner, to },
+                };
+                points.splice(corner..corner + usize::from(!is_new), [to]);
+                (
+                    preview,
+                    placement(canvas, thing, points.into_iter())
+                        .map(|edit| ChangeSet::new("Reshape", vec![edit])),
+                )
+            }
+            Dragged::Facing(id) => {
+                let Some(thing) = find(&id) else { return Preview::Nothing };
+                let step = if self.tools.snaps() { TURN } else { 1.0 };
+                let facing =
+                    (Degrees::of(pointer - thing.points[0].0).0 / step).round() * step % 360.0;
+                let edit =
+                    canvas.address(&id).map(|address| Edit::set(address.field("facing"), facing));
+                (
+                    Preview::Facing(id, Degrees(facing)),
+                    edit.map(|edit| ChangeSet::new("Turn", vec![edit])),
+                )
+            }
+            Dragged::Body(actor) => {
+                if drag.is_dropped {
+                    panel.change_run(format!("teleport({actor}, point{})", point_value(pointer)));
+                }
+                (Preview::Body(actor, pointer), None)
+            }
+            Dragged::End { marker, is_camera } => {
+                let (to, change) =
+                    self.carry_end(panel, canvas, (&marker, is_camera), drag.pointer);
+                (Preview::End { marker, is_camera, to }, change.filter(|_| drag.is_dropped))
+            }
+            Dragged::Box(pressed) => {
+                let rect = Rect::from_two_pos(canvas.lens.to_screen(pressed), drag.pointer);
+                if let Some((file, _)) = canvas.source.filter(|_| drag.is_dropped) {
+                    let caught = all().filter(|thing| {
+                        thing
+                            .points
+                            .iter()
+                            .all(|point| rect.contains(canvas.lens.to_screen(point.0)))
+                    });
+                    panel.select_boxed(
+                        ui.ctx(),
+                        file.path(),
+                        caught.filter_map(|thing| canvas.address(thing.id)).collect(),
+                    );
+                }
+                (Preview::Box(rect), None)
+            }
+        };
+        if let Some(change) = change.filter(|_| drag.is_dropped) {
+            panel.change(change);
+        }
+        preview
+    }
+}

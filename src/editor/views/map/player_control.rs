@@ -1,0 +1,182 @@
+//! The designer as the player. Keys and clicks become commands, so the run can be replayed.
+
+use egui::{Align, Frame, Key, Layout, Modifiers, Ui, UiBuilder};
+use glam::DVec2;
+use greenroom_director::handles::MapIx;
+use greenroom_model::units::Degrees;
+use greenroom_ops::point_value;
+use greenroom_world::{Body, World};
+
+use super::Canvas;
+use crate::editor::command::Typing;
+use crate::editor::state::panel_context::PanelContext;
+use crate::editor::state::playback::Playback;
+use crate::editor::state::request::Request;
+use crate::editor::theme::size;
+use crate::editor::widgets;
+
+/// How near a door or an actor must be for E to use it, in metres.
+const REACH: f64 = 3.0;
+const DIRECTIONS: [(Key, DVec2); 4] =
+    [(Key::W, DVec2::NEG_Y), (Key::A, DVec2::NEG_X), (Key::S, DVec2::Y), (Key::D, DVec2::X)];
+
+#[derive(Default)]
+pub struct PlayerControl {
+    runs: bool,
+    /// The next click throws a can.
+    aims: bool,
+    /// The heading and pace that the keys last asked for.
+    steering: Option<(Degrees, bool)>,
+}
+
+impl PlayerControl {
+    /// The player, if the designer has it and it is on this map.
+    pub(super) fn body<'a>(
+        panel: &PanelContext<'_>,
+        live: Option<(&'a Playback, MapIx)>,
+    ) -> Option<&'a Body> {
+        let (playback, map) = live.filter(|_| panel.is_player_controlled)?;
+        playback
+            .run()
+            .simulation()
+            .world()
+            .player()
+            .map(|(_, body)| body)
+            .filter(|body| body.spot.map == map && body.is_active())
+    }
+
+    /// `has_ground` says that no tool wants the clicks.
+    pub(super) fn show(
+        &mut self,
+        ui: &mut Ui,
+        panel: &mut PanelContext<'_>,
+        canvas: &Canvas<'_>,
+        has_ground: bool,
+    ) {
+        let Some((body, (world, _))) = Self::body(panel, canvas.live).zip(canvas.world) else {
+            return;
+        };
+        let is_free = widgets::typing_target(ui.ctx()) == Typing::Nobody
+            && ui.memory(|memory| memory.top_modal_layer().is_none());
+        let pressed =
+            |key| is_free && ui.input_mut(|input| input.consume_key(Modifiers::NONE, key));
+        let [mut sneaks, throws, mut uses] = [Key::C, Key::Q, Key::E].map(pressed);
+        let runs = self.runs != ui.input(|input| input.modifiers.shift);
+        let nearby = nearby(panel, canvas, world, body);
+        let mut inner = ui.new_child(
+            UiBuilder::new()
+                .id(ui.id().with("hero"))
+                .max_rect(canvas.lens.rect.shrink(size::GAP))
+                .layout(Layout::bottom_up(Align::Min)),
+        );
+        Frame::NONE.show(&mut inner, |ui| {
+            ui.horizontal(|ui| {
+                let chip = |ui: &mut Ui, on, label: &str, help| {
+                    widgets::chip(ui, panel.colours, on, label).on_hover_text(help).clicked()
+                };
+                sneaks |= chip(
+                    ui,
+                    body.sneaking,
+                    "Sneak (C)",
+                    "Move with W, A, S and D, or click the ground.",
+                );
+                self.runs ^= chip(ui, runs, "Run (Shift)", "Running is louder.");
+                self.aims ^= chip(
+                    ui,
+                    self.aims,
+                    "Throw a can (Q)",
+                    "Then click where it should land. Q throws at the pointer.",
+                );
+                uses |= nearby.as_ref().is_some_and(|(label, _)| {
+                    chip(ui, false, &format!("{label} (E)"), "What is nearest.")
+                });
+            })
+        });
+        let mut commands = Vec::from_iter(self.steer(ui, is_free, runs));
+        commands.extend(sneaks.then(|| format!("sneak(player, {})", !body.sneaking)));
+        commands.extend(nearby.filter(|_| uses).map(|(_, command)| command));
+        let is_clicked = has_ground && canvas.is_ground_clicked();
+        let pointer = ui
+            .input(|input| input.pointer.latest_pos())
+            .filter(|at| canvas.lens.rect.contains(*at));
+        if let Some(at) = pointer
+            .filter(|_| is_clicked || throws)
+            .map(|pointer| point_value(canvas.lens.to_world(pointer)))
+        {
+            let verb = if throws || std::mem::take(&mut self.aims) {
+                "throw_decoy"
+            } else if runs {
+                "run"
+            } else {
+                "walk"
+            };
+            commands.push(format!("{verb}(player, point{at})"));
+        }
+        if self.aims {
+            self.aims = !(is_free && ui.input(|input| input.key_pressed(Key::Escape)));
+            let range = canvas.lens.points(world.settings().decoy.range.0);
+            canvas.painter.circle_stroke(
+                canvas.lens.to_screen(body.spot.at),
+                range,
+                (1.0, panel.colours.code),
+            );
+            canvas.background.clone().on_hover_cursor(egui::CursorIcon::Crosshair);
+        }
+        if !commands.is_empty() {
+            panel.request(Request::RunCommand(commands.join("; ")));
+        }
+    }
+
+    /// A command only when the keys that are held have changed.
+    fn steer(&mut self, ui: &Ui, is_free: bool, runs: bool) -> Option<String> {
+        let is_held = |key: &Key| {
+            is_free && ui.input(|input| input.key_down(*key) && !input.modifiers.command)
+        };
+        let direction: DVec2 = DIRECTIONS
+            .iter()
+            .filter(|(key, _)| is_held(key))
+            .map(|(_, direction)| *direction)
+            .sum();
+        let wanted =
+            (direction != DVec2::ZERO).then(|| (Degrees(Degrees::of(direction).0.round()), runs));
+        (std::mem::replace(&mut self.steering, wanted) != wanted).then(|| match wanted {
+            Some((heading, runs)) => format!("steer(player, {}, {runs})", heading.0),
+            None => "halt(player)".to_owned(),
+        })
+    }
+}
+
+/// What E would do: its words, and its command.
+fn nearby(
+    panel: &PanelContext<'_>,
+    canvas: &Canvas<'_>,
+    world: &World,
+    player: &Body,
+) -> Option<(String, String)> {
+    let program = world.layout().program();
+    if let Some(partner) = world.talking() {
+        return Some((
+            format!("Stop talking to {}", panel.actor_name(program.names.actors.id(partner))),
+            "end_talk()".to_owned(),
+        ));
+    }
+    let (file, map) = canvas.source?;
+    let doors =
+        map.doors.iter().map(|door| (door.at.0.distance(player.spot.at), door.id.as_str(), true));
+    let others = world.unshrunk().filter(|(actor, body)| {
+        Some(*actor) != program.player && body.is_active() && !program.stand_ins.contains(actor)
+    });
+    let others = others.map(|(actor, body)| {
+        (body.spot.distance(player.spot), &**program.names.actors.id(actor), false)
+    });
+    let (_, id, is_door) = doors
+        .chain(others)
+        .filter(|(distance, ..)| *distance <= REACH)
+        .min_by(|a, b| a.0.total_cmp(&b.0))?;
+    Some(match is_door {
+        true => {
+            (format!("Use {}", file.item_name(id)), format!("use_door(player, {}.{id})", file.id()))
+        }
+        false => (format!("Talk to {}", panel.actor_name(id)), format!("talk({id})")),
+    })
+}

@@ -1,0 +1,44 @@
+//! The world as it is placed, before any tick, so that cones and lights show while editing.
+
+use std::sync::Arc;
+
+use egui::Ui;
+use greenroom_director::Program;
+use greenroom_director::handles::MapIx;
+use greenroom_model::definitions::Map;
+use greenroom_model::units::TimeOfDay;
+use greenroom_model::{Project, ProjectFile};
+use greenroom_world::{Layout, Simulation, World};
+
+use crate::editor::job::Derived;
+use crate::editor::state::panel_context::PanelContext;
+
+#[derive(Default)]
+pub struct Still(Derived<World>);
+
+impl Still {
+    /// The run's world or else the world as it is placed, and a map's handle in it.
+    pub fn world<'a>(
+        &'a mut self,
+        ui: &Ui,
+        panel: &PanelContext<'a>,
+        source: Option<(&ProjectFile, &Map)>,
+    ) -> Option<(&'a World, MapIx)> {
+        let running = panel.playback.map(|playback| playback.run().simulation().world());
+        if running.is_none() && source.is_some() {
+            self.0.update(ui.ctx(), panel.project, || placed);
+        }
+        let world = running.or(self.0.get())?;
+        let layout = world.layout();
+        let handle = source.map(|(file, _)| layout.program().names.maps.find(file.id()));
+        Some((world, handle.unwrap_or(Some(layout.empty_stage()))?))
+    }
+}
+
+fn placed(project: &Project) -> Option<World> {
+    let mut program = Program::link(project, None).ok()?;
+    // With no hero nobody shrinks, and so everyone is where the map has them.
+    program.player = None;
+    let layout = Arc::new(Layout::new(project, Arc::new(program)));
+    Some(Simulation::new(layout, 0, TimeOfDay::MORNING, &mut Vec::new()).world().clone())
+}

@@ -1,0 +1,286 @@
+//! The tools that put things on a map.
+
+use egui::{Align2, CursorIcon, Key, Modifiers, Rect, TextEdit, Ui, UiBuilder, vec2};
+use egui_phosphor::regular as icons;
+use glam::DVec2;
+use greenroom_model::document::{PathStep, Value};
+use greenroom_model::schema::Shape;
+use greenroom_model::units::EXTENT;
+use greenroom_model::{Address, FileKind, Kind, ProjectFile, Scope};
+use greenroom_ops as ops;
+use greenroom_ops::DraftEnd;
+use greenroom_ops::{ChangeSet, Ids, player, point_value};
+
+use super::Canvas;
+use crate::editor::state::panel_context::PanelContext;
+use crate::editor::state::request::{FocusRequest, Request};
+use crate::editor::theme::{font, size};
+use crate::editor::widgets::{self, Draft};
+
+/// The grid that things snap to, in metres.
+pub const SNAP: f64 = 0.5;
+
+/// What a tool places, the list of a map that it goes in, and the tool's icon.
+pub type Tool = (Kind, &'static str, &'static str);
+
+const MARKER: Tool = (Kind::Marker, "markers", icons::MAP_PIN);
+pub const TOOLS: [Tool; 7] = [
+    MARKER,
+    (Kind::Actor, "actors", icons::PERSON_SIMPLE),
+    (Kind::Wall, "walls", icons::WALL),
+    (Kind::Door, "doors", icons::DOOR_OPEN),
+    (Kind::Light, "lights", icons::FLAME),
+    (Kind::Water, "water", icons::WAVES),
+    (Kind::Region, "regions", icons::POLYGON),
+];
+
+#[derive(Default)]
+pub struct Tools {
+    /// `None` selects.
+    tool: Option<Tool>,
+    pub is_free: bool,
+    /// The corners of the shape that is being drawn, or where the new thing will stand.
+    points: Vec<DVec2>,
+    /// The name of the new thing, from which its id is made.
+    naming: Option<(Tool, Draft)>,
+}
+
+impl Tools {
+    pub fn is_selecting(&self) -> bool {
+        self.tool.is_none()
+    }
+
+    pub fn tool(&self) -> Option<Tool> {
+        self.tool
+    }
+
+    pub fn take_up(&mut self, tool: Option<Tool>) {
+        (self.tool, self.points) = (tool, Vec::new());
+    }
+
+    pub fn snaps(&self) -> bool {
+        !self.is_free
+    }
+
+    pub fn snap(&self, at: DVec2) -> DVec2 {
+        let at = at.clamp(DVec2::splat(-EXTENT), DVec2::splat(EXTENT));
+        if self.is_free { at } else { (at / SNAP).round() * SNAP }
+    }
+
+    /// `notice` is shown where the tools have nothing to say.
+    pub(super) fn show(
+        &mut self,
+        ui: &mut Ui,
+        panel: &mut PanelContext<'_>,
+        canvas: &Canvas<'_>,
+        notice: Option<&str>,
+    ) {
+        let Some((file, _)) = canvas.source else { return };
+        let wants_marker = panel.picking.and_then(|field| panel.project.shape_at(field));
+        let wants_marker = wants_marker
+            .map(|shape| matches!(shape, Shape::Reference(kinds) if kinds.contains(&Kind::Marker)));
+        let is_put_down = wants_marker.is_some()
+            || (widgets::may_use_keys(ui) && ui.input(|input| input.key_pressed(Key::Escape)));
+        if is_put_down && self.naming.is_none() {
+            self.take_up(None);
+        }
+        let hint = match (wants_marker, self.tool) {
+            _ if self.naming.is_some() => "Type its name, and press Enter.",
+            (Some(true), _) => "Click a marker or an actor, or click the ground for a new marker.",
+            (Some(false), _) => "Click an actor.",
+            (None, Some((Kind::Wall, ..))) => {
+                "Click each corner. Enter ends the wall, and the first corner closes it."
+            }
+            (None, Some((Kind::Water | Kind::Region, ..))) => {
+                "Click each corner, and then the first again or Enter."
+            }
+            (None, Some(_)) => "Click where it goes.",
+            (None, None) => notice.unwrap_or_default(),
+        };
+        match self.tool.or((wants_marker == Some(true)).then_some(MARKER)) {
+            _ if self.naming.is_some() => self.name(ui, panel, canvas, file),
+            Some(tool) => self.place(ui, panel, canvas, file, tool),
+            None => {}
+        }
+
+        if !hint.is_empty() {
+            let text = widgets::fitted(
+                ui,
+                hint,
+                font::small(),
+                panel.colours.on_bubble,
+                canvas.lens.rect.width() - 4.0 * size::PADDING,
+                2,
+            );
+            let rect = Align2::LEFT_BOTTOM
+                .align_size_within_rect(text.size(), canvas.lens.rect.shrink(size::PADDING + 4.0));
+            canvas.painter.rect_filled(rect.expand(size::GAP), size::RADIUS, panel.colours.bubble);
+            canvas.painter.galley(rect.min, text, panel.colours.on_bubble);
+            canvas.labels.reserve(rect.expand(size::GAP));
+            super::labels::announce(ui, rect, usize::MAX, || hint.to_owned());
+        }
+    }
+
+    fn place(
+        &mut self,
+        ui: &Ui,
+        panel: &mut PanelContext<'_>,
+        canvas: &Canvas<'_>,
+        file: &ProjectFile,
+        tool: Tool,
+    ) {
+        let (ground, kind) = (&canvas.background, tool.0);
+        let pointer = ground.hover_pos().map(|pointer| self.snap(canvas.lens.to_world(pointer)));
+        let outline: Vec<_> =
+            self.points.iter().chain(&pointer).map(|at| canvas.lens.to_screen(*at)).collect();
+        outline.iter().for_each(|corner| {
+            _ = canvas.painter.circle_filled(*corner, 3.0, panel.colours.accent)
+        });
+        let is_at_start = outline.len() > 3
+            && pointer.is_some()
+            && outline[0].distance(outline[outline.len() - 1]) < size::PADDING;
+        canvas.painter.line(outline, (1.5, panel.colours.accent));
+        ground.clone().on_hover_cursor(CursorIcon::Crosshair);
+        let clicked = pointer.filter(|_| canvas.is_ground_clicked());
+        let is_repeat = clicked.is_some() && clicked.as_ref() == self.points.last();
+        self.points.extend(clicked.filter(|_| !is_repeat && !is_at_start));
+        let fewest = match kind {
+            Kind::Wall => 2,
+            Kind::Water | Kind::Region => 3,
+            _ => 1,
+        };
+        let is_closed = clicked.is_some() && is_at_start;
+        let is_ended = || {
+            fewest == 1
+                || is_closed
+                || is_repeat
+                || (widgets::may_use_keys(ui)
+                    && ui.input_mut(|input| input.consume_key(Modifiers::NONE, Key::Enter)))
+        };
+        match kind {
+            _ if self.points.len() < fewest || !is_ended() => {}
+            Kind::Wall => self.add(panel, file, tool, None, vec![("closed", is_closed.into())]),
+            Kind::Light | Kind::Water => self.add(panel, file, tool, None, Vec::new()),
+            _ => self.naming = Some((tool, Draft::default())),
+        }
+    }
+
+    fn name(
+        &mut self,
+        ui: &mut Ui,
+        panel: &mut PanelContext<'_>,
+        canvas: &Canvas<'_>,
+        file: &ProjectFile,
+    ) {
+        let (Some((tool, draft)), Some(at)) = (&mut self.naming, self.points.first()) else {
+            return self.naming = None;
+        };
+        let at = canvas.lens.to_screen(*at);
+        canvas.painter.circle_filled(at, size::MARKER, panel.colours.accent);
+        let size = vec2(size::ROLE_COLUMN, size::ROW);
+        let rect = Rect::from_center_size(
+            widgets::within(canvas.lens.rect.shrink2(size / 2.0), at + vec2(0.0, size::ROW)),
+            size,
+        );
+        let label = format!("Name of the new {}", tool.0.noun());
+        let ending = draft.show(
+            &mut ui.new_child(UiBuilder::new().max_rect(rect)),
+            ui.id().with("name"),
+            &label,
+            |text| TextEdit::singleline(text).hint_text("Name"),
+        );
+        match self.naming.take_if(|_| ending.is_some()).zip(ending) {
+            Some((_, DraftEnd::Abandoned)) => self.points.clear(),
+            Some(((tool, draft), ending)) => {
+                self.add(panel, file, tool, Some((&draft.text, ending)), Vec::new())
+            }
+            None => {}
+        }
+    }
+
+    fn move_player(
+        &mut self,
+        panel: &mut PanelContext<'_>,
+        file: &ProjectFile,
+        placed: &Address,
+        ending: DraftEnd,
+    ) {
+        let at = self.points.pop().map(point_value);
+        if let Some(change) =
+            at.and_then(|at| player::move_to(panel.project, placed, file.path(), at))
+        {
+            let left = panel.project.file(&placed.file).filter(|old| old.path() != file.path());
+            let left =
+                left.map(|old| format!(" and no longer on {}", old.name())).unwrap_or_default();
+            panel.change(change.typed(ending));
+            panel.request(Request::Explain(format!(
+                "There is only one player, who now starts here{left}."
+            )));
+        }
+        self.take_up(None);
+    }
+
+    fn add(
+        &mut self,
+        panel: &mut PanelContext<'_>,
+        file: &ProjectFile,
+        (kind, list, _): Tool,
+        naming: Option<(&str, DraftEnd)>,
+        mut fields: Vec<(&str, Value)>,
+    ) {
+        let (name, ending) = naming.unwrap_or(("", DraftEnd::Entered));
+        if kind == Kind::Actor
+            && player::is_name(name)
+            && let Some(placed) = player::placement(panel.project)
+        {
+            return self.move_player(panel, file, &placed, ending);
+        }
+        let list = Address::root(file.path()).field(list);
+        let Some(form) =
+            panel.project.shape_at(&list.then(PathStep::Index(0))).and_then(|shape| shape.form(""))
+        else {
+            return;
+        };
+        let id = Ids::new(panel.project, file.path()).make(kind, name);
+        fields.extend(if name.is_empty() {
+            vec![("id", id.as_str().into())]
+        } else {
+            ops::named(&id, name)
+        });
+        let mut points: Vec<_> = self.points.drain(..).map(point_value).collect();
+        fields.push(if form.field("points").is_some() {
+            ("points", Value::List(points))
+        } else {
+            ("at", points.remove(0))
+        });
+        let mut edits = Vec::new();
+        if kind == Kind::Actor
+            && Scope::global(panel.project)
+                .candidates(&[Kind::File(FileKind::Character)])
+                .is_empty()
+        {
+            let person = ops::new_file(panel.project, FileKind::Character, "Person");
+            fields.extend(
+                person.select.iter().flatten().map(|added| ("character", added.file.id().into())),
+            );
+            edits = person.edits;
+        }
+        let (edit, added) = ops::new_item(panel.project, &list, form, fields);
+        edits.push(edit);
+        let change = ChangeSet::new(format!("Add {}", kind.noun()), edits);
+        if let Some(field) = panel.picking {
+            let picked =
+                ops::set_field(panel.project, field, Some(format!("{}.{id}", file.id()).into()));
+            panel.change(
+                ChangeSet { edits: [change.edits, picked].concat(), ..change }.typed(ending),
+            );
+            return panel.request(Request::PickOnMap(None));
+        }
+        panel.change(change.selecting(vec![added.clone()]).typed(ending));
+        if kind == Kind::Door && ending == DraftEnd::Entered {
+            panel.request(Request::Focus(FocusRequest::Choose(added.field("to"))));
+        }
+        // Walls come in numbers; anything else is looked at before the next is placed.
+        self.tool.take_if(|_| kind != Kind::Wall && ending != DraftEnd::Cancelled);
+    }
+}

@@ -1,0 +1,101 @@
+//! What adding and wiring nodes does to the project.
+
+use greenroom_model::definitions::{Alias, Fill, StoryNode};
+use greenroom_model::document::{Document, Snippet, Value};
+use greenroom_model::schema::Describe;
+use greenroom_model::{Address, Edit, FileKind, FilePath, Kind, Project, ids};
+use greenroom_ops as ops;
+use greenroom_ops::{ChangeSet, Ids};
+
+use super::plan::{Planned, Subject};
+
+/// Hangs `to` under `from`, or says why it cannot hang there.
+pub fn connect(project: &Project, from: &Planned, to: &Planned) -> Result<ChangeSet, String> {
+    match (&from.subject, &to.subject) {
+        (Subject::Quest(quest), Subject::Scene) => Ok(adopt(&to.address, quest.as_str())),
+        (Subject::Event(_) | Subject::Branch, Subject::Branch | Subject::Quest(_)) => {
+            let (item, list) = (to.address.clone(), from.address.field("nodes"));
+            let [moved, parent] = [&item, &from.address].map(|at| ops::node(project, at));
+            let (moved, parent) = moved.zip(parent).ok_or("That node is gone.")?;
+            let edits = match item.file == list.file {
+                true if moved.span().range().contains(&parent.span().start) => {
+                    return Err("A branch cannot hang under itself.".to_owned());
+                }
+                true => vec![Edit::Move { item, list: list.path, before: None }],
+                false => vec![
+                    Edit::Remove { item },
+                    Edit::Insert { list, before: None, item: Snippet::of(moved) },
+                ],
+            };
+            Ok(ChangeSet::new("Wire node", edits))
+        }
+        (Subject::Quest(_), _) => Err("A quest leads to its scenes.".to_owned()),
+        _ => Err("A scene hangs under a quest. Add one to the branch first.".to_owned()),
+    }
+}
+
+/// Makes a scene begin and end with a quest, which is what frees the quest for the next pair.
+pub fn adopt(scene: &Address, quest: &str) -> ChangeSet {
+    let flags =
+        ["begin_on_quest_start", "end_quest_on_end"].map(|flag| Edit::set(scene.field(flag), true));
+    ChangeSet::new(
+        "Wire scene",
+        [Edit::set(scene.field("quest"), quest)].into_iter().chain(flags).collect(),
+    )
+}
+
+pub fn add_branch(project: &Project, parent: &Address) -> ChangeSet {
+    let (edit, added) =
+        ops::new_item(project, &parent.field("nodes"), &StoryNode::shape().forms()[0], Vec::new());
+    ChangeSet::new("Add branch", vec![edit]).selecting(vec![added])
+}
+
+pub fn add_quest(project: &Project, parent: &Address, quest: &str) -> ChangeSet {
+    let fields = vec![
+        ("id", Ids::new(project, &parent.file).make(Kind::Node, quest).into()),
+        ("quest", quest.into()),
+    ];
+    let (edit, added) =
+        ops::new_item(project, &parent.field("nodes"), &StoryNode::shape().forms()[1], fields);
+    ChangeSet::new("Add quest node", vec![edit]).selecting(vec![added])
+}
+
+/// A quest whose aliases are the two actors, a scene that casts them, and the node that starts it.
+pub fn add_conversation(project: &Project, parent: &Address, name: &str) -> ChangeSet {
+    let is_taken = |id: &str| {
+        [FileKind::Quest, FileKind::Scene, FileKind::Cutscene, FileKind::Character]
+            .iter()
+            .any(|kind| project.file_with_id(*kind, id).is_some())
+    };
+    let id = ids::make(name, "conversation", is_taken);
+    let parts = [("speaker", Fill::Initiator), ("listener", Fill::Target)];
+    let alias = |(id, fill): &(&str, Fill)| {
+        Alias::shape()
+            .tidy(Value::record("Alias", [("id", (*id).into()), ("fill", Value::of(fill))]))
+    };
+    let role = |(id, _): &(&str, Fill)| {
+        Value::record("Role", [("id", (*id).into()), ("alias", (*id).into())])
+    };
+    let quest = Value::record(
+        "Quest",
+        [("name", name.into()), ("aliases", Value::List(parts.iter().map(alias).collect()))],
+    );
+    let flags = ["begin_on_quest_start", "end_quest_on_end", "interruptible"]
+        .map(|flag| (flag, true.into()));
+    let head = [("name", name.into()), ("quest", id.as_str().into())].into_iter().chain(flags);
+    let scene = Value::record(
+        "Scene",
+        head.chain([("cast", Value::List(parts.iter().map(role).collect()))]),
+    );
+    let files = [(FileKind::Quest, quest), (FileKind::Scene, scene)];
+    let writes = files.map(|(kind, value)| Edit::Write {
+        file: FilePath::new(kind, &id),
+        document: Document::of(&value),
+    });
+    let node = add_quest(project, parent, &id);
+    ChangeSet {
+        name: "Add conversation".to_owned(),
+        edits: writes.into_iter().chain(node.edits).collect(),
+        ..node
+    }
+}

@@ -1,0 +1,210 @@
+//! The project's variables: what each starts as and, in play, what it is now.
+
+use egui::{Align, DragValue, Layout, RichText, ScrollArea, TextEdit, Ui, vec2};
+use egui_phosphor::regular as icons;
+use greenroom_director::Datum;
+use greenroom_model::definitions::Variable;
+use greenroom_model::document::Value;
+use greenroom_model::schema::{Describe, value_of};
+use greenroom_model::{Address, Edit, FilePath, Kind, language};
+use greenroom_ops::DraftEnd;
+use greenroom_ops::{ChangeSet, Ids};
+
+use crate::editor::command::Typing;
+use crate::editor::state::panel_context::PanelContext;
+use crate::editor::state::request::Request;
+use crate::editor::theme::{font, size};
+use crate::editor::views::common;
+use crate::editor::widgets::{self, Draft};
+
+/// The shares of the width that the name, the type, the start and the present value have.
+const COLUMNS: [f32; 4] = [0.3, 0.22, 0.24, 0.24];
+
+#[derive(Default)]
+pub struct Variables {
+    naming: Option<Draft>,
+    /// A present value while it is being changed: the run hears of it once, at the end.
+    changing: Option<(String, Datum)>,
+}
+
+fn address(id: &str) -> Address {
+    Address::root(&FilePath::project()).field("variables").field(id)
+}
+
+fn cells(ui: &mut Ui, mut cell: impl FnMut(&mut Ui, usize)) {
+    let width = ui.available_width() - size::ROW - 4.0 * size::GAP;
+    ui.horizontal(|ui| {
+        for (column, share) in
+            COLUMNS.into_iter().map(|share| share * width).chain([size::ROW]).enumerate()
+        {
+            ui.allocate_ui_with_layout(
+                vec2(share, size::ROW),
+                Layout::left_to_right(Align::Center),
+                |ui| {
+                    ui.set_width(share);
+                    cell(ui, column);
+                },
+            );
+        }
+    });
+}
+
+impl Variables {
+    pub fn show(&mut self, ui: &mut Ui, panel: &mut PanelContext<'_>) {
+        let Some(manifest) = panel.project.manifest() else {
+            return widgets::hint(ui, "The project file has errors. Problems says where.");
+        };
+        if manifest.variables.is_empty() {
+            ui.weak("A variable is something that conditions test and fragments change, such as the gold in a purse.");
+        } else {
+            cells(ui, |ui, column| {
+                _ = ui.label(widgets::caption(["Name", "Type", "At first", "Now", ""][column]))
+            });
+        }
+        ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+            for (id, variable) in &manifest.variables {
+                if ui.is_rect_visible(egui::Rect::from_min_size(
+                    ui.cursor().min,
+                    vec2(size::ROW, size::ROW),
+                )) {
+                    ui.push_id(id, |ui| {
+                        cells(ui, |ui, column| self.cell(ui, panel, id.as_str(), variable, column))
+                    });
+                } else {
+                    ui.allocate_space(vec2(0.0, size::ROW));
+                }
+            }
+            self.add(ui, panel);
+        });
+    }
+
+    fn cell(
+        &mut self,
+        ui: &mut Ui,
+        panel: &mut PanelContext<'_>,
+        id: &str,
+        variable: &Variable,
+        column: usize,
+    ) {
+        match column {
+            0 => {
+                let name = RichText::new(id).font(font::code()).color(panel.colours.code);
+                let is_selected = panel.selection.items().contains(&address(id));
+                let response = ui.add(egui::Button::selectable(is_selected, name).truncate());
+                panel.select_by(&response, || address(id));
+                widgets::context_menu(&response, |ui| common::item_menu(ui, panel));
+            }
+            1 => {
+                let present = value_of(variable);
+                let menu = widgets::menu_button(ui, present.name(), |ui| {
+                    for form in Variable::shape().forms() {
+                        if ui.button(form.name).on_hover_text(form.help).clicked()
+                            && form.name != present.name()
+                        {
+                            panel.change(ChangeSet::new(
+                                "Change variable's type",
+                                vec![Edit::set(address(id), form.blank())],
+                            ));
+                        }
+                    }
+                });
+                widgets::name(&menu, || format!("Type of {id}"));
+            }
+            2 => {
+                let mut value = Datum::from(variable);
+                let response = edit(ui, &mut value, &format!("{id} at first"));
+                if response.changed() {
+                    panel.change_by(
+                        response.id,
+                        ChangeSet::new(
+                            "Change variable",
+                            vec![Edit::set(address(id), written(&value))],
+                        ),
+                    );
+                }
+            }
+            3 => self.present_value(ui, panel, id),
+            _ if widgets::icon_button(ui, icons::TRASH, &format!("Delete {id}")).clicked() => {
+                panel.request(Request::Delete(vec![address(id)]));
+            }
+            _ => {}
+        }
+    }
+
+    fn present_value(&mut self, ui: &mut Ui, panel: &mut PanelContext<'_>, id: &str) {
+        let run = panel.playback.map(|playback| playback.run());
+        let Some(now) = run.and_then(|run| {
+            Some(run.simulation().director().variable(run.program().names.variables.find(id)?))
+        }) else {
+            ui.weak("–").on_hover_text("In play, this shows the value and lets you change it.");
+            return;
+        };
+        let changed = self.changing.take_if(|(changing, _)| changing == id);
+        let mut value = changed.as_ref().map_or(now, |(_, value)| value).clone();
+        let response = edit(ui, &mut value, &format!("{id} now"));
+        widgets::claim_keys(&response, Typing::Draft);
+        if (changed.is_none() && !response.changed())
+            || ui.input(|input| input.key_pressed(egui::Key::Escape))
+        {
+            return;
+        }
+        let text = match &value {
+            Datum::Flag(flag) => flag.to_string(),
+            _ if response.dragged() || response.has_focus() => {
+                return self.changing = Some((id.to_owned(), value));
+            }
+            Datum::Text(text) => language::quote(text),
+            Datum::Number(number) => number.to_string(),
+            _ => return,
+        };
+        panel.change_run(format!("{id} = {text}"));
+    }
+
+    fn add(&mut self, ui: &mut Ui, panel: &mut PanelContext<'_>) {
+        let Some(draft) = &mut self.naming else {
+            self.naming = ui.button("Add a variable").clicked().then(Draft::default);
+            return;
+        };
+        let ending = draft.show(ui, ui.id().with("new"), "Name of the new variable", |text| {
+            TextEdit::singleline(text).hint_text("Name")
+        });
+        if let Some(ending) = ending.filter(|ending| *ending != DraftEnd::Abandoned) {
+            let id =
+                Ids::new(panel.project, &FilePath::project()).make(Kind::Variable, &draft.text);
+            let edit = Edit::set(address(&id), value_of(&Variable::Number(0.0)));
+            panel.change(ChangeSet::new("Add variable", vec![edit]).typed(ending));
+        }
+        self.naming.take_if(|_| ending.is_some());
+    }
+}
+
+fn edit(ui: &mut Ui, value: &mut Datum, label: &str) -> egui::Response {
+    let response = match value {
+        Datum::Flag(flag) => widgets::checkbox(ui, flag, if *flag { "true" } else { "false" }),
+        Datum::Number(number) => {
+            let field = DragValue::new(number)
+                .range(-1e15..=1e15)
+                .clamp_existing_to_range(false)
+                .speed(0.1);
+            ui.add(field.custom_formatter(|number, _| number.to_string()))
+        }
+        Datum::Text(shared) => {
+            let mut text = shared.to_string();
+            let response = ui.add(TextEdit::singleline(&mut text).desired_width(f32::INFINITY));
+            *shared = text.into();
+            response
+        }
+        _ => ui.weak("–"),
+    };
+    widgets::name_field(&response, label);
+    response
+}
+
+fn written(value: &Datum) -> Value {
+    value_of(&match value {
+        Datum::Flag(flag) => Variable::Flag(*flag),
+        Datum::Number(number) => Variable::Number(*number),
+        Datum::Text(text) => Variable::Text(text.to_string()),
+        _ => Variable::Number(0.0),
+    })
+}
