@@ -104,7 +104,7 @@ impl CommandError {
             Self::Run(
                 RunError::Link(LinkError::Missing(_))
                 | RunError::Code(_)
-                | RunError::Mishap(_)
+                | RunError::Evaluation(_)
                 | RunError::BrokenWorld(_),
             )
             | Self::CannotRun(_)

@@ -45,7 +45,7 @@ pub fn soak(demo: &Project) -> Outcome<()> {
     // A clone shares much, so its weight is not all of the truth. What dropping frees is.
     let (present, layout) = (
         rewindable.run().simulation().clone(),
-        rewindable.run().simulation().world().layout().clone(),
+        rewindable.run().simulation().world().static_world().clone(),
     );
     let (history, simulation) = (freed(rewindable), freed(present));
     drop(layout);
@@ -69,7 +69,7 @@ fn play(rewindable: &mut RewindableRun, demo: &Project, seed: u64) -> Outcome<()
 
 fn check(world: &World) {
     for (actor, body) in world.bodies() {
-        let who = (world.layout().program().names.actors.id(actor), world.now());
+        let who = (world.static_world().program().names.actors.id(actor), world.now());
         assert!(body.spot.at.is_finite() && body.facing.0.is_finite(), "{who:?} is nowhere");
         assert!(body.is_active() || world.opponent(actor).is_none(), "{who:?} fights, but is gone");
     }

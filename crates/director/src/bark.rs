@@ -82,11 +82,11 @@ impl Director {
     ) -> Bark {
         let (reader, context) = (self.reader(stage), Context::outside(dice));
         let pace = &self.program.settings.speech;
-        let mut mishaps = Vec::new();
+        let mut errors = Vec::new();
         let mut permits = |line: &Line| {
             line.when.as_ref().is_none_or(|when| {
                 let value = reader.value(&when.expression, &context);
-                value.map_err(|mishap| mishaps.push(mishap)).is_ok_and(|value| value.is_true())
+                value.map_err(|error| errors.push(error)).is_ok_and(|value| value.is_true())
             })
         };
         let (mut texts, mut length, mut recordings) = (Vec::new(), Ticks::ZERO, Vec::new());
@@ -107,7 +107,7 @@ impl Director {
             texts.push(text.into());
             length = pace.length_of(text).ticks();
         }
-        mishaps.into_iter().for_each(|mishap| self.report_once(mishap, trace));
+        errors.into_iter().for_each(|error| self.report_once(error, trace));
         Bark { text: texts.join(" ").into(), length, recordings }
     }
 }

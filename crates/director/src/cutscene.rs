@@ -1,7 +1,10 @@
 //! What a cutscene shows. A frame is worked out from the cutscene, the tick and the opening alone,
 //! so playing and scrubbing cannot disagree.
 
+#[cfg_attr(not(feature = "camera-scripts"), path = "cutscene/no_camera_script.rs")]
+mod camera_script;
 mod lens;
+mod sampler;
 mod staging;
 
 use std::sync::Arc;
@@ -15,7 +18,8 @@ use typed_index_collections::TiVec;
 
 use crate::handles::{ActorIx, CutsceneIx, MapIx, RoleIx, VariableIx};
 use crate::program::{Cutscene, Words};
-use crate::{Plain, Program};
+use crate::{PortableValue, Program};
+pub use sampler::{CutsceneSampler, ScriptProblem};
 
 /// Where someone stands, and which way they face. `M` is a map, or in a saved state its id.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -100,18 +104,18 @@ pub(crate) struct Entrance<M = MapIx> {
 pub(crate) struct Opening {
     pub cast: TiVec<RoleIx, Entrance>,
     pub player: Option<Pose>,
-    pub variables: TiVec<VariableIx, Plain>,
+    pub variables: TiVec<VariableIx, PortableValue>,
 }
 
 /// A cutscene and its opening, from which any frame follows. A clone costs almost nothing.
 #[derive(Clone, Debug)]
-pub struct Reel {
+pub struct CutsceneInstance {
     pub(crate) program: Arc<Program>,
     pub(crate) cutscene: CutsceneIx,
     pub(crate) opening: Arc<Opening>,
 }
 
-impl Reel {
+impl CutsceneInstance {
     /// With no run: everyone is where the maps place them, and variables have their first values.
     /// One whom no map places stands where the camera begins.
     pub fn as_placed(program: Arc<Program>, project: &Project, cutscene: CutsceneIx) -> Self {
@@ -131,7 +135,7 @@ impl Reel {
         let opening = Opening {
             cast: cast.map(|entrance| entrance.unwrap_or(unplaced)).collect(),
             player,
-            variables: program.variables.iter().map(|value| value.plain(&program)).collect(),
+            variables: program.variables.iter().map(|value| value.to_portable(&program)).collect(),
         };
         Self { program, cutscene, opening: opening.into() }
     }

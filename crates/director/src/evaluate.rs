@@ -9,17 +9,17 @@ use greenroom_model::units::EXTENT;
 use serde::{Deserialize, Serialize};
 
 use crate::handles::{ActorIx, QuestIx, SceneIx};
-use crate::program::{Expression, Who, Words};
+use crate::program::{ActorRef, Expression, Words};
 use crate::stage::{Answer, FAR, Place, Query};
-use crate::state::{Cast, Instance, InstanceKey, Run, RunKey, Standing, State};
-use crate::{Datum, Dice, Pair, Program, Stage};
+use crate::state::{Cast, Instance, InstanceKey, RunKey, SceneRun, SceneState, State};
+use crate::{Dice, Pair, Program, Stage, Value};
 
 /// Something that could not be done or answered. It becomes an `error` event, and play goes on.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(transparent)]
-pub struct Mishap(Arc<str>);
+pub struct EvalError(Arc<str>);
 
-impl Mishap {
+impl EvalError {
     pub fn new(message: impl Into<Arc<str>>) -> Self {
         Self(message.into())
     }
@@ -30,13 +30,13 @@ impl Mishap {
     }
 }
 
-impl fmt::Display for Mishap {
+impl fmt::Display for EvalError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.0.fmt(f)
     }
 }
 
-impl std::error::Error for Mishap {}
+impl std::error::Error for EvalError {}
 
 /// Where a piece of code stands.
 #[derive(Clone, Debug)]
@@ -61,7 +61,7 @@ pub(crate) struct Reader<'a> {
     pub stage: &'a dyn Stage,
 }
 
-type Evaluated = Result<Datum, Mishap>;
+type Evaluated = Result<Value, EvalError>;
 
 impl<'a> Reader<'a> {
     pub fn instance_of(self, key: RunKey) -> Option<InstanceKey> {
@@ -78,15 +78,15 @@ impl<'a> Reader<'a> {
         }
     }
 
-    pub fn actor(self, who: Who, context: &Context) -> Option<ActorIx> {
+    pub fn actor(self, who: ActorRef, context: &Context) -> Option<ActorIx> {
         match who {
-            Who::Actor(actor) => Some(actor),
-            Who::Role(role) => *context.cast.as_ref()?.get(role)?,
-            Who::Alias(alias) => {
+            ActorRef::Actor(actor) => Some(actor),
+            ActorRef::Role(role) => *context.cast.as_ref()?.get(role)?,
+            ActorRef::Alias(alias) => {
                 *self.state.instances.get(&context.instance?)?.aliases.get(alias)?
             }
-            Who::Initiator => Some(context.pair?.initiator),
-            Who::Target => Some(context.pair?.target),
+            ActorRef::Initiator => Some(context.pair?.initiator),
+            ActorRef::Target => Some(context.pair?.target),
         }
     }
 
@@ -106,7 +106,7 @@ impl<'a> Reader<'a> {
         self,
         scene: SceneIx,
         inside: Option<InstanceKey>,
-    ) -> impl Iterator<Item = (&'a RunKey, &'a Run)> {
+    ) -> impl Iterator<Item = (&'a RunKey, &'a SceneRun)> {
         let own = inside.filter(|inside| Some(inside.quest) == self.program.scenes[scene].quest);
         let number = self.state.number_of(own, self.program);
         self.state.runs_of(scene).filter(move |(key, run)| {
@@ -116,40 +116,40 @@ impl<'a> Reader<'a> {
 
     pub fn value(self, expression: &Expression, context: &Context) -> Evaluated {
         Ok(match expression {
-            Expression::Constant(datum) => datum.clone(),
+            Expression::Constant(value) => value.clone(),
             Expression::Variable(variable) => self.state.variables[*variable].clone(),
-            Expression::Who(who) => self
+            Expression::Actor(who) => self
                 .actor(*who, context)
-                .map_or(Datum::Nothing, |actor| Datum::Place(Place::Actor(actor))),
-            Expression::Not(inner) => Datum::Flag(!self.value(inner, context)?.is_true()),
-            Expression::Negate(inner) => Datum::Number(-self.number(inner, context)?),
+                .map_or(Value::Nothing, |actor| Value::Place(Place::Actor(actor))),
+            Expression::Not(inner) => Value::Flag(!self.value(inner, context)?.is_true()),
+            Expression::Negate(inner) => Value::Number(-self.number(inner, context)?),
             Expression::Binary(operator, sides) => self.binary(*operator, sides, context)?,
-            Expression::Chance { site, percent } => Datum::Flag(
+            Expression::Chance { site, percent } => Value::Flag(
                 context.dice.and(*site).fraction() * 100.0 < self.number(percent, context)?,
             ),
             Expression::Ask(question, arguments) => {
-                let mut values = [Datum::Nothing, Datum::Nothing];
+                let mut values = [Value::Nothing, Value::Nothing];
                 for (value, argument) in values.iter_mut().zip(arguments) {
                     *value = self.value(argument, context)?;
                 }
                 let answer = self.answer(*question, &values[..arguments.len()], context);
-                answer.map_err(|mishap| mishap.during(question.signature().name))?
+                answer.map_err(|error| error.during(question.signature().name))?
             }
-            Expression::Broken(mishap) => return Err(mishap.clone()),
+            Expression::Broken(error) => return Err(error.clone()),
         })
     }
 
     /// The text of a line, with its variables as they are now.
     pub fn fill_in(self, words: &[Words]) -> Arc<str> {
         Words::join(words, |variable| {
-            self.state.variables[variable].plain(self.program).to_string()
+            self.state.variables[variable].to_portable(self.program).to_string()
         })
     }
 
-    fn number(self, expression: &Expression, context: &Context) -> Result<f64, Mishap> {
+    fn number(self, expression: &Expression, context: &Context) -> Result<f64, EvalError> {
         match self.value(expression, context)? {
-            Datum::Number(number) => Ok(number),
-            _ => Err(Mishap::new("the stage did not answer with a number")),
+            Value::Number(number) => Ok(number),
+            _ => Err(EvalError::new("the stage did not answer with a number")),
         }
     }
 
@@ -159,11 +159,12 @@ impl<'a> Reader<'a> {
         [left, right]: &[Expression; 2],
         context: &Context,
     ) -> Evaluated {
-        let values = || Ok::<_, Mishap>((self.value(left, context)?, self.value(right, context)?));
+        let values =
+            || Ok::<_, EvalError>((self.value(left, context)?, self.value(right, context)?));
         let order = || {
-            Ok::<_, Mishap>(match values()? {
-                (Datum::Level(left), Datum::Level(right)) => Some(left.cmp(&right)),
-                (Datum::Number(left), Datum::Number(right)) => left.partial_cmp(&right),
+            Ok::<_, EvalError>(match values()? {
+                (Value::Level(left), Value::Level(right)) => Some(left.cmp(&right)),
+                (Value::Number(left), Value::Number(right)) => left.partial_cmp(&right),
                 _ => None,
             })
         };
@@ -171,12 +172,14 @@ impl<'a> Reader<'a> {
             self.number(left, context)?,
             self.number(right, context)?,
         ) {
-            result if result.is_finite() => Ok(Datum::Number(result)),
-            _ if operator == Operator::Divide => Err(Mishap::new("a number was divided by zero")),
-            _ => Err(Mishap::new("a number grew too large")),
+            result if result.is_finite() => Ok(Value::Number(result)),
+            _ if operator == Operator::Divide => {
+                Err(EvalError::new("a number was divided by zero"))
+            }
+            _ => Err(EvalError::new("a number grew too large")),
         };
         let holds = |side| self.value(side, context).map(|value| value.is_true());
-        Ok(Datum::Flag(match operator {
+        Ok(Value::Flag(match operator {
             Operator::Or => holds(left)? || holds(right)?,
             Operator::And => holds(left)? && holds(right)?,
             Operator::Equal => values().map(|(left, right)| left == right)?,
@@ -192,20 +195,20 @@ impl<'a> Reader<'a> {
         }))
     }
 
-    fn answer(self, question: Question, arguments: &[Datum], context: &Context) -> Evaluated {
-        use Datum::{Action, Number, Phase, Quest, Scene};
-        let any_run = |scene, test: &dyn Fn(&Run) -> bool| {
+    fn answer(self, question: Question, arguments: &[Value], context: &Context) -> Evaluated {
+        use Value::{Action, Number, Phase, Quest, Scene};
+        let any_run = |scene, test: &dyn Fn(&SceneRun) -> bool| {
             self.runs(scene, context.instance).any(|(_, run)| test(run))
         };
         let stories =
             |quest| self.instances(quest, context.instance).map(|(_, instance)| &instance.story);
-        Ok(Datum::Flag(match (question, arguments) {
-            (Question::Playing, &[Scene(scene)]) => any_run(scene, &|run| run.standing.is_begun()),
+        Ok(Value::Flag(match (question, arguments) {
+            (Question::Playing, &[Scene(scene)]) => any_run(scene, &|run| run.standing.is_active()),
             (Question::Paused, &[Scene(scene)]) => {
-                any_run(scene, &|run| matches!(run.standing, Standing::Paused(_)))
+                any_run(scene, &|run| matches!(run.standing, SceneState::Paused(_)))
             }
             (Question::Waiting, &[Scene(scene)]) => {
-                any_run(scene, &|run| matches!(run.standing, Standing::Waiting { .. }))
+                any_run(scene, &|run| matches!(run.standing, SceneState::Waiting { .. }))
             }
             (Question::Finished, &[Scene(scene)]) => any_run(scene, &|run| run.tally.finished),
             (Question::Stalled, &[Scene(scene)]) => any_run(scene, &|run| self.is_stalled(run)),
@@ -222,38 +225,40 @@ impl<'a> Reader<'a> {
                 let furthest = stories(quest).map(|story| (story.running, story.stage)).max();
                 return Ok(Number(furthest.map_or(0, |(_, stage)| stage).into()));
             }
-            (Question::Showing, &[Datum::Cutscene(cutscene)]) => {
+            (Question::Showing, &[Value::Cutscene(cutscene)]) => {
                 self.state.showing.as_ref().is_some_and(|showing| showing.cutscene == cutscene)
             }
             (Question::Point, &[Number(x), Number(y)]) if x.abs().max(y.abs()) <= EXTENT => {
-                return Ok(Datum::Place(Place::Point { map: None, at: DVec2::new(x, y) }));
+                return Ok(Value::Place(Place::Point { map: None, at: DVec2::new(x, y) }));
             }
-            (Question::Point, _) => return Err(Mishap::new(format!("a map ends at {EXTENT} m"))),
+            (Question::Point, _) => {
+                return Err(EvalError::new(format!("a map ends at {EXTENT} m")));
+            }
             _ => return self.about_the_world(question, arguments),
         }))
     }
 
-    pub fn is_stalled(self, run: &Run) -> bool {
-        run.standing.is_begun()
+    pub fn is_stalled(self, run: &SceneRun) -> bool {
+        run.standing.is_active()
             && run.tally.idle >= self.program.settings.rehearsal.stall_seconds.ticks()
     }
 
-    fn about_the_world(self, question: Question, arguments: &[Datum]) -> Evaluated {
+    fn about_the_world(self, question: Question, arguments: &[Value]) -> Evaluated {
         let query = match (question, arguments) {
             (Question::Hour, []) => Query::Hour,
-            (Question::Distance, &[Datum::Place(from), Datum::Place(to)]) => {
+            (Question::Distance, &[Value::Place(from), Value::Place(to)]) => {
                 Query::Distance(from, to)
             }
-            (_, [Datum::Place(Place::Actor(actor)), rest @ ..]) => match (question, rest) {
-                (Question::Dead, _) => return Ok(Datum::Flag(self.stage.situation(*actor).dead)),
+            (_, [Value::Place(Place::Actor(actor)), rest @ ..]) => match (question, rest) {
+                (Question::Dead, _) => return Ok(Value::Flag(self.stage.situation(*actor).dead)),
                 (Question::Disabled, _) => {
-                    return Ok(Datum::Flag(self.stage.situation(*actor).disabled));
+                    return Ok(Value::Flag(self.stage.situation(*actor).disabled));
                 }
                 (Question::Fighting, _) => {
-                    return Ok(Datum::Flag(self.stage.situation(*actor).fighting));
+                    return Ok(Value::Flag(self.stage.situation(*actor).fighting));
                 }
                 (Question::Speaking, _) if self.says_a_line(*actor) => {
-                    return Ok(Datum::Flag(true));
+                    return Ok(Value::Flag(true));
                 }
                 _ => match query(question, *actor, rest) {
                     Some(query) => query,
@@ -264,14 +269,14 @@ impl<'a> Reader<'a> {
         };
         Ok(match self.stage.ask(&query)? {
             Answer::Place(place) if question.signature().answer == Some(Type::Flag) => {
-                Datum::Flag(place.is_some())
+                Value::Flag(place.is_some())
             }
-            Answer::Place(place) => place.map_or(Datum::Nothing, Datum::Place),
-            Answer::Pose(_) => return Err(Mishap::new("the stage answered with a pose")),
-            Answer::Flag(flag) => Datum::Flag(flag),
-            Answer::Number(number) => Datum::Number(number),
-            Answer::Level(level) => Datum::Level(level),
-            Answer::Awareness(state) => Datum::Awareness(state),
+            Answer::Place(place) => place.map_or(Value::Nothing, Value::Place),
+            Answer::Pose(_) => return Err(EvalError::new("the stage answered with a pose")),
+            Answer::Flag(flag) => Value::Flag(flag),
+            Answer::Number(number) => Value::Number(number),
+            Answer::Level(level) => Value::Level(level),
+            Answer::Awareness(state) => Value::Awareness(state),
         })
     }
 
@@ -285,20 +290,20 @@ impl<'a> Reader<'a> {
 }
 
 /// `None` if another argument is an empty role.
-fn query(question: Question, actor: ActorIx, rest: &[Datum]) -> Option<Query> {
+fn query(question: Question, actor: ActorIx, rest: &[Value]) -> Option<Query> {
     Some(match (question, rest) {
         (Question::Shrunk, []) => Query::Shrunk(actor),
         (Question::Asleep, []) => Query::Asleep(actor),
         (Question::Speaking, []) => Query::Speaking(actor),
-        (Question::Is, &[Datum::Character(character)]) => Query::Is(actor, character),
-        (Question::InGroup, [Datum::Text(group)]) => Query::InGroup(actor, group.clone()),
-        (Question::InMap, &[Datum::Map(map)]) => Query::InMap(actor, map),
-        (Question::Inside, &[Datum::Region(region)]) => Query::Inside(actor, region),
-        (Question::Facing, &[Datum::Place(place)]) => Query::Facing(actor, place),
-        (Question::Score, &[Datum::Place(Place::Actor(target))]) => {
+        (Question::Is, &[Value::Character(character)]) => Query::Is(actor, character),
+        (Question::InGroup, [Value::Text(group)]) => Query::InGroup(actor, group.clone()),
+        (Question::InMap, &[Value::Map(map)]) => Query::InMap(actor, map),
+        (Question::Inside, &[Value::Region(region)]) => Query::Inside(actor, region),
+        (Question::Facing, &[Value::Place(place)]) => Query::Facing(actor, place),
+        (Question::Score, &[Value::Place(Place::Actor(target))]) => {
             Query::Score { observer: actor, target }
         }
-        (Question::Awareness, &[Datum::Place(Place::Actor(target))]) => {
+        (Question::Awareness, &[Value::Place(Place::Actor(target))]) => {
             Query::Awareness { observer: actor, target }
         }
         (Question::AlertLevel, []) => Query::AlertLevel(actor),
@@ -312,13 +317,13 @@ fn query(question: Question, actor: ActorIx, rest: &[Datum]) -> Option<Query> {
 }
 
 /// An empty role is like an actor who is disabled, calm and nowhere.
-fn about_nobody(question: Question) -> Datum {
+fn about_nobody(question: Question) -> Value {
     match question {
-        Question::Distance => Datum::Number(FAR),
-        Question::Score => Datum::Number(-100.0),
-        Question::Awareness => Datum::Awareness(Default::default()),
-        Question::AlertLevel => Datum::Level(Default::default()),
-        Question::Interest | Question::Ghost => Datum::Nothing,
-        _ => Datum::Flag(question == Question::Disabled),
+        Question::Distance => Value::Number(FAR),
+        Question::Score => Value::Number(-100.0),
+        Question::Awareness => Value::Awareness(Default::default()),
+        Question::AlertLevel => Value::Level(Default::default()),
+        Question::Interest | Question::Ghost => Value::Nothing,
+        _ => Value::Flag(question == Question::Disabled),
     }
 }

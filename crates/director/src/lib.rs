@@ -5,21 +5,21 @@
 
 mod bark;
 pub mod cutscene;
-mod datum;
 mod evaluate;
+mod evaluation;
 pub mod handles;
 mod overlay;
+mod playing_sounds;
 pub mod program;
 mod random;
-mod reading;
 mod report;
 mod save;
-mod sounding;
 pub mod stage;
 mod state;
 mod story;
 mod trace;
 mod turn;
+mod value;
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -28,24 +28,24 @@ use greenroom_model::definitions::StoryEvent;
 use greenroom_model::units::Ticks;
 
 pub use bark::{Bark, Comment, CommentKind};
-pub use datum::{Datum, Plain};
-pub use evaluate::Mishap;
+pub use evaluate::EvalError;
+pub use evaluation::{ConditionResult, Evaluation};
 pub use overlay::Overlay;
+pub use playing_sounds::PlayingSound;
 pub use program::Program;
 pub use random::{Dice, Stream};
-pub use reading::{Reading, Test};
-pub use report::{ActionStatus, Casting, SceneReport};
+pub use report::{ActionStatus, RoleAssignment, SceneReport};
 pub use save::{RestoreError, Saved};
-pub use sounding::Sounding;
 pub use stage::Stage;
-pub use state::{Outcome, Pause, PhaseStatus, Standing};
-pub use story::{Pair, StoryPath, Verdict};
+pub use state::{ActionOutcome, PhaseStatus, SceneState, StopCause};
+pub use story::{NodeOutcome, Pair, StoryPath};
 pub use trace::{Entry, Event, Reason, Sense};
+pub use value::{PortableValue, Value};
 
-use cutscene::Reel;
+use cutscene::CutsceneInstance;
 use evaluate::{Context, Reader};
 use handles::{MapIx, StoryIx, VariableIx};
-use program::{Expression, Instruction, Subject};
+use program::{Dependency, Expression, Instruction};
 use state::State;
 use turn::Turn;
 
@@ -134,14 +134,14 @@ impl Director {
     }
 
     /// The cutscene that is showing, and the tick that it has reached.
-    pub fn showing(&self) -> Option<(Reel, Ticks)> {
+    pub fn showing(&self) -> Option<(CutsceneInstance, Ticks)> {
         let showing = self.state.showing.as_ref()?;
         let (program, opening) = (self.program.clone(), showing.opening.clone());
-        Some((Reel { program, cutscene: showing.cutscene, opening }, showing.tick))
+        Some((CutsceneInstance { program, cutscene: showing.cutscene, opening }, showing.tick))
     }
 
     /// What has changed since this was last called.
-    pub fn take_changes(&mut self) -> BTreeSet<Subject> {
+    pub fn take_changes(&mut self) -> BTreeSet<Dependency> {
         std::mem::take(&mut self.state.changes)
     }
 
@@ -156,16 +156,16 @@ impl Director {
         expression: &Expression,
         dice: Dice,
         stage: &dyn Stage,
-    ) -> Result<Datum, Mishap> {
+    ) -> Result<Value, EvalError> {
         self.reader(stage).value(expression, &Context::outside(dice))
     }
 
     /// Puts a mishap into the trace, unless it is there already: conditions are asked every tick.
-    pub fn report_once(&mut self, mishap: Mishap, trace: &mut Vec<Entry>) {
-        self.state.report_once(mishap, None, trace);
+    pub fn report_once(&mut self, error: EvalError, trace: &mut Vec<Entry>) {
+        self.state.report_once(error, None, trace);
     }
 
-    pub fn variable(&self, variable: VariableIx) -> &Datum {
+    pub fn variable(&self, variable: VariableIx) -> &Value {
         &self.state.variables[variable]
     }
 

@@ -19,14 +19,14 @@ use typed_index_collections::TiVec;
 use crate::handles::{
     ActorIx, CharacterIx, CutsceneIx, Names, QuestIx, SceneIx, StoryIx, VariableIx,
 };
-use crate::{Comment, Datum, Overlay};
-pub use code::{Condition, Expression, Instruction, Linker, Subject, Who};
+use crate::{Comment, Overlay, Value};
+pub use code::{ActorRef, Condition, Dependency, Expression, Instruction, Linker};
 pub(crate) use cutscene::{Beat, CameraMove, Caption, Cutscene, Direction, Span, Timed};
 pub(crate) use lines::{Line, Speech, Words};
 pub(crate) use observed::NamedPair;
 pub(crate) use quest::Quest;
 pub(crate) use scene::{Action, ActionKind, Role, Scene};
-pub(crate) use story::{Choice, NodeKind, Story};
+pub(crate) use story::{NodeGroup, NodeKind, Story};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Options {
@@ -53,7 +53,7 @@ pub struct Program {
     pub preview: Option<SceneIx>,
     /// The actors that exist only for the preview, and are on no map.
     pub stand_ins: Vec<ActorIx>,
-    pub(crate) variables: Arc<TiVec<VariableIx, Datum>>,
+    pub(crate) variables: Arc<TiVec<VariableIx, Value>>,
     pub(crate) scenes: Overlay<SceneIx, Scene>,
     pub(crate) quests: Overlay<QuestIx, Quest>,
     /// The quests that run from the first moment.
@@ -80,7 +80,7 @@ impl Program {
             player: names.actors.find(definitions::Actor::PLAYER),
             preview: None,
             stand_ins: Vec::new(),
-            variables: Arc::new(manifest.variables.values().map(Datum::from).collect()),
+            variables: Arc::new(manifest.variables.values().map(Value::from).collect()),
             // Code may name the phases of any scene, so all are outlined before one is linked.
             scenes: TiVec::from_iter(project.files_of(FileKind::Scene).map(Scene::outline)).into(),
             quests: TiVec::new().into(),
@@ -154,8 +154,8 @@ impl Program {
     pub fn usual_cast(&self, scene: SceneIx) -> impl Iterator<Item = ActorIx> {
         let scene = &self.scenes[scene];
         scene.cast.iter().filter_map(|role| match role.player? {
-            Who::Actor(actor) => Some(actor),
-            Who::Alias(alias) => self.quests[scene.quest?].aliases[alias].usual,
+            ActorRef::Actor(actor) => Some(actor),
+            ActorRef::Alias(alias) => self.quests[scene.quest?].aliases[alias].usual,
             _ => None,
         })
     }
@@ -190,8 +190,8 @@ fn cast_stand_ins(scene: &mut Scene, quest: Option<&mut Quest>, names: &mut Name
     }
     for role in &mut scene.cast {
         match (role.player, &mut aliases) {
-            (None, _) => role.player = Some(Who::Actor(hire(&role.id))),
-            (Some(Who::Alias(alias)), Some(aliases)) if aliases[alias].usual.is_none() => {
+            (None, _) => role.player = Some(ActorRef::Actor(hire(&role.id))),
+            (Some(ActorRef::Alias(alias)), Some(aliases)) if aliases[alias].usual.is_none() => {
                 aliases[alias].usual = Some(hire(&role.id));
             }
             _ => {}

@@ -9,8 +9,10 @@ use crate::evaluate::Reader;
 use crate::handles::{ActorIx, SceneIx};
 use crate::program::{Condition, Scene};
 use crate::stage::{Obstacle, Remaining, Status};
-use crate::state::{Active, Outcome, PhaseStatus, Run, RunKey, Standing, Step};
-use crate::{Director, Pair, Stage, Test};
+use crate::state::{
+    ActionOutcome, ActionState, ActiveAction, PhaseStatus, RunKey, SceneRun, SceneState,
+};
+use crate::{ConditionResult, Director, Pair, Stage};
 
 /// The present or last run of a scene.
 #[derive(Clone, Copy)]
@@ -18,7 +20,7 @@ pub struct SceneReport<'a> {
     reader: Reader<'a>,
     key: RunKey,
     scene: &'a Scene,
-    run: &'a Run,
+    run: &'a SceneRun,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -35,12 +37,12 @@ pub enum ActionStatus {
     /// It goes on until it is cut off.
     Ongoing,
     Blocked(Obstacle),
-    Done(Outcome),
+    Done(ActionOutcome),
 }
 
 /// The part that an actor plays at the moment.
 #[derive(Clone, Copy, Debug)]
-pub struct Casting<'a> {
+pub struct RoleAssignment<'a> {
     pub scene: SceneIx,
     pub role: &'a Role,
 }
@@ -68,10 +70,13 @@ impl Director {
         SceneReport { reader: self.reader(stage), key, scene, run }
     }
 
-    pub fn casting(&self, actor: ActorIx) -> Option<Casting<'_>> {
+    pub fn role_of(&self, actor: ActorIx) -> Option<RoleAssignment<'_>> {
         let key = self.state.holders.get(&actor)?;
         let role = self.state.runs[key].cast.position(|member| *member == Some(actor))?;
-        Some(Casting { scene: key.scene, role: &self.program.scenes[key.scene].cast[role].flags })
+        Some(RoleAssignment {
+            scene: key.scene,
+            role: &self.program.scenes[key.scene].cast[role].flags,
+        })
     }
 }
 
@@ -84,7 +89,7 @@ impl<'a> SceneReport<'a> {
         self.run.actors()
     }
 
-    pub fn standing(&self) -> Standing {
+    pub fn state(&self) -> SceneState {
         self.run.standing
     }
 
@@ -127,29 +132,29 @@ impl<'a> SceneReport<'a> {
     }
 
     /// The condition that would end the live phase, as it stands.
-    pub fn ending(&self) -> Option<Test> {
+    pub fn ending(&self) -> Option<ConditionResult> {
         self.test(&self.scene.phases[self.run.phase()?].ends.when)
     }
 
     /// A phase's `start_if`, as it stands.
-    pub fn start_if(&self, phase: &str) -> Option<Test> {
+    pub fn start_if(&self, phase: &str) -> Option<ConditionResult> {
         self.test(&self.scene.phases[self.scene.phase_ids.find(phase)?].start_if)
     }
 
-    pub fn pause_while(&self) -> Option<Test> {
+    pub fn pause_while(&self) -> Option<ConditionResult> {
         self.test(&self.scene.pause_while)
     }
 
-    pub fn repeat_while(&self) -> Option<Test> {
+    pub fn repeat_while(&self) -> Option<ConditionResult> {
         self.test(&self.scene.repeat_while)
     }
 
     /// When a phase was last skipped, and its `start_if` as it stood then.
-    pub fn skip(&self, phase: &str) -> Option<&'a (Ticks, Test)> {
+    pub fn skip(&self, phase: &str) -> Option<&'a (Ticks, ConditionResult)> {
         Some(self.run.skips.get(&self.scene.phase_ids.find(phase)?)?)
     }
 
-    fn test(&self, condition: &Option<Condition>) -> Option<Test> {
+    fn test(&self, condition: &Option<Condition>) -> Option<ConditionResult> {
         Some(self.reader.test(condition.as_ref()?, &self.reader.context(self.key)))
     }
 
@@ -162,7 +167,7 @@ impl<'a> SceneReport<'a> {
         }
     }
 
-    fn status(&self, Active { work, .. }: &Active, can_complete: bool) -> ActionStatus {
+    fn status(&self, ActiveAction { work, .. }: &ActiveAction, can_complete: bool) -> ActionStatus {
         let running = |remaining: Remaining, whole: Remaining| {
             let amount = |part: Remaining| part.distance.0 + part.time.seconds().0;
             ActionStatus::Running {
@@ -172,19 +177,24 @@ impl<'a> SceneReport<'a> {
         };
         let of_time = |time| Remaining { time, ..Remaining::default() };
         match (work.step, work.ticket) {
-            (Step::Before, _) => ActionStatus::Delayed(work.left),
-            (Step::Queued { .. }, _) => ActionStatus::Queued,
-            (Step::Timed { length } | Step::Speaking { length } | Step::Showing { length }, _) => {
-                running(of_time(work.left), of_time(length))
-            }
-            (Step::Ordered { extremes }, Some(ticket)) => match self.reader.stage.status(ticket) {
-                Status::Blocked(obstacle) => ActionStatus::Blocked(obstacle),
-                Status::Running(now) if can_complete => {
-                    running(now, extremes.map_or(now, |(most, _)| most))
+            (ActionState::Before, _) => ActionStatus::Delayed(work.left),
+            (ActionState::Queued { .. }, _) => ActionStatus::Queued,
+            (
+                ActionState::Timed { length }
+                | ActionState::Speaking { length }
+                | ActionState::Showing { length },
+                _,
+            ) => running(of_time(work.left), of_time(length)),
+            (ActionState::Ordered { extremes }, Some(ticket)) => {
+                match self.reader.stage.status(ticket) {
+                    Status::Blocked(obstacle) => ActionStatus::Blocked(obstacle),
+                    Status::Running(now) if can_complete => {
+                        running(now, extremes.map_or(now, |(most, _)| most))
+                    }
+                    Status::Running(_) | Status::Done => ActionStatus::Ongoing,
                 }
-                Status::Running(_) | Status::Done => ActionStatus::Ongoing,
-            },
-            (Step::Looking | Step::Ordered { .. }, _) => ActionStatus::Ongoing,
+            }
+            (ActionState::Looking | ActionState::Ordered { .. }, _) => ActionStatus::Ongoing,
         }
     }
 }

@@ -15,11 +15,12 @@ use crate::handles::{ActorIx, AliasIx, Directory, Names, SceneIx};
 use crate::program::{ActionKind, Scene};
 use crate::stage::Ticket;
 use crate::state::{
-    Active, Instance, InstanceKey, Meeting, Outcome, Pause, PhaseStatus, Position, QuestStory, Run,
-    RunKey, Slot, Standing, State, Step, Tally, Work,
+    ActionOutcome, ActionProgress, ActionState, ActiveAction, Instance, InstanceKey, Meeting,
+    PhaseStatus, Position, QuestStory, RunCounters, RunKey, SceneRun, SceneState, Slot, State,
+    StopCause,
 };
 use crate::story::{NodeMemory, StoryState};
-use crate::{Datum, Dice, Director, Mishap, Pair, Plain, Program, Stream};
+use crate::{Dice, Director, EvalError, Pair, PortableValue, Program, Stream, Value};
 use cutscene::SavedShowing;
 
 type Id = Arc<str>;
@@ -29,7 +30,7 @@ pub struct Saved {
     now: Ticks,
     dice: Dice,
     stream: Stream,
-    variables: BTreeMap<Id, Plain>,
+    variables: BTreeMap<Id, PortableValue>,
     instances: Vec<SavedInstance>,
     /// Those that have ended, and then the others, oldest first.
     runs: Vec<SavedRun>,
@@ -38,7 +39,7 @@ pub struct Saved {
     #[serde(default)]
     waiting_cutscenes: Vec<(Id, Option<Id>)>,
     story: SavedStory,
-    reported: BTreeSet<Mishap>,
+    reported: BTreeSet<EvalError>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -62,16 +63,16 @@ struct SavedInstance {
 struct SavedRun {
     scene: Id,
     slot: Slot,
-    standing: Standing<Id, Id>,
+    standing: SceneState<Id, Id>,
     cast: BTreeMap<Id, Id>,
     position: Position<Id>,
     phases: BTreeMap<Id, PhaseStatus>,
-    outcomes: BTreeMap<Id, Outcome>,
+    outcomes: BTreeMap<Id, ActionOutcome>,
     active: Vec<SavedActive>,
     gathering: Option<Pair<Id>>,
     meeting_tickets: Vec<Ticket>,
     left_on: Option<Id>,
-    tally: Tally,
+    tally: RunCounters,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -79,7 +80,7 @@ struct SavedActive {
     action: Id,
     /// The line that is being said.
     line: Option<Id>,
-    work: Work,
+    work: ActionProgress,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -95,8 +96,10 @@ fn find<H: From<usize> + Into<usize>>(directory: &Directory<H>, id: &Id) -> Rest
 impl Director {
     pub fn save(&self) -> Saved {
         let (program, state, names) = (&*self.program, &self.state, &self.program.names);
-        let variables =
-            names.variables.iter().map(|(at, id)| (id.clone(), state.variables[at].plain(program)));
+        let variables = names
+            .variables
+            .iter()
+            .map(|(at, id)| (id.clone(), state.variables[at].to_portable(program)));
         let instances = state.instances.iter().map(|(key, instance)| SavedInstance {
             quest: names.quests.id(key.quest).clone(),
             slot: key.slot,
@@ -152,7 +155,7 @@ impl Director {
         }
         for (id, value) in &saved.variables {
             let (variable, value) =
-                (&mut state.variables[find(&names.variables, id)?], Datum::from(value.clone()));
+                (&mut state.variables[find(&names.variables, id)?], Value::from(value.clone()));
             if std::mem::discriminant(variable) != std::mem::discriminant(&value) {
                 return Err(RestoreError(id.clone()));
             }
@@ -182,10 +185,10 @@ impl Director {
             let key =
                 RunKey { scene: find(&names.scenes, &saved_run.scene)?, slot: saved_run.slot };
             let run = saved_run.restore(&program.scenes[key.scene], names)?;
-            if run.standing.is_begun() {
+            if run.standing.is_active() {
                 state.holders.extend(run.actors().map(|actor| (actor, key)));
             }
-            if !matches!(run.standing, Standing::Ended(_)) {
+            if !matches!(run.standing, SceneState::Ended(_)) {
                 state.live.push(key);
             }
             state.runs.insert(key, run);
@@ -265,9 +268,9 @@ impl SavedStory {
 }
 
 impl SavedRun {
-    fn of(key: RunKey, run: &Run, program: &Program) -> Self {
+    fn of(key: RunKey, run: &SceneRun, program: &Program) -> Self {
         let (scene, names) = (&program.scenes[key.scene], &program.names);
-        let save_active = |active: &Active| SavedActive {
+        let save_active = |active: &ActiveAction| SavedActive {
             action: scene.action_ids.id(active.action).clone(),
             line: match &scene.actions[active.action].kind {
                 ActionKind::Dialogue { speech, .. } => {
@@ -302,13 +305,13 @@ impl SavedRun {
         }
     }
 
-    fn restore(&self, scene: &Scene, names: &Names) -> Restored<Run> {
+    fn restore(&self, scene: &Scene, names: &Names) -> Restored<SceneRun> {
         if !scene.is_playable {
             return Err(RestoreError(self.scene.clone()));
         }
         let cast = restore_cast(scene.cast.iter().map(|role| &role.id), &self.cast, names)?;
         let position = self.position.clone().convert(|phase| find(&scene.phase_ids, &phase))?;
-        let mut run = Run {
+        let mut run = SceneRun {
             standing: self
                 .standing
                 .clone()
@@ -347,7 +350,7 @@ impl SavedRun {
 }
 
 impl SavedActive {
-    fn restore(&self, scene: &Scene) -> Restored<Active> {
+    fn restore(&self, scene: &Scene) -> Restored<ActiveAction> {
         let action = find(&scene.action_ids, &self.action)?;
         let kind = &scene.actions[action].kind;
         let lines = match (&self.line, kind) {
@@ -361,7 +364,7 @@ impl SavedActive {
             }
             (Some(_), _) => None,
         };
-        Ok(Active {
+        Ok(ActiveAction {
             action,
             work: self.work,
             lines: lines.ok_or_else(|| RestoreError(self.action.clone()))?,
@@ -369,7 +372,7 @@ impl SavedActive {
     }
 }
 
-impl Step {
+impl ActionState {
     fn suits(self, kind: &ActionKind) -> bool {
         use ActionKind::{Animate, Cutscene, Dialogue, Look, Package, Sound, Timer};
         match self {
@@ -384,22 +387,22 @@ impl Step {
     }
 }
 
-impl<A, S> Standing<A, S> {
+impl<A, S> SceneState<A, S> {
     fn convert<B, T, E>(
         self,
         actor: impl Fn(A) -> Result<B, E>,
         scene: impl Fn(S) -> Result<T, E>,
-    ) -> Result<Standing<B, T>, E> {
-        let pause = |pause: Pause<A>| {
-            Ok(Pause { reason: pause.reason, actor: pause.actor.map(&actor).transpose()? })
+    ) -> Result<SceneState<B, T>, E> {
+        let pause = |pause: StopCause<A>| {
+            Ok(StopCause { reason: pause.reason, actor: pause.actor.map(&actor).transpose()? })
         };
         Ok(match self {
             Self::Waiting { actor: held, held_by } => {
-                Standing::Waiting { actor: actor(held)?, held_by: scene(held_by)? }
+                SceneState::Waiting { actor: actor(held)?, held_by: scene(held_by)? }
             }
-            Self::Playing => Standing::Playing,
-            Self::Paused(cause) => Standing::Paused(pause(cause)?),
-            Self::Ended(cause) => Standing::Ended(pause(cause)?),
+            Self::Playing => SceneState::Playing,
+            Self::Paused(cause) => SceneState::Paused(pause(cause)?),
+            Self::Ended(cause) => SceneState::Ended(pause(cause)?),
         })
     }
 }

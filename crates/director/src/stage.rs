@@ -8,7 +8,7 @@ use greenroom_model::language::{AlertLevel, Awareness};
 use greenroom_model::units::{Degrees, Metres, Seconds, Ticks};
 use serde::{Deserialize, Serialize};
 
-use crate::Mishap;
+use crate::EvalError;
 use crate::cutscene::{Figure, Pose};
 use crate::handles::{ActorIx, CharacterIx, CutsceneIx, DoorIx, MapIx, MarkerIx, RegionIx};
 
@@ -20,10 +20,10 @@ pub trait Stage {
     fn situation(&self, actor: ActorIx) -> Situation;
 
     /// Answers a condition's question about the world.
-    fn ask(&self, query: &Query) -> Result<Answer, Mishap>;
+    fn ask(&self, query: &Query) -> Result<Answer, EvalError>;
 
     /// Does what a fragment or a cue says, at once.
-    fn perform(&mut self, directive: &Directive) -> Result<(), Mishap>;
+    fn perform(&mut self, directive: &Directive) -> Result<(), EvalError>;
 
     /// Begins something that lasts until its ticket is released.
     fn order(&mut self, order: Order) -> Ticket;

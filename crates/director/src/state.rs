@@ -12,10 +12,10 @@ use crate::cutscene::Opening;
 use crate::handles::{
     ActionIx, ActorIx, AliasIx, CutsceneIx, MapIx, PhaseIx, QuestIx, RoleIx, SceneIx, VariableIx,
 };
-use crate::program::{Scene, Subject};
+use crate::program::{Dependency, Scene};
 use crate::stage::{Remaining, Ticket};
 use crate::story::StoryState;
-use crate::{Datum, Dice, Entry, Event, Mishap, Pair, Program, Reason, Stream, Test};
+use crate::{ConditionResult, Dice, Entry, EvalError, Event, Pair, Program, Reason, Stream, Value};
 
 #[derive(Clone, Debug)]
 pub(crate) struct State {
@@ -23,12 +23,12 @@ pub(crate) struct State {
     pub dice: Dice,
     /// For commands from outside.
     pub stream: Stream,
-    pub variables: TiVec<VariableIx, Datum>,
+    pub variables: TiVec<VariableIx, Value>,
     /// The quests that run from the first moment and have yet to be started.
     pub opening_quests: Vec<QuestIx>,
     pub instances: BTreeMap<InstanceKey, Instance>,
     /// The present or last run of each scene that has ever been started.
-    pub runs: BTreeMap<RunKey, Run>,
+    pub runs: BTreeMap<RunKey, SceneRun>,
     /// The runs that wait or play, oldest first.
     pub live: Vec<RunKey>,
     /// It is known that none of those waits, so they need not be looked through.
@@ -38,8 +38,8 @@ pub(crate) struct State {
     /// The cutscenes that wait for the one showing, each with the scene that asked for it.
     pub waiting_cutscenes: VecDeque<(CutsceneIx, Option<SceneIx>)>,
     pub story: StoryState,
-    pub changes: BTreeSet<Subject>,
-    pub reported: BTreeSet<Mishap>,
+    pub changes: BTreeSet<Dependency>,
+    pub reported: BTreeSet<EvalError>,
 }
 
 /// The cutscene that is showing.
@@ -99,20 +99,20 @@ pub(crate) struct RunKey {
 pub(crate) type Cast = Arc<TiSlice<RoleIx, Option<ActorIx>>>;
 
 #[derive(Clone, Debug)]
-pub(crate) struct Run {
-    pub standing: Standing,
+pub(crate) struct SceneRun {
+    pub standing: SceneState,
     pub cast: Cast,
     pub position: Position,
     pub phases: TiVec<PhaseIx, PhaseStatus>,
-    pub outcomes: TiVec<ActionIx, Option<Outcome>>,
-    pub active: Vec<Active>,
+    pub outcomes: TiVec<ActionIx, Option<ActionOutcome>>,
+    pub active: Vec<ActiveAction>,
     /// When each skipped phase was skipped, and what its condition came to. Only for show, and so
     /// not saved.
-    pub skips: BTreeMap<PhaseIx, Arc<(Ticks, Test)>>,
+    pub skips: BTreeMap<PhaseIx, Arc<(Ticks, ConditionResult)>>,
     pub meeting: Meeting,
     /// The map on which the player left its actors behind.
     pub left_on: Option<MapIx>,
-    pub tally: Tally,
+    pub tally: RunCounters,
 }
 
 /// A run's hold on the two actors whose conversation it is.
@@ -125,7 +125,7 @@ pub(crate) struct Meeting {
 
 /// The part of a run that names nothing in the project.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub(crate) struct Tally {
+pub(crate) struct RunCounters {
     /// The number of the instance that it belongs to, if its quest has several.
     pub instance: Option<u32>,
     pub finished: bool,
@@ -158,34 +158,34 @@ pub(crate) enum Mover {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Standing<A = ActorIx, S = SceneIx> {
+pub enum SceneState<A = ActorIx, S = SceneIx> {
     /// It holds none of its actors, since another scene holds this one.
     Waiting {
         actor: A,
         held_by: S,
     },
     Playing,
-    Paused(Pause<A>),
-    Ended(Pause<A>),
+    Paused(StopCause<A>),
+    Ended(StopCause<A>),
 }
 
 /// What stopped a scene, for a while or for good.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Pause<A = ActorIx> {
+pub struct StopCause<A = ActorIx> {
     pub reason: Reason,
     /// Whom it befell.
     pub actor: Option<A>,
 }
 
-impl From<Reason> for Pause {
+impl From<Reason> for StopCause {
     fn from(reason: Reason) -> Self {
         Self { reason, actor: None }
     }
 }
 
-impl Standing {
+impl SceneState {
     /// Whether it has begun and not ended.
-    pub fn is_begun(self) -> bool {
+    pub fn is_active(self) -> bool {
         matches!(self, Self::Playing | Self::Paused(_))
     }
 }
@@ -218,7 +218,7 @@ pub enum PhaseStatus {
 
 /// How an action came to be done.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Outcome {
+pub enum ActionOutcome {
     Completed,
     CutOff,
     /// Its `when` was false, or none of its phases started.
@@ -228,16 +228,16 @@ pub enum Outcome {
 }
 
 #[derive(Clone, Debug)]
-pub(crate) struct Active {
+pub(crate) struct ActiveAction {
     pub action: ActionIx,
-    pub work: Work,
+    pub work: ActionProgress,
     /// The lines of a dialogue that are still to be said, the present one first.
     pub lines: Range<usize>,
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub(crate) struct Work {
-    pub step: Step,
+pub(crate) struct ActionProgress {
+    pub step: ActionState,
     pub ticket: Option<Ticket>,
     /// What is left of a delay, a timer, a line or a pause.
     pub left: Ticks,
@@ -246,7 +246,7 @@ pub(crate) struct Work {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) enum Step {
+pub(crate) enum ActionState {
     /// It begins when `left` runs out: after its delay, or after the pause between repeats.
     Before,
     Timed {
@@ -298,7 +298,7 @@ impl State {
             showing.tick += Ticks::ONE;
         }
         for key in &self.live {
-            if let Some(run) = self.runs.get_mut(key).filter(|run| run.standing.is_begun()) {
+            if let Some(run) = self.runs.get_mut(key).filter(|run| run.standing.is_active()) {
                 run.elapse(&program.scenes[key.scene]);
             }
         }
@@ -316,30 +316,30 @@ impl State {
         Some(self.instances.get(&among_several)?.story.number)
     }
 
-    pub fn runs_of(&self, scene: SceneIx) -> impl Iterator<Item = (&RunKey, &Run)> {
+    pub fn runs_of(&self, scene: SceneIx) -> impl Iterator<Item = (&RunKey, &SceneRun)> {
         self.runs.range(RunKey { scene, slot: Slot(0) }..=RunKey { scene, slot: Slot(u32::MAX) })
     }
 
     pub fn report_once(
         &mut self,
-        mishap: Mishap,
+        error: EvalError,
         culprit: Option<SceneIx>,
         trace: &mut Vec<Entry>,
     ) {
-        if !self.reported.contains(&mishap) {
-            let event = Event::Error { message: mishap.to_string() };
+        if !self.reported.contains(&error) {
+            let event = Event::Error { message: error.to_string() };
             trace.push(Entry { culprit, ..Entry::new(self.now, event) });
-            self.reported.insert(mishap);
+            self.reported.insert(error);
         }
     }
 }
 
-impl Run {
+impl SceneRun {
     /// A run that has not begun.
     pub fn new(scene: &Scene, cast: Cast, instance: Option<u32>, mut stream: Stream) -> Self {
         let dice = stream.dice();
         let mut run = Self {
-            standing: Standing::Ended(Reason::Stopped.into()),
+            standing: SceneState::Ended(Reason::Stopped.into()),
             cast,
             position: Position::AfterLast,
             phases: TiVec::new(),
@@ -348,7 +348,7 @@ impl Run {
             skips: BTreeMap::new(),
             meeting: Meeting::default(),
             left_on: None,
-            tally: Tally {
+            tally: RunCounters {
                 instance,
                 finished: false,
                 stream,
@@ -380,8 +380,13 @@ impl Run {
                 && self.active.iter().all(|active| active.action != action)
             {
                 let left = scene.actions[action].delay;
-                let work = Work { step: Step::Before, ticket: None, left, least_left: left };
-                self.active.push(Active { action, work, lines: 0..0 });
+                let work = ActionProgress {
+                    step: ActionState::Before,
+                    ticket: None,
+                    left,
+                    least_left: left,
+                };
+                self.active.push(ActiveAction { action, work, lines: 0..0 });
             }
         }
     }
@@ -394,7 +399,7 @@ impl Run {
     /// The phase that it is in, or the skipped one whose actions it is finishing.
     pub fn reached(&self) -> Option<PhaseIx> {
         match self.position {
-            Position::Opening(phase) | Position::In(phase) if self.standing.is_begun() => {
+            Position::Opening(phase) | Position::In(phase) if self.standing.is_active() => {
                 Some(phase)
             }
             _ => None,
@@ -423,7 +428,7 @@ impl Run {
 
     pub fn is_speaking(&self, scene: &Scene, role: RoleIx) -> bool {
         self.active.iter().any(|active| {
-            matches!(active.work.step, Step::Speaking { .. })
+            matches!(active.work.step, ActionState::Speaking { .. })
                 && scene.actions[active.action].role == Some(role)
         })
     }
@@ -431,16 +436,17 @@ impl Run {
     fn elapse(&mut self, scene: &Scene) {
         self.tally.idle += Ticks::ONE;
         self.tally.player_put_by = None;
-        let is_playing = self.standing == Standing::Playing;
-        let runs_down = |work: Work| {
-            work.left > Ticks::ZERO && (is_playing || matches!(work.step, Step::Showing { .. }))
+        let is_playing = self.standing == SceneState::Playing;
+        let runs_down = |work: ActionProgress| {
+            work.left > Ticks::ZERO
+                && (is_playing || matches!(work.step, ActionState::Showing { .. }))
         };
-        for Active { action, work, .. } in
+        for ActiveAction { action, work, .. } in
             self.active.iter_mut().filter(|active| runs_down(active.work))
         {
             work.left = work.left - Ticks::ONE;
             let is_nearer =
-                !matches!(work.step, Step::Speaking { .. }) || work.left < work.least_left;
+                !matches!(work.step, ActionState::Speaking { .. }) || work.left < work.least_left;
             work.least_left = work.least_left.min(work.left);
             if is_nearer && scene.actions[*action].can_complete {
                 self.tally.idle = Ticks::ZERO;

@@ -27,11 +27,11 @@ pub struct StoryPath {
     pub at: Ticks,
     pub pair: Pair,
     /// The id of each node that was tried, a branch after its own nodes.
-    pub tried: Vec<(Arc<str>, Verdict)>,
+    pub tried: Vec<(Arc<str>, NodeOutcome)>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub enum Verdict {
+pub enum NodeOutcome {
     /// It started its quest, or a node under it did.
     Passed,
     /// This condition was false.
@@ -48,7 +48,7 @@ pub enum Verdict {
 
 impl StoryPath {
     /// `None` for a node that the event did not reach.
-    pub fn verdict(&self, node: &str) -> Option<&Verdict> {
+    pub fn outcome(&self, node: &str) -> Option<&NodeOutcome> {
         self.tried.iter().find(|(id, _)| **id == *node).map(|(_, verdict)| verdict)
     }
 }

@@ -8,7 +8,7 @@ use greenroom_model::units::{Seconds, Ticks};
 use serde::{Deserialize, Serialize};
 
 use crate::handles::SceneIx;
-use crate::{CommentKind, Plain};
+use crate::{CommentKind, PortableValue};
 
 type Id = Arc<str>;
 
@@ -166,10 +166,10 @@ pub enum Event {
     },
     Signal {
         name: Arc<str>,
-        values: Vec<Plain>,
+        values: Vec<PortableValue>,
     },
     Print {
-        value: Plain,
+        value: PortableValue,
     },
     Error {
         message: String,

@@ -20,9 +20,9 @@ use greenroom_model::definitions::StoryEvent;
 
 use crate::evaluate::{Context, Reader};
 use crate::handles::{CutsceneIx, PhaseIx, QuestIx, SceneIx};
-use crate::program::{Condition, Instruction, Scene, Subject};
-use crate::state::{InstanceKey, Run, RunKey, State};
-use crate::{Entry, Event, Mishap, Pair, Program, Stage};
+use crate::program::{Condition, Dependency, Instruction, Scene};
+use crate::state::{InstanceKey, RunKey, SceneRun, State};
+use crate::{Entry, EvalError, Event, Pair, Program, Stage};
 use fragments::{Fragment, Origin};
 
 /// How often one request is carried out in one call before it counts as endless.
@@ -182,7 +182,7 @@ impl<'a> Turn<'a> {
         *times += 1;
         if *times > PATIENCE {
             let message = "fragments set one another off without end, and were stopped";
-            return self.report_once(Mishap::new(message).during(name));
+            return self.report_once(EvalError::new(message).during(name));
         }
         let outcome = match request {
             Request::StartScene { scene, force } => self.start_scene(scene, force, name, inside),
@@ -200,8 +200,8 @@ impl<'a> Turn<'a> {
             Request::SkipCutscene => self.skip_cutscene(),
             Request::Send(event, pair) => self.walk_stories(event, pair),
         };
-        if let Err(mishap) = outcome {
-            self.fail(&mishap.during(name), inside);
+        if let Err(error) = outcome {
+            self.fail(&error.during(name), inside);
         }
     }
 
@@ -213,11 +213,11 @@ impl<'a> Turn<'a> {
         &self.program.scenes[key.scene]
     }
 
-    fn run(&self, key: RunKey) -> &Run {
+    fn run(&self, key: RunKey) -> &SceneRun {
         &self.state.runs[&key]
     }
 
-    fn run_mut(&mut self, key: RunKey) -> &mut Run {
+    fn run_mut(&mut self, key: RunKey) -> &mut SceneRun {
         self.state.runs.get_mut(&key).expect("a run is never forgotten")
     }
 
@@ -236,7 +236,7 @@ impl<'a> Turn<'a> {
     /// A condition that cannot be answered is false.
     fn holds_in(&mut self, condition: &Condition, context: &Context) -> bool {
         let value = self.reader().value(&condition.expression, context);
-        value.map_err(|mishap| self.report_once(mishap)).is_ok_and(|value| value.is_true())
+        value.map_err(|error| self.report_once(error)).is_ok_and(|value| value.is_true())
     }
 
     fn permits(&mut self, condition: Option<&Condition>, key: RunKey) -> bool {
@@ -251,15 +251,15 @@ impl<'a> Turn<'a> {
 
     /// Emits an event about a run, made from the id of its scene.
     fn announce(&mut self, key: RunKey, event: impl FnOnce(std::sync::Arc<str>) -> Event) {
-        self.state.changes.insert(Subject::Scene(key.scene));
+        self.state.changes.insert(Dependency::Scene(key.scene));
         self.emit(event(self.program.names.scenes.id(key.scene).clone()), self.instance_of(key));
     }
 
-    fn report_once(&mut self, mishap: Mishap) {
-        self.state.report_once(mishap, self.acting, self.trace);
+    fn report_once(&mut self, error: EvalError) {
+        self.state.report_once(error, self.acting, self.trace);
     }
 
-    fn fail(&mut self, mishap: &Mishap, inside: Option<InstanceKey>) {
-        self.emit(Event::Error { message: mishap.to_string() }, inside);
+    fn fail(&mut self, error: &EvalError, inside: Option<InstanceKey>) {
+        self.emit(Event::Error { message: error.to_string() }, inside);
     }
 }

@@ -4,7 +4,6 @@
 //! This crate is internal to greenroom, and its interface may change in any release.
 
 pub mod contract;
-pub mod json;
 pub mod lines;
 #[cfg_attr(not(feature = "importers"), expect(unused, reason = "the importers use the rest"))]
 pub mod plan;

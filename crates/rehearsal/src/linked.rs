@@ -8,7 +8,7 @@ use greenroom_director::program::LinkError;
 use greenroom_director::{Entry, Program};
 use greenroom_model::Project;
 use greenroom_model::units::TimeOfDay;
-use greenroom_world::{Layout, Simulation, WorldStart};
+use greenroom_world::{Simulation, StaticWorld, WorldStart};
 
 use crate::Setup;
 
@@ -28,7 +28,7 @@ type ByLanguage = HashMap<Option<String>, Result<LinkedLanguage, LinkError>>;
 /// The project, linked in one language.
 #[derive(Debug)]
 struct LinkedLanguage {
-    layout: Arc<Layout>,
+    layout: Arc<StaticWorld>,
     /// The world's starting states, by the minute of the day.
     starts: HashMap<u16, Arc<WorldStart>>,
 }
@@ -73,11 +73,11 @@ impl LinkedProject {
         &self,
         language: &Option<String>,
         clock: TimeOfDay,
-    ) -> Result<(Arc<Layout>, Arc<WorldStart>), LinkError> {
+    ) -> Result<(Arc<StaticWorld>, Arc<WorldStart>), LinkError> {
         let link = || {
             let program = Program::link(&self.project, language.as_deref())?;
             Ok(LinkedLanguage {
-                layout: Layout::new(&self.project, program.into()).into(),
+                layout: StaticWorld::new(&self.project, program.into()).into(),
                 starts: HashMap::new(),
             })
         };

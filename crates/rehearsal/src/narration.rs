@@ -4,7 +4,7 @@
 use std::sync::Arc;
 
 use greenroom_director::stage::Obstacle;
-use greenroom_director::{Event, Program, Reason, Sense, Verdict};
+use greenroom_director::{Event, NodeOutcome, Program, Reason, Sense};
 use greenroom_model::definitions::{Emotion, StoryEvent};
 use greenroom_model::language::{AlertLevel, Awareness};
 use greenroom_model::text::counted;
@@ -203,17 +203,19 @@ impl Narrator<'_> {
     }
 
     /// Says why a story node did or did not answer an event.
-    pub fn node_result(self, result: &Verdict) -> String {
+    pub fn node_result(self, result: &NodeOutcome) -> String {
         match result {
-            Verdict::Passed => "passed".to_owned(),
-            Verdict::Condition(condition) => format!("“{condition}” is false"),
-            Verdict::NoSpareInstance => "every instance of the quest is already running".to_owned(),
-            Verdict::NotReset { hours_left } => {
+            NodeOutcome::Passed => "passed".to_owned(),
+            NodeOutcome::Condition(condition) => format!("“{condition}” is false"),
+            NodeOutcome::NoSpareInstance => {
+                "every instance of the quest is already running".to_owned()
+            }
+            NodeOutcome::NotReset { hours_left } => {
                 let minutes = (hours_left * 60.0).ceil() as usize;
                 format!("the node resets in {}", counted(minutes, "game minute"))
             }
-            Verdict::NoNodePassed => "no node under this one passed".to_owned(),
-            Verdict::Broken => "the quest is missing or has errors".to_owned(),
+            NodeOutcome::NoNodePassed => "no node under this one passed".to_owned(),
+            NodeOutcome::Broken => "the quest is missing or has errors".to_owned(),
         }
     }
 

@@ -3,8 +3,8 @@
 
 use std::sync::Arc;
 
-use greenroom_director::program::{Condition, Instruction, LinkError, Linker, Options, Who};
-use greenroom_director::{Datum, Entry, Event, Mishap, Program, Standing};
+use greenroom_director::program::{ActorRef, Condition, Instruction, LinkError, Linker, Options};
+use greenroom_director::{Entry, EvalError, Event, Program, SceneState, Value};
 use greenroom_model::definitions::Take;
 use greenroom_model::language::{self, Code, Term};
 use greenroom_model::schema::CodeKind;
@@ -80,7 +80,7 @@ pub enum RunError {
     #[error("{0}")]
     Code(#[from] Fault),
     #[error(transparent)]
-    Mishap(#[from] Mishap),
+    Evaluation(#[from] EvalError),
     #[error("{0} has errors, so it cannot be played")]
     Broken(FilePath),
     #[error("{0} has errors, and every run needs that file")]
@@ -96,7 +96,7 @@ pub struct Run {
     /// The cues, in the order of their ticks.
     cues: Vec<CompiledCue>,
     /// The pairs that were passed to [`track`](Self::track).
-    tracked: Vec<[Who; 2]>,
+    tracked: Vec<[ActorRef; 2]>,
     /// The file that the set-up and the first cues came from.
     pub(crate) take: Option<FilePath>,
     /// The events up to the furthest tick that has been played. After a rewind, that tick is in the
@@ -120,7 +120,7 @@ impl Run {
     }
 
     /// Tracks the awareness of observers and targets that the run's own cues or expectations name.
-    pub(crate) fn track(&mut self, pairs: Vec<[Who; 2]>) {
+    pub(crate) fn track(&mut self, pairs: Vec<[ActorRef; 2]>) {
         self.simulation.track(pairs.iter().copied());
         self.tracked.extend(pairs);
     }
@@ -204,7 +204,7 @@ impl Run {
         self.program().preview.is_some_and(|scene| {
             self.simulation
                 .report(scene)
-                .is_none_or(|report| matches!(report.standing(), Standing::Ended(_)))
+                .is_none_or(|report| matches!(report.state(), SceneState::Ended(_)))
         })
     }
 
@@ -216,7 +216,7 @@ impl Run {
     }
 
     /// The value of an expression at this moment.
-    pub fn ask(&self, text: &str) -> Result<Datum, RunError> {
+    pub fn ask(&self, text: &str) -> Result<Value, RunError> {
         Ok(self
             .simulation
             .evaluate(&Linker::global(self.program(), self.project()).value(text)?)?)
@@ -242,8 +242,9 @@ impl Run {
 
     /// Adds a cue. If the cue does not compile, it raises an `error` event at its tick.
     pub(crate) fn schedule_or_raise_error(&mut self, cue: Cue, source: CueSource) {
-        let broken =
-            |fault| [Instruction::Broken(Mishap::new(format!("`{}`: {fault}", cue.text)))].into();
+        let broken = |fault| {
+            [Instruction::Broken(EvalError::new(format!("`{}`: {fault}", cue.text)))].into()
+        };
         let code = self.compile(&cue.text).unwrap_or_else(broken);
         if source == CueSource::Initial {
             self.track(Instruction::awareness_pairs(&code));

@@ -4,13 +4,10 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use greenroom_director::Program;
-use greenroom_director::cutscene::Reel;
+use greenroom_director::cutscene::{CutsceneInstance, CutsceneSampler, ScriptProblem};
 use greenroom_model::definitions::Cutscene;
 use greenroom_model::document::{Path, Position, Span};
 use greenroom_model::{FileKind, Problem, ProblemCode, Project, ProjectFile};
-
-use crate::camera_script::CameraScript;
-use crate::{Screening, ScriptProblem};
 
 /// A cutscene of more ticks than this is tried at so many, evenly spread.
 const MOST_FRAMES: u32 = 1200;
@@ -20,7 +17,7 @@ const MOST_FRAMES: u32 = 1200;
 pub fn script_problems(project: &Project) -> Vec<Problem> {
     let scripts = || project.files_of(FileKind::Script);
     let mut failures: BTreeMap<&str, ScriptProblem> = scripts()
-        .filter_map(|file| Some((file.id(), CameraScript::load(project, file.id()).err()?)))
+        .filter_map(|file| Some((file.id(), ScriptProblem::on_loading(project, file.id())?)))
         .collect();
     let program = scripts().next().and_then(|_| Program::link(project, None).ok());
     if let Some(program) = program.map(Arc::new) {
@@ -31,15 +28,17 @@ pub fn script_problems(project: &Project) -> Vec<Problem> {
             else {
                 continue;
             };
-            let screening =
-                Screening::of(Reel::as_placed(program.clone(), project, handle), project);
+            let screening = CutsceneSampler::of(
+                CutsceneInstance::as_placed(program.clone(), project, handle),
+                project,
+            );
             failures.extend(first_failure(&screening).map(|failure| (script.as_str(), failure)));
         }
     }
     scripts().filter_map(|file| placed(failures.remove(file.id())?, file)).collect()
 }
 
-fn first_failure(screening: &Screening) -> Option<ScriptProblem> {
+fn first_failure(screening: &CutsceneSampler) -> Option<ScriptProblem> {
     let ticks = screening.duration().0;
     (0..ticks).step_by(ticks.div_ceil(MOST_FRAMES).max(1) as usize).find_map(|tick| {
         screening.frame(tick.into());

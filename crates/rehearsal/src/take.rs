@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use greenroom_director::Mishap;
+use greenroom_director::EvalError;
 use greenroom_model::definitions::{Expectation, Take};
 use greenroom_model::document::Value;
 use greenroom_model::units::Ticks;
@@ -26,7 +26,7 @@ pub enum TakeFailure {
         values: Vec<String>,
     },
     /// An expectation's condition could not be evaluated.
-    ConditionError { expectation: Expectation, at: Ticks, mishap: Mishap },
+    ConditionError { expectation: Expectation, at: Ticks, mishap: EvalError },
     /// The run had an `error` event.
     Error { at: Ticks, message: String },
     /// The take cannot be played, or a file that it needs has errors.
@@ -109,7 +109,7 @@ impl TakeRun {
                     pending.push((expectation, compiled));
                 }
                 Err(fault) => {
-                    let mishap = Mishap::new(fault.to_string());
+                    let mishap = EvalError::new(fault.to_string());
                     failures.push(TakeFailure::ConditionError {
                         expectation,
                         at: Ticks::ZERO,

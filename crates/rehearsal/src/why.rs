@@ -12,7 +12,7 @@ use std::fmt;
 
 use greenroom_director::handles::{ActorIx, SceneIx};
 use greenroom_director::stage::Place;
-use greenroom_director::{Datum, Program};
+use greenroom_director::{Program, Value};
 
 use greenroom_model::{Address, FileKind, Kind, Project, Symbol};
 use greenroom_world::{Body, World};
@@ -109,11 +109,11 @@ impl<'a> Explainer<'a> {
     }
 
     /// A value as the console shows it.
-    pub fn value(self, value: &Datum) -> String {
-        if *value == Datum::Nothing {
+    pub fn value(self, value: &Value) -> String {
+        if *value == Value::Nothing {
             "nothing".to_owned()
         } else {
-            format::value(&value.plain(self.program()))
+            format::value(&value.to_portable(self.program()))
         }
     }
 

@@ -5,7 +5,7 @@ use std::ops::{Deref, DerefMut};
 use glam::DVec2;
 use greenroom_director::handles::{ActorIx, Names};
 use greenroom_director::stage::{self, FAR, Obstacle, Remaining};
-use greenroom_director::{Mishap, cutscene};
+use greenroom_director::{EvalError, cutscene};
 use greenroom_model::language;
 use greenroom_model::units::{Degrees, Metres, Seconds};
 
@@ -44,8 +44,8 @@ impl DerefMut for Lent<'_> {
 }
 
 impl Adapter<'_> {
-    fn pose(&self, Pose { map, x, y, facing }: Pose) -> Result<cutscene::Pose, Mishap> {
-        let unknown = || Mishap::new(format!("the stage named `{map}`, which is no map"));
+    fn pose(&self, Pose { map, x, y, facing }: Pose) -> Result<cutscene::Pose, EvalError> {
+        let unknown = || EvalError::new(format!("the stage named `{map}`, which is no map"));
         let map = self.names.maps.find(&map).ok_or_else(unknown)?;
         Ok(cutscene::Pose {
             map,
@@ -56,8 +56,8 @@ impl Adapter<'_> {
 }
 
 /// A save could not hold an infinity, and sums of poses must not make one.
-fn sane(number: f64) -> Result<f64, Mishap> {
-    let beyond = || Mishap::new("the stage answered with a pose that is out of range");
+fn sane(number: f64) -> Result<f64, EvalError> {
+    let beyond = || EvalError::new("the stage answered with a pose that is out of range");
     Some(number).filter(|number| number.abs() <= FAR).ok_or_else(beyond)
 }
 
@@ -68,11 +68,11 @@ impl greenroom_director::Stage for Adapter<'_> {
         stage::Situation { dead, disabled, fighting, talking, sees_fight, alerted }
     }
 
-    fn ask(&self, query: &stage::Query) -> Result<stage::Answer, Mishap> {
+    fn ask(&self, query: &stage::Query) -> Result<stage::Answer, EvalError> {
         use stage::Answer as Inner;
         let query = Query::of(query, self.names);
         let answer =
-            self.stage.ask(query).ok_or_else(|| Mishap::new("the stage gave no answer"))?;
+            self.stage.ask(query).ok_or_else(|| EvalError::new("the stage gave no answer"))?;
         Ok(match (query.wants(), answer) {
             (Wanted::Flag, Answer::Flag(flag)) => Inner::Flag(flag),
             (Wanted::Number, Answer::Number(number)) if number.is_finite() => Inner::Number(number),
@@ -99,13 +99,13 @@ impl greenroom_director::Stage for Adapter<'_> {
                     Wanted::Awareness => "a state of awareness",
                     Wanted::Pose => "a pose",
                 };
-                return Err(Mishap::new(format!("the stage did not answer with {wanted}")));
+                return Err(EvalError::new(format!("the stage did not answer with {wanted}")));
             }
         })
     }
 
-    fn perform(&mut self, directive: &stage::Directive) -> Result<(), Mishap> {
-        self.stage.perform(Directive::of(directive, self.names)).map_err(Mishap::new)
+    fn perform(&mut self, directive: &stage::Directive) -> Result<(), EvalError> {
+        self.stage.perform(Directive::of(directive, self.names)).map_err(EvalError::new)
     }
 
     fn order(&mut self, order: stage::Order) -> stage::Ticket {

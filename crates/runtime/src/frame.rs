@@ -1,8 +1,8 @@
 //! What a cutscene shows.
 
 use greenroom_director::cutscene;
+use greenroom_director::cutscene::CutsceneSampler;
 use greenroom_director::handles::Names;
-use greenroom_rehearsal::Screening;
 
 use crate::Pose;
 
@@ -61,14 +61,14 @@ pub struct Figure {
 }
 
 impl Frame {
-    pub(crate) fn of(screening: &Screening, tick: f64) -> Self {
-        let (frame, names) = (screening.frame(tick), &screening.reel().program().names);
+    pub(crate) fn of(screening: &CutsceneSampler, tick: f64) -> Self {
+        let (frame, names) = (screening.frame(tick), &screening.instance().program().names);
         let subtitles = frame.subtitles.iter().map(|subtitle| Subtitle {
             actor: subtitle.speaker.map(|actor| names.actors.id(actor).to_string()),
             text: subtitle.text.to_string(),
         });
         Self {
-            cutscene: screening.reel().id().to_string(),
+            cutscene: screening.instance().id().to_string(),
             tick: frame.tick,
             duration_ticks: screening.duration().0,
             camera: Pose::of(frame.camera.pose, names),

@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
+use greenroom_director::cutscene::CutsceneSampler;
 use greenroom_director::program::{Expression, Instruction, Linker};
-use greenroom_director::{Datum, Director, Mishap};
-use greenroom_rehearsal::Screening;
+use greenroom_director::{Director, EvalError};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
@@ -17,7 +17,7 @@ pub(crate) struct Playback {
     /// Those that wait for the next step, each with its text.
     commands: Vec<(String, Box<[Instruction]>)>,
     /// It has compiled the camera script, and so is kept from tick to tick.
-    screening: Option<Arc<Screening>>,
+    screening: Option<Arc<CutsceneSampler>>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -49,18 +49,18 @@ impl Playback {
     pub fn ask(
         &self,
         text: &str,
-        evaluate: impl FnOnce(&Expression) -> Result<Datum, Mishap>,
+        evaluate: impl FnOnce(&Expression) -> Result<greenroom_director::Value, EvalError>,
     ) -> Result<Value, Error> {
         let expression = self.linker().value(text).map_err(|fault| faulty(text, fault))?;
         let datum = evaluate(&expression).map_err(|mishap| faulty(text, mishap))?;
-        Ok(Value::of(&datum.plain(&self.project.program)))
+        Ok(Value::of(&datum.to_portable(&self.project.program)))
     }
 
     /// Follows the cutscene that the director is showing.
     pub fn watch(&mut self, director: &Director) {
         self.screening = director.showing().map(|(reel, _)| {
-            let kept = self.screening.take().filter(|kept| kept.reel().is_same(&reel));
-            kept.unwrap_or_else(|| Screening::of(reel, &self.project.files).into())
+            let kept = self.screening.take().filter(|kept| kept.instance().is_same(&reel));
+            kept.unwrap_or_else(|| CutsceneSampler::of(reel, &self.project.files).into())
         });
     }
 

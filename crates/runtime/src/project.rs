@@ -7,7 +7,7 @@ use greenroom_director::program::LinkError;
 use greenroom_files::{Folder, sound_length};
 use greenroom_model::definitions::Map;
 use greenroom_model::{Content, FileKind, FilePath, Problem};
-use greenroom_world::Layout;
+use greenroom_world::StaticWorld;
 
 use crate::{Error, ErrorKind, Pose};
 
@@ -17,7 +17,7 @@ pub struct Project {
     pub(crate) files: greenroom_model::Project,
     pub(crate) program: Arc<Program>,
     /// Only a simulation needs it.
-    layout: Arc<OnceLock<Arc<Layout>>>,
+    layout: Arc<OnceLock<Arc<StaticWorld>>>,
 }
 
 impl Project {
@@ -49,7 +49,7 @@ impl Project {
 
     /// Takes what `greenroom export json` wrote.
     pub fn from_json(json: &str) -> Result<Self, Error> {
-        Self::link(greenroom_exchange::json::read(json).map_err(unreadable)?, None)
+        Self::link(greenroom_json::read(json).map_err(unreadable)?, None)
     }
 
     /// The same project with the lines and voices of one of its [`languages`](Self::languages).
@@ -100,8 +100,10 @@ impl Project {
         })
     }
 
-    pub(crate) fn layout(&self) -> Arc<Layout> {
-        self.layout.get_or_init(|| Layout::new(&self.files, self.program.clone()).into()).clone()
+    pub(crate) fn static_world(&self) -> Arc<StaticWorld> {
+        self.layout
+            .get_or_init(|| StaticWorld::new(&self.files, self.program.clone()).into())
+            .clone()
     }
 
     pub(crate) fn namespace(&self) -> &str {

@@ -101,7 +101,7 @@ pub struct Actor {
 
 impl Actor {
     pub(crate) fn of(id: &str, body: &Body, world: &World) -> Self {
-        let (names, at) = (&world.layout().program().names, body.spot.at);
+        let (names, at) = (&world.static_world().program().names, body.spot.at);
         let regard = body.gaze().and_then(|gaze| gaze.at);
         Self {
             id: id.to_owned(),
@@ -142,7 +142,9 @@ impl Sound {
         Self {
             id: sound.ticket.0,
             audio: sound.audio.to_string(),
-            at: sound.at.and_then(|place| locate(place, world.layout().empty_stage(), world)),
+            at: sound
+                .at
+                .and_then(|place| locate(place, world.static_world().fallback_map(), world)),
             played: sound.played.seconds().0,
             held: sound.held,
         }
@@ -150,6 +152,6 @@ impl Sound {
 }
 
 fn locate(place: stage::Place, map: MapIx, world: &World) -> Option<Pose> {
-    let (spot, names) = (world.locate(place, map)?, &world.layout().program().names);
+    let (spot, names) = (world.locate(place, map)?, &world.static_world().program().names);
     Some(Pose::new(map_id(spot.map, names), spot.at.x, spot.at.y, 0.0))
 }

@@ -42,7 +42,7 @@ impl Simulation {
     }
 
     fn start(mut playback: Playback, start: Start) -> Self {
-        let (layout, mut trace) = (playback.project.layout(), Vec::new());
+        let (layout, mut trace) = (playback.project.static_world(), Vec::new());
         let inner = greenroom_world::Simulation::new(layout, start.seed, start.clock, &mut trace);
         playback.watch(inner.director());
         Self { playback, inner, opening: Some((start, trace)) }
@@ -105,7 +105,7 @@ impl Simulation {
         match Playback::restore(project, Kind::Simulation, save)? {
             (playback, Saved::Unplayed(start)) => Ok(Self::start(playback, start)),
             (mut playback, Saved::Played(saved)) => {
-                let inner = greenroom_world::Simulation::restore(project.layout(), *saved);
+                let inner = greenroom_world::Simulation::restore(project.static_world(), *saved);
                 let inner = inner.map_err(foreign)?;
                 playback.watch(inner.director());
                 Ok(Self { playback, inner, opening: None })

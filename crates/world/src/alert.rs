@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::body::Mind;
 use crate::decoy::CanId;
-use crate::errand::{Errand, Pace, Walker};
+use crate::errand::{ActivePackage, Pace, Walker};
 use crate::navigation::{AT_A_POINT, AT_AN_ACTOR};
 use crate::{Spot, World};
 
@@ -170,7 +170,7 @@ impl World {
         let distance = Metres(self.distance(Place::Actor(actor), from) + FLIGHT.0);
         if let Some(body) = self.body_mut(actor) {
             body.mind.flight =
-                Some(Errand::new(Package::Flee { from, distance }, body.spot, None).into());
+                Some(ActivePackage::new(Package::Flee { from, distance }, body.spot, None).into());
         }
     }
 

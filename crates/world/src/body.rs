@@ -13,12 +13,12 @@ use serde::{Deserialize, Serialize};
 
 use crate::cutscene::Portrayal;
 use crate::detection::Notice;
-use crate::errand::Errand;
-use crate::layout::{Pose, Spot};
+use crate::errand::ActivePackage;
 use crate::navigation::Course;
 use crate::routine::Duty;
 use crate::shrinking::Shrunk;
-use crate::{Alertness, Sociability};
+use crate::static_world::{Pose, Spot};
+use crate::{Alertness, SocialState};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Gait {
@@ -40,7 +40,7 @@ pub struct Body {
     pub posture: Posture,
     pub character: Option<CharacterIx>,
     pub alertness: Alertness,
-    pub sociability: Sociability,
+    pub sociability: SocialState,
     /// Where it was at the tick before.
     pub(crate) came_from: Spot,
     pub(crate) shrunk: Option<Shrunk>,
@@ -69,7 +69,7 @@ pub(crate) struct Mind {
     pub order: Option<Bidding>,
     pub duty: Duty,
     /// A creature's, from what has startled it.
-    pub flight: Option<Box<Errand>>,
+    pub flight: Option<Box<ActivePackage>>,
     /// Its way to whom it attacks or would talk to, or to its interest.
     pub course: Course,
     /// What moved it at the last tick.
@@ -93,7 +93,7 @@ pub enum Driver {
 /// An order from a cue, a fragment or the keyboard.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) enum Bidding {
-    Go(Box<Errand>),
+    Go(Box<ActivePackage>),
     Steer { heading: Degrees, run: bool },
 }
 
@@ -101,23 +101,27 @@ pub(crate) enum Bidding {
 pub(crate) struct Part {
     pub ticket: Ticket,
     pub held: bool,
-    pub deed: Deed,
+    pub deed: OrderKind,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) enum Deed {
-    Errand(Errand),
+pub(crate) enum OrderKind {
+    #[serde(rename = "Errand")]
+    Package(ActivePackage),
     Say(Arc<str>, Gaze),
     Look(Gaze),
     Animate(Arc<str>),
-    Converse { with: ActorIx, approaches: bool },
+    Converse {
+        with: ActorIx,
+        approaches: bool,
+    },
 }
 
 impl Mind {
     /// Of a scene's packages, the latest has the actor.
-    pub fn package(&mut self) -> Option<(&mut Errand, bool)> {
+    pub fn package(&mut self) -> Option<(&mut ActivePackage, bool)> {
         self.parts.iter_mut().rev().find_map(|part| match &mut part.deed {
-            Deed::Errand(errand) => Some((errand, part.held)),
+            OrderKind::Package(errand) => Some((errand, part.held)),
             _ => None,
         })
     }
@@ -125,13 +129,13 @@ impl Mind {
     /// With whom a scene has it converse, and whether it is to walk up to them now.
     pub fn conversation(&self) -> Option<(ActorIx, bool)> {
         self.parts.iter().rev().find_map(|part| match part.deed {
-            Deed::Converse { with, approaches } => Some((with, approaches && !part.held)),
+            OrderKind::Converse { with, approaches } => Some((with, approaches && !part.held)),
             _ => None,
         })
     }
 
     /// The package that moved it at the last tick.
-    pub fn errand(&self) -> Option<&Errand> {
+    pub fn errand(&self) -> Option<&ActivePackage> {
         match (self.driver, &self.order) {
             (Driver::Alert, _) => self.flight.as_deref(),
             (Driver::Scene, _) => self.parts.iter().rev().find_map(|part| part.deed.errand()),
@@ -142,9 +146,9 @@ impl Mind {
     }
 }
 
-impl Deed {
-    pub fn errand(&self) -> Option<&Errand> {
-        if let Self::Errand(errand) = self { Some(errand) } else { None }
+impl OrderKind {
+    pub fn errand(&self) -> Option<&ActivePackage> {
+        if let Self::Package(errand) = self { Some(errand) } else { None }
     }
 }
 
@@ -160,7 +164,7 @@ impl Body {
             posture: Posture::Standing,
             character,
             alertness: Alertness::default(),
-            sociability: Sociability::default(),
+            sociability: SocialState::default(),
             came_from: home.spot,
             shrunk: None,
             displaced_at: None,
@@ -194,7 +198,7 @@ impl Body {
     }
 
     pub fn is_fleeing(&self) -> bool {
-        let flees = |errand: &Errand| {
+        let flees = |errand: &ActivePackage| {
             matches!(errand.package, Package::Flee { .. }) && errand.status != Status::Done
         };
         self.is_active() && !self.is_shrunk() && self.mind.errand().is_some_and(flees)
@@ -203,8 +207,9 @@ impl Body {
     /// The line that it is saying, or else what it calls out.
     pub fn speech(&self) -> Option<&Arc<str>> {
         let mut parts = self.mind.parts.iter();
-        let line = parts
-            .find_map(|part| if let Deed::Say(text, _) = &part.deed { Some(text) } else { None });
+        let line = parts.find_map(|part| {
+            if let OrderKind::Say(text, _) = &part.deed { Some(text) } else { None }
+        });
         line.or(self.bark.as_ref().map(|(text, _)| text))
     }
 
@@ -214,8 +219,9 @@ impl Body {
             return portrayal.clip.as_ref();
         }
         let mut latest_first = self.mind.parts.iter().rev();
-        latest_first
-            .find_map(|part| if let Deed::Animate(clip) = &part.deed { Some(clip) } else { None })
+        latest_first.find_map(|part| {
+            if let OrderKind::Animate(clip) = &part.deed { Some(clip) } else { None }
+        })
     }
 
     /// What has alerted it, or else the latest of its scene's looks that has something to look at.
@@ -227,7 +233,7 @@ impl Body {
             return Some(Gaze { at: Some(spot.into()), face: false, emotion: Emotion::Neutral });
         }
         self.mind.parts.iter().rev().filter(|part| !part.held).find_map(|part| match part.deed {
-            Deed::Say(_, gaze) | Deed::Look(gaze) => gaze.at.map(|_| gaze),
+            OrderKind::Say(_, gaze) | OrderKind::Look(gaze) => gaze.at.map(|_| gaze),
             _ => None,
         })
     }
@@ -237,7 +243,7 @@ impl Body {
         let course = match self.mind.driver {
             Driver::Alert if let Some(flight) = &self.mind.flight => Some(flight.course()),
             Driver::Combat | Driver::Alert | Driver::Conversation => Some(&self.mind.course),
-            _ => self.mind.errand().map(Errand::course),
+            _ => self.mind.errand().map(ActivePackage::course),
         };
         course.filter(|_| self.gait != Gait::Still).into_iter().flat_map(Course::ahead)
     }
@@ -262,7 +268,7 @@ impl Body {
     }
 
     /// Whom it walks up to, or stays with, for a conversation.
-    pub fn company(&self) -> Option<ActorIx> {
+    pub fn talk_partner(&self) -> Option<ActorIx> {
         let own = self.sociability.approach.map(|approach| approach.target);
         self.mind.conversation().map(|(other, _)| other).or(own)
     }

@@ -11,7 +11,7 @@ use crate::{Gait, Spot, World};
 
 /// The cutscene that is showing.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct Loan {
+pub(crate) struct ActiveCutscene {
     ticket: Ticket,
     cast: Arc<[ActorIx]>,
 }
@@ -32,7 +32,7 @@ impl World {
             }
             self.take_stock(actor);
         }
-        self.loan = Some(Loan { ticket, cast });
+        self.loan = Some(ActiveCutscene { ticket, cast });
     }
 
     /// Does nothing unless the ticket is the cutscene's.

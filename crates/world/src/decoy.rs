@@ -13,10 +13,10 @@ use serde::{Deserialize, Serialize};
 
 use crate::alert::Focus;
 use crate::geometry::{SLACK, Segment};
-use crate::layout::Group;
 use crate::neighbours::Neighbours;
+use crate::static_world::Group;
 use crate::{Body, Spot, World};
-use reactions::{Point, Step, reaction};
+use reactions::{Point, Reaction, reaction};
 
 /// Beyond this many on the ground, the oldest is tidied away.
 const MOST_LYING: usize = 32;
@@ -207,8 +207,13 @@ impl World {
         finders.into_iter().for_each(|actor| self.sense(can, actor, Sense::Found));
     }
 
-    fn reaction_of(&self, body: &Body, sense: Sense) -> Option<&'static [Step]> {
-        reaction(self.traits(body).species, sense, body.alertness.level, body.alertness.searching)
+    fn reaction_of(&self, body: &Body, sense: Sense) -> Option<&'static [Reaction]> {
+        reaction(
+            self.character_of(body).species,
+            sense,
+            body.alertness.level,
+            body.alertness.searching,
+        )
     }
 
     /// Each sense comes once for a can and an actor.
@@ -223,10 +228,10 @@ impl World {
         }
     }
 
-    fn take_step(&mut self, can: &mut Can, actor: ActorIx, step: Step) {
+    fn take_step(&mut self, can: &mut Can, actor: ActorIx, step: Reaction) {
         match step {
-            Step::Raise(level) => self.raise_alert(actor, level),
-            Step::Say(comment) => {
+            Reaction::Raise(level) => self.raise_alert(actor, level),
+            Reaction::Say(comment) => {
                 if self
                     .layout
                     .group(actor)
@@ -235,20 +240,20 @@ impl World {
                     self.comment(actor, comment);
                 }
             }
-            Step::Turn(point) => self.glance(actor, can.focus(point), true),
-            Step::Look(point) => self.glance(actor, can.focus(point), false),
-            Step::Interest(point) => self.draw_interest(actor, can.focus(point)),
-            Step::Bonus => {
+            Reaction::Turn(point) => self.glance(actor, can.focus(point), true),
+            Reaction::Look(point) => self.glance(actor, can.focus(point), false),
+            Reaction::Interest(point) => self.draw_interest(actor, can.focus(point)),
+            Reaction::Bonus => {
                 let until = self.now + self.settings().decoy.bonus_seconds.ticks();
                 self.change_alertness(actor, |alertness| alertness.baited_until = until);
             }
-            Step::Ghost => self.imagine_ghost(actor, can.origin, false),
-            Step::Shoot => self.imagine_ghost(actor, can.origin, true),
-            Step::Track => {
+            Reaction::Ghost => self.imagine_ghost(actor, can.origin, false),
+            Reaction::Shoot => self.imagine_ghost(actor, can.origin, true),
+            Reaction::Track => {
                 self.change_alertness(actor, |alertness| alertness.tracking = Some(can.thrower))
             }
-            Step::Flee(point) => self.take_flight(actor, can.focus(point).spot.into()),
-            Step::IfUnseen(step) => {
+            Reaction::Flee(point) => self.take_flight(actor, can.focus(point).spot.into()),
+            Reaction::IfUnseen(step) => {
                 if self
                     .body(actor)
                     .is_some_and(|body| body.awareness(can.thrower) != Awareness::Seen)

@@ -244,7 +244,7 @@ impl World {
 
     /// An enemy stays one until it is forgotten. An actor with no group is a group of one.
     fn stance(&self, observer: ActorIx, notice: &Notice) -> Stance {
-        let Some(traits) = self.body(observer).map(|body| self.traits(body)) else {
+        let Some(traits) = self.body(observer).map(|body| self.character_of(body)) else {
             return Stance::Indifferent;
         };
         let (target, group) = (notice.target, self.layout.group(observer));

@@ -1,19 +1,19 @@
 //! What commands do to the world.
 
-use greenroom_director::Mishap;
+use greenroom_director::EvalError;
 use greenroom_director::handles::{ActorIx, CharacterIx, DoorIx, MarkerIx};
 use greenroom_director::stage::{Directive, Package, Place, Posture};
 
 use crate::body::Bidding;
-use crate::errand::Errand;
-use crate::layout::{Layout, Pose};
-use crate::routine::Trigger;
+use crate::errand::ActivePackage;
+use crate::routine::RoutineDependency;
 use crate::shrinking::Occasion;
+use crate::static_world::{Pose, StaticWorld};
 use crate::{Body, Gait, Spot, World};
 
 impl World {
     /// A command that comes too late, such as an attack on the dead, does nothing.
-    pub(crate) fn obey(&mut self, directive: &Directive) -> Result<(), Mishap> {
+    pub(crate) fn execute(&mut self, directive: &Directive) -> Result<(), EvalError> {
         match *directive {
             Directive::Kill(actor) => self.take_out(actor, |body| body.dead = true),
             Directive::SetEnabled(actor, false) => {
@@ -25,7 +25,7 @@ impl World {
                         self.note_displaced(actor);
                     }
                     self.undecided.push(actor);
-                    self.fire(Trigger::Fate(actor));
+                    self.fire(RoutineDependency::Fate(actor));
                     self.lodge(actor, Occasion::GoingOn);
                 }
             }
@@ -39,7 +39,7 @@ impl World {
                 let Pose { spot, facing } = self.whereabouts(actor)?;
                 let spot = self
                     .locate(place, spot.map)
-                    .ok_or_else(|| Mishap::new("that place is nowhere yet"))?;
+                    .ok_or_else(|| EvalError::new("that place is nowhere yet"))?;
                 self.put(actor, Pose { spot, facing })?;
             }
             Directive::UseDoor(actor, door) => self.use_door(actor, door)?,
@@ -51,7 +51,9 @@ impl World {
                 };
                 self.bid(
                     actor,
-                    Some(Bidding::Go(Errand::new(Package::Travel { to, run }, spot, None).into())),
+                    Some(Bidding::Go(
+                        ActivePackage::new(Package::Travel { to, run }, spot, None).into(),
+                    )),
                 )?;
             }
             Directive::Steer { actor, heading, run } => {
@@ -62,7 +64,7 @@ impl World {
             Directive::Talk(actor) if self.is_active(actor) => self.begin_talk(actor),
             Directive::EndTalk => self.talking = None,
             Directive::StartCombat { attacker, victim } if attacker == victim => {
-                return Err(Mishap::new("an actor cannot attack itself"));
+                return Err(EvalError::new("an actor cannot attack itself"));
             }
             Directive::StartCombat { attacker, victim }
                 if self.is_active(attacker) && self.is_active(victim) =>
@@ -89,7 +91,7 @@ impl World {
                 let origin = self.whereabouts(actor)?.spot;
                 let aim = self.locate(place, origin.map).filter(|aim| aim.map == origin.map);
                 let aim =
-                    aim.ok_or_else(|| Mishap::new("that place is not on the thrower's map"))?;
+                    aim.ok_or_else(|| EvalError::new("that place is not on the thrower's map"))?;
                 if self.is_active(actor) {
                     self.throw(actor, origin, aim.at);
                 }
@@ -98,22 +100,22 @@ impl World {
         Ok(())
     }
 
-    fn present(&mut self, actor: ActorIx) -> Result<&mut Body, Mishap> {
+    fn present(&mut self, actor: ActorIx) -> Result<&mut Body, EvalError> {
         self.crowd.get_mut(actor).ok_or_else(|| absent(&self.layout, actor))
     }
 
-    fn whereabouts(&self, actor: ActorIx) -> Result<Pose, Mishap> {
+    fn whereabouts(&self, actor: ActorIx) -> Result<Pose, EvalError> {
         let body = self.body(actor).ok_or_else(|| absent(&self.layout, actor))?;
         Ok(Pose { spot: self.spot_of(body), facing: self.facing_of(body) })
     }
 
-    fn pose(&self, marker: MarkerIx) -> Result<Pose, Mishap> {
+    fn pose(&self, marker: MarkerIx) -> Result<Pose, EvalError> {
         let id = self.layout.program.names.markers.id(marker);
         self.layout.markers[marker]
-            .ok_or_else(|| Mishap::new(format!("the map of `{id}` has errors")))
+            .ok_or_else(|| EvalError::new(format!("the map of `{id}` has errors")))
     }
 
-    fn put(&mut self, actor: ActorIx, pose: Pose) -> Result<(), Mishap> {
+    fn put(&mut self, actor: ActorIx, pose: Pose) -> Result<(), EvalError> {
         self.end_journey(actor);
         self.present(actor)?.facing = pose.facing;
         self.note_displaced(actor);
@@ -122,18 +124,20 @@ impl World {
         Ok(())
     }
 
-    fn use_door(&mut self, actor: ActorIx, door: DoorIx) -> Result<(), Mishap> {
+    fn use_door(&mut self, actor: ActorIx, door: DoorIx) -> Result<(), EvalError> {
         let Spot { map, .. } = self.whereabouts(actor)?.spot;
         let names = &self.layout.program.names;
         let (actor_id, door_id) = (names.actors.id(actor), names.doors.id(door));
         match self.layout.doors[door] {
             Some(door) if door.spot.map == map => self.put(actor, self.pose(door.to)?),
-            Some(_) => Err(Mishap::new(format!("`{actor_id}` is not on the map of `{door_id}`"))),
-            None => Err(Mishap::new(format!("the door `{door_id}` leads nowhere"))),
+            Some(_) => {
+                Err(EvalError::new(format!("`{actor_id}` is not on the map of `{door_id}`")))
+            }
+            None => Err(EvalError::new(format!("the door `{door_id}` leads nowhere"))),
         }
     }
 
-    fn bid(&mut self, actor: ActorIx, order: Option<Bidding>) -> Result<(), Mishap> {
+    fn bid(&mut self, actor: ActorIx, order: Option<Bidding>) -> Result<(), EvalError> {
         let is_sent = order.is_some();
         let body = self.present(actor)?;
         body.mind.order = order.filter(|_| !body.dead);
@@ -169,7 +173,7 @@ impl World {
         self.calm_down(actor);
         self.end_journey(actor);
         self.lead(actor, None);
-        self.fire(Trigger::Fate(actor));
+        self.fire(RoutineDependency::Fate(actor));
         if self.talking == Some(actor) || self.is_player(actor) {
             self.talking = None;
         }
@@ -181,7 +185,7 @@ impl World {
     }
 }
 
-fn absent(layout: &Layout, actor: ActorIx) -> Mishap {
+fn absent(layout: &StaticWorld, actor: ActorIx) -> EvalError {
     let id = layout.program.names.actors.id(actor);
-    Mishap::new(format!("`{id}` has not been spawned, or its map has errors"))
+    EvalError::new(format!("`{id}` has not been spawned, or its map has errors"))
 }

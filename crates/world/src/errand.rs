@@ -12,8 +12,8 @@ use greenroom_model::units::{Degrees, Metres, Seconds, Ticks};
 use serde::{Deserialize, Serialize};
 
 use crate::geometry::Segment;
-use crate::layout::{Layout, Pose, Spot};
 use crate::navigation::{AT_A_POINT, AT_AN_ACTOR, Course};
+use crate::static_world::{Pose, Spot, StaticWorld};
 pub(crate) use escort::Lag;
 use flight::refuge;
 pub(crate) use walker::{Pace, Walker};
@@ -28,7 +28,7 @@ const RETHINK_FLIGHT: Seconds = Seconds(1.0);
 const ONGOING: Status = Status::Running(Remaining { distance: Metres(0.0), time: Ticks::ZERO });
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct Errand {
+pub(crate) struct ActivePackage {
     pub package: Package,
     pub status: Status,
     progress: Progress,
@@ -49,7 +49,7 @@ struct Progress {
     lag: Option<Box<Lag>>,
 }
 
-impl Errand {
+impl ActivePackage {
     pub fn new(package: Package, anchor: Spot, facing: Option<Degrees>) -> Self {
         let wait = match package {
             Package::Wait { seconds } | Package::Custom { done_after: Some(seconds), .. } => {
@@ -85,7 +85,7 @@ impl Errand {
     }
 
     /// Reads what pursuing it needs from elsewhere in memory.
-    pub fn fetch(&self, layout: &Layout) {
+    pub fn fetch(&self, layout: &StaticWorld) {
         self.progress.course.fetch();
         if let Package::Patrol { route, .. } = &self.package {
             black_box(route.get(self.progress.stop).map(|marker| layout.markers[*marker]));

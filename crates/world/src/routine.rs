@@ -8,16 +8,16 @@ use std::sync::Arc;
 use greenroom_director::handles::{ActorIx, CharacterIx};
 use greenroom_director::program::{Condition, Linker};
 use greenroom_director::stage::{Package, Place};
-use greenroom_director::{Dice, Director, Entry, Test};
+use greenroom_director::{ConditionResult, Dice, Director, Entry};
 use greenroom_model::definitions;
 use greenroom_model::units::{Seconds, TimeOfDay};
 use serde::{Deserialize, Serialize};
 
-use crate::errand::Errand;
-use crate::layout::Layout;
+use crate::errand::ActivePackage;
 use crate::shrinking::Occasion;
+use crate::static_world::StaticWorld;
 use crate::{Body, World};
-pub(crate) use triggers::{Polled, Trigger};
+pub(crate) use triggers::{Polled, RoutineDependency};
 
 /// An actor who was moved this recently takes no short cut even to a new task.
 const JUST_NOW: Seconds = Seconds(10.0);
@@ -40,17 +40,17 @@ impl Task {
 
 /// What came of one task when an actor chose among them.
 #[derive(Clone, Debug, PartialEq)]
-pub enum TaskVerdict {
-    Chosen(Option<Test>),
+pub enum TaskOutcome {
+    Chosen(Option<ConditionResult>),
     OutsideHours(TimeOfDay, TimeOfDay),
     /// Its condition, as it stands.
-    Refused(Test),
+    Refused(ConditionResult),
 }
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Routine {
     tasks: Arc<[Task]>,
-    triggers: Arc<[Trigger]>,
+    triggers: Arc<[RoutineDependency]>,
 }
 
 impl Routine {
@@ -69,7 +69,7 @@ impl Routine {
         let conditions = routine.tasks.iter().filter_map(|task| task.when.as_ref());
         let changes = conditions.flat_map(|when| polled.triggers(&when.expression));
         let triggers =
-            BTreeSet::from_iter(routine.boundaries().map(Trigger::Minute).chain(changes));
+            BTreeSet::from_iter(routine.boundaries().map(RoutineDependency::Minute).chain(changes));
         Self { triggers: triggers.into_iter().collect(), ..routine }
     }
 
@@ -101,7 +101,7 @@ impl Routine {
         })
     }
 
-    pub fn triggers(&self) -> &[Trigger] {
+    pub fn triggers(&self) -> &[RoutineDependency] {
         &self.triggers
     }
 }
@@ -110,7 +110,7 @@ impl Routine {
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Duty {
     task: Option<usize>,
-    pub errand: Option<Errand>,
+    pub errand: Option<ActivePackage>,
     pub allows_conversations: bool,
     /// Its routine has conditions, which an unshrunk actor tests at every tick.
     is_conditional: bool,
@@ -118,7 +118,7 @@ pub(crate) struct Duty {
     choice: Option<(Option<u16>, Dice)>,
 }
 
-impl Layout {
+impl StaticWorld {
     fn routine_of(&self, actor: ActorIx, body: &Body) -> &Routine {
         self.routine(actor, body.character)
     }
@@ -127,7 +127,7 @@ impl Layout {
     pub(crate) fn routine(&self, actor: ActorIx, character: Option<CharacterIx>) -> &Routine {
         let own = self.placements[actor].as_ref().map(|placement| &placement.routine);
         let character = character.filter(|_| self.program.player != Some(actor));
-        own.filter(|own| !own.tasks.is_empty()).unwrap_or(&self.nature(character).routine)
+        own.filter(|own| !own.tasks.is_empty()).unwrap_or(&self.archetype(character).routine)
     }
 
     /// Takes a saved actor off a task that its routine does not have.
@@ -147,7 +147,7 @@ impl World {
     }
 
     /// The minutes of the day at which the hours of one of an actor's tasks begin or end.
-    pub fn turning_points(&self, actor: ActorIx) -> impl Iterator<Item = u16> {
+    pub fn task_boundaries(&self, actor: ActorIx) -> impl Iterator<Item = u16> {
         self.body(actor)
             .into_iter()
             .flat_map(move |body| self.layout.routine_of(actor, body).boundaries())
@@ -155,11 +155,11 @@ impl World {
 
     /// The id of each task of an actor's routine, up to the one that it is on, and why it is not
     /// on the others.
-    pub fn task_verdicts(
+    pub fn task_outcomes(
         &self,
         actor: ActorIx,
         director: &Director,
-    ) -> Vec<(Arc<str>, TaskVerdict)> {
+    ) -> Vec<(Arc<str>, TaskOutcome)> {
         let Some(body) = self.body(actor) else { return Vec::new() };
         let Duty { task: chosen, choice: Some((_, dice)), .. } = body.mind.duty else {
             return Vec::new();
@@ -168,9 +168,9 @@ impl World {
         let judge = |(position, task): (usize, &Task)| {
             let test = task.when.as_ref().map(|when| director.test(when, dice, self));
             let verdict = match task.closed_hours(self.clock.time()) {
-                _ if chosen == Some(position) => TaskVerdict::Chosen(test),
-                Some((start, end)) => TaskVerdict::OutsideHours(start, end),
-                None => TaskVerdict::Refused(test?),
+                _ if chosen == Some(position) => TaskOutcome::Chosen(test),
+                Some((start, end)) => TaskOutcome::OutsideHours(start, end),
+                None => TaskOutcome::Refused(test?),
             };
             Some((task.id.clone(), verdict))
         };
@@ -194,7 +194,7 @@ impl World {
                 && task.when.as_ref().is_none_or(|when| {
                     let value = director.evaluate(&when.expression, dice, self);
                     value
-                        .map_err(|mishap| director.report_once(mishap, trace))
+                        .map_err(|error| director.report_once(error, trace))
                         .is_ok_and(|value| value.is_true())
                 })
         };
@@ -223,8 +223,9 @@ impl World {
         let Some(body) = self.crowd.get_mut(actor) else { return };
         body.displaced_at.take_if(|at| *at + JUST_NOW.ticks() < self.now);
         let task = body.mind.duty.task.map(|task| &self.layout.routine_of(actor, body).tasks[task]);
-        let errand =
-            |task: &Task| Errand::new(task.package.clone(), body.home.spot, Some(body.home.facing));
+        let errand = |task: &Task| {
+            ActivePackage::new(task.package.clone(), body.home.spot, Some(body.home.facing))
+        };
         body.mind.duty.errand = task.map(errand);
         body.mind.duty.allows_conversations = task.is_some_and(|task| task.conversations);
         self.lodge(actor, Occasion::NewTask);

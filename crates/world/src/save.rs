@@ -10,13 +10,13 @@ use greenroom_director::{Dice, Director};
 use greenroom_model::units::{Ticks, TimeOfDay};
 use serde::{Deserialize, Serialize};
 
-use crate::cutscene::Loan;
+use crate::cutscene::ActiveCutscene;
 use crate::neighbours::Neighbours;
 use crate::routine::Routine;
 use crate::shrinking::Occasion;
 use crate::sounds::Sounds;
 use crate::talk::TalkGap;
-use crate::{Body, Can, Layout, Simulation, World};
+use crate::{Body, Can, Simulation, StaticWorld, World};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Saved {
@@ -39,7 +39,7 @@ pub struct Saved {
     /// False in the saves of the first release, whose shrunk actors all stood still.
     #[serde(default)]
     has_journeys: bool,
-    loan: Option<Loan>,
+    loan: Option<ActiveCutscene>,
     sounds: Sounds,
     tickets_issued: u32,
     unspawned_cast: BTreeMap<ActorIx, Engagement>,
@@ -111,7 +111,7 @@ impl Simulation {
         }
     }
 
-    pub fn restore(layout: Arc<Layout>, saved: Saved) -> Result<Self, RestoreError> {
+    pub fn restore(layout: Arc<StaticWorld>, saved: Saved) -> Result<Self, RestoreError> {
         if saved.fingerprint != layout.fingerprint() {
             return Err(RestoreError::OtherLayout);
         }
@@ -170,7 +170,7 @@ impl World {
     }
 }
 
-impl Layout {
+impl StaticWorld {
     /// Of the id of everything that a world refers to by position.
     fn fingerprint(&self) -> Dice {
         fn ids<H: From<usize> + Into<usize>>(print: Dice, directory: &Directory<H>) -> Dice {
@@ -184,7 +184,7 @@ impl Layout {
         let print = ids(ids(print, &names.maps), &names.markers);
         let groups = BTreeMap::from_iter(self.groups.iter().map(|(name, group)| (group, name)));
         let print = groups.values().fold(print, |print, name| print.named(name));
-        let print = self.characters.iter().map(|nature| &nature.routine).fold(print, tasks);
+        let print = self.characters.iter().map(|archetype| &archetype.routine).fold(print, tasks);
         self.placements.iter().fold(print, |print, (_, placement)| match placement {
             Some(placement) => tasks(print, &placement.routine),
             None => print.with(1),

@@ -7,20 +7,20 @@ use greenroom_model::definitions::Light;
 use greenroom_model::units::{Degrees, Metres};
 
 use crate::geometry::{SLACK, Segment, is_in_cone};
-use crate::{Body, Layout, Spot, World};
+use crate::{Body, Spot, StaticWorld, World};
 
 pub(crate) const FULL_LIGHT: f64 = 100.0;
 
 /// Why an observer has no line of sight to a spot.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Hidden {
+pub enum SightBlocker {
     EyesShut,
     OtherMap,
     OutsideCone,
     BehindWall,
 }
 
-impl Layout {
+impl StaticWorld {
     /// How far anyone on this map can be detected.
     pub fn detection_range(&self, map: MapIx) -> Metres {
         let settings = &self.program.settings.detection;
@@ -123,7 +123,13 @@ impl World {
             return Vec::new();
         };
         let range = self.layout.detection_range(body.spot.map);
-        self.layout.outline(body.spot, range, body.facing, self.traits(body).view_degrees, sneaks)
+        self.layout.outline(
+            body.spot,
+            range,
+            body.facing,
+            self.character_of(body).view_degrees,
+            sneaks,
+        )
     }
 
     /// Whether a spot is in a cone of this width before the observer's open eyes, behind no wall.
@@ -134,29 +140,29 @@ impl World {
         spot: Spot,
         low_too: bool,
     ) -> bool {
-        self.hidden(observer, width, spot, low_too).is_none()
+        self.sight_blocker(observer, width, spot, low_too).is_none()
     }
 
     /// The first thing that keeps a spot out of such a view.
-    pub fn hidden(
+    pub fn sight_blocker(
         &self,
         observer: &Body,
         width: Degrees,
         spot: Spot,
         low_too: bool,
-    ) -> Option<Hidden> {
+    ) -> Option<SightBlocker> {
         let line = Segment::new(observer.spot.at, spot.at);
         if !observer.has_eyes_open() {
-            Some(Hidden::EyesShut)
+            Some(SightBlocker::EyesShut)
         } else if observer.spot.map != spot.map {
-            Some(Hidden::OtherMap)
+            Some(SightBlocker::OtherMap)
         } else if !is_in_cone(observer.facing, width, line.vector()) {
-            Some(Hidden::OutsideCone)
+            Some(SightBlocker::OutsideCone)
         } else {
             self.layout.maps[spot.map]
                 .walls
                 .lies_across(line, low_too)
-                .then_some(Hidden::BehindWall)
+                .then_some(SightBlocker::BehindWall)
         }
     }
 
@@ -167,8 +173,10 @@ impl World {
 
     pub(crate) fn sees_fight(&self, actor: ActorIx) -> bool {
         let Some(observer) = self.body(actor) else { return false };
-        let (range, width) =
-            (self.layout.detection_range(observer.spot.map), self.traits(observer).view_degrees);
+        let (range, width) = (
+            self.layout.detection_range(observer.spot.map),
+            self.character_of(observer).view_degrees,
+        );
         let fighters = self.fights.iter().filter(|fight| !fight.contains(&actor)).flatten();
         fighters.filter_map(|fighter| self.body(fighter)).any(|fighter| {
             observer.spot.distance(fighter.spot) <= range.0

@@ -4,16 +4,16 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use greenroom_director::handles::{ActorIx, SceneIx};
-use greenroom_director::program::{Condition, Expression, Instruction, Who};
+use greenroom_director::program::{ActorRef, Condition, Expression, Instruction};
 use greenroom_director::{
-    Comment, Datum, Dice, Director, Entry, Event, Mishap, Pair, SceneReport, Test,
+    Comment, ConditionResult, Dice, Director, Entry, EvalError, Event, Pair, SceneReport, Value,
 };
 use greenroom_model::definitions::StoryEvent;
 use greenroom_model::units::{Ticks, TimeOfDay};
 
 use crate::neighbours::Neighbours;
 use crate::world::News;
-use crate::{Layout, World, WorldStart};
+use crate::{StaticWorld, World, WorldStart};
 
 #[derive(Clone, Debug)]
 pub struct Simulation {
@@ -29,7 +29,12 @@ pub struct Simulation {
 
 impl Simulation {
     /// The world before its first tick, with its opening quests started.
-    pub fn new(layout: Arc<Layout>, seed: u64, clock: TimeOfDay, trace: &mut Vec<Entry>) -> Self {
+    pub fn new(
+        layout: Arc<StaticWorld>,
+        seed: u64,
+        clock: TimeOfDay,
+        trace: &mut Vec<Entry>,
+    ) -> Self {
         Self::from_start(&WorldStart::new(layout.clone(), clock), layout, seed, trace)
     }
 
@@ -37,7 +42,7 @@ impl Simulation {
     /// the start was made from, or a preview's layout made from that one.
     pub fn from_start(
         start: &WorldStart,
-        layout: Arc<Layout>,
+        layout: Arc<StaticWorld>,
         seed: u64,
         trace: &mut Vec<Entry>,
     ) -> Self {
@@ -58,9 +63,9 @@ impl Simulation {
     }
 
     /// Tracks the awareness of these observers and targets, besides those that the project names.
-    pub fn track(&mut self, pairs: impl IntoIterator<Item = [Who; 2]>) {
+    pub fn track(&mut self, pairs: impl IntoIterator<Item = [ActorRef; 2]>) {
         self.asked_pairs.extend(pairs.into_iter().filter_map(|pair| match pair {
-            [Who::Actor(observer), Who::Actor(target)] => Some([observer, target]),
+            [ActorRef::Actor(observer), ActorRef::Actor(target)] => Some([observer, target]),
             _ => None,
         }));
     }
@@ -92,14 +97,14 @@ impl Simulation {
         if self.pass_on_news(trace) {
             self.director.settle(&mut self.world, trace);
         }
-        self.world.stir_the_conditional();
+        self.world.mark_conditional_dirty();
         self.place_everyone(trace);
     }
 
     /// Tasks say where the shrunk are, and that says who is shrunk.
     fn place_everyone(&mut self, trace: &mut Vec<Entry>) {
         let Self { director, world, .. } = self;
-        world.stir(director.take_changes());
+        world.mark_dirty(director.take_changes());
         world.poll(director);
         world.choose_tasks(director, trace);
         world.shrink_and_unshrink();
@@ -126,7 +131,8 @@ impl Simulation {
     /// Each event is answered before the next actor has its turn, since it may take that actor.
     fn socialise(&mut self, trace: &mut Vec<Entry>) {
         let Self { director, world, neighbours, .. } = self;
-        let is_hushed = |world: &World, director: &Director| world.hush(director).is_some();
+        let is_hushed =
+            |world: &World, director: &Director| world.global_talk_blocker(director).is_some();
         let mut next = 0;
         while let Some(&initiator) = world.crowd.unshrunk().get(next) {
             let mut greeted = None;
@@ -200,17 +206,17 @@ impl Simulation {
         self.director.report(scene, &self.world)
     }
 
-    pub fn evaluate(&self, expression: &Expression) -> Result<Datum, Mishap> {
+    pub fn evaluate(&self, expression: &Expression) -> Result<Value, EvalError> {
         self.director.evaluate(expression, self.onlooker, &self.world)
     }
 
     /// As [`evaluate`](Self::evaluate), with the value of each part.
-    pub fn test(&self, condition: &Condition) -> Test {
+    pub fn test(&self, condition: &Condition) -> ConditionResult {
         self.director.test(condition, self.onlooker, &self.world)
     }
 
     /// What the stories would make of an event, if it were sent now. Nothing changes.
-    pub fn imagine(&self, event: StoryEvent, pair: Pair) -> Director {
+    pub fn try_event(&self, event: StoryEvent, pair: Pair) -> Director {
         let Self { mut director, mut world, .. } = self.clone();
         director.send(event, pair, &mut world, &mut Vec::new());
         director

@@ -20,7 +20,7 @@ impl Simulation {
     }
 
     /// Grows with all that is done to shrunk actors. A tick that adds much to it was a slow one.
-    pub fn upheaval(&self) -> u64 {
+    pub fn shrunk_writes(&self) -> u64 {
         self.world.crowd.upheaval
     }
 }

@@ -13,7 +13,7 @@ use crate::neighbours::Neighbours;
 use crate::{Body, Gait, Spot, World};
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct Sociability {
+pub struct SocialState {
     /// When it next looks for someone to talk to.
     pub next_try: Ticks,
     pub approach: Option<Approach>,
@@ -33,7 +33,7 @@ pub struct Approach {
 
 /// Why an actor is not to be drawn into a conversation.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Reticence {
+pub enum TalkBlocker {
     /// It is dead or disabled.
     Absent,
     /// Its task allows no conversations, or it has none.
@@ -51,7 +51,7 @@ pub enum Reticence {
 
 /// Why nobody at all starts a conversation.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Hush {
+pub enum GlobalTalkBlocker {
     PlayerTalksTo(ActorIx),
     ComplexScene,
 }
@@ -94,36 +94,36 @@ impl World {
         if ground.interior { settings.chance_interior } else { settings.chance_exterior }
     }
 
-    pub fn hush(&self, director: &Director) -> Option<Hush> {
-        let complex = director.is_complex_scene().then_some(Hush::ComplexScene);
-        self.talking.map(Hush::PlayerTalksTo).or(complex)
+    pub fn global_talk_blocker(&self, director: &Director) -> Option<GlobalTalkBlocker> {
+        let complex = director.is_complex_scene().then_some(GlobalTalkBlocker::ComplexScene);
+        self.talking.map(GlobalTalkBlocker::PlayerTalksTo).or(complex)
     }
 
     /// The first thing that keeps an actor from a conversation.
-    pub fn reticence(&self, actor: ActorIx, body: &Body) -> Option<Reticence> {
+    pub fn talk_blocker(&self, actor: ActorIx, body: &Body) -> Option<TalkBlocker> {
         Some(match body {
-            _ if !body.is_active() => Reticence::Absent,
-            _ if !body.mind.duty.allows_conversations => Reticence::Task,
-            _ if !body.has_eyes_open() => Reticence::Asleep,
-            _ if body.alertness.level > AlertLevel::Free => Reticence::Alerted,
-            _ if body.is_shrunk() => Reticence::Shrunk,
-            _ if body.has_a_part() => Reticence::HasAPart,
-            _ if body.is_fleeing() => Reticence::Fleeing,
-            _ if self.is_fighting(actor) => Reticence::Fighting,
-            _ => Reticence::Meeting(body.meets()?),
+            _ if !body.is_active() => TalkBlocker::Absent,
+            _ if !body.mind.duty.allows_conversations => TalkBlocker::Task,
+            _ if !body.has_eyes_open() => TalkBlocker::Asleep,
+            _ if body.alertness.level > AlertLevel::Free => TalkBlocker::Alerted,
+            _ if body.is_shrunk() => TalkBlocker::Shrunk,
+            _ if body.has_a_part() => TalkBlocker::HasAPart,
+            _ if body.is_fleeing() => TalkBlocker::Fleeing,
+            _ if self.is_fighting(actor) => TalkBlocker::Fighting,
+            _ => TalkBlocker::Meeting(body.meets()?),
         })
     }
 
     fn is_at_leisure(&self, actor: ActorIx, body: &Body) -> bool {
-        matches!(self.reticence(actor, body), None | Some(Reticence::Meeting(_)))
+        matches!(self.talk_blocker(actor, body), None | Some(TalkBlocker::Meeting(_)))
     }
 
     fn is_available(&self, actor: ActorIx, body: &Body) -> bool {
-        self.reticence(actor, body).is_none()
+        self.talk_blocker(actor, body).is_none()
     }
 
     /// How long it is until either of two actors may send the other this event again.
-    pub fn rest_left(&self, event: StoryEvent, Pair { initiator, target }: Pair) -> Ticks {
+    pub fn cooldown_left(&self, event: StoryEvent, Pair { initiator, target }: Pair) -> Ticks {
         let until = |from, to| self.body(from).and_then(|body| body.rests_until(event, to));
         until(initiator, target).max(until(target, initiator)).unwrap_or_default() - self.now
     }
@@ -132,7 +132,7 @@ impl World {
     fn may_address(&self, event: StoryEvent, pair: Pair) -> bool {
         pair.initiator != pair.target
             && self.body(pair.target).is_some_and(|other| self.is_available(pair.target, other))
-            && self.rest_left(event, pair) == Ticks::ZERO
+            && self.cooldown_left(event, pair) == Ticks::ZERO
     }
 
     /// The straight distance if no tall wall is between the spots, or else the walk around it.
@@ -163,7 +163,7 @@ impl World {
                     && self.is_available(initiator, body)
                     && self.may_address(StoryEvent::Hello, Pair { initiator, target })
                     && !self.has_wall_between(body.spot, other.spot)
-                    && self.layout.has_a_way(body.spot, other.spot)
+                    && self.layout.has_path(body.spot, other.spot)
             })
         })?;
         self.remember(StoryEvent::Hello, initiator, target);
@@ -218,7 +218,7 @@ impl World {
         // A path is searched for last, since that costs the most.
         loop {
             let target = *dice.pick(&valid)?;
-            if self.layout.has_a_way(here, self.body(target)?.spot) {
+            if self.layout.has_path(here, self.body(target)?.spot) {
                 return Some(target);
             }
             valid.retain(|other| *other != target);

@@ -6,13 +6,13 @@ use greenroom_director::stage::{
     Answer, Directive, Engagement, Obstacle, Order, Place, Posture, Query, Situation, Status,
     Ticket,
 };
-use greenroom_director::{Mishap, Stage};
+use greenroom_director::{EvalError, Stage};
 use greenroom_model::definitions::StoryEvent;
 use greenroom_model::language::AlertLevel;
 use greenroom_model::units::Degrees;
 
-use crate::body::{Deed, Driver, Part};
-use crate::errand::Errand;
+use crate::body::{Driver, OrderKind, Part};
+use crate::errand::ActivePackage;
 use crate::geometry::{is_in_cone, polygon_contains};
 use crate::{Body, World};
 
@@ -39,7 +39,7 @@ impl Stage for World {
         }
     }
 
-    fn ask(&self, query: &Query) -> Result<Answer, Mishap> {
+    fn ask(&self, query: &Query) -> Result<Answer, EvalError> {
         let about = |actor, test: &dyn Fn(&Body) -> bool| {
             Answer::Flag(self.body_now(actor).is_some_and(|body| test(&body)))
         };
@@ -93,8 +93,8 @@ impl Stage for World {
         })
     }
 
-    fn perform(&mut self, directive: &Directive) -> Result<(), Mishap> {
-        self.obey(directive)
+    fn perform(&mut self, directive: &Directive) -> Result<(), EvalError> {
+        self.execute(directive)
     }
 
     fn order(&mut self, order: Order) -> Ticket {
@@ -105,17 +105,18 @@ impl Stage for World {
         let (actor, deed) = match order {
             Order::Package { actor, package } => (
                 actor,
-                self.body(actor).map(|body| Deed::Errand(Errand::new(package, body.spot, None))),
+                self.body(actor)
+                    .map(|body| OrderKind::Package(ActivePackage::new(package, body.spot, None))),
             ),
-            Order::Say { actor, text, gaze, .. } => (actor, Some(Deed::Say(text, gaze))),
-            Order::Look { actor, gaze } => (actor, Some(Deed::Look(gaze))),
-            Order::Animate { actor, clip } => (actor, Some(Deed::Animate(clip))),
+            Order::Say { actor, text, gaze, .. } => (actor, Some(OrderKind::Say(text, gaze))),
+            Order::Look { actor, gaze } => (actor, Some(OrderKind::Look(gaze))),
+            Order::Animate { actor, clip } => (actor, Some(OrderKind::Animate(clip))),
             Order::Converse { actor, with, approaches } => {
                 self.unshrink(actor);
                 if approaches {
                     self.remember(StoryEvent::Dialogue, actor, with);
                 }
-                (actor, Some(Deed::Converse { with, approaches }))
+                (actor, Some(OrderKind::Converse { with, approaches }))
             }
             Order::Cutscene { cast, .. } => {
                 self.lend(cast, ticket);
@@ -160,7 +161,7 @@ impl Stage for World {
         let parts = self.body_mut(actor).map(|body| &mut body.mind.parts);
         let part =
             parts.and_then(|parts| parts.extract_if(.., |part| part.ticket == ticket).next());
-        if let Some(Part { deed: Deed::Converse { .. }, .. }) = part {
+        if let Some(Part { deed: OrderKind::Converse { .. }, .. }) = part {
             self.wind_timer(actor);
         }
     }

@@ -6,14 +6,14 @@ use greenroom_model::units::Degrees;
 use greenroom_model::{FileKind, Kind, Project};
 
 use crate::geometry::Segment;
-use crate::layout::{Layout, Placement, Pose, Spot};
 use crate::routine::Routine;
+use crate::static_world::{Placement, Pose, Spot, StaticWorld};
 
 /// Far enough apart for their names and speech to be read, in metres.
 const SPACING: f64 = 3.0;
 
 /// Puts them in a ring, facing one another, beside the rest of the cast if there is any.
-pub(crate) fn place(layout: &mut Layout, project: &Project) {
+pub(crate) fn place(layout: &mut StaticWorld, project: &Project) {
     let program = layout.program.clone();
     let centre = gathering_place(layout, project);
     let count = program.stand_ins.len() as f64;
@@ -36,7 +36,7 @@ pub(crate) fn place(layout: &mut Layout, project: &Project) {
     }
 }
 
-fn gathering_place(layout: &Layout, project: &Project) -> Spot {
+fn gathering_place(layout: &StaticWorld, project: &Project) -> Spot {
     let (program, names) = (&layout.program, &layout.program.names);
     let start_of = |actor: ActorIx| {
         let placed = Some(actor).filter(|actor| !program.stand_ins.contains(actor))?;

@@ -8,7 +8,7 @@ use greenroom_director::{Dice, Director};
 use greenroom_model::units::TimeOfDay;
 
 use crate::shrinking::Shrunk;
-use crate::{Layout, World};
+use crate::{StaticWorld, World};
 
 /// What the worlds of one project have in common at one hour, whatever their seed or preview.
 #[derive(Debug)]
@@ -20,7 +20,7 @@ pub struct WorldStart {
 
 impl WorldStart {
     /// `layout` must not be a preview's.
-    pub fn new(layout: Arc<Layout>, clock: TimeOfDay) -> Self {
+    pub fn new(layout: Arc<StaticWorld>, clock: TimeOfDay) -> Self {
         let mut shared = World::empty(layout.clone(), clock);
         let is_shared = |actor: &ActorIx| {
             let character = layout.placements[*actor].as_ref().and_then(|placed| placed.character);
@@ -42,7 +42,7 @@ impl WorldStart {
     }
 
     /// `layout` is the one that this was made from, or a preview's layout made from that.
-    pub(crate) fn world(&self, layout: Arc<Layout>, seed: u64) -> World {
+    pub(crate) fn world(&self, layout: Arc<StaticWorld>, seed: u64) -> World {
         let dice = Dice::new(seed).named("actor");
         let mut world =
             World { layout: layout.clone(), dice, is_opening: true, ..self.shared.clone() };
@@ -54,7 +54,7 @@ impl WorldStart {
     }
 }
 
-impl Layout {
+impl StaticWorld {
     fn starts_shrunk(&self, actor: ActorIx) -> bool {
         let spot = |actor: ActorIx| Some(self.placements[actor].as_ref()?.pose.spot);
         let far = self.program.settings.shrinking.shrink_distance.0;

@@ -5,24 +5,24 @@ use std::sync::Arc;
 
 use greenroom_director::handles::{ActorIx, CharacterIx, MapIx};
 use greenroom_director::stage::{Engagement, FAR, Place};
-use greenroom_director::{Comment, Datum, Dice, Event};
+use greenroom_director::{Comment, Dice, Event, Value};
 use greenroom_model::definitions::{Character, Settings};
 use greenroom_model::units::{Ticks, TimeOfDay};
 
 use crate::body::Mind;
 use crate::crowd::Crowd;
-use crate::cutscene::Loan;
+use crate::cutscene::ActiveCutscene;
 use crate::fights::Fights;
-use crate::layout::{Layout, Pose, Spot};
-use crate::routine::Trigger;
+use crate::routine::RoutineDependency;
 use crate::shrinking::Outskirts;
 use crate::sounds::Sounds;
+use crate::static_world::{Pose, Spot, StaticWorld};
 use crate::talk::TalkGap;
 use crate::{Body, Can, Clock, Sound};
 
 #[derive(Clone, Debug)]
 pub struct World {
-    pub(crate) layout: Arc<Layout>,
+    pub(crate) layout: Arc<StaticWorld>,
     pub(crate) dice: Dice,
     /// The opening quests and the preview are being started, before the first tick.
     pub(crate) is_opening: bool,
@@ -37,7 +37,7 @@ pub struct World {
     pub(crate) talk_gap: Option<TalkGap>,
     /// Each observer and target whose awareness is tracked because a condition names them.
     pub(crate) named_pairs: Arc<BTreeSet<[ActorIx; 2]>>,
-    pub(crate) loan: Option<Loan>,
+    pub(crate) loan: Option<ActiveCutscene>,
     pub(crate) sounds: Sounds,
     pub(crate) tickets_issued: u32,
     /// Those whom a scene has taken before they have a body.
@@ -47,9 +47,9 @@ pub struct World {
     /// The last minute of the day that routines have heard of.
     pub(crate) stirred_at: u16,
     /// The spawned actors whose routines depend on each trigger.
-    pub(crate) spawned_stirred_by: BTreeMap<Trigger, BTreeSet<ActorIx>>,
+    pub(crate) spawned_stirred_by: BTreeMap<RoutineDependency, BTreeSet<ActorIx>>,
     /// The last value of each of the layout's polled expressions.
-    pub(crate) answers: Arc<[Option<Datum>]>,
+    pub(crate) answers: Arc<[Option<Value>]>,
     pub(crate) news: Vec<News>,
     /// Stands in a body while its own mind is at work on the world.
     pub(crate) blank_mind: Option<Box<Mind>>,
@@ -66,7 +66,7 @@ pub(crate) enum News {
 
 impl World {
     /// A world with nobody in it, and no seed yet.
-    pub(crate) fn empty(layout: Arc<Layout>, start: TimeOfDay) -> Self {
+    pub(crate) fn empty(layout: Arc<StaticWorld>, start: TimeOfDay) -> Self {
         let clock = Clock::new(start, layout.program.settings.clock.speed);
         Self {
             layout: layout.clone(),
@@ -115,7 +115,7 @@ impl World {
         self.now
     }
 
-    pub fn layout(&self) -> &Arc<Layout> {
+    pub fn static_world(&self) -> &Arc<StaticWorld> {
         &self.layout
     }
 
@@ -171,8 +171,8 @@ impl World {
         self.body(actor).is_some_and(Body::is_active)
     }
 
-    pub fn traits(&self, body: &Body) -> &Character {
-        &self.layout.nature(body.character).traits
+    pub fn character_of(&self, body: &Body) -> &Character {
+        &self.layout.archetype(body.character).traits
     }
 
     /// Whom the player talks to.
@@ -206,7 +206,7 @@ impl World {
     pub(crate) fn distance(&self, from: Place, to: Place) -> f64 {
         let [from, to] =
             if matches!(from, Place::Point { map: None, .. }) { [to, from] } else { [from, to] };
-        let from = self.locate(from, self.layout.empty_stage());
+        let from = self.locate(from, self.layout.fallback_map());
         from.and_then(|from| Some(from.distance(self.locate(to, from.map)?))).unwrap_or(FAR)
     }
 

@@ -1,9 +1,10 @@
 //! `export frames`: a cutscene's frames, computed in advance for an engine.
 
+use greenroom_director::cutscene::CutsceneSampler;
 use greenroom_model::document::Path;
 use greenroom_model::units::{TICKS_PER_SECOND, Ticks};
 use greenroom_model::{Project, ProjectFile};
-use greenroom_rehearsal::{RunError, Screening};
+use greenroom_rehearsal::RunError;
 use serde_json::json;
 
 use super::{ExportResult, Exported};
@@ -20,7 +21,7 @@ pub fn bake(file: &ProjectFile, project: &Project) -> ExportResult {
         errors.iter().for_each(|error| print_message(render(error, project)));
         return Ok(None);
     }
-    let screening = Screening::new(project, file.id(), None).map_err(RunError::from)?;
+    let screening = CutsceneSampler::new(project, file.id(), None).map_err(RunError::from)?;
     if screening.duration() > LONGEST {
         let reason = format!(
             "`{}` lasts more than a day, which is too long to export frame by frame",

@@ -2,8 +2,8 @@
 
 use std::path::PathBuf;
 
-use greenroom_exchange::json;
 use greenroom_files::Folder;
+use greenroom_json as json;
 
 use super::write_output;
 use crate::cli::folder::open;

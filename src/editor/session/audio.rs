@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use greenroom_director::{Event, Sounding};
+use greenroom_director::{Event, PlayingSound};
 use greenroom_model::units::{Seconds, Ticks};
 
 use super::Session;
@@ -23,15 +23,16 @@ impl Session {
             }
             (_, Some(cutscene_player)) if cutscene_player.is_playing() => {
                 let reel =
-                    cutscene_player.preview_frame().map(|shown| shown.preview.screening.reel());
+                    cutscene_player.preview_frame().map(|shown| shown.preview.screening.instance());
                 (
-                    reel.map(|reel| reel.sounding(cutscene_player.tick())).unwrap_or_default(),
+                    reel.map(|reel| reel.playing_sounds(cutscene_player.tick()))
+                        .unwrap_or_default(),
                     cutscene_player.playhead().fract(),
                 )
             }
             _ => return Vec::new(),
         };
-        let heard = |Sounding { audio, elapsed }| {
+        let heard = |PlayingSound { audio, elapsed }| {
             let elapsed = Seconds(Ticks::seconds(elapsed).0 + fraction * Ticks::ONE.seconds().0);
             Some(AudibleSound { recording: self.recordings.get(&audio)?.clone(), elapsed })
         };
@@ -39,14 +40,14 @@ impl Session {
     }
 }
 
-fn sounding_in(playback: &Playback) -> Vec<Sounding> {
+fn sounding_in(playback: &Playback) -> Vec<PlayingSound> {
     let (events, now) = (playback.rewindable().events(), playback.now());
     let past = events[..events.partition_point(|entry| entry.at <= now)].iter().rev();
-    let mut sounding = playback.run().simulation().director().sounding();
+    let mut sounding = playback.run().simulation().director().playing_sounds();
     for entry in past.take_while(|entry| now - entry.at < LONGEST_BARK.ticks()) {
         if let Event::Comment { recordings, .. } = &entry.event {
             let begun = recordings.iter().filter(|(after, _)| entry.at + *after <= now);
-            sounding.extend(begun.map(|(after, audio)| Sounding {
+            sounding.extend(begun.map(|(after, audio)| PlayingSound {
                 audio: audio.clone(),
                 elapsed: now - entry.at - *after,
             }));

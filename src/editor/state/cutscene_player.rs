@@ -4,13 +4,12 @@
 use std::collections::{HashMap, HashSet};
 
 use egui::Context;
-use greenroom_director::cutscene::{Frame, Pose};
+use greenroom_director::cutscene::{CutsceneSampler, Frame, Pose};
 use greenroom_director::handles::{ActorIx, MapIx};
 use greenroom_model::definitions::Cutscene;
 use greenroom_model::units::{TICKS_PER_SECOND, Ticks};
 use greenroom_model::{Edit, FilePath, History, Project};
 use greenroom_ops::cutscene::{Clip, CutsceneOps, Ripple, Span, Track};
-use greenroom_rehearsal::Screening;
 
 use crate::editor::job::Derived;
 use crate::editor::state::playback::{LONGEST_FRAME, Playback};
@@ -46,7 +45,7 @@ pub struct CutscenePlayer {
 
 /// A cutscene made ready to watch.
 pub struct CutscenePreview {
-    pub screening: Screening,
+    pub screening: CutsceneSampler,
     /// Where the camera goes: a stroke from each edge of a camera move or a shot to the next.
     pub path: Vec<Vec<Pose>>,
 }
@@ -58,8 +57,8 @@ pub struct PreviewFrame<'a> {
 }
 
 impl CutscenePreview {
-    pub fn of(screening: Screening, project: &Project) -> Self {
-        let cutscene = project.definition::<Cutscene>(screening.reel().id());
+    pub fn of(screening: CutsceneSampler, project: &Project) -> Self {
+        let cutscene = project.definition::<Cutscene>(screening.instance().id());
         let clips = cutscene.into_iter().flat_map(|cutscene| Clip::all(cutscene));
         let filming = clips.filter(|clip| matches!(clip.track, Track::Camera | Track::Shots));
         let whole = Span::lasting(Ticks::ZERO, screening.duration());
@@ -80,15 +79,15 @@ impl CutscenePreview {
 
 impl PreviewFrame<'_> {
     pub fn cutscene(&self) -> &str {
-        self.preview.screening.reel().id()
+        self.preview.screening.instance().id()
     }
 
     pub fn map_id(&self, map: MapIx) -> Option<&str> {
-        self.preview.screening.reel().map_id(map)
+        self.preview.screening.instance().map_id(map)
     }
 
     pub fn actor_id(&self, actor: ActorIx) -> &str {
-        self.preview.screening.reel().program().names.actors.id(actor)
+        self.preview.screening.instance().program().names.actors.id(actor)
     }
 }
 
@@ -177,7 +176,7 @@ impl CutscenePlayer {
             let (file, muted) = (file.clone(), self.muted.clone());
             move |project: &Project| {
                 let heard = without(project, &file, &muted)?;
-                Screening::new(&heard, file.id(), language.as_deref())
+                CutsceneSampler::new(&heard, file.id(), language.as_deref())
                     .ok()
                     .map(|own| CutscenePreview::of(own, &heard))
             }
@@ -250,8 +249,8 @@ impl CutscenePlayers {
             Some((playback.run().simulation().director().showing()?.0, playback.run().project()))
         });
         let Some((reel, project)) = showing else { return self.live = None };
-        if !self.live.as_ref().is_some_and(|live| live.screening.reel().is_same(&reel)) {
-            self.live = Some(CutscenePreview::of(Screening::of(reel, project), project));
+        if !self.live.as_ref().is_some_and(|live| live.screening.instance().is_same(&reel)) {
+            self.live = Some(CutscenePreview::of(CutsceneSampler::of(reel, project), project));
         }
     }
 }

@@ -5,12 +5,12 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::task::Poll;
 
 use egui::Context;
+use greenroom_director::cutscene::ScriptProblem;
 use greenroom_files::{FolderScan, Watcher};
 use greenroom_model::document::{Document, Position, Span};
 use greenroom_model::{
     Baseline, Content, Fault, FileKind, FilePath, History, ProblemCode, Project, Reload,
 };
-use greenroom_rehearsal::ScriptProblem;
 
 use crate::editor::job::Job;
 use crate::editor::state::project_store::ProjectStore;

@@ -11,7 +11,7 @@ use egui::{Pos2, Rect, Stroke, Ui, Vec2};
 use egui_graph::edge::{Edge, EdgeShape};
 use egui_graph::node::{EdgeEvent, Node};
 use egui_graph::{AutoPan, Graph, NodeId, SocketKind};
-use greenroom_director::Verdict;
+use greenroom_director::NodeOutcome;
 use greenroom_model::{FileKind, Project};
 use greenroom_ops::Selection;
 
@@ -129,9 +129,9 @@ impl StoryGraph {
                         .filter(|to| matches!(to.subject, Subject::Scene))
                         .and(verdict(*from));
                     let stroke = match verdict(*to)
-                        .or(begun.filter(|verdict| **verdict == Verdict::Passed))
+                        .or(begun.filter(|verdict| **verdict == NodeOutcome::Passed))
                     {
-                        Some(Verdict::Passed) => Stroke::new(3.0, panel.colours.accent),
+                        Some(NodeOutcome::Passed) => Stroke::new(3.0, panel.colours.accent),
                         Some(_) => Stroke::new(1.5, panel.colours.warning),
                         None => Stroke::new(1.5, panel.colours.faint),
                     };

@@ -2,7 +2,7 @@
 
 use egui::{Align, DragValue, Layout, RichText, ScrollArea, TextEdit, Ui, vec2};
 use egui_phosphor::regular as icons;
-use greenroom_director::Datum;
+use greenroom_director::Value as LinkedValue;
 use greenroom_model::definitions::Variable;
 use greenroom_model::document::Value;
 use greenroom_model::schema::{Describe, value_of};
@@ -24,7 +24,7 @@ const COLUMNS: [f32; 4] = [0.3, 0.22, 0.24, 0.24];
 pub struct Variables {
     naming: Option<Draft>,
     /// A present value while it is being changed: the run hears of it once, at the end.
-    changing: Option<(String, Datum)>,
+    changing: Option<(String, LinkedValue)>,
 }
 
 fn address(id: &str) -> Address {
@@ -111,7 +111,7 @@ impl Variables {
                 widgets::name(&menu, || format!("Type of {id}"));
             }
             2 => {
-                let mut value = Datum::from(variable);
+                let mut value = LinkedValue::from(variable);
                 let response = edit(ui, &mut value, &format!("{id} at first"));
                 if response.changed() {
                     panel.change_by(
@@ -149,12 +149,12 @@ impl Variables {
             return;
         }
         let text = match &value {
-            Datum::Flag(flag) => flag.to_string(),
+            LinkedValue::Flag(flag) => flag.to_string(),
             _ if response.dragged() || response.has_focus() => {
                 return self.changing = Some((id.to_owned(), value));
             }
-            Datum::Text(text) => language::quote(text),
-            Datum::Number(number) => number.to_string(),
+            LinkedValue::Text(text) => language::quote(text),
+            LinkedValue::Number(number) => number.to_string(),
             _ => return,
         };
         panel.change_run(format!("{id} = {text}"));
@@ -178,17 +178,19 @@ impl Variables {
     }
 }
 
-fn edit(ui: &mut Ui, value: &mut Datum, label: &str) -> egui::Response {
+fn edit(ui: &mut Ui, value: &mut LinkedValue, label: &str) -> egui::Response {
     let response = match value {
-        Datum::Flag(flag) => widgets::checkbox(ui, flag, if *flag { "true" } else { "false" }),
-        Datum::Number(number) => {
+        LinkedValue::Flag(flag) => {
+            widgets::checkbox(ui, flag, if *flag { "true" } else { "false" })
+        }
+        LinkedValue::Number(number) => {
             let field = DragValue::new(number)
                 .range(-1e15..=1e15)
                 .clamp_existing_to_range(false)
                 .speed(0.1);
             ui.add(field.custom_formatter(|number, _| number.to_string()))
         }
-        Datum::Text(shared) => {
+        LinkedValue::Text(shared) => {
             let mut text = shared.to_string();
             let response = ui.add(TextEdit::singleline(&mut text).desired_width(f32::INFINITY));
             *shared = text.into();
@@ -200,11 +202,11 @@ fn edit(ui: &mut Ui, value: &mut Datum, label: &str) -> egui::Response {
     response
 }
 
-fn written(value: &Datum) -> Value {
+fn written(value: &LinkedValue) -> Value {
     value_of(&match value {
-        Datum::Flag(flag) => Variable::Flag(*flag),
-        Datum::Number(number) => Variable::Number(*number),
-        Datum::Text(text) => Variable::Text(text.to_string()),
+        LinkedValue::Flag(flag) => Variable::Flag(*flag),
+        LinkedValue::Number(number) => Variable::Number(*number),
+        LinkedValue::Text(text) => Variable::Text(text.to_string()),
         _ => Variable::Number(0.0),
     })
 }

@@ -15,11 +15,11 @@ use crate::handles::{
     ActorIx, AliasIx, CutsceneIx, MarkerIx, QuestIx, RoleIx, SceneIx, VariableIx,
 };
 use crate::stage::{Package, Place, Posture};
-use crate::{Datum, Dice, Mishap};
+use crate::{Dice, EvalError, Value};
 
 /// What stands for an actor until a run says who it is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Who {
+pub enum ActorRef {
     Actor(ActorIx),
     Role(RoleIx),
     Alias(AliasIx),
@@ -29,9 +29,9 @@ pub enum Who {
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Expression {
-    Constant(Datum),
+    Constant(Value),
     Variable(VariableIx),
-    Who(Who),
+    Actor(ActorRef),
     Not(Box<Self>),
     Negate(Box<Self>),
     Binary(Operator, Box<[Self; 2]>),
@@ -42,12 +42,12 @@ pub enum Expression {
         percent: Box<Self>,
     },
     /// Code with a fault, or a name in a file that cannot be played.
-    Broken(Mishap),
+    Broken(EvalError),
 }
 
 /// Something of the director's that a condition can depend on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Subject {
+pub enum Dependency {
     Variable(VariableIx),
     Quest(QuestIx),
     Scene(SceneIx),
@@ -63,20 +63,20 @@ impl Expression {
             }
             Self::Binary(_, sides) => &sides[..],
             Self::Ask(_, arguments) => arguments,
-            Self::Constant(_) | Self::Variable(_) | Self::Who(_) | Self::Broken(_) => &[],
+            Self::Constant(_) | Self::Variable(_) | Self::Actor(_) | Self::Broken(_) => &[],
         }
     }
 
     /// The variables, quests, scenes and cutscenes that it names.
-    pub fn subjects(&self) -> Vec<Subject> {
+    pub fn subjects(&self) -> Vec<Dependency> {
         match self {
-            Self::Variable(variable) => vec![Subject::Variable(*variable)],
-            Self::Constant(Datum::Quest(quest)) => vec![Subject::Quest(*quest)],
-            Self::Constant(Datum::Cutscene(cutscene)) => vec![Subject::Cutscene(*cutscene)],
+            Self::Variable(variable) => vec![Dependency::Variable(*variable)],
+            Self::Constant(Value::Quest(quest)) => vec![Dependency::Quest(*quest)],
+            Self::Constant(Value::Cutscene(cutscene)) => vec![Dependency::Cutscene(*cutscene)],
             Self::Constant(
-                Datum::Scene(scene) | Datum::Phase(scene, _) | Datum::Action(scene, _),
+                Value::Scene(scene) | Value::Phase(scene, _) | Value::Action(scene, _),
             ) => {
-                vec![Subject::Scene(*scene)]
+                vec![Dependency::Scene(*scene)]
             }
             _ => self.parts().iter().flat_map(Self::subjects).collect(),
         }
@@ -88,7 +88,7 @@ pub enum Instruction {
     Do(Command, Box<[Expression]>),
     Assign(VariableIx, Expression),
     If(Expression, Box<[Self]>, Box<[Self]>),
-    Broken(Mishap),
+    Broken(EvalError),
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -113,9 +113,9 @@ impl<'a> Linker<'a> {
         Self { program, file: Some(file), scope: Scope::of_file(project, file.path()) }
     }
 
-    fn faulty(&self, source: &str) -> Mishap {
+    fn faulty(&self, source: &str) -> EvalError {
         let file = self.file.map(|file| format!(" in {}", file.path())).unwrap_or_default();
-        Mishap::new(format!("`{source}`{file} has an error, and cannot run"))
+        EvalError::new(format!("`{source}`{file} has an error, and cannot run"))
     }
 
     /// `owner` is the id of the item that holds it, which keeps its `chance` apart from others.
@@ -195,13 +195,13 @@ impl<'a> Linker<'a> {
     fn expression(&self, term: &Term, sites: &mut Dice) -> Expression {
         let constant = Expression::Constant;
         match &term.meaning {
-            Meaning::Number(number) => constant(Datum::Number(*number)),
-            Meaning::Flag(flag) => constant(Datum::Flag(*flag)),
-            Meaning::Text(text) => constant(Datum::Text(text.clone())),
-            Meaning::Level(level) => constant(Datum::Level(*level)),
-            Meaning::Awareness(state) => constant(Datum::Awareness(*state)),
-            Meaning::Initiator => Expression::Who(Who::Initiator),
-            Meaning::Target => Expression::Who(Who::Target),
+            Meaning::Number(number) => constant(Value::Number(*number)),
+            Meaning::Flag(flag) => constant(Value::Flag(*flag)),
+            Meaning::Text(text) => constant(Value::Text(text.clone())),
+            Meaning::Level(level) => constant(Value::Level(*level)),
+            Meaning::Awareness(state) => constant(Value::Awareness(*state)),
+            Meaning::Initiator => Expression::Actor(ActorRef::Initiator),
+            Meaning::Target => Expression::Actor(ActorRef::Target),
             Meaning::Named(symbol) => {
                 self.named(symbol).unwrap_or_else(|| Expression::Broken(unavailable(symbol)))
             }
@@ -228,42 +228,42 @@ impl<'a> Linker<'a> {
         Some(Expression::Constant(match symbol.kind {
             Kind::Variable => return names.variables.find(id).map(Expression::Variable),
             Kind::Actor | Kind::Role | Kind::Alias => {
-                return self.who_is(symbol).map(Expression::Who);
+                return self.who_is(symbol).map(Expression::Actor);
             }
-            Kind::Marker => Datum::Place(Place::Marker(names.markers.find(id)?)),
-            Kind::Door => Datum::Door(names.doors.find(id)?),
-            Kind::Region => Datum::Region(names.regions.find(id)?),
+            Kind::Marker => Value::Place(Place::Marker(names.markers.find(id)?)),
+            Kind::Door => Value::Door(names.doors.find(id)?),
+            Kind::Region => Value::Region(names.regions.find(id)?),
             Kind::Phase => scene()
-                .and_then(|(at, scene)| Some(Datum::Phase(at, scene.phase_ids.find(item)?)))?,
+                .and_then(|(at, scene)| Some(Value::Phase(at, scene.phase_ids.find(item)?)))?,
             Kind::Action => scene()
-                .and_then(|(at, scene)| Some(Datum::Action(at, scene.action_ids.find(item)?)))?,
-            Kind::File(FileKind::Scene) => Datum::Scene(names.scenes.find(id)?),
-            Kind::File(FileKind::Quest) => Datum::Quest(names.quests.find(id)?),
-            Kind::File(FileKind::Cutscene) => Datum::Cutscene(names.cutscenes.find(id)?),
-            Kind::File(FileKind::Character) => Datum::Character(names.characters.find(id)?),
-            Kind::File(FileKind::Map) => Datum::Map(names.maps.find(id)?),
+                .and_then(|(at, scene)| Some(Value::Action(at, scene.action_ids.find(item)?)))?,
+            Kind::File(FileKind::Scene) => Value::Scene(names.scenes.find(id)?),
+            Kind::File(FileKind::Quest) => Value::Quest(names.quests.find(id)?),
+            Kind::File(FileKind::Cutscene) => Value::Cutscene(names.cutscenes.find(id)?),
+            Kind::File(FileKind::Character) => Value::Character(names.characters.find(id)?),
+            Kind::File(FileKind::Map) => Value::Map(names.maps.find(id)?),
             _ => return None,
         }))
     }
 
-    fn who_is(&self, symbol: &Symbol) -> Option<Who> {
+    fn who_is(&self, symbol: &Symbol) -> Option<ActorRef> {
         let position = || {
             let holder = self.scope.project().holder(symbol)?;
             holder.item_ids(symbol.kind).position(|id| id == symbol.split().1)
         };
         match symbol.kind {
-            Kind::Actor => self.program.names.actors.find(&symbol.id).map(Who::Actor),
-            Kind::Role => Some(Who::Role(position()?.into())),
-            Kind::Alias => Some(Who::Alias(position()?.into())),
+            Kind::Actor => self.program.names.actors.find(&symbol.id).map(ActorRef::Actor),
+            Kind::Role => Some(ActorRef::Role(position()?.into())),
+            Kind::Alias => Some(ActorRef::Alias(position()?.into())),
             _ => None,
         }
     }
 
-    pub(super) fn who(&self, kinds: &[Kind], written: &str) -> Option<Who> {
+    pub(super) fn who(&self, kinds: &[Kind], written: &str) -> Option<ActorRef> {
         self.who_is(&self.scope.resolve(kinds, written)?)
     }
 
-    pub(super) fn place(&self, place: &ids::Place) -> Option<Place<Who>> {
+    pub(super) fn place(&self, place: &ids::Place) -> Option<Place<ActorRef>> {
         let who = self.who(ids::Place::KINDS, place.as_str()).map(Place::Actor);
         who.or_else(|| self.program.names.markers.find(place.as_str()).map(Place::Marker))
     }
@@ -275,10 +275,10 @@ impl<'a> Linker<'a> {
     /// A routine's package, which names real actors. `None` if one of its references dangles.
     pub fn routine_package(&self, package: &definitions::Package) -> Option<Package> {
         self.package(package)?
-            .cast(|who| if let Who::Actor(actor) = who { Some(actor) } else { None })
+            .cast(|who| if let ActorRef::Actor(actor) = who { Some(actor) } else { None })
     }
 
-    pub(super) fn package(&self, package: &definitions::Package) -> Option<Package<Who>> {
+    pub(super) fn package(&self, package: &definitions::Package) -> Option<Package<ActorRef>> {
         use definitions::Package as Written;
         let someone = |who: &ids::Someone| self.who(ids::Someone::KINDS, who.as_str());
         let marker =
@@ -316,6 +316,6 @@ fn sites(owner: &str, source: &str) -> Dice {
     Dice::new(0).named(owner).named(source)
 }
 
-fn unavailable(symbol: &Symbol) -> Mishap {
-    Mishap::new(format!("the {symbol} is in a file that has errors"))
+fn unavailable(symbol: &Symbol) -> EvalError {
+    EvalError::new(format!("the {symbol} is in a file that has errors"))
 }

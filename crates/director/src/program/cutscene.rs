@@ -9,7 +9,7 @@ use greenroom_model::units::{Metres, Ticks};
 use greenroom_model::{FileKind, ProjectFile};
 use typed_index_collections::TiVec;
 
-use super::lines::{Language, Wording};
+use super::lines::{Language, LocalizedLine};
 use super::{Instruction, Linker, Words};
 use crate::cutscene::{Camera, Pose};
 use crate::handles::{ActorIx, RoleIx};
@@ -244,8 +244,8 @@ impl Cutscene {
                 self.fades.push(span.of(Fade { from, to }));
             }
             VisualStep::Subtitle { id, text, role, key, audio, .. } => {
-                let Wording { words, recording } =
-                    linker.wording(id.as_str(), key, text.as_str(), audio, language);
+                let LocalizedLine { words, recording } =
+                    linker.localize(id.as_str(), key, text.as_str(), audio, language);
                 let role = role.as_ref().and_then(|role| self.role(role.as_str()));
                 let caption = Arc::new(Caption {
                     id: id.as_str().into(),

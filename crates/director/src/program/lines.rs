@@ -35,7 +35,7 @@ impl Words {
 }
 
 /// A line or a subtitle, in the language that is played.
-pub(super) struct Wording {
+pub(super) struct LocalizedLine {
     pub words: Vec<Words>,
     /// The length and the path of its voice file.
     pub recording: Option<(Seconds, Arc<str>)>,
@@ -95,8 +95,8 @@ impl Speech {
         linker: &Linker<'_>,
         language: Option<Language<'_>>,
     ) {
-        let Wording { words, recording } =
-            linker.wording(line.id.as_str(), &line.key, line.text.as_str(), &line.audio, language);
+        let LocalizedLine { words, recording } =
+            linker.localize(line.id.as_str(), &line.key, line.text.as_str(), &line.audio, language);
         let (position, emotion) = (self.lines.len(), line.emotion.unwrap_or(emotion));
         self.lines.push(Line {
             id: line.id.as_str().into(),
@@ -147,14 +147,14 @@ fn words(text: &str, linker: &Linker<'_>) -> Vec<Words> {
 }
 
 impl Linker<'_> {
-    pub(super) fn wording(
+    pub(super) fn localize(
         &self,
         id: &str,
         key: &Option<String>,
         text: &str,
         audio: &Option<AudioPath>,
         language: Option<Language<'_>>,
-    ) -> Wording {
+    ) -> LocalizedLine {
         let translated = language.and_then(|language| {
             let own_id = || format!("{}.{id}", self.file.map_or("", |file| file.id()));
             language.sheet.text(&key.clone().unwrap_or_else(own_id))
@@ -166,7 +166,7 @@ impl Linker<'_> {
                 dubbed.or_else(|| recording(None).filter(|_| translated.is_none()))?;
             Some((length, path.into()))
         });
-        Wording { words: words(translated.unwrap_or(text), self), recording }
+        LocalizedLine { words: words(translated.unwrap_or(text), self), recording }
     }
 
     pub(super) fn audio_length(&self, path: &str) -> Option<Seconds> {

@@ -3,7 +3,7 @@
 use greenroom_model::FileKind;
 use greenroom_model::language::{Code, Question};
 
-use super::{Expression, Instruction, Linker, Who};
+use super::{ActorRef, Expression, Instruction, Linker};
 use crate::Director;
 use crate::handles::{ActorIx, QuestIx, SceneIx};
 
@@ -13,7 +13,7 @@ pub(crate) struct NamedPair {
     scene: Option<SceneIx>,
     quest: Option<QuestIx>,
     /// The observer, and then the target.
-    who: [Who; 2],
+    who: [ActorRef; 2],
 }
 
 impl NamedPair {
@@ -44,10 +44,10 @@ impl NamedPair {
 
 impl Expression {
     /// The observer and the target of each `awareness` question in it.
-    pub fn awareness_pairs(&self) -> Vec<[Who; 2]> {
+    pub fn awareness_pairs(&self) -> Vec<[ActorRef; 2]> {
         match self {
             Self::Ask(Question::Awareness, arguments)
-                if let [Self::Who(observer), Self::Who(target)] = **arguments =>
+                if let [Self::Actor(observer), Self::Actor(target)] = **arguments =>
             {
                 vec![[observer, target]]
             }
@@ -58,7 +58,7 @@ impl Expression {
 
 impl Instruction {
     /// The observer and the target of each `awareness` question in a block.
-    pub fn awareness_pairs(block: &[Self]) -> Vec<[Who; 2]> {
+    pub fn awareness_pairs(block: &[Self]) -> Vec<[ActorRef; 2]> {
         let pairs = |instruction: &Self| match instruction {
             Self::Do(_, values) => values.iter().flat_map(Expression::awareness_pairs).collect(),
             Self::Assign(_, value) => value.awareness_pairs(),
@@ -86,16 +86,16 @@ impl Director {
             running.map(Some).chain([None]).filter_map(move |instance| {
                 let actor = |who| {
                     let who = match who {
-                        Who::Role(role) => scene?.cast.get(role)?.player?,
+                        ActorRef::Role(role) => scene?.cast.get(role)?.player?,
                         other => other,
                     };
                     match (who, instance) {
-                        (Who::Actor(actor), _) => Some(actor),
-                        (Who::Alias(alias), Some(instance)) => *instance.aliases.get(alias)?,
-                        (Who::Alias(alias), None) => {
+                        (ActorRef::Actor(actor), _) => Some(actor),
+                        (ActorRef::Alias(alias), Some(instance)) => *instance.aliases.get(alias)?,
+                        (ActorRef::Alias(alias), None) => {
                             self.program.quests[quest?].aliases.get(alias)?.usual
                         }
-                        (Who::Role(_) | Who::Initiator | Who::Target, _) => None,
+                        (ActorRef::Role(_) | ActorRef::Initiator | ActorRef::Target, _) => None,
                     }
                 };
                 Some([actor(who[0])?, actor(who[1])?])

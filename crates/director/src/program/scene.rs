@@ -10,7 +10,7 @@ use greenroom_model::{Kind, ProjectFile};
 use typed_index_collections::TiVec;
 
 use super::lines::{Language, Speech};
-use super::{Condition, Instruction, Linker, Who};
+use super::{ActorRef, Condition, Instruction, Linker};
 use crate::handles::{ActionIx, CutsceneIx, Directory, PhaseIx, QuestIx, RoleIx};
 use crate::stage::{Gaze, Package, Place};
 
@@ -37,7 +37,7 @@ pub(crate) struct Scene {
 #[derive(Clone, Debug)]
 pub(crate) struct Role {
     pub id: Arc<str>,
-    pub player: Option<Who>,
+    pub player: Option<ActorRef>,
     pub flags: definitions::Role,
 }
 
@@ -72,12 +72,12 @@ pub(crate) struct Action {
 
 #[derive(Clone, Debug)]
 pub(crate) enum ActionKind {
-    Dialogue { speech: Speech, gaze: Gaze<Who>, repeat: Option<(Seconds, Seconds)> },
-    Package(Package<Who>),
+    Dialogue { speech: Speech, gaze: Gaze<ActorRef>, repeat: Option<(Seconds, Seconds)> },
+    Package(Package<ActorRef>),
     Timer(Ticks),
-    Look(Gaze<Who>),
+    Look(Gaze<ActorRef>),
     Animate { clip: Arc<str>, length: Ticks },
-    Sound { audio: Arc<str>, at: Option<Place<Who>>, length: Ticks },
+    Sound { audio: Arc<str>, at: Option<Place<ActorRef>>, length: Ticks },
     Cutscene(CutsceneIx),
 }
 

@@ -11,13 +11,13 @@ use crate::handles::{Directory, NodeIx, QuestIx};
 pub(crate) struct Story {
     /// `None` if its file cannot be decoded.
     pub event: Option<StoryEvent>,
-    pub root: Choice,
+    pub root: NodeGroup,
     pub node_ids: Directory<NodeIx>,
     pub nodes: TiVec<NodeIx, Node>,
 }
 
 #[derive(Debug)]
-pub(crate) struct Choice {
+pub(crate) struct NodeGroup {
     pub pick: Pick,
     pub among: Vec<NodeIx>,
 }
@@ -32,7 +32,7 @@ pub(crate) struct Node {
 
 #[derive(Debug)]
 pub(crate) enum NodeKind {
-    Branch(Choice),
+    Branch(NodeGroup),
     Quest { quest: Option<QuestIx>, hours_until_reset: f64, shares_event: bool },
 }
 
@@ -40,7 +40,7 @@ impl Story {
     pub(super) fn link(linker: &Linker<'_>) -> Self {
         let mut story = Self {
             event: None,
-            root: Choice { pick: Pick::InOrder, among: Vec::new() },
+            root: NodeGroup { pick: Pick::InOrder, among: Vec::new() },
             node_ids: Directory::default(),
             nodes: TiVec::new(),
         };
@@ -52,8 +52,8 @@ impl Story {
         story
     }
 
-    fn choice(&mut self, pick: Pick, nodes: &[StoryNode], linker: &Linker<'_>) -> Choice {
-        Choice { pick, among: nodes.iter().filter_map(|node| self.add(node, linker)).collect() }
+    fn choice(&mut self, pick: Pick, nodes: &[StoryNode], linker: &Linker<'_>) -> NodeGroup {
+        NodeGroup { pick, among: nodes.iter().filter_map(|node| self.add(node, linker)).collect() }
     }
 
     /// `None` for a node whose id is taken.

@@ -10,7 +10,7 @@ use crate::cutscene::{Entrance, Opening, Pose};
 use crate::handles::Names;
 use crate::stage::Ticket;
 use crate::state::Showing;
-use crate::{Plain, Program};
+use crate::{PortableValue, Program};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct SavedShowing {
@@ -21,7 +21,7 @@ pub(super) struct SavedShowing {
     /// By actor, since it is actors whom the stage has lent.
     cast: BTreeMap<Id, Entrance<Id>>,
     player: Option<Pose<Id>>,
-    variables: BTreeMap<Id, Plain>,
+    variables: BTreeMap<Id, PortableValue>,
     tick: Ticks,
     next_beat_at: Ticks,
     ticket: Ticket,
@@ -69,7 +69,10 @@ impl SavedShowing {
             Ok(Entrance { pose: restore_pose(&saved.pose, names)?, visible: saved.visible })
         });
         let variables = names.variables.iter().map(|(at, id)| {
-            self.variables.get(id).cloned().unwrap_or_else(|| program.variables[at].plain(program))
+            self.variables
+                .get(id)
+                .cloned()
+                .unwrap_or_else(|| program.variables[at].to_portable(program))
         });
         let opening = Opening {
             cast: cast.collect::<Restored<_>>()?,

@@ -4,15 +4,15 @@ use greenroom_model::units::{Metres, Ticks};
 
 use super::Turn;
 use crate::handles::{ActionIx, ActorIx};
-use crate::program::{ActionKind, Subject};
+use crate::program::{ActionKind, Dependency};
 use crate::stage::{Order, Place, Remaining, Status};
-use crate::state::{Active, Outcome, RunKey, Step, Work};
+use crate::state::{ActionOutcome, ActionProgress, ActionState, ActiveAction, RunKey};
 
 /// What one look at an active action came to.
 pub(super) enum Drive {
     Unchanged,
     Changed,
-    Done(Outcome),
+    Done(ActionOutcome),
 }
 
 impl Turn<'_> {
@@ -39,7 +39,9 @@ impl Turn<'_> {
         let actions = &self.scene(key).actions;
         let waiting = self.run(key).active.iter().filter_map(|active| {
             match (&actions[active.action].kind, active.work.step) {
-                (&ActionKind::Cutscene(cutscene), Step::Queued { .. }) if chosen(active.action) => {
+                (&ActionKind::Cutscene(cutscene), ActionState::Queued { .. })
+                    if chosen(active.action) =>
+                {
                     Some(cutscene)
                 }
                 _ => None,
@@ -48,20 +50,20 @@ impl Turn<'_> {
         for cutscene in Vec::from_iter(waiting) {
             self.keep_cutscene_waiting(cutscene, Some(key.scene));
         }
-        self.retire(key, Outcome::CutOff, chosen);
+        self.retire(key, ActionOutcome::CutOff, chosen);
     }
 
     /// Ends the active actions that are `chosen`.
     pub(super) fn retire(
         &mut self,
         key: RunKey,
-        outcome: Outcome,
+        outcome: ActionOutcome,
         chosen: impl Fn(ActionIx) -> bool,
     ) {
         let Some(run) = self.state.runs.get_mut(&key) else { return };
         for active in run.active.extract_if(.., |active| chosen(active.action)) {
             run.outcomes[active.action] = Some(outcome);
-            self.state.changes.insert(Subject::Scene(key.scene));
+            self.state.changes.insert(Dependency::Scene(key.scene));
             active.work.ticket.into_iter().for_each(|ticket| self.stage.release(ticket));
         }
     }
@@ -70,12 +72,12 @@ impl Turn<'_> {
     pub(super) fn freeze_actions(&mut self, key: RunKey, frozen: bool) {
         let Some(run) = self.state.runs.get_mut(&key) else { return };
         run.meeting.tickets.iter().for_each(|ticket| self.stage.hold(*ticket, frozen));
-        for Active { work, .. } in &mut run.active {
+        for ActiveAction { work, .. } in &mut run.active {
             match (work.step, work.ticket) {
-                (Step::Speaking { .. }, Some(ticket)) if work.left > Ticks::ZERO => {
+                (ActionState::Speaking { .. }, Some(ticket)) if work.left > Ticks::ZERO => {
                     self.stage.release(ticket);
-                    *work = Work {
-                        step: Step::Queued { since: Ticks::ZERO },
+                    *work = ActionProgress {
+                        step: ActionState::Queued { since: Ticks::ZERO },
                         ticket: None,
                         left: Ticks::ZERO,
                         ..*work
@@ -87,93 +89,98 @@ impl Turn<'_> {
         }
     }
 
-    fn drive(&mut self, key: RunKey, active: &mut Active) -> Drive {
+    fn drive(&mut self, key: RunKey, active: &mut ActiveAction) -> Drive {
         let action = &self.scene(key).actions[active.action];
         let actor = action.role.and_then(|role| self.run(key).cast[role]);
         let situation = actor.map(|actor| self.stage.situation(actor));
         if action.role.is_some()
             && situation.is_none_or(|situation| situation.dead || situation.disabled)
         {
-            return Drive::Done(Outcome::Absent);
+            return Drive::Done(ActionOutcome::Absent);
         }
         if active.work.left > Ticks::ZERO {
             return Drive::Unchanged;
         }
         match (&action.kind, actor, active.work.step) {
             (ActionKind::Dialogue { .. }, Some(actor), _) => self.drive_speech(key, active, actor),
-            (_, _, Step::Before) if self.permits(action.when.as_ref(), key) => {
-                self.set_going(key, &action.kind, actor, &mut active.work)
+            (_, _, ActionState::Before) if self.permits(action.when.as_ref(), key) => {
+                self.start_action(key, &action.kind, actor, &mut active.work)
             }
-            (_, _, Step::Before) => Drive::Done(Outcome::PassedOver),
+            (_, _, ActionState::Before) => Drive::Done(ActionOutcome::PassedOver),
             // The action waits for another cutscene, which will end, so this is no stall.
-            (_, _, Step::Queued { .. }) if self.must_cutscene_wait() => {
+            (_, _, ActionState::Queued { .. }) if self.must_cutscene_wait() => {
                 self.run_mut(key).tally.idle = Ticks::ZERO;
                 Drive::Unchanged
             }
-            (_, _, Step::Queued { .. }) => {
-                self.set_going(key, &action.kind, actor, &mut active.work)
+            (_, _, ActionState::Queued { .. }) => {
+                self.start_action(key, &action.kind, actor, &mut active.work)
             }
-            (_, _, Step::Timed { .. }) => Drive::Done(Outcome::Completed),
-            (_, _, Step::Ordered { .. }) if action.can_complete => {
+            (_, _, ActionState::Timed { .. }) => Drive::Done(ActionOutcome::Completed),
+            (_, _, ActionState::Ordered { .. }) if action.can_complete => {
                 self.follow_package(key, &mut active.work)
             }
             _ => Drive::Unchanged,
         }
     }
 
-    fn set_going(
+    fn start_action(
         &mut self,
         key: RunKey,
         kind: &ActionKind,
         actor: Option<ActorIx>,
-        work: &mut Work,
+        work: &mut ActionProgress,
     ) -> Drive {
         let (reader, context) = (self.reader(), self.context(key));
         let cast = |who| reader.actor(who, &context);
         let (step, order) = match (kind, actor) {
-            (&ActionKind::Timer(length), _) => (Step::Timed { length }, None),
+            (&ActionKind::Timer(length), _) => (ActionState::Timed { length }, None),
             (ActionKind::Sound { audio, at, length }, _) => {
                 let at = at.and_then(|at| at.cast(cast)).or(actor.map(Place::Actor));
-                (Step::Timed { length: *length }, Some(Order::Sound { audio: audio.clone(), at }))
+                (
+                    ActionState::Timed { length: *length },
+                    Some(Order::Sound { audio: audio.clone(), at }),
+                )
             }
             (ActionKind::Animate { clip, length }, Some(actor)) => (
-                Step::Timed { length: *length },
+                ActionState::Timed { length: *length },
                 Some(Order::Animate { actor, clip: clip.clone() }),
             ),
             (ActionKind::Look(gaze), Some(actor)) => {
-                (Step::Looking, Some(Order::Look { actor, gaze: gaze.cast(cast) }))
+                (ActionState::Looking, Some(Order::Look { actor, gaze: gaze.cast(cast) }))
             }
             (ActionKind::Package(package), Some(actor)) => match package.cast(cast) {
-                Some(package) => {
-                    (Step::Ordered { extremes: None }, Some(Order::Package { actor, package }))
-                }
-                None => return Drive::Done(Outcome::Absent),
+                Some(package) => (
+                    ActionState::Ordered { extremes: None },
+                    Some(Order::Package { actor, package }),
+                ),
+                None => return Drive::Done(ActionOutcome::Absent),
             },
             (ActionKind::Cutscene(_), _) if self.must_cutscene_wait() => {
-                (Step::Queued { since: self.state.now }, None)
+                (ActionState::Queued { since: self.state.now }, None)
             }
             (&ActionKind::Cutscene(cutscene), _) => {
-                if let Err(mishap) = self.play_cutscene(cutscene) {
-                    self.fail(&mishap, context.instance);
-                    return Drive::Done(Outcome::PassedOver);
+                if let Err(error) = self.play_cutscene(cutscene) {
+                    self.fail(&error, context.instance);
+                    return Drive::Done(ActionOutcome::PassedOver);
                 }
-                (Step::Showing { length: self.program.cutscenes[cutscene].duration }, None)
+                (ActionState::Showing { length: self.program.cutscenes[cutscene].duration }, None)
             }
-            _ => return Drive::Done(Outcome::Absent),
+            _ => return Drive::Done(ActionOutcome::Absent),
         };
-        if let Step::Timed { length } | Step::Showing { length } = step {
+        if let ActionState::Timed { length } | ActionState::Showing { length } = step {
             work.left = length;
         }
         (work.step, work.ticket) = (step, order.map(|order| self.stage.order(order)));
         Drive::Changed
     }
 
-    fn follow_package(&mut self, key: RunKey, work: &mut Work) -> Drive {
-        let (Step::Ordered { extremes }, Some(ticket)) = (&mut work.step, work.ticket) else {
+    fn follow_package(&mut self, key: RunKey, work: &mut ActionProgress) -> Drive {
+        let (ActionState::Ordered { extremes }, Some(ticket)) = (&mut work.step, work.ticket)
+        else {
             return Drive::Unchanged;
         };
         match self.stage.status(ticket) {
-            Status::Done => return Drive::Done(Outcome::Completed),
+            Status::Done => return Drive::Done(ActionOutcome::Completed),
             Status::Blocked(_) => {}
             Status::Running(now) => {
                 let (most, least) = extremes.get_or_insert((now, now));

@@ -8,10 +8,10 @@ use super::{Request, Turn};
 use crate::cutscene::{Entrance, Opening, Pose};
 use crate::evaluate::Context;
 use crate::handles::{ActorIx, CutsceneIx, SceneIx};
-use crate::program::{Beat, Caption, Cutscene, Subject, Timed};
+use crate::program::{Beat, Caption, Cutscene, Dependency, Timed};
 use crate::stage::{Answer, Directive, Gaze, Order, Query};
-use crate::state::{Outcome, Showing, Step};
-use crate::{Event, Mishap};
+use crate::state::{ActionOutcome, ActionState, Showing};
+use crate::{EvalError, Event};
 
 impl Turn<'_> {
     /// Whether a new cutscene must wait, because another is showing or is waiting already.
@@ -38,12 +38,12 @@ impl Turn<'_> {
         true
     }
 
-    pub(super) fn play_cutscene(&mut self, cutscene: CutsceneIx) -> Result<(), Mishap> {
+    pub(super) fn play_cutscene(&mut self, cutscene: CutsceneIx) -> Result<(), EvalError> {
         let id = self.program.names.cutscenes.id(cutscene).clone();
         let opening = self.opening(&self.program.cutscenes[cutscene]).map_err(|obstacle| {
-            Mishap::new(format!("the cutscene `{id}` cannot start, since {obstacle}"))
+            EvalError::new(format!("the cutscene `{id}` cannot start, since {obstacle}"))
         })?;
-        self.state.changes.insert(Subject::Cutscene(cutscene));
+        self.state.changes.insert(Dependency::Cutscene(cutscene));
         self.emit(Event::CutsceneStarted { cutscene: id }, None);
         let cast = self.program.cutscenes[cutscene].cast.iter().map(|role| role.actor).collect();
         self.state.showing = Some(Showing {
@@ -59,16 +59,16 @@ impl Turn<'_> {
         Ok(())
     }
 
-    fn opening(&self, cutscene: &Cutscene) -> Result<Opening, Mishap> {
+    fn opening(&self, cutscene: &Cutscene) -> Result<Opening, EvalError> {
         let names = &self.program.names;
         if let Some(other) = &self.state.showing {
-            return Err(Mishap::new(format!(
+            return Err(EvalError::new(format!(
                 "`{}` is showing",
                 names.cutscenes.id(other.cutscene)
             )));
         }
         if !cutscene.is_playable {
-            return Err(Mishap::new("it or one of its maps has errors"));
+            return Err(EvalError::new("it or one of its maps has errors"));
         }
         let entrance = |actor| {
             let situation = self.stage.situation(actor);
@@ -78,7 +78,7 @@ impl Turn<'_> {
                 Some(_) if situation.disabled && !cutscene.has_show_step(actor) => "is disabled",
                 Some(pose) => return Ok(Entrance { pose, visible: !situation.disabled }),
             };
-            Err(Mishap::new(format!("`{}` {fault}", names.actors.id(actor))))
+            Err(EvalError::new(format!("`{}` {fault}", names.actors.id(actor))))
         };
         Ok(Opening {
             cast: cutscene
@@ -87,19 +87,24 @@ impl Turn<'_> {
                 .map(|role| entrance(role.actor))
                 .collect::<Result<_, _>>()?,
             player: self.program.player.map_or(Ok(None), |player| self.pose_of(player))?,
-            variables: self.state.variables.iter().map(|value| value.plain(self.program)).collect(),
+            variables: self
+                .state
+                .variables
+                .iter()
+                .map(|value| value.to_portable(self.program))
+                .collect(),
         })
     }
 
-    fn pose_of(&self, actor: ActorIx) -> Result<Option<Pose>, Mishap> {
+    fn pose_of(&self, actor: ActorIx) -> Result<Option<Pose>, EvalError> {
         match self.stage.ask(&Query::Pose(actor))? {
             Answer::Pose(pose) => Ok(pose),
-            _ => Err(Mishap::new("the stage did not answer with a pose")),
+            _ => Err(EvalError::new("the stage did not answer with a pose")),
         }
     }
 
     /// A skip that comes too late, or is not allowed, is no fault of the project's.
-    pub(super) fn skip_cutscene(&mut self) -> Result<(), Mishap> {
+    pub(super) fn skip_cutscene(&mut self) -> Result<(), EvalError> {
         let cutscenes = &self.program.cutscenes;
         let skipped = self.state.showing.take_if(|own| cutscenes[own.cutscene].is_skippable);
         if let Some(mut showing) = skipped {
@@ -138,8 +143,8 @@ impl Turn<'_> {
     }
 
     fn direct(&mut self, directive: &Directive, showing: &Showing) {
-        if let Err(mishap) = self.perform(directive, showing.by) {
-            self.report_once(mishap.during("cutscene"));
+        if let Err(error) = self.perform(directive, showing.by) {
+            self.report_once(error.during("cutscene"));
         }
     }
 
@@ -178,14 +183,16 @@ impl Turn<'_> {
         let Showing { cutscene, by, ticket, sounding, .. } = showing;
         let tickets = sounding.into_iter().map(|(ticket, _)| ticket).chain([ticket]);
         tickets.for_each(|ticket| self.stage.release(ticket));
-        self.state.changes.insert(Subject::Cutscene(cutscene));
+        self.state.changes.insert(Dependency::Cutscene(cutscene));
         let id = self.program.names.cutscenes.id(cutscene).clone();
         self.emit(Event::CutsceneEnded { cutscene: id, skipped }, None);
         for key in self.state.live.clone() {
             let mut active = self.run(key).active.iter();
-            if let Some(own) = active.find(|own| matches!(own.work.step, Step::Showing { .. })) {
+            if let Some(own) =
+                active.find(|own| matches!(own.work.step, ActionState::Showing { .. }))
+            {
                 let action = own.action;
-                self.retire(key, Outcome::Completed, |other| other == action);
+                self.retire(key, ActionOutcome::Completed, |other| other == action);
             }
         }
         let context = Context::outside(self.state.stream.dice());

@@ -1,12 +1,12 @@
 //! Whether the player has left a scene's actors behind, by going indoors or outdoors.
 
 use super::Turn;
-use crate::Mishap;
+use crate::EvalError;
 use crate::evaluate::Reader;
 use crate::handles::{ActorIx, MapIx, SceneIx};
 use crate::program::ActionKind;
 use crate::stage::{Directive, Obstacle, Package, Place, Status, is_on};
-use crate::state::{Mover, PhaseStatus, Position, RunKey, Standing};
+use crate::state::{Mover, PhaseStatus, Position, RunKey, SceneState};
 
 impl Turn<'_> {
     /// Gives the stage a directive. If that moves the player, each scene notes whether it
@@ -15,7 +15,7 @@ impl Turn<'_> {
         &mut self,
         directive: &Directive,
         by: Option<SceneIx>,
-    ) -> Result<(), Mishap> {
+    ) -> Result<(), EvalError> {
         self.stage.perform(directive)?;
         let (actor, is_order) = match *directive {
             Directive::Teleport(actor, _) | Directive::UseDoor(actor, _) => (actor, false),
@@ -54,7 +54,7 @@ impl Turn<'_> {
         // Between two phases, the next one may yet send the actors after the player.
         let is_between_phases = match run.position {
             Position::In(phase) => run.phases[phase] == PhaseStatus::Ended,
-            _ => run.standing == Standing::Playing && run.meeting.gathering.is_none(),
+            _ => run.standing == SceneState::Playing && run.meeting.gathering.is_none(),
         };
         !is_between_phases
             && reader.actors_on(key, map).any(|actor| !reader.is_coming(key, actor, map))
@@ -65,7 +65,7 @@ impl<'a> Reader<'a> {
     /// The runs that the player's departure from `map` leaves behind.
     pub fn left_behind(self, map: MapIx) -> Vec<RunKey> {
         let is_left = |key: &RunKey| {
-            self.state.runs[key].standing.is_begun()
+            self.state.runs[key].standing.is_active()
                 && self.actors_on(*key, map).next().is_some()
                 && !self.has_moved_player(*key)
         };

@@ -8,10 +8,10 @@ use greenroom_model::units::Degrees;
 use super::{Job, Request, Turn};
 use crate::evaluate::Context;
 use crate::handles::{ActorIx, SceneIx};
-use crate::program::{Instruction, Subject};
+use crate::program::{Dependency, Instruction};
 use crate::stage::{Directive, Place};
 use crate::state::RunKey;
-use crate::{Datum, Event, Mishap, Pair};
+use crate::{EvalError, Event, Pair, Value};
 
 /// Whose statements these are.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -51,8 +51,8 @@ impl<'a> Turn<'a> {
     /// that fails is an `error` event, and the next one runs.
     pub(super) fn run_statements(&mut self, mut block: &'a [Instruction], fragment: Fragment) {
         while let Some(instruction) = block.split_off_first() {
-            if let Err(mishap) = self.instruction(instruction, &fragment) {
-                self.fail(&mishap, fragment.context.instance);
+            if let Err(error) = self.instruction(instruction, &fragment) {
+                self.fail(&error, fragment.context.instance);
             }
             if !self.queued.is_empty() {
                 return self.queue(Job::Statements(block, fragment));
@@ -64,14 +64,14 @@ impl<'a> Turn<'a> {
         &mut self,
         instruction: &'a Instruction,
         fragment: &Fragment,
-    ) -> Result<(), Mishap> {
+    ) -> Result<(), EvalError> {
         let value = |expression| self.reader().value(expression, &fragment.context);
         match instruction {
             Instruction::Assign(variable, new) => {
                 let new = value(new)?;
                 if new != self.state.variables[*variable] {
                     self.state.variables[*variable] = new;
-                    self.state.changes.insert(Subject::Variable(*variable));
+                    self.state.changes.insert(Dependency::Variable(*variable));
                 }
             }
             Instruction::If(test, then, otherwise) => {
@@ -80,39 +80,39 @@ impl<'a> Turn<'a> {
             }
             Instruction::Do(command, arguments) => {
                 let arguments = arguments.iter().map(value).collect::<Result<Vec<_>, _>>()?;
-                let outcome = self.obey(*command, &arguments, fragment);
-                outcome.map_err(|mishap| mishap.during(command.signature().name))?;
+                let outcome = self.execute_command(*command, &arguments, fragment);
+                outcome.map_err(|error| error.during(command.signature().name))?;
             }
-            Instruction::Broken(mishap) => return Err(mishap.clone()),
+            Instruction::Broken(error) => return Err(error.clone()),
         }
         Ok(())
     }
 
-    fn obey(
+    fn execute_command(
         &mut self,
         command: Command,
-        arguments: &[Datum],
+        arguments: &[Value],
         fragment: &Fragment,
-    ) -> Result<(), Mishap> {
+    ) -> Result<(), EvalError> {
         let context = &fragment.context;
-        let plain = |datum: &Datum| datum.plain(self.program);
+        let plain = |value: &Value| value.to_portable(self.program);
         match (command, arguments) {
             (Command::Print, [value]) => {
                 self.emit(Event::Print { value: plain(value) }, context.instance)
             }
-            (Command::Signal, [Datum::Text(name), values @ ..]) => {
+            (Command::Signal, [Value::Text(name), values @ ..]) => {
                 let event = Event::Signal {
                     name: name.clone(),
                     values: values.iter().map(plain).collect(),
                 };
                 self.emit(event, context.instance);
             }
-            (Command::SetStage, &[Datum::Quest(quest), Datum::Number(number)]) => {
+            (Command::SetStage, &[Value::Quest(quest), Value::Number(number)]) => {
                 let request = Request::SetStage(quest, self.stage_numbered(quest, number)?);
                 self.request(request, command.signature().name, context.instance);
             }
-            (Command::ComplexScene, &[Datum::Flag(on)]) => self.state.story.is_complex_scene = on,
-            (Command::Talk, &[Datum::Place(Place::Actor(actor))]) if self.refuses_talk(actor) => {}
+            (Command::ComplexScene, &[Value::Flag(on)]) => self.state.story.is_complex_scene = on,
+            (Command::Talk, &[Value::Place(Place::Actor(actor))]) if self.refuses_talk(actor) => {}
             _ => {
                 if let Some(request) = request(command, arguments, fragment.origin) {
                     let (name, inside) = (command.signature().name, context.instance);
@@ -155,23 +155,23 @@ impl<'a> Turn<'a> {
     }
 }
 
-fn request(command: Command, arguments: &[Datum], origin: Origin) -> Option<Request> {
+fn request(command: Command, arguments: &[Value], origin: Origin) -> Option<Request> {
     Some(match (command, arguments) {
-        (Command::StartScene, &[Datum::Scene(scene)]) => {
+        (Command::StartScene, &[Value::Scene(scene)]) => {
             Request::StartScene { scene, force: false }
         }
-        (Command::ForceScene, &[Datum::Scene(scene)]) => Request::StartScene { scene, force: true },
-        (Command::StopScene, &[Datum::Scene(scene)]) => Request::StopScene(scene),
-        (Command::JumpTo, &[Datum::Phase(scene, phase)]) => Request::JumpTo(scene, phase),
-        (Command::StartQuest, &[Datum::Quest(quest)]) => Request::StartQuest(quest),
-        (Command::PlayCutscene, &[Datum::Cutscene(cutscene)]) => {
+        (Command::ForceScene, &[Value::Scene(scene)]) => Request::StartScene { scene, force: true },
+        (Command::StopScene, &[Value::Scene(scene)]) => Request::StopScene(scene),
+        (Command::JumpTo, &[Value::Phase(scene, phase)]) => Request::JumpTo(scene, phase),
+        (Command::StartQuest, &[Value::Quest(quest)]) => Request::StartQuest(quest),
+        (Command::PlayCutscene, &[Value::Cutscene(cutscene)]) => {
             Request::PlayCutscene { cutscene, may_wait: origin != Origin::Outside }
         }
         (Command::SkipCutscene, []) => Request::SkipCutscene,
-        (Command::StopQuest, &[Datum::Quest(quest)]) => Request::StopQuest(quest),
+        (Command::StopQuest, &[Value::Quest(quest)]) => Request::StopQuest(quest),
         (
             Command::Converse | Command::Greet,
-            &[Datum::Place(Place::Actor(initiator)), Datum::Place(Place::Actor(target))],
+            &[Value::Place(Place::Actor(initiator)), Value::Place(Place::Actor(target))],
         ) => {
             let event =
                 if command == Command::Greet { StoryEvent::Hello } else { StoryEvent::Dialogue };
@@ -182,8 +182,8 @@ fn request(command: Command, arguments: &[Datum], origin: Origin) -> Option<Requ
 }
 
 /// `None` if an argument is an empty role: a command about nobody does nothing.
-fn directive(command: Command, arguments: &[Datum]) -> Option<Directive> {
-    use Datum::{Character, Door, Flag, Level, Number};
+fn directive(command: Command, arguments: &[Value]) -> Option<Directive> {
+    use Value::{Character, Door, Flag, Level, Number};
     let (actor, rest) = match (command, arguments) {
         (Command::EndTalk, []) => return Some(Directive::EndTalk),
         (Command::SetClock, &[Number(hour)]) => return Some(Directive::SetClock { hour }),
@@ -191,22 +191,22 @@ fn directive(command: Command, arguments: &[Datum]) -> Option<Directive> {
             Command::Spawn,
             &[
                 Character(character),
-                Datum::Place(Place::Marker(at)),
-                Datum::Place(Place::Actor(actor)),
+                Value::Place(Place::Marker(at)),
+                Value::Place(Place::Actor(actor)),
             ],
         ) => {
             return Some(Directive::Spawn { actor, character, at });
         }
-        (_, [Datum::Place(Place::Actor(actor)), rest @ ..]) => (*actor, rest),
+        (_, [Value::Place(Place::Actor(actor)), rest @ ..]) => (*actor, rest),
         _ => return None,
     };
     Some(match (command, rest) {
         (Command::Kill, []) => Directive::Kill(actor),
         (Command::Disable, []) => Directive::SetEnabled(actor, false),
         (Command::Enable, []) => Directive::SetEnabled(actor, true),
-        (Command::Teleport, &[Datum::Place(to)]) => Directive::Teleport(actor, to),
-        (Command::Walk, &[Datum::Place(to)]) => Directive::Go { actor, to, run: false },
-        (Command::Run, &[Datum::Place(to)]) => Directive::Go { actor, to, run: true },
+        (Command::Teleport, &[Value::Place(to)]) => Directive::Teleport(actor, to),
+        (Command::Walk, &[Value::Place(to)]) => Directive::Go { actor, to, run: false },
+        (Command::Run, &[Value::Place(to)]) => Directive::Go { actor, to, run: true },
         (Command::Steer, &[Number(heading), Flag(run)]) => {
             Directive::Steer { actor, heading: Degrees(heading), run }
         }
@@ -214,12 +214,12 @@ fn directive(command: Command, arguments: &[Datum]) -> Option<Directive> {
         (Command::UseDoor, &[Door(door)]) => Directive::UseDoor(actor, door),
         (Command::Sneak, &[Flag(on)]) => Directive::Sneak(actor, on),
         (Command::Talk, []) => Directive::Talk(actor),
-        (Command::StartCombat, &[Datum::Place(Place::Actor(victim))]) => {
+        (Command::StartCombat, &[Value::Place(Place::Actor(victim))]) => {
             Directive::StartCombat { attacker: actor, victim }
         }
         (Command::StopCombat, []) => Directive::StopCombat(actor),
         (Command::SetAlert, &[Level(level)]) => Directive::SetAlert(actor, level),
-        (Command::ThrowDecoy, &[Datum::Place(at)]) => Directive::ThrowDecoy(actor, at),
+        (Command::ThrowDecoy, &[Value::Place(at)]) => Directive::ThrowDecoy(actor, at),
         _ => return None,
     })
 }

@@ -7,18 +7,18 @@ use super::Turn;
 use crate::handles::ActorIx;
 use crate::program::Role;
 use crate::stage::Situation;
-use crate::state::{Pause, RunKey, Standing};
+use crate::state::{RunKey, SceneState, StopCause};
 use crate::{Event, Reason};
 
 impl Turn<'_> {
     /// Pauses, resumes or ends a begun run as its situation demands, and says whether it did.
     pub(super) fn heed_interruptions(&mut self, key: RunKey) -> bool {
-        let (now, was_playing) = (self.state.now, self.run(key).standing == Standing::Playing);
+        let (now, was_playing) = (self.state.now, self.run(key).standing == SceneState::Playing);
         match self.gravest_interruption(key) {
             Some((Reaction::End, _)) if self.complete_if_done(key) => {}
             Some((Reaction::End, cause)) => self.end(key, cause),
             Some((_, cause)) => {
-                self.run_mut(key).standing = Standing::Paused(cause);
+                self.run_mut(key).standing = SceneState::Paused(cause);
                 if !was_playing {
                     self.hold_meeting(key);
                     return false;
@@ -35,7 +35,7 @@ impl Turn<'_> {
             None if let Some(pair) = self.must_meet_again(key) => return self.gather(key, pair),
             None => {
                 let run = self.run_mut(key);
-                (run.standing, run.tally.resumed_at) = (Standing::Playing, Some(now));
+                (run.standing, run.tally.resumed_at) = (SceneState::Playing, Some(now));
                 self.freeze_actions(key, false);
                 self.announce(key, |scene| Event::SceneResumed { scene });
             }
@@ -44,7 +44,7 @@ impl Turn<'_> {
     }
 
     /// An end outweighs a pause. Among equals, the first counts.
-    fn gravest_interruption(&mut self, key: RunKey) -> Option<(Reaction, Pause)> {
+    fn gravest_interruption(&mut self, key: RunKey) -> Option<(Reaction, StopCause)> {
         let scene = self.scene(key);
         let left =
             self.is_left_behind(key).then(|| (scene.on_player_left, Reason::PlayerLeft.into()));
@@ -52,12 +52,13 @@ impl Turn<'_> {
         let cast = scene.cast.iter().zip(self.run(key).cast.iter());
         let befallen =
             cast.filter_map(|(role, actor)| Some((role, (*actor)?))).flat_map(|(role, actor)| {
-                flags(role, self.stage.situation(actor))
-                    .map(move |(reaction, reason)| (reaction, Pause { reason, actor: Some(actor) }))
+                flags(role, self.stage.situation(actor)).map(move |(reaction, reason)| {
+                    (reaction, StopCause { reason, actor: Some(actor) })
+                })
             });
         let borrowed = self
             .borrowed_from(key)
-            .map(|actor| Pause { reason: Reason::Cutscene, actor: Some(actor) });
+            .map(|actor| StopCause { reason: Reason::Cutscene, actor: Some(actor) });
         borrowed
             .map(|cause| (Reaction::Pause, cause))
             .into_iter()

@@ -6,13 +6,13 @@ use super::Turn;
 use crate::evaluate::Context;
 use crate::handles::{PhaseIx, SceneIx};
 use crate::program::Condition;
-use crate::state::{InstanceKey, Outcome, PhaseStatus, Position, RunKey, Standing};
-use crate::{Event, Mishap, Reason};
+use crate::state::{ActionOutcome, InstanceKey, PhaseStatus, Position, RunKey, SceneState};
+use crate::{EvalError, Event, Reason};
 
 impl Turn<'_> {
     /// Takes one step with a run, if it can take one at this tick.
     pub(super) fn advance(&mut self, key: RunKey) -> bool {
-        if !self.run(key).standing.is_begun() {
+        if !self.run(key).standing.is_active() {
             return false;
         }
         self.acting = Some(key.scene);
@@ -29,7 +29,7 @@ impl Turn<'_> {
         if self.heed_interruptions(key) {
             return true;
         }
-        if self.run(key).standing != Standing::Playing {
+        if self.run(key).standing != SceneState::Playing {
             return false;
         }
         if let Some(pair) = self.run(key).meeting.gathering {
@@ -131,7 +131,7 @@ impl Turn<'_> {
         let run = self.run_mut(key);
         ending
             .iter()
-            .for_each(|action| _ = run.outcomes[*action].get_or_insert(Outcome::PassedOver));
+            .for_each(|action| _ = run.outcomes[*action].get_or_insert(ActionOutcome::PassedOver));
     }
 
     fn move_past(&mut self, key: RunKey, phase: PhaseIx) {
@@ -210,12 +210,12 @@ impl Turn<'_> {
         scene: SceneIx,
         target: PhaseIx,
         inside: Option<InstanceKey>,
-    ) -> Result<(), Mishap> {
-        let begun = self.reader().runs(scene, inside).filter(|(_, run)| run.standing.is_begun());
+    ) -> Result<(), EvalError> {
+        let begun = self.reader().runs(scene, inside).filter(|(_, run)| run.standing.is_active());
         let keys: Vec<_> = begun.map(|(key, _)| *key).collect();
         if keys.is_empty() {
             let id = self.program.names.scenes.id(scene);
-            return Err(Mishap::new(format!("the scene `{id}` is not playing")));
+            return Err(EvalError::new(format!("the scene `{id}` is not playing")));
         }
         keys.into_iter().for_each(|key| self.jump(key, target));
         Ok(())
@@ -232,7 +232,7 @@ impl Turn<'_> {
         let is_backward = run.phases[target] != PhaseStatus::Ahead;
         for (action, outcome) in scene.actions.iter().zip(&mut run.outcomes) {
             if *action.span.end() < target {
-                outcome.get_or_insert(Outcome::PassedOver);
+                outcome.get_or_insert(ActionOutcome::PassedOver);
             } else if is_backward {
                 *outcome = None;
             }
@@ -247,7 +247,7 @@ impl Turn<'_> {
         }
         run.position = Position::Jumping(target);
         // The statements after another's jump see the new phase. A paused scene enters it later.
-        if run.standing == Standing::Playing && self.acting != Some(key.scene) {
+        if run.standing == SceneState::Playing && self.acting != Some(key.scene) {
             self.enter(key, target, true);
         }
     }

@@ -9,23 +9,23 @@ use super::fragments::Origin;
 use super::{Request, Turn};
 use crate::evaluate::Context;
 use crate::handles::QuestIx;
-use crate::program::Subject;
+use crate::program::Dependency;
 use crate::state::{Instance, InstanceKey, QuestStory, RunKey, Slot};
-use crate::{Event, Mishap, Pair, Reason};
+use crate::{EvalError, Event, Pair, Reason};
 
 impl Turn<'_> {
     /// Does nothing if the quest has no instance to spare.
-    pub(super) fn start_quest(&mut self, quest: QuestIx) -> Result<(), Mishap> {
+    pub(super) fn start_quest(&mut self, quest: QuestIx) -> Result<(), EvalError> {
         if let Some(key) = self.spare_instance(quest)? {
             self.start_instance(key, None);
         }
         Ok(())
     }
 
-    pub(super) fn spare_instance(&self, quest: QuestIx) -> Result<Option<InstanceKey>, Mishap> {
+    pub(super) fn spare_instance(&self, quest: QuestIx) -> Result<Option<InstanceKey>, EvalError> {
         let (definition, id) = (&self.program.quests[quest], self.program.names.quests.id(quest));
         if !definition.is_playable {
-            return Err(Mishap::new(format!("the quest `{id}` has errors, so it cannot start")));
+            return Err(EvalError::new(format!("the quest `{id}` has errors, so it cannot start")));
         }
         let taken = (0..).zip(self.state.instances_of(quest));
         let taken = taken.take_while(|(slot, (key, old))| key.slot.0 == *slot && old.story.running);
@@ -57,7 +57,7 @@ impl Turn<'_> {
 
     /// Emits an event about an instance, made from the id of its quest.
     fn proclaim(&mut self, key: InstanceKey, event: impl FnOnce(Arc<str>) -> Event) {
-        self.state.changes.insert(Subject::Quest(key.quest));
+        self.state.changes.insert(Dependency::Quest(key.quest));
         self.emit(event(self.program.names.quests.id(key.quest).clone()), Some(key));
     }
 
@@ -101,7 +101,7 @@ impl Turn<'_> {
         &mut self,
         quest: QuestIx,
         inside: Option<InstanceKey>,
-    ) -> Result<(), Mishap> {
+    ) -> Result<(), EvalError> {
         for key in self.running_instances(quest, inside) {
             self.state.instances.entry(key).and_modify(|instance| instance.story.running = false);
             let is_own = |run: &RunKey| run.slot == key.slot && self.instance_of(*run) == Some(key);
@@ -113,13 +113,13 @@ impl Turn<'_> {
         Ok(())
     }
 
-    pub(super) fn stage_numbered(&self, quest: QuestIx, number: f64) -> Result<u32, Mishap> {
+    pub(super) fn stage_numbered(&self, quest: QuestIx, number: f64) -> Result<u32, EvalError> {
         let (stage, id) = (number as u32, self.program.names.quests.id(quest));
         let exists =
             f64::from(stage) == number && self.program.quests[quest].stages.contains_key(&stage);
         exists
             .then_some(stage)
-            .ok_or_else(|| Mishap::new(format!("the quest `{id}` has no stage {number}")))
+            .ok_or_else(|| EvalError::new(format!("the quest `{id}` has no stage {number}")))
     }
 
     /// A quest that is not running takes the stage too, and keeps it for its next start.
@@ -128,7 +128,7 @@ impl Turn<'_> {
         quest: QuestIx,
         stage: u32,
         inside: Option<InstanceKey>,
-    ) -> Result<(), Mishap> {
+    ) -> Result<(), EvalError> {
         let on_set = &self.program.quests[quest].stages[&stage];
         let mut keys = self.running_instances(quest, inside);
         if keys.is_empty() {

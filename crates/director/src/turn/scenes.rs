@@ -7,8 +7,10 @@ use super::{Job, Request, Turn};
 use crate::evaluate::Context;
 use crate::handles::{ActorIx, RoleIx, SceneIx};
 use crate::stage::Engagement;
-use crate::state::{Cast, InstanceKey, Outcome, Pause, PhaseStatus, Run, RunKey, Slot, Standing};
-use crate::{Event, Mishap, Reason};
+use crate::state::{
+    ActionOutcome, Cast, InstanceKey, PhaseStatus, RunKey, SceneRun, SceneState, Slot, StopCause,
+};
+use crate::{EvalError, Event, Reason};
 
 impl Turn<'_> {
     pub(super) fn start_scene(
@@ -17,11 +19,11 @@ impl Turn<'_> {
         force: bool,
         name: &'static str,
         inside: Option<InstanceKey>,
-    ) -> Result<(), Mishap> {
+    ) -> Result<(), EvalError> {
         let (definition, names) = (&self.program.scenes[scene], &self.program.names);
         let id = names.scenes.id(scene);
         if !definition.is_playable {
-            return Err(Mishap::new(format!("the scene `{id}` has errors, so it cannot start")));
+            return Err(EvalError::new(format!("the scene `{id}` has errors, so it cannot start")));
         }
         let Some(quest) = definition.quest else {
             return self.start_run(RunKey { scene, slot: Slot(0) }, force, name, inside);
@@ -29,7 +31,7 @@ impl Turn<'_> {
         let instances = self.running_instances(quest, inside);
         if instances.is_empty() {
             let quest = names.quests.id(quest);
-            return Err(Mishap::new(format!(
+            return Err(EvalError::new(format!(
                 "the scene `{id}` cannot start, since its quest `{quest}` is not running"
             )));
         }
@@ -45,7 +47,7 @@ impl Turn<'_> {
         force: bool,
         name: &'static str,
         inside: Option<InstanceKey>,
-    ) -> Result<(), Mishap> {
+    ) -> Result<(), EvalError> {
         // Older scenes have the first pick of actors that have just come free.
         if !force && self.admit_waiting() {
             self.request(Request::StartRun { key, force }, name, inside);
@@ -57,7 +59,7 @@ impl Turn<'_> {
         }
         if !self.state.live.contains(&key) {
             self.enlist(key)?;
-        } else if !force || self.run(key).standing.is_begun() {
+        } else if !force || self.run(key).standing.is_active() {
             return Ok(());
         }
         self.clear_the_way(key, force);
@@ -75,21 +77,21 @@ impl Turn<'_> {
     }
 
     /// Casts a run and puts it at the back of the queue.
-    fn enlist(&mut self, key: RunKey) -> Result<(), Mishap> {
+    fn enlist(&mut self, key: RunKey) -> Result<(), EvalError> {
         let (scene, cast) = (self.scene(key), self.cast(key)?);
         let dice = self.state.dice.named("scene").named(self.program.names.scenes.id(key.scene));
         let instance = self.state.number_of(self.instance_of(key), self.program);
         let run = match self.state.runs.remove(&key) {
-            Some(last) if last.tally.instance == instance => Run { cast, ..last },
-            Some(last) => Run::new(scene, cast, instance, last.tally.stream),
-            None => Run::new(scene, cast, instance, dice.with(key.slot.0.into()).stream()),
+            Some(last) if last.tally.instance == instance => SceneRun { cast, ..last },
+            Some(last) => SceneRun::new(scene, cast, instance, last.tally.stream),
+            None => SceneRun::new(scene, cast, instance, dice.with(key.slot.0.into()).stream()),
         };
         self.state.runs.insert(key, run);
         self.state.live.push(key);
         Ok(())
     }
 
-    fn cast(&self, key: RunKey) -> Result<Cast, Mishap> {
+    fn cast(&self, key: RunKey) -> Result<Cast, EvalError> {
         let context =
             Context { instance: self.instance_of(key), ..Context::outside(self.state.dice) };
         let mut cast = TiVec::<RoleIx, Option<ActorIx>>::new();
@@ -102,7 +104,7 @@ impl Turn<'_> {
             };
             if !fault.is_empty() {
                 let scene = self.program.names.scenes.id(key.scene);
-                return Err(Mishap::new(format!(
+                return Err(EvalError::new(format!(
                     "the scene `{scene}` cannot start, since its role `{}` {fault}",
                     role.id
                 )));
@@ -125,12 +127,12 @@ impl Turn<'_> {
         while let Some((actor, holder)) =
             self.obstacle(key, |holder| force || self.scene(holder).interruptible)
         {
-            self.end(holder, Pause { reason: Reason::Interrupted, actor: Some(actor) });
+            self.end(holder, StopCause { reason: Reason::Interrupted, actor: Some(actor) });
         }
     }
 
     fn wait(&mut self, key: RunKey, actor: ActorIx, holder: RunKey) {
-        self.run_mut(key).standing = Standing::Waiting { actor, held_by: holder.scene };
+        self.run_mut(key).standing = SceneState::Waiting { actor, held_by: holder.scene };
         self.state.is_queue_empty = false;
     }
 
@@ -141,7 +143,7 @@ impl Turn<'_> {
         }
         for position in 0..self.state.live.len() {
             let key = self.state.live[position];
-            if !matches!(self.run(key).standing, Standing::Waiting { .. }) {
+            if !matches!(self.run(key).standing, SceneState::Waiting { .. }) {
                 continue;
             }
             match self.obstacle(key, |holder| !self.scene(holder).interruptible) {
@@ -167,12 +169,12 @@ impl Turn<'_> {
     pub(super) fn begin(&mut self, key: RunKey) {
         let (scene, run) = (self.scene(key), self.run(key));
         let is_reserved = run.actors().all(|actor| self.state.holders.get(&actor) == Some(&key));
-        if run.standing.is_begun() || !is_reserved || !self.state.live.contains(&key) {
+        if run.standing.is_active() || !is_reserved || !self.state.live.contains(&key) {
             return;
         }
-        *self.run_mut(key) = Run {
-            standing: Standing::Playing,
-            ..Run::new(scene, run.cast.clone(), run.tally.instance, run.tally.stream)
+        *self.run_mut(key) = SceneRun {
+            standing: SceneState::Playing,
+            ..SceneRun::new(scene, run.cast.clone(), run.tally.instance, run.tally.stream)
         };
         for (role, actor) in scene.cast.iter().zip(self.state.runs[&key].cast.iter()) {
             let Some(actor) = *actor else { continue };
@@ -190,7 +192,7 @@ impl Turn<'_> {
         &mut self,
         scene: SceneIx,
         inside: Option<InstanceKey>,
-    ) -> Result<(), Mishap> {
+    ) -> Result<(), EvalError> {
         let keys = self.reader().runs(scene, inside).map(|(key, _)| *key);
         for key in keys.filter(|key| self.state.live.contains(key)).collect::<Vec<_>>() {
             self.end(key, Reason::Stopped.into());
@@ -200,14 +202,14 @@ impl Turn<'_> {
 
     /// Ends a run that plays or waits. One that never began runs no `on_end`. One with nothing
     /// left to play has completed, unless `stop_scene` ends it.
-    pub(super) fn end(&mut self, key: RunKey, mut cause: Pause) {
-        let (scene, had_begun) = (self.scene(key), self.run(key).standing.is_begun());
+    pub(super) fn end(&mut self, key: RunKey, mut cause: StopCause) {
+        let (scene, had_begun) = (self.scene(key), self.run(key).standing.is_active());
         let stops_quest = scene.end_quest_on_end && cause.reason != Reason::QuestStopped;
         let is_cut_short = !matches!(cause.reason, Reason::Completed | Reason::Stopped);
         if had_begun && is_cut_short && self.skip_to_the_end(key) {
             cause = Reason::Completed.into();
         }
-        self.retire(key, Outcome::CutOff, |_| true);
+        self.retire(key, ActionOutcome::CutOff, |_| true);
         self.state.live.retain(|live| *live != key);
         self.close_meeting(key);
         for actor in self.state.runs[&key].actors() {
@@ -222,7 +224,7 @@ impl Turn<'_> {
         if let Some(phase) = run.phase() {
             run.phases[phase] = PhaseStatus::Ended;
         }
-        run.standing = Standing::Ended(cause);
+        run.standing = SceneState::Ended(cause);
         run.tally.finished |= cause.reason == Reason::Completed;
         let actor = cause.actor.map(|actor| self.program.names.actors.id(actor).clone());
         self.announce(key, |scene| Event::SceneEnded { scene, reason: cause.reason, actor });

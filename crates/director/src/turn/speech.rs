@@ -6,9 +6,9 @@ use super::Turn;
 use super::actions::Drive;
 use crate::Event;
 use crate::handles::ActorIx;
-use crate::program::{ActionKind, Line, Who};
+use crate::program::{ActionKind, ActorRef, Line};
 use crate::stage::{Gaze, Order};
-use crate::state::{Active, Outcome, RunKey, Step};
+use crate::state::{ActionOutcome, ActionState, ActiveAction, RunKey};
 
 /// Longer than any line, so that the first tick of a new one is progress.
 const UNSAID: Ticks = Ticks(u32::MAX);
@@ -18,7 +18,7 @@ impl Turn<'_> {
     pub(super) fn drive_speech(
         &mut self,
         key: RunKey,
-        active: &mut Active,
+        active: &mut ActiveAction,
         actor: ActorIx,
     ) -> Drive {
         let action = &self.scene(key).actions[active.action];
@@ -26,14 +26,16 @@ impl Turn<'_> {
             return Drive::Unchanged;
         };
         let outcome = match active.work.step {
-            Step::Before if self.permits(action.when.as_ref(), key) => {
+            ActionState::Before if self.permits(action.when.as_ref(), key) => {
                 (active.work.step, active.work.least_left) =
-                    (Step::Queued { since: self.state.now }, UNSAID);
+                    (ActionState::Queued { since: self.state.now }, UNSAID);
                 return Drive::Changed;
             }
-            Step::Before => Outcome::PassedOver,
-            Step::Queued { .. } if !self.has_the_floor(key, active) => return Drive::Unchanged,
-            Step::Queued { .. } => {
+            ActionState::Before => ActionOutcome::PassedOver,
+            ActionState::Queued { .. } if !self.has_the_floor(key, active) => {
+                return Drive::Unchanged;
+            }
+            ActionState::Queued { .. } => {
                 if active.lines.is_empty() {
                     let mut variants = speech.variants();
                     let chosen = variants
@@ -49,22 +51,24 @@ impl Turn<'_> {
                 let permits = |line: &Line| self.permits(line.when.as_ref(), key);
                 match speech.next_line(&mut active.lines, permits) {
                     Some(line) => return self.say(key, active, actor, line, *gaze),
-                    None => Outcome::Completed,
+                    None => ActionOutcome::Completed,
                 }
             }
         };
         let Some((least, most)) = repeat else { return Drive::Done(outcome) };
         let pause = Seconds(self.run_mut(key).tally.stream.between(least.0, most.0));
-        (active.work.step, active.work.left) = (Step::Before, pause.ticks().max(Ticks::ONE));
+        (active.work.step, active.work.left) = (ActionState::Before, pause.ticks().max(Ticks::ONE));
         Drive::Changed
     }
 
     /// Whether its actor is silent, and has no line that has waited longer.
-    fn has_the_floor(&self, key: RunKey, own: &Active) -> bool {
+    fn has_the_floor(&self, key: RunKey, own: &ActiveAction) -> bool {
         let (actions, run) = (&self.scene(key).actions, self.run(key));
-        let turn = |active: &Active| match active.work.step {
-            Step::Speaking { .. } => Some((false, false, Ticks::ZERO, active.action)),
-            Step::Queued { since } => Some((true, active.lines.is_empty(), since, active.action)),
+        let turn = |active: &ActiveAction| match active.work.step {
+            ActionState::Speaking { .. } => Some((false, false, Ticks::ZERO, active.action)),
+            ActionState::Queued { since } => {
+                Some((true, active.lines.is_empty(), since, active.action))
+            }
             _ => None,
         };
         let same_speaker = run
@@ -77,10 +81,10 @@ impl Turn<'_> {
     fn say(
         &mut self,
         key: RunKey,
-        active: &mut Active,
+        active: &mut ActiveAction,
         actor: ActorIx,
         line: &Line,
-        gaze: Gaze<Who>,
+        gaze: Gaze<ActorRef>,
     ) -> Drive {
         let text = self.reader().fill_in(&line.words);
         let length =
@@ -92,7 +96,7 @@ impl Turn<'_> {
             Order::Say { actor, text: text.clone(), length, audio: line.audio.clone(), gaze };
         let work = &mut active.work;
         (work.step, work.left, work.ticket) =
-            (Step::Speaking { length }, length, Some(self.stage.order(order)));
+            (ActionState::Speaking { length }, length, Some(self.stage.order(order)));
         let action = self.scene(key).action_ids.id(active.action).clone();
         let (actor, seconds) = (self.program.names.actors.id(actor).clone(), length.seconds());
         self.announce(key, |scene| Event::Line {

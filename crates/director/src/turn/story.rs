@@ -7,10 +7,10 @@ use greenroom_model::definitions::{Pick, StoryEvent};
 use super::Turn;
 use crate::evaluate::Context;
 use crate::handles::{NodeIx, StoryIx};
-use crate::program::{Choice, NodeKind};
+use crate::program::{NodeGroup, NodeKind};
 use crate::stage::{Answer, Query};
 use crate::story::NodeMemory;
-use crate::{Dice, Event, Mishap, Pair, StoryPath, Verdict};
+use crate::{Dice, EvalError, Event, NodeOutcome, Pair, StoryPath};
 
 /// Absorbs rounding, in hours.
 const ROUNDING: f64 = 1e-9;
@@ -25,9 +25,9 @@ struct Walk {
 }
 
 impl Turn<'_> {
-    pub(super) fn walk_stories(&mut self, event: StoryEvent, pair: Pair) -> Result<(), Mishap> {
+    pub(super) fn walk_stories(&mut self, event: StoryEvent, pair: Pair) -> Result<(), EvalError> {
         if pair.initiator == pair.target {
-            return Err(Mishap::new("an actor cannot talk to itself"));
+            return Err(EvalError::new("an actor cannot talk to itself"));
         }
         let program = self.program;
         let [initiator, target] = pair.both().map(|actor| program.names.actors.id(actor).clone());
@@ -54,7 +54,7 @@ impl Turn<'_> {
     }
 
     /// Says whether a node passed.
-    fn choose(&mut self, choice: &Choice, walk: &mut Walk) -> bool {
+    fn choose(&mut self, choice: &NodeGroup, walk: &mut Walk) -> bool {
         if walk.is_used_up {
             return false;
         }
@@ -76,7 +76,7 @@ impl Turn<'_> {
         let mut any_passed = false;
         for &node in nodes {
             let verdict = self.try_node(node, walk);
-            if verdict == Verdict::Passed {
+            if verdict == NodeOutcome::Passed {
                 (self.memory(walk, node).is_used, any_passed) = (true, true);
             }
             let id = self.program.stories[walk.story].node_ids.id(node);
@@ -88,39 +88,41 @@ impl Turn<'_> {
         any_passed
     }
 
-    fn try_node(&mut self, node: NodeIx, walk: &mut Walk) -> Verdict {
+    fn try_node(&mut self, node: NodeIx, walk: &mut Walk) -> NodeOutcome {
         let definition = &self.program.stories[walk.story].nodes[node];
         let context = Context { pair: Some(walk.path.pair), ..Context::outside(walk.dice) };
         if let Some(when) = definition.when.as_ref().filter(|when| !self.holds_in(when, &context)) {
-            return Verdict::Condition(when.source.clone());
+            return NodeOutcome::Condition(when.source.clone());
         }
         let (quest, hours_until_reset, shares_event) = match definition.kind {
-            NodeKind::Branch(ref choice) if self.choose(choice, walk) => return Verdict::Passed,
-            NodeKind::Branch(_) => return Verdict::NoNodePassed,
-            NodeKind::Quest { quest: None, .. } => return Verdict::Broken,
+            NodeKind::Branch(ref choice) if self.choose(choice, walk) => {
+                return NodeOutcome::Passed;
+            }
+            NodeKind::Branch(_) => return NodeOutcome::NoNodePassed,
+            NodeKind::Quest { quest: None, .. } => return NodeOutcome::Broken,
             NodeKind::Quest { quest: Some(quest), hours_until_reset, shares_event } => {
                 (quest, hours_until_reset, shares_event)
             }
         };
         let key = match self.spare_instance(quest) {
             Ok(Some(key)) => key,
-            Ok(None) => return Verdict::NoSpareInstance,
-            Err(mishap) => {
-                self.report_once(mishap);
-                return Verdict::Broken;
+            Ok(None) => return NodeOutcome::NoSpareInstance,
+            Err(error) => {
+                self.report_once(error);
+                return NodeOutcome::Broken;
             }
         };
         if hours_until_reset > 0.0 {
             let (now, started_at) = (self.hours_passed(), &mut self.memory(walk, node).started_at);
             let hours_left = started_at.map_or(0.0, |then| hours_until_reset - (now - then));
             if hours_left > ROUNDING {
-                return Verdict::NotReset { hours_left };
+                return NodeOutcome::NotReset { hours_left };
             }
             *started_at = Some(now);
         }
         self.start_instance(key, Some((walk.event, walk.path.pair)));
         walk.is_used_up = !shares_event;
-        Verdict::Passed
+        NodeOutcome::Passed
     }
 
     /// For a stage that keeps no such count, the clock has run evenly since the start.

@@ -115,7 +115,10 @@ fn gained_actions_aliases_and_opening_quests_play() {
     theatre.play(300);
     assert!(lines(&theatre).contains(&(71, "aside")));
     assert!(has(&theatre, &Event::QuestStarted { quest: "patch".into() }));
-    assert!(has(&theatre, &Event::Print { value: greenroom_director::Plain::Text("tam".into()) }));
+    assert!(has(
+        &theatre,
+        &Event::Print { value: greenroom_director::PortableValue::Text("tam".into()) }
+    ));
 }
 
 #[test]
@@ -176,8 +179,8 @@ fn a_cutscene_goes_on_from_a_saved_state_in_a_project_that_has_grown() {
     write(&mut project, "cutscenes/another.ron", r#"Cutscene(name: "A", duration_ticks: 1)"#);
     reloaded.reload(&project).unwrap();
     let [before, after] = [&unbroken, &reloaded].map(|theatre| {
-        let (reel, tick) = theatre.director.showing().unwrap();
-        (tick, reel.frame(0.0), reel.frame(140.0))
+        let (instance, tick) = theatre.director.showing().unwrap();
+        (tick, instance.frame(0.0), instance.frame(140.0))
     });
     assert_eq!(before, after);
 

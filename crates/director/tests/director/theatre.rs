@@ -10,7 +10,7 @@ use greenroom_director::program::Linker;
 use greenroom_director::stage::{
     Answer, Directive, Order, Query, Remaining, Situation, Status, Ticket,
 };
-use greenroom_director::{Director, Entry, Mishap, Program, RestoreError, Stage};
+use greenroom_director::{Director, Entry, EvalError, Program, RestoreError, Stage};
 use greenroom_model::language::{self, Code};
 use greenroom_model::schema::CodeKind;
 use greenroom_model::units::{Degrees, Ticks};
@@ -32,7 +32,7 @@ impl Stage for Scripted {
         self.situation
     }
 
-    fn ask(&self, query: &Query) -> Result<Answer, Mishap> {
+    fn ask(&self, query: &Query) -> Result<Answer, EvalError> {
         match query {
             // Whoever was sent somewhere is there once nothing is left of any order.
             Query::Distance(..) => {
@@ -44,11 +44,11 @@ impl Stage for Scripted {
                 at: (3.0, 4.0).into(),
                 facing: Degrees(5.0),
             }))),
-            _ => Err(Mishap::new("the script has no answer")),
+            _ => Err(EvalError::new("the script has no answer")),
         }
     }
 
-    fn perform(&mut self, _: &Directive) -> Result<(), Mishap> {
+    fn perform(&mut self, _: &Directive) -> Result<(), EvalError> {
         Ok(())
     }
 

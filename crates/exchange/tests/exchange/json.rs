@@ -1,6 +1,6 @@
 //! A whole project as JSON, and back.
 
-use greenroom_exchange::json::{export, read, schema};
+use greenroom_json::{export, read, schema};
 use greenroom_model::definitions::{Manifest, Scene, Take, Translation};
 use greenroom_model::units::Seconds;
 use greenroom_model::{Content, FilePath, Project};

@@ -1,13 +1,12 @@
 //! New clips. Each works as it is: what it needs on the map is made along with it.
 
 use glam::DVec2;
-use greenroom_director::cutscene::Frame;
+use greenroom_director::cutscene::{CutsceneSampler, Frame};
 use greenroom_model::definitions::VisualStep;
 use greenroom_model::document::Value;
 use greenroom_model::ids::{RoleId, unmarked};
 use greenroom_model::units::{Seconds, Ticks};
 use greenroom_model::{Edit, Kind};
-use greenroom_rehearsal::Screening;
 
 use super::markers::MarkerBuilder;
 use super::{ClipStep, CutsceneOps, Span, Track, ticks};
@@ -36,8 +35,8 @@ type Fields<'a> = Vec<(&'a str, Value)>;
 
 impl CutsceneOps<'_> {
     /// Of the project as it is now, whatever tracks are muted.
-    pub(super) fn screening(&self) -> Result<Screening, String> {
-        Screening::new(self.project, self.file.id(), None).map_err(|error| error.to_string())
+    pub(super) fn screening(&self) -> Result<CutsceneSampler, String> {
+        CutsceneSampler::new(self.project, self.file.id(), None).map_err(|error| error.to_string())
     }
 
     /// It ends with the cutscene, if that leaves it at least half.
@@ -102,10 +101,10 @@ impl CutsceneOps<'_> {
             _ => None,
         };
         let screening = self.screening()?;
-        let camera = screening.reel().moving_camera(start.0.into());
-        let camera = camera.unwrap_or_else(|| screening.reel().frame(start.0.into()).camera);
+        let camera = screening.instance().moving_camera(start.0.into());
+        let camera = camera.unwrap_or_else(|| screening.instance().frame(start.0.into()).camera);
         let mut builder = MarkerBuilder::new(self.project);
-        let map = builder.map(screening.reel().map_id(camera.pose.map));
+        let map = builder.map(screening.instance().map_id(camera.pose.map));
         let mut mark = |by| builder.mark(&map, "camera", camera.pose.at + by, Some(camera.into()));
         let from = match earlier.last().and_then(|clip| ends(clip.step)) {
             Some([_, to]) => to.to_string(),
@@ -191,7 +190,7 @@ impl CutsceneOps<'_> {
         destination: &Destination,
     ) -> Result<ChangeSet, String> {
         let screening = self.screening()?;
-        let Frame { cast, camera, .. } = screening.reel().frame(tick.0.into());
+        let Frame { cast, camera, .. } = screening.instance().frame(tick.0.into());
         let figure = cast.iter().find(|figure| *figure.role == *role.as_str());
         let here = figure.map_or(camera.pose, |figure| figure.pose);
         let mut builder = MarkerBuilder::new(self.project);
@@ -206,7 +205,7 @@ impl CutsceneOps<'_> {
                 (self.place(&mut builder, &mut ids, marker), located(marker))
             }
             Destination::New(name) => {
-                let map = builder.map(screening.reel().map_id(here.map));
+                let map = builder.map(screening.instance().map_id(here.map));
                 let marker = builder.mark_as(&map, name, here.at + STRIDE);
                 (self.place(&mut builder, &mut ids, &marker), Some(here.at + STRIDE))
             }

@@ -1,10 +1,10 @@
 //! Cuts clips in two, so that the halves meet where the whole was at that tick.
 
+use greenroom_director::cutscene::CutsceneSampler;
 use greenroom_model::definitions::{Easing, SceneStep, VisualStep};
 use greenroom_model::document::Value;
 use greenroom_model::units::Ticks;
 use greenroom_model::{Edit, Kind};
-use greenroom_rehearsal::Screening;
 
 use super::markers::MarkerBuilder;
 use super::{Chosen, Clip, ClipStep, CutsceneOps, ticks};
@@ -63,11 +63,11 @@ impl CutsceneOps<'_> {
         &self,
         clip: &Clip<'_>,
         tick: Ticks,
-        screening: &Screening,
+        screening: &CutsceneSampler,
         builder: &mut MarkerBuilder<'_>,
         ids: &mut Ids<'_>,
     ) -> Halves {
-        let (reel, now) = (screening.reel(), f64::from(tick.0));
+        let (reel, now) = (screening.instance(), f64::from(tick.0));
         let meeting =
             |to, from, value: Value| [vec![(to, Some(value.clone()))], vec![(from, Some(value))]];
         match clip.step {

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use greenroom_director::{Datum, Plain, Reason};
+use greenroom_director::{PortableValue, Reason, Value};
 use greenroom_model::text::counted;
 use greenroom_model::units::Ticks;
 use greenroom_model::{FileKind, Kind, Symbol};
@@ -174,9 +174,9 @@ impl Comparison<'_> {
     }
 
     fn variables(&self) -> Vec<Explanation> {
-        let plain = |value: &Datum| match value {
-            Datum::Text(text) => format!("“{text}”"),
-            Datum::Number(number) => format::value(&Plain::Number(*number)),
+        let plain = |value: &Value| match value {
+            Value::Text(text) => format!("“{text}”"),
+            Value::Number(number) => format::value(&PortableValue::Number(*number)),
             flag => flag.is_true().to_string(),
         };
         let changed = self.new.variables.iter().filter_map(|(_, id, new)| {

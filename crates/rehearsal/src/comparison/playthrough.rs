@@ -3,7 +3,7 @@
 use std::sync::{Arc, OnceLock};
 
 use greenroom_director::handles::VariableIx;
-use greenroom_director::{Datum, Event, Plain};
+use greenroom_director::{Event, PortableValue, Value};
 use greenroom_model::definitions::Take;
 use greenroom_model::units::Ticks;
 use greenroom_model::{FileKind, Kind, Project, Symbol};
@@ -19,7 +19,7 @@ use crate::{LinkedProject, Narrator, Run, RunError, Setup, TakeFailure, TakeRun}
 pub(super) enum Observation {
     Event(Event),
     /// A variable takes a new value.
-    Assignment(Arc<str>, Plain),
+    Assignment(Arc<str>, PortableValue),
 }
 
 impl Observation {
@@ -37,7 +37,7 @@ pub(super) struct Version<'a> {
     other: &'a Project,
     linked: LinkedProject,
     /// The variables that start alike in both versions, with their first values.
-    variables: OnceLock<Vec<(VariableIx, Arc<str>, Datum)>>,
+    variables: OnceLock<Vec<(VariableIx, Arc<str>, Value)>>,
 }
 
 impl<'a> Version<'a> {
@@ -45,7 +45,7 @@ impl<'a> Version<'a> {
         Self { project, other, linked: project.into(), variables: OnceLock::new() }
     }
 
-    fn variables(&self, run: &Run) -> &[(VariableIx, Arc<str>, Datum)] {
+    fn variables(&self, run: &Run) -> &[(VariableIx, Arc<str>, Value)] {
         self.variables.get_or_init(|| {
             let variables = run.program().names.variables.iter().filter_map(|(variable, id)| {
                 let [own, theirs] = [self.project, self.other]
@@ -64,7 +64,7 @@ pub(super) struct Playthrough<'a> {
     /// The first failed expectation of a take that expects the same in both versions.
     pub unmet: Option<TakeFailure>,
     /// The variables that start alike in both versions, with their present values.
-    pub variables: Vec<(VariableIx, Arc<str>, Datum)>,
+    pub variables: Vec<(VariableIx, Arc<str>, Value)>,
     /// How many entries of the run's trace have been recorded.
     recorded: usize,
 }
@@ -151,7 +151,7 @@ impl<'a> Playthrough<'a> {
             let value = run.simulation().director().variable(*variable);
             if value != known {
                 *known = value.clone();
-                let change = Observation::Assignment(id.clone(), value.plain(run.program()));
+                let change = Observation::Assignment(id.clone(), value.to_portable(run.program()));
                 self.observations.push((run.simulation().now(), change));
             }
         }
@@ -183,7 +183,7 @@ impl<'a> Playthrough<'a> {
         });
         match (said, event) {
             (Some(said), Event::Line { seconds, .. }) => {
-                format!("{said} for {} s", Plain::Number(seconds.0))
+                format!("{said} for {} s", PortableValue::Number(seconds.0))
             }
             (said, _) => said.unwrap_or(narration.text),
         }

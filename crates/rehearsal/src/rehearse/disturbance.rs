@@ -57,7 +57,7 @@ pub(super) struct Commands {
 impl Disturbance {
     /// Every disturbance that applies to a scene with this cast, the most drastic first.
     pub fn all(cast: &[ActorIx], analysis: &SceneAnalysis, world: &World) -> Vec<Self> {
-        let program = world.layout().program();
+        let program = world.static_world().program();
         let can_disturb =
             |actor: &ActorIx| id_of(*actor, world).is_some() && program.player != Some(*actor);
         let named = analysis.named.iter().filter(|actor| !cast.contains(actor));
@@ -184,7 +184,7 @@ fn throw(
     let (from, throw) =
         (world.body(thrower)?.spot, format!("throw_decoy({}, {place})", id_of(thrower, world)?));
     if from.distance(aim) <= world.settings().decoy.range.0
-        && world.layout().is_passable(from, aim.at)
+        && world.static_world().is_passable(from, aim.at)
     {
         return Some(throw);
     }

@@ -3,7 +3,7 @@
 
 use std::sync::Arc;
 
-use greenroom_director::{Pause, Standing};
+use greenroom_director::{SceneState, StopCause};
 use greenroom_model::definitions::{Expectation, Take};
 use greenroom_model::ids::SceneId;
 use greenroom_model::units::{Seconds, Ticks};
@@ -91,7 +91,7 @@ impl Finding {
 enum SymptomKey {
     Stuck(Option<Arc<str>>),
     /// A pause for the same reason is one finding, whatever the phase.
-    Paused(Pause),
+    Paused(StopCause),
     Error(String),
 }
 
@@ -126,8 +126,8 @@ impl Symptom {
         if let Some(report) =
             trial.run.simulation().report(rehearsal.scene).filter(|_| ending == RunEnding::Stalled)
         {
-            let key = match report.standing() {
-                Standing::Paused(pause) => SymptomKey::Paused(pause),
+            let key = match report.state() {
+                SceneState::Paused(pause) => SymptomKey::Paused(pause),
                 _ => SymptomKey::Stuck(report.live_phase().cloned()),
             };
             // A remedy that partly helps is cued for the next tick, and belongs in the take.

@@ -1,7 +1,7 @@
 //! Finds places, and writes places and actors as the text of a cue.
 
 use glam::DVec2;
-use greenroom_director::Datum;
+use greenroom_director::Value;
 use greenroom_director::handles::{ActorIx, MapIx, RegionIx};
 use greenroom_director::stage::Place;
 use greenroom_model::units::{Degrees, EXTENT};
@@ -12,7 +12,7 @@ use crate::format::rounded;
 
 /// An actor's id, or `None` for a stand-in, whom a take cannot name.
 pub(super) fn id_of(actor: ActorIx, world: &World) -> Option<&str> {
-    let program = world.layout().program();
+    let program = world.static_world().program();
     (!program.stand_ins.contains(&actor)).then(|| &**program.names.actors.id(actor))
 }
 
@@ -23,8 +23,13 @@ pub(super) fn point(at: DVec2) -> String {
 
 /// A marker of a map, or else an actor on it.
 pub(super) fn landmark(map: MapIx, world: &World) -> Option<Place> {
-    let markers =
-        world.layout().program().names.markers.iter().map(|(marker, _)| Place::Marker(marker));
+    let markers = world
+        .static_world()
+        .program()
+        .names
+        .markers
+        .iter()
+        .map(|(marker, _)| Place::Marker(marker));
     let actors =
         world.bodies().map(|(actor, _)| actor).filter(|actor| id_of(*actor, world).is_some());
     let mut places = markers.chain(actors.map(Place::Actor));
@@ -39,9 +44,10 @@ pub(super) fn bring_player(to: Place, world: &World) -> Option<String> {
         Place::Actor(actor) if let Some(id) = id_of(actor, world) => {
             Some(format!("teleport(player, {id})"))
         }
-        Place::Marker(_) => {
-            Some(format!("teleport(player, {})", Datum::Place(to).plain(world.layout().program())))
-        }
+        Place::Marker(_) => Some(format!(
+            "teleport(player, {})",
+            Value::Place(to).to_portable(world.static_world().program())
+        )),
         _ if spot.map == here => Some(format!("teleport(player, {})", point(spot.at))),
         // A point is on the map of whoever goes there, so the player first goes to that map.
         _ => {
@@ -58,13 +64,13 @@ pub(super) fn open_spot(from: Spot, distance: f64, heading: Degrees, world: &Wor
     let spots = [1.0, 0.5, 0.25].into_iter().flat_map(|share| {
         TURNS.map(|turn| from.at + Degrees(heading.0 + turn).direction() * distance * share)
     });
-    let at = { spots }.find(|at| world.layout().is_passable(from, *at)).unwrap_or(from.at);
+    let at = { spots }.find(|at| world.static_world().is_passable(from, *at)).unwrap_or(from.at);
     Spot { at, ..from }
 }
 
 /// A spot in a region of any shape, near its middle.
 pub(super) fn within(region: RegionIx, world: &World) -> Option<Spot> {
-    let (map, corners) = world.layout().region(region)?;
+    let (map, corners) = world.static_world().region(region)?;
     let centre = corners.iter().sum::<DVec2>() / corners.len() as f64;
     // Each polygon has a corner whose triangle with its neighbours lies inside it.
     let corner = |n: usize| corners[n % corners.len()];

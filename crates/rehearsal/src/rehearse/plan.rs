@@ -91,7 +91,7 @@ pub(super) fn variations(
     });
     let tested = analysis.hours.iter().map(minute);
     let routines =
-        cast.iter().chain(&analysis.named).flat_map(|actor| world.turning_points(*actor));
+        cast.iter().chain(&analysis.named).flat_map(|actor| world.task_boundaries(*actor));
     // If the scene starts a minute before a routine changes, the change falls in the middle of it.
     let boundaries = tested.chain(routines).flat_map(|minute| [minute, minute + day - 1]);
     let mut known = BTreeSet::from([usual.clock.minutes()]);

@@ -1,6 +1,6 @@
 //! Play from here: reaches a phase by simulating, with as few forced commands as possible.
 
-use greenroom_director::Mishap;
+use greenroom_director::EvalError;
 use greenroom_model::units::Ticks;
 use greenroom_model::{Kind, Project, Scope, Symbol};
 
@@ -35,7 +35,7 @@ impl RunAtPhase {
         let (Some(scene), true) =
             (phase.split().0, phase.kind == Kind::Phase && project.declares(phase))
         else {
-            return Some(Err(Mishap::new(
+            return Some(Err(EvalError::new(
                 Scope::global(project).missing(&[Kind::Phase], &phase.id),
             )
             .into()));
@@ -51,7 +51,7 @@ impl RunAtPhase {
         };
         let name = Narrator(project).mention(phase);
         let Some((cues, at)) = route(&mut rehearsal, phase)? else {
-            return Some(Err(Mishap::new(format!(
+            return Some(Err(EvalError::new(format!(
                 "{name} cannot be reached, even by a jump, because its scene does not play"
             ))
             .into()));

@@ -3,7 +3,7 @@
 
 use greenroom_director::handles::{ActorIx, SceneIx};
 use greenroom_director::stage::{Package, Place};
-use greenroom_director::{Datum, Reading, Reason, SceneReport, Standing, Test};
+use greenroom_director::{ConditionResult, Evaluation, Reason, SceneReport, SceneState, Value};
 use greenroom_model::language::{AlertLevel, Awareness, Meaning, Operator, Question, Term};
 use greenroom_model::units::{Degrees, Seconds, Ticks};
 use greenroom_model::{FileKind, Kind, Symbol};
@@ -85,9 +85,9 @@ pub(super) fn diagnose(run: &Run, scene: SceneIx, writers: &VariableWriters) -> 
 }
 
 fn has_gone_on(before: SceneReport<'_>, now: SceneReport<'_>) -> bool {
-    match now.standing() {
+    match now.state() {
         // A remedy that only breaks the scene off does not show that the scene was waiting for it.
-        Standing::Ended(end) => match end.reason {
+        SceneState::Ended(end) => match end.reason {
             Reason::Combat | Reason::ObservedCombat | Reason::Alert => false,
             Reason::Completed
             | Reason::Stopped
@@ -100,21 +100,21 @@ fn has_gone_on(before: SceneReport<'_>, now: SceneReport<'_>) -> bool {
             | Reason::Condition
             | Reason::CouldNotMeet => true,
         },
-        Standing::Playing if before.standing() != Standing::Playing => true,
-        Standing::Playing | Standing::Waiting { .. } | Standing::Paused(_) => {
+        SceneState::Playing if before.state() != SceneState::Playing => true,
+        SceneState::Playing | SceneState::Waiting { .. } | SceneState::Paused(_) => {
             now.idle() < before.idle().max(Ticks::ONE)
         }
     }
 }
 
 /// The condition that blocks a scene, its present reading, and the value that would unblock it.
-fn blocker<'a>(run: &'a Run, report: SceneReport<'_>) -> Option<(&'a Term, Test, bool)> {
-    let (test, wanted) = match report.standing() {
-        Standing::Playing => (report.ending()?, true),
-        Standing::Paused(pause) if pause.reason == Reason::Condition => {
+fn blocker<'a>(run: &'a Run, report: SceneReport<'_>) -> Option<(&'a Term, ConditionResult, bool)> {
+    let (test, wanted) = match report.state() {
+        SceneState::Playing => (report.ending()?, true),
+        SceneState::Paused(pause) if pause.reason == Reason::Condition => {
             (report.pause_while()?, false)
         }
-        Standing::Paused(_) | Standing::Waiting { .. } | Standing::Ended(_) => return None,
+        SceneState::Paused(_) | SceneState::Waiting { .. } | SceneState::Ended(_) => return None,
     };
     let file = run
         .project()
@@ -124,7 +124,7 @@ fn blocker<'a>(run: &'a Run, report: SceneReport<'_>) -> Option<(&'a Term, Test,
 
 /// The share of the scene's blocking condition that is met, from 0 to 1.
 fn share_met(run: &Run, report: SceneReport<'_>) -> f64 {
-    fn share(term: &Term, reading: &Reading, wanted: bool) -> f64 {
+    fn share(term: &Term, reading: &Evaluation, wanted: bool) -> f64 {
         let parts = |wanted| {
             term.parts()
                 .iter()
@@ -195,11 +195,11 @@ impl PlayerMoves<'_> {
         let here = self.world.player()?.1.spot;
         let there = self.world.locate(to, here.map)?;
         self.go(to, rest)
-            .filter(|_| there.map != here.map || self.world.layout().has_a_way(here, there))
+            .filter(|_| there.map != here.map || self.world.static_world().has_path(here, there))
     }
 
     fn come_to(self, place: Place) -> Option<Remedy> {
-        self.walk(place, &format!("come to {}", self.name(&Datum::Place(place))))
+        self.walk(place, &format!("come to {}", self.name(&Value::Place(place))))
     }
 
     fn go_away(self) -> Option<Remedy> {
@@ -207,13 +207,13 @@ impl PlayerMoves<'_> {
         self.go(Spot { at: here.at + OUT_OF_THE_WAY, ..here }.into(), "go away")
     }
 
-    fn name(self, datum: &Datum) -> String {
-        let id = datum.plain(self.run.program()).to_string();
+    fn name(self, datum: &Value) -> String {
+        let id = datum.to_portable(self.run.program()).to_string();
         let kind = match datum {
-            Datum::Place(Place::Actor(_)) => Kind::Actor,
-            Datum::Place(Place::Marker(_)) => Kind::Marker,
-            Datum::Region(_) => Kind::Region,
-            Datum::Map(_) => Kind::File(FileKind::Map),
+            Value::Place(Place::Actor(_)) => Kind::Actor,
+            Value::Place(Place::Marker(_)) => Kind::Marker,
+            Value::Region(_) => Kind::Region,
+            Value::Map(_) => Kind::File(FileKind::Map),
             _ => return id,
         };
         self.run.project().name_of(&Symbol::new(kind, id))
@@ -238,7 +238,7 @@ impl PlayerMoves<'_> {
 
     fn for_the_cast(self, report: SceneReport<'_>) -> Vec<Remedy> {
         let Some((player, _)) = self.world.player() else { return Vec::new() };
-        let is_left = matches!(report.standing(), Standing::Paused(pause) if pause.reason == Reason::PlayerLeft);
+        let is_left = matches!(report.state(), SceneState::Paused(pause) if pause.reason == Reason::PlayerLeft);
         let mut remedies = Vec::new();
         for (actor, body) in
             report.cast().filter_map(|actor| Some((actor, self.world.body(actor)?)))
@@ -267,12 +267,12 @@ impl PlayerMoves<'_> {
     }
 
     /// Moves to each place that a condition names, and to just outside each distance that it names.
-    fn for_a_condition(self, term: &Term, reading: &Reading) -> Vec<Remedy> {
+    fn for_a_condition(self, term: &Term, reading: &Evaluation) -> Vec<Remedy> {
         let Some((player, player_body)) = self.world.player() else { return Vec::new() };
-        let (player_value, values) = (Datum::Place(Place::Actor(player)), reading.values());
+        let (player_value, values) = (Value::Place(Place::Actor(player)), reading.values());
         let has_follower = values
             .iter()
-            .any(|value| matches!(value, Datum::Place(Place::Actor(actor)) if self.depends_on_player(*actor)));
+            .any(|value| matches!(value, Value::Place(Place::Actor(actor)) if self.depends_on_player(*actor)));
         if !(has_follower || values.contains(&&player_value) || asks(term, Question::Shrunk)) {
             return Vec::new();
         }
@@ -280,7 +280,7 @@ impl PlayerMoves<'_> {
         for value in values.into_iter().filter(|value| **value != player_value) {
             let name = self.name(value);
             match *value {
-                Datum::Place(place) => {
+                Value::Place(place) => {
                     remedies.extend(self.come_to(place));
                     let Some(spot) = self.world.locate(place, player_body.spot.map) else {
                         continue;
@@ -302,13 +302,13 @@ impl PlayerMoves<'_> {
                     let is_shut_in = self.come_to(place).is_none();
                     last_resorts.extend(near.chain(around.filter(|_| is_shut_in)).filter_map(come));
                 }
-                Datum::Region(region) => {
+                Value::Region(region) => {
                     let inside = within(region, self.world);
                     remedies.extend(
                         inside.and_then(|spot| self.walk(spot.into(), &format!("enter {name}"))),
                     );
                 }
-                Datum::Map(map) => {
+                Value::Map(map) => {
                     let go = |map, verb: &str| {
                         self.go(landmark(map, self.world)?, &format!("{verb} {name}"))
                     };

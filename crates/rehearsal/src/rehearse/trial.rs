@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use greenroom_director::handles::SceneIx;
-use greenroom_director::{Entry, Reason, SceneReport, Standing};
+use greenroom_director::{Entry, Reason, SceneReport, SceneState};
 use greenroom_model::language::AlertLevel;
 use greenroom_model::units::{Seconds, Ticks};
 use greenroom_world::Driver;
@@ -40,7 +40,7 @@ pub(super) struct WaitPoint {
 impl WaitPoint {
     pub fn of(report: SceneReport<'_>) -> Self {
         let pause =
-            if let Standing::Paused(pause) = report.standing() { Some(pause.reason) } else { None };
+            if let SceneState::Paused(pause) = report.state() { Some(pause.reason) } else { None };
         Self { phase: report.live_phase().cloned(), pause }
     }
 }
@@ -127,7 +127,7 @@ impl Trial {
             return;
         }
         let Some(report) = self.run.simulation().report(rehearsal.scene) else { return };
-        if report.standing().is_begun()
+        if report.state().is_active()
             && report.idle() >= REMEDY_DELAY.ticks()
             && self.remedied_at.is_none_or(|then| then + report.idle() < next)
         {
@@ -190,7 +190,7 @@ impl Trial {
         let mut rivals = self.rivals.iter().filter_map(|rival| simulation.report(*rival));
         (runs && self.player_is_away)
             || levels.any(|level| level > AlertLevel::Free)
-            || rivals.any(|rival| rival.standing().is_begun() && !rival.is_stalled())
+            || rivals.any(|rival| rival.state().is_active() && !rival.is_stalled())
     }
 
     /// Returns the ending, if the run is over. A scene that is only waiting gets its remedy, and
@@ -202,13 +202,13 @@ impl Trial {
         };
         let (calm_for, stall) =
             (now - self.calm_at, self.run.program().settings.rehearsal.stall_seconds);
-        match report.standing() {
-            Standing::Ended(end) => {
+        match report.state() {
+            SceneState::Ended(end) => {
                 let is_quiet =
                     simulation.director().showing().is_none() || calm_for >= LONGEST.ticks();
                 (now >= rehearsal.last_cue && is_quiet).then_some(RunEnding::Ended(end.reason))
             }
-            Standing::Waiting { .. } => {
+            SceneState::Waiting { .. } => {
                 (calm_for >= SETTLING_TIME.ticks()).then_some(RunEnding::NotBegun)
             }
             _ if report.is_stalled() && calm_for >= stall.ticks() => {

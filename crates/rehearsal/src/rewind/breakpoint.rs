@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use greenroom_director::{ActionStatus, Outcome};
+use greenroom_director::{ActionOutcome, ActionStatus};
 use greenroom_model::units::Ticks;
 use greenroom_model::{Fault, Kind, Symbol};
 
@@ -51,7 +51,7 @@ impl ArmedBreakpoint {
                 Some(
                     ActionStatus::Running { .. } | ActionStatus::Ongoing | ActionStatus::Blocked(_),
                 ) => TargetState::UnderWay,
-                Some(ActionStatus::Done(Outcome::Completed)) => TargetState::Completed,
+                Some(ActionStatus::Done(ActionOutcome::Completed)) => TargetState::Completed,
                 _ => TargetState::NotYet,
             },
             _ => TargetState::NotYet,

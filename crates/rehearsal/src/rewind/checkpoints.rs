@@ -43,7 +43,7 @@ impl Default for Checkpoints {
 impl Checkpoints {
     /// Call this after each tick that is played for the first time.
     pub fn record(&mut self, simulation: &Simulation) {
-        let (at, upheaval) = (simulation.now(), simulation.upheaval());
+        let (at, upheaval) = (simulation.now(), simulation.shrunk_writes());
         let effort = upheaval - std::mem::replace(&mut self.upheaval, upheaval);
         if self.kept.is_empty() || at.0.is_multiple_of(self.interval) || effort >= SLOW_TICK {
             self.kept.push(Checkpoint { at, snapshot: simulation.snapshot(), effort });
@@ -80,7 +80,7 @@ impl Checkpoints {
 
     pub fn discard_after(&mut self, simulation: &Simulation) {
         self.kept.retain(|kept| kept.at <= simulation.now());
-        self.upheaval = simulation.upheaval();
+        self.upheaval = simulation.shrunk_writes();
         let is_sparse = |interval| simulation.now().0 / interval < MAX_CHECKPOINTS as u32 / 4;
         while self.interval > FIRST_INTERVAL && is_sparse(self.interval) {
             self.interval /= 2;

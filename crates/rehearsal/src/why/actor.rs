@@ -1,11 +1,11 @@
 //! Why an actor is doing what it does.
 
-use greenroom_director::Standing;
+use greenroom_director::SceneState;
 use greenroom_director::handles::ActorIx;
 use greenroom_director::stage::{FAR, Package, Place, Posture, Remaining, Status};
 use greenroom_model::language::AlertLevel;
 use greenroom_model::{Address, FileKind, Kind, Symbol};
-use greenroom_world::{Body, Driver, TaskVerdict};
+use greenroom_world::{Body, Driver, TaskOutcome};
 
 use super::phase::left;
 use super::{Explainer, Explanation};
@@ -73,7 +73,7 @@ impl Explainer<'_> {
             }
             Driver::Conversation => {
                 let other =
-                    body.company().map_or_else(|| "someone".into(), |other| self.name(other));
+                    body.talk_partner().map_or_else(|| "someone".into(), |other| self.name(other));
                 does(&format!("talks with {other}")).because(self.role_in_scene(actor))
             }
             Driver::Nothing if world.talking() == Some(actor) => {
@@ -137,7 +137,7 @@ impl Explainer<'_> {
             &self.scene_symbol(report.scene()),
             &format!("casts {} as “{name}”", self.name(actor)),
         );
-        if report.standing() != Standing::Playing {
+        if report.state() != SceneState::Playing {
             return Some(why.because(self.scene_status(report)));
         }
         let own = subject.scene.spans().map(|(action, _)| action).filter(|action| {
@@ -151,28 +151,28 @@ impl Explainer<'_> {
     /// Says which task an actor is on, and why each earlier task was not chosen.
     pub(super) fn routine(self, actor: ActorIx, body: &Body) -> Vec<Explanation> {
         let (world, project, names) = (self.world(), self.project(), &self.program().names);
-        let tasks = world.task_verdicts(actor, self.0.simulation().director());
+        let tasks = world.task_outcomes(actor, self.0.simulation().director());
         if tasks.is_empty() {
             return vec![self.about_actor(actor, "has no routine")];
         }
         let map = project.holder(&Symbol::new(Kind::Actor, names.actors.id(actor).clone()));
         let character = body.character.map(|character| names.characters.id(character));
         let character = character.and_then(|id| project.file_with_id(FileKind::Character, id));
-        let explain = |(id, choice): (std::sync::Arc<str>, TaskVerdict)| {
+        let explain = |(id, choice): (std::sync::Arc<str>, TaskOutcome)| {
             let mut files = map.into_iter().chain(character);
             let file = files.find(|file| file.item_kind(&id) == Some(Kind::Task))?;
             let (name, link) = (file.item_name(&id), Address::item(file.path(), &id));
             let test = |test| self.test(&test, link.field("when"));
             let why = match choice {
-                TaskVerdict::Chosen(when) => {
+                TaskOutcome::Chosen(when) => {
                     Explanation::new(format!("The current task is “{name}”"))
                         .because(when.map(test))
                 }
-                TaskVerdict::OutsideHours(start, end) => {
+                TaskOutcome::OutsideHours(start, end) => {
                     Explanation::new(format!("Task “{name}” runs from {start} to {end}"))
                         .detail(format!("the time is {}", world.clock().time()))
                 }
-                TaskVerdict::Refused(when) => {
+                TaskOutcome::Refused(when) => {
                     Explanation::new(format!("Task “{name}” runs only if")).because([test(when)])
                 }
             };

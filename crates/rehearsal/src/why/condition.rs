@@ -1,7 +1,7 @@
 //! Explains a condition part by part, with the facts that decide each part.
 
 use greenroom_director::stage::{FAR, Place};
-use greenroom_director::{Datum, Reading, Test};
+use greenroom_director::{ConditionResult, Evaluation, Value};
 use greenroom_model::language::{Meaning, Operator, Question, Term, quote};
 use greenroom_model::units::TimeOfDay;
 use greenroom_model::{Address, Fault, Kind};
@@ -18,12 +18,12 @@ struct ConditionPart<'a> {
     source: &'a str,
     whole: &'a Term,
     term: &'a Term,
-    reading: &'a Reading,
+    reading: &'a Evaluation,
     explainer: Explainer<'a>,
 }
 
 impl<'a> ConditionPart<'a> {
-    fn whole(term: &'a Term, test: &'a Test, explainer: Explainer<'a>) -> Self {
+    fn whole(term: &'a Term, test: &'a ConditionResult, explainer: Explainer<'a>) -> Self {
         Self { source: &test.source, whole: term, term, reading: &test.reading, explainer }
     }
 
@@ -38,7 +38,7 @@ impl<'a> ConditionPart<'a> {
 
     fn value(self) -> String {
         match &self.reading.value {
-            Ok(Datum::Text(text)) => quote(text),
+            Ok(Value::Text(text)) => quote(text),
             Ok(value) => self.explainer.value(value),
             Err(error) => format!("an error ({error})"),
         }
@@ -82,19 +82,19 @@ impl<'a> ConditionPart<'a> {
     fn fact(self) -> String {
         let text = self.text();
         match (&self.term.meaning, &self.reading.value) {
-            (Meaning::Ask(Question::Distance, _), Ok(Datum::Number(metres))) => {
+            (Meaning::Ask(Question::Distance, _), Ok(Value::Number(metres))) => {
                 self.distance_fact(*metres)
             }
-            (Meaning::Ask(Question::Hour, _), Ok(Datum::Number(hour))) => {
+            (Meaning::Ask(Question::Hour, _), Ok(Value::Number(hour))) => {
                 // The margin keeps 8.35 from coming out a minute early.
                 let time = TimeOfDay::from_minutes((hour * 60.0 + 1e-6) as u16);
                 format!("{text} is {} ({time})", self.rounded(*hour))
             }
-            (Meaning::Ask(..), Ok(Datum::Number(number))) => {
+            (Meaning::Ask(..), Ok(Value::Number(number))) => {
                 format!("{text} is {}", self.rounded(*number))
             }
-            (Meaning::Ask(..), Ok(Datum::Nothing)) => format!("{text} is nowhere"),
-            (_, Ok(Datum::Nothing)) => format!("nobody plays {text}"),
+            (Meaning::Ask(..), Ok(Value::Nothing)) => format!("{text} is nowhere"),
+            (_, Ok(Value::Nothing)) => format!("nobody plays {text}"),
             _ => format!("{text} is {}", self.value()),
         }
     }
@@ -108,12 +108,12 @@ impl<'a> ConditionPart<'a> {
         let (explainer, mut places) = (self.explainer, Vec::new());
         for argument in self.parts() {
             match argument.reading.value {
-                Ok(Datum::Place(Place::Actor(actor)))
+                Ok(Value::Place(Place::Actor(actor)))
                     if explainer.world().body(actor).is_none() =>
                 {
                     return format!("{} has not been spawned", explainer.name(actor));
                 }
-                Ok(Datum::Place(place)) => places.push(place),
+                Ok(Value::Place(place)) => places.push(place),
                 _ => return argument.fact(),
             }
         }
@@ -164,12 +164,12 @@ impl Explainer<'_> {
     }
 
     /// A clause for each variable and question of a condition: `gold is 7`.
-    pub(crate) fn facts(self, term: &Term, test: &Test) -> Vec<String> {
+    pub(crate) fn facts(self, term: &Term, test: &ConditionResult) -> Vec<String> {
         ConditionPart::whole(term, test, self).facts()
     }
 
     /// Explains the condition that is written at `address`.
-    pub(super) fn test(self, test: &Test, address: Address) -> Explanation {
+    pub(super) fn test(self, test: &ConditionResult, address: Address) -> Explanation {
         let file = self.project().file(&address.file);
         match file.and_then(|file| file.condition(&(*test.source).into())) {
             Some(term) => ConditionPart::whole(term, test, self).explain(&Some(address)),

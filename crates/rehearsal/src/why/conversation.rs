@@ -1,11 +1,11 @@
 //! Why two actors do not talk.
 
 use greenroom_director::handles::ActorIx;
-use greenroom_director::{Pair, Verdict};
+use greenroom_director::{NodeOutcome, Pair};
 use greenroom_model::definitions::{Story, StoryEvent};
 use greenroom_model::units::Ticks;
 use greenroom_model::{Address, FileKind};
-use greenroom_world::{Body, Hush, Reticence};
+use greenroom_world::{Body, GlobalTalkBlocker, TalkBlocker};
 
 use super::{Explainer, Explanation};
 use crate::format::{metres, rounded, seconds};
@@ -33,9 +33,12 @@ impl Explainer<'_> {
         }
         let pairs = [(first, second), (second, first)]
             .map(|(initiator, target)| Pair { initiator, target });
-        let mut obstacles: Vec<_> =
-            world.hush(director).map(|hush| self.hush(hush)).into_iter().collect();
-        obstacles.extend(both.iter().filter_map(|(actor, body)| self.reticence(*actor, body)));
+        let mut obstacles: Vec<_> = world
+            .global_talk_blocker(director)
+            .map(|hush| self.global_talk_blocker(hush))
+            .into_iter()
+            .collect();
+        obstacles.extend(both.iter().filter_map(|(actor, body)| self.talk_blocker(*actor, body)));
         let radius =
             both.iter().filter_map(|(_, body)| Some(world.social_radius(body)?.0)).reduce(f64::max);
         match (self.gap(first, second), radius) {
@@ -49,7 +52,7 @@ impl Explainer<'_> {
             ),
             _ => {}
         }
-        let rest = world.rest_left(StoryEvent::Dialogue, pairs[0]);
+        let rest = world.cooldown_left(StoryEvent::Dialogue, pairs[0]);
         obstacles.extend((rest > Ticks::ZERO).then(|| {
             let why = Explanation::new(format!("{names} talked too recently"))
                 .detail(format!("{} left", seconds(rest)));
@@ -77,44 +80,46 @@ impl Explainer<'_> {
         Some(Explanation::new(format!("{names} are free to talk")).because(tries))
     }
 
-    fn hush(self, hush: Hush) -> Explanation {
+    fn global_talk_blocker(self, hush: GlobalTalkBlocker) -> Explanation {
         Explanation::new(match hush {
-            Hush::PlayerTalksTo(actor) => {
+            GlobalTalkBlocker::PlayerTalksTo(actor) => {
                 format!("Nobody starts talking while the player talks to {}", self.name(actor))
             }
-            Hush::ComplexScene => "Nobody starts talking while `complex_scene` is on".to_owned(),
+            GlobalTalkBlocker::ComplexScene => {
+                "Nobody starts talking while `complex_scene` is on".to_owned()
+            }
         })
     }
 
-    fn reticence(self, actor: ActorIx, body: &Body) -> Option<Explanation> {
+    fn talk_blocker(self, actor: ActorIx, body: &Body) -> Option<Explanation> {
         let is = |rest: &str| self.about_actor(actor, rest);
-        Some(match self.world().reticence(actor, body)? {
-            Reticence::Absent => self.absence(actor)?,
-            Reticence::Task => {
+        Some(match self.world().talk_blocker(actor, body)? {
+            TalkBlocker::Absent => self.absence(actor)?,
+            TalkBlocker::Task => {
                 is("is not on a task that allows conversations").because(self.routine(actor, body))
             }
-            Reticence::Asleep => is("is asleep").because(self.routine(actor, body)),
-            Reticence::Alerted => is("is alerted").because(self.alertness(actor)),
-            Reticence::Shrunk => is("is shrunk").because([self.distance_from_player(actor)]),
-            Reticence::HasAPart => {
+            TalkBlocker::Asleep => is("is asleep").because(self.routine(actor, body)),
+            TalkBlocker::Alerted => is("is alerted").because(self.alertness(actor)),
+            TalkBlocker::Shrunk => is("is shrunk").because([self.distance_from_player(actor)]),
+            TalkBlocker::HasAPart => {
                 is("is busy").because(self.role_in_scene(actor).or_else(|| self.doing(actor)))
             }
-            Reticence::Fleeing => is("is running away"),
-            Reticence::Fighting => is("is in a fight"),
-            Reticence::Meeting(other) => is(&format!("is about to talk to {}", self.name(other))),
+            TalkBlocker::Fleeing => is("is running away"),
+            TalkBlocker::Fighting => is("is in a fight"),
+            TalkBlocker::Meeting(other) => is(&format!("is about to talk to {}", self.name(other))),
         })
     }
 
     /// Whether a story would answer this pair now, and the result of each node that would be tried.
     fn stories(self, pair: Pair) -> (bool, Vec<Explanation>) {
-        let director = self.0.simulation().imagine(StoryEvent::Dialogue, pair);
+        let director = self.0.simulation().try_event(StoryEvent::Dialogue, pair);
         let (mut is_answered, mut nodes) = (false, Vec::new());
         for (story, file) in self.project().files_of(FileKind::Story).enumerate() {
             let listens =
                 file.definition::<Story>().is_some_and(|own| own.event == StoryEvent::Dialogue);
             let path = director.story_path(story.into()).filter(|_| listens);
             for (node, result) in path.into_iter().flat_map(|path| &path.tried) {
-                is_answered |= *result == Verdict::Passed;
+                is_answered |= *result == NodeOutcome::Passed;
                 let why = Explanation::new(file.item_name(node))
                     .detail(self.narrator().node_result(result));
                 nodes.push(why.link(Some(Address::item(file.path(), node))));

@@ -1,7 +1,7 @@
 //! Why a phase is still playing, or was skipped, and how far along its actions are.
 
 use greenroom_director::stage::{FAR, Remaining};
-use greenroom_director::{ActionStatus, Outcome, PhaseStatus, SceneReport, Test};
+use greenroom_director::{ActionOutcome, ActionStatus, ConditionResult, PhaseStatus, SceneReport};
 use greenroom_model::definitions::{Action, Ends, Package, Phase};
 use greenroom_model::language::Question;
 use greenroom_model::{Address, Kind, Scope, Symbol, ids};
@@ -123,7 +123,7 @@ impl Explainer<'_> {
         self,
         subject: ExplainedScene<'_>,
         phase: &str,
-        test: &Test,
+        test: &ConditionResult,
     ) -> (Explanation, bool) {
         let link = Address::item(subject.file, phase).field("start_if");
         let file = self.project().file(subject.file);
@@ -169,9 +169,11 @@ impl Explainer<'_> {
             ActionStatus::Running { remaining, .. } => left(remaining),
             ActionStatus::Ongoing => "never finishes by itself".to_owned(),
             ActionStatus::Blocked(obstacle) => self.narrator().obstacle(obstacle, self.program()),
-            ActionStatus::Done(Outcome::Completed) => "done".to_owned(),
-            ActionStatus::Done(Outcome::CutOff) => "cut off".to_owned(),
-            ActionStatus::Done(Outcome::PassedOver | Outcome::Absent) => "passed over".to_owned(),
+            ActionStatus::Done(ActionOutcome::Completed) => "done".to_owned(),
+            ActionStatus::Done(ActionOutcome::CutOff) => "cut off".to_owned(),
+            ActionStatus::Done(ActionOutcome::PassedOver | ActionOutcome::Absent) => {
+                "passed over".to_owned()
+            }
         };
         Some(Explanation::new(text).detail(detail).link(Some(Address::item(subject.file, id))))
     }

@@ -1,7 +1,7 @@
 //! Why a scene waits, plays, is paused or has ended.
 
 use greenroom_director::handles::ActorIx;
-use greenroom_director::{Event, Pause, Reason, SceneReport, Standing};
+use greenroom_director::{Event, Reason, SceneReport, SceneState, StopCause};
 use greenroom_model::definitions::Scene;
 use greenroom_model::units::Ticks;
 use greenroom_model::{Address, FileKind, FilePath, Symbol};
@@ -41,19 +41,19 @@ impl<'a> Explainer<'a> {
 
     pub(super) fn scene_status(self, report: SceneReport<'a>) -> Option<Explanation> {
         let (subject, symbol) = (self.subject(report)?, self.scene_symbol(report.scene()));
-        let why = match report.standing() {
-            Standing::Playing => self.playing(subject),
-            Standing::Waiting { actor, .. } => {
+        let why = match report.state() {
+            SceneState::Playing => self.playing(subject),
+            SceneState::Waiting { actor, .. } => {
                 let why = self.about(&symbol, &format!("waits for {}", self.name(actor)));
                 why.because(self.holder(actor))
             }
-            Standing::Paused(pause) => {
+            SceneState::Paused(pause) => {
                 let phase = report.live_phase().map(|phase| self.phase_name(subject, phase));
                 let place = phase.map(|phase| format!(" in {phase}")).unwrap_or_default();
                 let why = self.about(&symbol, &format!("is paused{place}"));
                 why.because([self.cause(subject, pause)]).because(self.gathering(report))
             }
-            Standing::Ended(pause) => {
+            SceneState::Ended(pause) => {
                 let why = self.about(&symbol, "has ended").because([self.cause(subject, pause)]);
                 Explanation {
                     detail: self.ended_at(subject.id).map(|at| format!("at {at}")),
@@ -86,7 +86,11 @@ impl<'a> Explainer<'a> {
     }
 
     /// Says why a scene paused or ended, and links to the field that makes it react so.
-    fn cause(self, subject: ExplainedScene<'_>, Pause { reason, actor }: Pause) -> Explanation {
+    fn cause(
+        self,
+        subject: ExplainedScene<'_>,
+        StopCause { reason, actor }: StopCause,
+    ) -> Explanation {
         let id = actor.map(|actor| &**self.program().names.actors.id(actor));
         let text = capitalised(self.narrator().cause(reason, id));
         let (why, root) = (Explanation::new(text), Address::root(subject.file));
@@ -95,7 +99,7 @@ impl<'a> Explainer<'a> {
             let role = cast.find(|role| subject.report.actor(role.id.as_str()) == actor)?;
             Some(Address::item(subject.file, &role.id).field(field))
         };
-        let is_paused = subject.report.standing().is_begun();
+        let is_paused = subject.report.state().is_active();
         match reason {
             Reason::Completed | Reason::Stopped => why,
             Reason::Death => why.link(flag("on_death")),

@@ -3,7 +3,7 @@
 use greenroom_director::handles::ActorIx;
 use greenroom_model::language::Awareness;
 use greenroom_model::{Address, FileKind};
-use greenroom_world::{Body, Gait, Hidden, Terms, Undetectable};
+use greenroom_world::{Body, Gait, SightBlocker, Terms, Undetectable};
 
 use super::{Explainer, Explanation};
 use crate::format::{away, metres, rounded};
@@ -20,7 +20,7 @@ impl Explainer<'_> {
         let why = self
             .awareness(observer.0, target.0, state)
             .because([self.detection(observer, target)?]);
-        let is_mild = state != Awareness::Unaware && !self.world().traits(observer.1).hostile;
+        let is_mild = state != Awareness::Unaware && !self.world().character_of(observer.1).hostile;
         Some(why.because(is_mild.then(|| {
             let id = observer.1.character.map(|own| self.program().names.characters.id(own));
             let file = id.and_then(|id| self.project().file_with_id(FileKind::Character, id));
@@ -64,7 +64,7 @@ impl Explainer<'_> {
             Err(Undetectable::OutOfRange) => match self.gap(observer.0, target.0) {
                 None => self.on_different_maps(observer.0, target.0),
                 Some(gap) => {
-                    let range = world.layout().detection_range(world.spot_of(observer.1).map);
+                    let range = world.static_world().detection_range(world.spot_of(observer.1).map);
                     self.about_actor(target.0, "is out of range").detail(format!(
                         "{}, and the range is {}",
                         away(gap),
@@ -111,22 +111,24 @@ impl Explainer<'_> {
                 rounded(value)
             ))
         };
-        let view =
-            match world.hidden(eyes, world.traits(eyes).view_degrees, body.spot, body.sneaking) {
-                Some(Hidden::EyesShut) => self.about_actor(observer, "is asleep"),
-                Some(Hidden::OtherMap) => self.on_different_maps(observer, target),
-                Some(Hidden::OutsideCone) => {
-                    is(&format!("is outside {}'s field of view", self.name(observer)))
-                }
-                Some(Hidden::BehindWall) => is("is behind a wall"),
-                None => {
-                    is(&format!("is in {}'s line of sight", self.name(observer))).detail(format!(
-                        "{}, at light level {}",
-                        away(eyes.spot.distance(body.spot)),
-                        rounded(world.layout().light_at(body.spot))
-                    ))
-                }
-            };
+        let view = match world.sight_blocker(
+            eyes,
+            world.character_of(eyes).view_degrees,
+            body.spot,
+            body.sneaking,
+        ) {
+            Some(SightBlocker::EyesShut) => self.about_actor(observer, "is asleep"),
+            Some(SightBlocker::OtherMap) => self.on_different_maps(observer, target),
+            Some(SightBlocker::OutsideCone) => {
+                is(&format!("is outside {}'s field of view", self.name(observer)))
+            }
+            Some(SightBlocker::BehindWall) => is("is behind a wall"),
+            None => is(&format!("is in {}'s line of sight", self.name(observer))).detail(format!(
+                "{}, at light level {}",
+                away(eyes.spot.distance(body.spot)),
+                rounded(world.static_world().light_at(body.spot))
+            )),
+        };
         let gait = match body.gait {
             Gait::Still => "stands still",
             Gait::Walking => "walks",

@@ -1,7 +1,6 @@
 //! Camera scripts: what they are given, and how little a bad one costs.
 
-use greenroom_director::cutscene::CameraDriver;
-use greenroom_rehearsal::Screening;
+use greenroom_director::cutscene::{CameraDriver, CutsceneSampler};
 
 use crate::builder::ProjectBuilder;
 use crate::frames::numbers;
@@ -11,9 +10,9 @@ fn unscripted() -> ProjectBuilder {
     ProjectBuilder::new().player((1, 2)).cutscene("film", 40, r#"camera_script: "crane""#)
 }
 
-fn screen(script: &str) -> Screening {
+fn screen(script: &str) -> CutsceneSampler {
     let project = unscripted().file("scripts/crane.rhai", script).project();
-    Screening::new(&project, "film", None).expect("it links")
+    CutsceneSampler::new(&project, "film", None).expect("it links")
 }
 
 #[test]
@@ -78,7 +77,7 @@ fn a_bad_script_gives_one_problem_and_the_timeline_takes_over() {
     let mut surprises = Vec::new();
     for (body, line, words) in cases {
         let film = screen(&format!("// fn camera(frame)\nfn camera(frame) {{\n{body}\n}}"));
-        assert_eq!(film.frame(1.0), film.reel().frame(1.0), "{body}");
+        assert_eq!(film.frame(1.0), film.instance().frame(1.0), "{body}");
         let problem = film.problem().expect(body);
         assert_eq!(problem.file, "scripts/crane.rhai");
         if problem.line != line || !problem.message.contains(words) {
@@ -98,7 +97,7 @@ fn only_the_frames_that_fail_use_the_timeline() {
 
 #[test]
 fn a_script_that_is_missing_or_has_no_camera_is_a_problem_at_once() {
-    let film = Screening::new(&unscripted().project_with_problems(), "film", None).unwrap();
+    let film = CutsceneSampler::new(&unscripted().project_with_problems(), "film", None).unwrap();
     assert_eq!(
         film.problem().unwrap().to_string(),
         "scripts/crane.rhai:1: there is no such script"

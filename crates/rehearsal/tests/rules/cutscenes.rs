@@ -1,7 +1,8 @@
 //! Cutscenes in a run.
 
+use greenroom_director::cutscene::CutsceneSampler;
 use greenroom_director::{ActionStatus, Stream};
-use greenroom_rehearsal::{Narrator, Run, Screening};
+use greenroom_rehearsal::{Narrator, Run};
 use greenroom_world::Gait;
 
 use crate::builder::{ProjectBuilder, body, doing, timed};
@@ -226,7 +227,7 @@ fn any_cutscene(stream: &mut Stream) -> String {
 }
 
 #[track_caller]
-fn assert_staged(run: &Run, film: &Screening, tick: u32, seed: u64) {
+fn assert_staged(run: &Run, film: &CutsceneSampler, tick: u32, seed: u64) {
     for (figure, id) in film.frame(tick.into()).cast.iter().zip(["ann", "bob"]) {
         let (own, pose) = (body(run, id), figure.pose);
         let clip = figure.clip.as_ref().map(|clip| &clip.name);
@@ -255,7 +256,7 @@ fn scrubbing_to_a_tick_shows_what_playing_to_it_shows() {
         let builder = ProjectBuilder::new().player((4, 4)).seed(seed);
         let builder = builder.cutscene("film", LENGTH, &any_cutscene(&mut stream));
         let mut run = builder.check("0 > play_cutscene(film)");
-        let film = Screening::new(run.project(), "film", None).unwrap();
+        let film = CutsceneSampler::new(run.project(), "film", None).unwrap();
         let mut scrubbed: Vec<_> = (0..LENGTH).rev().map(|tick| film.frame(tick.into())).collect();
         let mut skipped = run.clone();
         while let Some((reel, tick)) = run.simulation().director().showing() {

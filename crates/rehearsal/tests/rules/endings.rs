@@ -1,6 +1,6 @@
 //! How a scene gets to its end: its last phase, skipped phases, and cutscenes that must wait.
 
-use greenroom_director::Datum;
+use greenroom_director::Value;
 use greenroom_world::Simulation;
 
 use crate::builder::{ProjectBuilder, doing, timed, timed_with};
@@ -114,11 +114,11 @@ fn a_waiting_cutscene_outlives_a_save() {
         let builder = films().scene("a", &[], "", &doing(&action));
         let run = builder.check("0 > play_cutscene(first); start_scene(a)");
         let saved = serde_json::to_string(&run.simulation().save()).unwrap();
-        let layout = run.simulation().world().layout().clone();
+        let layout = run.simulation().world().static_world().clone();
         let mut restored =
             Simulation::restore(layout, serde_json::from_str(&saved).unwrap()).unwrap();
         (0..80).for_each(|_| restored.step([], &mut Vec::new()));
         let n = run.program().names.variables.find("n").unwrap();
-        assert_eq!(*restored.director().variable(n), Datum::Number(11.0));
+        assert_eq!(*restored.director().variable(n), Value::Number(11.0));
     }
 }

@@ -1,7 +1,6 @@
 //! What a cutscene shows at a tick, with no run.
 
-use greenroom_director::cutscene::{Camera, CameraDriver, Frame};
-use greenroom_rehearsal::Screening;
+use greenroom_director::cutscene::{Camera, CameraDriver, CutsceneSampler, Frame};
 
 use crate::builder::ProjectBuilder;
 use crate::demo::tollgate;
@@ -23,8 +22,8 @@ impl ProjectBuilder {
     }
 }
 
-fn screen(builder: ProjectBuilder, fields: &str) -> Screening {
-    Screening::new(&builder.cutscene("film", 100, fields).project(), "film", None)
+fn screen(builder: ProjectBuilder, fields: &str) -> CutsceneSampler {
+    CutsceneSampler::new(&builder.cutscene("film", 100, fields).project(), "film", None)
         .expect("it links")
 }
 
@@ -158,15 +157,15 @@ fn a_cutscene_with_errors_scrubs_without_its_broken_steps() {
     let project = ProjectBuilder::new()
         .cutscene("film", 100, &format!("timeline: [{moves}]"))
         .project_with_problems();
-    let film = Screening::new(&project, "film", None).unwrap();
+    let film = CutsceneSampler::new(&project, "film", None).unwrap();
     assert_eq!(film.frame(10.0).camera.pose.at.x, 200.0);
-    let missing = Screening::new(&project, "flim", None).unwrap_err();
+    let missing = CutsceneSampler::new(&project, "flim", None).unwrap_err();
     assert!(missing.to_string().contains("flim"), "{missing}");
 }
 
 #[test]
 fn the_demo_is_translated_and_its_script_overrides_its_shot() {
-    let film = Screening::new(&tollgate(), "gate_opens", Some("de")).unwrap();
+    let film = CutsceneSampler::new(&tollgate(), "gate_opens", Some("de")).unwrap();
     let frame = film.frame(150.0);
     assert_eq!(&*frame.subtitles[0].text, "Schranke hoch!");
     assert_eq!((frame.driver, film.problem()), (CameraDriver::Script, None));

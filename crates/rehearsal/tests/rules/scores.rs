@@ -149,7 +149,10 @@ fn a_score_can_be_had_term_by_term_and_for_a_player_imagined_elsewhere() {
         [terms.base, terms.sound, terms.sight, terms.skill].map(|term| (term * 10.0).round());
     assert_eq!(tenths, [-250.0, 0.0, 504.0, 140.0]);
     let at = |x| {
-        world.score_target(ann, &world.imagine_player(Spot { at: DVec2::new(x, 0.0), ..body.spot }))
+        world.score_target(
+            ann,
+            &world.player_as_target_at(Spot { at: DVec2::new(x, 0.0), ..body.spot }),
+        )
     };
     assert_eq!((at(0.0).total, at(30.0).terms), (58.0, Err(Undetectable::OutOfRange)));
 }

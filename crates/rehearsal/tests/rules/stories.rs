@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use greenroom_director::Verdict;
+use greenroom_director::NodeOutcome;
 use greenroom_rehearsal::Run;
 
 use crate::builder::{ProjectBuilder, timed};
@@ -36,7 +36,7 @@ fn story(pick: &str, nodes: &[String]) -> ProjectBuilder {
     builder.story("s", &format!("event: Hello, pick: {pick}, nodes: [{}]", nodes.concat()))
 }
 
-fn node_results(run: &Run) -> Vec<(&str, Verdict)> {
+fn node_results(run: &Run) -> Vec<(&str, NodeOutcome)> {
     let path = run.simulation().director().story_path(0.into()).expect("an event came by");
     path.tried.iter().map(|(id, result)| (&**id, result.clone())).collect()
 }
@@ -57,12 +57,12 @@ fn in_order_takes_the_first_node_that_passes_and_the_path_says_why_not() {
     let run =
         builder.check("0 > greet(ann, bob); greet(ann, bob)\n0 quest_started q\n0 quest_started r");
     let condition =
-        Verdict::Condition("in_group(initiator, 'x') or distance(target, cat) == 0".into());
+        NodeOutcome::Condition("in_group(initiator, 'x') or distance(target, cat) == 0".into());
     let expected = [
         ("p", condition),
-        ("b", Verdict::NoNodePassed),
-        ("q", Verdict::NoSpareInstance),
-        ("r", Verdict::Passed),
+        ("b", NodeOutcome::NoNodePassed),
+        ("q", NodeOutcome::NoSpareInstance),
+        ("r", NodeOutcome::Passed),
     ];
     assert_eq!(node_results(&run), expected);
 }
@@ -115,7 +115,7 @@ fn a_node_resets_after_its_game_hours() {
         .check(&format!("{start}\n1.95 > greet(ann, bob)\n2 > greet(ann, bob)\n2 quest_started p"));
     builder.check(&format!("{start}\n1 > set_clock(10); greet(ann, bob)\n1 quest_started p"));
     let run = builder.check(&format!("{start}\n0.5 > set_clock(9); greet(ann, bob)"));
-    assert_eq!(node_results(&run), [("p", Verdict::NotReset { hours_left: 1.0 })]);
+    assert_eq!(node_results(&run), [("p", NodeOutcome::NotReset { hours_left: 1.0 })]);
 }
 
 fn chatting(event: &str) -> ProjectBuilder {

@@ -116,7 +116,7 @@ fn a_clone_goes_on_as_the_original_does_and_nothing_breaks_the_invariants() {
             let (world, director) = (run.simulation().world(), run.simulation().director());
             let (_, player) = world.player().unwrap();
             for (actor, body) in world.bodies() {
-                assert!(!body.is_shrunk() || director.casting(actor).is_none());
+                assert!(!body.is_shrunk() || director.role_of(actor).is_none());
                 assert!(!body.is_shrunk() || world.spot_of(body).distance(player.spot) >= 40.0);
                 let approached = body
                     .sociability

@@ -1,6 +1,6 @@
 //! From the director's trace to events.
 
-use greenroom_director::{Entry, Event as Inner, Plain};
+use greenroom_director::{Entry, Event as Inner, PortableValue};
 
 use super::{Event, EventKind, Recording, Value};
 use crate::{AlertLevel, Awareness, CommentKind, Emotion, Meeting, Reason, Sense};
@@ -17,11 +17,11 @@ impl Event {
 }
 
 impl Value {
-    pub(crate) fn of(plain: &Plain) -> Self {
+    pub(crate) fn of(plain: &PortableValue) -> Self {
         match plain {
-            Plain::Number(number) => Self::Number(*number),
-            Plain::Flag(flag) => Self::Flag(*flag),
-            Plain::Text(text) => Self::Text(text.to_string()),
+            PortableValue::Number(number) => Self::Number(*number),
+            PortableValue::Flag(flag) => Self::Flag(*flag),
+            PortableValue::Text(text) => Self::Text(text.to_string()),
         }
     }
 }

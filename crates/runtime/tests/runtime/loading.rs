@@ -10,7 +10,7 @@ fn play(project: &Project) -> Vec<Event> {
 
 #[test]
 fn a_folder_its_files_and_its_export_play_alike_in_each_language() {
-    let json = greenroom_exchange::json::export(&loaded()).unwrap();
+    let json = greenroom_json::export(&loaded()).unwrap();
     let projects = [demo(), Files::of_demo().project(), Project::from_json(&json).unwrap()];
     for (language, plea) in
         [("en", "I have 3 coins to my name."), ("de", "Ich besitze ganze 3 Münzen.")]

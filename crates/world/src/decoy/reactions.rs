@@ -13,7 +13,7 @@ pub(super) enum Point {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(super) enum Step {
+pub(super) enum Reaction {
     Raise(AlertLevel),
     Say(Comment),
     Turn(Point),
@@ -28,17 +28,17 @@ pub(super) enum Step {
     Track,
     Flee(Point),
     /// Only if the actor does not see the thrower.
-    IfUnseen(&'static Step),
+    IfUnseen(&'static Reaction),
 }
 
 /// `None` if the actor walks past the can, and so may still find it later.
 #[rustfmt::skip]
-pub(super) fn reaction(species: Species, sense: Sense, level: AlertLevel, searching: bool) -> Option<&'static [Step]> {
+pub(super) fn reaction(species: Species, sense: Sense, level: AlertLevel, searching: bool) -> Option<&'static [Reaction]> {
     use AlertLevel::{Alert, Danger, Disturb, Free, LightAlert, UberAlert};
     use Point::{Impact, Origin};
     use Sense::{Found, Heard, Hit, Seen};
     use Species::{Creature, Dog, Human, Monster};
-    use Step::{Bonus, Flee, Ghost, IfUnseen, Interest, Look, Raise, Say, Shoot, Track, Turn};
+    use Reaction::{Bonus, Flee, Ghost, IfUnseen, Interest, Look, Raise, Say, Shoot, Track, Turn};
 
     Some(match (species, sense, level) {
         (Human, Heard, Free | Disturb | LightAlert) => &[Raise(Alert), Say(Comment::HEARD), Turn(Impact), Interest(Impact), Bonus],

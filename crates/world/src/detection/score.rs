@@ -85,7 +85,7 @@ impl World {
 
     /// The player as it is now, but somewhere else. With no player, a plain character who stands.
     /// A cutscene that is showing does not hide it.
-    pub fn imagine_player(&self, spot: Spot) -> Target {
+    pub fn player_as_target_at(&self, spot: Spot) -> Target {
         let target = self.imagine(self.player(), spot);
         Target { actor: target.actor.filter(|actor| !self.is_screened(*actor)), ..target }
     }
@@ -114,8 +114,8 @@ impl World {
         if target.actor.is_some_and(|actor| self.is_screened(actor)) {
             return Undetectable::Invisible.into();
         }
-        let (settings, eyes) = (&self.settings().detection, self.traits(body));
-        let quarry = &*self.layout.nature(target.character).traits;
+        let (settings, eyes) = (&self.settings().detection, self.character_of(body));
+        let quarry = &*self.layout.archetype(target.character).traits;
         let attacks_observer =
             target.actor.and_then(|actor| self.fights.victim(actor)) == Some(observer);
         let is_attacked = target.actor.is_some() && self.fights.victim(observer) == target.actor;

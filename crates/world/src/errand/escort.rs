@@ -3,7 +3,7 @@
 use greenroom_director::stage::FAR;
 
 use crate::Spot;
-use crate::layout::Layout;
+use crate::static_world::StaticWorld;
 
 /// The last measure, kept because it takes three path searches.
 #[derive(Clone, Debug)]
@@ -15,7 +15,7 @@ pub(crate) struct Lag {
 
 impl Lag {
     /// The metres are along the escort's path, and negative for one who is ahead.
-    pub fn measure(last: Option<Box<Self>>, layout: &Layout, spots: [Spot; 3]) -> Box<Self> {
+    pub fn measure(last: Option<Box<Self>>, layout: &StaticWorld, spots: [Spot; 3]) -> Box<Self> {
         last.filter(|last| last.spots == spots).unwrap_or_else(|| {
             let [escort, charge, goal] = spots;
             // A door may lead only one way.

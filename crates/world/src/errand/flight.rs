@@ -51,7 +51,7 @@ pub(super) fn refuge(walker: &Walker<'_>, threat: Spot, distance: Metres) -> Opt
     };
     let beyond_a_door = || {
         let mut far_enough = ways.iter().map(|way| on_this_map(threat.at + way));
-        by_door(&|_| true).or_else(|| far_enough.find(|spot| layout.has_a_way(*here, *spot)))
+        by_door(&|_| true).or_else(|| far_enough.find(|spot| layout.has_path(*here, *spot)))
     };
     by_door(&is_handy)
         .or(in_the_open.map(|(at, _)| on_this_map(at)))

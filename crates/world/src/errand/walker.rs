@@ -43,7 +43,7 @@ impl Walker<'_> {
     }
 
     pub fn stride(&self, run: bool) -> f64 {
-        let traits = self.world.traits(self.body());
+        let traits = self.world.character_of(self.body());
         match self.pace {
             Pace::NoTime => 0.0,
             Pace::OneTick if run => traits.run_speed.stride(),

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use super::AT_A_POINT;
 use super::path::{find_path, millimetres};
-use crate::layout::{Layout, Spot};
+use crate::static_world::{Spot, StaticWorld};
 
 /// How long an actor with no path waits before it looks for one again, if anything has moved.
 const PATIENCE: Ticks = Ticks(TICKS_PER_SECOND);
@@ -46,7 +46,13 @@ pub(crate) struct Leg {
 
 impl Course {
     /// Goes `stride` metres from `here` toward `goal`. `None` if there is no way.
-    pub fn follow(&mut self, layout: &Layout, here: Spot, goal: Spot, stride: f64) -> Option<Leg> {
+    pub fn follow(
+        &mut self,
+        layout: &StaticWorld,
+        here: Spot,
+        goal: Spot,
+        stride: f64,
+    ) -> Option<Leg> {
         self.since_planned += Ticks::ONE;
         if self.is_stale(here, goal) {
             *self = Self {
@@ -101,9 +107,9 @@ impl Course {
 }
 
 /// Doors are used only where walking will not do.
-impl Layout {
+impl StaticWorld {
     /// Around walls and through doors.
-    pub fn has_a_way(&self, from: Spot, to: Spot) -> bool {
+    pub fn has_path(&self, from: Spot, to: Spot) -> bool {
         plan(self, from, to).is_some()
     }
 
@@ -124,7 +130,7 @@ impl Layout {
     }
 }
 
-fn plan(layout: &Layout, start: Spot, goal: Spot) -> Option<Arc<[Waypoint]>> {
+fn plan(layout: &StaticWorld, start: Spot, goal: Spot) -> Option<Arc<[Waypoint]>> {
     let mut route = walk(layout, start, goal).or_else(|| through_doors(layout, start, goal))?;
     let mut after: Option<Waypoint> = None;
     for waypoint in route.iter_mut().rev() {
@@ -136,7 +142,7 @@ fn plan(layout: &Layout, start: Spot, goal: Spot) -> Option<Arc<[Waypoint]>> {
     Some(route.into())
 }
 
-fn walk(layout: &Layout, from: Spot, to: Spot) -> Option<Vec<Waypoint>> {
+fn walk(layout: &StaticWorld, from: Spot, to: Spot) -> Option<Vec<Waypoint>> {
     let points =
         (from.map == to.map).then(|| find_path(&layout.maps[from.map].walls, from.at, to.at))??;
     let mut last = from.at;
@@ -159,12 +165,12 @@ enum Stop {
 /// A way between two stops costs the straight line at first, and is searched for only if that is
 /// still the best: among many doors, few are.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Step {
+enum SearchNode {
     At(Stop),
     Between(Stop, Stop),
 }
 
-fn through_doors(layout: &Layout, start: Spot, goal: Spot) -> Option<Vec<Waypoint>> {
+fn through_doors(layout: &StaticWorld, start: Spot, goal: Spot) -> Option<Vec<Waypoint>> {
     // Where one walks to reach a stop, and where one then stands.
     let ends = |stop| match stop {
         Stop::Start => Some((start, start)),
@@ -187,32 +193,39 @@ fn through_doors(layout: &Layout, start: Spot, goal: Spot) -> Option<Vec<Waypoin
         Stop::Start | Stop::Goal => None,
     };
     let mut exits_left = BTreeSet::new();
-    let mut onward = |step: &Step| -> Option<Vec<(Step, u64)>> {
+    let mut onward = |step: &SearchNode| -> Option<Vec<(SearchNode, u64)>> {
         match *step {
-            Step::At(stop) if exit(stop).is_some_and(|exit| !exits_left.insert(exit)) => None,
-            Step::At(stop) => {
+            SearchNode::At(stop) if exit(stop).is_some_and(|exit| !exits_left.insert(exit)) => None,
+            SearchNode::At(stop) => {
                 let here = ends(stop)?.1;
                 let doors = 0..layout.maps[here.map].doors.len();
                 let doors = doors.map(|door| Stop::Beyond(here.map.into(), door));
                 let stops = doors.chain((stop != Stop::Start).then_some(Stop::Goal));
-                let toward = |to| Some((Step::Between(stop, to), least(here, ends(to)?.0)));
+                let toward = |to| Some((SearchNode::Between(stop, to), least(here, ends(to)?.0)));
                 Some(stops.filter_map(toward).collect())
             }
-            Step::Between(_, to) if exit(to).is_some_and(|exit| exits_left.contains(&exit)) => None,
-            Step::Between(from, to) => {
+            SearchNode::Between(_, to)
+                if exit(to).is_some_and(|exit| exits_left.contains(&exit)) =>
+            {
+                None
+            }
+            SearchNode::Between(from, to) => {
                 let (here, there) = (ends(from)?.1, ends(to)?.0);
-                Some(vec![(Step::At(to), length(here, there)?.saturating_sub(least(here, there)))])
+                Some(vec![(
+                    SearchNode::At(to),
+                    length(here, there)?.saturating_sub(least(here, there)),
+                )])
             }
         }
     };
     let (steps, _) = dijkstra(
-        &Step::At(Stop::Start),
+        &SearchNode::At(Stop::Start),
         |step| onward(step).unwrap_or_default(),
-        |step| *step == Step::At(Stop::Goal),
+        |step| *step == SearchNode::At(Stop::Goal),
     )?;
     let mut route = Vec::new();
     for step in steps {
-        let Step::Between(from, to) = step else { continue };
+        let SearchNode::Between(from, to) = step else { continue };
         let (entrance, exit) = ends(to)?;
         route.extend(walk(layout, ends(from)?.1, entrance)?);
         route.extend((to != Stop::Goal).then_some(Waypoint {

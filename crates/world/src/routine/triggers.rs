@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 
 use greenroom_director::handles::ActorIx;
-use greenroom_director::program::{Expression, Subject, Who};
+use greenroom_director::program::{ActorRef, Dependency, Expression};
 use greenroom_director::{Dice, Director};
 use greenroom_model::language::{Operator, Question};
 use greenroom_model::units::TimeOfDay;
@@ -12,10 +12,10 @@ use greenroom_model::units::TimeOfDay;
 use crate::World;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Trigger {
+pub(crate) enum RoutineDependency {
     /// This minute of the day begins.
     Minute(u16),
-    Change(Subject),
+    Change(Dependency),
     /// This actor dies, or is disabled, enabled or spawned.
     Fate(ActorIx),
     /// The polled expression with this number has a new value.
@@ -36,12 +36,12 @@ impl Polled {
     }
 
     /// All that can change the value of a condition.
-    pub fn triggers(&mut self, condition: &Expression) -> Vec<Trigger> {
-        let changes = condition.subjects().into_iter().map(Trigger::Change);
+    pub fn triggers(&mut self, condition: &Expression) -> Vec<RoutineDependency> {
+        let changes = condition.subjects().into_iter().map(RoutineDependency::Change);
         changes.chain(self.world_triggers(condition)).collect()
     }
 
-    fn world_triggers(&mut self, expression: &Expression) -> Vec<Trigger> {
+    fn world_triggers(&mut self, expression: &Expression) -> Vec<RoutineDependency> {
         let is_logic = matches!(
             expression,
             Expression::Not(_) | Expression::Binary(Operator::And | Operator::Or, _)
@@ -50,9 +50,9 @@ impl Polled {
         let rolls = |part: &Expression| matches!(part, Expression::Chance { .. });
         match expression {
             Expression::Ask(Question::Dead | Question::Disabled, arguments)
-                if let [Expression::Who(Who::Actor(actor))] = **arguments =>
+                if let [Expression::Actor(ActorRef::Actor(actor))] = **arguments =>
             {
-                vec![Trigger::Fate(actor)]
+                vec![RoutineDependency::Fate(actor)]
             }
             _ if !is_logic
                 && !contains(expression, rolls)
@@ -62,7 +62,7 @@ impl Polled {
                     self.expressions.push(expression.clone());
                     self.expressions.len() - 1
                 });
-                vec![Trigger::Answer(*number)]
+                vec![RoutineDependency::Answer(*number)]
             }
             _ => expression.parts().iter().flat_map(|part| self.world_triggers(part)).collect(),
         }
@@ -106,19 +106,19 @@ impl World {
     }
 
     /// Calls on the actors whose routines depend on a trigger.
-    pub(crate) fn fire(&mut self, trigger: Trigger) {
+    pub(crate) fn fire(&mut self, trigger: RoutineDependency) {
         self.undecided.extend(self.layout.stirred_by.get(&trigger).into_iter().flatten());
         self.undecided.extend(self.spawned_stirred_by.get(&trigger).into_iter().flatten());
     }
 
     /// Calls on those whose routines depend on what has changed, or on the minutes gone by.
-    pub(crate) fn stir(&mut self, changes: BTreeSet<Subject>) {
+    pub(crate) fn mark_dirty(&mut self, changes: BTreeSet<Dependency>) {
         let (now, day) = (self.clock.time().minutes(), TimeOfDay::MINUTES_PER_DAY);
         let last = std::mem::replace(&mut self.stirred_at, now);
-        let minutes =
-            (1..=(day + now - last) % day).map(|passed| Trigger::Minute((last + passed) % day));
+        let minutes = (1..=(day + now - last) % day)
+            .map(|passed| RoutineDependency::Minute((last + passed) % day));
         minutes
-            .chain(changes.into_iter().map(Trigger::Change))
+            .chain(changes.into_iter().map(RoutineDependency::Change))
             .for_each(|trigger| self.fire(trigger));
     }
 
@@ -128,13 +128,13 @@ impl World {
             let answer = director.evaluate(&self.layout.polled[number], Dice::new(0), self).ok();
             if answer != self.answers[number] {
                 Arc::make_mut(&mut self.answers)[number] = answer;
-                self.fire(Trigger::Answer(number));
+                self.fire(RoutineDependency::Answer(number));
             }
         }
     }
 
     /// Calls on the unshrunk whose routines have conditions.
-    pub(crate) fn stir_the_conditional(&mut self) {
+    pub(crate) fn mark_conditional_dirty(&mut self) {
         self.undecided.extend(self.crowd.those(|body| body.mind.duty.is_conditional));
     }
 }

@@ -5,8 +5,8 @@ use greenroom_director::handles::MarkerIx;
 use greenroom_model::units::{Degrees, Ticks};
 use serde::{Deserialize, Serialize};
 
-use crate::layout::{Layout, Pose, Spot};
 use crate::navigation::AT_A_POINT;
+use crate::static_world::{Pose, Spot, StaticWorld};
 
 #[derive(Debug, Serialize, Deserialize)]
 pub(crate) struct Journey {
@@ -71,7 +71,7 @@ impl Journey {
 
 /// Plans a journey leg by leg, with the timing that an unshrunk actor would have.
 pub(super) struct Planner<'a> {
-    layout: &'a Layout,
+    layout: &'a StaticWorld,
     /// The metres that the actor goes in a tick.
     stride: f64,
     last: Point,
@@ -79,7 +79,7 @@ pub(super) struct Planner<'a> {
 }
 
 impl<'a> Planner<'a> {
-    pub fn new(layout: &'a Layout, pose: Pose, now: Ticks, stride: f64) -> Self {
+    pub fn new(layout: &'a StaticWorld, pose: Pose, now: Ticks, stride: f64) -> Self {
         let last = Point { pose, tick: now.0.into(), stop: 0 };
         Self { layout, stride, last, journey: Journey { points: vec![last], repeats_from: None } }
     }

@@ -11,8 +11,8 @@ use super::journey::Planner;
 use super::whereabouts::Whereabouts;
 use crate::body::Bidding;
 use crate::errand::Lag;
-use crate::layout::Pose;
 use crate::navigation::AT_A_POINT;
+use crate::static_world::Pose;
 use crate::{Body, Spot, World};
 
 /// Why a shrunk actor is being placed.
@@ -86,7 +86,11 @@ impl World {
         };
         let Package::Travel { to, run } = errand.package else { return Ticks::ZERO };
         let Some(spot) = self.locate(to, body.spot.map) else { return Ticks::ZERO };
-        let speed = if run { self.traits(body).run_speed } else { self.traits(body).walk_speed };
+        let speed = if run {
+            self.character_of(body).run_speed
+        } else {
+            self.character_of(body).walk_speed
+        };
         let time = Seconds(self.layout.walking_distance(body.spot, spot).unwrap_or(0.0) / speed.0);
         self.settle(actor, Whereabouts::standing(Pose { spot, ..body.pose() }));
         self.note_displaced(actor);
@@ -94,7 +98,7 @@ impl World {
     }
 
     fn planner(&self, body: &Body, from: Pose, delay: Ticks) -> Planner<'_> {
-        let (traits, errand) = (self.traits(body), body.mind.duty.errand.as_ref());
+        let (traits, errand) = (self.character_of(body), body.mind.duty.errand.as_ref());
         let runs =
             errand.is_some_and(|own| matches!(own.package, Package::Travel { run: true, .. }));
         let speed = if runs { traits.run_speed } else { traits.walk_speed };
@@ -124,7 +128,7 @@ impl World {
                 let is_out_of_reach = |first: &Pose| {
                     !is_displaced
                         && !self.is_in_range(first.spot)
-                        && !self.layout.has_a_way(body.spot, first.spot)
+                        && !self.layout.has_path(body.spot, first.spot)
                 };
                 let pose = first.filter(is_out_of_reach).unwrap_or(here.pose);
                 let mut planner = self.planner(body, pose, delay);
@@ -157,7 +161,7 @@ impl World {
         let Some((pose, posture)) = goal else { return here };
         // With no way to a new task, it would never arrive.
         let is_stranded =
-            || occasion == Occasion::NewTask && !self.layout.has_a_way(body.spot, pose.spot);
+            || occasion == Occasion::NewTask && !self.layout.has_path(body.spot, pose.spot);
         if !self.is_in_range(pose.spot) && (!is_displaced || is_stranded()) {
             Whereabouts { pose, posture, ..here }
         } else if body.spot.distance(pose.spot) <= AT_A_POINT {

@@ -9,7 +9,7 @@ use greenroom_model::units::Degrees;
 
 use super::Shrunk;
 use super::journey::Journey;
-use crate::layout::Pose;
+use crate::static_world::Pose;
 use crate::{Body, Spot, World};
 
 /// Where a shrunk actor is from now on.

@@ -4,7 +4,7 @@ use egui::{
     Align2, Color32, CursorIcon, Key, Modifiers, Painter, Rect, Sense, StrokeKind, Ui, pos2, vec2,
 };
 use egui_phosphor::regular as icons;
-use greenroom_director::{ActionStatus, Outcome};
+use greenroom_director::{ActionOutcome, ActionStatus};
 use greenroom_model::definitions::Action;
 use greenroom_model::units::Ticks;
 use greenroom_model::{Kind, ids};
@@ -300,7 +300,7 @@ impl Face<'_> {
     fn state_in_words(&self, panel: &PanelContext<'_>, status: ActionStatus) -> Option<String> {
         let time = |left: Ticks| format!("{:.1} s", left.seconds().0);
         Some(match status {
-            ActionStatus::Ahead | ActionStatus::Done(Outcome::Completed) => return None,
+            ActionStatus::Ahead | ActionStatus::Done(ActionOutcome::Completed) => return None,
             ActionStatus::Delayed(left) => format!("in {}", time(left)),
             ActionStatus::Queued => "waits its turn".to_owned(),
             ActionStatus::Ongoing => "now".to_owned(),
@@ -314,9 +314,9 @@ impl Face<'_> {
                     Narrator(panel.project).obstacle(obstacle, panel.playback?.run().program())
                 )
             }
-            ActionStatus::Done(Outcome::CutOff) => "cut off".to_owned(),
-            ActionStatus::Done(Outcome::PassedOver) => "passed over".to_owned(),
-            ActionStatus::Done(Outcome::Absent) => "its actor is absent".to_owned(),
+            ActionStatus::Done(ActionOutcome::CutOff) => "cut off".to_owned(),
+            ActionStatus::Done(ActionOutcome::PassedOver) => "passed over".to_owned(),
+            ActionStatus::Done(ActionOutcome::Absent) => "its actor is absent".to_owned(),
         })
     }
 }

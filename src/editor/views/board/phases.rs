@@ -5,7 +5,7 @@ use egui::{
     UiBuilder, vec2,
 };
 use egui_phosphor::regular as icons;
-use greenroom_director::{PhaseStatus, Standing};
+use greenroom_director::{PhaseStatus, SceneState};
 use greenroom_model::definitions::{Ends, Phase};
 use greenroom_ops::Selection;
 use greenroom_ops::scene::Cell;
@@ -261,15 +261,15 @@ fn remarks(
 /// Why the scene does not go on, if it does not.
 fn pause(panel: &PanelContext<'_>, board: &BoardFrame<'_>) -> Option<String> {
     let (names, narrator) = (&panel.playback?.run().program().names, Narrator(panel.project));
-    match board.report?.standing() {
-        Standing::Paused(pause) => Some(format!(
+    match board.report?.state() {
+        SceneState::Paused(pause) => Some(format!(
             "paused: {}",
             narrator.cause(pause.reason, pause.actor.map(|actor| &**names.actors.id(actor)))
         )),
-        Standing::Waiting { actor, held_by } => {
+        SceneState::Waiting { actor, held_by } => {
             Some(narrator.wait(names.actors.id(actor), names.scenes.id(held_by)))
         }
-        Standing::Playing | Standing::Ended(_) => None,
+        SceneState::Playing | SceneState::Ended(_) => None,
     }
 }
 

@@ -156,7 +156,7 @@ impl Viewer {
 /// Everyone who is not of the cast.
 fn bystanders(panel: &PanelContext<'_>, shown: &PreviewFrame<'_>, canvas: &Canvas<'_>) {
     let Some((world, map)) = canvas.world else { return };
-    let names = &world.layout().program().names;
+    let names = &world.static_world().program().names;
     for (actor, body) in world.unshrunk().filter(|(_, body)| body.spot.map == map && !body.disabled)
     {
         let id = &**names.actors.id(actor);

@@ -57,7 +57,7 @@ pub fn haunts(playback: &Playback, map: MapIx) -> Vec<DVec2> {
 pub fn company(playback: &Playback, map: MapIx, at: DVec2) -> Vec<DVec2> {
     const FEW: usize = 5;
     let world = playback.run().simulation().world();
-    let range = world.layout().detection_range(map).0;
+    let range = world.static_world().detection_range(map).0;
     let others = world
         .bodies()
         .map(|(_, body)| world.spot_of(body))

@@ -70,7 +70,7 @@ pub fn paint_floor(panel: &PanelContext<'_>, canvas: &Canvas<'_>) {
             .contains(canvas.lens.to_screen(*at))
     });
     for (light, at) in in_sight.take(MOST_LIGHTS) {
-        let mut edge = world.layout().light_outline(Spot { map: handle, at }, light.radius);
+        let mut edge = world.static_world().light_outline(Spot { map: handle, at }, light.radius);
         edge.extend(edge.first().copied());
         painter.add(fan(
             canvas,

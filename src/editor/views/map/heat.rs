@@ -156,7 +156,8 @@ impl Heat {
 
 fn sense_overlays(world: &World, query: HeatQuery, progress: &Progress) -> Option<HeatGrid> {
     let ([columns, rows], map) = (query.size, query.corner.map);
-    let (settings, range) = (&world.settings().detection, world.layout().detection_range(map).0);
+    let (settings, range) =
+        (&world.settings().detection, world.static_world().detection_range(map).0);
     let player = world.player().map(|(player, _)| player);
     let counts = |actor: &ActorIx| {
         Some(*actor) != player && (query.observers.is_empty() || query.observers.contains(actor))
@@ -167,7 +168,7 @@ fn sense_overlays(world: &World, query: HeatQuery, progress: &Progress) -> Optio
     });
     let observers: Vec<_> = present.map(|(actor, body)| (actor, world.spot_of(body).at)).collect();
     // Nobody crosses a map standing still, and footsteps are heard.
-    let Target { gait, sneaking, .. } = world.imagine_player(query.corner);
+    let Target { gait, sneaking, .. } = world.player_as_target_at(query.corner);
     let gait = if gait == Gait::Running { Gait::Running } else { Gait::Walking };
     let mut cells = Vec::with_capacity(columns * rows);
     for row in 0..rows {
@@ -176,7 +177,7 @@ fn sense_overlays(world: &World, query: HeatQuery, progress: &Progress) -> Optio
         let near: Vec<_> = observers.iter().filter(|(_, at)| (at.y - y).abs() <= range).collect();
         for column in 0..columns {
             let at = query.corner.at + (DVec2::new(column as f64, row as f64) + 0.5) * query.step;
-            let mut target = world.imagine_player(Spot { map, at });
+            let mut target = world.player_as_target_at(Spot { map, at });
             target.gait = gait;
             let mut state = Awareness::Unaware;
             for (observer, _) in
@@ -200,7 +201,7 @@ fn sense_overlays(world: &World, query: HeatQuery, progress: &Progress) -> Optio
         (_, false) => "walks",
     };
     let observer = match query.observers[..] {
-        [only] => Some(world.layout().program().names.actors.id(only).clone()),
+        [only] => Some(world.static_world().program().names.actors.id(only).clone()),
         _ => None,
     };
     Some(HeatGrid { query, cells, movement, observer })

@@ -153,7 +153,7 @@ fn nearby(
     world: &World,
     player: &Body,
 ) -> Option<(String, String)> {
-    let program = world.layout().program();
+    let program = world.static_world().program();
     if let Some(partner) = world.talking() {
         return Some((
             format!("Stop talking to {}", panel.actor_name(program.names.actors.id(partner))),

@@ -39,7 +39,7 @@ pub(super) struct SenseOverlays<'a> {
 impl<'a> SenseOverlays<'a> {
     pub fn new(panel: &PanelContext<'_>, canvas: &'a Canvas<'a>) -> Option<Self> {
         let (world, map) = canvas.world?;
-        let names = &world.layout().program().names;
+        let names = &world.static_world().program().names;
         let player = names.actors.find(greenroom_model::definitions::Actor::PLAYER);
         let centre = player
             .and_then(|player| world.body(player))
@@ -106,12 +106,12 @@ impl<'a> SenseOverlays<'a> {
 
     fn sight(&self) {
         let (colours, player) = (self.colours, self.world.player());
-        let range = self.world.layout().detection_range(self.map);
+        let range = self.world.static_world().detection_range(self.map);
         for observer in self.chosen(Overlay::Sight) {
             let outline = self
                 .world
                 .sight_outline(observer.actor, player.is_some_and(|(_, body)| body.sneaking));
-            let colour = if self.world.traits(observer.body).hostile {
+            let colour = if self.world.character_of(observer.body).hostile {
                 colours.error
             } else {
                 colours.speech
@@ -202,7 +202,7 @@ impl<'a> SenseOverlays<'a> {
                 );
             }
             let words = match partner {
-                _ if playback.run().simulation().director().casting(observer.actor).is_some() => {
+                _ if playback.run().simulation().director().role_of(observer.actor).is_some() => {
                     continue;
                 }
                 Some(_) => "goes to talk".to_owned(),
@@ -215,7 +215,7 @@ impl<'a> SenseOverlays<'a> {
     fn shrinking(&self) {
         let player = self
             .world
-            .layout()
+            .static_world()
             .program()
             .names
             .actors

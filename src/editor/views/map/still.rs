@@ -8,7 +8,7 @@ use greenroom_director::handles::MapIx;
 use greenroom_model::definitions::Map;
 use greenroom_model::units::TimeOfDay;
 use greenroom_model::{Project, ProjectFile};
-use greenroom_world::{Layout, Simulation, World};
+use greenroom_world::{Simulation, StaticWorld, World};
 
 use crate::editor::job::Derived;
 use crate::editor::state::panel_context::PanelContext;
@@ -29,9 +29,9 @@ impl Still {
             self.0.update(ui.ctx(), panel.project, || placed);
         }
         let world = running.or(self.0.get())?;
-        let layout = world.layout();
+        let layout = world.static_world();
         let handle = source.map(|(file, _)| layout.program().names.maps.find(file.id()));
-        Some((world, handle.unwrap_or(Some(layout.empty_stage()))?))
+        Some((world, handle.unwrap_or(Some(layout.fallback_map()))?))
     }
 }
 
@@ -39,6 +39,6 @@ fn placed(project: &Project) -> Option<World> {
     let mut program = Program::link(project, None).ok()?;
     // With no hero nobody shrinks, and so everyone is where the map has them.
     program.player = None;
-    let layout = Arc::new(Layout::new(project, Arc::new(program)));
+    let layout = Arc::new(StaticWorld::new(project, Arc::new(program)));
     Some(Simulation::new(layout, 0, TimeOfDay::MORNING, &mut Vec::new()).world().clone())
 }

@@ -3,7 +3,7 @@
 use egui::{Align, Frame, Label, Layout, PopupCloseBehavior, Response, RichText, Ui};
 use egui_graph::{FramedResponse, NodeCtx};
 use egui_phosphor::regular as icons;
-use greenroom_director::{StoryPath, Verdict};
+use greenroom_director::{NodeOutcome, StoryPath};
 use greenroom_model::definitions::{Scene, StoryEvent};
 use greenroom_model::document::Value;
 use greenroom_model::{Address, Edit, FileKind, Kind};
@@ -34,7 +34,7 @@ fn path<'a>(panel: &PanelContext<'a>, node: &Planned) -> Option<&'a StoryPath> {
     director.story_path(story)
 }
 
-pub fn verdict<'a>(panel: &PanelContext<'a>, node: &Planned) -> Option<&'a Verdict> {
+pub fn verdict<'a>(panel: &PanelContext<'a>, node: &Planned) -> Option<&'a NodeOutcome> {
     path(panel, node)?.verdict(node.address.path.item.as_deref()?)
 }
 
@@ -247,7 +247,7 @@ fn outcome(panel: &PanelContext<'_>, node: &Planned) -> Option<(String, egui::Co
         Subject::Scene => {
             let report = playback
                 .report(node.address.file.id())
-                .filter(|report| report.standing().is_begun())?;
+                .filter(|report| report.state().is_active())?;
             return Some((
                 if report.gathering().is_some() { "waits until the two meet" } else { "playing" }
                     .to_owned(),
@@ -263,9 +263,9 @@ fn outcome(panel: &PanelContext<'_>, node: &Planned) -> Option<(String, egui::Co
             return Some((format!("{from} → {to}, at {}", path.at), colours.accent));
         }
         Subject::Branch | Subject::Quest(_) => match verdict(panel, node)? {
-            Verdict::Passed => return Some(("passed".to_owned(), colours.accent)),
+            NodeOutcome::Passed => return Some(("passed".to_owned(), colours.accent)),
             // The condition stands just above.
-            Verdict::Condition(_) => "its condition was false".to_owned(),
+            NodeOutcome::Condition(_) => "its condition was false".to_owned(),
             failure => greenroom_rehearsal::Narrator(panel.project).node_result(failure),
         },
     };

@@ -3,24 +3,43 @@
 
 use std::sync::{Arc, OnceLock};
 
-use greenroom_director::Program;
-use greenroom_director::cutscene::{CameraDriver, Frame, Reel};
-use greenroom_director::program::LinkError;
 use greenroom_model::definitions::Cutscene;
 use greenroom_model::ids::CutsceneId;
 use greenroom_model::units::Ticks;
 use greenroom_model::{Project, Scope};
 
-use crate::camera_script::{CameraScript, ScriptProblem};
+use super::camera_script::CameraScript;
+use super::{CameraDriver, CutsceneInstance, Frame};
+use crate::Program;
+use crate::program::LinkError;
 
+/// Why the timeline has the camera, although the cutscene names a script.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{file}:{line}: {message}")]
+pub struct ScriptProblem {
+    /// The script's path in the project.
+    pub file: String,
+    /// From 1. For a result that is no pose, it is the line of `fn camera`.
+    pub line: usize,
+    pub message: String,
+}
+
+impl ScriptProblem {
+    /// Why a script cannot even begin to run.
+    pub fn on_loading(project: &Project, id: &str) -> Option<Self> {
+        CameraScript::load(project, id).err()
+    }
+}
+
+/// Gives a cutscene's frame at any tick, with its camera script applied.
 #[derive(Debug)]
-pub struct Screening {
-    reel: Reel,
+pub struct CutsceneSampler {
+    instance: CutsceneInstance,
     script: Option<CameraScript>,
     problem: OnceLock<ScriptProblem>,
 }
 
-impl Screening {
+impl CutsceneSampler {
     /// With no run: the cast begins where the maps place it. A cutscene with errors is shown
     /// without the steps that name something missing.
     pub fn new(project: &Project, id: &str, language: Option<&str>) -> Result<Self, LinkError> {
@@ -31,37 +50,34 @@ impl Screening {
             let message = format!("the cutscene `{id}` cannot be read; `check` says why");
             return Err(LinkError::Missing(message));
         }
-        Ok(Self::of(Reel::as_placed(program, project, cutscene), project))
+        Ok(Self::of(CutsceneInstance::as_placed(program, project, cutscene), project))
     }
 
     /// For a reel that a run is showing. It compiles the script, so keep it from frame to frame.
-    pub fn of(reel: Reel, project: &Project) -> Self {
-        let written = project.definition::<Cutscene>(reel.id());
+    pub fn of(instance: CutsceneInstance, project: &Project) -> Self {
+        let written = project.definition::<Cutscene>(instance.id());
         let id = written.and_then(|cutscene| cutscene.camera_script.as_ref());
         match id.map(|id| CameraScript::load(project, id.as_str())).transpose() {
-            Ok(script) => Self { reel, script, problem: OnceLock::new() },
-            Err(problem) => Self { reel, script: None, problem: problem.into() },
+            Ok(script) => Self { instance, script, problem: OnceLock::new() },
+            Err(problem) => Self { instance, script: None, problem: problem.into() },
         }
     }
 
     /// Its frames are those of the timeline alone.
-    pub fn reel(&self) -> &Reel {
-        &self.reel
+    pub fn instance(&self) -> &CutsceneInstance {
+        &self.instance
     }
 
     pub fn duration(&self) -> Ticks {
-        self.reel.duration()
+        self.instance.duration()
     }
 
     /// The same for the same tick, whatever was asked before.
     pub fn frame(&self, tick: f64) -> Frame {
-        let mut frame = self.reel.frame(tick);
+        let mut frame = self.instance.frame(tick);
         let Some(script) = &self.script else { return frame };
-        match script.camera(&frame, self.duration()) {
-            Ok(camera) => (frame.camera, frame.driver) = (camera, CameraDriver::Script),
-            Err(failure) => {
-                self.problem.get_or_init(|| script.diagnose(failure, &frame, self.duration()));
-            }
+        if let Some(camera) = script.camera(&frame, self.duration(), &self.problem) {
+            (frame.camera, frame.driver) = (camera, CameraDriver::Script);
         }
         frame
     }

@@ -4,48 +4,48 @@ use std::sync::Arc;
 
 use crate::evaluate::{Context, Reader};
 use crate::program::{Condition, Expression};
-use crate::{Datum, Dice, Director, Mishap, Stage};
+use crate::{Dice, Director, EvalError, Stage, Value};
 
 /// It has the shape of the term that was read: a part for each operand or argument.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Reading {
-    pub value: Result<Datum, Mishap>,
-    pub parts: Vec<Reading>,
+pub struct Evaluation {
+    pub value: Result<Value, EvalError>,
+    pub parts: Vec<Evaluation>,
 }
 
 /// A condition as it is written, and what it came to.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Test {
+pub struct ConditionResult {
     pub source: Arc<str>,
-    pub reading: Reading,
+    pub reading: Evaluation,
 }
 
-impl Reading {
+impl Evaluation {
     pub fn is_true(&self) -> bool {
-        self.value.as_ref().is_ok_and(Datum::is_true)
+        self.value.as_ref().is_ok_and(Value::is_true)
     }
 
     /// Its own value, and those of all its parts.
-    pub fn values(&self) -> Vec<&Datum> {
+    pub fn values(&self) -> Vec<&Value> {
         self.value.iter().chain(self.parts.iter().flat_map(Self::values)).collect()
     }
 }
 
 impl Reader<'_> {
-    fn read(self, expression: &Expression, context: &Context) -> Reading {
+    fn read(self, expression: &Expression, context: &Context) -> Evaluation {
         let parts = expression.parts().iter().map(|part| self.read(part, context)).collect();
-        Reading { value: self.value(expression, context), parts }
+        Evaluation { value: self.value(expression, context), parts }
     }
 
-    pub fn test(self, condition: &Condition, context: &Context) -> Test {
+    pub fn test(self, condition: &Condition, context: &Context) -> ConditionResult {
         let reading = self.read(&condition.expression, context);
-        Test { source: condition.source.clone(), reading }
+        ConditionResult { source: condition.source.clone(), reading }
     }
 }
 
 impl Director {
     /// As [`evaluate`](Self::evaluate), with the value of each part.
-    pub fn test(&self, condition: &Condition, dice: Dice, stage: &dyn Stage) -> Test {
+    pub fn test(&self, condition: &Condition, dice: Dice, stage: &dyn Stage) -> ConditionResult {
         self.reader(stage).test(condition, &Context::outside(dice))
     }
 }

@@ -16,7 +16,7 @@ use typed_index_collections::{TiSlice, TiVec, ti_vec};
 
 use crate::geometry::Segment;
 use crate::navigation::Walls;
-use crate::routine::{Polled, Routine, Trigger};
+use crate::routine::{Polled, Routine, RoutineDependency};
 use crate::stand_ins;
 
 /// A point on a map.
@@ -72,7 +72,7 @@ pub(crate) struct Region {
 }
 
 #[derive(Debug, Default)]
-pub(crate) struct Nature {
+pub(crate) struct Archetype {
     pub traits: Arc<Character>,
     pub routine: Routine,
 }
@@ -89,7 +89,7 @@ pub(crate) struct Placement {
 /// What a file with errors declares is `None` here, and the rest plays without it. A clone shares
 /// all that grows with the project.
 #[derive(Clone, Debug)]
-pub struct Layout {
+pub struct StaticWorld {
     pub(crate) program: Arc<Program>,
     /// The project's maps, and then the empty stage.
     pub(crate) maps: Table<MapIx, Ground>,
@@ -99,12 +99,12 @@ pub struct Layout {
     pub(crate) placements: Overlay<ActorIx, Option<Placement>>,
     pub(crate) groups: Arc<BTreeMap<Arc<str>, Group>>,
     /// The placed actors whose routines depend on each trigger.
-    pub(crate) stirred_by: Arc<BTreeMap<Trigger, Vec<ActorIx>>>,
+    pub(crate) stirred_by: Arc<BTreeMap<RoutineDependency, Vec<ActorIx>>>,
     /// The parts of routines' conditions that can change at any tick, each once.
     pub(crate) polled: Arc<[Expression]>,
-    pub(crate) characters: Table<CharacterIx, Nature>,
+    pub(crate) characters: Table<CharacterIx, Archetype>,
     /// For stand-ins, and actors whose character is missing.
-    plain_nature: Arc<Nature>,
+    default_archetype: Arc<Archetype>,
 }
 
 type Table<K, V> = Arc<TiSlice<K, V>>;
@@ -166,7 +166,7 @@ impl Builder<'_> {
     }
 }
 
-impl Layout {
+impl StaticWorld {
     pub fn new(project: &Project, program: Arc<Program>) -> Self {
         let names = &program.names;
         let mut builder = Builder {
@@ -179,15 +179,15 @@ impl Layout {
             groups: BTreeMap::new(),
             polled: Polled::default(),
         };
-        let nature = |file: &ProjectFile| {
+        let archetype = |file: &ProjectFile| {
             let Some(traits) = file.sound_definition::<Character>() else {
-                return Nature::default();
+                return Archetype::default();
             };
             let linker = Linker::of_file(&program, project, file);
             let routine = Routine::link(&traits.routine, &linker, &mut builder.polled);
-            Nature { traits: traits.clone(), routine }
+            Archetype { traits: traits.clone(), routine }
         };
-        let characters = TiVec::from_iter(project.files_of(FileKind::Character).map(nature));
+        let characters = TiVec::from_iter(project.files_of(FileKind::Character).map(archetype));
         for file in project.files_of(FileKind::Map) {
             let map = builder.maps.push_and_get_key(Ground::default());
             if let Some(definition) = file.sound_definition::<Map>() {
@@ -205,7 +205,7 @@ impl Layout {
             stirred_by: Arc::default(),
             polled: builder.polled.into_expressions(),
             characters: characters.into_boxed_slice().into(),
-            plain_nature: Arc::default(),
+            default_archetype: Arc::default(),
             program,
         };
         let mut stirred_by = BTreeMap::<_, Vec<_>>::new();
@@ -230,7 +230,7 @@ impl Layout {
     }
 
     /// Where stand-ins play when the project has no map. It has no id.
-    pub fn empty_stage(&self) -> MapIx {
+    pub fn fallback_map(&self) -> MapIx {
         MapIx::from(self.maps.len() - 1)
     }
 
@@ -248,7 +248,7 @@ impl Layout {
         self.placements[actor].as_ref()?.group
     }
 
-    pub(crate) fn nature(&self, character: Option<CharacterIx>) -> &Nature {
-        character.map_or(&self.plain_nature, |character| &self.characters[character])
+    pub(crate) fn archetype(&self, character: Option<CharacterIx>) -> &Archetype {
+        character.map_or(&self.default_archetype, |character| &self.characters[character])
     }
 }

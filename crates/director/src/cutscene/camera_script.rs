@@ -1,15 +1,16 @@
 //! Runs `fn camera(frame)` in Rhai, on a budget and with nothing to reach but its argument.
 
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Arc, LazyLock};
+use std::sync::{Arc, LazyLock, OnceLock};
 
-use greenroom_director::cutscene::{Camera, Frame, Pose};
 use greenroom_model::units::{Degrees, EXTENT, Metres, Ticks};
 use greenroom_model::{FileKind, Project};
 use rhai::debugger::{DebuggerCommand, DebuggerEvent};
 use rhai::{
     AST, Array, CallFnOptions, Dynamic, Engine, EvalAltResult, FLOAT, FnPtr, INT, Map, Scope,
 };
+
+use super::{Camera, Frame, Pose, ScriptProblem};
 
 const LONGEST_SCRIPT: usize = 1 << 20;
 const ENTRY: &str = "camera";
@@ -70,25 +71,8 @@ fn withhold_functions(engine: &mut Engine) {
     }
 }
 
-/// Why the timeline has the camera, although the cutscene names a script.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{file}:{line}: {message}")]
-pub struct ScriptProblem {
-    /// The script's path in the project.
-    pub file: String,
-    /// From 1. For a result that is no pose, it is the line of `fn camera`.
-    pub line: usize,
-    pub message: String,
-}
-
-impl ScriptProblem {
-    /// Why a script cannot even begin to run.
-    pub fn on_loading(project: &Project, id: &str) -> Option<Self> {
-        CameraScript::load(project, id).err()
-    }
-}
-
-pub(crate) enum Failure {
+/// Why a script gave no camera for a frame.
+enum Failure {
     Stopped(Box<EvalAltResult>),
     /// What is wrong with the result.
     Nonsense(String),
@@ -126,13 +110,23 @@ impl CameraScript {
         Ok(Self { ast, file, entry_line })
     }
 
-    pub fn camera(&self, frame: &Frame, duration: Ticks) -> Result<Camera, Failure> {
-        let returned = self.call(&ENGINE, frame, duration).map_err(Failure::Stopped)?;
-        read_camera(returned, frame.camera).map_err(Failure::Nonsense)
+    /// The camera for a frame. On a failure, this returns `None` and sets `problem` if it is unset.
+    pub fn camera(
+        &self,
+        frame: &Frame,
+        duration: Ticks,
+        problem: &OnceLock<ScriptProblem>,
+    ) -> Option<Camera> {
+        let returned = self.call(&ENGINE, frame, duration).map_err(Failure::Stopped);
+        let camera =
+            returned.and_then(|pose| read_camera(pose, frame.camera).map_err(Failure::Nonsense));
+        camera
+            .map_err(|failure| problem.get_or_init(|| self.diagnose(failure, frame, duration)))
+            .ok()
     }
 
     /// Says where and why a frame failed. It may run that frame again, slowly.
-    pub fn diagnose(&self, failure: Failure, frame: &Frame, duration: Ticks) -> ScriptProblem {
+    fn diagnose(&self, failure: Failure, frame: &Frame, duration: Ticks) -> ScriptProblem {
         let (line, message) = match failure {
             Failure::Nonsense(message) => (None, message),
             Failure::Stopped(error) => {

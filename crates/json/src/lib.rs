@@ -1,5 +1,7 @@
 //! A whole project as one JSON file, and its JSON Schema. The writer, the reader and the schema
 //! all follow the definitions' own description, so a new field needs no work here.
+//!
+//! This crate is internal to greenroom, and its interface may change in any release.
 
 mod code;
 mod read;

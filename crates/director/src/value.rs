@@ -14,7 +14,7 @@ use crate::handles::{
 use crate::stage::Place;
 
 #[derive(Clone, Debug, PartialEq)]
-pub enum Datum {
+pub enum Value {
     Number(f64),
     Flag(bool),
     Text(Arc<str>),
@@ -35,25 +35,26 @@ pub enum Datum {
     Region(RegionIx),
 }
 
-impl Datum {
+impl Value {
     pub fn is_true(&self) -> bool {
         matches!(self, Self::Flag(true))
     }
 
     /// The value for a trace, where a thing is its id.
-    pub fn plain(&self, program: &Program) -> Plain {
+    pub fn to_portable(&self, program: &Program) -> PortableValue {
         let names = &program.names;
         let item = |scene, item: &str| format!("{}.{item}", names.scenes.id(scene)).into();
-        Plain::Text(match *self {
-            Self::Number(number) => return Plain::Number(number),
-            Self::Flag(flag) => return Plain::Flag(flag),
+        PortableValue::Text(match *self {
+            Self::Number(number) => return PortableValue::Number(number),
+            Self::Flag(flag) => return PortableValue::Flag(flag),
             Self::Text(ref text) => text.clone(),
             Self::Level(level) => level.word().into(),
             Self::Awareness(state) => state.word().into(),
             Self::Place(Place::Actor(actor)) => names.actors.id(actor).clone(),
             Self::Place(Place::Marker(marker)) => names.markers.id(marker).clone(),
             Self::Place(Place::Point { at, .. }) => {
-                format!("point({}, {})", Plain::Number(at.x), Plain::Number(at.y)).into()
+                format!("point({}, {})", PortableValue::Number(at.x), PortableValue::Number(at.y))
+                    .into()
             }
             Self::Nothing => "".into(),
             Self::Scene(scene) => names.scenes.id(scene).clone(),
@@ -72,13 +73,13 @@ impl Datum {
 /// A value that means the same in any project: a JSON number, boolean or string.
 #[derive(Clone, Debug, PartialEq, Deserialize)]
 #[serde(untagged)]
-pub enum Plain {
+pub enum PortableValue {
     Number(f64),
     Flag(bool),
     Text(Arc<str>),
 }
 
-impl Serialize for Plain {
+impl Serialize for PortableValue {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         match *self {
             Self::Number(number) if number as i64 as f64 == number => {
@@ -92,7 +93,7 @@ impl Serialize for Plain {
 }
 
 /// As a line says it: a number has at most three decimals.
-impl fmt::Display for Plain {
+impl fmt::Display for PortableValue {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Number(number) if number.abs() < 1e12 => {
@@ -105,17 +106,17 @@ impl fmt::Display for Plain {
     }
 }
 
-impl From<Plain> for Datum {
-    fn from(plain: Plain) -> Self {
+impl From<PortableValue> for Value {
+    fn from(plain: PortableValue) -> Self {
         match plain {
-            Plain::Number(number) => Self::Number(number),
-            Plain::Flag(flag) => Self::Flag(flag),
-            Plain::Text(text) => Self::Text(text),
+            PortableValue::Number(number) => Self::Number(number),
+            PortableValue::Flag(flag) => Self::Flag(flag),
+            PortableValue::Text(text) => Self::Text(text),
         }
     }
 }
 
-impl From<&Variable> for Datum {
+impl From<&Variable> for Value {
     fn from(variable: &Variable) -> Self {
         match variable {
             Variable::Number(number) => Self::Number(*number),
