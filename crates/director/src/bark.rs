@@ -3,23 +3,11 @@
 use std::sync::Arc;
 
 use greenroom_model::units::Ticks;
-use serde::{Deserialize, Serialize};
 
 use crate::evaluate::Context;
 use crate::handles::CharacterIx;
 use crate::program::Line;
-use crate::{Dice, Director, Entry, Stage};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum CommentKind {
-    Warning,
-    BaitHeard,
-    BaitSee,
-    BaitFound,
-    BaitHitted,
-    Growl,
-}
+use crate::{CommentKind, Dice, Director, Entry, Host, Recording};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Comment {
@@ -32,8 +20,7 @@ pub struct Comment {
 pub struct Bark {
     pub text: Arc<str>,
     pub length: Ticks,
-    /// The paths of its voice files, each with how long after its start it plays.
-    pub recordings: Vec<(Ticks, Arc<str>)>,
+    pub recordings: Vec<Recording>,
 }
 
 impl Comment {
@@ -77,7 +64,7 @@ impl Director {
         character: Option<CharacterIx>,
         comment: Comment,
         dice: Dice,
-        stage: &dyn Stage,
+        stage: &dyn Host,
         trace: &mut Vec<Entry>,
     ) -> Bark {
         let (reader, context) = (self.reader(stage), Context::outside(dice));
@@ -96,7 +83,9 @@ impl Director {
             let mut lines = dice.pick(&open).cloned().unwrap_or_default();
             while let Some(line) = speech.next_line(&mut lines, &mut permits) {
                 let text = texts.push_mut(reader.fill_in(&line.words));
-                recordings.extend(line.audio.clone().map(|audio| (length, audio)));
+                recordings.extend(
+                    line.audio.clone().map(|audio| Recording { audio, delay: length.seconds() }),
+                );
                 length += line.length.unwrap_or_else(|| pace.length_of(text).ticks());
                 lines.start += 1;
             }

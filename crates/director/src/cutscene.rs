@@ -3,94 +3,25 @@
 
 #[cfg_attr(not(feature = "camera-scripts"), path = "cutscene/no_camera_script.rs")]
 mod camera_script;
+pub(crate) mod frame;
 mod lens;
 mod sampler;
 mod staging;
 
 use std::sync::Arc;
 
-use glam::DVec2;
 use greenroom_model::Project;
 use greenroom_model::definitions::{self, Map};
-use greenroom_model::units::{Degrees, Metres, Ticks};
+use greenroom_model::units::Ticks;
 use serde::{Deserialize, Serialize};
 use typed_index_collections::TiVec;
 
-use crate::handles::{ActorIx, CutsceneIx, MapIx, RoleIx, VariableIx};
+use crate::handles::{CutsceneIx, MapIx, RoleIx, VariableIx};
 use crate::program::{Cutscene, Words};
+pub use crate::stage::place::Pose;
 use crate::{PortableValue, Program};
+pub use frame::{Camera, CameraDriver, Clip, Figure, Frame, Subtitle};
 pub use sampler::{CutsceneSampler, ScriptProblem};
-
-/// Where someone stands, and which way they face. `M` is a map, or in a saved state its id.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Pose<M = MapIx> {
-    pub map: M,
-    pub at: DVec2,
-    pub facing: Degrees,
-}
-
-impl Pose {
-    /// For a camera with nobody to look at.
-    fn origin() -> Self {
-        Self { map: 0.into(), at: DVec2::ZERO, facing: Degrees(0.0) }
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Camera {
-    pub pose: Pose,
-    pub height: Metres,
-}
-
-/// What has put the camera where it is.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum CameraDriver {
-    /// The timeline has no camera move.
-    Player,
-    Timeline,
-    Shot,
-    /// The director runs no scripts: whoever presents the frame does.
-    Script,
-}
-
-/// One of the cast, at one moment.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Figure {
-    pub role: Arc<str>,
-    pub actor: ActorIx,
-    pub pose: Pose,
-    pub visible: bool,
-    pub walking: bool,
-    pub clip: Option<Clip>,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Clip {
-    pub name: Arc<str>,
-    /// The tick of the cutscene at which it began.
-    pub since: Ticks,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct Subtitle {
-    /// The id of its step.
-    pub step: Arc<str>,
-    pub speaker: Option<ActorIx>,
-    pub text: Arc<str>,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct Frame {
-    pub tick: f64,
-    pub camera: Camera,
-    pub driver: CameraDriver,
-    /// From 0 to 1000, which is black.
-    pub fade_permille: f64,
-    /// In the order in which they appeared.
-    pub subtitles: Vec<Subtitle>,
-    /// In the order of the file.
-    pub cast: Vec<Figure>,
-}
 
 /// How one of the cast was found.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -182,10 +113,13 @@ impl CutsceneInstance {
         let shown = cutscene.captions.iter().filter(|caption| caption.span.contains(tick));
         let subtitles = shown.map(|caption| Subtitle {
             step: caption.what.id.clone(),
-            speaker: caption.what.speaker,
+            actor: caption.what.speaker,
             text: opening.fill_in(&caption.what.words),
         });
         Frame {
+            cutscene: self.id().clone(),
+            duration_ticks: self.duration(),
+            script_error: None,
             tick,
             camera,
             driver,

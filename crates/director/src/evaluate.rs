@@ -3,16 +3,15 @@
 use std::fmt;
 use std::sync::Arc;
 
-use glam::DVec2;
-use greenroom_model::language::{Operator, Question, Type};
-use greenroom_model::units::EXTENT;
+use greenroom_model::language::Operator;
 use serde::{Deserialize, Serialize};
 
+use crate::arguments::{Arguments, MOST_ARGUMENTS};
 use crate::handles::{ActorIx, QuestIx, SceneIx};
 use crate::program::{ActorRef, Expression, Words};
-use crate::stage::{Answer, FAR, Place, Query};
-use crate::state::{Cast, Instance, InstanceKey, RunKey, SceneRun, SceneState, State};
-use crate::{Dice, Pair, Program, Stage, Value};
+use crate::stage::Place;
+use crate::state::{Cast, Instance, InstanceKey, RunKey, SceneRun, State};
+use crate::{Dice, Host, Pair, Program, Value};
 
 /// Something that could not be done or answered. It becomes an `error` event, and play goes on.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -58,7 +57,7 @@ impl Context {
 pub(crate) struct Reader<'a> {
     pub program: &'a Program,
     pub state: &'a State,
-    pub stage: &'a dyn Stage,
+    pub stage: &'a dyn Host,
 }
 
 type Evaluated = Result<Value, EvalError>;
@@ -128,11 +127,12 @@ impl<'a> Reader<'a> {
                 context.dice.and(*site).fraction() * 100.0 < self.number(percent, context)?,
             ),
             Expression::Ask(question, arguments) => {
-                let mut values = [Value::Nothing, Value::Nothing];
+                let mut values = [const { Value::Nothing }; MOST_ARGUMENTS];
                 for (value, argument) in values.iter_mut().zip(arguments) {
                     *value = self.value(argument, context)?;
                 }
-                let answer = self.answer(*question, &values[..arguments.len()], context);
+                let values = &values[..arguments.len().min(MOST_ARGUMENTS)];
+                let answer = self.answer(*question, Arguments(values), context);
                 answer.map_err(|error| error.during(question.signature().name))?
             }
             Expression::Broken(error) => return Err(error.clone()),
@@ -195,135 +195,8 @@ impl<'a> Reader<'a> {
         }))
     }
 
-    fn answer(self, question: Question, arguments: &[Value], context: &Context) -> Evaluated {
-        use Value::{Action, Number, Phase, Quest, Scene};
-        let any_run = |scene, test: &dyn Fn(&SceneRun) -> bool| {
-            self.runs(scene, context.instance).any(|(_, run)| test(run))
-        };
-        let stories =
-            |quest| self.instances(quest, context.instance).map(|(_, instance)| &instance.story);
-        Ok(Value::Flag(match (question, arguments) {
-            (Question::Playing, &[Scene(scene)]) => any_run(scene, &|run| run.standing.is_active()),
-            (Question::Paused, &[Scene(scene)]) => {
-                any_run(scene, &|run| matches!(run.standing, SceneState::Paused(_)))
-            }
-            (Question::Waiting, &[Scene(scene)]) => {
-                any_run(scene, &|run| matches!(run.standing, SceneState::Waiting { .. }))
-            }
-            (Question::Finished, &[Scene(scene)]) => any_run(scene, &|run| run.tally.finished),
-            (Question::Stalled, &[Scene(scene)]) => any_run(scene, &|run| self.is_stalled(run)),
-            (Question::InPhase, &[Phase(scene, phase)]) => {
-                any_run(scene, &|run| run.phase() == Some(phase))
-            }
-            (Question::Done, &[Action(scene, action)]) => {
-                any_run(scene, &|run| run.outcomes[action].is_some())
-            }
-            (Question::Running, &[Quest(quest)]) => stories(quest).any(|story| story.running),
-            (Question::StageDone, &[Quest(quest), Number(stage)]) => stories(quest)
-                .any(|story| story.stages_done.iter().any(|done| f64::from(*done) == stage)),
-            (Question::Stage, &[Quest(quest)]) => {
-                let furthest = stories(quest).map(|story| (story.running, story.stage)).max();
-                return Ok(Number(furthest.map_or(0, |(_, stage)| stage).into()));
-            }
-            (Question::Showing, &[Value::Cutscene(cutscene)]) => {
-                self.state.showing.as_ref().is_some_and(|showing| showing.cutscene == cutscene)
-            }
-            (Question::Point, &[Number(x), Number(y)]) if x.abs().max(y.abs()) <= EXTENT => {
-                return Ok(Value::Place(Place::Point { map: None, at: DVec2::new(x, y) }));
-            }
-            (Question::Point, _) => {
-                return Err(EvalError::new(format!("a map ends at {EXTENT} m")));
-            }
-            _ => return self.about_the_world(question, arguments),
-        }))
-    }
-
     pub fn is_stalled(self, run: &SceneRun) -> bool {
         run.standing.is_active()
             && run.tally.idle >= self.program.settings.rehearsal.stall_seconds.ticks()
-    }
-
-    fn about_the_world(self, question: Question, arguments: &[Value]) -> Evaluated {
-        let query = match (question, arguments) {
-            (Question::Hour, []) => Query::Hour,
-            (Question::Distance, &[Value::Place(from), Value::Place(to)]) => {
-                Query::Distance(from, to)
-            }
-            (_, [Value::Place(Place::Actor(actor)), rest @ ..]) => match (question, rest) {
-                (Question::Dead, _) => return Ok(Value::Flag(self.stage.situation(*actor).dead)),
-                (Question::Disabled, _) => {
-                    return Ok(Value::Flag(self.stage.situation(*actor).disabled));
-                }
-                (Question::Fighting, _) => {
-                    return Ok(Value::Flag(self.stage.situation(*actor).fighting));
-                }
-                (Question::Speaking, _) if self.says_a_line(*actor) => {
-                    return Ok(Value::Flag(true));
-                }
-                _ => match query(question, *actor, rest) {
-                    Some(query) => query,
-                    None => return Ok(about_nobody(question)),
-                },
-            },
-            _ => return Ok(about_nobody(question)),
-        };
-        Ok(match self.stage.ask(&query)? {
-            Answer::Place(place) if question.signature().answer == Some(Type::Flag) => {
-                Value::Flag(place.is_some())
-            }
-            Answer::Place(place) => place.map_or(Value::Nothing, Value::Place),
-            Answer::Pose(_) => return Err(EvalError::new("the stage answered with a pose")),
-            Answer::Flag(flag) => Value::Flag(flag),
-            Answer::Number(number) => Value::Number(number),
-            Answer::Level(level) => Value::Level(level),
-            Answer::Awareness(state) => Value::Awareness(state),
-        })
-    }
-
-    fn says_a_line(self, actor: ActorIx) -> bool {
-        self.state.holders.get(&actor).is_some_and(|key| {
-            let run = &self.state.runs[key];
-            let role = run.cast.position(|member| *member == Some(actor));
-            role.is_some_and(|role| run.is_speaking(&self.program.scenes[key.scene], role))
-        })
-    }
-}
-
-/// `None` if another argument is an empty role.
-fn query(question: Question, actor: ActorIx, rest: &[Value]) -> Option<Query> {
-    Some(match (question, rest) {
-        (Question::Shrunk, []) => Query::Shrunk(actor),
-        (Question::Asleep, []) => Query::Asleep(actor),
-        (Question::Speaking, []) => Query::Speaking(actor),
-        (Question::Is, &[Value::Character(character)]) => Query::Is(actor, character),
-        (Question::InGroup, [Value::Text(group)]) => Query::InGroup(actor, group.clone()),
-        (Question::InMap, &[Value::Map(map)]) => Query::InMap(actor, map),
-        (Question::Inside, &[Value::Region(region)]) => Query::Inside(actor, region),
-        (Question::Facing, &[Value::Place(place)]) => Query::Facing(actor, place),
-        (Question::Score, &[Value::Place(Place::Actor(target))]) => {
-            Query::Score { observer: actor, target }
-        }
-        (Question::Awareness, &[Value::Place(Place::Actor(target))]) => {
-            Query::Awareness { observer: actor, target }
-        }
-        (Question::AlertLevel, []) => Query::AlertLevel(actor),
-        (Question::Searching, []) => Query::Searching(actor),
-        (Question::Interest | Question::HasInterest, []) => Query::Interest(actor),
-        (Question::Ghost | Question::HasGhost, []) => Query::Ghost(actor),
-        (Question::Fleeing, []) => Query::Fleeing(actor),
-        (Question::Tracking, []) => Query::Tracking(actor),
-        _ => return None,
-    })
-}
-
-/// An empty role is like an actor who is disabled, calm and nowhere.
-fn about_nobody(question: Question) -> Value {
-    match question {
-        Question::Distance => Value::Number(FAR),
-        Question::Score => Value::Number(-100.0),
-        Question::Awareness => Value::Awareness(Default::default()),
-        Question::AlertLevel => Value::Level(Default::default()),
-        Question::Interest | Question::Ghost => Value::Nothing,
-        _ => Value::Flag(question == Question::Disabled),
     }
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crate::evaluate::{Context, Reader};
 use crate::program::{Condition, Expression};
-use crate::{Dice, Director, EvalError, Stage, Value};
+use crate::{Dice, Director, EvalError, Host, Value};
 
 /// It has the shape of the term that was read: a part for each operand or argument.
 #[derive(Clone, Debug, PartialEq)]
@@ -45,7 +45,7 @@ impl Reader<'_> {
 
 impl Director {
     /// As [`evaluate`](Self::evaluate), with the value of each part.
-    pub fn test(&self, condition: &Condition, dice: Dice, stage: &dyn Stage) -> ConditionResult {
+    pub fn test(&self, condition: &Condition, dice: Dice, stage: &dyn Host) -> ConditionResult {
         self.reader(stage).test(condition, &Context::outside(dice))
     }
 }

@@ -1,8 +1,14 @@
-//! Plays scenes, quests and cutscenes. It does not know the world: it talks only to a [`Stage`],
+//! Plays scenes, quests and cutscenes. It does not know the world: it talks only to a [`Stage`](stage::Stage),
 //! which the preview implements and a game implements, so that what is previewed is what ships.
 //!
 //! This crate is internal to greenroom, and its interface may change in any release.
 
+// The macros must come before the modules that use them.
+#[macro_use]
+pub mod declare;
+
+pub mod api;
+mod arguments;
 mod bark;
 pub mod cutscene;
 mod evaluate;
@@ -11,6 +17,7 @@ pub mod handles;
 mod overlay;
 mod playing_sounds;
 pub mod program;
+mod questions;
 mod random;
 mod report;
 mod save;
@@ -20,6 +27,7 @@ mod story;
 mod trace;
 mod turn;
 mod value;
+mod words;
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -27,20 +35,23 @@ use std::sync::Arc;
 use greenroom_model::definitions::StoryEvent;
 use greenroom_model::units::Ticks;
 
-pub use bark::{Bark, Comment, CommentKind};
+pub use bark::{Bark, Comment};
 pub use evaluate::EvalError;
 pub use evaluation::{ConditionResult, Evaluation};
 pub use overlay::Overlay;
 pub use playing_sounds::PlayingSound;
 pub use program::Program;
+pub use questions::{ChangeSource, UNDETECTABLE};
 pub use random::{Dice, Stream};
 pub use report::{ActionStatus, RoleAssignment, SceneReport};
 pub use save::{RestoreError, Saved};
-pub use stage::Stage;
+pub use stage::Host;
 pub use state::{ActionOutcome, PhaseStatus, SceneState, StopCause};
 pub use story::{NodeOutcome, Pair, StoryPath};
-pub use trace::{Entry, Event, Reason, Sense};
-pub use value::{PortableValue, Value};
+pub use trace::{Entry, Event, Recording};
+pub use value::Value;
+pub use value::public::Value as PortableValue;
+pub use words::{CommentKind, Reason, Sense};
 
 use cutscene::CutsceneInstance;
 use evaluate::{Context, Reader};
@@ -62,7 +73,7 @@ impl Director {
     pub fn start(
         program: Arc<Program>,
         seed: u64,
-        stage: &mut dyn Stage,
+        stage: &mut dyn Host,
         trace: &mut Vec<Entry>,
     ) -> Self {
         let mut director = Self::new(program, seed);
@@ -76,15 +87,15 @@ impl Director {
     }
 
     /// The rest of [`start`](Self::start).
-    pub fn open(&mut self, stage: &mut dyn Stage, trace: &mut Vec<Entry>) {
+    pub fn open(&mut self, stage: &mut dyn Host, trace: &mut Vec<Entry>) {
         self.turn(stage, trace).open();
     }
 
-    fn turn<'a>(&'a mut self, stage: &'a mut dyn Stage, trace: &'a mut Vec<Entry>) -> Turn<'a> {
+    fn turn<'a>(&'a mut self, stage: &'a mut dyn Host, trace: &'a mut Vec<Entry>) -> Turn<'a> {
         Turn::new(&self.program, &mut self.state, stage, trace)
     }
 
-    fn reader<'a>(&'a self, stage: &'a dyn Stage) -> Reader<'a> {
+    fn reader<'a>(&'a self, stage: &'a dyn Host) -> Reader<'a> {
         Reader { program: &self.program, state: &self.state, stage }
     }
 
@@ -102,12 +113,7 @@ impl Director {
     }
 
     /// Runs statements from outside any scene, such as a cue's.
-    pub fn command(
-        &mut self,
-        block: &[Instruction],
-        stage: &mut dyn Stage,
-        trace: &mut Vec<Entry>,
-    ) {
+    pub fn command(&mut self, block: &[Instruction], stage: &mut dyn Host, trace: &mut Vec<Entry>) {
         self.turn(stage, trace).command(block);
     }
 
@@ -116,7 +122,7 @@ impl Director {
         &mut self,
         event: StoryEvent,
         pair: Pair,
-        stage: &mut dyn Stage,
+        stage: &mut dyn Host,
         trace: &mut Vec<Entry>,
     ) {
         self.turn(stage, trace).send(event, pair);
@@ -146,7 +152,7 @@ impl Director {
     }
 
     /// Takes every scene as far as it can go at this tick.
-    pub fn settle(&mut self, stage: &mut dyn Stage, trace: &mut Vec<Entry>) {
+    pub fn settle(&mut self, stage: &mut dyn Host, trace: &mut Vec<Entry>) {
         self.turn(stage, trace).settle();
     }
 
@@ -155,7 +161,7 @@ impl Director {
         &self,
         expression: &Expression,
         dice: Dice,
-        stage: &dyn Stage,
+        stage: &dyn Host,
     ) -> Result<Value, EvalError> {
         self.reader(stage).value(expression, &Context::outside(dice))
     }
@@ -171,7 +177,7 @@ impl Director {
 
     /// Tells the director that the player went from `map` indoors, or from it outdoors. The
     /// scenes that are left behind respond when the tick is settled.
-    pub fn player_left(&mut self, map: MapIx, stage: &dyn Stage) {
+    pub fn player_left(&mut self, map: MapIx, stage: &dyn Host) {
         for key in self.reader(stage).left_behind(map) {
             self.state.runs.entry(key).and_modify(|run| run.left_on = Some(map));
         }

@@ -12,7 +12,7 @@ use crate::stage::{Obstacle, Remaining, Status};
 use crate::state::{
     ActionOutcome, ActionState, ActiveAction, PhaseStatus, RunKey, SceneRun, SceneState,
 };
-use crate::{ConditionResult, Director, Pair, Stage};
+use crate::{ConditionResult, Director, Host, Pair};
 
 /// The present or last run of a scene.
 #[derive(Clone, Copy)]
@@ -49,23 +49,23 @@ pub struct RoleAssignment<'a> {
 
 impl Director {
     /// Of several instances, the oldest that has not ended. `None` if the scene was never started.
-    pub fn report<'a>(&'a self, scene: SceneIx, stage: &'a dyn Stage) -> Option<SceneReport<'a>> {
+    pub fn report<'a>(&'a self, scene: SceneIx, stage: &'a dyn Host) -> Option<SceneReport<'a>> {
         let live = self.state.live.iter().find(|key| key.scene == scene);
         let key = live.or_else(|| self.state.runs_of(scene).map(|(key, _)| key).next())?;
         Some(self.report_on(*key, stage))
     }
 
     /// The runs that wait or play, oldest first.
-    pub fn live<'a>(&'a self, stage: &'a dyn Stage) -> impl Iterator<Item = SceneReport<'a>> {
+    pub fn live<'a>(&'a self, stage: &'a dyn Host) -> impl Iterator<Item = SceneReport<'a>> {
         self.state.live.iter().map(move |key| self.report_on(*key, stage))
     }
 
     /// The run that holds an actor.
-    pub fn holder<'a>(&'a self, actor: ActorIx, stage: &'a dyn Stage) -> Option<SceneReport<'a>> {
+    pub fn holder<'a>(&'a self, actor: ActorIx, stage: &'a dyn Host) -> Option<SceneReport<'a>> {
         Some(self.report_on(*self.state.holders.get(&actor)?, stage))
     }
 
-    fn report_on<'a>(&'a self, key: RunKey, stage: &'a dyn Stage) -> SceneReport<'a> {
+    fn report_on<'a>(&'a self, key: RunKey, stage: &'a dyn Host) -> SceneReport<'a> {
         let (scene, run) = (&self.program.scenes[key.scene], &self.state.runs[&key]);
         SceneReport { reader: self.reader(stage), key, scene, run }
     }

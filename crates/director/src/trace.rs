@@ -1,27 +1,28 @@
-//! What happened, in order. As JSON it is a contract: one object for each entry.
+//! The events of a run, in order. Their JSON form is a stable format, with one object per entry.
 
 use std::sync::Arc;
 
 use greenroom_model::definitions::{Emotion, StoryEvent};
 use greenroom_model::language::{AlertLevel, Awareness};
 use greenroom_model::units::{Seconds, Ticks};
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
 use crate::handles::SceneIx;
-use crate::{CommentKind, PortableValue};
+use crate::{CommentKind, PortableValue, Reason, Sense};
 
 type Id = Arc<str>;
 
+/// One line of a trace: an event and its tick.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Entry {
     #[serde(rename = "t", serialize_with = "in_seconds")]
     pub at: Ticks,
     #[serde(flatten)]
     pub event: Event,
-    /// Counts the starts of a quest that has several instances, from 1.
+    /// The number of the quest's instance, from 1, if the quest can have several.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub instance: Option<u32>,
-    /// For an error, the scene that set it off.
+    /// For an error, the scene that caused it.
     #[serde(skip)]
     pub culprit: Option<SceneIx>,
 }
@@ -46,161 +47,130 @@ fn in_lower_case<S: serde::Serializer>(
     })
 }
 
-/// Fields that serde skips explain an event to a person, and are no part of the contract.
-#[derive(Clone, Debug, PartialEq, Serialize)]
-#[serde(tag = "event", rename_all = "snake_case")]
-pub enum Event {
-    SceneWaiting {
-        scene: Id,
-        #[serde(skip)]
-        actor: Id,
-        #[serde(skip)]
-        held_by: Id,
-    },
-    SceneStarted {
-        scene: Id,
-    },
-    SceneResumed {
-        scene: Id,
-    },
-    ScenePaused {
-        scene: Id,
-        reason: Reason,
-        #[serde(skip)]
-        actor: Option<Id>,
-    },
-    SceneEnded {
-        scene: Id,
-        reason: Reason,
-        #[serde(skip)]
-        actor: Option<Id>,
-    },
-    PhaseStarted {
-        scene: Id,
-        phase: Id,
-    },
-    PhaseSkipped {
-        scene: Id,
-        phase: Id,
-        #[serde(skip)]
-        condition: Arc<str>,
-    },
-    PhaseEnded {
-        scene: Id,
-        phase: Id,
-    },
-    Line {
-        scene: Id,
-        action: Id,
-        actor: Id,
-        text: Arc<str>,
-        seconds: Seconds,
-        #[serde(skip)]
-        emotion: Emotion,
-        /// The action's id, or that of one of its variants or further lines.
-        #[serde(skip)]
-        line: Id,
-    },
-    QuestStarted {
-        quest: Id,
-    },
-    QuestStopped {
-        quest: Id,
-    },
-    Stage {
-        quest: Id,
-        stage: u32,
-    },
-    CutsceneStarted {
-        cutscene: Id,
-    },
-    CutsceneEnded {
-        cutscene: Id,
-        #[serde(skip)]
-        skipped: bool,
-    },
-    Subtitle {
-        cutscene: Id,
-        text: Arc<str>,
-        #[serde(skip)]
-        actor: Option<Id>,
-    },
-    /// The player tried to talk to an actor whose role has `no_player_talk`.
-    TalkRefused {
-        scene: Id,
-        actor: Id,
-    },
-    Awareness {
-        actor: Id,
-        target: Id,
-        state: Awareness,
-        score: f64,
-    },
-    Alert {
-        actor: Id,
-        level: AlertLevel,
-    },
-    Decoy {
-        actor: Id,
-        sense: Sense,
-    },
-    Comment {
-        actor: Id,
-        kind: CommentKind,
-        again: bool,
-        text: Arc<str>,
-        #[serde(skip)]
-        recordings: Vec<(Ticks, Arc<str>)>,
-    },
-    Social {
-        #[serde(serialize_with = "in_lower_case")]
-        kind: StoryEvent,
-        initiator: Id,
-        target: Id,
-    },
-    Shrunk {
-        actor: Id,
-    },
-    Unshrunk {
-        actor: Id,
-    },
-    Signal {
-        name: Arc<str>,
-        values: Vec<PortableValue>,
-    },
-    Print {
-        value: PortableValue,
-    },
-    Error {
-        message: String,
-    },
-}
+// The internal form is serialised into the trace. A field that serde skips is not in the trace.
+host_types! {
+    /// The kind of an event, with its details.
+    #[internal(derive(Serialize), serde(tag = "event", rename_all = "snake_case"))]
+    #[public(serde(tag = "event", rename_all = "snake_case"))]
+    pub enum Event as EventKind {
+        /// A scene waits for actors that another scene holds.
+        SceneWaiting {
+            scene: Id as String;
+            internal #[serde(skip)] actor: Id, #[serde(skip)] held_by: Id,
+        },
+        /// A scene has got its actors.
+        SceneStarted { scene: Id as String },
+        /// A scene has paused.
+        ScenePaused {
+            scene: Id as String,
+            reason: Reason as Reason;
+            internal #[serde(skip)] actor: Option<Id>,
+        },
+        /// A paused scene goes on.
+        SceneResumed { scene: Id as String },
+        /// A scene is over.
+        SceneEnded {
+            scene: Id as String,
+            reason: Reason as Reason;
+            internal #[serde(skip)] actor: Option<Id>,
+        },
+        /// A phase begins.
+        PhaseStarted { scene: Id as String, phase: Id as String },
+        /// A phase's `start_if` was false.
+        PhaseSkipped {
+            scene: Id as String,
+            phase: Id as String;
+            internal #[serde(skip)] condition: Arc<str>,
+        },
+        /// A phase is over.
+        PhaseEnded { scene: Id as String, phase: Id as String },
+        /// An actor begins a line.
+        Line {
+            scene: Id as String,
+            /// The id of the dialogue.
+            action: Id as String,
+            /// The id of the dialogue, or of one of its variants or further lines.
+            #[internal(serde(skip))]
+            line: Id as String,
+            actor: Id as String,
+            /// The words, translated and with variables filled in.
+            text: Arc<str> as String,
+            /// How long the line lasts, unless it is cut off.
+            seconds: Seconds as f64,
+            #[internal(serde(skip))]
+            emotion: Emotion as Emotion,
+        },
+        /// A quest starts.
+        QuestStarted { quest: Id as String },
+        /// A quest stops.
+        QuestStopped { quest: Id as String },
+        /// A quest's stage is set.
+        Stage { quest: Id as String, stage: u32 },
+        /// A cutscene starts.
+        CutsceneStarted { cutscene: Id as String },
+        /// A cutscene has reached its end, or was skipped.
+        CutsceneEnded {
+            cutscene: Id as String,
+            #[internal(serde(skip))]
+            skipped: bool,
+        },
+        /// A subtitle appears.
+        Subtitle {
+            cutscene: Id as String,
+            /// The speaker, if there is one.
+            #[internal(serde(skip))]
+            actor: Option<Id> as Option<String>,
+            /// The words, translated and with variables filled in.
+            text: Arc<str> as String,
+        },
+        /// The player tried to talk to an actor whose role has `no_player_talk`.
+        TalkRefused { scene: Id as String, actor: Id as String },
+        /// A scene, a cutscene or a command tells the game something.
+        Signal { name: Arc<str> as String, values: Vec<PortableValue> as Vec<Value> },
+        /// A `print` has run.
+        Print { value: PortableValue as Value },
+        /// Something could not be done or answered. Play goes on.
+        Error { message: String },
+        /// In a simulation, an actor's awareness of a target has changed, at this detection score.
+        Awareness {
+            actor: Id as String,
+            target: Id as String,
+            state: Awareness as Awareness,
+            score: f64,
+        },
+        /// In a simulation, an actor's alert level has changed.
+        Alert { actor: Id as String, level: AlertLevel as AlertLevel },
+        /// In a simulation, an actor has sensed a thrown can.
+        Decoy { actor: Id as String, sense: Sense as Sense },
+        /// In a simulation, an actor says a bark.
+        Comment {
+            actor: Id as String,
+            kind: CommentKind as CommentKind,
+            /// The actor was on its guard already.
+            again: bool,
+            text: Arc<str> as String,
+            /// The bark's voice files. `Simulation::sounds` does not list them.
+            #[internal(serde(skip))]
+            recordings: Vec<Recording> as Vec<Recording>,
+        },
+        /// Two actors meet, which may start a quest.
+        Social {
+            #[internal(serde(serialize_with = "in_lower_case"))]
+            kind: StoryEvent as Meeting,
+            initiator: Id as String,
+            target: Id as String,
+        },
+        /// In a simulation, an actor is far from the player, and stops running AI.
+        Shrunk { actor: Id as String },
+        /// In a simulation, an actor runs AI again.
+        Unshrunk { actor: Id as String },
+    }
 
-/// How an actor came to know of a can.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Sense {
-    Heard,
-    Seen,
-    Found,
-    Hit,
-}
-
-/// Why a scene paused or ended.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Reason {
-    Completed,
-    Stopped,
-    Interrupted,
-    QuestStopped,
-    PlayerLeft,
-    Death,
-    Combat,
-    Dialogue,
-    ObservedCombat,
-    Alert,
-    Cutscene,
-    Condition,
-    CouldNotMeet,
+    /// One voice file of a bark.
+    pub struct Recording as Recording {
+        /// The file's path under `audio/`.
+        audio: Arc<str> as String,
+        /// The seconds from the event until the file begins to play.
+        delay: Seconds as f64,
+    }
 }

@@ -3,6 +3,7 @@
 //! and each statement is finished before the next one starts.
 
 mod actions;
+mod commands;
 mod cutscenes;
 mod departures;
 mod fragments;
@@ -22,7 +23,7 @@ use crate::evaluate::{Context, Reader};
 use crate::handles::{CutsceneIx, PhaseIx, QuestIx, SceneIx};
 use crate::program::{Condition, Dependency, Instruction, Scene};
 use crate::state::{InstanceKey, RunKey, SceneRun, State};
-use crate::{Entry, EvalError, Event, Pair, Program, Stage};
+use crate::{Entry, EvalError, Event, Host, Pair, Program};
 use fragments::{Fragment, Origin};
 
 /// How often one request is carried out in one call before it counts as endless.
@@ -68,7 +69,7 @@ enum Job<'a> {
 pub(crate) struct Turn<'a> {
     program: &'a Program,
     state: &'a mut State,
-    stage: &'a mut dyn Stage,
+    stage: &'a mut dyn Host,
     trace: &'a mut Vec<Entry>,
     /// The scene whose doing the present step is, and which answers for its errors.
     acting: Option<SceneIx>,
@@ -84,7 +85,7 @@ impl<'a> Turn<'a> {
     pub fn new(
         program: &'a Program,
         state: &'a mut State,
-        stage: &'a mut dyn Stage,
+        stage: &'a mut dyn Host,
         trace: &'a mut Vec<Entry>,
     ) -> Self {
         let (queued, stack, carried_out) = Default::default();

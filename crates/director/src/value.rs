@@ -5,13 +5,13 @@ use std::sync::Arc;
 
 use greenroom_model::definitions::Variable;
 use greenroom_model::language::{AlertLevel, Awareness};
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
-use crate::Program;
 use crate::handles::{
     ActionIx, CharacterIx, CutsceneIx, DoorIx, MapIx, PhaseIx, QuestIx, RegionIx, SceneIx,
 };
 use crate::stage::Place;
+use crate::{PortableValue, Program};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Value {
@@ -44,7 +44,7 @@ impl Value {
     pub fn to_portable(&self, program: &Program) -> PortableValue {
         let names = &program.names;
         let item = |scene, item: &str| format!("{}.{item}", names.scenes.id(scene)).into();
-        PortableValue::Text(match *self {
+        let text: Arc<str> = match *self {
             Self::Number(number) => return PortableValue::Number(number),
             Self::Flag(flag) => return PortableValue::Flag(flag),
             Self::Text(ref text) => text.clone(),
@@ -66,17 +66,24 @@ impl Value {
             Self::Map(map) => names.maps.id(map).clone(),
             Self::Door(door) => names.doors.id(door).clone(),
             Self::Region(region) => names.regions.id(region).clone(),
-        })
+        };
+        PortableValue::Text(text.to_string())
     }
 }
 
-/// A value that means the same in any project: a JSON number, boolean or string.
-#[derive(Clone, Debug, PartialEq, Deserialize)]
-#[serde(untagged)]
-pub enum PortableValue {
-    Number(f64),
-    Flag(bool),
-    Text(Arc<str>),
+pub(crate) mod public {
+    /// A value that means the same in any project. A thing such as an actor is the text of its id.
+    #[derive(Clone, Debug, PartialEq, serde::Deserialize)]
+    #[serde(untagged)]
+    #[non_exhaustive]
+    pub enum Value {
+        /// A count or an amount.
+        Number(f64),
+        /// True or false.
+        Flag(bool),
+        /// Some words, or an id.
+        Text(String),
+    }
 }
 
 impl Serialize for PortableValue {
@@ -111,7 +118,7 @@ impl From<PortableValue> for Value {
         match plain {
             PortableValue::Number(number) => Self::Number(number),
             PortableValue::Flag(flag) => Self::Flag(flag),
-            PortableValue::Text(text) => Self::Text(text),
+            PortableValue::Text(text) => Self::Text(text.into()),
         }
     }
 }

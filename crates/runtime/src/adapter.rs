@@ -1,139 +1,77 @@
-//! Presents a game's stage to the director, and lets through only answers that it can keep.
+//! Connects a game's stage, which uses ids, to the director, which uses indices.
 
 use std::ops::{Deref, DerefMut};
 
-use glam::DVec2;
+use greenroom_director::declare::ToPublic;
 use greenroom_director::handles::{ActorIx, Names};
-use greenroom_director::stage::{self, FAR, Obstacle, Remaining};
-use greenroom_director::{EvalError, cutscene};
-use greenroom_model::language;
-use greenroom_model::units::{Degrees, Metres, Seconds};
+use greenroom_director::stage::{Directive, Host, Indexed, Order, Query, Status};
 
-use crate::query::Wanted;
-use crate::{Answer, Directive, Engagement, Order, Pose, Query, Situation, Stage, Status, Ticket};
+use crate::{Answer, Engagement, Situation, Stage, Ticket};
 
+/// A game's stage, wrapped for the director.
 pub(crate) struct Adapter<'a> {
     pub names: &'a Names,
-    pub stage: Lent<'a>,
+    pub stage: StageRef<'a>,
 }
 
-/// The director takes one kind of stage, also for its questions, which change nothing.
-pub(crate) enum Lent<'a> {
-    ToAsk(&'a dyn Stage),
-    ToDirect(&'a mut dyn Stage),
+/// A borrowed stage. The director takes the same trait whether it gives orders or only asks.
+pub(crate) enum StageRef<'a> {
+    Shared(&'a dyn Stage),
+    Mutable(&'a mut dyn Stage),
 }
 
-impl<'a> Deref for Lent<'a> {
+impl<'a> Deref for StageRef<'a> {
     type Target = dyn Stage + 'a;
 
     fn deref(&self) -> &Self::Target {
         match self {
-            Self::ToAsk(stage) => *stage,
-            Self::ToDirect(stage) => *stage,
+            Self::Shared(stage) => *stage,
+            Self::Mutable(stage) => *stage,
         }
     }
 }
 
-impl DerefMut for Lent<'_> {
+impl DerefMut for StageRef<'_> {
     fn deref_mut(&mut self) -> &mut Self::Target {
         match self {
-            Self::ToAsk(_) => unreachable!("it is lent so only behind a shared reference"),
-            Self::ToDirect(stage) => *stage,
+            Self::Shared(_) => unreachable!("a shared stage is only passed by shared reference"),
+            Self::Mutable(stage) => *stage,
         }
     }
 }
 
-impl Adapter<'_> {
-    fn pose(&self, Pose { map, x, y, facing }: Pose) -> Result<cutscene::Pose, EvalError> {
-        let unknown = || EvalError::new(format!("the stage named `{map}`, which is no map"));
-        let map = self.names.maps.find(&map).ok_or_else(unknown)?;
-        Ok(cutscene::Pose {
-            map,
-            at: DVec2::new(sane(x)?, sane(y)?),
-            facing: Degrees(sane(facing)?),
-        })
-    }
-}
+impl Host for Adapter<'_> {}
 
-/// A save could not hold an infinity, and sums of poses must not make one.
-fn sane(number: f64) -> Result<f64, EvalError> {
-    let beyond = || EvalError::new("the stage answered with a pose that is out of range");
-    Some(number).filter(|number| number.abs() <= FAR).ok_or_else(beyond)
-}
-
-impl greenroom_director::Stage for Adapter<'_> {
-    fn situation(&self, actor: ActorIx) -> stage::Situation {
-        let Situation { dead, disabled, fighting, talking, sees_fight, alerted } =
-            self.stage.situation(self.names.actors.id(actor));
-        stage::Situation { dead, disabled, fighting, talking, sees_fight, alerted }
+impl Stage<Indexed> for Adapter<'_> {
+    fn situation(&self, actor: ActorIx) -> Situation {
+        self.stage.situation(self.names.actors.id(actor))
     }
 
-    fn ask(&self, query: &stage::Query) -> Result<stage::Answer, EvalError> {
-        use stage::Answer as Inner;
-        let query = Query::of(query, self.names);
-        let answer =
-            self.stage.ask(query).ok_or_else(|| EvalError::new("the stage gave no answer"))?;
-        Ok(match (query.wants(), answer) {
-            (Wanted::Flag, Answer::Flag(flag)) => Inner::Flag(flag),
-            (Wanted::Number, Answer::Number(number)) if number.is_finite() => Inner::Number(number),
-            (Wanted::Level, Answer::Level(level)) => {
-                Inner::Level(language::AlertLevel::named(level.word()).unwrap_or_default())
-            }
-            (Wanted::Awareness, Answer::Awareness(state)) => {
-                Inner::Awareness(language::Awareness::named(state.word()).unwrap_or_default())
-            }
-            (Wanted::Pose, Answer::Pose(pose)) => {
-                let pose = pose.map(|pose| self.pose(pose)).transpose()?;
-                let point =
-                    |pose: cutscene::Pose| stage::Place::Point { map: Some(pose.map), at: pose.at };
-                match query {
-                    Query::Pose { .. } => Inner::Pose(pose),
-                    _ => Inner::Place(pose.map(point)),
-                }
-            }
-            (wanted, _) => {
-                let wanted = match wanted {
-                    Wanted::Flag => "true or false",
-                    Wanted::Number => "a finite number",
-                    Wanted::Level => "an alert level",
-                    Wanted::Awareness => "a state of awareness",
-                    Wanted::Pose => "a pose",
-                };
-                return Err(EvalError::new(format!("the stage did not answer with {wanted}")));
-            }
-        })
+    fn ask(&self, query: &Query) -> Option<Answer> {
+        self.stage.ask(query.to_public(self.names))
     }
 
-    fn perform(&mut self, directive: &stage::Directive) -> Result<(), EvalError> {
-        self.stage.perform(Directive::of(directive, self.names)).map_err(EvalError::new)
+    fn perform(&mut self, directive: &Directive) -> Result<(), String> {
+        self.stage.perform(directive.to_public(self.names))
     }
 
-    fn order(&mut self, order: stage::Order) -> stage::Ticket {
-        stage::Ticket(self.stage.order(Order::of(&order, self.names)).0)
+    fn order(&mut self, order: Order) -> Ticket {
+        self.stage.order(order.to_public(self.names))
     }
 
-    fn status(&self, ticket: stage::Ticket) -> stage::Status {
-        match self.stage.status(Ticket(ticket.0)) {
-            Status::Running { metres, seconds } => stage::Status::Running(Remaining {
-                distance: Metres(sane(metres).unwrap_or(FAR)),
-                time: Seconds(seconds).ticks(),
-            }),
-            // Only the editor shows which obstacle it is.
-            Status::Blocked => stage::Status::Blocked(Obstacle::NoPath),
-            Status::Done => stage::Status::Done,
-        }
+    fn status(&self, ticket: Ticket) -> Status {
+        Status::from_public(self.stage.status(ticket))
     }
 
-    fn hold(&mut self, ticket: stage::Ticket, held: bool) {
-        self.stage.hold(Ticket(ticket.0), held);
+    fn hold(&mut self, ticket: Ticket, held: bool) {
+        self.stage.hold(ticket, held);
     }
 
-    fn release(&mut self, ticket: stage::Ticket) {
-        self.stage.release(Ticket(ticket.0));
+    fn release(&mut self, ticket: Ticket) {
+        self.stage.release(ticket);
     }
 
-    fn engage(&mut self, actor: ActorIx, engagement: Option<stage::Engagement>) {
-        let engagement = engagement.map(|own| Engagement { ignores_alerts: own.ignores_alerts });
+    fn engage(&mut self, actor: ActorIx, engagement: Option<Engagement>) {
         self.stage.engage(self.names.actors.id(actor), engagement);
     }
 }

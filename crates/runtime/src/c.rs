@@ -6,6 +6,6 @@
 mod boundary;
 mod data;
 mod game;
+mod json;
 mod project;
-mod spelling;
 mod stage;

@@ -3,7 +3,7 @@ use std::fmt;
 use greenroom_director::Dice;
 use serde::{Deserialize, Serialize};
 
-use crate::adapter::{Adapter, Lent};
+use crate::adapter::{Adapter, StageRef};
 use crate::playback::{Playback, foreign};
 use crate::save::Kind;
 use crate::{Error, ErrorKind, Event, Frame, Project, Stage, Value};
@@ -40,7 +40,7 @@ impl Director {
     pub fn step(&mut self, stage: &mut dyn Stage) -> Vec<Event> {
         let (commands, mut trace) = (self.playback.take_commands(), Vec::new());
         let names = &self.playback.project.program.names;
-        let stage = &mut Adapter { names, stage: Lent::ToDirect(stage) };
+        let stage = &mut Adapter { names, stage: StageRef::Mutable(stage) };
         if std::mem::replace(&mut self.has_stepped, true) {
             self.inner.elapse();
         } else {
@@ -49,7 +49,7 @@ impl Director {
         commands.iter().for_each(|command| self.inner.command(command, stage, &mut trace));
         self.inner.settle(stage, &mut trace);
         self.playback.watch(&self.inner);
-        trace.iter().map(Event::of).collect()
+        Event::all_of(&trace, &self.inner.program().names)
     }
 
     /// Gives commands in the project's language, such as `gold = 3; start_quest(toll)`. They are
@@ -60,7 +60,7 @@ impl Director {
 
     /// The value of an expression in the project's language, such as `gold` or `stage(toll) > 10`.
     pub fn ask(&self, expression: &str, stage: &dyn Stage) -> Result<Value, Error> {
-        let stage = Adapter { names: &self.inner.program().names, stage: Lent::ToAsk(stage) };
+        let stage = Adapter { names: &self.inner.program().names, stage: StageRef::Shared(stage) };
         self.playback.ask(expression, |linked| self.inner.evaluate(linked, self.onlooker, &stage))
     }
 
@@ -71,7 +71,7 @@ impl Director {
         let names = &self.playback.project.program.names;
         let unknown = || ErrorKind::Argument.because(format_args!("there is no map `{map}`"));
         let map = names.maps.find(map).ok_or_else(unknown)?;
-        self.inner.player_left(map, &Adapter { names, stage: Lent::ToAsk(stage) });
+        self.inner.player_left(map, &Adapter { names, stage: StageRef::Shared(stage) });
         Ok(())
     }
 

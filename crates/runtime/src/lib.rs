@@ -28,6 +28,14 @@
 //! Things are named by their ids in the project: a marker, door or region as `map.marker`.
 //! Lengths are in metres and angles in degrees; x points right and y down.
 //!
+//! Three Cargo features are on by default. A game may turn off the ones that it does not need.
+//!
+//! | Feature | Gives | Without it |
+//! |---|---|---|
+//! | `world` | [`Simulation`] | The type does not exist |
+//! | `files` | [`Project::open`], and sound files in [`Project::from_files`] | `open` does not exist, and `from_files` refuses a sound file |
+//! | `camera-scripts` | Cutscenes' camera scripts | The timeline moves the camera, and [`Project::errors`] and [`Frame::script_error`] say why |
+//!
 //! This is greenroom's only public Rust interface. A program written against one release builds
 //! with every later one, and its saves can be restored by them.
 
@@ -37,30 +45,19 @@ mod c;
 mod director;
 mod error;
 mod event;
-mod frame;
-mod order;
 mod playback;
 mod project;
-mod query;
 mod save;
-mod scenery;
+#[cfg(feature = "world")]
 mod simulation;
-mod stage;
-mod words;
 
 pub use director::Director;
 pub use error::{Error, ErrorKind};
-pub use event::{Event, EventKind, Recording, Value};
-pub use frame::{Figure, Frame, Subtitle};
-pub use order::{Directive, Gaze, Order, Package};
+pub use event::Event;
+pub use greenroom_director::api::*;
 pub use project::Project;
-pub use query::{Answer, Query};
-pub use scenery::{Actor, Place, Pose, Sound};
-pub use simulation::Simulation;
-pub use stage::{Engagement, Situation, Stage, Status, Ticket};
-pub use words::{
-    AlertLevel, Awareness, CommentKind, Emotion, Gait, Meeting, Posture, Reason, Sense,
-};
+#[cfg(feature = "world")]
+pub use simulation::{Actor, Simulation, Sound};
 
 /// How many steps make a second of play.
 pub const TICKS_PER_SECOND: u32 = greenroom_model::units::TICKS_PER_SECOND;

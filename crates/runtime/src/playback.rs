@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use greenroom_director::cutscene::CutsceneSampler;
+use greenroom_director::declare::ToPublic;
 use greenroom_director::program::{Expression, Instruction, Linker};
 use greenroom_director::{Director, EvalError};
 use serde::de::DeserializeOwned;
@@ -17,7 +18,7 @@ pub(crate) struct Playback {
     /// Those that wait for the next step, each with its text.
     commands: Vec<(String, Box<[Instruction]>)>,
     /// It has compiled the camera script, and so is kept from tick to tick.
-    screening: Option<Arc<CutsceneSampler>>,
+    sampler: Option<Arc<CutsceneSampler>>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -29,7 +30,7 @@ struct Saved<S> {
 
 impl Playback {
     pub fn new(project: &Project) -> Self {
-        Self { project: project.clone(), commands: Vec::new(), screening: None }
+        Self { project: project.clone(), commands: Vec::new(), sampler: None }
     }
 
     fn linker(&self) -> Linker<'_> {
@@ -52,21 +53,24 @@ impl Playback {
         evaluate: impl FnOnce(&Expression) -> Result<greenroom_director::Value, EvalError>,
     ) -> Result<Value, Error> {
         let expression = self.linker().value(text).map_err(|fault| faulty(text, fault))?;
-        let datum = evaluate(&expression).map_err(|mishap| faulty(text, mishap))?;
-        Ok(Value::of(&datum.to_portable(&self.project.program)))
+        let value = evaluate(&expression).map_err(|error| faulty(text, error))?;
+        Ok(value.to_portable(&self.project.program))
     }
 
     /// Follows the cutscene that the director is showing.
     pub fn watch(&mut self, director: &Director) {
-        self.screening = director.showing().map(|(reel, _)| {
-            let kept = self.screening.take().filter(|kept| kept.instance().is_same(&reel));
-            kept.unwrap_or_else(|| CutsceneSampler::of(reel, &self.project.files).into())
+        self.sampler = director.showing().map(|(instance, _)| {
+            let kept = self.sampler.take().filter(|kept| kept.instance().is_same(&instance));
+            kept.unwrap_or_else(|| CutsceneSampler::of(instance, &self.project.files).into())
         });
     }
 
     pub fn frame(&self, director: &Director, fraction: f64) -> Option<Frame> {
         let fraction = if fraction > 0.0 { fraction.min(1.0) } else { 0.0 };
-        Some(Frame::of(self.screening.as_ref()?, f64::from(director.showing()?.1.0) + fraction))
+        let sampler = self.sampler.as_ref()?;
+        let mut frame = sampler.frame(f64::from(director.showing()?.1.0) + fraction);
+        frame.script_error = sampler.problem().map(ToString::to_string);
+        Some(frame.to_public(&self.project.program.names))
     }
 
     pub fn save(&self, kind: Kind, state: impl Serialize) -> Vec<u8> {

@@ -1,12 +1,14 @@
 use std::fmt;
-use std::path::Path;
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use greenroom_director::Program;
 use greenroom_director::program::LinkError;
-use greenroom_files::{Folder, sound_length};
+
+use greenroom_director::cutscene::ScriptProblem;
 use greenroom_model::definitions::Map;
+use greenroom_model::units::Seconds;
 use greenroom_model::{Content, FileKind, FilePath, Problem};
+#[cfg(feature = "world")]
 use greenroom_world::StaticWorld;
 
 use crate::{Error, ErrorKind, Pose};
@@ -16,16 +18,18 @@ use crate::{Error, ErrorKind, Pose};
 pub struct Project {
     pub(crate) files: greenroom_model::Project,
     pub(crate) program: Arc<Program>,
-    /// Only a simulation needs it.
-    layout: Arc<OnceLock<Arc<StaticWorld>>>,
+    /// The maps and routines, which are built when a simulation first needs them.
+    #[cfg(feature = "world")]
+    static_world: Arc<std::sync::OnceLock<Arc<StaticWorld>>>,
 }
 
 impl Project {
     /// Reads a project's folder.
     ///
     /// A file with errors costs only itself: see [`errors`](Self::errors).
-    pub fn open(folder: impl AsRef<Path>) -> Result<Self, Error> {
-        let files = Folder::open(folder.as_ref()).and_then(|folder| folder.load());
+    #[cfg(feature = "files")]
+    pub fn open(folder: impl AsRef<std::path::Path>) -> Result<Self, Error> {
+        let files = greenroom_files::Folder::open(folder.as_ref()).and_then(|folder| folder.load());
         Self::link(files.map_err(unreadable)?, None)
     }
 
@@ -38,12 +42,16 @@ impl Project {
             let path = path.as_ref().replace('\\', "/");
             let (path, bytes) = (FilePath::parse(path.trim_start_matches("./"))?, bytes.as_ref());
             let content = match path.kind() {
-                FileKind::Audio => Content::Asset { length: sound_length(bytes.to_vec()) },
+                FileKind::Audio => match sound_length(&path, bytes) {
+                    Ok(length) => Content::Asset { length },
+                    Err(error) => return Some(Err(error)),
+                },
                 FileKind::Image => Content::Asset { length: None },
                 _ => Content::from_bytes(bytes),
             };
-            Some((path, content))
+            Some(Ok((path, content)))
         });
+        let files = files.collect::<Result<Vec<_>, Error>>()?;
         Self::link(greenroom_model::Project::new(files).map_err(unreadable)?, None)
     }
 
@@ -67,7 +75,12 @@ impl Project {
                 unreadable(first.map_or_else(missing, located))
             }
         })?;
-        Ok(Self { files, program: program.into(), layout: Arc::default() })
+        Ok(Self {
+            files,
+            program: program.into(),
+            #[cfg(feature = "world")]
+            static_world: Arc::default(),
+        })
     }
 
     /// The language in which it is written, and then those of its translations.
@@ -79,8 +92,16 @@ impl Project {
 
     /// The errors in its files, as `file:line:column: cause`. A scene, quest or cutscene that has
     /// one refuses to start, with an [error event](crate::EventKind::Error).
+    ///
+    /// Without the feature `camera-scripts`, each camera script is listed too. Its cutscenes still play.
     pub fn errors(&self) -> Vec<String> {
-        self.files.problems().filter(|problem| problem.is_error()).map(located).collect()
+        let errors = self.files.problems().filter(|problem| problem.is_error()).map(located);
+        let scripts =
+            self.files.files_of(FileKind::Script).filter(|_| !ScriptProblem::CAN_RUN_SCRIPTS);
+        let refused = scripts.filter_map(|file| ScriptProblem::on_loading(&self.files, file.id()));
+        errors
+            .chain(refused.map(|it| format!("{}:{}:1: {}", it.file, it.line, it.message)))
+            .collect()
     }
 
     /// Where a marker is, given as `map.marker`.
@@ -100,8 +121,9 @@ impl Project {
         })
     }
 
+    #[cfg(feature = "world")]
     pub(crate) fn static_world(&self) -> Arc<StaticWorld> {
-        self.layout
+        self.static_world
             .get_or_init(|| StaticWorld::new(&self.files, self.program.clone()).into())
             .clone()
     }
@@ -109,6 +131,19 @@ impl Project {
     pub(crate) fn namespace(&self) -> &str {
         self.files.manifest().map_or("", |manifest| manifest.namespace.as_str())
     }
+}
+
+#[cfg(feature = "files")]
+fn sound_length(_: &FilePath, bytes: &[u8]) -> Result<Option<Seconds>, Error> {
+    Ok(greenroom_files::sound_length(bytes.to_vec()))
+}
+
+#[cfg(not(feature = "files"))]
+fn sound_length(path: &FilePath, _: &[u8]) -> Result<Option<Seconds>, Error> {
+    Err(unreadable(format_args!(
+        "{path} cannot be measured, since greenroom was built without the feature `files`; \
+         turn it on, or load the project from `greenroom export json`"
+    )))
 }
 
 fn unreadable(cause: impl fmt::Display) -> Error {

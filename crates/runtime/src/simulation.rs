@@ -1,3 +1,5 @@
+mod output;
+
 use std::fmt;
 
 use greenroom_director::Entry;
@@ -6,7 +8,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::playback::{Playback, foreign};
 use crate::save::Kind;
-use crate::{Actor, Error, ErrorKind, Event, Frame, Project, Sound, Value};
+use crate::{Error, ErrorKind, Event, Frame, Project, Value};
+pub use output::{Actor, Sound};
 
 /// A director together with the world of the editor's preview. Only commands change it: move the
 /// player with `steer`, `walk` or `teleport`.
@@ -53,7 +56,7 @@ impl Simulation {
         let mut trace = self.opening.take().map(|(_, trace)| trace).unwrap_or_default();
         self.inner.step(self.playback.take_commands().iter().map(|code| &**code), &mut trace);
         self.playback.watch(self.inner.director());
-        trace.iter().map(Event::of).collect()
+        Event::all_of(&trace, &self.playback.project.program.names)
     }
 
     /// As [`Director::command`](crate::Director::command).

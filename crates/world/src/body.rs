@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use greenroom_director::handles::{ActorIx, CharacterIx};
 use greenroom_director::stage::{
-    Engagement, Gaze, Obstacle, Package, Place, Posture, Status, Ticket,
+    Engagement, Gait, Gaze, Obstacle, Package, Place, Posture, Status, Ticket,
 };
 use greenroom_director::{Dice, Stream};
 use greenroom_model::definitions::Emotion;
@@ -19,14 +19,6 @@ use crate::routine::Duty;
 use crate::shrinking::Shrunk;
 use crate::static_world::{Pose, Spot};
 use crate::{Alertness, SocialState};
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Gait {
-    #[default]
-    Still,
-    Walking,
-    Running,
-}
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Body {

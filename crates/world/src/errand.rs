@@ -51,12 +51,7 @@ struct Progress {
 
 impl ActivePackage {
     pub fn new(package: Package, anchor: Spot, facing: Option<Degrees>) -> Self {
-        let wait = match package {
-            Package::Wait { seconds } | Package::Custom { done_after: Some(seconds), .. } => {
-                seconds.ticks()
-            }
-            _ => Ticks::ZERO,
-        };
+        let wait = package.duration().map_or(Ticks::ZERO, Seconds::ticks);
         let progress = Progress {
             anchor: (anchor, facing),
             course: Course::default(),

@@ -33,10 +33,11 @@ mod talk;
 mod world;
 
 pub use alert::{Alertness, Ghost};
-pub use body::{Body, Driver, Gait};
+pub use body::{Body, Driver};
 pub use clock::Clock;
 pub use decoy::Can;
 pub use detection::{Score, Target, Terms, Undetectable};
+pub use greenroom_director::stage::Gait;
 pub use routine::TaskOutcome;
 pub use save::{RestoreError, Saved};
 pub use sight::SightBlocker;

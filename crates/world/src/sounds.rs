@@ -24,11 +24,7 @@ pub(crate) struct Sounds(pub Vec<Sound>);
 impl Sounds {
     /// Does nothing for an order that is silent.
     pub fn start(&mut self, order: &Order, ticket: Ticket) {
-        let (audio, at) = match order {
-            Order::Say { actor, audio: Some(audio), .. } => (audio, Some(Place::Actor(*actor))),
-            Order::Sound { audio, at } => (audio, *at),
-            _ => return,
-        };
+        let Some((audio, at)) = order.audio() else { return };
         self.0.push(Sound { ticket, audio: audio.clone(), at, played: Ticks::ZERO, held: false });
     }
 

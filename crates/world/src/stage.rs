@@ -1,12 +1,12 @@
 //! The world as the director sees it.
 
-use greenroom_director::cutscene::Pose;
+use greenroom_director::api::Pose;
+use greenroom_director::declare::ToPublic;
 use greenroom_director::handles::ActorIx;
 use greenroom_director::stage::{
-    Answer, Directive, Engagement, Obstacle, Order, Place, Posture, Query, Situation, Status,
-    Ticket,
+    Answer, Directive, Engagement, Host, Indexed, Obstacle, Order, Place, Posture, Query,
+    Situation, Stage, Status, Ticket,
 };
-use greenroom_director::{EvalError, Stage};
 use greenroom_model::definitions::StoryEvent;
 use greenroom_model::language::AlertLevel;
 use greenroom_model::units::Degrees;
@@ -14,7 +14,7 @@ use greenroom_model::units::Degrees;
 use crate::body::{Driver, OrderKind, Part};
 use crate::errand::ActivePackage;
 use crate::geometry::{is_in_cone, polygon_contains};
-use crate::{Body, World};
+use crate::{Body, Spot, World};
 
 /// `facing` allows 15° to either side.
 const FACING_CONE: Degrees = Degrees(30.0);
@@ -27,73 +27,75 @@ fn holder(ticket: Ticket) -> Option<ActorIx> {
     (upper != NO_ACTOR).then(|| ActorIx::from(upper as usize))
 }
 
-impl Stage for World {
+impl Stage<Indexed> for World {
     fn situation(&self, actor: ActorIx) -> Situation {
-        Situation {
-            dead: self.body(actor).is_some_and(|body| body.dead),
-            disabled: self.body(actor).is_none_or(|body| body.disabled),
-            fighting: self.is_fighting(actor),
-            talking: self.talking == Some(actor),
-            sees_fight: self.sees_fight(actor),
-            alerted: self.body(actor).is_some_and(|body| body.alertness.level > AlertLevel::Free),
-        }
+        let (body, mut situation) = (self.body(actor), Situation::default());
+        situation.dead = body.is_some_and(|body| body.dead);
+        situation.disabled = body.is_none_or(|body| body.disabled);
+        situation.fighting = self.is_fighting(actor);
+        situation.talking = self.talking == Some(actor);
+        situation.sees_fight = self.sees_fight(actor);
+        situation.alerted = body.is_some_and(|body| body.alertness.level > AlertLevel::Free);
+        situation
     }
 
-    fn ask(&self, query: &Query) -> Result<Answer, EvalError> {
+    fn ask(&self, query: &Query) -> Option<Answer> {
         let about = |actor, test: &dyn Fn(&Body) -> bool| {
             Answer::Flag(self.body_now(actor).is_some_and(|body| test(&body)))
         };
-        Ok(match *query {
-            Query::Pose(actor) => Answer::Pose(self.body_now(actor).map(|body| Pose {
-                map: body.spot.map,
-                at: body.spot.at,
-                facing: body.facing,
-            })),
+        let names = &self.layout.program.names;
+        let pose =
+            |spot: Spot, facing| Pose::new(spot.map.to_public(names), spot.at.x, spot.at.y, facing);
+        let point = |spot: Option<Spot>| Answer::Pose(spot.map(|spot| pose(spot, 0.0)));
+        Some(match *query {
+            Query::Pose { actor } => {
+                Answer::Pose(self.body_now(actor).map(|body| pose(body.spot, body.facing.0)))
+            }
             Query::Hour => Answer::Number(self.clock.hour()),
             Query::HoursPassed => Answer::Number(self.clock.hours_passed()),
-            Query::Distance(from, to) => Answer::Number(self.distance(from, to)),
-            Query::Asleep(actor) => about(actor, &|body| body.posture == Posture::Asleep),
-            Query::Speaking(actor) => about(actor, &|body| body.speech().is_some()),
-            Query::Is(actor, character) => about(actor, &|body| body.character == Some(character)),
-            Query::InMap(actor, map) => about(actor, &|body| body.spot.map == map),
-            Query::InGroup(actor, ref name) => Answer::Flag(
+            Query::Distance { from, to } => Answer::Number(self.distance(from, to)),
+            Query::Asleep { actor } => about(actor, &|body| body.posture == Posture::Asleep),
+            Query::Speaking { actor } => about(actor, &|body| body.speech().is_some()),
+            Query::Is { actor, character } => {
+                about(actor, &|body| body.character == Some(character))
+            }
+            Query::InMap { actor, map } => about(actor, &|body| body.spot.map == map),
+            Query::InGroup { actor, group: ref name } => Answer::Flag(
                 self.layout
                     .groups
                     .get(name)
                     .is_some_and(|group| self.layout.group(actor) == Some(*group)),
             ),
-            Query::Inside(actor, region) => about(actor, &|body| {
+            Query::Inside { actor, region } => about(actor, &|body| {
                 let region = self.layout.regions[region]
                     .as_ref()
                     .filter(|region| region.map == body.spot.map);
                 region.is_some_and(|region| polygon_contains(&region.corners, body.spot.at))
             }),
-            Query::Facing(actor, place) => about(actor, &|body| {
+            Query::Facing { actor, place } => about(actor, &|body| {
                 let spot =
                     self.locate(place, body.spot.map).filter(|spot| spot.map == body.spot.map);
                 spot.is_some_and(|spot| {
                     is_in_cone(body.facing, FACING_CONE, spot.at - body.spot.at)
                 })
             }),
-            Query::Fleeing(actor) => about(actor, &Body::is_fleeing),
-            Query::Shrunk(actor) => about(actor, &Body::is_shrunk),
+            Query::Fleeing { actor } => about(actor, &Body::is_fleeing),
+            Query::Shrunk { actor } => about(actor, &Body::is_shrunk),
             Query::Score { observer, target } => Answer::Number(self.score(observer, target).total),
             Query::Awareness { observer, target } => {
-                Answer::Awareness(self.awareness(observer, target))
+                Answer::Awareness(self.awareness(observer, target).to_public(names))
             }
-            Query::AlertLevel(actor) => Answer::Level(self.alertness(actor).level),
-            Query::Searching(actor) => Answer::Flag(self.alertness(actor).searching),
-            Query::Tracking(actor) => Answer::Flag(self.alertness(actor).tracking.is_some()),
-            Query::Interest(actor) => {
-                Answer::Place(self.alertness(actor).interest().map(Into::into))
+            Query::AlertLevel { actor } => {
+                Answer::Level(self.alertness(actor).level.to_public(names))
             }
-            Query::Ghost(actor) => {
-                Answer::Place(self.alertness(actor).ghost.map(|ghost| ghost.spot.into()))
-            }
+            Query::Searching { actor } => Answer::Flag(self.alertness(actor).searching),
+            Query::Tracking { actor } => Answer::Flag(self.alertness(actor).tracking.is_some()),
+            Query::Interest { actor } => point(self.alertness(actor).interest()),
+            Query::Ghost { actor } => point(self.alertness(actor).ghost.map(|ghost| ghost.spot)),
         })
     }
 
-    fn perform(&mut self, directive: &Directive) -> Result<(), EvalError> {
+    fn perform(&mut self, directive: &Directive) -> Result<(), String> {
         self.execute(directive)
     }
 
@@ -166,6 +168,17 @@ impl Stage for World {
         }
     }
 
+    fn engage(&mut self, actor: ActorIx, engagement: Option<Engagement>) {
+        self.unshrink(actor);
+        match (self.body_mut(actor), engagement) {
+            (Some(body), _) => body.engagement = engagement,
+            (None, Some(engagement)) => _ = self.unspawned_cast.insert(actor, engagement),
+            (None, None) => _ = self.unspawned_cast.remove(&actor),
+        }
+    }
+}
+
+impl Host for World {
     fn destination(&self, actor: ActorIx) -> Option<Place> {
         let body = self.body(actor).filter(|body| body.obstacle() != Some(Obstacle::NoPath))?;
         match body.mind.conversation() {
@@ -184,14 +197,5 @@ impl Stage for World {
     fn talking_distance(&self, one: ActorIx, other: ActorIx) -> Option<f64> {
         let [from, to] = [one, other].map(|actor| self.body(actor).map(|body| self.spot_of(body)));
         self.distance_to_talk(from?, to?)
-    }
-
-    fn engage(&mut self, actor: ActorIx, engagement: Option<Engagement>) {
-        self.unshrink(actor);
-        match (self.body_mut(actor), engagement) {
-            (Some(body), _) => body.engagement = engagement,
-            (None, Some(engagement)) => _ = self.unspawned_cast.insert(actor, engagement),
-            (None, None) => _ = self.unspawned_cast.remove(&actor),
-        }
     }
 }

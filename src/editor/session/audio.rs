@@ -46,10 +46,10 @@ fn sounding_in(playback: &Playback) -> Vec<PlayingSound> {
     let mut sounding = playback.run().simulation().director().playing_sounds();
     for entry in past.take_while(|entry| now - entry.at < LONGEST_BARK.ticks()) {
         if let Event::Comment { recordings, .. } = &entry.event {
-            let begun = recordings.iter().filter(|(after, _)| entry.at + *after <= now);
-            sounding.extend(begun.map(|(after, audio)| PlayingSound {
-                audio: audio.clone(),
-                elapsed: now - entry.at - *after,
+            let begun = recordings.iter().filter(|own| entry.at + own.delay.ticks() <= now);
+            sounding.extend(begun.map(|own| PlayingSound {
+                audio: own.audio.clone(),
+                elapsed: now - entry.at - own.delay.ticks(),
             }));
         }
     }

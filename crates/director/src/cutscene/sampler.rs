@@ -25,6 +25,9 @@ pub struct ScriptProblem {
 }
 
 impl ScriptProblem {
+    /// Whether this build has the feature `camera-scripts`.
+    pub const CAN_RUN_SCRIPTS: bool = cfg!(feature = "camera-scripts");
+
     /// Why a script cannot even begin to run.
     pub fn on_loading(project: &Project, id: &str) -> Option<Self> {
         CameraScript::load(project, id).err()

@@ -97,10 +97,11 @@ impl Turn<'_> {
     }
 
     fn pose_of(&self, actor: ActorIx) -> Result<Option<Pose>, EvalError> {
-        match self.stage.ask(&Query::Pose(actor))? {
-            Answer::Pose(pose) => Ok(pose),
-            _ => Err(EvalError::new("the stage did not answer with a pose")),
-        }
+        let names = &self.program.names;
+        let Answer::Pose(Some(pose)) = Query::Pose { actor }.ask(self.stage, names)? else {
+            return Ok(None);
+        };
+        Pose::from_public(&pose, names).map(Some)
     }
 
     /// A skip that comes too late, or is not allowed, is no fault of the project's.
@@ -138,7 +139,7 @@ impl Turn<'_> {
         let due = ahead.iter().take_while(|beat| beat.span.start <= tick);
         due.filter(|beat| wanted(&beat.what)).for_each(|beat| self.play_beat(beat, showing));
         for figure in cutscene.figures(&showing.opening, tick.0.into()) {
-            self.direct(&Directive::Portray(figure), showing);
+            self.direct(&Directive::Portray { figure }, showing);
         }
     }
 
@@ -151,7 +152,7 @@ impl Turn<'_> {
     fn play_beat(&mut self, Timed { span, what }: &Timed<Beat>, showing: &mut Showing) {
         let order = match what {
             &Beat::Show(actor, visible) => {
-                return self.direct(&Directive::SetEnabled(actor, visible), showing);
+                return self.direct(&Directive::SetEnabled { actor, enabled: visible }, showing);
             }
             Beat::Signal(name) => {
                 return self.emit(Event::Signal { name: name.clone(), values: Vec::new() }, None);
@@ -174,7 +175,7 @@ impl Turn<'_> {
         let (audio, gaze) =
             (caption.audio.clone(), Gaze { at: None, face: false, emotion: Emotion::Neutral });
         match caption.speaker {
-            Some(actor) => Some(Order::Say { actor, text, length, audio, gaze }),
+            Some(actor) => Some(Order::Say { actor, text, seconds: length.seconds(), audio, gaze }),
             None => audio.map(|audio| Order::Sound { audio, at: None }),
         }
     }

@@ -5,8 +5,13 @@ use crate::EvalError;
 use crate::evaluate::Reader;
 use crate::handles::{ActorIx, MapIx, SceneIx};
 use crate::program::ActionKind;
-use crate::stage::{Directive, Obstacle, Package, Place, Status, is_on};
+use crate::stage::directive::Movement;
+use crate::stage::{Answer, Directive, Host, Obstacle, Package, Place, Query, Status};
 use crate::state::{Mover, PhaseStatus, Position, RunKey, SceneState};
+
+fn is_on(stage: &dyn Host, actor: ActorIx, map: MapIx) -> bool {
+    stage.ask(&Query::InMap { actor, map }) == Some(Answer::Flag(true))
+}
 
 impl Turn<'_> {
     /// Gives the stage a directive. If that moves the player, each scene notes whether it
@@ -16,21 +21,17 @@ impl Turn<'_> {
         directive: &Directive,
         by: Option<SceneIx>,
     ) -> Result<(), EvalError> {
-        self.stage.perform(directive)?;
-        let (actor, is_order) = match *directive {
-            Directive::Teleport(actor, _) | Directive::UseDoor(actor, _) => (actor, false),
-            Directive::Portray(ref figure) => (figure.actor, false),
-            Directive::Go { actor, .. } | Directive::Steer { actor, .. } => (actor, true),
-            _ => return Ok(()),
-        };
+        self.stage.perform(directive).map_err(EvalError::new)?;
+        let Some((actor, movement)) = directive.movement() else { return Ok(()) };
         if Some(actor) == self.program.player {
             for key in self.state.live.clone() {
                 let (is_own, tally) = (by == Some(key.scene), &mut self.run_mut(key).tally);
-                if is_order {
-                    tally.has_sent_player = is_own;
-                } else {
-                    tally.player_put_by =
-                        Some(if is_own { Mover::ThisScene } else { Mover::Other });
+                match movement {
+                    Movement::OnFoot => tally.has_sent_player = is_own,
+                    Movement::Instant => {
+                        tally.player_put_by =
+                            Some(if is_own { Mover::ThisScene } else { Mover::Other });
+                    }
                 }
             }
         }

@@ -1,17 +1,13 @@
 //! Runs statements in the order written. Only a scene's `jump_to` or `stop_scene` on itself waits
 //! for the end of the fragment.
 
-use greenroom_model::definitions::StoryEvent;
-use greenroom_model::language::Command;
-use greenroom_model::units::Degrees;
-
 use super::{Job, Request, Turn};
+use crate::EvalError;
+use crate::arguments::Arguments;
 use crate::evaluate::Context;
-use crate::handles::{ActorIx, SceneIx};
+use crate::handles::SceneIx;
 use crate::program::{Dependency, Instruction};
-use crate::stage::{Directive, Place};
 use crate::state::RunKey;
-use crate::{EvalError, Event, Pair, Value};
 
 /// Whose statements these are.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -80,7 +76,7 @@ impl<'a> Turn<'a> {
             }
             Instruction::Do(command, arguments) => {
                 let arguments = arguments.iter().map(value).collect::<Result<Vec<_>, _>>()?;
-                let outcome = self.execute_command(*command, &arguments, fragment);
+                let outcome = self.execute_command(*command, Arguments(&arguments), fragment);
                 outcome.map_err(|error| error.during(command.signature().name))?;
             }
             Instruction::Broken(error) => return Err(error.clone()),
@@ -88,46 +84,19 @@ impl<'a> Turn<'a> {
         Ok(())
     }
 
-    fn execute_command(
+    /// Queues a request that one of a fragment's commands has made.
+    pub(super) fn request_from(
         &mut self,
-        command: Command,
-        arguments: &[Value],
         fragment: &Fragment,
-    ) -> Result<(), EvalError> {
-        let context = &fragment.context;
-        let plain = |value: &Value| value.to_portable(self.program);
-        match (command, arguments) {
-            (Command::Print, [value]) => {
-                self.emit(Event::Print { value: plain(value) }, context.instance)
-            }
-            (Command::Signal, [Value::Text(name), values @ ..]) => {
-                let event = Event::Signal {
-                    name: name.clone(),
-                    values: values.iter().map(plain).collect(),
-                };
-                self.emit(event, context.instance);
-            }
-            (Command::SetStage, &[Value::Quest(quest), Value::Number(number)]) => {
-                let request = Request::SetStage(quest, self.stage_numbered(quest, number)?);
-                self.request(request, command.signature().name, context.instance);
-            }
-            (Command::ComplexScene, &[Value::Flag(on)]) => self.state.story.is_complex_scene = on,
-            (Command::Talk, &[Value::Place(Place::Actor(actor))]) if self.refuses_talk(actor) => {}
-            _ => {
-                if let Some(request) = request(command, arguments, fragment.origin) {
-                    let (name, inside) = (command.signature().name, context.instance);
-                    let job = Job::Request { request, name, inside };
-                    if self.waits_for_the_end(request, fragment) {
-                        self.stack.insert(fragment.base, (job, self.acting));
-                    } else {
-                        self.queue(job);
-                    }
-                } else if let Some(directive) = directive(command, arguments) {
-                    self.perform(&directive, self.acting)?;
-                }
-            }
+        request: Request,
+        name: &'static str,
+    ) {
+        let job = Job::Request { request, name, inside: fragment.context.instance };
+        if self.waits_for_the_end(request, fragment) {
+            self.stack.insert(fragment.base, (job, self.acting));
+        } else {
+            self.queue(job);
         }
-        Ok(())
     }
 
     /// A start that follows a scene's stop of itself waits too, so that the pair restarts it.
@@ -142,84 +111,4 @@ impl<'a> Turn<'a> {
             _ => false,
         }
     }
-
-    fn refuses_talk(&mut self, actor: ActorIx) -> bool {
-        let Some(&key) = self.state.holders.get(&actor) else { return false };
-        let role = self.run(key).cast.position(|member| *member == Some(actor));
-        let refuses = role.is_some_and(|role| self.scene(key).cast[role].flags.no_player_talk);
-        if refuses {
-            let actor = self.program.names.actors.id(actor).clone();
-            self.announce(key, |scene| Event::TalkRefused { scene, actor });
-        }
-        refuses
-    }
-}
-
-fn request(command: Command, arguments: &[Value], origin: Origin) -> Option<Request> {
-    Some(match (command, arguments) {
-        (Command::StartScene, &[Value::Scene(scene)]) => {
-            Request::StartScene { scene, force: false }
-        }
-        (Command::ForceScene, &[Value::Scene(scene)]) => Request::StartScene { scene, force: true },
-        (Command::StopScene, &[Value::Scene(scene)]) => Request::StopScene(scene),
-        (Command::JumpTo, &[Value::Phase(scene, phase)]) => Request::JumpTo(scene, phase),
-        (Command::StartQuest, &[Value::Quest(quest)]) => Request::StartQuest(quest),
-        (Command::PlayCutscene, &[Value::Cutscene(cutscene)]) => {
-            Request::PlayCutscene { cutscene, may_wait: origin != Origin::Outside }
-        }
-        (Command::SkipCutscene, []) => Request::SkipCutscene,
-        (Command::StopQuest, &[Value::Quest(quest)]) => Request::StopQuest(quest),
-        (
-            Command::Converse | Command::Greet,
-            &[Value::Place(Place::Actor(initiator)), Value::Place(Place::Actor(target))],
-        ) => {
-            let event =
-                if command == Command::Greet { StoryEvent::Hello } else { StoryEvent::Dialogue };
-            Request::Send(event, Pair { initiator, target })
-        }
-        _ => return None,
-    })
-}
-
-/// `None` if an argument is an empty role: a command about nobody does nothing.
-fn directive(command: Command, arguments: &[Value]) -> Option<Directive> {
-    use Value::{Character, Door, Flag, Level, Number};
-    let (actor, rest) = match (command, arguments) {
-        (Command::EndTalk, []) => return Some(Directive::EndTalk),
-        (Command::SetClock, &[Number(hour)]) => return Some(Directive::SetClock { hour }),
-        (
-            Command::Spawn,
-            &[
-                Character(character),
-                Value::Place(Place::Marker(at)),
-                Value::Place(Place::Actor(actor)),
-            ],
-        ) => {
-            return Some(Directive::Spawn { actor, character, at });
-        }
-        (_, [Value::Place(Place::Actor(actor)), rest @ ..]) => (*actor, rest),
-        _ => return None,
-    };
-    Some(match (command, rest) {
-        (Command::Kill, []) => Directive::Kill(actor),
-        (Command::Disable, []) => Directive::SetEnabled(actor, false),
-        (Command::Enable, []) => Directive::SetEnabled(actor, true),
-        (Command::Teleport, &[Value::Place(to)]) => Directive::Teleport(actor, to),
-        (Command::Walk, &[Value::Place(to)]) => Directive::Go { actor, to, run: false },
-        (Command::Run, &[Value::Place(to)]) => Directive::Go { actor, to, run: true },
-        (Command::Steer, &[Number(heading), Flag(run)]) => {
-            Directive::Steer { actor, heading: Degrees(heading), run }
-        }
-        (Command::Halt, []) => Directive::Halt(actor),
-        (Command::UseDoor, &[Door(door)]) => Directive::UseDoor(actor, door),
-        (Command::Sneak, &[Flag(on)]) => Directive::Sneak(actor, on),
-        (Command::Talk, []) => Directive::Talk(actor),
-        (Command::StartCombat, &[Value::Place(Place::Actor(victim))]) => {
-            Directive::StartCombat { attacker: actor, victim }
-        }
-        (Command::StopCombat, []) => Directive::StopCombat(actor),
-        (Command::SetAlert, &[Level(level)]) => Directive::SetAlert(actor, level),
-        (Command::ThrowDecoy, &[Value::Place(at)]) => Directive::ThrowDecoy(actor, at),
-        _ => return None,
-    })
 }

@@ -92,8 +92,13 @@ impl Turn<'_> {
         let context = self.context(key);
         let gaze =
             Gaze { emotion: line.emotion, ..gaze.cast(|who| self.reader().actor(who, &context)) };
-        let order =
-            Order::Say { actor, text: text.clone(), length, audio: line.audio.clone(), gaze };
+        let order = Order::Say {
+            actor,
+            text: text.clone(),
+            seconds: length.seconds(),
+            audio: line.audio.clone(),
+            gaze,
+        };
         let work = &mut active.work;
         (work.step, work.left, work.ticket) =
             (ActionState::Speaking { length }, length, Some(self.stage.order(order)));

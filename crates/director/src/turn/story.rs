@@ -127,7 +127,7 @@ impl Turn<'_> {
 
     /// For a stage that keeps no such count, the clock has run evenly since the start.
     fn hours_passed(&self) -> f64 {
-        match self.stage.ask(&Query::HoursPassed) {
+        match Query::HoursPassed.ask(self.stage, &self.program.names) {
             Ok(Answer::Number(hours)) => hours,
             _ => self.state.now.seconds().0 * self.program.settings.clock.speed / 3600.0,
         }

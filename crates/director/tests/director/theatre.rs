@@ -4,16 +4,16 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
 
-use greenroom_director::cutscene::Pose;
+use greenroom_director::api::Pose;
 use greenroom_director::handles::ActorIx;
 use greenroom_director::program::Linker;
 use greenroom_director::stage::{
-    Answer, Directive, Order, Query, Remaining, Situation, Status, Ticket,
+    Answer, Directive, Host, Indexed, Order, Query, Remaining, Situation, Stage, Status, Ticket,
 };
-use greenroom_director::{Director, Entry, EvalError, Program, RestoreError, Stage};
+use greenroom_director::{Director, Entry, Program, RestoreError};
 use greenroom_model::language::{self, Code};
 use greenroom_model::schema::CodeKind;
-use greenroom_model::units::{Degrees, Ticks};
+use greenroom_model::units::Ticks;
 use greenroom_model::{FilePath, Project, Scope};
 
 const PACKAGE: Ticks = Ticks(60);
@@ -27,28 +27,26 @@ pub struct Scripted {
     pub situation: Situation,
 }
 
-impl Stage for Scripted {
+impl Host for Scripted {}
+
+impl Stage<Indexed> for Scripted {
     fn situation(&self, _: ActorIx) -> Situation {
         self.situation
     }
 
-    fn ask(&self, query: &Query) -> Result<Answer, EvalError> {
+    fn ask(&self, query: &Query) -> Option<Answer> {
         match query {
             // Whoever was sent somewhere is there once nothing is left of any order.
-            Query::Distance(..) => {
+            Query::Distance { .. } => {
                 let left = self.orders.values().map(|(left, _)| left.0).min();
-                Ok(Answer::Number(left.unwrap_or_default().into()))
+                Some(Answer::Number(left.unwrap_or_default().into()))
             }
-            Query::Pose(_) => Ok(Answer::Pose(Some(Pose {
-                map: 1.into(),
-                at: (3.0, 4.0).into(),
-                facing: Degrees(5.0),
-            }))),
-            _ => Err(EvalError::new("the script has no answer")),
+            Query::Pose { .. } => Some(Answer::Pose(Some(Pose::new("marsh", 3.0, 4.0, 5.0)))),
+            _ => None,
         }
     }
 
-    fn perform(&mut self, _: &Directive) -> Result<(), EvalError> {
+    fn perform(&mut self, _: &Directive) -> Result<(), String> {
         Ok(())
     }
 

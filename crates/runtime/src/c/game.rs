@@ -5,10 +5,12 @@ use std::sync::{Mutex, MutexGuard, TryLockError};
 
 use super::boundary::{Failure, Fallible, borrow, guard, hand_over, slice, take_back, text};
 use super::data::GreenroomData;
+use super::json::{event_to_json, hand_out, value_to_json};
 use super::project::GreenroomProject;
-use super::spelling::hand_out;
 use super::stage::{Callbacks, GreenroomStage};
-use crate::{Director, Simulation};
+use crate::Director;
+#[cfg(feature = "world")]
+use crate::Simulation;
 
 /// How many steps make a second of play.
 pub const GREENROOM_TICKS_PER_SECOND: u32 = 20;
@@ -20,6 +22,7 @@ pub struct GreenroomGame(Mutex<Game>);
 
 enum Game {
     Directed(Box<Director>, Callbacks),
+    #[cfg(feature = "world")]
     Simulated(Box<Simulation>),
 }
 
@@ -31,12 +34,14 @@ impl Game {
     fn directed(&mut self) -> Fallible<(&mut Director, &Callbacks)> {
         match self {
             Self::Directed(director, stage) => Ok((director, stage)),
+            #[cfg(feature = "world")]
             Self::Simulated(_) => {
                 Err(Failure::misuse("this is for a director, not a simulation".into()))
             }
         }
     }
 
+    #[cfg(feature = "world")]
     fn simulated(&self) -> Fallible<&Simulation> {
         match self {
             Self::Simulated(simulation) => Ok(simulation),
@@ -91,6 +96,7 @@ pub unsafe extern "C" fn greenroom_director_restore(
 }
 
 /// A new game in the world of the editor's preview, at an hour from 0 to 24. A preview starts at 8.
+#[cfg(feature = "world")]
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn greenroom_simulation_new(
     project: *const GreenroomProject,
@@ -105,6 +111,7 @@ pub unsafe extern "C" fn greenroom_simulation_new(
 }
 
 /// Goes on from a simulation's save.
+#[cfg(feature = "world")]
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn greenroom_simulation_restore(
     project: *const GreenroomProject,
@@ -125,10 +132,12 @@ pub unsafe extern "C" fn greenroom_step(game: *mut GreenroomGame) -> *mut Greenr
     guard(|| {
         // SAFETY: the terms of the interface.
         let mut game = unsafe { enter(game) }?;
-        Ok(hand_out(&match &mut *game {
+        let events = match &mut *game {
             Game::Directed(director, stage) => director.step(stage),
+            #[cfg(feature = "world")]
             Game::Simulated(simulation) => simulation.step(),
-        }))
+        };
+        Ok(hand_out(&Vec::from_iter(events.iter().map(event_to_json))))
     })
 }
 
@@ -143,6 +152,7 @@ pub unsafe extern "C" fn greenroom_command(
         let (mut game, commands) = unsafe { (enter(game)?, text(commands, "commands")?) };
         match &mut *game {
             Game::Directed(director, _) => director.command(commands)?,
+            #[cfg(feature = "world")]
             Game::Simulated(simulation) => simulation.command(commands)?,
         }
         Ok(true)
@@ -158,10 +168,11 @@ pub unsafe extern "C" fn greenroom_ask(
     guard(|| {
         // SAFETY: the terms of the interface.
         let (game, expression) = unsafe { (enter(game)?, text(expression, "expression")?) };
-        Ok(hand_out(&match &*game {
+        Ok(hand_out(&value_to_json(match &*game {
             Game::Directed(director, stage) => director.ask(expression, stage)?,
+            #[cfg(feature = "world")]
             Game::Simulated(simulation) => simulation.ask(expression)?,
-        }))
+        })))
     })
 }
 
@@ -177,6 +188,7 @@ pub unsafe extern "C" fn greenroom_frame(
         let game = unsafe { enter(game) }?;
         Ok(hand_out(&match &*game {
             Game::Directed(director, _) => director.frame(fraction),
+            #[cfg(feature = "world")]
             Game::Simulated(simulation) => simulation.frame(fraction),
         }))
     })
@@ -205,6 +217,7 @@ pub unsafe extern "C" fn greenroom_is_complex_scene(game: *const GreenroomGame) 
 }
 
 /// The list of a simulation's actors who are not shrunk.
+#[cfg(feature = "world")]
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn greenroom_actors(game: *const GreenroomGame) -> *mut GreenroomData {
     // SAFETY: the terms of the interface.
@@ -212,6 +225,7 @@ pub unsafe extern "C" fn greenroom_actors(game: *const GreenroomGame) -> *mut Gr
 }
 
 /// Any one of a simulation's actors. NULL, with no error, if there is none of this id.
+#[cfg(feature = "world")]
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn greenroom_actor(
     game: *const GreenroomGame,
@@ -222,6 +236,7 @@ pub unsafe extern "C" fn greenroom_actor(
 }
 
 /// The list of the voices and sounds that are playing in a simulation.
+#[cfg(feature = "world")]
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn greenroom_sounds(game: *const GreenroomGame) -> *mut GreenroomData {
     // SAFETY: the terms of the interface.
@@ -237,6 +252,7 @@ pub unsafe extern "C" fn greenroom_save(game: *const GreenroomGame, length: *mut
         let length = length.ok_or_else(|| Failure::misuse("`length` is NULL".into()))?;
         let save = match &*game {
             Game::Directed(director, _) => director.save(),
+            #[cfg(feature = "world")]
             Game::Simulated(simulation) => simulation.save(),
         };
         *length = save.len();

@@ -4,7 +4,7 @@ use std::ffi::c_char;
 
 use super::boundary::{borrow, guard, hand_over, slice, take_back, text};
 use super::data::GreenroomData;
-use super::spelling::hand_out;
+use super::json::hand_out;
 use crate::Project;
 
 /// A project that is ready to play, in one language. Any threads may share it.
@@ -20,6 +20,7 @@ pub struct GreenroomFile {
 }
 
 /// Reads a project's folder. A file with errors costs only itself.
+#[cfg(feature = "files")]
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn greenroom_project_open(folder: *const c_char) -> *mut GreenroomProject {
     guard(|| {

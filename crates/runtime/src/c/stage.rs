@@ -2,10 +2,11 @@
 
 use std::ffi::{CStr, c_char, c_void};
 
+use greenroom_director::stage::{AnswerKind, NO_PERFORM};
+
 use super::boundary::{Failure, Fallible, borrow, c_string, text};
 use super::data::GreenroomData;
-use super::spelling::Spell;
-use crate::query::Wanted;
+use super::json::to_json;
 use crate::{
     AlertLevel, Answer, Awareness, Directive, Engagement, Order, Pose, Query, Situation, Stage,
     Status, Ticket,
@@ -135,31 +136,37 @@ impl Stage for Callbacks {
             // SAFETY: the promise to `copy`; the arguments outlive the call.
             unsafe { situation(self.0.user, c_string(actor).as_ptr(), &raw mut told) };
         }
-        let GreenroomSituation { dead, disabled, fighting, talking, sees_fight, alerted } = told;
-        Situation { dead, disabled, fighting, talking, sees_fight, alerted }
+        let mut situation = Situation::default();
+        situation.dead = told.dead;
+        situation.disabled = told.disabled;
+        situation.fighting = told.fighting;
+        situation.talking = told.talking;
+        situation.sees_fight = told.sees_fight;
+        situation.alerted = told.alerted;
+        situation
     }
 
     fn ask(&self, query: Query<'_>) -> Option<Answer> {
-        let (data, mut told) = (GreenroomData::of(query.spell()), GreenroomAnswer::default());
+        let (data, mut told) = (GreenroomData::of(to_json(&query)), GreenroomAnswer::default());
         // SAFETY: the promise to `copy`; the arguments outlive the call.
         unsafe { self.0.ask?(self.0.user, &raw const data, &raw mut told) }.then_some(())?;
         // SAFETY: an answer's texts last until the stage is next called, as `data` does.
         let read = |pointer| unsafe { text(pointer, "") }.ok();
-        Some(match query.wants() {
-            Wanted::Flag => Answer::Flag(told.flag),
-            Wanted::Number => Answer::Number(told.number),
-            Wanted::Level => Answer::Level(AlertLevel::from_word(read(told.word)?)?),
-            Wanted::Awareness => Answer::Awareness(Awareness::from_word(read(told.word)?)?),
-            Wanted::Pose if told.map.is_null() => Answer::Pose(None),
-            Wanted::Pose => {
+        Some(match AnswerKind::of(query) {
+            AnswerKind::Flag => Answer::Flag(told.flag),
+            AnswerKind::Number => Answer::Number(told.number),
+            AnswerKind::Level => Answer::Level(AlertLevel::from_word(read(told.word)?)?),
+            AnswerKind::Awareness => Answer::Awareness(Awareness::from_word(read(told.word)?)?),
+            AnswerKind::Pose if told.map.is_null() => Answer::Pose(None),
+            AnswerKind::Pose => {
                 Answer::Pose(Some(Pose::new(read(told.map)?, told.x, told.y, told.facing)))
             }
         })
     }
 
     fn perform(&mut self, directive: Directive<'_>) -> Result<(), String> {
-        let perform = self.0.perform.ok_or(crate::stage::NO_PERFORM)?;
-        let data = GreenroomData::of(directive.spell());
+        let perform = self.0.perform.ok_or(NO_PERFORM)?;
+        let data = GreenroomData::of(to_json(&directive));
         // SAFETY: the promise to `copy`; the arguments outlive the call.
         let refusal = unsafe { perform(self.0.user, &raw const data) };
         if refusal.is_null() {
@@ -170,7 +177,7 @@ impl Stage for Callbacks {
     }
 
     fn order(&mut self, order: Order<'_>) -> Ticket {
-        let data = GreenroomData::of(order.spell());
+        let data = GreenroomData::of(to_json(&order));
         // SAFETY: the promise to `copy`; the arguments outlive the call.
         Ticket(self.0.order.map_or(0, |order| unsafe { order(self.0.user, &raw const data) }))
     }
@@ -204,7 +211,7 @@ impl Stage for Callbacks {
 
     fn engage(&mut self, actor: &str, engagement: Option<Engagement>) {
         let Some(engage) = self.0.engage else { return };
-        let data = engagement.map(|engagement| GreenroomData::of(engagement.spell()));
+        let data = engagement.map(|engagement| GreenroomData::of(to_json(&engagement)));
         let data = data.as_ref().map_or(std::ptr::null(), std::ptr::from_ref);
         // SAFETY: the promise to `copy`; the arguments outlive the call.
         unsafe { engage(self.0.user, c_string(actor).as_ptr(), data) };

@@ -1,5 +1,6 @@
 //! How plain a target is to an observer, in either model.
 
+use greenroom_director::UNDETECTABLE;
 use greenroom_director::handles::{ActorIx, CharacterIx};
 use greenroom_director::stage::Posture;
 use greenroom_model::definitions::{Character, DetectionModel, DetectionSettings};
@@ -8,8 +9,6 @@ use crate::geometry::{SLACK, polygon_contains};
 use crate::sight::FULL_LIGHT;
 use crate::{Body, Gait, Spot, World};
 
-/// The score of a target that cannot be detected at all.
-const UNDETECTABLE: f64 = -100.0;
 /// The light in which nothing is seen yet.
 const GLOOM: f64 = 5.0;
 const NIGHT_EYE_MULT: f64 = 3.0;

@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use greenroom_director::handles::ActorIx;
 use greenroom_director::program::{ActorRef, Dependency, Expression};
-use greenroom_director::{Dice, Director};
-use greenroom_model::language::{Operator, Question};
+use greenroom_director::{ChangeSource, Dice, Director};
+use greenroom_model::language::Operator;
 use greenroom_model::units::TimeOfDay;
 
 use crate::World;
@@ -49,8 +49,9 @@ impl Polled {
         // Each actor rolls its own `chance`, so that cannot be part of a shared expression.
         let rolls = |part: &Expression| matches!(part, Expression::Chance { .. });
         match expression {
-            Expression::Ask(Question::Dead | Question::Disabled, arguments)
-                if let [Expression::Actor(ActorRef::Actor(actor))] = **arguments =>
+            Expression::Ask(question, arguments)
+                if ChangeSource::of(*question) == ChangeSource::ActorLifecycle
+                    && let [Expression::Actor(ActorRef::Actor(actor))] = **arguments =>
             {
                 vec![RoutineDependency::Fate(actor)]
             }
@@ -75,24 +76,7 @@ fn contains(expression: &Expression, is_it: fn(&Expression) -> bool) -> bool {
 
 /// Whether it is a question whose answer can change with no other trigger to tell of that.
 fn needs_polling(expression: &Expression) -> bool {
-    use Question::*;
-    let Expression::Ask(question, _) = expression else { return false };
-    !matches!(
-        question,
-        Playing
-            | Paused
-            | Waiting
-            | Finished
-            | InPhase
-            | Done
-            | Running
-            | Stage
-            | StageDone
-            | Showing
-            | Dead
-            | Disabled
-            | Point
-    )
+    matches!(expression, Expression::Ask(question, _) if ChangeSource::of(*question) == ChangeSource::Polling)
 }
 
 impl World {

@@ -187,7 +187,7 @@ fn subtitles(ui: &Ui, panel: &PanelContext<'_>, shown: &PreviewFrame<'_>, canvas
     let mut foot = rect.center_bottom() - Vec2::Y * rect.height() * 0.06;
     for (number, subtitle) in shown.frame.subtitles.iter().rev().take(MOST_SUBTITLES).enumerate() {
         let speaker =
-            subtitle.speaker.map(|actor| format!("{}: ", panel.actor_name(shown.actor_id(actor))));
+            subtitle.actor.map(|actor| format!("{}: ", panel.actor_name(shown.actor_id(actor))));
         let words = format!("{}{}", speaker.unwrap_or_default(), subtitle.text);
         let text = widgets::fitted(ui, &words, font.clone(), ink, rect.width() * 0.85, 3);
         let place = Align2::CENTER_BOTTOM.anchor_size(foot, text.size());

@@ -1,74 +1,15 @@
-//! Where things are, and what there is to see and hear of a simulation.
+//! What a game draws and plays of a simulation.
 
+use greenroom_director::declare::ToPublic;
 use greenroom_director::handles::{MapIx, Names};
-use greenroom_director::{cutscene, stage};
-use greenroom_world::{Body, World};
+use greenroom_director::stage;
+use greenroom_world::{Body, Spot, World};
+use serde::Serialize;
 
-use crate::{AlertLevel, Gait, Posture};
-
-/// A spot on a map, and a direction.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Pose {
-    /// The map's id. It is empty in a project that has no map.
-    pub map: String,
-    /// Metres to the right.
-    pub x: f64,
-    /// Metres down.
-    pub y: f64,
-    /// In degrees: 0 is right, and 90 is down.
-    pub facing: f64,
-}
-
-impl Pose {
-    /// A pose with these fields.
-    pub fn new(map: impl Into<String>, x: f64, y: f64, facing: f64) -> Self {
-        Self { map: map.into(), x, y, facing }
-    }
-
-    pub(crate) fn of(cutscene::Pose { map, at, facing }: cutscene::Pose, names: &Names) -> Self {
-        Self::new(map_id(map, names), at.x, at.y, facing.0)
-    }
-}
-
-pub(crate) fn map_id(map: MapIx, names: &Names) -> &str {
-    names.maps.get(map).map_or("", |id| id)
-}
-
-/// Somewhere to go, or to look.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub enum Place<'a> {
-    /// Wherever this actor is.
-    Actor(&'a str),
-    /// A marker, which [`Project::marker`](crate::Project::marker) finds.
-    Marker(&'a str),
-    /// A bare point.
-    #[non_exhaustive]
-    Point {
-        /// With none, it is on the map of whatever it is compared with or given to.
-        map: Option<&'a str>,
-        /// Metres to the right.
-        x: f64,
-        /// Metres down.
-        y: f64,
-    },
-}
-
-impl<'a> Place<'a> {
-    pub(crate) fn of(place: stage::Place, names: &'a Names) -> Self {
-        match place {
-            stage::Place::Actor(actor) => Self::Actor(names.actors.id(actor)),
-            stage::Place::Marker(marker) => Self::Marker(names.markers.id(marker)),
-            stage::Place::Point { map, at } => {
-                Self::Point { map: map.map(|map| map_id(map, names)), x: at.x, y: at.y }
-            }
-        }
-    }
-}
+use crate::{AlertLevel, Gait, Pose, Posture};
 
 /// One actor of a [`Simulation`](crate::Simulation), at one tick.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Actor {
     /// Its id.
@@ -101,19 +42,19 @@ pub struct Actor {
 
 impl Actor {
     pub(crate) fn of(id: &str, body: &Body, world: &World) -> Self {
-        let (names, at) = (&world.static_world().program().names, body.spot.at);
+        let names = &world.static_world().program().names;
         let regard = body.gaze().and_then(|gaze| gaze.at);
         Self {
             id: id.to_owned(),
             character: body.character.map(|character| names.characters.id(character).to_string()),
-            pose: Pose::new(map_id(body.spot.map, names), at.x, at.y, body.facing.0),
+            pose: pose(body.spot, body.facing.0, names),
             dead: body.dead,
             disabled: body.disabled,
             shrunk: body.is_shrunk(),
             sneaking: body.sneaking,
-            gait: Gait::of(body.gait),
-            posture: Posture::of(body.posture),
-            alert_level: AlertLevel::of(body.alertness.level),
+            gait: body.gait.to_public(names),
+            posture: body.posture.to_public(names),
+            alert_level: body.alertness.level.to_public(names),
             looks_at: regard.and_then(|place| locate(place, body.spot.map, world)),
             speech: body.speech().map(ToString::to_string),
             clip: body.animation().map(ToString::to_string),
@@ -122,7 +63,7 @@ impl Actor {
 }
 
 /// A voice or a sound that is playing in a [`Simulation`](crate::Simulation).
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Sound {
     /// The same from its start to its end, and no other's meanwhile.
@@ -152,6 +93,9 @@ impl Sound {
 }
 
 fn locate(place: stage::Place, map: MapIx, world: &World) -> Option<Pose> {
-    let (spot, names) = (world.locate(place, map)?, &world.static_world().program().names);
-    Some(Pose::new(map_id(spot.map, names), spot.at.x, spot.at.y, 0.0))
+    Some(pose(world.locate(place, map)?, 0.0, &world.static_world().program().names))
+}
+
+fn pose(spot: Spot, facing: f64, names: &Names) -> Pose {
+    Pose::new(spot.map.to_public(names), spot.at.x, spot.at.y, facing)
 }

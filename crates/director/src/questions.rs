@@ -1,0 +1,210 @@
+//! Answers the questions of the language. Both matches here name every question, so a question
+//! that is added to the vocabulary does not compile until it is handled.
+
+use glam::DVec2;
+use greenroom_model::language::{AlertLevel, Awareness, Question};
+use greenroom_model::units::EXTENT;
+
+use crate::arguments::{Arguments, SceneAction, ScenePhase};
+use crate::evaluate::{Context, Reader};
+use crate::handles::ActorIx;
+use crate::stage::place::Pose;
+use crate::stage::{Answer, FAR, Place, Query};
+use crate::state::{SceneRun, SceneState};
+use crate::{EvalError, Value};
+
+/// The detection score of a target that cannot be detected at all.
+pub const UNDETECTABLE: f64 = -100.0;
+
+impl Reader<'_> {
+    /// An empty role is answered like an actor who is disabled, calm and nowhere.
+    pub fn answer(
+        self,
+        question: Question,
+        arguments: Arguments<'_>,
+        context: &Context,
+    ) -> Result<Value, EvalError> {
+        let any_run = |scene, test: &dyn Fn(&SceneRun) -> bool| {
+            self.runs(scene, context.instance).any(|(_, run)| test(run))
+        };
+        let about_scene = |test: &dyn Fn(&SceneRun) -> bool| {
+            Ok::<_, EvalError>(arguments.read()?.is_some_and(|scene| any_run(scene, test)))
+        };
+        let progress =
+            |quest| self.instances(quest, context.instance).map(|(_, instance)| &instance.story);
+        let situation =
+            || Ok::<_, EvalError>(arguments.read()?.map(|actor| self.stage.situation(actor)));
+        let ask_or = |for_nobody, query: Option<Query>| match query {
+            Some(query) => self.ask_stage(&query),
+            None => Ok(for_nobody),
+        };
+        let ask = |query| ask_or(Value::Flag(false), query);
+        let is_somewhere =
+            |query| ask_or(Value::Nothing, query).map(|place| place != Value::Nothing);
+        Ok(Value::Flag(match question {
+            Question::Playing => about_scene(&|run| run.standing.is_active())?,
+            Question::Paused => about_scene(&|run| matches!(run.standing, SceneState::Paused(_)))?,
+            Question::Waiting => {
+                about_scene(&|run| matches!(run.standing, SceneState::Waiting { .. }))?
+            }
+            Question::Finished => about_scene(&|run| run.tally.finished)?,
+            Question::Stalled => about_scene(&|run| self.is_stalled(run))?,
+            Question::InPhase => arguments.read()?.is_some_and(|ScenePhase(scene, phase)| {
+                any_run(scene, &|run| run.phase() == Some(phase))
+            }),
+            Question::Done => arguments.read()?.is_some_and(|SceneAction(scene, action)| {
+                any_run(scene, &|run| run.outcomes[action].is_some())
+            }),
+            Question::Running => {
+                arguments.read()?.is_some_and(|quest| progress(quest).any(|own| own.running))
+            }
+            Question::StageDone => arguments.read()?.is_some_and(|(quest, stage): (_, f64)| {
+                progress(quest).flat_map(|own| &own.stages_done).any(|it| f64::from(*it) == stage)
+            }),
+            Question::Stage => {
+                let instances = arguments.read()?.into_iter().flat_map(progress);
+                let furthest = instances.map(|own| (own.running, own.stage)).max();
+                return Ok(Value::Number(furthest.map_or(0, |(_, stage)| stage).into()));
+            }
+            Question::Showing => arguments.read()?.is_some_and(|cutscene| {
+                self.state.showing.as_ref().map(|showing| showing.cutscene) == Some(cutscene)
+            }),
+            Question::Dead => situation()?.is_some_and(|situation| situation.dead),
+            Question::Disabled => situation()?.is_none_or(|situation| situation.disabled),
+            Question::Fighting => situation()?.is_some_and(|situation| situation.fighting),
+            Question::Speaking => match arguments.read()? {
+                Some(actor) if self.says_a_line(actor) => true,
+                actor => return ask(actor.map(|actor| Query::Speaking { actor })),
+            },
+            Question::Shrunk => return ask(arguments.read()?.map(|actor| Query::Shrunk { actor })),
+            Question::Asleep => return ask(arguments.read()?.map(|actor| Query::Asleep { actor })),
+            Question::Searching => {
+                return ask(arguments.read()?.map(|actor| Query::Searching { actor }));
+            }
+            Question::Fleeing => {
+                return ask(arguments.read()?.map(|actor| Query::Fleeing { actor }));
+            }
+            Question::Tracking => {
+                return ask(arguments.read()?.map(|actor| Query::Tracking { actor }));
+            }
+            Question::Is => {
+                return ask(arguments
+                    .read()?
+                    .map(|(actor, character)| Query::Is { actor, character }));
+            }
+            Question::InGroup => {
+                return ask(arguments.read()?.map(|(actor, group)| Query::InGroup { actor, group }));
+            }
+            Question::InMap => {
+                return ask(arguments.read()?.map(|(actor, map)| Query::InMap { actor, map }));
+            }
+            Question::Inside => {
+                return ask(arguments
+                    .read()?
+                    .map(|(actor, region)| Query::Inside { actor, region }));
+            }
+            Question::Facing => {
+                return ask(arguments.read()?.map(|(actor, place)| Query::Facing { actor, place }));
+            }
+            Question::Distance => {
+                let query = arguments.read()?.map(|(from, to)| Query::Distance { from, to });
+                return ask_or(Value::Number(FAR), query);
+            }
+            Question::Score => {
+                let query =
+                    arguments.read()?.map(|(observer, target)| Query::Score { observer, target });
+                return ask_or(Value::Number(UNDETECTABLE), query);
+            }
+            Question::Awareness => {
+                let query = arguments
+                    .read()?
+                    .map(|(observer, target)| Query::Awareness { observer, target });
+                return ask_or(Value::Awareness(Awareness::Unaware), query);
+            }
+            Question::AlertLevel => {
+                let query = arguments.read()?.map(|actor| Query::AlertLevel { actor });
+                return ask_or(Value::Level(AlertLevel::Free), query);
+            }
+            Question::HasInterest => {
+                is_somewhere(arguments.read()?.map(|actor| Query::Interest { actor }))?
+            }
+            Question::Interest => {
+                return ask_or(
+                    Value::Nothing,
+                    arguments.read()?.map(|actor| Query::Interest { actor }),
+                );
+            }
+            Question::HasGhost => {
+                is_somewhere(arguments.read()?.map(|actor| Query::Ghost { actor }))?
+            }
+            Question::Ghost => {
+                return ask_or(
+                    Value::Nothing,
+                    arguments.read()?.map(|actor| Query::Ghost { actor }),
+                );
+            }
+            Question::Hour => return self.ask_stage(&Query::Hour),
+            Question::Point => {
+                let at = arguments.read()?.map(|(x, y)| DVec2::new(x, y));
+                let at = at.filter(|at| at.x.abs().max(at.y.abs()) <= EXTENT);
+                let at = at.ok_or_else(|| EvalError::new(format!("a map ends at {EXTENT} m")))?;
+                return Ok(Value::Place(Place::Point { map: None, at }));
+            }
+            // The linker turns this question into `Expression::Chance`.
+            Question::Chance => return Err(Arguments::mismatch()),
+        }))
+    }
+
+    fn ask_stage(self, query: &Query) -> Result<Value, EvalError> {
+        let names = &self.program.names;
+        Ok(match query.ask(self.stage, names)? {
+            Answer::Flag(flag) => Value::Flag(flag),
+            Answer::Number(number) => Value::Number(number),
+            Answer::Level(level) => {
+                Value::Level(AlertLevel::named(level.word()).unwrap_or_default())
+            }
+            Answer::Awareness(state) => {
+                Value::Awareness(Awareness::named(state.word()).unwrap_or_default())
+            }
+            Answer::Pose(None) => Value::Nothing,
+            Answer::Pose(Some(pose)) => {
+                let Pose { map, at, .. } = Pose::from_public(&pose, names)?;
+                Value::Place(Place::Point { map: Some(map), at })
+            }
+        })
+    }
+
+    fn says_a_line(self, actor: ActorIx) -> bool {
+        self.state.holders.get(&actor).is_some_and(|key| {
+            let run = &self.state.runs[key];
+            let role = run.cast.position(|member| *member == Some(actor));
+            role.is_some_and(|role| run.is_speaking(&self.program.scenes[key.scene], role))
+        })
+    }
+}
+
+/// How a routine learns that the answer to a question may have changed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ChangeSource {
+    /// Only the arguments, or the scene, quest or cutscene that they name, can change the answer.
+    /// The director reports those changes.
+    Arguments,
+    /// The answer changes when the actor dies, or is disabled, enabled or spawned.
+    ActorLifecycle,
+    /// Nothing reports a change, so the question must be asked at every tick. This is always safe.
+    Polling,
+}
+
+impl ChangeSource {
+    pub fn of(question: Question) -> Self {
+        use Question::*;
+        match question {
+            Playing | Paused | Waiting | Finished | InPhase | Done | Running | Stage
+            | StageDone | Showing | Point => Self::Arguments,
+            Dead | Disabled => Self::ActorLifecycle,
+            Stalled | Shrunk | Asleep | Speaking | Fighting | Is | InGroup | InMap | Inside
+            | Distance | Facing | Score | Awareness | AlertLevel | Searching | HasInterest
+            | Interest | HasGhost | Ghost | Fleeing | Tracking | Hour | Chance => Self::Polling,
+        }
+    }
+}

@@ -1,0 +1,172 @@
+//! Carries out the commands of the language. The match names every command, so a command that is
+//! added to the vocabulary does not compile until it is handled.
+
+use greenroom_model::definitions::StoryEvent;
+use greenroom_model::language::Command;
+use greenroom_model::units::Degrees;
+
+use super::fragments::{Fragment, Origin};
+use super::{Request, Turn};
+use crate::arguments::{Arguments, ScenePhase};
+use crate::handles::ActorIx;
+use crate::stage::Directive;
+use crate::{EvalError, Event, Pair, Value};
+
+/// What a command does. A command about an empty role holds `None`, and does nothing.
+enum Effect {
+    /// Queues work for the director.
+    Request(Option<Request>),
+    /// Has the stage do something.
+    Directive(Option<Directive>),
+    /// Writes an event into the trace.
+    Event(Event),
+    /// The command has been carried out already.
+    Done,
+}
+
+impl Turn<'_> {
+    pub(super) fn execute_command(
+        &mut self,
+        command: Command,
+        arguments: Arguments<'_>,
+        fragment: &Fragment,
+    ) -> Result<(), EvalError> {
+        match self.effect(command, arguments, fragment.origin)? {
+            Effect::Request(Some(request)) => {
+                self.request_from(fragment, request, command.signature().name)
+            }
+            Effect::Directive(Some(directive)) => self.perform(&directive, self.acting)?,
+            Effect::Event(event) => self.emit(event, fragment.context.instance),
+            Effect::Request(None) | Effect::Directive(None) | Effect::Done => {}
+        }
+        Ok(())
+    }
+
+    fn effect(
+        &mut self,
+        command: Command,
+        arguments: Arguments<'_>,
+        origin: Origin,
+    ) -> Result<Effect, EvalError> {
+        let portable = |value: &Value| value.to_portable(self.program);
+        let send =
+            |event| move |(initiator, target)| Request::Send(event, Pair { initiator, target });
+        Ok(match command {
+            Command::StartScene => Effect::Request(
+                arguments.read()?.map(|scene| Request::StartScene { scene, force: false }),
+            ),
+            Command::ForceScene => Effect::Request(
+                arguments.read()?.map(|scene| Request::StartScene { scene, force: true }),
+            ),
+            Command::StopScene => Effect::Request(arguments.read()?.map(Request::StopScene)),
+            Command::JumpTo => Effect::Request(
+                arguments.read()?.map(|ScenePhase(scene, phase)| Request::JumpTo(scene, phase)),
+            ),
+            Command::Converse => Effect::Request(arguments.read()?.map(send(StoryEvent::Dialogue))),
+            Command::Greet => Effect::Request(arguments.read()?.map(send(StoryEvent::Hello))),
+            Command::ComplexScene => {
+                self.state.story.is_complex_scene = arguments.read()? == Some(true);
+                Effect::Done
+            }
+            Command::StartQuest => Effect::Request(arguments.read()?.map(Request::StartQuest)),
+            Command::StopQuest => Effect::Request(arguments.read()?.map(Request::StopQuest)),
+            Command::SetStage => {
+                let (quest, number) = arguments.read()?.ok_or_else(Arguments::mismatch)?;
+                Effect::Request(Some(Request::SetStage(quest, self.stage_numbered(quest, number)?)))
+            }
+            Command::PlayCutscene => {
+                let may_wait = origin != Origin::Outside;
+                Effect::Request(
+                    arguments.read()?.map(|cutscene| Request::PlayCutscene { cutscene, may_wait }),
+                )
+            }
+            Command::SkipCutscene => Effect::Request(Some(Request::SkipCutscene)),
+            Command::Kill => {
+                Effect::Directive(arguments.read()?.map(|actor| Directive::Kill { actor }))
+            }
+            Command::Disable | Command::Enable => {
+                let enabled = command == Command::Enable;
+                Effect::Directive(
+                    arguments.read()?.map(|actor| Directive::SetEnabled { actor, enabled }),
+                )
+            }
+            Command::Teleport => Effect::Directive(
+                arguments.read()?.map(|(actor, to)| Directive::Teleport { actor, to }),
+            ),
+            Command::Spawn => Effect::Directive(
+                arguments.read()?.map(|(character, at, actor)| Directive::Spawn {
+                    actor,
+                    character,
+                    at,
+                }),
+            ),
+            Command::Walk | Command::Run => {
+                let run = command == Command::Run;
+                Effect::Directive(arguments.read()?.map(|(actor, to)| Directive::Go {
+                    actor,
+                    to,
+                    run,
+                }))
+            }
+            Command::Steer => Effect::Directive(arguments.read()?.map(|(actor, heading, run)| {
+                Directive::Steer { actor, heading: Degrees(heading), run }
+            })),
+            Command::Halt => {
+                Effect::Directive(arguments.read()?.map(|actor| Directive::Halt { actor }))
+            }
+            Command::UseDoor => Effect::Directive(
+                arguments.read()?.map(|(actor, door)| Directive::UseDoor { actor, door }),
+            ),
+            Command::Sneak => Effect::Directive(
+                arguments.read()?.map(|(actor, on)| Directive::Sneak { actor, on }),
+            ),
+            Command::Talk => match arguments.read()? {
+                Some(actor) if self.refuses_talk(actor) => Effect::Done,
+                actor => Effect::Directive(actor.map(|actor| Directive::Talk { actor })),
+            },
+            Command::EndTalk => Effect::Directive(Some(Directive::EndTalk)),
+            Command::StartCombat => Effect::Directive(
+                arguments
+                    .read()?
+                    .map(|(attacker, victim)| Directive::StartCombat { attacker, victim }),
+            ),
+            Command::StopCombat => {
+                Effect::Directive(arguments.read()?.map(|actor| Directive::StopCombat { actor }))
+            }
+            Command::SetAlert => Effect::Directive(
+                arguments.read()?.map(|(actor, level)| Directive::SetAlert { actor, level }),
+            ),
+            Command::ThrowDecoy => Effect::Directive(
+                arguments.read()?.map(|(actor, to)| Directive::ThrowDecoy { actor, to }),
+            ),
+            Command::SetClock => {
+                Effect::Directive(arguments.read()?.map(|hour| Directive::SetClock { hour }))
+            }
+            Command::Signal => {
+                let [Value::Text(name), values @ ..] = arguments.0 else {
+                    return Err(Arguments::mismatch());
+                };
+                Effect::Event(Event::Signal {
+                    name: name.clone(),
+                    values: values.iter().map(portable).collect(),
+                })
+            }
+            Command::Print => {
+                let [value] = arguments.0 else { return Err(Arguments::mismatch()) };
+                Effect::Event(Event::Print { value: portable(value) })
+            }
+        })
+    }
+
+    /// Whether the actor's role has `no_player_talk`. A refusal goes into the trace.
+    fn refuses_talk(&mut self, actor: ActorIx) -> bool {
+        let Some(&key) = self.state.holders.get(&actor) else { return false };
+        let role = self.run(key).cast.position(|member| *member == Some(actor));
+        let refuses = role.is_some_and(|role| self.scene(key).cast[role].flags.no_player_talk);
+        if refuses {
+            let actor = self.program.names.actors.id(actor).clone();
+            self.announce(key, |scene| Event::TalkRefused { scene, actor });
+        }
+        refuses
+    }
+}
