@@ -35,7 +35,7 @@ fn path<'a>(panel: &PanelContext<'a>, node: &Planned) -> Option<&'a StoryPath> {
 }
 
 pub fn verdict<'a>(panel: &PanelContext<'a>, node: &Planned) -> Option<&'a NodeOutcome> {
-    path(panel, node)?.verdict(node.address.path.item.as_deref()?)
+    path(panel, node)?.outcome(node.address.path.item.as_deref()?)
 }
 
 pub fn show(
