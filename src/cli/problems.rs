@@ -60,12 +60,12 @@ fn line_around(text: &str, offset: usize) -> Option<(usize, &str)> {
     Some((start, text[start..to].lines().next()?))
 }
 
-/// Prints the errors in every file that is needed to play `file`, and returns whether there are none.
+/// Prints the errors in every file that `file` needs to play, and returns whether there are none.
 pub fn check_playable(project: &Project, file: &FilePath) -> bool {
     check_all_playable(project, std::slice::from_ref(file))
 }
 
-/// Like [`check_playable`], for several files. An error in a file that they share is printed once.
+/// Like [`check_playable`], for several files. An error in a shared file is printed once.
 pub fn check_all_playable(project: &Project, files: &[FilePath]) -> bool {
     let mut printed = BTreeSet::new();
     let world = project.files().filter(|file| file.is_in_every_run());

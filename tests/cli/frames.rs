@@ -18,7 +18,7 @@ fn a_cutscene_is_baked_tick_by_tick_with_its_script() {
     );
     assert_eq!(frames[10]["fade_permille"], 500);
     assert_eq!(frames[150]["subtitles"], json!(["Raise the bar!"]));
-    // A close shot, which the script has sunk by three quarters of a fifth.
+    // A close shot is 3 m high, and by this tick the script has lowered it by 15%.
     assert!((frames[150]["camera"]["height"].as_f64().unwrap() - 3.0 * 0.85).abs() < 1e-9);
 }
 

@@ -39,7 +39,7 @@ fn the_examples_run() {
         assert!(!commands.is_empty(), "{path}");
         for mut command in commands {
             match command[0].as_str() {
-                // The README begins by making it.
+                // The test has made this project already.
                 "new" if command.contains(&"tollgate".to_owned()) => continue,
                 "rehearse" => command.extend(["--runs", "2"].map(String::from)),
                 _ => {}

@@ -62,7 +62,7 @@ fn a_cutscene_is_made_cut_and_scripted() {
     );
     rewrite("if frame.tick < 9 { throw 1 }\nframe.pose", "1 warning");
     designer.click("1 warning");
-    assert!(designer.sees_part("the timeline stands in for this script"));
+    assert!(designer.sees_part("this camera script fails"));
     designer.undo();
     designer.find("Ruler");
 }

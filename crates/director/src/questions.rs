@@ -93,7 +93,9 @@ impl Reader<'_> {
                     .map(|(actor, character)| Query::Is { actor, character }));
             }
             Question::InGroup => {
-                return ask(arguments.read()?.map(|(actor, group)| Query::InGroup { actor, group }));
+                return ask(arguments
+                    .read()?
+                    .map(|(actor, group)| Query::InGroup { actor, group }));
             }
             Question::InMap => {
                 return ask(arguments.read()?.map(|(actor, map)| Query::InMap { actor, map }));

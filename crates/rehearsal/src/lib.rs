@@ -3,6 +3,7 @@
 //!
 //! This crate is internal to greenroom, and its interface may change in any release.
 
+mod camera_script_check;
 mod comparison;
 mod events;
 mod format;
@@ -12,12 +13,12 @@ mod progress;
 pub mod rehearse;
 mod rewind;
 mod run;
-mod script_trials;
 mod take;
 mod take_writing;
 mod terms;
 mod why;
 
+pub use camera_script_check::camera_script_problems;
 pub use comparison::{BehaviourDifference, FirstDifference, compare};
 pub use linked::LinkedProject;
 pub use narration::{Narration, NarrationKind, Narrator};
@@ -25,7 +26,6 @@ pub use progress::Progress;
 pub use rehearse::play_from_here::RunAtPhase;
 pub use rewind::{Breakpoint, Replay, RewindableRun};
 pub use run::{Cue, Run, RunError, Setup};
-pub use script_trials::script_problems;
 pub use take::{TakeFailure, TakeResult, TakeRun, TakeTester, test_takes};
 pub use take_writing::take_document;
 pub use why::{Explainer, Explanation};

@@ -26,7 +26,7 @@ pub enum TakeFailure {
         values: Vec<String>,
     },
     /// An expectation's condition could not be evaluated.
-    ConditionError { expectation: Expectation, at: Ticks, mishap: EvalError },
+    ConditionError { expectation: Expectation, at: Ticks, error: EvalError },
     /// The run had an `error` event.
     Error { at: Ticks, message: String },
     /// The take cannot be played, or a file that it needs has errors.
@@ -57,8 +57,8 @@ impl fmt::Display for TakeFailure {
                 }
                 Ok(())
             }
-            Self::ConditionError { expectation, at, mishap } => {
-                write!(f, "{}: error at {}: {mishap}", Value::of(expectation), seconds(*at))
+            Self::ConditionError { expectation, at, error } => {
+                write!(f, "{}: error at {}: {error}", Value::of(expectation), seconds(*at))
             }
             Self::Error { at, message } => write!(f, "error at {}: {message}", seconds(*at)),
             Self::CannotPlay(reason) => reason.fmt(f),
@@ -109,11 +109,11 @@ impl TakeRun {
                     pending.push((expectation, compiled));
                 }
                 Err(fault) => {
-                    let mishap = EvalError::new(fault.to_string());
+                    let error = EvalError::new(fault.to_string());
                     failures.push(TakeFailure::ConditionError {
                         expectation,
                         at: Ticks::ZERO,
-                        mishap,
+                        error,
                     });
                 }
             }
@@ -145,8 +145,8 @@ impl TakeRun {
             let expectation = || expectation.clone();
             let result = simulation.evaluate(&condition.expression);
             let is_met = match (expectation(), result.map(|value| value.is_true())) {
-                (expectation, Err(mishap)) => {
-                    self.failures.push(TakeFailure::ConditionError { expectation, at, mishap });
+                (expectation, Err(error)) => {
+                    self.failures.push(TakeFailure::ConditionError { expectation, at, error });
                     return false;
                 }
                 (Expectation::By(deadline, _), Ok(false)) if at < deadline.ticks() && !is_last => {

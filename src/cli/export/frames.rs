@@ -21,8 +21,8 @@ pub fn bake(file: &ProjectFile, project: &Project) -> ExportResult {
         errors.iter().for_each(|error| print_message(render(error, project)));
         return Ok(None);
     }
-    let screening = CutsceneSampler::new(project, file.id(), None).map_err(RunError::from)?;
-    if screening.duration() > LONGEST {
+    let sampler = CutsceneSampler::new(project, file.id(), None).map_err(RunError::from)?;
+    if sampler.duration() > LONGEST {
         let reason = format!(
             "`{}` lasts more than a day, which is too long to export frame by frame",
             file.id()
@@ -30,7 +30,7 @@ pub fn bake(file: &ProjectFile, project: &Project) -> ExportResult {
         return Err(CommandError::CannotRun(reason));
     }
     let line = |tick: u32| {
-        let frame = screening.frame(tick.into());
+        let frame = sampler.frame(tick.into());
         let (pose, height) = (frame.camera.pose, frame.camera.height);
         let line = json!({
             "tick": tick,
@@ -40,11 +40,11 @@ pub fn bake(file: &ProjectFile, project: &Project) -> ExportResult {
         });
         format!("{line}\n")
     };
-    let text = (0..screening.duration().0).map(line).collect();
+    let text = (0..sampler.duration().0).map(line).collect();
     let warning = |problem| {
         format!(
             "warning: {problem}\nThe frames at which the script fails use the timeline's camera."
         )
     };
-    Ok(Some(Exported { text, note: screening.problem().map(warning) }))
+    Ok(Some(Exported { text, note: sampler.problem().map(warning) }))
 }

@@ -2,7 +2,7 @@
 
 use egui::Context;
 use greenroom_model::{Problem, Project, translation_problems};
-use greenroom_rehearsal::script_problems;
+use greenroom_rehearsal::camera_script_problems;
 
 use crate::editor::job::Derived;
 use crate::editor::state::changes::Changes;
@@ -33,7 +33,7 @@ impl Analyses {
         self.rehearsals.update();
         self.problems.update(ctx, project, || {
             |project: &Project| {
-                Some([script_problems(project), translation_problems(project)].concat())
+                Some([camera_script_problems(project), translation_problems(project)].concat())
             }
         });
     }

@@ -186,7 +186,7 @@ impl Reproduction {
             Some(())
         };
         play_to(&mut run, symptom.known_at)?;
-        let (scene, standing) = (Symbol::file(FileKind::Scene, id), run.why().scene(id));
+        let (scene, status) = (Symbol::file(FileKind::Scene, id), run.why().scene(id));
         let report = run.simulation().report(rehearsal.scene);
         let phase = report
             .and_then(|report| report.live_phase())
@@ -196,7 +196,7 @@ impl Reproduction {
             let why = Explanation::new(&message)
                 .link(project.address_of(phase.as_ref().unwrap_or(&scene)));
             let title = format!("{name} has an error");
-            (FindingKind::Error { message }, title, why.because(standing), Vec::new())
+            (FindingKind::Error { message }, title, why.because(status), Vec::new())
         } else {
             // After a fix, the scene may rightly wait in another phase.
             let condition = match phase.as_ref().filter(|_| rehearsal.analysis.may_wait) {
@@ -220,7 +220,7 @@ impl Reproduction {
             (
                 FindingKind::Stall { phase },
                 title.clone(),
-                standing.unwrap_or(Explanation::new(title)),
+                status.unwrap_or(Explanation::new(title)),
                 looks.into_iter().map(expect).collect(),
             )
         };

@@ -207,9 +207,9 @@ impl PlayerMoves<'_> {
         self.go(Spot { at: here.at + OUT_OF_THE_WAY, ..here }.into(), "go away")
     }
 
-    fn name(self, datum: &Value) -> String {
-        let id = datum.to_portable(self.run.program()).to_string();
-        let kind = match datum {
+    fn name(self, value: &Value) -> String {
+        let id = value.to_portable(self.run.program()).to_string();
+        let kind = match value {
             Value::Place(Place::Actor(_)) => Kind::Actor,
             Value::Place(Place::Marker(_)) => Kind::Marker,
             Value::Region(_) => Kind::Region,

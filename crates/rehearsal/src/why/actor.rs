@@ -7,7 +7,7 @@ use greenroom_model::language::AlertLevel;
 use greenroom_model::{Address, FileKind, Kind, Symbol};
 use greenroom_world::{Body, Driver, TaskOutcome};
 
-use super::phase::left;
+use super::phase::remaining_text;
 use super::{Explainer, Explanation};
 use crate::format::{away, seconds};
 use crate::narration::alert_phrase;
@@ -118,7 +118,7 @@ impl Explainer<'_> {
         };
         let detail = match status {
             Status::Running(remaining) => {
-                (remaining != Remaining::default()).then(|| left(remaining))
+                (remaining != Remaining::default()).then(|| remaining_text(remaining))
             }
             Status::Blocked(obstacle) => Some(self.narrator().obstacle(obstacle, self.program())),
             Status::Done => Some("done".to_owned()),

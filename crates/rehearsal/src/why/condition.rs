@@ -88,7 +88,7 @@ impl<'a> ConditionPart<'a> {
             (Meaning::Ask(Question::Hour, _), Ok(Value::Number(hour))) => {
                 // The margin keeps 8.35 from coming out a minute early.
                 let time = TimeOfDay::from_minutes((hour * 60.0 + 1e-6) as u16);
-                format!("{text} is {} ({time})", self.rounded(*hour))
+                format!("{text} is {} ({time})", self.value())
             }
             (Meaning::Ask(..), Ok(Value::Number(number))) => {
                 format!("{text} is {}", self.rounded(*number))

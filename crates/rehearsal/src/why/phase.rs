@@ -152,7 +152,9 @@ impl Explainer<'_> {
                     body.and_then(|body| body.speech()).map_or(written.as_str(), |said| said);
                 format!("{who} says “{words}”")
             }
-            Action::Package { package, .. } => format!("{who} {}", self.errand(subject, package)),
+            Action::Package { package, .. } => {
+                format!("{who} {}", self.describe_package(subject, package))
+            }
             Action::Timer { .. } => format!("Timer “{name}”"),
             Action::Look { .. } => format!("{who} looks"),
             Action::Animate { clip, .. } => format!("{who} plays “{clip}”"),
@@ -166,7 +168,7 @@ impl Explainer<'_> {
                 "waiting for another cutscene to end".to_owned()
             }
             ActionStatus::Queued => "waiting for another line to end".to_owned(),
-            ActionStatus::Running { remaining, .. } => left(remaining),
+            ActionStatus::Running { remaining, .. } => remaining_text(remaining),
             ActionStatus::Ongoing => "never finishes by itself".to_owned(),
             ActionStatus::Blocked(obstacle) => self.narrator().obstacle(obstacle, self.program()),
             ActionStatus::Done(ActionOutcome::Completed) => "done".to_owned(),
@@ -178,7 +180,7 @@ impl Explainer<'_> {
         Some(Explanation::new(text).detail(detail).link(Some(Address::item(subject.file, id))))
     }
 
-    fn errand(self, subject: ExplainedScene<'_>, package: &Package) -> String {
+    fn describe_package(self, subject: ExplainedScene<'_>, package: &Package) -> String {
         let place = |written: &str| match subject.report.actor(written) {
             Some(actor) => self.name(actor),
             None => Scope::of_file(self.project(), subject.file)
@@ -204,7 +206,7 @@ impl Explainer<'_> {
 }
 
 /// What remains of a package or an action: `2.6 m left`.
-pub(super) fn left(Remaining { distance, time }: Remaining) -> String {
+pub(super) fn remaining_text(Remaining { distance, time }: Remaining) -> String {
     match (distance.0 > 0.0, time.0 > 0) {
         _ if distance.0 >= FAR => "the destination is on another map".to_owned(),
         (true, true) => format!("{} and {} left", metres(distance.0), seconds(time)),

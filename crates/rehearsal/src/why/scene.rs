@@ -123,9 +123,9 @@ impl<'a> Explainer<'a> {
     }
 
     pub(super) fn cutscene(self) -> Option<Explanation> {
-        let (reel, tick) = self.0.simulation().director().showing()?;
-        let why = self.about(&Symbol::file(FileKind::Cutscene, reel.id()), "is playing");
-        Some(why.detail(format!("{} left", seconds(reel.duration() - tick))))
+        let (cutscene, tick) = self.0.simulation().director().showing()?;
+        let why = self.about(&Symbol::file(FileKind::Cutscene, cutscene.id()), "is playing");
+        Some(why.detail(format!("{} left", seconds(cutscene.duration() - tick))))
     }
 
     fn unstarted(self, id: &str) -> Option<Explanation> {

@@ -1,4 +1,4 @@
-//! Camera scripts: what they are given, and how little a bad one costs.
+//! Camera scripts: what they are given, and what happens when one fails.
 
 use greenroom_director::cutscene::{CameraDriver, CutsceneSampler};
 
@@ -10,14 +10,14 @@ fn unscripted() -> ProjectBuilder {
     ProjectBuilder::new().player((1, 2)).cutscene("film", 40, r#"camera_script: "crane""#)
 }
 
-fn screen(script: &str) -> CutsceneSampler {
+fn sampler_for(script: &str) -> CutsceneSampler {
     let project = unscripted().file("scripts/crane.rhai", script).project();
     CutsceneSampler::new(&project, "film", None).expect("it links")
 }
 
 #[test]
 fn a_script_is_given_the_frame_in_a_fresh_scope() {
-    let film = screen(
+    let film = sampler_for(
         "const LIFT = 2.0; let calls = 0;
         fn camera(frame) {
             calls += 1;
@@ -76,7 +76,7 @@ fn a_bad_script_gives_one_problem_and_the_timeline_takes_over() {
     ];
     let mut surprises = Vec::new();
     for (body, line, words) in cases {
-        let film = screen(&format!("// fn camera(frame)\nfn camera(frame) {{\n{body}\n}}"));
+        let film = sampler_for(&format!("// fn camera(frame)\nfn camera(frame) {{\n{body}\n}}"));
         assert_eq!(film.frame(1.0), film.instance().frame(1.0), "{body}");
         let problem = film.problem().expect(body);
         assert_eq!(problem.file, "scripts/crane.rhai");
@@ -89,7 +89,8 @@ fn a_bad_script_gives_one_problem_and_the_timeline_takes_over() {
 
 #[test]
 fn only_the_frames_that_fail_use_the_timeline() {
-    let film = screen("fn camera(frame) { if frame.tick < 5 { throw frame.tick } frame.pose }");
+    let film =
+        sampler_for("fn camera(frame) { if frame.tick < 5 { throw frame.tick } frame.pose }");
     let drivers = [3.0, 9.0, 4.0].map(|tick| film.frame(tick).driver);
     assert_eq!(drivers, [CameraDriver::Player, CameraDriver::Script, CameraDriver::Player]);
     assert!(film.problem().unwrap().message.contains("3.0"));
@@ -103,7 +104,7 @@ fn a_script_that_is_missing_or_has_no_camera_is_a_problem_at_once() {
         "scripts/crane.rhai:1: there is no such script"
     );
     assert_eq!(film.frame(0.0).driver, CameraDriver::Player);
-    assert!(screen("fn lens(frame) {}").problem().unwrap().message.contains("fn camera"));
+    assert!(sampler_for("fn lens(frame) {}").problem().unwrap().message.contains("fn camera"));
 }
 
 #[test]

@@ -11,7 +11,7 @@ fn task(id: &str, package: &str) -> String {
     format!(r#"routine: [Task(id: "{id}", package: {package}, conversations: true)]"#)
 }
 
-/// Ann and Bob stand so far apart, and both like to talk.
+/// Ann and Bob stand `metres` apart, and both have tasks that allow conversations.
 fn pair(metres: f64, social: &str) -> ProjectBuilder {
     ProjectBuilder::empty()
         .settings(&format!("social: ({social})"))
@@ -24,7 +24,7 @@ fn with_story(builder: ProjectBuilder) -> ProjectBuilder {
         .story("s", r#"event: Dialogue, nodes: [Quest(id: "n", quest: "chat")]"#)
 }
 
-/// When Dialogue events are sent, in so many seconds after these commands.
+/// The times at which Dialogue events are sent, within `seconds` after these commands.
 fn dialogues(builder: &ProjectBuilder, commands: &str, seconds: u32) -> Vec<f64> {
     let lines = log(&builder.check(&format!("0 > n = 0; {commands}\n{seconds} ? true")));
     lines.iter().filter_map(|line| line.split_once(" social dialogue")?.0.parse().ok()).collect()
@@ -158,7 +158,7 @@ fn a_mover_greets_all_whom_it_comes_near_at_once_until_a_scene_takes_it() {
             .actor("cat", (5, -1), &task("cat_stands", "Stand()"))
     };
     let first = "0 > run(ann, field.east)\n3 ? true\n0.8 social hello ann bob";
-    // Neither a try for a conversation at that tick, nor a pair that never rests, changes it.
+    // The result is the same with a conversation attempt on that tick, and with no cooldown.
     for social in ["", "timer_min: 0.05, timer_max: 0.05", "same_actor_seconds: 0"] {
         gate(social).check(&format!("{first}\n0.8 social hello ann cat"));
     }

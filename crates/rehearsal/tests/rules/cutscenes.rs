@@ -263,7 +263,8 @@ fn scrubbing_to_a_tick_shows_what_playing_to_it_shows() {
             assert_eq!(Some(reel.frame(tick.0.into())), scrubbed.pop(), "seed {seed}");
             assert_staged(&run, &film, tick.0, seed);
             if tick.0 + 1 == LENGTH {
-                // Or she would shrink to the end of her walk as soon as she is let go.
+                // Without this, Ann would shrink and jump to the end of her walk when the cutscene
+                // ends.
                 run.queue_commands("halt(ann)").unwrap();
             } else if let Some(command) = commands.get(stream.between(0.0, 30.0) as usize) {
                 run.queue_commands(command).unwrap();

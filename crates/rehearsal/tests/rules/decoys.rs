@@ -1,4 +1,4 @@
-//! How a can flies, and who comes to know of it. It covers 0.6 m a tick.
+//! How a can flies, and who notices it. A can covers 0.6 m a tick.
 
 use glam::DVec2;
 use greenroom_model::language::AlertLevel;

@@ -22,7 +22,7 @@ impl ProjectBuilder {
     }
 }
 
-fn screen(builder: ProjectBuilder, fields: &str) -> CutsceneSampler {
+fn sampler_for(builder: ProjectBuilder, fields: &str) -> CutsceneSampler {
     CutsceneSampler::new(&builder.cutscene("film", 100, fields).project(), "film", None)
         .expect("it links")
 }
@@ -47,7 +47,7 @@ fn each_easing_has_its_curve() {
     for (easing, share) in [("Linear", 0.25), ("Smooth", 0.15625), ("In", 0.0625), ("Out", 0.4375)]
     {
         let moves = pan("a", 0, "field.origin", "field.east", easing);
-        let frame = screen(ProjectBuilder::new(), &format!("timeline: [{moves}]")).frame(5.0);
+        let frame = sampler_for(ProjectBuilder::new(), &format!("timeline: [{moves}]")).frame(5.0);
         assert_eq!(numbers(frame.camera), [10.0 * share, 0.0, 90.0 * share, 10.0], "{easing}");
     }
 }
@@ -58,8 +58,10 @@ fn the_camera_turns_the_short_way_and_moves_between_ticks() {
         Marker(id: "b", at: (40, 0), facing: 30, height: 8)])"#;
     let moves = pan("out", 0, "set.a", "set.b", "Linear")
         + pan("back", 20, "set.b", "set.a", "Linear").as_str();
-    let film =
-        screen(ProjectBuilder::new().file("maps/set.ron", map), &format!("timeline: [{moves}]"));
+    let film = sampler_for(
+        ProjectBuilder::new().file("maps/set.ron", map),
+        &format!("timeline: [{moves}]"),
+    );
     assert_eq!(numbers(film.frame(2.5).camera), [5.0, 0.0, 355.0, 4.5]);
     assert_eq!(numbers(film.frame(10.0).camera), [20.0, 0.0, 10.0, 6.0]);
     assert_eq!(numbers(film.frame(37.5).camera), [5.0, 0.0, 355.0, 4.5]);
@@ -69,7 +71,7 @@ fn the_camera_turns_the_short_way_and_moves_between_ticks() {
 fn camera_and_fade_hold_before_between_and_after_their_spans() {
     let moves = pan("late", 60, "field.corner", "field.far", "In")
         + pan("early", 10, "field.porch", "field.east", "In").as_str();
-    let film = screen(
+    let film = sampler_for(
         ProjectBuilder::new(),
         &format!(
             r#"timeline: [{moves}
@@ -95,14 +97,14 @@ fn camera_and_fade_hold_before_between_and_after_their_spans() {
 
 #[test]
 fn with_no_spans_the_camera_is_on_the_player_and_nothing_fades() {
-    let frame = screen(ProjectBuilder::new().player((7, 8)), "").frame(50.0);
+    let frame = sampler_for(ProjectBuilder::new().player((7, 8)), "").frame(50.0);
     assert_eq!(numbers(frame.camera), [7.0, 8.0, 0.0, 10.0]);
     assert_eq!((frame.driver, frame.fade_permille), (CameraDriver::Player, 0.0));
 }
 
 #[test]
 fn spans_are_half_open() {
-    let film = screen(
+    let film = sampler_for(
         ProjectBuilder::new(),
         r#"staging: [Animate(id: "a", at_ticks: 10, duration_ticks: 5, role: "lead", clip: "bow")],
         timeline: [Subtitle(id: "s", at_ticks: 10, duration_ticks: 5, text: "Pass the {word}")]"#,
@@ -122,7 +124,7 @@ fn a_shot_overrides_the_timeline_at_the_height_of_its_framing() {
             r#"timeline: [{moves}], staging: [
             Shot(id: "s", at_ticks: 5, duration_ticks: 5, role: "second", framing: {framing})]"#
         );
-        let film = screen(ProjectBuilder::new().settings("camera: (wide: 20)"), &fields);
+        let film = sampler_for(ProjectBuilder::new().settings("camera: (wide: 20)"), &fields);
         assert_eq!(numbers(film.frame(5.0).camera), [0.0, 3.0, 90.0, height]);
         let drivers = [5.0, 10.0].map(|tick| film.frame(tick).driver);
         assert_eq!(drivers, [CameraDriver::Shot, CameraDriver::Timeline]);
@@ -131,7 +133,7 @@ fn a_shot_overrides_the_timeline_at_the_height_of_its_framing() {
 
 #[test]
 fn a_role_walks_from_where_it_is_and_faces_a_role_or_a_place() {
-    let film = screen(
+    let film = sampler_for(
         ProjectBuilder::new(),
         r#"staging: [
             Walk(id: "a", at_ticks: 0, duration_ticks: 20, role: "lead", place: "east"),

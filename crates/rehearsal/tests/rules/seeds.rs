@@ -1,4 +1,4 @@
-//! A run depends on its seed, and on nothing that has no part in it.
+//! A run depends on its seed, and not on unrelated actors or scenes.
 
 use crate::builder::{ProjectBuilder, doing, timed_with};
 use crate::scenario::log;

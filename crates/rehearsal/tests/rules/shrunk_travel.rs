@@ -1,4 +1,4 @@
-//! The player cannot tell that actors shrink.
+//! Shrunk actors keep travelling, so that the player cannot tell that they shrink.
 
 use greenroom_director::{Dice, Event};
 use greenroom_model::units::Ticks;

@@ -1,4 +1,5 @@
-//! Tries a project's camera scripts, so that one that fails is a problem before anyone watches.
+//! Runs a project's camera scripts, so that a failing script is reported before anyone plays its
+//! cutscene.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -9,12 +10,12 @@ use greenroom_model::definitions::Cutscene;
 use greenroom_model::document::{Path, Position, Span};
 use greenroom_model::{FileKind, Problem, ProblemCode, Project, ProjectFile};
 
-/// A cutscene of more ticks than this is tried at so many, evenly spread.
-const MOST_FRAMES: u32 = 1200;
+/// A longer cutscene is checked at only this many ticks, evenly spread.
+const MAX_FRAMES: u32 = 1200;
 
-/// At most one problem for each script: why it does not compile, or else its first failure in a
-/// cutscene that names it.
-pub fn script_problems(project: &Project) -> Vec<Problem> {
+/// At most one problem for each camera script: its compile error, or else its first failure in a
+/// cutscene that uses it.
+pub fn camera_script_problems(project: &Project) -> Vec<Problem> {
     let scripts = || project.files_of(FileKind::Script);
     let mut failures: BTreeMap<&str, ScriptProblem> = scripts()
         .filter_map(|file| Some((file.id(), ScriptProblem::on_loading(project, file.id())?)))
@@ -28,33 +29,37 @@ pub fn script_problems(project: &Project) -> Vec<Problem> {
             else {
                 continue;
             };
-            let screening = CutsceneSampler::of(
+            let sampler = CutsceneSampler::of(
                 CutsceneInstance::as_placed(program.clone(), project, handle),
                 project,
             );
-            failures.extend(first_failure(&screening).map(|failure| (script.as_str(), failure)));
+            failures.extend(first_failure(&sampler).map(|failure| (script.as_str(), failure)));
         }
     }
-    scripts().filter_map(|file| placed(failures.remove(file.id())?, file)).collect()
+    scripts().filter_map(|file| to_problem(failures.remove(file.id())?, file)).collect()
 }
 
-fn first_failure(screening: &CutsceneSampler) -> Option<ScriptProblem> {
-    let ticks = screening.duration().0;
-    (0..ticks).step_by(ticks.div_ceil(MOST_FRAMES).max(1) as usize).find_map(|tick| {
-        screening.frame(tick.into());
-        screening.problem().cloned()
+fn first_failure(sampler: &CutsceneSampler) -> Option<ScriptProblem> {
+    let ticks = sampler.duration().0;
+    (0..ticks).step_by(ticks.div_ceil(MAX_FRAMES).max(1) as usize).find_map(|tick| {
+        sampler.frame(tick.into());
+        sampler.problem().cloned()
     })
 }
 
-/// `None` for a file that is no text, which is a problem already.
-fn placed(failure: ScriptProblem, file: &ProjectFile) -> Option<Problem> {
+/// A problem that points at the failing line. Returns `None` for a file that is not text, which is
+/// a problem already.
+fn to_problem(failure: ScriptProblem, file: &ProjectFile) -> Option<Problem> {
     let text = file.document()?.text();
     let line_start = Position { line: failure.line, column: 1 }.offset(text);
     let line = text[line_start..].lines().next().unwrap_or_default();
     let start = line_start + line.len() - line.trim_start().len();
     Some(Problem {
         code: ProblemCode::CameraScript,
-        message: format!("the timeline stands in for this script: {}", failure.message),
+        message: format!(
+            "this camera script fails, so the timeline's camera is used: {}",
+            failure.message
+        ),
         file: file.path().clone(),
         span: Span::new(start, start + line.trim().len()),
         position: Position::of(text, start),
