@@ -1,5 +1,6 @@
-//! Makes the pictures under `screenshots/` again: `cargo run --example screenshots`.
-//! It needs a graphics driver; Mesa's software one will do.
+//! Makes the pictures under `screenshots/` again:
+//! `cargo run --example screenshots --features screenshots`.
+//! This needs a graphics driver; Mesa's software one will do.
 
 #[allow(dead_code, reason = "the tests use the rest")]
 #[path = "../tests/editor/designer.rs"]
@@ -195,7 +196,17 @@ fn shoot(designer: &mut Designer, name: &str) {
     designer.harness.remove_cursor();
     designer.settle();
     let path = Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("screenshots/{name}.png"));
-    let picture = designer.harness.render().expect("there is a graphics driver");
-    picture.save(&path).expect("the checkout can be written to");
+    render(designer).save(&path).expect("the checkout can be written to");
     println!("{}", path.display());
+}
+
+#[cfg(feature = "screenshots")]
+fn render(designer: &mut Designer) -> image::RgbaImage {
+    designer.harness.render().expect("there is a graphics driver")
+}
+
+/// Lets `cargo test` and clippy compile this example without building its renderer.
+#[cfg(not(feature = "screenshots"))]
+fn render(_: &mut Designer) -> image::RgbaImage {
+    panic!("run this example with `--features screenshots`")
 }

@@ -19,12 +19,6 @@ pub fn open(_: Option<&Path>) -> CommandResult {
 pub fn open(path: Option<&Path>) -> CommandResult {
     use crate::editor::{self, Editor, Preferences};
 
-    const DRIVERS: &str = if cfg!(target_os = "linux") {
-        "The editor runs without a GPU on Mesa's software driver: install mesa-vulkan-drivers, or \
-         vulkan-swrast on Arch"
-    } else {
-        "Install or update the graphics driver. The editor needs DirectX 12, Metal, Vulkan or OpenGL"
-    };
     let is_set = |variable| std::env::var_os(variable).is_some_and(|value| !value.is_empty());
     let needs_a_server = cfg!(all(unix, not(target_os = "macos")));
     if needs_a_server && !["DISPLAY", "WAYLAND_DISPLAY", "WAYLAND_SOCKET"].into_iter().any(is_set) {
@@ -46,11 +40,30 @@ pub fn open(path: Option<&Path>) -> CommandResult {
             "the editor needs libxkbcommon-x11; install libxkbcommon-x11-0, or your system's package for it",
         ));
     }
-    editor::run(editor).map_err(|error| match error {
-        eframe::Error::Wgpu(error) => no_window(format_args!(
-            "no graphics driver could draw the editor ({error}).\n{DRIVERS}"
-        )),
-        error => no_window(format_args!("the editor could not open a window: {error}")),
-    })?;
+    editor::run(editor).map_err(|error| no_window(explain(&error)))?;
     Ok(super::Status::Success)
+}
+
+/// Why the window did not open, with advice if a graphics driver is the cause.
+#[cfg(feature = "editor")]
+fn explain(error: &eframe::Error) -> String {
+    use eframe::Error;
+
+    let advice = match error {
+        #[cfg(any(windows, target_os = "macos"))]
+        Error::Wgpu(_) => {
+            "Install or update the graphics driver. The editor needs DirectX 12, Metal, Vulkan or OpenGL"
+        }
+        #[cfg(not(any(windows, target_os = "macos")))]
+        Error::Glutin(_) | Error::NoGlutinConfigs(..) | Error::OpenGL(_) => {
+            "The editor needs OpenGL, and runs without a GPU on Mesa's software driver: install \
+             libgl1, libegl1 and libgl1-mesa-dri, or mesa on Arch"
+        }
+        _ => return format!("the editor could not open a window: {error}"),
+    };
+    // This error's own text lists every setting that was asked of the driver.
+    #[cfg(not(any(windows, target_os = "macos")))]
+    let error: &dyn std::error::Error =
+        if let Error::NoGlutinConfigs(_, cause) = error { cause.as_ref() } else { error };
+    format!("no graphics driver could draw the editor ({error}).\n{advice}")
 }
