@@ -7,7 +7,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use egui::{Context, FullOutput, Key, Modifiers, Pos2, TexturesDelta, vec2};
+use egui::{Key, Modifiers, Pos2, TexturesDelta, vec2};
 use egui_kittest::{Harness, TestRenderer};
 use greenroom::editor::{Editor, Preferences};
 use greenroom_model::Project;
@@ -103,7 +103,12 @@ impl TestRenderer for NoScreen {
         delta.clear();
     }
 
-    fn render(&mut self, _: &Context, _: &FullOutput) -> Result<image::RgbaImage, String> {
+    #[cfg(feature = "screenshots")]
+    fn render(
+        &mut self,
+        _: &egui::Context,
+        _: &egui::FullOutput,
+    ) -> Result<image::RgbaImage, String> {
         Err("the soak draws nothing".to_owned())
     }
 }

@@ -194,7 +194,10 @@ impl eframe::App for Editor {
         self.handle_close_while_hidden(ctx);
     }
 
-    fn on_exit(&mut self) {
+    fn on_exit(
+        &mut self,
+        #[cfg(not(any(windows, target_os = "macos")))] _: Option<&eframe::glow::Context>,
+    ) {
         self.autosave_on_exit();
     }
 }

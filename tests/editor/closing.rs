@@ -54,7 +54,10 @@ fn an_exit_that_cannot_be_refused_leaves_the_work_to_be_recovered() {
         let (mut designer, folder) = inn::open();
         work(&mut designer);
         // The process may end right after this, so the editor is not dropped.
-        designer.harness.state_mut().on_exit();
+        designer.harness.state_mut().on_exit(
+            #[cfg(not(any(windows, target_os = "macos")))]
+            None,
+        );
         let mut next = Designer::opening(folder.path());
         wait_for(&mut next, "Recover unsaved work?");
         next.click("Recover");
