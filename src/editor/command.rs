@@ -123,14 +123,22 @@ impl Command {
 
     /// Whether the keys go to what is being typed in, and not to this command.
     fn yields_to(self, typing: Typing, shortcut: KeyboardShortcut) -> bool {
-        match (typing, self) {
-            (Typing::Nobody, _) | (_, Self::Help | Self::NextView | Self::PreviousView) => false,
-            (Typing::Letters, Self::PlayOrPause | Self::Delete | Self::Rename) => false,
-            (Typing::Letters, _) => shortcut.modifiers.is_none(),
-            (Typing::Menu, _) => !shortcut.modifiers.command,
-            (Typing::Draft, Self::Undo | Self::Redo) => true,
-            (_, Self::SelectAll | Self::Cut | Self::Copy | Self::Paste) => true,
-            _ => !shortcut.modifiers.command,
+        let is_among = |commands: &[Self]| commands.contains(&self);
+        if is_among(&[Self::Help, Self::NextView, Self::PreviousView]) {
+            return false;
+        }
+        // The shortcut decides for any command that is not named here.
+        let is_text_key = !shortcut.modifiers.command
+            || is_among(&[Self::SelectAll, Self::Cut, Self::Copy, Self::Paste]);
+        match typing {
+            Typing::Nobody => false,
+            Typing::Letters => {
+                shortcut.modifiers.is_none()
+                    && !is_among(&[Self::PlayOrPause, Self::Delete, Self::Rename])
+            }
+            Typing::Menu => !shortcut.modifiers.command,
+            Typing::Field => is_text_key,
+            Typing::Draft => is_text_key || is_among(&[Self::Undo, Self::Redo]),
         }
     }
 

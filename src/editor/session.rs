@@ -121,7 +121,7 @@ impl Session {
             selection: &self.workspace.selection,
             playback: self.transport.playback.as_ref(),
             cutscenes: &self.cutscenes,
-            further_problems: self.analyses.problems(),
+            background_problems: self.analyses.problems(),
             changes: &self.analyses.changes,
             rehearsals: &self.analyses.rehearsals,
             take_statuses: &self.analyses.take_statuses,

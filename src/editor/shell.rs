@@ -23,7 +23,7 @@ pub use fix_file::FixFileDialog;
 pub use id_prompt::IdPrompt;
 pub use import_preview::ImportPreview;
 pub use palette::Palette;
-pub use path_field::beside;
+pub use path_field::parent_folder;
 pub use path_prompt::{PathPrompt, PathPurpose};
 pub use report::Report;
 pub use take_prompt::TakePrompt;

@@ -86,7 +86,7 @@ impl Views {
         if let Pane::File(file) = pane
             && let Some((map, _)) = self.maps.get(&Some(file.clone()))
         {
-            pane_focus.come_back_to(pane, map.selected_handle);
+            pane_focus.set_return_control(pane, map.selected_handle);
         }
     }
 

@@ -127,7 +127,7 @@ fn help_opens_the_page_of_the_view_at_hand() {
     designer.press(Key::F1);
     designer.find("The language");
     designer.click("Contents");
-    designer.click("A first scene");
+    designer.click("a first scene");
     designer.find("A first scene in ten minutes");
     designer.click("Back");
     designer.find("The manual");

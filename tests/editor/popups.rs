@@ -8,7 +8,7 @@ use crate::{film, ground, inn};
 #[test]
 fn a_tooltip_goes_with_the_pointer_from_one_widget_to_the_next() {
     const BREAKPOINTS: &str = "Breakpoints";
-    const SEED: &str = "The same seed gives the same run. It counts from the next Play.";
+    const SEED: &str = "The same seed gives the same run. A new seed applies from the next Play.";
     let mut designer = Designer::with_the_demo();
     let [seed, breakpoints] = ["Seed", BREAKPOINTS].map(|label| designer.rect(label).center());
     for (place, is_seed) in [(seed, true), (breakpoints, false), (seed, true)] {

@@ -33,7 +33,7 @@ fn a_run_becomes_a_take_that_an_edit_can_break() {
     let failure = designer
         .labels()
         .into_iter()
-        .find(|label| label.contains("it is false at 3 s, when"))
+        .find(|label| label.contains("the condition is false at 3 s, when"))
         .unwrap();
     designer.click(&failure);
     designer.wait_until(|designer| designer.sees("0:03.00") && designer.sees("Supper take"));

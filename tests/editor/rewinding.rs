@@ -18,7 +18,7 @@ fn moment(designer: &Designer, seconds: f32) -> Pos2 {
 
 pub fn play_to_the_end(designer: &mut Designer) {
     designer.click("Play this scene");
-    designer.wait_until(|designer| designer.sees("Scene “Supper” has ended"));
+    designer.wait_until(|designer| designer.sees("Supper has ended"));
 }
 
 #[test]

@@ -21,7 +21,7 @@ impl Editor {
                     self.remember_cancelled_fix(*fix);
                 }
             }
-            DialogAnswer::Open(dialog) => self.dialog = Some(self.resumed(*dialog)),
+            DialogAnswer::Open(dialog) => self.dialog = Some(self.with_cancelled_fix(*dialog)),
             DialogAnswer::Request(request) => self.handle(ctx, request),
             DialogAnswer::SaveThen(target) => {
                 self.after_saving = Some(target);
@@ -29,7 +29,7 @@ impl Editor {
             }
             DialogAnswer::Leave(target) => self.leave(ctx, target),
             DialogAnswer::Delete(items) => self.session.delete(&items),
-            DialogAnswer::Settle(clashes, sides) => {
+            DialogAnswer::ResolveConflicts(clashes, sides) => {
                 self.session.resolve_conflicts(&clashes, &sides)
             }
             DialogAnswer::FixFile(fix) => self.save_fix(*fix),

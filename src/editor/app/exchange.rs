@@ -51,11 +51,11 @@ impl Editor {
 
     pub(super) fn check_contract(&mut self, path: &Path) -> Result<(), FolderError> {
         let findings = contract::read(&read_source(path)?, Some(self.project())).findings;
-        let verdict = match findings.len() {
+        let summary = match findings.len() {
             0 => "No problems".to_owned(),
             count => counted(count, "problem"),
         };
-        self.show_report(format!("{verdict} in {}", name(path)), listed(&findings), None);
+        self.show_report(format!("{summary} in {}", name(path)), listed(&findings), None);
         Ok(())
     }
 
@@ -69,7 +69,7 @@ impl Editor {
     }
 
     /// The current cutscene as contract JSON. If it cannot be exported, a dialog says why.
-    fn exportable(&mut self) -> Option<Export> {
+    fn export_current_cutscene(&mut self) -> Option<Export> {
         let file = self.project().file(self.session.cutscenes.current()?)?;
         let lines = match contract::export(file, self.project()) {
             Ok(export) => return Some(export),
@@ -84,7 +84,7 @@ impl Editor {
 
     pub(super) fn begin_export(&mut self) {
         let name = self.session.cutscenes.current().map(|file| format!("{}.json", file.id()));
-        if let Some((name, _)) = name.zip(self.exportable()) {
+        if let Some((name, _)) = name.zip(self.export_current_cutscene()) {
             let near = self.session.store.folder.as_ref().map(Folder::root);
             self.dialog = Some(Dialog::Folder(PathPrompt::new(
                 PathPurpose::Export { replaces: false },
@@ -100,7 +100,7 @@ impl Editor {
                 DialogAnswer::Folder(PathPurpose::Export { replaces: true }, path.to_owned());
             let lines = vec![format!("{} exists already.", path.display())];
             self.show_report(format!("Replace {}?", name(path)), lines, Some(("Replace", again)));
-        } else if let Some(Export { json, left_out }) = self.exportable() {
+        } else if let Some(Export { json, left_out }) = self.export_current_cutscene() {
             write_export(
                 self.session.store.folder.as_ref(),
                 self.project(),

@@ -160,7 +160,7 @@ impl Editor {
     }
 
     /// Puts the text that was last typed back into a dialog that fixes a file.
-    pub(super) fn resumed(&mut self, dialog: Dialog) -> Dialog {
+    pub(super) fn with_cancelled_fix(&mut self, dialog: Dialog) -> Dialog {
         let Dialog::FixFile(new) = &dialog else { return dialog };
         let old = self.saving.cancelled_fix.take_if(|(old, _)| old.has_same_text_as(new));
         old.map_or(dialog, |(old, _)| Dialog::FixFile(old.into()))

@@ -14,7 +14,9 @@ use super::Editor;
 use crate::editor::labels::counted;
 use crate::editor::notice::Notice;
 use crate::editor::shell::dialog::{Dialog, DialogAnswer};
-use crate::editor::shell::{SHEET_EXTENSIONS, Transfer, TransferOptions, TransferPrompt, beside};
+use crate::editor::shell::{
+    SHEET_EXTENSIONS, Transfer, TransferOptions, TransferPrompt, parent_folder,
+};
 use crate::editor::state::request::Request;
 
 impl Editor {
@@ -26,7 +28,7 @@ impl Editor {
         };
         self.open_transfer_prompt_at(
             transfer,
-            &beside(self.session.store.folder.as_ref().map(Folder::root)).join(name),
+            &parent_folder(self.session.store.folder.as_ref().map(Folder::root)).join(name),
         );
     }
 

@@ -1,4 +1,4 @@
-//! Which recordings are audible at the moment.
+//! The recordings that are audible at the moment.
 
 use std::ops::RangeInclusive;
 

@@ -1,4 +1,4 @@
-//! Which commands can be given at the moment.
+//! The commands that can be given at the moment.
 
 use greenroom_model::Kind;
 use greenroom_ops as ops;

@@ -35,7 +35,7 @@ impl Session {
                 .or_else(|| {
                     self.cutscenes
                         .current()
-                        .filter(|_| self.workspace.dock.is_one_alone())
+                        .filter(|_| self.workspace.dock.has_view_alone())
                         .filter(is_cutscene)
                 })
                 .cloned(),
@@ -94,7 +94,7 @@ impl Session {
             return;
         };
         let map = shown.map_id(shown.frame.camera.pose.map).map(str::to_owned);
-        if map != self.cutscenes.followed && !self.workspace.dock.is_one_alone() {
+        if map != self.cutscenes.followed && !self.workspace.dock.has_view_alone() {
             let file = map.as_ref().and_then(|id| self.project().file_with_id(FileKind::Map, id));
             if let Some((file, cutscene)) = file.zip(self.cutscenes.current.clone()) {
                 self.workspace

@@ -19,12 +19,12 @@ pub fn show(ui: &mut Ui, session: &Session, requests: &mut Vec<Request>) -> Opti
     let held = session.store.history.held();
     // The bar makes the panels smaller, so it does not appear in the middle of a drag.
     let is_dragging = ui.input(|input| input.pointer.any_down());
-    let has_news = !held.is_empty()
+    let has_rows = !held.is_empty()
         || session.autosave.offer().is_some()
         || session.store.interrupted.is_some();
     let is_shown = ui.data_mut(|data| {
         let is_shown = data.get_temp_mut_or(Id::new("banner is shown"), false);
-        *is_shown = has_news && (*is_shown || !is_dragging);
+        *is_shown = has_rows && (*is_shown || !is_dragging);
         *is_shown
     });
     if !is_shown {

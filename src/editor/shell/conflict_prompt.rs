@@ -28,8 +28,8 @@ impl ConflictPrompt {
         Self { file: file.clone(), chosen: Vec::new() }
     }
 
-    fn side_of(&self, clash: &Clash) -> Option<Side> {
-        self.chosen.iter().rfind(|(known, _)| known == clash).map(|(_, side)| *side)
+    fn side_of(&self, conflict: &Clash) -> Option<Side> {
+        self.chosen.iter().rfind(|(known, _)| known == conflict).map(|(_, side)| *side)
     }
 
     pub(super) fn show(&mut self, ui: &mut Ui, session: &Session) -> Option<DialogAnswer> {
@@ -50,29 +50,30 @@ impl ConflictPrompt {
         }
         let tallest = ui.ctx().content_rect().height() * 0.55;
         ScrollArea::vertical().max_height(tallest).min_scrolled_height(tallest).show(ui, |ui| {
-            clashes.list.iter().for_each(|clash| self.both_sides(ui, clash));
+            clashes.list.iter().for_each(|conflict| self.show_conflict(ui, conflict));
         });
-        let settle = |sides| DialogAnswer::Settle(clashes.clone().into(), sides);
-        let all = |side| Some(settle(vec![side; clashes.list.len()]));
-        let sides = clashes.list.iter().map(|clash| self.side_of(clash)).collect::<Option<_>>();
+        let resolve = |sides| DialogAnswer::ResolveConflicts(clashes.clone().into(), sides);
+        let all = |side| Some(resolve(vec![side; clashes.list.len()]));
+        let sides =
+            clashes.list.iter().map(|conflict| self.side_of(conflict)).collect::<Option<_>>();
         let shortcuts =
             [("Take all from disk", all(Side::Theirs)), ("Keep all mine", all(Side::Ours))];
-        let answers = [("Merge", sides.map(settle)), ("Later", Some(DialogAnswer::Dismiss))];
+        let answers = [("Merge", sides.map(resolve)), ("Later", Some(DialogAnswer::Dismiss))];
         buttons(
             ui,
             answers.into_iter().chain(shortcuts.into_iter().filter(|_| clashes.list.len() > 1)),
         )
     }
 
-    fn both_sides(&mut self, ui: &mut Ui, clash: &Clash) {
+    fn show_conflict(&mut self, ui: &mut Ui, conflict: &Clash) {
         let colours = theme::colours(ui.ctx());
         ui.add_space(size::GAP);
         ui.horizontal_wrapped(|ui| {
-            ui.label(RichText::new(&clash.place).font(font::strong()));
-            ui.weak(clash.cause());
+            ui.label(RichText::new(&conflict.place).font(font::strong()));
+            ui.weak(conflict.cause());
         });
         let width = (ui.available_width() - size::PADDING) / 2.0;
-        let ([ours, theirs], font) = in_words(clash);
+        let ([ours, theirs], font) = in_words(conflict);
         let cards =
             [(Side::Ours, "Mine", &ours, &theirs), (Side::Theirs, "On disk", &theirs, &ours)];
         let cards = cards.map(|(side, title, text, other)| {
@@ -90,9 +91,9 @@ impl ConflictPrompt {
                 let extent = vec2(width, tallest + size::ROW + 2.0 * size::PADDING);
                 let (rect, response) = ui.allocate_exact_size(extent, Sense::click());
                 if response.clicked() {
-                    self.chosen.push((clash.clone(), side));
+                    self.chosen.push((conflict.clone(), side));
                 }
-                let is_chosen = self.side_of(clash) == Some(side);
+                let is_chosen = self.side_of(conflict) == Some(side);
                 response.widget_info(|| {
                     let label = format!("{title}: {}", text.text());
                     egui::WidgetInfo::selected(
@@ -121,8 +122,8 @@ impl ConflictPrompt {
 
 /// Both sides of a conflict, and their font. A string is shown without its quotes, and anything
 /// else as it is written.
-fn in_words(clash: &Clash) -> ([String; 2], FontId) {
-    let sides = [&clash.ours, &clash.theirs];
+fn in_words(conflict: &Clash) -> ([String; 2], FontId) {
+    let sides = [&conflict.ours, &conflict.theirs];
     let spoken = sides.map(|source| match source.as_str() {
         "" => Some(String::new()),
         source => Some(Document::new(source).root().ok()?.text()?.into_owned()),

@@ -63,7 +63,7 @@ pub enum DialogAnswer {
     Delete(Vec<Address>),
     Open(Box<Dialog>),
     /// The side to keep of each conflict.
-    Settle(Box<Clashes>, Vec<Side>),
+    ResolveConflicts(Box<Clashes>, Vec<Side>),
     FixFile(Box<FixFileDialog>),
     Recover,
     DiscardRecovered,
@@ -111,7 +111,7 @@ impl Dialog {
             Self::Import(preview) => preview.show(ui, session),
             Self::Palette(palette) => palette.show(ui).map(DialogAnswer::Request),
             Self::Folder(prompt) => {
-                let (title, _, verb) = prompt.wording();
+                let (title, _, verb) = prompt.texts();
                 ui.heading(title);
                 let is_entered = prompt.show(ui);
                 let go = || DialogAnswer::Folder(prompt.purpose, prompt.path());

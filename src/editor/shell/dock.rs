@@ -20,7 +20,7 @@ pub fn show(
     panel: &mut PanelContext<'_>,
 ) {
     let in_front = dock.tree.active_tiles();
-    pane_focus.keep_to(|pane| dock.is_in_front(pane));
+    pane_focus.retain_visible(|pane| dock.is_in_front(pane));
     views.begin_frame(pane_focus.last_used.as_ref().filter(|pane| dock.is_in_front(pane)), panel);
     let unshown = pane_focus.typed_in.take();
     let mut docked = Docked { views, pane_focus, panel, in_front, closed: None, unshown };
@@ -37,7 +37,7 @@ pub fn show(
         dock.close(|pane| *pane == closed);
     }
     views.end_frame(dock, panel);
-    pane_focus.keep_to_files(|file| dock.is_open(file));
+    pane_focus.retain_open_files(|file| dock.is_open(file));
 }
 
 fn room_for(pane: &Pane, rect: Rect) -> UiBuilder {

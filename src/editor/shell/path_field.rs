@@ -29,7 +29,7 @@ pub struct PathField {
 }
 
 /// The folder in which to begin: the one that holds the project.
-pub fn beside(project: Option<&Path>) -> PathBuf {
+pub fn parent_folder(project: Option<&Path>) -> PathBuf {
     project
         .and_then(Path::parent)
         .map(Path::to_owned)

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use egui::Ui;
 
-use super::path_field::{PathField, PathKind, beside};
+use super::path_field::{PathField, PathKind, parent_folder};
 use crate::editor::import_source::Format;
 
 /// What a path is asked for.
@@ -47,7 +47,7 @@ pub struct PathPrompt {
 impl PathPrompt {
     /// `name` is what a new folder or file is called at first.
     pub fn new(purpose: PathPurpose, near: Option<&Path>, name: &str) -> Self {
-        let parent = beside(near);
+        let parent = parent_folder(near);
         let mut path = parent.join(if purpose.is_reading() { "" } else { name });
         let mut number = 1;
         while matches!(purpose, PathPurpose::New | PathPurpose::SaveAs) && path.exists() {
@@ -58,7 +58,7 @@ impl PathPrompt {
     }
 
     /// The title, what is asked for, and the verb of the button.
-    pub fn wording(&self) -> (&'static str, &'static str, &'static str) {
+    pub fn texts(&self) -> (&'static str, &'static str, &'static str) {
         match self.purpose {
             PathPurpose::New => (
                 "New project",
@@ -91,7 +91,7 @@ impl PathPrompt {
 
     /// Says whether Enter was pressed in the field.
     pub fn show(&mut self, ui: &mut Ui) -> bool {
-        let (title, advice, _) = self.wording();
+        let (title, advice, _) = self.texts();
         ui.weak(advice);
         self.field.show(ui, title)
     }

@@ -71,7 +71,7 @@ pub fn show(
                     requests.push(Request::Command(Command::GoToAnything));
                 }
                 ui.add_space(size::PADDING);
-                transport::from_the_right(ui, session, requests);
+                transport::right_hand_buttons(ui, session, requests);
             });
         });
     });

@@ -45,7 +45,7 @@ pub struct TransferPrompt {
 
 impl Transfer {
     /// The title, what is asked for, and the verb of the button.
-    fn wording(self) -> (&'static str, &'static str, &'static str) {
+    fn texts(self) -> (&'static str, &'static str, &'static str) {
         match self {
             Self::ExportLines => (
                 "Export lines for translators",
@@ -103,7 +103,7 @@ impl TransferPrompt {
     }
 
     pub fn show(&mut self, ui: &mut Ui, project: &Project) -> Option<DialogAnswer> {
-        let (title, advice, verb) = self.transfer.wording();
+        let (title, advice, verb) = self.transfer.texts();
         ui.heading(title);
         ui.weak(advice);
         let mut is_entered = self.field.show(ui, title);

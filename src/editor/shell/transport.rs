@@ -99,7 +99,7 @@ fn language(ui: &mut Ui, session: &Session, requests: &mut Vec<Request>) {
 }
 
 /// Shows the buttons on the right. The scrubber gets the room that they leave.
-pub fn from_the_right(ui: &mut Ui, session: &Session, requests: &mut Vec<Request>) {
+pub fn right_hand_buttons(ui: &mut Ui, session: &Session, requests: &mut Vec<Request>) {
     for (command, button) in [
         (Command::Rehearse, Button::new("Rehearse")),
         (Command::SaveTake, Button::new(widgets::icon(icons::FILM_SLATE))),

@@ -1,4 +1,4 @@
-//! Which panes are open, and where. The layout is stored in the project's `.greenroom/` folder.
+//! The layout of the open panes, which is stored in the project's `.greenroom/` folder.
 
 mod arrangement;
 
@@ -98,7 +98,7 @@ impl Dock {
     }
 
     /// Whether one view is shown alone.
-    pub fn is_one_alone(&self) -> bool {
+    pub fn has_view_alone(&self) -> bool {
         self.tree.tiles.tile_ids().any(|tile| !self.tree.tiles.is_visible(tile))
     }
 

@@ -1,4 +1,4 @@
-//! Which view the user is in, and the focus going from one to another.
+//! Tracks the view that the user is in, and moves the focus from one view to another.
 
 use std::collections::HashMap;
 
@@ -19,7 +19,7 @@ pub struct PaneFocus {
     /// The view in which a text had the focus in the last frame, and where that view was.
     pub typed_in: Option<(Pane, Rect)>,
     last_focus: Option<Id>,
-    left_at: HashMap<Pane, Id>,
+    return_controls: HashMap<Pane, Id>,
     /// The scrolling that brings the focus into sight in the next frame.
     scroll: Option<(Pane, Vec2)>,
 }
@@ -40,7 +40,7 @@ impl PaneFocus {
         if let Some(widget) = come_to {
             (self.last_focus, self.last_used) = (Some(widget.id), Some(pane.clone()));
             if widget.layer_id == ui.layer_id() {
-                self.left_at.insert(pane.clone(), widget.id);
+                self.return_controls.insert(pane.clone(), widget.id);
                 // Boards, maps and timelines scroll to the focus by themselves.
                 let scrolls = focus::is_using_keyboard(&ctx) && !matches!(pane, Pane::File(_));
                 self.scroll = scrolls.then(|| (pane.clone(), focus::scroll_into_view(&widget)));
@@ -56,21 +56,21 @@ impl PaneFocus {
 
     /// Sets the control that gets the focus when the user returns to a pane. `None` means the first
     /// control.
-    pub fn come_back_to(&mut self, pane: &Pane, control: Option<Id>) {
+    pub fn set_return_control(&mut self, pane: &Pane, control: Option<Id>) {
         match control {
-            Some(control) => self.left_at.insert(pane.clone(), control),
-            None => self.left_at.remove(pane),
+            Some(control) => self.return_controls.insert(pane.clone(), control),
+            None => self.return_controls.remove(pane),
         };
     }
 
     /// Forgets what was meant for a view that is not in sight.
-    pub fn keep_to(&mut self, is_in_front: impl Fn(&Pane) -> bool) {
+    pub fn retain_visible(&mut self, is_in_front: impl Fn(&Pane) -> bool) {
         self.entering.take_if(|pane| !is_in_front(pane));
         self.scroll.take_if(|(pane, _)| !is_in_front(pane));
     }
 
-    pub fn keep_to_files(&mut self, is_open: impl Fn(&FilePath) -> bool) {
-        self.left_at.retain(|pane, _| !matches!(pane, Pane::File(file) if !is_open(file)));
+    pub fn retain_open_files(&mut self, is_open: impl Fn(&FilePath) -> bool) {
+        self.return_controls.retain(|pane, _| !matches!(pane, Pane::File(file) if !is_open(file)));
     }
 
     fn scrolled(&mut self, ui: &mut Ui, pane: &Pane, contents: impl FnOnce(&mut Self, &mut Ui)) {
@@ -96,7 +96,7 @@ impl PaneFocus {
         }
         self.entering = None;
         let is_there = |id: &Id| ui.ctx().viewport(|window| window.prev_pass.widgets.contains(*id));
-        match self.left_at.get(pane).copied().filter(is_there) {
+        match self.return_controls.get(pane).copied().filter(is_there) {
             Some(id) => {
                 ui.memory_mut(|memory| memory.request_focus(id));
                 contents(ui);

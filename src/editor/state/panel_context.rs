@@ -49,7 +49,7 @@ pub struct PanelContext<'a> {
     /// The hour at which Play starts.
     pub start_clock: TimeOfDay,
     /// Problems found by background checks.
-    pub further_problems: &'a [Problem],
+    pub background_problems: &'a [Problem],
     pub focus_request: &'a mut Option<FocusRequest>,
     pub requests: &'a mut Vec<Request>,
     /// Counts presses and changes of focus, each of which ends a gesture.
@@ -58,7 +58,7 @@ pub struct PanelContext<'a> {
 
 impl<'a> PanelContext<'a> {
     pub fn problems(&self) -> impl Iterator<Item = &'a Problem> + use<'a> {
-        self.history.problems().chain(self.further_problems)
+        self.history.problems().chain(self.background_problems)
     }
 
     pub fn problems_in<'f>(
@@ -68,7 +68,7 @@ impl<'a> PanelContext<'a> {
     where
         'a: 'f,
     {
-        let tried = self.further_problems.iter();
+        let tried = self.background_problems.iter();
         file.problems().iter().chain(tried.filter(|problem| problem.file == *file.path()))
     }
 

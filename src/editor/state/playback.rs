@@ -57,7 +57,7 @@ pub struct Playback {
     pub stopped_at: Option<Breakpoint>,
     rewindable: RewindableRun,
     /// The part of a tick that has passed since the last was played.
-    owed: f64,
+    partial_tick: f64,
     before: Vec<(ActorIx, Spot)>,
     transcript: Vec<TranscriptRow>,
     narrated: usize,
@@ -108,7 +108,7 @@ impl Playback {
             project: Some(rewindable.run().project().clone()),
             source,
             rewindable,
-            owed: 0.0,
+            partial_tick: 0.0,
             before: Vec::new(),
             transcript: Vec::new(),
             narrated: 0,
@@ -140,7 +140,7 @@ impl Playback {
 
     /// How much of the next tick has passed.
     pub fn fraction_of_a_tick(&self) -> f64 {
-        if self.is_playing { self.owed } else { 0.0 }
+        if self.is_playing { self.partial_tick } else { 0.0 }
     }
 
     /// The transcript up to the present.
@@ -189,7 +189,7 @@ impl Playback {
             .map(|at| self.before[at].1);
         match before {
             Ok(before) if self.is_playing && before.distance(body.spot) < LONGEST_STRIDE => {
-                before.at.lerp(body.spot.at, self.owed)
+                before.at.lerp(body.spot.at, self.partial_tick)
             }
             _ => self.run().simulation().world().spot_of(body).at,
         }
@@ -268,17 +268,17 @@ impl Playback {
                 self.before.clear();
                 self.narrate();
             }
-            _ => {}
+            Poll::Pending | Poll::Ready(None) => {}
         }
         if self.is_playing {
             let (began, passed) =
                 (Instant::now(), ctx.input(|input| input.stable_dt.min(LONGEST_FRAME)));
-            self.owed += f64::from(passed) * speed * f64::from(TICKS_PER_SECOND);
-            while self.owed >= 1.0 && self.is_playing && began.elapsed() < FRAME_BUDGET {
-                self.owed -= 1.0;
+            self.partial_tick += f64::from(passed) * speed * f64::from(TICKS_PER_SECOND);
+            while self.partial_tick >= 1.0 && self.is_playing && began.elapsed() < FRAME_BUDGET {
+                self.partial_tick -= 1.0;
                 self.step();
             }
-            self.owed = self.owed.fract();
+            self.partial_tick = self.partial_tick.fract();
             ctx.request_repaint();
         }
     }

@@ -26,13 +26,14 @@ pub struct Plots {
 impl Plots {
     pub fn record(&mut self, world: &World) {
         let now = world.now();
-        let Some((player, hero)) = world.player().filter(|_| now.0.is_multiple_of(INTERVAL)) else {
+        let Some((player, player_body)) = world.player().filter(|_| now.0.is_multiple_of(INTERVAL))
+        else {
             return;
         };
         let others =
             world.unshrunk().filter(|(actor, _)| *actor != player && Some(*actor) != self.watched);
         let mut near: Vec<_> =
-            others.map(|(actor, body)| (body.spot.distance(hero.spot), actor)).collect();
+            others.map(|(actor, body)| (body.spot.distance(player_body.spot), actor)).collect();
         if near.len() > NEAREST {
             near.select_nth_unstable_by(NEAREST, |a, b| a.0.total_cmp(&b.0));
         }

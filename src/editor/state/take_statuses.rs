@@ -10,25 +10,25 @@ use greenroom_rehearsal::{TakeResult, TakeTester};
 use crate::editor::job::{Job, Progress};
 
 /// The seconds without an edit after which the takes are played. Each key is an edit.
-const LULL: f64 = 0.4;
+const DEBOUNCE_SECONDS: f64 = 0.4;
 /// The seconds within which a new result is shown, so that many results share one frame.
 const SHOWN_WITHIN: f32 = 0.2;
 
 /// Whether a take passed, in one version of the project.
 pub struct TakeStatus {
     pub result: TakeResult,
-    judged: Project,
+    tested: Project,
 }
 
 /// The latest status of every take.
 #[derive(Default)]
 pub struct TakeStatuses {
     take_statuses: HashMap<FilePath, TakeStatus>,
-    latest: Option<(Project, Judging)>,
+    latest: Option<(Project, Testing)>,
 }
 
 /// How far the latest version of the project has been judged.
-enum Judging {
+enum Testing {
     /// The version came at this time.
     Due(f64),
     Begun {
@@ -39,7 +39,7 @@ enum Judging {
 
 impl TakeStatus {
     pub fn is_of(&self, project: &Project) -> bool {
-        self.judged.is_same(project)
+        self.tested.is_same(project)
     }
 }
 
@@ -51,29 +51,31 @@ impl TakeStatuses {
 
     pub fn update(&mut self, ctx: &Context, project: &Project) {
         let now = ctx.input(|input| input.time);
-        let judging = match self.latest.take().filter(|(latest, _)| latest.is_same(project)) {
+        let testing = match self.latest.take().filter(|(latest, _)| latest.is_same(project)) {
             None => {
                 self.take_statuses.retain(|take, _| project.file(take).is_some());
-                Judging::Due(now)
+                Testing::Due(now)
             }
-            Some((_, Judging::Due(since))) if now >= since + LULL => self.begin(ctx, project),
-            Some((_, judging)) => judging,
+            Some((_, Testing::Due(since))) if now >= since + DEBOUNCE_SECONDS => {
+                self.begin(ctx, project)
+            }
+            Some((_, testing)) => testing,
         };
-        match &judging {
-            Judging::Due(since) if project.files_of(FileKind::Take).next().is_some() => {
-                ctx.request_repaint_after_secs((since + LULL - now) as f32)
+        match &testing {
+            Testing::Due(since) if project.files_of(FileKind::Take).next().is_some() => {
+                ctx.request_repaint_after_secs((since + DEBOUNCE_SECONDS - now) as f32)
             }
-            Judging::Due(_) => {}
-            Judging::Begun { results, .. } => {
+            Testing::Due(_) => {}
+            Testing::Begun { results, .. } => {
                 let status =
-                    |(take, result)| (take, TakeStatus { result, judged: project.clone() });
+                    |(take, result)| (take, TakeStatus { result, tested: project.clone() });
                 self.take_statuses.extend(results.try_iter().map(status));
             }
         }
-        self.latest = Some((project.clone(), judging));
+        self.latest = Some((project.clone(), testing));
     }
 
-    fn begin(&self, ctx: &Context, project: &Project) -> Judging {
+    fn begin(&self, ctx: &Context, project: &Project) -> Testing {
         let mut takes = Vec::from_iter(project.files_of(FileKind::Take).cloned());
         // Failing and new takes go first, since the user is likely waiting for those.
         takes.sort_by_cached_key(|take| {
@@ -89,6 +91,6 @@ impl TakeStatuses {
                 Some(())
             })
         };
-        Judging::Begun { _job: Job::start(ctx, work), results }
+        Testing::Begun { _job: Job::start(ctx, work), results }
     }
 }
