@@ -108,11 +108,11 @@ fn comparisons_follow_a_stage_if_they_can() {
         "stage errand.10 15",
         "takes/t.ron:1…different stages",
     );
-    check_refused(&take("gold = stage(errand)"), "stage errand.10 15", "as a number");
+    check_refused(&take("gold = stage(errand)"), "stage errand.10 15", "as a plain number");
     check_refused(
         &take("set_stage(errand, gold)"),
         "stage errand.10 15",
-        "works a stage's number out",
+        "computes a stage's number",
     );
 }
 
