@@ -123,7 +123,7 @@ fn reload(studio: &Studio, scan: FolderScan, mut history: History) -> Outcome<Du
     let (wake, wakes) = std::sync::mpsc::channel();
     let watcher = Watcher::new(studio.folder.clone(), move || _ = wake.send(()));
     let look = |scan: &FolderScan, history: &History| {
-        watcher.rescan_changed(scan, &history.baseline(), |_, _| None)
+        watcher.rescan_changed(scan, &history.snapshot(), |_, _| None)
     };
     let (mut scan, mut times) = (look(&scan, &history).0, Vec::new());
     let (path, text) = studio.files.last().ok_or("there is no scene")?;

@@ -48,7 +48,11 @@ impl MergeArgs {
 }
 
 fn conflicts(merge: &merge::Merge) -> Vec<String> {
-    merge.clashes().iter().map(|clash| format!("{}: {}", clash.place, clash.cause())).collect()
+    merge
+        .conflicts()
+        .iter()
+        .map(|conflict| format!("{}: {}", conflict.place, conflict.cause()))
+        .collect()
 }
 
 pub fn read(path: &Path) -> Result<Document, CommandError> {

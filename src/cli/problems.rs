@@ -69,7 +69,7 @@ pub fn check_playable(project: &Project, file: &FilePath) -> bool {
 pub fn check_all_playable(project: &Project, files: &[FilePath]) -> bool {
     let mut printed = BTreeSet::new();
     let world = project.files().filter(|file| file.is_in_every_run());
-    let needed = project.reach(files).into_iter().chain(world);
+    let needed = project.with_dependencies(files).into_iter().chain(world);
     let errors: Vec<_> =
         needed.filter(|file| printed.insert(file.path())).flat_map(|file| file.errors()).collect();
     errors.iter().for_each(|error| print_message(render(error, project)));

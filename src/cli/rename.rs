@@ -40,7 +40,7 @@ impl RenameArgs {
         let symbol = self.symbol(project, &self.old)?;
         if let Some(InterruptedTransaction::Finished(earlier)) = transaction.interrupted()
             && earlier.name == name
-            && project.holder(&symbol).is_none()
+            && project.declaring_file(&symbol).is_none()
         {
             let mut changed = earlier.files.iter().filter(|file| !earlier.skipped.contains(file));
             changed.try_for_each(|file| writeln!(anstream::stdout(), "{file}"))?;
@@ -50,8 +50,9 @@ impl RenameArgs {
             symbol.split().0.and_then(|file| self.new.strip_prefix(file)?.strip_prefix('.'));
         let Renaming { edits, moves } =
             project.rename_on_disk(&symbol, with_file.unwrap_or(&self.new)).map_err(|error| {
-                let exists =
-                    |id| self.symbol(project, id).is_ok_and(|it| project.holder(&it).is_some());
+                let exists = |id| {
+                    self.symbol(project, id).is_ok_and(|it| project.declaring_file(&it).is_some())
+                };
                 let hint = match !exists(&self.old) && exists(&self.new) {
                     true => format!("\n`{}` exists, so this rename may be done already.", self.new),
                     false => String::new(),
@@ -72,7 +73,7 @@ impl RenameArgs {
     fn symbol(&self, project: &Project, id: &str) -> Result<Symbol, CommandError> {
         let is_said = |symbol: &Symbol| {
             let text = Path::item(symbol.split().1).field("text");
-            project.holder(symbol).and_then(|file| file.document()?.find(&text)).is_some()
+            project.declaring_file(symbol).and_then(|file| file.document()?.find(&text)).is_some()
         };
         let mut symbols = project.symbols(self.kind, None);
         if self.kind == Kind::Line {

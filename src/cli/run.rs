@@ -120,8 +120,11 @@ impl RunArgs {
 
 fn screenplay(narrator: Narrator<'_>, entry: &Entry) -> Option<String> {
     let narration = narrator.narrate(&entry.event)?;
-    let manner =
-        narration.emotion.manner().map(|manner| format!(" ({manner})")).unwrap_or_default();
+    let manner = narration
+        .emotion
+        .stage_direction()
+        .map(|manner| format!(" ({manner})"))
+        .unwrap_or_default();
     let line = match (&narration.speaker, narration.kind) {
         (Some(speaker), _) => {
             format!("    {}{manner}: {}", narrator.actor(speaker), narration.text)

@@ -29,7 +29,7 @@ fn worked_on() -> Document {
 fn the_same_gestures_on_two_branches_make_different_ids() {
     let (designer, _folder) = inn::open();
     let merge = Merge::new(&Document::new(SUPPER_TEXT), &worked_on(), &worked_on());
-    assert_eq!(merge.clashes(), []);
+    assert_eq!(merge.conflicts(), []);
     let (mut project, file) = (designer.project().clone(), FilePath::parse(SUPPER).unwrap());
     project.update([(file.clone(), Some(Content::Text(merge.marked())))]);
     assert_eq!(project.file(&file).unwrap().errors().count(), 0);
@@ -50,5 +50,5 @@ fn the_markers_that_two_branches_make_by_splitting_are_apart() {
         Document::new(designer.text_of("maps/inn.ron"))
     });
     let base = Document::new(inn::open().0.text_of("maps/inn.ron"));
-    assert_eq!(Merge::new(&base, &ours, &theirs).clashes(), []);
+    assert_eq!(Merge::new(&base, &ours, &theirs).conflicts(), []);
 }

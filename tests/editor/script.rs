@@ -33,7 +33,7 @@ pub fn go_to_row(designer: &mut Designer, row: usize) {
 }
 
 fn lines(designer: &Designer, path: &str) -> Vec<String> {
-    let all = designer.project().passages_in(&FilePath::parse(path).expect("a path"));
+    let all = designer.project().localizable_texts_in(&FilePath::parse(path).expect("a path"));
     let spoken = all.iter().filter(|line| line.is_spoken());
     spoken.map(|line| format!("{} {}", line.id, line.text)).collect()
 }

@@ -80,8 +80,11 @@ fn a_sheet_goes_out_and_comes_back_in_a_new_language() {
 fn a_line_keeps_its_row_when_it_moves_to_another_scene_and_a_copy_gets_its_own() {
     let (mut designer, _folder) = open();
     let rows = |designer: &Designer| {
-        let soups =
-            designer.project().passages().into_iter().filter(|line| line.text.as_str() == "Soup.");
+        let soups = designer
+            .project()
+            .localizable_texts()
+            .into_iter()
+            .filter(|line| line.text.as_str() == "Soup.");
         Vec::from_iter(soups.map(|line| format!("{} {}", line.item.file, line.id)))
     };
     designer.click("Says Soup.");

@@ -149,7 +149,7 @@ fn expand_enum(mut item: ItemEnum, options: &Options) -> syn::Result<TokenStream
 
         impl crate::schema::Describe for #ident {
             fn shape() -> crate::schema::Shape {
-                crate::schema::Shape::Choice(&[#(Self::#forms),*])
+                crate::schema::Shape::Enum(&[#(Self::#forms),*])
             }
         }
     })

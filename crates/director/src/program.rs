@@ -71,7 +71,7 @@ impl Program {
     /// is the translation to play, if not the lines as written.
     pub fn link(project: &Project, language: Option<&str>) -> Result<Self, LinkError> {
         let manifest =
-            project.file(&FilePath::project()).and_then(ProjectFile::sound_definition::<Manifest>);
+            project.file(&FilePath::project()).and_then(ProjectFile::valid_definition::<Manifest>);
         let manifest = manifest.ok_or(LinkError::BrokenManifest)?;
         let names = Names::of(project);
         let language = translation(project, manifest, language)?;

@@ -5,9 +5,9 @@ mod import;
 
 use std::collections::HashSet;
 
-use greenroom_model::definitions::{Freshness, Translation};
-use greenroom_model::passage::Passage;
-use greenroom_model::sheet::{Sheet, guarded};
+use greenroom_model::definitions::{Translation, TranslationStatus};
+use greenroom_model::localizable::LocalizableText;
+use greenroom_model::sheet::{Sheet, escape_formula};
 use greenroom_model::{FileKind, Project};
 
 pub use import::{Import, RowOutcome, RowStatus, import};
@@ -69,40 +69,40 @@ pub fn dubbed_into<'a>(
 /// Writes the sheet. If a language is given, its existing translations are filled in.
 pub fn export(project: &Project, language: Option<&str>) -> Result<String, LinesError> {
     let known = language.map(|language| translation(project, language)).transpose()?.flatten();
-    let (passages, mut seen) = (all_passages(project)?, HashSet::new());
-    let mut sheet = Sheet::spell(&COLUMNS, b',') + "\r\n";
-    for passage in passages.iter().filter(|passage| seen.insert(&passage.id)) {
-        let translated = known.and_then(|known| known.get(&passage.id));
-        let (status, old) = match known.map_or(Freshness::Missing, |known| known.freshness(passage))
-        {
-            Freshness::Missing => ("missing", None),
-            Freshness::Stale => (STALE, translated),
-            Freshness::Current => ("", None),
-        };
+    let (localizable_texts, mut seen) = (all_localizable_texts(project)?, HashSet::new());
+    let mut sheet = Sheet::format_row(&COLUMNS, b',') + "\r\n";
+    for localizable in localizable_texts.iter().filter(|localizable| seen.insert(&localizable.id)) {
+        let translated = known.and_then(|known| known.get(&localizable.id));
+        let (status, old) =
+            match known.map_or(TranslationStatus::Missing, |known| known.status_of(localizable)) {
+                TranslationStatus::Missing => ("missing", None),
+                TranslationStatus::Stale => (STALE, translated),
+                TranslationStatus::Current => ("", None),
+            };
         let cells = [
-            &*passage.id,
-            passage.speaker.as_ref().map_or("", |speaker| &speaker.name),
-            &passage.context,
-            &notes(passage),
-            passage.text.as_str(),
+            &*localizable.id,
+            localizable.speaker.as_ref().map_or("", |speaker| &speaker.name),
+            &localizable.context,
+            &notes(localizable),
+            localizable.text.as_str(),
             translated.map_or("", |translated| &translated.text),
             status,
             old.map_or("", |old| &old.source),
             &translated.map(|translated| stamp(&translated.text)).unwrap_or_default(),
         ];
-        sheet.extend([&*Sheet::spell(&cells.map(guarded), b','), "\r\n"]);
+        sheet.extend([&*Sheet::format_row(&cells.map(escape_formula), b','), "\r\n"]);
     }
     Ok(sheet)
 }
 
 /// All the texts of a project. A broken file is an error, since its lines would silently be
 /// missing.
-pub(crate) fn all_passages(project: &Project) -> Result<Vec<Passage>, LinesError> {
+pub(crate) fn all_localizable_texts(project: &Project) -> Result<Vec<LocalizableText>, LinesError> {
     let has_lines = [FileKind::Scene, FileKind::Cutscene, FileKind::Character];
     let mut files = has_lines.into_iter().flat_map(|kind| project.files_of(kind));
     match files.find(|file| !file.is_decoded()) {
         Some(file) => Err(LinesError::Broken(file.path().to_string())),
-        None => Ok(project.passages()),
+        None => Ok(project.localizable_texts()),
     }
 }
 
@@ -112,8 +112,8 @@ fn stamp(text: &str) -> String {
     format!("t{}", crate::plan::digest(text.trim().bytes()))
 }
 
-fn notes(passage: &Passage) -> String {
-    let manner = passage.emotion.manner().map(|manner| format!("({manner})"));
-    let note = passage.note.as_ref().map(ToString::to_string);
+fn notes(localizable: &LocalizableText) -> String {
+    let manner = localizable.emotion.stage_direction().map(|manner| format!("({manner})"));
+    let note = localizable.note.as_ref().map(ToString::to_string);
     Vec::from_iter(manner.into_iter().chain(note)).join(" ")
 }

@@ -111,7 +111,7 @@ impl ImportPlan {
             let mut rivals = [FileKind::Scene, FileKind::Cutscene].into_iter();
             rivals.any(|kind| self.will_have(project, kind, id))
         };
-        let id = ids::in_full(name, "character", is_taken);
+        let id = ids::from_full_name(name, "character", is_taken);
         if !self.will_have(project, FileKind::Character, &id) {
             let file = FilePath::new(FileKind::Character, &id);
             self.note(ReportSection::StandIn, format!("{file}, a character with default settings"));

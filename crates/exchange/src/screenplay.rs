@@ -2,8 +2,8 @@
 
 use std::fmt::{self, Write};
 
-use greenroom_model::definitions::{Freshness, Translation};
-use greenroom_model::passage::{Passage, PassageKind, Tally};
+use greenroom_model::definitions::{Translation, TranslationStatus};
+use greenroom_model::localizable::{LocalizableKind, LocalizableText, TextTotals};
 use greenroom_model::{FilePath, Project, did_you_mean};
 
 use crate::lines::{self, LinesError};
@@ -34,17 +34,20 @@ struct RecordingScript<'a> {
     part: ScriptFilter<'a>,
     translation: Option<&'a Translation>,
     /// Every spoken line. The lines of other speakers serve as cues.
-    passages: Vec<Passage>,
+    localizable_texts: Vec<LocalizableText>,
 }
 
 pub fn export(project: &Project, part: ScriptFilter<'_>) -> Result<String, ExportError> {
     let part = ScriptFilter { language: lines::dubbed_into(project, part.language)?, ..part };
     let translation = part.language.map(|code| lines::translation(project, code)).transpose()?;
-    let mut passages = lines::all_passages(project)?;
-    passages.retain(|own| own.is_spoken() && part.file.is_none_or(|file| own.item.file == *file));
-    let script = RecordingScript { project, part, translation: translation.flatten(), passages };
+    let mut localizable_texts = lines::all_localizable_texts(project)?;
+    localizable_texts
+        .retain(|own| own.is_spoken() && part.file.is_none_or(|file| own.item.file == *file));
+    let script =
+        RecordingScript { project, part, translation: translation.flatten(), localizable_texts };
     if let Some(id) = part.speaker.filter(|_| script.wanted().next().is_none()) {
-        let known = script.passages.iter().filter_map(|own| Some(&own.speaker.as_ref()?.id));
+        let known =
+            script.localizable_texts.iter().filter_map(|own| Some(&own.speaker.as_ref()?.id));
         return Err(ExportError::NoSpeaker(id.to_owned(), did_you_mean(id, known)));
     }
     Ok(script.to_string())
@@ -68,37 +71,47 @@ impl fmt::Display for Escaped<'_> {
 
 impl RecordingScript<'_> {
     /// An actor also says the barks of its character.
-    fn is_wanted(&self, passage: &Passage, character: Option<&str>) -> bool {
-        let (Some(id), speaker) = (self.part.speaker, &passage.speaker) else { return true };
+    fn is_wanted(&self, localizable: &LocalizableText, character: Option<&str>) -> bool {
+        let (Some(id), speaker) = (self.part.speaker, &localizable.speaker) else { return true };
         speaker.as_ref().is_some_and(|speaker| {
-            speaker.answers_to(id)
-                || (passage.kind == PassageKind::Bark && Some(&*speaker.id) == character)
+            speaker.has_id(id)
+                || (localizable.kind == LocalizableKind::Bark && Some(&*speaker.id) == character)
         })
     }
 
-    fn wanted(&self) -> impl Iterator<Item = (usize, &Passage)> {
-        let mut speakers = self.passages.iter().filter_map(|own| own.speaker.as_ref());
+    fn wanted(&self) -> impl Iterator<Item = (usize, &LocalizableText)> {
+        let mut speakers = self.localizable_texts.iter().filter_map(|own| own.speaker.as_ref());
         let actor = speakers.find(|speaker| Some(&*speaker.id) == self.part.speaker);
         let character = actor.and_then(|actor| actor.character.as_deref());
-        self.passages.iter().enumerate().filter(move |(_, own)| self.is_wanted(own, character))
+        self.localizable_texts
+            .iter()
+            .enumerate()
+            .filter(move |(_, own)| self.is_wanted(own, character))
     }
 
-    fn words<'a>(&'a self, passage: &'a Passage) -> &'a str {
-        self.translation.and_then(|own| own.text(&passage.id)).unwrap_or(passage.text.as_str())
+    fn words<'a>(&'a self, localizable: &'a LocalizableText) -> &'a str {
+        self.translation
+            .and_then(|own| own.text(&localizable.id))
+            .unwrap_or(localizable.text.as_str())
     }
 
     /// The line that this one answers, unless the script already shows it just above.
-    fn cue(&self, position: usize, above: Option<usize>) -> Option<&Passage> {
-        let line = &self.passages[position];
-        let is_said_anyway = |own: &Passage| own.kind != PassageKind::Variant;
-        let cue = self.passages[..position].iter().rposition(is_said_anyway)?;
-        let is_an_answer = matches!(line.kind, PassageKind::Line | PassageKind::Subtitle)
-            && self.passages[cue].item.file == line.item.file;
-        (is_an_answer && above < Some(cue)).then(|| &self.passages[cue])
+    fn cue(&self, position: usize, above: Option<usize>) -> Option<&LocalizableText> {
+        let line = &self.localizable_texts[position];
+        let is_said_anyway = |own: &LocalizableText| own.kind != LocalizableKind::Variant;
+        let cue = self.localizable_texts[..position].iter().rposition(is_said_anyway)?;
+        let is_an_answer = matches!(line.kind, LocalizableKind::Line | LocalizableKind::Subtitle)
+            && self.localizable_texts[cue].item.file == line.item.file;
+        (is_an_answer && above < Some(cue)).then(|| &self.localizable_texts[cue])
     }
 
-    fn line(&self, f: &mut fmt::Formatter<'_>, number: usize, line: &Passage) -> fmt::Result {
-        let manner = line.emotion.manner().map(|manner| format!(" <i>({manner})</i>"));
+    fn line(
+        &self,
+        f: &mut fmt::Formatter<'_>,
+        number: usize,
+        line: &LocalizableText,
+    ) -> fmt::Result {
+        let manner = line.emotion.stage_direction().map(|manner| format!(" <i>({manner})</i>"));
         write!(f, "<td class=number>{number}<td><b>{}</b>", Escaped(speaker(line)))?;
         write!(
             f,
@@ -106,11 +119,11 @@ impl RecordingScript<'_> {
             manner.unwrap_or_default(),
             Escaped(self.words(line))
         )?;
-        let freshness = self.translation.map_or(Freshness::Missing, |own| own.freshness(line));
-        let caveat = self.part.language.and(match freshness {
-            Freshness::Missing => Some("Not translated yet."),
-            Freshness::Stale => Some("The original has changed since this was translated."),
-            Freshness::Current => None,
+        let status = self.translation.map_or(TranslationStatus::Missing, |own| own.status_of(line));
+        let caveat = self.part.language.and(match status {
+            TranslationStatus::Missing => Some("Not translated yet."),
+            TranslationStatus::Stale => Some("The original has changed since this was translated."),
+            TranslationStatus::Current => None,
         });
         for note in line.note.as_ref().map(|note| note.as_str()).into_iter().chain(caveat) {
             write!(f, "<p class=note>{}</p>", Escaped(note))?;
@@ -126,14 +139,14 @@ impl RecordingScript<'_> {
     }
 }
 
-fn speaker(passage: &Passage) -> &str {
-    passage.speaker.as_ref().map_or("Narrator", |speaker| &speaker.name)
+fn speaker(localizable: &LocalizableText) -> &str {
+    localizable.speaker.as_ref().map_or("Narrator", |speaker| &speaker.name)
 }
 
 impl fmt::Display for RecordingScript<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (manifest, mut tally) = (self.project.manifest(), Tally::default());
-        self.wanted().for_each(|(_, line)| tally += line.tally(self.project));
+        let (manifest, mut totals) = (self.project.manifest(), TextTotals::default());
+        self.wanted().for_each(|(_, line)| totals += line.totals(self.project));
         let whose = self.wanted().next().filter(|_| self.part.speaker.is_some());
         let whose = whose.map(|(_, line)| format!(": {}", speaker(line))).unwrap_or_default();
         let title = format!("{}{whose}", manifest.map_or("", |own| &own.name));
@@ -145,11 +158,11 @@ impl fmt::Display for RecordingScript<'_> {
             Escaped(language)
         )?;
         writeln!(f, "<title>{0}</title>\n<style>\n{STYLE}</style>\n<h1>{0}</h1>", Escaped(&title))?;
-        let Tally { lines, words, length } = tally;
+        let TextTotals { lines, words, length } = totals;
         writeln!(f, "<p>Lines: {lines}. Words: {words}. Length: {}.</p>", length.ticks())?;
         let mut above: Option<usize> = None;
         for (number, (position, line)) in self.wanted().enumerate() {
-            if above.is_none_or(|above| self.passages[above].item.file != line.item.file) {
+            if above.is_none_or(|above| self.localizable_texts[above].item.file != line.item.file) {
                 let name = self.project.file(&line.item.file).map(|file| file.name());
                 let end = if above.is_some() { "</table>\n" } else { "" };
                 writeln!(f, "{end}<h2>{}</h2>\n<table>", Escaped(&name.unwrap_or_default()))?;

@@ -158,14 +158,14 @@ fn scene_ids(source: &Mod, project: &Project) -> HashMap<FormKey, String> {
 fn record_id(name: &str, key: &FormKey, kind: &str, is_taken: impl Fn(&str) -> bool) -> String {
     let plain = name.to_lowercase();
     if name.is_empty() {
-        ids::in_full(&format!("{kind} {}", key.words()), kind, is_taken)
+        ids::from_full_name(&format!("{kind} {}", key.words()), kind, is_taken)
     } else if ids::is_valid(&plain)
         && !greenroom_model::language::is_keyword(&plain)
         && !is_taken(&plain)
     {
         plain
     } else {
-        ids::in_full(name, kind, is_taken)
+        ids::from_full_name(name, kind, is_taken)
     }
 }
 

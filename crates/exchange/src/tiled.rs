@@ -106,5 +106,5 @@ pub fn is_scale(metres_per_tile: f64) -> bool {
 /// Makes an id from a name. A name that is already a valid id stays as it is.
 fn id_of(name: &str, fallback: &str) -> String {
     let is_id = ids::is_valid(name) && !greenroom_model::language::is_keyword(name);
-    if is_id { name.to_owned() } else { ids::in_full(name, fallback, |_| false) }
+    if is_id { name.to_owned() } else { ids::from_full_name(name, fallback, |_| false) }
 }

@@ -6,7 +6,7 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
-use greenroom_model::Baseline;
+use greenroom_model::HistorySnapshot;
 
 use crate::{FolderError, Result};
 use dir::RecoveryFile;
@@ -24,8 +24,8 @@ pub struct RecoveryWriter {
 }
 
 enum Message {
-    Keep(Baseline),
-    Absorb(Baseline, AbandonedWork),
+    Keep(HistorySnapshot),
+    Absorb(HistorySnapshot, AbandonedWork),
     Discard,
 }
 
@@ -50,14 +50,14 @@ impl RecoveryWriter {
     }
 
     /// Keeps what is unsaved in this state of the project, in place of what was kept before.
-    pub fn keep(&self, baseline: Baseline) {
-        self.send(Message::Keep(baseline));
+    pub fn keep(&self, snapshot: HistorySnapshot) {
+        self.send(Message::Keep(snapshot));
     }
 
     /// Keeps this state of the project, which includes the `restored` work, and then deletes that
     /// work's old recovery file.
-    pub fn absorb(&self, baseline: Baseline, restored: AbandonedWork) {
-        self.send(Message::Absorb(baseline, restored));
+    pub fn absorb(&self, snapshot: HistorySnapshot, restored: AbandonedWork) {
+        self.send(Message::Absorb(snapshot, restored));
     }
 
     /// Deletes the recovery file, because the user has chosen to leave without saving.
@@ -87,7 +87,7 @@ struct Writer {
     dir: RecoveryDir,
     /// The file exists only while something is unsaved.
     recovery_file: Option<RecoveryFile>,
-    pending: Option<Baseline>,
+    pending: Option<HistorySnapshot>,
     absorbed: Vec<AbandonedWork>,
 }
 
@@ -103,9 +103,9 @@ impl Writer {
                 Some(_) => messages.recv_timeout(wait),
             };
             match message {
-                Ok(Message::Keep(baseline)) => self.pending = Some(baseline),
-                Ok(Message::Absorb(baseline, restored)) => {
-                    self.pending = Some(baseline);
+                Ok(Message::Keep(snapshot)) => self.pending = Some(snapshot),
+                Ok(Message::Absorb(snapshot, restored)) => {
+                    self.pending = Some(snapshot);
                     self.absorbed.push(restored);
                 }
                 Ok(Message::Discard) => {
@@ -123,7 +123,7 @@ impl Writer {
 
     /// Writes the pending work. After a failure, the work stays pending and is tried again.
     fn write(&mut self) -> Result<()> {
-        let Some(work) = self.pending.as_ref().map(Baseline::unsaved) else { return Ok(()) };
+        let Some(work) = self.pending.as_ref().map(HistorySnapshot::unsaved) else { return Ok(()) };
         if work.is_empty() {
             self.recovery_file.take().into_iter().for_each(RecoveryFile::remove);
         } else {

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::fmt;
 use std::path::{Path, PathBuf};
 
-use greenroom_model::passage::{Passage, SOUND_EXTENSIONS};
+use greenroom_model::localizable::{LocalizableText, SOUND_EXTENSIONS};
 use greenroom_model::{Edit, FileKind, FilePath, Project};
 
 use crate::file_change::ByteSource;
@@ -45,7 +45,7 @@ pub fn audio_files_in(path: &Path) -> Result<Vec<PathBuf>> {
 /// Sound files to import, each matched with its line or left out.
 #[derive(Clone, Debug, Default)]
 pub struct VoiceImport {
-    pub matched: Vec<(PathBuf, Passage)>,
+    pub matched: Vec<(PathBuf, LocalizableText)>,
     /// The files that are not imported, each with the reason.
     pub left_out: Vec<(PathBuf, &'static str)>,
     /// `None` for the language in which the lines are written.
@@ -66,20 +66,20 @@ impl VoiceImport {
     /// Matches sound files to lines. A file must be named after its line's id, or after the line's
     /// current recording.
     pub fn by_names(project: &Project, sounds: Vec<PathBuf>, language: Option<String>) -> Self {
-        let passages = project.passages();
-        let mut named = HashMap::<String, Vec<&Passage>>::new();
-        for passage in passages.iter().filter(|passage| passage.is_spoken()) {
+        let localizable_texts = project.localizable_texts();
+        let mut named = HashMap::<String, Vec<&LocalizableText>>::new();
+        for localizable in localizable_texts.iter().filter(|localizable| localizable.is_spoken()) {
             let (own, recorded) =
-                (normalized_name(&passage.id), stem(Path::new(&passage.file_name())));
+                (normalized_name(&localizable.id), stem(Path::new(&localizable.file_name())));
             for name in [(recorded != own).then_some(recorded), Some(own)].into_iter().flatten() {
-                named.entry(name).or_default().push(passage);
+                named.entry(name).or_default().push(localizable);
             }
         }
         let mut import = Self { language, ..Self::default() };
         let mut name_counts = HashMap::<String, usize>::new();
         sounds.iter().for_each(|sound| *name_counts.entry(stem(sound)).or_default() += 1);
         for sound in sounds {
-            let is_one = |lines: &[&Passage]| {
+            let is_one = |lines: &[&LocalizableText]| {
                 lines.iter().all(|line| line.file_name() == lines[0].file_name())
             };
             match named.get(&stem(&sound)) {
@@ -96,7 +96,7 @@ impl VoiceImport {
         import
     }
 
-    pub fn add(&mut self, sound: PathBuf, line: &Passage) {
+    pub fn add(&mut self, sound: PathBuf, line: &LocalizableText) {
         match audio::length(&sound) {
             Some(_) => self.matched.push((sound, line.clone())),
             None => self.left_out.push((sound, "it cannot be read as WAV, Ogg Vorbis or MP3")),
@@ -137,10 +137,10 @@ impl Transaction {
         &mut self,
         project: &Project,
         sound: &Path,
-        line: &Passage,
+        line: &LocalizableText,
     ) -> Result<String> {
         let new = self.import_asset(FileKind::Audio, sound)?.id().to_owned();
-        let renamed = Passage { audio: Some((*new).into()), ..line.clone() };
+        let renamed = LocalizableText { audio: Some((*new).into()), ..line.clone() };
         for (language, dub) in line.audio.iter().flat_map(|old| project.dubs(old.as_str())) {
             self.add_dub(&self.folder.confine(dub.as_str())?, &renamed, language)?;
         }
@@ -149,7 +149,7 @@ impl Transaction {
 
     /// Imports a dubbed recording under the original's name, and returns that name. A dub that it
     /// replaces is kept as a `.bak` file.
-    fn add_dub(&mut self, sound: &Path, line: &Passage, language: &str) -> Result<String> {
+    fn add_dub(&mut self, sound: &Path, line: &LocalizableText, language: &str) -> Result<String> {
         let (original, source) = (line.file_name(), ByteSource::File(sound.to_owned()));
         let stem = original.rsplit_once('.').map_or(&*original, |(stem, _)| stem);
         let extension = sound.extension().unwrap_or_default().to_string_lossy().to_lowercase();

@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
-use greenroom_model::{Baseline, Found, Inspection, Reload};
+use greenroom_model::{DiskContents, ExtraCheck, HistorySnapshot, Reload};
 use notify_debouncer_full::file_id::{FileId, get_file_id};
 use notify_debouncer_full::notify::{self, EventKindMask, RecommendedWatcher, RecursiveMode};
 use notify_debouncer_full::{Config, DebounceEventResult, Debouncer, NoCache, new_debouncer_opt};
@@ -67,10 +67,10 @@ impl Watcher {
     pub fn rescan_all(
         &self,
         last: &FolderScan,
-        baseline: &Baseline,
-        inspect: Inspection,
+        snapshot: &HistorySnapshot,
+        inspect: ExtraCheck,
     ) -> (FolderScan, Reload) {
-        self.compare(last, self.scan(last), baseline, inspect)
+        self.compare(last, self.scan(last), snapshot, inspect)
     }
 
     /// Like [`rescan_all`](Self::rescan_all), but reads only the paths that events have named, if
@@ -78,12 +78,12 @@ impl Watcher {
     pub fn rescan_changed(
         &self,
         last: &FolderScan,
-        baseline: &Baseline,
-        inspect: Inspection,
+        snapshot: &HistorySnapshot,
+        inspect: ExtraCheck,
     ) -> (FolderScan, Reload) {
         let paths = self.take_changed_paths().filter(|paths| !paths.is_empty());
         let scan = paths.and_then(|paths| self.folder.rescan_paths(last, &paths));
-        self.compare(last, scan.unwrap_or_else(|| self.scan(last)), baseline, inspect)
+        self.compare(last, scan.unwrap_or_else(|| self.scan(last)), snapshot, inspect)
     }
 
     fn take_changed_paths(&self) -> Option<BTreeSet<PathBuf>> {
@@ -94,18 +94,18 @@ impl Watcher {
         &self,
         last: &FolderScan,
         scan: FolderScan,
-        baseline: &Baseline,
-        inspect: Inspection,
+        snapshot: &HistorySnapshot,
+        inspect: ExtraCheck,
     ) -> (FolderScan, Reload) {
         let compare = |scan: FolderScan| {
-            let found = Found {
+            let found = DiskContents {
                 contents: scan.contents(),
                 replaced_assets: scan.assets_replaced_since(last),
             };
-            (scan, baseline.reload(&found, inspect))
+            (scan, snapshot.reload(&found, inspect))
         };
         let (scan, reload) = compare(scan);
-        if !reload.may_be_premature() {
+        if !reload.may_be_mid_save() {
             return (scan, reload);
         }
         std::thread::sleep(GRACE);

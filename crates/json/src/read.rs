@@ -2,8 +2,8 @@
 
 use greenroom_model::definitions::Translation;
 use greenroom_model::document::{Document, Position, Value};
-use greenroom_model::schema::{Brackets, Form, Scale, Shape};
-use greenroom_model::sheet::{Sheet, guarded};
+use greenroom_model::schema::{Brackets, Form, NumberRange, Shape};
+use greenroom_model::sheet::{Sheet, escape_formula};
 use greenroom_model::units::Seconds;
 use greenroom_model::{Content, FileKind, FilePath, NewerFormat, Project};
 use jsonc_parser::ast::{ObjectProp, Value as Json};
@@ -91,8 +91,8 @@ fn content(kind: FileKind, json: &Json<'_>) -> Taken<Content> {
 
 fn sheet(json: &Json<'_>) -> Taken<String> {
     let row = |entry: &ObjectProp<'_>| {
-        let cells = [entry.name.as_str(), "", string(&entry.value)?].map(guarded);
-        Ok(Sheet::spell(&cells, b',') + "\n")
+        let cells = [entry.name.as_str(), "", string(&entry.value)?].map(escape_formula);
+        Ok(Sheet::format_row(&cells, b',') + "\n")
     };
     [Ok(Translation::BLANK.to_owned())].into_iter().chain(members(json)?.iter().map(row)).collect()
 }
@@ -116,7 +116,7 @@ fn value(json: &Json<'_>, shape: Shape) -> Taken<Value> {
         Shape::Number(_) => Value::Word(number(json)?.to_owned()),
         Shape::Text(_) | Shape::Id(_) | Shape::Reference(_) => string(json)?.into(),
         Shape::Code(_) => string(member(json, SOURCE)?)?.into(),
-        Shape::Point => Value::Tuple(String::new(), items(Shape::Number(Scale::COORDINATE))?),
+        Shape::Point => Value::Tuple(String::new(), items(Shape::Number(NumberRange::COORDINATE))?),
         Shape::Pair(item) => Value::Tuple(String::new(), items(item())?),
         Shape::List(item) => Value::List(items(item())?),
         Shape::Table { value: item, .. } => {
@@ -126,7 +126,7 @@ fn value(json: &Json<'_>, shape: Shape) -> Taken<Value> {
             Value::Map(members(json)?.iter().map(entry).collect::<Taken<_>>()?)
         }
         Shape::Record(form) => record(json, form)?,
-        Shape::Choice(forms) => {
+        Shape::Enum(forms) => {
             let tag = if are_words(forms) { json } else { member(json, TAG)? };
             let form = shape.form(string(tag)?).ok_or_else(|| {
                 let names = Vec::from_iter(forms.iter().map(|form| form.name));

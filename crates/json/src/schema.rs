@@ -1,7 +1,7 @@
 //! The JSON Schema of an exported project.
 
 use greenroom_model::FileKind;
-use greenroom_model::schema::{CodeKind, Describe, Form, Presence, Scale, Shape, TextKind};
+use greenroom_model::schema::{CodeKind, Describe, Form, NumberRange, Presence, Shape, TextKind};
 use greenroom_model::units::Seconds;
 use serde_json::{Map, Value as Json, json};
 
@@ -47,10 +47,10 @@ impl Types {
         let pair_of = |item| joined(list_of(item), json!({ "minItems": 2, "maxItems": 2 }));
         match shape {
             Shape::Flag => json!({ "type": "boolean" }),
-            Shape::Number(Scale { min, max, whole: true, .. }) => {
+            Shape::Number(NumberRange { min, max, whole: true, .. }) => {
                 json!({ "type": "integer", "minimum": min as u64, "maximum": max as u64 })
             }
-            Shape::Number(Scale { min, max, .. }) => {
+            Shape::Number(NumberRange { min, max, .. }) => {
                 json!({ "type": "number", "minimum": min, "maximum": max })
             }
             Shape::Id(_) => text_like(ID),
@@ -59,14 +59,14 @@ impl Types {
             Shape::Text(_) | Shape::Reference(_) => json!({ "type": "string" }),
             Shape::Code(CodeKind::Condition) => reference("Condition"),
             Shape::Code(CodeKind::Fragment) => reference("Fragment"),
-            Shape::Point => pair_of(self.describe(Shape::Number(Scale::COORDINATE))),
+            Shape::Point => pair_of(self.describe(Shape::Number(NumberRange::COORDINATE))),
             Shape::Pair(item) => pair_of(self.describe(item())),
             Shape::List(item) => list_of(self.describe(item())),
             Shape::Table { key, value } => joined(
                 table_of(self.describe(value())),
                 json!({ "propertyNames": self.describe(key()) }),
             ),
-            Shape::Record(_) | Shape::Choice(_) => self.named(shape),
+            Shape::Record(_) | Shape::Enum(_) => self.named(shape),
         }
     }
 
@@ -91,7 +91,7 @@ impl Types {
         let fields = form.fields.iter().map(|field| {
             let shape = (field.shape)();
             let help = match shape {
-                Shape::Number(Scale { unit, .. }) if !unit.is_empty() => {
+                Shape::Number(NumberRange { unit, .. }) if !unit.is_empty() => {
                     format!("{} Unit: {unit}", field.help)
                 }
                 _ => field.help.to_owned(),

@@ -1,7 +1,7 @@
 //! Writes a project out, with every default filled in.
 
 use greenroom_model::definitions::{
-    Character, Cutscene, Defined, Manifest, Map, Quest, Scene, Story, Take, Translation,
+    Character, Cutscene, FileDefinition, Manifest, Map, Quest, Scene, Story, Take, Translation,
 };
 use greenroom_model::document::Value;
 use greenroom_model::schema::{Brackets, Form, Shape};
@@ -35,7 +35,7 @@ pub fn export(project: &Project) -> Result<String, Vec<&Problem>> {
 }
 
 fn definition(file: &ProjectFile) -> Json {
-    fn of<T: Defined + Serialize>(file: &ProjectFile) -> Option<Json> {
+    fn of<T: FileDefinition + Serialize>(file: &ProjectFile) -> Option<Json> {
         Some(value(&Value::of(&**file.definition::<T>()?), shape_of(T::KIND), file))
     }
     let take = |file: &ProjectFile| {
@@ -69,8 +69,8 @@ fn value(written: &Value, shape: Shape, file: &ProjectFile) -> Json {
             written.fields().iter().map(|(key, part)| (key, value(part, item(), file))).collect()
         }
         (Shape::Record(form), _) => fields(written, form, file).collect(),
-        (Shape::Choice(forms), _) if are_words(forms) => written.name().into(),
-        (Shape::Choice(_), _) => {
+        (Shape::Enum(forms), _) if are_words(forms) => written.name().into(),
+        (Shape::Enum(_), _) => {
             let form = shape.form(written.name());
             let own = form.into_iter().flat_map(|form| fields(written, form, file));
             [(TAG, written.name().into())].into_iter().chain(own).collect()

@@ -29,7 +29,7 @@ pub struct Use {
 
 /// The problems, uses and checked code of one file.
 #[derive(Debug, Default)]
-pub(crate) struct Findings {
+pub(crate) struct CheckResults {
     pub problems: Vec<Problem>,
     pub uses: Vec<Use>,
     /// The fingerprints of the files' and items' ids in `uses`, sorted.
@@ -42,7 +42,7 @@ fn fingerprint(id: &str) -> u32 {
     id.bytes().fold(0, |sum: u32, byte| sum.wrapping_mul(131).wrapping_add(byte.into()))
 }
 
-impl Findings {
+impl CheckResults {
     /// A quick test that lets an edit skip most files without reading their uses.
     pub fn may_use(&self, id: &str) -> bool {
         self.used.binary_search(&fingerprint(id)).is_ok()
@@ -78,12 +78,13 @@ pub(crate) fn alone(source: &mut Source) {
         Err(error) => return source.faults.push(error.into()),
     };
     if !ids::is_valid(source.path.id()) {
-        let message = format!("a file's name is its id, and {}", ids::complaint(source.path.id()));
+        let message =
+            format!("a file's name is its id, and {}", ids::invalid_id_message(source.path.id()));
         source.faults.push(Fault::new(ProblemCode::OutOfRange, root.name_span(), message));
     }
-    let verdict = structure::check(root, shape, &mut source.faults);
+    let structure = structure::check(root, shape, &mut source.faults);
     declarations::collect(root, shape, source);
-    match Definition::decode(kind, document.text()).filter(|_| verdict.can_decode) {
+    match Definition::decode(kind, document.text()).filter(|_| structure.can_decode) {
         Some(Ok(definition)) => source.definition = Some(definition),
         Some(Err(error)) => {
             let [start, end] = [error.span.start, error.span.end]
@@ -96,25 +97,25 @@ pub(crate) fn alone(source: &mut Source) {
 }
 
 /// Resolves a file's references and code, and looks for a designer's mistakes.
-pub(crate) fn in_context(project: &Project, source: &Source) -> Findings {
+pub(crate) fn in_context(project: &Project, source: &Source) -> CheckResults {
     let problem = |code, message: String, span, position, path| {
         let file = source.path.clone();
         Problem { code, message, file, span, position, path }
     };
     let document = match &source.content {
         Content::Text(document) => document,
-        Content::Asset { .. } => return Findings::default(),
+        Content::Asset { .. } => return CheckResults::default(),
         Content::Unreadable { reason, position } => {
             let at = position.unwrap_or(Position { line: 1, column: 1 });
             let code = ProblemCode::Unreadable;
             let problem = problem(code, reason.clone(), Span::default(), at, Path::root());
-            return Findings { problems: vec![problem], ..Findings::default() };
+            return CheckResults { problems: vec![problem], ..CheckResults::default() };
         }
     };
     let scope = Scope::of_file(project, &source.path);
     let faults = source.faults.clone();
-    let mut check = Check { source, document, scope, faults, findings: Findings::default() };
-    declarations::clashes(&mut check);
+    let mut check = Check { source, document, scope, faults, results: CheckResults::default() };
+    declarations::duplicate_ids(&mut check);
     references::resolve(&mut check);
     match &source.definition {
         Some(Definition::Scene(scene)) => scene::check(scene, &mut check),
@@ -130,16 +131,16 @@ pub(crate) fn in_context(project: &Project, source: &Source) -> Findings {
         }
         Some(Definition::Quest(_) | Definition::Story(_)) | None => {}
     }
-    let Check { mut faults, mut findings, .. } = check;
-    let ids = findings.uses.iter().map(|used| used.symbol.split());
-    findings.used =
+    let Check { mut faults, mut results, .. } = check;
+    let ids = results.uses.iter().map(|used| used.symbol.split());
+    results.used =
         ids.flat_map(|(file, id)| file.into_iter().chain([id])).map(fingerprint).collect();
-    findings.used.sort_unstable();
-    findings.used.dedup();
-    findings.used.shrink_to_fit();
+    results.used.sort_unstable();
+    results.used.dedup();
+    results.used.shrink_to_fit();
     faults.sort_by_key(|fault| fault.span);
     let mut cursor = PositionCursor::new(document.text());
-    findings.problems = faults
+    results.problems = faults
         .into_iter()
         .map(|Fault { code, span, message }| {
             problem(
@@ -151,7 +152,7 @@ pub(crate) fn in_context(project: &Project, source: &Source) -> Findings {
             )
         })
         .collect();
-    findings
+    results
 }
 
 /// The state of checking one file against the rest of its project.
@@ -160,7 +161,7 @@ struct Check<'a> {
     document: &'a Document,
     scope: Scope<'a>,
     faults: Vec<Fault>,
-    findings: Findings,
+    results: CheckResults,
 }
 
 impl Check<'_> {

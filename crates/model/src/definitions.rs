@@ -34,10 +34,10 @@ use crate::FileKind;
 use crate::schema::{Describe, Shape};
 
 /// A type that a whole file decodes into.
-pub trait Defined: Sized {
+pub trait FileDefinition: Sized {
     const KIND: FileKind;
 
-    fn within(definition: &Definition) -> Option<&Arc<Self>>;
+    fn from_definition(definition: &Definition) -> Option<&Arc<Self>>;
 }
 
 macro_rules! definitions {
@@ -74,10 +74,10 @@ macro_rules! definitions {
         $(definitions!(@defined $other $other);)*
     };
     (@defined $kind:ident $type:ident) => {
-        impl Defined for $type {
+        impl FileDefinition for $type {
             const KIND: FileKind = FileKind::$kind;
 
-            fn within(definition: &Definition) -> Option<&Arc<Self>> {
+            fn from_definition(definition: &Definition) -> Option<&Arc<Self>> {
                 if let Definition::$kind(inner) = definition { Some(inner) } else { None }
             }
         }

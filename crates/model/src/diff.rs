@@ -11,14 +11,14 @@ use std::fmt;
 use greenroom_document::merge::has_unique_ids;
 use greenroom_document::{Document, Path};
 
+use crate::describe_place::PlaceDescriber;
 use crate::project::Source;
-use crate::words::Words;
 use crate::{Address, Content, Edit, FilePath, Project, ProjectFile};
 use revert::Revert;
 
 /// The way in which something differs between two versions.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Change {
+pub enum DifferenceKind {
     Added,
     Removed,
     Changed,
@@ -31,7 +31,7 @@ pub struct Difference {
     /// The place in the new version or, for something removed, in the old version. In a
     /// translation, the item is the row's id, and the field is the column.
     pub at: Address,
-    pub change: Change,
+    pub change: DifferenceKind,
     /// A sentence such as "Haggle: Osk's line changed". It names the file only for a whole file.
     pub sentence: String,
     /// The value in words, where there is one.
@@ -47,12 +47,12 @@ impl Difference {
         self.revert.edits(&self.at)
     }
 
-    fn new(at: Address, change: Change, subject: &str, revert: Revert) -> Self {
+    fn new(at: Address, change: DifferenceKind, subject: &str, revert: Revert) -> Self {
         let verb = match change {
-            Change::Added => "added",
-            Change::Removed => "removed",
-            Change::Changed => "changed",
-            Change::Moved => "moved",
+            DifferenceKind::Added => "added",
+            DifferenceKind::Removed => "removed",
+            DifferenceKind::Changed => "changed",
+            DifferenceKind::Moved => "moved",
         };
         Self { at, change, sentence: format!("{subject} {verb}"), old: None, new: None, revert }
     }
@@ -60,9 +60,9 @@ impl Difference {
     /// An addition, a removal or a change, depending on which of the values exist.
     fn between(at: Address, subject: &str, values: [Option<String>; 2], revert: Revert) -> Self {
         let change = match values {
-            [None, _] => Change::Added,
-            [_, None] => Change::Removed,
-            _ => Change::Changed,
+            [None, _] => DifferenceKind::Added,
+            [_, None] => DifferenceKind::Removed,
+            _ => DifferenceKind::Changed,
         };
         let [old, new] = values;
         Self { old, new, ..Self::new(at, change, subject, revert) }
@@ -81,7 +81,7 @@ impl fmt::Display for Difference {
         f.write_str(&self.sentence)?;
         match (self.change, old.or(new)) {
             (_, None) => Ok(()),
-            (Change::Changed, _) => {
+            (DifferenceKind::Changed, _) => {
                 write!(f, ": {} → {}", old.unwrap_or("nothing"), new.unwrap_or("nothing"))
             }
             (_, Some(only)) => write!(f, ": {only}"),
@@ -104,35 +104,39 @@ pub fn projects(old: &Project, new: &Project) -> Vec<Difference> {
             .or_else(|| earlier(&|gone| gone.id() == file.id()))
             .or_else(|| earlier(&|gone| gone.content() == file.content()));
         let Some(earlier) = earlier else {
-            found.push(whole(file, Change::Added, None));
+            found.push(whole(file, DifferenceKind::Added, None));
             continue;
         };
         if earlier.path() != file.path() {
             let back = Edit::Rename { file: file.path().clone(), to: earlier.path().clone() };
-            let moved = whole(file, Change::Moved, None).saying(format!("from {}", earlier.path()));
+            let moved =
+                whole(file, DifferenceKind::Moved, None).saying(format!("from {}", earlier.path()));
             found.push(Difference { revert: Revert::Edit(back), ..moved });
         }
         match (earlier.document(), file.document()) {
             _ if earlier.content() == file.content() => {}
             (Some(before), Some(after)) => {
                 found.extend(
-                    Pair::new(file.path(), [before, after], [Some(old), Some(new)]).compare(),
+                    FileVersions::new(file.path(), [before, after], [Some(old), Some(new)])
+                        .compare(),
                 );
             }
-            _ => found.push(whole(file, Change::Changed, Some(earlier.content()))),
+            _ => found.push(whole(file, DifferenceKind::Changed, Some(earlier.content()))),
         }
     }
-    found.extend(gone.into_iter().map(|file| whole(file, Change::Removed, Some(file.content()))));
+    found.extend(
+        gone.into_iter().map(|file| whole(file, DifferenceKind::Removed, Some(file.content()))),
+    );
     found.sort_by(|one, other| one.at.file.cmp(&other.at.file));
     found
 }
 
 /// The differences between two texts of `file`, which says what kind they are.
 pub fn documents(file: &FilePath, old: &Document, new: &Document) -> Vec<Difference> {
-    Pair::new(file, [old, new], [None, None]).compare()
+    FileVersions::new(file, [old, new], [None, None]).compare()
 }
 
-fn whole(file: &ProjectFile, change: Change, old: Option<&Content>) -> Difference {
+fn whole(file: &ProjectFile, change: DifferenceKind, old: Option<&Content>) -> Difference {
     let path = file.path().clone();
     let revert = match old.map(Content::document) {
         Some(Some(old)) => Revert::Edit(Edit::Write { file: path, document: old.clone() }),
@@ -145,13 +149,13 @@ fn whole(file: &ProjectFile, change: Change, old: Option<&Content>) -> Differenc
 }
 
 /// Two versions of one file.
-struct Pair<'a> {
+struct FileVersions<'a> {
     file: &'a FilePath,
-    old: Words<'a>,
-    new: Words<'a>,
+    old: PlaceDescriber<'a>,
+    new: PlaceDescriber<'a>,
 }
 
-impl<'a> Pair<'a> {
+impl<'a> FileVersions<'a> {
     fn new(
         file: &'a FilePath,
         texts: [&'a Document; 2],
@@ -159,7 +163,7 @@ impl<'a> Pair<'a> {
     ) -> Self {
         let shape = file.kind().shape();
         let [old, new] =
-            [0, 1].map(|it| Words { document: texts[it], shape, project: projects[it] });
+            [0, 1].map(|it| PlaceDescriber { document: texts[it], shape, project: projects[it] });
         Self { file, old, new }
     }
 
@@ -179,7 +183,7 @@ impl<'a> Pair<'a> {
     }
 
     /// Whether a version decodes, and each of its items has a unique id.
-    fn is_definition(&self, words: Words<'_>) -> bool {
+    fn is_definition(&self, words: PlaceDescriber<'_>) -> bool {
         let is_broken = match words.project.and_then(|project| project.file(self.file)) {
             Some(known) => known.source.is_broken(),
             None => {

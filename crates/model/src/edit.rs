@@ -106,12 +106,12 @@ pub enum EditError {
 
 /// What some edits did to one file. It holds enough to redo them and to undo them.
 #[derive(Clone, Debug)]
-pub(crate) enum Change {
+pub(crate) enum FileChange {
     Splices(FilePath, Vec<Splice>),
     Swap { file: FilePath, before: Option<Content>, after: Option<Content> },
 }
 
-impl Change {
+impl FileChange {
     pub fn reversed(&self) -> Self {
         match self.clone() {
             Self::Splices(file, splices) => {
@@ -123,13 +123,13 @@ impl Change {
 }
 
 /// The files as some edits leave them, before the project itself is changed.
-pub(crate) struct Staging<'a> {
+pub(crate) struct PendingEdits<'a> {
     project: &'a Project,
     contents: BTreeMap<FilePath, Option<Content>>,
-    pub changes: Vec<Change>,
+    pub changes: Vec<FileChange>,
 }
 
-impl<'a> Staging<'a> {
+impl<'a> PendingEdits<'a> {
     pub fn new(project: &'a Project) -> Self {
         Self { project, contents: BTreeMap::new(), changes: Vec::new() }
     }
@@ -147,13 +147,13 @@ impl<'a> Staging<'a> {
             .ok_or_else(|| EditError::NoFile(file.clone()))
     }
 
-    pub fn replay(&mut self, change: Change) {
+    pub fn replay(&mut self, change: FileChange) {
         match change {
-            Change::Splices(file, splices) => {
+            FileChange::Splices(file, splices) => {
                 let spliced = self.document(&file).ok().map(|document| document.spliced(splices));
                 self.contents.insert(file, spliced.map(Content::Text));
             }
-            Change::Swap { file, after, .. } => drop(self.contents.insert(file, after)),
+            FileChange::Swap { file, after, .. } => drop(self.contents.insert(file, after)),
         }
     }
 
@@ -194,25 +194,25 @@ impl<'a> Staging<'a> {
 
     fn swap(&mut self, file: &FilePath, after: Option<Content>) {
         let before = self.content(file).cloned();
-        self.changes.push(Change::Swap { file: file.clone(), before, after: after.clone() });
+        self.changes.push(FileChange::Swap { file: file.clone(), before, after: after.clone() });
         self.contents.insert(file.clone(), after);
     }
 
     fn splice(
         &mut self,
         file: &FilePath,
-        edit: impl FnOnce(&mut Text) -> Result<(), Refusal>,
+        edit: impl FnOnce(&mut SchemaDraft) -> Result<(), EditFailure>,
     ) -> Result<(), EditError> {
         let refused = |refusal| match refusal {
-            Refusal::Document(error) => EditError::Document(file.clone(), error),
-            Refusal::Invalid(message) => EditError::Invalid(file.clone(), message),
+            EditFailure::Document(error) => EditError::Document(file.clone(), error),
+            EditFailure::Invalid(message) => EditError::Invalid(file.clone(), message),
         };
         let shape = file.kind().shape().ok_or_else(|| EditError::NoFile(file.clone()))?;
         let draft = self.document(file)?.draft().map_err(|error| refused(error.into()))?;
-        let mut text = Text { draft, shape };
+        let mut text = SchemaDraft { draft, shape };
         edit(&mut text).map_err(refused)?;
         let (document, splices) = text.draft.finish();
-        self.changes.push(Change::Splices(file.clone(), splices));
+        self.changes.push(FileChange::Splices(file.clone(), splices));
         self.contents.insert(file.clone(), Some(Content::Text(document)));
         Ok(())
     }
@@ -232,8 +232,7 @@ impl<'a> Staging<'a> {
     /// twice. A reference may dangle, and a whole text may be replaced by any other.
     pub fn validate(&self, sources: &[(FilePath, Option<Source>)]) -> Result<(), EditError> {
         for (file, source) in sources {
-            let is_spliced =
-                |change: &Change| matches!(change, Change::Splices(spliced, _) if spliced == file);
+            let is_spliced = |change: &FileChange| matches!(change, FileChange::Splices(spliced, _) if spliced == file);
             let Some(source) = source.as_ref().filter(|_| self.changes.iter().any(is_spliced))
             else {
                 continue;
@@ -253,32 +252,32 @@ impl<'a> Staging<'a> {
     }
 }
 
-enum Refusal {
+enum EditFailure {
     Document(document::EditError),
     Invalid(String),
 }
 
-impl From<document::EditError> for Refusal {
+impl From<document::EditError> for EditFailure {
     fn from(error: document::EditError) -> Self {
         Self::Document(error)
     }
 }
 
 /// A draft of a file, with the file's schema.
-struct Text {
+struct SchemaDraft {
     draft: Draft,
     shape: Shape,
 }
 
-impl Text {
-    fn owner(&self, path: &Path) -> Result<(Value, Shape), Refusal> {
+impl SchemaDraft {
+    fn owner(&self, path: &Path) -> Result<(Value, Shape), EditFailure> {
         let node = self.draft.find(&path.owner())?;
         let shape =
             self.shape.at(node).ok_or_else(|| document::EditError::NotFound(path.owner()))?;
         Ok((node.value(), shape))
     }
 
-    fn put(&mut self, path: &Path, value: Put) -> Result<(), Refusal> {
+    fn put(&mut self, path: &Path, value: Put) -> Result<(), EditFailure> {
         let (owner, shape) = self.owner(path)?;
         // A group that goes back to its default is left out, but not one that holds a comment.
         let is_commented = |way: &Path| self.draft.find(way).is_ok_and(Node::has_comments);
@@ -292,7 +291,7 @@ impl Text {
         Ok(self.draft.set(&within, &new)?)
     }
 
-    fn tidy_item(&self, list: &Path, item: &Snippet) -> Result<Snippet, Refusal> {
+    fn tidy_item(&self, list: &Path, item: &Snippet) -> Result<Snippet, EditFailure> {
         let (owner, shape) = self.owner(list)?;
         match shape.descend(&owner, &list.then(PathStep::Index(0)).steps) {
             Some(shape) if item.is_new() => Ok(shape.tidy(item.value()).into()),
@@ -301,7 +300,12 @@ impl Text {
         }
     }
 
-    fn insert(&mut self, list: &Path, before: Option<&str>, item: &Snippet) -> Result<(), Refusal> {
+    fn insert(
+        &mut self,
+        list: &Path,
+        before: Option<&str>,
+        item: &Snippet,
+    ) -> Result<(), EditFailure> {
         if self.draft.find(list).is_err() {
             self.put(list, Put::Explicit(Value::List(Vec::new())))?;
         }
@@ -315,12 +319,12 @@ impl Text {
     }
 
     /// The item, and the path of the list that it stood in.
-    fn take(&mut self, item: &Path) -> Result<(Snippet, Path), Refusal> {
+    fn take(&mut self, item: &Path) -> Result<(Snippet, Path), EditFailure> {
         let list = self.draft.find(item)?.parent().map(Path::of).unwrap_or_default();
         Ok((self.draft.take(item)?, list))
     }
 
-    fn leave_out_if_empty(&mut self, list: &Path) -> Result<(), Refusal> {
+    fn leave_out_if_empty(&mut self, list: &Path) -> Result<(), EditFailure> {
         let source = self.draft.find(list)?.source();
         if source.trim_matches(|c: char| c.is_whitespace() || "[]{}".contains(c)).is_empty() {
             self.put(list, Put::Nothing)?;
@@ -329,13 +333,13 @@ impl Text {
     }
 }
 
-fn no_such_field(path: &Path, owner: &Value, shape: Shape) -> Refusal {
+fn no_such_field(path: &Path, owner: &Value, shape: Shape) -> EditFailure {
     let hint = path.steps.split_last().and_then(|(last, way)| {
         let value = way.iter().try_fold(owner, |value, step| value.get(step));
         let form = shape.descend(owner, way)?.form(value.map_or("", Value::name))?;
         Some(did_you_mean(&last.to_string(), form.fields.iter().map(|field| field.name)))
     });
-    Refusal::Invalid(format!("there is no field `{path}`{}", hint.unwrap_or_default()))
+    EditFailure::Invalid(format!("there is no field `{path}`{}", hint.unwrap_or_default()))
 }
 
 impl Project {

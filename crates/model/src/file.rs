@@ -166,7 +166,7 @@ impl FilePath {
             return Some(Self::project());
         }
         let is_odd = |part: &str| part.is_empty() || part.starts_with(['.', '~', '#']);
-        if path.split('/').any(is_odd) || path.contains('\\') || is_litter(path) {
+        if path.split('/').any(is_odd) || path.contains('\\') || is_backup_or_system_file(path) {
             return None;
         }
         let (folder, (_, found)) = (path.split_once('/')?.0, path.rsplit_once('.')?);
@@ -195,7 +195,7 @@ impl FilePath {
 }
 
 /// Whether a path is a backup, lock or system file that another program left behind.
-fn is_litter(path: &str) -> bool {
+fn is_backup_or_system_file(path: &str) -> bool {
     let endings =
         ["~", ".bak", ".orig", ".tmp", ".swp", ".lock", ".part", "/thumbs.db", "/desktop.ini"];
     let tail = |length| &path.as_bytes()[path.len().saturating_sub(length)..];

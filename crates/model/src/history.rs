@@ -1,6 +1,6 @@
 //! A project with its one undo history, and with what is on disk.
 
-mod clash;
+mod conflict;
 mod moves;
 mod recovery;
 mod reload;
@@ -10,22 +10,22 @@ use std::sync::Arc;
 
 use undo::{Merged, Record};
 
-use crate::edit::{Change, Staging};
+use crate::edit::{FileChange, PendingEdits};
 use crate::{Address, Content, Edit, EditError, FilePath, Project, schema};
-pub use clash::Clashes;
-pub use recovery::{Entangled, Unsaved};
-pub use reload::{Baseline, Broken, Found, Held, Inspection, Reload};
+pub use conflict::FileConflicts;
+pub use recovery::{RecoveryConflict, UnsavedFile};
+pub use reload::{BrokenVersion, DiskContents, ExtraCheck, HeldVersion, HistorySnapshot, Reload};
 
 /// Identifies a gesture, such as typing one line. Consecutive edits with the same id are merged
 /// into one undo step.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Gesture(pub u64);
+pub struct GestureId(pub u64);
 
 #[derive(Debug)]
 struct UndoStep {
     name: String,
-    gesture: Option<Gesture>,
-    changes: Vec<Change>,
+    gesture: Option<GestureId>,
+    changes: Vec<FileChange>,
     /// The place to show when the step is undone or redone.
     subject: Address,
     /// The project after the step. It saves checking the edits twice when the step is first applied.
@@ -33,10 +33,10 @@ struct UndoStep {
 }
 
 impl UndoStep {
-    fn replay(&self, project: &mut Project, changes: impl Iterator<Item = Change>) -> Address {
-        let mut staging = Staging::new(project);
-        changes.for_each(|change| staging.replay(change));
-        let sources = staging.sources();
+    fn replay(&self, project: &mut Project, changes: impl Iterator<Item = FileChange>) -> Address {
+        let mut pending = PendingEdits::new(project);
+        changes.for_each(|change| pending.replay(change));
+        let sources = pending.sources();
         project.install(sources);
         self.subject.clone()
     }
@@ -57,7 +57,7 @@ impl undo::Edit for UndoStep {
     }
 
     fn undo(&mut self, project: &mut Project) -> Address {
-        self.replay(project, self.changes.iter().rev().map(Change::reversed))
+        self.replay(project, self.changes.iter().rev().map(FileChange::reversed))
     }
 
     fn merge(&mut self, later: Self) -> Merged<Self> {
@@ -75,7 +75,7 @@ pub struct History {
     project: Project,
     steps: Record<UndoStep>,
     on_disk: Arc<BTreeMap<FilePath, Content>>,
-    held: BTreeMap<FilePath, Held>,
+    held: BTreeMap<FilePath, HeldVersion>,
 }
 
 impl History {
@@ -97,19 +97,19 @@ impl History {
         &mut self,
         name: &str,
         edits: &[Edit],
-        gesture: Option<Gesture>,
+        gesture: Option<GestureId>,
     ) -> Result<(), EditError> {
-        let mut staging = Staging::new(&self.project);
-        edits.iter().try_for_each(|edit| staging.apply(edit))?;
-        let sources = staging.sources();
-        staging.validate(&sources)?;
+        let mut pending = PendingEdits::new(&self.project);
+        edits.iter().try_for_each(|edit| pending.apply(edit))?;
+        let sources = pending.sources();
+        pending.validate(&sources)?;
         let Some(last) = edits.last().filter(|_| !sources.is_empty()) else { return Ok(()) };
         let mut outcome = self.project.clone();
         outcome.install(sources);
         let step = UndoStep {
             name: name.to_owned(),
             gesture,
-            changes: staging.changes,
+            changes: pending.changes,
             subject: subject(last),
             outcome: Some(outcome),
         };
@@ -124,7 +124,7 @@ impl History {
         let step = UndoStep {
             name: name.to_owned(),
             gesture: None,
-            changes: changes.iter().rev().map(Change::reversed).collect(),
+            changes: changes.iter().rev().map(FileChange::reversed).collect(),
             subject: subject.clone(),
             outcome: None,
         };
@@ -172,8 +172,8 @@ impl History {
         let done = self.steps.entries().take(self.steps.head());
         for pair in done.flat_map(|step| step.as_ref().changes.windows(2)) {
             if let [
-                Change::Swap { file: to, before: None, after: arrived },
-                Change::Swap { file: from, before: left, after: None },
+                FileChange::Swap { file: to, before: None, after: arrived },
+                FileChange::Swap { file: from, before: left, after: None },
             ] = pair
                 && arrived == left
             {

@@ -91,8 +91,8 @@ ids! {
 
 pub const LONGEST: usize = 96;
 pub const LONGEST_NAMESPACE: usize = 32;
-const MARK: &str = "__";
-const MARK_LENGTH: usize = 4;
+const SUFFIX_SEPARATOR: &str = "__";
+const SUFFIX_LENGTH: usize = 4;
 
 /// Whether `id` matches `^[a-z][a-z0-9_]{0,95}$`.
 pub fn is_valid(id: &str) -> bool {
@@ -103,23 +103,23 @@ pub fn is_valid(id: &str) -> bool {
 
 /// A free id made from the first words of `name`, or from `fallback` if it has none.
 pub fn make(name: &str, fallback: &str, is_taken: impl Fn(&str) -> bool) -> String {
-    of_words(4, name, fallback, |id| is_taken(id) || is_a_device(id))
+    of_words(4, name, fallback, |id| is_taken(id) || is_reserved_on_windows(id))
 }
 
 /// Whether Windows reserves this file name, whatever the extension.
-fn is_a_device(id: &str) -> bool {
+fn is_reserved_on_windows(id: &str) -> bool {
     let port = id.strip_suffix(|last: char| last.is_ascii_digit());
     matches!(id, "con" | "prn" | "aux" | "nul") || matches!(port, Some("com" | "lpt"))
 }
 
 /// A free id made from every word of `name`, for a name from another program.
-pub fn in_full(name: &str, fallback: &str, is_taken: impl Fn(&str) -> bool) -> String {
+pub fn from_full_name(name: &str, fallback: &str, is_taken: impl Fn(&str) -> bool) -> String {
     of_words(usize::MAX, name, fallback, is_taken)
 }
 
 fn of_words(count: usize, name: &str, fallback: &str, is_taken: impl Fn(&str) -> bool) -> String {
     const ROOM_FOR_A_NUMBER: usize = 8;
-    let plain = deunicode::deunicode(unmarked(name)).to_lowercase().replace('\'', "");
+    let plain = deunicode::deunicode(without_suffix(name)).to_lowercase().replace('\'', "");
     let words = plain.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
     let mut stem = words.take(count).collect::<Vec<_>>().join("_");
     if !stem.starts_with(|first: char| first.is_ascii_lowercase()) {
@@ -138,27 +138,28 @@ fn of_words(count: usize, name: &str, fallback: &str, is_taken: impl Fn(&str) ->
 
 /// `id` with a random suffix, as in `phase__k3f9`. The suffix keeps it apart from the same id made
 /// on another git branch. Displayed names leave the suffix out.
-pub fn marked(id: &str, chance: u64) -> String {
+pub fn with_suffix(id: &str, chance: u64) -> String {
     let digits =
-        (0..MARK_LENGTH).filter_map(|at| char::from_digit((chance >> (5 * at)) as u32 % 32, 32));
-    let stem = &id[..id.floor_char_boundary(LONGEST - MARK.len() - MARK_LENGTH)];
-    format!("{stem}{MARK}{}", String::from_iter(digits))
+        (0..SUFFIX_LENGTH).filter_map(|at| char::from_digit((chance >> (5 * at)) as u32 % 32, 32));
+    let stem = &id[..id.floor_char_boundary(LONGEST - SUFFIX_SEPARATOR.len() - SUFFIX_LENGTH)];
+    format!("{stem}{SUFFIX_SEPARATOR}{}", String::from_iter(digits))
 }
 
-pub fn unmarked(id: &str) -> &str {
-    let is_mark =
-        |mark: &str| mark.len() == MARK_LENGTH && mark.bytes().all(|it| it.is_ascii_alphanumeric());
-    id.rsplit_once(MARK).filter(|(_, mark)| is_mark(mark)).map_or(id, |(stem, _)| stem)
+pub fn without_suffix(id: &str) -> &str {
+    let is_mark = |mark: &str| {
+        mark.len() == SUFFIX_LENGTH && mark.bytes().all(|it| it.is_ascii_alphanumeric())
+    };
+    id.rsplit_once(SUFFIX_SEPARATOR).filter(|(_, mark)| is_mark(mark)).map_or(id, |(stem, _)| stem)
 }
 
 /// What to show for a thing that has no name: `stop_line` is "Stop line".
 pub fn display_name(id: &str) -> String {
-    let mut characters = unmarked(id).chars().map(|c| if c == '_' { ' ' } else { c });
+    let mut characters = without_suffix(id).chars().map(|c| if c == '_' { ' ' } else { c });
     characters.next().into_iter().flat_map(char::to_uppercase).chain(characters).collect()
 }
 
 /// Why `id` is not valid, and what would be.
-pub(crate) fn complaint(id: &str) -> String {
+pub(crate) fn invalid_id_message(id: &str) -> String {
     format!(
         "`{id}` is not an id, which has at most {LONGEST} small letters, digits and `_`, and \
          begins with a letter; did you mean `{}`?",

@@ -55,7 +55,7 @@ pub fn check_value(text: &str, scope: &Scope<'_>) -> Checked<Term> {
 /// Whether the text is a value to show rather than statements to run.
 pub fn is_value(text: &str) -> bool {
     parser::expression(text).is_ok_and(|expression| match &expression.form {
-        syntax::Form::Call(name, _) => Command::named(name.text).is_none(),
+        syntax::ExpressionKind::Call(name, _) => Command::named(name.text).is_none(),
         _ => true,
     })
 }

@@ -2,8 +2,10 @@
 //!
 //! This crate is internal to greenroom, and its interface may change in any release.
 
+mod camera_script;
 mod check;
 pub mod definitions;
+mod describe_place;
 pub mod diff;
 mod edit;
 mod file;
@@ -11,20 +13,18 @@ mod flow;
 mod history;
 pub mod ids;
 pub mod language;
+pub mod localizable;
 pub mod merge;
-pub mod passage;
 mod problem;
 mod project;
 mod rename;
 pub mod schema;
 mod scope;
-mod script;
 pub mod sheet;
 mod suggest;
 mod symbol;
 pub mod text;
 pub mod units;
-mod words;
 
 pub use check::{Use, translation_problems};
 pub use edit::{Address, Edit, EditError};
@@ -32,8 +32,8 @@ pub use file::{Content, FileFormat, FileKind, FilePath};
 pub use flow::Successor;
 pub use greenroom_document as document;
 pub use history::{
-    Baseline, Broken, Clashes, Entangled, Found, Gesture, Held, History, Inspection, Reload,
-    Unsaved,
+    BrokenVersion, DiskContents, ExtraCheck, FileConflicts, GestureId, HeldVersion, History,
+    HistorySnapshot, RecoveryConflict, Reload, UnsavedFile,
 };
 pub use problem::{Fault, Problem, ProblemCode, Severity};
 pub use project::{BrokenFiles, NewerFormat, Project, ProjectFile};

@@ -10,11 +10,11 @@ pub use greenroom_document::merge::{ConflictKind, Side};
 use greenroom_document::{Document, Path};
 
 use crate::FileKind;
-use crate::words::Words;
+use crate::describe_place::PlaceDescriber;
 
 /// A place where the work of the two sides cannot both be kept.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Clash {
+pub struct Conflict {
     /// For a translation, the item is the row's id, and the field is the column.
     pub path: Path,
     pub kind: ConflictKind,
@@ -25,7 +25,7 @@ pub struct Clash {
     pub theirs: String,
 }
 
-impl Clash {
+impl Conflict {
     /// What happened there, as in "changed on both sides".
     pub fn cause(&self) -> &'static str {
         match self.kind {
@@ -46,7 +46,7 @@ type Method = fn(Versions<&Document>, &mut ConflictResolver<'_>) -> Option<Strin
 pub struct Merge {
     versions: Versions<Document>,
     method: Method,
-    clashes: Vec<Clash>,
+    conflicts: Vec<Conflict>,
     /// The text with every conflict resolved for our side, and for their side.
     outcomes: [String; 2],
 }
@@ -71,16 +71,18 @@ impl Merge {
         };
         let (ours, is_clean) = outcome(Side::Ours)?;
         let theirs = if is_clean { ours.clone() } else { outcome(Side::Theirs)?.0 };
-        let sites = merge::numbered(found.iter().map(|clash| (clash.path.clone(), clash.kind)));
+        let sites =
+            merge::numbered(found.iter().map(|conflict| (conflict.path.clone(), conflict.kind)));
         let distinct = found.into_iter().zip(sites).filter(|(_, (_, earlier))| *earlier == 0);
         let shape = FileKind::of_text(&versions.ours).and_then(FileKind::shape);
-        let words = versions.each_ref().map(|document| Words { document, shape, project: None });
-        let clashes = distinct.map(|(clash, _)| in_words(clash, words)).collect();
-        Some(Self { versions: versions.clone(), method, clashes, outcomes: [ours, theirs] })
+        let words =
+            versions.each_ref().map(|document| PlaceDescriber { document, shape, project: None });
+        let conflicts = distinct.map(|(conflict, _)| in_words(conflict, words)).collect();
+        Some(Self { versions: versions.clone(), method, conflicts, outcomes: [ours, theirs] })
     }
 
-    pub fn clashes(&self) -> &[Clash] {
-        &self.clashes
+    pub fn conflicts(&self) -> &[Conflict] {
+        &self.conflicts
     }
 
     /// The merged file, with conflict markers at any conflicts.
@@ -90,13 +92,13 @@ impl Merge {
     }
 
     /// The merged file, with each conflict resolved for the side that `choose` gives for its position
-    /// among [`clashes`](Self::clashes). Of choices that cannot go together, the first counts.
-    pub fn settled(&self, choose: impl Fn(usize) -> Side) -> Document {
-        let sites = self.clashes.iter().map(|clash| (&clash.path, clash.kind));
-        let sides: HashMap<_, _> = sites.zip((0..self.clashes.len()).map(&choose)).collect();
+    /// among [`conflicts`](Self::conflicts). Of choices that cannot go together, the first counts.
+    pub fn resolved(&self, choose: impl Fn(usize) -> Side) -> Document {
+        let sites = self.conflicts.iter().map(|conflict| (&conflict.path, conflict.kind));
+        let sides: HashMap<_, _> = sites.zip((0..self.conflicts.len()).map(&choose)).collect();
         let first = if sides.is_empty() { Side::Ours } else { choose(0) };
-        let side_of = |clash: &merge::TextConflict| {
-            sides.get(&(&clash.path, clash.kind)).copied().unwrap_or(first)
+        let side_of = |conflict: &merge::TextConflict| {
+            sides.get(&(&conflict.path, conflict.kind)).copied().unwrap_or(first)
         };
         let mixed = (sides.values().any(|side| *side != first))
             .then(|| (self.method)(self.versions.each_ref(), &mut ConflictResolver::new(&side_of)))
@@ -120,8 +122,8 @@ fn by_lines(versions: Versions<&Document>, resolver: &mut ConflictResolver<'_>) 
     Some(merge::by_lines(texts, resolver))
 }
 
-fn in_words(clash: merge::TextConflict, words: Versions<Words<'_>>) -> Clash {
-    let merge::TextConflict { path, kind, ours, theirs } = clash;
+fn in_words(conflict: merge::TextConflict, words: Versions<PlaceDescriber<'_>>) -> Conflict {
+    let merge::TextConflict { path, kind, ours, theirs } = conflict;
     let place = |path: &Path| {
         let versions = [words.ours, words.theirs, words.base];
         let knowing = versions.iter().find(|words| words.document.find(&path.owner()).is_some());
@@ -138,5 +140,5 @@ fn in_words(clash: merge::TextConflict, words: Versions<Words<'_>>) -> Clash {
         ConflictKind::Lines(line) => format!("Line {line}"),
         _ => place(&path).unwrap_or_else(|| "The file".to_owned()),
     };
-    Clash { path, kind, place, ours, theirs }
+    Conflict { path, kind, place, ours, theirs }
 }

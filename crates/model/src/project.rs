@@ -11,8 +11,8 @@ use std::sync::Arc;
 
 use greenroom_document::{Document, Path};
 
-use crate::check::{self, Findings};
-use crate::definitions::{Defined, Manifest};
+use crate::check::{self, CheckResults};
+use crate::definitions::{FileDefinition, Manifest};
 use crate::{Content, FORMAT, FileKind, FilePath, Kind, Problem, Symbol};
 pub use broken::BrokenFiles;
 use near_names::NearNames;
@@ -79,7 +79,7 @@ impl Project {
         self.declarers_of(&Symbol::file(kind, id)).next()
     }
 
-    pub fn definition<T: Defined>(&self, id: &str) -> Option<&Arc<T>> {
+    pub fn definition<T: FileDefinition>(&self, id: &str) -> Option<&Arc<T>> {
         self.file_with_id(T::KIND, id)?.definition()
     }
 
@@ -130,7 +130,7 @@ impl Project {
             changed_ids.insert(path.id().to_owned());
             self.redeclare(&path, old, new);
             if let Some(source) = source {
-                let file = ProjectFile { source: Arc::new(source), findings: Arc::default() };
+                let file = ProjectFile { source: Arc::new(source), results: Arc::default() };
                 Arc::make_mut(&mut self.files).insert(path.clone(), file);
                 changed_files.insert(path);
             }
@@ -141,14 +141,14 @@ impl Project {
                 || changed_files.contains(file.path())
                 || (!changed_names.is_empty() && file.may_depend_on(&changed_names, &changed_ids))
         };
-        let rechecked: Vec<(FilePath, Findings)> = self
+        let rechecked: Vec<(FilePath, CheckResults)> = self
             .files()
             .filter(is_affected)
             .map(|file| (file.path().clone(), check::in_context(self, &file.source)))
             .collect();
-        for (path, findings) in rechecked {
+        for (path, results) in rechecked {
             if let Some(file) = Arc::make_mut(&mut self.files).get_mut(&path) {
-                file.findings = Arc::new(findings);
+                file.results = Arc::new(results);
             }
         }
     }

@@ -56,7 +56,7 @@ impl Project {
     /// Like [`rename`](Self::rename), for a caller that can also move sounds and images.
     pub fn rename_on_disk(&self, symbol: &Symbol, new: &str) -> Result<Renaming> {
         let missing = || RenameError(Scope::global(self).missing(&[symbol.kind], &symbol.id));
-        let holder = self.holder(symbol).ok_or_else(missing)?;
+        let holder = self.declaring_file(symbol).ok_or_else(missing)?;
         let rename = Rename { project: self, symbol, holder, old: symbol.split().1, new };
         if rename.old == new {
             return Ok(Renaming::default());
@@ -126,7 +126,7 @@ impl Rename<'_> {
             && file == Some(self.old)
             && self
                 .project
-                .holder(symbol)
+                .declaring_file(symbol)
                 .is_some_and(|holder| holder.path() == self.holder.path());
         is_inside.then(|| Symbol::item(symbol.kind, self.new, item))
     }

@@ -31,7 +31,7 @@ pub trait Describe {
 #[derive(Clone, Copy, Debug)]
 pub enum Shape {
     Flag,
-    Number(Scale),
+    Number(NumberRange),
     Text(TextKind),
     Code(CodeKind),
     /// An id where it is declared.
@@ -45,19 +45,19 @@ pub enum Shape {
         value: fn() -> Shape,
     },
     Record(&'static Form),
-    Choice(&'static [Form]),
+    Enum(&'static [Form]),
 }
 
 /// The unit and the limits of a number.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Scale {
+pub struct NumberRange {
     pub unit: &'static str,
     pub min: f64,
     pub max: f64,
     pub whole: bool,
 }
 
-impl Scale {
+impl NumberRange {
     pub const COORDINATE: Self = Self { unit: "m", min: -EXTENT, max: EXTENT, whole: false };
 }
 
@@ -153,12 +153,12 @@ impl Form {
 impl Shape {
     pub(crate) fn within(self, range: RangeInclusive<f64>) -> Self {
         let Self::Number(scale) = self else { return self };
-        Self::Number(Scale { min: *range.start(), max: *range.end(), ..scale })
+        Self::Number(NumberRange { min: *range.start(), max: *range.end(), ..scale })
     }
 
     pub(crate) fn in_unit(self, unit: &'static str) -> Self {
         let Self::Number(scale) = self else { return self };
-        Self::Number(Scale { unit, ..scale })
+        Self::Number(NumberRange { unit, ..scale })
     }
 
     pub(crate) fn declaring(self) -> Self {
@@ -168,7 +168,7 @@ impl Shape {
     pub fn forms(self) -> &'static [Form] {
         match self {
             Self::Record(form) => std::slice::from_ref(form),
-            Self::Choice(forms) => forms,
+            Self::Enum(forms) => forms,
             _ => &[],
         }
     }
@@ -208,7 +208,7 @@ impl Shape {
 
     fn part(self, name: &str, key: &str, position: Option<usize>) -> Option<Shape> {
         let shape = match (self, position) {
-            (Self::Point, Some(_)) => return Some(Self::Number(Scale::COORDINATE)),
+            (Self::Point, Some(_)) => return Some(Self::Number(NumberRange::COORDINATE)),
             (Self::Pair(item) | Self::List(item), Some(_)) => item,
             (Self::Table { value, .. }, None) => value,
             (_, None) => self.form(name)?.field(key)?.shape,
@@ -261,19 +261,19 @@ impl Describe for bool {
 
 impl Describe for f64 {
     fn shape() -> Shape {
-        Shape::Number(Scale { unit: "", min: -1e15, max: 1e15, whole: false })
+        Shape::Number(NumberRange { unit: "", min: -1e15, max: 1e15, whole: false })
     }
 }
 
 impl Describe for u32 {
     fn shape() -> Shape {
-        Shape::Number(Scale { unit: "", min: 0.0, max: u32::MAX.into(), whole: true })
+        Shape::Number(NumberRange { unit: "", min: 0.0, max: u32::MAX.into(), whole: true })
     }
 }
 
 impl Describe for u64 {
     fn shape() -> Shape {
-        Shape::Number(Scale { unit: "", min: 0.0, max: u64::MAX as f64, whole: true })
+        Shape::Number(NumberRange { unit: "", min: 0.0, max: u64::MAX as f64, whole: true })
     }
 }
 

@@ -65,9 +65,10 @@ impl<'a> Scope<'a> {
     fn home(&self, kind: Kind) -> Option<&'a str> {
         match kind {
             Kind::Alias => self.quest,
-            Kind::Role | Kind::Place | Kind::Phase | Kind::Action => {
-                self.file.filter(|file| kind.holders().contains(&file.kind())).map(FilePath::id)
-            }
+            Kind::Role | Kind::Place | Kind::Phase | Kind::Action => self
+                .file
+                .filter(|file| kind.declaring_file_kinds().contains(&file.kind()))
+                .map(FilePath::id),
             _ => None,
         }
     }
@@ -147,7 +148,7 @@ impl<'a> Scope<'a> {
     fn hint(&self, kinds: &[Kind], written: &str) -> String {
         let file = written.split_once('.').map(|(file, _)| file);
         let is_there = |kind: &&Kind| {
-            file.is_some() && !kind.holders().is_empty() && !Self::is_private(**kind)
+            file.is_some() && !kind.declaring_file_kinds().is_empty() && !Self::is_private(**kind)
         };
         let there =
             kinds.iter().filter(is_there).flat_map(|kind| self.project.symbols(*kind, file));

@@ -68,9 +68,9 @@ impl<'a> Sheet<'a> {
         &self.text[row.span.range()]
     }
 
-    /// The text that a cell stands for: the reverse of [`guarded`]. Spaces around it count only
+    /// The text that a cell stands for: the reverse of [`escape_formula`]. Spaces around it count only
     /// between quotes, and a line break is the same however it was saved.
-    pub fn words(&self, row: &Row, column: Option<usize>) -> String {
+    pub fn cell_text(&self, row: &Row, column: Option<usize>) -> String {
         let (cell, trimmed) = (row.cell(column), row.cell(column).trim());
         let is_exact =
             !trimmed.is_empty() && (cell == trimmed || self.source(row).contains(&quoted(cell)));
@@ -80,7 +80,7 @@ impl<'a> Sheet<'a> {
     }
 
     /// A row of these cells, without a line ending.
-    pub fn spell(cells: &[impl AsRef<str>], separator: u8) -> String {
+    pub fn format_row(cells: &[impl AsRef<str>], separator: u8) -> String {
         let spell = |cell: &str| {
             let is_plain = cell == cell.trim()
                 && !cell.contains(SEPARATORS)
@@ -124,7 +124,7 @@ fn is_like_a_formula(text: &str) -> bool {
 }
 
 /// A cell that no spreadsheet runs as a formula.
-pub fn guarded(text: &str) -> Cow<'_, str> {
+pub fn escape_formula(text: &str) -> Cow<'_, str> {
     if is_like_a_formula(text) { format!("{GUARD}{text}").into() } else { text.into() }
 }
 

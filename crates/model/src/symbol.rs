@@ -29,7 +29,7 @@ macro_rules! kinds {
             }
 
             /// The kinds of file that declare such an item, if its full id is `file.item`.
-            pub(crate) fn holders(self) -> &'static [FileKind] {
+            pub(crate) fn declaring_file_kinds(self) -> &'static [FileKind] {
                 match self {
                     Self::File(_) => &[],
                     $(Self::$kind => &[$(FileKind::$file),*],)*
@@ -91,7 +91,7 @@ impl Symbol {
 
     /// The symbol of the item `id` that the file with the id `file` declares.
     pub fn item(kind: Kind, file: &str, id: &str) -> Self {
-        if kind.holders().is_empty() {
+        if kind.declaring_file_kinds().is_empty() {
             Self::new(kind, id)
         } else {
             Self::new(kind, format!("{file}.{id}"))
@@ -101,7 +101,9 @@ impl Symbol {
     /// The id of the file that holds this item, if its id names one, and its own.
     pub fn split(&self) -> (Option<&str>, &str) {
         match self.id.split_once('.') {
-            Some((file, item)) if !self.kind.holders().is_empty() => (Some(file), item),
+            Some((file, item)) if !self.kind.declaring_file_kinds().is_empty() => {
+                (Some(file), item)
+            }
             _ => (None, &self.id),
         }
     }

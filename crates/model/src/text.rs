@@ -125,7 +125,7 @@ pub fn with_plain_breaks(text: &str) -> Cow<'_, str> {
 }
 
 /// Whether two texts differ in nothing that a spreadsheet would keep.
-pub fn is_same_wording(one: &str, other: &str) -> bool {
+pub fn is_same_text(one: &str, other: &str) -> bool {
     with_plain_breaks(one.trim()) == with_plain_breaks(other.trim())
 }
 

@@ -6,7 +6,7 @@ use std::ops::{Add, AddAssign, Sub};
 use glam::DVec2;
 use serde::{Deserialize, Serialize};
 
-use crate::schema::{Describe, Scale, Shape, TextKind};
+use crate::schema::{Describe, NumberRange, Shape, TextKind};
 
 pub const TICKS_PER_SECOND: u32 = 20;
 /// How far from the origin anything may be, in metres.
@@ -57,7 +57,7 @@ impl Seconds {
 
 impl Speed {
     /// The metres covered in one tick.
-    pub fn stride(self) -> f64 {
+    pub fn metres_per_tick(self) -> f64 {
         self.0 / f64::from(TICKS_PER_SECOND)
     }
 }
@@ -130,7 +130,7 @@ impl fmt::Display for Ticks {
 
 impl Describe for Ticks {
     fn shape() -> Shape {
-        Shape::Number(Scale { unit: "ticks", min: 0.0, max: i32::MAX.into(), whole: true })
+        Shape::Number(NumberRange { unit: "ticks", min: 0.0, max: i32::MAX.into(), whole: true })
     }
 }
 

@@ -1,13 +1,13 @@
 //! The result of a gesture: edits that are one undo step.
 
-use greenroom_model::{Address, Edit, Gesture};
+use greenroom_model::{Address, Edit, GestureId};
 
 /// Edits that are one named undo step.
 #[derive(Clone, Debug, Default)]
 pub struct ChangeSet {
     pub name: String,
     pub edits: Vec<Edit>,
-    pub gesture: Option<Gesture>,
+    pub gesture: Option<GestureId>,
     /// What to select afterwards.
     pub select: Option<Vec<Address>>,
     /// The user typed it and then cancelled. It takes effect only if they undo that.

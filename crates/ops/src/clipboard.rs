@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use greenroom_model::definitions::{Action, Actor, Map, Scene};
 use greenroom_model::document::{Document, Node, NodeKind, Path, PathStep, Snippet, Value};
-use greenroom_model::passage::Passage;
+use greenroom_model::localizable::LocalizableText;
 use greenroom_model::schema::{Describe, Shape};
 use greenroom_model::{
     Address, Edit, FileKind, History, Kind, Project, ProjectFile, Scope, Symbol,
@@ -28,10 +28,11 @@ pub fn copy(project: &Project, items: &[Address]) -> String {
 
 /// As [`copy`], but each line takes along the id that it has in translators' sheets.
 pub fn cut(project: &Project, items: &[Address]) -> String {
-    let lines = items.first().map(|item| project.passages_in(&item.file)).unwrap_or_default();
+    let lines =
+        items.first().map(|item| project.localizable_texts_in(&item.file)).unwrap_or_default();
     let spans =
         Vec::from_iter(items.iter().filter_map(|item| Some(node(project, item)?.span().range())));
-    let is_cut = |line: &&Passage| {
+    let is_cut = |line: &&LocalizableText| {
         let start = node(project, &line.item).map(|own| own.span().start);
         line.is_spoken()
             && start.is_some_and(|start| spans.iter().any(|span| span.contains(&start)))
@@ -329,7 +330,7 @@ impl<'a> Renewal<'a> {
     fn keeps_key(&self, fields: &[(String, Value)], kind: Kind) -> bool {
         let text = |wanted| fields.iter().find(|(name, _)| name == wanted)?.1.as_text();
         let (Some(id), Some(key)) = (text("id"), text("key")) else { return true };
-        let rows = || self.ids.project.passages().into_iter().map(|own| own.id).collect();
+        let rows = || self.ids.project.localizable_texts().into_iter().map(|own| own.id).collect();
         let is_home = key == format!("{}.{id}", self.ids.file.id()) && !self.ids.is_taken(kind, id);
         !is_home && !self.rows_in_use.get_or_init(rows).contains(key)
     }

@@ -64,13 +64,13 @@ impl<'a> Ids<'a> {
     fn free(&self, kind: Kind, words: &str) -> String {
         let known = self.project.file(self.file).into_iter().flat_map(|file| file.item_ids(kind));
         let shown: HashSet<_> =
-            known.chain(self.given.iter().map(String::as_str)).map(ids::unmarked).collect();
+            known.chain(self.given.iter().map(String::as_str)).map(ids::without_suffix).collect();
         ids::make(words, kind.noun(), |id| shown.contains(id) || self.is_taken(kind, id))
     }
 
     fn give(&mut self, mut id: String, needs_a_mark: bool) -> String {
         if needs_a_mark && MARKS_IDS.get() {
-            id = ids::marked(&id, RandomState::new().hash_one(&id));
+            id = ids::with_suffix(&id, RandomState::new().hash_one(&id));
         }
         self.given.insert(id.clone());
         id
@@ -164,7 +164,7 @@ fn starting_field(field: &Field, scope: &Scope<'_>) -> Value {
         ) => {
             scope.candidates(kinds).into_iter().next().map_or("".into(), |(first, _)| first.into())
         }
-        (_, Shape::Choice(forms)) => starting_value(&forms[0], scope),
+        (_, Shape::Enum(forms)) => starting_value(&forms[0], scope),
         (_, shape) => shape.blank(),
     }
 }

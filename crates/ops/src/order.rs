@@ -39,7 +39,7 @@ pub fn files<'a>(files: impl Iterator<Item = &'a ProjectFile>) -> Vec<&'a Projec
 pub fn sort_things<T>(project: &Project, things: &mut [T], symbol: impl Fn(&T) -> &Symbol) {
     for same_kind in things.chunk_by_mut(|one, other| symbol(one).kind == symbol(other).kind) {
         same_kind.sort_by_cached_key(|thing| {
-            let (thing, holder) = (symbol(thing), project.holder(symbol(thing)));
+            let (thing, holder) = (symbol(thing), project.declaring_file(symbol(thing)));
             let own_name = || Some(name(&project.name_of(thing)));
             match thing.kind {
                 Kind::Actor | Kind::Variable => (None, own_name()),

@@ -135,7 +135,7 @@ impl World {
     fn fly(&mut self, can: &mut Can, neighbours: &mut Neighbours) {
         let settings = &self.settings().decoy;
         let (from, hit_radius) = (can.position, settings.hit_radius.0);
-        let stride = if can.thrown_at == self.now { 0.0 } else { settings.speed.stride() };
+        let stride = if can.thrown_at == self.now { 0.0 } else { settings.speed.metres_per_tick() };
         let arrives = from.at.distance(can.aim) <= stride + SLACK;
         let way = Segment::new(
             from.at,

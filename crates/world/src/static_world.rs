@@ -180,7 +180,7 @@ impl StaticWorld {
             polled: Polled::default(),
         };
         let archetype = |file: &ProjectFile| {
-            let Some(traits) = file.sound_definition::<Character>() else {
+            let Some(traits) = file.valid_definition::<Character>() else {
                 return Archetype::default();
             };
             let linker = Linker::of_file(&program, project, file);
@@ -190,7 +190,7 @@ impl StaticWorld {
         let characters = TiVec::from_iter(project.files_of(FileKind::Character).map(archetype));
         for file in project.files_of(FileKind::Map) {
             let map = builder.maps.push_and_get_key(Ground::default());
-            if let Some(definition) = file.sound_definition::<Map>() {
+            if let Some(definition) = file.valid_definition::<Map>() {
                 builder.add_map(map, definition, &Linker::of_file(&program, project, file));
             }
         }

@@ -29,8 +29,8 @@ impl Editor {
             }
             DialogAnswer::Leave(target) => self.leave(ctx, target),
             DialogAnswer::Delete(items) => self.session.delete(&items),
-            DialogAnswer::ResolveConflicts(clashes, sides) => {
-                self.session.resolve_conflicts(&clashes, &sides)
+            DialogAnswer::ResolveConflicts(conflicts, sides) => {
+                self.session.resolve_conflicts(&conflicts, &sides)
             }
             DialogAnswer::FixFile(fix) => self.save_fix(*fix),
             DialogAnswer::Recover => self.saving.has_offered = !self.session.recover_work(),

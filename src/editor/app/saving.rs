@@ -46,10 +46,10 @@ impl Editor {
         if ctx.input(|input| input.pointer.any_down()) || ctx.text_edit_focused() {
             return;
         }
-        let mut clashing = self.session.store.clashes();
-        if let Some(clashes) = clashing.find(|new| shown.get(&new.file) != Some(&new.theirs)) {
-            shown.insert(clashes.file.clone(), clashes.theirs.clone());
-            self.dialog = Some(Dialog::Conflict(ConflictPrompt::about(&clashes.file)));
+        let mut conflicting = self.session.store.conflicts();
+        if let Some(conflicts) = conflicting.find(|new| shown.get(&new.file) != Some(&new.theirs)) {
+            shown.insert(conflicts.file.clone(), conflicts.theirs.clone());
+            self.dialog = Some(Dialog::Conflict(ConflictPrompt::about(&conflicts.file)));
         } else if self.session.autosave.offer().is_some() && !std::mem::replace(has_offered, true) {
             self.dialog = Some(Dialog::Recovery);
         }
@@ -77,9 +77,9 @@ impl Editor {
     }
 
     fn finish_saving(&mut self, ctx: &Context) {
-        if let Some(clashes) = self.session.store.clashes().next() {
-            self.saving.shown.insert(clashes.file.clone(), clashes.theirs.clone());
-            self.dialog = Some(Dialog::Conflict(ConflictPrompt::about(&clashes.file)));
+        if let Some(conflicts) = self.session.store.conflicts().next() {
+            self.saving.shown.insert(conflicts.file.clone(), conflicts.theirs.clone());
+            self.dialog = Some(Dialog::Conflict(ConflictPrompt::about(&conflicts.file)));
             return;
         }
         self.saving.is_saving = false;

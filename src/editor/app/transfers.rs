@@ -64,7 +64,10 @@ impl Editor {
         let language = self.session.language().map(str::to_owned);
         let recordings = VoiceImport::by_names(self.project(), sounds.clone(), language);
         let is_line = |item: &&_| {
-            self.project().passages().iter().any(|own| own.item == **item && own.is_spoken())
+            self.project()
+                .localizable_texts()
+                .iter()
+                .any(|own| own.item == **item && own.is_spoken())
         };
         match (&sounds[..], self.session.workspace.selection.items().last().filter(is_line)) {
             ([only], Some(line)) if recordings.matched.is_empty() => {

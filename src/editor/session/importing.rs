@@ -68,7 +68,7 @@ impl Session {
     pub fn attach_recording(&mut self, item: &Address, sound: PathBuf) {
         let mut import =
             VoiceImport { language: self.language().map(str::to_owned), ..VoiceImport::default() };
-        let lines = self.project().passages_in(&item.file);
+        let lines = self.project().localizable_texts_in(&item.file);
         lines
             .iter()
             .filter(|line| line.item == *item)

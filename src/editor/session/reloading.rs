@@ -3,7 +3,7 @@
 use egui::{Context, Event};
 use greenroom_files::{Folder, FolderScan, RecoveryDir};
 use greenroom_model::merge::Side;
-use greenroom_model::{Address, Clashes, FilePath, History, Reload};
+use greenroom_model::{Address, FileConflicts, FilePath, History, Reload};
 
 use super::Session;
 use crate::editor::labels;
@@ -81,9 +81,12 @@ impl Session {
     }
 
     /// Merges a file. `sides` says which side to keep of each conflict.
-    pub fn resolve_conflicts(&mut self, clashes: &Clashes, sides: &[Side]) {
-        let file = &clashes.file;
-        if self.store.history.settle(&format!("Merge {file}"), clashes, |position| sides[position])
+    pub fn resolve_conflicts(&mut self, conflicts: &FileConflicts, sides: &[Side]) {
+        let file = &conflicts.file;
+        if self
+            .store
+            .history
+            .resolve_conflicts(&format!("Merge {file}"), conflicts, |position| sides[position])
         {
             self.notice = Some(Notice::Done(format!("Merged {file}")));
             self.forget_missing();

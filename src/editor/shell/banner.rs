@@ -2,7 +2,7 @@
 
 use egui::{Align, Button, Color32, Frame, Id, Label, Layout, Margin, Panel, Ui};
 use egui_phosphor::regular as icons;
-use greenroom_model::{FilePath, Held};
+use greenroom_model::{FilePath, HeldVersion};
 
 use super::dialog::Dialog;
 use super::{ConflictPrompt, FixFileDialog};
@@ -53,10 +53,10 @@ pub fn show(ui: &mut Ui, session: &Session, requests: &mut Vec<Request>) -> Opti
     opened
 }
 
-fn held_file(ui: &mut Ui, file: &FilePath, held: &Held) -> Option<Dialog> {
+fn held_file(ui: &mut Ui, file: &FilePath, held: &HeldVersion) -> Option<Dialog> {
     let colours = theme::colours(ui.ctx());
     match held {
-        Held::Broken(broken) => {
+        HeldVersion::Broken(broken) => {
             let (line, message) = (broken.problem.position.line, &broken.problem.message);
             let text = format!(
                 "{file} is broken on disk, so its last good version is in use. Line {line}: {message}"
@@ -66,8 +66,8 @@ fn held_file(ui: &mut Ui, file: &FilePath, held: &Held) -> Option<Dialog> {
             let document = broken.document.as_ref().filter(|_| is_clicked)?;
             Some(Dialog::FixFile(FixFileDialog::new(file, document).into()))
         }
-        Held::Clashing(clashes) => {
-            let text = match clashes.theirs {
+        HeldVersion::Conflicting(conflicts) => {
+            let text = match conflicts.theirs {
                 Some(_) => format!(
                     "{file} has changed on disk, and that conflicts with your unsaved changes."
                 ),

@@ -5,7 +5,7 @@ use egui::{Align2, Color32, FontId, RichText, ScrollArea, Sense, StrokeKind, Ui,
 use egui_phosphor::regular as icons;
 use greenroom_model::FilePath;
 use greenroom_model::document::Document;
-use greenroom_model::merge::{Clash, Side};
+use greenroom_model::merge::{Conflict, Side};
 
 use super::dialog::{DialogAnswer, buttons};
 use crate::editor::session::Session;
@@ -20,7 +20,7 @@ pub struct ConflictPrompt {
     file: FilePath,
     /// The sides that the user chose. A choice counts only while its conflict stays the same, since
     /// the disk may change again.
-    chosen: Vec<(Clash, Side)>,
+    chosen: Vec<(Conflict, Side)>,
 }
 
 impl ConflictPrompt {
@@ -28,18 +28,19 @@ impl ConflictPrompt {
         Self { file: file.clone(), chosen: Vec::new() }
     }
 
-    fn side_of(&self, conflict: &Clash) -> Option<Side> {
+    fn side_of(&self, conflict: &Conflict) -> Option<Side> {
         self.chosen.iter().rfind(|(known, _)| known == conflict).map(|(_, side)| *side)
     }
 
     pub(super) fn show(&mut self, ui: &mut Ui, session: &Session) -> Option<DialogAnswer> {
-        let Some(clashes) = session.store.clashes().find(|clashes| clashes.file == self.file)
+        let Some(conflicts) =
+            session.store.conflicts().find(|conflicts| conflicts.file == self.file)
         else {
             return Some(DialogAnswer::Dismiss);
         };
         let name = session.project().file(&self.file).map(|file| file.name());
         let (name, file) = (name.as_deref().unwrap_or(self.file.id()), &self.file);
-        if clashes.theirs.is_some() {
+        if conflicts.theirs.is_some() {
             ui.heading(format!("{name} was also changed on disk"));
             ui.weak(format!(
                 "Your changes to {file} conflict with the changes on disk. Choose what to keep. Everything else is merged."
@@ -50,22 +51,22 @@ impl ConflictPrompt {
         }
         let tallest = ui.ctx().content_rect().height() * 0.55;
         ScrollArea::vertical().max_height(tallest).min_scrolled_height(tallest).show(ui, |ui| {
-            clashes.list.iter().for_each(|conflict| self.show_conflict(ui, conflict));
+            conflicts.list.iter().for_each(|conflict| self.show_conflict(ui, conflict));
         });
-        let resolve = |sides| DialogAnswer::ResolveConflicts(clashes.clone().into(), sides);
-        let all = |side| Some(resolve(vec![side; clashes.list.len()]));
+        let resolve = |sides| DialogAnswer::ResolveConflicts(conflicts.clone().into(), sides);
+        let all = |side| Some(resolve(vec![side; conflicts.list.len()]));
         let sides =
-            clashes.list.iter().map(|conflict| self.side_of(conflict)).collect::<Option<_>>();
+            conflicts.list.iter().map(|conflict| self.side_of(conflict)).collect::<Option<_>>();
         let shortcuts =
             [("Take all from disk", all(Side::Theirs)), ("Keep all mine", all(Side::Ours))];
         let answers = [("Merge", sides.map(resolve)), ("Later", Some(DialogAnswer::Dismiss))];
         buttons(
             ui,
-            answers.into_iter().chain(shortcuts.into_iter().filter(|_| clashes.list.len() > 1)),
+            answers.into_iter().chain(shortcuts.into_iter().filter(|_| conflicts.list.len() > 1)),
         )
     }
 
-    fn show_conflict(&mut self, ui: &mut Ui, conflict: &Clash) {
+    fn show_conflict(&mut self, ui: &mut Ui, conflict: &Conflict) {
         let colours = theme::colours(ui.ctx());
         ui.add_space(size::GAP);
         ui.horizontal_wrapped(|ui| {
@@ -122,7 +123,7 @@ impl ConflictPrompt {
 
 /// Both sides of a conflict, and their font. A string is shown without its quotes, and anything
 /// else as it is written.
-fn in_words(conflict: &Clash) -> ([String; 2], FontId) {
+fn in_words(conflict: &Conflict) -> ([String; 2], FontId) {
     let sides = [&conflict.ours, &conflict.theirs];
     let spoken = sides.map(|source| match source.as_str() {
         "" => Some(String::new()),

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use egui::{Align, Align2, Button, Context, Frame, Id, Layout, Modal, RichText, Ui};
 use greenroom_model::merge::Side;
-use greenroom_model::{Address, Clashes, Kind};
+use greenroom_model::{Address, FileConflicts, Kind};
 use greenroom_ops as ops;
 
 use super::{
@@ -63,7 +63,7 @@ pub enum DialogAnswer {
     Delete(Vec<Address>),
     Open(Box<Dialog>),
     /// The side to keep of each conflict.
-    ResolveConflicts(Box<Clashes>, Vec<Side>),
+    ResolveConflicts(Box<FileConflicts>, Vec<Side>),
     FixFile(Box<FixFileDialog>),
     Recover,
     DiscardRecovered,

@@ -3,7 +3,7 @@
 use egui::{Id, RichText, ScrollArea, Ui};
 use greenroom_files::{Folder, FolderError};
 use greenroom_model::document::Document;
-use greenroom_model::{Broken, Content, FilePath, Problem};
+use greenroom_model::{BrokenVersion, Content, FilePath, Problem};
 
 use super::dialog::{DialogAnswer, buttons};
 use crate::editor::session::Session;
@@ -100,5 +100,5 @@ impl FixFileDialog {
 }
 
 fn problem_of(file: &FilePath, document: &Document) -> Option<Problem> {
-    Broken::of(file, document, script_fault).map(|broken| broken.problem)
+    BrokenVersion::of(file, document, script_fault).map(|broken| broken.problem)
 }

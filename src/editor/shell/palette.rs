@@ -51,7 +51,7 @@ impl Palette {
             .collect();
         for symbol in ITEMS.into_iter().flat_map(|kind| order::symbols(project, kind)) {
             let detail = project
-                .holder(&symbol)
+                .declaring_file(&symbol)
                 .map(|file| format!("{} in {}", symbol.kind.noun(), file.name()));
             choices.extend(
                 project

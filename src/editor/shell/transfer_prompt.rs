@@ -88,7 +88,7 @@ impl TransferPrompt {
             Transfer::AttachRecordings => PathKind::Folder,
         };
         let lines = (transfer == Transfer::ExportScreenplay)
-            .then(|| project.passages())
+            .then(|| project.localizable_texts())
             .into_iter()
             .flatten();
         let mut speakers = Vec::from_iter(

@@ -5,7 +5,7 @@ use std::task::Poll;
 
 use egui::Context;
 use greenroom_files::{AbandonedWork, FolderError, RecoveryDir, RecoveryWriter};
-use greenroom_model::{Baseline, FilePath, History};
+use greenroom_model::{FilePath, History, HistorySnapshot};
 
 use crate::editor::job::Job;
 
@@ -15,7 +15,7 @@ pub struct Autosave {
     /// The place in which the recovery file is to be started, in the next frame.
     recovery_dir: Option<RecoveryDir>,
     recovery: Option<RecoveryWriter>,
-    kept: Option<Baseline>,
+    kept: Option<HistorySnapshot>,
     search: Option<Job<Vec<Result<AbandonedWork, FolderError>>>>,
     offers: VecDeque<AbandonedWork>,
 }
@@ -42,16 +42,16 @@ impl Autosave {
     /// Writes the unsaved work in the background. Returns a message for the user if something fails.
     pub fn update(&mut self, ctx: &Context, history: &History) -> Option<String> {
         let Self { recovery_dir, recovery, kept, search, offers } = self;
-        let baseline = history.baseline();
+        let snapshot = history.snapshot();
         if let Some(recovery_dir) = recovery_dir.take() {
-            let (window, opened) = (ctx.clone(), baseline.clone());
+            let (window, opened) = (ctx.clone(), snapshot.clone());
             *recovery =
                 Some(RecoveryWriter::start(recovery_dir.clone(), move || window.request_repaint()));
             *search = Some(Job::start(ctx, move |_| Some(recovery_dir.abandoned(&opened))));
         }
         let recovery = recovery.as_mut()?;
-        if !kept.as_ref().is_some_and(|kept| kept.is_same(&baseline)) {
-            recovery.keep(kept.insert(baseline).clone());
+        if !kept.as_ref().is_some_and(|kept| kept.is_same(&snapshot)) {
+            recovery.keep(kept.insert(snapshot).clone());
         }
         let mut error = recovery.failure().map(|failure| {
             format!("Unsaved work would not survive a crash, so save often. {failure}")
@@ -82,7 +82,7 @@ impl Autosave {
         }
         let offer = self.offers.pop_front()?;
         let files = offer.work.iter().map(|work| work.file.clone()).collect();
-        recovery.absorb(history.baseline(), offer);
+        recovery.absorb(history.snapshot(), offer);
         Some(Ok(files))
     }
 

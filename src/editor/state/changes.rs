@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use egui::Context;
 use greenroom_files::{CommittedProject, Folder, Head};
-use greenroom_model::diff::{self, Change, Difference};
+use greenroom_model::diff::{self, Difference, DifferenceKind};
 use greenroom_model::document::{Node, Path};
 use greenroom_model::{Address, FilePath, Kind, Project};
 use greenroom_ops as ops;
@@ -147,12 +147,12 @@ impl Comparison {
 
     /// How an item differs, in one word. Mixed differences, and those of only a part, count as a
     /// change.
-    pub fn gist(&self, file: &FilePath, id: &str) -> Option<Change> {
+    pub fn gist(&self, file: &FilePath, id: &str) -> Option<DifferenceKind> {
         let is_whole = |own: &Difference| own.at.path == Path::item(id);
         let changes = self
             .of_item(file, id)
-            .map(|own| if is_whole(own) { own.change } else { Change::Changed });
-        changes.reduce(|first, next| if first == next { first } else { Change::Changed })
+            .map(|own| if is_whole(own) { own.change } else { DifferenceKind::Changed });
+        changes.reduce(|first, next| if first == next { first } else { DifferenceKind::Changed })
     }
 }
 

@@ -9,7 +9,7 @@ use greenroom_director::cutscene::ScriptProblem;
 use greenroom_files::{FolderScan, Watcher};
 use greenroom_model::document::{Document, Position, Span};
 use greenroom_model::{
-    Baseline, Content, Fault, FileKind, FilePath, History, ProblemCode, Project, Reload,
+    Content, Fault, FileKind, FilePath, History, HistorySnapshot, ProblemCode, Project, Reload,
 };
 
 use crate::editor::job::Job;
@@ -26,7 +26,7 @@ pub struct DiskWatcher {
     has_events: Arc<AtomicBool>,
     scan: Option<Job<(FolderScan, Reload)>>,
     /// The project as of the last reload.
-    reloaded: Option<Baseline>,
+    reloaded: Option<HistorySnapshot>,
 }
 
 impl DiskWatcher {
@@ -53,15 +53,15 @@ impl DiskWatcher {
 
     /// Records that the outcome of a scan is now part of the project.
     pub fn mark_reloaded(&mut self, scan: FolderScan, history: &History) {
-        (self.last_scan, self.reloaded) = (scan.into(), Some(history.baseline()));
+        (self.last_scan, self.reloaded) = (scan.into(), Some(history.snapshot()));
     }
 
     pub fn start_scan_if_due(&mut self, ctx: &Context, store: &ProjectStore) {
         let (Some(folder), None) = (&store.folder, &self.scan) else { return };
-        let baseline = store.history.baseline();
+        let snapshot = store.history.snapshot();
         // An edit may end a conflict, or change what it is about.
         let is_outdated = !store.history.held().is_empty()
-            && !self.reloaded.as_ref().is_some_and(|then| then.is_same(&baseline));
+            && !self.reloaded.as_ref().is_some_and(|then| then.is_same(&snapshot));
         let is_full = std::mem::take(&mut self.needs_full_scan) || is_outdated;
         if !self.has_events.swap(false, Ordering::Relaxed) && !is_full {
             return;
@@ -76,7 +76,7 @@ impl DiskWatcher {
         let (watcher, last_scan) = (watcher.clone(), self.last_scan.clone());
         let scan = if is_full { Watcher::rescan_all } else { Watcher::rescan_changed };
         self.scan = Some(Job::start(ctx, move |_| {
-            Some(scan(&watcher, &last_scan, &baseline, script_fault))
+            Some(scan(&watcher, &last_scan, &snapshot, script_fault))
         }));
     }
 }

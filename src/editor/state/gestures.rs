@@ -1,7 +1,7 @@
 //! Tells one gesture from the next, so that each becomes one undo step.
 
 use egui::Context;
-use greenroom_model::Gesture;
+use greenroom_model::GestureId;
 
 /// The gesture that the user is in the middle of.
 #[derive(Default)]
@@ -10,7 +10,7 @@ pub struct GestureTracker {
     epoch: u64,
     focus: Option<egui::Id>,
     /// The undo step of the drag in progress, which Escape takes back.
-    pub dragged: Option<Gesture>,
+    pub dragged: Option<GestureId>,
 }
 
 impl GestureTracker {

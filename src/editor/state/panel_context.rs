@@ -8,7 +8,7 @@ use greenroom_model::ids::AudioPath;
 use greenroom_model::text::Colour;
 use greenroom_model::units::TimeOfDay;
 use greenroom_model::{
-    Address, FilePath, Gesture, History, Kind, Problem, Project, ProjectFile, Symbol,
+    Address, FilePath, GestureId, History, Kind, Problem, Project, ProjectFile, Symbol,
 };
 use greenroom_ops::{ChangeSet, Selection};
 
@@ -88,7 +88,7 @@ impl<'a> PanelContext<'a> {
     /// Requests a change that joins the last undo step while the user stays on the same widget.
     pub fn change_by(&mut self, widget: Id, change: ChangeSet) {
         self.change(ChangeSet {
-            gesture: Some(Gesture(widget.with(self.gesture_epoch).value())),
+            gesture: Some(GestureId(widget.with(self.gesture_epoch).value())),
             ..change
         });
     }
@@ -147,7 +147,7 @@ impl<'a> PanelContext<'a> {
     pub fn actor_colour(&self, id: &str) -> Color32 {
         let map = self
             .project
-            .holder(&Symbol::new(Kind::Actor, id))
+            .declaring_file(&Symbol::new(Kind::Actor, id))
             .and_then(|file| file.definition::<Map>());
         let actor = map.and_then(|map| map.actors.iter().find(|actor| actor.id.as_str() == id));
         self.colour_of(id, actor.map(|actor| actor.character.as_str()))

@@ -1,7 +1,7 @@
 //! The open project with its undo history, and the folder in which it is saved.
 
 use greenroom_files::{Folder, FolderError, Transaction};
-use greenroom_model::{Clashes, Held, History, Project};
+use greenroom_model::{FileConflicts, HeldVersion, History, Project};
 
 /// The open project, its history and its folder.
 pub struct ProjectStore {
@@ -21,10 +21,10 @@ impl ProjectStore {
         self.history.project()
     }
 
-    pub fn clashes(&self) -> impl Iterator<Item = &Clashes> {
+    pub fn conflicts(&self) -> impl Iterator<Item = &FileConflicts> {
         self.history.held().values().filter_map(|held| match held {
-            Held::Clashing(clashes) => Some(&**clashes),
-            Held::Broken(_) => None,
+            HeldVersion::Conflicting(conflicts) => Some(&**conflicts),
+            HeldVersion::Broken(_) => None,
         })
     }
 

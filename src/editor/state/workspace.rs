@@ -46,8 +46,9 @@ impl Workspace {
             let length =
                 |file: &&ProjectFile| file.definition::<Scene>().map(|scene| scene.phases.len());
             let scene = project.files_of(FileKind::Scene).max_by_key(length);
-            let needed =
-                scene.map(|scene| project.reach(&[scene.path().clone()])).unwrap_or_default();
+            let needed = scene
+                .map(|scene| project.with_dependencies(&[scene.path().clone()]))
+                .unwrap_or_default();
             let map = needed
                 .into_iter()
                 .chain(project.files())

@@ -3,7 +3,7 @@
 use egui::{Align, Layout, RichText, ScrollArea, Ui};
 use egui_phosphor::regular as icons;
 use greenroom_model::FilePath;
-use greenroom_model::diff::{Change as How, Difference};
+use greenroom_model::diff::{Difference, DifferenceKind};
 use greenroom_ops::{ChangeSet, order};
 
 use crate::editor::labels;
@@ -119,7 +119,7 @@ fn entry(ui: &mut Ui, panel: &mut PanelContext<'_>, difference: &Difference) {
     }
     let values = match (change, old.as_deref(), new.as_deref()) {
         (_, None, None) => String::new(),
-        (How::Changed, old, new) => {
+        (DifferenceKind::Changed, old, new) => {
             format!("{} → {}", old.unwrap_or("nothing"), new.unwrap_or("nothing"))
         }
         (_, old, new) => old.or(new).unwrap_or_default().to_owned(),

@@ -3,8 +3,8 @@
 mod cells;
 
 use egui::{PopupCloseBehavior, ScrollArea, TextEdit, Ui};
-use greenroom_model::definitions::{Freshness, Translation};
-use greenroom_model::passage::Passage;
+use greenroom_model::definitions::{Translation, TranslationStatus};
+use greenroom_model::localizable::LocalizableText;
 use greenroom_model::{FileKind, Project};
 use greenroom_model::{FilePath, History, Reload};
 use greenroom_ops::{ChangeSet, order};
@@ -32,13 +32,13 @@ pub struct Lines {
 #[derive(Clone, Default, PartialEq)]
 struct Filter {
     words: String,
-    only: Option<Freshness>,
+    only: Option<TranslationStatus>,
     /// The one language to show, if not all.
     language: Option<String>,
 }
 
 struct Listing {
-    rows: Vec<Passage>,
+    rows: Vec<LocalizableText>,
     missing: usize,
     stale: usize,
     counts: Counts,
@@ -54,16 +54,17 @@ impl Filter {
 
     fn list(&self, project: &Project) -> Listing {
         let (mut rows, sheets, words) =
-            (project.passages(), self.sheets(project), self.words.to_lowercase());
-        let is =
-            |row: &Passage, wanted| sheets.iter().any(|(_, sheet)| sheet.freshness(row) == wanted);
+            (project.localizable_texts(), self.sheets(project), self.words.to_lowercase());
+        let is = |row: &LocalizableText, wanted| {
+            sheets.iter().any(|(_, sheet)| sheet.status_of(row) == wanted)
+        };
         rows.retain(|row| {
             let own = [&*row.id, row.text.as_str(), &row.context].into_iter();
             let translated = sheets.iter().filter_map(|(_, sheet)| sheet.text(&row.id));
             let mut texts = own.chain(row.speaker.as_ref().map(|own| &*own.name)).chain(translated);
             words.is_empty() || texts.any(|text| text.to_lowercase().contains(&words))
         });
-        let [missing, stale] = [Freshness::Missing, Freshness::Stale]
+        let [missing, stale] = [TranslationStatus::Missing, TranslationStatus::Stale]
             .map(|own| rows.iter().filter(|row| is(row, own)).count());
         rows.retain(|row| self.only.is_none_or(|only| is(row, only)));
         rows.sort_by_cached_key(|row| {
@@ -121,8 +122,8 @@ impl Lines {
         let (missing, stale) = self.listing.get().map_or((0, 0), |own| (own.missing, own.stale));
         for (only, label) in [
             (None, "All".to_owned()),
-            (Some(Freshness::Missing), format!("Missing {missing}")),
-            (Some(Freshness::Stale), format!("Stale {stale}")),
+            (Some(TranslationStatus::Missing), format!("Missing {missing}")),
+            (Some(TranslationStatus::Stale), format!("Stale {stale}")),
         ] {
             if widgets::chip(ui, panel.colours, self.filter.only == only, &label).clicked() {
                 self.filter.only = only;
@@ -170,7 +171,7 @@ impl Lines {
             let known = greenroom_exchange::lines::translation(panel.project, code.trim());
             let edit = known
                 .map_err(|refusal| refusal.to_string())
-                .and_then(|_| Translation::writing(panel.project, code.trim(), &[]));
+                .and_then(|_| Translation::edit_rows(panel.project, code.trim(), &[]));
             panel.attempt(edit.map(|edit| ChangeSet::new("Add language", vec![edit])));
             self.filter.language = None;
             ui.close();

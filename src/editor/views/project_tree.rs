@@ -8,7 +8,7 @@ use egui::{
     WidgetInfo, WidgetType, vec2,
 };
 use egui_phosphor::regular as icons;
-use greenroom_model::diff::Change;
+use greenroom_model::diff::DifferenceKind;
 use greenroom_model::{Address, FileKind, FilePath, Project, ProjectFile};
 use greenroom_ops as ops;
 use greenroom_ops::DraftEnd;
@@ -232,7 +232,7 @@ fn file_row(ui: &mut Ui, panel: &mut PanelContext<'_>, rect: Rect, file: &Projec
         );
     }
     if panel.changes.comparison().is_some_and(|comparison| comparison.has_changed(path)) {
-        let (glyph, colour) = common::change_mark(colours, Change::Changed);
+        let (glyph, colour) = common::change_mark(colours, DifferenceKind::Changed);
         marks
             .label(widgets::icon(glyph).size(11.0).color(colour))
             .on_hover_text("Changed since the last commit");

@@ -52,7 +52,8 @@ impl ScriptView {
             .unwrap_or_else(|| ScreenplayBuffer::of(panel.project, file));
         let reading =
             self.reading.take().filter(|(read, ..)| read.is_same(file)).unwrap_or_else(|| {
-                let counts = Counts::of(panel.project, &panel.project.passages_in(file.path()));
+                let counts =
+                    Counts::of(panel.project, &panel.project.localizable_texts_in(file.path()));
                 (file.clone(), script::spoken(file), counts)
             });
         egui::Panel::bottom(id.with("counts")).frame(Frame::NONE.inner_margin(size::GAP)).show(
@@ -218,7 +219,7 @@ impl Page<'_> {
         let phase = &self.scene.phases[position];
         let first = self.lines.iter().find(|own| own.phase == position);
         let echo = ids::make(first.map_or("", |own| own.line.text.as_str()), "", |_| false);
-        let stem = ids::unmarked(phase.id.as_str())
+        let stem = ids::without_suffix(phase.id.as_str())
             .trim_end_matches(|c: char| c.is_ascii_digit() || c == '_');
         let is_named = phase.name.is_some() || !echo.starts_with(stem);
         let name = if is_named { self.file.item_name(phase.id.as_str()) } else { String::new() };

@@ -248,7 +248,7 @@ impl<'a> Linker<'a> {
 
     fn who_is(&self, symbol: &Symbol) -> Option<ActorRef> {
         let position = || {
-            let holder = self.scope.project().holder(symbol)?;
+            let holder = self.scope.project().declaring_file(symbol)?;
             holder.item_ids(symbol.kind).position(|id| id == symbol.split().1)
         };
         match symbol.kind {

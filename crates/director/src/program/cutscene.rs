@@ -276,7 +276,7 @@ impl Linker<'_> {
         let (map_id, own) = id.as_str().split_once('.')?;
         let map = self.program.names.maps.find(map_id)?;
         let file = self.scope.project().file_with_id(FileKind::Map, map_id)?;
-        let markers = &file.sound_definition::<Map>()?.markers;
+        let markers = &file.valid_definition::<Map>()?.markers;
         let marker = markers.iter().find(|marker| marker.id.as_str() == own)?;
         let pose = Pose { map, at: marker.at.0, facing: marker.facing };
         Some(Camera { pose, height: marker.height })

@@ -123,7 +123,7 @@ impl Speech {
 
 /// The barks of the character whose file is being linked.
 pub(super) fn barks(linker: &Linker<'_>, language: Option<Language<'_>>) -> Vec<(Comment, Speech)> {
-    let character = linker.file.and_then(|file| file.sound_definition::<definitions::Character>());
+    let character = linker.file.and_then(|file| file.valid_definition::<definitions::Character>());
     let written = character.into_iter().flat_map(|character| &character.barks);
     written
         .filter_map(|(key, lines)| {

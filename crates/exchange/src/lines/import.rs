@@ -5,11 +5,11 @@ use std::fmt;
 
 use greenroom_model::definitions::{Translated, Translation};
 use greenroom_model::document::{Position, PositionCursor};
-use greenroom_model::passage::Passage;
+use greenroom_model::localizable::LocalizableText;
 use greenroom_model::sheet::Sheet;
 use greenroom_model::{Edit, Kind, Project, Symbol, text};
 
-use super::{LinesError, STALE, all_passages, decoding, stamp, translation};
+use super::{LinesError, STALE, all_localizable_texts, decoding, stamp, translation};
 
 /// The edits that a sheet would make, and what became of each row.
 #[derive(Debug)]
@@ -55,20 +55,22 @@ struct ImportedRow {
 }
 
 pub fn import(bytes: &[u8], project: &Project, language: &str) -> Result<Import, LinesError> {
-    let (known, passages) = (translation(project, language)?, all_passages(project)?);
+    let (known, localizable_texts) =
+        (translation(project, language)?, all_localizable_texts(project)?);
     let rows = read(&decoding::decode(bytes, language)?)?;
-    let by_id = HashMap::<_, _>::from_iter(passages.iter().rev().map(|own| (&*own.id, own)));
+    let by_id =
+        HashMap::<_, _>::from_iter(localizable_texts.iter().rev().map(|own| (&*own.id, own)));
     let mut rows_by_id = HashMap::<&str, Vec<&ImportedRow>>::new();
     for row in rows.iter().filter(|row| !row.translated.text.is_empty()) {
         rows_by_id.entry(&row.id).or_default().push(row);
     }
     let (mut taken, mut outcomes) = (Vec::new(), Vec::new());
     for row in &rows {
-        let passage = by_id.get(&*row.id).copied().or_else(|| renamed(row, &passages));
+        let localizable = by_id.get(&*row.id).copied().or_else(|| renamed(row, &localizable_texts));
         let same_id = rows_by_id.get(&*row.id).map_or(&[][..], Vec::as_slice);
         let conflicting =
             || same_id.iter().find(|other| other.translated.text != row.translated.text);
-        let (status, remark) = match passage {
+        let (status, remark) = match localizable {
             None if row.id.is_empty() => (RowStatus::Unknown, Some("it has no id".to_owned())),
             None => (RowStatus::Unknown, None),
             Some(_) if row.translated.text.is_empty() => continue,
@@ -82,16 +84,16 @@ pub fn import(bytes: &[u8], project: &Project, language: &str) -> Result<Import,
             Some(_) if same_id[0].line != row.line => {
                 (RowStatus::Duplicate, Some(format!("line {} says the same", same_id[0].line)))
             }
-            Some(passage) => {
-                let old = known.and_then(|known| known.get(&passage.id));
-                let (status, new, remark) = decide(row, passage, old, project);
-                taken.extend(new.map(|new| (&*passage.id, new)));
+            Some(localizable) => {
+                let old = known.and_then(|known| known.get(&localizable.id));
+                let (status, new, remark) = decide(row, localizable, old, project);
+                taken.extend(new.map(|new| (&*localizable.id, new)));
                 (status, remark)
             }
         };
         outcomes.push(RowOutcome { line: row.line, id: row.id.clone(), status, remark });
     }
-    let edit = (!taken.is_empty()).then(|| Translation::writing(project, language, &taken));
+    let edit = (!taken.is_empty()).then(|| Translation::edit_rows(project, language, &taken));
     let edit = edit.transpose().map_err(|message| LinesError::Sheet { line: 1, message })?;
     Ok(Import { edits: Vec::from_iter(edit), outcomes })
 }
@@ -105,7 +107,7 @@ fn read(text: &str) -> Result<Vec<ImportedRow>, LinesError> {
     let mut cursor = PositionCursor::new(text);
     let rows = sheet.rows.iter().filter_map(|row| {
         let (id, [source, text, status, mark]) =
-            (sheet.id(row), columns.map(|at| sheet.words(row, at)));
+            (sheet.id(row), columns.map(|at| sheet.cell_text(row, at)));
         let is_blank = (id.is_empty() && text.is_empty()) || id.eq_ignore_ascii_case("id");
         (!is_blank).then(|| ImportedRow {
             line: cursor.advance_to(row.span.start).line,
@@ -122,9 +124,12 @@ fn read(text: &str) -> Result<Vec<ImportedRow>, LinesError> {
 
 /// Finds a display name whose owner has a new id. A name has no `key` to keep, so it is matched by
 /// its kind and its text.
-fn renamed<'a>(row: &ImportedRow, passages: &'a [Passage]) -> Option<&'a Passage> {
+fn renamed<'a>(
+    row: &ImportedRow,
+    localizable_texts: &'a [LocalizableText],
+) -> Option<&'a LocalizableText> {
     let kind = row.id.strip_suffix(".name")?.split_inclusive(':').next()?;
-    let mut fitting = passages.iter().filter(|own| {
+    let mut fitting = localizable_texts.iter().filter(|own| {
         !own.is_spoken() && own.id.starts_with(kind) && own.text.as_str() == row.translated.source
     });
     fitting.next().filter(|_| fitting.next().is_none())
@@ -133,27 +138,33 @@ fn renamed<'a>(row: &ImportedRow, passages: &'a [Passage]) -> Option<&'a Passage
 /// Returns the row's status, the translation to write, and a remark for the report.
 fn decide(
     row: &ImportedRow,
-    passage: &Passage,
+    localizable: &LocalizableText,
     old: Option<&Translated>,
     project: &Project,
 ) -> (RowStatus, Option<Translated>, Option<String>) {
-    let mut new = with_present_names(&row.translated, passage, project);
-    if let Some(reason) = rejection_reason(&new.text, passage, project) {
+    let mut new = with_present_names(&row.translated, localizable, project);
+    if let Some(reason) = rejection_reason(&new.text, localizable, project) {
         return (RowStatus::Refused, None, Some(reason));
     }
-    if new.is_of(passage) || is_lossy_copy(&new.source, passage.text.as_str()) {
-        new.source = passage.text.to_string();
+    if new.is_current_for(localizable) || is_lossy_copy(&new.source, localizable.text.as_str()) {
+        new.source = localizable.text.to_string();
     }
     let status = match old {
         None => RowStatus::New,
         Some(old) if old.text == new.text => {
-            let is_confirmed = row.is_marked_current && new.is_of(passage) && !old.is_of(passage);
+            let is_confirmed = row.is_marked_current
+                && new.is_current_for(localizable)
+                && !old.is_current_for(localizable);
             if !is_confirmed {
                 return (RowStatus::Unchanged, None, None);
             }
             RowStatus::Changed
         }
-        Some(old) if !new.is_of(passage) && old.is_of(passage) && !old.source.is_empty() => {
+        Some(old)
+            if !new.is_current_for(localizable)
+                && old.is_current_for(localizable)
+                && !old.source.is_empty() =>
+        {
             let reason =
                 "it translates an older version of the line, so the current translation is kept";
             return (RowStatus::Unchanged, None, Some(reason.to_owned()));
@@ -164,8 +175,8 @@ fn decide(
         }
         Some(_) => RowStatus::Changed,
     };
-    let remark = match passage.variable_lost_in(&new.text) {
-        _ if !new.is_of(passage) => Some(
+    let remark = match localizable.variable_lost_in(&new.text) {
+        _ if !new.is_current_for(localizable) => Some(
             "the line has changed since the sheet was exported, so the translation is stale"
                 .to_owned(),
         ),
@@ -179,8 +190,12 @@ fn decide(
 }
 
 /// Follows a variable whose id has changed while the sheet was out.
-fn with_present_names(row: &Translated, passage: &Passage, project: &Project) -> Translated {
-    let [then, now] = [&row.source, passage.text.as_str()].map(text::variables);
+fn with_present_names(
+    row: &Translated,
+    localizable: &LocalizableText,
+    project: &Project,
+) -> Translated {
+    let [then, now] = [&row.source, localizable.text.as_str()].map(text::variables);
     let (mut row, gone) = (row.clone(), Vec::from_iter(then.difference(&now)));
     if let ([old], [new]) = (&gone[..], &Vec::from_iter(now.difference(&then))[..])
         && !project.declares(&Symbol::new(Kind::Variable, **old))
@@ -191,9 +206,13 @@ fn with_present_names(row: &Translated, passage: &Passage, project: &Project) ->
     row
 }
 
-fn rejection_reason(translation: &str, passage: &Passage, project: &Project) -> Option<String> {
+fn rejection_reason(
+    translation: &str,
+    localizable: &LocalizableText,
+    project: &Project,
+) -> Option<String> {
     let is_unknown = |name: &&str| !project.declares(&Symbol::new(Kind::Variable, *name));
-    let is_damaged = |test: fn(&str) -> bool| test(translation) && !test(passage.text.as_str());
+    let is_damaged = |test: fn(&str) -> bool| test(translation) && !test(localizable.text.as_str());
     if let Some(name) = text::variables(translation).into_iter().find(is_unknown) {
         Some(format!("there is no variable {{{name}}}"))
     } else if is_damaged(is_a_formula_error) {

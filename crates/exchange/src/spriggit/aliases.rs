@@ -59,7 +59,7 @@ impl AliasResolver {
         } else {
             id.clone()
         };
-        let own = ids::in_full(&own, "actor", |_| false);
+        let own = ids::from_full_name(&own, "actor", |_| false);
         let actor = match origin(source, quest, number) {
             Some(fill) if fill.is_player() => Actor::PLAYER.to_owned(),
             Some(fill) => self.people.entry(fill.clone()).or_insert(own).clone(),
@@ -96,14 +96,14 @@ fn alias_ids(source: &Mod, quest: &FormKey) -> HashMap<i64, String> {
         aliases.filter(|(_, alias)| !alias.name.trim().is_empty()).map(|(number, alias)| {
             let mut words = spaced(&alias.name);
             // A role has its alias's id, in a file where phases and actions are numbered.
-            let plain = ids::in_full(&words, "alias", |_| false);
+            let plain = ids::from_full_name(&words, "alias", |_| false);
             let mut rests = ["phase_", "action_", "alias_"]
                 .into_iter()
                 .filter_map(|kind| plain.strip_prefix(kind));
             if rests.any(|rest| rest.starts_with(|first: char| first.is_ascii_digit())) {
                 words = format!("the {words}");
             }
-            let id = ids::in_full(&words, "alias", |id| taken.contains(id));
+            let id = ids::from_full_name(&words, "alias", |id| taken.contains(id));
             taken.insert(id.clone());
             (*number, id)
         });

@@ -274,7 +274,7 @@ impl SceneTranslator<'_, '_> {
 
     fn variable(&mut self, name: &str, number: ImportedVariable) -> String {
         let (manifest, ours) = (self.importer.project.manifest(), &mut self.importer.variables.0);
-        let id = ids::in_full(name, "variable", |id| {
+        let id = ids::from_full_name(name, "variable", |id| {
             let theirs = manifest.and_then(|manifest| manifest.variables.get(id));
             ours.get(id).is_some_and(|other| other.meaning != number.meaning)
                 || theirs.is_some_and(|variable| !matches!(variable, Variable::Number(_)))

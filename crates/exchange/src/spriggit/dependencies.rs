@@ -159,7 +159,7 @@ impl Importer<'_> {
             let file = project.file_with_id(FileKind::Map, map);
             file.is_some_and(|file| actors.keys().any(|id| file.item_kind(id).is_some()))
         };
-        let map = ids::in_full(&name, "map", is_in_the_way);
+        let map = ids::from_full_name(&name, "map", is_in_the_way);
         let old = project.file_with_id(FileKind::Map, &map);
         let file = old.map_or_else(|| FilePath::new(FileKind::Map, &map), |old| old.path().clone());
         let list: Vec<_> = actors.keys().map(|id| format!("`{id}`")).collect();

@@ -298,7 +298,7 @@ impl SceneTranslator<'_, '_> {
     }
 
     pub fn free_id(&mut self, wanted: &str) -> String {
-        let id = ids::in_full(wanted, "line", |id| self.taken.contains(id));
+        let id = ids::from_full_name(wanted, "line", |id| self.taken.contains(id));
         self.taken.insert(id.clone());
         id
     }
@@ -315,5 +315,8 @@ impl SceneTranslator<'_, '_> {
 }
 
 pub fn signal(Fragment { script, function }: &Fragment) -> String {
-    format!("signal({})", ids::in_full(&format!("{script} {function}"), "papyrus", |_| false))
+    format!(
+        "signal({})",
+        ids::from_full_name(&format!("{script} {function}"), "papyrus", |_| false)
+    )
 }

@@ -346,13 +346,13 @@ fn differences(
     let old = Shape::Record(tiled_item.form).tidy(old.clone());
     let fields = tiled_item.form.fields.iter().map(|field| field.name);
     let differing: Vec<_> = fields.filter(|field| old.field(field) != new.field(field)).collect();
-    let unmarked = |value: &Value| {
+    let without_suffix = |value: &Value| {
         let extras = value.field("extra").map_or(&[][..], Value::fields).iter();
         extras.filter(|(key, _)| key != MARK).cloned().collect::<Vec<_>>()
     };
     let mut told = differing.clone();
     told.retain(|field| {
-        *field != "extra" || differing.len() == 1 || unmarked(&old) != unmarked(new)
+        *field != "extra" || differing.len() == 1 || without_suffix(&old) != without_suffix(new)
     });
     if !told.is_empty() {
         plan.note(ReportSection::Changed, format!("{label}: {}", told.join(", ")));

@@ -277,7 +277,7 @@ proptest! {
         let cell = sheet.rows[1].cell(sheet.header.column("source"));
         prop_assert!(!cell.trim_start().starts_with(['=', '+', '-', '@']));
         let rows = [["text", "id", "source"], [cell, "ferry.call", cell]];
-        import(&mut history, rows.map(|row| Sheet::spell(&row, separator)).join("\r\n"));
+        import(&mut history, rows.map(|row| Sheet::format_row(&row, separator)).join("\r\n"));
         prop_assert_eq!(&german(&history)[0].1, &text::with_plain_breaks(&words));
         prop_assert_eq!(warnings(&history), [""; 0]);
     }

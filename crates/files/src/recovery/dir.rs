@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
 use greenroom_model::document::{Document, Encoding};
-use greenroom_model::{Baseline, FilePath, Unsaved};
+use greenroom_model::{FilePath, HistorySnapshot, UnsavedFile};
 use serde::{Deserialize, Serialize};
 
 use crate::atomic::write_atomically;
@@ -29,7 +29,7 @@ pub enum RecoveryDir {
 /// dropped.
 #[derive(Debug)]
 pub struct AbandonedWork {
-    pub work: Vec<Unsaved>,
+    pub work: Vec<UnsavedFile>,
     /// The time since the work was last changed.
     pub age: Duration,
     recovery_file: RecoveryFile,
@@ -52,7 +52,7 @@ impl RecoveryDir {
     /// The abandoned work in this folder, oldest first. Work that the project already has is
     /// dropped, since it was saved just before its window ended. An unreadable file is left as it
     /// is.
-    pub fn abandoned(&self, opened: &Baseline) -> Vec<Result<AbandonedWork>> {
+    pub fn abandoned(&self, opened: &HistorySnapshot) -> Vec<Result<AbandonedWork>> {
         let entries = self.path().ok().and_then(|path| path.read_dir().ok());
         let paths = entries.into_iter().flatten().flatten().map(|entry| entry.path());
         let mut paths =
@@ -105,7 +105,7 @@ impl RecoveryFile {
         lock_of(&self.path).exists()
     }
 
-    pub fn write(&self, work: &[Unsaved]) -> Result<()> {
+    pub fn write(&self, work: &[UnsavedFile]) -> Result<()> {
         let records = Vec::from_iter(work.iter().map(SavedFile::from));
         ron::ser::to_string_pretty(&records, ron::ser::PrettyConfig::default())
             .map_err(io::Error::other)
@@ -114,7 +114,7 @@ impl RecoveryFile {
     }
 
     /// `None` if there is nothing left to offer.
-    fn read(self, opened: &Baseline) -> Option<Result<AbandonedWork>> {
+    fn read(self, opened: &HistorySnapshot) -> Option<Result<AbandonedWork>> {
         let Ok(metadata) = self.path.symlink_metadata() else {
             self.remove();
             return None;
@@ -133,7 +133,7 @@ impl RecoveryFile {
         Some(Ok(AbandonedWork { work, age, recovery_file: self }))
     }
 
-    fn work(&self) -> Option<Vec<Unsaved>> {
+    fn work(&self) -> Option<Vec<UnsavedFile>> {
         let text = is_regular_file(&self.path, MAX_BYTES)
             .then(|| fs::read_to_string(&self.path).ok())??;
         let records: Vec<SavedFile> = ron::from_str(&text).ok()?;
@@ -154,8 +154,8 @@ struct SavedFile {
     edited: Option<(Encoding, String)>,
 }
 
-impl From<&Unsaved> for SavedFile {
-    fn from(unsaved: &Unsaved) -> Self {
+impl From<&UnsavedFile> for SavedFile {
+    fn from(unsaved: &UnsavedFile) -> Self {
         let [saved, edited] = [&unsaved.saved, &unsaved.edited]
             .map(|text| text.as_ref().map(|text| (text.encoding(), text.text().to_owned())));
         Self { file: unsaved.file.to_string(), saved, edited }
@@ -163,10 +163,10 @@ impl From<&Unsaved> for SavedFile {
 }
 
 impl SavedFile {
-    fn into_unsaved(self) -> Option<Unsaved> {
+    fn into_unsaved(self) -> Option<UnsavedFile> {
         let file = FilePath::parse(&self.file).filter(|file| !file.kind().is_asset())?;
         let [saved, edited] = [self.saved, self.edited]
             .map(|text| text.map(|(encoding, text)| Document::encoded(text.into(), encoding)));
-        Some(Unsaved { file, saved, edited })
+        Some(UnsavedFile { file, saved, edited })
     }
 }

@@ -13,12 +13,12 @@ const RECOVERY_DIR: &str = ".greenroom/recovery";
 
 fn keeping(sandbox: &Sandbox, history: &History) -> RecoveryWriter {
     let recovery = RecoveryWriter::start(RecoveryDir::InProject(sandbox.folder()), || ());
-    recovery.keep(history.baseline());
+    recovery.keep(history.snapshot());
     recovery
 }
 
 fn abandoned(sandbox: &Sandbox) -> Vec<AbandonedWork> {
-    let found = RecoveryDir::InProject(sandbox.folder()).abandoned(&sandbox.edited(&[]).baseline());
+    let found = RecoveryDir::InProject(sandbox.folder()).abandoned(&sandbox.edited(&[]).snapshot());
     found.into_iter().map(|work| work.expect("a recovery file that can be read")).collect()
 }
 
@@ -86,10 +86,10 @@ fn restored_work_is_never_without_a_file_until_it_is_saved() {
         history.recover("Recover", &offered[0].work).unwrap();
         assert_eq!(text(&history, SCENE), TEXT.replace("Old", "New"));
         let recovery = keeping(&sandbox, &history);
-        recovery.absorb(history.baseline(), offered.remove(0));
+        recovery.absorb(history.snapshot(), offered.remove(0));
         if is_saved {
             sandbox.check_save(&mut history, &[]);
-            recovery.keep(history.baseline());
+            recovery.keep(history.snapshot());
         }
     }
     assert!(sandbox.names(RECOVERY_DIR).is_empty());
@@ -101,7 +101,7 @@ fn an_unreadable_recovery_file_is_reported_and_left() {
         let sandbox = Sandbox::new();
         sandbox.write(&format!("{RECOVERY_DIR}/1.ron"), text);
         let failure = RecoveryDir::InProject(sandbox.folder())
-            .abandoned(&sandbox.edited(&[]).baseline())
+            .abandoned(&sandbox.edited(&[]).snapshot())
             .remove(0)
             .unwrap_err();
         assert!(failure.to_string().contains("1.ron: this recovery file cannot be read"));
@@ -146,6 +146,6 @@ fn recovered_work_merges_with_what_has_changed_since() {
     follower.history.recover("Recover", work).unwrap();
     sandbox.check_save(&mut follower.history, &["changed by another program"]);
     follower.rescan_all();
-    let clashes = follower.clashes();
-    assert!(clashes.list[0].ours.contains("New") && clashes.list[0].theirs.contains("Other"));
+    let conflicts = follower.conflicts();
+    assert!(conflicts.list[0].ours.contains("New") && conflicts.list[0].theirs.contains("Other"));
 }

@@ -7,7 +7,7 @@ use std::time::Duration;
 use greenroom_files::{FolderScan, Watcher};
 use greenroom_model::document::Document;
 use greenroom_model::merge::Side;
-use greenroom_model::{Clashes, Edit, Held, History, Reload};
+use greenroom_model::{Edit, FileConflicts, HeldVersion, History, Reload};
 
 use crate::{SCENE, Sandbox, TEXT, check_messages, new_name, path, text};
 
@@ -34,12 +34,12 @@ impl Follower {
 
     /// Returns the files that the reload changed.
     pub fn rescan_all(&mut self) -> Vec<String> {
-        self.take_in(self.watcher.rescan_all(&self.scan, &self.history.baseline(), |_, _| None))
+        self.take_in(self.watcher.rescan_all(&self.scan, &self.history.snapshot(), |_, _| None))
     }
 
     fn rescan_changed(&mut self) {
         self.take_in(
-            self.watcher.rescan_changed(&self.scan, &self.history.baseline(), |_, _| None),
+            self.watcher.rescan_changed(&self.scan, &self.history.snapshot(), |_, _| None),
         );
     }
 
@@ -51,9 +51,9 @@ impl Follower {
     }
 
     #[track_caller]
-    pub fn clashes(&self) -> Clashes {
+    pub fn conflicts(&self) -> FileConflicts {
         match Vec::from_iter(self.history.held().values())[..] {
-            [Held::Clashing(clashes)] => (**clashes).clone(),
+            [HeldVersion::Conflicting(conflicts)] => (**conflicts).clone(),
             ref held => panic!("{held:?}"),
         }
     }
@@ -175,10 +175,10 @@ fn a_reload_that_an_edit_or_a_save_has_overtaken_is_not_done() {
     let sandbox = Sandbox::new();
     let Follower { mut history, watcher, scan, .. } = Follower::of(&sandbox, &[]);
     sandbox.write(SCENE, "Scene()");
-    let (_, reload) = watcher.rescan_all(&scan, &history.baseline(), |_, _| None);
+    let (_, reload) = watcher.rescan_all(&scan, &history.snapshot(), |_, _| None);
     history.apply("Edit", &[new_name("greenroom.ron")], None).unwrap();
     assert!(!history.reload("Reload", reload));
-    let (_, reload) = watcher.rescan_all(&scan, &history.baseline(), |_, _| None);
+    let (_, reload) = watcher.rescan_all(&scan, &history.snapshot(), |_, _| None);
     sandbox.check_save(&mut history, &[]);
     assert!(!history.reload("Reload", reload));
 }
@@ -261,11 +261,11 @@ fn a_conflict_changes_nothing_until_it_is_resolved_and_affects_only_its_own_plac
         sandbox.write(SCENE, noted.replace("Old", "Other"));
         assert!(follower.rescan_all().is_empty());
         sandbox.check_save(&mut follower.history, &["changed by another program"]);
-        let clashes = follower.clashes();
+        let conflicts = follower.conflicts();
         follower.history.undo();
-        assert!(!follower.history.settle("Merge", &clashes, |_| side));
+        assert!(!follower.history.resolve_conflicts("Merge", &conflicts, |_| side));
         follower.history.redo();
-        assert!(follower.history.settle("Merge", &clashes, |_| side));
+        assert!(follower.history.resolve_conflicts("Merge", &conflicts, |_| side));
         sandbox.check_save(&mut follower.history, &[]);
         assert_eq!(sandbox.read(SCENE), noted.replace("Old", name));
     }
@@ -285,8 +285,8 @@ fn a_file_that_one_side_deleted_and_the_other_changed_is_a_conflict() {
             false => fs::remove_file(sandbox.at(SCENE)).unwrap(),
         }
         follower.rescan_all();
-        let clashes = follower.clashes();
-        assert!(follower.history.settle("Merge", &clashes, |_| side));
+        let conflicts = follower.conflicts();
+        assert!(follower.history.resolve_conflicts("Merge", &conflicts, |_| side));
         sandbox.check_save(&mut follower.history, &[]);
         assert_eq!(sandbox.at(SCENE).exists(), is_deleted_here != (side == Side::Ours));
     }

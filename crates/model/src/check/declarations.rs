@@ -13,7 +13,7 @@ pub(super) fn collect(root: Node<'_>, shape: Shape, source: &mut Source) {
     source.name = text_field(root, schema::NAME);
     source.quest = text_field(root, Scene::QUEST);
     shape.walk(root, &mut |node, shape| match shape {
-        Shape::Record(_) | Shape::Choice(_) => {
+        Shape::Record(_) | Shape::Enum(_) => {
             if let Some(kind) = shape.item_kind()
                 && let Some(id) = node.item_key()
                 && let Some(key) = node.field(schema::ID).or_else(|| node.field(Stage::NUMBER))
@@ -52,7 +52,7 @@ fn declare(source: &mut Source, id: &str, kind: Kind, name: Option<Box<str>>, sp
 }
 
 /// Reports ids that must be unique in the project, on each of the files that share them.
-pub(super) fn clashes(check: &mut Check<'_>) {
+pub(super) fn duplicate_ids(check: &mut Check<'_>) {
     let (project, source) = (check.scope.project(), check.source);
     let (kind, id) = (source.path.kind(), source.path.id());
     let shares_ids = |other: &&FileKind| **other == kind || (other.has_lines() && kind.has_lines());

@@ -26,7 +26,7 @@ pub(super) fn resolve(check: &mut Check<'_>) {
                 | TextKind::BarkKind,
             ) => {}
             Shape::Flag | Shape::Number(_) | Shape::Id(_) | Shape::Point | Shape::Pair(_) => {}
-            Shape::List(_) | Shape::Table { .. } | Shape::Record(_) | Shape::Choice(_) => {}
+            Shape::List(_) | Shape::Table { .. } | Shape::Record(_) | Shape::Enum(_) => {}
         }
     });
 }
@@ -51,14 +51,15 @@ pub(super) fn reference(check: &mut Check<'_>, kinds: &[Kind], written: &str, sp
             check.fault(ProblemCode::MissingReference, span, scope.missing(kinds, written));
         }
         (_, Some(symbol)) => {
-            let content = || check.scope.project().holder(&symbol).map(|file| file.content());
+            let content =
+                || check.scope.project().declaring_file(&symbol).map(|file| file.content());
             if symbol.kind == Kind::File(FileKind::Audio)
                 && content() == Some(&Content::Asset { length: None })
             {
                 let message = format!("`{written}` cannot be read as WAV, Ogg Vorbis or MP3");
                 check.fault(ProblemCode::MissingAsset, span, message);
             }
-            check.findings.uses.push(Use { symbol, span });
+            check.results.uses.push(Use { symbol, span });
         }
     }
 }
@@ -67,9 +68,9 @@ fn code(check: &mut Check<'_>, kind: CodeKind, text: &str, node: Node<'_>) {
     let scope = check.scope.after(check.faults.len());
     let (checked, locate) = (language::check(kind, text, &scope), node.locator());
     let uses = checked.uses.into_iter().map(|(symbol, span)| Use { symbol, span: locate(span) });
-    check.findings.uses.extend(uses);
+    check.results.uses.extend(uses);
     match checked.result {
-        Ok(code) => drop(check.findings.code.entry(kind).or_default().insert(text.into(), code)),
+        Ok(code) => drop(check.results.code.entry(kind).or_default().insert(text.into(), code)),
         Err(faults) => {
             let is_stray = |fault: &Fault| {
                 fault.code == ProblemCode::MissingReference

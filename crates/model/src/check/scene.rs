@@ -25,11 +25,11 @@ pub(super) fn check(scene: &Scene, check: &mut Check<'_>) {
     for (action, span) in scene.spans() {
         action_values(action, check);
         // Further checks of an action with a wrong span would only repeat that mistake.
-        if !has_sound_span(scene, &phases, action, *span.start(), check) {
+        if !has_valid_span(scene, &phases, action, *span.start(), check) {
             continue;
         }
         if let Some(role) = action.package().and(action.role()) {
-            rival_packages(packages.entry(role).or_default(), (action, span.clone()), check);
+            overlapping_packages(packages.entry(role).or_default(), (action, span.clone()), check);
         }
         awaited[*span.end()].extend(action.holds_phase().then_some(action));
         spans.insert(action.id().as_str(), (action, span));
@@ -134,7 +134,7 @@ fn hidden_lines(instead: &[Line], check: &mut Check<'_>) {
     check.fault_at(ProblemCode::HiddenLine, &Path::item(&instead[position].id), message);
 }
 
-fn has_sound_span(
+fn has_valid_span(
     scene: &Scene,
     phases: &HashMap<&str, usize>,
     action: &Action,
@@ -175,7 +175,7 @@ fn action_values(action: &Action, check: &mut Check<'_>) {
 }
 
 /// `running` holds the earlier packages of the same role, and gains this one.
-fn rival_packages<'a>(
+fn overlapping_packages<'a>(
     running: &mut Vec<Spanning<'a>>,
     (action, span): Spanning<'a>,
     check: &mut Check<'_>,
@@ -207,7 +207,7 @@ impl Ending<'_> {
         let (name, ends) =
             (check.name(phase.id.as_str()), Path::item(&phase.id).field(Phase::ENDS));
         let can_hold = |condition: &Condition| match check
-            .findings
+            .results
             .code(CodeKind::Condition, condition.as_str())
         {
             Some(Code::Condition(term)) => self.truth(term, check.source.path.id()) != Some(false),

@@ -5,22 +5,22 @@ use std::collections::HashSet;
 use greenroom_document::{Node, NodeKind, Span};
 
 use crate::ids::LONGEST_NAMESPACE;
-use crate::schema::{Brackets, Form, Presence, Scale, Shape, TextKind};
+use crate::schema::{Brackets, Form, NumberRange, Presence, Shape, TextKind};
 use crate::suggest::{did_you_mean, one_of};
 use crate::text::Colour;
 use crate::units::TimeOfDay;
 use crate::{Fault, Kind, ProblemCode, ids};
 
 /// The result of checking a text against the schema.
-pub(super) struct Verdict {
+pub(super) struct StructureCheck {
     /// A value that is only out of range still decodes, so that the editor can fix it.
     pub can_decode: bool,
 }
 
-pub(super) fn check(root: Node<'_>, shape: Shape, faults: &mut Vec<Fault>) -> Verdict {
+pub(super) fn check(root: Node<'_>, shape: Shape, faults: &mut Vec<Fault>) -> StructureCheck {
     let mut checker = Checker { faults, can_decode: true };
     checker.value(root, shape);
-    Verdict { can_decode: checker.can_decode }
+    StructureCheck { can_decode: checker.can_decode }
 }
 
 struct Checker<'a> {
@@ -66,7 +66,7 @@ impl Checker<'_> {
                 }
             }
             (Shape::Point, _) => {
-                self.pair(node, Shape::Number(Scale::COORDINATE), "a point `(x, y)`")
+                self.pair(node, Shape::Number(NumberRange::COORDINATE), "a point `(x, y)`")
             }
             (Shape::Pair(item), _) => self.pair(node, item(), "a pair `(from, to)`"),
             (Shape::List(item), NodeKind::List) => {
@@ -79,11 +79,11 @@ impl Checker<'_> {
                 self.fields(node, form);
             }
             (Shape::Record(form), _) => self.mismatch(node, &format!("`{}`", pattern(form))),
-            (Shape::Choice(forms), _) => self.choice(node, forms),
+            (Shape::Enum(forms), _) => self.variant(node, forms),
         }
     }
 
-    fn number(&mut self, node: Node<'_>, Scale { unit, min, max, whole }: Scale) {
+    fn number(&mut self, node: Node<'_>, NumberRange { unit, min, max, whole }: NumberRange) {
         let is_infinite_word =
             node.kind() == NodeKind::Word && ["inf", "NaN"].contains(&node.name());
         let Some(number) = node.number().or(is_infinite_word.then_some(f64::NAN)) else {
@@ -104,12 +104,12 @@ impl Checker<'_> {
     }
 
     fn text(&mut self, text: &str, span: Span, shape: Shape) {
-        let complaint = match shape {
-            Shape::Id(_) if !ids::is_valid(text) => Some(ids::complaint(text)),
+        let invalid_id_message = match shape {
+            Shape::Id(_) if !ids::is_valid(text) => Some(ids::invalid_id_message(text)),
             Shape::Text(kind) => self.text_format(text, kind),
             _ => None,
         };
-        complaint.into_iter().for_each(|message| self.out_of_range(span, message));
+        invalid_id_message.into_iter().for_each(|message| self.out_of_range(span, message));
     }
 
     /// Says why `text` is not in the format that its kind asks for.
@@ -154,7 +154,7 @@ impl Checker<'_> {
         }
     }
 
-    fn choice(&mut self, node: Node<'_>, forms: &'static [Form]) {
+    fn variant(&mut self, node: Node<'_>, forms: &'static [Form]) {
         let names = || forms.iter().map(|form| form.name);
         let Some(form) = forms.iter().find(|form| form.name == node.name()) else {
             let written = node.text().unwrap_or(node.name().into());

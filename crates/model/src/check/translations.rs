@@ -7,7 +7,7 @@ use std::collections::hash_map::Entry;
 use greenroom_document::{Path, Position, PositionCursor};
 
 use crate::definitions::{SpeechSettings, Translated, Translation};
-use crate::passage::{Passage, PassageKind};
+use crate::localizable::{LocalizableKind, LocalizableText};
 use crate::{Fault, FileKind, Problem, ProblemCode, Project, ProjectFile, text};
 
 pub fn translation_problems(project: &Project) -> Vec<Problem> {
@@ -15,26 +15,27 @@ pub fn translation_problems(project: &Project) -> Vec<Problem> {
     if sheets.is_empty() {
         return Vec::new();
     }
-    let passages = project.passages();
-    let of_sheets = sheets.into_iter().filter_map(|file| of_sheet(file, &passages, project));
-    shared_ids(&passages, project).into_iter().chain(of_sheets.flatten()).collect()
+    let localizable_texts = project.localizable_texts();
+    let of_sheets =
+        sheets.into_iter().filter_map(|file| of_sheet(file, &localizable_texts, project));
+    shared_ids(&localizable_texts, project).into_iter().chain(of_sheets.flatten()).collect()
 }
 
 /// Two lines may share a row only if they say the same.
-fn shared_ids(passages: &[Passage], project: &Project) -> Vec<Problem> {
-    let mut first = HashMap::<&str, &Passage>::new();
+fn shared_ids(localizable_texts: &[LocalizableText], project: &Project) -> Vec<Problem> {
+    let mut first = HashMap::<&str, &LocalizableText>::new();
     let mut problems = Vec::new();
-    for passage in passages {
-        let other = match first.entry(&passage.id) {
-            Entry::Occupied(other) if other.get().text != passage.text => *other.get(),
+    for localizable in localizable_texts {
+        let other = match first.entry(&localizable.id) {
+            Entry::Occupied(other) if other.get().text != localizable.text => *other.get(),
             entry => {
-                entry.or_insert(passage);
+                entry.or_insert(localizable);
                 continue;
             }
         };
-        let document = project.file(&passage.item.file).and_then(ProjectFile::document);
+        let document = project.file(&localizable.item.file).and_then(ProjectFile::document);
         let Some((document, node)) =
-            document.and_then(|own| Some((own, own.find(&passage.item.path)?)))
+            document.and_then(|own| Some((own, own.find(&localizable.item.path)?)))
         else {
             continue;
         };
@@ -42,25 +43,31 @@ fn shared_ids(passages: &[Passage], project: &Project) -> Vec<Problem> {
             code: ProblemCode::SharedKey,
             message: format!(
                 "another line ({}) is `{}` in translations too; give this one a `key` of its own",
-                other.context, passage.id
+                other.context, localizable.id
             ),
-            file: passage.item.file.clone(),
+            file: localizable.item.file.clone(),
             span: node.name_span(),
             position: Position::of(document.text(), node.name_span().start),
-            path: passage.item.path.clone(),
+            path: localizable.item.path.clone(),
         });
     }
     problems
 }
 
-fn of_sheet(file: &ProjectFile, passages: &[Passage], project: &Project) -> Option<Vec<Problem>> {
+fn of_sheet(
+    file: &ProjectFile,
+    localizable_texts: &[LocalizableText],
+    project: &Project,
+) -> Option<Vec<Problem>> {
     let (sheet, pace) = (file.definition::<Translation>()?, &project.manifest()?.settings.speech);
     let mut faults = Vec::new();
-    for passage in passages {
-        if let Some((translated, span)) = sheet.get(&passage.id).zip(sheet.span(&passage.id)) {
-            let found = judge(passage, translated, pace).into_iter();
+    for localizable in localizable_texts {
+        if let Some((translated, span)) =
+            sheet.get(&localizable.id).zip(sheet.span(&localizable.id))
+        {
+            let found = judge(localizable, translated, pace).into_iter();
             faults.extend(
-                found.map(|(code, message)| (Fault::new(code, span, message), &passage.id)),
+                found.map(|(code, message)| (Fault::new(code, span, message), &localizable.id)),
             );
         }
     }
@@ -75,23 +82,24 @@ fn of_sheet(file: &ProjectFile, passages: &[Passage], project: &Project) -> Opti
 }
 
 fn judge(
-    passage: &Passage,
+    localizable: &LocalizableText,
     translated: &Translated,
     pace: &SpeechSettings,
 ) -> Vec<(ProblemCode, String)> {
-    let Passage { id, text: source, .. } = passage;
+    let LocalizableText { id, text: source, .. } = localizable;
     let mut found = Vec::new();
-    if !translated.is_of(passage) {
+    if !translated.is_current_for(localizable) {
         let message = format!("`{id}` has changed since this was translated; it is now “{source}”");
         found.push((ProblemCode::StaleTranslation, message));
-    } else if let Some(lost) = passage.variable_lost_in(&translated.text) {
+    } else if let Some(lost) = localizable.variable_lost_in(&translated.text) {
         found.push((
             ProblemCode::LostVariable,
             format!("this translation of `{id}` lacks {{{lost}}}"),
         ));
     }
     let needed = pace.reading_time(&translated.text).seconds();
-    if let Some(shown) = passage.seconds.filter(|_| passage.kind == PassageKind::Subtitle)
+    if let Some(shown) =
+        localizable.seconds.filter(|_| localizable.kind == LocalizableKind::Subtitle)
         && shown < needed
     {
         let message = format!(
@@ -103,7 +111,7 @@ fn judge(
     found
 }
 
-impl Passage {
+impl LocalizableText {
     /// The first of its `{variables}` that a translation does not have.
     pub fn variable_lost_in(&self, translation: &str) -> Option<&str> {
         let kept = text::variables(translation);

@@ -86,7 +86,7 @@ pub(super) fn take(take: &Take, check: &mut Check<'_>) {
         let symbol = Symbol::file(FileKind::Translation, language);
         if check.scope.project().declares(&symbol) {
             let span = check.document.find(&path).map(|node| node.span()).unwrap_or_default();
-            check.findings.uses.push(Use { symbol, span });
+            check.results.uses.push(Use { symbol, span });
         } else {
             let message = check.scope.missing(&[Kind::File(FileKind::Translation)], language);
             check.fault_at(ProblemCode::MissingReference, &path, message);

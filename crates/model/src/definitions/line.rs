@@ -43,7 +43,7 @@ pub enum Emotion {
 
 impl Emotion {
     /// The emotion as a screenplay writes it, such as `anger`. `Neutral` has none.
-    pub fn manner(self) -> Option<String> {
+    pub fn stage_direction(self) -> Option<String> {
         (self != Self::Neutral).then(|| Value::of(&self).name().to_lowercase())
     }
 }

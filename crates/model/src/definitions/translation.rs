@@ -2,8 +2,8 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 
 use greenroom_document::{Document, Span};
 
-use crate::passage::Passage;
-use crate::sheet::{Sheet, guarded};
+use crate::localizable::LocalizableText;
+use crate::sheet::{Sheet, escape_formula};
 use crate::text::{self, Piece};
 use crate::{Edit, Fault, FileKind, FilePath, ProblemCode, Project};
 
@@ -27,7 +27,7 @@ pub struct Translated {
 
 /// Whether a text has a translation, and whether that is up to date.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Freshness {
+pub enum TranslationStatus {
     Missing,
     /// The words have changed since they were translated.
     Stale,
@@ -35,8 +35,8 @@ pub enum Freshness {
 }
 
 impl Translated {
-    pub fn is_of(&self, passage: &Passage) -> bool {
-        self.source.is_empty() || text::is_same_wording(&self.source, passage.text.as_str())
+    pub fn is_current_for(&self, localizable: &LocalizableText) -> bool {
+        self.source.is_empty() || text::is_same_text(&self.source, localizable.text.as_str())
     }
 }
 
@@ -62,11 +62,13 @@ impl Translation {
         self.rows.get(id).map(|(_, span)| *span)
     }
 
-    pub fn freshness(&self, passage: &Passage) -> Freshness {
-        match self.get(&passage.id) {
-            None => Freshness::Missing,
-            Some(translated) if translated.is_of(passage) => Freshness::Current,
-            Some(_) => Freshness::Stale,
+    pub fn status_of(&self, localizable: &LocalizableText) -> TranslationStatus {
+        match self.get(&localizable.id) {
+            None => TranslationStatus::Missing,
+            Some(translated) if translated.is_current_for(localizable) => {
+                TranslationStatus::Current
+            }
+            Some(_) => TranslationStatus::Stale,
         }
     }
 
@@ -79,7 +81,7 @@ impl Translation {
 
     /// The edit that puts rows into a language's file, which it makes if need be. All other rows
     /// and columns keep their exact text.
-    pub fn writing(
+    pub fn edit_rows(
         project: &Project,
         language: &str,
         rows: &[(&str, Translated)],
@@ -106,7 +108,7 @@ impl Translation {
         let (sheet, mut translation) = (Sheet::read(sheet)?, Self::default());
         let columns = ["source", "text"].map(|name| sheet.header.column(name));
         for row in &sheet.rows {
-            let (id, [source, text]) = (sheet.id(row), columns.map(|at| sheet.words(row, at)));
+            let (id, [source, text]) = (sheet.id(row), columns.map(|at| sheet.cell_text(row, at)));
             if !id.is_empty() && !text.is_empty() {
                 translation.add(id, Translated { source, text }, row.span, sheet.text)?;
             }
@@ -138,18 +140,18 @@ fn with_rows(document: &Document, rows: &[(&str, Translated)]) -> Result<Documen
     let [id, source, text] = ["id", "source", "text"].map(|name| {
         sheet.header.column(name).unwrap_or_else(|| {
             names.push(name);
-            parts.push((sheet.header.span, Sheet::spell(&names, sheet.separator)));
+            parts.push((sheet.header.span, Sheet::format_row(&names, sheet.separator)));
             names.len() - 1
         })
     });
     let spell = |old: &csv::StringRecord, key: &str, new: &Translated| {
         let cell = |at| match at {
-            _ if at == id => guarded(key),
-            _ if at == source => guarded(&new.source),
-            _ if at == text => guarded(&new.text),
+            _ if at == id => escape_formula(key),
+            _ if at == source => escape_formula(&new.source),
+            _ if at == text => escape_formula(&new.text),
             _ => old.get(at).unwrap_or_default().into(),
         };
-        Sheet::spell(&Vec::from_iter((0..names.len()).map(cell)), sheet.separator)
+        Sheet::format_row(&Vec::from_iter((0..names.len()).map(cell)), sheet.separator)
     };
     let (wanted, mut present) =
         (HashMap::<_, _>::from_iter(rows.iter().map(|(key, new)| (*key, new))), HashSet::new());

@@ -7,9 +7,9 @@ use greenroom_document::{Node, Path, PathStep, Value};
 
 use super::items::is_same_kind;
 use super::revert::Revert;
-use super::{Change, Difference, Pair};
+use super::{Difference, DifferenceKind, FileVersions};
 use crate::schema::Shape;
-use crate::{Edit, words};
+use crate::{Edit, describe_place};
 
 /// A place in the old version and in the new.
 struct Place {
@@ -17,7 +17,7 @@ struct Place {
     shape: Option<Shape>,
 }
 
-impl Pair<'_> {
+impl FileVersions<'_> {
     /// Compares the fields of two nodes, but not the items inside them.
     pub(super) fn by_fields(&self, old: Node<'_>, new: Node<'_>) -> Vec<Difference> {
         let mut found = Vec::new();
@@ -79,7 +79,7 @@ impl Pair<'_> {
             }
             (
                 [Some(Value::List(old)), Some(Value::List(new))],
-                Some(entry @ (Shape::Record(_) | Shape::Choice(_))),
+                Some(entry @ (Shape::Record(_) | Shape::Enum(_))),
             ) => self.entries(place, entry, [old, new], found),
             _ => {
                 let (at, subject) =
@@ -88,14 +88,15 @@ impl Pair<'_> {
                     [Some(_), None] => self.restoring(&place.paths[0], None),
                     [old, _] => Revert::Edit(Edit::Set { at: at.clone(), value: old.cloned() }),
                 };
-                let [old, new] = values.map(|value| value.map(|it| words::value(it, place.shape)));
+                let [old, new] =
+                    values.map(|value| value.map(|it| describe_place::value(it, place.shape)));
                 found.push(if is_entry {
                     Difference::between(at, &subject, [old, new], revert)
                 } else {
                     Difference {
                         old,
                         new,
-                        ..Difference::new(at, Change::Changed, &subject, revert)
+                        ..Difference::new(at, DifferenceKind::Changed, &subject, revert)
                     }
                 });
             }

@@ -7,9 +7,9 @@ use greenroom_document::merge::{moved, old_ids};
 use greenroom_document::{Document, Node, NodeKind, Path};
 
 use super::revert::Revert;
-use super::{Change, Difference, Pair};
+use super::{Difference, DifferenceKind, FileVersions};
 use crate::definitions::Line;
-use crate::words::{self, Words};
+use crate::describe_place::{self, PlaceDescriber};
 
 /// Two definitions, and which item of one is which of the other.
 #[derive(Debug)]
@@ -72,7 +72,7 @@ pub(super) fn is_same_kind(one: &str, other: &str) -> bool {
     one == other || one.is_empty() || other.is_empty()
 }
 
-impl Pair<'_> {
+impl FileVersions<'_> {
     pub(super) fn by_items(&self) -> Vec<Difference> {
         let versions = Arc::new(Versions::new(self.old.document, self.new.document));
         let (Ok(old_root), Ok(new_root)) = (versions.old.root(), versions.new.root()) else {
@@ -97,8 +97,8 @@ impl Pair<'_> {
                     found.push(self.whole_item(
                         self.new,
                         new,
-                        Change::Added,
-                        revert(Change::Added),
+                        DifferenceKind::Added,
+                        revert(DifferenceKind::Added),
                     ));
                 }
                 continue;
@@ -111,16 +111,17 @@ impl Pair<'_> {
                 let [from, to] =
                     [(self.old, old), (self.new, new)].map(|(words, item)| home(words, item));
                 found.push(
-                    about(Change::Moved, self.new.title(new))
+                    about(DifferenceKind::Moved, self.new.title(new))
                         .saying(format!("from {from} to {to}")),
                 );
             } else if let Some(place) = reordered.get(&path) {
-                found.push(about(Change::Moved, self.new.place(&path)).saying(place));
+                found.push(about(DifferenceKind::Moved, self.new.place(&path)).saying(place));
             }
             if is_same_kind(old.name(), new.name()) {
                 found.extend(self.by_fields(old, new));
             } else {
-                let kinds = about(Change::Changed, format!("{}: Kind", self.new.place(&path)));
+                let kinds =
+                    about(DifferenceKind::Changed, format!("{}: Kind", self.new.place(&path)));
                 let [old, new] = [old, new].map(|item| Some(item.name().to_owned()));
                 found.push(Difference { old, new, ..kinds });
             }
@@ -128,26 +129,24 @@ impl Pair<'_> {
         let gone =
             old_root.descendants().filter(|old| is_item(old) && versions.later(*old).is_none());
         let gone = gone.filter(|old| owner(*old).is_none_or(|it| is_kept(it, versions.later(it))));
-        found.extend(
-            gone.map(|old| {
-                self.whole_item(self.old, old, Change::Removed, revert(Change::Removed))
-            }),
-        );
+        found.extend(gone.map(|old| {
+            self.whole_item(self.old, old, DifferenceKind::Removed, revert(DifferenceKind::Removed))
+        }));
         found
     }
 
     fn whole_item(
         &self,
-        words: Words<'_>,
+        words: PlaceDescriber<'_>,
         item: Node<'_>,
-        change: Change,
+        change: DifferenceKind,
         revert: Revert,
     ) -> Difference {
         let subject = [words.around(item), vec![words.introduction(item)]].concat().join(": ");
         let difference = Difference::new(self.at(Path::of(item)), change, &subject, revert);
-        let text = item.field(Line::TEXT).map(|text| words::value(&text.value(), None));
+        let text = item.field(Line::TEXT).map(|text| describe_place::value(&text.value(), None));
         match change {
-            Change::Added => Difference { new: text, ..difference },
+            DifferenceKind::Added => Difference { new: text, ..difference },
             _ => Difference { old: text, ..difference },
         }
     }
@@ -168,7 +167,7 @@ impl Pair<'_> {
 }
 
 /// The list in which an item stands. Only lines have a choice of lists within one item.
-fn home(words: Words<'_>, item: Node<'_>) -> String {
+fn home(words: PlaceDescriber<'_>, item: Node<'_>) -> String {
     let list = item.parent().map(Path::of).unwrap_or_default();
     let is_only_list = list.item.is_some() && item.name() != Line::FORM.name;
     words.place(&if is_only_list { list.owner() } else { list })

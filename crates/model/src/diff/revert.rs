@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use greenroom_document::{Document, Node, Path, PathStep, Snippet, Span};
 
-use super::Change;
+use super::DifferenceKind;
 use super::items::{Versions, is_item, is_same_kind, owner};
 use crate::{Address, Edit, FilePath};
 
@@ -28,7 +28,7 @@ pub(super) enum Revert {
         /// `None` for a field, which goes after those before it that are still there.
         position: Option<usize>,
     },
-    Item(Arc<Versions>, Change),
+    Item(Arc<Versions>, DifferenceKind),
 }
 
 impl Revert {
@@ -58,10 +58,10 @@ impl Revert {
                     Plan { versions, file: &at.file, restored: HashSet::new(), edits: Vec::new() };
                 let (old, new) = (versions.old.find(&at.path), versions.new.find(&at.path));
                 match (change, old, new) {
-                    (Change::Removed, Some(old), _) => plan.restore(old),
-                    (Change::Moved, _, Some(new)) => plan.move_back(new),
-                    (Change::Added, _, Some(new)) => plan.remove(new),
-                    (Change::Changed, _, Some(new)) => plan.replace(new),
+                    (DifferenceKind::Removed, Some(old), _) => plan.restore(old),
+                    (DifferenceKind::Moved, _, Some(new)) => plan.move_back(new),
+                    (DifferenceKind::Added, _, Some(new)) => plan.remove(new),
+                    (DifferenceKind::Changed, _, Some(new)) => plan.replace(new),
                     _ => {}
                 }
                 plan.edits

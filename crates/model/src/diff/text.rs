@@ -6,11 +6,11 @@ use greenroom_document::merge::hunks;
 use greenroom_document::{Path, Span, Value};
 
 use super::revert::Revert;
-use super::{Difference, Pair};
+use super::{Difference, FileVersions};
 use crate::sheet::{Row, Sheet};
-use crate::{FileKind, script};
+use crate::{FileKind, camera_script};
 
-impl Pair<'_> {
+impl FileVersions<'_> {
     /// The order of rows and of columns is no difference.
     pub(super) fn by_rows(&self) -> Option<Vec<Difference>> {
         let is_sheet = self.file.kind() == FileKind::Translation;
@@ -43,7 +43,7 @@ impl Pair<'_> {
                 if cells[0].trim().lines().ne(cells[1].trim().lines()) {
                     let mut back = Vec::from_iter((0..columns.len()).map(|at| row.cell(Some(at))));
                     back[column] = cells[0];
-                    let revert = self.splice(row.span, Sheet::spell(&back, new.separator));
+                    let revert = self.splice(row.span, Sheet::format_row(&back, new.separator));
                     let (subject, cells) =
                         (format!("{}: {name}", key.0), cells.map(|it| Some(quoted(it))));
                     found.push(Difference::between(at.field(name), &subject, cells, revert));
@@ -57,7 +57,7 @@ impl Pair<'_> {
                 continue;
             }
             let cells = Vec::from_iter(columns.iter().map(|(_, before)| row.cell(*before)));
-            let back = [newline, &Sheet::spell(&cells, new.separator)].concat();
+            let back = [newline, &Sheet::format_row(&cells, new.separator)].concat();
             let (at, revert) = (self.at(Path::item(key.0)), self.splice(Span::new(end, end), back));
             found.push(Difference::between(
                 at,
@@ -71,14 +71,15 @@ impl Pair<'_> {
             let revert =
                 self.splice(Span::new(0, new.text.len()), new.with_column(name, &old, newline));
             let (at, subject) = (self.at(Path::root().field(name)), format!("Column {name}"));
-            found.push(Difference::new(at, super::Change::Removed, &subject, revert));
+            found.push(Difference::new(at, super::DifferenceKind::Removed, &subject, revert));
         }
         Some(found)
     }
 
     pub(super) fn by_lines(&self) -> Vec<Difference> {
         let texts = [self.old, self.new].map(|words| words.document.text());
-        let [old, new] = texts.map(|text| script::tokens(text).into_iter().map(|(token, _)| token));
+        let [old, new] =
+            texts.map(|text| camera_script::tokens(text).into_iter().map(|(token, _)| token));
         if old.eq(new) {
             return Vec::new();
         }
@@ -124,7 +125,7 @@ impl Sheet<'_> {
         let rows = std::iter::once((&self.header, name)).chain(self.rows.iter().zip(own));
         let rows = rows.map(|(row, last)| {
             let cells = (0..self.header.cells.len()).map(|at| row.cell(Some(at)));
-            Self::spell(&Vec::from_iter(cells.chain([last])), self.separator) + newline
+            Self::format_row(&Vec::from_iter(cells.chain([last])), self.separator) + newline
         });
         self.text[..self.header.span.start].to_owned() + &rows.collect::<String>()
     }

@@ -3,17 +3,17 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::sync::Arc;
 
-use super::{Baseline, Found, differing, put};
-use crate::edit::Change;
+use super::{DiskContents, HistorySnapshot, differing, put};
+use crate::edit::FileChange;
 use crate::project::Source;
 use crate::{Content, FilePath};
 
 /// A file under a new name is the old one if they have this share of their parts in common.
-const ALIKE: f64 = 0.6;
+const MIN_SIMILARITY: f64 = 0.6;
 
-impl Baseline {
+impl HistorySnapshot {
     /// The old and the new path of each file that was moved on disk.
-    pub(super) fn moves(&self, found: &Found) -> Vec<[FilePath; 2]> {
+    pub(super) fn moves(&self, found: &DiskContents) -> Vec<[FilePath; 2]> {
         let unsaved = differing(self.project.contents(), &*self.on_disk);
         let is_gone =
             |file: &&FilePath| !found.contents.contains_key(file) && !file.kind().is_asset();
@@ -39,18 +39,19 @@ impl Baseline {
             let old = parts(from, base);
             let rated = free.iter().filter(|to| self.may_have_moved(from, to)).map(|&to| {
                 let (content, is_new) = (&found.contents[to], !self.on_disk.contains_key(to));
-                let likeness = match (content == base, is_new) {
+                let similarity = match (content == base, is_new) {
                     // Two files that are next to empty are equal by chance.
                     (true, _) if is_new || old.len() > 1 => f64::INFINITY,
-                    (_, true) => {
-                        likeness(&old, known_parts.entry(to).or_insert_with(|| parts(to, content)))
-                    }
+                    (_, true) => similarity(
+                        &old,
+                        known_parts.entry(to).or_insert_with(|| parts(to, content)),
+                    ),
                     (_, false) => 0.0,
                 };
-                (likeness, to)
+                (similarity, to)
             });
             let best = rated.max_by(|one, other| one.0.total_cmp(&other.0));
-            if let Some((_, to)) = best.filter(|(likeness, _)| *likeness >= ALIKE) {
+            if let Some((_, to)) = best.filter(|(similarity, _)| *similarity >= MIN_SIMILARITY) {
                 free.remove(to);
                 moves.push([from.clone(), to.clone()]);
             }
@@ -59,7 +60,7 @@ impl Baseline {
     }
 
     /// The path that a file has in the project, if its id was changed there and is not saved yet.
-    pub(super) fn renamed_to(&self, file: &FilePath, found: &Found) -> Option<FilePath> {
+    pub(super) fn renamed_to(&self, file: &FilePath, found: &DiskContents) -> Option<FilePath> {
         let base = self.on_disk.get(file).filter(|_| self.content(file).is_none())?;
         let is_new = |to: &&FilePath| {
             to.kind() == file.kind()
@@ -68,9 +69,10 @@ impl Baseline {
         };
         let old = parts(file, base);
         let new = differing(self.project.contents(), &*self.on_disk).filter(is_new);
-        let rated = new.filter_map(|to| Some((likeness(&old, &parts(to, self.content(to)?)), to)));
-        let (likeness, to) = rated.max_by(|one, other| one.0.total_cmp(&other.0))?;
-        (likeness >= ALIKE).then(|| to.clone())
+        let rated =
+            new.filter_map(|to| Some((similarity(&old, &parts(to, self.content(to)?)), to)));
+        let (similarity, to) = rated.max_by(|one, other| one.0.total_cmp(&other.0))?;
+        (similarity >= MIN_SIMILARITY).then(|| to.clone())
     }
 
     /// A move may be a copy and a later deletion, and then its new path is known already.
@@ -80,7 +82,7 @@ impl Baseline {
     }
 
     /// This baseline with the edits, and the versions that they count from, under the new paths.
-    pub(super) fn after_moves(&self, moves: &[[FilePath; 2]]) -> (Self, Vec<Change>) {
+    pub(super) fn after_moves(&self, moves: &[[FilePath; 2]]) -> (Self, Vec<FileChange>) {
         let (mut moved, mut changes, mut contents) = (self.clone(), Vec::new(), Vec::new());
         for [from, to] in moves {
             let on_disk = Arc::make_mut(&mut moved.on_disk);
@@ -88,7 +90,7 @@ impl Baseline {
             put(on_disk, to, base);
             for (file, after) in [(to, self.content(from).cloned()), (from, None)] {
                 let before = self.content(file).cloned();
-                changes.push(Change::Swap { file: file.clone(), before, after: after.clone() });
+                changes.push(FileChange::Swap { file: file.clone(), before, after: after.clone() });
                 contents.push((file.clone(), after));
             }
         }
@@ -113,6 +115,6 @@ fn parts(file: &FilePath, content: &Content) -> BTreeSet<String> {
         .collect()
 }
 
-fn likeness(one: &BTreeSet<String>, other: &BTreeSet<String>) -> f64 {
+fn similarity(one: &BTreeSet<String>, other: &BTreeSet<String>) -> f64 {
     2.0 * one.intersection(other).count() as f64 / (one.len() + other.len()).max(1) as f64
 }

@@ -9,20 +9,20 @@ use std::sync::Arc;
 
 use greenroom_document::{Document, Path, Position, Span};
 
-use super::{Clashes, History, UndoStep, clash, differing, put};
+use super::{FileConflicts, History, UndoStep, conflict, differing, put};
 use crate::definitions::Manifest;
-use crate::edit::Change;
+use crate::edit::FileChange;
 use crate::project::Source;
 use crate::{
     Address, Content, Fault, FileKind, FilePath, NewerFormat, Problem, ProblemCode, Project,
 };
 
 /// A check that the caller adds for faults which this crate cannot find, as in a camera script.
-pub type Inspection = fn(&FilePath, &Document) -> Option<Fault>;
+pub type ExtraCheck = fn(&FilePath, &Document) -> Option<Fault>;
 
 /// What a project's folder holds now.
 #[derive(Clone, Debug, Default)]
-pub struct Found {
+pub struct DiskContents {
     pub contents: BTreeMap<FilePath, Content>,
     /// The sounds and images that are new, though their contents may not show it.
     pub replaced_assets: BTreeSet<FilePath>,
@@ -30,30 +30,30 @@ pub struct Found {
 
 /// A version on disk that was not loaded, and the reason.
 #[derive(Clone, Debug)]
-pub enum Held {
-    Broken(Box<Broken>),
-    Clashing(Box<Clashes>),
+pub enum HeldVersion {
+    Broken(Box<BrokenVersion>),
+    Conflicting(Box<FileConflicts>),
 }
 
 /// A version on disk that has errors, and so was not loaded.
 #[derive(Clone, Debug)]
-pub struct Broken {
+pub struct BrokenVersion {
     /// `None` if the file is not readable as text.
     pub document: Option<Document>,
     /// The file's first problem.
     pub problem: Problem,
 }
 
-impl Broken {
+impl BrokenVersion {
     /// `None` if the text has no fault of its own.
-    pub fn of(file: &FilePath, document: &Document, inspect: Inspection) -> Option<Box<Self>> {
+    pub fn of(file: &FilePath, document: &Document, inspect: ExtraCheck) -> Option<Box<Self>> {
         Version::read(file, &Content::Text(document.clone()), inspect).broken
     }
 }
 
 /// A snapshot of a project and of its files as last loaded or saved. It is cheap to send to a thread.
 #[derive(Clone, Debug)]
-pub struct Baseline {
+pub struct HistorySnapshot {
     pub(super) project: Project,
     pub(super) on_disk: Arc<BTreeMap<FilePath, Content>>,
 }
@@ -61,13 +61,13 @@ pub struct Baseline {
 /// A reload that has been computed but not yet applied.
 #[derive(Debug)]
 pub struct Reload {
-    from: Baseline,
-    to: Baseline,
-    held: BTreeMap<FilePath, Held>,
-    changes: Vec<Change>,
+    from: HistorySnapshot,
+    to: HistorySnapshot,
+    held: BTreeMap<FilePath, HeldVersion>,
+    changes: Vec<FileChange>,
     taken: Vec<FilePath>,
     moves: Vec<[FilePath; 2]>,
-    may_be_premature: bool,
+    may_be_mid_save: bool,
 }
 
 impl Reload {
@@ -96,17 +96,17 @@ impl Reload {
     }
 
     /// Whether what was found might be the middle of another program's save.
-    pub fn may_be_premature(&self) -> bool {
-        self.may_be_premature || !self.held.is_empty()
+    pub fn may_be_mid_save(&self) -> bool {
+        self.may_be_mid_save || !self.held.is_empty()
     }
 }
 
-impl Baseline {
+impl HistorySnapshot {
     pub fn is_same(&self, other: &Self) -> bool {
         self.project.is_same(&other.project) && Arc::ptr_eq(&self.on_disk, &other.on_disk)
     }
 
-    pub fn reload(&self, found: &Found, inspect: Inspection) -> Reload {
+    pub fn reload(&self, found: &DiskContents, inspect: ExtraCheck) -> Reload {
         let is_a_project = found.contents.contains_key(&FilePath::project());
         let moves = if is_a_project { self.moves(found) } else { Vec::new() };
         let (moved, mut changes) = self.after_moves(&moves);
@@ -118,7 +118,7 @@ impl Baseline {
         Reload { from: self.clone(), changes, moves, ..reload }
     }
 
-    fn reload_in_place(&self, found: &Found, inspect: Inspection) -> Reload {
+    fn reload_in_place(&self, found: &DiskContents, inspect: ExtraCheck) -> Reload {
         let mut reload = Reload {
             from: self.clone(),
             to: self.clone(),
@@ -126,14 +126,16 @@ impl Baseline {
             changes: Vec::new(),
             taken: Vec::new(),
             moves: Vec::new(),
-            may_be_premature: false,
+            may_be_mid_save: false,
         };
         if !found.contents.contains_key(&FilePath::project()) {
             // The folder was moved or its disk was unplugged. The user did not mean to delete everything.
             let reason = "this file is gone, so the folder is no longer a project".to_owned();
             let content = Content::Unreadable { reason, position: None };
             let broken = Version::read(&FilePath::project(), &content, inspect).broken;
-            reload.held.extend(broken.map(|broken| (FilePath::project(), Held::Broken(broken))));
+            reload
+                .held
+                .extend(broken.map(|broken| (FilePath::project(), HeldVersion::Broken(broken))));
             return reload;
         }
         let mut sources = Vec::new();
@@ -160,11 +162,11 @@ impl Baseline {
         for (file, source) in &sources {
             let before = self.content(file).cloned();
             let after = source.as_ref().map(|source| source.content.clone());
-            reload.may_be_premature |= source.as_ref().is_none_or(|new| !new.faults.is_empty());
+            reload.may_be_mid_save |= source.as_ref().is_none_or(|new| !new.faults.is_empty());
             reload.taken.push(file.clone());
             // Saving cannot write a sound or an image back, so their changes are not undone.
             if [&before, &after].into_iter().flatten().all(|content| content.document().is_some()) {
-                reload.changes.push(Change::Swap { file: file.clone(), before, after });
+                reload.changes.push(FileChange::Swap { file: file.clone(), before, after });
             }
         }
         reload.to.project.install(sources);
@@ -180,23 +182,23 @@ impl Baseline {
         &self,
         [file, own]: [&FilePath; 2],
         theirs: Option<&Content>,
-        inspect: Inspection,
-    ) -> Result<Option<Source>, Held> {
+        inspect: ExtraCheck,
+    ) -> Result<Option<Source>, HeldVersion> {
         let (base, ours) = (self.on_disk.get(file), self.content(own));
         let read = |content| Version::read(file, content, inspect);
         let version = theirs.map(read);
         if let Some(Version { health, broken: Some(broken), .. }) = &version
             && [ours, base].into_iter().flatten().any(|known| read(known).health > *health)
         {
-            return Err(Held::Broken(broken.clone()));
+            return Err(HeldVersion::Broken(broken.clone()));
         }
         if (ours == base && file == own) || file.kind().is_asset() {
             return Ok(version.map(|version| version.source));
         }
         let [base, ours, theirs] = [base, ours, theirs].map(|content| content?.document());
-        let merged = clash::merge(file, base, ours, theirs).map_err(|mut clashes| {
-            clashes.path_in_project = own.clone();
-            Held::Clashing(clashes)
+        let merged = conflict::merge(file, base, ours, theirs).map_err(|mut conflicts| {
+            conflicts.path_in_project = own.clone();
+            HeldVersion::Conflicting(conflicts)
         })?;
         Ok(merged.map(|document| Source::read(own.clone(), Content::Text(document))))
     }
@@ -209,31 +211,31 @@ enum Health {
     TooNew,
     Malformed,
     OutOfRange,
-    Sound,
+    Valid,
 }
 
 struct Version {
     source: Source,
     health: Health,
-    broken: Option<Box<Broken>>,
+    broken: Option<Box<BrokenVersion>>,
 }
 
 impl Version {
-    fn read(file: &FilePath, content: &Content, inspect: Inspection) -> Self {
+    fn read(file: &FilePath, content: &Content, inspect: ExtraCheck) -> Self {
         let source = Source::read(file.clone(), content.clone());
         let broken = |Fault { code, span, message }, position| {
             let (file, path) = (file.clone(), Path::root());
             let problem = Problem { code, message, file, span, position, path };
-            Some(Box::new(Broken { document: content.document().cloned(), problem }))
+            Some(Box::new(BrokenVersion { document: content.document().cloned(), problem }))
         };
         let (health, broken) = match content {
-            Content::Asset { .. } => (Health::Sound, None),
+            Content::Asset { .. } => (Health::Valid, None),
             Content::Unreadable { reason, position } => {
                 let fault = Fault::new(ProblemCode::Unreadable, Span::default(), reason);
                 (Health::Unreadable, broken(fault, position.unwrap_or(Position::of("", 0))))
             }
             Content::Text(document) => match diagnose(&source, document, inspect) {
-                None => (Health::Sound, None),
+                None => (Health::Valid, None),
                 Some((health, fault)) => {
                     let position = Position::of(document.text(), fault.span.start);
                     (health, broken(fault, position))
@@ -244,7 +246,7 @@ impl Version {
     }
 }
 
-fn diagnose(source: &Source, document: &Document, inspect: Inspection) -> Option<(Health, Fault)> {
+fn diagnose(source: &Source, document: &Document, inspect: ExtraCheck) -> Option<(Health, Fault)> {
     let manifest = Some(document).filter(|_| source.path.kind() == FileKind::Project);
     if let Some(newer) = manifest.and_then(NewerFormat::of) {
         let format = document.find(&Path::root().field(Manifest::FORMAT))?.span();
@@ -257,8 +259,8 @@ fn diagnose(source: &Source, document: &Document, inspect: Inspection) -> Option
 }
 
 impl History {
-    pub fn baseline(&self) -> Baseline {
-        Baseline { project: self.project.clone(), on_disk: self.on_disk.clone() }
+    pub fn snapshot(&self) -> HistorySnapshot {
+        HistorySnapshot { project: self.project.clone(), on_disk: self.on_disk.clone() }
     }
 
     /// Applies a reload as one undo step. This returns false if the reload was computed before the
@@ -266,7 +268,7 @@ impl History {
     #[must_use]
     pub fn reload(&mut self, name: &str, reload: Reload) -> bool {
         let Reload { from, to, held, changes, .. } = reload;
-        if !from.is_same(&self.baseline()) {
+        if !from.is_same(&self.snapshot()) {
             return false;
         }
         (self.on_disk, self.held) = (to.on_disk, held);
@@ -275,8 +277,8 @@ impl History {
     }
 
     /// Replaces the project by `outcome`. If any change can be undone, this adds an undo step.
-    pub(super) fn record_swaps(&mut self, name: &str, changes: Vec<Change>, outcome: Project) {
-        let Some(Change::Swap { file, .. }) = changes.first() else {
+    pub(super) fn record_swaps(&mut self, name: &str, changes: Vec<FileChange>, outcome: Project) {
+        let Some(FileChange::Swap { file, .. }) = changes.first() else {
             return self.project = outcome;
         };
         let (name, subject) = (name.to_owned(), Address::root(file));
@@ -291,7 +293,7 @@ impl History {
             let before = self.project.file(&file).map(|file| file.content().clone());
             let after = text.map(Content::Text);
             if before != after {
-                changes.push(Change::Swap { file: file.clone(), before, after: after.clone() });
+                changes.push(FileChange::Swap { file: file.clone(), before, after: after.clone() });
                 contents.push((file, after));
             }
         }
@@ -301,15 +303,15 @@ impl History {
     }
 
     /// The versions on disk that the last reload held back.
-    pub fn held(&self) -> &BTreeMap<FilePath, Held> {
+    pub fn held(&self) -> &BTreeMap<FilePath, HeldVersion> {
         &self.held
     }
 
     /// The problems of broken versions on disk, and then the project's own.
     pub fn problems(&self) -> impl Iterator<Item = &Problem> {
         let on_disk = self.held.values().filter_map(|held| match held {
-            Held::Broken(broken) => Some(&broken.problem),
-            Held::Clashing(_) => None,
+            HeldVersion::Broken(broken) => Some(&broken.problem),
+            HeldVersion::Conflicting(_) => None,
         });
         on_disk.chain(self.project.problems())
     }

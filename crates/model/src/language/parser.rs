@@ -3,7 +3,7 @@
 use greenroom_document::Span;
 
 use super::lexer::{Token, TokenKind, tokens, unquote};
-use super::syntax::{Expression, Form, Line, Operator};
+use super::syntax::{Expression, ExpressionKind, Operator, ParsedStatement};
 use crate::{Fault, ProblemCode};
 
 /// Bounds the height of the tree, and so the stack of any code that walks it.
@@ -33,7 +33,7 @@ pub(super) fn expression(text: &str) -> Parsed<Expression<'_>> {
     }
 }
 
-pub(super) fn block(text: &str) -> Parsed<Vec<Line<'_>>> {
+pub(super) fn block(text: &str) -> Parsed<Vec<ParsedStatement<'_>>> {
     let mut parser = Parser::new(text);
     let block = parser.block()?;
     match parser.peek() {
@@ -99,7 +99,7 @@ impl<'a> Parser<'a> {
     }
 
     /// A chain of operators grows upward from its first operand, which may be such a chain too.
-    fn build(&self, form: Form<'a>, span: Span) -> Parsed<Expression<'a>> {
+    fn build(&self, form: ExpressionKind<'a>, span: Span) -> Parsed<Expression<'a>> {
         let height = 1 + form.parts().iter().map(|part| part.height).max().unwrap_or(0);
         self.bound(height).map(|()| Expression { form, span, height })
     }
@@ -111,7 +111,7 @@ impl<'a> Parser<'a> {
         Ok(())
     }
 
-    fn block(&mut self) -> Parsed<Vec<Line<'a>>> {
+    fn block(&mut self) -> Parsed<Vec<ParsedStatement<'a>>> {
         let mut lines = Vec::new();
         loop {
             while self.eat(";").or_else(|| self.eat("\n")).is_some() {}
@@ -120,14 +120,14 @@ impl<'a> Parser<'a> {
             }
             let line = self.line()?;
             let is_parted = self.peek().is_none_or(|token| [";", "\n", "}"].contains(&token.text));
-            if !is_parted && !matches!(line, Line::If(..)) {
+            if !is_parted && !matches!(line, ParsedStatement::If(..)) {
                 return self.expected("`;` or a new line");
             }
             lines.push(line);
         }
     }
 
-    fn line(&mut self) -> Parsed<Line<'a>> {
+    fn line(&mut self) -> Parsed<ParsedStatement<'a>> {
         if self.eat("if").is_some() {
             return self.branch();
         }
@@ -136,15 +136,15 @@ impl<'a> Parser<'a> {
         };
         self.at += 1;
         if self.eat("=").is_some() {
-            Ok(Line::Assign(name, self.expression(Binding::Or)?))
+            Ok(ParsedStatement::Assign(name, self.expression(Binding::Or)?))
         } else if self.eat("(").is_some() {
-            Ok(Line::Call(name, self.arguments()?.0))
+            Ok(ParsedStatement::Call(name, self.arguments()?.0))
         } else {
             self.expected(&format!("`(` or `=` after `{}`", name.text))
         }
     }
 
-    fn branch(&mut self) -> Parsed<Line<'a>> {
+    fn branch(&mut self) -> Parsed<ParsedStatement<'a>> {
         self.descend()?;
         let (condition, then) = (self.expression(Binding::Or)?, self.braces()?);
         self.skip_newlines();
@@ -154,10 +154,10 @@ impl<'a> Parser<'a> {
             Some(_) => self.braces()?,
         };
         self.depth -= 1;
-        Ok(Line::If(condition, then, otherwise))
+        Ok(ParsedStatement::If(condition, then, otherwise))
     }
 
-    fn braces(&mut self) -> Parsed<Vec<Line<'a>>> {
+    fn braces(&mut self) -> Parsed<Vec<ParsedStatement<'a>>> {
         self.skip_newlines();
         self.require("{")?;
         let block = self.block()?;
@@ -191,7 +191,7 @@ impl<'a> Parser<'a> {
             self.at += 1;
             let right = self.expression(tighter)?;
             let span = left.span.to(right.span);
-            left = self.build(Form::Binary(operator, Box::new([left, right])), span)?;
+            left = self.build(ExpressionKind::Binary(operator, Box::new([left, right])), span)?;
         }
         self.depth -= 1;
         Ok(left)
@@ -202,13 +202,13 @@ impl<'a> Parser<'a> {
         let Some(token) = self.peek() else { return self.expected("a value") };
         self.at += 1;
         let (form, end) = match (token.kind, token.text) {
-            (_, "true" | "false") => (Form::Flag(token.text == "true"), token.span),
-            (_, "not" | "!") => self.prefixed(Form::Not, Binding::Not)?,
-            (_, "-") => self.prefixed(Form::Negate, Binding::Sign)?,
+            (_, "true" | "false") => (ExpressionKind::Flag(token.text == "true"), token.span),
+            (_, "not" | "!") => self.prefixed(ExpressionKind::Not, Binding::Not)?,
+            (_, "-") => self.prefixed(ExpressionKind::Negate, Binding::Sign)?,
             (_, "(") => (self.expression(Binding::Or)?.form, self.require(")")?.span),
-            (TokenKind::Text, text) => (Form::Text(unquote(text)), token.span),
+            (TokenKind::Text, text) => (ExpressionKind::Text(unquote(text)), token.span),
             (TokenKind::Number, text) => match text.parse::<f64>() {
-                Ok(number) if number.is_finite() => (Form::Number(number), token.span),
+                Ok(number) if number.is_finite() => (ExpressionKind::Number(number), token.span),
                 _ => {
                     let message = format!("`{text}` is not a number");
                     return Err(Fault::new(ProblemCode::Syntax, token.span, message));
@@ -216,9 +216,9 @@ impl<'a> Parser<'a> {
             },
             (TokenKind::Name, _) if self.eat("(").is_some() => {
                 let (arguments, close) = self.arguments()?;
-                (Form::Call(token, arguments), close)
+                (ExpressionKind::Call(token, arguments), close)
             }
-            (TokenKind::Name, name) => (Form::Name(name), token.span),
+            (TokenKind::Name, name) => (ExpressionKind::Name(name), token.span),
             _ => {
                 self.at -= 1;
                 return self.expected("a value");
@@ -229,9 +229,9 @@ impl<'a> Parser<'a> {
 
     fn prefixed(
         &mut self,
-        form: fn(Box<Expression<'a>>) -> Form<'a>,
+        form: fn(Box<Expression<'a>>) -> ExpressionKind<'a>,
         binding: Binding,
-    ) -> Parsed<(Form<'a>, Span)> {
+    ) -> Parsed<(ExpressionKind<'a>, Span)> {
         let operand = self.expression(binding)?;
         let span = operand.span;
         Ok((form(Box::new(operand)), span))

@@ -24,7 +24,7 @@ pub enum Operator {
 /// A parsed expression.
 #[derive(Debug)]
 pub(super) struct Expression<'a> {
-    pub form: Form<'a>,
+    pub form: ExpressionKind<'a>,
     pub span: Span,
     /// The depth of the expression's tree.
     pub height: usize,
@@ -32,7 +32,7 @@ pub(super) struct Expression<'a> {
 
 /// The kinds of parsed expression.
 #[derive(Debug)]
-pub(super) enum Form<'a> {
+pub(super) enum ExpressionKind<'a> {
     Number(f64),
     Flag(bool),
     Text(String),
@@ -43,7 +43,7 @@ pub(super) enum Form<'a> {
     Binary(Operator, Box<[Expression<'a>; 2]>),
 }
 
-impl<'a> Form<'a> {
+impl<'a> ExpressionKind<'a> {
     pub fn parts(&self) -> &[Expression<'a>] {
         match self {
             Self::Call(_, arguments) => arguments,
@@ -56,26 +56,29 @@ impl<'a> Form<'a> {
 
 /// A parsed statement.
 #[derive(Debug)]
-pub(super) enum Line<'a> {
+pub(super) enum ParsedStatement<'a> {
     Call(Token<'a>, Vec<Expression<'a>>),
     Assign(Token<'a>, Expression<'a>),
-    If(Expression<'a>, Vec<Line<'a>>, Vec<Line<'a>>),
+    If(Expression<'a>, Vec<ParsedStatement<'a>>, Vec<ParsedStatement<'a>>),
 }
 
-pub(super) fn spawned_ids<'a>(block: &[Line<'a>], ids: &mut Vec<(&'a str, Span)>) {
+pub(super) fn spawned_ids<'a>(block: &[ParsedStatement<'a>], ids: &mut Vec<(&'a str, Span)>) {
     for line in block {
         match line {
-            Line::Call(name, arguments) if Command::named(name.text) == Some(Command::Spawn) => {
-                if let [_, _, Expression { form: Form::Name(id), span, .. }] = arguments.as_slice()
+            ParsedStatement::Call(name, arguments)
+                if Command::named(name.text) == Some(Command::Spawn) =>
+            {
+                if let [_, _, Expression { form: ExpressionKind::Name(id), span, .. }] =
+                    arguments.as_slice()
                 {
                     ids.push((id, *span));
                 }
             }
-            Line::If(_, then, otherwise) => {
+            ParsedStatement::If(_, then, otherwise) => {
                 spawned_ids(then, ids);
                 spawned_ids(otherwise, ids);
             }
-            Line::Call(..) | Line::Assign(..) => {}
+            ParsedStatement::Call(..) | ParsedStatement::Assign(..) => {}
         }
     }
 }

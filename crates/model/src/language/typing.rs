@@ -2,14 +2,14 @@
 
 use greenroom_document::Span;
 
-use super::syntax::{Expression, Form, Line, Operator};
+use super::syntax::{Expression, ExpressionKind, Operator, ParsedStatement};
 use super::{AlertLevel, Awareness, Checked, Command, Question, Signature, Token, Type};
 use super::{Meaning, Statement, Term};
 use crate::suggest::{did_you_mean, one_of};
 use crate::{Fault, FileKind, Kind, ProblemCode, Scope, Symbol, ids};
 
 /// The types to try, in order, for a bare id where no type is expected.
-const UNPROMPTED: [Type; 10] = [
+const FALLBACK_TYPES: [Type; 10] = [
     Type::Actor,
     Type::Marker,
     Type::Scene,
@@ -57,17 +57,17 @@ impl Checker<'_> {
         Meaning::Named(symbol)
     }
 
-    pub fn block(&mut self, lines: &[Line<'_>]) -> Vec<Statement> {
+    pub fn block(&mut self, lines: &[ParsedStatement<'_>]) -> Vec<Statement> {
         lines.iter().filter_map(|line| self.statement(line)).collect()
     }
 
-    fn statement(&mut self, line: &Line<'_>) -> Option<Statement> {
+    fn statement(&mut self, line: &ParsedStatement<'_>) -> Option<Statement> {
         match line {
-            Line::If(condition, then, otherwise) => {
+            ParsedStatement::If(condition, then, otherwise) => {
                 let condition = self.expect(condition, Type::Flag);
                 Some(Statement::If(condition, self.block(then), self.block(otherwise)))
             }
-            Line::Assign(name, value) => {
+            ParsedStatement::Assign(name, value) => {
                 let Some(ty) = self.scope.variable_type(name.text) else {
                     let message = self.missing(&[Kind::Variable], name.text);
                     self.fault(ProblemCode::MissingReference, name.span, message);
@@ -77,7 +77,7 @@ impl Checker<'_> {
                 self.uses.push((variable.clone(), name.span));
                 Some(Statement::Assign(variable, self.expect(value, ty)))
             }
-            Line::Call(name, arguments) => {
+            ParsedStatement::Call(name, arguments) => {
                 let Some(command) = Command::named(name.text) else {
                     self.unknown_call(*name, "command", Command::ALL.iter().map(|c| c.signature()));
                     return None;
@@ -164,19 +164,21 @@ impl Checker<'_> {
     fn infer(&mut self, expression: &Expression<'_>, wanted: Type) -> (Term, Type) {
         let span = expression.span;
         let (meaning, ty) = match &expression.form {
-            Form::Number(number) => (Meaning::Number(*number), Type::Number),
-            Form::Flag(flag) => (Meaning::Flag(*flag), Type::Flag),
-            Form::Text(text) => {
+            ExpressionKind::Number(number) => (Meaning::Number(*number), Type::Number),
+            ExpressionKind::Flag(flag) => (Meaning::Flag(*flag), Type::Flag),
+            ExpressionKind::Text(text) => {
                 let ty = if wanted == Type::Name { wanted } else { Type::Text };
                 (Meaning::Text(text.as_str().into()), ty)
             }
-            Form::Name(name) => self.name(name, span, wanted),
-            Form::Not(inner) => (Meaning::Not(self.expect(inner, Type::Flag).into()), Type::Flag),
-            Form::Negate(inner) => {
+            ExpressionKind::Name(name) => self.name(name, span, wanted),
+            ExpressionKind::Not(inner) => {
+                (Meaning::Not(self.expect(inner, Type::Flag).into()), Type::Flag)
+            }
+            ExpressionKind::Negate(inner) => {
                 (Meaning::Negate(self.expect(inner, Type::Number).into()), Type::Number)
             }
-            Form::Binary(operator, sides) => self.binary(*operator, sides, span),
-            Form::Call(name, arguments) => match Question::named(name.text) {
+            ExpressionKind::Binary(operator, sides) => self.binary(*operator, sides, span),
+            ExpressionKind::Call(name, arguments) => match Question::named(name.text) {
                 Some(question) => {
                     let signature = question.signature();
                     let arguments = self.arguments(*name, signature, arguments);
@@ -206,8 +208,10 @@ impl Checker<'_> {
 
     fn comparison(&mut self, operator: Operator, sides: &[Expression<'_>; 2], span: Span) -> Typed {
         // A bare word such as `alert` takes its type from the other side.
-        let flip =
-            matches!(sides.each_ref().map(|side| &side.form), [Form::Name(_), Form::Call(..)]);
+        let flip = matches!(
+            sides.each_ref().map(|side| &side.form),
+            [ExpressionKind::Name(_), ExpressionKind::Call(..)]
+        );
         let (first, ty) = self.infer(&sides[usize::from(flip)], Type::Any);
         let second = self.expect(&sides[usize::from(!flip)], ty);
         let is_ordered = matches!(ty, Type::Number | Type::Level | Type::Any);
@@ -226,7 +230,7 @@ impl Checker<'_> {
                 return (self.using(Symbol::new(Kind::Actor, name), span), wanted);
             }
             Type::NewActor => {
-                return self.fault(ProblemCode::OutOfRange, span, ids::complaint(name));
+                return self.fault(ProblemCode::OutOfRange, span, ids::invalid_id_message(name));
             }
             _ => {}
         }
@@ -236,7 +240,7 @@ impl Checker<'_> {
         if let Some(ty) = self.scope.variable_type(name) {
             return (self.using(Symbol::new(Kind::Variable, name), span), ty);
         }
-        let others = [Type::Level, Type::Awareness].into_iter().chain(UNPROMPTED);
+        let others = [Type::Level, Type::Awareness].into_iter().chain(FALLBACK_TYPES);
         if matches!(wanted, Type::Any | Type::Rest)
             && let Some(typed) = others.into_iter().find_map(|ty| self.name_as(name, span, ty))
         {

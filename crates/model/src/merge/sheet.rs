@@ -99,7 +99,7 @@ impl Table<'_> {
                 && rows.side(*side).is_some_and(is_same)
         };
         let written = Side::BOTH.into_iter().find(says_so).and_then(source);
-        Some(written.map_or_else(|| Sheet::spell(&merged, self.separator), str::to_owned))
+        Some(written.map_or_else(|| Sheet::format_row(&merged, self.separator), str::to_owned))
     }
 }
 

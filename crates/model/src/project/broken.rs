@@ -41,7 +41,8 @@ impl BrokenFiles {
         let in_every_run = shared.into_iter().map(|file| file.path().clone()).collect();
         let mut users = HashMap::<_, Vec<_>>::new();
         for file in project.files().filter(|_| !others.is_empty()) {
-            for holder in file.uses().iter().filter_map(|used| project.holder(&used.symbol)) {
+            for holder in file.uses().iter().filter_map(|used| project.declaring_file(&used.symbol))
+            {
                 users.entry(holder.path()).or_default().push(file.path());
             }
         }

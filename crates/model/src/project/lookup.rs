@@ -10,7 +10,7 @@ use crate::{Address, FileKind, FilePath, Kind, Symbol, Use, ids};
 
 impl Project {
     /// The file that is, or that declares, `symbol`.
-    pub fn holder(&self, symbol: &Symbol) -> Option<&ProjectFile> {
+    pub fn declaring_file(&self, symbol: &Symbol) -> Option<&ProjectFile> {
         let declares = |file: &&ProjectFile| file.may_declare(symbol.kind, symbol.split().1);
         match (symbol.kind, symbol.split().0) {
             (Kind::File(_), _) => self.declarers_of(symbol).next(),
@@ -22,26 +22,29 @@ impl Project {
                 }),
             (kind, file) => {
                 let file = file?;
-                let named = kind.holders().iter().filter_map(|kind| self.file_with_id(*kind, file));
+                let named = kind
+                    .declaring_file_kinds()
+                    .iter()
+                    .filter_map(|kind| self.file_with_id(*kind, file));
                 named.into_iter().find(declares)
             }
         }
     }
 
     pub fn declares(&self, symbol: &Symbol) -> bool {
-        self.holder(symbol).is_some()
+        self.declaring_file(symbol).is_some()
     }
 
     /// Every symbol of a kind, or only those of the file with the id `file`.
     pub fn symbols(&self, kind: Kind, file: Option<&str>) -> Vec<Symbol> {
-        let holders = match kind {
+        let declaring_file_kinds = match kind {
             Kind::File(_) | Kind::Actor => {
                 return self.declared(kind).map(|(symbol, _)| symbol.clone()).collect();
             }
             Kind::Variable => &[FileKind::Project],
-            _ => kind.holders(),
+            _ => kind.declaring_file_kinds(),
         };
-        let files = holders.iter().flat_map(|holder| {
+        let files = declaring_file_kinds.iter().flat_map(|holder| {
             let all = file.is_none().then(|| self.files_of(*holder)).into_iter().flatten();
             all.chain(file.and_then(|file| self.file_with_id(*holder, file)))
         });
@@ -53,7 +56,7 @@ impl Project {
     /// What the editor calls a thing.
     pub fn name_of(&self, symbol: &Symbol) -> String {
         let id = symbol.split().1;
-        match (symbol.kind, self.holder(symbol)) {
+        match (symbol.kind, self.declaring_file(symbol)) {
             (Kind::Variable, _) => id.to_owned(),
             (Kind::File(_), Some(file)) => file.name(),
             (Kind::Place, Some(file)) => {
@@ -72,13 +75,14 @@ impl Project {
         let marker = Symbol::new(Kind::Marker, place.marker.as_str());
         let mut maps = self.files_of(FileKind::Map);
         let is_nameless = !cutscene.has_name(id)
-            && (ids::unmarked(id) != id || maps.any(|map| map.item_kind(id) == Some(Kind::Marker)));
+            && (ids::without_suffix(id) != id
+                || maps.any(|map| map.item_kind(id) == Some(Kind::Marker)));
         (is_nameless && self.declares(&marker)).then(|| self.name_of(&marker))
     }
 
     /// Where a thing is declared.
     pub fn address_of(&self, symbol: &Symbol) -> Option<Address> {
-        let (file, id) = (self.holder(symbol)?, symbol.split().1);
+        let (file, id) = (self.declaring_file(symbol)?, symbol.split().1);
         let path = match symbol.kind {
             Kind::Variable => Path::root().field(Manifest::VARIABLES).field(id),
             kind if file.item_kind(id) == Some(kind) => Path::item(id),
@@ -120,13 +124,15 @@ impl Project {
     }
 
     /// Some files, the project file, and all that they refer to, however indirectly.
-    pub fn reach(&self, starts: &[FilePath]) -> Vec<&ProjectFile> {
+    pub fn with_dependencies(&self, starts: &[FilePath]) -> Vec<&ProjectFile> {
         let mut seen = BTreeSet::from_iter(starts.iter().cloned().chain([FilePath::project()]));
         let mut reached: Vec<_> = seen.iter().filter_map(|path| self.file(path)).collect();
         let mut next = 0;
         while let Some(&file) = reached.get(next) {
-            let holders = file.uses().iter().filter_map(|used| self.holder(&used.symbol));
-            reached.extend(holders.filter(|holder| seen.insert(holder.path().clone())));
+            let declaring_file_kinds =
+                file.uses().iter().filter_map(|used| self.declaring_file(&used.symbol));
+            reached
+                .extend(declaring_file_kinds.filter(|holder| seen.insert(holder.path().clone())));
             next += 1;
         }
         reached

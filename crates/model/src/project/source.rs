@@ -6,8 +6,8 @@ use std::sync::Arc;
 use greenroom_document::{Document, Path, Span};
 use indexmap::IndexMap;
 
-use crate::check::{self, Findings};
-use crate::definitions::{Defined, Definition, Fill, Scene, Variable};
+use crate::check::{self, CheckResults};
+use crate::definitions::{Definition, FileDefinition, Fill, Scene, Variable};
 use crate::language::{AlertLevel, Awareness, Code, Statement, Term};
 use crate::schema::CodeKind;
 use crate::text::{Condition, Fragment};
@@ -141,7 +141,7 @@ impl Source {
 #[derive(Clone, Debug)]
 pub struct ProjectFile {
     pub(crate) source: Arc<Source>,
-    pub(crate) findings: Arc<Findings>,
+    pub(crate) results: Arc<CheckResults>,
 }
 
 impl ProjectFile {
@@ -176,8 +176,8 @@ impl ProjectFile {
     }
 
     /// `None` if the file is of another kind, or cannot be decoded.
-    pub fn definition<T: Defined>(&self) -> Option<&Arc<T>> {
-        T::within(self.source.definition.as_ref()?)
+    pub fn definition<T: FileDefinition>(&self) -> Option<&Arc<T>> {
+        T::from_definition(self.source.definition.as_ref()?)
     }
 
     /// Whether the file holds a definition of any kind.
@@ -186,12 +186,12 @@ impl ProjectFile {
     }
 
     /// The definition, if all its values are in range. Its references may still dangle.
-    pub fn sound_definition<T: Defined>(&self) -> Option<&Arc<T>> {
+    pub fn valid_definition<T: FileDefinition>(&self) -> Option<&Arc<T>> {
         self.definition().filter(|_| self.source.faults.is_empty())
     }
 
     pub fn problems(&self) -> &[Problem] {
-        &self.findings.problems
+        &self.results.problems
     }
 
     pub fn errors(&self) -> impl Iterator<Item = &Problem> {
@@ -199,12 +199,12 @@ impl ProjectFile {
     }
 
     pub fn uses(&self) -> &[Use] {
-        &self.findings.uses
+        &self.results.uses
     }
 
     /// A condition of this file, as it was checked on load. `None` if it has a fault.
     pub fn condition(&self, condition: &Condition) -> Option<&Term> {
-        match self.findings.code(CodeKind::Condition, condition.as_str())? {
+        match self.results.code(CodeKind::Condition, condition.as_str())? {
             Code::Condition(term) => Some(term),
             Code::Fragment(_) => None,
         }
@@ -212,7 +212,7 @@ impl ProjectFile {
 
     /// A fragment of this file, as it was checked on load. `None` if it has a fault.
     pub fn fragment(&self, fragment: &Fragment) -> Option<&[Statement]> {
-        match self.findings.code(CodeKind::Fragment, fragment.as_str())? {
+        match self.results.code(CodeKind::Fragment, fragment.as_str())? {
             Code::Fragment(statements) => Some(statements),
             Code::Condition(_) => None,
         }
@@ -235,7 +235,7 @@ impl ProjectFile {
 
     /// Each condition and fragment of this file that has no fault, with its text, in no order.
     pub fn code(&self) -> impl Iterator<Item = (&str, &Code)> {
-        self.findings.all_code()
+        self.results.all_code()
     }
 
     /// Whether a word stands anywhere in the file. An unreadable file may hold any word.
@@ -308,7 +308,7 @@ impl ProjectFile {
             }
         };
         let may_use_any = || {
-            names.len() > self.uses().len() || names.iter().any(|name| self.findings.may_use(name))
+            names.len() > self.uses().len() || names.iter().any(|name| self.results.may_use(name))
         };
         !self.problems().is_empty()
             || names.contains(self.id())

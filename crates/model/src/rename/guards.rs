@@ -38,7 +38,7 @@ impl Rename<'_> {
                 format!("the id `{}` is what makes an actor the player", Actor::PLAYER)
             }
             kind if kind != Kind::Stage && !is_any_name && !ids::is_valid(new) => {
-                ids::complaint(new)
+                ids::invalid_id_message(new)
             }
             _ if language::is_keyword(new) => format!("`{new}` is a word of the language"),
             _ => {

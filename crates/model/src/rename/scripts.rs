@@ -4,7 +4,7 @@ use greenroom_document::Span;
 
 use super::{Rename, Replacements, Result, refusal};
 use crate::definitions::Cutscene;
-use crate::{FileKind, Kind, ProjectFile, script};
+use crate::{FileKind, Kind, ProjectFile, camera_script};
 
 /// The words that a script cannot have after a dot.
 const RESERVED: &str = "as async await break call case catch const continue curry debug default do \
@@ -18,7 +18,7 @@ impl Rename<'_> {
         else {
             return Ok(());
         };
-        let tokens = script::tokens(file.document().map_or("", |document| document.text()));
+        let tokens = camera_script::tokens(file.document().map_or("", |document| document.text()));
         let Self { old, new, .. } = self;
         if let Some((span, _)) = self.mentions(&tokens, new).first() {
             let reason = format!("`{new}` is written here already, and would change its meaning");

@@ -24,7 +24,7 @@ impl Rename<'_> {
                     let column = sheet.header.column("id");
                     let cell = |(at, cell)| if Some(at) == column { id.as_str() } else { cell };
                     let cells = Vec::from_iter(row.cells.iter().enumerate().map(cell));
-                    replace(row.span, Sheet::spell(&cells, sheet.separator));
+                    replace(row.span, Sheet::format_row(&cells, sheet.separator));
                     continue;
                 }
                 // The source column is renamed too, or the row would look stale.

@@ -72,7 +72,7 @@ impl Shape {
             Self::Pair(item) => Value::Tuple(String::new(), vec![item().blank(); 2]),
             Self::List(_) => Value::List(Vec::new()),
             Self::Table { .. } => Value::Map(Vec::new()),
-            Self::Record(_) | Self::Choice(_) => {
+            Self::Record(_) | Self::Enum(_) => {
                 self.starting_form().map_or(Value::Word(String::new()), Form::blank)
             }
         }

@@ -1,6 +1,6 @@
 //! Tests the sentences that describe a difference, and the edits that revert it.
 
-use greenroom_model::diff::{self, Change};
+use greenroom_model::diff::{self, DifferenceKind};
 use greenroom_model::{Content, History, Project};
 use proptest::prelude::*;
 
@@ -174,9 +174,9 @@ fn reverting_one_difference_leaves_the_others() {
     let differences = diff::projects(&old, &new);
     let found = Vec::from_iter(differences.iter().map(|it| (it.change, it.at.clone())));
     let expected = [
-        (Change::Moved, "silence"),
-        (Change::Changed, "silence.seconds"),
-        (Change::Removed, "stare"),
+        (DifferenceKind::Moved, "silence"),
+        (DifferenceKind::Changed, "silence.seconds"),
+        (DifferenceKind::Removed, "stare"),
     ];
     assert_eq!(found, expected.map(|(change, way)| (change, at(TOLL, way))));
     assert_eq!(

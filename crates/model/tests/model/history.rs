@@ -1,5 +1,5 @@
 use greenroom_model::document::Document;
-use greenroom_model::{Edit, Gesture, History};
+use greenroom_model::{Edit, GestureId, History};
 
 use crate::support::{apply, at, insert, path, set, village};
 
@@ -11,7 +11,7 @@ fn check_steps(gestures: &[Option<u64>], expected: &[&str]) {
     let (mut history, line) = (History::new(village(&[])), at(CHAT, "hello.text"));
     for (count, gesture) in gestures.iter().enumerate() {
         let edit = Edit::set(line.clone(), count.to_string());
-        history.apply("Type", &[edit], gesture.map(Gesture)).expect("a valid edit");
+        history.apply("Type", &[edit], gesture.map(GestureId)).expect("a valid edit");
     }
     let last = history.project().value_at(&line);
     let undone =

@@ -29,7 +29,7 @@ fn forms_with_speech(shape: Shape, seen: &mut BTreeSet<&str>, found: &mut BTreeS
 #[test]
 fn every_field_of_speech_reaches_translators() {
     let project = load(&tollgate());
-    let texts = project.passages();
+    let texts = project.localizable_texts();
     let (mut in_schema, mut in_demo) = (BTreeSet::new(), BTreeSet::new());
     for shape in FileKind::ALL.iter().filter_map(|kind| kind.shape()) {
         forms_with_speech(shape, &mut BTreeSet::new(), &mut in_schema);

@@ -160,7 +160,7 @@ fn described(shape: Shape) -> String {
             format!("map from {} to {}", described(key()), described(value()))
         }
         Shape::Record(Form { name: "", .. }) => "group".to_owned(),
-        Shape::Record(_) | Shape::Choice(_) => joined(shape.forms().iter().map(written), ", "),
+        Shape::Record(_) | Shape::Enum(_) => joined(shape.forms().iter().map(written), ", "),
     }
 }
 

@@ -53,7 +53,7 @@ fn merge(base: &str, ours: &str, theirs: &str) -> Merge {
 #[track_caller]
 fn check_into(base: &str, ours: Changes<'_>, theirs: Changes<'_>, expected: Changes<'_>) {
     let merge = merge(base, &changed(base, ours), &changed(base, theirs));
-    assert_eq!(merge.clashes(), []);
+    assert_eq!(merge.conflicts(), []);
     assert_eq!(merge.marked().text(), changed(base, expected));
 }
 
@@ -64,15 +64,18 @@ fn check_both(base: &str, one: Changes<'_>, other: Changes<'_>) {
     check_into(base, other, one, &[one, other].concat());
 }
 
-/// The only changes clash, so settling gives one side's text.
+/// The only changes conflict, so settling gives one side's text.
 #[track_caller]
-fn check_clash(base: &str, ours: Changes<'_>, theirs: Changes<'_>, told: &str) -> Merge {
+fn check_conflict(base: &str, ours: Changes<'_>, theirs: Changes<'_>, told: &str) -> Merge {
     let (ours, theirs) = (changed(base, ours), changed(base, theirs));
     let merge = merge(base, &ours, &theirs);
-    let clashes = merge.clashes().iter().map(|clash| format!("{}: {}", clash.place, clash.cause()));
-    assert_eq!(Vec::from_iter(clashes), [told]);
-    assert_eq!(merge.settled(|_| Side::Ours).text(), ours);
-    assert_eq!(merge.settled(|_| Side::Theirs).text(), theirs);
+    let conflicts = merge
+        .conflicts()
+        .iter()
+        .map(|conflict| format!("{}: {}", conflict.place, conflict.cause()));
+    assert_eq!(Vec::from_iter(conflicts), [told]);
+    assert_eq!(merge.resolved(|_| Side::Ours).text(), ours);
+    assert_eq!(merge.resolved(|_| Side::Theirs).text(), theirs);
     merge
 }
 
@@ -126,8 +129,8 @@ fn a_change_of_id_clashes_with_another_and_with_a_removal_but_not_with_an_edit()
     for theirs in [("\"silence\"", "\"quiet\""), (SILENCE, BEAT.replace("beat", "other").as_str())]
     {
         let merge = merge(SCENE, &changed(SCENE, &hush), &changed(SCENE, &[theirs]));
-        assert_eq!(merge.clashes().len(), 1, "{theirs:?}");
-        assert!(!merge.settled(|_| Side::Theirs).text().contains("hush"));
+        assert_eq!(merge.conflicts().len(), 1, "{theirs:?}");
+        assert!(!merge.resolved(|_| Side::Theirs).text().contains("hush"));
     }
     let reworded = [("\"protest\"", "\"moan\", key: \"toll.protest\""), ("Five", "Six")];
     check_both(SCENE, &reworded, &[("role: \"carter\", ", "")]);
@@ -161,16 +164,16 @@ fn two_new_orders_are_both_kept_unless_they_disagree() {
     let merged = |ours, theirs| merge(&story("abcdef"), &story(ours), &story(theirs));
     assert_eq!(merged("bcadef", "abcfde").marked().text(), story("bcafde"));
     assert_eq!(merged("fabcde", "abxcdefy").marked().text(), story("fabxcdey"));
-    assert_eq!(merged("bcadef", "bcdefa").clashes()[0].cause(), "put into two different orders");
-    assert_eq!(merged("cabdef", "abdefc").clashes()[0].place, "Nodes");
+    assert_eq!(merged("bcadef", "bcdefa").conflicts()[0].cause(), "put into two different orders");
+    assert_eq!(merged("cabdef", "abdefc").conflicts()[0].place, "Nodes");
 }
 
 #[test]
 fn a_clash_marks_its_item_alone_and_the_rest_is_merged() {
     let told = "Haggle: Osk's line: changed on both sides";
-    let clash =
-        check_clash(SCENE, &[("Five", "Six")], &[("Five", "Ten")], told).clashes()[0].clone();
-    assert_eq!([clash.ours, clash.theirs], ["\"Six?\"", "\"Ten?\""]);
+    let conflict =
+        check_conflict(SCENE, &[("Five", "Six")], &[("Five", "Ten")], told).conflicts()[0].clone();
+    assert_eq!([conflict.ours, conflict.theirs], ["\"Six?\"", "\"Ten?\""]);
     let ours = changed(SCENE, &[("Five", "Six"), ("ds: 2", "ds: 5")]);
     let merge = merge(SCENE, &ours, &changed(SCENE, &[("Five", "Ten"), ("ds: 1", "ds: 4")]));
     let line = SCENE.split_inclusive('\n').find(|line| line.contains("Five")).unwrap();
@@ -183,34 +186,44 @@ fn a_clash_marks_its_item_alone_and_the_rest_is_merged() {
 fn each_clash_is_settled_on_its_own() {
     let [ours, theirs] =
         ["ds: 7", "ds: 8"].map(|new| changed(SCENE, &[("ds: 1", new), ("ds: 2", new)]));
-    let settled = merge(SCENE, &ours, &theirs).settled(|clash| Side::BOTH[clash]);
-    assert_eq!(settled.text(), changed(SCENE, &[("ds: 1", "ds: 7"), ("ds: 2", "ds: 8")]));
+    let resolved = merge(SCENE, &ours, &theirs).resolved(|conflict| Side::BOTH[conflict]);
+    assert_eq!(resolved.text(), changed(SCENE, &[("ds: 1", "ds: 7"), ("ds: 2", "ds: 8")]));
 }
 
 #[test]
-fn removing_what_the_other_side_worked_on_is_a_clash() {
+fn removing_what_the_other_side_worked_on_is_a_conflict() {
     let told = "Stare: removed on one side and changed on the other";
-    let merge = check_clash(SCENE, &[(stare(), "")], &[("ds: 2", "ds: 3")], told);
+    let merge = check_conflict(SCENE, &[(stare(), "")], &[("ds: 2", "ds: 3")], told);
     let marked = markers("", &stare().replace("ds: 2", "ds: 3"));
     assert_eq!(merge.marked().text(), changed(SCENE, &[(stare(), &marked)]));
-    check_clash(SCENE, &[("2),", "2), // long")], &[(stare(), "")], told);
-    check_clash(SCENE, &[(BEAT, ""), (SILENCE, &[SILENCE, BEAT].concat())], &[(stare(), "")], told);
+    check_conflict(SCENE, &[("2),", "2), // long")], &[(stare(), "")], told);
+    check_conflict(
+        SCENE,
+        &[(BEAT, ""), (SILENCE, &[SILENCE, BEAT].concat())],
+        &[(stare(), "")],
+        told,
+    );
     check_both(SCENE, &[(stare(), "")], &[("Five", "Six")]);
 }
 
 #[test]
-fn what_cannot_be_mixed_is_a_clash() {
+fn what_cannot_be_mixed_is_a_conflict() {
     let [a, b] =
         ["name", "note"].map(|field| format!("{PAYS}        Phase(id: \"new\", {field}: \"\"),\n"));
-    check_clash(SCENE, &[(PAYS, &a)], &[(PAYS, &b)], "New: added on both sides, differently");
+    check_conflict(SCENE, &[(PAYS, &a)], &[(PAYS, &b)], "New: added on both sides, differently");
     let told = "Haggle: Beat: changed on both sides";
-    check_clash(SCENE, &[("Timer", "Animate")], &[("ds: 1", "ds: 1, delay: 1")], told);
+    check_conflict(SCENE, &[("Timer", "Animate")], &[("ds: 1", "ds: 1, delay: 1")], told);
     let told = "Haggle: Osk's line: its comment changed on both sides";
-    check_clash(SCENE, &[("short", "brief")], &[("short", "terse")], told);
+    check_conflict(SCENE, &[("short", "brief")], &[("short", "terse")], told);
     let map = "Map(walls: [Wall(id: \"w\", points: [(0, 0), (1, 1)])])";
-    check_clash(map, &[("0, 0", "0, 2")], &[("1, 1", "1, 2")], "W: Points: changed on both sides");
+    check_conflict(
+        map,
+        &[("0, 0", "0, 2")],
+        &[("1, 1", "1, 2")],
+        "W: Points: changed on both sides",
+    );
     let told = "Seed: changed on both sides";
-    check_clash(
+    check_conflict(
         "Take(seed: 1)",
         &[("1", "18014398509481985")],
         &[("1", "18014398509481986")],
@@ -225,18 +238,18 @@ fn an_item_moved_to_two_places_is_a_clash_and_never_doubled() {
     let into = |branch| format!("\"{branch}\", nodes: [Quest(id: \"q\")]");
     let (out, a, b) = ((", Quest(id: \"q\")", ""), "\"a\", nodes: []", "\"b\", nodes: []");
     let told = "A: Q: moved to two different places";
-    let merge = check_clash(story, &[out, (a, &into("a"))], &[out, (b, &into("b"))], told);
-    assert_eq!(merge.clashes()[0].theirs, "In B: Nodes");
+    let merge = check_conflict(story, &[out, (a, &into("a"))], &[out, (b, &into("b"))], told);
+    assert_eq!(merge.conflicts()[0].theirs, "In B: Nodes");
     let ours = [("[]), Branch(id: \"b\", nodes: [])", "[Branch(id: \"b\", nodes: [])])")];
     let theirs = [("Branch(id: \"a\", nodes: []), ", ""), ("[]", "[Branch(id: \"a\", nodes: [])]")];
-    check_clash(story, &ours, &theirs, "The file: changed on both sides");
+    check_conflict(story, &ours, &theirs, "The file: changed on both sides");
 }
 
 #[test]
 fn cues_are_merged_one_by_one() {
     let take = "Take(cues: [Cue(at: 1), Cue(at: 2)])";
     check_both(take, &[("1", "0")], &[("2)", "2), Cue(at: 3)")]);
-    check_clash(take, &[("1", "0")], &[("1", "3")], "Cues: changed on both sides");
+    check_conflict(take, &[("1", "0")], &[("1", "3")], "Cues: changed on both sides");
 }
 
 #[test]
@@ -255,7 +268,7 @@ fn line_endings_indentation_and_encoding_are_those_that_a_side_chose() {
 fn scripts_and_broken_files_are_merged_by_lines() {
     let script = "fn camera(frame) {\n    let a = 1;\n    let b = 2;\n    let c = 3;\n}\n";
     check_both(script, &[("1", "4")], &[("3", "5")]);
-    check_clash(script, &[("2", "4")], &[("2", "5")], "Line 3: changed on both sides");
+    check_conflict(script, &[("2", "4")], &[("2", "5")], "Line 3: changed on both sides");
     check_both(SCENE, &[("cast: [", "cast [")], &[("Five", "Six")]);
 }
 
@@ -270,9 +283,9 @@ fn translations_are_merged_by_row_and_column() {
     let rows = ["Zwei\r\nb;;B\r\n", "Zwei\r\nc;;C\r\n", "Zwei\r\nb;;B\r\nc;;C\r\n"];
     let [b, c, both] = rows.map(|rows| [("Zwei\r\n", rows)]);
     check_into(sheet, &b, &c, &both);
-    check_clash(sheet, &[("Eins", "1")], &[("Eins", "I")], "a.x.text: changed on both sides");
+    check_conflict(sheet, &[("Eins", "1")], &[("Eins", "I")], "a.x.text: changed on both sides");
     let told = "a.x: removed on one side and changed on the other";
-    check_clash(sheet, &[("a.x;One;Eins\r\n", "")], &[("Eins", "I")], told);
+    check_conflict(sheet, &[("a.x;One;Eins\r\n", "")], &[("Eins", "I")], told);
     let merge = merge("", "id,text\na,A\n", "id,text\nb,B\n");
     assert_eq!(merge.marked().text(), "id,text\na,A\nb,B\n");
 }

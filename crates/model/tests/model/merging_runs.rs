@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use greenroom_model::document::merge::Versions;
 use greenroom_model::document::{Document, Node, NodeKind, Path};
-use greenroom_model::merge::{Clash, Merge, Side};
+use greenroom_model::merge::{Conflict, Merge, Side};
 use greenroom_model::{Edit, FilePath, History};
 use proptest::prelude::*;
 
@@ -105,7 +105,7 @@ fn check(file: &str, ours: &[Vec<u16>], theirs: &[Vec<u16>]) {
             && (base.is_some() || (ours.is_some() && theirs.is_some()))
             && (ours != base || theirs != base)
     };
-    if merge.clashes().is_empty() {
+    if merge.conflicts().is_empty() {
         let merged = facts(&merge.marked());
         assert!(merged.keys().all(|key| keys.contains(key)), "{story}");
         for key in keys
@@ -117,22 +117,23 @@ fn check(file: &str, ours: &[Vec<u16>], theirs: &[Vec<u16>]) {
         }
         return;
     }
-    let may_clash = keys.iter().any(|key| is_disputed(key) || loses_a_whole(key));
-    let is_commented =
-        |clash: &Clash| [&clash.ours, &clash.theirs].iter().any(|it| it.contains("// by "));
-    let may_clash = may_clash || merge.clashes().iter().all(is_commented);
-    assert!(may_clash || (we_moved && they_moved), "{:#?}\n{story}", merge.clashes());
+    let may_conflict = keys.iter().any(|key| is_disputed(key) || loses_a_whole(key));
+    let is_commented = |conflict: &Conflict| {
+        [&conflict.ours, &conflict.theirs].iter().any(|it| it.contains("// by "))
+    };
+    let may_conflict = may_conflict || merge.conflicts().iter().all(is_commented);
+    assert!(may_conflict || (we_moved && they_moved), "{:#?}\n{story}", merge.conflicts());
     // Each side's choices give back all that it wrote, and any mixture is a whole text.
     for side in Side::BOTH {
-        let settled = facts(&merge.settled(|_| side));
+        let resolved = facts(&merge.resolved(|_| side));
         for key in &keys {
             let (old, own) = (versions(key).base, versions(key).side(side));
             assert!(
-                own == old || own.is_none() || settled.get(*key) == own,
+                own == old || own.is_none() || resolved.get(*key) == own,
                 "{key} {side:?}\n{story}"
             );
         }
-        facts(&merge.settled(|clash| if clash % 2 == 0 { side } else { side.other() }));
+        facts(&merge.resolved(|conflict| if conflict % 2 == 0 { side } else { side.other() }));
     }
 }
 

@@ -23,7 +23,7 @@ const TAKE: &str = "takes/t.ron";
 const SHEET: &str = "text/fr.csv";
 
 #[test]
-fn sound_projects_have_none() {
+fn valid_projects_have_none() {
     for project in [village(&[]), load(&tollgate())] {
         assert_eq!(project.problems().find(|problem| problem.is_error()), None);
     }

@@ -2,7 +2,7 @@
 
 use greenroom_model::document::{Document, Node, NodeKind, Path, PathStep, Snippet, Value};
 use greenroom_model::schema::{Brackets, CodeKind, Shape, TextKind};
-use greenroom_model::{Address, Edit, FilePath, Gesture, History, Project, ProjectFile, Scope};
+use greenroom_model::{Address, Edit, FilePath, GestureId, History, Project, ProjectFile, Scope};
 use proptest::prelude::*;
 
 use crate::support::{Disk, load, save, seeded, tollgate, typed_value};
@@ -67,7 +67,7 @@ impl<'a> Author<'a> {
             Shape::Table { value, .. } => {
                 Value::Map(vec![("seen".into(), self.value(value(), file))])
             }
-            Shape::Record(_) | Shape::Choice(_) => {
+            Shape::Record(_) | Shape::Enum(_) => {
                 let form = self.pick(shape.forms()).expect("a form");
                 let mut fields = Vec::new();
                 for field in form.fields {
@@ -196,7 +196,7 @@ fn check(disk: &Disk, run: &[Vec<u16>]) {
     let mut previous = None;
     for throws in run {
         let mut author = Author { project: history.project(), throws: throws.iter() };
-        let gesture = author.pick([None, None, Some(Gesture(1))]).flatten();
+        let gesture = author.pick([None, None, Some(GestureId(1))]).flatten();
         let Some(edit) = author.edit() else { continue };
         let outcome = history.apply("Edit", std::slice::from_ref(&edit), gesture);
         let (saved, last) = (save(history.project()), saves.last().expect("the first"));

@@ -4,7 +4,7 @@ use glam::DVec2;
 use greenroom_director::cutscene::{CutsceneSampler, Frame};
 use greenroom_model::definitions::VisualStep;
 use greenroom_model::document::Value;
-use greenroom_model::ids::{RoleId, unmarked};
+use greenroom_model::ids::{RoleId, without_suffix};
 use greenroom_model::units::{Seconds, Ticks};
 use greenroom_model::{Edit, Kind};
 
@@ -217,7 +217,7 @@ impl CutsceneOps<'_> {
         };
         let field = if form == "Face" { "toward" } else { "place" };
         let own = vec![("role", role.as_str().into()), (field, place.as_str().into())];
-        Ok(self.add(form, &format!("{form} {}", unmarked(&place)), span, own, builder.edits))
+        Ok(self.add(form, &format!("{form} {}", without_suffix(&place)), span, own, builder.edits))
     }
 
     /// Gives a marker a place in the cutscene, and returns that place's id.

@@ -177,7 +177,8 @@ impl<'a> CutsceneOps<'a> {
             return Self::step_for(end, vec![Edit::set(own.field("at"), point_value(at))]);
         }
         let mut builder = MarkerBuilder::new(self.project);
-        let name = if end.is_camera { "camera" } else { ids::unmarked(end.marker.id.as_str()) };
+        let name =
+            if end.is_camera { "camera" } else { ids::without_suffix(end.marker.id.as_str()) };
         let marker = builder.mark(map, name, at, Some(end.marker.into()));
         builder.edits.extend(self.aim(end, &marker));
         Self::step_for(end, builder.edits)

@@ -160,10 +160,10 @@ impl CutsceneOps<'_> {
         loop {
             let plan = self.moving(chosen, by);
             let pairs = own.iter().flat_map(|own| others.iter().map(move |other| (*own, *other)));
-            let clash = pairs
+            let conflict = pairs
                 .map(|(own, other)| (plan.spans[own], plan.spans[other]))
                 .find(|(own, other)| own.overlaps(*other));
-            match clash.filter(|_| by < LATEST) {
+            match conflict.filter(|_| by < LATEST) {
                 Some((own, other)) => by += between(own.start, other.end),
                 None => return Some(plan),
             }

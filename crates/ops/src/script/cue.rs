@@ -50,7 +50,7 @@ impl Tie {
 }
 
 pub(super) fn row(speaker: &str, tie: Option<Tie>, line: &Line) -> String {
-    let manner = line.emotion.and_then(Emotion::manner);
+    let manner = line.emotion.and_then(Emotion::stage_direction);
     let mut note = line.note.as_ref().map_or("", |note| note.as_str()).trim().to_owned();
     while let Some((_, rest)) = split_at_closing(&note) {
         note.insert_str(note.len() - rest.len(), SPACER);

@@ -241,7 +241,7 @@ impl<'a> Revision<'a> {
     }
 
     fn is_key_taken(&self, key: &str) -> bool {
-        let keys = || self.project.passages().into_iter().map(|own| own.id).collect();
+        let keys = || self.project.localizable_texts().into_iter().map(|own| own.id).collect();
         self.keys.get_or_init(keys).contains(key)
     }
 
@@ -279,7 +279,7 @@ impl<'a> Revision<'a> {
             Some(own) => self.ids.keep_or_make(Kind::Action, own.id.as_str()),
             None => self.ids.make(
                 Kind::Action,
-                &format!("{} {}", ids::unmarked(role), opening_words(&cue.words)),
+                &format!("{} {}", ids::without_suffix(role), opening_words(&cue.words)),
             ),
         };
         fields.push(("id".to_owned(), id.as_str().into()));

@@ -176,8 +176,11 @@ impl<'a> Playthrough<'a> {
     pub fn describe_event(&self, event: &Event) -> String {
         let narrator = Narrator(self.project);
         let Some(narration) = narrator.narrate(event) else { return String::new() };
-        let manner =
-            narration.emotion.manner().map(|manner| format!(" ({manner})")).unwrap_or_default();
+        let manner = narration
+            .emotion
+            .stage_direction()
+            .map(|manner| format!(" ({manner})"))
+            .unwrap_or_default();
         let said = narration.speaker.map(|speaker| {
             format!("{}{manner} says “{}”", narrator.actor(&speaker), narration.text)
         });

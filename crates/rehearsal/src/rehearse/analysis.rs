@@ -177,7 +177,7 @@ fn assigned(block: &[Statement], project: &Project, depth: usize) -> BTreeSet<Ar
         else {
             return None;
         };
-        let file = project.holder(quest).filter(|_| depth < MAX_STAGES)?;
+        let file = project.declaring_file(quest).filter(|_| depth < MAX_STAGES)?;
         let stage = file
             .definition::<Quest>()?
             .stages
@@ -212,7 +212,8 @@ fn dependencies(file: &ProjectFile, run: &Run) -> BTreeSet<Symbol> {
             }
             _ => false,
         };
-        let cutscene = run.project().holder(symbol).filter(|_| symbol.kind == Kind::File(Cutscene));
+        let cutscene =
+            run.project().declaring_file(symbol).filter(|_| symbol.kind == Kind::File(Cutscene));
         let borrowed = cutscene.into_iter().flat_map(ProjectFile::uses).map(|used| &used.symbol);
         dependencies.extend(borrowed.filter(|symbol| symbol.kind == Kind::Actor).cloned());
     }

@@ -155,7 +155,7 @@ impl Explainer<'_> {
         if tasks.is_empty() {
             return vec![self.about_actor(actor, "has no routine")];
         }
-        let map = project.holder(&Symbol::new(Kind::Actor, names.actors.id(actor).clone()));
+        let map = project.declaring_file(&Symbol::new(Kind::Actor, names.actors.id(actor).clone()));
         let character = body.character.map(|character| names.characters.id(character));
         let character = character.and_then(|id| project.file_with_id(FileKind::Character, id));
         let explain = |(id, choice): (std::sync::Arc<str>, TaskOutcome)| {

@@ -46,8 +46,8 @@ impl Walker<'_> {
         let traits = self.world.character_of(self.body());
         match self.pace {
             Pace::NoTime => 0.0,
-            Pace::OneTick if run => traits.run_speed.stride(),
-            Pace::OneTick => traits.walk_speed.stride(),
+            Pace::OneTick if run => traits.run_speed.metres_per_tick(),
+            Pace::OneTick => traits.walk_speed.metres_per_tick(),
         }
     }
 

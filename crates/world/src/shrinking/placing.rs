@@ -102,7 +102,7 @@ impl World {
         let runs =
             errand.is_some_and(|own| matches!(own.package, Package::Travel { run: true, .. }));
         let speed = if runs { traits.run_speed } else { traits.walk_speed };
-        let mut planner = Planner::new(&self.layout, from, self.now, speed.stride());
+        let mut planner = Planner::new(&self.layout, from, self.now, speed.metres_per_tick());
         planner.wait(delay);
         planner
     }

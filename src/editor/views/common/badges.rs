@@ -4,19 +4,19 @@
 use egui::{Align2, Color32, FontId, Pos2, Rect, Sense, Ui, Vec2, WidgetInfo, WidgetType, vec2};
 use egui_phosphor::regular as icons;
 use greenroom_model::FilePath;
-use greenroom_model::diff::Change;
+use greenroom_model::diff::DifferenceKind;
 
 use crate::editor::state::panel_context::PanelContext;
 use crate::editor::theme::{Colours, font, size};
 
 const RADIUS: f32 = 6.5;
 
-pub fn change_mark(colours: &Colours, change: Change) -> (&'static str, Color32) {
+pub fn change_mark(colours: &Colours, change: DifferenceKind) -> (&'static str, Color32) {
     match change {
-        Change::Added => (icons::PLUS, colours.accent),
-        Change::Removed => (icons::MINUS, colours.error),
-        Change::Changed => (icons::PENCIL_SIMPLE, colours.speech),
-        Change::Moved => (icons::ARROWS_LEFT_RIGHT, colours.movement),
+        DifferenceKind::Added => (icons::PLUS, colours.accent),
+        DifferenceKind::Removed => (icons::MINUS, colours.error),
+        DifferenceKind::Changed => (icons::PENCIL_SIMPLE, colours.speech),
+        DifferenceKind::Moved => (icons::ARROWS_LEFT_RIGHT, colours.movement),
     }
 }
 

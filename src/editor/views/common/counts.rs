@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use egui::{Align2, RichText, ScrollArea, Sense, Ui, vec2};
 use greenroom_model::Project;
-use greenroom_model::passage::{Passage, Tally};
+use greenroom_model::localizable::{LocalizableText, TextTotals};
 use greenroom_ops::order;
 
 use crate::editor::labels::counted;
@@ -17,36 +17,46 @@ const FEW: usize = 6;
 
 #[derive(Default)]
 pub struct Counts {
-    all: Tally,
-    files: Vec<(String, Tally)>,
-    speakers: Vec<(String, Tally)>,
+    all: TextTotals,
+    files: Vec<(String, TextTotals)>,
+    speakers: Vec<(String, TextTotals)>,
 }
 
-fn in_words(tally: Tally) -> String {
-    format!("{}, {}, {}", counted(tally.lines, "line"), counted(tally.words, "word"), length(tally))
+fn in_words(totals: TextTotals) -> String {
+    format!(
+        "{}, {}, {}",
+        counted(totals.lines, "line"),
+        counted(totals.words, "word"),
+        length(totals)
+    )
 }
 
-fn length(tally: Tally) -> String {
-    match tally.length.0.round() as u64 {
+fn length(totals: TextTotals) -> String {
+    match totals.length.0.round() as u64 {
         seconds @ 60.. => format!("{} min {} s", seconds / 60, seconds % 60),
         seconds => format!("{seconds} s"),
     }
 }
 
 impl Counts {
-    pub fn of(project: &Project, passages: &[Passage]) -> Self {
-        let (mut all, mut files, mut speakers) = (Tally::default(), HashMap::new(), HashMap::new());
-        for passage in passages.iter().filter(|passage| passage.is_spoken()) {
-            let (own, file) = (passage.tally(project), &passage.item.file);
-            let title =
-                || (project.file(file).map(|own| own.name()).unwrap_or_default(), Tally::default());
+    pub fn of(project: &Project, localizable_texts: &[LocalizableText]) -> Self {
+        let (mut all, mut files, mut speakers) =
+            (TextTotals::default(), HashMap::new(), HashMap::new());
+        for localizable in localizable_texts.iter().filter(|localizable| localizable.is_spoken()) {
+            let (own, file) = (localizable.totals(project), &localizable.item.file);
+            let title = || {
+                (
+                    project.file(file).map(|own| own.name()).unwrap_or_default(),
+                    TextTotals::default(),
+                )
+            };
             let (id, name) =
-                passage.speaker.as_ref().map_or(("", "Narrator"), |own| (&own.id, &own.name));
+                localizable.speaker.as_ref().map_or(("", "Narrator"), |own| (&own.id, &own.name));
             all += own;
             files.entry(file).or_insert_with(title).1 += own;
-            speakers.entry(id).or_insert_with(|| (name.to_owned(), Tally::default())).1 += own;
+            speakers.entry(id).or_insert_with(|| (name.to_owned(), TextTotals::default())).1 += own;
         }
-        let most_first = |mut rows: Vec<(String, Tally)>| {
+        let most_first = |mut rows: Vec<(String, TextTotals)>| {
             rows.sort_by(|one, other| {
                 other
                     .1
@@ -68,10 +78,10 @@ impl Counts {
             (vec2(size::PADDING, 2.0), 0.0);
         ui.horizontal_wrapped(|ui| {
             ui.label(RichText::new(in_words(self.all)).font(font::small()));
-            for (name, tally) in self.speakers.iter().take(FEW) {
-                let text = RichText::new(format!("{name} {} ({})", tally.words, length(*tally)));
+            for (name, totals) in self.speakers.iter().take(FEW) {
+                let text = RichText::new(format!("{name} {} ({})", totals.words, length(*totals)));
                 ui.add(egui::Label::new(text.font(font::small()).weak()).extend())
-                    .on_hover_text(in_words(*tally));
+                    .on_hover_text(in_words(*totals));
             }
         });
     }
@@ -85,7 +95,7 @@ impl Counts {
     }
 }
 
-fn table(ui: &mut Ui, title: &str, rows: &[(String, Tally)]) {
+fn table(ui: &mut Ui, title: &str, rows: &[(String, TextTotals)]) {
     let colours = theme::colours(ui.ctx());
     let row = |ui: &mut Ui, name: &str, figures: [String; 3], ink| {
         let (rect, response) =
@@ -107,14 +117,14 @@ fn table(ui: &mut Ui, title: &str, rows: &[(String, Tally)]) {
         size::ROW,
         rows.len(),
         |ui, visible| {
-            for (name, tally) in &rows[visible] {
+            for (name, totals) in &rows[visible] {
                 let response = row(
                     ui,
                     name,
-                    [tally.lines.to_string(), tally.words.to_string(), length(*tally)],
+                    [totals.lines.to_string(), totals.words.to_string(), length(*totals)],
                     colours.text,
                 );
-                widgets::name(&response, || format!("{name}: {}", in_words(*tally)));
+                widgets::name(&response, || format!("{name}: {}", in_words(*totals)));
             }
         },
     );

@@ -121,7 +121,7 @@ impl<'a> Slot<'a> {
     pub fn others(&self, panel: &PanelContext<'_>) -> Vec<Address> {
         let is_shared = matches!(
             self.shape,
-            Shape::Flag | Shape::Number(_) | Shape::Choice(_) | Shape::Reference(_)
+            Shape::Flag | Shape::Number(_) | Shape::Enum(_) | Shape::Reference(_)
         );
         let items = panel.selection.items();
         let ([step], true) =
@@ -322,7 +322,7 @@ pub fn control<'a>(ui: &mut Ui, panel: &mut PanelContext<'a>, slot: &Slot<'a>) {
     let scope = Scope::of_file(panel.project, &slot.at.file);
     ui.scope_builder(egui::UiBuilder::new().id(slot.id().with("control")), |ui| match slot.shape {
         Shape::Reference(kinds) => references::reference(ui, panel, slot, kinds, &scope),
-        Shape::Choice(forms) => references::choice(ui, panel, slot, forms, &scope),
+        Shape::Enum(forms) => references::choice(ui, panel, slot, forms, &scope),
         Shape::Code(kind) => values::code(ui, panel, slot, kind, scope),
         Shape::Text(TextKind::Plain | TextKind::Note | TextKind::Speech) => {
             values::text(ui, panel, slot)

@@ -109,7 +109,7 @@ fn candidates(slot: &Slot<'_>, kinds: &[Kind], scope: &Scope<'_>) -> Vec<(String
 }
 
 fn detail(scope: &Scope<'_>, symbol: &Symbol) -> String {
-    match (symbol.kind, scope.project().holder(symbol)) {
+    match (symbol.kind, scope.project().declaring_file(symbol)) {
         (Kind::Marker | Kind::Actor, Some(holder)) => {
             format!("{} · {}", symbol.kind.noun(), holder.name())
         }

@@ -3,7 +3,7 @@
 use egui::{DragValue, Event, Key, KeyboardShortcut, Modifiers, TextEdit, Ui, vec2};
 use greenroom_model::Scope;
 use greenroom_model::document::Value;
-use greenroom_model::schema::{CodeKind, Scale, Shape, TextKind};
+use greenroom_model::schema::{CodeKind, NumberRange, Shape, TextKind};
 use greenroom_model::text::Colour;
 use greenroom_model::units::TimeOfDay;
 use greenroom_ops::DraftEnd;
@@ -114,8 +114,9 @@ pub fn small(ui: &mut Ui, panel: &mut PanelContext<'_>, slot: &Slot<'_>) {
             }
         }
         (Shape::Number(scale), Some(Value::Number(value))) => number(ui, panel, slot, value, scale),
-        (Shape::Point, _) => (0..2)
-            .for_each(|axis| small(ui, panel, &slot.nth(axis, Shape::Number(Scale::COORDINATE)))),
+        (Shape::Point, _) => (0..2).for_each(|axis| {
+            small(ui, panel, &slot.nth(axis, Shape::Number(NumberRange::COORDINATE)))
+        }),
         (Shape::Pair(item), _) => {
             small(ui, panel, &slot.nth(0, item()));
             ui.weak("to");
@@ -137,7 +138,13 @@ pub fn small(ui: &mut Ui, panel: &mut PanelContext<'_>, slot: &Slot<'_>) {
     }
 }
 
-fn number(ui: &mut Ui, panel: &mut PanelContext<'_>, slot: &Slot<'_>, old: f64, scale: Scale) {
+fn number(
+    ui: &mut Ui,
+    panel: &mut PanelContext<'_>,
+    slot: &Slot<'_>,
+    old: f64,
+    scale: NumberRange,
+) {
     // A stage's number is its id, which only a rename may change once something uses it.
     if slot.field_name() == "number" {
         return stage_number(ui, panel, slot, old);
@@ -163,7 +170,7 @@ fn number(ui: &mut Ui, panel: &mut PanelContext<'_>, slot: &Slot<'_>, old: f64, 
     }
 }
 
-fn number_field(value: &mut f64, scale: Scale) -> DragValue<'_> {
+fn number_field(value: &mut f64, scale: NumberRange) -> DragValue<'_> {
     let space = if ["", "°", "%"].contains(&scale.unit) { "" } else { " " };
     let speed = if scale.whole || ["°", "%", "points"].contains(&scale.unit) { 0.5 } else { 0.05 };
     let field = DragValue::new(value)

@@ -2,8 +2,8 @@
 
 use egui::{Align2, Frame, Key, Modifiers, Rect, ScrollArea, Sense, TextEdit, Ui, UiBuilder, vec2};
 use egui_phosphor::regular as icons;
-use greenroom_model::definitions::{Freshness, Translated, Translation};
-use greenroom_model::passage::Passage;
+use greenroom_model::definitions::{Translated, Translation, TranslationStatus};
+use greenroom_model::localizable::LocalizableText;
 use greenroom_model::{Address, Edit, FilePath, History, Project, Reload};
 use greenroom_ops::ChangeSet;
 use greenroom_ops::DraftEnd;
@@ -23,7 +23,7 @@ type Column = Option<String>;
 
 /// A cell that is being typed in.
 pub(super) struct Typing {
-    row: Passage,
+    row: LocalizableText,
     column: Column,
     draft: Draft,
     /// Its field has been drawn in this frame.
@@ -31,7 +31,7 @@ pub(super) struct Typing {
 }
 
 impl Typing {
-    fn new(row: &Passage, column: Column, draft: Draft) -> Self {
+    fn new(row: &LocalizableText, column: Column, draft: Draft) -> Self {
         Self { row: row.clone(), column, draft, is_shown: false }
     }
 
@@ -79,7 +79,7 @@ impl Typing {
 
 fn change(
     project: &Project,
-    row: &Passage,
+    row: &LocalizableText,
     language: Option<&str>,
     name: &str,
     text: &str,
@@ -88,20 +88,24 @@ fn change(
         None => Edit::set(row.item.field(if row.is_spoken() { "text" } else { "name" }), text),
         Some(code) => {
             let new = Translated { source: row.text.to_string(), text: text.to_owned() };
-            Translation::writing(project, code, &[(&row.id, new)])?
+            Translation::edit_rows(project, code, &[(&row.id, new)])?
         }
     };
     Ok(ChangeSet::new(name, vec![edit]))
 }
 
 pub(super) struct Table<'a> {
-    rows: &'a [Passage],
+    rows: &'a [LocalizableText],
     sheets: Vec<(&'a str, &'a Translation)>,
     width: f32,
 }
 
 impl<'a> Table<'a> {
-    pub fn new(rows: &'a [Passage], sheets: Vec<(&'a str, &'a Translation)>, room: f32) -> Self {
+    pub fn new(
+        rows: &'a [LocalizableText],
+        sheets: Vec<(&'a str, &'a Translation)>,
+        room: f32,
+    ) -> Self {
         let width = ((room - HEAD_COLUMN) / (sheets.len() + 1) as f32).floor().max(NARROWEST);
         Self { rows, sheets, width }
     }
@@ -166,7 +170,7 @@ impl<'a> Table<'a> {
     }
 }
 
-fn head(ui: &Ui, panel: &mut PanelContext<'_>, row: &Passage, rect: Rect) {
+fn head(ui: &Ui, panel: &mut PanelContext<'_>, row: &LocalizableText, rect: Rect) {
     let response = ui.interact(rect, ui.id().with(&row.item), Sense::click());
     widgets::name(&response, || format!("Go to {}", row.id));
     if response.hovered() || response.has_focus() {
@@ -190,7 +194,7 @@ fn head(ui: &Ui, panel: &mut PanelContext<'_>, row: &Passage, rect: Rect) {
 }
 
 struct Cell<'a> {
-    row: &'a Passage,
+    row: &'a LocalizableText,
     column: Option<(&'a str, &'a Translation)>,
     rect: Rect,
 }
@@ -200,7 +204,7 @@ impl Cell<'_> {
         self.column.map(|(code, _)| code.to_owned())
     }
 
-    fn text_of<'r>(&'r self, row: &'r Passage) -> &'r str {
+    fn text_of<'r>(&'r self, row: &'r LocalizableText) -> &'r str {
         self.column.map_or(row.text.as_str(), |(_, sheet)| sheet.text(&row.id).unwrap_or_default())
     }
 
@@ -209,7 +213,7 @@ impl Cell<'_> {
         ui: &mut Ui,
         panel: &mut PanelContext<'_>,
         typing: &mut Option<Typing>,
-        next: Option<&Passage>,
+        next: Option<&LocalizableText>,
     ) {
         let (id, text, colours) = (
             ui.id().with((&self.row.item, self.language())),
@@ -235,27 +239,27 @@ impl Cell<'_> {
             }
             return ui.ctx().request_repaint();
         }
-        let freshness =
-            self.column.map_or(Freshness::Current, |(_, sheet)| sheet.freshness(self.row));
+        let status =
+            self.column.map_or(TranslationStatus::Current, |(_, sheet)| sheet.status_of(self.row));
         widgets::name(&response, || {
             format!("{} in {}", self.row.id, self.column.map_or("the original", |own| own.0))
         });
-        widgets::describe(&response, || format!("{freshness:?}: {text}"));
-        if freshness == Freshness::Stale || response.hovered() || response.has_focus() {
-            let fill = if freshness == Freshness::Stale {
+        widgets::describe(&response, || format!("{status:?}: {text}"));
+        if status == TranslationStatus::Stale || response.hovered() || response.has_focus() {
+            let fill = if status == TranslationStatus::Stale {
                 colours.warning.gamma_multiply(0.14)
             } else {
                 colours.inset
             };
             ui.painter().rect_filled(self.rect.shrink(1.0), size::RADIUS, fill);
         }
-        let (shown, ink) = if freshness == Freshness::Missing {
+        let (shown, ink) = if status == TranslationStatus::Missing {
             ("Missing", colours.faint)
         } else {
             (text, colours.text)
         };
         let mut room = self.rect.shrink2(vec2(size::GAP, 0.0));
-        if freshness == Freshness::Stale {
+        if status == TranslationStatus::Stale {
             ui.painter().text(
                 room.left_center(),
                 Align2::LEFT_CENTER,
@@ -276,7 +280,7 @@ impl Cell<'_> {
             return;
         };
         widgets::context_menu(&response, |ui| {
-            if freshness == Freshness::Stale && ui.button("It is still right").clicked() {
+            if status == TranslationStatus::Stale && ui.button("It is still right").clicked() {
                 panel.attempt(change(
                     panel.project,
                     self.row,
@@ -295,7 +299,7 @@ impl Cell<'_> {
                 ));
             }
         });
-        if freshness == Freshness::Stale {
+        if status == TranslationStatus::Stale {
             response
                 .on_hover_text(format!("Stale. It is the translation of: {}", translated.source));
         } else if is_cut_short {

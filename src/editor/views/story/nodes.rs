@@ -179,7 +179,7 @@ impl Sender {
             .filter(|actor| self.initiator.as_deref() != Some(&actor.id));
         let choices = actors.map(|actor| PickerEntry {
             label: panel.project.name_of(&actor),
-            detail: panel.project.holder(&actor).map(|map| map.name()).unwrap_or_default(),
+            detail: panel.project.declaring_file(&actor).map(|map| map.name()).unwrap_or_default(),
             value: actor.id.to_string(),
         });
         let hint = self.initiator.as_ref().map_or_else(

@@ -299,7 +299,8 @@ fn pick(
         .filter(|(written, symbol)| !is_needless(written, symbol.kind));
     let choices = candidates.map(|(written, symbol)| PickerEntry {
         label: panel.project.name_of(&symbol),
-        detail: match panel.project.holder(&symbol).filter(|_| symbol.kind == Kind::Marker) {
+        detail: match panel.project.declaring_file(&symbol).filter(|_| symbol.kind == Kind::Marker)
+        {
             Some(map) => map.name(),
             None => symbol.kind.noun().to_owned(),
         },

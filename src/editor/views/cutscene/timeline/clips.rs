@@ -88,7 +88,7 @@ impl Timeline {
     ) {
         let (clip, mut rect) = (&strip.cutscene_ops.clips[position], strip.rect(position, preview));
         let words = || labels::clip(&strip.scope, clip.step);
-        let in_full =
+        let from_full_name =
             || match labels::marker_of_clip(&strip.scope, strip.cutscene_ops.cutscene, clip.step) {
                 Some(marker) => format!("{} ({marker})", words()),
                 None => words(),
@@ -110,7 +110,7 @@ impl Timeline {
         };
         let ink = panel.colours.text.gamma_multiply(strength);
         let text = (right - left >= NARROW / 2.0)
-            .then(|| widgets::fitted(ui, in_full(), font::small(), ink, right - left, 1));
+            .then(|| widgets::fitted(ui, from_full_name(), font::small(), ink, right - left, 1));
         if let Some(text) = text.as_ref().filter(|_| clip.is_instant) {
             rect.max.x = left + text.size().x + size::GAP;
         }
@@ -149,7 +149,7 @@ impl Timeline {
             self.handle(ui, panel, strip, &response, position);
         }
         if response.hovered() && !self.drag.is_active() {
-            let lines = [in_full(), timing(clip, clip.span)]
+            let lines = [from_full_name(), timing(clip, clip.span)]
                 .into_iter()
                 .chain(problem.map(|own| own.message.clone()));
             response.on_hover_text(Vec::from_iter(lines).join("\n"));

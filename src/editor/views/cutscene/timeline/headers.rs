@@ -182,7 +182,7 @@ fn add_role(ui: &mut Ui, panel: &mut PanelContext<'_>, strip: &Strip<'_>) {
         let free = actors.filter(|(id, _)| cast.iter().all(|role| role.actor.as_str() != id));
         let choices = free.map(|(id, symbol)| PickerEntry {
             label: panel.project.name_of(&symbol),
-            detail: panel.project.holder(&symbol).map(|map| map.name()).unwrap_or_default(),
+            detail: panel.project.declaring_file(&symbol).map(|map| map.name()).unwrap_or_default(),
             value: id,
         });
         let picker = Picker { id: button.id, hint: "An actor who is on a map", new: None };

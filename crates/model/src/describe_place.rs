@@ -24,7 +24,7 @@ impl FileKind {
 
 /// Describes places in one file in a designer's words.
 #[derive(Clone, Copy)]
-pub(crate) struct Words<'a> {
+pub(crate) struct PlaceDescriber<'a> {
     pub document: &'a Document,
     /// `None` for a definition of no known kind.
     pub shape: Option<Shape>,
@@ -32,7 +32,7 @@ pub(crate) struct Words<'a> {
     pub project: Option<&'a Project>,
 }
 
-impl Words<'_> {
+impl PlaceDescriber<'_> {
     /// Describes the path to a value, even one that is left out. This is empty for the whole file.
     pub fn place(&self, path: &Path) -> String {
         let Some(owner) = self.document.find(&path.owner()) else { return path.to_string() };

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use super::{Passage, PassageKind, Speaker};
+use super::{LocalizableKind, LocalizableText, Speaker};
 use crate::definitions::{
     Action, Actor, Character, Cutscene, Definition, Emotion, Fill, Line, Map, Quest, Role, Scene,
     VisualStep,
@@ -28,15 +28,18 @@ struct Occasion<'a> {
 }
 
 impl Occasion<'_> {
-    fn passage(&self, kind: PassageKind, line: &Line) -> Passage {
+    fn localizable(&self, kind: LocalizableKind, line: &Line) -> LocalizableText {
         let own_id = || format!("{}.{}", self.file.id(), line.id).into();
         let condition = line.when.as_ref().map(|when| format!(", if {when}")).unwrap_or_default();
         let remark = match kind {
-            PassageKind::Variant => ", instead of the line above",
-            PassageKind::FollowUp => ", straight after the line above",
-            PassageKind::Line | PassageKind::Bark | PassageKind::Subtitle | PassageKind::Name => "",
+            LocalizableKind::Variant => ", instead of the line above",
+            LocalizableKind::FollowUp => ", straight after the line above",
+            LocalizableKind::Line
+            | LocalizableKind::Bark
+            | LocalizableKind::Subtitle
+            | LocalizableKind::Name => "",
         };
-        Passage {
+        LocalizableText {
             id: line.key.as_deref().map_or_else(own_id, Arc::from),
             kind,
             item: Address::item(self.file.path(), &line.id),
@@ -50,10 +53,10 @@ impl Occasion<'_> {
         }
     }
 
-    fn collect(&self, kind: PassageKind, line: &Line, found: &mut Vec<Passage>) {
-        let emotion = found.push_mut(self.passage(kind, line)).emotion;
+    fn collect(&self, kind: LocalizableKind, line: &Line, found: &mut Vec<LocalizableText>) {
+        let emotion = found.push_mut(self.localizable(kind, line)).emotion;
         for next in &line.then {
-            Self { emotion, ..self.clone() }.collect(PassageKind::FollowUp, next, found);
+            Self { emotion, ..self.clone() }.collect(LocalizableKind::FollowUp, next, found);
         }
     }
 }
@@ -65,7 +68,7 @@ impl<'a> Speakers<'a> {
         Self { project, actors: actors.collect() }
     }
 
-    pub fn passages_in(&self, file: &ProjectFile) -> Vec<Passage> {
+    pub fn localizable_texts_in(&self, file: &ProjectFile) -> Vec<LocalizableText> {
         let own = Symbol::file(file.path().kind(), file.id());
         let title = |note: &Option<Note>| name(&own, Address::root(file.path()), file.name(), note);
         let mut found = Vec::new();
@@ -124,7 +127,7 @@ impl<'a> Speakers<'a> {
         })
     }
 
-    fn scene(&self, file: &ProjectFile, scene: &'a Scene, found: &mut Vec<Passage>) {
+    fn scene(&self, file: &ProjectFile, scene: &'a Scene, found: &mut Vec<LocalizableText>) {
         let speaker =
             |role: &'a Role| self.speaker(file, role.id.as_str(), self.player(scene, role));
         let (cast, title) = (Vec::from_iter(scene.cast.iter().map(speaker)), file.name());
@@ -136,15 +139,15 @@ impl<'a> Speakers<'a> {
                     context: format!("{title}, {}", file.item_name(phase.id.as_str())),
                     emotion: speech.emotion,
                 };
-                occasion.collect(PassageKind::Line, &speech.main_line(), found);
+                occasion.collect(LocalizableKind::Line, &speech.main_line(), found);
                 for variant in speech.variants {
-                    occasion.collect(PassageKind::Variant, variant, found);
+                    occasion.collect(LocalizableKind::Variant, variant, found);
                 }
             }
         }
     }
 
-    fn cutscene(&self, file: &ProjectFile, cutscene: &Cutscene, found: &mut Vec<Passage>) {
+    fn cutscene(&self, file: &ProjectFile, cutscene: &Cutscene, found: &mut Vec<LocalizableText>) {
         let mut steps = Vec::from_iter(&cutscene.timeline);
         steps.sort_by_key(|step| step.at_ticks());
         for step in steps {
@@ -156,9 +159,9 @@ impl<'a> Speakers<'a> {
             };
             let member = cutscene.cast.iter().find(|member| Some(&member.id) == role.as_ref());
             let [at, seconds] = [step.at_ticks(), step.duration_ticks()].map(|own| own.seconds());
-            found.push(Passage {
+            found.push(LocalizableText {
                 id: key.clone().unwrap_or_else(|| format!("{}.{id}", file.id())).into(),
-                kind: PassageKind::Subtitle,
+                kind: LocalizableKind::Subtitle,
                 item: Address::item(file.path(), id),
                 text: text.clone(),
                 speaker: member.map(|own| self.speaker(file, own.id.as_str(), Some(&own.actor))),
@@ -172,21 +175,21 @@ impl<'a> Speakers<'a> {
     }
 }
 
-fn barks(file: &ProjectFile, character: &Character, found: &mut Vec<Passage>) {
+fn barks(file: &ProjectFile, character: &Character, found: &mut Vec<LocalizableText>) {
     let speaker = Speaker { id: file.id().into(), name: file.name(), role: None, character: None };
     let speaker = Some(Arc::new(speaker));
     for (kind, lines) in &character.barks {
         let context = format!("{}, bark: {kind}", file.name());
         let occasion =
             Occasion { file, speaker: speaker.clone(), context, emotion: Emotion::Neutral };
-        lines.iter().for_each(|line| occasion.collect(PassageKind::Bark, line, found));
+        lines.iter().for_each(|line| occasion.collect(LocalizableKind::Bark, line, found));
     }
 }
 
-fn name(of: &Symbol, item: Address, text: String, note: &Option<Note>) -> Passage {
-    Passage {
+fn name(of: &Symbol, item: Address, text: String, note: &Option<Note>) -> LocalizableText {
+    LocalizableText {
         id: format!("{}:{}.name", of.kind.word(), of.id).into(),
-        kind: PassageKind::Name,
+        kind: LocalizableKind::Name,
         item,
         text: text.as_str().into(),
         speaker: None,

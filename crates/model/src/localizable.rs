@@ -18,10 +18,10 @@ pub const SOUND_EXTENSIONS: [&str; 3] = ["wav", "ogg", "mp3"];
 
 /// One text that a player hears or reads: a line, a bark, a subtitle or a name.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Passage {
+pub struct LocalizableText {
     /// The text's id in translation sheets.
     pub id: Arc<str>,
-    pub kind: PassageKind,
+    pub kind: LocalizableKind,
     /// The line, or the thing that has this name.
     pub item: Address,
     pub text: Speech,
@@ -37,7 +37,7 @@ pub struct Passage {
 
 /// Where a localizable text is used.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum PassageKind {
+pub enum LocalizableKind {
     Line,
     /// A line that is said instead of another.
     Variant,
@@ -59,31 +59,31 @@ pub struct Speaker {
 }
 
 impl Speaker {
-    pub fn answers_to(&self, id: &str) -> bool {
+    pub fn has_id(&self, id: &str) -> bool {
         [Some(&self.id), self.role.as_ref(), self.character.as_ref()]
             .into_iter()
             .any(|own| own.is_some_and(|own| **own == *id))
     }
 }
 
-impl Passage {
+impl LocalizableText {
     pub fn is_spoken(&self) -> bool {
         match self.kind {
-            PassageKind::Line
-            | PassageKind::Variant
-            | PassageKind::FollowUp
-            | PassageKind::Bark
-            | PassageKind::Subtitle => true,
-            PassageKind::Name => false,
+            LocalizableKind::Line
+            | LocalizableKind::Variant
+            | LocalizableKind::FollowUp
+            | LocalizableKind::Bark
+            | LocalizableKind::Subtitle => true,
+            LocalizableKind::Name => false,
         }
     }
 
-    pub fn tally(&self, project: &Project) -> Tally {
+    pub fn totals(&self, project: &Project) -> TextTotals {
         let text = self.text.as_str();
         let recorded = || Some(project.recording(self.audio.as_ref()?.as_str(), None)?.1);
         let paced = || Some(project.manifest()?.settings.speech.length_of(text));
         let length = self.seconds.or_else(recorded).or_else(paced).unwrap_or_default();
-        Tally { lines: 1, words: text.unicode_words().count(), length }
+        TextTotals { lines: 1, words: text.unicode_words().count(), length }
     }
 
     /// The text's id, with each character that a file name cannot hold replaced.
@@ -99,14 +99,14 @@ impl Passage {
 
 /// The number of lines and words in some texts, and their length when spoken.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Tally {
+pub struct TextTotals {
     pub lines: usize,
     /// Each Chinese character counts as one.
     pub words: usize,
     pub length: Seconds,
 }
 
-impl AddAssign for Tally {
+impl AddAssign for TextTotals {
     fn add_assign(&mut self, more: Self) {
         self.lines += more.lines;
         self.words += more.words;
@@ -129,18 +129,18 @@ fn position_in_sheets(kind: FileKind) -> Option<u8> {
 
 impl Project {
     /// Every localizable text, file by file, and within a file in the order of play.
-    pub fn passages(&self) -> Vec<Passage> {
+    pub fn localizable_texts(&self) -> Vec<LocalizableText> {
         let speakers = collect::Speakers::of(self);
         let mut kinds = Vec::from_iter(FileKind::in_folders());
         kinds.retain(|kind| position_in_sheets(*kind).is_some());
         kinds.sort_by_key(|kind| position_in_sheets(*kind));
         let files = kinds.into_iter().flat_map(|kind| self.files_of(kind));
-        files.flat_map(|file| speakers.passages_in(file)).collect()
+        files.flat_map(|file| speakers.localizable_texts_in(file)).collect()
     }
 
-    pub fn passages_in(&self, file: &crate::FilePath) -> Vec<Passage> {
+    pub fn localizable_texts_in(&self, file: &crate::FilePath) -> Vec<LocalizableText> {
         self.file(file)
-            .map(|file| collect::Speakers::of(self).passages_in(file))
+            .map(|file| collect::Speakers::of(self).localizable_texts_in(file))
             .unwrap_or_default()
     }
 
