@@ -127,7 +127,7 @@ fn what_is_ambiguous_is_refused_with_its_cause() {
         (
             b"id\ttext\na\t\"Weiter\nb\tNimm \"es\".\n",
             "de",
-            "line 2: a text in this row begins with a quote",
+            "line 2: a cell in this row has text after its closing quote",
         ),
         (b"id,text\n", "en", "the lines are written in `en`"),
         (b"id,text\n", "../x", "not a language code"),

@@ -303,7 +303,7 @@ fn odd_scenes_import_and_are_reported() {
         (
             Ferry::new().with("EndPhase: 2", "EndPhase: 9"),
             ReportSection::LeftOut,
-            "action_5 names phases",
+            "action_5 names an impossible range",
         ),
         (
             Ferry::new().with("Seconds: 2.5", "Seconds: -1"),

@@ -132,7 +132,7 @@ fn no_export_lands_among_the_editors_own_files_or_on_the_project_file() {
         let refusal =
             greenroom_files::write_export(Some(&folder), &project, &sandbox.at(name), b"")
                 .unwrap_err();
-        assert!(refusal.to_string().contains("export elsewhere"), "{name}: {refusal}");
+        assert!(refusal.to_string().contains("export somewhere else"), "{name}: {refusal}");
     }
     greenroom_files::write_export(Some(&folder), &project, &sandbox.at("scenes/s.json"), b"{}")
         .unwrap();
