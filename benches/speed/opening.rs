@@ -4,7 +4,7 @@ use std::any::Any;
 use std::time::Duration;
 
 use greenroom_files::{Folder, FolderScan, Watcher};
-use greenroom_model::definitions::{Character, Manifest, Map, Quest, Scene};
+use greenroom_model::definitions::{Action, Character, Manifest, Map, Quest, Scene};
 use greenroom_model::document::ron_options;
 use greenroom_model::{Address, Edit, FileKind, FilePath, History, Kind};
 use serde::de::DeserializeOwned;
@@ -97,7 +97,7 @@ pub fn measure() -> Outcome<Vec<Row>> {
 
 fn edits() -> Outcome<[(&'static str, Edit, bool); 3]> {
     let scene = FilePath::parse(&studio::scene_path(SCENES / 2)).ok_or("no path")?;
-    let words = Address::item(&scene, "line_2_2").field("text");
+    let words = Address::item(&scene, "line_2_2").field(Action::TEXT);
     let marker = Address::item(&FilePath::new(FileKind::Map, "map_7"), "marker_7");
     Ok([
         ("One edit: rewording a line", Edit::set(words.clone(), "Move along."), false),

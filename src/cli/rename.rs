@@ -3,6 +3,7 @@ use std::path::PathBuf;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use greenroom_files::{Folder, InterruptedTransaction};
+use greenroom_model::definitions::Line;
 use greenroom_model::document::Path;
 use greenroom_model::{Kind, Project, Renaming, Symbol};
 
@@ -72,7 +73,7 @@ impl RenameArgs {
     /// kind `line` also covers actions and cutscene steps that have text.
     fn symbol(&self, project: &Project, id: &str) -> Result<Symbol, CommandError> {
         let is_said = |symbol: &Symbol| {
-            let text = Path::item(symbol.split().1).field("text");
+            let text = Path::item(symbol.split().1).field(Line::TEXT);
             project.declaring_file(symbol).and_then(|file| file.document()?.find(&text)).is_some()
         };
         let mut symbols = project.symbols(self.kind, None);

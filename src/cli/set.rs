@@ -2,6 +2,7 @@ use std::collections::HashSet;
 use std::path::PathBuf;
 
 use greenroom_files::{Folder, FolderError};
+use greenroom_model::definitions::Manifest;
 use greenroom_model::document::{Document, Node, Path, PathStep, Value};
 use greenroom_model::schema::{Form, Shape, TextKind};
 use greenroom_model::{Address, Edit, Kind, Problem, Project, ProjectFile, did_you_mean};
@@ -79,7 +80,11 @@ impl SetArgs {
         let readings = [
             (is_item && !rest.is_empty(), Address::item(file.path(), first), rest),
             (fields.iter().any(|field| field.name == first), whole.clone(), &words[..]),
-            (file.item_kind(first) == Some(Kind::Variable), whole.field("variables"), &words[..]),
+            (
+                file.item_kind(first) == Some(Kind::Variable),
+                whole.field(Manifest::VARIABLES),
+                &words[..],
+            ),
             (first == file.id() && !rest.is_empty(), whole, rest),
         ];
         let possible = readings.into_iter().filter(|(is_possible, ..)| *is_possible);
@@ -135,7 +140,8 @@ fn follow(project: &Project, start: Address, words: &[&str]) -> Address {
 }
 
 fn is_variable(at: &Address) -> bool {
-    at.path.steps.len() == 2 && at.path.steps.starts_with(&Path::root().field("variables").steps)
+    at.path.steps.len() == 2
+        && at.path.steps.starts_with(&Path::root().field(Manifest::VARIABLES).steps)
 }
 
 fn may_be_left_out(project: &Project, at: &Address) -> bool {

@@ -33,8 +33,8 @@ impl Director {
                         speech.lines.get(active.lines.start).and_then(|own| own.audio.as_ref()),
                         length,
                     ),
-                    (ActionKind::Sound { audio, .. }, ActionState::Timed { length }) => {
-                        (Some(audio), length)
+                    (ActionKind::Timed { effect, .. }, ActionState::Timed { length }) => {
+                        (effect.audio(), length)
                     }
                     _ => continue,
                 };

@@ -1,5 +1,6 @@
 //! A project made ready to play: ids linked to indices, and lines to their text and length.
 
+mod action;
 mod code;
 mod cutscene;
 mod lines;
@@ -20,12 +21,13 @@ use crate::handles::{
     ActorIx, CharacterIx, CutsceneIx, Names, QuestIx, SceneIx, StoryIx, VariableIx,
 };
 use crate::{Comment, Overlay, Value};
+pub(crate) use action::{Action, ActionKind};
 pub use code::{ActorRef, Condition, Dependency, Expression, Instruction, Linker};
 pub(crate) use cutscene::{Beat, CameraMove, Caption, Cutscene, Direction, Span, Timed};
 pub(crate) use lines::{Line, Speech, Words};
 pub(crate) use observed::NamedPair;
 pub(crate) use quest::Quest;
-pub(crate) use scene::{Action, ActionKind, Role, Scene};
+pub(crate) use scene::{Role, Scene};
 pub(crate) use story::{NodeGroup, NodeKind, Story};
 
 #[derive(Clone, Debug, Default, PartialEq)]

@@ -374,16 +374,16 @@ impl SavedActive {
 
 impl ActionState {
     fn suits(self, kind: &ActionKind) -> bool {
-        use ActionKind::{Animate, Cutscene, Dialogue, Look, Package, Sound, Timer};
-        match self {
-            Self::Before => true,
-            Self::Timed { .. } => matches!(kind, Timer(_) | Animate { .. } | Sound { .. }),
-            Self::Ordered { .. } => matches!(kind, Package(_)),
-            Self::Showing { .. } => matches!(kind, Cutscene(_)),
-            Self::Looking => matches!(kind, Look(_)),
-            Self::Queued { .. } => matches!(kind, Dialogue { .. } | Cutscene(_)),
-            Self::Speaking { .. } => matches!(kind, Dialogue { .. }),
-        }
+        let fits = match kind {
+            ActionKind::Dialogue { .. } => {
+                matches!(self, Self::Queued { .. } | Self::Speaking { .. })
+            }
+            ActionKind::Package(_) => matches!(self, Self::Ordered { .. }),
+            ActionKind::Timed { .. } => matches!(self, Self::Timed { .. }),
+            ActionKind::Look(_) => matches!(self, Self::Looking),
+            ActionKind::Cutscene(_) => matches!(self, Self::Queued { .. } | Self::Showing { .. }),
+        };
+        fits || matches!(self, Self::Before)
     }
 }
 

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::fs::DirEntry;
 use std::path::{Path, PathBuf};
 
-use greenroom_model::{Content, FileKind, FilePath, Project};
+use greenroom_model::{Content, FileFormat, FileKind, FilePath, Project};
 
 use crate::scan::FileStamp;
 use crate::{Folder, FolderError, FolderScan, Result, at, audio};
@@ -102,13 +102,15 @@ impl Folder {
             return refuse("its name is not Unicode text; rename it");
         }
         let metadata = path.metadata().map_err(at(&path))?;
-        match file.kind() {
+        match file.kind().format() {
             // Reading a pipe or a device might never end.
             _ if !metadata.is_file() => refuse("this is not an ordinary file"),
-            FileKind::Audio => Ok(Content::Asset { length: audio::length(&path) }),
-            FileKind::Image => Ok(Content::Asset { length: None }),
+            FileFormat::Audio => Ok(Content::Asset { length: audio::length(&path) }),
+            FileFormat::Image => Ok(Content::Asset { length: None }),
             _ if metadata.len() > MAX_TEXT_BYTES => refuse("this is larger than 64 MB"),
-            _ => Ok(Content::from_bytes(&std::fs::read(&path).map_err(at(&path))?)),
+            FileFormat::Ron | FileFormat::Rhai | FileFormat::Csv => {
+                Ok(Content::from_bytes(&std::fs::read(&path).map_err(at(&path))?))
+            }
         }
     }
 }

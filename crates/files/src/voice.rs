@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::fmt;
 use std::path::{Path, PathBuf};
 
+use greenroom_model::definitions::Line;
 use greenroom_model::localizable::{LocalizableText, SOUND_EXTENSIONS};
 use greenroom_model::{Edit, FileKind, FilePath, Project};
 
@@ -126,7 +127,7 @@ impl Transaction {
                 Some(language) => self.add_dub(sound, line, language)?,
                 None => self.replace_original(project, sound, line)?,
             };
-            edits.push(Edit::set(line.item.field("audio"), audio));
+            edits.push(Edit::set(line.item.field(Line::AUDIO), audio));
         }
         Ok(edits)
     }

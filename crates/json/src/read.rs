@@ -5,13 +5,13 @@ use greenroom_model::document::{Document, Position, Value};
 use greenroom_model::schema::{Brackets, Form, NumberRange, Shape};
 use greenroom_model::sheet::{Sheet, escape_formula};
 use greenroom_model::units::Seconds;
-use greenroom_model::{Content, FileKind, FilePath, NewerFormat, Project};
+use greenroom_model::{Content, FileFormat, FileKind, FilePath, NewerFormat, Project};
 use jsonc_parser::ast::{ObjectProp, Value as Json};
 use jsonc_parser::common::Ranged;
 use jsonc_parser::{CollectOptions, ParseOptions};
 
 use super::code::SOURCE;
-use super::{SECTIONS, TAG, VERSION, are_words, key_of, shape_of};
+use super::{TAG, VERSION, are_words, key_of, sections, shape_of};
 
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 pub enum ReadError {
@@ -56,13 +56,7 @@ fn files(text: &str) -> Taken<Vec<(FilePath, Content)>> {
     }
     let mut files =
         vec![(FilePath::project(), content(FileKind::Project, member(&root, "project")?)?)];
-    let others = [
-        ("scripts", FileKind::Script),
-        ("translations", FileKind::Translation),
-        ("audio", FileKind::Audio),
-        ("images", FileKind::Image),
-    ];
-    for (key, kind) in SECTIONS.into_iter().chain(others) {
+    for (key, kind) in sections() {
         for entry in members(member(&root, key)?)? {
             let id = entry.name.as_str();
             let path = match kind.is_asset() {
@@ -78,14 +72,14 @@ fn files(text: &str) -> Taken<Vec<(FilePath, Content)>> {
 }
 
 fn content(kind: FileKind, json: &Json<'_>) -> Taken<Content> {
-    Ok(match kind {
-        FileKind::Script => string(json)?.into(),
-        FileKind::Translation => sheet(json)?.as_str().into(),
-        FileKind::Audio | FileKind::Image => {
+    Ok(match kind.format() {
+        FileFormat::Rhai => string(json)?.into(),
+        FileFormat::Csv => sheet(json)?.as_str().into(),
+        FileFormat::Audio | FileFormat::Image => {
             let length = members(json)?.iter().find(|entry| entry.name.as_str() == "seconds");
             Content::Asset { length: length.map(|entry| seconds(&entry.value)).transpose()? }
         }
-        _ => Content::Text(Document::new(value(json, shape_of(kind))?.to_string())),
+        FileFormat::Ron => Content::Text(Document::new(value(json, shape_of(kind))?.to_string())),
     })
 }
 

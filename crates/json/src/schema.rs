@@ -1,11 +1,11 @@
 //! The JSON Schema of an exported project.
 
-use greenroom_model::FileKind;
 use greenroom_model::schema::{CodeKind, Describe, Form, NumberRange, Presence, Shape, TextKind};
 use greenroom_model::units::Seconds;
+use greenroom_model::{FileFormat, FileKind};
 use serde_json::{Map, Value as Json, json};
 
-use super::{SECTIONS, TAG, VERSION, are_words, code, key_of, shape_of};
+use super::{TAG, VERSION, are_words, code, key_of, sections, shape_of};
 
 const ID: &str = "^[a-z][a-z0-9_]{0,95}$";
 
@@ -16,19 +16,24 @@ pub fn schema() -> String {
         ("version", json!({ "const": VERSION })),
         ("project", types.describe(shape_of(FileKind::Project))),
     ];
-    for (key, kind) in SECTIONS {
-        let mut section = table_of(types.describe(shape_of(kind)));
-        section["propertyNames"] = json!({ "pattern": ID });
+    for (key, kind) in sections() {
+        let section = match kind.format() {
+            FileFormat::Ron => {
+                let mut section = table_of(types.describe(shape_of(kind)));
+                section["propertyNames"] = json!({ "pattern": ID });
+                section
+            }
+            FileFormat::Rhai => table_of(text()),
+            FileFormat::Csv => table_of(table_of(text())),
+            FileFormat::Audio => {
+                let mut sound = object([("seconds", types.describe(Seconds::shape()))]);
+                sound["required"] = json!([]);
+                table_of(sound)
+            }
+            FileFormat::Image => table_of(object([])),
+        };
         keys.push((key, section));
     }
-    let mut sound = object([("seconds", types.describe(Seconds::shape()))]);
-    sound["required"] = json!([]);
-    keys.extend([
-        ("scripts", table_of(text())),
-        ("translations", table_of(table_of(text()))),
-        ("audio", table_of(sound)),
-        ("images", table_of(object([]))),
-    ]);
     types.0.extend(code::definitions().map(|(name, schema)| (name.to_owned(), schema)));
     let heading = json!({
         "$schema": "https://json-schema.org/draft/2020-12/schema",
@@ -71,7 +76,7 @@ impl Types {
     }
 
     fn named(&mut self, shape: Shape) -> Json {
-        let name = shape.forms()[0].type_name;
+        let name = shape.starting_form().map_or("", |form| form.type_name);
         if !self.0.contains_key(name) {
             // A type may hold itself.
             self.0.insert(name.to_owned(), Json::Null);

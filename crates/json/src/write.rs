@@ -9,52 +9,48 @@ use greenroom_model::{Content, FileKind, FilePath, Problem, Project, ProjectFile
 use serde::Serialize;
 use serde_json::{Value as Json, json};
 
-use super::{SECTIONS, TAG, VERSION, are_words, code, key_of, shape_of};
+use super::{TAG, VERSION, are_words, code, key_of, sections, shape_of};
 
 /// The project on one line, or else its errors.
 pub fn export(project: &Project) -> Result<String, Vec<&Problem>> {
     let errors: Vec<_> = project.problems().filter(|problem| problem.is_error()).collect();
     let manifest = project.file(&FilePath::project()).filter(|_| errors.is_empty());
-    let mut json = json!({ "version": VERSION, "project": definition(manifest.ok_or(errors)?) });
-    let by_id = |kind, write: fn(&ProjectFile) -> Json| -> Json {
-        project.files_of(kind).map(|file| (file.id(), write(file))).collect()
-    };
-    for (key, kind) in SECTIONS {
-        json[key] = by_id(kind, definition);
+    let mut json = json!({ "version": VERSION, "project": content(manifest.ok_or(errors)?) });
+    for (key, kind) in sections() {
+        json[key] = project.files_of(kind).map(|file| (file.id(), content(file))).collect();
     }
-    json["scripts"] = by_id(FileKind::Script, |file| file.document().map(|it| it.text()).into());
-    json["translations"] = by_id(FileKind::Translation, |file| {
-        file.definition::<Translation>().into_iter().flat_map(|sheet| sheet.texts()).collect()
-    });
-    json["audio"] = by_id(FileKind::Audio, |file| match file.content() {
-        Content::Asset { length: Some(length) } => json!({ "seconds": length }),
-        _ => json!({}),
-    });
-    json["images"] = by_id(FileKind::Image, |_| json!({}));
     Ok(format!("{json}\n"))
 }
 
-fn definition(file: &ProjectFile) -> Json {
-    fn of<T: FileDefinition + Serialize>(file: &ProjectFile) -> Option<Json> {
-        Some(value(&Value::of(&**file.definition::<T>()?), shape_of(T::KIND), file))
+fn content(file: &ProjectFile) -> Json {
+    match file.path().kind() {
+        FileKind::Project => definition::<Manifest>(file),
+        FileKind::Character => definition::<Character>(file),
+        FileKind::Map => definition::<Map>(file),
+        FileKind::Quest => definition::<Quest>(file),
+        FileKind::Scene => definition::<Scene>(file),
+        FileKind::Cutscene => definition::<Cutscene>(file),
+        FileKind::Story => definition::<Story>(file),
+        FileKind::Take => {
+            let mut json = definition::<Take>(file);
+            // A `Value` holds only 53 bits of the seed.
+            json[Take::SEED] = file.definition::<Take>().map(|take| take.seed).into();
+            json
+        }
+        FileKind::Script => file.document().map(|document| document.text()).into(),
+        FileKind::Translation => {
+            file.definition::<Translation>().into_iter().flat_map(|sheet| sheet.texts()).collect()
+        }
+        FileKind::Audio | FileKind::Image => match file.content() {
+            Content::Asset { length: Some(length) } => json!({ "seconds": length }),
+            _ => json!({}),
+        },
     }
-    let take = |file: &ProjectFile| {
-        let mut json = of::<Take>(file)?;
-        // A `Value` holds only 53 bits of it.
-        json["seed"] = file.definition::<Take>()?.seed.into();
-        Some(json)
-    };
-    let kinds = [
-        of::<Manifest>,
-        of::<Character>,
-        of::<Map>,
-        of::<Quest>,
-        of::<Scene>,
-        of::<Cutscene>,
-        of::<Story>,
-        take,
-    ];
-    kinds.into_iter().find_map(|write| write(file)).into()
+}
+
+fn definition<T: FileDefinition + Serialize>(file: &ProjectFile) -> Json {
+    let written = file.definition::<T>().map(|definition| Value::of(&**definition));
+    written.map(|written| value(&written, shape_of(T::KIND), file)).into()
 }
 
 fn value(written: &Value, shape: Shape, file: &ProjectFile) -> Json {

@@ -14,6 +14,7 @@ use greenroom_director::handles::{ActorIx, SceneIx};
 use greenroom_director::stage::Place;
 use greenroom_director::{Program, Value};
 
+use greenroom_model::definitions::Manifest;
 use greenroom_model::{Address, FileKind, Kind, Project, Symbol};
 use greenroom_world::{Body, World};
 
@@ -152,6 +153,6 @@ impl<'a> Explainer<'a> {
 
     fn setting(self, group: &str, key: &str) -> Option<Address> {
         let root = Address::root(&greenroom_model::FilePath::project());
-        Some(root.field("settings").field(group).field(key))
+        Some(root.field(Manifest::SETTINGS).field(group).field(key))
     }
 }

@@ -7,7 +7,7 @@ use greenroom_director::program::LinkError;
 use greenroom_director::cutscene::ScriptProblem;
 use greenroom_model::definitions::Map;
 use greenroom_model::units::Seconds;
-use greenroom_model::{Content, FileKind, FilePath, Problem};
+use greenroom_model::{Content, FileFormat, FileKind, FilePath, Problem};
 #[cfg(feature = "world")]
 use greenroom_world::StaticWorld;
 
@@ -41,13 +41,13 @@ impl Project {
         let files = files.into_iter().filter_map(|(path, bytes)| {
             let path = path.as_ref().replace('\\', "/");
             let (path, bytes) = (FilePath::parse(path.trim_start_matches("./"))?, bytes.as_ref());
-            let content = match path.kind() {
-                FileKind::Audio => match sound_length(&path, bytes) {
+            let content = match path.kind().format() {
+                FileFormat::Audio => match sound_length(&path, bytes) {
                     Ok(length) => Content::Asset { length },
                     Err(error) => return Some(Err(error)),
                 },
-                FileKind::Image => Content::Asset { length: None },
-                _ => Content::from_bytes(bytes),
+                FileFormat::Image => Content::Asset { length: None },
+                FileFormat::Ron | FileFormat::Rhai | FileFormat::Csv => Content::from_bytes(bytes),
             };
             Some(Ok((path, content)))
         });

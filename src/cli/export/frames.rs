@@ -1,6 +1,7 @@
 //! `export frames`: a cutscene's frames, computed in advance for an engine.
 
 use greenroom_director::cutscene::CutsceneSampler;
+use greenroom_model::definitions::Cutscene;
 use greenroom_model::document::Path;
 use greenroom_model::units::{TICKS_PER_SECOND, Ticks};
 use greenroom_model::{Project, ProjectFile};
@@ -15,7 +16,7 @@ const LONGEST: Ticks = Ticks(24 * 60 * 60 * TICKS_PER_SECOND);
 
 pub fn bake(file: &ProjectFile, project: &Project) -> ExportResult {
     // A missing camera script is no obstacle, since the timeline's camera replaces it.
-    let script = Path::root().field("camera_script");
+    let script = Path::root().field(Cutscene::CAMERA_SCRIPT);
     let errors: Vec<_> = file.errors().filter(|error| error.path != script).collect();
     if !errors.is_empty() {
         errors.iter().for_each(|error| print_message(render(error, project)));

@@ -75,13 +75,8 @@ impl ScreenplayArgs {
         let folder = open(&self.project)?;
         let project = folder.load()?;
         let file = self.id.as_deref().map(|id| {
-            let other = [FileKind::Cutscene, FileKind::Character]
-                .map(|kind| project.file_with_id(kind, id));
-            other
-                .into_iter()
-                .flatten()
-                .next()
-                .map_or_else(|| file_by_id(&project, FileKind::Scene, id), Ok)
+            let found = FileKind::with_lines().find_map(|kind| project.file_with_id(kind, id));
+            found.map_or_else(|| file_by_id(&project, FileKind::Scene, id), Ok)
         });
         let file = file.transpose()?.map(|file| file.path());
         let part = ScriptFilter {

@@ -152,7 +152,7 @@ impl Cutscene {
             ..Self::default()
         };
         // The timeline stands in for a script that is missing.
-        let script = Path::root().field("camera_script");
+        let script = Path::root().field(definitions::Cutscene::CAMERA_SCRIPT);
         linked.is_playable =
             linker.file.is_some_and(|file| file.errors().all(|error| error.path == script));
         for step in &written.staging {

@@ -1,18 +1,15 @@
 //! A scene, linked.
 
-use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use greenroom_model::definitions::{self, Emotion, Reaction};
-use greenroom_model::ids::{self, ActorId, AliasId};
-use greenroom_model::units::{Seconds, Ticks};
+use greenroom_model::definitions::{self, Reaction};
+use greenroom_model::ids::{ActorId, AliasId};
 use greenroom_model::{Kind, ProjectFile};
 use typed_index_collections::TiVec;
 
-use super::lines::{Language, Speech};
-use super::{ActorRef, Condition, Instruction, Linker};
-use crate::handles::{ActionIx, CutsceneIx, Directory, PhaseIx, QuestIx, RoleIx};
-use crate::stage::{Gaze, Package, Place};
+use super::lines::Language;
+use super::{Action, ActorRef, Condition, Instruction, Linker};
+use crate::handles::{ActionIx, Directory, PhaseIx, QuestIx, RoleIx};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Scene {
@@ -47,6 +44,8 @@ pub(crate) struct Phase {
     pub ends: Ends,
     pub on_start: Box<[Instruction]>,
     pub on_complete: Box<[Instruction]>,
+    /// The phase that follows this one. `None` means the end of the scene.
+    pub next: Option<PhaseIx>,
     /// The actions whose span includes it.
     pub covered_by: Vec<ActionIx>,
     /// The actions whose span ends with it.
@@ -59,29 +58,13 @@ pub(crate) struct Ends {
     pub when: Option<Condition>,
 }
 
-#[derive(Clone, Debug)]
-pub(crate) struct Action {
-    pub kind: ActionKind,
-    pub role: Option<RoleIx>,
-    pub span: RangeInclusive<PhaseIx>,
-    pub when: Option<Condition>,
-    pub delay: Ticks,
-    pub holds_phase: bool,
-    pub can_complete: bool,
-}
-
-#[derive(Clone, Debug)]
-pub(crate) enum ActionKind {
-    Dialogue { speech: Speech, gaze: Gaze<ActorRef>, repeat: Option<(Seconds, Seconds)> },
-    Package(Package<ActorRef>),
-    Timer(Ticks),
-    Look(Gaze<ActorRef>),
-    Animate { clip: Arc<str>, length: Ticks },
-    Sound { audio: Arc<str>, at: Option<Place<ActorRef>>, length: Ticks },
-    Cutscene(CutsceneIx),
-}
-
 impl Scene {
+    /// The phases from `first` to the end of the scene, in the order in which they would play.
+    pub fn phases_from(&self, first: Option<PhaseIx>) -> impl Iterator<Item = (PhaseIx, &Phase)> {
+        std::iter::successors(first, |phase| self.phases[*phase].next)
+            .map(|phase| (phase, &self.phases[phase]))
+    }
+
     /// The scene's ids, and nothing to play.
     pub(super) fn outline(file: &ProjectFile) -> Self {
         Self::empty(file.item_ids(Kind::Phase).collect(), file.item_ids(Kind::Action).collect())
@@ -113,7 +96,7 @@ impl Scene {
         outline.quest = file.likely_quest().and_then(|id| linker.program.names.quests.find(id));
         let Some(scene) = file.definition::<definitions::Scene>() else {
             // Starting the quest must then give an error, and not silently leave this scene out.
-            outline.begin_on_quest_start = file.mentions("begin_on_quest_start");
+            outline.begin_on_quest_start = file.mentions(definitions::Scene::BEGIN_ON_QUEST_START);
             return outline;
         };
         outline.begin_on_quest_start = scene.begin_on_quest_start;
@@ -134,7 +117,9 @@ impl Scene {
             on_player_left: scene.on_player_left,
             on_begin: linker.fragment(scene.on_begin.as_ref(), "on_begin"),
             on_end: linker.fragment(scene.on_end.as_ref(), "on_end"),
-            phases: scene.phases.iter().map(|phase| Phase::link(phase, linker)).collect(),
+            phases: (scene.phases.iter().enumerate())
+                .map(|(at, phase)| Phase::link(phase, scene.next_phase(file, at), linker))
+                .collect(),
             cast,
             actions,
             ..outline
@@ -161,7 +146,7 @@ impl Role {
 }
 
 impl Phase {
-    fn link(phase: &definitions::Phase, linker: &Linker<'_>) -> Self {
+    fn link(phase: &definitions::Phase, next: Option<usize>, linker: &Linker<'_>) -> Self {
         let id = phase.id.as_str();
         let (with_actions, when) = match &phase.ends {
             definitions::Ends::ActionsDone => (true, None),
@@ -177,66 +162,9 @@ impl Phase {
             },
             on_start: linker.fragment(phase.on_start.as_ref(), &owner("on_start")),
             on_complete: linker.fragment(phase.on_complete.as_ref(), &owner("on_complete")),
+            next: next.map(PhaseIx::from),
             covered_by: Vec::new(),
             last_of: Vec::new(),
         }
-    }
-}
-
-impl Action {
-    fn link(
-        scene: &definitions::Scene,
-        action: &definitions::Action,
-        span: RangeInclusive<usize>,
-        linker: &Linker<'_>,
-        language: Option<Language<'_>>,
-    ) -> Option<Self> {
-        Some(Self {
-            kind: ActionKind::link(action, linker, language)?,
-            role: action.role().and_then(|role| scene.role_index(role)).map(RoleIx::from),
-            span: PhaseIx::from(*span.start())..=PhaseIx::from(*span.end()),
-            when: linker.optional_condition(action.when(), action.id().as_str()),
-            delay: action.delay().ticks(),
-            holds_phase: action.holds_phase(),
-            can_complete: action.can_complete(),
-        })
-    }
-}
-
-impl ActionKind {
-    fn link(
-        action: &definitions::Action,
-        linker: &Linker<'_>,
-        language: Option<Language<'_>>,
-    ) -> Option<Self> {
-        use definitions::Action as Written;
-        let place = |at: &Option<ids::Place>| at.as_ref().and_then(|at| linker.place(at));
-        let gaze = |at, face: &bool, emotion: &Emotion| Gaze {
-            at: place(at),
-            face: *face,
-            emotion: *emotion,
-        };
-        Some(match action {
-            Written::Dialogue { instead, emotion, look_at, face, repeat, .. } => {
-                let own =
-                    action.speech().map(|own| definitions::Line { when: None, ..own.main_line() });
-                let speech = Speech::link(instead.iter().chain(&own), *emotion, linker, language);
-                Self::Dialogue { speech, gaze: gaze(look_at, face, emotion), repeat: *repeat }
-            }
-            Written::Package { package, .. } => Self::Package(linker.package(package)?),
-            Written::Timer { seconds, .. } => Self::Timer(seconds.ticks()),
-            Written::Look { at, face, emotion, .. } => Self::Look(gaze(at, face, emotion)),
-            Written::Animate { clip, seconds, .. } => {
-                Self::Animate { clip: clip.as_str().into(), length: seconds.ticks() }
-            }
-            Written::Sound { audio, at, .. } => Self::Sound {
-                audio: audio.as_str().into(),
-                at: place(at),
-                length: linker.audio_length(audio.as_str()).unwrap_or_default().ticks(),
-            },
-            Written::Cutscene { cutscene, .. } => {
-                Self::Cutscene(linker.program.names.cutscenes.find(cutscene.as_str())?)
-            }
-        })
     }
 }

@@ -5,7 +5,7 @@ use greenroom_model::units::{Metres, Ticks};
 use super::Turn;
 use crate::handles::{ActionIx, ActorIx};
 use crate::program::{ActionKind, Dependency};
-use crate::stage::{Order, Place, Remaining, Status};
+use crate::stage::{Order, Remaining, Status};
 use crate::state::{ActionOutcome, ActionProgress, ActionState, ActiveAction, RunKey};
 
 /// What one look at an active action came to.
@@ -119,7 +119,14 @@ impl Turn<'_> {
             (_, _, ActionState::Ordered { .. }) if action.can_complete => {
                 self.follow_package(key, &mut active.work)
             }
-            _ => Drive::Unchanged,
+            (
+                _,
+                _,
+                ActionState::Ordered { .. }
+                | ActionState::Looking
+                | ActionState::Showing { .. }
+                | ActionState::Speaking { .. },
+            ) => Drive::Unchanged,
         }
     }
 
@@ -133,18 +140,9 @@ impl Turn<'_> {
         let (reader, context) = (self.reader(), self.context(key));
         let cast = |who| reader.actor(who, &context);
         let (step, order) = match (kind, actor) {
-            (&ActionKind::Timer(length), _) => (ActionState::Timed { length }, None),
-            (ActionKind::Sound { audio, at, length }, _) => {
-                let at = at.and_then(|at| at.cast(cast)).or(actor.map(Place::Actor));
-                (
-                    ActionState::Timed { length: *length },
-                    Some(Order::Sound { audio: audio.clone(), at }),
-                )
+            (ActionKind::Timed { length, effect }, _) => {
+                (ActionState::Timed { length: *length }, effect.order(actor, cast))
             }
-            (ActionKind::Animate { clip, length }, Some(actor)) => (
-                ActionState::Timed { length: *length },
-                Some(Order::Animate { actor, clip: clip.clone() }),
-            ),
             (ActionKind::Look(gaze), Some(actor)) => {
                 (ActionState::Looking, Some(Order::Look { actor, gaze: gaze.cast(cast) }))
             }
@@ -165,7 +163,8 @@ impl Turn<'_> {
                 }
                 (ActionState::Showing { length: self.program.cutscenes[cutscene].duration }, None)
             }
-            _ => return Drive::Done(ActionOutcome::Absent),
+            (ActionKind::Look(_) | ActionKind::Package(_), None)
+            | (ActionKind::Dialogue { .. }, _) => return Drive::Done(ActionOutcome::Absent),
         };
         if let ActionState::Timed { length } | ActionState::Showing { length } = step {
             work.left = length;

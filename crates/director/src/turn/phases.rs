@@ -135,23 +135,19 @@ impl Turn<'_> {
     }
 
     fn move_past(&mut self, key: RunKey, phase: PhaseIx) {
-        let (run, next) = (self.run_mut(key), PhaseIx::from(usize::from(phase) + 1));
-        run.position = if run.phases.get(next).is_some() {
-            Position::Before(next)
-        } else {
-            Position::AfterLast
-        };
+        let next = self.scene(key).phases[phase].next;
+        self.run_mut(key).position = next.map_or(Position::AfterLast, Position::Before);
     }
 
     fn repeats(&mut self, key: RunKey) -> bool {
         self.scene(key).repeat_while.as_ref().is_some_and(|again| self.holds(again, key))
     }
 
-    /// Whether the scene would end if it played on from phase number `first`: every phase from
+    /// Whether the scene would end if it played on from the phase `first`: every phase from
     /// there would be skipped, no action would finish in one, and the scene would not repeat.
-    fn has_nothing_left(&mut self, key: RunKey, first: usize) -> bool {
+    fn has_nothing_left(&mut self, key: RunKey, first: Option<PhaseIx>) -> bool {
         let (scene, mut stream) = (self.scene(key), self.run(key).tally.stream);
-        let mut rest = scene.phases.iter_enumerated().skip(first);
+        let mut rest = scene.phases_from(first);
         let is_skipped = rest.all(|(phase, definition)| {
             let context = Context { dice: stream.dice(), ..self.context(key) };
             definition.start_if.as_ref().is_some_and(|start_if| !self.holds_in(start_if, &context))
@@ -174,7 +170,7 @@ impl Turn<'_> {
                 scene.phases[phase].ends.with_actions && run.awaited(scene, phase).next().is_none()
             }
         };
-        let completes = is_over && self.has_nothing_left(key, usize::from(phase) + 1);
+        let completes = is_over && self.has_nothing_left(key, scene.phases[phase].next);
         if completes {
             self.complete(key, phase);
         }
@@ -187,15 +183,15 @@ impl Turn<'_> {
         let (scene, run) = (self.scene(key), self.run(key));
         let first = match run.position {
             Position::In(phase) if run.phases[phase] == PhaseStatus::Ended => {
-                usize::from(phase) + 1
+                scene.phases[phase].next
             }
-            Position::Before(phase) if run.phases.contains(&PhaseStatus::Ended) => phase.into(),
+            Position::Before(phase) if run.phases.contains(&PhaseStatus::Ended) => Some(phase),
             _ => return false,
         };
         if !self.has_nothing_left(key, first) {
             return false;
         }
-        for (phase, definition) in scene.phases.iter_enumerated().skip(first) {
+        for (phase, definition) in scene.phases_from(first) {
             let tally = &mut self.run_mut(key).tally;
             tally.dice = tally.stream.dice();
             definition.start_if.iter().for_each(|start_if| self.skip(key, phase, start_if));

@@ -67,10 +67,20 @@ impl<'a> FileCode<'a> {
 /// The files that set each variable. A take is only a test, and does not count.
 pub(super) struct VariableWriters(BTreeMap<Arc<str>, Vec<Symbol>>);
 
+/// Whether a file of this kind runs commands in a game. A take's cues run only in a test.
+fn can_set_variables(kind: FileKind) -> bool {
+    match kind {
+        FileKind::Scene | FileKind::Quest | FileKind::Cutscene => true,
+        FileKind::Project | FileKind::Map | FileKind::Story | FileKind::Take => false,
+        FileKind::Character | FileKind::Script | FileKind::Translation => false,
+        FileKind::Audio | FileKind::Image => false,
+    }
+}
+
 impl VariableWriters {
     pub fn of(project: &Project) -> Self {
         let mut writers = BTreeMap::<_, Vec<_>>::new();
-        for kind in [FileKind::Scene, FileKind::Quest, FileKind::Cutscene] {
+        for kind in FileKind::in_folders().filter(|kind| can_set_variables(*kind)) {
             for file in project.files_of(kind) {
                 for variable in FileCode::of(file).sets {
                     writers.entry(variable).or_default().push(Symbol::file(kind, file.id()));

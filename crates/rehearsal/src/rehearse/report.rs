@@ -195,12 +195,10 @@ fn coverage(results: &[TrialResult], rehearsal: &SceneRehearsal<'_>) -> Vec<Cove
         rehearsal.start.project().definition::<Scene>(scene).iter().flat_map(|own| &own.phases)
     {
         items.push((Kind::Phase, phase.id.as_str()));
-        for action in &phase.actions {
-            if let Action::Dialogue { id, then, instead, .. } = action {
-                items.push((Kind::Action, id.as_str()));
-                ids(then, &mut items);
-                ids(instead, &mut items);
-            }
+        for speech in phase.actions.iter().filter_map(Action::speech) {
+            items.push((Kind::Action, speech.id.as_str()));
+            ids(speech.follow_ups, &mut items);
+            ids(speech.variants, &mut items);
         }
     }
     let count = |(kind, id): (Kind, &str)| {

@@ -3,6 +3,7 @@
 use greenroom_director::SceneState;
 use greenroom_director::handles::ActorIx;
 use greenroom_director::stage::{FAR, Package, Place, Posture, Remaining, Status};
+use greenroom_model::definitions::{Settings, ShrinkingSettings, Task};
 use greenroom_model::language::AlertLevel;
 use greenroom_model::{Address, FileKind, Kind, Symbol};
 use greenroom_world::{Body, Driver, TaskOutcome};
@@ -162,7 +163,7 @@ impl Explainer<'_> {
             let mut files = map.into_iter().chain(character);
             let file = files.find(|file| file.item_kind(&id) == Some(Kind::Task))?;
             let (name, link) = (file.item_name(&id), Address::item(file.path(), &id));
-            let test = |test| self.test(&test, link.field("when"));
+            let test = |test| self.test(&test, link.field(Task::WHEN));
             let why = match choice {
                 TaskOutcome::Chosen(when) => {
                     Explanation::new(format!("The current task is “{name}”"))
@@ -200,7 +201,7 @@ impl Explainer<'_> {
         let gap = self.program().player.and_then(|player| self.gap(actor, player));
         let why = self
             .about_actor(actor, "is far from the player")
-            .link(self.setting("shrinking", "unshrink_distance"));
+            .link(self.setting(Settings::SHRINKING, ShrinkingSettings::UNSHRINK_DISTANCE));
         why.detail(away(gap.unwrap_or(FAR)))
     }
 

@@ -2,7 +2,7 @@
 
 use greenroom_director::handles::ActorIx;
 use greenroom_director::{NodeOutcome, Pair};
-use greenroom_model::definitions::{Story, StoryEvent};
+use greenroom_model::definitions::{Settings, SocialSettings, Story, StoryEvent};
 use greenroom_model::units::Ticks;
 use greenroom_model::{Address, FileKind};
 use greenroom_world::{Body, GlobalTalkBlocker, TalkBlocker};
@@ -56,7 +56,7 @@ impl Explainer<'_> {
         obstacles.extend((rest > Ticks::ZERO).then(|| {
             let why = Explanation::new(format!("{names} talked too recently"))
                 .detail(format!("{} left", seconds(rest)));
-            why.link(self.setting("social", "same_actor_seconds"))
+            why.link(self.setting(Settings::SOCIAL, SocialSettings::SAME_ACTOR_SECONDS))
         }));
         let answers = pairs.map(|pair| (pair, self.stories(pair)));
         if answers.iter().all(|(_, (is_answered, _))| !is_answered) {

@@ -2,7 +2,7 @@
 
 use greenroom_director::stage::{FAR, Remaining};
 use greenroom_director::{ActionOutcome, ActionStatus, ConditionResult, PhaseStatus, SceneReport};
-use greenroom_model::definitions::{Action, Ends, Package, Phase};
+use greenroom_model::definitions::{Ends, Package, Phase, Scene};
 use greenroom_model::language::Question;
 use greenroom_model::{Address, Kind, Scope, Symbol, ids};
 
@@ -27,7 +27,8 @@ impl Explainer<'_> {
             PhaseStatus::Skipped => {
                 let why = self.about(&symbol, "was skipped");
                 let Some((at, test)) = report.skip(id) else { return Some(why) };
-                let reason = self.test(test, Address::item(subject.file, id).field("start_if"));
+                let reason =
+                    self.test(test, Address::item(subject.file, id).field(Phase::START_IF));
                 why.detail(format!("at {at}")).because([reason])
             }
             PhaseStatus::Ahead => {
@@ -69,7 +70,7 @@ impl Explainer<'_> {
             } else {
                 "The phase also ends when"
             };
-            let link = Address::item(file, id).field("ends");
+            let link = Address::item(file, id).field(Phase::ENDS);
             let reasons = [self.test(&test, link.clone())].into_iter();
             let absent = report.cast().filter_map(|actor| self.absence(actor));
             Explanation::new(lead).link(Some(link)).because(reasons.chain(absent))
@@ -83,13 +84,14 @@ impl Explainer<'_> {
         self.about(&Symbol::item(Kind::Phase, subject.id, id.as_str()), state)
             .because(awaited)
             .because(ending)
-            .because(self.next_phases(subject, position + 1))
+            .because(self.next_phases(subject, position))
     }
 
     /// The phases that would be skipped at present, and the one that would then play.
-    fn next_phases(self, subject: ExplainedScene<'_>, from: usize) -> Vec<Explanation> {
-        let mut ahead = Vec::new();
-        for phase in &subject.scene.phases[from..] {
+    fn next_phases(self, subject: ExplainedScene<'_>, after: usize) -> Vec<Explanation> {
+        let (mut ahead, file) = (Vec::new(), self.project().file(subject.file));
+        let next = |phase: &usize| subject.scene.next_phase(file?, *phase);
+        for phase in std::iter::successors(next(&after), next).map(|at| &subject.scene.phases[at]) {
             let (id, test) = (phase.id.as_str(), subject.report.start_if(phase.id.as_str()));
             let (gate, may_play) = test.map(|test| self.forecast(subject, id, &test)).unzip();
             let (name, may_play) = (self.phase_name(subject, id), may_play.unwrap_or(true));
@@ -107,7 +109,7 @@ impl Explainer<'_> {
         }
         let again = subject.report.repeat_while();
         let repeats = again.as_ref().is_some_and(|test| test.reading.is_true());
-        let link = Address::root(subject.file).field("repeat_while");
+        let link = Address::root(subject.file).field(Scene::REPEAT_WHILE);
         let last = Explanation::new(if repeats {
             "Next: the scene starts again"
         } else {
@@ -125,7 +127,7 @@ impl Explainer<'_> {
         phase: &str,
         test: &ConditionResult,
     ) -> (Explanation, bool) {
-        let link = Address::item(subject.file, phase).field("start_if");
+        let link = Address::item(subject.file, phase).field(Phase::START_IF);
         let file = self.project().file(subject.file);
         let term = file.and_then(|file| file.condition(&(*test.source).into()));
         if term.is_some_and(|term| asks(term, Question::Chance)) {
@@ -143,31 +145,21 @@ impl Explainer<'_> {
         let actor = action.role().and_then(|role| subject.report.actor(role.as_str()));
         let who = actor.map_or_else(|| "Nobody".to_owned(), |actor| self.name(actor));
         let name = self.project().name_of(&Symbol::item(Kind::Action, subject.id, id));
-        let text = match action {
-            Action::Dialogue { .. } => {
-                let is_speaking = matches!(subject.report.action(id), ActionStatus::Running { .. });
-                let body = actor.filter(|_| is_speaking).and_then(|actor| self.world().body(actor));
-                let written = action.speech()?.text;
-                let words =
-                    body.and_then(|body| body.speech()).map_or(written.as_str(), |said| said);
-                format!("{who} says “{words}”")
-            }
-            Action::Package { package, .. } => {
-                format!("{who} {}", self.describe_package(subject, package))
-            }
-            Action::Timer { .. } => format!("Timer “{name}”"),
-            Action::Look { .. } => format!("{who} looks"),
-            Action::Animate { clip, .. } => format!("{who} plays “{clip}”"),
-            Action::Sound { audio, .. } => format!("Sound “{audio}”"),
-            Action::Cutscene { .. } => format!("Cutscene “{name}”"),
+        let is_running = matches!(subject.report.action(id), ActionStatus::Running { .. });
+        let speaker = actor.filter(|_| is_running && action.speech().is_some());
+        let said = speaker.and_then(|actor| self.world().body(actor)?.speech());
+        let text = match (said, action.package()) {
+            (Some(words), _) => format!("{who} says “{words}”"),
+            (None, Some(package)) => format!("{who} {}", self.describe_package(subject, package)),
+            (None, None) => action.describe(&who, &name),
         };
         let detail = match subject.report.action(id) {
             ActionStatus::Ahead => "not started".to_owned(),
             ActionStatus::Delayed(left) => format!("begins in {}", seconds(left)),
-            ActionStatus::Queued if matches!(action, Action::Cutscene { .. }) => {
-                "waiting for another cutscene to end".to_owned()
+            ActionStatus::Queued if action.speech().is_some() => {
+                "waiting for another line to end".to_owned()
             }
-            ActionStatus::Queued => "waiting for another line to end".to_owned(),
+            ActionStatus::Queued => "waiting for another cutscene to end".to_owned(),
             ActionStatus::Running { remaining, .. } => remaining_text(remaining),
             ActionStatus::Ongoing => "never finishes by itself".to_owned(),
             ActionStatus::Blocked(obstacle) => self.narrator().obstacle(obstacle, self.program()),

@@ -2,7 +2,7 @@
 
 use greenroom_director::handles::ActorIx;
 use greenroom_director::{Event, Reason, SceneReport, SceneState, StopCause};
-use greenroom_model::definitions::Scene;
+use greenroom_model::definitions::{RehearsalSettings, Role, Scene, Settings, SocialSettings};
 use greenroom_model::units::Ticks;
 use greenroom_model::{Address, FileKind, FilePath, Symbol};
 
@@ -63,7 +63,7 @@ impl<'a> Explainer<'a> {
         };
         let stall = report.is_stalled().then(|| {
             let why = Explanation::new("The scene has stalled")
-                .link(self.setting("rehearsal", "stall_seconds"));
+                .link(self.setting(Settings::REHEARSAL, RehearsalSettings::STALL_SECONDS));
             why.detail(format!("no progress for {}", seconds(report.idle())))
         });
         Some(why.because(stall))
@@ -102,22 +102,24 @@ impl<'a> Explainer<'a> {
         let is_paused = subject.report.state().is_active();
         match reason {
             Reason::Completed | Reason::Stopped => why,
-            Reason::Death => why.link(flag("on_death")),
-            Reason::Combat => why.link(flag("on_combat")),
-            Reason::Dialogue => why.link(flag("on_dialogue")),
-            Reason::ObservedCombat => why.link(flag("on_observe_combat")),
+            Reason::Death => why.link(flag(Role::ON_DEATH)),
+            Reason::Combat => why.link(flag(Role::ON_COMBAT)),
+            Reason::Dialogue => why.link(flag(Role::ON_DIALOGUE)),
+            Reason::ObservedCombat => why.link(flag(Role::ON_OBSERVE_COMBAT)),
             Reason::Alert => {
                 let level = actor.filter(|_| is_paused).and_then(|actor| self.alertness(actor));
-                why.link(flag("on_alert")).because(level)
+                why.link(flag(Role::ON_ALERT)).because(level)
             }
-            Reason::PlayerLeft => why.link(Some(root.field("on_player_left"))),
-            Reason::QuestStopped => why.link(Some(root.field("quest"))),
-            Reason::Interrupted => why.link(Some(root.field("interruptible"))),
-            Reason::CouldNotMeet => why.link(self.setting("social", "approach_seconds")),
+            Reason::PlayerLeft => why.link(Some(root.field(Scene::ON_PLAYER_LEFT))),
+            Reason::QuestStopped => why.link(Some(root.field(Scene::QUEST))),
+            Reason::Interrupted => why.link(Some(root.field(Scene::INTERRUPTIBLE))),
+            Reason::CouldNotMeet => {
+                why.link(self.setting(Settings::SOCIAL, SocialSettings::APPROACH_SECONDS))
+            }
             Reason::Cutscene => why.because(self.cutscene()),
             Reason::Condition => {
                 let test = subject.report.pause_while();
-                why.because(test.map(|test| self.test(&test, root.field("pause_while"))))
+                why.because(test.map(|test| self.test(&test, root.field(Scene::PAUSE_WHILE))))
             }
         }
     }

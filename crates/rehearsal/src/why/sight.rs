@@ -1,6 +1,7 @@
 //! Why an observer has not seen someone.
 
 use greenroom_director::handles::ActorIx;
+use greenroom_model::definitions::{Character, DetectionSettings, Settings};
 use greenroom_model::language::Awareness;
 use greenroom_model::{Address, FileKind};
 use greenroom_world::{Body, Gait, SightBlocker, Terms, Undetectable};
@@ -24,7 +25,7 @@ impl Explainer<'_> {
         Some(why.because(is_mild.then(|| {
             let id = observer.1.character.map(|own| self.program().names.characters.id(own));
             let file = id.and_then(|id| self.project().file_with_id(FileKind::Character, id));
-            let link = file.map(|file| Address::root(file.path()).field("hostile"));
+            let link = file.map(|file| Address::root(file.path()).field(Character::HOSTILE));
             self.about_actor(observer.0, "is not hostile, and so neither warns nor attacks")
                 .link(link)
         })))
@@ -87,7 +88,7 @@ impl Explainer<'_> {
                     && world.awareness(observer.0, target.0) != Awareness::Seen)
                     .then(|| {
                         self.about_actor(observer.0, "has not looked again yet")
-                            .link(self.setting("detection", "interval"))
+                            .link(self.setting(Settings::DETECTION, DetectionSettings::INTERVAL))
                     });
                 Explanation::new("Detection score")
                     .detail(detail)
