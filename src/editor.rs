@@ -19,7 +19,7 @@ mod views;
 mod widgets;
 
 pub use app::Editor;
-pub use greenroom_ops::mark_new_ids;
+pub use greenroom_ops::IdSuffixes;
 pub use preferences::Preferences;
 pub use sound::{Mixer, SoundDevice};
 

@@ -92,6 +92,11 @@ impl Editor {
         }
     }
 
+    /// Chooses what new ids end with. The default is a random suffix.
+    pub fn set_id_suffixes(&mut self, id_suffixes: greenroom_ops::IdSuffixes) {
+        self.session.id_suffixes = id_suffixes;
+    }
+
     pub fn project(&self) -> &Project {
         self.session.project()
     }

@@ -46,6 +46,7 @@ pub struct Session {
     pub recordings: Recordings,
     pub gestures: GestureTracker,
     pub notice: Option<Notice>,
+    pub id_suffixes: ops::IdSuffixes,
     /// The text that was last copied, and the file of its items as it was then.
     copied: Option<(String, ProjectFile)>,
 }
@@ -63,6 +64,7 @@ impl Session {
             recordings: Recordings::default(),
             gestures: GestureTracker::default(),
             notice: None,
+            id_suffixes: ops::IdSuffixes::Random,
             copied: None,
         }
     }
@@ -132,6 +134,7 @@ impl Session {
             colours: theme::colours(ctx),
             folder: self.store.folder.as_ref(),
             start_clock: self.transport.clock,
+            id_suffixes: self.id_suffixes,
             focus_request: &mut focus_request,
             requests,
             gesture_epoch: self.gestures.epoch(),
@@ -160,7 +163,7 @@ impl Session {
     pub fn reveal(&mut self, address: &Address) {
         let Some(file) = self.project().file(&address.file) else { return };
         let kind = address.file.kind();
-        let is_text = matches!(file.content(), Content::Text(_)) && !ops::is_decoded(file);
+        let is_text = matches!(file.content(), Content::Text(_)) && !ops::has_definition(file);
         if self.is_script_of_current_cutscene(file) {
             // The cutscene's timeline shows its camera script, so no pane is opened.
         } else if kind == FileKind::Translation && file.errors().next().is_none() {

@@ -27,6 +27,7 @@ use std::collections::HashMap;
 use egui::{Frame, Ui};
 use greenroom_model::definitions::{Cutscene, Map, Scene};
 use greenroom_model::{Address, FilePath, History, ProjectFile, Reload};
+use greenroom_ops::IdSuffixes;
 use greenroom_ops::script::CutLines;
 
 use crate::editor::command::Command;
@@ -98,10 +99,15 @@ impl Views {
     /// Commits text that is being typed if a reload would remove its place, so that the text
     /// follows a moved file or becomes a conflict. The typing goes on. Returns whether the project
     /// changed.
-    pub fn keep_typing_from(&mut self, reload: &Reload, history: &mut History) -> bool {
+    pub fn keep_typing_from(
+        &mut self,
+        reload: &Reload,
+        history: &mut History,
+        id_suffixes: IdSuffixes,
+    ) -> bool {
         let before = history.project().clone();
         for (file, board) in &mut self.boards {
-            board.keep_typing_from(reload, history, file);
+            board.keep_typing_from(reload, history, file, id_suffixes);
         }
         self.lines.keep_typing_from(reload, history);
         !before.is_same(history.project())

@@ -1,7 +1,7 @@
 //! What two designers add to one scene or cutscene, each on a branch of their own, merges.
 
 use egui::{Key, Modifiers};
-use greenroom::editor::mark_new_ids;
+use greenroom::editor::IdSuffixes;
 use greenroom_model::definitions::Scene;
 use greenroom_model::document::Document;
 use greenroom_model::merge::Merge;
@@ -13,7 +13,7 @@ use crate::inn::{self, SUPPER, SUPPER_TEXT};
 /// The scene with a copied card, and with two new phases that have no name and a line each.
 fn worked_on() -> Document {
     let (mut designer, _folder) = inn::open();
-    mark_new_ids(true);
+    designer.harness.state_mut().set_id_suffixes(IdSuffixes::Random);
     designer.click("Says Soup.");
     designer.press_with(Modifiers::COMMAND, Key::D);
     designer.click("Guest in a new phase");
@@ -42,7 +42,7 @@ fn the_same_gestures_on_two_branches_make_different_ids() {
 fn the_markers_that_two_branches_make_by_splitting_are_apart() {
     let [ours, theirs] = [30.0, 40.0].map(|tick| {
         let (mut designer, _folder) = film::open();
-        mark_new_ids(true);
+        designer.harness.state_mut().set_id_suffixes(IdSuffixes::Random);
         film::seek(&mut designer, tick);
         designer.press(Key::S);
         assert!(designer.sees("Walk to On the way"), "a name shows no mark");

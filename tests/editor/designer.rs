@@ -9,7 +9,7 @@ use egui::accesskit::Role;
 use egui::{Event, Key, Modifiers, OutputCommand, PointerButton, Pos2, Rect, ViewportCommand};
 use egui_kittest::kittest::{By, NodeT, Queryable};
 use egui_kittest::{Harness, HarnessBuilder, Node};
-use greenroom::editor::{Editor, Preferences, mark_new_ids};
+use greenroom::editor::{Editor, IdSuffixes, Preferences};
 use greenroom_model::{FilePath, Project};
 
 pub const SCREEN: [f32; 2] = [1600.0, 960.0];
@@ -36,8 +36,8 @@ impl Designer {
         Self::built(editor, Harness::builder().with_size(size))
     }
 
-    pub fn built(editor: Editor, builder: HarnessBuilder<Editor>) -> Self {
-        mark_new_ids(false);
+    pub fn built(mut editor: Editor, builder: HarnessBuilder<Editor>) -> Self {
+        editor.set_id_suffixes(IdSuffixes::None);
         let harness = builder
             .with_step_dt(FRAME)
             .with_max_steps(40)

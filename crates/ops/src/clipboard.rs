@@ -13,10 +13,12 @@ use greenroom_model::{
 };
 
 use crate::copies::refer_to_copies;
-use crate::create::free_file;
+use crate::create::unused_file_path;
 use crate::scene::{Cell, SceneOps, role_for};
 use crate::selection::Selection;
-use crate::{ChangeSet, Ids, code, node, outermost, player, script, step_name};
+use crate::{
+    ChangeSet, IdAllocator, IdSuffixes, code, node, outermost, player, script, undo_step_name,
+};
 
 /// How far a copy on a map lies from its original, in metres.
 const NUDGE: f64 = 1.0;
@@ -64,6 +66,7 @@ pub fn paste(
     selection: &Selection,
     text: &str,
     source: &PasteSource<'_>,
+    id_suffixes: IdSuffixes,
 ) -> Result<ChangeSet, String> {
     let is_item = |snippet: &Snippet| matches!(snippet.value(), Value::Record(..));
     let snippets = Snippet::parse_all(text).ok().filter(|all| all.first().is_some_and(is_item));
@@ -71,10 +74,10 @@ pub fn paste(
         let scene = project.file(&holder.file)?.definition::<Scene>()?;
         let phase = holder.path.item.as_deref().and_then(|id| scene.phase_index(id));
         let cell = Cell { phase: phase.unwrap_or(scene.phases.len()), role: role.clone() };
-        Some((SceneOps { project, file: &holder.file, scene }, cell))
+        Some((SceneOps { project, file: &holder.file, scene, id_suffixes }, cell))
     });
     let Some(snippets) = snippets else {
-        let as_script = |file| script::paste(project, file, text, source.rows);
+        let as_script = |file| script::paste(project, file, text, source.rows, id_suffixes);
         if let Some(pasted) = selection.file().and_then(as_script) {
             return pasted;
         }
@@ -87,10 +90,15 @@ pub fn paste(
         let scene = project.file(file)?.definition::<Scene>()?;
         let phase = cell.as_ref().map_or(0, |(_, cell)| cell.phase);
         let is_card = Action::shape().form(snippets[0].value().name()).is_some();
-        (is_card && phase == scene.phases.len()).then_some(SceneOps { project, file, scene })
+        (is_card && phase == scene.phases.len()).then_some(SceneOps {
+            project,
+            file,
+            scene,
+            id_suffixes,
+        })
     };
     let Some(scene_ops) = selection.file().and_then(needs_phase) else {
-        return paste_items(project, selection, snippets, source.cards_from);
+        return paste_items(project, selection, snippets, source.cards_from, id_suffixes);
     };
     let (phase, added) = scene_ops.new_phase("");
     let mut trial = History::new(project.clone());
@@ -98,7 +106,8 @@ pub fn paste(
     let mut inside = Selection::nothing_in(scene_ops.file);
     inside.cell =
         Some((Address::item(scene_ops.file, phase), cell.and_then(|(_, cell)| cell.role)));
-    let mut change = paste_items(trial.project(), &inside, snippets, source.cards_from)?;
+    let mut change =
+        paste_items(trial.project(), &inside, snippets, source.cards_from, id_suffixes)?;
     change.edits.insert(0, added);
     Ok(change)
 }
@@ -108,6 +117,7 @@ fn paste_items(
     selection: &Selection,
     snippets: Vec<Snippet>,
     from: Option<&ProjectFile>,
+    id_suffixes: IdSuffixes,
 ) -> Result<ChangeSet, String> {
     let anchor =
         selection.cell.as_ref().map(|(phase, _)| phase.clone()).or_else(|| selection.subject());
@@ -126,29 +136,38 @@ fn paste_items(
     let role = |arrival: &Arrival| arrival.snippet.value().field("role").cloned();
     let is_one_row = arrivals.iter().all(|arrival| role(arrival) == role(&arrivals[0]));
     let row = selection.cell.as_ref().and_then(|(_, role)| role.as_ref()).filter(|_| is_one_row);
-    settle(project, "Paste".to_owned(), arrivals, row.map(|role| role.as_str()), from)
+    settle(project, "Paste".to_owned(), arrivals, row.map(|role| role.as_str()), from, id_suffixes)
 }
 
-pub fn duplicate(project: &Project, items: &[Address]) -> Result<ChangeSet, String> {
+pub fn duplicate(
+    project: &Project,
+    items: &[Address],
+    id_suffixes: IdSuffixes,
+) -> Result<ChangeSet, String> {
     let items = outermost(project, items);
-    let name = step_name("Duplicate", project, &items);
+    let name = undo_step_name("Duplicate", project, &items);
     if let [only] = &items[..]
         && only.path == Path::root()
     {
-        return duplicate_file(project, only, name)
+        return duplicate_file(project, only, name, id_suffixes)
             .ok_or_else(|| "This file cannot be duplicated.".to_owned());
     }
     let arrivals =
         items.iter().filter_map(|item| place(project, item, Snippet::of(node(project, item)?)));
-    settle(project, name, arrivals.collect(), None, None)
+    settle(project, name, arrivals.collect(), None, None, id_suffixes)
 }
 
 /// The copy refers to its own contents. It leaves out the player, of whom there is only one,
 /// and the markers that were made for cutscenes, which go on using the original.
-fn duplicate_file(project: &Project, original: &Address, name: String) -> Option<ChangeSet> {
+fn duplicate_file(
+    project: &Project,
+    original: &Address,
+    name: String,
+    id_suffixes: IdSuffixes,
+) -> Option<ChangeSet> {
     let source = project.file(&original.file)?;
     let (kind, title) = (original.file.kind(), format!("{} copy", source.name()));
-    let file = free_file(project, kind, &title);
+    let file = unused_file_path(project, kind, &title);
     let mut document: Document = source.document()?.clone();
     let player = (source.item_kind(Actor::PLAYER) == Some(Kind::Actor)).then_some(Actor::PLAYER);
     let markers = source.definition::<Map>().into_iter().flat_map(|map| &map.markers);
@@ -163,7 +182,8 @@ fn duplicate_file(project: &Project, original: &Address, name: String) -> Option
         document = draft.finish().0;
     }
     if let (Some(shape), Ok(root)) = (kind.shape(), document.root()) {
-        let (mut value, mut renewal) = (root.value(), Renewal::new(Ids::new(project, &file)));
+        let (mut value, mut renewal) =
+            (root.value(), Renewal::new(IdAllocator::new(project, &file, id_suffixes)));
         renewal.declare(&mut value, shape);
         let own = project.symbols_within(original);
         refer_to_copies(&mut value, shape, &Scope::of_file(project, &original.file), |symbol| {
@@ -227,10 +247,11 @@ fn settle(
     arrivals: Vec<Arrival>,
     row: Option<&str>,
     from: Option<&ProjectFile>,
+    id_suffixes: IdSuffixes,
 ) -> Result<ChangeSet, String> {
     let file = arrivals.first().ok_or("Nothing is selected.")?.list.file.clone();
     let scene = project.file(&file).and_then(|file| file.definition::<Scene>());
-    let mut renewal = Renewal::new(Ids::new(project, &file));
+    let mut renewal = Renewal::new(IdAllocator::new(project, &file, id_suffixes));
     let mut values: Vec<_> = arrivals.iter().map(|arrival| arrival.snippet.value()).collect();
     values
         .iter_mut()
@@ -284,14 +305,14 @@ fn settle(
 }
 
 struct Renewal<'a> {
-    ids: Ids<'a>,
+    ids: IdAllocator<'a>,
     /// The id that each arriving item had, and the one that it has now.
     renamed: HashMap<String, String>,
     rows_in_use: OnceCell<HashSet<Arc<str>>>,
 }
 
 impl<'a> Renewal<'a> {
-    fn new(ids: Ids<'a>) -> Self {
+    fn new(ids: IdAllocator<'a>) -> Self {
         Self { ids, renamed: HashMap::new(), rows_in_use: OnceCell::new() }
     }
 
@@ -307,7 +328,7 @@ impl<'a> Renewal<'a> {
         }
         visit(value, shape, &mut |value, shape| match (value, shape, shape.item_kind()) {
             (Value::Text(id), Shape::Id(kind), _) => {
-                let new = self.ids.keep_or_make(kind, id);
+                let new = self.ids.keep_or_generate(kind, id);
                 self.renamed.insert(std::mem::replace(id, new.clone()), new);
             }
             (Value::Record(_, fields), _, Some(Kind::Stage)) => {
@@ -315,7 +336,7 @@ impl<'a> Renewal<'a> {
                     name == "number" && self.ids.is_taken(Kind::Stage, &number.to_string())
                 };
                 if let Some((_, number)) = fields.iter_mut().find(is_taken) {
-                    *number = self.ids.stage().into();
+                    *number = self.ids.next_stage_number().into();
                 }
             }
             (Value::Record(_, fields), _, Some(kind)) if !self.keeps_key(fields, kind) => {
@@ -378,7 +399,7 @@ impl<'a> Renewal<'a> {
             (Value::Text(role), Shape::Reference([Kind::Role])) => {
                 *role = row.unwrap_or(role).to_owned();
                 if !self.ids.is_taken(Kind::Role, role) && greenroom_model::ids::is_valid(role) {
-                    missing.push(self.ids.keep_or_make(Kind::Role, role));
+                    missing.push(self.ids.keep_or_generate(Kind::Role, role));
                 }
             }
             _ => {}

@@ -16,12 +16,12 @@ use greenroom_model::document::Value;
 use greenroom_model::units::Ticks;
 use greenroom_model::{Address, Edit, FilePath, Kind, Project};
 
-use crate::{ChangeSet, Ids, named};
-pub use adding::Destination;
+use crate::{ChangeSet, IdAllocator, IdSuffixes, id_and_name_fields};
+pub use adding::{Destination, Movement};
 pub use clips::{Clip, ClipStep, Span, Track};
-pub use markers::remove_stray_markers;
+pub use markers::{MarkerHandle, remove_unused_markers};
 pub use ripple::Ripple;
-pub use timing::{Edge, Plan};
+pub use timing::{Edge, TimingPlan};
 
 pub struct CutsceneOps<'a> {
     pub project: &'a Project,
@@ -29,17 +29,34 @@ pub struct CutsceneOps<'a> {
     pub cutscene: &'a Cutscene,
     pub clips: Vec<Clip<'a>>,
     ripple: Ripple<'a>,
+    id_suffixes: IdSuffixes,
 }
 
 /// Some of a cutter's clips, by position.
-pub type Chosen = HashSet<usize>;
+pub type ClipSet = HashSet<usize>;
 
 impl<'a> CutsceneOps<'a> {
     /// `None` unless the file is a cutscene that can be read.
     pub fn new(project: &'a Project, file: &FilePath, ripple: Ripple<'a>) -> Option<Self> {
         let file = project.file(file)?;
         let cutscene = file.definition::<Cutscene>()?;
-        Some(Self { project, file: file.path(), cutscene, clips: Clip::all(cutscene), ripple })
+        Some(Self {
+            project,
+            file: file.path(),
+            cutscene,
+            clips: Clip::all(cutscene),
+            ripple,
+            id_suffixes: IdSuffixes::default(),
+        })
+    }
+
+    #[must_use]
+    pub fn with_id_suffixes(self, id_suffixes: IdSuffixes) -> Self {
+        Self { id_suffixes, ..self }
+    }
+
+    fn ids(&self) -> IdAllocator<'a> {
+        IdAllocator::new(self.project, self.file, self.id_suffixes)
     }
 
     pub fn item(&self, id: impl std::fmt::Display) -> Address {
@@ -59,14 +76,14 @@ impl<'a> CutsceneOps<'a> {
     }
 
     /// The clips among some items.
-    pub fn among(&self, items: &[Address]) -> Chosen {
+    pub fn clips_among(&self, items: &[Address]) -> ClipSet {
         let own = items.iter().filter(|item| item.file == *self.file);
         let ids: HashSet<_> = own.filter_map(|item| item.path.item.as_deref()).collect();
         (0..self.clips.len()).filter(|clip| ids.contains(self.clips[*clip].id)).collect()
     }
 
     /// From the first tick of some clips to their last.
-    pub fn extent(&self, chosen: &Chosen) -> Option<Span> {
+    pub fn extent(&self, chosen: &ClipSet) -> Option<Span> {
         chosen.iter().map(|clip| self.clips[*clip].span).reduce(Span::union)
     }
 
@@ -76,7 +93,7 @@ impl<'a> CutsceneOps<'a> {
     }
 
     /// Its end, or that of a clip that runs past it.
-    pub fn reach(&self) -> Ticks {
+    pub fn timeline_end(&self) -> Ticks {
         self.cutscene.duration_ticks.max(self.last_tick())
     }
 
@@ -92,8 +109,8 @@ impl<'a> CutsceneOps<'a> {
     }
 
     pub fn add_role(&self, name: &str, actor: &str) -> ChangeSet {
-        let id = Ids::new(self.project, self.file).make(Kind::Role, name);
-        let fields = named(&id, name).into_iter().chain([("actor", actor.into())]);
+        let id = self.ids().for_name(Kind::Role, name);
+        let fields = id_and_name_fields(&id, name).into_iter().chain([("actor", actor.into())]);
         ChangeSet::new("Add role", vec![self.append("cast", Value::record("Role", fields))])
             .selecting(vec![self.item(id)])
     }
@@ -108,7 +125,7 @@ impl<'a> CutsceneOps<'a> {
     /// A role takes its clips with it, but leaves its subtitles to nobody. With ripple, the gaps close.
     pub(super) fn before_deleting(&self, items: &[Address]) -> Vec<Edit> {
         let goes = |id: &str| items.contains(&self.item(id));
-        let going = self.among(items);
+        let going = self.clips_among(items);
         let mut edits = self.edits_for(&self.deleting(&going));
         for clip in self.clips.iter().filter(|clip| !goes(clip.id)) {
             match clip.step {

@@ -50,7 +50,7 @@ pub(super) fn can_finish(package: &Value) -> Option<bool> {
 }
 
 /// A value in another form of its choice, with as much of the old one as fits.
-pub fn reshaped(old: Option<&Value>, form: &Form, scope: &Scope<'_>) -> Value {
+pub fn convert_to_form(old: Option<&Value>, form: &Form, scope: &Scope<'_>) -> Value {
     let same_kind =
         |old: &Value, new: &Value| std::mem::discriminant(old) == std::mem::discriminant(new);
     match (starting_value(form, scope), old) {

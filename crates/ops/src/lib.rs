@@ -7,6 +7,7 @@ mod copies;
 mod create;
 pub mod cutscene;
 mod fields;
+mod id_allocator;
 pub mod order;
 pub mod player;
 pub mod scene;
@@ -20,8 +21,9 @@ use greenroom_model::{Address, Edit, FilePath, Kind, Project, ProjectFile};
 
 pub use change_set::{ChangeSet, DraftEnd};
 pub use clipboard::{PasteSource, copy, cut, duplicate, paste};
-pub use create::{Ids, free_file, mark_new_ids, named, new_file, new_item, starting_value};
-pub use fields::{reshaped, set_field};
+pub use create::{id_and_name_fields, new_file, new_item, starting_value, unused_file_path};
+pub use fields::{convert_to_form, set_field};
+pub use id_allocator::{IdAllocator, IdSuffixes};
 pub use selection::Selection;
 
 pub fn node<'a>(project: &'a Project, address: &Address) -> Option<Node<'a>> {
@@ -39,7 +41,7 @@ pub fn point_value(at: glam::DVec2) -> Value {
 }
 
 /// Whether the file holds a definition that the inspector can show.
-pub fn is_decoded(file: &ProjectFile) -> bool {
+pub fn has_definition(file: &ProjectFile) -> bool {
     file.is_decoded() && file.path().kind().shape().is_some()
 }
 
@@ -61,7 +63,7 @@ pub fn can_duplicate(item: &Address) -> bool {
 
 /// A variable, a script and a sheet have only an id.
 pub fn can_rename(project: &Project, item: &Address) -> bool {
-    item.path.steps.is_empty() && project.file(&item.file).is_some_and(is_decoded)
+    item.path.steps.is_empty() && project.file(&item.file).is_some_and(has_definition)
 }
 
 pub fn can_change_id(project: &Project, item: &Address) -> bool {
@@ -85,7 +87,7 @@ pub fn change_id(project: &Project, item: &Address, new: &str) -> Result<ChangeS
 }
 
 /// The name of an undo step: "Delete action", or "Delete 3 items".
-pub fn step_name(verb: &str, project: &Project, items: &[Address]) -> String {
+pub fn undo_step_name(verb: &str, project: &Project, items: &[Address]) -> String {
     match items {
         [only] => format!("{verb} {}", kind_at(project, only).map_or("item", Kind::noun)),
         _ => format!("{verb} {} items", items.len()),
@@ -104,7 +106,7 @@ fn outermost(project: &Project, items: &[Address]) -> Vec<Address> {
 }
 
 /// The uses that deleting would break or take with it. A span is merely shortened.
-pub fn lasting_uses(project: &Project, items: &[Address]) -> Vec<Address> {
+pub fn uses_broken_by_deleting(project: &Project, items: &[Address]) -> Vec<Address> {
     let uses = project.uses_of(items).into_iter().map(|(address, _)| address);
     uses.filter(|address| *address != address.owner().field("through")).collect()
 }
@@ -130,5 +132,5 @@ pub fn delete(
         Path { item: None, .. } => Edit::unset(item.clone()),
         _ => Edit::Remove { item: item.clone() },
     }));
-    Ok(ChangeSet::new(step_name("Delete", project, &items), edits))
+    Ok(ChangeSet::new(undo_step_name("Delete", project, &items), edits))
 }

@@ -36,7 +36,7 @@ pub fn files<'a>(files: impl Iterator<Item = &'a ProjectFile>) -> Vec<&'a Projec
 }
 
 /// Kinds stay in the order given, and so do things whose order has a meaning, such as phases.
-pub fn sort_things<T>(project: &Project, things: &mut [T], symbol: impl Fn(&T) -> &Symbol) {
+pub fn sort_by_symbol<T>(project: &Project, things: &mut [T], symbol: impl Fn(&T) -> &Symbol) {
     for same_kind in things.chunk_by_mut(|one, other| symbol(one).kind == symbol(other).kind) {
         same_kind.sort_by_cached_key(|thing| {
             let (thing, holder) = (symbol(thing), project.declaring_file(symbol(thing)));
@@ -53,12 +53,12 @@ pub fn sort_things<T>(project: &Project, things: &mut [T], symbol: impl Fn(&T) -
 /// What [`Scope::candidates`] gives, in order.
 pub fn candidates(scope: &Scope<'_>, kinds: &[Kind]) -> Vec<(String, Symbol)> {
     let mut candidates = scope.candidates(kinds);
-    sort_things(scope.project(), &mut candidates, |(_, symbol)| symbol);
+    sort_by_symbol(scope.project(), &mut candidates, |(_, symbol)| symbol);
     candidates
 }
 
 pub fn symbols(project: &Project, kind: Kind) -> Vec<Symbol> {
     let mut symbols = project.symbols(kind, None);
-    sort_things(project, &mut symbols, |symbol| symbol);
+    sort_by_symbol(project, &mut symbols, |symbol| symbol);
     symbols
 }

@@ -9,7 +9,7 @@ use greenroom_model::schema::{Describe, Form};
 use greenroom_model::{Address, Edit, FilePath, Kind, Project, ProjectFile, Scope};
 
 use crate::fields::can_finish;
-use crate::{ChangeSet, Ids, named, new_item, starting_value};
+use crate::{ChangeSet, IdAllocator, IdSuffixes, id_and_name_fields, new_item, starting_value};
 
 /// Ids made from a line use this many of its words.
 const WORDS_IN_AN_ID: usize = 3;
@@ -29,6 +29,7 @@ pub struct SceneOps<'a> {
     pub project: &'a Project,
     pub file: &'a FilePath,
     pub scene: &'a Scene,
+    pub id_suffixes: IdSuffixes,
 }
 
 /// The actor who takes the place of one scene's alias in another scene, since an alias means nothing
@@ -74,8 +75,8 @@ pub(super) fn role_for(
 }
 
 impl SceneOps<'_> {
-    fn ids(&self) -> Ids<'_> {
-        Ids::new(self.project, self.file)
+    fn ids(&self) -> IdAllocator<'_> {
+        IdAllocator::new(self.project, self.file, self.id_suffixes)
     }
 
     fn item(&self, id: impl std::fmt::Display) -> Address {
@@ -88,17 +89,19 @@ impl SceneOps<'_> {
 
     /// `player` is the field that says who plays it, if anyone does.
     pub fn add_role(&self, name: &str, player: Option<(&'static str, &str)>) -> ChangeSet {
-        let id = self.ids().make(Kind::Role, name);
-        let fields =
-            named(&id, name).into_iter().chain(player.map(|(field, id)| (field, id.into())));
+        let id = self.ids().for_name(Kind::Role, name);
+        let fields = id_and_name_fields(&id, name)
+            .into_iter()
+            .chain(player.map(|(field, id)| (field, id.into())));
         ChangeSet::new("Add role", vec![self.insert("cast", None, Value::record("Role", fields))])
             .selecting(vec![self.item(id)])
     }
 
     pub fn add_phase(&self, name: &str, position: usize) -> ChangeSet {
-        let id = self.ids().make(Kind::Phase, name);
+        let id = self.ids().for_name(Kind::Phase, name);
         let before = self.scene.phases.get(position).map(|phase| phase.id.to_string());
-        let edit = self.insert("phases", before, Value::record("Phase", named(&id, name)));
+        let edit =
+            self.insert("phases", before, Value::record("Phase", id_and_name_fields(&id, name)));
         ChangeSet::new("Add phase", vec![edit]).selecting(vec![self.item(id)])
     }
 
@@ -133,7 +136,7 @@ impl SceneOps<'_> {
         let phase =
             self.scene.phases.get(cell.phase).map(|phase| phase.id.to_string()).unwrap_or_else(
                 || {
-                    let id = ids.invent(Kind::Phase, gist);
+                    let id = ids.generate(Kind::Phase, gist);
                     edits.push(self.insert(
                         "phases",
                         None,
@@ -143,11 +146,16 @@ impl SceneOps<'_> {
                 },
             );
         let role = cell.role.as_ref().filter(|_| form.field("role").is_some());
-        let id = ids.make(Kind::Action, &format!("{} {gist}", role.map_or("", RoleId::as_str)));
+        let id = ids.for_name(Kind::Action, &format!("{} {gist}", role.map_or("", RoleId::as_str)));
         fields.push(("id", id.into()));
         fields.extend(role.map(|role| ("role", role.as_str().into())));
-        let (edit, added) =
-            new_item(self.project, &self.item(phase).field("actions"), form, fields);
+        let (edit, added) = new_item(
+            self.project,
+            &self.item(phase).field("actions"),
+            form,
+            fields,
+            self.id_suffixes,
+        );
         edits.push(edit);
         ChangeSet::new(format!("Add {}", gist.to_lowercase()), edits).selecting(vec![added])
     }
@@ -171,7 +179,7 @@ impl SceneOps<'_> {
     }
 
     /// How many phases the cards move by, if they all stay on the board.
-    pub fn possible_shift(&self, cards: &[String], wanted: isize) -> isize {
+    pub fn clamp_shift(&self, cards: &[String], wanted: isize) -> isize {
         let spans = self
             .scene
             .spans()
@@ -219,7 +227,7 @@ impl SceneOps<'_> {
             }
             edits.push(through(self.file, self.scene, action, &new));
             let row = action.role().filter(|role| self.scene.role_index(role).is_some());
-            if row == from && from != to && fits_row(action, to) {
+            if row == from && from != to && action.accepts_role(to) {
                 let value = to.map(|role| role.as_str().into());
                 edits.push(Edit::Set { at: self.item(action.id()).field("role"), value });
             }
@@ -232,7 +240,7 @@ impl SceneOps<'_> {
         let (phase, added) = self.new_phase("");
         let (item, list) = (self.item(action.id()), Path::item(phase).field("actions"));
         let mut edits = vec![added, Edit::unset(item.field("through"))];
-        if action.role() != role && fits_row(action, role) {
+        if action.role() != role && action.accepts_role(role) {
             edits.push(Edit::Set {
                 at: item.field("role"),
                 value: role.map(|role| role.as_str().into()),
@@ -244,7 +252,7 @@ impl SceneOps<'_> {
 
     /// The id of an unnamed phase after the last, and the edit that adds it.
     pub(super) fn new_phase(&self, gist: &str) -> (String, Edit) {
-        let id = self.ids().invent(Kind::Phase, gist);
+        let id = self.ids().generate(Kind::Phase, gist);
         let edit =
             self.insert("phases", None, Value::record("Phase", [("id", id.as_str().into())]));
         (id, edit)
@@ -320,15 +328,6 @@ pub(super) fn opening_words(text: &str) -> String {
     words.truncate(WORDS_IN_AN_ID);
     while words.len() > 1 && words.pop_if(|word| LEADING_ON.contains(word)).is_some() {}
     words.join(" ")
-}
-
-/// Whether an action can stand in the row of this role, or with none in the scene's own.
-pub fn fits_row(action: &Action, role: Option<&RoleId>) -> bool {
-    match action {
-        Action::Timer { .. } | Action::Sound { .. } => true,
-        Action::Cutscene { .. } => role.is_none(),
-        _ => role.is_some(),
-    }
 }
 
 fn through(file: &FilePath, scene: &Scene, action: &Action, span: &RangeInclusive<usize>) -> Edit {

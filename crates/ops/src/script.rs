@@ -18,8 +18,8 @@ use greenroom_model::ids::{LineId, RoleId};
 use greenroom_model::units::Seconds;
 use greenroom_model::{Edit, FilePath, History, Project, ProjectFile};
 
-use crate::ChangeSet;
-pub use cue::Cue;
+use crate::{ChangeSet, IdSuffixes};
+pub use cue::ParsedRow;
 use cue::Tie;
 use cut_lines::CutLine;
 pub use cut_lines::CutLines;
@@ -53,14 +53,14 @@ enum Joins {
 
 /// What the user did to the text.
 #[derive(Clone, Copy)]
-pub struct Input {
+pub struct TextInput {
     pub is_paste: bool,
     /// The row that had the cursor, if nothing was selected.
     pub row: Option<usize>,
 }
 
 /// A line of the scene, and where it stands.
-pub struct Spoken {
+pub struct SceneLine {
     pub line: Line,
     pub phase: usize,
     /// The id of its action, which is its own unless it is a variant or a follow-up.
@@ -75,7 +75,7 @@ pub struct Spoken {
 }
 
 /// The lines of a scene, in the order of its script.
-pub fn spoken(file: &ProjectFile) -> Vec<Spoken> {
+pub fn scene_lines(file: &ProjectFile) -> Vec<SceneLine> {
     let mut found = Vec::new();
     let phases = file.definition::<Scene>().into_iter().flat_map(|scene| &scene.phases);
     for (phase, action) in
@@ -96,7 +96,7 @@ pub fn spoken(file: &ProjectFile) -> Vec<Spoken> {
             let follow_ups = line.then.iter().rev().cloned();
             pending.extend(follow_ups.map(|next| (next, Some((line.id.clone(), Tie::FollowUp)))));
             let row = cue::row(&name, tie.as_ref().map(|(_, tie)| *tie), &line);
-            found.push(Spoken {
+            found.push(SceneLine {
                 line,
                 phase,
                 action: action.clone(),
@@ -137,6 +137,7 @@ pub struct ScreenplayBuffer {
     /// The id that each row's line has at present.
     pub ids: Vec<Option<LineId>>,
     file: FilePath,
+    id_suffixes: IdSuffixes,
     before: Project,
     after: Project,
     /// What rows said when they were cut, by which they are known again when they are pasted.
@@ -148,14 +149,18 @@ pub struct ScreenplayBuffer {
 }
 
 impl ScreenplayBuffer {
-    pub fn of(project: &Project, file: &ProjectFile) -> Self {
-        let row =
-            |own: Spoken| Row { id: Some(own.line.id), text: own.row, origin: Origin::default() };
-        let rows = Vec::from_iter(spoken(file).into_iter().map(row));
+    pub fn new(project: &Project, file: &ProjectFile, id_suffixes: IdSuffixes) -> Self {
+        let row = |own: SceneLine| Row {
+            id: Some(own.line.id),
+            text: own.row,
+            origin: Origin::default(),
+        };
+        let rows = Vec::from_iter(scene_lines(file).into_iter().map(row));
         Self {
             ids: rows.iter().map(|row| row.id.clone()).collect(),
             rows,
             file: file.path().clone(),
+            id_suffixes,
             before: project.clone(),
             after: project.clone(),
             remembered: HashMap::new(),
@@ -173,16 +178,16 @@ impl ScreenplayBuffer {
     }
 
     /// Whether nothing else has changed the scene.
-    pub fn is_of(&self, file: &ProjectFile) -> bool {
+    pub fn is_current(&self, file: &ProjectFile) -> bool {
         *file.path() == self.file && file.document() == self.document()
     }
 
     /// The first row that has words but no speaker, and so is only a note.
-    pub fn stray_row(&self) -> Option<usize> {
+    pub fn first_row_without_speaker(&self) -> Option<usize> {
         let names = self.after.file(&self.file).map(role_names).unwrap_or_default();
-        self.rows
-            .iter()
-            .position(|row| !row.text.trim().is_empty() && Cue::read(&row.text, &names).is_none())
+        self.rows.iter().position(|row| {
+            !row.text.trim().is_empty() && ParsedRow::parse(&row.text, &names).is_none()
+        })
     }
 
     /// Remembers the lines of the rows that go to the clipboard whole.
@@ -193,24 +198,24 @@ impl ScreenplayBuffer {
             id.clone().filter(|_| rows.contains(&at) && whole.contains(row.text.trim()))
         });
         let copied = HashSet::<_>::from_iter(copied);
-        to.keep(file, &spoken(file), |id| copied.contains(id));
+        to.keep(file, &scene_lines(file), |id| copied.contains(id));
         if cuts {
             self.cut.extend(copied);
         }
     }
 
     /// Makes the scene say this.
-    pub fn revise(
+    pub fn set_text(
         &mut self,
         text: &str,
-        input: Input,
+        input: TextInput,
         cut_lines: &mut CutLines,
     ) -> Result<ChangeSet, String> {
         self.read_rows(text, input, cut_lines);
         self.follow_rows(cut_lines)
     }
 
-    fn read_rows(&mut self, text: &str, input: Input, cut_lines: &CutLines) {
+    fn read_rows(&mut self, text: &str, input: TextInput, cut_lines: &CutLines) {
         let (mut rows, changed) = matching::carry_ids(&self.rows, text, &mut self.remembered);
         // A row that the cursor has pushed down has opened the rows above it.
         if let Some((from, id)) =
@@ -227,15 +232,15 @@ impl ScreenplayBuffer {
 
     fn follow_rows(&mut self, cut_lines: &mut CutLines) -> Result<ChangeSet, String> {
         let file = self.before.file(&self.file).ok_or("The scene is gone.")?;
-        let lines = spoken(file);
+        let lines = scene_lines(file);
         let names = role_names(file);
         let mut rows = matching::with_retyped(&lines, &self.rows, &names);
         ties::follow_speakers(&lines, &mut rows, &names, &mut self.speakers);
         self.rows.iter_mut().zip(&rows).for_each(|(own, new)| own.text.clone_from(&new.text));
         let (positions, rows): (Vec<_>, Vec<_>) =
             ties::gathered(&lines, &rows, &names).into_iter().unzip();
-        let revision =
-            Revision::new(&self.before, file, cut_lines).ok_or("The scene cannot be read.")?;
+        let revision = Revision::new(&self.before, file, cut_lines, self.id_suffixes)
+            .ok_or("The scene cannot be read.")?;
         let (edits, ids) = revision.edits(&lines, &rows, &self.cut);
         let ids = BTreeMap::from_iter(positions.into_iter().zip(ids));
         let ids = Vec::from_iter(ids.into_values());
@@ -253,14 +258,14 @@ impl ScreenplayBuffer {
 
     /// Gives the new lines their ids for good, unless a line that was cut may yet come back, or a
     /// row may yet get its speaker.
-    pub fn settle(&mut self) {
-        let had = self.before.file(&self.file).map(spoken).unwrap_or_default();
+    pub fn finalize_ids(&mut self) {
+        let had = self.before.file(&self.file).map(scene_lines).unwrap_or_default();
         let has = |id: &LineId| {
             self.after.file(&self.file).is_some_and(|file| file.item_kind(id.as_str()).is_some())
         };
         let is_back = |id| self.rows.iter().any(|row| row.id.as_ref() == Some(id));
         let is_whole = had.iter().all(|own| has(&own.line.id)) && self.cut.iter().all(is_back);
-        if is_whole && self.stray_row().is_none() {
+        if is_whole && self.first_row_without_speaker().is_none() {
             self.cut.clear();
             self.before = self.after.clone();
             for (row, id) in self.rows.iter_mut().zip(&self.ids) {
@@ -277,14 +282,16 @@ pub fn paste(
     file: &FilePath,
     text: &str,
     cut_lines: &CutLines,
+    id_suffixes: IdSuffixes,
 ) -> Option<Result<ChangeSet, String>> {
     let file = project.file(file).filter(|file| file.definition::<Scene>().is_some())?;
     let (names, rows) = (role_names(file), || text.lines().filter(|row| !row.trim().is_empty()));
-    let (cues, strays): (Vec<_>, Vec<_>) = rows().partition(|row| Cue::read(row, &names).is_some());
+    let (cues, strays): (Vec<_>, Vec<_>) =
+        rows().partition(|row| ParsedRow::parse(row, &names).is_some());
     let is_one_known_row = strays.is_empty() && matches!(cues[..], [row] if cut_lines.knows(row));
     (is_one_known_row || cues.len() > strays.len().max(1)).then(|| {
-        let mut manuscript = ScreenplayBuffer::of(project, file);
-        let input = Input { is_paste: true, row: None };
+        let mut manuscript = ScreenplayBuffer::new(project, file, id_suffixes);
+        let input = TextInput { is_paste: true, row: None };
         manuscript.read_rows(&format!("{}\n{text}", manuscript.text()), input, cut_lines);
         manuscript.rows.iter_mut().for_each(|row| row.origin.joins = Joins::Neither);
         let change = manuscript.follow_rows(&mut CutLines::default())?;

@@ -12,7 +12,7 @@ use crate::{ChangeSet, order};
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Query {
     pub words: String,
-    pub minds_case: bool,
+    pub is_case_sensitive: bool,
     pub is_whole_word: bool,
 }
 
@@ -21,7 +21,7 @@ pub struct Query {
 pub struct Hit {
     pub at: Address,
     pub text: String,
-    pub places: Vec<Range<usize>>,
+    pub ranges: Vec<Range<usize>>,
     /// The words are spoken there, and can be replaced. A name, a note or code is only found.
     pub is_spoken: bool,
 }
@@ -36,7 +36,7 @@ impl Query {
             shape.walk(root, &mut |node, shape| {
                 let is_text = matches!(shape, Shape::Text(_) | Shape::Code(_));
                 let Some(text) = is_text.then(|| node.text()).flatten() else { return };
-                let all = self.places(&text);
+                let all = self.ranges(&text);
                 let is_speech = matches!(shape, Shape::Text(TextKind::Speech));
                 let spoken =
                     all.iter().filter(|place| is_speech && !is_in_a_variable(&text, place));
@@ -47,7 +47,7 @@ impl Query {
                     hits.push(Hit {
                         at,
                         text: text.into_owned(),
-                        places: if is_spoken { spoken } else { all },
+                        ranges: if is_spoken { spoken } else { all },
                         is_spoken,
                     });
                 }
@@ -57,14 +57,14 @@ impl Query {
         hits
     }
 
-    fn places(&self, text: &str) -> Vec<Range<usize>> {
+    fn ranges(&self, text: &str) -> Vec<Range<usize>> {
         let is_same = |(one, other): (char, char)| {
-            one == other || (!self.minds_case && one.to_lowercase().eq(other.to_lowercase()))
+            one == other || (!self.is_case_sensitive && one.to_lowercase().eq(other.to_lowercase()))
         };
-        let (mut places, length) = (Vec::<Range<usize>>::new(), self.words.chars().count());
+        let (mut ranges, length) = (Vec::<Range<usize>>::new(), self.words.chars().count());
         for (start, _) in text.char_indices() {
             let pairs = text[start..].chars().zip(self.words.chars());
-            if places.last().is_some_and(|last| start < last.end)
+            if ranges.last().is_some_and(|last| start < last.end)
                 || pairs.take_while(|pair| is_same(*pair)).count() < length
             {
                 continue;
@@ -73,10 +73,10 @@ impl Query {
             let is_inside = text[..start].ends_with(char::is_alphanumeric)
                 || text[end..].starts_with(char::is_alphanumeric);
             if !(self.is_whole_word && is_inside) {
-                places.push(start..end);
+                ranges.push(start..end);
             }
         }
-        places
+        ranges
     }
 }
 
@@ -89,7 +89,7 @@ fn is_in_a_variable(text: &str, place: &Range<usize>) -> bool {
 impl Hit {
     fn replaced(&self, with: &str) -> String {
         let mut text = self.text.clone();
-        self.places.iter().rev().for_each(|place| text.replace_range(place.clone(), with));
+        self.ranges.iter().rev().for_each(|place| text.replace_range(place.clone(), with));
         text
     }
 }

@@ -140,7 +140,7 @@ impl Editor {
 
     /// Deletes items, or first asks the user if something uses them.
     pub(super) fn delete(&mut self, items: Vec<Address>) {
-        if ops::lasting_uses(self.project(), &items).is_empty() {
+        if ops::uses_broken_by_deleting(self.project(), &items).is_empty() {
             self.session.delete(&items);
         } else {
             self.dialog = Some(Dialog::InUse(items));
@@ -150,7 +150,7 @@ impl Editor {
     fn cut(&mut self, ctx: &Context) {
         let items = self.session.workspace.selection.items().to_vec();
         self.session.begin_cut(ctx);
-        if ops::lasting_uses(self.project(), &items).is_empty() {
+        if ops::uses_broken_by_deleting(self.project(), &items).is_empty() {
             self.session.finish_cut(&items);
         } else {
             self.dialog = Some(Dialog::InUse(items));

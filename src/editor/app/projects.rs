@@ -16,6 +16,7 @@ use crate::starter;
 impl Editor {
     pub(super) fn switch_to(&mut self, session: Session) {
         let mut old = std::mem::replace(&mut self.session, session);
+        self.session.id_suffixes = old.id_suffixes;
         old.remember_layout();
         old.autosave.discard();
         self.views = Views::default();

@@ -28,8 +28,9 @@ pub(super) struct SavingState {
 
 impl Editor {
     pub(super) fn sync_with_disk(&mut self, ctx: &Context) {
+        let id_suffixes = self.session.id_suffixes;
         let commit_typing =
-            |reload: &_, history: &mut _| self.views.keep_typing_from(reload, history);
+            |reload: &_, history: &mut _| self.views.keep_typing_from(reload, history, id_suffixes);
         for [from, to] in self.session.sync_with_disk(ctx, commit_typing) {
             self.views.follow_move(&from, &to);
         }

@@ -7,7 +7,7 @@ use greenroom_model::{Address, FileKind, FilePath, ProjectFile};
 
 use greenroom_ops::ChangeSet;
 use greenroom_ops::Selection;
-use greenroom_ops::cutscene::{Chosen, CutsceneOps, Ripple, Span};
+use greenroom_ops::cutscene::{ClipSet, CutsceneOps, Ripple, Span};
 
 use super::Session;
 
@@ -195,9 +195,9 @@ impl Session {
         };
         let unlocked = (0..cutscene_ops.clips.len())
             .filter(|clip| !player.locked.contains(&cutscene_ops.clips[*clip].track));
-        let selected: Chosen = cutscene_ops.among(self.workspace.selection.items());
+        let selected: ClipSet = cutscene_ops.clips_among(self.workspace.selection.items());
         let clips = if selected.is_empty() { unlocked.collect() } else { selected };
-        self.attempt(cutscene_ops.split(&clips, player.tick()));
+        self.attempt(cutscene_ops.with_id_suffixes(self.id_suffixes).split(&clips, player.tick()));
     }
 
     /// Pasted clips land at the playhead, and copies right after their `originals`.
@@ -215,9 +215,9 @@ impl Session {
         let unused = CutscenePlayer::default();
         let cutscene_player = self.cutscenes.player(cutscene_ops.file).unwrap_or(&unused);
         let after = cutscene_ops
-            .extent(&cutscene_ops.among(originals))
+            .extent(&cutscene_ops.clips_among(originals))
             .map(|span| span.end.max(span.start + Ticks::ONE));
-        cutscene_ops.landing(
+        cutscene_ops.place_added_clips(
             change,
             after.unwrap_or(cutscene_player.tick()),
             &cutscene_player.locked,

@@ -3,7 +3,7 @@
 use egui::Context;
 use greenroom_model::{Address, FilePath};
 use greenroom_ops as ops;
-use greenroom_ops::cutscene::{Ripple, remove_stray_markers};
+use greenroom_ops::cutscene::{Ripple, remove_unused_markers};
 use greenroom_ops::script::CutLines;
 use greenroom_ops::{ChangeSet, Selection};
 
@@ -20,7 +20,7 @@ impl Session {
         // Stray markers stay during a drag or typing, which may yet come back to them.
         let change = match change.gesture {
             Some(_) => change,
-            None => remove_stray_markers(self.project(), change),
+            None => remove_unused_markers(self.project(), change),
         };
         if self.apply(change) {
             self.gestures.dragged = drag;
@@ -72,7 +72,7 @@ impl Session {
             return;
         }
         let change = self.deletion(items);
-        self.attempt(change.map(|own| remove_stray_markers(self.project(), own)));
+        self.attempt(change.map(|own| remove_unused_markers(self.project(), own)));
     }
 
     pub fn copy(&mut self, ctx: &Context) {
@@ -85,7 +85,7 @@ impl Session {
     }
 
     pub fn finish_cut(&mut self, items: &[Address]) {
-        let name = ops::step_name("Cut", self.project(), items);
+        let name = ops::undo_step_name("Cut", self.project(), items);
         self.attempt(self.deletion(items).map(|change| ChangeSet { name, ..change }));
     }
 
@@ -104,13 +104,14 @@ impl Session {
     pub fn paste(&mut self, text: &str, cut_lines: &CutLines) {
         let copied = self.copied.as_ref().filter(|(own, _)| own.lines().eq(text.lines()));
         let source = ops::PasteSource { cards_from: copied.map(|(_, file)| file), rows: cut_lines };
-        let pasted = ops::paste(self.project(), &self.workspace.selection, text, &source);
+        let pasted =
+            ops::paste(self.project(), &self.workspace.selection, text, &source, self.id_suffixes);
         self.attempt(pasted.and_then(|change| self.place_new_clips(change, &[])));
     }
 
     pub fn duplicate(&mut self) {
         let items = self.workspace.selection.items();
-        let copies = ops::duplicate(self.project(), items);
+        let copies = ops::duplicate(self.project(), items, self.id_suffixes);
         self.attempt(copies.and_then(|change| self.place_new_clips(change, items)));
     }
 

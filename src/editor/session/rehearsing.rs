@@ -83,7 +83,7 @@ impl Session {
     pub fn save_take(&mut self, name: Option<String>, expect: Vec<Expectation>) {
         let name = name.or_else(|| self.transport.suggested_take_name());
         let Some((playback, name)) = self.transport.playback.as_ref().zip(name) else { return };
-        let file = ops::free_file(self.project(), FileKind::Take, &name);
+        let file = ops::unused_file_path(self.project(), FileKind::Take, &name);
         let name = Some(name).filter(|name| *name != ids::display_name(file.id()));
         let take = Take { name, expect, ..playback.rewindable().to_take() };
         let edit = Edit::Write { file: file.clone(), document: take_document(&take) };

@@ -135,8 +135,8 @@ impl Dialog {
                 )
             }
             Self::InUse(items) => {
-                let uses = ops::lasting_uses(project, items);
-                ui.heading(format!("{}?", ops::step_name("Delete", project, items)));
+                let uses = ops::uses_broken_by_deleting(project, items);
+                ui.heading(format!("{}?", ops::undo_step_name("Delete", project, items)));
                 let is_role = |item| ops::kind_at(project, item) == Some(Kind::Role);
                 let outcome = if items.iter().any(is_role) {
                     "A role takes its cards with it; any other use becomes a problem."

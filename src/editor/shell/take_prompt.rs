@@ -32,7 +32,10 @@ impl TakePrompt {
         let name = Some(self.name.trim()).filter(|name| !name.is_empty());
         ui.weak(match name {
             Some(name) => {
-                format!("Its file will be {}.", ops::free_file(project, FileKind::Take, name))
+                format!(
+                    "Its file will be {}.",
+                    ops::unused_file_path(project, FileKind::Take, name)
+                )
             }
             None => "Give it a name.".to_owned(),
         });

@@ -10,7 +10,7 @@ use greenroom_model::units::TimeOfDay;
 use greenroom_model::{
     Address, FilePath, GestureId, History, Kind, Problem, Project, ProjectFile, Symbol,
 };
-use greenroom_ops::{ChangeSet, Selection};
+use greenroom_ops::{ChangeSet, IdSuffixes, Selection};
 
 use crate::editor::sound::{Recording, Recordings};
 use crate::editor::state::changes::Changes;
@@ -48,6 +48,7 @@ pub struct PanelContext<'a> {
     pub folder: Option<&'a Folder>,
     /// The hour at which Play starts.
     pub start_clock: TimeOfDay,
+    pub id_suffixes: IdSuffixes,
     /// Problems found by background checks.
     pub background_problems: &'a [Problem],
     pub focus_request: &'a mut Option<FocusRequest>,

@@ -168,7 +168,12 @@ impl Board {
                     window.max,
                 ),
                 report: panel.playback.and_then(|playback| playback.report(file.id())),
-                scene_ops: SceneOps { project: panel.project, file: file.path(), scene },
+                scene_ops: SceneOps {
+                    project: panel.project,
+                    file: file.path(),
+                    scene,
+                    id_suffixes: panel.id_suffixes,
+                },
                 scope: Scope::of_file(panel.project, file.path()),
             };
             ui.set_min_size(board.layout.size() + Vec2::Y * footer.height());

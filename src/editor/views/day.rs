@@ -282,8 +282,13 @@ impl Day {
         }
         if is_dropped && new.0 < new.1 {
             let fields = hours(new).map(|hours| ("hours", hours)).into_iter().collect();
-            let (mut edit, added) =
-                ops::new_item(panel.project, &owner.list(), &Task::shape().forms()[0], fields);
+            let (mut edit, added) = ops::new_item(
+                panel.project,
+                &owner.list(),
+                &Task::shape().forms()[0],
+                fields,
+                panel.id_suffixes,
+            );
             // Behind a task that always holds, it would never be chosen.
             if let Edit::Insert { before, .. } = &mut edit {
                 *before = owner

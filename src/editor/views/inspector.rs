@@ -30,7 +30,7 @@ pub fn show(ui: &mut Ui, panel: &mut PanelContext<'_>) {
     };
     widgets::scroll_area().id_salt(&subject).show(ui, |ui| {
         Frame::NONE.inner_margin(size::PADDING).show(ui, |ui| {
-            let node = ops::node(panel.project, &subject).filter(|_| ops::is_decoded(file));
+            let node = ops::node(panel.project, &subject).filter(|_| ops::has_definition(file));
             let form = node
                 .zip(panel.project.shape_at(&subject))
                 .and_then(|(node, shape)| shape.form(node.name()));

@@ -8,7 +8,7 @@ use egui::{Align, Event, Frame, Id, Margin, Rect, TextBuffer, TextEdit, TextForm
 use greenroom_director::ActionStatus;
 use greenroom_model::definitions::Scene;
 use greenroom_model::{Address, ProjectFile, ids};
-use greenroom_ops::script::{self, Cue, CutLines, Input, ScreenplayBuffer, Spoken};
+use greenroom_ops::script::{self, CutLines, ParsedRow, SceneLine, ScreenplayBuffer, TextInput};
 
 use crate::editor::state::panel_context::PanelContext;
 use crate::editor::state::request::{FocusRequest, Request};
@@ -26,7 +26,7 @@ pub struct ScriptView {
     screenplay: Option<ScreenplayBuffer>,
     pub cut_lines: CutLines,
     /// What was read from the scene when it last changed.
-    reading: Option<(ProjectFile, Vec<Spoken>, Counts)>,
+    reading: Option<(ProjectFile, Vec<SceneLine>, Counts)>,
     /// The row of the cursor, while the user is typing.
     row: Option<usize>,
     /// The row that was last scrolled to.
@@ -48,18 +48,22 @@ impl ScriptView {
         // Once the user has left, it is tidied, unless a row still needs its speaker.
         let is_tidied = is_left && self.row.take().is_some();
         let mut screenplay = kept
-            .filter(|own| own.is_of(file) && (!is_tidied || own.stray_row().is_some()))
-            .unwrap_or_else(|| ScreenplayBuffer::of(panel.project, file));
+            .filter(|own| {
+                own.is_current(file) && (!is_tidied || own.first_row_without_speaker().is_some())
+            })
+            .unwrap_or_else(|| ScreenplayBuffer::new(panel.project, file, panel.id_suffixes));
         let reading =
             self.reading.take().filter(|(read, ..)| read.is_same(file)).unwrap_or_else(|| {
                 let counts =
                     Counts::of(panel.project, &panel.project.localizable_texts_in(file.path()));
-                (file.clone(), script::spoken(file), counts)
+                (file.clone(), script::scene_lines(file), counts)
             });
         egui::Panel::bottom(id.with("counts")).frame(Frame::NONE.inner_margin(size::GAP)).show(
             ui,
             |ui| {
-                if let Some(row) = screenplay.stray_row().filter(|row| Some(*row) != self.row) {
+                if let Some(row) =
+                    screenplay.first_row_without_speaker().filter(|row| Some(*row) != self.row)
+                {
                     let advice = format!(
                         "Row {} has no name and colon, so it is kept as a note on what is above.",
                         row + 1
@@ -98,7 +102,7 @@ impl ScriptView {
             let cursor = shown.cursor_range.filter(|_| shown.response.has_focus());
             let row = cursor.map(|range| row_at(&text, range.primary));
             if shown.response.changed() {
-                match screenplay.revise(&text, input, &mut self.cut_lines) {
+                match screenplay.set_text(&text, input, &mut self.cut_lines) {
                     // Each row that comes or goes begins another step to undo.
                     Ok(change) => panel.change_by(id.with(screenplay.rows.len()), change),
                     Err(reason) => panel.request(Request::Refuse(reason)),
@@ -120,11 +124,11 @@ impl ScriptView {
         id: Id,
         text: &str,
         screenplay: &mut ScreenplayBuffer,
-    ) -> Input {
+    ) -> TextInput {
         let state =
             TextEdit::load_state(ui.ctx(), id).filter(|_| ui.memory(|own| own.has_focus(id)));
         let Some(range) = state.and_then(|state| state.cursor.char_range()) else {
-            return Input { is_paste: false, row: None };
+            return TextInput { is_paste: false, row: None };
         };
         let has = |is_it: fn(&Event) -> bool| ui.input(|input| input.events.iter().any(is_it));
         let [first, last] = range.sorted_cursors().map(|cursor| row_at(text, cursor));
@@ -133,7 +137,7 @@ impl ScriptView {
             screenplay.copy(first..=last, range.slice_str(text), cuts, &mut self.cut_lines);
         }
         let is_paste = has(|event| matches!(event, Event::Paste(_)));
-        Input { is_paste, row: range.is_empty().then_some(first) }
+        TextInput { is_paste, row: range.is_empty().then_some(first) }
     }
 
     fn follow_the_cursor(
@@ -143,7 +147,7 @@ impl ScriptView {
         screenplay: &mut ScreenplayBuffer,
     ) {
         if std::mem::replace(&mut self.followed, self.row) != self.row {
-            screenplay.settle();
+            screenplay.finalize_ids();
         }
         if let Some(Some(id)) = self.row.and_then(|row| screenplay.ids.get(row)) {
             panel.select(Address::item(file.path(), id));
@@ -165,7 +169,7 @@ impl ScriptView {
         let (mut lights, mut phase_above, mut lit) = (Vec::new(), None, None);
         let mut lines = page.lines.iter();
         for (row, (rect, id)) in page.rows().into_iter().zip(&page.screenplay.ids).enumerate() {
-            let is_it = |own: &&Spoken| Some(&own.line.id) == id.as_ref();
+            let is_it = |own: &&SceneLine| Some(&own.line.id) == id.as_ref();
             // They are in the same order, but for a row that the user has put out of its place.
             let own = id
                 .as_ref()
@@ -208,7 +212,7 @@ fn row_at(text: &str, cursor: egui::text::CCursor) -> usize {
 struct Page<'a> {
     file: &'a ProjectFile,
     scene: &'a Scene,
-    lines: &'a [Spoken],
+    lines: &'a [SceneLine],
     screenplay: &'a ScreenplayBuffer,
     shown: &'a TextEditOutput,
 }
@@ -260,18 +264,18 @@ fn highlight(text: &str, names: &[String], scene: &Scene, panel: &PanelContext<'
         );
     };
     for row in text.split_inclusive('\n').chain(text.is_empty().then_some("")) {
-        let Some(Cue { speaker, between, .. }) = Cue::read(row, names) else {
+        let Some(ParsedRow { speaker, separator, .. }) = ParsedRow::parse(row, names) else {
             append(row, font::body(), colours.muted);
             continue;
         };
         let role = names.iter().position(|name| name.eq_ignore_ascii_case(speaker));
         append(
-            &row[..between.start],
+            &row[..separator.start],
             font::strong(),
             role.map_or(colours.speech, |role| inks[role]),
         );
-        append(&row[between.clone()], font::body(), colours.muted);
-        append(&row[between.end..], font::body(), colours.text);
+        append(&row[separator.clone()], font::body(), colours.muted);
+        append(&row[separator.end..], font::body(), colours.text);
     }
     job
 }

@@ -37,8 +37,8 @@ impl Search {
                 widgets::select_all_text(ui.ctx(), field.id, &self.query.words);
                 field.request_focus();
             }
-            self.query.minds_case ^=
-                widgets::chip(ui, panel.colours, self.query.minds_case, "Case").clicked();
+            self.query.is_case_sensitive ^=
+                widgets::chip(ui, panel.colours, self.query.is_case_sensitive, "Case").clicked();
             self.query.is_whole_word ^=
                 widgets::chip(ui, panel.colours, self.query.is_whole_word, "Whole word").clicked();
         });
@@ -143,10 +143,10 @@ fn preview(hit: &Hit, replacement: Option<&str>, colours: &Colours) -> LayoutJob
         background: colour.gamma_multiply(0.3),
         ..plain.clone()
     };
-    let first = hit.places.first().map_or(0, |place| place.start);
+    let first = hit.ranges.first().map_or(0, |place| place.start);
     let mut done = if first > 2 * LEAD { hit.text.floor_char_boundary(first - LEAD) } else { 0 };
     job.append(if done > 0 { "…" } else { "" }, 0.0, plain.clone());
-    for place in &hit.places {
+    for place in &hit.ranges {
         job.append(&hit.text[done..place.start], 0.0, plain.clone());
         let struck =
             TextFormat { strikethrough: Stroke::new(1.0, colours.text), ..marked(colours.error) };

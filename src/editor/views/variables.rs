@@ -8,7 +8,7 @@ use greenroom_model::document::Value;
 use greenroom_model::schema::{Describe, value_of};
 use greenroom_model::{Address, Edit, FilePath, Kind, language};
 use greenroom_ops::DraftEnd;
-use greenroom_ops::{ChangeSet, Ids};
+use greenroom_ops::{ChangeSet, IdAllocator};
 
 use crate::editor::command::Typing;
 use crate::editor::state::panel_context::PanelContext;
@@ -169,8 +169,8 @@ impl Variables {
             TextEdit::singleline(text).hint_text("Name")
         });
         if let Some(ending) = ending.filter(|ending| *ending != DraftEnd::Abandoned) {
-            let id =
-                Ids::new(panel.project, &FilePath::project()).make(Kind::Variable, &draft.text);
+            let id = IdAllocator::new(panel.project, &FilePath::project(), panel.id_suffixes)
+                .for_name(Kind::Variable, &draft.text);
             let edit = Edit::set(address(&id), value_of(&Variable::Number(0.0)));
             panel.change(ChangeSet::new("Add variable", vec![edit]).typed(ending));
         }

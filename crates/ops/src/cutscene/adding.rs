@@ -2,7 +2,7 @@
 
 use glam::DVec2;
 use greenroom_director::cutscene::{CutsceneSampler, Frame};
-use greenroom_model::definitions::VisualStep;
+use greenroom_model::definitions::{SceneStep, VisualStep};
 use greenroom_model::document::Value;
 use greenroom_model::ids::{RoleId, without_suffix};
 use greenroom_model::units::{Seconds, Ticks};
@@ -10,7 +10,7 @@ use greenroom_model::{Edit, Kind};
 
 use super::markers::MarkerBuilder;
 use super::{ClipStep, CutsceneOps, Span, Track, ticks};
-use crate::{ChangeSet, Ids};
+use crate::{ChangeSet, IdAllocator};
 
 const USUAL_LENGTH: Ticks = Ticks(40);
 const CAMERA_LENGTH: Ticks = Ticks(80);
@@ -25,10 +25,18 @@ const WALKING_PACE: f64 = 1.4;
 #[derive(Clone, Debug)]
 pub enum Destination {
     /// A place or a role that the cutscene has.
-    Own(String),
+    Existing(String),
     Marker(String),
     /// The name of a marker to make.
-    New(String),
+    NewMarker(String),
+}
+
+/// A kind of clip that sends or turns a role to a [`Destination`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Movement {
+    Walk,
+    Put,
+    Face,
 }
 
 type Fields<'a> = Vec<(&'a str, Value)>;
@@ -54,16 +62,16 @@ impl CutsceneOps<'_> {
         own: Fields<'_>,
         needs: Vec<Edit>,
     ) -> ChangeSet {
-        let mut ids = Ids::new(self.project, self.file);
+        let mut ids = self.ids();
         for edit in &needs {
             if let Edit::Insert { list, item, .. } = edit
                 && list.file == *self.file
                 && let Some(Value::Text(id)) = item.value().field("id")
             {
-                ids.keep_or_make(Kind::Place, id);
+                ids.keep_or_generate(Kind::Place, id);
             }
         }
-        let id = ids.make(Kind::Step, name);
+        let id = ids.for_name(Kind::Step, name);
         let length = (span.start < span.end).then(|| ("duration_ticks", ticks(span.length())));
         let timing = [("id", id.as_str().into()), ("at_ticks", ticks(span.start))];
         let step = Value::record(form, timing.into_iter().chain(length).chain(own));
@@ -103,7 +111,7 @@ impl CutsceneOps<'_> {
         let screening = self.screening()?;
         let camera = screening.instance().moving_camera(start.0.into());
         let camera = camera.unwrap_or_else(|| screening.instance().frame(start.0.into()).camera);
-        let mut builder = MarkerBuilder::new(self.project);
+        let mut builder = MarkerBuilder::new(self.project, self.id_suffixes);
         let map = builder.map(screening.instance().map_id(camera.pose.map));
         let mut mark = |by| builder.mark(&map, "camera", camera.pose.at + by, Some(camera.into()));
         let from = match earlier.last().and_then(|clip| ends(clip.step)) {
@@ -181,10 +189,10 @@ impl CutsceneOps<'_> {
         self.add("Sound", "sound", Span::lasting(tick, Ticks::ZERO), own, Vec::new())
     }
 
-    /// A `Walk`, `Put` or `Face`. A walk takes as long as it would on foot.
-    pub fn add_direction(
+    /// A walk takes as long as it would on foot.
+    pub fn add_movement(
         &self,
-        form: &str,
+        movement: Movement,
         tick: Ticks,
         role: &RoleId,
         destination: &Destination,
@@ -193,29 +201,31 @@ impl CutsceneOps<'_> {
         let Frame { cast, camera, .. } = screening.instance().frame(tick.0.into());
         let figure = cast.iter().find(|figure| *figure.role == *role.as_str());
         let here = figure.map_or(camera.pose, |figure| figure.pose);
-        let mut builder = MarkerBuilder::new(self.project);
-        let mut ids = Ids::new(self.project, self.file);
+        let mut builder = MarkerBuilder::new(self.project, self.id_suffixes);
+        let mut ids = self.ids();
         let located = |marker: &str| self.marker(&marker.into()).map(|(_, marker)| marker.at.0);
         let (place, goal) = match destination {
-            Destination::Own(id) => {
+            Destination::Existing(id) => {
                 let place = self.cutscene.places.iter().find(|place| place.id.as_str() == id);
                 (id.clone(), place.and_then(|place| located(place.marker.as_str())))
             }
             Destination::Marker(marker) => {
                 (self.place(&mut builder, &mut ids, marker), located(marker))
             }
-            Destination::New(name) => {
+            Destination::NewMarker(name) => {
                 let map = builder.map(screening.instance().map_id(here.map));
                 let marker = builder.mark_as(&map, name, here.at + STRIDE);
                 (self.place(&mut builder, &mut ids, &marker), Some(here.at + STRIDE))
             }
         };
         let on_foot = goal.map(|goal| Seconds(goal.distance(here.at) / WALKING_PACE).ticks());
-        let span = match form {
-            "Walk" => self.fitting(tick, on_foot.unwrap_or(USUAL_LENGTH).max(FADE_LENGTH)),
-            _ => Span::lasting(tick, Ticks::ZERO),
+        let walk = self.fitting(tick, on_foot.unwrap_or(USUAL_LENGTH).max(FADE_LENGTH));
+        let instant = Span::lasting(tick, Ticks::ZERO);
+        let (form, field, span) = match movement {
+            Movement::Walk => (SceneStep::WALK_FORM.name, SceneStep::PLACE, walk),
+            Movement::Put => (SceneStep::PUT_FORM.name, SceneStep::PLACE, instant),
+            Movement::Face => (SceneStep::FACE_FORM.name, SceneStep::TOWARD, instant),
         };
-        let field = if form == "Face" { "toward" } else { "place" };
         let own = vec![("role", role.as_str().into()), (field, place.as_str().into())];
         Ok(self.add(form, &format!("{form} {}", without_suffix(&place)), span, own, builder.edits))
     }
@@ -224,11 +234,11 @@ impl CutsceneOps<'_> {
     pub(super) fn place(
         &self,
         builder: &mut MarkerBuilder<'_>,
-        ids: &mut Ids<'_>,
+        ids: &mut IdAllocator<'_>,
         marker: &str,
     ) -> String {
-        let id =
-            ids.keep_or_make(Kind::Place, marker.split_once('.').map_or(marker, |(_, own)| own));
+        let id = ids
+            .keep_or_generate(Kind::Place, marker.split_once('.').map_or(marker, |(_, own)| own));
         let place = Value::record("Place", [("id", id.as_str().into()), ("marker", marker.into())]);
         builder.edits.push(self.append("places", place));
         id

@@ -6,13 +6,13 @@ use greenroom_model::document::Value;
 use greenroom_model::units::Ticks;
 use greenroom_model::{Address, Edit, FileKind, History, Kind};
 
-use super::{Chosen, CutsceneOps, Ripple, Track};
+use super::{ClipSet, CutsceneOps, Ripple, Track};
 use crate::ChangeSet;
 
 impl CutsceneOps<'_> {
     /// Makes the clips that a change adds begin at `tick`, or as soon after it as their camera
     /// moves have room.
-    pub fn landing(
+    pub fn place_added_clips(
         &self,
         mut change: ChangeSet,
         tick: Ticks,
@@ -23,7 +23,7 @@ impl CutsceneOps<'_> {
         let Some(after) = CutsceneOps::new(trial.project(), self.file, Ripple::Off) else {
             return Ok(change);
         };
-        let added = after.among(change.select.as_deref().unwrap_or_default());
+        let added = after.clips_among(change.select.as_deref().unwrap_or_default());
         if added.iter().any(|clip| locked.contains(&after.clips[*clip].track)) {
             return Err("That would put a clip on a locked track.".to_owned());
         }
@@ -38,7 +38,7 @@ impl CutsceneOps<'_> {
 
     /// Copies the roles and places that some clips name and this cutscene lacks, from one that
     /// has them all. An actor who is in the cast already keeps the role that it has.
-    fn borrowing(&self, clips: &Chosen) -> Option<Vec<Edit>> {
+    fn borrowing(&self, clips: &ClipSet) -> Option<Vec<Edit>> {
         let own = self.project.file(self.file)?;
         let mut lacking: BTreeMap<String, Vec<Address>> = BTreeMap::new();
         for clip in clips {

@@ -11,10 +11,12 @@ use greenroom_model::{Address, Edit, FileKind, FilePath, History, Kind, Project,
 
 use super::{CutsceneOps, Ripple};
 use crate::selection::exists;
-use crate::{ChangeSet, Ids, named, new_file, point_value, rounded};
+use crate::{
+    ChangeSet, IdAllocator, IdSuffixes, id_and_name_fields, new_file, point_value, rounded,
+};
 
 /// A marker at which camera moves begin or end, or that a place stands for.
-pub struct End<'a> {
+pub struct MarkerHandle<'a> {
     pub id: &'a MarkerId,
     pub marker: &'a Marker,
     pub is_camera: bool,
@@ -25,14 +27,15 @@ pub struct End<'a> {
 /// Gathers the edits of one gesture that makes markers.
 pub(super) struct MarkerBuilder<'a> {
     project: &'a Project,
+    id_suffixes: IdSuffixes,
     /// The ids of this gesture's own, as `map.marker`.
     made: Vec<String>,
     pub edits: Vec<Edit>,
 }
 
 impl<'a> MarkerBuilder<'a> {
-    pub fn new(project: &'a Project) -> Self {
-        Self { project, made: Vec::new(), edits: Vec::new() }
+    pub fn new(project: &'a Project, id_suffixes: IdSuffixes) -> Self {
+        Self { project, id_suffixes, made: Vec::new(), edits: Vec::new() }
     }
 
     /// The map with this id, or else any, or else a new one.
@@ -47,19 +50,19 @@ impl<'a> MarkerBuilder<'a> {
 
     /// A marker that nobody has named. Returns it as a cutscene names it.
     pub fn mark(&mut self, map: &FilePath, words: &str, at: DVec2, lens: Option<Lens>) -> String {
-        let id = self.ids(map).invent(Kind::Marker, words);
+        let id = self.ids(map).generate(Kind::Marker, words);
         self.add(map, &id, &ids::display_name(&id), at, lens)
     }
 
     pub fn mark_as(&mut self, map: &FilePath, name: &str, at: DVec2) -> String {
-        let id = self.ids(map).make(Kind::Marker, name);
+        let id = self.ids(map).for_name(Kind::Marker, name);
         self.add(map, &id, name, at, None)
     }
 
-    fn ids<'m>(&'m self, map: &'m FilePath) -> Ids<'m> {
-        let mut ids = Ids::new(self.project, map);
+    fn ids<'m>(&'m self, map: &'m FilePath) -> IdAllocator<'m> {
+        let mut ids = IdAllocator::new(self.project, map, self.id_suffixes);
         for (_, own) in self.made.iter().filter_map(|made| made.split_once('.')) {
-            ids.keep_or_make(Kind::Marker, own);
+            ids.keep_or_generate(Kind::Marker, own);
         }
         ids
     }
@@ -75,7 +78,8 @@ impl<'a> MarkerBuilder<'a> {
         let lens = lens.into_iter().flat_map(|Lens { facing, height }| {
             [("facing", rounded(facing).into()), ("height", rounded(height).max(0.01).into())]
         });
-        let fields = named(id, name).into_iter().chain([("at", point_value(at))]).chain(lens);
+        let fields =
+            id_and_name_fields(id, name).into_iter().chain([("at", point_value(at))]).chain(lens);
         let fields = fields.chain([("for_cutscene", true.into())]);
         self.edits.push(Edit::Insert {
             list: Address::root(map).field("markers"),
@@ -114,7 +118,7 @@ impl<'a> CutsceneOps<'a> {
     }
 
     /// The ends that lie on one map.
-    pub fn ends(&self, map: &FilePath) -> Vec<End<'a>> {
+    pub fn marker_handles(&self, map: &FilePath) -> Vec<MarkerHandle<'a>> {
         let places = self.cutscene.places.iter();
         let places = places.map(|place| (&place.marker, false, place.id.as_str(), "marker"));
         let cameras = self.cutscene.timeline.iter().filter_map(|step| match step {
@@ -123,7 +127,7 @@ impl<'a> CutsceneOps<'a> {
             }
             _ => None,
         });
-        let mut ends: Vec<End<'a>> = Vec::new();
+        let mut ends: Vec<MarkerHandle<'a>> = Vec::new();
         for (id, is_camera, item, field) in cameras.flatten().chain(places) {
             let field = self.item(item).field(field);
             if let Some(end) =
@@ -131,23 +135,23 @@ impl<'a> CutsceneOps<'a> {
             {
                 end.fields.push(field);
             } else if let Some((_, marker)) = self.marker(id).filter(|(own, _)| *own == map) {
-                ends.push(End { id, marker, is_camera, fields: vec![field] });
+                ends.push(MarkerHandle { id, marker, is_camera, fields: vec![field] });
             }
         }
         ends
     }
 
     /// Points an end at a marker. A place that is called after its old marker gets the new one's id.
-    fn aim(&self, end: &End<'_>, marker: &str) -> Vec<Edit> {
+    fn aim(&self, end: &MarkerHandle<'_>, marker: &str) -> Vec<Edit> {
         let mut edits = Vec::from_iter(end.fields.iter().map(|own| Edit::set(own.clone(), marker)));
         let Some(file) = self.project.file(self.file).filter(|_| !end.is_camera) else {
             return edits;
         };
-        let (old, mut ids) = (end.marker.id.as_str(), Ids::new(self.project, self.file));
+        let (old, mut ids) = (end.marker.id.as_str(), self.ids());
         for place in end.fields.iter().map(Address::owner) {
             if place.path.item.as_deref() == Some(old) && !file.has_name(old) {
                 let new = marker.split_once('.').map_or(marker, |(_, own)| own);
-                let id = ids.keep_or_make(Kind::Place, new);
+                let id = ids.keep_or_generate(Kind::Place, new);
                 let uses = self.project.uses_of(std::slice::from_ref(&place));
                 edits.extend(uses.into_iter().map(|(field, _)| Edit::set(field, id.as_str())));
                 edits.push(Edit::set(place.field("id"), id));
@@ -156,18 +160,18 @@ impl<'a> CutsceneOps<'a> {
         edits
     }
 
-    fn step_for(end: &End<'_>, edits: Vec<Edit>) -> ChangeSet {
+    fn step_for(end: &MarkerHandle<'_>, edits: Vec<Edit>) -> ChangeSet {
         ChangeSet::new(if end.is_camera { "Move camera end" } else { "Move place" }, edits)
     }
 
-    pub fn move_end_onto(&self, end: &End<'_>, marker: &str) -> ChangeSet {
+    pub fn move_handle_onto(&self, end: &MarkerHandle<'_>, marker: &str) -> ChangeSet {
         let edits = if marker == end.id.as_str() { Vec::new() } else { self.aim(end, marker) };
         Self::step_for(end, edits)
     }
 
     /// Only a marker that was made for a cutscene, and that nothing else uses, moves. Any other
     /// stays where it is, and the end gets one of its own.
-    pub fn move_end_to(&self, end: &End<'_>, map: &FilePath, at: DVec2) -> ChangeSet {
+    pub fn move_handle_to(&self, end: &MarkerHandle<'_>, map: &FilePath, at: DVec2) -> ChangeSet {
         let own = Address::item(map, &end.marker.id);
         let is_alone = || {
             let uses = self.project.uses_of(std::slice::from_ref(&own));
@@ -176,7 +180,7 @@ impl<'a> CutsceneOps<'a> {
         if end.marker.for_cutscene && is_alone() {
             return Self::step_for(end, vec![Edit::set(own.field("at"), point_value(at))]);
         }
-        let mut builder = MarkerBuilder::new(self.project);
+        let mut builder = MarkerBuilder::new(self.project, self.id_suffixes);
         let name =
             if end.is_camera { "camera" } else { ids::without_suffix(end.marker.id.as_str()) };
         let marker = builder.mark(map, name, at, Some(end.marker.into()));
@@ -187,7 +191,7 @@ impl<'a> CutsceneOps<'a> {
 
 /// Adds to a change of a cutscene the removal of its own markers that the change leaves unused.
 /// A place that stands for such a marker goes with the last clip that uses it.
-pub fn remove_stray_markers(project: &Project, mut change: ChangeSet) -> ChangeSet {
+pub fn remove_unused_markers(project: &Project, mut change: ChangeSet) -> ChangeSet {
     let file = change.edits.iter().find_map(|edit| match edit {
         Edit::Set { at, .. } | Edit::Remove { item: at } => {
             Some(at.file.clone()).filter(|file| file.kind() == FileKind::Cutscene)

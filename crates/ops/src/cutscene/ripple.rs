@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use greenroom_model::units::Ticks;
 
-use super::{Chosen, CutsceneOps, Plan, Span, Track};
+use super::{ClipSet, CutsceneOps, Span, TimingPlan, Track};
 
 #[derive(Clone, Copy)]
 pub enum Ripple<'a> {
@@ -23,16 +23,16 @@ impl CutsceneOps<'_> {
     }
 
     /// Moves the later clips of a plan in which some clips have a new length.
-    pub(super) fn rippled(&self, mut plan: Plan) -> Plan {
+    pub(super) fn rippled(&self, mut plan: TimingPlan) -> TimingPlan {
         if self.ripples() {
             self.open_gaps(&mut plan);
-            self.close_gaps(&mut plan, &Chosen::new());
+            self.close_gaps(&mut plan, &ClipSet::new());
         }
         plan
     }
 
     /// Where the other clips go when these are deleted.
-    pub(super) fn deleting(&self, going: &Chosen) -> Plan {
+    pub(super) fn deleting(&self, going: &ClipSet) -> TimingPlan {
         let mut plan = self.plan(|_, span| span);
         if self.ripples() {
             self.close_gaps(&mut plan, going);
@@ -41,7 +41,7 @@ impl CutsceneOps<'_> {
     }
 
     /// A clip moves as far as any end before it has moved, so clips that grow side by side count once.
-    fn open_gaps(&self, plan: &mut Plan) {
+    fn open_gaps(&self, plan: &mut TimingPlan) {
         let mut order = Vec::from_iter((0..self.clips.len()).filter(|clip| self.follows(*clip)));
         order.sort_by_key(|clip| self.clips[*clip].span);
         let mut grown: Vec<(Ticks, Ticks)> = Vec::new();
@@ -55,7 +55,7 @@ impl CutsceneOps<'_> {
     }
 
     /// A clip that begins inside a gap comes to the gap's start, so that no clip passes another.
-    fn close_gaps(&self, plan: &mut Plan, going: &Chosen) {
+    fn close_gaps(&self, plan: &mut TimingPlan, going: &ClipSet) {
         let mut gaps = self.gaps(plan, going);
         self.keep_cameras_apart(&mut gaps, plan, going);
         let staying = (0..self.clips.len()).filter(|clip| !going.contains(clip));
@@ -69,7 +69,7 @@ impl CutsceneOps<'_> {
 
     /// The time that clips give up, in order. Time is not given up while another clip of the same
     /// track fills it, or another of the trimmed ones.
-    fn gaps(&self, plan: &Plan, going: &Chosen) -> Vec<Span> {
+    fn gaps(&self, plan: &TimingPlan, going: &ClipSet) -> Vec<Span> {
         let kept = |clip: usize| {
             let length =
                 if going.contains(&clip) { Ticks::ZERO } else { plan.spans[clip].length() };
@@ -93,7 +93,7 @@ impl CutsceneOps<'_> {
     }
 
     /// Shortens the gaps where closing them would lay one camera move on another.
-    fn keep_cameras_apart(&self, gaps: &mut [Span], plan: &Plan, going: &Chosen) {
+    fn keep_cameras_apart(&self, gaps: &mut [Span], plan: &TimingPlan, going: &ClipSet) {
         let mut cameras = Vec::from_iter((0..self.clips.len()).filter(|clip| {
             self.clips[*clip].track == Track::Camera && self.follows(*clip) && !going.contains(clip)
         }));

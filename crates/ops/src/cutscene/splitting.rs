@@ -7,15 +7,15 @@ use greenroom_model::units::Ticks;
 use greenroom_model::{Edit, Kind};
 
 use super::markers::MarkerBuilder;
-use super::{Chosen, Clip, ClipStep, CutsceneOps, ticks};
-use crate::{ChangeSet, Ids, step_name};
+use super::{Clip, ClipSet, ClipStep, CutsceneOps, ticks};
+use crate::{ChangeSet, IdAllocator, undo_step_name};
 
 /// The fields in which the first half and the second differ from the whole. `None` is left out.
 type Halves = [Vec<(&'static str, Option<Value>)>; 2];
 
 impl CutsceneOps<'_> {
     /// The second halves are selected afterwards.
-    pub fn split(&self, chosen: &Chosen, tick: Ticks) -> Result<ChangeSet, String> {
+    pub fn split(&self, chosen: &ClipSet, tick: Ticks) -> Result<ChangeSet, String> {
         let is_cut = |clip: &usize| chosen.contains(clip) && self.clips[*clip].span.straddles(tick);
         let cut: Vec<_> = (0..self.clips.len()).filter(is_cut).collect();
         if cut.is_empty() {
@@ -23,11 +23,11 @@ impl CutsceneOps<'_> {
         }
         let screening = self.screening()?;
         let (mut builder, mut ids) =
-            (MarkerBuilder::new(self.project), Ids::new(self.project, self.file));
+            (MarkerBuilder::new(self.project, self.id_suffixes), self.ids());
         let (mut edits, mut seconds) = (Vec::new(), Vec::new());
         for position in cut {
             let clip = &self.clips[position];
-            let (item, id) = (self.item(clip.id), ids.make(Kind::Step, clip.id));
+            let (item, id) = (self.item(clip.id), ids.for_name(Kind::Step, clip.id));
             let Some(Value::Record(form, mut fields)) = self.project.value_at(&item) else {
                 continue;
             };
@@ -55,7 +55,7 @@ impl CutsceneOps<'_> {
             seconds.push((item, self.item(id)));
         }
         let (wholes, seconds): (Vec<_>, Vec<_>) = seconds.into_iter().unzip();
-        let name = step_name("Split", self.project, &wholes);
+        let name = undo_step_name("Split", self.project, &wholes);
         Ok(ChangeSet::new(name, [builder.edits, edits].concat()).selecting(seconds))
     }
 
@@ -65,7 +65,7 @@ impl CutsceneOps<'_> {
         tick: Ticks,
         screening: &CutsceneSampler,
         builder: &mut MarkerBuilder<'_>,
-        ids: &mut Ids<'_>,
+        ids: &mut IdAllocator<'_>,
     ) -> Halves {
         let (reel, now) = (screening.instance(), f64::from(tick.0));
         let meeting =

@@ -4,8 +4,8 @@ use greenroom_model::Edit;
 use greenroom_model::ids::RoleId;
 use greenroom_model::units::Ticks;
 
-use super::{Chosen, CutsceneOps, Span, Track, ticks};
-use crate::{ChangeSet, step_name};
+use super::{ClipSet, CutsceneOps, Span, Track, ticks};
+use crate::{ChangeSet, undo_step_name};
 
 /// The last tick that a file can name.
 const LATEST: i64 = i32::MAX as i64;
@@ -23,10 +23,10 @@ impl Edge {
 }
 
 /// Where every clip of a cutter would be.
-pub struct Plan {
+pub struct TimingPlan {
     pub spans: Vec<Span>,
     /// The clips that go to another role.
-    pub recast: Option<(Chosen, RoleId)>,
+    pub recast: Option<(ClipSet, RoleId)>,
 }
 
 fn shifted(tick: Ticks, by: i64) -> Ticks {
@@ -42,14 +42,14 @@ fn between(from: Ticks, to: Ticks) -> i64 {
 }
 
 impl CutsceneOps<'_> {
-    pub(super) fn plan(&self, place: impl Fn(usize, Span) -> Span) -> Plan {
+    pub(super) fn plan(&self, place: impl Fn(usize, Span) -> Span) -> TimingPlan {
         let spans = self.clips.iter().enumerate().map(|(clip, own)| place(clip, own.span));
-        Plan { spans: spans.collect(), recast: None }
+        TimingPlan { spans: spans.collect(), recast: None }
     }
 
     /// The clips that go along with a move: with ripple, also all that begin no earlier.
-    pub fn carried(&self, chosen: &Chosen) -> Chosen {
-        let Some(first) = self.extent(chosen).map(|all| all.start) else { return Chosen::new() };
+    pub fn clips_moved_with(&self, chosen: &ClipSet) -> ClipSet {
+        let Some(first) = self.extent(chosen).map(|all| all.start) else { return ClipSet::new() };
         let goes = |clip: &usize| {
             chosen.contains(clip) || (self.follows(*clip) && self.clips[*clip].span.start >= first)
         };
@@ -57,15 +57,21 @@ impl CutsceneOps<'_> {
     }
 
     /// They keep their distances, so the first stops all at tick 0.
-    pub fn moving(&self, chosen: &Chosen, by: i64) -> Plan {
-        let carried = self.carried(chosen);
+    pub fn plan_move(&self, chosen: &ClipSet, by: i64) -> TimingPlan {
+        let carried = self.clips_moved_with(chosen);
         let by = by.max(self.extent(&carried).map_or(0, |all| -i64::from(all.start.0)));
         self.plan(|clip, span| if carried.contains(&clip) { moved(span, by) } else { span })
     }
 
     /// Also gives those of the clips that are on one role's track to another role.
-    pub fn moving_across(&self, chosen: &Chosen, by: i64, from: &Track, to: &Track) -> Plan {
-        let mut plan = self.moving(chosen, by);
+    pub fn plan_move_across_tracks(
+        &self,
+        chosen: &ClipSet,
+        by: i64,
+        from: &Track,
+        to: &Track,
+    ) -> TimingPlan {
+        let mut plan = self.plan_move(chosen, by);
         if let (Track::Role(old), Track::Role(new)) = (from, to)
             && old != new
         {
@@ -75,18 +81,18 @@ impl CutsceneOps<'_> {
         plan
     }
 
-    pub fn trimming(&self, chosen: &Chosen, edge: Edge, by: i64) -> Plan {
+    pub fn plan_trim(&self, chosen: &ClipSet, edge: Edge, by: i64) -> TimingPlan {
         self.trimming_each(chosen, edge, |_| by)
     }
 
     /// Cuts off what lies before or after `tick`, of the clips that it crosses.
-    pub fn trimming_to(&self, chosen: &Chosen, edge: Edge, tick: Ticks) -> Plan {
+    pub fn plan_trim_to(&self, chosen: &ClipSet, edge: Edge, tick: Ticks) -> TimingPlan {
         let by = |span: Span| if span.straddles(tick) { between(edge.of(span), tick) } else { 0 };
         self.trimming_each(chosen, edge, by)
     }
 
     /// Each clip keeps a tick at least, and a camera move stops at its neighbour.
-    fn trimming_each(&self, chosen: &Chosen, edge: Edge, by: impl Fn(Span) -> i64) -> Plan {
+    fn trimming_each(&self, chosen: &ClipSet, edge: Edge, by: impl Fn(Span) -> i64) -> TimingPlan {
         let trimmed = |clip: usize, span: Span| {
             if !chosen.contains(&clip) || self.clips[clip].is_instant {
                 return span;
@@ -125,7 +131,7 @@ impl CutsceneOps<'_> {
     }
 
     /// Stretches clips so that one edge of them all comes to `tick`, and the other stays.
-    pub fn scaling(&self, chosen: &Chosen, edge: Edge, tick: Ticks) -> Plan {
+    pub fn plan_scale(&self, chosen: &ClipSet, edge: Edge, tick: Ticks) -> TimingPlan {
         let Some(old) = self.extent(chosen) else { return self.plan(|_, span| span) };
         let new = match edge {
             Edge::Start => Span { start: tick.min(old.end - Ticks::ONE), ..old },
@@ -151,14 +157,14 @@ impl CutsceneOps<'_> {
     }
 
     /// The clips moved to `tick`, or to the first place after it where no camera move is in the way.
-    pub(super) fn first_room(&self, chosen: &Chosen, tick: Ticks) -> Option<Plan> {
+    pub(super) fn first_room(&self, chosen: &ClipSet, tick: Ticks) -> Option<TimingPlan> {
         let start = self.extent(chosen)?.start;
         let cameras =
             || (0..self.clips.len()).filter(|clip| self.clips[*clip].track == Track::Camera);
         let (own, others): (Vec<_>, Vec<_>) = cameras().partition(|clip| chosen.contains(clip));
         let mut by = between(start, tick);
         loop {
-            let plan = self.moving(chosen, by);
+            let plan = self.plan_move(chosen, by);
             let pairs = own.iter().flat_map(|own| others.iter().map(move |other| (*own, *other)));
             let conflict = pairs
                 .map(|(own, other)| (plan.spans[own], plan.spans[other]))
@@ -171,7 +177,7 @@ impl CutsceneOps<'_> {
     }
 
     /// The camera moves that the plan would lay over one another, and that were apart before.
-    pub fn collisions(&self, plan: &Plan) -> Chosen {
+    pub fn collisions(&self, plan: &TimingPlan) -> ClipSet {
         let cameras: Vec<_> =
             (0..self.clips.len()).filter(|clip| self.clips[*clip].track == Track::Camera).collect();
         let collide = |one: usize, other: usize| {
@@ -183,7 +189,7 @@ impl CutsceneOps<'_> {
         moved.copied().filter(|one| cameras.iter().any(|other| collide(*one, *other))).collect()
     }
 
-    pub(super) fn edits_for(&self, plan: &Plan) -> Vec<Edit> {
+    pub(super) fn edits_for(&self, plan: &TimingPlan) -> Vec<Edit> {
         let changed =
             || self.clips.iter().zip(&plan.spans).filter(|(clip, new)| clip.span != **new);
         let last = changed().map(|(_, new)| new.end).max();
@@ -202,11 +208,16 @@ impl CutsceneOps<'_> {
         edits
     }
 
-    pub fn commit(&self, verb: &str, chosen: &Chosen, plan: &Plan) -> Result<ChangeSet, String> {
+    pub fn change_for_plan(
+        &self,
+        verb: &str,
+        chosen: &ClipSet,
+        plan: &TimingPlan,
+    ) -> Result<ChangeSet, String> {
         if !self.collisions(plan).is_empty() {
             return Err("One camera move cannot lie on another.".to_owned());
         }
         let items: Vec<_> = chosen.iter().map(|clip| self.item(self.clips[*clip].id)).collect();
-        Ok(ChangeSet::new(step_name(verb, self.project, &items), self.edits_for(plan)))
+        Ok(ChangeSet::new(undo_step_name(verb, self.project, &items), self.edits_for(plan)))
     }
 }

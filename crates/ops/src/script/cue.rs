@@ -69,17 +69,17 @@ fn split_at_closing(text: &str) -> Option<(&str, &str)> {
     parts.find(|(_, rest)| rest.trim_start().starts_with(COLONS))
 }
 
-pub struct Cue<'a> {
+pub struct ParsedRow<'a> {
     pub speaker: &'a str,
     asides: Vec<&'a str>,
     /// Where in the row the asides and the colon are.
-    pub between: Range<usize>,
+    pub separator: Range<usize>,
     pub(super) words: String,
 }
 
-impl<'a> Cue<'a> {
+impl<'a> ParsedRow<'a> {
     /// `names` are read first, since a role's name may have a colon or brackets in it.
-    pub fn read(row: &'a str, names: &[String]) -> Option<Self> {
+    pub fn parse(row: &'a str, names: &[String]) -> Option<Self> {
         let (indent, marks) = (row.len() - row.trim_start().len(), [':', '：', '(', '（']);
         let known = names.iter().filter(|name| row[indent..].starts_with(name.as_str()));
         let known = known.filter_map(|name| Self::after_name(row, indent + name.len()));
@@ -99,7 +99,7 @@ impl<'a> Cue<'a> {
         Some(Self {
             speaker: row[..end].trim(),
             asides: asides.split(',').collect(),
-            between: end..row.len() - words.len(),
+            separator: end..row.len() - words.len(),
             words: words.trim().replace(BREAK, "\n"),
         })
     }

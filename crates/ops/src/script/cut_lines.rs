@@ -8,7 +8,7 @@ use greenroom_model::definitions::{Phase, Scene};
 use greenroom_model::ids::{LineId, RoleId};
 use greenroom_model::{FilePath, ProjectFile};
 
-use super::{Cue, Row, Spoken};
+use super::{ParsedRow, Row, SceneLine};
 
 #[derive(Default)]
 pub struct CutLines(HashMap<Words, Vec<Arc<CutLine>>>);
@@ -35,14 +35,14 @@ impl CutLine {
 }
 
 fn words(row: &str) -> Option<Words> {
-    Cue::read(row, &[]).map(|cue| (cue.speaker.to_lowercase(), cue.words))
+    ParsedRow::parse(row, &[]).map(|cue| (cue.speaker.to_lowercase(), cue.words))
 }
 
 impl CutLines {
     pub(super) fn keep(
         &mut self,
         file: &ProjectFile,
-        lines: &[Spoken],
+        lines: &[SceneLine],
         is_taken: impl Fn(&LineId) -> bool,
     ) {
         let (taken, left): (Vec<_>, Vec<_>) = lines.iter().partition(|own| is_taken(&own.line.id));

@@ -6,7 +6,7 @@ use std::ops::Range;
 use greenroom_model::ids::LineId;
 use similar::{Algorithm, DiffTag, TextDiff};
 
-use super::{Cue, Origin, Row, Spoken};
+use super::{Origin, ParsedRow, Row, SceneLine};
 
 /// Rows that share less than this are different lines.
 const ALIKE: f32 = 0.6;
@@ -64,7 +64,7 @@ pub(super) fn carry_ids(
 }
 
 /// A row that is typed where a line was deleted is that line, with new words.
-pub(super) fn with_retyped(lines: &[Spoken], rows: &[Row], names: &[String]) -> Vec<Row> {
+pub(super) fn with_retyped(lines: &[SceneLine], rows: &[Row], names: &[String]) -> Vec<Row> {
     let positions = HashMap::<_, _>::from_iter(lines.iter().map(|own| &own.line.id).zip(0..));
     let position = |row: &Row| positions.get(row.id.as_ref()?).copied().filter(|_| !is_blank(row));
     let present = HashSet::<usize>::from_iter(rows.iter().filter_map(position));
@@ -72,7 +72,9 @@ pub(super) fn with_retyped(lines: &[Spoken], rows: &[Row], names: &[String]) -> 
     for row in &mut rows {
         if let Some(position) = position(row) {
             next = position + 1;
-        } else if let Some(cue) = Cue::read(&row.text, names).filter(|_| !row.origin.is_pasted) {
+        } else if let Some(cue) =
+            ParsedRow::parse(&row.text, names).filter(|_| !row.origin.is_pasted)
+        {
             let mut deleted = (next..lines.len()).take_while(|at| !present.contains(at));
             let tie = |at: usize| lines[at].parent.as_ref().map(|(_, tie)| *tie);
             if let Some(at) = deleted.find(|at| tie(*at) == cue.tie()) {
@@ -84,7 +86,7 @@ pub(super) fn with_retyped(lines: &[Spoken], rows: &[Row], names: &[String]) -> 
 }
 
 fn words(row: &Row) -> &str {
-    Cue::read(&row.text, &[]).map_or(&*row.text, |cue| &row.text[cue.between.end..]).trim()
+    ParsedRow::parse(&row.text, &[]).map_or(&*row.text, |cue| &row.text[cue.separator.end..]).trim()
 }
 
 fn is_blank(row: &Row) -> bool {

@@ -5,8 +5,8 @@ use std::collections::{HashMap, HashSet};
 use greenroom_model::ids::LineId;
 use similar::{Algorithm, DiffTag};
 
-use super::cue::Cue;
-use super::{Row, Spoken};
+use super::cue::ParsedRow;
+use super::{Row, SceneLine};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Placement {
@@ -19,13 +19,13 @@ pub(super) enum Placement {
 
 /// What is known of a row.
 pub(super) struct Entry<'a> {
-    pub line: Option<&'a Spoken>,
-    pub cue: Option<Cue<'a>>,
+    pub line: Option<&'a SceneLine>,
+    pub cue: Option<ParsedRow<'a>>,
     pub placement: Placement,
 }
 
 pub(super) fn placements<'a>(
-    lines: &'a [Spoken],
+    lines: &'a [SceneLine],
     rows: &'a [Row],
     names: &[String],
 ) -> Vec<Entry<'a>> {
@@ -39,9 +39,9 @@ pub(super) fn placements<'a>(
     // Of the rows since the last action: its speaker, those still in place, and the last of them.
     let (mut speaker, mut family, mut last) = ("", HashSet::new(), 0);
     let entry = |row: &'a Row| {
-        let (line, cue) = (found(row), Cue::read(&row.text, names));
-        let keeps_its_tie = |own: &Spoken, tie| {
-            let was = Cue::read(&own.row, names).map(|cue| cue.speaker.to_owned());
+        let (line, cue) = (found(row), ParsedRow::parse(&row.text, names));
+        let keeps_its_tie = |own: &SceneLine, tie| {
+            let was = ParsedRow::parse(&own.row, names).map(|cue| cue.speaker.to_owned());
             cue.as_ref().is_none_or(|cue| {
                 cue.tie() == Some(tie)
                     && (cue.speaker == speaker || was.as_deref() == Some(cue.speaker))
@@ -77,8 +77,8 @@ pub(super) fn placements<'a>(
 }
 
 /// The most actions that are in the same order as before.
-fn unmoved(before: &[Spoken], after: &[&Spoken]) -> HashSet<LineId> {
-    let action = |own: &Spoken| own.parent.is_none().then(|| own.line.id.clone());
+fn unmoved(before: &[SceneLine], after: &[&SceneLine]) -> HashSet<LineId> {
+    let action = |own: &SceneLine| own.parent.is_none().then(|| own.line.id.clone());
     let before = Vec::from_iter(before.iter().filter_map(action));
     let after = Vec::from_iter(after.iter().copied().filter_map(action));
     let same = similar::capture_diff_slices(Algorithm::Myers, &before, &after).into_iter();

@@ -13,11 +13,11 @@ use greenroom_model::ids::{self, LineId};
 use greenroom_model::schema::{Describe, Form};
 use greenroom_model::{Address, Content, Edit, FileKind, Kind, Project, ProjectFile};
 
-use super::cue::{Cue, Tie};
+use super::cue::{ParsedRow, Tie};
 use super::placement::{Entry, Placement, placements};
-use super::{CutLine, CutLines, Fields, Joins, Row, Spoken, loose_fields, role_names};
-use crate::Ids;
+use super::{CutLine, CutLines, Fields, Joins, Row, SceneLine, loose_fields, role_names};
 use crate::scene::opening_words;
+use crate::{IdAllocator, IdSuffixes};
 use phases::{Phases, Source};
 
 pub(super) struct Revision<'a> {
@@ -25,7 +25,7 @@ pub(super) struct Revision<'a> {
     file: &'a ProjectFile,
     scene: &'a Scene,
     cut_lines: &'a CutLines,
-    ids: Ids<'a>,
+    ids: IdAllocator<'a>,
     cast: Vec<casting::Member>,
     phases: Phases,
     above: Option<Above>,
@@ -54,6 +54,7 @@ impl<'a> Revision<'a> {
         project: &'a Project,
         file: &'a ProjectFile,
         cut_lines: &'a CutLines,
+        id_suffixes: IdSuffixes,
     ) -> Option<Self> {
         let scene = file.definition::<Scene>()?;
         Some(Self {
@@ -61,7 +62,7 @@ impl<'a> Revision<'a> {
             file,
             scene,
             cut_lines,
-            ids: Ids::new(project, file.path()),
+            ids: IdAllocator::new(project, file.path(), id_suffixes),
             cast: casting::members(file, scene),
             phases: Phases::default(),
             above: None,
@@ -74,7 +75,7 @@ impl<'a> Revision<'a> {
     /// Also gives the id of each row's line.
     pub fn edits(
         mut self,
-        lines: &[Spoken],
+        lines: &[SceneLine],
         rows: &[Row],
         cut: &HashSet<LineId>,
     ) -> (Vec<Edit>, Vec<Option<LineId>>) {
@@ -83,7 +84,7 @@ impl<'a> Revision<'a> {
         let staying = entries.iter().filter(|entry| entry.placement != Placement::Arrives);
         let staying =
             HashSet::<_>::from_iter(staying.filter_map(|entry| Some(&entry.line?.line.id)));
-        let is_taken_out = |own: &&Spoken| {
+        let is_taken_out = |own: &&SceneLine| {
             !staying.contains(&own.line.id)
                 && own.parent.as_ref().is_none_or(|(parent, _)| staying.contains(parent))
         };
@@ -174,7 +175,7 @@ impl<'a> Revision<'a> {
             _ => {
                 let (id, mut fields) = self.arrival(entry, cut_line, &role)?;
                 let above = self.above.as_ref().filter(|above| above.role == role);
-                if let Some((tie, above)) = entry.cue.as_ref().and_then(Cue::tie).zip(above) {
+                if let Some((tie, above)) = entry.cue.as_ref().and_then(ParsedRow::tie).zip(above) {
                     let parent = if tie == Tie::Variant { &above.action } else { &above.head };
                     let next = stay().find(|own| own.parent == Some((parent.clone(), tie)));
                     let (list, before) = (
@@ -250,8 +251,9 @@ impl<'a> Revision<'a> {
     where
         'a: 'r,
     {
-        let is_free =
-            |own: &&CutLine| !self.ids.is_given(own.id.as_str()) && !self.is_key_taken(&own.key);
+        let is_free = |own: &&CutLine| {
+            !self.ids.has_allocated(own.id.as_str()) && !self.is_key_taken(&own.key)
+        };
         let retyped = || self.cut_lines.retyped(&row.text, self.file.path()).filter(is_free);
         row.origin.cut_line.as_deref().or_else(retyped)
     }
@@ -276,8 +278,8 @@ impl<'a> Revision<'a> {
             !self.renamed.contains_key(own.id.as_str()) && !self.is_key_taken(&own.key)
         });
         let id = match moved {
-            Some(own) => self.ids.keep_or_make(Kind::Action, own.id.as_str()),
-            None => self.ids.make(
+            Some(own) => self.ids.keep_or_generate(Kind::Action, own.id.as_str()),
+            None => self.ids.for_name(
                 Kind::Action,
                 &format!("{} {}", ids::without_suffix(role), opening_words(&cue.words)),
             ),
@@ -294,7 +296,7 @@ impl<'a> Revision<'a> {
         Some((id.as_str().into(), fields))
     }
 
-    fn reword(&mut self, own: &Spoken, cue: &Cue<'_>, names: &[String]) {
+    fn reword(&mut self, own: &SceneLine, cue: &ParsedRow<'_>, names: &[String]) {
         let (line, emotion, note) = (&own.line, cue.emotion(), cue.note());
         self.set_if(
             cue.words != line.text.as_str().trim(),
@@ -303,7 +305,7 @@ impl<'a> Revision<'a> {
             Some(cue.words.as_str().into()),
         );
         // A note may read like an emotion, so both stay as they are until the brackets change.
-        let old = Cue::read(&own.row, names);
+        let old = ParsedRow::parse(&own.row, names);
         if old.is_none_or(|old| old.emotion() != emotion || old.note() != note) {
             let shown = line.emotion.filter(|own| *own != Emotion::Neutral);
             self.set_if(emotion != shown.map(|own| Value::of(&own)), &line.id, "emotion", emotion);

@@ -4,20 +4,20 @@ use std::collections::HashMap;
 
 use greenroom_model::ids::LineId;
 
-use super::{Cue, Joins, Row, Spoken};
+use super::{Joins, ParsedRow, Row, SceneLine};
 
-fn by_id(lines: &[Spoken]) -> HashMap<&LineId, &Spoken> {
+fn by_id(lines: &[SceneLine]) -> HashMap<&LineId, &SceneLine> {
     lines.iter().map(|own| (&own.line.id, own)).collect()
 }
 
 fn speaker<'a>(row: &'a str, names: &[String]) -> Option<&'a str> {
-    Cue::read(row, names).map(|cue| cue.speaker)
+    ParsedRow::parse(row, names).map(|cue| cue.speaker)
 }
 
 /// Gives tied rows the speaker of their action's row, unless the user has given them another.
 /// `given` has the speaker that each got last.
 pub(super) fn follow_speakers(
-    lines: &[Spoken],
+    lines: &[SceneLine],
     rows: &mut [Row],
     names: &[String],
     given: &mut HashMap<LineId, String>,
@@ -25,12 +25,12 @@ pub(super) fn follow_speakers(
     let (lines, mut speakers) = (by_id(lines), HashMap::new());
     for row in rows {
         let Some(own) = row.id.as_ref().and_then(|id| lines.get(id)) else { continue };
-        let (cue, was) = (Cue::read(&row.text, names), speaker(&own.row, names));
+        let (cue, was) = (ParsedRow::parse(&row.text, names), speaker(&own.row, names));
         let Some((_, tie)) = own.parent else {
             speakers.insert(&own.action, cue.map(|cue| cue.speaker).or(was).map(str::to_owned));
             continue;
         };
-        let follows = |cue: &Cue<'_>| {
+        let follows = |cue: &ParsedRow<'_>| {
             let last = given.get(&own.line.id).map(String::as_str);
             cue.tie() == Some(tie) && [was, last].contains(&Some(cue.speaker))
         };
@@ -46,15 +46,16 @@ pub(super) fn follow_speakers(
 
 /// The rows in the order in which the scene has them, each with its position in the text. A row
 /// that was put between a line and its tied rows comes after those.
-pub(super) fn gathered(lines: &[Spoken], rows: &[Row], names: &[String]) -> Vec<(usize, Row)> {
+pub(super) fn gathered(lines: &[SceneLine], rows: &[Row], names: &[String]) -> Vec<(usize, Row)> {
     let lines = by_id(lines);
     // The speaker and the rows of each action, after the rows that are above all actions.
     let mut groups = vec![(None::<&str>, Vec::<(usize, Row)>::new())];
     let (mut group_of, mut current) = (HashMap::<&LineId, usize>::new(), 0);
     for (position, row) in rows.iter().enumerate() {
         let own = row.id.as_ref().and_then(|id| lines.get(id).copied());
-        let (own, cue) = (own.filter(|_| !row.text.trim().is_empty()), Cue::read(&row.text, names));
-        let is_tied_to = |group: usize, cue: &Cue<'_>| {
+        let (own, cue) =
+            (own.filter(|_| !row.text.trim().is_empty()), ParsedRow::parse(&row.text, names));
+        let is_tied_to = |group: usize, cue: &ParsedRow<'_>| {
             cue.tie().is_some() && groups[group].0 == Some(cue.speaker)
         };
         let home = own.and_then(|own| {

@@ -3,7 +3,6 @@
 use egui::{CursorIcon, Key, Modifiers, Painter, Pos2, Rect, StrokeKind, Ui, Vec2, vec2};
 use greenroom_model::ids::RoleId;
 use greenroom_ops::ChangeSet;
-use greenroom_ops::scene::fits_row;
 
 use super::layout::{Card, INSET};
 use super::{Board, BoardFrame, cards};
@@ -153,12 +152,12 @@ fn move_cards(
 ) -> ChangeSet {
     let (layout, carried) = (&board.layout, carried(panel, board, held));
     let ids = ids(&carried);
-    let shift = board.scene_ops.possible_shift(
+    let shift = board.scene_ops.clamp_shift(
         &ids,
         layout.phase_at(pointer.x) as isize - layout.phase_at(pressed.x) as isize,
     );
     let row = Some(layout.row_at(pointer.y))
-        .filter(|row| fits_row(held.action, layout.role_of(*row)))
+        .filter(|row| held.action.accepts_role(layout.role_of(*row)))
         .unwrap_or(held.row);
     let beyond = layout.free_strip(board.scene.phases.len(), row);
     if carried.len() == 1 && beyond.x_range().contains(pointer.x) {
@@ -173,7 +172,7 @@ fn move_cards(
     };
     let before = layout.cards.iter().find(is_below);
     for card in &carried {
-        let own_row = if card.row == held.row && fits_row(card.action, layout.role_of(row)) {
+        let own_row = if card.row == held.row && card.action.accepts_role(layout.role_of(row)) {
             row
         } else {
             card.row
@@ -222,7 +221,7 @@ pub(super) fn move_by_keys(
     let down = widgets::step_by_keys(ui, Modifiers::ALT, UPRIGHT);
     let (first, last) = card.span.clone().into_inner();
     let ids = ids(&carried(panel, board, card));
-    let shift = board.scene_ops.possible_shift(&ids, across);
+    let shift = board.scene_ops.clamp_shift(&ids, across);
     let row = card.row.saturating_add_signed(down).min(board.layout.rows.len() - 1);
     if stretch != 0 {
         let last = last.saturating_add_signed(stretch).clamp(first, board.scene.phases.len() - 1);

@@ -4,8 +4,8 @@ use egui::{Frame, Key, Modifiers, Rect, TextEdit, Ui, UiBuilder, vec2};
 use greenroom_model::definitions::Scene;
 use greenroom_model::{Address, Edit, FilePath, History, ProjectFile, Reload};
 use greenroom_ops::ChangeSet;
-use greenroom_ops::DraftEnd;
 use greenroom_ops::scene::{Cell, SceneOps};
+use greenroom_ops::{DraftEnd, IdSuffixes};
 
 use super::{Board, BoardFrame, Refocus, phases, roles};
 use crate::editor::state::panel_context::PanelContext;
@@ -113,7 +113,13 @@ impl Target {
 
 impl Board {
     /// Writes the words so far, if a reload would take their place away.
-    pub fn keep_typing_from(&mut self, reload: &Reload, history: &mut History, file: &FilePath) {
+    pub fn keep_typing_from(
+        &mut self,
+        reload: &Reload,
+        history: &mut History,
+        file: &FilePath,
+        id_suffixes: IdSuffixes,
+    ) {
         let Some((target, draft)) = &mut self.typing else { return };
         let after = reload.destination(file).and_then(|file| reload.outcome().file(file));
         let (project, text) = (history.project(), draft.text.trim());
@@ -124,8 +130,8 @@ impl Board {
             return;
         }
         let scene = project.file(file).and_then(ProjectFile::definition::<Scene>);
-        let change =
-            scene.and_then(|scene| target.change(&SceneOps { project, file, scene }, text));
+        let change = scene
+            .and_then(|scene| target.change(&SceneOps { project, file, scene, id_suffixes }, text));
         let Some(change) = change.filter(|own| history.apply(&own.name, &own.edits, None).is_ok())
         else {
             return;

@@ -15,7 +15,7 @@ use egui::{Painter, Rect, Sense, Ui, Vec2, vec2};
 use greenroom_model::units::Ticks;
 use greenroom_model::{Problem, ProjectFile, Scope};
 use greenroom_ops::Selection;
-use greenroom_ops::cutscene::{Chosen, CutsceneOps, Track};
+use greenroom_ops::cutscene::{ClipSet, CutsceneOps, Track};
 
 use crate::editor::state::cutscene_player::{CutsceneControl, CutscenePlayer};
 use crate::editor::state::panel_context::PanelContext;
@@ -53,7 +53,7 @@ struct Strip<'a> {
     cutscene_ops: CutsceneOps<'a>,
     cutscene_player: &'a CutscenePlayer,
     scope: Scope<'a>,
-    selected: Chosen,
+    selected: ClipSet,
     playhead: f64,
     axis: Axis,
     layout: Layout,
@@ -85,8 +85,8 @@ impl Strip<'_> {
     }
 
     /// A clip and, if it is selected, the other selected ones.
-    fn along_with(&self, clip: usize) -> Chosen {
-        if self.selected.contains(&clip) { self.selected.clone() } else { Chosen::from([clip]) }
+    fn along_with(&self, clip: usize) -> ClipSet {
+        if self.selected.contains(&clip) { self.selected.clone() } else { ClipSet::from([clip]) }
     }
 
     fn track_name(&self, track: &Track) -> String {
@@ -107,6 +107,7 @@ impl Timeline {
         let cutscene_player = panel.cutscenes.player(file.path()).unwrap_or(&unused);
         let Some(cutscene_ops) =
             CutsceneOps::new(panel.project, file.path(), cutscene_player.ripple())
+                .map(|cutscene_ops| cutscene_ops.with_id_suffixes(panel.id_suffixes))
         else {
             return;
         };
@@ -116,12 +117,13 @@ impl Timeline {
         let timed = below.with_min_x(below.left() + size::TRACK_HEADER);
         let (ruler, body) = timed.split_top_bottom_at_y(timed.top() + size::RULER);
         let live = panel.preview_frame.filter(|shown| shown.cutscene() == file.id());
-        let window = self.window.unwrap_or(Window::around(Ticks::ZERO, cutscene_ops.reach()));
+        let window =
+            self.window.unwrap_or(Window::around(Ticks::ZERO, cutscene_ops.timeline_end()));
         let strip = Strip {
             file,
             cutscene_player,
             scope: Scope::of_file(panel.project, file.path()),
-            selected: cutscene_ops.among(panel.selection.items()),
+            selected: cutscene_ops.clips_among(panel.selection.items()),
             playhead: live.map_or(cutscene_player.playhead(), |shown| shown.frame.tick),
             axis: Axis { window, x: body.x_range() },
             layout: Layout::new(&cutscene_ops, body.top() - self.scroll),

@@ -70,7 +70,8 @@ pub fn list<'a>(
     match item.item_kind() {
         Some(kind) => {
             if let Some(form) = chosen_form(&add, item.forms()) {
-                let (edit, added) = ops::new_item(panel.project, &slot.at, form, Vec::new());
+                let (edit, added) =
+                    ops::new_item(panel.project, &slot.at, form, Vec::new(), panel.id_suffixes);
                 let change = ChangeSet::new(format!("Add {}", kind.noun()), vec![edit]);
                 panel.change(if is_shown_in_place(kind) {
                     change

@@ -150,7 +150,7 @@ pub fn choice(
                 entry.request_focus();
             }
             if entry.clicked() && present != Some(form.name) {
-                slot.set(panel, Some(ops::reshaped(value.as_ref(), form, scope)));
+                slot.set(panel, Some(ops::convert_to_form(value.as_ref(), form, scope)));
                 if holds_code(form) && !had_code {
                     panel.request(Request::Focus(FocusRequest::Choose(
                         slot.at.then(PathStep::Index(0)),

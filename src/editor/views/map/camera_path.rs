@@ -41,7 +41,7 @@ impl CameraPathFraming {
             return self.cutscene = None;
         };
         let ends: Vec<_> =
-            cutscene_ops.ends(map.path()).iter().map(|end| end.marker.at.0).collect();
+            cutscene_ops.marker_handles(map.path()).iter().map(|end| end.marker.at.0).collect();
         if self.cutscene.as_deref() != Some(shown.cutscene())
             || *panel.focus_request == Some(FocusRequest::Cast)
         {
@@ -80,6 +80,7 @@ fn cutscene_ops<'a>(panel: &PanelContext<'a>) -> Option<CutsceneOps<'a>> {
         panel.cutscenes.current().filter(|_| panel.playback.is_none())?,
         Ripple::Off,
     )
+    .map(|cutscene_ops| cutscene_ops.with_id_suffixes(panel.id_suffixes))
 }
 
 /// The way from a marker to its handle: left for a camera and right for a place, and up unless
@@ -136,7 +137,10 @@ impl MapView {
         };
         let cutscene_player = panel.cutscenes.player(cutscene_ops.file);
         let is_locked = cutscene_player.is_some_and(|own| own.locked.contains(&Track::Camera));
-        for end in cutscene_ops.ends(file.path()).iter().filter(|end| !(end.is_camera && is_locked))
+        for end in cutscene_ops
+            .marker_handles(file.path())
+            .iter()
+            .filter(|end| !(end.is_camera && is_locked))
         {
             let at = canvas.lens.to_screen(match &canvas.preview {
                 Preview::End { marker, is_camera, to }
@@ -194,7 +198,7 @@ impl MapView {
         let Some((cutscene_ops, (file, map))) = cutscene_ops(panel).zip(canvas.source) else {
             return (canvas.lens.to_world(pointer), None);
         };
-        let ends = cutscene_ops.ends(file.path());
+        let ends = cutscene_ops.marker_handles(file.path());
         let Some(end) = ends.iter().find(|end| (end.id, end.is_camera) == (marker, is_camera))
         else {
             return (canvas.lens.to_world(pointer), None);
@@ -205,9 +209,9 @@ impl MapView {
         match map.markers.iter().find(|other| is_under(canvas.lens.to_screen(other.at.0))) {
             Some(other) => (
                 other.at.0,
-                Some(cutscene_ops.move_end_onto(end, &format!("{}.{}", file.id(), other.id))),
+                Some(cutscene_ops.move_handle_onto(end, &format!("{}.{}", file.id(), other.id))),
             ),
-            None => (free, Some(cutscene_ops.move_end_to(end, file.path(), free))),
+            None => (free, Some(cutscene_ops.move_handle_to(end, file.path(), free))),
         }
     }
 }

@@ -123,7 +123,7 @@ fn moving(
     };
     let addresses: Vec<_> = things.iter().filter_map(|thing| canvas.address(thing.id)).collect();
     ChangeSet::new(
-        ops::step_name("Move", panel.project, &addresses),
+        ops::undo_step_name("Move", panel.project, &addresses),
         things.iter().filter_map(moved).collect(),
     )
 }

@@ -9,7 +9,7 @@ use greenroom_model::units::EXTENT;
 use greenroom_model::{Address, FileKind, Kind, ProjectFile, Scope};
 use greenroom_ops as ops;
 use greenroom_ops::DraftEnd;
-use greenroom_ops::{ChangeSet, Ids, player, point_value};
+use greenroom_ops::{ChangeSet, IdAllocator, player, point_value};
 
 use super::Canvas;
 use crate::editor::state::panel_context::PanelContext;
@@ -241,11 +241,12 @@ impl Tools {
         else {
             return;
         };
-        let id = Ids::new(panel.project, file.path()).make(kind, name);
+        let id =
+            IdAllocator::new(panel.project, file.path(), panel.id_suffixes).for_name(kind, name);
         fields.extend(if name.is_empty() {
             vec![("id", id.as_str().into())]
         } else {
-            ops::named(&id, name)
+            ops::id_and_name_fields(&id, name)
         });
         let mut points: Vec<_> = self.points.drain(..).map(point_value).collect();
         fields.push(if form.field("points").is_some() {
@@ -265,7 +266,7 @@ impl Tools {
             );
             edits = person.edits;
         }
-        let (edit, added) = ops::new_item(panel.project, &list, form, fields);
+        let (edit, added) = ops::new_item(panel.project, &list, form, fields, panel.id_suffixes);
         edits.push(edit);
         let change = ChangeSet::new(format!("Add {}", kind.noun()), edits);
         if let Some(field) = panel.picking {

@@ -7,7 +7,7 @@ use egui::{Color32, CursorIcon, Galley, Rect, Sense, Ui, pos2};
 use greenroom_model::definitions::{Ends, Phase, Scene};
 use greenroom_model::ids::LineId;
 use greenroom_model::{Address, ProjectFile};
-use greenroom_ops::script::Spoken;
+use greenroom_ops::script::SceneLine;
 
 use super::Page;
 use crate::editor::labels;
@@ -57,7 +57,7 @@ fn after_phase(phase: &Phase) -> Vec<Option<String>> {
     vec![ends, labelled("on complete:", phase.on_complete.as_ref())]
 }
 
-fn before_line(own: &Spoken) -> Vec<Option<String>> {
+fn before_line(own: &SceneLine) -> Vec<Option<String>> {
     let is_action = own.line.id == own.action;
     vec![
         labelled("only if", own.line.when.as_ref()),
@@ -105,7 +105,7 @@ impl Logic {
         ui: &Ui,
         panel: &PanelContext<'_>,
         (file, scene): (&ProjectFile, &Scene),
-        lines: &[Spoken],
+        lines: &[SceneLine],
         ids: &[Option<LineId>],
         width: f32,
     ) -> Self {

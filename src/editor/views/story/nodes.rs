@@ -140,9 +140,13 @@ fn choose_node(ui: &mut Ui, panel: &mut PanelContext<'_>, parent: &Address) {
         return;
     };
     panel.change(match picked {
-        Picked::Existing(None) => wiring::add_branch(panel.project, parent),
-        Picked::Existing(Some(quest)) => wiring::add_quest(panel.project, parent, quest),
-        Picked::New(name) => wiring::add_conversation(panel.project, parent, &name),
+        Picked::Existing(None) => wiring::add_branch(panel.project, parent, panel.id_suffixes),
+        Picked::Existing(Some(quest)) => {
+            wiring::add_quest(panel.project, parent, quest, panel.id_suffixes)
+        }
+        Picked::New(name) => {
+            wiring::add_conversation(panel.project, parent, &name, panel.id_suffixes)
+        }
     });
     ui.close();
 }

@@ -42,18 +42,18 @@ pub struct Plan {
     pub nodes: Vec<Planned>,
     pub wires: Vec<(NodeId, NodeId)>,
     rows: usize,
-    ids: Ids,
+    ids: IdAllocator,
 }
 
 /// Each id costs layers that egui never frees, so a new node takes one that is no longer in use.
 #[derive(Default)]
-struct Ids {
+struct IdAllocator {
     earlier: HashMap<Address, NodeId>,
     taken: HashSet<NodeId>,
     next: u64,
 }
 
-impl Ids {
+impl IdAllocator {
     fn after(plan: &Plan) -> Self {
         let earlier =
             HashMap::from_iter(plan.nodes.iter().map(|node| (node.address.clone(), node.id)));
@@ -88,7 +88,8 @@ fn scenes(project: &Project) -> impl Iterator<Item = (&ProjectFile, &Scene)> {
 impl Plan {
     /// Nodes that the earlier plan has keep their ids.
     pub fn of(project: &Project, earlier: Option<&Self>) -> Self {
-        let mut plan = Self { ids: earlier.map(Ids::after).unwrap_or_default(), ..Self::default() };
+        let mut plan =
+            Self { ids: earlier.map(IdAllocator::after).unwrap_or_default(), ..Self::default() };
         for (file, story) in order::files(project.files_of(FileKind::Story))
             .into_iter()
             .filter_map(|file| Some((file, file.definition::<Story>()?)))

@@ -5,7 +5,7 @@ use greenroom_model::document::{Document, Snippet, Value};
 use greenroom_model::schema::Describe;
 use greenroom_model::{Address, Edit, FileKind, FilePath, Kind, Project, ids};
 use greenroom_ops as ops;
-use greenroom_ops::{ChangeSet, Ids};
+use greenroom_ops::{ChangeSet, IdAllocator, IdSuffixes};
 
 use super::plan::{Planned, Subject};
 
@@ -44,24 +44,47 @@ pub fn adopt(scene: &Address, quest: &str) -> ChangeSet {
     )
 }
 
-pub fn add_branch(project: &Project, parent: &Address) -> ChangeSet {
-    let (edit, added) =
-        ops::new_item(project, &parent.field("nodes"), &StoryNode::shape().forms()[0], Vec::new());
+pub fn add_branch(project: &Project, parent: &Address, id_suffixes: IdSuffixes) -> ChangeSet {
+    let (edit, added) = ops::new_item(
+        project,
+        &parent.field("nodes"),
+        &StoryNode::shape().forms()[0],
+        Vec::new(),
+        id_suffixes,
+    );
     ChangeSet::new("Add branch", vec![edit]).selecting(vec![added])
 }
 
-pub fn add_quest(project: &Project, parent: &Address, quest: &str) -> ChangeSet {
+pub fn add_quest(
+    project: &Project,
+    parent: &Address,
+    quest: &str,
+    id_suffixes: IdSuffixes,
+) -> ChangeSet {
     let fields = vec![
-        ("id", Ids::new(project, &parent.file).make(Kind::Node, quest).into()),
+        (
+            "id",
+            IdAllocator::new(project, &parent.file, id_suffixes).for_name(Kind::Node, quest).into(),
+        ),
         ("quest", quest.into()),
     ];
-    let (edit, added) =
-        ops::new_item(project, &parent.field("nodes"), &StoryNode::shape().forms()[1], fields);
+    let (edit, added) = ops::new_item(
+        project,
+        &parent.field("nodes"),
+        &StoryNode::shape().forms()[1],
+        fields,
+        id_suffixes,
+    );
     ChangeSet::new("Add quest node", vec![edit]).selecting(vec![added])
 }
 
 /// A quest whose aliases are the two actors, a scene that casts them, and the node that starts it.
-pub fn add_conversation(project: &Project, parent: &Address, name: &str) -> ChangeSet {
+pub fn add_conversation(
+    project: &Project,
+    parent: &Address,
+    name: &str,
+    id_suffixes: IdSuffixes,
+) -> ChangeSet {
     let is_taken = |id: &str| {
         [FileKind::Quest, FileKind::Scene, FileKind::Cutscene, FileKind::Character]
             .iter()
@@ -92,7 +115,7 @@ pub fn add_conversation(project: &Project, parent: &Address, name: &str) -> Chan
         file: FilePath::new(kind, &id),
         document: Document::of(&value),
     });
-    let node = add_quest(project, parent, &id);
+    let node = add_quest(project, parent, &id, id_suffixes);
     ChangeSet {
         name: "Add conversation".to_owned(),
         edits: writes.into_iter().chain(node.edits).collect(),

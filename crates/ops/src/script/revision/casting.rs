@@ -8,7 +8,7 @@ use greenroom_model::{Edit, Kind, ProjectFile};
 use super::{CutLine, Fields, Revision, field};
 use crate::clipboard::visit;
 use crate::scene::{actor_for_alias, role_for};
-use crate::{code, named};
+use crate::{code, id_and_name_fields};
 
 /// A role of the scene, as the edits so far leave it.
 pub(super) struct Member {
@@ -43,7 +43,7 @@ impl Revision<'_> {
         let actor =
             actors.find(|actor| is_same(&self.project.name_of(actor), name)).map(|actor| actor.id);
         self.role_of(actor.as_deref()).unwrap_or_else(|| {
-            let id = self.ids.make(Kind::Role, name);
+            let id = self.ids.for_name(Kind::Role, name);
             let fields = actor.map(|actor| ("actor".to_owned(), (*actor).into()));
             self.add_role(id, name, Vec::from_iter(fields))
         })
@@ -68,7 +68,7 @@ impl Revision<'_> {
         let (name, actor) = (from.item_name(id), field(&fields, "actor").and_then(Value::as_text));
         self.role_of(actor).or_else(|| self.role_called(&name)).or_else(|| {
             fields.retain(|(own, _)| own != "id" && own != "name");
-            let id = self.ids.keep_or_make(Kind::Role, id);
+            let id = self.ids.keep_or_generate(Kind::Role, id);
             Some(self.add_role(id, &name, fields))
         })
     }
@@ -83,7 +83,8 @@ impl Revision<'_> {
     fn add_role(&mut self, id: String, name: &str, fields: Fields) -> String {
         let actor = field(&fields, "actor").and_then(Value::as_text).map(str::to_owned);
         let rest = fields.iter().map(|(name, value)| (name.as_str(), value.clone()));
-        let item = Value::record("Role", named(&id, name).into_iter().chain(rest)).into();
+        let item =
+            Value::record("Role", id_and_name_fields(&id, name).into_iter().chain(rest)).into();
         self.edits.push(Edit::Insert { list: self.list("cast"), before: None, item });
         self.cast.push(Member { name: name.to_owned(), id: id.clone(), actor });
         id

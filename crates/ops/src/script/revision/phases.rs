@@ -8,7 +8,7 @@ use greenroom_model::ids::LineId;
 use greenroom_model::schema::Describe;
 use greenroom_model::{Address, Edit, FilePath, Kind, ProjectFile, Use};
 
-use super::{CutLines, Entry, Fields, Joins, Placement, Revision, Spoken, field};
+use super::{CutLines, Entry, Fields, Joins, Placement, Revision, SceneLine, field};
 use crate::code;
 use crate::rounded;
 use crate::scene::opening_words;
@@ -38,11 +38,11 @@ impl Phases {
     pub fn new(
         file: &ProjectFile,
         scene: &Scene,
-        lines: &[Spoken],
+        lines: &[SceneLine],
         entries: &[Entry<'_>],
         cut_lines: &CutLines,
     ) -> Self {
-        let phase = |own: &Spoken| scene.phases[own.phase].id.to_string();
+        let phase = |own: &SceneLine| scene.phases[own.phase].id.to_string();
         let with = |placement| {
             entries.iter().filter(move |own| own.placement == placement).filter_map(|own| own.line)
         };
@@ -84,7 +84,7 @@ fn only(name: &str, value: Option<&str>) -> Fields {
 }
 
 impl Revision<'_> {
-    fn phase_of(&self, line: &Spoken) -> String {
+    fn phase_of(&self, line: &SceneLine) -> String {
         self.scene.phases[line.phase].id.to_string()
     }
 
@@ -98,14 +98,14 @@ impl Revision<'_> {
     }
 
     /// The positions at which a new phase would be between the row above and `below`.
-    fn gap(&self, below: Option<&Spoken>) -> (usize, usize) {
+    fn gap(&self, below: Option<&SceneLine>) -> (usize, usize) {
         let above = self.above.as_ref().and_then(|above| self.phases.position(&above.phase));
         let below = below.and_then(|own| self.phases.position(&self.phase_of(own)));
         (above.map_or(0, |at| at + 1), below.unwrap_or(self.phases.order.len()))
     }
 
     /// Where a phase goes that belongs to neither neighbour.
-    fn usual_position(&self, below: Option<&Spoken>) -> usize {
+    fn usual_position(&self, below: Option<&SceneLine>) -> usize {
         let (first, last) = self.gap(below);
         if self.above.is_some() && below.is_some() { first } else { last }
     }
@@ -114,7 +114,7 @@ impl Revision<'_> {
     /// the next action that stays. What the row needs in that phase is added to `line`.
     pub(super) fn open(
         &mut self,
-        below: Option<&Spoken>,
+        below: Option<&SceneLine>,
         source: &Source<'_>,
         words: &str,
         line: &mut Fields,
@@ -166,11 +166,11 @@ impl Revision<'_> {
     }
 
     fn add_unnamed_phase(&mut self, position: usize, words: &str, fields: Fields) -> String {
-        let id = self.ids.invent(Kind::Phase, &opening_words(words));
+        let id = self.ids.generate(Kind::Phase, &opening_words(words));
         self.add_phase(position, id, fields)
     }
 
-    fn refill(&mut self, below: Option<&Spoken>, fits: impl Fn(&str) -> bool) -> Option<String> {
+    fn refill(&mut self, below: Option<&SceneLine>, fits: impl Fn(&str) -> bool) -> Option<String> {
         let ((first, last), Phases { order, vacant, .. }) = (self.gap(below), &mut self.phases);
         let id = order.get(first..last)?.iter().find(|id| vacant.contains(*id) && fits(id))?;
         vacant.remove(id);
@@ -178,7 +178,7 @@ impl Revision<'_> {
     }
 
     /// The phase for a row that goes on with the branch above it.
-    fn go_on(&mut self, below: Option<&Spoken>, words: &str, line: &mut Fields) -> String {
+    fn go_on(&mut self, below: Option<&SceneLine>, words: &str, line: &mut Fields) -> String {
         let Some(above) = &self.above else {
             return self.add_unnamed_phase(self.usual_position(below), words, Fields::new());
         };
@@ -210,10 +210,10 @@ impl Revision<'_> {
     }
 
     /// The phase for a row that begins the branch below it. Jumps to that branch now lead here.
-    fn precede(&mut self, below: &Spoken, words: &str) -> String {
+    fn precede(&mut self, below: &SceneLine, words: &str) -> String {
         let next = self.phase_of(below);
         let fields = only("start_if", text(&self.phase_fields(&next), "start_if"));
-        let id = self.ids.invent(Kind::Phase, &opening_words(words));
+        let id = self.ids.generate(Kind::Phase, &opening_words(words));
         let mut is_jumped_to = false;
         for (at, _) in self.project.uses_of(&[self.item(&next)]) {
             let (owner, name) = (at.path.item.clone().unwrap_or_default(), at.path.steps.last());
@@ -250,7 +250,7 @@ impl Revision<'_> {
     /// The phase for a row that brings its own branch along.
     fn bring(
         &mut self,
-        below: Option<&Spoken>,
+        below: Option<&SceneLine>,
         file: &ProjectFile,
         phase: &Phase,
         is_whole: bool,
@@ -267,12 +267,12 @@ impl Revision<'_> {
         let is_here = self.phases.copies.contains_key(&key)
             || (is_home && self.phases.position(id).is_some());
         let (copy, fields) = if is_whole && !is_here {
-            let copy = self.ids.keep_or_make(Kind::Phase, id);
+            let copy = self.ids.keep_or_generate(Kind::Phase, id);
             self.renamed.insert(id.to_owned(), copy.clone());
             (copy, fields_of(file, id, &["id", "actions"]))
         } else {
             let condition = phase.start_if.as_ref().map(|own| own.as_str());
-            (self.ids.invent(Kind::Phase, &opening_words(words)), only("start_if", condition))
+            (self.ids.generate(Kind::Phase, &opening_words(words)), only("start_if", condition))
         };
         let fields = self.adapted(file, Phase::shape(), fields);
         self.phases.copies.insert(key, copy.clone());
@@ -297,7 +297,7 @@ impl Revision<'_> {
 
     /// Moves an action, and gives the id of its phase. Lines that are all there is to their phase
     /// take that along.
-    pub(super) fn relocate(&mut self, own: &Spoken, below: Option<&Spoken>) -> String {
+    pub(super) fn relocate(&mut self, own: &SceneLine, below: Option<&SceneLine>) -> String {
         let (home, item) = (&self.scene.phases[own.phase], self.item(&own.line.id));
         let id = home.id.to_string();
         let is_spanned = self
@@ -345,7 +345,7 @@ impl Revision<'_> {
     /// One that stays loses the fragments that are on the clipboard.
     pub(super) fn drop_emptied_phases(
         &mut self,
-        lines: &[Spoken],
+        lines: &[SceneLine],
         is_cut: impl Fn(&LineId) -> bool,
     ) {
         let left = self.edits.iter().filter_map(|edit| match edit {
@@ -359,7 +359,7 @@ impl Revision<'_> {
             _ => None,
         });
         let (left, filled) = (HashSet::<_>::from_iter(left), HashSet::<_>::from_iter(filled));
-        let is_spare = |lines: &&[Spoken]| {
+        let is_spare = |lines: &&[SceneLine]| {
             let phase = &self.scene.phases[lines[0].phase];
             // A row that is typed here later gets this condition from the phase above.
             let above = lines[0].phase.checked_sub(1).map(|above| &self.scene.phases[above]);

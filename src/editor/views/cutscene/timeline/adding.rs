@@ -8,7 +8,7 @@ use greenroom_model::ids::RoleId;
 use greenroom_model::units::Ticks;
 use greenroom_model::{Edit, FileKind, Kind};
 use greenroom_ops::DraftEnd;
-use greenroom_ops::cutscene::{Clip, ClipStep, Destination, Track};
+use greenroom_ops::cutscene::{Clip, ClipStep, Destination, Movement, Track};
 use greenroom_ops::{ChangeSet, order};
 
 use super::{Strip, Timeline};
@@ -34,7 +34,7 @@ enum Pick {
     Shot,
     Sound,
     /// The form of the step, and whom it directs.
-    Direction(&'static str, RoleId),
+    Direction(Movement, RoleId),
 }
 
 /// A clip that needs words.
@@ -79,9 +79,9 @@ fn offers(strip: &Strip<'_>, track: &Track, tick: Ticks) -> Vec<(&'static str, O
         Track::Role(role) => {
             let direct = |form| Offer::Pick(Pick::Direction(form, role.clone()));
             vec![
-                ("Walk to…", direct("Walk")),
-                ("Put at…", direct("Put")),
-                ("Face…", direct("Face")),
+                ("Walk to…", direct(Movement::Walk)),
+                ("Put at…", direct(Movement::Put)),
+                ("Face…", direct(Movement::Face)),
                 ("Animate…", Offer::Type(Words::Animation(role.clone()))),
                 ("Show", Offer::Show(role.clone(), true)),
                 ("Hide", Offer::Show(role.clone(), false)),
@@ -284,7 +284,7 @@ fn pick(
         }
         Pick::Shot => (&[Kind::Role], "Of whom?", None),
         Pick::Sound => (&[Kind::File(FileKind::Audio)], "A file of the audio folder", None),
-        Pick::Direction("Face", _) => {
+        Pick::Direction(Movement::Face, _) => {
             (&[Kind::Role, Kind::Place, Kind::Marker], "Whom or where?", Some("a new marker"))
         }
         Pick::Direction(..) => (&[Kind::Place, Kind::Marker], "Where?", Some("a new marker")),
@@ -307,21 +307,23 @@ fn pick(
         value: if symbol.kind == Kind::Marker {
             Destination::Marker(written)
         } else {
-            Destination::Own(written)
+            Destination::Existing(written)
         },
     });
     let picked = match (Picker { id: ui.id(), hint, new }).show(ui, &Vec::from_iter(choices))? {
         Picked::Existing(destination) => destination,
-        Picked::New(name) => Destination::New(name),
+        Picked::New(name) => Destination::NewMarker(name),
     };
     match (what, &picked) {
         (Pick::Direction(form, role), _) => {
-            Some(cutscene_ops.add_direction(form, tick, role, &picked))
+            Some(cutscene_ops.add_movement(*form, tick, role, &picked))
         }
-        (Pick::Shot, Destination::Own(role)) => {
+        (Pick::Shot, Destination::Existing(role)) => {
             Some(Ok(cutscene_ops.add_shot(tick, &role.as_str().into())))
         }
-        (Pick::Sound, Destination::Own(audio)) => Some(Ok(cutscene_ops.add_sound(tick, audio))),
+        (Pick::Sound, Destination::Existing(audio)) => {
+            Some(Ok(cutscene_ops.add_sound(tick, audio)))
+        }
         _ => None,
     }
 }

@@ -228,13 +228,14 @@ fn menu(ui: &mut Ui, panel: &mut PanelContext<'_>, strip: &Strip<'_>, position: 
         (Edge::End, "Trim the end to the playhead"),
     ] {
         if ui.add_enabled(can_split, egui::Button::new(label)).clicked() {
-            let plan = cutscene_ops.trimming_to(&chosen, edge, strip.tick());
-            panel.attempt(cutscene_ops.commit("Trim", &chosen, &plan));
+            let plan = cutscene_ops.plan_trim_to(&chosen, edge, strip.tick());
+            panel.attempt(cutscene_ops.change_for_plan("Trim", &chosen, &plan));
         }
     }
     if ui.button("Move to the playhead").clicked() {
-        let plan = cutscene_ops.moving(&chosen, i64::from(strip.tick().0) - i64::from(all.start.0));
-        panel.attempt(cutscene_ops.commit("Move", &chosen, &plan));
+        let plan =
+            cutscene_ops.plan_move(&chosen, i64::from(strip.tick().0) - i64::from(all.start.0));
+        panel.attempt(cutscene_ops.change_for_plan("Move", &chosen, &plan));
     }
     if ui.button("Loop over it").clicked() {
         strip.control(panel, CutsceneControl::Loop(Some(all)));
@@ -244,8 +245,9 @@ fn menu(ui: &mut Ui, panel: &mut PanelContext<'_>, strip: &Strip<'_>, position: 
             SCALES.into_iter().filter(|percent| ui.button(format!("{percent}%")).clicked())
         {
             let length = (f64::from(all.length().0) * f64::from(percent) / 100.0).round();
-            let plan = cutscene_ops.scaling(&chosen, Edge::End, all.start + Ticks(length as u32));
-            panel.attempt(cutscene_ops.commit("Scale", &chosen, &plan));
+            let plan =
+                cutscene_ops.plan_scale(&chosen, Edge::End, all.start + Ticks(length as u32));
+            panel.attempt(cutscene_ops.change_for_plan("Scale", &chosen, &plan));
         }
     });
     if cutscene_ops.clips[position].track == Track::Camera && ui.button("Show on the map").clicked()

@@ -2,7 +2,7 @@
 
 use egui::{Align2, CursorIcon, Painter, Pos2, Rect, Ui, pos2, vec2};
 use greenroom_model::units::Ticks;
-use greenroom_ops::cutscene::{Chosen, Edge, Plan, Span, Track};
+use greenroom_ops::cutscene::{ClipSet, Edge, Span, TimingPlan, Track};
 
 use super::{Strip, Timeline, clips};
 use crate::editor::state::cutscene_player::CutsceneControl;
@@ -42,8 +42,8 @@ pub(super) enum Dragged {
 
 #[derive(Default)]
 pub(super) struct Preview {
-    plan: Option<Plan>,
-    collisions: Chosen,
+    plan: Option<TimingPlan>,
+    collisions: ClipSet,
     pub duration: Option<Ticks>,
     pub looped: Option<Span>,
     /// The tick that something has snapped to.
@@ -104,7 +104,7 @@ impl Timeline {
         strip: &Strip<'_>,
         by: f64,
         edges: &[Ticks],
-        moving: &Chosen,
+        moving: &ClipSet,
     ) -> (i64, Option<Ticks>) {
         let staying =
             strip.cutscene_ops.clips.iter().enumerate().filter(|(clip, _)| !moving.contains(clip));
@@ -127,7 +127,7 @@ impl Timeline {
         &self,
         strip: &Strip<'_>,
         pointer: Pos2,
-        moving: &Chosen,
+        moving: &ClipSet,
     ) -> (Ticks, Option<Ticks>) {
         let (_, snapped) = self.snap(strip, strip.axis.ticks_at(pointer.x), &[Ticks::ZERO], moving);
         (snapped.unwrap_or(strip.axis.nearest_tick(pointer.x)), snapped)
@@ -147,7 +147,7 @@ impl Timeline {
             }
             return preview;
         };
-        let (pointer, cutscene_ops, none) = (drag.pointer, &strip.cutscene_ops, Chosen::new());
+        let (pointer, cutscene_ops, none) = (drag.pointer, &strip.cutscene_ops, ClipSet::new());
         self.scroll_under(ui, strip, &drag.what, pointer);
         let mut retiming = None;
         match drag.what {
@@ -160,17 +160,17 @@ impl Timeline {
                     strip,
                     strip.axis.ticks_at(pointer.x) - pressed,
                     &edges,
-                    &cutscene_ops.carried(&chosen),
+                    &cutscene_ops.clips_moved_with(&chosen),
                 );
                 let onto = Some(&strip.layout.row_at(pointer.y).track)
                     .filter(|track| !strip.is_locked(track));
                 let (verb, plan) = match edge {
-                    Some(edge) => ("Trim", cutscene_ops.trimming(&chosen, edge, by)),
+                    Some(edge) => ("Trim", cutscene_ops.plan_trim(&chosen, edge, by)),
                     None => {
                         ui.ctx().set_cursor_icon(CursorIcon::Grabbing);
                         (
                             "Move",
-                            cutscene_ops.moving_across(
+                            cutscene_ops.plan_move_across_tracks(
                                 &chosen,
                                 by,
                                 &clip.track,
@@ -185,7 +185,7 @@ impl Timeline {
             }
             Dragged::Scale(edge) => {
                 let (tick, snapped) = self.snap_to_pointer(strip, pointer, &strip.selected);
-                let plan = cutscene_ops.scaling(&strip.selected, edge, tick);
+                let plan = cutscene_ops.plan_scale(&strip.selected, edge, tick);
                 let new = strip.selected.iter().map(|clip| plan.spans[*clip]).reduce(Span::union);
                 preview.readout =
                     new.zip(cutscene_ops.extent(&strip.selected)).map(|(new, old)| {
@@ -263,7 +263,7 @@ impl Timeline {
         }
         if let Some((verb, chosen, plan)) = retiming {
             if drag.is_dropped {
-                panel.attempt(cutscene_ops.commit(verb, &chosen, &plan));
+                panel.attempt(cutscene_ops.change_for_plan(verb, &chosen, &plan));
             }
             preview.collisions = cutscene_ops.collisions(&plan);
             if !preview.collisions.is_empty() {

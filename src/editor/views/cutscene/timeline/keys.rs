@@ -28,9 +28,11 @@ pub(super) fn retime(ui: &Ui, panel: &mut PanelContext<'_>, strip: &Strip<'_>) {
         cast.iter().position(|role| panel.selection.has_item(cutscene_ops.file, role.id.as_str()));
     let change = match (chosen.iter().min(), role) {
         _ if (trim, across, down) == (0, 0, 0) => return,
-        (Some(_), _) if trim != 0 => {
-            cutscene_ops.commit("Trim", chosen, &cutscene_ops.trimming(chosen, Edge::End, trim))
-        }
+        (Some(_), _) if trim != 0 => cutscene_ops.change_for_plan(
+            "Trim",
+            chosen,
+            &cutscene_ops.plan_trim(chosen, Edge::End, trim),
+        ),
         (Some(first), _) => {
             let row = strip.layout.seats[*first].row;
             let to = strip
@@ -39,10 +41,10 @@ pub(super) fn retime(ui: &Ui, panel: &mut PanelContext<'_>, strip: &Strip<'_>) {
                 .get(row.saturating_add_signed(down))
                 .filter(|row| !strip.is_locked(&row.track));
             let from = &strip.layout.rows[row].track;
-            cutscene_ops.commit(
+            cutscene_ops.change_for_plan(
                 "Move",
                 chosen,
-                &cutscene_ops.moving_across(
+                &cutscene_ops.plan_move_across_tracks(
                     chosen,
                     across,
                     from,

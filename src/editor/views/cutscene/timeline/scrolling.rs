@@ -18,9 +18,11 @@ impl Timeline {
     pub(super) fn pan(&mut self, strip: &Strip<'_>, by: Vec2) {
         if by.x != 0.0 {
             let window = self.window.unwrap_or(strip.axis.window);
-            self.window = Some(
-                window.moved(f64::from(-by.x) / strip.axis.scale(), strip.cutscene_ops.reach()),
-            );
+            self.window =
+                Some(window.moved(
+                    f64::from(-by.x) / strip.axis.scale(),
+                    strip.cutscene_ops.timeline_end(),
+                ));
         }
         let hidden = (strip.layout.height() - strip.body.height()).max(0.0);
         self.scroll = (self.scroll - by.y).clamp(0.0, hidden);
@@ -32,8 +34,8 @@ impl Timeline {
             strip
                 .axis
                 .window
-                .zoomed(factor, held, strip.cutscene_ops.reach())
-                .moved(0.0, strip.cutscene_ops.reach()),
+                .zoomed(factor, held, strip.cutscene_ops.timeline_end())
+                .moved(0.0, strip.cutscene_ops.timeline_end()),
         );
     }
 
@@ -46,10 +48,10 @@ impl Timeline {
     fn page_to(&mut self, strip: &Strip<'_>, first: f64, last: f64) {
         let window = strip.axis.window;
         if last < window.first || first > window.last() {
-            self.window = Some(
-                window
-                    .moved(first - window.length * 0.1 - window.first, strip.cutscene_ops.reach()),
-            );
+            self.window = Some(window.moved(
+                first - window.length * 0.1 - window.first,
+                strip.cutscene_ops.timeline_end(),
+            ));
         }
     }
 
@@ -111,7 +113,7 @@ impl Timeline {
     /// they have moved the view.
     fn scroll_bars(&self, ui: &Ui, panel: &PanelContext<'_>, strip: &Strip<'_>) -> Vec2 {
         let (body, window) = (strip.body, strip.axis.window);
-        let all = f64::from(strip.cutscene_ops.reach().0).max(window.last());
+        let all = f64::from(strip.cutscene_ops.timeline_end().0).max(window.last());
         let height = strip.layout.height();
         let shown = [
             Rangef::new((window.first.max(0.0) / all) as f32, (window.last() / all) as f32),
