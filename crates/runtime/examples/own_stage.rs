@@ -19,7 +19,7 @@ struct Walk {
 
 struct World {
     project: Project,
-    /// Those who have left the spot where their map places them.
+    /// The actors who have left the spot where their map places them.
     moved: HashMap<String, Pose>,
     walks: BTreeMap<Ticket, Walk>,
     tickets_issued: u64,

@@ -20,29 +20,30 @@
 // A tree with the shapes of JSON: records, lists, texts, numbers and flags.
 typedef struct GreenroomData GreenroomData;
 
-// A director with your stage, or a whole simulation. It takes one call at a time: another that
-// comes meanwhile, from its own stage or a second thread, fails.
+// A director with your stage, or a whole simulation. A game takes one call at a time. A second
+// call meanwhile, from the game's own stage or from another thread, fails.
 typedef struct GreenroomGame GreenroomGame;
 
 // A project that is ready to play, in one language. Any threads may share it.
 typedef struct GreenroomProject GreenroomProject;
 
-// What has befallen an actor. It comes to you with nothing set.
+// The facts about an actor that may pause or end its scene. Your function gets this with all
+// fields false.
 typedef struct GreenroomSituation {
   bool dead;
-  // It is absent from the world, or has not been spawned.
+  // The actor is absent from the world, or has not been spawned.
   bool disabled;
-  // It attacks or is attacked.
+  // The actor attacks or is attacked.
   bool fighting;
-  // The player talks to it.
+  // The player is talking to the actor.
   bool talking;
   bool sees_fight;
-  // Its alert level is above `free`.
+  // The actor's alert level is above `free`.
   bool alerted;
 } GreenroomSituation;
 
-// It comes to you zeroed: set what the question wants. A text must outlast your function, until
-// the stage is next called or the call into greenroom returns.
+// The answer to a query. Your function gets this zeroed, and sets the fields that the query needs.
+// A text must stay valid until the stage is next called, or until the call into greenroom returns.
 typedef struct GreenroomAnswer {
   bool flag;
   double number;
@@ -55,25 +56,26 @@ typedef struct GreenroomAnswer {
   double facing;
 } GreenroomAnswer;
 
-// How far a package has come. It comes to you zeroed, which is under way.
+// The progress of a package. Your function gets this zeroed, which means that the package is under
+// way.
 typedef struct GreenroomStatus {
   bool done;
-  // It cannot go on for now.
+  // The package cannot go on for now.
   bool blocked;
-  // What is left. Its scene counts as `stalled` once neither figure has fallen for long.
+  // What is left of the package. Its scene is `stalled` once neither figure has fallen for long.
   double metres;
   double seconds;
 } GreenroomStatus;
 
-// Your game's world. Each function gets `user`, and what else it gets lasts only until it returns.
-// It must return, and neither throw nor jump. `order` and `status` are needed; the others may be
-// NULL.
+// Your game's world. Each function gets `user`. Its other arguments last only until it returns. A
+// function must return, and must not throw or jump. `order` and `status` are required, and the
+// others may be NULL.
 typedef struct GreenroomStage {
   // `sizeof(GreenroomStage)`, by which a later release tells what you were compiled with. It
   // grows whenever one of the structs that a stage fills in does, and an earlier release refuses it.
   size_t size;
   void *user;
-  // Says what has befallen an actor in a scene.
+  // Reports the situation of an actor in a scene.
   void (*situation)(void *user, const char *actor, struct GreenroomSituation *situation);
   // Answers a condition's question, or declines with false.
   bool (*ask)(void *user, const struct GreenroomData *query, struct GreenroomAnswer *answer);
@@ -94,7 +96,7 @@ typedef struct GreenroomStage {
 
 // One of a project's files, in memory.
 typedef struct GreenroomFile {
-  // From the project's folder, such as `scenes/the_toll.ron`.
+  // The path from the project's folder, such as `scenes/the_toll.ron`.
   const char *path;
   const uint8_t *bytes;
   size_t length;
@@ -104,19 +106,19 @@ typedef struct GreenroomFile {
 extern "C" {
 #endif // __cplusplus
 
-// Why the latest call on this thread that can fail did, or NULL if it did not. The text lasts
-// until the next such call.
+// The error message of this thread's latest call that can fail, or NULL if that call succeeded.
+// The text lasts until the next such call.
 const char *greenroom_last_error(void);
 
-// What that failure is about, in a word that stays the same from release to release, or NULL:
-// `project`, `argument`, `code`, `damaged_save`, `foreign_save`, `newer_save` or `internal`.
+// The kind of that error, or NULL. The words stay the same from release to release: `project`,
+// `argument`, `code`, `damaged_save`, `foreign_save`, `newer_save` or `internal`.
 const char *greenroom_last_error_kind(void);
 
 // The part of `data` at `path`, such as `"package.to"`, or NULL if there is none. Here and below,
 // an empty or NULL path is `data` itself, and what is returned lasts as long as `data` does.
 const struct GreenroomData *greenroom_field(const struct GreenroomData *data, const char *path);
 
-// The text at `path`, or an empty one if there is none. It is never NULL.
+// The text at `path`, or an empty text if there is none. The result is never NULL.
 const char *greenroom_text(const struct GreenroomData *data, const char *path);
 
 // The number at `path`, or 0 if there is none.
@@ -146,6 +148,7 @@ struct GreenroomGame *greenroom_director_restore(const struct GreenroomProject *
                                                  size_t length);
 
 // A new game in the world of the editor's preview, at an hour from 0 to 24. A preview starts at 8.
+// The functions for simulations exist only with the feature `world`, which is on by default.
 struct GreenroomGame *greenroom_simulation_new(const struct GreenroomProject *project,
                                                uint64_t seed,
                                                double hour);
@@ -189,13 +192,14 @@ uint8_t *greenroom_save(const struct GreenroomGame *game, size_t *length);
 // Frees a save, given the length that came with it.
 void greenroom_save_free(uint8_t *save, size_t length);
 
-// Frees a game, and releases no order. From the game's own stage, it does nothing.
+// Frees a game, without releasing its orders. A call from the game's own stage does nothing.
 void greenroom_game_free(struct GreenroomGame *game);
 
-// Reads a project's folder. A file with errors costs only itself.
+// Reads a project's folder. A file with errors does not stop the others from playing. This
+// function exists only with the feature `files`, which is on by default.
 struct GreenroomProject *greenroom_project_open(const char *folder);
 
-// Takes the files of a folder from memory. It keeps no pointer to them.
+// Loads a folder's files from memory. No pointer to them is kept.
 struct GreenroomProject *greenroom_project_from_files(const struct GreenroomFile *files,
                                                       size_t count);
 
@@ -206,10 +210,11 @@ struct GreenroomProject *greenroom_project_from_json(const char *json);
 struct GreenroomProject *greenroom_project_in_language(const struct GreenroomProject *project,
                                                        const char *language);
 
-// A list of texts: the language in which it is written, and then those of its translations.
+// A list of texts: the language that the project is written in, and then the languages of its
+// translations.
 struct GreenroomData *greenroom_project_languages(const struct GreenroomProject *project);
 
-// A list of texts: the errors in its files, as `file:line:column: cause`.
+// A list of texts: the errors in the project's files, as `file:line:column: cause`.
 struct GreenroomData *greenroom_project_errors(const struct GreenroomProject *project);
 
 // The pose of a marker, given as `map.marker`. NULL, with no error, if there is none.

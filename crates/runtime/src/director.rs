@@ -4,7 +4,7 @@ use greenroom_director::Dice;
 use serde::{Deserialize, Serialize};
 
 use crate::adapter::{Adapter, StageRef};
-use crate::playback::{Playback, foreign};
+use crate::playback::{Playback, foreign_save};
 use crate::save::Kind;
 use crate::{Error, ErrorKind, Event, Frame, Project, Stage, Value};
 
@@ -13,15 +13,17 @@ use crate::{Error, ErrorKind, Event, Frame, Project, Stage, Value};
 pub struct Director {
     playback: Playback,
     inner: greenroom_director::Director,
-    /// For questions from outside, which get the same `chance` however often they are asked.
-    onlooker: Dice,
+    /// The seed for questions from outside, which get the same `chance` however often they are
+    /// asked.
+    outside_dice: Dice,
     has_stepped: bool,
 }
 
 #[derive(Serialize, Deserialize)]
 struct Saved {
     director: greenroom_director::Saved,
-    onlooker: Dice,
+    #[serde(rename = "onlooker")]
+    outside_dice: Dice,
     has_stepped: bool,
 }
 
@@ -31,12 +33,12 @@ impl Director {
         Self {
             playback: Playback::new(project),
             inner: greenroom_director::Director::new(project.program.clone(), seed),
-            onlooker: Dice::new(seed).named("onlooker"),
+            outside_dice: Dice::new(seed).named("onlooker"),
             has_stepped: false,
         }
     }
 
-    /// Plays one tick, and says what happened in it. Move your world on first.
+    /// Plays one tick, and returns its events. Update your world first.
     pub fn step(&mut self, stage: &mut dyn Stage) -> Vec<Event> {
         let (commands, mut trace) = (self.playback.take_commands(), Vec::new());
         let names = &self.playback.project.program.names;
@@ -61,11 +63,12 @@ impl Director {
     /// The value of an expression in the project's language, such as `gold` or `stage(toll) > 10`.
     pub fn ask(&self, expression: &str, stage: &dyn Stage) -> Result<Value, Error> {
         let stage = Adapter { names: &self.inner.program().names, stage: StageRef::Shared(stage) };
-        self.playback.ask(expression, |linked| self.inner.evaluate(linked, self.onlooker, &stage))
+        self.playback
+            .ask(expression, |linked| self.inner.evaluate(linked, self.outside_dice, &stage))
     }
 
-    /// Tells it that the player has gone from `map` indoors, or from it outdoors. The scenes that
-    /// are left behind respond in the next step. The stage must answer
+    /// Tells the director that the player has gone indoors from `map`, or outdoors from it. The
+    /// scenes that are left behind respond in the next step. The stage must answer
     /// [`Query::InMap`](crate::Query::InMap).
     pub fn player_left(&mut self, map: &str, stage: &dyn Stage) -> Result<(), Error> {
         let names = &self.playback.project.program.names;
@@ -86,11 +89,11 @@ impl Director {
         self.playback.frame(&self.inner, fraction)
     }
 
-    /// All that it needs to go on from here. Save your stage beside it, with what each
-    /// [`Ticket`](crate::Ticket) stands for: no order is given again.
+    /// Saves the director's state. Save your stage with it, including which order each
+    /// [`Ticket`](crate::Ticket) means, since no order is given again.
     pub fn save(&self) -> Vec<u8> {
-        let Self { onlooker, has_stepped, .. } = *self;
-        let saved = Saved { director: self.inner.save(), onlooker, has_stepped };
+        let Self { outside_dice, has_stepped, .. } = *self;
+        let saved = Saved { director: self.inner.save(), outside_dice, has_stepped };
         self.playback.save(Kind::Director, saved)
     }
 
@@ -99,12 +102,12 @@ impl Director {
     /// The project may be in another language, and may have gained anything since. It must have
     /// the same `namespace`, and all that the save names.
     pub fn restore(project: &Project, save: &[u8]) -> Result<Self, Error> {
-        let (mut playback, Saved { director, onlooker, has_stepped }) =
+        let (mut playback, Saved { director, outside_dice, has_stepped }) =
             Playback::restore(project, Kind::Director, save)?;
         let inner = greenroom_director::Director::restore(project.program.clone(), &director);
-        let inner = inner.map_err(foreign)?;
+        let inner = inner.map_err(foreign_save)?;
         playback.watch(&inner);
-        Ok(Self { playback, inner, onlooker, has_stepped })
+        Ok(Self { playback, inner, outside_dice, has_stepped })
     }
 }
 

@@ -15,9 +15,9 @@ pub enum ErrorKind {
     Project,
     /// An argument is out of range, or names something that the project does not have.
     Argument,
-    /// A command or a question has a fault, or cannot be answered.
+    /// A command or a question has an error, or cannot be answered.
     Code,
-    /// The bytes are no save, or have changed since they were saved.
+    /// The bytes are not a save, or have changed since they were saved.
     DamagedSave,
     /// The save is whole, but does not fit this project, or is of the other kind.
     ForeignSave,
@@ -26,7 +26,7 @@ pub enum ErrorKind {
 }
 
 impl Error {
-    /// What it is about, for a game that tells its player in its own words.
+    /// The kind of error, for a game that tells its player in its own words.
     pub fn kind(&self) -> ErrorKind {
         self.kind
     }

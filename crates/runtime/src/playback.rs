@@ -12,12 +12,13 @@ use serde::{Deserialize, Serialize};
 use crate::save::{Kind, seal, unseal};
 use crate::{Error, ErrorKind, Frame, Project, Value};
 
+/// The project, the queued commands and the cutscene's sampler.
 #[derive(Clone)]
 pub(crate) struct Playback {
     pub project: Project,
-    /// Those that wait for the next step, each with its text.
+    /// The commands that wait for the next step, each with its text.
     commands: Vec<(String, Box<[Instruction]>)>,
-    /// It has compiled the camera script, and so is kept from tick to tick.
+    /// The sampler is kept from tick to tick, because it has compiled the camera script.
     sampler: Option<Arc<CutsceneSampler>>,
 }
 
@@ -38,7 +39,7 @@ impl Playback {
     }
 
     pub fn command(&mut self, text: &str) -> Result<(), Error> {
-        let code = self.linker().commands(text).map_err(|fault| faulty(text, fault))?;
+        let code = self.linker().commands(text).map_err(|fault| code_error(text, fault))?;
         self.commands.push((text.to_owned(), code));
         Ok(())
     }
@@ -52,8 +53,8 @@ impl Playback {
         text: &str,
         evaluate: impl FnOnce(&Expression) -> Result<greenroom_director::Value, EvalError>,
     ) -> Result<Value, Error> {
-        let expression = self.linker().value(text).map_err(|fault| faulty(text, fault))?;
-        let value = evaluate(&expression).map_err(|error| faulty(text, error))?;
+        let expression = self.linker().value(text).map_err(|fault| code_error(text, fault))?;
+        let value = evaluate(&expression).map_err(|error| code_error(text, error))?;
         Ok(value.to_portable(&self.project.program))
     }
 
@@ -85,23 +86,23 @@ impl Playback {
     ) -> Result<(Self, S), Error> {
         let Saved { namespace, commands, state } = unseal(kind, save)?;
         if namespace != project.namespace() {
-            return Err(foreign(format_args!(
+            return Err(foreign_save(format_args!(
                 "the save is of a project whose namespace is `{namespace}`, not `{}`",
                 project.namespace()
             )));
         }
         let mut playback = Self::new(project);
         commands.iter().try_for_each(|text| playback.command(text)).map_err(|error| {
-            foreign(format_args!("the save holds a command that no longer fits: {error}"))
+            foreign_save(format_args!("the save holds a command that no longer fits: {error}"))
         })?;
         Ok((playback, state))
     }
 }
 
-fn faulty(text: &str, cause: impl std::fmt::Display) -> Error {
+fn code_error(text: &str, cause: impl std::fmt::Display) -> Error {
     ErrorKind::Code.because(format_args!("`{text}`: {cause}"))
 }
 
-pub(crate) fn foreign(cause: impl std::fmt::Display) -> Error {
+pub(crate) fn foreign_save(cause: impl std::fmt::Display) -> Error {
     ErrorKind::ForeignSave.because(cause)
 }

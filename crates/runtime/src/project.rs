@@ -26,15 +26,15 @@ pub struct Project {
 impl Project {
     /// Reads a project's folder.
     ///
-    /// A file with errors costs only itself: see [`errors`](Self::errors).
+    /// A file with errors does not stop the others from playing: see [`errors`](Self::errors).
     #[cfg(feature = "files")]
     pub fn open(folder: impl AsRef<std::path::Path>) -> Result<Self, Error> {
         let files = greenroom_files::Folder::open(folder.as_ref()).and_then(|folder| folder.load());
         Self::link(files.map_err(unreadable)?, None)
     }
 
-    /// Takes the files of a folder from memory, each with a path such as `scenes/the_toll.ron`.
-    /// Those that are no part of a project are passed over.
+    /// Loads a folder's files from memory, each with a path such as `scenes/the_toll.ron`. A file
+    /// that is not part of a project is ignored.
     pub fn from_files(
         files: impl IntoIterator<Item = (impl AsRef<str>, impl AsRef<[u8]>)>,
     ) -> Result<Self, Error> {
@@ -55,7 +55,7 @@ impl Project {
         Self::link(greenroom_model::Project::new(files).map_err(unreadable)?, None)
     }
 
-    /// Takes what `greenroom export json` wrote.
+    /// Loads the text that `greenroom export json` wrote.
     pub fn from_json(json: &str) -> Result<Self, Error> {
         Self::link(greenroom_json::read(json).map_err(unreadable)?, None)
     }
@@ -83,15 +83,15 @@ impl Project {
         })
     }
 
-    /// The language in which it is written, and then those of its translations.
+    /// The language that the project is written in, and then the languages of its translations.
     pub fn languages(&self) -> Vec<&str> {
         let own = self.files.manifest().map(|manifest| manifest.language.as_str());
         let translated = self.files.files_of(FileKind::Translation).map(|file| file.id());
         own.into_iter().chain(translated.filter(|code| Some(*code) != own)).collect()
     }
 
-    /// The errors in its files, as `file:line:column: cause`. A scene, quest or cutscene that has
-    /// one refuses to start, with an [error event](crate::EventKind::Error).
+    /// The errors in the project's files, as `file:line:column: cause`. A scene, quest or cutscene
+    /// that has one refuses to start, with an [error event](crate::EventKind::Error).
     ///
     /// Without the feature `camera-scripts`, each camera script is listed too. Its cutscenes still play.
     pub fn errors(&self) -> Vec<String> {

@@ -1,5 +1,5 @@
-//! The envelope of a save: `greenroom-save VERSION KIND CRC32 JSON`, parted by single spaces.
-//! The checksum is of the JSON, so that nothing is decoded but what was written.
+//! The envelope of a save: `greenroom-save VERSION KIND CRC32 JSON`, separated by single spaces.
+//! The checksum covers the JSON, so that damaged JSON is never decoded.
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -7,9 +7,11 @@ use serde::de::DeserializeOwned;
 use crate::{Error, ErrorKind};
 
 const MAGIC: &str = "greenroom-save";
-/// Raise it when an earlier release could misread a save, and go on reading the earlier versions.
+/// The version of the save format. Raise it when an earlier release could misread a save, and keep
+/// reading the earlier versions.
 const VERSION: u32 = 1;
 
+/// What a save is of.
 #[derive(Clone, Copy)]
 pub(crate) enum Kind {
     Director,

@@ -6,7 +6,7 @@ use greenroom_director::Entry;
 use greenroom_model::units::TimeOfDay;
 use serde::{Deserialize, Serialize};
 
-use crate::playback::{Playback, foreign};
+use crate::playback::{Playback, foreign_save};
 use crate::save::Kind;
 use crate::{Error, ErrorKind, Event, Frame, Project, Value};
 pub use output::{Actor, Sound};
@@ -17,7 +17,7 @@ pub use output::{Actor, Sound};
 pub struct Simulation {
     playback: Playback,
     inner: greenroom_world::Simulation,
-    /// Until the first step, which tells what has happened as the world was set up.
+    /// The start and its events, kept until the first step returns those events.
     opening: Option<(Start, Vec<Entry>)>,
 }
 
@@ -45,13 +45,14 @@ impl Simulation {
     }
 
     fn start(mut playback: Playback, start: Start) -> Self {
-        let (layout, mut trace) = (playback.project.static_world(), Vec::new());
-        let inner = greenroom_world::Simulation::new(layout, start.seed, start.clock, &mut trace);
+        let (static_world, mut trace) = (playback.project.static_world(), Vec::new());
+        let inner =
+            greenroom_world::Simulation::new(static_world, start.seed, start.clock, &mut trace);
         playback.watch(inner.director());
         Self { playback, inner, opening: Some((start, trace)) }
     }
 
-    /// Plays one tick, and says what happened in it.
+    /// Plays one tick, and returns its events.
     pub fn step(&mut self) -> Vec<Event> {
         let mut trace = self.opening.take().map(|(_, trace)| trace).unwrap_or_default();
         self.inner.step(self.playback.take_commands().iter().map(|code| &**code), &mut trace);
@@ -74,26 +75,27 @@ impl Simulation {
         self.playback.frame(self.inner.director(), fraction)
     }
 
-    /// Those who are not shrunk, in the order of their ids. The shrunk cost it nothing.
+    /// The actors who are not shrunk, in the order of their ids. Shrunk actors add no cost.
     pub fn actors(&self) -> impl Iterator<Item = Actor> {
         let (world, ids) = (self.inner.world(), &self.playback.project.program.names.actors);
         world.unshrunk().map(move |(actor, body)| Actor::of(ids.id(actor), body, world))
     }
 
-    /// Any one actor, shrunk or not. `None` if there is none of this id, or not yet.
+    /// One actor, shrunk or not. Returns `None` if no actor has this id, or if it has not been
+    /// spawned.
     pub fn actor(&self, id: &str) -> Option<Actor> {
         let (world, ids) = (self.inner.world(), &self.playback.project.program.names.actors);
         Some(Actor::of(id, &*world.body_now(ids.find(id)?)?, world))
     }
 
-    /// The voices and sounds of scenes and cutscenes, oldest first. Start those that are new, and stop
-    /// those that have gone.
+    /// The voices and sounds of scenes and cutscenes, oldest first. Start each one that is new, and
+    /// stop each one that has gone.
     pub fn sounds(&self) -> impl Iterator<Item = Sound> {
         let world = self.inner.world();
         world.sounds().iter().map(move |sound| Sound::of(sound, world))
     }
 
-    /// All that it needs to go on from here.
+    /// Saves the whole simulation.
     pub fn save(&self) -> Vec<u8> {
         let saved = match self.opening {
             Some((start, _)) => Saved::Unplayed(start),
@@ -109,7 +111,7 @@ impl Simulation {
             (playback, Saved::Unplayed(start)) => Ok(Self::start(playback, start)),
             (mut playback, Saved::Played(saved)) => {
                 let inner = greenroom_world::Simulation::restore(project.static_world(), *saved);
-                let inner = inner.map_err(foreign)?;
+                let inner = inner.map_err(foreign_save)?;
                 playback.watch(inner.director());
                 Ok(Self { playback, inner, opening: None })
             }

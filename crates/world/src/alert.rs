@@ -8,31 +8,32 @@ use greenroom_model::language::AlertLevel;
 use greenroom_model::units::{Degrees, Metres, Seconds, Ticks};
 use serde::{Deserialize, Serialize};
 
-use crate::body::Mind;
+use crate::body::AiState;
 use crate::decoy::CanId;
-use crate::errand::{ActivePackage, Pace, Walker};
 use crate::navigation::{AT_A_POINT, AT_AN_ACTOR};
+use crate::package::{ActivePackage, TimeStep, Walker};
 use crate::{Spot, World};
 
-/// How long an actor who turns or looks at something does so before it goes on.
+/// How long an actor turns toward something, or looks at it, before going on.
 const GLANCE: Seconds = Seconds(1.0);
-/// How far one who has reached its interest turns in a tick, to look about.
+/// How far an actor turns in each tick while it looks around at its interest.
 const SWEEP: Degrees = Degrees(2.0);
-/// How much further from what has startled it a creature runs.
+/// How much further a startled creature runs from the cause.
 const FLIGHT: Metres = Metres(20.0);
 
+/// An actor's alert level, and what has its attention.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub struct Alertness {
     pub level: AlertLevel,
     /// When the level drops a step, unless something happens first.
     pub drops_at: Ticks,
-    /// It has had an interest at `alert` or above, and has not been `free` since.
+    /// The actor has had an interest at `alert` or above, and has not been `free` since.
     pub searching: bool,
     pub ghost: Option<Ghost>,
-    /// Whose scent it follows.
+    /// The actor whose scent this one follows.
     pub tracking: Option<ActorIx>,
     interest: Option<Focus>,
-    /// Until then, merely noticing someone does not draw it away from a can.
+    /// Until this tick, merely noticing someone does not draw the actor away from a can.
     pub(crate) baited_until: Ticks,
     glance: Option<Glance>,
 }
@@ -42,10 +43,11 @@ pub struct Alertness {
 pub struct Ghost {
     pub spot: Spot,
     pub until: Ticks,
-    /// The actor faces it, and counts as fighting.
+    /// The actor faces the ghost, and counts as fighting.
     pub is_shot_at: bool,
 }
 
+/// A spot that has an actor's attention.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) struct Focus {
     pub spot: Spot,
@@ -62,7 +64,7 @@ impl From<Spot> for Focus {
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 struct Glance {
     focus: Focus,
-    /// It stops and turns its body, and not only its head.
+    /// The actor stops and turns its body, and not only its head.
     turns: bool,
     until: Ticks,
 }
@@ -72,8 +74,8 @@ impl Alertness {
         self.interest.map(|focus| focus.spot)
     }
 
-    /// Where its eyes are.
-    pub(crate) fn regard(&self) -> Option<Spot> {
+    /// The spot that the actor looks at.
+    pub(crate) fn gaze_target(&self) -> Option<Spot> {
         self.glance.map(|glance| glance.focus.spot).or(self.interest())
     }
 
@@ -89,7 +91,7 @@ impl Alertness {
 }
 
 /// How long a level lasts with no stimulus, and the one that follows it.
-fn ebb(level: AlertLevel, settings: &AlertSettings) -> (Seconds, AlertLevel) {
+fn decay(level: AlertLevel, settings: &AlertSettings) -> (Seconds, AlertLevel) {
     use AlertLevel::{Alert, Danger, Disturb, Free, LightAlert, UberAlert};
     match level {
         Free => (Seconds(0.0), Free),
@@ -117,7 +119,7 @@ impl World {
         if self.alertness(actor).level != level {
             self.announce(actor, |actor| Event::Alert { actor, level });
         }
-        let drops_at = self.now + ebb(level, &self.settings().alert).0.ticks();
+        let drops_at = self.now + decay(level, &self.settings().alert).0.ticks();
         self.change_alertness(actor, |alertness| {
             *alertness = match level {
                 AlertLevel::Free => Alertness { ghost: alertness.ghost, ..Alertness::default() },
@@ -126,20 +128,20 @@ impl World {
         });
     }
 
-    /// A stimulus: it restarts the timer of the level, and never lowers it.
+    /// Applies a stimulus, which restarts the level's timer and never lowers the level.
     pub(crate) fn raise_alert(&mut self, actor: ActorIx, at_least: AlertLevel) {
         self.set_alert(actor, self.alertness(actor).level.max(at_least));
     }
 
-    /// All at once, for one who shrinks, dies or leaves the world.
+    /// Resets the alertness of an actor who shrinks, dies or leaves the world.
     pub(crate) fn calm_down(&mut self, actor: ActorIx) {
         self.set_alert(actor, AlertLevel::Free);
         if let Some(body) = self.body_mut(actor) {
-            (body.alertness.ghost, body.mind.flight) = (None, None);
+            (body.alertness.ghost, body.ai.flight) = (None, None);
         }
     }
 
-    /// A can's bonus ends when the interest goes elsewhere.
+    /// Sets an actor's interest. A can's bonus ends when the interest moves elsewhere.
     pub(crate) fn draw_interest(&mut self, actor: ActorIx, focus: Focus) {
         self.change_alertness(actor, |own| {
             if own.interest.replace(focus).is_none_or(|former| former.spot != focus.spot) {
@@ -157,7 +159,7 @@ impl World {
         self.change_alertness(actor, |own| own.glance = Some(Glance { focus, turns, until }));
     }
 
-    pub(crate) fn imagine_ghost(&mut self, actor: ActorIx, spot: Spot, is_shot_at: bool) {
+    pub(crate) fn set_ghost(&mut self, actor: ActorIx, spot: Spot, is_shot_at: bool) {
         let until = self.now + self.settings().decoy.ghost_seconds.ticks();
         self.change_alertness(actor, |own| own.ghost = Some(Ghost { spot, until, is_shot_at }));
     }
@@ -169,41 +171,41 @@ impl World {
     pub(crate) fn take_flight(&mut self, actor: ActorIx, from: Place) {
         let distance = Metres(self.distance(Place::Actor(actor), from) + FLIGHT.0);
         if let Some(body) = self.body_mut(actor) {
-            body.mind.flight =
+            body.ai.flight =
                 Some(ActivePackage::new(Package::Flee { from, distance }, body.spot, None).into());
         }
     }
 
-    /// Ends what has had its time, and keeps a tracker on the scent.
-    pub(crate) fn age_alertness(&mut self, actor: ActorIx) {
-        let is_stirred = |own: &&Alertness| own.level > AlertLevel::Free || own.ghost.is_some();
-        let Some(&alertness) = self.body(actor).map(|body| &body.alertness).filter(is_stirred)
-        else {
+    /// Expires ghosts, glances and alert levels, and moves a tracker's interest to its target.
+    pub(crate) fn update_alertness(&mut self, actor: ActorIx) {
+        let is_alert = |own: &&Alertness| own.level > AlertLevel::Free || own.ghost.is_some();
+        let Some(&alertness) = self.body(actor).map(|body| &body.alertness).filter(is_alert) else {
             return;
         };
         let now = self.now;
         let scent = alertness
             .tracking
-            .and_then(|quarry| self.body(quarry))
-            .filter(|quarry| !quarry.disabled);
-        let scent = scent.map(|quarry| Focus::from(self.spot_of(quarry)));
+            .and_then(|other_body| self.body(other_body))
+            .filter(|other_body| !other_body.disabled);
+        let scent = scent.map(|other_body| Focus::from(self.spot_of(other_body)));
         self.change_alertness(actor, |own| {
             own.ghost.take_if(|ghost| now >= ghost.until);
             own.glance.take_if(|glance| now >= glance.until);
             own.interest = scent.or(own.interest);
         });
         if now >= alertness.drops_at {
-            self.set_alert(actor, ebb(alertness.level, &self.settings().alert).1);
+            self.set_alert(actor, decay(alertness.level, &self.settings().alert).1);
         }
     }
 }
 
-/// Lets an actor flee, turn or go and look. `false` if it is calm enough to get on with its day.
-pub(crate) fn react(mind: &mut Mind, walker: &mut Walker<'_>) -> bool {
-    if let Some(flight) = &mut mind.flight {
-        flight.pursue(walker);
+/// Lets an actor flee, turn or investigate. Returns `false` if the actor is calm enough to go on as
+/// usual.
+pub(crate) fn react(ai: &mut AiState, walker: &mut Walker<'_>) -> bool {
+    if let Some(flight) = &mut ai.flight {
+        flight.update(walker);
         if !matches!(flight.status, Status::Running(_)) {
-            mind.flight = None;
+            ai.flight = None;
         }
         return true;
     }
@@ -214,13 +216,13 @@ pub(crate) fn react(mind: &mut Mind, walker: &mut Walker<'_>) -> bool {
         return false;
     }
     let interest = alertness.interest();
-    walker.assume(Posture::Standing);
+    walker.set_posture(Posture::Standing);
     let fixation = shot_at.or(glance.filter(|glance| glance.turns).map(|glance| glance.focus.spot));
     let goes = fixation.is_none() && (level >= AlertLevel::Alert || tracking.is_some());
     let Some(spot) = fixation.or(interest) else { return true };
     let reach = if tracking.is_some() { AT_AN_ACTOR } else { AT_A_POINT };
     let run = level >= AlertLevel::UberAlert;
-    match goes.then(|| walker.approach(&mut mind.course, spot, reach, run)).flatten() {
+    match goes.then(|| walker.approach(&mut ai.course, spot, reach, run)).flatten() {
         None => walker.body_mut().turn_toward(spot),
         Some(0.0) if tracking.is_none() => look_about(walker, ghost),
         Some(_) => {}
@@ -228,9 +230,10 @@ pub(crate) fn react(mind: &mut Mind, walker: &mut Walker<'_>) -> bool {
     true
 }
 
-/// One who believes its enemy to be somewhere else keeps its eyes there.
+/// Turns an actor to look around. An actor who believes its enemy to be elsewhere looks there
+/// instead.
 fn look_about(walker: &mut Walker<'_>, ghost: Option<Ghost>) {
-    let has_time = walker.pace == Pace::OneTick;
+    let has_time = walker.time_step == TimeStep::OneTick;
     let body = walker.body_mut();
     match ghost.filter(|ghost| body.spot.distance(ghost.spot) > AT_A_POINT) {
         Some(ghost) => body.turn_toward(ghost.spot),

@@ -11,18 +11,20 @@ use greenroom_model::definitions::Emotion;
 use greenroom_model::units::{Degrees, Ticks};
 use serde::{Deserialize, Serialize};
 
-use crate::cutscene::Portrayal;
-use crate::detection::Notice;
-use crate::errand::ActivePackage;
+use crate::cutscene::CutscenePart;
+use crate::detection::AwarenessRecord;
 use crate::navigation::Course;
-use crate::routine::Duty;
+use crate::package::ActivePackage;
+use crate::routine::CurrentTask;
 use crate::shrinking::Shrunk;
 use crate::static_world::{Pose, Spot};
 use crate::{Alertness, SocialState};
 
+/// The state of one actor in the world.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Body {
-    /// Out of date for a shrunk actor who is on its way somewhere: see `World::spot_of`.
+    /// The actor's position. This is out of date for a shrunk actor on a journey, so prefer
+    /// `World::spot_of`.
     pub spot: Spot,
     pub facing: Degrees,
     pub dead: bool,
@@ -33,42 +35,48 @@ pub struct Body {
     pub character: Option<CharacterIx>,
     pub alertness: Alertness,
     pub sociability: SocialState,
-    /// Where it was at the tick before.
+    /// The actor's position at the previous tick.
     pub(crate) came_from: Spot,
     pub(crate) shrunk: Option<Shrunk>,
-    /// When something other than its routine last moved it. It then takes no short cut back to its
-    /// task while shrunk.
+    /// When something other than the routine last moved the actor. While this is set, a shrunk
+    /// actor walks back to its task instead of jumping there.
     #[serde(default)]
     pub(crate) displaced_at: Option<Ticks>,
     pub(crate) engagement: Option<Engagement>,
-    /// It is in the cutscene that is showing.
-    pub(crate) portrayal: Option<Portrayal>,
-    pub(crate) notices: Vec<Notice>,
-    /// What it calls out, and until when.
+    /// The actor's part in the cutscene that is showing, if it has one.
+    #[serde(rename = "portrayal")]
+    pub(crate) cutscene_part: Option<CutscenePart>,
+    #[serde(rename = "notices")]
+    pub(crate) awareness_records: Vec<AwarenessRecord>,
+    /// The actor's current bark, and the tick at which it ends.
     pub(crate) bark: Option<(Arc<str>, Ticks)>,
-    /// Where it was placed or spawned.
+    /// Where the actor was placed or spawned.
     pub(crate) home: Pose,
-    /// Boxed, so that the passes of a tick that do not need it have less memory to cross.
-    pub(crate) mind: Box<Mind>,
+    /// The AI state is boxed, so that the passes that do not need it read less memory.
+    #[serde(rename = "mind")]
+    pub(crate) ai: Box<AiState>,
     pub(crate) stream: Stream,
 }
 
-/// All that an actor has been given to do. `behaviour` decides which of it counts.
+/// Everything that an actor has been given to do. The module `behaviour` decides which of it
+/// applies.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub(crate) struct Mind {
-    /// What its scene has ordered, oldest first.
-    pub parts: Vec<Part>,
-    pub order: Option<Bidding>,
-    pub duty: Duty,
-    /// A creature's, from what has startled it.
+pub(crate) struct AiState {
+    /// The orders from the actor's scene, oldest first.
+    #[serde(rename = "parts")]
+    pub scene_orders: Vec<SceneOrder>,
+    pub order: Option<MoveCommand>,
+    #[serde(rename = "duty")]
+    pub current_task: CurrentTask,
+    /// A creature's flight from whatever startled it.
     pub flight: Option<Box<ActivePackage>>,
-    /// Its way to whom it attacks or would talk to, or to its interest.
+    /// The route to the actor's victim, its conversation partner or its interest.
     pub course: Course,
-    /// What moved it at the last tick.
+    /// What controlled the actor at the last tick.
     pub driver: Driver,
 }
 
-/// What has the say over an actor.
+/// What controls an actor.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Driver {
     #[default]
@@ -82,20 +90,23 @@ pub enum Driver {
     Routine,
 }
 
-/// An order from a cue, a fragment or the keyboard.
+/// A command to move, from a cue, a fragment or the keyboard.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) enum Bidding {
+pub(crate) enum MoveCommand {
     Go(Box<ActivePackage>),
     Steer { heading: Degrees, run: bool },
 }
 
+/// An order that a scene has given an actor, with its ticket.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct Part {
+pub(crate) struct SceneOrder {
     pub ticket: Ticket,
     pub held: bool,
-    pub deed: OrderKind,
+    #[serde(rename = "deed")]
+    pub kind: OrderKind,
 }
 
+/// What a scene's order has the actor do.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) enum OrderKind {
     #[serde(rename = "Errand")]
@@ -109,38 +120,45 @@ pub(crate) enum OrderKind {
     },
 }
 
-impl Mind {
-    /// Of a scene's packages, the latest has the actor.
-    pub fn package(&mut self) -> Option<(&mut ActivePackage, bool)> {
-        self.parts.iter_mut().rev().find_map(|part| match &mut part.deed {
-            OrderKind::Package(errand) => Some((errand, part.held)),
+impl AiState {
+    /// The scene's latest package, which controls the actor, and whether it is held.
+    pub fn scene_package(&mut self) -> Option<(&mut ActivePackage, bool)> {
+        self.scene_orders.iter_mut().rev().find_map(|scene_order| match &mut scene_order.kind {
+            OrderKind::Package(active_package) => Some((active_package, scene_order.held)),
             _ => None,
         })
     }
 
-    /// With whom a scene has it converse, and whether it is to walk up to them now.
+    /// The partner that a scene has given the actor, and whether the actor should walk up to them
+    /// now.
     pub fn conversation(&self) -> Option<(ActorIx, bool)> {
-        self.parts.iter().rev().find_map(|part| match part.deed {
-            OrderKind::Converse { with, approaches } => Some((with, approaches && !part.held)),
+        self.scene_orders.iter().rev().find_map(|scene_order| match scene_order.kind {
+            OrderKind::Converse { with, approaches } => {
+                Some((with, approaches && !scene_order.held))
+            }
             _ => None,
         })
     }
 
-    /// The package that moved it at the last tick.
-    pub fn errand(&self) -> Option<&ActivePackage> {
+    /// The package that controlled the actor at the last tick.
+    pub fn current_package(&self) -> Option<&ActivePackage> {
         match (self.driver, &self.order) {
             (Driver::Alert, _) => self.flight.as_deref(),
-            (Driver::Scene, _) => self.parts.iter().rev().find_map(|part| part.deed.errand()),
-            (Driver::Order, Some(Bidding::Go(errand))) => Some(errand),
-            (Driver::Routine, _) => self.duty.errand.as_ref(),
+            (Driver::Scene, _) => self
+                .scene_orders
+                .iter()
+                .rev()
+                .find_map(|scene_order| scene_order.kind.active_package()),
+            (Driver::Order, Some(MoveCommand::Go(active_package))) => Some(active_package),
+            (Driver::Routine, _) => self.current_task.active_package.as_ref(),
             _ => None,
         }
     }
 }
 
 impl OrderKind {
-    pub fn errand(&self) -> Option<&ActivePackage> {
-        if let Self::Package(errand) = self { Some(errand) } else { None }
+    pub fn active_package(&self) -> Option<&ActivePackage> {
+        if let Self::Package(active_package) = self { Some(active_package) } else { None }
     }
 }
 
@@ -161,28 +179,30 @@ impl Body {
             shrunk: None,
             displaced_at: None,
             engagement: None,
-            portrayal: None,
-            notices: Vec::new(),
+            cutscene_part: None,
+            awareness_records: Vec::new(),
             bark: None,
             home,
-            mind: Box::default(),
+            ai: Box::default(),
             stream: dice.stream(),
         }
     }
 
-    /// Whether it is alive and in the world.
+    /// Whether the actor is alive and in the world.
     pub fn is_active(&self) -> bool {
         !self.dead && !self.disabled
     }
 
-    /// Whether it is far from the player, and runs no AI.
+    /// Whether the actor is far from the player, and runs no AI.
     pub fn is_shrunk(&self) -> bool {
         self.shrunk.is_some()
     }
 
-    /// Whether it is in a scene or a cutscene, or a scene holds it for a conversation.
-    pub(crate) fn has_a_part(&self) -> bool {
-        self.engagement.is_some() || self.portrayal.is_some() || !self.mind.parts.is_empty()
+    /// Whether the actor is in a scene or a cutscene, or a scene holds it for a conversation.
+    pub(crate) fn is_in_scene(&self) -> bool {
+        self.engagement.is_some()
+            || self.cutscene_part.is_some()
+            || !self.ai.scene_orders.is_empty()
     }
 
     pub(crate) fn ignores_alerts(&self) -> bool {
@@ -190,84 +210,89 @@ impl Body {
     }
 
     pub fn is_fleeing(&self) -> bool {
-        let flees = |errand: &ActivePackage| {
-            matches!(errand.package, Package::Flee { .. }) && errand.status != Status::Done
+        let flees = |active_package: &ActivePackage| {
+            matches!(active_package.package, Package::Flee { .. })
+                && active_package.status != Status::Done
         };
-        self.is_active() && !self.is_shrunk() && self.mind.errand().is_some_and(flees)
+        self.is_active() && !self.is_shrunk() && self.ai.current_package().is_some_and(flees)
     }
 
-    /// The line that it is saying, or else what it calls out.
+    /// The line that the actor is saying, or else its bark.
     pub fn speech(&self) -> Option<&Arc<str>> {
-        let mut parts = self.mind.parts.iter();
-        let line = parts.find_map(|part| {
-            if let OrderKind::Say(text, _) = &part.deed { Some(text) } else { None }
+        let mut scene_orders = self.ai.scene_orders.iter();
+        let line = scene_orders.find_map(|scene_order| {
+            if let OrderKind::Say(text, _) = &scene_order.kind { Some(text) } else { None }
         });
         line.or(self.bark.as_ref().map(|(text, _)| text))
     }
 
-    /// The clip that it plays.
+    /// The animation that the actor plays.
     pub fn animation(&self) -> Option<&Arc<str>> {
-        if let Some(portrayal) = &self.portrayal {
-            return portrayal.clip.as_ref();
+        if let Some(cutscene_part) = &self.cutscene_part {
+            return cutscene_part.clip.as_ref();
         }
-        let mut latest_first = self.mind.parts.iter().rev();
-        latest_first.find_map(|part| {
-            if let OrderKind::Animate(clip) = &part.deed { Some(clip) } else { None }
+        let mut latest_first = self.ai.scene_orders.iter().rev();
+        latest_first.find_map(|scene_order| {
+            if let OrderKind::Animate(clip) = &scene_order.kind { Some(clip) } else { None }
         })
     }
 
-    /// What has alerted it, or else the latest of its scene's looks that has something to look at.
+    /// Where the actor looks: at what alerted it, or else where its scene's latest order says.
     pub fn gaze(&self) -> Option<Gaze> {
-        if self.portrayal.is_some() {
+        if self.cutscene_part.is_some() {
             return None;
         }
-        if let Some(spot) = self.alertness.regard().filter(|_| !self.ignores_alerts()) {
+        if let Some(spot) = self.alertness.gaze_target().filter(|_| !self.ignores_alerts()) {
             return Some(Gaze { at: Some(spot.into()), face: false, emotion: Emotion::Neutral });
         }
-        self.mind.parts.iter().rev().filter(|part| !part.held).find_map(|part| match part.deed {
-            OrderKind::Say(_, gaze) | OrderKind::Look(gaze) => gaze.at.map(|_| gaze),
-            _ => None,
-        })
+        self.ai.scene_orders.iter().rev().filter(|scene_order| !scene_order.held).find_map(
+            |scene_order| match scene_order.kind {
+                OrderKind::Say(_, gaze) | OrderKind::Look(gaze) => gaze.at.map(|_| gaze),
+                _ => None,
+            },
+        )
     }
 
-    /// The points that it is about to walk through.
+    /// The points that the actor is about to walk through.
     pub fn path(&self) -> impl Iterator<Item = Spot> {
-        let course = match self.mind.driver {
-            Driver::Alert if let Some(flight) = &self.mind.flight => Some(flight.course()),
-            Driver::Combat | Driver::Alert | Driver::Conversation => Some(&self.mind.course),
-            _ => self.mind.errand().map(ActivePackage::course),
+        let course = match self.ai.driver {
+            Driver::Alert if let Some(flight) = &self.ai.flight => Some(flight.course()),
+            Driver::Combat | Driver::Alert | Driver::Conversation => Some(&self.ai.course),
+            _ => self.ai.current_package().map(ActivePackage::course),
         };
         course.filter(|_| self.gait != Gait::Still).into_iter().flat_map(Course::ahead)
     }
 
-    /// What moved it at the last tick.
+    /// What controlled the actor at the last tick.
     pub fn driver(&self) -> Driver {
-        self.mind.driver
+        self.ai.driver
     }
 
-    /// The package that moved it at the last tick, and how far that has come.
+    /// The package that controlled the actor at the last tick, and its progress.
     pub fn package(&self) -> Option<(&Package, Status)> {
-        self.mind.errand().map(|errand| (&errand.package, errand.status))
+        self.ai
+            .current_package()
+            .map(|active_package| (&active_package.package, active_package.status))
     }
 
-    /// Where its order leads, or else its task.
+    /// Where the actor's move command leads, or else its task.
     pub(crate) fn destination(&self) -> Option<Place> {
-        match &self.mind.order {
-            Some(Bidding::Go(errand)) => errand.package.destination(),
-            Some(Bidding::Steer { .. }) => None,
-            None => self.mind.duty.errand.as_ref()?.package.destination(),
+        match &self.ai.order {
+            Some(MoveCommand::Go(active_package)) => active_package.package.destination(),
+            Some(MoveCommand::Steer { .. }) => None,
+            None => self.ai.current_task.active_package.as_ref()?.package.destination(),
         }
     }
 
-    /// Whom it walks up to, or stays with, for a conversation.
+    /// The actor that this one walks up to, or stays with, for a conversation.
     pub fn talk_partner(&self) -> Option<ActorIx> {
         let own = self.sociability.approach.map(|approach| approach.target);
-        self.mind.conversation().map(|(other, _)| other).or(own)
+        self.ai.conversation().map(|(other, _)| other).or(own)
     }
 
-    /// Why it stands although it has somewhere to go.
+    /// Why the actor stands still although it has somewhere to go.
     pub fn obstacle(&self) -> Option<Obstacle> {
-        if let Status::Blocked(obstacle) = self.mind.errand()?.status {
+        if let Status::Blocked(obstacle) = self.ai.current_package()?.status {
             Some(obstacle)
         } else {
             None

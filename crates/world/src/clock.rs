@@ -7,11 +7,12 @@ const MINUTE: u64 = 60 * SECOND;
 const HOUR: u64 = 60 * MINUTE;
 const DAY: u64 = 24 * HOUR;
 
+/// The game's clock.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Clock {
-    /// Since the midnight before the run began.
+    /// The microseconds since the midnight before the run began.
     now: u64,
-    /// Since the run began.
+    /// The microseconds since the run began.
     passed: u64,
     per_tick: u64,
 }
@@ -23,7 +24,7 @@ impl Clock {
         Self { now: u64::from(start.minutes()) * MINUTE % DAY, passed: 0, per_tick }
     }
 
-    /// What it shows and how much has passed, which is all that a save keeps.
+    /// The current time and the time that has passed, which is all that a save keeps.
     pub(crate) fn reading(self) -> [u64; 2] {
         [self.now, self.passed]
     }
@@ -49,7 +50,7 @@ impl Clock {
         self.passed as f64 / HOUR as f64
     }
 
-    /// 8.5 is 08:30.
+    /// The time of day in hours, where 8.5 is 08:30.
     pub fn hour(self) -> f64 {
         (self.now % DAY) as f64 / HOUR as f64
     }
@@ -58,7 +59,7 @@ impl Clock {
         TimeOfDay::from_minutes((self.now % DAY / MINUTE) as u16)
     }
 
-    /// The first day is 1.
+    /// The number of the day, from 1.
     pub fn day(self) -> u64 {
         self.now / DAY + 1
     }

@@ -1,4 +1,4 @@
-//! Lends actors to a cutscene, which then alone decides where they are.
+//! Hands actors over to a cutscene, which then alone decides where they are.
 
 use std::sync::Arc;
 
@@ -16,47 +16,51 @@ pub(crate) struct ActiveCutscene {
     cast: Arc<[ActorIx]>,
 }
 
-/// What a cutscene has one of its cast do, besides being somewhere.
+/// What a cutscene has a member of its cast do, besides standing somewhere.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub(crate) struct Portrayal {
+pub(crate) struct CutscenePart {
     pub clip: Option<Arc<str>>,
 }
 
 impl World {
-    pub(crate) fn lend(&mut self, cast: Arc<[ActorIx]>, ticket: Ticket) {
+    pub(crate) fn begin_cutscene(&mut self, cast: Arc<[ActorIx]>, ticket: Ticket) {
         for &actor in &*cast {
             self.unshrink(actor);
             self.end_approach(actor);
             if let Some(body) = self.body_mut(actor) {
-                (body.portrayal, body.bark) = (Some(Portrayal::default()), None);
+                (body.cutscene_part, body.bark) = (Some(CutscenePart::default()), None);
             }
-            self.take_stock(actor);
+            self.replan(actor);
         }
-        self.loan = Some(ActiveCutscene { ticket, cast });
+        self.cutscene = Some(ActiveCutscene { ticket, cast });
     }
 
     /// Does nothing unless the ticket is the cutscene's.
-    pub(crate) fn end_loan(&mut self, ticket: Ticket) {
-        let Some(loan) = self.loan.take_if(|loan| loan.ticket == ticket) else { return };
-        for &actor in &*loan.cast {
+    pub(crate) fn end_cutscene(&mut self, ticket: Ticket) {
+        let Some(cutscene) = self.cutscene.take_if(|cutscene| cutscene.ticket == ticket) else {
+            return;
+        };
+        for &actor in &*cutscene.cast {
             if let Some(body) = self.body_mut(actor) {
-                body.portrayal = None;
+                body.cutscene_part = None;
             }
         }
     }
 
-    /// The dead stay where they fell.
+    /// Poses an actor for a cutscene. A dead actor stays where it fell.
     pub(crate) fn portray(&mut self, figure: &Figure) {
         let Some(body) = self.body_mut(figure.actor).filter(|body| !body.dead) else { return };
-        let Some(portrayal) = &mut body.portrayal else { return };
-        portrayal.clip = figure.clip.as_ref().map(|clip| clip.name.clone());
+        let Some(cutscene_part) = &mut body.cutscene_part else { return };
+        cutscene_part.clip = figure.clip.as_ref().map(|clip| clip.name.clone());
         body.gait = if figure.walking { Gait::Walking } else { Gait::Still };
         (body.facing, body.posture) = (figure.pose.facing, Posture::Standing);
         self.relocate(figure.actor, Spot { map: figure.pose.map, at: figure.pose.at });
     }
 
     /// Whether a cutscene keeps everyone from detecting this actor.
-    pub(crate) fn is_screened(&self, actor: ActorIx) -> bool {
-        self.loan.as_ref().is_some_and(|loan| self.is_player(actor) || loan.cast.contains(&actor))
+    pub(crate) fn is_hidden_by_cutscene(&self, actor: ActorIx) -> bool {
+        self.cutscene
+            .as_ref()
+            .is_some_and(|cutscene| self.is_player(actor) || cutscene.cast.contains(&actor))
     }
 }

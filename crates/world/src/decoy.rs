@@ -12,33 +12,35 @@ use greenroom_model::units::Ticks;
 use serde::{Deserialize, Serialize};
 
 use crate::alert::Focus;
-use crate::geometry::{SLACK, Segment};
+use crate::geometry::{Segment, TOLERANCE};
 use crate::neighbours::Neighbours;
 use crate::static_world::Group;
 use crate::{Body, Spot, World};
 use reactions::{Point, Reaction, reaction};
 
-/// Beyond this many on the ground, the oldest is tidied away.
+/// The most cans that may lie on the ground. Beyond that, the oldest is removed.
 const MOST_LYING: usize = 32;
 /// How far short of a wall a can comes down, in metres, so that it is on one side of it.
 const REBOUND: f64 = 0.01;
 
+/// The serial number of a can.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct CanId(u64);
 
+/// A can that has been thrown as a decoy.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Can {
     id: CanId,
     pub thrower: ActorIx,
     pub origin: Spot,
     pub position: Spot,
-    /// Where it comes down, unless it hits someone first.
+    /// Where the can lands, unless it hits someone first.
     pub aim: DVec2,
     pub thrown_at: Ticks,
     pub landed_at: Option<Ticks>,
-    /// It is in the air, or has landed so lately that it counts as if it were.
+    /// The can is in the air, or landed so recently that it still counts as flying.
     pub is_in_flight: bool,
-    /// Those who have come within its restrictor.
+    /// The actors who have come within the can's restrictor radius.
     checked: BTreeSet<ActorIx>,
     sensed: BTreeSet<(ActorIx, Sense)>,
     comments: BTreeSet<(Group, CommentKind)>,
@@ -64,14 +66,14 @@ impl Can {
 }
 
 impl World {
-    /// Oldest first.
+    /// The cans, oldest first.
     pub fn cans(&self) -> &[Can] {
         &self.cans
     }
 
     pub(crate) fn throw(&mut self, thrower: ActorIx, origin: Spot, toward: DVec2) {
         let reach = (toward - origin.at).clamp_length_max(self.settings().decoy.range.0);
-        let wall = self.layout.maps[origin.map]
+        let wall = self.static_world.maps[origin.map]
             .walls
             .first_across(Segment::new(origin.at, origin.at + reach), false);
         let share = wall.map_or(1.0, |along| (along - REBOUND / reach.length()).max(0.0));
@@ -92,16 +94,16 @@ impl World {
 
     pub(crate) fn advance_cans(&mut self, neighbours: &mut Neighbours) {
         let mut cans = std::mem::take(&mut self.cans);
-        let afterglow = self.settings().decoy.in_flight_seconds.ticks();
+        let still_flying = self.settings().decoy.in_flight_seconds.ticks();
         for can in &mut cans {
             match can.landed_at {
                 None => self.fly(can, neighbours),
-                Some(landed_at) if self.now - landed_at < afterglow => {
+                Some(landed_at) if self.now - landed_at < still_flying => {
                     self.check_restrictor(can, can.position.at, neighbours);
                 }
                 Some(_) => {
                     can.is_in_flight = false;
-                    self.lie_about(can, neighbours);
+                    self.check_finders(can, neighbours);
                 }
             }
         }
@@ -111,7 +113,7 @@ impl World {
         self.cans = cans;
     }
 
-    /// Those within `radius` of the can who can be affected and are `chosen`, nearest first.
+    /// The actors within `radius` of the can who can be affected and are `chosen`, nearest first.
     fn around(
         &self,
         can: &Can,
@@ -136,7 +138,7 @@ impl World {
         let settings = &self.settings().decoy;
         let (from, hit_radius) = (can.position, settings.hit_radius.0);
         let stride = if can.thrown_at == self.now { 0.0 } else { settings.speed.metres_per_tick() };
-        let arrives = from.at.distance(can.aim) <= stride + SLACK;
+        let arrives = from.at.distance(can.aim) <= stride + TOLERANCE;
         let way = Segment::new(
             from.at,
             if arrives { can.aim } else { from.at.move_towards(can.aim, stride) },
@@ -184,7 +186,7 @@ impl World {
             self.change_alertness(actor, |alertness| {
                 alertness.move_to_impact(can.id, can.position)
             });
-            self.take_stock(actor);
+            self.replan(actor);
         }
         let radius = self.settings().decoy.hear_radius.0;
         let hearers = self.around(can, radius, neighbours, |actor, body| {
@@ -196,7 +198,7 @@ impl World {
         hearers.into_iter().for_each(|actor| self.sense(can, actor, Sense::Heard));
     }
 
-    fn lie_about(&mut self, can: &mut Can, neighbours: &mut Neighbours) {
+    fn check_finders(&mut self, can: &mut Can, neighbours: &mut Neighbours) {
         let settings = &self.settings().decoy;
         let finders = self.around(can, settings.find_radius.0, neighbours, |actor, body| {
             !can.was(Sense::Seen, actor)
@@ -216,24 +218,24 @@ impl World {
         )
     }
 
-    /// Each sense comes once for a can and an actor.
+    /// Lets an actor sense a can and react. Each sense happens at most once for a can and an actor.
     fn sense(&mut self, can: &mut Can, actor: ActorIx, sense: Sense) {
         let steps = self.body(actor).and_then(|body| self.reaction_of(body, sense));
         let Some(steps) = steps.filter(|_| can.sensed.insert((actor, sense))) else { return };
         self.announce(actor, |actor| Event::Decoy { actor, sense });
         if !steps.is_empty() {
             self.raise_alert(actor, AlertLevel::Free);
-            steps.iter().for_each(|step| self.take_step(can, actor, *step));
-            self.take_stock(actor);
+            steps.iter().for_each(|step| self.apply_reaction(can, actor, *step));
+            self.replan(actor);
         }
     }
 
-    fn take_step(&mut self, can: &mut Can, actor: ActorIx, step: Reaction) {
+    fn apply_reaction(&mut self, can: &mut Can, actor: ActorIx, step: Reaction) {
         match step {
             Reaction::Raise(level) => self.raise_alert(actor, level),
             Reaction::Say(comment) => {
                 if self
-                    .layout
+                    .static_world
                     .group(actor)
                     .is_none_or(|group| can.comments.insert((group, comment.kind)))
                 {
@@ -247,8 +249,8 @@ impl World {
                 let until = self.now + self.settings().decoy.bonus_seconds.ticks();
                 self.change_alertness(actor, |alertness| alertness.baited_until = until);
             }
-            Reaction::Ghost => self.imagine_ghost(actor, can.origin, false),
-            Reaction::Shoot => self.imagine_ghost(actor, can.origin, true),
+            Reaction::Ghost => self.set_ghost(actor, can.origin, false),
+            Reaction::Shoot => self.set_ghost(actor, can.origin, true),
             Reaction::Track => {
                 self.change_alertness(actor, |alertness| alertness.tracking = Some(can.thrower))
             }
@@ -258,7 +260,7 @@ impl World {
                     .body(actor)
                     .is_some_and(|body| body.awareness(can.thrower) != Awareness::Seen)
                 {
-                    self.take_step(can, actor, *step);
+                    self.apply_reaction(can, actor, *step);
                 }
             }
         }

@@ -1,5 +1,5 @@
-//! What observers know of those who sneak, fight, are the player or are named in a condition, and
-//! what they do about it.
+//! Awareness, and how observers react to it. The targets are the player and the actors who sneak,
+//! fight or are named in a condition.
 
 mod score;
 
@@ -13,34 +13,36 @@ use greenroom_model::language::{AlertLevel, Awareness};
 use greenroom_model::units::Ticks;
 use serde::{Deserialize, Serialize};
 
-use crate::geometry::SLACK;
+use crate::geometry::TOLERANCE;
 use crate::neighbours::Neighbours;
 use crate::{Body, Spot, World};
 pub use score::{Score, Target, Terms, Undetectable};
 
-/// What an observer knows of one target. It keeps none for those of whom it is unaware.
+/// What an observer knows of one target. There is no record for a target of whom the observer is
+/// unaware.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub(crate) struct Notice {
+pub(crate) struct AwarenessRecord {
     target: ActorIx,
     state: Awareness,
     last_seen: Spot,
     /// Since when a seen target has been out of sight, or any other has been too faint.
     fading_since: Option<Ticks>,
-    /// What it has last acted on.
-    heeded: (Stance, Awareness),
+    /// The attitude and awareness that the observer last reacted to.
+    #[serde(rename = "heeded")]
+    reacted_to: (Attitude, Awareness),
 }
 
-/// What a target is to an observer.
+/// How an observer regards a target.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-enum Stance {
+enum Attitude {
     Indifferent,
     Afraid,
     Enemy,
-    /// It is of the same group, and fights this actor.
+    /// The target is of the observer's group, and fights this actor.
     Comrade(ActorIx),
 }
 
-const UNHEEDED: (Stance, Awareness) = (Stance::Indifferent, Awareness::Unaware);
+const NO_REACTION: (Attitude, Awareness) = (Attitude::Indifferent, Awareness::Unaware);
 
 /// The score above which a target is seen, or stays so.
 fn seen_above(state: Awareness, in_fight: bool, settings: &DetectionSettings) -> f64 {
@@ -53,9 +55,15 @@ fn seen_above(state: Awareness, in_fight: bool, settings: &DetectionSettings) ->
     }
 }
 
-impl Notice {
+impl AwarenessRecord {
     fn new(target: ActorIx, last_seen: Spot) -> Self {
-        Self { target, state: Awareness::Unaware, last_seen, fading_since: None, heeded: UNHEEDED }
+        Self {
+            target,
+            state: Awareness::Unaware,
+            last_seen,
+            fading_since: None,
+            reacted_to: NO_REACTION,
+        }
     }
 
     fn next_state(
@@ -93,9 +101,9 @@ impl Body {
             .map_or(Awareness::Unaware, |(_, state)| state)
     }
 
-    /// Those whom it has noticed, seen or lost.
+    /// The actors whom this one has noticed, seen or lost.
     pub fn aware_of(&self) -> impl Iterator<Item = (ActorIx, Awareness)> {
-        self.notices.iter().map(|notice| (notice.target, notice.state))
+        self.awareness_records.iter().map(|record| (record.target, record.state))
     }
 }
 
@@ -114,32 +122,34 @@ impl World {
         !self.is_player(observer) && !self.is_shrunk(observer)
     }
 
-    /// A pair that is not tracked, as one in a question from the console may be, is judged by its
-    /// score at this moment.
+    /// An observer's awareness of a target. A pair that is not tracked, as in a question from the
+    /// console, is judged by its current score.
     pub fn awareness(&self, observer: ActorIx, target: ActorIx) -> Awareness {
-        let Some((body, quarry)) = self.body(observer).zip(self.body(target)) else {
+        let Some((body, other_body)) = self.body(observer).zip(self.body(target)) else {
             return Awareness::Unaware;
         };
         let is_tracked = self.is_named_pair(observer, target)
-            || (!self.is_player(observer) && self.is_worth_watching(target, quarry));
+            || (!self.is_player(observer) && self.is_worth_watching(target, other_body));
         match body.awareness(target) {
-            Awareness::Unaware if !is_tracked && quarry.is_active() && observer != target => {
+            Awareness::Unaware if !is_tracked && other_body.is_active() && observer != target => {
                 let (score, settings) = (self.score(observer, target), &self.settings().detection);
-                Notice::new(target, quarry.spot).next_state(score, false, self.now, settings)
+                AwarenessRecord::new(target, other_body.spot)
+                    .next_state(score, false, self.now, settings)
             }
             state => state,
         }
     }
 
-    /// Lets each observer score those who are worth watching, and each named pair be scored.
+    /// Scores each observer against the targets that are worth watching, and scores each named
+    /// pair.
     pub(crate) fn detect(&mut self, neighbours: &mut Neighbours) {
-        // Each target, and one who may observe it.
+        // Each pair holds a target and a possible observer.
         let mut pairs =
             Vec::from_iter(self.named_pairs.iter().map(|&[observer, target]| (target, observer)));
         for (actor, body) in self.unshrunk() {
-            pairs.extend(body.notices.iter().map(|notice| (notice.target, actor)));
+            pairs.extend(body.awareness_records.iter().map(|record| (record.target, actor)));
             if self.is_worth_watching(actor, body) {
-                let range = self.layout.detection_range(body.spot.map).0 * (1.0 + SLACK);
+                let range = self.static_world.detection_range(body.spot.map).0 * (1.0 + TOLERANCE);
                 let near = neighbours.within(body.spot, range).iter().copied();
                 pairs.extend(
                     near.chain(self.fights.opponents(actor)).map(|observer| (actor, observer)),
@@ -173,56 +183,61 @@ impl World {
         self.fights.opponents(one).any(|opponent| opponent == other)
     }
 
-    /// Whether observers score it at all.
+    /// Whether observers score this actor at all.
     pub fn is_worth_watching(&self, actor: ActorIx, body: &Body) -> bool {
         body.is_active() && (body.sneaking || self.is_player(actor) || self.is_fighting(actor))
     }
 
     fn observe(&mut self, observer: ActorIx, target: ActorIx, score: Score) {
-        let Some((body, quarry)) = self.body(observer).zip(self.body(target)) else { return };
-        let position = body.notices.iter().position(|notice| notice.target == target);
-        let spot = self.spot_of(quarry);
-        let mut notice =
-            position.map_or(Notice::new(target, spot), |position| body.notices[position]);
+        let Some((body, other_body)) = self.body(observer).zip(self.body(target)) else { return };
+        let position = body.awareness_records.iter().position(|record| record.target == target);
+        let spot = self.spot_of(other_body);
+        let mut record = position.map_or(AwarenessRecord::new(target, spot), |position| {
+            body.awareness_records[position]
+        });
         // An enemy who was seen has been attacked, so if it does not fight, the fight was stopped.
-        let is_hunted = quarry.is_active()
-            && matches!(notice.heeded, (Stance::Enemy, state) if state != Awareness::Seen);
+        let is_hunted = other_body.is_active()
+            && matches!(record.reacted_to, (Attitude::Enemy, state) if state != Awareness::Seen);
         let in_fight = self.are_fighting(observer, target);
         let is_watched =
-            self.is_watchful(observer) && (is_hunted || self.is_worth_watching(target, quarry));
-        let state = if is_watched || (quarry.is_active() && self.is_named_pair(observer, target)) {
-            notice.next_state(score, in_fight, self.now, &self.settings().detection)
-        } else {
-            Awareness::Unaware
-        };
+            self.is_watchful(observer) && (is_hunted || self.is_worth_watching(target, other_body));
+        let state =
+            if is_watched || (other_body.is_active() && self.is_named_pair(observer, target)) {
+                record.next_state(score, in_fight, self.now, &self.settings().detection)
+            } else {
+                Awareness::Unaware
+            };
         if position.is_none() && state == Awareness::Unaware {
             return;
         }
-        let has_changed = std::mem::replace(&mut notice.state, state) != state;
+        let has_changed = std::mem::replace(&mut record.state, state) != state;
         if matches!(state, Awareness::Noticed | Awareness::Seen)
             && (has_changed || score.line_of_sight)
         {
-            notice.last_seen = spot;
+            record.last_seen = spot;
         }
         if has_changed {
             self.announce_awareness(observer, target, state, score);
         }
         if is_watched {
-            self.heed(observer, &mut notice);
+            self.react_to(observer, &mut record);
         } else {
-            // That a condition names the pair must not change what the observer does.
+            // Naming the pair in a condition must not change what the observer does.
             if self.is_watchful(observer)
-                && (notice.heeded != UNHEEDED || state == Awareness::Unaware)
+                && (record.reacted_to != NO_REACTION || state == Awareness::Unaware)
             {
-                self.heed(observer, &mut Notice { state: Awareness::Unaware, ..notice });
+                self.react_to(
+                    observer,
+                    &mut AwarenessRecord { state: Awareness::Unaware, ..record },
+                );
             }
-            notice.heeded = UNHEEDED;
+            record.reacted_to = NO_REACTION;
         }
-        let Some(Body { notices, .. }) = self.body_mut(observer) else { return };
+        let Some(Body { awareness_records, .. }) = self.body_mut(observer) else { return };
         match position {
-            Some(position) if state == Awareness::Unaware => _ = notices.remove(position),
-            Some(position) => notices[position] = notice,
-            None => notices.push(notice),
+            Some(position) if state == Awareness::Unaware => _ = awareness_records.remove(position),
+            Some(position) => awareness_records[position] = record,
+            None => awareness_records.push(record),
         }
     }
 
@@ -233,7 +248,7 @@ impl World {
         state: Awareness,
         score: Score,
     ) {
-        let target = self.layout.program.names.actors.id(target).clone();
+        let target = self.static_world.program.names.actors.id(target).clone();
         self.announce(observer, |actor| Event::Awareness {
             actor,
             target,
@@ -242,51 +257,54 @@ impl World {
         });
     }
 
-    /// An enemy stays one until it is forgotten. An actor with no group is a group of one.
-    fn stance(&self, observer: ActorIx, notice: &Notice) -> Stance {
+    /// An observer's attitude to a target. An enemy stays one until it is forgotten. An actor with
+    /// no group is a group of one.
+    fn attitude(&self, observer: ActorIx, record: &AwarenessRecord) -> Attitude {
         let Some(traits) = self.body(observer).map(|body| self.character_of(body)) else {
-            return Stance::Indifferent;
+            return Attitude::Indifferent;
         };
-        let (target, group) = (notice.target, self.layout.group(observer));
-        let is_ours =
-            |actor| actor == observer || (group.is_some() && self.layout.group(actor) == group);
+        let (target, group) = (record.target, self.static_world.group(observer));
+        let is_ours = |actor| {
+            actor == observer || (group.is_some() && self.static_world.group(actor) == group)
+        };
         if traits.species == Species::Creature {
-            if self.is_player(target) { Stance::Afraid } else { Stance::Indifferent }
+            if self.is_player(target) { Attitude::Afraid } else { Attitude::Indifferent }
         } else if !traits.hostile {
-            Stance::Indifferent
+            Attitude::Indifferent
         } else if is_ours(target) {
             self.fights
                 .opponents(target)
                 .find(|other| !is_ours(*other))
-                .map_or(Stance::Indifferent, Stance::Comrade)
+                .map_or(Attitude::Indifferent, Attitude::Comrade)
         } else if self.is_player(target)
-            || notice.heeded.0 == Stance::Enemy
+            || record.reacted_to.0 == Attitude::Enemy
             || self.fights.victim(target).is_some_and(is_ours)
         {
-            Stance::Enemy
+            Attitude::Enemy
         } else {
-            Stance::Indifferent
+            Attitude::Indifferent
         }
     }
 
-    fn heed(&mut self, observer: ActorIx, notice: &mut Notice) {
+    fn react_to(&mut self, observer: ActorIx, record: &mut AwarenessRecord) {
         use Awareness::{Lost, Noticed, Seen, Unaware};
-        let Notice { target, state, last_seen, .. } = *notice;
-        let (stance, victim) = (self.stance(observer, notice), self.fights.victim(observer));
-        if stance == Stance::Enemy && victim.is_some_and(|victim| victim != target) {
-            // It deals with one enemy at a time, and will come back to this one.
-            notice.heeded = (stance, Unaware);
+        let AwarenessRecord { target, state, last_seen, .. } = *record;
+        let (attitude, victim) = (self.attitude(observer, record), self.fights.victim(observer));
+        if attitude == Attitude::Enemy && victim.is_some_and(|victim| victim != target) {
+            // The observer deals with one enemy at a time, and will come back to this one.
+            record.reacted_to = (attitude, Unaware);
             if state == Seen {
                 self.raise_alert(observer, AlertLevel::Danger);
             }
             return;
         }
-        let is_news = std::mem::replace(&mut notice.heeded, (stance, state)) != (stance, state);
-        match (stance, state) {
-            (Stance::Afraid, Seen) if !self.body(observer).is_some_and(Body::is_fleeing) => {
+        let is_new =
+            std::mem::replace(&mut record.reacted_to, (attitude, state)) != (attitude, state);
+        match (attitude, state) {
+            (Attitude::Afraid, Seen) if !self.body(observer).is_some_and(Body::is_fleeing) => {
                 self.take_flight(observer, Place::Actor(target));
             }
-            (Stance::Enemy, Noticed) if is_news => {
+            (Attitude::Enemy, Noticed) if is_new => {
                 self.raise_alert(observer, AlertLevel::LightAlert);
                 self.comment(observer, Comment::WARNING);
                 if !self.is_baited(observer) {
@@ -294,21 +312,21 @@ impl World {
                     self.glance(observer, last_seen.into(), true);
                 }
             }
-            (Stance::Enemy, Seen) => {
+            (Attitude::Enemy, Seen) => {
                 self.raise_alert(observer, AlertLevel::Danger);
                 self.draw_interest(observer, last_seen.into());
-                if is_news {
+                if is_new {
                     self.fights.attack(observer, target);
                 }
             }
-            (Stance::Enemy, Lost) if is_news => {
-                self.fights.relent(observer);
+            (Attitude::Enemy, Lost) if is_new => {
+                self.fights.stop_attacking(observer);
                 self.set_alert(observer, AlertLevel::UberAlert);
                 self.draw_interest(observer, last_seen.into());
-                self.imagine_ghost(observer, last_seen, false);
+                self.set_ghost(observer, last_seen, false);
             }
-            (Stance::Enemy, Unaware) => self.raise_alert(observer, AlertLevel::Free),
-            (Stance::Comrade(opponent), Noticed | Seen) if is_news || state == Seen => {
+            (Attitude::Enemy, Unaware) => self.raise_alert(observer, AlertLevel::Free),
+            (Attitude::Comrade(opponent), Noticed | Seen) if is_new || state == Seen => {
                 self.raise_alert(observer, AlertLevel::UberAlert);
                 if let Some(spot) = self.body(opponent).map(|opponent| opponent.spot) {
                     self.draw_interest(observer, spot.into());
@@ -316,7 +334,7 @@ impl World {
             }
             _ => return,
         }
-        self.take_stock(observer);
+        self.replan(observer);
     }
 
     /// Makes an observer who dies or leaves the world unaware of everyone.
@@ -338,15 +356,16 @@ impl World {
         self.forget(observer, |target| !named.contains(&[observer, target]));
     }
 
-    /// An attack that the observer's own eyes began ends too.
+    /// Makes an observer forget some targets. An attack that began because it saw one of them ends
+    /// too.
     fn forget(&mut self, observer: ActorIx, is_forgotten: impl Fn(ActorIx) -> bool) {
         let Some(body) = self.body_mut(observer) else { return };
-        let forgotten = body.notices.extract_if(.., |notice| is_forgotten(notice.target));
-        for Notice { target, heeded, .. } in Vec::from_iter(forgotten) {
-            if heeded == (Stance::Enemy, Awareness::Seen)
+        let forgotten = body.awareness_records.extract_if(.., |record| is_forgotten(record.target));
+        for AwarenessRecord { target, reacted_to, .. } in Vec::from_iter(forgotten) {
+            if reacted_to == (Attitude::Enemy, Awareness::Seen)
                 && self.fights.victim(observer) == Some(target)
             {
-                self.fights.relent(observer);
+                self.fights.stop_attacking(observer);
             }
             self.announce_awareness(
                 observer,

@@ -3,9 +3,10 @@
 use glam::DVec2;
 use greenroom_model::units::Degrees;
 
-/// Absorbs rounding.
-pub(crate) const SLACK: f64 = 1e-9;
+/// The tolerance for rounding errors.
+pub(crate) const TOLERANCE: f64 = 1e-9;
 
+/// A straight line between two points.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Segment {
     pub from: DVec2,
@@ -28,7 +29,7 @@ impl Segment {
         self.to - self.from
     }
 
-    /// How far along it, from 0 to 1, the point nearest to `point` lies.
+    /// How far along the segment, from 0 to 1, the point nearest to `point` lies.
     pub fn project(self, point: DVec2) -> f64 {
         let length_squared = self.vector().length_squared();
         if length_squared == 0.0 {
@@ -45,7 +46,7 @@ impl Segment {
         self.at(self.project(point)).distance(point)
     }
 
-    /// Where it first comes within `radius` of a point that it does come that near.
+    /// Where the segment first comes within `radius` of `point`. The segment must come that near.
     pub fn entry(self, point: DVec2, radius: f64) -> DVec2 {
         let (direction, offset) = (self.vector().normalize_or_zero(), point - self.from);
         let aside = direction.perp_dot(offset);
@@ -82,8 +83,8 @@ pub fn polygon_contains(corners: &[DVec2], point: DVec2) -> bool {
     Segment::chain(corners, true).filter(is_to_the_right).count() % 2 == 1
 }
 
-/// Whether `offset` lies in a cone of the whole `width` around `facing`. No offset at all does.
+/// Whether `offset` lies in a cone of the whole `width` around `facing`. A zero offset does.
 pub fn is_in_cone(facing: Degrees, width: Degrees, offset: DVec2) -> bool {
     offset.dot(facing.direction())
-        >= offset.length() * (Degrees(width.0 / 2.0).direction().x - SLACK)
+        >= offset.length() * (Degrees(width.0 / 2.0).direction().x - TOLERANCE)
 }

@@ -1,4 +1,4 @@
-//! Who is near a spot: a grid of the living, enabled and unshrunk, made anew at each tick.
+//! Finds the actors near a spot.
 
 use glam::{DVec2, IVec2};
 use greenroom_director::handles::{ActorIx, MapIx};
@@ -10,7 +10,8 @@ use crate::{Gait, Spot, World};
 const CELL: f64 = 4.0;
 const END: u32 = u32::MAX;
 
-/// Those who stand are kept apart, since each mover looks for them at each tick.
+/// A grid of the living, enabled and unshrunk actors, rebuilt at each tick. Standing actors have
+/// their own grid, since each moving actor searches for them at each tick.
 #[derive(Debug, Default)]
 pub(crate) struct Neighbours {
     standing: Grid,
@@ -18,7 +19,7 @@ pub(crate) struct Neighbours {
     found: Vec<ActorIx>,
 }
 
-/// It is no part of the state, and is kept only for its memory.
+/// A clone is empty. The grid is not state, and is kept only to reuse its memory.
 impl Clone for Neighbours {
     fn clone(&self) -> Self {
         Self::default()
@@ -26,24 +27,26 @@ impl Clone for Neighbours {
 }
 
 impl Neighbours {
-    pub fn survey(&mut self, world: &World) {
-        let capacity = world.crowd.unshrunk().len();
+    pub fn rebuild(&mut self, world: &World) {
+        let capacity = world.bodies.unshrunk().len();
         self.standing.reset(capacity);
         self.moving.reset(capacity);
-        for (actor, body) in world.crowd.bodies.iter().filter(|(_, body)| body.is_active()) {
+        for (actor, body) in
+            world.bodies.unshrunk_bodies.iter().filter(|(_, body)| body.is_active())
+        {
             let grid = if body.gait == Gait::Still { &mut self.standing } else { &mut self.moving };
             grid.insert(*actor, body.spot);
         }
     }
 
-    /// In the order of their ids.
+    /// The actors within `radius`, in the order of their ids.
     pub fn within(&mut self, centre: Spot, radius: f64) -> &[ActorIx] {
         self.standing_within(centre, radius);
         self.moving.gather(centre, radius, &mut self.found);
         &self.found
     }
 
-    /// In the order of their ids.
+    /// The standing actors within `radius`, in the order of their ids.
     pub fn standing_within(&mut self, centre: Spot, radius: f64) -> &[ActorIx] {
         self.found.clear();
         self.standing.gather(centre, radius, &mut self.found);
@@ -64,12 +67,12 @@ struct Member {
 #[derive(Debug, Default)]
 struct Grid {
     members: Vec<Member>,
-    /// The first member of each. Their number is a power of two.
+    /// The first member of each bucket. The number of buckets is a power of two.
     buckets: Vec<u32>,
 }
 
 fn cell_of(at: DVec2) -> IVec2 {
-    // Counted from beyond the edge of any map, so that cutting off the fraction rounds down.
+    // Cells are counted from beyond the edge of any map, so that truncation rounds down.
     ((at + 2.0 * EXTENT) / CELL).as_ivec2()
 }
 
@@ -92,7 +95,8 @@ impl Grid {
         self.members.push(Member { actor, spot, cell, next });
     }
 
-    /// Leaves `found` sorted, so that the hashing never shows.
+    /// Adds the actors within `radius` to `found`, and sorts it, so that the hash order never
+    /// shows.
     fn gather(&self, centre: Spot, radius: f64, found: &mut Vec<ActorIx>) {
         let is_near = |member: &&Member| {
             member.spot.map == centre.map

@@ -1,25 +1,25 @@
-//! Which task of its day an actor is on.
+//! Chooses the task of its routine that an actor is on.
 
-mod triggers;
+mod dependencies;
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use greenroom_director::handles::{ActorIx, CharacterIx};
 use greenroom_director::program::{Condition, Linker};
-use greenroom_director::stage::{Package, Place};
+use greenroom_director::stage::Package;
 use greenroom_director::{ConditionResult, Dice, Director, Entry};
 use greenroom_model::definitions;
 use greenroom_model::units::{Seconds, TimeOfDay};
 use serde::{Deserialize, Serialize};
 
-use crate::errand::ActivePackage;
-use crate::shrinking::Occasion;
+use crate::package::ActivePackage;
+use crate::shrinking::PlacementReason;
 use crate::static_world::StaticWorld;
 use crate::{Body, World};
-pub(crate) use triggers::{Polled, RoutineDependency};
+pub(crate) use dependencies::{Polled, RoutineDependency};
 
-/// An actor who was moved this recently takes no short cut even to a new task.
+/// A shrunk actor who was moved this recently walks even to a new task, instead of jumping there.
 const JUST_NOW: Seconds = Seconds(10.0);
 
 #[derive(Debug)]
@@ -32,29 +32,30 @@ struct Task {
 }
 
 impl Task {
-    /// Its hours, if they keep it from being chosen now.
+    /// The task's hours, if the current time is outside them.
     fn closed_hours(&self, now: TimeOfDay) -> Option<(TimeOfDay, TimeOfDay)> {
         self.hours.filter(|hours| !now.is_within(*hours))
     }
 }
 
-/// What came of one task when an actor chose among them.
+/// Why a task was or was not chosen.
 #[derive(Clone, Debug, PartialEq)]
 pub enum TaskOutcome {
     Chosen(Option<ConditionResult>),
     OutsideHours(TimeOfDay, TimeOfDay),
-    /// Its condition, as it stands.
+    /// The task's condition is false.
     Refused(ConditionResult),
 }
 
+/// A linked list of tasks, and what can change the choice among them.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Routine {
     tasks: Arc<[Task]>,
-    triggers: Arc<[RoutineDependency]>,
+    dependencies: Arc<[RoutineDependency]>,
 }
 
 impl Routine {
-    /// A task whose package names something missing is left out.
+    /// Links a routine. A task whose package names something missing is left out.
     pub fn link(tasks: &[definitions::Task], linker: &Linker<'_>, polled: &mut Polled) -> Self {
         let link = |task: &definitions::Task| {
             Some(Task {
@@ -67,10 +68,10 @@ impl Routine {
         };
         let routine = Self { tasks: tasks.iter().filter_map(link).collect(), ..Self::default() };
         let conditions = routine.tasks.iter().filter_map(|task| task.when.as_ref());
-        let changes = conditions.flat_map(|when| polled.triggers(&when.expression));
-        let triggers =
+        let changes = conditions.flat_map(|when| polled.dependencies(&when.expression));
+        let dependencies =
             BTreeSet::from_iter(routine.boundaries().map(RoutineDependency::Minute).chain(changes));
-        Self { triggers: triggers.into_iter().collect(), ..routine }
+        Self { dependencies: dependencies.into_iter().collect(), ..routine }
     }
 
     /// The minutes at which some task's hours begin or end.
@@ -80,7 +81,7 @@ impl Routine {
         times.map(|time| time.minutes() % TimeOfDay::MINUTES_PER_DAY)
     }
 
-    /// Changes at each boundary.
+    /// The latest boundary, which identifies the current period of the day.
     fn period(&self, now: TimeOfDay) -> Option<u16> {
         self.boundaries()
             .filter(|minute| *minute <= now.minutes())
@@ -94,27 +95,26 @@ impl Routine {
 
     /// Whether no task has a condition, flees, or leads to an actor.
     pub fn depends_only_on_the_hour(&self) -> bool {
-        self.tasks.iter().all(|Task { when, package, .. }| {
-            when.is_none()
-                && !matches!(package, Package::Flee { .. })
-                && !matches!(package.destination(), Some(Place::Actor(_)))
-        })
+        self.tasks
+            .iter()
+            .all(|Task { when, package, .. }| when.is_none() && !package.has_moving_goal())
     }
 
-    pub fn triggers(&self) -> &[RoutineDependency] {
-        &self.triggers
+    pub fn dependencies(&self) -> &[RoutineDependency] {
+        &self.dependencies
     }
 }
 
 /// The task that an actor is on.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub(crate) struct Duty {
+pub(crate) struct CurrentTask {
     task: Option<usize>,
-    pub errand: Option<ActivePackage>,
+    #[serde(rename = "errand")]
+    pub active_package: Option<ActivePackage>,
     pub allows_conversations: bool,
-    /// Its routine has conditions, which an unshrunk actor tests at every tick.
+    /// The routine has conditions, which an unshrunk actor tests at every tick.
     is_conditional: bool,
-    /// The period of the day for which the dice of this choice were thrown.
+    /// The period of the day in which the task was chosen, and the seed for that choice.
     choice: Option<(Option<u16>, Dice)>,
 }
 
@@ -132,9 +132,13 @@ impl StaticWorld {
 
     /// Takes a saved actor off a task that its routine does not have.
     pub(crate) fn drop_missing_task(&self, actor: ActorIx, body: &mut Body) {
-        if body.mind.duty.task.is_some_and(|task| task >= self.routine_of(actor, body).tasks.len())
+        if body
+            .ai
+            .current_task
+            .task
+            .is_some_and(|task| task >= self.routine_of(actor, body).tasks.len())
         {
-            body.mind.duty = Duty::default();
+            body.ai.current_task = CurrentTask::default();
         }
     }
 }
@@ -143,52 +147,51 @@ impl World {
     /// The id of the task of its routine that an actor is on.
     pub fn task(&self, actor: ActorIx) -> Option<&Arc<str>> {
         let body = self.body(actor)?;
-        Some(&self.layout.routine_of(actor, body).tasks[body.mind.duty.task?].id)
+        Some(&self.static_world.routine_of(actor, body).tasks[body.ai.current_task.task?].id)
     }
 
     /// The minutes of the day at which the hours of one of an actor's tasks begin or end.
     pub fn task_boundaries(&self, actor: ActorIx) -> impl Iterator<Item = u16> {
         self.body(actor)
             .into_iter()
-            .flat_map(move |body| self.layout.routine_of(actor, body).boundaries())
+            .flat_map(move |body| self.static_world.routine_of(actor, body).boundaries())
     }
 
-    /// The id of each task of an actor's routine, up to the one that it is on, and why it is not
-    /// on the others.
+    /// The outcome of each task of an actor's routine, by id, up to the current task.
     pub fn task_outcomes(
         &self,
         actor: ActorIx,
         director: &Director,
     ) -> Vec<(Arc<str>, TaskOutcome)> {
         let Some(body) = self.body(actor) else { return Vec::new() };
-        let Duty { task: chosen, choice: Some((_, dice)), .. } = body.mind.duty else {
+        let CurrentTask { task: chosen, choice: Some((_, dice)), .. } = body.ai.current_task else {
             return Vec::new();
         };
-        let tasks = self.layout.routine_of(actor, body).tasks.iter().enumerate();
+        let tasks = self.static_world.routine_of(actor, body).tasks.iter().enumerate();
         let judge = |(position, task): (usize, &Task)| {
             let test = task.when.as_ref().map(|when| director.test(when, dice, self));
-            let verdict = match task.closed_hours(self.clock.time()) {
+            let outcome = match task.closed_hours(self.clock.time()) {
                 _ if chosen == Some(position) => TaskOutcome::Chosen(test),
                 Some((start, end)) => TaskOutcome::OutsideHours(start, end),
                 None => TaskOutcome::Refused(test?),
             };
-            Some((task.id.clone(), verdict))
+            Some((task.id.clone(), outcome))
         };
         tasks.take(chosen.map_or(usize::MAX, |last| last + 1)).filter_map(judge).collect()
     }
 
-    /// Lets each actor that has been called on choose its task.
+    /// Lets each dirty actor choose its task.
     pub(crate) fn choose_tasks(&mut self, director: &mut Director, trace: &mut Vec<Entry>) {
-        let mut undecided = std::mem::take(&mut self.undecided);
-        undecided.drain(..).for_each(|actor| self.choose_task(actor, director, trace));
-        self.undecided = undecided;
+        let mut dirty = std::mem::take(&mut self.dirty);
+        dirty.drain(..).for_each(|actor| self.choose_task(actor, director, trace));
+        self.dirty = dirty;
     }
 
-    /// The first task whose hours and condition hold. `chance` is rolled anew at a boundary of
-    /// the hours, and when the present task no longer holds.
+    /// Chooses the first task whose hours and condition hold. `chance` is rolled again at a
+    /// boundary of the hours, and when the current task no longer holds.
     fn choose_task(&mut self, actor: ActorIx, director: &mut Director, trace: &mut Vec<Entry>) {
         let Some(body) = self.body(actor).filter(|body| body.is_active()) else { return };
-        let (routine, now) = (self.layout.routine_of(actor, body), self.clock.time());
+        let (routine, now) = (self.static_world.routine_of(actor, body), self.clock.time());
         let mut holds = |task: &Task, dice| {
             task.closed_hours(now).is_none()
                 && task.when.as_ref().is_none_or(|when| {
@@ -198,37 +201,43 @@ impl World {
                         .is_ok_and(|value| value.is_true())
                 })
         };
-        let (duty, period, mut stream) = (&body.mind.duty, routine.period(now), body.stream);
-        let standing = duty.choice.filter(|&(thrown_for, dice)| {
-            thrown_for == period && duty.task.is_none_or(|task| holds(&routine.tasks[task], dice))
+        let (current_task, period, mut stream) =
+            (&body.ai.current_task, routine.period(now), body.stream);
+        let kept = current_task.choice.filter(|&(chosen_in, dice)| {
+            chosen_in == period
+                && current_task.task.is_none_or(|task| holds(&routine.tasks[task], dice))
         });
-        let dice = standing.map_or_else(|| stream.dice(), |(_, dice)| dice);
+        let dice = kept.map_or_else(|| stream.dice(), |(_, dice)| dice);
         let task = routine.tasks.iter().position(|task| holds(task, dice));
-        if standing.is_some() && task == duty.task {
+        if kept.is_some() && task == current_task.task {
             return;
         }
         let is_conditional = routine.tasks.iter().any(|task| task.when.is_some());
         let Some(body) = self.body_mut(actor) else { return };
-        let duty = &mut body.mind.duty;
-        (body.stream, duty.choice, duty.is_conditional) =
+        let current_task = &mut body.ai.current_task;
+        (body.stream, current_task.choice, current_task.is_conditional) =
             (stream, Some((period, dice)), is_conditional);
-        if std::mem::replace(&mut duty.task, task) != task {
+        if std::mem::replace(&mut current_task.task, task) != task {
             self.begin_task(actor);
         }
     }
 
-    /// Starts its present task from the beginning.
+    /// Starts an actor's current task from the beginning.
     fn begin_task(&mut self, actor: ActorIx) {
         self.end_journey(actor);
-        let Some(body) = self.crowd.get_mut(actor) else { return };
+        let Some(body) = self.bodies.get_mut(actor) else { return };
         body.displaced_at.take_if(|at| *at + JUST_NOW.ticks() < self.now);
-        let task = body.mind.duty.task.map(|task| &self.layout.routine_of(actor, body).tasks[task]);
-        let errand = |task: &Task| {
+        let task = body
+            .ai
+            .current_task
+            .task
+            .map(|task| &self.static_world.routine_of(actor, body).tasks[task]);
+        let active_package = |task: &Task| {
             ActivePackage::new(task.package.clone(), body.home.spot, Some(body.home.facing))
         };
-        body.mind.duty.errand = task.map(errand);
-        body.mind.duty.allows_conversations = task.is_some_and(|task| task.conversations);
-        self.lodge(actor, Occasion::NewTask);
-        self.take_stock(actor);
+        body.ai.current_task.active_package = task.map(active_package);
+        body.ai.current_task.allows_conversations = task.is_some_and(|task| task.conversations);
+        self.place_shrunk(actor, PlacementReason::NewTask);
+        self.replan(actor);
     }
 }

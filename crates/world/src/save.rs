@@ -13,17 +13,20 @@ use serde::{Deserialize, Serialize};
 use crate::cutscene::ActiveCutscene;
 use crate::neighbours::Neighbours;
 use crate::routine::Routine;
-use crate::shrinking::Occasion;
+use crate::shrinking::PlacementReason;
 use crate::sounds::Sounds;
 use crate::talk::TalkGap;
 use crate::{Body, Can, Simulation, StaticWorld, World};
 
+/// A simulation as a save holds it.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Saved {
     director: greenroom_director::Saved,
-    /// The world names things by position, so it fits only a layout with the same fingerprint.
+    /// A hash of the project's ids. The world refers to things by index, so a save fits only a
+    /// project with the same hash.
     fingerprint: Dice,
-    onlooker: Dice,
+    #[serde(rename = "onlooker")]
+    outside_dice: Dice,
     next_tick: Ticks,
     dice: Dice,
     now: Ticks,
@@ -39,15 +42,20 @@ pub struct Saved {
     /// False in the saves of the first release, whose shrunk actors all stood still.
     #[serde(default)]
     has_journeys: bool,
-    loan: Option<ActiveCutscene>,
+    #[serde(rename = "loan")]
+    cutscene: Option<ActiveCutscene>,
     sounds: Sounds,
     tickets_issued: u32,
     unspawned_cast: BTreeMap<ActorIx, Engagement>,
-    undecided: Vec<ActorIx>,
-    stirred_at: u16,
-    enlisted: BTreeSet<ActorIx>,
+    #[serde(rename = "undecided")]
+    dirty: Vec<ActorIx>,
+    #[serde(rename = "stirred_at")]
+    last_minute: u16,
+    #[serde(rename = "enlisted")]
+    spawned: BTreeSet<ActorIx>,
 }
 
+/// Why a saved simulation does not fit a project.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum RestoreError {
     #[error(
@@ -63,12 +71,12 @@ impl Simulation {
     pub fn save(&self) -> Saved {
         // Every field is named, so that a new one cannot be forgotten here.
         let World {
-            layout,
+            static_world,
             dice,
             now,
             clock,
-            crowd: _,
-            outskirts: _,
+            bodies: _,
+            shrunk_index: _,
             fights,
             cans,
             talking,
@@ -76,20 +84,20 @@ impl Simulation {
             named_pairs,
             answers: _,
             is_opening: _,
-            loan,
+            cutscene,
             sounds,
             tickets_issued,
             unspawned_cast,
-            undecided,
-            stirred_at,
-            spawned_stirred_by,
-            news: _,
-            blank_mind: _,
+            dirty,
+            last_minute,
+            spawned_dependents,
+            notifications: _,
+            placeholder_ai: _,
         } = self.world.clone();
         Saved {
             director: self.director.save(),
-            fingerprint: layout.fingerprint(),
-            onlooker: self.onlooker,
+            fingerprint: static_world.fingerprint(),
+            outside_dice: self.outside_dice,
             next_tick: self.next_tick,
             dice,
             now,
@@ -101,22 +109,22 @@ impl Simulation {
             talk_gap,
             named_pairs,
             has_journeys: true,
-            loan,
+            cutscene,
             sounds,
             tickets_issued,
             unspawned_cast,
-            undecided,
-            stirred_at,
-            enlisted: spawned_stirred_by.into_values().flatten().collect(),
+            dirty,
+            last_minute,
+            spawned: spawned_dependents.into_values().flatten().collect(),
         }
     }
 
-    pub fn restore(layout: Arc<StaticWorld>, saved: Saved) -> Result<Self, RestoreError> {
-        if saved.fingerprint != layout.fingerprint() {
+    pub fn restore(static_world: Arc<StaticWorld>, saved: Saved) -> Result<Self, RestoreError> {
+        if saved.fingerprint != static_world.fingerprint() {
             return Err(RestoreError::OtherLayout);
         }
-        let director = Director::restore(layout.program.clone(), &saved.director)?;
-        let blank = World::empty(layout, TimeOfDay::MORNING);
+        let director = Director::restore(static_world.program.clone(), &saved.director)?;
+        let blank = World::empty(static_world, TimeOfDay::MORNING);
         let mut world = World {
             dice: saved.dice,
             now: saved.now,
@@ -125,31 +133,31 @@ impl Simulation {
             talking: saved.talking,
             talk_gap: saved.talk_gap,
             named_pairs: saved.named_pairs,
-            loan: saved.loan,
+            cutscene: saved.cutscene,
             sounds: saved.sounds,
             tickets_issued: saved.tickets_issued,
             unspawned_cast: saved.unspawned_cast,
-            undecided: saved.undecided,
-            stirred_at: saved.stirred_at,
+            dirty: saved.dirty,
+            last_minute: saved.last_minute,
             ..blank
         };
         for (actor, mut body) in saved.bodies {
-            world.layout.drop_missing_task(actor, &mut body);
-            world.outskirts.insert(actor, &body);
-            world.crowd.insert(actor, body);
+            world.static_world.drop_missing_task(actor, &mut body);
+            world.shrunk_index.insert(actor, &body);
+            world.bodies.insert(actor, body);
         }
         for [attacker, victim] in saved.fights {
             world.fights.attack(attacker, victim);
         }
-        saved.enlisted.into_iter().for_each(|actor| world.enlist(actor));
+        saved.spawned.into_iter().for_each(|actor| world.register_dependencies(actor));
         if !saved.has_journeys {
             world.start_journeys();
         }
-        let (onlooker, next_tick) = (saved.onlooker, saved.next_tick);
+        let (outside_dice, next_tick) = (saved.outside_dice, saved.next_tick);
         Ok(Self {
             director,
             world,
-            onlooker,
+            outside_dice,
             next_tick,
             neighbours: Neighbours::default(),
             asked_pairs: BTreeSet::new(),
@@ -160,18 +168,18 @@ impl Simulation {
 impl World {
     /// Sets the shrunk actors of a first-release save on their way, from where they stand.
     fn start_journeys(&mut self) {
-        for actor in self.layout.placements.keys() {
+        for actor in self.static_world.placements.keys() {
             self.unshrink_if_busy(actor);
             if self.is_shrunk(actor) {
                 self.note_displaced(actor);
-                self.lodge(actor, Occasion::GoingOn);
+                self.place_shrunk(actor, PlacementReason::SameTask);
             }
         }
     }
 }
 
 impl StaticWorld {
-    /// Of the id of everything that a world refers to by position.
+    /// A hash of the id of everything that a world refers to by index.
     fn fingerprint(&self) -> Dice {
         fn ids<H: From<usize> + Into<usize>>(print: Dice, directory: &Directory<H>) -> Dice {
             directory.iter().fold(print.with(0), |print, (_, id)| print.named(id))

@@ -1,10 +1,10 @@
 //! Actors far from the player run no AI. The player must not be able to tell, so an actor in the
 //! middle of something stays unshrunk, and a shrunk one comes into range only on foot.
 
+mod index;
 mod journey;
-mod outskirts;
+mod location;
 mod placing;
-mod whereabouts;
 
 use std::sync::Arc;
 
@@ -15,22 +15,22 @@ use greenroom_model::language::AlertLevel;
 use greenroom_model::units::Ticks;
 use serde::{Deserialize, Serialize};
 
-use crate::body::Bidding;
+use crate::body::MoveCommand;
 use crate::{Body, Gait, Spot, World};
+pub(crate) use index::ShrunkIndex;
 use journey::Journey;
-pub(crate) use outskirts::Outskirts;
-pub(crate) use placing::Occasion;
+pub(crate) use placing::PlacementReason;
 
-/// What is kept of an actor only while it is shrunk.
+/// The state that an actor has only while it is shrunk.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Shrunk {
     visuals_until: Ticks,
-    /// The walk that it is on. Its body's `spot` is where that began.
+    /// The actor's journey. The body's `spot` is where the journey began.
     #[serde(default)]
     journey: Option<Arc<Journey>>,
     /// The actor stays where its journey began, until the journey ends or comes into range.
     is_pinned: bool,
-    /// It is wherever this actor is.
+    /// The actor that this one follows, and whose position it shares.
     leader: Option<ActorIx>,
     /// The body is shared with other runs, so it gets this run's random stream as it unshrinks.
     #[serde(default)]
@@ -44,7 +44,7 @@ impl Shrunk {
 }
 
 impl World {
-    /// Whether its visuals are there: they outlast its shrinking by `unload_seconds`.
+    /// Whether an actor's visuals are loaded. They stay for `unload_seconds` after it shrinks.
     pub fn has_visuals(&self, body: &Body) -> bool {
         body.shrunk.as_ref().is_none_or(|shrunk| self.now < shrunk.visuals_until)
     }
@@ -59,9 +59,9 @@ impl World {
     fn is_busy(&self, actor: ActorIx, body: &Body) -> bool {
         let is_near =
             |place| self.locate(place, body.spot.map).is_some_and(|to| self.is_in_range(to));
-        let is_going_near = || match (&body.mind.order, body.destination()) {
-            (Some(Bidding::Steer { .. }), _) => true,
-            (Some(Bidding::Go(_)), Some(place)) => is_near(place),
+        let is_going_near = || match (&body.ai.order, body.destination()) {
+            (Some(MoveCommand::Steer { .. }), _) => true,
+            (Some(MoveCommand::Go(_)), Some(place)) => is_near(place),
             (None, Some(place @ Place::Actor(leader))) => !self.is_shrunk(leader) && is_near(place),
             _ => false,
         };
@@ -72,7 +72,7 @@ impl World {
                 || self.talking == Some(actor)
                 || is_going_near()
         };
-        body.has_a_part() || (body.is_active() && is_occupied())
+        body.is_in_scene() || (body.is_active() && is_occupied())
     }
 
     /// Unshrinks an actor to whom a command has given something to do.
@@ -82,23 +82,28 @@ impl World {
         }
     }
 
-    /// Shrinks those who are too far from the player, and brings back those who are near.
+    /// Shrinks the actors who are too far from the player, and unshrinks the ones who are near.
     pub(crate) fn shrink_and_unshrink(&mut self) {
         let Some(player) = self.player().map(|(_, body)| body.spot) else { return };
         let settings = &self.settings().shrinking;
         let far = settings.shrink_distance.0;
         let near = settings.unshrink_distance.0.min(far);
-        for actor in self.crowd.those(|body| body.spot.distance(player) > far && !body.has_a_part())
+        for actor in self
+            .bodies
+            .unshrunk_where(|body| body.spot.distance(player) > far && !body.is_in_scene())
         {
             if self.body(actor).is_some_and(|body| !self.is_busy(actor, body)) {
                 self.shrink(actor);
             }
         }
-        self.outskirts.arrived(self.now).into_iter().for_each(|actor| self.arrive(actor));
-        for actor in self.outskirts.passing(near, player) {
+        self.shrunk_index.arrived(self.now).into_iter().for_each(|actor| self.arrive(actor));
+        for actor in self.shrunk_index.passing(near, player) {
             self.meet_if_near(actor, |spot| spot.distance(player) < near);
         }
-        self.outskirts.newly_near(near, player).into_iter().for_each(|actor| self.unshrink(actor));
+        self.shrunk_index
+            .newly_near(near, player)
+            .into_iter()
+            .for_each(|actor| self.unshrink(actor));
         self.unshrink_followers();
     }
 
@@ -118,9 +123,10 @@ impl World {
 
     /// Unshrinks the followers of actors in range, since they must walk the way themselves.
     fn unshrink_followers(&mut self) {
-        if self.outskirts.has_followers() {
-            let leaders = self.crowd.those(|body| self.is_in_range(body.spot));
-            let followers = leaders.into_iter().flat_map(|leader| self.outskirts.followers(leader));
+        if self.shrunk_index.has_followers() {
+            let leaders = self.bodies.unshrunk_where(|body| self.is_in_range(body.spot));
+            let followers =
+                leaders.into_iter().flat_map(|leader| self.shrunk_index.followers(leader));
             Vec::from_iter(followers).into_iter().for_each(|follower| self.unshrink(follower));
         }
     }
@@ -129,25 +135,25 @@ impl World {
         self.end_approach(actor);
         self.forget_unnamed(actor);
         self.calm_down(actor);
-        let Some(mut body) = self.crowd.remove(actor) else { return };
+        let Some(mut body) = self.bodies.remove(actor) else { return };
         let visuals_until = self.now + self.settings().shrinking.unload_seconds.ticks();
         body.shrunk = Some(Shrunk { visuals_until, ..Shrunk::default() });
         (body.gait, body.bark) = (Gait::Still, None);
-        self.outskirts.insert(actor, &body);
-        self.crowd.insert(actor, body);
+        self.shrunk_index.insert(actor, &body);
+        self.bodies.insert(actor, body);
         self.announce(actor, |actor| Event::Shrunk { actor });
-        self.lodge(actor, Occasion::GoingOn);
+        self.place_shrunk(actor, PlacementReason::SameTask);
     }
 
-    /// Does nothing to one who is not shrunk.
+    /// Does nothing if the actor is not shrunk.
     pub(crate) fn unshrink(&mut self, actor: ActorIx) {
         if !self.is_shrunk(actor) {
             return;
         }
         self.end_journey(actor);
-        self.lead(actor, None);
-        let Some(mut body) = self.crowd.remove(actor) else { return };
-        self.outskirts.remove(actor, &body);
+        self.set_leader(actor, None);
+        let Some(mut body) = self.bodies.remove(actor) else { return };
+        self.shrunk_index.remove(actor, &body);
         if body.shrunk.take().is_some_and(|shrunk| shrunk.is_shared) {
             let fresh = self.new_body(actor, body.home, body.character);
             (body.stream, body.sociability) = (fresh.stream, fresh.sociability);
@@ -156,9 +162,9 @@ impl World {
                 (body.spot, body.facing, body.posture) = (fresh.spot, fresh.facing, fresh.posture);
             }
         }
-        body.expect_company(self.now, &self.settings().social);
-        self.crowd.insert(actor, body);
-        self.undecided.push(actor);
+        body.schedule_first_try(self.now, &self.settings().social);
+        self.bodies.insert(actor, body);
+        self.dirty.push(actor);
         self.announce(actor, |actor| Event::Unshrunk { actor });
     }
 }

@@ -6,7 +6,7 @@ use greenroom_director::stage::Posture;
 use greenroom_model::definitions::Light;
 use greenroom_model::units::{Degrees, Metres};
 
-use crate::geometry::{SLACK, Segment, is_in_cone};
+use crate::geometry::{Segment, TOLERANCE, is_in_cone};
 use crate::{Body, Spot, StaticWorld, World};
 
 pub(crate) const FULL_LIGHT: f64 = 100.0;
@@ -30,16 +30,17 @@ impl StaticWorld {
         )
     }
 
-    /// From 0 to 100: the map's own, and that of each light with no wall between.
+    /// The light level at a spot, from 0 to 100: the map's own light, plus each light with no wall
+    /// between.
     pub fn light_at(&self, spot: Spot) -> f64 {
-        let ground = &self.maps[spot.map];
+        let geometry = &self.maps[spot.map];
         let share = |light: &Light| {
             let ray = Segment::new(light.at.0, spot.at);
             let strength = 1.0 - ray.vector().length() / light.radius.0;
-            (strength > 0.0 && !ground.walls.lies_across(ray, false))
+            (strength > 0.0 && !geometry.walls.lies_across(ray, false))
                 .then_some(light.level * strength)
         };
-        (ground.light + ground.lights.iter().filter_map(share).sum::<f64>()).min(FULL_LIGHT)
+        (geometry.light + geometry.lights.iter().filter_map(share).sum::<f64>()).min(FULL_LIGHT)
     }
 
     /// The edge of what a light at `centre` reaches, in order around it.
@@ -47,7 +48,7 @@ impl StaticWorld {
         self.outline(centre, radius, Degrees(0.0), Degrees(360.0), false)
     }
 
-    /// Rays at even steps, and to either side of each corner, each as far as the first wall.
+    /// Casts rays at even steps and to either side of each corner. Each ray ends at the first wall.
     fn outline(
         &self,
         centre: Spot,
@@ -80,15 +81,15 @@ impl StaticWorld {
         // How far each ray comes, and which side stops it. A side meets only the rays it spans.
         let mut stops = vec![(1.0, None); rays.len()];
         for (side, [one, other]) in sides {
-            let start = turns.partition_point(|turn| *turn < one.min(other) - SLACK);
-            let end = turns.partition_point(|turn| *turn <= one.max(other) + SLACK);
+            let start = turns.partition_point(|turn| *turn < one.min(other) - TOLERANCE);
+            let end = turns.partition_point(|turn| *turn <= one.max(other) + TOLERANCE);
             let spanned = if (one - other).abs() <= 180.0 {
                 [start..end, 0..0]
             } else {
                 [0..turns.len().min(start + 1), end.saturating_sub(1)..turns.len()]
             };
             for at in spanned.into_iter().flatten() {
-                let along = rays[at].crossing(side.segment).filter(|along| *along > SLACK);
+                let along = rays[at].crossing(side.segment).filter(|along| *along > TOLERANCE);
                 if let Some(along) = along.filter(|along| *along < stops[at].0) {
                     stops[at] = (along, Some(side.number));
                 }
@@ -122,8 +123,8 @@ impl World {
         let Some(body) = self.body(observer).filter(|body| body.has_eyes_open()) else {
             return Vec::new();
         };
-        let range = self.layout.detection_range(body.spot.map);
-        self.layout.outline(
+        let range = self.static_world.detection_range(body.spot.map);
+        self.static_world.outline(
             body.spot,
             range,
             body.facing,
@@ -159,7 +160,7 @@ impl World {
         } else if !is_in_cone(observer.facing, width, line.vector()) {
             Some(SightBlocker::OutsideCone)
         } else {
-            self.layout.maps[spot.map]
+            self.static_world.maps[spot.map]
                 .walls
                 .lies_across(line, low_too)
                 .then_some(SightBlocker::BehindWall)
@@ -168,13 +169,15 @@ impl World {
 
     pub(crate) fn has_wall_between(&self, from: Spot, to: Spot) -> bool {
         from.map == to.map
-            && self.layout.maps[from.map].walls.lies_across(Segment::new(from.at, to.at), false)
+            && self.static_world.maps[from.map]
+                .walls
+                .lies_across(Segment::new(from.at, to.at), false)
     }
 
     pub(crate) fn sees_fight(&self, actor: ActorIx) -> bool {
         let Some(observer) = self.body(actor) else { return false };
         let (range, width) = (
-            self.layout.detection_range(observer.spot.map),
+            self.static_world.detection_range(observer.spot.map),
             self.character_of(observer).view_degrees,
         );
         let fighters = self.fights.iter().filter(|fight| !fight.contains(&actor)).flatten();

@@ -12,15 +12,17 @@ use greenroom_model::definitions::StoryEvent;
 use greenroom_model::units::{Ticks, TimeOfDay};
 
 use crate::neighbours::Neighbours;
-use crate::world::News;
+use crate::world::Notification;
 use crate::{StaticWorld, World, WorldStart};
 
+/// A director and the world that it plays in.
 #[derive(Clone, Debug)]
 pub struct Simulation {
     pub(crate) director: Director,
     pub(crate) world: World,
-    /// For questions from outside, which get the same `chance` however often they are asked.
-    pub(crate) onlooker: Dice,
+    /// The seed for questions from outside, which get the same `chance` however often they are
+    /// asked.
+    pub(crate) outside_dice: Dice,
     pub(crate) next_tick: Ticks,
     pub(crate) neighbours: Neighbours,
     /// Each observer and target whose awareness a take asks about.
@@ -30,35 +32,35 @@ pub struct Simulation {
 impl Simulation {
     /// The world before its first tick, with its opening quests started.
     pub fn new(
-        layout: Arc<StaticWorld>,
+        static_world: Arc<StaticWorld>,
         seed: u64,
         clock: TimeOfDay,
         trace: &mut Vec<Entry>,
     ) -> Self {
-        Self::from_start(&WorldStart::new(layout.clone(), clock), layout, seed, trace)
+        Self::from_start(&WorldStart::new(static_world.clone(), clock), static_world, seed, trace)
     }
 
-    /// Like [`new`](Self::new), but from a start that other runs share. `layout` is the one that
-    /// the start was made from, or a preview's layout made from that one.
+    /// Like [`new`](Self::new), but from a start that other runs share. `static_world` is the one
+    /// that the start was made from, or a preview's copy of it.
     pub fn from_start(
         start: &WorldStart,
-        layout: Arc<StaticWorld>,
+        static_world: Arc<StaticWorld>,
         seed: u64,
         trace: &mut Vec<Entry>,
     ) -> Self {
-        let program = layout.program.clone();
-        let mut world = start.world(layout, seed);
+        let program = static_world.program.clone();
+        let mut world = start.world(static_world, seed);
         let director = Director::start(program, seed, &mut world, trace);
         world.is_opening = false;
         let mut simulation = Self {
             director,
             world,
-            onlooker: Dice::new(seed).named("onlooker"),
+            outside_dice: Dice::new(seed).named("onlooker"),
             next_tick: Ticks::ZERO,
             neighbours: Neighbours::default(),
             asked_pairs: BTreeSet::new(),
         };
-        simulation.place_everyone(trace);
+        simulation.update_tasks_and_shrinking(trace);
         simulation
     }
 
@@ -83,38 +85,39 @@ impl Simulation {
             self.world.sounds.elapse();
         }
         self.next_tick += Ticks::ONE;
-        self.pass_on_news(trace);
+        self.flush_notifications(trace);
         for command in commands {
             self.director.command(command, &mut self.world, trace);
-            self.pass_on_news(trace);
+            self.flush_notifications(trace);
         }
         self.world.end_talk_if_left();
-        self.place_everyone(trace);
+        self.update_tasks_and_shrinking(trace);
         self.perceive(trace);
         self.socialise(trace);
         self.director.settle(&mut self.world, trace);
         // A fragment may have moved the player.
-        if self.pass_on_news(trace) {
+        if self.flush_notifications(trace) {
             self.director.settle(&mut self.world, trace);
         }
         self.world.mark_conditional_dirty();
-        self.place_everyone(trace);
+        self.update_tasks_and_shrinking(trace);
     }
 
-    /// Tasks say where the shrunk are, and that says who is shrunk.
-    fn place_everyone(&mut self, trace: &mut Vec<Entry>) {
+    /// Updates tasks and shrinking. Tasks decide where shrunk actors are, and that decides who is
+    /// shrunk.
+    fn update_tasks_and_shrinking(&mut self, trace: &mut Vec<Entry>) {
         let Self { director, world, .. } = self;
         world.mark_dirty(director.take_changes());
         world.poll(director);
         world.choose_tasks(director, trace);
         world.shrink_and_unshrink();
         world.choose_tasks(director, trace);
-        self.pass_on_news(trace);
+        self.flush_notifications(trace);
     }
 
     fn perceive(&mut self, trace: &mut Vec<Entry>) {
         let Self { director, world, neighbours, asked_pairs, .. } = self;
-        neighbours.survey(world);
+        neighbours.rebuild(world);
         world.advance_cans(neighbours);
         if world.is_time_to_detect() {
             let named =
@@ -124,45 +127,48 @@ impl Simulation {
             }
             world.detect(neighbours);
         }
-        world.each_unshrunk(World::age_alertness);
-        self.pass_on_news(trace);
+        world.each_unshrunk(World::update_alertness);
+        self.flush_notifications(trace);
     }
 
-    /// Each event is answered before the next actor has its turn, since it may take that actor.
+    /// Sends greetings and conversations. Each event is answered before the next actor's turn,
+    /// since its scene may take that actor.
     fn socialise(&mut self, trace: &mut Vec<Entry>) {
         let Self { director, world, neighbours, .. } = self;
-        let is_hushed =
+        let is_blocked =
             |world: &World, director: &Director| world.global_talk_blocker(director).is_some();
         let mut next = 0;
-        while let Some(&initiator) = world.crowd.unshrunk().get(next) {
+        while let Some(&initiator) = world.bodies.unshrunk().get(next) {
             let mut greeted = None;
-            while !is_hushed(world, director)
+            while !is_blocked(world, director)
                 && let Some(target) = world.greet(initiator, greeted, neighbours)
             {
                 director.send(StoryEvent::Hello, Pair { initiator, target }, world, trace);
                 greeted = Some(target);
             }
-            let company = world.seek_company(initiator, is_hushed(world, director), neighbours);
-            if let Some(target) = company {
+            let partner =
+                world.seek_conversation(initiator, is_blocked(world, director), neighbours);
+            if let Some(target) = partner {
                 director.send(StoryEvent::Dialogue, Pair { initiator, target }, world, trace);
             }
-            next = match greeted.or(company) {
-                // Its scene may have unshrunk others.
-                Some(_) => world.crowd.unshrunk().partition_point(|other| *other <= initiator),
+            next = match greeted.or(partner) {
+                // The event's scene may have unshrunk other actors.
+                Some(_) => world.bodies.unshrunk().partition_point(|other| *other <= initiator),
                 None => next + 1,
             };
         }
-        self.pass_on_news(trace);
+        self.flush_notifications(trace);
     }
 
-    /// Says whether the player has left a map.
-    fn pass_on_news(&mut self, trace: &mut Vec<Entry>) -> bool {
+    /// Passes the world's notifications to the director and the trace. Returns whether the player
+    /// has left a map.
+    fn flush_notifications(&mut self, trace: &mut Vec<Entry>) -> bool {
         let mut has_left = false;
-        for news in std::mem::take(&mut self.world.news) {
-            let event = match news {
-                News::Event(event) => Some(event),
-                News::Comment(actor, comment) => self.bark(actor, comment, trace),
-                News::PlayerLeft(map) => {
+        for notifications in std::mem::take(&mut self.world.notifications) {
+            let event = match notifications {
+                Notification::Event(event) => Some(event),
+                Notification::Comment(actor, comment) => self.bark(actor, comment, trace),
+                Notification::PlayerLeft(map) => {
                     self.director.player_left(map, &self.world);
                     has_left = true;
                     None
@@ -207,15 +213,16 @@ impl Simulation {
     }
 
     pub fn evaluate(&self, expression: &Expression) -> Result<Value, EvalError> {
-        self.director.evaluate(expression, self.onlooker, &self.world)
+        self.director.evaluate(expression, self.outside_dice, &self.world)
     }
 
     /// As [`evaluate`](Self::evaluate), with the value of each part.
     pub fn test(&self, condition: &Condition) -> ConditionResult {
-        self.director.test(condition, self.onlooker, &self.world)
+        self.director.test(condition, self.outside_dice, &self.world)
     }
 
-    /// What the stories would make of an event, if it were sent now. Nothing changes.
+    /// Returns the director as it would be after an event was sent now. The simulation does not
+    /// change.
     pub fn try_event(&self, event: StoryEvent, pair: Pair) -> Director {
         let Self { mut director, mut world, .. } = self.clone();
         director.send(event, pair, &mut world, &mut Vec::new());

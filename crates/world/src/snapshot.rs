@@ -1,12 +1,12 @@
-//! A simulation put by for later, in a fraction of the room that a clone takes.
+//! A compressed copy of a simulation, which is much smaller than a clone.
 
 use crate::Simulation;
 
-/// Most of a body is room for what seldom befalls it, so the unshrunk are kept packed. The shrunk
-/// stay shared with the simulation, until it writes them.
+/// A simulation stored for rewinding. Unshrunk bodies are compressed, since most of their fields
+/// are usually empty. Shrunk bodies stay shared with the simulation until it changes them.
 #[derive(Clone, Debug)]
 pub struct Snapshot {
-    /// With no unshrunk bodies.
+    /// The simulation without its unshrunk bodies.
     rest: Simulation,
     unshrunk: Box<[u8]>,
 }
@@ -14,14 +14,14 @@ pub struct Snapshot {
 impl Simulation {
     pub fn snapshot(&self) -> Snapshot {
         let mut rest = self.clone();
-        let bodies = std::mem::take(&mut rest.world.crowd.bodies);
+        let bodies = std::mem::take(&mut rest.world.bodies.unshrunk_bodies);
         let packed = postcard::to_allocvec(&bodies).expect("bodies are plain data");
         Snapshot { rest, unshrunk: lz4_flex::compress_prepend_size(&packed).into() }
     }
 
-    /// Grows with all that is done to shrunk actors. A tick that adds much to it was a slow one.
+    /// The number of writes to shrunk actors so far. A tick that adds many was a slow one.
     pub fn shrunk_writes(&self) -> u64 {
-        self.world.crowd.upheaval
+        self.world.bodies.shrunk_writes
     }
 }
 
@@ -30,11 +30,11 @@ impl Snapshot {
         let mut simulation = self.rest.clone();
         let packed = lz4_flex::decompress_size_prepended(&self.unshrunk).ok();
         let bodies = packed.and_then(|packed| postcard::from_bytes(&packed).ok());
-        simulation.world.crowd.bodies = bodies.expect("it reads what it has packed");
+        simulation.world.bodies.unshrunk_bodies = bodies.expect("it reads what it has packed");
         simulation
     }
 
-    /// The bytes that its unshrunk actors take.
+    /// The size of the compressed bodies, in bytes.
     pub fn weight(&self) -> usize {
         self.unshrunk.len()
     }

@@ -1,5 +1,5 @@
-//! Random conversations: who greets whom in passing, and who walks over to talk. What comes of
-//! either is for the director's stories to say.
+//! Random conversations: who greets whom in passing, and who walks over to talk. The director's
+//! stories decide what comes of each.
 
 use greenroom_director::handles::ActorIx;
 use greenroom_director::stage::Package;
@@ -12,44 +12,46 @@ use serde::{Deserialize, Serialize};
 use crate::neighbours::Neighbours;
 use crate::{Body, Gait, Spot, World};
 
+/// An actor's state for random conversations.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct SocialState {
-    /// When it next looks for someone to talk to.
+    /// When the actor next looks for someone to talk to.
     pub next_try: Ticks,
     pub approach: Option<Approach>,
-    /// Who is on the way to it.
+    /// The actor who is walking over to this one.
     pub visitor: Option<ActorIx>,
-    /// To whom it has sent an event, and until when neither sends the other that one again.
+    /// The events that the actor has sent, each with its target and the end of the pair's cooldown.
     sent: Vec<(StoryEvent, ActorIx, Ticks)>,
 }
 
+/// An actor's walk toward someone that it wants to talk to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Approach {
     pub target: ActorIx,
-    /// It has sent the event, and waits for a scene to come of it.
+    /// The actor has sent the event, and waits for a scene to start.
     pub has_arrived: bool,
     pub gives_up_at: Ticks,
 }
 
-/// Why an actor is not to be drawn into a conversation.
+/// Why one actor cannot join a random conversation.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum TalkBlocker {
-    /// It is dead or disabled.
+    /// The actor is dead or disabled.
     Absent,
-    /// Its task allows no conversations, or it has none.
+    /// The actor has no task, or its task allows no conversations.
     Task,
     Asleep,
     Alerted,
     Shrunk,
-    /// It is in a scene or a cutscene.
+    /// The actor is in a scene or a cutscene.
     HasAPart,
     Fleeing,
     Fighting,
-    /// It is on its way to this actor, or this actor to it.
+    /// The actor is walking over to this other actor, or the reverse.
     Meeting(ActorIx),
 }
 
-/// Why nobody at all starts a conversation.
+/// Why no actor at all can start a random conversation.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum GlobalTalkBlocker {
     PlayerTalksTo(ActorIx),
@@ -57,41 +59,50 @@ pub enum GlobalTalkBlocker {
 }
 
 impl Body {
-    /// Sets its first try, for an actor who is new or has been shrunk past its time.
-    pub(crate) fn expect_company(&mut self, now: Ticks, settings: &SocialSettings) {
+    /// Schedules the first try of an actor who is new, or who missed its try while shrunk.
+    pub(crate) fn schedule_first_try(&mut self, now: Ticks, settings: &SocialSettings) {
         if self.sociability.next_try <= now {
             self.sociability.next_try =
                 now + Seconds(self.stream.between(0.0, settings.timer_min.0)).ticks();
         }
     }
 
-    /// Until when it does not send this event to that actor again.
-    fn rests_until(&self, event: StoryEvent, to: ActorIx) -> Option<Ticks> {
+    /// The end of the cooldown for sending this event to that actor.
+    fn cooldown_end(&self, event: StoryEvent, to: ActorIx) -> Option<Ticks> {
         let sent = self.sociability.sent.iter();
         sent.filter(|(own, other, _)| *own == event && *other == to).map(|(.., until)| *until).max()
     }
 
-    /// Whom it is on its way to, or who is on the way to it.
+    /// The actor whom this one is walking over to, or who is walking over to this one.
     fn meets(&self) -> Option<ActorIx> {
         self.sociability.approach.map(|approach| approach.target).or(self.sociability.visitor)
     }
 }
 
 impl World {
-    /// How far it looks for someone to talk to. `None` if its task allows no conversations.
+    /// How far an actor looks for someone to talk to, or `None` if its task allows no
+    /// conversations.
     pub fn social_radius(&self, body: &Body) -> Option<Metres> {
-        let (duty, settings) = (&body.mind.duty, &self.settings().social);
-        Some(match duty.errand.as_ref().filter(|_| duty.allows_conversations)?.package {
-            Package::Sandbox { radius, .. } => radius,
-            _ if self.layout.maps[body.spot.map].interior => settings.radius_interior,
-            _ => settings.radius_exterior,
-        })
+        let (current_task, settings) = (&body.ai.current_task, &self.settings().social);
+        Some(
+            match current_task
+                .active_package
+                .as_ref()
+                .filter(|_| current_task.allows_conversations)?
+                .package
+            {
+                Package::Sandbox { radius, .. } => radius,
+                _ if self.static_world.maps[body.spot.map].interior => settings.radius_interior,
+                _ => settings.radius_exterior,
+            },
+        )
     }
 
     /// The chance that a try leads to an approach.
     pub fn social_chance(&self, body: &Body) -> Percent {
-        let (settings, ground) = (&self.settings().social, &self.layout.maps[body.spot.map]);
-        if ground.interior { settings.chance_interior } else { settings.chance_exterior }
+        let (settings, geometry) =
+            (&self.settings().social, &self.static_world.maps[body.spot.map]);
+        if geometry.interior { settings.chance_interior } else { settings.chance_exterior }
     }
 
     pub fn global_talk_blocker(&self, director: &Director) -> Option<GlobalTalkBlocker> {
@@ -103,18 +114,18 @@ impl World {
     pub fn talk_blocker(&self, actor: ActorIx, body: &Body) -> Option<TalkBlocker> {
         Some(match body {
             _ if !body.is_active() => TalkBlocker::Absent,
-            _ if !body.mind.duty.allows_conversations => TalkBlocker::Task,
+            _ if !body.ai.current_task.allows_conversations => TalkBlocker::Task,
             _ if !body.has_eyes_open() => TalkBlocker::Asleep,
             _ if body.alertness.level > AlertLevel::Free => TalkBlocker::Alerted,
             _ if body.is_shrunk() => TalkBlocker::Shrunk,
-            _ if body.has_a_part() => TalkBlocker::HasAPart,
+            _ if body.is_in_scene() => TalkBlocker::HasAPart,
             _ if body.is_fleeing() => TalkBlocker::Fleeing,
             _ if self.is_fighting(actor) => TalkBlocker::Fighting,
             _ => TalkBlocker::Meeting(body.meets()?),
         })
     }
 
-    fn is_at_leisure(&self, actor: ActorIx, body: &Body) -> bool {
+    fn is_free_to_talk(&self, actor: ActorIx, body: &Body) -> bool {
         matches!(self.talk_blocker(actor, body), None | Some(TalkBlocker::Meeting(_)))
     }
 
@@ -124,7 +135,7 @@ impl World {
 
     /// How long it is until either of two actors may send the other this event again.
     pub fn cooldown_left(&self, event: StoryEvent, Pair { initiator, target }: Pair) -> Ticks {
-        let until = |from, to| self.body(from).and_then(|body| body.rests_until(event, to));
+        let until = |from, to| self.body(from).and_then(|body| body.cooldown_end(event, to));
         until(initiator, target).max(until(target, initiator)).unwrap_or_default() - self.now
     }
 
@@ -138,7 +149,7 @@ impl World {
     /// The straight distance if no tall wall is between the spots, or else the walk around it.
     /// `None` if there is no way from one to the other.
     pub(crate) fn distance_to_talk(&self, from: Spot, to: Spot) -> Option<f64> {
-        let walk = self.layout.walking_distance(from, to)?;
+        let walk = self.static_world.walking_distance(from, to)?;
         Some(if from.map != to.map || self.has_wall_between(from, to) {
             walk
         } else {
@@ -146,8 +157,8 @@ impl World {
         })
     }
 
-    /// Whom a mover greets next at this tick: of those who stand still and whom it has just come
-    /// near, the first whose id comes `after` that one's.
+    /// The next actor whom a moving actor greets at this tick. The candidates stand still, and have
+    /// just come into range. The first one whose id comes after `after` is chosen.
     pub(crate) fn greet(
         &mut self,
         initiator: ActorIx,
@@ -163,39 +174,40 @@ impl World {
                     && self.is_available(initiator, body)
                     && self.may_address(StoryEvent::Hello, Pair { initiator, target })
                     && !self.has_wall_between(body.spot, other.spot)
-                    && self.layout.has_path(body.spot, other.spot)
+                    && self.static_world.has_path(body.spot, other.spot)
             })
         })?;
-        self.remember(StoryEvent::Hello, initiator, target);
+        self.start_cooldown(StoryEvent::Hello, initiator, target);
         Some(target)
     }
 
-    /// To whom an actor sends the Dialogue event at this tick. Nobody does while `is_hushed`.
-    pub(crate) fn seek_company(
+    /// The actor to whom `actor` sends the Dialogue event at this tick, if any. Nothing is sent
+    /// while `is_blocked`.
+    pub(crate) fn seek_conversation(
         &mut self,
         actor: ActorIx,
-        is_hushed: bool,
+        is_blocked: bool,
         neighbours: &mut Neighbours,
     ) -> Option<ActorIx> {
         let body = self.body(actor)?;
         if let Some(approach) = body.sociability.approach {
-            let target = self.go_on_approaching(actor, approach, is_hushed)?;
-            self.remember(StoryEvent::Dialogue, actor, target);
+            let target = self.go_on_approaching(actor, approach, is_blocked)?;
+            self.start_cooldown(StoryEvent::Dialogue, actor, target);
             return Some(target);
         }
         if self.now >= body.sociability.next_try
-            && (body.mind.duty.allows_conversations || body.meets().is_some())
+            && (body.ai.current_task.allows_conversations || body.meets().is_some())
         {
-            let target = if is_hushed { None } else { self.choose_company(actor, neighbours) };
+            let target = if is_blocked { None } else { self.choose_partner(actor, neighbours) };
             match target {
                 Some(target) => self.begin_approach(actor, target),
-                None => self.wind_timer(actor),
+                None => self.restart_social_timer(actor),
             }
         }
         None
     }
 
-    fn choose_company(
+    fn choose_partner(
         &mut self,
         initiator: ActorIx,
         neighbours: &mut Neighbours,
@@ -218,7 +230,7 @@ impl World {
         // A path is searched for last, since that costs the most.
         loop {
             let target = *dice.pick(&valid)?;
-            if self.layout.has_path(here, self.body(target)?.spot) {
+            if self.static_world.has_path(here, self.body(target)?.spot) {
                 return Some(target);
             }
             valid.retain(|other| *other != target);
@@ -235,17 +247,17 @@ impl World {
         }
     }
 
-    /// The target, at the tick when the actor reaches it.
+    /// Updates an approach. Returns the target at the tick when the actor reaches it.
     fn go_on_approaching(
         &mut self,
         actor: ActorIx,
         approach: Approach,
-        is_hushed: bool,
+        is_blocked: bool,
     ) -> Option<ActorIx> {
         let (target, settings) = (approach.target, &self.settings().social);
         let (own, other) = self.body(actor).zip(self.body(target))?;
         let is_willing =
-            !is_hushed && self.is_at_leisure(actor, own) && self.is_at_leisure(target, other);
+            !is_blocked && self.is_free_to_talk(actor, own) && self.is_free_to_talk(target, other);
         if is_willing
             && !approach.has_arrived
             && own.spot.distance(other.spot) <= settings.trigger_distance.0
@@ -270,10 +282,10 @@ impl World {
         if let Some(target) = self.body_mut(approach.target) {
             target.sociability.visitor.take_if(|visitor| *visitor == actor);
         }
-        self.wind_timer(actor);
+        self.restart_social_timer(actor);
     }
 
-    pub(crate) fn wind_timer(&mut self, actor: ActorIx) {
+    pub(crate) fn restart_social_timer(&mut self, actor: ActorIx) {
         let (now, SocialSettings { timer_min, timer_max, .. }) =
             (self.now, &self.settings().social);
         let (least, most) = (timer_min.0, timer_max.0);
@@ -282,7 +294,7 @@ impl World {
         }
     }
 
-    pub(crate) fn remember(&mut self, event: StoryEvent, actor: ActorIx, target: ActorIx) {
+    pub(crate) fn start_cooldown(&mut self, event: StoryEvent, actor: ActorIx, target: ActorIx) {
         let (now, rest) = (self.now, self.settings().social.same_actor_seconds.ticks());
         if let Some(Body { sociability, .. }) = self.body_mut(actor) {
             sociability.sent.retain(|(.., until)| now < *until);

@@ -1,4 +1,4 @@
-//! The voices and sounds that are playing, for whoever makes them heard. Nobody here hears them.
+//! The voices and sounds that are playing, for a game to play. Actors do not hear them.
 
 use std::sync::Arc;
 
@@ -6,17 +6,19 @@ use greenroom_director::stage::{Order, Place, Ticket};
 use greenroom_model::units::Ticks;
 use serde::{Deserialize, Serialize};
 
+/// A voice or a sound that is playing.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Sound {
     pub ticket: Ticket,
-    /// Its path under `audio/`.
+    /// The file's path under `audio/`.
     pub audio: Arc<str>,
     pub at: Option<Place>,
     pub played: Ticks,
-    /// Its scene is paused.
+    /// The sound's scene is paused.
     pub held: bool,
 }
 
+/// The sounds that are playing, oldest first.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(transparent)]
 pub(crate) struct Sounds(pub Vec<Sound>);

@@ -11,15 +11,15 @@ use greenroom_model::definitions::StoryEvent;
 use greenroom_model::language::AlertLevel;
 use greenroom_model::units::Degrees;
 
-use crate::body::{Driver, OrderKind, Part};
-use crate::errand::ActivePackage;
+use crate::body::{Driver, OrderKind, SceneOrder};
 use crate::geometry::{is_in_cone, polygon_contains};
+use crate::package::ActivePackage;
 use crate::{Body, Spot, World};
 
-/// `facing` allows 15° to either side.
+/// The width of the cone for `facing`, which allows 15° to either side.
 const FACING_CONE: Degrees = Degrees(30.0);
-/// A ticket has its actor in its upper half, so that it needs no table. Sounds and
-/// cutscenes have none.
+/// A ticket holds its actor's index in its upper half, so that no table is needed. Sounds and
+/// cutscenes hold this value instead.
 const NO_ACTOR: u64 = u32::MAX as u64;
 
 fn holder(ticket: Ticket) -> Option<ActorIx> {
@@ -43,7 +43,7 @@ impl Stage<Indexed> for World {
         let about = |actor, test: &dyn Fn(&Body) -> bool| {
             Answer::Flag(self.body_now(actor).is_some_and(|body| test(&body)))
         };
-        let names = &self.layout.program.names;
+        let names = &self.static_world.program.names;
         let pose =
             |spot: Spot, facing| Pose::new(spot.map.to_public(names), spot.at.x, spot.at.y, facing);
         let point = |spot: Option<Spot>| Answer::Pose(spot.map(|spot| pose(spot, 0.0)));
@@ -61,13 +61,13 @@ impl Stage<Indexed> for World {
             }
             Query::InMap { actor, map } => about(actor, &|body| body.spot.map == map),
             Query::InGroup { actor, group: ref name } => Answer::Flag(
-                self.layout
+                self.static_world
                     .groups
                     .get(name)
-                    .is_some_and(|group| self.layout.group(actor) == Some(*group)),
+                    .is_some_and(|group| self.static_world.group(actor) == Some(*group)),
             ),
             Query::Inside { actor, region } => about(actor, &|body| {
-                let region = self.layout.regions[region]
+                let region = self.static_world.regions[region]
                     .as_ref()
                     .filter(|region| region.map == body.spot.map);
                 region.is_some_and(|region| polygon_contains(&region.corners, body.spot.at))
@@ -104,7 +104,7 @@ impl Stage<Indexed> for World {
         let upper = order.actor().map_or(NO_ACTOR, |actor| usize::from(actor) as u64);
         let ticket = Ticket(upper << u32::BITS | u64::from(self.tickets_issued));
         self.sounds.start(&order, ticket);
-        let (actor, deed) = match order {
+        let (actor, kind) = match order {
             Order::Package { actor, package } => (
                 actor,
                 self.body(actor)
@@ -116,19 +116,19 @@ impl Stage<Indexed> for World {
             Order::Converse { actor, with, approaches } => {
                 self.unshrink(actor);
                 if approaches {
-                    self.remember(StoryEvent::Dialogue, actor, with);
+                    self.start_cooldown(StoryEvent::Dialogue, actor, with);
                 }
                 (actor, Some(OrderKind::Converse { with, approaches }))
             }
             Order::Cutscene { cast, .. } => {
-                self.lend(cast, ticket);
+                self.begin_cutscene(cast, ticket);
                 return ticket;
             }
             Order::Sound { .. } => return ticket,
         };
-        if let Some((body, deed)) = self.body_mut(actor).zip(deed) {
-            body.mind.parts.push(Part { ticket, held: false, deed });
-            self.take_stock(actor);
+        if let Some((body, kind)) = self.body_mut(actor).zip(kind) {
+            body.ai.scene_orders.push(SceneOrder { ticket, held: false, kind });
+            self.replan(actor);
         }
         ticket
     }
@@ -137,34 +137,41 @@ impl Stage<Indexed> for World {
         let Some(body) = holder(ticket).and_then(|actor| self.body(actor)) else {
             return Status::Done;
         };
-        let mut errands =
-            body.mind.parts.iter().filter_map(|part| Some((part.ticket, part.deed.errand()?)));
-        match errands.find(|(own, _)| *own == ticket).map(|(_, errand)| errand.status) {
+        let mut packages = body.ai.scene_orders.iter().filter_map(|scene_order| {
+            Some((scene_order.ticket, scene_order.kind.active_package()?))
+        });
+        match packages
+            .find(|(own, _)| *own == ticket)
+            .map(|(_, active_package)| active_package.status)
+        {
             None | Some(Status::Done) => Status::Done,
-            Some(_) if body.mind.driver == Driver::Combat => Status::Blocked(Obstacle::Fighting),
-            Some(_) if body.mind.driver == Driver::Alert => Status::Blocked(Obstacle::Alerted),
-            Some(_) if errands.next().is_some() => Status::Blocked(Obstacle::OtherPackage),
+            Some(_) if body.ai.driver == Driver::Combat => Status::Blocked(Obstacle::Fighting),
+            Some(_) if body.ai.driver == Driver::Alert => Status::Blocked(Obstacle::Alerted),
+            Some(_) if packages.next().is_some() => Status::Blocked(Obstacle::OtherPackage),
             Some(status) => status,
         }
     }
 
     fn hold(&mut self, ticket: Ticket, held: bool) {
         self.sounds.hold(ticket, held);
-        let parts = holder(ticket)
+        let scene_orders = holder(ticket)
             .and_then(|actor| self.body_mut(actor))
             .into_iter()
-            .flat_map(|body| &mut body.mind.parts);
-        parts.filter(|part| part.ticket == ticket).for_each(|part| part.held = held);
+            .flat_map(|body| &mut body.ai.scene_orders);
+        scene_orders
+            .filter(|scene_order| scene_order.ticket == ticket)
+            .for_each(|scene_order| scene_order.held = held);
     }
 
     fn release(&mut self, ticket: Ticket) {
         self.sounds.stop(ticket);
-        let Some(actor) = holder(ticket) else { return self.end_loan(ticket) };
-        let parts = self.body_mut(actor).map(|body| &mut body.mind.parts);
-        let part =
-            parts.and_then(|parts| parts.extract_if(.., |part| part.ticket == ticket).next());
-        if let Some(Part { deed: OrderKind::Converse { .. }, .. }) = part {
-            self.wind_timer(actor);
+        let Some(actor) = holder(ticket) else { return self.end_cutscene(ticket) };
+        let scene_orders = self.body_mut(actor).map(|body| &mut body.ai.scene_orders);
+        let scene_order = scene_orders.and_then(|scene_orders| {
+            scene_orders.extract_if(.., |scene_order| scene_order.ticket == ticket).next()
+        });
+        if let Some(SceneOrder { kind: OrderKind::Converse { .. }, .. }) = scene_order {
+            self.restart_social_timer(actor);
         }
     }
 
@@ -181,7 +188,7 @@ impl Stage<Indexed> for World {
 impl Host for World {
     fn destination(&self, actor: ActorIx) -> Option<Place> {
         let body = self.body(actor).filter(|body| body.obstacle() != Some(Obstacle::NoPath))?;
-        match body.mind.conversation() {
+        match body.ai.conversation() {
             Some((other, approaches)) => approaches.then_some(Place::Actor(other)),
             None => body.destination(),
         }
@@ -190,7 +197,7 @@ impl Host for World {
     fn passes(&self, actor: ActorIx, to: Place, other: ActorIx) -> bool {
         let [from, other] =
             [actor, other].map(|actor| self.body(actor).map(|body| self.spot_of(body)));
-        let way = from.and_then(|from| self.layout.way(from, self.locate(to, from.map)?));
+        let way = from.and_then(|from| self.static_world.way(from, self.locate(to, from.map)?));
         way.zip(other).is_some_and(|(way, other)| way.iter().any(|(spot, _)| spot.map == other.map))
     }
 

@@ -9,19 +9,19 @@ use crate::geometry::Segment;
 use crate::routine::Routine;
 use crate::static_world::{Placement, Pose, Spot, StaticWorld};
 
-/// Far enough apart for their names and speech to be read, in metres.
+/// The metres between stand-ins, which is enough for their names and speech to be read.
 const SPACING: f64 = 3.0;
 
-/// Puts them in a ring, facing one another, beside the rest of the cast if there is any.
-pub(crate) fn place(layout: &mut StaticWorld, project: &Project) {
-    let program = layout.program.clone();
-    let centre = gathering_place(layout, project);
+/// Puts the stand-ins in a ring, facing one another, beside the rest of the cast if there is any.
+pub(crate) fn place(static_world: &mut StaticWorld, project: &Project) {
+    let program = static_world.program.clone();
+    let centre = gathering_place(static_world, project);
     let count = program.stand_ins.len() as f64;
     let radius = (SPACING * count / std::f64::consts::TAU).max(SPACING / 1.5);
     for (position, &actor) in program.stand_ins.iter().enumerate() {
         let angle = 180.0 + 360.0 * position as f64 / count;
         let at = |share: f64| centre.at + Degrees(angle).direction() * radius * share;
-        let walls = &layout.maps[centre.map].walls;
+        let walls = &static_world.maps[centre.map].walls;
         let mut nearer = [1.0, 0.6, 0.3].into_iter().map(at);
         let at =
             nearer.find(|at| walls.is_passable(Segment::new(centre.at, *at))).unwrap_or(centre.at);
@@ -32,15 +32,15 @@ pub(crate) fn place(layout: &mut StaticWorld, project: &Project) {
             disabled: false,
             routine: Routine::default(),
         };
-        layout.placements.set(actor, Some(placement));
+        static_world.placements.set(actor, Some(placement));
     }
 }
 
-fn gathering_place(layout: &StaticWorld, project: &Project) -> Spot {
-    let (program, names) = (&layout.program, &layout.program.names);
+fn gathering_place(static_world: &StaticWorld, project: &Project) -> Spot {
+    let (program, names) = (&static_world.program, &static_world.program.names);
     let start_of = |actor: ActorIx| {
         let placed = Some(actor).filter(|actor| !program.stand_ins.contains(actor))?;
-        layout.placements[placed].as_ref().map(|placement| placement.pose.spot)
+        static_world.placements[placed].as_ref().map(|placement| placement.pose.spot)
     };
     let cast = || program.usual_cast(program.preview?).find_map(start_of);
     let scene = program
@@ -48,15 +48,15 @@ fn gathering_place(layout: &StaticWorld, project: &Project) -> Spot {
         .and_then(|scene| project.file_with_id(FileKind::Scene, names.scenes.id(scene)));
     let first_marker = || {
         let used = scene?.uses().iter().find(|used| used.symbol.kind == Kind::Marker)?;
-        Some(layout.markers[names.markers.find(&used.symbol.id)?]?.spot)
+        Some(static_world.markers[names.markers.find(&used.symbol.id)?]?.spot)
     };
-    // Short of its first marker, so that a walk there can be seen.
+    // Stand-ins start a little way from the scene's first marker, so that a walk there can be seen.
     let short_of = |spot: Spot| {
         let mut starts = [180.0, 90.0, 0.0, 270.0]
             .into_iter()
             .map(|angle| spot.at + Degrees(angle).direction() * 3.0 * SPACING);
-        let start =
-            starts.find(|at| layout.maps[spot.map].walls.is_passable(Segment::new(spot.at, *at)));
+        let start = starts
+            .find(|at| static_world.maps[spot.map].walls.is_passable(Segment::new(spot.at, *at)));
         Spot { at: start.unwrap_or(spot.at), ..spot }
     };
     let beside_player = || program.player.and_then(start_of).map(short_of);

@@ -19,35 +19,41 @@ pub struct WorldStart {
 }
 
 impl WorldStart {
-    /// `layout` must not be a preview's.
-    pub fn new(layout: Arc<StaticWorld>, clock: TimeOfDay) -> Self {
-        let mut shared = World::empty(layout.clone(), clock);
+    /// Sets up the shared actors. `static_world` must not be a preview's.
+    pub fn new(static_world: Arc<StaticWorld>, clock: TimeOfDay) -> Self {
+        let mut shared = World::empty(static_world.clone(), clock);
         let is_shared = |actor: &ActorIx| {
-            let character = layout.placements[*actor].as_ref().and_then(|placed| placed.character);
-            layout.starts_shrunk(*actor)
-                && layout.routine(*actor, character).depends_only_on_the_hour()
+            let character =
+                static_world.placements[*actor].as_ref().and_then(|placed| placed.character);
+            static_world.starts_shrunk(*actor)
+                && static_world.routine(*actor, character).depends_only_on_the_hour()
         };
-        let (far, others): (Vec<_>, Vec<_>) = layout.placements.keys().partition(is_shared);
-        // The player says what is in range.
-        layout
+        let (far, others): (Vec<_>, Vec<_>) = static_world.placements.keys().partition(is_shared);
+        // The player's position decides what is in range.
+        static_world
             .program
             .player
             .into_iter()
             .for_each(|player| shared.place(player, Shrunk::default()));
-        shared.undecided.clear();
+        shared.dirty.clear();
         far.into_iter().for_each(|actor| shared.place(actor, Shrunk::shared()));
-        shared.choose_tasks(&mut Director::new(layout.program.clone(), 0), &mut Vec::new());
-        layout.program.player.into_iter().for_each(|player| _ = shared.crowd.remove(player));
+        shared.choose_tasks(&mut Director::new(static_world.program.clone(), 0), &mut Vec::new());
+        static_world.program.player.into_iter().for_each(|player| _ = shared.bodies.remove(player));
         Self { shared, others }
     }
 
-    /// `layout` is the one that this was made from, or a preview's layout made from that.
-    pub(crate) fn world(&self, layout: Arc<StaticWorld>, seed: u64) -> World {
+    /// Makes a world. `static_world` is the one that this start was made from, or a preview's copy
+    /// of it.
+    pub(crate) fn world(&self, static_world: Arc<StaticWorld>, seed: u64) -> World {
         let dice = Dice::new(seed).named("actor");
-        let mut world =
-            World { layout: layout.clone(), dice, is_opening: true, ..self.shared.clone() };
-        world.crowd.make_room(layout.placements.keys().len());
-        for actor in self.others.iter().chain(&layout.program.stand_ins) {
+        let mut world = World {
+            static_world: static_world.clone(),
+            dice,
+            is_opening: true,
+            ..self.shared.clone()
+        };
+        world.bodies.make_room(static_world.placements.keys().len());
+        for actor in self.others.iter().chain(&static_world.program.stand_ins) {
             world.place(*actor, Shrunk::default());
         }
         world
@@ -66,12 +72,12 @@ impl StaticWorld {
 impl World {
     /// Puts an actor where its map has it, and shrinks it with `shrunk` if that is out of range.
     fn place(&mut self, actor: ActorIx, shrunk: Shrunk) {
-        let Some(placement) = &self.layout.placements[actor] else { return };
+        let Some(placement) = &self.static_world.placements[actor] else { return };
         let mut body = self.new_body(actor, placement.pose, placement.character);
         body.disabled = placement.disabled;
-        body.shrunk = self.layout.starts_shrunk(actor).then_some(shrunk);
-        self.outskirts.insert(actor, &body);
-        self.crowd.insert(actor, body);
-        self.undecided.push(actor);
+        body.shrunk = self.static_world.starts_shrunk(actor).then_some(shrunk);
+        self.shrunk_index.insert(actor, &body);
+        self.bodies.insert(actor, body);
+        self.dirty.push(actor);
     }
 }

@@ -1,4 +1,4 @@
-//! What does not change while a world runs: its maps, its characters, and where everyone starts.
+//! The parts of a world that never change: its maps, its characters, and where each actor starts.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -27,7 +27,7 @@ pub struct Spot {
 }
 
 impl Spot {
-    /// In a straight line; [`FAR`] across maps.
+    /// The distance in a straight line, or [`FAR`] across maps.
     pub fn distance(self, other: Self) -> f64 {
         if self.map == other.map { self.at.distance(other.at) } else { FAR }
     }
@@ -39,17 +39,20 @@ impl From<Spot> for Place {
     }
 }
 
+/// The index of a group of actors.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub(crate) struct Group(usize);
 
+/// A spot and a direction.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Pose {
     pub spot: Spot,
     pub facing: Degrees,
 }
 
+/// The walls, doors, lights and water of one map.
 #[derive(Debug, Default)]
-pub(crate) struct Ground {
+pub(crate) struct MapGeometry {
     pub interior: bool,
     pub light: f64,
     pub lights: Vec<Light>,
@@ -59,24 +62,28 @@ pub(crate) struct Ground {
     pub doors: Vec<Door>,
 }
 
+/// A door, and the marker that it leads to.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Door {
     pub spot: Spot,
     pub to: MarkerIx,
 }
 
+/// A polygon on a map.
 #[derive(Debug)]
 pub(crate) struct Region {
     pub map: MapIx,
     pub corners: Vec<DVec2>,
 }
 
+/// A character's definition and its linked routine.
 #[derive(Debug, Default)]
 pub(crate) struct Archetype {
     pub traits: Arc<Character>,
     pub routine: Routine,
 }
 
+/// An actor as its map places it.
 #[derive(Clone, Debug)]
 pub(crate) struct Placement {
     pub pose: Pose,
@@ -86,33 +93,34 @@ pub(crate) struct Placement {
     pub routine: Routine,
 }
 
-/// What a file with errors declares is `None` here, and the rest plays without it. A clone shares
-/// all that grows with the project.
+/// The linked maps, characters and placements of a project. Anything from a file with errors is
+/// `None` here, and the rest plays without it. A clone shares everything that grows with the
+/// project.
 #[derive(Clone, Debug)]
 pub struct StaticWorld {
     pub(crate) program: Arc<Program>,
-    /// The project's maps, and then the empty stage.
-    pub(crate) maps: Table<MapIx, Ground>,
+    /// The project's maps, and then the fallback map.
+    pub(crate) maps: Table<MapIx, MapGeometry>,
     pub(crate) markers: Table<MarkerIx, Option<Pose>>,
     pub(crate) doors: Table<DoorIx, Option<Door>>,
     pub(crate) regions: Table<RegionIx, Option<Region>>,
     pub(crate) placements: Overlay<ActorIx, Option<Placement>>,
     pub(crate) groups: Arc<BTreeMap<Arc<str>, Group>>,
-    /// The placed actors whose routines depend on each trigger.
-    pub(crate) stirred_by: Arc<BTreeMap<RoutineDependency, Vec<ActorIx>>>,
+    /// The placed actors whose routines have each dependency.
+    pub(crate) dependents: Arc<BTreeMap<RoutineDependency, Vec<ActorIx>>>,
     /// The parts of routines' conditions that can change at any tick, each once.
     pub(crate) polled: Arc<[Expression]>,
     pub(crate) characters: Table<CharacterIx, Archetype>,
-    /// For stand-ins, and actors whose character is missing.
+    /// The archetype of stand-ins, and of actors whose character is missing.
     default_archetype: Arc<Archetype>,
 }
 
 type Table<K, V> = Arc<TiSlice<K, V>>;
 
-/// A layout's tables while the maps are read into them.
+/// The tables of a static world while the maps are read into them.
 struct Builder<'a> {
     program: &'a Program,
-    maps: TiVec<MapIx, Ground>,
+    maps: TiVec<MapIx, MapGeometry>,
     markers: TiVec<MarkerIx, Option<Pose>>,
     doors: TiVec<DoorIx, Option<Door>>,
     regions: TiVec<RegionIx, Option<Region>>,
@@ -126,11 +134,11 @@ impl Builder<'_> {
         let names = &self.program.names;
         let own = |id: &str| format!("{}.{id}", names.maps.id(map));
         let spot = |at: Point| Spot { map, at: at.0 };
-        let ground = &mut self.maps[map];
-        (ground.interior, ground.walls) = (definition.interior, Walls::new(&definition.walls));
-        (ground.light, ground.lights) = (definition.light, definition.lights.clone());
+        let geometry = &mut self.maps[map];
+        (geometry.interior, geometry.walls) = (definition.interior, Walls::new(&definition.walls));
+        (geometry.light, geometry.lights) = (definition.light, definition.lights.clone());
         let corners = |points: &[Point]| points.iter().map(|point| point.0).collect();
-        ground.water = definition.water.iter().map(|water| corners(&water.points)).collect();
+        geometry.water = definition.water.iter().map(|water| corners(&water.points)).collect();
         for marker in &definition.markers {
             if let Some(handle) = names.markers.find(&own(marker.id.as_str())) {
                 self.markers[handle] = Some(Pose { spot: spot(marker.at), facing: marker.facing });
@@ -140,7 +148,7 @@ impl Builder<'_> {
             if let Some(handle) = names.doors.find(&own(door.id.as_str())) {
                 self.doors[handle] =
                     names.markers.find(door.to.as_str()).map(|to| Door { spot: spot(door.at), to });
-                ground.doors.extend(self.doors[handle]);
+                geometry.doors.extend(self.doors[handle]);
             }
         }
         for region in &definition.regions {
@@ -189,47 +197,47 @@ impl StaticWorld {
         };
         let characters = TiVec::from_iter(project.files_of(FileKind::Character).map(archetype));
         for file in project.files_of(FileKind::Map) {
-            let map = builder.maps.push_and_get_key(Ground::default());
+            let map = builder.maps.push_and_get_key(MapGeometry::default());
             if let Some(definition) = file.valid_definition::<Map>() {
                 builder.add_map(map, definition, &Linker::of_file(&program, project, file));
             }
         }
-        builder.maps.push(Ground::default());
-        let layout = Self {
+        builder.maps.push(MapGeometry::default());
+        let static_world = Self {
             maps: builder.maps.into_boxed_slice().into(),
             markers: builder.markers.into_boxed_slice().into(),
             doors: builder.doors.into_boxed_slice().into(),
             regions: builder.regions.into_boxed_slice().into(),
             placements: builder.placements.into(),
             groups: builder.groups.into(),
-            stirred_by: Arc::default(),
+            dependents: Arc::default(),
             polled: builder.polled.into_expressions(),
             characters: characters.into_boxed_slice().into(),
             default_archetype: Arc::default(),
             program,
         };
-        let mut stirred_by = BTreeMap::<_, Vec<_>>::new();
-        for (actor, placement) in layout.placements.iter() {
+        let mut dependents = BTreeMap::<_, Vec<_>>::new();
+        for (actor, placement) in static_world.placements.iter() {
             let character = placement.as_ref().and_then(|placement| placement.character);
-            for trigger in layout.routine(actor, character).triggers() {
-                stirred_by.entry(*trigger).or_default().push(actor);
+            for dependency in static_world.routine(actor, character).dependencies() {
+                dependents.entry(*dependency).or_default().push(actor);
             }
         }
-        Self { stirred_by: stirred_by.into(), ..layout }
+        Self { dependents: dependents.into(), ..static_world }
     }
 
-    /// The same layout for a preview's program, with its stand-ins placed.
+    /// A copy for a preview's program, with the stand-ins placed.
     pub fn previewing(&self, project: &Project, program: Program) -> Self {
-        let mut layout = Self { program: program.into(), ..self.clone() };
-        stand_ins::place(&mut layout, project);
-        layout
+        let mut static_world = Self { program: program.into(), ..self.clone() };
+        stand_ins::place(&mut static_world, project);
+        static_world
     }
 
     pub fn program(&self) -> &Arc<Program> {
         &self.program
     }
 
-    /// Where stand-ins play when the project has no map. It has no id.
+    /// The empty map on which stand-ins play if the project has no maps. It has no id.
     pub fn fallback_map(&self) -> MapIx {
         MapIx::from(self.maps.len() - 1)
     }

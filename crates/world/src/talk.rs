@@ -4,7 +4,7 @@ use greenroom_director::handles::ActorIx;
 use serde::{Deserialize, Serialize};
 
 use crate::World;
-use crate::geometry::SLACK;
+use crate::geometry::TOLERANCE;
 
 /// A talk ends when the two are this many metres further apart than when it began.
 const WALKED_AWAY: f64 = 5.0;
@@ -29,11 +29,11 @@ impl World {
         let Some(((_, player), other)) = self.player().zip(other) else { return };
         let (from, to) = (player.spot, other.spot);
         let across_maps = self.talk_gap.map_or(from.map != to.map, |gap| gap.across_maps);
-        let by_doors =
-            (across_maps && from.map != to.map).then(|| self.layout.walking_distance(from, to));
+        let by_doors = (across_maps && from.map != to.map)
+            .then(|| self.static_world.walking_distance(from, to));
         let metres = by_doors.flatten().unwrap_or(from.distance(to));
         let began = self.talk_gap.get_or_insert(TalkGap { metres, across_maps });
-        if metres >= began.metres + WALKED_AWAY - SLACK {
+        if metres >= began.metres + WALKED_AWAY - TOLERANCE {
             self.talking = None;
         }
     }

@@ -68,7 +68,7 @@ impl Expression {
     }
 
     /// The variables, quests, scenes and cutscenes that it names.
-    pub fn subjects(&self) -> Vec<Dependency> {
+    pub fn dependencies(&self) -> Vec<Dependency> {
         match self {
             Self::Variable(variable) => vec![Dependency::Variable(*variable)],
             Self::Constant(Value::Quest(quest)) => vec![Dependency::Quest(*quest)],
@@ -78,7 +78,7 @@ impl Expression {
             ) => {
                 vec![Dependency::Scene(*scene)]
             }
-            _ => self.parts().iter().flat_map(Self::subjects).collect(),
+            _ => self.parts().iter().flat_map(Self::dependencies).collect(),
         }
     }
 }

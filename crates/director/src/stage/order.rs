@@ -160,6 +160,19 @@ impl<A: Copy> Package<A> {
         }
     }
 
+    /// Whether the package flees or leads to an actor, so that its goal is not a fixed spot.
+    pub fn has_moving_goal(&self) -> bool {
+        match self {
+            Self::Flee { .. } | Self::Follow { .. } => true,
+            Self::Travel { to, .. } | Self::Escort { to, .. } => matches!(to, Place::Actor(_)),
+            Self::Patrol { .. }
+            | Self::Wait { .. }
+            | Self::Stay { .. }
+            | Self::Sandbox { .. }
+            | Self::Custom { .. } => false,
+        }
+    }
+
     /// The time after which the package is done, if only time decides that.
     pub fn duration(&self) -> Option<Seconds> {
         match *self {

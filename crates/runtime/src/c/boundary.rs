@@ -1,4 +1,4 @@
-//! Takes arguments in, and keeps failures and panics from going out as anything but a message.
+//! Checks the arguments from C, and turns failures and panics into messages.
 
 use std::cell::RefCell;
 use std::ffi::{CStr, CString, c_char};
@@ -8,6 +8,7 @@ use crate::ErrorKind;
 
 thread_local!(static LAST_ERROR: RefCell<Option<Failure>> = const { RefCell::new(None) });
 
+/// An error as C reads it.
 pub struct Failure {
     kind: &'static CStr,
     message: CString,
@@ -33,17 +34,18 @@ impl From<crate::Error> for Failure {
     }
 }
 
+/// The result of a call from C.
 pub type Fallible<T> = Result<T, Failure>;
 
-/// Why the latest call on this thread that can fail did, or NULL if it did not. The text lasts
-/// until the next such call.
+/// The error message of this thread's latest call that can fail, or NULL if that call succeeded.
+/// The text lasts until the next such call.
 #[unsafe(no_mangle)]
 pub extern "C" fn greenroom_last_error() -> *const c_char {
     last_error(|failure| &failure.message)
 }
 
-/// What that failure is about, in a word that stays the same from release to release, or NULL:
-/// `project`, `argument`, `code`, `damaged_save`, `foreign_save`, `newer_save` or `internal`.
+/// The kind of that error, or NULL. The words stay the same from release to release: `project`,
+/// `argument`, `code`, `damaged_save`, `foreign_save`, `newer_save` or `internal`.
 #[unsafe(no_mangle)]
 pub extern "C" fn greenroom_last_error_kind() -> *const c_char {
     last_error(|failure| failure.kind)
@@ -64,12 +66,12 @@ pub fn guard<T: Default>(work: impl FnOnce() -> Fallible<T>) -> T {
     });
     let (value, error) =
         outcome.map_or_else(|error| (T::default(), Some(error)), |value| (value, None));
-    // A thread that is ending has nowhere to keep it.
+    // A thread that is ending has nowhere to keep the error.
     _ = LAST_ERROR.try_with(|last| last.replace(error));
     value
 }
 
-/// A NUL would cut the text short.
+/// Replaces each NUL, which would cut the text short.
 pub fn c_string(text: &str) -> CString {
     CString::new(text.replace('\0', "\u{fffd}")).unwrap_or_default()
 }

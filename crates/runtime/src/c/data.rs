@@ -1,4 +1,5 @@
-//! Everything with parts crosses as one kind of tree, so that it can gain parts and break nothing.
+//! Structured data crosses to C as one kind of tree, so that it can gain fields without breaking a
+//! game.
 
 use std::ffi::{CStr, CString, c_char};
 use std::sync::OnceLock;
@@ -70,7 +71,7 @@ pub unsafe extern "C" fn greenroom_field(
     unsafe { find(data, path) }.map_or(std::ptr::null(), std::ptr::from_ref)
 }
 
-/// The text at `path`, or an empty one if there is none. It is never NULL.
+/// The text at `path`, or an empty text if there is none. The result is never NULL.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn greenroom_text(
     data: *const GreenroomData,

@@ -16,8 +16,8 @@ use crate::Simulation;
 pub const GREENROOM_TICKS_PER_SECOND: u32 = 20;
 const _: () = assert!(GREENROOM_TICKS_PER_SECOND == crate::TICKS_PER_SECOND);
 
-/// A director with your stage, or a whole simulation. It takes one call at a time: another that
-/// comes meanwhile, from its own stage or a second thread, fails.
+/// A director with your stage, or a whole simulation. A game takes one call at a time. A second
+/// call meanwhile, from the game's own stage or from another thread, fails.
 pub struct GreenroomGame(Mutex<Game>);
 
 enum Game {
@@ -96,6 +96,7 @@ pub unsafe extern "C" fn greenroom_director_restore(
 }
 
 /// A new game in the world of the editor's preview, at an hour from 0 to 24. A preview starts at 8.
+/// The functions for simulations exist only with the feature `world`, which is on by default.
 #[cfg(feature = "world")]
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn greenroom_simulation_new(
@@ -269,7 +270,7 @@ pub unsafe extern "C" fn greenroom_save_free(save: *mut u8, length: usize) {
     }
 }
 
-/// Frees a game, and releases no order. From the game's own stage, it does nothing.
+/// Frees a game, without releasing its orders. A call from the game's own stage does nothing.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn greenroom_game_free(game: *mut GreenroomGame) {
     // SAFETY: the terms of the interface.

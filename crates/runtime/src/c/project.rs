@@ -13,13 +13,14 @@ pub struct GreenroomProject(pub(super) Project);
 /// One of a project's files, in memory.
 #[repr(C)]
 pub struct GreenroomFile {
-    /// From the project's folder, such as `scenes/the_toll.ron`.
+    /// The path from the project's folder, such as `scenes/the_toll.ron`.
     pub path: *const c_char,
     pub bytes: *const u8,
     pub length: usize,
 }
 
-/// Reads a project's folder. A file with errors costs only itself.
+/// Reads a project's folder. A file with errors does not stop the others from playing. This
+/// function exists only with the feature `files`, which is on by default.
 #[cfg(feature = "files")]
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn greenroom_project_open(folder: *const c_char) -> *mut GreenroomProject {
@@ -30,7 +31,7 @@ pub unsafe extern "C" fn greenroom_project_open(folder: *const c_char) -> *mut G
     })
 }
 
-/// Takes the files of a folder from memory. It keeps no pointer to them.
+/// Loads a folder's files from memory. No pointer to them is kept.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn greenroom_project_from_files(
     files: *const GreenroomFile,
@@ -72,7 +73,8 @@ pub unsafe extern "C" fn greenroom_project_in_language(
     })
 }
 
-/// A list of texts: the language in which it is written, and then those of its translations.
+/// A list of texts: the language that the project is written in, and then the languages of its
+/// translations.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn greenroom_project_languages(
     project: *const GreenroomProject,
@@ -81,7 +83,7 @@ pub unsafe extern "C" fn greenroom_project_languages(
     guard(|| Ok(hand_out(&unsafe { borrow(project, "project") }?.0.languages())))
 }
 
-/// A list of texts: the errors in its files, as `file:line:column: cause`.
+/// A list of texts: the errors in the project's files, as `file:line:column: cause`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn greenroom_project_errors(
     project: *const GreenroomProject,

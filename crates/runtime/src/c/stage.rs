@@ -12,24 +12,25 @@ use crate::{
     Status, Ticket,
 };
 
-/// What has befallen an actor. It comes to you with nothing set.
+/// The facts about an actor that may pause or end its scene. Your function gets this with all
+/// fields false.
 #[repr(C)]
 #[derive(Default)]
 pub struct GreenroomSituation {
     pub dead: bool,
-    /// It is absent from the world, or has not been spawned.
+    /// The actor is absent from the world, or has not been spawned.
     pub disabled: bool,
-    /// It attacks or is attacked.
+    /// The actor attacks or is attacked.
     pub fighting: bool,
-    /// The player talks to it.
+    /// The player is talking to the actor.
     pub talking: bool,
     pub sees_fight: bool,
-    /// Its alert level is above `free`.
+    /// The actor's alert level is above `free`.
     pub alerted: bool,
 }
 
-/// It comes to you zeroed: set what the question wants. A text must outlast your function, until
-/// the stage is next called or the call into greenroom returns.
+/// The answer to a query. Your function gets this zeroed, and sets the fields that the query needs.
+/// A text must stay valid until the stage is next called, or until the call into greenroom returns.
 #[repr(C)]
 #[derive(Default)]
 pub struct GreenroomAnswer {
@@ -44,21 +45,22 @@ pub struct GreenroomAnswer {
     pub facing: f64,
 }
 
-/// How far a package has come. It comes to you zeroed, which is under way.
+/// The progress of a package. Your function gets this zeroed, which means that the package is under
+/// way.
 #[repr(C)]
 #[derive(Default)]
 pub struct GreenroomStatus {
     pub done: bool,
-    /// It cannot go on for now.
+    /// The package cannot go on for now.
     pub blocked: bool,
-    /// What is left. Its scene counts as `stalled` once neither figure has fallen for long.
+    /// What is left of the package. Its scene is `stalled` once neither figure has fallen for long.
     pub metres: f64,
     pub seconds: f64,
 }
 
-/// Your game's world. Each function gets `user`, and what else it gets lasts only until it returns.
-/// It must return, and neither throw nor jump. `order` and `status` are needed; the others may be
-/// NULL.
+/// Your game's world. Each function gets `user`. Its other arguments last only until it returns. A
+/// function must return, and must not throw or jump. `order` and `status` are required, and the
+/// others may be NULL.
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub struct GreenroomStage {
@@ -66,7 +68,7 @@ pub struct GreenroomStage {
     /// grows whenever one of the structs that a stage fills in does, and an earlier release refuses it.
     pub size: usize,
     pub user: *mut c_void,
-    /// Says what has befallen an actor in a scene.
+    /// Reports the situation of an actor in a scene.
     pub situation: Option<
         unsafe extern "C" fn(
             user: *mut c_void,

@@ -12,38 +12,38 @@ use crate::{AlertLevel, Gait, Pose, Posture};
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Actor {
-    /// Its id.
+    /// The actor's id.
     pub id: String,
-    /// The character that it is made from, unless that is missing.
+    /// The character that the actor is made from, unless that is missing.
     pub character: Option<String>,
-    /// Where it is.
+    /// The actor's position and direction.
     pub pose: Pose,
-    /// It has been killed.
+    /// The actor has been killed.
     pub dead: bool,
-    /// It is absent from the world.
+    /// The actor is absent from the world.
     pub disabled: bool,
-    /// It is far from the player, and runs no AI.
+    /// The actor is far from the player, and runs no AI.
     pub shrunk: bool,
-    /// It sneaks.
+    /// The actor is sneaking.
     pub sneaking: bool,
-    /// How fast it goes.
+    /// How fast the actor moves.
     pub gait: Gait,
-    /// Whether it stands, sits or sleeps.
+    /// Whether the actor stands, sits or sleeps.
     pub posture: Posture,
-    /// How alarmed it is.
+    /// How alarmed the actor is.
     pub alert_level: AlertLevel,
-    /// The spot that it looks at.
+    /// The spot that the actor looks at.
     pub looks_at: Option<Pose>,
-    /// The line that it is saying, or else what it calls out.
+    /// The line that the actor is saying, or else its bark.
     pub speech: Option<String>,
-    /// The animation that it plays.
+    /// The animation that the actor plays.
     pub clip: Option<String>,
 }
 
 impl Actor {
     pub(crate) fn of(id: &str, body: &Body, world: &World) -> Self {
         let names = &world.static_world().program().names;
-        let regard = body.gaze().and_then(|gaze| gaze.at);
+        let gaze_target = body.gaze().and_then(|gaze| gaze.at);
         Self {
             id: id.to_owned(),
             character: body.character.map(|character| names.characters.id(character).to_string()),
@@ -55,7 +55,7 @@ impl Actor {
             gait: body.gait.to_public(names),
             posture: body.posture.to_public(names),
             alert_level: body.alertness.level.to_public(names),
-            looks_at: regard.and_then(|place| locate(place, body.spot.map, world)),
+            looks_at: gaze_target.and_then(|place| locate(place, body.spot.map, world)),
             speech: body.speech().map(ToString::to_string),
             clip: body.animation().map(ToString::to_string),
         }
@@ -66,15 +66,15 @@ impl Actor {
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Sound {
-    /// The same from its start to its end, and no other's meanwhile.
+    /// A number that identifies the sound for as long as it plays.
     pub id: u64,
-    /// Its file's path under `audio/`.
+    /// The file's path under `audio/`.
     pub audio: String,
-    /// Where it comes from, if not from everywhere.
+    /// Where the sound comes from, or `None` for everywhere.
     pub at: Option<Pose>,
-    /// The seconds of it that have been played.
+    /// The seconds that have been played.
     pub played: f64,
-    /// It stands still, since its scene is paused.
+    /// The sound is paused, because its scene is.
     pub held: bool,
 }
 

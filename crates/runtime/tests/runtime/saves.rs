@@ -2,7 +2,7 @@ use greenroom_runtime::{Director, ErrorKind, Project, Simulation};
 
 use crate::{Boards, Files, TOLL, demo, lines};
 
-/// Of a director and of a simulation, while the guard says his first line.
+/// The saves of a director and of a simulation, made while the guard says his first line.
 fn saves(project: &Project) -> [Vec<u8>; 2] {
     let mut director = Director::new(project, 0);
     let mut simulation = Simulation::new(project, 0, 8.0).expect("an hour");

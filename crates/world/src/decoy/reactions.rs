@@ -4,14 +4,16 @@ use greenroom_director::{Comment, Sense};
 use greenroom_model::definitions::Species;
 use greenroom_model::language::AlertLevel;
 
+/// The place that a reaction refers to.
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Point {
     /// Where the can first hit something, or until then where it is.
     Impact,
-    /// Where it was thrown from.
+    /// Where the can was thrown from.
     Origin,
 }
 
+/// One step of an actor's reaction to a can.
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Reaction {
     Raise(AlertLevel),
@@ -23,15 +25,15 @@ pub(super) enum Reaction {
     Bonus,
     /// The origin is marked with the thrower's ghost.
     Ghost,
-    /// The same, and the actor shoots at it.
+    /// The origin is marked with the thrower's ghost, and the actor shoots at it.
     Shoot,
     Track,
     Flee(Point),
-    /// Only if the actor does not see the thrower.
+    /// This step happens only if the actor does not see the thrower.
     IfUnseen(&'static Reaction),
 }
 
-/// `None` if the actor walks past the can, and so may still find it later.
+/// The steps of a reaction, or `None` if the actor walks past the can and may still find it later.
 #[rustfmt::skip]
 pub(super) fn reaction(species: Species, sense: Sense, level: AlertLevel, searching: bool) -> Option<&'static [Reaction]> {
     use AlertLevel::{Alert, Danger, Disturb, Free, LightAlert, UberAlert};

@@ -44,7 +44,7 @@ impl Barriers {
         Self(RTree::bulk_load(barriers.collect()))
     }
 
-    /// Both ends of the line must have room to stand.
+    /// Whether the barriers separate the two ends of a line. Both ends must have room to stand.
     pub fn part(&self, line: Segment) -> bool {
         let near = self.0.locate_with_selection_function(Along(line));
         let crossed = near.filter(|barrier| straddles(barrier.segment, line));
@@ -104,7 +104,7 @@ impl Graph {
         marks
     }
 
-    /// A branch comes after the one that it grows from.
+    /// The branches of a spanning forest. A branch comes after the one that it grows from.
     fn spanning_forest(&self) -> Vec<Branch> {
         let mut leaving = vec![Vec::new(); self.joints.len()];
         for (edge, [one, other]) in self.edges.iter().copied().enumerate() {

@@ -33,7 +33,7 @@ impl Corner {
     }
 }
 
-/// Whole costs compare the same on every machine.
+/// Converts a length to an integer cost, which compares the same on every machine.
 pub(super) fn millimetres(metres: f64) -> u64 {
     (metres * 1000.0).ceil() as u64
 }
@@ -48,7 +48,7 @@ pub fn find_path(walls: &Walls, start: DVec2, goal: DVec2) -> Option<Vec<DVec2>>
     if ends.is_empty() || is_shut_in(start) {
         return None;
     }
-    // Who starts too near a wall may step away from it into one enclosure or another.
+    // An actor who starts too near a wall may step away from it into either enclosure.
     let is_cramped = !walls.has_room(start);
     let (corners, _) = astar(
         &Corner::new(start),

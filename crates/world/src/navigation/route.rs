@@ -13,24 +13,25 @@ use super::path::{find_path, millimetres};
 use crate::static_world::{Spot, StaticWorld};
 
 /// How long an actor with no path waits before it looks for one again, if anything has moved.
-const PATIENCE: Ticks = Ticks(TICKS_PER_SECOND);
+const REPLAN_DELAY: Ticks = Ticks(TICKS_PER_SECOND);
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 struct Waypoint {
     spot: Spot,
-    /// It is reached by a door, in no time.
+    /// The waypoint is reached through a door, in no time.
     by_door: bool,
-    /// The way that an actor faces on its way to it.
+    /// The direction that an actor faces on its way to the waypoint.
     heading: Option<Degrees>,
-    /// The metres to walk from it to the end.
+    /// The metres to walk from the waypoint to the end.
     beyond: f64,
 }
 
+/// An actor's cached route to a goal, and its progress along the route.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Course {
     /// Where the actor was left, and the goal of the route.
     planned: Option<(Spot, Spot)>,
-    /// `None` if there is no way. Clones of a world share it.
+    /// The route, or `None` if there is no path. Clones of a world share it.
     route: Option<Arc<[Waypoint]>>,
     next: usize,
     since_planned: Ticks,
@@ -39,7 +40,7 @@ pub(crate) struct Course {
 /// One tick's walk.
 pub(crate) struct Leg {
     pub to: Spot,
-    /// `None` if it went no way in particular.
+    /// The direction of the walk, or `None` if there was none.
     pub heading: Option<Degrees>,
     pub remaining: f64,
 }
@@ -48,7 +49,7 @@ impl Course {
     /// Goes `stride` metres from `here` toward `goal`. `None` if there is no way.
     pub fn follow(
         &mut self,
-        layout: &StaticWorld,
+        static_world: &StaticWorld,
         here: Spot,
         goal: Spot,
         stride: f64,
@@ -56,7 +57,7 @@ impl Course {
         self.since_planned += Ticks::ONE;
         if self.is_stale(here, goal) {
             *self = Self {
-                route: plan(layout, here, goal),
+                route: plan(static_world, here, goal),
                 planned: Some((here, goal)),
                 ..Self::default()
             };
@@ -80,8 +81,8 @@ impl Course {
         Some(leg)
     }
 
-    /// Reads its next point, so that it is at hand.
-    pub fn fetch(&self) {
+    /// Loads the next waypoint into the processor's cache.
+    pub fn prefetch(&self) {
         std::hint::black_box(self.route.as_deref().and_then(|route| route.get(self.next).copied()));
     }
 
@@ -89,7 +90,7 @@ impl Course {
         let Some((left_at, planned_goal)) = self.planned else { return true };
         let (is_moved, drift) = (left_at != here, planned_goal.distance(goal));
         match self.route.as_deref().map(|route| route.get(self.next)) {
-            None => (is_moved || drift > 0.0) && self.since_planned >= PATIENCE,
+            None => (is_moved || drift > 0.0) && self.since_planned >= REPLAN_DELAY,
             Some(None) => is_moved || drift > 0.0,
             // A far goal may move further before the route to it is wrong.
             Some(Some(next)) => {
@@ -108,7 +109,7 @@ impl Course {
 
 /// Doors are used only where walking will not do.
 impl StaticWorld {
-    /// Around walls and through doors.
+    /// Whether there is a path, around walls and through doors.
     pub fn has_path(&self, from: Spot, to: Spot) -> bool {
         plan(self, from, to).is_some()
     }
@@ -124,14 +125,15 @@ impl StaticWorld {
         Some(plan(self, from, to)?.iter().map(measure).collect())
     }
 
-    /// The length of the way. `None` if there is none.
+    /// The length of the path, or `None` if there is none.
     pub(crate) fn walking_distance(&self, from: Spot, to: Spot) -> Option<f64> {
         self.way(from, to)?.last().map(|(_, metres)| *metres)
     }
 }
 
-fn plan(layout: &StaticWorld, start: Spot, goal: Spot) -> Option<Arc<[Waypoint]>> {
-    let mut route = walk(layout, start, goal).or_else(|| through_doors(layout, start, goal))?;
+fn plan(static_world: &StaticWorld, start: Spot, goal: Spot) -> Option<Arc<[Waypoint]>> {
+    let mut route =
+        walk(static_world, start, goal).or_else(|| through_doors(static_world, start, goal))?;
     let mut after: Option<Waypoint> = None;
     for waypoint in route.iter_mut().rev() {
         waypoint.beyond = after.map_or(0.0, |after| {
@@ -142,9 +144,9 @@ fn plan(layout: &StaticWorld, start: Spot, goal: Spot) -> Option<Arc<[Waypoint]>
     Some(route.into())
 }
 
-fn walk(layout: &StaticWorld, from: Spot, to: Spot) -> Option<Vec<Waypoint>> {
-    let points =
-        (from.map == to.map).then(|| find_path(&layout.maps[from.map].walls, from.at, to.at))??;
+fn walk(static_world: &StaticWorld, from: Spot, to: Spot) -> Option<Vec<Waypoint>> {
+    let points = (from.map == to.map)
+        .then(|| find_path(&static_world.maps[from.map].walls, from.at, to.at))??;
     let mut last = from.at;
     let waypoint = |at| {
         let way = at - std::mem::replace(&mut last, at);
@@ -157,31 +159,31 @@ fn walk(layout: &StaticWorld, from: Spot, to: Spot) -> Option<Vec<Waypoint>> {
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Stop {
     Start,
-    /// Beyond the door with this number on the map with this number.
+    /// The far side of a door, given by the indices of its map and of the door.
     Beyond(usize, usize),
     Goal,
 }
 
-/// A way between two stops costs the straight line at first, and is searched for only if that is
-/// still the best: among many doors, few are.
+/// A node of the search through doors. A path between two stops first costs the straight line, and
+/// is searched for only if it is still the best. Among many doors, few are.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum SearchNode {
     At(Stop),
     Between(Stop, Stop),
 }
 
-fn through_doors(layout: &StaticWorld, start: Spot, goal: Spot) -> Option<Vec<Waypoint>> {
-    // Where one walks to reach a stop, and where one then stands.
+fn through_doors(static_world: &StaticWorld, start: Spot, goal: Spot) -> Option<Vec<Waypoint>> {
+    // A stop has two ends: the spot to walk to, and the spot where the actor then stands.
     let ends = |stop| match stop {
         Stop::Start => Some((start, start)),
         Stop::Goal => Some((goal, goal)),
         Stop::Beyond(map, door) => {
-            let door = layout.maps.raw[map].doors[door];
-            Some((door.spot, layout.markers[door.to]?.spot))
+            let door = static_world.maps.raw[map].doors[door];
+            Some((door.spot, static_world.markers[door.to]?.spot))
         }
     };
     let length = |from, to| {
-        let way = walk(layout, from, to)?;
+        let way = walk(static_world, from, to)?;
         let (metres, _) = way
             .iter()
             .fold((0.0, from), |(sum, last), next| (sum + last.distance(next.spot), next.spot));
@@ -189,7 +191,7 @@ fn through_doors(layout: &StaticWorld, start: Spot, goal: Spot) -> Option<Vec<Wa
     };
     let least = |from: Spot, to| millimetres((from.distance(to) - AT_A_POINT).max(0.0));
     let exit = |stop| match stop {
-        Stop::Beyond(map, door) => Some(layout.maps.raw[map].doors[door].to),
+        Stop::Beyond(map, door) => Some(static_world.maps.raw[map].doors[door].to),
         Stop::Start | Stop::Goal => None,
     };
     let mut exits_left = BTreeSet::new();
@@ -198,7 +200,7 @@ fn through_doors(layout: &StaticWorld, start: Spot, goal: Spot) -> Option<Vec<Wa
             SearchNode::At(stop) if exit(stop).is_some_and(|exit| !exits_left.insert(exit)) => None,
             SearchNode::At(stop) => {
                 let here = ends(stop)?.1;
-                let doors = 0..layout.maps[here.map].doors.len();
+                let doors = 0..static_world.maps[here.map].doors.len();
                 let doors = doors.map(|door| Stop::Beyond(here.map.into(), door));
                 let stops = doors.chain((stop != Stop::Start).then_some(Stop::Goal));
                 let toward = |to| Some((SearchNode::Between(stop, to), least(here, ends(to)?.0)));
@@ -227,7 +229,7 @@ fn through_doors(layout: &StaticWorld, start: Spot, goal: Spot) -> Option<Vec<Wa
     for step in steps {
         let SearchNode::Between(from, to) = step else { continue };
         let (entrance, exit) = ends(to)?;
-        route.extend(walk(layout, ends(from)?.1, entrance)?);
+        route.extend(walk(static_world, ends(from)?.1, entrance)?);
         route.extend((to != Stop::Goal).then_some(Waypoint {
             spot: exit,
             by_door: true,

@@ -7,14 +7,15 @@ use greenroom_model::definitions::Wall;
 use rstar::{AABB, RTree, RTreeObject, SelectionFunction};
 
 use super::barriers::Barriers;
-use crate::geometry::{SLACK, Segment};
+use crate::geometry::{Segment, TOLERANCE};
 
 /// How far actors keep from walls, in metres.
 pub const CLEARANCE: f64 = 0.3;
 
+/// One straight piece of a wall.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Side {
-    /// Its position among the map's sides, which breaks ties whatever the index's order.
+    /// The side's index among the map's sides, which breaks ties whatever the R-tree's order.
     pub number: u32,
     pub segment: Segment,
     pub low: bool,
@@ -29,7 +30,7 @@ impl RTreeObject for Side {
 }
 
 impl Segment {
-    /// The box outside which an actor keeps clear of it.
+    /// The bounding box, widened by the clearance that actors keep.
     pub(super) fn surroundings(self) -> AABB<[f64; 2]> {
         let Self { from, to } = self;
         AABB::from_corners((from.min(to) - CLEARANCE).into(), (from.max(to) + CLEARANCE).into())
@@ -53,10 +54,11 @@ impl<T: RTreeObject<Envelope = AABB<[f64; 2]>>> SelectionFunction<T> for Along {
     }
 }
 
+/// The walls of one map, in an R-tree.
 #[derive(Debug, Default)]
 pub struct Walls {
     sides: RTree<Side>,
-    /// Worked out when a way is first blocked.
+    /// The barriers, which are computed when a path is first blocked.
     barriers: OnceLock<Barriers>,
 }
 
@@ -81,7 +83,8 @@ impl Walls {
     pub(crate) fn first_in_the_way(&self, way: Segment) -> Option<&Side> {
         let blocking = self.near(way).filter_map(|side| {
             let (gap, along) = way.approach(side.segment);
-            (gap < side.segment.distance(way.from).min(CLEARANCE) - SLACK).then_some((along, side))
+            (gap < side.segment.distance(way.from).min(CLEARANCE) - TOLERANCE)
+                .then_some((along, side))
         });
         let first = blocking.min_by(|a, b| a.0.total_cmp(&b.0).then(a.1.number.cmp(&b.1.number)));
         first.map(|(_, side)| side)
@@ -94,7 +97,7 @@ impl Walls {
     /// Whether an actor may stand at `point`.
     pub fn has_room(&self, point: DVec2) -> bool {
         self.near(Segment::new(point, point))
-            .all(|side| side.segment.distance(point) >= CLEARANCE - SLACK)
+            .all(|side| side.segment.distance(point) >= CLEARANCE - TOLERANCE)
     }
 
     /// Whether there is surely no way between two points that have room.
@@ -105,7 +108,7 @@ impl Walls {
     /// How far along the line each wall lies across it. A low one counts only if `low_too`.
     fn crossings(&self, line: Segment, low_too: bool) -> impl Iterator<Item = f64> {
         let sides = self.near(line).filter(move |side| low_too || !side.low);
-        sides.filter_map(move |side| line.crossing(side.segment)).filter(|along| *along > SLACK)
+        sides.filter_map(move |side| line.crossing(side.segment)).filter(|along| *along > TOLERANCE)
     }
 
     /// Whether a wall lies across the line. A low one counts only if `low_too`.

@@ -1,5 +1,5 @@
-//! A shrunk actor's walk, planned once. Its place at any tick is looked up, so it costs nothing
-//! while nobody asks.
+//! A shrunk actor's walk, planned once. The position at any tick is looked up, so a journey costs
+//! nothing until someone asks.
 
 use greenroom_director::handles::MarkerIx;
 use greenroom_model::units::{Degrees, Ticks};
@@ -8,9 +8,11 @@ use serde::{Deserialize, Serialize};
 use crate::navigation::AT_A_POINT;
 use crate::static_world::{Pose, Spot, StaticWorld};
 
+/// A planned walk, as a list of timed points.
 #[derive(Debug, Serialize, Deserialize)]
 pub(crate) struct Journey {
-    /// There is at least one. A pause is two on one spot, and a door is two at one tick.
+    /// The points, of which there is at least one. A pause is two points on one spot, and a door is
+    /// two points at one tick.
     points: Vec<Point>,
     /// After the last point, the journey goes on from this tick again.
     repeats_from: Option<f64>,
@@ -18,14 +20,14 @@ pub(crate) struct Journey {
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 struct Point {
-    /// The facing is that on the way here.
+    /// The position, with the direction that the actor faces on the way there.
     pose: Pose,
     tick: f64,
     /// On a patrol, the number of the marker that the actor is bound for on the way here.
     stop: usize,
 }
 
-/// Where a journey has come to at some tick.
+/// The state of a journey at some tick.
 pub(super) struct Position {
     pub pose: Pose,
     /// The number of the patrol's next marker.
@@ -50,7 +52,7 @@ impl Journey {
         Position { pose: Pose { spot: Spot { at, ..start }, ..to.pose }, stop: to.stop, wait }
     }
 
-    /// The tick by which it is over. `None` if it repeats.
+    /// The tick by which the journey is over, or `None` if it repeats.
     pub(super) fn end(&self) -> Option<Ticks> {
         let last = self.points.last().filter(|_| self.repeats_from.is_none())?;
         Some(Ticks(last.tick.ceil() as u32))
@@ -71,7 +73,7 @@ impl Journey {
 
 /// Plans a journey leg by leg, with the timing that an unshrunk actor would have.
 pub(super) struct Planner<'a> {
-    layout: &'a StaticWorld,
+    static_world: &'a StaticWorld,
     /// The metres that the actor goes in a tick.
     stride: f64,
     last: Point,
@@ -79,12 +81,17 @@ pub(super) struct Planner<'a> {
 }
 
 impl<'a> Planner<'a> {
-    pub fn new(layout: &'a StaticWorld, pose: Pose, now: Ticks, stride: f64) -> Self {
+    pub fn new(static_world: &'a StaticWorld, pose: Pose, now: Ticks, stride: f64) -> Self {
         let last = Point { pose, tick: now.0.into(), stop: 0 };
-        Self { layout, stride, last, journey: Journey { points: vec![last], repeats_from: None } }
+        Self {
+            static_world,
+            stride,
+            last,
+            journey: Journey { points: vec![last], repeats_from: None },
+        }
     }
 
-    /// `None` if it takes no time.
+    /// The journey, or `None` if it takes no time.
     pub fn finish(self) -> Option<Journey> {
         (self.last.tick > self.journey.points[0].tick).then_some(self.journey)
     }
@@ -107,7 +114,7 @@ impl<'a> Planner<'a> {
             self.wait(Ticks::ONE);
             return Some(());
         }
-        let way = self.layout.way(start, goal)?;
+        let way = self.static_world.way(start, goal)?;
         let (end, length) = *way.last()?;
         let mut doors = way.array_windows().filter(|[from, to]| from.1 == to.1);
         let last_door = doors.next_back().map_or(0.0, |[_, (_, metres)]| *metres);
@@ -149,7 +156,8 @@ impl<'a> Planner<'a> {
         let legs = if repeats { LEAD_IN + route.len() } else { route.len() };
         let mut round_starts = None;
         for leg in 0..legs {
-            let marker = route.get(self.last.stop).and_then(|marker| self.layout.markers[*marker]);
+            let marker =
+                route.get(self.last.stop).and_then(|marker| self.static_world.markers[*marker]);
             round_starts = round_starts.or((leg == LEAD_IN).then_some(self.last.tick));
             if marker.and_then(|marker| self.walk(marker.spot)).is_none() {
                 return;

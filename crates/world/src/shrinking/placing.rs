@@ -1,5 +1,5 @@
-//! Decides where a shrunk actor goes. It is at once where its task points if that is out of the
-//! player's range. Otherwise it sets off on a journey, which takes as long as the walk would.
+//! Decides where a shrunk actor goes. If its task's destination is out of the player's range, the
+//! actor jumps there. Otherwise it starts a journey, which takes as long as the walk would.
 
 use std::sync::Arc;
 
@@ -8,19 +8,19 @@ use greenroom_director::stage::{Package, Place, Posture};
 use greenroom_model::units::{Metres, Seconds, Ticks};
 
 use super::journey::Planner;
-use super::whereabouts::Whereabouts;
-use crate::body::Bidding;
-use crate::errand::Lag;
+use super::location::ShrunkLocation;
+use crate::body::MoveCommand;
 use crate::navigation::AT_A_POINT;
+use crate::package::EscortLag;
 use crate::static_world::Pose;
 use crate::{Body, Spot, World};
 
 /// Why a shrunk actor is being placed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Occasion {
+pub(crate) enum PlacementReason {
     NewTask,
     /// The actor goes on with the task that it has.
-    GoingOn,
+    SameTask,
 }
 
 impl World {
@@ -30,46 +30,53 @@ impl World {
         let Some(body) = self.body_mut(actor) else { return };
         body.displaced_at = None;
         // A patrol that has ended is done, or has no way on.
-        let package = body.mind.duty.errand.as_ref().map(|errand| &errand.package);
+        let package = body
+            .ai
+            .current_task
+            .active_package
+            .as_ref()
+            .map(|active_package| &active_package.package);
         if !matches!(package, Some(Package::Patrol { .. })) {
-            self.lodge(actor, Occasion::GoingOn);
+            self.place_shrunk(actor, PlacementReason::SameTask);
         }
     }
 
     /// Decides where a shrunk actor is from now on, by its order and its task.
-    pub(crate) fn lodge(&mut self, actor: ActorIx, occasion: Occasion) {
+    pub(crate) fn place_shrunk(&mut self, actor: ActorIx, reason: PlacementReason) {
         if !self.body(actor).is_some_and(|body| body.is_shrunk() && body.is_active()) {
             return;
         }
         // A player who has just come near must not see it vanish, and a flight needs its AI.
         let must_unshrink = |body| {
             self.is_about_to_unshrink(body)
-                || (occasion == Occasion::NewTask && self.must_flee(body))
+                || (reason == PlacementReason::NewTask && self.must_flee(body))
         };
         if self.body(actor).is_some_and(must_unshrink) {
             return self.unshrink(actor);
         }
         self.end_journey(actor);
-        self.lead(actor, None);
+        self.set_leader(actor, None);
         let delay = self.carry_out_order(actor);
         let Some(body) = self.body(actor) else { return };
-        let (whereabouts, leader) = match body.destination() {
+        let (location, leader) = match body.destination() {
             Some(Place::Actor(leader)) if let Some(other) = self.body(leader) => {
                 if self.is_in_range(self.spot_of(other)) && !other.is_shrunk() {
-                    (Whereabouts::standing(body.pose()), Some(leader))
+                    (ShrunkLocation::standing(body.pose()), Some(leader))
                 } else if body.displaced_at.is_some() {
                     (self.walking(body, self.spot_of(other), delay), None)
                 } else if self.is_about_to_unshrink(other) {
-                    (Whereabouts::standing(body.pose()), Some(leader))
+                    (ShrunkLocation::standing(body.pose()), Some(leader))
                 } else {
-                    (Whereabouts::of(other), Some(leader))
+                    (ShrunkLocation::of(other), Some(leader))
                 }
             }
-            Some(Place::Actor(unspawned)) => (Whereabouts::standing(body.pose()), Some(unspawned)),
-            _ => (self.on_task(body, occasion, delay), None),
+            Some(Place::Actor(unspawned)) => {
+                (ShrunkLocation::standing(body.pose()), Some(unspawned))
+            }
+            _ => (self.on_task(body, reason, delay), None),
         };
-        self.lead(actor, leader);
-        self.settle(actor, whereabouts);
+        self.set_leader(actor, leader);
+        self.move_with_followers(actor, location);
     }
 
     pub(super) fn is_about_to_unshrink(&self, body: &Body) -> bool {
@@ -80,63 +87,67 @@ impl World {
     /// Puts a shrunk actor where `walk` or `run` has sent it, and returns how long going there would
     /// have taken. Its routine waits for that long.
     fn carry_out_order(&mut self, actor: ActorIx) -> Ticks {
-        let order = self.body_mut(actor).and_then(|body| body.mind.order.take());
-        let (Some(body), Some(Bidding::Go(errand))) = (self.body(actor), order) else {
+        let order = self.body_mut(actor).and_then(|body| body.ai.order.take());
+        let (Some(body), Some(MoveCommand::Go(active_package))) = (self.body(actor), order) else {
             return Ticks::ZERO;
         };
-        let Package::Travel { to, run } = errand.package else { return Ticks::ZERO };
+        let Package::Travel { to, run } = active_package.package else { return Ticks::ZERO };
         let Some(spot) = self.locate(to, body.spot.map) else { return Ticks::ZERO };
         let speed = if run {
             self.character_of(body).run_speed
         } else {
             self.character_of(body).walk_speed
         };
-        let time = Seconds(self.layout.walking_distance(body.spot, spot).unwrap_or(0.0) / speed.0);
-        self.settle(actor, Whereabouts::standing(Pose { spot, ..body.pose() }));
+        let time =
+            Seconds(self.static_world.walking_distance(body.spot, spot).unwrap_or(0.0) / speed.0);
+        self.move_with_followers(actor, ShrunkLocation::standing(Pose { spot, ..body.pose() }));
         self.note_displaced(actor);
         time.ticks()
     }
 
     fn planner(&self, body: &Body, from: Pose, delay: Ticks) -> Planner<'_> {
-        let (traits, errand) = (self.character_of(body), body.mind.duty.errand.as_ref());
-        let runs =
-            errand.is_some_and(|own| matches!(own.package, Package::Travel { run: true, .. }));
+        let (traits, active_package) =
+            (self.character_of(body), body.ai.current_task.active_package.as_ref());
+        let runs = active_package
+            .is_some_and(|own| matches!(own.package, Package::Travel { run: true, .. }));
         let speed = if runs { traits.run_speed } else { traits.walk_speed };
-        let mut planner = Planner::new(&self.layout, from, self.now, speed.metres_per_tick());
+        let mut planner = Planner::new(&self.static_world, from, self.now, speed.metres_per_tick());
         planner.wait(delay);
         planner
     }
 
     /// With no way to the goal, the actor stays where it is.
-    fn walking(&self, body: &Body, goal: Spot, delay: Ticks) -> Whereabouts {
+    fn walking(&self, body: &Body, goal: Spot, delay: Ticks) -> ShrunkLocation {
         let mut planner = self.planner(body, body.pose(), delay);
         let journey = planner.walk(goal).and_then(|()| planner.finish()).map(Arc::new);
         let is_pinned = journey.is_some() && !self.is_in_range(goal);
-        Whereabouts { journey, is_pinned, ..Whereabouts::standing(body.pose()) }
+        ShrunkLocation { journey, is_pinned, ..ShrunkLocation::standing(body.pose()) }
     }
 
-    fn on_task(&self, body: &Body, occasion: Occasion, delay: Ticks) -> Whereabouts {
+    fn on_task(&self, body: &Body, reason: PlacementReason, delay: Ticks) -> ShrunkLocation {
         let (here, is_displaced) =
-            (Whereabouts::standing(body.pose()), body.displaced_at.is_some());
-        let Some(errand) = &body.mind.duty.errand else { return here };
-        let post = |at: Option<_>| at.map_or(Some(body.home), |marker| self.layout.markers[marker]);
+            (ShrunkLocation::standing(body.pose()), body.displaced_at.is_some());
+        let Some(active_package) = &body.ai.current_task.active_package else { return here };
+        let post =
+            |at: Option<_>| at.map_or(Some(body.home), |marker| self.static_world.markers[marker]);
         let facing_on = |spot| (Pose { spot, ..here.pose }, Posture::Standing);
-        let goal = match errand.package {
+        let goal = match active_package.package {
             Package::Patrol { ref route, repeat, pause } => {
-                let progress = errand.patrol_progress();
-                let first = route.get(progress.0).and_then(|marker| self.layout.markers[*marker]);
+                let progress = active_package.patrol_progress();
+                let first =
+                    route.get(progress.0).and_then(|marker| self.static_world.markers[*marker]);
                 let is_out_of_reach = |first: &Pose| {
                     !is_displaced
                         && !self.is_in_range(first.spot)
-                        && !self.layout.has_path(body.spot, first.spot)
+                        && !self.static_world.has_path(body.spot, first.spot)
                 };
                 let pose = first.filter(is_out_of_reach).unwrap_or(here.pose);
                 let mut planner = self.planner(body, pose, delay);
                 planner.patrol(route, repeat, pause.ticks(), progress);
-                return Whereabouts { pose, journey: planner.finish().map(Arc::new), ..here };
+                return ShrunkLocation { pose, journey: planner.finish().map(Arc::new), ..here };
             }
             Package::Escort { who, to, wait_distance }
-                if occasion == Occasion::GoingOn
+                if reason == PlacementReason::SameTask
                     && self.waits_for(body, who, to, wait_distance) =>
             {
                 None
@@ -147,7 +158,7 @@ impl World {
             Package::Stay { at, posture } => post(at).map(|pose| (pose, posture)),
             Package::Sandbox { at, radius } => {
                 let is_there = |centre: &Spot| {
-                    occasion == Occasion::GoingOn
+                    reason == PlacementReason::SameTask
                         && body.spot.distance(*centre) <= radius.0
                         && !self.is_in_range(*centre)
                 };
@@ -160,30 +171,34 @@ impl World {
         };
         let Some((pose, posture)) = goal else { return here };
         // With no way to a new task, it would never arrive.
-        let is_stranded =
-            || occasion == Occasion::NewTask && !self.layout.has_path(body.spot, pose.spot);
+        let is_stranded = || {
+            reason == PlacementReason::NewTask && !self.static_world.has_path(body.spot, pose.spot)
+        };
         if !self.is_in_range(pose.spot) && (!is_displaced || is_stranded()) {
-            Whereabouts { pose, posture, ..here }
+            ShrunkLocation { pose, posture, ..here }
         } else if body.spot.distance(pose.spot) <= AT_A_POINT {
-            Whereabouts { pose: Pose { spot: body.spot, ..pose }, posture, ..here }
+            ShrunkLocation { pose: Pose { spot: body.spot, ..pose }, posture, ..here }
         } else {
             self.walking(body, pose.spot, delay)
         }
     }
 
-    /// Whether an escort who is shrinking must stay, for one who is behind or has left the map.
+    /// Whether a shrinking escort must stay, because the escorted actor is behind or has left the
+    /// map.
     fn waits_for(&self, body: &Body, who: ActorIx, to: Place, limit: Metres) -> bool {
-        let charge = self.body(who).filter(|charge| !charge.is_shrunk()).map(|charge| charge.spot);
-        charge.zip(self.locate(to, body.spot.map)).is_some_and(|(charge, goal)| {
-            let spots = [body.spot, charge, goal];
-            charge.map != body.spot.map || Lag::measure(None, &self.layout, spots).metres > limit.0
+        let escorted =
+            self.body(who).filter(|escorted| !escorted.is_shrunk()).map(|escorted| escorted.spot);
+        escorted.zip(self.locate(to, body.spot.map)).is_some_and(|(escorted, goal)| {
+            let spots = [body.spot, escorted, goal];
+            escorted.map != body.spot.map
+                || EscortLag::measure(None, &self.static_world, spots).metres > limit.0
         })
     }
 
-    /// Whether its task is to flee from something that is still too near.
+    /// Whether an actor's task is to flee from something that is still too near.
     fn must_flee(&self, body: &Body) -> bool {
-        body.mind.duty.errand.as_ref().is_some_and(|errand| {
-            matches!(errand.package, Package::Flee { from, distance }
+        body.ai.current_task.active_package.as_ref().is_some_and(|active_package| {
+            matches!(active_package.package, Package::Flee { from, distance }
                 if self.distance(self.spot_of(body).into(), from) < distance.0)
         })
     }

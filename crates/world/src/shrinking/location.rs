@@ -14,14 +14,14 @@ use crate::{Body, Spot, World};
 
 /// Where a shrunk actor is from now on.
 #[derive(Clone)]
-pub(super) struct Whereabouts {
+pub(super) struct ShrunkLocation {
     pub pose: Pose,
     pub posture: Posture,
     pub journey: Option<Arc<Journey>>,
     pub is_pinned: bool,
 }
 
-impl Whereabouts {
+impl ShrunkLocation {
     pub fn standing(pose: Pose) -> Self {
         Self { pose, posture: Posture::Standing, journey: None, is_pinned: false }
     }
@@ -41,12 +41,12 @@ impl Body {
         Pose { spot: self.spot, facing: self.facing }
     }
 
-    /// Whether it is shrunk, and has yet to reach where its task points, or patrols.
+    /// Whether the actor is shrunk and on a journey.
     pub fn is_on_its_way(&self) -> bool {
         self.shrunk.as_ref().is_some_and(|shrunk| shrunk.journey.is_some())
     }
 
-    /// The journey that says where it is.
+    /// The journey that decides where the actor is.
     fn unpinned_journey(&self) -> Option<&Journey> {
         self.shrunk.as_ref().filter(|shrunk| !shrunk.is_pinned)?.journey.as_deref()
     }
@@ -76,12 +76,12 @@ impl World {
         }))
     }
 
-    /// Changes a body, and keeps the outskirts in step with it.
+    /// Changes a body, and updates the index of shrunk actors.
     pub(crate) fn reindex(&mut self, actor: ActorIx, change: impl FnOnce(&mut Body)) {
-        let Some(body) = self.crowd.get_mut(actor) else { return };
-        self.outskirts.remove(actor, body);
+        let Some(body) = self.bodies.get_mut(actor) else { return };
+        self.shrunk_index.remove(actor, body);
         change(body);
-        self.outskirts.insert(actor, body);
+        self.shrunk_index.insert(actor, body);
     }
 
     pub(super) fn unpin(&mut self, actor: ActorIx) {
@@ -96,56 +96,58 @@ impl World {
         let Some(Shrunk { journey: Some(journey), leader, .. }) = &body.shrunk else { return };
         let (pose, position) = (self.pose_of(body), journey.at(self.now));
         if leader.is_none()
-            && let Some(errand) =
-                self.body_mut(actor).and_then(|body| body.mind.duty.errand.as_mut())
+            && let Some(active_package) =
+                self.body_mut(actor).and_then(|body| body.ai.current_task.active_package.as_mut())
         {
-            errand.resume_patrol(position.stop, position.wait);
+            active_package.resume_patrol(position.stop, position.wait);
         }
-        self.settle(actor, Whereabouts::standing(pose));
+        self.move_with_followers(actor, ShrunkLocation::standing(pose));
     }
 
-    pub(super) fn settle(&mut self, actor: ActorIx, whereabouts: Whereabouts) {
-        self.set_whereabouts(actor, whereabouts);
+    pub(super) fn move_with_followers(&mut self, actor: ActorIx, location: ShrunkLocation) {
+        self.set_location(actor, location);
         self.bring_followers(actor);
     }
 
-    fn set_whereabouts(&mut self, actor: ActorIx, new: Whereabouts) {
+    fn set_location(&mut self, actor: ActorIx, new: ShrunkLocation) {
         let change = |body: &mut Body| {
             (body.spot, body.facing, body.posture) = (new.pose.spot, new.pose.facing, new.posture);
             if let Some(shrunk) = &mut body.shrunk {
                 (shrunk.journey, shrunk.is_pinned) = (new.journey.clone(), new.is_pinned);
             }
         };
-        match self.crowd.get_mut(actor) {
-            // The index holds, as it does for most changes of task.
-            Some(body) if new.journey.is_none() && Whereabouts::of(body).is_at(new.pose.spot) => {
+        match self.bodies.get_mut(actor) {
+            // The index stays valid, as it does for most changes of task.
+            Some(body)
+                if new.journey.is_none() && ShrunkLocation::of(body).is_at(new.pose.spot) =>
+            {
                 change(body)
             }
             _ => self.reindex(actor, change),
         }
     }
 
-    /// Puts the shrunk who follow an actor where it is, unless that is in the player's range.
+    /// Moves an actor's shrunk followers to that actor, unless it is in the player's range.
     pub(crate) fn bring_followers(&mut self, leader: ActorIx) {
-        let mut train: Vec<_> = self.outskirts.followers(leader).collect();
+        let mut train: Vec<_> = self.shrunk_index.followers(leader).collect();
         let is_out_of_range =
             |body: &&Body| !train.is_empty() && !self.is_in_range(self.spot_of(body));
-        let Some(whereabouts) = self.body(leader).filter(is_out_of_range).map(Whereabouts::of)
+        let Some(location) = self.body(leader).filter(is_out_of_range).map(ShrunkLocation::of)
         else {
             return;
         };
-        // Each has one leader, so a ring of followers can only lead back to the first.
+        // Each follower has one leader, so a ring of followers can only lead back to the first.
         while let Some(follower) = train.pop() {
             let is_seen = self.body(follower).is_some_and(|body| self.is_about_to_unshrink(body));
             if follower != leader && !is_seen {
-                self.set_whereabouts(follower, whereabouts.clone());
-                train.extend(self.outskirts.followers(follower));
+                self.set_location(follower, location.clone());
+                train.extend(self.shrunk_index.followers(follower));
             }
         }
     }
 
-    /// Says whom a shrunk actor goes along with.
-    pub(crate) fn lead(&mut self, follower: ActorIx, leader: Option<ActorIx>) {
+    /// Sets the actor whom a shrunk actor follows.
+    pub(crate) fn set_leader(&mut self, follower: ActorIx, leader: Option<ActorIx>) {
         let shrunk = self.body(follower).and_then(|body| body.shrunk.as_ref());
         if shrunk.is_some_and(|shrunk| shrunk.leader != leader) {
             self.reindex(follower, |body| {

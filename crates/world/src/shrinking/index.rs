@@ -1,5 +1,4 @@
-//! An index of the shrunk: where they stand, where their journeys pass and when those end, and whom
-//! they follow. Clones of a world share it, cell by cell.
+//! A spatial index of shrunk actors. Clones of a world share it, cell by cell.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
@@ -23,7 +22,7 @@ fn cell(map: MapIx, at: DVec2) -> Cell {
     (map, cell.x, cell.y)
 }
 
-/// The actors in each cell, each with a point of it.
+/// The actors in each cell, each with a point in that cell.
 #[derive(Clone, Debug, Default)]
 struct Grid(Arc<BTreeMap<Cell, Arc<BTreeMap<ActorIx, DVec2>>>>);
 
@@ -56,18 +55,20 @@ impl Grid {
     }
 }
 
+/// Where shrunk actors stand, where their journeys pass, when those end, and whom the actors
+/// follow.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Outskirts {
+pub(crate) struct ShrunkIndex {
     standing: Grid,
     journeys: Grid,
     arrivals: Arc<BTreeSet<(Ticks, ActorIx)>>,
     /// Each leader, and a shrunk actor who follows it.
     followers: Arc<BTreeSet<(ActorIx, ActorIx)>>,
-    /// Nobody who stands is within reach of a player on this spot.
+    /// The spot of the last search. No standing actor is within reach of a player there.
     searched_from: Option<Spot>,
 }
 
-impl Outskirts {
+impl ShrunkIndex {
     /// Does nothing for a body that is not shrunk.
     pub fn insert(&mut self, actor: ActorIx, body: &Body) {
         let Some(shrunk) = &body.shrunk else { return };
@@ -120,8 +121,8 @@ impl Outskirts {
         self.journeys.around(radius + STEP, centre, |_| true)
     }
 
-    /// Those who stand within `radius`. The caller takes them out, so a second look from the same
-    /// spot is spared.
+    /// The standing actors within `radius`. The caller unshrinks them, so a second search from the
+    /// same spot is skipped.
     pub(super) fn newly_near(&mut self, radius: f64, centre: Spot) -> Vec<ActorIx> {
         if self.searched_from.replace(centre) == Some(centre) {
             return Vec::new();

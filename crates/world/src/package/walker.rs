@@ -1,4 +1,4 @@
-//! An actor's legs, lent to whatever has the say over it at this tick.
+//! Moves one actor, for whatever controls the actor at this tick.
 
 use greenroom_director::handles::ActorIx;
 use greenroom_director::stage::{Place, Posture};
@@ -6,17 +6,19 @@ use greenroom_director::stage::{Place, Posture};
 use crate::navigation::{Course, Leg};
 use crate::{Body, Gait, Spot, World};
 
+/// Whether time passes in an update.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Pace {
+pub(crate) enum TimeStep {
     OneTick,
     /// The actor plans, and finds out whether it is there already, but does not move.
     NoTime,
 }
 
+/// The world, borrowed to move one actor.
 pub(crate) struct Walker<'a> {
     pub world: &'a mut World,
     pub actor: ActorIx,
-    pub pace: Pace,
+    pub time_step: TimeStep,
 }
 
 impl Walker<'_> {
@@ -28,7 +30,7 @@ impl Walker<'_> {
         self.world.body_mut(self.actor).expect("only an actor with a body acts")
     }
 
-    pub fn assume(&mut self, posture: Posture) {
+    pub fn set_posture(&mut self, posture: Posture) {
         self.body_mut().posture = posture;
     }
 
@@ -44,10 +46,10 @@ impl Walker<'_> {
 
     pub fn stride(&self, run: bool) -> f64 {
         let traits = self.world.character_of(self.body());
-        match self.pace {
-            Pace::NoTime => 0.0,
-            Pace::OneTick if run => traits.run_speed.metres_per_tick(),
-            Pace::OneTick => traits.walk_speed.metres_per_tick(),
+        match self.time_step {
+            TimeStep::NoTime => 0.0,
+            TimeStep::OneTick if run => traits.run_speed.metres_per_tick(),
+            TimeStep::OneTick => traits.walk_speed.metres_per_tick(),
         }
     }
 
@@ -72,7 +74,7 @@ impl Walker<'_> {
             return Some(0.0);
         }
         let Leg { heading, to, remaining } =
-            course.follow(&self.world.layout, here, goal, self.stride(run))?;
+            course.follow(&self.world.static_world, here, goal, self.stride(run))?;
         if let Some(heading) = heading {
             self.body_mut().facing = heading;
         }

@@ -14,19 +14,20 @@ use serde::{Deserialize, Serialize};
 use crate::geometry::Segment;
 use crate::navigation::{AT_A_POINT, AT_AN_ACTOR, Course};
 use crate::static_world::{Pose, Spot, StaticWorld};
-pub(crate) use escort::Lag;
-use flight::refuge;
-pub(crate) use walker::{Pace, Walker};
+pub(crate) use escort::EscortLag;
+use flight::flee_destination;
+pub(crate) use walker::{TimeStep, Walker};
 
-/// How long an idler stands between two strolls.
+/// The least and the most seconds that a sandboxing actor stands between two strolls.
 const IDLE_SECONDS: (f64, f64) = (3.0, 10.0);
 /// A follower who is this many metres too far behind runs.
 const RUN_TO_CATCH_UP: f64 = 5.0;
-/// How often a fugitive looks for a better way.
+/// How often a fleeing actor looks for a better destination.
 const RETHINK_FLIGHT: Seconds = Seconds(1.0);
 /// The status of a package that is never done.
 const ONGOING: Status = Status::Running(Remaining { distance: Metres(0.0), time: Ticks::ZERO });
 
+/// A package that an actor is carrying out, with its progress.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct ActivePackage {
     pub package: Package,
@@ -36,17 +37,18 @@ pub(crate) struct ActivePackage {
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 struct Progress {
-    /// What a package with no `at` means, and the way to face there, if any.
+    /// The spot that a package with no `at` uses, and the direction to face there, if any.
     anchor: (Spot, Option<Degrees>),
     course: Course,
-    /// The marker of a patrol that it is bound for.
+    /// The index of the patrol's next marker.
     stop: usize,
     /// What is left of a wait or a pause.
     wait: Ticks,
-    /// Where an idler or a fugitive has chosen to go.
-    whim: Option<Spot>,
+    /// The destination that a sandboxing or fleeing actor has chosen.
+    #[serde(rename = "whim")]
+    chosen_spot: Option<Spot>,
     #[serde(skip)]
-    lag: Option<Box<Lag>>,
+    lag: Option<Box<EscortLag>>,
 }
 
 impl ActivePackage {
@@ -57,7 +59,7 @@ impl ActivePackage {
             course: Course::default(),
             stop: 0,
             wait,
-            whim: None,
+            chosen_spot: None,
             lag: None,
         };
         Self { package, status: ONGOING, progress }
@@ -67,32 +69,32 @@ impl ActivePackage {
         &self.progress.course
     }
 
-    /// The number of the marker that a patrol is bound for, and what is left of its pause.
+    /// The index of a patrol's next marker, and what is left of its pause.
     pub fn patrol_progress(&self) -> (usize, Ticks) {
         (self.progress.stop, self.progress.wait)
     }
 
-    /// Does nothing to another package.
+    /// Sets a patrol's progress. Does nothing if the package is not a patrol.
     pub fn resume_patrol(&mut self, stop: usize, wait: Ticks) {
         if matches!(self.package, Package::Patrol { .. }) {
             (self.progress.stop, self.progress.wait) = (stop, wait);
         }
     }
 
-    /// Reads what pursuing it needs from elsewhere in memory.
-    pub fn fetch(&self, layout: &StaticWorld) {
-        self.progress.course.fetch();
+    /// Loads the data that an update needs into the processor's cache.
+    pub fn prefetch(&self, static_world: &StaticWorld) {
+        self.progress.course.prefetch();
         if let Package::Patrol { route, .. } = &self.package {
-            black_box(route.get(self.progress.stop).map(|marker| layout.markers[*marker]));
+            black_box(route.get(self.progress.stop).map(|marker| static_world.markers[*marker]));
         }
     }
 
-    pub fn pursue(&mut self, walker: &mut Walker<'_>) {
+    pub fn update(&mut self, walker: &mut Walker<'_>) {
         let progress = &mut self.progress;
-        if walker.pace == Pace::OneTick {
+        if walker.time_step == TimeStep::OneTick {
             progress.wait = progress.wait - Ticks::ONE;
         }
-        walker.assume(Posture::Standing);
+        walker.set_posture(Posture::Standing);
         let status = match self.package {
             Package::Travel { to, run } => progress.travel(walker, to, run),
             Package::Patrol { ref route, repeat, pause } => {
@@ -112,7 +114,7 @@ impl ActivePackage {
     }
 }
 
-/// Done when nothing remains.
+/// The status for what remains, which is `Done` if nothing does.
 fn running(metres: f64, time: Ticks) -> Status {
     if metres <= 0.0 && time == Ticks::ZERO {
         return Status::Done;
@@ -175,17 +177,20 @@ impl Progress {
         to: Place,
         limit: Metres,
     ) -> Option<Status> {
-        let (here, goal, charge) =
+        let (here, goal, escorted) =
             (walker.body().spot, walker.locate(to)?, walker.locate(Place::Actor(who)));
         let last = self.lag.take();
-        let keeps_up = |charge: Spot| {
-            let layout = &walker.world.layout;
-            (here.distance(charge) <= limit.0 && layout.is_passable(here, charge.at))
-                || self.lag.insert(Lag::measure(last, layout, [here, charge, goal])).metres
+        let keeps_up = |escorted: Spot| {
+            let static_world = &walker.world.static_world;
+            (here.distance(escorted) <= limit.0 && static_world.is_passable(here, escorted.at))
+                || self
+                    .lag
+                    .insert(EscortLag::measure(last, static_world, [here, escorted, goal]))
+                    .metres
                     <= limit.0
         };
-        if here.distance(goal) > reach(to) && !charge.is_some_and(keeps_up) {
-            charge.into_iter().for_each(|charge| walker.body_mut().turn_toward(charge));
+        if here.distance(goal) > reach(to) && !escorted.is_some_and(keeps_up) {
+            escorted.into_iter().for_each(|escorted| walker.body_mut().turn_toward(escorted));
             return Some(Status::Blocked(Obstacle::WaitingFor(who)));
         }
         self.travel(walker, to, false)
@@ -207,16 +212,17 @@ impl Progress {
         let short_by = |walker: &Walker<'_>| distance.0 - walker.body().spot.distance(threat);
         if short_by(walker) > 0.0 {
             if self.wait == Ticks::ZERO {
-                (self.whim, self.wait) = (refuge(walker, threat, distance), RETHINK_FLIGHT.ticks());
+                (self.chosen_spot, self.wait) =
+                    (flee_destination(walker, threat, distance), RETHINK_FLIGHT.ticks());
             }
-            walker.approach(&mut self.course, self.whim?, AT_A_POINT, true)?;
+            walker.approach(&mut self.course, self.chosen_spot?, AT_A_POINT, true)?;
         }
         Some(running(short_by(walker), Ticks::ZERO))
     }
 
     fn post(&self, walker: &Walker<'_>, at: Option<MarkerIx>) -> Option<(Spot, Option<Degrees>)> {
         let Some(marker) = at else { return Some(self.anchor) };
-        walker.world.layout.markers[marker].map(|Pose { spot, facing }| (spot, Some(facing)))
+        walker.world.static_world.markers[marker].map(|Pose { spot, facing }| (spot, Some(facing)))
     }
 
     fn stay(
@@ -227,7 +233,7 @@ impl Progress {
     ) -> Option<Status> {
         let (spot, facing) = self.post(walker, at)?;
         if walker.approach(&mut self.course, spot, AT_A_POINT, false)? <= 0.0 {
-            walker.assume(posture);
+            walker.set_posture(posture);
             let body = walker.body_mut();
             body.facing = facing.unwrap_or(body.facing);
         }
@@ -242,21 +248,22 @@ impl Progress {
     ) -> Option<Status> {
         let (centre, _) = self.post(walker, at)?;
         let is_astray = walker.body().spot.distance(centre) > radius.0 + AT_A_POINT;
-        if self.whim.is_none() && (self.wait == Ticks::ZERO || is_astray) {
+        if self.chosen_spot.is_none() && (self.wait == Ticks::ZERO || is_astray) {
             let stream = &mut walker.body_mut().stream;
             let offset =
                 Degrees(stream.between(0.0, 360.0)).direction() * stream.between(0.0, 1.0).sqrt();
             let at = centre.at + offset * (radius.0 - AT_A_POINT).max(0.0);
             // What is behind a wall from the centre may be another room altogether.
-            let is_open =
-                walker.world.layout.maps[centre.map].walls.is_passable(Segment::new(centre.at, at));
-            self.whim = Some(if is_open { Spot { at, ..centre } } else { centre });
+            let is_open = walker.world.static_world.maps[centre.map]
+                .walls
+                .is_passable(Segment::new(centre.at, at));
+            self.chosen_spot = Some(if is_open { Spot { at, ..centre } } else { centre });
         }
-        if let Some(goal) = self.whim
+        if let Some(goal) = self.chosen_spot
             && walker.approach(&mut self.course, goal, AT_A_POINT, false)? <= 0.0
         {
             let pause = walker.body_mut().stream.between(IDLE_SECONDS.0, IDLE_SECONDS.1);
-            (self.whim, self.wait) = (None, Seconds(pause).ticks());
+            (self.chosen_spot, self.wait) = (None, Seconds(pause).ticks());
         }
         Some(ONGOING)
     }

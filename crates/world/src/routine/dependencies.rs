@@ -1,4 +1,5 @@
-//! What makes an actor choose its task again. A shrunk actor costs nothing until one of these.
+//! The changes that make an actor choose its task again. A shrunk actor costs nothing until one of
+//! them happens.
 
 use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
@@ -11,13 +12,14 @@ use greenroom_model::units::TimeOfDay;
 
 use crate::World;
 
+/// A change that can affect which task a routine chooses.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum RoutineDependency {
     /// This minute of the day begins.
     Minute(u16),
     Change(Dependency),
     /// This actor dies, or is disabled, enabled or spawned.
-    Fate(ActorIx),
+    Lifecycle(ActorIx),
     /// The polled expression with this number has a new value.
     Answer(usize),
 }
@@ -35,13 +37,13 @@ impl Polled {
         self.expressions.into()
     }
 
-    /// All that can change the value of a condition.
-    pub fn triggers(&mut self, condition: &Expression) -> Vec<RoutineDependency> {
-        let changes = condition.subjects().into_iter().map(RoutineDependency::Change);
-        changes.chain(self.world_triggers(condition)).collect()
+    /// Everything that can change the value of a condition.
+    pub fn dependencies(&mut self, condition: &Expression) -> Vec<RoutineDependency> {
+        let changes = condition.dependencies().into_iter().map(RoutineDependency::Change);
+        changes.chain(self.world_dependencies(condition)).collect()
     }
 
-    fn world_triggers(&mut self, expression: &Expression) -> Vec<RoutineDependency> {
+    fn world_dependencies(&mut self, expression: &Expression) -> Vec<RoutineDependency> {
         let is_logic = matches!(
             expression,
             Expression::Not(_) | Expression::Binary(Operator::And | Operator::Or, _)
@@ -53,7 +55,7 @@ impl Polled {
                 if ChangeSource::of(*question) == ChangeSource::ActorLifecycle
                     && let [Expression::Actor(ActorRef::Actor(actor))] = **arguments =>
             {
-                vec![RoutineDependency::Fate(actor)]
+                vec![RoutineDependency::Lifecycle(actor)]
             }
             _ if !is_logic
                 && !contains(expression, rolls)
@@ -65,7 +67,7 @@ impl Polled {
                 });
                 vec![RoutineDependency::Answer(*number)]
             }
-            _ => expression.parts().iter().flat_map(|part| self.world_triggers(part)).collect(),
+            _ => expression.parts().iter().flat_map(|part| self.world_dependencies(part)).collect(),
         }
     }
 }
@@ -74,51 +76,52 @@ fn contains(expression: &Expression, is_it: fn(&Expression) -> bool) -> bool {
     is_it(expression) || expression.parts().iter().any(|part| contains(part, is_it))
 }
 
-/// Whether it is a question whose answer can change with no other trigger to tell of that.
+/// Whether an expression is a question whose answer can change without any report.
 fn needs_polling(expression: &Expression) -> bool {
     matches!(expression, Expression::Ask(question, _) if ChangeSource::of(*question) == ChangeSource::Polling)
 }
 
 impl World {
-    /// Has a spawned actor called on by the triggers of its routine, and by no others.
-    pub(crate) fn enlist(&mut self, actor: ActorIx) {
-        self.spawned_stirred_by.values_mut().for_each(|actors| _ = actors.remove(&actor));
-        let Some(body) = self.crowd.get(actor) else { return };
-        for trigger in self.layout.routine_of(actor, body).triggers() {
-            self.spawned_stirred_by.entry(*trigger).or_default().insert(actor);
+    /// Registers a spawned actor for its routine's dependencies, and for no others.
+    pub(crate) fn register_dependencies(&mut self, actor: ActorIx) {
+        self.spawned_dependents.values_mut().for_each(|actors| _ = actors.remove(&actor));
+        let Some(body) = self.bodies.get(actor) else { return };
+        for dependency in self.static_world.routine_of(actor, body).dependencies() {
+            self.spawned_dependents.entry(*dependency).or_default().insert(actor);
         }
     }
 
-    /// Calls on the actors whose routines depend on a trigger.
-    pub(crate) fn fire(&mut self, trigger: RoutineDependency) {
-        self.undecided.extend(self.layout.stirred_by.get(&trigger).into_iter().flatten());
-        self.undecided.extend(self.spawned_stirred_by.get(&trigger).into_iter().flatten());
+    /// Marks the actors whose routines have this dependency as dirty.
+    pub(crate) fn mark_dependents_dirty(&mut self, dependency: RoutineDependency) {
+        self.dirty.extend(self.static_world.dependents.get(&dependency).into_iter().flatten());
+        self.dirty.extend(self.spawned_dependents.get(&dependency).into_iter().flatten());
     }
 
-    /// Calls on those whose routines depend on what has changed, or on the minutes gone by.
+    /// Marks the actors whose routines depend on these changes, or on the minutes that have passed.
     pub(crate) fn mark_dirty(&mut self, changes: BTreeSet<Dependency>) {
         let (now, day) = (self.clock.time().minutes(), TimeOfDay::MINUTES_PER_DAY);
-        let last = std::mem::replace(&mut self.stirred_at, now);
+        let last = std::mem::replace(&mut self.last_minute, now);
         let minutes = (1..=(day + now - last) % day)
             .map(|passed| RoutineDependency::Minute((last + passed) % day));
         minutes
             .chain(changes.into_iter().map(RoutineDependency::Change))
-            .for_each(|trigger| self.fire(trigger));
+            .for_each(|dependency| self.mark_dependents_dirty(dependency));
     }
 
-    /// Asks each polled expression, and calls on those whose routines depend on a new answer.
+    /// Evaluates each polled expression, and marks the actors that depend on a changed value.
     pub(crate) fn poll(&mut self, director: &Director) {
-        for number in 0..self.layout.polled.len() {
-            let answer = director.evaluate(&self.layout.polled[number], Dice::new(0), self).ok();
+        for number in 0..self.static_world.polled.len() {
+            let answer =
+                director.evaluate(&self.static_world.polled[number], Dice::new(0), self).ok();
             if answer != self.answers[number] {
                 Arc::make_mut(&mut self.answers)[number] = answer;
-                self.fire(RoutineDependency::Answer(number));
+                self.mark_dependents_dirty(RoutineDependency::Answer(number));
             }
         }
     }
 
-    /// Calls on the unshrunk whose routines have conditions.
+    /// Marks the unshrunk actors whose routines have conditions.
     pub(crate) fn mark_conditional_dirty(&mut self) {
-        self.undecided.extend(self.crowd.those(|body| body.mind.duty.is_conditional));
+        self.dirty.extend(self.bodies.unshrunk_where(|body| body.ai.current_task.is_conditional));
     }
 }
