@@ -1,4 +1,5 @@
-//! What characters call out. A stage decides when; the words are the project's.
+//! Barks, the short lines that characters call out. The stage decides when, and the project has the
+//! words.
 
 use std::sync::Arc;
 
@@ -9,13 +10,15 @@ use crate::handles::CharacterIx;
 use crate::program::Line;
 use crate::{CommentKind, Dice, Director, Entry, Host, Recording};
 
+/// The occasion for a bark, which is also its key among a character's barks.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Comment {
     pub kind: CommentKind,
-    /// It is on its guard already, and says so in other words.
+    /// The actor is on its guard already, and so uses other words.
     pub again: bool,
 }
 
+/// A bark that has been chosen, with its variables filled in.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Bark {
     pub text: Arc<str>,
@@ -32,7 +35,7 @@ impl Comment {
     pub const HIT: Self = Self::first(CommentKind::BaitHitted);
     pub const GROWL: Self = Self::first(CommentKind::Growl);
 
-    /// Each comment, its key in a character's `barks`, and what one with no such bark says.
+    /// Each comment, its key in a character's `barks`, and its default words.
     const ALL: [(Self, &str, &str); 7] = [
         (Self::WARNING, "warning", "Is someone there?"),
         (Self::HEARD, "bait_heard", "I heard something."),
@@ -57,8 +60,8 @@ impl Comment {
 }
 
 impl Director {
-    /// Any of the character's barks for this comment whose condition holds, together with its
-    /// follow-ups; or else the built-in one. A beast with no such bark growls.
+    /// Picks one of the character's barks whose condition is true, with its follow-up lines.
+    /// Without one, a person says the default words and a beast growls.
     pub fn bark(
         &mut self,
         character: Option<CharacterIx>,
@@ -67,12 +70,12 @@ impl Director {
         stage: &dyn Host,
         trace: &mut Vec<Entry>,
     ) -> Bark {
-        let (reader, context) = (self.reader(stage), Context::outside(dice));
+        let (evaluator, context) = (self.evaluator(stage), Context::outside(dice));
         let pace = &self.program.settings.speech;
         let mut errors = Vec::new();
         let mut permits = |line: &Line| {
             line.when.as_ref().is_none_or(|when| {
-                let value = reader.value(&when.expression, &context);
+                let value = evaluator.value(&when.expression, &context);
                 value.map_err(|error| errors.push(error)).is_ok_and(|value| value.is_true())
             })
         };
@@ -82,7 +85,7 @@ impl Director {
                 speech.variants().filter(|lines| permits(&speech.lines[lines.start])).collect();
             let mut lines = dice.pick(&open).cloned().unwrap_or_default();
             while let Some(line) = speech.next_line(&mut lines, &mut permits) {
-                let text = texts.push_mut(reader.fill_in(&line.words));
+                let text = texts.push_mut(evaluator.fill_in(&line.words));
                 recordings.extend(
                     line.audio.clone().map(|audio| Recording { audio, delay: length.seconds() }),
                 );

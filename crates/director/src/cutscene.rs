@@ -1,10 +1,10 @@
-//! What a cutscene shows. A frame is worked out from the cutscene, the tick and the opening alone,
-//! so playing and scrubbing cannot disagree.
+//! What a cutscene shows. A frame depends only on the cutscene, the tick and the set-up, so playing
+//! and scrubbing cannot disagree.
 
+mod camera;
 #[cfg_attr(not(feature = "camera-scripts"), path = "cutscene/no_camera_script.rs")]
 mod camera_script;
 pub(crate) mod frame;
-mod lens;
 mod sampler;
 mod staging;
 
@@ -17,38 +17,38 @@ use serde::{Deserialize, Serialize};
 use typed_index_collections::TiVec;
 
 use crate::handles::{CutsceneIx, MapIx, RoleIx, VariableIx};
-use crate::program::{Cutscene, Words};
+use crate::program::{Cutscene, TextPart};
 pub use crate::stage::place::Pose;
 use crate::{PortableValue, Program};
 pub use frame::{Camera, CameraDriver, Clip, Figure, Frame, Subtitle};
 pub use sampler::{CutsceneSampler, ScriptProblem};
 
-/// How one of the cast was found.
+/// Where a member of the cast was when the cutscene started.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Entrance<M = MapIx> {
+pub(crate) struct InitialPose<M = MapIx> {
     pub pose: Pose<M>,
     pub visible: bool,
 }
 
-/// All that a cutscene takes from the world, once, as it starts.
+/// Everything that a cutscene reads from the world, once, as it starts.
 #[derive(Clone, Debug)]
-pub(crate) struct Opening {
-    pub cast: TiVec<RoleIx, Entrance>,
+pub(crate) struct CutsceneSetup {
+    pub cast: TiVec<RoleIx, InitialPose>,
     pub player: Option<Pose>,
     pub variables: TiVec<VariableIx, PortableValue>,
 }
 
-/// A cutscene and its opening, from which any frame follows. A clone costs almost nothing.
+/// A cutscene and its set-up, from which any frame can be computed. A clone is cheap.
 #[derive(Clone, Debug)]
 pub struct CutsceneInstance {
     pub(crate) program: Arc<Program>,
     pub(crate) cutscene: CutsceneIx,
-    pub(crate) opening: Arc<Opening>,
+    pub(crate) setup: Arc<CutsceneSetup>,
 }
 
 impl CutsceneInstance {
-    /// With no run: everyone is where the maps place them, and variables have their first values.
-    /// One whom no map places stands where the camera begins.
+    /// Makes an instance without a run. Actors are where the maps place them, and variables have
+    /// their first values. An actor that no map places stands where the camera begins.
     pub fn as_placed(program: Arc<Program>, project: &Project, cutscene: CutsceneIx) -> Self {
         let (names, linked) = (&program.names, &program.cutscenes[cutscene]);
         let placed = |id: &str| {
@@ -56,19 +56,19 @@ impl CutsceneInstance {
                 let actors = &project.definition::<Map>(map_id)?.actors;
                 let actor = actors.iter().find(|actor| actor.id.as_str() == id)?;
                 let pose = Pose { map, at: actor.at.0, facing: actor.facing };
-                Some(Entrance { pose, visible: !actor.disabled })
+                Some(InitialPose { pose, visible: !actor.disabled })
             })
         };
         let player = placed(definitions::Actor::PLAYER).map(|player| player.pose);
         let in_view = linked.moves.first().map(|first| first.what.from.pose).or(player);
-        let unplaced = Entrance { pose: in_view.unwrap_or_else(Pose::origin), visible: true };
+        let unplaced = InitialPose { pose: in_view.unwrap_or_else(Pose::origin), visible: true };
         let cast = linked.cast.iter().map(|role| placed(names.actors.id(role.actor)));
-        let opening = Opening {
-            cast: cast.map(|entrance| entrance.unwrap_or(unplaced)).collect(),
+        let setup = CutsceneSetup {
+            cast: cast.map(|initial| initial.unwrap_or(unplaced)).collect(),
             player,
             variables: program.variables.iter().map(|value| value.to_portable(&program)).collect(),
         };
-        Self { program, cutscene, opening: opening.into() }
+        Self { program, cutscene, setup: setup.into() }
     }
 
     pub fn program(&self) -> &Arc<Program> {
@@ -83,17 +83,17 @@ impl CutsceneInstance {
         self.linked().duration
     }
 
-    /// `None` for the stage of a project that has no map.
+    /// Returns `None` for the fallback map of a project that has no maps.
     pub fn map_id(&self, map: MapIx) -> Option<&str> {
         self.program.names.maps.get(map).map(|id| &**id)
     }
 
-    /// Whether both are of one showing.
+    /// Whether both instances are of the same showing.
     pub fn is_same(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.opening, &other.opening)
+        Arc::ptr_eq(&self.setup, &other.setup)
     }
 
-    /// Where the camera moves have the camera, whatever shot is over them.
+    /// Where the timeline's camera moves put the camera, ignoring shots.
     pub fn moving_camera(&self, tick: f64) -> Option<Camera> {
         self.linked().moving_camera(tick)
     }
@@ -102,19 +102,20 @@ impl CutsceneInstance {
         &self.program.cutscenes[self.cutscene]
     }
 
-    /// A tick before the start, or one that is no number, is the start. One past the end is the end.
+    /// The frame at a tick. A tick before the start, or NaN, gives the first frame. A tick past the
+    /// end gives the last.
     pub fn frame(&self, tick: f64) -> Frame {
-        let (cutscene, opening) = (self.linked(), &*self.opening);
+        let (cutscene, setup) = (self.linked(), &*self.setup);
         let tick = if tick > 0.0 { tick.min(self.duration().0.into()) } else { 0.0 };
-        let cast = cutscene.figures(opening, tick);
+        let cast = cutscene.figures(setup, tick);
         let player = cast.iter().find(|figure| Some(figure.actor) == self.program.player);
-        let player = player.map(|figure| figure.pose).or(opening.player);
+        let player = player.map(|figure| figure.pose).or(setup.player);
         let (camera, driver) = cutscene.camera(tick, &cast, player);
         let shown = cutscene.captions.iter().filter(|caption| caption.span.contains(tick));
         let subtitles = shown.map(|caption| Subtitle {
             step: caption.what.id.clone(),
             actor: caption.what.speaker,
-            text: opening.fill_in(&caption.what.words),
+            text: setup.fill_in(&caption.what.words),
         });
         Frame {
             cutscene: self.id().clone(),
@@ -130,8 +131,8 @@ impl CutsceneInstance {
     }
 }
 
-impl Opening {
-    pub fn fill_in(&self, words: &[Words]) -> Arc<str> {
-        Words::join(words, |variable| self.variables[variable].to_string())
+impl CutsceneSetup {
+    pub fn fill_in(&self, words: &[TextPart]) -> Arc<str> {
+        TextPart::join(words, |variable| self.variables[variable].to_string())
     }
 }

@@ -1,4 +1,4 @@
-//! Works out the value of an expression. It changes nothing, so anyone may ask at any time.
+//! Evaluates expressions. Evaluation changes nothing, so it may happen at any time.
 
 use std::fmt;
 use std::sync::Arc;
@@ -8,12 +8,13 @@ use serde::{Deserialize, Serialize};
 
 use crate::arguments::{Arguments, MOST_ARGUMENTS};
 use crate::handles::{ActorIx, QuestIx, SceneIx};
-use crate::program::{ActorRef, Expression, Words};
+use crate::program::{ActorRef, Expression, TextPart};
 use crate::stage::Place;
 use crate::state::{Cast, Instance, InstanceKey, RunKey, SceneRun, State};
 use crate::{Dice, Host, Pair, Program, Value};
 
-/// Something that could not be done or answered. It becomes an `error` event, and play goes on.
+/// An error in evaluating an expression or running a command. It becomes an `error` event, and play
+/// goes on.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(transparent)]
 pub struct EvalError(Arc<str>);
@@ -37,7 +38,7 @@ impl fmt::Display for EvalError {
 
 impl std::error::Error for EvalError {}
 
-/// Where a piece of code stands.
+/// The roles, aliases and seed that a piece of code runs with.
 #[derive(Clone, Debug)]
 pub(crate) struct Context {
     pub cast: Option<Cast>,
@@ -53,27 +54,28 @@ impl Context {
     }
 }
 
+/// Read-only access to everything that an expression can depend on.
 #[derive(Clone, Copy)]
-pub(crate) struct Reader<'a> {
+pub(crate) struct Evaluator<'a> {
     pub program: &'a Program,
     pub state: &'a State,
     pub stage: &'a dyn Host,
 }
 
-type Evaluated = Result<Value, EvalError>;
+type ValueResult = Result<Value, EvalError>;
 
-impl<'a> Reader<'a> {
+impl<'a> Evaluator<'a> {
     pub fn instance_of(self, key: RunKey) -> Option<InstanceKey> {
         self.program.scenes[key.scene].quest.map(|quest| InstanceKey { quest, slot: key.slot })
     }
 
-    /// Where the code of a run stands.
+    /// The context for a scene's own code.
     pub fn context(self, key: RunKey) -> Context {
         let run = &self.state.runs[&key];
         Context {
             cast: Some(run.cast.clone()),
             instance: self.instance_of(key),
-            ..Context::outside(run.tally.dice)
+            ..Context::outside(run.counters.dice)
         }
     }
 
@@ -89,7 +91,8 @@ impl<'a> Reader<'a> {
         }
     }
 
-    /// Inside a quest or its scenes, the quest means that instance; outside, it means all.
+    /// The instances that a quest's name means. Inside the quest or its scenes that is one
+    /// instance, and elsewhere it is all of them.
     pub fn instances(
         self,
         quest: QuestIx,
@@ -109,11 +112,11 @@ impl<'a> Reader<'a> {
         let own = inside.filter(|inside| Some(inside.quest) == self.program.scenes[scene].quest);
         let number = self.state.number_of(own, self.program);
         self.state.runs_of(scene).filter(move |(key, run)| {
-            own.is_none_or(|own| own.slot == key.slot && run.tally.instance == number)
+            own.is_none_or(|own| own.slot == key.slot && run.counters.instance == number)
         })
     }
 
-    pub fn value(self, expression: &Expression, context: &Context) -> Evaluated {
+    pub fn value(self, expression: &Expression, context: &Context) -> ValueResult {
         Ok(match expression {
             Expression::Constant(value) => value.clone(),
             Expression::Variable(variable) => self.state.variables[*variable].clone(),
@@ -140,8 +143,8 @@ impl<'a> Reader<'a> {
     }
 
     /// The text of a line, with its variables as they are now.
-    pub fn fill_in(self, words: &[Words]) -> Arc<str> {
-        Words::join(words, |variable| {
+    pub fn fill_in(self, words: &[TextPart]) -> Arc<str> {
+        TextPart::join(words, |variable| {
             self.state.variables[variable].to_portable(self.program).to_string()
         })
     }
@@ -158,7 +161,7 @@ impl<'a> Reader<'a> {
         operator: Operator,
         [left, right]: &[Expression; 2],
         context: &Context,
-    ) -> Evaluated {
+    ) -> ValueResult {
         let values =
             || Ok::<_, EvalError>((self.value(left, context)?, self.value(right, context)?));
         let order = || {
@@ -196,7 +199,7 @@ impl<'a> Reader<'a> {
     }
 
     pub fn is_stalled(self, run: &SceneRun) -> bool {
-        run.standing.is_active()
-            && run.tally.idle >= self.program.settings.rehearsal.stall_seconds.ticks()
+        run.state.is_active()
+            && run.counters.idle >= self.program.settings.rehearsal.stall_seconds.ticks()
     }
 }

@@ -1,19 +1,19 @@
-//! The value of an expression together with the values of its parts, for whoever explains it.
+//! The value of an expression and of each of its parts, for explaining it.
 
 use std::sync::Arc;
 
-use crate::evaluate::{Context, Reader};
+use crate::evaluate::{Context, Evaluator};
 use crate::program::{Condition, Expression};
 use crate::{Dice, Director, EvalError, Host, Value};
 
-/// It has the shape of the term that was read: a part for each operand or argument.
+/// An evaluated expression, with one part for each operand or argument.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Evaluation {
     pub value: Result<Value, EvalError>,
     pub parts: Vec<Evaluation>,
 }
 
-/// A condition as it is written, and what it came to.
+/// A condition's text and its evaluation.
 #[derive(Clone, Debug, PartialEq)]
 pub struct ConditionResult {
     pub source: Arc<str>,
@@ -25,13 +25,13 @@ impl Evaluation {
         self.value.as_ref().is_ok_and(Value::is_true)
     }
 
-    /// Its own value, and those of all its parts.
+    /// The value of the expression, and the values of all its parts.
     pub fn values(&self) -> Vec<&Value> {
         self.value.iter().chain(self.parts.iter().flat_map(Self::values)).collect()
     }
 }
 
-impl Reader<'_> {
+impl Evaluator<'_> {
     fn read(self, expression: &Expression, context: &Context) -> Evaluation {
         let parts = expression.parts().iter().map(|part| self.read(part, context)).collect();
         Evaluation { value: self.value(expression, context), parts }
@@ -46,6 +46,6 @@ impl Reader<'_> {
 impl Director {
     /// As [`evaluate`](Self::evaluate), with the value of each part.
     pub fn test(&self, condition: &Condition, dice: Dice, stage: &dyn Host) -> ConditionResult {
-        self.reader(stage).test(condition, &Context::outside(dice))
+        self.evaluator(stage).test(condition, &Context::outside(dice))
     }
 }

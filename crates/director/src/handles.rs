@@ -8,6 +8,7 @@ use indexmap::IndexSet;
 
 macro_rules! handles {
     ($($name:ident),*) => {$(
+        /// An index into one of a program's tables.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize, serde::Deserialize)]
         #[serde(transparent)]
         pub struct $name(u32);
@@ -39,14 +40,14 @@ handles!(
     StoryIx,
     VariableIx
 );
-// Within one scene, quest or story.
+// These indices count within one scene, quest or story.
 handles!(RoleIx, AliasIx, PhaseIx, ActionIx, NodeIx);
 
-/// The ids of one kind of thing, each with its handle.
+/// The ids of one kind of thing, each with its index.
 #[derive(Clone, Debug)]
 pub struct Directory<H> {
     ids: Arc<IndexSet<Arc<str>>>,
-    /// The ids that only one run has, after the shared ones.
+    /// The ids that only one preview has. Their indices come after the shared ones.
     added: Vec<Arc<str>>,
     handle: PhantomData<H>,
 }
@@ -65,7 +66,7 @@ impl<H: From<usize> + Into<usize>> Directory<H> {
         self.get(handle).expect("a handle comes from its directory")
     }
 
-    /// `None` for a handle beyond the project's, as that of the empty stage is.
+    /// Returns `None` for an index past the project's, such as that of the fallback map.
     pub fn get(&self, handle: H) -> Option<&Arc<str>> {
         let index = handle.into();
         self.ids.get_index(index).or_else(|| self.added.get(index - self.ids.len()))

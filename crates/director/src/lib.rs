@@ -1,5 +1,6 @@
-//! Plays scenes, quests and cutscenes. It does not know the world: it talks only to a [`Stage`](stage::Stage),
-//! which the preview implements and a game implements, so that what is previewed is what ships.
+//! Plays scenes, quests and cutscenes. The director does not know the world. It talks only to a
+//! [`Stage`](stage::Stage), which both the preview and a game implement, so that what is previewed
+//! is what ships.
 //!
 //! This crate is internal to greenroom, and its interface may change in any release.
 
@@ -54,14 +55,15 @@ pub use value::public::Value as PortableValue;
 pub use words::{CommentKind, Reason, Sense};
 
 use cutscene::CutsceneInstance;
-use evaluate::{Context, Reader};
+use evaluate::{Context, Evaluator};
 use handles::{MapIx, StoryIx, VariableIx};
 use program::{Dependency, Expression, Instruction};
 use state::State;
 use turn::Turn;
 
-/// Each tick, a host calls [`elapse`](Self::elapse) (but not before the first), then
-/// [`command`](Self::command) for whatever was done, and then [`settle`](Self::settle).
+/// A linked project and its whole state of play, as one cloneable value. At each tick, a host calls
+/// [`elapse`](Self::elapse) (except before the first tick), then [`command`](Self::command) for
+/// each command, and then [`settle`](Self::settle).
 #[derive(Clone, Debug)]
 pub struct Director {
     program: Arc<Program>,
@@ -81,12 +83,12 @@ impl Director {
         director
     }
 
-    /// For a host that has no stage yet. It must [`open`](Self::open) before the first tick.
+    /// Makes a director without a stage. Call [`open`](Self::open) before the first tick.
     pub fn new(program: Arc<Program>, seed: u64) -> Self {
         Self { state: State::new(&program, seed), program }
     }
 
-    /// The rest of [`start`](Self::start).
+    /// Starts the opening quests and the preview, for a director made by [`new`](Self::new).
     pub fn open(&mut self, stage: &mut dyn Host, trace: &mut Vec<Entry>) {
         self.turn(stage, trace).open();
     }
@@ -95,8 +97,8 @@ impl Director {
         Turn::new(&self.program, &mut self.state, stage, trace)
     }
 
-    fn reader<'a>(&'a self, stage: &'a dyn Host) -> Reader<'a> {
-        Reader { program: &self.program, state: &self.state, stage }
+    fn evaluator<'a>(&'a self, stage: &'a dyn Host) -> Evaluator<'a> {
+        Evaluator { program: &self.program, state: &self.state, stage }
     }
 
     pub fn program(&self) -> &Arc<Program> {
@@ -133,8 +135,8 @@ impl Director {
         self.state.story.is_complex_scene
     }
 
-    /// What the last event of its kind did in a story. It tried no node if an earlier story had
-    /// used it up.
+    /// The path that the latest event of a story's kind took through the story. The path has no
+    /// nodes if an earlier story had used the event up.
     pub fn story_path(&self, story: StoryIx) -> Option<&StoryPath> {
         self.state.story.paths.get(&story).map(|path| &**path)
     }
@@ -142,11 +144,11 @@ impl Director {
     /// The cutscene that is showing, and the tick that it has reached.
     pub fn showing(&self) -> Option<(CutsceneInstance, Ticks)> {
         let showing = self.state.showing.as_ref()?;
-        let (program, opening) = (self.program.clone(), showing.opening.clone());
-        Some((CutsceneInstance { program, cutscene: showing.cutscene, opening }, showing.tick))
+        let (program, setup) = (self.program.clone(), showing.setup.clone());
+        Some((CutsceneInstance { program, cutscene: showing.cutscene, setup }, showing.tick))
     }
 
-    /// What has changed since this was last called.
+    /// Returns what has changed since the last call.
     pub fn take_changes(&mut self) -> BTreeSet<Dependency> {
         std::mem::take(&mut self.state.changes)
     }
@@ -163,10 +165,10 @@ impl Director {
         dice: Dice,
         stage: &dyn Host,
     ) -> Result<Value, EvalError> {
-        self.reader(stage).value(expression, &Context::outside(dice))
+        self.evaluator(stage).value(expression, &Context::outside(dice))
     }
 
-    /// Puts a mishap into the trace, unless it is there already: conditions are asked every tick.
+    /// Writes an error into the trace once only, since conditions are evaluated at every tick.
     pub fn report_once(&mut self, error: EvalError, trace: &mut Vec<Entry>) {
         self.state.report_once(error, None, trace);
     }
@@ -178,7 +180,7 @@ impl Director {
     /// Tells the director that the player went from `map` indoors, or from it outdoors. The
     /// scenes that are left behind respond when the tick is settled.
     pub fn player_left(&mut self, map: MapIx, stage: &dyn Host) {
-        for key in self.reader(stage).left_behind(map) {
+        for key in self.evaluator(stage).left_behind(map) {
             self.state.runs.entry(key).and_modify(|run| run.left_on = Some(map));
         }
     }

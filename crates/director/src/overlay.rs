@@ -6,8 +6,8 @@ use std::sync::Arc;
 
 use typed_index_collections::{TiSlice, TiVec};
 
-/// A clone costs only the rows that were changed, so a preview starts as fast in a large project
-/// as in a small one.
+/// A shared table with local changes. A clone copies only the changed rows, so a preview starts as
+/// fast in a large project as in a small one.
 #[derive(Clone)]
 pub struct Overlay<K, V> {
     shared: Arc<TiSlice<K, V>>,

@@ -1,20 +1,21 @@
-//! Which sounds are playing, and how far along. It follows from the state alone, so whoever plays
-//! them can follow a pause or a seek.
+//! The sounds that are playing. The list follows from the state alone, so the editor's audio can
+//! follow a pause or a seek.
 
 use std::sync::Arc;
 
 use greenroom_model::units::Ticks;
 
 use crate::cutscene::CutsceneInstance;
-use crate::program::{ActionKind, Beat};
+use crate::program::{ActionKind, CutsceneEvent};
 use crate::state::ActionState;
 use crate::{Director, SceneState};
 
+/// A sound or a voice file that is playing.
 #[derive(Clone, Debug, PartialEq)]
 pub struct PlayingSound {
     /// A path under `audio/`.
     pub audio: Arc<str>,
-    /// How long it has played.
+    /// The time since the sound began.
     pub elapsed: Ticks,
 }
 
@@ -27,18 +28,22 @@ impl Director {
             .unwrap_or_default();
         for key in &self.state.live {
             let (scene, run) = (&self.program.scenes[key.scene], &self.state.runs[key]);
-            for active in run.active.iter().filter(|_| run.standing == SceneState::Playing) {
-                let (audio, length) = match (&scene.actions[active.action].kind, active.work.step) {
-                    (ActionKind::Dialogue { speech, .. }, ActionState::Speaking { length }) => (
-                        speech.lines.get(active.lines.start).and_then(|own| own.audio.as_ref()),
-                        length,
-                    ),
-                    (ActionKind::Timed { effect, .. }, ActionState::Timed { length }) => {
-                        (effect.audio(), length)
+            for active in run.active.iter().filter(|_| run.state == SceneState::Playing) {
+                let audio = match &scene.actions[active.action].kind {
+                    ActionKind::Dialogue { speech, .. } => {
+                        speech.lines.get(active.lines.start).and_then(|line| line.audio.as_ref())
                     }
-                    _ => continue,
+                    ActionKind::Timed { effect, .. } => effect.audio(),
+                    ActionKind::Package(_) | ActionKind::Look(_) | ActionKind::Cutscene(_) => {
+                        continue;
+                    }
                 };
-                let elapsed = length - active.work.left;
+                let (ActionState::Speaking { length } | ActionState::Timed { length }) =
+                    active.progress.state
+                else {
+                    continue;
+                };
+                let elapsed = length - active.progress.left;
                 found.extend(audio.map(|audio| PlayingSound { audio: audio.clone(), elapsed }));
             }
         }
@@ -48,15 +53,16 @@ impl Director {
 
 impl CutsceneInstance {
     pub fn playing_sounds(&self, tick: Ticks) -> Vec<PlayingSound> {
-        let beats = self.program.cutscenes[self.cutscene].beats.iter();
-        let sounding = beats.filter(|beat| beat.span.contains(tick.0.into())).filter_map(|beat| {
-            let audio = match &beat.what {
-                Beat::Sound(audio) => audio,
-                Beat::Subtitle(caption) => caption.audio.as_ref()?,
-                Beat::Show(..) | Beat::Signal(_) => return None,
-            };
-            Some(PlayingSound { audio: audio.clone(), elapsed: tick - beat.span.start })
-        });
-        sounding.collect()
+        let events = self.program.cutscenes[self.cutscene].events.iter();
+        let sounds =
+            events.filter(|event| event.span.contains(tick.0.into())).filter_map(|event| {
+                let audio = match &event.what {
+                    CutsceneEvent::Sound(audio) => audio,
+                    CutsceneEvent::Subtitle(caption) => caption.audio.as_ref()?,
+                    CutsceneEvent::Show(..) | CutsceneEvent::Signal(_) => return None,
+                };
+                Some(PlayingSound { audio: audio.clone(), elapsed: tick - event.span.start })
+            });
+        sounds.collect()
     }
 }

@@ -1,10 +1,10 @@
 //! A project made ready to play: ids linked to indices, and lines to their text and length.
 
 mod action;
+mod awareness_pairs;
 mod code;
 mod cutscene;
 mod lines;
-mod observed;
 mod quest;
 mod scene;
 mod story;
@@ -22,14 +22,15 @@ use crate::handles::{
 };
 use crate::{Comment, Overlay, Value};
 pub(crate) use action::{Action, ActionKind};
+pub(crate) use awareness_pairs::NamedPair;
 pub use code::{ActorRef, Condition, Dependency, Expression, Instruction, Linker};
-pub(crate) use cutscene::{Beat, CameraMove, Caption, Cutscene, Direction, Span, Timed};
-pub(crate) use lines::{Line, Speech, Words};
-pub(crate) use observed::NamedPair;
+pub(crate) use cutscene::{CameraMove, Caption, Cutscene, CutsceneEvent, RoleStep, Span, Timed};
+pub(crate) use lines::{Line, Speech, TextPart};
 pub(crate) use quest::Quest;
 pub(crate) use scene::{Role, Scene};
 pub(crate) use story::{NodeGroup, NodeKind, Story};
 
+/// What to preview, and in which language.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Options {
     /// A scene to force at the start, with stand-ins for the roles that nobody plays.
@@ -38,6 +39,7 @@ pub struct Options {
     pub language: Option<String>,
 }
 
+/// Why a project cannot be played at all.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 pub enum LinkError {
     #[error("{} has errors, so nothing can be played", FilePath::PROJECT)]
@@ -46,7 +48,8 @@ pub enum LinkError {
     Missing(String),
 }
 
-/// A clone shares all that grows with the project.
+/// A project that is linked and ready to play. A clone shares everything that grows with the
+/// project.
 #[derive(Clone, Debug)]
 pub struct Program {
     pub names: Names,
@@ -69,8 +72,8 @@ pub struct Program {
 }
 
 impl Program {
-    /// A scene, quest or cutscene with errors is linked as one that refuses to start. `language`
-    /// is the translation to play, if not the lines as written.
+    /// Links a project. A scene, quest or cutscene with errors is linked as one that refuses to
+    /// start. `language` is the translation to play, or `None` for the lines as written.
     pub fn link(project: &Project, language: Option<&str>) -> Result<Self, LinkError> {
         let manifest =
             project.file(&FilePath::project()).and_then(ProjectFile::valid_definition::<Manifest>);
@@ -181,7 +184,7 @@ fn translation<'a>(
 
 fn cast_stand_ins(scene: &mut Scene, quest: Option<&mut Quest>, names: &mut Names) -> Vec<ActorIx> {
     let mut stand_ins = Vec::new();
-    let mut hire = |role: &str| {
+    let mut add_stand_in = |role: &str| {
         let is_taken = |id: &str| names.actors.find(id).is_some();
         let id = if is_taken(role) { ids::make(role, role, is_taken) } else { role.to_owned() };
         *stand_ins.push_mut(names.actors.add(&id))
@@ -192,9 +195,9 @@ fn cast_stand_ins(scene: &mut Scene, quest: Option<&mut Quest>, names: &mut Name
     }
     for role in &mut scene.cast {
         match (role.player, &mut aliases) {
-            (None, _) => role.player = Some(ActorRef::Actor(hire(&role.id))),
+            (None, _) => role.player = Some(ActorRef::Actor(add_stand_in(&role.id))),
             (Some(ActorRef::Alias(alias)), Some(aliases)) if aliases[alias].usual.is_none() => {
-                aliases[alias].usual = Some(hire(&role.id));
+                aliases[alias].usual = Some(add_stand_in(&role.id));
             }
             _ => {}
         }

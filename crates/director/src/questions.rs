@@ -6,7 +6,7 @@ use greenroom_model::language::{AlertLevel, Awareness, Question};
 use greenroom_model::units::EXTENT;
 
 use crate::arguments::{Arguments, SceneAction, ScenePhase};
-use crate::evaluate::{Context, Reader};
+use crate::evaluate::{Context, Evaluator};
 use crate::handles::ActorIx;
 use crate::stage::place::Pose;
 use crate::stage::{Answer, FAR, Place, Query};
@@ -16,7 +16,7 @@ use crate::{EvalError, Value};
 /// The detection score of a target that cannot be detected at all.
 pub const UNDETECTABLE: f64 = -100.0;
 
-impl Reader<'_> {
+impl Evaluator<'_> {
     /// An empty role is answered like an actor who is disabled, calm and nowhere.
     pub fn answer(
         self,
@@ -31,7 +31,7 @@ impl Reader<'_> {
             Ok::<_, EvalError>(arguments.read()?.is_some_and(|scene| any_run(scene, test)))
         };
         let progress =
-            |quest| self.instances(quest, context.instance).map(|(_, instance)| &instance.story);
+            |quest| self.instances(quest, context.instance).map(|(_, instance)| &instance.progress);
         let situation =
             || Ok::<_, EvalError>(arguments.read()?.map(|actor| self.stage.situation(actor)));
         let ask_or = |for_nobody, query: Option<Query>| match query {
@@ -42,12 +42,12 @@ impl Reader<'_> {
         let is_somewhere =
             |query| ask_or(Value::Nothing, query).map(|place| place != Value::Nothing);
         Ok(Value::Flag(match question {
-            Question::Playing => about_scene(&|run| run.standing.is_active())?,
-            Question::Paused => about_scene(&|run| matches!(run.standing, SceneState::Paused(_)))?,
+            Question::Playing => about_scene(&|run| run.state.is_active())?,
+            Question::Paused => about_scene(&|run| matches!(run.state, SceneState::Paused(_)))?,
             Question::Waiting => {
-                about_scene(&|run| matches!(run.standing, SceneState::Waiting { .. }))?
+                about_scene(&|run| matches!(run.state, SceneState::Waiting { .. }))?
             }
-            Question::Finished => about_scene(&|run| run.tally.finished)?,
+            Question::Finished => about_scene(&|run| run.counters.finished)?,
             Question::Stalled => about_scene(&|run| self.is_stalled(run))?,
             Question::InPhase => arguments.read()?.is_some_and(|ScenePhase(scene, phase)| {
                 any_run(scene, &|run| run.phase() == Some(phase))

@@ -1,4 +1,5 @@
-//! Chance. The generator (SplitMix64) is our own, so that no update can change a seed's run.
+//! Random numbers. The generator (SplitMix64) is our own, so that no library update can change a
+//! seed's run.
 
 use serde::{Deserialize, Serialize};
 
@@ -14,8 +15,8 @@ fn fraction(bits: u64) -> f64 {
     (bits >> 11) as f64 / (1_u64 << 53) as f64
 }
 
-/// One occasion for chance. Looking at it does not change it, and what is derived from it for
-/// one owner says nothing about what is derived for another.
+/// A fixed seed for one random decision. Reading it does not change it, and the seeds that are
+/// derived from it for different owners are independent.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(transparent)]
 pub struct Dice(u64);
@@ -40,12 +41,12 @@ impl Dice {
         self.with(other.0)
     }
 
-    /// From 0 up to, but not including, 1.
+    /// A number from 0 up to, but not including, 1.
     pub fn fraction(self) -> f64 {
         fraction(self.0)
     }
 
-    /// Any one of `options`.
+    /// Picks one of `options`.
     pub fn pick<T>(self, options: &[T]) -> Option<&T> {
         options.get((self.fraction() * options.len() as f64) as usize)
     }
@@ -55,7 +56,7 @@ impl Dice {
     }
 }
 
-/// The draws of one actor or one scene.
+/// A random generator, owned by one actor, scene or quest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(transparent)]
 pub struct Stream(u64);

@@ -1,11 +1,11 @@
-//! How scenes stand, for whoever shows or explains them.
+//! Read-only reports on scenes, for the editor and for explanations.
 
 use std::sync::Arc;
 
 use greenroom_model::definitions::Role;
 use greenroom_model::units::Ticks;
 
-use crate::evaluate::Reader;
+use crate::evaluate::Evaluator;
 use crate::handles::{ActorIx, SceneIx};
 use crate::program::{Condition, Scene};
 use crate::stage::{Obstacle, Remaining, Status};
@@ -17,30 +17,31 @@ use crate::{ConditionResult, Director, Host, Pair};
 /// The present or last run of a scene.
 #[derive(Clone, Copy)]
 pub struct SceneReport<'a> {
-    reader: Reader<'a>,
+    evaluator: Evaluator<'a>,
     key: RunKey,
     scene: &'a Scene,
     run: &'a SceneRun,
 }
 
+/// The state of an action, as the editor shows it.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum ActionStatus {
     Ahead,
-    /// It waits out its delay, or the pause between repeats.
+    /// The action waits for its delay, or for the pause between repeats.
     Delayed(Ticks),
-    /// Its actor is saying something else, or another cutscene is showing.
+    /// The action's actor is saying something else, or another cutscene is showing.
     Queued,
     Running {
         remaining: Remaining,
         fraction: f64,
     },
-    /// It goes on until it is cut off.
+    /// The action goes on until it is cut off.
     Ongoing,
     Blocked(Obstacle),
     Done(ActionOutcome),
 }
 
-/// The part that an actor plays at the moment.
+/// The scene and the role that an actor is playing.
 #[derive(Clone, Copy, Debug)]
 pub struct RoleAssignment<'a> {
     pub scene: SceneIx,
@@ -48,7 +49,8 @@ pub struct RoleAssignment<'a> {
 }
 
 impl Director {
-    /// Of several instances, the oldest that has not ended. `None` if the scene was never started.
+    /// Reports on a scene's oldest run that has not ended, or else on an ended one. Returns `None`
+    /// if the scene was never started.
     pub fn report<'a>(&'a self, scene: SceneIx, stage: &'a dyn Host) -> Option<SceneReport<'a>> {
         let live = self.state.live.iter().find(|key| key.scene == scene);
         let key = live.or_else(|| self.state.runs_of(scene).map(|(key, _)| key).next())?;
@@ -67,7 +69,7 @@ impl Director {
 
     fn report_on<'a>(&'a self, key: RunKey, stage: &'a dyn Host) -> SceneReport<'a> {
         let (scene, run) = (&self.program.scenes[key.scene], &self.state.runs[&key]);
-        SceneReport { reader: self.reader(stage), key, scene, run }
+        SceneReport { evaluator: self.evaluator(stage), key, scene, run }
     }
 
     pub fn role_of(&self, actor: ActorIx) -> Option<RoleAssignment<'_>> {
@@ -90,15 +92,15 @@ impl<'a> SceneReport<'a> {
     }
 
     pub fn state(&self) -> SceneState {
-        self.run.standing
+        self.run.state
     }
 
-    /// The two who must come together before it plays its first phase, or resumes.
+    /// The two actors who must meet before the scene plays its first phase, or resumes.
     pub fn gathering(&self) -> Option<Pair> {
         self.run.meeting.gathering
     }
 
-    /// The id of the phase that it is in, or of the skipped one whose actions it is finishing.
+    /// The id of the current phase, or of the skipped phase whose actions are still finishing.
     pub fn live_phase(&self) -> Option<&'a Arc<str>> {
         Some(self.scene.phase_ids.id(self.run.reached()?))
     }
@@ -122,21 +124,21 @@ impl<'a> SceneReport<'a> {
         actions.chain(unfinished).map(|action| scene.action_ids.id(action))
     }
 
-    /// How long it has made no progress.
+    /// The time since the scene last made progress.
     pub fn idle(&self) -> Ticks {
-        self.run.tally.idle
+        self.run.counters.idle
     }
 
     pub fn is_stalled(&self) -> bool {
-        self.reader.is_stalled(self.run)
+        self.evaluator.is_stalled(self.run)
     }
 
-    /// The condition that would end the live phase, as it stands.
+    /// The current result of the condition that would end the live phase.
     pub fn ending(&self) -> Option<ConditionResult> {
         self.test(&self.scene.phases[self.run.phase()?].ends.when)
     }
 
-    /// A phase's `start_if`, as it stands.
+    /// The current result of a phase's `start_if`.
     pub fn start_if(&self, phase: &str) -> Option<ConditionResult> {
         self.test(&self.scene.phases[self.scene.phase_ids.find(phase)?].start_if)
     }
@@ -149,13 +151,13 @@ impl<'a> SceneReport<'a> {
         self.test(&self.scene.repeat_while)
     }
 
-    /// When a phase was last skipped, and its `start_if` as it stood then.
+    /// When a phase was last skipped, and the result of its `start_if` at that time.
     pub fn skip(&self, phase: &str) -> Option<&'a (Ticks, ConditionResult)> {
         Some(self.run.skips.get(&self.scene.phase_ids.find(phase)?)?)
     }
 
     fn test(&self, condition: &Option<Condition>) -> Option<ConditionResult> {
-        Some(self.reader.test(condition.as_ref()?, &self.reader.context(self.key)))
+        Some(self.evaluator.test(condition.as_ref()?, &self.evaluator.context(self.key)))
     }
 
     pub fn action(&self, id: &str) -> ActionStatus {
@@ -167,7 +169,11 @@ impl<'a> SceneReport<'a> {
         }
     }
 
-    fn status(&self, ActiveAction { work, .. }: &ActiveAction, can_complete: bool) -> ActionStatus {
+    fn status(
+        &self,
+        ActiveAction { progress, .. }: &ActiveAction,
+        can_complete: bool,
+    ) -> ActionStatus {
         let running = |remaining: Remaining, whole: Remaining| {
             let amount = |part: Remaining| part.distance.0 + part.time.seconds().0;
             ActionStatus::Running {
@@ -176,17 +182,17 @@ impl<'a> SceneReport<'a> {
             }
         };
         let of_time = |time| Remaining { time, ..Remaining::default() };
-        match (work.step, work.ticket) {
-            (ActionState::Before, _) => ActionStatus::Delayed(work.left),
+        match (progress.state, progress.ticket) {
+            (ActionState::Before, _) => ActionStatus::Delayed(progress.left),
             (ActionState::Queued { .. }, _) => ActionStatus::Queued,
             (
                 ActionState::Timed { length }
                 | ActionState::Speaking { length }
                 | ActionState::Showing { length },
                 _,
-            ) => running(of_time(work.left), of_time(length)),
+            ) => running(of_time(progress.left), of_time(length)),
             (ActionState::Ordered { extremes }, Some(ticket)) => {
-                match self.reader.stage.status(ticket) {
+                match self.evaluator.stage.status(ticket) {
                     Status::Blocked(obstacle) => ActionStatus::Blocked(obstacle),
                     Status::Running(now) if can_complete => {
                         running(now, extremes.map_or(now, |(most, _)| most))

@@ -15,9 +15,9 @@ use crate::handles::{ActorIx, AliasIx, Directory, Names, SceneIx};
 use crate::program::{ActionKind, Scene};
 use crate::stage::Ticket;
 use crate::state::{
-    ActionOutcome, ActionProgress, ActionState, ActiveAction, Instance, InstanceKey, Meeting,
-    PhaseStatus, Position, QuestStory, RunCounters, RunKey, SceneRun, SceneState, Slot, State,
-    StopCause,
+    ActionOutcome, ActionProgress, ActionState, ActiveAction, Instance, InstanceKey, MeetingOrders,
+    PhaseCursor, PhaseStatus, QuestProgress, RunCounters, RunKey, SceneRun, SceneState, Slot,
+    State, StopCause,
 };
 use crate::story::{NodeMemory, StoryState};
 use crate::{Dice, Director, EvalError, Pair, PortableValue, Program, Stream, Value};
@@ -25,6 +25,7 @@ use cutscene::SavedShowing;
 
 type Id = Arc<str>;
 
+/// The director's state as plain data, with ids in place of indices.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Saved {
     now: Ticks,
@@ -32,7 +33,7 @@ pub struct Saved {
     stream: Stream,
     variables: BTreeMap<Id, PortableValue>,
     instances: Vec<SavedInstance>,
-    /// Those that have ended, and then the others, oldest first.
+    /// The runs that have ended, and then the live ones, oldest first.
     runs: Vec<SavedRun>,
     showing: Option<SavedShowing>,
     /// Each cutscene that waits, and the scene that asked for it.
@@ -45,7 +46,7 @@ pub struct Saved {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 struct SavedStory {
     is_complex_scene: bool,
-    /// Each with the ids of its story and its node.
+    /// Each node's memory, with the ids of its story and of the node.
     nodes: Vec<(Id, Id, NodeMemory)>,
     events_sent: BTreeMap<Id, u64>,
 }
@@ -56,23 +57,26 @@ struct SavedInstance {
     slot: Slot,
     aliases: BTreeMap<Id, Id>,
     conversation: Option<Pair<Id>>,
-    story: QuestStory,
+    #[serde(rename = "story")]
+    progress: QuestProgress,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 struct SavedRun {
     scene: Id,
     slot: Slot,
-    standing: SceneState<Id, Id>,
+    #[serde(rename = "standing")]
+    state: SceneState<Id, Id>,
     cast: BTreeMap<Id, Id>,
-    position: Position<Id>,
+    position: PhaseCursor<Id>,
     phases: BTreeMap<Id, PhaseStatus>,
     outcomes: BTreeMap<Id, ActionOutcome>,
     active: Vec<SavedActive>,
     gathering: Option<Pair<Id>>,
     meeting_tickets: Vec<Ticket>,
     left_on: Option<Id>,
-    tally: RunCounters,
+    #[serde(rename = "tally")]
+    counters: RunCounters,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -80,9 +84,11 @@ struct SavedActive {
     action: Id,
     /// The line that is being said.
     line: Option<Id>,
-    work: ActionProgress,
+    #[serde(rename = "work")]
+    progress: ActionProgress,
 }
 
+/// The id of something that a save needs, and that the project has lost or changed.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("the saved state needs `{0}`, which the project no longer has as it was")]
 pub struct RestoreError(Id);
@@ -109,7 +115,7 @@ impl Director {
                 names,
             ),
             conversation: instance.conversation.map(|pair| save_pair(pair, names)),
-            story: instance.story.clone(),
+            progress: instance.progress.clone(),
         });
         let ended = state.runs.keys().filter(|key| !state.live.contains(key));
         Saved {
@@ -136,8 +142,8 @@ impl Director {
         }
     }
 
-    /// What the project has gained since starts as it would in a new run, but a scene that is
-    /// under way keeps the cast that it has.
+    /// Restores a director. Anything that the project has gained starts as in a new run. A scene
+    /// that is under way keeps its cast.
     pub fn restore(program: Arc<Program>, saved: &Saved) -> Restored<Self> {
         let names = &program.names;
         let mut state = State {
@@ -171,13 +177,13 @@ impl Director {
             let usual = program.quests[quest].aliases.iter().map(|alias| alias.usual);
             let aliases =
                 aliases.into_iter().zip(usual).map(|(saved, usual)| saved.or(usual)).collect();
-            if instance.story.number > 0 {
+            if instance.progress.number > 0 {
                 state.opening_quests.retain(|opening| *opening != quest);
             }
             let restored = Instance {
                 aliases,
                 conversation: restore_pair(instance.conversation.as_ref(), names)?,
-                story: instance.story.clone(),
+                progress: instance.progress.clone(),
             };
             state.instances.insert(InstanceKey { quest, slot: instance.slot }, restored);
         }
@@ -185,10 +191,10 @@ impl Director {
             let key =
                 RunKey { scene: find(&names.scenes, &saved_run.scene)?, slot: saved_run.slot };
             let run = saved_run.restore(&program.scenes[key.scene], names)?;
-            if run.standing.is_active() {
+            if run.state.is_active() {
                 state.holders.extend(run.actors().map(|actor| (actor, key)));
             }
-            if !matches!(run.standing, SceneState::Ended(_)) {
+            if !matches!(run.state, SceneState::Ended(_)) {
                 state.live.push(key);
             }
             state.runs.insert(key, run);
@@ -247,7 +253,7 @@ impl SavedStory {
         }
     }
 
-    /// Nothing depends on what is remembered of a node or an actor that is gone.
+    /// Drops the memory of any node or actor that is gone, since nothing depends on it.
     fn restore(&self, program: &Program) -> StoryState {
         let names = &program.names;
         let nodes = self.nodes.iter().filter_map(|(story, node, memory)| {
@@ -278,12 +284,12 @@ impl SavedRun {
                 }
                 _ => None,
             },
-            work: active.work,
+            progress: active.progress,
         };
         let actor_id =
             |actor: ActorIx| Ok::<_, std::convert::Infallible>(names.actors.id(actor).clone());
-        let Ok(standing) =
-            run.standing.convert(actor_id, |scene: SceneIx| Ok(names.scenes.id(scene).clone()));
+        let Ok(state) =
+            run.state.convert(actor_id, |scene: SceneIx| Ok(names.scenes.id(scene).clone()));
         let Ok(position) = run
             .position
             .convert(|phase| Ok::<_, std::convert::Infallible>(scene.phase_ids.id(phase).clone()));
@@ -292,7 +298,7 @@ impl SavedRun {
         Self {
             scene: names.scenes.id(key.scene).clone(),
             slot: key.slot,
-            standing,
+            state,
             cast: save_cast(scene.cast.iter().map(|role| &role.id), &run.cast.raw, names),
             position,
             phases: scene.phase_ids.iter().map(|(at, id)| (id.clone(), run.phases[at])).collect(),
@@ -301,7 +307,7 @@ impl SavedRun {
             gathering: run.meeting.gathering.map(|pair| save_pair(pair, names)),
             meeting_tickets: run.meeting.tickets.clone(),
             left_on: run.left_on.map(|map| names.maps.id(map).clone()),
-            tally: run.tally,
+            counters: run.counters,
         }
     }
 
@@ -312,8 +318,8 @@ impl SavedRun {
         let cast = restore_cast(scene.cast.iter().map(|role| &role.id), &self.cast, names)?;
         let position = self.position.clone().convert(|phase| find(&scene.phase_ids, &phase))?;
         let mut run = SceneRun {
-            standing: self
-                .standing
+            state: self
+                .state
                 .clone()
                 .convert(|id| find(&names.actors, &id), |id| find(&names.scenes, &id))?,
             cast: cast.into_boxed_slice().into(),
@@ -334,15 +340,15 @@ impl SavedRun {
                 .map(|active| active.restore(scene))
                 .collect::<Restored<_>>()?,
             skips: BTreeMap::new(),
-            meeting: Meeting {
+            meeting: MeetingOrders {
                 gathering: restore_pair(self.gathering.as_ref(), names)?,
                 tickets: self.meeting_tickets.clone(),
             },
             left_on: self.left_on.as_ref().map(|map| find(&names.maps, map)).transpose()?,
-            tally: self.tally,
+            counters: self.counters,
         };
-        // Opening it again starts the actions that the phase has gained, and no others.
-        if let Some(phase) = run.phase().filter(|phase| position == Position::In(*phase)) {
+        // Opening the phase again starts only the actions that it has gained.
+        if let Some(phase) = run.phase().filter(|phase| position == PhaseCursor::In(*phase)) {
             run.open(scene, phase);
         }
         Ok(run)
@@ -354,7 +360,7 @@ impl SavedActive {
         let action = find(&scene.action_ids, &self.action)?;
         let kind = &scene.actions[action].kind;
         let lines = match (&self.line, kind) {
-            _ if !self.work.step.suits(kind) => None,
+            _ if !self.progress.state.fits(kind) => None,
             (None, _) => Some(0..0),
             (Some(id), ActionKind::Dialogue { speech, .. }) => {
                 let line = speech.lines.iter().position(|line| line.id == *id);
@@ -366,14 +372,14 @@ impl SavedActive {
         };
         Ok(ActiveAction {
             action,
-            work: self.work,
+            progress: self.progress,
             lines: lines.ok_or_else(|| RestoreError(self.action.clone()))?,
         })
     }
 }
 
 impl ActionState {
-    fn suits(self, kind: &ActionKind) -> bool {
+    fn fits(self, kind: &ActionKind) -> bool {
         let fits = match kind {
             ActionKind::Dialogue { .. } => {
                 matches!(self, Self::Queued { .. } | Self::Speaking { .. })
@@ -407,15 +413,15 @@ impl<A, S> SceneState<A, S> {
     }
 }
 
-impl<P> Position<P> {
-    fn convert<Q, E>(self, convert: impl Fn(P) -> Result<Q, E>) -> Result<Position<Q>, E> {
+impl<P> PhaseCursor<P> {
+    fn convert<Q, E>(self, convert: impl Fn(P) -> Result<Q, E>) -> Result<PhaseCursor<Q>, E> {
         Ok(match self {
-            Self::Before(phase) => Position::Before(convert(phase)?),
-            Self::Jumping(phase) => Position::Jumping(convert(phase)?),
-            Self::Opening(phase) => Position::Opening(convert(phase)?),
-            Self::In(phase) => Position::In(convert(phase)?),
-            Self::AfterLast => Position::AfterLast,
-            Self::Repeating(since) => Position::Repeating(since),
+            Self::Before(phase) => PhaseCursor::Before(convert(phase)?),
+            Self::Jumping(phase) => PhaseCursor::Jumping(convert(phase)?),
+            Self::Opening(phase) => PhaseCursor::Opening(convert(phase)?),
+            Self::In(phase) => PhaseCursor::In(convert(phase)?),
+            Self::AfterLast => PhaseCursor::AfterLast,
+            Self::Repeating(since) => PhaseCursor::Repeating(since),
         })
     }
 }

@@ -1,4 +1,4 @@
-//! All that changes while the director plays.
+//! Everything that changes while the director plays.
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque, btree_map};
 use std::ops::Range;
@@ -8,7 +8,7 @@ use greenroom_model::units::Ticks;
 use serde::{Deserialize, Serialize};
 use typed_index_collections::{TiSlice, TiVec};
 
-use crate::cutscene::Opening;
+use crate::cutscene::CutsceneSetup;
 use crate::handles::{
     ActionIx, ActorIx, AliasIx, CutsceneIx, MapIx, PhaseIx, QuestIx, RoleIx, SceneIx, VariableIx,
 };
@@ -17,11 +17,12 @@ use crate::stage::{Remaining, Ticket};
 use crate::story::StoryState;
 use crate::{ConditionResult, Dice, Entry, EvalError, Event, Pair, Program, Reason, Stream, Value};
 
+/// The director's whole state of play.
 #[derive(Clone, Debug)]
 pub(crate) struct State {
     pub now: Ticks,
     pub dice: Dice,
-    /// For commands from outside.
+    /// The random stream for commands from outside any scene or quest.
     pub stream: Stream,
     pub variables: TiVec<VariableIx, Value>,
     /// The quests that run from the first moment and have yet to be started.
@@ -31,56 +32,61 @@ pub(crate) struct State {
     pub runs: BTreeMap<RunKey, SceneRun>,
     /// The runs that wait or play, oldest first.
     pub live: Vec<RunKey>,
-    /// It is known that none of those waits, so they need not be looked through.
+    /// True if no live run is waiting for actors, which saves a search.
     pub is_queue_empty: bool,
+    /// The run that holds each actor.
     pub holders: BTreeMap<ActorIx, RunKey>,
-    pub showing: Option<Showing>,
+    pub showing: Option<ShowingCutscene>,
     /// The cutscenes that wait for the one showing, each with the scene that asked for it.
     pub waiting_cutscenes: VecDeque<(CutsceneIx, Option<SceneIx>)>,
     pub story: StoryState,
     pub changes: BTreeSet<Dependency>,
+    /// The errors that are in the trace already.
     pub reported: BTreeSet<EvalError>,
 }
 
 /// The cutscene that is showing.
 #[derive(Clone, Debug)]
-pub(crate) struct Showing {
+pub(crate) struct ShowingCutscene {
     pub cutscene: CutsceneIx,
-    /// The scene that started it.
+    /// The scene that started the cutscene.
     pub by: Option<SceneIx>,
-    pub opening: Arc<Opening>,
+    pub setup: Arc<CutsceneSetup>,
     pub tick: Ticks,
     /// The beats before this tick have been played.
-    pub next_beat_at: Ticks,
+    pub next_event_at: Ticks,
     pub ticket: Ticket,
-    /// Its sounds and voices, each with the tick at which it ends.
-    pub sounding: Vec<(Ticket, Ticks)>,
+    /// The tickets of the sounds and voices, each with the tick at which it ends.
+    pub sounds: Vec<(Ticket, Ticks)>,
 }
 
-/// One of the places in which a quest's instances run. It is used again once its instance stops.
+/// The slot that a quest's instance runs in. A slot is reused once its instance stops.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(transparent)]
 pub(crate) struct Slot(pub u32);
 
+/// Identifies one instance of a quest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct InstanceKey {
     pub quest: QuestIx,
     pub slot: Slot,
 }
 
+/// One instance of a quest.
 #[derive(Clone, Debug)]
 pub(crate) struct Instance {
     pub aliases: TiVec<AliasIx, Option<ActorIx>>,
-    /// The actors of the Dialogue event that started it.
+    /// The actors of the Dialogue event that started the instance.
     pub conversation: Option<Pair>,
-    pub story: QuestStory,
+    pub progress: QuestProgress,
 }
 
-/// How far an instance has come. It is kept when the instance stops.
+/// The progress of a quest's instance, which is kept when the instance stops.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct QuestStory {
+pub(crate) struct QuestProgress {
     pub running: bool,
-    /// Which start of its quest this is, from 1; 0 if it has stages but was never started.
+    /// The number of the start, from 1. The number is 0 if stages were set but the quest never
+    /// started.
     pub number: u32,
     pub stage: u32,
     pub stages_done: BTreeSet<u32>,
@@ -90,76 +96,82 @@ pub(crate) struct QuestStory {
     pub stream: Stream,
 }
 
+/// Identifies the run of a scene for one instance of the scene's quest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct RunKey {
     pub scene: SceneIx,
     pub slot: Slot,
 }
 
+/// The actor in each role of a scene.
 pub(crate) type Cast = Arc<TiSlice<RoleIx, Option<ActorIx>>>;
 
+/// The state of one scene from its start to its end.
 #[derive(Clone, Debug)]
 pub(crate) struct SceneRun {
-    pub standing: SceneState,
+    pub state: SceneState,
     pub cast: Cast,
-    pub position: Position,
+    pub position: PhaseCursor,
     pub phases: TiVec<PhaseIx, PhaseStatus>,
     pub outcomes: TiVec<ActionIx, Option<ActionOutcome>>,
     pub active: Vec<ActiveAction>,
-    /// When each skipped phase was skipped, and what its condition came to. Only for show, and so
-    /// not saved.
+    /// When each skipped phase was skipped, and the result of its condition. Only the editor uses
+    /// this, so it is not saved.
     pub skips: BTreeMap<PhaseIx, Arc<(Ticks, ConditionResult)>>,
-    pub meeting: Meeting,
-    /// The map on which the player left its actors behind.
+    pub meeting: MeetingOrders,
+    /// The map on which the player left the scene's actors behind.
     pub left_on: Option<MapIx>,
-    pub tally: RunCounters,
+    pub counters: RunCounters,
 }
 
-/// A run's hold on the two actors whose conversation it is.
+/// The orders that keep the two actors of a conversation together.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Meeting {
+pub(crate) struct MeetingOrders {
     /// The run waits until these two are together.
     pub gathering: Option<Pair>,
     pub tickets: Vec<Ticket>,
 }
 
-/// The part of a run that names nothing in the project.
+/// The part of a scene's run that names nothing in the project, and so is saved as it is.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) struct RunCounters {
-    /// The number of the instance that it belongs to, if its quest has several.
+    /// The number of the quest's instance, if the quest can have several.
     pub instance: Option<u32>,
     pub finished: bool,
     pub stream: Stream,
-    /// Thrown anew at each entry into a phase.
+    /// The seed for `chance`, which is renewed at each entry into a phase.
     pub dice: Dice,
     /// How long there has been no progress.
     pub idle: Ticks,
-    /// A scene resumes at most once a tick, so that `pause_while` cannot make it flutter for ever.
+    /// The tick of the last resume. A scene resumes at most once a tick, so that `pause_while`
+    /// cannot cause an endless loop.
     pub resumed_at: Option<Ticks>,
-    /// The nearest that the two of a conversation have been since they set off to meet.
+    /// The least distance between a conversation's two actors since they set off to meet.
     #[serde(default)]
     pub least_gap: Option<f64>,
-    /// How far apart the two of a conversation were when it last played, if its packages move anyone.
+    /// The distance between a conversation's two actors when the scene last played, if its packages
+    /// move anyone.
     #[serde(default)]
     pub playing_gap: Option<f64>,
     /// The player is walking where one of the run's fragments sent them.
     #[serde(default)]
     pub has_sent_player: bool,
-    /// Who put the player somewhere at this tick, by a command or a cutscene.
+    /// Who moved the player at this tick, by a command or a cutscene.
     #[serde(default)]
-    pub player_put_by: Option<Mover>,
+    pub player_put_by: Option<PlayerMover>,
 }
 
 /// Who moved the player, as one run sees it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) enum Mover {
+pub(crate) enum PlayerMover {
     ThisScene,
     Other,
 }
 
+/// Whether a scene waits, plays, is paused or has ended. In a save, `A` and `S` are ids.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum SceneState<A = ActorIx, S = SceneIx> {
-    /// It holds none of its actors, since another scene holds this one.
+    /// The scene holds none of its actors, because another scene holds this actor.
     Waiting {
         actor: A,
         held_by: S,
@@ -169,11 +181,11 @@ pub enum SceneState<A = ActorIx, S = SceneIx> {
     Ended(StopCause<A>),
 }
 
-/// What stopped a scene, for a while or for good.
+/// Why a scene paused or ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct StopCause<A = ActorIx> {
     pub reason: Reason,
-    /// Whom it befell.
+    /// The actor whom the reason concerns.
     pub actor: Option<A>,
 }
 
@@ -184,70 +196,77 @@ impl From<Reason> for StopCause {
 }
 
 impl SceneState {
-    /// Whether it has begun and not ended.
+    /// Whether the scene has begun and not ended.
     pub fn is_active(self) -> bool {
         matches!(self, Self::Playing | Self::Paused(_))
     }
 }
 
+/// Where a scene is in its list of phases.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) enum Position<P = PhaseIx> {
-    /// About to test whether this phase starts.
+pub(crate) enum PhaseCursor<P = PhaseIx> {
+    /// The scene is about to test whether this phase starts.
     Before(P),
-    /// About to start this phase, whatever its condition.
+    /// The scene is about to start this phase, whatever its condition.
     Jumping(P),
-    /// Its `on_start` has run, and its actions come next.
+    /// The phase's `on_start` has run, and its actions come next.
     Opening(P),
-    /// In a live phase, in the `on_complete` of one, or finishing the actions of a skipped one.
+    /// The scene plays this phase, runs its `on_complete`, or finishes its actions after skipping
+    /// it.
     In(P),
     AfterLast,
-    /// It starts over on the tick after this one.
+    /// The scene starts over on the tick after this one.
     Repeating(Ticks),
 }
 
+/// What has happened to a phase in one run of its scene.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum PhaseStatus {
     #[default]
     Ahead,
     Live,
     Ended,
-    /// Its `start_if` was false.
+    /// The phase's `start_if` was false.
     Skipped,
     JumpedOver,
 }
 
-/// How an action came to be done.
+/// How an action ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum ActionOutcome {
     Completed,
     CutOff,
-    /// Its `when` was false, or none of its phases started.
+    /// The action's `when` was false, or none of its phases started.
     PassedOver,
-    /// Its actor was dead, disabled or missing.
+    /// The action's actor was dead, disabled or missing.
     Absent,
 }
 
+/// An action whose first phase has started, and which has not ended.
 #[derive(Clone, Debug)]
 pub(crate) struct ActiveAction {
     pub action: ActionIx,
-    pub work: ActionProgress,
-    /// The lines of a dialogue that are still to be said, the present one first.
+    pub progress: ActionProgress,
+    /// The lines of a dialogue that are still to be said, beginning with the current one.
     pub lines: Range<usize>,
 }
 
+/// The part of an active action that is saved as it is.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) struct ActionProgress {
-    pub step: ActionState,
+    #[serde(rename = "step")]
+    pub state: ActionState,
     pub ticket: Option<Ticket>,
     /// What is left of a delay, a timer, a line or a pause.
     pub left: Ticks,
-    /// The least that was ever left of the present line. One that is cut starts over.
+    /// The least time that was ever left of the current line. A line that is cut off starts over.
     pub least_left: Ticks,
 }
 
+/// What an active action is doing.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) enum ActionState {
-    /// It begins when `left` runs out: after its delay, or after the pause between repeats.
+    /// The action begins when `left` runs out: after its delay, or after the pause between repeats.
     Before,
     Timed {
         length: Ticks,
@@ -257,14 +276,14 @@ pub(crate) enum ActionState {
         extremes: Option<(Remaining, Remaining)>,
     },
     Looking,
-    /// It waits for its actor to finish another line, or for another cutscene to end.
+    /// The action waits for its actor to finish another line, or for another cutscene to end.
     Queued {
         since: Ticks,
     },
     Speaking {
         length: Ticks,
     },
-    /// Its cutscene is showing, which no pause of the scene holds up.
+    /// The action's cutscene is showing. A pause of the scene does not hold a cutscene up.
     Showing {
         length: Ticks,
     },
@@ -298,7 +317,7 @@ impl State {
             showing.tick += Ticks::ONE;
         }
         for key in &self.live {
-            if let Some(run) = self.runs.get_mut(key).filter(|run| run.standing.is_active()) {
+            if let Some(run) = self.runs.get_mut(key).filter(|run| run.state.is_active()) {
                 run.elapse(&program.scenes[key.scene]);
             }
         }
@@ -310,10 +329,10 @@ impl State {
         )
     }
 
-    /// What tells an instance from the others of its quest, if that can have several.
+    /// The number of an instance, if its quest can have several.
     pub fn number_of(&self, key: Option<InstanceKey>, program: &Program) -> Option<u32> {
         let among_several = key.filter(|key| program.quests[key.quest].instances > 1)?;
-        Some(self.instances.get(&among_several)?.story.number)
+        Some(self.instances.get(&among_several)?.progress.number)
     }
 
     pub fn runs_of(&self, scene: SceneIx) -> impl Iterator<Item = (&RunKey, &SceneRun)> {
@@ -339,16 +358,16 @@ impl SceneRun {
     pub fn new(scene: &Scene, cast: Cast, instance: Option<u32>, mut stream: Stream) -> Self {
         let dice = stream.dice();
         let mut run = Self {
-            standing: SceneState::Ended(Reason::Stopped.into()),
+            state: SceneState::Ended(Reason::Stopped.into()),
             cast,
-            position: Position::AfterLast,
+            position: PhaseCursor::AfterLast,
             phases: TiVec::new(),
             outcomes: TiVec::new(),
             active: Vec::new(),
             skips: BTreeMap::new(),
-            meeting: Meeting::default(),
+            meeting: MeetingOrders::default(),
             left_on: None,
-            tally: RunCounters {
+            counters: RunCounters {
                 instance,
                 finished: false,
                 stream,
@@ -367,39 +386,40 @@ impl SceneRun {
 
     /// Goes back to before the first phase, with nothing done.
     pub fn rewind(&mut self, scene: &Scene) {
-        self.position = scene.phases.first_key().map_or(Position::AfterLast, Position::Before);
+        self.position =
+            scene.phases.first_key().map_or(PhaseCursor::AfterLast, PhaseCursor::Before);
         self.phases = scene.phase_ids.iter().map(|_| PhaseStatus::Ahead).collect();
         self.outcomes = scene.action_ids.iter().map(|_| None).collect();
     }
 
-    /// Goes into a phase, and takes on those of its actions that are neither active nor done.
+    /// Enters a phase, and activates its actions that are neither active nor done.
     pub fn open(&mut self, scene: &Scene, phase: PhaseIx) {
-        self.position = Position::In(phase);
+        self.position = PhaseCursor::In(phase);
         for &action in &scene.phases[phase].covered_by {
             if self.outcomes[action].is_none()
                 && self.active.iter().all(|active| active.action != action)
             {
                 let left = scene.actions[action].delay;
-                let work = ActionProgress {
-                    step: ActionState::Before,
+                let progress = ActionProgress {
+                    state: ActionState::Before,
                     ticket: None,
                     left,
                     least_left: left,
                 };
-                self.active.push(ActiveAction { action, work, lines: 0..0 });
+                self.active.push(ActiveAction { action, progress, lines: 0..0 });
             }
         }
     }
 
-    /// The phase that it is in, which is never a skipped one.
+    /// The current phase, unless that was skipped.
     pub fn phase(&self) -> Option<PhaseIx> {
         self.reached().filter(|phase| self.phases[*phase] != PhaseStatus::Skipped)
     }
 
-    /// The phase that it is in, or the skipped one whose actions it is finishing.
+    /// The current phase, or the skipped phase whose actions are still finishing.
     pub fn reached(&self) -> Option<PhaseIx> {
         match self.position {
-            Position::Opening(phase) | Position::In(phase) if self.standing.is_active() => {
+            PhaseCursor::Opening(phase) | PhaseCursor::In(phase) if self.state.is_active() => {
                 Some(phase)
             }
             _ => None,
@@ -428,28 +448,28 @@ impl SceneRun {
 
     pub fn is_speaking(&self, scene: &Scene, role: RoleIx) -> bool {
         self.active.iter().any(|active| {
-            matches!(active.work.step, ActionState::Speaking { .. })
+            matches!(active.progress.state, ActionState::Speaking { .. })
                 && scene.actions[active.action].role == Some(role)
         })
     }
 
     fn elapse(&mut self, scene: &Scene) {
-        self.tally.idle += Ticks::ONE;
-        self.tally.player_put_by = None;
-        let is_playing = self.standing == SceneState::Playing;
-        let runs_down = |work: ActionProgress| {
-            work.left > Ticks::ZERO
-                && (is_playing || matches!(work.step, ActionState::Showing { .. }))
+        self.counters.idle += Ticks::ONE;
+        self.counters.player_put_by = None;
+        let is_playing = self.state == SceneState::Playing;
+        let runs_down = |progress: ActionProgress| {
+            progress.left > Ticks::ZERO
+                && (is_playing || matches!(progress.state, ActionState::Showing { .. }))
         };
-        for ActiveAction { action, work, .. } in
-            self.active.iter_mut().filter(|active| runs_down(active.work))
+        for ActiveAction { action, progress, .. } in
+            self.active.iter_mut().filter(|active| runs_down(active.progress))
         {
-            work.left = work.left - Ticks::ONE;
-            let is_nearer =
-                !matches!(work.step, ActionState::Speaking { .. }) || work.left < work.least_left;
-            work.least_left = work.least_left.min(work.left);
+            progress.left = progress.left - Ticks::ONE;
+            let is_nearer = !matches!(progress.state, ActionState::Speaking { .. })
+                || progress.left < progress.least_left;
+            progress.least_left = progress.least_left.min(progress.left);
             if is_nearer && scene.actions[*action].can_complete {
-                self.tally.idle = Ticks::ZERO;
+                self.counters.idle = Ticks::ZERO;
             }
         }
     }

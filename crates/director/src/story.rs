@@ -1,4 +1,4 @@
-//! What the story trees remember, and what they tell of the last event that each one met.
+//! The state of the story trees, and the path that the latest event took through each.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -21,18 +21,19 @@ impl<A> Pair<A> {
     }
 }
 
-/// The way that an event took through one story.
+/// The path that an event took through one story.
 #[derive(Clone, Debug, PartialEq)]
 pub struct StoryPath {
     pub at: Ticks,
     pub pair: Pair,
-    /// The id of each node that was tried, a branch after its own nodes.
+    /// Each node that was tried, by id. A branch comes after its own nodes.
     pub tried: Vec<(Arc<str>, NodeOutcome)>,
 }
 
+/// What happened when an event tried a story's node.
 #[derive(Clone, Debug, PartialEq)]
 pub enum NodeOutcome {
-    /// It started its quest, or a node under it did.
+    /// The node started its quest, or a node under it did.
     Passed,
     /// This condition was false.
     Condition(Arc<str>),
@@ -42,31 +43,33 @@ pub enum NodeOutcome {
     },
     /// No node under this branch passed.
     NoNodePassed,
-    /// Its quest is missing or has errors.
+    /// The node's quest is missing or has errors.
     Broken,
 }
 
 impl StoryPath {
-    /// `None` for a node that the event did not reach.
+    /// Returns `None` for a node that the event did not reach.
     pub fn outcome(&self, node: &str) -> Option<&NodeOutcome> {
-        self.tried.iter().find(|(id, _)| **id == *node).map(|(_, verdict)| verdict)
+        self.tried.iter().find(|(id, _)| **id == *node).map(|(_, outcome)| outcome)
     }
 }
 
+/// The state of all story trees.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct StoryState {
     pub is_complex_scene: bool,
     pub nodes: BTreeMap<(StoryIx, NodeIx), NodeMemory>,
-    /// How many events each actor has sent, which is its place in its own stream of chances.
+    /// The number of events that each actor has sent, which seeds the next event's `chance`.
     pub events_sent: BTreeMap<ActorIx, u64>,
-    /// Only for show, and so not saved.
+    /// The latest path through each story. Only the editor uses these, so they are not saved.
     pub paths: BTreeMap<StoryIx, Arc<StoryPath>>,
 }
 
+/// What a story remembers about one node.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct NodeMemory {
-    /// A shuffle has drawn it since the last refill.
+    /// A shuffle has picked the node since its last reset.
     pub is_used: bool,
-    /// The game hours that had passed when it last started its quest.
+    /// The game hours that had passed when the node last started its quest.
     pub started_at: Option<f64>,
 }

@@ -1,6 +1,6 @@
-//! The director at work, for the length of one call. A step that sets off fragments or commands
-//! queues them as jobs. The jobs run depth first after the step, so nothing here is re-entered,
-//! and each statement is finished before the next one starts.
+//! Runs the director for one call. A step that sets off fragments or commands queues them as jobs.
+//! The jobs run depth first after the step, so nothing here is re-entered, and each statement
+//! finishes before the next one starts.
 
 mod actions;
 mod commands;
@@ -19,15 +19,15 @@ use std::collections::BTreeMap;
 
 use greenroom_model::definitions::StoryEvent;
 
-use crate::evaluate::{Context, Reader};
+use crate::evaluate::{Context, Evaluator};
 use crate::handles::{CutsceneIx, PhaseIx, QuestIx, SceneIx};
 use crate::program::{Condition, Dependency, Instruction, Scene};
 use crate::state::{InstanceKey, RunKey, SceneRun, State};
 use crate::{Entry, EvalError, Event, Host, Pair, Program};
 use fragments::{Fragment, Origin};
 
-/// How often one request is carried out in one call before it counts as endless.
-const PATIENCE: u32 = 1000;
+/// The number of times that one request may run in one call before it counts as an endless loop.
+const MAX_REPEATS: u32 = 1000;
 
 /// A scene, quest or cutscene command.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -60,25 +60,27 @@ enum Job<'a> {
     Fragment(&'a [Instruction], Context, Origin),
     /// The statements that are left of a fragment, or of one of its `if`s.
     Statements(&'a [Instruction], Fragment),
-    /// `name` is the command's, for a message.
+    /// A request, with the name of its command for error messages.
     Request { request: Request, name: &'static str, inside: Option<InstanceKey> },
     /// Begins a run whose actors are reserved for it.
     Begin(RunKey),
 }
 
+/// One call into the director: the borrowed state, stage and trace, and the queue of jobs.
 pub(crate) struct Turn<'a> {
     program: &'a Program,
     state: &'a mut State,
     stage: &'a mut dyn Host,
     trace: &'a mut Vec<Entry>,
-    /// The scene whose doing the present step is, and which answers for its errors.
-    acting: Option<SceneIx>,
-    /// The jobs that the present step has set off, in order, each with the scene that was acting.
+    /// The scene that caused the current step. Errors are attributed to it.
+    current_scene: Option<SceneIx>,
+    /// The jobs that the current step has queued, in order, each with the scene that caused it.
     queued: Vec<(Job<'a>, Option<SceneIx>)>,
     /// The jobs of earlier steps. The last one runs first.
     stack: Vec<(Job<'a>, Option<SceneIx>)>,
-    /// Each request is counted by itself, so that an endless one costs the others nothing.
-    carried_out: BTreeMap<(Request, Option<InstanceKey>), u32>,
+    /// How often each request has run. Each has its own count, so an endless one does not stop the
+    /// others.
+    request_counts: BTreeMap<(Request, Option<InstanceKey>), u32>,
 }
 
 impl<'a> Turn<'a> {
@@ -88,8 +90,8 @@ impl<'a> Turn<'a> {
         stage: &'a mut dyn Host,
         trace: &'a mut Vec<Entry>,
     ) -> Self {
-        let (queued, stack, carried_out) = Default::default();
-        Self { program, state, stage, trace, acting: None, queued, stack, carried_out }
+        let (queued, stack, request_counts) = Default::default();
+        Self { program, state, stage, trace, current_scene: None, queued, stack, request_counts }
     }
 
     pub fn open(&mut self) {
@@ -97,7 +99,7 @@ impl<'a> Turn<'a> {
         self.start_opening_quests();
         let Some(scene) = program.preview else { return };
         if let Some(quest) = program.scenes[scene].quest
-            && !self.state.instances_of(quest).any(|(_, instance)| instance.story.running)
+            && !self.state.instances_of(quest).any(|(_, instance)| instance.progress.running)
         {
             self.request(Request::StartQuest(quest), "preview", None);
         }
@@ -120,7 +122,7 @@ impl<'a> Turn<'a> {
 
     pub fn command(&mut self, block: &'a [Instruction]) {
         let context = Context::outside(self.state.stream.dice());
-        self.execute(block, context, Origin::Outside);
+        self.queue_fragment(block, context, Origin::Outside);
         self.run_jobs();
     }
 
@@ -154,34 +156,41 @@ impl<'a> Turn<'a> {
     }
 
     fn queue(&mut self, job: Job<'a>) {
-        self.queued.push((job, self.acting));
+        self.queued.push((job, self.current_scene));
     }
 
     fn request(&mut self, request: Request, name: &'static str, inside: Option<InstanceKey>) {
         self.queue(Job::Request { request, name, inside });
     }
 
-    /// Depth first: what one job sets off is done before the next job.
+    /// Runs jobs depth first: the jobs that one job queues run before the next job.
     fn run_jobs(&mut self) {
         loop {
             self.stack.extend(self.queued.drain(..).rev());
-            let Some((job, acting)) = self.stack.pop() else { return };
-            self.acting = acting;
+            let Some((job, current_scene)) = self.stack.pop() else { return };
+            self.current_scene = current_scene;
             match job {
                 Job::Fragment(block, context, origin) => {
                     self.run_statements(block, Fragment { context, origin, base: self.stack.len() })
                 }
                 Job::Statements(block, fragment) => self.run_statements(block, fragment),
-                Job::Request { request, name, inside } => self.carry_out(request, name, inside),
+                Job::Request { request, name, inside } => {
+                    self.execute_request(request, name, inside)
+                }
                 Job::Begin(key) => self.begin(key),
             }
         }
     }
 
-    fn carry_out(&mut self, request: Request, name: &'static str, inside: Option<InstanceKey>) {
-        let times = self.carried_out.entry((request, inside)).or_default();
+    fn execute_request(
+        &mut self,
+        request: Request,
+        name: &'static str,
+        inside: Option<InstanceKey>,
+    ) {
+        let times = self.request_counts.entry((request, inside)).or_default();
         *times += 1;
-        if *times > PATIENCE {
+        if *times > MAX_REPEATS {
             let message = "fragments set one another off without end, and were stopped";
             return self.report_once(EvalError::new(message).during(name));
         }
@@ -194,7 +203,7 @@ impl<'a> Turn<'a> {
             Request::StopQuest(quest) => self.stop_quest(quest, inside),
             Request::SetStage(quest, stage) => self.set_stage(quest, stage, inside),
             Request::PlayCutscene { cutscene, may_wait: true } if self.must_cutscene_wait() => {
-                self.keep_cutscene_waiting(cutscene, self.acting);
+                self.keep_cutscene_waiting(cutscene, self.current_scene);
                 Ok(())
             }
             Request::PlayCutscene { cutscene, .. } => self.play_cutscene(cutscene),
@@ -206,8 +215,8 @@ impl<'a> Turn<'a> {
         }
     }
 
-    fn reader(&self) -> Reader<'_> {
-        Reader { program: self.program, state: self.state, stage: self.stage }
+    fn evaluator(&self) -> Evaluator<'_> {
+        Evaluator { program: self.program, state: self.state, stage: self.stage }
     }
 
     fn scene(&self, key: RunKey) -> &'a Scene {
@@ -223,41 +232,41 @@ impl<'a> Turn<'a> {
     }
 
     fn instance_of(&self, key: RunKey) -> Option<InstanceKey> {
-        self.reader().instance_of(key)
+        self.evaluator().instance_of(key)
     }
 
     fn context(&self, key: RunKey) -> Context {
-        self.reader().context(key)
+        self.evaluator().context(key)
     }
 
-    fn holds(&mut self, condition: &Condition, key: RunKey) -> bool {
-        self.holds_in(condition, &self.context(key))
+    fn is_true(&mut self, condition: &Condition, key: RunKey) -> bool {
+        self.is_true_in(condition, &self.context(key))
     }
 
     /// A condition that cannot be answered is false.
-    fn holds_in(&mut self, condition: &Condition, context: &Context) -> bool {
-        let value = self.reader().value(&condition.expression, context);
+    fn is_true_in(&mut self, condition: &Condition, context: &Context) -> bool {
+        let value = self.evaluator().value(&condition.expression, context);
         value.map_err(|error| self.report_once(error)).is_ok_and(|value| value.is_true())
     }
 
     fn permits(&mut self, condition: Option<&Condition>, key: RunKey) -> bool {
-        condition.is_none_or(|condition| self.holds(condition, key))
+        condition.is_none_or(|condition| self.is_true(condition, key))
     }
 
     fn emit(&mut self, event: Event, inside: Option<InstanceKey>) {
         let instance = self.state.number_of(inside, self.program);
-        let culprit = self.acting.filter(|_| matches!(event, Event::Error { .. }));
+        let culprit = self.current_scene.filter(|_| matches!(event, Event::Error { .. }));
         self.trace.push(Entry { at: self.state.now, event, instance, culprit });
     }
 
     /// Emits an event about a run, made from the id of its scene.
-    fn announce(&mut self, key: RunKey, event: impl FnOnce(std::sync::Arc<str>) -> Event) {
+    fn emit_scene_event(&mut self, key: RunKey, event: impl FnOnce(std::sync::Arc<str>) -> Event) {
         self.state.changes.insert(Dependency::Scene(key.scene));
         self.emit(event(self.program.names.scenes.id(key.scene).clone()), self.instance_of(key));
     }
 
     fn report_once(&mut self, error: EvalError) {
-        self.state.report_once(error, self.acting, self.trace);
+        self.state.report_once(error, self.current_scene, self.trace);
     }
 
     fn fail(&mut self, error: &EvalError, inside: Option<InstanceKey>) {

@@ -13,6 +13,7 @@ use crate::handles::{
 use crate::stage::Place;
 use crate::{PortableValue, Program};
 
+/// A value of the language, in which a thing such as a scene is its index.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Value {
     Number(f64),
@@ -40,7 +41,7 @@ impl Value {
         matches!(self, Self::Flag(true))
     }
 
-    /// The value for a trace, where a thing is its id.
+    /// The value for a trace or a game, in which a thing is its id.
     pub fn to_portable(&self, program: &Program) -> PortableValue {
         let names = &program.names;
         let item = |scene, item: &str| format!("{}.{item}", names.scenes.id(scene)).into();
@@ -99,7 +100,7 @@ impl Serialize for PortableValue {
     }
 }
 
-/// As a line says it: a number has at most three decimals.
+/// Formats the value for a line of dialogue. A number has at most three decimals.
 impl fmt::Display for PortableValue {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {

@@ -13,6 +13,7 @@ use jsonc_parser::{CollectOptions, ParseOptions};
 use super::code::SOURCE;
 use super::{TAG, VERSION, are_words, key_of, sections, shape_of};
 
+/// Why a JSON export cannot be loaded.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 pub enum ReadError {
     #[error("line {}, column {}: {message}", position.line, position.column)]

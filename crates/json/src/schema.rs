@@ -138,7 +138,7 @@ pub fn reference(name: &str) -> Json {
     json!({ "$ref": format!("#/$defs/{name}") })
 }
 
-/// It has all of these keys, and no others.
+/// The schema of an object that has all of these keys, and no others.
 pub fn object(keys: impl IntoIterator<Item = (&'static str, Json)>) -> Json {
     let properties = Map::from_iter(keys.into_iter().map(|(key, schema)| (key.into(), schema)));
     json!({

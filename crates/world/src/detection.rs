@@ -260,16 +260,16 @@ impl World {
     /// An observer's attitude to a target. An enemy stays one until it is forgotten. An actor with
     /// no group is a group of one.
     fn attitude(&self, observer: ActorIx, record: &AwarenessRecord) -> Attitude {
-        let Some(traits) = self.body(observer).map(|body| self.character_of(body)) else {
+        let Some(character) = self.body(observer).map(|body| self.character_of(body)) else {
             return Attitude::Indifferent;
         };
         let (target, group) = (record.target, self.static_world.group(observer));
         let is_ours = |actor| {
             actor == observer || (group.is_some() && self.static_world.group(actor) == group)
         };
-        if traits.species == Species::Creature {
+        if character.species == Species::Creature {
             if self.is_player(target) { Attitude::Afraid } else { Attitude::Indifferent }
-        } else if !traits.hostile {
+        } else if !character.hostile {
             Attitude::Indifferent
         } else if is_ours(target) {
             self.fights

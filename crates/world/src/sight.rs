@@ -116,9 +116,9 @@ impl Body {
 }
 
 impl World {
-    /// The far edge of what an observer can see, from one side of its cone to the other: a fan
-    /// around where it stands. Low walls cut it too for a target that `sneaks`. Empty for one who
-    /// is asleep, dead or disabled.
+    /// The far edge of what an observer can see, from one side of its cone to the other. Low walls
+    /// cut the view too if the target `sneaks`. The outline is empty if the observer is asleep,
+    /// dead or disabled.
     pub fn sight_outline(&self, observer: ActorIx, sneaks: bool) -> Vec<DVec2> {
         let Some(body) = self.body(observer).filter(|body| body.has_eyes_open()) else {
             return Vec::new();

@@ -133,7 +133,7 @@ impl World {
         self.talk_blocker(actor, body).is_none()
     }
 
-    /// How long it is until either of two actors may send the other this event again.
+    /// The time until either of two actors may send the other this event again.
     pub fn cooldown_left(&self, event: StoryEvent, Pair { initiator, target }: Pair) -> Ticks {
         let until = |from, to| self.body(from).and_then(|body| body.cooldown_end(event, to));
         until(initiator, target).max(until(target, initiator)).unwrap_or_default() - self.now

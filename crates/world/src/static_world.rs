@@ -79,7 +79,7 @@ pub(crate) struct Region {
 /// A character's definition and its linked routine.
 #[derive(Debug, Default)]
 pub(crate) struct Archetype {
-    pub traits: Arc<Character>,
+    pub definition: Arc<Character>,
     pub routine: Routine,
 }
 
@@ -188,12 +188,12 @@ impl StaticWorld {
             polled: Polled::default(),
         };
         let archetype = |file: &ProjectFile| {
-            let Some(traits) = file.valid_definition::<Character>() else {
+            let Some(definition) = file.valid_definition::<Character>() else {
                 return Archetype::default();
             };
             let linker = Linker::of_file(&program, project, file);
-            let routine = Routine::link(&traits.routine, &linker, &mut builder.polled);
-            Archetype { traits: traits.clone(), routine }
+            let routine = Routine::link(&definition.routine, &linker, &mut builder.polled);
+            Archetype { definition: definition.clone(), routine }
         };
         let characters = TiVec::from_iter(project.files_of(FileKind::Character).map(archetype));
         for file in project.files_of(FileKind::Map) {

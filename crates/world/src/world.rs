@@ -174,7 +174,7 @@ impl World {
     }
 
     pub fn character_of(&self, body: &Body) -> &Character {
-        &self.static_world.archetype(body.character).traits
+        &self.static_world.archetype(body.character).definition
     }
 
     /// The actor whom the player is talking to.

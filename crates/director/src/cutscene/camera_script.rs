@@ -14,12 +14,13 @@ use super::{Camera, Frame, Pose, ScriptProblem};
 
 const LONGEST_SCRIPT: usize = 1 << 20;
 const ENTRY: &str = "camera";
-/// For each frame. It is counted and not timed, so that a script fails alike on every machine.
+/// The budget for one frame. Operations are counted and not timed, so that a script fails in the
+/// same way on every machine.
 const OPERATIONS: u64 = 20_000;
 const CALL_DEPTH: usize = 8;
 const EXPRESSION_DEPTH: usize = 32;
 const STRING_BYTES: usize = 4096;
-/// Of an array or a map, with all that is nested in it.
+/// The most entries in an array or a map, including everything nested in it.
 const ENTRIES: usize = 512;
 const VARIABLES: usize = 128;
 const FUNCTIONS: usize = 64;
@@ -54,8 +55,8 @@ fn engine() -> Engine {
     engine
 }
 
-/// Those of Rhai's own that the budget does not hold. Padding a text with nothing never ends, a
-/// replacement can build megabytes in one operation, and sorting panics on a NaN.
+/// Disables the built-in functions that escape the budget. Padding a text with nothing never ends,
+/// a replacement can build megabytes in one operation, and sorting panics on a NaN.
 fn withhold_functions(engine: &mut Engine) {
     let refuse =
         |what| Err::<(), Box<EvalAltResult>>(format!("a camera script cannot {what}").into());
@@ -78,6 +79,7 @@ enum Failure {
     Nonsense(String),
 }
 
+/// A compiled camera script.
 #[derive(Debug)]
 pub(crate) struct CameraScript {
     ast: AST,
@@ -195,7 +197,7 @@ fn argument(frame: &Frame, duration: Ticks) -> Dynamic {
     ])
 }
 
-/// The camera stays on the map of the `timeline`'s.
+/// Reads the pose that a script returned. The camera stays on the timeline's map.
 fn read_camera(returned: Dynamic, timeline: Camera) -> Result<Camera, String> {
     let pose = returned.try_cast::<Map>();
     let pose = pose.ok_or("`camera` must return a pose, #{x, y, facing, height}")?;

@@ -1,5 +1,5 @@
-//! A cutscene as its viewer sees it: the director's frames, with the camera script over them.
-//! No run holds one, so a script cannot change what happens.
+//! A cutscene as the viewer sees it: the timeline's frames, with the camera script applied. No run
+//! holds a sampler, so a script cannot change what happens.
 
 use std::sync::{Arc, OnceLock};
 
@@ -19,7 +19,7 @@ use crate::program::LinkError;
 pub struct ScriptProblem {
     /// The script's path in the project.
     pub file: String,
-    /// From 1. For a result that is no pose, it is the line of `fn camera`.
+    /// The line, from 1. If the script's result is not a pose, this is the line of `fn camera`.
     pub line: usize,
     pub message: String,
 }
@@ -43,8 +43,8 @@ pub struct CutsceneSampler {
 }
 
 impl CutsceneSampler {
-    /// With no run: the cast begins where the maps place it. A cutscene with errors is shown
-    /// without the steps that name something missing.
+    /// Makes a sampler without a run, so the cast begins where the maps place it. A cutscene with
+    /// errors is shown without the steps that name something missing.
     pub fn new(project: &Project, id: &str, language: Option<&str>) -> Result<Self, LinkError> {
         let program = Arc::new(Program::link(project, language)?);
         let missing = || LinkError::Missing(Scope::global(project).missing(CutsceneId::KINDS, id));
@@ -56,7 +56,8 @@ impl CutsceneSampler {
         Ok(Self::of(CutsceneInstance::as_placed(program, project, cutscene), project))
     }
 
-    /// For a reel that a run is showing. It compiles the script, so keep it from frame to frame.
+    /// Makes a sampler for an instance. This compiles the script, so keep the sampler from frame to
+    /// frame.
     pub fn of(instance: CutsceneInstance, project: &Project) -> Self {
         let written = project.definition::<Cutscene>(instance.id());
         let id = written.and_then(|cutscene| cutscene.camera_script.as_ref());
@@ -66,7 +67,7 @@ impl CutsceneSampler {
         }
     }
 
-    /// Its frames are those of the timeline alone.
+    /// The instance, whose frames ignore the script.
     pub fn instance(&self) -> &CutsceneInstance {
         &self.instance
     }
@@ -75,7 +76,7 @@ impl CutsceneSampler {
         self.instance.duration()
     }
 
-    /// The same for the same tick, whatever was asked before.
+    /// The frame at a tick, which does not depend on the frames that were asked for before.
     pub fn frame(&self, tick: f64) -> Frame {
         let mut frame = self.instance.frame(tick);
         let Some(script) = &self.script else { return frame };

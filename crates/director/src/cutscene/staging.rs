@@ -3,20 +3,20 @@
 use greenroom_model::units::Degrees;
 use typed_index_collections::TiVec;
 
-use super::{Clip, Figure, Opening, Pose};
+use super::{Clip, CutsceneSetup, Figure, Pose};
 use crate::handles::RoleIx;
-use crate::program::{Cutscene, Direction, Span, Timed};
+use crate::program::{Cutscene, RoleStep, Span, Timed};
 
-/// A role, after the directions that it has had so far.
-struct Blocking {
-    /// Where it stands, or where its walk began.
+/// The state of a role after its steps so far.
+struct RoleState {
+    /// Where the actor stands, or where its walk began.
     pose: Pose,
     walk: Option<(Span, Pose)>,
     visible: bool,
     clip: Option<Clip>,
 }
 
-impl Blocking {
+impl RoleState {
     fn pose_at(&self, tick: f64) -> Pose {
         let Some((span, goal)) = self.walk else { return self.pose };
         match span.progress(tick) {
@@ -35,32 +35,32 @@ impl Blocking {
 }
 
 impl Cutscene {
-    pub(crate) fn figures(&self, opening: &Opening, tick: f64) -> TiVec<RoleIx, Figure> {
-        let entrances = opening.cast.iter();
-        let mut cast: TiVec<RoleIx, _> = entrances
-            .map(|own| Blocking { pose: own.pose, walk: None, visible: own.visible, clip: None })
+    pub(crate) fn figures(&self, setup: &CutsceneSetup, tick: f64) -> TiVec<RoleIx, Figure> {
+        let initial_poses = setup.cast.iter();
+        let mut cast: TiVec<RoleIx, _> = initial_poses
+            .map(|own| RoleState { pose: own.pose, walk: None, visible: own.visible, clip: None })
             .collect();
-        let given = self.directions.iter().take_while(|step| step.span.has_begun(tick));
-        for &Timed { span, what: (role, ref direction) } in given {
+        let given = self.role_steps.iter().take_while(|step| step.span.has_begun(tick));
+        for &Timed { span, what: (role, ref role_step) } in given {
             let then = f64::from(span.start.0);
-            match *direction {
-                Direction::Put(pose) => (cast[role].pose, cast[role].walk) = (pose, None),
-                Direction::Walk(goal) => {
+            match *role_step {
+                RoleStep::Put(pose) => (cast[role].pose, cast[role].walk) = (pose, None),
+                RoleStep::Walk(goal) => {
                     let own = &mut cast[role];
                     (own.pose, own.walk) = (own.pose_at(then), None);
                     own.face(goal, then);
                     own.walk = Some((span, goal));
                 }
-                Direction::FacePlace(place) => cast[role].face(place, then),
-                Direction::FaceRole(other) => {
+                RoleStep::FacePlace(place) => cast[role].face(place, then),
+                RoleStep::FaceRole(other) => {
                     let target = cast[other].pose_at(then);
                     cast[role].face(target, then);
                 }
-                Direction::Show(visible) => cast[role].visible = visible,
-                Direction::Animate(ref name) if span.contains(tick) => {
+                RoleStep::Show(visible) => cast[role].visible = visible,
+                RoleStep::Animate(ref name) if span.contains(tick) => {
                     cast[role].clip = Some(Clip { name: name.clone(), since: span.start });
                 }
-                Direction::Animate(_) => {}
+                RoleStep::Animate(_) => {}
             }
         }
         let figures = self.cast.iter().zip(cast).map(|(role, own)| Figure {

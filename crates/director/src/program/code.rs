@@ -1,4 +1,4 @@
-//! Checked code and references, linked to handles.
+//! Checked code, with its ids linked to indices.
 
 use std::sync::Arc;
 
@@ -17,7 +17,7 @@ use crate::handles::{
 use crate::stage::{Package, Place, Posture};
 use crate::{Dice, EvalError, Value};
 
-/// What stands for an actor until a run says who it is.
+/// A reference to an actor, which may be known only when a scene runs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ActorRef {
     Actor(ActorIx),
@@ -27,6 +27,7 @@ pub enum ActorRef {
     Target,
 }
 
+/// A linked expression.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Expression {
     Constant(Value),
@@ -36,16 +37,16 @@ pub enum Expression {
     Negate(Box<Self>),
     Binary(Operator, Box<[Self; 2]>),
     Ask(Question, Box<[Self]>),
-    /// `site` tells this `chance` from the others of the same occasion.
+    /// A `chance`. `site` separates it from the other ones that use the same seed.
     Chance {
         site: Dice,
         percent: Box<Self>,
     },
-    /// Code with a fault, or a name in a file that cannot be played.
+    /// Code with an error, or a name from a file that cannot be played.
     Broken(EvalError),
 }
 
-/// Something of the director's that a condition can depend on.
+/// A part of the director's state that a condition can depend on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Dependency {
     Variable(VariableIx),
@@ -55,7 +56,7 @@ pub enum Dependency {
 }
 
 impl Expression {
-    /// Its operands or arguments.
+    /// The expression's operands or arguments.
     pub fn parts(&self) -> &[Self] {
         match self {
             Self::Not(inner) | Self::Negate(inner) | Self::Chance { percent: inner, .. } => {
@@ -67,7 +68,7 @@ impl Expression {
         }
     }
 
-    /// The variables, quests, scenes and cutscenes that it names.
+    /// The variables, quests, scenes and cutscenes that the expression names.
     pub fn dependencies(&self) -> Vec<Dependency> {
         match self {
             Self::Variable(variable) => vec![Dependency::Variable(*variable)],
@@ -83,6 +84,7 @@ impl Expression {
     }
 }
 
+/// A linked statement.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Instruction {
     Do(Command, Box<[Expression]>),
@@ -91,6 +93,7 @@ pub enum Instruction {
     Broken(EvalError),
 }
 
+/// A linked condition, with its text.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Condition {
     pub expression: Expression,
@@ -113,17 +116,17 @@ impl<'a> Linker<'a> {
         Self { program, file: Some(file), scope: Scope::of_file(project, file.path()) }
     }
 
-    fn faulty(&self, source: &str) -> EvalError {
+    fn code_error(&self, source: &str) -> EvalError {
         let file = self.file.map(|file| format!(" in {}", file.path())).unwrap_or_default();
         EvalError::new(format!("`{source}`{file} has an error, and cannot run"))
     }
 
-    /// `owner` is the id of the item that holds it, which keeps its `chance` apart from others.
+    /// Links a condition. `owner` is the id of the item that holds it, and seeds its `chance`.
     pub fn condition(&self, condition: &text::Condition, owner: &str) -> Condition {
         let source = condition.as_str();
         let expression = match self.file.and_then(|file| file.condition(condition)) {
             Some(term) => self.expression(term, &mut sites(owner, source)),
-            None => Expression::Broken(self.faulty(source)),
+            None => Expression::Broken(self.code_error(source)),
         };
         Condition { expression, source: source.into() }
     }
@@ -140,11 +143,12 @@ impl<'a> Linker<'a> {
         let Some(fragment) = fragment else { return Box::default() };
         match self.file.and_then(|file| file.fragment(fragment)) {
             Some(statements) => self.block(statements, &mut sites(owner, fragment.as_str())),
-            None => [Instruction::Broken(self.faulty(fragment.as_str()))].into(),
+            None => [Instruction::Broken(self.code_error(fragment.as_str()))].into(),
         }
     }
 
-    /// Checks and links commands that stand in no file. The error is their first fault.
+    /// Checks and links commands that are not in a file. Returns their first error, if there is
+    /// one.
     pub fn commands(&self, text: &str) -> Result<Box<[Instruction]>, Fault> {
         let checked = language::check(CodeKind::Fragment, text, &self.scope);
         Ok(match checked.result.map_err(|mut faults| faults.swap_remove(0))? {
@@ -153,18 +157,18 @@ impl<'a> Linker<'a> {
         })
     }
 
-    /// The same for a value of any type.
+    /// Checks and links an expression of any type that is not in a file.
     pub fn value(&self, text: &str) -> Result<Expression, Fault> {
         let checked = language::check_value(text, &self.scope);
         Ok(self.term(&checked.result.map_err(|mut faults| faults.swap_remove(0))?, text))
     }
 
-    /// Links statements that stand in no file, exactly as if they were a cue's.
+    /// Links statements that are not in a file, exactly as if they were a cue's.
     pub fn statements(&self, statements: &[Statement], source: &str) -> Box<[Instruction]> {
         self.block(statements, &mut sites("", source))
     }
 
-    /// Links a value that stands in no file.
+    /// Links an expression that is not in a file.
     pub fn term(&self, term: &Term, source: &str) -> Expression {
         self.expression(term, &mut sites("", source))
     }
@@ -272,7 +276,8 @@ impl<'a> Linker<'a> {
         self.program.names.markers.find(id.as_str())
     }
 
-    /// A routine's package, which names real actors. `None` if one of its references dangles.
+    /// Links a routine's package, which names actors directly. Returns `None` if a reference is
+    /// missing.
     pub fn routine_package(&self, package: &definitions::Package) -> Option<Package> {
         self.package(package)?
             .cast(|who| if let ActorRef::Actor(actor) = who { Some(actor) } else { None })
@@ -311,7 +316,8 @@ impl<'a> Linker<'a> {
     }
 }
 
-/// Made from ids and text, so that an edit elsewhere does not change what a seed rolls here.
+/// The seed for the `chance` calls in one piece of code. It is made from ids and text, so that an
+/// edit elsewhere does not change the rolls here.
 fn sites(owner: &str, source: &str) -> Dice {
     Dice::new(0).named(owner).named(source)
 }

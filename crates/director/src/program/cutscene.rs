@@ -10,48 +10,53 @@ use greenroom_model::{FileKind, ProjectFile};
 use typed_index_collections::TiVec;
 
 use super::lines::{Language, LocalizedLine};
-use super::{Instruction, Linker, Words};
+use super::{Instruction, Linker, TextPart};
 use crate::cutscene::{Camera, Pose};
 use crate::handles::{ActorIx, RoleIx};
 
+/// A linked cutscene.
 #[derive(Debug, Default)]
 pub(crate) struct Cutscene {
-    /// It has no errors. One that has some still has frames, without the steps that dangle.
+    /// The cutscene has no errors. A cutscene with errors still has frames, without the steps that
+    /// name something missing.
     pub is_playable: bool,
     pub is_skippable: bool,
     pub duration: Ticks,
     pub on_end: Box<[Instruction]>,
     pub cast: TiVec<RoleIx, CastMember>,
-    pub directions: Vec<Timed<(RoleIx, Direction)>>,
+    pub role_steps: Vec<Timed<(RoleIx, RoleStep)>>,
     pub shots: Vec<Timed<Shot>>,
     pub moves: Vec<Timed<CameraMove>>,
     pub fades: Vec<Timed<Fade>>,
     pub captions: Vec<Timed<Arc<Caption>>>,
-    /// What happens once in a run, as its tick comes.
-    pub beats: Vec<Timed<Beat>>,
+    /// The events that happen once in a showing, each at its tick.
+    pub events: Vec<Timed<CutsceneEvent>>,
 }
 
+/// A role of a cutscene, and its actor.
 #[derive(Debug)]
 pub(crate) struct CastMember {
     pub id: Arc<str>,
     pub actor: ActorIx,
 }
 
-/// It includes its start, and not its end.
+/// A range of ticks, which includes its start and not its end.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Span {
     pub start: Ticks,
     pub end: Ticks,
 }
 
+/// A step of a track, with its range of ticks.
 #[derive(Debug)]
 pub(crate) struct Timed<T> {
     pub span: Span,
     pub what: T,
 }
 
+/// What a staging step has one role do.
 #[derive(Debug)]
-pub(crate) enum Direction {
+pub(crate) enum RoleStep {
     Put(Pose),
     Walk(Pose),
     FacePlace(Pose),
@@ -60,12 +65,14 @@ pub(crate) enum Direction {
     Show(bool),
 }
 
+/// A camera shot that follows one role.
 #[derive(Debug)]
 pub(crate) struct Shot {
     pub role: RoleIx,
     pub height: Metres,
 }
 
+/// A move of the camera between two markers.
 #[derive(Debug)]
 pub(crate) struct CameraMove {
     pub from: Camera,
@@ -73,23 +80,25 @@ pub(crate) struct CameraMove {
     pub easing: Easing,
 }
 
-/// In permille.
+/// A fade between two levels, in permille.
 #[derive(Debug)]
 pub(crate) struct Fade {
     pub from: f64,
     pub to: f64,
 }
 
+/// A linked subtitle.
 #[derive(Debug)]
 pub(crate) struct Caption {
     pub id: Arc<str>,
     pub speaker: Option<ActorIx>,
-    pub words: Vec<Words>,
+    pub words: Vec<TextPart>,
     pub audio: Option<Arc<str>>,
 }
 
+/// Something that happens once in a cutscene, and that the stage or the trace is told of.
 #[derive(Debug)]
-pub(crate) enum Beat {
+pub(crate) enum CutsceneEvent {
     Show(ActorIx, bool),
     Signal(Arc<str>),
     Sound(Arc<str>),
@@ -113,7 +122,7 @@ impl Span {
         self.has_begun(tick) && tick < f64::from(self.end.0)
     }
 
-    /// From 0 to 1. A span of no length is over as it begins.
+    /// The progress through the span, from 0 to 1. A span of no length is over as it begins.
     pub fn progress(self, tick: f64) -> f64 {
         if self.contains(tick) {
             (tick - f64::from(self.start.0)) / f64::from((self.end - self.start).0)
@@ -123,7 +132,7 @@ impl Span {
     }
 }
 
-impl Direction {
+impl RoleStep {
     /// Within a tick, everyone is placed before anyone sets off, and sets off before anyone turns.
     fn rank(&self) -> u8 {
         match self {
@@ -161,12 +170,12 @@ impl Cutscene {
         for step in &written.timeline {
             linked.is_playable &= linked.add_visual(step, linker, language).is_some();
         }
-        linked.directions.sort_by_key(|step| (step.span.start, step.what.1.rank()));
+        linked.role_steps.sort_by_key(|step| (step.span.start, step.what.1.rank()));
         linked.shots.sort_by_key(|step| step.span.start);
         linked.moves.sort_by_key(|step| step.span.start);
         linked.fades.sort_by_key(|step| step.span.start);
         linked.captions.sort_by_key(|step| step.span.start);
-        linked.beats.sort_by_key(|step| step.span.start);
+        linked.events.sort_by_key(|step| step.span.start);
         linked
     }
 
@@ -174,7 +183,7 @@ impl Cutscene {
         self.cast.position(|role| *role.id == *id)
     }
 
-    /// `None` if the step names something that is missing.
+    /// Adds a staging step. Returns `None` if the step names something that is missing.
     fn add_staging(
         &mut self,
         step: &SceneStep,
@@ -186,29 +195,29 @@ impl Cutscene {
             let place = written.places.iter().find(|place| place.id.as_str() == id)?;
             Some(linker.viewpoint(&place.marker)?.pose)
         };
-        let (role, direction) = match step {
-            SceneStep::Put { role, place, .. } => (role, Direction::Put(pose(place.as_str())?)),
-            SceneStep::Walk { role, place, .. } => (role, Direction::Walk(pose(place.as_str())?)),
+        let (role, role_step) = match step {
+            SceneStep::Put { role, place, .. } => (role, RoleStep::Put(pose(place.as_str())?)),
+            SceneStep::Walk { role, place, .. } => (role, RoleStep::Walk(pose(place.as_str())?)),
             SceneStep::Face { role, toward, .. } => match self.role(toward.as_str()) {
-                Some(other) => (role, Direction::FaceRole(other)),
-                None => (role, Direction::FacePlace(pose(toward.as_str())?)),
+                Some(other) => (role, RoleStep::FaceRole(other)),
+                None => (role, RoleStep::FacePlace(pose(toward.as_str())?)),
             },
             SceneStep::Animate { role, clip, .. } => {
-                (role, Direction::Animate(clip.as_str().into()))
+                (role, RoleStep::Animate(clip.as_str().into()))
             }
             SceneStep::Show { role, visible, .. } => {
                 let actor = self.cast[self.role(role.as_str())?].actor;
-                self.beats.push(span.of(Beat::Show(actor, *visible)));
-                (role, Direction::Show(*visible))
+                self.events.push(span.of(CutsceneEvent::Show(actor, *visible)));
+                (role, RoleStep::Show(*visible))
             }
             SceneStep::Sound { audio, .. } => {
                 let length = linker.audio_length(audio.as_str()).unwrap_or_default().ticks();
-                let sound = Beat::Sound(audio.as_str().into());
-                self.beats.push(Span::lasting(span.start, length).of(sound));
+                let sound = CutsceneEvent::Sound(audio.as_str().into());
+                self.events.push(Span::lasting(span.start, length).of(sound));
                 return Some(());
             }
             SceneStep::Signal { signal, .. } => {
-                self.beats.push(span.of(Beat::Signal(signal.as_str().into())));
+                self.events.push(span.of(CutsceneEvent::Signal(signal.as_str().into())));
                 return Some(());
             }
             SceneStep::Shot { role, framing, .. } => {
@@ -222,11 +231,11 @@ impl Cutscene {
                 return Some(());
             }
         };
-        self.directions.push(span.of((self.role(role.as_str())?, direction)));
+        self.role_steps.push(span.of((self.role(role.as_str())?, role_step)));
         Some(())
     }
 
-    /// `None` if the step names something that is missing.
+    /// Adds a timeline step. Returns `None` if the step names something that is missing.
     fn add_visual(
         &mut self,
         step: &VisualStep,
@@ -254,7 +263,7 @@ impl Cutscene {
                     audio: recording.map(|(_, path)| path),
                 });
                 if span.start < span.end {
-                    self.beats.push(span.of(Beat::Subtitle(caption.clone())));
+                    self.events.push(span.of(CutsceneEvent::Subtitle(caption.clone())));
                     self.captions.push(span.of(caption));
                 }
             }
@@ -267,7 +276,9 @@ impl Cutscene {
     }
 
     pub fn has_show_step(&self, actor: ActorIx) -> bool {
-        self.beats.iter().any(|beat| matches!(beat.what, Beat::Show(shown, _) if shown == actor))
+        self.events
+            .iter()
+            .any(|event| matches!(event.what, CutsceneEvent::Show(shown, _) if shown == actor))
     }
 }
 

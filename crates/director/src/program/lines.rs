@@ -12,19 +12,21 @@ use super::{Condition, Linker};
 use crate::Comment;
 use crate::handles::VariableIx;
 
+/// The translation that is being linked.
 #[derive(Clone, Copy)]
 pub(super) struct Language<'a> {
     pub code: &'a str,
     pub sheet: &'a Arc<Translation>,
 }
 
+/// A piece of a line: literal text, or a variable to fill in.
 #[derive(Clone, Debug)]
-pub(crate) enum Words {
+pub(crate) enum TextPart {
     Text(Box<str>),
     Variable(VariableIx),
 }
 
-impl Words {
+impl TextPart {
     pub fn join(words: &[Self], value: impl Fn(VariableIx) -> String) -> Arc<str> {
         let part = |words: &Self| match words {
             Self::Text(text) => text.to_string(),
@@ -36,17 +38,18 @@ impl Words {
 
 /// A line or a subtitle, in the language that is played.
 pub(super) struct LocalizedLine {
-    pub words: Vec<Words>,
-    /// The length and the path of its voice file.
+    pub words: Vec<TextPart>,
+    /// The length and the path of the voice file.
     pub recording: Option<(Seconds, Arc<str>)>,
 }
 
+/// A linked line of dialogue.
 #[derive(Clone, Debug)]
 pub(crate) struct Line {
     pub id: Arc<str>,
     pub when: Option<Condition>,
-    pub words: Vec<Words>,
-    /// `None` if it depends on the text, which is known only when it is said.
+    pub words: Vec<TextPart>,
+    /// The length, or `None` if it depends on text that is known only when the line is said.
     pub length: Option<Ticks>,
     pub audio: Option<Arc<str>>,
     pub emotion: Emotion,
@@ -54,7 +57,8 @@ pub(crate) struct Line {
     pub end: usize,
 }
 
-/// Each variant, and then the dialogue's own line. A line is followed by its `then`.
+/// A dialogue's lines in one list: each variant, and then the dialogue's own line. Each line is
+/// followed by its `then` lines.
 #[derive(Clone, Debug)]
 pub(crate) struct Speech {
     pub lines: Vec<Line>,
@@ -72,8 +76,8 @@ impl Speech {
         speech
     }
 
-    /// The first of `rest` that is to be said, with which `rest` then begins. A line that is not
-    /// permitted is left out, with all that would follow from it.
+    /// Finds the next line to say, and moves the start of `rest` to it. A line that is not
+    /// permitted is skipped, with its `then` lines.
     pub fn next_line(
         &self,
         rest: &mut Range<usize>,
@@ -135,12 +139,12 @@ pub(super) fn barks(linker: &Linker<'_>, language: Option<Language<'_>>) -> Vec<
         .collect()
 }
 
-fn words(text: &str, linker: &Linker<'_>) -> Vec<Words> {
+fn words(text: &str, linker: &Linker<'_>) -> Vec<TextPart> {
     let link = |piece| match piece {
-        Piece::Words(words) => Words::Text(words.into()),
+        Piece::Words(words) => TextPart::Text(words.into()),
         Piece::Variable(name, _) => match linker.program.names.variables.find(name) {
-            Some(variable) => Words::Variable(variable),
-            None => Words::Text(format!("{{{name}}}").into()),
+            Some(variable) => TextPart::Variable(variable),
+            None => TextPart::Text(format!("{{{name}}}").into()),
         },
     };
     text::pieces(text).into_iter().map(link).collect()

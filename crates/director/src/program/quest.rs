@@ -11,23 +11,25 @@ use super::{Instruction, Linker};
 use crate::Pair;
 use crate::handles::{ActorIx, AliasIx, SceneIx};
 
+/// A linked quest.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Quest {
-    /// It has no errors.
+    /// The quest has no errors.
     pub is_playable: bool,
     pub starts_running: bool,
     pub instances: u32,
     pub stages: BTreeMap<u32, Box<[Instruction]>>,
     pub aliases: TiVec<AliasIx, Alias>,
-    /// The scenes that begin with it, in the order of their ids.
+    /// The scenes that begin with the quest, in the order of their ids.
     pub opening_scenes: Vec<SceneIx>,
 }
 
+/// A linked alias of a quest.
 #[derive(Clone, Debug)]
 pub(crate) struct Alias {
     pub id: Arc<str>,
     pub fill: Fill,
-    /// Who fills it when no event does.
+    /// The actor who fills the alias when no event does.
     pub usual: Option<ActorIx>,
     pub preview: Option<ActorIx>,
 }

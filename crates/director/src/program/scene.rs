@@ -11,11 +11,13 @@ use super::lines::Language;
 use super::{Action, ActorRef, Condition, Instruction, Linker};
 use crate::handles::{ActionIx, Directory, PhaseIx, QuestIx, RoleIx};
 
+/// A linked scene.
 #[derive(Clone, Debug)]
 pub(crate) struct Scene {
     pub phase_ids: Directory<PhaseIx>,
     pub action_ids: Directory<ActionIx>,
-    /// It has no errors. One that has some is no more than its ids, its quest and its start.
+    /// The scene has no errors. A scene with errors keeps only its ids, its quest and how it
+    /// starts.
     pub is_playable: bool,
     pub quest: Option<QuestIx>,
     pub begin_on_quest_start: bool,
@@ -31,6 +33,7 @@ pub(crate) struct Scene {
     pub actions: TiVec<ActionIx, Action>,
 }
 
+/// A linked role of a scene.
 #[derive(Clone, Debug)]
 pub(crate) struct Role {
     pub id: Arc<str>,
@@ -38,6 +41,7 @@ pub(crate) struct Role {
     pub flags: definitions::Role,
 }
 
+/// A linked phase.
 #[derive(Clone, Debug)]
 pub(crate) struct Phase {
     pub start_if: Option<Condition>,
@@ -46,12 +50,13 @@ pub(crate) struct Phase {
     pub on_complete: Box<[Instruction]>,
     /// The phase that follows this one. `None` means the end of the scene.
     pub next: Option<PhaseIx>,
-    /// The actions whose span includes it.
+    /// The actions whose span includes the phase.
     pub covered_by: Vec<ActionIx>,
-    /// The actions whose span ends with it.
+    /// The actions whose span ends with the phase.
     pub last_of: Vec<ActionIx>,
 }
 
+/// When a phase ends.
 #[derive(Clone, Debug)]
 pub(crate) struct Ends {
     pub with_actions: bool,

@@ -7,29 +7,34 @@ use super::{Condition, Linker};
 use crate::Dice;
 use crate::handles::{Directory, NodeIx, QuestIx};
 
+/// A linked story tree.
 #[derive(Debug)]
 pub(crate) struct Story {
-    /// `None` if its file cannot be decoded.
+    /// The event that the story answers, or `None` if its file cannot be decoded.
     pub event: Option<StoryEvent>,
     pub root: NodeGroup,
     pub node_ids: Directory<NodeIx>,
     pub nodes: TiVec<NodeIx, Node>,
 }
 
+/// Sibling nodes, and how to pick among them.
 #[derive(Debug)]
 pub(crate) struct NodeGroup {
     pub pick: Pick,
     pub among: Vec<NodeIx>,
 }
 
+/// A linked node of a story tree.
 #[derive(Debug)]
 pub(crate) struct Node {
     pub when: Option<Condition>,
     pub kind: NodeKind,
-    /// Made from its id, so that a new node leaves the order in which the others are drawn.
-    pub lot: Dice,
+    /// The key for random ordering. It is made from the node's id, so that a new node does not
+    /// reorder the others.
+    pub shuffle_key: Dice,
 }
 
+/// What a node does when its condition is true.
 #[derive(Debug)]
 pub(crate) enum NodeKind {
     Branch(NodeGroup),
@@ -47,20 +52,20 @@ impl Story {
         if let Some(written) = linker.file.and_then(|file| file.definition::<definitions::Story>())
         {
             story.event = Some(written.event);
-            story.root = story.choice(written.pick, &written.nodes, linker);
+            story.root = story.add_group(written.pick, &written.nodes, linker);
         }
         story
     }
 
-    fn choice(&mut self, pick: Pick, nodes: &[StoryNode], linker: &Linker<'_>) -> NodeGroup {
+    fn add_group(&mut self, pick: Pick, nodes: &[StoryNode], linker: &Linker<'_>) -> NodeGroup {
         NodeGroup { pick, among: nodes.iter().filter_map(|node| self.add(node, linker)).collect() }
     }
 
-    /// `None` for a node whose id is taken.
+    /// Adds a node. Returns `None` if its id is taken.
     fn add(&mut self, node: &StoryNode, linker: &Linker<'_>) -> Option<NodeIx> {
         let (when, kind) = match *node {
             StoryNode::Branch { ref when, pick, ref nodes, .. } => {
-                (when, NodeKind::Branch(self.choice(pick, nodes, linker)))
+                (when, NodeKind::Branch(self.add_group(pick, nodes, linker)))
             }
             StoryNode::Quest { ref when, ref quest, hours_until_reset, shares_event, .. } => {
                 let quest = linker.program.names.quests.find(quest.as_str());
@@ -70,7 +75,7 @@ impl Story {
         let id = node.id().as_str();
         self.node_ids.find(id).is_none().then(|| {
             let when = linker.optional_condition(when, id);
-            self.nodes.push(Node { when, kind, lot: Dice::new(0).named(id) });
+            self.nodes.push(Node { when, kind, shuffle_key: Dice::new(0).named(id) });
             self.node_ids.add(id)
         })
     }

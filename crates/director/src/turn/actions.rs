@@ -8,25 +8,27 @@ use crate::program::{ActionKind, Dependency};
 use crate::stage::{Order, Remaining, Status};
 use crate::state::{ActionOutcome, ActionProgress, ActionState, ActiveAction, RunKey};
 
-/// What one look at an active action came to.
-pub(super) enum Drive {
+/// The result of updating an active action once.
+pub(super) enum ActionUpdate {
     Unchanged,
     Changed,
     Done(ActionOutcome),
 }
 
 impl Turn<'_> {
-    /// Looks at each active action once, and says whether any changed.
-    pub(super) fn drive_actions(&mut self, key: RunKey) -> bool {
+    /// Updates each active action once, and returns whether any changed.
+    pub(super) fn update_actions(&mut self, key: RunKey) -> bool {
         let (mut changed, mut position) = (false, 0);
         while let Some(mut active) = self.run(key).active.get(position).cloned() {
-            let (drive, action) = (self.drive(key, &mut active), active.action);
+            let (update, action) = (self.update_action(key, &mut active), active.action);
             self.run_mut(key).active[position] = active;
-            changed |= !matches!(drive, Drive::Unchanged);
-            match drive {
-                Drive::Done(outcome) => self.retire(key, outcome, |other| other == action),
-                // Its cutscene may have borrowed the actors of the actions that come next.
-                Drive::Changed if self.borrowed_from(key).is_some() => break,
+            changed |= !matches!(update, ActionUpdate::Unchanged);
+            match update {
+                ActionUpdate::Done(outcome) => {
+                    self.end_actions(key, outcome, |other| other == action)
+                }
+                // The action's cutscene may have borrowed the actors of the actions that come next.
+                ActionUpdate::Changed if self.borrowed_from(key).is_some() => break,
                 _ => position += 1,
             }
         }
@@ -38,7 +40,7 @@ impl Turn<'_> {
     pub(super) fn cut_off(&mut self, key: RunKey, chosen: impl Fn(ActionIx) -> bool) {
         let actions = &self.scene(key).actions;
         let waiting = self.run(key).active.iter().filter_map(|active| {
-            match (&actions[active.action].kind, active.work.step) {
+            match (&actions[active.action].kind, active.progress.state) {
                 (&ActionKind::Cutscene(cutscene), ActionState::Queued { .. })
                     if chosen(active.action) =>
                 {
@@ -50,11 +52,11 @@ impl Turn<'_> {
         for cutscene in Vec::from_iter(waiting) {
             self.keep_cutscene_waiting(cutscene, Some(key.scene));
         }
-        self.retire(key, ActionOutcome::CutOff, chosen);
+        self.end_actions(key, ActionOutcome::CutOff, chosen);
     }
 
     /// Ends the active actions that are `chosen`.
-    pub(super) fn retire(
+    pub(super) fn end_actions(
         &mut self,
         key: RunKey,
         outcome: ActionOutcome,
@@ -64,23 +66,24 @@ impl Turn<'_> {
         for active in run.active.extract_if(.., |active| chosen(active.action)) {
             run.outcomes[active.action] = Some(outcome);
             self.state.changes.insert(Dependency::Scene(key.scene));
-            active.work.ticket.into_iter().for_each(|ticket| self.stage.release(ticket));
+            active.progress.ticket.into_iter().for_each(|ticket| self.stage.release(ticket));
         }
     }
 
-    /// A line that is cut starts over, ahead of those that were queued behind it.
+    /// Holds or resumes a scene's orders. A line that is cut off starts over, ahead of the lines
+    /// that were queued behind it.
     pub(super) fn freeze_actions(&mut self, key: RunKey, frozen: bool) {
         let Some(run) = self.state.runs.get_mut(&key) else { return };
         run.meeting.tickets.iter().for_each(|ticket| self.stage.hold(*ticket, frozen));
-        for ActiveAction { work, .. } in &mut run.active {
-            match (work.step, work.ticket) {
-                (ActionState::Speaking { .. }, Some(ticket)) if work.left > Ticks::ZERO => {
+        for ActiveAction { progress, .. } in &mut run.active {
+            match (progress.state, progress.ticket) {
+                (ActionState::Speaking { .. }, Some(ticket)) if progress.left > Ticks::ZERO => {
                     self.stage.release(ticket);
-                    *work = ActionProgress {
-                        step: ActionState::Queued { since: Ticks::ZERO },
+                    *progress = ActionProgress {
+                        state: ActionState::Queued { since: Ticks::ZERO },
                         ticket: None,
                         left: Ticks::ZERO,
-                        ..*work
+                        ..*progress
                     };
                 }
                 (_, Some(ticket)) => self.stage.hold(ticket, frozen),
@@ -89,35 +92,37 @@ impl Turn<'_> {
         }
     }
 
-    fn drive(&mut self, key: RunKey, active: &mut ActiveAction) -> Drive {
+    fn update_action(&mut self, key: RunKey, active: &mut ActiveAction) -> ActionUpdate {
         let action = &self.scene(key).actions[active.action];
         let actor = action.role.and_then(|role| self.run(key).cast[role]);
         let situation = actor.map(|actor| self.stage.situation(actor));
         if action.role.is_some()
             && situation.is_none_or(|situation| situation.dead || situation.disabled)
         {
-            return Drive::Done(ActionOutcome::Absent);
+            return ActionUpdate::Done(ActionOutcome::Absent);
         }
-        if active.work.left > Ticks::ZERO {
-            return Drive::Unchanged;
+        if active.progress.left > Ticks::ZERO {
+            return ActionUpdate::Unchanged;
         }
-        match (&action.kind, actor, active.work.step) {
-            (ActionKind::Dialogue { .. }, Some(actor), _) => self.drive_speech(key, active, actor),
-            (_, _, ActionState::Before) if self.permits(action.when.as_ref(), key) => {
-                self.start_action(key, &action.kind, actor, &mut active.work)
+        match (&action.kind, actor, active.progress.state) {
+            (ActionKind::Dialogue { .. }, Some(actor), _) => {
+                self.update_dialogue(key, active, actor)
             }
-            (_, _, ActionState::Before) => Drive::Done(ActionOutcome::PassedOver),
+            (_, _, ActionState::Before) if self.permits(action.when.as_ref(), key) => {
+                self.start_action(key, &action.kind, actor, &mut active.progress)
+            }
+            (_, _, ActionState::Before) => ActionUpdate::Done(ActionOutcome::PassedOver),
             // The action waits for another cutscene, which will end, so this is no stall.
             (_, _, ActionState::Queued { .. }) if self.must_cutscene_wait() => {
-                self.run_mut(key).tally.idle = Ticks::ZERO;
-                Drive::Unchanged
+                self.run_mut(key).counters.idle = Ticks::ZERO;
+                ActionUpdate::Unchanged
             }
             (_, _, ActionState::Queued { .. }) => {
-                self.start_action(key, &action.kind, actor, &mut active.work)
+                self.start_action(key, &action.kind, actor, &mut active.progress)
             }
-            (_, _, ActionState::Timed { .. }) => Drive::Done(ActionOutcome::Completed),
+            (_, _, ActionState::Timed { .. }) => ActionUpdate::Done(ActionOutcome::Completed),
             (_, _, ActionState::Ordered { .. }) if action.can_complete => {
-                self.follow_package(key, &mut active.work)
+                self.update_package(key, &mut active.progress)
             }
             (
                 _,
@@ -126,7 +131,7 @@ impl Turn<'_> {
                 | ActionState::Looking
                 | ActionState::Showing { .. }
                 | ActionState::Speaking { .. },
-            ) => Drive::Unchanged,
+            ) => ActionUpdate::Unchanged,
         }
     }
 
@@ -135,11 +140,11 @@ impl Turn<'_> {
         key: RunKey,
         kind: &ActionKind,
         actor: Option<ActorIx>,
-        work: &mut ActionProgress,
-    ) -> Drive {
-        let (reader, context) = (self.reader(), self.context(key));
-        let cast = |who| reader.actor(who, &context);
-        let (step, order) = match (kind, actor) {
+        progress: &mut ActionProgress,
+    ) -> ActionUpdate {
+        let (evaluator, context) = (self.evaluator(), self.context(key));
+        let cast = |who| evaluator.actor(who, &context);
+        let (state, order) = match (kind, actor) {
             (ActionKind::Timed { length, effect }, _) => {
                 (ActionState::Timed { length: *length }, effect.order(actor, cast))
             }
@@ -151,7 +156,7 @@ impl Turn<'_> {
                     ActionState::Ordered { extremes: None },
                     Some(Order::Package { actor, package }),
                 ),
-                None => return Drive::Done(ActionOutcome::Absent),
+                None => return ActionUpdate::Done(ActionOutcome::Absent),
             },
             (ActionKind::Cutscene(_), _) if self.must_cutscene_wait() => {
                 (ActionState::Queued { since: self.state.now }, None)
@@ -159,27 +164,28 @@ impl Turn<'_> {
             (&ActionKind::Cutscene(cutscene), _) => {
                 if let Err(error) = self.play_cutscene(cutscene) {
                     self.fail(&error, context.instance);
-                    return Drive::Done(ActionOutcome::PassedOver);
+                    return ActionUpdate::Done(ActionOutcome::PassedOver);
                 }
                 (ActionState::Showing { length: self.program.cutscenes[cutscene].duration }, None)
             }
             (ActionKind::Look(_) | ActionKind::Package(_), None)
-            | (ActionKind::Dialogue { .. }, _) => return Drive::Done(ActionOutcome::Absent),
+            | (ActionKind::Dialogue { .. }, _) => return ActionUpdate::Done(ActionOutcome::Absent),
         };
-        if let ActionState::Timed { length } | ActionState::Showing { length } = step {
-            work.left = length;
+        if let ActionState::Timed { length } | ActionState::Showing { length } = state {
+            progress.left = length;
         }
-        (work.step, work.ticket) = (step, order.map(|order| self.stage.order(order)));
-        Drive::Changed
+        (progress.state, progress.ticket) = (state, order.map(|order| self.stage.order(order)));
+        ActionUpdate::Changed
     }
 
-    fn follow_package(&mut self, key: RunKey, work: &mut ActionProgress) -> Drive {
-        let (ActionState::Ordered { extremes }, Some(ticket)) = (&mut work.step, work.ticket)
+    fn update_package(&mut self, key: RunKey, progress: &mut ActionProgress) -> ActionUpdate {
+        let (ActionState::Ordered { extremes }, Some(ticket)) =
+            (&mut progress.state, progress.ticket)
         else {
-            return Drive::Unchanged;
+            return ActionUpdate::Unchanged;
         };
         match self.stage.status(ticket) {
-            Status::Done => return Drive::Done(ActionOutcome::Completed),
+            Status::Done => return ActionUpdate::Done(ActionOutcome::Completed),
             Status::Blocked(_) => {}
             Status::Running(now) => {
                 let (most, least) = extremes.get_or_insert((now, now));
@@ -193,10 +199,10 @@ impl Turn<'_> {
                     time: least.time.min(now.time),
                 };
                 if *least != before {
-                    self.run_mut(key).tally.idle = Ticks::ZERO;
+                    self.run_mut(key).counters.idle = Ticks::ZERO;
                 }
             }
         }
-        Drive::Unchanged
+        ActionUpdate::Unchanged
     }
 }

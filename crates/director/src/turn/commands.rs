@@ -35,7 +35,7 @@ impl Turn<'_> {
             Effect::Request(Some(request)) => {
                 self.request_from(fragment, request, command.signature().name)
             }
-            Effect::Directive(Some(directive)) => self.perform(&directive, self.acting)?,
+            Effect::Directive(Some(directive)) => self.perform(&directive, self.current_scene)?,
             Effect::Event(event) => self.emit(event, fragment.context.instance),
             Effect::Request(None) | Effect::Directive(None) | Effect::Done => {}
         }
@@ -165,7 +165,7 @@ impl Turn<'_> {
         let refuses = role.is_some_and(|role| self.scene(key).cast[role].flags.no_player_talk);
         if refuses {
             let actor = self.program.names.actors.id(actor).clone();
-            self.announce(key, |scene| Event::TalkRefused { scene, actor });
+            self.emit_scene_event(key, |scene| Event::TalkRefused { scene, actor });
         }
         refuses
     }

@@ -5,12 +5,12 @@ use greenroom_model::units::Ticks;
 
 use super::fragments::Origin;
 use super::{Request, Turn};
-use crate::cutscene::{Entrance, Opening, Pose};
+use crate::cutscene::{CutsceneSetup, InitialPose, Pose};
 use crate::evaluate::Context;
 use crate::handles::{ActorIx, CutsceneIx, SceneIx};
-use crate::program::{Beat, Caption, Cutscene, Dependency, Timed};
+use crate::program::{Caption, Cutscene, CutsceneEvent, Dependency, Timed};
 use crate::stage::{Answer, Directive, Gaze, Order, Query};
-use crate::state::{ActionOutcome, ActionState, Showing};
+use crate::state::{ActionOutcome, ActionState, ShowingCutscene};
 use crate::{EvalError, Event};
 
 impl Turn<'_> {
@@ -33,33 +33,33 @@ impl Turn<'_> {
         let Some((cutscene, by)) = self.state.waiting_cutscenes.pop_front_if(|_| is_free) else {
             return false;
         };
-        self.acting = by;
+        self.current_scene = by;
         self.request(Request::PlayCutscene { cutscene, may_wait: false }, "play_cutscene", None);
         true
     }
 
     pub(super) fn play_cutscene(&mut self, cutscene: CutsceneIx) -> Result<(), EvalError> {
         let id = self.program.names.cutscenes.id(cutscene).clone();
-        let opening = self.opening(&self.program.cutscenes[cutscene]).map_err(|obstacle| {
+        let setup = self.setup(&self.program.cutscenes[cutscene]).map_err(|obstacle| {
             EvalError::new(format!("the cutscene `{id}` cannot start, since {obstacle}"))
         })?;
         self.state.changes.insert(Dependency::Cutscene(cutscene));
         self.emit(Event::CutsceneStarted { cutscene: id }, None);
         let cast = self.program.cutscenes[cutscene].cast.iter().map(|role| role.actor).collect();
-        self.state.showing = Some(Showing {
+        self.state.showing = Some(ShowingCutscene {
             cutscene,
-            by: self.acting,
-            opening: opening.into(),
+            by: self.current_scene,
+            setup: setup.into(),
             tick: Ticks::ZERO,
-            next_beat_at: Ticks::ZERO,
+            next_event_at: Ticks::ZERO,
             ticket: self.stage.order(Order::Cutscene { cutscene, cast }),
-            sounding: Vec::new(),
+            sounds: Vec::new(),
         });
         self.advance_cutscene();
         Ok(())
     }
 
-    fn opening(&self, cutscene: &Cutscene) -> Result<Opening, EvalError> {
+    fn setup(&self, cutscene: &Cutscene) -> Result<CutsceneSetup, EvalError> {
         let names = &self.program.names;
         if let Some(other) = &self.state.showing {
             return Err(EvalError::new(format!(
@@ -70,22 +70,18 @@ impl Turn<'_> {
         if !cutscene.is_playable {
             return Err(EvalError::new("it or one of its maps has errors"));
         }
-        let entrance = |actor| {
+        let initial = |actor| {
             let situation = self.stage.situation(actor);
             let fault = match self.pose_of(actor)? {
                 None => "has not been spawned, or its map has errors",
                 Some(_) if situation.dead => "is dead",
                 Some(_) if situation.disabled && !cutscene.has_show_step(actor) => "is disabled",
-                Some(pose) => return Ok(Entrance { pose, visible: !situation.disabled }),
+                Some(pose) => return Ok(InitialPose { pose, visible: !situation.disabled }),
             };
             Err(EvalError::new(format!("`{}` {fault}", names.actors.id(actor))))
         };
-        Ok(Opening {
-            cast: cutscene
-                .cast
-                .iter()
-                .map(|role| entrance(role.actor))
-                .collect::<Result<_, _>>()?,
+        Ok(CutsceneSetup {
+            cast: cutscene.cast.iter().map(|role| initial(role.actor)).collect::<Result<_, _>>()?,
             player: self.program.player.map_or(Ok(None), |player| self.pose_of(player))?,
             variables: self
                 .state
@@ -104,13 +100,15 @@ impl Turn<'_> {
         Pose::from_public(&pose, names).map(Some)
     }
 
-    /// A skip that comes too late, or is not allowed, is no fault of the project's.
+    /// Does nothing if no cutscene is showing, or if it cannot be skipped.
     pub(super) fn skip_cutscene(&mut self) -> Result<(), EvalError> {
         let cutscenes = &self.program.cutscenes;
         let skipped = self.state.showing.take_if(|own| cutscenes[own.cutscene].is_skippable);
         if let Some(mut showing) = skipped {
             showing.tick = cutscenes[showing.cutscene].duration;
-            self.stage_tick(&mut showing, |beat| matches!(beat, Beat::Show(..) | Beat::Signal(_)));
+            self.play_tick(&mut showing, |event| {
+                matches!(event, CutsceneEvent::Show(..) | CutsceneEvent::Signal(_))
+            });
             self.end_cutscene(showing, true);
         }
         Ok(())
@@ -119,7 +117,7 @@ impl Turn<'_> {
     /// Brings the stage up to the tick that is showing.
     pub(super) fn advance_cutscene(&mut self) {
         let Some(mut showing) = self.state.showing.take() else { return };
-        self.stage_tick(&mut showing, |_| true);
+        self.play_tick(&mut showing, |_| true);
         if showing.tick < self.program.cutscenes[showing.cutscene].duration {
             self.state.showing = Some(showing);
         } else {
@@ -127,45 +125,56 @@ impl Turn<'_> {
         }
     }
 
-    /// Plays the beats that have come due and are `wanted`, and poses the cast.
-    fn stage_tick(&mut self, showing: &mut Showing, wanted: fn(&Beat) -> bool) {
+    /// Plays the events that are due and `wanted`, and poses the cast.
+    fn play_tick(&mut self, showing: &mut ShowingCutscene, wanted: fn(&CutsceneEvent) -> bool) {
         let (cutscene, tick) = (&self.program.cutscenes[showing.cutscene], showing.tick);
-        for (ticket, _) in showing.sounding.extract_if(.., |(_, until)| *until <= tick) {
+        for (ticket, _) in showing.sounds.extract_if(.., |(_, until)| *until <= tick) {
             self.stage.release(ticket);
         }
-        let since = std::mem::replace(&mut showing.next_beat_at, tick + Ticks::ONE);
+        let since = std::mem::replace(&mut showing.next_event_at, tick + Ticks::ONE);
         let ahead =
-            &cutscene.beats[cutscene.beats.partition_point(|beat| beat.span.start < since)..];
-        let due = ahead.iter().take_while(|beat| beat.span.start <= tick);
-        due.filter(|beat| wanted(&beat.what)).for_each(|beat| self.play_beat(beat, showing));
-        for figure in cutscene.figures(&showing.opening, tick.0.into()) {
+            &cutscene.events[cutscene.events.partition_point(|event| event.span.start < since)..];
+        let due = ahead.iter().take_while(|event| event.span.start <= tick);
+        due.filter(|event| wanted(&event.what)).for_each(|event| self.play_event(event, showing));
+        for figure in cutscene.figures(&showing.setup, tick.0.into()) {
             self.direct(&Directive::Portray { figure }, showing);
         }
     }
 
-    fn direct(&mut self, directive: &Directive, showing: &Showing) {
+    fn direct(&mut self, directive: &Directive, showing: &ShowingCutscene) {
         if let Err(error) = self.perform(directive, showing.by) {
             self.report_once(error.during("cutscene"));
         }
     }
 
-    fn play_beat(&mut self, Timed { span, what }: &Timed<Beat>, showing: &mut Showing) {
+    fn play_event(
+        &mut self,
+        Timed { span, what }: &Timed<CutsceneEvent>,
+        showing: &mut ShowingCutscene,
+    ) {
         let order = match what {
-            &Beat::Show(actor, visible) => {
+            &CutsceneEvent::Show(actor, visible) => {
                 return self.direct(&Directive::SetEnabled { actor, enabled: visible }, showing);
             }
-            Beat::Signal(name) => {
+            CutsceneEvent::Signal(name) => {
                 return self.emit(Event::Signal { name: name.clone(), values: Vec::new() }, None);
             }
-            Beat::Sound(audio) => Some(Order::Sound { audio: audio.clone(), at: None }),
-            Beat::Subtitle(caption) => self.subtitle(caption, span.end - span.start, showing),
+            CutsceneEvent::Sound(audio) => Some(Order::Sound { audio: audio.clone(), at: None }),
+            CutsceneEvent::Subtitle(caption) => {
+                self.subtitle(caption, span.end - span.start, showing)
+            }
         };
-        showing.sounding.extend(order.map(|order| (self.stage.order(order), span.end)));
+        showing.sounds.extend(order.map(|order| (self.stage.order(order), span.end)));
     }
 
     /// Announces a subtitle, and returns the order that voices it.
-    fn subtitle(&mut self, caption: &Caption, length: Ticks, showing: &Showing) -> Option<Order> {
-        let (names, text) = (&self.program.names, showing.opening.fill_in(&caption.words));
+    fn subtitle(
+        &mut self,
+        caption: &Caption,
+        length: Ticks,
+        showing: &ShowingCutscene,
+    ) -> Option<Order> {
+        let (names, text) = (&self.program.names, showing.setup.fill_in(&caption.words));
         let event = Event::Subtitle {
             cutscene: names.cutscenes.id(showing.cutscene).clone(),
             text: text.clone(),
@@ -180,9 +189,9 @@ impl Turn<'_> {
         }
     }
 
-    fn end_cutscene(&mut self, showing: Showing, skipped: bool) {
-        let Showing { cutscene, by, ticket, sounding, .. } = showing;
-        let tickets = sounding.into_iter().map(|(ticket, _)| ticket).chain([ticket]);
+    fn end_cutscene(&mut self, showing: ShowingCutscene, skipped: bool) {
+        let ShowingCutscene { cutscene, by, ticket, sounds, .. } = showing;
+        let tickets = sounds.into_iter().map(|(ticket, _)| ticket).chain([ticket]);
         tickets.for_each(|ticket| self.stage.release(ticket));
         self.state.changes.insert(Dependency::Cutscene(cutscene));
         let id = self.program.names.cutscenes.id(cutscene).clone();
@@ -190,15 +199,15 @@ impl Turn<'_> {
         for key in self.state.live.clone() {
             let mut active = self.run(key).active.iter();
             if let Some(own) =
-                active.find(|own| matches!(own.work.step, ActionState::Showing { .. }))
+                active.find(|own| matches!(own.progress.state, ActionState::Showing { .. }))
             {
                 let action = own.action;
-                self.retire(key, ActionOutcome::Completed, |other| other == action);
+                self.end_actions(key, ActionOutcome::Completed, |other| other == action);
             }
         }
         let context = Context::outside(self.state.stream.dice());
-        let other = std::mem::replace(&mut self.acting, by);
-        self.execute(&self.program.cutscenes[cutscene].on_end, context, Origin::Project);
-        self.acting = other;
+        let other = std::mem::replace(&mut self.current_scene, by);
+        self.queue_fragment(&self.program.cutscenes[cutscene].on_end, context, Origin::Project);
+        self.current_scene = other;
     }
 }

@@ -1,13 +1,13 @@
-//! Whether the player has left a scene's actors behind, by going indoors or outdoors.
+//! Detects that the player has left a scene's actors behind, by going indoors or outdoors.
 
 use super::Turn;
 use crate::EvalError;
-use crate::evaluate::Reader;
+use crate::evaluate::Evaluator;
 use crate::handles::{ActorIx, MapIx, SceneIx};
 use crate::program::ActionKind;
 use crate::stage::directive::Movement;
 use crate::stage::{Answer, Directive, Host, Obstacle, Package, Place, Query, Status};
-use crate::state::{Mover, PhaseStatus, Position, RunKey, SceneState};
+use crate::state::{PhaseCursor, PhaseStatus, PlayerMover, RunKey, SceneState};
 
 fn is_on(stage: &dyn Host, actor: ActorIx, map: MapIx) -> bool {
     stage.ask(&Query::InMap { actor, map }) == Some(Answer::Flag(true))
@@ -25,12 +25,12 @@ impl Turn<'_> {
         let Some((actor, movement)) = directive.movement() else { return Ok(()) };
         if Some(actor) == self.program.player {
             for key in self.state.live.clone() {
-                let (is_own, tally) = (by == Some(key.scene), &mut self.run_mut(key).tally);
+                let (is_own, counters) = (by == Some(key.scene), &mut self.run_mut(key).counters);
                 match movement {
-                    Movement::OnFoot => tally.has_sent_player = is_own,
+                    Movement::OnFoot => counters.has_sent_player = is_own,
                     Movement::Instant => {
-                        tally.player_put_by =
-                            Some(if is_own { Mover::ThisScene } else { Mover::Other });
+                        counters.player_put_by =
+                            Some(if is_own { PlayerMover::ThisScene } else { PlayerMover::Other });
                     }
                 }
             }
@@ -38,35 +38,35 @@ impl Turn<'_> {
         Ok(())
     }
 
-    /// The run is left behind until the player comes back, or the last of its actors leaves too.
-    /// An actor who is on the way to the player does not count.
+    /// Whether a run is left behind. That lasts until the player comes back, or the last actor
+    /// leaves too. An actor who is on the way to the player does not count.
     pub(super) fn is_left_behind(&mut self, key: RunKey) -> bool {
         let has_arrived = |player| self.stage.destination(player).is_none();
-        if self.run(key).tally.has_sent_player && self.program.player.is_some_and(has_arrived) {
-            self.run_mut(key).tally.has_sent_player = false;
+        if self.run(key).counters.has_sent_player && self.program.player.is_some_and(has_arrived) {
+            self.run_mut(key).counters.has_sent_player = false;
         }
         let Some(map) = self.run(key).left_on else { return false };
-        let (reader, run) = (self.reader(), self.run(key));
+        let (evaluator, run) = (self.evaluator(), self.run(key));
         let is_back = self.program.player.is_some_and(|player| is_on(self.stage, player, map));
-        if is_back || reader.actors_on(key, map).next().is_none() {
+        if is_back || evaluator.actors_on(key, map).next().is_none() {
             self.run_mut(key).left_on = None;
             return false;
         }
         // Between two phases, the next one may yet send the actors after the player.
         let is_between_phases = match run.position {
-            Position::In(phase) => run.phases[phase] == PhaseStatus::Ended,
-            _ => run.standing == SceneState::Playing && run.meeting.gathering.is_none(),
+            PhaseCursor::In(phase) => run.phases[phase] == PhaseStatus::Ended,
+            _ => run.state == SceneState::Playing && run.meeting.gathering.is_none(),
         };
         !is_between_phases
-            && reader.actors_on(key, map).any(|actor| !reader.is_coming(key, actor, map))
+            && evaluator.actors_on(key, map).any(|actor| !evaluator.is_coming(key, actor, map))
     }
 }
 
-impl<'a> Reader<'a> {
+impl<'a> Evaluator<'a> {
     /// The runs that the player's departure from `map` leaves behind.
     pub fn left_behind(self, map: MapIx) -> Vec<RunKey> {
         let is_left = |key: &RunKey| {
-            self.state.runs[key].standing.is_active()
+            self.state.runs[key].state.is_active()
                 && self.actors_on(*key, map).next().is_some()
                 && !self.has_moved_player(*key)
         };
@@ -82,11 +82,11 @@ impl<'a> Reader<'a> {
     }
 
     fn has_moved_player(self, key: RunKey) -> bool {
-        let tally = &self.state.runs[&key].tally;
+        let counters = &self.state.runs[&key].counters;
         let has_package = |player| self.packages(key, player).any(|(package, _)| package.moves());
-        match tally.player_put_by {
-            Some(mover) => mover == Mover::ThisScene,
-            None => tally.has_sent_player || self.program.player.is_some_and(has_package),
+        match counters.player_put_by {
+            Some(mover) => mover == PlayerMover::ThisScene,
+            None => counters.has_sent_player || self.program.player.is_some_and(has_package),
         }
     }
 
@@ -102,12 +102,12 @@ impl<'a> Reader<'a> {
             let action = &scene.actions[active.action];
             let ActionKind::Package(package) = &action.kind else { return None };
             run.cast[action.role?].filter(|own| *own == actor)?;
-            let status = active.work.ticket.map(|ticket| self.stage.status(ticket));
+            let status = active.progress.ticket.map(|ticket| self.stage.status(ticket));
             Some((package.cast(|who| self.actor(who, &context))?, status))
         })
     }
 
-    /// Where an actor is going: by the run's latest package, or else as the stage has it.
+    /// Where an actor is going, according to the run's latest package, or else to the stage.
     fn destination(self, key: RunKey, actor: ActorIx) -> Option<Place> {
         match self.packages(key, actor).last() {
             Some((_, Some(Status::Blocked(Obstacle::NoPath)))) => None,

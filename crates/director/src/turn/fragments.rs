@@ -9,7 +9,7 @@ use crate::handles::SceneIx;
 use crate::program::{Dependency, Instruction};
 use crate::state::RunKey;
 
-/// Whose statements these are.
+/// Where a fragment comes from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Origin {
     Scene(SceneIx),
@@ -30,17 +30,22 @@ pub(super) struct Fragment {
 
 impl<'a> Turn<'a> {
     /// Queues a fragment, to run after the present step.
-    pub(super) fn execute(&mut self, block: &'a [Instruction], context: Context, origin: Origin) {
+    pub(super) fn queue_fragment(
+        &mut self,
+        block: &'a [Instruction],
+        context: Context,
+        origin: Origin,
+    ) {
         if !block.is_empty() {
             self.queue(Job::Fragment(block, context, origin));
         }
     }
 
-    /// Queues a scene's own fragment, in a step that may be another scene's.
-    pub(super) fn execute_as(&mut self, key: RunKey, block: &'a [Instruction]) {
-        let other = self.acting.replace(key.scene);
-        self.execute(block, self.context(key), Origin::Scene(key.scene));
-        self.acting = other;
+    /// Queues a scene's own fragment, even during another scene's step.
+    pub(super) fn queue_scene_fragment(&mut self, key: RunKey, block: &'a [Instruction]) {
+        let other = self.current_scene.replace(key.scene);
+        self.queue_fragment(block, self.context(key), Origin::Scene(key.scene));
+        self.current_scene = other;
     }
 
     /// Stops at a statement that sets off jobs, and queues the rest behind those jobs. A statement
@@ -61,7 +66,7 @@ impl<'a> Turn<'a> {
         instruction: &'a Instruction,
         fragment: &Fragment,
     ) -> Result<(), EvalError> {
-        let value = |expression| self.reader().value(expression, &fragment.context);
+        let value = |expression| self.evaluator().value(expression, &fragment.context);
         match instruction {
             Instruction::Assign(variable, new) => {
                 let new = value(new)?;
@@ -93,13 +98,14 @@ impl<'a> Turn<'a> {
     ) {
         let job = Job::Request { request, name, inside: fragment.context.instance };
         if self.waits_for_the_end(request, fragment) {
-            self.stack.insert(fragment.base, (job, self.acting));
+            self.stack.insert(fragment.base, (job, self.current_scene));
         } else {
             self.queue(job);
         }
     }
 
-    /// A start that follows a scene's stop of itself waits too, so that the pair restarts it.
+    /// Whether a request must wait for the end of its fragment. A start that follows a scene's stop
+    /// of itself waits too, so that the pair restarts the scene.
     fn waits_for_the_end(&self, request: Request, fragment: &Fragment) -> bool {
         let Origin::Scene(own) = fragment.origin else { return false };
         let stops = |(job, _): &(Job<'_>, _)| matches!(job, Job::Request { request, .. } if *request == Request::StopScene(own));

@@ -11,46 +11,46 @@ use crate::state::{RunKey, SceneState, StopCause};
 use crate::{Event, Reason};
 
 impl Turn<'_> {
-    /// Pauses, resumes or ends a begun run as its situation demands, and says whether it did.
-    pub(super) fn heed_interruptions(&mut self, key: RunKey) -> bool {
-        let (now, was_playing) = (self.state.now, self.run(key).standing == SceneState::Playing);
-        match self.gravest_interruption(key) {
+    /// Pauses, resumes or ends an active run as its situation demands, and returns whether it did.
+    pub(super) fn apply_interruptions(&mut self, key: RunKey) -> bool {
+        let (now, was_playing) = (self.state.now, self.run(key).state == SceneState::Playing);
+        match self.strongest_interruption(key) {
             Some((Reaction::End, _)) if self.complete_if_done(key) => {}
             Some((Reaction::End, cause)) => self.end(key, cause),
             Some((_, cause)) => {
-                self.run_mut(key).standing = SceneState::Paused(cause);
+                self.run_mut(key).state = SceneState::Paused(cause);
                 if !was_playing {
                     self.hold_meeting(key);
                     return false;
                 }
                 self.freeze_actions(key, true);
                 let actor = cause.actor.map(|actor| self.program.names.actors.id(actor).clone());
-                self.announce(key, |scene| Event::ScenePaused {
+                self.emit_scene_event(key, |scene| Event::ScenePaused {
                     scene,
                     reason: cause.reason,
                     actor,
                 });
             }
-            None if was_playing || self.run(key).tally.resumed_at == Some(now) => return false,
+            None if was_playing || self.run(key).counters.resumed_at == Some(now) => return false,
             None if let Some(pair) = self.must_meet_again(key) => return self.gather(key, pair),
             None => {
                 let run = self.run_mut(key);
-                (run.standing, run.tally.resumed_at) = (SceneState::Playing, Some(now));
+                (run.state, run.counters.resumed_at) = (SceneState::Playing, Some(now));
                 self.freeze_actions(key, false);
-                self.announce(key, |scene| Event::SceneResumed { scene });
+                self.emit_scene_event(key, |scene| Event::SceneResumed { scene });
             }
         }
         true
     }
 
-    /// An end outweighs a pause. Among equals, the first counts.
-    fn gravest_interruption(&mut self, key: RunKey) -> Option<(Reaction, StopCause)> {
+    /// The interruption that applies. An end beats a pause, and among equals the first wins.
+    fn strongest_interruption(&mut self, key: RunKey) -> Option<(Reaction, StopCause)> {
         let scene = self.scene(key);
         let left =
             self.is_left_behind(key).then(|| (scene.on_player_left, Reason::PlayerLeft.into()));
-        let held = scene.pause_while.as_ref().is_some_and(|condition| self.holds(condition, key));
+        let held = scene.pause_while.as_ref().is_some_and(|condition| self.is_true(condition, key));
         let cast = scene.cast.iter().zip(self.run(key).cast.iter());
-        let befallen =
+        let by_role =
             cast.filter_map(|(role, actor)| Some((role, (*actor)?))).flat_map(|(role, actor)| {
                 flags(role, self.stage.situation(actor)).map(move |(reaction, reason)| {
                     (reaction, StopCause { reason, actor: Some(actor) })
@@ -62,11 +62,11 @@ impl Turn<'_> {
         borrowed
             .map(|cause| (Reaction::Pause, cause))
             .into_iter()
-            .chain(befallen)
+            .chain(by_role)
             .chain(left)
             .chain(held.then(|| (Reaction::Pause, Reason::Condition.into())))
             .filter(|(reaction, _)| *reaction != Reaction::Ignore)
-            .reduce(|gravest, next| if next.0 > gravest.0 { next } else { gravest })
+            .reduce(|strongest, next| if next.0 > strongest.0 { next } else { strongest })
     }
 
     /// One of a run's actors who is in the cutscene that is showing.

@@ -1,22 +1,22 @@
-//! The two actors of a Dialogue event come together before its scene plays, which is phase 0, and
-//! again before it resumes.
+//! Brings the two actors of a Dialogue event together before the event's scene plays, and again
+//! before the scene resumes.
 
 use greenroom_model::units::Ticks;
 
 use super::Turn;
 use crate::program::{Action, ActionKind};
 use crate::stage::Order;
-use crate::state::{Meeting, RunKey};
+use crate::state::{MeetingOrders, RunKey};
 use crate::{Pair, Reason};
 
 impl Turn<'_> {
-    /// The two actors whose conversation a run is.
+    /// The two actors of the Dialogue event that started a run.
     pub(super) fn conversation(&self, key: RunKey) -> Option<Pair> {
         let instance = self.instance_of(key).filter(|_| self.scene(key).begin_on_quest_start)?;
         self.state.instances.get(&instance)?.conversation
     }
 
-    /// The initiator sets off, and the target stops.
+    /// Sends the initiator toward the target, and stops the target.
     pub(super) fn call_meeting(&mut self, key: RunKey, pair: Pair) {
         self.close_meeting(key);
         let Pair { initiator, target } = pair;
@@ -26,36 +26,37 @@ impl Turn<'_> {
         ];
         let tickets = orders.map(|order| self.stage.order(order)).into();
         let run = self.run_mut(key);
-        (run.meeting, run.tally.least_gap) = (Meeting { gathering: Some(pair), tickets }, None);
+        (run.meeting, run.counters.least_gap) =
+            (MeetingOrders { gathering: Some(pair), tickets }, None);
     }
 
     /// Stops two actors who are coming together again, since the scene has a new cause to pause.
     pub(super) fn hold_meeting(&mut self, key: RunKey) {
         let Some(run) = self.state.runs.get_mut(&key) else { return };
-        if run.tally.least_gap.take().is_some() {
+        if run.counters.least_gap.take().is_some() {
             run.meeting.tickets.iter().for_each(|ticket| self.stage.hold(*ticket, true));
         }
     }
 
-    /// Remembers how far apart the scene's own packages have put the two of a conversation.
-    pub(super) fn note_gap(&mut self, key: RunKey) {
+    /// Records how far apart the scene's own packages have put a conversation's two actors.
+    pub(super) fn record_gap(&mut self, key: RunKey) {
         let moves =
             |action: &Action| matches!(&action.kind, ActionKind::Package(own) if own.moves());
         if self.scene(key).actions.iter().any(moves)
             && let Some(pair) = self.conversation(key)
         {
-            self.run_mut(key).tally.playing_gap = self.gap(pair);
+            self.run_mut(key).counters.playing_gap = self.gap(pair);
         }
     }
 
-    /// The two who must come together before a paused run resumes, because the pause parted them.
+    /// The two actors who must meet again before a paused run resumes, if the pause separated them.
     pub(super) fn must_meet_again(&mut self, key: RunKey) -> Option<Pair> {
         let (pair, run) = (self.conversation(key)?, self.run(key));
         let (is_gathering, is_on_the_way) =
-            (run.meeting.gathering.is_some(), run.tally.least_gap.is_some());
+            (run.meeting.gathering.is_some(), run.counters.least_gap.is_some());
         let are_cast = pair.both().into_iter().all(|actor| run.cast.contains(&Some(actor)));
         let near = self.program.settings.social.greeting_distance.0;
-        let allowed = run.tally.playing_gap.unwrap_or(0.0) + near;
+        let allowed = run.counters.playing_gap.unwrap_or(0.0) + near;
         let are_parted = are_cast && self.gap(pair).is_none_or(|gap| gap > allowed);
         if !is_gathering && !are_parted {
             return None;
@@ -92,18 +93,18 @@ impl Turn<'_> {
             return true;
         }
         let patience = self.program.settings.social.approach_seconds.ticks();
-        let tally = &mut self.run_mut(key).tally;
-        if gap.is_some_and(|gap| tally.least_gap.is_none_or(|least| gap < least)) {
-            (tally.least_gap, tally.idle) = (gap, Ticks::ZERO);
+        let counters = &mut self.run_mut(key).counters;
+        if gap.is_some_and(|gap| counters.least_gap.is_none_or(|least| gap < least)) {
+            (counters.least_gap, counters.idle) = (gap, Ticks::ZERO);
         }
-        let gives_up = gap.is_none() || tally.idle > patience;
+        let gives_up = gap.is_none() || counters.idle > patience;
         if gives_up {
             self.end(key, Reason::CouldNotMeet.into());
         }
         gives_up
     }
 
-    /// Ends the gathering. Those of the two who are in the cast stay where they are.
+    /// Ends the wait for the two actors. Each one who is in the cast stays where it is.
     pub(super) fn open_meeting(&mut self, key: RunKey) {
         let Some(Pair { initiator, target }) = self.run(key).meeting.gathering else { return };
         self.close_meeting(key);

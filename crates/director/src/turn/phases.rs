@@ -6,30 +6,30 @@ use super::Turn;
 use crate::evaluate::Context;
 use crate::handles::{PhaseIx, SceneIx};
 use crate::program::Condition;
-use crate::state::{ActionOutcome, InstanceKey, PhaseStatus, Position, RunKey, SceneState};
+use crate::state::{ActionOutcome, InstanceKey, PhaseCursor, PhaseStatus, RunKey, SceneState};
 use crate::{EvalError, Event, Reason};
 
 impl Turn<'_> {
-    /// Takes one step with a run, if it can take one at this tick.
+    /// Advances a run by one step, and returns whether it could at this tick.
     pub(super) fn advance(&mut self, key: RunKey) -> bool {
-        if !self.run(key).standing.is_active() {
+        if !self.run(key).state.is_active() {
             return false;
         }
-        self.acting = Some(key.scene);
+        self.current_scene = Some(key.scene);
         // The phase's `on_complete` has run.
-        if let Position::In(phase) = self.run(key).position
+        if let PhaseCursor::In(phase) = self.run(key).position
             && self.run(key).phases[phase] == PhaseStatus::Ended
         {
             self.move_past(key, phase);
         }
-        if self.run(key).position == Position::AfterLast && !self.repeats(key) {
+        if self.run(key).position == PhaseCursor::AfterLast && !self.repeats(key) {
             self.end(key, Reason::Completed.into());
             return true;
         }
-        if self.heed_interruptions(key) {
+        if self.apply_interruptions(key) {
             return true;
         }
-        if self.run(key).standing != SceneState::Playing {
+        if self.run(key).state != SceneState::Playing {
             return false;
         }
         if let Some(pair) = self.run(key).meeting.gathering {
@@ -37,28 +37,28 @@ impl Turn<'_> {
         }
         let position = self.run(key).position;
         match position {
-            Position::Before(phase) => self.enter(key, phase, false),
-            Position::Jumping(phase) => self.enter(key, phase, true),
-            Position::Opening(phase) => {
+            PhaseCursor::Before(phase) => self.enter(key, phase, false),
+            PhaseCursor::Jumping(phase) => self.enter(key, phase, true),
+            PhaseCursor::Opening(phase) => {
                 let scene = self.scene(key);
                 self.run_mut(key).open(scene, phase);
             }
-            Position::In(_) if self.drive_actions(key) => {}
-            Position::In(phase) if self.run(key).phases[phase] == PhaseStatus::Skipped => {
+            PhaseCursor::In(_) if self.update_actions(key) => {}
+            PhaseCursor::In(phase) if self.run(key).phases[phase] == PhaseStatus::Skipped => {
                 return self.leave_skipped(key, phase);
             }
-            Position::In(phase) if self.is_over(key, phase) => self.complete(key, phase),
-            Position::AfterLast => {
+            PhaseCursor::In(phase) if self.is_over(key, phase) => self.complete(key, phase),
+            PhaseCursor::AfterLast => {
                 let (now, run) = (self.state.now, self.run_mut(key));
-                (run.position, run.tally.dice) =
-                    (Position::Repeating(now), run.tally.stream.dice());
+                (run.position, run.counters.dice) =
+                    (PhaseCursor::Repeating(now), run.counters.stream.dice());
             }
-            Position::Repeating(since) if since < self.state.now => {
+            PhaseCursor::Repeating(since) if since < self.state.now => {
                 let scene = self.scene(key);
                 self.run_mut(key).rewind(scene);
             }
-            Position::In(_) | Position::Repeating(_) => {
-                self.note_gap(key);
+            PhaseCursor::In(_) | PhaseCursor::Repeating(_) => {
+                self.record_gap(key);
                 return false;
             }
         }
@@ -68,30 +68,30 @@ impl Turn<'_> {
     fn enter(&mut self, key: RunKey, phase: PhaseIx, is_forced: bool) {
         let definition = &self.scene(key).phases[phase];
         let id = self.scene(key).phase_ids.id(phase).clone();
-        let tally = &mut self.run_mut(key).tally;
-        tally.dice = tally.stream.dice();
+        let counters = &mut self.run_mut(key).counters;
+        counters.dice = counters.stream.dice();
         if let Some(start_if) = definition.start_if.as_ref().filter(|_| !is_forced)
-            && !self.holds(start_if, key)
+            && !self.is_true(start_if, key)
         {
             self.skip(key, phase, start_if);
             self.leave_skipped(key, phase);
             return;
         }
         let run = self.run_mut(key);
-        (run.position, run.phases[phase], run.tally.idle) =
-            (Position::Opening(phase), PhaseStatus::Live, Ticks::ZERO);
-        self.announce(key, |scene| Event::PhaseStarted { scene, phase: id });
-        self.execute_as(key, &definition.on_start);
+        (run.position, run.phases[phase], run.counters.idle) =
+            (PhaseCursor::Opening(phase), PhaseStatus::Live, Ticks::ZERO);
+        self.emit_scene_event(key, |scene| Event::PhaseStarted { scene, phase: id });
+        self.queue_scene_fragment(key, &definition.on_start);
     }
 
     fn skip(&mut self, key: RunKey, phase: PhaseIx, start_if: &Condition) {
-        let skip = (self.state.now, self.reader().test(start_if, &self.context(key)));
+        let skip = (self.state.now, self.evaluator().test(start_if, &self.context(key)));
         let run = self.run_mut(key);
         run.skips.insert(phase, skip.into());
-        (run.position, run.phases[phase]) = (Position::In(phase), PhaseStatus::Skipped);
+        (run.position, run.phases[phase]) = (PhaseCursor::In(phase), PhaseStatus::Skipped);
         let (phase, condition) =
             (self.scene(key).phase_ids.id(phase).clone(), start_if.source.clone());
-        self.announce(key, |scene| Event::PhaseSkipped { scene, phase, condition });
+        self.emit_scene_event(key, |scene| Event::PhaseSkipped { scene, phase, condition });
     }
 
     /// Moves on once the actions that span into the phase have finished, and says whether it did.
@@ -108,20 +108,20 @@ impl Turn<'_> {
         let (scene, run) = (self.scene(key), self.run(key));
         let definition = &scene.phases[phase];
         (definition.ends.with_actions && run.awaited(scene, phase).next().is_none())
-            || definition.ends.when.as_ref().is_some_and(|when| self.holds(when, key))
+            || definition.ends.when.as_ref().is_some_and(|when| self.is_true(when, key))
     }
 
     fn complete(&mut self, key: RunKey, phase: PhaseIx) {
         self.close_actions(key, phase);
-        self.announce_end(key, phase);
+        self.emit_phase_ended(key, phase);
         let run = self.run_mut(key);
-        (run.position, run.phases[phase]) = (Position::In(phase), PhaseStatus::Ended);
-        self.execute_as(key, &self.scene(key).phases[phase].on_complete);
+        (run.position, run.phases[phase]) = (PhaseCursor::In(phase), PhaseStatus::Ended);
+        self.queue_scene_fragment(key, &self.scene(key).phases[phase].on_complete);
     }
 
-    fn announce_end(&mut self, key: RunKey, phase: PhaseIx) {
+    fn emit_phase_ended(&mut self, key: RunKey, phase: PhaseIx) {
         let phase = self.scene(key).phase_ids.id(phase).clone();
-        self.announce(key, |scene| Event::PhaseEnded { scene, phase });
+        self.emit_scene_event(key, |scene| Event::PhaseEnded { scene, phase });
     }
 
     /// Cuts off the actions that last through this phase, or passes them over if they never began.
@@ -136,21 +136,24 @@ impl Turn<'_> {
 
     fn move_past(&mut self, key: RunKey, phase: PhaseIx) {
         let next = self.scene(key).phases[phase].next;
-        self.run_mut(key).position = next.map_or(Position::AfterLast, Position::Before);
+        self.run_mut(key).position = next.map_or(PhaseCursor::AfterLast, PhaseCursor::Before);
     }
 
     fn repeats(&mut self, key: RunKey) -> bool {
-        self.scene(key).repeat_while.as_ref().is_some_and(|again| self.holds(again, key))
+        self.scene(key).repeat_while.as_ref().is_some_and(|again| self.is_true(again, key))
     }
 
     /// Whether the scene would end if it played on from the phase `first`: every phase from
     /// there would be skipped, no action would finish in one, and the scene would not repeat.
     fn has_nothing_left(&mut self, key: RunKey, first: Option<PhaseIx>) -> bool {
-        let (scene, mut stream) = (self.scene(key), self.run(key).tally.stream);
+        let (scene, mut stream) = (self.scene(key), self.run(key).counters.stream);
         let mut rest = scene.phases_from(first);
         let is_skipped = rest.all(|(phase, definition)| {
             let context = Context { dice: stream.dice(), ..self.context(key) };
-            definition.start_if.as_ref().is_some_and(|start_if| !self.holds_in(start_if, &context))
+            definition
+                .start_if
+                .as_ref()
+                .is_some_and(|start_if| !self.is_true_in(start_if, &context))
                 && self.run(key).unfinished(scene, phase).next().is_none()
         });
         is_skipped && !self.repeats(key)
@@ -165,7 +168,7 @@ impl Turn<'_> {
             return false;
         };
         let is_over = match run.position {
-            Position::Opening(_) => self.is_over(key, phase),
+            PhaseCursor::Opening(_) => self.is_over(key, phase),
             _ => {
                 scene.phases[phase].ends.with_actions && run.awaited(scene, phase).next().is_none()
             }
@@ -182,22 +185,22 @@ impl Turn<'_> {
         self.complete_if_done(key);
         let (scene, run) = (self.scene(key), self.run(key));
         let first = match run.position {
-            Position::In(phase) if run.phases[phase] == PhaseStatus::Ended => {
+            PhaseCursor::In(phase) if run.phases[phase] == PhaseStatus::Ended => {
                 scene.phases[phase].next
             }
-            Position::Before(phase) if run.phases.contains(&PhaseStatus::Ended) => Some(phase),
+            PhaseCursor::Before(phase) if run.phases.contains(&PhaseStatus::Ended) => Some(phase),
             _ => return false,
         };
         if !self.has_nothing_left(key, first) {
             return false;
         }
         for (phase, definition) in scene.phases_from(first) {
-            let tally = &mut self.run_mut(key).tally;
-            tally.dice = tally.stream.dice();
+            let counters = &mut self.run_mut(key).counters;
+            counters.dice = counters.stream.dice();
             definition.start_if.iter().for_each(|start_if| self.skip(key, phase, start_if));
             self.close_actions(key, phase);
         }
-        self.run_mut(key).position = Position::AfterLast;
+        self.run_mut(key).position = PhaseCursor::AfterLast;
         true
     }
 
@@ -207,7 +210,7 @@ impl Turn<'_> {
         target: PhaseIx,
         inside: Option<InstanceKey>,
     ) -> Result<(), EvalError> {
-        let begun = self.reader().runs(scene, inside).filter(|(_, run)| run.standing.is_active());
+        let begun = self.evaluator().runs(scene, inside).filter(|(_, run)| run.state.is_active());
         let keys: Vec<_> = begun.map(|(key, _)| *key).collect();
         if keys.is_empty() {
             let id = self.program.names.scenes.id(scene);
@@ -222,7 +225,7 @@ impl Turn<'_> {
         self.cut_off(key, |_| true);
         let run = self.run(key);
         if let Some(phase) = run.phase().filter(|phase| run.phases[*phase] == PhaseStatus::Live) {
-            self.announce_end(key, phase);
+            self.emit_phase_ended(key, phase);
         }
         let (scene, run) = (self.scene(key), self.run_mut(key));
         let is_backward = run.phases[target] != PhaseStatus::Ahead;
@@ -241,9 +244,9 @@ impl Turn<'_> {
                 past => past,
             };
         }
-        run.position = Position::Jumping(target);
+        run.position = PhaseCursor::Jumping(target);
         // The statements after another's jump see the new phase. A paused scene enters it later.
-        if run.standing == SceneState::Playing && self.acting != Some(key.scene) {
+        if run.state == SceneState::Playing && self.current_scene != Some(key.scene) {
             self.enter(key, target, true);
         }
     }

@@ -10,7 +10,7 @@ use super::{Request, Turn};
 use crate::evaluate::Context;
 use crate::handles::QuestIx;
 use crate::program::Dependency;
-use crate::state::{Instance, InstanceKey, QuestStory, RunKey, Slot};
+use crate::state::{Instance, InstanceKey, QuestProgress, RunKey, Slot};
 use crate::{EvalError, Event, Pair, Reason};
 
 impl Turn<'_> {
@@ -28,7 +28,8 @@ impl Turn<'_> {
             return Err(EvalError::new(format!("the quest `{id}` has errors, so it cannot start")));
         }
         let taken = (0..).zip(self.state.instances_of(quest));
-        let taken = taken.take_while(|(slot, (key, old))| key.slot.0 == *slot && old.story.running);
+        let taken =
+            taken.take_while(|(slot, (key, old))| key.slot.0 == *slot && old.progress.running);
         let slot = taken.count() as u32;
         Ok((slot < definition.instances).then_some(InstanceKey { quest, slot: Slot(slot) }))
     }
@@ -36,16 +37,16 @@ impl Turn<'_> {
     pub(super) fn start_instance(&mut self, key: InstanceKey, event: Option<(StoryEvent, Pair)>) {
         let quest = key.quest;
         let starts =
-            self.state.instances_of(quest).map(|(_, instance)| instance.story.number).max();
+            self.state.instances_of(quest).map(|(_, instance)| instance.progress.number).max();
         let mut instance = self.new_instance(quest, starts.unwrap_or(0) + 1, event);
-        if let Some(Instance { story: old, .. }) = self.state.instances.remove(&key) {
+        if let Some(Instance { progress: old, .. }) = self.state.instances.remove(&key) {
             let kept = if old.number == 0 { old.stages_done } else { old.set_since_stop };
             if !kept.is_empty() {
-                (instance.story.stage, instance.story.stages_done) = (old.stage, kept);
+                (instance.progress.stage, instance.progress.stages_done) = (old.stage, kept);
             }
         }
         self.state.instances.insert(key, instance);
-        self.proclaim(key, |quest| Event::QuestStarted { quest });
+        self.emit_quest_event(key, |quest| Event::QuestStarted { quest });
         for &scene in &self.program.quests[quest].opening_scenes {
             self.request(
                 Request::StartScene { scene, force: false },
@@ -56,7 +57,7 @@ impl Turn<'_> {
     }
 
     /// Emits an event about an instance, made from the id of its quest.
-    fn proclaim(&mut self, key: InstanceKey, event: impl FnOnce(Arc<str>) -> Event) {
+    fn emit_quest_event(&mut self, key: InstanceKey, event: impl FnOnce(Arc<str>) -> Event) {
         self.state.changes.insert(Dependency::Quest(key.quest));
         self.emit(event(self.program.names.quests.id(key.quest).clone()), Some(key));
     }
@@ -76,7 +77,7 @@ impl Turn<'_> {
                 .map(|alias| alias.filled(pair))
                 .collect(),
             conversation: pair.filter(|_| matches!(event, Some((StoryEvent::Dialogue, _)))),
-            story: QuestStory {
+            progress: QuestProgress {
                 running: number > 0,
                 number,
                 stage: 0,
@@ -92,8 +93,10 @@ impl Turn<'_> {
         quest: QuestIx,
         inside: Option<InstanceKey>,
     ) -> Vec<InstanceKey> {
-        let running =
-            self.reader().instances(quest, inside).filter(|(_, instance)| instance.story.running);
+        let running = self
+            .evaluator()
+            .instances(quest, inside)
+            .filter(|(_, instance)| instance.progress.running);
         running.map(|(key, _)| *key).collect()
     }
 
@@ -103,12 +106,15 @@ impl Turn<'_> {
         inside: Option<InstanceKey>,
     ) -> Result<(), EvalError> {
         for key in self.running_instances(quest, inside) {
-            self.state.instances.entry(key).and_modify(|instance| instance.story.running = false);
+            self.state
+                .instances
+                .entry(key)
+                .and_modify(|instance| instance.progress.running = false);
             let is_own = |run: &RunKey| run.slot == key.slot && self.instance_of(*run) == Some(key);
             for run in Vec::from_iter(self.state.live.iter().copied().filter(is_own)) {
                 self.end(run, Reason::QuestStopped.into());
             }
-            self.proclaim(key, |quest| Event::QuestStopped { quest });
+            self.emit_quest_event(key, |quest| Event::QuestStopped { quest });
         }
         Ok(())
     }
@@ -138,20 +144,22 @@ impl Turn<'_> {
                     .unwrap_or(InstanceKey { quest, slot: Slot(0) }),
             );
         }
-        // What one of several instances sets in itself is no concern of the next instance.
+        // A stage that one of several instances sets in itself is not passed on to the next
+        // instance.
         let is_private = self.program.quests[quest].instances > 1
             && inside.is_some_and(|inside| inside.quest == quest);
         for key in keys {
             let unstarted = self.new_instance(quest, 0, None);
-            let story = &mut self.state.instances.entry(key).or_insert(unstarted).story;
-            story.stage = stage;
-            story.stages_done.insert(stage);
-            if !story.running && !is_private {
-                story.set_since_stop.insert(stage);
+            let progress = &mut self.state.instances.entry(key).or_insert(unstarted).progress;
+            progress.stage = stage;
+            progress.stages_done.insert(stage);
+            if !progress.running && !is_private {
+                progress.set_since_stop.insert(stage);
             }
-            let context = Context { instance: Some(key), ..Context::outside(story.stream.dice()) };
-            self.proclaim(key, |quest| Event::Stage { quest, stage });
-            self.execute(on_set, context, Origin::Project);
+            let context =
+                Context { instance: Some(key), ..Context::outside(progress.stream.dice()) };
+            self.emit_quest_event(key, |quest| Event::Stage { quest, stage });
+            self.queue_fragment(on_set, context, Origin::Project);
         }
         Ok(())
     }

@@ -54,36 +54,36 @@ impl Turn<'_> {
             return Ok(());
         }
         // The fragments that have run since the command may have stopped the quest.
-        if self.instance_of(key).is_some_and(|own| !self.state.instances[&own].story.running) {
+        if self.instance_of(key).is_some_and(|own| !self.state.instances[&own].progress.running) {
             return Ok(());
         }
         if !self.state.live.contains(&key) {
-            self.enlist(key)?;
-        } else if !force || self.run(key).standing.is_active() {
+            self.enqueue_run(key)?;
+        } else if !force || self.run(key).state.is_active() {
             return Ok(());
         }
-        self.clear_the_way(key, force);
-        match self.obstacle(key, |_| true) {
+        self.interrupt_holders(key, force);
+        match self.held_actor(key, |_| true) {
             None => self.reserve_actors(key),
             Some((actor, holder)) => {
                 self.wait(key, actor, holder);
                 let names = &self.program.names;
                 let (actor, held_by) =
                     (names.actors.id(actor).clone(), names.scenes.id(holder.scene).clone());
-                self.announce(key, |scene| Event::SceneWaiting { scene, actor, held_by });
+                self.emit_scene_event(key, |scene| Event::SceneWaiting { scene, actor, held_by });
             }
         }
         Ok(())
     }
 
     /// Casts a run and puts it at the back of the queue.
-    fn enlist(&mut self, key: RunKey) -> Result<(), EvalError> {
+    fn enqueue_run(&mut self, key: RunKey) -> Result<(), EvalError> {
         let (scene, cast) = (self.scene(key), self.cast(key)?);
         let dice = self.state.dice.named("scene").named(self.program.names.scenes.id(key.scene));
         let instance = self.state.number_of(self.instance_of(key), self.program);
         let run = match self.state.runs.remove(&key) {
-            Some(last) if last.tally.instance == instance => SceneRun { cast, ..last },
-            Some(last) => SceneRun::new(scene, cast, instance, last.tally.stream),
+            Some(last) if last.counters.instance == instance => SceneRun { cast, ..last },
+            Some(last) => SceneRun::new(scene, cast, instance, last.counters.stream),
             None => SceneRun::new(scene, cast, instance, dice.with(key.slot.0.into()).stream()),
         };
         self.state.runs.insert(key, run);
@@ -96,7 +96,7 @@ impl Turn<'_> {
             Context { instance: self.instance_of(key), ..Context::outside(self.state.dice) };
         let mut cast = TiVec::<RoleIx, Option<ActorIx>>::new();
         for role in &self.scene(key).cast {
-            let actor = role.player.and_then(|who| self.reader().actor(who, &context));
+            let actor = role.player.and_then(|who| self.evaluator().actor(who, &context));
             let fault = match actor {
                 None if !role.flags.optional => "is empty",
                 Some(_) if cast.contains(&actor) => "has the actor of another role",
@@ -114,8 +114,12 @@ impl Turn<'_> {
         Ok(cast.into_boxed_slice().into())
     }
 
-    /// An actor of this run that is held by another run which `counts`.
-    fn obstacle(&self, key: RunKey, counts: impl Fn(RunKey) -> bool) -> Option<(ActorIx, RunKey)> {
+    /// Finds one of this run's actors that another run holds, among the runs that `counts` accepts.
+    fn held_actor(
+        &self,
+        key: RunKey,
+        counts: impl Fn(RunKey) -> bool,
+    ) -> Option<(ActorIx, RunKey)> {
         let held = self
             .run(key)
             .actors()
@@ -123,16 +127,16 @@ impl Turn<'_> {
         held.into_iter().find(|(_, holder)| *holder != key && counts(*holder))
     }
 
-    fn clear_the_way(&mut self, key: RunKey, force: bool) {
+    fn interrupt_holders(&mut self, key: RunKey, force: bool) {
         while let Some((actor, holder)) =
-            self.obstacle(key, |holder| force || self.scene(holder).interruptible)
+            self.held_actor(key, |holder| force || self.scene(holder).interruptible)
         {
             self.end(holder, StopCause { reason: Reason::Interrupted, actor: Some(actor) });
         }
     }
 
     fn wait(&mut self, key: RunKey, actor: ActorIx, holder: RunKey) {
-        self.run_mut(key).standing = SceneState::Waiting { actor, held_by: holder.scene };
+        self.run_mut(key).state = SceneState::Waiting { actor, held_by: holder.scene };
         self.state.is_queue_empty = false;
     }
 
@@ -143,13 +147,13 @@ impl Turn<'_> {
         }
         for position in 0..self.state.live.len() {
             let key = self.state.live[position];
-            if !matches!(self.run(key).standing, SceneState::Waiting { .. }) {
+            if !matches!(self.run(key).state, SceneState::Waiting { .. }) {
                 continue;
             }
-            match self.obstacle(key, |holder| !self.scene(holder).interruptible) {
+            match self.held_actor(key, |holder| !self.scene(holder).interruptible) {
                 Some((actor, holder)) => self.wait(key, actor, holder),
                 None => {
-                    self.clear_the_way(key, false);
+                    self.interrupt_holders(key, false);
                     self.reserve_actors(key);
                     self.state.is_queue_empty = false;
                     return true;
@@ -159,7 +163,8 @@ impl Turn<'_> {
         false
     }
 
-    /// The run begins after the `on_end` of the scenes that gave way, which cannot take its actors.
+    /// Reserves a run's actors. The run begins after the `on_end` of the interrupted scenes, so
+    /// those fragments cannot take the actors.
     fn reserve_actors(&mut self, key: RunKey) {
         self.state.holders.extend(self.state.runs[&key].actors().map(|actor| (actor, key)));
         self.queue(Job::Begin(key));
@@ -169,12 +174,12 @@ impl Turn<'_> {
     pub(super) fn begin(&mut self, key: RunKey) {
         let (scene, run) = (self.scene(key), self.run(key));
         let is_reserved = run.actors().all(|actor| self.state.holders.get(&actor) == Some(&key));
-        if run.standing.is_active() || !is_reserved || !self.state.live.contains(&key) {
+        if run.state.is_active() || !is_reserved || !self.state.live.contains(&key) {
             return;
         }
         *self.run_mut(key) = SceneRun {
-            standing: SceneState::Playing,
-            ..SceneRun::new(scene, run.cast.clone(), run.tally.instance, run.tally.stream)
+            state: SceneState::Playing,
+            ..SceneRun::new(scene, run.cast.clone(), run.counters.instance, run.counters.stream)
         };
         for (role, actor) in scene.cast.iter().zip(self.state.runs[&key].cast.iter()) {
             let Some(actor) = *actor else { continue };
@@ -184,8 +189,8 @@ impl Turn<'_> {
         if let Some(pair) = self.conversation(key) {
             self.call_meeting(key, pair);
         }
-        self.announce(key, |scene| Event::SceneStarted { scene });
-        self.execute_as(key, &scene.on_begin);
+        self.emit_scene_event(key, |scene| Event::SceneStarted { scene });
+        self.queue_scene_fragment(key, &scene.on_begin);
     }
 
     pub(super) fn stop_scene(
@@ -193,23 +198,23 @@ impl Turn<'_> {
         scene: SceneIx,
         inside: Option<InstanceKey>,
     ) -> Result<(), EvalError> {
-        let keys = self.reader().runs(scene, inside).map(|(key, _)| *key);
+        let keys = self.evaluator().runs(scene, inside).map(|(key, _)| *key);
         for key in keys.filter(|key| self.state.live.contains(key)).collect::<Vec<_>>() {
             self.end(key, Reason::Stopped.into());
         }
         Ok(())
     }
 
-    /// Ends a run that plays or waits. One that never began runs no `on_end`. One with nothing
-    /// left to play has completed, unless `stop_scene` ends it.
+    /// Ends a run that plays or waits. A run that never began does not run `on_end`. A run with
+    /// nothing left to play counts as completed, unless `stop_scene` ends it.
     pub(super) fn end(&mut self, key: RunKey, mut cause: StopCause) {
-        let (scene, had_begun) = (self.scene(key), self.run(key).standing.is_active());
+        let (scene, had_begun) = (self.scene(key), self.run(key).state.is_active());
         let stops_quest = scene.end_quest_on_end && cause.reason != Reason::QuestStopped;
         let is_cut_short = !matches!(cause.reason, Reason::Completed | Reason::Stopped);
         if had_begun && is_cut_short && self.skip_to_the_end(key) {
             cause = Reason::Completed.into();
         }
-        self.retire(key, ActionOutcome::CutOff, |_| true);
+        self.end_actions(key, ActionOutcome::CutOff, |_| true);
         self.state.live.retain(|live| *live != key);
         self.close_meeting(key);
         for actor in self.state.runs[&key].actors() {
@@ -224,12 +229,16 @@ impl Turn<'_> {
         if let Some(phase) = run.phase() {
             run.phases[phase] = PhaseStatus::Ended;
         }
-        run.standing = SceneState::Ended(cause);
-        run.tally.finished |= cause.reason == Reason::Completed;
+        run.state = SceneState::Ended(cause);
+        run.counters.finished |= cause.reason == Reason::Completed;
         let actor = cause.actor.map(|actor| self.program.names.actors.id(actor).clone());
-        self.announce(key, |scene| Event::SceneEnded { scene, reason: cause.reason, actor });
+        self.emit_scene_event(key, |scene| Event::SceneEnded {
+            scene,
+            reason: cause.reason,
+            actor,
+        });
         if had_begun {
-            self.execute_as(key, &scene.on_end);
+            self.queue_scene_fragment(key, &scene.on_end);
         }
         if let Some(quest) = scene.quest.filter(|_| stops_quest) {
             self.request(Request::StopQuest(quest), "end_quest_on_end", self.instance_of(key));

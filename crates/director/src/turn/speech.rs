@@ -3,37 +3,37 @@
 use greenroom_model::units::{Seconds, Ticks};
 
 use super::Turn;
-use super::actions::Drive;
+use super::actions::ActionUpdate;
 use crate::Event;
 use crate::handles::ActorIx;
 use crate::program::{ActionKind, ActorRef, Line};
 use crate::stage::{Gaze, Order};
 use crate::state::{ActionOutcome, ActionState, ActiveAction, RunKey};
 
-/// Longer than any line, so that the first tick of a new one is progress.
-const UNSAID: Ticks = Ticks(u32::MAX);
+/// A time longer than any line, so that the first tick of a new line counts as progress.
+const NOT_STARTED: Ticks = Ticks(u32::MAX);
 
 impl Turn<'_> {
-    /// Called when nothing is left of the action's delay, line or pause.
-    pub(super) fn drive_speech(
+    /// Updates a dialogue whose delay, line or pause has run out.
+    pub(super) fn update_dialogue(
         &mut self,
         key: RunKey,
         active: &mut ActiveAction,
         actor: ActorIx,
-    ) -> Drive {
+    ) -> ActionUpdate {
         let action = &self.scene(key).actions[active.action];
         let ActionKind::Dialogue { speech, gaze, repeat } = &action.kind else {
-            return Drive::Unchanged;
+            return ActionUpdate::Unchanged;
         };
-        let outcome = match active.work.step {
+        let outcome = match active.progress.state {
             ActionState::Before if self.permits(action.when.as_ref(), key) => {
-                (active.work.step, active.work.least_left) =
-                    (ActionState::Queued { since: self.state.now }, UNSAID);
-                return Drive::Changed;
+                (active.progress.state, active.progress.least_left) =
+                    (ActionState::Queued { since: self.state.now }, NOT_STARTED);
+                return ActionUpdate::Changed;
             }
             ActionState::Before => ActionOutcome::PassedOver,
-            ActionState::Queued { .. } if !self.has_the_floor(key, active) => {
-                return Drive::Unchanged;
+            ActionState::Queued { .. } if !self.is_next_to_speak(key, active) => {
+                return ActionUpdate::Unchanged;
             }
             ActionState::Queued { .. } => {
                 if active.lines.is_empty() {
@@ -45,8 +45,13 @@ impl Turn<'_> {
                 return self.say(key, active, actor, &speech.lines[active.lines.start], *gaze);
             }
             _ => {
-                active.work.ticket.take().into_iter().for_each(|ticket| self.stage.release(ticket));
-                active.work.least_left = UNSAID;
+                active
+                    .progress
+                    .ticket
+                    .take()
+                    .into_iter()
+                    .for_each(|ticket| self.stage.release(ticket));
+                active.progress.least_left = NOT_STARTED;
                 active.lines.start += 1;
                 let permits = |line: &Line| self.permits(line.when.as_ref(), key);
                 match speech.next_line(&mut active.lines, permits) {
@@ -55,16 +60,17 @@ impl Turn<'_> {
                 }
             }
         };
-        let Some((least, most)) = repeat else { return Drive::Done(outcome) };
-        let pause = Seconds(self.run_mut(key).tally.stream.between(least.0, most.0));
-        (active.work.step, active.work.left) = (ActionState::Before, pause.ticks().max(Ticks::ONE));
-        Drive::Changed
+        let Some((least, most)) = repeat else { return ActionUpdate::Done(outcome) };
+        let pause = Seconds(self.run_mut(key).counters.stream.between(least.0, most.0));
+        (active.progress.state, active.progress.left) =
+            (ActionState::Before, pause.ticks().max(Ticks::ONE));
+        ActionUpdate::Changed
     }
 
-    /// Whether its actor is silent, and has no line that has waited longer.
-    fn has_the_floor(&self, key: RunKey, own: &ActiveAction) -> bool {
+    /// Whether the dialogue's actor is silent, and has no other line that has waited longer.
+    fn is_next_to_speak(&self, key: RunKey, own: &ActiveAction) -> bool {
         let (actions, run) = (&self.scene(key).actions, self.run(key));
-        let turn = |active: &ActiveAction| match active.work.step {
+        let turn = |active: &ActiveAction| match active.progress.state {
             ActionState::Speaking { .. } => Some((false, false, Ticks::ZERO, active.action)),
             ActionState::Queued { since } => {
                 Some((true, active.lines.is_empty(), since, active.action))
@@ -85,13 +91,15 @@ impl Turn<'_> {
         actor: ActorIx,
         line: &Line,
         gaze: Gaze<ActorRef>,
-    ) -> Drive {
-        let text = self.reader().fill_in(&line.words);
+    ) -> ActionUpdate {
+        let text = self.evaluator().fill_in(&line.words);
         let length =
             line.length.unwrap_or_else(|| self.program.settings.speech.length_of(&text).ticks());
         let context = self.context(key);
-        let gaze =
-            Gaze { emotion: line.emotion, ..gaze.cast(|who| self.reader().actor(who, &context)) };
+        let gaze = Gaze {
+            emotion: line.emotion,
+            ..gaze.cast(|who| self.evaluator().actor(who, &context))
+        };
         let order = Order::Say {
             actor,
             text: text.clone(),
@@ -99,12 +107,12 @@ impl Turn<'_> {
             audio: line.audio.clone(),
             gaze,
         };
-        let work = &mut active.work;
-        (work.step, work.left, work.ticket) =
+        let progress = &mut active.progress;
+        (progress.state, progress.left, progress.ticket) =
             (ActionState::Speaking { length }, length, Some(self.stage.order(order)));
         let action = self.scene(key).action_ids.id(active.action).clone();
         let (actor, seconds) = (self.program.names.actors.id(actor).clone(), length.seconds());
-        self.announce(key, |scene| Event::Line {
+        self.emit_scene_event(key, |scene| Event::Line {
             scene,
             action,
             actor,
@@ -113,6 +121,6 @@ impl Turn<'_> {
             emotion: line.emotion,
             line: line.id.clone(),
         });
-        Drive::Changed
+        ActionUpdate::Changed
     }
 }

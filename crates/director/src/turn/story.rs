@@ -12,11 +12,11 @@ use crate::stage::{Answer, Query};
 use crate::story::NodeMemory;
 use crate::{Dice, EvalError, Event, NodeOutcome, Pair, StoryPath};
 
-/// Absorbs rounding, in hours.
+/// The tolerance for rounding errors, in hours.
 const ROUNDING: f64 = 1e-9;
 
 /// One event on its way through one story.
-struct Walk {
+struct Traversal {
     story: StoryIx,
     event: StoryEvent,
     dice: Dice,
@@ -40,62 +40,64 @@ impl Turn<'_> {
             if tree.event == Some(event) {
                 let path = StoryPath { at: self.state.now, pair, tried: Vec::new() };
                 let dice = dice.named(program.names.stories.id(story));
-                let mut walk = Walk { story, event, dice, path, is_used_up };
-                self.choose(&tree.root, &mut walk);
-                self.state.story.paths.insert(story, Arc::new(walk.path));
-                is_used_up = walk.is_used_up;
+                let mut traversal = Traversal { story, event, dice, path, is_used_up };
+                self.choose(&tree.root, &mut traversal);
+                self.state.story.paths.insert(story, Arc::new(traversal.path));
+                is_used_up = traversal.is_used_up;
             }
         }
         Ok(())
     }
 
-    fn memory(&mut self, walk: &Walk, node: NodeIx) -> &mut NodeMemory {
-        self.state.story.nodes.entry((walk.story, node)).or_default()
+    fn memory(&mut self, traversal: &Traversal, node: NodeIx) -> &mut NodeMemory {
+        self.state.story.nodes.entry((traversal.story, node)).or_default()
     }
 
-    /// Says whether a node passed.
-    fn choose(&mut self, choice: &NodeGroup, walk: &mut Walk) -> bool {
-        if walk.is_used_up {
+    /// Tries a group's nodes, and returns whether one passed.
+    fn choose(&mut self, group: &NodeGroup, traversal: &mut Traversal) -> bool {
+        if traversal.is_used_up {
             return false;
         }
-        let mut order = choice.among.clone();
-        if choice.pick != Pick::InOrder {
-            let nodes = &self.program.stories[walk.story].nodes;
-            order.sort_by_key(|node| walk.dice.and(nodes[*node].lot));
+        let mut order = group.among.clone();
+        if group.pick != Pick::InOrder {
+            let nodes = &self.program.stories[traversal.story].nodes;
+            order.sort_by_key(|node| traversal.dice.and(nodes[*node].shuffle_key));
         }
-        let is_shuffle = choice.pick == Pick::Shuffle;
+        let is_shuffle = group.pick == Pick::Shuffle;
         let (used, fresh): (Vec<_>, Vec<_>) =
-            order.into_iter().partition(|node| is_shuffle && self.memory(walk, *node).is_used);
-        self.try_in_turn(&fresh, walk) || {
-            used.iter().for_each(|node| self.memory(walk, *node).is_used = false);
-            self.try_in_turn(&used, walk)
+            order.into_iter().partition(|node| is_shuffle && self.memory(traversal, *node).is_used);
+        self.try_in_turn(&fresh, traversal) || {
+            used.iter().for_each(|node| self.memory(traversal, *node).is_used = false);
+            self.try_in_turn(&used, traversal)
         }
     }
 
-    fn try_in_turn(&mut self, nodes: &[NodeIx], walk: &mut Walk) -> bool {
+    fn try_in_turn(&mut self, nodes: &[NodeIx], traversal: &mut Traversal) -> bool {
         let mut any_passed = false;
         for &node in nodes {
-            let verdict = self.try_node(node, walk);
-            if verdict == NodeOutcome::Passed {
-                (self.memory(walk, node).is_used, any_passed) = (true, true);
+            let outcome = self.try_node(node, traversal);
+            if outcome == NodeOutcome::Passed {
+                (self.memory(traversal, node).is_used, any_passed) = (true, true);
             }
-            let id = self.program.stories[walk.story].node_ids.id(node);
-            walk.path.tried.push((id.clone(), verdict));
-            if walk.is_used_up {
+            let id = self.program.stories[traversal.story].node_ids.id(node);
+            traversal.path.tried.push((id.clone(), outcome));
+            if traversal.is_used_up {
                 break;
             }
         }
         any_passed
     }
 
-    fn try_node(&mut self, node: NodeIx, walk: &mut Walk) -> NodeOutcome {
-        let definition = &self.program.stories[walk.story].nodes[node];
-        let context = Context { pair: Some(walk.path.pair), ..Context::outside(walk.dice) };
-        if let Some(when) = definition.when.as_ref().filter(|when| !self.holds_in(when, &context)) {
+    fn try_node(&mut self, node: NodeIx, traversal: &mut Traversal) -> NodeOutcome {
+        let definition = &self.program.stories[traversal.story].nodes[node];
+        let context =
+            Context { pair: Some(traversal.path.pair), ..Context::outside(traversal.dice) };
+        if let Some(when) = definition.when.as_ref().filter(|when| !self.is_true_in(when, &context))
+        {
             return NodeOutcome::Condition(when.source.clone());
         }
         let (quest, hours_until_reset, shares_event) = match definition.kind {
-            NodeKind::Branch(ref choice) if self.choose(choice, walk) => {
+            NodeKind::Branch(ref group) if self.choose(group, traversal) => {
                 return NodeOutcome::Passed;
             }
             NodeKind::Branch(_) => return NodeOutcome::NoNodePassed,
@@ -113,19 +115,21 @@ impl Turn<'_> {
             }
         };
         if hours_until_reset > 0.0 {
-            let (now, started_at) = (self.hours_passed(), &mut self.memory(walk, node).started_at);
+            let (now, started_at) =
+                (self.hours_passed(), &mut self.memory(traversal, node).started_at);
             let hours_left = started_at.map_or(0.0, |then| hours_until_reset - (now - then));
             if hours_left > ROUNDING {
                 return NodeOutcome::NotReset { hours_left };
             }
             *started_at = Some(now);
         }
-        self.start_instance(key, Some((walk.event, walk.path.pair)));
-        walk.is_used_up = !shares_event;
+        self.start_instance(key, Some((traversal.event, traversal.path.pair)));
+        traversal.is_used_up = !shares_event;
         NodeOutcome::Passed
     }
 
-    /// For a stage that keeps no such count, the clock has run evenly since the start.
+    /// The game hours since the start. If the stage does not answer, the clock is taken to have run
+    /// evenly.
     fn hours_passed(&self) -> f64 {
         match Query::HoursPassed.ask(self.stage, &self.program.names) {
             Ok(Answer::Number(hours)) => hours,

@@ -3,7 +3,7 @@
 use greenroom_model::units::Seconds;
 use greenroom_model::{Content, FilePath};
 
-use crate::theatre::{Theatre, tollgate, write};
+use crate::fixture::{Fixture, tollgate, write};
 
 #[test]
 fn a_sound_is_ordered_for_its_length_and_a_skip_gives_back_every_ticket() {
@@ -14,14 +14,14 @@ fn a_sound_is_ordered_for_its_length_and_a_skip_gives_back_every_ticket() {
         staging: [Sound(id: "first", at_ticks: 10, audio: "bell.wav")],
         timeline: [Subtitle(id: "second", at_ticks: 40, duration_ticks: 30, text: "Dong", audio: "bell.wav")])"#;
     write(&mut project, "cutscenes/peal.ron", peal);
-    let mut theatre = Theatre::new(&project);
-    theatre.give("play_cutscene(peal)");
+    let mut fixture = Fixture::new(&project);
+    fixture.give("play_cutscene(peal)");
     let orders = [9, 1, 19, 1, 10].map(|ticks| {
-        theatre.play(ticks);
-        theatre.stage.orders.len()
+        fixture.play(ticks);
+        fixture.stage.orders.len()
     });
     // The cutscene itself holds one ticket throughout.
     assert_eq!(orders, [1, 2, 2, 1, 2]);
-    theatre.give("skip_cutscene()");
-    assert!(theatre.stage.orders.is_empty());
+    fixture.give("skip_cutscene()");
+    assert!(fixture.stage.orders.is_empty());
 }

@@ -2,18 +2,18 @@ use greenroom_runtime::{
     AlertLevel, Answer, Director, ErrorKind, Event, EventKind, Pose, Reason, Value,
 };
 
-use crate::{Boards, Files, demo, lines};
+use crate::{Files, MockStage, demo, lines};
 
-fn play(director: &mut Director, boards: &mut Boards, commands: &str, ticks: u32) -> Vec<Event> {
+fn play(director: &mut Director, stage: &mut MockStage, commands: &str, ticks: u32) -> Vec<Event> {
     director.command(commands).expect("commands");
-    (0..ticks).flat_map(|_| director.step(boards.advance())).collect()
+    (0..ticks).flat_map(|_| director.step(stage.advance())).collect()
 }
 
 #[test]
 fn the_toll_plays_and_gives_back_every_ticket() {
-    let (mut director, mut boards) =
-        (Director::new(&Files::of_demo().voiced().project(), 0), Boards::default());
-    let events = play(&mut director, &mut boards, "start_quest(toll)", 400);
+    let (mut director, mut stage) =
+        (Director::new(&Files::of_demo().voiced().project(), 0), MockStage::default());
+    let events = play(&mut director, &mut stage, "start_quest(toll)", 400);
     let said = [
         "Hold there. Nobody crosses for free.",
         "Five? It was two at harvest!",
@@ -24,9 +24,9 @@ fn the_toll_plays_and_gives_back_every_ticket() {
     assert!(
         matches!(&events.last().unwrap().kind, EventKind::Signal { name, .. } if name == "open_gate")
     );
-    assert_eq!(director.ask("gold", &boards), Ok(Value::Number(7.0)));
-    assert!(boards.orders.is_empty());
-    let log = boards.log.borrow().join("\n");
+    assert_eq!(director.ask("gold", &stage), Ok(Value::Number(7.0)));
+    assert!(stage.orders.is_empty());
+    let log = stage.log.borrow().join("\n");
     for call in [
         r#"Package { actor: "osk", package: Travel { to: Marker("tollgate.stop_line"), run: false } }"#,
         r#"seconds: 1.5, audio: Some("halt.wav"), gaze: Gaze { at: Some(Actor("osk")), face: true"#,
@@ -40,8 +40,8 @@ fn the_toll_plays_and_gives_back_every_ticket() {
 #[test]
 fn saved_and_restored_at_every_tick_it_goes_on_identically() {
     let project = demo();
-    let [mut steady, mut restless] =
-        [(); 2].map(|()| (Director::new(&project, 7), Boards::default()));
+    let [mut original, mut restored] =
+        [(); 2].map(|()| (Director::new(&project, 7), MockStage::default()));
     let cues = [
         (0, "start_quest(toll)"),
         (10, "talk(bram)"),
@@ -51,15 +51,15 @@ fn saved_and_restored_at_every_tick_it_goes_on_identically() {
     let mut all = Vec::new();
     for tick in 0..700 {
         for (_, cue) in cues.iter().filter(|(at, _)| *at == tick) {
-            steady.0.command(cue).and(restless.0.command(cue)).unwrap();
+            original.0.command(cue).and(restored.0.command(cue)).unwrap();
         }
-        restless.0 = Director::restore(&project, &restless.0.save()).unwrap();
-        assert_eq!(steady.0.frame(0.5), restless.0.frame(0.5));
+        restored.0 = Director::restore(&project, &restored.0.save()).unwrap();
+        assert_eq!(original.0.frame(0.5), restored.0.frame(0.5));
         let question = "in_phase(the_toll.haggle) and chance(50)";
-        assert_eq!(steady.0.ask(question, &steady.1), restless.0.ask(question, &restless.1));
-        let events = steady.0.step(steady.1.advance());
-        assert_eq!(events, restless.0.step(restless.1.advance()));
-        assert_eq!(steady.1.log.take(), restless.1.log.take());
+        assert_eq!(original.0.ask(question, &original.1), restored.0.ask(question, &restored.1));
+        let events = original.0.step(original.1.advance());
+        assert_eq!(events, restored.0.step(restored.1.advance()));
+        assert_eq!(original.1.log.take(), restored.1.log.take());
         all.extend(events);
     }
     let reasons = all.iter().filter_map(|event| match &event.kind {
@@ -72,28 +72,28 @@ fn saved_and_restored_at_every_tick_it_goes_on_identically() {
 
 #[test]
 fn a_cutscene_has_frames_between_ticks_and_under_its_script() {
-    let (mut director, mut boards) = (Director::new(&demo(), 0), Boards::default());
+    let (mut director, mut stage) = (Director::new(&demo(), 0), MockStage::default());
     assert_eq!(director.frame(0.0), None);
-    play(&mut director, &mut boards, "play_cutscene(gate_opens)", 1);
+    play(&mut director, &mut stage, "play_cutscene(gate_opens)", 1);
     let first = director.frame(0.5).unwrap();
     assert_eq!((first.tick, first.fade_permille, first.duration_ticks), (0.5, 975.0, 200));
     assert_eq!(
         director.frame(f64::NAN).unwrap().camera,
         demo().marker("tollgate.overlook").unwrap()
     );
-    play(&mut director, &mut boards, "", 150);
+    play(&mut director, &mut stage, "", 150);
     let later = director.frame(0.0).unwrap();
     assert_eq!(
         (later.subtitles[0].actor.as_deref(), &*later.subtitles[0].text),
         (Some("hild"), "Raise the bar!")
     );
     assert_eq!((later.cast[0].clip.as_deref(), later.cast[0].pose.x), (Some("wave_on"), 30.0));
-    play(&mut director, &mut boards, "skip_cutscene()", 1);
+    play(&mut director, &mut stage, "skip_cutscene()", 1);
     assert_eq!(director.frame(0.0), None);
 
     let broken = Files::of_demo().with("scripts/push_in.rhai", "fn camera(frame) { 1 / 0 }");
     let mut director = Director::new(&broken.project(), 0);
-    play(&mut director, &mut boards, "play_cutscene(gate_opens)", 151);
+    play(&mut director, &mut stage, "play_cutscene(gate_opens)", 151);
     let unscripted = director.frame(0.0).unwrap();
     assert!((later.camera_height / unscripted.camera_height - 0.85).abs() < 1e-9);
     assert!(later.script_error.is_none() && unscripted.script_error.unwrap().contains("push_in"));
@@ -101,17 +101,17 @@ fn a_cutscene_has_frames_between_ticks_and_under_its_script() {
 
 #[test]
 fn a_scene_ends_when_the_player_leaves_it_behind() {
-    let (mut director, mut boards) = (Director::new(&demo(), 0), Boards::default());
-    play(&mut director, &mut boards, "start_quest(toll)", 1);
-    assert_eq!(director.player_left("moon", &boards).unwrap_err().kind(), ErrorKind::Argument);
-    director.player_left("tollgate", &boards).unwrap();
-    let events = director.step(&mut boards);
+    let (mut director, mut stage) = (Director::new(&demo(), 0), MockStage::default());
+    play(&mut director, &mut stage, "start_quest(toll)", 1);
+    assert_eq!(director.player_left("moon", &stage).unwrap_err().kind(), ErrorKind::Argument);
+    director.player_left("tollgate", &stage).unwrap();
+    let events = director.step(&mut stage);
     assert!(matches!(events[0].kind, EventKind::SceneEnded { reason: Reason::PlayerLeft, .. }));
 }
 
 #[test]
 fn a_bad_answer_or_a_refusal_is_an_error_and_play_goes_on() {
-    let (mut director, mut boards) = (Director::new(&demo(), 0), Boards::default());
+    let (mut director, mut stage) = (Director::new(&demo(), 0), MockStage::default());
     let pose = |map, x| Some(Answer::Pose(Some(Pose::new(map, x, 0.0, 0.0))));
     for (answer, commands, cause) in [
         (None, "print(hour())", "hour: the stage gave no answer"),
@@ -121,15 +121,15 @@ fn a_bad_answer_or_a_refusal_is_an_error_and_play_goes_on() {
         (pose("marsh", f64::INFINITY), "play_cutscene(gate_opens)", "out of range"),
         (None, "kill(osk)", "nobody dies here"),
     ] {
-        boards.answer = Some(answer);
-        let events = play(&mut director, &mut boards, commands, 1);
+        stage.answer = Some(answer);
+        let events = play(&mut director, &mut stage, commands, 1);
         assert!(
             matches!(&events[0].kind, EventKind::Error { message, .. } if message.contains(cause)),
             "{events:?}"
         );
     }
-    boards.answer = Some(pose("marsh", 4.0));
-    assert_eq!(director.ask("ghost(rolf)", &boards), Ok(Value::Text("point(4, 0)".into())));
+    stage.answer = Some(pose("marsh", 4.0));
+    assert_eq!(director.ask("ghost(rolf)", &stage), Ok(Value::Text("point(4, 0)".into())));
     let error = director.command("start_quest(tol)").unwrap_err();
     assert!(error.kind() == ErrorKind::Code && error.to_string().contains("did you mean `toll`"));
 }

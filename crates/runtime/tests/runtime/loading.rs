@@ -55,7 +55,7 @@ fn what_cannot_be_loaded_says_why() {
 }
 
 #[test]
-fn a_broken_scene_costs_only_itself() {
+fn a_broken_scene_does_not_stop_the_others() {
     let project = Files::of_demo().replacing(TOLL, "gold >= 5", "glod >= 5").project();
     let errors = project.errors();
     assert!(errors.len() == 1 && errors[0].starts_with("scenes/the_toll.ron:"), "{errors:?}");

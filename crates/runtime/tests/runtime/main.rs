@@ -73,7 +73,7 @@ fn lines(events: &[Event]) -> Vec<&str> {
 
 /// A stage on which every walk takes two seconds, and which notes all that it is asked and told.
 #[derive(Clone, Debug, Default, PartialEq)]
-struct Boards {
+struct MockStage {
     log: RefCell<Vec<String>>,
     /// The ticks that are left of each open order, and whether it is held.
     orders: BTreeMap<Ticket, (u32, bool)>,
@@ -83,7 +83,7 @@ struct Boards {
     answer: Option<Option<Answer>>,
 }
 
-impl Boards {
+impl MockStage {
     fn advance(&mut self) -> &mut Self {
         let running = self.orders.values_mut().filter(|(_, held)| !held);
         running.for_each(|(left, _)| *left = left.saturating_sub(1));
@@ -95,7 +95,7 @@ impl Boards {
     }
 }
 
-impl Stage for Boards {
+impl Stage for MockStage {
     fn situation(&self, actor: &str) -> Situation {
         let mut situation = Situation::default();
         situation.talking = self.talking.as_deref() == Some(actor);

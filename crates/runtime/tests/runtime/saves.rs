@@ -1,6 +1,6 @@
 use greenroom_runtime::{Director, ErrorKind, Project, Simulation};
 
-use crate::{Boards, Files, TOLL, demo, lines};
+use crate::{Files, MockStage, TOLL, demo, lines};
 
 /// The saves of a director and of a simulation, made while the guard says his first line.
 fn saves(project: &Project) -> [Vec<u8>; 2] {
@@ -10,7 +10,7 @@ fn saves(project: &Project) -> [Vec<u8>; 2] {
         .command("start_quest(toll)")
         .and(simulation.command("start_quest(toll)"))
         .expect("commands");
-    director.step(&mut Boards::default());
+    director.step(&mut MockStage::default());
     simulation.step();
     [director.save(), simulation.save()]
 }

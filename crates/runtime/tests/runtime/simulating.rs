@@ -36,7 +36,8 @@ fn saved_and_restored_at_every_tick_it_goes_on_identically() {
     let spawner =
         r#"Quest(stages: [Stage(number: 1, on_set: "spawn(beast, tollgate.well, wolf)")])"#;
     let project = Files::of_demo().voiced().with("quests/hunt.ron", spawner).project();
-    let [mut steady, mut restless] = [(); 2].map(|()| Simulation::new(&project, 5, 11.9).unwrap());
+    let [mut original, mut restored] =
+        [(); 2].map(|()| Simulation::new(&project, 5, 11.9).unwrap());
     let cues = [
         (0, "start_quest(toll); start_quest(hunt); set_stage(hunt, 1)"),
         (10, "talk(bram)"),
@@ -48,18 +49,18 @@ fn saved_and_restored_at_every_tick_it_goes_on_identically() {
     ];
     for tick in 0..360 {
         for (_, cue) in cues.iter().filter(|(at, _)| *at == tick) {
-            steady.command(cue).and(restless.command(cue)).unwrap();
+            original.command(cue).and(restored.command(cue)).unwrap();
         }
-        restless = Simulation::restore(&project, &restless.save()).unwrap();
-        assert_eq!(steady.frame(0.5), restless.frame(0.5));
-        assert_eq!(steady.step(), restless.step());
-        assert!(steady.actors().eq(restless.actors()) && steady.sounds().eq(restless.sounds()));
+        restored = Simulation::restore(&project, &restored.save()).unwrap();
+        assert_eq!(original.frame(0.5), restored.frame(0.5));
+        assert_eq!(original.step(), restored.step());
+        assert!(original.actors().eq(restored.actors()) && original.sounds().eq(restored.sounds()));
     }
-    assert!(steady.save() == restless.save());
+    assert!(original.save() == restored.save());
 }
 
 #[test]
-fn actors_and_sounds_are_there_to_present() {
+fn a_simulation_reports_its_actors_and_sounds() {
     let project = Files::of_demo().voiced().project();
     let mut simulation = Simulation::new(&project, 0, 8.0).unwrap();
     simulation.command("start_quest(toll)").unwrap();
@@ -79,7 +80,7 @@ fn actors_and_sounds_are_there_to_present() {
 }
 
 #[test]
-fn an_hour_is_of_one_day() {
+fn an_hour_outside_0_to_24_is_refused() {
     for hour in [-1.0, 24.5, f64::NAN] {
         assert_eq!(Simulation::new(&demo(), 0, hour).unwrap_err().kind(), ErrorKind::Argument);
     }

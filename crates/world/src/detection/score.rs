@@ -116,7 +116,7 @@ impl World {
             return Undetectable::Invisible.into();
         }
         let (settings, observer_character) = (&self.settings().detection, self.character_of(body));
-        let target_character = &*self.static_world.archetype(target.character).traits;
+        let target_character = &*self.static_world.archetype(target.character).definition;
         let attacks_observer =
             target.actor.and_then(|actor| self.fights.victim(actor)) == Some(observer);
         let is_attacked = target.actor.is_some() && self.fights.victim(observer) == target.actor;

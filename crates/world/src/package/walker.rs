@@ -45,11 +45,11 @@ impl Walker<'_> {
     }
 
     pub fn stride(&self, run: bool) -> f64 {
-        let traits = self.world.character_of(self.body());
+        let character = self.world.character_of(self.body());
         match self.time_step {
             TimeStep::NoTime => 0.0,
-            TimeStep::OneTick if run => traits.run_speed.metres_per_tick(),
-            TimeStep::OneTick => traits.walk_speed.metres_per_tick(),
+            TimeStep::OneTick if run => character.run_speed.metres_per_tick(),
+            TimeStep::OneTick => character.walk_speed.metres_per_tick(),
         }
     }
 

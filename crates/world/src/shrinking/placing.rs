@@ -106,11 +106,11 @@ impl World {
     }
 
     fn planner(&self, body: &Body, from: Pose, delay: Ticks) -> Planner<'_> {
-        let (traits, active_package) =
+        let (character, active_package) =
             (self.character_of(body), body.ai.current_task.active_package.as_ref());
         let runs = active_package
             .is_some_and(|own| matches!(own.package, Package::Travel { run: true, .. }));
-        let speed = if runs { traits.run_speed } else { traits.walk_speed };
+        let speed = if runs { character.run_speed } else { character.walk_speed };
         let mut planner = Planner::new(&self.static_world, from, self.now, speed.metres_per_tick());
         planner.wait(delay);
         planner

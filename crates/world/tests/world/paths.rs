@@ -69,7 +69,7 @@ proptest! {
     }
 
     #[test]
-    fn a_path_is_found_wherever_a_flood_fill_gets(walls in room(), start in (1..50, 1..50)) {
+    fn a_path_is_found_wherever_a_flood_fill_reaches(walls in room(), start in (1..50, 1..50)) {
         let (sides, index, start) = (sides(&walls), Walls::new(&walls), IVec2::from(start));
         let centre = |cell: IVec2| cell.as_dvec2() * CELL;
         let is_roomy = |cell: &IVec2| room_at(&sides, centre(*cell)) >= CLEARANCE + CELL;
@@ -100,7 +100,7 @@ proptest! {
 }
 
 #[test]
-fn a_gap_is_a_way_once_an_actor_fits() {
+fn a_gap_is_passable_once_an_actor_fits() {
     let is_shut = |gap: f64| {
         let outline =
             [(5.0, 0.0), (0.0, 0.0), (0.0, 9.0), (9.0, 9.0), (9.0, 0.0), (5.0 + gap, 0.0)];

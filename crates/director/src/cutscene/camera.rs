@@ -8,7 +8,7 @@ use super::{Camera, CameraDriver, Figure, Pose};
 use crate::handles::RoleIx;
 use crate::program::{CameraMove, Cutscene, Timed};
 
-/// The height of a camera that no marker places: that of a marker which names none.
+/// The height of a camera that no marker places, which is also a marker's default.
 const USUAL_HEIGHT: Metres = Metres(10.0);
 
 impl Cutscene {
@@ -43,7 +43,7 @@ impl Cutscene {
     }
 }
 
-/// Of several, the one that began last.
+/// The step that is running. If several are, the one that began last wins.
 fn running<T>(track: &[Timed<T>], tick: f64) -> Option<&Timed<T>> {
     track.iter().rfind(|step| step.span.contains(tick))
 }

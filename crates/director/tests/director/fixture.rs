@@ -18,18 +18,19 @@ use greenroom_model::{FilePath, Project, Scope};
 
 const PACKAGE: Ticks = Ticks(60);
 
+/// A stage on which every package takes the same time.
 #[derive(Clone, Default)]
-pub struct Scripted {
+pub struct MockStage {
     issued: u64,
     /// What is left of each order, and whether it is held.
     pub orders: BTreeMap<Ticket, (Ticks, bool)>,
-    /// It befalls everyone.
+    /// The situation of every actor.
     pub situation: Situation,
 }
 
-impl Host for Scripted {}
+impl Host for MockStage {}
 
-impl Stage<Indexed> for Scripted {
+impl Stage<Indexed> for MockStage {
     fn situation(&self, _: ActorIx) -> Situation {
         self.situation
     }
@@ -72,11 +73,12 @@ impl Stage<Indexed> for Scripted {
     }
 }
 
+/// A director on a mock stage, with its project and its trace.
 #[derive(Clone)]
-pub struct Theatre {
+pub struct Fixture {
     project: Project,
     pub director: Director,
-    pub stage: Scripted,
+    pub stage: MockStage,
     pub trace: Vec<Entry>,
 }
 
@@ -100,9 +102,9 @@ fn link(project: &Project) -> Arc<Program> {
     Program::link(project, None).expect("it links").into()
 }
 
-impl Theatre {
+impl Fixture {
     pub fn new(project: &Project) -> Self {
-        let (mut stage, mut trace) = (Scripted::default(), Vec::new());
+        let (mut stage, mut trace) = (MockStage::default(), Vec::new());
         let director = Director::start(link(project), 7, &mut stage, &mut trace);
         Self { project: project.clone(), director, stage, trace }
     }

@@ -17,7 +17,8 @@ pub(crate) struct NamedPair {
 }
 
 impl NamedPair {
-    /// A take has none here, since its questions concern only its own run.
+    /// The pairs in the file that is being linked. A take has none here, since its questions
+    /// concern only its own run.
     pub(super) fn all_in(linker: &Linker<'_>) -> Vec<Self> {
         let Some(file) = linker.file.filter(|file| file.path().kind() != FileKind::Take) else {
             return Vec::new();
@@ -43,7 +44,7 @@ impl NamedPair {
 }
 
 impl Expression {
-    /// The observer and the target of each `awareness` question in it.
+    /// The observer and the target of each `awareness` question in the expression.
     pub fn awareness_pairs(&self) -> Vec<[ActorRef; 2]> {
         match self {
             Self::Ask(Question::Awareness, arguments)
@@ -82,7 +83,8 @@ impl Director {
             let scene = scene.map(|scene| &self.program.scenes[scene]);
             let quest = quest.or(scene.and_then(|scene| scene.quest));
             let instances = quest.into_iter().flat_map(|quest| self.state.instances_of(quest));
-            let running = instances.map(|(_, instance)| instance).filter(|own| own.story.running);
+            let running =
+                instances.map(|(_, instance)| instance).filter(|own| own.progress.running);
             running.map(Some).chain([None]).filter_map(move |instance| {
                 let actor = |who| {
                     let who = match who {
