@@ -137,8 +137,8 @@ fn timeline() {
 fn rehearsal() {
     let mut designer = Designer::with_the_demo();
     designer.go_to("Crossing");
-    designer.click("Ends: Actions done or");
-    designer.click("When");
+    designer.click("Ends: When its actions finish, or when…");
+    designer.click("Only when…");
     designer.click("Rehearse");
     while !designer.sees_part("Open: ") {
         std::thread::sleep(std::time::Duration::from_secs(1));

@@ -1,7 +1,7 @@
 //! The project's things in a designer's words.
 
-use greenroom_model::definitions::{Action, Cutscene, Emotion, Package, SceneStep, VisualStep};
-use greenroom_model::document::{PathStep, Value};
+use greenroom_model::definitions::{Cutscene, Package, SceneStep, VisualStep};
+use greenroom_model::document::PathStep;
 use greenroom_model::ids::{self, MarkerId, Place, Someone};
 pub use greenroom_model::text::counted;
 use greenroom_model::units::Seconds;
@@ -9,19 +9,6 @@ use greenroom_model::{Address, Kind, Project, Scope};
 use greenroom_ops::cutscene;
 use greenroom_ops::rounded;
 use greenroom_rehearsal::Breakpoint;
-
-/// A variant's name in words: `ActionsDoneOr` is "Actions done or".
-pub fn variant(name: &str) -> String {
-    let mut words = String::new();
-    for (position, letter) in name.char_indices() {
-        if position > 0 && letter.is_uppercase() {
-            words.extend([' ', letter.to_ascii_lowercase()]);
-        } else {
-            words.push(letter);
-        }
-    }
-    words
-}
 
 /// An age in words, such as "3 minutes ago".
 pub fn ago(age: std::time::Duration) -> String {
@@ -79,50 +66,7 @@ pub fn location(project: &Project, address: &Address) -> String {
         .join(" › ")
 }
 
-/// What a card says: a verb with a few facts, and the rest of the sentence.
-pub struct CardText {
-    pub caption: Vec<String>,
-    pub body: String,
-}
-
-pub fn action(scope: &Scope<'_>, action: &Action) -> CardText {
-    let place = |place: &Place| reference(scope, Place::KINDS, place.as_str());
-    let feeling = |emotion: &Emotion| {
-        (*emotion != Emotion::Neutral).then(|| Value::of(emotion).name().to_uppercase())
-    };
-    let (verb, mut facts, body) = match action {
-        Action::Dialogue { text, emotion, instead, then, repeat, .. } => {
-            let variants =
-                (!instead.is_empty()).then(|| counted(instead.len(), "variant").to_uppercase());
-            let more = (!then.is_empty()).then(|| format!("+{}", then.len()));
-            let facts = [feeling(emotion), variants, more].into_iter().flatten().collect();
-            (if repeat.is_some() { "REPEATS" } else { "SAYS" }, facts, text.to_string())
-        }
-        Action::Package { package: own, .. } => {
-            let (verb, body) = package(scope, own);
-            (verb, Vec::new(), body)
-        }
-        Action::Timer { seconds: length, .. } => ("TIMER", Vec::new(), seconds(*length)),
-        Action::Look { at, emotion, .. } => (
-            "LOOKS",
-            feeling(emotion).into_iter().collect(),
-            at.as_ref().map_or("ahead".to_owned(), |at| format!("at {}", place(at))),
-        ),
-        Action::Animate { clip, seconds: length, .. } => {
-            ("ANIMATES", vec![seconds(*length)], clip.clone())
-        }
-        Action::Sound { audio, .. } => {
-            ("SOUND", Vec::new(), reference(scope, ids::AudioPath::KINDS, audio.as_str()))
-        }
-        Action::Cutscene { cutscene, .. } => {
-            ("CUTSCENE", Vec::new(), reference(scope, ids::CutsceneId::KINDS, cutscene.as_str()))
-        }
-    };
-    facts.extend((action.delay().0 > 0.0).then(|| format!("AFTER {}", seconds(*action.delay()))));
-    facts.extend(action.background().then(|| "BACKGROUND".to_owned()));
-    CardText { caption: [vec![verb.to_owned()], facts].concat(), body }
-}
-
+/// What a package's card says: a verb, and the rest of the sentence.
 pub fn package(scope: &Scope<'_>, package: &Package) -> (&'static str, String) {
     let place = |place: &Place| reference(scope, Place::KINDS, place.as_str());
     let someone = |who: &Someone| reference(scope, Someone::KINDS, who.as_str());
@@ -173,7 +117,7 @@ pub fn clip(scope: &Scope<'_>, step: cutscene::ClipStep<'_>) -> String {
             format!("{}: {text}", own(role.as_str()))
         }
         Staging(SceneStep::Shot { role, framing, .. }) => {
-            format!("{} on {}", Value::of(framing).name(), own(role.as_str()))
+            format!("{} on {}", framing.form().label, own(role.as_str()))
         }
         Staging(SceneStep::Put { place, .. }) => format!("Put at {}", own(place.as_str())),
         Staging(SceneStep::Walk { place, .. }) => format!("Walk to {}", own(place.as_str())),

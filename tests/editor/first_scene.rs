@@ -103,8 +103,8 @@ fn the_manuals_first_scene_goes_as_it_says() {
     designer.click("Walk");
     designer.click("Choose Gate");
     designer.click("Phase 3: Meet me");
-    designer.click("Ends: Actions done");
-    designer.click("When");
+    designer.click("Ends: When its actions finish");
+    designer.click("Only when…");
     let condition = page.split('`').find(|code| code.starts_with("distance")).unwrap();
     designer.enter(condition);
 
@@ -116,6 +116,6 @@ fn the_manuals_first_scene_goes_as_it_says() {
         designer.sees("The ferry stalls in Meet me fails") && designer.sees("The run")
     });
     designer.click("Ends: When");
-    designer.click("Actions done or");
+    designer.click("When its actions finish, or when…");
     designer.wait_until(|designer| designer.sees("The ferry stalls in Meet me passes"));
 }

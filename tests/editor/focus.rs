@@ -156,7 +156,7 @@ fn a_choice_leads_on_to_its_condition() {
     let (mut designer, _folder) = inn::open();
     designer.go_to("Order");
     designer.press_with(Modifiers::COMMAND, Key::I);
-    tab_to(&mut designer, "Ends: Actions done", 14);
+    tab_to(&mut designer, "Ends: When its actions finish", 14);
     designer.press(Key::Enter);
     (0..2).for_each(|_| designer.press(Key::ArrowDown));
     designer.press(Key::Enter);
@@ -164,7 +164,7 @@ fn a_choice_leads_on_to_its_condition() {
     designer.check_holds(SUPPER, r#"ends: When("1 < 2")"#);
 
     designer.click("Ends: When");
-    designer.click("Actions done or");
+    designer.click("When its actions finish, or when…");
     designer.type_text(" ");
     designer.check_holds(SUPPER, r#"ends: ActionsDoneOr("1 < 2")"#);
 }

@@ -85,7 +85,7 @@ fn a_finding_is_opened_explained_and_fixed() {
     });
     assert!(designer.sees_part("false, since "), "{:?}", designer.labels());
     designer.click("Ends: When");
-    designer.click("Actions done or");
+    designer.click("When its actions finish, or when…");
     designer.wait_until(|designer| designer.sees("Supper stalls in Order passes"));
     designer.press_with(Modifiers::COMMAND, Key::R);
     designer.wait_until(|designer| designer.sees_part("runs found no fault"));

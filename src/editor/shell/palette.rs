@@ -1,7 +1,7 @@
 //! Go to anything, and every command: one list that narrows as one types.
 
 use egui::{Id, Ui};
-use greenroom_model::definitions::{Action, Cutscene, Scene, VisualStep};
+use greenroom_model::definitions::{Cutscene, Scene, VisualStep};
 use greenroom_model::{Address, FileKind, Kind, Project, ProjectFile};
 use greenroom_ops::order;
 
@@ -68,8 +68,8 @@ impl Palette {
             files.iter().filter_map(|file| Some((file, file.definition::<Scene>()?)))
         {
             for action in scene.phases.iter().flat_map(|phase| &phase.actions) {
-                if let Action::Dialogue { id, text, .. } = action {
-                    choices.push(words(file, id.as_str(), text.as_str()));
+                if let Some(speech) = action.speech() {
+                    choices.push(words(file, speech.id.as_str(), speech.text.as_str()));
                 }
             }
         }

@@ -1,5 +1,6 @@
 //! A scene as a board: phases are columns, roles are rows, and actions are cards.
 
+mod card_content;
 mod cards;
 mod cells;
 mod dragging;
@@ -16,7 +17,7 @@ use std::sync::Arc;
 use egui::style::ScrollAnimation;
 use egui::{Rect, Response, ScrollArea, Sense, Ui, Vec2, vec2};
 use greenroom_director::SceneReport;
-use greenroom_model::definitions::{Action, Scene};
+use greenroom_model::definitions::Scene;
 use greenroom_model::document::{Node, Path};
 use greenroom_model::ids::RoleId;
 use greenroom_model::{Address, Kind, Problem, ProjectFile, Scope};
@@ -244,7 +245,7 @@ impl Board {
             if let Some(phase) = live.and_then(|id| board.scene.phase_index(id)) {
                 let mut way = board.scroll_into_view(column(phase).union(column(phase + 1)));
                 let is_spoken = |card: &&Card<'_>| {
-                    *card.span.start() == phase && matches!(card.action, Action::Dialogue { .. })
+                    *card.span.start() == phase && card.action.speech().is_some()
                 };
                 if let Some(line) = board.layout.cards.iter().find(is_spoken) {
                     way.y = board.scroll_into_view(line.rect.expand(size::ROLE_ROW)).y;

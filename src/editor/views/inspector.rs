@@ -15,7 +15,7 @@ use greenroom_model::{Address, ProjectFile};
 use greenroom_ops as ops;
 
 use crate::editor::command::Command;
-use crate::editor::labels;
+
 use crate::editor::state::panel_context::PanelContext;
 use crate::editor::state::request::Request;
 use crate::editor::theme::{font, size};
@@ -43,7 +43,7 @@ pub fn show(ui: &mut Ui, panel: &mut PanelContext<'_>) {
                 return;
             };
             trail(ui, panel, file, &subject);
-            title(ui, panel, &subject, form.name);
+            title(ui, panel, &subject, form.label);
             if panel.selection.items().len() > 1 {
                 let count = panel.selection.items().len();
                 ui.label(
@@ -88,7 +88,7 @@ fn trail(ui: &mut Ui, panel: &mut PanelContext<'_>, file: &ProjectFile, subject:
 
 fn title(ui: &mut Ui, panel: &mut PanelContext<'_>, subject: &Address, kind: &str) {
     ui.horizontal(|ui| {
-        ui.heading(labels::variant(kind));
+        ui.heading(kind);
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             if widgets::icon_button(ui, icons::MAGNIFYING_GLASS, Command::FindUses.label())
                 .clicked()

@@ -16,6 +16,7 @@ pub enum Action {
     #[shared]
     Identity { id: ActionId },
     /// Says a line.
+    #[variant(label = "Line")]
     Dialogue {
         /// The role that says the line.
         role: RoleId,

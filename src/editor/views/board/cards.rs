@@ -1,8 +1,6 @@
 //! One action on the board: what it says, how far it has come, and its handles.
 
-use egui::{
-    Align2, Color32, CursorIcon, Key, Modifiers, Painter, Rect, Sense, StrokeKind, Ui, pos2, vec2,
-};
+use egui::{Align2, CursorIcon, Key, Modifiers, Painter, Rect, Sense, StrokeKind, Ui, pos2, vec2};
 use egui_phosphor::regular as icons;
 use greenroom_director::{ActionOutcome, ActionStatus};
 use greenroom_model::definitions::Action;
@@ -10,47 +8,23 @@ use greenroom_model::units::Ticks;
 use greenroom_model::{Kind, ids};
 use greenroom_rehearsal::Narrator;
 
+use super::card_content::CardContent;
 use super::dragging::{Dragged, Edge};
 use super::layout::{Card, INSET};
 use super::typing::Target;
 use super::{Board, BoardFrame};
-use crate::editor::labels::{self, CardText};
+
 use crate::editor::state::panel_context::PanelContext;
 use crate::editor::state::request::{FocusRequest, Request};
-use crate::editor::theme::{Colours, font, size};
+use crate::editor::theme::{font, size};
 use crate::editor::views::common;
 use crate::editor::widgets::{self, Draft};
 
-pub(super) fn colour(colours: &Colours, action: &Action) -> Color32 {
-    match action {
-        Action::Dialogue { .. } => colours.speech,
-        Action::Package { .. } => colours.movement,
-        Action::Timer { .. } => colours.code,
-        Action::Look { .. }
-        | Action::Animate { .. }
-        | Action::Sound { .. }
-        | Action::Cutscene { .. } => colours.gesture,
-    }
-}
-
 /// A line's note in brackets, as one row.
 pub(super) fn parenthetical(action: &Action) -> Option<String> {
-    let Action::Dialogue { note: Some(note), .. } = action else { return None };
+    let note = action.speech()?.note?;
     let words = Vec::from_iter(note.as_str().split_whitespace());
     (!words.is_empty()).then(|| format!("({})", words.join(" ")))
-}
-
-/// Stands for the caption on a card of one line.
-fn glyph(action: &Action) -> &'static str {
-    match action {
-        Action::Dialogue { .. } => icons::CHAT_TEXT,
-        Action::Package { .. } => icons::FOOTPRINTS,
-        Action::Timer { .. } => icons::TIMER,
-        Action::Look { .. } => icons::EYE,
-        Action::Animate { .. } => icons::HAND_WAVING,
-        Action::Sound { .. } => icons::SPEAKER_HIGH,
-        Action::Cutscene { .. } => icons::FILM_SLATE,
-    }
 }
 
 impl Board {
@@ -73,36 +47,38 @@ impl Board {
         board: &BoardFrame<'_>,
         card: &Card<'_>,
     ) {
-        let (id, gist) = (card.action.id().as_str(), labels::action(&board.scope, card.action));
+        let id = card.action.id().as_str();
+        let content = CardContent::of(card.action, &board.scope, panel.colours);
         let response = ui.interact(card.rect, ui.id().with(("card", id)), Sense::click_and_drag());
         let label =
-            || format!("{} {}", ids::display_name(&gist.caption[0].to_lowercase()), gist.body);
+            || format!("{} {}", ids::display_name(&content.verb.to_lowercase()), content.body);
         widgets::name(&response, label);
         if self.take_hold(panel, board, &response, id) {
             board.bring_into_sight(ui, card.rect);
         }
         let is_entered = widgets::takes_key(&response, Modifiers::NONE, Key::Enter);
-        match card.action {
+        match card.action.speech() {
             _ if !response.double_clicked() && !is_entered => {}
-            Action::Dialogue { text, .. } => self.begin_typing(
+            Some(speech) => self.begin_typing(
                 panel,
                 board,
                 Target::Line(id.to_owned()),
-                Draft::of(text.as_str()),
+                Draft::of(speech.text.as_str()),
             ),
-            _ => panel.request(Request::Focus(FocusRequest::Rename)),
+            None => panel.request(Request::Focus(FocusRequest::Rename)),
         }
         self.drag.begin(&response, |pressed| Dragged::Cards {
             held: id.to_owned(),
             pressed: pressed - board.layout.origin,
         });
-        if let Action::Dialogue { .. } = card.action {
+        if card.action.speech().is_some() {
             common::take_dropped_sound(&response, panel, || board.address(id));
         }
         widgets::context_menu(&response, |ui| common::item_menu(ui, panel));
         let is_selected = board.shows_selected(panel, id);
         let painter = ui.painter_at(board.body);
-        let face = Face { board, card, gist: &gist, is_selected, is_hovered: response.hovered() };
+        let face =
+            Face { board, card, content: &content, is_selected, is_hovered: response.hovered() };
         let is_cut_short = face.paint(ui, &painter, panel);
         widgets::describe(&response, || match parenthetical(card.action) {
             Some(note) => format!("{} {note}", face.caption(panel)),
@@ -146,7 +122,7 @@ impl Board {
         let remarks = [
             (card.lines == 0).then(|| face.caption(panel)),
             parenthetical(card.action),
-            is_cut_short.then(|| gist.body.clone()),
+            is_cut_short.then(|| content.body.clone()),
             Some(board.file.item_name(id)).filter(|name| *name != ids::display_name(id)),
             board.problem(id).map(|problem| problem.message.clone()),
             card.action.when().as_ref().map(|when| format!("Only if {when}")),
@@ -162,7 +138,7 @@ impl Board {
 struct Face<'a> {
     board: &'a BoardFrame<'a>,
     card: &'a Card<'a>,
-    gist: &'a CardText,
+    content: &'a CardContent,
     is_selected: bool,
     is_hovered: bool,
 }
@@ -173,7 +149,7 @@ impl Face<'_> {
         let (Card { action, rect, lines, .. }, colours) = (self.card, panel.colours);
         let status = self.status();
         let strength = if matches!(status, ActionStatus::Done(_)) { 0.6 } else { 1.0 };
-        let accent = colour(colours, action).gamma_multiply(strength);
+        let accent = self.content.colour.gamma_multiply(strength);
         painter.rect(
             *rect,
             size::RADIUS,
@@ -233,15 +209,21 @@ impl Face<'_> {
                 .text(
                     pos2(left - 2.0, middle),
                     Align2::LEFT_CENTER,
-                    glyph(action),
+                    self.content.icon,
                     font::icon(),
                     ink,
                 )
                 .right()
                 + 4.0;
             let colour = colours.text.gamma_multiply(strength);
-            let text =
-                widgets::fitted(ui, &self.gist.body, font::small(), colour, left + room - words, 1);
+            let text = widgets::fitted(
+                ui,
+                &self.content.body,
+                font::small(),
+                colour,
+                left + room - words,
+                1,
+            );
             painter.galley(pos2(words, middle - text.size().y / 2.0), text.clone(), accent);
             return text.elided;
         }
@@ -252,7 +234,7 @@ impl Face<'_> {
         );
         let text = widgets::fitted(
             ui,
-            &self.gist.body,
+            &self.content.body,
             font::body(),
             colours.text.gamma_multiply(strength),
             width,
@@ -292,8 +274,8 @@ impl Face<'_> {
         let status = self.status();
         match self.state_in_words(panel, status) {
             Some(state) if matches!(status, ActionStatus::Blocked(_)) => state,
-            Some(state) => format!("{} · {state}", self.gist.caption[0]),
-            None => self.gist.caption.join(" · "),
+            Some(state) => format!("{} · {state}", self.content.verb),
+            None => self.content.caption(),
         }
     }
 

@@ -14,7 +14,7 @@ use greenroom_ops::scene::Cell;
 use super::typing::Target;
 use super::{Board, BoardFrame, Refocus, is_unfocused};
 use crate::editor::command::{Command, Typing};
-use crate::editor::labels;
+
 use crate::editor::state::panel_context::PanelContext;
 use crate::editor::state::request::{FocusRequest, Request};
 use crate::editor::theme::{font, size};
@@ -185,28 +185,34 @@ impl Board {
             ui.button(label).on_hover_text(form.help).clicked()
         };
         for form in Action::shape().forms() {
-            let needs_role = form.field("role").is_some_and(|role| role.is_required());
-            match form.name {
-                _ if needs_role && cell.role.is_none() => {}
-                "Dialogue" if entry(ui, "Line", form) => {
-                    self.begin_typing(panel, board, Target::NewLine(cell.clone()), Draft::default())
+            let needs_role = form.field(Action::ROLE).is_some_and(|role| role.is_required());
+            if needs_role && cell.role.is_none() {
+                continue;
+            }
+            if form.name == Action::PACKAGE_FORM.name {
+                // Walking is by far the most common package, so it has an entry of its own.
+                let walk = &Package::TRAVEL_FORM;
+                if entry(ui, "Walk", walk) {
+                    add(panel, board, cell, form, Some(walk));
                 }
-                "Dialogue" => {}
-                "Package" => {
-                    let packages = Package::shape().forms();
-                    if entry(ui, "Walk", &packages[0]) {
-                        add(panel, board, cell, form, Some(&packages[0]));
-                    }
-                    ui.menu_button("Other package", |ui| {
-                        for package in &packages[1..] {
-                            if entry(ui, &labels::variant(package.name), package) {
-                                add(panel, board, cell, form, Some(package));
-                            }
+                ui.menu_button("Other package", |ui| {
+                    for package in Package::shape().forms() {
+                        if package.name != walk.name && entry(ui, package.label, package) {
+                            add(panel, board, cell, form, Some(package));
                         }
-                    });
+                    }
+                });
+            } else if entry(ui, form.label, form) {
+                if form.name == Action::DIALOGUE_FORM.name {
+                    self.begin_typing(
+                        panel,
+                        board,
+                        Target::NewLine(cell.clone()),
+                        Draft::default(),
+                    );
+                } else {
+                    add(panel, board, cell, form, None);
                 }
-                name if entry(ui, name, form) => add(panel, board, cell, form, None),
-                _ => {}
             }
         }
         ui.separator();
@@ -226,12 +232,13 @@ fn add(
 ) {
     let change = board.scene_ops.add_action(cell, form, package);
     let added = change.select.iter().flatten().next().cloned();
-    let holder = |added: Address| if package.is_some() { added.field("package") } else { added };
+    let holder =
+        |added: Address| if package.is_some() { added.field(Action::PACKAGE) } else { added };
     let mut needed = package
         .unwrap_or(form)
         .fields
         .iter()
-        .filter(|field| field.is_required() && field.name != "role");
+        .filter(|field| field.is_required() && field.name != Action::ROLE);
     let needed = needed.find(|field| matches!((field.shape)(), ValueShape::Reference(_)));
     panel.change(change);
     if let Some((added, field)) = added.zip(needed) {

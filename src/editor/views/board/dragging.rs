@@ -4,8 +4,9 @@ use egui::{CursorIcon, Key, Modifiers, Painter, Pos2, Rect, StrokeKind, Ui, Vec2
 use greenroom_model::ids::RoleId;
 use greenroom_ops::ChangeSet;
 
+use super::card_content::CardContent;
 use super::layout::{Card, INSET};
-use super::{Board, BoardFrame, cards};
+use super::{Board, BoardFrame};
 use crate::editor::state::panel_context::PanelContext;
 use crate::editor::theme::size;
 use crate::editor::widgets;
@@ -66,6 +67,7 @@ impl Board {
                 ghost(
                     &painter,
                     panel,
+                    board,
                     card,
                     Rect::from_x_y_ranges(layout.columns(&span).shrink(INSET), card.rect.y_range()),
                 );
@@ -114,8 +116,15 @@ impl Board {
     }
 }
 
-fn ghost(painter: &Painter, panel: &PanelContext<'_>, card: &Card<'_>, rect: Rect) {
-    let colour = cards::colour(panel.colours, card.action);
+/// Paints the outline of a dragged card where it would land.
+fn ghost(
+    painter: &Painter,
+    panel: &PanelContext<'_>,
+    board: &BoardFrame<'_>,
+    card: &Card<'_>,
+    rect: Rect,
+) {
+    let colour = CardContent::of(card.action, &board.scope, panel.colours).colour;
     painter.rect(
         rect,
         size::RADIUS,
@@ -161,7 +170,7 @@ fn move_cards(
         .unwrap_or(held.row);
     let beyond = layout.free_strip(board.scene.phases.len(), row);
     if carried.len() == 1 && beyond.x_range().contains(pointer.x) {
-        ghost(painter, panel, held, beyond.with_max_y(beyond.top() + held.rect.height()));
+        ghost(painter, panel, board, held, beyond.with_max_y(beyond.top() + held.rect.height()));
         return board.scene_ops.move_to_new_phase(held.action, layout.role_of(row));
     }
     let phase = held.span.start().saturating_add_signed(shift);
@@ -191,6 +200,7 @@ fn move_cards(
         ghost(
             painter,
             panel,
+            board,
             card,
             Rect::from_min_size(egui::pos2(x.min, top), vec2(x.span(), card.rect.height())),
         );

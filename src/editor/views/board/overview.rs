@@ -4,11 +4,12 @@ use std::sync::Arc;
 
 use egui::emath::RectTransform;
 use egui::{Mesh, Rect, Sense, Shape, StrokeKind, Ui, UiBuilder, Vec2, pos2, vec2};
-use greenroom_model::definitions::{Action, Scene};
+use greenroom_model::definitions::Scene;
 
-use super::layout::{Card, Layout};
+use super::card_content::CardContent;
+use super::layout::Card;
 use super::plan::Plan;
-use super::{Board, BoardFrame, cards};
+use super::{Board, BoardFrame};
 use crate::editor::state::panel_context::PanelContext;
 use crate::editor::theme::{Colours, size};
 use crate::editor::widgets;
@@ -29,12 +30,13 @@ fn speck(card: &Card<'_>, to_small: RectTransform, least: f32) -> Rect {
 }
 
 /// Lines tell a scene's shape, so they lie over the rest.
-fn all_specks(layout: &Layout<'_>, colours: &Colours, to_small: RectTransform) -> Mesh {
+fn all_specks(board: &BoardFrame<'_>, colours: &Colours, to_small: RectTransform) -> Mesh {
     let mut mesh = Mesh::default();
     for (are_lines, strength, least) in [(false, 0.4, 1.0), (true, 1.0, 3.0)] {
-        let is_due = |card: &&Card<'_>| matches!(card.action, Action::Dialogue { .. }) == are_lines;
-        for card in layout.cards.iter().filter(is_due) {
-            let colour = cards::colour(colours, card.action).gamma_multiply(strength);
+        let is_due = |card: &&Card<'_>| card.action.speech().is_some() == are_lines;
+        for card in board.layout.cards.iter().filter(is_due) {
+            let colour =
+                CardContent::of(card.action, &board.scope, colours).colour.gamma_multiply(strength);
             mesh.add_colored_rect(speck(card, to_small, least), colour);
         }
     }
@@ -87,7 +89,7 @@ impl Board {
         if let Some(Plan { specks, .. }) = &mut self.plan {
             let key = (small, whole.size().round(), ui.visuals().dark_mode);
             specks.take_if(|specks| specks.key != key);
-            let draw = || Specks { key, mesh: all_specks(layout, colours, to_small).into() };
+            let draw = || Specks { key, mesh: all_specks(board, colours, to_small).into() };
             painter.add(Shape::Mesh(specks.get_or_insert_with(draw).mesh.clone()));
         }
         if !panel.selection.items().is_empty() {

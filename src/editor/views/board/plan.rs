@@ -144,7 +144,7 @@ pub fn columns(left: f32, width: f32, span: &RangeInclusive<usize>) -> Rangef {
 
 /// Breaks a line into rows as the painter will, but by counting letters.
 fn lines(action: &Action, width: f32) -> usize {
-    let Action::Dialogue { text, .. } = action else { return 1 };
+    let Some(speech) = action.speech() else { return 1 };
     let per_line = (((width - 2.0 * INSET) / size::CARD_LETTER) as usize).max(1);
     let rows = |paragraph: &str| {
         let words = paragraph.split(' ').map(|word| {
@@ -159,5 +159,5 @@ fn lines(action: &Action, width: f32) -> usize {
         });
         rows
     };
-    text.as_str().split('\n').map(rows).sum::<usize>().min(MOST_LINES)
+    speech.text.as_str().split('\n').map(rows).sum::<usize>().min(MOST_LINES)
 }

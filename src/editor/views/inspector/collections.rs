@@ -13,7 +13,7 @@ use greenroom_ops as ops;
 use greenroom_ops::ChangeSet;
 
 use super::form::{self, Detail, Slot};
-use crate::editor::labels;
+
 use crate::editor::state::panel_context::PanelContext;
 use crate::editor::state::request::{FocusRequest, Request};
 use crate::editor::theme::size;
@@ -46,11 +46,8 @@ fn chosen_form(add: &Response, forms: &'static [Form]) -> Option<&'static Form> 
     let mut chosen = None;
     let entries = |ui: &mut Ui| {
         for form in forms {
-            chosen = chosen.or(ui
-                .button(labels::variant(form.name))
-                .on_hover_text(form.help)
-                .clicked()
-                .then_some(form));
+            chosen =
+                chosen.or(ui.button(form.label).on_hover_text(form.help).clicked().then_some(form));
         }
     };
     egui::Popup::menu(add).show(|ui| widgets::menu(ui, add.id, entries));

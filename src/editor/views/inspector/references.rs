@@ -10,7 +10,7 @@ use greenroom_ops as ops;
 use greenroom_ops::order;
 
 use super::form::Slot;
-use crate::editor::labels;
+
 use crate::editor::state::panel_context::PanelContext;
 use crate::editor::state::request::{FocusRequest, Request};
 use crate::editor::theme::size;
@@ -128,7 +128,7 @@ pub fn choice(
     let present = value.as_ref().map(|value| value.name());
     let text = present.map_or_else(
         || RichText::new("Not set").weak(),
-        |name| RichText::new(labels::variant(name)),
+        |name| RichText::new(slot.shape.form(name).map_or(name, |form| form.label)),
     );
     let response = opener(ui, slot, text, ui.available_width());
     let holds_code = |form: &Form| {
@@ -142,10 +142,9 @@ pub fn choice(
         }
         let mut typed = widgets::typed_in_menu(ui);
         for form in forms {
-            let entry = ui.selectable_label(present == Some(form.name), labels::variant(form.name));
+            let entry = ui.selectable_label(present == Some(form.name), form.label);
             let entry = if form.help.is_empty() { entry } else { entry.on_hover_text(form.help) };
-            let begins_with =
-                |typed: &mut String| labels::variant(form.name).to_lowercase().starts_with(&*typed);
+            let begins_with = |typed: &mut String| form.label.to_lowercase().starts_with(&*typed);
             if typed.take_if(begins_with).is_some() {
                 entry.request_focus();
             }
