@@ -72,7 +72,7 @@ fn writing() {
     designer.type_text("the_toll.");
     designer.wait_until(|designer| !designer.sees("Go to scene:fresh_bread.name"));
     designer.fill_in("the_toll.halt in the original", "Hold there. Nobody crosses without paying.");
-    designer.wait_until(|designer| designer.sees("Stale 1") && designer.sees("Problems (2)"));
+    designer.wait_until(|designer| designer.sees("Out of date 1") && designer.sees("Problems (2)"));
     designer.click("Problems (2)");
     shoot(&mut designer, "lines");
 }

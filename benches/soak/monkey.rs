@@ -29,13 +29,13 @@ const OPENINGS: [&str; 12] = [
     "Story graph",
     "Lines and",
     "Script",
-    "Enlarge the map",
+    "Enlarge or restore",
     "Routines and",
     "Settings",
     "Variables",
     "Console",
     "Search and",
-    "Be the player",
+    "Take or release control",
     "Welcome",
 ];
 /// The button of every dialog that asks for a path. Such a dialog is closed at once, so that nothing

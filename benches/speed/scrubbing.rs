@@ -78,7 +78,7 @@ pub fn measure() -> Outcome<Vec<Row>> {
         .collect();
     let words = frames.iter().flat_map(|own| &own.words);
     let subtitles: HashSet<_> = words.filter(|words| words.ends_with("of many")).collect();
-    let scripted = frames.iter().filter(|own| own.shows("The script drift is driving")).count();
+    let scripted = frames.iter().filter(|own| own.shows("Camera: script drift")).count();
     assert!(subtitles.len() > 70, "only {} subtitles were seen", subtitles.len());
     assert_eq!(scripted, FRAMES);
     assert!(frames.iter().all(|own| own.shapes > 2 * STEPS));

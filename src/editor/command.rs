@@ -67,25 +67,25 @@ commands! {
         FindUses "Find uses" (SHIFT F12), Search "Search and replace" (CMD F);
     }
     "View" {
-        GoToAnything "Go to anything…" (CMD P), ListAll "Every command…" (CMD_SHIFT P),
+        GoToAnything "Go to anything…" (CMD P), ListAll "All commands…" (CMD_SHIFT P),
         Frame "Frame the selection" (PLAIN F);
         NextView "Next view" (PLAIN F6), PreviousView "Previous view" (SHIFT F6);
         [Inspector] "Inspector" (CMD I), ShowScript "Script" (CMD E), [Lines] "Lines and translations" (CMD L);
         [Transcript] "Transcript", [Problems] "Problems", [Variables] "Variables",
         ShowConsole "Console" (CMD Backtick), [Day] "Routines and the clock", [Story] "Story graph",
         [Viewer] "Viewer", [Changes] "Changes since the last commit", [Rehearsal] "The last rehearsal";
-        CloseView "Close this view" (CMD W), ViewAlone "This view alone, or all again" (SHIFT F11),
-        EnlargeMap "Enlarge the map, or put it back" (CMD M), ResetLayout "Reset the layout";
-        SwitchTheme "Switch between dark and light", Larger "Larger" (CMD Plus), Smaller "Smaller" (CMD Minus),
-        NormalSize "Normal size" (CMD Num0);
+        CloseView "Close this view" (CMD W), ViewAlone "Maximise or restore this view" (SHIFT F11),
+        EnlargeMap "Enlarge or restore the map" (CMD M), ResetLayout "Reset the layout";
+        SwitchTheme "Switch between dark and light", Larger "Larger interface" (CMD Plus), Smaller "Smaller interface" (CMD Minus),
+        NormalSize "Normal interface size" (CMD Num0);
     }
     "Play" {
         PlayOrPause "Play or pause" (PLAIN Space), Stop "Stop" (SHIFT Space), StepBack "One tick back" (PLAIN Comma),
         StepForward "One tick forward" (PLAIN Period);
         PlayFromHere "Play from here" (PLAIN F5), Breakpoint "Set or clear a breakpoint" (PLAIN F9),
-        SaveTake "Keep this run as a take" (CMD T), Rehearse "Rehearse" (CMD R);
-        LoopIn "Loop from here" (PLAIN I), LoopOut "Loop to here" (PLAIN O), ClearLoop "Clear the loop";
-        PlayWorld "Play the world with no scene", BeThePlayer "Be the player, or stop being it" (CMD B);
+        SaveTake "Save this run as a take" (CMD T), Rehearse "Rehearse" (CMD R);
+        LoopIn "Set loop start" (PLAIN I), LoopOut "Set loop end" (PLAIN O), ClearLoop "Clear the loop";
+        PlayWorld "Play the world with no scene", BeThePlayer "Take or release control of the player" (CMD B);
     }
     "Help" {
         Help "Help with this view" (PLAIN F1), ShowManual "Manual", ShowKeys "Keys and gestures",

@@ -132,6 +132,14 @@ pub fn clip(scope: &Scope<'_>, step: cutscene::ClipStep<'_>) -> String {
     }
 }
 
+/// The name of one end of a clip or a loop.
+pub fn edge(edge: cutscene::Edge) -> &'static str {
+    match edge {
+        cutscene::Edge::Start => "Start",
+        cutscene::Edge::End => "End",
+    }
+}
+
 /// The marker behind a clip's place, where the place has another name.
 pub fn marker_of_clip(
     scope: &Scope<'_>,
@@ -154,7 +162,7 @@ pub fn breakpoint(project: &Project, point: &Breakpoint) -> String {
     match point {
         Breakpoint::Item(item) => match project.address_of(item) {
             Some(address) => location(project, &address),
-            None => format!("{}, which is gone", item.id),
+            None => format!("{} (deleted)", item.id),
         },
         Breakpoint::Condition(condition) => condition.to_string(),
     }

@@ -32,7 +32,7 @@ pub struct Speakers;
 #[cfg(not(any(feature = "audio", windows, target_os = "macos")))]
 impl SoundDevice for Speakers {
     fn play(&self, _: Mixer, _: &dyn Fn() -> bool) -> Result<(), String> {
-        Err("This build plays no sound. On Linux, that takes `--features audio`.".to_owned())
+        Err("This build has no sound. On Linux, build it with `--features audio`.".to_owned())
     }
 }
 

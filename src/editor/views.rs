@@ -186,7 +186,7 @@ fn padded(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
 
 fn no_scene(ui: &mut Ui, panel: &mut PanelContext<'_>) {
     ui.add_space(ui.available_height() / 3.0);
-    widgets::invitation(ui, "Open a scene from the project on the left, or begin a new one.");
+    widgets::invitation(ui, "Open a scene from the project on the left, or create a new one.");
     if ui.vertical_centered(|ui| ui.button("Write a scene").clicked()).inner {
         panel.request(Request::Command(Command::NewScene));
     }

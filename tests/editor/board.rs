@@ -258,9 +258,9 @@ fn rows_fold() {
     let (mut designer, _folder) = inn::open();
     let height = designer.rect("Role Host").height();
     designer.right_click("Role Guest");
-    designer.click("Fold all other rows");
+    designer.click("Collapse all other rows");
     assert!(designer.rect("Role Host").height() < height / 2.0 && !designer.sees("Host in Order"));
-    designer.click("Unfold Host");
+    designer.click("Expand Host");
     assert_eq!(designer.rect("Role Host").height(), height);
 }
 

@@ -116,7 +116,7 @@ fn the_correction_of_a_broken_file() {
         designer.press(Key::Escape);
         assert!(!designer.sees("Save this text"));
         way_back(&mut designer);
-        designer.find("Nothing is wrong with it now.");
+        designer.find("The file has no errors now.");
     }
 }
 

@@ -76,7 +76,7 @@ fn the_panel_tells_what_plays_differently() {
     designer.fill_in("Start if", "gold >= 1");
     designer.command("Changes since");
     designer.wait_until(|designer| designer.sees("1 change"));
-    designer.click("What plays differently");
+    designer.click("Compare playback");
     designer.wait_until(|designer| designer.sees_part("The two versions first differ at"));
     assert!(
         designer.sees_part("Pay") && designer.sees_part("1.5 s longer"),
@@ -89,7 +89,7 @@ fn the_panel_tells_what_plays_differently() {
 fn with_no_repository_the_panel_says_so() {
     let (mut designer, _folder) = inn::open();
     designer.command("Changes since");
-    designer.wait_until(|designer| designer.sees_part("This project is in no git repository."));
+    designer.wait_until(|designer| designer.sees_part("This project is not in a git repository."));
 }
 
 fn changes_in(folder: &Path) -> Designer {

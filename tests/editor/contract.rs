@@ -62,7 +62,7 @@ fn an_export_spares_the_project_and_refuses_a_broken_cutscene() {
     assert_eq!(std::fs::read_to_string(folder.path().join(inn::SUPPER)).unwrap(), inn::SUPPER_TEXT);
     designer.press(Key::Escape);
 
-    designer.fill_in("Lasts", "110");
+    designer.fill_in("Lasts", "5.5");
     designer.command("Export this cutscene");
     designer.find("Toast cannot be exported yet");
 }

@@ -137,8 +137,7 @@ fn a_drag_lands_on_what_an_outside_edit_has_left() {
 }
 
 fn clips(designer: &Designer) -> Vec<Rect> {
-    let is_clip =
-        By::new().predicate(|node| node.description().is_some_and(|own| own.contains(", tick")));
+    let is_clip = By::new().predicate(|node| node.description().is_some_and(|own| is_timing(&own)));
     designer.harness.query_all(is_clip).map(|node| node.rect()).collect()
 }
 
@@ -195,4 +194,10 @@ fn random_gestures_keep_a_cutscene_sound_and_undo_to_the_same_bytes() {
     assert!(changes > 15, "only {changes} gestures changed anything");
     designer.frame(vec![key_event(Modifiers::COMMAND, Key::Z, true); 100]);
     assert_eq!(designer.texts(), before);
+}
+
+/// Whether a description is a clip's, such as "at 4 s" or "1 s to 3 s".
+fn is_timing(description: &str) -> bool {
+    description.ends_with(" s")
+        && (description.starts_with("at ") || description.contains(" s to "))
 }

@@ -54,10 +54,11 @@ fn a_cutscene_is_made_cut_and_scripted() {
         designer.description("Picture")
     };
     assert!(
-        rewrite("loop {}", "The timeline stands in. Line 2: it takes more").contains("from 10.0 m")
+        rewrite("loop {}", "Camera: timeline, because the script failed. Line 2: it takes more")
+            .contains("from 10.0 m")
     );
     assert!(
-        rewrite("frame.pose.height = 3.0; frame.pose", "The script arrival is driving")
+        rewrite("frame.pose.height = 3.0; frame.pose", "Camera: script arrival")
             .contains("from 3.0 m")
     );
     rewrite("if frame.tick < 9 { throw 1 }\nframe.pose", "1 warning");

@@ -47,7 +47,7 @@ pub fn new_project(folder: &std::path::Path) -> (Designer, Ground) {
     designer.click("New project…");
     designer.enter(folder.join("game").to_str().expect("the path is text"));
     designer.click("Open map The square");
-    designer.click("Enlarge the map, or put it back");
+    designer.click("Enlarge or restore the map");
     let ground = Ground::of_the_square(&designer);
     (designer, ground)
 }

@@ -31,7 +31,7 @@ fn open(yard: &str) -> (Designer, TempDir) {
     designer.command("Play the world");
     designer.press(Key::Space);
     designer.click("Open map Yard");
-    designer.click("Enlarge the map, or put it back");
+    designer.click("Enlarge or restore the map");
     designer.click("Heat map");
     (designer, folder)
 }

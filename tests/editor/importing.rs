@@ -9,7 +9,7 @@ use crate::designer::Designer;
 use crate::inn;
 
 const FIXTURES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/crates/exchange/tests/exchange");
-const READY: &str = "Nothing has changed yet, and one undo takes it all back.";
+const READY: &str = "Nothing has changed yet. You can undo the whole import in one step.";
 
 fn wait_for(designer: &mut Designer, label: &str) {
     designer.wait_until(|designer| designer.sees_part(label));
@@ -44,7 +44,7 @@ fn a_mods_scenes_are_previewed_shown_on_the_board_and_undone_in_one_step() {
     designer.drop_files(&[&ferry]);
     wait_for(&mut designer, "which was changed in the project");
     assert!(!designer.sees("Import"));
-    designer.click("Write over the scenes that were changed here");
+    designer.click("Overwrite the scenes that were edited in this project");
     wait_for(&mut designer, READY);
     designer.click("Replace");
     assert_eq!(designer.texts(), imported);

@@ -105,7 +105,7 @@ fn the_project_gets_a_language_and_a_variable() {
     designer.click("Variables");
     designer.click("Add a variable");
     designer.enter("Is fed");
-    for label in ["Type of is_fed", "Flag", "is_fed at first"] {
+    for label in ["Type of is_fed", "Flag", "Initial value of is_fed"] {
         designer.click(label);
     }
     designer.check_holds(PROJECT, r#""is_fed": Flag(true)"#);

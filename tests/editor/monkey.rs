@@ -27,9 +27,9 @@ fn every_entry_of_the_menus_has_an_effect() {
     // and framing, opening other projects and the timeline's commands have their own tests.
     let commands = "Copy|Duplicate|Cut|Undo|Redo|Select all|Delete|Undo|Rename|Change id|Find uses|Problems|Variables|\
         Console|Transcript|Reset the layout|Larger|Normal size|Smaller|Switch between|Play or pause|Stop|\
-        One tick forward|One tick forward|One tick back|Keep this run|Rehearse|Changes since|The last rehearsal|Play the world|Stop|Play Supper|Stop|Project name|Settings|Routines and|Story graph|Welcome|\
-        Enlarge the map|Enlarge the map|Be the player|Stop|New scene|New cutscene|New map|New quest|New character|\
-        Go to anything|Every command|Help with|Manual|Close this|This view alone|This view alone|Keys and|Questions and|About|Check a cutscene|Import a cutscene|Import a Tiled|Import Skyrim|\
+        One tick forward|One tick forward|One tick back|Save this run|Rehearse|Changes since|The last rehearsal|Play the world|Stop|Play Supper|Stop|Project name|Settings|Routines and|Story graph|Welcome|\
+        Enlarge or restore|Enlarge or restore|Take or release control|Stop|New scene|New cutscene|New map|New quest|New character|\
+        Go to anything|All commands|Help with|Manual|Close this|Maximise or restore|Maximise or restore|Keys and|Questions and|About|Check a cutscene|Import a cutscene|Import a Tiled|Import Skyrim|\
         Search and|Lines and|Export lines|Import translated|Export a recording|Attach rec|Script|Save a copy|Save|New project|Open project|Quit";
     // The Play menu shares its label with the button, and lies between these two.
     let play = designer.rect("View").center().lerp(designer.rect("Help").center(), 0.5);
@@ -47,11 +47,8 @@ fn every_entry_of_the_menus_has_an_effect() {
     for command in commands.split('|') {
         let before = state(&designer);
         designer.command(command);
-        assert!(
-            !designer.sees("Nothing has that name.") && state(&designer) != before,
-            "{command}"
-        );
-        designer.press(if command == "Keep this run" { Key::Enter } else { Key::Escape });
+        assert!(!designer.sees("Nothing matches.") && state(&designer) != before, "{command}");
+        designer.press(if command == "Save this run" { Key::Enter } else { Key::Escape });
     }
 }
 

@@ -181,8 +181,8 @@ fn a_file_that_has_left_the_project_is_said_to_be_gone() {
     let (mut designer, folder) = edited();
     fs::remove_file(folder.path().join(SUPPER)).unwrap();
     wait_for(&mut designer, "Choose…");
-    designer.find("scenes/supper.ron is gone from disk, but you have unsaved changes to it.");
-    designer.find("Supper is gone from disk");
+    designer.find("scenes/supper.ron was deleted from disk, but you have unsaved changes to it.");
+    designer.find("Supper was deleted from disk");
 }
 
 #[test]

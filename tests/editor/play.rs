@@ -17,7 +17,7 @@ fn the_transport_steps_plays_and_stops_and_alters_nothing() {
         designer.click(label);
     }
     designer.wait_until(|designer| designer.sees("Scene “Supper” has ended"));
-    assert_eq!(designer.description("Phase 3: Pay"), "skipped, since this was false: gold >= 5");
+    assert_eq!(designer.description("Phase 3: Pay"), "skipped, because this was false: gold >= 5");
     designer.fill_in("Filter the transcript", "soup");
     assert!(!designer.sees("Ada: Welcome."));
     designer.click("Ben: Soup.");

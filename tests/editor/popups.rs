@@ -85,7 +85,7 @@ fn a_menu_keeps_its_keys_from_the_map() {
     designer.press(Key::Enter);
     designer.check_holds("maps/square.ron", "points: [(16, 12), (16, 9)]");
 
-    designer.click("Be the player, or stop being it");
+    designer.click("Take or release control of the player");
     designer.click("Edit");
     designer.press(Key::C);
     let world = designer.harness.state().run().unwrap().simulation().world();

@@ -58,7 +58,7 @@ fn recovered_work_that_conflicts_asks() {
 #[test]
 fn nothing_is_left_by_saving_or_by_choosing_to_discard() {
     let ways: [fn(&mut Designer); 4] = [
-        |designer| designer.click("Discard them"),
+        |designer| designer.click("Discard changes"),
         |designer| {
             designer.click("Recover");
             designer.press_with(Modifiers::COMMAND, Key::S);
@@ -66,12 +66,12 @@ fn nothing_is_left_by_saving_or_by_choosing_to_discard() {
         |designer| {
             designer.click("Recover");
             designer.command("Quit");
-            designer.click("Discard them");
+            designer.click("Discard changes");
         },
         |designer| {
             designer.click("Recover");
             designer.command("Open the demo");
-            designer.click("Discard them");
+            designer.click("Discard changes");
         },
     ];
     for way in ways {

@@ -15,8 +15,8 @@ fn a_run_becomes_a_take_that_an_edit_can_break() {
     designer.click("Transcript");
     designer.click("Play");
     designer.wait_until(|designer| designer.sees("Scene “Supper” has ended"));
-    designer.click("Keep this run as a take");
-    designer.click("Keep it");
+    designer.click("Save this run as a take");
+    designer.click("Save take");
     designer.check_holds(
         take,
         r#"preview: "supper", seconds: 4.5, cues: [Cue(at: 0.05, run: "gold = 9")]"#,
@@ -46,7 +46,7 @@ fn ctrl_t_asks_for_a_name_and_a_take_that_expects_nothing_has_not_passed() {
     designer.press_with(Modifiers::COMMAND, Key::T);
     designer.enter("Ada can't pay");
     designer.check_holds("takes/ada_cant_pay.ron", r#"name: "Ada can't pay""#);
-    designer.wait_until(|designer| designer.sees("Ada can't pay played, nothing expected"));
+    designer.wait_until(|designer| designer.sees("Ada can't pay has no expectations"));
 }
 
 #[test]
@@ -88,7 +88,7 @@ fn a_finding_is_opened_explained_and_fixed() {
     designer.click("When its actions finish, or when…");
     designer.wait_until(|designer| designer.sees("Supper stalls in Order passes"));
     designer.press_with(Modifiers::COMMAND, Key::R);
-    designer.wait_until(|designer| designer.sees_part("runs found no fault"));
+    designer.wait_until(|designer| designer.sees_part("runs found no problems"));
 }
 
 #[test]
@@ -100,7 +100,7 @@ fn coverage_says_when_the_project_has_been_edited_since() {
     assert!(!designer.sees_part("before the latest edits"));
     designer.click("Phase 3: Pay");
     designer.fill_in("Start if", "gold >= 10");
-    assert!(designer.sees_part("runs, before the latest edits") && designer.sees("Edited since"));
+    assert!(designer.sees_part("runs, before the latest edits") && designer.sees("Out of date"));
 }
 
 #[test]

@@ -180,7 +180,7 @@ fn a_file_that_was_emptied_can_be_put_back() {
     let (mut designer, folder) = inn::open();
     replace(&folder, SUPPER, "");
     wait_for(&mut designer, "the file is empty");
-    for label in ["Fix…", "It was cut short: put back the rest", "Save this text"] {
+    for label in ["Fix…", "Restore the missing end of the file", "Save this text"] {
         designer.click(label);
     }
     assert_eq!(on_disk(&folder), SUPPER_TEXT);

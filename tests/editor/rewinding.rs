@@ -91,7 +91,7 @@ fn play_pauses_at_a_phase_an_action_and_a_condition() {
     }
     designer.find("Play pauses at Order");
     designer.click("Breakpoints");
-    designer.fill_in("A condition to pause at", "distance(ben, inn.table) < 3");
+    designer.fill_in("Pause when this condition is true", "distance(ben, inn.table) < 3");
     designer.press(Key::Escape);
     designer.press(Key::Escape);
     for (point, tick) in

@@ -129,7 +129,7 @@ fn a_deleted_row_takes_its_phase_only_if_nothing_else_is_there() {
     designer.enter("Guest: Bye.");
     designer.type_text("no speaker");
     designer.press(Key::Escape);
-    designer.find("Row 5 has no name and colon, so it is kept as a note on what is above.");
+    designer.find("Row 5 does not start with a speaker and a colon, so it is kept as a note on the row above.");
     designer.check_holds(SUPPER, r#"note: "no speaker""#);
     assert_eq!(designer.text_of(SUPPER).matches("Phase(").count(), 4);
 

@@ -26,7 +26,7 @@ pub fn draw_a_guarded_room(folder: &std::path::Path) -> (Designer, Ground) {
     designer.enter("Guard");
     designer.click("Hostile");
     ground::set_number(&mut designer, "Sneak", "0");
-    designer.click("Enlarge the map, or put it back");
+    designer.click("Enlarge or restore the map");
     let ground = Ground::of_the_square(&designer);
     ground.place(&mut designer, "actor", &[(17.5, 13.0)]);
     designer.enter("Sentry");
@@ -36,7 +36,7 @@ pub fn draw_a_guarded_room(folder: &std::path::Path) -> (Designer, Ground) {
 
 /// `look` is called at each moment that is worth a picture.
 pub fn slip_past_the_guard(designer: &mut Designer, mut look: impl FnMut(&mut Designer, &str)) {
-    designer.click("Be the player, or stop being it");
+    designer.click("Take or release control of the player");
     designer.click("Actor Sentry");
     designer.press(Key::C);
     assert!(

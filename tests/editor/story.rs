@@ -40,7 +40,9 @@ fn a_wire_moves_a_node_and_one_that_makes_no_sense_is_refused() {
     ));
     designer.press_with(Modifiers::COMMAND, Key::Z);
     wire(&mut designer, "Villagers", "A rumour");
-    assert!(designer.sees("A scene hangs under a quest. Add one to the branch first."));
+    assert!(
+        designer.sees("A scene can be connected only to a quest. Add a quest to the branch first.")
+    );
     assert_eq!(designer.text_of(STORY), before);
 
     wire(&mut designer, "Villagers", "A greeting in passing");

@@ -35,7 +35,7 @@ fn a_clip_tells_its_times_when_the_pointer_rests_on_it() {
     let (mut designer, _folder) = film::open();
     designer.harness.hover_at(designer.rect(WALK).center());
     designer.wait(1.5);
-    designer.find("Walk to Seat (Table)\n1 s to 3 s, ticks 20 to 60");
+    designer.find("Walk to Seat (Table)\n1 s to 3 s");
 }
 
 #[test]
@@ -134,9 +134,9 @@ fn no_change_of_duration_drops_a_clip() {
     check_step(&mut designer, "Move step", "lasts 210, cheers 170..210");
 
     designer.click("Open cutscene Toast");
-    designer.fill_in("Lasts", "110");
+    designer.fill_in("Lasts", "5.5");
     designer.find("2 errors");
-    designer.click("Clips run past the end: make room");
+    designer.click("Clips run past the end: extend the cutscene");
     designer.find("No problems");
 }
 
@@ -216,7 +216,7 @@ fn a_subtitle_is_typed_in_place_and_warns_when_it_is_too_fast() {
     designer.enter(" To the harvest, the house, and all who sit in it.");
     designer.find("1 warning");
     assert!(designer.sees_part("too fast to read: it shows for 2 s, and needs 2.85 s"));
-    check_step(&mut designer, "Change words", "");
+    check_step(&mut designer, "Change text", "");
 }
 
 #[test]

@@ -27,15 +27,15 @@ fn a_changed_line_alone_goes_stale_until_it_is_confirmed() {
     let (mut designer, _folder) = open();
     show_the_table(&mut designer);
     designer.fill_in("supper.soup in the original", "Stew.");
-    designer.wait_until(|designer| designer.sees("Stale 1") && designer.sees("Problems (1)"));
-    designer.click("Stale 1");
+    designer.wait_until(|designer| designer.sees("Out of date 1") && designer.sees("Problems (1)"));
+    designer.click("Out of date 1");
     designer.wait_until(|designer| !designer.sees("supper.welcome in de"));
-    assert_eq!(designer.description("supper.soup in de"), "Stale: Suppe.");
+    assert_eq!(designer.description("supper.soup in de"), "Out of date: Suppe.");
     assert_eq!(designer.text_of(GERMAN), SHEET);
 
     designer.right_click("supper.soup in de");
-    designer.click("It is still right");
-    designer.wait_until(|designer| designer.sees("Stale 0"));
+    designer.click("Mark as up to date");
+    designer.wait_until(|designer| designer.sees("Out of date 0"));
     assert_eq!(designer.text_of(GERMAN), SHEET.replace("Soup.", "Stew."));
 }
 
@@ -66,7 +66,7 @@ fn a_sheet_goes_out_and_comes_back_in_a_new_language() {
 
     designer.drop_files(&[&sheet]);
     designer.click("Next");
-    designer.find("Say which language the sheet is in.");
+    designer.find("Enter the language of the sheet.");
     designer.fill_in("Language", "ja");
     designer.find("1 new, 0 changed, 0 unchanged, 0 unknown, 0 duplicate, 0 refused.");
     assert_eq!(designer.texts(), before);

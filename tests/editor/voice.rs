@@ -178,7 +178,9 @@ fn sound_comes_back_with_its_device() {
         headphones.plug_in(false);
         designer.wait_until(|designer| designer.sees("There is no sound: unplugged"));
         headphones.plug_in(true);
-        designer.wait_until(|designer| designer.sees("Sound is back") && headphones.are_sounding());
+        designer.wait_until(|designer| {
+            designer.sees("Sound is working again") && headphones.are_sounding()
+        });
     }
     headphones.plug_in(false);
 }

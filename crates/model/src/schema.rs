@@ -58,6 +58,10 @@ pub struct NumberRange {
 }
 
 impl NumberRange {
+    /// The unit of a time in a cutscene. The editor shows it in seconds.
+    pub const TICKS: &str = "ticks";
+    /// The unit of a fade. The editor shows it in percent.
+    pub const PERMILLE: &str = "‰";
     pub const COORDINATE: Self = Self { unit: "m", min: -EXTENT, max: EXTENT, whole: false };
 }
 

@@ -130,7 +130,12 @@ impl fmt::Display for Ticks {
 
 impl Describe for Ticks {
     fn shape() -> Shape {
-        Shape::Number(NumberRange { unit: "ticks", min: 0.0, max: i32::MAX.into(), whole: true })
+        Shape::Number(NumberRange {
+            unit: NumberRange::TICKS,
+            min: 0.0,
+            max: i32::MAX.into(),
+            whole: true,
+        })
     }
 }
 

@@ -83,7 +83,7 @@ impl Editor {
             ) => {
                 field.error = Some(reason);
             }
-            _ => dialog = Some(Dialog::Failure { title: "That was not done", reason }),
+            _ => dialog = Some(Dialog::Failure { title: "That did not work", reason }),
         }
         self.dialog = dialog;
     }

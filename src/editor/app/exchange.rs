@@ -109,7 +109,7 @@ impl Editor {
             )?;
             let remark = match left_out.join(", ") {
                 list if list.is_empty() => list,
-                list => format!(". The contract has no place for {list}"),
+                list => format!(". The cutscene contract does not support {list}"),
             };
             self.session.notice =
                 Some(Notice::Done(format!("Exported to {}{remark}", path.display())));

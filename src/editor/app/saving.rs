@@ -109,7 +109,7 @@ impl Editor {
         }
         if failures.is_empty() {
             self.session.notice = Some(Notice::Done(match count {
-                0 => "Everything is saved".to_owned(),
+                0 => "All changes are saved".to_owned(),
                 count => format!("Saved {}", labels::counted(count, "file")),
             }));
             self.go_on_after_saving(ctx);

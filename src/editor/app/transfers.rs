@@ -90,7 +90,7 @@ impl Editor {
                 },
             )?,
             Transfer::ImportLines => {
-                let language = language.ok_or("Say which language the sheet is in.")?;
+                let language = language.ok_or("Enter the language of the sheet.")?;
                 let import = lines::import(&read_source(&options.path)?, project, language)?;
                 let report = [import.summary()]
                     .into_iter()
@@ -145,7 +145,7 @@ impl Editor {
             recordings.language.as_ref().map(|code| format!(" in {code}")).unwrap_or_default();
         let report = recordings.to_string().lines().map(str::to_owned).collect();
         match recordings.matched.len() {
-            0 => self.show_report("There is no recording of a line there".to_owned(), report, None),
+            0 => self.show_report("No file there is named after a line".to_owned(), report, None),
             count => {
                 let offer =
                     ("Attach", DialogAnswer::Request(Request::ImportRecordings(recordings.into())));

@@ -62,7 +62,7 @@ impl Session {
             ("metres_wide", width.into()),
         ];
         let edit = Edit::set(Address::root(map).field("background"), Value::record("", fields));
-        Ok(ChangeSet::new("Trace a picture", vec![edit]).selecting(vec![Address::root(map)]))
+        Ok(ChangeSet::new("Set background picture", vec![edit]).selecting(vec![Address::root(map)]))
     }
 
     pub fn attach_recording(&mut self, item: &Address, sound: PathBuf) {

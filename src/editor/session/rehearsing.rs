@@ -17,7 +17,7 @@ use crate::editor::state::request::Work;
 impl Session {
     pub fn open_finding(&mut self, ctx: &Context, finding: &Finding) {
         let (take, edit) = finding.save(self.project());
-        self.apply(ChangeSet::new("Keep a finding as a take", edit.into_iter().collect()));
+        self.apply(ChangeSet::new("Save a finding as a take", edit.into_iter().collect()));
         let scene = Symbol::file(FileKind::Scene, finding.scene.as_str());
         let phase =
             if let FindingKind::Stall { phase } = &finding.kind { phase.as_ref() } else { None };
@@ -88,10 +88,10 @@ impl Session {
         let take = Take { name, expect, ..playback.rewindable().to_take() };
         let edit = Edit::Write { file: file.clone(), document: take_document(&take) };
         self.apply(
-            ChangeSet::new("Keep the run as a take", vec![edit])
+            ChangeSet::new("Save the run as a take", vec![edit])
                 .selecting(vec![Address::root(&file)]),
         );
-        self.notice = Some(Notice::Done(format!("Kept as {file}")));
+        self.notice = Some(Notice::Done(format!("Saved as {file}")));
         if let Some(playback) = &mut self.transport.playback {
             playback.recorded_in = Some(file);
         }

@@ -107,7 +107,7 @@ impl Session {
         if let Some(file) = files.iter().find(|file| self.project().file(file).is_some()) {
             self.reveal(&Address::root(file));
         }
-        self.notice = Some(Notice::Done("Your work is back, and not saved yet".to_owned()));
+        self.notice = Some(Notice::Done("Your work is recovered, but not saved yet".to_owned()));
         self.forget_missing();
         self.disk.rescan();
         true

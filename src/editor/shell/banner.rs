@@ -41,7 +41,8 @@ pub fn show(ui: &mut Ui, session: &Session, requests: &mut Vec<Request>) -> Opti
         if held.len() > MOST_FILES {
             ui.weak(format!("and {}", labels::counted(held.len() - MOST_FILES, "more file")));
         }
-        let (mark, text) = ((icons::LIFEBUOY, colours.accent), "A window ended with unsaved work.");
+        let (mark, text) =
+            ((icons::LIFEBUOY, colours.accent), "The editor closed with unsaved work.");
         if session.autosave.offer().is_some() && row(ui, mark, text, Some("Recover…")) {
             opened = Some(Dialog::Recovery);
         }
@@ -71,7 +72,9 @@ fn held_file(ui: &mut Ui, file: &FilePath, held: &HeldVersion) -> Option<Dialog>
                 Some(_) => format!(
                     "{file} has changed on disk, and that conflicts with your unsaved changes."
                 ),
-                None => format!("{file} is gone from disk, but you have unsaved changes to it."),
+                None => {
+                    format!("{file} was deleted from disk, but you have unsaved changes to it.")
+                }
             };
             row(ui, (icons::GIT_MERGE, colours.warning), &text, Some("Choose…"))
                 .then(|| Dialog::Conflict(ConflictPrompt::about(file)))

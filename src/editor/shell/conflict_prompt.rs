@@ -46,7 +46,7 @@ impl ConflictPrompt {
                 "Your changes to {file} conflict with the changes on disk. Choose what to keep. Everything else is merged."
             ));
         } else {
-            ui.heading(format!("{name} is gone from disk"));
+            ui.heading(format!("{name} was deleted from disk"));
             ui.weak(format!("Choose whether to keep {file} with your changes, or to delete it."));
         }
         let tallest = ui.ctx().content_rect().height() * 0.55;
@@ -58,7 +58,7 @@ impl ConflictPrompt {
         let sides =
             conflicts.list.iter().map(|conflict| self.side_of(conflict)).collect::<Option<_>>();
         let shortcuts =
-            [("Take all from disk", all(Side::Theirs)), ("Keep all mine", all(Side::Ours))];
+            [("Use all from disk", all(Side::Theirs)), ("Keep all mine", all(Side::Ours))];
         let answers = [("Merge", sides.map(resolve)), ("Later", Some(DialogAnswer::Dismiss))];
         buttons(
             ui,

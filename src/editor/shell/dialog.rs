@@ -131,7 +131,7 @@ impl Dialog {
                     (DialogAnswer::SaveThen(target.clone()), DialogAnswer::Leave(target.clone()));
                 buttons(
                     ui,
-                    [("Save", save), ("Discard them", leave), ("Cancel", DialogAnswer::Dismiss)],
+                    [("Save", save), ("Discard changes", leave), ("Cancel", DialogAnswer::Dismiss)],
                 )
             }
             Self::InUse(items) => {
@@ -139,9 +139,9 @@ impl Dialog {
                 ui.heading(format!("{}?", ops::undo_step_name("Delete", project, items)));
                 let is_role = |item| ops::kind_at(project, item) == Some(Kind::Role);
                 let outcome = if items.iter().any(is_role) {
-                    "A role takes its cards with it; any other use becomes a problem."
+                    "Deleting a role also deletes its cards. Any other use will be listed in Problems."
                 } else {
-                    "Each use becomes a problem."
+                    "Each use will be listed in Problems."
                 };
                 let places = labels::counted(uses.len(), "place");
                 ui.label(format!("It is used in {places}. {outcome}"));
@@ -157,7 +157,9 @@ impl Dialog {
             Self::NotSaved(reasons) => {
                 ui.heading("Not everything was saved");
                 list(ui, reasons.iter().cloned());
-                ui.label("Those files are as they were, and your changes are still here.");
+                ui.label(
+                    "Those files are unchanged on disk, and your changes are still in the editor.",
+                );
                 buttons(
                     ui,
                     [
@@ -183,7 +185,7 @@ fn offer_recovery(ui: &mut Ui, session: &Session) -> Option<DialogAnswer> {
     let Some(offer) = session.autosave.offer() else { return Some(DialogAnswer::Dismiss) };
     ui.heading("Recover unsaved work?");
     ui.label(format!(
-        "A window ended without saving these changes, made {}.",
+        "The editor closed without saving these changes, made {}.",
         labels::ago(offer.age)
     ));
     list(
@@ -199,7 +201,7 @@ fn offer_recovery(ui: &mut Ui, session: &Session) -> Option<DialogAnswer> {
         ui,
         [
             ("Recover", DialogAnswer::Recover),
-            ("Discard them", DialogAnswer::DiscardRecovered),
+            ("Discard changes", DialogAnswer::DiscardRecovered),
             ("Later", DialogAnswer::Dismiss),
         ],
     )

@@ -76,7 +76,7 @@ impl FixFileDialog {
                     widgets::problem(ui, colours, problem);
                 })
             }
-            None => _ = ui.weak("Nothing is wrong with it now."),
+            None => _ = ui.weak("The file has no errors now."),
         }
         if let Some(error) = &self.error {
             ui.label(RichText::new(error).color(colours.error));
@@ -86,7 +86,7 @@ impl FixFileDialog {
         let whole = session.store.history.on_disk(&self.file).and_then(Content::document);
         let whole = whole.filter(|whole| whole.text().starts_with(self.typed.text()));
         if let Some(whole) = whole.filter(|_| self.problem.is_some())
-            && ui.button("It was cut short: put back the rest").clicked()
+            && ui.button("Restore the missing end of the file").clicked()
         {
             typed = Some(whole.clone());
         }

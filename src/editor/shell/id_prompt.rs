@@ -40,7 +40,9 @@ impl IdPrompt {
     pub fn show(&mut self, ui: &mut Ui, project: &Project) -> Option<DialogAnswer> {
         ui.heading(&self.title);
         ui.weak(match self.uses {
-            0 => "Nothing else in the project names it, though the game's own code may.".to_owned(),
+            0 => {
+                "Nothing else in the project uses this id, though your game's code may.".to_owned()
+            }
             uses => format!(
                 "The id is used in {}, and changes there too. Your game's own code is not updated.",
                 labels::counted(uses, "place")
@@ -58,7 +60,7 @@ impl IdPrompt {
         }
         let is_entered = field.has_focus() && ui.input(|input| input.key_pressed(Key::Enter));
         let answer =
-            buttons(ui, [("Change it", DialogAnswer::Confirm), ("Cancel", DialogAnswer::Dismiss)]);
+            buttons(ui, [("Change id", DialogAnswer::Confirm), ("Cancel", DialogAnswer::Dismiss)]);
         if !is_entered && !matches!(answer, Some(DialogAnswer::Confirm)) {
             return answer;
         }

@@ -64,7 +64,7 @@ impl ImportPreview {
             match self.planned.get() {
                 Some(Ok(plan)) => sections(ui, plan),
                 Some(Err(reasons)) => lines(ui, reasons),
-                None if is_ready => _ = ui.label("It could not be read."),
+                None if is_ready => _ = ui.label("The file could not be read."),
                 None => _ = ui.horizontal(|ui| (ui.spinner(), ui.label("Reading…"))),
             }
         });
@@ -81,7 +81,7 @@ impl ImportPreview {
                 (_, true) => {
                     "Save the project first, so that the map's picture has a folder to go to."
                 }
-                _ => "Nothing has changed yet, and one undo takes it all back.",
+                _ => "Nothing has changed yet. You can undo the whole import in one step.",
             });
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
                 if ui.button("Copy the report").clicked() {
@@ -111,7 +111,7 @@ impl ImportPreview {
                     widgets::checkbox(
                         ui,
                         &mut self.source.replaces,
-                        "Write over the scenes that were changed here",
+                        "Overwrite the scenes that were edited in this project",
                     );
                 }
                 true
@@ -131,7 +131,7 @@ impl ImportPreview {
         if !is_valid {
             ui.colored_label(
                 theme::colours(ui.ctx()).error,
-                format!("It must be {}.", tiled::SCALES),
+                format!("The size must be {}.", tiled::SCALES),
             );
         } else {
             self.source.metres_per_tile = scale;

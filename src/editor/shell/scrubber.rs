@@ -43,10 +43,7 @@ fn state(ui: &Ui, session: &Session) -> Option<(String, bool)> {
     if let Some(seek_job) = &session.transport.seek_job {
         ui.ctx().request_repaint_after_secs(0.1);
         return Some((
-            format!(
-                "Playing up to that moment: {:.0}%. Stop cancels it",
-                seek_job.fraction() * 100.0
-            ),
+            format!("Seeking: {:.0}%. Press Stop to cancel", seek_job.fraction() * 100.0),
             true,
         ));
     }
@@ -62,7 +59,7 @@ fn state(ui: &Ui, session: &Session) -> Option<(String, bool)> {
         }
         (_, Some(point)) => (format!("Paused at {}", labels::breakpoint(project, point)), true),
         _ if playback.is_rewound() => {
-            (format!("{name}, wound back: acting now starts a new branch"), false)
+            (format!("{name}, rewound: any input now replaces the rest of the run"), false)
         }
         _ if playback.is_over() => (format!("{name} has ended"), false),
         _ => (name, false),

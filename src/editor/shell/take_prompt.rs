@@ -21,7 +21,7 @@ impl TakePrompt {
     }
 
     pub fn show(&mut self, ui: &mut Ui, project: &Project) -> Option<DialogAnswer> {
-        ui.heading("Keep this run as a take");
+        ui.heading("Save this run as a take");
         let id = egui::Id::new("take name");
         widgets::focus_once(ui, id, &self.name, &mut self.is_fresh);
         let field = TextEdit::singleline(&mut self.name).id(id).return_key(None);
@@ -33,15 +33,15 @@ impl TakePrompt {
         ui.weak(match name {
             Some(name) => {
                 format!(
-                    "Its file will be {}.",
+                    "The take will be saved as {}.",
                     ops::unused_file_path(project, FileKind::Take, name)
                 )
             }
-            None => "Give it a name.".to_owned(),
+            None => "Enter a name.".to_owned(),
         });
         let keep = || name.map(|name| DialogAnswer::Request(Request::SaveTake(name.to_owned())));
         let is_entered = field.has_focus() && ui.input(|input| input.key_pressed(Key::Enter));
-        buttons(ui, [("Keep it", keep()), ("Cancel", Some(DialogAnswer::Dismiss))])
+        buttons(ui, [("Save take", keep()), ("Cancel", Some(DialogAnswer::Dismiss))])
             .or_else(|| keep().filter(|_| is_entered))
     }
 }

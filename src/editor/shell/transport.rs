@@ -143,14 +143,14 @@ fn breakpoints(ui: &mut Ui, session: &Session, requests: &mut Vec<Request>) {
     for point in &session.analyses.rehearsals.breakpoints {
         let words = labels::breakpoint(project, point);
         ui.horizontal(|ui| {
-            if widgets::icon_button(ui, icons::X, &format!("Do not pause at {words}")).clicked() {
+            if widgets::icon_button(ui, icons::X, &format!("Remove breakpoint {words}")).clicked() {
                 requests.push(Request::ToggleBreakpoint(point.clone()));
             }
             ui.add(egui::Label::new(words).truncate());
         });
     }
     let (id, scope, hint) =
-        (egui::Id::new("breakpoint"), Scope::global(project), "A condition to pause at");
+        (egui::Id::new("breakpoint"), Scope::global(project), "Pause when this condition is true");
     let mut text = ui.data_mut(|data| data.remove_temp::<String>(id)).unwrap_or_default();
     let field = CodeField { id, kind: Some(CodeKind::Condition), scope, colours, hint };
     let (response, is_entered) = field.show(ui, &mut text);

@@ -54,6 +54,6 @@ impl Connection {
         }
         let is_open = self.job.as_ref().is_some_and(|job| job.fraction() > 0.0);
         (is_open && std::mem::take(&mut self.has_failed))
-            .then(|| Notice::Done("Sound is back".to_owned()))
+            .then(|| Notice::Done("Sound is working again".to_owned()))
     }
 }

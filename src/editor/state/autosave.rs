@@ -53,9 +53,9 @@ impl Autosave {
         if !kept.as_ref().is_some_and(|kept| kept.is_same(&snapshot)) {
             recovery.keep(kept.insert(snapshot).clone());
         }
-        let mut error = recovery.failure().map(|failure| {
-            format!("Unsaved work would not survive a crash, so save often. {failure}")
-        });
+        let mut error = recovery
+            .failure()
+            .map(|failure| format!("Autosave is not working, so save often. {failure}"));
         if let Poll::Ready(Some(found)) = Job::finish(search) {
             for work in found {
                 match work {

@@ -78,7 +78,7 @@ fn read_commit(
     cached: Option<CachedCommit>,
 ) -> Result<(Head, Result<Arc<CommittedProject>, String>), String> {
     let repository = folder.repository().map_err(|error| error.to_string())?;
-    let repository = repository.ok_or("This project is in no git repository.")?;
+    let repository = repository.ok_or("This project is not in a git repository.")?;
     let head = repository.head().map_err(|error| error.to_string())?;
     let head = head.ok_or("Nothing has been committed yet.")?;
     if let Some(cached) = cached.filter(|cached| cached.holds_for(head, project)) {

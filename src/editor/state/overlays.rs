@@ -17,13 +17,17 @@ pub enum Overlay {
 
 impl Overlay {
     pub const ALL: [(Self, &str, &str); 10] = [
-        (Self::Sight, "Sight", "View cones, cut by walls. A selected actor always shows its own."),
+        (
+            Self::Sight,
+            "Sight",
+            "View cones, blocked by walls. A selected actor always shows its cone.",
+        ),
         (
             Self::Meters,
             "Meters",
-            "Each observer's score of the player, with marks at noticed and seen.",
+            "Each actor's detection meter, with marks where it notices and sees the player.",
         ),
-        (Self::Light, "Light", "What each light reaches."),
+        (Self::Light, "Light", "The area that each light reaches."),
         (Self::Paths, "Paths", "Where each actor is about to walk."),
         (
             Self::Hearing,
@@ -33,7 +37,7 @@ impl Overlay {
         (
             Self::Decoys,
             "Decoys",
-            "A can's flight, its restrictor, and how far its impact is heard.",
+            "Where a thrown can flies and lands, and how far its impact is heard.",
         ),
         (
             Self::Interests,
@@ -43,12 +47,12 @@ impl Overlay {
         (
             Self::Social,
             "Social",
-            "How far an actor looks for someone to talk to, and when it next does.",
+            "How far an actor looks for someone to talk to, and when it will look next.",
         ),
         (
             Self::Shrinking,
             "Shrinking",
-            "Actors shrink beyond the outer ring, and come back within the inner.",
+            "Actors beyond the outer ring are shrunk: their AI stops. They wake inside the inner ring.",
         ),
         (
             Self::Heat,

@@ -47,9 +47,9 @@ impl ChangesPage {
             self.shows_behaviour &=
                 !widgets::chip(ui, panel.colours, !self.shows_behaviour, &count).clicked();
             let behaviour =
-                widgets::chip(ui, panel.colours, self.shows_behaviour, "What plays differently");
+                widgets::chip(ui, panel.colours, self.shows_behaviour, "Compare playback");
             if behaviour
-                .on_hover_text("Plays every scene and take as committed, and as it is now")
+                .on_hover_text("Play every scene and take as committed and as it is now, and list the differences")
                 .clicked()
             {
                 self.shows_behaviour = true;
@@ -144,7 +144,7 @@ fn behaviour(ui: &mut Ui, panel: &mut PanelContext<'_>, behaviour: &BehaviourCom
     }
     if !behaviour.outcome.as_ref().is_some_and(|(compared, _)| compared.is_same(panel.project)) {
         ui.horizontal(|ui| {
-            ui.weak("This is not up to date.");
+            ui.weak("The project has changed since this comparison.");
             if ui.button("Compare again").clicked() {
                 panel.request(Request::Begin(Work::Comparison));
             }

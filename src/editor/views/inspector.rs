@@ -99,9 +99,7 @@ fn title(ui: &mut Ui, panel: &mut PanelContext<'_>, subject: &Address, kind: &st
             let id = egui::Label::new(id.font(font::code()).color(panel.colours.faint));
             let id = ui.add(id.sense(egui::Sense::CLICK).truncate());
             if id
-                .on_hover_text(
-                    "Its id, by which conditions and the game name it. Click to change it.",
-                )
+                .on_hover_text("The id that conditions and your game use. Click to change it.")
                 .clicked()
             {
                 panel.request(Request::Command(Command::ChangeId));

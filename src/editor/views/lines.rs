@@ -110,7 +110,7 @@ impl Lines {
             return listing.counts.show(ui);
         }
         if listing.rows.is_empty() {
-            return widgets::hint(ui, "No line passes the filter.");
+            return widgets::hint(ui, "No line matches the filter.");
         }
         let sheets = self.filter.sheets(panel.project);
         let table = Table::new(&listing.rows, sheets, ui.available_width());
@@ -123,7 +123,7 @@ impl Lines {
         for (only, label) in [
             (None, "All".to_owned()),
             (Some(TranslationStatus::Missing), format!("Missing {missing}")),
-            (Some(TranslationStatus::Stale), format!("Stale {stale}")),
+            (Some(TranslationStatus::Stale), format!("Out of date {stale}")),
         ] {
             if widgets::chip(ui, panel.colours, self.filter.only == only, &label).clicked() {
                 self.filter.only = only;

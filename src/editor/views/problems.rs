@@ -16,7 +16,7 @@ const ENTRY: f32 = 52.0;
 pub fn show(ui: &mut Ui, panel: &mut PanelContext<'_>) {
     let mut problems: Vec<&Problem> = panel.problems().collect();
     if problems.is_empty() {
-        return widgets::hint(ui, "No problems. Any that an edit causes will show here at once.");
+        return widgets::hint(ui, "No problems. New ones appear here as you edit.");
     }
     problems.sort_by_cached_key(|problem| (problem.severity(), order::name(problem.file.as_str())));
     ScrollArea::vertical().auto_shrink(false).show_rows(

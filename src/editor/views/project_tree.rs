@@ -218,7 +218,7 @@ fn file_row(ui: &mut Ui, panel: &mut PanelContext<'_>, rect: Rect, file: &Projec
         let (glyph, colour, words) = match status.result {
             TakeResult::Passed => (icons::CHECK_CIRCLE, colours.accent, "passes"),
             TakeResult::NothingExpected => {
-                (icons::MINUS_CIRCLE, colours.faint, "played, nothing expected")
+                (icons::MINUS_CIRCLE, colours.faint, "has no expectations")
             }
             TakeResult::Failed(_) => (icons::X_CIRCLE, colours.error, "fails"),
         };
@@ -228,7 +228,11 @@ fn file_row(ui: &mut Ui, panel: &mut PanelContext<'_>, rect: Rect, file: &Projec
             WidgetInfo::labeled(WidgetType::Label, true, format!("{name} {words}"))
         });
         mark.on_hover_text(
-            status.result.failures().first().map_or(format!("It {words}"), ToString::to_string),
+            status
+                .result
+                .failures()
+                .first()
+                .map_or(format!("This take {words}"), ToString::to_string),
         );
     }
     if panel.changes.comparison().is_some_and(|comparison| comparison.has_changed(path)) {

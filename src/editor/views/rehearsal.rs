@@ -33,7 +33,7 @@ pub fn show(ui: &mut Ui, panel: &mut PanelContext<'_>) {
     let Some(last) = &rehearsals.last else {
         widgets::invitation(
             ui,
-            "A rehearsal plays a scene hundreds of times while doing to it what players do, and tells how it breaks.",
+            "A rehearsal plays a scene hundreds of times, disturbs it as a player might, and reports what breaks.",
         );
         if ui.vertical_centered(|ui| ui.button(Command::Rehearse.label()).clicked()).inner {
             panel.request(Request::Command(Command::Rehearse));
@@ -41,7 +41,7 @@ pub fn show(ui: &mut Ui, panel: &mut PanelContext<'_>) {
         return;
     };
     ui.horizontal(|ui| {
-        if ui.button("Again").clicked() {
+        if ui.button("Rehearse again").clicked() {
             panel.request(Request::Begin(Work::Rehearsal(last.config.clone().into())));
         }
         if ui.button("Every scene").clicked() {
@@ -51,17 +51,15 @@ pub fn show(ui: &mut Ui, panel: &mut PanelContext<'_>) {
         }
         let coverage = widgets::chip(ui, panel.colours, !rehearsals.hides_coverage, "Coverage");
         if coverage
-            .on_hover_text("Show on the board how many runs came to each phase and line")
+            .on_hover_text("Show on the board how many runs reached each phase and line")
             .clicked()
         {
             panel.request(Request::ToggleCoverage);
         }
         if rehearsals.is_outdated(panel.project) {
             ui.add(
-                egui::Label::new(
-                    RichText::new("Edited since").small().color(panel.colours.warning),
-                )
-                .truncate(),
+                egui::Label::new(RichText::new("Out of date").small().color(panel.colours.warning))
+                    .truncate(),
             );
         }
     });
@@ -125,8 +123,8 @@ fn show_report(
     report: &RehearsalReport,
 ) {
     let found = match report.findings.len() {
-        0 => "no fault".to_owned(),
-        count => counted(count, "fault"),
+        0 => "no problems".to_owned(),
+        count => counted(count, "problem"),
     };
     heading(
         ui,
@@ -150,7 +148,7 @@ fn show_report(
             ui.add(
                 egui::Label::new(
                     RichText::new(format!(
-                        "It takes {shortest} to {longest}, with a median of {median}."
+                        "The scene lasts {shortest} to {longest}, with a median of {median}."
                     ))
                     .weak(),
                 )
@@ -179,7 +177,7 @@ fn show_finding(ui: &mut Ui, panel: &mut PanelContext<'_>, finding: &Finding) {
             let open = ui.button((widgets::icon(icons::PLAY).color(panel.colours.accent), "Open"));
             widgets::name(&open, || format!("Open: {}", finding.title));
             if open
-                .on_hover_text("Keep it as a take, and go to the moment at which it goes wrong")
+                .on_hover_text("Save this run as a take, and go to the moment where it goes wrong")
                 .clicked()
             {
                 panel.request(Request::OpenFinding(finding.clone().into()));
@@ -190,7 +188,7 @@ fn show_finding(ui: &mut Ui, panel: &mut PanelContext<'_>, finding: &Finding) {
                     RichText::new(&finding.title).font(font::strong()).color(panel.colours.error),
                 );
                 let cause = if finding.steps.is_empty() {
-                    "It needs no disturbance at all."
+                    "This happens with no disturbance at all."
                 } else {
                     "This is enough to cause it:"
                 };

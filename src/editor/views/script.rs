@@ -65,7 +65,7 @@ impl ScriptView {
                     screenplay.first_row_without_speaker().filter(|row| Some(*row) != self.row)
                 {
                     let advice = format!(
-                        "Row {} has no name and colon, so it is kept as a note on what is above.",
+                        "Row {} does not start with a speaker and a colon, so it is kept as a note on the row above.",
                         row + 1
                     );
                     ui.colored_label(panel.colours.warning, advice);
@@ -86,7 +86,7 @@ impl ScriptView {
             let under = ui.painter().add(egui::Shape::Noop);
             let margin = Margin { left: GUTTER, ..Margin::same(size::PADDING as i8) };
             let field = TextEdit::multiline(&mut text).id(id).layouter(&mut layouter);
-            let hint = "Guard: Hold there.\nType or paste a line to a row.";
+            let hint = "Guard: Hold there.\nType or paste one line per row.";
             let field = field
                 .frame(Frame::NONE.inner_margin(margin))
                 .hint_text(if logic.is_empty() { hint } else { "Guard: Hold there." });

@@ -38,7 +38,8 @@ impl Search {
                 field.request_focus();
             }
             self.query.is_case_sensitive ^=
-                widgets::chip(ui, panel.colours, self.query.is_case_sensitive, "Case").clicked();
+                widgets::chip(ui, panel.colours, self.query.is_case_sensitive, "Match case")
+                    .clicked();
             self.query.is_whole_word ^=
                 widgets::chip(ui, panel.colours, self.query.is_whole_word, "Whole word").clicked();
         });
@@ -68,10 +69,10 @@ impl Search {
         if self.query.words.is_empty() {
             return widgets::hint(
                 ui,
-                "Lines, names, notes and conditions are searched. Only lines are replaced in.",
+                "Search looks in lines, names, notes and conditions. Replace changes only lines.",
             );
         } else if hits.is_empty() && self.hits.is_of(panel.project) {
-            return widgets::hint(ui, "No text has that in it.");
+            return widgets::hint(ui, "Nothing was found.");
         }
         ui.spacing_mut().item_spacing.y = 0.0;
         ScrollArea::vertical().auto_shrink(false).show_rows(

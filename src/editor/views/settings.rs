@@ -39,7 +39,7 @@ fn cells(ui: &mut Ui, mut cell: impl FnMut(&mut Ui, usize)) {
 impl SettingsPage {
     pub fn show(&mut self, ui: &mut Ui, panel: &mut PanelContext<'_>) {
         if panel.project.manifest().is_none() {
-            return widgets::hint(ui, "The project file has errors. Problems says where.");
+            return widgets::hint(ui, "The project file has errors. See the Problems view.");
         }
         cells(ui, |ui, column| match column {
             0 => widgets::name_field(
@@ -123,9 +123,10 @@ fn row(ui: &mut Ui, panel: &mut PanelContext<'_>, at: &Address, group: &Field, f
             }
         }
         (1, shape) => {
-            let menu = widgets::menu_button(ui, value.name(), |ui| {
+            let chosen = shape.form(value.name()).map_or(value.name(), |form| form.label);
+            let menu = widgets::menu_button(ui, chosen, |ui| {
                 for form in shape.forms() {
-                    if ui.button(form.name).on_hover_text(form.help).clicked() {
+                    if ui.button(form.label).on_hover_text(form.help).clicked() {
                         panel.change(change(Edit::set(
                             at.clone(),
                             Value::Word(form.name.to_owned()),

@@ -45,7 +45,7 @@ impl StoryGraph {
                 ui,
                 "A story chooses a quest, and so a scene, when two actors meet.",
             );
-            if ui.vertical_centered(|ui| ui.button("Begin a story").clicked()).inner {
+            if ui.vertical_centered(|ui| ui.button("Create a story").clicked()).inner {
                 panel.request(Request::Focus(FocusRequest::Create(FileKind::Story)));
             }
             return;

@@ -52,13 +52,13 @@ fn cells(ui: &mut Ui, mut cell: impl FnMut(&mut Ui, usize)) {
 impl Variables {
     pub fn show(&mut self, ui: &mut Ui, panel: &mut PanelContext<'_>) {
         let Some(manifest) = panel.project.manifest() else {
-            return widgets::hint(ui, "The project file has errors. Problems says where.");
+            return widgets::hint(ui, "The project file has errors. See the Problems view.");
         };
         if manifest.variables.is_empty() {
-            ui.weak("A variable is something that conditions test and fragments change, such as the gold in a purse.");
+            ui.weak("A variable holds a value, such as the player's gold. Conditions test it, and fragments change it.");
         } else {
             cells(ui, |ui, column| {
-                _ = ui.label(widgets::caption(["Name", "Type", "At first", "Now", ""][column]))
+                _ = ui.label(widgets::caption(["Name", "Type", "Initial value", "Now", ""][column]))
             });
         }
         ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
@@ -95,11 +95,11 @@ impl Variables {
                 widgets::context_menu(&response, |ui| common::item_menu(ui, panel));
             }
             1 => {
-                let present = value_of(variable);
-                let menu = widgets::menu_button(ui, present.name(), |ui| {
+                let present = variable.form();
+                let menu = widgets::menu_button(ui, present.label, |ui| {
                     for form in Variable::shape().forms() {
-                        if ui.button(form.name).on_hover_text(form.help).clicked()
-                            && form.name != present.name()
+                        if ui.button(form.label).on_hover_text(form.help).clicked()
+                            && form.name != present.name
                         {
                             panel.change(ChangeSet::new(
                                 "Change variable's type",
@@ -112,7 +112,7 @@ impl Variables {
             }
             2 => {
                 let mut value = LinkedValue::from(variable);
-                let response = edit(ui, &mut value, &format!("{id} at first"));
+                let response = edit(ui, &mut value, &format!("Initial value of {id}"));
                 if response.changed() {
                     panel.change_by(
                         response.id,

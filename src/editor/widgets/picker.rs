@@ -78,7 +78,7 @@ impl Picker<'_> {
             ui.weak(if state.query.is_empty() {
                 "There is nothing to choose yet."
             } else {
-                "Nothing has that name."
+                "Nothing matches."
             });
         }
         let height = (rows.len() as f32 * (size::ROW + 1.0)).min(size::POPUP_LIST);

@@ -161,10 +161,10 @@ pub enum VisualStep {
     },
     /// Fades to or from black.
     Fade {
-        /// How dark the picture is at the start. 1000 is black.
+        /// How dark the picture is at the start. Black is 100%, which a file writes as 1000.
         #[field(range = 0.0..=1000.0, unit = "‰", label = "From")]
         from_permille: u32,
-        /// How dark the picture is at the end. 1000 is black.
+        /// How dark the picture is at the end. Black is 100%, which a file writes as 1000.
         #[field(range = 0.0..=1000.0, unit = "‰", label = "To")]
         to_permille: u32,
     },

@@ -6,7 +6,9 @@ use greenroom_model::units::Ticks;
 use greenroom_model::{Address, Project};
 use greenroom_ops::cutscene::{Ripple, Track};
 use greenroom_ops::script::CutLines;
-use greenroom_ops::{ChangeSet, IdSuffixes, PasteSource, Selection, copy, cut, delete, duplicate, paste};
+use greenroom_ops::{
+    ChangeSet, IdSuffixes, PasteSource, Selection, copy, cut, delete, duplicate, paste,
+};
 
 use crate::support::*;
 
@@ -29,7 +31,8 @@ const YARD_TEXT: &str = r#"Map(
 
 /// Pastes text as if it was copied from the supper scene.
 fn paste_at(project: &Project, selection: &Selection, text: &str) -> Result<ChangeSet, String> {
-    let source = PasteSource { cards_from: project.file(&path(SUPPER)), rows: &CutLines::default() };
+    let source =
+        PasteSource { cards_from: project.file(&path(SUPPER)), rows: &CutLines::default() };
     paste(project, selection, text, &source, IdSuffixes::None)
 }
 
@@ -51,7 +54,8 @@ fn a_card_takes_the_role_of_its_cell_and_loses_a_span_that_would_run_backwards()
     for (phase, expected) in [("greet", "host enter_2..order |"), ("pay", "thanks, host enter_2")] {
         let mut selection = Selection::nothing_in(&path(SUPPER));
         selection.cell = Some((Address::item(&path(SUPPER), phase), Some("host".into())));
-        let after = outline(&apply(&project, &paste_at(&project, &selection, &text).unwrap()), SUPPER);
+        let after =
+            outline(&apply(&project, &paste_at(&project, &selection, &text).unwrap()), SUPPER);
         assert!(after.contains(expected) && !after.ends_with("..order"), "{after}");
     }
 }
@@ -86,7 +90,9 @@ fn a_pasted_camera_move_waits_for_room_and_is_refused_on_a_locked_track() {
     let project = inn();
     let text = copy(&project, &items(TOAST, &["back"]));
     let change = paste_at(&project, &Selection::nothing_in(&path(TOAST)), &text).unwrap();
-    let place = |locked| toast_ops(&project, Ripple::Off).place_added_clips(change.clone(), Ticks(10), &locked);
+    let place = |locked| {
+        toast_ops(&project, Ripple::Off).place_added_clips(change.clone(), Ticks(10), &locked)
+    };
     let after = apply(&project, &place(HashSet::new()).unwrap());
     assert_contains(&after, TOAST, r#"id: "back_2", at_ticks: 160"#);
     assert_contains(&after, TOAST, "duration_ticks: 220");
@@ -95,7 +101,8 @@ fn a_pasted_camera_move_waits_for_room_and_is_refused_on_a_locked_track() {
 
 #[test]
 fn duplicated_phases_refer_to_one_another() {
-    let scene = SUPPER_TEXT.replace(r#"id: "order","#, r#"id: "order", start_if: "done(welcome)","#);
+    let scene =
+        SUPPER_TEXT.replace(r#"id: "order","#, r#"id: "order", start_if: "done(welcome)","#);
     let after = duplicated(&inn_with(&[(SUPPER, &scene)]), &items(SUPPER, &["greet", "order"]));
     assert!(outline(&after, SUPPER).contains("greet_2: host welcome_2, guest enter_2..order_2"));
     assert_contains(&after, SUPPER, r#"id: "order_2", start_if: "done(welcome_2)""#);
@@ -129,7 +136,8 @@ fn a_duplicated_map_uses_its_own_markers_regions_and_actors() {
 #[test]
 fn a_duplicated_scene_or_quest_refers_to_itself() {
     let scene = r#"Scene(phases: [Phase(id: "wait", start_if: "not in_phase(empty.wait)", on_start: "stop_scene(empty); start_scene(supper)")])"#;
-    let quest = r#"Quest(stages: [Stage(number: 10, on_set: "set_stage(debt, 20)"), Stage(number: 20)])"#;
+    let quest =
+        r#"Quest(stages: [Stage(number: 10, on_set: "set_stage(debt, 20)"), Stage(number: 20)])"#;
     let project = inn_with(&[(EMPTY, scene), (QUEST, quest)]);
     for (file, copy, part) in [
         (EMPTY, "scenes/empty_copy.ron", "not in_phase(empty_copy.wait)"),

@@ -100,7 +100,8 @@ fn clips_move_together_and_camera_moves_never_overlap() {
 fn a_clip_that_is_dragged_to_another_role_is_recast() {
     let project = inn();
     let ops = toast_ops(&project, Ripple::Off);
-    let (walk, [from, to]) = (clips(&ops, &["cross"]), ["guest", "host"].map(|id| Track::Role(id.into())));
+    let (walk, [from, to]) =
+        (clips(&ops, &["cross"]), ["guest", "host"].map(|id| Track::Role(id.into())));
     let plan = ops.plan_move_across_tracks(&walk, 0, &from, &to);
     let after = check(&ops, ops.change_for_plan("Move", &walk, &plan).unwrap(), "");
     assert_contains(&after, TOAST, r#"role: "host", place: "seat""#);
@@ -149,7 +150,11 @@ fn the_halves_of_a_split_clip_meet_where_the_whole_was() {
 fn ripple_moves_the_later_clips_of_unlocked_tracks() {
     let (project, locked) = (inn(), HashSet::from([Track::Subtitles]));
     let ops = toast_ops(&project, Ripple::On { locked: &locked });
-    check(&ops, trimmed(&ops, &["there"], Edge::End, 10), "turn 90..90, there 0..90, back 110..170");
+    check(
+        &ops,
+        trimmed(&ops, &["there"], Edge::End, 10),
+        "turn 90..90, there 0..90, back 110..170",
+    );
     check(&ops, moved(&ops, &["cross"], 10).unwrap(), "cross 30..70, turn 90..90, back 110..170");
 }
 
@@ -190,7 +195,10 @@ fn ripple_counts_the_time_of_overlapping_clips_once() {
 fn a_deleted_role_takes_its_clips_but_leaves_its_subtitles() {
     let project = inn();
     let after = apply(&project, &deleted(&project, &["host", "guest"], Ripple::Off));
-    assert_eq!(timings(&after)[1..], ["dawn 0..20", "there 0..80", "back 100..160", "cheers 120..160"]);
+    assert_eq!(
+        timings(&after)[1..],
+        ["dawn 0..20", "there 0..80", "back 100..160", "cheers 120..160"]
+    );
     assert_contains(&after, TOAST, r#"text: "Cheers!")"#);
 }
 

@@ -27,7 +27,10 @@ fn an_action_is_in_the_background_while_its_package_never_finishes() {
     let patrol = Value::record("Patrol", [("route", Value::List(vec!["inn.table".into()]))]);
     let endless = set(&inn(), &package, patrol);
     let once = set(&endless, &package.field("repeat"), false.into());
-    assert_eq!([endless, once].map(|project| contains(&project, SUPPER, "background: true")), [true, false]);
+    assert_eq!(
+        [endless, once].map(|project| contains(&project, SUPPER, "background: true")),
+        [true, false]
+    );
 }
 
 #[test]

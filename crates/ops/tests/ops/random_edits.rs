@@ -6,7 +6,9 @@ use greenroom_model::definitions::Action;
 use greenroom_model::schema::Describe;
 use greenroom_model::units::Ticks;
 use greenroom_model::{Address, Project};
-use greenroom_ops::cutscene::{ClipSet, Destination, Edge, Movement, Ripple, remove_unused_markers};
+use greenroom_ops::cutscene::{
+    ClipSet, Destination, Edge, Movement, Ripple, remove_unused_markers,
+};
 use greenroom_ops::scene::Cell;
 use greenroom_ops::script::CutLines;
 use greenroom_ops::{ChangeSet, IdSuffixes, PasteSource, Selection, cut, delete, duplicate, paste};
@@ -51,7 +53,8 @@ fn scene_edit(project: &Project, [edit, a, b, c]: Picks) -> Option<ChangeSet> {
         6 => delete(project, &item, Ripple::Off).ok(),
         7 => duplicate(project, &item, IdSuffixes::None).ok(),
         _ => {
-            let source = PasteSource { cards_from: project.file(ops.file), rows: &CutLines::default() };
+            let source =
+                PasteSource { cards_from: project.file(ops.file), rows: &CutLines::default() };
             let target = Selection::nothing_in(&path(b.get(&[SUPPER, EMPTY])));
             paste(project, &target, &cut(project, &item), &source, IdSuffixes::None).ok()
         }
@@ -86,7 +89,13 @@ fn cutscene_edit(project: &Project, [edit, a, b, c]: Picks) -> Option<ChangeSet>
 
 fn screenplay_edit(writer: &mut Writer, clipboard: &mut String, [edit, a, b, c]: Picks) {
     let mut rows = writer.rows();
-    let typed = ["Host: So.", "Cook (sadly): Pie?", "Guest (cont'd): And.", "Host (instead): Or.", "a pause"];
+    let typed = [
+        "Host: So.",
+        "Cook (sadly): Pie?",
+        "Guest (cont'd): And.",
+        "Host (instead): Or.",
+        "a pause",
+    ];
     let row = a.index(rows.len().max(1));
     match edit.index(6) {
         0 => writer.open(b.get(&[SUPPER, EMPTY])),
@@ -100,10 +109,20 @@ fn screenplay_edit(writer: &mut Writer, clipboard: &mut String, [edit, a, b, c]:
     }
 }
 
-fn dump(project: &Project) { // DUMP
+fn dump(project: &Project) {
+    // DUMP
     use std::io::Write; // DUMP
-    let file = format!("{}.{}", std::env::var("DUMP").unwrap(), std::thread::current().name().unwrap().replace(':', "")); // DUMP
-    writeln!(std::fs::File::options().create(true).append(true).open(file).unwrap(), "{:?}", texts(project)).unwrap(); // DUMP
+    let file = format!(
+        "{}.{}",
+        std::env::var("DUMP").unwrap(),
+        std::thread::current().name().unwrap().replace(':', "")
+    ); // DUMP
+    writeln!(
+        std::fs::File::options().create(true).append(true).open(file).unwrap(),
+        "{:?}",
+        texts(project)
+    )
+    .unwrap(); // DUMP
 } // DUMP
 // `apply` checks each edit and its undo. `scene_ops` and `toast_ops` check that a file decodes.
 proptest! {

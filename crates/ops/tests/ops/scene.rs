@@ -85,13 +85,19 @@ fn a_moved_card_keeps_its_length_and_changes_role_only_where_it_can() {
 #[test]
 fn a_card_is_stretched_at_either_end() {
     check(|ops| ops.stretch("soup", &(1..=2)), &[GREET, "order: guest soup..pay", PAY]);
-    check(|ops| ops.stretch("enter", &(1..=1)), &["greet: host welcome", "order: guest soup, guest enter", PAY]);
+    check(
+        |ops| ops.stretch("enter", &(1..=1)),
+        &["greet: host welcome", "order: guest soup, guest enter", PAY],
+    );
 }
 
 #[test]
 fn a_span_keeps_a_moved_phase_only_while_the_phase_is_next_to_it() {
     check(|ops| ops.move_phase(1, 3), &["greet: host welcome, guest enter", PAY, ORDER]);
-    check(|ops| ops.move_phase(1, 0), &["order: guest soup, guest enter..greet", "greet: host welcome", PAY]);
+    check(
+        |ops| ops.move_phase(1, 0),
+        &["order: guest soup, guest enter..greet", "greet: host welcome", PAY],
+    );
 }
 
 #[test]
@@ -113,14 +119,23 @@ fn a_role_is_added_and_moved() {
     let change = scene_ops(&project, SUPPER).add_role("Old Tom", Some(("actor", "ben")));
     let project = apply(&project, &change);
     let project = apply(&project, &scene_ops(&project, SUPPER).move_role(2, 0));
-    assert_contains(&project, SUPPER, r#"cast: [Role(id: "old_tom", name: "Old Tom", actor: "ben")"#);
+    assert_contains(
+        &project,
+        SUPPER,
+        r#"cast: [Role(id: "old_tom", name: "Old Tom", actor: "ben")"#,
+    );
 }
 
 #[test]
 fn a_line_is_answered_by_whoever_spoke_before_or_else_by_the_next_role() {
     let cast = SUPPER_TEXT.replace(r#""ben")]"#, r#""ben"), Role(id: "cook")]"#);
     let project = inn_with(&[(SUPPER, &cast)]);
-    for (speaker, phase, replier) in [("guest", 1, "host"), ("cook", 1, "guest"), ("host", 0, "guest")] {
-        assert_eq!(scene_ops(&project, SUPPER).replier(&speaker.into(), phase), Some(replier.into()));
+    for (speaker, phase, replier) in
+        [("guest", 1, "host"), ("cook", 1, "guest"), ("host", 0, "guest")]
+    {
+        assert_eq!(
+            scene_ops(&project, SUPPER).replier(&speaker.into(), phase),
+            Some(replier.into())
+        );
     }
 }

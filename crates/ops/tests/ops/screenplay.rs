@@ -37,7 +37,12 @@ fn buffer(project: &Project, file: &str) -> ScreenplayBuffer {
 
 impl Writer {
     pub fn new(project: Project) -> Self {
-        Self { buffer: buffer(&project, SUPPER), project, file: SUPPER, cut_lines: CutLines::default() }
+        Self {
+            buffer: buffer(&project, SUPPER),
+            project,
+            file: SUPPER,
+            cut_lines: CutLines::default(),
+        }
     }
 
     fn of(scene: &str) -> Self {
@@ -107,7 +112,11 @@ fn branches_with(action: &str) -> String {
 fn a_name_that_is_typed_letter_by_letter_makes_one_role() {
     let mut writer = Writer::of(SUPPER_TEXT);
     for name in ["A", "Ad", "Ada", "Adam"] {
-        writer.input(&format!("{name} (angry, low): Welcome.\nGuest: Soup.\nHost: Thanks."), false, Some(0));
+        writer.input(
+            &format!("{name} (angry, low): Welcome.\nGuest: Soup.\nHost: Thanks."),
+            false,
+            Some(0),
+        );
     }
     assert_contains(&writer.project, SUPPER, r#"actor: "ben"), Role(id: "adam")]"#);
     assert_contains(&writer.project, SUPPER, r#"id: "welcome""#);
@@ -125,7 +134,9 @@ fn a_row_without_a_speaker_becomes_a_note() {
 #[test]
 fn lines_that_move_or_change_a_little_keep_their_ids() {
     let mut writer = Writer::of(SUPPER_TEXT);
-    writer.paste_over("Host: Welcome in.\nHost: Thanks.\nCook (whispering): None left.\nGuest: Soup.");
+    writer.paste_over(
+        "Host: Welcome in.\nHost: Thanks.\nCook (whispering): None left.\nGuest: Soup.",
+    );
     let expected = [
         "supper.welcome Welcome in.",
         "supper.thanks Thanks.",
@@ -199,7 +210,8 @@ fn a_row_inserted_above_a_variant_or_a_follow_up_leaves_it_with_its_line() {
         writer.type_row(0, 1, &format!("{speaker}: Why?"));
         writer.input(&writer.buffer.text().replace("Two.", "Two.!"), false, Some(2));
         assert_eq!(writer.phases(), ["Five.", "Why?", PAYS, "Bye."]);
-        let child = format!(r#""Five.", {list}: [Line(id: "less", when: "gold < 5", text: "Two.!")]"#);
+        let child =
+            format!(r#""Five.", {list}: [Line(id: "less", when: "gold < 5", text: "Two.!")]"#);
         assert_contains(&writer.project, SUPPER, &child);
     }
 }
@@ -218,7 +230,10 @@ fn a_row_that_is_moved_to_another_scene_is_the_same_line_only_once() {
     writer.paste_over("Host: Welcome.\nHost: Thanks.");
     writer.open(EMPTY);
     writer.paste_over("Guest: Soup.\nGuest: Soup.");
-    assert_eq!(keyed_lines(&writer.project, EMPTY), ["supper.soup Soup.", "empty.guest_soup Soup."]);
+    assert_eq!(
+        keyed_lines(&writer.project, EMPTY),
+        ["supper.soup Soup.", "empty.guest_soup Soup."]
+    );
     assert_contains(&writer.project, EMPTY, "seconds: 3");
 }
 
@@ -259,8 +274,14 @@ fn a_cut_row_takes_the_commands_of_its_phase_to_wherever_it_is_pasted() {
     }
 }
 
-const ROWS: &[&str] =
-    &["Host: Five.", "Guest: Here.", "Host: Good.", "Host: Bye.", "Cook (aside): Pie?", "Host: Mind the step."];
+const ROWS: &[&str] = &[
+    "Host: Five.",
+    "Guest: Here.",
+    "Host: Good.",
+    "Host: Bye.",
+    "Cook (aside): Pie?",
+    "Host: Mind the step.",
+];
 
 proptest! {
     #![proptest_config(seeded(60))]

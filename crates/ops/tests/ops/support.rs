@@ -70,7 +70,8 @@ pub fn inn() -> Project {
 /// The usual project, with some files added or replaced.
 pub fn inn_with(files: &[(&str, &str)]) -> Project {
     let files = BTreeMap::from_iter(FILES.iter().chain(files).copied());
-    let files = files.into_iter().map(|(file, text)| (path(file), Content::Text(Document::new(text))));
+    let files =
+        files.into_iter().map(|(file, text)| (path(file), Content::Text(Document::new(text))));
     Project::new(files).expect("the format is current")
 }
 
@@ -103,7 +104,9 @@ pub fn clips(ops: &CutsceneOps<'_>, ids: &[&str]) -> ClipSet {
 
 pub fn texts(project: &Project) -> BTreeMap<FilePath, String> {
     let files = project.files();
-    files.filter_map(|file| Some((file.path().clone(), file.document()?.text().to_owned()))).collect()
+    files
+        .filter_map(|file| Some((file.path().clone(), file.document()?.text().to_owned())))
+        .collect()
 }
 
 /// The project after a change. The change must apply, and one undo must restore every byte.

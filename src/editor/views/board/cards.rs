@@ -126,7 +126,7 @@ impl Board {
             Some(board.file.item_name(id)).filter(|name| *name != ids::display_name(id)),
             board.problem(id).map(|problem| problem.message.clone()),
             card.action.when().as_ref().map(|when| format!("Only if {when}")),
-            face.is_asked_about().then(|| format!("A condition asks about it, as {id}")),
+            face.is_asked_about().then(|| format!("A condition refers to this action as {id}")),
         ];
         let remarks: Vec<_> = remarks.into_iter().flatten().collect();
         if !remarks.is_empty() {
@@ -284,7 +284,7 @@ impl Face<'_> {
         Some(match status {
             ActionStatus::Ahead | ActionStatus::Done(ActionOutcome::Completed) => return None,
             ActionStatus::Delayed(left) => format!("in {}", time(left)),
-            ActionStatus::Queued => "waits its turn".to_owned(),
+            ActionStatus::Queued => "queued".to_owned(),
             ActionStatus::Ongoing => "now".to_owned(),
             ActionStatus::Running { remaining, .. } if remaining.distance.0 > 0.0 => {
                 format!("{:.1} m to go", remaining.distance.0)
@@ -297,8 +297,8 @@ impl Face<'_> {
                 )
             }
             ActionStatus::Done(ActionOutcome::CutOff) => "cut off".to_owned(),
-            ActionStatus::Done(ActionOutcome::PassedOver) => "passed over".to_owned(),
-            ActionStatus::Done(ActionOutcome::Absent) => "its actor is absent".to_owned(),
+            ActionStatus::Done(ActionOutcome::PassedOver) => "skipped".to_owned(),
+            ActionStatus::Done(ActionOutcome::Absent) => "actor missing".to_owned(),
         })
     }
 }

@@ -133,8 +133,7 @@ impl Board {
     pub(super) fn compact_switch(&mut self, ui: &mut Ui, panel: &PanelContext<'_>) {
         let is_compact = self.is_compact == Some(true);
         let chip = widgets::chip(ui, panel.colours, is_compact, "Compact cards");
-        if chip.on_hover_text("One line to a card, so that more of the cast is in sight").clicked()
-        {
+        if chip.on_hover_text("Show one line per card, so that more of the cast fits").clicked() {
             self.is_compact = Some(!is_compact);
         }
     }

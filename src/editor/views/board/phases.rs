@@ -245,7 +245,7 @@ fn remarks(
     };
     match (state, &phase.start_if) {
         (PhaseStatus::Skipped, Some(condition)) => vec![
-            words("skipped, since this was false:", colours.muted),
+            words("skipped, because this was false:", colours.muted),
             code(condition.to_string()),
         ],
         (PhaseStatus::JumpedOver, _) => vec![words("jumped over", colours.muted)],
@@ -311,7 +311,7 @@ fn corner(ui: &mut Ui, panel: &mut PanelContext<'_>, board: &BoardFrame<'_>) {
         if play.on_hover_text("Play this scene from its start, in a fresh world").clicked() {
             panel.request(Request::Play(RunSource::Scene(board.file.id().into())));
         }
-        if widgets::icon_button(ui, icons::SLIDERS_HORIZONTAL, "The scene's own fields").clicked() {
+        if widgets::icon_button(ui, icons::SLIDERS_HORIZONTAL, "Scene properties").clicked() {
             panel.request(Request::Select(Selection::nothing_in(board.file.path())));
         }
         if widgets::icon_button(ui, icons::ARTICLE, "Show the script").clicked() {

@@ -109,10 +109,11 @@ impl Board {
             );
         }
         widgets::context_menu(&response, |ui| {
-            if ui.button(if is_folded { "Unfold this row" } else { "Fold this row" }).clicked() {
+            if ui.button(if is_folded { "Expand this row" } else { "Collapse this row" }).clicked()
+            {
                 self.fold_or_unfold(role);
             }
-            if ui.button("Fold all other rows").clicked() {
+            if ui.button("Collapse all other rows").clicked() {
                 self.folded = board
                     .scene
                     .cast
@@ -121,7 +122,7 @@ impl Board {
                     .filter(|other| *other != role.id)
                     .collect();
             }
-            if ui.add_enabled(!self.folded.is_empty(), Button::new("Unfold all rows")).clicked() {
+            if ui.add_enabled(!self.folded.is_empty(), Button::new("Expand all rows")).clicked() {
                 self.folded.clear();
             }
             self.compact_switch(ui, panel);
@@ -170,9 +171,9 @@ impl Board {
                 vec2(size::ROW, size::ROW),
             );
             let (glyph, verb) = if is_folded {
-                (icons::CARET_RIGHT, "Unfold")
+                (icons::CARET_RIGHT, "Expand")
             } else {
-                (icons::CARET_DOWN, "Fold")
+                (icons::CARET_DOWN, "Collapse")
             };
             let mut inner =
                 ui.new_child(UiBuilder::new().id(response.id.with("fold")).max_rect(corner));

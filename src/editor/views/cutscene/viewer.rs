@@ -47,7 +47,9 @@ impl Viewer {
     pub fn show(&mut self, ui: &mut Ui, panel: &PanelContext<'_>, shared: &mut SharedMapState) {
         let Some(shown) = panel.preview_frame else {
             let hint = match panel.playback {
-                Some(_) => "The run is showing no cutscene. Drag the playhead to see this one.",
+                Some(_) => {
+                    "No cutscene is playing in the run. Drag the playhead to preview this one."
+                }
                 None => "Open a cutscene, and it shows here as the player will see it.",
             };
             return widgets::hint(ui, hint);
@@ -206,15 +208,19 @@ fn driver(panel: &PanelContext<'_>, shown: &PreviewFrame<'_>) -> (String, Color3
     let plain = |words: &str| (words.to_owned(), panel.colours.muted);
     match (shown.frame.driver, script, shown.preview.screening.problem()) {
         (CameraDriver::Script, Some(script), _) => {
-            (format!("The script {script} is driving"), panel.colours.accent)
+            (format!("Camera: script {script}"), panel.colours.accent)
         }
         (_, _, Some(problem)) => {
-            let words =
-                format!("The timeline stands in. Line {}: {}", problem.line, problem.message);
+            let words = format!(
+                "Camera: timeline, because the script failed. Line {}: {}",
+                problem.line, problem.message
+            );
             (words, panel.colours.warning)
         }
-        (CameraDriver::Shot, ..) => plain("The timeline is driving, with a shot"),
-        (CameraDriver::Player, ..) => plain("With no camera move, the camera is on the player"),
-        _ => plain("The timeline is driving"),
+        (CameraDriver::Shot, ..) => plain("Camera: shot"),
+        (CameraDriver::Player, ..) => {
+            plain("Camera: follows the player, as there is no camera move")
+        }
+        _ => plain("Camera: timeline"),
     }
 }

@@ -63,7 +63,7 @@ impl<'a> Slot<'a> {
     pub fn part(&self, step: PathStep, shape: Shape, node: Option<Node<'a>>) -> Self {
         let label = match &step {
             PathStep::Index(position) => match shape {
-                Shape::Record(form) => format!("{} {}", form.name, position + 1),
+                Shape::Record(form) => format!("{} {}", form.label, position + 1),
                 _ => format!("{} {}", self.label, position + 1),
             },
             PathStep::Field(key) => key.clone(),

@@ -133,7 +133,7 @@ fn meaning_and_suggestion(
         ("seconds", _) => {
             let (length, source) = spoken_length(panel, slot);
             (
-                format!("{}, by {source}", labels::seconds(length)),
+                format!("{}, from the {source}", labels::seconds(length)),
                 greenroom_ops::rounded(length.0).into(),
             )
         }

@@ -36,7 +36,7 @@ pub fn reference(
     let text = match scope.resolve(kinds, &written) {
         Some(symbol) => RichText::new(panel.project.name_of(&symbol)),
         None if !written.is_empty() => RichText::new(&written).color(panel.colours.error),
-        None if slot.field_name() == "through" => RichText::new("Its own phase").weak(),
+        None if slot.field_name() == "through" => RichText::new("Same phase").weak(),
         None => RichText::new(if slot.is_optional { "None" } else { "Choose…" }).weak(),
     };
     ui.horizontal(|ui| {

@@ -78,11 +78,11 @@ pub fn show(ui: &mut Ui, panel: &PanelContext<'_>) {
 
 fn state(body: &Body, terms: Result<Terms, Undetectable>, line_of_sight: bool) -> String {
     let sight = match terms {
-        _ if body.is_shrunk() => "Shrunk, so it does not look",
+        _ if body.is_shrunk() => "Shrunk: too far away to run its AI",
         Ok(_) if line_of_sight => "In its line of sight",
         Ok(_) => "Not in its line of sight",
         Err(Undetectable::OutOfRange) => "Out of its range",
-        Err(Undetectable::Invisible) => "The player is invisible, or a cutscene shows",
+        Err(Undetectable::Invisible) => "The player is invisible, or a cutscene is playing",
         Err(Undetectable::Absent) => "One of the two is dead or absent",
     };
     match body.alertness.level {
@@ -188,5 +188,7 @@ fn plot(
             }
             plot.line(Line::new("score", points).color(colours.text).width(1.5).allow_hover(false));
         });
-    crate::editor::widgets::name(&shown.response, || "The score over the last minute".to_owned());
+    crate::editor::widgets::name(&shown.response, || {
+        "The detection score over the last minute".to_owned()
+    });
 }

@@ -12,7 +12,7 @@ use crate::editor::widgets;
 
 const FAILURES_SHOWN: usize = 8;
 const NOTHING_EXPECTED: &str =
-    "Played, nothing expected. To make it a test, right-click an event in the Transcript.";
+    "This take has no expectations. To make it a test, right-click an event in the Transcript.";
 
 pub fn show(ui: &mut Ui, panel: &mut PanelContext<'_>, take: &FilePath) {
     let Some(TakeStatus { result, .. }) = panel.take_statuses.of(take) else { return };

@@ -5,7 +5,7 @@ use greenroom_model::Scope;
 use greenroom_model::document::Value;
 use greenroom_model::schema::{CodeKind, NumberRange, Shape, TextKind};
 use greenroom_model::text::Colour;
-use greenroom_model::units::TimeOfDay;
+use greenroom_model::units::{TICKS_PER_SECOND, TimeOfDay};
 use greenroom_ops::DraftEnd;
 
 use super::form::Slot;
@@ -170,14 +170,31 @@ fn number(
     }
 }
 
+/// The unit in which a number is shown, and how many of the file's units make one of it.
+fn shown_unit(stored: &'static str) -> (&'static str, f64) {
+    match stored {
+        NumberRange::TICKS => ("s", TICKS_PER_SECOND.into()),
+        NumberRange::PERMILLE => ("%", 10.0),
+        _ => (stored, 1.0),
+    }
+}
+
+/// `value` is in the file's unit, whichever unit the field shows.
 fn number_field(value: &mut f64, scale: NumberRange) -> DragValue<'_> {
-    let space = if ["", "°", "%"].contains(&scale.unit) { "" } else { " " };
+    let (unit, factor) = shown_unit(scale.unit);
+    let space = if ["", "°", "%"].contains(&unit) { "" } else { " " };
     let speed = if scale.whole || ["°", "%", "points"].contains(&scale.unit) { 0.5 } else { 0.05 };
     let field = DragValue::new(value)
         .range(scale.min..=scale.max)
         .clamp_existing_to_range(false)
         .speed(speed);
-    field.custom_formatter(|value, _| value.to_string()).suffix(format!("{space}{}", scale.unit))
+    let field = field
+        .custom_formatter(move |value, _| (value / factor).to_string())
+        .suffix(format!("{space}{unit}"));
+    if unit == scale.unit {
+        return field;
+    }
+    field.custom_parser(move |text| Some(text.trim().parse::<f64>().ok()? * factor))
 }
 
 fn stage_number(ui: &mut Ui, panel: &mut PanelContext<'_>, slot: &Slot<'_>, old: f64) {

@@ -244,7 +244,7 @@ impl Cell<'_> {
         widgets::name(&response, || {
             format!("{} in {}", self.row.id, self.column.map_or("the original", |own| own.0))
         });
-        widgets::describe(&response, || format!("{status:?}: {text}"));
+        widgets::describe(&response, || format!("{}: {text}", status_label(status)));
         if status == TranslationStatus::Stale || response.hovered() || response.has_focus() {
             let fill = if status == TranslationStatus::Stale {
                 colours.warning.gamma_multiply(0.14)
@@ -254,7 +254,7 @@ impl Cell<'_> {
             ui.painter().rect_filled(self.rect.shrink(1.0), size::RADIUS, fill);
         }
         let (shown, ink) = if status == TranslationStatus::Missing {
-            ("Missing", colours.faint)
+            (status_label(status), colours.faint)
         } else {
             (text, colours.text)
         };
@@ -280,7 +280,7 @@ impl Cell<'_> {
             return;
         };
         widgets::context_menu(&response, |ui| {
-            if status == TranslationStatus::Stale && ui.button("It is still right").clicked() {
+            if status == TranslationStatus::Stale && ui.button("Mark as up to date").clicked() {
                 panel.attempt(change(
                     panel.project,
                     self.row,
@@ -300,8 +300,10 @@ impl Cell<'_> {
             }
         });
         if status == TranslationStatus::Stale {
-            response
-                .on_hover_text(format!("Stale. It is the translation of: {}", translated.source));
+            response.on_hover_text(format!(
+                "Out of date. This was translated from: {}",
+                translated.source
+            ));
         } else if is_cut_short {
             response.on_hover_text(text);
         }
@@ -314,5 +316,13 @@ impl Cell<'_> {
         draft.show(&mut inner, egui::Id::new("cell of the lines"), "Words", |text| {
             TextEdit::multiline(text).desired_rows(2).frame(frame).desired_width(self.rect.width())
         })
+    }
+}
+
+fn status_label(status: TranslationStatus) -> &'static str {
+    match status {
+        TranslationStatus::Missing => "Missing",
+        TranslationStatus::Stale => "Out of date",
+        TranslationStatus::Current => "Up to date",
     }
 }

@@ -236,7 +236,11 @@ impl MapView {
                     "Attack",
                     format!("start_combat(player, {id})"),
                 ),
-                (world.opponent(actor).is_some(), "End the fight of", format!("stop_combat({id})")),
+                (
+                    world.opponent(actor).is_some(),
+                    "Stop the combat of",
+                    format!("stop_combat({id})"),
+                ),
                 (!body.dead, "Kill", format!("kill({id})")),
                 (!body.disabled, "Disable", format!("disable({id})")),
                 (body.disabled, "Enable", format!("enable({id})")),

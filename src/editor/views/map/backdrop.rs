@@ -86,7 +86,9 @@ impl Backdrop {
         );
         widgets::name_field(&field, "Path of a picture");
         let is_entered = field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
-        if ui.add_enabled(!self.typed.trim().is_empty(), egui::Button::new("Trace it")).clicked()
+        if ui
+            .add_enabled(!self.typed.trim().is_empty(), egui::Button::new("Use as background"))
+            .clicked()
             || is_entered
         {
             trace(panel, canvas, std::mem::take(&mut self.typed).trim().trim_matches('"').into());
@@ -98,7 +100,7 @@ impl Backdrop {
                 panel.select(root.clone());
                 ui.close();
             }
-            if ui.button("Take it away").clicked() {
+            if ui.button("Remove background").clicked() {
                 panel.change(ChangeSet::new(
                     "Remove background",
                     vec![Edit::unset(root.field("background"))],

@@ -88,7 +88,12 @@ impl PlayerControl {
                     "Then click where it should land. Q throws at the pointer.",
                 );
                 uses |= nearby.as_ref().is_some_and(|(label, _)| {
-                    chip(ui, false, &format!("{label} (E)"), "What is nearest.")
+                    chip(
+                        ui,
+                        false,
+                        &format!("{label} (E)"),
+                        "Use the nearest door, or talk to the nearest actor.",
+                    )
                 });
             })
         });

@@ -227,7 +227,7 @@ impl<'a> SenseOverlays<'a> {
         let (settings, colours) = (&self.world.settings().shrinking, self.colours);
         for (radius, colour, verb, side) in [
             (settings.shrink_distance, colours.warning, "shrink", Align2::CENTER_TOP),
-            (settings.unshrink_distance, colours.accent, "come back", Align2::CENTER_BOTTOM),
+            (settings.unshrink_distance, colours.accent, "wake", Align2::CENTER_BOTTOM),
         ] {
             self.ring(centre, radius, colour, "");
             let foot = centre + vec2(0.0, self.canvas.lens.points(radius.0));
@@ -309,7 +309,7 @@ impl<'a> SenseOverlays<'a> {
                 Stroke::new(1.5, colours.code),
                 true,
             );
-            self.ring(at, settings.restrictor, colours.code, "restrictor");
+            self.ring(at, settings.restrictor, colours.code, "noticed in flight");
             if can.impact().is_some() {
                 self.ring(at, settings.hear_radius, colours.gesture, "heard");
             }

@@ -89,10 +89,10 @@ impl Tools {
             (Some(true), _) => "Click a marker or an actor, or click the ground for a new marker.",
             (Some(false), _) => "Click an actor.",
             (None, Some((Kind::Wall, ..))) => {
-                "Click each corner. Enter ends the wall, and the first corner closes it."
+                "Click each corner. Press Enter to finish the wall, or click the first corner to close it."
             }
             (None, Some((Kind::Water | Kind::Region, ..))) => {
-                "Click each corner, and then the first again or Enter."
+                "Click each corner. To finish, click the first corner again or press Enter."
             }
             (None, Some(_)) => "Click where it goes.",
             (None, None) => notice.unwrap_or_default(),

@@ -128,7 +128,7 @@ fn popup(button: &Response, contents: impl FnOnce(&mut Ui)) {
 fn choose_node(ui: &mut Ui, panel: &mut PanelContext<'_>, parent: &Address) {
     let branch = PickerEntry {
         label: "A branch".to_owned(),
-        detail: "chooses among nodes".to_owned(),
+        detail: "chooses one of its children".to_owned(),
         value: None,
     };
     let quests = order::files(panel.project.files_of(FileKind::Quest)).into_iter().map(|file| {
@@ -210,9 +210,9 @@ pub fn menu(ui: &mut Ui, panel: &mut PanelContext<'_>, node: &Planned) {
     let list = greenroom_ops::node(panel.project, &node.address).and_then(|node| node.parent());
     let list = list.map(greenroom_model::document::Path::of).unwrap_or_default();
     let [before, after] = node.neighbours.clone();
-    let earlier = before.map(|before| ("Try it earlier", node.address.clone(), Some(before)));
+    let earlier = before.map(|before| ("Move up", node.address.clone(), Some(before)));
     let later = after.map(|after| {
-        ("Try it later", Address::item(&node.address.file, after), node.address.path.item.clone())
+        ("Move down", Address::item(&node.address.file, after), node.address.path.item.clone())
     });
     for (label, item, before) in earlier.into_iter().chain(later) {
         if ui.button(label).clicked() {
@@ -224,11 +224,11 @@ pub fn menu(ui: &mut Ui, panel: &mut PanelContext<'_>, node: &Planned) {
     }
     if matches!(node.subject, Subject::Scene)
         && panel.project.value_at(&node.address.field("quest")).is_some()
-        && ui.button("Take it from its quest").clicked()
+        && ui.button("Disconnect from its quest").clicked()
     {
         let fields = ["quest", "begin_on_quest_start", "end_quest_on_end"];
         panel.change(ChangeSet::new(
-            "Unwire scene",
+            "Disconnect scene",
             fields.map(|field| Edit::unset(node.address.field(field))).into(),
         ));
     }

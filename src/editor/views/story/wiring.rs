@@ -16,10 +16,10 @@ pub fn connect(project: &Project, from: &Planned, to: &Planned) -> Result<Change
         (Subject::Event(_) | Subject::Branch, Subject::Branch | Subject::Quest(_)) => {
             let (item, list) = (to.address.clone(), from.address.field("nodes"));
             let [moved, parent] = [&item, &from.address].map(|at| ops::node(project, at));
-            let (moved, parent) = moved.zip(parent).ok_or("That node is gone.")?;
+            let (moved, parent) = moved.zip(parent).ok_or("That node was deleted.")?;
             let edits = match item.file == list.file {
                 true if moved.span().range().contains(&parent.span().start) => {
-                    return Err("A branch cannot hang under itself.".to_owned());
+                    return Err("A branch cannot be connected under itself.".to_owned());
                 }
                 true => vec![Edit::Move { item, list: list.path, before: None }],
                 false => vec![
@@ -27,10 +27,13 @@ pub fn connect(project: &Project, from: &Planned, to: &Planned) -> Result<Change
                     Edit::Insert { list, before: None, item: Snippet::of(moved) },
                 ],
             };
-            Ok(ChangeSet::new("Wire node", edits))
+            Ok(ChangeSet::new("Connect node", edits))
         }
-        (Subject::Quest(_), _) => Err("A quest leads to its scenes.".to_owned()),
-        _ => Err("A scene hangs under a quest. Add one to the branch first.".to_owned()),
+        (Subject::Quest(_), _) => Err("A quest can be connected only to scenes.".to_owned()),
+        _ => {
+            Err("A scene can be connected only to a quest. Add a quest to the branch first."
+                .to_owned())
+        }
     }
 }
 
@@ -39,7 +42,7 @@ pub fn adopt(scene: &Address, quest: &str) -> ChangeSet {
     let flags =
         ["begin_on_quest_start", "end_quest_on_end"].map(|flag| Edit::set(scene.field(flag), true));
     ChangeSet::new(
-        "Wire scene",
+        "Connect scene",
         [Edit::set(scene.field("quest"), quest)].into_iter().chain(flags).collect(),
     )
 }

@@ -34,7 +34,7 @@ pub fn show(ui: &mut Ui, panel: &mut PanelContext<'_>, playback: &Playback, spar
             let answers = answers(panel, playback);
             if answers.is_empty() {
                 ui.weak(
-                    "Select a phase, an actor or two actors to learn why they do what they do.",
+                    "Select a phase, an actor or two actors to see the reasons for their behaviour.",
                 );
             }
             for (position, why) in answers.iter().enumerate() {

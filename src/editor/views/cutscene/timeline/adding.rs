@@ -94,9 +94,9 @@ fn offers(strip: &Strip<'_>, track: &Track, tick: Ticks) -> Vec<(&'static str, O
 pub(super) fn hint(track: &Track) -> &'static str {
     match track {
         Track::Camera => "Double-click for a camera move, and drag its ends on the map",
-        Track::Shots => "Double-click for a shot of one of the cast",
+        Track::Shots => "Double-click for a shot of a role",
         Track::Fade => "Double-click for a fade",
-        Track::Subtitles => "Double-click, and type",
+        Track::Subtitles => "Double-click to type a subtitle",
         Track::Events => "Right-click for a sound, or a signal to the game",
         Track::Role(_) => "Double-click for a walk, or right-click for more",
     }
@@ -236,9 +236,9 @@ fn type_in(
     draft: &mut Draft,
 ) -> bool {
     let label = match words {
-        Words::Subtitle | Words::Of(_, "text") => "The subtitle's words",
-        Words::Signal | Words::Of(_, "signal") => "The signal's name",
-        Words::Animation(_) | Words::Of(..) => "The animation's name",
+        Words::Subtitle | Words::Of(_, "text") => "Subtitle text",
+        Words::Signal | Words::Of(_, "signal") => "Signal name",
+        Words::Animation(_) | Words::Of(..) => "Animation name",
     };
     let frame = Frame::NONE
         .fill(panel.colours.card)
@@ -261,7 +261,7 @@ fn type_in(
             Words::Signal => cutscene_ops.add_signal(tick, text),
             Words::Animation(role) => cutscene_ops.add_animation(tick, role, text),
             Words::Of(id, field) => ChangeSet::new(
-                "Change words",
+                "Change text",
                 vec![Edit::set(cutscene_ops.item(id).field(field), text)],
             ),
         };
@@ -280,14 +280,18 @@ fn pick(
     let (cutscene_ops, cutscene) = (&strip.cutscene_ops, strip.cutscene_ops.cutscene);
     let (kinds, hint, new): (&[Kind], _, _) = match what {
         Pick::Shot if cutscene.cast.is_empty() => {
-            return Some(Err("A shot is of a role. Add one first, with + Role.".to_owned()));
+            return Some(Err("A shot needs a role. Add one first with + Role.".to_owned()));
         }
-        Pick::Shot => (&[Kind::Role], "Of whom?", None),
-        Pick::Sound => (&[Kind::File(FileKind::Audio)], "A file of the audio folder", None),
-        Pick::Direction(Movement::Face, _) => {
-            (&[Kind::Role, Kind::Place, Kind::Marker], "Whom or where?", Some("a new marker"))
+        Pick::Shot => (&[Kind::Role], "Choose a role", None),
+        Pick::Sound => (&[Kind::File(FileKind::Audio)], "Choose a sound file", None),
+        Pick::Direction(Movement::Face, _) => (
+            &[Kind::Role, Kind::Place, Kind::Marker],
+            "Choose a role or a place",
+            Some("a new marker"),
+        ),
+        Pick::Direction(..) => {
+            (&[Kind::Place, Kind::Marker], "Choose a place", Some("a new marker"))
         }
-        Pick::Direction(..) => (&[Kind::Place, Kind::Marker], "Where?", Some("a new marker")),
     };
     let is_needless = |written: &str, kind| match (kind, what) {
         (Kind::Marker, _) => cutscene.places.iter().any(|place| place.marker.as_str() == written),

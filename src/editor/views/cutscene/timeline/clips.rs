@@ -202,7 +202,7 @@ impl Timeline {
                 .interact(grip, response.id.with(("edge", edge)), Sense::DRAG)
                 .on_hover_and_drag_cursor(CursorIcon::ResizeHorizontal);
             widgets::name(&handle, || {
-                format!("{edge:?} of {}", labels::clip(&strip.scope, clip.step))
+                format!("{} of {}", labels::edge(edge), labels::clip(&strip.scope, clip.step))
             });
             panel.select_by(&handle, || strip.cutscene_ops.item(clip.id));
             self.drag.begin(&handle, |pressed| held(pressed, Some(edge)));
@@ -237,7 +237,7 @@ fn menu(ui: &mut Ui, panel: &mut PanelContext<'_>, strip: &Strip<'_>, position: 
             cutscene_ops.plan_move(&chosen, i64::from(strip.tick().0) - i64::from(all.start.0));
         panel.attempt(cutscene_ops.change_for_plan("Move", &chosen, &plan));
     }
-    if ui.button("Loop over it").clicked() {
+    if ui.button("Loop this clip").clicked() {
         strip.control(panel, CutsceneControl::Loop(Some(all)));
     }
     ui.menu_button("Scale in time", |ui| {
@@ -259,12 +259,12 @@ fn menu(ui: &mut Ui, panel: &mut PanelContext<'_>, strip: &Strip<'_>, position: 
     common::item_menu(ui, panel);
 }
 
-/// "1 s to 2.5 s, ticks 20 to 50".
+/// When a clip plays, such as "1 s to 2.5 s".
 pub(super) fn timing(clip: &Clip<'_>, Span { start, end }: Span) -> String {
     let [from, to] = [start, end].map(|tick| labels::seconds(tick.seconds()));
     match clip.is_instant {
-        true => format!("at {from}, tick {}", start.0),
-        false => format!("{from} to {to}, ticks {} to {}", start.0, end.0),
+        true => format!("at {from}"),
+        false => format!("{from} to {to}"),
     }
 }
 

@@ -10,6 +10,7 @@ use greenroom_ops::cutscene::{Edge, Span};
 
 use super::dragging::{Dragged, Preview};
 use super::{Strip, Timeline};
+use crate::editor::labels;
 use crate::editor::state::cutscene_player::CutsceneControl;
 use crate::editor::state::panel_context::PanelContext;
 use crate::editor::theme::{font, size};
@@ -133,8 +134,8 @@ impl Timeline {
                 pos2(strip.axis.at(edge.of(span)), y.center()),
                 vec2(size::HANDLE, BAND),
             );
-            let grip =
-                self.grip(ui, knob.expand(3.0), &format!("{edge:?} of the {noun}"), dragged(edge));
+            let label = format!("{} of the {noun}", labels::edge(edge));
+            let grip = self.grip(ui, knob.expand(3.0), &label, dragged(edge));
             ui.painter().rect_filled(knob.expand(if grip.hovered() { 1.0 } else { 0.0 }), 2.0, ink);
             if let Dragged::Scale(_) = dragged(edge) {
                 grip.on_hover_text("Drag to scale the selection in time");

@@ -45,12 +45,12 @@ impl Timeline {
         let ui = &mut row(ui, "toolbar", bar, Layout::left_to_right(Align::Center));
         let colours = panel.colours;
         self.is_free ^= widgets::chip(ui, colours, !self.is_free, "Snap")
-            .on_hover_text("Edges snap to other clips and to the playhead, and always to ticks")
+            .on_hover_text("Snap the edges of clips to other clips and to the playhead")
             .clicked();
         let ripple = widgets::chip(ui, colours, strip.cutscene_player.ripples, "Ripple");
         if ripple
             .on_hover_text(
-                "The later clips of all unlocked tracks follow a move, a trim or a deletion",
+                "When you move, trim or delete a clip, shift the later clips on all unlocked tracks",
             )
             .clicked()
         {
@@ -59,7 +59,9 @@ impl Timeline {
         let looped = strip.cutscene_player.looped;
         let looping = widgets::chip(ui, colours, looped.is_some(), "Loop");
         if looping
-            .on_hover_text("Play the selection, or all, again and again. I and O set its ends")
+            .on_hover_text(
+                "Repeat the selection, or the whole cutscene. I and O set the loop's start and end",
+            )
             .clicked()
         {
             let selected =
@@ -114,7 +116,7 @@ impl Timeline {
         Frame::NONE.inner_margin(size::PADDING).show(&mut inner, |ui| match script {
             Some(script) => source_text::show(ui, panel, script, ui.id().with("text")),
             None => {
-                widgets::invitation(ui, "A script can steer the camera from frame to frame. The timeline stands in wherever it fails.");
+                widgets::invitation(ui, "A script can steer the camera from frame to frame. If the script fails, the timeline moves the camera.");
                 if ui.vertical_centered(|ui| ui.button("Write a camera script").clicked()).inner {
                     panel.change(new_script(cutscene_ops));
                 }
@@ -179,7 +181,8 @@ fn duration(ui: &mut Ui, panel: &mut PanelContext<'_>, strip: &Strip<'_>) {
             )));
         }
     }
-    let overrun = RichText::new("Clips run past the end: make room").color(panel.colours.error);
+    let overrun =
+        RichText::new("Clips run past the end: extend the cutscene").color(panel.colours.error);
     if last > strip.duration() && ui.button(overrun).clicked() {
         panel.change(strip.cutscene_ops.set_duration(last));
     }
