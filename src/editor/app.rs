@@ -136,7 +136,8 @@ impl Editor {
         let answer = self.dialog.as_mut().and_then(|dialog| dialog.show(&ctx, &self.session));
         focus::ring(&ctx);
         let answer = answer.or(opened.map(|dialog| DialogAnswer::Open(dialog.into())));
-        // Keys come last, so that what was being typed is in the project before it is saved or played.
+        // Keys come last, so that what was being typed is in the project before it is saved or
+        // played.
         requests.extend(commands);
         if !requests.is_empty() || answer.is_some() {
             ctx.request_repaint();

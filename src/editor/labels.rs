@@ -1,6 +1,6 @@
 //! The project's things in a designer's words.
 
-use greenroom_model::definitions::{Cutscene, Package, SceneStep, VisualStep};
+use greenroom_model::definitions::{Cutscene, Manifest, Package, SceneStep, VisualStep};
 use greenroom_model::document::PathStep;
 use greenroom_model::ids::{self, MarkerId, Place, Someone};
 pub use greenroom_model::text::counted;
@@ -52,7 +52,7 @@ pub fn location(project: &Project, address: &Address) -> String {
         field.map_or_else(|| ids::display_name(&step.to_string()), |field| field.label.to_owned())
     });
     let variable = match &address.path.steps[..] {
-        [PathStep::Field(table), PathStep::Field(id), ..] if table == "variables" => {
+        [PathStep::Field(table), PathStep::Field(id), ..] if table == Manifest::VARIABLES => {
             Some(id.clone())
         }
         _ => None,

@@ -1,6 +1,8 @@
 //! The panes that the dock can show, and the facts about each.
 
-use greenroom_model::{FileKind, FilePath};
+use greenroom_model::definitions::Manifest;
+use greenroom_model::document::PathStep;
+use greenroom_model::{Address, FileKind, FilePath};
 use serde::{Deserialize, Serialize};
 
 /// A tab of the dock. Stored layouts hold the names of the variants.
@@ -59,6 +61,22 @@ impl DockArea {
 }
 
 impl Pane {
+    /// The pane that shows a value of a definition, if any pane but the Inspector does.
+    pub fn showing(address: &Address) -> Option<Self> {
+        let first = address.path.steps.first();
+        let is_under = |field: &str| matches!(first, Some(PathStep::Field(name)) if name == field);
+        match address.file.kind() {
+            FileKind::Scene | FileKind::Cutscene | FileKind::Map => {
+                Some(Self::File(address.file.clone()))
+            }
+            FileKind::Story => Some(Self::Story),
+            FileKind::Project if is_under(Manifest::SETTINGS) => Some(Self::Settings),
+            FileKind::Project if is_under(Manifest::VARIABLES) => Some(Self::Variables),
+            FileKind::Project | FileKind::Quest | FileKind::Take | FileKind::Character => None,
+            FileKind::Script | FileKind::Translation | FileKind::Audio | FileKind::Image => None,
+        }
+    }
+
     /// The text on the tab. The dock shows a file's name in place of its id.
     pub fn title(&self) -> &str {
         match self {

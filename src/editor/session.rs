@@ -172,14 +172,10 @@ impl Session {
                 Pane::Lines,
                 FocusRequest::Row(address.path.item.clone().unwrap_or_default()),
             );
-        } else if is_text || matches!(kind, FileKind::Scene | FileKind::Cutscene | FileKind::Map) {
+        } else if is_text {
             self.workspace.dock.show(Pane::File(address.file.clone()));
-        } else if kind == FileKind::Story {
-            self.workspace.dock.show(Pane::Story);
-        } else if kind == FileKind::Project && address.path.to_string().starts_with("settings") {
-            self.workspace.dock.show(Pane::Settings);
-        } else if kind == FileKind::Project && address.path.to_string().starts_with("variables") {
-            self.workspace.dock.show(Pane::Variables);
+        } else if let Some(pane) = Pane::showing(address) {
+            self.workspace.dock.show(pane);
         }
         self.workspace.selection = match address.owner() {
             owner if exists(self.project(), &owner) => Selection::of(vec![owner]),

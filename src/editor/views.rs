@@ -49,7 +49,7 @@ pub struct Views {
     pub help: help::Help,
 
     script: script::ScriptView,
-    tree: project_tree::Tree,
+    tree: project_tree::ProjectTree,
     changes: changes::ChangesPage,
     boards: HashMap<FilePath, board::Board>,
     /// Each map has a viewer of its own, which shows a run's cutscene in a corner.

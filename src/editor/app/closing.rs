@@ -61,7 +61,7 @@ impl Editor {
             return;
         };
         if ctx.text_edit_focused() {
-            // In one more frame, unseen, the field loses the focus and so keeps its text.
+            // One more frame runs unseen, so that the field loses the focus and commits its text.
             ctx.memory_mut(|memory| memory.stop_text_input());
             let input = RawInput { screen_rect: Some(ctx.content_rect()), ..RawInput::default() };
             ctx.run_ui(input, |ui| self.show(ui)).drop_without_applying_deltas();

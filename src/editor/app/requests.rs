@@ -31,7 +31,7 @@ impl Editor {
             Request::PlayTo(take, tick) => {
                 session.transport.play_to(ctx, session.store.project(), take, tick)
             }
-            Request::StartTour(tour) => session.start_tour(tour),
+            Request::StartDemoExample(example) => session.start_demo_example(example),
             Request::Seek(tick) => session.transport.seek(|_| tick),
             Request::FollowActor(actor) => session.follow_actor(actor),
             Request::RunCommand(text) => session.run_command(&text),

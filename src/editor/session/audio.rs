@@ -9,7 +9,7 @@ use super::Session;
 use crate::editor::sound::AudibleSound;
 use crate::editor::state::playback::Playback;
 
-/// At other speeds, nothing could be understood.
+/// The speeds at which sound plays. At others, speech could not be understood.
 const AUDIBLE_SPEEDS: RangeInclusive<f64> = 0.5..=2.0;
 /// A bark is heard for at most this long.
 const LONGEST_BARK: Seconds = Seconds(30.0);
@@ -22,10 +22,11 @@ impl Session {
                 (sounding_in(playback), playback.fraction_of_a_tick())
             }
             (_, Some(cutscene_player)) if cutscene_player.is_playing() => {
-                let reel =
-                    cutscene_player.preview_frame().map(|shown| shown.preview.screening.instance());
+                let instance =
+                    cutscene_player.preview_frame().map(|shown| shown.preview.sampler.instance());
                 (
-                    reel.map(|reel| reel.playing_sounds(cutscene_player.tick()))
+                    instance
+                        .map(|instance| instance.playing_sounds(cutscene_player.tick()))
                         .unwrap_or_default(),
                     cutscene_player.playhead().fract(),
                 )

@@ -79,7 +79,8 @@ impl Session {
         self.set_clipboard(ctx, ops::copy(self.project(), self.workspace.selection.items()));
     }
 
-    /// Copies the selection for a cut. [`finish_cut`](Self::finish_cut) or a deletion then removes it.
+    /// Copies the selection for a cut. [`finish_cut`](Self::finish_cut) or a deletion then removes
+    /// it.
     pub fn begin_cut(&mut self, ctx: &Context) {
         self.set_clipboard(ctx, ops::cut(self.project(), self.workspace.selection.items()));
     }

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use glam::DVec2;
 use greenroom_exchange::plan::ImportPlan;
 use greenroom_files::VoiceImport;
+use greenroom_model::definitions::{Background, Map};
 use greenroom_model::document::Value;
 use greenroom_model::{Address, Edit, FileKind, FilePath};
 use greenroom_ops::ChangeSet;
@@ -57,11 +58,11 @@ impl Session {
             })
             .map_err(|error| error.to_string())?;
         let fields = [
-            ("image", file.id().into()),
-            ("at", Value::point(at.x, at.y)),
-            ("metres_wide", width.into()),
+            (Background::IMAGE, file.id().into()),
+            (Background::AT, Value::point(at.x, at.y)),
+            (Background::METRES_WIDE, width.into()),
         ];
-        let edit = Edit::set(Address::root(map).field("background"), Value::record("", fields));
+        let edit = Edit::set(Address::root(map).field(Map::BACKGROUND), Value::record("", fields));
         Ok(ChangeSet::new("Set background picture", vec![edit]).selecting(vec![Address::root(map)]))
     }
 

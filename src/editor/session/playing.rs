@@ -12,7 +12,7 @@ use greenroom_rehearsal::{RewindableRun, RunAtPhase};
 use super::Session;
 use crate::editor::notice::Notice;
 use crate::editor::pane::Pane;
-use crate::editor::state::tours::Tour;
+use crate::editor::state::demo_examples::DemoExample;
 
 use crate::editor::job::Job;
 use crate::editor::state::overlays::{Overlay, Overlays};
@@ -160,7 +160,7 @@ impl Session {
 
     pub(super) fn end_run(&mut self) {
         self.transport.seek_job = None;
-        if let Some(RunSource::Tour(_)) =
+        if let Some(RunSource::DemoExample(_)) =
             self.transport.playback.take().map(|playback| playback.source)
         {
             self.workspace.dock.enlarge_map(false);
@@ -171,9 +171,9 @@ impl Session {
         self.transport.player_map = None;
     }
 
-    pub fn start_tour(&mut self, tour: &Tour) {
-        let Some(take) = self.project().file_with_id(FileKind::Take, tour.take) else { return };
-        self.play(RunSource::Tour(take.path().clone()));
+    pub fn start_demo_example(&mut self, example: &DemoExample) {
+        let Some(take) = self.project().file_with_id(FileKind::Take, example.take) else { return };
+        self.play(RunSource::DemoExample(take.path().clone()));
         let scene = self
             .transport
             .playback
@@ -184,12 +184,14 @@ impl Session {
         {
             self.workspace.dock.show(Pane::File(scene.path().clone()));
         }
-        self.workspace.dock.enlarge_map(tour.is_played);
-        if let Some(map) = self.workspace.dock.visible_files().next().filter(|_| tour.is_played) {
+        self.workspace.dock.enlarge_map(example.controls_player);
+        if let Some(map) =
+            self.workspace.dock.visible_files().next().filter(|_| example.controls_player)
+        {
             self.workspace.selection = Selection::nothing_in(map);
         }
-        self.workspace.overlays = Overlays::with(tour.overlays);
-        self.transport.control_player(tour.is_played);
+        self.workspace.overlays = Overlays::with(example.overlays);
+        self.transport.control_player(example.controls_player);
         self.transport.player_map = None;
     }
 

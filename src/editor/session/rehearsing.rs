@@ -114,11 +114,11 @@ impl Session {
         };
         let (root, mut edits) = (Address::root(file), Vec::new());
         if entry.at > take.seconds.ticks() {
-            edits.push(Edit::set(root.field("seconds"), entry.at.seconds().0));
+            edits.push(Edit::set(root.field(Take::SECONDS), entry.at.seconds().0));
         }
         if !take.expect.contains(&expectation) {
             edits.push(Edit::Insert {
-                list: root.field("expect"),
+                list: root.field(Take::EXPECT),
                 before: None,
                 item: Value::of(&expectation).into(),
             });

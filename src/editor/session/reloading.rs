@@ -47,7 +47,8 @@ impl Session {
         moves
     }
 
-    /// Makes what a scan has read part of the project. Returns the old and new path of each moved file.
+    /// Makes what a scan has read part of the project. Returns the old and new path of each moved
+    /// file.
     fn reload(&mut self, scan: FolderScan, reload: Reload) -> Vec<[FilePath; 2]> {
         let (files, moves) = (reload.files().to_vec(), reload.moves().to_vec());
         let new_paths = Vec::from_iter(

@@ -26,8 +26,8 @@ pub fn show(
     let mut docked = Docked { views, pane_focus, panel, in_front, closed: None, unshown };
     dock.tree.ui(&mut docked, ui);
     let Docked { closed, unshown, .. } = docked;
-    // A view that goes out of sight while it is typed in gets one more frame, unseen. Its field then
-    // loses the focus, and so commits the text.
+    // A view that goes out of sight while it is typed in gets one more frame, unseen. Its field
+    // then loses the focus, and so commits the text.
     if let Some((pane, rect)) = unshown {
         let for_others = panel.focus_request.take();
         views.show(&mut ui.new_child(room_for(&pane, rect).invisible()), &pane, panel);

@@ -21,7 +21,8 @@ pub struct Analyses {
 }
 
 impl Analyses {
-    /// The problems of camera scripts and translations, which take more than their own file to find.
+    /// The problems of camera scripts and translations, which take more than their own file to
+    /// find.
     pub fn problems(&self) -> &[Problem] {
         self.problems.get().map_or(&[], Vec::as_slice)
     }

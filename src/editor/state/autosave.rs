@@ -39,7 +39,8 @@ impl Autosave {
         drop(std::mem::take(self));
     }
 
-    /// Writes the unsaved work in the background. Returns a message for the user if something fails.
+    /// Writes the unsaved work in the background. Returns a message for the user if something
+    /// fails.
     pub fn update(&mut self, ctx: &Context, history: &History) -> Option<String> {
         let Self { recovery_dir, recovery, kept, search, offers } = self;
         let snapshot = history.snapshot();
@@ -73,8 +74,8 @@ impl Autosave {
         self.offers.front()
     }
 
-    /// Merges the offered work into the project, and returns the files that it changed. `None` means
-    /// that nothing is on offer. After an error, the offer stays.
+    /// Merges the offered work into the project, and returns the files that it changed. `None`
+    /// means that nothing is on offer. After an error, the offer stays.
     pub fn accept_offer(&mut self, history: &mut History) -> Option<Result<Vec<FilePath>, String>> {
         let recovery = self.recovery.as_mut()?;
         if let Err(refusal) = history.recover("Recover unsaved work", &self.offers.front()?.work) {

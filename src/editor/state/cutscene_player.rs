@@ -45,7 +45,7 @@ pub struct CutscenePlayer {
 
 /// A cutscene made ready to watch.
 pub struct CutscenePreview {
-    pub screening: CutsceneSampler,
+    pub sampler: CutsceneSampler,
     /// Where the camera goes: a stroke from each edge of a camera move or a shot to the next.
     pub path: Vec<Vec<Pose>>,
 }
@@ -57,37 +57,37 @@ pub struct PreviewFrame<'a> {
 }
 
 impl CutscenePreview {
-    pub fn of(screening: CutsceneSampler, project: &Project) -> Self {
-        let cutscene = project.definition::<Cutscene>(screening.instance().id());
+    pub fn of(sampler: CutsceneSampler, project: &Project) -> Self {
+        let cutscene = project.definition::<Cutscene>(sampler.instance().id());
         let clips = cutscene.into_iter().flat_map(|cutscene| Clip::all(cutscene));
         let filming = clips.filter(|clip| matches!(clip.track, Track::Camera | Track::Shots));
-        let whole = Span::lasting(Ticks::ZERO, screening.duration());
+        let whole = Span::lasting(Ticks::ZERO, sampler.duration());
         let stretches = Span::between_edges(filming.map(|clip| clip.span).chain([whole]));
         let pieces = PATH_PIECES.div_ceil(stretches.len().max(1));
         let stroke = |span: Span| {
             let piece = (f64::from(span.length().0) - INSTANT) / pieces as f64;
             let ticks = (0..=pieces).map(|n| f64::from(span.start.0) + n as f64 * piece);
-            ticks.map(|tick| screening.frame(tick).camera.pose).collect()
+            ticks.map(|tick| sampler.frame(tick).camera.pose).collect()
         };
-        Self { path: stretches.into_iter().map(stroke).collect(), screening }
+        Self { path: stretches.into_iter().map(stroke).collect(), sampler }
     }
 
     pub fn at(&self, tick: f64) -> PreviewFrame<'_> {
-        PreviewFrame { preview: self, frame: self.screening.frame(tick) }
+        PreviewFrame { preview: self, frame: self.sampler.frame(tick) }
     }
 }
 
 impl PreviewFrame<'_> {
     pub fn cutscene(&self) -> &str {
-        self.preview.screening.instance().id()
+        self.preview.sampler.instance().id()
     }
 
     pub fn map_id(&self, map: MapIx) -> Option<&str> {
-        self.preview.screening.instance().map_id(map)
+        self.preview.sampler.instance().map_id(map)
     }
 
     pub fn actor_id(&self, actor: ActorIx) -> &str {
-        self.preview.screening.instance().program().names.actors.id(actor)
+        self.preview.sampler.instance().program().names.actors.id(actor)
     }
 }
 
@@ -248,9 +248,9 @@ impl CutscenePlayers {
         let showing = playback.and_then(|playback| {
             Some((playback.run().simulation().director().showing()?.0, playback.run().project()))
         });
-        let Some((reel, project)) = showing else { return self.live = None };
-        if !self.live.as_ref().is_some_and(|live| live.screening.instance().is_same(&reel)) {
-            self.live = Some(CutscenePreview::of(CutsceneSampler::of(reel, project), project));
+        let Some((instance, project)) = showing else { return self.live = None };
+        if !self.live.as_ref().is_some_and(|live| live.sampler.instance().is_same(&instance)) {
+            self.live = Some(CutscenePreview::of(CutsceneSampler::of(instance, project), project));
         }
     }
 }

@@ -84,7 +84,8 @@ impl Dock {
         }
     }
 
-    /// Shows a pane that goes with another, unless it has been docked where it would cover that one.
+    /// Shows a pane that goes with another, unless it has been docked where it would cover that
+    /// one.
     pub fn show_with(&mut self, wanted: Pane, other: &Pane) {
         self.show(wanted.clone());
         if self.is_in_front(other) {
@@ -110,7 +111,8 @@ impl Dock {
         !hidden.is_empty()
     }
 
-    /// Hides all but a pane, the script and the inspector until another is needed, or shows them again.
+    /// Hides all but a pane, the script and the inspector until another is needed, or shows them
+    /// again.
     pub fn toggle_alone(&mut self, pane: &Pane) {
         if self.show_all() {
             return;

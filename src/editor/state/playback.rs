@@ -35,7 +35,7 @@ pub enum RunSource {
     Scene(SceneId),
     Take(FilePath),
     /// A take that goes on after its end, for the designer to play in.
-    Tour(FilePath),
+    DemoExample(FilePath),
     World,
 }
 
@@ -69,7 +69,7 @@ pub struct Playback {
 
 impl RunSource {
     pub fn take(&self) -> Option<&FilePath> {
-        if let Self::Take(path) | Self::Tour(path) = self { Some(path) } else { None }
+        if let Self::Take(path) | Self::DemoExample(path) = self { Some(path) } else { None }
     }
 
     /// A new run of this source, before its first tick.
@@ -79,7 +79,7 @@ impl RunSource {
         mut setup: Setup,
     ) -> Result<RewindableRun, RunError> {
         let run = match self {
-            Self::Take(path) | Self::Tour(path) => {
+            Self::Take(path) | Self::DemoExample(path) => {
                 let file = project.file(path).ok_or_else(|| RunError::Broken(path.clone()))?;
                 TakeRun::new(project, file, |_, _| {})?.into_run()
             }

@@ -12,9 +12,9 @@ use greenroom_rehearsal::rehearse::{Finding, RehearsalConfig};
 
 use crate::editor::command::Command;
 use crate::editor::state::cutscene_player::CutsceneControl;
+use crate::editor::state::demo_examples::DemoExample;
 use crate::editor::state::overlays::Overlay;
 use crate::editor::state::playback::RunSource;
-use crate::editor::state::tours::Tour;
 
 /// Something that a panel, a bar or a key asks the editor to do.
 #[derive(Clone, Debug)]
@@ -63,7 +63,7 @@ pub enum Request {
     SaveTake(String),
     /// Lets the run go on, with the actor who has this id in sight.
     FollowActor(String),
-    StartTour(&'static Tour),
+    StartDemoExample(&'static DemoExample),
     /// Plays in a translation from now on, or with `None` as written.
     SetLanguage(Option<String>),
     /// Copies a sound file into the project, as the recording of a line.

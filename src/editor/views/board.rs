@@ -4,10 +4,10 @@ mod card_content;
 mod cards;
 mod cells;
 mod dragging;
+mod geometry;
 mod layout;
 mod overview;
 mod phases;
-mod plan;
 mod roles;
 mod typing;
 
@@ -29,23 +29,24 @@ use crate::editor::state::request::FocusRequest;
 use crate::editor::theme::size;
 use crate::editor::widgets::{self, Draft, Drag};
 use dragging::Dragged;
+use geometry::BoardGeometry;
 use layout::{Card, Layout};
-use plan::Plan;
 use typing::Target;
 
+/// The board of one scene, and its state between frames.
 pub struct Board {
     column: f32,
     folded: HashSet<RoleId>,
-    /// Cards have one line. The size of the cast decides this when the board opens.
+    /// Whether cards have one line. The size of the cast decides this when the board opens.
     is_compact: Option<bool>,
     /// Where to scroll to in the next frame.
     jump: Option<Vec2>,
-    plan: Option<Plan>,
+    geometry: Option<BoardGeometry>,
     typing: Option<(Target, Draft)>,
     drag: Drag<Dragged>,
     /// The live phase when the board last scrolled to it.
     followed: Option<Arc<str>>,
-    /// What takes the keyboard's focus when it is next drawn, unless something else has it.
+    /// The widget that takes the focus when it is next drawn, unless something else has it.
     refocus: Option<Refocus>,
 }
 
@@ -62,7 +63,7 @@ impl Default for Board {
             folded: HashSet::new(),
             is_compact: None,
             jump: None,
-            plan: None,
+            geometry: None,
             typing: None,
             drag: Drag::default(),
             followed: None,
@@ -76,9 +77,9 @@ struct BoardFrame<'a> {
     file: &'a ProjectFile,
     scene: &'a Scene,
     layout: Layout<'a>,
-    /// All that can be seen, with the pinned headers.
+    /// The visible part of the board, including the pinned headers.
     window: Rect,
-    /// What can be seen of the cells.
+    /// The visible part of the cells.
     body: Rect,
     report: Option<SceneReport<'a>>,
     scene_ops: SceneOps<'a>,
@@ -109,7 +110,7 @@ impl BoardFrame<'_> {
                 && holder().is_some_and(|key| key == id))
     }
 
-    /// The gravest problem of an item, or of the lines inside it.
+    /// The most severe problem of an item, or of the lines inside it.
     fn problem(&self, id: &str) -> Option<&Problem> {
         let node = || self.file.document()?.find(&Path::item(id));
         let span = (!self.file.problems().is_empty()).then(node)??.span().range();
@@ -122,7 +123,7 @@ impl BoardFrame<'_> {
         widgets::worst(self.file.problems().iter().filter(is_own))
     }
 
-    /// At once, since the next arrow key starts from wherever it is on the screen.
+    /// Scrolls without animation, because the next arrow key starts from the position on screen.
     fn bring_into_sight(&self, ui: &Ui, rect: Rect) {
         ui.scroll_with_delta_animation(self.scroll_into_view(rect), ScrollAnimation::none());
     }
@@ -155,14 +156,16 @@ impl Board {
                 if is_compact || overview::is_wanted(scene) { size::OVERVIEW } else { 0.0 };
             let (window, footer) = whole.split_top_bottom_at_y(whole.bottom() - footer);
             let (width, folded) = (self.column, &self.folded);
-            self.plan
-                .take_if(|plan| plan.is_compact != is_compact || !plan.is_of(file, width, folded));
-            let plan =
-                self.plan.get_or_insert_with(|| Plan::new(file, scene, width, folded, is_compact));
+            self.geometry.take_if(|geometry| {
+                geometry.is_compact != is_compact || !geometry.is_of(file, width, folded)
+            });
+            let geometry = self
+                .geometry
+                .get_or_insert_with(|| BoardGeometry::new(file, scene, width, folded, is_compact));
             let board = BoardFrame {
                 file,
                 scene,
-                layout: Layout::new(scene, origin, plan),
+                layout: Layout::new(scene, origin, geometry),
                 window,
                 body: Rect::from_min_max(
                     window.min + vec2(size::ROLE_COLUMN, size::PHASE_HEADER),
@@ -199,7 +202,7 @@ impl Board {
 
     /// Selects a card or a header as the pointer or the keyboard asks, and says whether the focus
     /// has just come to it.
-    fn take_hold(
+    fn select_on_input(
         &self,
         panel: &mut PanelContext<'_>,
         board: &BoardFrame<'_>,
@@ -216,7 +219,8 @@ impl Board {
             is_selected && self.refocus == Some(Refocus::Selection) && is_unfocused(response);
         if response.clicked() || resumes {
             response.request_focus();
-            // Neither is an arrival, which would select what Ctrl+click has just let go.
+            // Neither case counts as gaining the focus, which would reselect what Ctrl+click
+            // deselected.
             widgets::has_just_gained_focus(response);
         }
         has_just_gained_focus

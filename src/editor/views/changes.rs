@@ -16,6 +16,7 @@ use crate::editor::widgets;
 
 const ENTRY: f32 = 38.0;
 
+/// The Changes view.
 #[derive(Default)]
 pub struct ChangesPage {
     shows_behaviour: bool,

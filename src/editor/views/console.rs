@@ -1,4 +1,4 @@
-//! Takes the language: a question is answered, and commands are given to the run.
+//! The Console, which answers questions and gives commands to the run.
 
 use egui::{Key, Panel, RichText, Ui};
 use greenroom_model::Scope;
@@ -11,10 +11,11 @@ use crate::editor::widgets::{self, CodeField};
 
 const REMEMBERED: usize = 200;
 
+/// The Console view, with its input and its history.
 #[derive(Default)]
 pub struct Console {
     text: String,
-    /// What was entered, and what came of it.
+    /// Each entry, with its answer or its error.
     log: Vec<(String, Result<String, String>)>,
     /// How many entries back the arrow keys have gone.
     recalled: usize,

@@ -1,9 +1,9 @@
 //! The 24 hours of a day: the clock, and the routine of the selected actor or character.
 
 use egui::{Align2, CursorIcon, Rangef, Rect, ScrollArea, Sense, StrokeKind, Ui, pos2, vec2};
-use greenroom_model::definitions::{Character, Map, Task};
-use greenroom_model::document::{Path, Value};
-use greenroom_model::schema::{Describe, value_of};
+use greenroom_model::definitions::{Actor, Character, Map, Task};
+use greenroom_model::document::Value;
+use greenroom_model::schema::value_of;
 use greenroom_model::units::TimeOfDay;
 use greenroom_model::{Address, Edit, ProjectFile, Scope};
 use greenroom_ops as ops;
@@ -37,15 +37,16 @@ enum Part {
     Whole,
 }
 
+/// The Day view, which shows the clock and edits routines.
 #[derive(Default)]
 pub struct Day {
     drag: Drag<Dragged>,
 }
 
-/// Whose routine is shown.
+/// The actor or character whose routine is shown.
 struct Owner<'a> {
     file: &'a ProjectFile,
-    /// `None` for a character.
+    /// The actor's id, or `None` for a character.
     actor: Option<&'a str>,
     tasks: &'a [Task],
 }
@@ -65,11 +66,10 @@ impl<'a> Owner<'a> {
     }
 
     fn list(&self) -> Address {
-        Address {
-            file: self.file.path().clone(),
-            path: self.actor.map_or_else(Path::root, Path::item),
+        match self.actor {
+            Some(actor) => Address::item(self.file.path(), actor).field(Actor::ROUTINE),
+            None => Address::root(self.file.path()).field(Character::ROUTINE),
         }
-        .field("routine")
     }
 }
 
@@ -115,7 +115,7 @@ fn time(minutes: Minutes) -> TimeOfDay {
     TimeOfDay::from_minutes(if minutes == DAY { DAY } else { minutes.rem_euclid(DAY) } as u16)
 }
 
-/// `None` for the whole day.
+/// The value of a task's hours, or `None` for the whole day.
 fn hours((start, end): (Minutes, Minutes)) -> Option<Value> {
     (end - start < DAY).then(|| value_of(&(time(start % DAY), time(end))))
 }
@@ -281,15 +281,10 @@ impl Day {
             );
         }
         if is_dropped && new.0 < new.1 {
-            let fields = hours(new).map(|hours| ("hours", hours)).into_iter().collect();
-            let (mut edit, added) = ops::new_item(
-                panel.project,
-                &owner.list(),
-                &Task::shape().forms()[0],
-                fields,
-                panel.id_suffixes,
-            );
-            // Behind a task that always holds, it would never be chosen.
+            let fields = hours(new).map(|hours| (Task::HOURS, hours)).into_iter().collect();
+            let (mut edit, added) =
+                ops::new_item(panel.project, &owner.list(), &Task::FORM, fields, panel.id_suffixes);
+            // The new task goes before any task that always applies, or it would never be chosen.
             if let Edit::Insert { before, .. } = &mut edit {
                 *before = owner
                     .tasks
@@ -320,7 +315,7 @@ impl Day {
             if is_dropped {
                 panel.change(ChangeSet::new(
                     "Change hours",
-                    vec![Edit::Set { at: address.field("hours"), value: hours(own) }],
+                    vec![Edit::Set { at: address.field(Task::HOURS), value: hours(own) }],
                 ));
             }
         }
@@ -365,7 +360,7 @@ impl Day {
                 StrokeKind::Inside,
             );
         }
-        // An earlier task that always holds in its hours takes them.
+        // An earlier task with no condition overrides this one during its hours.
         for taken in owner.tasks[..position]
             .iter()
             .filter(|earlier| earlier.when.is_none())

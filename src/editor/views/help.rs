@@ -7,6 +7,7 @@ use crate::editor::manual::{self, Block, CONTENTS, Text};
 use crate::editor::theme::{self, font, size};
 use crate::editor::widgets;
 
+/// The Manual view.
 #[derive(Default)]
 pub struct Help {
     /// The links that have been followed; the last is the one that shows.
@@ -104,7 +105,7 @@ fn column(ui: &mut Ui, width: f32, contents: impl FnOnce(&mut Ui)) {
     });
 }
 
-/// A column's width goes by how much it has to say.
+/// Draws a table. A column's width depends on how much text it has.
 fn table(ui: &mut Ui, rows: &[Vec<Text>], chosen: &mut Option<String>) {
     let length = |cell: &Text| cell.iter().map(|piece| piece.text.len()).sum::<usize>();
     let longest = |at: usize| rows.iter().filter_map(|row| row.get(at)).map(length).max();

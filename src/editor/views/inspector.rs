@@ -62,7 +62,7 @@ pub fn show(ui: &mut Ui, panel: &mut PanelContext<'_>) {
     });
 }
 
-/// Links to all that holds the item.
+/// Shows links to the items and the file that contain the item.
 fn trail(ui: &mut Ui, panel: &mut PanelContext<'_>, file: &ProjectFile, subject: &Address) {
     let outward =
         std::iter::successors(ops::node(panel.project, subject), |node| node.parent()).skip(1);

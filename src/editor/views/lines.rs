@@ -18,6 +18,7 @@ use crate::editor::views::common::counts::Counts;
 use crate::editor::widgets;
 use cells::Table;
 
+/// The Lines view, in which lines are edited and translated.
 #[derive(Default)]
 pub struct Lines {
     filter: Filter,
@@ -77,7 +78,7 @@ impl Filter {
 }
 
 impl Lines {
-    /// Also in a frame in which the table was not shown.
+    /// Ends the frame. This must run even in a frame in which the table was not shown.
     pub fn keep_typing_from(&mut self, reload: &Reload, history: &mut History) {
         self.typing.iter_mut().for_each(|typing| typing.keep_from(reload, history));
     }

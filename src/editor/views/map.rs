@@ -6,15 +6,15 @@ mod bar;
 pub(super) mod camera;
 mod camera_path;
 mod dragging;
+mod edit_world;
 pub(super) mod ground;
 mod heat;
 pub(super) mod labels;
 mod legend;
+mod objects;
 mod player_control;
 mod point_mesh;
 mod senses;
-mod still;
-mod things;
 mod tools;
 
 use egui::{Align2, Id, Painter, PointerButton, Pos2, Rect, Response, Sense, Shape, Ui};
@@ -30,23 +30,23 @@ use crate::editor::state::playback::Playback;
 use crate::editor::state::request::FocusRequest;
 use crate::editor::theme::font;
 use crate::editor::widgets::{self, Drag};
-use camera::{Camera, Lens};
+use camera::{Camera, MapTransform};
 use dragging::{Dragged, Preview};
+use edit_world::EditWorld;
 use player_control::PlayerControl;
 use point_mesh::{PointMesh, PointTexture};
-use still::Still;
 use tools::Tools;
 
-/// How many placed things in sight make a crowd.
+/// The number of visible objects above which the map is drawn as a crowd.
 const CROWD: usize = 200;
-/// In a crowd, things within this many points of the pointer can be clicked.
+/// In a crowd, objects within this many points of the pointer can be clicked.
 const REACH: f32 = 80.0;
 
-/// What all maps have in common.
+/// The state that all map views share.
 #[derive(Default)]
 pub struct SharedMapState {
     player_control: PlayerControl,
-    pub still: Still,
+    pub edit_world: EditWorld,
     stamp: Option<PointTexture>,
 }
 
@@ -57,37 +57,38 @@ impl SharedMapState {
     }
 }
 
+/// The view of one map, and its state between frames.
 #[derive(Default)]
 pub struct MapView {
-    /// `None` until it has been shown, and so has a size to frame things in.
+    /// The camera, which is `None` until the view has been shown and so has a size.
     camera: Option<Camera>,
-    /// Its size in the last frame.
+    /// The size of the view in the last frame.
     size: egui::Vec2,
     tools: Tools,
     drag: Drag<Dragged>,
-    heat: heat::Heat,
+    heat: heat::HeatMap,
     backdrop: backdrop::Backdrop,
     camera_path_framing: camera_path::CameraPathFraming,
-    /// The focus enters the map here, or else on the ground, so as not to change the selection.
+    /// The focus enters the map at this widget or else on the ground, so the selection is kept.
     pub selected_handle: Option<Id>,
 }
 
 /// One frame of a map view.
 pub struct Canvas<'a> {
-    /// `None` for the empty stage.
+    /// The map and its file, or `None` for the empty stage.
     pub source: Option<(&'a ProjectFile, &'a Map)>,
     /// The run, and this map's handle in it.
     pub live: Option<(&'a Playback, MapIx)>,
     /// The run's world or else the world as it is placed, and this map's handle in it.
     pub world: Option<(&'a World, MapIx)>,
     overlays: Overlays,
-    /// A click on the ground is the player's, and selects nothing.
-    is_played: bool,
-    /// When so much is in sight that it is drawn small and plain, which is also far cheaper.
+    /// Whether a click on the ground moves the player instead of selecting.
+    controls_player: bool,
+    /// This is set when so much is in sight that it is drawn small and plain, which is cheaper.
     crowd: Option<PointMesh>,
-    /// Where things are widgets.
+    /// The area in which objects get widgets.
     reach: Rect,
-    pub lens: Lens,
+    pub transform: MapTransform,
     pub painter: Painter,
     background: Response,
     preview: Preview,
@@ -100,7 +101,7 @@ impl<'a> Canvas<'a> {
         ui: &Ui,
         source: Option<(&'a ProjectFile, &'a Map)>,
         world: Option<(&'a World, MapIx)>,
-        lens: Lens,
+        transform: MapTransform,
         background: Response,
     ) -> Self {
         Self {
@@ -108,11 +109,11 @@ impl<'a> Canvas<'a> {
             live: None,
             world,
             overlays: Overlays::default(),
-            is_played: false,
+            controls_player: false,
             crowd: None,
             reach: Rect::NOTHING,
-            lens,
-            painter: ui.painter_at(lens.rect),
+            transform,
+            painter: ui.painter_at(transform.rect),
             background,
             preview: Preview::Nothing,
             labels: labels::Labels::default(),
@@ -127,7 +128,7 @@ impl<'a> Canvas<'a> {
         self.source.is_some_and(|(file, _)| panel.selection.has_item(file.path(), id))
     }
 
-    /// Enter is no click here, since it points at no place.
+    /// Whether the pointer clicked the ground. Enter does not count, since it points at no place.
     fn is_ground_clicked(&self) -> bool {
         self.background.clicked_by(PointerButton::Primary)
     }
@@ -147,12 +148,12 @@ impl MapView {
         on_top: impl FnOnce(&mut Ui, &PanelContext<'_>, &Canvas<'_>),
     ) {
         let rect = ui.max_rect();
-        let world = shared.still.world(ui, panel, source);
+        let world = shared.edit_world.world(ui, panel, source);
         let live = panel.playback.zip(world.map(|(_, map)| map));
         let player = PlayerControl::body(panel, live);
         let is_on_the_move = player.is_some_and(|player| player.gait != Gait::Still)
             && panel.playback.is_some_and(|playback| playback.is_playing);
-        let lens = self.aim(ui, panel, rect, source, live, (panel.overlays, is_on_the_move));
+        let transform = self.aim(ui, panel, rect, source, live, (panel.overlays, is_on_the_move));
         self.selected_handle = None;
         let background = ui.interact(rect, ui.id().with("ground"), Sense::click_and_drag());
         let title = || {
@@ -162,17 +163,17 @@ impl MapView {
             )
         };
         widgets::name(&background, title);
-        let is_crowded = source.is_some_and(|(_, map)| is_crowded(map, lens));
+        let is_crowded = source.is_some_and(|(_, map)| is_crowded(map, transform));
         let mut canvas = Canvas {
             source,
             live,
             world,
             overlays: panel.overlays,
-            is_played: player.is_some(),
+            controls_player: player.is_some(),
             crowd: is_crowded
                 .then(|| PointMesh::new(PointTexture::kept(&mut shared.stamp, ui.ctx()))),
             reach: if is_crowded { reach_in_a_crowd(ui) } else { Rect::EVERYTHING },
-            lens,
+            transform,
             painter: ui.painter_at(rect),
             background,
             preview: Preview::Nothing,
@@ -211,16 +212,16 @@ impl MapView {
         }
     }
 
-    /// Layer by layer, lowest first.
+    /// Paints the map's layers, lowest first.
     fn paint(&mut self, ui: &mut Ui, panel: &mut PanelContext<'_>, canvas: &Canvas<'_>) {
-        canvas.painter.rect_filled(canvas.lens.rect, 0.0, panel.colours.ground);
+        canvas.painter.rect_filled(canvas.transform.rect, 0.0, panel.colours.ground);
         self.backdrop.paint(ui, panel, canvas);
         ground::paint_floor(panel, canvas);
         ground::paint_scale(panel, canvas);
         if canvas.overlays.has(Overlay::Heat) {
             self.heat.paint(ui, panel, canvas);
         } else {
-            self.heat = heat::Heat::default();
+            self.heat = heat::HeatMap::default();
         }
         let sense_overlays = senses::SenseOverlays::new(panel, canvas);
         if let Some(sense_overlays) = &sense_overlays {
@@ -228,7 +229,7 @@ impl MapView {
         }
         ground::paint_walls(panel, canvas);
         let under_the_marks = canvas.painter.add(Shape::Noop);
-        self.things(ui, panel, canvas);
+        self.objects(ui, panel, canvas);
         self.actors(ui, panel, canvas);
         if let Some(crowd) = &canvas.crowd {
             canvas.painter.set(under_the_marks, crowd.finish());
@@ -240,7 +241,7 @@ impl MapView {
         canvas.preview.paint(ui, panel, canvas);
     }
 
-    /// Points the camera as the user, or a request for attention, wants it.
+    /// Moves the camera in answer to the user's input or a focus request.
     fn aim(
         &mut self,
         ui: &Ui,
@@ -249,12 +250,13 @@ impl MapView {
         source: Option<(&ProjectFile, &Map)>,
         live: Option<(&Playback, MapIx)>,
         (overlays, follows_player): (Overlays, bool),
-    ) -> Lens {
+    ) -> MapTransform {
         let points = |only_selected: bool| -> Vec<DVec2> {
             let Some((file, map)) = source else { return Vec::new() };
-            let things = things::all(map)
-                .filter(|thing| !only_selected || panel.selection.has_item(file.path(), thing.id));
-            things.flat_map(|thing| thing.points.iter().map(|point| point.0)).collect()
+            let objects = objects::all(map).filter(|object| {
+                !only_selected || panel.selection.has_item(file.path(), object.id)
+            });
+            objects.flat_map(|object| object.points.iter().map(|point| point.0)).collect()
         };
         let camera = self
             .camera
@@ -270,7 +272,7 @@ impl MapView {
         } else if is_at_hand && is_wanted(&FocusRequest::Show) {
             camera.bring_into_sight(rect, &points(true));
         } else if let Some((playback, map)) = live.filter(|_| is_wanted(&FocusRequest::Cast)) {
-            camera.make_room_for(rect, &actors::haunts(playback, map));
+            camera.make_room_for(rect, &actors::visited_points(playback, map));
         }
         if let Some((file, _)) = source.filter(|_| live.is_none()) {
             self.camera_path_framing.keep_in_sight(panel, file, camera, rect);
@@ -301,18 +303,20 @@ impl MapView {
             camera.follow(rect, at, ui.input(|input| input.stable_dt));
         }
         camera.steer(ui, rect);
-        camera.lens(rect)
+        camera.transform(rect)
     }
 }
 
-fn is_crowded(map: &Map, lens: Lens) -> bool {
-    let spots = things::all(map).filter(|thing| !thing.is_shape()).map(|thing| thing.points[0].0);
-    spots.filter(|at| lens.rect.contains(lens.to_screen(*at))).nth(CROWD).is_some()
+fn is_crowded(map: &Map, transform: MapTransform) -> bool {
+    let spots =
+        objects::all(map).filter(|object| !object.is_shape()).map(|object| object.points[0].0);
+    spots.filter(|at| transform.rect.contains(transform.to_screen(*at))).nth(CROWD).is_some()
 }
 
 /// Thousands of widgets would take much of a frame, and only those near the pointer can be used.
 fn reach_in_a_crowd(ui: &Ui) -> Rect {
-    // A finger gives no warning of where it lands, and a menu lasts only as long as its widget.
+    // A touch can land anywhere without hovering first, and a menu lasts only as long as its
+    // widget.
     if ui.input(egui::InputState::has_touch_screen) || egui::Popup::is_any_open(ui.ctx()) {
         return Rect::EVERYTHING;
     }

@@ -22,20 +22,9 @@ use crate::editor::theme::{font, size};
 use crate::editor::views::common;
 use crate::editor::widgets::{self, Draft};
 
-const SECTIONS: [(FileKind, &str); 9] = [
-    (FileKind::Scene, "Scenes"),
-    (FileKind::Cutscene, "Cutscenes"),
-    (FileKind::Map, "Maps"),
-    (FileKind::Quest, "Quests"),
-    (FileKind::Story, "Story"),
-    (FileKind::Take, "Takes"),
-    (FileKind::Character, "Characters"),
-    (FileKind::Script, "Camera scripts"),
-    (FileKind::Translation, "Translations"),
-];
-
+/// The Project view, which lists the files by kind.
 #[derive(Default)]
-pub struct Tree {
+pub struct ProjectTree {
     folded: HashSet<FileKind>,
     naming: Option<(FileKind, Draft)>,
     /// The files in the order of the list, and the project that they are from.
@@ -43,12 +32,12 @@ pub struct Tree {
 }
 
 enum Row<'a> {
-    Heading(FileKind, &'static str),
+    Heading(FileKind),
     Naming,
     File(&'a ProjectFile),
 }
 
-impl Tree {
+impl ProjectTree {
     pub fn show(&mut self, ui: &mut Ui, panel: &mut PanelContext<'_>) {
         if !self.sorted.0.is_same(panel.project) {
             let listed = panel.project.files().filter(|file| !file.path().kind().is_asset());
@@ -57,11 +46,11 @@ impl Tree {
         }
         let sorted = self.sorted.1.clone();
         let mut rows = Vec::from_iter(panel.project.file(&FilePath::project()).map(Row::File));
-        for (kind, title) in SECTIONS {
+        for kind in FileKind::in_folders().filter(|kind| !kind.is_asset()) {
             if panel.take_focus_request(&FocusRequest::Create(kind)) {
                 self.naming = Some((kind, Draft::default()));
             }
-            rows.push(Row::Heading(kind, title));
+            rows.push(Row::Heading(kind));
             rows.extend(
                 self.naming.as_ref().filter(|(naming, _)| *naming == kind).map(|_| Row::Naming),
             );
@@ -86,7 +75,7 @@ impl Tree {
                     .1
                     .shrink2(vec2(size::GAP, 0.0));
                 match *row {
-                    Row::Heading(kind, title) => self.heading(ui, panel, rect, kind, title),
+                    Row::Heading(kind) => self.heading(ui, panel, rect, kind),
                     Row::Naming => self.name_field(ui, panel, rect),
                     Row::File(file) => file_row(ui, panel, rect, file),
                 }
@@ -94,14 +83,8 @@ impl Tree {
         });
     }
 
-    fn heading(
-        &mut self,
-        ui: &mut Ui,
-        panel: &mut PanelContext<'_>,
-        rect: Rect,
-        kind: FileKind,
-        title: &str,
-    ) {
+    fn heading(&mut self, ui: &mut Ui, panel: &mut PanelContext<'_>, rect: Rect, kind: FileKind) {
+        let title = kind.heading();
         let response = ui.interact(rect, ui.id().with(("heading", kind)), Sense::click());
         widgets::name(&response, || title.to_owned());
         if response.clicked() && !self.folded.remove(&kind) {
@@ -182,7 +165,7 @@ fn file_row(ui: &mut Ui, panel: &mut PanelContext<'_>, rect: Rect, file: &Projec
     }
     if path.kind() != FileKind::Project {
         widgets::context_menu(&response, |ui| {
-            // The keyboard opens it without selecting.
+            // The keyboard can open the menu without selecting the file.
             if !is_selected {
                 panel.request(Request::Reveal(Address::root(path)));
             }

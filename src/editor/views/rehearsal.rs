@@ -68,8 +68,11 @@ pub fn show(ui: &mut Ui, panel: &mut PanelContext<'_>) {
     }
     let mut scenes: Vec<_> = last.scenes.iter().collect();
     scenes.sort_by_cached_key(|(scene, report)| {
-        let is_sound = report.as_ref().is_ok_and(|report| report.findings.is_empty());
-        (is_sound, panel.project.file_with_id(FileKind::Scene, scene.as_str()).map(order::file))
+        let has_no_findings = report.as_ref().is_ok_and(|report| report.findings.is_empty());
+        (
+            has_no_findings,
+            panel.project.file_with_id(FileKind::Scene, scene.as_str()).map(order::file),
+        )
     });
     ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
         for (scene, report) in scenes {
@@ -99,11 +102,11 @@ fn heading(
     ui: &mut Ui,
     panel: &mut PanelContext<'_>,
     scene: &SceneId,
-    is_sound: bool,
+    has_no_findings: bool,
     summary: &str,
 ) {
     let symbol = Symbol::file(FileKind::Scene, scene.as_str());
-    let (glyph, colour) = if is_sound {
+    let (glyph, colour) = if has_no_findings {
         (icons::CHECK_CIRCLE, panel.colours.accent)
     } else {
         (icons::X_CIRCLE, panel.colours.error)
@@ -212,7 +215,7 @@ fn histogram(ui: &mut Ui, panel: &PanelContext<'_>, lengths: &[Ticks]) {
     let (shortest, mut bins) = (lengths[0], [0_u32; BINS]);
     let range = (lengths[lengths.len() - 1] - shortest).0 as usize + 1;
     lengths.iter().for_each(|length| bins[(*length - shortest).0 as usize * BINS / range] += 1);
-    // By roots, or the rare lengths would not show beside the usual one.
+    // Heights are square roots, or the rare lengths would not show beside the usual one.
     let tallest = (bins.into_iter().fold(1, u32::max) as f32).sqrt();
     let width = rect.width() / BINS as f32;
     for (bin, runs) in bins.into_iter().enumerate() {

@@ -1,4 +1,4 @@
-//! The scene at hand as a screenplay, to type in.
+//! The current scene as a screenplay that can be edited.
 
 mod logic;
 
@@ -21,6 +21,7 @@ use logic::Logic;
 const GUTTER: i8 = 92;
 const ROW_HEIGHT: f32 = 21.0;
 
+/// The Script view, which edits the current scene as a screenplay.
 #[derive(Default)]
 pub struct ScriptView {
     screenplay: Option<ScreenplayBuffer>,
@@ -45,7 +46,7 @@ impl ScriptView {
         };
         let id = ui.id().with(("script", file.path()));
         let (is_left, kept) = (!ui.memory(|memory| memory.has_focus(id)), self.screenplay.take());
-        // Once the user has left, it is tidied, unless a row still needs its speaker.
+        // The text is tidied once the user has left it, unless a row still needs its speaker.
         let is_tidied = is_left && self.row.take().is_some();
         let mut screenplay = kept
             .filter(|own| {
@@ -95,8 +96,13 @@ impl ScriptView {
             if panel.take_focus_request(&FocusRequest::Script) {
                 shown.response.request_focus();
             }
-            let page =
-                Page { file, scene, lines: &reading.1, screenplay: &screenplay, shown: &shown };
+            let page = ScriptFrame {
+                file,
+                scene,
+                lines: &reading.1,
+                screenplay: &screenplay,
+                shown: &shown,
+            };
             let titled = logic.show(ui, panel, &page);
             self.annotate(ui, panel, &page, under, &titled);
             let cursor = shown.cursor_range.filter(|_| shown.response.has_focus());
@@ -117,7 +123,7 @@ impl ScriptView {
         (self.screenplay, self.reading) = (Some(screenplay), Some(reading));
     }
 
-    /// Comes before the field acts on this frame's input, while the selection is still there.
+    /// Reads this frame's input before the field acts on it, while the selection is still there.
     fn read_input(
         &mut self,
         ui: &Ui,
@@ -161,7 +167,7 @@ impl ScriptView {
         &mut self,
         ui: &Ui,
         panel: &PanelContext<'_>,
-        page: &Page<'_>,
+        page: &ScriptFrame<'_>,
         under: egui::layers::ShapeIdx,
         titled: &[usize],
     ) {
@@ -170,7 +176,7 @@ impl ScriptView {
         let mut lines = page.lines.iter();
         for (row, (rect, id)) in page.rows().into_iter().zip(&page.screenplay.ids).enumerate() {
             let is_it = |own: &&SceneLine| Some(&own.line.id) == id.as_ref();
-            // They are in the same order, but for a row that the user has put out of its place.
+            // Rows and lines are in the same order, except for a row that the user has moved.
             let own = id
                 .as_ref()
                 .and_then(|_| lines.find(is_it).or_else(|| page.lines.iter().find(is_it)));
@@ -209,7 +215,7 @@ fn row_at(text: &str, cursor: egui::text::CCursor) -> usize {
 }
 
 /// One frame of the script.
-struct Page<'a> {
+struct ScriptFrame<'a> {
     file: &'a ProjectFile,
     scene: &'a Scene,
     lines: &'a [SceneLine],
@@ -217,8 +223,8 @@ struct Page<'a> {
     shown: &'a TextEditOutput,
 }
 
-impl Page<'_> {
-    /// Its number, and its name unless that was made from its first line.
+impl ScriptFrame<'_> {
+    /// A phase's number, and its name unless that was made from its first line.
     fn phase_title(&self, position: usize) -> String {
         let phase = &self.scene.phases[position];
         let first = self.lines.iter().find(|own| own.phase == position);

@@ -16,9 +16,10 @@ use crate::editor::theme::{Colours, font, size};
 use crate::editor::widgets;
 
 const ENTRY: f32 = 38.0;
-/// How much is shown of what comes before the first place, in bytes.
+/// The most text that is shown before the first match, in bytes.
 const LEAD: usize = 24;
 
+/// The Search view, with its query and its matches.
 #[derive(Default)]
 pub struct Search {
     query: Query,
@@ -88,7 +89,7 @@ impl Search {
     }
 }
 
-/// It leaves `room` beside it.
+/// A text field that leaves `room` points free beside it.
 fn field(ui: &mut Ui, text: &mut String, label: &str, room: f32) -> egui::Response {
     let field = TextEdit::singleline(text).id_salt(label).hint_text(label);
     let response = ui.add(field.desired_width(ui.available_width() - room));

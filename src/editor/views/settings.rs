@@ -2,9 +2,9 @@
 
 use egui::{Align, DragValue, Label, Layout, RichText, ScrollArea, TextEdit, Ui, vec2};
 use egui_phosphor::regular as icons;
-use greenroom_model::definitions::Settings;
+use greenroom_model::definitions::{Manifest, Settings};
 use greenroom_model::document::Value;
-use greenroom_model::schema::{Describe, Field, Shape};
+use greenroom_model::schema::{Field, Shape};
 use greenroom_model::{Address, Edit, FilePath};
 use greenroom_ops::ChangeSet;
 
@@ -15,6 +15,7 @@ use crate::editor::widgets;
 /// The widths of the name, the value, the reset button and the default. The origin has the rest.
 const COLUMNS: [f32; 4] = [170.0, 130.0, size::ROW, 120.0];
 
+/// The Settings view.
 #[derive(Default)]
 pub struct SettingsPage {
     filter: String,
@@ -50,7 +51,7 @@ impl SettingsPage {
         });
         ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
             ui.spacing_mut().item_spacing.y = 2.0;
-            for group in Settings::shape().forms()[0].fields {
+            for group in Settings::FORM.fields {
                 self.group(ui, panel, group);
             }
         });
@@ -67,7 +68,8 @@ impl SettingsPage {
             );
             widgets::rank(&self.filter, field.label, &words).is_some()
         };
-        let fields: Vec<_> = (group.shape)().forms()[0].fields.iter().filter(passes).collect();
+        let Shape::Record(form) = (group.shape)() else { return };
+        let fields: Vec<_> = form.fields.iter().filter(passes).collect();
         if fields.is_empty() {
             return;
         }
@@ -76,7 +78,7 @@ impl SettingsPage {
             ui.label(RichText::new(group.label).font(font::strong()));
             ui.weak(group.help);
         });
-        let at = Address::root(&FilePath::project()).field("settings").field(group.name);
+        let at = Address::root(&FilePath::project()).field(Manifest::SETTINGS).field(group.name);
         for field in fields {
             ui.push_id((group.name, field.name), |ui| {
                 row(ui, panel, &at.field(field.name), group, field)

@@ -1,8 +1,8 @@
 //! The story graph: events, branches, quests and their scenes. Wires are dragged from an output
 //! to an input; in play, each node says how the last event fared there.
 
+mod layout;
 mod nodes;
-mod plan;
 mod wiring;
 
 use std::collections::HashSet;
@@ -19,23 +19,24 @@ use crate::editor::state::panel_context::PanelContext;
 use crate::editor::state::request::{FocusRequest, Request};
 use crate::editor::theme::size;
 use crate::editor::widgets::{self, focus};
-use plan::{Plan, Subject};
+use layout::{GraphLayout, NodeKind};
 
 /// The least zoom at which the graph opens.
 const LEGIBLE: f32 = 0.6;
 
-/// Points a second, while a drag is at the edge. Any faster, and the graph is gone before one lets go.
+/// The panning speed of a drag at the edge, in points per second.
 const DRAG_PAN_SPEED: f32 = 250.0;
 
+/// The Story graph view.
 #[derive(Default)]
 pub struct StoryGraph {
     pub is_to_be_framed: bool,
     graph: egui_graph::View,
-    /// The plan, and the version of the project that it was made from.
-    planned: Option<(Project, Plan)>,
+    /// The layout, and the version of the project that it was made from.
+    cached_layout: Option<(Project, GraphLayout)>,
     /// The node at which the wire that is being dragged begins.
     wire: Option<NodeId>,
-    sender: nodes::Sender,
+    sender: nodes::EventPrompt,
 }
 
 impl StoryGraph {
@@ -50,10 +51,10 @@ impl StoryGraph {
             }
             return;
         }
-        self.replan(ui, panel);
-        let Some((_, plan)) = &self.planned else { return };
+        self.update_layout(ui, panel);
+        let Some((_, layout)) = &self.cached_layout else { return };
         let selected =
-            plan.nodes.iter().filter(|node| panel.selection.items().contains(&node.address));
+            layout.nodes.iter().filter(|node| panel.selection.items().contains(&node.address));
         let selected: HashSet<_> = selected.map(|node| node.id).collect();
         let graph = Graph::new("story")
             .selected_nodes(selected.clone())
@@ -69,13 +70,13 @@ impl StoryGraph {
         let is_tap =
             ui.input(|input| input.pointer.primary_pressed() && input.pointer.primary_released());
         let shown = graph.show(&mut self.graph, ui, |ui, show| {
-            tell_where_it_is(ui);
+            report_bounds(ui);
             let mut loose_end = None;
             let show = show.nodes(ui, |context, ui| {
-                for node in &plan.nodes {
+                for node in &layout.nodes {
                     let (inputs, outputs) = (
-                        !matches!(node.subject, Subject::Event(_)),
-                        !matches!(node.subject, Subject::Scene),
+                        !matches!(node.kind, NodeKind::Event(_)),
+                        !matches!(node.kind, NodeKind::Scene),
                     );
                     let shape = Node::from_id(node.id)
                         .inputs(inputs.into())
@@ -111,7 +112,7 @@ impl StoryGraph {
                 }
             });
             if let Some((end, kind)) = loose_end
-                && let Some(start) = wire.take().and_then(|id| plan.node(id))
+                && let Some(start) = wire.take().and_then(|id| layout.node(id))
             {
                 let (from, to) =
                     if kind == SocketKind::Input { (start, end) } else { (end, start) };
@@ -121,15 +122,16 @@ impl StoryGraph {
                 );
             }
             show.edges(ui, |context, ui| {
-                for (from, to) in &plan.wires {
-                    let verdict = |id| plan.node(id).and_then(|node| nodes::verdict(panel, node));
-                    // A scene has no verdict of its own: it begins if its quest does.
-                    let begun = plan
+                for (from, to) in &layout.wires {
+                    let node_outcome =
+                        |id| layout.node(id).and_then(|node| nodes::node_outcome(panel, node));
+                    // A scene has no outcome of its own: it begins if its quest does.
+                    let begun = layout
                         .node(*to)
-                        .filter(|to| matches!(to.subject, Subject::Scene))
-                        .and(verdict(*from));
-                    let stroke = match verdict(*to)
-                        .or(begun.filter(|verdict| **verdict == NodeOutcome::Passed))
+                        .filter(|to| matches!(to.kind, NodeKind::Scene))
+                        .and(node_outcome(*from));
+                    let stroke = match node_outcome(*to)
+                        .or(begun.filter(|node_outcome| **node_outcome == NodeOutcome::Passed))
                     {
                         Some(NodeOutcome::Passed) => Stroke::new(3.0, panel.colours.accent),
                         Some(_) => Stroke::new(1.5, panel.colours.warning),
@@ -150,7 +152,7 @@ impl StoryGraph {
             });
         });
         if let Some(now) = shown.selection_changed.filter(|now| *now != selected) {
-            let addresses = plan
+            let addresses = layout
                 .nodes
                 .iter()
                 .filter(|node| now.contains(&node.id))
@@ -164,27 +166,28 @@ impl StoryGraph {
     }
 
     /// Nodes stay where the user has put them until the graph's shape changes.
-    fn replan(&mut self, ui: &Ui, panel: &mut PanelContext<'_>) {
-        let is_first = self.planned.is_none();
-        if self.planned.as_ref().is_none_or(|(project, _)| !project.is_same(panel.project)) {
-            let earlier = self.planned.as_ref().map(|(_, plan)| plan);
-            let plan = Plan::of(panel.project, earlier);
-            let is_same_shape =
-                |old: &Plan| old.wires == plan.wires && old.nodes.len() == plan.nodes.len();
+    fn update_layout(&mut self, ui: &Ui, panel: &mut PanelContext<'_>) {
+        let is_first = self.cached_layout.is_none();
+        if self.cached_layout.as_ref().is_none_or(|(project, _)| !project.is_same(panel.project)) {
+            let earlier = self.cached_layout.as_ref().map(|(_, layout)| layout);
+            let layout = GraphLayout::of(panel.project, earlier);
+            let is_same_shape = |old: &GraphLayout| {
+                old.wires == layout.wires && old.nodes.len() == layout.nodes.len()
+            };
             if !earlier.is_some_and(is_same_shape) {
-                self.graph.layout = plan.nodes.iter().map(|node| (node.id, node.at)).collect();
+                self.graph.layout = layout.nodes.iter().map(|node| (node.id, node.at)).collect();
             }
-            self.planned = Some((panel.project.clone(), plan));
+            self.cached_layout = Some((panel.project.clone(), layout));
         }
         let is_at_hand = panel.selection.file().is_some_and(|file| file.kind() == FileKind::Story);
         if is_at_hand
             && panel.take_focus_request(&FocusRequest::Show)
-            && let Some((_, plan)) = &self.planned
-            && let Some(id) = panel.selection.subject().and_then(|subject| plan.id_of(&subject))
+            && let Some((_, layout)) = &self.cached_layout
+            && let Some(id) = panel.selection.subject().and_then(|kind| layout.id_of(&kind))
             && let Some(at) = self.graph.layout.get(&id)
-            && !self.graph.scene_rect.contains_rect(Rect::from_min_size(*at, plan::CELL * 0.75))
+            && !self.graph.scene_rect.contains_rect(Rect::from_min_size(*at, layout::CELL * 0.75))
         {
-            self.graph.scene_rect.set_center(*at + plan::CELL / 2.0);
+            self.graph.scene_rect.set_center(*at + layout::CELL / 2.0);
         }
         self.is_to_be_framed |= is_at_hand && panel.take_focus_request(&FocusRequest::Frame);
         if std::mem::take(&mut self.is_to_be_framed) || is_first {
@@ -198,11 +201,11 @@ impl StoryGraph {
         let around = |corners: Vec<Pos2>| {
             let bounds = Rect::from_points(&corners);
             let corner = bounds.min - Vec2::splat(2.0 * size::PADDING);
-            Rect::from_min_size(corner, bounds.size() + plan::CELL)
+            Rect::from_min_size(corner, bounds.size() + layout::CELL)
         };
-        let nodes = self.planned.iter().flat_map(|(_, plan)| &plan.nodes);
+        let nodes = self.cached_layout.iter().flat_map(|(_, layout)| &layout.nodes);
         let selected = nodes
-            .filter(|node| !matches!(node.subject, Subject::Event(_)))
+            .filter(|node| !matches!(node.kind, NodeKind::Event(_)))
             .filter(|node| panel.selection.items().contains(&node.address));
         let selected = Vec::from_iter(selected.filter_map(|node| layout.get(&node.id).copied()));
         self.graph.scene_rect = if is_first || selected.is_empty() {
@@ -217,7 +220,7 @@ impl StoryGraph {
 }
 
 /// egui gives screen readers the bounds of a panned widget as if it had not been panned.
-fn tell_where_it_is(ui: &Ui) {
+fn report_bounds(ui: &Ui) {
     if let Some(transform) = ui.ctx().layer_transform_to_global(ui.layer_id()) {
         let (scale, [x, y]) = (
             transform.scaling.into(),

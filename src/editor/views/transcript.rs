@@ -16,11 +16,12 @@ const LINE: f32 = 20.0;
 const FEWEST_ROWS: f32 = 3.0;
 const TIME_COLUMN: f32 = 62.0;
 
+/// The Transcript view, which lists the events of the run.
 #[derive(Default)]
 pub struct Transcript {
     filter: String,
     lines_only: bool,
-    /// How many rows were not ahead of the present, in the last frame.
+    /// The number of rows up to the present moment, in the last frame.
     past: usize,
 }
 

@@ -3,7 +3,7 @@
 use egui::{Align, DragValue, Layout, RichText, ScrollArea, TextEdit, Ui, vec2};
 use egui_phosphor::regular as icons;
 use greenroom_director::Value as LinkedValue;
-use greenroom_model::definitions::Variable;
+use greenroom_model::definitions::{Manifest, Variable};
 use greenroom_model::document::Value;
 use greenroom_model::schema::{Describe, value_of};
 use greenroom_model::{Address, Edit, FilePath, Kind, language};
@@ -20,15 +20,16 @@ use crate::editor::widgets::{self, Draft};
 /// The shares of the width that the name, the type, the start and the present value have.
 const COLUMNS: [f32; 4] = [0.3, 0.22, 0.24, 0.24];
 
+/// The Variables view.
 #[derive(Default)]
 pub struct Variables {
     naming: Option<Draft>,
-    /// A present value while it is being changed: the run hears of it once, at the end.
+    /// The value that is being edited in play. The run is told once, when the editing ends.
     changing: Option<(String, LinkedValue)>,
 }
 
 fn address(id: &str) -> Address {
-    Address::root(&FilePath::project()).field("variables").field(id)
+    Address::root(&FilePath::project()).field(Manifest::VARIABLES).field(id)
 }
 
 fn cells(ui: &mut Ui, mut cell: impl FnMut(&mut Ui, usize)) {

@@ -5,9 +5,9 @@ use greenroom_model::FileKind;
 use greenroom_model::definitions::Take;
 
 use crate::editor::command::Command;
+use crate::editor::state::demo_examples::DEMO_EXAMPLES;
 use crate::editor::state::panel_context::PanelContext;
 use crate::editor::state::request::Request;
-use crate::editor::state::tours::TOURS;
 use crate::editor::theme::{font, size};
 use crate::editor::widgets;
 
@@ -15,11 +15,11 @@ const ICON_COLUMN: f32 = 32.0;
 
 pub fn show(ui: &mut Ui, panel: &mut PanelContext<'_>) {
     let project = panel.project;
-    let tours: Vec<_> = TOURS
+    let demo_examples: Vec<_> = DEMO_EXAMPLES
         .iter()
-        .filter_map(|tour| Some((tour, project.file_with_id(FileKind::Take, tour.take)?)))
+        .filter_map(|example| Some((example, project.file_with_id(FileKind::Take, example.take)?)))
         .collect();
-    if tours.is_empty() {
+    if demo_examples.is_empty() {
         widgets::invitation(
             ui,
             "The demo has a scene, a village, a camp to sneak through, and more.",
@@ -32,7 +32,7 @@ pub fn show(ui: &mut Ui, panel: &mut PanelContext<'_>) {
     ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
         ui.weak("Press Space to play the scene above, or choose something to see.");
         ui.spacing_mut().item_spacing.y = 2.0;
-        for (tour, file) in tours {
+        for (example, file) in demo_examples {
             let (colours, width) = (panel.colours, ui.available_width() - ICON_COLUMN - size::GAP);
             let note = file
                 .definition::<Take>()
@@ -53,7 +53,7 @@ pub fn show(ui: &mut Ui, panel: &mut PanelContext<'_>) {
             ui.painter().text(
                 rect.left_center() + vec2(ICON_COLUMN / 2.0, 0.0),
                 Align2::CENTER_CENTER,
-                tour.icon,
+                example.icon,
                 font::icon(),
                 colours.accent,
             );
@@ -61,7 +61,7 @@ pub fn show(ui: &mut Ui, panel: &mut PanelContext<'_>) {
             ui.painter().galley(corner + vec2(0.0, title.size().y), note, colours.muted);
             ui.painter().galley(corner, title, colours.text);
             if response.clicked() {
-                panel.request(Request::StartTour(tour));
+                panel.request(Request::StartDemoExample(example));
             }
         }
     });

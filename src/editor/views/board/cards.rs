@@ -53,7 +53,7 @@ impl Board {
         let label =
             || format!("{} {}", ids::display_name(&content.verb.to_lowercase()), content.body);
         widgets::name(&response, label);
-        if self.take_hold(panel, board, &response, id) {
+        if self.select_on_input(panel, board, &response, id) {
             board.bring_into_sight(ui, card.rect);
         }
         let is_entered = widgets::takes_key(&response, Modifiers::NONE, Key::Enter);
@@ -77,8 +77,13 @@ impl Board {
         widgets::context_menu(&response, |ui| common::item_menu(ui, panel));
         let is_selected = board.shows_selected(panel, id);
         let painter = ui.painter_at(board.body);
-        let face =
-            Face { board, card, content: &content, is_selected, is_hovered: response.hovered() };
+        let face = CardPainter {
+            board,
+            card,
+            content: &content,
+            is_selected,
+            is_hovered: response.hovered(),
+        };
         let is_cut_short = face.paint(ui, &painter, panel);
         widgets::describe(&response, || match parenthetical(card.action) {
             Some(note) => format!("{} {note}", face.caption(panel)),
@@ -119,7 +124,7 @@ impl Board {
         if !response.hovered() {
             return;
         }
-        let remarks = [
+        let header_lines = [
             (card.lines == 0).then(|| face.caption(panel)),
             parenthetical(card.action),
             is_cut_short.then(|| content.body.clone()),
@@ -128,14 +133,14 @@ impl Board {
             card.action.when().as_ref().map(|when| format!("Only if {when}")),
             face.is_asked_about().then(|| format!("A condition refers to this action as {id}")),
         ];
-        let remarks: Vec<_> = remarks.into_iter().flatten().collect();
-        if !remarks.is_empty() {
-            response.on_hover_text(remarks.join("\n"));
+        let header_lines: Vec<_> = header_lines.into_iter().flatten().collect();
+        if !header_lines.is_empty() {
+            response.on_hover_text(header_lines.join("\n"));
         }
     }
 }
 
-struct Face<'a> {
+struct CardPainter<'a> {
     board: &'a BoardFrame<'a>,
     card: &'a Card<'a>,
     content: &'a CardContent,
@@ -143,7 +148,7 @@ struct Face<'a> {
     is_hovered: bool,
 }
 
-impl Face<'_> {
+impl CardPainter<'_> {
     /// Says whether the card was too small for its text.
     fn paint(&self, ui: &Ui, painter: &Painter, panel: &PanelContext<'_>) -> bool {
         let (Card { action, rect, lines, .. }, colours) = (self.card, panel.colours);

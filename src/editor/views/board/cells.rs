@@ -102,7 +102,7 @@ impl Board {
             selection.cell = Some((holder, cell.role.clone()));
             panel.request(Request::Select(selection));
         } else if !panel.selection.items().is_empty() {
-            // The keys go to what has been selected since, as by pasting or Ctrl+A.
+            // Keys go to anything that has been selected since, such as by pasting or Ctrl+A.
             response.surrender_focus();
         }
         widgets::claim_keys(&response, Typing::Letters);

@@ -11,7 +11,7 @@ use crate::editor::state::panel_context::PanelContext;
 use crate::editor::theme::size;
 use crate::editor::widgets;
 
-/// How fast the board scrolls under a drag past its edge: points a frame for each point past it.
+/// The scroll speed for a drag past the board's edge, in points per frame per point of overshoot.
 const EDGE_SCROLL: f32 = 0.3;
 
 /// Presses are measured from the board's origin, which scrolling moves.
@@ -24,6 +24,7 @@ pub(super) enum Dragged {
     Box(Vec2),
 }
 
+/// The end of a card that is being dragged.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Edge {
     First,
@@ -134,8 +135,8 @@ fn ghost(
     );
 }
 
-/// The held card and, if it is selected, the other selected ones.
-fn carried<'a>(
+/// The cards that a drag moves: the held card and, if it is selected, the rest of the selection.
+fn dragged_cards<'a>(
     panel: &PanelContext<'_>,
     board: &'a BoardFrame<'a>,
     held: &Card<'_>,
@@ -159,8 +160,8 @@ fn move_cards(
     held: &Card<'_>,
     (pressed, pointer): (Pos2, Pos2),
 ) -> ChangeSet {
-    let (layout, carried) = (&board.layout, carried(panel, board, held));
-    let ids = ids(&carried);
+    let (layout, dragged_cards) = (&board.layout, dragged_cards(panel, board, held));
+    let ids = ids(&dragged_cards);
     let shift = board.scene_ops.clamp_shift(
         &ids,
         layout.phase_at(pointer.x) as isize - layout.phase_at(pressed.x) as isize,
@@ -169,7 +170,7 @@ fn move_cards(
         .filter(|row| held.action.accepts_role(layout.role_of(*row)))
         .unwrap_or(held.row);
     let beyond = layout.free_strip(board.scene.phases.len(), row);
-    if carried.len() == 1 && beyond.x_range().contains(pointer.x) {
+    if dragged_cards.len() == 1 && beyond.x_range().contains(pointer.x) {
         ghost(painter, panel, board, held, beyond.with_max_y(beyond.top() + held.rect.height()));
         return board.scene_ops.move_to_new_phase(held.action, layout.role_of(row));
     }
@@ -180,7 +181,7 @@ fn move_cards(
             && !ids.iter().any(|id| id == card.action.id().as_str())
     };
     let before = layout.cards.iter().find(is_below);
-    for card in &carried {
+    for card in &dragged_cards {
         let own_row = if card.row == held.row && card.action.accepts_role(layout.role_of(row)) {
             row
         } else {
@@ -215,8 +216,8 @@ fn move_cards(
 const SIDEWAYS: [Key; 2] = [Key::ArrowLeft, Key::ArrowRight];
 const UPRIGHT: [Key; 2] = [Key::ArrowUp, Key::ArrowDown];
 
-/// What the pointer does to a selected card, from the keyboard: Alt and an arrow moves it, and
-/// with Shift too its end. Says whether one of them was pressed.
+/// Edits a selected card by keyboard. Alt and an arrow moves the card, and adding Shift moves
+/// its end. Returns whether one of these keys was pressed.
 pub(super) fn move_by_keys(
     ui: &Ui,
     panel: &mut PanelContext<'_>,
@@ -230,7 +231,7 @@ pub(super) fn move_by_keys(
     let across = widgets::step_by_keys(ui, Modifiers::ALT, SIDEWAYS);
     let down = widgets::step_by_keys(ui, Modifiers::ALT, UPRIGHT);
     let (first, last) = card.span.clone().into_inner();
-    let ids = ids(&carried(panel, board, card));
+    let ids = ids(&dragged_cards(panel, board, card));
     let shift = board.scene_ops.clamp_shift(&ids, across);
     let row = card.row.saturating_add_signed(down).min(board.layout.rows.len() - 1);
     if stretch != 0 {

@@ -8,30 +8,33 @@ use greenroom_model::definitions::{Action, Role, Scene};
 use greenroom_model::ids::RoleId;
 use greenroom_ops::scene::Cell;
 
-use super::plan::{self, Plan};
+use super::geometry::{self, BoardGeometry};
 use crate::editor::theme::size;
 
-/// What a card keeps clear of its column's edges, and its text of the card's.
+/// The margin between a card and its column's edges, and between the card and its text.
 pub const INSET: f32 = 7.0;
 
+/// A role's row on the screen.
 pub struct Row<'a> {
     /// `None` is the row of what belongs to no role.
     pub role: Option<&'a Role>,
     pub y: Rangef,
     pub is_folded: bool,
-    /// For each phase, and one more: how far down the board the space under its cards begins.
+    /// The y at which the free space under the cards begins, for each phase and the "add" column.
     pub free: Arc<[f32]>,
 }
 
+/// An action's card on the screen.
 pub struct Card<'a> {
     pub action: &'a Action,
     pub row: usize,
     pub span: RangeInclusive<usize>,
     pub rect: Rect,
-    /// How many lines of text it has room for.
+    /// The number of lines of text that fit on the card.
     pub lines: usize,
 }
 
+/// The rows and cards of a board in screen coordinates, for one frame.
 pub struct Layout<'a> {
     pub origin: Pos2,
     width: f32,
@@ -42,22 +45,22 @@ pub struct Layout<'a> {
 }
 
 impl<'a> Layout<'a> {
-    /// `plan` is of this scene.
-    pub fn new(scene: &'a Scene, origin: Pos2, plan: &Plan) -> Self {
-        let rows = plan.rows.iter().enumerate().map(|(position, row)| Row {
+    /// `geometry` must have been made from this scene.
+    pub fn new(scene: &'a Scene, origin: Pos2, geometry: &BoardGeometry) -> Self {
+        let rows = geometry.rows.iter().enumerate().map(|(position, row)| Row {
             role: scene.cast.get(position),
             y: Rangef::new(origin.y + row.y.min, origin.y + row.y.max),
             is_folded: row.is_folded,
             free: row.free.clone(),
         });
-        let cards = plan.slots.iter().map(|slot| Card {
+        let cards = geometry.slots.iter().map(|slot| Card {
             action: &scene.phases[*slot.span.start()].actions[slot.position],
             row: slot.row,
             span: slot.span.clone(),
             rect: slot.rect.translate(origin.to_vec2()),
             lines: slot.lines,
         });
-        let (width, is_compact, phases) = (plan.width, plan.is_compact, scene.phases.len());
+        let (width, is_compact, phases) = (geometry.width, geometry.is_compact, scene.phases.len());
         Self { origin, width, is_compact, phases, rows: rows.collect(), cards: cards.collect() }
     }
 
@@ -65,7 +68,7 @@ impl<'a> Layout<'a> {
         self.rows.last().map_or(self.origin.y + size::PHASE_HEADER, |row| row.y.max)
     }
 
-    /// With room for the column and the row that add one more.
+    /// The size of the board, including the column and the row that add a phase and a role.
     pub fn size(&self) -> Vec2 {
         pos2(self.column(self.phases).max, self.bottom()) - self.origin
             + vec2(size::GAP, size::ROW + 2.0 * size::PADDING)
@@ -76,10 +79,10 @@ impl<'a> Layout<'a> {
     }
 
     pub fn columns(&self, span: &RangeInclusive<usize>) -> Rangef {
-        plan::columns(self.origin.x, self.width, span)
+        geometry::columns(self.origin.x, self.width, span)
     }
 
-    /// In columns, from the left edge of the first.
+    /// Converts a screen x to a number of columns from the left edge of the first.
     fn position(&self, x: f32) -> f32 {
         (x - self.column(0).min) / self.width
     }

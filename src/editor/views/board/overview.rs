@@ -1,4 +1,4 @@
-//! The whole of a large scene in small, under the board, to see where one is and to go elsewhere.
+//! A minimap of a large scene, under the board. It shows the visible part, and a click scrolls.
 
 use std::sync::Arc;
 
@@ -7,8 +7,8 @@ use egui::{Mesh, Rect, Sense, Shape, StrokeKind, Ui, UiBuilder, Vec2, pos2, vec2
 use greenroom_model::definitions::Scene;
 
 use super::card_content::CardContent;
+use super::geometry::BoardGeometry;
 use super::layout::Card;
-use super::plan::Plan;
 use super::{Board, BoardFrame};
 use crate::editor::state::panel_context::PanelContext;
 use crate::editor::theme::{Colours, size};
@@ -17,27 +17,27 @@ use crate::editor::widgets;
 const LARGE_CAST: usize = 8;
 const MANY_PHASES: usize = 16;
 
-/// Every card in small. It is one mesh and is kept, since a long scene has thousands.
-pub struct Specks {
-    /// Its place, the size of the board, and whether the theme is dark.
+/// The minimap's cards as one cached mesh, since a long scene has thousands.
+pub struct OverviewMesh {
+    /// The minimap's place, the size of the board, and whether the theme is dark.
     key: (Rect, Vec2, bool),
     mesh: Arc<Mesh>,
 }
 
-fn speck(card: &Card<'_>, to_small: RectTransform, least: f32) -> Rect {
+fn small_card(card: &Card<'_>, to_small: RectTransform, least: f32) -> Rect {
     let rect = to_small.transform_rect(card.rect);
     Rect::from_center_size(rect.center(), rect.size().max(Vec2::splat(least)))
 }
 
-/// Lines tell a scene's shape, so they lie over the rest.
-fn all_specks(board: &BoardFrame<'_>, colours: &Colours, to_small: RectTransform) -> Mesh {
+/// Spoken lines show a scene's shape best, so they are drawn over the other cards.
+fn build_mesh(board: &BoardFrame<'_>, colours: &Colours, to_small: RectTransform) -> Mesh {
     let mut mesh = Mesh::default();
     for (are_lines, strength, least) in [(false, 0.4, 1.0), (true, 1.0, 3.0)] {
         let is_due = |card: &&Card<'_>| card.action.speech().is_some() == are_lines;
         for card in board.layout.cards.iter().filter(is_due) {
             let colour =
                 CardContent::of(card.action, &board.scope, colours).colour.gamma_multiply(strength);
-            mesh.add_colored_rect(speck(card, to_small, least), colour);
+            mesh.add_colored_rect(small_card(card, to_small, least), colour);
         }
     }
     mesh
@@ -60,7 +60,7 @@ impl Board {
         band: Rect,
     ) {
         let (layout, colours, painter) = (&board.layout, panel.colours, ui.painter_at(band));
-        // It keeps the pointer from the cards that have scrolled under it.
+        // This widget keeps the pointer from the cards that have scrolled under the footer.
         ui.interact(band, ui.id().with("footer"), Sense::CLICK | Sense::DRAG);
         painter.rect_filled(band, 0.0, colours.panel);
         painter.hline(band.x_range(), band.top(), (1.0, colours.line));
@@ -70,7 +70,7 @@ impl Board {
         );
         inner.horizontal_centered(|ui| self.compact_switch(ui, panel));
 
-        // Clear of the scroll bars.
+        // The minimap stays clear of the scroll bars.
         let small = Rect::from_min_max(
             rest.min + vec2(2.0, 4.0),
             rest.max - vec2(size::PADDING, size::PADDING),
@@ -86,18 +86,18 @@ impl Board {
         if let Some(phase) = live.and_then(|id| board.scene.phase_index(id)) {
             painter.rect_filled(column(phase), 0.0, colours.accent.gamma_multiply(0.5));
         }
-        if let Some(Plan { specks, .. }) = &mut self.plan {
+        if let Some(BoardGeometry { overview_mesh, .. }) = &mut self.geometry {
             let key = (small, whole.size().round(), ui.visuals().dark_mode);
-            specks.take_if(|specks| specks.key != key);
-            let draw = || Specks { key, mesh: all_specks(board, colours, to_small).into() };
-            painter.add(Shape::Mesh(specks.get_or_insert_with(draw).mesh.clone()));
+            overview_mesh.take_if(|overview_mesh| overview_mesh.key != key);
+            let draw = || OverviewMesh { key, mesh: build_mesh(board, colours, to_small).into() };
+            painter.add(Shape::Mesh(overview_mesh.get_or_insert_with(draw).mesh.clone()));
         }
         if !panel.selection.items().is_empty() {
             let is_selected = |card: &&Card<'_>| {
                 panel.selection.has_item(board.file.path(), card.action.id().as_str())
             };
             for card in layout.cards.iter().filter(is_selected) {
-                painter.rect_filled(speck(card, to_small, 4.0), 0.0, colours.text);
+                painter.rect_filled(small_card(card, to_small, 4.0), 0.0, colours.text);
             }
         }
         let seen = to_small.transform_rect(board.body).intersect(small);

@@ -23,7 +23,7 @@ use crate::editor::theme::{font, size};
 use crate::editor::views::common;
 use crate::editor::widgets::{self, Draft};
 
-type Remark = (String, FontId, Color32);
+type HeaderLine = (String, FontId, Color32);
 
 pub(super) fn paint_column(
     painter: &Painter,
@@ -70,7 +70,7 @@ impl Board {
             Rect::from_x_y_ranges(board.body.x_range(), board.window.top()..=board.body.top());
         let mut inner = ui.new_child(UiBuilder::new().max_rect(band));
         inner.shrink_clip_rect(band);
-        // It keeps the pointer from the cards that have scrolled under it.
+        // This widget keeps the pointer from the cards that have scrolled under the headers.
         inner.interact(band, ui.id().with("phases"), Sense::CLICK | Sense::DRAG);
         for phase in board.layout.columns_near(band.x_range()) {
             match board.scene.phases.get(phase) {
@@ -108,7 +108,7 @@ impl Board {
         let response =
             ui.interact(rect, ui.id().with(("phase", &phase.id)), Sense::click_and_drag());
         widgets::name(&response, || format!("Phase {}: {name}", position + 1));
-        if self.take_hold(panel, board, &response, phase.id.as_str()) {
+        if self.select_on_input(panel, board, &response, phase.id.as_str()) {
             board.bring_into_sight(ui, Rect::from_x_y_ranges(rect.x_range(), board.body.y_range()));
         }
         self.drag.begin(&response, |_| Dragged::Phase(phase.id.to_string()));
@@ -195,9 +195,9 @@ impl Board {
             1,
         );
         ui.painter().galley(inner.min, title, ink);
-        let remarks = remarks(panel, board, phase, state);
-        for (line, (text, font, colour)) in remarks.iter().cloned().enumerate() {
-            let rows = if remarks.len() == 1 { 2 } else { 1 };
+        let header_lines = header_lines(panel, board, phase, state);
+        for (line, (text, font, colour)) in header_lines.iter().cloned().enumerate() {
+            let rows = if header_lines.len() == 1 { 2 } else { 1 };
             let at =
                 inner.min + vec2(0.0, size::CARD_CAPTION + line as f32 * (size::CARD_LINE - 1.0));
             ui.painter().galley(
@@ -207,10 +207,10 @@ impl Board {
             );
         }
         widgets::describe(&response, || {
-            remarks.iter().map(|(text, ..)| text.as_str()).collect::<Vec<_>>().join(" ")
+            header_lines.iter().map(|(text, ..)| text.as_str()).collect::<Vec<_>>().join(" ")
         });
         response.on_hover_ui(|ui| {
-            for (text, font, colour) in remarks {
+            for (text, font, colour) in header_lines {
                 ui.label(RichText::new(text).font(font).color(colour));
             }
             for (moment, fragment) in
@@ -227,13 +227,13 @@ impl Board {
     }
 }
 
-/// At most two short lines: how the phase starts and ends or, in play, how it stands.
-fn remarks(
+/// A header's one or two short lines: how the phase starts and ends or, in play, its status.
+fn header_lines(
     panel: &PanelContext<'_>,
     board: &BoardFrame<'_>,
     phase: &Phase,
     state: PhaseStatus,
-) -> Vec<Remark> {
+) -> Vec<HeaderLine> {
     let colours = panel.colours;
     let words = |text: &str, colour| (text.to_owned(), font::small(), colour);
     let code = |text: String| (text, font::code(), colours.code);
@@ -258,7 +258,7 @@ fn remarks(
     }
 }
 
-/// Why the scene does not go on, if it does not.
+/// The reason why the scene is paused or waiting, if it is.
 fn pause(panel: &PanelContext<'_>, board: &BoardFrame<'_>) -> Option<String> {
     let (names, narrator) = (&panel.playback?.run().program().names, Narrator(panel.project));
     match board.report?.state() {
@@ -292,7 +292,7 @@ fn awaited(panel: &PanelContext<'_>, board: &BoardFrame<'_>) -> Option<String> {
     (!awaited.is_empty()).then(|| awaited.join(", "))
 }
 
-/// The scene's own play button, and the way to its own fields.
+/// The corner of the board, with buttons that play the scene and show its properties.
 fn corner(ui: &mut Ui, panel: &mut PanelContext<'_>, board: &BoardFrame<'_>) {
     let rect = Rect::from_min_max(board.window.min, board.body.min);
     ui.painter().rect_filled(rect, 0.0, panel.colours.panel);

@@ -35,9 +35,9 @@ impl Board {
             Rect::from_x_y_ranges(board.window.left()..=board.body.left(), board.body.y_range());
         let mut inner = ui.new_child(UiBuilder::new().max_rect(band));
         inner.shrink_clip_rect(band);
-        // It keeps the pointer from the cards that have scrolled under it.
+        // This widget keeps the pointer from the cards that have scrolled under the headers.
         inner.interact(band, ui.id().with("roles"), Sense::CLICK | Sense::DRAG);
-        // With a row to each side, so that the keyboard can reach those too.
+        // One extra row is laid out on each side, so that the keyboard can reach it.
         let near = band.y_range().expand(size::ROLE_ROW);
         for (position, row) in
             board.layout.rows.iter().enumerate().filter(|(_, row)| row.y.intersects(near))
@@ -61,7 +61,7 @@ impl Board {
                 }
             }
         }
-        // It stays in sight under a long cast.
+        // The button stays in sight under a long cast.
         let top = (board.layout.bottom() + size::GAP).min(band.bottom() - size::ROW - size::GAP);
         let rect = Rect::from_min_size(
             pos2(band.left() + size::GAP, top),
@@ -96,7 +96,7 @@ impl Board {
         let is_folded = board.layout.rows[position].is_folded;
         let response = ui.interact(rect, ui.id().with(("role", &role.id)), Sense::click_and_drag());
         widgets::name(&response, || format!("Role {name}"));
-        if self.take_hold(panel, board, &response, role.id.as_str()) {
+        if self.select_on_input(panel, board, &response, role.id.as_str()) {
             board.bring_into_sight(ui, Rect::from_x_y_ranges(board.body.x_range(), rect.y_range()));
         }
         self.drag.begin(&response, |_| Dragged::Role(role.id.clone()));
@@ -209,7 +209,7 @@ fn shortened(ui: &Ui, panel: &PanelContext<'_>, name: &str, width: f32) -> Arc<G
     tries.map(cut).find(|galley| !galley.elided).unwrap_or(whole.clone())
 }
 
-/// The id of whoever plays a role in this run or in a preview, and what to say of it.
+/// The id and the description of the actor who plays a role, in this run or in a preview.
 fn player(panel: &PanelContext<'_>, board: &BoardFrame<'_>, role: &Role) -> (String, String) {
     let quest = board
         .scene

@@ -1,7 +1,7 @@
 //! Typing on the board itself: lines, and the names of phases and roles.
 
 use egui::{Frame, Key, Modifiers, Rect, TextEdit, Ui, UiBuilder, vec2};
-use greenroom_model::definitions::Scene;
+use greenroom_model::definitions::{Action, Phase, Role, Scene};
 use greenroom_model::{Address, Edit, FilePath, History, ProjectFile, Reload};
 use greenroom_ops::ChangeSet;
 use greenroom_ops::scene::{Cell, SceneOps};
@@ -13,6 +13,7 @@ use crate::editor::state::request::Request;
 use crate::editor::theme::{font, size};
 use crate::editor::widgets::Draft;
 
+/// The line or name that is being typed on the board.
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Target {
     NewLine(Cell),
@@ -25,7 +26,7 @@ pub(super) enum Target {
 }
 
 impl Target {
-    /// `None` once what it is about has gone.
+    /// The place of the text field, or `None` if its item has been removed.
     fn rect(&self, board: &BoardFrame<'_>) -> Option<Rect> {
         let row_of = |id: &str| board.scene.role_index(&id.into());
         let one_line = |rect: Rect| rect.shrink(3.0).with_max_y(rect.top() + size::ROW + size::GAP);
@@ -44,12 +45,13 @@ impl Target {
         })
     }
 
-    /// The words that the project has now, if it is not something new.
+    /// The text that the project has now, or `None` for a new item.
     fn present(&self, board: &BoardFrame<'_>) -> Option<String> {
         match self {
             Self::NewLine(_) | Self::NewPhase(_) => None,
             Self::Line(id) => {
-                let words = board.file.document()?.find(&board.address(id).field("text").path)?;
+                let words =
+                    board.file.document()?.find(&board.address(id).field(Action::TEXT).path)?;
                 Some(words.text()?.into_owned())
             }
             Self::Name(id) => Some(board.file.item_name(id)),
@@ -79,13 +81,13 @@ impl Target {
         };
         Some(match self {
             Self::NewLine(cell) => scene_ops.add_line(cell, text),
-            Self::Line(id) => set("Change line", id, "text"),
+            Self::Line(id) => set("Change line", id, Action::TEXT),
             Self::NewPhase(position) => scene_ops.add_phase(text, *position),
             Self::Name(id) if file.item_name(id) == text => return None,
             Self::Name(id) if scene_ops.scene.phase_index(id).is_some() => {
-                set("Rename phase", id, "name")
+                set("Rename phase", id, Phase::NAME)
             }
-            Self::Name(id) => set("Rename role", id, "name"),
+            Self::Name(id) => set("Rename role", id, Role::NAME),
         })
     }
 
@@ -112,7 +114,7 @@ impl Target {
 }
 
 impl Board {
-    /// Writes the words so far, if a reload would take their place away.
+    /// Commits the text so far, if a reload would remove the item that it belongs to.
     pub fn keep_typing_from(
         &mut self,
         reload: &Reload,
@@ -143,7 +145,7 @@ impl Board {
         }
     }
 
-    /// The board of a file that has moved has another field.
+    /// Moves the typing to a new field, as is needed after the scene's file has moved.
     pub fn reopen_typing(&mut self) {
         self.typing.iter_mut().for_each(|(_, draft)| draft.reopen());
     }

@@ -20,7 +20,7 @@ pub fn change_mark(colours: &Colours, change: DifferenceKind) -> (&'static str, 
     }
 }
 
-/// They stand along the foot of `rect`, from its right. Says how far left any reach.
+/// Draws badges along the bottom of `rect`, from the right. Returns the x of the leftmost.
 pub fn badges(
     ui: &Ui,
     panel: &PanelContext<'_>,

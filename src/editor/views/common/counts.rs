@@ -12,9 +12,10 @@ use crate::editor::theme::{self, font, size};
 use crate::editor::widgets;
 
 const FIGURE_COLUMN: f32 = 64.0;
-/// So many speakers are named under a script.
+/// The most speakers that are named under a script.
 const FEW: usize = 6;
 
+/// Totals of lines, words and spoken time: overall, by file and by speaker.
 #[derive(Default)]
 pub struct Counts {
     all: TextTotals,

@@ -34,7 +34,7 @@ pub fn portrait(
     }
 }
 
-/// What every selected thing offers on a right click.
+/// The context menu that every selected item has.
 pub fn item_menu(ui: &mut Ui, panel: &mut PanelContext<'_>) {
     let is_item = panel.selection.items().iter().any(|item| item.path.item.is_some());
     let Some(item) = panel.selection.subject() else { return };

@@ -25,7 +25,7 @@ pub fn why(ui: &mut Ui, panel: &mut PanelContext<'_>, why: &Explanation) {
                 .truth
                 .map_or(colours.muted, |holds| if holds { colours.accent } else { colours.error });
             let shown = ui.with_layout(Layout::right_to_left(Align::Min), |ui| {
-                // Clear of a scroll bar, which floats over the edge.
+                // The figures stay clear of the scroll bar, which floats over the edge.
                 ui.add_space(size::HANDLE);
                 if let Some(detail) = &row.detail {
                     let detail = widgets::fitted(

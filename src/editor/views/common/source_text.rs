@@ -18,7 +18,7 @@ pub fn show(ui: &mut Ui, panel: &mut PanelContext<'_>, file: &ProjectFile, id: I
     let (path, colours) = (file.path(), panel.colours);
     let problems: Vec<_> = panel.problems_in(file).collect();
     ui.weak(path.as_str());
-    // Below the text, which would otherwise jump as it is typed.
+    // Problems go below the text, which would otherwise jump as it is typed.
     egui::Panel::bottom(id.with("problems"))
         .frame(Frame::NONE)
         .resizable(false)

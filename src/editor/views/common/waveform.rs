@@ -7,10 +7,10 @@ use crate::editor::sound::Recording;
 use crate::editor::state::panel_context::PanelContext;
 use crate::editor::state::request::Request;
 
-/// From one bar to the next, in points.
+/// The distance from one bar to the next, in points.
 const PITCH: f32 = 2.0;
 
-/// The whole of it spans `rect`, of which only what is in sight is drawn.
+/// Draws the visible part of a waveform that spans `rect`.
 pub fn waveform(painter: &Painter, recording: &Recording, rect: Rect, colour: Color32) {
     let seen = rect.intersect(painter.clip_rect());
     let bars = |x: f32| ((x - rect.left()) / PITCH) as u32;

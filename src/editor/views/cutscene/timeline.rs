@@ -22,25 +22,26 @@ use crate::editor::state::panel_context::PanelContext;
 use crate::editor::state::request::Request;
 use crate::editor::theme::size;
 use crate::editor::widgets::{self, Drag};
-use adding::Asking;
-use axis::{Axis, Window};
+use adding::ClipPrompt;
+use axis::{Axis, TimeRange};
 use dragging::Dragged;
 use layout::Layout;
 
-/// A smaller panel cuts the timeline off, rather than turning its parts inside out.
+/// The least size of the timeline. A smaller panel clips it.
 const LEAST_ROOM: Vec2 =
     vec2(size::TRACK_HEADER + size::LANE, size::TAB_BAR + size::GAP + size::RULER + size::LANE);
 
+/// The timeline of one cutscene, and its state between frames.
 #[derive(Default)]
 pub struct Timeline {
     /// `None` shows the whole cutscene, however long it becomes.
-    window: Option<Window>,
+    window: Option<TimeRange>,
     /// How far the tracks are scrolled up, in points.
     scroll: f32,
     is_free: bool,
     shows_script: bool,
     drag: Drag<Dragged>,
-    asking: Option<Asking>,
+    prompt: Option<ClipPrompt>,
     /// The track and the tick that were last right-clicked.
     menu_at: Option<(Track, Ticks)>,
     /// Where the playhead was when the view last kept up with it.
@@ -48,7 +49,7 @@ pub struct Timeline {
 }
 
 /// One frame of a timeline: the cutscene, and where its parts lie on the screen.
-struct Strip<'a> {
+struct TimelineFrame<'a> {
     file: &'a ProjectFile,
     cutscene_ops: CutsceneOps<'a>,
     cutscene_player: &'a CutscenePlayer,
@@ -58,11 +59,11 @@ struct Strip<'a> {
     axis: Axis,
     layout: Layout,
     ruler: Rect,
-    /// What can be seen of the clips.
+    /// The visible part of the clips' area.
     body: Rect,
 }
 
-impl Strip<'_> {
+impl TimelineFrame<'_> {
     fn duration(&self) -> Ticks {
         self.cutscene_ops.cutscene.duration_ticks
     }
@@ -84,7 +85,7 @@ impl Strip<'_> {
         widgets::worst(problems.filter(|problem| problem.path.item.as_deref() == Some(id)))
     }
 
-    /// A clip and, if it is selected, the other selected ones.
+    /// The clips that a drag moves: this one and, if it is selected, the rest of the selection.
     fn along_with(&self, clip: usize) -> ClipSet {
         if self.selected.contains(&clip) { self.selected.clone() } else { ClipSet::from([clip]) }
     }
@@ -118,8 +119,8 @@ impl Timeline {
         let (ruler, body) = timed.split_top_bottom_at_y(timed.top() + size::RULER);
         let live = panel.preview_frame.filter(|shown| shown.cutscene() == file.id());
         let window =
-            self.window.unwrap_or(Window::around(Ticks::ZERO, cutscene_ops.timeline_end()));
-        let strip = Strip {
+            self.window.unwrap_or(TimeRange::around(Ticks::ZERO, cutscene_ops.timeline_end()));
+        let timeline = TimelineFrame {
             file,
             cutscene_player,
             scope: Scope::of_file(panel.project, file.path()),
@@ -131,46 +132,48 @@ impl Timeline {
             ruler,
             body,
         };
-        self.toolbar(ui, panel, &strip, bar);
-        let preview = self.continue_drag(ui, panel, &strip);
-        self.tracks(ui, panel, &strip);
-        self.clips(ui, panel, &strip, &preview);
-        self.headers(ui, panel, &strip);
-        self.ruler(ui, panel, &strip, &preview);
-        preview.paint(&ui.painter_at(below), panel, &strip);
-        self.ask(ui, panel, &strip);
-        keys::retime(ui, panel, &strip);
-        keys::seek(ui, panel, &strip);
-        self.scroll_and_zoom(ui, panel, &strip, below);
+        self.toolbar(ui, panel, &timeline, bar);
+        let preview = self.continue_drag(ui, panel, &timeline);
+        self.tracks(ui, panel, &timeline);
+        self.clips(ui, panel, &timeline, &preview);
+        self.headers(ui, panel, &timeline);
+        self.ruler(ui, panel, &timeline, &preview);
+        preview.paint(&ui.painter_at(below), panel, &timeline);
+        self.ask(ui, panel, &timeline);
+        keys::retime(ui, panel, &timeline);
+        keys::seek(ui, panel, &timeline);
+        self.scroll_and_zoom(ui, panel, &timeline, below);
     }
 
     /// The empty part of each track.
-    fn tracks(&mut self, ui: &mut Ui, panel: &mut PanelContext<'_>, strip: &Strip<'_>) {
-        let painter = ui.painter_at(strip.body);
+    fn tracks(&mut self, ui: &mut Ui, panel: &mut PanelContext<'_>, timeline: &TimelineFrame<'_>) {
+        let painter = ui.painter_at(timeline.body);
         let background =
-            ui.interact(strip.body, ui.id().with("background"), Sense::CLICK | Sense::DRAG);
-        let rows = strip.layout.rows.iter().filter(|row| row.y.intersects(strip.body.y_range()));
+            ui.interact(timeline.body, ui.id().with("background"), Sense::CLICK | Sense::DRAG);
+        let rows =
+            timeline.layout.rows.iter().filter(|row| row.y.intersects(timeline.body.y_range()));
         let mut responses = vec![background];
         for row in rows {
-            let rect = Rect::from_x_y_ranges(strip.body.x_range(), row.y);
-            paint_track(&painter, panel, strip, rect, &row.track);
+            let rect = Rect::from_x_y_ranges(timeline.body.x_range(), row.y);
+            paint_track(&painter, panel, timeline, rect, &row.track);
             let id = ui.id().with(("track", &row.track));
-            let response = ui.interact(rect.intersect(strip.body), id, Sense::CLICK | Sense::DRAG);
-            widgets::name(&response, || format!("Track {}", strip.track_name(&row.track)));
-            self.offer_clips(panel, strip, &response, &row.track);
+            let response =
+                ui.interact(rect.intersect(timeline.body), id, Sense::CLICK | Sense::DRAG);
+            widgets::name(&response, || format!("Track {}", timeline.track_name(&row.track)));
+            self.offer_clips(panel, timeline, &response, &row.track);
             responses.push(response);
         }
-        ruler::paint_grid(&painter, panel, strip);
+        ruler::paint_grid(&painter, panel, timeline);
         for response in responses {
             if response.clicked()
                 && !response.double_clicked()
                 && !ui.input(|input| input.modifiers.command || input.modifiers.shift)
             {
-                panel.request(Request::Select(Selection::nothing_in(strip.file.path())));
+                panel.request(Request::Select(Selection::nothing_in(timeline.file.path())));
             }
             self.drag.begin(&response, |pressed| Dragged::Box {
-                tick: strip.axis.ticks_at(pressed.x),
-                depth: pressed.y - strip.layout.top,
+                tick: timeline.axis.ticks_at(pressed.x),
+                depth: pressed.y - timeline.layout.top,
             });
         }
     }
@@ -179,16 +182,16 @@ impl Timeline {
 fn paint_track(
     painter: &Painter,
     panel: &PanelContext<'_>,
-    strip: &Strip<'_>,
+    timeline: &TimelineFrame<'_>,
     rect: Rect,
     track: &Track,
 ) {
     let timed = Rect::from_x_y_ranges(
-        strip.axis.at(Ticks::ZERO)..=strip.axis.at(strip.duration()),
+        timeline.axis.at(Ticks::ZERO)..=timeline.axis.at(timeline.duration()),
         rect.y_range(),
     );
     painter.rect_filled(timed.shrink2(vec2(0.0, 1.0)), 0.0, panel.colours.inset);
-    if strip.cutscene_ops.clips.iter().all(|clip| clip.track != *track) {
+    if timeline.cutscene_ops.clips.iter().all(|clip| clip.track != *track) {
         let at = timed.intersect(rect).left_center() + vec2(size::PADDING, 0.0);
         let font = crate::editor::theme::font::small();
         painter.text(at, egui::Align2::LEFT_CENTER, adding::hint(track), font, panel.colours.faint);

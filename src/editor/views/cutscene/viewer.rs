@@ -12,7 +12,7 @@ use crate::editor::state::cutscene_player::PreviewFrame;
 use crate::editor::state::panel_context::PanelContext;
 use crate::editor::theme::{font, size};
 use crate::editor::views::map::backdrop::Backdrop;
-use crate::editor::views::map::camera::{ASPECT_RATIO, Lens};
+use crate::editor::views::map::camera::{ASPECT_RATIO, MapTransform};
 use crate::editor::views::map::{Canvas, SharedMapState, ground, labels};
 use crate::editor::widgets;
 
@@ -22,6 +22,7 @@ const GIRTH: f64 = 0.3;
 const INSET: f32 = 0.45;
 const MOST_SUBTITLES: usize = 4;
 
+/// The view that shows what a cutscene's camera sees.
 #[derive(Default)]
 pub struct Viewer {
     backdrop: Backdrop,
@@ -57,7 +58,7 @@ impl Viewer {
         let (room, strip) =
             ui.max_rect().split_top_bottom_at_y(ui.max_rect().bottom() - size::STATUS_BAR);
         ui.painter().rect_filled(room, 0.0, panel.colours.cinema);
-        let world = shared.still.world(ui, panel, source(panel, shown));
+        let world = shared.edit_world.world(ui, panel, source(panel, shown));
         self.picture(ui, panel, shown, letterboxed(room), world);
         ui.painter().rect_stroke(
             letterboxed(room),
@@ -92,18 +93,18 @@ impl Viewer {
             ink,
         );
         labels::announce(ui, strip, usize::MAX, || words.clone());
-        // Why a script fails is often more than the strip has room for.
+        // A script's error is often too long for the strip, so the tooltip has all of it.
         ui.interact(strip, ui.id().with("driver"), Sense::hover()).on_hover_text(words);
     }
 
-    /// A run's cutscene has a corner of the map that its camera is on, unless it has the viewer.
+    /// Shows a run's cutscene in a corner of its camera's map, unless the Viewer shows it.
     pub fn show_on_map(&mut self, ui: &mut Ui, panel: &PanelContext<'_>, canvas: &Canvas<'_>) {
         let shown = panel.preview_frame.filter(|_| panel.cutscenes.current().is_none());
         let is_here = |shown: &&PreviewFrame<'_>| {
             canvas.live.is_some_and(|(_, map)| map == shown.frame.camera.pose.map)
         };
         let Some(shown) = shown.filter(is_here) else { return };
-        let room = canvas.lens.rect.shrink(size::PADDING);
+        let room = canvas.transform.rect.shrink(size::PADDING);
         let size = letterboxed(Rect::from_min_size(room.min, room.size() * INSET)).size();
         let rect = Align2::RIGHT_BOTTOM.align_size_within_rect(size, room);
         let mut inner =
@@ -132,7 +133,7 @@ impl Viewer {
             ui,
             source(panel, shown),
             world,
-            Lens::through(frame.camera, rect),
+            MapTransform::through(frame.camera, rect),
             background,
         );
         canvas.painter.rect_filled(rect, 0.0, colours.ground);
@@ -155,7 +156,7 @@ impl Viewer {
     }
 }
 
-/// Everyone who is not of the cast.
+/// Draws the actors who are not in the cast.
 fn bystanders(panel: &PanelContext<'_>, shown: &PreviewFrame<'_>, canvas: &Canvas<'_>) {
     let Some((world, map)) = canvas.world else { return };
     let names = &world.static_world().program().names;
@@ -172,18 +173,20 @@ fn bystanders(panel: &PanelContext<'_>, shown: &PreviewFrame<'_>, canvas: &Canva
 
 /// Paints someone at their true size. Returns the point below them, if they are in the picture.
 fn figure(canvas: &Canvas<'_>, pose: Pose, colour: Color32) -> Option<egui::Pos2> {
-    let (at, radius) = (canvas.lens.to_screen(pose.at), canvas.lens.points(GIRTH).max(2.5));
-    canvas.lens.rect.expand(2.0 * radius).contains(at).then(|| {
-        let ahead = (canvas.lens.to_screen(pose.at + pose.facing.direction()) - at).normalized();
+    let (at, radius) =
+        (canvas.transform.to_screen(pose.at), canvas.transform.points(GIRTH).max(2.5));
+    canvas.transform.rect.expand(2.0 * radius).contains(at).then(|| {
+        let ahead =
+            (canvas.transform.to_screen(pose.at + pose.facing.direction()) - at).normalized();
         canvas.painter.line_segment([at, at + ahead * radius * 1.6], (radius / 2.7, colour));
         canvas.painter.circle_filled(at, radius, colour);
         at + Vec2::Y * (radius * 1.6 + 1.0)
     })
 }
 
-/// They show over the fade, and the latest is lowest.
+/// Draws the subtitles over the fade, with the latest at the bottom.
 fn subtitles(ui: &Ui, panel: &PanelContext<'_>, shown: &PreviewFrame<'_>, canvas: &Canvas<'_>) {
-    let (rect, ink) = (canvas.lens.rect, panel.colours.on_cinema);
+    let (rect, ink) = (canvas.transform.rect, panel.colours.on_cinema);
     let font =
         egui::FontId { size: (rect.height() / 17.0).round().clamp(11.0, 28.0), ..font::body() };
     let mut foot = rect.center_bottom() - Vec2::Y * rect.height() * 0.06;
@@ -201,12 +204,12 @@ fn subtitles(ui: &Ui, panel: &PanelContext<'_>, shown: &PreviewFrame<'_>, canvas
     }
 }
 
-/// Says what has the camera, and why not the script if there is one.
+/// Describes what controls the camera, and any error of the script.
 fn driver(panel: &PanelContext<'_>, shown: &PreviewFrame<'_>) -> (String, Color32) {
     let cutscene = panel.project.definition::<Cutscene>(shown.cutscene());
     let script = cutscene.and_then(|cutscene| cutscene.camera_script.as_ref());
     let plain = |words: &str| (words.to_owned(), panel.colours.muted);
-    match (shown.frame.driver, script, shown.preview.screening.problem()) {
+    match (shown.frame.driver, script, shown.preview.sampler.problem()) {
         (CameraDriver::Script, Some(script), _) => {
             (format!("Camera: script {script}"), panel.colours.accent)
         }
@@ -221,6 +224,6 @@ fn driver(panel: &PanelContext<'_>, shown: &PreviewFrame<'_>) -> (String, Color3
         (CameraDriver::Player, ..) => {
             plain("Camera: follows the player, as there is no camera move")
         }
-        _ => plain("Camera: timeline"),
+        (CameraDriver::Timeline | CameraDriver::Script, ..) => plain("Camera: timeline"),
     }
 }

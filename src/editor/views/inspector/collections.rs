@@ -19,7 +19,7 @@ use crate::editor::state::request::{FocusRequest, Request};
 use crate::editor::theme::size;
 use crate::editor::widgets::{self, Picked, Picker, PickerEntry};
 
-/// A longer list begins folded.
+/// A list with more entries than this begins collapsed.
 const SHORT: usize = 8;
 
 /// A heading with a button that adds to what is under it.
@@ -116,7 +116,7 @@ pub fn list<'a>(
     if is_long {
         CollapsingHeader::new(RichText::new(format!("All {count}")).weak())
             .id_salt(&slot.at)
-            // What has just been added must not vanish into it.
+            // The list opens when an entry is added, so that the new entry is visible.
             .open(add.clicked().then_some(true))
             .show_unindented(ui, show);
     } else {
@@ -195,7 +195,7 @@ fn listed_item<'a>(
             None => title(ui, panel),
             Some(form) => inset(ui, panel, |ui, panel| {
                 title(ui, panel);
-                form::record(ui, panel, &at, Some(node), form, Detail::RehearsalConfig);
+                form::record(ui, panel, &at, Some(node), form, Detail::Summary);
             }),
         }
     });

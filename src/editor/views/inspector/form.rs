@@ -2,8 +2,9 @@
 
 use egui::{Align, CollapsingHeader, Id, Label, Layout, RichText, Ui, vec2};
 use egui_phosphor::regular as icons;
+use greenroom_model::definitions::{Cutscene, Line, Manifest, Phase, Scene, Stage, Task};
 use greenroom_model::document::{Node, PathStep, Value};
-use greenroom_model::schema::{Brackets, Field, Form, Presence, Shape, TextKind};
+use greenroom_model::schema::{self, Brackets, Field, Form, Presence, Shape, TextKind};
 use greenroom_model::{Address, Edit, Kind, Scope};
 use greenroom_ops as ops;
 use greenroom_ops::ChangeSet;
@@ -16,17 +17,35 @@ use crate::editor::theme::size;
 use crate::editor::widgets;
 
 /// Fields that are shown only on request, unless they are filled in.
-const RARE: [&str; 7] =
-    ["note", "key", "extra", "name_key", "namespace", "script_namespace", "foreign_markers"];
+const RARE: [&str; 7] = [
+    schema::NOTE,
+    schema::EXTRA,
+    Line::KEY,
+    Cutscene::NAME_KEY,
+    Cutscene::NAMESPACE,
+    Cutscene::SCRIPT_NAMESPACE,
+    Cutscene::FOREIGN_MARKERS,
+];
 /// Fields that another view looks after, or that are not the user's to change.
-const ELSEWHERE: [&str; 8] =
-    ["id", "settings", "format", "variables", "phases", "actions", "staging", "timeline"];
+const ELSEWHERE: [&str; 8] = [
+    schema::ID,
+    Manifest::SETTINGS,
+    Manifest::FORMAT,
+    Manifest::VARIABLES,
+    Scene::PHASES,
+    Phase::ACTIONS,
+    Cutscene::STAGING,
+    Cutscene::TIMELINE,
+];
+/// Fields that an item's summary shows even while they are empty.
+const ALWAYS_IN_SUMMARY: [&str; 3] = [Line::WHEN, Stage::ON_SET, Task::HOURS];
 
+/// How many of a record's fields the Inspector shows.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Detail {
     Full,
-    /// An item in its holder's list: what it needs and what it has.
-    RehearsalConfig,
+    /// Only the required and the written fields, for an item that is shown in its parent's list.
+    Summary,
 }
 
 /// One place that holds a value, whether or not one is written there.
@@ -135,7 +154,7 @@ impl<'a> Slot<'a> {
             .collect()
     }
 
-    /// One undo step.
+    /// Sets the value, as one undo step.
     pub fn set(&self, panel: &mut PanelContext<'_>, value: Option<Value>) {
         panel.change(self.change(panel, value));
     }
@@ -144,7 +163,7 @@ impl<'a> Slot<'a> {
         panel.change(self.change(panel, value).typed(ending));
     }
 
-    /// Part of a drag or a spell of typing.
+    /// Sets the value as part of a drag or of typing, which together make one undo step.
     pub fn adjust(&self, panel: &mut PanelContext<'_>, value: Option<Value>) {
         panel.change_by(self.id(), self.change(panel, value));
     }
@@ -174,28 +193,26 @@ pub fn record<'a>(
     if at.path.steps.is_empty() {
         problems(ui, panel, at, false);
     }
-    let has_words = form.field("text").is_some();
+    let has_words = form.field(Line::TEXT).is_some();
     // An action is known by what it does, and a line by its words.
     let is_nameless = matches!(form.item_kind(), Some(Kind::Action | Kind::Line | Kind::Step));
     let is_rare =
-        |field: &Field| RARE.contains(&field.name) || (is_nameless && field.name == "name");
+        |field: &Field| RARE.contains(&field.name) || (is_nameless && field.name == schema::NAME);
     let is_written = |field: &Field| node.is_some_and(|node| node.field(field.name).is_some());
-    let is_gist = |field: &Field| {
-        field.is_required()
-            || is_written(field)
-            || ["when", "on_set", "hours"].contains(&field.name)
+    let is_in_summary = |field: &Field| {
+        field.is_required() || is_written(field) || ALWAYS_IN_SUMMARY.contains(&field.name)
     };
     let mut fields: Vec<_> =
         form.fields.iter().filter(|field| !ELSEWHERE.contains(&field.name)).collect();
     fields.sort_by_key(|field| {
         (
-            field.name != "text",
+            field.name != Line::TEXT,
             matches!((field.shape)(), Shape::List(item) if item().item_kind().is_some()),
         )
     });
     let (usual, rare): (Vec<_>, Vec<_>) = fields.into_iter().partition(|field| match detail {
         Detail::Full => !is_rare(field) || is_written(field),
-        Detail::RehearsalConfig => is_gist(field),
+        Detail::Summary => is_in_summary(field),
     });
     let is_subject = detail == Detail::Full && at.path.steps.is_empty();
     let renames = is_subject && panel.take_focus_request(&FocusRequest::Rename);
@@ -212,9 +229,9 @@ pub fn record<'a>(
             }
         });
     }
-    // After the field is drawn: under a palette that has just closed, it would let the focus go.
+    // The focus is requested after the field is drawn, or a palette that has just closed takes it.
     if renames {
-        let slot = at.field(if has_words { "text" } else { "name" });
+        let slot = at.field(if has_words { Line::TEXT } else { schema::NAME });
         let (id, text) = (Id::new(("inspector", &slot)), panel.project.value_at(&slot));
         widgets::select_all_text(
             ui.ctx(),

@@ -3,6 +3,7 @@
 
 use egui::{Button, Id, Key, Popup, RichText, Ui, vec2};
 use egui_phosphor::regular as icons;
+use greenroom_model::definitions::{Action, Line, Package, Task};
 use greenroom_model::document::Value;
 use greenroom_model::schema::Shape;
 use greenroom_model::units::Seconds;
@@ -21,7 +22,7 @@ use crate::editor::widgets::{self, focus};
 #[derive(Clone, Copy)]
 struct Open {
     slot: Id,
-    /// The pass in which it was last shown. After a gap it is closed.
+    /// The pass in which the slot was last shown. After a gap, the slot is closed.
     shown: u64,
     is_new: bool,
 }
@@ -31,7 +32,7 @@ struct Open {
 struct Typing {
     field: Id,
     at: Address,
-    /// These put back what was there, in each selected item.
+    /// The edits that restore the old value in each selected item.
     back: Vec<Edit>,
 }
 
@@ -85,7 +86,7 @@ fn button(ui: &mut Ui, slot: &Slot<'_>, meaning: String) -> bool {
     response.clicked()
 }
 
-/// Says whether they stay open.
+/// Shows the controls of a suggested value. Returns whether they stay open.
 fn controls(
     ui: &mut Ui,
     panel: &mut PanelContext<'_>,
@@ -122,7 +123,7 @@ fn controls(
     !is_left && !pressed(Key::Escape)
 }
 
-/// What holds while the value is left out, and what to start from.
+/// A description of what applies while the value is left out, and the value to suggest.
 fn meaning_and_suggestion(
     panel: &PanelContext<'_>,
     slot: &Slot<'_>,
@@ -130,16 +131,16 @@ fn meaning_and_suggestion(
 ) -> (String, Value) {
     let pair = |from: Value, to: Value| Value::Tuple(String::new(), vec![from, to]);
     match (slot.field_name().as_str(), slot.shape) {
-        ("seconds", _) => {
+        (Line::SECONDS, _) => {
             let (length, source) = spoken_length(panel, slot);
             (
                 format!("{}, from the {source}", labels::seconds(length)),
                 greenroom_ops::rounded(length.0).into(),
             )
         }
-        ("repeat", _) => ("Said once".to_owned(), pair(2.0.into(), 4.0.into())),
-        ("hours", _) => ("All day".to_owned(), pair("08:00".into(), "18:00".into())),
-        ("done_after", _) => ("Never".to_owned(), 2.0.into()),
+        (Action::REPEAT, _) => ("Said once".to_owned(), pair(2.0.into(), 4.0.into())),
+        (Task::HOURS, _) => ("All day".to_owned(), pair("08:00".into(), "18:00".into())),
+        (Package::DONE_AFTER, _) => ("Never".to_owned(), 2.0.into()),
         (_, Shape::Record(form)) => ("Add".to_owned(), ops::starting_value(form, scope)),
         (_, shape) => ("Not set".to_owned(), shape.blank()),
     }
@@ -152,7 +153,7 @@ fn spoken_length(panel: &PanelContext<'_>, slot: &Slot<'_>) -> (Seconds, &'stati
             .value_at(&slot.at.owner().field(field))
             .and_then(|value| value.as_text().map(str::to_owned))
     };
-    let audio = text("audio")
+    let audio = text(Line::AUDIO)
         .and_then(|path| panel.project.file_with_id(greenroom_model::FileKind::Audio, &path));
     if let Some(greenroom_model::Content::Asset { length: Some(length) }) =
         audio.map(|file| file.content())
@@ -164,5 +165,5 @@ fn spoken_length(panel: &PanelContext<'_>, slot: &Slot<'_>) -> (Seconds, &'stati
         .manifest()
         .map(|manifest| manifest.settings.speech.clone())
         .unwrap_or_default();
-    (speech.length_of(&text("text").unwrap_or_default()).ticks().seconds(), "text")
+    (speech.length_of(&text(Line::TEXT).unwrap_or_default()).ticks().seconds(), "text")
 }

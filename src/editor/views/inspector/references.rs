@@ -2,7 +2,7 @@
 
 use egui::{Button, PopupCloseBehavior, Response, RichText, Ui, vec2};
 use egui_phosphor::regular as icons;
-use greenroom_model::definitions::Scene;
+use greenroom_model::definitions::{Action, Scene};
 use greenroom_model::document::PathStep;
 use greenroom_model::schema::{Form, Shape};
 use greenroom_model::{Kind, Scope, Symbol};
@@ -36,7 +36,7 @@ pub fn reference(
     let text = match scope.resolve(kinds, &written) {
         Some(symbol) => RichText::new(panel.project.name_of(&symbol)),
         None if !written.is_empty() => RichText::new(&written).color(panel.colours.error),
-        None if slot.field_name() == "through" => RichText::new("Same phase").weak(),
+        None if slot.field_name() == Action::THROUGH => RichText::new("Same phase").weak(),
         None => RichText::new(if slot.is_optional { "None" } else { "Choose…" }).weak(),
     };
     ui.horizontal(|ui| {
@@ -101,7 +101,7 @@ fn candidates(slot: &Slot<'_>, kinds: &[Kind], scope: &Scope<'_>) -> Vec<(String
         candidates
             .retain(|(written, _)| !written.contains('.') && scene.phase_index(written) > first);
     }
-    // What a nearer thing of the same id hides cannot be named here.
+    // An item cannot be chosen if a nearer item with the same id hides it.
     candidates.retain(|(written, symbol)| {
         kinds.len() == 1 || scope.resolve(kinds, written).as_ref() == Some(symbol)
     });
@@ -134,7 +134,7 @@ pub fn choice(
     let holds_code = |form: &Form| {
         form.fields.first().is_some_and(|own| matches!((own.shape)(), Shape::Code(_)))
     };
-    // A condition that is carried over is not there to be typed over.
+    // A condition that is kept from the old form is not selected, so typing does not replace it.
     let had_code = forms.iter().any(|form| present == Some(form.name) && holds_code(form));
     let entries = |ui: &mut Ui| {
         if slot.is_optional && ui.selectable_label(present.is_none(), "Not set").clicked() {

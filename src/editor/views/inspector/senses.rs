@@ -1,4 +1,4 @@
-//! What the selected observer makes of the player: its score term by term, and over time.
+//! The selected actor's detection of the player: each term of the score, and the score over time.
 
 use egui::{Align, Align2, Frame, Layout, Panel, Rect, RichText, Sense, Ui, pos2, vec2};
 use egui_plot::{HLine, Line, LineStyle, Plot, PlotPoint, Text};
@@ -18,7 +18,7 @@ const BAR: f32 = 18.0;
 /// The score that fills half the width.
 const WIDEST_TERM: f64 = 60.0;
 
-/// With a true minus sign, and one decimal at most.
+/// Formats a score with a true minus sign, and at most one decimal.
 pub fn signed(score: f64) -> String {
     let rounded = (score * 10.0).round() / 10.0;
     let sign = if rounded < 0.0 {
@@ -31,7 +31,7 @@ pub fn signed(score: f64) -> String {
     format!("{sign}{}", rounded.abs())
 }
 
-/// It takes the foot of the inspector while an actor other than the player is selected in play.
+/// Fills the bottom of the Inspector while an actor other than the player is selected in play.
 pub fn show(ui: &mut Ui, panel: &PanelContext<'_>) {
     let Some((playback, observer)) = panel
         .playback

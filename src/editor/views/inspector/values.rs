@@ -2,8 +2,9 @@
 
 use egui::{DragValue, Event, Key, KeyboardShortcut, Modifiers, TextEdit, Ui, vec2};
 use greenroom_model::Scope;
+use greenroom_model::definitions::{Action, Phase, Stage};
 use greenroom_model::document::Value;
-use greenroom_model::schema::{CodeKind, NumberRange, Shape, TextKind};
+use greenroom_model::schema::{self, CodeKind, NumberRange, Shape, TextKind};
 use greenroom_model::text::Colour;
 use greenroom_model::units::{TICKS_PER_SECOND, TimeOfDay};
 use greenroom_ops::DraftEnd;
@@ -31,7 +32,7 @@ pub fn text(ui: &mut Ui, panel: &mut PanelContext<'_>, slot: &Slot<'_>) {
             TextEdit::multiline(&mut text).desired_rows(3).hint_text("What is said")
         }
         Shape::Text(TextKind::Note) => TextEdit::multiline(&mut text).desired_rows(1),
-        _ if slot.field_name() == "name" && slot.at.path.steps.len() == 1 => {
+        _ if slot.field_name() == schema::NAME && slot.at.path.steps.len() == 1 => {
             let id = slot.at.path.item.as_deref().unwrap_or(slot.at.file.id());
             TextEdit::singleline(&mut text).hint_text(greenroom_model::ids::display_name(id))
         }
@@ -52,7 +53,8 @@ pub fn text(ui: &mut Ui, panel: &mut PanelContext<'_>, slot: &Slot<'_>) {
     }
 }
 
-/// A text that is set only when the user has finished with it, since not every part of one is valid.
+/// A text that is set only when the user has finished with it, since not every part of one is
+/// valid.
 fn whole_text(ui: &mut Ui, panel: &mut PanelContext<'_>, slot: &Slot<'_>) {
     let mut text =
         ui.data_mut(|data| data.remove_temp::<String>(slot.id())).unwrap_or_else(|| slot.text());
@@ -81,7 +83,7 @@ pub fn code(
     scope: Scope<'_>,
 ) {
     let hint = match (kind, slot.field_name().as_str()) {
-        (CodeKind::Condition, "when" | "start_if") => "always",
+        (CodeKind::Condition, Action::WHEN | Phase::START_IF) => "always",
         (CodeKind::Condition, _) if slot.is_optional => "never",
         (CodeKind::Condition, _) => "a condition",
         (CodeKind::Fragment, _) => "do nothing",
@@ -146,7 +148,7 @@ fn number(
     scale: NumberRange,
 ) {
     // A stage's number is its id, which only a rename may change once something uses it.
-    if slot.field_name() == "number" {
+    if slot.field_name() == Stage::NUMBER {
         return stage_number(ui, panel, slot, old);
     }
     let mut value = old;

@@ -2,9 +2,9 @@
 
 use egui::{Align2, Frame, Key, Modifiers, Rect, ScrollArea, Sense, TextEdit, Ui, UiBuilder, vec2};
 use egui_phosphor::regular as icons;
-use greenroom_model::definitions::{Translated, Translation, TranslationStatus};
+use greenroom_model::definitions::{Line, Translated, Translation, TranslationStatus};
 use greenroom_model::localizable::LocalizableText;
-use greenroom_model::{Address, Edit, FilePath, History, Project, Reload};
+use greenroom_model::{Address, Edit, FilePath, History, Project, Reload, schema};
 use greenroom_ops::ChangeSet;
 use greenroom_ops::DraftEnd;
 use greenroom_ops::selection::exists;
@@ -26,7 +26,7 @@ pub(super) struct Typing {
     row: LocalizableText,
     column: Column,
     draft: Draft,
-    /// Its field has been drawn in this frame.
+    /// Whether the cell's field has been drawn in this frame.
     is_shown: bool,
 }
 
@@ -44,7 +44,7 @@ impl Typing {
         }
     }
 
-    /// Writes the words so far, if a reload would take their line away.
+    /// Commits the text so far, if a reload would remove its line.
     pub fn keep_from(&mut self, reload: &Reload, history: &mut History) {
         let (item, text) = (&self.row.item, self.draft.text.trim());
         let stays = reload.destination(&item.file).is_some_and(|file| {
@@ -85,7 +85,9 @@ fn change(
     text: &str,
 ) -> Result<ChangeSet, String> {
     let edit = match language {
-        None => Edit::set(row.item.field(if row.is_spoken() { "text" } else { "name" }), text),
+        None => {
+            Edit::set(row.item.field(if row.is_spoken() { Line::TEXT } else { schema::NAME }), text)
+        }
         Some(code) => {
             let new = Translated { source: row.text.to_string(), text: text.to_owned() };
             Translation::edit_rows(project, code, &[(&row.id, new)])?
@@ -94,6 +96,7 @@ fn change(
     Ok(ChangeSet::new(name, vec![edit]))
 }
 
+/// The rows and language columns of the Lines view, for one frame.
 pub(super) struct Table<'a> {
     rows: &'a [LocalizableText],
     sheets: Vec<(&'a str, &'a Translation)>,

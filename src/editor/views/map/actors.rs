@@ -16,7 +16,7 @@ use greenroom_world::Body;
 use super::camera::direction;
 use super::dragging::{Dragged, Preview};
 use super::labels::Rank;
-use super::{Canvas, MapView, ground, things};
+use super::{Canvas, MapView, ground, objects};
 use crate::editor::state::overlays::Overlay;
 use crate::editor::state::panel_context::PanelContext;
 use crate::editor::state::playback::Playback;
@@ -30,13 +30,13 @@ struct Figure<'a> {
     facing: Degrees,
     colour: Color32,
     is_absent: bool,
-    /// It is shrunk, and its visuals are unloaded.
+    /// Whether the actor is shrunk, with its visuals unloaded.
     is_unloaded: bool,
     badge: Option<&'static str>,
 }
 
 /// Where the previewed scene's cast starts on a map, and the markers that it names there.
-pub fn haunts(playback: &Playback, map: MapIx) -> Vec<DVec2> {
+pub fn visited_points(playback: &Playback, map: MapIx) -> Vec<DVec2> {
     let (run, program) = (playback.run(), playback.run().program());
     let cast =
         program.preview.into_iter().flat_map(|scene| program.usual_cast(scene)).map(Place::Actor);
@@ -53,7 +53,7 @@ pub fn haunts(playback: &Playback, map: MapIx) -> Vec<DVec2> {
     spots.filter(|spot| spot.map == map).map(|spot| spot.at).collect()
 }
 
-/// Where the few who are nearest to a point stand, if they are near enough to matter to it.
+/// The positions of the few actors who are nearest to a point, within a limit.
 pub fn company(playback: &Playback, map: MapIx, at: DVec2) -> Vec<DVec2> {
     const FEW: usize = 5;
     let world = playback.run().simulation().world();
@@ -80,28 +80,29 @@ impl MapView {
         }
         let Some((file, map)) = canvas.source else { return };
         let cast = cast_members(panel, canvas);
-        for (thing, actor) in
-            things::all(map).filter(|thing| thing.kind == Kind::Actor).zip(&map.actors)
+        for (object, actor) in
+            objects::all(map).filter(|object| object.kind == Kind::Actor).zip(&map.actors)
         {
-            let at = canvas.lens.to_screen(canvas.preview.moved(thing.id, 0, actor.at.0));
-            if canvas.lens.rect.expand(size::ROW).contains(at) {
+            let at = canvas.transform.to_screen(canvas.preview.moved(object.id, 0, actor.at.0));
+            if canvas.transform.rect.expand(size::ROW).contains(at) {
                 let is_hovered = self
-                    .handle(ui, panel, canvas, thing, at)
+                    .handle(ui, panel, canvas, object, at)
                     .is_some_and(|response| response.hovered());
                 // The cutscene shows where it is now; this is only where it was placed.
-                if cast.contains(&thing.id) && !is_hovered && !canvas.is_selected(panel, thing.id) {
+                if cast.contains(&object.id) && !is_hovered && !canvas.is_selected(panel, object.id)
+                {
                     canvas.painter.circle_stroke(at, size::ACTOR / 2.0, (1.0, panel.colours.faint));
                     continue;
                 }
                 let has_problem = file
                     .problems()
                     .iter()
-                    .any(|problem| problem.path.item.as_deref() == Some(thing.id));
+                    .any(|problem| problem.path.item.as_deref() == Some(object.id));
                 let figure = Figure {
-                    id: thing.id,
+                    id: object.id,
                     at,
-                    facing: canvas.preview.facing(thing.id, actor.facing),
-                    colour: panel.colour_of(thing.id, Some(actor.character.as_str())),
+                    facing: canvas.preview.facing(object.id, actor.facing),
+                    colour: panel.colour_of(object.id, Some(actor.character.as_str())),
                     is_absent: actor.disabled,
                     is_unloaded: false,
                     badge: has_problem.then_some(icons::WARNING),
@@ -123,11 +124,11 @@ impl MapView {
         let mut colours = BTreeMap::new();
         for (actor, body) in world.bodies().filter(|(_, body)| world.spot_of(body).map == map) {
             let id = &**names.actors.id(actor);
-            let at = canvas.lens.to_screen(match &canvas.preview {
+            let at = canvas.transform.to_screen(match &canvas.preview {
                 Preview::Body(dragged, at) if dragged == id => *at,
                 _ => playback.position(actor, body),
             });
-            if !canvas.lens.rect.expand(size::ROW).contains(at) {
+            if !canvas.transform.rect.expand(size::ROW).contains(at) {
                 continue;
             }
             let own = body.character.and_then(|character| {
@@ -146,7 +147,7 @@ impl MapView {
                 .and_then(|gaze| world.locate(gaze.at?, map))
                 .filter(|target| target.map == map)
             {
-                let toward = (canvas.lens.to_screen(target.at) - at).normalized();
+                let toward = (canvas.transform.to_screen(target.at) - at).normalized();
                 canvas.painter.circle_filled(at + toward * (size::ACTOR + 9.0), 1.8, colour);
             }
             let response = self.body_handle(ui, panel, canvas, (actor, id, body), at);
@@ -181,14 +182,15 @@ impl MapView {
                 .speech()
                 .map(ToString::to_string)
                 .or_else(|| body.animation().map(|clip| format!("({clip})")));
-            if let Some(words) = words.filter(|_| canvas.lens.rect.shrink(size::ACTOR).contains(at))
+            if let Some(words) =
+                words.filter(|_| canvas.transform.rect.shrink(size::ACTOR).contains(at))
             {
                 canvas.labels.speech(at, words);
             }
         }
     }
 
-    /// In play, all that is done to an actor is a command to the run, never an edit.
+    /// Makes a running actor a widget. Its gestures give commands to the run, and never edit.
     fn body_handle(
         &mut self,
         ui: &Ui,
@@ -219,7 +221,7 @@ impl MapView {
             return Some(response);
         };
         if panel.picking.is_some() && response.clicked() {
-            things::pick(panel, Kind::Actor, "", id);
+            objects::pick(panel, Kind::Actor, "", id);
         } else if response.clicked() {
             panel.select_by(&response, || address);
         }
@@ -260,7 +262,7 @@ impl MapView {
 }
 
 fn paint_path(canvas: &Canvas<'_>, mut from: Pos2, body: &Body, colour: Color32) {
-    let corners = body.path().map(|spot| canvas.lens.to_screen(spot.at));
+    let corners = body.path().map(|spot| canvas.transform.to_screen(spot.at));
     let Some(crowd) = &canvas.crowd else {
         let path = [from].into_iter().chain(corners).collect();
         return ground::line(canvas, path, false, Stroke::new(1.0, colour), true);
@@ -268,12 +270,12 @@ fn paint_path(canvas: &Canvas<'_>, mut from: Pos2, body: &Body, colour: Color32)
     corners.for_each(|to| crowd.hairline([std::mem::replace(&mut from, to), to], colour));
 }
 
-/// Paints those of a cutscene's cast who are on this map, and returns the ids of all of it.
+/// Paints the cast members who are on this map, and returns the ids of the whole cast.
 fn cast_members<'a>(panel: &PanelContext<'a>, canvas: &Canvas<'_>) -> Vec<&'a str> {
     let Some(shown) = panel.preview_frame else { return Vec::new() };
     let map = canvas.source.map(|(file, _)| file.id());
     for member in shown.frame.cast.iter().filter(|member| shown.map_id(member.pose.map) == map) {
-        let (id, at) = (shown.actor_id(member.actor), canvas.lens.to_screen(member.pose.at));
+        let (id, at) = (shown.actor_id(member.actor), canvas.transform.to_screen(member.pose.at));
         let figure = Figure {
             id,
             at,
@@ -291,7 +293,7 @@ fn cast_members<'a>(panel: &PanelContext<'a>, canvas: &Canvas<'_>) -> Vec<&'a st
 impl Figure<'_> {
     fn paint(&self, panel: &PanelContext<'_>, canvas: &Canvas<'_>, is_hovered: bool) {
         let (painter, colours, at) = (&canvas.painter, panel.colours, self.at);
-        let radius = if canvas.lens.is_close() && canvas.crowd.is_none() && !self.is_unloaded {
+        let radius = if canvas.transform.is_close() && canvas.crowd.is_none() && !self.is_unloaded {
             size::ACTOR
         } else {
             size::ACTOR / 2.0
@@ -320,7 +322,7 @@ impl Figure<'_> {
                 painter.text(beside, Align2::RIGHT_CENTER, glyph, font::icon(), colours.text);
             canvas.labels.reserve(badge);
         }
-        if canvas.lens.is_close() || is_selected || is_hovered {
+        if canvas.transform.is_close() || is_selected || is_hovered {
             let ink = if self.is_absent { colours.faint } else { colours.text };
             let rank = if is_selected || is_hovered { Rank::Selected } else { Rank::Actor };
             canvas.labels.name(rank, at, self.id, ink);

@@ -6,6 +6,7 @@ use std::task::Poll;
 use egui::epaint::Vertex;
 use egui::{Color32, ColorImage, Key, Mesh, TextEdit, TextureHandle, TextureOptions, Ui};
 use glam::DVec2;
+use greenroom_model::definitions::Map;
 use greenroom_model::{Address, Edit, FileKind, ProjectFile};
 use greenroom_ops::ChangeSet;
 
@@ -16,9 +17,10 @@ use crate::editor::state::request::Request;
 use crate::editor::theme::size;
 use crate::editor::widgets;
 
-/// So faint that walls and names stay clear.
+/// The picture's opacity, which is low so that walls and names stay clear.
 const STRENGTH: f32 = 0.45;
 
+/// A map's background picture, which is decoded on another thread.
 #[derive(Default)]
 pub struct Backdrop {
     /// The image that was last asked for.
@@ -62,7 +64,7 @@ impl Backdrop {
             let (mut mesh, color) =
                 (Mesh::with_texture(texture.id()), Color32::WHITE.gamma_multiply(STRENGTH));
             for corner in [DVec2::ZERO, DVec2::X, DVec2::ONE, DVec2::Y] {
-                let pos = canvas.lens.to_screen(background.at.0 + extent * corner);
+                let pos = canvas.transform.to_screen(background.at.0 + extent * corner);
                 mesh.vertices.push(Vertex { pos, uv: corner.as_vec2().to_array().into(), color });
             }
             mesh.indices.extend([0, 1, 2, 0, 2, 3]);
@@ -103,7 +105,7 @@ impl Backdrop {
             if ui.button("Remove background").clicked() {
                 panel.change(ChangeSet::new(
                     "Remove background",
-                    vec![Edit::unset(root.field("background"))],
+                    vec![Edit::unset(root.field(Map::BACKGROUND))],
                 ));
                 ui.close();
             }
@@ -111,11 +113,11 @@ impl Backdrop {
     }
 }
 
-/// Lays a picture from anywhere under what is in sight.
+/// Sets a picture from any folder as the background of the visible area.
 pub(super) fn trace(panel: &mut PanelContext<'_>, canvas: &Canvas<'_>, picture: PathBuf) {
     let Some((file, _)) = canvas.source else { return };
-    let [from, to] = [canvas.lens.rect.min, canvas.lens.rect.max]
-        .map(|corner| canvas.lens.to_world(corner).round());
+    let [from, to] = [canvas.transform.rect.min, canvas.transform.rect.max]
+        .map(|corner| canvas.transform.to_world(corner).round());
     panel.request(Request::SetMapBackground {
         map: file.path().clone(),
         picture,

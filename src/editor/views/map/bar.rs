@@ -31,7 +31,7 @@ fn stays_open(button: &Response) -> Popup<'_> {
 impl MapView {
     pub(super) fn bar(&mut self, ui: &mut Ui, panel: &mut PanelContext<'_>, canvas: &Canvas<'_>) {
         let Some((file, _)) = canvas.source else { return };
-        let (colours, is_roomy) = (panel.colours, canvas.lens.rect.size().min(ROOMY) == ROOMY);
+        let (colours, is_roomy) = (panel.colours, canvas.transform.rect.size().min(ROOMY) == ROOMY);
         let frame = Frame::NONE
             .fill(colours.panel)
             .stroke((1.0, colours.line))
@@ -39,7 +39,7 @@ impl MapView {
             .inner_margin(2.0);
         let builder = UiBuilder::new()
             .id(ui.id().with("bar"))
-            .max_rect(canvas.lens.rect.shrink(size::GAP))
+            .max_rect(canvas.transform.rect.shrink(size::GAP))
             .layout(Layout::top_down(Align::Min));
         let ui = &mut ui.new_child(builder);
         frame.show(ui, |ui| {
@@ -59,7 +59,7 @@ impl MapView {
                     )
                     .clicked()
                     {
-                        self.tools.take_up(tool);
+                        self.tools.choose_tool(tool);
                         panel.request(Request::PickOnMap(None));
                     }
                 }

@@ -8,7 +8,7 @@ use crate::editor::widgets;
 
 /// The shape of a cutscene's picture.
 pub const ASPECT_RATIO: Vec2 = egui::vec2(16.0, 9.0);
-/// In points to the metre.
+/// The least and the greatest zoom, in points per metre.
 const SCALES: (f64, f64) = (0.02, 400.0);
 /// Framing comes no nearer than this, so that one marker is seen with its surroundings.
 const NEAREST_FRAMING: f64 = 26.0;
@@ -16,17 +16,19 @@ const NEAREST_FRAMING: f64 = 26.0;
 const SURROUNDINGS: f64 = 6.0;
 /// How eagerly the camera follows, per second.
 const DRIFT: f32 = 1.5;
-/// What framing keeps clear at the edges, for names, speech and the tools. In points.
+/// The margin that framing leaves for names, speech and the tools, in points.
 const MARGIN: Vec2 = Vec2::new(60.0, 56.0);
 
+/// The centre and the zoom of a map view.
 #[derive(Clone, Copy, Debug)]
 pub struct Camera {
     centre: DVec2,
     scale: f64,
 }
 
+/// Converts between world and screen positions, for a camera and a rectangle on the screen.
 #[derive(Clone, Copy, Debug)]
-pub struct Lens {
+pub struct MapTransform {
     camera: Camera,
     pub rect: Rect,
     /// The direction in the world that points right on the screen.
@@ -62,9 +64,9 @@ impl Camera {
     }
 
     fn shows(self, rect: Rect, points: &[DVec2]) -> bool {
-        points
-            .iter()
-            .all(|point| rect.shrink2(MARGIN / 4.0).contains(self.lens(rect).to_screen(*point)))
+        points.iter().all(|point| {
+            rect.shrink2(MARGIN / 4.0).contains(self.transform(rect).to_screen(*point))
+        })
     }
 
     pub fn bring_into_sight(&mut self, rect: Rect, points: &[DVec2]) {
@@ -82,7 +84,7 @@ impl Camera {
         }
     }
 
-    /// Shows someone with a ring of so many metres around it, or else with its company.
+    /// Frames an actor with a ring of a given radius around it, or else with its neighbours.
     pub fn around(rect: Rect, centre: DVec2, mut company: Vec<DVec2>, ring: Option<f64>) -> Self {
         if let Some(ring) = ring {
             let scale = f64::from(rect.size().min_elem()) / (2.2 * ring);
@@ -109,19 +111,19 @@ impl Camera {
 
     pub fn steer(&mut self, ui: &Ui, rect: Rect) {
         let Some(gesture) = widgets::pan_and_zoom(ui, rect) else { return };
-        let held = self.lens(rect).to_world(gesture.pointer);
+        let held = self.transform(rect).to_world(gesture.pointer);
         self.scale = (self.scale * f64::from(gesture.zoom)).clamp(SCALES.0, SCALES.1);
         let pan = gesture.pan + ui.input(|input| input.smooth_scroll_delta);
-        self.centre += held - self.lens(rect).to_world(gesture.pointer + pan);
+        self.centre += held - self.transform(rect).to_world(gesture.pointer + pan);
         self.centre = self.centre.clamp(DVec2::splat(-EXTENT), DVec2::splat(EXTENT));
     }
 
-    pub fn lens(self, rect: Rect) -> Lens {
-        Lens { camera: self, rect, right: DVec2::X }
+    pub fn transform(self, rect: Rect) -> MapTransform {
+        MapTransform { camera: self, rect, right: DVec2::X }
     }
 }
 
-impl Lens {
+impl MapTransform {
     /// A cutscene's camera: its height fills the picture's, and its facing points right.
     pub fn through(film: greenroom_director::cutscene::Camera, rect: Rect) -> Self {
         let camera = Camera {

@@ -8,7 +8,7 @@ use greenroom_model::ids::MarkerId;
 use greenroom_ops::ChangeSet;
 use greenroom_ops::cutscene::{CutsceneOps, Ripple, Track};
 
-use super::camera::{ASPECT_RATIO, Camera, Lens};
+use super::camera::{ASPECT_RATIO, Camera, MapTransform};
 use super::dragging::{Dragged, Preview};
 use super::{Canvas, MapView, ground};
 use crate::editor::state::cutscene_player::PreviewFrame;
@@ -21,7 +21,7 @@ use crate::editor::widgets;
 const OFFSET: f32 = 15.0;
 const HANDLE: f32 = 2.5 * size::ACTOR;
 
-/// What a map has last made room for.
+/// The cutscene and the points that a map last framed.
 #[derive(Default)]
 pub struct CameraPathFraming {
     cutscene: Option<String>,
@@ -29,7 +29,7 @@ pub struct CameraPathFraming {
 }
 
 impl CameraPathFraming {
-    /// Frames a cutscene as it comes to hand, and shows the ends that a new clip brings.
+    /// Frames a cutscene when it becomes current, and shows the ends that a new clip adds.
     pub fn keep_in_sight(
         &mut self,
         panel: &PanelContext<'_>,
@@ -45,7 +45,7 @@ impl CameraPathFraming {
         if self.cutscene.as_deref() != Some(shown.cutscene())
             || *panel.focus_request == Some(FocusRequest::Cast)
         {
-            camera.make_room_for(rect, &haunts(shown, Some(map.id())));
+            camera.make_room_for(rect, &visited_points(shown, Some(map.id())));
         } else if ends.len() > self.ends {
             camera.bring_into_sight(rect, &ends);
         }
@@ -53,8 +53,8 @@ impl CameraPathFraming {
     }
 }
 
-/// Where the camera and the cast go on one map.
-fn haunts(shown: &PreviewFrame<'_>, map: Option<&str>) -> Vec<DVec2> {
+/// The points that the camera and the cast visit on one map.
+fn visited_points(shown: &PreviewFrame<'_>, map: Option<&str>) -> Vec<DVec2> {
     let poses = shown
         .preview
         .path
@@ -71,7 +71,8 @@ fn haunts(shown: &PreviewFrame<'_>, map: Option<&str>) -> Vec<DVec2> {
 }
 
 fn in_the_picture(shown: &PreviewFrame<'_>) -> [DVec2; 4] {
-    Lens::through(shown.frame.camera, Rect::from_min_size(Pos2::ZERO, ASPECT_RATIO)).corners()
+    MapTransform::through(shown.frame.camera, Rect::from_min_size(Pos2::ZERO, ASPECT_RATIO))
+        .corners()
 }
 
 fn cutscene_ops<'a>(panel: &PanelContext<'a>) -> Option<CutsceneOps<'a>> {
@@ -88,10 +89,10 @@ fn cutscene_ops<'a>(panel: &PanelContext<'a>) -> Option<CutsceneOps<'a>> {
 fn arm(canvas: &Canvas<'_>, marker: DVec2, is_camera: bool) -> Vec2 {
     let [up, down] = [-1.0, 1.0].map(|y| vec2(if is_camera { -1.0 } else { 1.0 }, y) * OFFSET);
     let hides = |arm: Vec2| {
-        let centre = canvas.lens.to_screen(marker) + arm;
+        let centre = canvas.transform.to_screen(marker) + arm;
         let mut actors = canvas.source.iter().flat_map(|(_, map)| &map.actors);
         actors.any(|actor| {
-            canvas.lens.to_screen(actor.at.0).distance(centre) < (HANDLE + size::ACTOR) / 2.0
+            canvas.transform.to_screen(actor.at.0).distance(centre) < (HANDLE + size::ACTOR) / 2.0
         })
     };
     if hides(up) && !hides(down) { down } else { up }
@@ -110,20 +111,20 @@ impl MapView {
         let pieces = strokes.flat_map(|stroke| stroke.chunk_by(|from, to| from.map == to.map));
         for piece in pieces.filter(|piece| shown.map_id(piece[0].map) == map) {
             let mut points: Vec<_> =
-                piece.iter().map(|pose| canvas.lens.to_screen(pose.at)).collect();
+                piece.iter().map(|pose| canvas.transform.to_screen(pose.at)).collect();
             points.dedup_by(|next, kept| next.distance(*kept) < 1.0);
             ground::line(canvas, points, false, Stroke::new(1.5, ink.gamma_multiply(0.7)), true);
         }
         if shown.map_id(shown.frame.camera.pose.map) == map {
-            let corners = in_the_picture(shown).map(|corner| canvas.lens.to_screen(corner));
+            let corners = in_the_picture(shown).map(|corner| canvas.transform.to_screen(corner));
             canvas.painter.add(Shape::convex_polygon(
                 corners.into(),
                 ink.gamma_multiply(0.06),
                 (1.0, ink),
             ));
-            // The top of the picture.
+            // This line marks the top of the picture.
             canvas.painter.line_segment([corners[0], corners[1]], (3.0, ink));
-            let centre = canvas.lens.to_screen(shown.frame.camera.pose.at);
+            let centre = canvas.transform.to_screen(shown.frame.camera.pose.at);
             canvas.painter.circle_stroke(centre, 3.0, (1.5, ink));
         }
         if self.tools.is_selecting() && panel.picking.is_none() {
@@ -142,7 +143,7 @@ impl MapView {
             .iter()
             .filter(|end| !(end.is_camera && is_locked))
         {
-            let at = canvas.lens.to_screen(match &canvas.preview {
+            let at = canvas.transform.to_screen(match &canvas.preview {
                 Preview::End { marker, is_camera, to }
                     if (marker, *is_camera) == (end.id, end.is_camera) =>
                 {
@@ -150,14 +151,15 @@ impl MapView {
                 }
                 _ => canvas.preview.moved(end.marker.id.as_str(), 0, end.marker.at.0),
             });
-            // Each stands beside its marker, which may be an end of both kinds, and has a handle of its own.
+            // Each handle stands beside its marker, since one marker may be a camera's end and a
+            // place.
             let (glyph, kind, ink) = match end.is_camera {
                 true => (icons::VIDEO_CAMERA, "Camera end", panel.colours.code),
                 false => (icons::FLAG, "Place", panel.colours.movement),
             };
             let arm = arm(canvas, end.marker.at.0, end.is_camera);
             let rect = Rect::from_center_size(at + arm, Vec2::splat(HANDLE));
-            if !canvas.lens.rect.intersects(rect) {
+            if !canvas.transform.rect.intersects(rect) {
                 continue;
             }
             let response = ui
@@ -196,17 +198,17 @@ impl MapView {
         pointer: Pos2,
     ) -> (DVec2, Option<ChangeSet>) {
         let Some((cutscene_ops, (file, map))) = cutscene_ops(panel).zip(canvas.source) else {
-            return (canvas.lens.to_world(pointer), None);
+            return (canvas.transform.to_world(pointer), None);
         };
         let ends = cutscene_ops.marker_handles(file.path());
         let Some(end) = ends.iter().find(|end| (end.id, end.is_camera) == (marker, is_camera))
         else {
-            return (canvas.lens.to_world(pointer), None);
+            return (canvas.transform.to_world(pointer), None);
         };
         let foot = pointer - arm(canvas, end.marker.at.0, is_camera);
-        let free = self.tools.snap(canvas.lens.to_world(foot));
+        let free = self.tools.snap(canvas.transform.to_world(foot));
         let is_under = |at: Pos2| at.distance(foot).min(at.distance(pointer)) <= size::ACTOR;
-        match map.markers.iter().find(|other| is_under(canvas.lens.to_screen(other.at.0))) {
+        match map.markers.iter().find(|other| is_under(canvas.transform.to_screen(other.at.0))) {
             Some(other) => (
                 other.at.0,
                 Some(cutscene_ops.move_handle_onto(end, &format!("{}.{}", file.id(), other.id))),

@@ -3,13 +3,14 @@
 use egui::{Key, Modifiers, Rect, Ui};
 use glam::DVec2;
 use greenroom_model::Edit;
+use greenroom_model::definitions::{Marker, Wall};
 use greenroom_model::document::Value;
 use greenroom_model::ids::MarkerId;
 use greenroom_model::units::Degrees;
 use greenroom_ops as ops;
 use greenroom_ops::{ChangeSet, point_value};
 
-use super::things::{self, Thing};
+use super::objects::{self, MapObject};
 use super::tools::SNAP;
 use super::{Canvas, MapView, labels};
 use crate::editor::state::panel_context::PanelContext;
@@ -19,7 +20,7 @@ use crate::editor::widgets;
 /// With snapping on, a facing is a multiple of this.
 const TURN: f64 = 15.0;
 
-/// Positions are in the world.
+/// What is being dragged on a map. Positions are in the world.
 #[derive(Clone, Debug)]
 pub enum Dragged {
     Things {
@@ -42,10 +43,11 @@ pub enum Dragged {
     Box(DVec2),
 }
 
+/// What the map would look like if the current drag were dropped now.
 pub enum Preview {
     Nothing,
     Moved {
-        things: Vec<String>,
+        objects: Vec<String>,
         by: DVec2,
     },
     Corner {
@@ -68,7 +70,7 @@ pub enum Preview {
 impl Preview {
     pub fn moved(&self, id: &str, point: usize, at: DVec2) -> DVec2 {
         match self {
-            Self::Moved { things, by } if things.iter().any(|thing| thing == id) => at + *by,
+            Self::Moved { objects, by } if objects.iter().any(|object| object == id) => at + *by,
             Self::Corner { shape, corner, to } if shape == id && *corner == point => *to,
             _ => at,
         }
@@ -86,12 +88,12 @@ impl Preview {
             Self::Box(rect) => widgets::paint_selection_box(&canvas.painter, panel.colours, *rect),
             Self::Body(actor, at) => {
                 let words = format!("Moves {} in this run only", panel.actor_name(actor));
-                let above = canvas.lens.to_screen(*at) - egui::Vec2::Y * 1.5 * size::ROW;
+                let above = canvas.transform.to_screen(*at) - egui::Vec2::Y * 1.5 * size::ROW;
                 labels::caveat(ui, panel, canvas, above, words);
             }
             Self::Sides(corners) => {
                 _ = canvas.painter.line(
-                    corners.map(|at| canvas.lens.to_screen(at)).into(),
+                    corners.map(|at| canvas.transform.to_screen(at)).into(),
                     (1.5, panel.colours.accent),
                 )
             }
@@ -102,33 +104,33 @@ impl Preview {
 
 fn placement(
     canvas: &Canvas<'_>,
-    thing: Thing<'_>,
+    object: MapObject<'_>,
     points: impl Iterator<Item = DVec2>,
 ) -> Option<Edit> {
-    let (address, mut values) = (canvas.address(thing.id)?, points.map(point_value));
-    Some(match thing.is_shape() {
-        true => Edit::set(address.field("points"), Value::List(values.collect())),
-        false => Edit::set(address.field("at"), values.next()?),
+    let (address, mut values) = (canvas.address(object.id)?, points.map(point_value));
+    Some(match object.is_shape() {
+        true => Edit::set(address.field(Wall::POINTS), Value::List(values.collect())),
+        false => Edit::set(address.field(Marker::AT), values.next()?),
     })
 }
 
 fn moving(
     panel: &PanelContext<'_>,
     canvas: &Canvas<'_>,
-    things: &[Thing<'_>],
+    objects: &[MapObject<'_>],
     by: DVec2,
 ) -> ChangeSet {
-    let moved = |thing: &Thing<'_>| {
-        placement(canvas, *thing, thing.points.iter().map(|point| point.0 + by))
+    let moved = |object: &MapObject<'_>| {
+        placement(canvas, *object, object.points.iter().map(|point| point.0 + by))
     };
-    let addresses: Vec<_> = things.iter().filter_map(|thing| canvas.address(thing.id)).collect();
+    let addresses: Vec<_> = objects.iter().filter_map(|object| canvas.address(object.id)).collect();
     ChangeSet::new(
         ops::undo_step_name("Move", panel.project, &addresses),
-        things.iter().filter_map(moved).collect(),
+        objects.iter().filter_map(moved).collect(),
     )
 }
 
-/// What a drag does to the selection, from the keyboard.
+/// Moves or turns the selection by keyboard.
 pub(super) fn move_by_keys(ui: &Ui, panel: &mut PanelContext<'_>, canvas: &Canvas<'_>) {
     let Some((_, map)) =
         canvas.source.filter(|(file, _)| panel.selection.file() == Some(file.path()))
@@ -150,7 +152,7 @@ pub(super) fn move_by_keys(ui: &Ui, panel: &mut PanelContext<'_>, canvas: &Canva
         arrows.into_iter().map(|(key, direction)| direction * presses(key) * SNAP).sum();
     if by != DVec2::ZERO {
         let selected: Vec<_> =
-            things::all(map).filter(|thing| canvas.is_selected(panel, thing.id)).collect();
+            objects::all(map).filter(|object| canvas.is_selected(panel, object.id)).collect();
         panel.change_by(canvas.background.id, moving(panel, canvas, &selected, by));
     }
 }
@@ -163,30 +165,30 @@ impl MapView {
         canvas: &Canvas<'_>,
     ) -> Preview {
         let Some(drag) = self.drag.progress(ui.ctx()) else { return Preview::Nothing };
-        let pointer = canvas.lens.to_world(drag.pointer);
-        let all = || canvas.source.into_iter().flat_map(|(_, map)| things::all(map));
-        let find = |id: &str| all().find(|thing| thing.id == id && !thing.points.is_empty());
+        let pointer = canvas.transform.to_world(drag.pointer);
+        let all = || canvas.source.into_iter().flat_map(|(_, map)| objects::all(map));
+        let find = |id: &str| all().find(|object| object.id == id && !object.points.is_empty());
         let (preview, change) = match drag.what {
             Dragged::Things { held, pressed } => {
-                let Some(anchor) = find(&held).map(|thing| thing.points[0].0) else {
+                let Some(anchor) = find(&held).map(|object| object.points[0].0) else {
                     return Preview::Nothing;
                 };
                 let by = self.tools.snap(anchor + pointer - pressed) - anchor;
                 let carried: Vec<_> = all()
-                    .filter(|thing| thing.id == held || canvas.is_selected(panel, thing.id))
+                    .filter(|object| object.id == held || canvas.is_selected(panel, object.id))
                     .collect();
-                let ids = carried.iter().map(|thing| thing.id.to_owned()).collect();
-                (Preview::Moved { things: ids, by }, Some(moving(panel, canvas, &carried, by)))
+                let ids = carried.iter().map(|object| object.id.to_owned()).collect();
+                (Preview::Moved { objects: ids, by }, Some(moving(panel, canvas, &carried, by)))
             }
             Dragged::Corner { shape, corner, is_new } => {
-                let Some(thing) =
-                    find(&shape).filter(|thing| corner < thing.points.len() + usize::from(is_new))
+                let Some(object) = find(&shape)
+                    .filter(|object| corner < object.points.len() + usize::from(is_new))
                 else {
                     return Preview::Nothing;
                 };
                 let (to, mut points) = (
                     self.tools.snap(pointer),
-                    Vec::from_iter(thing.points.iter().map(|point| point.0)),
+                    Vec::from_iter(object.points.iter().map(|point| point.0)),
                 );
                 let preview = match is_new {
                     true => Preview::Sides([points[corner - 1], to, points[corner % points.len()]]),
@@ -195,17 +197,18 @@ impl MapView {
                 points.splice(corner..corner + usize::from(!is_new), [to]);
                 (
                     preview,
-                    placement(canvas, thing, points.into_iter())
+                    placement(canvas, object, points.into_iter())
                         .map(|edit| ChangeSet::new("Reshape", vec![edit])),
                 )
             }
             Dragged::Facing(id) => {
-                let Some(thing) = find(&id) else { return Preview::Nothing };
+                let Some(object) = find(&id) else { return Preview::Nothing };
                 let step = if self.tools.snaps() { TURN } else { 1.0 };
                 let facing =
-                    (Degrees::of(pointer - thing.points[0].0).0 / step).round() * step % 360.0;
-                let edit =
-                    canvas.address(&id).map(|address| Edit::set(address.field("facing"), facing));
+                    (Degrees::of(pointer - object.points[0].0).0 / step).round() * step % 360.0;
+                let edit = canvas
+                    .address(&id)
+                    .map(|address| Edit::set(address.field(Marker::FACING), facing));
                 (
                     Preview::Facing(id, Degrees(facing)),
                     edit.map(|edit| ChangeSet::new("Turn", vec![edit])),
@@ -223,18 +226,18 @@ impl MapView {
                 (Preview::End { marker, is_camera, to }, change.filter(|_| drag.is_dropped))
             }
             Dragged::Box(pressed) => {
-                let rect = Rect::from_two_pos(canvas.lens.to_screen(pressed), drag.pointer);
+                let rect = Rect::from_two_pos(canvas.transform.to_screen(pressed), drag.pointer);
                 if let Some((file, _)) = canvas.source.filter(|_| drag.is_dropped) {
-                    let caught = all().filter(|thing| {
-                        thing
+                    let caught = all().filter(|object| {
+                        object
                             .points
                             .iter()
-                            .all(|point| rect.contains(canvas.lens.to_screen(point.0)))
+                            .all(|point| rect.contains(canvas.transform.to_screen(point.0)))
                     });
                     panel.select_boxed(
                         ui.ctx(),
                         file.path(),
-                        caught.filter_map(|thing| canvas.address(thing.id)).collect(),
+                        caught.filter_map(|object| canvas.address(object.id)).collect(),
                     );
                 }
                 (Preview::Box(rect), None)

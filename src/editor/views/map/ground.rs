@@ -5,13 +5,13 @@ use greenroom_model::units::Point;
 use greenroom_world::Spot;
 
 use super::Canvas;
-use super::camera::{Lens, bounds};
+use super::camera::{MapTransform, bounds};
 use super::senses::fan;
 use crate::editor::state::overlays::Overlay;
 use crate::editor::state::panel_context::PanelContext;
 use crate::editor::theme::{font, size};
 
-/// Each is cut by the walls anew in every frame.
+/// The most lights that are drawn. Each is clipped by the walls in every frame.
 const MOST_LIGHTS: usize = 48;
 /// Grid lines are at least this many points apart.
 const GRID: f32 = 36.0;
@@ -22,8 +22,11 @@ const LONGEST_DASHED: f32 = 20_000.0;
 fn outline(canvas: &Canvas<'_>, id: &str, points: &[Point]) -> Option<Vec<Pos2>> {
     let moved =
         points.iter().enumerate().map(|(corner, point)| canvas.preview.moved(id, corner, point.0));
-    let corners: Vec<Pos2> = moved.map(|point| canvas.lens.to_screen(point)).collect();
-    Rect::from_points(&corners).expand(size::GAP).intersects(canvas.lens.rect).then_some(corners)
+    let corners: Vec<Pos2> = moved.map(|point| canvas.transform.to_screen(point)).collect();
+    Rect::from_points(&corners)
+        .expand(size::GAP)
+        .intersects(canvas.transform.rect)
+        .then_some(corners)
 }
 
 fn ink(panel: &PanelContext<'_>, canvas: &Canvas<'_>, id: &str, usual: Color32) -> Color32 {
@@ -64,10 +67,10 @@ pub fn paint_floor(panel: &PanelContext<'_>, canvas: &Canvas<'_>) {
         .map(|light| (light, canvas.preview.moved(light.id.as_str(), 0, light.at.0)));
     let in_sight = lights.filter(|(light, at)| {
         canvas
-            .lens
+            .transform
             .rect
-            .expand(canvas.lens.points(light.radius.0))
-            .contains(canvas.lens.to_screen(*at))
+            .expand(canvas.transform.points(light.radius.0))
+            .contains(canvas.transform.to_screen(*at))
     });
     for (light, at) in in_sight.take(MOST_LIGHTS) {
         let mut edge = world.static_world().light_outline(Spot { map: handle, at }, light.radius);
@@ -83,7 +86,7 @@ pub fn paint_floor(panel: &PanelContext<'_>, canvas: &Canvas<'_>) {
 }
 
 pub fn paint_walls(panel: &PanelContext<'_>, canvas: &Canvas<'_>) {
-    let width = canvas.lens.points(0.3).clamp(2.0, 8.0);
+    let width = canvas.transform.points(0.3).clamp(2.0, 8.0);
     for wall in canvas.source.iter().flat_map(|(_, map)| &map.walls) {
         if let Some(corners) = outline(canvas, wall.id.as_str(), &wall.points) {
             let stroke =
@@ -93,21 +96,21 @@ pub fn paint_walls(panel: &PanelContext<'_>, canvas: &Canvas<'_>) {
     }
 }
 
-/// In metres.
-fn grid_step(lens: Lens) -> f64 {
+/// The distance between grid lines, in metres.
+fn grid_step(transform: MapTransform) -> f64 {
     let mut steps =
         (0..6).flat_map(|power| [1.0, 5.0].map(|step| step * f64::from(10_u32.pow(power))));
-    steps.find(|step| lens.points(*step) >= GRID).unwrap_or(1e6)
+    steps.find(|step| transform.points(*step) >= GRID).unwrap_or(1e6)
 }
 
 fn grid(panel: &PanelContext<'_>, canvas: &Canvas<'_>) {
-    let (lens, step) = (canvas.lens, grid_step(canvas.lens));
-    let Some((low, high)) = bounds(&lens.corners()) else { return };
+    let (transform, step) = (canvas.transform, grid_step(canvas.transform));
+    let Some((low, high)) = bounds(&transform.corners()) else { return };
     for axis in [0, 1] {
         for line in (low[axis] / step).ceil() as i32..(high[axis] / step).ceil() as i32 {
             let ends = [low, high].map(|mut end| {
                 end[axis] = f64::from(line) * step;
-                lens.to_screen(end)
+                transform.to_screen(end)
             });
             canvas.painter.line_segment(ends, (1.0, panel.colours.grid));
         }
@@ -115,9 +118,9 @@ fn grid(panel: &PanelContext<'_>, canvas: &Canvas<'_>) {
 }
 
 pub fn paint_scale(panel: &PanelContext<'_>, canvas: &Canvas<'_>) {
-    let (lens, step) = (canvas.lens, grid_step(canvas.lens));
-    let end = lens.rect.right_bottom() - vec2(size::PADDING, size::PADDING);
-    canvas.painter.hline(end.x - lens.points(step)..=end.x, end.y, (1.5, panel.colours.faint));
+    let (transform, step) = (canvas.transform, grid_step(canvas.transform));
+    let end = transform.rect.right_bottom() - vec2(size::PADDING, size::PADDING);
+    canvas.painter.hline(end.x - transform.points(step)..=end.x, end.y, (1.5, panel.colours.faint));
     canvas.painter.text(
         end - vec2(0.0, 2.0),
         Align2::RIGHT_BOTTOM,

@@ -1,4 +1,5 @@
-//! The stealth heat map: where a player who moves would be unnoticed, noticed or seen at this moment.
+//! The stealth heat map: where a player who moves would be unnoticed, noticed or seen at this
+//! moment.
 
 use std::sync::Arc;
 use std::task::Poll;
@@ -23,14 +24,15 @@ const CELL: f32 = 7.0;
 const STATES: [(Awareness, &str); 3] =
     [(Awareness::Unaware, "unnoticed"), (Awareness::Noticed, "noticed"), (Awareness::Seen, "seen")];
 
+/// The heat map of a map view, and the job that computes the next one.
 #[derive(Default)]
-pub struct Heat {
+pub struct HeatMap {
     job: Option<Job<HeatGrid>>,
     asked: Option<(HeatQuery, Project)>,
     shown: Option<(HeatGrid, TextureHandle)>,
 }
 
-/// All that a sheet depends on, but the project.
+/// Everything that a heat map depends on, except the project.
 #[derive(Clone, PartialEq)]
 struct HeatQuery {
     now: Ticks,
@@ -39,7 +41,7 @@ struct HeatQuery {
     /// The side of a cell, in metres.
     step: f64,
     size: [usize; 2],
-    /// If none is chosen, anyone.
+    /// The actors whose detection counts. If this is empty, all actors count.
     observers: Vec<ActorIx>,
     is_dark: bool,
 }
@@ -61,11 +63,11 @@ fn tint(colours: &Colours, state: Awareness) -> Color32 {
     }
 }
 
-impl Heat {
-    /// The last sheet stays until the next is done, so the picture never blinks.
+impl HeatMap {
+    /// Updates the heat map. The last one stays until the next is done, so it never blinks.
     pub(super) fn paint(&mut self, ui: &Ui, panel: &PanelContext<'_>, canvas: &Canvas<'_>) {
         let Some((playback, map)) = canvas.live else { return *self = Self::default() };
-        let (run, lens) = (playback.run(), canvas.lens);
+        let (run, transform) = (playback.run(), canvas.transform);
         if let Poll::Ready(Some(grid)) = Job::finish(&mut self.job) {
             let image = ColorImage::new(
                 grid.query.size,
@@ -79,13 +81,17 @@ impl Heat {
             .iter()
             .filter(|item| ops::kind_at(panel.project, item) == Some(Kind::Actor))
             .filter_map(|item| run.program().names.actors.find(item.path.item.as_deref()?));
-        let step = f64::from(CELL / lens.points(1.0));
+        let step = f64::from(CELL / transform.points(1.0));
         let query = HeatQuery {
             now: playback.now(),
             cues: run.cues().count(),
-            corner: Spot { map, at: (lens.to_world(lens.rect.min) / step).floor() * step },
+            corner: Spot {
+                map,
+                at: (transform.to_world(transform.rect.min) / step).floor() * step,
+            },
             step,
-            size: [lens.rect.width(), lens.rect.height()].map(|side| (side / CELL) as usize + 2),
+            size: [transform.rect.width(), transform.rect.height()]
+                .map(|side| (side / CELL) as usize + 2),
             observers: selected.filter(|actor| Some(*actor) != run.program().player).collect(),
             is_dark: ui.visuals().dark_mode,
         };
@@ -97,13 +103,13 @@ impl Heat {
             self.asked = Some((query.clone(), run.project().clone()));
             let world = run.simulation().world().clone();
             self.job =
-                Some(Job::start(ui.ctx(), move |progress| sense_overlays(&world, query, progress)));
+                Some(Job::start(ui.ctx(), move |progress| compute_grid(&world, query, progress)));
         }
         if let Some((HeatGrid { query, .. }, texture)) = &self.shown {
             let extent = DVec2::from(query.size.map(|side| side as f64)) * query.step;
             let rect = Rect::from_two_pos(
-                lens.to_screen(query.corner.at),
-                lens.to_screen(query.corner.at + extent),
+                transform.to_screen(query.corner.at),
+                transform.to_screen(query.corner.at + extent),
             );
             canvas.painter.image(
                 texture.id(),
@@ -114,10 +120,10 @@ impl Heat {
         }
     }
 
-    /// The colours in words, with the one under the pointer marked, and what the sheet assumes.
+    /// Shows the legend: each colour's meaning, and what the heat map assumes.
     pub(super) fn legend(&self, ui: &Ui, panel: &PanelContext<'_>, canvas: &Canvas<'_>) {
         let (colours, painter) = (panel.colours, &canvas.painter);
-        let corner = canvas.lens.rect.right_bottom() - vec2(size::PADDING, 2.0 * size::ROW);
+        let corner = canvas.transform.rect.right_bottom() - vec2(size::PADDING, 2.0 * size::ROW);
         let Some((grid, _)) = &self.shown else {
             let words = self.job.as_ref().map_or("The heat map shows in play".to_owned(), |job| {
                 format!("Heat map: {:.0}%", job.fraction() * 100.0)
@@ -129,7 +135,8 @@ impl Heat {
             return;
         };
         let pointed = canvas.background.hover_pos().and_then(|pointer| {
-            let [x, y] = ((canvas.lens.to_world(pointer) - grid.query.corner.at) / grid.query.step)
+            let [x, y] = ((canvas.transform.to_world(pointer) - grid.query.corner.at)
+                / grid.query.step)
                 .to_array()
                 .map(|cell| cell as usize);
             grid.cells.get(y * grid.query.size[0] + x).copied()
@@ -154,7 +161,7 @@ impl Heat {
     }
 }
 
-fn sense_overlays(world: &World, query: HeatQuery, progress: &Progress) -> Option<HeatGrid> {
+fn compute_grid(world: &World, query: HeatQuery, progress: &Progress) -> Option<HeatGrid> {
     let ([columns, rows], map) = (query.size, query.corner.map);
     let (settings, range) =
         (&world.settings().detection, world.static_world().detection_range(map).0);
@@ -162,7 +169,7 @@ fn sense_overlays(world: &World, query: HeatQuery, progress: &Progress) -> Optio
     let counts = |actor: &ActorIx| {
         Some(*actor) != player && (query.observers.is_empty() || query.observers.contains(actor))
     };
-    // Those who are shrunk would be back by the time that the player came near.
+    // Shrunk actors count, since they would wake before the player came near.
     let present = world.bodies().filter(|(actor, body)| {
         counts(actor) && body.is_active() && world.spot_of(body).map == map
     });

@@ -13,7 +13,7 @@ use crate::editor::widgets;
 const MOST_NAMES: usize = 120;
 const MOST_BUBBLES: usize = 12;
 
-/// Who gets the room when two names want it, first to last.
+/// The priority of a name when two would overlap, highest first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Rank {
     Selected,
@@ -28,7 +28,7 @@ struct Name {
     colour: Color32,
 }
 
-/// Gathered while the map is drawn, and painted over it at the end.
+/// The names and speech that are gathered while the map is drawn, and painted over it at the end.
 #[derive(Default)]
 pub struct Labels {
     names: RefCell<Vec<Name>>,
@@ -38,7 +38,7 @@ pub struct Labels {
 }
 
 impl Labels {
-    /// `id` is an actor's, or an item's of this map.
+    /// Adds a name. `id` is the id of an actor or of an item of this map.
     pub fn name(&self, rank: Rank, at: Pos2, id: &str, colour: Color32) {
         self.names.borrow_mut().push(Name { rank, at, id: id.to_owned(), colour });
     }
@@ -105,7 +105,7 @@ impl Labels {
             let tried = if rank == Rank::Marker { &places[..1] } else { &places[..] };
             let free =
                 tried.iter().find(|place| taken.iter().all(|other| !other.intersects(**place)));
-            let free = free.filter(|place| canvas.lens.rect.contains_rect(**place));
+            let free = free.filter(|place| canvas.transform.rect.contains_rect(**place));
             let is_legible = |place: &&Rect| !bubbles.iter().any(|own| own.intersects(**place));
             let forced = places.iter().find(is_legible).filter(|_| rank == Rank::Selected);
             if let Some(place) = free.or(forced) {
@@ -116,7 +116,7 @@ impl Labels {
     }
 }
 
-/// It goes above its speaker, or below if that hides less, and moves out past other bubbles.
+/// Draws a bubble above its speaker, or below if that hides less, and clear of other bubbles.
 fn bubble(
     ui: &Ui,
     panel: &PanelContext<'_>,
@@ -125,7 +125,7 @@ fn bubble(
     others: &[Rect],
     figures: &[Rect],
 ) -> Rect {
-    let (colours, window) = (panel.colours, canvas.lens.rect.shrink(2.0));
+    let (colours, window) = (panel.colours, canvas.transform.rect.shrink(2.0));
     let text = widgets::fitted(ui, words, font::small(), colours.on_bubble, size::BUBBLE, 5);
     let extent = text.size() + vec2(16.0, 10.0);
     // `side` is -1 above and 1 below. The mouth clears the meter above, and the name below.
@@ -166,7 +166,7 @@ pub(super) fn caveat(
     at: Pos2,
     words: String,
 ) {
-    let (window, ink) = (canvas.lens.rect.shrink(size::GAP), panel.colours.on_accent);
+    let (window, ink) = (canvas.transform.rect.shrink(size::GAP), panel.colours.on_accent);
     let text = widgets::fitted(ui, &words, font::small(), ink, window.width(), 1);
     let extent = text.size() + vec2(2.0 * size::GAP, size::GAP);
     let centre = widgets::within(window.shrink2(extent / 2.0), at);

@@ -10,6 +10,7 @@ use crate::editor::widgets;
 const SWATCH: f32 = 12.0;
 const ROW: f32 = size::CARD_LINE + 2.0;
 
+/// One entry of the heat map's legend.
 pub enum Entry {
     Words(String),
     Warning(String),
@@ -25,7 +26,7 @@ pub(super) fn show(
     corner: Pos2,
     all: Vec<Entry>,
 ) {
-    let (colours, painter, map) = (panel.colours, &canvas.painter, canvas.lens.rect);
+    let (colours, painter, map) = (panel.colours, &canvas.painter, canvas.transform.rect);
     let room = map.width() - 2.0 * (size::PADDING + size::GAP);
     let (mut next, mut extent, mut placed) = (Vec2::ZERO, Vec2::ZERO, Vec::new());
     for entry in &all {
@@ -45,7 +46,7 @@ pub(super) fn show(
     }
     let margin = vec2(size::GAP, 4.0);
     let plate = Align2::RIGHT_BOTTOM.anchor_size(corner, extent + 2.0 * margin);
-    // It keeps below the map's buttons while there is room.
+    // The legend stays below the map's buttons while there is room.
     let highest = (map.top() + size::ROW + 2.0 * size::PADDING).min(map.bottom() - plate.height());
     let plate = plate.translate(Vec2::Y * (highest - plate.top()).max(0.0));
     painter.rect(plate, size::RADIUS, colours.panel, (1.0, colours.line), StrokeKind::Inside);

@@ -20,6 +20,7 @@ const REACH: f64 = 3.0;
 const DIRECTIONS: [(Key, DVec2); 4] =
     [(Key::W, DVec2::NEG_Y), (Key::A, DVec2::NEG_X), (Key::S, DVec2::Y), (Key::D, DVec2::X)];
 
+/// The state of the keys and switches with which the designer controls the player.
 #[derive(Default)]
 pub struct PlayerControl {
     runs: bool,
@@ -30,7 +31,7 @@ pub struct PlayerControl {
 }
 
 impl PlayerControl {
-    /// The player, if the designer has it and it is on this map.
+    /// The player's body, if the designer controls it and it is on this map.
     pub(super) fn body<'a>(
         panel: &PanelContext<'_>,
         live: Option<(&'a Playback, MapIx)>,
@@ -65,8 +66,8 @@ impl PlayerControl {
         let nearby = nearby(panel, canvas, world, body);
         let mut inner = ui.new_child(
             UiBuilder::new()
-                .id(ui.id().with("hero"))
-                .max_rect(canvas.lens.rect.shrink(size::GAP))
+                .id(ui.id().with("player control"))
+                .max_rect(canvas.transform.rect.shrink(size::GAP))
                 .layout(Layout::bottom_up(Align::Min)),
         );
         Frame::NONE.show(&mut inner, |ui| {
@@ -103,10 +104,10 @@ impl PlayerControl {
         let is_clicked = has_ground && canvas.is_ground_clicked();
         let pointer = ui
             .input(|input| input.pointer.latest_pos())
-            .filter(|at| canvas.lens.rect.contains(*at));
+            .filter(|at| canvas.transform.rect.contains(*at));
         if let Some(at) = pointer
             .filter(|_| is_clicked || throws)
-            .map(|pointer| point_value(canvas.lens.to_world(pointer)))
+            .map(|pointer| point_value(canvas.transform.to_world(pointer)))
         {
             let verb = if throws || std::mem::take(&mut self.aims) {
                 "throw_decoy"
@@ -119,9 +120,9 @@ impl PlayerControl {
         }
         if self.aims {
             self.aims = !(is_free && ui.input(|input| input.key_pressed(Key::Escape)));
-            let range = canvas.lens.points(world.settings().decoy.range.0);
+            let range = canvas.transform.points(world.settings().decoy.range.0);
             canvas.painter.circle_stroke(
-                canvas.lens.to_screen(body.spot.at),
+                canvas.transform.to_screen(body.spot.at),
                 range,
                 (1.0, panel.colours.code),
             );
@@ -132,7 +133,7 @@ impl PlayerControl {
         }
     }
 
-    /// A command only when the keys that are held have changed.
+    /// Gives a steering command, but only when the held keys have changed.
     fn steer(&mut self, ui: &Ui, is_free: bool, runs: bool) -> Option<String> {
         let is_held = |key: &Key| {
             is_free && ui.input(|input| input.key_down(*key) && !input.modifiers.command)
@@ -151,7 +152,7 @@ impl PlayerControl {
     }
 }
 
-/// What E would do: its words, and its command.
+/// The label and the command of what E would do.
 fn nearby(
     panel: &PanelContext<'_>,
     canvas: &Canvas<'_>,

@@ -13,12 +13,12 @@ use crate::editor::theme::size;
 /// The picture on every quad: a disc, and to its right one white pixel between two clear ones.
 pub struct PointTexture {
     texture: TextureHandle,
-    /// Of the disc, in pixels.
+    /// The radius of the disc, in pixels.
     radius: f32,
 }
 
 impl PointTexture {
-    /// The one that is kept in `slot`, made anew if the scale has changed.
+    /// Returns the texture that is cached in `slot`, and remakes it if the scale has changed.
     pub fn kept<'a>(slot: &'a mut Option<Self>, ctx: &Context) -> &'a Self {
         let radius = (size::ACTOR / 2.0 * ctx.pixels_per_point()).ceil();
         slot.take_if(|stamp| stamp.radius != radius);
@@ -34,15 +34,16 @@ impl PointTexture {
                 Color32::WHITE.gamma_multiply((radius + 0.5 - distance).clamp(0.0, 1.0));
         }
         image[(side + 1, 0)] = Color32::WHITE;
-        Self { texture: ctx.load_texture("stipple", image, TextureOptions::LINEAR), radius }
+        Self { texture: ctx.load_texture("point mesh", image, TextureOptions::LINEAR), radius }
     }
 }
 
+/// A mesh that collects many dots and hairlines, to be painted at once.
 pub struct PointMesh {
     mesh: RefCell<Mesh>,
-    /// Where the stamp has the disc, and how much larger than the disc that is.
+    /// The disc's place in the texture, and how much larger than the disc that place is.
     disc: (Rect, f32),
-    /// Where the stamp has the two edges of a hairline.
+    /// The two edges of a hairline in the texture.
     edges: [Pos2; 2],
 }
 

@@ -12,7 +12,7 @@ use crate::editor::state::overlays::Overlay;
 use crate::editor::state::panel_context::PanelContext;
 use crate::editor::theme::{Colours, font, size};
 
-/// In a crowd, cones and rings are drawn for the selection and so many of the nearest.
+/// In a crowd, cones and rings are drawn only for the selection and this many nearest actors.
 const NEAREST: usize = 5;
 const MOST_SELECTED: usize = 12;
 const MOST_METERS: usize = 24;
@@ -45,7 +45,8 @@ impl<'a> SenseOverlays<'a> {
             .and_then(|player| world.body(player))
             .filter(|body| body.spot.map == map)
             .map(|body| body.spot.at);
-        let centre = centre.unwrap_or_else(|| canvas.lens.to_world(canvas.lens.rect.center()));
+        let centre =
+            centre.unwrap_or_else(|| canvas.transform.to_world(canvas.transform.rect.center()));
         let present = world.unshrunk().filter(|(actor, body)| {
             body.spot.map == map && body.is_active() && Some(*actor) != player
         });
@@ -55,7 +56,7 @@ impl<'a> SenseOverlays<'a> {
             Observer {
                 actor,
                 body,
-                at: canvas.lens.to_screen(at),
+                at: canvas.transform.to_screen(at),
                 is_selected: canvas.is_selected(panel, names.actors.id(actor)),
             }
         };
@@ -66,7 +67,7 @@ impl<'a> SenseOverlays<'a> {
         Some(Self { world, map, observers, canvas, colours: panel.colours })
     }
 
-    /// The selected, and if the overlay is on, the nearest.
+    /// The selected observers and, if the overlay is on, the nearest ones.
     fn chosen(&self, overlay: Overlay) -> impl Iterator<Item = &Observer<'a>> {
         let selected = self
             .observers
@@ -83,10 +84,10 @@ impl<'a> SenseOverlays<'a> {
     }
 
     fn on_screen(&self, spot: Spot) -> Option<Pos2> {
-        (spot.map == self.map).then(|| self.canvas.lens.to_screen(spot.at))
+        (spot.map == self.map).then(|| self.canvas.transform.to_screen(spot.at))
     }
 
-    /// What lies under the actors.
+    /// Paints the overlays that lie under the actors.
     pub fn paint_below(&self) {
         self.sight();
         self.hearing();
@@ -132,7 +133,7 @@ impl<'a> SenseOverlays<'a> {
                 let edge = [observer.body.spot.at]
                     .into_iter()
                     .chain(outline)
-                    .map(|at| self.canvas.lens.to_screen(at));
+                    .map(|at| self.canvas.transform.to_screen(at));
                 ground::line(
                     self.canvas,
                     edge.collect(),
@@ -146,9 +147,9 @@ impl<'a> SenseOverlays<'a> {
 
     /// A ring whose words stand where it comes nearest to the middle of the view.
     fn ring(&self, centre: Pos2, radius: Metres, colour: Color32, words: &str) {
-        let (painter, radius) = (&self.canvas.painter, self.canvas.lens.points(radius.0));
+        let (painter, radius) = (&self.canvas.painter, self.canvas.transform.points(radius.0));
         painter.circle_stroke(centre, radius, (1.0, colour.gamma_multiply(0.6)));
-        let toward = self.canvas.lens.rect.center() - centre;
+        let toward = self.canvas.transform.rect.center() - centre;
         let side = if toward.length() < radius / 2.0 { Vec2::X } else { toward.normalized() };
         painter.text(
             centre + side * radius + vec2(4.0, 0.0),
@@ -230,7 +231,7 @@ impl<'a> SenseOverlays<'a> {
             (settings.unshrink_distance, colours.accent, "wake", Align2::CENTER_BOTTOM),
         ] {
             self.ring(centre, radius, colour, "");
-            let foot = centre + vec2(0.0, self.canvas.lens.points(radius.0));
+            let foot = centre + vec2(0.0, self.canvas.transform.points(radius.0));
             let words = format!("{verb} at {} m", radius.0);
             self.canvas.painter.text(foot, side, words, font::small(), colour);
         }
@@ -268,7 +269,7 @@ impl<'a> SenseOverlays<'a> {
         );
         let has_one = |observer: &&Observer<'_>| {
             (observer.is_selected || self.canvas.overlays.has(Overlay::Meters))
-                && self.canvas.lens.rect.contains(observer.at)
+                && self.canvas.transform.rect.contains(observer.at)
         };
         for observer in self.observers.iter().filter(has_one).take(MOST_METERS) {
             let score = self.world.score(observer.actor, player);
@@ -333,10 +334,13 @@ pub(super) fn fan(
     colour: Color32,
 ) -> Mesh {
     let mut mesh = Mesh::default();
-    mesh.colored_vertex(canvas.lens.to_screen(centre), colour);
+    mesh.colored_vertex(canvas.transform.to_screen(centre), colour);
     for (position, corner) in (0..).zip(outline) {
         let strength = (1.0 - corner.distance(centre) / reach.0.max(f64::EPSILON)).clamp(0.0, 1.0);
-        mesh.colored_vertex(canvas.lens.to_screen(*corner), colour.gamma_multiply(strength as f32));
+        mesh.colored_vertex(
+            canvas.transform.to_screen(*corner),
+            colour.gamma_multiply(strength as f32),
+        );
         if position > 0 {
             mesh.add_triangle(0, position, position + 1);
         }

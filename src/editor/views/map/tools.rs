@@ -3,8 +3,9 @@
 use egui::{Align2, CursorIcon, Key, Modifiers, Rect, TextEdit, Ui, UiBuilder, vec2};
 use egui_phosphor::regular as icons;
 use glam::DVec2;
+use greenroom_model::definitions::{Actor, Door, Map, Marker, Wall};
 use greenroom_model::document::{PathStep, Value};
-use greenroom_model::schema::Shape;
+use greenroom_model::schema::{self, Shape};
 use greenroom_model::units::EXTENT;
 use greenroom_model::{Address, FileKind, Kind, ProjectFile, Scope};
 use greenroom_ops as ops;
@@ -23,20 +24,21 @@ pub const SNAP: f64 = 0.5;
 /// What a tool places, the list of a map that it goes in, and the tool's icon.
 pub type Tool = (Kind, &'static str, &'static str);
 
-const MARKER: Tool = (Kind::Marker, "markers", icons::MAP_PIN);
+const MARKER: Tool = (Kind::Marker, Map::MARKERS, icons::MAP_PIN);
 pub const TOOLS: [Tool; 7] = [
     MARKER,
-    (Kind::Actor, "actors", icons::PERSON_SIMPLE),
-    (Kind::Wall, "walls", icons::WALL),
-    (Kind::Door, "doors", icons::DOOR_OPEN),
-    (Kind::Light, "lights", icons::FLAME),
-    (Kind::Water, "water", icons::WAVES),
-    (Kind::Region, "regions", icons::POLYGON),
+    (Kind::Actor, Map::ACTORS, icons::PERSON_SIMPLE),
+    (Kind::Wall, Map::WALLS, icons::WALL),
+    (Kind::Door, Map::DOORS, icons::DOOR_OPEN),
+    (Kind::Light, Map::LIGHTS, icons::FLAME),
+    (Kind::Water, Map::WATER, icons::WAVES),
+    (Kind::Region, Map::REGIONS, icons::POLYGON),
 ];
 
+/// The chosen map tool, and the object that it is placing.
 #[derive(Default)]
 pub struct Tools {
-    /// `None` selects.
+    /// The chosen tool. With `None`, clicks select.
     tool: Option<Tool>,
     pub is_free: bool,
     /// The corners of the shape that is being drawn, or where the new thing will stand.
@@ -54,7 +56,7 @@ impl Tools {
         self.tool
     }
 
-    pub fn take_up(&mut self, tool: Option<Tool>) {
+    pub fn choose_tool(&mut self, tool: Option<Tool>) {
         (self.tool, self.points) = (tool, Vec::new());
     }
 
@@ -82,7 +84,7 @@ impl Tools {
         let is_put_down = wants_marker.is_some()
             || (widgets::may_use_keys(ui) && ui.input(|input| input.key_pressed(Key::Escape)));
         if is_put_down && self.naming.is_none() {
-            self.take_up(None);
+            self.choose_tool(None);
         }
         let hint = match (wants_marker, self.tool) {
             _ if self.naming.is_some() => "Type its name, and press Enter.",
@@ -109,11 +111,13 @@ impl Tools {
                 hint,
                 font::small(),
                 panel.colours.on_bubble,
-                canvas.lens.rect.width() - 4.0 * size::PADDING,
+                canvas.transform.rect.width() - 4.0 * size::PADDING,
                 2,
             );
-            let rect = Align2::LEFT_BOTTOM
-                .align_size_within_rect(text.size(), canvas.lens.rect.shrink(size::PADDING + 4.0));
+            let rect = Align2::LEFT_BOTTOM.align_size_within_rect(
+                text.size(),
+                canvas.transform.rect.shrink(size::PADDING + 4.0),
+            );
             canvas.painter.rect_filled(rect.expand(size::GAP), size::RADIUS, panel.colours.bubble);
             canvas.painter.galley(rect.min, text, panel.colours.on_bubble);
             canvas.labels.reserve(rect.expand(size::GAP));
@@ -130,9 +134,10 @@ impl Tools {
         tool: Tool,
     ) {
         let (ground, kind) = (&canvas.background, tool.0);
-        let pointer = ground.hover_pos().map(|pointer| self.snap(canvas.lens.to_world(pointer)));
+        let pointer =
+            ground.hover_pos().map(|pointer| self.snap(canvas.transform.to_world(pointer)));
         let outline: Vec<_> =
-            self.points.iter().chain(&pointer).map(|at| canvas.lens.to_screen(*at)).collect();
+            self.points.iter().chain(&pointer).map(|at| canvas.transform.to_screen(*at)).collect();
         outline.iter().for_each(|corner| {
             _ = canvas.painter.circle_filled(*corner, 3.0, panel.colours.accent)
         });
@@ -159,7 +164,7 @@ impl Tools {
         };
         match kind {
             _ if self.points.len() < fewest || !is_ended() => {}
-            Kind::Wall => self.add(panel, file, tool, None, vec![("closed", is_closed.into())]),
+            Kind::Wall => self.add(panel, file, tool, None, vec![(Wall::CLOSED, is_closed.into())]),
             Kind::Light | Kind::Water => self.add(panel, file, tool, None, Vec::new()),
             _ => self.naming = Some((tool, Draft::default())),
         }
@@ -175,11 +180,11 @@ impl Tools {
         let (Some((tool, draft)), Some(at)) = (&mut self.naming, self.points.first()) else {
             return self.naming = None;
         };
-        let at = canvas.lens.to_screen(*at);
+        let at = canvas.transform.to_screen(*at);
         canvas.painter.circle_filled(at, size::MARKER, panel.colours.accent);
         let size = vec2(size::ROLE_COLUMN, size::ROW);
         let rect = Rect::from_center_size(
-            widgets::within(canvas.lens.rect.shrink2(size / 2.0), at + vec2(0.0, size::ROW)),
+            widgets::within(canvas.transform.rect.shrink2(size / 2.0), at + vec2(0.0, size::ROW)),
             size,
         );
         let label = format!("Name of the new {}", tool.0.noun());
@@ -217,7 +222,7 @@ impl Tools {
                 "There is only one player, who now starts here{left}."
             )));
         }
-        self.take_up(None);
+        self.choose_tool(None);
     }
 
     fn add(
@@ -244,15 +249,15 @@ impl Tools {
         let id =
             IdAllocator::new(panel.project, file.path(), panel.id_suffixes).for_name(kind, name);
         fields.extend(if name.is_empty() {
-            vec![("id", id.as_str().into())]
+            vec![(schema::ID, id.as_str().into())]
         } else {
             ops::id_and_name_fields(&id, name)
         });
         let mut points: Vec<_> = self.points.drain(..).map(point_value).collect();
-        fields.push(if form.field("points").is_some() {
-            ("points", Value::List(points))
+        fields.push(if form.field(Wall::POINTS).is_some() {
+            (Wall::POINTS, Value::List(points))
         } else {
-            ("at", points.remove(0))
+            (Marker::AT, points.remove(0))
         });
         let mut edits = Vec::new();
         if kind == Kind::Actor
@@ -262,7 +267,11 @@ impl Tools {
         {
             let person = ops::new_file(panel.project, FileKind::Character, "Person");
             fields.extend(
-                person.select.iter().flatten().map(|added| ("character", added.file.id().into())),
+                person
+                    .select
+                    .iter()
+                    .flatten()
+                    .map(|added| (Actor::CHARACTER, added.file.id().into())),
             );
             edits = person.edits;
         }
@@ -279,9 +288,10 @@ impl Tools {
         }
         panel.change(change.selecting(vec![added.clone()]).typed(ending));
         if kind == Kind::Door && ending == DraftEnd::Entered {
-            panel.request(Request::Focus(FocusRequest::Choose(added.field("to"))));
+            panel.request(Request::Focus(FocusRequest::Choose(added.field(Door::TO))));
         }
-        // Walls come in numbers; anything else is looked at before the next is placed.
+        // The wall tool stays chosen, since walls are drawn many at a time. Other tools place one
+        // object.
         self.tool.take_if(|_| kind != Kind::Wall && ending != DraftEnd::Cancelled);
     }
 }

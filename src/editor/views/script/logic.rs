@@ -9,36 +9,36 @@ use greenroom_model::ids::LineId;
 use greenroom_model::{Address, ProjectFile};
 use greenroom_ops::script::SceneLine;
 
-use super::Page;
+use super::ScriptFrame;
 use crate::editor::labels;
 use crate::editor::state::panel_context::PanelContext;
 use crate::editor::state::request::{FocusRequest, Request};
 use crate::editor::theme::{font, size};
 use crate::editor::widgets;
 
-/// The room below each remark, in points.
+/// The room below each annotation, in points.
 const SPACING: f32 = 4.0;
 /// The room for a rule, which sets off a phase that has logic.
 const RULE: f32 = 7.0;
 
-struct Remark {
-    /// The row that it stands above, which may be one past the last.
+struct Annotation {
+    /// The row that the annotation stands above, which may be one past the last.
     row: usize,
-    /// The phase that begins with it.
+    /// The phase that begins at this annotation.
     opens: Option<usize>,
     subject: Address,
-    /// `None` for a rule.
+    /// The annotation's text, or `None` for a dividing line.
     words: Option<Arc<Galley>>,
 }
 
-impl Remark {
+impl Annotation {
     fn height(&self) -> f32 {
         self.words.as_ref().map_or(RULE, |words| words.size().y + SPACING)
     }
 }
 
-/// In the order of their rows.
-pub struct Logic(Vec<Remark>);
+/// The annotations of a script, in the order of their rows.
+pub struct Logic(Vec<Annotation>);
 
 fn labelled(label: &str, code: Option<&impl std::fmt::Display>) -> Option<String> {
     code.map(|code| format!("{label} {code}"))
@@ -66,17 +66,17 @@ fn before_line(own: &SceneLine) -> Vec<Option<String>> {
     ]
 }
 
-/// Gathers the remarks of one script, from the top down.
-struct Gathering<'a> {
+/// Builds the annotations of one script, from the top down.
+struct LogicBuilder<'a> {
     ui: &'a Ui,
     ink: Color32,
     width: f32,
-    /// The row that the next remark stands above.
+    /// The row that the next annotation stands above.
     row: usize,
-    remarks: Vec<Remark>,
+    annotations: Vec<Annotation>,
 }
 
-impl Gathering<'_> {
+impl LogicBuilder<'_> {
     fn go_to(&mut self, row: usize) {
         self.row = self.row.max(row);
     }
@@ -85,16 +85,16 @@ impl Gathering<'_> {
         for text in texts.into_iter().flatten() {
             let words = Some(self.ui.painter().layout(text, font::code(), self.ink, self.width));
             let (row, opens, subject) = (self.row, opens.take(), subject.clone());
-            self.remarks.push(Remark { row, opens, subject, words });
+            self.annotations.push(Annotation { row, opens, subject, words });
         }
     }
 
-    /// There is none at the very top, and there are never two together.
+    /// Adds a dividing line, except at the very top or straight after another.
     fn rule(&mut self, subject: &Address) {
-        let last = self.remarks.last().filter(|last| last.row == self.row);
+        let last = self.annotations.last().filter(|last| last.row == self.row);
         if last.map_or(self.row > 0, |last| last.words.is_some()) {
             let (row, subject) = (self.row, subject.clone());
-            self.remarks.push(Remark { row, opens: None, subject, words: None });
+            self.annotations.push(Annotation { row, opens: None, subject, words: None });
         }
     }
 }
@@ -111,7 +111,8 @@ impl Logic {
     ) -> Self {
         // An empty script still has a row to type in, which comes first.
         let (row, root) = (usize::from(ids.is_empty()), Address::root(file.path()));
-        let mut all = Gathering { ui, ink: panel.colours.code, width, row, remarks: Vec::new() };
+        let mut all =
+            LogicBuilder { ui, ink: panel.colours.code, width, row, annotations: Vec::new() };
         let rows = HashMap::<_, _>::from_iter(
             ids.iter().enumerate().filter_map(|(row, id)| Some((id.as_ref()?, row))),
         );
@@ -153,43 +154,48 @@ impl Logic {
             all.rule(&root);
         }
         all.add(&root, None, closing);
-        all.remarks.retain(|remark| remark.words.is_some() || !ids.is_empty());
-        Self(all.remarks)
+        all.annotations.retain(|annotation| annotation.words.is_some() || !ids.is_empty());
+        Self(all.annotations)
     }
 
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
     }
 
-    /// Moves the rows of the text apart, for the remarks to stand between them.
+    /// Moves the rows of the text apart, to make room for the annotations.
     pub fn make_room(&self, mut text: Arc<Galley>) -> Arc<Galley> {
         if self.is_empty() {
             return text;
         }
-        let (galley, mut remarks) = (Arc::make_mut(&mut text), self.0.iter().peekable());
+        let (galley, mut annotations) = (Arc::make_mut(&mut text), self.0.iter().peekable());
         let (mut row, mut shift) = (0, 0.0);
         for part in &mut galley.rows {
-            while let Some(remark) = remarks.next_if(|remark| remark.row <= row) {
-                shift += remark.height();
+            while let Some(annotation) = annotations.next_if(|annotation| annotation.row <= row) {
+                shift += annotation.height();
             }
             part.pos.y += shift;
             row += usize::from(part.ends_with_newline);
         }
         galley.mesh_bounds.max.y += shift;
-        galley.rect.max.y += shift + remarks.map(Remark::height).sum::<f32>();
+        galley.rect.max.y += shift + annotations.map(Annotation::height).sum::<f32>();
         text
     }
 
-    /// A click on a remark selects what it belongs to. Gives the phases that it has named.
-    pub fn show(&self, ui: &Ui, panel: &mut PanelContext<'_>, page: &Page<'_>) -> Vec<usize> {
+    /// Shows the annotations. A click on one selects its item. Returns the phases that were titled.
+    pub fn show(
+        &self,
+        ui: &Ui,
+        panel: &mut PanelContext<'_>,
+        page: &ScriptFrame<'_>,
+    ) -> Vec<usize> {
         let (rows, corner) = (page.rows(), page.shown.galley_pos);
         for group in self.0.chunk_by(|one, other| one.row == other.row) {
             let above = group[0].row.min(rows.len()).checked_sub(1);
             let mut top = above.map_or(corner.y, |above| rows[above].bottom());
-            for (position, remark) in group.iter().enumerate() {
+            for (position, annotation) in group.iter().enumerate() {
                 let corner = pos2(corner.x, top);
-                top += remark.height();
-                let Some(words) = &remark.words else {
+                top += annotation.height();
+                let Some(words) = &annotation.words else {
                     let across = page.shown.response.rect.x_range().shrink(size::PADDING);
                     ui.painter().hline(across, corner.y + 1.0, (1.0, panel.colours.line));
                     continue;
@@ -198,20 +204,20 @@ impl Logic {
                 if !ui.is_rect_visible(rect) {
                     continue;
                 }
-                if let Some(phase) = remark.opens {
+                if let Some(phase) = annotation.opens {
                     page.paint_title(ui, panel, phase, rect.top());
                 }
                 ui.painter().galley(rect.min, words.clone(), panel.colours.code);
-                let id = page.shown.response.id.with((remark.row, position));
+                let id = page.shown.response.id.with((annotation.row, position));
                 let response = ui.interact(rect, id, Sense::CLICK);
                 widgets::name(&response, || words.text().to_owned());
                 let response = response.on_hover_cursor(CursorIcon::PointingHand);
                 if response.on_hover_text("Click to change it in the inspector").clicked() {
-                    panel.select(remark.subject.clone());
+                    panel.select(annotation.subject.clone());
                     panel.request(Request::Focus(FocusRequest::Show));
                 }
             }
         }
-        self.0.iter().filter_map(|remark| remark.opens).collect()
+        self.0.iter().filter_map(|annotation| annotation.opens).collect()
     }
 }

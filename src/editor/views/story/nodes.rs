@@ -9,7 +9,7 @@ use greenroom_model::document::Value;
 use greenroom_model::{Address, Edit, FileKind, Kind};
 use greenroom_ops::{ChangeSet, order};
 
-use super::plan::{Planned, Subject};
+use super::layout::{GraphNode, NodeKind};
 use super::wiring;
 use crate::editor::state::panel_context::PanelContext;
 use crate::editor::state::request::Request;
@@ -19,11 +19,11 @@ use crate::editor::widgets::{self, Picked, Picker, PickerEntry};
 
 /// An event's play button asks for its two actors one after the other.
 #[derive(Default)]
-pub struct Sender {
+pub struct EventPrompt {
     initiator: Option<String>,
 }
 
-fn path<'a>(panel: &PanelContext<'a>, node: &Planned) -> Option<&'a StoryPath> {
+fn path<'a>(panel: &PanelContext<'a>, node: &GraphNode) -> Option<&'a StoryPath> {
     let director = panel.playback?.run().simulation().director();
     let story = director
         .program()
@@ -34,15 +34,15 @@ fn path<'a>(panel: &PanelContext<'a>, node: &Planned) -> Option<&'a StoryPath> {
     director.story_path(story)
 }
 
-pub fn verdict<'a>(panel: &PanelContext<'a>, node: &Planned) -> Option<&'a NodeOutcome> {
+pub fn node_outcome<'a>(panel: &PanelContext<'a>, node: &GraphNode) -> Option<&'a NodeOutcome> {
     path(panel, node)?.outcome(node.address.path.item.as_deref()?)
 }
 
 pub fn show(
     frame: NodeCtx<'_>,
     panel: &mut PanelContext<'_>,
-    node: &Planned,
-    sender: &mut Sender,
+    node: &GraphNode,
+    sender: &mut EventPrompt,
 ) -> FramedResponse<()> {
     let (colours, state) = (panel.colours, frame.interaction());
     let outline =
@@ -72,8 +72,8 @@ pub fn show(
                     );
                     ui.add(Label::new(text));
                 }
-                None if node.manner.is_empty() => {}
-                None => line(ui, RichText::new(&node.manner).small().weak()),
+                None if node.description.is_empty() => {}
+                None => line(ui, RichText::new(&node.description).small().weak()),
             }
             if let Some((text, colour)) = problem(panel, node).or_else(|| outcome(panel, node)) {
                 line(ui, RichText::new(text).small().color(colour));
@@ -82,17 +82,17 @@ pub fn show(
     })
 }
 
-fn heading(ui: &mut Ui, panel: &mut PanelContext<'_>, node: &Planned, sender: &mut Sender) {
+fn heading(ui: &mut Ui, panel: &mut PanelContext<'_>, node: &GraphNode, sender: &mut EventPrompt) {
     let colours = panel.colours;
-    let (kind, colour) = match &node.subject {
-        Subject::Event(event) => (format!("{} event", Value::of(event).name()), colours.accent),
-        Subject::Branch => ("Branch".to_owned(), colours.code),
-        Subject::Quest(_) => ("Quest".to_owned(), colours.movement),
-        Subject::Scene => ("Scene".to_owned(), colours.speech),
+    let (kind, colour) = match &node.kind {
+        NodeKind::Event(event) => (format!("{} event", Value::of(event).name()), colours.accent),
+        NodeKind::Branch => ("Branch".to_owned(), colours.code),
+        NodeKind::Quest(_) => ("Quest".to_owned(), colours.movement),
+        NodeKind::Scene => ("Scene".to_owned(), colours.speech),
     };
     ui.label(widgets::caption(&kind).color(colour));
     ui.with_layout(Layout::right_to_left(Align::Min), |ui| {
-        if let Subject::Scene = node.subject {
+        if let NodeKind::Scene = node.kind {
             if widgets::icon_button(
                 ui,
                 icons::ARROW_SQUARE_OUT,
@@ -105,11 +105,11 @@ fn heading(ui: &mut Ui, panel: &mut PanelContext<'_>, node: &Planned, sender: &m
             return;
         }
         let add = widgets::icon_button(ui, icons::PLUS, &format!("Add under {}", node.title));
-        popup(&add, |ui| match &node.subject {
-            Subject::Quest(quest) => choose_scene(ui, panel, quest.as_str()),
+        popup(&add, |ui| match &node.kind {
+            NodeKind::Quest(quest) => choose_scene(ui, panel, quest.as_str()),
             _ => choose_node(ui, panel, &node.address),
         });
-        if let Subject::Event(event) = node.subject {
+        if let NodeKind::Event(event) = node.kind {
             let play =
                 widgets::icon_button(ui, icons::PLAY, &format!("Send the event of {}", node.title));
             sender.initiator.take_if(|_| play.clicked());
@@ -164,11 +164,14 @@ fn choose_scene(ui: &mut Ui, panel: &mut PanelContext<'_>, quest: &str) {
     let picker = Picker { id: ui.id(), hint: "A scene, or a new name", new: Some("a new scene") };
     let Some(picked) = picker.show(ui, &Vec::from_iter(choices)) else { return };
     panel.change(match picked {
-        Picked::Existing(scene) => wiring::adopt(&scene, quest),
+        Picked::Existing(scene) => wiring::attach_scene(&scene, quest),
         Picked::New(name) => {
             let mut new = greenroom_ops::new_file(panel.project, FileKind::Scene, &name);
             new.edits.extend(
-                new.select.iter().flatten().flat_map(|scene| wiring::adopt(scene, quest).edits),
+                new.select
+                    .iter()
+                    .flatten()
+                    .flat_map(|scene| wiring::attach_scene(scene, quest).edits),
             );
             new
         }
@@ -176,7 +179,7 @@ fn choose_scene(ui: &mut Ui, panel: &mut PanelContext<'_>, quest: &str) {
     ui.close();
 }
 
-impl Sender {
+impl EventPrompt {
     fn show(&mut self, ui: &mut Ui, panel: &mut PanelContext<'_>, event: StoryEvent) {
         let actors = order::symbols(panel.project, Kind::Actor)
             .into_iter()
@@ -206,7 +209,7 @@ impl Sender {
     }
 }
 
-pub fn menu(ui: &mut Ui, panel: &mut PanelContext<'_>, node: &Planned) {
+pub fn menu(ui: &mut Ui, panel: &mut PanelContext<'_>, node: &GraphNode) {
     let list = greenroom_ops::node(panel.project, &node.address).and_then(|node| node.parent());
     let list = list.map(greenroom_model::document::Path::of).unwrap_or_default();
     let [before, after] = node.neighbours.clone();
@@ -222,11 +225,11 @@ pub fn menu(ui: &mut Ui, panel: &mut PanelContext<'_>, node: &Planned) {
             ));
         }
     }
-    if matches!(node.subject, Subject::Scene)
-        && panel.project.value_at(&node.address.field("quest")).is_some()
+    if matches!(node.kind, NodeKind::Scene)
+        && panel.project.value_at(&node.address.field(Scene::QUEST)).is_some()
         && ui.button("Disconnect from its quest").clicked()
     {
-        let fields = ["quest", "begin_on_quest_start", "end_quest_on_end"];
+        let fields = [Scene::QUEST, Scene::BEGIN_ON_QUEST_START, Scene::END_QUEST_ON_END];
         panel.change(ChangeSet::new(
             "Disconnect scene",
             fields.map(|field| Edit::unset(node.address.field(field))).into(),
@@ -235,9 +238,9 @@ pub fn menu(ui: &mut Ui, panel: &mut PanelContext<'_>, node: &Planned) {
     common::item_menu(ui, panel);
 }
 
-fn problem(panel: &PanelContext<'_>, node: &Planned) -> Option<(String, egui::Color32)> {
+fn problem(panel: &PanelContext<'_>, node: &GraphNode) -> Option<(String, egui::Color32)> {
     let is_own = |problem: &&greenroom_model::Problem| {
-        matches!(node.subject, Subject::Scene) || problem.path.item == node.address.path.item
+        matches!(node.kind, NodeKind::Scene) || problem.path.item == node.address.path.item
     };
     let worst =
         widgets::worst(panel.project.file(&node.address.file)?.problems().iter().filter(is_own))?;
@@ -245,10 +248,10 @@ fn problem(panel: &PanelContext<'_>, node: &Planned) -> Option<(String, egui::Co
 }
 
 /// How the last event fared at this node, or how its scene stands.
-fn outcome(panel: &PanelContext<'_>, node: &Planned) -> Option<(String, egui::Color32)> {
+fn outcome(panel: &PanelContext<'_>, node: &GraphNode) -> Option<(String, egui::Color32)> {
     let (playback, colours) = (panel.playback?, panel.colours);
-    let failure = match &node.subject {
-        Subject::Scene => {
+    let failure = match &node.kind {
+        NodeKind::Scene => {
             let report = playback
                 .report(node.address.file.id())
                 .filter(|report| report.state().is_active())?;
@@ -258,7 +261,7 @@ fn outcome(panel: &PanelContext<'_>, node: &Planned) -> Option<(String, egui::Co
                 colours.accent,
             ));
         }
-        Subject::Event(_) => {
+        NodeKind::Event(_) => {
             let path = path(panel, node)?;
             let [from, to] = path
                 .pair
@@ -266,7 +269,7 @@ fn outcome(panel: &PanelContext<'_>, node: &Planned) -> Option<(String, egui::Co
                 .map(|actor| panel.actor_name(playback.run().program().names.actors.id(actor)));
             return Some((format!("{from} → {to}, at {}", path.at), colours.accent));
         }
-        Subject::Branch | Subject::Quest(_) => match verdict(panel, node)? {
+        NodeKind::Branch | NodeKind::Quest(_) => match node_outcome(panel, node)? {
             NodeOutcome::Passed => return Some(("passed".to_owned(), colours.accent)),
             // The condition stands just above.
             NodeOutcome::Condition(_) => "its condition was false".to_owned(),

@@ -1,20 +1,20 @@
 //! What adding and wiring nodes does to the project.
 
-use greenroom_model::definitions::{Alias, Fill, StoryNode};
+use greenroom_model::definitions::{Alias, Fill, Quest, Role, Scene, StoryNode};
 use greenroom_model::document::{Document, Snippet, Value};
 use greenroom_model::schema::Describe;
 use greenroom_model::{Address, Edit, FileKind, FilePath, Kind, Project, ids};
 use greenroom_ops as ops;
 use greenroom_ops::{ChangeSet, IdAllocator, IdSuffixes};
 
-use super::plan::{Planned, Subject};
+use super::layout::{GraphNode, NodeKind};
 
-/// Hangs `to` under `from`, or says why it cannot hang there.
-pub fn connect(project: &Project, from: &Planned, to: &Planned) -> Result<ChangeSet, String> {
-    match (&from.subject, &to.subject) {
-        (Subject::Quest(quest), Subject::Scene) => Ok(adopt(&to.address, quest.as_str())),
-        (Subject::Event(_) | Subject::Branch, Subject::Branch | Subject::Quest(_)) => {
-            let (item, list) = (to.address.clone(), from.address.field("nodes"));
+/// Connects `to` as a child of `from`, or says why it cannot be connected.
+pub fn connect(project: &Project, from: &GraphNode, to: &GraphNode) -> Result<ChangeSet, String> {
+    match (&from.kind, &to.kind) {
+        (NodeKind::Quest(quest), NodeKind::Scene) => Ok(attach_scene(&to.address, quest.as_str())),
+        (NodeKind::Event(_) | NodeKind::Branch, NodeKind::Branch | NodeKind::Quest(_)) => {
+            let (item, list) = (to.address.clone(), from.address.field(StoryNode::NODES));
             let [moved, parent] = [&item, &from.address].map(|at| ops::node(project, at));
             let (moved, parent) = moved.zip(parent).ok_or("That node was deleted.")?;
             let edits = match item.file == list.file {
@@ -29,7 +29,7 @@ pub fn connect(project: &Project, from: &Planned, to: &Planned) -> Result<Change
             };
             Ok(ChangeSet::new("Connect node", edits))
         }
-        (Subject::Quest(_), _) => Err("A quest can be connected only to scenes.".to_owned()),
+        (NodeKind::Quest(_), _) => Err("A quest can be connected only to scenes.".to_owned()),
         _ => {
             Err("A scene can be connected only to a quest. Add a quest to the branch first."
                 .to_owned())
@@ -38,20 +38,20 @@ pub fn connect(project: &Project, from: &Planned, to: &Planned) -> Result<Change
 }
 
 /// Makes a scene begin and end with a quest, which is what frees the quest for the next pair.
-pub fn adopt(scene: &Address, quest: &str) -> ChangeSet {
-    let flags =
-        ["begin_on_quest_start", "end_quest_on_end"].map(|flag| Edit::set(scene.field(flag), true));
+pub fn attach_scene(scene: &Address, quest: &str) -> ChangeSet {
+    let flags = [Scene::BEGIN_ON_QUEST_START, Scene::END_QUEST_ON_END]
+        .map(|flag| Edit::set(scene.field(flag), true));
     ChangeSet::new(
         "Connect scene",
-        [Edit::set(scene.field("quest"), quest)].into_iter().chain(flags).collect(),
+        [Edit::set(scene.field(Scene::QUEST), quest)].into_iter().chain(flags).collect(),
     )
 }
 
 pub fn add_branch(project: &Project, parent: &Address, id_suffixes: IdSuffixes) -> ChangeSet {
     let (edit, added) = ops::new_item(
         project,
-        &parent.field("nodes"),
-        &StoryNode::shape().forms()[0],
+        &parent.field(StoryNode::NODES),
+        &StoryNode::BRANCH_FORM,
         Vec::new(),
         id_suffixes,
     );
@@ -66,15 +66,15 @@ pub fn add_quest(
 ) -> ChangeSet {
     let fields = vec![
         (
-            "id",
+            StoryNode::ID,
             IdAllocator::new(project, &parent.file, id_suffixes).for_name(Kind::Node, quest).into(),
         ),
-        ("quest", quest.into()),
+        (StoryNode::QUEST, quest.into()),
     ];
     let (edit, added) = ops::new_item(
         project,
-        &parent.field("nodes"),
-        &StoryNode::shape().forms()[1],
+        &parent.field(StoryNode::NODES),
+        &StoryNode::QUEST_FORM,
         fields,
         id_suffixes,
     );
@@ -89,29 +89,35 @@ pub fn add_conversation(
     id_suffixes: IdSuffixes,
 ) -> ChangeSet {
     let is_taken = |id: &str| {
-        [FileKind::Quest, FileKind::Scene, FileKind::Cutscene, FileKind::Character]
-            .iter()
-            .any(|kind| project.file_with_id(*kind, id).is_some())
+        FileKind::with_lines()
+            .chain([FileKind::Quest])
+            .any(|kind| project.file_with_id(kind, id).is_some())
     };
     let id = ids::make(name, "conversation", is_taken);
     let parts = [("speaker", Fill::Initiator), ("listener", Fill::Target)];
     let alias = |(id, fill): &(&str, Fill)| {
-        Alias::shape()
-            .tidy(Value::record("Alias", [("id", (*id).into()), ("fill", Value::of(fill))]))
+        Alias::shape().tidy(Value::record(
+            Alias::FORM.name,
+            [(Alias::ID, (*id).into()), (Alias::FILL, Value::of(fill))],
+        ))
     };
     let role = |(id, _): &(&str, Fill)| {
-        Value::record("Role", [("id", (*id).into()), ("alias", (*id).into())])
+        Value::record(Role::FORM.name, [(Role::ID, (*id).into()), (Role::ALIAS, (*id).into())])
     };
     let quest = Value::record(
-        "Quest",
-        [("name", name.into()), ("aliases", Value::List(parts.iter().map(alias).collect()))],
+        Quest::FORM.name,
+        [
+            (Quest::NAME, name.into()),
+            (Quest::ALIASES, Value::List(parts.iter().map(alias).collect())),
+        ],
     );
-    let flags = ["begin_on_quest_start", "end_quest_on_end", "interruptible"]
+    let flags = [Scene::BEGIN_ON_QUEST_START, Scene::END_QUEST_ON_END, Scene::INTERRUPTIBLE]
         .map(|flag| (flag, true.into()));
-    let head = [("name", name.into()), ("quest", id.as_str().into())].into_iter().chain(flags);
+    let head =
+        [(Scene::NAME, name.into()), (Scene::QUEST, id.as_str().into())].into_iter().chain(flags);
     let scene = Value::record(
-        "Scene",
-        head.chain([("cast", Value::List(parts.iter().map(role).collect()))]),
+        Scene::FORM.name,
+        head.chain([(Scene::CAST, Value::List(parts.iter().map(role).collect()))]),
     );
     let files = [(FileKind::Quest, quest), (FileKind::Scene, scene)];
     let writes = files.map(|(kind, value)| Edit::Write {

@@ -1,4 +1,4 @@
-//! Why the run is as it is at this moment: about what is selected, and then about its scenes.
+//! The Why panel, which explains the present state of the selection and then of the run's scenes.
 
 use egui::{Frame, Margin, Panel, Ui};
 use greenroom_model::definitions::Actor;
@@ -13,7 +13,7 @@ use crate::editor::widgets;
 
 /// A crowd may have dozens of conversations at once.
 const MOST_SCENES: usize = 6;
-/// How much of its panel it takes, at first.
+/// The share of the Transcript's height that the Why panel takes at first.
 const SHARE: f32 = 0.48;
 const SHORTEST: f32 = 2.0 * size::ROW;
 
@@ -41,7 +41,8 @@ pub fn show(ui: &mut Ui, panel: &mut PanelContext<'_>, playback: &Playback, spar
                 if position > 0 {
                     ui.separator();
                 }
-                // Its figures change with each tick, and shaping new text is dear.
+                // Rows out of sight are skipped, since their figures change each tick and text
+                // layout is slow.
                 if ui.cursor().top() > ui.clip_rect().bottom() + 2.0 * size::ROW {
                     ui.add_space(why.rows().len() as f32 * size::CARD_LINE);
                 } else {

@@ -11,7 +11,7 @@ use greenroom_ops::DraftEnd;
 use greenroom_ops::cutscene::{Clip, ClipStep, Destination, Movement, Track};
 use greenroom_ops::{ChangeSet, order};
 
-use super::{Strip, Timeline};
+use super::{Timeline, TimelineFrame};
 use crate::editor::command::Command;
 use crate::editor::state::cutscene_player::CutsceneControl;
 use crate::editor::state::panel_context::PanelContext;
@@ -20,26 +20,26 @@ use crate::editor::theme::{font, size};
 use crate::editor::widgets::{self, Draft, Picked, Picker, PickerEntry};
 
 #[derive(Clone)]
-enum Offer {
+enum NewClip {
     Camera,
     Fade { to_black: bool },
     Show(RoleId, bool),
     Pick(Pick),
-    Type(Words),
+    Type(TextInput),
 }
 
-/// A clip that needs something chosen.
+/// A new clip for which the user must choose something.
 #[derive(Clone)]
 enum Pick {
     Shot,
     Sound,
-    /// The form of the step, and whom it directs.
+    /// The kind of movement, and the role that makes it.
     Direction(Movement, RoleId),
 }
 
-/// A clip that needs words.
+/// A clip for which the user must type something.
 #[derive(Clone)]
-enum Words {
+enum TextInput {
     Subtitle,
     Signal,
     Animation(RoleId),
@@ -47,50 +47,58 @@ enum Words {
     Of(String, &'static str),
 }
 
-pub(super) struct Asking {
-    question: Question,
+/// An open prompt for the choice or the text that a clip needs.
+pub(super) struct ClipPrompt {
+    question: PromptInput,
     tick: Ticks,
-    /// On the screen.
+    /// The position of the prompt on the screen.
     at: Pos2,
 }
 
-enum Question {
+enum PromptInput {
     Pick { what: Pick, is_new: bool },
-    Type(Words, Draft),
+    Type(TextInput, Draft),
 }
 
-/// The first is what a double click adds.
-fn offers(strip: &Strip<'_>, track: &Track, tick: Ticks) -> Vec<(&'static str, Offer)> {
+/// The clips that can be added to a track. A double click adds the first.
+fn offers(
+    timeline: &TimelineFrame<'_>,
+    track: &Track,
+    tick: Ticks,
+) -> Vec<(&'static str, NewClip)> {
     match track {
-        Track::Camera => vec![("Camera move", Offer::Camera)],
-        Track::Shots => vec![("Shot of…", Offer::Pick(Pick::Shot))],
+        Track::Camera => vec![("Camera move", NewClip::Camera)],
+        Track::Shots => vec![("Shot of…", NewClip::Pick(Pick::Shot))],
         Track::Fade => {
             let mut fades = vec![
-                ("Fade in", Offer::Fade { to_black: false }),
-                ("Fade out", Offer::Fade { to_black: true }),
+                ("Fade in", NewClip::Fade { to_black: false }),
+                ("Fade out", NewClip::Fade { to_black: true }),
             ];
-            fades.rotate_left(usize::from(tick + tick >= strip.duration()));
+            fades.rotate_left(usize::from(tick + tick >= timeline.duration()));
             fades
         }
-        Track::Subtitles => vec![("Subtitle…", Offer::Type(Words::Subtitle))],
+        Track::Subtitles => vec![("Subtitle…", NewClip::Type(TextInput::Subtitle))],
         Track::Events => {
-            vec![("Signal…", Offer::Type(Words::Signal)), ("Sound…", Offer::Pick(Pick::Sound))]
+            vec![
+                ("Signal…", NewClip::Type(TextInput::Signal)),
+                ("Sound…", NewClip::Pick(Pick::Sound)),
+            ]
         }
         Track::Role(role) => {
-            let direct = |form| Offer::Pick(Pick::Direction(form, role.clone()));
+            let direct = |form| NewClip::Pick(Pick::Direction(form, role.clone()));
             vec![
                 ("Walk to…", direct(Movement::Walk)),
                 ("Put at…", direct(Movement::Put)),
                 ("Face…", direct(Movement::Face)),
-                ("Animate…", Offer::Type(Words::Animation(role.clone()))),
-                ("Show", Offer::Show(role.clone(), true)),
-                ("Hide", Offer::Show(role.clone(), false)),
+                ("Animate…", NewClip::Type(TextInput::Animation(role.clone()))),
+                ("Show", NewClip::Show(role.clone(), true)),
+                ("Hide", NewClip::Show(role.clone(), false)),
             ]
         }
     }
 }
 
-/// What an empty track says.
+/// The hint on an empty track.
 pub(super) fn hint(track: &Track) -> &'static str {
     match track {
         Track::Camera => "Double-click for a camera move, and drag its ends on the map",
@@ -103,15 +111,15 @@ pub(super) fn hint(track: &Track) -> &'static str {
 }
 
 /// Lets the words of a clip be typed in place, if it has any.
-pub(super) fn rewording(clip: &Clip<'_>, at: Pos2) -> Option<Asking> {
+pub(super) fn rewording(clip: &Clip<'_>, at: Pos2) -> Option<ClipPrompt> {
     let (field, words) = match clip.step {
-        ClipStep::Visual(VisualStep::Subtitle { text, .. }) => ("text", text.as_str()),
-        ClipStep::Staging(SceneStep::Animate { clip, .. }) => ("clip", clip.as_str()),
-        ClipStep::Staging(SceneStep::Signal { signal, .. }) => ("signal", signal.as_str()),
+        ClipStep::Visual(VisualStep::Subtitle { text, .. }) => (VisualStep::TEXT, text.as_str()),
+        ClipStep::Staging(SceneStep::Animate { clip, .. }) => (SceneStep::CLIP, clip.as_str()),
+        ClipStep::Staging(SceneStep::Signal { signal, .. }) => (SceneStep::SIGNAL, signal.as_str()),
         _ => return None,
     };
-    let question = Question::Type(Words::Of(clip.id.to_owned(), field), Draft::of(words));
-    Some(Asking { question, tick: clip.span.start, at })
+    let question = PromptInput::Type(TextInput::Of(clip.id.to_owned(), field), Draft::of(words));
+    Some(ClipPrompt { question, tick: clip.span.start, at })
 }
 
 impl Timeline {
@@ -119,35 +127,35 @@ impl Timeline {
     pub(super) fn offer_clips(
         &mut self,
         panel: &mut PanelContext<'_>,
-        strip: &Strip<'_>,
+        timeline: &TimelineFrame<'_>,
         response: &Response,
         track: &Track,
     ) {
         let pointed = response
             .interact_pointer_pos()
-            .map(|pointer| self.snap_to_pointer(strip, pointer, &Default::default()).0);
-        if strip.is_locked(track) {
+            .map(|pointer| self.snap_to_pointer(timeline, pointer, &Default::default()).0);
+        if timeline.is_locked(track) {
             if response.double_clicked() || response.secondary_clicked() {
                 panel.request(Request::Refuse(format!(
                     "The track {} is locked.",
-                    strip.track_name(track)
+                    timeline.track_name(track)
                 )));
             }
             return;
         }
         if let Some(tick) = pointed.filter(|_| response.double_clicked()) {
-            let (_, usual) = offers(strip, track, tick).swap_remove(0);
-            self.take_up(panel, strip, usual, track, tick);
+            let (_, usual) = offers(timeline, track, tick).swap_remove(0);
+            self.choose_tool(panel, timeline, usual, track, tick);
         } else if let Some(tick) = pointed.filter(|_| response.secondary_clicked()) {
             self.menu_at = Some((track.clone(), tick));
         }
         let Some((_, tick)) = self.menu_at.clone().filter(|(own, _)| own == track) else { return };
         widgets::context_menu(response, |ui| {
-            self.offers(ui, panel, strip, track, tick);
+            self.offers(ui, panel, timeline, track, tick);
             ui.separator();
             if widgets::command_button(ui, Command::Paste, "Paste here", true).clicked() {
-                strip.control(panel, CutsceneControl::Seek(tick));
-                panel.select(greenroom_model::Address::root(strip.file.path()));
+                timeline.control(panel, CutsceneControl::Seek(tick));
+                panel.select(greenroom_model::Address::root(timeline.file.path()));
                 panel.request(Request::Command(Command::Paste));
             }
         });
@@ -157,55 +165,60 @@ impl Timeline {
         &mut self,
         ui: &mut Ui,
         panel: &mut PanelContext<'_>,
-        strip: &Strip<'_>,
+        timeline: &TimelineFrame<'_>,
         track: &Track,
         tick: Ticks,
     ) {
-        for (label, offer) in offers(strip, track, tick) {
+        for (label, offer) in offers(timeline, track, tick) {
             if ui.button(label).clicked() {
-                self.take_up(panel, strip, offer, track, tick);
+                self.choose_tool(panel, timeline, offer, track, tick);
             }
         }
     }
 
-    fn take_up(
+    fn choose_tool(
         &mut self,
         panel: &mut PanelContext<'_>,
-        strip: &Strip<'_>,
-        offer: Offer,
+        timeline: &TimelineFrame<'_>,
+        offer: NewClip,
         track: &Track,
         tick: Ticks,
     ) {
         let question = match offer {
-            Offer::Camera => return panel.attempt(strip.cutscene_ops.add_camera(tick)),
-            Offer::Fade { to_black } => {
-                return panel.change(strip.cutscene_ops.add_fade(tick, to_black));
+            NewClip::Camera => return panel.attempt(timeline.cutscene_ops.add_camera(tick)),
+            NewClip::Fade { to_black } => {
+                return panel.change(timeline.cutscene_ops.add_fade(tick, to_black));
             }
-            Offer::Show(role, visible) => {
-                return panel.change(strip.cutscene_ops.add_show(tick, &role, visible));
+            NewClip::Show(role, visible) => {
+                return panel.change(timeline.cutscene_ops.add_show(tick, &role, visible));
             }
-            Offer::Pick(what) => Question::Pick { what, is_new: true },
-            Offer::Type(words) => Question::Type(words, Draft::default()),
+            NewClip::Pick(what) => PromptInput::Pick { what, is_new: true },
+            NewClip::Type(words) => PromptInput::Type(words, Draft::default()),
         };
-        let top = strip
+        let top = timeline
             .layout
             .row_of(track)
-            .map_or(strip.body.top(), |row| strip.layout.lane(row, 0).min);
-        self.asking = Some(Asking { question, tick, at: pos2(strip.axis.at(tick), top) });
+            .map_or(timeline.body.top(), |row| timeline.layout.lane(row, 0).min);
+        self.prompt = Some(ClipPrompt { question, tick, at: pos2(timeline.axis.at(tick), top) });
     }
 
-    pub(super) fn ask(&mut self, ui: &mut Ui, panel: &mut PanelContext<'_>, strip: &Strip<'_>) {
-        let Some(Asking { question, tick, at }) = &mut self.asking else { return };
+    pub(super) fn ask(
+        &mut self,
+        ui: &mut Ui,
+        panel: &mut PanelContext<'_>,
+        timeline: &TimelineFrame<'_>,
+    ) {
+        let Some(ClipPrompt { question, tick, at }) = &mut self.prompt else { return };
         let field = vec2(size::POPUP, size::LANE - 2.0);
-        let corner = at.min(strip.body.max - field).max(strip.body.min);
+        let corner = at.min(timeline.body.max - field).max(timeline.body.min);
         let is_open = match question {
-            Question::Type(words, draft) => {
+            PromptInput::Type(words, draft) => {
                 let mut inner =
                     ui.new_child(UiBuilder::new().max_rect(Rect::from_min_size(corner, field)));
-                type_in(&mut inner, panel, strip, *tick, words, draft)
+                type_in(&mut inner, panel, timeline, *tick, words, draft)
             }
-            Question::Pick { what, is_new } => {
-                // The click that has asked for it must not close it.
+            PromptInput::Pick { what, is_new } => {
+                // The click that opened the prompt must not close it.
                 let closing = if std::mem::take(is_new) {
                     PopupCloseBehavior::IgnoreClicks
                 } else {
@@ -216,36 +229,36 @@ impl Timeline {
                     Popup::new(id, ui.ctx().clone(), corner + vec2(0.0, field.y), ui.layer_id());
                 let picked = popup.open_bool(&mut is_open).close_behavior(closing).show(|ui| {
                     ui.set_width(size::POPUP);
-                    pick(ui, panel, strip, *tick, what)
+                    pick(ui, panel, timeline, *tick, what)
                 });
                 let picked = picked.and_then(|shown| shown.inner);
                 picked.map(|change| panel.attempt(change)).is_none() && is_open
             }
         };
-        self.asking.take_if(|_| !is_open);
+        self.prompt.take_if(|_| !is_open);
     }
 }
 
-/// Says whether the typing goes on.
+/// Shows the text field of a prompt. Returns whether the typing goes on.
 fn type_in(
     ui: &mut Ui,
     panel: &mut PanelContext<'_>,
-    strip: &Strip<'_>,
+    timeline: &TimelineFrame<'_>,
     tick: Ticks,
-    words: &Words,
+    words: &TextInput,
     draft: &mut Draft,
 ) -> bool {
     let label = match words {
-        Words::Subtitle | Words::Of(_, "text") => "Subtitle text",
-        Words::Signal | Words::Of(_, "signal") => "Signal name",
-        Words::Animation(_) | Words::Of(..) => "Animation name",
+        TextInput::Subtitle | TextInput::Of(_, VisualStep::TEXT) => "Subtitle text",
+        TextInput::Signal | TextInput::Of(_, SceneStep::SIGNAL) => "Signal name",
+        TextInput::Animation(_) | TextInput::Of(..) => "Animation name",
     };
     let frame = Frame::NONE
         .fill(panel.colours.card)
         .stroke((1.5, panel.colours.accent))
         .corner_radius(size::RADIUS)
         .inner_margin(vec2(size::GAP, 4.0));
-    let ending = draft.show(ui, egui::Id::new((strip.file.path(), "typing")), label, |text| {
+    let ending = draft.show(ui, egui::Id::new((timeline.file.path(), "typing")), label, |text| {
         TextEdit::multiline(text)
             .desired_rows(1)
             .frame(frame)
@@ -253,14 +266,14 @@ fn type_in(
             .hint_text(label)
             .desired_width(f32::INFINITY)
     });
-    let (cutscene_ops, text) = (&strip.cutscene_ops, draft.text.trim());
+    let (cutscene_ops, text) = (&timeline.cutscene_ops, draft.text.trim());
     let is_changed = draft.text != draft.original;
     if let Some(ending) = ending.filter(|ending| is_changed && *ending != DraftEnd::Abandoned) {
         let change = match words {
-            Words::Subtitle => cutscene_ops.add_subtitle(tick, text),
-            Words::Signal => cutscene_ops.add_signal(tick, text),
-            Words::Animation(role) => cutscene_ops.add_animation(tick, role, text),
-            Words::Of(id, field) => ChangeSet::new(
+            TextInput::Subtitle => cutscene_ops.add_subtitle(tick, text),
+            TextInput::Signal => cutscene_ops.add_signal(tick, text),
+            TextInput::Animation(role) => cutscene_ops.add_animation(tick, role, text),
+            TextInput::Of(id, field) => ChangeSet::new(
                 "Change text",
                 vec![Edit::set(cutscene_ops.item(id).field(field), text)],
             ),
@@ -273,11 +286,11 @@ fn type_in(
 fn pick(
     ui: &mut Ui,
     panel: &PanelContext<'_>,
-    strip: &Strip<'_>,
+    timeline: &TimelineFrame<'_>,
     tick: Ticks,
     what: &Pick,
 ) -> Option<Result<ChangeSet, String>> {
-    let (cutscene_ops, cutscene) = (&strip.cutscene_ops, strip.cutscene_ops.cutscene);
+    let (cutscene_ops, cutscene) = (&timeline.cutscene_ops, timeline.cutscene_ops.cutscene);
     let (kinds, hint, new): (&[Kind], _, _) = match what {
         Pick::Shot if cutscene.cast.is_empty() => {
             return Some(Err("A shot needs a role. Add one first with + Role.".to_owned()));
@@ -298,7 +311,7 @@ fn pick(
         (Kind::Role, Pick::Direction(_, role)) => role.as_str() == written,
         _ => false,
     };
-    let candidates = order::candidates(&strip.scope, kinds)
+    let candidates = order::candidates(&timeline.scope, kinds)
         .into_iter()
         .filter(|(written, symbol)| !is_needless(written, symbol.kind));
     let choices = candidates.map(|(written, symbol)| PickerEntry {

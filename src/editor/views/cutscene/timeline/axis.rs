@@ -4,7 +4,7 @@ use egui::Rangef;
 use greenroom_model::units::{TICKS_PER_SECOND, Ticks};
 
 const HOUR: f64 = 3600.0 * TICKS_PER_SECOND as f64;
-/// What framing leaves clear before and after, as parts of what is framed.
+/// The margins that framing leaves before and after a span, as fractions of its length.
 const MARGINS: (f64, f64) = (0.015, 0.06);
 /// How far from the screen a position may be. Beyond it, an `f32` would blur the edges in sight.
 const OVERHANG: f64 = 10_000.0;
@@ -30,14 +30,14 @@ const STEPS: [(u32, u32); 16] = [
 /// The least room for one figure of the ruler, in points.
 const FIGURE: f64 = 64.0;
 
-/// In ticks.
+/// The visible range of time, in ticks.
 #[derive(Clone, Copy, Debug)]
-pub struct Window {
+pub struct TimeRange {
     pub first: f64,
     pub length: f64,
 }
 
-impl Window {
+impl TimeRange {
     pub fn around(start: Ticks, end: Ticks) -> Self {
         let length = f64::from((end - start).0.max(1));
         Self {
@@ -50,27 +50,29 @@ impl Window {
         self.first + self.length
     }
 
-    /// It shows from one tick to an hour, or to all of a longer cutscene, and `held` stays in place.
+    /// Zooms around the tick `held`. The range stays between a tick and an hour, or a longer
+    /// cutscene.
     pub fn zoomed(self, factor: f64, held: f64, duration: Ticks) -> Self {
         let longest = Self::around(Ticks::ZERO, duration.max(Ticks(HOUR as u32))).length;
         let length = (self.length / factor).clamp(1.0, longest);
         Self { first: held - (held - self.first) * length / self.length, length }
     }
 
-    /// It shows little before the start, and keeps the end in reach.
+    /// Scrolls the range, but never far before the start or past the end.
     pub fn moved(self, by: f64, duration: Ticks) -> Self {
         Self { first: (self.first + by).clamp(-self.length * MARGINS.0, duration.0.into()), ..self }
     }
 }
 
+/// Converts between ticks and x positions on the screen.
 #[derive(Clone, Copy)]
 pub struct Axis {
-    pub window: Window,
+    pub window: TimeRange,
     pub x: Rangef,
 }
 
 impl Axis {
-    /// Points to the tick.
+    /// The number of points per tick.
     pub fn scale(self) -> f64 {
         f64::from(self.x.span().max(1.0)) / self.window.length
     }

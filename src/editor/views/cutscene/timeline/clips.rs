@@ -9,7 +9,7 @@ use greenroom_model::units::Ticks;
 use greenroom_ops::cutscene::{Clip, ClipStep, Edge, Span, Track};
 
 use super::dragging::{Dragged, Preview};
-use super::{Strip, Timeline, adding};
+use super::{Timeline, TimelineFrame, adding};
 use crate::editor::labels;
 use crate::editor::state::cutscene_player::CutsceneControl;
 use crate::editor::state::panel_context::PanelContext;
@@ -20,9 +20,9 @@ use crate::editor::widgets;
 
 /// A narrower clip has no words and no handles.
 const NARROW: f32 = 3.0 * size::HANDLE;
-/// The most that an instant's words take.
+/// The greatest width of the label of a clip that has no duration.
 const FLAG: f32 = 150.0;
-/// What "Scale in time" offers, in percent.
+/// The choices of "Scale in time", in percent.
 const SCALES: [u32; 6] = [50, 75, 90, 110, 150, 200];
 
 pub(super) fn colour(colours: &Colours, step: ClipStep<'_>) -> Color32 {
@@ -36,13 +36,13 @@ pub(super) fn colour(colours: &Colours, step: ClipStep<'_>) -> Color32 {
     }
 }
 
-impl Strip<'_> {
+impl TimelineFrame<'_> {
     /// Where a clip lies. An instant has only its mark here, and not its words.
     pub(super) fn rect(&self, clip: usize, preview: &Preview) -> Rect {
-        let (span, seat) = (preview.span(self, clip), self.layout.seats[clip]);
+        let (span, slot) = (preview.span(self, clip), self.layout.slots[clip]);
         let moved_to = preview.new_track(clip).and_then(|track| self.layout.row_of(&track));
         let y =
-            moved_to.map_or(self.layout.lane(seat.row, seat.lane), |row| self.layout.lane(row, 0));
+            moved_to.map_or(self.layout.lane(slot.row, slot.lane), |row| self.layout.lane(row, 0));
         let (left, right) = (self.axis.at(span.start), self.axis.at(span.end));
         match self.cutscene_ops.clips[clip].is_instant {
             true => Rect::from_x_y_ranges(left - size::ACTOR..=left + size::ACTOR, y),
@@ -56,25 +56,25 @@ impl Timeline {
         &mut self,
         ui: &mut Ui,
         panel: &mut PanelContext<'_>,
-        strip: &Strip<'_>,
+        timeline: &TimelineFrame<'_>,
         preview: &Preview,
     ) {
         let mut inner =
-            ui.new_child(egui::UiBuilder::new().id(ui.id().with("clips")).max_rect(strip.body));
-        inner.shrink_clip_rect(strip.body);
-        let near = strip.body.expand2(vec2(FLAG, size::LANE));
-        let all = 0..strip.cutscene_ops.clips.len();
-        let is_heard = |clip: &usize| strip.cutscene_ops.clips[*clip].step.audio().is_some();
+            ui.new_child(egui::UiBuilder::new().id(ui.id().with("clips")).max_rect(timeline.body));
+        inner.shrink_clip_rect(timeline.body);
+        let near = timeline.body.expand2(vec2(FLAG, size::LANE));
+        let all = 0..timeline.cutscene_ops.clips.len();
+        let is_heard = |clip: &usize| timeline.cutscene_ops.clips[*clip].step.audio().is_some();
         let mut shown: Vec<_> = all
-            .filter(|clip| is_heard(clip) || strip.rect(*clip, preview).intersects(near))
+            .filter(|clip| is_heard(clip) || timeline.rect(*clip, preview).intersects(near))
             .collect();
-        // Tab goes by track and by time. What is being dragged lies on top.
+        // Tab visits clips by track and then by time. Dragged clips are drawn on top.
         shown.sort_by_key(|clip| {
-            let is_held = preview.is_retiming() && strip.selected.contains(clip);
-            (is_held, strip.layout.seats[*clip].row, strip.cutscene_ops.clips[*clip].span)
+            let is_held = preview.is_retiming() && timeline.selected.contains(clip);
+            (is_held, timeline.layout.slots[*clip].row, timeline.cutscene_ops.clips[*clip].span)
         });
         for clip in shown {
-            self.clip(&inner, panel, strip, preview, clip);
+            self.clip(&inner, panel, timeline, preview, clip);
         }
     }
 
@@ -82,31 +82,38 @@ impl Timeline {
         &mut self,
         ui: &Ui,
         panel: &mut PanelContext<'_>,
-        strip: &Strip<'_>,
+        timeline: &TimelineFrame<'_>,
         preview: &Preview,
         position: usize,
     ) {
-        let (clip, mut rect) = (&strip.cutscene_ops.clips[position], strip.rect(position, preview));
-        let words = || labels::clip(&strip.scope, clip.step);
-        let from_full_name =
-            || match labels::marker_of_clip(&strip.scope, strip.cutscene_ops.cutscene, clip.step) {
-                Some(marker) => format!("{} ({marker})", words()),
-                None => words(),
-            };
-        let is_locked = strip.is_locked(&clip.track);
-        let strength =
-            if is_locked || strip.cutscene_player.muted.contains(&clip.track) { 0.45 } else { 1.0 };
-        let problem = strip.problem(clip.id);
+        let (clip, mut rect) =
+            (&timeline.cutscene_ops.clips[position], timeline.rect(position, preview));
+        let words = || labels::clip(&timeline.scope, clip.step);
+        let from_full_name = || match labels::marker_of_clip(
+            &timeline.scope,
+            timeline.cutscene_ops.cutscene,
+            clip.step,
+        ) {
+            Some(marker) => format!("{} ({marker})", words()),
+            None => words(),
+        };
+        let is_locked = timeline.is_locked(&clip.track);
+        let strength = if is_locked || timeline.cutscene_player.muted.contains(&clip.track) {
+            0.45
+        } else {
+            1.0
+        };
+        let problem = timeline.problem(clip.id);
         let mark = problem.map(|problem| widgets::severity(panel.colours, problem));
         let left = match clip.is_instant {
             true => rect.right() + 1.0,
-            false => rect.left().max(strip.body.left()) + size::HANDLE,
+            false => rect.left().max(timeline.body.left()) + size::HANDLE,
         };
-        let right = match strip.layout.seats[position].next {
+        let right = match timeline.layout.slots[position].next {
             _ if !clip.is_instant => rect.right() - if mark.is_some() { size::ROW } else { 4.0 },
-            next => {
-                next.map_or(f32::MAX, |next| strip.axis.at(next) - size::PADDING).min(left + FLAG)
-            }
+            next => next
+                .map_or(f32::MAX, |next| timeline.axis.at(next) - size::PADDING)
+                .min(left + FLAG),
         };
         let ink = panel.colours.text.gamma_multiply(strength);
         let text = (right - left >= NARROW / 2.0)
@@ -120,16 +127,17 @@ impl Timeline {
         widgets::describe(&response, || timing(clip, clip.span));
         let outline = match mark {
             _ if preview.collides(position) => Some(panel.colours.error),
-            _ if strip.selected.contains(&position) => Some(panel.colours.text),
+            _ if timeline.selected.contains(&position) => Some(panel.colours.text),
             mark => mark.map(|(_, colour)| colour),
         };
-        let face = Face { clip, rect, outline, mark, is_hovered: response.hovered() && !is_locked };
+        let face =
+            ClipPainter { clip, rect, outline, mark, is_hovered: response.hovered() && !is_locked };
         face.paint(ui.painter(), panel.colours, strength);
         if let Some(recording) = clip.step.audio().and_then(|audio| panel.recording(audio)) {
-            let start = preview.span(strip, position).start;
-            let x = strip.axis.at(start)..=strip.axis.at(start + recording.length().ticks());
+            let start = preview.span(timeline, position).start;
+            let x = timeline.axis.at(start)..=timeline.axis.at(start + recording.length().ticks());
             // A subtitle cuts its voice off, and a sound plays on.
-            let painter = ui.painter_at(if clip.is_instant { strip.body } else { rect });
+            let painter = ui.painter_at(if clip.is_instant { timeline.body } else { rect });
             let ink = colour(panel.colours, clip.step).gamma_multiply(0.5 * strength);
             common::waveform(
                 &painter,
@@ -139,14 +147,14 @@ impl Timeline {
             );
         }
         if let ClipStep::Visual(VisualStep::Subtitle { .. }) = clip.step {
-            common::take_dropped_sound(&response, panel, || strip.cutscene_ops.item(clip.id));
+            common::take_dropped_sound(&response, panel, || timeline.cutscene_ops.item(clip.id));
         }
         if let Some(text) = text {
             ui.painter().galley(pos2(left, rect.center().y - text.size().y / 2.0), text, ink);
         }
-        common::badges(ui, panel, strip.file.path(), clip.id, rect);
+        common::badges(ui, panel, timeline.file.path(), clip.id, rect);
         if !is_locked {
-            self.handle(ui, panel, strip, &response, position);
+            self.handle(ui, panel, timeline, &response, position);
         }
         if response.hovered() && !self.drag.is_active() {
             let lines = [from_full_name(), timing(clip, clip.span)]
@@ -160,34 +168,34 @@ impl Timeline {
         &mut self,
         ui: &Ui,
         panel: &mut PanelContext<'_>,
-        strip: &Strip<'_>,
+        timeline: &TimelineFrame<'_>,
         response: &Response,
         position: usize,
     ) {
-        let (clip, rect) = (&strip.cutscene_ops.clips[position], response.rect);
-        let is_selected = strip.selected.contains(&position);
-        panel.select_by(response, || strip.cutscene_ops.item(clip.id));
+        let (clip, rect) = (&timeline.cutscene_ops.clips[position], response.rect);
+        let is_selected = timeline.selected.contains(&position);
+        panel.select_by(response, || timeline.cutscene_ops.item(clip.id));
         if response.clicked() {
             response.request_focus();
             widgets::has_just_gained_focus(response);
         } else if response.has_focus() && widgets::has_just_gained_focus(response) && !is_selected {
-            panel.request(Request::Reveal(strip.cutscene_ops.item(clip.id)));
+            panel.request(Request::Reveal(timeline.cutscene_ops.item(clip.id)));
         }
         if response.double_clicked() || widgets::takes_key(response, Modifiers::NONE, Key::Enter) {
-            self.asking = adding::rewording(clip, rect.intersect(strip.body).left_top());
-            if self.asking.is_none() {
-                strip.control(panel, CutsceneControl::Seek(clip.span.start));
+            self.prompt = adding::rewording(clip, rect.intersect(timeline.body).left_top());
+            if self.prompt.is_none() {
+                timeline.control(panel, CutsceneControl::Seek(clip.span.start));
             }
         }
         let held = |pressed: egui::Pos2, edge| Dragged::Clip {
             id: clip.id.to_owned(),
             edge,
-            pressed: strip.axis.ticks_at(pressed.x),
+            pressed: timeline.axis.ticks_at(pressed.x),
         };
         self.drag.begin(response, |pressed| held(pressed, None));
         // A menu costs a little even when it is shut, and there may be hundreds of clips.
         if is_selected || response.secondary_clicked() {
-            widgets::context_menu(response, |ui| menu(ui, panel, strip, position));
+            widgets::context_menu(response, |ui| menu(ui, panel, timeline, position));
         }
         if clip.is_instant || rect.width() < NARROW {
             return;
@@ -202,9 +210,9 @@ impl Timeline {
                 .interact(grip, response.id.with(("edge", edge)), Sense::DRAG)
                 .on_hover_and_drag_cursor(CursorIcon::ResizeHorizontal);
             widgets::name(&handle, || {
-                format!("{} of {}", labels::edge(edge), labels::clip(&strip.scope, clip.step))
+                format!("{} of {}", labels::edge(edge), labels::clip(&timeline.scope, clip.step))
             });
-            panel.select_by(&handle, || strip.cutscene_ops.item(clip.id));
+            panel.select_by(&handle, || timeline.cutscene_ops.item(clip.id));
             self.drag.begin(&handle, |pressed| held(pressed, Some(edge)));
             if response.contains_pointer() || handle.contains_pointer() {
                 let ink = if handle.hovered() { panel.colours.text } else { panel.colours.muted };
@@ -214,31 +222,31 @@ impl Timeline {
     }
 }
 
-fn menu(ui: &mut Ui, panel: &mut PanelContext<'_>, strip: &Strip<'_>, position: usize) {
-    let (chosen, cutscene_ops) = (strip.along_with(position), &strip.cutscene_ops);
+fn menu(ui: &mut Ui, panel: &mut PanelContext<'_>, timeline: &TimelineFrame<'_>, position: usize) {
+    let (chosen, cutscene_ops) = (timeline.along_with(position), &timeline.cutscene_ops);
     let Some(all) = cutscene_ops.extent(&chosen) else { return };
     let can_split =
-        chosen.iter().any(|clip| cutscene_ops.clips[*clip].span.straddles(strip.tick()));
+        chosen.iter().any(|clip| cutscene_ops.clips[*clip].span.straddles(timeline.tick()));
     let split = crate::editor::command::Command::Split;
     if widgets::command_button(ui, split, split.label(), can_split).clicked() {
-        panel.attempt(cutscene_ops.split(&chosen, strip.tick()));
+        panel.attempt(cutscene_ops.split(&chosen, timeline.tick()));
     }
     for (edge, label) in [
         (Edge::Start, "Trim the start to the playhead"),
         (Edge::End, "Trim the end to the playhead"),
     ] {
         if ui.add_enabled(can_split, egui::Button::new(label)).clicked() {
-            let plan = cutscene_ops.plan_trim_to(&chosen, edge, strip.tick());
+            let plan = cutscene_ops.plan_trim_to(&chosen, edge, timeline.tick());
             panel.attempt(cutscene_ops.change_for_plan("Trim", &chosen, &plan));
         }
     }
     if ui.button("Move to the playhead").clicked() {
         let plan =
-            cutscene_ops.plan_move(&chosen, i64::from(strip.tick().0) - i64::from(all.start.0));
+            cutscene_ops.plan_move(&chosen, i64::from(timeline.tick().0) - i64::from(all.start.0));
         panel.attempt(cutscene_ops.change_for_plan("Move", &chosen, &plan));
     }
     if ui.button("Loop this clip").clicked() {
-        strip.control(panel, CutsceneControl::Loop(Some(all)));
+        timeline.control(panel, CutsceneControl::Loop(Some(all)));
     }
     ui.menu_button("Scale in time", |ui| {
         for percent in
@@ -252,7 +260,7 @@ fn menu(ui: &mut Ui, panel: &mut PanelContext<'_>, strip: &Strip<'_>, position: 
     });
     if cutscene_ops.clips[position].track == Track::Camera && ui.button("Show on the map").clicked()
     {
-        strip.control(panel, CutsceneControl::Seek(all.start));
+        timeline.control(panel, CutsceneControl::Seek(all.start));
         panel.request(Request::Focus(FocusRequest::Cast));
     }
     ui.separator();
@@ -268,16 +276,16 @@ pub(super) fn timing(clip: &Clip<'_>, Span { start, end }: Span) -> String {
     }
 }
 
-struct Face<'a> {
+struct ClipPainter<'a> {
     clip: &'a Clip<'a>,
     rect: Rect,
     outline: Option<Color32>,
-    /// The sign of its problem. An instant has it in place of its diamond.
+    /// The icon of the clip's problem. It replaces the diamond of a clip with no duration.
     mark: Option<(&'static str, Color32)>,
     is_hovered: bool,
 }
 
-impl Face<'_> {
+impl ClipPainter<'_> {
     fn paint(&self, painter: &Painter, colours: &Colours, strength: f32) {
         let (rect, accent) = (self.rect, colour(colours, self.clip.step));
         let tint = if self.is_hovered { 0.38 } else { 0.26 } * strength;
@@ -315,7 +323,7 @@ impl Face<'_> {
     }
 }
 
-/// As high as the picture is black.
+/// Draws a fade as a ramp, whose height shows how dark the picture is.
 fn ramp(painter: &Painter, rect: Rect, [from, to]: [u32; 2], colour: Color32) {
     let top =
         |x, permille: u32| rect.lerp_inside(vec2(x, 1.0 - permille.min(1000) as f32 / 1000.0));

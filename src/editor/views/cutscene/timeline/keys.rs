@@ -4,7 +4,7 @@ use egui::{Key, Modifiers, Ui};
 use greenroom_model::units::Ticks;
 use greenroom_ops::cutscene::Edge;
 
-use super::Strip;
+use super::TimelineFrame;
 use crate::editor::state::cutscene_player::CutsceneControl;
 use crate::editor::state::panel_context::PanelContext;
 use crate::editor::state::request::{FocusRequest, Request};
@@ -13,10 +13,10 @@ use crate::editor::widgets;
 const SIDEWAYS: [Key; 2] = [Key::ArrowLeft, Key::ArrowRight];
 const UPRIGHT: [Key; 2] = [Key::ArrowUp, Key::ArrowDown];
 
-/// What a drag does to the selection, from the keyboard: Alt and an arrow moves it by a tick or to
-/// the next role, and with Shift too its end. A selected role moves past its neighbour.
-pub(super) fn retime(ui: &Ui, panel: &mut PanelContext<'_>, strip: &Strip<'_>) {
-    let (cutscene_ops, chosen) = (&strip.cutscene_ops, &strip.selected);
+/// Edits the selection by keyboard. Alt and an arrow moves it by a tick or to the next role, and
+/// adding Shift moves its end. A selected role moves past its neighbour.
+pub(super) fn retime(ui: &Ui, panel: &mut PanelContext<'_>, timeline: &TimelineFrame<'_>) {
+    let (cutscene_ops, chosen) = (&timeline.cutscene_ops, &timeline.selected);
     if panel.selection.file() != Some(cutscene_ops.file) || !widgets::may_use_keys(ui) {
         return;
     }
@@ -34,13 +34,13 @@ pub(super) fn retime(ui: &Ui, panel: &mut PanelContext<'_>, strip: &Strip<'_>) {
             &cutscene_ops.plan_trim(chosen, Edge::End, trim),
         ),
         (Some(first), _) => {
-            let row = strip.layout.seats[*first].row;
-            let to = strip
+            let row = timeline.layout.slots[*first].row;
+            let to = timeline
                 .layout
                 .rows
                 .get(row.saturating_add_signed(down))
-                .filter(|row| !strip.is_locked(&row.track));
-            let from = &strip.layout.rows[row].track;
+                .filter(|row| !timeline.is_locked(&row.track));
+            let from = &timeline.layout.rows[row].track;
             cutscene_ops.change_for_plan(
                 "Move",
                 chosen,
@@ -66,12 +66,13 @@ pub(super) fn retime(ui: &Ui, panel: &mut PanelContext<'_>, strip: &Strip<'_>) {
 }
 
 /// Takes the playhead to the start or the end, or to the next edge of a clip either way.
-pub(super) fn seek(ui: &Ui, panel: &mut PanelContext<'_>, strip: &Strip<'_>) {
-    if panel.cutscenes.current() != Some(strip.cutscene_ops.file) || !widgets::may_use_keys(ui) {
+pub(super) fn seek(ui: &Ui, panel: &mut PanelContext<'_>, timeline: &TimelineFrame<'_>) {
+    if panel.cutscenes.current() != Some(timeline.cutscene_ops.file) || !widgets::may_use_keys(ui) {
         return;
     }
-    let edges = strip.cutscene_ops.clips.iter().flat_map(|clip| [clip.span.start, clip.span.end]);
-    let (now, end) = (strip.tick(), strip.duration());
+    let edges =
+        timeline.cutscene_ops.clips.iter().flat_map(|clip| [clip.span.start, clip.span.end]);
+    let (now, end) = (timeline.tick(), timeline.duration());
     let takes = |key: &Key| ui.input_mut(|input| input.consume_key(Modifiers::NONE, *key));
     let tick = match [Key::Home, Key::End, Key::PageUp, Key::PageDown].into_iter().find(takes) {
         None => return,
@@ -80,5 +81,5 @@ pub(super) fn seek(ui: &Ui, panel: &mut PanelContext<'_>, strip: &Strip<'_>) {
         Some(Key::PageDown) => edges.filter(|edge| *edge > now).fold(end, Ticks::min),
         Some(_) => end,
     };
-    strip.control(panel, CutsceneControl::Seek(tick));
+    timeline.control(panel, CutsceneControl::Seek(tick));
 }

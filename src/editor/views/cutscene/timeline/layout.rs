@@ -6,34 +6,38 @@ use greenroom_ops::cutscene::{CutsceneOps, Track};
 
 use crate::editor::theme::size;
 
-/// Above a track's first lane, and below its last.
+/// The margin above a track's first lane, and below its last.
 const MARGIN: f32 = 3.0;
 
+/// A track and its vertical extent.
 pub struct Row {
     pub track: Track,
     pub y: Rangef,
 }
 
+/// The track and the lane in which a clip is drawn.
 #[derive(Clone, Copy, Default)]
-pub struct Seat {
+pub struct ClipSlot {
     pub row: usize,
     pub lane: usize,
     /// Where the next clip of the lane begins, which is as far as an instant's words may go.
     pub next: Option<Ticks>,
 }
 
+/// The vertical positions of a timeline's tracks and clips.
 pub struct Layout {
     pub top: f32,
     pub rows: Vec<Row>,
-    /// For each of the cutter's clips.
-    pub seats: Vec<Seat>,
+    /// The slot of each clip, in the order of the cutscene's clips.
+    pub slots: Vec<ClipSlot>,
 }
 
 impl Layout {
-    /// Clips that overlap are stacked. Lanes go by ticks alone, so that zooming moves none.
+    /// Stacks clips that overlap. Lanes depend only on ticks, so that zooming moves no clip.
     pub fn new(cutscene_ops: &CutsceneOps<'_>, top: f32) -> Self {
         let clips = &cutscene_ops.clips;
-        let mut layout = Self { top, rows: Vec::new(), seats: vec![Seat::default(); clips.len()] };
+        let mut layout =
+            Self { top, rows: Vec::new(), slots: vec![ClipSlot::default(); clips.len()] };
         for (row, track) in Track::all(cutscene_ops.cutscene).enumerate() {
             let mut own: Vec<_> =
                 (0..clips.len()).filter(|clip| clips[*clip].track == track).collect();
@@ -50,12 +54,12 @@ impl Layout {
                 let lane = lanes.iter().position(fits_after).unwrap_or(lanes.len());
                 match lanes.get_mut(lane) {
                     Some(last) => {
-                        layout.seats[std::mem::replace(last, clip)].next =
+                        layout.slots[std::mem::replace(last, clip)].next =
                             Some(clips[clip].span.start)
                     }
                     None => lanes.push(clip),
                 }
-                layout.seats[clip] = Seat { row, lane, next: None };
+                layout.slots[clip] = ClipSlot { row, lane, next: None };
             }
             let (top, height) =
                 (layout.bottom(), lanes.len().max(1) as f32 * size::LANE + 2.0 * MARGIN);
@@ -68,7 +72,7 @@ impl Layout {
         self.rows.last().map_or(self.top, |row| row.y.max)
     }
 
-    /// With the button under the last track.
+    /// The height of all tracks, and of the button under the last.
     pub fn height(&self) -> f32 {
         self.bottom() - self.top + size::LANE + 2.0 * size::GAP
     }
@@ -82,7 +86,7 @@ impl Layout {
         self.rows.iter().position(|row| row.track == *track)
     }
 
-    /// The nearest, for a point above or below them all.
+    /// The track at a y, or the nearest track for a point above or below them all.
     pub fn row_at(&self, y: f32) -> &Row {
         &self.rows[self.rows.partition_point(|row| row.y.max < y).min(self.rows.len() - 1)]
     }

@@ -4,53 +4,52 @@ use egui::{Rangef, Rect, Sense, Ui, Vec2, vec2};
 use greenroom_model::units::Ticks;
 use greenroom_ops::cutscene::Span;
 
-use super::axis::Window;
-use super::{Strip, Timeline};
+use super::axis::TimeRange;
+use super::{Timeline, TimelineFrame};
 use crate::editor::state::panel_context::PanelContext;
 use crate::editor::state::request::FocusRequest;
 use crate::editor::theme::size;
 use crate::editor::widgets;
 
-/// The least that framing shows.
+/// The shortest time that framing shows.
 const NEAREST_FRAMING: Ticks = Ticks(10);
 
 impl Timeline {
-    pub(super) fn pan(&mut self, strip: &Strip<'_>, by: Vec2) {
+    pub(super) fn pan(&mut self, timeline: &TimelineFrame<'_>, by: Vec2) {
         if by.x != 0.0 {
-            let window = self.window.unwrap_or(strip.axis.window);
-            self.window =
-                Some(window.moved(
-                    f64::from(-by.x) / strip.axis.scale(),
-                    strip.cutscene_ops.timeline_end(),
-                ));
+            let window = self.window.unwrap_or(timeline.axis.window);
+            self.window = Some(window.moved(
+                f64::from(-by.x) / timeline.axis.scale(),
+                timeline.cutscene_ops.timeline_end(),
+            ));
         }
-        let hidden = (strip.layout.height() - strip.body.height()).max(0.0);
+        let hidden = (timeline.layout.height() - timeline.body.height()).max(0.0);
         self.scroll = (self.scroll - by.y).clamp(0.0, hidden);
     }
 
     /// The tick `held` stays where it is on the screen.
-    pub(super) fn zoom(&mut self, strip: &Strip<'_>, factor: f64, held: f64) {
+    pub(super) fn zoom(&mut self, timeline: &TimelineFrame<'_>, factor: f64, held: f64) {
         self.window = Some(
-            strip
+            timeline
                 .axis
                 .window
-                .zoomed(factor, held, strip.cutscene_ops.timeline_end())
-                .moved(0.0, strip.cutscene_ops.timeline_end()),
+                .zoomed(factor, held, timeline.cutscene_ops.timeline_end())
+                .moved(0.0, timeline.cutscene_ops.timeline_end()),
         );
     }
 
-    pub(super) fn scroll_to(&mut self, strip: &Strip<'_>, y: Rangef) {
-        let (above, below) = (strip.body.top() - y.min, strip.body.bottom() - y.max);
-        self.pan(strip, Vec2::Y * if above > 0.0 { above } else { below.min(0.0).max(above) });
+    pub(super) fn scroll_to(&mut self, timeline: &TimelineFrame<'_>, y: Rangef) {
+        let (above, below) = (timeline.body.top() - y.min, timeline.body.bottom() - y.max);
+        self.pan(timeline, Vec2::Y * if above > 0.0 { above } else { below.min(0.0).max(above) });
     }
 
-    /// It turns a page, and does not creep, so that what is shown can be read.
-    fn page_to(&mut self, strip: &Strip<'_>, first: f64, last: f64) {
-        let window = strip.axis.window;
+    /// Scrolls a page at a time, since text that moves steadily is hard to read.
+    fn page_to(&mut self, timeline: &TimelineFrame<'_>, first: f64, last: f64) {
+        let window = timeline.axis.window;
         if last < window.first || first > window.last() {
             self.window = Some(window.moved(
                 first - window.length * 0.1 - window.first,
-                strip.cutscene_ops.timeline_end(),
+                timeline.cutscene_ops.timeline_end(),
             ));
         }
     }
@@ -59,62 +58,63 @@ impl Timeline {
         &mut self,
         ui: &Ui,
         panel: &mut PanelContext<'_>,
-        strip: &Strip<'_>,
+        timeline: &TimelineFrame<'_>,
         area: Rect,
     ) {
         let before = (self.window.map(|window| (window.first, window.length)), self.scroll);
-        let mut by = self.scroll_bars(ui, panel, strip);
+        let mut by = self.scroll_bars(ui, panel, timeline);
         if let Some(gesture) = widgets::pan_and_zoom(ui, area) {
             if gesture.zoom != 1.0 {
                 self.zoom(
-                    strip,
+                    timeline,
                     gesture.zoom.into(),
-                    strip.axis.ticks_at(gesture.pointer.x.max(strip.body.left())),
+                    timeline.axis.ticks_at(gesture.pointer.x.max(timeline.body.left())),
                 );
             }
             by += gesture.pan + ui.input(|input| input.smooth_scroll_delta);
         }
-        self.pan(strip, by);
-        if std::mem::replace(&mut self.followed, strip.playhead) != strip.playhead
+        self.pan(timeline, by);
+        if std::mem::replace(&mut self.followed, timeline.playhead) != timeline.playhead
             && !self.drag.is_active()
         {
-            self.page_to(strip, strip.playhead, strip.playhead);
+            self.page_to(timeline, timeline.playhead, timeline.playhead);
         }
-        if panel.selection.file() == Some(strip.file.path()) {
-            self.attend(panel, strip);
+        if panel.selection.file() == Some(timeline.file.path()) {
+            self.attend(panel, timeline);
         }
         if before != (self.window.map(|window| (window.first, window.length)), self.scroll) {
             ui.ctx().request_repaint();
         }
     }
 
-    fn attend(&mut self, panel: &mut PanelContext<'_>, strip: &Strip<'_>) {
-        let selected = strip.cutscene_ops.extent(&strip.selected);
+    fn attend(&mut self, panel: &mut PanelContext<'_>, timeline: &TimelineFrame<'_>) {
+        let selected = timeline.cutscene_ops.extent(&timeline.selected);
         if panel.take_focus_request(&FocusRequest::Frame) {
-            self.window = selected
-                .map(|Span { start, end }| Window::around(start, end.max(start + NEAREST_FRAMING)));
+            self.window = selected.map(|Span { start, end }| {
+                TimeRange::around(start, end.max(start + NEAREST_FRAMING))
+            });
         } else if panel.take_focus_request(&FocusRequest::Show) {
             if let Some(span) = selected {
-                self.page_to(strip, span.start.0.into(), span.end.0.into());
+                self.page_to(timeline, span.start.0.into(), span.end.0.into());
             }
-            let seat = strip.selected.iter().min().map(|clip| strip.layout.seats[*clip]);
-            let role = strip.layout.rows.iter().find(|row| {
-                matches!(&row.track, super::Track::Role(role) if panel.selection.has_item(strip.file.path(), role.as_str()))
+            let slot = timeline.selected.iter().min().map(|clip| timeline.layout.slots[*clip]);
+            let role = timeline.layout.rows.iter().find(|row| {
+                matches!(&row.track, super::Track::Role(role) if panel.selection.has_item(timeline.file.path(), role.as_str()))
             });
             if let Some(y) =
-                seat.map(|seat| strip.layout.lane(seat.row, seat.lane)).or(role.map(|row| row.y))
+                slot.map(|slot| timeline.layout.lane(slot.row, slot.lane)).or(role.map(|row| row.y))
             {
-                self.scroll_to(strip, y.expand(size::GAP));
+                self.scroll_to(timeline, y.expand(size::GAP));
             }
         }
     }
 
     /// Shows a bar for each direction in which something is out of sight, and returns how far
     /// they have moved the view.
-    fn scroll_bars(&self, ui: &Ui, panel: &PanelContext<'_>, strip: &Strip<'_>) -> Vec2 {
-        let (body, window) = (strip.body, strip.axis.window);
-        let all = f64::from(strip.cutscene_ops.timeline_end().0).max(window.last());
-        let height = strip.layout.height();
+    fn scroll_bars(&self, ui: &Ui, panel: &PanelContext<'_>, timeline: &TimelineFrame<'_>) -> Vec2 {
+        let (body, window) = (timeline.body, timeline.axis.window);
+        let all = f64::from(timeline.cutscene_ops.timeline_end().0).max(window.last());
+        let height = timeline.layout.height();
         let shown = [
             Rangef::new((window.first.max(0.0) / all) as f32, (window.last() / all) as f32),
             Rangef::new(self.scroll / height, (self.scroll + body.height()) / height),

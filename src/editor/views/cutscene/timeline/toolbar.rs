@@ -2,13 +2,14 @@
 
 use egui::{Align, DragValue, Frame, Layout, Rect, RichText, Ui, UiBuilder, vec2};
 use egui_phosphor::regular as icons;
+use greenroom_model::definitions::Cutscene;
 use greenroom_model::units::{Seconds, Ticks};
 use greenroom_model::{Address, Edit, FileKind};
 use greenroom_ops as ops;
 use greenroom_ops::ChangeSet;
 use greenroom_ops::cutscene::CutsceneOps;
 
-use super::{Strip, Timeline};
+use super::{Timeline, TimelineFrame};
 use crate::editor::command::Command;
 use crate::editor::state::cutscene_player::CutsceneControl;
 use crate::editor::state::panel_context::PanelContext;
@@ -17,7 +18,7 @@ use crate::editor::theme::{font, size};
 use crate::editor::views::common::source_text;
 use crate::editor::widgets;
 
-/// What one click on a zoom button does.
+/// The zoom factor of one click on a zoom button.
 const ZOOM: f64 = 2.0;
 
 fn row(ui: &mut Ui, salt: &str, rect: Rect, layout: Layout) -> Ui {
@@ -33,30 +34,31 @@ impl Timeline {
         &mut self,
         ui: &mut Ui,
         panel: &mut PanelContext<'_>,
-        strip: &Strip<'_>,
+        timeline: &TimelineFrame<'_>,
         bar: Rect,
     ) {
-        let corner = Rect::from_x_y_ranges(bar.left()..=strip.ruler.left(), strip.ruler.y_range());
+        let corner =
+            Rect::from_x_y_ranges(bar.left()..=timeline.ruler.left(), timeline.ruler.y_range());
         playhead(
             &mut row(ui, "playhead", corner, Layout::left_to_right(Align::Center)),
             panel,
-            strip,
+            timeline,
         );
         let ui = &mut row(ui, "toolbar", bar, Layout::left_to_right(Align::Center));
         let colours = panel.colours;
         self.is_free ^= widgets::chip(ui, colours, !self.is_free, "Snap")
             .on_hover_text("Snap the edges of clips to other clips and to the playhead")
             .clicked();
-        let ripple = widgets::chip(ui, colours, strip.cutscene_player.ripples, "Ripple");
+        let ripple = widgets::chip(ui, colours, timeline.cutscene_player.ripples, "Ripple");
         if ripple
             .on_hover_text(
                 "When you move, trim or delete a clip, shift the later clips on all unlocked tracks",
             )
             .clicked()
         {
-            strip.control(panel, CutsceneControl::Ripple);
+            timeline.control(panel, CutsceneControl::Ripple);
         }
-        let looped = strip.cutscene_player.looped;
+        let looped = timeline.cutscene_player.looped;
         let looping = widgets::chip(ui, colours, looped.is_some(), "Loop");
         if looping
             .on_hover_text(
@@ -64,34 +66,37 @@ impl Timeline {
             )
             .clicked()
         {
-            let selected =
-                strip.cutscene_ops.extent(&strip.selected).filter(|span| span.start < span.end);
-            let span = selected.unwrap_or(strip.cutscene_player.range(strip.duration()));
-            strip.control(panel, CutsceneControl::Loop(looped.is_none().then_some(span)));
+            let selected = timeline
+                .cutscene_ops
+                .extent(&timeline.selected)
+                .filter(|span| span.start < span.end);
+            let span = selected.unwrap_or(timeline.cutscene_player.range(timeline.duration()));
+            timeline.control(panel, CutsceneControl::Loop(looped.is_none().then_some(span)));
         }
         self.shows_script ^= widgets::chip(ui, colours, self.shows_script, "Script")
             .on_hover_text("The camera script")
             .clicked();
         ui.add_space(size::GAP);
         if widgets::icon_button(ui, icons::SCISSORS, Command::Split.label()).clicked() {
-            strip.control(panel, CutsceneControl::Seek(strip.tick()));
+            timeline.control(panel, CutsceneControl::Seek(timeline.tick()));
             panel.request(Request::Command(Command::Split));
         }
-        let window = strip.axis.window;
-        let held = Some(strip.playhead).filter(|tick| (window.first..window.last()).contains(tick));
+        let window = timeline.axis.window;
+        let held =
+            Some(timeline.playhead).filter(|tick| (window.first..window.last()).contains(tick));
         for (glyph, label, factor) in [
             (icons::MAGNIFYING_GLASS_MINUS, "Zoom out", 1.0 / ZOOM),
             (icons::MAGNIFYING_GLASS_PLUS, "Zoom in", ZOOM),
         ] {
             if widgets::icon_button(ui, glyph, label).clicked() {
-                self.zoom(strip, factor, held.unwrap_or(window.first + window.length / 2.0));
+                self.zoom(timeline, factor, held.unwrap_or(window.first + window.length / 2.0));
             }
         }
         if widgets::icon_button(ui, icons::ARROWS_HORIZONTAL, "Show the whole cutscene").clicked() {
             self.window = None;
         }
         ui.add_space(size::GAP);
-        duration(ui, panel, strip);
+        duration(ui, panel, timeline);
     }
 
     /// Shows the camera script if that is wanted, and returns the room that is left.
@@ -127,7 +132,7 @@ impl Timeline {
     }
 }
 
-/// The one that the cutscene names and lacks, or else one of the cutscene's own name.
+/// Creates the script that the cutscene names and lacks, or else one named after the cutscene.
 fn new_script(cutscene_ops: &CutsceneOps<'_>) -> ChangeSet {
     let name = cutscene_ops
         .cutscene
@@ -137,30 +142,31 @@ fn new_script(cutscene_ops: &CutsceneOps<'_>) -> ChangeSet {
     let mut change = ops::new_file(cutscene_ops.project, FileKind::Script, name);
     for script in change.select.take().into_iter().flatten() {
         change.edits.push(Edit::set(
-            Address::root(cutscene_ops.file).field("camera_script"),
+            Address::root(cutscene_ops.file).field(Cutscene::CAMERA_SCRIPT),
             script.file.id(),
         ));
     }
     change
 }
 
-fn playhead(ui: &mut Ui, panel: &mut PanelContext<'_>, strip: &Strip<'_>) {
+fn playhead(ui: &mut Ui, panel: &mut PanelContext<'_>, timeline: &TimelineFrame<'_>) {
     ui.label(
-        RichText::new(strip.tick().to_string()).font(font::clock()).color(panel.colours.accent),
+        RichText::new(timeline.tick().to_string()).font(font::clock()).color(panel.colours.accent),
     );
-    let mut tick = strip.tick().0;
+    let mut tick = timeline.tick().0;
     let field =
-        DragValue::new(&mut tick).range(0..=strip.duration().0).clamp_existing_to_range(false);
+        DragValue::new(&mut tick).range(0..=timeline.duration().0).clamp_existing_to_range(false);
     let field = ui.add(field.speed(0.25).prefix("tick "));
     widgets::name_field(&field, "Playhead");
     if field.changed() {
-        strip.control(panel, CutsceneControl::Seek(Ticks(tick)));
+        timeline.control(panel, CutsceneControl::Seek(Ticks(tick)));
     }
 }
 
-fn duration(ui: &mut Ui, panel: &mut PanelContext<'_>, strip: &Strip<'_>) {
+fn duration(ui: &mut Ui, panel: &mut PanelContext<'_>, timeline: &TimelineFrame<'_>) {
     ui.weak("Lasts");
-    let (id, old) = (egui::Id::new((strip.file.path(), "duration")), strip.duration().seconds().0);
+    let (id, old) =
+        (egui::Id::new((timeline.file.path(), "duration")), timeline.duration().seconds().0);
     let draft = widgets::NumberDraft::show(ui, id, old, |ui, seconds| {
         let field =
             DragValue::new(seconds).range(0.05..=Seconds::LONGEST.0).clamp_existing_to_range(false);
@@ -168,13 +174,13 @@ fn duration(ui: &mut Ui, panel: &mut PanelContext<'_>, strip: &Strip<'_>) {
     });
     let field = draft.response;
     widgets::name_field(&field, "Duration");
-    let (wanted, last) = (Seconds(draft.value).ticks(), strip.cutscene_ops.last_tick());
+    let (wanted, last) = (Seconds(draft.value).ticks(), timeline.cutscene_ops.last_tick());
     if draft.ending == Some(greenroom_ops::DraftEnd::Cancelled) {
         panel.change(
-            strip.cutscene_ops.set_duration(wanted).typed(greenroom_ops::DraftEnd::Cancelled),
+            timeline.cutscene_ops.set_duration(wanted).typed(greenroom_ops::DraftEnd::Cancelled),
         );
     } else if draft.ending.is_some() || (field.dragged() && field.changed()) {
-        panel.change_by(field.id, strip.cutscene_ops.set_duration(wanted));
+        panel.change_by(field.id, timeline.cutscene_ops.set_duration(wanted));
         if wanted < last {
             panel.request(Request::Refuse(format!(
                 "The last clip ends at {last}. Trim, move or scale the clips to end sooner."
@@ -183,7 +189,7 @@ fn duration(ui: &mut Ui, panel: &mut PanelContext<'_>, strip: &Strip<'_>) {
     }
     let overrun =
         RichText::new("Clips run past the end: extend the cutscene").color(panel.colours.error);
-    if last > strip.duration() && ui.button(overrun).clicked() {
-        panel.change(strip.cutscene_ops.set_duration(last));
+    if last > timeline.duration() && ui.button(overrun).clicked() {
+        panel.change(timeline.cutscene_ops.set_duration(last));
     }
 }

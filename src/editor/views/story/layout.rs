@@ -14,49 +14,52 @@ use crate::editor::theme::size;
 
 /// The room that each node is given.
 pub const CELL: Vec2 = Vec2::new(size::STORY_NODE + 56.0, 100.0);
-/// Of the scenes that have no quest, so many are offered for wiring. A quest's menu has all.
+/// The most scenes without a quest that the graph shows. A quest's menu lists them all.
 const LOOSE_SCENES: usize = 6;
 
-pub enum Subject {
+/// What a node of the story graph stands for.
+pub enum NodeKind {
     Event(StoryEvent),
     Branch,
     Quest(QuestId),
     Scene,
 }
 
-pub struct Planned {
+/// A node of the story graph, with its text and its position.
+pub struct GraphNode {
     pub id: NodeId,
     pub address: Address,
-    pub subject: Subject,
+    pub kind: NodeKind,
     pub title: String,
-    /// How it chooses, resets or begins.
-    pub manner: String,
+    /// A description of how the node chooses, resets or begins.
+    pub description: String,
     pub when: Option<Condition>,
     /// The ids of the nodes before and after it in its list.
     pub neighbours: [Option<String>; 2],
     pub at: Pos2,
 }
 
+/// The nodes and wires of the story graph.
 #[derive(Default)]
-pub struct Plan {
-    pub nodes: Vec<Planned>,
+pub struct GraphLayout {
+    pub nodes: Vec<GraphNode>,
     pub wires: Vec<(NodeId, NodeId)>,
     rows: usize,
-    ids: IdAllocator,
+    ids: NodeIds,
 }
 
-/// Each id costs layers that egui never frees, so a new node takes one that is no longer in use.
+/// Gives out node ids. egui never frees an id's layers, so a new node reuses a free id.
 #[derive(Default)]
-struct IdAllocator {
+struct NodeIds {
     earlier: HashMap<Address, NodeId>,
     taken: HashSet<NodeId>,
     next: u64,
 }
 
-impl IdAllocator {
-    fn after(plan: &Plan) -> Self {
+impl NodeIds {
+    fn after(layout: &GraphLayout) -> Self {
         let earlier =
-            HashMap::from_iter(plan.nodes.iter().map(|node| (node.address.clone(), node.id)));
+            HashMap::from_iter(layout.nodes.iter().map(|node| (node.address.clone(), node.id)));
         Self { taken: earlier.values().copied().collect(), earlier, next: 0 }
     }
 
@@ -70,7 +73,7 @@ impl IdAllocator {
     }
 }
 
-fn manner(pick: Pick) -> String {
+fn description(pick: Pick) -> String {
     match pick {
         Pick::InOrder => "the first that passes",
         Pick::Random => "any that passes",
@@ -85,37 +88,44 @@ fn scenes(project: &Project) -> impl Iterator<Item = (&ProjectFile, &Scene)> {
         .filter_map(|file| Some((file, &**file.definition::<Scene>()?)))
 }
 
-impl Plan {
-    /// Nodes that the earlier plan has keep their ids.
+impl GraphLayout {
+    /// Lays out the graph. Nodes that the earlier layout has keep their ids.
     pub fn of(project: &Project, earlier: Option<&Self>) -> Self {
-        let mut plan =
-            Self { ids: earlier.map(IdAllocator::after).unwrap_or_default(), ..Self::default() };
+        let mut layout =
+            Self { ids: earlier.map(NodeIds::after).unwrap_or_default(), ..Self::default() };
         for (file, story) in order::files(project.files_of(FileKind::Story))
             .into_iter()
             .filter_map(|file| Some((file, file.definition::<Story>()?)))
         {
-            let (row, subject) = (plan.rows, Subject::Event(story.event));
-            let id = plan
-                .add(None, 0, Address::root(file.path()), subject, file.name(), manner(story.pick))
+            let (row, kind) = (layout.rows, NodeKind::Event(story.event));
+            let id = layout
+                .add(
+                    None,
+                    0,
+                    Address::root(file.path()),
+                    kind,
+                    file.name(),
+                    description(story.pick),
+                )
                 .id;
-            plan.add_nodes(project, file, &story.nodes, (id, 1));
-            plan.rows = plan.rows.max(row + 1);
+            layout.add_nodes(project, file, &story.nodes, (id, 1));
+            layout.rows = layout.rows.max(row + 1);
         }
         let loose = scenes(project).filter(|(_, scene)| scene.quest.is_none()).take(LOOSE_SCENES);
         for (column, (file, _)) in loose.enumerate() {
-            plan.add(
+            layout.add(
                 None,
                 column + 1,
                 Address::root(file.path()),
-                Subject::Scene,
+                NodeKind::Scene,
                 file.name(),
                 "has no quest".to_owned(),
             );
         }
-        plan
+        layout
     }
 
-    pub fn node(&self, id: NodeId) -> Option<&Planned> {
+    pub fn node(&self, id: NodeId) -> Option<&GraphNode> {
         self.nodes.iter().find(|node| node.id == id)
     }
 
@@ -128,21 +138,21 @@ impl Plan {
         parent: Option<NodeId>,
         column: usize,
         address: Address,
-        subject: Subject,
+        kind: NodeKind,
         title: String,
-        manner: String,
-    ) -> &mut Planned {
+        description: String,
+    ) -> &mut GraphNode {
         let (id, at) = (
             self.ids.give(&address),
             (Vec2::new(column as f32, self.rows as f32) * CELL).to_pos2(),
         );
         self.wires.extend(parent.map(|parent| (parent, id)));
-        self.nodes.push_mut(Planned {
+        self.nodes.push_mut(GraphNode {
             id,
             address,
-            subject,
+            kind,
             title,
-            manner,
+            description,
             when: None,
             neighbours: [None, None],
             at,
@@ -158,9 +168,9 @@ impl Plan {
     ) {
         for (position, node) in nodes.iter().enumerate() {
             let (row, address) = (self.rows, Address::item(file.path(), node.id()));
-            let (subject, title, manner, when) = match node {
+            let (kind, title, description, when) = match node {
                 StoryNode::Branch { pick, when, .. } => {
-                    (Subject::Branch, file.item_name(node.id().as_str()), manner(*pick), when)
+                    (NodeKind::Branch, file.item_name(node.id().as_str()), description(*pick), when)
                 }
                 StoryNode::Quest { quest, when, hours_until_reset, shares_event, .. } => {
                     let title = project
@@ -172,10 +182,10 @@ impl Plan {
                         .into_iter()
                         .chain(shares_event.then(|| "shares the event".to_owned()))
                         .collect();
-                    (Subject::Quest(quest.clone()), title, facts.join(", "), when)
+                    (NodeKind::Quest(quest.clone()), title, facts.join(", "), when)
                 }
             };
-            let added = self.add(Some(parent), column, address, subject, title, manner);
+            let added = self.add(Some(parent), column, address, kind, title, description);
             let neighbour = |at: Option<usize>| nodes.get(at?).map(|node| node.id().to_string());
             (added.when, added.neighbours) =
                 (when.clone(), [neighbour(position.checked_sub(1)), neighbour(Some(position + 1))]);
@@ -202,12 +212,19 @@ impl Plan {
                 self.wires.push((parent, id));
                 continue;
             }
-            let manner = if scene.begin_on_quest_start {
+            let description = if scene.begin_on_quest_start {
                 "begins with its quest"
             } else {
                 "begins by a command"
             };
-            self.add(Some(parent), column, address, Subject::Scene, file.name(), manner.to_owned());
+            self.add(
+                Some(parent),
+                column,
+                address,
+                NodeKind::Scene,
+                file.name(),
+                description.to_owned(),
+            );
             self.rows += 1;
         }
     }

@@ -1,8 +1,8 @@
-//! What is placed on a map, as things to click, pick and drag.
+//! The objects that are placed on a map, and the widgets that click, pick and drag them.
 
 use egui::{Align2, Pos2, Rect, Response, Sense, Shape, Ui, Vec2};
 use egui_phosphor::regular as icons;
-use greenroom_model::definitions::{Map, Scene};
+use greenroom_model::definitions::{Map, Scene, Wall};
 use greenroom_model::schema::Shape as ValueShape;
 use greenroom_model::units::{Degrees, Point};
 use greenroom_model::{Kind, Scope};
@@ -21,29 +21,31 @@ use crate::editor::theme::{font, size};
 use crate::editor::views::common;
 use crate::editor::widgets;
 
-/// How far from a thing its turning handle stands, in points.
+/// The distance from an object to its turning handle, in points.
 const TURNING_ARM: f32 = 26.0;
 
+/// Any object that is placed on a map, such as a marker, an actor or a wall.
 #[derive(Clone, Copy)]
-pub struct Thing<'a> {
+pub struct MapObject<'a> {
     pub id: &'a str,
     pub kind: Kind,
-    /// One for a thing that stands somewhere, and the corners of a shape.
+    /// The object's position, or the corners of a shape.
     pub points: &'a [Point],
     pub facing: Option<Degrees>,
     pub is_closed: bool,
 }
 
-impl Thing<'_> {
+impl MapObject<'_> {
     pub fn is_shape(&self) -> bool {
         matches!(self.kind, Kind::Wall | Kind::Water | Kind::Region)
     }
 }
 
-/// In the order in which they lie on one another, lowest first.
-pub fn all(map: &Map) -> impl Iterator<Item = Thing<'_>> {
-    let shape = |kind, id, points, is_closed| Thing { id, kind, points, facing: None, is_closed };
-    let spot = |kind, id, at, facing| Thing {
+/// Every object of a map in drawing order, lowest first.
+pub fn all(map: &Map) -> impl Iterator<Item = MapObject<'_>> {
+    let shape =
+        |kind, id, points, is_closed| MapObject { id, kind, points, facing: None, is_closed };
+    let spot = |kind, id, at, facing| MapObject {
         id,
         kind,
         points: std::slice::from_ref(at),
@@ -78,125 +80,126 @@ pub fn all(map: &Map) -> impl Iterator<Item = Thing<'_>> {
 }
 
 impl MapView {
-    /// Everything but the actors, who have a look of their own.
-    pub(super) fn things(
+    /// Draws every object except the actors.
+    pub(super) fn objects(
         &mut self,
         ui: &mut Ui,
         panel: &mut PanelContext<'_>,
         canvas: &Canvas<'_>,
     ) {
         let Some((file, map)) = canvas.source else { return };
-        if self.tools.is_selecting() && panel.picking.is_none() && !canvas.is_played {
+        if self.tools.is_selecting() && panel.picking.is_none() && !canvas.controls_player {
             self.ground_clicks(ui, panel, canvas, map);
         }
-        for thing in all(map).filter(|thing| thing.kind != Kind::Actor) {
-            if thing.is_shape() {
-                if canvas.is_selected(panel, thing.id) && self.tools.is_selecting() {
-                    self.corners(ui, panel, canvas, thing);
+        for object in all(map).filter(|object| object.kind != Kind::Actor) {
+            if object.is_shape() {
+                if canvas.is_selected(panel, object.id) && self.tools.is_selecting() {
+                    self.corners(ui, panel, canvas, object);
                 }
                 continue;
             }
-            let at = canvas.lens.to_screen(canvas.preview.moved(thing.id, 0, thing.points[0].0));
-            if !canvas.lens.rect.expand(size::ROW).contains(at) {
+            let at =
+                canvas.transform.to_screen(canvas.preview.moved(object.id, 0, object.points[0].0));
+            if !canvas.transform.rect.expand(size::ROW).contains(at) {
                 continue;
             }
             let is_hovered = self
-                .handle(ui, panel, canvas, thing, at)
+                .handle(ui, panel, canvas, object, at)
                 .is_some_and(|response| response.hovered());
-            let is_lit = is_hovered || canvas.is_selected(panel, thing.id);
+            let is_lit = is_hovered || canvas.is_selected(panel, object.id);
             let problem = widgets::worst(
                 file.problems()
                     .iter()
-                    .filter(|problem| problem.path.item.as_deref() == Some(thing.id)),
+                    .filter(|problem| problem.path.item.as_deref() == Some(object.id)),
             );
             let usual =
-                if thing.kind == Kind::Light { panel.colours.light } else { panel.colours.faint };
+                if object.kind == Kind::Light { panel.colours.light } else { panel.colours.faint };
             let ink = problem.map_or(if is_lit { panel.colours.text } else { usual }, |problem| {
                 widgets::severity(panel.colours, problem).1
             });
             if let Some(crowd) = canvas.crowd.as_ref().filter(|_| !is_lit) {
                 crowd.dot(at, size::MARKER / 2.0, ink);
-            } else if let Some(facing) = thing.facing {
+            } else if let Some(facing) = object.facing {
                 let corners =
                     [Vec2::X, Vec2::Y, -Vec2::X, -Vec2::Y].map(|side| at + side * size::MARKER);
                 canvas.painter.add(Shape::convex_polygon(corners.into(), ink, egui::Stroke::NONE));
                 canvas.painter.line_segment(
                     [
                         at,
-                        at + direction(canvas.preview.facing(thing.id, facing))
+                        at + direction(canvas.preview.facing(object.id, facing))
                             * 1.7
                             * size::MARKER,
                     ],
                     (1.5, ink),
                 );
             } else {
-                let glyph = if thing.kind == Kind::Door { icons::DOOR_OPEN } else { icons::FLAME };
+                let glyph = if object.kind == Kind::Door { icons::DOOR_OPEN } else { icons::FLAME };
                 let icon = canvas.painter.text(at, Align2::CENTER_CENTER, glyph, font::icon(), ink);
                 canvas.labels.reserve(icon);
             }
-            if is_lit || (thing.kind == Kind::Marker && canvas.lens.is_close()) {
+            if is_lit || (object.kind == Kind::Marker && canvas.transform.is_close()) {
                 canvas.labels.name(
                     if is_lit { Rank::Selected } else { Rank::Marker },
                     at,
-                    thing.id,
+                    object.id,
                     ink,
                 );
             }
         }
     }
 
-    /// Makes a thing that stands at `at` a widget, unless a tool has the pointer.
+    /// Makes the object at `at` a widget, unless a tool has the pointer.
     pub(super) fn handle(
         &mut self,
         ui: &mut Ui,
         panel: &mut PanelContext<'_>,
         canvas: &Canvas<'_>,
-        thing: Thing<'_>,
+        object: MapObject<'_>,
         at: Pos2,
     ) -> Option<Response> {
         let (file, _) = canvas
             .source
-            .filter(|_| self.tools.is_selecting() && canvas.has_handle(panel, thing.id, at))?;
+            .filter(|_| self.tools.is_selecting() && canvas.has_handle(panel, object.id, at))?;
         let rect = Rect::from_center_size(at, Vec2::splat(2.0 * size::ACTOR));
         let response =
-            ui.interact(rect, ui.id().with(("thing", thing.id)), Sense::click_and_drag());
+            ui.interact(rect, ui.id().with(("thing", object.id)), Sense::click_and_drag());
         widgets::name(&response, || {
             format!(
                 "{} {}",
-                greenroom_model::ids::display_name(thing.kind.noun()),
-                file.item_name(thing.id)
+                greenroom_model::ids::display_name(object.kind.noun()),
+                file.item_name(object.id)
             )
         });
         if panel.picking.is_some() {
             if response.clicked() {
-                pick(panel, thing.kind, file.id(), thing.id);
+                pick(panel, object.kind, file.id(), object.id);
             }
             return Some(response);
         }
-        panel.select_by(&response, || greenroom_model::Address::item(file.path(), thing.id));
-        self.notice_handle(panel, canvas, thing.id, &response);
-        if response.gained_focus() && !canvas.lens.rect.contains_rect(rect) {
+        panel.select_by(&response, || greenroom_model::Address::item(file.path(), object.id));
+        self.notice_handle(panel, canvas, object.id, &response);
+        if response.gained_focus() && !canvas.transform.rect.contains_rect(rect) {
             panel.request(Request::Focus(FocusRequest::Show));
         }
         if response.double_clicked() {
             panel.request(Request::Focus(FocusRequest::Rename));
         }
         self.drag.begin(&response, |pressed| Dragged::Things {
-            held: thing.id.to_owned(),
-            pressed: canvas.lens.to_world(pressed),
+            held: object.id.to_owned(),
+            pressed: canvas.transform.to_world(pressed),
         });
-        // A menu costs a little even when it is shut, and a map may have thousands of things.
-        if canvas.is_selected(panel, thing.id) || response.secondary_clicked() {
+        // A menu costs a little even when it is shut, and a map may have thousands of objects.
+        if canvas.is_selected(panel, object.id) || response.secondary_clicked() {
             widgets::context_menu(&response, |ui| common::item_menu(ui, panel));
         }
-        if let Some(facing) = thing
+        if let Some(facing) = object
             .facing
-            .filter(|_| panel.selection.items().len() == 1 && canvas.is_selected(panel, thing.id))
+            .filter(|_| panel.selection.items().len() == 1 && canvas.is_selected(panel, object.id))
         {
-            let tip = at + direction(canvas.preview.facing(thing.id, facing)) * TURNING_ARM;
+            let tip = at + direction(canvas.preview.facing(object.id, facing)) * TURNING_ARM;
             canvas.painter.line_segment([at, tip], (1.0, panel.colours.faint));
             let turn = knob(ui, panel, canvas, tip, response.id.with("turn"), "Turn");
-            self.drag.begin(&turn, |_| Dragged::Facing(thing.id.to_owned()));
+            self.drag.begin(&turn, |_| Dragged::Facing(object.id.to_owned()));
         }
         Some(response)
     }
@@ -221,22 +224,22 @@ impl MapView {
         canvas: &Canvas<'_>,
         map: &Map,
     ) {
-        let (ground, lens) = (&canvas.background, canvas.lens);
+        let (ground, transform) = (&canvas.background, canvas.transform);
         let pressed =
             ui.input(|input| input.pointer.press_origin()).or(ground.interact_pointer_pos());
         let is_clicked = canvas.is_ground_clicked() || ground.secondary_clicked();
         let is_acted_on = is_clicked || ground.drag_started();
         let shape = pressed.filter(|_| is_acted_on).and_then(|pressed| {
-            let at = lens.to_world(pressed);
+            let at = transform.to_world(pressed);
             all(map)
-                .filter(Thing::is_shape)
-                .filter(|thing| {
-                    let corners: Vec<_> = thing.points.iter().map(|point| point.0).collect();
+                .filter(MapObject::is_shape)
+                .filter(|object| {
+                    let corners: Vec<_> = object.points.iter().map(|point| point.0).collect();
                     // Dragging across a pond draws a box, unless the pond is selected already.
-                    let has_inside = thing.kind != Kind::Wall
-                        && (!ground.drag_started() || canvas.is_selected(panel, thing.id));
-                    Segment::chain(&corners, thing.is_closed)
-                        .any(|side| lens.points(side.distance(at)) <= size::GAP)
+                    let has_inside = object.kind != Kind::Wall
+                        && (!ground.drag_started() || canvas.is_selected(panel, object.id));
+                    Segment::chain(&corners, object.is_closed)
+                        .any(|side| transform.points(side.distance(at)) <= size::GAP)
                         || (has_inside && polygon_contains(&corners, at))
                 })
                 .last()
@@ -250,9 +253,9 @@ impl MapView {
         }
         self.drag.begin(ground, |pressed| match shape {
             Some(shape) => {
-                Dragged::Things { held: shape.id.to_owned(), pressed: lens.to_world(pressed) }
+                Dragged::Things { held: shape.id.to_owned(), pressed: transform.to_world(pressed) }
             }
-            None => Dragged::Box(lens.to_world(pressed)),
+            None => Dragged::Box(transform.to_world(pressed)),
         });
         if panel.selection.items().iter().any(|item| item.path.item.is_some()) {
             widgets::context_menu(ground, |ui| common::item_menu(ui, panel));
@@ -266,10 +269,14 @@ impl MapView {
         ui: &mut Ui,
         panel: &mut PanelContext<'_>,
         canvas: &Canvas<'_>,
-        shape: Thing<'_>,
+        shape: MapObject<'_>,
     ) {
         let at = |corner: usize| {
-            canvas.lens.to_screen(canvas.preview.moved(shape.id, corner, shape.points[corner].0))
+            canvas.transform.to_screen(canvas.preview.moved(
+                shape.id,
+                corner,
+                shape.points[corner].0,
+            ))
         };
         let (count, fewest) = (shape.points.len(), if shape.kind == Kind::Wall { 2 } else { 3 });
         for corner in 0..count {
@@ -290,7 +297,7 @@ impl MapView {
                 canvas.address(shape.id).filter(|_| response.secondary_clicked() && count > fewest)
             {
                 let point = address
-                    .field("points")
+                    .field(Wall::POINTS)
                     .then(greenroom_model::document::PathStep::Index(corner));
                 panel.change(ChangeSet::new(
                     "Remove corner",
@@ -345,7 +352,7 @@ fn knob(
     response
 }
 
-/// Fills in the reference that is being picked, if this thing may stand there.
+/// Fills in the reference that is being picked, if it can refer to this object.
 pub fn pick(panel: &mut PanelContext<'_>, kind: Kind, map: &str, id: &str) {
     let Some(field) = panel.picking else { return };
     let Some(ValueShape::Reference(kinds)) = panel.project.shape_at(field) else { return };

@@ -1,5 +1,5 @@
-//! Where the rows and cards of a scene lie from the board's corner. It takes in the whole scene,
-//! so it lays out no text, and is kept from frame to frame.
+//! The positions of a scene's rows and cards, measured from the board's corner. They cover the
+//! whole scene, so they are cached between frames and need no text layout.
 
 use std::collections::HashSet;
 use std::ops::RangeInclusive;
@@ -11,30 +11,31 @@ use greenroom_model::ids::RoleId;
 
 use super::cards::parenthetical;
 use super::layout::{INSET, Row};
-use super::overview::Specks;
+use super::overview::OverviewMesh;
 use crate::editor::theme::size;
 
 const MOST_LINES: usize = 5;
-/// Between compact cards.
+/// The gap between compact cards.
 const SEAM: f32 = 2.0;
 
 /// An action, its position in its first phase, and its phases.
-type Spanning<'a> = (&'a Action, usize, RangeInclusive<usize>);
+type ActionSpan<'a> = (&'a Action, usize, RangeInclusive<usize>);
 
-pub struct Plan {
+/// The cached rows and cards of a scene, in the board's own coordinates.
+pub struct BoardGeometry {
     file: ProjectFile,
     folded: HashSet<RoleId>,
     pub width: f32,
     pub is_compact: bool,
-    /// With no roles.
+    /// The rows, whose `role` is not filled in.
     pub rows: Vec<Row<'static>>,
     pub slots: Vec<Slot>,
-    pub specks: Option<Specks>,
+    pub overview_mesh: Option<OverviewMesh>,
 }
 
 /// The place of a card.
 pub struct Slot {
-    /// Its action's, in its first phase.
+    /// The position of the card's action in its first phase.
     pub position: usize,
     pub row: usize,
     pub span: RangeInclusive<usize>,
@@ -42,7 +43,7 @@ pub struct Slot {
     pub lines: usize,
 }
 
-impl Plan {
+impl BoardGeometry {
     pub fn new(
         file: &ProjectFile,
         scene: &Scene,
@@ -58,15 +59,22 @@ impl Plan {
         }
         by_row.pop_if(|unowned| unowned.is_empty());
         let (file, rows, slots) = (file.clone(), Vec::new(), Vec::new());
-        let mut plan =
-            Self { file, folded: folded.clone(), width, is_compact, rows, slots, specks: None };
+        let mut geometry = Self {
+            file,
+            folded: folded.clone(),
+            width,
+            is_compact,
+            rows,
+            slots,
+            overview_mesh: None,
+        };
         for (row, actions) in by_row.into_iter().enumerate() {
             match scene.cast.get(row).is_some_and(|role| folded.contains(&role.id)) {
-                false if is_compact => plan.add_compact_row(scene.phases.len(), actions),
-                is_folded => plan.add_row(scene.phases.len(), is_folded, actions),
+                false if is_compact => geometry.add_compact_row(scene.phases.len(), actions),
+                is_folded => geometry.add_row(scene.phases.len(), is_folded, actions),
             }
         }
-        plan
+        geometry
     }
 
     pub fn is_of(&self, file: &ProjectFile, width: f32, folded: &HashSet<RoleId>) -> bool {
@@ -74,7 +82,7 @@ impl Plan {
     }
 
     /// Each card lies just under the lowest of those before it in any of its columns.
-    fn add_row(&mut self, phases: usize, is_folded: bool, actions: Vec<Spanning<'_>>) {
+    fn add_row(&mut self, phases: usize, is_folded: bool, actions: Vec<ActionSpan<'_>>) {
         let top = self.bottom();
         let mut free = vec![top + size::GAP; phases + 1];
         for (action, position, span) in actions {
@@ -106,10 +114,10 @@ impl Plan {
     }
 
     /// Each card takes the highest lane that is free.
-    fn add_compact_row(&mut self, phases: usize, actions: Vec<Spanning<'_>>) {
+    fn add_compact_row(&mut self, phases: usize, actions: Vec<ActionSpan<'_>>) {
         let top = self.bottom();
         let mut free = vec![top + SEAM; phases + 1];
-        // The last phase that is taken in each.
+        // `lanes` holds the last phase that is taken in each lane.
         let mut lanes: Vec<usize> = Vec::new();
         for (_, position, span) in actions {
             let lane = lanes.iter().position(|last| last < span.start()).unwrap_or(lanes.len());
@@ -136,13 +144,13 @@ impl Plan {
     }
 }
 
-/// On a board that begins at `left`, and whose columns have this width.
+/// The x range of a span of columns, on a board that begins at `left`.
 pub fn columns(left: f32, width: f32, span: &RangeInclusive<usize>) -> Rangef {
     let edge = |phase: usize| left + size::ROLE_COLUMN + phase as f32 * width;
     Rangef::new(edge(*span.start()), edge(span.end() + 1))
 }
 
-/// Breaks a line into rows as the painter will, but by counting letters.
+/// Estimates how many rows a card's text wraps to, by counting letters.
 fn lines(action: &Action, width: f32) -> usize {
     let Some(speech) = action.speech() else { return 1 };
     let per_line = (((width - 2.0 * INSET) / size::CARD_LETTER) as usize).max(1);

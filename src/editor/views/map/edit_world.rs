@@ -13,10 +13,11 @@ use greenroom_world::{Simulation, StaticWorld, World};
 use crate::editor::job::Derived;
 use crate::editor::state::panel_context::PanelContext;
 
+/// A world built from the project as it is, which map views show while nothing plays.
 #[derive(Default)]
-pub struct Still(Derived<World>);
+pub struct EditWorld(Derived<World>);
 
-impl Still {
+impl EditWorld {
     /// The run's world or else the world as it is placed, and a map's handle in it.
     pub fn world<'a>(
         &'a mut self,
@@ -37,7 +38,7 @@ impl Still {
 
 fn placed(project: &Project) -> Option<World> {
     let mut program = Program::link(project, None).ok()?;
-    // With no hero nobody shrinks, and so everyone is where the map has them.
+    // Without a player no actor shrinks, so all stay where the map has them.
     program.player = None;
     let layout = Arc::new(StaticWorld::new(project, Arc::new(program)));
     Some(Simulation::new(layout, 0, TimeOfDay::MORNING, &mut Vec::new()).world().clone())

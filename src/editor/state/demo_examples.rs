@@ -1,0 +1,58 @@
+//! The examples that the Welcome view offers in the demo project.
+
+use egui_phosphor::regular as icons;
+
+use crate::editor::state::overlays::Overlay;
+
+/// An entry of the Welcome view. Its take gives the set-up, the name and the description.
+#[derive(Debug)]
+pub struct DemoExample {
+    pub take: &'static str,
+    pub icon: &'static str,
+    pub overlays: &'static [Overlay],
+    /// Whether the designer controls the player, on an enlarged map.
+    pub controls_player: bool,
+}
+
+const SNEAKING: &[Overlay] = &[Overlay::Sight, Overlay::Meters];
+const THROWING: &[Overlay] = &[Overlay::Sight, Overlay::Meters, Overlay::Hearing];
+
+pub const DEMO_EXAMPLES: [DemoExample; 7] = [
+    DemoExample {
+        take: "tour_toll",
+        icon: icons::MASK_HAPPY,
+        overlays: &[],
+        controls_player: false,
+    },
+    DemoExample {
+        take: "tour_village",
+        icon: icons::CHATS,
+        overlays: &[Overlay::Social],
+        controls_player: true,
+    },
+    DemoExample {
+        take: "tour_camp",
+        icon: icons::CAMPFIRE,
+        overlays: SNEAKING,
+        controls_player: true,
+    },
+    DemoExample {
+        take: "tour_beast",
+        icon: icons::PAW_PRINT,
+        overlays: THROWING,
+        controls_player: true,
+    },
+    DemoExample { take: "tour_dog", icon: icons::DOG, overlays: THROWING, controls_player: true },
+    DemoExample {
+        take: "tour_deer",
+        icon: icons::RABBIT,
+        overlays: SNEAKING,
+        controls_player: true,
+    },
+    DemoExample {
+        take: "tour_road",
+        icon: icons::PATH,
+        overlays: &[Overlay::Shrinking],
+        controls_player: true,
+    },
+];
