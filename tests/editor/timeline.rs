@@ -194,10 +194,10 @@ fn each_track_adds_its_own_kinds_and_they_work_at_once() {
         ("Subtitles", "Subtitle…", "To us all.", "Add subtitle", "to_us_all 90..120"),
         ("Events", "Signal…", "clink", "Add signal", "clink 90"),
         ("Host", "Walk to…", "Hearth", "Add walk", "walk_hearth 90..147"),
-        ("Host", "Put at…", "By the door", "Add put", "put_by_the_door 90"),
-        ("Host", "Face…", "Guest", "Add face", "face_guest 90"),
-        ("Host", "Animate…", "bow", "Add animate", "bow 90..130"),
-        ("Host", "Hide", "", "Add show", "hide_host 90"),
+        ("Host", "Put at…", "By the door", "Place role", "put_by_the_door 90"),
+        ("Host", "Face…", "Guest", "Turn role", "face_guest 90"),
+        ("Host", "Animate…", "bow", "Add animation", "bow 90..130"),
+        ("Host", "Hide", "", "Hide role", "hide_host 90"),
     ] {
         designer.click(&format!("Add to {track}"));
         designer.click(entry);

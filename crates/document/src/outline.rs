@@ -21,8 +21,9 @@ pub enum NodeKind {
     Word,
 }
 
-/// The fields that give an item of a list its identity.
-const KEY_FIELDS: [&str; 2] = ["id", "number"];
+/// The fields that give an item of a list its identity. They are spelled out because this crate
+/// lies below the definitions.
+pub(crate) const KEY_FIELDS: [&str; 2] = ["id", "number"];
 
 /// The offsets of one value, and its place in the tree.
 #[derive(Clone, Copy, Debug)]

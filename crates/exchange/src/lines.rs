@@ -98,8 +98,7 @@ pub fn export(project: &Project, language: Option<&str>) -> Result<String, Lines
 /// All the texts of a project. A broken file is an error, since its lines would silently be
 /// missing.
 pub(crate) fn all_localizable_texts(project: &Project) -> Result<Vec<LocalizableText>, LinesError> {
-    let has_lines = [FileKind::Scene, FileKind::Cutscene, FileKind::Character];
-    let mut files = has_lines.into_iter().flat_map(|kind| project.files_of(kind));
+    let mut files = FileKind::with_lines().flat_map(|kind| project.files_of(kind));
     match files.find(|file| !file.is_decoded()) {
         Some(file) => Err(LinesError::Broken(file.path().to_string())),
         None => Ok(project.localizable_texts()),

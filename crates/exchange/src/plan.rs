@@ -3,7 +3,9 @@
 use std::collections::{BTreeSet, HashMap};
 use std::fmt;
 
+use greenroom_model::definitions::Character;
 use greenroom_model::document::{Document, Encoding, Value};
+use greenroom_model::schema::NAME;
 pub(crate) use greenroom_model::text::counted;
 use greenroom_model::{Edit, FileKind, FilePath, History, Project, ids};
 
@@ -108,14 +110,14 @@ impl ImportPlan {
             return name.to_owned();
         }
         let is_taken = |id: &str| {
-            let mut rivals = [FileKind::Scene, FileKind::Cutscene].into_iter();
+            let mut rivals = kinds_sharing_ids_with(FileKind::Character);
             rivals.any(|kind| self.will_have(project, kind, id))
         };
         let id = ids::from_full_name(name, "character", is_taken);
         if !self.will_have(project, FileKind::Character, &id) {
             let file = FilePath::new(FileKind::Character, &id);
             self.note(ReportSection::StandIn, format!("{file}, a character with default settings"));
-            self.create(file, Value::record("Character", [("name", name.into())]));
+            self.create(file, Value::record(Character::FORM.name, [(NAME, name.into())]));
         }
         id
     }
@@ -149,6 +151,11 @@ impl ImportPlan {
         self.report.retain(|entry| told.insert(entry.clone()));
         Ok(self)
     }
+}
+
+/// The other kinds of file whose ids a file with lines may not have.
+pub(crate) fn kinds_sharing_ids_with(kind: FileKind) -> impl Iterator<Item = FileKind> {
+    FileKind::with_lines().filter(move |other| *other != kind)
 }
 
 pub(crate) const STAND_IN_CHARACTER: &str = "Stand-in";

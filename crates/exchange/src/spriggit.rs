@@ -11,11 +11,11 @@ mod scenes;
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 use greenroom_model::document::{Document, Value};
-use greenroom_model::schema::Describe;
+use greenroom_model::schema::{Describe, EXTRA};
 use greenroom_model::{Edit, FileKind, FilePath, Project, definitions, ids};
 
 use crate::contract::IfExists;
-use crate::plan::{ImportPlan, PlanError, ReportSection, counted, digest};
+use crate::plan::{ImportPlan, PlanError, ReportSection, counted, digest, kinds_sharing_ids_with};
 use aliases::AliasResolver;
 use conditions::Variables;
 use records::{FormKey, Mod};
@@ -141,7 +141,7 @@ fn scene_ids(source: &Mod, project: &Project) -> HashMap<FormKey, String> {
     let imported = Vec::from_iter(imported);
     let named = in_order.into_values().map(|scene| {
         let id = record_id(&scene.name, &scene.key, "scene", |id| {
-            let mut alternatives = [FileKind::Character, FileKind::Cutscene].into_iter();
+            let mut alternatives = kinds_sharing_ids_with(FileKind::Scene);
             taken.contains(id) || alternatives.any(|kind| project.file_with_id(kind, id).is_some())
         });
         // The scene may have been given another id in greenroom.
@@ -195,5 +195,5 @@ fn text_field(name: &'static str, text: &str) -> Option<(&'static str, Value)> {
 
 fn extra<'a>(entries: impl IntoIterator<Item = (&'a str, String)>) -> (&'static str, Value) {
     let said = entries.into_iter().filter(|(_, text)| !text.is_empty());
-    ("extra", Value::Map(said.map(|(key, text)| (key.to_owned(), text.into())).collect()))
+    (EXTRA, Value::Map(said.map(|(key, text)| (key.to_owned(), text.into())).collect()))
 }

@@ -13,7 +13,7 @@ mod xml;
 use std::path::Path;
 
 use glam::DVec2;
-use greenroom_model::definitions::Map;
+use greenroom_model::definitions::{Background, Map};
 use greenroom_model::document::Value;
 use greenroom_model::{FileKind, FilePath, Project, ids};
 use tiled::Orientation;
@@ -69,23 +69,22 @@ pub fn import(
     let tiled_items =
         objects::tiled_items(&layers, metres_per_pixel, project, &file, &existing, &mut plan)
             .map_err(refusal)?;
-    let mut whole =
-        TiledItem::new(FileKind::Map.shape().and_then(|shape| shape.form("Map")), id.clone(), 0);
+    let mut whole = TiledItem::new(&Map::FORM, id.clone(), 0);
     whole.take(properties).map_err(|cause| refusal(format!("the map: {cause}")))?;
     if scale != own_scale.unwrap_or(1.0) {
         whole.extra.push((SCALE_PROPERTY.to_owned(), scale.to_string()));
     }
     if stem != id {
-        whole.set_if_new("name", (*stem).into());
+        whole.set_if_new(Map::NAME, (*stem).into());
     }
     if let Some(picture) = picture::compose(&source, &layers, read, &mut plan).map_err(refusal)? {
         let name = format!("{id}_{}.png", digest(picture.png.iter().copied()));
         let fields = [
-            ("image", name.as_str().into()),
-            ("at", shapes::point(picture.corner * metres_per_pixel)),
-            ("metres_wide", shapes::rounded(picture.width * metres_per_pixel.x).into()),
+            (Background::IMAGE, name.as_str().into()),
+            (Background::AT, shapes::point(picture.corner * metres_per_pixel)),
+            (Background::METRES_WIDE, shapes::rounded(picture.width * metres_per_pixel.x).into()),
         ];
-        whole.set("background", Value::record("", fields));
+        whole.set(Map::BACKGROUND, Value::record(Background::FORM.name, fields));
         if project.file_with_id(FileKind::Image, &name).is_none() {
             plan.note(ReportSection::New, format!("images/{name}, the picture of its tile layers"));
             plan.picture =

@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
-use greenroom_model::{DiskContents, ExtraCheck, HistorySnapshot, Reload};
+use greenroom_model::{DiskContents, ExtraCheck, FileKind, HistorySnapshot, Reload};
 use notify_debouncer_full::file_id::{FileId, get_file_id};
 use notify_debouncer_full::notify::{self, EventKindMask, RecommendedWatcher, RecursiveMode};
 use notify_debouncer_full::{Config, DebounceEventResult, Debouncer, NoCache, new_debouncer_opt};
@@ -202,7 +202,8 @@ impl EventWatcher {
 /// Whether a path is an unrelated file beside the project file, such as a game's log.
 fn is_foreign(root: &Path, path: &Path) -> bool {
     let is_ours = |end: &std::ffi::OsStr| {
-        ["ron", "rhai", "csv"].iter().any(|ours| end.eq_ignore_ascii_case(ours))
+        let mut extensions = FileKind::ALL.iter().filter_map(|kind| kind.format().extension());
+        extensions.any(|ours| end.eq_ignore_ascii_case(ours))
     };
     path.parent() == Some(root) && path.is_file() && !path.extension().is_some_and(is_ours)
 }

@@ -22,7 +22,7 @@ pub enum FileFormat {
 
 impl FileFormat {
     /// The extension of a text format. Sounds and images may have any extension.
-    fn extension(self) -> Option<&'static str> {
+    pub fn extension(self) -> Option<&'static str> {
         match self {
             Self::Ron => Some("ron"),
             Self::Rhai => Some("rhai"),

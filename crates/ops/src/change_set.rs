@@ -10,7 +10,8 @@ pub struct ChangeSet {
     pub gesture: Option<GestureId>,
     /// What to select afterwards.
     pub select: Option<Vec<Address>>,
-    /// The user typed it and then cancelled. It takes effect only if they undo that.
+    /// The user typed this change and then cancelled. The change takes effect only if they undo the
+    /// cancelling.
     pub is_cancelled: bool,
 }
 
@@ -20,19 +21,24 @@ impl ChangeSet {
     }
 
     #[must_use]
+    pub(crate) fn named(self, name: &str) -> Self {
+        Self { name: name.to_owned(), ..self }
+    }
+
+    #[must_use]
     pub fn selecting(self, items: Vec<Address>) -> Self {
         Self { select: Some(items), ..self }
     }
 
-    /// The change for typing that ended this way. A user who has left a draft for somewhere else
-    /// is not brought back to what it made.
+    /// Adapts the change to the way in which typing ended. If the user went elsewhere, the
+    /// selection stays there.
     #[must_use]
     pub fn typed(self, ending: DraftEnd) -> Self {
         Self { select: self.select.filter(|_| ending == DraftEnd::Entered), ..self }
             .cancelled_by(ending)
     }
 
-    /// As [`typed`](Self::typed), but what it makes is selected even if the user has left.
+    /// Like [`typed`](Self::typed), but new items are selected even if the user went elsewhere.
     #[must_use]
     pub fn cancelled_by(self, ending: DraftEnd) -> Self {
         Self { is_cancelled: ending == DraftEnd::Cancelled, ..self }

@@ -4,10 +4,10 @@ use std::cell::OnceCell;
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
-use greenroom_model::definitions::{Action, Actor, Map, Scene};
+use greenroom_model::definitions::{Action, Actor, Line, Map, Role, Scene, Stage};
 use greenroom_model::document::{Document, Node, NodeKind, Path, PathStep, Snippet, Value};
 use greenroom_model::localizable::LocalizableText;
-use greenroom_model::schema::{Describe, Shape};
+use greenroom_model::schema::{Describe, ID, NAME, Shape};
 use greenroom_model::{
     Address, Edit, FileKind, History, Kind, Project, ProjectFile, Scope, Symbol,
 };
@@ -21,14 +21,14 @@ use crate::{
 };
 
 /// How far a copy on a map lies from its original, in metres.
-const NUDGE: f64 = 1.0;
+const COPY_OFFSET: f64 = 1.0;
 
 pub fn copy(project: &Project, items: &[Address]) -> String {
     let nodes = outermost(project, items).into_iter().filter_map(|item| node(project, &item));
     nodes.map(|node| Snippet::of(node).to_string()).collect()
 }
 
-/// As [`copy`], but each line takes along the id that it has in translators' sheets.
+/// Like [`copy`], but each line keeps the id that it has in translation sheets.
 pub fn cut(project: &Project, items: &[Address]) -> String {
     let lines =
         items.first().map(|item| project.localizable_texts_in(&item.file)).unwrap_or_default();
@@ -39,15 +39,16 @@ pub fn cut(project: &Project, items: &[Address]) -> String {
         line.is_spoken()
             && start.is_some_and(|start| spans.iter().any(|span| span.contains(&start)))
     };
-    let keys = lines.iter().filter(is_cut).map(|line| Edit::set(line.item.field("key"), &*line.id));
+    let keys =
+        lines.iter().filter(is_cut).map(|line| Edit::set(line.item.field(Line::KEY), &*line.id));
     let mut keyed = History::new(project.clone());
     // A file that takes no edits is copied as it is.
     let _ = keyed.apply("", &Vec::from_iter(keys), None);
     copy(keyed.project(), items)
 }
 
-/// An item on its way into a list.
-struct Arrival {
+/// A pasted or duplicated item, and the place where it will be inserted.
+struct Insertion {
     snippet: Snippet,
     list: Address,
     shape: Shape,
@@ -56,7 +57,7 @@ struct Arrival {
 
 /// What the editor knows about the clipboard besides its text.
 pub struct PasteSource<'a> {
-    /// The file that its items were copied from, which has their roles.
+    /// The file that the items were copied from. Missing roles are taken from there.
     pub cards_from: Option<&'a ProjectFile>,
     pub rows: &'a script::CutLines,
 }
@@ -122,21 +123,28 @@ fn paste_items(
     let anchor =
         selection.cell.as_ref().map(|(phase, _)| phase.clone()).or_else(|| selection.subject());
     let anchor = anchor.ok_or("Click where it should go, and paste again.")?;
-    let arrivals = snippets.into_iter().map(|snippet| {
+    let insertions = snippets.into_iter().map(|snippet| {
         let name = snippet.value().name().to_owned();
         let refusal = || {
             format!(
-                "There is no place here for {}. Select a cell or an item beside which it belongs.",
-                if name.is_empty() { "that" } else { &name }
+                "{} cannot be pasted here. Select a cell, or an item of the same kind, and paste again.",
+                if name.is_empty() { "That" } else { &name }
             )
         };
-        place(project, &anchor, snippet).ok_or_else(refusal)
+        find_insertion(project, &anchor, snippet).ok_or_else(refusal)
     });
-    let arrivals = arrivals.collect::<Result<Vec<_>, _>>()?;
-    let role = |arrival: &Arrival| arrival.snippet.value().field("role").cloned();
-    let is_one_row = arrivals.iter().all(|arrival| role(arrival) == role(&arrivals[0]));
+    let insertions = insertions.collect::<Result<Vec<_>, _>>()?;
+    let role = |insertion: &Insertion| insertion.snippet.value().field(Action::ROLE).cloned();
+    let is_one_row = insertions.iter().all(|insertion| role(insertion) == role(&insertions[0]));
     let row = selection.cell.as_ref().and_then(|(_, role)| role.as_ref()).filter(|_| is_one_row);
-    settle(project, "Paste".to_owned(), arrivals, row.map(|role| role.as_str()), from, id_suffixes)
+    insert_items(
+        project,
+        "Paste".to_owned(),
+        insertions,
+        row.map(|role| role.as_str()),
+        from,
+        id_suffixes,
+    )
 }
 
 pub fn duplicate(
@@ -152,13 +160,14 @@ pub fn duplicate(
         return duplicate_file(project, only, name, id_suffixes)
             .ok_or_else(|| "This file cannot be duplicated.".to_owned());
     }
-    let arrivals =
-        items.iter().filter_map(|item| place(project, item, Snippet::of(node(project, item)?)));
-    settle(project, name, arrivals.collect(), None, None, id_suffixes)
+    let insertions = items
+        .iter()
+        .filter_map(|item| find_insertion(project, item, Snippet::of(node(project, item)?)));
+    insert_items(project, name, insertions.collect(), None, None, id_suffixes)
 }
 
-/// The copy refers to its own contents. It leaves out the player, of whom there is only one,
-/// and the markers that were made for cutscenes, which go on using the original.
+/// Duplicates a file. The copy refers to its own contents. The copy leaves out the player, and the
+/// markers that were made for cutscenes, since those cutscenes still use the original map.
 fn duplicate_file(
     project: &Project,
     original: &Address,
@@ -182,15 +191,15 @@ fn duplicate_file(
         document = draft.finish().0;
     }
     if let (Some(shape), Ok(root)) = (kind.shape(), document.root()) {
-        let (mut value, mut renewal) =
-            (root.value(), Renewal::new(IdAllocator::new(project, &file, id_suffixes)));
-        renewal.declare(&mut value, shape);
+        let (mut value, mut mapper) =
+            (root.value(), IdMapper::new(IdAllocator::new(project, &file, id_suffixes)));
+        mapper.assign_ids(&mut value, shape);
         let own = project.symbols_within(original);
         refer_to_copies(&mut value, shape, &Scope::of_file(project, &original.file), |symbol| {
             let id = own.get(symbol)?.split().1;
             Some(match symbol.kind {
                 Kind::File(kind) => Symbol::file(kind, file.id()),
-                kind => Symbol::item(kind, file.id(), renewal.renamed.get(id)?),
+                kind => Symbol::item(kind, file.id(), mapper.renamed.get(id)?),
             })
         });
         let mut draft = document.draft().ok()?;
@@ -198,7 +207,7 @@ fn duplicate_file(
         document = draft.finish().0;
     }
     let copy = Address::root(&file);
-    let renaming = kind.shape().map(|_| Edit::set(copy.field("name"), title));
+    let renaming = kind.shape().map(|_| Edit::set(copy.field(NAME), title));
     Some(
         ChangeSet::new(
             name,
@@ -208,8 +217,9 @@ fn duplicate_file(
     )
 }
 
-/// Finds the list that an item belongs in: after `anchor` or what holds it, or else inside it.
-fn place(project: &Project, anchor: &Address, snippet: Snippet) -> Option<Arrival> {
+/// Finds the list for an item. The item goes inside `anchor` or after it, or else likewise for the
+/// nearest parent that can take it.
+fn find_insertion(project: &Project, anchor: &Address, snippet: Snippet) -> Option<Insertion> {
     let (root, value) = (anchor.file.kind().shape()?, snippet.value());
     let item_of = |list: Shape| match list {
         Shape::List(item)
@@ -234,45 +244,48 @@ fn place(project: &Project, anchor: &Address, snippet: Snippet) -> Option<Arriva
         })
     };
     let start = node(project, anchor)?;
-    let last_phase = start.field("phases").and_then(|phases| phases.children().last());
+    let last_phase = start.field(Scene::PHASES).and_then(|phases| phases.children().last());
     let mut outward = std::iter::successors(Some(start), |node| node.parent()).chain(last_phase);
     let (list, shape, before) = outward.find_map(|node| beside(node).or_else(|| inside(node)))?;
-    Some(Arrival { snippet, list, shape, before })
+    Some(Insertion { snippet, list, shape, before })
 }
 
-/// Gives the arrivals free ids, and mends what they say about one another and about their scene.
-fn settle(
+/// Inserts items under unused ids, and updates their references to one another and to their scene.
+fn insert_items(
     project: &Project,
     name: String,
-    arrivals: Vec<Arrival>,
+    insertions: Vec<Insertion>,
     row: Option<&str>,
     from: Option<&ProjectFile>,
     id_suffixes: IdSuffixes,
 ) -> Result<ChangeSet, String> {
-    let file = arrivals.first().ok_or("Nothing is selected.")?.list.file.clone();
+    let file = insertions.first().ok_or("Nothing is selected.")?.list.file.clone();
     let scene = project.file(&file).and_then(|file| file.definition::<Scene>());
-    let mut renewal = Renewal::new(IdAllocator::new(project, &file, id_suffixes));
-    let mut values: Vec<_> = arrivals.iter().map(|arrival| arrival.snippet.value()).collect();
+    let mut mapper = IdMapper::new(IdAllocator::new(project, &file, id_suffixes));
+    let mut values: Vec<_> = insertions.iter().map(|insertion| insertion.snippet.value()).collect();
     values
         .iter_mut()
-        .zip(&arrivals)
-        .for_each(|(value, arrival)| renewal.declare(value, arrival.shape));
+        .zip(&insertions)
+        .for_each(|(value, insertion)| mapper.assign_ids(value, insertion.shape));
     if file.kind() == FileKind::Map {
         // The clipboard does not say which map it is from, so an original is known by its value.
-        let originals = Vec::from_iter(arrivals.iter().map(|arrival| arrival.snippet.value()));
+        let originals =
+            Vec::from_iter(insertions.iter().map(|insertion| insertion.snippet.value()));
         let copy_of = |symbol: &Symbol| {
-            let id = renewal.renamed.get(symbol.split().1)?;
+            let id = mapper.renamed.get(symbol.split().1)?;
             let original = project.value_at(&project.address_of(symbol)?)?;
             originals.contains(&original).then(|| Symbol::item(symbol.kind, file.id(), id))
         };
-        for (value, arrival) in values.iter_mut().zip(&arrivals) {
-            refer_to_copies(value, arrival.shape, &Scope::global(project), copy_of);
+        for (value, insertion) in values.iter_mut().zip(&insertions) {
+            refer_to_copies(value, insertion.shape, &Scope::global(project), copy_of);
         }
     }
     let (mut edits, mut added) = (Vec::new(), Vec::new());
-    for (mut value, Arrival { snippet, list, shape, before }) in values.into_iter().zip(arrivals) {
-        let is_copy = snippet.value().field("id") != value.field("id");
-        renewal.refer(&mut value, shape, is_copy && file.kind() == FileKind::Map);
+    for (mut value, Insertion { snippet, list, shape, before }) in
+        values.into_iter().zip(insertions)
+    {
+        let is_copy = snippet.value().field(ID) != value.field(ID);
+        mapper.update_references(&mut value, shape, is_copy && file.kind() == FileKind::Map);
         if let Some(scene) = scene {
             let phase = list
                 .path
@@ -280,20 +293,22 @@ fn settle(
                 .as_deref()
                 .or(before.as_deref())
                 .and_then(|id| scene.phase_index(id));
-            for role in renewal.fit_into(scene, phase, row, &mut value, shape) {
+            for role in mapper.fit_into(scene, phase, row, &mut value, shape) {
                 let cast = from.and_then(|from| role_for(project, from, &role, scene));
-                let item =
-                    cast.unwrap_or_else(|| Value::record("Role", [("id", role.into())])).into();
+                let item = cast
+                    .unwrap_or_else(|| Value::record(Role::FORM.name, [(ID, role.into())]))
+                    .into();
                 edits.push(Edit::Insert {
-                    list: Address::root(&file).field("cast"),
+                    list: Address::root(&file).field(Scene::CAST),
                     before: None,
                     item,
                 });
             }
         }
-        let key = value.field("id").and_then(Value::as_text).map(str::to_owned);
+        let key = value.field(ID).and_then(Value::as_text).map(str::to_owned);
         added.extend(
-            key.or(value.field("number").map(Value::to_string)).map(|id| Address::item(&file, id)),
+            key.or(value.field(Stage::NUMBER).map(Value::to_string))
+                .map(|id| Address::item(&file, id)),
         );
         edits.push(Edit::Insert {
             list,
@@ -304,26 +319,27 @@ fn settle(
     Ok(ChangeSet::new(name, edits).selecting(added))
 }
 
-struct Renewal<'a> {
+/// Gives pasted items unused ids, and updates the references to them.
+struct IdMapper<'a> {
     ids: IdAllocator<'a>,
-    /// The id that each arriving item had, and the one that it has now.
+    /// The old and the new id of each pasted item.
     renamed: HashMap<String, String>,
-    rows_in_use: OnceCell<HashSet<Arc<str>>>,
+    keys_in_use: OnceCell<HashSet<Arc<str>>>,
 }
 
-impl<'a> Renewal<'a> {
+impl<'a> IdMapper<'a> {
     fn new(ids: IdAllocator<'a>) -> Self {
-        Self { ids, renamed: HashMap::new(), rows_in_use: OnceCell::new() }
+        Self { ids, renamed: HashMap::new(), keys_in_use: OnceCell::new() }
     }
 
-    fn declare(&mut self, value: &mut Value, shape: Shape) {
-        // A copy of the player is an ordinary actor, and must not pass for the hero.
+    fn assign_ids(&mut self, value: &mut Value, shape: Shape) {
+        // A copy of the player is an ordinary actor, so it must not be called "Player".
         if player::is_record(value)
             && self.ids.is_taken(Kind::Actor, Actor::PLAYER)
             && let Value::Record(_, fields) = value
         {
             fields.retain(|(field, text)| {
-                field != "name" || !text.as_text().is_some_and(player::is_name)
+                field != NAME || !text.as_text().is_some_and(player::is_name)
             });
         }
         visit(value, shape, &mut |value, shape| match (value, shape, shape.item_kind()) {
@@ -333,54 +349,53 @@ impl<'a> Renewal<'a> {
             }
             (Value::Record(_, fields), _, Some(Kind::Stage)) => {
                 let is_taken = |(name, number): &&mut (String, Value)| {
-                    name == "number" && self.ids.is_taken(Kind::Stage, &number.to_string())
+                    name == Stage::NUMBER && self.ids.is_taken(Kind::Stage, &number.to_string())
                 };
                 if let Some((_, number)) = fields.iter_mut().find(is_taken) {
                     *number = self.ids.next_stage_number().into();
                 }
             }
             (Value::Record(_, fields), _, Some(kind)) if !self.keeps_key(fields, kind) => {
-                fields.retain(|(name, _)| name != "key");
+                fields.retain(|(name, _)| name != Line::KEY);
             }
             _ => {}
         });
     }
 
-    /// A line that has moved keeps its row of the translators' sheet. A copy cannot share it, and
-    /// one that is back under its own id needs no key.
+    /// Whether a line keeps its translation key. A moved line does. A copy cannot share the key,
+    /// and a line that is back under its own id needs none.
     fn keeps_key(&self, fields: &[(String, Value)], kind: Kind) -> bool {
         let text = |wanted| fields.iter().find(|(name, _)| name == wanted)?.1.as_text();
-        let (Some(id), Some(key)) = (text("id"), text("key")) else { return true };
+        let (Some(id), Some(key)) = (text(ID), text(Line::KEY)) else { return true };
         let rows = || self.ids.project.localizable_texts().into_iter().map(|own| own.id).collect();
         let is_home = key == format!("{}.{id}", self.ids.file.id()) && !self.ids.is_taken(kind, id);
-        !is_home && !self.rows_in_use.get_or_init(rows).contains(key)
+        !is_home && !self.keys_in_use.get_or_init(rows).contains(key)
     }
 
-    fn refer(&self, value: &mut Value, shape: Shape, nudge: bool) {
+    fn update_references(&self, value: &mut Value, shape: Shape, offset: bool) {
         visit(value, shape, &mut |value, shape| match (value, shape) {
             (Value::Text(id), Shape::Reference([Kind::Role | Kind::Phase | Kind::Place, ..])) => {
                 *id = self.renamed.get(id).unwrap_or(id).clone();
             }
-            (Value::Text(code), Shape::Code(_)) => *code = self.in_code(code),
-            (Value::Tuple(_, parts), Shape::Point) if nudge => {
-                parts
-                    .iter_mut()
-                    .for_each(|part| *part = (part.as_number().unwrap_or(0.0) + NUDGE).into());
+            (Value::Text(code), Shape::Code(_)) => *code = self.update_code(code),
+            (Value::Tuple(_, parts), Shape::Point) if offset => {
+                parts.iter_mut().for_each(|part| {
+                    *part = (part.as_number().unwrap_or(0.0) + COPY_OFFSET).into()
+                });
             }
             _ => {}
         });
     }
 
-    /// Follows the phases and actions that code names bare.
-    fn in_code(&self, code: &str) -> String {
+    /// Updates the ids of phases and actions in code.
+    fn update_code(&self, code: &str) -> String {
         code::replace_names(code, |name| {
-            let is_of_scene =
-                name.call.is_some_and(|call| code::CALLS_ABOUT_A_SCENE.contains(&call));
-            self.renamed.get(name.text).filter(|_| is_of_scene).cloned()
+            self.renamed.get(name.text).filter(|_| name.is_phase_or_action()).cloned()
         })
     }
 
-    /// Drops spans that would end nowhere or run backwards, and returns the roles to add.
+    /// Drops spans that would end nowhere or run backwards, and returns the roles that the scene
+    /// lacks.
     fn fit_into(
         &mut self,
         scene: &Scene,
@@ -392,7 +407,9 @@ impl<'a> Renewal<'a> {
         let mut missing = Vec::new();
         visit(value, shape, &mut |value, shape| match (value, shape) {
             (Value::Record(_, fields), _) => fields.retain(|(name, last)| {
-                let Some(last) = last.as_text().filter(|_| name == "through") else { return true };
+                let Some(last) = last.as_text().filter(|_| name == Action::THROUGH) else {
+                    return true;
+                };
                 self.renamed.values().any(|new| new == last)
                     || (phase.is_some() && scene.phase_index(last) >= phase)
             }),

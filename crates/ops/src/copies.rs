@@ -1,4 +1,4 @@
-//! What a copy refers to: its own contents, and not those of its original.
+//! Makes a copy refer to its own contents, and not to those of its original.
 
 use std::collections::BTreeMap;
 
@@ -9,8 +9,9 @@ use greenroom_model::{Kind, Scope, Symbol, language};
 
 use crate::clipboard::visit;
 
-/// Rewrites the references in a value, those inside code too, to the things that have a copy.
-/// `scope` is where they were written. The player is never replaced, since a copy is not the hero.
+/// Points the references in a value at the copies of their targets, in code too. `scope` is where
+/// the references were written. A reference to the player never changes, since there is only one
+/// player.
 pub(super) fn refer_to_copies(
     value: &mut Value,
     shape: Shape,

@@ -1,48 +1,49 @@
 //! New files and items.
 
-use greenroom_model::definitions::Translation;
+use greenroom_model::definitions::{
+    Action, Background, Cutscene, Light, Package, Stage, Translation, Wall,
+};
 use greenroom_model::document::{Document, Path, Value};
-use greenroom_model::schema::{Brackets, Field, Form, Shape};
-use greenroom_model::{Address, Edit, FileKind, FilePath, Kind, Project, Scope, ids};
+use greenroom_model::schema::{Brackets, Field, Form, ID, NAME, Shape};
+use greenroom_model::{Address, Edit, FileFormat, FileKind, FilePath, Kind, Project, Scope, ids};
 
 use crate::{ChangeSet, IdAllocator, IdSuffixes};
 
 /// The fields that give an item its id and, if the id alone would not show it, its name.
 pub fn id_and_name_fields(id: &str, name: &str) -> Vec<(&'static str, Value)> {
-    let name = (name.trim() != ids::display_name(id)).then(|| ("name", name.trim().into()));
-    [("id", id.into())].into_iter().chain(name).collect()
+    let name = (name.trim() != ids::display_name(id)).then(|| (NAME, name.trim().into()));
+    [(ID, id.into())].into_iter().chain(name).collect()
 }
 
 pub fn unused_file_path(project: &Project, kind: FileKind, name: &str) -> FilePath {
-    let rivals = [kind, FileKind::Scene, FileKind::Cutscene, FileKind::Character];
-    let shares_ids = rivals[1..].contains(&kind);
     let is_taken = |id: &str| {
-        rivals[..if shares_ids { 4 } else { 1 }]
-            .iter()
-            .any(|kind| project.file_with_id(*kind, id).is_some())
+        let exists = |kind| project.file_with_id(kind, id).is_some();
+        exists(kind) || (kind.has_lines() && FileKind::with_lines().any(exists))
     };
     FilePath::new(kind, &ids::make(name, kind.folder(), is_taken))
 }
 
 pub fn new_file(project: &Project, kind: FileKind, name: &str) -> ChangeSet {
     let file = unused_file_path(project, kind, name);
-    let document = match kind.shape() {
-        Some(shape) => {
-            let blank = starting_value(&shape.forms()[0], &Scope::global(project));
-            let fields = blank.fields().iter().filter(|(field, _)| field != "name").cloned();
-            let fields = fields.chain([("name".to_owned(), name.trim().into())]).collect();
+    let document = match kind.shape().and_then(|shape| Some((shape, shape.starting_form()?))) {
+        Some((shape, form)) => {
+            let blank = starting_value(form, &Scope::global(project));
+            let fields = blank.fields().iter().filter(|(field, _)| field != NAME).cloned();
+            let fields = fields.chain([(NAME.to_owned(), name.trim().into())]).collect();
             Document::of(&shape.tidy(Value::Record(blank.name().to_owned(), fields)))
         }
-        None if kind == FileKind::Script => {
-            Document::new("fn camera(frame) {\n    frame.pose\n}\n")
-        }
-        None => Document::new(Translation::BLANK),
+        None => Document::new(match kind.format() {
+            FileFormat::Rhai => "fn camera(frame) {\n    frame.pose\n}\n",
+            FileFormat::Csv => Translation::BLANK,
+            // RON always has a form, and sounds and images are only imported.
+            FileFormat::Ron | FileFormat::Audio | FileFormat::Image => "",
+        }),
     };
     let edit = Edit::Write { file: file.clone(), document };
     ChangeSet::new(format!("New {}", kind.noun()), vec![edit]).selecting(vec![Address::root(&file)])
 }
 
-/// What a new value of this form starts as: something that works, where there is an obvious choice.
+/// The starting value of a form. Required fields get a working value where there is an obvious one.
 pub fn starting_value(form: &Form, scope: &Scope<'_>) -> Value {
     let required = form.fields.iter().filter(|field| field.is_required());
     let values = required.map(|field| (field.name, starting_field(field, scope)));
@@ -55,16 +56,17 @@ pub fn starting_value(form: &Form, scope: &Scope<'_>) -> Value {
     }
 }
 
+/// Fields are matched by name alone, so each arm serves every type that has such a field.
 fn starting_field(field: &Field, scope: &Scope<'_>) -> Value {
     match (field.name, (field.shape)()) {
-        ("seconds", _) if scope.file_kind().is_none() => 60.0.into(),
-        ("seconds", _) => 2.0.into(),
-        ("duration_ticks", _) if scope.file_kind().is_none() => 200.0.into(),
-        ("duration_ticks" | "metres_wide", _) => 40.0.into(),
-        ("radius", _) => 4.0.into(),
-        ("level", _) => 50.0.into(),
-        ("package", _) => Value::record("Stand", []),
-        ("points", _) => Value::List(
+        (Action::SECONDS, _) if scope.file_kind().is_none() => 60.0.into(),
+        (Action::SECONDS, _) => 2.0.into(),
+        (Cutscene::DURATION_TICKS, _) if scope.file_kind().is_none() => 200.0.into(),
+        (Cutscene::DURATION_TICKS | Background::METRES_WIDE, _) => 40.0.into(),
+        (Light::RADIUS, _) => 4.0.into(),
+        (Light::LEVEL, _) => 50.0.into(),
+        (Action::PACKAGE, _) => Value::record(Package::STAND_FORM.name, []),
+        (Wall::POINTS, _) => Value::List(
             [(0.0, 0.0), (4.0, 0.0), (4.0, 4.0)].map(|(x, y)| Value::point(x, y)).into(),
         ),
         (
@@ -73,12 +75,14 @@ fn starting_field(field: &Field, scope: &Scope<'_>) -> Value {
         ) => {
             scope.candidates(kinds).into_iter().next().map_or("".into(), |(first, _)| first.into())
         }
-        (_, Shape::Enum(forms)) => starting_value(&forms[0], scope),
+        (_, shape @ Shape::Enum(_)) => {
+            shape.starting_form().map_or_else(|| shape.blank(), |form| starting_value(form, scope))
+        }
         (_, shape) => shape.blank(),
     }
 }
 
-/// Adds an item of this form to the end of a list, and returns it with its address.
+/// Returns the edit that adds an item of this form to the end of a list, and the item's address.
 pub fn new_item(
     project: &Project,
     list: &Address,
@@ -89,10 +93,10 @@ pub fn new_item(
     let (mut ids, kind) =
         (IdAllocator::new(project, &list.file, suffixes), form.item_kind().unwrap_or(Kind::Line));
     let start = starting_value(form, &Scope::of_file(project, &list.file));
-    let key = match (kind, own.iter().find(|(field, _)| *field == "id")) {
-        (_, Some((_, id))) => ("id", id.clone()),
-        (Kind::Stage, _) => ("number", ids.next_stage_number().into()),
-        _ => ("id", ids.generate(kind, form.name).into()),
+    let key = match (kind, own.iter().find(|(field, _)| *field == ID)) {
+        (_, Some((_, id))) => (ID, id.clone()),
+        (Kind::Stage, _) => (Stage::NUMBER, ids.next_stage_number().into()),
+        _ => (ID, ids.generate(kind, form.name).into()),
     };
     let address = Address {
         file: list.file.clone(),

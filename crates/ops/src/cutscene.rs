@@ -1,17 +1,17 @@
-//! What the timeline's gestures do to a cutscene. No clip is ever cut off by its end: the cutscene
-//! grows to hold them.
+//! The edits behind the timeline's gestures. A cutscene grows to hold its clips, so its end never
+//! cuts one off.
 
 mod adding;
 mod clips;
-mod landing;
 mod markers;
+mod pasting;
 mod ripple;
 mod splitting;
 mod timing;
 
 use std::collections::HashSet;
 
-use greenroom_model::definitions::{Cutscene, VisualStep};
+use greenroom_model::definitions::{CastMember, Cutscene, VisualStep};
 use greenroom_model::document::Value;
 use greenroom_model::units::Ticks;
 use greenroom_model::{Address, Edit, FilePath, Kind, Project};
@@ -23,6 +23,7 @@ pub use markers::{MarkerHandle, remove_unused_markers};
 pub use ripple::Ripple;
 pub use timing::{Edge, TimingPlan};
 
+/// Builds the edits to one cutscene.
 pub struct CutsceneOps<'a> {
     pub project: &'a Project,
     pub file: &'a FilePath,
@@ -32,7 +33,7 @@ pub struct CutsceneOps<'a> {
     id_suffixes: IdSuffixes,
 }
 
-/// Some of a cutter's clips, by position.
+/// A set of clips, as indices into [`CutsceneOps::clips`].
 pub type ClipSet = HashSet<usize>;
 
 impl<'a> CutsceneOps<'a> {
@@ -82,56 +83,64 @@ impl<'a> CutsceneOps<'a> {
         (0..self.clips.len()).filter(|clip| ids.contains(self.clips[*clip].id)).collect()
     }
 
-    /// From the first tick of some clips to their last.
+    /// The span from the earliest start of these clips to their latest end.
     pub fn extent(&self, chosen: &ClipSet) -> Option<Span> {
         chosen.iter().map(|clip| self.clips[*clip].span).reduce(Span::union)
     }
 
-    /// The shortest that the cutscene can be.
+    /// The end of the last clip, which is the shortest that the cutscene can be.
     pub fn last_tick(&self) -> Ticks {
         self.clips.iter().map(|clip| clip.span.end).fold(Ticks::ONE, Ticks::max)
     }
 
-    /// Its end, or that of a clip that runs past it.
+    /// The end of the cutscene, or of a clip that runs past it.
     pub fn timeline_end(&self) -> Ticks {
         self.cutscene.duration_ticks.max(self.last_tick())
     }
 
-    /// It stops at the last clip.
+    /// Sets the cutscene's length. The cutscene cannot end before its last clip.
     pub fn set_duration(&self, wanted: Ticks) -> ChangeSet {
         let duration = ticks(wanted.max(self.last_tick()));
-        ChangeSet::new("Change duration", vec![Edit::set(self.field("duration_ticks"), duration)])
+        ChangeSet::new(
+            "Change duration",
+            vec![Edit::set(self.field(Cutscene::DURATION_TICKS), duration)],
+        )
     }
 
     fn make_room_until(&self, end: Ticks) -> Option<Edit> {
         (end > self.cutscene.duration_ticks)
-            .then(|| Edit::set(self.field("duration_ticks"), ticks(end)))
+            .then(|| Edit::set(self.field(Cutscene::DURATION_TICKS), ticks(end)))
     }
 
     pub fn add_role(&self, name: &str, actor: &str) -> ChangeSet {
         let id = self.ids().for_name(Kind::Role, name);
-        let fields = id_and_name_fields(&id, name).into_iter().chain([("actor", actor.into())]);
-        ChangeSet::new("Add role", vec![self.append("cast", Value::record("Role", fields))])
-            .selecting(vec![self.item(id)])
+        let fields =
+            id_and_name_fields(&id, name).into_iter().chain([(CastMember::ACTOR, actor.into())]);
+        ChangeSet::new(
+            "Add role",
+            vec![self.append(Cutscene::CAST, Value::record(CastMember::FORM.name, fields))],
+        )
+        .selecting(vec![self.item(id)])
     }
 
     /// Puts a role before the one at `gap`.
     pub fn move_role(&self, role: &str, gap: usize) -> ChangeSet {
         let before = self.cutscene.cast.get(gap).map(|next| next.id.to_string());
-        let list = self.field("cast").path;
+        let list = self.field(Cutscene::CAST).path;
         ChangeSet::new("Move role", vec![Edit::Move { item: self.item(role), list, before }])
     }
 
-    /// A role takes its clips with it, but leaves its subtitles to nobody. With ripple, the gaps close.
+    /// The edits that go with a deletion. A deleted role's clips are removed, and its subtitles
+    /// lose their speaker. With ripple, the gaps close.
     pub(super) fn before_deleting(&self, items: &[Address]) -> Vec<Edit> {
-        let goes = |id: &str| items.contains(&self.item(id));
-        let going = self.clips_among(items);
-        let mut edits = self.edits_for(&self.deleting(&going));
-        for clip in self.clips.iter().filter(|clip| !goes(clip.id)) {
+        let is_deleted = |id: &str| items.contains(&self.item(id));
+        let deleted = self.clips_among(items);
+        let mut edits = self.edits_for(&self.plan_delete(&deleted));
+        for clip in self.clips.iter().filter(|clip| !is_deleted(clip.id)) {
             match clip.step {
-                _ if !clip.role.is_some_and(|role| goes(role.as_str())) => {}
+                _ if !clip.role.is_some_and(|role| is_deleted(role.as_str())) => {}
                 ClipStep::Visual(VisualStep::Subtitle { .. }) => {
-                    edits.push(Edit::unset(self.item(clip.id).field("role")))
+                    edits.push(Edit::unset(self.item(clip.id).field(VisualStep::ROLE)))
                 }
                 _ => edits.push(Edit::Remove { item: self.item(clip.id) }),
             }

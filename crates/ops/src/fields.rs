@@ -1,6 +1,6 @@
-//! Changing one field, with what has to change along with it.
+//! Changes one field, along with any fields that depend on it.
 
-use greenroom_model::definitions::Package;
+use greenroom_model::definitions::{Action, Package, Role};
 use greenroom_model::document::{PathStep, Value, ron_options};
 use greenroom_model::schema::{Brackets, Form};
 use greenroom_model::{Address, Edit, Kind, Project, Scope};
@@ -12,17 +12,17 @@ pub fn set_field(project: &Project, at: &Address, value: Option<Value>) -> Vec<E
     let owner = at.owner();
     let Some(PathStep::Field(field)) = at.path.steps.first() else { return edits };
     match (kind_at(project, &owner), field.as_str()) {
-        (Some(Kind::Role), "actor")
-            if value.is_some() && project.value_at(&owner.field("alias")).is_some() =>
+        (Some(Kind::Role), Role::ACTOR)
+            if value.is_some() && project.value_at(&owner.field(Role::ALIAS)).is_some() =>
         {
-            edits.push(Edit::unset(owner.field("alias")));
+            edits.push(Edit::unset(owner.field(Role::ALIAS)));
         }
-        (Some(Kind::Role), "alias") if value.is_some() => {
-            edits.push(Edit::unset(owner.field("actor")))
+        (Some(Kind::Role), Role::ALIAS) if value.is_some() => {
+            edits.push(Edit::unset(owner.field(Role::ACTOR)))
         }
         // A package that is never done would hold its phase for ever.
-        (Some(Kind::Action), "package") => {
-            let Some(old) = project.value_at(&owner.field("package")) else { return edits };
+        (Some(Kind::Action), Action::PACKAGE) => {
+            let Some(old) = project.value_at(&owner.field(Action::PACKAGE)) else { return edits };
             let new = match &at.path.steps[1..] {
                 [] => value,
                 [PathStep::Field(inner)] => {
@@ -37,7 +37,7 @@ pub fn set_field(project: &Project, at: &Address, value: Option<Value>) -> Vec<E
             if let Some(finishes) =
                 new.as_ref().and_then(can_finish).filter(|new| Some(*new) != can_finish(&old))
             {
-                edits.push(Edit::set(owner.field("background"), !finishes));
+                edits.push(Edit::set(owner.field(Action::BACKGROUND), !finishes));
             }
         }
         _ => {}
@@ -49,13 +49,13 @@ pub(super) fn can_finish(package: &Value) -> Option<bool> {
     ron_options().from_str::<Package>(&package.to_string()).ok().map(|package| package.can_finish())
 }
 
-/// A value in another form of its choice, with as much of the old one as fits.
+/// Converts a value to another variant of its enum, and keeps the parts that fit.
 pub fn convert_to_form(old: Option<&Value>, form: &Form, scope: &Scope<'_>) -> Value {
     let same_kind =
         |old: &Value, new: &Value| std::mem::discriminant(old) == std::mem::discriminant(new);
     match (starting_value(form, scope), old) {
         (Value::Tuple(name, items), Some(old)) if form.brackets == Brackets::Positional => {
-            // From the end, where a condition stands.
+            // Parts are matched from the end, since a condition comes last.
             let mut old = old.items().iter().rev();
             let kept = items
                 .into_iter()

@@ -1,4 +1,5 @@
-//! What a gesture means, as edits. Nothing here draws, and nothing here changes the project.
+//! Turns the editor's gestures into edits. This crate draws nothing and never changes the project:
+//! each function returns a [`ChangeSet`] for the caller to apply.
 
 mod change_set;
 mod clipboard;
@@ -15,7 +16,7 @@ pub mod script;
 pub mod search;
 pub mod selection;
 
-use greenroom_model::definitions::Scene;
+use greenroom_model::definitions::{Action, Manifest, Scene};
 use greenroom_model::document::{Node, Path, Value};
 use greenroom_model::{Address, Edit, FilePath, Kind, Project, ProjectFile};
 
@@ -30,12 +31,12 @@ pub fn node<'a>(project: &'a Project, address: &Address) -> Option<Node<'a>> {
     project.file(&address.file)?.document()?.find(&address.path)
 }
 
-/// A number with at most two decimals, and none that is zero.
+/// Rounds a number to two decimals. The result is never negative zero.
 pub fn rounded(value: f64) -> f64 {
     (value * 100.0).round() / 100.0 + 0.0
 }
 
-/// To the centimetre, so that a file holds no noise.
+/// A point as a file holds it, rounded to the centimetre.
 pub fn point_value(at: glam::DVec2) -> Value {
     Value::point(rounded(at.x), rounded(at.y))
 }
@@ -61,7 +62,7 @@ pub fn can_duplicate(item: &Address) -> bool {
     can_delete(item) && item.file != FilePath::project()
 }
 
-/// A variable, a script and a sheet have only an id.
+/// Whether the item has a name. A variable, a script and a translation have only an id.
 pub fn can_rename(project: &Project, item: &Address) -> bool {
     item.path.steps.is_empty() && project.file(&item.file).is_some_and(has_definition)
 }
@@ -70,9 +71,9 @@ pub fn can_change_id(project: &Project, item: &Address) -> bool {
     can_delete(item) && project.symbol_at(item).is_some()
 }
 
-/// Every reference follows, and the item stays selected.
+/// Changes an item's id and every reference to it. The item stays selected.
 pub fn change_id(project: &Project, item: &Address, new: &str) -> Result<ChangeSet, String> {
-    let symbol = project.symbol_at(item).ok_or("It is no longer there.")?;
+    let symbol = project.symbol_at(item).ok_or("This item no longer exists.")?;
     let edits = project.rename(&symbol, new).map_err(|error| error.to_string())?;
     let moved = edits.iter().find_map(|edit| match edit {
         Edit::Rename { file, to } if *file == item.file => Some(Address::root(to)),
@@ -80,7 +81,7 @@ pub fn change_id(project: &Project, item: &Address, new: &str) -> Result<ChangeS
     });
     let renamed = moved.unwrap_or_else(|| match symbol.kind {
         Kind::File(_) => item.clone(),
-        Kind::Variable => item.owner().field("variables").field(new),
+        Kind::Variable => item.owner().field(Manifest::VARIABLES).field(new),
         _ => Address::item(&item.file, new),
     });
     Ok(ChangeSet::new(format!("Change id to {new}"), edits).selecting(vec![renamed]))
@@ -94,7 +95,7 @@ pub fn undo_step_name(verb: &str, project: &Project, items: &[Address]) -> Strin
     }
 }
 
-/// The items that are inside no other of them, in the order of their file.
+/// The items that no other of these items contains, in the order of their file.
 fn outermost(project: &Project, items: &[Address]) -> Vec<Address> {
     let mut placed: Vec<_> =
         items.iter().map(|item| (node(project, item).map(Node::span), item)).collect();
@@ -105,13 +106,14 @@ fn outermost(project: &Project, items: &[Address]) -> Vec<Address> {
     placed.into_iter().map(|(_, item)| item.clone()).collect()
 }
 
-/// The uses that deleting would break or take with it. A span is merely shortened.
+/// The references that deleting these items would break or remove. An action's `through` does not
+/// count, since the action is only shortened.
 pub fn uses_broken_by_deleting(project: &Project, items: &[Address]) -> Vec<Address> {
     let uses = project.uses_of(items).into_iter().map(|(address, _)| address);
-    uses.filter(|address| *address != address.owner().field("through")).collect()
+    uses.filter(|address| *address != address.owner().field(Action::THROUGH)).collect()
 }
 
-/// With ripple, the later clips of a cutscene close the gaps.
+/// Deletes items. With ripple, the later clips of a cutscene move to close the gaps.
 pub fn delete(
     project: &Project,
     items: &[Address],

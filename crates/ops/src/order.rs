@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use greenroom_model::{FileKind, Kind, Project, ProjectFile, Scope, Symbol};
 
-/// A key to sort by.
+/// A name as a sort key.
 #[derive(PartialEq, Eq)]
 pub struct Name(String);
 
@@ -24,7 +24,7 @@ impl PartialOrd for Name {
     }
 }
 
-/// Files of one kind stay together. Lists do not show folders, so those do not count.
+/// A file's sort key: its kind, then its name. Folders do not count, since lists do not show them.
 pub fn file(file: &ProjectFile) -> (FileKind, Name) {
     (file.path().kind(), name(&file.name()))
 }
@@ -35,7 +35,8 @@ pub fn files<'a>(files: impl Iterator<Item = &'a ProjectFile>) -> Vec<&'a Projec
     files
 }
 
-/// Kinds stay in the order given, and so do things whose order has a meaning, such as phases.
+/// Sorts each run of one kind by name. Items whose order has a meaning, such as phases, keep that
+/// order.
 pub fn sort_by_symbol<T>(project: &Project, things: &mut [T], symbol: impl Fn(&T) -> &Symbol) {
     for same_kind in things.chunk_by_mut(|one, other| symbol(one).kind == symbol(other).kind) {
         same_kind.sort_by_cached_key(|thing| {
@@ -50,7 +51,7 @@ pub fn sort_by_symbol<T>(project: &Project, things: &mut [T], symbol: impl Fn(&T
     }
 }
 
-/// What [`Scope::candidates`] gives, in order.
+/// The result of [`Scope::candidates`], sorted.
 pub fn candidates(scope: &Scope<'_>, kinds: &[Kind]) -> Vec<(String, Symbol)> {
     let mut candidates = scope.candidates(kinds);
     sort_by_symbol(scope.project(), &mut candidates, |(_, symbol)| symbol);

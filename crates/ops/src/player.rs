@@ -1,6 +1,6 @@
-//! The player, of whom a project has only one.
+//! Finds and moves the player. A project has only one.
 
-use greenroom_model::definitions::Actor;
+use greenroom_model::definitions::{Actor, Map};
 use greenroom_model::document::{Snippet, Value};
 use greenroom_model::{Address, Edit, FilePath, Kind, Project, Symbol, ids};
 
@@ -16,7 +16,7 @@ pub fn placement(project: &Project) -> Option<Address> {
     project.address_of(&Symbol::new(Kind::Actor, Actor::PLAYER)).filter(|at| at.path.item.is_some())
 }
 
-/// Lets the player start at a point of any map, with all its other fields as they are.
+/// Moves the player's starting point, possibly to another map. The player's other fields are kept.
 pub fn move_to(
     project: &Project,
     player: &Address,
@@ -26,14 +26,15 @@ pub fn move_to(
     let (moved, mut edits) = (Address::item(map, Actor::PLAYER), Vec::new());
     if *player != moved {
         let (list, item) =
-            (Address::root(map).field("actors"), Snippet::of(node(project, player)?));
+            (Address::root(map).field(Map::ACTORS), Snippet::of(node(project, player)?));
         edits =
             vec![Edit::Remove { item: player.clone() }, Edit::Insert { list, before: None, item }];
     }
-    edits.push(Edit::set(moved.field("at"), at));
+    edits.push(Edit::set(moved.field(Actor::AT), at));
     Some(ChangeSet::new("Move the player", edits).selecting(vec![moved]))
 }
 
 pub(super) fn is_record(item: &Value) -> bool {
-    item.name() == "Actor" && item.field("id").and_then(Value::as_text) == Some(Actor::PLAYER)
+    item.name() == Actor::FORM.name
+        && item.field(Actor::ID).and_then(Value::as_text) == Some(Actor::PLAYER)
 }

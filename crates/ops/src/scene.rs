@@ -1,11 +1,12 @@
-//! What the board's gestures do to a scene. However cards and phases move, spans stay sensible.
+//! The edits behind the board's gestures. An action's span stays valid however cards and phases
+//! move.
 
 use std::ops::RangeInclusive;
 
-use greenroom_model::definitions::{Action, Fill, Quest, Scene};
+use greenroom_model::definitions::{Action, Fill, Package, Phase, Quest, Role, Scene};
 use greenroom_model::document::{Path, Value};
 use greenroom_model::ids::RoleId;
-use greenroom_model::schema::{Describe, Form};
+use greenroom_model::schema::{Form, ID};
 use greenroom_model::{Address, Edit, FilePath, Kind, Project, ProjectFile, Scope};
 
 use crate::fields::can_finish;
@@ -13,17 +14,19 @@ use crate::{ChangeSet, IdAllocator, IdSuffixes, id_and_name_fields, new_item, st
 
 /// Ids made from a line use this many of its words.
 const WORDS_IN_AN_ID: usize = 3;
-/// A name that ended in one of these would sound cut off.
-const LEADING_ON: [&str; 14] =
+/// An id does not end in one of these words, since it would sound cut off.
+const TRAILING_WORDS: [&str; 14] =
     ["a", "an", "and", "at", "but", "for", "from", "my", "of", "or", "the", "to", "with", "your"];
 
-/// A phase and a role. The phase may be one past the last, and no role is the scene's own row.
+/// A cell of the board. The phase may be one past the last. A cell with no role is in the scene's
+/// own row.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Cell {
     pub phase: usize,
     pub role: Option<RoleId>,
 }
 
+/// Builds the edits to one scene.
 #[derive(Clone, Copy)]
 pub struct SceneOps<'a> {
     pub project: &'a Project,
@@ -32,9 +35,9 @@ pub struct SceneOps<'a> {
     pub id_suffixes: IdSuffixes,
 }
 
-/// The actor who takes the place of one scene's alias in another scene, since an alias means nothing
-/// outside its quest: the one who always fills it or, unless the other quest has such an alias too,
-/// the one who does in a preview.
+/// The actor who replaces an alias in a scene of another quest, where the alias means nothing. This
+/// is the actor who always fills the alias. Failing that it is the alias's preview actor, unless
+/// the other quest has an alias with the same id.
 pub(super) fn actor_for_alias<'a>(
     project: &'a Project,
     from: &Scene,
@@ -53,8 +56,8 @@ pub(super) fn actor_for_alias<'a>(
     }
 }
 
-/// A role of one scene as it is written in another. It is left uncast if its alias is unknown
-/// there, and no actor can take its place.
+/// A role of one scene, rewritten for another scene. The role is left uncast if its alias is
+/// unknown there and no actor can replace the alias.
 pub(super) fn role_for(
     project: &Project,
     from: &ProjectFile,
@@ -68,10 +71,10 @@ pub(super) fn role_for(
         let actor = actor_for_alias(project, source, alias.as_str(), to);
         let quest = to.quest.as_ref().and_then(|id| project.definition::<Quest>(id.as_str()));
         let is_known = quest.is_some_and(|own| own.aliases.iter().any(|own| own.id == *alias));
-        fields.retain(|(name, _)| name != "alias" || (is_known && actor.is_none()));
-        fields.extend(actor.map(|actor| ("actor".to_owned(), actor.into())));
+        fields.retain(|(name, _)| name != Role::ALIAS || (is_known && actor.is_none()));
+        fields.extend(actor.map(|actor| (Role::ACTOR.to_owned(), actor.into())));
     }
-    Some(Value::Record("Role".to_owned(), fields))
+    Some(Value::Record(Role::FORM.name.to_owned(), fields))
 }
 
 impl SceneOps<'_> {
@@ -87,29 +90,36 @@ impl SceneOps<'_> {
         Edit::Insert { list: Address::root(self.file).field(list), before, item: item.into() }
     }
 
-    /// `player` is the field that says who plays it, if anyone does.
-    pub fn add_role(&self, name: &str, player: Option<(&'static str, &str)>) -> ChangeSet {
+    /// Adds a role. `played_by` is the field that casts it (`actor` or `alias`), with that field's
+    /// value.
+    pub fn add_role(&self, name: &str, played_by: Option<(&'static str, &str)>) -> ChangeSet {
         let id = self.ids().for_name(Kind::Role, name);
         let fields = id_and_name_fields(&id, name)
             .into_iter()
-            .chain(player.map(|(field, id)| (field, id.into())));
-        ChangeSet::new("Add role", vec![self.insert("cast", None, Value::record("Role", fields))])
-            .selecting(vec![self.item(id)])
+            .chain(played_by.map(|(field, id)| (field, id.into())));
+        ChangeSet::new(
+            "Add role",
+            vec![self.insert(Scene::CAST, None, Value::record(Role::FORM.name, fields))],
+        )
+        .selecting(vec![self.item(id)])
     }
 
     pub fn add_phase(&self, name: &str, position: usize) -> ChangeSet {
         let id = self.ids().for_name(Kind::Phase, name);
         let before = self.scene.phases.get(position).map(|phase| phase.id.to_string());
-        let edit =
-            self.insert("phases", before, Value::record("Phase", id_and_name_fields(&id, name)));
+        let edit = self.insert(
+            Scene::PHASES,
+            before,
+            Value::record(Phase::FORM.name, id_and_name_fields(&id, name)),
+        );
         ChangeSet::new("Add phase", vec![edit]).selecting(vec![self.item(id)])
     }
 
     pub fn add_line(&self, cell: &Cell, text: &str) -> ChangeSet {
-        let form = &Action::shape().forms()[0];
+        let form = &Action::DIALOGUE_FORM;
         ChangeSet {
             name: "Add line".to_owned(),
-            ..self.add(cell, form, vec![("text", text.into())], &opening_words(text))
+            ..self.add(cell, form, vec![(Action::TEXT, text.into())], &opening_words(text))
         }
     }
 
@@ -117,12 +127,20 @@ impl SceneOps<'_> {
     pub fn add_action(&self, cell: &Cell, form: &Form, package: Option<&Form>) -> ChangeSet {
         let value = package
             .map(|package| starting_value(package, &Scope::of_file(self.project, self.file)));
-        let background =
-            value.as_ref().and_then(can_finish).map(|finishes| ("background", (!finishes).into()));
-        let fields = value.map(|value| ("package", value)).into_iter().chain(background).collect();
-        let gist = package.unwrap_or(form).name;
+        let background = value
+            .as_ref()
+            .and_then(can_finish)
+            .map(|finishes| (Action::BACKGROUND, (!finishes).into()));
+        let fields =
+            value.map(|value| (Action::PACKAGE, value)).into_iter().chain(background).collect();
+        let id_words = package.unwrap_or(form).name;
         // Menus and cards call it a walk.
-        self.add(cell, form, fields, if gist == "Travel" { "Walk" } else { gist })
+        self.add(
+            cell,
+            form,
+            fields,
+            if id_words == Package::TRAVEL_FORM.name { "Walk" } else { id_words },
+        )
     }
 
     fn add(
@@ -130,43 +148,43 @@ impl SceneOps<'_> {
         cell: &Cell,
         form: &Form,
         mut fields: Vec<(&str, Value)>,
-        gist: &str,
+        id_words: &str,
     ) -> ChangeSet {
         let (mut ids, mut edits) = (self.ids(), Vec::new());
         let phase =
             self.scene.phases.get(cell.phase).map(|phase| phase.id.to_string()).unwrap_or_else(
                 || {
-                    let id = ids.generate(Kind::Phase, gist);
+                    let id = ids.generate(Kind::Phase, id_words);
                     edits.push(self.insert(
-                        "phases",
+                        Scene::PHASES,
                         None,
-                        Value::record("Phase", [("id", id.as_str().into())]),
+                        Value::record(Phase::FORM.name, [(ID, id.as_str().into())]),
                     ));
                     id
                 },
             );
-        let role = cell.role.as_ref().filter(|_| form.field("role").is_some());
-        let id = ids.for_name(Kind::Action, &format!("{} {gist}", role.map_or("", RoleId::as_str)));
-        fields.push(("id", id.into()));
-        fields.extend(role.map(|role| ("role", role.as_str().into())));
+        let role = cell.role.as_ref().filter(|_| form.field(Action::ROLE).is_some());
+        let id =
+            ids.for_name(Kind::Action, &format!("{} {id_words}", role.map_or("", RoleId::as_str)));
+        fields.push((ID, id.into()));
+        fields.extend(role.map(|role| (Action::ROLE, role.as_str().into())));
         let (edit, added) = new_item(
             self.project,
-            &self.item(phase).field("actions"),
+            &self.item(phase).field(Phase::ACTIONS),
             form,
             fields,
             self.id_suffixes,
         );
         edits.push(edit);
-        ChangeSet::new(format!("Add {}", gist.to_lowercase()), edits).selecting(vec![added])
+        ChangeSet::new(format!("Add {}", id_words.to_lowercase()), edits).selecting(vec![added])
     }
 
-    /// Who answers `speaker`: whoever spoke last before, or else the next in the cast.
+    /// The role that answers `speaker`: the last other role that spoke, or else the next in the
+    /// cast.
     pub fn replier(&self, speaker: &RoleId, phase: usize) -> Option<RoleId> {
         let earlier =
             self.scene.phases.iter().take(phase + 1).flat_map(|phase| &phase.actions).rev();
-        let mut speakers = earlier
-            .filter(|action| matches!(action, Action::Dialogue { .. }))
-            .filter_map(Action::role);
+        let mut speakers = earlier.filter_map(Action::speech).map(|speech| speech.role);
         speakers
             .find(|role| *role != speaker && self.scene.role_index(role).is_some())
             .cloned()
@@ -178,7 +196,7 @@ impl SceneOps<'_> {
         Some(self.scene.cast[next].id.clone())
     }
 
-    /// How many phases the cards move by, if they all stay on the board.
+    /// Limits a shift by `wanted` phases, so that all the cards stay on the board.
     pub fn clamp_shift(&self, cards: &[String], wanted: isize) -> isize {
         let spans = self
             .scene
@@ -190,7 +208,8 @@ impl SceneOps<'_> {
         })
     }
 
-    /// Moves cards by some phases. Those in the row `from` go to the row `to`, if they can.
+    /// Moves cards by `shift` phases. Cards in the row `from` go to the row `to`, if they accept
+    /// its role.
     pub fn move_cards(
         &self,
         cards: &[String],
@@ -222,14 +241,14 @@ impl SceneOps<'_> {
                 .is_none();
             if shift != 0 || before.is_some() || (cards.len() == 1 && from == to && !is_last) {
                 let (list, before) =
-                    (Path::item(&target.id).field("actions"), before.map(str::to_owned));
+                    (Path::item(&target.id).field(Phase::ACTIONS), before.map(str::to_owned));
                 edits.push(Edit::Move { item: self.item(action.id()), list, before });
             }
             edits.push(through(self.file, self.scene, action, &new));
             let row = action.role().filter(|role| self.scene.role_index(role).is_some());
             if row == from && from != to && action.accepts_role(to) {
                 let value = to.map(|role| role.as_str().into());
-                edits.push(Edit::Set { at: self.item(action.id()).field("role"), value });
+                edits.push(Edit::Set { at: self.item(action.id()).field(Action::ROLE), value });
             }
         }
         ChangeSet::new(if cards.len() == 1 { "Move card" } else { "Move cards" }, edits)
@@ -238,11 +257,11 @@ impl SceneOps<'_> {
     /// Moves one card to a phase of its own, after the last.
     pub fn move_to_new_phase(&self, action: &Action, role: Option<&RoleId>) -> ChangeSet {
         let (phase, added) = self.new_phase("");
-        let (item, list) = (self.item(action.id()), Path::item(phase).field("actions"));
-        let mut edits = vec![added, Edit::unset(item.field("through"))];
+        let (item, list) = (self.item(action.id()), Path::item(phase).field(Phase::ACTIONS));
+        let mut edits = vec![added, Edit::unset(item.field(Action::THROUGH))];
         if action.role() != role && action.accepts_role(role) {
             edits.push(Edit::Set {
-                at: item.field("role"),
+                at: item.field(Action::ROLE),
                 value: role.map(|role| role.as_str().into()),
             });
         }
@@ -251,10 +270,13 @@ impl SceneOps<'_> {
     }
 
     /// The id of an unnamed phase after the last, and the edit that adds it.
-    pub(super) fn new_phase(&self, gist: &str) -> (String, Edit) {
-        let id = self.ids().generate(Kind::Phase, gist);
-        let edit =
-            self.insert("phases", None, Value::record("Phase", [("id", id.as_str().into())]));
+    pub(super) fn new_phase(&self, id_words: &str) -> (String, Edit) {
+        let id = self.ids().generate(Kind::Phase, id_words);
+        let edit = self.insert(
+            Scene::PHASES,
+            None,
+            Value::record(Phase::FORM.name, [(ID, id.as_str().into())]),
+        );
         (id, edit)
     }
 
@@ -263,7 +285,7 @@ impl SceneOps<'_> {
         ChangeSet::new(
             "Stretch card",
             found
-                .flat_map(|(action, old)| respan(self.file, self.scene, action, &old, new))
+                .flat_map(|(action, old)| change_span(self.file, self.scene, action, &old, new))
                 .collect(),
         )
     }
@@ -288,7 +310,7 @@ impl SceneOps<'_> {
             if (first.saturating_sub(1)..=last + 1).contains(&position(moved)) {
                 (first, last) = (first.min(position(moved)), last.max(position(moved)));
             }
-            edits.extend(respan(
+            edits.extend(change_span(
                 self.file,
                 self.scene,
                 action,
@@ -299,7 +321,7 @@ impl SceneOps<'_> {
         let before = self.scene.phases.get(gap).map(|phase| phase.id.to_string());
         edits.push(Edit::Move {
             item: self.item(&self.scene.phases[moved].id),
-            list: Path::root().field("phases"),
+            list: Path::root().field(Scene::PHASES),
             before,
         });
         ChangeSet::new("Move phase", edits)
@@ -309,14 +331,14 @@ impl SceneOps<'_> {
         let before = self.scene.cast.get(gap).map(|role| role.id.to_string());
         let edit = Edit::Move {
             item: self.item(&self.scene.cast[moved].id),
-            list: Path::root().field("cast"),
+            list: Path::root().field(Scene::CAST),
             before,
         };
         ChangeSet::new("Move role", vec![edit])
     }
 }
 
-/// What the id of a line, and of its phase, is made from.
+/// The first words of a line. The ids of the line and of its phase are made from these.
 pub(super) fn opening_words(text: &str) -> String {
     let mut clauses = text.split_inclusive(['.', ',', '?', '!', ':', '。', '、', '，']);
     let mut words = Vec::from_iter(clauses.next().unwrap_or_default().split_whitespace());
@@ -326,24 +348,24 @@ pub(super) fn opening_words(text: &str) -> String {
         words.retain(is_whole);
     }
     words.truncate(WORDS_IN_AN_ID);
-    while words.len() > 1 && words.pop_if(|word| LEADING_ON.contains(word)).is_some() {}
+    while words.len() > 1 && words.pop_if(|word| TRAILING_WORDS.contains(word)).is_some() {}
     words.join(" ")
 }
 
 fn through(file: &FilePath, scene: &Scene, action: &Action, span: &RangeInclusive<usize>) -> Edit {
     let value = (span.start() != span.end()).then(|| scene.phases[*span.end()].id.as_str().into());
-    Edit::Set { at: Address::item(file, action.id()).field("through"), value }
+    Edit::Set { at: Address::item(file, action.id()).field(Action::THROUGH), value }
 }
 
 /// Gives an action a new first and last phase, named by their present positions.
-fn respan(
+fn change_span(
     file: &FilePath,
     scene: &Scene,
     action: &Action,
     old: &RangeInclusive<usize>,
     new: &RangeInclusive<usize>,
 ) -> Vec<Edit> {
-    let list = Path::item(&scene.phases[*new.start()].id).field("actions");
+    let list = Path::item(&scene.phases[*new.start()].id).field(Phase::ACTIONS);
     let moved = (old.start() != new.start()).then(|| Edit::Move {
         item: Address::item(file, action.id()),
         list,
@@ -352,18 +374,18 @@ fn respan(
     moved.into_iter().chain([through(file, scene, action, new)]).collect()
 }
 
-/// Takes a deleted role's cards with it, and lets spans keep the phases that stay.
+/// The edits that remove a deleted role's cards, and shorten spans to the phases that remain.
 pub(super) fn before_deleting(file: &FilePath, scene: &Scene, items: &[Address]) -> Vec<Edit> {
-    let goes = |id: &str| items.iter().any(|item| item.path.item.as_deref() == Some(id));
+    let is_deleted = |id: &str| items.iter().any(|item| item.path.item.as_deref() == Some(id));
     let mut edits = Vec::new();
-    for (action, old) in scene.spans().filter(|(action, _)| !goes(action.id().as_str())) {
-        let mut staying = old.clone().filter(|phase| !goes(scene.phases[*phase].id.as_str()));
+    for (action, old) in scene.spans().filter(|(action, _)| !is_deleted(action.id().as_str())) {
+        let mut staying = old.clone().filter(|phase| !is_deleted(scene.phases[*phase].id.as_str()));
         let Some(first) = staying.next() else { continue };
         let new = first..=staying.next_back().unwrap_or(first);
-        if action.role().is_some_and(|role| goes(role.as_str())) {
+        if action.role().is_some_and(|role| is_deleted(role.as_str())) {
             edits.push(Edit::Remove { item: Address::item(file, action.id()) });
         } else if new != old {
-            edits.extend(respan(file, scene, action, &old, &new));
+            edits.extend(change_span(file, scene, action, &old, &new));
         }
     }
     edits

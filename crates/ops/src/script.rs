@@ -1,12 +1,12 @@
-//! A scene as a screenplay, a line to a row. Each row remembers which line it is, so that editing
-//! the text keeps ids, and all that the text does not show.
+//! A scene as a screenplay, with one line in each row. Each row remembers its line, so that editing
+//! the text keeps ids and every field that the text does not show.
 
-mod cue;
+mod child_rows;
 mod cut_lines;
 mod matching;
 mod placement;
-mod revision;
-mod ties;
+mod row_syntax;
+mod scene_edits;
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::ops::RangeInclusive;
@@ -15,16 +15,18 @@ use std::sync::Arc;
 use greenroom_model::definitions::{Action, Line, Scene};
 use greenroom_model::document::{Document, Path, Value};
 use greenroom_model::ids::{LineId, RoleId};
+use greenroom_model::schema::Form;
 use greenroom_model::units::Seconds;
 use greenroom_model::{Edit, FilePath, History, Project, ProjectFile};
 
 use crate::{ChangeSet, IdSuffixes};
-pub use cue::ParsedRow;
-use cue::Tie;
 use cut_lines::CutLine;
 pub use cut_lines::CutLines;
-use revision::Revision;
+pub use row_syntax::ParsedRow;
+use row_syntax::Relation;
+use scene_edits::EditBuilder;
 
+/// One row of the screenplay's text.
 #[derive(Clone)]
 pub struct Row {
     /// `None` for a row that is new.
@@ -33,20 +35,20 @@ pub struct Row {
     origin: Origin,
 }
 
-/// How a new row came to be.
+/// Where a new row came from.
 #[derive(Clone, Default)]
 struct Origin {
-    joins: Joins,
+    joins: Neighbour,
     is_pasted: bool,
-    /// The line that it was cut or copied from.
+    /// The line that the row was cut or copied from.
     cut_line: Option<Arc<CutLine>>,
 }
 
 /// The neighbour whose branch a new row is in.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
-enum Joins {
+enum Neighbour {
     #[default]
-    Above,
+    ActionAbove,
     Below,
     Neither,
 }
@@ -59,16 +61,19 @@ pub struct TextInput {
     pub row: Option<usize>,
 }
 
-/// A line of the scene, and where it stands.
+/// A spoken line of a scene, with its place in the scene.
 pub struct SceneLine {
     pub line: Line,
     pub phase: usize,
-    /// The id of its action, which is its own unless it is a variant or a follow-up.
+    /// The id of the line's action. This is the line's own id, unless the line is a variant or a
+    /// follow-up.
     pub action: LineId,
-    /// The line that it follows or replaces.
-    parent: Option<(LineId, Tie)>,
+    /// The kind of action that the line is pasted as.
+    form: &'static Form,
+    /// The line that this one follows or replaces.
+    parent: Option<(LineId, Relation)>,
     pub role: RoleId,
-    /// That of its action.
+    /// The delay of the line's action.
     pub delay: Seconds,
     pub repeats: bool,
     row: String,
@@ -81,29 +86,31 @@ pub fn scene_lines(file: &ProjectFile) -> Vec<SceneLine> {
     for (phase, action) in
         phases.enumerate().flat_map(|(at, own)| own.actions.iter().map(move |it| (at, it)))
     {
-        let (Action::Dialogue { role, emotion, instead, note, when, delay, repeat, .. }, Some(own)) =
-            (action, action.speech().map(|speech| speech.main_line()))
-        else {
-            continue;
-        };
-        let (name, action) = (file.item_name(role.as_str()), own.id.clone());
+        let Some(speech) = action.speech() else { continue };
+        let (name, main) = (file.item_name(speech.role.as_str()), speech.main_line());
+        let action_id = main.id.clone();
+        let variants = speech.variants.iter().rev();
         let variants =
-            instead.iter().rev().map(|line| (line.clone(), Some((action.clone(), Tie::Variant))));
-        let mut pending = Vec::from_iter(variants);
-        let own = Line { emotion: Some(*emotion), note: note.clone(), when: when.clone(), ..own };
-        pending.push((own, None));
-        while let Some((line, tie)) = pending.pop() {
+            variants.map(|line| (line.clone(), Some((action_id.clone(), Relation::Variant))));
+        let mut pending = Vec::from_iter(variants.chain([(main, None)]));
+        while let Some((line, relation)) = pending.pop() {
             let follow_ups = line.then.iter().rev().cloned();
-            pending.extend(follow_ups.map(|next| (next, Some((line.id.clone(), Tie::FollowUp)))));
-            let row = cue::row(&name, tie.as_ref().map(|(_, tie)| *tie), &line);
+            pending
+                .extend(follow_ups.map(|next| (next, Some((line.id.clone(), Relation::FollowUp)))));
+            let row = row_syntax::format_row(
+                &name,
+                relation.as_ref().map(|(_, relation)| *relation),
+                &line,
+            );
             found.push(SceneLine {
                 line,
                 phase,
-                action: action.clone(),
-                parent: tie,
-                role: role.clone(),
-                delay: *delay,
-                repeats: repeat.is_some(),
+                action: action_id.clone(),
+                form: if relation.is_none() { action.form() } else { &Action::DIALOGUE_FORM },
+                parent: relation,
+                role: speech.role.clone(),
+                delay: *action.delay(),
+                repeats: speech.repeat.is_some(),
                 row,
             });
         }
@@ -113,16 +120,16 @@ pub fn scene_lines(file: &ProjectFile) -> Vec<SceneLine> {
 
 type Fields = Vec<(String, Value)>;
 
-/// What is written for an item, without some fields.
+/// The fields that the file has for an item, except those in `without`.
 fn fields_of(file: &ProjectFile, id: &str, without: &[&str]) -> Fields {
     let written = file.document().and_then(|own| Some(own.find(&Path::item(id))?.value()));
     let fields = written.iter().flat_map(Value::fields);
     fields.filter(|(name, _)| !without.contains(&name.as_str())).cloned().collect()
 }
 
-/// What a line takes with it to another place: not its span, nor the lines that have rows of their own.
-fn loose_fields(file: &ProjectFile, line: &LineId) -> Fields {
-    fields_of(file, line.as_str(), &["then", "instead", "through"])
+/// The fields that a line keeps when it moves. Its span, follow-ups and variants are left out.
+fn movable_fields(file: &ProjectFile, line: &LineId) -> Fields {
+    fields_of(file, line.as_str(), &[Action::THEN, Action::INSTEAD, Action::THROUGH])
 }
 
 pub fn role_names(file: &ProjectFile) -> Vec<String> {
@@ -130,8 +137,8 @@ pub fn role_names(file: &ProjectFile) -> Vec<String> {
     cast.map(|role| file.item_name(role.id.as_str())).collect()
 }
 
-/// A script that is being typed in. The scene is always worked out from how it was before, so what
-/// is typed on the way to a name or a line leaves no trace.
+/// A screenplay that is being edited. Each edit is worked out from the scene as it was before
+/// typing began, so half-typed names and lines leave no trace.
 pub struct ScreenplayBuffer {
     pub rows: Vec<Row>,
     /// The id that each row's line has at present.
@@ -140,11 +147,11 @@ pub struct ScreenplayBuffer {
     id_suffixes: IdSuffixes,
     before: Project,
     after: Project,
-    /// What rows said when they were cut, by which they are known again when they are pasted.
+    /// The text of removed rows, by which they are recognised when they are pasted.
     remembered: HashMap<String, LineId>,
     /// The lines that were cut, whose phases have gone to the clipboard with them.
     cut: HashSet<LineId>,
-    /// The speakers that tied rows were given, when that of their line changed.
+    /// The speaker that each child row was given when its parent's speaker changed.
     speakers: HashMap<LineId, String>,
 }
 
@@ -190,7 +197,7 @@ impl ScreenplayBuffer {
         })
     }
 
-    /// Remembers the lines of the rows that go to the clipboard whole.
+    /// Remembers the lines whose rows are copied or cut whole.
     pub fn copy(&mut self, rows: RangeInclusive<usize>, text: &str, cuts: bool, to: &mut CutLines) {
         let Some(file) = self.after.file(&self.file) else { return };
         let whole = HashSet::<_>::from_iter(text.lines().map(str::trim));
@@ -204,7 +211,7 @@ impl ScreenplayBuffer {
         }
     }
 
-    /// Makes the scene say this.
+    /// Returns the change that makes the scene match this text.
     pub fn set_text(
         &mut self,
         text: &str,
@@ -212,17 +219,17 @@ impl ScreenplayBuffer {
         cut_lines: &mut CutLines,
     ) -> Result<ChangeSet, String> {
         self.read_rows(text, input, cut_lines);
-        self.follow_rows(cut_lines)
+        self.update_scene(cut_lines)
     }
 
     fn read_rows(&mut self, text: &str, input: TextInput, cut_lines: &CutLines) {
-        let (mut rows, changed) = matching::carry_ids(&self.rows, text, &mut self.remembered);
-        // A row that the cursor has pushed down has opened the rows above it.
+        let (mut rows, changed) = matching::match_rows(&self.rows, text, &mut self.remembered);
+        // Rows that were inserted above the cursor's row join that row's branch.
         if let Some((from, id)) =
             input.row.and_then(|at| Some((at, self.rows.get(at)?.id.as_ref()?)))
             && let Some(to) = rows.iter().position(|row| row.id.as_ref() == Some(id))
         {
-            rows.iter_mut().take(to).skip(from).for_each(|row| row.origin.joins = Joins::Below);
+            rows.iter_mut().take(to).skip(from).for_each(|row| row.origin.joins = Neighbour::Below);
         }
         if input.is_paste {
             cut_lines.mark_pasted(&mut rows, &changed, &self.rows);
@@ -230,22 +237,22 @@ impl ScreenplayBuffer {
         self.rows = rows;
     }
 
-    fn follow_rows(&mut self, cut_lines: &mut CutLines) -> Result<ChangeSet, String> {
-        let file = self.before.file(&self.file).ok_or("The scene is gone.")?;
+    fn update_scene(&mut self, cut_lines: &mut CutLines) -> Result<ChangeSet, String> {
+        let file = self.before.file(&self.file).ok_or("The scene no longer exists.")?;
         let lines = scene_lines(file);
         let names = role_names(file);
-        let mut rows = matching::with_retyped(&lines, &self.rows, &names);
-        ties::follow_speakers(&lines, &mut rows, &names, &mut self.speakers);
+        let mut rows = matching::match_retyped_rows(&lines, &self.rows, &names);
+        child_rows::follow_speakers(&lines, &mut rows, &names, &mut self.speakers);
         self.rows.iter_mut().zip(&rows).for_each(|(own, new)| own.text.clone_from(&new.text));
         let (positions, rows): (Vec<_>, Vec<_>) =
-            ties::gathered(&lines, &rows, &names).into_iter().unzip();
-        let revision = Revision::new(&self.before, file, cut_lines, self.id_suffixes)
+            child_rows::in_scene_order(&lines, &rows, &names).into_iter().unzip();
+        let builder = EditBuilder::new(&self.before, file, cut_lines, self.id_suffixes)
             .ok_or("The scene cannot be read.")?;
-        let (edits, ids) = revision.edits(&lines, &rows, &self.cut);
+        let (edits, ids) = builder.edits(&lines, &rows, &self.cut);
         let ids = BTreeMap::from_iter(positions.into_iter().zip(ids));
         let ids = Vec::from_iter(ids.into_values());
         let kept = HashSet::<_>::from_iter(ids.iter().flatten());
-        // What was cut is kept already, as it was at that moment.
+        // Cut lines were already remembered when they were cut.
         cut_lines.keep(file, &lines, |id| !kept.contains(id) && !self.cut.contains(id));
         let mut trial = History::new(self.before.clone());
         trial.apply("", &edits, None).map_err(|error| error.to_string())?;
@@ -256,8 +263,8 @@ impl ScreenplayBuffer {
         Ok(ChangeSet::new("Edit the script", Vec::from_iter(write)))
     }
 
-    /// Gives the new lines their ids for good, unless a line that was cut may yet come back, or a
-    /// row may yet get its speaker.
+    /// Makes the ids of new lines permanent. Nothing happens while a cut line may still come back,
+    /// or a row lacks its speaker.
     pub fn finalize_ids(&mut self) {
         let had = self.before.file(&self.file).map(scene_lines).unwrap_or_default();
         let has = |id: &LineId| {
@@ -276,7 +283,8 @@ impl ScreenplayBuffer {
     }
 }
 
-/// Adds a conversation to the end of a scene. `None` if the text is not one.
+/// Adds a pasted conversation to the end of a scene. Returns `None` if the text is not a
+/// conversation.
 pub fn paste(
     project: &Project,
     file: &FilePath,
@@ -286,15 +294,16 @@ pub fn paste(
 ) -> Option<Result<ChangeSet, String>> {
     let file = project.file(file).filter(|file| file.definition::<Scene>().is_some())?;
     let (names, rows) = (role_names(file), || text.lines().filter(|row| !row.trim().is_empty()));
-    let (cues, strays): (Vec<_>, Vec<_>) =
+    let (spoken, unspoken): (Vec<_>, Vec<_>) =
         rows().partition(|row| ParsedRow::parse(row, &names).is_some());
-    let is_one_known_row = strays.is_empty() && matches!(cues[..], [row] if cut_lines.knows(row));
-    (is_one_known_row || cues.len() > strays.len().max(1)).then(|| {
-        let mut manuscript = ScreenplayBuffer::new(project, file, id_suffixes);
+    let is_one_known_row =
+        unspoken.is_empty() && matches!(spoken[..], [row] if cut_lines.knows(row));
+    (is_one_known_row || spoken.len() > unspoken.len().max(1)).then(|| {
+        let mut buffer = ScreenplayBuffer::new(project, file, id_suffixes);
         let input = TextInput { is_paste: true, row: None };
-        manuscript.read_rows(&format!("{}\n{text}", manuscript.text()), input, cut_lines);
-        manuscript.rows.iter_mut().for_each(|row| row.origin.joins = Joins::Neither);
-        let change = manuscript.follow_rows(&mut CutLines::default())?;
+        buffer.read_rows(&format!("{}\n{text}", buffer.text()), input, cut_lines);
+        buffer.rows.iter_mut().for_each(|row| row.origin.joins = Neighbour::Neither);
+        let change = buffer.update_scene(&mut CutLines::default())?;
         Ok(ChangeSet { name: "Paste lines".to_owned(), ..change })
     })
 }

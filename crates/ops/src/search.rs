@@ -9,6 +9,7 @@ use greenroom_model::{Address, Edit, Project};
 
 use crate::{ChangeSet, order};
 
+/// The words to search for, and how to match them.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Query {
     pub words: String,
@@ -16,18 +17,18 @@ pub struct Query {
     pub is_whole_word: bool,
 }
 
-/// A text that has the words in it.
+/// A text that contains the words.
 #[derive(Clone, Debug)]
 pub struct Hit {
     pub at: Address,
     pub text: String,
     pub ranges: Vec<Range<usize>>,
-    /// The words are spoken there, and can be replaced. A name, a note or code is only found.
+    /// The match is in a spoken line, and can be replaced. Matches in names, notes and code cannot.
     pub is_spoken: bool,
 }
 
 impl Query {
-    /// Lines come first.
+    /// Finds every match. Spoken lines come first.
     pub fn hits(&self, project: &Project) -> Vec<Hit> {
         let mut hits = Vec::new();
         for file in order::files(project.files().filter(|_| !self.words.is_empty())) {

@@ -1,17 +1,18 @@
-//! What the user is working on. All views share it.
+//! The selection, which all views share.
 
 use greenroom_model::document::Path;
 use greenroom_model::ids::RoleId;
 use greenroom_model::{Address, FilePath, Project};
 
+/// The items that the user has selected, and the place where a paste would go.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Selection {
-    /// All in one file; the last is the one that the inspector shows.
+    /// The items are all in one file. The inspector shows the last.
     items: Vec<Address>,
     /// The file of the view that was used last, even if nothing in it is selected.
     file: Option<FilePath>,
-    /// The cell of the board into which a paste goes: its phase, or the scene for the column
-    /// after the last, and its role.
+    /// The board cell that a paste goes into, as a phase and a role. The scene's own address stands
+    /// for the column after the last phase.
     pub cell: Option<(Address, Option<RoleId>)>,
 }
 
@@ -42,7 +43,7 @@ impl Selection {
             && self.items.iter().any(|item| item.path.item.as_deref() == Some(id))
     }
 
-    /// The selection with more of the same file in it.
+    /// This selection with more items added. Items of another file are dropped.
     pub fn with(&self, more: Vec<Address>) -> Self {
         let stays = |item: &&Address| {
             item.path != Path::root()
@@ -64,7 +65,7 @@ impl Selection {
         }
     }
 
-    /// Lets go of what the project no longer has.
+    /// Deselects whatever the project no longer has.
     pub fn prune(&mut self, project: &Project) {
         self.items.retain(|item| exists(project, item));
         self.file.take_if(|file| project.file(file).is_none());

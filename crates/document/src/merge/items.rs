@@ -4,8 +4,12 @@ use std::collections::HashMap;
 
 use super::{ConflictKind, ConflictResolver, Side, Versions};
 use crate::layout::{INDENT, Style};
+use crate::outline::KEY_FIELDS;
 use crate::tree::{Part, Tree};
 use crate::{Document, Node, NodeKind, Path, PathStep};
+
+/// The field in which a renamed line keeps its old id, as `file.line`.
+const TRANSLATION_KEY: &str = "key";
 
 /// For each item of `new` whose id was changed, the id that it has in `old`.
 pub fn old_ids(old: &Document, new: &Document) -> HashMap<String, String> {
@@ -61,7 +65,9 @@ impl<'t> Items<'t> {
     /// in its id and its translation `key`, or if a new item's `key` names it.
     fn renamed(&self, base: &Self, other: &Self) -> HashMap<String, String> {
         let is_identifying_field = |part: &Part<'_>| {
-            part.tree.node.is_some_and(|node| matches!(&*node.key(), "id" | "number" | "key"))
+            part.tree.node.is_some_and(|node| {
+                KEY_FIELDS.contains(&&*node.key()) || node.key() == TRANSLATION_KEY
+            })
         };
         let only_in = |these: &Self, those: &Self| {
             let mut alike: HashMap<_, Vec<String>> = HashMap::new();
@@ -78,7 +84,7 @@ impl<'t> Items<'t> {
         };
         let mut pairs: HashMap<_, _> = only_in(self, base).into_iter().filter_map(pair).collect();
         for (new, item) in self.by_id.iter().filter(|(id, _)| !base.by_id.contains_key(*id)) {
-            let key = item.part.tree.node.and_then(|node| node.field("key")?.text());
+            let key = item.part.tree.node.and_then(|node| node.field(TRANSLATION_KEY)?.text());
             let old = key.as_deref().and_then(|key| key.rsplit_once('.')).map(|(_, old)| old);
             let is_gone =
                 |old: &&str| base.by_id.contains_key(*old) && !self.by_id.contains_key(*old);

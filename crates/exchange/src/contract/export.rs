@@ -1,8 +1,8 @@
 //! Exports a cutscene as JSON. The JSON is checked against the contract before it is returned.
 
-use greenroom_model::definitions::{Cutscene, VisualStep};
+use greenroom_model::definitions::{CastMember, Cutscene, VisualStep};
 use greenroom_model::document::Value;
-use greenroom_model::schema::{self as ron, Describe, value_of};
+use greenroom_model::schema::{self as ron, Describe, ID, value_of};
 use greenroom_model::text::Namespace;
 use greenroom_model::{FilePath, Problem, Project, ProjectFile};
 use serde_json::Value as Json;
@@ -85,7 +85,7 @@ impl Writer<'_> {
         match field.shape {
             Shape::Kind => Some(form.kind().into()),
             Shape::ContentId => Some(names::join(self.keys.namespace, self.id).into()),
-            Shape::TextKey => match record.field("id").and_then(Value::as_text) {
+            Shape::TextKey => match record.field(ID).and_then(Value::as_text) {
                 None => Some(self.keys.name().into()),
                 Some(id) => {
                     let step = self.cutscene.timeline.iter().find(|step| step.id().as_str() == id);
@@ -95,7 +95,7 @@ impl Writer<'_> {
             Shape::Script => {
                 qualified(self.cutscene.script_namespace.as_ref().map(Namespace::as_str))
             }
-            Shape::Actor => qualified(record.field("namespace").and_then(Value::as_text)),
+            Shape::Actor => qualified(record.field(CastMember::NAMESPACE).and_then(Value::as_text)),
             Shape::Marker => {
                 let mut markers = self.cutscene.foreign_markers.iter();
                 let foreign = markers.find(|foreign| Some(foreign.marker.as_str()) == text());

@@ -3,9 +3,9 @@
 use std::collections::{BTreeMap, HashSet};
 use std::fmt;
 
-use greenroom_model::definitions::Cutscene;
+use greenroom_model::definitions::{CastMember, Cutscene, ForeignMarker, VisualStep};
 use greenroom_model::document::{Document, Value};
-use greenroom_model::schema::{Describe, value_of};
+use greenroom_model::schema::{Describe, EXTRA, ID, NAME, NOTE, value_of};
 use greenroom_model::{Edit, EditError, FileKind, FilePath, History, Project, ProjectFile, ids};
 
 use super::names::{self, Keys};
@@ -182,9 +182,12 @@ impl KeptFields {
         let namespace = project.manifest().map_or("", |manifest| manifest.namespace.as_str());
         let keys = Keys::new(file.id(), cutscene, namespace);
         let subtitles = cutscene.timeline.iter().filter_map(|step| {
-            Some((keys.subtitle(step)?, pick(value_of(step), &["text", "role", "audio"])))
+            Some((
+                keys.subtitle(step)?,
+                pick(value_of(step), &[VisualStep::TEXT, VisualStep::ROLE, VisualStep::AUDIO]),
+            ))
         });
-        let own = pick(value_of(&**cutscene), &["name", "note", "on_end", "extra"]);
+        let own = pick(value_of(&**cutscene), &[NAME, NOTE, Cutscene::ON_END, EXTRA]);
         Self { own, subtitles: subtitles.collect() }
     }
 }
@@ -204,9 +207,12 @@ impl Builder<'_> {
         let mut fields = std::mem::take(&mut self.kept.own);
         let name_key = contract.head.text("name").unwrap_or_default();
         if fields.is_empty() {
-            fields.push(("name", ids::display_name(id).into()));
+            fields.push((NAME, ids::display_name(id).into()));
         }
-        fields.extend([("name_key", name_key.into()), ("namespace", self.namespace.into())]);
+        fields.extend([
+            (Cutscene::NAME_KEY, name_key.into()),
+            (Cutscene::NAMESPACE, self.namespace.into()),
+        ]);
         fields.extend(self.fields(&contract.head));
         for list in contract.head.form.fields {
             if let Shape::List { .. } = list.shape {
@@ -214,7 +220,7 @@ impl Builder<'_> {
                 fields.push((list.name, Value::List(items.collect())));
             }
         }
-        fields.push(("foreign_markers", self.foreign_markers()?));
+        fields.push((Cutscene::FOREIGN_MARKERS, self.foreign_markers()?));
         Ok(Value::record(contract.head.form.name, fields))
     }
 
@@ -223,10 +229,10 @@ impl Builder<'_> {
         if !item.form.has("id") {
             let id = ids::make(item.form.name, "step", |id| self.ids.contains(id));
             self.ids.insert(id.clone());
-            fields.push(("id", id.into()));
+            fields.push((ID, id.into()));
         }
         if let Some(key) = item.text("text") {
-            fields.push(("key", key.into()));
+            fields.push((VisualStep::KEY, key.into()));
             fields.extend(self.words(key));
         }
         Value::record(item.form.name, fields)
@@ -235,11 +241,13 @@ impl Builder<'_> {
     fn words(&mut self, key: &str) -> Fields {
         let Some(found) = self.kept.subtitles.iter().position(|(kept, _)| kept == key) else {
             self.report.push(Note::MadeUpText { key: key.to_owned() });
-            return vec![("text", ids::display_name(&names::split(key).1).into())];
+            return vec![(VisualStep::TEXT, ids::display_name(&names::split(key).1).into())];
         };
         let (_, mut fields) = self.kept.subtitles.remove(found);
         let cast = || self.contract.list("cast").map(|member| member.text("id"));
-        fields.retain(|(name, value)| *name != "role" || cast().any(|id| id == value.as_text()));
+        fields.retain(|(name, value)| {
+            *name != VisualStep::ROLE || cast().any(|id| id == value.as_text())
+        });
         fields
     }
 
@@ -254,11 +262,11 @@ impl Builder<'_> {
                 Shape::Marker => fields.push((name, id.into())),
                 Shape::Script => {
                     fields.push((name, id.into()));
-                    fields.extend(foreign("script_namespace"));
+                    fields.extend(foreign(Cutscene::SCRIPT_NAMESPACE));
                 }
                 Shape::Actor => {
                     fields.push((name, id.into()));
-                    fields.extend(foreign("namespace"));
+                    fields.extend(foreign(CastMember::NAMESPACE));
                 }
                 _ => fields.push((name, entry.value.clone())),
             }
@@ -284,8 +292,11 @@ impl Builder<'_> {
         namespaces.retain(|_, namespace| *namespace != self.namespace);
         let record = |(marker, namespace): (String, &str)| {
             Value::record(
-                "ForeignMarker",
-                [("marker", marker.into()), ("namespace", namespace.into())],
+                ForeignMarker::FORM.name,
+                [
+                    (ForeignMarker::MARKER, marker.into()),
+                    (ForeignMarker::NAMESPACE, namespace.into()),
+                ],
             )
         };
         Ok(Value::List(namespaces.into_iter().map(record).collect()))

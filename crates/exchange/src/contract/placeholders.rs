@@ -3,11 +3,14 @@
 
 use std::collections::{HashMap, HashSet};
 
+use greenroom_model::definitions::{Actor, Character, Map, Marker};
 use greenroom_model::document::{Document, Value};
+use greenroom_model::schema::{ID, NAME};
 use greenroom_model::{Address, Edit, FileKind, FilePath, Kind, Project, Symbol, ids};
 
 use super::schema::Shape;
 use super::{Contract, Import, Note, names};
+use crate::plan::kinds_sharing_ids_with;
 
 const SCRIPT: &str = "// Stands in for the game's script: the camera follows the timeline.\n\
                       fn camera(frame) {\n    frame.pose\n}\n";
@@ -69,11 +72,11 @@ impl PlaceholderBuilder<'_> {
         let is_declared = |kind, id: &str| self.project.file_with_id(kind, id).is_some();
         let id = ids::make(STAND_IN, STAND_IN, |id| {
             id == self.import.file.id()
-                || is_declared(FileKind::Scene, id)
-                || is_declared(FileKind::Cutscene, id)
+                || kinds_sharing_ids_with(FileKind::Character).any(|kind| is_declared(kind, id))
         });
         if !is_declared(FileKind::Character, &id) {
-            let document = Document::of(&Value::record("Character", [("name", "Stand-in".into())]));
+            let document =
+                Document::of(&Value::record(Character::FORM.name, [(NAME, "Stand-in".into())]));
             self.write(FilePath::new(FileKind::Character, &id), document, Note::AddedCharacter);
         }
         id
@@ -81,14 +84,18 @@ impl PlaceholderBuilder<'_> {
 
     fn marker(&mut self, map: &str, id: &str) {
         let (file, at) = self.next_spot(map);
-        self.insert(&file, "markers", Value::record("Marker", [("id", id.into()), ("at", at)]));
+        self.insert(
+            &file,
+            Map::MARKERS,
+            Value::record(Marker::FORM.name, [(ID, id.into()), (Marker::AT, at)]),
+        );
         self.import.report.push(Note::AddedMarker { id: id.to_owned(), map: file });
     }
 
     fn actor(&mut self, map: &str, id: &str, character: &str) {
         let (file, at) = self.next_spot(map);
-        let fields = [("id", id.into()), ("character", character.into()), ("at", at)];
-        self.insert(&file, "actors", Value::record("Actor", fields));
+        let fields = [(ID, id.into()), (Actor::CHARACTER, character.into()), (Actor::AT, at)];
+        self.insert(&file, Map::ACTORS, Value::record(Actor::FORM.name, fields));
         self.import.report.push(Note::AddedActor { id: id.to_owned(), map: file });
     }
 
@@ -111,7 +118,7 @@ impl PlaceholderBuilder<'_> {
             return (file.path().clone(), taken);
         }
         let file = FilePath::new(FileKind::Map, map);
-        let empty = Value::record("Map", [("name", ids::display_name(map).into())]);
+        let empty = Value::record(Map::FORM.name, [(NAME, ids::display_name(map).into())]);
         self.write(file.clone(), Document::of(&empty), Note::AddedMap);
         (file, 0)
     }

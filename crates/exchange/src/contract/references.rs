@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use greenroom_model::ProblemCode::{MissingAsset, MissingReference};
-use greenroom_model::definitions::{Cutscene, Translation};
+use greenroom_model::definitions::{Cutscene, Line, Translation};
 use greenroom_model::{FileKind, Kind, Project, Scope};
 
 use super::names::{self, Keys};
@@ -47,7 +47,8 @@ fn text_keys(project: &Project) -> HashSet<String> {
             found.extend(cutscene.timeline.iter().filter_map(|step| keys.subtitle(step)));
         } else if let Some(Ok(root)) = file.document().map(|document| document.root()) {
             let lines = root.descendants().filter(|node| node.item_key().is_some());
-            found.extend(lines.filter_map(|line| Some(line.field("key")?.text()?.into_owned())));
+            found
+                .extend(lines.filter_map(|line| Some(line.field(Line::KEY)?.text()?.into_owned())));
         }
     }
     found

@@ -1,5 +1,6 @@
 //! Every field of the JSON, described once for checking, import and export. The JSON uses RON's
-//! field names, and RON's words in lower case.
+//! field names, and RON's words in lower case. The names are spelled out here because the contract
+//! fixes them: they must not change when a definition does.
 
 /// One kind of JSON object, with its fields.
 #[derive(Debug)]

@@ -2,8 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use greenroom_model::definitions::Actor;
+use greenroom_model::definitions::{Actor, Alias, Fill, Manifest, Map, Quest, Stage, Variable};
 use greenroom_model::document::Value;
+use greenroom_model::schema::{ID, NAME};
 use greenroom_model::units::Degrees;
 use greenroom_model::{Address, Edit, FileKind, FilePath, Kind, Symbol, ids};
 
@@ -50,21 +51,25 @@ impl Importer<'_> {
         let signals: usize = stages.values().map(Vec::len).sum();
         let stage = |(number, fragments): (i64, Vec<_>)| {
             let signals: Vec<_> = fragments.iter().map(signal).collect();
-            let fields = [("number", (number as f64).into())].into_iter();
-            Value::record("Stage", fields.chain(text_field("on_set", &signals.join("; "))))
+            let fields = [(Stage::NUMBER, (number as f64).into())].into_iter();
+            Value::record(
+                Stage::FORM.name,
+                fields.chain(text_field(Stage::ON_SET, &signals.join("; "))),
+            )
         };
         let alias = |alias: &AliasUse| {
-            let fill = Value::Tuple("Actor".into(), vec![alias.actor.as_str().into()]);
-            let fields = [("id", alias.id.as_str().into()), ("fill", fill)].into_iter();
-            Value::record("Alias", fields.chain(text_field("name", &alias.name)))
+            let fill =
+                Value::Tuple(Fill::ACTOR_FORM.name.into(), vec![alias.actor.as_str().into()]);
+            let fields = [(ID, alias.id.as_str().into()), (Alias::FILL, fill)].into_iter();
+            Value::record(Alias::FORM.name, fields.chain(text_field(NAME, &alias.name)))
         };
         let added: Vec<AliasUse> =
             used.aliases.values().filter(|alias| lacks(&alias.id)).cloned().collect();
         let sizes =
             format!("{}, {}", counted(stages.len(), "stage"), counted(added.len(), "alias"));
         let lists = [
-            ("stages", stages.into_iter().map(stage).collect()),
-            ("aliases", added.iter().map(alias).collect()),
+            (Quest::STAGES, stages.into_iter().map(stage).collect()),
+            (Quest::ALIASES, added.iter().map(alias).collect()),
         ];
         let file =
             old.map_or_else(|| FilePath::new(FileKind::Quest, &used.id), |old| old.path().clone());
@@ -76,9 +81,8 @@ impl Importer<'_> {
             let mut fields: Fields = lists.map(|(list, items)| (list, Value::List(items))).into();
             fields.push(extra([("form_key", key.to_string())]));
             if let Some(record) = record {
-                fields.push(("starts_running", record.starts_running.into()));
-                fields
-                    .extend(text_field("name", &record.title).or(text_field("name", &record.name)));
+                fields.push((Quest::STARTS_RUNNING, record.starts_running.into()));
+                fields.extend(text_field(NAME, &record.title).or(text_field(NAME, &record.name)));
                 self.plan.note(ReportSection::New, format!("{file}: {sizes}"));
                 let rest = "objectives, log entries, scripts and conditions, and the aliases that no scene uses";
                 self.plan.note(ReportSection::LeftOut, format!("{}: the quest's {rest}", used.id));
@@ -88,7 +92,7 @@ impl Importer<'_> {
                     format!("{file} for the quest {key}, which is not in this mod: {sizes}"),
                 );
             }
-            self.plan.create(file, Value::record("Quest", fields));
+            self.plan.create(file, Value::record(Quest::FORM.name, fields));
         }
         if signals > 0 {
             let line = format!(
@@ -114,7 +118,8 @@ impl Importer<'_> {
     }
 
     fn variables(&mut self) {
-        let (table, mut count) = (Address::root(&FilePath::project()).field("variables"), 0);
+        let (table, mut count) =
+            (Address::root(&FilePath::project()).field(Manifest::VARIABLES), 0);
         for (id, number) in &self.variables.0 {
             if self.project.declares(&Symbol::new(Kind::Variable, id.as_str())) {
                 continue;
@@ -122,7 +127,7 @@ impl Importer<'_> {
             let start = number.start.unwrap_or(0.0);
             self.plan.edits.push(Edit::set(
                 table.field(id),
-                Value::Tuple("Number".into(), vec![start.into()]),
+                Value::Tuple(Variable::NUMBER_FORM.name.into(), vec![start.into()]),
             ));
             let heading =
                 if number.is_stand_in { ReportSection::StandIn } else { ReportSection::New };
@@ -170,20 +175,23 @@ impl Importer<'_> {
         let actor = |((id, name), position): ((String, String), usize)| {
             let (at, facing) = spot(position);
             let fields = [
-                ("id", id.into()),
-                ("character", character.as_str().into()),
-                ("at", at),
-                ("facing", facing.into()),
+                (ID, id.into()),
+                (Actor::CHARACTER, character.as_str().into()),
+                (Actor::AT, at),
+                (Actor::FACING, facing.into()),
             ];
-            Value::record("Actor", fields.into_iter().chain(text_field("name", &name)))
+            Value::record(Actor::FORM.name, fields.into_iter().chain(text_field(NAME, &name)))
         };
         let actors: Vec<_> = actors.into_iter().zip(taken..).map(actor).collect();
         if old.is_some() {
-            self.insert(&file, [("actors", actors)]);
+            self.insert(&file, [(Map::ACTORS, actors)]);
         } else {
             self.plan.create(
                 file,
-                Value::record("Map", [("name", name.into()), ("actors", Value::List(actors))]),
+                Value::record(
+                    Map::FORM.name,
+                    [(NAME, name.into()), (Map::ACTORS, Value::List(actors))],
+                ),
             );
         }
     }

@@ -1,6 +1,7 @@
 //! Translates a topic into a line with its variants. Skyrim says the first info whose conditions
 //! hold.
 
+use greenroom_model::definitions::{self as ours, Emotion, Line};
 use greenroom_model::document::Value;
 use greenroom_model::text::{Piece, pieces};
 
@@ -9,8 +10,6 @@ use super::records::{Action, FormKey, Info, Response};
 use super::scenes::SceneTranslator;
 use super::{Fields, extra, text_field};
 use crate::plan::ReportSection;
-
-const NEUTRAL: &str = "Neutral";
 
 impl SceneTranslator<'_, '_> {
     /// The fields of a `Dialogue` or, with no topic, of a `Look`.
@@ -25,7 +24,7 @@ impl SceneTranslator<'_, '_> {
         };
         let Some(topic) = topic else {
             let pauses = if is_looping { format!("{least} to {most} s") } else { String::new() };
-            let emotion = ("emotion", Value::Word(action.emotion.into()));
+            let emotion = (Line::EMOTION, Value::of(&action.emotion));
             return vec![emotion, extra([("emotion_value", strength), ("looping", pauses)])];
         };
         let infos = self.importer.source.topics.get(topic).map_or(&[][..], Vec::as_slice);
@@ -37,14 +36,21 @@ impl SceneTranslator<'_, '_> {
             None => vec![self.placeholder(id, "topic", topic)],
         };
         // An action's own emotion is for its head-tracking, and shows where the line has none.
-        let emotion =
-            if responses[0].emotion == NEUTRAL { action.emotion } else { responses[0].emotion };
-        let hidden = if [emotion, NEUTRAL].contains(&action.emotion) { "" } else { action.emotion };
+        let emotion = if responses[0].emotion == Emotion::Neutral {
+            action.emotion
+        } else {
+            responses[0].emotion
+        };
+        let hidden = if [emotion, Emotion::Neutral].contains(&action.emotion) {
+            ""
+        } else {
+            action.emotion.form().name
+        };
         let mut known = vec![("topic", topic.to_string())];
         known.extend(own.map(|own| ("form_key", infos[own].key.to_string())));
         known.extend([("look_emotion", hidden.to_owned()), ("look_emotion_value", strength)]);
         let mut fields = self.line(id, &responses, known, emotion);
-        fields.push(("emotion", Value::Word(emotion.into())));
+        fields.push((Line::EMOTION, Value::of(&emotion)));
         let mut instead = Vec::new();
         for (position, (info, condition)) in infos.iter().zip(&conditions).enumerate() {
             let mut condition = condition.clone();
@@ -67,20 +73,23 @@ impl SceneTranslator<'_, '_> {
                 (self.free_id(&format!("{id}_variant_{}", position + 1)), self.responses(id, info));
             let mut variant =
                 self.line(&line, &responses, vec![("form_key", info.key.to_string())], emotion);
-            variant.extend([("id", line.into()), ("when", condition.unwrap_or_default().into())]);
+            variant.extend([
+                (Line::ID, line.into()),
+                (Line::WHEN, condition.unwrap_or_default().into()),
+            ]);
             variant.extend(differing(&responses[0], [emotion; 2]));
-            instead.push(Value::record("Line", variant));
+            instead.push(Value::record(Line::FORM.name, variant));
         }
-        fields.push(("instead", Value::List(instead)));
+        fields.push((ours::Action::INSTEAD, Value::List(instead)));
         if always.is_none() {
             fields.extend(text_field(
-                "when",
+                Line::WHEN,
                 &joined(conditions.into_iter().flatten().collect(), "or"),
             ));
         }
         if is_looping {
             let pauses = [least, most].map(|pause| self.seconds(pause, id));
-            fields.push(("repeat", Value::Tuple(String::new(), pauses.into())));
+            fields.push((ours::Action::REPEAT, Value::Tuple(String::new(), pauses.into())));
         }
         fields
     }
@@ -171,7 +180,7 @@ impl SceneTranslator<'_, '_> {
         Response {
             text: format!("[Line {key}]"),
             note: String::new(),
-            emotion: NEUTRAL,
+            emotion: Emotion::Neutral,
             extra: Vec::new(),
         }
     }
@@ -182,17 +191,17 @@ impl SceneTranslator<'_, '_> {
         id: &str,
         responses: &[Response],
         known: Vec<(&'static str, String)>,
-        usual: &str,
+        usual: Emotion,
     ) -> Fields {
         let mut then = Vec::new();
         for (position, response) in responses.iter().enumerate().skip(1) {
             let mut fields = words(response, Vec::new());
-            fields.push(("id", self.free_id(&format!("{id}_then_{position}")).into()));
+            fields.push((Line::ID, self.free_id(&format!("{id}_then_{position}")).into()));
             fields.extend(differing(response, [usual, responses[0].emotion]));
-            then.push(Value::record("Line", fields));
+            then.push(Value::record(Line::FORM.name, fields));
         }
         let mut fields = words(&responses[0], known);
-        fields.push(("then", Value::List(then)));
+        fields.push((Line::THEN, Value::List(then)));
         fields
     }
 
@@ -212,16 +221,16 @@ impl SceneTranslator<'_, '_> {
 
 fn words(response: &Response, known: Vec<(&'static str, String)>) -> Fields {
     let mut fields = vec![
-        ("text", literal(&response.text).into()),
+        (Line::TEXT, literal(&response.text).into()),
         extra(known.into_iter().chain(response.extra.clone())),
     ];
-    fields.extend(text_field("note", &response.note));
+    fields.extend(text_field(Line::NOTE, &response.note));
     fields
 }
 
 /// A line's emotion field, unless the line would inherit the same emotion.
-fn differing(response: &Response, around: [&str; 2]) -> Option<(&'static str, Value)> {
-    (around != [response.emotion; 2]).then(|| ("emotion", Value::Word(response.emotion.into())))
+fn differing(response: &Response, around: [Emotion; 2]) -> Option<(&'static str, Value)> {
+    (around != [response.emotion; 2]).then(|| (Line::EMOTION, Value::of(&response.emotion)))
 }
 
 /// Doubles the braces of each `{word}`, which would otherwise be a variable.

@@ -2,9 +2,11 @@
 
 use std::collections::{HashMap, HashSet};
 
+use greenroom_model::definitions::{self as ours, Reaction};
 use greenroom_model::document::Value;
+use greenroom_model::ids;
+use greenroom_model::schema::{ID, NAME};
 use greenroom_model::units::Seconds;
-use greenroom_model::{definitions, ids};
 
 use super::aliases::{AliasUse, numbered};
 use super::conditions::ConditionContext;
@@ -85,34 +87,37 @@ impl SceneTranslator<'_, '_> {
         let phases =
             phases.map(|(position, (phase, actions))| self.phase(position, phase, actions));
         let mut fields: Fields = vec![
-            ("phases", Value::List(phases.collect())),
+            (ours::Scene::PHASES, Value::List(phases.collect())),
             (
-                "quest",
+                ours::Scene::QUEST,
                 self.importer.aliases.quest(self.importer.source, &self.quest).id.clone().into(),
             ),
-            ("begin_on_quest_start", flags.has(Scene::BEGIN_ON_QUEST_START).into()),
-            ("end_quest_on_end", flags.has(Scene::STOP_QUEST_ON_END).into()),
-            ("interruptible", flags.has(Scene::INTERRUPTIBLE).into()),
+            (ours::Scene::BEGIN_ON_QUEST_START, flags.has(Scene::BEGIN_ON_QUEST_START).into()),
+            (ours::Scene::END_QUEST_ON_END, flags.has(Scene::STOP_QUEST_ON_END).into()),
+            (ours::Scene::INTERRUPTIBLE, flags.has(Scene::INTERRUPTIBLE).into()),
             extra([("form_key", scene.key.to_string())]),
         ];
-        fields.extend(text_field("name", &scene.name));
+        fields.extend(text_field(NAME, &scene.name));
         if flags.has(Scene::REPEAT) {
             let condition = self.conditions(&scene.conditions, ConditionContext::default());
-            fields.push(("repeat_while", condition.unwrap_or("true".into()).into()));
+            fields.push((ours::Scene::REPEAT_WHILE, condition.unwrap_or("true".into()).into()));
         } else if !scene.conditions.is_empty() {
             self.note(
                 ReportSection::LeftOut,
                 "its repeat conditions, since it is not flagged to repeat",
             );
         }
-        let moments = [("on_begin", "its beginning"), ("on_end", "its end")];
+        let moments = [(ours::Scene::ON_BEGIN, "its beginning"), (ours::Scene::ON_END, "its end")];
         for ((field, when), fragment) in moments.into_iter().zip(&scene.fragments) {
             fields.extend(
                 fragment.as_ref().map(|fragment| (field, self.signal(fragment, when).into())),
             );
         }
-        fields.push(("cast", Value::List(self.cast.drain(..).map(|(_, role)| role).collect())));
-        Value::record("Scene", fields)
+        fields.push((
+            ours::Scene::CAST,
+            Value::List(self.cast.drain(..).map(|(_, role)| role).collect()),
+        ));
+        Value::record(ours::Scene::FORM.name, fields)
     }
 
     fn cast(&mut self, actor: &Actor) {
@@ -126,40 +131,45 @@ impl SceneTranslator<'_, '_> {
         self.unknown_flags(&actor.flags, &id);
         self.unknown_flags(&actor.behaviour, &id);
         let mut fields: Fields = vec![
-            ("id", id.as_str().into()),
-            ("optional", actor.flags.has(Actor::OPTIONAL).into()),
-            ("no_player_talk", actor.flags.has(Actor::NO_PLAYER_ACTIVATION).into()),
+            (ID, id.as_str().into()),
+            (ours::Role::OPTIONAL, actor.flags.has(Actor::OPTIONAL).into()),
+            (ours::Role::NO_PLAYER_TALK, actor.flags.has(Actor::NO_PLAYER_ACTIVATION).into()),
             // Skyrim has no such flag, and its scenes continue during an alert.
-            ("on_alert", Value::Word("Ignore".into())),
+            (ours::Role::ON_ALERT, Value::of(&Reaction::Ignore)),
         ];
-        fields.extend(text_field("name", &name));
+        fields.extend(text_field(NAME, &name));
         if self.playing.insert(player.clone()) {
-            fields.push(("alias", id.into()));
+            fields.push((ours::Role::ALIAS, id.into()));
         } else {
             self.note(
                 ReportSection::StandIn,
                 format!("the role `{id}` has no actor, since `{player}` plays another"),
             );
         }
-        let occasions = ["on_death", "on_combat", "on_dialogue", "on_observe_combat"];
+        let occasions = [
+            ours::Role::ON_DEATH,
+            ours::Role::ON_COMBAT,
+            ours::Role::ON_DIALOGUE,
+            ours::Role::ON_OBSERVE_COMBAT,
+        ];
         for (field, flags) in occasions.into_iter().zip(Actor::BEHAVIOUR) {
             let reaction = match flags.map(|flag| actor.behaviour.has(flag)) {
-                [_, true] => "End",
-                [true, _] => "Pause",
-                _ => "Ignore",
+                [_, true] => Reaction::End,
+                [true, _] => Reaction::Pause,
+                _ => Reaction::Ignore,
             };
-            fields.push((field, Value::Word(reaction.into())));
+            fields.push((field, Value::of(&reaction)));
         }
-        self.cast.push((actor.alias, Value::record("Role", fields)));
+        self.cast.push((actor.alias, Value::record(ours::Role::FORM.name, fields)));
     }
 
     fn phase(&mut self, position: usize, phase: &Phase, actions: Vec<Value>) -> Value {
         let mut fields: Fields =
-            vec![("id", phase_id(position).into()), ("actions", Value::List(actions))];
-        fields.extend(text_field("name", &phase.name));
+            vec![(ID, phase_id(position).into()), (ours::Phase::ACTIONS, Value::List(actions))];
+        fields.extend(text_field(NAME, &phase.name));
         fields.extend(
             self.conditions(&phase.start, ConditionContext::default())
-                .map(|code| ("start_if", code.into())),
+                .map(|code| (ours::Phase::START_IF, code.into())),
         );
         let context = ConditionContext { ending: Some(position), must_hold: true, speaker: None };
         if let Some(code) = self.conditions(&phase.completion, context) {
@@ -170,13 +180,18 @@ impl SceneTranslator<'_, '_> {
             if groups.any(|group| group.iter().all(|condition| is_the_games(&condition.function))) {
                 self.note(ReportSection::Waits, format!("{} ends when {code}", phase_id(position)));
             }
-            fields.push(("ends", Value::Tuple("When".into(), vec![code.into()])));
+            fields.push((
+                ours::Phase::ENDS,
+                Value::Tuple(ours::Ends::WHEN_FORM.name.into(), vec![code.into()]),
+            ));
         }
         let fragments = self.fragments.remove(&position).unwrap_or_default();
-        for (field, statements) in ["on_start", "on_complete"].into_iter().zip(fragments) {
+        for (field, statements) in
+            [ours::Phase::ON_START, ours::Phase::ON_COMPLETE].into_iter().zip(fragments)
+        {
             fields.extend(text_field(field, &statements.join("; ")));
         }
-        Value::record("Phase", fields)
+        Value::record(ours::Phase::FORM.name, fields)
     }
 
     fn action_value(&mut self, action: &Action) -> Value {
@@ -196,9 +211,9 @@ impl SceneTranslator<'_, '_> {
                 ),
             );
         }
-        let mut fields: Fields = vec![("id", id.as_str().into())];
-        fields.extend(text_field("name", &action.name));
-        fields.extend((last > first).then(|| ("through", phase_id(last).into())));
+        let mut fields: Fields = vec![(ID, id.as_str().into())];
+        fields.extend(text_field(NAME, &action.name));
+        fields.extend((last > first).then(|| (ours::Action::THROUGH, phase_id(last).into())));
         let is_cast = self.cast.iter().any(|(alias, _)| *alias == action.alias);
         if is_cast || !matches!(action.kind, ActionKind::Timer(_)) {
             let role = self.alias(action.alias).id;
@@ -209,32 +224,38 @@ impl SceneTranslator<'_, '_> {
                     format!("the role `{role}`, which {id} needs and the cast lacks"),
                 );
             }
-            fields.push(("role", role.into()));
+            fields.push((ours::Action::ROLE, role.into()));
         }
-        let form =
-            match &action.kind {
-                ActionKind::Timer(seconds) => {
-                    fields.push(("seconds", self.seconds(*seconds, &id)));
-                    "Timer"
+        let form = match &action.kind {
+            ActionKind::Timer(seconds) => {
+                fields.push((ours::Action::SECONDS, self.seconds(*seconds, &id)));
+                ours::Action::TIMER_FORM.name
+            }
+            ActionKind::Package(packages) => {
+                fields.extend(self.package(action, packages));
+                ours::Action::PACKAGE_FORM.name
+            }
+            ActionKind::Dialogue(topic) => {
+                let target = if action.flags.has(Action::HEADTRACK_PLAYER) {
+                    Some(self.player())
+                } else {
+                    action.headtrack.map(|alias| self.alias(alias).id)
+                };
+                fields.extend(target.map(|target| {
+                    (
+                        if topic.is_some() { ours::Action::LOOK_AT } else { ours::Action::AT },
+                        target.into(),
+                    )
+                }));
+                fields.push((ours::Action::FACE, action.flags.has(Action::FACE_TARGET).into()));
+                fields.extend(self.speech(action, &id, topic.as_ref()));
+                if topic.is_some() {
+                    ours::Action::DIALOGUE_FORM.name
+                } else {
+                    ours::Action::LOOK_FORM.name
                 }
-                ActionKind::Package(packages) => {
-                    fields.extend(self.package(action, packages));
-                    "Package"
-                }
-                ActionKind::Dialogue(topic) => {
-                    let target = if action.flags.has(Action::HEADTRACK_PLAYER) {
-                        Some(self.player())
-                    } else {
-                        action.headtrack.map(|alias| self.alias(alias).id)
-                    };
-                    fields.extend(target.map(|target| {
-                        (if topic.is_some() { "look_at" } else { "at" }, target.into())
-                    }));
-                    fields.push(("face", action.flags.has(Action::FACE_TARGET).into()));
-                    fields.extend(self.speech(action, &id, topic.as_ref()));
-                    if topic.is_some() { "Dialogue" } else { "Look" }
-                }
-            };
+            }
+        };
         Value::record(form, fields)
     }
 
@@ -258,11 +279,12 @@ impl SceneTranslator<'_, '_> {
             "never done".into()
         };
         self.note(ReportSection::StandIn, format!("a Custom package for {name}, {end}"));
-        let mut custom: Fields = vec![("name", name.into())];
-        custom.extend(is_awaited.then(|| ("done_after", PACKAGE_SECONDS.into())));
+        let mut custom: Fields = vec![(ours::Package::NAME, name.into())];
+        custom.extend(is_awaited.then(|| (ours::Package::DONE_AFTER, PACKAGE_SECONDS.into())));
         let keys: Vec<_> = packages.iter().map(FormKey::to_string).collect();
         let is_named = keys != names;
-        let mut fields = vec![("package", Value::record("Custom", custom))];
+        let mut fields =
+            vec![(ours::Action::PACKAGE, Value::record(ours::Package::CUSTOM_FORM.name, custom))];
         fields.extend(is_named.then(|| extra([("form_key", keys.join(", "))])));
         fields
     }
@@ -294,7 +316,7 @@ impl SceneTranslator<'_, '_> {
 
     pub fn player(&mut self) -> String {
         self.importer.aliases.needs_player = true;
-        definitions::Actor::PLAYER.to_owned()
+        ours::Actor::PLAYER.to_owned()
     }
 
     pub fn free_id(&mut self, wanted: &str) -> String {

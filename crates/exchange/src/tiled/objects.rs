@@ -3,7 +3,9 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 use glam::DVec2;
-use greenroom_model::document::{PathStep, Value};
+use greenroom_model::definitions::{Actor, Door, Light, Map, Marker, Wall};
+use greenroom_model::document::Value;
+use greenroom_model::schema::{ID, NAME, Shape};
 use greenroom_model::units::EXTENT;
 use greenroom_model::{Address, Edit, FileKind, FilePath, Kind, Project, Symbol, ids};
 use tiled::Object;
@@ -16,7 +18,7 @@ use super::update::{ExistingMap, LISTS};
 use crate::plan::{ImportPlan, ReportSection, STAND_IN_CHARACTER, counted};
 
 /// The defaults for a light: a radius in metres, and a level out of 100.
-pub const DEFAULT_LIGHT: [(&str, f64); 2] = [("radius", 5.0), ("level", 50.0)];
+pub const DEFAULT_LIGHT: [(&str, f64); 2] = [(Light::RADIUS, 5.0), (Light::LEVEL, 50.0)];
 /// Metres between the markers that are added to another map.
 const SPACING: f64 = 4.0;
 
@@ -203,24 +205,26 @@ impl ItemBuilder<'_> {
         let mut tiled_item = blank(*kind, id, object.id());
         let is_new = !self.existing.has(&tiled_item.id, *kind);
         if !object.name.trim().is_empty() {
-            tiled_item.set("name", object.name.trim().into());
+            tiled_item.set(NAME, object.name.trim().into());
         }
         let at = contour.centre() * self.metres_per_pixel;
-        if tiled_item.form.field("at").is_some() {
-            tiled_item.set("at", point(at));
+        if tiled_item.form.field(Marker::AT).is_some() {
+            tiled_item.set(Marker::AT, point(at));
         } else {
             let points = contour.points.iter().map(|corner| point(*corner * self.metres_per_pixel));
-            tiled_item.set("points", Value::List(points.collect()));
+            tiled_item.set(Wall::POINTS, Value::List(points.collect()));
         }
         let radius = (size(object) * self.metres_per_pixel).max_element() / 2.0;
         match kind {
-            Kind::Wall if contour.is_closed => tiled_item.set("closed", true.into()),
+            Kind::Wall if contour.is_closed => tiled_item.set(Wall::CLOSED, true.into()),
             Kind::Marker | Kind::Actor if object.rotation != 0.0 => {
-                tiled_item
-                    .set("facing", rounded(f64::from(object.rotation).rem_euclid(360.0)).into());
+                tiled_item.set(
+                    Marker::FACING,
+                    rounded(f64::from(object.rotation).rem_euclid(360.0)).into(),
+                );
             }
             Kind::Light if radius > 0.0 && object.get_tile().is_none() => {
-                tiled_item.set("radius", rounded(radius).into())
+                tiled_item.set(Light::RADIUS, rounded(radius).into())
             }
             _ => {}
         }
@@ -232,20 +236,22 @@ impl ItemBuilder<'_> {
             properties.remove(&key).filter(|property| !matches!(property.text().trim(), "" | "0"))
         };
         match kind {
-            Kind::Actor => match reference("character") {
-                Some(name) => tiled_item
-                    .set("character", self.plan.character(self.project, name.text().trim()).into()),
+            Kind::Actor => match reference(Actor::CHARACTER) {
+                Some(name) => tiled_item.set(
+                    Actor::CHARACTER,
+                    self.plan.character(self.project, name.text().trim()).into(),
+                ),
                 None if is_new => tiled_item.set_if_new(
-                    "character",
+                    Actor::CHARACTER,
                     self.plan.character(self.project, STAND_IN_CHARACTER).into(),
                 ),
                 None => {}
             },
-            Kind::Door => match reference("to") {
-                Some(to) => tiled_item.set("to", self.destination(&to, at)?.into()),
+            Kind::Door => match reference(Door::TO) {
+                Some(to) => tiled_item.set(Door::TO, self.destination(&to, at)?.into()),
                 None if is_new => {
                     let beside = Property::Text(format!("beyond {}", tiled_item.id));
-                    tiled_item.set_if_new("to", self.destination(&beside, at)?.into());
+                    tiled_item.set_if_new(Door::TO, self.destination(&beside, at)?.into());
                 }
                 None => {}
             },
@@ -304,7 +310,7 @@ impl ItemBuilder<'_> {
         );
         if map == home {
             let mut tiled_item = blank(Kind::Marker, marker.clone(), 0);
-            tiled_item.set_if_new("at", point(door));
+            tiled_item.set_if_new(Marker::AT, point(door));
             self.stand_ins.push(tiled_item);
             self.taken.insert(marker, Kind::Marker);
             return Ok(written);
@@ -315,15 +321,16 @@ impl ItemBuilder<'_> {
             self.plan.note(ReportSection::StandIn, format!("{file}, which a door leads to"));
             self.plan.create(
                 file.clone(),
-                Value::record("Map", [("name", ids::display_name(&map).into())]),
+                Value::record(Map::FORM.name, [(NAME, ids::display_name(&map).into())]),
             );
         }
         let added = self.added_elsewhere.entry(map).or_default();
         let at = Value::point(SPACING * added.len() as f64, 0.0);
         if added.insert(marker.clone()) {
-            let item = Value::record("Marker", [("id", marker.into()), ("at", at)]).into();
+            let item =
+                Value::record(Marker::FORM.name, [(ID, marker.into()), (Marker::AT, at)]).into();
             self.plan.edits.push(Edit::Insert {
-                list: Address::root(&file).field("markers"),
+                list: Address::root(&file).field(Map::MARKERS),
                 before: None,
                 item,
             });
@@ -333,8 +340,9 @@ impl ItemBuilder<'_> {
 }
 
 fn blank(kind: Kind, id: String, number: u32) -> TiledItem {
-    let list = LISTS.iter().find(|(other, _)| *other == kind).map_or("", |(_, list)| list);
-    let list = FileKind::Map.shape().and_then(|map| map.step("Map", &PathStep::Field(list.into())));
-    let item = list.and_then(|list| list.step("", &PathStep::Index(0)));
-    TiledItem::new(item.and_then(|item| item.forms().first()), id, number)
+    let form = Map::FORM.fields.iter().find_map(|field| {
+        let Shape::List(item) = (field.shape)() else { return None };
+        item().starting_form().filter(|form| form.item_kind() == Some(kind))
+    });
+    TiledItem::new(form.expect("a map has a list for each kind in `LISTS`"), id, number)
 }

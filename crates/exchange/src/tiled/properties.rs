@@ -84,8 +84,7 @@ pub struct TiledItem {
 }
 
 impl TiledItem {
-    pub fn new(form: Option<&'static Form>, id: String, number: u32) -> Self {
-        let form = form.expect("a map and its items are records");
+    pub fn new(form: &'static Form, id: String, number: u32) -> Self {
         Self { form, id, number, given: Vec::new(), initial: Vec::new(), extra: Vec::new() }
     }
 

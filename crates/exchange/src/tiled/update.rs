@@ -4,8 +4,9 @@
 use std::cell::RefCell;
 use std::collections::{HashMap, HashSet};
 
+use greenroom_model::definitions::{Actor, Background, Door, Map, Marker, Wall};
 use greenroom_model::document::{Node, Value};
-use greenroom_model::schema::Shape;
+use greenroom_model::schema::{EXTRA, ID, NAME, Shape};
 use greenroom_model::{Address, Edit, FilePath, Kind, Project, ProjectFile};
 
 use super::objects::DEFAULT_LIGHT;
@@ -13,13 +14,13 @@ use super::properties::{MARK, TiledItem};
 use crate::plan::{ImportPlan, ReportSection, counted};
 
 pub const LISTS: [(Kind, &str); 7] = [
-    (Kind::Wall, "walls"),
-    (Kind::Light, "lights"),
-    (Kind::Water, "water"),
-    (Kind::Region, "regions"),
-    (Kind::Marker, "markers"),
-    (Kind::Door, "doors"),
-    (Kind::Actor, "actors"),
+    (Kind::Wall, Map::WALLS),
+    (Kind::Light, Map::LIGHTS),
+    (Kind::Water, Map::WATER),
+    (Kind::Region, Map::REGIONS),
+    (Kind::Marker, Map::MARKERS),
+    (Kind::Door, Map::DOORS),
+    (Kind::Actor, Map::ACTORS),
 ];
 /// Each edit costs one parse of the file. Beyond this many, a list with no comments is replaced
 /// whole.
@@ -36,7 +37,7 @@ struct ImportMark {
 
 impl ImportMark {
     fn of(value: &Value, id: &str) -> Option<Self> {
-        let mut words = value.field("extra")?.field(MARK)?.as_text()?.split(' ');
+        let mut words = value.field(EXTRA)?.field(MARK)?.as_text()?.split(' ');
         words.next().filter(|own| *own == id)?;
         Some(Self {
             number: words.next()?.parse().ok()?,
@@ -83,7 +84,7 @@ impl<'a> ExistingMap<'a> {
 
     /// What an earlier import has put into the map's own `extra`.
     pub fn extra(&self, key: &str) -> Option<&str> {
-        self.root.as_ref()?.field("extra")?.field(key)?.as_text()
+        self.root.as_ref()?.field(EXTRA)?.field(key)?.as_text()
     }
 
     pub fn has(&self, id: &str, kind: Kind) -> bool {
@@ -103,7 +104,7 @@ impl<'a> ExistingMap<'a> {
     pub fn id_of(&self, number: u32, name: &str) -> Option<String> {
         let id = self.numbered.get(&number)?;
         let is_same =
-            self.items[id].field("name").and_then(Value::as_text).unwrap_or_default() == name;
+            self.items[id].field(NAME).and_then(Value::as_text).unwrap_or_default() == name;
         is_same.then(|| id.clone())
     }
 
@@ -115,7 +116,7 @@ impl<'a> ExistingMap<'a> {
             let door = user.path.item.as_deref().filter(|_| user.file == *file);
             let mark = door.and_then(|door| ImportMark::of(self.items.get(door)?, door));
             mark.is_some_and(|mark| {
-                mark.filled.contains("to")
+                mark.filled.contains(Door::TO)
                     && !door.is_some_and(|door| has_additions(&self.items[door], &mark))
             })
         };
@@ -158,7 +159,7 @@ pub fn write(
         let contents = if counts.is_empty() { "no objects".into() } else { counts.join(", ") };
         plan.report.insert(0, (ReportSection::New, format!("{file}: {contents}")));
         let fields = merged(&whole, None).fields().iter().cloned().chain(lists).collect();
-        return plan.create(file.clone(), Value::Record("Map".into(), fields));
+        return plan.create(file.clone(), Value::Record(Map::FORM.name.into(), fields));
     };
     let (before, at) = (plan.edits.len(), Address::root(file));
     let kinds: HashMap<_, _> = tiled_items
@@ -230,7 +231,9 @@ pub fn write(
         }
     }
     let new = merged(&whole, Some(root));
-    let image = |map: &Value| Some(map.field("background")?.field("image")?.as_text()?.to_owned());
+    let image = |map: &Value| {
+        Some(map.field(Map::BACKGROUND)?.field(Background::IMAGE)?.as_text()?.to_owned())
+    };
     if let Some(old) = image(root).filter(|old| image(&new).as_ref() != Some(old)) {
         plan.note(ReportSection::Removed, format!("The background images/{old}; its file stays"));
     }
@@ -242,7 +245,7 @@ pub fn write(
 }
 
 fn id(item: &Value) -> &str {
-    item.field("id").and_then(Value::as_text).unwrap_or_default()
+    item.field(ID).and_then(Value::as_text).unwrap_or_default()
 }
 
 /// Updates the marks of items that were renamed in greenroom. Such a mark names an id that no item
@@ -255,7 +258,7 @@ fn follow_changed_ids(map: &mut Value) {
         let Value::List(items) = list else { continue };
         for item in items {
             let own = id(item).to_owned();
-            if let Some(Value::Text(mark)) = part(item, "extra").and_then(|extra| part(extra, MARK))
+            if let Some(Value::Text(mark)) = part(item, EXTRA).and_then(|extra| part(extra, MARK))
                 && let Some((old, rest)) = mark.split_once(' ')
                 && taken.insert(old.to_owned())
             {
@@ -273,14 +276,16 @@ fn part<'v>(value: &'v mut Value, name: &str) -> Option<&'v mut Value> {
 /// Whether an item has a field or an extra that did not come from Tiled.
 fn has_additions(item: &Value, mark: &ImportMark) -> bool {
     let is_made_up = |(field, value): &(String, Value)| match field.as_str() {
-        "id" | "extra" | "at" | "points" => true,
-        "character" => value.as_text().is_some_and(|id| id.starts_with("stand_in")),
-        "to" => value.as_text().is_some_and(|to| to.ends_with(&format!(".beyond_{}", id(item)))),
+        ID | EXTRA | Marker::AT | Wall::POINTS => true,
+        Actor::CHARACTER => value.as_text().is_some_and(|id| id.starts_with("stand_in")),
+        Door::TO => {
+            value.as_text().is_some_and(|to| to.ends_with(&format!(".beyond_{}", id(item))))
+        }
         _ => DEFAULT_LIGHT
             .iter()
             .any(|(own, usual)| own == field && value.as_number() == Some(*usual)),
     };
-    let extras = item.field("extra").map_or(&[][..], Value::fields).iter();
+    let extras = item.field(EXTRA).map_or(&[][..], Value::fields).iter();
     item.fields().iter().any(|field| !is_made_up(field) && !mark.filled.contains(&field.0))
         || extras
             .filter(|(key, _)| key != MARK)
@@ -299,15 +304,15 @@ fn merged(tiled_item: &TiledItem, old: Option<&Value>) -> Value {
         |old| old.fields().to_vec(),
     );
     let mut extra =
-        old.and_then(|old| old.field("extra")).map_or(Vec::new(), |extra| extra.fields().to_vec());
+        old.and_then(|old| old.field(EXTRA)).map_or(Vec::new(), |extra| extra.fields().to_vec());
     fields.retain(|(field, _)| {
-        field != "extra"
+        field != EXTRA
             && !tiled_item.has(field)
             && (is_needed(field) || !mark.filled.contains(field))
     });
     fields.extend(tiled_item.given.iter().map(owned));
     if is_item && old.is_none() {
-        fields.push(("id".into(), tiled_item.id.as_str().into()));
+        fields.push((ID.into(), tiled_item.id.as_str().into()));
     }
     let is_given = |key: &str| tiled_item.extra.iter().any(|(other, _)| other == key);
     extra.retain(|(key, _)| is_given(key) || !mark.filled.contains(&ImportMark::extra_word(key)));
@@ -315,7 +320,7 @@ fn merged(tiled_item: &TiledItem, old: Option<&Value>) -> Value {
         .given
         .iter()
         .map(|(field, _)| (*field).to_owned())
-        .filter(|field| field != "at" && field != "points");
+        .filter(|field| field != Marker::AT && field != Wall::POINTS);
     let filled = given.chain(tiled_item.extra.iter().map(|(key, _)| ImportMark::extra_word(key)));
     let words: Vec<_> =
         [tiled_item.id.clone(), tiled_item.number.to_string()].into_iter().chain(filled).collect();
@@ -330,7 +335,7 @@ fn merged(tiled_item: &TiledItem, old: Option<&Value>) -> Value {
             None => extra.push((key, text.into())),
         }
     }
-    fields.push(("extra".into(), Value::Map(extra)));
+    fields.push((EXTRA.into(), Value::Map(extra)));
     Shape::Record(tiled_item.form).tidy(Value::Record(tiled_item.form.name.into(), fields))
 }
 
@@ -347,12 +352,12 @@ fn differences(
     let fields = tiled_item.form.fields.iter().map(|field| field.name);
     let differing: Vec<_> = fields.filter(|field| old.field(field) != new.field(field)).collect();
     let without_suffix = |value: &Value| {
-        let extras = value.field("extra").map_or(&[][..], Value::fields).iter();
+        let extras = value.field(EXTRA).map_or(&[][..], Value::fields).iter();
         extras.filter(|(key, _)| key != MARK).cloned().collect::<Vec<_>>()
     };
     let mut told = differing.clone();
     told.retain(|field| {
-        *field != "extra" || differing.len() == 1 || without_suffix(&old) != without_suffix(new)
+        *field != EXTRA || differing.len() == 1 || without_suffix(&old) != without_suffix(new)
     });
     if !told.is_empty() {
         plan.note(ReportSection::Changed, format!("{label}: {}", told.join(", ")));

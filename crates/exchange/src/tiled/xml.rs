@@ -1,6 +1,12 @@
-//! Rewrites a file for the `tiled` crate, which trusts every size that it reads and knows only
-//! newer versions of the format. Line numbers are preserved. Tile data is unpacked here, with a
-//! limit, because the crate would unpack any amount and does not check the number of tiles.
+//! Checks a file and rewrites it for the `tiled` crate. Line numbers are preserved.
+//!
+//! Every file is therefore parsed twice. The crate has no limits to set, and the bytes that it is
+//! given are the only place to guard it:
+//! - The crate unpacks any amount of tile data, and does not check the number of tiles.
+//! - The crate allocates every tile that a tileset claims, so a damaged file can exhaust memory.
+//! - The crate refuses older files, such as a map with no `version` or with tiles as XML elements.
+//!
+//! Tile data is handed on uncompressed, so that it is unpacked only once.
 
 use std::borrow::Cow;
 use std::io::Read;

@@ -4,7 +4,7 @@ use greenroom_model::definitions::{Cutscene, SceneStep, VisualStep};
 use greenroom_model::ids::RoleId;
 use greenroom_model::units::Ticks;
 
-/// It includes its start, and not its end.
+/// A range of ticks. The start is included and the end is not.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Span {
     pub start: Ticks,
@@ -16,7 +16,7 @@ impl Span {
         Self { start, end: start + length }
     }
 
-    /// The stretches from each edge of some spans to the next.
+    /// The spans between each two neighbouring edges of some spans.
     pub fn between_edges(spans: impl Iterator<Item = Self>) -> Vec<Self> {
         let mut edges: Vec<_> = spans.flat_map(|span| [span.start, span.end]).collect();
         edges.sort();
@@ -36,12 +36,13 @@ impl Span {
         self.start < other.end && other.start < self.end
     }
 
-    /// Whether there is some of it on both sides of `tick`.
+    /// Whether `tick` is strictly inside the span.
     pub fn straddles(self, tick: Ticks) -> bool {
         self.start < tick && tick < self.end
     }
 }
 
+/// A row of the timeline.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Track {
     Camera,
@@ -54,7 +55,7 @@ pub enum Track {
 }
 
 impl Track {
-    /// From top to bottom.
+    /// The tracks of a cutscene, from top to bottom.
     pub fn all(cutscene: &Cutscene) -> impl Iterator<Item = Self> {
         let roles = cutscene.cast.iter().map(|role| Self::Role(role.id.clone()));
         [Self::Camera, Self::Shots, Self::Fade, Self::Subtitles, Self::Events]
@@ -63,19 +64,21 @@ impl Track {
     }
 }
 
+/// The step that a clip shows, from either of a cutscene's two lists.
 #[derive(Clone, Copy)]
 pub enum ClipStep<'a> {
     Staging(&'a SceneStep),
     Visual(&'a VisualStep),
 }
 
+/// A step of a cutscene, with its track and its time.
 pub struct Clip<'a> {
     pub id: &'a str,
     pub step: ClipStep<'a>,
     pub role: Option<&'a RoleId>,
     pub track: Track,
     pub span: Span,
-    /// It happens at a tick, and has no length.
+    /// The clip happens at one tick, and has no length.
     pub is_instant: bool,
 }
 
@@ -126,11 +129,11 @@ impl<'a> Clip<'a> {
         }
     }
 
-    /// The field of the cutscene that lists it.
+    /// The field of the cutscene that lists this clip.
     pub fn list(&self) -> &'static str {
         match self.step {
-            ClipStep::Staging(_) => "staging",
-            ClipStep::Visual(_) => "timeline",
+            ClipStep::Staging(_) => Cutscene::STAGING,
+            ClipStep::Visual(_) => Cutscene::TIMELINE,
         }
     }
 }
@@ -140,7 +143,16 @@ impl<'a> ClipStep<'a> {
         match self {
             Self::Staging(SceneStep::Sound { audio, .. }) => Some(audio),
             Self::Visual(VisualStep::Subtitle { audio, .. }) => audio.as_ref(),
-            _ => None,
+            Self::Staging(
+                SceneStep::Put { .. }
+                | SceneStep::Walk { .. }
+                | SceneStep::Face { .. }
+                | SceneStep::Animate { .. }
+                | SceneStep::Show { .. }
+                | SceneStep::Signal { .. }
+                | SceneStep::Shot { .. },
+            )
+            | Self::Visual(VisualStep::Camera { .. } | VisualStep::Fade { .. }) => None,
         }
     }
 }

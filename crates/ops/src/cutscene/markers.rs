@@ -1,10 +1,10 @@
-//! The markers that a cutscene's camera and cast go to: making them, and dragging them on the map.
+//! Creates and drags the markers that a cutscene's camera and cast go to.
 
 use std::collections::BTreeSet;
 
 use glam::DVec2;
 use greenroom_director::cutscene::Camera;
-use greenroom_model::definitions::{Map, Marker, VisualStep};
+use greenroom_model::definitions::{Map, Marker, ScenePlace, VisualStep};
 use greenroom_model::document::Value;
 use greenroom_model::ids::{self, MarkerId};
 use greenroom_model::{Address, Edit, FileKind, FilePath, History, Kind, Project, Symbol};
@@ -15,12 +15,14 @@ use crate::{
     ChangeSet, IdAllocator, IdSuffixes, id_and_name_fields, new_file, point_value, rounded,
 };
 
-/// A marker at which camera moves begin or end, or that a place stands for.
+/// A draggable point on the map: a marker at which camera moves begin or end, or that a place
+/// stands for.
 pub struct MarkerHandle<'a> {
     pub id: &'a MarkerId,
     pub marker: &'a Marker,
     pub is_camera: bool,
-    /// The fields that name it. They move together, so that one move still leads into the next.
+    /// The fields that name the marker. These change together, so that one camera move still leads
+    /// into the next.
     fields: Vec<Address>,
 }
 
@@ -28,7 +30,7 @@ pub struct MarkerHandle<'a> {
 pub(super) struct MarkerBuilder<'a> {
     project: &'a Project,
     id_suffixes: IdSuffixes,
-    /// The ids of this gesture's own, as `map.marker`.
+    /// The markers that this gesture has made, as `map.marker`.
     made: Vec<String>,
     pub edits: Vec<Edit>,
 }
@@ -38,7 +40,7 @@ impl<'a> MarkerBuilder<'a> {
         Self { project, id_suffixes, made: Vec::new(), edits: Vec::new() }
     }
 
-    /// The map with this id, or else any, or else a new one.
+    /// The map with this id, or else the first map, or else a new map.
     pub fn map(&mut self, id: Option<&str>) -> FilePath {
         let named = id.and_then(|id| self.project.file_with_id(FileKind::Map, id));
         if let Some(file) = named.or_else(|| self.project.files_of(FileKind::Map).next()) {
@@ -48,13 +50,20 @@ impl<'a> MarkerBuilder<'a> {
         FilePath::new(FileKind::Map, "stage")
     }
 
-    /// A marker that nobody has named. Returns it as a cutscene names it.
-    pub fn mark(&mut self, map: &FilePath, words: &str, at: DVec2, lens: Option<Lens>) -> String {
+    /// Adds a marker with a generated id, and returns it as `map.marker`.
+    pub fn add_marker(
+        &mut self,
+        map: &FilePath,
+        words: &str,
+        at: DVec2,
+        camera_settings: Option<CameraSettings>,
+    ) -> String {
         let id = self.ids(map).generate(Kind::Marker, words);
-        self.add(map, &id, &ids::display_name(&id), at, lens)
+        self.add(map, &id, &ids::display_name(&id), at, camera_settings)
     }
 
-    pub fn mark_as(&mut self, map: &FilePath, name: &str, at: DVec2) -> String {
+    /// Adds a marker with a name that the user typed, and returns it as `map.marker`.
+    pub fn add_named_marker(&mut self, map: &FilePath, name: &str, at: DVec2) -> String {
         let id = self.ids(map).for_name(Kind::Marker, name);
         self.add(map, &id, name, at, None)
     }
@@ -73,18 +82,24 @@ impl<'a> MarkerBuilder<'a> {
         id: &str,
         name: &str,
         at: DVec2,
-        lens: Option<Lens>,
+        camera_settings: Option<CameraSettings>,
     ) -> String {
-        let lens = lens.into_iter().flat_map(|Lens { facing, height }| {
-            [("facing", rounded(facing).into()), ("height", rounded(height).max(0.01).into())]
-        });
-        let fields =
-            id_and_name_fields(id, name).into_iter().chain([("at", point_value(at))]).chain(lens);
-        let fields = fields.chain([("for_cutscene", true.into())]);
+        let camera_settings =
+            camera_settings.into_iter().flat_map(|CameraSettings { facing, height }| {
+                [
+                    (Marker::FACING, rounded(facing).into()),
+                    (Marker::HEIGHT, rounded(height).max(0.01).into()),
+                ]
+            });
+        let fields = id_and_name_fields(id, name)
+            .into_iter()
+            .chain([(Marker::AT, point_value(at))])
+            .chain(camera_settings);
+        let fields = fields.chain([(Marker::FOR_CUTSCENE, true.into())]);
         self.edits.push(Edit::Insert {
-            list: Address::root(map).field("markers"),
+            list: Address::root(map).field(Map::MARKERS),
             before: None,
-            item: Value::record("Marker", fields).into(),
+            item: Value::record(Marker::FORM.name, fields).into(),
         });
         self.made.push_mut(format!("{}.{id}", map.id())).clone()
     }
@@ -92,18 +107,18 @@ impl<'a> MarkerBuilder<'a> {
 
 /// What a marker tells the camera besides its position.
 #[derive(Clone, Copy)]
-pub(super) struct Lens {
+pub(super) struct CameraSettings {
     facing: f64,
     height: f64,
 }
 
-impl From<Camera> for Lens {
+impl From<Camera> for CameraSettings {
     fn from(camera: Camera) -> Self {
         Self { facing: camera.pose.facing.0, height: camera.height.0 }
     }
 }
 
-impl From<&Marker> for Lens {
+impl From<&Marker> for CameraSettings {
     fn from(marker: &Marker) -> Self {
         Self { facing: marker.facing.0, height: marker.height.0 }
     }
@@ -117,80 +132,96 @@ impl<'a> CutsceneOps<'a> {
         Some((file.path(), markers.iter().find(|marker| marker.id.as_str() == own)?))
     }
 
-    /// The ends that lie on one map.
+    /// The handles that lie on one map.
     pub fn marker_handles(&self, map: &FilePath) -> Vec<MarkerHandle<'a>> {
         let places = self.cutscene.places.iter();
-        let places = places.map(|place| (&place.marker, false, place.id.as_str(), "marker"));
+        let places =
+            places.map(|place| (&place.marker, false, place.id.as_str(), ScenePlace::MARKER));
         let cameras = self.cutscene.timeline.iter().filter_map(|step| match step {
-            VisualStep::Camera { id, from, to, .. } => {
-                Some([(from, true, id.as_str(), "from"), (to, true, id.as_str(), "to")])
-            }
+            VisualStep::Camera { id, from, to, .. } => Some([
+                (from, true, id.as_str(), VisualStep::FROM),
+                (to, true, id.as_str(), VisualStep::TO),
+            ]),
             _ => None,
         });
-        let mut ends: Vec<MarkerHandle<'a>> = Vec::new();
+        let mut handles: Vec<MarkerHandle<'a>> = Vec::new();
         for (id, is_camera, item, field) in cameras.flatten().chain(places) {
             let field = self.item(item).field(field);
-            if let Some(end) =
-                ends.iter_mut().find(|end| (end.id, end.is_camera) == (id, is_camera))
+            if let Some(handle) =
+                handles.iter_mut().find(|handle| (handle.id, handle.is_camera) == (id, is_camera))
             {
-                end.fields.push(field);
+                handle.fields.push(field);
             } else if let Some((_, marker)) = self.marker(id).filter(|(own, _)| *own == map) {
-                ends.push(MarkerHandle { id, marker, is_camera, fields: vec![field] });
+                handles.push(MarkerHandle { id, marker, is_camera, fields: vec![field] });
             }
         }
-        ends
+        handles
     }
 
-    /// Points an end at a marker. A place that is called after its old marker gets the new one's id.
-    fn aim(&self, end: &MarkerHandle<'_>, marker: &str) -> Vec<Edit> {
-        let mut edits = Vec::from_iter(end.fields.iter().map(|own| Edit::set(own.clone(), marker)));
-        let Some(file) = self.project.file(self.file).filter(|_| !end.is_camera) else {
+    /// Points a handle at another marker. A place that is named after its old marker gets the new
+    /// marker's id.
+    fn retarget(&self, handle: &MarkerHandle<'_>, marker: &str) -> Vec<Edit> {
+        let mut edits =
+            Vec::from_iter(handle.fields.iter().map(|own| Edit::set(own.clone(), marker)));
+        let Some(file) = self.project.file(self.file).filter(|_| !handle.is_camera) else {
             return edits;
         };
-        let (old, mut ids) = (end.marker.id.as_str(), self.ids());
-        for place in end.fields.iter().map(Address::owner) {
+        let (old, mut ids) = (handle.marker.id.as_str(), self.ids());
+        for place in handle.fields.iter().map(Address::owner) {
             if place.path.item.as_deref() == Some(old) && !file.has_name(old) {
                 let new = marker.split_once('.').map_or(marker, |(_, own)| own);
                 let id = ids.keep_or_generate(Kind::Place, new);
                 let uses = self.project.uses_of(std::slice::from_ref(&place));
                 edits.extend(uses.into_iter().map(|(field, _)| Edit::set(field, id.as_str())));
-                edits.push(Edit::set(place.field("id"), id));
+                edits.push(Edit::set(place.field(ScenePlace::ID), id));
             }
         }
         edits
     }
 
-    fn step_for(end: &MarkerHandle<'_>, edits: Vec<Edit>) -> ChangeSet {
-        ChangeSet::new(if end.is_camera { "Move camera end" } else { "Move place" }, edits)
+    fn change_for_handle(handle: &MarkerHandle<'_>, edits: Vec<Edit>) -> ChangeSet {
+        ChangeSet::new(if handle.is_camera { "Move camera end" } else { "Move place" }, edits)
     }
 
-    pub fn move_handle_onto(&self, end: &MarkerHandle<'_>, marker: &str) -> ChangeSet {
-        let edits = if marker == end.id.as_str() { Vec::new() } else { self.aim(end, marker) };
-        Self::step_for(end, edits)
+    pub fn move_handle_onto(&self, handle: &MarkerHandle<'_>, marker: &str) -> ChangeSet {
+        let edits =
+            if marker == handle.id.as_str() { Vec::new() } else { self.retarget(handle, marker) };
+        Self::change_for_handle(handle, edits)
     }
 
-    /// Only a marker that was made for a cutscene, and that nothing else uses, moves. Any other
-    /// stays where it is, and the end gets one of its own.
-    pub fn move_handle_to(&self, end: &MarkerHandle<'_>, map: &FilePath, at: DVec2) -> ChangeSet {
-        let own = Address::item(map, &end.marker.id);
+    /// Moves a handle to a point. Its marker moves only if it was made for a cutscene and nothing
+    /// else uses it. Otherwise the handle gets a new marker.
+    pub fn move_handle_to(
+        &self,
+        handle: &MarkerHandle<'_>,
+        map: &FilePath,
+        at: DVec2,
+    ) -> ChangeSet {
+        let own = Address::item(map, &handle.marker.id);
         let is_alone = || {
             let uses = self.project.uses_of(std::slice::from_ref(&own));
-            uses.iter().all(|(field, _)| end.fields.contains(field))
+            uses.iter().all(|(field, _)| handle.fields.contains(field))
         };
-        if end.marker.for_cutscene && is_alone() {
-            return Self::step_for(end, vec![Edit::set(own.field("at"), point_value(at))]);
+        if handle.marker.for_cutscene && is_alone() {
+            return Self::change_for_handle(
+                handle,
+                vec![Edit::set(own.field(Marker::AT), point_value(at))],
+            );
         }
         let mut builder = MarkerBuilder::new(self.project, self.id_suffixes);
-        let name =
-            if end.is_camera { "camera" } else { ids::without_suffix(end.marker.id.as_str()) };
-        let marker = builder.mark(map, name, at, Some(end.marker.into()));
-        builder.edits.extend(self.aim(end, &marker));
-        Self::step_for(end, builder.edits)
+        let name = if handle.is_camera {
+            "camera"
+        } else {
+            ids::without_suffix(handle.marker.id.as_str())
+        };
+        let marker = builder.add_marker(map, name, at, Some(handle.marker.into()));
+        builder.edits.extend(self.retarget(handle, &marker));
+        Self::change_for_handle(handle, builder.edits)
     }
 }
 
-/// Adds to a change of a cutscene the removal of its own markers that the change leaves unused.
-/// A place that stands for such a marker goes with the last clip that uses it.
+/// Extends a change of a cutscene, to remove the markers that were made for the cutscene and are no
+/// longer used. A place that stands for such a marker is removed with the last clip that uses it.
 pub fn remove_unused_markers(project: &Project, mut change: ChangeSet) -> ChangeSet {
     let file = change.edits.iter().find_map(|edit| match edit {
         Edit::Set { at, .. } | Edit::Remove { item: at } => {
@@ -203,12 +234,12 @@ pub fn remove_unused_markers(project: &Project, mut change: ChangeSet) -> Change
     let is_own =
         |id: &MarkerId| cutscene_ops.marker(id).is_some_and(|(_, marker)| marker.for_cutscene);
     let uses = project.file(file).into_iter().flat_map(|file| file.uses());
-    let mut strays: BTreeSet<&Symbol> = uses
+    let mut unused: BTreeSet<&Symbol> = uses
         .map(|used| &used.symbol)
         .filter(|symbol| symbol.kind == Kind::Marker && is_own(&(*symbol.id).into()))
         .collect();
     let mut trial = History::new(project.clone());
-    if strays.is_empty() || trial.apply("", &change.edits, None).is_err() {
+    if unused.is_empty() || trial.apply("", &change.edits, None).is_err() {
         return change;
     }
     let is_used = |project: &Project, place: &Address| {
@@ -225,9 +256,9 @@ pub fn remove_unused_markers(project: &Project, mut change: ChangeSet) -> Change
         change.edits.extend(removals);
     }
     for used in trial.project().files().flat_map(|file| file.uses()) {
-        strays.remove(&used.symbol);
+        unused.remove(&used.symbol);
     }
-    let items = strays.into_iter().filter_map(|marker| trial.project().address_of(marker));
+    let items = unused.into_iter().filter_map(|marker| trial.project().address_of(marker));
     change.edits.extend(items.map(|item| Edit::Remove { item }));
     change
 }

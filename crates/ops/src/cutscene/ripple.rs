@@ -1,4 +1,5 @@
-//! Ripple: when clips grow, shrink or go, the later clips of all unlocked tracks move together.
+//! Ripple editing: when clips grow, shrink or are deleted, the later clips of all unlocked tracks
+//! move together.
 
 use std::collections::HashSet;
 
@@ -6,6 +7,7 @@ use greenroom_model::units::Ticks;
 
 use super::{ClipSet, CutsceneOps, Span, TimingPlan, Track};
 
+/// Whether an edit also moves the later clips. Clips on locked tracks never move.
 #[derive(Clone, Copy)]
 pub enum Ripple<'a> {
     Off,
@@ -18,7 +20,7 @@ impl CutsceneOps<'_> {
     }
 
     /// Whether ripple may move this clip.
-    pub(super) fn follows(&self, clip: usize) -> bool {
+    pub(super) fn can_ripple(&self, clip: usize) -> bool {
         matches!(self.ripple, Ripple::On { locked } if !locked.contains(&self.clips[clip].track))
     }
 
@@ -32,17 +34,17 @@ impl CutsceneOps<'_> {
     }
 
     /// Where the other clips go when these are deleted.
-    pub(super) fn deleting(&self, going: &ClipSet) -> TimingPlan {
+    pub(super) fn plan_delete(&self, deleted: &ClipSet) -> TimingPlan {
         let mut plan = self.plan(|_, span| span);
         if self.ripples() {
-            self.close_gaps(&mut plan, going);
+            self.close_gaps(&mut plan, deleted);
         }
         plan
     }
 
     /// A clip moves as far as any end before it has moved, so clips that grow side by side count once.
     fn open_gaps(&self, plan: &mut TimingPlan) {
-        let mut order = Vec::from_iter((0..self.clips.len()).filter(|clip| self.follows(*clip)));
+        let mut order = Vec::from_iter((0..self.clips.len()).filter(|clip| self.can_ripple(*clip)));
         order.sort_by_key(|clip| self.clips[*clip].span);
         let mut grown: Vec<(Ticks, Ticks)> = Vec::new();
         for clip in order {
@@ -55,11 +57,11 @@ impl CutsceneOps<'_> {
     }
 
     /// A clip that begins inside a gap comes to the gap's start, so that no clip passes another.
-    fn close_gaps(&self, plan: &mut TimingPlan, going: &ClipSet) {
-        let mut gaps = self.gaps(plan, going);
-        self.keep_cameras_apart(&mut gaps, plan, going);
-        let staying = (0..self.clips.len()).filter(|clip| !going.contains(clip));
-        for clip in staying.filter(|clip| self.follows(*clip)) {
+    fn close_gaps(&self, plan: &mut TimingPlan, deleted: &ClipSet) {
+        let mut gaps = self.gaps(plan, deleted);
+        self.keep_cameras_apart(&mut gaps, plan, deleted);
+        let staying = (0..self.clips.len()).filter(|clip| !deleted.contains(clip));
+        for clip in staying.filter(|clip| self.can_ripple(*clip)) {
             let (old, span) = (self.clips[clip].span, plan.spans[clip]);
             let before = gaps.iter().map(|gap| gap.end.min(old.start) - gap.start);
             let start = before.fold(span.start, |start, closed| start - closed);
@@ -67,12 +69,12 @@ impl CutsceneOps<'_> {
         }
     }
 
-    /// The time that clips give up, in order. Time is not given up while another clip of the same
-    /// track fills it, or another of the trimmed ones.
-    fn gaps(&self, plan: &TimingPlan, going: &ClipSet) -> Vec<Span> {
+    /// The spans that trimming or deleting frees, in order. A span is not free while another clip
+    /// of the same track, or another trimmed clip, fills it.
+    fn gaps(&self, plan: &TimingPlan, deleted: &ClipSet) -> Vec<Span> {
         let kept = |clip: usize| {
             let length =
-                if going.contains(&clip) { Ticks::ZERO } else { plan.spans[clip].length() };
+                if deleted.contains(&clip) { Ticks::ZERO } else { plan.spans[clip].length() };
             Span::lasting(self.clips[clip].span.start, length)
         };
         let all = 0..self.clips.len();
@@ -93,9 +95,11 @@ impl CutsceneOps<'_> {
     }
 
     /// Shortens the gaps where closing them would lay one camera move on another.
-    fn keep_cameras_apart(&self, gaps: &mut [Span], plan: &TimingPlan, going: &ClipSet) {
+    fn keep_cameras_apart(&self, gaps: &mut [Span], plan: &TimingPlan, deleted: &ClipSet) {
         let mut cameras = Vec::from_iter((0..self.clips.len()).filter(|clip| {
-            self.clips[*clip].track == Track::Camera && self.follows(*clip) && !going.contains(clip)
+            self.clips[*clip].track == Track::Camera
+                && self.can_ripple(*clip)
+                && !deleted.contains(clip)
         }));
         cameras.sort_by_key(|clip| self.clips[*clip].span);
         for &[first, next] in cameras.array_windows() {

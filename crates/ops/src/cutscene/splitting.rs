@@ -3,6 +3,7 @@
 use greenroom_director::cutscene::CutsceneSampler;
 use greenroom_model::definitions::{Easing, SceneStep, VisualStep};
 use greenroom_model::document::Value;
+use greenroom_model::schema::ID;
 use greenroom_model::units::Ticks;
 use greenroom_model::{Edit, Kind};
 
@@ -10,34 +11,33 @@ use super::markers::MarkerBuilder;
 use super::{Clip, ClipSet, ClipStep, CutsceneOps, ticks};
 use crate::{ChangeSet, IdAllocator, undo_step_name};
 
-/// The fields in which the first half and the second differ from the whole. `None` is left out.
+/// The fields in which each half differs from the whole clip. `None` removes a field.
 type Halves = [Vec<(&'static str, Option<Value>)>; 2];
 
 impl CutsceneOps<'_> {
-    /// The second halves are selected afterwards.
+    /// Splits clips at a tick, and selects the second halves.
     pub fn split(&self, chosen: &ClipSet, tick: Ticks) -> Result<ChangeSet, String> {
         let is_cut = |clip: &usize| chosen.contains(clip) && self.clips[*clip].span.straddles(tick);
         let cut: Vec<_> = (0..self.clips.len()).filter(is_cut).collect();
         if cut.is_empty() {
             return Err("To split a clip, put the playhead inside it.".to_owned());
         }
-        let screening = self.screening()?;
+        let sampler = self.sampler()?;
         let (mut builder, mut ids) =
             (MarkerBuilder::new(self.project, self.id_suffixes), self.ids());
-        let (mut edits, mut seconds) = (Vec::new(), Vec::new());
+        let (mut edits, mut second_halves) = (Vec::new(), Vec::new());
         for position in cut {
             let clip = &self.clips[position];
             let (item, id) = (self.item(clip.id), ids.for_name(Kind::Step, clip.id));
             let Some(Value::Record(form, mut fields)) = self.project.value_at(&item) else {
                 continue;
             };
-            let [mut first, mut second] =
-                self.halves(clip, tick, &screening, &mut builder, &mut ids);
-            first.push(("duration_ticks", Some(ticks(tick - clip.span.start))));
+            let [mut first, mut second] = self.halves(clip, tick, &sampler, &mut builder, &mut ids);
+            first.push((VisualStep::DURATION_TICKS, Some(ticks(tick - clip.span.start))));
             second.extend([
-                ("id", Some(id.as_str().into())),
-                ("at_ticks", Some(ticks(tick))),
-                ("duration_ticks", Some(ticks(clip.span.end - tick))),
+                (ID, Some(id.as_str().into())),
+                (VisualStep::AT_TICKS, Some(ticks(tick))),
+                (VisualStep::DURATION_TICKS, Some(ticks(clip.span.end - tick))),
             ]);
             for (name, value) in second {
                 fields.retain(|(own, _)| own != name);
@@ -52,35 +52,40 @@ impl CutsceneOps<'_> {
             edits.extend(
                 first.into_iter().map(|(name, value)| Edit::Set { at: item.field(name), value }),
             );
-            seconds.push((item, self.item(id)));
+            second_halves.push((item, self.item(id)));
         }
-        let (wholes, seconds): (Vec<_>, Vec<_>) = seconds.into_iter().unzip();
+        let (wholes, second_halves): (Vec<_>, Vec<_>) = second_halves.into_iter().unzip();
         let name = undo_step_name("Split", self.project, &wholes);
-        Ok(ChangeSet::new(name, [builder.edits, edits].concat()).selecting(seconds))
+        Ok(ChangeSet::new(name, [builder.edits, edits].concat()).selecting(second_halves))
     }
 
     fn halves(
         &self,
         clip: &Clip<'_>,
         tick: Ticks,
-        screening: &CutsceneSampler,
+        sampler: &CutsceneSampler,
         builder: &mut MarkerBuilder<'_>,
         ids: &mut IdAllocator<'_>,
     ) -> Halves {
-        let (reel, now) = (screening.instance(), f64::from(tick.0));
+        let (instance, now) = (sampler.instance(), f64::from(tick.0));
         let meeting =
             |to, from, value: Value| [vec![(to, Some(value.clone()))], vec![(from, Some(value))]];
         match clip.step {
             ClipStep::Visual(&VisualStep::Fade { from_permille, to_permille, .. }) => {
                 let share = f64::from((tick - clip.span.start).0) / f64::from(clip.span.length().0);
                 let [from, to] = [from_permille, to_permille].map(f64::from);
-                meeting("to_permille", "from_permille", (from + (to - from) * share).round().into())
+                meeting(
+                    VisualStep::TO_PERMILLE,
+                    VisualStep::FROM_PERMILLE,
+                    (from + (to - from) * share).round().into(),
+                )
             }
             ClipStep::Visual(VisualStep::Camera { from, to, easing, .. }) if from != to => {
-                let Some(camera) = reel.moving_camera(now) else { return Halves::default() };
-                let map = builder.map(reel.map_id(camera.pose.map));
-                let marker = builder.mark(&map, "camera", camera.pose.at, Some(camera.into()));
-                let mut halves = meeting("to", "from", marker.into());
+                let Some(camera) = instance.moving_camera(now) else { return Halves::default() };
+                let map = builder.map(instance.map_id(camera.pose.map));
+                let marker =
+                    builder.add_marker(&map, "camera", camera.pose.at, Some(camera.into()));
+                let mut halves = meeting(VisualStep::TO, VisualStep::FROM, marker.into());
                 // Only the outer ends are slow, so that the camera does not stop at the cut.
                 let easings = match easing {
                     Easing::Linear => [Easing::Linear; 2],
@@ -89,24 +94,36 @@ impl CutsceneOps<'_> {
                     Easing::Out => [Easing::Linear, Easing::Out],
                 };
                 for (half, easing) in halves.iter_mut().zip(easings) {
-                    half.push(("easing", Some(Value::of(&easing))));
+                    half.push((VisualStep::EASING, Some(Value::of(&easing))));
                 }
                 halves
             }
             ClipStep::Staging(SceneStep::Walk { role, .. }) => {
-                let cast = reel.frame(now).cast;
+                let cast = instance.frame(now).cast;
                 let Some(figure) = cast.iter().find(|figure| *figure.role == *role.as_str()) else {
                     return Halves::default();
                 };
-                let map = builder.map(reel.map_id(figure.pose.map));
-                let marker = builder.mark(&map, "on the way", figure.pose.at, None);
-                [vec![("place", Some(self.place(builder, ids, &marker).into()))], Vec::new()]
+                let map = builder.map(instance.map_id(figure.pose.map));
+                let marker = builder.add_marker(&map, "on the way", figure.pose.at, None);
+                [
+                    vec![(SceneStep::PLACE, Some(self.place(builder, ids, &marker).into()))],
+                    Vec::new(),
+                ]
             }
             // A row of the translators' sheet and a recording belong to one line.
             ClipStep::Visual(VisualStep::Subtitle { .. }) => {
-                [Vec::new(), vec![("key", None), ("audio", None)]]
+                [Vec::new(), vec![(VisualStep::KEY, None), (VisualStep::AUDIO, None)]]
             }
-            _ => Halves::default(),
+            ClipStep::Visual(VisualStep::Camera { .. })
+            | ClipStep::Staging(
+                SceneStep::Put { .. }
+                | SceneStep::Face { .. }
+                | SceneStep::Animate { .. }
+                | SceneStep::Show { .. }
+                | SceneStep::Sound { .. }
+                | SceneStep::Signal { .. }
+                | SceneStep::Shot { .. },
+            ) => Halves::default(),
         }
     }
 }

@@ -1,6 +1,7 @@
-//! Moving, trimming and scaling clips. Each gives a plan, which a drag shows until it is dropped.
+//! Moves, trims and scales clips. Each edit first gives a plan, which a drag shows until it ends.
 
 use greenroom_model::Edit;
+use greenroom_model::definitions::SceneStep;
 use greenroom_model::ids::RoleId;
 use greenroom_model::units::Ticks;
 
@@ -8,8 +9,9 @@ use super::{ClipSet, CutsceneOps, Span, Track, ticks};
 use crate::{ChangeSet, undo_step_name};
 
 /// The last tick that a file can name.
-const LATEST: i64 = i32::MAX as i64;
+const MAX_TICK: i64 = i32::MAX as i64;
 
+/// The start or the end of a clip.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Edge {
     Start,
@@ -22,7 +24,7 @@ impl Edge {
     }
 }
 
-/// Where every clip of a cutter would be.
+/// The span that each clip of a cutscene would have after an edit.
 pub struct TimingPlan {
     pub spans: Vec<Span>,
     /// The clips that go to another role.
@@ -30,7 +32,7 @@ pub struct TimingPlan {
 }
 
 fn shifted(tick: Ticks, by: i64) -> Ticks {
-    Ticks((i64::from(tick.0) + by).clamp(0, LATEST) as u32)
+    Ticks((i64::from(tick.0) + by).clamp(0, MAX_TICK) as u32)
 }
 
 fn moved(span: Span, by: i64) -> Span {
@@ -47,23 +49,24 @@ impl CutsceneOps<'_> {
         TimingPlan { spans: spans.collect(), recast: None }
     }
 
-    /// The clips that go along with a move: with ripple, also all that begin no earlier.
+    /// The clips that a move carries: the chosen clips and, with ripple, all that begin no earlier.
     pub fn clips_moved_with(&self, chosen: &ClipSet) -> ClipSet {
         let Some(first) = self.extent(chosen).map(|all| all.start) else { return ClipSet::new() };
-        let goes = |clip: &usize| {
-            chosen.contains(clip) || (self.follows(*clip) && self.clips[*clip].span.start >= first)
+        let is_carried = |clip: &usize| {
+            chosen.contains(clip)
+                || (self.can_ripple(*clip) && self.clips[*clip].span.start >= first)
         };
-        (0..self.clips.len()).filter(goes).collect()
+        (0..self.clips.len()).filter(is_carried).collect()
     }
 
-    /// They keep their distances, so the first stops all at tick 0.
+    /// Plans a move. The clips keep their distances, so all stop when the first reaches tick 0.
     pub fn plan_move(&self, chosen: &ClipSet, by: i64) -> TimingPlan {
         let carried = self.clips_moved_with(chosen);
         let by = by.max(self.extent(&carried).map_or(0, |all| -i64::from(all.start.0)));
         self.plan(|clip, span| if carried.contains(&clip) { moved(span, by) } else { span })
     }
 
-    /// Also gives those of the clips that are on one role's track to another role.
+    /// Plans a move that also hands the chosen clips on one role's track to another role.
     pub fn plan_move_across_tracks(
         &self,
         chosen: &ClipSet,
@@ -82,17 +85,17 @@ impl CutsceneOps<'_> {
     }
 
     pub fn plan_trim(&self, chosen: &ClipSet, edge: Edge, by: i64) -> TimingPlan {
-        self.trimming_each(chosen, edge, |_| by)
+        self.plan_trim_each(chosen, edge, |_| by)
     }
 
-    /// Cuts off what lies before or after `tick`, of the clips that it crosses.
+    /// Plans to cut off the part before or after `tick`, from each clip that it crosses.
     pub fn plan_trim_to(&self, chosen: &ClipSet, edge: Edge, tick: Ticks) -> TimingPlan {
         let by = |span: Span| if span.straddles(tick) { between(edge.of(span), tick) } else { 0 };
-        self.trimming_each(chosen, edge, by)
+        self.plan_trim_each(chosen, edge, by)
     }
 
     /// Each clip keeps a tick at least, and a camera move stops at its neighbour.
-    fn trimming_each(&self, chosen: &ClipSet, edge: Edge, by: impl Fn(Span) -> i64) -> TimingPlan {
+    fn plan_trim_each(&self, chosen: &ClipSet, edge: Edge, by: impl Fn(Span) -> i64) -> TimingPlan {
         let trimmed = |clip: usize, span: Span| {
             if !chosen.contains(&clip) || self.clips[clip].is_instant {
                 return span;
@@ -146,7 +149,7 @@ impl CutsceneOps<'_> {
             if chosen.contains(&clip) {
                 let start = scaled(span.start);
                 Span { start, end: scaled(span.end).max(start + span.length().min(Ticks::ONE)) }
-            } else if !self.follows(clip) || span.start < old.start {
+            } else if !self.can_ripple(clip) || span.start < old.start {
                 span
             } else if span.start < old.end {
                 Span::lasting(scaled(span.start), span.length())
@@ -156,8 +159,8 @@ impl CutsceneOps<'_> {
         })
     }
 
-    /// The clips moved to `tick`, or to the first place after it where no camera move is in the way.
-    pub(super) fn first_room(&self, chosen: &ClipSet, tick: Ticks) -> Option<TimingPlan> {
+    /// Plans a move to `tick`, or to the first later tick where no camera move is in the way.
+    pub(super) fn plan_first_fit(&self, chosen: &ClipSet, tick: Ticks) -> Option<TimingPlan> {
         let start = self.extent(chosen)?.start;
         let cameras =
             || (0..self.clips.len()).filter(|clip| self.clips[*clip].track == Track::Camera);
@@ -169,7 +172,7 @@ impl CutsceneOps<'_> {
             let conflict = pairs
                 .map(|(own, other)| (plan.spans[own], plan.spans[other]))
                 .find(|(own, other)| own.overlaps(*other));
-            match conflict.filter(|_| by < LATEST) {
+            match conflict.filter(|_| by < MAX_TICK) {
                 Some((own, other)) => by += between(own.start, other.end),
                 None => return Some(plan),
             }
@@ -196,13 +199,16 @@ impl CutsceneOps<'_> {
         let mut edits = Vec::from_iter(last.and_then(|last| self.make_room_until(last)));
         for (clip, new) in changed() {
             let set = |field, value| Edit::set(self.item(clip.id).field(field), ticks(value));
-            edits.extend((new.start != clip.span.start).then(|| set("at_ticks", new.start)));
             edits.extend(
-                (new.length() != clip.span.length()).then(|| set("duration_ticks", new.length())),
+                (new.start != clip.span.start).then(|| set(SceneStep::AT_TICKS, new.start)),
+            );
+            edits.extend(
+                (new.length() != clip.span.length())
+                    .then(|| set(SceneStep::DURATION_TICKS, new.length())),
             );
         }
         if let Some((clips, role)) = &plan.recast {
-            let recast = |clip: &usize| self.item(self.clips[*clip].id).field("role");
+            let recast = |clip: &usize| self.item(self.clips[*clip].id).field(SceneStep::ROLE);
             edits.extend(clips.iter().map(|clip| Edit::set(recast(clip), role.as_str())));
         }
         edits

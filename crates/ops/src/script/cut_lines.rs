@@ -1,28 +1,33 @@
-//! The lines that were cut, copied or deleted in scripts. The clipboard holds only their text, so
-//! they are known again by their speaker and their words.
+//! Remembers lines that were cut, copied or deleted in a screenplay. The clipboard holds only their
+//! text, so they are recognised by their speaker and their words.
 
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use greenroom_model::definitions::{Phase, Scene};
 use greenroom_model::ids::{LineId, RoleId};
+use greenroom_model::schema::Form;
 use greenroom_model::{FilePath, ProjectFile};
 
 use super::{ParsedRow, Row, SceneLine};
 
+/// The remembered lines, by speaker and words.
 #[derive(Default)]
 pub struct CutLines(HashMap<Words, Vec<Arc<CutLine>>>);
 
 /// A speaker and what they say.
 type Words = (String, String);
 
+/// A line as it was when it was cut, copied or deleted.
 pub(super) struct CutLine {
-    /// Its scene at the time, which has its fields, its roles and its phase.
+    /// The scene as it was then, which holds the line's fields, roles and phase.
     pub file: ProjectFile,
     pub id: LineId,
-    /// Its id in translators' sheets.
+    /// The line's id in translation sheets.
     pub key: String,
     pub role: RoleId,
+    /// The kind of action that the line is pasted as.
+    pub form: &'static Form,
     phase: usize,
     /// All the lines of its phase were taken with it.
     pub has_whole_phase: bool,
@@ -35,7 +40,7 @@ impl CutLine {
 }
 
 fn words(row: &str) -> Option<Words> {
-    ParsedRow::parse(row, &[]).map(|cue| (cue.speaker.to_lowercase(), cue.words))
+    ParsedRow::parse(row, &[]).map(|parsed| (parsed.speaker.to_lowercase(), parsed.words))
 }
 
 impl CutLines {
@@ -55,6 +60,7 @@ impl CutLines {
                 key: own.line.key.clone().unwrap_or_else(|| format!("{}.{id}", file.id())),
                 id,
                 role: own.role.clone(),
+                form: own.form,
                 phase: own.phase,
                 has_whole_phase: !split_phases.contains(&own.phase),
             }));

@@ -1,4 +1,4 @@
-//! Tells which rows of a changed text are which of those before.
+//! Matches the rows of an edited text to the rows before the edit.
 
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;
@@ -9,12 +9,12 @@ use similar::{Algorithm, DiffTag, TextDiff};
 use super::{Origin, ParsedRow, Row, SceneLine};
 
 /// Rows that share less than this are different lines.
-const ALIKE: f32 = 0.6;
-/// Beyond so many pairs, only rows that are just the same are known again.
-const MOST_PAIRS: usize = 10_000;
+const MIN_SIMILARITY: f32 = 0.6;
+/// With more pairs than this to compare, only identical rows are matched.
+const MAX_PAIRS: usize = 10_000;
 
-/// Also gives the positions of the rows that are new or changed.
-pub(super) fn carry_ids(
+/// Returns the new rows with their ids, and the positions of the rows that are new or changed.
+pub(super) fn match_rows(
     old: &[Row],
     text: &str,
     remembered: &mut HashMap<String, LineId>,
@@ -64,7 +64,7 @@ pub(super) fn carry_ids(
 }
 
 /// A row that is typed where a line was deleted is that line, with new words.
-pub(super) fn with_retyped(lines: &[SceneLine], rows: &[Row], names: &[String]) -> Vec<Row> {
+pub(super) fn match_retyped_rows(lines: &[SceneLine], rows: &[Row], names: &[String]) -> Vec<Row> {
     let positions = HashMap::<_, _>::from_iter(lines.iter().map(|own| &own.line.id).zip(0..));
     let position = |row: &Row| positions.get(row.id.as_ref()?).copied().filter(|_| !is_blank(row));
     let present = HashSet::<usize>::from_iter(rows.iter().filter_map(position));
@@ -72,12 +72,12 @@ pub(super) fn with_retyped(lines: &[SceneLine], rows: &[Row], names: &[String]) 
     for row in &mut rows {
         if let Some(position) = position(row) {
             next = position + 1;
-        } else if let Some(cue) =
+        } else if let Some(parsed) =
             ParsedRow::parse(&row.text, names).filter(|_| !row.origin.is_pasted)
         {
             let mut deleted = (next..lines.len()).take_while(|at| !present.contains(at));
-            let tie = |at: usize| lines[at].parent.as_ref().map(|(_, tie)| *tie);
-            if let Some(at) = deleted.find(|at| tie(*at) == cue.tie()) {
+            let relation = |at: usize| lines[at].parent.as_ref().map(|(_, relation)| *relation);
+            if let Some(at) = deleted.find(|at| relation(*at) == parsed.relation()) {
                 (row.id, next) = (Some(lines[at].line.id.clone()), at + 1);
             }
         }
@@ -86,14 +86,16 @@ pub(super) fn with_retyped(lines: &[SceneLine], rows: &[Row], names: &[String]) 
 }
 
 fn words(row: &Row) -> &str {
-    ParsedRow::parse(&row.text, &[]).map_or(&*row.text, |cue| &row.text[cue.separator.end..]).trim()
+    ParsedRow::parse(&row.text, &[])
+        .map_or(&*row.text, |parsed| &row.text[parsed.separator.end..])
+        .trim()
 }
 
 fn is_blank(row: &Row) -> bool {
     row.text.trim().is_empty()
 }
 
-/// The likeliest first.
+/// Pairs of an old row and a new row that look alike, with the most alike first.
 fn likely_pairs(
     old: &[Row],
     from: Range<usize>,
@@ -102,22 +104,22 @@ fn likely_pairs(
 ) -> Vec<(usize, usize)> {
     match from.len() * to.len() {
         1 => return vec![(from.start, to.start)],
-        pairs if pairs > MOST_PAIRS => return Vec::new(),
+        pairs if pairs > MAX_PAIRS => return Vec::new(),
         _ => {}
     }
     let pairs = from.flat_map(|from| to.clone().map(move |to| (from, to)));
     let mut rated =
-        Vec::from_iter(pairs.map(|(from, to)| (likeness(&old[from], &new[to]), from, to)));
-    rated.retain(|(likeness, ..)| *likeness >= ALIKE);
+        Vec::from_iter(pairs.map(|(from, to)| (similarity(&old[from], &new[to]), from, to)));
+    rated.retain(|(similarity, ..)| *similarity >= MIN_SIMILARITY);
     rated.sort_by(|one, other| other.0.total_cmp(&one.0));
     rated.into_iter().map(|(_, from, to)| (from, to)).collect()
 }
 
-fn likeness(old: &Row, new: &Row) -> f32 {
+fn similarity(old: &Row, new: &Row) -> f32 {
     if is_blank(old) || is_blank(new) {
         0.0
     } else if old.text.starts_with(&new.text) || new.text.starts_with(&old.text) {
-        // It was broken in two, or joined to the next.
+        // The row was split in two, or joined to the next.
         1.0
     } else {
         TextDiff::from_chars(words(old), words(new)).ratio()

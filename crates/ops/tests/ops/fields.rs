@@ -39,9 +39,9 @@ fn another_variant_keeps_the_values_that_fit_it() {
     let when = Value::Tuple("When".into(), vec!["gold > 5".into()]);
     let travel = Value::record("Travel", [("to", "inn.table".into()), ("run", true.into())]);
     let convert = |old, form| convert_to_form(Some(old), form, &Scope::global(&project));
-    assert_eq!(convert(&when, Ends::ACTIONS_DONE_OR_FORM).items(), when.items());
-    assert_eq!(convert(&travel, Package::ESCORT_FORM).field("to"), travel.field("to"));
-    assert_eq!(convert(&travel, Package::PATROL_FORM).field("to"), None);
+    assert_eq!(convert(&when, &Ends::ACTIONS_DONE_OR_FORM).items(), when.items());
+    assert_eq!(convert(&travel, &Package::ESCORT_FORM).field("to"), travel.field("to"));
+    assert_eq!(convert(&travel, &Package::PATROL_FORM).field("to"), None);
 }
 
 #[test]
@@ -50,7 +50,11 @@ fn a_new_file_of_every_kind_can_be_read() {
         let change = new_file(&inn(), kind, "Fresh");
         let after = apply(&inn(), &change);
         let file = after.file(&change.select.unwrap()[0].file).unwrap();
-        assert!(file.id() == "fresh" && !file.is_broken(), "{kind:?}: {:?}", file.problems());
+        assert!(
+            file.id() == "fresh" && file.errors().next().is_none(),
+            "{kind:?}: {:?}",
+            file.problems()
+        );
     }
 }
 

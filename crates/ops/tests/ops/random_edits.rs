@@ -32,7 +32,7 @@ fn pick<T>(index: Index, items: &[T]) -> Option<&T> {
     items.get(index.index(items.len().max(1)))
 }
 
-/// `None` if the edit is refused, or has nothing to act on.
+/// `None` if the edit has nothing to act on.
 fn scene_edit(project: &Project, [edit, a, b, c]: Picks) -> Option<ChangeSet> {
     let ops = scene_ops(project, SUPPER);
     let (phases, role) = (ops.scene.phases.len(), pick(c, &ops.scene.cast).map(|role| &role.id));
@@ -50,13 +50,14 @@ fn scene_edit(project: &Project, [edit, a, b, c]: Picks) -> Option<ChangeSet> {
         3 => Some(ops.move_to_new_phase(action, role)),
         4 => Some(ops.stretch(&card[0], &(b.index(span.end() + 1)..=*span.end()))),
         5 => Some(ops.move_phase(a.index(phases), cell.phase)),
-        6 => delete(project, &item, Ripple::Off).ok(),
-        7 => duplicate(project, &item, IdSuffixes::None).ok(),
+        6 => Some(delete(project, &item, Ripple::Off).expect("the item can be deleted")),
+        7 => Some(duplicate(project, &item, IdSuffixes::None).expect("the item can be copied")),
         _ => {
             let source =
                 PasteSource { cards_from: project.file(ops.file), rows: &CutLines::default() };
-            let target = Selection::nothing_in(&path(b.get(&[SUPPER, EMPTY])));
-            paste(project, &target, &cut(project, &item), &source, IdSuffixes::None).ok()
+            let target = Selection::nothing_in(&path(b.get::<&str>(&[SUPPER, EMPTY])));
+            let pasted = paste(project, &target, &cut(project, &item), &source, IdSuffixes::None);
+            Some(pasted.expect("a scene takes cards and phases"))
         }
     }
 }
@@ -84,6 +85,9 @@ fn cutscene_edit(project: &Project, [edit, a, b, c]: Picks) -> Option<ChangeSet>
         _ => duplicate(project, &item, IdSuffixes::None)
             .and_then(|change| ops.place_added_clips(change, tick, &locked)),
     };
+    if let Err(refusal) = &change {
+        assert!(refusal.contains("camera move") || refusal.contains("playhead"), "{refusal}");
+    }
     Some(remove_unused_markers(project, change.ok()?))
 }
 
@@ -98,9 +102,9 @@ fn screenplay_edit(writer: &mut Writer, clipboard: &mut String, [edit, a, b, c]:
     ];
     let row = a.index(rows.len().max(1));
     match edit.index(6) {
-        0 => writer.open(b.get(&[SUPPER, EMPTY])),
+        0 => writer.open(b.get::<&str>(&[SUPPER, EMPTY])),
         1 => writer.buffer.finalize_ids(),
-        2 | 3 if !rows.is_empty() => writer.type_row(row, row + b.index(2), c.get(&typed)),
+        2 | 3 if !rows.is_empty() => writer.type_row(row, row + b.index(2), c.get::<&str>(&typed)),
         4 if !rows.is_empty() => *clipboard = writer.cut_row(row),
         _ => {
             rows.insert(a.index(rows.len() + 1), clipboard.clone());
@@ -109,21 +113,6 @@ fn screenplay_edit(writer: &mut Writer, clipboard: &mut String, [edit, a, b, c]:
     }
 }
 
-fn dump(project: &Project) {
-    // DUMP
-    use std::io::Write; // DUMP
-    let file = format!(
-        "{}.{}",
-        std::env::var("DUMP").unwrap(),
-        std::thread::current().name().unwrap().replace(':', "")
-    ); // DUMP
-    writeln!(
-        std::fs::File::options().create(true).append(true).open(file).unwrap(),
-        "{:?}",
-        texts(project)
-    )
-    .unwrap(); // DUMP
-} // DUMP
 // `apply` checks each edit and its undo. `scene_ops` and `toast_ops` check that a file decodes.
 proptest! {
     #![proptest_config(seeded(200))]
@@ -134,7 +123,6 @@ proptest! {
         for picks in edits {
             let Some(change) = scene_edit(&project, picks) else { continue };
             project = apply(&project, &change);
-            dump(&project); // DUMP
             for (action, span) in scene_ops(&project, SUPPER).scene.spans() {
                 let last = &scene_ops(&project, SUPPER).scene.phases[*span.end()].id;
                 prop_assert!(action.through().iter().all(|id| id == last), "{change:?}");
@@ -148,7 +136,6 @@ proptest! {
         for picks in edits {
             let Some(change) = cutscene_edit(&project, picks) else { continue };
             project = apply(&project, &change);
-            dump(&project); // DUMP
             let error = project.files().flat_map(|file| file.errors()).next();
             prop_assert!(error.is_none(), "{error:?} after {change:?}");
         }
@@ -160,7 +147,6 @@ proptest! {
         let mut clipboard = "Guest: Here.".to_owned();
         for picks in edits {
             screenplay_edit(&mut writer, &mut clipboard, picks);
-            dump(&writer.project); // DUMP
             prop_assert!(writer.project.files().all(|file| file.is_decoded()));
         }
     }

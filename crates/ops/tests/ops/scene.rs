@@ -52,10 +52,10 @@ fn only_an_id_that_nobody_chose_gets_a_random_suffix() {
 fn a_package_that_never_finishes_is_added_in_the_background() {
     let project = inn();
     for (package, name, is_background) in
-        [(Package::TRAVEL_FORM, "Add walk", false), (Package::STAND_FORM, "Add stand", true)]
+        [(&Package::TRAVEL_FORM, "Add walk", false), (&Package::STAND_FORM, "Add stand", true)]
     {
         let ops = scene_ops(&project, SUPPER);
-        let change = ops.add_action(&cell(2, "guest"), Action::PACKAGE_FORM, Some(package));
+        let change = ops.add_action(&cell(2, "guest"), &Action::PACKAGE_FORM, Some(package));
         assert_eq!(change.name, name);
         assert_eq!(contains(&apply(&project, &change), SUPPER, "background: true"), is_background);
     }

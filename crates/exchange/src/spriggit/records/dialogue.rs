@@ -2,6 +2,8 @@
 
 use std::collections::{HashMap, HashSet};
 
+use greenroom_model::definitions::Emotion;
+
 use super::super::node::Node;
 use super::{Condition, FormKey, Fragment, is_deleted, translated};
 use crate::plan::PlanError;
@@ -36,7 +38,7 @@ pub struct Response {
     pub text: String,
     /// The note for the voice actor.
     pub note: String,
-    pub emotion: &'static str,
+    pub emotion: Emotion,
     /// The values that only Skyrim can use.
     pub extra: Vec<(&'static str, String)>,
 }
@@ -89,11 +91,19 @@ impl Response {
     }
 }
 
-/// Reads an emotion. Skyrim and greenroom use the same names.
-pub fn emotion(node: &Node) -> Result<&'static str, PlanError> {
-    const NAMES: [&str; 8] =
-        ["Neutral", "Anger", "Disgust", "Fear", "Sad", "Happy", "Surprise", "Puzzled"];
-    Ok(NAMES[node.choice("Emotion", &NAMES)?])
+pub fn emotion(node: &Node) -> Result<Emotion, PlanError> {
+    /// Skyrim's names, in the order of its numbers.
+    const EMOTIONS: [(&str, Emotion); 8] = [
+        ("Neutral", Emotion::Neutral),
+        ("Anger", Emotion::Anger),
+        ("Disgust", Emotion::Disgust),
+        ("Fear", Emotion::Fear),
+        ("Sad", Emotion::Sad),
+        ("Happy", Emotion::Happy),
+        ("Surprise", Emotion::Surprise),
+        ("Puzzled", Emotion::Puzzled),
+    ];
+    Ok(EMOTIONS[node.choice("Emotion", &EMOTIONS.map(|(name, _)| name))?].1)
 }
 
 /// Sorts infos so that each follows the one that it names as previous. Otherwise the order of the

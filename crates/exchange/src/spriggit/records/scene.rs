@@ -1,5 +1,7 @@
 //! Skyrim's scene records.
 
+use greenroom_model::definitions::Emotion;
+
 use super::super::node::{Flags, Node};
 use super::dialogue::emotion;
 use super::{Condition, FormKey, Fragment};
@@ -52,7 +54,7 @@ pub struct Action {
     pub phases: [i64; 2],
     pub headtrack: Option<i64>,
     pub pauses: [f64; 2],
-    pub emotion: &'static str,
+    pub emotion: Emotion,
     pub emotion_value: i64,
 }
 

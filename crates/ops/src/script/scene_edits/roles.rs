@@ -1,38 +1,38 @@
 //! Finds or adds the roles that rows need.
 
-use greenroom_model::definitions::Scene;
+use greenroom_model::definitions::{Role, Scene};
 use greenroom_model::document::Value;
-use greenroom_model::schema::Shape;
+use greenroom_model::schema::{Form, Shape};
 use greenroom_model::{Edit, Kind, ProjectFile};
 
-use super::{CutLine, Fields, Revision, field};
+use super::{CutLine, EditBuilder, Fields, field};
 use crate::clipboard::visit;
 use crate::scene::{actor_for_alias, role_for};
 use crate::{code, id_and_name_fields};
 
 /// A role of the scene, as the edits so far leave it.
-pub(super) struct Member {
+pub(super) struct KnownRole {
     name: String,
     id: String,
     actor: Option<String>,
 }
 
-pub(super) fn members(file: &ProjectFile, scene: &Scene) -> Vec<Member> {
-    let members = scene.cast.iter().map(|role| Member {
+pub(super) fn known_roles(file: &ProjectFile, scene: &Scene) -> Vec<KnownRole> {
+    let known_roles = scene.cast.iter().map(|role| KnownRole {
         name: file.item_name(role.id.as_str()),
         id: role.id.to_string(),
         actor: role.actor.as_ref().map(ToString::to_string),
     });
-    members.collect()
+    known_roles.collect()
 }
 
 fn is_same(one: &str, other: &str) -> bool {
     one.to_lowercase() == other.to_lowercase()
 }
 
-impl Revision<'_> {
-    /// The id of the role of that name. A new one is cast as it was where the row came from, or
-    /// else is played by the actor of that name, if any.
+impl EditBuilder<'_> {
+    /// The id of the role with this name, which is added if it is missing. A new role is cast as in
+    /// the scene that the row came from, or else with the actor of that name, if any.
     pub(super) fn speaker(&mut self, name: &str, cut_line: Option<&CutLine>) -> String {
         let cut_line = cut_line.filter(|own| is_same(&own.file.item_name(own.role.as_str()), name));
         let brought = cut_line.and_then(|own| self.role_from(&own.file, own.role.as_str()));
@@ -44,7 +44,7 @@ impl Revision<'_> {
             actors.find(|actor| is_same(&self.project.name_of(actor), name)).map(|actor| actor.id);
         self.role_of(actor.as_deref()).unwrap_or_else(|| {
             let id = self.ids.for_name(Kind::Role, name);
-            let fields = actor.map(|actor| ("actor".to_owned(), (*actor).into()));
+            let fields = actor.map(|actor| (Role::ACTOR.to_owned(), (*actor).into()));
             self.add_role(id, name, Vec::from_iter(fields))
         })
     }
@@ -57,55 +57,63 @@ impl Revision<'_> {
     }
 
     fn role_of(&self, actor: Option<&str>) -> Option<String> {
-        let plays = |own: &&Member| actor.is_some() && own.actor.as_deref() == actor;
+        let plays = |own: &&KnownRole| actor.is_some() && own.actor.as_deref() == actor;
         self.cast.iter().find(plays).map(|own| own.id.clone())
     }
 
-    /// What a role of another scene is here: the one with its actor, the one with its name, or a
-    /// copy of it. `None` if that scene has no such role.
+    /// The role here that matches a role of another scene: the role with the same actor, or else
+    /// with the same name, or else a new copy. Returns `None` if that scene has no such role.
     fn role_from(&mut self, from: &ProjectFile, id: &str) -> Option<String> {
         let mut fields = role_for(self.project, from, id, self.scene)?.fields().to_vec();
-        let (name, actor) = (from.item_name(id), field(&fields, "actor").and_then(Value::as_text));
+        let (name, actor) =
+            (from.item_name(id), field(&fields, Role::ACTOR).and_then(Value::as_text));
         self.role_of(actor).or_else(|| self.role_called(&name)).or_else(|| {
-            fields.retain(|(own, _)| own != "id" && own != "name");
+            fields.retain(|(own, _)| own != Role::ID && own != Role::NAME);
             let id = self.ids.keep_or_generate(Kind::Role, id);
             Some(self.add_role(id, &name, fields))
         })
     }
 
     /// What a role or an alias of another scene is called here.
-    fn someone_from(&mut self, from: &ProjectFile, id: &str) -> Option<String> {
+    fn role_or_alias_from(&mut self, from: &ProjectFile, id: &str) -> Option<String> {
         self.role_from(from, id).or_else(|| {
             actor_for_alias(self.project, from.definition()?, id, self.scene).map(str::to_owned)
         })
     }
 
     fn add_role(&mut self, id: String, name: &str, fields: Fields) -> String {
-        let actor = field(&fields, "actor").and_then(Value::as_text).map(str::to_owned);
+        let actor = field(&fields, Role::ACTOR).and_then(Value::as_text).map(str::to_owned);
         let rest = fields.iter().map(|(name, value)| (name.as_str(), value.clone()));
         let item =
-            Value::record("Role", id_and_name_fields(&id, name).into_iter().chain(rest)).into();
-        self.edits.push(Edit::Insert { list: self.list("cast"), before: None, item });
-        self.cast.push(Member { name: name.to_owned(), id: id.clone(), actor });
+            Value::record(Role::FORM.name, id_and_name_fields(&id, name).into_iter().chain(rest))
+                .into();
+        self.edits.push(Edit::Insert { list: self.list(Scene::CAST), before: None, item });
+        self.cast.push(KnownRole { name: name.to_owned(), id: id.clone(), actor });
         id
     }
 
-    /// Fields from another scene, naming the roles, lines and phases as they are called here.
-    pub(super) fn adapted(&mut self, from: &ProjectFile, shape: Shape, fields: Fields) -> Fields {
+    /// Rewrites fields from another scene to use this scene's ids for roles, lines and phases.
+    pub(super) fn adapt_fields(
+        &mut self,
+        from: &ProjectFile,
+        form: &'static Form,
+        fields: Fields,
+    ) -> Fields {
         if from.is_same(self.file) {
             return fields;
         }
-        let mut whole = Value::Record(shape.forms()[0].name.to_owned(), fields);
-        visit(&mut whole, shape, &mut |value, shape| match (value, shape) {
+        let mut whole = Value::Record(form.name.to_owned(), fields);
+        visit(&mut whole, Shape::Record(form), &mut |value, shape| match (value, shape) {
             (Value::Text(id), Shape::Reference(kinds)) if kinds.contains(&Kind::Role) => {
-                *id = self.someone_from(from, id).unwrap_or_else(|| id.clone());
+                *id = self.role_or_alias_from(from, id).unwrap_or_else(|| id.clone());
             }
             (Value::Text(text), Shape::Code(_)) => {
-                *text = code::replace_names(text, |name| match name.call {
-                    Some(call) if code::CALLS_ABOUT_A_SCENE.contains(&call) => {
+                *text = code::replace_names(text, |name| {
+                    if name.is_phase_or_action() {
                         self.renamed.get(name.text).cloned()
+                    } else {
+                        self.role_or_alias_from(from, name.text)
                     }
-                    _ => self.someone_from(from, name.text),
                 });
             }
             _ => {}

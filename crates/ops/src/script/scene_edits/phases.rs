@@ -5,32 +5,28 @@ use std::collections::{HashMap, HashSet};
 use greenroom_model::definitions::{Action, Ends, Phase, Scene};
 use greenroom_model::document::{Path, Value};
 use greenroom_model::ids::LineId;
-use greenroom_model::schema::Describe;
 use greenroom_model::{Address, Edit, FilePath, Kind, ProjectFile, Use};
 
-use super::{CutLines, Entry, Fields, Joins, Placement, Revision, SceneLine, field};
+use super::{CutLines, EditBuilder, Entry, Fields, Neighbour, Placement, SceneLine, field};
 use crate::code;
 use crate::rounded;
 use crate::scene::opening_words;
 use crate::script::fields_of;
 
-/// After one of these, play does not go on to the next phase.
-const WAYS_OUT: [&str; 3] = ["jump_to", "stop_scene", "stop_quest"];
-
 /// The fields of a phase that go to the clipboard with all its lines.
-const FRAGMENTS: [&str; 2] = ["on_start", "on_complete"];
+const FRAGMENTS: [&str; 2] = [Phase::ON_START, Phase::ON_COMPLETE];
 
 /// The phases, as the edits so far leave them.
 #[derive(Default)]
 pub(super) struct Phases {
     order: Vec<String>,
-    /// The fields of those that are new or changed.
+    /// The fields of the phases that are new or changed.
     fields: HashMap<String, Fields>,
-    /// Those that have lost all their lines. A new row in such a place fills it again.
+    /// The phases that have lost all their lines. A new row at such a phase reuses it.
     vacant: HashSet<String>,
     /// The actions that go to another place in the scene.
     moving: HashSet<String>,
-    /// The phase that was made for the rows of each phase that rows came from.
+    /// For each phase that rows came from, the phase that was made for those rows.
     copies: HashMap<(FilePath, String), String>,
 }
 
@@ -66,8 +62,8 @@ impl Phases {
 
 /// Where a row gets its branch from.
 pub(super) enum Source<'a> {
-    New(Joins),
-    /// The phase that it was in. If all the lines of that come along, so does the rest of its logic.
+    New(Neighbour),
+    /// The phase that the row was in. If all its lines come along, so does the rest of its logic.
     Phase {
         file: &'a ProjectFile,
         phase: &'a Phase,
@@ -79,17 +75,17 @@ fn text<'f>(fields: &'f Fields, name: &str) -> Option<&'f str> {
     field(fields, name)?.as_text()
 }
 
-fn only(name: &str, value: Option<&str>) -> Fields {
+fn optional_field(name: &str, value: Option<&str>) -> Fields {
     Vec::from_iter(value.map(|value| (name.to_owned(), value.into())))
 }
 
-impl Revision<'_> {
+impl EditBuilder<'_> {
     fn phase_of(&self, line: &SceneLine) -> String {
         self.scene.phases[line.phase].id.to_string()
     }
 
     fn phase_fields(&self, id: &str) -> Fields {
-        let written = || fields_of(self.file, id, &["id", "actions"]);
+        let written = || fields_of(self.file, id, &[Phase::ID, Phase::ACTIONS]);
         self.phases.fields.get(id).cloned().unwrap_or_else(written)
     }
 
@@ -110,56 +106,57 @@ impl Revision<'_> {
         if self.above.is_some() && below.is_some() { first } else { last }
     }
 
-    /// The id of a row's phase, which is made if need be, and the action to go before. `below` is
-    /// the next action that stays. What the row needs in that phase is added to `line`.
-    pub(super) fn open(
+    /// Finds or adds a row's phase. Returns the phase's id, and the action that the row goes
+    /// before. `below` is the next action that stays. Fields that the row needs in that phase are
+    /// added to `line`.
+    pub(super) fn phase_for_row(
         &mut self,
         below: Option<&SceneLine>,
         source: &Source<'_>,
         words: &str,
         line: &mut Fields,
     ) -> (String, Option<String>) {
-        // Among lines that are said together.
+        // The row is between two lines of one phase.
         if let Some(next) = below.filter(|next| self.is_above(&self.phase_of(next))) {
             if let Source::Phase { file, phase, .. } = source
                 && let Some(condition) = &phase.start_if
                 && self.scene.phases[next.phase].start_if != phase.start_if
             {
-                let brought = only("when", Some(condition.as_str()));
-                let brought = self.adapted(file, Action::shape(), brought);
-                let when = match [text(&brought, "when"), text(line, "when")] {
+                let brought = optional_field(Action::WHEN, Some(condition.as_str()));
+                let brought = self.adapt_fields(file, &Action::DIALOGUE_FORM, brought);
+                let when = match [text(&brought, Action::WHEN), text(line, Action::WHEN)] {
                     [Some(brought), Some(own)] => Some(format!("({brought}) and ({own})")),
                     [brought, own] => brought.or(own).map(str::to_owned),
                 };
-                line.splice(..0, only("when", when.as_deref()));
+                line.splice(..0, optional_field(Action::WHEN, when.as_deref()));
             }
             return (self.phase_of(next), Some(next.action.to_string()));
         }
         let phase = match *source {
             Source::Phase { file, phase, is_whole } => {
-                let id = self.bring(below, file, phase, is_whole, words);
+                let id = self.copy_branch(below, file, phase, is_whole, words);
                 if is_whole && file.path() == self.file.path() {
                     self.restore_fragments(file, phase, &id);
                 }
                 id
             }
-            Source::New(Joins::Neither) => {
+            Source::New(Neighbour::Neither) => {
                 self.add_unnamed_phase(self.usual_position(below), words, Fields::new())
             }
-            Source::New(joins) => match (self.refill(below, |_| true), joins, below) {
+            Source::New(joins) => match (self.reuse_vacant_phase(below, |_| true), joins, below) {
                 (Some(phase), ..) => phase,
-                (None, Joins::Below, Some(below)) => self.precede(below, words),
-                (None, ..) => self.go_on(below, words, line),
+                (None, Neighbour::Below, Some(below)) => self.begin_branch(below, words),
+                (None, ..) => self.continue_branch(below, words, line),
             },
         };
         (phase, None)
     }
 
     fn add_phase(&mut self, position: usize, id: String, fields: Fields) -> String {
-        let all = [only("id", Some(&id)), fields.clone()].concat();
+        let all = [optional_field(Phase::ID, Some(&id)), fields.clone()].concat();
         let before = self.phases.order.get(position).cloned();
-        let item = Value::Record("Phase".to_owned(), all).into();
-        self.edits.push(Edit::Insert { list: self.list("phases"), before, item });
+        let item = Value::Record(Phase::FORM.name.to_owned(), all).into();
+        self.edits.push(Edit::Insert { list: self.list(Scene::PHASES), before, item });
         self.phases.order.insert(position, id.clone());
         self.phases.fields.insert(id.clone(), fields);
         id
@@ -170,7 +167,11 @@ impl Revision<'_> {
         self.add_phase(position, id, fields)
     }
 
-    fn refill(&mut self, below: Option<&SceneLine>, fits: impl Fn(&str) -> bool) -> Option<String> {
+    fn reuse_vacant_phase(
+        &mut self,
+        below: Option<&SceneLine>,
+        fits: impl Fn(&str) -> bool,
+    ) -> Option<String> {
         let ((first, last), Phases { order, vacant, .. }) = (self.gap(below), &mut self.phases);
         let id = order.get(first..last)?.iter().find(|id| vacant.contains(*id) && fits(id))?;
         vacant.remove(id);
@@ -178,30 +179,39 @@ impl Revision<'_> {
     }
 
     /// The phase for a row that goes on with the branch above it.
-    fn go_on(&mut self, below: Option<&SceneLine>, words: &str, line: &mut Fields) -> String {
+    fn continue_branch(
+        &mut self,
+        below: Option<&SceneLine>,
+        words: &str,
+        line: &mut Fields,
+    ) -> String {
         let Some(above) = &self.above else {
             return self.add_unnamed_phase(self.usual_position(below), words, Fields::new());
         };
         let (previous, mut logic) = (above.phase.clone(), self.phase_fields(&above.phase));
-        let condition = text(&logic, "start_if");
+        let condition = text(&logic, Phase::START_IF);
         let changes_it = |fragment| condition.is_some_and(|own| code::may_change(fragment, own));
-        // Asked again, such a condition may have another answer. The line waits in this phase.
-        if condition.is_some_and(|own| code::calls(own, &["chance"]))
-            || text(&logic, "on_start").is_some_and(changes_it)
+        // Such a condition may give another answer in a new phase, so the line waits in this one.
+        if condition.is_some_and(code::is_random)
+            || text(&logic, Phase::ON_START).is_some_and(changes_it)
         {
             // One actor's lines wait for each other.
-            let queues = text(line, "role") == Some(&above.role);
+            let queues = text(line, Action::ROLE) == Some(&above.role);
             let delay = if queues { above.starts_at } else { above.ends_at };
-            line.insert(0, ("delay".to_owned(), rounded(delay).into()));
+            line.insert(0, (Action::DELAY.to_owned(), rounded(delay).into()));
             return previous;
         }
         // What ends the branch must come after the new row.
-        let ending = text(&logic, "on_complete")
-            .filter(|fragment| changes_it(fragment) || code::calls(fragment, &WAYS_OUT));
-        let fields = [only("start_if", condition), only("on_complete", ending)].concat();
+        let ending = text(&logic, Phase::ON_COMPLETE)
+            .filter(|fragment| changes_it(fragment) || code::may_leave_branch(fragment));
+        let fields = [
+            optional_field(Phase::START_IF, condition),
+            optional_field(Phase::ON_COMPLETE, ending),
+        ]
+        .concat();
         if ending.is_some() {
-            self.edits.push(Edit::unset(self.item(&previous).field("on_complete")));
-            logic.retain(|(name, _)| name != "on_complete");
+            self.edits.push(Edit::unset(self.item(&previous).field(Phase::ON_COMPLETE)));
+            logic.retain(|(name, _)| name != Phase::ON_COMPLETE);
             self.phases.fields.insert(previous, logic);
         }
         let position =
@@ -210,9 +220,10 @@ impl Revision<'_> {
     }
 
     /// The phase for a row that begins the branch below it. Jumps to that branch now lead here.
-    fn precede(&mut self, below: &SceneLine, words: &str) -> String {
+    fn begin_branch(&mut self, below: &SceneLine, words: &str) -> String {
         let next = self.phase_of(below);
-        let fields = only("start_if", text(&self.phase_fields(&next), "start_if"));
+        let fields =
+            optional_field(Phase::START_IF, text(&self.phase_fields(&next), Phase::START_IF));
         let id = self.ids.generate(Kind::Phase, &opening_words(words));
         let mut is_jumped_to = false;
         for (at, _) in self.project.uses_of(&[self.item(&next)]) {
@@ -220,7 +231,7 @@ impl Revision<'_> {
             let name = name.map(ToString::to_string).unwrap_or_default();
             let Some(Value::Text(old)) = self.project.value_at(&at) else { continue };
             let new = code::replace_names(&old, |name| {
-                (name.call == Some("jump_to") && name.text == next).then(|| id.clone())
+                (name.is_jump_target() && name.text == next).then(|| id.clone())
             });
             if at.file != *self.file.path() || new == old {
                 continue;
@@ -248,7 +259,7 @@ impl Revision<'_> {
     }
 
     /// The phase for a row that brings its own branch along.
-    fn bring(
+    fn copy_branch(
         &mut self,
         below: Option<&SceneLine>,
         file: &ProjectFile,
@@ -259,29 +270,34 @@ impl Revision<'_> {
         let (id, is_home) = (phase.id.as_str(), file.path() == self.file.path());
         let key = (file.path().clone(), id.to_owned());
         let known = self.phases.copies.get(&key).filter(|copy| self.is_above(copy)).cloned();
-        if let Some(known) = known.or_else(|| self.refill(below, |own| is_home && own == id)) {
+        if let Some(known) =
+            known.or_else(|| self.reuse_vacant_phase(below, |own| is_home && own == id))
+        {
             self.phases.copies.insert(key, known.clone());
             return known;
         }
-        // Its fragments must not run twice in one scene.
+        // A phase's fragments must not run twice in one scene.
         let is_here = self.phases.copies.contains_key(&key)
             || (is_home && self.phases.position(id).is_some());
         let (copy, fields) = if is_whole && !is_here {
             let copy = self.ids.keep_or_generate(Kind::Phase, id);
             self.renamed.insert(id.to_owned(), copy.clone());
-            (copy, fields_of(file, id, &["id", "actions"]))
+            (copy, fields_of(file, id, &[Phase::ID, Phase::ACTIONS]))
         } else {
             let condition = phase.start_if.as_ref().map(|own| own.as_str());
-            (self.ids.generate(Kind::Phase, &opening_words(words)), only("start_if", condition))
+            (
+                self.ids.generate(Kind::Phase, &opening_words(words)),
+                optional_field(Phase::START_IF, condition),
+            )
         };
-        let fields = self.adapted(file, Phase::shape(), fields);
+        let fields = self.adapt_fields(file, &Phase::FORM, fields);
         self.phases.copies.insert(key, copy.clone());
         self.add_phase(self.usual_position(below), copy, fields)
     }
 
     /// Gives the phase `to` the fragments that were cut from this scene with a phase's lines.
     fn restore_fragments(&mut self, then: &ProjectFile, phase: &Phase, to: &str) {
-        let mut cut = fields_of(then, phase.id.as_str(), &["id", "actions"]);
+        let mut cut = fields_of(then, phase.id.as_str(), &[Phase::ID, Phase::ACTIONS]);
         cut.retain(|(name, _)| FRAGMENTS.contains(&name.as_str()));
         for fragment in cut {
             let mut fields = self.phase_fields(to);
@@ -295,9 +311,9 @@ impl Revision<'_> {
         }
     }
 
-    /// Moves an action, and gives the id of its phase. Lines that are all there is to their phase
-    /// take that along.
-    pub(super) fn relocate(&mut self, own: &SceneLine, below: Option<&SceneLine>) -> String {
+    /// Moves an action, and returns the id of its phase. If all the actions of a phase move, the
+    /// phase moves with them.
+    pub(super) fn move_action(&mut self, own: &SceneLine, below: Option<&SceneLine>) -> String {
         let (home, item) = (&self.scene.phases[own.phase], self.item(&own.line.id));
         let id = home.id.to_string();
         let is_spanned = self
@@ -314,7 +330,8 @@ impl Revision<'_> {
             && !self.phases.copies.contains_key(&key)
         {
             let to = self.usual_position(below);
-            let (list, before) = (Path::root().field("phases"), self.phases.order.get(to).cloned());
+            let (list, before) =
+                (Path::root().field(Scene::PHASES), self.phases.order.get(to).cloned());
             self.edits.push(Edit::Move { item: self.item(&id), list, before });
             self.phases.order.remove(from);
             self.phases.order.insert(to - usize::from(to > from), id.clone());
@@ -329,20 +346,25 @@ impl Revision<'_> {
             let when = own.line.when.as_ref().map(|when| when.as_str());
             let (source, mut line) = (
                 Source::Phase { file: self.file, phase: home, is_whole: false },
-                only("when", when),
+                optional_field(Action::WHEN, when),
             );
-            let place = self.open(below, &source, own.line.text.as_str(), &mut line);
-            let new = text(&line, "when");
-            self.set_if(new != when, &own.line.id, "when", new.map(Value::from));
-            self.edits.push(Edit::unset(item.field("through")));
+            let place = self.phase_for_row(below, &source, own.line.text.as_str(), &mut line);
+            let new = text(&line, Action::WHEN);
+            self.set_if(new != when, &own.line.id, Action::WHEN, new.map(Value::from));
+            self.edits.push(Edit::unset(item.field(Action::THROUGH)));
             place
         };
-        self.edits.push(Edit::Move { item, list: Path::item(&phase).field("actions"), before });
+        self.edits.push(Edit::Move {
+            item,
+            list: Path::item(&phase).field(Phase::ACTIONS),
+            before,
+        });
         phase
     }
 
-    /// A phase stays if something refers to it, or if it has logic that is not on the clipboard.
-    /// One that stays loses the fragments that are on the clipboard.
+    /// Removes the phases that have lost all their actions. A phase stays if something refers to
+    /// it, or if it has logic that is not on the clipboard. A phase that stays loses the fragments
+    /// that are on the clipboard.
     pub(super) fn drop_emptied_phases(
         &mut self,
         lines: &[SceneLine],
@@ -359,7 +381,7 @@ impl Revision<'_> {
             _ => None,
         });
         let (left, filled) = (HashSet::<_>::from_iter(left), HashSet::<_>::from_iter(filled));
-        let is_spare = |lines: &&[SceneLine]| {
+        let is_removable = |lines: &&[SceneLine]| {
             let phase = &self.scene.phases[lines[0].phase];
             // A row that is typed here later gets this condition from the phase above.
             let above = lines[0].phase.checked_sub(1).map(|above| &self.scene.phases[above]);
@@ -385,7 +407,7 @@ impl Revision<'_> {
         let mut removals = Vec::new();
         for lines in lines.chunk_by(|one, other| one.phase == other.phase) {
             let id = self.phase_of(&lines[0]);
-            if is_spare(&lines) {
+            if is_removable(&lines) {
                 removals.push(Edit::Remove { item: self.item(id) });
             } else if lines.iter().all(|own| is_cut(&own.line.id)) && !filled.contains(&*id) {
                 removals.extend(FRAGMENTS.map(|name| Edit::unset(self.item(&id).field(name))));

@@ -1,7 +1,8 @@
-//! Where pasted and duplicated clips come to lie, and what they bring with them.
+//! Places pasted and duplicated clips in time, and adds the roles and places that they need.
 
 use std::collections::{BTreeMap, HashSet};
 
+use greenroom_model::definitions::{CastMember, Cutscene, SceneStep};
 use greenroom_model::document::Value;
 use greenroom_model::units::Ticks;
 use greenroom_model::{Address, Edit, FileKind, History, Kind};
@@ -27,38 +28,38 @@ impl CutsceneOps<'_> {
         if added.iter().any(|clip| locked.contains(&after.clips[*clip].track)) {
             return Err("That would put a clip on a locked track.".to_owned());
         }
-        if let Some(plan) = after.first_room(&added, tick) {
+        if let Some(plan) = after.plan_first_fit(&added, tick) {
             let end = added.iter().map(|clip| plan.spans[*clip].end).max();
-            change.edits.extend(after.borrowing(&added).unwrap_or_default());
+            change.edits.extend(after.copy_missing_items(&added).unwrap_or_default());
             change.edits.extend(end.and_then(|end| after.make_room_until(end)));
             change.edits.extend(after.edits_for(&plan));
         }
         Ok(change)
     }
 
-    /// Copies the roles and places that some clips name and this cutscene lacks, from one that
-    /// has them all. An actor who is in the cast already keeps the role that it has.
-    fn borrowing(&self, clips: &ClipSet) -> Option<Vec<Edit>> {
+    /// Copies the roles and places that the clips name and this cutscene lacks, from a cutscene
+    /// that has them all. An actor who is already in the cast keeps its role.
+    fn copy_missing_items(&self, clips: &ClipSet) -> Option<Vec<Edit>> {
         let own = self.project.file(self.file)?;
-        let mut lacking: BTreeMap<String, Vec<Address>> = BTreeMap::new();
+        let mut missing: BTreeMap<String, Vec<Address>> = BTreeMap::new();
         for clip in clips {
-            for name in ["role", "place", "toward"] {
+            for name in [SceneStep::ROLE, SceneStep::PLACE, SceneStep::TOWARD] {
                 let field = self.item(self.clips[*clip].id).field(name);
                 if let Some(Value::Text(id)) = self.project.value_at(&field)
                     && own.item_kind(&id).is_none()
                 {
-                    lacking.entry(id).or_default().push(field);
+                    missing.entry(id).or_default().push(field);
                 }
             }
         }
-        let lender = self.project.files_of(FileKind::Cutscene).find(|file| {
-            lacking.keys().all(|id| matches!(file.item_kind(id), Some(Kind::Role | Kind::Place)))
+        let source = self.project.files_of(FileKind::Cutscene).find(|file| {
+            missing.keys().all(|id| matches!(file.item_kind(id), Some(Kind::Role | Kind::Place)))
         })?;
         let mut edits = Vec::new();
-        for (id, fields) in lacking {
-            let item = self.project.value_at(&Address::item(lender.path(), id))?;
-            let actor = item.field("actor").and_then(Value::as_text);
-            let list = if actor.is_some() { "cast" } else { "places" };
+        for (id, fields) in missing {
+            let item = self.project.value_at(&Address::item(source.path(), id))?;
+            let actor = item.field(CastMember::ACTOR).and_then(Value::as_text);
+            let list = if actor.is_some() { Cutscene::CAST } else { Cutscene::PLACES };
             match self.cutscene.cast.iter().find(|role| Some(role.actor.as_str()) == actor) {
                 Some(role) => {
                     edits.extend(fields.into_iter().map(|field| Edit::set(field, role.id.as_str())))

@@ -1,0 +1,142 @@
+//! Writes and parses one row of a screenplay: `Guard (anger, not too loud): Hold there.`
+
+use std::ops::Range;
+
+use greenroom_model::definitions::{Action, Emotion, Line};
+use greenroom_model::document::Value;
+use greenroom_model::schema::Describe;
+use greenroom_model::text::with_plain_breaks;
+
+/// This character stands for a line break within a line.
+const BREAK: &str = "↵";
+/// This invisible character separates a bracket from a colon in a note, where the two would end the
+/// note.
+const SPACER: &str = "\u{2060}";
+const CLOSING: [char; 2] = [')', '）'];
+const COLONS: [char; 2] = [':', '：'];
+/// The longest name of a speaker. Longer text before a colon is taken as a sentence.
+const MAX_NAME_LENGTH: usize = 40;
+/// Other words that writers use for emotions.
+const EMOTION_SYNONYMS: [(&str, Emotion); 7] = [
+    ("angry", Emotion::Anger),
+    ("disgusted", Emotion::Disgust),
+    ("afraid", Emotion::Fear),
+    ("scared", Emotion::Fear),
+    ("surprised", Emotion::Surprise),
+    ("sadly", Emotion::Sad),
+    ("happily", Emotion::Happy),
+];
+
+/// How a child line relates to its parent line.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Relation {
+    FollowUp,
+    Variant,
+}
+
+impl Relation {
+    fn word(self) -> &'static str {
+        match self {
+            Self::FollowUp => "cont'd",
+            Self::Variant => "instead",
+        }
+    }
+
+    /// The parent's field that lists such lines.
+    pub(super) fn list(self) -> &'static str {
+        match self {
+            Self::FollowUp => Line::THEN,
+            Self::Variant => Action::INSTEAD,
+        }
+    }
+
+    fn called(direction: &str) -> Option<Self> {
+        let direction = direction.trim().replace('’', "'").to_lowercase();
+        [Self::FollowUp, Self::Variant].into_iter().find(|relation| relation.word() == direction)
+    }
+}
+
+pub(super) fn format_row(speaker: &str, relation: Option<Relation>, line: &Line) -> String {
+    let emotion = line.emotion.and_then(Emotion::stage_direction);
+    let mut note = line.note.as_ref().map_or("", |note| note.as_str()).trim().to_owned();
+    while let Some((_, rest)) = split_at_closing(&note) {
+        note.insert_str(note.len() - rest.len(), SPACER);
+    }
+    let note = Some(&*note).filter(|note| !note.is_empty());
+    let directions = relation.map(Relation::word).into_iter().chain(emotion.as_deref()).chain(note);
+    let directions = Vec::from_iter(directions).join(", ");
+    let directions = if directions.is_empty() { directions } else { format!(" ({directions})") };
+    with_plain_breaks(&format!("{speaker}{directions}: {}", line.text)).replace('\n', BREAK)
+}
+
+/// What comes before and after the first closing bracket that a colon follows.
+fn split_at_closing(text: &str) -> Option<(&str, &str)> {
+    let mut parts =
+        text.match_indices(CLOSING).map(|(at, mark)| (&text[..at], &text[at + mark.len()..]));
+    parts.find(|(_, rest)| rest.trim_start().starts_with(COLONS))
+}
+
+/// A row split into its speaker, its directions in brackets, and its words.
+pub struct ParsedRow<'a> {
+    pub speaker: &'a str,
+    directions: Vec<&'a str>,
+    /// The part of the row that holds the directions and the colon.
+    pub separator: Range<usize>,
+    pub(super) words: String,
+}
+
+impl<'a> ParsedRow<'a> {
+    /// `names` are read first, since a role's name may have a colon or brackets in it.
+    pub fn parse(row: &'a str, names: &[String]) -> Option<Self> {
+        let (indent, marks) = (row.len() - row.trim_start().len(), [':', '：', '(', '（']);
+        let known = names.iter().filter(|name| row[indent..].starts_with(name.as_str()));
+        let known = known.filter_map(|name| Self::after_name(row, indent + name.len()));
+        known.max_by_key(|parsed| parsed.speaker.len()).or_else(|| {
+            let parsed = Self::after_name(row, row.find(marks)?)?;
+            (1..=MAX_NAME_LENGTH).contains(&parsed.speaker.chars().count()).then_some(parsed)
+        })
+    }
+
+    fn after_name(row: &'a str, end: usize) -> Option<Self> {
+        let rest = row[end..].trim_start();
+        let (directions, rest) = match rest.strip_prefix(['(', '（']) {
+            Some(inside) => split_at_closing(inside)?,
+            None => ("", rest),
+        };
+        let words = rest.trim_start().strip_prefix(COLONS)?;
+        Some(Self {
+            speaker: row[..end].trim(),
+            directions: directions.split(',').collect(),
+            separator: end..row.len() - words.len(),
+            words: words.trim().replace(BREAK, "\n"),
+        })
+    }
+
+    pub(super) fn emotion(&self) -> Option<Value> {
+        self.directions.iter().find_map(|direction| emotion_called(direction))
+    }
+
+    pub(super) fn relation(&self) -> Option<Relation> {
+        self.directions.iter().find_map(|direction| Relation::called(direction))
+    }
+
+    /// The line's note, which is whatever else the brackets hold.
+    pub(super) fn note(&self) -> Option<String> {
+        let relation = self.directions.iter().position(|own| Relation::called(own).is_some());
+        let emotion = self.directions.iter().position(|own| emotion_called(own).is_some());
+        let others = self
+            .directions
+            .iter()
+            .enumerate()
+            .filter(|(at, _)| ![relation, emotion].contains(&Some(*at)));
+        let note = Vec::from_iter(others.map(|(_, direction)| *direction)).join(",");
+        Some(note.trim().replace(BREAK, "\n").replace(SPACER, "")).filter(|note| !note.is_empty())
+    }
+}
+
+fn emotion_called(direction: &str) -> Option<Value> {
+    let direction = direction.trim();
+    let synonym = EMOTION_SYNONYMS.iter().find(|(word, _)| word.eq_ignore_ascii_case(direction));
+    let name = synonym.map_or(direction, |(_, emotion)| emotion.form().name);
+    Some(Emotion::shape().forms().iter().find(|form| form.name.eq_ignore_ascii_case(name))?.blank())
+}
