@@ -11,6 +11,7 @@ mod git;
 mod import;
 mod merge;
 mod new;
+mod numbers;
 mod problems;
 mod progress;
 mod rehearse;

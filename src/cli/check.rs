@@ -16,10 +16,10 @@ pub struct CheckArgs {
     /// The project's folder, its greenroom.ron, or a cutscene's JSON file
     #[arg(value_name = "PROJECT or FILE.json")]
     path: PathBuf,
-    /// Check the references of FILE.json against this project
+    /// Also check that this project has everything that FILE.json refers to
     #[arg(long)]
     project: Option<PathBuf>,
-    /// Print the problems as a JSON array of {severity, code, message, file, line, column}
+    /// Print the problems as JSON, each with its severity, code, message, file, line and column
     #[arg(long)]
     json: bool,
 }

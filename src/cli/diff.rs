@@ -15,9 +15,9 @@ use super::{CommandError, CommandResult, Status, problems, progress};
 #[derive(clap::Args)]
 pub struct DiffArgs {
     /// The earlier file or project folder
-    a: PathBuf,
+    before: PathBuf,
     /// The later file or project folder
-    b: PathBuf,
+    after: PathBuf,
     /// Play every scene and take in both versions, and list only what plays differently
     #[arg(long)]
     behaviour: bool,
@@ -33,15 +33,15 @@ impl DiffArgs {
             // If greenroom.ron is broken nothing plays, which must not pass as playing alike.
             let is_playable = problems::check_playable(&new, &FilePath::project());
             return Ok(Status::success_if(found.is_empty() && is_playable));
-        } else if !self.a.is_dir() && !self.b.is_dir() {
-            let differences = of_texts(&read(&self.a)?, &read(&self.b)?);
+        } else if !self.before.is_dir() && !self.after.is_dir() {
+            let differences = of_texts(&read(&self.before)?, &read(&self.after)?);
             differences.iter().try_for_each(|difference| writeln!(out, "{difference}"))?;
             return Ok(Status::success_if(differences.is_empty()));
-        } else if self.a.is_file() || self.b.is_file() {
+        } else if self.before.is_file() || self.after.is_file() {
             let reason = "a file cannot be compared with a folder; name two files or two projects";
             return Err(CommandError::CannotRun(reason.to_owned()));
         }
-        let (old, new) = (open(&self.a)?.load()?, open(&self.b)?.load()?);
+        let (old, new) = (open(&self.before)?.load()?, open(&self.after)?.load()?);
         let differences = diff::projects(&old, &new);
         for file in differences.chunk_by(|one, next| one.at.file == next.at.file) {
             list(&mut out, &file[0].at.file, file)?;
@@ -51,12 +51,13 @@ impl DiffArgs {
 
     /// The two projects to play. Two files are each put into the project that holds one of them.
     fn versions(&self) -> Result<[Project; 2], CommandError> {
-        let [a, b] = [&self.a, &self.b].map(|path| open(path));
-        if (a.is_ok() && b.is_ok()) || self.a.is_dir() || self.b.is_dir() {
+        let [a, b] = [&self.before, &self.after].map(|path| open(path));
+        if (a.is_ok() && b.is_ok()) || self.before.is_dir() || self.after.is_dir() {
             return Ok([a?.load()?, b?.load()?]);
         }
-        let texts = [read(&self.a)?, read(&self.b)?];
-        let Ok((folder, Some(file))) = Folder::around(&self.b).or_else(|_| Folder::around(&self.a))
+        let texts = [read(&self.before)?, read(&self.after)?];
+        let Ok((folder, Some(file))) =
+            Folder::around(&self.after).or_else(|_| Folder::around(&self.before))
         else {
             let reason = "neither file is in a project, so they cannot be played";
             return Err(CommandError::CannotRun(reason.to_owned()));

@@ -17,15 +17,15 @@ pub(super) use lines::refused;
 /// Export a project, or a part of it, in another format
 #[derive(clap::Subcommand)]
 pub enum Export {
-    /// Export a cutscene as JSON that follows the cutscene contract
+    /// Export a cutscene as contract JSON, the format of the game Everamble
     Cutscene(CutsceneArgs),
     /// Export every line and name as a CSV sheet for translators
     Lines(lines::LinesArgs),
     /// Export a printable HTML script for voice actors
     Screenplay(lines::ScreenplayArgs),
-    /// Export a cutscene's camera, fade and subtitles, as one line of JSON for each tick
+    /// Export a cutscene's camera, fade and subtitles, as one line of JSON for each 1/20 second
     Frames(CutsceneArgs),
-    /// Export the whole project as one JSON file, with conditions and fragments as syntax trees
+    /// Export the whole project as one JSON file, for a game engine or another tool
     Json(json::JsonArgs),
     /// Export the JSON Schema of the file that `export json` writes
     Schema(json::SchemaArgs),

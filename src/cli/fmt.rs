@@ -8,12 +8,12 @@ use super::folder::{begin, warn_if_unfinished};
 use super::problems::render;
 use super::{CommandResult, Status, print_message};
 
-/// Give every .ron file the standard layout, keeping its comments
+/// Tidy the layout of a project's .ron files, keeping their comments
 #[derive(clap::Args)]
 pub struct FmtArgs {
     /// The project's folder
     project: PathBuf,
-    /// Only list the files that would change, and exit with 1 if there are any
+    /// Only list the files that would change, and give the exit status 1 if there are any
     #[arg(long)]
     check: bool,
 }

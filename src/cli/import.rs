@@ -15,7 +15,7 @@ use super::{CommandResult, Status, print_message};
 pub enum Import {
     Lines(lines::LinesArgs),
     Voice(lines::VoiceArgs),
-    /// Import a cutscene from JSON that follows the cutscene contract
+    /// Import a cutscene from contract JSON, the format of the game Everamble
     Cutscene {
         /// The JSON file
         source: PathBuf,

@@ -9,14 +9,14 @@ use greenroom_model::merge;
 
 use super::{CommandError, CommandResult, Status, print_message};
 
-/// Merge two versions of a file item by item and field by field, as git's merge driver
+/// Merge two people's edits to one file; git runs this after `greenroom git-setup`
 #[derive(clap::Args)]
 pub struct MergeArgs {
     /// The version that both sides started from
     base: PathBuf,
-    /// The file with our version, which the result replaces
+    /// The file with your version, which the result replaces
     ours: PathBuf,
-    /// The file with their version
+    /// The file with the other person's version
     theirs: PathBuf,
 }
 

@@ -15,12 +15,9 @@ use greenroom_rehearsal::rehearse::{
 
 use super::folder::{begin, warn_if_unfinished};
 use super::problems::{self, counted};
-use super::{CommandError, CommandResult, Status, file_by_id, print_message, progress};
+use super::{CommandError, CommandResult, Status, file_by_id, numbers, print_message, progress};
 
-/// The limit of `--runs`. The results of this many runs still fit into memory.
-const MAX_RUNS: i64 = 1_000_000;
-
-/// Play scenes hundreds of times, interrupt them as players do, and report stalls and errors
+/// Play scenes hundreds of times, interrupt them as players do, and report where they get stuck
 #[derive(clap::Args)]
 pub struct RehearseArgs {
     /// The project's folder, or its greenroom.ron
@@ -28,17 +25,17 @@ pub struct RehearseArgs {
     /// Rehearse only this scene [default: every scene, or every scene that the take starts]
     #[arg(long, value_name = "ID")]
     scene: Option<String>,
-    /// Start each run from this take, instead of from the scene's preview
+    /// Start each run from this take, instead of from a fresh world
     #[arg(long, value_name = "ID")]
     take: Option<String>,
-    /// Play each scene this many times [default: from 200 to 1000, by the scene's size]
-    #[arg(long, value_name = "N", allow_negative_numbers = true)]
-    #[arg(value_parser = clap::value_parser!(u32).range(1..=MAX_RUNS))]
-    runs: Option<u32>,
-    /// The random seed; the same seed gives the same results
-    #[arg(long, value_name = "N", default_value_t = 0, allow_negative_numbers = true)]
+    /// Play each scene this many times [default: 200 to 1000, depending on the scene's size]
+    #[arg(long, value_name = "NUMBER", value_parser = numbers::runs, allow_negative_numbers = true)]
+    runs: Option<NonZeroUsize>,
+    /// The number that decides what is left to chance; the same seed gives the same results
+    #[arg(long, value_name = "NUMBER", default_value_t = 0)]
+    #[arg(value_parser = numbers::seed, allow_negative_numbers = true)]
     seed: u64,
-    /// Save each finding in takes/, as a take that fails until the scene is fixed
+    /// Save each stall or error as a take, which is a test that fails until the scene is fixed
     #[arg(long)]
     save: bool,
     /// Print the report as a JSON array, with an object for each scene
@@ -77,7 +74,7 @@ impl RehearseArgs {
         let config = RehearsalConfig {
             scene: self.scene.as_deref().map(SceneId::from),
             take: take.and_then(|file| file.definition::<Take>()).map(|take| (**take).clone()),
-            runs: self.runs.and_then(|runs| NonZeroUsize::new(runs as usize)),
+            runs: self.runs,
             seed: self.seed,
         };
         let results =

@@ -22,7 +22,7 @@ pub struct RenameArgs {
     /// The kind of file or item to rename
     #[arg(value_parser = kinds())]
     kind: Kind,
-    /// The present id; for an item in a file, write FILE.ITEM
+    /// The current id; for an item in a file, put the file's id first, as in tollgate.gate
     old: String,
     /// The new id
     new: String,

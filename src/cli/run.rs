@@ -7,37 +7,36 @@ use greenroom_model::{FileKind, Project, translation_problems};
 use greenroom_rehearsal::{self as rehearsal, NarrationKind, Narrator, RunError, Setup, TakeRun};
 
 use super::folder::open;
-use super::{CommandResult, Status, file_by_id, print_message, problems};
+use super::{CommandResult, Status, file_by_id, numbers, print_message, problems};
 
 /// Play a scene or a take without a window, and print what happens
 #[derive(clap::Args)]
-#[command(group = clap::ArgGroup::new("what").required(true))]
+#[command(
+    group = clap::ArgGroup::new("what").required(true),
+    override_usage = "greenroom run <PROJECT> --scene <ID> [OPTIONS]
+       greenroom run <PROJECT> --take <ID> [OPTIONS]"
+)]
 pub struct RunArgs {
     /// The project's folder, or its greenroom.ron
     project: PathBuf,
-    /// Play this scene until it ends; exit with 1 if it does not end
+    /// Play this scene until it ends; the exit status is 1 if it does not end
     #[arg(long, value_name = "ID", group = "what")]
     scene: Option<String>,
-    /// Play this take, and check its expectations
+    /// Play this take (a saved test), and check its expectations
     #[arg(long, value_name = "ID", group = "what")]
     take: Option<String>,
-    /// The random seed; the same seed gives the same run [default: 0, or the take's seed]
-    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    /// The number that decides what is left to chance; the same seed gives the same run [default: 0, or the take's seed]
+    #[arg(long, value_name = "NUMBER", value_parser = numbers::seed, allow_negative_numbers = true)]
     seed: Option<u64>,
     /// Stop after this many seconds [default: 600, or the take's length]
-    #[arg(long, value_name = "S", value_parser = seconds, allow_negative_numbers = true)]
+    #[arg(long, value_name = "NUMBER", value_parser = numbers::seconds, allow_negative_numbers = true)]
     seconds: Option<Seconds>,
-    /// Play in this language, with text/<L>.csv and the voice files in audio/<L>/
-    #[arg(long, value_name = "L")]
+    /// Play in this language, such as de, with its translations and recordings
+    #[arg(long, value_name = "CODE")]
     language: Option<String>,
     /// Print the events as JSON instead, one object on each line
     #[arg(long)]
     json: bool,
-}
-
-fn seconds(text: &str) -> Result<Seconds, String> {
-    let seconds = text.parse().ok().filter(|seconds| (0.0..=Seconds::LONGEST.0).contains(seconds));
-    seconds.map(Seconds).ok_or_else(|| format!("expected seconds from 0 to {}", Seconds::LONGEST.0))
 }
 
 impl RunArgs {

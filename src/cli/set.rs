@@ -25,8 +25,8 @@ pub struct SetArgs {
     /// The field to change: an item's id and one of its fields, or a field of the file itself
     #[arg(value_name = "ITEM.FIELD")]
     field: String,
-    /// The new value: plain text for a text field, RON for any other, or '' to remove an optional
-    /// field
+    /// The new value, as it is written in the file but with no double quotes around it; '' removes
+    /// an optional field
     #[arg(allow_hyphen_values = true)]
     value: String,
 }

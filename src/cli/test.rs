@@ -7,7 +7,7 @@ use greenroom_rehearsal::{TakeResult, test_takes};
 use super::folder::open;
 use super::{CommandError, CommandResult, Status, file_by_id, print_message, problems, progress};
 
-/// Play takes, and check their expectations
+/// Play the saved tests, called takes, and say which of them pass
 #[derive(clap::Args)]
 pub struct TestArgs {
     /// The project's folder, or its greenroom.ron
@@ -22,7 +22,9 @@ impl TestArgs {
         let project = open(&self.project)?.load()?;
         let takes = self.chosen(&project)?;
         if takes.is_empty() {
-            print_message("The project has no takes. A take is a file in the folder takes/.");
+            print_message(
+                "The project has no takes. To save one, play a scene in the editor and press Ctrl+T.",
+            );
         }
         problems::check_all_playable(
             &project,

@@ -13,6 +13,7 @@ mod json;
 mod kept;
 mod lines;
 mod manual;
+mod manual_sessions;
 mod play;
 mod rehearse;
 mod rules;

@@ -99,9 +99,10 @@ fn bad_arguments_exit_with_2() {
     for (flags, message) in [
         ("--scene the_tol", "did you mean `the_toll`?"),
         ("--take the_toll", "there is no take `the_toll`"),
-        ("--runs 0", "invalid value '0'"),
+        ("--runs 0", "'0'…expected a whole number from 1 to 1000000"),
         ("--runs -1", "invalid value '-1'"),
-        ("--seed x", "invalid value 'x'"),
+        ("--seed x", "'x'…expected a whole number, 0 or more"),
+        ("--seed 99999999999999999999", "too large for a seed"),
     ] {
         demo.check(&format!("rehearse . {flags}"), 2, "", message);
     }

@@ -16,10 +16,10 @@ use crate::cli::{CommandError, CommandResult, Status, file_by_id, print_message}
 pub struct LinesArgs {
     /// The project's folder, or its greenroom.ron
     project: PathBuf,
-    /// Fill in the existing translations into this language
-    #[arg(long, value_name = "L")]
+    /// Include the translations that this language already has
+    #[arg(long, value_name = "CODE")]
     language: Option<String>,
-    /// The file to write, marked as UTF-8 for spreadsheets [default: standard output]
+    /// The file to write, which spreadsheet programs can open [default: standard output]
     #[arg(long, value_name = "PATH")]
     out: Option<PathBuf>,
 }
@@ -34,8 +34,8 @@ pub struct ScreenplayArgs {
     /// Export only the lines of this actor, role or character, each with the line before it
     #[arg(long, value_name = "ID")]
     speaker: Option<String>,
-    /// Export the translation into this language, for a dub
-    #[arg(long, value_name = "L")]
+    /// Export the lines in this language, such as de, for a dub
+    #[arg(long, value_name = "CODE")]
     language: Option<String>,
     /// The file to write [default: standard output]
     #[arg(long, value_name = "PATH")]

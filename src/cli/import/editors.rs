@@ -32,7 +32,7 @@ pub struct TiledArgs {
     #[command(flatten)]
     target: Target,
     /// The width of a tile in metres [default: the map's property `metres_per_tile`, or 1]
-    #[arg(long, value_name = "N", value_parser = scale, allow_negative_numbers = true)]
+    #[arg(long, value_name = "NUMBER", value_parser = scale, allow_negative_numbers = true)]
     metres_per_tile: Option<f64>,
 }
 

@@ -11,7 +11,7 @@ use crate::cli::folder::edit;
 use crate::cli::problems::counted;
 use crate::cli::{CommandResult, Status, print_message};
 
-/// Import a translator's sheet; exit with 1 if a row is refused
+/// Import a translator's sheet; the exit status is 1 if a row is refused
 #[derive(clap::Args)]
 pub struct LinesArgs {
     /// The sheet, as the spreadsheet saved it
@@ -19,12 +19,12 @@ pub struct LinesArgs {
     /// The project's folder, or its greenroom.ron
     #[arg(long, value_name = "PROJECT")]
     into: PathBuf,
-    /// The sheet's language; the translations go to text/<L>.csv
-    #[arg(long, value_name = "L")]
+    /// The language of the translations, such as de or pt-BR
+    #[arg(long, value_name = "CODE")]
     language: String,
 }
 
-/// Attach each recording to the line that it is named after; exit with 1 if one is left out
+/// Attach each recording to the line that it is named after; the exit status is 1 if one is left out
 #[derive(clap::Args)]
 pub struct VoiceArgs {
     /// A sound file, or a folder of them
@@ -32,8 +32,8 @@ pub struct VoiceArgs {
     /// The project's folder, or its greenroom.ron
     #[arg(long, value_name = "PROJECT")]
     into: PathBuf,
-    /// Import the recordings as a dub in this language, into audio/<L>/
-    #[arg(long, value_name = "L")]
+    /// Import the recordings as a dub in this language, such as de
+    #[arg(long, value_name = "CODE")]
     language: Option<String>,
 }
 
