@@ -1,6 +1,6 @@
 //! Why a phase is still playing, or was skipped, and how far along its actions are.
 
-use greenroom_director::stage::{FAR, Remaining};
+use greenroom_director::stage::Remaining;
 use greenroom_director::{ActionOutcome, ActionStatus, ConditionResult, PhaseStatus, SceneReport};
 use greenroom_model::definitions::{Ends, Package, Phase, Scene};
 use greenroom_model::language::Question;
@@ -200,7 +200,6 @@ impl Explainer<'_> {
 /// What remains of a package or an action: `2.6 m left`.
 pub(super) fn remaining_text(Remaining { distance, time }: Remaining) -> String {
     match (distance.0 > 0.0, time.0 > 0) {
-        _ if distance.0 >= FAR => "the destination is on another map".to_owned(),
         (true, true) => format!("{} and {} left", metres(distance.0), seconds(time)),
         (true, false) => format!("{} left", metres(distance.0)),
         (false, _) => format!("{} left", seconds(time)),

@@ -97,15 +97,6 @@ fn a_comparison_gives_its_facts_in_a_designers_words() {
 }
 
 #[test]
-fn a_destination_on_another_map_has_no_distance() {
-    let patrol = r#"Patrol(route: ["field.origin", "field.east"], pause: 9, repeat: false)"#;
-    let phases = doing(&format!(r#"Package(id: "go", role: "ann", package: {patrol})"#));
-    let builder = ProjectBuilder::new().scene("s", &["ann"], "", &phases).preview("s");
-    let run = builder.check("1 > teleport(ann, hut.bed)\n2 ? playing(s)");
-    assert_says(run.why().scene("s"), "Ann patrols: the destination is on another map");
-}
-
-#[test]
 fn an_interest_on_another_map_has_no_distance() {
     let run = ProjectBuilder::empty().actor("ann", (0, 0), "").player((-12, 0)).check(
         "0 > throw_decoy(player, point(-6, 0))
