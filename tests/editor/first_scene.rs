@@ -115,7 +115,7 @@ fn the_manuals_first_scene_goes_as_it_says() {
     designer.wait_until(|designer| {
         designer.sees("The ferry stalls in Meet me fails") && designer.sees("The run")
     });
-    designer.click("Ends: When");
+    designer.click("Ends: Only when…");
     designer.click("When its actions finish, or when…");
     designer.wait_until(|designer| designer.sees("The ferry stalls in Meet me passes"));
 }

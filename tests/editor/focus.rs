@@ -163,7 +163,7 @@ fn a_choice_leads_on_to_its_condition() {
     designer.enter("1 < 2");
     designer.check_holds(SUPPER, r#"ends: When("1 < 2")"#);
 
-    designer.click("Ends: When");
+    designer.click("Ends: Only when…");
     designer.click("When its actions finish, or when…");
     designer.type_text(" ");
     designer.check_holds(SUPPER, r#"ends: ActionsDoneOr("1 < 2")"#);

@@ -84,7 +84,7 @@ fn a_finding_is_opened_explained_and_fixed() {
         designer.sees("Supper stalls in Order fails") && designer.sees("The run")
     });
     assert!(designer.sees_part("false, since "), "{:?}", designer.labels());
-    designer.click("Ends: When");
+    designer.click("Ends: Only when…");
     designer.click("When its actions finish, or when…");
     designer.wait_until(|designer| designer.sees("Supper stalls in Order passes"));
     designer.press_with(Modifiers::COMMAND, Key::R);

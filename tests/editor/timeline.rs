@@ -252,3 +252,14 @@ fn it_zooms_from_one_tick_to_an_hour() {
     designer.press(Key::F);
     assert_eq!(designer.description("Ruler"), "0:05.95 to 0:08.10");
 }
+
+#[test]
+fn the_inspector_takes_seconds_and_percent_for_ticks_and_permille() {
+    let (mut designer, _folder) = film::open();
+    designer.click("Fade in");
+    let shown = ["Lasts", "From"].map(|label| designer.find(label).value().unwrap());
+    assert_eq!(shown, ["1 s", "100%"]);
+    designer.fill_in("Lasts", "1.52");
+    designer.fill_in("From", "62.5");
+    designer.check_holds(TOAST, "duration_ticks: 30, from_permille: 625,");
+}
