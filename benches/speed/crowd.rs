@@ -1,8 +1,10 @@
-//! Ten minutes of a town: alone, with a countryside of shrunk actors, and at ten times the size.
+//! Ten minutes of a town: alone, with a countryside of shrunk actors, at ten times the size, and with
+//! 5,000 triggers.
 
 use std::time::Duration;
 
 use greenroom_director::Event;
+use greenroom_model::Project;
 use greenroom_model::units::{Seconds, Ticks};
 use greenroom_rehearsal::{Cue, Run, Setup};
 
@@ -49,10 +51,14 @@ impl Heap {
 
 impl Trial {
     fn new(unshrunk: usize, shrunk: usize) -> Outcome<Self> {
-        let (project, mut heap) = (town::project(unshrunk, shrunk), Heap::default());
+        Self::of(&town::project(unshrunk, shrunk), unshrunk)
+    }
+
+    fn of(project: &Project, unshrunk: usize) -> Outcome<Self> {
+        let mut heap = Heap::default();
         let cues = CUES.map(|(at, text)| Cue { at: Seconds(at).ticks(), text: text.into() });
         let (run, start) =
-            heap.watch(|| timed(|| Run::with_project(&project, Setup::default(), cues)));
+            heap.watch(|| timed(|| Run::with_project(project, Setup::default(), cues)));
         let (playing, worst_step) = Default::default();
         Ok(Self { run: run?, unshrunk, start, playing, worst_step, heap })
     }
@@ -80,7 +86,12 @@ impl Trial {
 }
 
 pub fn measure() -> Outcome<Vec<Row>> {
-    let mut trials = [Trial::new(1000, 0)?, Trial::new(1000, 100_000)?, Trial::new(10_000, 0)?];
+    let mut trials = [
+        Trial::new(1000, 0)?,
+        Trial::new(1000, 100_000)?,
+        Trial::new(10_000, 0)?,
+        Trial::of(&town::project_with_triggers(1000), 1000)?,
+    ];
     assert_eq!(trials[1].on_task(|task| task == "lie_in"), 90_000);
     for _ in 0..LENGTH.ticks().0 / TURN.ticks().0 {
         trials.iter_mut().for_each(|trial| trial.play(TURN.ticks()));
@@ -92,7 +103,8 @@ pub fn measure() -> Outcome<Vec<Row>> {
         let (_, player) = trial.run.simulation().world().player().ok_or("there is no player")?;
         assert!(player.sneaking && player.is_active());
     }
-    let [town, country, city] = trials;
+    let [town, country, city, triggered] = trials;
+    assert!(triggered.count(|event| matches!(event, Event::Trigger { .. })) > 1000);
     assert_eq!(country.on_task(|task| task != "lie_in"), 100_000);
     let real_time = ("real time", Duration::from_secs_f64(LENGTH.0));
     let (time, memory) = (("1,000", town.playing), ("1,000", Figure::Bytes(town.heap.peak)));
@@ -103,6 +115,7 @@ pub fn measure() -> Outcome<Vec<Row>> {
             real_time,
             Goal::Faster(100.0),
         ),
+        Row::new("The same with 5,000 triggers", triggered.playing, real_time, Goal::Faster(100.0)),
         Row::new("10,000: time", city.playing, time, Goal::AtMost(12.0)),
         Row::new("10,000: memory", Figure::Bytes(city.heap.peak), memory, Goal::AtMost(12.0)),
         Row::new("1,000 and 100,000 shrunk", country.playing, time, Goal::AtMost(1.2)),

@@ -14,7 +14,7 @@ const PLOT: usize = 5;
 const FIXTURES: [(&str, &str); 8] = [
     (
         FilePath::PROJECT,
-        r#"Project(format: 1, name: "Crowd", variables: {"fair": Flag(false)},
+        r#"Project(format: 1, name: "Crowd", variables: {"fair": Flag(false), "fired": Number(0)},
             settings: (shrinking: (shrink_distance: 2000, unshrink_distance: 1900)))"#,
     ),
     ("characters/villager.ron", "Character()"),
@@ -39,7 +39,44 @@ const FIXTURES: [(&str, &str); 8] = [
     ),
 ];
 
-fn town(count: usize) -> String {
+/// A region on each actor's plot, and five triggers for each actor. For 1,000 actors, 200 triggers
+/// are conditions on the world, and 200 watch an actor other than the player.
+fn triggers(count: usize) -> String {
+    let region = |n: usize| {
+        let (x, y) = (n % count.isqrt() * PLOT, n / count.isqrt() * PLOT);
+        let (right, bottom) = (x + PLOT, y + PLOT);
+        format!(
+            r#"Region(id: "r{n}", points: [({x}, {y}), ({right}, {y}), ({right}, {bottom}), ({x}, {bottom})]),"#
+        )
+    };
+    let of_actor = |n: usize| {
+        let last = match n % 20 {
+            0 => format!(r#"When("awareness(a{n}, player) != unaware")"#),
+            5 => format!(r#"When("distance(a{n}, player) < 10 and not dead(a{n})")"#),
+            10 => format!(r#"When("inside(a{n}, town.r{n}) and hour() > 8")"#),
+            15 => format!(r#"When("alert_level(a{n}) > free or speaking(a{n})")"#),
+            _ => format!(r#"Signal("s{n}")"#),
+        };
+        let who = if n % 5 == 1 { format!("a{n}") } else { "player".to_owned() };
+        let events = [
+            format!(r#"Talk("a{n}")"#),
+            format!(r#"Use("town.m{n}")"#),
+            format!(r#"Enter("town.r{n}")"#),
+            format!(r#"Leave("town.r{n}"), who: "{who}""#),
+            last,
+        ];
+        each(events.len(), |kind| {
+            format!(
+                r#"Trigger(id: "g{n}_{kind}", on: {}, run: "fired = fired + 1"),"#,
+                events[kind]
+            )
+        })
+    };
+    format!("regions: [{}], triggers: [{}],", each(count, region), each(count, of_actor))
+}
+
+/// `more` holds further fields of the map.
+fn town(count: usize, more: &str) -> String {
     let (across, mut stream) = (count.isqrt(), Dice::new(1).stream());
     let (mut walls, mut markers, mut actors) = (String::new(), String::new(), String::new());
     for n in 0..count {
@@ -66,7 +103,7 @@ fn town(count: usize) -> String {
         );
     }
     format!(
-        r#"Map(walls: [{walls}], markers: [{markers}],
+        r#"Map({more} walls: [{walls}], markers: [{markers}],
             actors: [{actors} Actor(id: "player", character: "thief", at: (40, 40))])"#
     )
 }
@@ -84,16 +121,28 @@ fn countryside(count: usize) -> String {
 
 /// The project's files. The town's map is the last one.
 pub fn files(unshrunk: usize, shrunk: usize) -> Files {
-    let maps = [("maps/countryside.ron", countryside(shrunk)), ("maps/town.ron", town(unshrunk))];
+    let maps =
+        [("maps/countryside.ron", countryside(shrunk)), ("maps/town.ron", town(unshrunk, ""))];
     let fixtures = FIXTURES.into_iter().map(|(path, text)| (path, text.to_owned()));
     fixtures.chain(maps).map(|(path, text)| (path.to_owned(), text)).collect()
 }
 
 pub fn project(unshrunk: usize, shrunk: usize) -> Project {
+    project_of(files(unshrunk, shrunk))
+}
+
+/// The town alone, with five triggers for each actor.
+pub fn project_with_triggers(unshrunk: usize) -> Project {
+    let mut files = files(unshrunk, 0);
+    files.last_mut().expect("the town's map").1 = town(unshrunk, &triggers(unshrunk));
+    project_of(files)
+}
+
+fn project_of(files: Files) -> Project {
     let file = |(path, text): (String, String)| {
         (FilePath::parse(&path).expect("a path"), Content::from(text.as_str()))
     };
-    let project = Project::new(files(unshrunk, shrunk).into_iter().map(file)).expect("its format");
+    let project = Project::new(files.into_iter().map(file)).expect("its format");
     assert_eq!(project.problems().next(), None);
     project
 }

@@ -37,6 +37,10 @@ impl Description {
                         this.default = Some(converted(meta.value()?.parse()?));
                     }
                     "default" => this.default = Some(parse_quote!(Default::default())),
+                    "name" => {
+                        this.name = meta.value()?.parse::<LitStr>()?.value();
+                        this.label = label(&this.name);
+                    }
                     "range" => this.range = Some(meta.value()?.parse()?),
                     "label" => this.label = meta.value()?.parse::<LitStr>()?.value(),
                     "unit" => this.unit = Some(meta.value()?.parse()?),

@@ -20,7 +20,8 @@ use field::Description;
 /// name that files write before the bracket, which may be empty.
 ///
 /// On a field, in `#[field(...)]`: `default`, `default = value`, `range = low..=high`,
-/// `label = "..."`, `unit = "..."`, and `origin = "..."` for a number that a source gives.
+/// `label = "..."`, `unit = "..."`, and `origin = "..."` for a number that a source gives. A field
+/// that is written by position may have a `name = "..."` for JSON and the editor.
 ///
 /// On a variant, `#[variant(label = "...")]` replaces the label that is made from its name.
 ///

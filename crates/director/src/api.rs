@@ -4,6 +4,7 @@
 //! Each type is declared once, beside the code that uses it. See [`crate::declare`].
 
 pub use crate::cutscene::frame::public::*;
+pub use crate::player::public::*;
 pub use crate::stage::directive::public::*;
 pub use crate::stage::order::public::*;
 pub use crate::stage::place::public::*;

@@ -5,10 +5,10 @@ use std::sync::Arc;
 use greenroom_model::language::AlertLevel;
 
 use crate::handles::{
-    ActionIx, ActorIx, CharacterIx, CutsceneIx, DoorIx, MapIx, MarkerIx, PhaseIx, QuestIx,
-    RegionIx, SceneIx,
+    ActionIx, ActorIx, CharacterIx, CutsceneIx, DoorIx, MapIx, MarkerIx, OptionIx, PhaseIx,
+    QuestIx, RegionIx, SceneIx,
 };
-use crate::stage::Place;
+use crate::stage::{Interactable, Place};
 use crate::{EvalError, Value};
 
 /// The most arguments that [`Arguments::read`] can read.
@@ -44,6 +44,17 @@ pub(crate) struct ScenePhase(pub SceneIx, pub PhaseIx);
 /// An action, with the scene that it belongs to.
 pub(crate) struct SceneAction(pub SceneIx, pub ActionIx);
 
+/// An option, with the scene that it belongs to.
+pub(crate) struct SceneOption(pub SceneIx, pub OptionIx);
+
+impl FromArguments for Interactable {
+    fn from_arguments(values: &[Value]) -> Option<Self> {
+        let actor = ActorIx::from_arguments(values).map(Self::Actor);
+        let door = DoorIx::from_arguments(values).map(Self::Door);
+        actor.or(door).or(MarkerIx::from_arguments(values).map(Self::Marker))
+    }
+}
+
 macro_rules! single_arguments {
     ($($type:ty: $pattern:pat => $value:expr,)*) => {$(
         impl FromArguments for $type {
@@ -65,6 +76,7 @@ single_arguments! {
     SceneIx: Value::Scene(scene) => scene,
     ScenePhase: Value::Phase(scene, phase) => Self(scene, phase),
     SceneAction: Value::Action(scene, action) => Self(scene, action),
+    SceneOption: Value::Option(scene, option) => Self(scene, option),
     QuestIx: Value::Quest(quest) => quest,
     CutsceneIx: Value::Cutscene(cutscene) => cutscene,
     CharacterIx: Value::Character(character) => character,

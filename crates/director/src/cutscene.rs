@@ -133,6 +133,6 @@ impl CutsceneInstance {
 
 impl CutsceneSetup {
     pub fn fill_in(&self, words: &[TextPart]) -> Arc<str> {
-        TextPart::join(words, |variable| self.variables[variable].to_string())
+        TextPart::join(words, |variable| self.variables[variable].clone())
     }
 }

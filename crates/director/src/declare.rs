@@ -202,6 +202,7 @@ conversions! {
     Seconds, Metres, Degrees => f64: |amount, _| amount.0;
     Ticks => u32: |ticks, _| ticks.0;
     PortableValue => PortableValue: |value, _| value.clone();
+    Arc<[PortableValue]> => &'a [PortableValue]: |values, _| values;
     Arc<str> => &'a str: |text, _| text;
     Arc<str>, String => String: |text, _| text.to_string();
     ActorIx => String: |actor, names| names.actors.id(*actor).to_string();

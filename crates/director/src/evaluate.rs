@@ -45,12 +45,14 @@ pub(crate) struct Context {
     pub instance: Option<InstanceKey>,
     /// The actors of the event that a story is answering.
     pub pair: Option<Pair>,
+    /// The values of the parameters, in a function's preview.
+    pub arguments: Option<Arc<[Value]>>,
     pub dice: Dice,
 }
 
 impl Context {
     pub fn outside(dice: Dice) -> Self {
-        Self { cast: None, instance: None, pair: None, dice }
+        Self { cast: None, instance: None, pair: None, arguments: None, dice }
     }
 }
 
@@ -138,15 +140,22 @@ impl<'a> Evaluator<'a> {
                 let answer = self.answer(*question, Arguments(values), context);
                 answer.map_err(|error| error.during(question.signature().name))?
             }
+            Expression::AskGame(function, arguments) => {
+                let values = arguments.iter().map(|argument| self.value(argument, context));
+                let answer = self.ask_game(*function, values.collect::<Result<_, _>>()?, context);
+                answer.map_err(|error| error.during(self.program.names.functions.id(*function)))?
+            }
+            Expression::Parameter(position) => {
+                let value = context.arguments.as_ref().and_then(|values| values.get(*position));
+                value.cloned().ok_or_else(Arguments::mismatch)?
+            }
             Expression::Broken(error) => return Err(error.clone()),
         })
     }
 
     /// The text of a line, with its variables as they are now.
     pub fn fill_in(self, words: &[TextPart]) -> Arc<str> {
-        TextPart::join(words, |variable| {
-            self.state.variables[variable].to_portable(self.program).to_string()
-        })
+        self.state.fill_in(words, self.program)
     }
 
     fn number(self, expression: &Expression, context: &Context) -> Result<f64, EvalError> {

@@ -9,7 +9,7 @@ use indexmap::IndexSet;
 macro_rules! handles {
     ($($name:ident),*) => {$(
         /// An index into one of a program's tables.
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize, serde::Deserialize)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize, serde::Deserialize)]
         #[serde(transparent)]
         pub struct $name(u32);
 
@@ -38,10 +38,12 @@ handles!(
     QuestIx,
     CutsceneIx,
     StoryIx,
-    VariableIx
+    VariableIx,
+    FunctionIx,
+    TriggerIx
 );
 // These indices count within one scene, quest or story.
-handles!(RoleIx, AliasIx, PhaseIx, ActionIx, NodeIx);
+handles!(RoleIx, AliasIx, PhaseIx, ActionIx, OptionIx, NodeIx);
 
 /// The ids of one kind of thing, each with its index.
 #[derive(Clone, Debug)]
@@ -109,6 +111,7 @@ pub struct Names {
     pub cutscenes: Directory<CutsceneIx>,
     pub stories: Directory<StoryIx>,
     pub variables: Directory<VariableIx>,
+    pub functions: Directory<FunctionIx>,
 }
 
 impl Names {
@@ -131,6 +134,7 @@ impl Names {
             cutscenes: Directory::of(project, Kind::File(FileKind::Cutscene)),
             stories: Directory::of(project, Kind::File(FileKind::Story)),
             variables: variables.map(|id| id.as_str()).collect(),
+            functions: Directory::of(project, Kind::Function),
         }
     }
 }

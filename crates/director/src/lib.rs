@@ -16,6 +16,7 @@ mod evaluate;
 mod evaluation;
 pub mod handles;
 mod overlay;
+mod player;
 mod playing_sounds;
 pub mod program;
 mod questions;
@@ -26,6 +27,7 @@ pub mod stage;
 mod state;
 mod story;
 mod trace;
+mod triggers;
 mod turn;
 mod value;
 mod words;
@@ -40,6 +42,7 @@ pub use bark::{Bark, Comment};
 pub use evaluate::EvalError;
 pub use evaluation::{ConditionResult, Evaluation};
 pub use overlay::Overlay;
+pub use player::{JournalEntry, Offer};
 pub use playing_sounds::PlayingSound;
 pub use program::Program;
 pub use questions::{ChangeSource, UNDETECTABLE};
@@ -49,14 +52,14 @@ pub use save::{RestoreError, Saved};
 pub use stage::Host;
 pub use state::{ActionOutcome, PhaseStatus, SceneState, StopCause};
 pub use story::{NodeOutcome, Pair, StoryPath};
-pub use trace::{Entry, Event, Recording};
+pub use trace::{Entry, Event, OfferedOption, Recording};
 pub use value::Value;
 pub use value::public::Value as PortableValue;
 pub use words::{CommentKind, Reason, Sense};
 
 use cutscene::CutsceneInstance;
 use evaluate::{Context, Evaluator};
-use handles::{MapIx, StoryIx, VariableIx};
+use handles::{MapIx, SceneIx, StoryIx, VariableIx};
 use program::{Dependency, Expression, Instruction};
 use state::State;
 use turn::Turn;
@@ -139,6 +142,11 @@ impl Director {
     /// nodes if an earlier story had used the event up.
     pub fn story_path(&self, story: StoryIx) -> Option<&StoryPath> {
         self.state.story.paths.get(&story).map(|path| &**path)
+    }
+
+    /// In a preview, the previewed scene, or the last one that a `Play` has led to from it.
+    pub fn previewed(&self) -> Option<SceneIx> {
+        self.state.previewed
     }
 
     /// The cutscene that is showing, and the tick that it has reached.

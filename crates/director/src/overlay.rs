@@ -30,6 +30,7 @@ where
     /// Replaces a row, or adds the next one.
     pub fn set(&mut self, key: K, value: V) {
         self.len = self.len.max(usize::from(key) + 1);
+        self.own.retain(|(other, _)| *other != key);
         self.own.insert(0, (key, value));
     }
 }

@@ -33,6 +33,9 @@ impl Director {
                     ActionKind::Dialogue { speech, .. } => {
                         speech.lines.get(active.lines.start).and_then(|line| line.audio.as_ref())
                     }
+                    ActionKind::Choice(_) => {
+                        run.picked.and_then(|option| scene.options[option].line.audio.as_ref())
+                    }
                     ActionKind::Timed { effect, .. } => effect.audio(),
                     ActionKind::Package(_) | ActionKind::Look(_) | ActionKind::Cutscene(_) => {
                         continue;

@@ -2,33 +2,43 @@
 
 mod action;
 mod awareness_pairs;
+mod choice;
 mod code;
 mod cutscene;
+mod function;
 mod lines;
+mod preview;
 mod quest;
 mod scene;
 mod story;
+mod text;
+mod trigger;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use greenroom_model::definitions::{self, Character, Manifest, Settings, Species};
-use greenroom_model::ids::{self, SceneId};
-use greenroom_model::{FileKind, FilePath, Kind, Project, ProjectFile, Scope, did_you_mean};
+use greenroom_model::ids::SceneId;
+use greenroom_model::{FileKind, FilePath, Kind, Project, did_you_mean};
 use typed_index_collections::TiVec;
 
 use crate::handles::{
-    ActorIx, CharacterIx, CutsceneIx, Names, QuestIx, SceneIx, StoryIx, VariableIx,
+    ActorIx, CharacterIx, CutsceneIx, FunctionIx, Names, QuestIx, SceneIx, StoryIx, TriggerIx,
+    VariableIx,
 };
 use crate::{Comment, Overlay, Value};
 pub(crate) use action::{Action, ActionKind};
 pub(crate) use awareness_pairs::NamedPair;
+pub(crate) use choice::{Choice, ChoiceOption, Next};
 pub use code::{ActorRef, Condition, Dependency, Expression, Instruction, Linker};
 pub(crate) use cutscene::{CameraMove, Caption, Cutscene, CutsceneEvent, RoleStep, Span, Timed};
-pub(crate) use lines::{Line, Speech, TextPart};
-pub(crate) use quest::Quest;
+pub(crate) use function::Function;
+pub(crate) use lines::{Line, Speech};
+pub(crate) use quest::{Quest, Stage};
 pub(crate) use scene::{Role, Scene};
 pub(crate) use story::{NodeGroup, NodeKind, Story};
+pub(crate) use text::TextPart;
+pub(crate) use trigger::{Trigger, TriggerEvent};
 
 /// What to preview, and in which language.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -65,6 +75,11 @@ pub struct Program {
     pub(crate) opening_quests: Arc<[QuestIx]>,
     pub(crate) cutscenes: Arc<TiVec<CutsceneIx, Cutscene>>,
     pub(crate) stories: Arc<TiVec<StoryIx, Story>>,
+    /// Every trigger, in the order in which they are tried.
+    pub(crate) triggers: Arc<TiVec<TriggerIx, Trigger>>,
+    /// The triggers that are always active.
+    pub(crate) map_triggers: Arc<[TriggerIx]>,
+    pub(crate) functions: Arc<TiVec<FunctionIx, Function>>,
     pub(crate) barks: Arc<BTreeMap<(CharacterIx, Comment), Speech>>,
     /// The characters that are not people.
     pub(crate) beasts: Arc<BTreeSet<CharacterIx>>,
@@ -75,9 +90,9 @@ impl Program {
     /// Links a project. A scene, quest or cutscene with errors is linked as one that refuses to
     /// start. `language` is the translation to play, or `None` for the lines as written.
     pub fn link(project: &Project, language: Option<&str>) -> Result<Self, LinkError> {
+        let manifest_file = project.file(&FilePath::project()).ok_or(LinkError::BrokenManifest)?;
         let manifest =
-            project.file(&FilePath::project()).and_then(ProjectFile::valid_definition::<Manifest>);
-        let manifest = manifest.ok_or(LinkError::BrokenManifest)?;
+            manifest_file.valid_definition::<Manifest>().ok_or(LinkError::BrokenManifest)?;
         let names = Names::of(project);
         let language = translation(project, manifest, language)?;
         let program = Self {
@@ -92,6 +107,9 @@ impl Program {
             opening_quests: Arc::default(),
             cutscenes: Arc::default(),
             stories: Arc::default(),
+            triggers: Arc::default(),
+            map_triggers: Arc::default(),
+            functions: Arc::default(),
             barks: Arc::default(),
             beasts: Arc::default(),
             named_pairs: Arc::default(),
@@ -101,8 +119,10 @@ impl Program {
         let scenes = project.files_of(FileKind::Scene).zip(program.scenes.iter());
         let scenes: TiVec<_, _> =
             scenes.map(|(file, (_, outline))| outline.link(&linker(file), language)).collect();
-        let mut quests: TiVec<_, _> =
-            project.files_of(FileKind::Quest).map(|file| Quest::link(&linker(file))).collect();
+        let mut quests: TiVec<_, _> = project
+            .files_of(FileKind::Quest)
+            .map(|file| Quest::link(&linker(file), language))
+            .collect();
         let stories =
             project.files_of(FileKind::Story).map(|file| Story::link(&linker(file))).collect();
         let cutscenes = project.files_of(FileKind::Cutscene);
@@ -122,6 +142,18 @@ impl Program {
                 quest.opening_scenes.push(index);
             }
         }
+        let mut triggers = TiVec::new();
+        let mut add_triggers = |file, quest| -> Arc<[TriggerIx]> {
+            let own = Trigger::all_in(&linker(file), quest);
+            own.into_iter().map(|trigger| triggers.push_and_get_key(trigger)).collect()
+        };
+        for (file, (index, quest)) in
+            project.files_of(FileKind::Quest).zip(quests.iter_mut_enumerated())
+        {
+            quest.triggers = add_triggers(file, Some(index));
+        }
+        let maps = project.files_of(FileKind::Map);
+        let map_triggers = maps.flat_map(|file| add_triggers(file, None).to_vec()).collect();
         let opening_quests = quests.iter_enumerated().filter(|(_, quest)| quest.starts_running);
         Ok(Self {
             opening_quests: opening_quests.map(|(quest, _)| quest).collect(),
@@ -133,26 +165,19 @@ impl Program {
             quests: quests.into(),
             cutscenes: Arc::new(cutscenes),
             stories: Arc::new(stories),
+            triggers: Arc::new(triggers),
+            map_triggers,
+            functions: Arc::new(
+                manifest
+                    .functions
+                    .iter()
+                    .map(|own| Function::link(own, &linker(manifest_file)))
+                    .collect(),
+            ),
             barks: Arc::new(barks),
             beasts: Arc::new(beasts),
             ..program
         })
-    }
-
-    /// The same program with a scene to force at the start. The aliases that an event would fill
-    /// get their `preview`, and each role that is still empty gets a stand-in.
-    pub fn previewing(&self, project: &Project, id: &SceneId) -> Result<Self, LinkError> {
-        let missing = || Scope::global(project).missing(SceneId::KINDS, id.as_str());
-        let index =
-            self.names.scenes.find(id.as_str()).ok_or_else(|| LinkError::Missing(missing()))?;
-        let (mut program, mut scene) = (self.clone(), self.scenes[index].clone());
-        let mut quest = scene.quest.map(|quest| self.quests[quest].clone());
-        program.stand_ins = cast_stand_ins(&mut scene, quest.as_mut(), &mut program.names);
-        if let Some((index, quest)) = scene.quest.zip(quest) {
-            program.quests.set(index, quest);
-        }
-        program.scenes.set(index, scene);
-        Ok(Self { preview: Some(index), ..program })
     }
 
     /// The actors who play a scene when no event chooses them.
@@ -180,27 +205,4 @@ fn translation<'a>(
     let unreadable =
         || LinkError::Missing(format!("{} cannot be read; `check` says why", file.path()));
     Ok(Some(lines::Language { code, sheet: file.definition().ok_or_else(unreadable)? }))
-}
-
-fn cast_stand_ins(scene: &mut Scene, quest: Option<&mut Quest>, names: &mut Names) -> Vec<ActorIx> {
-    let mut stand_ins = Vec::new();
-    let mut add_stand_in = |role: &str| {
-        let is_taken = |id: &str| names.actors.find(id).is_some();
-        let id = if is_taken(role) { ids::make(role, role, is_taken) } else { role.to_owned() };
-        *stand_ins.push_mut(names.actors.add(&id))
-    };
-    let mut aliases = quest.map(|quest| &mut quest.aliases);
-    for alias in aliases.iter_mut().flat_map(|aliases| aliases.iter_mut()) {
-        alias.usual = alias.usual.or(alias.preview);
-    }
-    for role in &mut scene.cast {
-        match (role.player, &mut aliases) {
-            (None, _) => role.player = Some(ActorRef::Actor(add_stand_in(&role.id))),
-            (Some(ActorRef::Alias(alias)), Some(aliases)) if aliases[alias].usual.is_none() => {
-                aliases[alias].usual = Some(add_stand_in(&role.id));
-            }
-            _ => {}
-        }
-    }
-    stand_ins
 }

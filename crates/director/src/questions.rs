@@ -1,13 +1,17 @@
 //! Answers the questions of the language. Both matches here name every question, so a question
 //! that is added to the vocabulary does not compile until it is handled.
 
+use std::sync::Arc;
+
 use glam::DVec2;
-use greenroom_model::language::{AlertLevel, Awareness, Question};
+use greenroom_model::definitions::ValueType;
+use greenroom_model::language::{AlertLevel, Awareness, Question, Type};
 use greenroom_model::units::EXTENT;
 
-use crate::arguments::{Arguments, SceneAction, ScenePhase};
+use crate::arguments::{Arguments, SceneAction, SceneOption, ScenePhase};
 use crate::evaluate::{Context, Evaluator};
-use crate::handles::ActorIx;
+use crate::handles::{ActorIx, FunctionIx};
+use crate::program::Function;
 use crate::stage::place::Pose;
 use crate::stage::{Answer, FAR, Place, Query};
 use crate::state::{SceneRun, SceneState};
@@ -39,6 +43,7 @@ impl Evaluator<'_> {
             None => Ok(for_nobody),
         };
         let ask = |query| ask_or(Value::Flag(false), query);
+        let count = |times: Option<&u32>| Value::Number(times.copied().unwrap_or(0).into());
         let is_somewhere =
             |query| ask_or(Value::Nothing, query).map(|place| place != Value::Nothing);
         Ok(Value::Flag(match question {
@@ -55,6 +60,16 @@ impl Evaluator<'_> {
             Question::Done => arguments.read()?.is_some_and(|SceneAction(scene, action)| {
                 any_run(scene, &|run| run.outcomes[action].is_some())
             }),
+            Question::Choosing => about_scene(&SceneRun::is_choosing)?,
+            Question::TimesChosen => {
+                let option = arguments.read()?.map(|SceneOption(scene, option)| (scene, option));
+                return Ok(count(option.and_then(|option| self.state.times_chosen.get(&option))));
+            }
+            Question::TimesPlayed => {
+                return Ok(count(
+                    arguments.read()?.and_then(|scene| self.state.times_played.get(&scene)),
+                ));
+            }
             Question::Running => {
                 arguments.read()?.is_some_and(|quest| progress(quest).any(|own| own.running))
             }
@@ -157,9 +172,53 @@ impl Evaluator<'_> {
         }))
     }
 
-    fn ask_stage(self, query: &Query) -> Result<Value, EvalError> {
+    /// Asks the stage one of the project's own questions. If it declines, the preview answers.
+    pub fn ask_game(
+        self,
+        function: FunctionIx,
+        arguments: Arc<[Value]>,
+        context: &Context,
+    ) -> Result<Value, EvalError> {
         let names = &self.program.names;
-        Ok(match query.ask(self.stage, names)? {
+        let &Function::Question { returns, ref preview } = &self.program.functions[function] else {
+            return Err(Arguments::mismatch());
+        };
+        let values = arguments.iter().map(|value| value.to_portable(self.program)).collect();
+        let query = Query::Custom { name: names.functions.id(function).clone(), values, returns };
+        let Some(answer) = self.stage.ask(&query) else {
+            return self.value(preview, &Context { arguments: Some(arguments), ..context.clone() });
+        };
+        match (self.value_of(query.checked(answer, names)?)?, returns) {
+            (Value::Text(id), ValueType::Actor | ValueType::Place) => {
+                self.place_named(&id, returns)
+            }
+            (value, _) => Ok(value),
+        }
+    }
+
+    fn place_named(self, id: &str, wanted: ValueType) -> Result<Value, EvalError> {
+        let names = &self.program.names;
+        let marker = || names.markers.find(id).filter(|_| wanted == ValueType::Place);
+        match names.actors.find(id).map(Place::Actor).or_else(|| marker().map(Place::Marker)) {
+            Some(place) => Ok(Value::Place(place)),
+            None if id.is_empty() => Ok(Value::Nothing),
+            None => {
+                let wanted = Type::from(wanted);
+                Err(EvalError::new(format!(
+                    "the stage answered `{id}`, which is not the id of {wanted}"
+                )))
+            }
+        }
+    }
+
+    fn ask_stage(self, query: &Query) -> Result<Value, EvalError> {
+        self.value_of(query.ask(self.stage, &self.program.names)?)
+    }
+
+    fn value_of(self, answer: Answer) -> Result<Value, EvalError> {
+        let names = &self.program.names;
+        Ok(match answer {
+            Answer::Text(text) => Value::Text(text.into()),
             Answer::Flag(flag) => Value::Flag(flag),
             Answer::Number(number) => Value::Number(number),
             Answer::Level(level) => {
@@ -202,7 +261,7 @@ impl ChangeSource {
         use Question::*;
         match question {
             Playing | Paused | Waiting | Finished | InPhase | Done | Running | Stage
-            | StageDone | Showing | Point => Self::Arguments,
+            | StageDone | Showing | Point | Choosing | TimesChosen | TimesPlayed => Self::Arguments,
             Dead | Disabled => Self::ActorLifecycle,
             Stalled | Shrunk | Asleep | Speaking | Fighting | Is | InGroup | InMap | Inside
             | Distance | Facing | Score | Awareness | AlertLevel | Searching | HasInterest

@@ -7,12 +7,12 @@ use greenroom_model::units::Ticks;
 
 use crate::evaluate::Evaluator;
 use crate::handles::{ActorIx, SceneIx};
-use crate::program::{Condition, Scene};
+use crate::program::{Action, ActionKind, Condition, Scene};
 use crate::stage::{Obstacle, Remaining, Status};
 use crate::state::{
     ActionOutcome, ActionState, ActiveAction, PhaseStatus, RunKey, SceneRun, SceneState,
 };
-use crate::{ConditionResult, Director, Host, Pair};
+use crate::{ConditionResult, Director, Host, Offer, Pair};
 
 /// The present or last run of a scene.
 #[derive(Clone, Copy)]
@@ -29,8 +29,11 @@ pub enum ActionStatus {
     Ahead,
     /// The action waits for its delay, or for the pause between repeats.
     Delayed(Ticks),
-    /// The action's actor is saying something else, or another cutscene is showing.
+    /// The action's actor is saying something else, or another cutscene is showing. A choice waits
+    /// for the lines of its phase.
     Queued,
+    /// The choice waits for the player, and has this long left if it has a limit.
+    Offered(Option<Ticks>),
     Running {
         remaining: Remaining,
         fraction: f64,
@@ -143,6 +146,30 @@ impl<'a> SceneReport<'a> {
         self.test(&self.scene.phases[self.scene.phase_ids.find(phase)?].start_if)
     }
 
+    /// The choice that the scene is offering.
+    pub fn offer(&self) -> Option<Offer> {
+        self.evaluator.state.offer(self.key, self.evaluator.program)
+    }
+
+    /// The id of the option that was picked in the live phase.
+    pub fn picked(&self) -> Option<&'a Arc<str>> {
+        self.run.phase().and(self.run.picked).map(|option| self.scene.option_ids.id(option))
+    }
+
+    /// How often an option has been picked in this game.
+    pub fn times_chosen(&self, option: &str) -> u32 {
+        let option = self.scene.option_ids.find(option).map(|option| (self.key.scene, option));
+        option
+            .and_then(|option| self.evaluator.state.times_chosen.get(&option))
+            .copied()
+            .unwrap_or(0)
+    }
+
+    /// The current result of an option's `when`.
+    pub fn option_when(&self, option: &str) -> Option<ConditionResult> {
+        self.test(&self.scene.options.get(self.scene.option_ids.find(option)?)?.line.when)
+    }
+
     pub fn pause_while(&self) -> Option<ConditionResult> {
         self.test(&self.scene.pause_while)
     }
@@ -164,16 +191,14 @@ impl<'a> SceneReport<'a> {
         let scene = self.scene;
         let Some(action) = scene.action_ids.find(id) else { return ActionStatus::Ahead };
         match self.run.active.iter().find(|active| active.action == action) {
-            Some(active) => self.status(active, scene.actions[action].can_complete),
+            Some(active) => self.status(active),
             None => self.run.outcomes[action].map_or(ActionStatus::Ahead, ActionStatus::Done),
         }
     }
 
-    fn status(
-        &self,
-        ActiveAction { progress, .. }: &ActiveAction,
-        can_complete: bool,
-    ) -> ActionStatus {
+    fn status(&self, ActiveAction { action, progress, .. }: &ActiveAction) -> ActionStatus {
+        let Action { kind, can_complete, .. } = &self.scene.actions[*action];
+        let is_choice = matches!(kind, ActionKind::Choice(_));
         let running = |remaining: Remaining, whole: Remaining| {
             let amount = |part: Remaining| part.distance.0 + part.time.seconds().0;
             ActionStatus::Running {
@@ -183,6 +208,12 @@ impl<'a> SceneReport<'a> {
         };
         let of_time = |time| Remaining { time, ..Remaining::default() };
         match (progress.state, progress.ticket) {
+            (ActionState::Before, _) if is_choice && progress.left == Ticks::ZERO => {
+                ActionStatus::Queued
+            }
+            (ActionState::Offering { limit }, _) => {
+                ActionStatus::Offered(limit.map(|_| progress.left))
+            }
             (ActionState::Before, _) => ActionStatus::Delayed(progress.left),
             (ActionState::Queued { .. }, _) => ActionStatus::Queued,
             (
@@ -194,7 +225,7 @@ impl<'a> SceneReport<'a> {
             (ActionState::Ordered { extremes }, Some(ticket)) => {
                 match self.evaluator.stage.status(ticket) {
                     Status::Blocked(obstacle) => ActionStatus::Blocked(obstacle),
-                    Status::Running(now) if can_complete => {
+                    Status::Running(now) if *can_complete => {
                         running(now, extremes.map_or(now, |(most, _)| most))
                     }
                     Status::Running(_) | Status::Done => ActionStatus::Ongoing,

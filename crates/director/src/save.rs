@@ -3,6 +3,7 @@
 //! Players keep this in their saved games, so a field keeps its name, and a new one needs a default.
 
 mod cutscene;
+mod player;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
@@ -16,12 +17,13 @@ use crate::program::{ActionKind, Scene};
 use crate::stage::Ticket;
 use crate::state::{
     ActionOutcome, ActionProgress, ActionState, ActiveAction, Instance, InstanceKey, MeetingOrders,
-    PhaseCursor, PhaseStatus, QuestProgress, RunCounters, RunKey, SceneRun, SceneState, Slot,
-    State, StopCause,
+    PhaseCursor, PhaseStatus, QuestProgress, RunCounters, RunKey, SceneRun, SceneState,
+    ShownOption, Slot, State, StopCause,
 };
 use crate::story::{NodeMemory, StoryState};
 use crate::{Dice, Director, EvalError, Pair, PortableValue, Program, Stream, Value};
 use cutscene::SavedShowing;
+use player::SavedPlayer;
 
 type Id = Arc<str>;
 
@@ -40,6 +42,8 @@ pub struct Saved {
     #[serde(default)]
     waiting_cutscenes: Vec<(Id, Option<Id>)>,
     story: SavedStory,
+    #[serde(default)]
+    player: SavedPlayer,
     reported: BTreeSet<EvalError>,
 }
 
@@ -72,6 +76,10 @@ struct SavedRun {
     phases: BTreeMap<Id, PhaseStatus>,
     outcomes: BTreeMap<Id, ActionOutcome>,
     active: Vec<SavedActive>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    shown: Vec<ShownOption<Id>>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    picked: Option<Id>,
     gathering: Option<Pair<Id>>,
     meeting_tickets: Vec<Ticket>,
     left_on: Option<Id>,
@@ -138,6 +146,7 @@ impl Director {
                 })
                 .collect(),
             story: SavedStory::of(&state.story, program),
+            player: SavedPlayer::of(state, program),
             reported: state.reported.clone(),
         }
     }
@@ -199,6 +208,7 @@ impl Director {
             }
             state.runs.insert(key, run);
         }
+        saved.player.restore(&mut state, &program);
         Ok(Self { program, state })
     }
 }
@@ -304,6 +314,13 @@ impl SavedRun {
             phases: scene.phase_ids.iter().map(|(at, id)| (id.clone(), run.phases[at])).collect(),
             outcomes: outcomes.collect(),
             active: run.active.iter().map(save_active).collect(),
+            shown: (run.shown.iter())
+                .map(|&ShownOption { option, available }| ShownOption {
+                    option: scene.option_ids.id(option).clone(),
+                    available,
+                })
+                .collect(),
+            picked: run.phase().and(run.picked).map(|option| scene.option_ids.id(option).clone()),
             gathering: run.meeting.gathering.map(|pair| save_pair(pair, names)),
             meeting_tickets: run.meeting.tickets.clone(),
             left_on: run.left_on.map(|map| names.maps.id(map).clone()),
@@ -339,6 +356,16 @@ impl SavedRun {
                 .iter()
                 .map(|active| active.restore(scene))
                 .collect::<Restored<_>>()?,
+            // The options are tested again at the next tick, and offered anew if they have changed.
+            shown: (self.shown.iter())
+                .filter_map(|shown| {
+                    Some(ShownOption {
+                        option: scene.option_ids.find(&shown.option)?,
+                        available: shown.available,
+                    })
+                })
+                .collect(),
+            picked: self.picked.as_ref().map(|id| find(&scene.option_ids, id)).transpose()?,
             skips: BTreeMap::new(),
             meeting: MeetingOrders {
                 gathering: restore_pair(self.gathering.as_ref(), names)?,
@@ -383,6 +410,9 @@ impl ActionState {
         let fits = match kind {
             ActionKind::Dialogue { .. } => {
                 matches!(self, Self::Queued { .. } | Self::Speaking { .. })
+            }
+            ActionKind::Choice(_) => {
+                matches!(self, Self::Offering { .. } | Self::Queued { .. } | Self::Speaking { .. })
             }
             ActionKind::Package(_) => matches!(self, Self::Ordered { .. }),
             ActionKind::Timed { .. } => matches!(self, Self::Timed { .. }),

@@ -9,7 +9,7 @@ pub(crate) mod status;
 use serde::{Deserialize, Serialize};
 
 use crate::api;
-use crate::handles::ActorIx;
+use crate::handles::{ActorIx, DoorIx, MarkerIx, RegionIx};
 pub use crate::words::{Gait, Posture};
 pub use directive::Directive;
 pub use order::{Gaze, Order, Package};
@@ -19,6 +19,8 @@ pub use status::{Obstacle, Remaining, Status};
 
 /// The distance between two maps, and to something that does not exist.
 pub const FAR: f64 = 1e9;
+/// The metres within which the player can talk to an actor or use something with `interact`.
+pub const REACH: f64 = 3.0;
 /// The error of a stage that does not implement `perform`.
 pub const NO_PERFORM: &str = "the stage has no `perform`";
 
@@ -41,14 +43,16 @@ pub trait Stage<N: Naming = Named> {
     }
 
     /// Answers a condition's question about the world. With `None`, or an answer of the wrong
-    /// kind, the condition is false, and an error event says why.
+    /// kind, the condition is false, and an error event says why. Only for one of the game's own
+    /// questions does `None` give the question's preview answer.
     fn ask(&self, query: N::Query<'_>) -> Option<Answer> {
         _ = query;
         None
     }
 
     /// Does at once what a fragment, a command or a cutscene says. The text of an `Err` goes into
-    /// an error event, and play goes on.
+    /// an error event, and play goes on. Only for one of the game's own commands does an `Err`
+    /// run the command's preview instead.
     fn perform(&mut self, directive: N::Directive<'_>) -> Result<(), String> {
         _ = directive;
         Err(NO_PERFORM.to_owned())
@@ -132,6 +136,45 @@ pub trait Host: Stage<Indexed> {
             _ => Some(0.0),
         }
     }
+
+    /// The regions of the sorted list `among` that an actor stands in, in the same order. `None`
+    /// means that the stage cannot tell.
+    fn regions_around(&self, actor: ActorIx, among: &[RegionIx]) -> Option<Vec<RegionIx>> {
+        let answer = |&region: &RegionIx| match self.ask(&Query::Inside { actor, region }) {
+            Some(Answer::Flag(is_inside)) => is_inside.then_some(Some(region)),
+            _ => Some(None),
+        };
+        among.iter().filter_map(answer).collect()
+    }
+
+    /// What keeps an actor from reaching something. A stage that cannot tell keeps nobody back.
+    fn reach_blocker(&self, actor: ActorIx, target: Interactable) -> Option<ReachBlocker> {
+        let to = match target {
+            Interactable::Actor(other) => Place::Actor(other),
+            Interactable::Marker(marker) => Place::Marker(marker),
+            Interactable::Door(_) => return None,
+        };
+        match self.ask(&Query::Distance { from: Place::Actor(actor), to })? {
+            Answer::Number(metres) if metres > REACH => Some(ReachBlocker::Distance(metres)),
+            _ => None,
+        }
+    }
+}
+
+/// Something that the player can talk to or use.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Interactable {
+    Actor(ActorIx),
+    Door(DoorIx),
+    Marker(MarkerIx),
+}
+
+/// Why an actor cannot reach something.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum ReachBlocker {
+    /// The thing is this many metres away, or [`FAR`] if it is on another map.
+    Distance(f64),
+    Wall,
 }
 
 /// What a stage must know about the role that an actor plays.

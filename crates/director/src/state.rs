@@ -1,7 +1,7 @@
 //! Everything that changes while the director plays.
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque, btree_map};
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
 use std::sync::Arc;
 
 use greenroom_model::units::Ticks;
@@ -10,11 +10,14 @@ use typed_index_collections::{TiSlice, TiVec};
 
 use crate::cutscene::CutsceneSetup;
 use crate::handles::{
-    ActionIx, ActorIx, AliasIx, CutsceneIx, MapIx, PhaseIx, QuestIx, RoleIx, SceneIx, VariableIx,
+    ActionIx, ActorIx, AliasIx, CutsceneIx, MapIx, OptionIx, PhaseIx, QuestIx, RoleIx, SceneIx,
+    VariableIx,
 };
-use crate::program::{Dependency, Scene};
+use crate::player::JournalRecord;
+use crate::program::{Dependency, Scene, TextPart};
 use crate::stage::{Remaining, Ticket};
 use crate::story::StoryState;
+use crate::triggers::TriggerState;
 use crate::{ConditionResult, Dice, Entry, EvalError, Event, Pair, Program, Reason, Stream, Value};
 
 /// The director's whole state of play.
@@ -40,9 +43,36 @@ pub(crate) struct State {
     /// The cutscenes that wait for the one showing, each with the scene that asked for it.
     pub waiting_cutscenes: VecDeque<(CutsceneIx, Option<SceneIx>)>,
     pub story: StoryState,
+    pub triggers: TriggerState,
+    pub conversation: Option<Conversation>,
+    pub journal: Vec<JournalRecord>,
+    /// How often each option has been picked, if ever.
+    pub times_chosen: BTreeMap<(SceneIx, OptionIx), u32>,
+    /// How often each scene has completed, if ever.
+    pub times_played: BTreeMap<SceneIx, u32>,
+    /// In a preview, the previewed scene, or the last one that a `Play` has led to from it.
+    pub previewed: Option<SceneIx>,
     pub changes: BTreeSet<Dependency>,
     /// The errors that are in the trace already.
     pub reported: BTreeSet<EvalError>,
+}
+
+/// The player's talk with an actor, and the scene that a `Talk` trigger started for it.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Conversation {
+    pub actor: ActorIx,
+    pub run: RunKey,
+    /// The stage has reported the talk. Only then does the end of that report mean anything.
+    pub is_talking: bool,
+    /// One of the scene's own commands or cutscenes has moved the player or the actor.
+    pub has_moved_them: bool,
+}
+
+/// An option that the player can see. In a save, `O` is its id.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct ShownOption<O = OptionIx> {
+    pub option: O,
+    pub available: bool,
 }
 
 /// The cutscene that is showing.
@@ -115,6 +145,10 @@ pub(crate) struct SceneRun {
     pub phases: TiVec<PhaseIx, PhaseStatus>,
     pub outcomes: TiVec<ActionIx, Option<ActionOutcome>>,
     pub active: Vec<ActiveAction>,
+    /// The options on offer. The list is empty while the scene offers no choice.
+    pub shown: Vec<ShownOption>,
+    /// The option that was picked in the present phase.
+    pub picked: Option<OptionIx>,
     /// When each skipped phase was skipped, and the result of its condition. Only the editor uses
     /// this, so it is not saved.
     pub skips: BTreeMap<PhaseIx, Arc<(Ticks, ConditionResult)>>,
@@ -276,6 +310,10 @@ pub(crate) enum ActionState {
         extremes: Option<(Remaining, Remaining)>,
     },
     Looking,
+    /// A choice waits for the player, for at most `limit`.
+    Offering {
+        limit: Option<Ticks>,
+    },
     /// The action waits for its actor to finish another line, or for another cutscene to end.
     Queued {
         since: Ticks,
@@ -287,6 +325,12 @@ pub(crate) enum ActionState {
     Showing {
         length: Ticks,
     },
+}
+
+impl ActionState {
+    pub fn is_offering(self) -> bool {
+        matches!(self, Self::Offering { .. })
+    }
 }
 
 impl State {
@@ -306,6 +350,12 @@ impl State {
             showing: None,
             waiting_cutscenes: VecDeque::new(),
             story: StoryState::default(),
+            triggers: TriggerState::default(),
+            conversation: None,
+            journal: Vec::new(),
+            times_chosen: BTreeMap::new(),
+            times_played: BTreeMap::new(),
+            previewed: program.preview,
             changes: BTreeSet::new(),
             reported: BTreeSet::new(),
         }
@@ -321,6 +371,11 @@ impl State {
                 run.elapse(&program.scenes[key.scene]);
             }
         }
+    }
+
+    /// The text of a line, with its variables as they are now.
+    pub fn fill_in(&self, words: &[TextPart], program: &Program) -> Arc<str> {
+        TextPart::join(words, |variable| self.variables[variable].to_portable(program))
     }
 
     pub fn instances_of(&self, quest: QuestIx) -> btree_map::Range<'_, InstanceKey, Instance> {
@@ -364,6 +419,8 @@ impl SceneRun {
             phases: TiVec::new(),
             outcomes: TiVec::new(),
             active: Vec::new(),
+            shown: Vec::new(),
+            picked: None,
             skips: BTreeMap::new(),
             meeting: MeetingOrders::default(),
             left_on: None,
@@ -390,6 +447,23 @@ impl SceneRun {
             scene.phases.first_key().map_or(PhaseCursor::AfterLast, PhaseCursor::Before);
         self.phases = scene.phase_ids.iter().map(|_| PhaseStatus::Ahead).collect();
         self.outcomes = scene.action_ids.iter().map(|_| None).collect();
+    }
+
+    /// Lets those of a phase's actions whose span is `chosen` play again.
+    pub fn forget_outcomes(
+        &mut self,
+        scene: &Scene,
+        phase: PhaseIx,
+        chosen: impl Fn(&RangeInclusive<PhaseIx>) -> bool,
+    ) {
+        let actions = scene.phases[phase].covered_by.iter();
+        for &action in actions.filter(|action| chosen(&scene.actions[**action].span)) {
+            self.outcomes[action] = None;
+        }
+    }
+
+    pub fn is_choosing(&self) -> bool {
+        !self.shown.is_empty()
     }
 
     /// Enters a phase, and activates its actions that are neither active nor done.
@@ -454,7 +528,8 @@ impl SceneRun {
     }
 
     fn elapse(&mut self, scene: &Scene) {
-        self.counters.idle += Ticks::ONE;
+        self.counters.idle =
+            if self.is_choosing() { Ticks::ZERO } else { self.counters.idle + Ticks::ONE };
         self.counters.player_put_by = None;
         let is_playing = self.state == SceneState::Playing;
         let runs_down = |progress: ActionProgress| {

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use greenroom_model::definitions::{Emotion, StoryEvent};
+use greenroom_model::definitions::{Emotion, Ending, StoryEvent};
 use greenroom_model::language::{AlertLevel, Awareness};
 use greenroom_model::units::{Seconds, Ticks};
 use serde::Serialize;
@@ -100,12 +100,51 @@ host_types! {
             #[internal(serde(skip))]
             emotion: Emotion as Emotion,
         },
+        /// A scene offers the player a choice. The event comes again if the options change, and
+        /// when the scene goes on after a pause.
+        Choice {
+            scene: Id as String,
+            /// The id of the choice.
+            action: Id as String,
+            /// The options to show, in order.
+            options: Vec<OfferedOption> as Vec<OfferedOption>,
+            /// The time that is left to pick, if there is a limit.
+            #[internal(serde(skip))]
+            seconds: Option<Seconds> as Option<f64>,
+        },
+        /// An option is picked, by the player or because the time is up.
+        Chosen {
+            scene: Id as String,
+            /// The id of the choice.
+            action: Id as String,
+            option: Id as String,
+            /// The option's words, translated and with variables filled in.
+            #[internal(serde(skip))]
+            text: Arc<str> as String,
+            /// The option is the choice's default, and the time is up.
+            #[internal(serde(skip))]
+            timed_out: bool,
+        },
+        /// A trigger fires.
+        Trigger {
+            /// The trigger's id, as `quest.trigger` or `map.trigger`.
+            trigger: Id as String,
+        },
         /// A quest starts.
         QuestStarted { quest: Id as String },
         /// A quest stops.
         QuestStopped { quest: Id as String },
         /// A quest's stage is set.
-        Stage { quest: Id as String, stage: u32 },
+        Stage {
+            quest: Id as String,
+            stage: u32,
+            /// The entry that the journal gains, translated and with variables filled in.
+            #[internal(serde(skip_serializing_if = "Option::is_none"))]
+            journal: Option<Arc<str>> as Option<String>,
+            /// How the quest's story ends, if this stage is marked as an ending.
+            #[internal(serde(skip))]
+            ending: Option<Ending> as Option<Ending>,
+        },
         /// A cutscene starts.
         CutsceneStarted { cutscene: Id as String },
         /// A cutscene has reached its end, or was skipped.
@@ -127,6 +166,8 @@ host_types! {
         TalkRefused { scene: Id as String, actor: Id as String },
         /// A scene, a cutscene or a command tells the game something.
         Signal { name: Arc<str> as String, values: Vec<PortableValue> as Vec<Value> },
+        /// One of the project's own commands is given.
+        Command { name: Arc<str> as String, values: Vec<PortableValue> as Vec<Value> },
         /// A `print` has run.
         Print { value: PortableValue as Value },
         /// Something could not be done or answered. Play goes on.
@@ -164,6 +205,17 @@ host_types! {
         Shrunk { actor: Id as String },
         /// In a simulation, an actor runs AI again.
         Unshrunk { actor: Id as String },
+    }
+
+    /// One option of a choice, as the player sees it.
+    #[internal(derive(Serialize))]
+    pub struct OfferedOption as OfferedOption {
+        /// The option's id within its scene.
+        id: Id as String,
+        /// The words, translated and with variables filled in.
+        text: Arc<str> as String,
+        /// The player can pick the option. Show it greyed out otherwise.
+        available: bool,
     }
 
     /// One voice file of a bark.

@@ -3,27 +3,33 @@
 //! finishes before the next one starts.
 
 mod actions;
+mod choices;
 mod commands;
 mod cutscenes;
 mod departures;
 mod fragments;
 mod interruptions;
+mod jumps;
 mod meetings;
 mod phases;
 mod quests;
 mod scenes;
 mod speech;
 mod story;
+mod talk;
+mod triggers;
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use greenroom_model::definitions::StoryEvent;
 
 use crate::evaluate::{Context, Evaluator};
-use crate::handles::{CutsceneIx, PhaseIx, QuestIx, SceneIx};
+use crate::handles::{ActorIx, CutsceneIx, OptionIx, PhaseIx, QuestIx, SceneIx, TriggerIx};
 use crate::program::{Condition, Dependency, Instruction, Scene};
-use crate::state::{InstanceKey, RunKey, SceneRun, State};
-use crate::{Entry, EvalError, Event, Host, Pair, Program};
+use crate::state::{InstanceKey, RunKey, SceneRun, Slot, State};
+use crate::triggers::TriggerKey;
+use crate::{Entry, EvalError, Event, Host, Pair, PortableValue, Program};
 use fragments::{Fragment, Origin};
 
 /// The number of times that one request may run in one call before it counts as an endless loop.
@@ -34,15 +40,17 @@ const MAX_REPEATS: u32 = 1000;
 enum Request {
     StartScene {
         scene: SceneIx,
-        force: bool,
+        priority: Priority,
     },
     /// Starts the scene for one instance of its quest.
     StartRun {
         key: RunKey,
-        force: bool,
+        priority: Priority,
     },
     StopScene(SceneIx),
     JumpTo(SceneIx, PhaseIx),
+    Choose(SceneIx, OptionIx),
+    Fire(TriggerKey),
     StartQuest(QuestIx),
     StopQuest(QuestIx),
     SetStage(QuestIx, u32),
@@ -52,6 +60,17 @@ enum Request {
         may_wait: bool,
     },
     SkipCutscene,
+}
+
+/// How a scene that starts competes for its actors.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Priority {
+    /// Scenes that have waited longer get free actors first.
+    InTurn,
+    /// The scene gets free actors before any that wait.
+    First,
+    /// The scene takes its actors from any scene that holds them.
+    Force,
 }
 
 /// Work that is still to be done in this call.
@@ -64,6 +83,14 @@ enum Job<'a> {
     Request { request: Request, name: &'static str, inside: Option<InstanceKey> },
     /// Begins a run whose actors are reserved for it.
     Begin(RunKey),
+    /// Sets off the triggers for a signal.
+    Signal(Arc<str>),
+    /// Starts the scene that an ended run leads to.
+    PlaySequel { ended: RunKey, sequel: SceneIx },
+    /// Makes a scene that a `Talk` trigger has started the conversation.
+    FindConversation { actor: ActorIx, trigger: TriggerIx, older: Vec<RunKey> },
+    /// Makes the scene that follows a conversation the conversation.
+    PassTalkOn { ended: RunKey, next: SceneIx },
 }
 
 /// One call into the director: the borrowed state, stage and trace, and the queue of jobs.
@@ -96,21 +123,26 @@ impl<'a> Turn<'a> {
 
     pub fn open(&mut self) {
         let program = self.program;
+        self.activate_triggers(&program.map_triggers, Slot(0));
         self.start_opening_quests();
         let Some(scene) = program.preview else { return };
-        if let Some(quest) = program.scenes[scene].quest
-            && !self.state.instances_of(quest).any(|(_, instance)| instance.progress.running)
-        {
-            self.request(Request::StartQuest(quest), "preview", None);
-        }
+        self.start_quest_for_preview(scene);
         // A scene with errors that begins with its quest has already said so.
         if program.scenes[scene].is_playable
             || !program.scenes[scene].begin_on_quest_start
             || self.queued.is_empty()
         {
-            self.request(Request::StartScene { scene, force: true }, "preview", None);
+            self.request(Request::StartScene { scene, priority: Priority::Force }, "preview", None);
         }
         self.run_jobs();
+    }
+
+    fn start_quest_for_preview(&mut self, scene: SceneIx) {
+        if let Some(quest) = self.program.scenes[scene].quest
+            && !self.state.instances_of(quest).any(|(_, instance)| instance.progress.running)
+        {
+            self.request(Request::StartQuest(quest), "preview", None);
+        }
     }
 
     fn start_opening_quests(&mut self) {
@@ -135,8 +167,11 @@ impl<'a> Turn<'a> {
         self.start_opening_quests();
         self.advance_cutscene();
         self.run_jobs();
+        self.watch_conversation();
+        self.run_jobs();
         loop {
-            let mut moved = false;
+            let mut moved = self.poll_triggers();
+            self.run_jobs();
             while self.admit_waiting() || self.play_waiting_cutscene() {
                 self.run_jobs();
                 moved = true;
@@ -178,6 +213,12 @@ impl<'a> Turn<'a> {
                     self.execute_request(request, name, inside)
                 }
                 Job::Begin(key) => self.begin(key),
+                Job::Signal(name) => self.signal(&name),
+                Job::PlaySequel { ended, sequel } => self.play_sequel(ended, sequel),
+                Job::FindConversation { actor, trigger, older } => {
+                    self.find_conversation(actor, trigger, &older)
+                }
+                Job::PassTalkOn { ended, next } => self.pass_talk_on(ended, Some(next)),
             }
         }
     }
@@ -188,16 +229,24 @@ impl<'a> Turn<'a> {
         name: &'static str,
         inside: Option<InstanceKey>,
     ) {
-        let times = self.request_counts.entry((request, inside)).or_default();
-        *times += 1;
-        if *times > MAX_REPEATS {
+        if self.is_endless(request, inside) {
+            if let Request::JumpTo(scene, phase) = request {
+                return self.stop_endless_jumps(scene, phase, inside);
+            }
             let message = "fragments set one another off without end, and were stopped";
             return self.report_once(EvalError::new(message).during(name));
         }
         let outcome = match request {
-            Request::StartScene { scene, force } => self.start_scene(scene, force, name, inside),
-            Request::StartRun { key, force } => self.start_run(key, force, name, inside),
-            Request::StopScene(scene) => self.stop_scene(scene, inside),
+            Request::StartScene { scene, priority } => {
+                self.start_scene(scene, priority, name, inside)
+            }
+            Request::StartRun { key, priority } => self.start_run(key, priority, name, inside),
+            Request::StopScene(scene) => {
+                self.stop_scene(scene, inside);
+                Ok(())
+            }
+            Request::Choose(scene, option) => self.choose(scene, option, inside),
+            Request::Fire(key) => self.fire(key),
             Request::JumpTo(scene, phase) => self.jump_to(scene, phase, inside),
             Request::StartQuest(quest) => self.start_quest(quest),
             Request::StopQuest(quest) => self.stop_quest(quest, inside),
@@ -213,6 +262,17 @@ impl<'a> Turn<'a> {
         if let Err(error) = outcome {
             self.fail(&error.during(name), inside);
         }
+    }
+
+    /// Counts a request, and returns whether it has now run too often in this call.
+    fn is_endless(&mut self, request: Request, inside: Option<InstanceKey>) -> bool {
+        let is_endless = self.has_run_too_often(request, inside);
+        *self.request_counts.entry((request, inside)).or_default() += 1;
+        is_endless
+    }
+
+    fn has_run_too_often(&self, request: Request, inside: Option<InstanceKey>) -> bool {
+        self.request_counts.get(&(request, inside)).is_some_and(|times| *times >= MAX_REPEATS)
     }
 
     fn evaluator(&self) -> Evaluator<'_> {
@@ -259,8 +319,19 @@ impl<'a> Turn<'a> {
         self.trace.push(Entry { at: self.state.now, event, instance, culprit });
     }
 
+    /// Sends a signal to the game, and to the triggers that wait for it.
+    fn emit_signal(
+        &mut self,
+        name: Arc<str>,
+        values: Vec<PortableValue>,
+        inside: Option<InstanceKey>,
+    ) {
+        self.emit(Event::Signal { name: name.clone(), values }, inside);
+        self.queue(Job::Signal(name));
+    }
+
     /// Emits an event about a run, made from the id of its scene.
-    fn emit_scene_event(&mut self, key: RunKey, event: impl FnOnce(std::sync::Arc<str>) -> Event) {
+    fn emit_scene_event(&mut self, key: RunKey, event: impl FnOnce(Arc<str>) -> Event) {
         self.state.changes.insert(Dependency::Scene(key.scene));
         self.emit(event(self.program.names.scenes.id(key.scene).clone()), self.instance_of(key));
     }

@@ -8,7 +8,7 @@ use greenroom_model::language::{AlertLevel, Awareness};
 use serde::Serialize;
 
 use crate::handles::{
-    ActionIx, CharacterIx, CutsceneIx, DoorIx, MapIx, PhaseIx, QuestIx, RegionIx, SceneIx,
+    ActionIx, CharacterIx, CutsceneIx, DoorIx, MapIx, OptionIx, PhaseIx, QuestIx, RegionIx, SceneIx,
 };
 use crate::stage::Place;
 use crate::{PortableValue, Program};
@@ -28,6 +28,7 @@ pub enum Value {
     Scene(SceneIx),
     Phase(SceneIx, PhaseIx),
     Action(SceneIx, ActionIx),
+    Option(SceneIx, OptionIx),
     Quest(QuestIx),
     Cutscene(CutsceneIx),
     Character(CharacterIx),
@@ -61,6 +62,7 @@ impl Value {
             Self::Scene(scene) => names.scenes.id(scene).clone(),
             Self::Phase(scene, phase) => item(scene, program.scenes[scene].phase_ids.id(phase)),
             Self::Action(scene, action) => item(scene, program.scenes[scene].action_ids.id(action)),
+            Self::Option(scene, option) => item(scene, program.scenes[scene].option_ids.id(option)),
             Self::Quest(quest) => names.quests.id(quest).clone(),
             Self::Cutscene(cutscene) => names.cutscenes.id(cutscene).clone(),
             Self::Character(character) => names.characters.id(character).clone(),

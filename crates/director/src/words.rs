@@ -46,6 +46,22 @@ host_words! {
         Dialogue = "dialogue",
     }
 
+    /// How a quest's story ends.
+    pub enum Ending = definitions::Ending {
+        Success = "success",
+        Failure = "failure",
+    }
+
+    /// The type of the answer to one of the game's own questions.
+    pub enum ValueType = definitions::ValueType {
+        Number = "number",
+        Flag = "flag",
+        Text = "text",
+        Actor = "actor",
+        /// An actor, a marker or a point.
+        Place = "place",
+    }
+
     /// Why a scene paused or ended.
     #[internal(serde(rename_all = "snake_case"))]
     pub enum Reason {
@@ -57,7 +73,7 @@ host_words! {
         Interrupted = "interrupted",
         /// The scene's quest stopped.
         QuestStopped = "quest_stopped",
-        /// The player went indoors or outdoors without the actors.
+        /// The player went indoors or outdoors without the actors, or walked out of a conversation.
         PlayerLeft = "player_left",
         /// One of the actors died.
         Death = "death",

@@ -1,7 +1,7 @@
 //! Conditions and fragments as trees, and the part of the schema that describes them.
 
 use greenroom_model::language::{
-    AlertLevel, Awareness, Command, Meaning, Operator, Question, Statement, Term,
+    AlertLevel, Awareness, Code, Command, Meaning, Operator, Question, Statement, Term,
 };
 use greenroom_model::schema::CodeKind;
 use greenroom_model::{Kind, ProjectFile};
@@ -35,11 +35,12 @@ fn sign(operator: Operator) -> &'static str {
     }
 }
 
-pub fn write(kind: CodeKind, source: &str, file: &ProjectFile) -> Json {
-    let tree = match kind {
-        CodeKind::Condition => file.condition(&source.into()).map(term),
-        CodeKind::Fragment => file.fragment(&source.into()).map(block),
-    };
+/// `owner` is the id of the item that holds the code.
+pub fn write(kind: CodeKind, source: &str, owner: Option<&str>, file: &ProjectFile) -> Json {
+    let tree = file.checked(kind, source, owner).map(|code| match code {
+        Code::Condition(condition) => term(condition),
+        Code::Fragment(statements) => block(statements),
+    });
     node([(SOURCE, source.into()), ("tree", tree.into())])
 }
 
@@ -58,6 +59,12 @@ fn term(of: &Term) -> Json {
         Meaning::Named(symbol) => {
             json!({ TAG: "Reference", "kind": symbol.kind.word(), "id": symbol.id })
         }
+        Meaning::Parameter(_, name) => json!({ TAG: "Parameter", "name": name }),
+        Meaning::AskGame(function, arguments) => node([
+            (TAG, "AskGame".into()),
+            ("question", (*function.id).into()),
+            ("arguments", arguments.iter().map(term).collect()),
+        ]),
         Meaning::Initiator => json!({ TAG: "Initiator" }),
         Meaning::Target => json!({ TAG: "Target" }),
         Meaning::Not(inner) => node([(TAG, "Not".into()), ("operand", term(inner))]),
@@ -81,6 +88,11 @@ fn block(statements: &[Statement]) -> Json {
         Statement::Do(command, arguments) => node([
             (TAG, "Do".into()),
             ("command", command.signature().name.into()),
+            ("arguments", arguments.iter().map(term).collect()),
+        ]),
+        Statement::DoInGame(function, arguments) => node([
+            (TAG, "DoInGame".into()),
+            ("command", (*function.id).into()),
             ("arguments", arguments.iter().map(term).collect()),
         ]),
         Statement::Assign(variable, value) => node([
@@ -119,9 +131,12 @@ pub fn definitions() -> [(&'static str, Json); 4] {
         tagged("Negate", [("operand", term())]),
         tagged("Binary", [("operator", operator), ("left", term()), ("right", term())]),
         tagged("Ask", [("question", json!({ "enum": questions })), ("arguments", list_of(term()))]),
+        tagged("AskGame", [("question", typed("string")), ("arguments", list_of(term()))]),
+        tagged("Parameter", [("name", typed("string"))]),
     ];
     let statements = [
         tagged("Do", [("command", json!({ "enum": commands })), ("arguments", list_of(term()))]),
+        tagged("DoInGame", [("command", typed("string")), ("arguments", list_of(term()))]),
         tagged("Assign", [("variable", typed("string")), ("value", term())]),
         tagged("If", [("condition", term()), ("then", block()), ("else", block())]),
     ];

@@ -62,7 +62,7 @@ impl Types {
             Shape::Text(TextKind::Colour) => text_like("^#[0-9a-fA-F]{6}$"),
             Shape::Text(TextKind::TimeOfDay) => text_like("^[0-9]{2}:[0-9]{2}$"),
             Shape::Text(_) | Shape::Reference(_) => json!({ "type": "string" }),
-            Shape::Code(CodeKind::Condition) => reference("Condition"),
+            Shape::Code(CodeKind::Condition | CodeKind::Value) => reference("Condition"),
             Shape::Code(CodeKind::Fragment) => reference("Fragment"),
             Shape::Point => pair_of(self.describe(Shape::Number(NumberRange::COORDINATE))),
             Shape::Pair(item) => pair_of(self.describe(item())),

@@ -4,7 +4,7 @@ use greenroom_model::definitions::{
     Character, Cutscene, FileDefinition, Manifest, Map, Quest, Scene, Story, Take, Translation,
 };
 use greenroom_model::document::Value;
-use greenroom_model::schema::{Brackets, Form, Shape};
+use greenroom_model::schema::{self, Brackets, Form, Shape};
 use greenroom_model::{Content, FileKind, FilePath, Problem, Project, ProjectFile};
 use serde::Serialize;
 use serde_json::{Value as Json, json};
@@ -55,7 +55,6 @@ fn definition<T: FileDefinition + Serialize>(file: &ProjectFile) -> Json {
 
 fn value(written: &Value, shape: Shape, file: &ProjectFile) -> Json {
     match (shape, written) {
-        (Shape::Code(kind), Value::Text(source)) => code::write(kind, source, file),
         (Shape::Number(scale), &Value::Number(number)) if scale.whole => (number as u64).into(),
         (Shape::Point, _) => written.items().iter().map(Value::as_number).collect(),
         (Shape::Pair(item) | Shape::List(item), _) => {
@@ -87,7 +86,12 @@ fn fields(
             Brackets::Positional => written.items().get(position),
             _ => written.field(field.name),
         };
-        let write = |part: &Value| value(part, (field.shape)(), file);
+        let write = |part: &Value| match ((field.shape)(), part) {
+            (Shape::Code(kind), Value::Text(source)) => {
+                code::write(kind, source, written.field(schema::ID).and_then(Value::as_text), file)
+            }
+            (shape, _) => value(part, shape, file),
+        };
         Some((key_of(field), own.map(write).or_else(|| field.default().as_ref().map(write))?))
     })
 }

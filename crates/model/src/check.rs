@@ -1,11 +1,16 @@
 //! Finds a file's problems: first alone, against the schema, and then among the other files.
 
+mod branches;
+mod constant;
 mod cutscene;
 mod declarations;
+mod functions;
 mod references;
 mod scene;
+mod selections;
 mod structure;
 mod translations;
+mod triggers;
 mod values;
 
 use std::collections::HashMap;
@@ -13,9 +18,10 @@ use std::collections::HashMap;
 use greenroom_document::{Document, Path, Position, PositionCursor, Span};
 
 use crate::definitions::{Definition, Translation};
-use crate::language::Code;
+use crate::language::{Code, Term};
 use crate::project::Source;
 use crate::schema::CodeKind;
+use crate::text::Condition;
 use crate::{Content, Fault, FileKind, Kind, Problem, ProblemCode, Project, Scope, Symbol, ids};
 
 pub use translations::translation_problems;
@@ -36,6 +42,9 @@ pub(crate) struct CheckResults {
     used: Vec<u32>,
     /// Names mean the same all through a file, so a text is enough to find its code.
     code: HashMap<CodeKind, HashMap<Box<str>, Code>>,
+    /// The text and the code of each function's preview, by the function's id. Parameters give
+    /// names another meaning there.
+    previews: HashMap<Box<str>, (Box<str>, Code)>,
 }
 
 fn fingerprint(id: &str) -> u32 {
@@ -49,7 +58,12 @@ impl CheckResults {
     }
 
     pub fn all_code(&self) -> impl Iterator<Item = (&str, &Code)> {
-        self.code.values().flatten().map(|(text, code)| (&**text, code))
+        let previews = self.previews.values().map(|(text, code)| (text, code));
+        self.code.values().flatten().chain(previews).map(|(text, code)| (&**text, code))
+    }
+
+    pub fn preview(&self, function: &str) -> Option<&Code> {
+        self.previews.get(function).map(|(_, code)| code)
     }
 
     pub fn code(&self, kind: CodeKind, text: &str) -> Option<&Code> {
@@ -118,18 +132,28 @@ pub(crate) fn in_context(project: &Project, source: &Source) -> CheckResults {
     declarations::duplicate_ids(&mut check);
     references::resolve(&mut check);
     match &source.definition {
-        Some(Definition::Scene(scene)) => scene::check(scene, &mut check),
+        Some(Definition::Scene(scene)) => {
+            scene::check(scene, &mut check);
+            branches::check(scene, &mut check);
+        }
         Some(Definition::Cutscene(cutscene)) => cutscene::check(cutscene, &mut check),
-        Some(Definition::Map(map)) => values::map(map, &mut check),
+        Some(Definition::Map(map)) => {
+            values::map(map, &mut check);
+            triggers::check(&map.triggers, &mut check);
+        }
+        Some(Definition::Quest(quest)) => triggers::check(&quest.triggers, &mut check),
         Some(Definition::Character(character)) => values::routine(&character.routine, &mut check),
-        Some(Definition::Project(manifest)) => values::settings(&manifest.settings, &mut check),
+        Some(Definition::Project(manifest)) => {
+            values::settings(&manifest.settings, &mut check);
+            functions::check(&manifest.functions, &mut check);
+        }
         Some(Definition::Take(take)) => values::take(take, &mut check),
         Some(Definition::Translation(translation)) => {
             for (name, span) in &translation.variables {
                 references::reference(&mut check, &[Kind::Variable], name, *span);
             }
         }
-        Some(Definition::Quest(_) | Definition::Story(_)) | None => {}
+        Some(Definition::Story(_)) | None => {}
     }
     let Check { mut faults, mut results, .. } = check;
     let ids = results.uses.iter().map(|used| used.symbol.split());
@@ -177,6 +201,14 @@ impl Check<'_> {
             _ => node.span(),
         });
         self.fault(code, span.unwrap_or_default(), message);
+    }
+
+    /// A condition of this file, if it has no fault.
+    fn term(&self, condition: &Condition) -> Option<&Term> {
+        match self.results.code(CodeKind::Condition, condition.as_str())? {
+            Code::Condition(term) => Some(term),
+            Code::Fragment(_) => None,
+        }
     }
 
     fn name(&self, item: &str) -> String {

@@ -2,7 +2,9 @@
 
 mod action;
 mod character;
+mod choice;
 mod cutscene;
+mod function;
 mod line;
 mod map;
 mod package;
@@ -13,12 +15,15 @@ mod settings;
 mod story;
 mod take;
 mod translation;
+mod trigger;
 
 use std::sync::Arc;
 
 pub use action::*;
 pub use character::*;
+pub use choice::*;
 pub use cutscene::*;
+pub use function::*;
 pub use line::*;
 pub use map::*;
 pub use package::*;
@@ -29,6 +34,7 @@ pub use settings::*;
 pub use story::*;
 pub use take::*;
 pub use translation::*;
+pub use trigger::*;
 
 use crate::FileKind;
 use crate::schema::{Describe, Shape};

@@ -64,6 +64,7 @@ ids! {
     /// A path under `images/`.
     ImagePath => Kind::File(FileKind::Image);
     VariableId => Kind::Variable;
+    FunctionId => Kind::Function;
     ActorId => Kind::Actor;
     /// A marker's id. It is `marker` where it is declared, and `map.marker` where it is used.
     MarkerId => Kind::Marker;
@@ -78,6 +79,8 @@ ids! {
     PhaseId => Kind::Phase;
     ActionId => Kind::Action;
     LineId => Kind::Line;
+    OptionId => Kind::Option;
+    TriggerId => Kind::Trigger;
     NodeId => Kind::Node;
     PlaceId => Kind::Place;
     StepId => Kind::Step;
@@ -85,6 +88,8 @@ ids! {
     Place => Kind::Role, Kind::Alias, Kind::Actor, Kind::Marker;
     /// An actor, or what stands for one in the scene at hand.
     Someone => Kind::Role, Kind::Alias, Kind::Actor;
+    /// Something that the player can talk to or use.
+    Interactable => Kind::Role, Kind::Alias, Kind::Actor, Kind::Door, Kind::Marker;
     /// A role or place of the cutscene at hand.
     Toward => Kind::Role, Kind::Place;
 }

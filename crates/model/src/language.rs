@@ -19,12 +19,14 @@ pub use syntax::Operator;
 pub use term::{Meaning, Statement, Term};
 pub use vocabulary::{AlertLevel, Awareness, Command, Question, Signature, Type};
 
+use crate::definitions::Function;
 use crate::schema::CodeKind;
 use crate::{Fault, Scope, Symbol};
 
 /// A condition or a fragment that has passed the checker.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Code {
+    /// A condition, or the preview of one of the game's questions.
     Condition(Arc<Term>),
     Fragment(Arc<[Statement]>),
 }
@@ -43,6 +45,10 @@ pub fn check(kind: CodeKind, text: &str, scope: &Scope<'_>) -> Checked<Code> {
             let term = checker.expect(&parser::expression(text)?, Type::Flag);
             Ok(Code::Condition(term.into()))
         }
+        CodeKind::Value => {
+            let wanted = scope.function().and_then(Function::returns).map_or(Type::Any, Type::from);
+            Ok(Code::Condition(checker.expect(&parser::expression(text)?, wanted).into()))
+        }
         CodeKind::Fragment => Ok(Code::Fragment(checker.block(&parser::block(text)?).into())),
     })
 }
@@ -53,9 +59,12 @@ pub fn check_value(text: &str, scope: &Scope<'_>) -> Checked<Term> {
 }
 
 /// Whether the text is a value to show rather than statements to run.
-pub fn is_value(text: &str) -> bool {
+pub fn is_value(text: &str, scope: &Scope<'_>) -> bool {
     parser::expression(text).is_ok_and(|expression| match &expression.form {
-        syntax::ExpressionKind::Call(name, _) => Command::named(name.text).is_none(),
+        syntax::ExpressionKind::Call(name, _) => match scope.own_function(name.text) {
+            Some(function) => function.returns().is_some(),
+            None => Command::named(name.text).is_none(),
+        },
         _ => true,
     })
 }
@@ -67,4 +76,13 @@ pub(crate) fn spawned_ids(text: &str) -> Vec<(&str, Span)> {
         syntax::spawned_ids(&parser::block(text).unwrap_or_default(), &mut ids);
     }
     ids
+}
+
+/// The phases that the `jump_to` commands of a fragment name, as they are written.
+pub(crate) fn jump_targets(text: &str) -> Vec<&str> {
+    let name = Command::JumpTo.signature().name;
+    let tokens = if text.contains(name) { tokens(text) } else { Vec::new() };
+    let calls =
+        tokens.array_windows().filter(|[own, open, _]| (own.text, open.text) == (name, "("));
+    calls.map(|[.., target]| target.text).collect()
 }

@@ -29,7 +29,7 @@ pub mod units;
 pub use check::{Use, translation_problems};
 pub use edit::{Address, Edit, EditError};
 pub use file::{Content, FileFormat, FileKind, FilePath};
-pub use flow::Successor;
+pub use flow::{Destination, Exit, Successor};
 pub use greenroom_document as document;
 pub use history::{
     BrokenVersion, DiskContents, ExtraCheck, FileConflicts, GestureId, HeldVersion, History,

@@ -11,12 +11,13 @@ use crate::definitions::Emotion;
 use crate::ids::AudioPath;
 use crate::text::{Note, Speech};
 use crate::units::Seconds;
-use crate::{Address, Content, FileKind, Project};
+use crate::{Address, Content, FileKind, Project, Symbol};
 
 /// What a sound file's name may end in.
 pub const SOUND_EXTENSIONS: [&str; 3] = ["wav", "ogg", "mp3"];
 
-/// One text that a player hears or reads: a line, a bark, a subtitle or a name.
+/// One text that a player hears or reads: a line, an option, a bark, a subtitle, a journal entry or
+/// a name.
 #[derive(Clone, Debug, PartialEq)]
 pub struct LocalizableText {
     /// The text's id in translation sheets.
@@ -43,8 +44,13 @@ pub enum LocalizableKind {
     Variant,
     /// A line that is said straight after another.
     FollowUp,
+    /// An option that the player only reads.
+    Option,
+    /// An option that is also said once it is picked.
+    SpokenOption,
     Bark,
     Subtitle,
+    Journal,
     Name,
 }
 
@@ -72,9 +78,10 @@ impl LocalizableText {
             LocalizableKind::Line
             | LocalizableKind::Variant
             | LocalizableKind::FollowUp
+            | LocalizableKind::SpokenOption
             | LocalizableKind::Bark
             | LocalizableKind::Subtitle => true,
-            LocalizableKind::Name => false,
+            LocalizableKind::Option | LocalizableKind::Journal | LocalizableKind::Name => false,
         }
     }
 
@@ -112,6 +119,11 @@ impl AddAssign for TextTotals {
         self.words += more.words;
         self.length.0 += more.length.0;
     }
+}
+
+/// The id in translation sheets of a thing's name, such as `quest:toll.name`.
+pub fn name_id(of: &Symbol) -> String {
+    format!("{}:{}.name", of.kind.word(), of.id)
 }
 
 /// Where the texts of a kind of file come in an exported sheet. `None` means that it has no texts.

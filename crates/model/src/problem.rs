@@ -36,6 +36,10 @@ pub enum ProblemCode {
     SharedKey,
     EmptyRole,
     HiddenLine,
+    UnreachablePhase,
+    NeverAvailable,
+    MissingForm,
+    MalformedText,
 }
 
 impl ProblemCode {
@@ -62,6 +66,10 @@ impl ProblemCode {
             Self::SharedKey => "shared_key",
             Self::EmptyRole => "empty_role",
             Self::HiddenLine => "hidden_line",
+            Self::UnreachablePhase => "unreachable_phase",
+            Self::NeverAvailable => "never_available",
+            Self::MissingForm => "missing_form",
+            Self::MalformedText => "malformed_text",
         }
     }
 
@@ -78,7 +86,11 @@ impl ProblemCode {
             | Self::LostVariable
             | Self::SharedKey
             | Self::EmptyRole
-            | Self::HiddenLine => Severity::Warning,
+            | Self::HiddenLine
+            | Self::UnreachablePhase
+            | Self::NeverAvailable
+            | Self::MissingForm
+            | Self::MalformedText => Severity::Warning,
             Self::Syntax
             | Self::InvalidType
             | Self::UnknownField

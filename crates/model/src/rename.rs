@@ -31,6 +31,9 @@ impl Project {
         let file = self.file(&address.file)?;
         let id = match (&address.path.item, &address.path.steps[..]) {
             (None, []) => return Some(Symbol::file(file.path().kind(), file.id())),
+            (Some(id), []) if file.source.functions.contains_key(id.as_str()) => {
+                return Some(Symbol::new(Kind::Function, id.as_str()));
+            }
             (Some(id), []) => id.clone(),
             (_, [.., last]) => last.to_string(),
         };
@@ -208,6 +211,7 @@ impl Rename<'_> {
             Kind::Stage => {
                 Some(Edit::set(item.field(Stage::NUMBER), self.new.parse::<f64>().ok()?))
             }
+            Kind::Function => Some(Edit::set(item.field(schema::ID), self.new)),
             _ => (file.kind() != FileKind::Project
                 && self.holder.item_kind(self.old) == Some(kind))
             .then(|| Edit::set(item.field(schema::ID), self.new)),

@@ -77,10 +77,12 @@ pub enum TextKind {
     BarkKind,
 }
 
-/// Whether a field of code is a condition or a list of statements.
+/// What a field of code holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum CodeKind {
     Condition,
+    /// An expression that need not be true or false.
+    Value,
     Fragment,
 }
 

@@ -1,6 +1,6 @@
 //! What names mean at one place in a project.
 
-use crate::definitions::{Manifest, Variable};
+use crate::definitions::{Function, Manifest, Variable};
 use crate::language::Type;
 use crate::suggest::{did_you_mean, one_of};
 use crate::{FileKind, FilePath, Kind, Project, ProjectFile, Symbol};
@@ -17,6 +17,8 @@ pub struct Scope<'a> {
     own: Option<&'a ProjectFile>,
     /// The quest whose aliases stand for actors here.
     quest: Option<&'a str>,
+    /// The function whose parameters are names here.
+    function: Option<&'a Function>,
     /// How many faults have been found here so far.
     faults: usize,
 }
@@ -24,7 +26,7 @@ pub struct Scope<'a> {
 impl<'a> Scope<'a> {
     /// The scope outside any file, as in the console.
     pub fn global(project: &'a Project) -> Self {
-        Self { project, file: None, own: None, quest: None, faults: 0 }
+        Self { project, file: None, own: None, quest: None, function: None, faults: 0 }
     }
 
     pub fn of_file(project: &'a Project, file: &'a FilePath) -> Self {
@@ -33,7 +35,29 @@ impl<'a> Scope<'a> {
             FileKind::Quest => Some(file.id()),
             _ => own.and_then(ProjectFile::quest),
         };
-        Self { project, file: Some(file), own, quest, faults: 0 }
+        Self { project, file: Some(file), own, quest, function: None, faults: 0 }
+    }
+
+    /// The scope of the code that an item of this file holds. A function's preview can name the
+    /// function's parameters.
+    #[must_use]
+    pub fn within(self, item: Option<&str>) -> Self {
+        let item = item.filter(|_| self.file_kind() == Some(FileKind::Project));
+        Self { function: item.and_then(|id| self.own_function(id)), ..self }
+    }
+
+    /// The function whose preview this is the scope of.
+    pub fn function(&self) -> Option<&'a Function> {
+        self.function
+    }
+
+    /// The game's own questions and commands.
+    pub fn own_functions(&self) -> &'a [Function] {
+        self.project.manifest().map_or(&[], |manifest| &manifest.functions)
+    }
+
+    pub fn own_function(&self, id: &str) -> Option<&'a Function> {
+        self.project.manifest()?.function(id)
     }
 
     /// This scope after `faults` more faults have been found in it.
@@ -65,7 +89,7 @@ impl<'a> Scope<'a> {
     fn home(&self, kind: Kind) -> Option<&'a str> {
         match kind {
             Kind::Alias => self.quest,
-            Kind::Role | Kind::Place | Kind::Phase | Kind::Action => self
+            Kind::Role | Kind::Place | Kind::Phase | Kind::Action | Kind::Option => self
                 .file
                 .filter(|file| kind.declaring_file_kinds().contains(&file.kind()))
                 .map(FilePath::id),

@@ -41,6 +41,8 @@ macro_rules! kinds {
 
 kinds! {
     Variable "variable" [];
+    /// One of the game's own questions and commands.
+    Function "function" [];
     Actor "actor" [];
     Marker "marker" [Map];
     Door "door" [Map];
@@ -55,6 +57,8 @@ kinds! {
     Phase "phase" [Scene];
     Action "action" [Scene];
     Line "line" [Scene, Character];
+    Option "option" [Scene];
+    Trigger "trigger" [Quest, Map];
     Node "node" [Story];
     /// A cutscene's own name for a marker.
     Place "place" [Cutscene];
@@ -72,8 +76,8 @@ impl Kind {
     }
 }
 
-/// The identity of a file or an item. An item's id is `file.item`, except for actors and
-/// variables, whose ids are unique as they are.
+/// The identity of a file or an item. An item's id is `file.item`, except for actors,
+/// variables and functions, whose ids are unique as they are.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Symbol {
     pub kind: Kind,

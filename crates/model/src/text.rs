@@ -1,13 +1,18 @@
 //! Typed texts: speech, notes, colours and code.
 
+mod plural;
+mod template;
+
 use std::borrow::Cow;
-use std::collections::BTreeSet;
 use std::fmt;
 use std::sync::Arc;
 
-use greenroom_document::Span;
-
 use crate::schema::{CodeKind, Describe, Shape, TextKind};
+pub use plural::PluralRules;
+pub use template::{
+    Branch, Piece, Selection, SelectionKind, all_pieces, pieces, shown_variables, variable_uses,
+    variables,
+};
 
 macro_rules! texts {
     ($($(#[$doc:meta])* $name:ident => $shape:expr;)*) => {$(
@@ -55,6 +60,8 @@ texts! {
     BarkKind => Shape::Text(TextKind::BarkKind);
     /// An expression in the scripting language that is true or false.
     Condition => Shape::Code(CodeKind::Condition);
+    /// An expression in the scripting language, of any type.
+    Expression => Shape::Code(CodeKind::Value);
     /// Statements in the scripting language.
     Fragment => Shape::Code(CodeKind::Fragment);
 }
@@ -78,42 +85,6 @@ impl BarkKind {
         "bait_hitted",
         "growl",
     ];
-}
-
-/// A part of a line's text: plain words, or a `{variable}`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Piece<'a> {
-    Words(&'a str),
-    Variable(&'a str, Span),
-}
-
-/// Splits speech at each `{variable}`. `{{word}}` is a word in braces, and other braces are text.
-pub fn pieces(text: &str) -> Vec<Piece<'_>> {
-    let is_letter = |c: char| c.is_ascii_alphanumeric() || c == '_';
-    let (mut pieces, mut taken) = (Vec::new(), 0);
-    for (open, _) in text.match_indices('{') {
-        let after = text[open + 1..].trim_start_matches(is_letter);
-        let close = text.len() - after.len();
-        let name = &text[open + 1..close];
-        if !after.starts_with('}') || !name.starts_with(|c: char| c.is_ascii_alphabetic()) {
-            continue;
-        }
-        if text[taken..open].ends_with('{') && after.starts_with("}}") {
-            pieces.extend([Piece::Words(&text[taken..open]), Piece::Words(name)]);
-        } else {
-            let variable = Piece::Variable(name, Span::new(open + 1, close));
-            pieces.extend([Piece::Words(&text[taken..open]), variable]);
-        }
-        taken = close + 1;
-    }
-    pieces.push(Piece::Words(&text[taken..]));
-    pieces
-}
-
-/// The names of the `{variables}` in speech.
-pub fn variables(text: &str) -> BTreeSet<&str> {
-    let name = |piece| if let Piece::Variable(name, _) = piece { Some(name) } else { None };
-    pieces(text).into_iter().filter_map(name).collect()
 }
 
 pub fn with_plain_breaks(text: &str) -> Cow<'_, str> {

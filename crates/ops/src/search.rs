@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use greenroom_model::document::Path;
 use greenroom_model::schema::{Shape, TextKind};
-use greenroom_model::text::{self, Piece, counted};
+use greenroom_model::text::{self, counted};
 use greenroom_model::{Address, Edit, Project};
 
 use crate::{ChangeSet, order};
@@ -82,9 +82,7 @@ impl Query {
 }
 
 fn is_in_a_variable(text: &str, place: &Range<usize>) -> bool {
-    text::pieces(text).into_iter().any(|piece| {
-        matches!(piece, Piece::Variable(_, name) if place.start <= name.end && name.start <= place.end)
-    })
+    text::variable_uses(text).any(|(_, name)| place.start <= name.end && name.start <= place.end)
 }
 
 impl Hit {

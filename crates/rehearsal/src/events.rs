@@ -47,6 +47,9 @@ pub(crate) fn relevance(event: &Event) -> Relevance<'_> {
         }
         Event::PhaseEnded { .. } => Relevance::Redundant,
         Event::Stage { .. }
+        | Event::Choice { .. }
+        | Event::Chosen { .. }
+        | Event::Command { .. }
         | Event::Signal { .. }
         | Event::Print { .. }
         | Event::Error { .. }
@@ -59,6 +62,7 @@ pub(crate) fn relevance(event: &Event) -> Relevance<'_> {
         | Event::CutsceneEnded { .. }
         | Event::Subtitle { .. }
         | Event::TalkRefused { .. }
+        | Event::Trigger { .. }
         | Event::Awareness { .. }
         | Event::Alert { .. }
         | Event::Decoy { .. }
@@ -100,6 +104,10 @@ pub(crate) fn as_perceived(event: &Event) -> Event {
         | Event::QuestStarted { .. }
         | Event::QuestStopped { .. }
         | Event::Stage { .. }
+        | Event::Choice { .. }
+        | Event::Chosen { .. }
+        | Event::Trigger { .. }
+        | Event::Command { .. }
         | Event::CutsceneStarted { .. }
         | Event::CutsceneEnded { .. }
         | Event::Subtitle { .. }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use greenroom_director::stage::Obstacle;
 use greenroom_director::{Event, NodeOutcome, Program, Reason, Sense};
-use greenroom_model::definitions::{Emotion, StoryEvent};
+use greenroom_model::definitions::{Emotion, Ending, StoryEvent};
 use greenroom_model::language::{AlertLevel, Awareness};
 use greenroom_model::text::counted;
 use greenroom_model::{FileKind, Kind, Project, Symbol};
@@ -151,7 +151,37 @@ impl Narrator<'_> {
             Event::PhaseEnded { .. } => return None,
             Event::QuestStarted { quest: id } => quest(id, "starts"),
             Event::QuestStopped { quest: id } => quest(id, "stops"),
-            Event::Stage { quest: id, stage } => quest(id, &format!("reaches stage {stage}")),
+            Event::Stage { quest: id, stage, journal, ending } => {
+                let ending = match ending {
+                    None => "",
+                    Some(Ending::Success) => ", and ends in success",
+                    Some(Ending::Failure) => ", and ends in failure",
+                };
+                let entry = journal.as_ref().map(|text| format!(". Journal: “{text}”"));
+                quest(id, &format!("reaches stage {stage}{ending}{}", entry.unwrap_or_default()))
+            }
+            Event::Choice { scene, action, options, .. } => {
+                let options = options.iter().zip(1..).map(|(option, number)| {
+                    let remark = if option.available { "" } else { " (unavailable)" };
+                    format!("{number}. {}{remark}", option.text)
+                });
+                let text = format!("Choice: {}", Vec::from_iter(options).join("  "));
+                (NarrationKind::Direction, text, Some(Symbol::item(Kind::Action, scene, action)))
+            }
+            Event::Chosen { scene, option, text, timed_out, .. } => {
+                let lead =
+                    if *timed_out { "Time is up, and the answer is" } else { "The player picks" };
+                let subject = Symbol::item(Kind::Option, scene, option);
+                (NarrationKind::Direction, format!("{lead} “{text}”"), Some(subject))
+            }
+            Event::Trigger { trigger } => {
+                direction(Symbol::new(Kind::Trigger, trigger.clone()), "fires")
+            }
+            Event::Command { name, values } => {
+                let values = Vec::from_iter(values.iter().map(format::value)).join(", ");
+                let subject = Symbol::new(Kind::Function, name.clone());
+                (NarrationKind::Message, format!("Command {name}({values})"), Some(subject))
+            }
             Event::Awareness { actor, target, state, .. } => {
                 actor_does(actor, &format!("{} {}", awareness_phrase(*state), self.actor(target)))
             }

@@ -199,9 +199,9 @@ impl Run {
         self.errors().next().is_some()
     }
 
-    /// Whether the previewed scene has ended, or could not start.
+    /// Whether the previewed scene, and any that it went on to play, has ended or could not start.
     pub fn is_preview_over(&self) -> bool {
-        self.program().preview.is_some_and(|scene| {
+        self.simulation.director().previewed().is_some_and(|scene| {
             self.simulation
                 .report(scene)
                 .is_none_or(|report| matches!(report.state(), SceneState::Ended(_)))

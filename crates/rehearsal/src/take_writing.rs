@@ -70,7 +70,9 @@ pub(crate) fn expectations(entry: &Entry) -> Vec<Expectation> {
         }
         Event::QuestStarted { quest } => by(format!("running({quest})")),
         Event::QuestStopped { quest } => at(format!("not running({quest})")),
-        Event::Stage { quest, stage } => by(format!("stage_done({quest}, {stage})")),
+        Event::Chosen { scene, option, .. } => by(format!("times_chosen({scene}.{option}) > 0")),
+        Event::Choice { scene, .. } => at(format!("choosing({scene})")),
+        Event::Stage { quest, stage, .. } => by(format!("stage_done({quest}, {stage})")),
         Event::CutsceneStarted { cutscene } => by(format!("showing({cutscene})")),
         Event::Subtitle { cutscene, .. } => at(format!("showing({cutscene})")),
         Event::CutsceneEnded { cutscene, .. } => at(format!("not showing({cutscene})")),
@@ -86,7 +88,12 @@ pub(crate) fn expectations(entry: &Entry) -> Vec<Expectation> {
         Event::Shrunk { actor } => at(format!("shrunk({actor})")),
         Event::Unshrunk { actor } => at(format!("not shrunk({actor})")),
         // The language has no question for these.
-        Event::Social { .. } | Event::Signal { .. } | Event::Print { .. } | Event::Error { .. } => {
+        Event::Social { .. }
+        | Event::Trigger { .. }
+        | Event::Command { .. }
+        | Event::Signal { .. }
+        | Event::Print { .. }
+        | Event::Error { .. } => {
             return Vec::new();
         }
     }]

@@ -47,7 +47,8 @@ typedef struct GreenroomSituation {
 typedef struct GreenroomAnswer {
   bool flag;
   double number;
-  // An alert level or a state of awareness, such as `light_alert`.
+  // An alert level or a state of awareness, such as `light_alert`. For one of your own
+  // questions, this is the text, or the id of the actor or the marker.
   const char *word;
   // With `x`, `y` and `facing`, a pose. NULL is nowhere.
   const char *map;
@@ -166,6 +167,15 @@ bool greenroom_command(struct GreenroomGame *game, const char *commands);
 
 // The value of an expression in the project's language: a number, a flag or a text.
 struct GreenroomData *greenroom_ask(const struct GreenroomGame *game, const char *expression);
+
+// The list of the choices that wait for the player. Show them for as long as they are listed.
+struct GreenroomData *greenroom_offers(const struct GreenroomGame *game);
+
+// Picks an option in the next step. If it is not on offer by then, that step has an error event.
+bool greenroom_choose(struct GreenroomGame *game, const char *scene, const char *option);
+
+// The list of the entries in the player's journal, oldest first.
+struct GreenroomData *greenroom_journal(const struct GreenroomGame *game);
 
 // What the cutscene shows, `fraction` of a tick after the latest step. NULL, with no error, if
 // none is showing.

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use crate::adapter::{Adapter, StageRef};
 use crate::playback::{Playback, foreign_save};
 use crate::save::Kind;
-use crate::{Error, ErrorKind, Event, Frame, Project, Stage, Value};
+use crate::{Error, ErrorKind, Event, Frame, JournalEntry, Offer, Project, Stage, Value};
 
 /// Plays a project's scenes, quests and cutscenes on your [`Stage`].
 #[derive(Clone)]
@@ -65,6 +65,24 @@ impl Director {
         let stage = Adapter { names: &self.inner.program().names, stage: StageRef::Shared(stage) };
         self.playback
             .ask(expression, |linked| self.inner.evaluate(linked, self.outside_dice, &stage))
+    }
+
+    /// The choices that wait for the player, the oldest scene's first. Show them for as long as
+    /// they are listed: a choice is withdrawn when it is answered, when its time is up, and while
+    /// its scene is paused.
+    pub fn offers(&self) -> Vec<Offer> {
+        self.playback.offers(&self.inner)
+    }
+
+    /// Picks an option of an [`Offer`] in the next step. If the option is not on offer by then,
+    /// that step has an error event.
+    pub fn choose(&mut self, scene: &str, option: &str) -> Result<(), Error> {
+        self.playback.choose(scene, option)
+    }
+
+    /// The player's journal, oldest entry first.
+    pub fn journal(&self) -> Vec<JournalEntry> {
+        self.playback.journal(&self.inner)
     }
 
     /// Tells the director that the player has gone indoors from `map`, or outdoors from it. The

@@ -6,11 +6,13 @@ use greenroom_director::cutscene::CutsceneSampler;
 use greenroom_director::declare::ToPublic;
 use greenroom_director::program::{Expression, Instruction, Linker};
 use greenroom_director::{Director, EvalError};
+use greenroom_model::ids;
+use greenroom_model::language::Command;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use crate::save::{Kind, seal, unseal};
-use crate::{Error, ErrorKind, Frame, Project, Value};
+use crate::{Error, ErrorKind, Frame, JournalEntry, Offer, Project, Value};
 
 /// The project, the queued commands and the cutscene's sampler.
 #[derive(Clone)]
@@ -42,6 +44,23 @@ impl Playback {
         let code = self.linker().commands(text).map_err(|fault| code_error(text, fault))?;
         self.commands.push((text.to_owned(), code));
         Ok(())
+    }
+
+    pub fn choose(&mut self, scene: &str, option: &str) -> Result<(), Error> {
+        match [scene, option].into_iter().find(|id| !ids::is_valid(id)) {
+            Some(text) => Err(ErrorKind::Argument.because(format_args!("`{text}` is not an id"))),
+            None => {
+                self.command(&format!("{}({scene}.{option})", Command::Choose.signature().name))
+            }
+        }
+    }
+
+    pub fn offers(&self, director: &Director) -> Vec<Offer> {
+        director.offers().map(|offer| offer.to_public(&self.project.program.names)).collect()
+    }
+
+    pub fn journal(&self, director: &Director) -> Vec<JournalEntry> {
+        director.journal().map(|entry| entry.to_public(&self.project.program.names)).collect()
     }
 
     pub fn take_commands(&mut self) -> Vec<Box<[Instruction]>> {

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::playback::{Playback, foreign_save};
 use crate::save::Kind;
-use crate::{Error, ErrorKind, Event, Frame, Project, Value};
+use crate::{Error, ErrorKind, Event, Frame, JournalEntry, Offer, Project, Value};
 pub use output::{Actor, Sound};
 
 /// A director together with the world of the editor's preview. Only commands change it: move the
@@ -68,6 +68,21 @@ impl Simulation {
     /// As [`Director::ask`](crate::Director::ask).
     pub fn ask(&self, expression: &str) -> Result<Value, Error> {
         self.playback.ask(expression, |linked| self.inner.evaluate(linked))
+    }
+
+    /// As [`Director::offers`](crate::Director::offers).
+    pub fn offers(&self) -> Vec<Offer> {
+        self.playback.offers(self.inner.director())
+    }
+
+    /// As [`Director::choose`](crate::Director::choose).
+    pub fn choose(&mut self, scene: &str, option: &str) -> Result<(), Error> {
+        self.playback.choose(scene, option)
+    }
+
+    /// As [`Director::journal`](crate::Director::journal).
+    pub fn journal(&self) -> Vec<JournalEntry> {
+        self.playback.journal(self.inner.director())
     }
 
     /// As [`Director::frame`](crate::Director::frame).

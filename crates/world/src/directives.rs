@@ -79,6 +79,7 @@ impl World {
                 self.change_alertness(actor, |own| _ = own.ghost.take_if(|ghost| ghost.is_shot_at));
             }
             Directive::Portray { ref figure } => self.portray(figure),
+            Directive::Custom { .. } => return Err("only a game can do this".to_owned()),
             Directive::SetClock { hour } => self.clock.set(hour),
             Directive::SetAlert { actor, level } => {
                 if self.body_or_error(actor)?.is_active() {

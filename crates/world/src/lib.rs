@@ -14,6 +14,7 @@ mod detection;
 mod directives;
 mod fights;
 pub mod geometry;
+mod interaction;
 pub mod navigation;
 mod neighbours;
 mod package;

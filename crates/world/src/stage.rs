@@ -2,10 +2,10 @@
 
 use greenroom_director::api::Pose;
 use greenroom_director::declare::ToPublic;
-use greenroom_director::handles::ActorIx;
+use greenroom_director::handles::{ActorIx, RegionIx};
 use greenroom_director::stage::{
-    Answer, Directive, Engagement, Host, Indexed, Obstacle, Order, Place, Posture, Query,
-    Situation, Stage, Status, Ticket,
+    Answer, Directive, Engagement, Host, Indexed, Interactable, Obstacle, Order, Place, Posture,
+    Query, ReachBlocker, Situation, Stage, Status, Ticket,
 };
 use greenroom_model::definitions::StoryEvent;
 use greenroom_model::language::AlertLevel;
@@ -51,6 +51,7 @@ impl Stage<Indexed> for World {
             Query::Pose { actor } => {
                 Answer::Pose(self.body_now(actor).map(|body| pose(body.spot, body.facing.0)))
             }
+            Query::Custom { .. } => return None,
             Query::Hour => Answer::Number(self.clock.hour()),
             Query::HoursPassed => Answer::Number(self.clock.hours_passed()),
             Query::Distance { from, to } => Answer::Number(self.distance(from, to)),
@@ -186,6 +187,19 @@ impl Stage<Indexed> for World {
 }
 
 impl Host for World {
+    fn regions_around(&self, actor: ActorIx, among: &[RegionIx]) -> Option<Vec<RegionIx>> {
+        let spot = self.body(actor).map(|body| self.spot_of(body));
+        let around = spot.into_iter().flat_map(|spot| self.static_world.regions_at(spot));
+        let mut around =
+            Vec::from_iter(around.filter(|region| among.binary_search(region).is_ok()));
+        around.sort_unstable();
+        Some(around)
+    }
+
+    fn reach_blocker(&self, actor: ActorIx, target: Interactable) -> Option<ReachBlocker> {
+        self.out_of_reach(actor, target)
+    }
+
     fn destination(&self, actor: ActorIx) -> Option<Place> {
         let body = self.body(actor).filter(|body| body.obstacle() != Some(Obstacle::NoPath))?;
         match body.ai.conversation() {

@@ -11,10 +11,12 @@ use greenroom_director::{Overlay, Program};
 use greenroom_model::definitions::{Character, Light, Map};
 use greenroom_model::units::{Degrees, Point};
 use greenroom_model::{FileKind, Project, ProjectFile};
+use rstar::primitives::{GeomWithData, Rectangle};
+use rstar::{AABB, RTree};
 use serde::{Deserialize, Serialize};
 use typed_index_collections::{TiSlice, TiVec, ti_vec};
 
-use crate::geometry::Segment;
+use crate::geometry::{Segment, TOLERANCE, polygon_contains};
 use crate::navigation::Walls;
 use crate::routine::{Polled, Routine, RoutineDependency};
 use crate::stand_ins;
@@ -60,6 +62,8 @@ pub(crate) struct MapGeometry {
     pub water: Vec<Vec<DVec2>>,
     pub walls: Walls,
     pub doors: Vec<Door>,
+    /// The bounding box of each region.
+    pub regions: RTree<GeomWithData<Rectangle<[f64; 2]>, RegionIx>>,
 }
 
 /// A door, and the marker that it leads to.
@@ -154,6 +158,10 @@ impl Builder<'_> {
         for region in &definition.regions {
             if let Some(handle) = names.regions.find(&own(region.id.as_str())) {
                 self.regions[handle] = Some(Region { map, corners: corners(&region.points) });
+                let margins =
+                    region.points.iter().flat_map(|at| [at.0 - TOLERANCE, at.0 + TOLERANCE]);
+                let bounds = AABB::from_points(&Vec::from_iter(margins.map(|at| at.to_array())));
+                geometry.regions.insert(GeomWithData::new(bounds.into(), handle));
             }
         }
         for actor in &definition.actors {
@@ -250,6 +258,14 @@ impl StaticWorld {
     /// The map of a region, and its corners.
     pub fn region(&self, region: RegionIx) -> Option<(MapIx, &[DVec2])> {
         self.regions[region].as_ref().map(|region| (region.map, &*region.corners))
+    }
+
+    /// The regions that hold a spot, in no order.
+    pub(crate) fn regions_at(&self, spot: Spot) -> impl Iterator<Item = RegionIx> {
+        let near = self.maps[spot.map].regions.locate_all_at_point(spot.at.to_array());
+        near.map(|bounds| bounds.data).filter(move |region| {
+            self.region(*region).is_some_and(|(_, corners)| polygon_contains(corners, spot.at))
+        })
     }
 
     pub(crate) fn group(&self, actor: ActorIx) -> Option<Group> {

@@ -266,7 +266,7 @@ impl Session {
     /// Returns the value of a question, or the events that commands cause at once.
     pub fn run_console_line(&mut self, text: &str) -> Result<String, String> {
         let playback = self.playback_or_start()?;
-        if language::is_value(text) {
+        if language::is_value(text, &greenroom_model::Scope::global(playback.run().project())) {
             let value = playback.run().ask(text).map_err(|error| error.to_string())?;
             return Ok(playback.run().why().value(&value));
         }

@@ -8,7 +8,7 @@ use greenroom_model::ids;
 use greenroom_model::units::{Seconds, Ticks};
 
 use super::lines::{Language, Speech};
-use super::{ActorRef, Condition, Linker};
+use super::{ActorRef, Choice, Condition, Linker};
 use crate::handles::{ActorIx, CutsceneIx, PhaseIx, RoleIx};
 use crate::stage::{Gaze, Order, Package, Place};
 
@@ -30,6 +30,8 @@ pub(crate) struct Action {
 pub(crate) enum ActionKind {
     /// The actor says lines, and is done after the last one.
     Dialogue { speech: Speech, gaze: Gaze<ActorRef>, repeat: Option<(Seconds, Seconds)> },
+    /// The player picks an option.
+    Choice(Choice),
     /// The stage runs a package, and says when it is done.
     Package(Package<ActorRef>),
     /// The action lasts for a fixed time.
@@ -114,6 +116,7 @@ impl ActionKind {
                 gaze: gaze(look_at, face, emotion),
                 repeat: *repeat,
             },
+            Written::Choice { .. } => Self::Choice(Choice::link(action.choice()?, linker)?),
             Written::Package { package, .. } => Self::Package(linker.package(package)?),
             Written::Timer { seconds, .. } => timed(*seconds, Effect::Nothing),
             Written::Look { at, face, emotion, .. } => Self::Look(gaze(at, face, emotion)),

@@ -61,7 +61,9 @@ impl Instruction {
     /// The observer and the target of each `awareness` question in a block.
     pub fn awareness_pairs(block: &[Self]) -> Vec<[ActorRef; 2]> {
         let pairs = |instruction: &Self| match instruction {
-            Self::Do(_, values) => values.iter().flat_map(Expression::awareness_pairs).collect(),
+            Self::Do(_, values) | Self::DoInGame(_, values) => {
+                values.iter().flat_map(Expression::awareness_pairs).collect()
+            }
             Self::Assign(_, value) => value.awareness_pairs(),
             Self::If(test, then, otherwise) => [
                 test.awareness_pairs(),

@@ -12,7 +12,7 @@ use greenroom_model::{Fault, FileKind, Kind, Project, ProjectFile, Scope, Symbol
 
 use super::Program;
 use crate::handles::{
-    ActorIx, AliasIx, CutsceneIx, MarkerIx, QuestIx, RoleIx, SceneIx, VariableIx,
+    ActorIx, AliasIx, CutsceneIx, FunctionIx, MarkerIx, QuestIx, RoleIx, SceneIx, VariableIx,
 };
 use crate::stage::{Package, Place, Posture};
 use crate::{Dice, EvalError, Value};
@@ -37,6 +37,10 @@ pub enum Expression {
     Negate(Box<Self>),
     Binary(Operator, Box<[Self; 2]>),
     Ask(Question, Box<[Self]>),
+    /// One of the game's own questions.
+    AskGame(FunctionIx, Box<[Self]>),
+    /// In a function's preview, the parameter at this position.
+    Parameter(usize),
     /// A `chance`. `site` separates it from the other ones that use the same seed.
     Chance {
         site: Dice,
@@ -63,8 +67,12 @@ impl Expression {
                 std::slice::from_ref(inner)
             }
             Self::Binary(_, sides) => &sides[..],
-            Self::Ask(_, arguments) => arguments,
-            Self::Constant(_) | Self::Variable(_) | Self::Actor(_) | Self::Broken(_) => &[],
+            Self::Ask(_, arguments) | Self::AskGame(_, arguments) => arguments,
+            Self::Constant(_)
+            | Self::Variable(_)
+            | Self::Actor(_)
+            | Self::Parameter(_)
+            | Self::Broken(_) => &[],
         }
     }
 
@@ -75,7 +83,10 @@ impl Expression {
             Self::Constant(Value::Quest(quest)) => vec![Dependency::Quest(*quest)],
             Self::Constant(Value::Cutscene(cutscene)) => vec![Dependency::Cutscene(*cutscene)],
             Self::Constant(
-                Value::Scene(scene) | Value::Phase(scene, _) | Value::Action(scene, _),
+                Value::Scene(scene)
+                | Value::Phase(scene, _)
+                | Value::Action(scene, _)
+                | Value::Option(scene, _),
             ) => {
                 vec![Dependency::Scene(*scene)]
             }
@@ -88,6 +99,8 @@ impl Expression {
 #[derive(Clone, Debug, PartialEq)]
 pub enum Instruction {
     Do(Command, Box<[Expression]>),
+    /// One of the game's own commands.
+    DoInGame(FunctionIx, Box<[Expression]>),
     Assign(VariableIx, Expression),
     If(Expression, Box<[Self]>, Box<[Self]>),
     Broken(EvalError),
@@ -116,7 +129,7 @@ impl<'a> Linker<'a> {
         Self { program, file: Some(file), scope: Scope::of_file(project, file.path()) }
     }
 
-    fn code_error(&self, source: &str) -> EvalError {
+    pub(super) fn code_error(&self, source: &str) -> EvalError {
         let file = self.file.map(|file| format!(" in {}", file.path())).unwrap_or_default();
         EvalError::new(format!("`{source}`{file} has an error, and cannot run"))
     }
@@ -178,6 +191,12 @@ impl<'a> Linker<'a> {
             Statement::Do(command, arguments) => {
                 Instruction::Do(*command, self.all(arguments, sites))
             }
+            Statement::DoInGame(symbol, arguments) => {
+                match self.program.names.functions.find(&symbol.id) {
+                    Some(function) => Instruction::DoInGame(function, self.all(arguments, sites)),
+                    None => Instruction::Broken(unavailable(symbol)),
+                }
+            }
             Statement::Assign(symbol, value) => match self.program.names.variables.find(&symbol.id)
             {
                 Some(variable) => Instruction::Assign(variable, self.expression(value, sites)),
@@ -215,6 +234,13 @@ impl<'a> Linker<'a> {
                 let sides = sides.each_ref().map(|side| self.expression(side, sites));
                 Expression::Binary(*operator, sides.into())
             }
+            Meaning::Parameter(position, _) => Expression::Parameter(*position),
+            Meaning::AskGame(symbol, arguments) => {
+                match self.program.names.functions.find(&symbol.id) {
+                    Some(function) => Expression::AskGame(function, self.all(arguments, sites)),
+                    None => Expression::Broken(unavailable(symbol)),
+                }
+            }
             Meaning::Ask(Question::Chance, arguments) => {
                 *sites = sites.with(1);
                 let site = *sites;
@@ -241,6 +267,8 @@ impl<'a> Linker<'a> {
                 .and_then(|(at, scene)| Some(Value::Phase(at, scene.phase_ids.find(item)?)))?,
             Kind::Action => scene()
                 .and_then(|(at, scene)| Some(Value::Action(at, scene.action_ids.find(item)?)))?,
+            Kind::Option => scene()
+                .and_then(|(at, scene)| Some(Value::Option(at, scene.option_ids.find(item)?)))?,
             Kind::File(FileKind::Scene) => Value::Scene(names.scenes.find(id)?),
             Kind::File(FileKind::Quest) => Value::Quest(names.quests.find(id)?),
             Kind::File(FileKind::Cutscene) => Value::Cutscene(names.cutscenes.find(id)?),

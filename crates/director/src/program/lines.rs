@@ -5,35 +5,16 @@ use std::sync::Arc;
 
 use greenroom_model::definitions::{self, Emotion, Translation};
 use greenroom_model::ids::AudioPath;
-use greenroom_model::text::{self, Piece};
 use greenroom_model::units::{Seconds, Ticks};
 
-use super::{Condition, Linker};
+use super::{Condition, Linker, TextPart};
 use crate::Comment;
-use crate::handles::VariableIx;
 
 /// The translation that is being linked.
 #[derive(Clone, Copy)]
 pub(super) struct Language<'a> {
     pub code: &'a str,
     pub sheet: &'a Arc<Translation>,
-}
-
-/// A piece of a line: literal text, or a variable to fill in.
-#[derive(Clone, Debug)]
-pub(crate) enum TextPart {
-    Text(Box<str>),
-    Variable(VariableIx),
-}
-
-impl TextPart {
-    pub fn join(words: &[Self], value: impl Fn(VariableIx) -> String) -> Arc<str> {
-        let part = |words: &Self| match words {
-            Self::Text(text) => text.to_string(),
-            Self::Variable(variable) => value(*variable),
-        };
-        words.iter().map(part).collect::<String>().into()
-    }
 }
 
 /// A line or a subtitle, in the language that is played.
@@ -62,6 +43,29 @@ pub(crate) struct Line {
 #[derive(Clone, Debug)]
 pub(crate) struct Speech {
     pub lines: Vec<Line>,
+}
+
+impl Line {
+    /// Links a line without its follow-ups. `emotion` is for a line that gives none.
+    pub(super) fn link(
+        line: &definitions::Line,
+        emotion: Emotion,
+        linker: &Linker<'_>,
+        language: Option<Language<'_>>,
+    ) -> Self {
+        let LocalizedLine { words, recording } =
+            linker.localize(line.id.as_str(), &line.key, line.text.as_str(), &line.audio, language);
+        let recorded = recording.as_ref().map(|(length, _)| *length);
+        Self {
+            id: line.id.as_str().into(),
+            when: linker.optional_condition(&line.when, line.id.as_str()),
+            words,
+            length: line.seconds.or(recorded).map(Seconds::ticks),
+            audio: recording.map(|(_, path)| path),
+            emotion: line.emotion.unwrap_or(emotion),
+            end: 0,
+        }
+    }
 }
 
 impl Speech {
@@ -99,21 +103,8 @@ impl Speech {
         linker: &Linker<'_>,
         language: Option<Language<'_>>,
     ) {
-        let LocalizedLine { words, recording } =
-            linker.localize(line.id.as_str(), &line.key, line.text.as_str(), &line.audio, language);
-        let (position, emotion) = (self.lines.len(), line.emotion.unwrap_or(emotion));
-        self.lines.push(Line {
-            id: line.id.as_str().into(),
-            when: linker.optional_condition(&line.when, line.id.as_str()),
-            words,
-            length: line
-                .seconds
-                .or(recording.as_ref().map(|(length, _)| *length))
-                .map(Seconds::ticks),
-            audio: recording.map(|(_, path)| path),
-            emotion,
-            end: 0,
-        });
+        let position = self.lines.len();
+        let emotion = self.lines.push_mut(Line::link(line, emotion, linker, language)).emotion;
         line.then.iter().for_each(|next| self.push(next, emotion, linker, language));
         self.lines[position].end = self.lines.len();
     }
@@ -139,17 +130,6 @@ pub(super) fn barks(linker: &Linker<'_>, language: Option<Language<'_>>) -> Vec<
         .collect()
 }
 
-fn words(text: &str, linker: &Linker<'_>) -> Vec<TextPart> {
-    let link = |piece| match piece {
-        Piece::Words(words) => TextPart::Text(words.into()),
-        Piece::Variable(name, _) => match linker.program.names.variables.find(name) {
-            Some(variable) => TextPart::Variable(variable),
-            None => TextPart::Text(format!("{{{name}}}").into()),
-        },
-    };
-    text::pieces(text).into_iter().map(link).collect()
-}
-
 impl Linker<'_> {
     pub(super) fn localize(
         &self,
@@ -170,7 +150,13 @@ impl Linker<'_> {
                 dubbed.or_else(|| recording(None).filter(|_| translated.is_none()))?;
             Some((length, path.into()))
         });
-        LocalizedLine { words: words(translated.unwrap_or(text), self), recording }
+        // A line that has no translation keeps the plural rules of the language that it is written in.
+        let written_in = self.scope.project().manifest().map_or("", |manifest| &manifest.language);
+        let (text, code) = translated.zip(language.map(|it| it.code)).unwrap_or((text, written_in));
+        LocalizedLine {
+            words: TextPart::link(text, code, &self.program.names.variables),
+            recording,
+        }
     }
 
     pub(super) fn audio_length(&self, path: &str) -> Option<Seconds> {

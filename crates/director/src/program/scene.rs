@@ -8,14 +8,15 @@ use greenroom_model::{Kind, ProjectFile};
 use typed_index_collections::TiVec;
 
 use super::lines::Language;
-use super::{Action, ActorRef, Condition, Instruction, Linker};
-use crate::handles::{ActionIx, Directory, PhaseIx, QuestIx, RoleIx};
+use super::{Action, ActorRef, ChoiceOption, Condition, Instruction, Linker, Next};
+use crate::handles::{ActionIx, Directory, OptionIx, PhaseIx, QuestIx, RoleIx, SceneIx};
 
 /// A linked scene.
 #[derive(Clone, Debug)]
 pub(crate) struct Scene {
     pub phase_ids: Directory<PhaseIx>,
     pub action_ids: Directory<ActionIx>,
+    pub option_ids: Directory<OptionIx>,
     /// The scene has no errors. A scene with errors keeps only its ids, its quest and how it
     /// starts.
     pub is_playable: bool,
@@ -31,6 +32,7 @@ pub(crate) struct Scene {
     pub cast: TiVec<RoleIx, Role>,
     pub phases: TiVec<PhaseIx, Phase>,
     pub actions: TiVec<ActionIx, Action>,
+    pub options: TiVec<OptionIx, ChoiceOption>,
 }
 
 /// A linked role of a scene.
@@ -48,8 +50,10 @@ pub(crate) struct Phase {
     pub ends: Ends,
     pub on_start: Box<[Instruction]>,
     pub on_complete: Box<[Instruction]>,
-    /// The phase that follows this one. `None` means the end of the scene.
-    pub next: Option<PhaseIx>,
+    /// Where the scene goes when the phase completes, unless an option says otherwise.
+    pub next: Next,
+    /// Where the scene goes when the phase is skipped.
+    pub following: Next,
     /// The actions whose span includes the phase.
     pub covered_by: Vec<ActionIx>,
     /// The actions whose span ends with the phase.
@@ -64,21 +68,26 @@ pub(crate) struct Ends {
 }
 
 impl Scene {
-    /// The phases from `first` to the end of the scene, in the order in which they would play.
-    pub fn phases_from(&self, first: Option<PhaseIx>) -> impl Iterator<Item = (PhaseIx, &Phase)> {
-        std::iter::successors(first, |phase| self.phases[*phase].next)
+    /// The phases that the scene would try from `first` on, if it skipped each one.
+    pub fn phases_from(&self, first: Next) -> impl Iterator<Item = (PhaseIx, &Phase)> {
+        let phase = |next| if let Next::Phase(phase) = next { Some(phase) } else { None };
+        std::iter::successors(phase(first), move |last| phase(self.phases[*last].following))
             .map(|phase| (phase, &self.phases[phase]))
+    }
+
+    /// The scenes that this one can `Play`.
+    pub fn sequels(&self) -> impl Iterator<Item = SceneIx> {
+        let of_options = self.options.iter().filter_map(|option| option.next);
+        let nexts = self.phases.iter().map(|phase| phase.next).chain(of_options);
+        nexts.filter_map(|next| if let Next::Scene(scene) = next { Some(scene) } else { None })
     }
 
     /// The scene's ids, and nothing to play.
     pub(super) fn outline(file: &ProjectFile) -> Self {
-        Self::empty(file.item_ids(Kind::Phase).collect(), file.item_ids(Kind::Action).collect())
-    }
-
-    fn empty(phase_ids: Directory<PhaseIx>, action_ids: Directory<ActionIx>) -> Self {
         Self {
-            phase_ids,
-            action_ids,
+            phase_ids: file.item_ids(Kind::Phase).collect(),
+            action_ids: file.item_ids(Kind::Action).collect(),
+            option_ids: file.item_ids(Kind::Option).collect(),
             is_playable: false,
             quest: None,
             begin_on_quest_start: false,
@@ -92,11 +101,12 @@ impl Scene {
             cast: TiVec::new(),
             phases: TiVec::new(),
             actions: TiVec::new(),
+            options: TiVec::new(),
         }
     }
 
     pub(super) fn link(&self, linker: &Linker<'_>, language: Option<Language<'_>>) -> Self {
-        let mut outline = Self::empty(self.phase_ids.clone(), self.action_ids.clone());
+        let mut outline = self.clone();
         let Some(file) = linker.file else { return outline };
         outline.quest = file.likely_quest().and_then(|id| linker.program.names.quests.find(id));
         let Some(scene) = file.definition::<definitions::Scene>() else {
@@ -108,8 +118,10 @@ impl Scene {
         let actions =
             scene.spans().map(|(action, span)| Action::link(scene, action, span, linker, language));
         let cast = scene.cast.iter().map(|role| Role::link(role, linker));
-        let is_sound = file.errors().next().is_none();
-        let (true, Some(actions), Some(cast)) = (is_sound, actions.collect(), cast.collect())
+        let phases = (0..scene.phases.len()).map(|position| Phase::link(scene, position, linker));
+        let options = ChoiceOption::link_all(scene, linker, language);
+        let (None, Some(actions), Some(cast), Some(phases), Some(options)) =
+            (file.errors().next(), actions.collect(), cast.collect(), phases.collect(), options)
         else {
             return outline;
         };
@@ -122,9 +134,8 @@ impl Scene {
             on_player_left: scene.on_player_left,
             on_begin: linker.fragment(scene.on_begin.as_ref(), "on_begin"),
             on_end: linker.fragment(scene.on_end.as_ref(), "on_end"),
-            phases: (scene.phases.iter().enumerate())
-                .map(|(at, phase)| Phase::link(phase, scene.next_phase(file, at), linker))
-                .collect(),
+            phases,
+            options,
             cast,
             actions,
             ..outline
@@ -151,7 +162,8 @@ impl Role {
 }
 
 impl Phase {
-    fn link(phase: &definitions::Phase, next: Option<usize>, linker: &Linker<'_>) -> Self {
+    fn link(scene: &definitions::Scene, position: usize, linker: &Linker<'_>) -> Option<Self> {
+        let phase = &scene.phases[position];
         let id = phase.id.as_str();
         let (with_actions, when) = match &phase.ends {
             definitions::Ends::ActionsDone => (true, None),
@@ -159,7 +171,7 @@ impl Phase {
             definitions::Ends::When(condition) => (false, Some(condition)),
         };
         let owner = |field: &str| format!("{id}.{field}");
-        Self {
+        Some(Self {
             start_if: linker.optional_condition(&phase.start_if, id),
             ends: Ends {
                 with_actions,
@@ -167,9 +179,10 @@ impl Phase {
             },
             on_start: linker.fragment(phase.on_start.as_ref(), &owner("on_start")),
             on_complete: linker.fragment(phase.on_complete.as_ref(), &owner("on_complete")),
-            next: next.map(PhaseIx::from),
+            next: Next::link(scene, position, &phase.next, linker)?,
+            following: Next::link(scene, position, &definitions::Next::Following, linker)?,
             covered_by: Vec::new(),
             last_of: Vec::new(),
-        }
+        })
     }
 }

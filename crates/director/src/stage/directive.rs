@@ -1,9 +1,12 @@
 //! The things that a stage does at once.
 
+use std::sync::Arc;
+
 use greenroom_model::language::AlertLevel;
 use greenroom_model::units::Degrees;
 
 use super::Place;
+use crate::PortableValue;
 use crate::cutscene::Figure;
 use crate::handles::{ActorIx, CharacterIx, DoorIx, MarkerIx};
 
@@ -49,6 +52,12 @@ host_types! {
         SetClock { hour: f64 },
         /// Pose a member of a cutscene's cast. The director sends this for each member at each tick.
         Portray { figure: Figure as Figure },
+        /// Carry out one of the project's own commands. If the stage declines, its preview runs.
+        Custom {
+            name: Arc<str> as &'a str,
+            /// The arguments, in the order of the parameters.
+            values: Arc<[PortableValue]> as &'a [Value],
+        },
     }
 }
 
@@ -78,7 +87,8 @@ impl Directive {
             | Self::StopCombat { .. }
             | Self::SetAlert { .. }
             | Self::ThrowDecoy { .. }
-            | Self::SetClock { .. } => None,
+            | Self::SetClock { .. }
+            | Self::Custom { .. } => None,
         }
     }
 }

@@ -2,10 +2,12 @@
 
 use std::sync::Arc;
 
+use greenroom_model::definitions::ValueType;
+
 use super::{Host, Place};
 use crate::declare::ToPublic;
 use crate::handles::{ActorIx, CharacterIx, MapIx, Names, RegionIx};
-use crate::{EvalError, api};
+use crate::{EvalError, PortableValue, api};
 
 host_types! {
     /// A question about the world. Answer with [`Answer::Flag`], unless the variant says otherwise.
@@ -53,6 +55,14 @@ host_types! {
         /// The game hours since the start, as an [`Answer::Number`]. If the stage declines, the
         /// director assumes that the project's clock has run evenly.
         HoursPassed,
+        /// One of the project's own questions. If the stage declines, its preview answers.
+        Custom {
+            name: Arc<str> as &'a str,
+            /// The arguments, in the order of the parameters.
+            values: Arc<[PortableValue]> as &'a [Value],
+            /// The type of the answer. An actor or a place is an [`Answer::Text`] with its id.
+            returns: ValueType as ValueType,
+        },
     }
 }
 
@@ -70,6 +80,8 @@ pub enum Answer {
     Awareness(api::Awareness),
     /// A spot on one of the project's maps, or `None` for nowhere.
     Pose(Option<api::Pose>),
+    /// Some words, or the id of an actor or a marker. An empty id is nobody.
+    Text(String),
 }
 
 /// The variant of [`Answer`] that a query needs.
@@ -80,6 +92,7 @@ pub enum AnswerKind {
     Level,
     Awareness,
     Pose,
+    Text,
 }
 
 impl AnswerKind {
@@ -101,6 +114,11 @@ impl AnswerKind {
             AlertLevel { .. } => Self::Level,
             Awareness { .. } => Self::Awareness,
             Interest { .. } | Ghost { .. } | Pose { .. } => Self::Pose,
+            Custom { returns, .. } => match returns {
+                api::ValueType::Number => Self::Number,
+                api::ValueType::Flag => Self::Flag,
+                api::ValueType::Text | api::ValueType::Actor | api::ValueType::Place => Self::Text,
+            },
         }
     }
 }
@@ -109,6 +127,11 @@ impl Query {
     /// Asks a stage, and returns an error unless the answer is of the right kind.
     pub(crate) fn ask(&self, stage: &dyn Host, names: &Names) -> Result<Answer, EvalError> {
         let answer = stage.ask(self).ok_or_else(|| EvalError::new("the stage gave no answer"))?;
+        self.checked(answer, names)
+    }
+
+    /// Returns an error unless the answer is of the right kind.
+    pub(crate) fn checked(&self, answer: Answer, names: &Names) -> Result<Answer, EvalError> {
         let (fits, wanted) = match AnswerKind::of(self.to_public(names)) {
             AnswerKind::Flag => (matches!(answer, Answer::Flag(_)), "true or false"),
             AnswerKind::Number => {
@@ -119,6 +142,7 @@ impl Query {
                 (matches!(answer, Answer::Awareness(_)), "a state of awareness")
             }
             AnswerKind::Pose => (matches!(answer, Answer::Pose(_)), "a pose"),
+            AnswerKind::Text => (matches!(answer, Answer::Text(_)), "a text"),
         };
         let misfit = || EvalError::new(format!("the stage did not answer with {wanted}"));
         fits.then_some(answer).ok_or_else(misfit)

@@ -19,20 +19,34 @@ impl Turn<'_> {
     /// Updates each active action once, and returns whether any changed.
     pub(super) fn update_actions(&mut self, key: RunKey) -> bool {
         let (mut changed, mut position) = (false, 0);
-        while let Some(mut active) = self.run(key).active.get(position).cloned() {
-            let (update, action) = (self.update_action(key, &mut active), active.action);
-            self.run_mut(key).active[position] = active;
+        while position < self.run(key).active.len() {
+            let update =
+                self.change_action(key, position, |turn, active| turn.update_action(key, active));
             changed |= !matches!(update, ActionUpdate::Unchanged);
             match update {
-                ActionUpdate::Done(outcome) => {
-                    self.end_actions(key, outcome, |other| other == action)
-                }
+                ActionUpdate::Done(_) => {}
                 // The action's cutscene may have borrowed the actors of the actions that come next.
                 ActionUpdate::Changed if self.borrowed_from(key).is_some() => break,
                 _ => position += 1,
             }
         }
         changed
+    }
+
+    /// Changes the active action at a position, and ends it if it is then done.
+    pub(super) fn change_action(
+        &mut self,
+        key: RunKey,
+        position: usize,
+        change: impl FnOnce(&mut Self, &mut ActiveAction) -> ActionUpdate,
+    ) -> ActionUpdate {
+        let mut active = self.run(key).active[position].clone();
+        let (update, action) = (change(self, &mut active), active.action);
+        self.run_mut(key).active[position] = active;
+        if let ActionUpdate::Done(outcome) = update {
+            self.end_actions(key, outcome, |other| other == action);
+        }
+        update
     }
 
     /// Cuts off the `chosen` actions as the scene moves on. A cutscene that one of them was waiting
@@ -65,15 +79,19 @@ impl Turn<'_> {
         let Some(run) = self.state.runs.get_mut(&key) else { return };
         for active in run.active.extract_if(.., |active| chosen(active.action)) {
             run.outcomes[active.action] = Some(outcome);
+            if active.progress.state.is_offering() {
+                run.shown.clear();
+            }
             self.state.changes.insert(Dependency::Scene(key.scene));
             active.progress.ticket.into_iter().for_each(|ticket| self.stage.release(ticket));
         }
     }
 
     /// Holds or resumes a scene's orders. A line that is cut off starts over, ahead of the lines
-    /// that were queued behind it.
+    /// that were queued behind it. A choice is withdrawn, and offered again when the scene resumes.
     pub(super) fn freeze_actions(&mut self, key: RunKey, frozen: bool) {
         let Some(run) = self.state.runs.get_mut(&key) else { return };
+        run.shown.clear();
         run.meeting.tickets.iter().for_each(|ticket| self.stage.hold(*ticket, frozen));
         for ActiveAction { progress, .. } in &mut run.active {
             match (progress.state, progress.ticket) {
@@ -101,10 +119,9 @@ impl Turn<'_> {
         {
             return ActionUpdate::Done(ActionOutcome::Absent);
         }
-        if active.progress.left > Ticks::ZERO {
-            return ActionUpdate::Unchanged;
-        }
         match (&action.kind, actor, active.progress.state) {
+            (ActionKind::Choice(choice), ..) => self.update_choice(key, active, choice),
+            _ if active.progress.left > Ticks::ZERO => ActionUpdate::Unchanged,
             (ActionKind::Dialogue { .. }, Some(actor), _) => {
                 self.update_dialogue(key, active, actor)
             }
@@ -129,6 +146,7 @@ impl Turn<'_> {
                 _,
                 ActionState::Ordered { .. }
                 | ActionState::Looking
+                | ActionState::Offering { .. }
                 | ActionState::Showing { .. }
                 | ActionState::Speaking { .. },
             ) => ActionUpdate::Unchanged,
@@ -169,7 +187,9 @@ impl Turn<'_> {
                 (ActionState::Showing { length: self.program.cutscenes[cutscene].duration }, None)
             }
             (ActionKind::Look(_) | ActionKind::Package(_), None)
-            | (ActionKind::Dialogue { .. }, _) => return ActionUpdate::Done(ActionOutcome::Absent),
+            | (ActionKind::Dialogue { .. } | ActionKind::Choice(_), _) => {
+                return ActionUpdate::Done(ActionOutcome::Absent);
+            }
         };
         if let ActionState::Timed { length } | ActionState::Showing { length } = state {
             progress.left = length;

@@ -1,14 +1,18 @@
 //! Carries out the commands of the language. The match names every command, so a command that is
 //! added to the vocabulary does not compile until it is handled.
 
+use std::sync::Arc;
+
 use greenroom_model::definitions::StoryEvent;
 use greenroom_model::language::Command;
 use greenroom_model::units::Degrees;
 
 use super::fragments::{Fragment, Origin};
-use super::{Request, Turn};
-use crate::arguments::{Arguments, ScenePhase};
-use crate::handles::ActorIx;
+use super::{Priority, Request, Turn};
+use crate::arguments::{Arguments, SceneOption, ScenePhase};
+use crate::evaluate::Context;
+use crate::handles::FunctionIx;
+use crate::program::Function;
 use crate::stage::Directive;
 use crate::{EvalError, Event, Pair, Value};
 
@@ -31,7 +35,7 @@ impl Turn<'_> {
         arguments: Arguments<'_>,
         fragment: &Fragment,
     ) -> Result<(), EvalError> {
-        match self.effect(command, arguments, fragment.origin)? {
+        match self.effect(command, arguments, fragment)? {
             Effect::Request(Some(request)) => {
                 self.request_from(fragment, request, command.signature().name)
             }
@@ -46,22 +50,36 @@ impl Turn<'_> {
         &mut self,
         command: Command,
         arguments: Arguments<'_>,
-        origin: Origin,
+        fragment: &Fragment,
     ) -> Result<Effect, EvalError> {
         let portable = |value: &Value| value.to_portable(self.program);
         let send =
             |event| move |(initiator, target)| Request::Send(event, Pair { initiator, target });
         Ok(match command {
             Command::StartScene => Effect::Request(
-                arguments.read()?.map(|scene| Request::StartScene { scene, force: false }),
+                arguments
+                    .read()?
+                    .map(|scene| Request::StartScene { scene, priority: Priority::InTurn }),
             ),
             Command::ForceScene => Effect::Request(
-                arguments.read()?.map(|scene| Request::StartScene { scene, force: true }),
+                arguments
+                    .read()?
+                    .map(|scene| Request::StartScene { scene, priority: Priority::Force }),
             ),
             Command::StopScene => Effect::Request(arguments.read()?.map(Request::StopScene)),
             Command::JumpTo => Effect::Request(
                 arguments.read()?.map(|ScenePhase(scene, phase)| Request::JumpTo(scene, phase)),
             ),
+            Command::Choose => Effect::Request(
+                arguments.read()?.map(|SceneOption(scene, option)| Request::Choose(scene, option)),
+            ),
+            Command::SkipLine => {
+                arguments
+                    .read()?
+                    .into_iter()
+                    .for_each(|scene| self.skip_lines(scene, fragment.context.instance));
+                Effect::Done
+            }
             Command::Converse => Effect::Request(arguments.read()?.map(send(StoryEvent::Dialogue))),
             Command::Greet => Effect::Request(arguments.read()?.map(send(StoryEvent::Hello))),
             Command::ComplexScene => {
@@ -75,7 +93,7 @@ impl Turn<'_> {
                 Effect::Request(Some(Request::SetStage(quest, self.stage_numbered(quest, number)?)))
             }
             Command::PlayCutscene => {
-                let may_wait = origin != Origin::Outside;
+                let may_wait = fragment.origin != Origin::Outside;
                 Effect::Request(
                     arguments.read()?.map(|cutscene| Request::PlayCutscene { cutscene, may_wait }),
                 )
@@ -120,11 +138,18 @@ impl Turn<'_> {
             Command::Sneak => Effect::Directive(
                 arguments.read()?.map(|(actor, on)| Directive::Sneak { actor, on }),
             ),
-            Command::Talk => match arguments.read()? {
-                Some(actor) if self.refuses_talk(actor) => Effect::Done,
-                actor => Effect::Directive(actor.map(|actor| Directive::Talk { actor })),
-            },
-            Command::EndTalk => Effect::Directive(Some(Directive::EndTalk)),
+            Command::Talk => {
+                arguments.read()?.map(|actor| self.talk(actor)).transpose()?;
+                Effect::Done
+            }
+            Command::Interact => {
+                arguments.read()?.map(|target| self.interact(target)).transpose()?;
+                Effect::Done
+            }
+            Command::EndTalk => {
+                self.end_talk()?;
+                Effect::Done
+            }
             Command::StartCombat => Effect::Directive(
                 arguments
                     .read()?
@@ -146,10 +171,12 @@ impl Turn<'_> {
                 let [Value::Text(name), values @ ..] = arguments.0 else {
                     return Err(Arguments::mismatch());
                 };
-                Effect::Event(Event::Signal {
-                    name: name.clone(),
-                    values: values.iter().map(portable).collect(),
-                })
+                self.emit_signal(
+                    name.clone(),
+                    values.iter().map(portable).collect(),
+                    fragment.context.instance,
+                );
+                Effect::Done
             }
             Command::Print => {
                 let [value] = arguments.0 else { return Err(Arguments::mismatch()) };
@@ -158,15 +185,22 @@ impl Turn<'_> {
         })
     }
 
-    /// Whether the actor's role has `no_player_talk`. A refusal goes into the trace.
-    fn refuses_talk(&mut self, actor: ActorIx) -> bool {
-        let Some(&key) = self.state.holders.get(&actor) else { return false };
-        let role = self.run(key).cast.position(|member| *member == Some(actor));
-        let refuses = role.is_some_and(|role| self.scene(key).cast[role].flags.no_player_talk);
-        if refuses {
-            let actor = self.program.names.actors.id(actor).clone();
-            self.emit_scene_event(key, |scene| Event::TalkRefused { scene, actor });
+    /// Gives the stage one of the project's own commands, and runs its preview if the stage declines.
+    pub(super) fn execute_custom(
+        &mut self,
+        function: FunctionIx,
+        arguments: Arc<[Value]>,
+        context: &Context,
+    ) {
+        let (program, name) = (self.program, self.program.names.functions.id(function));
+        let values = Vec::from_iter(arguments.iter().map(|value| value.to_portable(program)));
+        let directive = Directive::Custom { name: name.clone(), values: values.as_slice().into() };
+        self.emit(Event::Command { name: name.clone(), values }, context.instance);
+        if self.stage.perform(&directive).is_err()
+            && let Function::Command { preview } = &program.functions[function]
+        {
+            let context = Context { arguments: Some(arguments), ..context.clone() };
+            self.queue_fragment(preview, context, Origin::Project);
         }
-        refuses
     }
 }

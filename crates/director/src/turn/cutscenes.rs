@@ -157,7 +157,7 @@ impl Turn<'_> {
                 return self.direct(&Directive::SetEnabled { actor, enabled: visible }, showing);
             }
             CutsceneEvent::Signal(name) => {
-                return self.emit(Event::Signal { name: name.clone(), values: Vec::new() }, None);
+                return self.emit_signal(name.clone(), Vec::new(), None);
             }
             CutsceneEvent::Sound(audio) => Some(Order::Sound { audio: audio.clone(), at: None }),
             CutsceneEvent::Subtitle(caption) => {

@@ -23,6 +23,7 @@ impl Turn<'_> {
     ) -> Result<(), EvalError> {
         self.stage.perform(directive).map_err(EvalError::new)?;
         let Some((actor, movement)) = directive.movement() else { return Ok(()) };
+        self.note_moved(actor, by);
         if Some(actor) == self.program.player {
             for key in self.state.live.clone() {
                 let (is_own, counters) = (by == Some(key.scene), &mut self.run_mut(key).counters);
@@ -83,11 +84,16 @@ impl<'a> Evaluator<'a> {
 
     fn has_moved_player(self, key: RunKey) -> bool {
         let counters = &self.state.runs[&key].counters;
-        let has_package = |player| self.packages(key, player).any(|(package, _)| package.moves());
+        let has_package = |player| self.has_moving_package(key, player);
         match counters.player_put_by {
             Some(mover) => mover == PlayerMover::ThisScene,
             None => counters.has_sent_player || self.program.player.is_some_and(has_package),
         }
+    }
+
+    /// Whether the run gives an actor a package in this phase that takes the actor somewhere.
+    pub fn has_moving_package(self, key: RunKey, actor: ActorIx) -> bool {
+        self.packages(key, actor).any(|(package, _)| package.moves())
     }
 
     /// The packages that the run gives an actor in this phase, each with its status once ordered.

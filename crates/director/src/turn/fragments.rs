@@ -13,7 +13,7 @@ use crate::state::RunKey;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Origin {
     Scene(SceneIx),
-    /// A stage's `on_set`, or a cutscene's `on_end`.
+    /// A stage, a trigger, a cutscene or a function's preview.
     Project,
     /// A cue, the console or the game.
     Outside,
@@ -83,6 +83,10 @@ impl<'a> Turn<'a> {
                 let arguments = arguments.iter().map(value).collect::<Result<Vec<_>, _>>()?;
                 let outcome = self.execute_command(*command, Arguments(&arguments), fragment);
                 outcome.map_err(|error| error.during(command.signature().name))?;
+            }
+            Instruction::DoInGame(function, arguments) => {
+                let arguments = arguments.iter().map(value).collect::<Result<_, _>>()?;
+                self.execute_custom(*function, arguments, &fragment.context);
             }
             Instruction::Broken(error) => return Err(error.clone()),
         }

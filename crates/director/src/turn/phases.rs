@@ -5,7 +5,7 @@ use greenroom_model::units::Ticks;
 use super::Turn;
 use crate::evaluate::Context;
 use crate::handles::{PhaseIx, SceneIx};
-use crate::program::Condition;
+use crate::program::{Condition, Next};
 use crate::state::{ActionOutcome, InstanceKey, PhaseCursor, PhaseStatus, RunKey, SceneState};
 use crate::{EvalError, Event, Reason};
 
@@ -21,6 +21,9 @@ impl Turn<'_> {
             && self.run(key).phases[phase] == PhaseStatus::Ended
         {
             self.move_past(key, phase);
+            if !self.run(key).state.is_active() {
+                return true;
+            }
         }
         if self.run(key).position == PhaseCursor::AfterLast && !self.repeats(key) {
             self.end(key, Reason::Completed.into());
@@ -77,7 +80,10 @@ impl Turn<'_> {
             self.leave_skipped(key, phase);
             return;
         }
-        let run = self.run_mut(key);
+        let (scene, run) = (self.scene(key), self.run_mut(key));
+        // A `Goto` may have led back here, and the phase then plays anew.
+        run.forget_outcomes(scene, phase, |span| *span.start() == phase);
+        run.picked = None;
         (run.position, run.phases[phase], run.counters.idle) =
             (PhaseCursor::Opening(phase), PhaseStatus::Live, Ticks::ZERO);
         self.emit_scene_event(key, |scene| Event::PhaseStarted { scene, phase: id });
@@ -86,7 +92,8 @@ impl Turn<'_> {
 
     fn skip(&mut self, key: RunKey, phase: PhaseIx, start_if: &Condition) {
         let skip = (self.state.now, self.evaluator().test(start_if, &self.context(key)));
-        let run = self.run_mut(key);
+        let (scene, run) = (self.scene(key), self.run_mut(key));
+        run.forget_outcomes(scene, phase, |span| *span.start() == phase && *span.end() > phase);
         run.skips.insert(phase, skip.into());
         (run.position, run.phases[phase]) = (PhaseCursor::In(phase), PhaseStatus::Skipped);
         let (phase, condition) =
@@ -134,18 +141,16 @@ impl Turn<'_> {
             .for_each(|action| _ = run.outcomes[*action].get_or_insert(ActionOutcome::PassedOver));
     }
 
-    fn move_past(&mut self, key: RunKey, phase: PhaseIx) {
-        let next = self.scene(key).phases[phase].next;
-        self.run_mut(key).position = next.map_or(PhaseCursor::AfterLast, PhaseCursor::Before);
-    }
-
     fn repeats(&mut self, key: RunKey) -> bool {
         self.scene(key).repeat_while.as_ref().is_some_and(|again| self.is_true(again, key))
     }
 
-    /// Whether the scene would end if it played on from the phase `first`: every phase from
-    /// there would be skipped, no action would finish in one, and the scene would not repeat.
-    fn has_nothing_left(&mut self, key: RunKey, first: Option<PhaseIx>) -> bool {
+    /// Whether the scene would end if it went on to `first`. Unless that ends it, every phase from
+    /// there must be skipped, no action may finish in one, and the scene must not repeat.
+    fn has_nothing_left(&mut self, key: RunKey, first: Next) -> bool {
+        if matches!(first, Next::End | Next::Scene(_)) {
+            return true;
+        }
         let (scene, mut stream) = (self.scene(key), self.run(key).counters.stream);
         let mut rest = scene.phases_from(first);
         let is_skipped = rest.all(|(phase, definition)| {
@@ -173,7 +178,7 @@ impl Turn<'_> {
                 scene.phases[phase].ends.with_actions && run.awaited(scene, phase).next().is_none()
             }
         };
-        let completes = is_over && self.has_nothing_left(key, scene.phases[phase].next);
+        let completes = is_over && self.has_nothing_left(key, self.next_after(key, phase));
         if completes {
             self.complete(key, phase);
         }
@@ -186,9 +191,11 @@ impl Turn<'_> {
         let (scene, run) = (self.scene(key), self.run(key));
         let first = match run.position {
             PhaseCursor::In(phase) if run.phases[phase] == PhaseStatus::Ended => {
-                scene.phases[phase].next
+                self.next_after(key, phase)
             }
-            PhaseCursor::Before(phase) if run.phases.contains(&PhaseStatus::Ended) => Some(phase),
+            PhaseCursor::Before(phase) if run.phases.contains(&PhaseStatus::Ended) => {
+                Next::Phase(phase)
+            }
             _ => return false,
         };
         if !self.has_nothing_left(key, first) {
@@ -200,7 +207,9 @@ impl Turn<'_> {
             definition.start_if.iter().for_each(|start_if| self.skip(key, phase, start_if));
             self.close_actions(key, phase);
         }
-        self.run_mut(key).position = PhaseCursor::AfterLast;
+        if matches!(first, Next::Phase(_) | Next::AfterLast) {
+            self.run_mut(key).position = PhaseCursor::AfterLast;
+        }
         true
     }
 

@@ -6,10 +6,11 @@ use std::sync::Arc;
 use greenroom_model::definitions::StoryEvent;
 
 use super::fragments::Origin;
-use super::{Request, Turn};
+use super::{Priority, Request, Turn};
 use crate::evaluate::Context;
-use crate::handles::QuestIx;
-use crate::program::Dependency;
+use crate::handles::{QuestIx, VariableIx};
+use crate::player::JournalRecord;
+use crate::program::{Dependency, Stage, TextPart};
 use crate::state::{Instance, InstanceKey, QuestProgress, RunKey, Slot};
 use crate::{EvalError, Event, Pair, Reason};
 
@@ -47,9 +48,10 @@ impl Turn<'_> {
         }
         self.state.instances.insert(key, instance);
         self.emit_quest_event(key, |quest| Event::QuestStarted { quest });
+        self.activate_triggers(&self.program.quests[quest].triggers, key.slot);
         for &scene in &self.program.quests[quest].opening_scenes {
             self.request(
-                Request::StartScene { scene, force: false },
+                Request::StartScene { scene, priority: Priority::InTurn },
                 "begin_on_quest_start",
                 Some(key),
             );
@@ -110,6 +112,7 @@ impl Turn<'_> {
                 .instances
                 .entry(key)
                 .and_modify(|instance| instance.progress.running = false);
+            self.note_triggers_changed(&self.program.quests[quest].triggers);
             let is_own = |run: &RunKey| run.slot == key.slot && self.instance_of(*run) == Some(key);
             for run in Vec::from_iter(self.state.live.iter().copied().filter(is_own)) {
                 self.end(run, Reason::QuestStopped.into());
@@ -135,7 +138,7 @@ impl Turn<'_> {
         stage: u32,
         inside: Option<InstanceKey>,
     ) -> Result<(), EvalError> {
-        let on_set = &self.program.quests[quest].stages[&stage];
+        let Stage { on_set, ending, .. } = &self.program.quests[quest].stages[&stage];
         let mut keys = self.running_instances(quest, inside);
         if keys.is_empty() {
             keys.push(
@@ -158,9 +161,27 @@ impl Turn<'_> {
             }
             let context =
                 Context { instance: Some(key), ..Context::outside(progress.stream.dice()) };
-            self.emit_quest_event(key, |quest| Event::Stage { quest, stage });
+            let journal = self.write_journal(quest, stage);
+            self.emit_quest_event(key, |quest| Event::Stage {
+                quest,
+                stage,
+                journal,
+                ending: *ending,
+            });
             self.queue_fragment(on_set, context, Origin::Project);
         }
         Ok(())
+    }
+
+    /// Adds a stage's entry to the journal, if it has one, and returns its words.
+    fn write_journal(&mut self, quest: QuestIx, stage: u32) -> Option<Arc<str>> {
+        let (program, state) = (self.program, &mut *self.state);
+        let words = program.quests[quest].stages[&stage].journal.as_ref()?;
+        let value =
+            |variable: VariableIx| (variable, state.variables[variable].to_portable(program));
+        let values = TextPart::variables(words).into_iter().map(value).collect();
+        state.journal.retain(|older| (older.quest, older.stage) != (quest, stage));
+        state.journal.push(JournalRecord { quest, stage, at: state.now, values });
+        Some(state.fill_in(words, program))
     }
 }

@@ -3,7 +3,7 @@
 use greenroom_model::definitions::Reaction;
 use typed_index_collections::TiVec;
 
-use super::{Job, Request, Turn};
+use super::{Job, Priority, Request, Turn};
 use crate::evaluate::Context;
 use crate::handles::{ActorIx, RoleIx, SceneIx};
 use crate::stage::Engagement;
@@ -16,7 +16,7 @@ impl Turn<'_> {
     pub(super) fn start_scene(
         &mut self,
         scene: SceneIx,
-        force: bool,
+        priority: Priority,
         name: &'static str,
         inside: Option<InstanceKey>,
     ) -> Result<(), EvalError> {
@@ -26,7 +26,7 @@ impl Turn<'_> {
             return Err(EvalError::new(format!("the scene `{id}` has errors, so it cannot start")));
         }
         let Some(quest) = definition.quest else {
-            return self.start_run(RunKey { scene, slot: Slot(0) }, force, name, inside);
+            return self.start_run(RunKey { scene, slot: Slot(0) }, priority, name, inside);
         };
         let instances = self.running_instances(quest, inside);
         if instances.is_empty() {
@@ -36,7 +36,7 @@ impl Turn<'_> {
             )));
         }
         for InstanceKey { slot, .. } in instances {
-            self.request(Request::StartRun { key: RunKey { scene, slot }, force }, name, inside);
+            self.request(Request::StartRun { key: RunKey { scene, slot }, priority }, name, inside);
         }
         Ok(())
     }
@@ -44,19 +44,20 @@ impl Turn<'_> {
     pub(super) fn start_run(
         &mut self,
         key: RunKey,
-        force: bool,
+        priority: Priority,
         name: &'static str,
         inside: Option<InstanceKey>,
     ) -> Result<(), EvalError> {
         // Older scenes have the first pick of actors that have just come free.
-        if !force && self.admit_waiting() {
-            self.request(Request::StartRun { key, force }, name, inside);
+        if priority == Priority::InTurn && self.admit_waiting() {
+            self.request(Request::StartRun { key, priority }, name, inside);
             return Ok(());
         }
         // The fragments that have run since the command may have stopped the quest.
         if self.instance_of(key).is_some_and(|own| !self.state.instances[&own].progress.running) {
             return Ok(());
         }
+        let force = priority == Priority::Force;
         if !self.state.live.contains(&key) {
             self.enqueue_run(key)?;
         } else if !force || self.run(key).state.is_active() {
@@ -193,16 +194,11 @@ impl Turn<'_> {
         self.queue_scene_fragment(key, &scene.on_begin);
     }
 
-    pub(super) fn stop_scene(
-        &mut self,
-        scene: SceneIx,
-        inside: Option<InstanceKey>,
-    ) -> Result<(), EvalError> {
+    pub(super) fn stop_scene(&mut self, scene: SceneIx, inside: Option<InstanceKey>) {
         let keys = self.evaluator().runs(scene, inside).map(|(key, _)| *key);
         for key in keys.filter(|key| self.state.live.contains(key)).collect::<Vec<_>>() {
             self.end(key, Reason::Stopped.into());
         }
-        Ok(())
     }
 
     /// Ends a run that plays or waits. A run that never began does not run `on_end`. A run with
@@ -214,6 +210,8 @@ impl Turn<'_> {
         if had_begun && is_cut_short && self.skip_to_the_end(key) {
             cause = Reason::Completed.into();
         }
+        let is_completed = cause.reason == Reason::Completed;
+        let sequel = self.sequel(key).filter(|_| is_completed);
         self.end_actions(key, ActionOutcome::CutOff, |_| true);
         self.state.live.retain(|live| *live != key);
         self.close_meeting(key);
@@ -230,7 +228,11 @@ impl Turn<'_> {
             run.phases[phase] = PhaseStatus::Ended;
         }
         run.state = SceneState::Ended(cause);
-        run.counters.finished |= cause.reason == Reason::Completed;
+        run.counters.finished |= is_completed;
+        if is_completed {
+            let times = self.state.times_played.entry(key.scene).or_default();
+            *times = times.saturating_add(1);
+        }
         let actor = cause.actor.map(|actor| self.program.names.actors.id(actor).clone());
         self.emit_scene_event(key, |scene| Event::SceneEnded {
             scene,
@@ -242,6 +244,10 @@ impl Turn<'_> {
         }
         if let Some(quest) = scene.quest.filter(|_| stops_quest) {
             self.request(Request::StopQuest(quest), "end_quest_on_end", self.instance_of(key));
+        }
+        match sequel {
+            Some(sequel) => self.queue(Job::PlaySequel { ended: key, sequel }),
+            None => self.pass_talk_on(key, None),
         }
     }
 }

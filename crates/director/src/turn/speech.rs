@@ -5,10 +5,10 @@ use greenroom_model::units::{Seconds, Ticks};
 use super::Turn;
 use super::actions::ActionUpdate;
 use crate::Event;
-use crate::handles::ActorIx;
+use crate::handles::{ActorIx, SceneIx};
 use crate::program::{ActionKind, ActorRef, Line};
 use crate::stage::{Gaze, Order};
-use crate::state::{ActionOutcome, ActionState, ActiveAction, RunKey};
+use crate::state::{ActionOutcome, ActionState, ActiveAction, InstanceKey, RunKey};
 
 /// A time longer than any line, so that the first tick of a new line counts as progress.
 const NOT_STARTED: Ticks = Ticks(u32::MAX);
@@ -67,6 +67,17 @@ impl Turn<'_> {
         ActionUpdate::Changed
     }
 
+    /// Lets the lines that a scene is speaking run out at once.
+    pub(super) fn skip_lines(&mut self, scene: SceneIx, inside: Option<InstanceKey>) {
+        for key in Vec::from_iter(self.evaluator().runs(scene, inside).map(|(key, _)| *key)) {
+            for ActiveAction { progress, .. } in &mut self.run_mut(key).active {
+                if let ActionState::Speaking { .. } = progress.state {
+                    progress.left = Ticks::ZERO;
+                }
+            }
+        }
+    }
+
     /// Whether the dialogue's actor is silent, and has no other line that has waited longer.
     fn is_next_to_speak(&self, key: RunKey, own: &ActiveAction) -> bool {
         let (actions, run) = (&self.scene(key).actions, self.run(key));
@@ -84,7 +95,7 @@ impl Turn<'_> {
         same_speaker.filter_map(turn).min() == turn(own)
     }
 
-    fn say(
+    pub(super) fn say(
         &mut self,
         key: RunKey,
         active: &mut ActiveAction,

@@ -41,7 +41,7 @@ impl Turn<'_> {
                 let path = StoryPath { at: self.state.now, pair, tried: Vec::new() };
                 let dice = dice.named(program.names.stories.id(story));
                 let mut traversal = Traversal { story, event, dice, path, is_used_up };
-                self.choose(&tree.root, &mut traversal);
+                self.try_group(&tree.root, &mut traversal);
                 self.state.story.paths.insert(story, Arc::new(traversal.path));
                 is_used_up = traversal.is_used_up;
             }
@@ -54,7 +54,7 @@ impl Turn<'_> {
     }
 
     /// Tries a group's nodes, and returns whether one passed.
-    fn choose(&mut self, group: &NodeGroup, traversal: &mut Traversal) -> bool {
+    fn try_group(&mut self, group: &NodeGroup, traversal: &mut Traversal) -> bool {
         if traversal.is_used_up {
             return false;
         }
@@ -97,7 +97,7 @@ impl Turn<'_> {
             return NodeOutcome::Condition(when.source.clone());
         }
         let (quest, hours_until_reset, shares_event) = match definition.kind {
-            NodeKind::Branch(ref group) if self.choose(group, traversal) => {
+            NodeKind::Branch(ref group) if self.try_group(group, traversal) => {
                 return NodeOutcome::Passed;
             }
             NodeKind::Branch(_) => return NodeOutcome::NoNodePassed,

@@ -31,6 +31,12 @@ pub(super) fn collect(root: Node<'_>, shape: Shape, source: &mut Source) {
             let text = node.text().unwrap_or_default();
             let spawned = language::spawned_ids(&text).into_iter().map(|(id, _)| id);
             source.spawned.extend(spawned.filter(|id| ids::is_valid(id)).map(Box::from));
+            // A take's cues are no part of the game.
+            if source.path.kind() != FileKind::Take {
+                source
+                    .jump_targets
+                    .extend(language::jump_targets(&text).into_iter().map(Box::from));
+            }
         }
         _ => {}
     });
@@ -41,7 +47,8 @@ fn text_field(node: Node<'_>, name: &str) -> Option<Box<str>> {
 }
 
 fn declare(source: &mut Source, id: &str, kind: Kind, name: Option<Box<str>>, span: Span) {
-    match source.items.entry(id.into()) {
+    let table = if kind == Kind::Function { &mut source.functions } else { &mut source.items };
+    match table.entry(id.into()) {
         Entry::Vacant(free) => drop(free.insert(Item { kind, name, span })),
         Entry::Occupied(first) => {
             let message =

@@ -2,10 +2,9 @@
 
 use greenroom_document::{Node, Span};
 
-use super::{Check, Use};
+use super::{Check, Use, selections};
 use crate::schema::{CodeKind, Shape, TextKind};
-use crate::text::{self, Piece};
-use crate::{Content, Fault, FileKind, Kind, ProblemCode, language};
+use crate::{Content, Fault, FileKind, Kind, ProblemCode, language, text};
 
 pub(super) fn resolve(check: &mut Check<'_>) {
     let (Ok(root), Some(shape)) = (check.document.root(), check.source.path.kind().shape()) else {
@@ -65,11 +64,21 @@ pub(super) fn reference(check: &mut Check<'_>, kinds: &[Kind], written: &str, sp
 }
 
 fn code(check: &mut Check<'_>, kind: CodeKind, text: &str, node: Node<'_>) {
-    let scope = check.scope.after(check.faults.len());
+    let is_preview = check.source.path.kind() == FileKind::Project;
+    let mut owners = std::iter::successors(is_preview.then_some(node), |node| node.parent());
+    let owner = owners.find_map(Node::item_key);
+    let scope = check.scope.after(check.faults.len()).within(owner.as_deref());
+    // A preview cannot be checked without its parameters, and its file has an error already.
+    if is_preview && scope.function().is_none() {
+        return;
+    }
     let (checked, locate) = (language::check(kind, text, &scope), node.locator());
     let uses = checked.uses.into_iter().map(|(symbol, span)| Use { symbol, span: locate(span) });
     check.results.uses.extend(uses);
     match checked.result {
+        Ok(code) if let Some(function) = scope.function() => {
+            check.results.previews.insert(function.id().as_str().into(), (text.into(), code));
+        }
         Ok(code) => drop(check.results.code.entry(kind).or_default().insert(text.into(), code)),
         Err(faults) => {
             let is_stray = |fault: &Fault| {
@@ -88,9 +97,12 @@ fn speech(check: &mut Check<'_>, words: &str, node: Node<'_>) {
         check.fault(ProblemCode::EmptyLine, node.span(), "this line has no words");
     }
     let locate = node.locator();
-    for piece in text::pieces(words) {
-        if let Piece::Variable(name, span) = piece {
-            reference(check, &[Kind::Variable], name, locate(span));
-        }
+    for (name, span) in text::variable_uses(words) {
+        reference(check, &[Kind::Variable], name, locate(span));
+    }
+    let Some(manifest) = check.scope.project().manifest() else { return };
+    for Fault { code, span, message } in selections::faults(words, &manifest.language, &check.scope)
+    {
+        check.fault(code, locate(span), message);
     }
 }

@@ -5,11 +5,11 @@ use std::ops::RangeInclusive;
 
 use greenroom_document::Path;
 
+use super::constant::{self, Constant};
 use super::{Check, values};
-use crate::definitions::{Action, Ends, Fill, Line, Phase, Quest, Role, Scene};
+use crate::definitions::{Action, Ends, Fill, Line, Next, Phase, Quest, Role, Scene};
 use crate::ids::{AliasId, PhaseId, QuestId};
-use crate::language::{Code, Meaning, Operator, Question, Term};
-use crate::schema::CodeKind;
+use crate::language::{Meaning, Question, Term};
 use crate::text::Condition;
 use crate::{FileKind, ProblemCode, Project, ProjectFile};
 
@@ -34,8 +34,9 @@ pub(super) fn check(scene: &Scene, check: &mut Check<'_>) {
         awaited[*span.end()].extend(action.holds_phase().then_some(action));
         spans.insert(action.id().as_str(), (action, span));
     }
+    let has_gotos = scene.nexts().any(|(_, next)| matches!(next, Next::Goto(_)));
     for (phase, awaited) in awaited.iter().enumerate() {
-        Ending { scene, phases: &phases, spans: &spans, phase }.check(awaited, check);
+        Ending { scene, phases: &phases, spans: &spans, phase, has_gotos }.check(awaited, check);
     }
 }
 
@@ -90,8 +91,11 @@ fn casting(scene: &Scene, check: &mut Check<'_>) {
 /// A speaking role that nothing can fill is empty in a game, though a preview has a stand-in for it.
 fn empty_roles(scene: &Scene, check: &mut Check<'_>) {
     let project = check.scope.project();
-    let speakers: HashSet<_> =
-        scene.spans().filter_map(|(action, _)| Some(action.speech()?.role)).collect();
+    let speakers = scene.spans().filter_map(|(action, _)| {
+        let answer = action.choice().filter(|choice| choice.options.iter().any(|it| it.spoken));
+        action.speech().map(|speech| speech.role).or(answer.and_then(|choice| choice.role))
+    });
+    let speakers: HashSet<_> = speakers.collect();
     for role in scene.cast.iter().filter(|role| role.actor.is_none() && speakers.contains(&role.id))
     {
         let outcome =
@@ -199,6 +203,8 @@ struct Ending<'a> {
     phases: &'a HashMap<&'a str, usize>,
     spans: &'a HashMap<&'a str, Spanning<'a>>,
     phase: usize,
+    /// The scene has a `Goto`, so a later phase may have played already.
+    has_gotos: bool,
 }
 
 impl Ending<'_> {
@@ -206,12 +212,9 @@ impl Ending<'_> {
         let phase = &self.scene.phases[self.phase];
         let (name, ends) =
             (check.name(phase.id.as_str()), Path::item(&phase.id).field(Phase::ENDS));
-        let can_hold = |condition: &Condition| match check
-            .results
-            .code(CodeKind::Condition, condition.as_str())
-        {
-            Some(Code::Condition(term)) => self.truth(term, check.source.path.id()) != Some(false),
-            _ => true,
+        let can_hold = |condition: &Condition| {
+            let known = |term: &Term| self.known(term, check.source.path.id());
+            check.term(condition).and_then(|term| constant::truth(term, &known)) != Some(false)
         };
         match &phase.ends {
             Ends::When(condition) if !can_hold(condition) => {
@@ -240,27 +243,12 @@ impl Ending<'_> {
         }
     }
 
-    /// The value that a condition has all through this phase. `None` means that it depends on the run.
-    fn truth(&self, term: &Term, scene: &str) -> Option<bool> {
-        match &term.meaning {
-            Meaning::Flag(flag) => Some(*flag),
-            Meaning::Not(inner) => self.truth(inner, scene).map(|truth| !truth),
-            Meaning::Binary(operator @ (Operator::And | Operator::Or), sides) => {
-                let decisive = *operator == Operator::Or;
-                let truths = sides.each_ref().map(|side| self.truth(side, scene));
-                if truths.contains(&Some(decisive)) {
-                    Some(decisive)
-                } else {
-                    truths[0].and(truths[1])
-                }
-            }
-            Meaning::Ask(question, arguments) => {
-                let Meaning::Named(symbol) = &arguments.first()?.meaning else { return None };
-                let (file, item) = symbol.split();
-                (file.unwrap_or(item) == scene).then(|| self.answer(*question, item))?
-            }
-            _ => None,
-        }
+    /// The value that a question has all through this phase. `None` means that it depends on the run.
+    fn known(&self, term: &Term, scene: &str) -> Option<Constant> {
+        let Meaning::Ask(question, arguments) = &term.meaning else { return None };
+        let Meaning::Named(symbol) = &arguments.first()?.meaning else { return None };
+        let (file, item) = symbol.split();
+        (file.unwrap_or(item) == scene).then(|| self.answer(*question, item))?.map(Constant::Flag)
     }
 
     /// The answer to a question about this very scene, or about one of its items.
@@ -273,7 +261,7 @@ impl Ending<'_> {
                 let (action, span) = self.spans.get(item)?;
                 let is_endless =
                     span.contains(&self.phase) && !action.can_complete() && action.when().is_none();
-                (*span.start() > self.phase || is_endless).then_some(false)
+                ((*span.start() > self.phase && !self.has_gotos) || is_endless).then_some(false)
             }
             _ => None,
         }

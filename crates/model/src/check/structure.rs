@@ -75,7 +75,14 @@ impl Checker<'_> {
             (Shape::List(_), _) => self.mismatch(node, "a list `[…]`"),
             (Shape::Table { key, value }, NodeKind::Map) => self.table(node, key(), value()),
             (Shape::Table { .. }, _) => self.mismatch(node, "a map `{\"key\": …}`"),
-            (Shape::Record(form), NodeKind::Record) if ["", form.name].contains(&node.name()) => {
+            (Shape::Record(form), NodeKind::Tuple)
+                if form.brackets == Brackets::Positional && node.name() == form.name =>
+            {
+                self.variant(node, std::slice::from_ref(form));
+            }
+            (Shape::Record(form), NodeKind::Record)
+                if form.brackets == Brackets::Named && ["", form.name].contains(&node.name()) =>
+            {
                 self.fields(node, form);
             }
             (Shape::Record(form), _) => self.mismatch(node, &format!("`{}`", pattern(form))),
@@ -218,10 +225,19 @@ impl Checker<'_> {
 /// How a form is written, such as `Wait(seconds: …)`.
 fn pattern(form: &Form) -> String {
     let required = form.fields.iter().filter(|field| field.is_required());
-    let parts: Vec<_> = match form.brackets {
-        Brackets::None => return form.name.to_owned(),
-        Brackets::Positional => required.map(|_| "…".to_owned()).collect(),
-        Brackets::Named => required.map(|field| format!("{}: …", field.name)).collect(),
-    };
+    let parts: Vec<_> =
+        match form.brackets {
+            Brackets::None => return form.name.to_owned(),
+            Brackets::Positional => required
+                .map(|field| {
+                    if field.label.is_empty() {
+                        "…".to_owned()
+                    } else {
+                        field.label.to_lowercase()
+                    }
+                })
+                .collect(),
+            Brackets::Named => required.map(|field| format!("{}: …", field.name)).collect(),
+        };
     format!("{}({})", form.name, parts.join(", "))
 }

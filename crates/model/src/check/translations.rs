@@ -6,9 +6,10 @@ use std::collections::hash_map::Entry;
 
 use greenroom_document::{Path, Position, PositionCursor};
 
+use super::selections;
 use crate::definitions::{SpeechSettings, Translated, Translation};
 use crate::localizable::{LocalizableKind, LocalizableText};
-use crate::{Fault, FileKind, Problem, ProblemCode, Project, ProjectFile, text};
+use crate::{Fault, FileKind, Problem, ProblemCode, Project, ProjectFile, Scope, text};
 
 pub fn translation_problems(project: &Project) -> Vec<Problem> {
     let sheets = Vec::from_iter(project.files_of(FileKind::Translation));
@@ -65,7 +66,11 @@ fn of_sheet(
         if let Some((translated, span)) =
             sheet.get(&localizable.id).zip(sheet.span(&localizable.id))
         {
-            let found = judge(localizable, translated, pace).into_iter();
+            let forms = selections::faults(&translated.text, file.id(), &Scope::global(project));
+            let forms = forms.into_iter().map(|Fault { code, message, .. }| {
+                (code, format!("in this translation of `{}`, {message}", localizable.id))
+            });
+            let found = judge(localizable, translated, pace).into_iter().chain(forms);
             faults.extend(
                 found.map(|(code, message)| (Fault::new(code, span, message), &localizable.id)),
             );
@@ -112,9 +117,10 @@ fn judge(
 }
 
 impl LocalizableText {
-    /// The first of its `{variables}` that a translation does not have.
+    /// The first variable that the text shows and that a translation does not use. A translation may
+    /// leave out a variable that only picks a wording, since its language may have one wording.
     pub fn variable_lost_in(&self, translation: &str) -> Option<&str> {
         let kept = text::variables(translation);
-        text::variables(self.text.as_str()).into_iter().find(|name| !kept.contains(name))
+        text::shown_variables(self.text.as_str()).into_iter().find(|name| !kept.contains(name))
     }
 }

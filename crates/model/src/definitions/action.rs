@@ -5,8 +5,8 @@
 
 use greenroom_describe::described;
 
-use super::{Emotion, Line, Package};
-use crate::ids::{ActionId, AudioPath, CutsceneId, PhaseId, Place, RoleId};
+use super::{Choice, ChoiceOption, Emotion, Line, Package};
+use crate::ids::{ActionId, AudioPath, CutsceneId, OptionId, PhaseId, Place, RoleId};
 use crate::text::{Condition, Note, Speech};
 use crate::units::Seconds;
 
@@ -45,6 +45,19 @@ pub enum Action {
         /// The line is said again and again. Each pause lasts between these two lengths.
         #[field(label = "Repeats after")]
         repeat: Option<(Seconds, Seconds)>,
+    },
+    /// Offers the player some options once the phase's lines are said, and waits for the answer.
+    Choice {
+        /// The role that says the options that are spoken.
+        role: Option<RoleId>,
+        /// How long the player has to pick. If this is left out, there is no limit.
+        #[field(label = "Time limit")]
+        seconds: Option<Seconds>,
+        /// The option that is picked when the time is up. If this is left out, none is.
+        #[field(label = "When time is up")]
+        default: Option<OptionId>,
+        /// The answers that the player can pick.
+        options: Vec<ChoiceOption>,
     },
     /// Goes somewhere, or does something there.
     Package {
@@ -121,7 +134,9 @@ impl Action {
             | Self::Package { role, .. }
             | Self::Look { role, .. }
             | Self::Animate { role, .. } => Some(role),
-            Self::Timer { role, .. } | Self::Sound { role, .. } => role.as_ref(),
+            Self::Choice { role, .. } | Self::Timer { role, .. } | Self::Sound { role, .. } => {
+                role.as_ref()
+            }
             Self::Cutscene { .. } => None,
         }
     }
@@ -158,7 +173,29 @@ impl Action {
                 note: note.as_ref(),
                 when: when.as_ref(),
             }),
-            Self::Package { .. }
+            Self::Choice { .. }
+            | Self::Package { .. }
+            | Self::Timer { .. }
+            | Self::Look { .. }
+            | Self::Animate { .. }
+            | Self::Sound { .. }
+            | Self::Cutscene { .. } => None,
+        }
+    }
+
+    /// The options that the action offers the player.
+    pub fn choice(&self) -> Option<Choice<'_>> {
+        match self {
+            Self::Choice { id, role, seconds, default, options, when, .. } => Some(Choice {
+                id,
+                role: role.as_ref(),
+                seconds: *seconds,
+                default: default.as_ref(),
+                options,
+                when: when.as_ref(),
+            }),
+            Self::Dialogue { .. }
+            | Self::Package { .. }
             | Self::Timer { .. }
             | Self::Look { .. }
             | Self::Animate { .. }
@@ -172,6 +209,7 @@ impl Action {
         match self {
             Self::Package { package, .. } => Some(package),
             Self::Dialogue { .. }
+            | Self::Choice { .. }
             | Self::Timer { .. }
             | Self::Look { .. }
             | Self::Animate { .. }
@@ -185,7 +223,8 @@ impl Action {
         match self {
             Self::Dialogue { audio, .. } => audio.as_ref(),
             Self::Sound { audio, .. } => Some(audio),
-            Self::Package { .. }
+            Self::Choice { .. }
+            | Self::Package { .. }
             | Self::Timer { .. }
             | Self::Look { .. }
             | Self::Animate { .. }
@@ -199,7 +238,8 @@ impl Action {
             Self::Package { package, .. } => package.can_finish(),
             Self::Dialogue { repeat, .. } => repeat.is_none(),
             Self::Look { .. } => false,
-            Self::Timer { .. }
+            Self::Choice { .. }
+            | Self::Timer { .. }
             | Self::Animate { .. }
             | Self::Sound { .. }
             | Self::Cutscene { .. } => true,
@@ -210,6 +250,7 @@ impl Action {
     pub fn describe(&self, actor: &str, name: &str) -> String {
         match self {
             Self::Dialogue { text, .. } => format!("{actor} says “{text}”"),
+            Self::Choice { .. } => format!("The player chooses in “{name}”"),
             Self::Package { .. } => format!("{actor} does “{name}”"),
             Self::Timer { .. } => format!("Timer “{name}”"),
             Self::Look { .. } => format!("{actor} looks"),

@@ -1,6 +1,6 @@
 use greenroom_describe::described;
 
-use super::Task;
+use super::{Task, Trigger};
 use crate::ids::{
     ActorId, CharacterId, DoorId, ImagePath, LightId, MarkerId, RegionId, WallId, WaterId,
 };
@@ -23,6 +23,8 @@ pub struct Map {
     pub markers: Vec<Marker>,
     pub doors: Vec<Door>,
     pub actors: Vec<Actor>,
+    /// Triggers that are always active.
+    pub triggers: Vec<Trigger>,
 }
 
 /// A picture behind a map.
@@ -121,6 +123,8 @@ pub struct Actor {
     pub group: Option<String>,
     /// The actor is absent until a command enables it.
     pub disabled: bool,
+    /// Your game keeps the actor alive, so Rehearse never kills or disables it.
+    pub essential: bool,
     /// The actor's daily routine. Without one, the actor follows its character's routine.
     pub routine: Vec<Task>,
 }

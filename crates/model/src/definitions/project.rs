@@ -1,7 +1,7 @@
 use greenroom_describe::described;
 use indexmap::IndexMap;
 
-use super::Settings;
+use super::{Function, Settings};
 use crate::ids::VariableId;
 use crate::text::Namespace;
 
@@ -21,9 +21,19 @@ pub struct Manifest {
     pub language: String,
     /// The variables that conditions test and commands change, each with its starting value.
     pub variables: IndexMap<VariableId, Variable>,
+    /// The variables that your game sets. Rehearse does not expect the project to set them.
+    pub set_by_game: Vec<VariableId>,
+    /// The questions and commands that your game adds to the language.
+    pub functions: Vec<Function>,
     /// The settings of the simulation.
     #[field(default)]
     pub settings: Settings,
+}
+
+impl Manifest {
+    pub fn function(&self, id: &str) -> Option<&Function> {
+        self.functions.iter().find(|function| function.id().as_str() == id)
+    }
 }
 
 /// A variable's type and starting value.

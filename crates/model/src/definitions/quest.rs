@@ -1,7 +1,8 @@
 use greenroom_describe::described;
 
+use super::Trigger;
 use crate::ids::{ActorId, AliasId};
-use crate::text::Fragment;
+use crate::text::{Fragment, Speech};
 
 /// A quest owns scenes, remembers how far its story has come, and lends actors to its scenes.
 #[described(labelled)]
@@ -15,6 +16,18 @@ pub struct Quest {
     pub stages: Vec<Stage>,
     /// Names for actors, which its scenes can cast.
     pub aliases: Vec<Alias>,
+    /// The triggers that are active while the quest runs.
+    pub triggers: Vec<Trigger>,
+}
+
+impl Quest {
+    /// The stages at which the quest ends. If none is marked, the highest stage is the ending.
+    pub fn endings(&self) -> impl Iterator<Item = &Stage> {
+        let is_any_marked = self.stages.iter().any(|stage| stage.ending.is_some());
+        let highest = self.stages.iter().max_by_key(|stage| stage.number);
+        let marked = self.stages.iter().filter(|stage| stage.ending.is_some());
+        marked.chain(highest.filter(|_| !is_any_marked))
+    }
 }
 
 /// A point that a quest can reach.
@@ -24,6 +37,20 @@ pub struct Stage {
     pub number: u32,
     /// Commands that run each time the stage is set.
     pub on_set: Option<Fragment>,
+    /// The entry that the player's journal gains when the stage is set.
+    pub journal: Option<Speech>,
+    /// The entry's id in translation sheets. If this is left out, the id is `quest.number`.
+    pub key: Option<String>,
+    /// The story ends well or badly at this stage. An ending does not stop the quest.
+    pub ending: Option<Ending>,
+}
+
+/// How a quest's story ends.
+#[described]
+#[derive(Copy, Eq)]
+pub enum Ending {
+    Success,
+    Failure,
 }
 
 /// A quest's name for an actor, who is chosen when the quest starts.

@@ -3,7 +3,7 @@ use std::ops::RangeInclusive;
 
 use greenroom_describe::described;
 
-use super::Action;
+use super::{Action, Choice, Next};
 use crate::ids::{ActorId, AliasId, PhaseId, QuestId, RoleId};
 use crate::text::{Condition, Fragment};
 
@@ -128,6 +128,16 @@ pub struct Phase {
     /// Commands that run when the phase ends by itself. They do not run if the scene is stopped.
     pub on_complete: Option<Fragment>,
     pub actions: Vec<Action>,
+    /// Where the scene goes after the phase, unless the option that the player picked says otherwise.
+    #[field(default = Next::Following, label = "Then")]
+    pub next: Next,
+}
+
+impl Phase {
+    /// The choice that the phase offers. A phase has at most one.
+    pub fn choice(&self) -> Option<Choice<'_>> {
+        self.actions.iter().find_map(Action::choice)
+    }
 }
 
 /// What ends a phase.

@@ -4,7 +4,7 @@ use greenroom_document::{Document, Span};
 
 use crate::localizable::LocalizableText;
 use crate::sheet::{Sheet, escape_formula};
-use crate::text::{self, Piece};
+use crate::text;
 use crate::{Edit, Fault, FileKind, FilePath, ProblemCode, Project};
 
 const MOST_LINES: usize = 1_000_000;
@@ -121,13 +121,12 @@ impl Translation {
             let message = format!("an earlier row has a different translation of `{id}`");
             return Err(Fault::new(ProblemCode::OutOfRange, row, message));
         }
-        for piece in text::pieces(&new.text) {
-            if let Piece::Variable(name, _) = piece {
-                let brace = sheet[row.range()].rfind(&format!("{{{name}}}"));
-                let start = brace.map(|brace| row.start + brace + 1);
-                let span = start.map_or(row, |start| Span::new(start, start + name.len()));
-                self.variables.push((name.into(), span));
-            }
+        // The translation is the last cell that has the variable, since the source comes before it.
+        let in_row = HashMap::<_, _>::from_iter(text::variable_uses(&sheet[row.range()]));
+        for (name, _) in text::variable_uses(&new.text) {
+            let span =
+                in_row.get(name).map(|at| Span::new(row.start + at.start, row.start + at.end));
+            self.variables.push((name.into(), span.unwrap_or(row)));
         }
         self.rows.insert(id.to_owned(), (new, row));
         Ok(())

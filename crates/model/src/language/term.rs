@@ -21,7 +21,7 @@ impl Term {
         match &self.meaning {
             Meaning::Not(inner) | Meaning::Negate(inner) => std::slice::from_ref(inner),
             Meaning::Binary(_, sides) => &sides[..],
-            Meaning::Ask(_, arguments) => arguments,
+            Meaning::Ask(_, arguments) | Meaning::AskGame(_, arguments) => arguments,
             _ => &[],
         }
     }
@@ -50,22 +50,36 @@ pub enum Meaning {
     Negate(Box<Term>),
     Binary(Operator, Box<[Term; 2]>),
     Ask(Question, Vec<Term>),
+    /// One of the game's own questions.
+    AskGame(Symbol, Vec<Term>),
+    /// In a function's preview, the parameter with this position and name.
+    Parameter(usize, Arc<str>),
 }
 
 /// A checked statement: a command, an assignment or an `if`.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Statement {
     Do(Command, Vec<Term>),
+    /// One of the game's own commands.
+    DoInGame(Symbol, Vec<Term>),
     Assign(Symbol, Term),
     If(Term, Vec<Statement>, Vec<Statement>),
 }
 
 impl Statement {
+    /// The statement's own arguments, value or condition.
+    pub fn terms(&self) -> &[Term] {
+        match self {
+            Self::Do(_, arguments) | Self::DoInGame(_, arguments) => arguments,
+            Self::Assign(_, term) | Self::If(term, ..) => std::slice::from_ref(term),
+        }
+    }
+
     /// This statement and every statement inside it, in the order written.
     pub fn walk(&self) -> Vec<&Self> {
         let inside = match self {
             Self::If(_, then, otherwise) => [&then[..], otherwise],
-            Self::Do(..) | Self::Assign(..) => [&[][..]; 2],
+            Self::Do(..) | Self::DoInGame(..) | Self::Assign(..) => [&[][..]; 2],
         };
         std::iter::once(self).chain(inside.into_iter().flatten().flat_map(Self::walk)).collect()
     }

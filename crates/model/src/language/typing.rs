@@ -3,13 +3,14 @@
 use greenroom_document::Span;
 
 use super::syntax::{Expression, ExpressionKind, Operator, ParsedStatement};
-use super::{AlertLevel, Awareness, Checked, Command, Question, Signature, Token, Type};
+use super::{AlertLevel, Awareness, Checked, Command, Question, Token, Type};
 use super::{Meaning, Statement, Term};
+use crate::definitions::Function;
 use crate::suggest::{did_you_mean, one_of};
 use crate::{Fault, FileKind, Kind, ProblemCode, Scope, Symbol, ids};
 
 /// The types to try, in order, for a bare id where no type is expected.
-const FALLBACK_TYPES: [Type; 10] = [
+const FALLBACK_TYPES: [Type; 11] = [
     Type::Actor,
     Type::Marker,
     Type::Scene,
@@ -20,6 +21,7 @@ const FALLBACK_TYPES: [Type; 10] = [
     Type::Door,
     Type::Region,
     Type::Phase,
+    Type::Option,
 ];
 
 pub(super) fn run<T>(
@@ -40,6 +42,40 @@ pub(super) struct Checker<'a> {
 }
 
 type Typed = (Meaning, Type);
+
+/// Whether a call asks something or does something.
+#[derive(Clone, Copy, PartialEq)]
+enum CallKind {
+    Question,
+    Command,
+}
+
+impl CallKind {
+    fn noun(self) -> &'static str {
+        match self {
+            Self::Question => "question",
+            Self::Command => "command",
+        }
+    }
+
+    fn other(self) -> Self {
+        match self {
+            Self::Question => Self::Command,
+            Self::Command => Self::Question,
+        }
+    }
+
+    /// The names of the project's own functions of this kind, and of the built-in ones.
+    fn names<'a>(self, scope: &Scope<'a>) -> Vec<&'a str> {
+        let built_in: Vec<_> = match self {
+            Self::Question => Question::ALL.iter().map(|it| it.signature().name).collect(),
+            Self::Command => Command::ALL.iter().map(|it| it.signature().name).collect(),
+        };
+        let own = scope.own_functions().iter();
+        let own = own.filter(|own| own.returns().is_some() == (self == Self::Question));
+        own.map(|function| function.id().as_str()).chain(built_in).collect()
+    }
+}
 
 impl Checker<'_> {
     /// Reports a fault. The result fits any type, so that one mistake gives one problem.
@@ -67,6 +103,11 @@ impl Checker<'_> {
                 let condition = self.expect(condition, Type::Flag);
                 Some(Statement::If(condition, self.block(then), self.block(otherwise)))
             }
+            ParsedStatement::Assign(name, _) if self.parameter(name.text).is_some() => {
+                let message = format!("`{}` is a parameter, which cannot be set", name.text);
+                self.fault(ProblemCode::InvalidType, name.span, message);
+                None
+            }
             ParsedStatement::Assign(name, value) => {
                 let Some(ty) = self.scope.variable_type(name.text) else {
                     let message = self.missing(&[Kind::Variable], name.text);
@@ -78,28 +119,70 @@ impl Checker<'_> {
                 Some(Statement::Assign(variable, self.expect(value, ty)))
             }
             ParsedStatement::Call(name, arguments) => {
+                let own = self.scope.own_function(name.text).filter(|own| own.returns().is_none());
+                if let Some(function) = own {
+                    let (symbol, arguments) = self.own_call(*name, function, arguments);
+                    return Some(Statement::DoInGame(symbol, arguments));
+                }
                 let Some(command) = Command::named(name.text) else {
-                    self.unknown_call(*name, "command", Command::ALL.iter().map(|c| c.signature()));
+                    self.unknown_call(*name, CallKind::Command);
                     return None;
                 };
-                Some(Statement::Do(command, self.arguments(*name, command.signature(), arguments)))
+                let signature = command.signature();
+                Some(Statement::Do(
+                    command,
+                    self.arguments(*name, signature, signature.types(), arguments),
+                ))
             }
         }
     }
 
-    fn unknown_call(
+    /// Checks a question. The project's own comes first, so that a later release cannot hide it.
+    fn question(&mut self, name: Token<'_>, arguments: &[Expression<'_>]) -> Typed {
+        if let Some(function) = self.scope.own_function(name.text)
+            && let Some(returns) = function.returns()
+        {
+            let (symbol, arguments) = self.own_call(name, function, arguments);
+            return (Meaning::AskGame(symbol, arguments), returns.into());
+        }
+        let Some(question) = Question::named(name.text) else {
+            return self.unknown_call(name, CallKind::Question);
+        };
+        let signature = question.signature();
+        let arguments = self.arguments(name, signature, signature.types(), arguments);
+        (Meaning::Ask(question, arguments), signature.answer.unwrap_or(Type::Any))
+    }
+
+    fn own_call(
         &mut self,
         name: Token<'_>,
-        wanted: &str,
-        known: impl Iterator<Item = &'static Signature>,
-    ) -> Typed {
-        let Token { text, span, .. } = name;
-        let other = Command::named(text).map(|_| "command");
-        if let Some(other) = other.or(Question::named(text).map(|_| "question")) {
+        function: &Function,
+        arguments: &[Expression<'_>],
+    ) -> (Symbol, Vec<Term>) {
+        let symbol = Symbol::new(Kind::Function, name.text);
+        self.uses.push((symbol.clone(), name.span));
+        let types = function.parameters().map(|(_, ty)| ty);
+        (symbol, self.arguments(name, function.usage(), types, arguments))
+    }
+
+    fn parameter(&self, name: &str) -> Option<Typed> {
+        let mut parameters = self.scope.function()?.parameters().enumerate();
+        let (position, (_, ty)) = parameters.find(|(_, (own, _))| *own == name)?;
+        Some((Meaning::Parameter(position, name.into()), ty))
+    }
+
+    fn unknown_call(&mut self, name: Token<'_>, kind: CallKind) -> Typed {
+        let (Token { text, span, .. }, wanted) = (name, kind.noun());
+        if kind.other().names(self.scope).contains(&text) {
+            let other = kind.other().noun();
             let message = format!("`{text}` is a {other}, but a {wanted} belongs here");
             return self.fault(ProblemCode::InvalidType, span, message);
         }
-        let hint = did_you_mean(text, known.map(|signature| signature.name));
+        // A project file that cannot be decoded has its own error, and may declare this function.
+        if self.scope.project().declares(&Symbol::new(Kind::Function, text)) {
+            return (Meaning::Flag(false), Type::Any);
+        }
+        let hint = did_you_mean(text, kind.names(self.scope));
         self.fault(
             ProblemCode::MissingReference,
             span,
@@ -110,12 +193,12 @@ impl Checker<'_> {
     fn arguments(
         &mut self,
         name: Token<'_>,
-        signature: &Signature,
+        signature: impl std::fmt::Display,
+        types: impl Iterator<Item = Type> + Clone,
         arguments: &[Expression<'_>],
     ) -> Vec<Term> {
-        let types = signature.parameters.iter().map(|(_, ty)| *ty);
         let needed = types.clone().filter(|ty| *ty != Type::Rest).count();
-        let takes_more = needed < signature.parameters.len();
+        let takes_more = needed < types.clone().count();
         if arguments.len() < needed || (arguments.len() > needed && !takes_more) {
             let (plural, found) = (if needed == 1 { "" } else { "s" }, arguments.len());
             let message = format!("`{signature}` takes {needed} value{plural}, but has {found}");
@@ -178,18 +261,7 @@ impl Checker<'_> {
                 (Meaning::Negate(self.expect(inner, Type::Number).into()), Type::Number)
             }
             ExpressionKind::Binary(operator, sides) => self.binary(*operator, sides, span),
-            ExpressionKind::Call(name, arguments) => match Question::named(name.text) {
-                Some(question) => {
-                    let signature = question.signature();
-                    let arguments = self.arguments(*name, signature, arguments);
-                    (Meaning::Ask(question, arguments), signature.answer.unwrap_or(Type::Any))
-                }
-                None => self.unknown_call(
-                    *name,
-                    "question",
-                    Question::ALL.iter().map(|q| q.signature()),
-                ),
-            },
+            ExpressionKind::Call(name, arguments) => self.question(*name, arguments),
         };
         (Term { meaning, span }, ty)
     }
@@ -234,7 +306,7 @@ impl Checker<'_> {
             }
             _ => {}
         }
-        if let Some(typed) = self.name_as(name, span, wanted) {
+        if let Some(typed) = self.parameter(name).or_else(|| self.name_as(name, span, wanted)) {
             return typed;
         }
         if let Some(ty) = self.scope.variable_type(name) {
@@ -267,7 +339,7 @@ impl Checker<'_> {
             Type::Level => AlertLevel::ALL.iter().map(|level| level.word()).collect(),
             Type::Awareness => Awareness::ALL.iter().map(|state| state.word()).collect(),
             _ if !wanted.kinds().is_empty() => return self.missing(wanted.kinds(), name),
-            _ if Question::named(name).is_some() => {
+            _ if CallKind::Question.names(self.scope).contains(&name) => {
                 return format!("`{name}` is a question, and needs brackets: `{name}(…)`");
             }
             Type::Text => {

@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use crate::ids::{Place, Someone};
+use crate::ids::{Interactable, Place, Someone};
 use crate::{FileKind, Kind};
 
 /// The type of a value or a parameter in the scripting language.
@@ -20,9 +20,12 @@ pub enum Type {
     Point,
     /// An actor, a marker or a point.
     Place,
+    /// An actor, a door or a marker.
+    Interactable,
     Scene,
     Phase,
     Action,
+    Option,
     Quest,
     /// The number of a stage of the quest named before it.
     Stage,
@@ -46,6 +49,8 @@ impl Type {
         match self {
             Self::Actor => Someone::KINDS,
             Self::Place => Place::KINDS,
+            Self::Interactable => Interactable::KINDS,
+            Self::Option => &[Kind::Option],
             Self::Marker => &[Kind::Marker],
             Self::Scene => &[Kind::File(FileKind::Scene)],
             Self::Phase => &[Kind::Phase],
@@ -64,6 +69,7 @@ impl Type {
         match (self, found) {
             (Self::Any | Self::Rest, _) | (_, Self::Any) => true,
             (Self::Place, Self::Actor | Self::Marker | Self::Point) => true,
+            (Self::Interactable, Self::Actor | Self::Place) => true,
             (Self::Stage, Self::Number) => true,
             _ => self == found,
         }
@@ -82,6 +88,8 @@ impl fmt::Display for Type {
             Self::Marker => "a marker",
             Self::Point => "a point",
             Self::Place => "a place",
+            Self::Interactable => "an actor, a door or a marker",
+            Self::Option => "an option",
             Self::Scene => "a scene",
             Self::Phase => "a phase",
             Self::Action => "an action",
@@ -107,6 +115,12 @@ pub struct Signature {
     /// `None` for a command.
     pub answer: Option<Type>,
     pub help: &'static str,
+}
+
+impl Signature {
+    pub fn types(&self) -> impl Iterator<Item = Type> + Clone + use<> {
+        self.parameters.iter().map(|(_, ty)| *ty)
+    }
 }
 
 impl fmt::Display for Signature {
@@ -166,6 +180,9 @@ vocabulary! {
     InPhase = in_phase(phase: Phase) -> Flag "The scene is in this phase."
     Done = done(action: Action) -> Flag "The action is complete, or was cut off or skipped."
     Stalled = stalled(scene: Scene) -> Flag "The scene has begun, and has made no progress for `stall_seconds`."
+    Choosing = choosing(scene: Scene) -> Flag "The scene is offering the player a choice."
+    TimesChosen = times_chosen(option: Option) -> Number "How often that option has been picked in this game."
+    TimesPlayed = times_played(scene: Scene) -> Number "How often the scene has reached its end in this game."
     Running = running(quest: Quest) -> Flag "The quest has started and not stopped."
     Stage = stage(quest: Quest) -> Number "The stage that was set last, or 0."
     StageDone = stage_done(quest: Quest, stage: Stage) -> Flag "That stage has been set."
@@ -193,7 +210,7 @@ vocabulary! {
     Fleeing = fleeing(actor: Actor) -> Flag "The actor is running away."
     Tracking = tracking(actor: Actor) -> Flag "The actor follows the scent of whoever threw a can."
     Hour = hour() -> Number "The time of day: 8.5 is 08:30."
-    Chance = chance(percent: Number) -> Flag "True that often in a hundred. It is rolled once each time a phase is entered, an event is sent or a task is chosen."
+    Chance = chance(percent: Number) -> Flag "True that often in a hundred. It is rolled once each time a phase is entered, an event is sent, a trigger is set off or a task is chosen."
     Point = point(x: Number, y: Number) -> Point "A point, in metres. It lies on the same map as the actor or marker that it is used with."
 }
 
@@ -204,6 +221,8 @@ vocabulary! {
     ForceScene = force_scene(scene: Scene) "Starts the scene, and stops any scenes that are using its actors."
     StopScene = stop_scene(scene: Scene) "Stops the scene, whether it is playing or waiting for its actors."
     JumpTo = jump_to(phase: Phase) "Cuts off the running actions, and enters that phase."
+    Choose = choose(option: Option) "Picks that option, which must be on offer."
+    SkipLine = skip_line(scene: Scene) "Ends the lines that are being spoken in the scene."
     Converse = converse(initiator: Actor, target: Actor) "Sends the Dialogue event now."
     Greet = greet(initiator: Actor, target: Actor) "Sends the Hello event now."
     ComplexScene = complex_scene(on: Flag) "While this is on, nobody starts a random conversation."
@@ -224,6 +243,7 @@ vocabulary! {
     UseDoor = use_door(actor: Actor, door: Door) "Takes the actor through a door of its map."
     Sneak = sneak(actor: Actor, on: Flag) "Makes the actor sneak, or stop sneaking."
     Talk = talk(actor: Actor) "The player begins to talk to the actor."
+    Interact = interact(target: Interactable) "The player talks to an actor, goes through a door or uses a marker, which must be within 3 m."
     EndTalk = end_talk() "The player stops talking."
     StartCombat = start_combat(attacker: Actor, victim: Actor) "The attacker attacks the victim."
     StopCombat = stop_combat(actor: Actor) "Ends every fight that the actor is in."

@@ -3,10 +3,10 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use super::{LocalizableKind, LocalizableText, Speaker};
+use super::{LocalizableKind, LocalizableText, Speaker, name_id};
 use crate::definitions::{
     Action, Actor, Character, Cutscene, Definition, Emotion, Fill, Line, Map, Quest, Role, Scene,
-    VisualStep,
+    Stage, VisualStep,
 };
 use crate::ids::ActorId;
 use crate::text::Note;
@@ -34,7 +34,10 @@ impl Occasion<'_> {
         let remark = match kind {
             LocalizableKind::Variant => ", instead of the line above",
             LocalizableKind::FollowUp => ", straight after the line above",
+            LocalizableKind::Option => ", an option for the player",
+            LocalizableKind::SpokenOption => ", an option for the player, said aloud",
             LocalizableKind::Line
+            | LocalizableKind::Journal
             | LocalizableKind::Bark
             | LocalizableKind::Subtitle
             | LocalizableKind::Name => "",
@@ -85,7 +88,10 @@ impl<'a> Speakers<'a> {
                 found.push(title(&character.note));
                 barks(file, character, &mut found);
             }
-            Some(Definition::Quest(quest)) => found.push(title(&quest.note)),
+            Some(Definition::Quest(quest)) => {
+                found.push(title(&quest.note));
+                journal(file, quest, &mut found);
+            }
             Some(Definition::Map(map)) => {
                 found.push(title(&map.note));
                 found.extend(map.actors.iter().map(|Actor { id, note, .. }| {
@@ -144,6 +150,22 @@ impl<'a> Speakers<'a> {
                     occasion.collect(LocalizableKind::Variant, variant, found);
                 }
             }
+            for choice in phase.actions.iter().filter_map(Action::choice) {
+                let role = choice.role.and_then(|role| scene.role_index(role));
+                let occasion = Occasion {
+                    file,
+                    speaker: role.map(|role| cast[role].clone()),
+                    context: format!("{title}, {}", file.item_name(phase.id.as_str())),
+                    emotion: Emotion::Neutral,
+                };
+                for option in choice.options {
+                    let kind = match option.spoken && role.is_some() {
+                        true => LocalizableKind::SpokenOption,
+                        false => LocalizableKind::Option,
+                    };
+                    occasion.collect(kind, &option.line(), found);
+                }
+            }
         }
     }
 
@@ -186,9 +208,26 @@ fn barks(file: &ProjectFile, character: &Character, found: &mut Vec<LocalizableT
     }
 }
 
+fn journal(file: &ProjectFile, quest: &Quest, found: &mut Vec<LocalizableText>) {
+    for Stage { number, journal, key, note, .. } in &quest.stages {
+        found.extend(journal.clone().map(|text| LocalizableText {
+            id: key.clone().unwrap_or_else(|| format!("{}.{number}", file.id())).into(),
+            kind: LocalizableKind::Journal,
+            item: Address::item(file.path(), number),
+            text,
+            speaker: None,
+            context: format!("{}, journal entry for stage {number}", file.name()),
+            note: note.clone(),
+            emotion: Emotion::Neutral,
+            audio: None,
+            seconds: None,
+        }));
+    }
+}
+
 fn name(of: &Symbol, item: Address, text: String, note: &Option<Note>) -> LocalizableText {
     LocalizableText {
-        id: format!("{}:{}.name", of.kind.word(), of.id).into(),
+        id: name_id(of).into(),
         kind: LocalizableKind::Name,
         item,
         text: text.as_str().into(),

@@ -14,7 +14,9 @@ impl Project {
         let declares = |file: &&ProjectFile| file.may_declare(symbol.kind, symbol.split().1);
         match (symbol.kind, symbol.split().0) {
             (Kind::File(_), _) => self.declarers_of(symbol).next(),
-            (Kind::Variable, _) => self.file(&FilePath::project()).filter(declares),
+            (Kind::Variable | Kind::Function, _) => {
+                self.file(&FilePath::project()).filter(declares)
+            }
             (Kind::Actor, _) => (self.declarers_of(symbol).find(declares))
                 .or_else(|| self.declarers_of(symbol).next())
                 .or_else(|| {
@@ -41,7 +43,7 @@ impl Project {
             Kind::File(_) | Kind::Actor => {
                 return self.declared(kind).map(|(symbol, _)| symbol.clone()).collect();
             }
-            Kind::Variable => &[FileKind::Project],
+            Kind::Variable | Kind::Function => &[FileKind::Project],
             _ => kind.declaring_file_kinds(),
         };
         let files = declaring_file_kinds.iter().flat_map(|holder| {
@@ -57,7 +59,7 @@ impl Project {
     pub fn name_of(&self, symbol: &Symbol) -> String {
         let id = symbol.split().1;
         match (symbol.kind, self.declaring_file(symbol)) {
-            (Kind::Variable, _) => id.to_owned(),
+            (Kind::Variable | Kind::Function, _) => id.to_owned(),
             (Kind::File(_), Some(file)) => file.name(),
             (Kind::Place, Some(file)) => {
                 self.marker_name_of_place(file, id).unwrap_or_else(|| file.item_name(id))
@@ -85,6 +87,7 @@ impl Project {
         let (file, id) = (self.declaring_file(symbol)?, symbol.split().1);
         let path = match symbol.kind {
             Kind::Variable => Path::root().field(Manifest::VARIABLES).field(id),
+            Kind::Function => Path::item(id),
             kind if file.item_kind(id) == Some(kind) => Path::item(id),
             _ => Path::root(),
         };
@@ -97,8 +100,9 @@ impl Project {
         let is_whole = address.path == Path::root();
         let node = file.document().and_then(|document| document.find(&address.path));
         let range = node.map(|node| node.key_span().to(node.span()).range()).unwrap_or_default();
-        let items = file.source.items.iter().filter(|(_, item)| range.contains(&item.span.start));
+        let items = file.source.items.iter().chain(&file.source.functions);
         items
+            .filter(|(_, item)| range.contains(&item.span.start))
             .map(|(id, item)| Symbol::item(item.kind, file.id(), id))
             .chain(is_whole.then(|| Symbol::file(file.path().kind(), file.id())))
             .collect()

@@ -7,8 +7,8 @@ use greenroom_document::{Document, Path, Span};
 use indexmap::IndexMap;
 
 use crate::check::{self, CheckResults};
-use crate::definitions::{Definition, FileDefinition, Fill, Scene, Variable};
-use crate::language::{AlertLevel, Awareness, Code, Statement, Term};
+use crate::definitions::{Actor, Definition, FileDefinition, Fill, Scene, ValueType, Variable};
+use crate::language::{AlertLevel, Awareness, Code, Command, Question, Statement, Term};
 use crate::schema::CodeKind;
 use crate::text::{Condition, Fragment};
 use crate::{Content, Fault, FilePath, Kind, Problem, Symbol, Use, ids};
@@ -32,6 +32,10 @@ pub(crate) struct Source {
     /// A scene's quest.
     pub quest: Option<Box<str>>,
     pub items: IndexMap<Box<str>, Item>,
+    /// The game's own functions. They are apart from `items`, since one may share a variable's id.
+    pub functions: IndexMap<Box<str>, Item>,
+    /// The phases that `jump_to` commands name, as they are written.
+    pub jump_targets: BTreeSet<Box<str>>,
     /// The actors that `spawn` declares.
     pub spawned: Vec<Box<str>>,
     /// The quests that a story's nodes start.
@@ -48,6 +52,10 @@ pub(super) enum Export<'a> {
     StartedByEvent,
     Typed(&'static str),
     FilledBy(&'a str),
+    /// The types that a function takes and gives.
+    Signature(Vec<ValueType>, Option<ValueType>),
+    /// A `jump_to` names this phase of the scene.
+    JumpedTo(&'a str),
     Decodable(bool),
     /// The language in which the lines are written.
     Language,
@@ -60,7 +68,11 @@ impl Export<'_> {
     /// writes `alert` depends on there being no variable of that name.
     pub fn is_implicit(&self, name: &str) -> bool {
         let is_built_in = AlertLevel::named(name).is_some() || Awareness::named(name).is_some();
+        let is_function = Question::named(name).is_some() || Command::named(name).is_some();
         matches!(self, Self::Language | Self::ReadingPace(_))
+            // A trigger is about the player unless it says otherwise.
+            || (*self == Self::Declared(Kind::Actor) && name == Actor::PLAYER)
+            || (matches!(self, Self::Signature(..)) && is_function)
             || (matches!(self, Self::Typed(_)) && is_built_in)
     }
 }
@@ -74,6 +86,8 @@ impl Source {
             name: None,
             quest: None,
             items: IndexMap::new(),
+            functions: IndexMap::new(),
+            jump_targets: BTreeSet::new(),
             spawned: Vec::new(),
             started_quests: BTreeSet::new(),
             faults: Vec::new(),
@@ -87,8 +101,17 @@ impl Source {
         self.definition.is_none() && self.path.kind().shape().is_some()
     }
 
+    /// The table that holds the items of a kind.
+    fn table(&self, kind: Kind) -> &IndexMap<Box<str>, Item> {
+        if kind == Kind::Function { &self.functions } else { &self.items }
+    }
+
+    fn item(&self, id: &str) -> Option<&Item> {
+        self.items.get(id).or_else(|| self.functions.get(id))
+    }
+
     fn item_ids(&self, kind: Kind) -> impl Iterator<Item = &str> {
-        self.items.iter().filter(move |(_, item)| item.kind == kind).map(|(id, _)| &**id)
+        self.table(kind).iter().filter(move |(_, item)| item.kind == kind).map(|(id, _)| &**id)
     }
 
     /// The symbols that are found by id alone.
@@ -102,6 +125,8 @@ impl Source {
         let items = self.items.iter().map(|(id, item)| (&**id, Export::Declared(item.kind)));
         let mut exports: BTreeSet<_> = items.collect();
         exports.extend(self.spawned.iter().map(|id| (&**id, Export::Spawned)));
+        let jumps = self.jump_targets.iter().filter_map(|target| target.split_once('.'));
+        exports.extend(jumps.map(|(scene, phase)| (scene, Export::JumpedTo(phase))));
         exports.extend(self.started_quests.iter().map(|id| (&**id, Export::StartedByEvent)));
         exports.insert((self.path.id(), Export::Declared(Kind::File(self.path.kind()))));
         if let Content::Asset { length } = &self.content {
@@ -112,6 +137,10 @@ impl Source {
                 exports.insert((&manifest.language, Export::Language));
                 let pace = manifest.settings.speech.read_per_second;
                 exports.insert(("", Export::ReadingPace(pace.to_bits())));
+                exports.extend(manifest.functions.iter().map(|function| {
+                    let types = function.params().iter().map(|parameter| parameter.1).collect();
+                    (function.id().as_str(), Export::Signature(types, function.returns()))
+                }));
                 exports.extend(manifest.variables.iter().map(|(id, variable)| {
                     let ty = match variable {
                         Variable::Number(_) => "number",
@@ -218,9 +247,21 @@ impl ProjectFile {
         }
     }
 
+    /// Any code of this file, as it was checked on load. `None` if it has a fault. `owner` is the id
+    /// of the item that holds the code, which matters for a function's preview.
+    pub fn checked(&self, kind: CodeKind, text: &str, owner: Option<&str>) -> Option<&Code> {
+        owner.and_then(|id| self.preview(id)).or_else(|| self.results.code(kind, text))
+    }
+
+    /// The preview of one of the game's own functions, in the project's file. `None` if it has a
+    /// fault, or if a command has none.
+    pub fn preview(&self, function: &str) -> Option<&Code> {
+        self.results.preview(function)
+    }
+
     /// The kind of the item with this id, if the file has one.
     pub fn item_kind(&self, id: &str) -> Option<Kind> {
-        self.source.items.get(id).map(|item| item.kind)
+        self.source.item(id).map(|item| item.kind)
     }
 
     pub fn item_ids(&self, kind: Kind) -> impl Iterator<Item = &str> {
@@ -229,7 +270,7 @@ impl ProjectFile {
 
     /// What the editor calls an item of this file.
     pub fn item_name(&self, id: &str) -> String {
-        let name = self.source.items.get(id).and_then(|item| item.name.as_deref());
+        let name = self.source.item(id).and_then(|item| item.name.as_deref());
         name.map_or_else(|| ids::display_name(id), str::to_owned)
     }
 
@@ -245,7 +286,7 @@ impl ProjectFile {
 
     /// Whether an item has a name besides its id.
     pub fn has_name(&self, id: &str) -> bool {
-        self.source.items.get(id).is_some_and(|item| item.name.is_some())
+        self.source.item(id).is_some_and(|item| item.name.is_some())
     }
 
     /// The id of a scene's quest. In a file with a syntax error, it is the text after `quest:`.
@@ -265,8 +306,8 @@ impl ProjectFile {
     /// A file that cannot be decoded gets the benefit of the doubt for an id that it mentions,
     /// so that one missing comma or misspelt field is one problem, and not one for each reference.
     pub(crate) fn may_declare(&self, kind: Kind, id: &str) -> bool {
-        if let Some(declared) = self.item_kind(id) {
-            return declared == kind;
+        if let Some(declared) = self.source.table(kind).get(id) {
+            return declared.kind == kind;
         }
         let Some(document) = self.document() else { return true };
         let mentions = || document.text().contains(&format!("\"{id}\""));
@@ -281,6 +322,7 @@ impl ProjectFile {
                         | Kind::Region
                         | Kind::Phase
                         | Kind::Action
+                        | Kind::Option
                 ) =>
             {
                 true

@@ -4,10 +4,10 @@ use greenroom_document::{Node, Span, Value};
 
 use super::{Rename, Replacements};
 use crate::definitions::Line;
+use crate::localizable::name_id;
 use crate::schema::{Shape, TextKind};
 use crate::sheet::Sheet;
-use crate::text::{self, Piece};
-use crate::{FileKind, Kind, Symbol};
+use crate::{FileKind, Kind, Symbol, text};
 
 impl Rename<'_> {
     pub(super) fn in_sheets(&self, replacements: &mut Replacements) {
@@ -28,10 +28,8 @@ impl Rename<'_> {
                     continue;
                 }
                 // The source column is renamed too, or the row would look stale.
-                for piece in text::pieces(sheet.source(row)) {
-                    if let Piece::Variable(name, Span { start, end }) = piece
-                        && (self.symbol.kind, name) == (Kind::Variable, self.old)
-                    {
+                for (name, Span { start, end }) in text::variable_uses(sheet.source(row)) {
+                    if (self.symbol.kind, name) == (Kind::Variable, self.old) {
                         replace(
                             Span::new(row.span.start + start, row.span.start + end),
                             self.new.into(),
@@ -77,6 +75,6 @@ impl Rename<'_> {
     fn name_row(&self, id: &str) -> Option<String> {
         let (word, owner) = id.strip_suffix(".name")?.split_once(':')?;
         let renamed = self.renamed(&Symbol::new(Kind::named(word)?, owner))?;
-        Some(format!("{word}:{}.name", renamed.id))
+        Some(name_id(&renamed))
     }
 }

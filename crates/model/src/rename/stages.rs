@@ -1,6 +1,6 @@
 //! A stage is also referred to by the numbers that `stage(quest)` is compared with.
 
-use greenroom_document::Span;
+use greenroom_document::{Node, Span};
 
 use super::{Rename, Replacements, Result, refusal};
 use crate::language::{self, Code, Command, Meaning, Operator, Question, Statement, Term};
@@ -28,6 +28,7 @@ impl Rename<'_> {
                 let (Shape::Code(kind), Some(text)) = (shape, node.text()) else { return };
                 let mut search =
                     Search { quest: &quest, old, new, moves: &moves, found: Vec::new() };
+                let scope = scope.within(node.parent().and_then(Node::item_key).as_deref());
                 match language::check(kind, &text, &scope).result {
                     Ok(Code::Condition(term)) => search.term(&term),
                     Ok(Code::Fragment(statements)) => search.block(&statements),
@@ -67,6 +68,7 @@ impl Search<'_> {
         for statement in statements {
             match statement {
                 Statement::Do(command, terms) => self.call(*command == Command::SetStage, terms),
+                Statement::DoInGame(_, terms) => self.call(false, terms),
                 Statement::Assign(_, term) => self.term(term),
                 Statement::If(condition, then, otherwise) => {
                     self.term(condition);
@@ -106,6 +108,7 @@ impl Search<'_> {
             }
             Meaning::Not(inner) | Meaning::Negate(inner) => self.term(inner),
             Meaning::Ask(question, terms) => self.call(*question == Question::StageDone, terms),
+            Meaning::AskGame(_, terms) => self.call(false, terms),
             Meaning::Binary(operator, sides) if self.comparison(*operator, sides).is_none() => {
                 sides.iter().for_each(|side| self.term(side));
             }

@@ -39,7 +39,10 @@ impl Shape {
         };
         match value {
             Value::List(items) => Value::List(tidy_items("", items)),
-            Value::Tuple(name, items) => Value::Tuple(name.clone(), tidy_items(&name, items)),
+            Value::Tuple(name, items) => {
+                let written = self.form(&name).map_or(name.as_str(), |form| form.name);
+                Value::Tuple(written.to_owned(), tidy_items(&name, items))
+            }
             Value::Map(entries) => Value::Map(tidy_fields("", entries)),
             Value::Record(name, fields) => {
                 let mut fields = tidy_fields(&name, fields);
@@ -61,7 +64,7 @@ impl Shape {
             Self::Text(TextKind::TimeOfDay) => "08:00".into(),
             Self::Text(TextKind::Colour) => "#5b9cf2".into(),
             Self::Text(TextKind::Namespace) => "game".into(),
-            Self::Code(CodeKind::Condition) => "true".into(),
+            Self::Code(CodeKind::Condition | CodeKind::Value) => "true".into(),
             Self::Text(
                 TextKind::Plain | TextKind::Note | TextKind::Speech | TextKind::BarkKind,
             )

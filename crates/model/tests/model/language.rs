@@ -7,8 +7,11 @@ use crate::support::{path, seeded, village};
 
 const CHAT: &str = "scenes/chat.ron";
 
+const ASK: &str = r#"Scene(phases: [Phase(id: "p", actions: [Choice(id: "c", options: [Option(id: "yes", text: "Yes")])])])"#;
+
 fn compile(file: &str, kind: CodeKind, text: &str) -> Result<Code, Vec<Fault>> {
-    language::check(kind, text, &Scope::of_file(&village(&[]), &path(file))).result
+    language::check(kind, text, &Scope::of_file(&village(&[("scenes/ask.ron", ASK)]), &path(file)))
+        .result
 }
 
 /// With every bracket that precedence implies.
@@ -35,6 +38,7 @@ fn call(name: &str, arguments: &[Term]) -> String {
 fn block(statements: &[Statement]) -> String {
     let statement = |statement: &Statement| match statement {
         Statement::Do(command, arguments) => call(command.signature().name, arguments),
+        Statement::DoInGame(function, arguments) => call(&function.id, arguments),
         Statement::Assign(variable, value) => format!("{} = {}", variable.id, term(value)),
         Statement::If(test, then, or) => {
             format!("if {} [{}] [{}]", term(test), block(then), block(or))
@@ -63,7 +67,8 @@ fn check_fault(kind: CodeKind, marked: &str, expected: &str) {
 }
 
 const QUESTIONS: &str = "playing(chat); paused(chat); waiting(chat); finished(chat); \
-    in_phase(chat.opening); done(chat.hello); stalled(chat); running(errand); stage(errand) == 10; \
+    in_phase(chat.opening); done(chat.hello); stalled(chat); choosing(chat); \
+    times_chosen(ask.yes) > 0; times_played(chat) > 0; running(errand); stage(errand) == 10; \
     stage_done(errand, 10); showing(intro); dead(ada); disabled(ada); shrunk(ada); asleep(ada); \
     speaking(ada); fighting(ada); is(ada, person); in_group(ada, 'g'); in_map(ada, town); \
     inside(ada, town.square); distance(ada, town.gate) < 2; facing(ada, ben); score(ada, ben) > 0; \
@@ -72,7 +77,8 @@ const QUESTIONS: &str = "playing(chat); paused(chat); waiting(chat); finished(ch
     fleeing(ada); tracking(ada); hour() > 8.5; chance(50); facing(ada, point(1, -2))";
 
 const COMMANDS: &str = "start_scene(chat); force_scene(chat); stop_scene(chat); \
-    jump_to(chat.opening); converse(ada, ben); greet(ada, ben); complex_scene(true); \
+    jump_to(chat.opening); choose(ask.yes); skip_line(chat); interact(town.hatch); \
+    converse(ada, ben); greet(ada, ben); complex_scene(true); \
     start_quest(errand); stop_quest(errand); set_stage(errand, 10); play_cutscene(intro); \
     skip_cutscene(); kill(ada); disable(ada); enable(ada); teleport(ada, point(1, 2)); \
     spawn(person, town.gate, cleo); walk(ada, town.gate); run(ada, ben); steer(ada, 90, false); \

@@ -150,6 +150,7 @@ fn described(shape: Shape) -> String {
         Shape::Text(TextKind::Namespace) => "id of at most 32 characters".to_owned(),
         Shape::Text(_) => "text".to_owned(),
         Shape::Code(CodeKind::Condition) => "condition".to_owned(),
+        Shape::Code(CodeKind::Value) => "expression".to_owned(),
         Shape::Code(CodeKind::Fragment) => "fragment".to_owned(),
         Shape::Id(_) => "id".to_owned(),
         Shape::Reference(kinds) => joined(kinds.iter().map(|kind| kind.noun().to_owned()), " or "),
@@ -159,6 +160,7 @@ fn described(shape: Shape) -> String {
         Shape::Table { key, value } => {
             format!("map from {} to {}", described(key()), described(value()))
         }
+        Shape::Record(form) if form.brackets == Brackets::Positional => written(form),
         Shape::Record(Form { name: "", .. }) => "group".to_owned(),
         Shape::Record(_) | Shape::Enum(_) => joined(shape.forms().iter().map(written), ", "),
     }

@@ -39,7 +39,7 @@ impl<'a> Author<'a> {
                 self.word(&["", "en", "de", "{gold} \"é\"\r\n// \\", &"Long. ".repeat(25)])
             }
             Shape::Text(_) => shape.blank(),
-            Shape::Code(CodeKind::Condition) => self.word(&[
+            Shape::Code(CodeKind::Condition | CodeKind::Value) => self.word(&[
                 "gold > 1",
                 "dead(cleo)",
                 "done(the_toll.halt)",

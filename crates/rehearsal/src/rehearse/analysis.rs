@@ -39,6 +39,7 @@ impl<'a> FileCode<'a> {
             let text = value.as_text().unwrap_or_default();
             match kind {
                 CodeKind::Condition => code.conditions.extend(file.condition(&text.into())),
+                CodeKind::Value => {}
                 CodeKind::Fragment => code.add(file.fragment(&text.into()).unwrap_or_default()),
             }
         });
@@ -58,7 +59,7 @@ impl<'a> FileCode<'a> {
                     self.add(then);
                     self.add(otherwise);
                 }
-                Statement::Do(..) => {}
+                Statement::Do(..) | Statement::DoInGame(..) => {}
             }
         }
     }
@@ -201,7 +202,7 @@ fn assigned(block: &[Statement], project: &Project, depth: usize) -> BTreeSet<Ar
             &assigned(then, project, depth) & &assigned(otherwise, project, depth)
         }
         Statement::Do(Command::SetStage, arguments) => by_stage(arguments).unwrap_or_default(),
-        Statement::Do(..) => BTreeSet::new(),
+        Statement::Do(..) | Statement::DoInGame(..) => BTreeSet::new(),
     };
     block.iter().flat_map(by).collect()
 }

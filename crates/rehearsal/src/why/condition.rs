@@ -60,7 +60,11 @@ impl<'a> ConditionPart<'a> {
             Meaning::Named(symbol) => {
                 [Kind::Variable, Kind::Role, Kind::Alias].contains(&symbol.kind)
             }
-            Meaning::Ask(..) | Meaning::Initiator | Meaning::Target => true,
+            Meaning::Ask(..)
+            | Meaning::AskGame(..)
+            | Meaning::Parameter(..)
+            | Meaning::Initiator
+            | Meaning::Target => true,
             Meaning::Number(_)
             | Meaning::Flag(_)
             | Meaning::Text(_)

@@ -2,9 +2,9 @@
 
 use greenroom_director::stage::Remaining;
 use greenroom_director::{ActionOutcome, ActionStatus, ConditionResult, PhaseStatus, SceneReport};
-use greenroom_model::definitions::{Ends, Package, Phase, Scene};
+use greenroom_model::definitions::{Choice, Ends, Next, Package, Phase, Scene};
 use greenroom_model::language::Question;
-use greenroom_model::{Address, Kind, Scope, Symbol, ids};
+use greenroom_model::{Address, Destination, FileKind, Kind, Scope, Symbol, ids};
 
 use super::scene::ExplainedScene;
 use super::{Explainer, Explanation};
@@ -87,11 +87,57 @@ impl Explainer<'_> {
             .because(self.next_phases(subject, position))
     }
 
+    /// Where the scene goes from a phase. `None` means that the player has yet to decide that.
+    fn next_after<'s>(
+        self,
+        subject: ExplainedScene<'s>,
+        position: usize,
+    ) -> Option<Destination<'s>> {
+        let ExplainedScene { scene, report, .. } = subject;
+        let phase = &scene.phases[position];
+        if report.phase(phase.id.as_str()) == PhaseStatus::Skipped {
+            return scene.destination(position, &Next::Following);
+        }
+        let is_open = |choice: &Choice<'_>| {
+            report.picked().is_none()
+                && !matches!(report.action(choice.id.as_str()), ActionStatus::Done(_))
+        };
+        if phase
+            .choice()
+            .filter(is_open)
+            .is_some_and(|it| it.options.iter().any(|own| own.next.is_some()))
+        {
+            return None;
+        }
+        let mut options = phase.choice().into_iter().flat_map(|choice| choice.options);
+        let picked =
+            options.find(|option| report.picked().is_some_and(|id| **id == *option.id.as_str()));
+        scene.destination(
+            position,
+            picked.and_then(|option| option.next.as_ref()).unwrap_or(&phase.next),
+        )
+    }
+
     /// The phases that would be skipped at present, and the one that would then play.
     fn next_phases(self, subject: ExplainedScene<'_>, after: usize) -> Vec<Explanation> {
-        let (mut ahead, file) = (Vec::new(), self.project().file(subject.file));
-        let next = |phase: &usize| subject.scene.next_phase(file?, *phase);
-        for phase in std::iter::successors(next(&after), next).map(|at| &subject.scene.phases[at]) {
+        let (scene, mut ahead) = (subject.scene, Vec::new());
+        let first = match self.next_after(subject, after) {
+            None => return Vec::new(),
+            Some(Destination::End) => return vec![Explanation::new("Next: the scene ends")],
+            Some(Destination::Scene(id)) => {
+                let name = self.narrator().mention(&Symbol::file(FileKind::Scene, id.as_str()));
+                return vec![Explanation::new(format!("Next: {name}"))];
+            }
+            Some(Destination::Phase(first)) => Some(first),
+            Some(Destination::AfterLast) => None,
+        };
+        let following = |phase: &usize| {
+            let Destination::Phase(next) = scene.destination(*phase, &Next::Following)? else {
+                return None;
+            };
+            Some(next)
+        };
+        for phase in std::iter::successors(first, following).map(|at| &scene.phases[at]) {
             let (id, test) = (phase.id.as_str(), subject.report.start_if(phase.id.as_str()));
             let (gate, may_play) = test.map(|test| self.forecast(subject, id, &test)).unzip();
             let (name, may_play) = (self.phase_name(subject, id), may_play.unwrap_or(true));
@@ -159,6 +205,11 @@ impl Explainer<'_> {
             ActionStatus::Queued if action.speech().is_some() => {
                 "waiting for another line to end".to_owned()
             }
+            ActionStatus::Queued if action.choice().is_some() => {
+                "waiting for the phase's lines to end".to_owned()
+            }
+            ActionStatus::Offered(None) => "waiting for the player to pick".to_owned(),
+            ActionStatus::Offered(Some(left)) => format!("{} left to pick", seconds(left)),
             ActionStatus::Queued => "waiting for another cutscene to end".to_owned(),
             ActionStatus::Running { remaining, .. } => remaining_text(remaining),
             ActionStatus::Ongoing => "never finishes by itself".to_owned(),

@@ -15,6 +15,8 @@ use crate::scenario;
 pub struct ProjectBuilder {
     files: BTreeMap<String, Content>,
     settings: String,
+    /// What the project's file has besides its settings and its variables.
+    manifest: String,
     /// What the field has besides its markers, its door and its actors.
     scenery: String,
     actors: BTreeMap<String, String>,
@@ -116,6 +118,10 @@ impl ProjectBuilder {
         Self { settings: settings.into(), ..self }
     }
 
+    pub fn manifest(self, fields: &str) -> Self {
+        Self { manifest: fields.into(), ..self }
+    }
+
     pub fn seed(mut self, seed: u64) -> Self {
         self.setup.seed = seed;
         self
@@ -133,10 +139,10 @@ impl ProjectBuilder {
 
     /// The project, whatever its problems.
     pub fn project_with_problems(&self) -> Project {
-        let Self { settings, scenery, .. } = self;
+        let Self { settings, manifest, scenery, .. } = self;
         let actors: String = self.actors.values().map(String::as_str).collect();
         let manifest = format!(
-            r#"Project(format: 1, name: "Sketch", settings: ({settings}),
+            r#"Project(format: 1, name: "Sketch", settings: ({settings}), {manifest}
                 variables: {{"n": Number(0), "flag": Flag(false), "word": Text("salt")}})"#
         );
         let field = format!(
@@ -168,6 +174,11 @@ impl ProjectBuilder {
         let errors: Vec<_> = project.problems().filter(|problem| problem.is_error()).collect();
         assert!(errors.is_empty(), "{errors:#?}");
         project
+    }
+
+    /// The code of each of the project's problems.
+    pub fn problem_codes(&self) -> Vec<&'static str> {
+        self.project_with_problems().problems().map(|problem| problem.code.as_str()).collect()
     }
 
     /// Plays and checks a [`scenario`].

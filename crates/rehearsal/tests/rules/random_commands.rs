@@ -27,7 +27,7 @@ impl Generator<'_> {
 
     fn id(&mut self, kind: Kind) -> String {
         let symbols = self.project.symbols(kind, None);
-        self.pick(&symbols).id.to_string()
+        self.stream.dice().pick(&symbols).map_or("nothing".to_owned(), |it| it.id.to_string())
     }
 
     fn value(&mut self, kind: Type) -> String {
@@ -53,6 +53,10 @@ impl Generator<'_> {
             Type::Any | Type::Rest | Type::Awareness => {
                 let question = self.pick(Question::ALL);
                 self.call(question.signature())
+            }
+            Type::Interactable => {
+                let kind = self.pick(&[Kind::Actor, Kind::Door, Kind::Marker]);
+                self.id(kind)
             }
             _ => self.id(kind.kinds()[0]),
         }

@@ -147,7 +147,11 @@ fn fragments_that_never_stop_setting_one_another_off_are_stopped() {
     again.check(&format!("0 > start_scene(a)\n0 error start_scene: {message}\n1 ? not playing(a)"));
     let circle = timed_with("one", 1.0, r#"on_start: "jump_to(one)""#);
     let circle = ProjectBuilder::new().scene("a", &[], "", &[circle]);
-    circle.check(&format!("0 > start_scene(a)\n0 error jump_to: {message}"));
+    circle.check(
+        "0 > start_scene(a)
+        0 error the scene `a` jumps back to the phase `one` for ever, with nothing to wait for in between, so it was stopped
+        0 scene_ended a stopped",
+    );
     let stage = r#"stages: [Stage(number: 1, on_set: "set_stage(q, 1); set_stage(q, 1)")]"#;
     let stage = ProjectBuilder::new().quest("q", stage);
     stage.check(&format!("0 > set_stage(q, 1)\n0 error set_stage: {message}"));

@@ -177,6 +177,52 @@ pub unsafe extern "C" fn greenroom_ask(
     })
 }
 
+/// The list of the choices that wait for the player. Show them for as long as they are listed.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn greenroom_offers(game: *const GreenroomGame) -> *mut GreenroomData {
+    guard(|| {
+        // SAFETY: the terms of the interface.
+        Ok(hand_out(&match &*unsafe { enter(game) }? {
+            Game::Directed(director, _) => director.offers(),
+            #[cfg(feature = "world")]
+            Game::Simulated(simulation) => simulation.offers(),
+        }))
+    })
+}
+
+/// Picks an option in the next step. If it is not on offer by then, that step has an error event.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn greenroom_choose(
+    game: *mut GreenroomGame,
+    scene: *const c_char,
+    option: *const c_char,
+) -> bool {
+    guard(|| {
+        // SAFETY: the terms of the interface.
+        let (mut game, scene, option) =
+            unsafe { (enter(game)?, text(scene, "scene")?, text(option, "option")?) };
+        match &mut *game {
+            Game::Directed(director, _) => director.choose(scene, option)?,
+            #[cfg(feature = "world")]
+            Game::Simulated(simulation) => simulation.choose(scene, option)?,
+        }
+        Ok(true)
+    })
+}
+
+/// The list of the entries in the player's journal, oldest first.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn greenroom_journal(game: *const GreenroomGame) -> *mut GreenroomData {
+    guard(|| {
+        // SAFETY: the terms of the interface.
+        Ok(hand_out(&match &*unsafe { enter(game) }? {
+            Game::Directed(director, _) => director.journal(),
+            #[cfg(feature = "world")]
+            Game::Simulated(simulation) => simulation.journal(),
+        }))
+    })
+}
+
 /// What the cutscene shows, `fraction` of a tick after the latest step. NULL, with no error, if
 /// none is showing.
 #[unsafe(no_mangle)]

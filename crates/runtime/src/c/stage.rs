@@ -36,7 +36,8 @@ pub struct GreenroomSituation {
 pub struct GreenroomAnswer {
     pub flag: bool,
     pub number: f64,
-    /// An alert level or a state of awareness, such as `light_alert`.
+    /// An alert level or a state of awareness, such as `light_alert`. For one of your own
+    /// questions, this is the text, or the id of the actor or the marker.
     pub word: *const c_char,
     /// With `x`, `y` and `facing`, a pose. NULL is nowhere.
     pub map: *const c_char,
@@ -159,6 +160,7 @@ impl Stage for Callbacks {
             AnswerKind::Number => Answer::Number(told.number),
             AnswerKind::Level => Answer::Level(AlertLevel::from_word(read(told.word)?)?),
             AnswerKind::Awareness => Answer::Awareness(Awareness::from_word(read(told.word)?)?),
+            AnswerKind::Text => Answer::Text(read(told.word)?.to_owned()),
             AnswerKind::Pose if told.map.is_null() => Answer::Pose(None),
             AnswerKind::Pose => {
                 Answer::Pose(Some(Pose::new(read(told.map)?, told.x, told.y, told.facing)))

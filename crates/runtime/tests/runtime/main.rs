@@ -5,6 +5,7 @@ mod header;
 mod loading;
 mod saves;
 mod simulating;
+mod stories;
 
 use std::cell::RefCell;
 use std::collections::BTreeMap;

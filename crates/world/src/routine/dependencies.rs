@@ -78,7 +78,8 @@ fn contains(expression: &Expression, is_it: fn(&Expression) -> bool) -> bool {
 
 /// Whether an expression is a question whose answer can change without any report.
 fn needs_polling(expression: &Expression) -> bool {
-    matches!(expression, Expression::Ask(question, _) if ChangeSource::of(*question) == ChangeSource::Polling)
+    matches!(expression, Expression::AskGame(..))
+        || matches!(expression, Expression::Ask(question, _) if ChangeSource::of(*question) == ChangeSource::Polling)
 }
 
 impl World {

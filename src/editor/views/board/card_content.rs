@@ -41,6 +41,13 @@ impl CardContent {
                     colour: colours.speech,
                 }
             }
+            Action::Choice { seconds, options, .. } => Self {
+                verb: "CHOICE",
+                details: seconds.map(labels::seconds).into_iter().collect(),
+                body: Vec::from_iter(options.iter().map(|it| format!("→ {}", it.text))).join("\n"),
+                icon: icons::ARROWS_SPLIT,
+                colour: colours.speech,
+            },
             Action::Package { package, .. } => {
                 let (verb, body) = labels::package(scope, package);
                 Self {

@@ -290,6 +290,8 @@ impl CardPainter<'_> {
             ActionStatus::Ahead | ActionStatus::Done(ActionOutcome::Completed) => return None,
             ActionStatus::Delayed(left) => format!("in {}", time(left)),
             ActionStatus::Queued => "queued".to_owned(),
+            ActionStatus::Offered(None) => "waiting for the player".to_owned(),
+            ActionStatus::Offered(Some(left)) => format!("{} left to pick", time(left)),
             ActionStatus::Ongoing => "now".to_owned(),
             ActionStatus::Running { remaining, .. } if remaining.distance.0 > 0.0 => {
                 format!("{:.1} m to go", remaining.distance.0)

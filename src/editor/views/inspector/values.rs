@@ -86,6 +86,7 @@ pub fn code(
         (CodeKind::Condition, Action::WHEN | Phase::START_IF) => "always",
         (CodeKind::Condition, _) if slot.is_optional => "never",
         (CodeKind::Condition, _) => "a condition",
+        (CodeKind::Value, _) => "a value",
         (CodeKind::Fragment, _) => "do nothing",
     };
     let mut text = slot.text();

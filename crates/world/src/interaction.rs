@@ -1,0 +1,60 @@
+//! What the player can reach, to talk to it or to use it.
+
+use greenroom_director::handles::ActorIx;
+use greenroom_director::stage::{FAR, Interactable, Place, REACH, ReachBlocker};
+
+use crate::geometry::{Segment, TOLERANCE};
+use crate::{Simulation, Spot, World};
+
+/// A door or a lever may be set into a wall, so a wall this many metres from it is not in the way.
+const WALL_DEPTH: f64 = 0.25;
+
+impl World {
+    /// Where something is. An actor who has not been spawned is nowhere.
+    pub fn spot_of_target(&self, target: Interactable) -> Option<Spot> {
+        let anywhere = self.static_world.fallback_map();
+        match target {
+            Interactable::Actor(actor) => self.locate(Place::Actor(actor), anywhere),
+            Interactable::Marker(marker) => self.locate(Place::Marker(marker), anywhere),
+            Interactable::Door(door) => self.static_world.doors[door].map(|door| door.spot),
+        }
+    }
+
+    /// An actor can reach over a low wall, such as a counter.
+    pub(crate) fn out_of_reach(
+        &self,
+        actor: ActorIx,
+        target: Interactable,
+    ) -> Option<ReachBlocker> {
+        let ends = self.spot_of_target(Interactable::Actor(actor)).zip(self.spot_of_target(target));
+        let Some((from, to)) = ends else { return Some(ReachBlocker::Distance(FAR)) };
+        if from.distance(to) > REACH + TOLERANCE {
+            return Some(ReachBlocker::Distance(from.distance(to)));
+        }
+        let depth = if let Interactable::Actor(_) = target { 0.0 } else { WALL_DEPTH };
+        let line = Segment::new(from.at, to.at.move_towards(from.at, depth));
+        self.static_world.maps[from.map]
+            .walls
+            .lies_across(line, false)
+            .then_some(ReachBlocker::Wall)
+    }
+}
+
+impl Simulation {
+    /// The nearest thing that the player can `interact` with: a living actor, a door, or a marker
+    /// that has an active `Use` trigger. A stand-in does not count, since no command can name one.
+    pub fn nearest_interactable(&self) -> Option<Interactable> {
+        let (world, program) = (&self.world, self.director.program());
+        let (player, body) = world.player().filter(|(_, body)| body.is_active())?;
+        let others = world.unshrunk().filter(|(actor, other)| {
+            *actor != player && other.is_active() && !program.stand_ins.contains(actor)
+        });
+        let targets = (others.map(|(actor, _)| Interactable::Actor(actor)))
+            .chain(program.names.doors.iter().map(|(door, _)| Interactable::Door(door)))
+            .chain(self.director.usable_markers().map(Interactable::Marker))
+            .filter(|target| world.out_of_reach(player, *target).is_none());
+        let distance =
+            |target| world.spot_of_target(target).map_or(FAR, |to| body.spot.distance(to));
+        targets.min_by(|one, other| distance(*one).total_cmp(&distance(*other)))
+    }
+}
