@@ -162,7 +162,8 @@ impl Editor {
         if self.session.transport.take_control_restart() {
             self.views.on_maps.reset_player_control();
         }
-        self.session.with_panel_context(&ui.ctx().clone(), requests, |tabs, pane_focus, panel| {
+        let (ctx, author) = (ui.ctx().clone(), &self.preferences.author);
+        self.session.with_panel_context(&ctx, author, requests, |tabs, pane_focus, panel| {
             dock::show(ui, tabs, pane_focus, &mut self.views, panel)
         });
     }

@@ -70,7 +70,8 @@ commands! {
         GoToAnything "Go to anything…" (CMD P), ListAll "All commands…" (CMD_SHIFT P),
         Frame "Frame the selection" (PLAIN F);
         NextView "Next view" (PLAIN F6), PreviousView "Previous view" (SHIFT F6);
-        [Inspector] "Inspector" (CMD I), ShowScript "Script" (CMD E), [Lines] "Lines and translations" (CMD L);
+        [Inspector] "Inspector" (CMD I), ShowScript "Script" (CMD E), [Lines] "Lines and translations" (CMD L),
+        [CastList] "Cast list";
         [Transcript] "Transcript", [Problems] "Problems", [Variables] "Variables",
         ShowConsole "Console" (CMD Backtick), [Day] "Routines and the clock", [Story] "Story graph",
         [Viewer] "Viewer", [Changes] "Changes since the last commit", [Rehearsal] "The last rehearsal";

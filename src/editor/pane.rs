@@ -25,6 +25,7 @@ pub enum Pane {
     Script,
     Search,
     Lines,
+    CastList,
     Help,
     /// A scene's board, a cutscene's timeline, a map, or the text of a file that has no other view.
     File(#[serde(with = "as_text")] FilePath),
@@ -94,6 +95,7 @@ impl Pane {
             Self::Script => "Script",
             Self::Search => "Search",
             Self::Lines => "Lines",
+            Self::CastList => "Cast list",
             Self::Welcome => "Welcome",
             Self::Story => "Story graph",
             Self::Settings => "Settings",
@@ -123,6 +125,7 @@ impl Pane {
             Self::File(_) | Self::Story | Self::Settings | Self::Lines | Self::NoScene => {
                 DockArea::Boards
             }
+            Self::CastList => DockArea::Boards,
             Self::Script | Self::Help => DockArea::BesideBoards,
             Self::EmptyStage => DockArea::Maps,
         }
@@ -154,6 +157,7 @@ impl Pane {
             Self::Settings => "map.md#settings",
             Self::Script | Self::Search => "writing.md#the-script",
             Self::Lines => "writing.md#translation",
+            Self::CastList => "writing.md#the-cast-list",
             Self::EmptyStage => "map.md",
             Self::Welcome | Self::NoScene | Self::Help => "first-scene.md",
         }

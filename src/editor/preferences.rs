@@ -1,4 +1,4 @@
-//! What belongs to the user rather than to a project: theme, scale and recent projects.
+//! What belongs to the user rather than to a project: name, theme, scale and recent projects.
 
 use std::path::{Path, PathBuf};
 
@@ -13,6 +13,8 @@ const SCALES: (f32, f32) = (0.6, 3.0);
 #[serde(default)]
 pub struct Preferences {
     pub light: bool,
+    /// The name that the user's comments are signed with. It starts as their login name.
+    pub author: String,
     scale: f32,
     /// The projects that were opened, the latest first.
     recent: Vec<PathBuf>,
@@ -23,7 +25,15 @@ pub struct Preferences {
 
 impl Default for Preferences {
     fn default() -> Self {
-        Self { light: false, scale: 1.0, recent: Vec::new(), file: None }
+        let login =
+            ["USER", "USERNAME", "LOGNAME"].iter().find_map(|name| std::env::var(name).ok());
+        Self {
+            light: false,
+            author: login.unwrap_or_default(),
+            scale: 1.0,
+            recent: Vec::new(),
+            file: None,
+        }
     }
 }
 

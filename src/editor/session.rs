@@ -108,6 +108,7 @@ impl Session {
     pub fn with_panel_context(
         &mut self,
         ctx: &Context,
+        author: &str,
         requests: &mut Vec<Request>,
         show: impl FnOnce(&mut Dock, &mut PaneFocus, &mut PanelContext<'_>),
     ) {
@@ -117,6 +118,7 @@ impl Session {
         let mut panel = PanelContext {
             scene: scene.as_ref(),
             language: self.transport.language(self.store.project()),
+            author,
             recordings: &self.recordings,
             history: &self.store.history,
             project: self.store.project(),

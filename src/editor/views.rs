@@ -2,6 +2,7 @@
 //! Otherwise no view imports another.
 
 mod board;
+mod cast_list;
 mod changes;
 mod common;
 mod console;
@@ -60,6 +61,9 @@ pub struct Views {
     variables: variables::Variables,
     search: search::Search,
     lines: lines::Lines,
+    cast_list: cast_list::CastList,
+    /// The Inspector's controls for a line's status and comments.
+    review: common::review::ReviewControls,
     day: day::Day,
     story: story::StoryGraph,
     settings: settings::SettingsPage,
@@ -76,6 +80,7 @@ impl Views {
 
     pub fn end_frame(&mut self, dock: &Dock, panel: &mut PanelContext<'_>) {
         self.lines.end_frame(panel);
+        self.review.end_frame(panel);
         // The views of closed files hold pictures, and old versions of the project.
         self.boards.retain(|file, _| dock.is_open(file));
         self.timelines.retain(|file, _| dock.is_open(file));
@@ -139,7 +144,7 @@ impl Views {
             Pane::Project => self.tree.show(ui, panel),
             Pane::Inspector => {
                 inspector::senses::show(ui, panel);
-                inspector::show(ui, panel);
+                inspector::show(ui, panel, &mut self.review);
             }
             Pane::Day => padded(ui, |ui| self.day.show(ui, panel)),
             Pane::Welcome => padded(ui, |ui| welcome::show(ui, panel)),
@@ -149,6 +154,7 @@ impl Views {
             Pane::Script => self.script.show(ui, panel),
             Pane::Search => padded(ui, |ui| self.search.show(ui, panel)),
             Pane::Lines => padded(ui, |ui| self.lines.show(ui, panel)),
+            Pane::CastList => padded(ui, |ui| self.cast_list.show(ui, panel)),
             Pane::Transcript => padded(ui, |ui| self.transcript.show(ui, panel)),
             Pane::Problems => padded(ui, |ui| problems::show(ui, panel)),
             Pane::Uses => padded(ui, |ui| problems::show_uses(ui, panel, self.uses_of.as_ref())),

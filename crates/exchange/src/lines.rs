@@ -95,10 +95,18 @@ pub fn export(project: &Project, language: Option<&str>) -> Result<String, Lines
     Ok(sheet)
 }
 
-/// All the texts of a project. A broken file is an error, since its lines would silently be
-/// missing.
-pub(crate) fn all_localizable_texts(project: &Project) -> Result<Vec<LocalizableText>, LinesError> {
-    let mut files = FileKind::with_lines().flat_map(|kind| project.files_of(kind));
+/// The texts that go to translators, among which are the quests' journal entries.
+fn all_localizable_texts(project: &Project) -> Result<Vec<LocalizableText>, LinesError> {
+    texts_if_readable(project, FileKind::with_lines().chain([FileKind::Quest]))
+}
+
+/// All the texts of a project. A broken file of one of these kinds is an error, since its texts
+/// would silently be missing.
+pub(crate) fn texts_if_readable(
+    project: &Project,
+    kinds: impl Iterator<Item = FileKind>,
+) -> Result<Vec<LocalizableText>, LinesError> {
+    let mut files = kinds.flat_map(|kind| project.files_of(kind));
     match files.find(|file| !file.is_decoded()) {
         Some(file) => Err(LinesError::Broken(file.path().to_string())),
         None => Ok(project.localizable_texts()),

@@ -1,10 +1,13 @@
 //! The recording script: one page of HTML that prints well and loads nothing.
 
+mod cues;
+
 use std::fmt::{self, Write};
 
 use greenroom_model::definitions::{Translation, TranslationStatus};
 use greenroom_model::localizable::{LocalizableKind, LocalizableText, TextTotals};
-use greenroom_model::{FilePath, Project, did_you_mean};
+use greenroom_model::text::{self, Wording};
+use greenroom_model::{FileKind, FilePath, Project, did_you_mean};
 
 use crate::lines::{self, LinesError};
 
@@ -33,16 +36,17 @@ struct RecordingScript<'a> {
     project: &'a Project,
     part: ScriptFilter<'a>,
     translation: Option<&'a Translation>,
-    /// Every spoken line. The lines of other speakers serve as cues.
+    /// Every spoken line and every option. Those that are not to be recorded serve as cues.
     localizable_texts: Vec<LocalizableText>,
 }
 
 pub fn export(project: &Project, part: ScriptFilter<'_>) -> Result<String, ExportError> {
     let part = ScriptFilter { language: lines::dubbed_into(project, part.language)?, ..part };
     let translation = part.language.map(|code| lines::translation(project, code)).transpose()?;
-    let mut localizable_texts = lines::all_localizable_texts(project)?;
-    localizable_texts
-        .retain(|own| own.is_spoken() && part.file.is_none_or(|file| own.item.file == *file));
+    let mut localizable_texts = lines::texts_if_readable(project, FileKind::with_lines())?;
+    localizable_texts.retain(|own| {
+        (own.is_spoken() || own.is_option()) && part.file.is_none_or(|file| own.item.file == *file)
+    });
     let script =
         RecordingScript { project, part, translation: translation.flatten(), localizable_texts };
     if let Some(id) = part.speaker.filter(|_| script.wanted().next().is_none()) {
@@ -86,7 +90,7 @@ impl RecordingScript<'_> {
         self.localizable_texts
             .iter()
             .enumerate()
-            .filter(move |(_, own)| self.is_wanted(own, character))
+            .filter(move |(_, own)| own.is_spoken() && self.is_wanted(own, character))
     }
 
     fn words<'a>(&'a self, localizable: &'a LocalizableText) -> &'a str {
@@ -95,14 +99,30 @@ impl RecordingScript<'_> {
             .unwrap_or(localizable.text.as_str())
     }
 
-    /// The line that this one answers, unless the script already shows it just above.
+    /// The line or the option that this one answers, unless the script already shows it just above.
     fn cue(&self, position: usize, above: Option<usize>) -> Option<&LocalizableText> {
-        let line = &self.localizable_texts[position];
-        let is_said_anyway = |own: &LocalizableText| own.kind != LocalizableKind::Variant;
-        let cue = self.localizable_texts[..position].iter().rposition(is_said_anyway)?;
-        let is_an_answer = matches!(line.kind, LocalizableKind::Line | LocalizableKind::Subtitle)
-            && self.localizable_texts[cue].item.file == line.item.file;
-        (is_an_answer && above < Some(cue)).then(|| &self.localizable_texts[cue])
+        let texts = &self.localizable_texts;
+        let cue = cues::answered_by(self.project, texts, position)?;
+        let is_variant = |own: &LocalizableText| own.kind == LocalizableKind::Variant;
+        let is_shown = above
+            .is_some_and(|above| above >= cue && texts[cue..=above].iter().skip(1).all(is_variant));
+        (!is_shown).then(|| &texts[cue])
+    }
+
+    /// Writes a line's words. A plural or a selection is written out once for each wording.
+    fn wordings(&self, f: &mut fmt::Formatter<'_>, line: &LocalizableText) -> fmt::Result {
+        let Some(wordings) = text::wordings(self.words(line)) else {
+            return write!(f, "<p class=words>{}</p>", Escaped(self.words(line)));
+        };
+        for Wording { cases, text, .. } in wordings {
+            if !cases.is_empty() {
+                let cases =
+                    Vec::from_iter(cases.iter().map(|(name, key)| format!("{name}: {key}")));
+                write!(f, "<p class=case>{}</p>", Escaped(&cases.join(", ")))?;
+            }
+            write!(f, "<p class=words>{}</p>", Escaped(&text))?;
+        }
+        Ok(())
     }
 
     fn line(
@@ -113,12 +133,8 @@ impl RecordingScript<'_> {
     ) -> fmt::Result {
         let manner = line.emotion.stage_direction().map(|manner| format!(" <i>({manner})</i>"));
         write!(f, "<td class=number>{number}<td><b>{}</b>", Escaped(speaker(line)))?;
-        write!(
-            f,
-            "{}<p class=words>{}</p>",
-            manner.unwrap_or_default(),
-            Escaped(self.words(line))
-        )?;
+        f.write_str(&manner.unwrap_or_default())?;
+        self.wordings(f, line)?;
         let status = self.translation.map_or(TranslationStatus::Missing, |own| own.status_of(line));
         let caveat = self.part.language.and(match status {
             TranslationStatus::Missing => Some("Not translated yet."),
@@ -169,7 +185,9 @@ impl fmt::Display for RecordingScript<'_> {
             }
             f.write_str("<tbody>")?;
             if let Some(cue) = self.cue(position, above.replace(position)) {
-                let [who, words] = [speaker(cue), self.words(cue)].map(Escaped);
+                let who = if cue.is_spoken() { speaker(cue) } else { "The player picks" };
+                let words = text::longest_wording(self.words(cue));
+                let [who, words] = [who, &*words].map(Escaped);
                 write!(f, "<tr class=cue><td>Cue<td colspan=2>{who}: {words}")?;
             }
             f.write_str("<tr>")?;

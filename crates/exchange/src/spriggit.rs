@@ -3,6 +3,7 @@
 mod aliases;
 mod conditions;
 mod dependencies;
+mod kept;
 mod lines;
 mod node;
 mod records;
@@ -80,8 +81,12 @@ impl Importer<'_> {
     /// The edit that writes a scene, unless the project's version is to stay.
     fn place(&mut self, scene: &records::Scene, value: Value, existing: IfExists) -> Option<Edit> {
         let file = scene_file(self.project, &self.scene_ids[&scene.key]);
-        let body = Document::of(&definitions::Scene::shape().tidy(value));
-        let ours = fingerprint(body.text());
+        let shape = definitions::Scene::shape();
+        let mut value = shape.tidy(value);
+        let ours = fingerprint(Document::of(&value).text());
+        let old_text = self.project.file(&file).and_then(|old| old.document());
+        let lost = old_text.map(|old| kept::copy(old, &mut value)).unwrap_or_default();
+        let body = Document::of(&shape.tidy(value));
         let mut document = Document::new(format!("{STAMP}{ours}.\n{}", body.text()));
         let sizes = [
             (scene.phases.len(), "phase"),
@@ -95,11 +100,13 @@ impl Importer<'_> {
                 let text = old.document().map_or("", Document::text);
                 let stamped = text.strip_prefix(STAMP).and_then(|rest| rest.split_once('\n'));
                 let (stamp, rest) = stamped.unwrap_or(("", text));
-                let present = fingerprint(rest);
-                if present == ours {
+                // The kept fields do not count as changes, since the import cannot lose them.
+                let bare = kept::without(rest).map(|bare| fingerprint(bare.text()));
+                let present = Vec::from_iter(bare.into_iter().chain([fingerprint(rest)]));
+                if present.contains(&ours) {
                     self.plan.note(ReportSection::Unchanged, file.to_string());
                     return None;
-                } else if stamp.starts_with(&present) {
+                } else if present.iter().any(|own| stamp.starts_with(own)) {
                     self.plan.note(ReportSection::Changed, format!("{file}: {sizes}"));
                 } else if existing == IfExists::Replace {
                     let line =
@@ -116,6 +123,11 @@ impl Importer<'_> {
                 document =
                     old.document().map_or(document.clone(), |old| old.with_text(document.text()));
             }
+        }
+        for phase in lost {
+            let line =
+                format!("{file}: the `next` of {phase}, which leads to a phase that is gone");
+            self.plan.note(ReportSection::Removed, line);
         }
         self.plan.subject.get_or_insert(file.clone());
         Some(Edit::Write { file, document })

@@ -90,9 +90,19 @@ impl FileChange {
         let model = self.moved_from.as_ref().and_then(|file| folder.confine(file).ok());
         match &self.new {
             Some(new) => atomic::replace(&target, &new.read()?, model.as_ref().unwrap_or(&target)),
-            None => remove(&target),
+            None => remove(&target).map(|()| self.remove_empty_folders(folder)),
         }
         .map_err(|error| FolderError::NotSaved(self.file.clone(), error))
+    }
+
+    /// Removes the subfolders that a removed file has left empty. A folder such as `scenes` stays.
+    fn remove_empty_folders(&self, folder: &Folder) {
+        let parents = Path::new(&self.file).ancestors().skip(1);
+        for subfolder in parents.take_while(|parent| parent.components().count() > 1) {
+            if fs::remove_dir(folder.root.join(subfolder)).is_err() {
+                break;
+            }
+        }
     }
 
     pub fn reversed(&self) -> Self {

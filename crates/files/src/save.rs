@@ -1,6 +1,7 @@
 //! Saves a project's text files. A save never replaces a version that another program wrote and the
 //! editor has not read.
 
+use std::collections::HashSet;
 use std::io;
 
 use greenroom_model::document::Document;
@@ -86,6 +87,11 @@ impl Transaction {
         if !unsaved.is_empty() && project_file_in(&self.folder.root).is_none() {
             return vec![FolderError::Gone(self.folder.root.clone())];
         }
+        if let Some(file) = self.moved_onto_itself(history, &unsaved) {
+            let reason = "its folder differs only in capitals from the one on disk, and this disk \
+                takes them for the same; give the folder another name";
+            return vec![FolderError::NotSaved(file.to_string(), io::Error::other(reason))];
+        }
         // A renamed file keeps its old name if it cannot have the new one.
         unsaved.sort_by_key(|file| history.project().file(file).is_none());
         let (former_paths, mut failures) = (history.former_paths(), Vec::new());
@@ -100,6 +106,22 @@ impl Transaction {
             }
         }
         failures
+    }
+
+    /// A new path that is on disk already, because the disk ignores capitals and has the old path.
+    /// Removing the old path would remove the file.
+    fn moved_onto_itself<'a>(
+        &self,
+        history: &History,
+        unsaved: &'a [FilePath],
+    ) -> Option<&'a FilePath> {
+        let gone = unsaved.iter().filter(|file| history.project().file(file).is_none());
+        let gone = HashSet::<_>::from_iter(gone.map(|file| file.as_str().to_lowercase()));
+        unsaved.iter().find(|file| {
+            history.on_disk(file).is_none()
+                && gone.contains(&file.as_str().to_lowercase())
+                && self.folder.root.join(file.as_str()).exists()
+        })
     }
 
     fn replace(

@@ -7,11 +7,11 @@ use std::sync::Arc;
 
 use unicode_segmentation::UnicodeSegmentation;
 
-use crate::definitions::Emotion;
+use crate::definitions::{Comment, Emotion, Line, Next, ReviewStatus, Stage};
 use crate::ids::AudioPath;
-use crate::text::{Note, Speech};
+use crate::text::{self, Condition, Note, Speech};
 use crate::units::Seconds;
-use crate::{Address, Content, FileKind, Project, Symbol};
+use crate::{Address, Content, FileKind, Project, Symbol, schema};
 
 /// What a sound file's name may end in.
 pub const SOUND_EXTENSIONS: [&str; 3] = ["wav", "ogg", "mp3"];
@@ -34,6 +34,14 @@ pub struct LocalizableText {
     pub audio: Option<AudioPath>,
     /// A fixed length, which overrides the words and the recording.
     pub seconds: Option<Seconds>,
+    /// The position of the phase in which a scene's line or option stands.
+    pub phase: Option<usize>,
+    /// What must be true for the text to come up. The phase's condition is first, and its own last.
+    pub conditions: Vec<Condition>,
+    /// Where an option itself sends the scene.
+    pub next: Option<Next>,
+    pub status: Option<ReviewStatus>,
+    pub comments: Vec<Comment>,
 }
 
 /// Where a localizable text is used.
@@ -52,6 +60,19 @@ pub enum LocalizableKind {
     Subtitle,
     Journal,
     Name,
+}
+
+impl LocalizableKind {
+    /// The kind's name in messages.
+    pub fn noun(self) -> &'static str {
+        match self {
+            Self::Line | Self::Variant | Self::FollowUp | Self::Subtitle => "line",
+            Self::Option | Self::SpokenOption => "option",
+            Self::Bark => "bark",
+            Self::Journal => "journal entry",
+            Self::Name => "name",
+        }
+    }
 }
 
 /// Who says a line.
@@ -85,11 +106,41 @@ impl LocalizableText {
         }
     }
 
+    pub fn is_name(&self) -> bool {
+        self.kind == LocalizableKind::Name
+    }
+
+    pub fn is_option(&self) -> bool {
+        matches!(self.kind, LocalizableKind::Option | LocalizableKind::SpokenOption)
+    }
+
+    /// The field that holds the words.
+    pub fn text_address(&self) -> Address {
+        self.item.field(match self.kind {
+            LocalizableKind::Line
+            | LocalizableKind::Variant
+            | LocalizableKind::FollowUp
+            | LocalizableKind::Option
+            | LocalizableKind::SpokenOption
+            | LocalizableKind::Bark
+            | LocalizableKind::Subtitle => Line::TEXT,
+            LocalizableKind::Journal => Stage::JOURNAL,
+            LocalizableKind::Name => schema::NAME,
+        })
+    }
+
+    /// How many of the comments are not resolved.
+    pub fn open_comments(&self) -> usize {
+        self.comments.iter().filter(|comment| !comment.resolved).count()
+    }
+
+    /// A plural or a selection counts by its longest wording. A text that is only read has no length.
     pub fn totals(&self, project: &Project) -> TextTotals {
-        let text = self.text.as_str();
+        let text = &*text::longest_wording(self.text.as_str());
         let recorded = || Some(project.recording(self.audio.as_ref()?.as_str(), None)?.1);
         let paced = || Some(project.manifest()?.settings.speech.length_of(text));
-        let length = self.seconds.or_else(recorded).or_else(paced).unwrap_or_default();
+        let length = self.seconds.or_else(recorded).or_else(paced);
+        let length = length.filter(|_| self.is_spoken()).unwrap_or_default();
         TextTotals { lines: 1, words: text.unicode_words().count(), length }
     }
 

@@ -2,6 +2,7 @@
 
 mod plural;
 mod template;
+mod wordings;
 
 use std::borrow::Cow;
 use std::fmt;
@@ -10,9 +11,10 @@ use std::sync::Arc;
 use crate::schema::{CodeKind, Describe, Shape, TextKind};
 pub use plural::PluralRules;
 pub use template::{
-    Branch, Piece, Selection, SelectionKind, all_pieces, pieces, shown_variables, variable_uses,
-    variables,
+    Branch, Piece, Selection, SelectionKind, all_pieces, literal, pieces, shown_variables,
+    variable_uses, variables, word_spans,
 };
+pub use wordings::{Wording, longest_wording, wordings};
 
 macro_rules! texts {
     ($($(#[$doc:meta])* $name:ident => $shape:expr;)*) => {$(

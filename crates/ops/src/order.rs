@@ -24,7 +24,7 @@ impl PartialOrd for Name {
     }
 }
 
-/// A file's sort key: its kind, then its name. Folders do not count, since lists do not show them.
+/// A file's sort key: its kind, then its name. Folders do not count, since most lists do not show them.
 pub fn file(file: &ProjectFile) -> (FileKind, Name) {
     (file.path().kind(), name(&file.name()))
 }

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use greenroom_model::document::Path;
 use greenroom_model::schema::{Shape, TextKind};
-use greenroom_model::text::{self, counted};
+use greenroom_model::text::{self, Piece, counted};
 use greenroom_model::{Address, Edit, Project};
 
 use crate::{ChangeSet, order};
@@ -23,7 +23,8 @@ pub struct Hit {
     pub at: Address,
     pub text: String,
     pub ranges: Vec<Range<usize>>,
-    /// The match is in a spoken line, and can be replaced. Matches in names, notes and code cannot.
+    /// The match is in the words of a line, an option or a journal entry, and can be replaced.
+    /// Matches in names, notes and code cannot.
     pub is_spoken: bool,
 }
 
@@ -39,8 +40,7 @@ impl Query {
                 let Some(text) = is_text.then(|| node.text()).flatten() else { return };
                 let all = self.ranges(&text);
                 let is_speech = matches!(shape, Shape::Text(TextKind::Speech));
-                let spoken =
-                    all.iter().filter(|place| is_speech && !is_in_a_variable(&text, place));
+                let spoken = all.iter().filter(|place| is_speech && is_in_the_words(&text, place));
                 let spoken = Vec::from_iter(spoken.cloned());
                 if !all.is_empty() {
                     let at = Address { file: file.path().clone(), path: Path::of(node) };
@@ -81,8 +81,20 @@ impl Query {
     }
 }
 
-fn is_in_a_variable(text: &str, place: &Range<usize>) -> bool {
-    text::variable_uses(text).any(|(_, name)| place.start <= name.end && name.start <= place.end)
+/// Whether a match touches no variable, and no markup of a plural or a selection.
+fn is_in_the_words(text: &str, place: &Range<usize>) -> bool {
+    text::word_spans(text).iter().any(|words| words.start <= place.start && place.end <= words.end)
+}
+
+/// The variable and the keys of each plural and selection.
+fn selections(text: &str) -> Vec<(&str, Vec<&str>)> {
+    let selections = text::all_pieces(text).into_iter().filter_map(|piece| match piece {
+        Piece::Selection(own) => {
+            Some((own.variable, own.branches.iter().map(|it| it.key).collect()))
+        }
+        Piece::Words(_) | Piece::Variable(..) | Piece::Count(_) | Piece::Malformed(..) => None,
+    });
+    selections.collect()
 }
 
 impl Hit {
@@ -93,7 +105,19 @@ impl Hit {
     }
 }
 
-pub fn replace(hits: &[&Hit], with: &str) -> ChangeSet {
-    let edits = hits.iter().map(|hit| Edit::set(hit.at.clone(), hit.replaced(with)));
-    ChangeSet::new(format!("Replace in {}", counted(hits.len(), "line")), edits.collect())
+/// Replaces every match. This refuses a replacement that would break a plural or a selection.
+pub fn replace(hits: &[&Hit], with: &str) -> Result<ChangeSet, String> {
+    let edit = |hit: &&Hit| {
+        let new = hit.replaced(with);
+        let kept = selections(&new);
+        let mut kept = kept.iter();
+        if !selections(&hit.text).iter().all(|old| kept.any(|own| own == old)) {
+            return Err(format!(
+                "Nothing was replaced, since the braces in “{new}” would not match."
+            ));
+        }
+        Ok(Edit::set(hit.at.clone(), new.as_str()))
+    };
+    let edits = hits.iter().map(edit).collect::<Result<_, _>>()?;
+    Ok(ChangeSet::new(format!("Replace in {}", counted(hits.len(), "line")), edits))
 }

@@ -65,6 +65,16 @@ impl Selection {
         }
     }
 
+    /// Keeps the items selected if their file has been moved to another folder.
+    pub fn follow_move(&mut self, project: &Project) {
+        let items = self.items.iter_mut().chain(self.cell.as_mut().map(|(phase, _)| phase));
+        for file in items.map(|item| &mut item.file).chain(&mut self.file) {
+            if let Some(to) = crate::folders::moved_to(project, file) {
+                file.clone_from(to);
+            }
+        }
+    }
+
     /// Deselects whatever the project no longer has.
     pub fn prune(&mut self, project: &Project) {
         self.items.retain(|item| exists(project, item));

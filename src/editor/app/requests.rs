@@ -4,7 +4,8 @@ use egui::Context;
 
 use super::Editor;
 use crate::editor::notice::Notice;
-use crate::editor::state::request::Request;
+use crate::editor::pane::Pane;
+use crate::editor::state::request::{FocusRequest, Request};
 
 impl Editor {
     pub(super) fn handle(&mut self, ctx: &Context, request: Request) {
@@ -24,6 +25,10 @@ impl Editor {
             Request::Select(selection) => session.workspace.selection = selection,
             Request::Reveal(address) => session.reveal(&address),
             Request::Focus(request) => session.workspace.focus_request = Some(request),
+            Request::ShowLinesOf(id, name) => {
+                session.workspace.activate_with(Pane::Lines, FocusRequest::Speaker(id, name))
+            }
+            Request::SetAuthor(name) => self.change_preferences(ctx, |own| own.author = name),
             Request::PickOnMap(field) => session.workspace.picking = field,
             Request::ToggleOverlay(overlay) => session.workspace.overlays.toggle(overlay),
 

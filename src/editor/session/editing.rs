@@ -4,6 +4,7 @@ use egui::Context;
 use greenroom_model::{Address, FilePath};
 use greenroom_ops as ops;
 use greenroom_ops::cutscene::{Ripple, remove_unused_markers};
+use greenroom_ops::folders::moved_to;
 use greenroom_ops::script::CutLines;
 use greenroom_ops::{ChangeSet, Selection};
 
@@ -134,6 +135,8 @@ impl Session {
         let before = self.project().clone();
         if let Some(subject) =
             if is_undo { self.store.history.undo() } else { self.store.history.redo() }
+            // A move between folders opens no view.
+            && [&before, self.project()].iter().all(|own| moved_to(own, &subject.file).is_none())
         {
             // A file whose id was changed is shown under the one that it has now.
             let is_back = |file: &&FilePath| {

@@ -72,9 +72,13 @@ impl Session {
         let lines = self.project().localizable_texts_in(&item.file);
         lines
             .iter()
-            .filter(|line| line.item == *item)
+            .filter(|line| line.item == *item && line.is_spoken())
             .for_each(|line| import.add(sound.clone(), line));
         match import.matched[..] {
+            [] if import.left_out.is_empty() => {
+                let reason = "Only a line or a spoken option can have a recording.";
+                self.notice = Some(Notice::Refused(reason.to_owned()));
+            }
             [] => self.notice = Some(Notice::Refused(import.to_string().trim().to_owned())),
             _ => self.import_recordings(&import),
         }

@@ -1,7 +1,8 @@
 //! Go to anything, and every command: one list that narrows as one types.
 
+use std::collections::HashMap;
+
 use egui::{Id, Ui};
-use greenroom_model::definitions::{Cutscene, Scene, VisualStep};
 use greenroom_model::{Address, FileKind, Kind, Project, ProjectFile};
 use greenroom_ops::order;
 
@@ -11,7 +12,7 @@ use crate::editor::state::playback::RunSource;
 use crate::editor::state::request::Request;
 use crate::editor::widgets::{Picked, Picker, PickerEntry};
 
-const ITEMS: [Kind; 8] = [
+const ITEMS: [Kind; 10] = [
     Kind::Actor,
     Kind::Marker,
     Kind::Door,
@@ -20,6 +21,8 @@ const ITEMS: [Kind; 8] = [
     Kind::Role,
     Kind::Alias,
     Kind::Variable,
+    Kind::Trigger,
+    Kind::Function,
 ];
 
 /// A searchable list of things or commands. The entries are gathered once, when the palette opens.
@@ -60,27 +63,14 @@ impl Palette {
                     .map(|(address, detail)| choice(project.name_of(&symbol), detail, address)),
             );
         }
-        let words = |file: &ProjectFile, id: &str, text: &str| {
-            let address = Address::item(file.path(), id);
-            choice(text.replace('\n', " "), format!("line in {}", file.name()), address)
-        };
-        for (file, scene) in
-            files.iter().filter_map(|file| Some((file, file.definition::<Scene>()?)))
-        {
-            for action in scene.phases.iter().flat_map(|phase| &phase.actions) {
-                if let Some(speech) = action.speech() {
-                    choices.push(words(file, speech.id.as_str(), speech.text.as_str()));
-                }
-            }
-        }
-        for (file, cutscene) in
-            files.iter().filter_map(|file| Some((file, file.definition::<Cutscene>()?)))
-        {
-            for step in &cutscene.timeline {
-                if let VisualStep::Subtitle { id, text, .. } = step {
-                    choices.push(words(file, id.as_str(), text.as_str()));
-                }
-            }
+        let places = HashMap::<_, _>::from_iter(files.iter().map(|file| file.path()).zip(0..));
+        let mut texts = project.localizable_texts();
+        texts.retain(|text| !text.is_name());
+        texts.sort_by_key(|text| places.get(&text.item.file).copied().unwrap_or(usize::MAX));
+        for text in texts {
+            let file = project.file(&text.item.file).map(ProjectFile::name).unwrap_or_default();
+            let detail = format!("{} in {file}", text.kind.noun());
+            choices.push(choice(text.text.as_str().replace('\n', " "), detail, text.item));
         }
         Self { hint: "Go to a scene, a line, an actor…", choices }
     }

@@ -92,7 +92,10 @@ impl TransferPrompt {
             .into_iter()
             .flatten();
         let mut speakers = Vec::from_iter(
-            lines.filter_map(|line| line.speaker).map(|own| (own.id.to_string(), own.name.clone())),
+            lines
+                .filter(|line| line.is_spoken())
+                .filter_map(|line| line.speaker)
+                .map(|own| (own.id.to_string(), own.name.clone())),
         );
         speakers.sort();
         speakers.dedup_by(|one, other| one.0 == other.0);

@@ -193,6 +193,16 @@ impl Dock {
         }
     }
 
+    /// The files that have tabs, counting the user's own layout while the map is enlarged.
+    pub fn open_files(&self) -> Vec<FilePath> {
+        let tiles =
+            [&self.tree].into_iter().chain(&self.saved_tree).flat_map(|own| own.tiles.tiles());
+        let file = |tile: &Tile<Pane>| {
+            if let Tile::Pane(Pane::File(file)) = tile { Some(file.clone()) } else { None }
+        };
+        tiles.filter_map(file).collect()
+    }
+
     /// Whether a file has a tab, counting the user's own layout while the map is enlarged.
     pub fn is_open(&self, file: &FilePath) -> bool {
         let mut tiles =

@@ -31,6 +31,8 @@ pub struct PanelContext<'a> {
     pub scene: Option<&'a FilePath>,
     /// The translation that Play plays.
     pub language: Option<&'a str>,
+    /// The name that the user's comments are signed with.
+    pub author: &'a str,
     pub recordings: &'a Recordings,
     pub playback: Option<&'a Playback>,
     pub cutscenes: &'a CutscenePlayers,

@@ -66,6 +66,10 @@ pub enum Request {
     StartDemoExample(&'static DemoExample),
     /// Plays in a translation from now on, or with `None` as written.
     SetLanguage(Option<String>),
+    /// Sets the name that the user's comments are signed with.
+    SetAuthor(String),
+    /// Shows the lines of the speaker with this id and this name in the Lines view.
+    ShowLinesOf(String, String),
     /// Copies a sound file into the project, as the recording of a line.
     AttachRecording(Address, PathBuf),
     ImportRecordings(Box<VoiceImport>),
@@ -105,6 +109,8 @@ pub enum FocusRequest {
     Actor(String),
     /// Bring the row with this id into sight in the table of lines.
     Row(String),
+    /// List only the lines of the speaker with this id and this name.
+    Speaker(String, String),
     Console,
     Search,
     Script,

@@ -5,6 +5,7 @@ use greenroom_files::Folder;
 use greenroom_model::definitions::Scene;
 use greenroom_model::{Address, FileKind, FilePath, Kind, Project, ProjectFile, Symbol};
 use greenroom_ops::Selection;
+use greenroom_ops::folders::moved_to;
 use greenroom_ops::selection::exists;
 
 use crate::editor::pane::Pane;
@@ -62,8 +63,15 @@ impl Workspace {
             Selection::nothing_in(&self.current_scene().unwrap_or_else(FilePath::project));
     }
 
-    /// Deselects and closes whatever the project no longer has.
+    /// Deselects and closes whatever the project no longer has. Tabs and the selection follow a
+    /// file that was moved to another folder.
     pub fn forget_missing(&mut self, project: &Project) {
+        for file in self.dock.open_files() {
+            if let Some(to) = moved_to(project, &file) {
+                self.dock.follow_move(&file, to);
+            }
+        }
+        self.selection.follow_move(project);
         self.selection.prune(project);
         self.picking.take_if(|field| !exists(project, &field.owner()));
         self.dock.close(|pane| matches!(pane, Pane::File(file) if project.file(file).is_none()));

@@ -4,6 +4,7 @@ mod badges;
 pub mod counts;
 mod items;
 mod reports;
+pub mod review;
 pub mod source_text;
 mod waveform;
 

@@ -19,9 +19,10 @@ use crate::editor::command::Command;
 use crate::editor::state::panel_context::PanelContext;
 use crate::editor::state::request::Request;
 use crate::editor::theme::{font, size};
+use crate::editor::views::common::review::ReviewControls;
 use crate::editor::widgets;
 
-pub fn show(ui: &mut Ui, panel: &mut PanelContext<'_>) {
+pub fn show(ui: &mut Ui, panel: &mut PanelContext<'_>, review: &mut ReviewControls) {
     let subject = panel.selection.subject().map(|subject| subject.owner());
     let Some((subject, file)) =
         subject.and_then(|subject| Some((subject.clone(), panel.project.file(&subject.file)?)))
@@ -55,6 +56,11 @@ pub fn show(ui: &mut Ui, panel: &mut PanelContext<'_>) {
                 );
             }
             take_status::show(ui, panel, file.path());
+            review.show(
+                ui,
+                panel,
+                &ops::review::reviewable(panel.project, panel.selection.items()),
+            );
             ui.add_space(size::GAP);
             form::record(ui, panel, &subject, node, form, form::Detail::Full);
             optional::cancel_on_escape(ui, panel);

@@ -1,24 +1,27 @@
 //! Every line of the project, in every language side by side.
 
 mod cells;
+mod filter;
+mod heads;
 
-use egui::{PopupCloseBehavior, ScrollArea, TextEdit, Ui};
+use egui::{Frame, Panel, PopupCloseBehavior, ScrollArea, TextEdit, Ui};
 use greenroom_model::definitions::{Translation, TranslationStatus};
-use greenroom_model::localizable::LocalizableText;
-use greenroom_model::{FileKind, Project};
-use greenroom_model::{FilePath, History, Reload};
-use greenroom_ops::{ChangeSet, order};
+use greenroom_model::{Address, FileKind, FilePath, History, Project, Reload};
+use greenroom_ops::ChangeSet;
 
 use crate::editor::command::{Command, Typing};
 use crate::editor::job::Derived;
+use crate::editor::labels::counted;
 use crate::editor::state::panel_context::PanelContext;
 use crate::editor::state::request::{FocusRequest, Request};
 use crate::editor::theme::size;
-use crate::editor::views::common::counts::Counts;
+use crate::editor::views::common::review::ReviewControls;
 use crate::editor::widgets;
 use cells::Table;
+use filter::{Filter, Listing};
+use heads::SelectedRows;
 
-/// The Lines view, in which lines are edited and translated.
+/// The Lines view, in which lines are edited, reviewed and translated.
 #[derive(Default)]
 pub struct Lines {
     filter: Filter,
@@ -28,53 +31,8 @@ pub struct Lines {
     /// The row to bring into sight, once it is listed.
     sought: Option<String>,
     new_language: String,
-}
-
-#[derive(Clone, Default, PartialEq)]
-struct Filter {
-    words: String,
-    only: Option<TranslationStatus>,
-    /// The one language to show, if not all.
-    language: Option<String>,
-}
-
-struct Listing {
-    rows: Vec<LocalizableText>,
-    missing: usize,
-    stale: usize,
-    counts: Counts,
-}
-
-impl Filter {
-    fn sheets<'a>(&self, project: &'a Project) -> Vec<(&'a str, &'a Translation)> {
-        let files = || project.files_of(FileKind::Translation);
-        let only = self.language.as_deref().filter(|code| files().any(|file| file.id() == *code));
-        let shown = files().filter(|file| only.is_none_or(|only| only == file.id()));
-        shown.filter_map(|file| Some((file.id(), &**file.definition::<Translation>()?))).collect()
-    }
-
-    fn list(&self, project: &Project) -> Listing {
-        let (mut rows, sheets, words) =
-            (project.localizable_texts(), self.sheets(project), self.words.to_lowercase());
-        let is = |row: &LocalizableText, wanted| {
-            sheets.iter().any(|(_, sheet)| sheet.status_of(row) == wanted)
-        };
-        rows.retain(|row| {
-            let own = [&*row.id, row.text.as_str(), &row.context].into_iter();
-            let translated = sheets.iter().filter_map(|(_, sheet)| sheet.text(&row.id));
-            let mut texts = own.chain(row.speaker.as_ref().map(|own| &*own.name)).chain(translated);
-            words.is_empty() || texts.any(|text| text.to_lowercase().contains(&words))
-        });
-        let [missing, stale] = [TranslationStatus::Missing, TranslationStatus::Stale]
-            .map(|own| rows.iter().filter(|row| is(row, own)).count());
-        rows.retain(|row| self.only.is_none_or(|only| is(row, only)));
-        rows.sort_by_cached_key(|row| {
-            let (kind, name) = order::file(project.file(&row.item.file)?);
-            // The names of maps and actors come after the lines.
-            Some((kind == FileKind::Map, kind, name, row.item.file.clone()))
-        });
-        Listing { counts: Counts::of(project, &rows), rows, missing, stale }
-    }
+    selected: SelectedRows,
+    review: ReviewControls,
 }
 
 impl Lines {
@@ -89,6 +47,7 @@ impl Lines {
 
     pub fn end_frame(&mut self, panel: &mut PanelContext<'_>) {
         cells::Typing::end_frame(&mut self.typing, panel);
+        self.review.end_frame(panel);
     }
 
     pub fn show(&mut self, ui: &mut Ui, panel: &mut PanelContext<'_>) {
@@ -98,7 +57,14 @@ impl Lines {
         {
             (self.sought, self.filter, self.shows_counts) = (Some(id), Filter::default(), false);
         }
+        if let Some(FocusRequest::Speaker(id, name)) =
+            panel.focus_request.take_if(|own| matches!(own, FocusRequest::Speaker(..)))
+        {
+            self.filter = Filter { speaker: Some((id, name)), ..Filter::default() };
+            self.shows_counts = false;
+        }
         ui.horizontal_wrapped(|ui| self.toolbar(ui, panel));
+        ui.horizontal_wrapped(|ui| self.filter.show(ui, panel.colours, self.listing.get()));
         if before != self.filter {
             self.listing.ask_again();
         }
@@ -106,6 +72,10 @@ impl Lines {
             let filter = self.filter.clone();
             move |project: &Project| Some(filter.list(project))
         });
+        let selected = self.listing.get().map(|listing| self.selected.among(&listing.rows));
+        if let Some(items) = selected.filter(|items| !items.is_empty() && !self.shows_counts) {
+            self.review_bar(ui, panel, &items);
+        }
         let Some(listing) = self.listing.get() else { return };
         if self.shows_counts {
             return listing.counts.show(ui);
@@ -116,7 +86,31 @@ impl Lines {
         let sheets = self.filter.sheets(panel.project);
         let table = Table::new(&listing.rows, sheets, ui.available_width());
         let sought = self.sought.take_if(|_| self.listing.is_of(panel.project));
-        ScrollArea::horizontal().show(ui, |ui| table.show(ui, panel, &mut self.typing, sought));
+        ScrollArea::horizontal()
+            .id_salt("table")
+            .show(ui, |ui| table.show(ui, panel, &mut self.typing, &mut self.selected, sought));
+    }
+
+    /// Shows the status and the comments of the selected rows, below the table.
+    fn review_bar(&mut self, ui: &mut Ui, panel: &mut PanelContext<'_>, items: &[Address]) {
+        let frame =
+            Frame::NONE.inner_margin(egui::Margin { top: size::GAP as i8, ..Default::default() });
+        let tallest = ui.available_height() * 0.35;
+        Panel::bottom("review of the rows").resizable(false).frame(frame).show(ui, |ui| {
+            ui.horizontal_wrapped(|ui| {
+                if widgets::icon_button(ui, egui_phosphor::regular::X, "Select no lines").clicked()
+                {
+                    self.selected = SelectedRows::default();
+                }
+                ui.label(format!("{} selected", counted(items.len(), "line")));
+                self.review.buttons(ui, panel, items);
+            });
+            // The bar grows with its comments, up to a part of the view.
+            let comments = ScrollArea::vertical().max_height(tallest).min_scrolled_height(tallest);
+            comments
+                .auto_shrink([false, true])
+                .show(ui, |ui| self.review.comments(ui, panel, items));
+        });
     }
 
     fn toolbar(&mut self, ui: &mut Ui, panel: &mut PanelContext<'_>) {

@@ -1,248 +1,282 @@
-//! The project's files, by kind.
+//! The project's files, by kind. Scenes and quests can be sorted into folders.
 
-use std::collections::HashSet;
+mod files;
+mod moving;
+mod naming;
+mod rows;
+
+use std::collections::{BTreeSet, HashSet};
 use std::sync::Arc;
 
-use egui::{
-    Align, Align2, Layout, Rect, ScrollArea, Sense, StrokeKind, TextEdit, Ui, UiBuilder,
-    WidgetInfo, WidgetType, vec2,
-};
+use egui::{Align2, Rect, ScrollArea, Sense, Ui, vec2};
 use egui_phosphor::regular as icons;
-use greenroom_model::diff::DifferenceKind;
 use greenroom_model::{Address, FileKind, FilePath, Project, ProjectFile};
-use greenroom_ops as ops;
-use greenroom_ops::DraftEnd;
-use greenroom_ops::order;
-use greenroom_rehearsal::TakeResult;
+use greenroom_ops::folders::{self, FileFolder};
 
 use crate::editor::state::panel_context::PanelContext;
-use crate::editor::state::playback::RunSource;
 use crate::editor::state::request::{FocusRequest, Request};
 use crate::editor::theme::{font, size};
 use crate::editor::views::common;
-use crate::editor::widgets::{self, Draft};
+use crate::editor::widgets::{self, Draft, Drag};
+use moving::Moved;
+use naming::Naming;
+use rows::{Row, Tree};
+
+/// How far each level of folders moves its contents to the right.
+const LEVEL: f32 = 14.0;
 
 /// The Project view, which lists the files by kind.
 #[derive(Default)]
 pub struct ProjectTree {
-    folded: HashSet<FileKind>,
-    naming: Option<(FileKind, Draft)>,
-    /// The files in the order of the list, and the project that they are from.
-    sorted: (Project, Arc<[ProjectFile]>),
-}
-
-enum Row<'a> {
-    Heading(FileKind),
-    Naming,
-    File(&'a ProjectFile),
+    folded: HashSet<FileFolder>,
+    /// The new folders that hold no file yet, and so are not part of the project.
+    empty: BTreeSet<FileFolder>,
+    /// The files that were picked with Ctrl, to be moved together.
+    marked: Vec<FilePath>,
+    naming: Option<(FileFolder, Naming, Draft)>,
+    drag: Drag<Moved>,
+    /// The sorted files, and the project that they are from.
+    tree: Option<(Project, Arc<Tree>)>,
 }
 
 impl ProjectTree {
     pub fn show(&mut self, ui: &mut Ui, panel: &mut PanelContext<'_>) {
-        if !self.sorted.0.is_same(panel.project) {
-            let listed = panel.project.files().filter(|file| !file.path().kind().is_asset());
-            self.sorted =
-                (panel.project.clone(), order::files(listed).into_iter().cloned().collect());
+        let tree = self.tree_of(panel.project);
+        if let Some(FocusRequest::Create(kind)) =
+            panel.focus_request.take_if(|own| matches!(own, FocusRequest::Create(_)))
+        {
+            self.ask_for_name(FileFolder::top(kind), Naming::NewFile);
         }
-        let sorted = self.sorted.1.clone();
-        let mut rows = Vec::from_iter(panel.project.file(&FilePath::project()).map(Row::File));
-        for kind in FileKind::in_folders().filter(|kind| !kind.is_asset()) {
-            if panel.take_focus_request(&FocusRequest::Create(kind)) {
-                self.naming = Some((kind, Draft::default()));
-            }
-            rows.push(Row::Heading(kind));
-            rows.extend(
-                self.naming.as_ref().filter(|(naming, _)| *naming == kind).map(|_| Row::Naming),
-            );
-            let files = sorted
-                .iter()
-                .filter(|file| file.path().kind() == kind && !self.folded.contains(&kind));
-            rows.extend(files.map(Row::File));
-        }
+        let adding =
+            self.naming.as_ref().filter(|(_, naming, _)| !matches!(naming, Naming::Folder));
+        let rows = tree.rows(&self.folded, adding.map(|(folder, ..)| folder));
         ui.add_space(size::GAP);
         ui.spacing_mut().item_spacing.y = 0.0;
         let mut area = ScrollArea::vertical().auto_shrink(false);
-        if self.naming.as_ref().is_some_and(|(_, draft)| draft.is_new()) {
-            let position = rows.iter().position(|row| matches!(row, Row::Naming)).unwrap_or(0);
+        if adding.is_some_and(|(_, _, draft)| draft.is_new()) {
+            let position = rows.iter().position(|row| matches!(row, Row::Naming(_))).unwrap_or(0);
             area = area.vertical_scroll_offset(
                 (position as f32 * size::ROW - ui.available_height() * 0.8).max(0.0),
             );
         }
         area.show_rows(ui, size::ROW, rows.len(), |ui, visible| {
+            let mut targets = Vec::new();
             for row in &rows[visible] {
-                let rect = ui
-                    .allocate_space(vec2(ui.available_width(), size::ROW))
-                    .1
-                    .shrink2(vec2(size::GAP, 0.0));
+                let (_, rect) = ui.allocate_space(vec2(ui.available_width(), size::ROW));
+                let rect = rect.shrink2(vec2(size::GAP, 0.0));
+                let (Row::Folder(folder) | Row::Naming(folder) | Row::File(_, folder)) = *row;
+                let is_renamed =
+                    matches!(&self.naming, Some((own, Naming::Folder, _)) if own == folder);
                 match *row {
-                    Row::Heading(kind) => self.heading(ui, panel, rect, kind),
-                    Row::Naming => self.name_field(ui, panel, rect),
-                    Row::File(file) => file_row(ui, panel, rect, file),
+                    Row::Folder(_) if is_renamed => {
+                        self.name_field(ui, panel, rect, folder.depth().saturating_sub(1))
+                    }
+                    Row::Folder(_) if folder.depth() == 0 => self.heading(ui, panel, rect, folder),
+                    Row::Folder(_) => self.folder_row(ui, panel, rect, &tree, folder),
+                    Row::Naming(_) => self.name_field(ui, panel, rect, folder.depth()),
+                    Row::File(file, _) => self.file_row(ui, panel, rect, &tree, file, folder),
                 }
+                targets.push((rect, folder));
             }
+            self.follow_drag(ui, panel, &targets);
         });
     }
 
-    fn heading(&mut self, ui: &mut Ui, panel: &mut PanelContext<'_>, rect: Rect, kind: FileKind) {
-        let title = kind.heading();
-        let response = ui.interact(rect, ui.id().with(("heading", kind)), Sense::click());
-        widgets::name(&response, || title.to_owned());
-        if response.clicked() && !self.folded.remove(&kind) {
-            self.folded.insert(kind);
+    fn tree_of(&mut self, project: &Project) -> Arc<Tree> {
+        if let Some((_, tree)) = self.tree.as_ref().filter(|(own, _)| own.is_same(project)) {
+            return tree.clone();
         }
-        let ink = if response.hovered() || response.has_focus() {
-            panel.colours.text
-        } else {
-            panel.colours.muted
-        };
-        let text = format!(
-            "{}{}",
-            title.to_uppercase(),
-            if self.folded.contains(&kind) { " …" } else { "" }
-        );
-        ui.painter().text(
-            rect.left_center() + vec2(size::GAP, 0.0),
-            Align2::LEFT_CENTER,
-            text,
-            font::caption(),
-            ink,
-        );
-        if widgets::icon_button(
-            &mut from_the_right(ui, rect, kind),
-            icons::PLUS,
-            &format!("New {}", kind.noun()),
-        )
-        .clicked()
+        self.empty.retain(|folder| folder.files(project).is_empty());
+        self.marked.retain(|file| project.file(file).is_some());
+        self.tree.insert((project.clone(), Arc::new(Tree::of(project, &self.empty)))).1.clone()
+    }
+
+    fn toggle(&mut self, folder: &FileFolder) {
+        if !self.folded.remove(folder) {
+            self.folded.insert(folder.clone());
+        }
+    }
+
+    fn unfold(&mut self, folder: &FileFolder) {
+        self.folded.retain(|folded| !folded.contains(folder));
+    }
+
+    /// Keeps what the view knows about a folder and its subfolders when the folder becomes `to`.
+    fn follow_folder(&mut self, from: &FileFolder, to: &FileFolder) {
+        let moved = Vec::from_iter(self.folded.iter().map(|own| own.after_move(from, to)));
+        self.folded.extend(moved);
+        self.empty = self.empty.iter().map(|own| own.after_move(from, to)).collect();
+        self.tree = None;
+    }
+
+    fn heading(&mut self, ui: &mut Ui, panel: &mut PanelContext<'_>, rect: Rect, top: &FileFolder) {
+        let (kind, title) = (top.kind, top.name());
+        let response = ui.interact(rect, ui.id().with(top), Sense::click());
+        widgets::name(&response, || title.to_owned());
+        if response.clicked() {
+            self.toggle(top);
+        }
+        let is_active = response.hovered() || response.has_focus();
+        let ink = if is_active { panel.colours.text } else { panel.colours.muted };
+        let more = if self.folded.contains(top) { " …" } else { "" };
+        let (at, text) = (rect.left_center() + vec2(size::GAP, 0.0), title.to_uppercase() + more);
+        ui.painter().text(at, Align2::LEFT_CENTER, text, font::caption(), ink);
+        let mut buttons = files::from_the_right(ui, rect, kind);
+        buttons.spacing_mut().item_spacing.x = 0.0;
+        if widgets::icon_button(&mut buttons, icons::PLUS, &format!("New {}", kind.noun()))
+            .clicked()
         {
             panel.request(Request::Focus(FocusRequest::Create(kind)));
         }
-    }
-
-    fn name_field(&mut self, ui: &mut Ui, panel: &mut PanelContext<'_>, rect: Rect) {
-        let Some((kind, draft)) = &mut self.naming else { return };
-        let label = format!("Name of the new {}", kind.noun());
-        let hint = if *kind == FileKind::Translation { "Language, such as de" } else { "Name" };
-        let mut inner = ui.new_child(UiBuilder::new().max_rect(rect));
-        let ending = draft.show(&mut inner, ui.id().with("name"), &label, |text| {
-            TextEdit::singleline(text).hint_text(hint).desired_width(rect.width())
-        });
-        if let Some(ending) = ending.filter(|ending| *ending != DraftEnd::Abandoned) {
-            panel.change(ops::new_file(panel.project, *kind, &draft.text).cancelled_by(ending));
-        }
-        self.naming.take_if(|_| ending.is_some());
-    }
-}
-
-fn from_the_right(ui: &mut Ui, rect: Rect, salt: impl std::hash::Hash + std::fmt::Debug) -> Ui {
-    ui.new_child(
-        UiBuilder::new()
-            .id(ui.id().with(("buttons", salt)))
-            .max_rect(rect)
-            .layout(Layout::right_to_left(Align::Center)),
-    )
-}
-
-fn file_row(ui: &mut Ui, panel: &mut PanelContext<'_>, rect: Rect, file: &ProjectFile) {
-    let (path, colours, name) = (file.path(), panel.colours, file.name());
-    let response = ui.interact(rect, ui.id().with(path), Sense::click());
-    widgets::name(&response, || format!("Open {} {name}", path.kind().noun()));
-    let is_selected = panel.selection.file() == Some(path);
-    if is_selected || response.contains_pointer() {
-        ui.painter().rect_filled(
-            rect,
-            size::RADIUS,
-            if is_selected { colours.selected } else { colours.inset },
-        );
-    }
-    if response.has_focus() {
-        ui.painter().rect_stroke(rect, size::RADIUS, (1.0, colours.accent), StrokeKind::Inside);
-    }
-    if response.clicked() || response.secondary_clicked() {
-        panel.request(Request::Reveal(Address::root(path)));
-    }
-    if response.double_clicked() {
-        panel.request(Request::Focus(FocusRequest::Rename));
-    }
-    if path.kind() != FileKind::Project {
-        widgets::context_menu(&response, |ui| {
-            // The keyboard can open the menu without selecting the file.
-            if !is_selected {
-                panel.request(Request::Reveal(Address::root(path)));
-            }
-            common::item_menu(ui, panel)
-        });
-    }
-    let mut marks = from_the_right(ui, rect, path);
-    marks.spacing_mut().item_spacing.x = 2.0;
-    let source = match path.kind() {
-        FileKind::Scene => Some(RunSource::Scene(file.id().into())),
-        FileKind::Take => Some(RunSource::Take(path.clone())),
-        _ => None,
-    };
-    match source {
-        Some(source)
-            if widgets::icon_button(
-                &mut marks,
-                icons::PLAY,
-                &format!("Play {} {name}", path.kind().noun()),
-            )
-            .clicked() =>
+        let label = format!("New folder for {}", kind.folder());
+        if folders::KINDS.contains(&kind)
+            && widgets::icon_button(&mut buttons, icons::FOLDER_SIMPLE_PLUS, &label).clicked()
         {
-            panel.request(Request::Play(source));
+            self.ask_for_name(top.clone(), Naming::NewFolder(Vec::new()));
+            ui.ctx().request_repaint();
         }
-        Some(_) => {}
-        None => marks.add_space(size::GAP),
     }
-    if let Some(problem) = widgets::worst(panel.problems_in(file)) {
-        let (glyph, colour) = widgets::severity(colours, problem);
-        marks.label(widgets::icon(glyph).color(colour)).on_hover_text(&problem.message);
-    }
-    if let Some(status) = panel.take_statuses.of(path) {
-        let (glyph, colour, words) = match status.result {
-            TakeResult::Passed => (icons::CHECK_CIRCLE, colours.accent, "passes"),
-            TakeResult::NothingExpected => {
-                (icons::MINUS_CIRCLE, colours.faint, "has no expectations")
+
+    fn folder_row(
+        &mut self,
+        ui: &mut Ui,
+        panel: &mut PanelContext<'_>,
+        rect: Rect,
+        tree: &Tree,
+        folder: &FileFolder,
+    ) {
+        let response = ui.interact(rect, ui.id().with(folder), Sense::click_and_drag());
+        let (colours, is_folded) = (panel.colours, self.folded.contains(folder));
+        widgets::name(&response, || format!("Folder {}", folder.label()));
+        files::paint_background(ui, colours, &response, false);
+        self.drag.begin(&response, |_| Moved::Folder(folder.clone()));
+        if response.clicked() {
+            self.toggle(folder);
+        }
+        if response.double_clicked() {
+            self.ask_for_name(folder.clone(), Naming::Folder);
+        }
+        widgets::context_menu(&response, |ui| self.folder_menu(ui, panel, tree, folder));
+
+        let mut marks =
+            files::from_the_right(ui, rect.with_max_x(rect.right() - size::GAP), folder);
+        if self.empty.contains(folder) {
+            let help =
+                format!("Drag a {} here. A folder is saved once it holds one.", folder.kind.noun());
+            marks.label(egui::RichText::new("empty").small().weak()).on_hover_text(help);
+        } else if is_folded {
+            // A folded folder must not hide the problems of its files.
+            let inside = panel.problems().filter(|own| folder.contains(&FileFolder::of(&own.file)));
+            if let Some(problem) = widgets::worst(inside) {
+                let (glyph, colour) = widgets::severity(colours, problem);
+                marks.label(widgets::icon(glyph).color(colour)).on_hover_text(&problem.message);
             }
-            TakeResult::Failed(_) => (icons::X_CIRCLE, colours.error, "fails"),
-        };
-        let strength = if status.is_of(panel.project) { 1.0 } else { 0.4 };
-        let mark = marks.label(widgets::icon(glyph).color(colour.gamma_multiply(strength)));
-        mark.widget_info(|| {
-            WidgetInfo::labeled(WidgetType::Label, true, format!("{name} {words}"))
-        });
-        mark.on_hover_text(
-            status
-                .result
-                .failures()
-                .first()
-                .map_or(format!("This take {words}"), ToString::to_string),
+        }
+        let caret = if is_folded { icons::CARET_RIGHT } else { icons::CARET_DOWN };
+        let glyph = if is_folded { icons::FOLDER_SIMPLE } else { icons::FOLDER_OPEN };
+        let at =
+            rect.left_center() + vec2(files::INDENT + LEVEL * (folder.depth() - 1) as f32, 0.0);
+        let small = egui::FontId { size: 10.0, ..font::icon() };
+        ui.painter().text(at - vec2(2.0, 0.0), Align2::RIGHT_CENTER, caret, small, colours.muted);
+        let left =
+            ui.painter().text(at, Align2::LEFT_CENTER, glyph, font::icon(), colours.muted).right()
+                + 4.0;
+        let name = widgets::fitted(
+            ui,
+            folder.name(),
+            font::body(),
+            colours.text,
+            marks.min_rect().left() - left,
+            1,
         );
+        if name.elided {
+            response.on_hover_text(folder.name());
+        }
+        ui.painter().galley(egui::pos2(left, at.y - name.size().y / 2.0), name, colours.text);
     }
-    if panel.changes.comparison().is_some_and(|comparison| comparison.has_changed(path)) {
-        let (glyph, colour) = common::change_mark(colours, DifferenceKind::Changed);
-        marks
-            .label(widgets::icon(glyph).size(11.0).color(colour))
-            .on_hover_text("Changed since the last commit");
+
+    fn folder_menu(
+        &mut self,
+        ui: &mut Ui,
+        panel: &mut PanelContext<'_>,
+        tree: &Tree,
+        folder: &FileFolder,
+    ) {
+        for (label, naming) in [
+            (format!("New {} here", folder.kind.noun()), Naming::NewFile),
+            ("New folder here".to_owned(), Naming::NewFolder(Vec::new())),
+            ("Rename folder".to_owned(), Naming::Folder),
+        ] {
+            if ui.button(label).clicked() {
+                self.ask_for_name(folder.clone(), naming);
+            }
+        }
+        let moved = Moved::Folder(folder.clone());
+        if tree.folders(folder.kind).any(|into| moved.can_go_into(into)) {
+            self.move_menu(ui, panel, tree, &moved, folder);
+        }
+        if ui.button("Remove folder, and keep its files").clicked() {
+            self.empty.retain(|own| !folder.contains(own));
+            self.tree = None;
+            panel.attempt(folders::remove_folder(panel.project, folder));
+        }
     }
-    if panel.history.is_unsaved(path) {
-        let (dot, mark) =
-            marks.allocate_exact_size(vec2(size::PADDING, size::PADDING), Sense::hover());
-        ui.painter().circle_filled(dot.center(), 3.5, colours.warning);
-        mark.on_hover_text("Not saved yet");
+
+    fn file_row(
+        &mut self,
+        ui: &mut Ui,
+        panel: &mut PanelContext<'_>,
+        rect: Rect,
+        tree: &Tree,
+        file: &ProjectFile,
+        folder: &FileFolder,
+    ) {
+        let path = file.path();
+        let can_move = folders::KINDS.contains(&path.kind());
+        let sense = if can_move { Sense::click_and_drag() } else { Sense::click() };
+        let response = ui.interact(rect, ui.id().with(path), sense);
+        widgets::name(&response, || format!("Open {} {}", path.kind().noun(), file.name()));
+        let (is_open, is_marked) =
+            (panel.selection.file() == Some(path), self.marked.contains(path));
+        files::paint_background(
+            ui,
+            panel.colours,
+            &response,
+            is_marked || (is_open && self.marked.is_empty()),
+        );
+        if response.clicked()
+            && can_move
+            && ui.input(|input| input.modifiers.command || input.modifiers.shift)
+        {
+            if self.marked.is_empty() {
+                self.marked.extend(panel.selection.file().filter(|_| !is_open).cloned());
+            }
+            self.marked.retain(|other| other != path && other.kind() == path.kind());
+            self.marked.extend((!is_marked).then(|| path.clone()));
+        } else if response.clicked() || (response.secondary_clicked() && !is_marked) {
+            self.marked.clear();
+            panel.request(Request::Reveal(Address::root(path)));
+        }
+        if response.double_clicked() {
+            panel.request(Request::Focus(FocusRequest::Rename));
+        }
+        let moved = Moved::Files(if is_marked { self.marked.clone() } else { vec![path.clone()] });
+        self.drag.begin(&response, |_| moved.clone());
+        if path.kind() != FileKind::Project {
+            widgets::context_menu(&response, |ui| {
+                // The other entries work on one file.
+                if !is_marked {
+                    // The keyboard can open the menu without selecting the file.
+                    if !is_open {
+                        panel.request(Request::Reveal(Address::root(path)));
+                    }
+                    common::item_menu(ui, panel);
+                }
+                if can_move {
+                    self.move_menu(ui, panel, tree, &moved, folder);
+                }
+            });
+        }
+        files::show(ui, panel, response, file, LEVEL * folder.depth() as f32);
     }
-    let (indent, font) = if path.kind() == FileKind::Project {
-        (size::GAP, font::strong())
-    } else {
-        (2.5 * size::GAP, font::body())
-    };
-    let room = marks.min_rect().left() - rect.left() - indent;
-    let text = widgets::fitted(ui, name.clone(), font, colours.text, room, 1);
-    if text.elided {
-        response.on_hover_text(name);
-    }
-    ui.painter().galley(
-        rect.left_center() + vec2(indent, -text.size().y / 2.0),
-        text,
-        colours.text,
-    );
 }

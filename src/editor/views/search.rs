@@ -64,13 +64,13 @@ impl Search {
                 .add_enabled(!chosen.is_empty() && self.hits.is_of(panel.project), button)
                 .clicked()
             {
-                panel.change(search::replace(&chosen, &self.replacement));
+                panel.attempt(search::replace(&chosen, &self.replacement));
             }
         });
         if self.query.words.is_empty() {
             return widgets::hint(
                 ui,
-                "Search looks in lines, names, notes and conditions. Replace changes only lines.",
+                "Search looks in lines, names, notes, comments and conditions. Replace changes only lines, options and journal entries.",
             );
         } else if hits.is_empty() && self.hits.is_of(panel.project) {
             return widgets::hint(ui, "Nothing was found.");

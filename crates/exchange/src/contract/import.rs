@@ -165,6 +165,14 @@ fn exports_as(file: &ProjectFile, project: &Project, contract: &Contract) -> boo
 
 type Fields = Vec<(&'static str, Value)>;
 
+const KEPT_OF_A_SUBTITLE: [&str; 5] = [
+    VisualStep::TEXT,
+    VisualStep::ROLE,
+    VisualStep::AUDIO,
+    VisualStep::STATUS,
+    VisualStep::COMMENTS,
+];
+
 /// The fields that are kept from a replaced cutscene, because the contract has no place for them.
 #[derive(Default)]
 struct KeptFields {
@@ -182,10 +190,7 @@ impl KeptFields {
         let namespace = project.manifest().map_or("", |manifest| manifest.namespace.as_str());
         let keys = Keys::new(file.id(), cutscene, namespace);
         let subtitles = cutscene.timeline.iter().filter_map(|step| {
-            Some((
-                keys.subtitle(step)?,
-                pick(value_of(step), &[VisualStep::TEXT, VisualStep::ROLE, VisualStep::AUDIO]),
-            ))
+            Some((keys.subtitle(step)?, pick(value_of(step), &KEPT_OF_A_SUBTITLE)))
         });
         let own = pick(value_of(&**cutscene), &[NAME, NOTE, Cutscene::ON_END, EXTRA]);
         Self { own, subtitles: subtitles.collect() }

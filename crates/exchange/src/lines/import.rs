@@ -7,7 +7,7 @@ use greenroom_model::definitions::{Translated, Translation};
 use greenroom_model::document::{Position, PositionCursor};
 use greenroom_model::localizable::LocalizableText;
 use greenroom_model::sheet::Sheet;
-use greenroom_model::{Edit, Kind, Project, Symbol, text};
+use greenroom_model::{Edit, Kind, ProblemCode, Project, Symbol, text};
 
 use super::{LinesError, STALE, all_localizable_texts, decoding, stamp, translation};
 
@@ -86,7 +86,7 @@ pub fn import(bytes: &[u8], project: &Project, language: &str) -> Result<Import,
             }
             Some(localizable) => {
                 let old = known.and_then(|known| known.get(&localizable.id));
-                let (status, new, remark) = decide(row, localizable, old, project);
+                let (status, new, remark) = decide(row, localizable, old, project, language);
                 taken.extend(new.map(|new| (&*localizable.id, new)));
                 (status, remark)
             }
@@ -130,7 +130,7 @@ fn renamed<'a>(
 ) -> Option<&'a LocalizableText> {
     let kind = row.id.strip_suffix(".name")?.split_inclusive(':').next()?;
     let mut fitting = localizable_texts.iter().filter(|own| {
-        !own.is_spoken() && own.id.starts_with(kind) && own.text.as_str() == row.translated.source
+        own.is_name() && own.id.starts_with(kind) && own.text.as_str() == row.translated.source
     });
     fitting.next().filter(|_| fitting.next().is_none())
 }
@@ -141,10 +141,16 @@ fn decide(
     localizable: &LocalizableText,
     old: Option<&Translated>,
     project: &Project,
+    language: &str,
 ) -> (RowStatus, Option<Translated>, Option<String>) {
     let mut new = with_present_names(&row.translated, localizable, project);
     if let Some(reason) = rejection_reason(&new.text, localizable, project) {
         return (RowStatus::Refused, None, Some(reason));
+    }
+    let faults = project.plural_faults(&new.text, language);
+    let malformed = faults.iter().find(|fault| fault.code == ProblemCode::MalformedText);
+    if let Some(fault) = malformed.filter(|_| !is_malformed(localizable, project, language)) {
+        return (RowStatus::Refused, None, Some(fault.message.clone()));
     }
     if new.is_current_for(localizable) || is_lossy_copy(&new.source, localizable.text.as_str()) {
         new.source = localizable.text.to_string();
@@ -184,9 +190,16 @@ fn decide(
     };
     let replaced =
         old.filter(|old| old.text != new.text).map(|old| format!("it was “{}”", old.text));
-    let remark =
-        remark.into_iter().chain(replaced).reduce(|first, second| format!("{first}; {second}"));
+    let remarks = remark.into_iter().chain(faults.into_iter().map(|fault| fault.message));
+    let remark = remarks.chain(replaced).reduce(|first, second| format!("{first}; {second}"));
     (status, Some(new), remark)
+}
+
+/// Whether the line itself has a plural or a selection that is wrongly written. A translator may
+/// then copy the mistake.
+fn is_malformed(localizable: &LocalizableText, project: &Project, language: &str) -> bool {
+    let faults = project.plural_faults(localizable.text.as_str(), language);
+    faults.iter().any(|fault| fault.code == ProblemCode::MalformedText)
 }
 
 /// Follows a variable whose id has changed while the sheet was out.
@@ -200,7 +213,13 @@ fn with_present_names(
     if let ([old], [new]) = (&gone[..], &Vec::from_iter(now.difference(&then))[..])
         && !project.declares(&Symbol::new(Kind::Variable, **old))
     {
-        let renamed = |words: &str| words.replace(&format!("{{{old}}}"), &format!("{{{new}}}"));
+        let renamed = |words: &str| {
+            let mut uses = Vec::from_iter(text::variable_uses(words).filter(|own| own.0 == **old));
+            uses.sort_by_key(|(_, span)| *span);
+            let mut renamed = words.to_owned();
+            uses.iter().rev().for_each(|(_, span)| renamed.replace_range(span.range(), new));
+            renamed
+        };
         row = Translated { source: renamed(&row.source), text: renamed(&row.text) };
     }
     row

@@ -3,7 +3,7 @@
 
 use greenroom_model::definitions::{self as ours, Emotion, Line};
 use greenroom_model::document::Value;
-use greenroom_model::text::{Piece, pieces};
+use greenroom_model::text::literal;
 
 use super::conditions::{ConditionContext, joined};
 use super::records::{Action, FormKey, Info, Response};
@@ -231,26 +231,4 @@ fn words(response: &Response, known: Vec<(&'static str, String)>) -> Fields {
 /// A line's emotion field, unless the line would inherit the same emotion.
 fn differing(response: &Response, around: [Emotion; 2]) -> Option<(&'static str, Value)> {
     (around != [response.emotion; 2]).then(|| (Line::EMOTION, Value::of(&response.emotion)))
-}
-
-/// Doubles the braces of each `{word}`, which would otherwise be a variable.
-fn literal(text: &str) -> String {
-    let is_variable =
-        |braced: &str| matches!(pieces(braced)[..], [Piece::Words(""), Piece::Variable(..), ..]);
-    let mut doubled = String::new();
-    let mut rest = text;
-    while let Some(open) = rest.find('{') {
-        let end = rest[open..].find('}').map(|close| open + close + 1);
-        match end.filter(|end| is_variable(&rest[open..*end])) {
-            Some(end) => {
-                doubled.extend([&rest[..open], "{", &rest[open..end], "}"]);
-                rest = &rest[end..];
-            }
-            None => {
-                doubled.push_str(&rest[..=open]);
-                rest = &rest[open + 1..];
-            }
-        }
-    }
-    doubled + rest
 }

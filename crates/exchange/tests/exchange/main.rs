@@ -1,3 +1,4 @@
+mod choices;
 mod json;
 mod lines;
 mod properties;

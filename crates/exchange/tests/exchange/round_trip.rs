@@ -42,7 +42,7 @@ fn an_import_adds_what_is_missing_and_says_so() {
 fn a_cutscene_is_replaced_only_when_asked_and_keeps_its_words() {
     let mine = cutscene(
         r#"on_end: "print(1)", timeline: [Subtitle(id: "a", at_ticks: 0, duration_ticks: 5,
-           text: "Duck!", key: "saga:get_down")]"#,
+           text: "Duck!", key: "saga:get_down", status: Final, comments: [Comment(text: "Louder")])]"#,
     );
     let mut history = project(&[("cutscenes/act/ambush.ron", &mine)]);
     let file = FilePath::parse("cutscenes/act/ambush.ron").unwrap();
@@ -50,7 +50,7 @@ fn a_cutscene_is_replaced_only_when_asked_and_keeps_its_words() {
     assert_eq!(refused, Err(ImportError::Exists(file.clone())));
     let replaced = import(&ambush(), &mut history, IfExists::Replace).unwrap();
     assert_eq!(replaced.report[0], Note::Replaced(file.clone()));
-    for kept in ["Mine", "print(1)", "Duck!"] {
+    for kept in ["Mine", "print(1)", "Duck!", "status: Final", "Louder"] {
         assert!(text(&history, file.as_str()).contains(kept), "{kept}");
     }
     assert_eq!(export(&history, "ambush"), Ok(ambush()));

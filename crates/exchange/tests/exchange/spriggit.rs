@@ -5,6 +5,8 @@ use std::collections::BTreeMap;
 use greenroom_exchange::contract::IfExists;
 use greenroom_exchange::plan::{ImportPlan, PlanError, ReportSection};
 use greenroom_exchange::spriggit;
+use greenroom_model::definitions::{Comment, Line, Next, Phase, ReviewStatus};
+use greenroom_model::schema::value_of;
 use greenroom_model::{Address, Edit, FilePath, History};
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
@@ -384,6 +386,39 @@ fn importing_again_never_loses_work() {
         &[("action_12", "seconds", "2.5"), ("phase_3", "on_start", "")],
     );
     assert_eq!(errors(&history), [""; 0]);
+}
+
+#[test]
+fn importing_again_keeps_jumps_and_reviews_and_still_updates_the_scene() {
+    let (mut history, _) = Ferry::new().imported();
+    let at = |item, field| Address::item(&FilePath::parse(SCENE).unwrap(), item).field(field);
+    let comments = vec![Comment { author: None, text: "Too gruff".into(), resolved: false }];
+    let edits = [
+        Edit::set(at("phase_3", Phase::NEXT), value_of(&Next::End)),
+        Edit::set(at("action_2", Line::STATUS), value_of(&ReviewStatus::Final)),
+        Edit::set(at("action_2_then_1", Line::COMMENTS), value_of(&comments)),
+    ];
+    history.apply("Review", &edits, None).unwrap();
+    assert_eq!(Ferry::new().import(&mut history, IfExists::Keep).unwrap().edits, []);
+    let check = |history: &History, seconds| {
+        let kept = [("phase_3", "next", "End"), ("action_2", "status", "Final")];
+        assert_written(history, SCENE, &kept);
+        assert_written(history, SCENE, &[("action_12", "seconds", seconds)]);
+        assert!(written(history, SCENE, "action_2_then_1", "comments").contains("Too gruff"));
+    };
+    Ferry::new().with("Seconds: 2.5", "Seconds: 4").import(&mut history, IfExists::Keep).unwrap();
+    check(&history, "4");
+    history.apply("Set", &[Edit::set(at("phase_3", Phase::ON_START), "print(1)")], None).unwrap();
+    Ferry::new().import(&mut history, IfExists::Replace).unwrap();
+    check(&history, "2.5");
+}
+
+#[test]
+fn a_line_that_looks_like_a_plural_stays_text() {
+    let topic = "FormKey: 000810:Ferry.esp\nResponses:\n\
+        - {FormKey: '000811:Ferry.esp', Responses: [{Text: '{a, plural, one {b} other {#}}!'}]}";
+    let (history, _) = Ferry::new().without(TOPIC).and(&format!("{TOPIC}.yaml"), topic).imported();
+    assert_written(&history, SCENE, &[("action_2", "text", "{{a, plural, one {b} other {#}}}!")]);
 }
 
 #[test]

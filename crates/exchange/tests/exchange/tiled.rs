@@ -427,3 +427,16 @@ fn importing_again_keeps_the_scale_a_changed_id_and_a_value_that_was_filled_in_h
     import(&tmx.replace("Torch", "Brand"), &mut history);
     assert_written(&history, &[("torch", "radius", "12"), ("robert", "at", "(2, 2)")]);
 }
+
+#[test]
+fn importing_again_keeps_triggers_and_essential_actors() {
+    let mut history = project(&[]);
+    import(YARD, &mut history);
+    let trigger = r#"triggers: [Trigger(id: "hi", on: Talk("groom"), run: "print(1)")], actors: ["#;
+    edit(&mut history, "actors: [", trigger);
+    edit(&mut history, "id: \"groom\",", "id: \"groom\", essential: true,");
+    import(&yard_with(&[("gid=\"2\" x=\"4\"", "gid=\"2\" x=\"6\"")]), &mut history);
+    let kept =
+        [("groom", "at", "(5.5, 8.5)"), ("groom", "essential", "true"), ("hi", "run", "print(1)")];
+    assert_written(&history, &kept);
+}

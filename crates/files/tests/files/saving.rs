@@ -58,7 +58,7 @@ fn files_are_made_renamed_and_deleted_and_all_of_it_undone() {
     history.undo();
     sandbox.check_save(&mut history, &[]);
     assert_eq!(sandbox.names("scenes"), ["s.ron", "u.ron"]);
-    assert!(sandbox.names("maps/north").is_empty());
+    assert!(sandbox.names("maps").is_empty());
 }
 
 #[test]
@@ -175,4 +175,32 @@ fn the_editors_own_files_hide_from_git() {
     sandbox.folder().write_private("layout", "wide").unwrap();
     assert_eq!(sandbox.folder().read_private("layout").as_deref(), Some("wide"));
     assert_eq!(sandbox.read(".greenroom/.gitignore"), "*\n");
+}
+
+#[test]
+fn a_subfolder_goes_with_its_last_file_unless_it_holds_something_else() {
+    let (sandbox, deep) = (Sandbox::new(), "scenes/Act 1/Inn/s.ron");
+    let mut history = sandbox.edited(&[Edit::Rename { file: path(SCENE), to: path(deep) }]);
+    sandbox.check_save(&mut history, &[]);
+    assert_eq!((sandbox.names("scenes"), sandbox.read(deep)), (vec!["Act 1".into()], TEXT.into()));
+    sandbox.write("scenes/Act 1/plan.txt", "Mine");
+    history.undo();
+    sandbox.check_save(&mut history, &[]);
+    assert_eq!(sandbox.names("scenes/Act 1"), ["plan.txt"]);
+    assert_eq!(sandbox.read(SCENE), TEXT);
+}
+
+/// A link stands in for a disk that ignores capitals.
+#[cfg(unix)]
+#[test]
+fn a_folder_that_changes_only_its_capitals_never_costs_its_files() {
+    let (sandbox, old) = (Sandbox::new(), "scenes/Act/t.ron");
+    sandbox.write(old, TEXT);
+    let mut history =
+        sandbox.edited(&[Edit::Rename { file: path(old), to: path("scenes/act/t.ron") }]);
+    if !sandbox.at("scenes/act").exists() {
+        std::os::unix::fs::symlink("Act", sandbox.at("scenes/act")).unwrap();
+    }
+    sandbox.check_save(&mut history, &["only in capitals"]);
+    assert_eq!(sandbox.read(old), TEXT);
 }

@@ -7,6 +7,7 @@ use greenroom_document::Path;
 use super::Check;
 use crate::ProblemCode;
 use crate::definitions::{CastMember, Cutscene, VisualStep};
+use crate::text::longest_wording;
 
 pub(super) fn check(cutscene: &Cutscene, check: &mut Check<'_>) {
     let staging = cutscene
@@ -59,7 +60,7 @@ fn subtitles(cutscene: &Cutscene, check: &mut Check<'_>) {
     let Some(manifest) = check.scope.project().manifest() else { return };
     for step in &cutscene.timeline {
         let VisualStep::Subtitle { id, text, duration_ticks, .. } = step else { continue };
-        let needed = manifest.settings.speech.reading_time(text.as_str());
+        let needed = manifest.settings.speech.reading_time(&longest_wording(text.as_str()));
         if *duration_ticks < needed {
             let [shown, needed] = [*duration_ticks, needed].map(|length| length.seconds().0);
             let message = format!(

@@ -66,7 +66,7 @@ fn of_sheet(
         if let Some((translated, span)) =
             sheet.get(&localizable.id).zip(sheet.span(&localizable.id))
         {
-            let forms = selections::faults(&translated.text, file.id(), &Scope::global(project));
+            let forms = project.plural_faults(&translated.text, file.id());
             let forms = forms.into_iter().map(|Fault { code, message, .. }| {
                 (code, format!("in this translation of `{}`, {message}", localizable.id))
             });
@@ -102,7 +102,7 @@ fn judge(
             format!("this translation of `{id}` lacks {{{lost}}}"),
         ));
     }
-    let needed = pace.reading_time(&translated.text).seconds();
+    let needed = pace.reading_time(&text::longest_wording(&translated.text)).seconds();
     if let Some(shown) =
         localizable.seconds.filter(|_| localizable.kind == LocalizableKind::Subtitle)
         && shown < needed
@@ -114,6 +114,13 @@ fn judge(
         found.push((ProblemCode::FastSubtitle, message));
     }
     found
+}
+
+impl Project {
+    /// What is wrong with the plurals and selections of a text in a language.
+    pub fn plural_faults(&self, text: &str, language: &str) -> Vec<Fault> {
+        selections::faults(text, language, &Scope::global(self))
+    }
 }
 
 impl LocalizableText {

@@ -5,7 +5,7 @@
 
 use greenroom_describe::described;
 
-use super::{Choice, ChoiceOption, Emotion, Line, Package};
+use super::{Choice, ChoiceOption, Comment, Emotion, Line, Package, ReviewStatus};
 use crate::ids::{ActionId, AudioPath, CutsceneId, OptionId, PhaseId, Place, RoleId};
 use crate::text::{Condition, Note, Speech};
 use crate::units::Seconds;
@@ -45,6 +45,11 @@ pub enum Action {
         /// The line is said again and again. Each pause lasts between these two lengths.
         #[field(label = "Repeats after")]
         repeat: Option<(Seconds, Seconds)>,
+        /// How far the work on the line has come. This does not affect play.
+        #[field(label = "Review status")]
+        status: Option<ReviewStatus>,
+        /// The team's comments on the line.
+        comments: Vec<Comment>,
     },
     /// Offers the player some options once the phase's lines are said, and waits for the answer.
     Choice {
@@ -158,6 +163,8 @@ impl Action {
                 repeat,
                 note,
                 when,
+                status,
+                comments,
                 ..
             } => Some(ActionSpeech {
                 id,
@@ -172,6 +179,8 @@ impl Action {
                 repeat: *repeat,
                 note: note.as_ref(),
                 when: when.as_ref(),
+                status: *status,
+                comments,
             }),
             Self::Choice { .. }
             | Self::Package { .. }
@@ -292,6 +301,8 @@ pub struct ActionSpeech<'a> {
     pub repeat: Option<(Seconds, Seconds)>,
     pub note: Option<&'a Note>,
     pub when: Option<&'a Condition>,
+    pub status: Option<ReviewStatus>,
+    pub comments: &'a [Comment],
 }
 
 impl ActionSpeech<'_> {
@@ -308,6 +319,8 @@ impl ActionSpeech<'_> {
             note: self.note.cloned(),
             when: self.when.cloned(),
             emotion: Some(self.emotion),
+            status: self.status,
+            comments: self.comments.to_vec(),
             extra: Default::default(),
         }
     }

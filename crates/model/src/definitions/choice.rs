@@ -1,6 +1,6 @@
 use greenroom_describe::described;
 
-use super::{Emotion, Line};
+use super::{Comment, Emotion, Line, ReviewStatus};
 use crate::ids::{ActionId, AudioPath, OptionId, PhaseId, RoleId, SceneId};
 use crate::text::{Condition, Fragment, Speech};
 use crate::units::Seconds;
@@ -54,6 +54,11 @@ pub struct ChoiceOption {
     /// Where the scene goes after the phase. If this is left out, the phase's own `next` decides.
     #[field(label = "Then")]
     pub next: Option<Next>,
+    /// How far the work on the option has come. This does not affect play.
+    #[field(label = "Review status")]
+    pub status: Option<ReviewStatus>,
+    /// The team's comments on the option.
+    pub comments: Vec<Comment>,
 }
 
 impl ChoiceOption {
@@ -70,6 +75,8 @@ impl ChoiceOption {
             audio: self.audio.clone(),
             emotion: Some(self.emotion),
             then: Vec::new(),
+            status: self.status,
+            comments: self.comments.clone(),
             extra: Default::default(),
         }
     }

@@ -1,5 +1,6 @@
 use greenroom_describe::described;
 
+use super::{Comment, ReviewStatus};
 use crate::ids::{ActorId, AudioPath, MarkerId, PlaceId, RoleId, ScriptId, StepId, Toward};
 use crate::text::{Fragment, Namespace, Speech};
 use crate::units::Ticks;
@@ -178,6 +179,11 @@ pub enum VisualStep {
         key: Option<String>,
         /// The recording of the line.
         audio: Option<AudioPath>,
+        /// How far the work on the line has come. This does not affect play.
+        #[field(label = "Review status")]
+        status: Option<ReviewStatus>,
+        /// The team's comments on the line.
+        comments: Vec<Comment>,
     },
 }
 

@@ -1,6 +1,7 @@
 use greenroom_describe::described;
 use greenroom_document::Value;
 
+use super::{Comment, ReviewStatus};
 use crate::ids::{AudioPath, LineId};
 use crate::text::{Condition, Speech};
 use crate::units::Seconds;
@@ -25,6 +26,11 @@ pub struct Line {
     pub emotion: Option<Emotion>,
     /// Lines that the same speaker says straight after this one.
     pub then: Vec<Line>,
+    /// How far the work on the line has come. This does not affect play.
+    #[field(label = "Review status")]
+    pub status: Option<ReviewStatus>,
+    /// The team's comments on the line.
+    pub comments: Vec<Comment>,
 }
 
 /// How a line is said, or the look on an actor's face.

@@ -1,6 +1,6 @@
 use greenroom_describe::described;
 
-use super::Trigger;
+use super::{Comment, ReviewStatus, Trigger};
 use crate::ids::{ActorId, AliasId};
 use crate::text::{Fragment, Speech};
 
@@ -43,6 +43,11 @@ pub struct Stage {
     pub key: Option<String>,
     /// The story ends well or badly at this stage. An ending does not stop the quest.
     pub ending: Option<Ending>,
+    /// How far the work on the journal entry has come. This does not affect play.
+    #[field(label = "Review status")]
+    pub status: Option<ReviewStatus>,
+    /// The team's comments on the journal entry.
+    pub comments: Vec<Comment>,
 }
 
 /// How a quest's story ends.

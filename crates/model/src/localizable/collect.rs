@@ -9,7 +9,7 @@ use crate::definitions::{
     Stage, VisualStep,
 };
 use crate::ids::ActorId;
-use crate::text::Note;
+use crate::text::{Condition, Note};
 use crate::{Address, FileKind, Kind, Project, ProjectFile, Symbol};
 
 /// Finds who plays each role, while a project's texts are collected.
@@ -25,6 +25,9 @@ struct Occasion<'a> {
     speaker: Option<Arc<Speaker>>,
     context: String,
     emotion: Emotion,
+    phase: Option<usize>,
+    /// The conditions of what holds the lines.
+    conditions: Vec<Condition>,
 }
 
 impl Occasion<'_> {
@@ -53,14 +56,22 @@ impl Occasion<'_> {
             emotion: line.emotion.unwrap_or(self.emotion),
             audio: line.audio.clone(),
             seconds: line.seconds,
+            phase: self.phase,
+            conditions: self.conditions.iter().chain(&line.when).cloned().collect(),
+            next: None,
+            status: line.status,
+            comments: line.comments.clone(),
         }
     }
 
     fn collect(&self, kind: LocalizableKind, line: &Line, found: &mut Vec<LocalizableText>) {
-        let emotion = found.push_mut(self.localizable(kind, line)).emotion;
-        for next in &line.then {
-            Self { emotion, ..self.clone() }.collect(LocalizableKind::FollowUp, next, found);
+        let own = found.push_mut(self.localizable(kind, line));
+        if line.then.is_empty() {
+            return;
         }
+        let after =
+            Self { emotion: own.emotion, conditions: own.conditions.clone(), ..self.clone() };
+        line.then.iter().for_each(|next| after.collect(LocalizableKind::FollowUp, next, found));
     }
 }
 
@@ -137,15 +148,18 @@ impl<'a> Speakers<'a> {
         let speaker =
             |role: &'a Role| self.speaker(file, role.id.as_str(), self.player(scene, role));
         let (cast, title) = (Vec::from_iter(scene.cast.iter().map(speaker)), file.name());
-        for phase in &scene.phases {
+        for (position, phase) in scene.phases.iter().enumerate() {
             for speech in phase.actions.iter().filter_map(Action::speech) {
-                let occasion = Occasion {
+                let mut occasion = Occasion {
                     file,
                     speaker: scene.role_index(speech.role).map(|role| cast[role].clone()),
                     context: format!("{title}, {}", file.item_name(phase.id.as_str())),
                     emotion: speech.emotion,
+                    phase: Some(position),
+                    conditions: Vec::from_iter(phase.start_if.clone()),
                 };
                 occasion.collect(LocalizableKind::Line, &speech.main_line(), found);
+                occasion.conditions.extend(speech.when.cloned());
                 for variant in speech.variants {
                     occasion.collect(LocalizableKind::Variant, variant, found);
                 }
@@ -157,13 +171,16 @@ impl<'a> Speakers<'a> {
                     speaker: role.map(|role| cast[role].clone()),
                     context: format!("{title}, {}", file.item_name(phase.id.as_str())),
                     emotion: Emotion::Neutral,
+                    phase: Some(position),
+                    conditions: phase.start_if.iter().chain(choice.when).cloned().collect(),
                 };
                 for option in choice.options {
                     let kind = match option.spoken && role.is_some() {
                         true => LocalizableKind::SpokenOption,
                         false => LocalizableKind::Option,
                     };
-                    occasion.collect(kind, &option.line(), found);
+                    let own = occasion.localizable(kind, &option.line());
+                    found.push(LocalizableText { next: option.next.clone(), ..own });
                 }
             }
         }
@@ -173,10 +190,10 @@ impl<'a> Speakers<'a> {
         let mut steps = Vec::from_iter(&cutscene.timeline);
         steps.sort_by_key(|step| step.at_ticks());
         for step in steps {
-            let (id, text, role, key, audio, note) = match step {
-                VisualStep::Subtitle { id, text, role, key, audio, note, .. } => {
-                    (id, text, role, key, audio, note)
-                }
+            let (id, text, role, key, audio, note, status, comments) = match step {
+                VisualStep::Subtitle {
+                    id, text, role, key, audio, note, status, comments, ..
+                } => (id, text, role, key, audio, note, status, comments),
                 VisualStep::Camera { .. } | VisualStep::Fade { .. } => continue,
             };
             let member = cutscene.cast.iter().find(|member| Some(&member.id) == role.as_ref());
@@ -192,6 +209,11 @@ impl<'a> Speakers<'a> {
                 emotion: Emotion::Neutral,
                 audio: audio.clone(),
                 seconds: Some(seconds),
+                phase: None,
+                conditions: Vec::new(),
+                next: None,
+                status: *status,
+                comments: comments.clone(),
             });
         }
     }
@@ -202,14 +224,20 @@ fn barks(file: &ProjectFile, character: &Character, found: &mut Vec<LocalizableT
     let speaker = Some(Arc::new(speaker));
     for (kind, lines) in &character.barks {
         let context = format!("{}, bark: {kind}", file.name());
-        let occasion =
-            Occasion { file, speaker: speaker.clone(), context, emotion: Emotion::Neutral };
+        let occasion = Occasion {
+            file,
+            speaker: speaker.clone(),
+            context,
+            emotion: Emotion::Neutral,
+            phase: None,
+            conditions: Vec::new(),
+        };
         lines.iter().for_each(|line| occasion.collect(LocalizableKind::Bark, line, found));
     }
 }
 
 fn journal(file: &ProjectFile, quest: &Quest, found: &mut Vec<LocalizableText>) {
-    for Stage { number, journal, key, note, .. } in &quest.stages {
+    for Stage { number, journal, key, note, status, comments, .. } in &quest.stages {
         found.extend(journal.clone().map(|text| LocalizableText {
             id: key.clone().unwrap_or_else(|| format!("{}.{number}", file.id())).into(),
             kind: LocalizableKind::Journal,
@@ -221,6 +249,11 @@ fn journal(file: &ProjectFile, quest: &Quest, found: &mut Vec<LocalizableText>) 
             emotion: Emotion::Neutral,
             audio: None,
             seconds: None,
+            phase: None,
+            conditions: Vec::new(),
+            next: None,
+            status: *status,
+            comments: comments.clone(),
         }));
     }
 }
@@ -241,5 +274,10 @@ fn name(of: &Symbol, item: Address, text: String, note: &Option<Note>) -> Locali
         emotion: Emotion::Neutral,
         audio: None,
         seconds: None,
+        phase: None,
+        conditions: Vec::new(),
+        next: None,
+        status: None,
+        comments: Vec::new(),
     }
 }

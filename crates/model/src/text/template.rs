@@ -59,17 +59,38 @@ impl Branch<'_> {
     }
 }
 
-/// Splits speech into its pieces. `{{word}}` is a word in braces, and other braces are text.
+/// Splits speech into its pieces. A variable, a plural or a selection is text if its outer braces
+/// are doubled, as in `{{word}}`. All other braces are text.
 pub fn pieces(text: &str) -> Vec<Piece<'_>> {
-    let (mut open, mut closers) = (Vec::new(), HashMap::new());
-    for (at, brace) in text.match_indices(['{', '}']) {
-        if brace == "{" {
-            open.push(at);
-        } else {
-            closers.extend(open.pop().map(|opener| (opener, at)));
+    Reader::of(text).pieces(Span::new(0, text.len()), None, 0)
+}
+
+/// The speech that shows exactly `text`. It doubles the braces that would have a meaning.
+pub fn literal(text: &str) -> String {
+    let (reader, mut doubled, mut taken) = (Reader::of(text), String::new(), 0);
+    for (open, _) in text.match_indices('{') {
+        let Some(&close) = reader.closers.get(&open).filter(|_| open >= taken) else { continue };
+        let name = leading_name(&text[open + 1..]);
+        let is_variable = !name.is_empty() && open + 1 + name.len() == close;
+        if is_variable || reader.selection(open, text.len(), None, MAX_DEPTH).is_some() {
+            doubled.extend([&text[taken..open], "{", &text[open..=close], "}"]);
+            taken = close + 1;
         }
     }
-    Reader { text, closers }.pieces(Span::new(0, text.len()), None, 0)
+    doubled + &text[taken..]
+}
+
+/// The spans of the words that the player reads, in every branch, without variables and markup.
+pub fn word_spans(text: &str) -> Vec<Span> {
+    let spans = all_pieces(text).into_iter().filter_map(|piece| match piece {
+        Piece::Words(words) => {
+            // Every piece is a slice of the text.
+            let start = words.as_ptr().addr() - text.as_ptr().addr();
+            Some(Span::new(start, start + words.len()))
+        }
+        Piece::Variable(..) | Piece::Count(_) | Piece::Selection(_) | Piece::Malformed(..) => None,
+    });
+    spans.collect()
 }
 
 /// Every piece of speech, and those of all its branches, in the order written.
@@ -117,6 +138,18 @@ struct Reader<'a> {
 }
 
 impl<'a> Reader<'a> {
+    fn of(text: &'a str) -> Self {
+        let (mut open, mut closers) = (Vec::new(), HashMap::new());
+        for (at, brace) in text.match_indices(['{', '}']) {
+            if brace == "{" {
+                open.push(at);
+            } else {
+                closers.extend(open.pop().map(|opener| (opener, at)));
+            }
+        }
+        Self { text, closers }
+    }
+
     /// `counted` is the variable of the innermost plural that holds `part`.
     fn pieces(&self, part: Span, counted: Option<&'a str>, depth: usize) -> Vec<Piece<'a>> {
         let text = &self.text[..part.end];
@@ -130,7 +163,13 @@ impl<'a> Reader<'a> {
                 (Piece::Count(counted), at)
             } else if name.is_empty() || !rest.starts_with('}') {
                 let Some(found) = self.selection(start, part.end, counted, depth) else { continue };
-                found
+                let is_doubled = |close: &&usize| {
+                    text[taken..start].ends_with('{') && text[**close..].starts_with("}}")
+                };
+                match self.closers.get(&start).filter(is_doubled) {
+                    Some(&close) => (Piece::Words(&text[at..close]), close + 1),
+                    None => found,
+                }
             } else if text[taken..start].ends_with('{') && rest.starts_with("}}") {
                 (Piece::Words(name), span.end + 1)
             } else {

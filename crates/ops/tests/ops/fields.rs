@@ -88,7 +88,7 @@ fn replacing_changes_only_spoken_words() {
     ] {
         let hits = Query { words: "gold".into(), is_case_sensitive, is_whole_word }.hits(&project);
         let spoken = Vec::from_iter(hits.iter().filter(|hit| hit.is_spoken));
-        let after = apply(&project, &replace(&spoken, "tin"));
+        let after = apply(&project, &replace(&spoken, "tin").unwrap());
         assert_eq!(texts(&after)[&path(SUPPER)], SUPPER_TEXT.replace("Welcome.", expected));
     }
 }

@@ -3,7 +3,9 @@
 mod clipboard;
 mod cutscene;
 mod fields;
+mod folders;
 mod random_edits;
+mod review;
 mod scene;
 mod screenplay;
 mod support;

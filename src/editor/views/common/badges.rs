@@ -1,10 +1,11 @@
-//! The marks on a card, a header or a clip: how it differs from the last commit, its breakpoint,
-//! and how often a rehearsal came to it.
+//! The marks on a card, a header or a clip: how it differs from the last commit, its review,
+//! its breakpoint, and how often a rehearsal came to it.
 
 use egui::{Align2, Color32, FontId, Pos2, Rect, Sense, Ui, Vec2, WidgetInfo, WidgetType, vec2};
 use egui_phosphor::regular as icons;
-use greenroom_model::FilePath;
 use greenroom_model::diff::DifferenceKind;
+use greenroom_model::{Address, FilePath};
+use greenroom_ops::review::Review;
 
 use crate::editor::state::panel_context::PanelContext;
 use crate::editor::theme::{Colours, font, size};
@@ -52,6 +53,10 @@ pub fn badges(
             || Vec::from_iter(comparison.of_item(file, id).map(ToString::to_string)).join("\n");
         let words = || format!("Since the last commit: {}", words());
         disc(place(2.0 * RADIUS, &words).center(), change_mark(colours, change));
+    }
+    let review = Review::of(panel.project, &Address::item(file, id));
+    for (mark, words) in review.iter().flat_map(|review| super::review::marks(colours, review)) {
+        disc(place(2.0 * RADIUS, &|| words.clone()).center(), mark);
     }
     let name = || panel.project.file(file).map(|file| file.item_name(id)).unwrap_or_default();
     if panel.rehearsals.stops_at(file, id) {

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use egui::{Align2, RichText, ScrollArea, Sense, Ui, vec2};
 use greenroom_model::Project;
-use greenroom_model::localizable::{LocalizableText, TextTotals};
+use greenroom_model::localizable::{LocalizableKind, LocalizableText, TextTotals};
 use greenroom_ops::order;
 
 use crate::editor::labels::counted;
@@ -14,6 +14,14 @@ use crate::editor::widgets;
 const FIGURE_COLUMN: f32 = 64.0;
 /// The most speakers that are named under a script.
 const FEW: usize = 6;
+const JOURNAL: &str = "Journal entries";
+const UNSPOKEN: &str = "Unspoken options";
+
+/// The id and the name of whoever says a text. `None` means that the text is only read.
+pub fn speaker_of(text: &LocalizableText) -> Option<(&str, &str)> {
+    let speaker = text.speaker.as_ref().map(|own| (&*own.id, own.name.as_str()));
+    text.is_spoken().then(|| speaker.unwrap_or(("", "Narrator")))
+}
 
 /// Totals of lines, words and spoken time: overall, by file and by speaker.
 #[derive(Default)]
@@ -32,7 +40,8 @@ fn in_words(totals: TextTotals) -> String {
     )
 }
 
-fn length(totals: TextTotals) -> String {
+/// A spoken length, such as `2 min 5 s`.
+pub fn length(totals: TextTotals) -> String {
     match totals.length.0.round() as u64 {
         seconds @ 60.. => format!("{} min {} s", seconds / 60, seconds % 60),
         seconds => format!("{seconds} s"),
@@ -43,7 +52,7 @@ impl Counts {
     pub fn of(project: &Project, localizable_texts: &[LocalizableText]) -> Self {
         let (mut all, mut files, mut speakers) =
             (TextTotals::default(), HashMap::new(), HashMap::new());
-        for localizable in localizable_texts.iter().filter(|localizable| localizable.is_spoken()) {
+        for localizable in localizable_texts.iter().filter(|localizable| !localizable.is_name()) {
             let (own, file) = (localizable.totals(project), &localizable.item.file);
             let title = || {
                 (
@@ -51,8 +60,12 @@ impl Counts {
                     TextTotals::default(),
                 )
             };
-            let (id, name) =
-                localizable.speaker.as_ref().map_or(("", "Narrator"), |own| (&own.id, &own.name));
+            // No id has a capital or a space, so these rows cannot be taken for a speaker's.
+            let (id, name) = match speaker_of(localizable) {
+                Some(speaker) => speaker,
+                None if localizable.kind == LocalizableKind::Journal => (JOURNAL, JOURNAL),
+                None => (UNSPOKEN, UNSPOKEN),
+            };
             all += own;
             files.entry(file).or_insert_with(title).1 += own;
             speakers.entry(id).or_insert_with(|| (name.to_owned(), TextTotals::default())).1 += own;
@@ -90,7 +103,7 @@ impl Counts {
     pub fn show(&self, ui: &mut Ui) {
         ui.label(format!("In all: {}", in_words(self.all)));
         ui.columns_const(|[left, right]| {
-            table(left, "Scene, cutscene or barks", &self.files);
+            table(left, "Scene, cutscene, quest or barks", &self.files);
             table(right, "Speaker", &self.speakers);
         });
     }

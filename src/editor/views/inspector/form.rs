@@ -27,8 +27,10 @@ const RARE: [&str; 7] = [
     Cutscene::FOREIGN_MARKERS,
 ];
 /// Fields that another view looks after, or that are not the user's to change.
-const ELSEWHERE: [&str; 8] = [
+const ELSEWHERE: &[&str] = &[
     schema::ID,
+    Line::STATUS,
+    Line::COMMENTS,
     Manifest::SETTINGS,
     Manifest::FORMAT,
     Manifest::VARIABLES,

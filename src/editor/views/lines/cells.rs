@@ -1,21 +1,20 @@
 //! The table of lines: a row for each, and a column for each language.
 
-use egui::{Align2, Frame, Key, Modifiers, Rect, ScrollArea, Sense, TextEdit, Ui, UiBuilder, vec2};
+use egui::{Align2, Frame, Key, Modifiers, Rect, Sense, TextEdit, Ui, UiBuilder, vec2};
 use egui_phosphor::regular as icons;
-use greenroom_model::definitions::{Line, Translated, Translation, TranslationStatus};
+use greenroom_model::definitions::{Next, Translated, Translation, TranslationStatus};
 use greenroom_model::localizable::LocalizableText;
-use greenroom_model::{Address, Edit, FilePath, History, Project, Reload, schema};
+use greenroom_model::{Address, Edit, FileKind, FilePath, History, Project, Reload, Symbol};
 use greenroom_ops::ChangeSet;
 use greenroom_ops::DraftEnd;
 use greenroom_ops::selection::exists;
 
+use super::heads::{self, SelectedRows};
 use crate::editor::state::panel_context::PanelContext;
-use crate::editor::state::request::Request;
 use crate::editor::theme::{font, size};
 use crate::editor::widgets::{self, Draft};
 
-const HEIGHT: f32 = 44.0;
-const HEAD_COLUMN: f32 = 170.0;
+const HEIGHT: f32 = 50.0;
 const NARROWEST: f32 = 180.0;
 
 /// A language, or `None` for the one in which the lines are written.
@@ -85,9 +84,7 @@ fn change(
     text: &str,
 ) -> Result<ChangeSet, String> {
     let edit = match language {
-        None => {
-            Edit::set(row.item.field(if row.is_spoken() { Line::TEXT } else { schema::NAME }), text)
-        }
+        None => Edit::set(row.text_address(), text),
         Some(code) => {
             let new = Translated { source: row.text.to_string(), text: text.to_owned() };
             Translation::edit_rows(project, code, &[(&row.id, new)])?
@@ -109,7 +106,7 @@ impl<'a> Table<'a> {
         sheets: Vec<(&'a str, &'a Translation)>,
         room: f32,
     ) -> Self {
-        let width = ((room - HEAD_COLUMN) / (sheets.len() + 1) as f32).floor().max(NARROWEST);
+        let width = ((room - heads::WIDTH) / (sheets.len() + 1) as f32).floor().max(NARROWEST);
         Self { rows, sheets, width }
     }
 
@@ -119,7 +116,7 @@ impl<'a> Table<'a> {
 
     fn cell(&self, row: Rect, column: usize) -> Rect {
         Rect::from_min_size(
-            row.min + vec2(HEAD_COLUMN + column as f32 * self.width, 0.0),
+            row.min + vec2(heads::WIDTH + column as f32 * self.width, 0.0),
             vec2(self.width, row.height()),
         )
     }
@@ -129,11 +126,13 @@ impl<'a> Table<'a> {
         ui: &mut Ui,
         panel: &mut PanelContext<'_>,
         typing: &mut Option<Typing>,
+        selected: &mut SelectedRows,
         sought: Option<String>,
     ) {
-        let whole = HEAD_COLUMN + self.width * (self.sheets.len() + 1) as f32;
+        let whole = heads::WIDTH + self.width * (self.sheets.len() + 1) as f32;
         ui.spacing_mut().item_spacing.y = 0.0;
         let (header, _) = ui.allocate_exact_size(vec2(whole, size::ROW), Sense::hover());
+        heads::header(ui, panel.colours, header, self.rows, selected);
         let own = panel.project.manifest().map_or("", |manifest| &manifest.language);
         for (position, column) in self.columns().enumerate() {
             let title =
@@ -146,54 +145,48 @@ impl<'a> Table<'a> {
             .as_deref()
             .or(opened)
             .and_then(|id| self.rows.iter().position(|row| *row.id == *id));
-        ScrollArea::vertical().auto_shrink(false).show_rows(
-            ui,
-            HEIGHT,
-            self.rows.len(),
-            |ui, visible| {
-                if let Some(row) = wanted {
-                    let top = ui.cursor().top() + (row as f32 - visible.start as f32) * HEIGHT;
-                    let rect = Rect::from_x_y_ranges(ui.clip_rect().x_range(), top..=top + HEIGHT);
-                    ui.scroll_to_rect(rect, sought.is_some().then_some(egui::Align::Center));
+        widgets::scroll_area().show_rows(ui, HEIGHT, self.rows.len(), |ui, visible| {
+            if let Some(row) = wanted {
+                let top = ui.cursor().top() + (row as f32 - visible.start as f32) * HEIGHT;
+                let rect = Rect::from_x_y_ranges(ui.clip_rect().x_range(), top..=top + HEIGHT);
+                ui.scroll_to_rect(rect, sought.is_some().then_some(egui::Align::Center));
+            }
+            for position in visible {
+                let (row, (rect, _)) = (
+                    &self.rows[position],
+                    ui.allocate_exact_size(vec2(whole, HEIGHT), Sense::hover()),
+                );
+                ui.painter().hline(rect.x_range(), rect.top(), (1.0, panel.colours.line));
+                heads::show(ui, panel, rect, self.rows, position, selected);
+                for (at, column) in self.columns().enumerate() {
+                    let cell = Cell { row, column, rect: self.cell(rect, at) };
+                    cell.show(ui, panel, typing, self.rows.get(position + 1));
                 }
-                for position in visible {
-                    let (row, (rect, _)) = (
-                        &self.rows[position],
-                        ui.allocate_exact_size(vec2(whole, HEIGHT), Sense::hover()),
-                    );
-                    ui.painter().hline(rect.x_range(), rect.top(), (1.0, panel.colours.line));
-                    head(ui, panel, row, rect.with_max_x(rect.left() + HEAD_COLUMN));
-                    for (at, column) in self.columns().enumerate() {
-                        let cell = Cell { row, column, rect: self.cell(rect, at) };
-                        cell.show(ui, panel, typing, self.rows.get(position + 1));
-                    }
-                }
-            },
-        );
+            }
+        });
     }
 }
 
-fn head(ui: &Ui, panel: &mut PanelContext<'_>, row: &LocalizableText, rect: Rect) {
-    let response = ui.interact(rect, ui.id().with(&row.item), Sense::click());
-    widgets::name(&response, || format!("Go to {}", row.id));
-    if response.hovered() || response.has_focus() {
-        ui.painter().rect_filled(rect, 0.0, panel.colours.inset);
-    }
-    let speaker = row.speaker.as_ref();
-    let ink = speaker.map_or(panel.colours.muted, |own| panel.actor_colour(&own.id));
-    let (who, width) =
-        (speaker.map_or(&row.context, |own| &own.name), rect.width() - size::PADDING);
-    ui.painter().galley(
-        rect.min + vec2(2.0, 6.0),
-        widgets::fitted(ui, who, font::strong(), ink, width, 1),
-        ink,
-    );
-    let id = widgets::fitted(ui, &*row.id, font::small(), panel.colours.muted, width, 1);
-    ui.painter().galley(rect.min + vec2(2.0, 23.0), id, ink);
-    let note = row.note.as_ref().map(|note| format!("\n{note}")).unwrap_or_default();
-    if response.on_hover_text(format!("{}{note}", row.context)).clicked() {
-        panel.request(Request::Reveal(row.item.clone()));
-    }
+/// What else there is to know about a line: when it comes up, where it leads, and its note.
+fn details_of(project: &Project, row: &LocalizableText) -> String {
+    let conditions = row.conditions.iter().map(|condition| format!("if {condition}"));
+    let next = row.next.as_ref().map(|next| match next {
+        Next::Following => "then the following phase".to_owned(),
+        Next::Goto(phase) => {
+            let id = phase.as_str().rsplit('.').next().unwrap_or_default();
+            let name = project.file(&row.item.file).map(|file| file.item_name(id));
+            format!("then “{}”", name.unwrap_or_default())
+        }
+        Next::Play(scene) => {
+            format!(
+                "then the scene “{}”",
+                project.name_of(&Symbol::file(FileKind::Scene, scene.as_str()))
+            )
+        }
+        Next::End => "then the scene ends".to_owned(),
+    });
+    let note = row.note.as_ref().map(|note| format!("({note})").replace('\n', " "));
+    Vec::from_iter(conditions.chain(next).chain(note)).join(" · ")
 }
 
 struct Cell<'a> {
@@ -247,7 +240,13 @@ impl Cell<'_> {
         widgets::name(&response, || {
             format!("{} in {}", self.row.id, self.column.map_or("the original", |own| own.0))
         });
-        widgets::describe(&response, || format!("{}: {text}", status_label(status)));
+        let details = Some(self.row).filter(|_| self.column.is_none());
+        let details =
+            details.map(|row| details_of(panel.project, row)).filter(|own| !own.is_empty());
+        widgets::describe(&response, || {
+            let details = details.as_ref().map(|own| format!(" ({own})")).unwrap_or_default();
+            format!("{}: {text}{details}", status_label(status))
+        });
         if status == TranslationStatus::Stale || response.hovered() || response.has_focus() {
             let fill = if status == TranslationStatus::Stale {
                 colours.warning.gamma_multiply(0.14)
@@ -273,13 +272,23 @@ impl Cell<'_> {
             room.min.x += size::ROW - 4.0;
         }
         let galley = widgets::fitted(ui, shown, font::body(), ink, room.width(), 2);
-        let is_cut_short = galley.elided;
+        let mut is_cut_short = galley.elided;
+        if let Some(details) = &details {
+            let line = widgets::fitted(ui, details, font::small(), colours.code, room.width(), 1);
+            is_cut_short |= line.elided;
+            room.max.y -= line.size().y;
+            let top = room.center().y + galley.size().y / 2.0;
+            ui.painter().galley(egui::pos2(room.left(), top), line, colours.code);
+        }
         ui.painter().galley(room.left_center() - vec2(0.0, galley.size().y / 2.0), galley, ink);
         if response.clicked() || widgets::takes_key(&response, Modifiers::NONE, Key::Enter) {
             let left = typing.replace(Typing::new(self.row, self.language(), Draft::of(text)));
             left.into_iter().for_each(|left| left.commit(panel, DraftEnd::Left));
         }
         let Some(translated) = self.column.and_then(|(_, sheet)| sheet.get(&self.row.id)) else {
+            if is_cut_short {
+                response.on_hover_text(format!("{text}\n{}", details.unwrap_or_default()).trim());
+            }
             return;
         };
         widgets::context_menu(&response, |ui| {
