@@ -7,7 +7,7 @@ use crate::designer::Designer;
 use crate::ground::Ground;
 use crate::inn;
 
-/// It is dark, and the guard has his back to the well: he can only hear the player there.
+/// The map is dark, and the guard has his back to the well: he can only hear the player there.
 const YARD: &str = r#"Map(
     light: 0,
     markers: [Marker(id: "well", at: (0, 0)), Marker(id: "gate", at: (12, 12))],
