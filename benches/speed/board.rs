@@ -1,5 +1,5 @@
-//! Scrolls a long scene on the board: alone, nine times as long, and in a studio's project. This
-//! part also times an edit there, and checks that an idle editor does not repaint.
+//! Scrolls a long scene on the board: alone, nine times as long, with branches, and in a studio's
+//! project. This part also times an edit there, and checks that an idle editor does not repaint.
 
 use std::time::Duration;
 
@@ -44,6 +44,39 @@ fn files(scenes: usize, phases: usize) -> Files {
     files
 }
 
+/// A project with a conversation of so many phases. Each hub has three topics that come back to
+/// it, and options that lead to the next hub, to a distant one and to the first.
+fn branching_files(scenes: usize, phases: usize) -> Files {
+    const HUB: usize = 4;
+    let phase = |n: usize| {
+        let hub = n - n % HUB;
+        let line =
+            format!(r#"Dialogue(id: "line_{n}", role: "host", text: "{}"),"#, studio::line(n));
+        if n != hub {
+            return format!(
+                "Phase(id: \"phase_{n}\", actions: [{line}], next: Goto(\"phase_{hub}\")),\n"
+            );
+        }
+        let targets = [n + 1, n + 2, n + 3, n + HUB, n + 10 * HUB, 0].map(|to| to % phases);
+        let options = each(targets.len(), |at| {
+            let (id, text) = (format!("option_{n}_{at}"), studio::line(n + at));
+            let logic = format!(r#"when: "times_chosen({id}) < 2", on_pick: "print({at})""#);
+            let logic = if at < 3 { logic.as_str() } else { "spoken: true" };
+            format!(
+                r#"Option(id: "{id}", text: "{text}", {logic}, next: Goto("phase_{}")),"#,
+                targets[at]
+            )
+        });
+        let choice = format!(r#"Choice(id: "choice_{n}", role: "guest", options: [{options}])"#);
+        format!("Phase(id: \"phase_{n}\", actions: [{line}{choice}]),\n")
+    };
+    let cast = r#"Role(id: "host", actor: "actor_0"), Role(id: "guest", actor: "actor_1")"#;
+    let mut files = studio::files(scenes);
+    let scene = format!("Scene(cast: [{cast}], phases: [{}])", each(phases, phase));
+    files.push(("scenes/council.ron".into(), scene));
+    files
+}
+
 fn scroll(window: &mut Window) -> Vec<Frame> {
     let over_the_board = (window.screen * vec2(0.5, 0.3)).to_pos2();
     window.frame(vec![Event::PointerMoved(over_the_board)]);
@@ -77,12 +110,15 @@ pub fn measure() -> Outcome<Vec<Row>> {
     for (scenes, phases) in [(100, USUAL.0), (100, LONG), (2000, USUAL.0)] {
         boards.push((Window::open(&files(scenes, phases))?, Vec::new()));
     }
+    boards.push((Window::open(&branching_files(100, LONG))?, Vec::new()));
     for _ in 0..TURNS {
         for (window, frames) in &mut boards {
             frames.extend(scroll(window));
         }
     }
-    let [(_, usual), (_, long), (studio, among_many)] = &mut boards[..] else { unreachable!() };
+    let [(_, usual), (_, long), (studio, among_many), (_, branching)] = &mut boards[..] else {
+        unreachable!()
+    };
     let mut rows = Vec::from(window::rows("55 × 23 with 269 actions, scrolling", usual, 0.25));
     let idle = Figure::Count(studio.frames_when_idle(IDLE).into(), "frames");
     let busy = ("at 60 Hz", Figure::Count(IDLE.div_duration_f64(SIXTY_HERTZ.1), "frames"));
@@ -92,6 +128,12 @@ pub fn measure() -> Outcome<Vec<Row>> {
             window::median(long),
             ("55", window::median(usual)),
             Goal::AtMost(1.5),
+        ),
+        Row::new(
+            "500 phases with 750 options and 1,125 jumps",
+            window::median(branching),
+            SIXTY_HERTZ,
+            Goal::AtMost(0.25),
         ),
         Row::new(
             "55 among 2,000 scenes",

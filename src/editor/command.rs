@@ -52,6 +52,7 @@ commands! {
         NewProject "New project…" (CMD_SHIFT N), OpenProject "Open project…" (CMD O), OpenDemo "Open the demo";
         NewScene "New scene" (CMD N), NewCutscene "New cutscene", NewMap "New map", NewQuest "New quest", NewCharacter "New character";
         Save "Save" (CMD S), SaveAs "Save a copy as…" (CMD_SHIFT S), ProjectSettings "Project name and language",
+        GameFunctions "The game's questions and commands",
         [Settings] "Settings" (CMD Comma);
         ImportSpriggit "Import Skyrim scenes…", ImportTiled "Import a Tiled map…", ImportCutscene "Import a cutscene…";
         CheckCutscene "Check a cutscene's JSON…", ExportCutscene "Export this cutscene…";

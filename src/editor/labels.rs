@@ -1,11 +1,14 @@
 //! The project's things in a designer's words.
 
-use greenroom_model::definitions::{Cutscene, Manifest, Package, SceneStep, VisualStep};
+use greenroom_model::definitions::{
+    Action, Cutscene, Manifest, Map, Next, Package, Quest, Scene, SceneStep, TriggerEvent,
+    VisualStep,
+};
 use greenroom_model::document::PathStep;
-use greenroom_model::ids::{self, MarkerId, Place, Someone};
+use greenroom_model::ids::{self, MarkerId, PhaseId, Place, RegionId, SceneId, Someone};
 pub use greenroom_model::text::counted;
 use greenroom_model::units::Seconds;
-use greenroom_model::{Address, Kind, Project, Scope};
+use greenroom_model::{Address, Kind, Project, ProjectFile, Scope, Symbol};
 use greenroom_ops::cutscene;
 use greenroom_ops::rounded;
 use greenroom_rehearsal::Breakpoint;
@@ -29,6 +32,49 @@ pub fn reference(scope: &Scope<'_>, kinds: &[Kind], written: &str) -> String {
         Some(symbol) => scope.project().name_of(&symbol),
         None if written.is_empty() => "…?".to_owned(),
         None => format!("{written}?"),
+    }
+}
+
+/// What a list calls a thing. An option is known by its words.
+pub fn name(project: &Project, symbol: &Symbol) -> String {
+    let file = project.declaring_file(symbol).filter(|_| symbol.kind == Kind::Option);
+    let phases =
+        file.and_then(ProjectFile::definition::<Scene>).into_iter().flat_map(|it| &it.phases);
+    let choices = phases.flat_map(|phase| &phase.actions).filter_map(Action::choice);
+    let option = choices.flat_map(|it| it.options).find(|it| it.id.as_str() == symbol.split().1);
+    let words = option.map(|option| option.text.to_string()).filter(|words| !words.is_empty());
+    words.unwrap_or_else(|| project.name_of(symbol))
+}
+
+/// Where a `next` leads, such as "go to Hub".
+pub fn next(scope: &Scope<'_>, next: &Next) -> String {
+    match next {
+        Next::Following => "go on".to_owned(),
+        Next::Goto(phase) => format!("go to {}", reference(scope, PhaseId::KINDS, phase.as_str())),
+        Next::Play(scene) => format!("play {}", reference(scope, SceneId::KINDS, scene.as_str())),
+        Next::End => "end the scene".to_owned(),
+    }
+}
+
+/// What sets off a trigger of a quest or a map, such as "The player talks to Ada".
+pub fn trigger(project: &Project, file: &ProjectFile, id: &str) -> String {
+    let of_a_map = || Some(&file.definition::<Map>()?.triggers);
+    let triggers = file.definition::<Quest>().map(|quest| &quest.triggers).or_else(of_a_map);
+    let Some(trigger) = triggers.into_iter().flatten().find(|it| it.id.as_str() == id) else {
+        return String::new();
+    };
+    let scope = Scope::of_file(project, file.path());
+    let someone = |who: &Someone| reference(&scope, Someone::KINDS, who.as_str());
+    let region = |region: &RegionId| reference(&scope, RegionId::KINDS, region.as_str());
+    match &trigger.on {
+        TriggerEvent::Talk(who) => format!("The player talks to {}", someone(who)),
+        TriggerEvent::Enter(area) => format!("{} enters {}", someone(&trigger.who), region(area)),
+        TriggerEvent::Leave(area) => format!("{} leaves {}", someone(&trigger.who), region(area)),
+        TriggerEvent::Use(marker) => {
+            format!("The player uses {}", reference(&scope, MarkerId::KINDS, marker.as_str()))
+        }
+        TriggerEvent::Signal(name) => format!("The signal “{name}” is sent"),
+        TriggerEvent::When(condition) => format!("“{condition}” turns true"),
     }
 }
 

@@ -183,6 +183,8 @@ pub mod size {
 
     pub const ROLE_COLUMN: f32 = 138.0;
     pub const PHASE_HEADER: f32 = 66.0;
+    /// The distance between the arrows above the phases' headers.
+    pub const ARROW_LANE: f32 = 8.0;
     pub const PHASE_COLUMN: f32 = 184.0;
     pub const PHASE_COLUMN_RANGE: (f32, f32) = (96.0, 420.0);
     pub const ROLE_ROW: f32 = 60.0;

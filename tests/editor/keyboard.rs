@@ -69,6 +69,8 @@ fn shift_f10_opens_the_menu_of_a_cell() {
     designer.press_with(Modifiers::SHIFT, Key::F10);
     assert_eq!(designer.focused(), "Line");
     designer.press(Key::ArrowDown);
+    assert_eq!(designer.focused(), "Choice");
+    designer.press(Key::ArrowDown);
     designer.press(Key::Enter);
     designer.enter("hearth");
     designer.check_holds(SUPPER, r#"role: "host", package: Travel(to: "inn.hearth")"#);

@@ -1,12 +1,12 @@
 //! Copy, paste and duplicate. Items travel as RON text, with their comments.
 
-use std::cell::OnceCell;
-use std::collections::{HashMap, HashSet};
-use std::sync::Arc;
+mod id_mapper;
+
+use std::collections::HashSet;
 
 use greenroom_model::definitions::{Action, Actor, Line, Map, Role, Scene, Stage};
 use greenroom_model::document::{Document, Node, NodeKind, Path, PathStep, Snippet, Value};
-use greenroom_model::localizable::LocalizableText;
+use greenroom_model::localizable::{LocalizableKind, LocalizableText};
 use greenroom_model::schema::{Describe, ID, NAME, Shape};
 use greenroom_model::{
     Address, Edit, FileKind, History, Kind, Project, ProjectFile, Scope, Symbol,
@@ -16,19 +16,15 @@ use crate::copies::refer_to_copies;
 use crate::create::unused_file_path;
 use crate::scene::{Cell, SceneOps, role_for};
 use crate::selection::Selection;
-use crate::{
-    ChangeSet, IdAllocator, IdSuffixes, code, node, outermost, player, script, undo_step_name,
-};
-
-/// How far a copy on a map lies from its original, in metres.
-const COPY_OFFSET: f64 = 1.0;
+use crate::{ChangeSet, IdAllocator, IdSuffixes, kind_at, node, outermost, script, undo_step_name};
+use id_mapper::IdMapper;
 
 pub fn copy(project: &Project, items: &[Address]) -> String {
     let nodes = outermost(project, items).into_iter().filter_map(|item| node(project, &item));
     nodes.map(|node| Snippet::of(node).to_string()).collect()
 }
 
-/// Like [`copy`], but each line keeps the id that it has in translation sheets.
+/// Like [`copy`], but each line, option and journal entry keeps the id that it has in translation sheets.
 pub fn cut(project: &Project, items: &[Address]) -> String {
     let lines =
         items.first().map(|item| project.localizable_texts_in(&item.file)).unwrap_or_default();
@@ -36,7 +32,7 @@ pub fn cut(project: &Project, items: &[Address]) -> String {
         Vec::from_iter(items.iter().filter_map(|item| Some(node(project, item)?.span().range())));
     let is_cut = |line: &&LocalizableText| {
         let start = node(project, &line.item).map(|own| own.span().start);
-        line.is_spoken()
+        line.kind != LocalizableKind::Name
             && start.is_some_and(|start| spans.iter().any(|span| span.contains(&start)))
     };
     let keys =
@@ -160,10 +156,15 @@ pub fn duplicate(
         return duplicate_file(project, only, name, id_suffixes)
             .ok_or_else(|| "This file cannot be duplicated.".to_owned());
     }
-    let insertions = items
-        .iter()
-        .filter_map(|item| find_insertion(project, item, Snippet::of(node(project, item)?)));
-    insert_items(project, name, insertions.collect(), None, None, id_suffixes)
+    // Copies of phases stay together, so that they play in order and split no branch.
+    let is_phase = |item: &&Address| kind_at(project, item) == Some(Kind::Phase);
+    let last_phase = items.iter().rfind(is_phase);
+    let insertions = items.iter().filter_map(|item| {
+        let anchor = last_phase.filter(|_| is_phase(&item)).unwrap_or(item);
+        find_insertion(project, anchor, Snippet::of(node(project, item)?))
+    });
+    let source = items.first().and_then(|item| project.file(&item.file));
+    insert_items(project, name, insertions.collect(), None, source, id_suffixes)
 }
 
 /// Duplicates a file. The copy refers to its own contents. The copy leaves out the player, and the
@@ -191,8 +192,10 @@ fn duplicate_file(
         document = draft.finish().0;
     }
     if let (Some(shape), Ok(root)) = (kind.shape(), document.root()) {
-        let (mut value, mut mapper) =
-            (root.value(), IdMapper::new(IdAllocator::new(project, &file, id_suffixes)));
+        let (mut value, mut mapper) = (
+            root.value(),
+            IdMapper::new(IdAllocator::new(project, &file, id_suffixes), Some(source)),
+        );
         mapper.assign_ids(&mut value, shape);
         let own = project.symbols_within(original);
         refer_to_copies(&mut value, shape, &Scope::of_file(project, &original.file), |symbol| {
@@ -250,6 +253,14 @@ fn find_insertion(project: &Project, anchor: &Address, snippet: Snippet) -> Opti
     Some(Insertion { snippet, list, shape, before })
 }
 
+fn adds_a_second_choice(scene: &Scene, insertions: &[Insertion]) -> bool {
+    let choosing = scene.phases.iter().filter(|phase| phase.choice().is_some());
+    let mut full: HashSet<_> = choosing.map(|phase| phase.id.as_str()).collect();
+    let choices =
+        insertions.iter().filter(|it| it.snippet.value().name() == Action::CHOICE_FORM.name);
+    choices.filter_map(|it| it.list.path.item.as_deref()).any(|phase| !full.insert(phase))
+}
+
 /// Inserts items under unused ids, and updates their references to one another and to their scene.
 fn insert_items(
     project: &Project,
@@ -261,7 +272,11 @@ fn insert_items(
 ) -> Result<ChangeSet, String> {
     let file = insertions.first().ok_or("Nothing is selected.")?.list.file.clone();
     let scene = project.file(&file).and_then(|file| file.definition::<Scene>());
-    let mut mapper = IdMapper::new(IdAllocator::new(project, &file, id_suffixes));
+    if scene.is_some_and(|scene| adds_a_second_choice(scene, &insertions)) {
+        return Err("A phase can have only one choice. Copy the whole phase, or paste the choice into another."
+            .to_owned());
+    }
+    let mut mapper = IdMapper::new(IdAllocator::new(project, &file, id_suffixes), from);
     let mut values: Vec<_> = insertions.iter().map(|insertion| insertion.snippet.value()).collect();
     values
         .iter_mut()
@@ -317,112 +332,6 @@ fn insert_items(
         });
     }
     Ok(ChangeSet::new(name, edits).selecting(added))
-}
-
-/// Gives pasted items unused ids, and updates the references to them.
-struct IdMapper<'a> {
-    ids: IdAllocator<'a>,
-    /// The old and the new id of each pasted item.
-    renamed: HashMap<String, String>,
-    keys_in_use: OnceCell<HashSet<Arc<str>>>,
-}
-
-impl<'a> IdMapper<'a> {
-    fn new(ids: IdAllocator<'a>) -> Self {
-        Self { ids, renamed: HashMap::new(), keys_in_use: OnceCell::new() }
-    }
-
-    fn assign_ids(&mut self, value: &mut Value, shape: Shape) {
-        // A copy of the player is an ordinary actor, so it must not be called "Player".
-        if player::is_record(value)
-            && self.ids.is_taken(Kind::Actor, Actor::PLAYER)
-            && let Value::Record(_, fields) = value
-        {
-            fields.retain(|(field, text)| {
-                field != NAME || !text.as_text().is_some_and(player::is_name)
-            });
-        }
-        visit(value, shape, &mut |value, shape| match (value, shape, shape.item_kind()) {
-            (Value::Text(id), Shape::Id(kind), _) => {
-                let new = self.ids.keep_or_generate(kind, id);
-                self.renamed.insert(std::mem::replace(id, new.clone()), new);
-            }
-            (Value::Record(_, fields), _, Some(Kind::Stage)) => {
-                let is_taken = |(name, number): &&mut (String, Value)| {
-                    name == Stage::NUMBER && self.ids.is_taken(Kind::Stage, &number.to_string())
-                };
-                if let Some((_, number)) = fields.iter_mut().find(is_taken) {
-                    *number = self.ids.next_stage_number().into();
-                }
-            }
-            (Value::Record(_, fields), _, Some(kind)) if !self.keeps_key(fields, kind) => {
-                fields.retain(|(name, _)| name != Line::KEY);
-            }
-            _ => {}
-        });
-    }
-
-    /// Whether a line keeps its translation key. A moved line does. A copy cannot share the key,
-    /// and a line that is back under its own id needs none.
-    fn keeps_key(&self, fields: &[(String, Value)], kind: Kind) -> bool {
-        let text = |wanted| fields.iter().find(|(name, _)| name == wanted)?.1.as_text();
-        let (Some(id), Some(key)) = (text(ID), text(Line::KEY)) else { return true };
-        let rows = || self.ids.project.localizable_texts().into_iter().map(|own| own.id).collect();
-        let is_home = key == format!("{}.{id}", self.ids.file.id()) && !self.ids.is_taken(kind, id);
-        !is_home && !self.keys_in_use.get_or_init(rows).contains(key)
-    }
-
-    fn update_references(&self, value: &mut Value, shape: Shape, offset: bool) {
-        visit(value, shape, &mut |value, shape| match (value, shape) {
-            (Value::Text(id), Shape::Reference([Kind::Role | Kind::Phase | Kind::Place, ..])) => {
-                *id = self.renamed.get(id).unwrap_or(id).clone();
-            }
-            (Value::Text(code), Shape::Code(_)) => *code = self.update_code(code),
-            (Value::Tuple(_, parts), Shape::Point) if offset => {
-                parts.iter_mut().for_each(|part| {
-                    *part = (part.as_number().unwrap_or(0.0) + COPY_OFFSET).into()
-                });
-            }
-            _ => {}
-        });
-    }
-
-    /// Updates the ids of phases and actions in code.
-    fn update_code(&self, code: &str) -> String {
-        code::replace_names(code, |name| {
-            self.renamed.get(name.text).filter(|_| name.is_phase_or_action()).cloned()
-        })
-    }
-
-    /// Drops spans that would end nowhere or run backwards, and returns the roles that the scene
-    /// lacks.
-    fn fit_into(
-        &mut self,
-        scene: &Scene,
-        phase: Option<usize>,
-        row: Option<&str>,
-        value: &mut Value,
-        shape: Shape,
-    ) -> Vec<String> {
-        let mut missing = Vec::new();
-        visit(value, shape, &mut |value, shape| match (value, shape) {
-            (Value::Record(_, fields), _) => fields.retain(|(name, last)| {
-                let Some(last) = last.as_text().filter(|_| name == Action::THROUGH) else {
-                    return true;
-                };
-                self.renamed.values().any(|new| new == last)
-                    || (phase.is_some() && scene.phase_index(last) >= phase)
-            }),
-            (Value::Text(role), Shape::Reference([Kind::Role])) => {
-                *role = row.unwrap_or(role).to_owned();
-                if !self.ids.is_taken(Kind::Role, role) && greenroom_model::ids::is_valid(role) {
-                    missing.push(self.ids.keep_or_generate(Kind::Role, role));
-                }
-            }
-            _ => {}
-        });
-        missing
-    }
 }
 
 /// Visits a value and then every part of it that the schema knows.

@@ -15,6 +15,12 @@ impl BareName<'_> {
         self.call == Some(Command::JumpTo.signature().name)
     }
 
+    /// Whether this names an option.
+    pub fn is_option(&self) -> bool {
+        let calls = [Question::TimesChosen.signature().name, Command::Choose.signature().name];
+        self.call.is_some_and(|call| calls.contains(&call))
+    }
+
     /// Whether this names a phase or an action of the scene that the code is in.
     pub fn is_phase_or_action(&self) -> bool {
         let is_asked = |question: Question| self.call == Some(question.signature().name);

@@ -1,13 +1,17 @@
 //! Changes one field, along with any fields that depend on it.
 
-use greenroom_model::definitions::{Action, Package, Role};
+use greenroom_model::definitions::{Action, Package, Role, Trigger};
 use greenroom_model::document::{PathStep, Value, ron_options};
-use greenroom_model::schema::{Brackets, Form};
-use greenroom_model::{Address, Edit, Kind, Project, Scope};
+use greenroom_model::schema::{Brackets, Form, Shape};
+use greenroom_model::{Address, Edit, FilePath, Kind, Project, Scope};
 
-use crate::{kind_at, starting_value};
+use crate::{functions, kind_at, starting_value, triggers};
 
 pub fn set_field(project: &Project, at: &Address, value: Option<Value>) -> Vec<Edit> {
+    let item = at.path.item.as_deref().filter(|_| at.file == FilePath::project());
+    if let Some(function) = item.and_then(|id| project.manifest()?.function(id)) {
+        return functions::set_field(project, function, at, value);
+    }
     let mut edits = vec![Edit::Set { at: at.clone(), value: value.clone() }];
     let owner = at.owner();
     let Some(PathStep::Field(field)) = at.path.steps.first() else { return edits };
@@ -19,6 +23,18 @@ pub fn set_field(project: &Project, at: &Address, value: Option<Value>) -> Vec<E
         }
         (Some(Kind::Role), Role::ALIAS) if value.is_some() => {
             edits.push(Edit::unset(owner.field(Role::ACTOR)))
+        }
+        (Some(Kind::Trigger), Trigger::ON)
+            if at.path.steps.len() == 1
+                && value.as_ref().is_some_and(|event| !triggers::has_an_actor(event.name())) =>
+        {
+            edits.push(Edit::unset(owner.field(Trigger::WHO)));
+        }
+        // A choice's default is picked only when its time is up.
+        (Some(Kind::Action), Action::SECONDS)
+            if value.is_none() && project.value_at(&owner.field(Action::DEFAULT)).is_some() =>
+        {
+            edits.push(Edit::unset(owner.field(Action::DEFAULT)));
         }
         // A package that is never done would hold its phase for ever.
         (Some(Kind::Action), Action::PACKAGE) => {
@@ -49,18 +65,26 @@ pub(super) fn can_finish(package: &Value) -> Option<bool> {
     ron_options().from_str::<Package>(&package.to_string()).ok().map(|package| package.can_finish())
 }
 
-/// Converts a value to another variant of its enum, and keeps the parts that fit.
-pub fn convert_to_form(old: Option<&Value>, form: &Form, scope: &Scope<'_>) -> Value {
-    let same_kind =
-        |old: &Value, new: &Value| std::mem::discriminant(old) == std::mem::discriminant(new);
+/// Whether a value of one shape means the same in a field of the other.
+fn is_alike(one: Shape, other: Shape) -> bool {
+    match (one, other) {
+        (Shape::Reference(one), Shape::Reference(other)) => one == other,
+        (Shape::Code(one), Shape::Code(other)) => one == other,
+        _ => std::mem::discriminant(&one) == std::mem::discriminant(&other),
+    }
+}
+
+/// Converts a value to another variant of the enum `shape`, and keeps the parts that fit.
+pub fn convert_to_form(old: Option<&Value>, shape: Shape, form: &Form, scope: &Scope<'_>) -> Value {
     match (starting_value(form, scope), old) {
         (Value::Tuple(name, items), Some(old)) if form.brackets == Brackets::Positional => {
             // Parts are matched from the end, since a condition comes last.
-            let mut old = old.items().iter().rev();
-            let kept = items
-                .into_iter()
-                .rev()
-                .map(|new| old.next().filter(|old| same_kind(old, &new)).cloned().unwrap_or(new));
+            let old_fields = shape.form(old.name()).map_or(&[][..], |form| form.fields);
+            let mut old = old.items().iter().zip(old_fields).rev();
+            let kept = items.into_iter().zip(form.fields).rev().map(|(new, field)| {
+                let old = old.next().filter(|(_, own)| is_alike((own.shape)(), (field.shape)()));
+                old.map_or(new, |(old, _)| old.clone())
+            });
             let mut kept: Vec<_> = kept.collect();
             kept.reverse();
             Value::Tuple(name, kept)

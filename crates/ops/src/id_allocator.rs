@@ -43,9 +43,11 @@ impl<'a> IdAllocator<'a> {
     pub fn for_name(&mut self, kind: Kind, name: &str) -> String {
         let id = self.unused_id(kind, name);
         let is_chosen = match kind {
-            // A variable has no name but its id.
-            Kind::Variable => true,
-            Kind::Action | Kind::Line | Kind::Step | Kind::Task | Kind::Node => false,
+            // A variable and a function have no name but their id.
+            Kind::Variable | Kind::Function => true,
+            Kind::Action | Kind::Line | Kind::Option | Kind::Step | Kind::Task | Kind::Node => {
+                false
+            }
             _ => id != kind.noun() && id == ids::make(name, kind.noun(), |_| false),
         };
         self.allocate(id, !is_chosen)

@@ -9,6 +9,7 @@ mod create;
 pub mod cutscene;
 mod fields;
 pub mod folders;
+pub mod functions;
 mod id_allocator;
 pub mod order;
 pub mod player;
@@ -17,6 +18,7 @@ pub mod scene;
 pub mod script;
 pub mod search;
 pub mod selection;
+pub mod triggers;
 
 use greenroom_model::definitions::{Action, Manifest, Scene};
 use greenroom_model::document::{Node, Path, Value};
@@ -126,7 +128,7 @@ pub fn delete(
         items.first().and_then(|item| project.file(&item.file)).ok_or("Nothing is selected.")?;
     let mut edits = file
         .definition::<Scene>()
-        .map(|own| scene::before_deleting(file.path(), own, &items))
+        .map(|own| scene::before_deleting(file, own, &items))
         .or_else(|| {
             Some(cutscene::CutsceneOps::new(project, file.path(), ripple)?.before_deleting(&items))
         })

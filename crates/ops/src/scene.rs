@@ -1,6 +1,9 @@
 //! The edits behind the board's gestures. An action's span stays valid however cards and phases
 //! move.
 
+mod branches;
+mod choices;
+
 use std::ops::RangeInclusive;
 
 use greenroom_model::definitions::{Action, Fill, Package, Phase, Quest, Role, Scene};
@@ -11,6 +14,7 @@ use greenroom_model::{Address, Edit, FilePath, Kind, Project, ProjectFile, Scope
 
 use crate::fields::can_finish;
 use crate::{ChangeSet, IdAllocator, IdSuffixes, id_and_name_fields, new_item, starting_value};
+pub use branches::falls_through;
 
 /// Ids made from a line use this many of its words.
 const WORDS_IN_AN_ID: usize = 3;
@@ -104,15 +108,12 @@ impl SceneOps<'_> {
         .selecting(vec![self.item(id)])
     }
 
-    pub fn add_phase(&self, name: &str, position: usize) -> ChangeSet {
+    /// The id of a new phase at this position, and the edit that adds it.
+    fn named_phase(&self, name: &str, position: usize) -> (String, Edit) {
         let id = self.ids().for_name(Kind::Phase, name);
         let before = self.scene.phases.get(position).map(|phase| phase.id.to_string());
-        let edit = self.insert(
-            Scene::PHASES,
-            before,
-            Value::record(Phase::FORM.name, id_and_name_fields(&id, name)),
-        );
-        ChangeSet::new("Add phase", vec![edit]).selecting(vec![self.item(id)])
+        let phase = Value::record(Phase::FORM.name, id_and_name_fields(&id, name));
+        (id, self.insert(Scene::PHASES, before, phase))
     }
 
     pub fn add_line(&self, cell: &Cell, text: &str) -> ChangeSet {
@@ -123,7 +124,7 @@ impl SceneOps<'_> {
         }
     }
 
-    /// A package that is never done is added as a background action.
+    /// A package that is never done is added as a background action. A choice gets two blank options.
     pub fn add_action(&self, cell: &Cell, form: &Form, package: Option<&Form>) -> ChangeSet {
         let value = package
             .map(|package| starting_value(package, &Scope::of_file(self.project, self.file)));
@@ -167,6 +168,10 @@ impl SceneOps<'_> {
         let id =
             ids.for_name(Kind::Action, &format!("{} {id_words}", role.map_or("", RoleId::as_str)));
         fields.push((ID, id.into()));
+        if form.field(Action::OPTIONS).is_some() {
+            let options = ["", ""].map(|text| choices::option_value(&mut ids, text).1);
+            fields.push((Action::OPTIONS, Value::List(options.into())));
+        }
         fields.extend(role.map(|role| (Action::ROLE, role.as_str().into())));
         let (edit, added) = new_item(
             self.project,
@@ -282,6 +287,9 @@ impl SceneOps<'_> {
 
     pub fn stretch(&self, card: &str, new: &RangeInclusive<usize>) -> ChangeSet {
         let found = self.scene.spans().filter(|(action, _)| action.id().as_str() == card);
+        // A choice holds its own phase, and no other.
+        let found =
+            found.filter(|(action, _)| action.choice().is_none() || new.start() == new.end());
         ChangeSet::new(
             "Stretch card",
             found
@@ -290,14 +298,15 @@ impl SceneOps<'_> {
         )
     }
 
-    /// Moves a phase to before the one that is at `gap` now.
+    /// Moves a phase to before the one that is at `gap` now. If the move touches a branch, jumps are
+    /// added so that the phases play in the same order as before.
     pub fn move_phase(&self, moved: usize, gap: usize) -> ChangeSet {
         let mut order: Vec<usize> =
             (0..self.scene.phases.len()).filter(|phase| *phase != moved).collect();
         order.insert(gap - usize::from(gap > moved), moved);
         let position =
             |phase: usize| order.iter().position(|other| *other == phase).unwrap_or(phase);
-        let mut edits = Vec::new();
+        let mut edits = self.keep_branches(&order);
         for (action, old) in self
             .scene
             .spans()
@@ -374,16 +383,21 @@ fn change_span(
     moved.into_iter().chain([through(file, scene, action, new)]).collect()
 }
 
-/// The edits that remove a deleted role's cards, and shorten spans to the phases that remain.
-pub(super) fn before_deleting(file: &FilePath, scene: &Scene, items: &[Address]) -> Vec<Edit> {
+/// The edits that remove a deleted role's cards, and shorten spans and branches to the phases that
+/// remain. A choice outlives its role, since branches depend on it.
+pub(super) fn before_deleting(file: &ProjectFile, scene: &Scene, items: &[Address]) -> Vec<Edit> {
     let is_deleted = |id: &str| items.iter().any(|item| item.path.item.as_deref() == Some(id));
-    let mut edits = Vec::new();
+    let (mut edits, file) = (branches::before_deleting(file, scene, is_deleted), file.path());
     for (action, old) in scene.spans().filter(|(action, _)| !is_deleted(action.id().as_str())) {
         let mut staying = old.clone().filter(|phase| !is_deleted(scene.phases[*phase].id.as_str()));
         let Some(first) = staying.next() else { continue };
         let new = first..=staying.next_back().unwrap_or(first);
         if action.role().is_some_and(|role| is_deleted(role.as_str())) {
-            edits.push(Edit::Remove { item: Address::item(file, action.id()) });
+            let item = Address::item(file, action.id());
+            edits.push(match action.choice() {
+                Some(_) => Edit::unset(item.field(Action::ROLE)),
+                None => Edit::Remove { item },
+            });
         } else if new != old {
             edits.extend(change_span(file, scene, action, &old, &new));
         }

@@ -40,6 +40,10 @@ impl Editor {
             Command::Save => self.save(ctx),
             Command::SaveAs => self.prompt(PathPurpose::SaveAs),
             Command::ProjectSettings => session.reveal(&Address::root(&FilePath::project())),
+            Command::GameFunctions => {
+                session.reveal(&Address::root(&FilePath::project()));
+                session.workspace.enter(ctx, Pane::Inspector);
+            }
             Command::ImportSpriggit => self.prompt(PathPurpose::Import(Format::Spriggit)),
             Command::ImportTiled => self.prompt(PathPurpose::Import(Format::Tiled)),
             Command::ImportCutscene => self.prompt(PathPurpose::Import(Format::Cutscene)),

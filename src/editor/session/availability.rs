@@ -63,6 +63,7 @@ impl Session {
             | Command::Save
             | Command::SaveAs
             | Command::ProjectSettings
+            | Command::GameFunctions
             | Command::ImportSpriggit
             | Command::ImportTiled
             | Command::ImportCutscene

@@ -139,7 +139,7 @@ impl Dialog {
                 ui.heading(format!("{}?", ops::undo_step_name("Delete", project, items)));
                 let is_role = |item| ops::kind_at(project, item) == Some(Kind::Role);
                 let outcome = if items.iter().any(is_role) {
-                    "Deleting a role also deletes its cards. Any other use will be listed in Problems."
+                    "Deleting a role also deletes its cards, except for choices. Any other use will be listed in Problems."
                 } else {
                     "Each use will be listed in Problems."
                 };

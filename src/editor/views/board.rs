@@ -1,11 +1,15 @@
 //! A scene as a board: phases are columns, roles are rows, and actions are cards.
 
+mod arrows;
+mod branches;
 mod card_content;
 mod cards;
 mod cells;
 mod dragging;
 mod geometry;
 mod layout;
+mod menus;
+mod options;
 mod overview;
 mod phases;
 mod roles;
@@ -28,6 +32,7 @@ use crate::editor::state::panel_context::PanelContext;
 use crate::editor::state::request::FocusRequest;
 use crate::editor::theme::size;
 use crate::editor::widgets::{self, Draft, Drag};
+use branches::Branches;
 use dragging::Dragged;
 use geometry::BoardGeometry;
 use layout::{Card, Layout};
@@ -43,6 +48,8 @@ pub struct Board {
     jump: Option<Vec2>,
     geometry: Option<BoardGeometry>,
     typing: Option<(Target, Draft)>,
+    /// The id of a choice that has just been added. Typing begins in its first option.
+    new_choice: Option<String>,
     drag: Drag<Dragged>,
     /// The live phase when the board last scrolled to it.
     followed: Option<Arc<str>>,
@@ -65,6 +72,7 @@ impl Default for Board {
             jump: None,
             geometry: None,
             typing: None,
+            new_choice: None,
             drag: Drag::default(),
             followed: None,
             refocus: None,
@@ -77,6 +85,7 @@ struct BoardFrame<'a> {
     file: &'a ProjectFile,
     scene: &'a Scene,
     layout: Layout<'a>,
+    branches: Arc<Branches>,
     /// The visible part of the board, including the pinned headers.
     window: Rect,
     /// The visible part of the cells.
@@ -110,12 +119,12 @@ impl BoardFrame<'_> {
                 && holder().is_some_and(|key| key == id))
     }
 
-    /// The most severe problem of an item, or of the lines inside it.
+    /// The most severe problem of an item, or of the lines and options inside it.
     fn problem(&self, id: &str) -> Option<&Problem> {
         let node = || self.file.document()?.find(&Path::item(id));
         let span = (!self.file.problems().is_empty()).then(node)??.span().range();
         let is_own = |problem: &&Problem| match problem.path.item.as_deref() {
-            Some(item) if self.file.item_kind(item) == Some(Kind::Line) => {
+            Some(item) if matches!(self.file.item_kind(item), Some(Kind::Line | Kind::Option)) => {
                 span.contains(&problem.span.start)
             }
             item => item == Some(id),
@@ -166,9 +175,10 @@ impl Board {
                 file,
                 scene,
                 layout: Layout::new(scene, origin, geometry),
+                branches: geometry.branches.clone(),
                 window,
                 body: Rect::from_min_max(
-                    window.min + vec2(size::ROLE_COLUMN, size::PHASE_HEADER),
+                    window.min + vec2(size::ROLE_COLUMN, geometry.branches.header_height()),
                     window.max,
                 ),
                 report: panel.playback.and_then(|playback| playback.report(file.id())),
@@ -184,10 +194,13 @@ impl Board {
             let background =
                 ui.interact(window, ui.id().with("background"), Sense::CLICK | Sense::DRAG);
             self.drag.begin(&background, |pressed| Dragged::Box(pressed - origin));
+            self.type_in_new_choice(panel, &board);
             self.cells(ui, panel, &board, &background);
             self.cards(ui, panel, &board);
             self.role_headers(ui, panel, &board);
             self.phase_headers(ui, panel, &board);
+            arrows::paint_arrows(ui, panel, &board);
+            arrows::paint_passages(ui, panel, &board);
             if footer.height() > 0.0 {
                 self.overview(ui, panel, &board, footer);
             }
@@ -249,7 +262,8 @@ impl Board {
             if let Some(phase) = live.and_then(|id| board.scene.phase_index(id)) {
                 let mut way = board.scroll_into_view(column(phase).union(column(phase + 1)));
                 let is_spoken = |card: &&Card<'_>| {
-                    *card.span.start() == phase && card.action.speech().is_some()
+                    *card.span.start() == phase
+                        && (card.action.speech().is_some() || card.action.choice().is_some())
                 };
                 if let Some(line) = board.layout.cards.iter().find(is_spoken) {
                     way.y = board.scroll_into_view(line.rect.expand(size::ROLE_ROW)).y;
@@ -280,7 +294,10 @@ impl Board {
             .rows
             .iter()
             .filter(|row| row.role.is_some_and(|role| is_selected(role.id.as_str())));
+        let options = board.layout.cards.iter().flat_map(options::places);
+        let options = options.filter(|(option, _)| is_selected(option.id.as_str()));
         let selected = cards
+            .chain(options.map(|(_, rect)| rect.expand(size::GAP)))
             .chain(phases)
             .chain(rows.map(|row| Rect::from_x_y_ranges(board.body.x_range(), row.y)))
             .reduce(Rect::union);

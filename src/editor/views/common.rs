@@ -6,9 +6,11 @@ mod items;
 mod reports;
 pub mod review;
 pub mod source_text;
+mod triggers;
 mod waveform;
 
 pub use badges::{badges, change_mark};
 pub use items::{item_menu, portrait};
 pub use reports::{progress, why};
+pub use triggers::TriggerSource;
 pub use waveform::{take_dropped_sound, waveform};

@@ -1,7 +1,9 @@
-//! The fields of what is selected. The schema says what they are, so it knows no kind by name.
+//! The fields of what is selected. The schema says what they are.
 
 mod collections;
+mod fields;
 mod form;
+mod functions;
 mod optional;
 mod references;
 pub mod senses;
@@ -19,6 +21,7 @@ use crate::editor::command::Command;
 use crate::editor::state::panel_context::PanelContext;
 use crate::editor::state::request::Request;
 use crate::editor::theme::{font, size};
+use crate::editor::views::common::TriggerSource;
 use crate::editor::views::common::review::ReviewControls;
 use crate::editor::widgets;
 
@@ -61,8 +64,14 @@ pub fn show(ui: &mut Ui, panel: &mut PanelContext<'_>, review: &mut ReviewContro
                 panel,
                 &ops::review::reviewable(panel.project, panel.selection.items()),
             );
+            if let Some(function) = functions::at(panel.project, &subject) {
+                functions::usage(ui, panel, function);
+            }
             ui.add_space(size::GAP);
-            form::record(ui, panel, &subject, node, form, form::Detail::Full);
+            form::record(ui, panel, &subject, node, form, fields::Detail::Full);
+            if let Some(source) = TriggerSource::at(panel, &subject) {
+                source.section(ui, panel);
+            }
             optional::cancel_on_escape(ui, panel);
         });
     });

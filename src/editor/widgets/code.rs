@@ -34,7 +34,7 @@ struct SuggestionList {
     is_hovered: bool,
 }
 
-impl CodeField<'_> {
+impl<'a> CodeField<'a> {
     /// Returns the field's response, and whether Enter was pressed on what it holds.
     pub fn show(&self, ui: &mut Ui, text: &mut String) -> (Response, bool) {
         let has_focus = ui.memory(|memory| memory.has_focus(self.id));
@@ -97,14 +97,20 @@ impl CodeField<'_> {
         (response, is_entered)
     }
 
-    fn completion(&self, ui: &Ui, text: &str) -> Completion {
+    fn completion(&self, ui: &Ui, text: &str) -> Completion<'a> {
         let range =
             TextEdit::load_state(ui.ctx(), self.id).and_then(|state| state.cursor.char_range());
         let cursor = range.and_then(|range| text.char_indices().nth(range.primary.index.into()));
         complete(text, cursor.map_or(text.len(), |(byte, _)| byte), self.kind, &self.scope)
     }
 
-    fn accept(&self, ui: &Ui, text: &mut String, completion: &Completion, position: usize) -> bool {
+    fn accept(
+        &self,
+        ui: &Ui,
+        text: &mut String,
+        completion: &Completion<'_>,
+        position: usize,
+    ) -> bool {
         let new = &completion.suggestions[position].text;
         // Keys of this very frame may have changed the text under the suggestion.
         let Some(before) = text
@@ -127,7 +133,7 @@ impl CodeField<'_> {
         &self,
         ui: &Ui,
         field: &Response,
-        completion: &Completion,
+        completion: &Completion<'_>,
         list_state: &mut SuggestionList,
     ) -> Option<usize> {
         if completion.suggestions.is_empty() && completion.call.is_none() {
@@ -149,13 +155,13 @@ impl CodeField<'_> {
             Frame::popup(ui.style()).show(ui, |ui| {
                 ui.set_width(size::POPUP);
                 ui.spacing_mut().item_spacing.y = 1.0;
-                if let Some(call) = completion.call {
+                if let Some(call) = &completion.call {
                     ui.label(
-                        RichText::new(call.to_string())
-                            .font(font::code())
-                            .color(self.colours.speech),
+                        RichText::new(&call.usage).font(font::code()).color(self.colours.speech),
                     );
-                    ui.label(RichText::new(call.help).small().weak());
+                    if !call.help.is_empty() {
+                        ui.label(RichText::new(call.help).small().weak());
+                    }
                 }
                 for (position, suggestion) in completion.suggestions.iter().enumerate() {
                     let row = Button::selectable(

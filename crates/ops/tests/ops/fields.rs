@@ -1,7 +1,8 @@
 //! Edits of single fields, new files, changes of id, and search and replace.
 
-use greenroom_model::definitions::{Ends, Package};
+use greenroom_model::definitions::{Ends, Package, TriggerEvent};
 use greenroom_model::document::Value;
+use greenroom_model::schema::Describe;
 use greenroom_model::{Address, FileKind, Project, Scope};
 use greenroom_ops::search::{Query, replace};
 use greenroom_ops::{ChangeSet, change_id, convert_to_form, new_file, set_field, unused_file_path};
@@ -38,10 +39,17 @@ fn another_variant_keeps_the_values_that_fit_it() {
     let project = inn();
     let when = Value::Tuple("When".into(), vec!["gold > 5".into()]);
     let travel = Value::record("Travel", [("to", "inn.table".into()), ("run", true.into())]);
-    let convert = |old, form| convert_to_form(Some(old), form, &Scope::global(&project));
-    assert_eq!(convert(&when, &Ends::ACTIONS_DONE_OR_FORM).items(), when.items());
-    assert_eq!(convert(&travel, &Package::ESCORT_FORM).field("to"), travel.field("to"));
-    assert_eq!(convert(&travel, &Package::PATROL_FORM).field("to"), None);
+    let convert =
+        |old, shape, form| convert_to_form(Some(old), shape, form, &Scope::global(&project));
+    assert_eq!(convert(&when, Ends::shape(), &Ends::ACTIONS_DONE_OR_FORM).items(), when.items());
+    let package = Package::shape();
+    assert_eq!(convert(&travel, package, &Package::ESCORT_FORM).field("to"), travel.field("to"));
+    assert_eq!(convert(&travel, package, &Package::PATROL_FORM).field("to"), None);
+    let enter = Value::Tuple("Enter".into(), vec!["inn.porch".into()]);
+    let event = TriggerEvent::shape();
+    assert_eq!(convert(&enter, event, &TriggerEvent::LEAVE_FORM).items(), enter.items());
+    assert_eq!(convert(&enter, event, &TriggerEvent::USE_FORM).items(), [Value::from("")]);
+    assert_eq!(convert(&enter, event, &TriggerEvent::WHEN_FORM).items(), [Value::from("true")]);
 }
 
 #[test]

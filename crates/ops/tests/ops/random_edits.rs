@@ -51,15 +51,20 @@ fn scene_edit(project: &Project, [edit, a, b, c]: Picks) -> Option<ChangeSet> {
         4 => Some(ops.stretch(&card[0], &(b.index(span.end() + 1)..=*span.end()))),
         5 => Some(ops.move_phase(a.index(phases), cell.phase)),
         6 => Some(delete(project, &item, Ripple::Off).expect("the item can be deleted")),
-        7 => Some(duplicate(project, &item, IdSuffixes::None).expect("the item can be copied")),
+        7 => unless_a_second_choice(duplicate(project, &item, IdSuffixes::None)),
         _ => {
             let source =
                 PasteSource { cards_from: project.file(ops.file), rows: &CutLines::default() };
             let target = Selection::nothing_in(&path(b.get::<&str>(&[SUPPER, EMPTY])));
             let pasted = paste(project, &target, &cut(project, &item), &source, IdSuffixes::None);
-            Some(pasted.expect("a scene takes cards and phases"))
+            unless_a_second_choice(pasted)
         }
     }
+}
+
+/// A scene takes any card and any phase, except for a second choice in one phase.
+fn unless_a_second_choice(change: Result<ChangeSet, String>) -> Option<ChangeSet> {
+    change.inspect_err(|refusal| assert!(refusal.contains("one choice"), "{refusal}")).ok()
 }
 
 /// `None` if the edit is refused, or has nothing to act on.

@@ -44,7 +44,7 @@ impl CardContent {
             Action::Choice { seconds, options, .. } => Self {
                 verb: "CHOICE",
                 details: seconds.map(labels::seconds).into_iter().collect(),
-                body: Vec::from_iter(options.iter().map(|it| format!("→ {}", it.text))).join("\n"),
+                body: Vec::from_iter(options.iter().map(|it| it.text.as_str())).join(" / "),
                 icon: icons::ARROWS_SPLIT,
                 colour: colours.speech,
             },

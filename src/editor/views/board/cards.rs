@@ -65,6 +65,9 @@ impl Board {
                 Target::Line(id.to_owned()),
                 Draft::of(speech.text.as_str()),
             ),
+            None if card.action.choice().is_some() => {
+                self.begin_typing(panel, board, Target::NewOption(id.to_owned()), Draft::default());
+            }
             None => panel.request(Request::Focus(FocusRequest::Rename)),
         }
         self.drag.begin(&response, |pressed| Dragged::Cards {
@@ -100,7 +103,10 @@ impl Board {
         {
             common::badges(ui, panel, board.file.path(), id, card.rect.expand2(vec2(0.0, 3.0)));
         }
-        for edge in [Edge::First, Edge::Last] {
+        self.options(ui, panel, board, card);
+        // A choice holds its own phase, so it cannot be stretched.
+        for edge in [Edge::First, Edge::Last].into_iter().filter(|_| card.action.choice().is_none())
+        {
             let x = if edge == Edge::First { card.rect.left() } else { card.rect.right() };
             let rect = Rect::from_center_size(
                 pos2(x, card.rect.center().y),
@@ -237,6 +243,10 @@ impl CardPainter<'_> {
             widgets::fitted(ui, self.caption(panel), font::caption(), ink, room, 1),
             ink,
         );
+        // The options paint themselves.
+        if action.choice().is_some() {
+            return false;
+        }
         let text = widgets::fitted(
             ui,
             &self.content.body,

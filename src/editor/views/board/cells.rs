@@ -1,7 +1,8 @@
 //! The columns and rows behind the cards, and the strip of each cell in which something is added.
 
 use egui::{
-    Align2, Event, Key, Modifiers, Rect, Response, Sense, Shape, Stroke, Ui, UiBuilder, vec2,
+    Align2, Button, Event, Key, Modifiers, Rect, Response, Sense, Shape, Stroke, Ui, UiBuilder,
+    vec2,
 };
 use egui_phosphor::regular as icons;
 use greenroom_director::PhaseStatus;
@@ -202,6 +203,17 @@ impl Board {
                         }
                     }
                 });
+            } else if form.name == Action::CHOICE_FORM.name {
+                let is_full =
+                    board.scene.phases.get(cell.phase).is_some_and(|it| it.choice().is_some());
+                let entry =
+                    ui.add_enabled(!is_full, Button::new(form.label)).on_hover_text(form.help);
+                if entry.on_disabled_hover_text("This phase has a choice already.").clicked() {
+                    let change = board.scene_ops.add_action(cell, form, None);
+                    self.new_choice =
+                        change.select.iter().flatten().find_map(|it| it.path.item.clone());
+                    panel.change(change);
+                }
             } else if entry(ui, form.label, form) {
                 if form.name == Action::DIALOGUE_FORM.name {
                     self.begin_typing(

@@ -1,12 +1,13 @@
 //! Drags on the board. Each shows where it would land, and becomes one change when it is dropped.
 
 use egui::{CursorIcon, Key, Modifiers, Painter, Pos2, Rect, StrokeKind, Ui, Vec2, vec2};
+use greenroom_model::definitions::Next;
 use greenroom_model::ids::RoleId;
 use greenroom_ops::ChangeSet;
 
 use super::card_content::CardContent;
 use super::layout::{Card, INSET};
-use super::{Board, BoardFrame};
+use super::{Board, BoardFrame, phases};
 use crate::editor::state::panel_context::PanelContext;
 use crate::editor::theme::size;
 use crate::editor::widgets;
@@ -17,8 +18,19 @@ const EDGE_SCROLL: f32 = 0.3;
 /// Presses are measured from the board's origin, which scrolling moves.
 #[derive(Clone, Debug)]
 pub(super) enum Dragged {
-    Cards { held: String, pressed: Vec2 },
-    Edge { card: String, edge: Edge },
+    Cards {
+        held: String,
+        pressed: Vec2,
+    },
+    Edge {
+        card: String,
+        edge: Edge,
+    },
+    /// An option is being given a jump.
+    Jump {
+        option: String,
+        pressed: Vec2,
+    },
     Phase(String),
     Role(RoleId),
     Box(Vec2),
@@ -74,6 +86,9 @@ impl Board {
                 );
                 board.scene_ops.stretch(&id, &span)
             }),
+            Dragged::Jump { option, pressed } => {
+                jump(&painter, panel, board, &option, (layout.origin + pressed, pointer))
+            }
             Dragged::Phase(moved) => {
                 let gap = layout.gap_at(pointer.x);
                 painter.vline(layout.column(gap).min, board.window.top()..=layout.bottom(), marker);
@@ -115,6 +130,32 @@ impl Board {
             panel.change(change);
         }
     }
+}
+
+/// Shows where an option would lead: to the phase under the pointer, or to a new one after the last.
+fn jump(
+    painter: &Painter,
+    panel: &PanelContext<'_>,
+    board: &BoardFrame<'_>,
+    option: &str,
+    (pressed, pointer): (Pos2, Pos2),
+) -> Option<ChangeSet> {
+    let (choice, position) = board.scene_ops.choice_with(option)?;
+    let (stroke, count) = ((2.0, panel.colours.accent), board.scene.phases.len());
+    painter.line_segment([pressed, pointer], stroke);
+    painter.circle_filled(pointer, 4.0, panel.colours.accent);
+    let is_beyond = pointer.x > board.layout.column(count).min;
+    let target = if is_beyond { count } else { board.layout.phase_at(pointer.x) };
+    // A slip of the hand must not make a loop.
+    if target == board.layout.phase_at(pressed.x) && pointer.y > board.body.top() {
+        return None;
+    }
+    let column = phases::header_rect(board, target).with_max_y(board.layout.bottom());
+    painter.rect_stroke(column, size::RADIUS, stroke, StrokeKind::Inside);
+    Some(match board.scene.phases.get(target) {
+        Some(phase) => board.scene_ops.change_next(option, Some(&Next::Goto(phase.id.clone()))),
+        None => board.scene_ops.add_branch(&choice.options[position]),
+    })
 }
 
 /// Paints the outline of a dragged card where it would land.
@@ -244,7 +285,7 @@ pub(super) fn move_by_keys(
     (stretch, across, down) != (0, 0, 0)
 }
 
-/// Alt and an arrow moves the selected phase or role past its neighbour.
+/// Alt and an arrow moves the selected phase, role or option past its neighbour.
 pub(super) fn reorder_by_keys(ui: &Ui, panel: &mut PanelContext<'_>, board: &BoardFrame<'_>) {
     let [item] = panel.selection.items() else { return };
     let Some(id) = item.path.item.as_deref() else { return };
@@ -266,7 +307,10 @@ pub(super) fn reorder_by_keys(ui: &Ui, panel: &mut PanelContext<'_>, board: &Boa
         (_, Some(role)) => {
             gap(role, scene.cast.len(), UPRIGHT).map(|gap| scene_ops.move_role(role, gap))
         }
-        _ => None,
+        _ => scene_ops.choice_with(id).and_then(|(choice, option)| {
+            let gap = gap(option, choice.options.len(), UPRIGHT)?;
+            Some(scene_ops.move_option(choice, option, gap))
+        }),
     };
     if let Some(change) = change {
         panel.change(change.selecting(vec![item.clone()]));

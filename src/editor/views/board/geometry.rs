@@ -3,14 +3,17 @@
 
 use std::collections::HashSet;
 use std::ops::RangeInclusive;
+use std::sync::Arc;
 
 use egui::{Rangef, Rect};
 use greenroom_model::ProjectFile;
 use greenroom_model::definitions::{Action, Scene};
 use greenroom_model::ids::RoleId;
 
+use super::branches::Branches;
 use super::cards::parenthetical;
 use super::layout::{INSET, Row};
+use super::options;
 use super::overview::OverviewMesh;
 use crate::editor::theme::size;
 
@@ -30,6 +33,7 @@ pub struct BoardGeometry {
     /// The rows, whose `role` is not filled in.
     pub rows: Vec<Row<'static>>,
     pub slots: Vec<Slot>,
+    pub branches: Arc<Branches>,
     pub overview_mesh: Option<OverviewMesh>,
 }
 
@@ -58,6 +62,7 @@ impl BoardGeometry {
             by_row[row.unwrap_or(scene.cast.len())].push((action, position, span));
         }
         by_row.pop_if(|unowned| unowned.is_empty());
+        let branches = Arc::new(Branches::new(file, scene));
         let (file, rows, slots) = (file.clone(), Vec::new(), Vec::new());
         let mut geometry = Self {
             file,
@@ -66,6 +71,7 @@ impl BoardGeometry {
             is_compact,
             rows,
             slots,
+            branches,
             overview_mesh: None,
         };
         for (row, actions) in by_row.into_iter().enumerate() {
@@ -94,10 +100,11 @@ impl BoardGeometry {
                 let y = free[span.clone()].iter().copied().fold(top, f32::max);
                 let wave = action.audio().map_or(0.0, |_| size::WAVEFORM);
                 let rows = lines + usize::from(parenthetical(action).is_some());
-                Rangef::new(
-                    y,
-                    y + size::CARD_CAPTION + rows as f32 * size::CARD_LINE + wave + size::GAP,
-                )
+                let body = match action.choice() {
+                    Some(choice) => options::height(choice, x.span()),
+                    None => rows as f32 * size::CARD_LINE + wave,
+                };
+                Rangef::new(y, y + size::CARD_CAPTION + body + size::GAP)
             };
             free[span.clone()].fill(y.max + size::GAP - 2.0);
             let (row, rect) = (self.rows.len(), Rect::from_x_y_ranges(x, y));
@@ -140,7 +147,7 @@ impl BoardGeometry {
     }
 
     fn bottom(&self) -> f32 {
-        self.rows.last().map_or(size::PHASE_HEADER, |row| row.y.max)
+        self.rows.last().map_or(self.branches.header_height(), |row| row.y.max)
     }
 }
 
@@ -150,9 +157,12 @@ pub fn columns(left: f32, width: f32, span: &RangeInclusive<usize>) -> Rangef {
     Rangef::new(edge(*span.start()), edge(span.end() + 1))
 }
 
-/// Estimates how many rows a card's text wraps to, by counting letters.
 fn lines(action: &Action, width: f32) -> usize {
-    let Some(speech) = action.speech() else { return 1 };
+    action.speech().map_or(1, |speech| text_rows(speech.text.as_str(), width).min(MOST_LINES))
+}
+
+/// Estimates how many rows a text wraps to on a card of this width, by counting letters.
+pub fn text_rows(text: &str, width: f32) -> usize {
     let per_line = (((width - 2.0 * INSET) / size::CARD_LETTER) as usize).max(1);
     let rows = |paragraph: &str| {
         let words = paragraph.split(' ').map(|word| {
@@ -167,5 +177,5 @@ fn lines(action: &Action, width: f32) -> usize {
         });
         rows
     };
-    speech.text.as_str().split('\n').map(rows).sum::<usize>().min(MOST_LINES)
+    text.split('\n').map(rows).sum()
 }

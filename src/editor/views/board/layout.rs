@@ -40,6 +40,8 @@ pub struct Layout<'a> {
     width: f32,
     pub is_compact: bool,
     phases: usize,
+    /// The height of the pinned headers.
+    pub header: f32,
     pub rows: Vec<Row<'a>>,
     pub cards: Vec<Card<'a>>,
 }
@@ -61,11 +63,20 @@ impl<'a> Layout<'a> {
             lines: slot.lines,
         });
         let (width, is_compact, phases) = (geometry.width, geometry.is_compact, scene.phases.len());
-        Self { origin, width, is_compact, phases, rows: rows.collect(), cards: cards.collect() }
+        let header = geometry.branches.header_height();
+        Self {
+            origin,
+            width,
+            is_compact,
+            phases,
+            header,
+            rows: rows.collect(),
+            cards: cards.collect(),
+        }
     }
 
     pub fn bottom(&self) -> f32 {
-        self.rows.last().map_or(self.origin.y + size::PHASE_HEADER, |row| row.y.max)
+        self.rows.last().map_or(self.origin.y + self.header, |row| row.y.max)
     }
 
     /// The size of the board, including the column and the row that add a phase and a role.

@@ -75,7 +75,7 @@ impl Board {
             rest.min + vec2(2.0, 4.0),
             rest.max - vec2(size::PADDING, size::PADDING),
         );
-        let first = pos2(layout.column(0).min, layout.origin.y + size::PHASE_HEADER);
+        let first = pos2(layout.column(0).min, layout.origin.y + layout.header);
         let whole = Rect::from_min_max(first, (layout.origin + layout.size()).max(board.body.max));
         let to_small = RectTransform::from_to(whole, small);
         painter.rect_filled(small, 2.0, colours.well);

@@ -6,7 +6,7 @@ use egui::{
 };
 use egui_phosphor::regular as icons;
 use greenroom_director::{PhaseStatus, SceneState};
-use greenroom_model::definitions::{Ends, Phase};
+use greenroom_model::definitions::{Ends, Next, Phase};
 use greenroom_ops::Selection;
 use greenroom_ops::scene::Cell;
 use greenroom_rehearsal::Narrator;
@@ -14,7 +14,7 @@ use greenroom_rehearsal::Narrator;
 use super::cells::status;
 use super::dragging::Dragged;
 use super::typing::Target;
-use super::{Board, BoardFrame};
+use super::{Board, BoardFrame, arrows, menus};
 use crate::editor::command::Command;
 use crate::editor::state::panel_context::PanelContext;
 use crate::editor::state::playback::RunSource;
@@ -55,7 +55,7 @@ pub(super) fn paint_column(
 pub(super) fn header_rect(board: &BoardFrame<'_>, phase: usize) -> Rect {
     Rect::from_x_y_ranges(
         board.layout.column(phase).shrink(2.0),
-        board.window.top() + size::GAP..=board.body.top(),
+        board.window.top() + size::GAP + board.branches.band()..=board.body.top(),
     )
 }
 
@@ -72,6 +72,10 @@ impl Board {
         inner.shrink_clip_rect(band);
         // This widget keeps the pointer from the cards that have scrolled under the headers.
         inner.interact(band, ui.id().with("phases"), Sense::CLICK | Sense::DRAG);
+        if board.branches.lanes > 0 {
+            let lanes = band.with_max_y(header_rect(board, 0).top());
+            inner.painter().rect_filled(lanes, 0.0, panel.colours.panel);
+        }
         for phase in board.layout.columns_near(band.x_range()) {
             match board.scene.phases.get(phase) {
                 Some(definition) => self.phase_header(&mut inner, panel, board, phase, definition),
@@ -121,16 +125,22 @@ impl Board {
             );
         }
         widgets::context_menu(&response, |ui| {
-            for (label, at) in
-                [("Add a phase before", position), ("Add a phase after", position + 1)]
-            {
+            for (label, target) in [
+                ("Add a phase before", Target::NewPhase(position)),
+                ("Add a phase after", Target::PhaseAfter(position)),
+            ] {
                 if ui.button(label).clicked() {
-                    self.begin_typing(panel, board, Target::NewPhase(at), Draft::default());
+                    self.begin_typing(panel, board, target, Draft::default());
                 }
             }
             ui.menu_button("Add an action with no role", |ui| {
                 self.add_menu(ui, panel, board, &Cell { phase: position, role: None })
             });
+            ui.separator();
+            menus::ways_on(ui, panel, board, phase.id.as_str());
+            if phase.next != Next::Following && ui.button("Remove the jump").clicked() {
+                panel.change(board.scene_ops.change_next(phase.id.as_str(), None));
+            }
             ui.separator();
             common::item_menu(ui, panel);
         });
@@ -206,13 +216,29 @@ impl Board {
                 colour,
             );
         }
+        let way_out = arrows::way_out(board, position);
+        if let Some((glyph, words)) = &way_out {
+            let is_plain = phase.next == Next::Following && *glyph == arrows::icon(&phase.next);
+            let ink = if is_plain { colours.muted } else { colours.speech };
+            let at = egui::pos2(inner.left() + 2.0, rect.bottom() - size::CARD_LINE - 1.0);
+            let icon = ui.painter().text(at, Align2::LEFT_TOP, glyph, font::icon(), ink);
+            let words =
+                widgets::fitted(ui, words, font::small(), ink, inner.right() - icon.right(), 1);
+            ui.painter().galley(icon.right_top() + vec2(3.0, 0.0), words, ink);
+        }
+        let ways = || {
+            let out = way_out.as_ref().map(|(_, words)| format!("Then: {words}."));
+            arrows::ways_in(board, position).into_iter().chain(out)
+        };
         widgets::describe(&response, || {
-            header_lines.iter().map(|(text, ..)| text.as_str()).collect::<Vec<_>>().join(" ")
+            let lines = header_lines.iter().map(|(text, ..)| text.clone());
+            Vec::from_iter(lines.chain(ways())).join(" ")
         });
         response.on_hover_ui(|ui| {
             for (text, font, colour) in header_lines {
                 ui.label(RichText::new(text).font(font).color(colour));
             }
+            ways().for_each(|words| _ = ui.small(words));
             for (moment, fragment) in
                 [("On start", &phase.on_start), ("On complete", &phase.on_complete)]
             {

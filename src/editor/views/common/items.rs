@@ -39,6 +39,10 @@ pub fn item_menu(ui: &mut Ui, panel: &mut PanelContext<'_>) {
     let is_item = panel.selection.items().iter().any(|item| item.path.item.is_some());
     let Some(item) = panel.selection.subject() else { return };
     let kind = ops::kind_at(panel.project, &item);
+    if let Some(source) = super::TriggerSource::at(panel, &item) {
+        source.submenu(ui, panel);
+        ui.separator();
+    }
     for (command, applies) in [
         (Command::Rename, ops::can_rename(panel.project, &item)),
         (Command::ChangeId, ops::can_change_id(panel.project, &item)),

@@ -1,19 +1,23 @@
 //! Lists and maps: of items, which have ids, and of plain values.
 
 use egui::{
-    Align, Button, CollapsingHeader, Frame, Layout, PopupCloseBehavior, Response, RichText, Ui,
-    vec2,
+    Align, Button, CollapsingHeader, Frame, Label, Layout, PopupCloseBehavior, Response, RichText,
+    Ui, vec2,
 };
 use egui_phosphor::regular as icons;
+use greenroom_model::definitions::{ChoiceOption, TriggerEvent};
 use greenroom_model::document::{Node, Path, PathStep, Value};
-use greenroom_model::schema::{Form, Shape, TextKind};
+use greenroom_model::schema::{Describe, Form, Shape, TextKind};
 use greenroom_model::text::BarkKind;
 use greenroom_model::{Address, Edit, Kind, Scope};
 use greenroom_ops as ops;
 use greenroom_ops::ChangeSet;
 
-use super::form::{self, Detail, Slot};
+use super::fields::Detail;
+use super::form::{self, Slot};
+use super::functions;
 
+use crate::editor::labels;
 use crate::editor::state::panel_context::PanelContext;
 use crate::editor::state::request::{FocusRequest, Request};
 use crate::editor::theme::size;
@@ -23,7 +27,7 @@ use crate::editor::widgets::{self, Picked, Picker, PickerEntry};
 const SHORT: usize = 8;
 
 /// A heading with a button that adds to what is under it.
-fn heading(ui: &mut Ui, label: &str, help: &str) -> Response {
+pub fn heading(ui: &mut Ui, label: &str, help: &str) -> Response {
     ui.add_space(2.0);
     let row = ui.horizontal(|ui| {
         let caption = ui.label(widgets::caption(label));
@@ -65,16 +69,35 @@ pub fn list<'a>(
     let entries = || slot.node.into_iter().flat_map(Node::children);
     let count = slot.node.map_or(0, Node::child_count);
     match item.item_kind() {
+        Some(Kind::Function) => {
+            functions::name_a_new_one(ui, panel, slot, chosen_form(&add, item.forms()));
+        }
+        Some(Kind::Trigger) => {
+            if let Some(event) = chosen_form(&add, TriggerEvent::shape().forms()) {
+                let change = ops::triggers::add(
+                    panel.project,
+                    &slot.at.file,
+                    event,
+                    None,
+                    panel.id_suffixes,
+                );
+                panel.change(change);
+            }
+        }
         Some(kind) => {
             if let Some(form) = chosen_form(&add, item.forms()) {
                 let (edit, added) =
                     ops::new_item(panel.project, &slot.at, form, Vec::new(), panel.id_suffixes);
                 let change = ChangeSet::new(format!("Add {}", kind.noun()), vec![edit]);
+                let words = added.field(ChoiceOption::TEXT);
                 panel.change(if is_shown_in_place(kind) {
                     change
                 } else {
                     change.selecting(vec![added])
                 });
+                if kind == Kind::Option {
+                    panel.request(Request::Focus(FocusRequest::Choose(words)));
+                }
             }
         }
         None => {
@@ -126,7 +149,7 @@ pub fn list<'a>(
 
 /// Whether such items are small enough to be edited inside their holder.
 fn is_shown_in_place(kind: Kind) -> bool {
-    matches!(kind, Kind::Line | Kind::Task | Kind::Stage | Kind::Alias | Kind::Place)
+    matches!(kind, Kind::Line | Kind::Option | Kind::Task | Kind::Stage | Kind::Alias | Kind::Place)
 }
 
 fn inset<'a>(
@@ -155,13 +178,21 @@ fn listed_item<'a>(
             .is_rect_visible(egui::Rect::from_min_size(ui.cursor().min, vec2(size::ROW, size::ROW)))
     {
         ui.allocate_space(vec2(0.0, size::ROW));
+        if kind == Kind::Trigger {
+            ui.allocate_space(vec2(0.0, ui.text_style_height(&egui::TextStyle::Small)));
+        }
         return;
     }
     let (Some(id), Some(file)) = (node.item_key(), panel.project.file(&list.at.file)) else {
         return;
     };
     let at = Address { file: list.at.file.clone(), path: Path::item(&id) };
-    let name = if kind == Kind::Stage { format!("Stage {id}") } else { file.item_name(&id) };
+    let name = match (kind, functions::at(panel.project, &at)) {
+        (Kind::Stage, _) => format!("Stage {id}"),
+        (Kind::Option, _) if !file.has_name(&id) => format!("Option {}", position + 1),
+        (_, Some(function)) => function.usage(),
+        _ => file.item_name(&id),
+    };
     let title = |ui: &mut Ui, panel: &mut PanelContext<'_>| {
         let row = vec2(ui.available_width(), size::ROW);
         ui.allocate_ui_with_layout(row, Layout::right_to_left(Align::Center), |ui| {
@@ -192,7 +223,20 @@ fn listed_item<'a>(
     };
     ui.scope_builder(egui::UiBuilder::new().id(egui::Id::new(&at)), |ui| {
         match shape.form(node.name()).filter(|_| in_place) {
-            None => title(ui, panel),
+            None => {
+                title(ui, panel);
+                if kind == Kind::Trigger {
+                    ui.add(
+                        Label::new(
+                            RichText::new(labels::trigger(panel.project, file, &id)).small().weak(),
+                        )
+                        .truncate(),
+                    );
+                }
+                if matches!(kind, Kind::Trigger | Kind::Function) {
+                    form::problems(ui, panel, &at, true);
+                }
+            }
             Some(form) => inset(ui, panel, |ui, panel| {
                 title(ui, panel);
                 form::record(ui, panel, &at, Some(node), form, Detail::Summary);
@@ -211,21 +255,25 @@ fn moved_up(slot: &Slot<'_>) -> Option<Edit> {
     Some(Edit::set(list, Value::List(values)))
 }
 
+/// The buttons that remove an entry of a list, and move it up.
+pub fn entry_buttons(ui: &mut Ui, panel: &mut PanelContext<'_>, slot: &Slot<'_>) {
+    if widgets::icon_button(ui, icons::X, &format!("Remove {}", slot.label)).clicked() {
+        panel.change(ChangeSet::new(
+            format!("Remove “{}”", slot.label),
+            vec![Edit::unset(slot.at.clone())],
+        ));
+    }
+    if let Some(edit) = moved_up(slot)
+        && widgets::icon_button(ui, icons::ARROW_UP, &format!("Move {} up", slot.label)).clicked()
+    {
+        panel.change(ChangeSet::new(format!("Move “{}”", slot.label), vec![edit]));
+    }
+}
+
 fn plain_entry<'a>(ui: &mut Ui, panel: &mut PanelContext<'a>, slot: &Slot<'a>) {
     let entry = |ui: &mut Ui, panel: &mut PanelContext<'a>| {
         ui.with_layout(Layout::right_to_left(Align::Min), |ui| {
-            if widgets::icon_button(ui, icons::X, &format!("Remove {}", slot.label)).clicked() {
-                panel.change(ChangeSet::new(
-                    format!("Remove “{}”", slot.label),
-                    vec![Edit::unset(slot.at.clone())],
-                ));
-            }
-            if let Some(edit) = moved_up(slot)
-                && widgets::icon_button(ui, icons::ARROW_UP, &format!("Move {} up", slot.label))
-                    .clicked()
-            {
-                panel.change(ChangeSet::new(format!("Move “{}”", slot.label), vec![edit]));
-            }
+            entry_buttons(ui, panel, slot);
             ui.vertical(|ui| match slot.shape {
                 Shape::Record(_) => _ = ui.weak(&slot.label),
                 _ => form::control(ui, panel, slot),

@@ -2,53 +2,20 @@
 
 use egui::{Align, CollapsingHeader, Id, Label, Layout, RichText, Ui, vec2};
 use egui_phosphor::regular as icons;
-use greenroom_model::definitions::{Cutscene, Line, Manifest, Phase, Scene, Stage, Task};
+use greenroom_model::definitions::{Function, Line};
 use greenroom_model::document::{Node, PathStep, Value};
 use greenroom_model::schema::{self, Brackets, Field, Form, Presence, Shape, TextKind};
-use greenroom_model::{Address, Edit, Kind, Scope};
+use greenroom_model::{Address, Scope};
 use greenroom_ops as ops;
 use greenroom_ops::ChangeSet;
 use greenroom_ops::DraftEnd;
 
-use super::{collections, optional, references, values};
+use super::fields::{self, Detail};
+use super::{collections, functions, optional, references, values};
 use crate::editor::state::panel_context::PanelContext;
 use crate::editor::state::request::FocusRequest;
 use crate::editor::theme::size;
 use crate::editor::widgets;
-
-/// Fields that are shown only on request, unless they are filled in.
-const RARE: [&str; 7] = [
-    schema::NOTE,
-    schema::EXTRA,
-    Line::KEY,
-    Cutscene::NAME_KEY,
-    Cutscene::NAMESPACE,
-    Cutscene::SCRIPT_NAMESPACE,
-    Cutscene::FOREIGN_MARKERS,
-];
-/// Fields that another view looks after, or that are not the user's to change.
-const ELSEWHERE: &[&str] = &[
-    schema::ID,
-    Line::STATUS,
-    Line::COMMENTS,
-    Manifest::SETTINGS,
-    Manifest::FORMAT,
-    Manifest::VARIABLES,
-    Scene::PHASES,
-    Phase::ACTIONS,
-    Cutscene::STAGING,
-    Cutscene::TIMELINE,
-];
-/// Fields that an item's summary shows even while they are empty.
-const ALWAYS_IN_SUMMARY: [&str; 3] = [Line::WHEN, Stage::ON_SET, Task::HOURS];
-
-/// How many of a record's fields the Inspector shows.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Detail {
-    Full,
-    /// Only the required and the written fields, for an item that is shown in its parent's list.
-    Summary,
-}
 
 /// One place that holds a value, whether or not one is written there.
 #[derive(Clone)]
@@ -176,10 +143,8 @@ impl<'a> Slot<'a> {
             && self.node.is_some()
             && widgets::icon_button(ui, icons::X, &format!("Clear {}", self.label)).clicked()
         {
-            panel.change(ChangeSet::new(
-                format!("Clear “{}”", self.label),
-                vec![Edit::unset(self.at.clone())],
-            ));
+            let edits = ops::set_field(panel.project, &self.at, None);
+            panel.change(ChangeSet::new(format!("Clear “{}”", self.label), edits));
         }
     }
 }
@@ -196,26 +161,7 @@ pub fn record<'a>(
         problems(ui, panel, at, false);
     }
     let has_words = form.field(Line::TEXT).is_some();
-    // An action is known by what it does, and a line by its words.
-    let is_nameless = matches!(form.item_kind(), Some(Kind::Action | Kind::Line | Kind::Step));
-    let is_rare =
-        |field: &Field| RARE.contains(&field.name) || (is_nameless && field.name == schema::NAME);
-    let is_written = |field: &Field| node.is_some_and(|node| node.field(field.name).is_some());
-    let is_in_summary = |field: &Field| {
-        field.is_required() || is_written(field) || ALWAYS_IN_SUMMARY.contains(&field.name)
-    };
-    let mut fields: Vec<_> =
-        form.fields.iter().filter(|field| !ELSEWHERE.contains(&field.name)).collect();
-    fields.sort_by_key(|field| {
-        (
-            field.name != Line::TEXT,
-            matches!((field.shape)(), Shape::List(item) if item().item_kind().is_some()),
-        )
-    });
-    let (usual, rare): (Vec<_>, Vec<_>) = fields.into_iter().partition(|field| match detail {
-        Detail::Full => !is_rare(field) || is_written(field),
-        Detail::Summary => is_in_summary(field),
-    });
+    let (usual, rare) = fields::usual_and_rare(form, node, detail);
     let is_subject = detail == Detail::Full && at.path.steps.is_empty();
     let renames = is_subject && panel.take_focus_request(&FocusRequest::Rename);
     for field in usual {
@@ -224,7 +170,7 @@ pub fn record<'a>(
     if detail == Detail::Full && !rare.is_empty() {
         let more = CollapsingHeader::new(RichText::new("More").weak())
             .id_salt(at)
-            .open((renames && !has_words && is_nameless).then_some(true));
+            .open((renames && !has_words && fields::is_nameless(form)).then_some(true));
         more.show_unindented(ui, |ui| {
             for field in rare {
                 row(ui, panel, &Slot::of(at, node, field), field);
@@ -246,7 +192,13 @@ pub fn record<'a>(
 
 fn row<'a>(ui: &mut Ui, panel: &mut PanelContext<'a>, slot: &Slot<'a>, field: &Field) {
     match slot.shape {
-        Shape::Text(TextKind::Speech) => control(ui, panel, slot),
+        Shape::Text(TextKind::Speech) if field.name == Line::TEXT => control(ui, panel, slot),
+        Shape::List(_)
+            if field.name == Function::PARAMS
+                && let Some(function) = functions::at(panel.project, &slot.at) =>
+        {
+            return functions::parameters(ui, panel, slot, function, field.help);
+        }
         Shape::List(item) => return collections::list(ui, panel, slot, item(), field.help),
         Shape::Table { key, value } => {
             return collections::table(ui, panel, slot, (key(), value()), field.help);
@@ -263,7 +215,7 @@ fn row<'a>(ui: &mut Ui, panel: &mut PanelContext<'a>, slot: &Slot<'a>, field: &F
             return problems(ui, panel, &slot.at, false);
         }
         // Beside its label in a narrow panel, code would break in the middle of its words.
-        Shape::Code(_) => {
+        Shape::Code(_) | Shape::Text(TextKind::Speech) => {
             let label = ui.label(RichText::new(&slot.label).small().weak());
             label.on_hover_text(field.help);
             control(ui, panel, slot);
@@ -300,7 +252,8 @@ pub fn details<'a>(ui: &mut Ui, panel: &mut PanelContext<'a>, slot: &Slot<'a>) {
 fn noun(shape: Shape) -> &'static str {
     match shape {
         Shape::Code(_) => "condition",
-        Shape::Reference([kind, ..]) => kind.noun(),
+        Shape::Reference([.., kind]) => kind.noun(),
+        Shape::Text(_) => "name",
         _ => "value",
     }
 }
@@ -338,7 +291,7 @@ pub fn labelled(
 }
 
 pub fn control<'a>(ui: &mut Ui, panel: &mut PanelContext<'a>, slot: &Slot<'a>) {
-    let scope = Scope::of_file(panel.project, &slot.at.file);
+    let scope = Scope::of_file(panel.project, &slot.at.file).within(slot.at.path.item.as_deref());
     ui.scope_builder(egui::UiBuilder::new().id(slot.id().with("control")), |ui| match slot.shape {
         Shape::Reference(kinds) => references::reference(ui, panel, slot, kinds, &scope),
         Shape::Enum(forms) => references::choice(ui, panel, slot, forms, &scope),

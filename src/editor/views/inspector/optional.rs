@@ -130,7 +130,10 @@ fn meaning_and_suggestion(
     scope: &Scope<'_>,
 ) -> (String, Value) {
     let pair = |from: Value, to: Value| Value::Tuple(String::new(), vec![from, to]);
+    let owner = ops::node(panel.project, &slot.at.owner());
+    let is_choice = owner.is_some_and(|owner| owner.name() == Action::CHOICE_FORM.name);
     match (slot.field_name().as_str(), slot.shape) {
+        (Action::SECONDS, _) if is_choice => ("No limit".to_owned(), 10.0.into()),
         (Line::SECONDS, _) => {
             let (length, source) = spoken_length(panel, slot);
             (

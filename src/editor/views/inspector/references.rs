@@ -2,8 +2,8 @@
 
 use egui::{Button, PopupCloseBehavior, Response, RichText, Ui, vec2};
 use egui_phosphor::regular as icons;
-use greenroom_model::definitions::{Action, Scene};
-use greenroom_model::document::PathStep;
+use greenroom_model::definitions::{Action, Actor, ChoiceOption, Scene, Stage, TriggerEvent};
+use greenroom_model::document::{Node, PathStep};
 use greenroom_model::schema::{Form, Shape};
 use greenroom_model::{Kind, Scope, Symbol};
 use greenroom_ops as ops;
@@ -11,6 +11,7 @@ use greenroom_ops::order;
 
 use super::form::Slot;
 
+use crate::editor::labels;
 use crate::editor::state::panel_context::PanelContext;
 use crate::editor::state::request::{FocusRequest, Request};
 use crate::editor::theme::size;
@@ -34,7 +35,7 @@ pub fn reference(
 ) {
     let written = slot.text();
     let text = match scope.resolve(kinds, &written) {
-        Some(symbol) => RichText::new(panel.project.name_of(&symbol)),
+        Some(symbol) => RichText::new(labels::name(panel.project, &symbol)),
         None if !written.is_empty() => RichText::new(&written).color(panel.colours.error),
         None if slot.field_name() == Action::THROUGH => RichText::new("Same phase").weak(),
         None => RichText::new(if slot.is_optional { "None" } else { "Choose…" }).weak(),
@@ -63,7 +64,7 @@ pub fn reference(
                 let choices =
                     candidates(slot, kinds, scope).into_iter().map(|(written, symbol)| {
                         PickerEntry {
-                            label: panel.project.name_of(&symbol),
+                            label: labels::name(panel.project, &symbol),
                             detail: detail(scope, &symbol),
                             value: Some(written),
                         }
@@ -88,9 +89,21 @@ pub fn reference(
     });
 }
 
-/// A span can end only in a later phase of its own scene.
+/// What a field can refer to. A phase is one of the scene's own, and a span ends in a later one.
 fn candidates(slot: &Slot<'_>, kinds: &[Kind], scope: &Scope<'_>) -> Vec<(String, Symbol)> {
+    // A choice's default is one of its own options.
+    if kinds == [Kind::Option] {
+        let options = ops::node(scope.project(), &slot.at.owner().field(Action::OPTIONS));
+        let ids = options.into_iter().flat_map(Node::children).filter_map(Node::item_key);
+        return ids
+            .map(|id| (id.to_string(), Symbol::item(Kind::Option, slot.at.file.id(), &id)))
+            .collect();
+    }
     let mut candidates = order::candidates(scope, kinds);
+    if slot.node.and_then(Node::parent).is_some_and(|it| it.name() == TriggerEvent::TALK_FORM.name)
+    {
+        candidates.retain(|(written, _)| written != Actor::PLAYER);
+    }
     if let ([Kind::Phase], Some(scene)) =
         (kinds, scope.project().file(&slot.at.file).and_then(|file| file.definition::<Scene>()))
     {
@@ -110,7 +123,7 @@ fn candidates(slot: &Slot<'_>, kinds: &[Kind], scope: &Scope<'_>) -> Vec<(String
 
 fn detail(scope: &Scope<'_>, symbol: &Symbol) -> String {
     match (symbol.kind, scope.project().declaring_file(symbol)) {
-        (Kind::Marker | Kind::Actor, Some(holder)) => {
+        (Kind::Marker | Kind::Actor | Kind::Region, Some(holder)) => {
             format!("{} · {}", symbol.kind.noun(), holder.name())
         }
         (kind, _) => kind.noun().to_owned(),
@@ -126,8 +139,13 @@ pub fn choice(
 ) {
     let value = slot.value();
     let present = value.as_ref().map(|value| value.name());
+    let absent = match slot.field_name().as_str() {
+        ChoiceOption::NEXT => "As the phase says",
+        Stage::ENDING => "Not an ending",
+        _ => "Not set",
+    };
     let text = present.map_or_else(
-        || RichText::new("Not set").weak(),
+        || RichText::new(absent).weak(),
         |name| RichText::new(slot.shape.form(name).map_or(name, |form| form.label)),
     );
     let response = opener(ui, slot, text, ui.available_width());
@@ -137,7 +155,7 @@ pub fn choice(
     // A condition that is kept from the old form is not selected, so typing does not replace it.
     let had_code = forms.iter().any(|form| present == Some(form.name) && holds_code(form));
     let entries = |ui: &mut Ui| {
-        if slot.is_optional && ui.selectable_label(present.is_none(), "Not set").clicked() {
+        if slot.is_optional && ui.selectable_label(present.is_none(), absent).clicked() {
             slot.set(panel, None);
         }
         let mut typed = widgets::typed_in_menu(ui);
@@ -149,8 +167,11 @@ pub fn choice(
                 entry.request_focus();
             }
             if entry.clicked() && present != Some(form.name) {
-                slot.set(panel, Some(ops::convert_to_form(value.as_ref(), form, scope)));
-                if holds_code(form) && !had_code {
+                let new = ops::convert_to_form(value.as_ref(), slot.shape, form, scope);
+                let lacks_a_target =
+                    new.items().first().is_some_and(|own| own.as_text() == Some(""));
+                slot.set(panel, Some(new));
+                if lacks_a_target || (holds_code(form) && !had_code) {
                     panel.request(Request::Focus(FocusRequest::Choose(
                         slot.at.then(PathStep::Index(0)),
                     )));

@@ -1,13 +1,13 @@
 //! Controls for numbers, flags and texts.
 
 use egui::{DragValue, Event, Key, KeyboardShortcut, Modifiers, TextEdit, Ui, vec2};
-use greenroom_model::Scope;
-use greenroom_model::definitions::{Action, Phase, Stage};
+use greenroom_model::definitions::{Action, Phase, Stage, Trigger};
 use greenroom_model::document::Value;
 use greenroom_model::schema::{self, CodeKind, NumberRange, Shape, TextKind};
 use greenroom_model::text::Colour;
 use greenroom_model::units::{TICKS_PER_SECOND, TimeOfDay};
-use greenroom_ops::DraftEnd;
+use greenroom_model::{Kind, Scope};
+use greenroom_ops::{self as ops, DraftEnd};
 
 use super::form::Slot;
 use crate::editor::command::Typing;
@@ -29,7 +29,15 @@ pub fn text(ui: &mut Ui, panel: &mut PanelContext<'_>, slot: &Slot<'_>) {
     let mut text = slot.text();
     let field = match slot.shape {
         Shape::Text(TextKind::Speech) => {
-            TextEdit::multiline(&mut text).desired_rows(3).hint_text("What is said")
+            let (rows, hint) = match ops::kind_at(panel.project, &slot.at.owner()) {
+                Some(Kind::Option) => (1, "What the player can pick"),
+                Some(Kind::Stage) => (1, "No entry"),
+                _ => (3, "What is said"),
+            };
+            TextEdit::multiline(&mut text).desired_rows(rows).hint_text(hint)
+        }
+        _ if slot.at.path.steps.first().is_some_and(|step| step.to_string() == Trigger::ON) => {
+            TextEdit::singleline(&mut text).hint_text("The signal's name")
         }
         Shape::Text(TextKind::Note) => TextEdit::multiline(&mut text).desired_rows(1),
         _ if slot.field_name() == schema::NAME && slot.at.path.steps.len() == 1 => {
@@ -45,6 +53,9 @@ pub fn text(ui: &mut Ui, panel: &mut PanelContext<'_>, slot: &Slot<'_>) {
         });
     let response = ui.add(field.return_key(KeyboardShortcut::new(Modifiers::SHIFT, Key::Enter)));
     widgets::name_field(&response, &slot.label);
+    if panel.take_focus_request(&FocusRequest::Choose(slot.at.clone())) {
+        response.request_focus();
+    }
     if response.changed() {
         slot.adjust(panel, filled(slot, text));
     }
@@ -56,11 +67,13 @@ pub fn text(ui: &mut Ui, panel: &mut PanelContext<'_>, slot: &Slot<'_>) {
 /// A text that is set only when the user has finished with it, since not every part of one is
 /// valid.
 fn whole_text(ui: &mut Ui, panel: &mut PanelContext<'_>, slot: &Slot<'_>) {
+    whole_text_of_width(ui, panel, slot, ui.available_width() - size::ROW - size::GAP);
+}
+
+pub fn whole_text_of_width(ui: &mut Ui, panel: &mut PanelContext<'_>, slot: &Slot<'_>, width: f32) {
     let mut text =
         ui.data_mut(|data| data.remove_temp::<String>(slot.id())).unwrap_or_else(|| slot.text());
-    let field = TextEdit::singleline(&mut text)
-        .id(slot.id())
-        .desired_width(ui.available_width() - size::ROW - size::GAP);
+    let field = TextEdit::singleline(&mut text).id(slot.id()).desired_width(width);
     let response = ui.add(field.margin(vec2(size::GAP, 4.0)));
     widgets::name_field(&response, &slot.label);
     widgets::claim_keys(&response, Typing::Draft);
