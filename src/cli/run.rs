@@ -1,13 +1,16 @@
-use std::io::{self, BufWriter, Write};
+mod answers;
+mod printer;
+
 use std::path::PathBuf;
 
-use greenroom_director::Entry;
 use greenroom_model::units::{Seconds, Ticks};
 use greenroom_model::{FileKind, Project, translation_problems};
-use greenroom_rehearsal::{self as rehearsal, NarrationKind, Narrator, RunError, Setup, TakeRun};
+use greenroom_rehearsal::{self as rehearsal, RunError, Setup, TakeRun};
 
 use super::folder::open;
 use super::{CommandResult, Status, file_by_id, numbers, print_message, problems};
+use answers::Answers;
+use printer::Printer;
 
 /// Play a scene or a take without a window, and print what happens
 #[derive(clap::Args)]
@@ -19,12 +22,15 @@ use super::{CommandResult, Status, file_by_id, numbers, print_message, problems}
 pub struct RunArgs {
     /// The project's folder, or its greenroom.ron
     project: PathBuf,
-    /// Play this scene until it ends; the exit status is 1 if it does not end
+    /// Play this scene, and any that it leads to, until it ends; the exit status is 1 if it does not end
     #[arg(long, value_name = "ID", group = "what")]
     scene: Option<String>,
     /// Play this take (a saved test), and check its expectations
     #[arg(long, value_name = "ID", group = "what")]
     take: Option<String>,
+    /// Answer the choices in turn, each with an option's id or its position from 1, as in yes,2
+    #[arg(long, value_name = "A,B,...", value_delimiter = ',')]
+    choose: Vec<String>,
     /// The number that decides what is left to chance; the same seed gives the same run [default: 0, or the take's seed]
     #[arg(long, value_name = "NUMBER", value_parser = numbers::seed, allow_negative_numbers = true)]
     seed: Option<u64>,
@@ -71,24 +77,31 @@ impl RunArgs {
         setup.options.preview = Some(id.into());
         self.adjust(&mut setup, &mut end);
         let mut run = rehearsal::Run::new(project, setup).map_err(RunError::from)?;
+        let (mut printer, mut answers) =
+            (Printer::new(project, self.json), Answers::new(&self.choose));
+        let mut unanswered = None;
         while !run.is_preview_over() && !run.has_played(end) {
+            match answers.for_scene(&run, &mut printer)? {
+                Ok(None) => {}
+                Ok(Some(pick)) => run.queue_commands(&pick).map_err(RunError::from)?,
+                Err(problem) => {
+                    unanswered = Some(problem);
+                    break;
+                }
+            }
             run.step();
         }
-        self.print(project, run.trace())?;
+        printer.catch_up(&run)?;
         for (entry, message) in run.errors() {
             print_message(format_args!("error at {} s: {message}", entry.at.seconds().0));
         }
-        if !run.is_preview_over() {
-            let report = run.program().preview.and_then(|scene| run.simulation().report(scene));
-            let phase = report.and_then(|report| report.live_phase());
-            let place = phase
-                .map(|phase| format!(", and is still in the phase `{phase}`"))
-                .unwrap_or_default();
-            print_message(format_args!(
-                "error: the scene `{id}` did not end within {} s{place}",
-                end.seconds().0
-            ));
-            run.why().scene(id).iter().for_each(print_message);
+        match unanswered {
+            Some(problem) => print_message(problem),
+            None if run.is_preview_over() => answers.warn_of_leftovers(),
+            None => {
+                explain_overrun(&run, end);
+                answers.warn_of_leftovers();
+            }
         }
         Ok(Status::success_if(is_playable && run.is_preview_over() && !run.has_errors()))
     }
@@ -97,40 +110,36 @@ impl RunArgs {
         let file = file_by_id(project, FileKind::Take, id)?;
         let is_playable = problems::check_playable(project, file.path());
         let mut take = TakeRun::new(project, file, |setup, end| self.adjust(setup, end))?;
-        take.play_to_the_end();
-        self.print(project, take.run().trace())?;
-        let failures = take.failures();
-        failures.iter().for_each(print_message);
-        Ok(Status::success_if(is_playable && failures.is_empty()))
-    }
-
-    fn print(&self, project: &Project, trace: &[Entry]) -> io::Result<()> {
-        let mut out = BufWriter::new(io::stdout().lock());
-        for entry in trace {
-            if self.json {
-                writeln!(out, "{}", serde_json::to_string(entry)?)?;
-            } else if let Some(line) = screenplay(Narrator(project), entry) {
-                writeln!(out, "{:>7}  {line}", entry.at)?;
+        let (mut printer, mut answers) =
+            (Printer::new(project, self.json), Answers::new(&self.choose));
+        let mut wrong = None;
+        while !take.is_over() {
+            match answers.for_take(take.run(), &mut printer)? {
+                Ok(None) => {}
+                Ok(Some(pick)) => take.queue_commands(&pick).map_err(RunError::from)?,
+                Err(problem) => wrong = Some(problem),
             }
+            take.step();
         }
-        out.flush()
+        printer.catch_up(take.run())?;
+        let failures = take.failures();
+        wrong.iter().for_each(print_message);
+        failures.iter().for_each(print_message);
+        answers.warn_of_leftovers();
+        Ok(Status::success_if(is_playable && failures.is_empty() && wrong.is_none()))
     }
 }
 
-fn screenplay(narrator: Narrator<'_>, entry: &Entry) -> Option<String> {
-    let narration = narrator.narrate(&entry.event)?;
-    let manner = narration
-        .emotion
-        .stage_direction()
-        .map(|manner| format!(" ({manner})"))
-        .unwrap_or_default();
-    let line = match (&narration.speaker, narration.kind) {
-        (Some(speaker), _) => {
-            format!("    {}{manner}: {}", narrator.actor(speaker), narration.text)
-        }
-        (None, NarrationKind::Message | NarrationKind::Error) => narration.text,
-        (None, _) => format!("[{}]", narration.text),
-    };
-    // A project's text must not control the terminal.
-    Some(line.replace(char::is_control, " "))
+/// Says why the last scene that the preview has led to is not over.
+fn explain_overrun(run: &rehearsal::Run, end: Ticks) {
+    let Some(scene) = run.simulation().director().previewed() else { return };
+    let id = run.program().names.scenes.id(scene);
+    let phase = run.simulation().report(scene).and_then(|report| report.live_phase());
+    let place = phase.map(|phase| format!(", and is still in the phase `{phase}`"));
+    print_message(format_args!(
+        "error: the scene `{id}` did not end within {} s{}",
+        end.seconds().0,
+        place.unwrap_or_default()
+    ));
+    run.why().scene(id).iter().for_each(print_message);
 }

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use greenroom_files::{Folder, FolderError};
 use greenroom_model::definitions::Manifest;
 use greenroom_model::document::{Document, Node, Path, PathStep, Value};
-use greenroom_model::schema::{Form, Shape, TextKind};
+use greenroom_model::schema::{Brackets, Form, Shape, TextKind};
 use greenroom_model::{Address, Edit, Kind, Problem, Project, ProjectFile, did_you_mean};
 
 use super::folder::edit;
@@ -76,7 +76,9 @@ impl SetArgs {
             .shape()
             .and_then(|shape| shape.form(""))
             .map_or(&[][..], |form| form.fields);
-        let is_item = file.item_kind(first).is_some_and(|kind| kind != Kind::Variable);
+        // A function may share a variable's id.
+        let is_item = file.item_kind(first).is_some_and(|kind| kind != Kind::Variable)
+            || file.item_ids(Kind::Function).any(|id| id == first);
         let readings = [
             (is_item && !rest.is_empty(), Address::item(file.path(), first), rest),
             (fields.iter().any(|field| field.name == first), whole.clone(), &words[..]),
@@ -135,8 +137,18 @@ fn follow(project: &Project, start: Address, words: &[&str]) -> Address {
         Ok(position) if !matches!(project.shape_at(&address), Some(Shape::Table { .. })) => {
             address.then(PathStep::Index(position))
         }
-        _ => address.field(word),
+        _ => match position_of_field(project, &address, word) {
+            Some(position) => address.then(PathStep::Index(position)),
+            None => address.field(word),
+        },
     })
+}
+
+/// Where a field stands in a value that is written without field names, such as a parameter.
+fn position_of_field(project: &Project, at: &Address, name: &str) -> Option<usize> {
+    let form = project.shape_at(at)?.form(project.value_at(at)?.name())?;
+    let position = form.fields.iter().position(|field| field.name == name);
+    position.filter(|_| form.brackets == Brackets::Positional)
 }
 
 fn is_variable(at: &Address) -> bool {

@@ -2,7 +2,9 @@
 
 #[cfg(target_os = "linux")]
 mod attributes;
+mod branching_files;
 mod check;
+mod choosing;
 mod contract;
 mod fmt_and_rename;
 mod frames;
@@ -42,6 +44,11 @@ struct Output {
 impl Demo {
     fn new() -> Self {
         Self::copy_of("projects/tollgate")
+    }
+
+    /// A small project with choices, jumps, triggers, a journal, functions and plurals.
+    fn side_quest() -> Self {
+        Self::copy_of("tests/cli/side_quest")
     }
 
     fn copy_of(project: &str) -> Self {

@@ -2,7 +2,7 @@
 
 use greenroom_document::{Document, Node, NodeKind, Path, PathStep, Value};
 
-use crate::definitions::{Action, Line, Role};
+use crate::definitions::{Action, Line, Next, Parameter, Role, Stage, Trigger, TriggerEvent};
 use crate::schema::{self, Shape};
 use crate::sheet::Sheet;
 use crate::{FileKind, Kind, Project, Symbol, ids};
@@ -72,8 +72,21 @@ impl PlaceDescriber<'_> {
             (Some(name), _) => name,
             (_, Some(speaker)) => format!("{speaker}'s line"),
             _ if item.field(schema::ID).is_none() => format!("Stage {id}"),
-            _ => ids::display_name(&id),
+            _ => match self.shape.and_then(|shape| shape.at(item)?.item_kind()) {
+                Some(Kind::Function) => format!("{} {id}", item.name()),
+                Some(kind @ (Kind::Option | Kind::Trigger)) => {
+                    format!("{} {}", ids::display_name(kind.noun()), ids::display_name(&id))
+                }
+                _ => ids::display_name(&id),
+            },
         }
+    }
+
+    /// What says most about an item: its words, its journal entry, or the event that sets it off.
+    pub fn summary(&self, item: Node<'_>) -> Option<String> {
+        let fields = [Line::TEXT, Stage::JOURNAL, Trigger::ON];
+        let field = fields.into_iter().find_map(|name| item.field(name))?;
+        Some(value(&field.value(), self.shape.and_then(|shape| shape.at(field))))
     }
 
     /// An item's title with its kind, as in "Phase Haggle", where the title does not say.
@@ -109,8 +122,25 @@ pub(crate) fn value(value: &Value, shape: Option<Shape>) -> String {
             format!("{value} {}", scale.unit)
         }
         (Value::Text(text), Some(Shape::Reference(_) | Shape::Id(_))) => text.clone(),
+        (_, Some(shape)) if let Some(words) = in_words(value, shape) => words,
         _ => value.to_string(),
     }
+}
+
+/// A jump, a trigger's event or a parameter in words: `Go to phase thanks`, `item (Text)`.
+pub(crate) fn in_words(written: &Value, shape: Shape) -> Option<String> {
+    let form = shape.form(written.name())?;
+    if form.type_name == Parameter::FORM.type_name {
+        let [name, value_type] = written.items() else { return None };
+        return Some(format!("{} ({value_type})", name.as_text()?));
+    }
+    let is_worded =
+        [Next::END_FORM.type_name, TriggerEvent::WHEN_FORM.type_name].contains(&form.type_name);
+    is_worded.then(|| {
+        let parts = written.items().iter().zip(form.fields);
+        let parts = parts.map(|(part, field)| format!(" {}", value(part, Some((field.shape)()))));
+        form.label.trim_end_matches('…').to_owned() + &parts.collect::<String>()
+    })
 }
 
 fn text_field(node: Node<'_>, name: &str) -> Option<String> {

@@ -1,6 +1,7 @@
 //! The behaviour diff. It plays every take and scene in two versions of a project, and reports
 //! where they first differ and what follows from that.
 
+mod branches;
 mod consequences;
 mod playthrough;
 mod renaming;
@@ -14,7 +15,7 @@ use rayon::prelude::*;
 
 use crate::progress::ProgressMeter;
 use crate::{Explanation, Progress};
-use playthrough::{Playthrough, Version};
+use playthrough::Version;
 
 /// A scene or a take that plays differently.
 #[derive(Clone, Debug, PartialEq)]
@@ -85,27 +86,22 @@ pub fn compare(
     let share = 1.0 / subjects.len() as f64;
     let (old, new) = (Version::new(before, after), Version::new(after, before));
     let compare_one = |subject: Symbol| {
-        let played =
-            [Playthrough::of(&subject, &old, &meter)?, Playthrough::of(&subject, &new, &meter)?];
-        meter.add(share)?;
+        let versions = [&old, &new];
+        let played = branches::play_both(&subject, versions, branches::first_picks(), &meter)?;
         let name = if after.declares(&subject) { after } else { before }.name_of(&subject);
         let alone = |rest: &str| {
             let text = format!("the {} {rest}", subject.kind.noun());
             (None, vec![Explanation::new(text).link(after.address_of(&subject))])
         };
         let (first_difference, consequences) = match played {
-            [Ok(old), Ok(new)] => {
-                let first_difference = old.first_difference(&new);
-                let consequences =
-                    consequences::of(&subject, &old, &new, first_difference.is_some());
-                (first_difference, consequences)
-            }
+            [Ok(old), Ok(new)] => branches::compare(&subject, [old, new], versions, &meter)?,
             [Err(_), Err(_)] => (None, Vec::new()),
             [Ok(_), Err(_)] if !after.declares(&subject) => alone("was removed"),
             [Err(_), Ok(_)] if !before.declares(&subject) => alone("is new"),
             [Ok(_), Err(error)] => alone(&format!("can no longer be played: {error}")),
             [Err(_), Ok(_)] => alone("can now be played"),
         };
+        meter.add(share)?;
         Some((!consequences.is_empty()).then_some(BehaviourDifference {
             subject,
             name,

@@ -5,10 +5,13 @@
 
 mod camera_script_check;
 mod comparison;
+mod effects;
 mod events;
 mod format;
 mod linked;
 mod narration;
+mod picking;
+mod previews;
 mod progress;
 pub mod rehearse;
 mod rewind;

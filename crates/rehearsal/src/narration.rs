@@ -214,12 +214,16 @@ impl Narrator<'_> {
 
     /// A clause that says why a scene paused or ended.
     pub fn cause(self, reason: Reason, actor: Option<&str>) -> String {
+        let is_about_an_actor = actor.is_some();
         let actor = actor.map_or_else(|| "an actor".to_owned(), |id| self.actor(id));
         match reason {
             Reason::Completed => "the last phase is over".to_owned(),
             Reason::Stopped => "a command stopped the scene".to_owned(),
             Reason::Interrupted => format!("another scene needs {actor}"),
             Reason::QuestStopped => "the scene's quest stopped".to_owned(),
+            Reason::PlayerLeft if is_about_an_actor => {
+                format!("the player walked out of the conversation with {actor}")
+            }
             Reason::PlayerLeft => "the player left".to_owned(),
             Reason::Death => format!("{actor} is dead"),
             Reason::Combat => format!("{actor} is in a fight"),

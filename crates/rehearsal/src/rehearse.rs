@@ -1,20 +1,23 @@
 //! Interruption testing: plays a scene many times while doing to it what players do.
 //!
-//! A scene is first played undisturbed, and then from other [start conditions](plan::Opening). The
-//! runs that reach new phases become base runs, from which the disturbed runs branch off. Every run
-//! is planned from the seed before any thread plays it, so the results do not depend on the
-//! threads.
+//! A scene is first played undisturbed, then from other [start conditions](plan::StartConditions),
+//! and then with other picks at its choices. The runs that reach new phases become base runs, from
+//! which the disturbed runs branch off. Every run is planned from the seed and from finished runs
+//! before any thread plays it, so the results do not depend on the threads.
 
 mod analysis;
 mod disturbance;
+mod exploration;
 mod finding;
 mod places;
 mod plan;
 pub(crate) mod play_from_here;
+mod player_moves;
 mod remedy;
 mod report;
 mod scene_rehearsal;
 mod trial;
+mod triggering;
 mod values;
 
 use std::collections::BTreeSet;

@@ -6,7 +6,7 @@ use greenroom_director::EvalError;
 use greenroom_model::definitions::{Expectation, Take};
 use greenroom_model::document::Value;
 use greenroom_model::units::Ticks;
-use greenroom_model::{BrokenFiles, Project, ProjectFile};
+use greenroom_model::{BrokenFiles, Fault, Project, ProjectFile};
 use rayon::prelude::*;
 
 use crate::format::seconds;
@@ -127,6 +127,11 @@ impl TakeRun {
 
     pub fn into_run(self) -> Run {
         self.run
+    }
+
+    /// Adds a cue that runs these commands at the next tick.
+    pub fn queue_commands(&mut self, text: &str) -> Result<(), Fault> {
+        self.run.queue_commands(text)
     }
 
     pub fn is_over(&self) -> bool {

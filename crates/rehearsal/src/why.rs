@@ -2,11 +2,13 @@
 //! the reasons, and this module puts them into sentences.
 
 mod actor;
+mod choice;
 mod condition;
 mod conversation;
 mod phase;
 mod scene;
 mod sight;
+mod starting;
 
 use std::fmt;
 

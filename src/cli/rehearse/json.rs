@@ -12,7 +12,7 @@ pub fn of(all: &[SceneReport]) -> Value {
 
 /// What a covered item is called. A dialogue action counts as a line.
 pub fn noun(item: &Symbol) -> &'static str {
-    if item.kind == Kind::Phase { "phase" } else { "line" }
+    if [Kind::Phase, Kind::Option].contains(&item.kind) { item.kind.noun() } else { "line" }
 }
 
 fn bare(item: &Symbol) -> &str {
@@ -40,7 +40,11 @@ fn scene(SceneReport { scene, report, files }: &SceneReport) -> Value {
         "waits": Value::from_iter(waits),
         "endings": Map::from_iter(report.endings.iter().map(|(how, runs)| (ending(*how), json!(runs)))),
         "seconds": seconds,
-        "unreached": {"phases": unreached("phase"), "lines": unreached("line")},
+        "unreached": {
+            "phases": unreached("phase"),
+            "lines": unreached("line"),
+            "options": unreached("option"),
+        },
     })
 }
 

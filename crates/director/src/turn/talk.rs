@@ -5,7 +5,7 @@ use super::{Job, Turn};
 use crate::handles::{ActorIx, SceneIx, TriggerIx};
 use crate::program::TriggerEvent;
 use crate::stage::{Directive, FAR, Interactable, REACH, ReachBlocker};
-use crate::state::{Conversation, RunKey, SceneState};
+use crate::state::{Conversation, RunKey, SceneState, StopCause};
 use crate::{EvalError, Event, PortableValue, Reason};
 
 impl Turn<'_> {
@@ -132,8 +132,8 @@ impl Turn<'_> {
 
     fn walk_out_of_conversation(&mut self) {
         let left = self.state.conversation.take().filter(|own| self.state.live.contains(&own.run));
-        if let Some(Conversation { run, .. }) = left {
-            self.end(run, Reason::PlayerLeft.into());
+        if let Some(Conversation { run, actor, .. }) = left {
+            self.end(run, StopCause { reason: Reason::PlayerLeft, actor: Some(actor) });
         }
     }
 

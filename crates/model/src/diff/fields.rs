@@ -124,7 +124,10 @@ impl FileVersions<'_> {
                 let [was, is] = [&gone, &come].map(|run| run.clone().nth(offset));
                 let position = is.unwrap_or(come.end);
                 let path = list.paths[1].then(PathStep::Index(is.or(was).unwrap_or_default()));
-                let words = [was.map(|at| old[at].to_owned()), is.map(|at| new[at].to_owned())];
+                let words = [(0, was), (1, is)].map(|(version, at)| {
+                    let words = describe_place::in_words(&values[version][at?], shape);
+                    words.or_else(|| texts[version].get(at?).cloned())
+                });
                 let at = self.at(path);
                 let revert = match (was, is) {
                     (Some(was), Some(_)) => {

@@ -9,7 +9,7 @@ use greenroom_document::{Document, Node, NodeKind, Path};
 use super::revert::Revert;
 use super::{Difference, DifferenceKind, FileVersions};
 use crate::definitions::Line;
-use crate::describe_place::{self, PlaceDescriber};
+use crate::describe_place::PlaceDescriber;
 
 /// Two definitions, and which item of one is which of the other.
 #[derive(Debug)]
@@ -144,7 +144,7 @@ impl FileVersions<'_> {
     ) -> Difference {
         let subject = [words.around(item), vec![words.introduction(item)]].concat().join(": ");
         let difference = Difference::new(self.at(Path::of(item)), change, &subject, revert);
-        let text = item.field(Line::TEXT).map(|text| describe_place::value(&text.value(), None));
+        let text = words.summary(item);
         match change {
             DifferenceKind::Added => Difference { new: text, ..difference },
             _ => Difference { old: text, ..difference },

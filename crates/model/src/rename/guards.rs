@@ -16,7 +16,9 @@ impl Rename<'_> {
         let is_any_name = matches!(symbol.kind, Kind::File(kind) if kind.is_asset() || kind == FileKind::Translation);
         let taken = self.renamed(symbol).filter(|renamed| project.declares(renamed));
         let taken = taken.or_else(|| {
-            let kind = holder.item_kind(new).filter(|_| !self.is_of_a_file())?;
+            // A function and a variable may share an id.
+            let is_apart = self.is_of_a_file() || holder.path().kind() == FileKind::Project;
+            let kind = holder.item_kind(new).filter(|_| !is_apart)?;
             Some(Symbol::item(kind, holder.id(), new))
         });
         Err(RenameError(match symbol.kind {

@@ -210,3 +210,31 @@ fn what_is_declared_at_an_address_is_known() {
     assert_eq!(symbol("greenroom.ron", ".variables.gold").unwrap(), "variable `gold`");
     assert_eq!(symbol("maps/town.ron", "hatch.gate"), None);
 }
+
+#[test]
+fn the_uses_of_options_and_functions_are_found() {
+    let manifest = r#"Project(format: 1, name: "V", set_by_game: ["gold"], variables: {"gold": Number(1)},
+        functions: [Question(id: "gold", returns: Number, preview: "gold")])"#;
+    let scene = r#"Scene(phases: [Phase(id: "p", next: Play("s"), actions: [
+        Choice(id: "c", seconds: 1, default: "yes", options: [
+            Option(id: "yes", text: "{gold, plural, one {A} other {B}}", when: "gold() > 1", next: Goto("p"))])])])"#;
+    let take = r#"Take(seconds: 1, cues: [Cue(at: 0, run: "choose(s.yes)")])"#;
+    let project =
+        village(&[("greenroom.ron", manifest), ("scenes/s.ron", scene), ("takes/t.ron", take)]);
+    let uses = |file, way| {
+        let found = project.uses_of(&[at(file, way)]).into_iter();
+        Vec::from_iter(found.map(|(address, _)| address))
+    };
+    assert_eq!(
+        uses("scenes/s.ron", "yes"),
+        [at("scenes/s.ron", "c.default"), at("takes/t.ron", ".cues.0.run")]
+    );
+    assert_eq!(uses("greenroom.ron", "gold"), [at("scenes/s.ron", "yes.when")]);
+    let of_variable = [
+        at("greenroom.ron", ".set_by_game.0"),
+        at("greenroom.ron", "gold.preview"),
+        at("scenes/chat.ron", ".on_end"),
+        at("scenes/s.ron", "yes.text"),
+    ];
+    assert_eq!(uses("greenroom.ron", ".variables.gold"), of_variable);
+}

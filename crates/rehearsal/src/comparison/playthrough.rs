@@ -11,6 +11,7 @@ use greenroom_model::{FileKind, Kind, Project, Symbol};
 use super::FirstDifference;
 use crate::events::{Relevance, as_perceived, relevance};
 use crate::format;
+use crate::picking::{Decision, PickPlan, Picker};
 use crate::progress::ProgressMeter;
 use crate::{LinkedProject, Narrator, Run, RunError, Setup, TakeFailure, TakeRun};
 
@@ -65,16 +66,20 @@ pub(super) struct Playthrough<'a> {
     pub unmet: Option<TakeFailure>,
     /// The variables that start alike in both versions, with their present values.
     pub variables: Vec<(VariableIx, Arc<str>, Value)>,
+    /// How a scene's choices were answered.
+    pub decisions: Vec<Decision>,
     /// How many entries of the run's trace have been recorded.
     recorded: usize,
 }
 
 impl<'a> Playthrough<'a> {
     /// Plays a scene or a take. A take that only the other version has is played too. A take is
-    /// played for the shorter of its two lengths. Returns `None` if it is cancelled.
+    /// played for the shorter of its two lengths, and only its own cues answer its choices.
+    /// Returns `None` if it is cancelled.
     pub fn of(
         subject: &Symbol,
         version: &Version<'a>,
+        picks: PickPlan,
         meter: &ProgressMeter<'_>,
     ) -> Option<Result<Self, RunError>> {
         let Version { project, other, ref linked, .. } = *version;
@@ -83,7 +88,7 @@ impl<'a> Playthrough<'a> {
             setup.options.preview = Some((*subject.id).into());
             Run::new(linked, setup)
                 .map_err(RunError::from)
-                .map(|run| Self::of_scene(run, version, meter))
+                .map(|run| Self::of_scene(run, picks, version, meter))
         } else {
             let [own, theirs] =
                 [project, other].map(|version| version.definition::<Take>(&subject.id));
@@ -103,17 +108,29 @@ impl<'a> Playthrough<'a> {
 
     fn new(run: &Run, version: &Version<'a>) -> Self {
         let (project, variables) = (version.project, version.variables(run).to_vec());
-        Self { project, observations: Vec::new(), unmet: None, variables, recorded: 0 }
+        Self {
+            project,
+            observations: Vec::new(),
+            unmet: None,
+            variables,
+            decisions: Vec::new(),
+            recorded: 0,
+        }
     }
 
-    fn of_scene(mut run: Run, version: &Version<'a>, meter: &ProgressMeter<'_>) -> Option<Self> {
-        let mut playthrough = Self::new(&run, version);
+    fn of_scene(
+        mut run: Run,
+        picks: PickPlan,
+        version: &Version<'a>,
+        meter: &ProgressMeter<'_>,
+    ) -> Option<Self> {
+        let (mut playthrough, mut picker) = (Self::new(&run, version), Picker::new(picks, &run));
         loop {
-            run.step();
+            picker.step(&mut run);
             playthrough.record(&run, false);
             meter.check_cancelled(&run)?;
             if run.is_preview_over() || run.has_played(Run::LONGEST_PREVIEW.ticks()) {
-                return Some(playthrough);
+                return Some(Self { decisions: picker.decisions, ..playthrough });
             }
         }
     }

@@ -1,7 +1,7 @@
 //! Gives the older version the ids of the newer one, since a player cannot see that an id changed.
 
 use greenroom_model::document::merge::old_ids;
-use greenroom_model::{FileKind, History, Kind, Project, ProjectFile, Symbol};
+use greenroom_model::{Address, FileKind, History, Kind, Project, ProjectFile, Symbol};
 
 pub(super) fn with_ids_of(before: &Project, after: &Project) -> Project {
     let mut history = History::new(before.clone());
@@ -30,8 +30,8 @@ pub(super) fn with_ids_of(before: &Project, after: &Project) -> Project {
         };
         let texts = old.document().zip(new.document()).filter(|(old, new)| old != new);
         for (id, was) in texts.map(|(old, new)| old_ids(old, new)).unwrap_or_default() {
-            if let Some(kind) = old.item_kind(&was) {
-                rename(&mut history, &Symbol::item(kind, old.id(), &was), &id);
+            if let Some(symbol) = history.project().symbol_at(&Address::item(old.path(), &was)) {
+                rename(&mut history, &symbol, &id);
             }
         }
     }

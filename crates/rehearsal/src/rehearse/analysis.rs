@@ -6,14 +6,16 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use greenroom_director::handles::{ActorIx, SceneIx};
-use greenroom_model::definitions::{Actor, Quest, Scene};
+use greenroom_model::definitions::{Actor, Map, Quest, Scene};
+use greenroom_model::document::Path;
 use greenroom_model::language::{Command, Meaning, Question, Statement, Term};
 use greenroom_model::schema::{CodeKind, Shape};
 use greenroom_model::{FileKind, Kind, Project, ProjectFile, Symbol};
 
 use super::values::{Assignment, boundary_values, combinations, is_initial};
-use crate::Run;
+use crate::effects::WrittenTrigger;
 use crate::terms::{asks, is_comparison, numbers_in};
+use crate::{Run, previews};
 
 const MAX_RIVALS: usize = 16;
 /// How many combinations of values are tried for one condition.
@@ -21,58 +23,82 @@ const MAX_CONJUNCTIONS: usize = 16;
 /// How deeply `set_stage` is followed. Stages may set one another in a circle.
 const MAX_STAGES: usize = 4;
 
-/// A file's conditions, including those of its `if`s, and the variables that the file sets.
+/// The conditions in a file or in one of its items, including those of `if`s, and the variables
+/// that it sets. The previews of the game's commands count as part of the code that gives them.
 #[derive(Default)]
 struct FileCode<'a> {
     conditions: Vec<&'a Term>,
     sets: BTreeSet<Arc<str>>,
+    commands: BTreeSet<&'a Symbol>,
 }
 
 impl<'a> FileCode<'a> {
-    fn of(file: &'a ProjectFile) -> Self {
+    fn of(file: &'a ProjectFile, part: &Path, project: &'a Project) -> Self {
         let mut code = Self::default();
-        let root = file.document().and_then(|document| document.root().ok());
-        let Some((shape, root)) = file.path().kind().shape().zip(root) else { return code };
-        shape.walk(root, &mut |node, shape| {
+        let Some(start) = file.document().and_then(|it| it.find(part)) else { return code };
+        let Some(shape) = file.path().kind().shape().and_then(|it| it.at(start)) else {
+            return code;
+        };
+        shape.walk(start, &mut |node, shape| {
             let Shape::Code(kind) = shape else { return };
             let value = node.value();
             let text = value.as_text().unwrap_or_default();
             match kind {
                 CodeKind::Condition => code.conditions.extend(file.condition(&text.into())),
                 CodeKind::Value => {}
-                CodeKind::Fragment => code.add(file.fragment(&text.into()).unwrap_or_default()),
+                CodeKind::Fragment => {
+                    code.add(file.fragment(&text.into()).unwrap_or_default(), project);
+                }
             }
         });
         code
     }
 
-    fn add(&mut self, block: &'a [Statement]) {
-        for statement in block {
+    fn add(&mut self, block: &'a [Statement], project: &'a Project) {
+        for statement in block.iter().flat_map(Statement::walk) {
             match statement {
                 Statement::Assign(variable, value) => {
                     self.sets.insert(variable.id.clone());
                     self.conditions
                         .extend(value.walk().into_iter().any(is_comparison).then_some(value));
                 }
-                Statement::If(test, then, otherwise) => {
-                    self.conditions.push(test);
-                    self.add(then);
-                    self.add(otherwise);
+                Statement::If(test, ..) => self.conditions.push(test),
+                Statement::DoInGame(function, _) if self.commands.insert(function) => {
+                    self.add(previews::of_command(function, project), project);
                 }
                 Statement::Do(..) | Statement::DoInGame(..) => {}
             }
         }
     }
+
+    /// The conditions, with the previews of the game's questions filled in.
+    fn expanded_conditions(&self, project: &Project) -> Vec<Term> {
+        self.conditions.iter().map(|condition| previews::expanded(condition, project)).collect()
+    }
+}
+
+/// The variables that the conditions in one phase of a scene test.
+pub(super) fn variables_tested_in(
+    scene: &ProjectFile,
+    phase: &str,
+    project: &Project,
+) -> BTreeSet<Arc<str>> {
+    let conditions = FileCode::of(scene, &Path::item(phase), project).expanded_conditions(project);
+    boundary_values(&Vec::from_iter(&conditions), project).into_keys().collect()
 }
 
 /// The files that set each variable. A take is only a test, and does not count.
-pub(super) struct VariableWriters(BTreeMap<Arc<str>, Vec<Symbol>>);
+pub(super) struct VariableWriters {
+    files: BTreeMap<Arc<str>, Vec<Symbol>>,
+    /// The variables that the project lists in `set_by_game`.
+    listed: BTreeSet<Arc<str>>,
+}
 
 /// Whether a file of this kind runs commands in a game. A take's cues run only in a test.
 fn can_set_variables(kind: FileKind) -> bool {
     match kind {
-        FileKind::Scene | FileKind::Quest | FileKind::Cutscene => true,
-        FileKind::Project | FileKind::Map | FileKind::Story | FileKind::Take => false,
+        FileKind::Scene | FileKind::Quest | FileKind::Cutscene | FileKind::Map => true,
+        FileKind::Project | FileKind::Story | FileKind::Take => false,
         FileKind::Character | FileKind::Script | FileKind::Translation => false,
         FileKind::Audio | FileKind::Image => false,
     }
@@ -83,17 +109,18 @@ impl VariableWriters {
         let mut writers = BTreeMap::<_, Vec<_>>::new();
         for kind in FileKind::in_folders().filter(|kind| can_set_variables(*kind)) {
             for file in project.files_of(kind) {
-                for variable in FileCode::of(file).sets {
+                for variable in FileCode::of(file, &Path::root(), project).sets {
                     writers.entry(variable).or_default().push(Symbol::file(kind, file.id()));
                 }
             }
         }
-        Self(writers)
+        let listed = project.manifest().into_iter().flat_map(|manifest| &manifest.set_by_game);
+        Self { files: writers, listed: listed.map(|id| id.as_str().into()).collect() }
     }
 
-    /// Whether only the game can change a variable, since no file sets it.
-    pub fn is_set_only_by_game(&self, variable: &str) -> bool {
-        !self.0.contains_key(variable)
+    /// Whether the game may change a variable, since the project says so, or no file sets it.
+    pub fn is_set_by_game(&self, variable: &str) -> bool {
+        self.listed.contains(variable) || !self.files.contains_key(variable)
     }
 }
 
@@ -109,18 +136,27 @@ pub(super) struct SceneAnalysis {
     pub named: BTreeSet<ActorIx>,
     /// The other scenes that have the most in common with this one.
     pub rivals: Vec<SceneIx>,
+    /// The actors that the game keeps alive.
+    pub essential: BTreeSet<ActorIx>,
     pub has_chance: bool,
-    /// Whether the scene names the player, or tests a variable that only the game sets.
+    /// Whether the scene may rightly wait for the player, for the game or for a trigger.
     pub may_wait: bool,
 }
 
 impl SceneAnalysis {
     pub fn of(file: &ProjectFile, run: &Run, writers: &VariableWriters) -> Self {
-        let (project, program, code) = (run.project(), run.program(), FileCode::of(file));
-        let parts: Vec<_> = code.conditions.iter().flat_map(|condition| condition.walk()).collect();
-        let mut values = boundary_values(&code.conditions, project);
-        let may_wait = values.keys().any(|variable| writers.is_set_only_by_game(variable));
-        let setters: Vec<_> = values.keys().filter_map(|id| writers.0.get(id)).flatten().collect();
+        let (project, program) = (run.project(), run.program());
+        let code = FileCode::of(file, &Path::root(), project);
+        let conditions = code.expanded_conditions(project);
+        let parts: Vec<_> = conditions.iter().flat_map(|condition| condition.walk()).collect();
+        let mut values = boundary_values(&Vec::from_iter(&conditions), project);
+        let may_wait = values.keys().any(|variable| writers.is_set_by_game(variable))
+            || code.conditions.iter().any(|it| !previews::questions_in(it).is_empty())
+            || WrittenTrigger::all(project).next().is_some();
+        let setters: Vec<_> =
+            values.keys().filter_map(|id| writers.files.get(id)).flatten().collect();
+        let maps = project.files_of(FileKind::Map).filter_map(|file| file.definition::<Map>());
+        let essential = maps.flat_map(|map| &map.actors).filter(|actor| actor.essential);
         // A cue comes after `on_begin`, and would overwrite the variables that `on_begin` always
         // sets.
         let on_begin = file.definition::<Scene>().and_then(|scene| scene.on_begin.as_ref());
@@ -131,7 +167,7 @@ impl SceneAnalysis {
         });
         let is_open =
             |value: &Assignment| values.contains_key(&value.0) && !is_initial(value, project);
-        let conjunctions = code.conditions.iter().flat_map(|condition| {
+        let conjunctions = conditions.iter().flat_map(|condition| {
             let (mut sets, hours) =
                 (combinations(condition, project, is_open), hours_in(condition));
             // Single values and pairs are tried anyway, but only at the usual hour.
@@ -162,7 +198,10 @@ impl SceneAnalysis {
         rivals.sort_by_key(|(shared, _)| Reverse(*shared));
         Self {
             values: values.filter(|value| !is_initial(value, project)).collect(),
-            hours: code.conditions.iter().flat_map(|condition| hours_in(condition)).collect(),
+            hours: conditions.iter().flat_map(hours_in).collect(),
+            essential: essential
+                .filter_map(|it| program.names.actors.find(it.id.as_str()))
+                .collect(),
             conjunctions,
             named: actors.filter_map(|actor| program.names.actors.find(&actor.id)).collect(),
             rivals: rivals.into_iter().take(MAX_RIVALS).map(|(_, scene)| scene.into()).collect(),
@@ -180,7 +219,7 @@ fn hours_in(condition: &Term) -> Vec<f64> {
     tests.flat_map(numbers_in).collect()
 }
 
-/// The variables that a block sets on every branch, directly or through the stages that it sets.
+/// The variables that a block sets on every branch, directly or through stages and previews.
 fn assigned(block: &[Statement], project: &Project, depth: usize) -> BTreeSet<Arc<str>> {
     let by_stage = |arguments: &[Term]| {
         let [Meaning::Named(quest), Meaning::Number(number)] =
@@ -202,7 +241,10 @@ fn assigned(block: &[Statement], project: &Project, depth: usize) -> BTreeSet<Ar
             &assigned(then, project, depth) & &assigned(otherwise, project, depth)
         }
         Statement::Do(Command::SetStage, arguments) => by_stage(arguments).unwrap_or_default(),
-        Statement::Do(..) | Statement::DoInGame(..) => BTreeSet::new(),
+        Statement::DoInGame(function, _) => {
+            assigned(previews::of_command(function, project), project, depth)
+        }
+        Statement::Do(..) => BTreeSet::new(),
     };
     block.iter().flat_map(by).collect()
 }
@@ -215,7 +257,7 @@ fn dependencies(file: &ProjectFile, run: &Run) -> BTreeSet<Symbol> {
     let mut dependencies = BTreeSet::from_iter(cast_of(&own, run).into_iter().chain([own]));
     for symbol in file.uses().iter().map(|used| &used.symbol) {
         match (symbol.kind, symbol.split().0) {
-            (Kind::Phase | Kind::Action, Some(scene)) => {
+            (Kind::Phase | Kind::Action | Kind::Option, Some(scene)) => {
                 dependencies.insert(Symbol::file(Scene, scene))
             }
             (Kind::Actor | Kind::Variable | Kind::File(Scene | Quest | Cutscene), _) => {

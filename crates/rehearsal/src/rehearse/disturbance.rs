@@ -73,6 +73,9 @@ impl Disturbance {
         ];
         let mut all: Vec<_> =
             kinds.into_iter().flat_map(|kind| targets.iter().copied().map(kind)).collect();
+        all.retain(|it| {
+            !matches!(it, Self::Kill(actor) | Self::Disable(actor) if analysis.essential.contains(actor))
+        });
         let mut others =
             cast.iter().filter(|actor| program.player != Some(**actor)).chain(&program.player);
         if let Some((lead, body)) = others.find_map(|actor| Some((*actor, world.body(*actor)?))) {

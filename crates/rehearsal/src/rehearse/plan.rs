@@ -12,18 +12,21 @@ use greenroom_world::World;
 use super::analysis::SceneAnalysis;
 use super::disturbance::Disturbance;
 use super::values::Assignment;
+use crate::picking::PickPlan;
 
 /// How long a talk or a fight lasts. A long one has every effect of a short one, and also lets the
 /// world move on.
 const DISTURBANCE_LENGTH: Seconds = Seconds(30.0);
 const MAX_PAIRS_OF_VALUES: usize = 48;
 
-/// The seed, time of day and variable values with which a scene starts.
+/// The seed, time of day and variable values with which a scene starts, and how its choices are
+/// answered.
 #[derive(Clone, Debug, PartialEq)]
 pub(super) struct StartConditions {
     pub seed: u64,
     pub clock: TimeOfDay,
     pub values: Vec<Assignment>,
+    pub picks: PickPlan,
 }
 
 /// A disturbance, with its time, length and direction.

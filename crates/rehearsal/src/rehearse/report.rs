@@ -4,8 +4,8 @@ use std::cmp::Reverse;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use greenroom_director::Reason;
-use greenroom_model::definitions::{Action, Line, Scene};
+use greenroom_director::{Event, Reason};
+use greenroom_model::definitions::{Action, Line, Phase, Scene};
 use greenroom_model::units::{Seconds, Ticks};
 use greenroom_model::{Kind, Symbol};
 
@@ -16,13 +16,14 @@ use super::scene_rehearsal::SceneRehearsal;
 use super::trial::{Trial, WaitPoint};
 use crate::Narrator;
 use crate::events::{Milestone, milestone};
+use crate::picking::Decision;
 
 /// How the scene fared in one run of a rehearsal.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum RunEnding {
     Ended(Reason),
     Stalled,
-    /// The scene repeats or lasts more than an hour, and makes progress all the while.
+    /// The scene repeats, lasts more than an hour, or waits for an answer that only the game can give.
     StillPlaying,
     /// The scene was never started, or never got its actors.
     NotBegun,
@@ -57,14 +58,14 @@ pub struct SceneWait {
     pub phase: Option<Symbol>,
     /// A sentence such as `Phase “Ambush” waits for the player to come to Gate`.
     pub text: String,
-    /// The commands that end the wait.
+    /// The commands that end the wait. There are none if only the game's own answer can end it.
     pub until: String,
 }
 
-/// The number of runs in which a phase started or a line was said.
+/// The number of runs in which a phase started, a line was said or an option was picked.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Coverage {
-    /// A phase, a dialogue action, or a variant or further line of one.
+    /// A phase, an option, a dialogue action, or a variant or further line of one.
     pub item: Symbol,
     pub runs: usize,
 }
@@ -82,7 +83,7 @@ pub struct RehearsalReport {
     /// The lengths of the runs that completed, the shortest first. The time spent finding a wait is
     /// left out.
     pub lengths: Vec<Ticks>,
-    /// The phases and lines, in the scene's order.
+    /// The phases, lines and options, in the scene's order.
     pub coverage: Vec<Coverage>,
 }
 
@@ -93,14 +94,17 @@ pub(super) struct TrialResult {
     pub phases: BTreeSet<Arc<str>>,
     pub waits: Vec<(WaitPoint, Remedy)>,
     pub symptoms: Vec<Symptom>,
+    pub decisions: Vec<Decision>,
     ending: RunEnding,
     length: Option<Ticks>,
+    skipped: BTreeSet<Arc<str>>,
     lines: BTreeSet<Arc<str>>,
+    options: BTreeSet<Arc<str>>,
 }
 
 impl TrialResult {
     pub fn of(trial: Trial, ending: RunEnding, rehearsal: &SceneRehearsal<'_>) -> Self {
-        let (mut phases, mut lines) = (BTreeSet::new(), BTreeSet::new());
+        let [mut phases, mut skipped, mut lines, mut options] = [const { BTreeSet::new() }; 4];
         let (mut began_at, mut ended_at) = (Ticks::ZERO, trial.now());
         for entry in trial.run.trace() {
             let own =
@@ -110,7 +114,13 @@ impl TrialResult {
                 Some(Milestone::SceneEnded { .. }) => ended_at = entry.at,
                 Some(Milestone::PhaseStarted(phase)) => _ = phases.insert(phase.clone()),
                 Some(Milestone::Line { id, .. }) => _ = lines.insert(id.clone()),
-                Some(Milestone::PhaseSkipped(_)) | None => {}
+                Some(Milestone::PhaseSkipped(phase)) => _ = skipped.insert(phase.clone()),
+                None => {}
+            }
+            if let Event::Chosen { scene, option, .. } = &entry.event
+                && **scene == *rehearsal.id.as_str()
+            {
+                options.insert(option.clone());
             }
         }
         let length = (ending == RunEnding::Ended(Reason::Completed))
@@ -124,8 +134,26 @@ impl TrialResult {
             symptoms,
             ending,
             length,
+            decisions: trial.picker.decisions,
+            skipped,
             lines,
+            options,
         }
+    }
+
+    /// Whether one of the [`covered_items`] played.
+    pub fn has_reached(&self, kind: Kind, id: &str) -> bool {
+        let played = match kind {
+            Kind::Phase => &self.phases,
+            Kind::Option => &self.options,
+            _ => &self.lines,
+        };
+        played.contains(id)
+    }
+
+    /// Whether a phase played or was skipped.
+    pub fn has_come_to(&self, phase: &str) -> bool {
+        self.phases.contains(phase) || self.skipped.contains(phase)
     }
 }
 
@@ -183,32 +211,31 @@ fn waits(results: &[TrialResult], rehearsal: &SceneRehearsal<'_>) -> Vec<SceneWa
     waits
 }
 
-fn coverage(results: &[TrialResult], rehearsal: &SceneRehearsal<'_>) -> Vec<Coverage> {
+/// A phase, its lines and its options, each with its kind and id.
+pub(super) fn covered_items(phase: &Phase) -> Vec<(Kind, &str)> {
     fn ids<'a>(lines: &'a [Line], found: &mut Vec<(Kind, &'a str)>) {
         for line in lines {
             found.push((Kind::Line, line.id.as_str()));
             ids(&line.then, found);
         }
     }
-    let (scene, mut items) = (rehearsal.id.as_str(), Vec::new());
-    for phase in
-        rehearsal.start.project().definition::<Scene>(scene).iter().flat_map(|own| &own.phases)
-    {
-        items.push((Kind::Phase, phase.id.as_str()));
-        for speech in phase.actions.iter().filter_map(Action::speech) {
-            items.push((Kind::Action, speech.id.as_str()));
-            ids(speech.follow_ups, &mut items);
-            ids(speech.variants, &mut items);
-        }
+    let mut items = vec![(Kind::Phase, phase.id.as_str())];
+    for speech in phase.actions.iter().filter_map(Action::speech) {
+        items.push((Kind::Action, speech.id.as_str()));
+        ids(speech.follow_ups, &mut items);
+        ids(speech.variants, &mut items);
     }
-    let count = |(kind, id): (Kind, &str)| {
-        let reaches = |run: &&TrialResult| {
-            if kind == Kind::Phase { &run.phases } else { &run.lines }.contains(id)
-        };
-        Coverage {
-            item: Symbol::item(kind, scene, id),
-            runs: results.iter().filter(reaches).count(),
-        }
+    let options = phase.choice().into_iter().flat_map(|choice| choice.options);
+    items.extend(options.map(|option| (Kind::Option, option.id.as_str())));
+    items
+}
+
+fn coverage(results: &[TrialResult], rehearsal: &SceneRehearsal<'_>) -> Vec<Coverage> {
+    let id = rehearsal.id.as_str();
+    let scene = rehearsal.start.project().definition::<Scene>(id);
+    let count = |(kind, item)| Coverage {
+        item: Symbol::item(kind, id, item),
+        runs: results.iter().filter(|result| result.has_reached(kind, item)).count(),
     };
-    items.into_iter().map(count).collect()
+    scene.into_iter().flat_map(|scene| &scene.phases).flat_map(covered_items).map(count).collect()
 }

@@ -14,17 +14,21 @@ use rayon::prelude::*;
 
 use super::analysis::{SceneAnalysis, VariableWriters};
 use super::disturbance::Disturbance;
+use super::exploration::Exploration;
 use super::plan::{self, Planner, RunPlan, StartConditions};
 use super::remedy::Remedy;
 use super::report::{RehearsalReport, RunEnding, TrialResult};
 use super::trial::{SETTLING_TIME, Trial, WaitPoint};
 use super::{RehearsalConfig, finding};
 use crate::events::started_phase;
+use crate::picking::PickPlan;
 use crate::progress::ProgressMeter;
 use crate::{Run, RunError};
 
 const USUAL_RUNS: RangeInclusive<usize> = 200..=1000;
 const MAX_BASE_RUNS: usize = 8;
+/// A scene with choices has many more ways through it.
+const MAX_BASE_RUNS_WITH_CHOICES: usize = 32;
 /// The parts of a scene's progress that go to its undisturbed runs and to its findings.
 const VARIATIONS_SHARE: f64 = 0.05;
 const FINDINGS_SHARE: f64 = 0.05;
@@ -62,6 +66,7 @@ struct BaseRun {
     /// The ticks at which to disturb: the scene's start, and each phase that no earlier base run
     /// reached.
     spans: Vec<RangeInclusive<Ticks>>,
+    has_choices: bool,
 }
 
 impl<'a> SceneRehearsal<'a> {
@@ -85,7 +90,12 @@ impl<'a> SceneRehearsal<'a> {
             id: id.clone(),
             scene: start.program().names.scenes.find(id.as_str()).ok_or_else(missing)?,
             analysis: SceneAnalysis::of(file, &start, writers),
-            usual: StartConditions { seed: setup.seed, clock: setup.clock, values: Vec::new() },
+            usual: StartConditions {
+                seed: setup.seed,
+                clock: setup.clock,
+                values: Vec::new(),
+                picks: PickPlan::new(Dice::new(setup.seed).named("picks")),
+            },
             scene_starts_at: Ticks::ZERO,
             cast: Vec::new(),
             starts_by: length.unwrap_or_default(),
@@ -195,7 +205,8 @@ impl<'a> SceneRehearsal<'a> {
             phases.map(|((at, _), end)| *at + Ticks::ONE..=end).filter(|span| !span.is_empty());
         let spans =
             [self.scene_starts_at..=self.scene_starts_at].into_iter().chain(phases).collect();
-        Some((BaseRun { conditions, forks, spans }, result))
+        let has_choices = !result.decisions.is_empty();
+        Some((BaseRun { conditions, forks, spans, has_choices }, result))
     }
 
     fn play_all(&self, plans: Vec<RunPlan>, share: f64) -> Option<Vec<TrialResult>> {
@@ -217,35 +228,65 @@ impl<'a> SceneRehearsal<'a> {
 
         let (base_run, usual) = self.base_run(self.usual.clone(), &BTreeSet::new())?;
         let (mut base_runs, mut covered) = (vec![base_run], usual.phases.clone());
-        for result in &others {
-            if base_runs.len() < MAX_BASE_RUNS && !result.phases.is_subset(&covered) {
+        let mut results = Vec::from_iter([usual].into_iter().chain(others));
+        self.explore(&mut results, &variations, config)?;
+        results.iter().for_each(|result| self.remember_waits(&result.waits));
+        let has_choices = results.iter().any(|result| !result.decisions.is_empty());
+        let max_base_runs = if has_choices { MAX_BASE_RUNS_WITH_CHOICES } else { MAX_BASE_RUNS };
+        for result in &results {
+            if base_runs.len() < max_base_runs && !result.phases.is_subset(&covered) {
                 base_runs.push(self.base_run(result.plan.conditions.clone(), &covered)?.0);
                 covered.extend(result.phases.iter().cloned());
             }
         }
         self.base_runs = base_runs;
 
-        let plans = self.disturbed_plans(&variations, config);
+        let plans = self.disturbed_plans(&variations, results.len(), config);
         let disturbed = self.play_all(plans, share * (1.0 - VARIATIONS_SHARE - FINDINGS_SHARE))?;
-        let results: Vec<_> = [usual].into_iter().chain(others).chain(disturbed).collect();
+        results.extend(disturbed);
         let findings = finding::all(&results, &self)?;
         self.meter.add(share * FINDINGS_SHARE)?;
         Some(RehearsalReport::of(&results, findings, &self))
+    }
+
+    fn dice(&self, config: &RehearsalConfig) -> Dice {
+        Dice::new(config.seed).named("rehearsal").named(self.id.as_str())
+    }
+
+    /// Adds undisturbed runs that take other branches. A third of all runs is kept for disturbances.
+    fn explore(
+        &self,
+        results: &mut Vec<TrialResult>,
+        variations: &[StartConditions],
+        config: &RehearsalConfig,
+    ) -> Option<()> {
+        let runs = config.runs.map_or(*USUAL_RUNS.end(), usize::from);
+        let stream = self.dice(config).named("picks").stream();
+        let mut exploration = Exploration::new(self, variations, stream);
+        loop {
+            let mut batch = exploration.next_batch(results);
+            batch.truncate((runs - runs / 3).saturating_sub(results.len()));
+            if batch.is_empty() {
+                return Some(());
+            }
+            results.extend(self.play_all(batch.into_iter().map(RunPlan::from).collect(), 0.0)?);
+        }
     }
 
     /// Plans for the runs that remain after the undisturbed ones.
     fn disturbed_plans(
         &self,
         variations: &[StartConditions],
+        played: usize,
         config: &RehearsalConfig,
     ) -> Vec<RunPlan> {
-        let (base_runs, played) = (&self.base_runs, 1 + variations.len());
+        let base_runs = &self.base_runs;
         let opened =
             base_runs[0].forks.iter().find(|fork| fork.run.has_played(self.scene_starts_at));
         let world = opened.map_or(&self.start, |fork| &fork.run).simulation().world();
         let mut planner = Planner {
             disturbances: Disturbance::all(&self.cast, &self.analysis, world),
-            stream: Dice::new(config.seed).named("rehearsal").named(self.id.as_str()).stream(),
+            stream: self.dice(config).stream(),
         };
         let singles =
             base_runs.iter().map(|base_run| planner.singles(&base_run.conditions, &base_run.spans));
@@ -263,6 +304,7 @@ impl<'a> SceneRehearsal<'a> {
                 .pick(variations)
                 .cloned()
                 .unwrap_or_else(|| self.usual.clone());
+            let other = self.with_random_picks(other, self.dice(config).with(n as u64));
             plans.push(match n % 4 {
                 // With nobody to disturb, other seeds may still give other results.
                 _ if planner.disturbances.is_empty() => {
@@ -277,5 +319,16 @@ impl<'a> SceneRehearsal<'a> {
             });
         }
         plans
+    }
+
+    /// A run with no choice keeps its picks, so that it can branch off a base run.
+    fn with_random_picks(&self, conditions: StartConditions, dice: Dice) -> StartConditions {
+        if self.base_runs.iter().all(|base_run| !base_run.has_choices) {
+            return conditions;
+        }
+        StartConditions {
+            picks: PickPlan { may_repeat: true, ..PickPlan::new(dice) },
+            ..conditions
+        }
     }
 }

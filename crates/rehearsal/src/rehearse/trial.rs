@@ -17,6 +17,7 @@ use super::report::RunEnding;
 use super::scene_rehearsal::SceneRehearsal;
 use super::values::as_fragment;
 use crate::events::started_phase;
+use crate::picking::Picker;
 use crate::run::CueSource;
 use crate::{Cue, Run};
 
@@ -50,6 +51,7 @@ impl WaitPoint {
 pub(super) struct Trial {
     pub run: Run,
     pub plan: RunPlan,
+    pub picker: Picker,
     /// The waits that this trial found, each with its remedy.
     pub waits: Vec<(WaitPoint, Remedy)>,
     /// How long the scene stood still before those waits were found.
@@ -72,6 +74,7 @@ impl Trial {
     pub fn new(run: Run, plan: RunPlan) -> Self {
         Self {
             calm_at: run.cues().last().map_or(Ticks::ZERO, |cue| cue.at),
+            picker: Picker::new(plan.conditions.picks.clone(), &run),
             run,
             plan,
             waits: Vec::new(),
@@ -99,7 +102,7 @@ impl Trial {
         self.calm_at = self.calm_at.max(last_disturbance.unwrap_or_default());
         loop {
             self.act(rehearsal);
-            self.run.step();
+            self.picker.step(&mut self.run);
             self.track_progress(rehearsal);
             observe(self);
             rehearsal.meter.check_cancelled(&self.run)?;
@@ -133,7 +136,8 @@ impl Trial {
         {
             let (here, mut known) =
                 (WaitPoint::of(report), self.waits.iter().rev().chain(&rehearsal.waits));
-            if let Some((_, remedy)) = known.find(|(place, _)| *place == here) {
+            if let Some((_, remedy)) = known.find(|(place, it)| *place == here && it.is_reusable())
+            {
                 self.apply_remedy(&remedy.clone());
             }
         }
@@ -156,7 +160,12 @@ impl Trial {
 
     fn apply_remedy(&mut self, remedy: &Remedy) {
         let next = self.run.simulation().next_tick();
-        self.cue(next, &remedy.commands);
+        if !remedy.cues.is_empty() {
+            remedy.cues.iter().for_each(|cue| self.cue(cue.at, &cue.text));
+            self.picker.stay_silent_before(next + remedy.patience.ticks());
+        } else {
+            self.cue(next, &remedy.commands);
+        }
         self.remedied_at = Some(next);
     }
 
@@ -167,6 +176,8 @@ impl Trial {
         {
             self.calm_at = self.calm_at.max(self.now());
         }
+        // A hub that the player is still exploring does not repeat, and nor does it hold anyone up.
+        self.calm_at = self.calm_at.max(self.picker.advanced_at);
         if self.now() <= self.calm_at {
             self.entries.clear();
             return;
@@ -213,7 +224,7 @@ impl Trial {
             }
             _ if report.is_stalled() && calm_for >= stall.ticks() => {
                 let (place, idle) = (WaitPoint::of(report), report.idle());
-                match diagnose(&self.run, rehearsal.scene, rehearsal.writers) {
+                match diagnose(&self.run, &self.picker, rehearsal.scene, rehearsal.writers) {
                     Diagnosis::Waits(_) if self.waits.len() >= MAX_WAITS => {
                         Some(RunEnding::StillPlaying)
                     }
@@ -225,6 +236,10 @@ impl Trial {
                         self.waited += idle;
                         self.waits.push((place, remedy));
                         None
+                    }
+                    Diagnosis::WaitsForGame(wait) => {
+                        self.waits.push((place, wait));
+                        Some(RunEnding::StillPlaying)
                     }
                     Diagnosis::Stalls(attempt) => {
                         attempt.iter().for_each(|remedy| self.apply_remedy(remedy));
@@ -250,7 +265,10 @@ impl Trial {
         let is_usual = self.plan == rehearsal.usual.clone().into();
         let counts = move |entry: &Entry| match entry.culprit {
             Some(scene) => scene == rehearsal.scene || self.rivals.is_empty(),
-            None => is_usual || self.run.cues().all(|cue| cue.at != entry.at),
+            None => match self.picker.decisions.iter().find(|it| it.at == entry.at) {
+                Some(decision) => !decision.is_refused && self.rivals.is_empty(),
+                None => is_usual || self.run.cues().all(|cue| cue.at != entry.at),
+            },
         };
         let errors = self.run.errors().filter(move |(entry, _)| counts(entry));
         errors.map(|(entry, message)| (entry.at, message))

@@ -2,14 +2,17 @@
 
 use greenroom_director::stage::{FAR, Place};
 use greenroom_director::{ConditionResult, Evaluation, Value};
+use greenroom_model::definitions::Function;
 use greenroom_model::language::{Meaning, Operator, Question, Term, quote};
 use greenroom_model::units::TimeOfDay;
-use greenroom_model::{Address, Fault, Kind};
+use greenroom_model::{Address, Fault, Kind, Symbol};
 use indexmap::IndexSet;
 
 use super::{Explainer, Explanation};
+use crate::effects::thing_named_by;
 use crate::format::rounded_apart_from;
-use crate::terms::{is_comparison, numbers_in};
+use crate::previews;
+use crate::terms::{asks, is_comparison, numbers_in};
 
 /// A part of a condition, with the value that it had when the condition was tested.
 #[derive(Clone, Copy)]
@@ -38,8 +41,7 @@ impl<'a> ConditionPart<'a> {
 
     fn value(self) -> String {
         match &self.reading.value {
-            Ok(Value::Text(text)) => quote(text),
-            Ok(value) => self.explainer.value(value),
+            Ok(value) => self.explainer.quoted(value),
             Err(error) => format!("an error ({error})"),
         }
     }
@@ -94,10 +96,11 @@ impl<'a> ConditionPart<'a> {
                 let time = TimeOfDay::from_minutes((hour * 60.0 + 1e-6) as u16);
                 format!("{text} is {} ({time})", self.value())
             }
-            (Meaning::Ask(..), Ok(Value::Number(number))) => {
+            (Meaning::Ask(..) | Meaning::AskGame(..), Ok(Value::Number(number))) => {
                 format!("{text} is {}", self.rounded(*number))
             }
             (Meaning::Ask(..), Ok(Value::Nothing)) => format!("{text} is nowhere"),
+            (Meaning::AskGame(..), Ok(Value::Nothing)) => format!("{text} is nobody"),
             (_, Ok(Value::Nothing)) => format!("nobody plays {text}"),
             _ => format!("{text} is {}", self.value()),
         }
@@ -152,10 +155,13 @@ impl<'a> ConditionPart<'a> {
         if is_comparison(self.term) && self.reading.value.is_ok() && !self.unknowns().is_empty() {
             detail = format!("{detail}, since {}", self.facts().join(" and "));
         }
+        let questions =
+            if parts.is_empty() { previews::questions_in(self.term) } else { Vec::new() };
         Explanation { truth: Some(self.reading.is_true()), ..Explanation::new(self.text()) }
             .detail(detail)
             .link(link.clone())
             .because(parts.into_iter().map(|part| part.explain(link)))
+            .because(questions.into_iter().filter_map(|call| self.explainer.game_question(call)))
     }
 }
 
@@ -170,6 +176,48 @@ impl Explainer<'_> {
     /// A clause for each variable and question of a condition: `gold is 7`.
     pub(crate) fn facts(self, term: &Term, test: &ConditionResult) -> Vec<String> {
         ConditionPart::whole(term, test, self).facts()
+    }
+
+    /// Says that a preview answers one of the game's own questions, and what it reads.
+    fn game_question(self, call: &Term) -> Option<Explanation> {
+        let Meaning::AskGame(function, _) = &call.meaning else { return None };
+        let Function::Question { preview, .. } =
+            self.project().manifest()?.function(&function.id)?
+        else {
+            return None;
+        };
+        let expanded = previews::expanded(call, self.project());
+        let named =
+            IndexSet::<_>::from_iter(expanded.walk().into_iter().filter_map(thing_named_by));
+        let variables = named.into_iter().filter(|it| it.kind == Kind::Variable).filter_map(|it| {
+            let variable = self.program().names.variables.find(&it.id)?;
+            let value = self.quoted(self.0.simulation().director().variable(variable));
+            Some(self.about_variable(&it, &value))
+        });
+        let text = format!("Your game answers {}, and here its preview does", function.id);
+        let link = self.project().address_of(function).map(|at| at.field(Function::PREVIEW));
+        Some(Explanation::new(text).detail(preview.as_str()).link(link).because(variables))
+    }
+
+    fn about_variable(self, variable: &Symbol, value: &str) -> Explanation {
+        Explanation::new(format!("{} is now {value}", variable.id))
+            .link(self.project().address_of(variable))
+    }
+
+    /// A value as it would be written in a condition.
+    fn quoted(self, value: &Value) -> String {
+        if let Value::Text(text) = value { quote(text) } else { self.value(value) }
+    }
+
+    /// Explains a condition that is yet to be tested. One with `chance` has no result so far.
+    pub(super) fn forecast_test(self, test: &ConditionResult, address: Address) -> Explanation {
+        let file = self.project().file(&address.file);
+        let term = file.and_then(|file| file.condition(&(*test.source).into()));
+        if term.is_some_and(|term| asks(term, Question::Chance)) {
+            Explanation::new(&*test.source).detail("not rolled yet").link(Some(address))
+        } else {
+            self.test(test, address)
+        }
     }
 
     /// Explains the condition that is written at `address`.

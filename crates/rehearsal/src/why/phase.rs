@@ -3,13 +3,11 @@
 use greenroom_director::stage::Remaining;
 use greenroom_director::{ActionOutcome, ActionStatus, ConditionResult, PhaseStatus, SceneReport};
 use greenroom_model::definitions::{Choice, Ends, Next, Package, Phase, Scene};
-use greenroom_model::language::Question;
 use greenroom_model::{Address, Destination, FileKind, Kind, Scope, Symbol, ids};
 
 use super::scene::ExplainedScene;
 use super::{Explainer, Explanation};
 use crate::format::{capitalised, metres, seconds};
-use crate::terms::asks;
 
 impl Explainer<'_> {
     /// Says why a phase is playing, was skipped, or has not been reached.
@@ -174,15 +172,9 @@ impl Explainer<'_> {
         test: &ConditionResult,
     ) -> (Explanation, bool) {
         let link = Address::item(subject.file, phase).field(Phase::START_IF);
-        let file = self.project().file(subject.file);
-        let term = file.and_then(|file| file.condition(&(*test.source).into()));
-        if term.is_some_and(|term| asks(term, Question::Chance)) {
-            return (
-                Explanation::new(&*test.source).detail("not rolled yet").link(Some(link)),
-                true,
-            );
-        }
-        (self.test(test, link), test.reading.is_true())
+        let why = self.forecast_test(test, link);
+        let may_play = why.truth.unwrap_or(true);
+        (why, may_play)
     }
 
     pub(super) fn action(self, subject: ExplainedScene<'_>, id: &str) -> Option<Explanation> {
@@ -220,7 +212,8 @@ impl Explainer<'_> {
                 "passed over".to_owned()
             }
         };
-        Some(Explanation::new(text).detail(detail).link(Some(Address::item(subject.file, id))))
+        let why = Explanation::new(text).detail(detail).link(Some(Address::item(subject.file, id)));
+        Some(why.because(action.choice().into_iter().flat_map(|it| self.options(subject, it))))
     }
 
     fn describe_package(self, subject: ExplainedScene<'_>, package: &Package) -> String {

@@ -110,6 +110,9 @@ impl<'a> Explainer<'a> {
                 let level = actor.filter(|_| is_paused).and_then(|actor| self.alertness(actor));
                 why.link(flag(Role::ON_ALERT)).because(level)
             }
+            Reason::PlayerLeft if actor.is_some() => why.because([Explanation::new(
+                "A conversation ends when the player walks away, stops talking, or talks to someone else",
+            )]),
             Reason::PlayerLeft => why.link(Some(root.field(Scene::ON_PLAYER_LEFT))),
             Reason::QuestStopped => why.link(Some(root.field(Scene::QUEST))),
             Reason::Interrupted => why.link(Some(root.field(Scene::INTERRUPTIBLE))),
@@ -148,6 +151,7 @@ impl<'a> Explainer<'a> {
         let refusals = self.0.errors().filter(|(_, message)| message.contains(&refusal));
         let refusals = refusals
             .map(|(entry, message)| Explanation::new(message).detail(format!("at {}", entry.at)));
-        Some(why.because(errors).because(idle_quest).because(refusals.rev().take(1)))
+        let why = why.because(errors).because(idle_quest).because(refusals.rev().take(1));
+        Some(why.because(self.starters(file)))
     }
 }

@@ -12,7 +12,7 @@ use crate::stories::with_chat;
 
 /// Checks that an answer has these parts in order. `…` separates the parts.
 #[track_caller]
-fn assert_says(why: Option<Explanation>, parts: &str) {
+pub fn assert_says(why: Option<Explanation>, parts: &str) {
     let text = why.expect("there is an answer").to_string();
     let rest = parts.split('…').try_fold(&*text, |rest, part| Some(rest.split_once(part)?.1));
     assert!(rest.is_some(), "expected {parts}, found\n{text}");

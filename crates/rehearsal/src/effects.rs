@@ -1,0 +1,146 @@
+//! Reads a fragment without running it, to find what it may change.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use greenroom_model::definitions::{Map, Next, Quest, Scene, Trigger};
+use greenroom_model::language::{Code, Command, Meaning, Statement, Term};
+use greenroom_model::{FileKind, Kind, Project, ProjectFile, Symbol};
+
+use crate::previews;
+
+/// A trigger as it is written, with its file.
+#[derive(Clone, Copy)]
+pub(crate) struct WrittenTrigger<'a> {
+    pub file: &'a ProjectFile,
+    pub trigger: &'a Trigger,
+}
+
+impl<'a> WrittenTrigger<'a> {
+    /// Every trigger of a project, in the order in which they are tried.
+    pub fn all(project: &'a Project) -> impl Iterator<Item = Self> {
+        let files = project.files_of(FileKind::Quest).chain(project.files_of(FileKind::Map));
+        files.flat_map(|file| {
+            let of_quest = file.definition::<Quest>().map(|quest| &quest.triggers);
+            let triggers = of_quest.or(file.definition::<Map>().map(|map| &map.triggers));
+            triggers.into_iter().flatten().map(move |trigger| Self { file, trigger })
+        })
+    }
+
+    pub fn symbol(self) -> Symbol {
+        Symbol::item(Kind::Trigger, self.file.id(), self.trigger.id.as_str())
+    }
+
+    /// The quest that must be running. A map's trigger has none.
+    pub fn quest(self) -> Option<Symbol> {
+        let kind = self.file.path().kind();
+        (kind == FileKind::Quest).then(|| Symbol::file(kind, self.file.id()))
+    }
+
+    pub fn run(self) -> &'a [Statement] {
+        self.file.fragment(&self.trigger.run).unwrap_or_default()
+    }
+}
+
+/// What some commands may do, directly or through the stages that they set and the previews of the
+/// game's commands.
+#[derive(Default)]
+pub(crate) struct Effects {
+    /// The variables that are set, and the things that commands act on.
+    pub changed: BTreeSet<Symbol>,
+    /// The scenes, quests and cutscenes that are started.
+    pub started: BTreeSet<Symbol>,
+    pub signals: BTreeSet<Arc<str>>,
+    /// The stages and functions that have been read, since they may lead to one another in a circle.
+    visited: BTreeSet<Symbol>,
+}
+
+impl Effects {
+    pub fn of(block: &[Statement], project: &Project) -> Self {
+        let mut effects = Self::default();
+        effects.add(block, project);
+        effects
+    }
+
+    /// Adds all that the started scenes and cutscenes may do, and the scenes that those lead to.
+    pub fn with_what_starts(mut self, project: &Project) -> Self {
+        while let Some(next) = self.started.difference(&self.visited).next().cloned() {
+            let file = project.declaring_file(&next);
+            // A quest does nothing until one of its stages is set, or one of its triggers fires.
+            let file = file.filter(|file| file.path().kind() != FileKind::Quest);
+            self.visited.insert(next);
+            fragments_of(file).for_each(|block| self.add(block, project));
+            let nexts = file.and_then(|file| file.definition::<Scene>());
+            for (_, next) in nexts.into_iter().flat_map(|scene| scene.nexts()) {
+                if let Next::Play(sequel) = next {
+                    let sequel = Symbol::file(FileKind::Scene, sequel.as_str());
+                    self.changed.insert(sequel.clone());
+                    self.started.insert(sequel);
+                }
+            }
+        }
+        self
+    }
+
+    fn add(&mut self, block: &[Statement], project: &Project) {
+        for statement in block.iter().flat_map(Statement::walk) {
+            match statement {
+                Statement::Assign(variable, _) => _ = self.changed.insert(variable.clone()),
+                Statement::Do(command, arguments) => self.add_command(*command, arguments, project),
+                Statement::DoInGame(function, arguments) => {
+                    self.changed.extend(arguments.iter().filter_map(thing_named_by));
+                    if self.visited.insert(function.clone()) {
+                        self.add(previews::of_command(function, project), project);
+                    }
+                }
+                Statement::If(..) => {}
+            }
+        }
+    }
+
+    fn add_command(&mut self, command: Command, arguments: &[Term], project: &Project) {
+        let named = Vec::from_iter(arguments.iter().filter_map(thing_named_by));
+        let meanings = Vec::from_iter(arguments.iter().map(|argument| &argument.meaning));
+        let starters =
+            [Command::StartScene, Command::ForceScene, Command::StartQuest, Command::PlayCutscene];
+        if starters.contains(&command) {
+            self.started.extend(named.iter().cloned());
+        } else if let (Command::Signal, [Meaning::Text(name), ..]) = (command, &meanings[..]) {
+            self.signals.insert(name.clone());
+        } else if let (Command::SetStage, [Meaning::Named(quest), stage]) = (command, &meanings[..])
+        {
+            self.add_stages(quest, stage, project);
+        }
+        self.changed.extend(named);
+    }
+
+    /// A number that is computed may be that of any stage.
+    fn add_stages(&mut self, quest: &Symbol, number: &Meaning, project: &Project) {
+        let Some(file) = project.declaring_file(quest) else { return };
+        for stage in file.definition::<Quest>().into_iter().flat_map(|quest| &quest.stages) {
+            let is_other =
+                matches!(number, Meaning::Number(own) if *own != f64::from(stage.number));
+            let symbol = Symbol::item(Kind::Stage, file.id(), &stage.number.to_string());
+            if !is_other && self.visited.insert(symbol) {
+                let on_set = stage.on_set.as_ref().and_then(|text| file.fragment(text));
+                self.add(on_set.unwrap_or_default(), project);
+            }
+        }
+    }
+}
+
+/// The fragments of a file, in no order.
+pub(crate) fn fragments_of(file: Option<&ProjectFile>) -> impl Iterator<Item = &[Statement]> {
+    file.into_iter().flat_map(ProjectFile::code).filter_map(|(_, code)| match code {
+        Code::Fragment(block) => Some(&block[..]),
+        Code::Condition(_) => None,
+    })
+}
+
+/// The thing that a term names. A phase, an action or an option counts as its scene.
+pub(crate) fn thing_named_by(term: &Term) -> Option<Symbol> {
+    let Meaning::Named(symbol) = &term.meaning else { return None };
+    let is_in_scene = [Kind::Phase, Kind::Action, Kind::Option].contains(&symbol.kind);
+    let scene = symbol.split().0.filter(|_| is_in_scene);
+    Some(scene.map_or_else(|| symbol.clone(), |scene| Symbol::file(FileKind::Scene, scene)))
+}
