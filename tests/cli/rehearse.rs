@@ -71,7 +71,7 @@ fn the_json_has_findings_waits_endings_lengths_and_what_was_not_reached() {
         "waits": [{"phase": "lurk", "until": "teleport(player, tollgate.well)"}],
         "endings": {"completed": 1},
         "seconds": {"min": 1.05, "median": 1.05, "max": 1.05},
-        "unreached": {"phases": ["never"], "lines": ["hi"]},
+        "unreached": {"phases": ["never"], "lines": ["hi"], "options": []},
     }]);
     assert_eq!(serde_json::from_str::<Value>(&output.out).expect("JSON"), expected);
 }
