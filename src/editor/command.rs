@@ -73,7 +73,7 @@ commands! {
         NextView "Next view" (PLAIN F6), PreviousView "Previous view" (SHIFT F6);
         [Inspector] "Inspector" (CMD I), ShowScript "Script" (CMD E), [Lines] "Lines and translations" (CMD L),
         [CastList] "Cast list";
-        [Transcript] "Transcript", [Problems] "Problems", [Variables] "Variables",
+        [Conversation] "Conversation", [Transcript] "Transcript", [Problems] "Problems", [Variables] "Variables",
         ShowConsole "Console" (CMD Backtick), [Day] "Routines and the clock", [Story] "Story graph",
         [Viewer] "Viewer", [Changes] "Changes since the last commit", [Rehearsal] "The last rehearsal";
         CloseView "Close this view" (CMD W), ViewAlone "Maximise or restore this view" (SHIFT F11),
@@ -86,6 +86,8 @@ commands! {
         StepForward "One tick forward" (PLAIN Period);
         PlayFromHere "Play from here" (PLAIN F5), Breakpoint "Set or clear a breakpoint" (PLAIN F9),
         SaveTake "Save this run as a take" (CMD T), Rehearse "Rehearse" (CMD R);
+        SkipLine "Skip the line" (PLAIN N), PreviousChoice "Back to the previous choice" (PLAIN B),
+        SavePath "Save this path as a take";
         LoopIn "Set loop start" (PLAIN I), LoopOut "Set loop end" (PLAIN O), ClearLoop "Clear the loop";
         PlayWorld "Play the world with no scene", BeThePlayer "Take or release control of the player" (CMD B);
     }
@@ -126,7 +128,7 @@ impl Command {
     /// Whether the keys go to what is being typed in, and not to this command.
     fn yields_to(self, typing: Typing, shortcut: KeyboardShortcut) -> bool {
         let is_among = |commands: &[Self]| commands.contains(&self);
-        if is_among(&[Self::Help, Self::NextView, Self::PreviousView]) {
+        if is_among(&[Self::Help, Self::NextView, Self::PreviousView, Self::PlayFromHere]) {
             return false;
         }
         // The shortcut decides for any command that is not named here.

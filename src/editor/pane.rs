@@ -11,6 +11,7 @@ pub enum Pane {
     Project,
     Inspector,
     Transcript,
+    Conversation,
     Problems,
     Variables,
     Console,
@@ -84,6 +85,7 @@ impl Pane {
             Self::Project => "Project",
             Self::Inspector => "Inspector",
             Self::Transcript => "Transcript",
+            Self::Conversation => "Conversation",
             Self::Variables => "Variables",
             Self::Console => "Console",
             Self::Uses => "Uses",
@@ -116,6 +118,7 @@ impl Pane {
             | Self::Console
             | Self::Day => DockArea::Permanent,
             Self::Uses
+            | Self::Conversation
             | Self::Viewer
             | Self::Changes
             | Self::Rehearsal
@@ -147,6 +150,7 @@ impl Pane {
             },
             Self::Project | Self::Inspector | Self::Variables | Self::Uses => "editor.md#the-views",
             Self::Transcript => "rehearsal.md#why",
+            Self::Conversation => "editor.md#playing-a-conversation",
             Self::Problems => "format.md#problems",
             Self::Console => "language.md",
             Self::Viewer => "timeline.md#the-map-and-the-viewer",

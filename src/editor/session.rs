@@ -3,6 +3,7 @@
 
 mod audio;
 mod availability;
+mod conversation;
 mod cutscene;
 mod editing;
 mod importing;
@@ -94,6 +95,7 @@ impl Session {
         self.analyses.update(ctx, &self.store);
         self.finish_seeking();
         self.update_playback(ctx);
+        self.announce_choice();
         self.update_cutscenes(ctx);
     }
 

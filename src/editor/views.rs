@@ -6,6 +6,7 @@ mod cast_list;
 mod changes;
 mod common;
 mod console;
+mod conversation;
 mod cutscene;
 mod day;
 mod help;
@@ -58,6 +59,7 @@ pub struct Views {
     timelines: HashMap<FilePath, cutscene::Timeline>,
     viewer: cutscene::Viewer,
     transcript: transcript::Transcript,
+    conversation: conversation::ConversationView,
     variables: variables::Variables,
     search: search::Search,
     lines: lines::Lines,
@@ -80,6 +82,7 @@ impl Views {
 
     pub fn end_frame(&mut self, dock: &Dock, panel: &mut PanelContext<'_>) {
         self.lines.end_frame(panel);
+        self.on_maps.player_panels.is_conversation_in_sight = dock.is_in_front(&Pane::Conversation);
         self.review.end_frame(panel);
         // The views of closed files hold pictures, and old versions of the project.
         self.boards.retain(|file, _| dock.is_open(file));
@@ -156,6 +159,7 @@ impl Views {
             Pane::Lines => padded(ui, |ui| self.lines.show(ui, panel)),
             Pane::CastList => padded(ui, |ui| self.cast_list.show(ui, panel)),
             Pane::Transcript => padded(ui, |ui| self.transcript.show(ui, panel)),
+            Pane::Conversation => padded(ui, |ui| self.conversation.show(ui, panel)),
             Pane::Problems => padded(ui, |ui| problems::show(ui, panel)),
             Pane::Uses => padded(ui, |ui| problems::show_uses(ui, panel, self.uses_of.as_ref())),
             Pane::Variables => padded(ui, |ui| self.variables.show(ui, panel)),

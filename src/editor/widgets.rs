@@ -27,7 +27,8 @@ pub use code::CodeField;
 pub use draft::{Draft, NumberDraft};
 pub use drag::{Drag, paint_selection_box, pan_and_zoom};
 pub use keyboard::{
-    has_just_gained_focus, is_popup_open, may_use_keys, step_by_keys, takes_key, track_popups,
+    has_just_gained_focus, is_popup_open, may_use_keys, step_by_keys, takes_fresh_key, takes_key,
+    track_popups,
 };
 pub use lists::{list_entry, scroll_area};
 pub use menus::{

@@ -8,6 +8,7 @@ mod choice_cards;
 mod clipboard;
 mod closing;
 mod contract;
+mod conversation;
 mod cutting;
 mod designer;
 mod drafts;

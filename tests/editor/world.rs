@@ -89,7 +89,7 @@ fn a_door_takes_the_view_along_and_those_left_behind_shrink() {
         [("Actor Player", vec2(4.0, 20.0)), ("Actor Osk", vec2(16.0, 20.0))],
     );
     designer.click_at(ground.at(1.5, 20.5));
-    wait_for(&mut designer, "Use Long road (E)", 4.0);
+    wait_for(&mut designer, "Go through Long road (E)", 4.0);
     designer.press(Key::E);
     assert!(
         designer.sees("Map of The long road")

@@ -5,6 +5,7 @@
 
 mod camera_script_check;
 mod comparison;
+mod conversation;
 mod effects;
 mod events;
 mod format;
@@ -23,6 +24,9 @@ mod why;
 
 pub use camera_script_check::camera_script_problems;
 pub use comparison::{BehaviourDifference, FirstDifference, compare};
+pub use conversation::{
+    Conversation, ConversationRow, OfferedChoice, PickedOption, PlayerInput, RowKind, SaidLine,
+};
 pub use linked::LinkedProject;
 pub use narration::{Narration, NarrationKind, Narrator};
 pub use progress::Progress;

@@ -2,14 +2,16 @@
 
 mod breakpoint;
 mod checkpoints;
+mod path;
 mod replay;
+mod retiming;
 
 use greenroom_director::{Entry, Event};
 use greenroom_model::Fault;
 use greenroom_model::definitions::{Expectation, Take};
 use greenroom_model::units::Ticks;
 
-use crate::{Run, take_writing};
+use crate::{Conversation, PlayerInput, Run, take_writing};
 use breakpoint::ArmedBreakpoint;
 pub use breakpoint::Breakpoint;
 use checkpoints::Checkpoints;
@@ -24,13 +26,33 @@ pub struct RewindableRun {
     /// The tick after the furthest that has been played.
     length: Ticks,
     breakpoints: Vec<ArmedBreakpoint>,
+    conversation: Conversation,
+    /// Why the replay that made this run stopped early. It is forgotten when the run goes on.
+    lost_path: Option<String>,
 }
 
 impl RewindableRun {
     /// The earliest tick that can be returned to is the next one that `run` will play.
     pub fn new(run: Run) -> Self {
         let length = run.simulation().next_tick();
-        Self { run, checkpoints: Checkpoints::default(), length, breakpoints: Vec::new() }
+        Self {
+            conversation: Conversation::of(&run),
+            run,
+            checkpoints: Checkpoints::default(),
+            length,
+            breakpoints: Vec::new(),
+            lost_path: None,
+        }
+    }
+
+    /// The lines and choices of this branch.
+    pub fn conversation(&self) -> &Conversation {
+        &self.conversation
+    }
+
+    /// A sentence that says why a replay could not repeat one of the player's picks.
+    pub fn lost_path(&self) -> Option<&str> {
+        self.lost_path.as_deref()
     }
 
     /// The run at the present moment, with its trace up to then.
@@ -74,6 +96,8 @@ impl RewindableRun {
         if is_new {
             self.length = self.run.simulation().next_tick();
             self.checkpoints.record(self.run.simulation());
+            self.conversation.read_on(&self.run);
+            self.lost_path = None;
         }
     }
 
@@ -99,8 +123,29 @@ impl RewindableRun {
             self.run.discard_future();
             self.checkpoints.discard_after(self.run.simulation());
             self.length = self.run.simulation().next_tick();
+            self.conversation = Conversation::of(&self.run);
         }
+        self.lost_path = None;
         self.run.queue_commands(text)
+    }
+
+    /// Like [`queue_commands`](Self::queue_commands), but a command that would fail is refused and
+    /// leaves the run as it is. The world moves before a command acts, so its target may be gone.
+    pub fn attempt(&mut self, text: &str) -> Result<(), String> {
+        let code = self.run.compile(text).map_err(|fault| fault.to_string())?;
+        match self.run.refusal(&code, !self.is_rewound()) {
+            Some(reason) => Err(reason),
+            None => self.queue_commands(text).map_err(|fault| fault.to_string()),
+        }
+    }
+
+    /// Picks an option or skips a line at the next tick. If a take was giving the answers, the
+    /// player takes over from it.
+    pub fn answer(&mut self, answer: &PlayerInput) -> Result<(), String> {
+        let mut taken_over = self.run.clone();
+        taken_over.take_over_answers();
+        let before = std::mem::replace(&mut self.run, taken_over);
+        self.attempt(&answer.to_string()).inspect_err(|_| self.run = before)
     }
 
     /// Replaces the breakpoints, and returns those whose condition does not compile.

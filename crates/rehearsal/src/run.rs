@@ -12,7 +12,7 @@ use greenroom_model::units::{Seconds, Ticks, TimeOfDay};
 use greenroom_model::{Fault, FilePath, Project, Scope};
 use greenroom_world::Simulation;
 
-use crate::LinkedProject;
+use crate::{LinkedProject, PlayerInput};
 
 /// What a run starts from: its seed, the time of day, the language and any previewed scene.
 #[derive(Clone, Debug, PartialEq)]
@@ -285,6 +285,40 @@ impl Run {
         let next = self.simulation.next_tick();
         self.cues.retain(|other| other.source == CueSource::Initial || other.cue.at < next);
         self.trace.truncate(self.present_length);
+    }
+
+    /// The error that these commands would raise at once, if they were given now. Live cues for the
+    /// next tick count unless they are about to be discarded.
+    pub(crate) fn refusal(&self, code: &[Instruction], keeps_live_cues: bool) -> Option<String> {
+        let tick = self.simulation.next_tick();
+        let due = self.cues.iter().filter(|other| other.cue.at == tick);
+        let due = due.filter(|other| keeps_live_cues || other.source == CueSource::Initial);
+        let [without, with] = [None, Some(code)].map(|more| {
+            let mut trace = Vec::new();
+            self.simulation.clone().step(due.clone().map(|due| &*due.code).chain(more), &mut trace);
+            trace
+        });
+        let shared = with.iter().zip(&without).take_while(|(one, other)| one == other).count();
+        let Event::Error { message } = &with.get(shared)?.event else { return None };
+        Some(message.clone())
+    }
+
+    /// Lets the player take over from a take that has picks or skips of its own, since the later
+    /// ones would no longer fit. The earlier ones become the player's.
+    pub(crate) fn take_over_answers(&mut self) {
+        let is_answer = |own: &CompiledCue| PlayerInput::parse(&own.cue.text).is_some();
+        if self.cues.iter().any(|own| own.source == CueSource::Initial && is_answer(own)) {
+            let next = self.simulation.next_tick();
+            self.cues.retain(|own| own.source == CueSource::Live || own.cue.at < next);
+            let answers = self.cues.iter_mut().filter(|own| is_answer(own));
+            answers.for_each(|own| own.source = CueSource::Live);
+            self.take = None;
+        }
+    }
+
+    /// Whether the run still plays the cues of a take's file.
+    pub fn follows_a_take(&self) -> bool {
+        self.take.is_some()
     }
 
     /// Whether `tick` has been played.

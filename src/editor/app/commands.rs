@@ -114,7 +114,14 @@ impl Editor {
             Command::Stop => session.stop(),
             Command::StepBack => session.step_back(),
             Command::StepForward => session.step_forward(),
-            Command::PlayFromHere => session.play_from_selected_phase(ctx),
+            Command::PlayFromHere => {
+                // A text would take the number keys that pick options.
+                ctx.memory_mut(|memory| memory.stop_text_input());
+                session.play_from_selection(ctx);
+            }
+            Command::SkipLine => session.skip_line(),
+            Command::PreviousChoice => session.go_to_previous_choice(),
+            Command::SavePath => session.save_path(),
             Command::Breakpoint => session.toggle_breakpoint_at_selection(),
             Command::SaveTake => {
                 self.dialog =

@@ -7,6 +7,11 @@ use crate::editor::command::{Command, Typing};
 use crate::editor::state::request::Request;
 use crate::editor::widgets;
 
+const NUMBER_KEYS: [Key; 9] = {
+    use Key::{Num1, Num2, Num3, Num4, Num5, Num6, Num7, Num8, Num9};
+    [Num1, Num2, Num3, Num4, Num5, Num6, Num7, Num8, Num9]
+};
+
 impl Editor {
     pub(super) fn read_keys(&mut self, ctx: &Context) -> Vec<Request> {
         widgets::focus::track_input_device(ctx);
@@ -19,6 +24,9 @@ impl Editor {
         }
         if self.dialog.is_none() {
             requests.extend(Command::take_pressed(ctx, typing).into_iter().map(Request::Command));
+            if matches!(typing, Typing::Nobody | Typing::Letters) {
+                requests.extend(self.take_number_key(ctx));
+            }
             let pasted = |event: &Event| {
                 if let Event::Paste(text) = event {
                     Some(Request::Paste(text.clone()))
@@ -38,6 +46,17 @@ impl Editor {
             ctx.memory_mut(|memory| memory.stop_text_input());
         }
         requests
+    }
+
+    /// Takes a number key as a pick while a choice is on offer, whichever view has the focus.
+    fn take_number_key(&self, ctx: &Context) -> Option<Request> {
+        let is_down = |key: &Key| ctx.input(|input| input.key_pressed(*key));
+        let (key, number) = NUMBER_KEYS.into_iter().zip(1..).find(|(key, _)| is_down(key))?;
+        let pick = self.session.numbered_option(number)?;
+        // An empty cell of the board would start a line with the digit.
+        ctx.input_mut(|input| input.events.retain(|event| !matches!(event, Event::Text(_))));
+        widgets::takes_fresh_key(ctx, key)
+            .then(|| pick.map_or_else(Request::Refuse, Request::Answer))
     }
 
     /// Holds back the keys that follow a key that opens a field. A slow frame may have both.

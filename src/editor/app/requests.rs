@@ -40,6 +40,11 @@ impl Editor {
             Request::Seek(tick) => session.transport.seek(|_| tick),
             Request::FollowActor(actor) => session.follow_actor(actor),
             Request::RunCommand(text) => session.run_command(&text),
+            Request::Answer(answer) => session.answer(&answer),
+            Request::Interact(command) => session.interact(&command),
+            Request::LetTimePass(passes) => {
+                session.transport.playback.iter_mut().for_each(|run| run.lets_time_pass = passes)
+            }
             Request::Console(text) => {
                 let reply = session.run_console_line(&text);
                 self.views.console.record(text, reply);

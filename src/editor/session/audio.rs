@@ -18,7 +18,7 @@ impl Session {
     pub fn heard(&self) -> Vec<AudibleSound> {
         let (sounding, fraction) = match (&self.transport.playback, self.cutscene_player()) {
             _ if !AUDIBLE_SPEEDS.contains(&self.transport.speed) => return Vec::new(),
-            (Some(playback), _) if playback.is_playing && playback.catching_up().is_none() => {
+            (Some(playback), _) if playback.is_clock_running() => {
                 (sounding_in(playback), playback.fraction_of_a_tick())
             }
             (_, Some(cutscene_player)) if cutscene_player.is_playing() => {

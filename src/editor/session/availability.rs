@@ -22,13 +22,17 @@ impl Session {
             Command::StepBack => {
                 self.transport.playback.is_some() || self.cutscene_player().is_some()
             }
-            Command::SaveTake => self.transport.playback.is_some(),
+            Command::SaveTake | Command::SavePath => self.transport.playback.is_some(),
+            Command::SkipLine => {
+                self.transport.playback.as_ref().is_some_and(|run| run.current_line().is_some())
+            }
+            Command::PreviousChoice => {
+                self.transport.playback.as_ref().is_some_and(|run| run.previous_choice().is_some())
+            }
             Command::CloseView => {
                 self.workspace.current_pane().is_some_and(|pane| pane.is_closable())
             }
-            Command::PlayFromHere => {
-                self.workspace.selected(self.project(), &[Kind::Phase]).is_some()
-            }
+            Command::PlayFromHere => self.place_to_play_from().is_some(),
             Command::Breakpoint => {
                 self.workspace.selected(self.project(), &[Kind::Phase, Kind::Action]).is_some()
             }

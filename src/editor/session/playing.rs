@@ -41,9 +41,14 @@ impl Session {
             Poll::Ready(Some(Ok((source, RunAtPhase { rewindable, forced })))) => {
                 // A take opens paused, and a run from a phase plays on.
                 let plays_on = source.take().is_none();
-                self.start_playback(source, rewindable).is_playing = plays_on;
+                let is_a_conversation = rewindable.run().previews_a_choice();
+                let playback = self.start_playback(source, rewindable);
+                playback.is_playing = plays_on && !playback.is_over();
                 self.show_cast();
-                self.workspace.dock.show(Pane::Transcript);
+                self.workspace.dock.show(match plays_on && is_a_conversation {
+                    true => Pane::Conversation,
+                    false => Pane::Transcript,
+                });
                 self.notice = forced.map(Notice::Caveat);
             }
             Poll::Ready(Some(Err(reason))) => self.notice = Some(Notice::Refused(reason)),
@@ -93,7 +98,13 @@ impl Session {
             }
         }
         match self.start(source) {
-            Ok(_) => self.show_cast(),
+            Ok(playback) => {
+                let is_a_conversation = playback.run().previews_a_choice();
+                self.show_cast();
+                if is_a_conversation {
+                    self.workspace.dock.show(Pane::Conversation);
+                }
+            }
             Err(reason) => self.notice = Some(Notice::Refused(reason)),
         }
     }

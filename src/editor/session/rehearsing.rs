@@ -3,7 +3,7 @@
 use egui::Context;
 use greenroom_model::definitions::{Expectation, Take};
 use greenroom_model::document::Value;
-use greenroom_model::{Address, Edit, FileKind, Kind, Symbol, ids};
+use greenroom_model::{Address, Edit, FileKind, FilePath, Kind, Symbol, ids};
 use greenroom_ops as ops;
 use greenroom_ops::ChangeSet;
 use greenroom_rehearsal::rehearse::{Finding, FindingKind, RehearsalConfig};
@@ -29,9 +29,16 @@ impl Session {
         self.transport.play_to(ctx, self.store.project(), take, finding.at);
     }
 
-    pub fn play_from_selected_phase(&mut self, ctx: &Context) {
-        if let Some(phase) = self.workspace.selected(self.project(), &[Kind::Phase]) {
-            self.transport.play_from(ctx, self.store.project(), phase);
+    /// The selected phase, action, line or option of a scene.
+    pub fn place_to_play_from(&self) -> Option<Symbol> {
+        let kinds = [Kind::Phase, Kind::Action, Kind::Line, Kind::Option];
+        let is_in_a_scene = self.workspace.selection.file()?.kind() == FileKind::Scene;
+        self.workspace.selected(self.project(), &kinds).filter(|_| is_in_a_scene)
+    }
+
+    pub fn play_from_selection(&mut self, ctx: &Context) {
+        if let Some(item) = self.place_to_play_from() {
+            self.transport.play_from(ctx, self.store.project(), item);
         }
     }
 
@@ -83,18 +90,27 @@ impl Session {
     pub fn save_take(&mut self, name: Option<String>, expect: Vec<Expectation>) {
         let name = name.or_else(|| self.transport.suggested_take_name());
         let Some((playback, name)) = self.transport.playback.as_ref().zip(name) else { return };
-        let file = ops::unused_file_path(self.project(), FileKind::Take, &name);
-        let name = Some(name).filter(|name| *name != ids::display_name(file.id()));
-        let take = Take { name, expect, ..playback.rewindable().to_take() };
-        let edit = Edit::Write { file: file.clone(), document: take_document(&take) };
-        self.apply(
-            ChangeSet::new("Save the run as a take", vec![edit])
-                .selecting(vec![Address::root(&file)]),
-        );
-        self.notice = Some(Notice::Done(format!("Saved as {file}")));
+        let take = Take { expect, ..playback.rewindable().to_take() };
+        let file = self.write_take(name, take);
         if let Some(playback) = &mut self.transport.playback {
             playback.recorded_in = Some(file);
         }
+    }
+
+    /// Adds a take to the project, and returns its new file.
+    pub(super) fn write_take(&mut self, name: String, take: Take) -> FilePath {
+        let file = ops::unused_file_path(self.project(), FileKind::Take, &name);
+        let name = Some(name).filter(|name| *name != ids::display_name(file.id()));
+        let document = take_document(&Take { name, ..take });
+        self.apply(
+            ChangeSet::new(
+                "Save the run as a take",
+                vec![Edit::Write { file: file.clone(), document }],
+            )
+            .selecting(vec![Address::root(&file)]),
+        );
+        self.notice = Some(Notice::Done(format!("Saved as {file}")));
+        file
     }
 
     /// Adds an event to what the run's take expects. A run with no take is first kept as one.

@@ -62,6 +62,7 @@ fn state(ui: &Ui, session: &Session) -> Option<(String, bool)> {
             (format!("{name}, rewound: any input now replaces the rest of the run"), false)
         }
         _ if playback.is_over() => (format!("{name} has ended"), false),
+        _ if playback.is_waiting() => ("Waiting for your choice".to_owned(), false),
         _ => (name, false),
     })
 }

@@ -1,21 +1,23 @@
 //! A run that plays against the wall clock, can be wound back, and follows the project's edits by
 //! replaying.
 
+mod answering;
+
 use std::collections::BTreeSet;
 use std::task::Poll;
 use std::time::{Duration, Instant};
 
 use egui::Context;
 use glam::DVec2;
-use greenroom_director::SceneReport;
 use greenroom_director::handles::ActorIx;
+use greenroom_director::{Event, SceneReport};
 use greenroom_model::definitions::Take;
 use greenroom_model::ids::SceneId;
 use greenroom_model::units::{TICKS_PER_SECOND, Ticks};
 use greenroom_model::{Fault, FileKind, FilePath, Kind, Project};
 use greenroom_ops::Selection;
 use greenroom_rehearsal::{
-    Breakpoint, Narration, Narrator, RewindableRun, Run, RunError, Setup, TakeRun,
+    Breakpoint, Narration, Narrator, Replay, RewindableRun, Run, RunError, Setup, TakeRun,
 };
 use greenroom_world::{Body, Spot};
 
@@ -55,7 +57,10 @@ pub struct Playback {
     pub recorded_in: Option<FilePath>,
     /// The breakpoint at which the run has just paused.
     pub stopped_at: Option<Breakpoint>,
+    /// Whether the clock runs on while a choice waits for the player.
+    pub lets_time_pass: bool,
     rewindable: RewindableRun,
+    has_new_choice: bool,
     /// The part of a tick that has passed since the last was played.
     partial_tick: f64,
     before: Vec<(ActorIx, Spot)>,
@@ -63,6 +68,11 @@ pub struct Playback {
     narrated: usize,
     pub plots: Plots,
     replay: Option<Job<(RewindableRun, Plots)>>,
+    /// The run that the latest replay was made from. If an edit has cut its path short, the next
+    /// edit tries the whole path again, so that Undo brings the player back.
+    replayed: Option<Replay>,
+    /// Whether the user has rewound the old run while the replay was under way.
+    is_scrubbed: bool,
     /// The version of the project that was last asked for; `None` if it is to be asked for again.
     project: Option<Project>,
 }
@@ -105,6 +115,8 @@ impl Playback {
             is_playing: !rewindable.run().has_played(Ticks::ZERO),
             recorded_in: source.take().cloned(),
             stopped_at: None,
+            lets_time_pass: false,
+            has_new_choice: false,
             project: Some(rewindable.run().project().clone()),
             source,
             rewindable,
@@ -113,6 +125,8 @@ impl Playback {
             transcript: Vec::new(),
             narrated: 0,
             replay: None,
+            replayed: None,
+            is_scrubbed: false,
             plots: Plots::default(),
         };
         if playback.is_playing {
@@ -138,6 +152,11 @@ impl Playback {
         self.rewindable.is_rewound()
     }
 
+    /// Whether ticks are being played against the wall clock.
+    pub fn is_clock_running(&self) -> bool {
+        self.is_playing && self.replay.is_none() && !self.is_waiting()
+    }
+
     /// How much of the next tick has passed.
     pub fn fraction_of_a_tick(&self) -> f64 {
         if self.is_playing { self.partial_tick } else { 0.0 }
@@ -154,7 +173,7 @@ impl Playback {
     }
 
     pub fn report(&self, scene: &str) -> Option<SceneReport<'_>> {
-        self.run().simulation().report(self.run().program().names.scenes.find(scene)?)
+        self.run().report(scene)
     }
 
     /// The tick at which the take ends, if a take is playing.
@@ -206,6 +225,9 @@ impl Playback {
         self.before.clear();
         self.before.extend(bodies.map(|(actor, body)| (actor, body.spot)));
         self.stopped_at = self.rewindable.step().cloned();
+        let mut latest = self.rewindable.run().latest().iter();
+        self.has_new_choice |=
+            self.is_playing && latest.any(|entry| matches!(entry.event, Event::Choice { .. }));
         if is_new {
             self.plots.record(self.rewindable.run().simulation().world());
         }
@@ -216,7 +238,8 @@ impl Playback {
     /// Pauses at a tick that has been played.
     pub fn seek(&mut self, tick: Ticks) {
         self.rewindable.seek(tick.min(self.rewindable.furthest()));
-        (self.is_playing, self.stopped_at) = (false, None);
+        (self.is_playing, self.stopped_at, self.is_scrubbed) = (false, None, true);
+        self.replayed = None;
         self.before.clear();
     }
 
@@ -229,15 +252,19 @@ impl Playback {
     /// run that was wound back, they start a new branch.
     pub fn give(&mut self, text: &str) -> Result<(), Fault> {
         self.rewindable.queue_commands(text)?;
-        self.transcript.truncate(self.transcript().len());
-        (self.narrated, self.recorded_in) = (self.rewindable.events().len(), None);
-        self.plots.forget_after(self.now());
-        if self.replay.is_some() {
-            self.project = None;
-        } else if !self.is_playing {
+        self.note_new_cue();
+        if !self.is_playing {
             self.step();
         }
         Ok(())
+    }
+
+    /// Forgets what lay after the present. A replay that is under way lacks the cue, and starts over.
+    fn note_new_cue(&mut self) {
+        self.transcript.truncate(self.transcript().len());
+        (self.narrated, self.recorded_in) = (self.rewindable.events().len(), None);
+        self.plots.forget_after(self.now());
+        self.project.take_if(|_| self.replay.is_some());
     }
 
     fn narrate(&mut self) {
@@ -256,25 +283,40 @@ impl Playback {
     pub fn update(&mut self, ctx: &Context, project: &Project, speed: f64) {
         if !self.project.as_ref().is_some_and(|asked| asked.is_same(project)) {
             self.project = Some(project.clone());
-            self.replay = Some(replay(ctx, &self.rewindable, project, self.plots.watched));
+            let whole = self.replayed.take().filter(|_| self.rewindable.lost_path().is_some());
+            let old =
+                self.replayed.insert(whole.unwrap_or_else(|| self.rewindable.replay())).clone();
+            self.replay = Some(replay(ctx, &self.rewindable, old, project, self.plots.watched));
+            self.is_scrubbed = false;
         }
         match Job::finish(&mut self.replay) {
             Poll::Pending if self.replay.is_some() => return ctx.request_repaint_after_secs(0.1),
             Poll::Ready(Some((mut rewindable, plots))) => {
-                // The user may have scrubbed the old run meanwhile.
-                rewindable.seek(self.now());
+                if self.is_scrubbed {
+                    rewindable.seek(self.now().min(rewindable.furthest()));
+                }
+                let (was_over, is_lost) = (self.is_over(), rewindable.lost_path().is_some());
                 (self.rewindable, self.plots, self.narrated) = (rewindable, plots, 0);
                 self.transcript.clear();
                 self.before.clear();
                 self.narrate();
+                self.has_new_choice |= is_lost;
+                // Play must not run on while the user reads why the replay has stopped.
+                self.is_playing &= (!is_lost || self.is_waiting()) && (was_over || !self.is_over());
             }
             Poll::Pending | Poll::Ready(None) => {}
         }
-        if self.is_playing {
+        if self.is_waiting() {
+            self.partial_tick = 0.0;
+            self.before.clear();
+        } else if self.is_playing {
             let (began, passed) =
                 (Instant::now(), ctx.input(|input| input.stable_dt.min(LONGEST_FRAME)));
             self.partial_tick += f64::from(passed) * speed * f64::from(TICKS_PER_SECOND);
-            while self.partial_tick >= 1.0 && self.is_playing && began.elapsed() < FRAME_BUDGET {
+            while self.partial_tick >= 1.0
+                && self.is_clock_running()
+                && began.elapsed() < FRAME_BUDGET
+            {
                 self.partial_tick -= 1.0;
                 self.step();
             }
@@ -289,10 +331,11 @@ impl Playback {
 fn replay(
     ctx: &Context,
     old: &RewindableRun,
+    replay: Replay,
     project: &Project,
     watched: Option<ActorIx>,
 ) -> Job<(RewindableRun, Plots)> {
-    let (project, replay, now) = (project.clone(), old.replay(), old.now());
+    let (project, now) = (project.clone(), old.now());
     let watched = watched.map(|actor| old.run().program().names.actors.id(actor).clone());
     let scene = old.run().setup().options.preview.clone();
     Job::start(ctx, move |progress| {

@@ -7,8 +7,8 @@ use greenroom_files::VoiceImport;
 use greenroom_model::units::{Ticks, TimeOfDay};
 use greenroom_model::{Address, FileKind, FilePath};
 use greenroom_ops::{ChangeSet, Selection};
-use greenroom_rehearsal::Breakpoint;
 use greenroom_rehearsal::rehearse::{Finding, RehearsalConfig};
+use greenroom_rehearsal::{Breakpoint, PlayerInput};
 
 use crate::editor::command::Command;
 use crate::editor::state::cutscene_player::CutsceneControl;
@@ -49,6 +49,12 @@ pub enum Request {
     Cutscene(FilePath, CutsceneControl),
     /// Commands in the language, for the run.
     RunCommand(String),
+    /// Picks an option or skips a line.
+    Answer(PlayerInput),
+    /// The command of the player's E key. It is not given if it would fail.
+    Interact(String),
+    /// Sets whether the clock runs on while a choice waits for the player.
+    LetTimePass(bool),
     /// A line of the console: a question or commands.
     Console(String),
     /// Lets the next click on the map fill in this reference, or with `None` ends that.

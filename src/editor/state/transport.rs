@@ -82,12 +82,12 @@ impl Transport {
         }
     }
 
-    pub fn play_from(&mut self, ctx: &Context, project: &Project, phase: Symbol) {
+    pub fn play_from(&mut self, ctx: &Context, project: &Project, item: Symbol) {
         let (project, setup) = (project.clone(), self.setup(project));
         self.seek_job = Some(Job::start(ctx, move |progress| {
             let arrival =
-                RunAtPhase::play_to(&project, setup, &phase, &|share| progress.report(share))?;
-            let source = RunSource::Scene(phase.split().0?.into());
+                RunAtPhase::play_to(&project, setup, &item, &|share| progress.report(share))?;
+            let source = RunSource::Scene(item.split().0?.into());
             Some(arrival.map(|arrival| (source, arrival)).map_err(|error| error.to_string()))
         }));
     }

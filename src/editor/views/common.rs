@@ -2,7 +2,9 @@
 
 mod badges;
 pub mod counts;
+mod ending;
 mod items;
+mod options;
 mod reports;
 pub mod review;
 pub mod source_text;
@@ -10,7 +12,9 @@ mod triggers;
 mod waveform;
 
 pub use badges::{badges, change_mark};
+pub use ending::ending_mark;
 pub use items::{item_menu, portrait};
+pub use options::OptionList;
 pub use reports::{progress, why};
 pub use triggers::TriggerSource;
 pub use waveform::{take_dropped_sound, waveform};

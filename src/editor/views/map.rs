@@ -9,10 +9,12 @@ mod dragging;
 mod edit_world;
 pub(super) mod ground;
 mod heat;
+mod interaction;
 pub(super) mod labels;
 mod legend;
 mod objects;
 mod player_control;
+mod player_panels;
 mod point_mesh;
 mod senses;
 mod tools;
@@ -46,6 +48,7 @@ const REACH: f32 = 80.0;
 #[derive(Default)]
 pub struct SharedMapState {
     player_control: PlayerControl,
+    pub player_panels: player_panels::PlayerPanels,
     pub edit_world: EditWorld,
     stamp: Option<PointTexture>,
 }
@@ -184,9 +187,12 @@ impl MapView {
         self.paint(ui, panel, &canvas);
         let has_ground = self.tools.is_selecting() && panel.picking.is_none();
         self.tools.show(ui, panel, &canvas, self.backdrop.complaint());
-        self.bar(ui, panel, &canvas);
+        let bar = self.bar(ui, panel, &canvas);
         shared.player_control.show(ui, panel, &canvas, has_ground);
         canvas.labels.paint(ui, panel, &canvas);
+        if canvas.live.is_some() {
+            shared.player_panels.show(ui, panel, &canvas, bar);
+        }
         if canvas.overlays.has(Overlay::Heat) {
             self.heat.legend(ui, panel, &canvas);
         }

@@ -1,6 +1,6 @@
 //! Helpers that let the keyboard do all that the pointer does.
 
-use egui::{Context, Id, Key, Modifiers, Order, Popup, Response, Ui};
+use egui::{Context, Event, Id, Key, Modifiers, Order, Popup, Response, Ui};
 
 const LAST_FOCUSED: &str = "last focused";
 const HAD_POPUP: &str = "had popup";
@@ -42,6 +42,15 @@ pub fn takes_key(response: &Response, modifiers: Modifiers, key: Key) -> bool {
     response.has_focus()
         && (response.layer_id.order >= Order::Foreground || !is_popup_open(&response.ctx))
         && response.ctx.input_mut(|input| input.consume_key(modifiers, key))
+}
+
+/// Takes a key that was pressed without Ctrl or Alt. Holding the key down does not press it again.
+pub fn takes_fresh_key(ctx: &Context, wanted: Key) -> bool {
+    let is_fresh = |event: &Event| {
+        matches!(event, Event::Key { key, pressed: true, repeat: false, modifiers, .. }
+            if *key == wanted && !modifiers.command && !modifiers.alt)
+    };
+    ctx.input_mut(|input| input.events.extract_if(.., |event| is_fresh(event)).count() > 0)
 }
 
 /// Whether a view may act on keys: no text is being typed, and no popup or dialog is open.

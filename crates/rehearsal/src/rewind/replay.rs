@@ -3,6 +3,8 @@
 use greenroom_model::units::Ticks;
 use greenroom_model::{FilePath, Project};
 
+use super::path::Path;
+use super::retiming::Arrival;
 use super::{Breakpoint, RewindableRun};
 use crate::run::CueSource;
 use crate::{Cue, Run, Setup, TakeRun};
@@ -14,6 +16,8 @@ pub struct Replay {
     take: Option<FilePath>,
     initial_cues: Vec<Cue>,
     live_cues: Vec<Cue>,
+    /// In a conversation, the live cues follow this path and not their ticks.
+    path: Option<Path>,
     breakpoints: Vec<Breakpoint>,
     now: Ticks,
     furthest: Ticks,
@@ -27,15 +31,17 @@ impl Replay {
             take: run.take.clone(),
             initial_cues: run.cues_from(CueSource::Initial).cloned().collect(),
             live_cues: run.cues_from(CueSource::Live).cloned().collect(),
+            path: Path::of(rewindable),
             breakpoints: rewindable.breakpoints.iter().map(|armed| armed.point.clone()).collect(),
             now: rewindable.now(),
             furthest: rewindable.furthest(),
         }
     }
 
-    /// Plays the run to the same length, and rewinds it to the same moment. A run of a take uses
-    /// the take's current file. `on_tick` gets each tick and the finished share, and cancels by
-    /// returning `None`. The result is also `None` if this version cannot be played.
+    /// Plays the run to the same length, and rewinds it to the same moment. In a conversation, that
+    /// is the same line or choice. A run of a take uses the take's current file. `on_tick` gets each
+    /// tick and the finished share, and cancels by returning `None`. The result is also `None` if
+    /// this version cannot be played.
     pub fn play(
         self,
         project: &Project,
@@ -47,15 +53,23 @@ impl Replay {
             None => Run::with_project(project, self.setup, self.initial_cues).ok()?,
         };
         run.take = self.take;
-        self.live_cues
-            .into_iter()
-            .for_each(|cue| run.schedule_or_raise_error(cue, CueSource::Live));
         let mut rewindable = RewindableRun::new(run);
-        while !rewindable.run().has_played(self.furthest) {
-            rewindable.advance();
-            on_tick(rewindable.run(), rewindable.now().0 as f32 / self.furthest.0.max(1) as f32)?;
-        }
-        rewindable.seek(self.now);
+        let Arrival { now, lost } = match &self.path {
+            Some(path) => path.follow(&mut rewindable, on_tick)?,
+            None => {
+                for cue in self.live_cues {
+                    rewindable.run.schedule_or_raise_error(cue, CueSource::Live);
+                }
+                while !rewindable.run().has_played(self.furthest) {
+                    rewindable.advance();
+                    let share = rewindable.now().0 as f32 / self.furthest.0.max(1) as f32;
+                    on_tick(rewindable.run(), share)?;
+                }
+                Arrival { now: self.now, lost: None }
+            }
+        };
+        rewindable.seek(now);
+        rewindable.lost_path = lost;
         rewindable.set_breakpoints(self.breakpoints);
         Some(rewindable)
     }

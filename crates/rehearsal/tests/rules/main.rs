@@ -25,6 +25,7 @@ mod named_pairs;
 mod ordering;
 mod phases;
 mod planted_faults;
+mod playing;
 mod plurals;
 mod quests;
 mod random_commands;

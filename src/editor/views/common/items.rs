@@ -1,7 +1,7 @@
 //! How any view shows an item of the project: its portrait and its menu.
 
 use egui::{Align2, Painter, Pos2, Ui};
-use greenroom_model::{Kind, Problem};
+use greenroom_model::{FileKind, Kind, Problem};
 use greenroom_ops as ops;
 
 use crate::editor::command::Command;
@@ -43,11 +43,13 @@ pub fn item_menu(ui: &mut Ui, panel: &mut PanelContext<'_>) {
         source.submenu(ui, panel);
         ui.separator();
     }
+    let is_played = item.file.kind() == FileKind::Scene
+        && matches!(kind, Some(Kind::Phase | Kind::Action | Kind::Line | Kind::Option));
     for (command, applies) in [
         (Command::Rename, ops::can_rename(panel.project, &item)),
         (Command::ChangeId, ops::can_change_id(panel.project, &item)),
         (Command::FindUses, true),
-        (Command::PlayFromHere, kind == Some(Kind::Phase)),
+        (Command::PlayFromHere, is_played),
         (Command::Breakpoint, matches!(kind, Some(Kind::Phase | Kind::Action))),
         (Command::Cut, is_item),
         (Command::Copy, is_item),

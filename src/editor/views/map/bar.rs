@@ -1,6 +1,6 @@
 //! The buttons over a map: its tools, its overlays, and the ways to play on it.
 
-use egui::{Align, Frame, Layout, Popup, PopupCloseBehavior, Response, Ui, UiBuilder};
+use egui::{Align, Frame, Layout, Popup, PopupCloseBehavior, Rect, Response, Ui, UiBuilder};
 use egui_phosphor::regular as icons;
 use greenroom_ops::Selection;
 
@@ -29,8 +29,14 @@ fn stays_open(button: &Response) -> Popup<'_> {
 }
 
 impl MapView {
-    pub(super) fn bar(&mut self, ui: &mut Ui, panel: &mut PanelContext<'_>, canvas: &Canvas<'_>) {
-        let Some((file, _)) = canvas.source else { return };
+    /// Shows the buttons, and returns the place that they take.
+    pub(super) fn bar(
+        &mut self,
+        ui: &mut Ui,
+        panel: &mut PanelContext<'_>,
+        canvas: &Canvas<'_>,
+    ) -> Rect {
+        let Some((file, _)) = canvas.source else { return Rect::NOTHING };
         let (colours, is_roomy) = (panel.colours, canvas.transform.rect.size().min(ROOMY) == ROOMY);
         let frame = Frame::NONE
             .fill(colours.panel)
@@ -91,6 +97,7 @@ impl MapView {
             ui.horizontal(|ui| chips(ui, panel));
         }
         canvas.labels.reserve(ui.min_rect());
+        ui.min_rect()
     }
 }
 

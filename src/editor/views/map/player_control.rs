@@ -5,9 +5,10 @@ use glam::DVec2;
 use greenroom_director::handles::MapIx;
 use greenroom_model::units::Degrees;
 use greenroom_ops::point_value;
-use greenroom_world::{Body, World};
+use greenroom_world::Body;
 
 use super::Canvas;
+use super::interaction::Interaction;
 use crate::editor::command::Typing;
 use crate::editor::state::panel_context::PanelContext;
 use crate::editor::state::playback::Playback;
@@ -15,8 +16,6 @@ use crate::editor::state::request::Request;
 use crate::editor::theme::size;
 use crate::editor::widgets;
 
-/// How near a door or an actor must be for E to use it, in metres.
-const REACH: f64 = 3.0;
 const DIRECTIONS: [(Key, DVec2); 4] =
     [(Key::W, DVec2::NEG_Y), (Key::A, DVec2::NEG_X), (Key::S, DVec2::Y), (Key::D, DVec2::X)];
 
@@ -61,9 +60,11 @@ impl PlayerControl {
             && ui.memory(|memory| memory.top_modal_layer().is_none());
         let pressed =
             |key| is_free && ui.input_mut(|input| input.consume_key(Modifiers::NONE, key));
-        let [mut sneaks, throws, mut uses] = [Key::C, Key::Q, Key::E].map(pressed);
+        let [mut sneaks, throws] = [Key::C, Key::Q].map(pressed);
+        let mut uses = is_free && widgets::takes_fresh_key(ui.ctx(), Key::E);
         let runs = self.runs != ui.input(|input| input.modifiers.shift);
-        let nearby = nearby(panel, canvas, world, body);
+        let nearby = canvas.live.and_then(|(own, _)| Interaction::nearest(panel, own.run()));
+        nearby.iter().for_each(|nearby| nearby.prompt(ui, panel, canvas));
         let mut inner = ui.new_child(
             UiBuilder::new()
                 .id(ui.id().with("player control"))
@@ -88,19 +89,19 @@ impl PlayerControl {
                     "Throw a can (Q)",
                     "Then click where it should land. Q throws at the pointer.",
                 );
-                uses |= nearby.as_ref().is_some_and(|(label, _)| {
+                uses |= nearby.as_ref().is_some_and(|Interaction { label, .. }| {
                     chip(
                         ui,
                         false,
                         &format!("{label} (E)"),
-                        "Use the nearest door, or talk to the nearest actor.",
+                        "E talks to the nearest actor, or uses the nearest door or marker.",
                     )
                 });
             })
         });
         let mut commands = Vec::from_iter(self.steer(ui, is_free, runs));
         commands.extend(sneaks.then(|| format!("sneak(player, {})", !body.sneaking)));
-        commands.extend(nearby.filter(|_| uses).map(|(_, command)| command));
+        panel.requests.extend(nearby.filter(|_| uses).map(|it| Request::Interact(it.command)));
         let is_clicked = has_ground && canvas.is_ground_clicked();
         let pointer = ui
             .input(|input| input.pointer.latest_pos())
@@ -150,39 +151,4 @@ impl PlayerControl {
             None => "halt(player)".to_owned(),
         })
     }
-}
-
-/// The label and the command of what E would do.
-fn nearby(
-    panel: &PanelContext<'_>,
-    canvas: &Canvas<'_>,
-    world: &World,
-    player: &Body,
-) -> Option<(String, String)> {
-    let program = world.static_world().program();
-    if let Some(partner) = world.talking() {
-        return Some((
-            format!("Stop talking to {}", panel.actor_name(program.names.actors.id(partner))),
-            "end_talk()".to_owned(),
-        ));
-    }
-    let (file, map) = canvas.source?;
-    let doors =
-        map.doors.iter().map(|door| (door.at.0.distance(player.spot.at), door.id.as_str(), true));
-    let others = world.unshrunk().filter(|(actor, body)| {
-        Some(*actor) != program.player && body.is_active() && !program.stand_ins.contains(actor)
-    });
-    let others = others.map(|(actor, body)| {
-        (body.spot.distance(player.spot), &**program.names.actors.id(actor), false)
-    });
-    let (_, id, is_door) = doors
-        .chain(others)
-        .filter(|(distance, ..)| *distance <= REACH)
-        .min_by(|a, b| a.0.total_cmp(&b.0))?;
-    Some(match is_door {
-        true => {
-            (format!("Use {}", file.item_name(id)), format!("use_door(player, {}.{id})", file.id()))
-        }
-        false => (format!("Talk to {}", panel.actor_name(id)), format!("talk({id})")),
-    })
 }
