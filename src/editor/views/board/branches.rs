@@ -3,10 +3,11 @@
 //! Arrows that leave one phase, or that enter one phase, share a line. So a hub needs only two
 //! lanes, however many topics it has.
 
+use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use egui::Rangef;
-use greenroom_model::definitions::{Next, Scene};
+use greenroom_model::definitions::{Ends, Next, Scene};
 use greenroom_model::ids::OptionId;
 use greenroom_model::{Destination, Exit, ProjectFile};
 use greenroom_ops::scene::falls_through;
@@ -75,6 +76,8 @@ pub struct Branches {
     pub lanes: usize,
     /// The passage after each phase.
     pub passages: Vec<Passage>,
+    /// Whether the headers need one more line, to say where their phases lead.
+    pub has_tall_headers: bool,
 }
 
 impl Branches {
@@ -90,11 +93,15 @@ impl Branches {
             Some(_) => Passage::IfSkipped,
             None => Passage::Closed,
         };
-        Self { arrows, bundles, lanes, passages: (0..scene.phases.len()).map(passage).collect() }
+        let passages = (0..scene.phases.len()).map(passage).collect();
+        let has_tall_headers =
+            scene.phases.iter().any(|it| it.start_if.is_some() || it.ends != Ends::ActionsDone);
+        Self { arrows, bundles, lanes, passages, has_tall_headers }
     }
 
-    pub fn are_shown(&self) -> bool {
-        !self.passages.is_empty()
+    /// Whether a header has room for two lines about how its phase starts and ends.
+    pub fn leaves_two_lines(&self) -> bool {
+        self.passages.is_empty() || self.has_tall_headers
     }
 
     /// The height of the lanes above the headers.
@@ -102,9 +109,9 @@ impl Branches {
         if self.lanes == 0 { 0.0 } else { (self.lanes + 1) as f32 * size::ARROW_LANE }
     }
 
-    /// The height of the lanes and the headers. A header has one more line, for where it leads.
+    /// The height of the lanes and the headers.
     pub fn header_height(&self) -> f32 {
-        size::PHASE_HEADER + self.band() + if self.are_shown() { size::CARD_LINE } else { 0.0 }
+        size::PHASE_HEADER + self.band() + if self.has_tall_headers { size::CARD_LINE } else { 0.0 }
     }
 }
 
@@ -159,17 +166,22 @@ fn bundle(arrows: &mut [Arrow]) -> Vec<Bundle> {
     bundles
 }
 
-/// Gives each bundle the lowest free lane, shortest first. Returns the number of lanes.
+/// Gives each bundle the lowest free lane, shortest first. The top lane is kept for the busiest of
+/// those that are left over. Returns the number of lanes.
 fn assign_lanes(bundles: &mut [Bundle]) -> usize {
-    let mut by_length = Vec::from_iter(bundles);
-    by_length.sort_by(|one, other| one.extent.span().total_cmp(&other.extent.span()));
     let mut lanes: [Vec<Rangef>; MOST_LANES] = Default::default();
-    for bundle in by_length {
+    let mut place = |bundle: &mut Bundle, among: usize| {
         let is_free = |taken: &Vec<Rangef>| !taken.iter().any(|it| it.intersects(bundle.extent));
-        bundle.lane = lanes.iter().position(is_free);
+        bundle.lane = lanes[..among].iter().position(is_free);
         if let Some(lane) = bundle.lane {
             lanes[lane].push(bundle.extent);
         }
-    }
+    };
+    let mut waiting = Vec::from_iter(bundles);
+    waiting.sort_by(|one, other| one.extent.span().total_cmp(&other.extent.span()));
+    waiting.iter_mut().for_each(|bundle| place(bundle, MOST_LANES - 1));
+    waiting.retain(|bundle| bundle.lane.is_none());
+    waiting.sort_by_key(|bundle| Reverse(bundle.ports.len()));
+    waiting.into_iter().for_each(|bundle| place(bundle, MOST_LANES));
     lanes.iter().filter(|taken| !taken.is_empty()).count()
 }

@@ -159,7 +159,7 @@ impl Board {
             option: id.to_owned(),
             pressed: pressed - board.layout.origin,
         });
-        row.paint(ui, panel, board, is_selected);
+        let is_cut_short = row.paint(ui, panel, board, is_selected);
         if is_selected || response.contains_pointer() {
             let stroke = (1.5, panel.colours.speech);
             ui.painter_at(board.body).circle(corner.center(), 4.5, panel.colours.card, stroke);
@@ -169,6 +169,9 @@ impl Board {
             .on_hover_text("Drag to the phase that follows");
         common::badges(ui, panel, board.file.path(), id, rect);
         widgets::describe(&response, || row.in_words(board).join(" · "));
+        if !is_cut_short && board.problem(id).is_none() {
+            return;
+        }
         response.on_hover_ui(|ui| {
             ui.strong(option.text.as_str());
             row.in_words(board).into_iter().for_each(|words| _ = ui.label(words));
@@ -240,7 +243,14 @@ impl OptionRow<'_> {
         details.chain(standing.map(str::to_owned)).chain(times).collect()
     }
 
-    fn paint(&self, ui: &Ui, panel: &PanelContext<'_>, board: &BoardFrame<'_>, is_selected: bool) {
+    /// Says whether the row was too small for any of its texts.
+    fn paint(
+        &self,
+        ui: &Ui,
+        panel: &PanelContext<'_>,
+        board: &BoardFrame<'_>,
+        is_selected: bool,
+    ) -> bool {
         let (Self { option, rect, standing, .. }, colours) = (self, panel.colours);
         let (painter, plate) = (ui.painter_at(board.body), rect.shrink(1.0));
         painter.hline(rect.x_range().shrink(INSET - 2.0), rect.bottom(), (1.0, colours.line));
@@ -258,7 +268,9 @@ impl OptionRow<'_> {
         };
         let mut at = rect.min + vec2(INSET - 2.0, MARGIN);
         let (width, lines) = (rect.right() - at.x - ICON, word_lines(option, rect.width() + 5.0));
-        painter.galley(at, widgets::fitted(ui, words, font::body(), ink, width, lines), ink);
+        let words = widgets::fitted(ui, words, font::body(), ink, width, lines);
+        let mut is_cut_short = words.elided;
+        painter.galley(at, words, ink);
         let problem = board.problem(option.id.as_str()).map(|it| widgets::severity(colours, it));
         let in_play = match standing {
             Standing::Unavailable => Some((icons::PROHIBIT, colours.muted)),
@@ -282,8 +294,10 @@ impl OptionRow<'_> {
                 (ink.gamma_multiply(strength), FontId { size: 11.5, ..font::icon() });
             painter.text(at + vec2(0.0, 2.0), Align2::LEFT_TOP, icon, small, ink);
             let text = widgets::fitted(ui, text, face, ink, width - 2.0, 1);
+            is_cut_short |= text.elided;
             painter.galley(at + vec2(ICON, 1.0), text, ink);
             at.y += size::CARD_LINE;
         }
+        is_cut_short
     }
 }

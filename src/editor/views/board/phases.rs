@@ -207,7 +207,8 @@ impl Board {
         ui.painter().galley(inner.min, title, ink);
         let header_lines = header_lines(panel, board, phase, state);
         for (line, (text, font, colour)) in header_lines.iter().cloned().enumerate() {
-            let rows = if header_lines.len() == 1 { 2 } else { 1 };
+            let rows =
+                if header_lines.len() == 1 && board.branches.leaves_two_lines() { 2 } else { 1 };
             let at =
                 inner.min + vec2(0.0, size::CARD_CAPTION + line as f32 * (size::CARD_LINE - 1.0));
             ui.painter().galley(
