@@ -3,6 +3,7 @@
 
 mod board;
 mod common;
+mod flow;
 mod large_files;
 mod map;
 mod opening;
@@ -26,6 +27,7 @@ fn main() -> common::Outcome<()> {
         ("large", large_files::measure),
         ("all", playing_all::measure),
         ("board", board::measure),
+        ("flow", flow::measure),
         ("map", map::measure),
         ("scrub", scrubbing::measure),
     ])

@@ -28,7 +28,8 @@ pub enum Pane {
     Lines,
     CastList,
     Help,
-    /// A scene's board, a cutscene's timeline, a map, or the text of a file that has no other view.
+    /// A scene's board, a cutscene's timeline, a map, a quest's flow graph, or the text of a file
+    /// that has no other view.
     File(#[serde(with = "as_text")] FilePath),
     /// Keeps the boards' place while none is open.
     NoScene,
@@ -68,13 +69,13 @@ impl Pane {
         let first = address.path.steps.first();
         let is_under = |field: &str| matches!(first, Some(PathStep::Field(name)) if name == field);
         match address.file.kind() {
-            FileKind::Scene | FileKind::Cutscene | FileKind::Map => {
+            FileKind::Scene | FileKind::Cutscene | FileKind::Map | FileKind::Quest => {
                 Some(Self::File(address.file.clone()))
             }
             FileKind::Story => Some(Self::Story),
             FileKind::Project if is_under(Manifest::SETTINGS) => Some(Self::Settings),
             FileKind::Project if is_under(Manifest::VARIABLES) => Some(Self::Variables),
-            FileKind::Project | FileKind::Quest | FileKind::Take | FileKind::Character => None,
+            FileKind::Project | FileKind::Take | FileKind::Character => None,
             FileKind::Script | FileKind::Translation | FileKind::Audio | FileKind::Image => None,
         }
     }
@@ -145,6 +146,7 @@ impl Pane {
                 FileKind::Scene => "editor.md#the-board",
                 FileKind::Cutscene => "timeline.md",
                 FileKind::Map => "map.md",
+                FileKind::Quest => "quests.md#the-flow-graph",
                 FileKind::Script => "cutscenes.md#camera-scripts",
                 _ => "format.md",
             },

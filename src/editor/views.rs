@@ -15,6 +15,7 @@ mod lines;
 mod map;
 mod problems;
 mod project_tree;
+mod quest_flow;
 mod rehearsal;
 mod script;
 mod search;
@@ -27,7 +28,7 @@ mod welcome;
 use std::collections::HashMap;
 
 use egui::{Frame, Ui};
-use greenroom_model::definitions::{Cutscene, Map, Scene};
+use greenroom_model::definitions::{Cutscene, Map, Quest, Scene};
 use greenroom_model::{Address, FilePath, History, ProjectFile, Reload};
 use greenroom_ops::IdSuffixes;
 use greenroom_ops::script::CutLines;
@@ -57,6 +58,7 @@ pub struct Views {
     /// Each map has a viewer of its own, which shows a run's cutscene in a corner.
     maps: HashMap<Option<FilePath>, (map::MapView, cutscene::Viewer)>,
     timelines: HashMap<FilePath, cutscene::Timeline>,
+    flows: HashMap<FilePath, quest_flow::QuestFlow>,
     viewer: cutscene::Viewer,
     transcript: transcript::Transcript,
     conversation: conversation::ConversationView,
@@ -78,6 +80,12 @@ impl Views {
         // whether Frame is meant for it.
         self.story.is_to_be_framed |=
             current == Some(&Pane::Story) && panel.take_focus_request(&FocusRequest::Frame);
+        // The same goes for a quest's flow graph.
+        if let Some(Pane::File(file)) = current
+            && let Some(flow) = self.flows.get_mut(file)
+        {
+            flow.is_to_be_framed |= panel.take_focus_request(&FocusRequest::Frame);
+        }
     }
 
     pub fn end_frame(&mut self, dock: &Dock, panel: &mut PanelContext<'_>) {
@@ -86,6 +94,7 @@ impl Views {
         self.review.end_frame(panel);
         // The views of closed files hold pictures, and old versions of the project.
         self.boards.retain(|file, _| dock.is_open(file));
+        self.flows.retain(|file, _| dock.is_open(file));
         self.timelines.retain(|file, _| dock.is_open(file));
         self.maps.retain(|file, _| file.as_ref().is_none_or(|file| dock.is_open(file)));
     }
@@ -182,6 +191,8 @@ impl Views {
                 return self.boards.entry(path.clone()).or_default().show(ui, panel, file, scene);
             } else if let Some(map) = file.definition::<Map>() {
                 return self.map(ui, panel, Some((file, map)));
+            } else if file.definition::<Quest>().is_some() {
+                return self.flows.entry(path.clone()).or_default().show(ui, panel, path);
             } else if file.definition::<Cutscene>().is_some() {
                 return self.timelines.entry(path.clone()).or_default().show(ui, panel, file);
             }

@@ -13,12 +13,14 @@ pub mod functions;
 mod id_allocator;
 pub mod order;
 pub mod player;
+pub mod quest;
 pub mod review;
 pub mod scene;
 pub mod script;
 pub mod search;
 pub mod selection;
 pub mod triggers;
+pub mod variables;
 
 use greenroom_model::definitions::{Action, Manifest, Scene};
 use greenroom_model::document::{Node, Path, Value};
@@ -111,9 +113,10 @@ fn outermost(project: &Project, items: &[Address]) -> Vec<Address> {
 }
 
 /// The references that deleting these items would break or remove. An action's `through` does not
-/// count, since the action is only shortened.
+/// count, since the action is only shortened. Nor does the list of the variables that the game sets.
 pub fn uses_broken_by_deleting(project: &Project, items: &[Address]) -> Vec<Address> {
     let uses = project.uses_of(items).into_iter().map(|(address, _)| address);
+    let uses = uses.filter(|address| !variables::is_in_set_by_game(address));
     uses.filter(|address| *address != address.owner().field(Action::THROUGH)).collect()
 }
 
@@ -133,6 +136,7 @@ pub fn delete(
             Some(cutscene::CutsceneOps::new(project, file.path(), ripple)?.before_deleting(&items))
         })
         .unwrap_or_default();
+    edits.extend(variables::before_deleting(project, &items));
     edits.extend(items.iter().map(|item| match &item.path {
         path if *path == Path::root() => Edit::Delete { file: item.file.clone() },
         Path { item: None, .. } => Edit::unset(item.clone()),

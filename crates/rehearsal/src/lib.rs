@@ -8,6 +8,7 @@ mod comparison;
 mod conversation;
 mod effects;
 mod events;
+pub mod flow;
 mod format;
 mod linked;
 mod narration;

@@ -7,9 +7,11 @@ use greenroom_ops::cutscene::{Ripple, remove_unused_markers};
 use greenroom_ops::folders::moved_to;
 use greenroom_ops::script::CutLines;
 use greenroom_ops::{ChangeSet, Selection};
+use greenroom_rehearsal::flow::{FlowGraph, Phases};
 
 use super::Session;
 use crate::editor::notice::Notice;
+use crate::editor::pane::Pane;
 
 impl Session {
     /// Applies the edits of a gesture.
@@ -145,8 +147,18 @@ impl Session {
             let renamed =
                 self.project().files().map(|file| file.path()).find(is_back).map(Address::root);
             let is_gone = self.project().file(&subject.file).is_none();
-            self.reveal(&renamed.filter(|_| is_gone).unwrap_or(subject));
+            let subject = renamed.filter(|_| is_gone).unwrap_or(subject);
+            let graph = self.graph_in_use_that_shows(&subject);
+            self.reveal(&subject);
+            graph.into_iter().for_each(|pane| self.workspace.dock.show(pane));
         }
         self.forget_missing();
+    }
+
+    /// The quest's flow graph that the user is in, if it has a node for a value.
+    fn graph_in_use_that_shows(&self, address: &Address) -> Option<Pane> {
+        let Pane::File(quest) = self.workspace.current_pane()? else { return None };
+        let graph = FlowGraph::of(self.project(), &quest, Phases::default())?;
+        graph.node_around(self.project(), address).map(|_| Pane::File(quest))
     }
 }

@@ -1,13 +1,17 @@
-//! The project's variables: what each starts as and, in play, what it is now.
+//! The project's variables: what each starts as, who sets and reads it and, in play, what it is
+//! now.
 
-use egui::{Align, DragValue, Layout, RichText, ScrollArea, TextEdit, Ui, vec2};
+mod uses;
+
+use egui::{Align, DragValue, Layout, Rect, RichText, ScrollArea, TextEdit, Ui, UiBuilder, vec2};
 use egui_phosphor::regular as icons;
 use greenroom_director::Value as LinkedValue;
 use greenroom_model::definitions::{Manifest, Variable};
 use greenroom_model::document::Value;
 use greenroom_model::schema::{Describe, value_of};
-use greenroom_model::{Address, Edit, FilePath, Kind, language};
+use greenroom_model::{Edit, FilePath, Kind, language};
 use greenroom_ops::DraftEnd;
+use greenroom_ops::variables::address;
 use greenroom_ops::{ChangeSet, IdAllocator};
 
 use crate::editor::command::Typing;
@@ -18,7 +22,10 @@ use crate::editor::views::common;
 use crate::editor::widgets::{self, Draft};
 
 /// The shares of the width that the name, the type, the start and the present value have.
-const COLUMNS: [f32; 4] = [0.3, 0.22, 0.24, 0.24];
+const COLUMNS: [f32; 4] = [0.28, 0.23, 0.28, 0.21];
+
+/// The height of a variable whose uses are not listed.
+const ENTRY: f32 = 2.0 * size::ROW + size::GAP;
 
 /// The Variables view.
 #[derive(Default)]
@@ -26,10 +33,7 @@ pub struct Variables {
     naming: Option<Draft>,
     /// The value that is being edited in play. The run is told once, when the editing ends.
     changing: Option<(String, LinkedValue)>,
-}
-
-fn address(id: &str) -> Address {
-    Address::root(&FilePath::project()).field(Manifest::VARIABLES).field(id)
+    uses: uses::Uses,
 }
 
 fn cells(ui: &mut Ui, mut cell: impl FnMut(&mut Ui, usize)) {
@@ -62,21 +66,43 @@ impl Variables {
                 _ = ui.label(widgets::caption(["Name", "Type", "Initial value", "Now", ""][column]))
             });
         }
+        self.uses.update(ui.ctx(), panel.project);
         ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-            for (id, variable) in &manifest.variables {
-                if ui.is_rect_visible(egui::Rect::from_min_size(
-                    ui.cursor().min,
-                    vec2(size::ROW, size::ROW),
-                )) {
-                    ui.push_id(id, |ui| {
-                        cells(ui, |ui, column| self.cell(ui, panel, id.as_str(), variable, column))
-                    });
-                } else {
-                    ui.allocate_space(vec2(0.0, size::ROW));
-                }
-            }
+            self.list(ui, panel, manifest);
             self.add(ui, panel);
         });
+    }
+
+    /// Shows the variables that are in sight. Each takes two rows, and the open one takes more.
+    fn list(&mut self, ui: &mut Ui, panel: &mut PanelContext<'_>, manifest: &Manifest) {
+        let (open, details) = self.uses.open_rows(manifest);
+        let top_of = |position: usize| {
+            position as f32 * ENTRY + if position > open { details as f32 * size::ROW } else { 0.0 }
+        };
+        let count = manifest.variables.len();
+        let (_, list) = ui.allocate_space(vec2(ui.available_width(), top_of(count)));
+        // One more entry at each end lets the keyboard's focus move out of sight.
+        let near = ui.clip_rect().translate(-list.min.to_vec2()).expand(ENTRY).y_range();
+        let first = ((near.min - details as f32 * size::ROW) / ENTRY) as usize;
+        let positions = (first..count).skip_while(|position| top_of(position + 1) < near.min);
+        for position in positions.take_while(|position| top_of(*position) <= near.max) {
+            let Some((id, variable)) = manifest.variables.get_index(position) else { break };
+            let (id, corner) = (id.as_str(), list.min + vec2(0.0, top_of(position)));
+            let row = |ui: &mut Ui, row: usize| {
+                let corner = corner + vec2(0.0, row as f32 * size::ROW);
+                let rect = Rect::from_min_size(corner, vec2(list.width(), size::ROW));
+                ui.new_child(UiBuilder::new().id(ui.id().with((id, row))).max_rect(rect))
+            };
+            cells(&mut row(ui, 0), |ui, column| self.cell(ui, panel, id, variable, column));
+            self.uses.summary(&mut row(ui, 1), panel, manifest, id);
+            for detail in (0..details).filter(|_| position == open) {
+                if near.contains(top_of(position) + (detail + 2) as f32 * size::ROW) {
+                    self.uses.place(&mut row(ui, detail + 2), panel, detail);
+                }
+            }
+            let rule = list.top() + top_of(position + 1) - size::GAP / 2.0;
+            ui.painter().hline(list.x_range(), rule, (1.0, panel.colours.line));
+        }
     }
 
     fn cell(

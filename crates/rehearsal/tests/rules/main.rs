@@ -13,6 +13,7 @@ mod cutscenes;
 mod decoys;
 mod demo;
 mod endings;
+mod flow_graph;
 mod frames;
 mod functions;
 mod interruptions;
