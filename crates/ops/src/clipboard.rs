@@ -178,6 +178,7 @@ fn duplicate_file(
     let source = project.file(&original.file)?;
     let (kind, title) = (original.file.kind(), format!("{} copy", source.name()));
     let file = unused_file_path(project, kind, &title);
+    let file = crate::folders::FileFolder::of(&original.file).path_for(&file).unwrap_or(file);
     let mut document: Document = source.document()?.clone();
     let player = (source.item_kind(Actor::PLAYER) == Some(Kind::Actor)).then_some(Actor::PLAYER);
     let markers = source.definition::<Map>().into_iter().flat_map(|map| &map.markers);

@@ -112,7 +112,7 @@ impl FileFolder {
     }
 
     /// The path that a file has once it is in this folder.
-    fn path_for(&self, file: &FilePath) -> Result<FilePath, String> {
+    pub(crate) fn path_for(&self, file: &FilePath) -> Result<FilePath, String> {
         if file.kind() != self.kind {
             return Err(format!(
                 "A {} cannot go among the {}.",

@@ -27,6 +27,16 @@ impl Review {
         Some(Self { status, comments: comments.unwrap_or_default() })
     }
 
+    /// A line's review, with the comments on its variants and follow-ups too.
+    pub fn with_inner_lines(project: &Project, item: &Address) -> Option<Self> {
+        let mut review = Self::of(project, item)?;
+        let ids = node(project, item)?.descendants().filter_map(|inner| inner.item_key());
+        let inner = ids.map(|id| Address::item(&item.file, id)).filter(|inner| inner != item);
+        let reviews = inner.filter_map(|inner| Self::of(project, &inner));
+        review.comments.extend(reviews.flat_map(|inner| inner.comments));
+        Some(review)
+    }
+
     /// The comments that are not resolved.
     pub fn open_comments(&self) -> impl Iterator<Item = &Comment> {
         self.comments.iter().filter(|comment| !comment.resolved)

@@ -1,7 +1,8 @@
 //! Scenes and quests in folders.
 
-use greenroom_model::{FileKind, Project};
+use greenroom_model::{Address, FileKind, Project};
 use greenroom_ops::folders::{self, FileFolder};
+use greenroom_ops::{IdSuffixes, duplicate};
 
 use crate::support::*;
 
@@ -66,4 +67,11 @@ fn a_name_that_would_fail_on_some_system_is_refused() {
         assert!(refusal.contains(cause), "{name}: {refusal}");
     }
     assert!(FileFolder::top(FileKind::Quest).new_child(&project, "Act 1").is_ok());
+}
+
+#[test]
+fn a_copy_of_a_scene_lies_beside_it() {
+    let project = sorted().0;
+    let change = duplicate(&project, &[Address::root(&path(DEEP))], IdSuffixes::None).unwrap();
+    assert_eq!(scenes(&apply(&project, &change))[1], "scenes/Act 1/Inn/brawl_copy.ron");
 }

@@ -54,7 +54,7 @@ pub fn badges(
         let words = || format!("Since the last commit: {}", words());
         disc(place(2.0 * RADIUS, &words).center(), change_mark(colours, change));
     }
-    let review = Review::of(panel.project, &Address::item(file, id));
+    let review = Review::with_inner_lines(panel.project, &Address::item(file, id));
     for (mark, words) in review.iter().flat_map(|review| super::review::marks(colours, review)) {
         disc(place(2.0 * RADIUS, &|| words.clone()).center(), mark);
     }

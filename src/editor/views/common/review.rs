@@ -13,6 +13,9 @@ use crate::editor::state::request::Request;
 use crate::editor::theme::{Colours, size};
 use crate::editor::widgets::{self, Draft};
 
+/// With less room than this beside the status, the Comment button shows only its icon.
+const ROOM_FOR_A_LABEL: f32 = 130.0;
+
 /// A glyph and its colour.
 pub type Mark = (&'static str, Color32);
 
@@ -173,9 +176,12 @@ impl ReviewControls {
         Popup::menu(&button).show(|ui| widgets::menu(ui, button.id, entries));
         button.on_hover_text("How far the work on the line has come. This does not affect play.");
 
-        let add = ui.button((widgets::icon(icons::CHAT), "Comment"));
+        let add = match ui.available_size_before_wrap().x < ROOM_FOR_A_LABEL {
+            true => ui.button(widgets::icon(icons::CHAT)),
+            false => ui.button((widgets::icon(icons::CHAT), "Comment")),
+        };
         widgets::name(&add, || "Add a comment".to_owned());
-        if add.clicked() {
+        if add.on_hover_text("Add a comment").clicked() {
             self.begin(ui, panel, Purpose::NewComment(items.to_vec()), Draft::default());
         }
         let signature = match panel.author {

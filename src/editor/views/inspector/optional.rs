@@ -6,6 +6,7 @@ use egui_phosphor::regular as icons;
 use greenroom_model::definitions::{Action, Line, Package, Task};
 use greenroom_model::document::Value;
 use greenroom_model::schema::Shape;
+use greenroom_model::text::longest_wording;
 use greenroom_model::units::Seconds;
 use greenroom_model::{Address, Edit, Scope};
 use greenroom_ops as ops;
@@ -168,5 +169,6 @@ fn spoken_length(panel: &PanelContext<'_>, slot: &Slot<'_>) -> (Seconds, &'stati
         .manifest()
         .map(|manifest| manifest.settings.speech.clone())
         .unwrap_or_default();
-    (speech.length_of(&text(Line::TEXT).unwrap_or_default()).ticks().seconds(), "text")
+    let words = text(Line::TEXT).unwrap_or_default();
+    (speech.length_of(&longest_wording(&words)).ticks().seconds(), "text")
 }
