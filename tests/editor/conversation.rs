@@ -189,6 +189,28 @@ fn play_from_a_line_picks_its_way_there_and_one_click_saves_a_take_that_passes()
 }
 
 #[test]
+fn f5_in_the_script_plays_a_scene_that_has_no_map_and_no_cast() {
+    let folder = tempfile::tempdir().unwrap();
+    let uncast = ASK.replace(r#", actor: "ada""#, "").replace(r#", actor: "player""#, "");
+    let files = FILES.iter().filter(|(path, _)| !path.starts_with("maps/"));
+    files.for_each(|(path, text)| inn::write(folder.path(), path, text));
+    inn::write(
+        folder.path(),
+        "quests/rats.ron",
+        "Quest(starts_running: true, stages: [Stage(number: 10)])",
+    );
+    inn::write(folder.path(), "scenes/ask.ron", &uncast);
+    let mut designer = Designer::opening(folder.path());
+    designer.click("Says Big rats.");
+    designer.press_with(Modifiers::COMMAND, Key::E);
+    designer.press(Key::F5);
+    wait_for(&mut designer, "2. I will help.");
+    designer.frame([key_event(Modifiers::NONE, Key::Num2, true), Event::Text("2".into())]);
+    wait_for(&mut designer, "1. Duck!");
+    assert_eq!(designer.text_of("scenes/ask.ron"), uncast);
+}
+
+#[test]
 fn the_player_talks_answers_and_reads_the_journal_on_an_enlarged_map() {
     let (mut designer, _folder) = open();
     designer.press_with(Modifiers::COMMAND, Key::B);

@@ -41,7 +41,8 @@ impl Session {
             Poll::Ready(Some(Ok((source, RunAtPhase { rewindable, forced })))) => {
                 // A take opens paused, and a run from a phase plays on.
                 let plays_on = source.take().is_none();
-                let is_a_conversation = rewindable.run().previews_a_choice();
+                let is_a_conversation = rewindable.run().previews_a_choice()
+                    || self.workspace.dock.is_in_front(&Pane::Conversation);
                 let playback = self.start_playback(source, rewindable);
                 playback.is_playing = plays_on && !playback.is_over();
                 self.show_cast();

@@ -2,9 +2,9 @@
 //! replaying.
 
 mod answering;
+mod replaying;
 
 use std::collections::BTreeSet;
-use std::task::Poll;
 use std::time::{Duration, Instant};
 
 use egui::Context;
@@ -22,7 +22,7 @@ use greenroom_rehearsal::{
 use greenroom_world::{Body, Spot};
 
 use crate::editor::job::Job;
-use crate::editor::state::plots::{self, Plots};
+use crate::editor::state::plots::Plots;
 
 /// The most of a frame that stepping may take. A run that needs more plays slower.
 const FRAME_BUDGET: Duration = Duration::from_millis(10);
@@ -281,30 +281,9 @@ impl Playback {
     }
 
     pub fn update(&mut self, ctx: &Context, project: &Project, speed: f64) {
-        if !self.project.as_ref().is_some_and(|asked| asked.is_same(project)) {
-            self.project = Some(project.clone());
-            let whole = self.replayed.take().filter(|_| self.rewindable.lost_path().is_some());
-            let old =
-                self.replayed.insert(whole.unwrap_or_else(|| self.rewindable.replay())).clone();
-            self.replay = Some(replay(ctx, &self.rewindable, old, project, self.plots.watched));
-            self.is_scrubbed = false;
-        }
-        match Job::finish(&mut self.replay) {
-            Poll::Pending if self.replay.is_some() => return ctx.request_repaint_after_secs(0.1),
-            Poll::Ready(Some((mut rewindable, plots))) => {
-                if self.is_scrubbed {
-                    rewindable.seek(self.now().min(rewindable.furthest()));
-                }
-                let (was_over, is_lost) = (self.is_over(), rewindable.lost_path().is_some());
-                (self.rewindable, self.plots, self.narrated) = (rewindable, plots, 0);
-                self.transcript.clear();
-                self.before.clear();
-                self.narrate();
-                self.has_new_choice |= is_lost;
-                // Play must not run on while the user reads why the replay has stopped.
-                self.is_playing &= (!is_lost || self.is_waiting()) && (was_over || !self.is_over());
-            }
-            Poll::Pending | Poll::Ready(None) => {}
+        self.follow_edits(ctx, project);
+        if self.replay.is_some() {
+            return ctx.request_repaint_after_secs(0.1);
         }
         if self.is_waiting() {
             self.partial_tick = 0.0;
@@ -324,33 +303,4 @@ impl Playback {
             ctx.request_repaint();
         }
     }
-}
-
-/// Plays the same set-up and cues in another version of the project, up to the same moment. It
-/// gives nothing if that version cannot be played, and the old run then goes on.
-fn replay(
-    ctx: &Context,
-    old: &RewindableRun,
-    replay: Replay,
-    project: &Project,
-    watched: Option<ActorIx>,
-) -> Job<(RewindableRun, Plots)> {
-    let (project, now) = (project.clone(), old.now());
-    let watched = watched.map(|actor| old.run().program().names.actors.id(actor).clone());
-    let scene = old.run().setup().options.preview.clone();
-    Job::start(ctx, move |progress| {
-        let scene = scene.and_then(|id| project.file_with_id(FileKind::Scene, id.as_str()));
-        if scene.is_some_and(|scene| scene.errors().next().is_some()) {
-            return None;
-        }
-        let mut plots = Plots::default();
-        let rewindable = replay.play(&project, |run, share| {
-            if run.has_played(now - plots::WINDOW) {
-                plots.watched = watched.as_ref().and_then(|id| run.program().names.actors.find(id));
-                plots.record(run.simulation().world());
-            }
-            progress.report(share)
-        })?;
-        Some((rewindable, plots))
-    })
 }

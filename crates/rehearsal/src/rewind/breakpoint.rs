@@ -49,7 +49,10 @@ impl ArmedBreakpoint {
             (_, Some(condition)) if run.holds(condition) => TargetState::UnderWay,
             (Breakpoint::Item(item), _) if item.kind == Kind::Action => match status(item, run) {
                 Some(
-                    ActionStatus::Running { .. } | ActionStatus::Ongoing | ActionStatus::Blocked(_),
+                    ActionStatus::Running { .. }
+                    | ActionStatus::Ongoing
+                    | ActionStatus::Offered(_)
+                    | ActionStatus::Blocked(_),
                 ) => TargetState::UnderWay,
                 Some(ActionStatus::Done(ActionOutcome::Completed)) => TargetState::Completed,
                 _ => TargetState::NotYet,

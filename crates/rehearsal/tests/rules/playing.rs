@@ -4,7 +4,9 @@
 use greenroom_model::document::Value;
 use greenroom_model::units::{Seconds, Ticks};
 use greenroom_model::{Kind, Project, Symbol};
-use greenroom_rehearsal::{PlayerInput, RewindableRun, RowKind, Run, RunAtPhase, Setup, TakeRun};
+use greenroom_rehearsal::{
+    Breakpoint, PlayerInput, RewindableRun, RowKind, Run, RunAtPhase, Setup, TakeRun,
+};
 use proptest::prelude::*;
 use proptest::test_runner::{RngAlgorithm, TestRng, TestRunner};
 
@@ -118,6 +120,14 @@ fn a_run_awaits_a_pick_only_at_an_untimed_choice_and_never_stalls_there() {
     }
     assert_eq!(heard(&run), "hi >news one two journal >help end ?");
     assert!(!run.run().awaits_a_pick(), "the countdown runs");
+}
+
+#[test]
+fn a_breakpoint_on_a_choice_stops_when_the_choice_is_offered() {
+    let mut run = preview();
+    run.set_breakpoints([Breakpoint::Item(Symbol::new(Kind::Action, "ask.menu"))]);
+    assert!((0..100).any(|_| run.step().is_some()));
+    assert_eq!((run.now().seconds(), heard(&run).as_str()), (Seconds(2.0), "hi ?"));
 }
 
 #[test]
