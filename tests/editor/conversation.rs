@@ -189,6 +189,15 @@ fn play_from_a_line_picks_its_way_there_and_one_click_saves_a_take_that_passes()
 }
 
 #[test]
+fn play_from_an_option_picks_it() {
+    let (mut designer, _folder) = open();
+    designer.click("Option I will help.");
+    designer.press(Key::F5);
+    wait_for(&mut designer, "Rat: Squeak!");
+    designer.find("Go back to: I will help.");
+}
+
+#[test]
 fn f5_in_the_script_plays_a_scene_that_has_no_map_and_no_cast() {
     let folder = tempfile::tempdir().unwrap();
     let uncast = ASK.replace(r#", actor: "ada""#, "").replace(r#", actor: "player""#, "");
