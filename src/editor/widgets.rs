@@ -24,6 +24,7 @@ use greenroom_model::Problem;
 use crate::editor::command::{Command, Typing};
 use crate::editor::theme::{Colours, font, size};
 pub use code::CodeField;
+pub use completion::complete;
 pub use draft::{Draft, NumberDraft};
 pub use drag::{Drag, paint_selection_box, pan_and_zoom};
 pub use keyboard::{

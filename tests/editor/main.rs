@@ -42,6 +42,7 @@ mod reviewing;
 mod rewinding;
 mod ripple;
 mod script;
+mod script_branches;
 mod script_logic;
 mod stealth;
 mod story;

@@ -1,25 +1,32 @@
 //! The current scene as a screenplay that can be edited.
 
+mod highlight;
 mod logic;
+mod suggestions;
+mod typing;
 
-use egui::text::LayoutJob;
 use egui::text_edit::TextEditOutput;
-use egui::{Align, Event, Frame, Id, Margin, Rect, TextBuffer, TextEdit, TextFormat, Ui, pos2};
+use egui::{Align, Event, Frame, Id, Margin, Rect, TextBuffer, TextEdit, Ui, pos2};
 use greenroom_director::ActionStatus;
 use greenroom_model::definitions::Scene;
 use greenroom_model::{Address, ProjectFile, ids};
-use greenroom_ops::script::{self, CutLines, ParsedRow, SceneLine, ScreenplayBuffer, TextInput};
+use greenroom_ops::script::{self, CutLines, Part, SceneLine, ScreenplayBuffer, TextInput};
 
 use crate::editor::state::panel_context::PanelContext;
 use crate::editor::state::request::{FocusRequest, Request};
 use crate::editor::theme::{font, size};
 use crate::editor::views::common::counts::Counts;
 use crate::editor::widgets;
+use highlight::highlight;
 use logic::Logic;
+use suggestions::Suggestions;
+use typing::Typing;
 
 /// The room for the names of the phases, in points.
 const GUTTER: i8 = 92;
-const ROW_HEIGHT: f32 = 21.0;
+const HINT: &str = "Guard: Hold there.\n-> Let me pass.\n        Guard: No.\n\n\
+    Type or paste one line per row.\nStart an option with ->, and press Tab to nest the answer.\n\
+    Type << for conditions, effects and jumps.";
 
 /// The Script view, which edits the current scene as a screenplay.
 #[derive(Default)]
@@ -32,6 +39,8 @@ pub struct ScriptView {
     row: Option<usize>,
     /// The row that was last scrolled to.
     followed: Option<usize>,
+    typing: Typing,
+    suggestions: Option<Suggestions>,
 }
 
 impl ScriptView {
@@ -45,14 +54,15 @@ impl ScriptView {
             );
         };
         let id = ui.id().with(("script", file.path()));
-        let (is_left, kept) = (!ui.memory(|memory| memory.has_focus(id)), self.screenplay.take());
-        // The text is tidied once the user has left it, unless a row still needs its speaker.
+        let has_focus = ui.memory(|memory| memory.has_focus(id));
+        self.suggestions.take_if(|list| !has_focus && !list.is_hovered);
+        let (is_left, kept) = (!has_focus && self.suggestions.is_none(), self.screenplay.take());
+        // The text is tidied once the user has left it, unless a row is half typed.
         let is_tidied = is_left && self.row.take().is_some();
         let mut screenplay = kept
-            .filter(|own| {
-                own.is_current(file) && (!is_tidied || own.first_row_without_speaker().is_some())
-            })
+            .filter(|own| own.is_current(file) && (!is_tidied || own.is_unfinished()))
             .unwrap_or_else(|| ScreenplayBuffer::new(panel.project, file, panel.id_suffixes));
+        screenplay.check_again(panel.project);
         let reading =
             self.reading.take().filter(|(read, ..)| read.is_same(file)).unwrap_or_else(|| {
                 let counts =
@@ -77,8 +87,9 @@ impl ScriptView {
         widgets::scroll_area().id_salt(id).show(ui, |ui| {
             let (mut text, names) = (screenplay.text(), script::role_names(file));
             let input = self.read_input(ui, id, &text, &mut screenplay);
+            let mut is_changed = self.read_keys(ui, id, &mut text);
             let width = ui.available_width() - f32::from(GUTTER) - size::PADDING;
-            let logic = Logic::of(ui, panel, (file, scene), &reading.1, &screenplay.ids, width);
+            let logic = Logic::of(ui, panel, (file, scene), &reading.1, &screenplay, width);
             let mut layouter = |ui: &Ui, buffer: &dyn TextBuffer, width: f32| {
                 let mut job = highlight(buffer.as_str(), &names, scene, panel);
                 job.wrap.max_width = width;
@@ -86,11 +97,11 @@ impl ScriptView {
             };
             let under = ui.painter().add(egui::Shape::Noop);
             let margin = Margin { left: GUTTER, ..Margin::same(size::PADDING as i8) };
-            let field = TextEdit::multiline(&mut text).id(id).layouter(&mut layouter);
-            let hint = "Guard: Hold there.\nType or paste one line per row.";
+            let field =
+                TextEdit::multiline(&mut text).id(id).lock_focus(true).layouter(&mut layouter);
             let field = field
                 .frame(Frame::NONE.inner_margin(margin))
-                .hint_text(if logic.is_empty() { hint } else { "Guard: Hold there." });
+                .hint_text(if logic.is_empty() { HINT } else { "Guard: Hold there." });
             let shown = field.desired_width(f32::INFINITY).min_size(ui.available_size()).show(ui);
             widgets::name_field(&shown.response, "Text of the script");
             if panel.take_focus_request(&FocusRequest::Script) {
@@ -107,16 +118,16 @@ impl ScriptView {
             self.annotate(ui, panel, &page, under, &titled);
             let cursor = shown.cursor_range.filter(|_| shown.response.has_focus());
             let row = cursor.map(|range| row_at(&text, range.primary));
-            if shown.response.changed() {
+            is_changed |= shown.response.changed();
+            is_changed |= self.suggest(ui, panel, file, &shown, &mut text, is_changed);
+            if is_changed {
                 match screenplay.set_text(&text, input, &mut self.cut_lines) {
                     // Each row that comes or goes begins another step to undo.
                     Ok(change) => panel.change_by(id.with(screenplay.rows.len()), change),
                     Err(reason) => panel.request(Request::Refuse(reason)),
                 }
             }
-            if row.is_some()
-                && (std::mem::replace(&mut self.row, row) != row || shown.response.changed())
-            {
+            if row.is_some() && (std::mem::replace(&mut self.row, row) != row || is_changed) {
                 self.follow_the_cursor(panel, file, &mut screenplay);
             }
         });
@@ -146,6 +157,53 @@ impl ScriptView {
         TextInput { is_paste, row: range.is_empty().then_some(first) }
     }
 
+    /// Acts on the keys that the field must not see. Returns whether they have changed the text.
+    fn read_keys(&mut self, ui: &Ui, id: Id, text: &mut String) -> bool {
+        if !ui.memory(|memory| memory.has_focus(id)) {
+            self.typing.stop();
+            return false;
+        }
+        self.typing.take_turns(ui);
+        let selection = typing::selection(ui, id, text).unwrap_or_default();
+        self.suggestions.take_if(|list| !list.is_at(&selection));
+        if let Some(list) = &mut self.suggestions
+            && let Some(position) = list.read_keys(ui)
+        {
+            list.accept(ui, id, text, position);
+            return true;
+        }
+        typing::indent(ui, id, text)
+    }
+
+    /// Shows the suggestions, which typing opens. Returns whether a click has accepted one.
+    fn suggest(
+        &mut self,
+        ui: &Ui,
+        panel: &PanelContext<'_>,
+        file: &ProjectFile,
+        shown: &TextEditOutput,
+        text: &mut String,
+        is_changed: bool,
+    ) -> bool {
+        let id = shown.response.id;
+        let clicked = self.suggestions.as_mut().zip(shown.state.cursor.char_range()).and_then(
+            |(list, range)| {
+                let cursor = shown
+                    .galley
+                    .pos_from_cursor(range.primary)
+                    .translate(shown.galley_pos.to_vec2());
+                list.show(ui, id, cursor).map(|position| list.accept(ui, id, text, position))
+            },
+        );
+        if is_changed || clicked.is_some() {
+            let cursor = typing::selection(ui, id, text).filter(std::ops::Range::is_empty);
+            self.suggestions =
+                cursor.and_then(|cursor| Suggestions::at(panel, file, text, cursor.end));
+            ui.ctx().request_repaint();
+        }
+        clicked.is_some()
+    }
+
     fn follow_the_cursor(
         &mut self,
         panel: &mut PanelContext<'_>,
@@ -156,7 +214,7 @@ impl ScriptView {
             screenplay.finalize_ids();
         }
         if let Some(Some(id)) = self.row.and_then(|row| screenplay.ids.get(row)) {
-            panel.select(Address::item(file.path(), id));
+            panel.select(Address::item(file.path(), &id.item));
             panel.request(Request::Focus(FocusRequest::Show));
         }
     }
@@ -175,17 +233,21 @@ impl ScriptView {
         let (mut lights, mut phase_above, mut lit) = (Vec::new(), None, None);
         let mut lines = page.lines.iter();
         for (row, (rect, id)) in page.rows().into_iter().zip(&page.screenplay.ids).enumerate() {
-            let is_it = |own: &&SceneLine| Some(&own.line.id) == id.as_ref();
+            let Some(id) = id else { continue };
+            let is_it = |own: &&SceneLine| own.line.id.as_str() == id.item;
             // Rows and lines are in the same order, except for a row that the user has moved.
-            let own = id
-                .as_ref()
+            let own = (id.of(Part::Line))
                 .and_then(|_| lines.find(is_it).or_else(|| page.lines.iter().find(is_it)));
-            let Some(own) = own else { continue };
-            let is_live = own.line.id == own.action
-                && report.is_some_and(|report| {
+            let is_live = own.filter(|own| own.line.id == own.action).zip(report).is_some_and(
+                |(own, report)| {
                     matches!(report.action(own.action.as_str()), ActionStatus::Running { .. })
-                });
-            if is_live || panel.selection.has_item(page.file.path(), own.line.id.as_str()) {
+                },
+            );
+            // The rows of an item's commands and jump are not lit with it.
+            let is_main = matches!(id.part, Part::Line | Part::Option | Part::Choice | Part::Label);
+            let is_selected = panel.selection.has_item(page.file.path(), &id.item)
+                && (is_main || self.row == Some(row));
+            if is_live || is_selected {
                 let fill = if is_live { panel.colours.live } else { panel.colours.inset };
                 lights.push(egui::Shape::rect_filled(
                     rect.expand2(egui::vec2(0.0, 1.0)).translate(egui::vec2(0.0, -2.0)),
@@ -194,7 +256,8 @@ impl ScriptView {
                 ));
                 lit = Some((row, rect)).filter(|_| is_live || lit.is_none()).or(lit);
             }
-            if phase_above.replace(own.phase) != Some(own.phase)
+            if let Some(own) = own
+                && phase_above.replace(own.phase) != Some(own.phase)
                 && ui.is_rect_visible(rect)
                 && !titled.contains(&own.phase)
             {
@@ -224,14 +287,16 @@ struct ScriptFrame<'a> {
 }
 
 impl ScriptFrame<'_> {
-    /// A phase's number, and its name unless that was made from its first line.
+    /// A phase's number, and its name unless a label shows it or it was made from its first line.
     fn phase_title(&self, position: usize) -> String {
         let phase = &self.scene.phases[position];
+        let mut ids = self.screenplay.ids.iter().flatten();
+        let has_label = ids.any(|id| id.of(Part::Label) == Some(phase.id.as_str()));
         let first = self.lines.iter().find(|own| own.phase == position);
         let echo = ids::make(first.map_or("", |own| own.line.text.as_str()), "", |_| false);
         let stem = ids::without_suffix(phase.id.as_str())
             .trim_end_matches(|c: char| c.is_ascii_digit() || c == '_');
-        let is_named = phase.name.is_some() || !echo.starts_with(stem);
+        let is_named = !has_label && (phase.name.is_some() || !echo.starts_with(stem));
         let name = if is_named { self.file.item_name(phase.id.as_str()) } else { String::new() };
         format!("{} {name}", position + 1)
     }
@@ -251,37 +316,4 @@ impl ScriptFrame<'_> {
         let placed = whole.map(|rect| rect.translate(self.shown.galley_pos.to_vec2()).y_range());
         placed.map(|y| Rect::from_x_y_ranges(self.shown.response.rect.x_range(), y)).collect()
     }
-}
-
-fn highlight(text: &str, names: &[String], scene: &Scene, panel: &PanelContext<'_>) -> LayoutJob {
-    let inks = Vec::from_iter(scene.cast.iter().map(|role| {
-        panel.actor_colour(role.actor.as_ref().map_or(role.id.as_str(), |actor| actor.as_str()))
-    }));
-    let (mut job, colours) = (LayoutJob::default(), panel.colours);
-    let mut append = |part: &str, font, ink| {
-        job.append(
-            part,
-            0.0,
-            TextFormat {
-                line_height: Some(ROW_HEIGHT),
-                valign: Align::Min,
-                ..TextFormat::simple(font, ink)
-            },
-        );
-    };
-    for row in text.split_inclusive('\n').chain(text.is_empty().then_some("")) {
-        let Some(ParsedRow { speaker, separator, .. }) = ParsedRow::parse(row, names) else {
-            append(row, font::body(), colours.muted);
-            continue;
-        };
-        let role = names.iter().position(|name| name.eq_ignore_ascii_case(speaker));
-        append(
-            &row[..separator.start],
-            font::strong(),
-            role.map_or(colours.speech, |role| inks[role]),
-        );
-        append(&row[separator.clone()], font::body(), colours.muted);
-        append(&row[separator.end..], font::body(), colours.text);
-    }
-    job
 }

@@ -5,15 +5,27 @@ use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use greenroom_model::definitions::{Phase, Scene};
-use greenroom_model::ids::{LineId, RoleId};
+use greenroom_model::ids::{LineId, OptionId, RoleId};
 use greenroom_model::schema::Form;
 use greenroom_model::{FilePath, ProjectFile};
 
-use super::{ParsedRow, Row, SceneLine};
+use super::scene_edits::options_of;
+use super::{ParsedRow, Row, RowId, SceneLine};
 
-/// The remembered lines, by speaker and words.
+/// The remembered lines, by speaker and words, and the remembered options, by their words.
 #[derive(Default)]
-pub struct CutLines(HashMap<Words, Vec<Arc<CutLine>>>);
+pub struct CutLines {
+    lines: HashMap<Words, Vec<Arc<CutLine>>>,
+    options: HashMap<String, CutOption>,
+}
+
+/// An option as it was when it was cut, copied or deleted.
+pub(super) struct CutOption {
+    pub file: ProjectFile,
+    pub id: OptionId,
+    /// The option's id in translation sheets.
+    pub key: String,
+}
 
 /// A speaker and what they say.
 type Words = (String, String);
@@ -65,11 +77,24 @@ impl CutLines {
                 has_whole_phase: !split_phases.contains(&own.phase),
             }));
         }
-        self.0.extend(kept);
+        self.lines.extend(kept);
+    }
+
+    pub(super) fn keep_options(&mut self, file: &ProjectFile, is_taken: impl Fn(&str) -> bool) {
+        let options = file.definition::<Scene>().into_iter().flat_map(|scene| options_of(scene));
+        for option in options.filter(|option| is_taken(option.id.as_str())) {
+            let key = option.key.clone().unwrap_or_else(|| format!("{}.{}", file.id(), option.id));
+            let cut = CutOption { file: file.clone(), id: option.id.clone(), key };
+            self.options.insert(option.text.as_str().trim().to_owned(), cut);
+        }
+    }
+
+    pub(super) fn option(&self, words: &str) -> Option<&CutOption> {
+        self.options.get(words).filter(|_| !words.is_empty())
     }
 
     fn of_row(&self, row: &str) -> &[Arc<CutLine>] {
-        words(row).and_then(|words| self.0.get(&words)).map_or(&[], Vec::as_slice)
+        words(row).and_then(|words| self.lines.get(&words)).map_or(&[], Vec::as_slice)
     }
 
     pub(super) fn knows(&self, row: &str) -> bool {
@@ -77,13 +102,21 @@ impl CutLines {
     }
 
     /// Gives the `pasted` rows the lines that they came from. Rows with the same words get them in turn.
-    pub(super) fn mark_pasted(&self, rows: &mut [Row], pasted: &[usize], old: &[Row]) {
+    pub(super) fn mark_pasted(
+        &self,
+        rows: &mut [Row<RowId>],
+        pasted: &[usize],
+        old: &[Row<RowId>],
+    ) {
         let mut given = HashSet::new();
         for &at in pasted {
             let row = &mut rows[at];
             row.origin.is_pasted = true;
-            let is_as_it_was = |old: &Row| old.id == row.id && words(&old.text) == words(&row.text);
-            let is_known = |own: &Arc<CutLine>| Some(&own.id) == row.id.as_ref();
+            let is_as_it_was =
+                |old: &Row<RowId>| old.id == row.id && words(&old.text) == words(&row.text);
+            let is_known = |own: &Arc<CutLine>| {
+                Some(&own.id) == row.id.as_ref().and_then(RowId::line).as_ref()
+            };
             let found = self.of_row(&row.text);
             if row.id.is_some() && (found.iter().any(is_known) || old.iter().any(is_as_it_was)) {
                 continue;
@@ -101,7 +134,7 @@ impl CutLines {
 
     /// The ids of the phases of a scene that lines were taken from.
     pub(super) fn phases_in(&self, file: &FilePath) -> impl Iterator<Item = &str> {
-        let own = self.0.values().flatten().filter(move |own| own.file.path() == file);
+        let own = self.lines.values().flatten().filter(move |own| own.file.path() == file);
         own.filter_map(|own| Some(own.phase()?.id.as_str()))
     }
 }

@@ -3,10 +3,10 @@
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
-use greenroom_model::ids::LineId;
 use similar::{Algorithm, DiffTag, TextDiff};
 
-use super::{Origin, ParsedRow, Row, SceneLine};
+use super::tags::OPEN;
+use super::{Origin, ParsedRow, Row, RowId, RowSyntax, SceneLine};
 
 /// Rows that share less than this are different lines.
 const MIN_SIMILARITY: f32 = 0.6;
@@ -15,12 +15,17 @@ const MAX_PAIRS: usize = 10_000;
 
 /// Returns the new rows with their ids, and the positions of the rows that are new or changed.
 pub(super) fn match_rows(
-    old: &[Row],
+    old: &[Row<RowId>],
     text: &str,
-    remembered: &mut HashMap<String, LineId>,
-) -> (Vec<Row>, Vec<usize>) {
+    remembered: &mut HashMap<String, RowId>,
+) -> (Vec<Row<RowId>>, Vec<usize>) {
     let texts = Vec::from_iter(text.split('\n').map(|row| row.trim_end_matches('\r')));
     let old_texts = Vec::from_iter(old.iter().map(|row| row.text.as_str()));
+    if old_texts.iter().map(|row| row.trim_start()).eq(texts.iter().map(|row| row.trim_start())) {
+        let indented =
+            old.iter().zip(texts).map(|(row, text)| Row { text: text.to_owned(), ..row.clone() });
+        return (indented.collect(), Vec::new());
+    }
     let row = |text: &&str| Row { id: None, text: (*text).to_owned(), origin: Origin::default() };
     let mut new = Vec::from_iter(texts.iter().map(row));
     let mut changed = Vec::new();
@@ -34,7 +39,8 @@ pub(super) fn match_rows(
     }
     let gone = changed.iter().flat_map(|(from, _)| &old[from.clone()]).filter(|row| !is_blank(row));
     for (row, id) in gone.filter_map(|row| Some((row, row.id.as_ref()?))) {
-        let known_by = [&*row.text, words(row)].into_iter().filter(|text| !text.is_empty());
+        let known_by =
+            [row.text.trim_start(), words(row)].into_iter().filter(|text| !text.is_empty());
         remembered.extend(known_by.map(|text| (text.to_owned(), id.clone())));
     }
     let mut taken: HashSet<_> =
@@ -42,7 +48,8 @@ pub(super) fn match_rows(
     // A row that is being typed in stays the line that it is, whatever it says on the way.
     let is_typing = matches!(&changed[..], [(from, to)] if from.len() == 1 && to.len() == 1 && !is_blank(&old[from.start]));
     for at in changed.iter().filter(|_| !is_typing).flat_map(|(_, to)| to.clone()) {
-        let known = remembered.get(&new[at].text).or_else(|| remembered.get(words(&new[at])));
+        let known =
+            remembered.get(new[at].text.trim_start()).or_else(|| remembered.get(words(&new[at])));
         if let Some(id) = known.filter(|id| taken.insert((*id).clone())) {
             // The row that it was cut from may be left, empty.
             new.iter_mut().for_each(|row| _ = row.id.take_if(|own| own == id));
@@ -85,21 +92,25 @@ pub(super) fn match_retyped_rows(lines: &[SceneLine], rows: &[Row], names: &[Str
     rows
 }
 
-fn words(row: &Row) -> &str {
-    ParsedRow::parse(&row.text, &[])
-        .map_or(&*row.text, |parsed| &row.text[parsed.separator.end..])
-        .trim()
+fn words(row: &Row<RowId>) -> &str {
+    let start = match RowSyntax::of(&row.text, &[]) {
+        RowSyntax::Line(parsed) => parsed.separator.end,
+        RowSyntax::Option(_) | RowSyntax::Label(_) | RowSyntax::Tags(_) | RowSyntax::Note => 0,
+    };
+    // The tags of a line or an option are no part of its words.
+    let words = row.text[start..].trim();
+    words.split(OPEN).next().filter(|words| !words.is_empty()).unwrap_or(words).trim_end()
 }
 
-fn is_blank(row: &Row) -> bool {
+fn is_blank<Id>(row: &Row<Id>) -> bool {
     row.text.trim().is_empty()
 }
 
 /// Pairs of an old row and a new row that look alike, with the most alike first.
 fn likely_pairs(
-    old: &[Row],
+    old: &[Row<RowId>],
     from: Range<usize>,
-    new: &[Row],
+    new: &[Row<RowId>],
     to: Range<usize>,
 ) -> Vec<(usize, usize)> {
     match from.len() * to.len() {
@@ -115,10 +126,11 @@ fn likely_pairs(
     rated.into_iter().map(|(_, from, to)| (from, to)).collect()
 }
 
-fn similarity(old: &Row, new: &Row) -> f32 {
+fn similarity(old: &Row<RowId>, new: &Row<RowId>) -> f32 {
+    let (old_text, new_text) = (old.text.trim_start(), new.text.trim_start());
     if is_blank(old) || is_blank(new) {
         0.0
-    } else if old.text.starts_with(&new.text) || new.text.starts_with(&old.text) {
+    } else if old_text.starts_with(new_text) || new_text.starts_with(old_text) {
         // The row was split in two, or joined to the next.
         1.0
     } else {

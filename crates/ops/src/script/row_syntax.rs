@@ -7,11 +7,14 @@ use greenroom_model::document::Value;
 use greenroom_model::schema::Describe;
 use greenroom_model::text::with_plain_breaks;
 
+use super::markup::begins_like_markup;
+use super::tags::{self, Keyword, Tagged};
+
 /// This character stands for a line break within a line.
-const BREAK: &str = "↵";
+pub(super) const BREAK: &str = "↵";
 /// This invisible character separates a bracket from a colon in a note, where the two would end the
-/// note.
-const SPACER: &str = "\u{2060}";
+/// note. It also separates the signs of words that would be read as a tag.
+pub(super) const SPACER: &str = "\u{2060}";
 const CLOSING: [char; 2] = [')', '）'];
 const COLONS: [char; 2] = [':', '：'];
 /// The longest name of a speaker. Longer text before a colon is taken as a sentence.
@@ -66,7 +69,8 @@ pub(super) fn format_row(speaker: &str, relation: Option<Relation>, line: &Line)
     let directions = relation.map(Relation::word).into_iter().chain(emotion.as_deref()).chain(note);
     let directions = Vec::from_iter(directions).join(", ");
     let directions = if directions.is_empty() { directions } else { format!(" ({directions})") };
-    with_plain_breaks(&format!("{speaker}{directions}: {}", line.text)).replace('\n', BREAK)
+    let words = tags::escape(line.text.as_str(), Keyword::ON_A_LINE);
+    with_plain_breaks(&format!("{speaker}{directions}: {words}")).replace('\n', BREAK)
 }
 
 /// What comes before and after the first closing bracket that a colon follows.
@@ -83,6 +87,8 @@ pub struct ParsedRow<'a> {
     /// The part of the row that holds the directions and the colon.
     pub separator: Range<usize>,
     pub(super) words: String,
+    /// The part of the row after the colon, which may hold a condition.
+    pub tagged: Tagged<'a>,
 }
 
 impl<'a> ParsedRow<'a> {
@@ -92,7 +98,8 @@ impl<'a> ParsedRow<'a> {
         let known = names.iter().filter(|name| row[indent..].starts_with(name.as_str()));
         let known = known.filter_map(|name| Self::after_name(row, indent + name.len()));
         known.max_by_key(|parsed| parsed.speaker.len()).or_else(|| {
-            let parsed = Self::after_name(row, row.find(marks)?)?;
+            let parsed =
+                Self::after_name(row, row.find(marks).filter(|_| !begins_like_markup(row))?)?;
             (1..=MAX_NAME_LENGTH).contains(&parsed.speaker.chars().count()).then_some(parsed)
         })
     }
@@ -104,12 +111,20 @@ impl<'a> ParsedRow<'a> {
             None => ("", rest),
         };
         let words = rest.trim_start().strip_prefix(COLONS)?;
+        let tagged = Tagged::read(row, row.len() - words.len(), Keyword::ON_A_LINE);
         Some(Self {
             speaker: row[..end].trim(),
             directions: directions.split(',').collect(),
             separator: end..row.len() - words.len(),
-            words: words.trim().replace(BREAK, "\n"),
+            words: tagged.words(),
+            tagged,
         })
+    }
+
+    /// Whether two rows differ only in their indentation and their condition.
+    pub(super) fn says_the_same(&self, other: &Self) -> bool {
+        (self.speaker, &self.directions, &self.words)
+            == (other.speaker, &other.directions, &other.words)
     }
 
     pub(super) fn emotion(&self) -> Option<Value> {

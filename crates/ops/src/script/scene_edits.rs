@@ -1,5 +1,7 @@
 //! Works out the edits that make a scene match the rows of its screenplay.
 
+mod branches;
+mod choices;
 mod phases;
 mod roles;
 
@@ -16,8 +18,10 @@ use greenroom_model::{Address, Content, Edit, FileKind, Kind, Project, ProjectFi
 use super::placement::{Entry, Placement, placements};
 use super::row_syntax::{ParsedRow, Relation};
 use super::{CutLine, CutLines, Fields, Neighbour, Row, SceneLine, movable_fields, role_names};
+use crate::IdAllocator;
 use crate::scene::opening_words;
-use crate::{IdAllocator, IdSuffixes};
+pub(super) use branches::Branches;
+pub(super) use choices::options_of;
 use phases::{Phases, Source};
 
 /// Goes through the rows from the top, and collects the edits for each.
@@ -55,7 +59,7 @@ impl<'a> EditBuilder<'a> {
         project: &'a Project,
         file: &'a ProjectFile,
         cut_lines: &'a CutLines,
-        id_suffixes: IdSuffixes,
+        ids: IdAllocator<'a>,
     ) -> Option<Self> {
         let scene = file.definition::<Scene>()?;
         Some(Self {
@@ -63,7 +67,7 @@ impl<'a> EditBuilder<'a> {
             file,
             scene,
             cut_lines,
-            ids: IdAllocator::new(project, file.path(), id_suffixes),
+            ids,
             cast: roles::known_roles(file, scene),
             phases: Phases::default(),
             above: None,
@@ -106,7 +110,9 @@ impl<'a> EditBuilder<'a> {
             match (entry.line, &entry.parsed) {
                 // A row with no speaker is kept as a note.
                 (_, None) => unspoken.extend(Some(row.text.trim()).filter(|own| !own.is_empty())),
-                (Some(own), Some(_)) if own.row == row.text => {}
+                (Some(own), Some(parsed))
+                    if ParsedRow::parse(&own.row, &names)
+                        .is_some_and(|old| old.says_the_same(parsed)) => {}
                 (own, Some(parsed)) => {
                     *note = Some(parsed.note().unwrap_or_default());
                     own.into_iter().for_each(|own| self.reword(own, parsed, &names));

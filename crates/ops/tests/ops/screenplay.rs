@@ -45,7 +45,7 @@ impl Writer {
         }
     }
 
-    fn of(scene: &str) -> Self {
+    pub fn of(scene: &str) -> Self {
         Self::new(inn_with(&[(SUPPER, scene)]))
     }
 
@@ -57,7 +57,7 @@ impl Writer {
         self.buffer.text().lines().map(str::to_owned).collect()
     }
 
-    fn input(&mut self, text: &str, is_paste: bool, row: Option<usize>) {
+    pub fn input(&mut self, text: &str, is_paste: bool, row: Option<usize>) {
         let change = self.buffer.set_text(text, TextInput { is_paste, row }, &mut self.cut_lines);
         self.project = apply(&self.project, &change.expect("the edit is accepted"));
     }
@@ -98,7 +98,7 @@ impl Writer {
     }
 
     /// The screenplay as the scene has it, which may differ from what was typed.
-    fn reread(&self) -> String {
+    pub fn reread(&self) -> String {
         buffer(&self.project, self.file).text()
     }
 }

@@ -11,7 +11,7 @@ use super::{CutLines, EditBuilder, Entry, Fields, Neighbour, Placement, SceneLin
 use crate::code;
 use crate::rounded;
 use crate::scene::opening_words;
-use crate::script::fields_of;
+use crate::script::{fields_of, phase_kinds};
 
 /// The fields of a phase that go to the clipboard with all its lines.
 const FRAGMENTS: [&str; 2] = [Phase::ON_START, Phase::ON_COMPLETE];
@@ -46,6 +46,14 @@ impl Phases {
         let mut vacant = HashSet::<_>::from_iter(lines.iter().map(phase).chain(emptied_earlier));
         for own in with(Placement::Stays).chain(with(Placement::Moves)) {
             vacant.remove(&phase(own));
+        }
+        // A row of markup stands for such a phase.
+        for own in scene
+            .phases
+            .iter()
+            .filter(|own| phase_kinds::is_commands(own) || phase_kinds::is_test(own))
+        {
+            vacant.remove(own.id.as_str());
         }
         Self {
             order: scene.phases.iter().map(|phase| phase.id.to_string()).collect(),
@@ -282,7 +290,7 @@ impl EditBuilder<'_> {
         let (copy, fields) = if is_whole && !is_here {
             let copy = self.ids.keep_or_generate(Kind::Phase, id);
             self.renamed.insert(id.to_owned(), copy.clone());
-            (copy, fields_of(file, id, &[Phase::ID, Phase::ACTIONS]))
+            (copy, fields_of(file, id, &[Phase::ID, Phase::ACTIONS, Phase::NEXT]))
         } else {
             let condition = phase.start_if.as_ref().map(|own| own.as_str());
             (

@@ -1,9 +1,9 @@
 //! Finds or adds the roles that rows need.
 
-use greenroom_model::definitions::{Role, Scene};
+use greenroom_model::definitions::{Actor, Role, Scene};
 use greenroom_model::document::Value;
 use greenroom_model::schema::{Form, Shape};
-use greenroom_model::{Edit, Kind, ProjectFile};
+use greenroom_model::{Edit, Kind, ProjectFile, Symbol};
 
 use super::{CutLine, EditBuilder, Fields, field};
 use crate::clipboard::visit;
@@ -46,6 +46,23 @@ impl EditBuilder<'_> {
             let id = self.ids.for_name(Kind::Role, name);
             let fields = actor.map(|actor| (Role::ACTOR.to_owned(), (*actor).into()));
             self.add_role(id, name, Vec::from_iter(fields))
+        })
+    }
+
+    pub(super) fn is_player(&self, role: &str) -> bool {
+        self.cast.iter().any(|own| own.id == role && own.actor.as_deref() == Some(Actor::PLAYER))
+    }
+
+    /// The id of the role that the player plays, which is added if it is missing. In a project with
+    /// no player yet, the role has no actor.
+    pub(super) fn player_role(&mut self) -> String {
+        let (name, player) = ("Player", Symbol::new(Kind::Actor, Actor::PLAYER));
+        let known = self.role_of(Some(Actor::PLAYER)).or_else(|| self.role_called(name));
+        known.unwrap_or_else(|| {
+            let actor = (Role::ACTOR.to_owned(), Actor::PLAYER.into());
+            let fields = Vec::from_iter(self.project.declares(&player).then_some(actor));
+            let id = self.ids.for_name(Kind::Role, name);
+            self.add_role(id, name, fields)
         })
     }
 

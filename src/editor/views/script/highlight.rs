@@ -1,0 +1,80 @@
+//! Colours the rows of a script.
+
+use egui::text::LayoutJob;
+use egui::{Align, Color32, FontId, TextFormat};
+use greenroom_model::definitions::Scene;
+use greenroom_ops::script::{RowSyntax, Tagged, indentation};
+
+use crate::editor::state::panel_context::PanelContext;
+use crate::editor::theme::{Colours, font};
+
+const ROW_HEIGHT: f32 = 21.0;
+
+/// Appends the parts of one row, from left to right.
+struct RowPainter<'a> {
+    job: &'a mut LayoutJob,
+    row: &'a str,
+    /// How many bytes of the row have been appended.
+    done: usize,
+}
+
+impl RowPainter<'_> {
+    fn up_to(&mut self, end: usize, font: FontId, ink: Color32) {
+        let format = TextFormat {
+            line_height: Some(ROW_HEIGHT),
+            valign: Align::Min,
+            ..TextFormat::simple(font, ink)
+        };
+        if end > self.done || self.row.is_empty() {
+            self.job.append(&self.row[self.done..end], 0.0, format);
+            self.done = end;
+        }
+    }
+
+    fn words_and_tags(&mut self, tagged: &Tagged<'_>, colours: &Colours) {
+        for tag in &tagged.tags {
+            self.up_to(tag.span.start, font::body(), colours.text);
+            self.up_to(tag.argument.start, font::code(), colours.movement);
+            self.up_to(tag.argument.end, font::code(), colours.code);
+            self.up_to(tag.span.end, font::code(), colours.movement);
+        }
+        self.up_to(self.row.len(), font::body(), colours.text);
+    }
+}
+
+pub fn highlight(
+    text: &str,
+    names: &[String],
+    scene: &Scene,
+    panel: &PanelContext<'_>,
+) -> LayoutJob {
+    let inks = Vec::from_iter(scene.cast.iter().map(|role| {
+        panel.actor_colour(role.actor.as_ref().map_or(role.id.as_str(), |actor| actor.as_str()))
+    }));
+    let (mut job, colours) = (LayoutJob::default(), panel.colours);
+    for row in text.split_inclusive('\n').chain(text.is_empty().then_some("")) {
+        let (mut painter, indent) =
+            (RowPainter { job: &mut job, row, done: 0 }, indentation::of(row).len());
+        if indent > 0 {
+            // The spaces of the code font are wide enough to show the nesting.
+            painter.up_to(indent, font::code(), colours.muted);
+        }
+        match RowSyntax::of(row, names) {
+            RowSyntax::Line(line) => {
+                let role = names.iter().position(|name| name.eq_ignore_ascii_case(line.speaker));
+                let ink = role.map_or(colours.speech, |role| inks[role]);
+                painter.up_to(line.separator.start, font::strong(), ink);
+                painter.up_to(line.separator.end, font::body(), colours.muted);
+                painter.words_and_tags(&line.tagged, colours);
+            }
+            RowSyntax::Option(tagged) => {
+                painter.up_to(tagged.start, font::strong(), colours.accent);
+                painter.words_and_tags(&tagged, colours);
+            }
+            RowSyntax::Tags(tagged) => painter.words_and_tags(&tagged, colours),
+            RowSyntax::Label(_) => painter.up_to(row.len(), font::strong(), colours.accent),
+            RowSyntax::Note => painter.up_to(row.len(), font::body(), colours.muted),
+        }
+    }
+    job
+}
