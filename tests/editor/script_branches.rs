@@ -81,17 +81,18 @@ Ada: Mind the step.";
 
     inn::write(folder.path(), EMPTY, &designer.text_of(EMPTY));
     run(folder.path(), &["check"]);
-    let said = |picks: &str| {
-        let played = run(folder.path(), &["run", "--scene", "empty", "--choose", picks]);
+    let said = |picks: &[&str]| {
+        let cue = |(turn, pick)| format!(r#"Cue(at: {turn}5, run: "choose(empty.{pick})"),"#);
+        let cues = String::from_iter((1..).zip(picks).map(cue));
+        let take = format!(r#"Take(preview: "empty", seconds: 50, cues: [{cues}])"#);
+        inn::write(folder.path(), "takes/picks.ron", &take);
+        let played = run(folder.path(), &["run", "--take", "picks"]);
         let lines = played.lines().filter_map(|line| Some(line.split_once("Ada: ")?.1));
         Vec::from_iter(lines.filter(|line| !line.starts_with("What"))).join(" ")
     };
-    assert_eq!(said("2,1,2"), "The well is dry. Sweep the yard. Go in. Mind the step.");
-    // A drink leaves too little gold. The run stops when the hub asks again.
-    let mut failing = Command::new(env!("CARGO_BIN_EXE_greenroom"));
-    failing.arg("run").arg(folder.path()).args(["--scene", "empty", "--choose", "4,1,2"]);
-    let played = String::from_utf8(failing.output().unwrap().stdout).unwrap();
-    assert!(played.contains("Not enough.") && !played.contains("Go in."), "{played}");
+    let success = "The well is dry. Sweep the yard. Go in. Mind the step.";
+    assert_eq!(said(&["any_news", "any_work", "bribe_her"]), success);
+    assert_eq!(said(&["drink", "any_work", "bribe_her"]), "Sweep the yard. Not enough.");
 }
 
 #[test]

@@ -41,7 +41,7 @@ pub fn wanted(project: &Project, file: &ProjectFile, text: &str, cursor: usize) 
         detail: detail.to_owned(),
     };
     let Some(tag) =
-        tagged.tags.last().filter(|tag| tag.span.start == open && !tag.argument.is_empty())
+        tagged.tags.last().filter(|tag| tag.span.start == open && tag.argument.start < row.len())
     else {
         let earlier = Vec::from_iter(
             tagged.tags.iter().filter(|tag| tag.span.start < open).map(|tag| tag.keyword),
