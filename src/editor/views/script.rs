@@ -17,15 +17,15 @@ use crate::editor::state::request::{FocusRequest, Request};
 use crate::editor::theme::{font, size};
 use crate::editor::views::common::counts::Counts;
 use crate::editor::widgets;
-use highlight::highlight;
 use logic::Logic;
 use suggestions::Suggestions;
 use typing::Typing;
 
 /// The room for the names of the phases, in points.
 const GUTTER: i8 = 92;
-const HINT: &str = "Guard: Hold there.\n-> Let me pass.\n        Guard: No.\n\n\
-    Type or paste one line per row.\nStart an option with ->, and press Tab to nest the answer.\n\
+/// The invisible character keeps the font from drawing `->` as an arrow, which nobody could type.
+const HINT: &str = "Guard: Hold there.\n-\u{200c}> Let me pass.\n        Guard: No.\n\n\
+    Type or paste one line per row.\nStart an option with -\u{200c}>, and press Tab to nest the answer.\n\
     Type << for conditions, effects and jumps.";
 
 /// The Script view, which edits the current scene as a screenplay.
@@ -91,9 +91,14 @@ impl ScriptView {
             let width = ui.available_width() - f32::from(GUTTER) - size::PADDING;
             let logic = Logic::of(ui, panel, (file, scene), &reading.1, &screenplay, width);
             let mut layouter = |ui: &Ui, buffer: &dyn TextBuffer, width: f32| {
-                let mut job = highlight(buffer.as_str(), &names, scene, panel);
-                job.wrap.max_width = width;
-                logic.make_room(ui.painter().layout_job(job))
+                logic.make_room(highlight::lay_out(
+                    ui,
+                    buffer.as_str(),
+                    width,
+                    &names,
+                    scene,
+                    panel,
+                ))
             };
             let under = ui.painter().add(egui::Shape::Noop);
             let margin = Margin { left: GUTTER, ..Margin::same(size::PADDING as i8) };

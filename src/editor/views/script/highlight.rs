@@ -1,7 +1,9 @@
-//! Colours the rows of a script.
+//! Colours and lays out the rows of a script.
+
+use std::sync::Arc;
 
 use egui::text::LayoutJob;
-use egui::{Align, Color32, FontId, TextFormat};
+use egui::{Align, Color32, FontId, Galley, TextFormat, Ui};
 use greenroom_model::definitions::Scene;
 use greenroom_ops::script::{RowSyntax, Tagged, indentation};
 
@@ -12,7 +14,7 @@ const ROW_HEIGHT: f32 = 21.0;
 
 /// Appends the parts of one row, from left to right.
 struct RowPainter<'a> {
-    job: &'a mut LayoutJob,
+    job: LayoutJob,
     row: &'a str,
     /// How many bytes of the row have been appended.
     done: usize,
@@ -25,7 +27,7 @@ impl RowPainter<'_> {
             valign: Align::Min,
             ..TextFormat::simple(font, ink)
         };
-        if end > self.done || self.row.is_empty() {
+        if end > self.done || (self.row.is_empty() && self.job.sections.is_empty()) {
             self.job.append(&self.row[self.done..end], 0.0, format);
             self.done = end;
         }
@@ -42,19 +44,36 @@ impl RowPainter<'_> {
     }
 }
 
-pub fn highlight(
+/// Lays out one row. If it wraps, it keeps its indentation, which is `indent` points.
+fn wrap(ui: &Ui, mut job: LayoutJob, width: f32, indent: f32) -> Arc<Galley> {
+    job.wrap.max_width = width;
+    let plain = ui.painter().layout_job(job.clone());
+    let Some(first) = job.sections.first_mut().filter(|_| plain.rows.len() > 1) else {
+        return plain;
+    };
+    let indent = indent.min(width / 2.0).round();
+    (first.leading_space, job.wrap.max_width) = (-indent, width - indent);
+    let mut hanging = ui.painter().layout_job(job);
+    Arc::make_mut(&mut hanging).rows.iter_mut().for_each(|part| part.pos.x += indent);
+    hanging
+}
+
+pub fn lay_out(
+    ui: &Ui,
     text: &str,
+    width: f32,
     names: &[String],
     scene: &Scene,
     panel: &PanelContext<'_>,
-) -> LayoutJob {
+) -> Arc<Galley> {
     let inks = Vec::from_iter(scene.cast.iter().map(|role| {
         panel.actor_colour(role.actor.as_ref().map_or(role.id.as_str(), |actor| actor.as_str()))
     }));
-    let (mut job, colours) = (LayoutJob::default(), panel.colours);
-    for row in text.split_inclusive('\n').chain(text.is_empty().then_some("")) {
+    let (mut rows, colours) = (Vec::new(), panel.colours);
+    let space = ui.fonts_mut(|fonts| fonts.glyph_width(&font::code(), ' '));
+    for row in text.split('\n') {
         let (mut painter, indent) =
-            (RowPainter { job: &mut job, row, done: 0 }, indentation::of(row).len());
+            (RowPainter { job: LayoutJob::default(), row, done: 0 }, indentation::of(row).len());
         if indent > 0 {
             // The spaces of the code font are wide enough to show the nesting.
             painter.up_to(indent, font::code(), colours.muted);
@@ -68,13 +87,15 @@ pub fn highlight(
                 painter.words_and_tags(&line.tagged, colours);
             }
             RowSyntax::Option(tagged) => {
-                painter.up_to(tagged.start, font::strong(), colours.accent);
+                painter.up_to(tagged.start, font::code(), colours.accent);
                 painter.words_and_tags(&tagged, colours);
             }
             RowSyntax::Tags(tagged) => painter.words_and_tags(&tagged, colours),
             RowSyntax::Label(_) => painter.up_to(row.len(), font::strong(), colours.accent),
             RowSyntax::Note => painter.up_to(row.len(), font::body(), colours.muted),
         }
+        rows.push(wrap(ui, painter.job, width, indentation::width(row) as f32 * space));
     }
-    job
+    let whole = LayoutJob::simple(text.to_owned(), font::body(), colours.text, width);
+    Arc::new(Galley::concat(Arc::new(whole), &rows, ui.pixels_per_point()))
 }

@@ -4,7 +4,6 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use egui::{Color32, CursorIcon, Galley, Rect, Sense, Ui, pos2};
-use egui_phosphor::regular as icons;
 use greenroom_model::definitions::{Action, Ends, Phase, Scene};
 use greenroom_model::{Address, ProjectFile, Severity};
 use greenroom_ops::script::{
@@ -151,13 +150,13 @@ impl LogicBuilder<'_> {
     fn add_problems(&mut self, panel: &PanelContext<'_>, screenplay: &ScreenplayBuffer) {
         for problem in screenplay.problems.iter().rev() {
             let Some(own) = screenplay.rows.get(problem.row) else { continue };
-            let (icon, ink) = match problem.severity {
-                Severity::Error => (icons::X_CIRCLE, panel.colours.error),
-                Severity::Warning => (icons::WARNING, panel.colours.warning),
+            let (kind, ink) = match problem.severity {
+                Severity::Error => ("Error", panel.colours.error),
+                Severity::Warning => ("Warning", panel.colours.warning),
             };
             self.indent_like(&own.text);
             let (text, row, indent) =
-                (format!("{icon} {}", problem.message), problem.row + 1, self.indent);
+                (format!("{kind}: {}", problem.message), problem.row + 1, self.indent);
             let words =
                 Some(self.ui.painter().layout(text, font::small(), ink, self.width - indent));
             let at = self.annotations.partition_point(|other| other.row < row);

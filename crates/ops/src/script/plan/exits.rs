@@ -153,7 +153,8 @@ impl<'a> Planner<'a, '_, '_> {
             }
             let before = self.context.before;
             let was_at = before.phase_index(&self.plan.phases[position].id);
-            let at = self.add_rejoin(was_at.and_then(|at| before.phases.get(at + 1)));
+            let former = was_at.and_then(|at| before.phases.get(at + 1));
+            let at = self.add_rejoin(former.filter(|own| own.next != Next::Following));
             let rejoin = self.plan.phases.remove(at);
             let phase = &self.plan.phases[position];
             let next = &mut self.plan.exits[phase.next];
