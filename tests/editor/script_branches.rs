@@ -155,3 +155,20 @@ fn a_problem_is_shown_on_its_row_and_the_row_stays_as_it_was_typed() {
     assert!(designer.sees_part("Give the time limit in seconds"));
     assert!(designer.sees_part("There is no variable `gld`"), "{:?}", designer.labels());
 }
+
+#[test]
+fn tags_complete_the_games_own_functions() {
+    let folder = inn::folder();
+    let functions =
+        r#"[Question(id: "has_key", returns: Flag, preview: "true"), Command(id: "give_key")]"#;
+    inn::write(
+        folder.path(),
+        inn::PROJECT,
+        &format!(r#"Project(format: 1, name: "Inn", functions: {functions})"#),
+    );
+    let mut designer = Designer::opening(folder.path());
+    designer.go_to("Empty");
+    designer.command("Script");
+    keys(&mut designer, "-> Unlock <<if has_k\t>>\n\t<<do give_k\t>>");
+    designer.check_holds(EMPTY, r#"when: "has_key()", on_pick: "give_key()""#);
+}

@@ -295,3 +295,15 @@ fn indenting_moves_the_selected_rows_and_the_selection() {
     assert_eq!(indentation::shift("a\n", 2..2, Shift::In), ("a\n    ".to_owned(), 6..6));
     assert_eq!(indentation::shift("a\n\t  é", 7..7, Shift::Out), ("a\n    é".to_owned(), 8..8));
 }
+
+#[test]
+fn a_review_stays_with_an_option_and_a_line_that_move_to_another_branch() {
+    let review = r#"status: NeedsWork, comments: [Comment(text: "Shorter?")]"#;
+    let scene = BY_HAND.replace(r#"note: "eager""#, review);
+    let mut writer = Writer::of(&scene.replace(r#""Hm.""#, &format!(r#""Hm.", {review}"#)));
+    writer.paste_over("-> Goodbye.\n    -> Any news? <<once>>\n        Host: Hm.\n-> Which well?");
+    assert_eq!(texts(&writer.project)[&path(SUPPER)].matches("Shorter?").count(), 2);
+    // The phase with the timer has lost its label, and stays under its option.
+    let nested = "    -> Any news? <<once>>\n        # well\n        Host: Hm.";
+    assert!(writer.reread().contains(nested), "{}", writer.reread());
+}
