@@ -148,3 +148,15 @@ fn the_cast_list_counts_sorts_and_leads_to_a_speakers_lines() {
     designer.wait_until(|designer| designer.sees("Filtered to 2 of 13 rows: said by Ben"));
     assert!(designer.sees("Go to empty.pay") && !designer.sees("Go to supper.welcome"));
 }
+
+#[test]
+fn the_script_marks_an_options_status_as_its_card_does() {
+    let (mut designer, _folder) = open();
+    let marks = |designer: &Designer| {
+        designer.labels().iter().filter(|label| *label == "Review status: Final").count()
+    };
+    designer.go_to("Empty");
+    assert_eq!(marks(&designer), 1);
+    designer.press_with(Modifiers::COMMAND, egui::Key::E);
+    assert_eq!(marks(&designer), 2);
+}

@@ -16,6 +16,7 @@ use crate::editor::state::panel_context::PanelContext;
 use crate::editor::state::request::{FocusRequest, Request};
 use crate::editor::theme::{font, size};
 use crate::editor::views::common::counts::Counts;
+use crate::editor::views::common::review;
 use crate::editor::widgets;
 use logic::Logic;
 use suggestions::Suggestions;
@@ -261,12 +262,17 @@ impl ScriptView {
                 ));
                 lit = Some((row, rect)).filter(|_| is_live || lit.is_none()).or(lit);
             }
+            let has_words =
+                matches!(id.part, Part::Line | Part::Option) && ui.is_rect_visible(rect);
+            let corner = rect.left_top() + egui::vec2(f32::from(GUTTER) - 3.0, 1.5);
+            let item = has_words.then(|| Address::item(page.file.path(), &id.item));
+            let taken = item.map_or(0.0, |item| review::paint_marks(ui, panel, &item, corner));
             if let Some(own) = own
                 && phase_above.replace(own.phase) != Some(own.phase)
                 && ui.is_rect_visible(rect)
                 && !titled.contains(&own.phase)
             {
-                page.paint_title(ui, panel, own.phase, rect.top() + 1.5);
+                page.paint_title(ui, panel, own.phase, rect.top() + 1.5, taken);
             }
         }
         ui.painter().set(under, lights);
@@ -306,9 +312,16 @@ impl ScriptFrame<'_> {
         format!("{} {name}", position + 1)
     }
 
-    /// Names a phase in the gutter.
-    fn paint_title(&self, ui: &Ui, panel: &PanelContext<'_>, position: usize, top: f32) {
-        let (ink, width) = (panel.colours.faint, f32::from(GUTTER) - 2.0 * size::PADDING);
+    /// Names a phase in the gutter, of which the marks of the row have `taken` some points.
+    fn paint_title(
+        &self,
+        ui: &Ui,
+        panel: &PanelContext<'_>,
+        position: usize,
+        top: f32,
+        taken: f32,
+    ) {
+        let (ink, width) = (panel.colours.faint, f32::from(GUTTER) - 2.0 * size::PADDING - taken);
         let name = widgets::fitted(ui, self.phase_title(position), font::small(), ink, width, 1);
         ui.painter().galley(pos2(self.shown.response.rect.left() + size::PADDING, top), name, ink);
     }

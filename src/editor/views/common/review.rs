@@ -1,6 +1,9 @@
 //! The controls for the review status and the comments of one line, or of several at once.
 
-use egui::{Align, Button, Color32, Frame, Label, Layout, Popup, RichText, TextEdit, Ui};
+use egui::{
+    Align, Align2, Button, Color32, FontId, Frame, Label, Layout, Popup, Pos2, RichText, Sense,
+    TextEdit, Ui, WidgetInfo, WidgetType,
+};
 use egui_phosphor::regular as icons;
 use greenroom_model::Address;
 use greenroom_model::definitions::{Comment, ReviewStatus};
@@ -10,7 +13,7 @@ use greenroom_ops::review::{self, Review};
 use crate::editor::labels::counted;
 use crate::editor::state::panel_context::PanelContext;
 use crate::editor::state::request::Request;
-use crate::editor::theme::{Colours, size};
+use crate::editor::theme::{Colours, font, size};
 use crate::editor::widgets::{self, Draft};
 
 /// With less room than this beside the status, the Comment button shows only its icon.
@@ -45,6 +48,20 @@ pub fn marks(colours: &Colours, review: &Review) -> Vec<(Mark, String)> {
     let open = Vec::from_iter(review.open_comments().map(signed));
     let comments = (!open.is_empty()).then(|| (comment_mark(colours), open.join("\n")));
     status.into_iter().chain(comments).collect()
+}
+
+/// Paints a line's marks to the left of `corner`, and returns the width that they take.
+pub fn paint_marks(ui: &Ui, panel: &PanelContext<'_>, item: &Address, corner: Pos2) -> f32 {
+    let (review, mut at) = (Review::of(panel.project, item).unwrap_or_default(), corner);
+    for ((glyph, colour), words) in marks(panel.colours, &review) {
+        let small = FontId { size: 13.0, ..font::icon() };
+        let rect = ui.painter().text(at, Align2::RIGHT_TOP, glyph, small, colour);
+        let response = ui.interact(rect, ui.next_auto_id().with((item, glyph)), Sense::hover());
+        response.widget_info(|| WidgetInfo::labeled(WidgetType::Label, true, &words));
+        response.on_hover_text(&words);
+        at.x = rect.left() - 1.0;
+    }
+    corner.x - at.x
 }
 
 fn author(comment: &Comment) -> &str {

@@ -325,7 +325,7 @@ impl Logic {
                     continue;
                 }
                 if let Some(phase) = annotation.opens {
-                    page.paint_title(ui, panel, phase, rect.top());
+                    page.paint_title(ui, panel, phase, rect.top(), 0.0);
                 }
                 ui.painter().galley(rect.min, words.clone(), panel.colours.code);
                 let id = page.shown.response.id.with((annotation.row, position));
