@@ -39,7 +39,7 @@ macro_rules! commands {
                     // These panes are opened in other ways. Any other needs a `[Pane]` entry below.
                     Self::Show(
                         pane @ (Pane::Project | Pane::Uses | Pane::Console | Pane::Script
-                        | Pane::Search | Pane::Help | Pane::File(_) | Pane::NoScene | Pane::EmptyStage),
+                        | Pane::Search | Pane::Help | Pane::File(_) | Pane::NoScene | Pane::NoMap),
                     ) => (pane.title(), None),
                 }
             }

@@ -34,7 +34,8 @@ pub enum Pane {
     /// Keeps the boards' place while none is open.
     NoScene,
     /// Keeps the maps' place while none is open, and is where stand-ins play without one.
-    EmptyStage,
+    #[serde(rename = "EmptyStage")]
+    NoMap,
 }
 
 /// The part of the dock in which a pane opens.
@@ -57,7 +58,7 @@ impl DockArea {
     pub fn placeholder(self) -> Option<Pane> {
         match self {
             Self::Boards => Some(Pane::NoScene),
-            Self::Maps => Some(Pane::EmptyStage),
+            Self::Maps => Some(Pane::NoMap),
             Self::Permanent | Self::Reports | Self::BesideBoards => None,
         }
     }
@@ -103,7 +104,7 @@ impl Pane {
             Self::Story => "Story graph",
             Self::Settings => "Settings",
             Self::NoScene => "Board",
-            Self::EmptyStage => "Stage",
+            Self::NoMap => "Map",
             Self::Problems => "Problems",
             Self::File(file) => file.id(),
         }
@@ -131,7 +132,7 @@ impl Pane {
             }
             Self::CastList => DockArea::Boards,
             Self::Script | Self::Help => DockArea::BesideBoards,
-            Self::EmptyStage => DockArea::Maps,
+            Self::NoMap => DockArea::Maps,
         }
     }
 
@@ -164,7 +165,7 @@ impl Pane {
             Self::Script | Self::Search => "writing.md#the-script",
             Self::Lines => "writing.md#translation",
             Self::CastList => "writing.md#the-cast-list",
-            Self::EmptyStage => "map.md",
+            Self::NoMap => "map.md",
             Self::Welcome | Self::NoScene | Self::Help => "first-scene.md",
         }
     }

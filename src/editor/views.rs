@@ -177,7 +177,7 @@ impl Views {
             Pane::Rehearsal => padded(ui, |ui| rehearsal::show(ui, panel)),
             Pane::Viewer => self.viewer.show(ui, panel, &mut self.on_maps),
             Pane::NoScene => no_scene(ui, panel),
-            Pane::EmptyStage => self.map(ui, panel, None),
+            Pane::NoMap => self.map(ui, panel, None),
             Pane::File(path) => self.file(ui, panel, path),
         }
     }

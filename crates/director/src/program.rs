@@ -26,7 +26,7 @@ use crate::handles::{
     ActorIx, CharacterIx, CutsceneIx, FunctionIx, Names, QuestIx, SceneIx, StoryIx, TriggerIx,
     VariableIx,
 };
-use crate::{Comment, Overlay, Value};
+use crate::{Comment, PatchedTable, Value};
 pub(crate) use action::{Action, ActionKind};
 pub(crate) use awareness_pairs::NamedPair;
 pub(crate) use choice::{Choice, ChoiceOption, Next};
@@ -69,8 +69,8 @@ pub struct Program {
     /// The actors that exist only for the preview, and are on no map.
     pub stand_ins: Vec<ActorIx>,
     pub(crate) variables: Arc<TiVec<VariableIx, Value>>,
-    pub(crate) scenes: Overlay<SceneIx, Scene>,
-    pub(crate) quests: Overlay<QuestIx, Quest>,
+    pub(crate) scenes: PatchedTable<SceneIx, Scene>,
+    pub(crate) quests: PatchedTable<QuestIx, Quest>,
     /// The quests that run from the first moment.
     pub(crate) opening_quests: Arc<[QuestIx]>,
     pub(crate) cutscenes: Arc<TiVec<CutsceneIx, Cutscene>>,

@@ -51,17 +51,17 @@ impl Dice {
         options.get((self.fraction() * options.len() as f64) as usize)
     }
 
-    pub fn stream(self) -> Stream {
-        Stream(self.0)
+    pub fn stream(self) -> RandomStream {
+        RandomStream(self.0)
     }
 }
 
 /// A random generator, owned by one actor, scene or quest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(transparent)]
-pub struct Stream(u64);
+pub struct RandomStream(u64);
 
-impl Stream {
+impl RandomStream {
     pub fn dice(&mut self) -> Dice {
         self.0 = self.0.wrapping_add(GAMMA);
         Dice(scramble(self.0))
@@ -78,7 +78,7 @@ mod tests {
 
     #[test]
     fn the_stream_is_splitmix64() {
-        let mut stream = Stream(0);
+        let mut stream = RandomStream(0);
         let draws = [stream.dice(), stream.dice()];
         assert_eq!(draws, [Dice(0xe220_a839_7b1d_cdaf), Dice(0x6e78_9e6a_a1b9_65f4)]);
     }

@@ -16,12 +16,12 @@ use crate::handles::{ActorIx, AliasIx, Directory, Names, SceneIx};
 use crate::program::{ActionKind, Scene};
 use crate::stage::Ticket;
 use crate::state::{
-    ActionOutcome, ActionProgress, ActionState, ActiveAction, Instance, InstanceKey, MeetingOrders,
-    PhaseCursor, PhaseStatus, QuestProgress, RunCounters, RunKey, SceneRun, SceneState,
-    ShownOption, Slot, State, StopCause,
+    ActionOutcome, ActionProgress, ActionState, ActiveAction, Instance, InstanceKey, InstanceSlot,
+    MeetingOrders, PhaseCursor, PhaseStatus, QuestProgress, RunCounters, RunKey, SceneRun,
+    SceneState, ShownOption, State, StopCause,
 };
 use crate::story::{NodeMemory, StoryState};
-use crate::{Dice, Director, EvalError, Pair, PortableValue, Program, Stream, Value};
+use crate::{Dice, Director, EvalError, Pair, PortableValue, Program, RandomStream, Value};
 use cutscene::SavedShowing;
 use player::SavedPlayer;
 
@@ -32,7 +32,7 @@ type Id = Arc<str>;
 pub struct Saved {
     now: Ticks,
     dice: Dice,
-    stream: Stream,
+    stream: RandomStream,
     variables: BTreeMap<Id, PortableValue>,
     instances: Vec<SavedInstance>,
     /// The runs that have ended, and then the live ones, oldest first.
@@ -58,7 +58,7 @@ struct SavedStory {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 struct SavedInstance {
     quest: Id,
-    slot: Slot,
+    slot: InstanceSlot,
     aliases: BTreeMap<Id, Id>,
     conversation: Option<Pair<Id>>,
     #[serde(rename = "story")]
@@ -68,7 +68,7 @@ struct SavedInstance {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 struct SavedRun {
     scene: Id,
-    slot: Slot,
+    slot: InstanceSlot,
     #[serde(rename = "standing")]
     state: SceneState<Id, Id>,
     cast: BTreeMap<Id, Id>,

@@ -18,7 +18,9 @@ use crate::program::{Dependency, Scene, TextPart};
 use crate::stage::{Remaining, Ticket};
 use crate::story::StoryState;
 use crate::triggers::TriggerState;
-use crate::{ConditionResult, Dice, Entry, EvalError, Event, Pair, Program, Reason, Stream, Value};
+use crate::{
+    ConditionResult, Dice, Entry, EvalError, Event, Pair, Program, RandomStream, Reason, Value,
+};
 
 /// The director's whole state of play.
 #[derive(Clone, Debug)]
@@ -26,7 +28,7 @@ pub(crate) struct State {
     pub now: Ticks,
     pub dice: Dice,
     /// The random stream for commands from outside any scene or quest.
-    pub stream: Stream,
+    pub stream: RandomStream,
     pub variables: TiVec<VariableIx, Value>,
     /// The quests that run from the first moment and have yet to be started.
     pub opening_quests: Vec<QuestIx>,
@@ -93,13 +95,13 @@ pub(crate) struct ShowingCutscene {
 /// The slot that a quest's instance runs in. A slot is reused once its instance stops.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(transparent)]
-pub(crate) struct Slot(pub u32);
+pub(crate) struct InstanceSlot(pub u32);
 
 /// Identifies one instance of a quest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct InstanceKey {
     pub quest: QuestIx,
-    pub slot: Slot,
+    pub slot: InstanceSlot,
 }
 
 /// One instance of a quest.
@@ -123,14 +125,14 @@ pub(crate) struct QuestProgress {
     /// The stages that were set after the instance stopped. Its next start keeps them.
     #[serde(default)]
     pub set_since_stop: BTreeSet<u32>,
-    pub stream: Stream,
+    pub stream: RandomStream,
 }
 
 /// Identifies the run of a scene for one instance of the scene's quest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct RunKey {
     pub scene: SceneIx,
-    pub slot: Slot,
+    pub slot: InstanceSlot,
 }
 
 /// The actor in each role of a scene.
@@ -172,7 +174,7 @@ pub(crate) struct RunCounters {
     /// The number of the quest's instance, if the quest can have several.
     pub instance: Option<u32>,
     pub finished: bool,
-    pub stream: Stream,
+    pub stream: RandomStream,
     /// The seed for `chance`, which is renewed at each entry into a phase.
     pub dice: Dice,
     /// How long there has been no progress.
@@ -380,7 +382,10 @@ impl State {
 
     pub fn instances_of(&self, quest: QuestIx) -> btree_map::Range<'_, InstanceKey, Instance> {
         self.instances.range(
-            InstanceKey { quest, slot: Slot(0) }..=InstanceKey { quest, slot: Slot(u32::MAX) },
+            InstanceKey { quest, slot: InstanceSlot(0) }..=InstanceKey {
+                quest,
+                slot: InstanceSlot(u32::MAX),
+            },
         )
     }
 
@@ -391,7 +396,12 @@ impl State {
     }
 
     pub fn runs_of(&self, scene: SceneIx) -> impl Iterator<Item = (&RunKey, &SceneRun)> {
-        self.runs.range(RunKey { scene, slot: Slot(0) }..=RunKey { scene, slot: Slot(u32::MAX) })
+        self.runs.range(
+            RunKey { scene, slot: InstanceSlot(0) }..=RunKey {
+                scene,
+                slot: InstanceSlot(u32::MAX),
+            },
+        )
     }
 
     pub fn report_once(
@@ -410,7 +420,7 @@ impl State {
 
 impl SceneRun {
     /// A run that has not begun.
-    pub fn new(scene: &Scene, cast: Cast, instance: Option<u32>, mut stream: Stream) -> Self {
+    pub fn new(scene: &Scene, cast: Cast, instance: Option<u32>, mut stream: RandomStream) -> Self {
         let dice = stream.dice();
         let mut run = Self {
             state: SceneState::Ended(Reason::Stopped.into()),

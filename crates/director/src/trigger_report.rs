@@ -5,7 +5,7 @@ use std::sync::Arc;
 use crate::evaluate::{Context, Evaluator};
 use crate::handles::ActorIx;
 use crate::program::TriggerEvent;
-use crate::state::Slot;
+use crate::state::InstanceSlot;
 use crate::triggers::TriggerKey;
 use crate::{ConditionResult, Director, Host};
 
@@ -37,7 +37,7 @@ impl Director {
         let trigger = program.triggers.position(|trigger| *trigger.id == *id)?;
         let mut active = self.state.active_triggers(program).map(|(key, _)| key);
         let active = active.find(|key| key.trigger == trigger);
-        let key = active.unwrap_or(TriggerKey { trigger, slot: Slot(0) });
+        let key = active.unwrap_or(TriggerKey { trigger, slot: InstanceSlot(0) });
         let (definition, context) = (&program.triggers[trigger], evaluator.trigger_context(key));
         let (memory, listener) = (self.state.triggers.memory(key), evaluator.listener(key));
         let mut earlier = self

@@ -9,13 +9,13 @@ use crate::Program;
 use crate::evaluate::{Context, Evaluator};
 use crate::handles::{ActorIx, RegionIx, TriggerIx};
 use crate::program::{Trigger, TriggerEvent};
-use crate::state::{InstanceKey, Slot, State};
+use crate::state::{InstanceKey, InstanceSlot, State};
 
 /// Identifies a map's trigger, or a quest's trigger in one instance of the quest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct TriggerKey {
     pub trigger: TriggerIx,
-    pub slot: Slot,
+    pub slot: InstanceSlot,
 }
 
 /// What has happened to a trigger since it became active.
@@ -76,7 +76,7 @@ impl State {
     ) -> impl Iterator<Item = (TriggerKey, &'a Trigger)> {
         program.triggers.iter_enumerated().flat_map(move |(trigger, definition)| {
             let instances = definition.quest.into_iter().flat_map(|quest| self.instances_of(quest));
-            let of_map = definition.quest.is_none().then_some(Slot(0));
+            let of_map = definition.quest.is_none().then_some(InstanceSlot(0));
             let slots = instances.map(|(key, _)| key.slot).chain(of_map);
             let keys = slots.map(move |slot| TriggerKey { trigger, slot });
             keys.filter(|key| self.is_active(*key, program)).map(move |key| (key, definition))

@@ -27,7 +27,7 @@ use greenroom_model::definitions::StoryEvent;
 use crate::evaluate::{Context, Evaluator};
 use crate::handles::{ActorIx, CutsceneIx, OptionIx, PhaseIx, QuestIx, SceneIx, TriggerIx};
 use crate::program::{Condition, Dependency, Instruction, Scene};
-use crate::state::{InstanceKey, RunKey, SceneRun, Slot, State};
+use crate::state::{InstanceKey, InstanceSlot, RunKey, SceneRun, State};
 use crate::triggers::TriggerKey;
 use crate::{Entry, EvalError, Event, Host, Pair, PortableValue, Program};
 use fragments::{Fragment, Origin};
@@ -123,7 +123,7 @@ impl<'a> Turn<'a> {
 
     pub fn open(&mut self) {
         let program = self.program;
-        self.activate_triggers(&program.map_triggers, Slot(0));
+        self.activate_triggers(&program.map_triggers, InstanceSlot(0));
         self.start_opening_quests();
         let Some(scene) = program.preview else { return };
         self.start_quest_for_preview(scene);

@@ -15,7 +15,7 @@ use greenroom_model::document::{Encoding, Position, PositionCursor, Span, Value}
 use greenroom_model::{ProblemCode, Project, Severity};
 
 pub use export::{Export, ExportError, export};
-pub use import::{IfExists, Import, ImportError, Note, import};
+pub use import::{IfExists, Import, ImportError, ReportLine, import};
 use schema::{Field, Form};
 
 /// A problem in a cutscene's JSON, and its position.

@@ -12,15 +12,15 @@ use storage::Journal;
 /// What became of a transaction that was interrupted.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum InterruptedTransaction {
-    Finished(RecoveryOutcome),
-    Undone(RecoveryOutcome),
+    Finished(RepairedTransaction),
+    Undone(RepairedTransaction),
     /// The journal is not one that greenroom wrote, so nothing in it was carried out.
     Unreadable,
 }
 
 /// The name and the files of an interrupted transaction that was finished or undone.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct RecoveryOutcome {
+pub struct RepairedTransaction {
     /// What the change was called, such as "rename variable gold coins".
     pub name: String,
     pub files: Vec<String>,
@@ -30,7 +30,7 @@ pub struct RecoveryOutcome {
 
 impl fmt::Display for InterruptedTransaction {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (RecoveryOutcome { name, skipped, .. }, result) = match self {
+        let (RepairedTransaction { name, skipped, .. }, result) = match self {
             Self::Finished(outcome) => (outcome, "is now finished"),
             Self::Undone(outcome) => (outcome, "is now undone, as it could not be finished"),
             Self::Unreadable => {
@@ -115,9 +115,13 @@ impl Folder {
         let should_finish = !is_reverted && (blocked.is_empty() || is_built_on);
         if should_finish && self.finish(&mut journal, &blocked).is_ok() {
             let skipped = blocked.iter().map(|index| files[*index].clone()).collect();
-            return Ok(InterruptedTransaction::Finished(RecoveryOutcome { name, files, skipped }));
+            return Ok(InterruptedTransaction::Finished(RepairedTransaction {
+                name,
+                files,
+                skipped,
+            }));
         }
-        Ok(InterruptedTransaction::Undone(RecoveryOutcome {
+        Ok(InterruptedTransaction::Undone(RepairedTransaction {
             name,
             files,
             skipped: self.undo(&journal)?,

@@ -38,7 +38,7 @@ pub use audio::{Samples, sound_length};
 pub use commit::{CommittedProject, Head, Repository};
 pub use external::{read_linked, read_source, read_tree, write_export};
 pub use git::write_merged;
-pub use journal::{InterruptedTransaction, RecoveryOutcome};
+pub use journal::{InterruptedTransaction, RepairedTransaction};
 pub use recovery::{AbandonedWork, RecoveryDir, RecoveryWriter};
 pub use scan::FolderScan;
 pub use transaction::Transaction;

@@ -1,7 +1,7 @@
 //! Conditions and fragments as trees, and the part of the schema that describes them.
 
 use greenroom_model::language::{
-    AlertLevel, Awareness, Code, Command, Meaning, Operator, Question, Statement, Term,
+    AlertLevel, Awareness, Code, Command, Operator, Question, Statement, Term, TermKind,
 };
 use greenroom_model::schema::CodeKind;
 use greenroom_model::{Kind, ProjectFile};
@@ -51,31 +51,31 @@ fn node<const N: usize>(fields: [(&str, Json); N]) -> Json {
 
 fn term(of: &Term) -> Json {
     match &of.meaning {
-        Meaning::Number(number) => json!({ TAG: "Number", "value": number }),
-        Meaning::Flag(flag) => json!({ TAG: "Flag", "value": flag }),
-        Meaning::Text(text) => json!({ TAG: "Text", "value": text }),
-        Meaning::Level(level) => json!({ TAG: "Level", "value": level }),
-        Meaning::Awareness(state) => json!({ TAG: "Awareness", "value": state }),
-        Meaning::Named(symbol) => {
+        TermKind::Number(number) => json!({ TAG: "Number", "value": number }),
+        TermKind::Flag(flag) => json!({ TAG: "Flag", "value": flag }),
+        TermKind::Text(text) => json!({ TAG: "Text", "value": text }),
+        TermKind::Level(level) => json!({ TAG: "Level", "value": level }),
+        TermKind::Awareness(state) => json!({ TAG: "Awareness", "value": state }),
+        TermKind::Named(symbol) => {
             json!({ TAG: "Reference", "kind": symbol.kind.word(), "id": symbol.id })
         }
-        Meaning::Parameter(_, name) => json!({ TAG: "Parameter", "name": name }),
-        Meaning::AskGame(function, arguments) => node([
+        TermKind::Parameter(_, name) => json!({ TAG: "Parameter", "name": name }),
+        TermKind::AskGame(function, arguments) => node([
             (TAG, "AskGame".into()),
             ("question", (*function.id).into()),
             ("arguments", arguments.iter().map(term).collect()),
         ]),
-        Meaning::Initiator => json!({ TAG: "Initiator" }),
-        Meaning::Target => json!({ TAG: "Target" }),
-        Meaning::Not(inner) => node([(TAG, "Not".into()), ("operand", term(inner))]),
-        Meaning::Negate(inner) => node([(TAG, "Negate".into()), ("operand", term(inner))]),
-        Meaning::Binary(operator, sides) => node([
+        TermKind::Initiator => json!({ TAG: "Initiator" }),
+        TermKind::Target => json!({ TAG: "Target" }),
+        TermKind::Not(inner) => node([(TAG, "Not".into()), ("operand", term(inner))]),
+        TermKind::Negate(inner) => node([(TAG, "Negate".into()), ("operand", term(inner))]),
+        TermKind::Binary(operator, sides) => node([
             (TAG, "Binary".into()),
             ("operator", sign(*operator).into()),
             ("left", term(&sides[0])),
             ("right", term(&sides[1])),
         ]),
-        Meaning::Ask(question, arguments) => node([
+        TermKind::Ask(question, arguments) => node([
             (TAG, "Ask".into()),
             ("question", question.signature().name.into()),
             ("arguments", arguments.iter().map(term).collect()),

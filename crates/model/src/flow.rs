@@ -3,7 +3,7 @@
 use crate::ProjectFile;
 use crate::definitions::{Choice, ChoiceOption, Ends, Next, Phase, Scene};
 use crate::ids::SceneId;
-use crate::language::{Command, Meaning, Statement};
+use crate::language::{Command, Statement, TermKind};
 
 /// Where a scene goes. A phase is given by its position in the scene.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -99,7 +99,7 @@ impl Scene {
         let blocks = fragments.filter_map(|fragment| file.fragment(fragment.as_ref()?));
         blocks.flatten().flat_map(Statement::walk).filter_map(|statement| {
             let Statement::Do(Command::JumpTo, arguments) = statement else { return None };
-            let Meaning::Named(target) = &arguments.first()?.meaning else { return None };
+            let TermKind::Named(target) = &arguments.first()?.meaning else { return None };
             let (scene, target) = target.split();
             self.phase_index(target).filter(|_| scene == Some(file.id()))
         })

@@ -16,7 +16,7 @@ use greenroom_document::Span;
 
 pub use lexer::{Token, TokenKind, is_keyword, quote, tokens};
 pub use syntax::Operator;
-pub use term::{Meaning, Statement, Term};
+pub use term::{Statement, Term, TermKind};
 pub use vocabulary::{AlertLevel, Awareness, Command, Question, Signature, Type};
 
 use crate::definitions::Function;

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use greenroom_model::definitions::{Map, Next, Quest, Scene, Trigger};
-use greenroom_model::language::{Code, Command, Meaning, Statement, Term};
+use greenroom_model::language::{Code, Command, Statement, Term, TermKind};
 use greenroom_model::{FileKind, Kind, Project, ProjectFile, Symbol};
 
 use crate::previews;
@@ -105,9 +105,10 @@ impl Effects {
             [Command::StartScene, Command::ForceScene, Command::StartQuest, Command::PlayCutscene];
         if starters.contains(&command) {
             self.started.extend(named.iter().cloned());
-        } else if let (Command::Signal, [Meaning::Text(name), ..]) = (command, &meanings[..]) {
+        } else if let (Command::Signal, [TermKind::Text(name), ..]) = (command, &meanings[..]) {
             self.signals.insert(name.clone());
-        } else if let (Command::SetStage, [Meaning::Named(quest), stage]) = (command, &meanings[..])
+        } else if let (Command::SetStage, [TermKind::Named(quest), stage]) =
+            (command, &meanings[..])
         {
             self.add_stages(quest, stage, project);
         }
@@ -115,11 +116,11 @@ impl Effects {
     }
 
     /// A number that is computed may be that of any stage.
-    fn add_stages(&mut self, quest: &Symbol, number: &Meaning, project: &Project) {
+    fn add_stages(&mut self, quest: &Symbol, number: &TermKind, project: &Project) {
         let Some(file) = project.declaring_file(quest) else { return };
         for stage in file.definition::<Quest>().into_iter().flat_map(|quest| &quest.stages) {
             let is_other =
-                matches!(number, Meaning::Number(own) if *own != f64::from(stage.number));
+                matches!(number, TermKind::Number(own) if *own != f64::from(stage.number));
             let symbol = Symbol::item(Kind::Stage, file.id(), &stage.number.to_string());
             if !is_other && self.visited.insert(symbol) {
                 let on_set = stage.on_set.as_ref().and_then(|text| file.fragment(text));
@@ -139,7 +140,7 @@ pub(crate) fn fragments_of(file: Option<&ProjectFile>) -> impl Iterator<Item = &
 
 /// The thing that a term names. A phase, an action or an option counts as its scene.
 pub(crate) fn thing_named_by(term: &Term) -> Option<Symbol> {
-    let Meaning::Named(symbol) = &term.meaning else { return None };
+    let TermKind::Named(symbol) = &term.meaning else { return None };
     let is_in_scene = [Kind::Phase, Kind::Action, Kind::Option].contains(&symbol.kind);
     let scene = symbol.split().0.filter(|_| is_in_scene);
     Some(scene.map_or_else(|| symbol.clone(), |scene| Symbol::file(FileKind::Scene, scene)))

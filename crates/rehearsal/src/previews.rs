@@ -1,6 +1,6 @@
 //! Looks through the game's own functions, at the previews that stand in for them.
 
-use greenroom_model::language::{Code, Meaning, Statement, Term};
+use greenroom_model::language::{Code, Statement, Term, TermKind};
 use greenroom_model::{FilePath, Project, Symbol};
 
 /// How many terms may be put into one condition. Nested previews could otherwise multiply.
@@ -27,7 +27,7 @@ pub(crate) fn expanded(term: &Term, project: &Project) -> Term {
 /// Each call of one of the game's questions in a term.
 pub(crate) fn questions_in(term: &Term) -> Vec<&Term> {
     let mut parts = term.walk();
-    parts.retain(|part| matches!(part.meaning, Meaning::AskGame(..)));
+    parts.retain(|part| matches!(part.meaning, TermKind::AskGame(..)));
     parts
 }
 
@@ -46,32 +46,32 @@ impl Expander<'_> {
         let Some(terms_left) = self.terms_left.checked_sub(1) else { return term.clone() };
         self.terms_left = terms_left;
         let meaning = match &term.meaning {
-            Meaning::Parameter(position, _) if let Some(argument) = arguments.get(*position) => {
+            TermKind::Parameter(position, _) if let Some(argument) = arguments.get(*position) => {
                 return self.expand(argument, &[]);
             }
-            Meaning::AskGame(function, own) => {
+            TermKind::AskGame(function, own) => {
                 let own = self.all(own, arguments);
                 match preview(function, self.project) {
                     Some(Code::Condition(preview)) => return self.expand(preview, &own),
-                    Some(Code::Fragment(_)) | None => Meaning::AskGame(function.clone(), own),
+                    Some(Code::Fragment(_)) | None => TermKind::AskGame(function.clone(), own),
                 }
             }
-            Meaning::Ask(question, own) => Meaning::Ask(*question, self.all(own, arguments)),
-            Meaning::Not(inner) => Meaning::Not(self.expand(inner, arguments).into()),
-            Meaning::Negate(inner) => Meaning::Negate(self.expand(inner, arguments).into()),
-            Meaning::Binary(operator, sides) => {
+            TermKind::Ask(question, own) => TermKind::Ask(*question, self.all(own, arguments)),
+            TermKind::Not(inner) => TermKind::Not(self.expand(inner, arguments).into()),
+            TermKind::Negate(inner) => TermKind::Negate(self.expand(inner, arguments).into()),
+            TermKind::Binary(operator, sides) => {
                 let sides = sides.each_ref().map(|side| self.expand(side, arguments));
-                Meaning::Binary(*operator, sides.into())
+                TermKind::Binary(*operator, sides.into())
             }
-            Meaning::Number(_)
-            | Meaning::Flag(_)
-            | Meaning::Text(_)
-            | Meaning::Level(_)
-            | Meaning::Awareness(_)
-            | Meaning::Named(_)
-            | Meaning::Initiator
-            | Meaning::Target
-            | Meaning::Parameter(..) => term.meaning.clone(),
+            TermKind::Number(_)
+            | TermKind::Flag(_)
+            | TermKind::Text(_)
+            | TermKind::Level(_)
+            | TermKind::Awareness(_)
+            | TermKind::Named(_)
+            | TermKind::Initiator
+            | TermKind::Target
+            | TermKind::Parameter(..) => term.meaning.clone(),
         };
         Term { meaning, span: term.span }
     }

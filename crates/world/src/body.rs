@@ -6,7 +6,7 @@ use greenroom_director::handles::{ActorIx, CharacterIx};
 use greenroom_director::stage::{
     Engagement, Gait, Gaze, Obstacle, Package, Place, Posture, Status, Ticket,
 };
-use greenroom_director::{Dice, Stream};
+use greenroom_director::{Dice, RandomStream};
 use greenroom_model::definitions::Emotion;
 use greenroom_model::units::{Degrees, Ticks};
 use serde::{Deserialize, Serialize};
@@ -55,7 +55,7 @@ pub struct Body {
     /// The AI state is boxed, so that the passes that do not need it read less memory.
     #[serde(rename = "mind")]
     pub(crate) ai: Box<AiState>,
-    pub(crate) stream: Stream,
+    pub(crate) stream: RandomStream,
 }
 
 /// Everything that an actor has been given to do. The module `behaviour` decides which of it

@@ -44,7 +44,7 @@ pub use save::{RestoreError, Saved};
 pub use sight::SightBlocker;
 pub use simulation::Simulation;
 pub use snapshot::Snapshot;
-pub use social::{Approach, GlobalTalkBlocker, SocialState, TalkBlocker};
+pub use social::{Approach, ConversationBlocker, GlobalConversationBlocker, SocialState};
 pub use sounds::Sound;
 pub use start::WorldStart;
 pub use static_world::{Spot, StaticWorld};

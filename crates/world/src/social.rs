@@ -35,7 +35,7 @@ pub struct Approach {
 
 /// Why one actor cannot join a random conversation.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum TalkBlocker {
+pub enum ConversationBlocker {
     /// The actor is dead or disabled.
     Absent,
     /// The actor has no task, or its task allows no conversations.
@@ -53,7 +53,7 @@ pub enum TalkBlocker {
 
 /// Why no actor at all can start a random conversation.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum GlobalTalkBlocker {
+pub enum GlobalConversationBlocker {
     PlayerTalksTo(ActorIx),
     ComplexScene,
 }
@@ -105,28 +105,29 @@ impl World {
         if geometry.interior { settings.chance_interior } else { settings.chance_exterior }
     }
 
-    pub fn global_talk_blocker(&self, director: &Director) -> Option<GlobalTalkBlocker> {
-        let complex = director.is_complex_scene().then_some(GlobalTalkBlocker::ComplexScene);
-        self.talking.map(GlobalTalkBlocker::PlayerTalksTo).or(complex)
+    pub fn global_talk_blocker(&self, director: &Director) -> Option<GlobalConversationBlocker> {
+        let complex =
+            director.is_complex_scene().then_some(GlobalConversationBlocker::ComplexScene);
+        self.talking.map(GlobalConversationBlocker::PlayerTalksTo).or(complex)
     }
 
     /// The first thing that keeps an actor from a conversation.
-    pub fn talk_blocker(&self, actor: ActorIx, body: &Body) -> Option<TalkBlocker> {
+    pub fn talk_blocker(&self, actor: ActorIx, body: &Body) -> Option<ConversationBlocker> {
         Some(match body {
-            _ if !body.is_active() => TalkBlocker::Absent,
-            _ if !body.ai.current_task.allows_conversations => TalkBlocker::Task,
-            _ if !body.has_eyes_open() => TalkBlocker::Asleep,
-            _ if body.alertness.level > AlertLevel::Free => TalkBlocker::Alerted,
-            _ if body.is_shrunk() => TalkBlocker::Shrunk,
-            _ if body.is_in_scene() => TalkBlocker::HasAPart,
-            _ if body.is_fleeing() => TalkBlocker::Fleeing,
-            _ if self.is_fighting(actor) => TalkBlocker::Fighting,
-            _ => TalkBlocker::Meeting(body.meets()?),
+            _ if !body.is_active() => ConversationBlocker::Absent,
+            _ if !body.ai.current_task.allows_conversations => ConversationBlocker::Task,
+            _ if !body.has_eyes_open() => ConversationBlocker::Asleep,
+            _ if body.alertness.level > AlertLevel::Free => ConversationBlocker::Alerted,
+            _ if body.is_shrunk() => ConversationBlocker::Shrunk,
+            _ if body.is_in_scene() => ConversationBlocker::HasAPart,
+            _ if body.is_fleeing() => ConversationBlocker::Fleeing,
+            _ if self.is_fighting(actor) => ConversationBlocker::Fighting,
+            _ => ConversationBlocker::Meeting(body.meets()?),
         })
     }
 
     fn is_free_to_talk(&self, actor: ActorIx, body: &Body) -> bool {
-        matches!(self.talk_blocker(actor, body), None | Some(TalkBlocker::Meeting(_)))
+        matches!(self.talk_blocker(actor, body), None | Some(ConversationBlocker::Meeting(_)))
     }
 
     fn is_available(&self, actor: ActorIx, body: &Body) -> bool {

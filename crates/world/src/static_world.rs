@@ -7,7 +7,7 @@ use glam::DVec2;
 use greenroom_director::handles::{ActorIx, CharacterIx, DoorIx, MapIx, MarkerIx, RegionIx};
 use greenroom_director::program::{Expression, Linker};
 use greenroom_director::stage::{FAR, Place};
-use greenroom_director::{Overlay, Program};
+use greenroom_director::{PatchedTable, Program};
 use greenroom_model::definitions::{Character, Light, Map};
 use greenroom_model::units::{Degrees, Point};
 use greenroom_model::{FileKind, Project, ProjectFile};
@@ -108,7 +108,7 @@ pub struct StaticWorld {
     pub(crate) markers: Table<MarkerIx, Option<Pose>>,
     pub(crate) doors: Table<DoorIx, Option<Door>>,
     pub(crate) regions: Table<RegionIx, Option<Region>>,
-    pub(crate) placements: Overlay<ActorIx, Option<Placement>>,
+    pub(crate) placements: PatchedTable<ActorIx, Option<Placement>>,
     pub(crate) groups: Arc<BTreeMap<Arc<str>, Group>>,
     /// The placed actors whose routines have each dependency.
     pub(crate) dependents: Arc<BTreeMap<RoutineDependency, Vec<ActorIx>>>,

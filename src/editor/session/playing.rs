@@ -22,7 +22,7 @@ use crate::editor::state::request::FocusRequest;
 impl Session {
     pub(super) fn update_playback(&mut self, ctx: &Context) {
         let Some(playback) = &mut self.transport.playback else { return };
-        playback.plots.watched = playback.selected_actor(&self.workspace.selection);
+        playback.score_history.watched = playback.selected_actor(&self.workspace.selection);
         playback.update(ctx, self.store.project(), self.transport.speed);
         let player =
             playback.run().program().player.filter(|_| self.transport.is_player_controlled());
@@ -60,9 +60,7 @@ impl Session {
     fn show_map(&mut self, map: Option<MapIx>) {
         let Some((playback, map)) = self.transport.playback.as_ref().zip(map) else { return };
         let file = playback.run().project().files_of(FileKind::Map).nth(map.into());
-        self.workspace
-            .dock
-            .show(file.map_or(Pane::EmptyStage, |file| Pane::File(file.path().clone())));
+        self.workspace.dock.show(file.map_or(Pane::NoMap, |file| Pane::File(file.path().clone())));
     }
 
     fn start(&mut self, source: RunSource) -> Result<&mut Playback, String> {

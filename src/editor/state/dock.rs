@@ -232,7 +232,7 @@ impl Dock {
         if on == self.is_map_enlarged() {
             return;
         }
-        let is_map = |pane: &&Pane| pane.area() == DockArea::Maps && **pane != Pane::EmptyStage;
+        let is_map = |pane: &&Pane| pane.area() == DockArea::Maps && **pane != Pane::NoMap;
         let mut maps: Vec<_> = self
             .panes()
             .filter(|(_, pane)| is_map(pane))

@@ -22,7 +22,7 @@ use greenroom_rehearsal::{
 use greenroom_world::{Body, Spot};
 
 use crate::editor::job::Job;
-use crate::editor::state::plots::Plots;
+use crate::editor::state::score_history::ScoreHistory;
 
 /// The most of a frame that stepping may take. A run that needs more plays slower.
 const FRAME_BUDGET: Duration = Duration::from_millis(10);
@@ -66,8 +66,8 @@ pub struct Playback {
     before: Vec<(ActorIx, Spot)>,
     transcript: Vec<TranscriptRow>,
     narrated: usize,
-    pub plots: Plots,
-    replay: Option<Job<(RewindableRun, Plots)>>,
+    pub score_history: ScoreHistory,
+    replay: Option<Job<(RewindableRun, ScoreHistory)>>,
     /// The run that the latest replay was made from. If an edit has cut its path short, the next
     /// edit tries the whole path again, so that Undo brings the player back.
     replayed: Option<Replay>,
@@ -127,7 +127,7 @@ impl Playback {
             replay: None,
             replayed: None,
             is_scrubbed: false,
-            plots: Plots::default(),
+            score_history: ScoreHistory::default(),
         };
         if playback.is_playing {
             playback.step();
@@ -229,7 +229,7 @@ impl Playback {
         self.has_new_choice |=
             self.is_playing && latest.any(|entry| matches!(entry.event, Event::Choice { .. }));
         if is_new {
-            self.plots.record(self.rewindable.run().simulation().world());
+            self.score_history.record(self.rewindable.run().simulation().world());
         }
         self.is_playing &= self.stopped_at.is_none() && (was_over || !self.is_over());
         self.narrate();
@@ -263,7 +263,7 @@ impl Playback {
     fn note_new_cue(&mut self) {
         self.transcript.truncate(self.transcript().len());
         (self.narrated, self.recorded_in) = (self.rewindable.events().len(), None);
-        self.plots.forget_after(self.now());
+        self.score_history.forget_after(self.now());
         self.project.take_if(|_| self.replay.is_some());
     }
 

@@ -18,7 +18,7 @@ use crate::editor::theme::{font, size};
 use crate::editor::views::common::counts::Counts;
 use crate::editor::views::common::review;
 use crate::editor::widgets;
-use logic::Logic;
+use logic::ScriptAnnotations;
 use suggestions::Suggestions;
 use typing::Typing;
 
@@ -90,7 +90,8 @@ impl ScriptView {
             let input = self.read_input(ui, id, &text, &mut screenplay);
             let mut is_changed = self.read_keys(ui, id, &mut text);
             let width = ui.available_width() - f32::from(GUTTER) - size::PADDING;
-            let logic = Logic::of(ui, panel, (file, scene), &reading.1, &screenplay, width);
+            let logic =
+                ScriptAnnotations::of(ui, panel, (file, scene), &reading.1, &screenplay, width);
             let mut layouter = |ui: &Ui, buffer: &dyn TextBuffer, width: f32| {
                 logic.make_room(highlight::lay_out(
                     ui,

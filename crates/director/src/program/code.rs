@@ -5,7 +5,7 @@ use std::sync::Arc;
 use greenroom_model::definitions;
 use greenroom_model::ids::{self, MarkerId};
 use greenroom_model::language::{
-    self, Code, Command, Meaning, Operator, Question, Statement, Term,
+    self, Code, Command, Operator, Question, Statement, Term, TermKind,
 };
 use greenroom_model::schema::CodeKind;
 use greenroom_model::{Fault, FileKind, Kind, Project, ProjectFile, Scope, Symbol, text};
@@ -218,35 +218,35 @@ impl<'a> Linker<'a> {
     fn expression(&self, term: &Term, sites: &mut Dice) -> Expression {
         let constant = Expression::Constant;
         match &term.meaning {
-            Meaning::Number(number) => constant(Value::Number(*number)),
-            Meaning::Flag(flag) => constant(Value::Flag(*flag)),
-            Meaning::Text(text) => constant(Value::Text(text.clone())),
-            Meaning::Level(level) => constant(Value::Level(*level)),
-            Meaning::Awareness(state) => constant(Value::Awareness(*state)),
-            Meaning::Initiator => Expression::Actor(ActorRef::Initiator),
-            Meaning::Target => Expression::Actor(ActorRef::Target),
-            Meaning::Named(symbol) => {
+            TermKind::Number(number) => constant(Value::Number(*number)),
+            TermKind::Flag(flag) => constant(Value::Flag(*flag)),
+            TermKind::Text(text) => constant(Value::Text(text.clone())),
+            TermKind::Level(level) => constant(Value::Level(*level)),
+            TermKind::Awareness(state) => constant(Value::Awareness(*state)),
+            TermKind::Initiator => Expression::Actor(ActorRef::Initiator),
+            TermKind::Target => Expression::Actor(ActorRef::Target),
+            TermKind::Named(symbol) => {
                 self.named(symbol).unwrap_or_else(|| Expression::Broken(unavailable(symbol)))
             }
-            Meaning::Not(inner) => Expression::Not(self.expression(inner, sites).into()),
-            Meaning::Negate(inner) => Expression::Negate(self.expression(inner, sites).into()),
-            Meaning::Binary(operator, sides) => {
+            TermKind::Not(inner) => Expression::Not(self.expression(inner, sites).into()),
+            TermKind::Negate(inner) => Expression::Negate(self.expression(inner, sites).into()),
+            TermKind::Binary(operator, sides) => {
                 let sides = sides.each_ref().map(|side| self.expression(side, sites));
                 Expression::Binary(*operator, sides.into())
             }
-            Meaning::Parameter(position, _) => Expression::Parameter(*position),
-            Meaning::AskGame(symbol, arguments) => {
+            TermKind::Parameter(position, _) => Expression::Parameter(*position),
+            TermKind::AskGame(symbol, arguments) => {
                 match self.program.names.functions.find(&symbol.id) {
                     Some(function) => Expression::AskGame(function, self.all(arguments, sites)),
                     None => Expression::Broken(unavailable(symbol)),
                 }
             }
-            Meaning::Ask(Question::Chance, arguments) => {
+            TermKind::Ask(Question::Chance, arguments) => {
                 *sites = sites.with(1);
                 let site = *sites;
                 Expression::Chance { site, percent: self.expression(&arguments[0], sites).into() }
             }
-            Meaning::Ask(question, arguments) => {
+            TermKind::Ask(question, arguments) => {
                 Expression::Ask(*question, self.all(arguments, sites))
             }
         }

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::Id;
 use crate::player::JournalRecord;
 use crate::program::Trigger;
-use crate::state::{Conversation, RunKey, Slot, State};
+use crate::state::{Conversation, InstanceSlot, RunKey, State};
 use crate::triggers::{TriggerKey, TriggerMemory};
 use crate::{PortableValue, Program};
 
@@ -28,7 +28,7 @@ struct SavedTrigger {
     trigger: Id,
     /// A quest and a map may have the same id.
     of_quest: bool,
-    slot: Slot,
+    slot: InstanceSlot,
     memory: TriggerMemory,
 }
 
@@ -36,7 +36,7 @@ struct SavedTrigger {
 struct SavedConversation {
     actor: Id,
     scene: Id,
-    slot: Slot,
+    slot: InstanceSlot,
     is_talking: bool,
     has_moved_them: bool,
 }

@@ -11,7 +11,7 @@ use crate::evaluate::Context;
 use crate::handles::{QuestIx, VariableIx};
 use crate::player::JournalRecord;
 use crate::program::{Dependency, Stage, TextPart};
-use crate::state::{Instance, InstanceKey, QuestProgress, RunKey, Slot};
+use crate::state::{Instance, InstanceKey, InstanceSlot, QuestProgress, RunKey};
 use crate::{EvalError, Event, Pair, Reason};
 
 impl Turn<'_> {
@@ -32,7 +32,7 @@ impl Turn<'_> {
         let taken =
             taken.take_while(|(slot, (key, old))| key.slot.0 == *slot && old.progress.running);
         let slot = taken.count() as u32;
-        Ok((slot < definition.instances).then_some(InstanceKey { quest, slot: Slot(slot) }))
+        Ok((slot < definition.instances).then_some(InstanceKey { quest, slot: InstanceSlot(slot) }))
     }
 
     pub(super) fn start_instance(&mut self, key: InstanceKey, event: Option<(StoryEvent, Pair)>) {
@@ -144,7 +144,7 @@ impl Turn<'_> {
             keys.push(
                 inside
                     .filter(|inside| inside.quest == quest)
-                    .unwrap_or(InstanceKey { quest, slot: Slot(0) }),
+                    .unwrap_or(InstanceKey { quest, slot: InstanceSlot(0) }),
             );
         }
         // A stage that one of several instances sets in itself is not passed on to the next

@@ -8,7 +8,8 @@ use crate::evaluate::Context;
 use crate::handles::{ActorIx, RoleIx, SceneIx};
 use crate::stage::Engagement;
 use crate::state::{
-    ActionOutcome, Cast, InstanceKey, PhaseStatus, RunKey, SceneRun, SceneState, Slot, StopCause,
+    ActionOutcome, Cast, InstanceKey, InstanceSlot, PhaseStatus, RunKey, SceneRun, SceneState,
+    StopCause,
 };
 use crate::{EvalError, Event, Reason};
 
@@ -26,7 +27,7 @@ impl Turn<'_> {
             return Err(EvalError::new(format!("the scene `{id}` has errors, so it cannot start")));
         }
         let Some(quest) = definition.quest else {
-            return self.start_run(RunKey { scene, slot: Slot(0) }, priority, name, inside);
+            return self.start_run(RunKey { scene, slot: InstanceSlot(0) }, priority, name, inside);
         };
         let instances = self.running_instances(quest, inside);
         if instances.is_empty() {

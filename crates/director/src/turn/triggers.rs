@@ -8,13 +8,13 @@ use super::{Request, Turn};
 use crate::evaluate::Context;
 use crate::handles::{ActorIx, RegionIx, TriggerIx};
 use crate::program::TriggerEvent;
-use crate::state::Slot;
+use crate::state::InstanceSlot;
 use crate::triggers::{PolledTriggers, TriggerKey};
 use crate::{EvalError, Event};
 
 impl Turn<'_> {
     /// Starts some triggers afresh. An actor who is in a region already has not entered it.
-    pub(super) fn activate_triggers(&mut self, triggers: &[TriggerIx], slot: Slot) {
+    pub(super) fn activate_triggers(&mut self, triggers: &[TriggerIx], slot: InstanceSlot) {
         for &trigger in triggers {
             let key = TriggerKey { trigger, slot };
             self.state.triggers.memory.remove(&key);

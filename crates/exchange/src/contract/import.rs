@@ -28,12 +28,12 @@ pub struct Import {
     /// The edits, to be applied as one undo step. The list is empty if the project already has this
     /// cutscene.
     pub edits: Vec<Edit>,
-    pub report: Vec<Note>,
+    pub report: Vec<ReportLine>,
 }
 
 /// One line of the import's report.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Note {
+pub enum ReportLine {
     Imported(FilePath),
     Replaced(FilePath),
     Unchanged(FilePath),
@@ -54,7 +54,7 @@ pub enum Note {
     },
 }
 
-impl Note {
+impl ReportLine {
     /// The note's verb before and after the import, and the rest of its sentence.
     fn words(&self) -> ([&'static str; 2], String) {
         const ADD: [&str; 2] = ["Add ", "Added "];
@@ -91,7 +91,7 @@ impl Note {
     }
 }
 
-impl fmt::Display for Note {
+impl fmt::Display for ReportLine {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let ([_, verb], rest) = self.words();
         write!(f, "{verb}{rest}")
@@ -100,10 +100,10 @@ impl fmt::Display for Note {
 
 impl From<Import> for ImportPlan {
     fn from(import: Import) -> Self {
-        let heading = |note: &Note| match note {
-            Note::Imported(_) => ReportSection::New,
-            Note::Replaced(_) => ReportSection::Changed,
-            Note::Unchanged(_) => ReportSection::Unchanged,
+        let heading = |note: &ReportLine| match note {
+            ReportLine::Imported(_) => ReportSection::New,
+            ReportLine::Replaced(_) => ReportSection::Changed,
+            ReportLine::Unchanged(_) => ReportSection::Unchanged,
             _ => ReportSection::StandIn,
         };
         let report = import.report.iter().map(|note| (heading(note), note.as_plan())).collect();
@@ -133,7 +133,11 @@ pub fn import(
     let old = project.file_with_id(FileKind::Cutscene, &id);
     let file = old.map_or_else(|| FilePath::new(FileKind::Cutscene, &id), |old| old.path().clone());
     if old.is_some_and(|old| exports_as(old, project, contract)) {
-        return Ok(Import { report: vec![Note::Unchanged(file.clone())], file, edits: Vec::new() });
+        return Ok(Import {
+            report: vec![ReportLine::Unchanged(file.clone())],
+            file,
+            edits: Vec::new(),
+        });
     } else if old.is_some() && existing == IfExists::Keep {
         return Err(ImportError::Exists(file));
     }
@@ -142,7 +146,9 @@ pub fn import(
         namespace,
         kept: old.map(|old| KeptFields::of(old, project)).unwrap_or_default(),
         ids: contract.items.iter().filter_map(|(_, item)| Some(item.text("id")?.into())).collect(),
-        report: vec![if old.is_some() { Note::Replaced } else { Note::Imported }(file.clone())],
+        report: vec![if old.is_some() { ReportLine::Replaced } else { ReportLine::Imported }(
+            file.clone(),
+        )],
     };
     let document = Document::of(&Cutscene::shape().tidy(builder.cutscene(&id)?));
     let mut import = Import { file: file.clone(), edits: Vec::new(), report: builder.report };
@@ -203,7 +209,7 @@ struct Builder<'a> {
     kept: KeptFields,
     /// The ids that the file has so far.
     ids: HashSet<String>,
-    report: Vec<Note>,
+    report: Vec<ReportLine>,
 }
 
 impl Builder<'_> {
@@ -245,7 +251,7 @@ impl Builder<'_> {
 
     fn words(&mut self, key: &str) -> Fields {
         let Some(found) = self.kept.subtitles.iter().position(|(kept, _)| kept == key) else {
-            self.report.push(Note::MadeUpText { key: key.to_owned() });
+            self.report.push(ReportLine::MadeUpText { key: key.to_owned() });
             return vec![(VisualStep::TEXT, ids::display_name(&names::split(key).1).into())];
         };
         let (_, mut fields) = self.kept.subtitles.remove(found);

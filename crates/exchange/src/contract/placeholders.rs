@@ -9,7 +9,7 @@ use greenroom_model::schema::{ID, NAME};
 use greenroom_model::{Address, Edit, FileKind, FilePath, Kind, Project, Symbol, ids};
 
 use super::schema::Shape;
-use super::{Contract, Import, Note, names};
+use super::{Contract, Import, ReportLine, names};
 use crate::plan::kinds_sharing_ids_with;
 
 const SCRIPT: &str = "// Stands in for the game's script: the camera follows the timeline.\n\
@@ -59,13 +59,17 @@ struct PlaceholderBuilder<'a> {
 }
 
 impl PlaceholderBuilder<'_> {
-    fn write(&mut self, file: FilePath, document: Document, note: fn(FilePath) -> Note) {
+    fn write(&mut self, file: FilePath, document: Document, note: fn(FilePath) -> ReportLine) {
         self.import.report.push(note(file.clone()));
         self.import.edits.push(Edit::Write { file, document });
     }
 
     fn script(&mut self, id: &str) {
-        self.write(FilePath::new(FileKind::Script, id), Document::new(SCRIPT), Note::AddedScript);
+        self.write(
+            FilePath::new(FileKind::Script, id),
+            Document::new(SCRIPT),
+            ReportLine::AddedScript,
+        );
     }
 
     fn character(&mut self) -> String {
@@ -77,7 +81,11 @@ impl PlaceholderBuilder<'_> {
         if !is_declared(FileKind::Character, &id) {
             let document =
                 Document::of(&Value::record(Character::FORM.name, [(NAME, "Stand-in".into())]));
-            self.write(FilePath::new(FileKind::Character, &id), document, Note::AddedCharacter);
+            self.write(
+                FilePath::new(FileKind::Character, &id),
+                document,
+                ReportLine::AddedCharacter,
+            );
         }
         id
     }
@@ -89,14 +97,14 @@ impl PlaceholderBuilder<'_> {
             Map::MARKERS,
             Value::record(Marker::FORM.name, [(ID, id.into()), (Marker::AT, at)]),
         );
-        self.import.report.push(Note::AddedMarker { id: id.to_owned(), map: file });
+        self.import.report.push(ReportLine::AddedMarker { id: id.to_owned(), map: file });
     }
 
     fn actor(&mut self, map: &str, id: &str, character: &str) {
         let (file, at) = self.next_spot(map);
         let fields = [(ID, id.into()), (Actor::CHARACTER, character.into()), (Actor::AT, at)];
         self.insert(&file, Map::ACTORS, Value::record(Actor::FORM.name, fields));
-        self.import.report.push(Note::AddedActor { id: id.to_owned(), map: file });
+        self.import.report.push(ReportLine::AddedActor { id: id.to_owned(), map: file });
     }
 
     fn insert(&mut self, file: &FilePath, list: &str, item: Value) {
@@ -119,7 +127,7 @@ impl PlaceholderBuilder<'_> {
         }
         let file = FilePath::new(FileKind::Map, map);
         let empty = Value::record(Map::FORM.name, [(NAME, ids::display_name(map).into())]);
-        self.write(file.clone(), Document::of(&empty), Note::AddedMap);
+        self.write(file.clone(), Document::of(&empty), ReportLine::AddedMap);
         (file, 0)
     }
 }

@@ -1,4 +1,4 @@
-use greenroom_exchange::contract::{ExportError, IfExists, ImportError, Note};
+use greenroom_exchange::contract::{ExportError, IfExists, ImportError, ReportLine};
 use greenroom_model::{FileKind, FilePath, History};
 use serde_json::json;
 
@@ -20,7 +20,7 @@ fn an_import_adds_what_is_missing_and_says_so() {
     let mut history = project(&[("maps/north/river.ron", river)]);
     let report = import(&ambush(), &mut history, IfExists::Keep).unwrap().report;
     assert_eq!(
-        Vec::from_iter(report.iter().map(Note::to_string)),
+        Vec::from_iter(report.iter().map(ReportLine::to_string)),
         [
             "Imported cutscenes/ambush.ron.",
             "Made up the words of `saga:get_down` from that key.",
@@ -49,13 +49,13 @@ fn a_cutscene_is_replaced_only_when_asked_and_keeps_its_words() {
     let refused = import(&ambush(), &mut history, IfExists::Keep);
     assert_eq!(refused, Err(ImportError::Exists(file.clone())));
     let replaced = import(&ambush(), &mut history, IfExists::Replace).unwrap();
-    assert_eq!(replaced.report[0], Note::Replaced(file.clone()));
+    assert_eq!(replaced.report[0], ReportLine::Replaced(file.clone()));
     for kept in ["Mine", "print(1)", "Duck!", "status: Final", "Louder"] {
         assert!(text(&history, file.as_str()).contains(kept), "{kept}");
     }
     assert_eq!(export(&history, "ambush"), Ok(ambush()));
     let again = import(&ambush(), &mut history, IfExists::Keep).unwrap();
-    assert_eq!((again.edits, again.report), (vec![], vec![Note::Unchanged(file)]));
+    assert_eq!((again.edits, again.report), (vec![], vec![ReportLine::Unchanged(file)]));
 }
 
 #[test]

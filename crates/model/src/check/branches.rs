@@ -6,7 +6,7 @@ use super::Check;
 use super::constant::{self, Constant};
 use crate::definitions::{Action, Choice, ChoiceOption, Next, Phase, Scene};
 use crate::ids::{OptionId, PhaseId};
-use crate::language::{Meaning, Question, Term};
+use crate::language::{Question, Term, TermKind};
 use crate::{Destination, Kind, ProblemCode, Symbol};
 
 pub(super) fn check(scene: &Scene, check: &mut Check<'_>) {
@@ -82,8 +82,8 @@ fn is_never_available(option: &ChoiceOption, check: &Check<'_>) -> bool {
     let own = Symbol::item(Kind::Option, check.source.path.id(), option.id.as_str());
     // An option must be available before it has ever been picked.
     let known = |term: &Term| {
-        let Meaning::Ask(Question::TimesChosen, arguments) = &term.meaning else { return None };
-        let is_own = matches!(&arguments.first()?.meaning, Meaning::Named(named) if *named == own);
+        let TermKind::Ask(Question::TimesChosen, arguments) = &term.meaning else { return None };
+        let is_own = matches!(&arguments.first()?.meaning, TermKind::Named(named) if *named == own);
         is_own.then_some(Constant::Number(0.0))
     };
     let term = option.when.as_ref().and_then(|when| check.term(when));

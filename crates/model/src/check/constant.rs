@@ -1,6 +1,6 @@
 //! Finds the conditions whose value is known without playing.
 
-use crate::language::{Meaning, Operator, Term};
+use crate::language::{Operator, Term, TermKind};
 
 /// The value that a condition always has. `None` means that it depends on the run. `known` gives
 /// the value of any question that the caller is sure of.
@@ -20,20 +20,20 @@ pub(super) enum Constant {
 
 fn value(term: &Term, known: &impl Fn(&Term) -> Option<Constant>) -> Option<Constant> {
     Some(match &term.meaning {
-        Meaning::Flag(flag) => Constant::Flag(*flag),
-        Meaning::Number(number) => Constant::Number(*number),
-        Meaning::Not(inner) => Constant::Flag(!truth(inner, known)?),
-        Meaning::Binary(operator, sides) => Constant::Flag(binary(*operator, sides, known)?),
-        Meaning::Ask(..) => known(term)?,
-        Meaning::Text(_)
-        | Meaning::Level(_)
-        | Meaning::Awareness(_)
-        | Meaning::Named(_)
-        | Meaning::Initiator
-        | Meaning::Target
-        | Meaning::Negate(_)
-        | Meaning::AskGame(..)
-        | Meaning::Parameter(..) => return None,
+        TermKind::Flag(flag) => Constant::Flag(*flag),
+        TermKind::Number(number) => Constant::Number(*number),
+        TermKind::Not(inner) => Constant::Flag(!truth(inner, known)?),
+        TermKind::Binary(operator, sides) => Constant::Flag(binary(*operator, sides, known)?),
+        TermKind::Ask(..) => known(term)?,
+        TermKind::Text(_)
+        | TermKind::Level(_)
+        | TermKind::Awareness(_)
+        | TermKind::Named(_)
+        | TermKind::Initiator
+        | TermKind::Target
+        | TermKind::Negate(_)
+        | TermKind::AskGame(..)
+        | TermKind::Parameter(..) => return None,
     })
 }
 
@@ -63,6 +63,6 @@ fn binary(
 
 /// Whether `one` is a variable, and `other` is `not` that variable.
 fn contradict(one: &Term, other: &Term) -> bool {
-    let Meaning::Not(denied) = &other.meaning else { return false };
-    matches!(one.meaning, Meaning::Named(_)) && one.meaning == denied.meaning
+    let TermKind::Not(denied) = &other.meaning else { return false };
+    matches!(one.meaning, TermKind::Named(_)) && one.meaning == denied.meaning
 }

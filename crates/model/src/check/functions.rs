@@ -6,7 +6,7 @@ use greenroom_document::{Path, PathStep};
 
 use super::Check;
 use crate::definitions::{Function, Parameter};
-use crate::language::{self, Code, Meaning, Statement, Term};
+use crate::language::{self, Code, Statement, Term, TermKind};
 use crate::{ProblemCode, ids, schema};
 
 /// The most previews that may run inside one another.
@@ -72,7 +72,7 @@ fn calls_in(code: &Code) -> Vec<Box<str>> {
         }
     }
     for term in terms.into_iter().flat_map(Term::walk) {
-        if let Meaning::AskGame(function, _) = &term.meaning {
+        if let TermKind::AskGame(function, _) = &term.meaning {
             calls.push(Box::from(&*function.id));
         }
     }

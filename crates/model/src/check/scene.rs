@@ -9,7 +9,7 @@ use super::constant::{self, Constant};
 use super::{Check, values};
 use crate::definitions::{Action, Ends, Fill, Line, Next, Phase, Quest, Role, Scene};
 use crate::ids::{AliasId, PhaseId, QuestId};
-use crate::language::{Meaning, Question, Term};
+use crate::language::{Question, Term, TermKind};
 use crate::text::Condition;
 use crate::{FileKind, ProblemCode, Project, ProjectFile};
 
@@ -245,8 +245,8 @@ impl Ending<'_> {
 
     /// The value that a question has all through this phase. `None` means that it depends on the run.
     fn known(&self, term: &Term, scene: &str) -> Option<Constant> {
-        let Meaning::Ask(question, arguments) = &term.meaning else { return None };
-        let Meaning::Named(symbol) = &arguments.first()?.meaning else { return None };
+        let TermKind::Ask(question, arguments) = &term.meaning else { return None };
+        let TermKind::Named(symbol) = &arguments.first()?.meaning else { return None };
         let (file, item) = symbol.split();
         (file.unwrap_or(item) == scene).then(|| self.answer(*question, item))?.map(Constant::Flag)
     }

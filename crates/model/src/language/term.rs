@@ -10,7 +10,7 @@ use crate::Symbol;
 /// A checked expression.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Term {
-    pub meaning: Meaning,
+    pub meaning: TermKind,
     /// Where the term stands in its text.
     pub span: Span,
 }
@@ -19,9 +19,9 @@ impl Term {
     /// The term's operands or arguments.
     pub fn parts(&self) -> &[Self] {
         match &self.meaning {
-            Meaning::Not(inner) | Meaning::Negate(inner) => std::slice::from_ref(inner),
-            Meaning::Binary(_, sides) => &sides[..],
-            Meaning::Ask(_, arguments) | Meaning::AskGame(_, arguments) => arguments,
+            TermKind::Not(inner) | TermKind::Negate(inner) => std::slice::from_ref(inner),
+            TermKind::Binary(_, sides) => &sides[..],
+            TermKind::Ask(_, arguments) | TermKind::AskGame(_, arguments) => arguments,
             _ => &[],
         }
     }
@@ -34,7 +34,7 @@ impl Term {
 
 /// What a checked expression is: a literal, a name, an operation or a question.
 #[derive(Clone, Debug, PartialEq)]
-pub enum Meaning {
+pub enum TermKind {
     Number(f64),
     Flag(bool),
     Text(Arc<str>),

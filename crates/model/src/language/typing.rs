@@ -4,7 +4,7 @@ use greenroom_document::Span;
 
 use super::syntax::{Expression, ExpressionKind, Operator, ParsedStatement};
 use super::{AlertLevel, Awareness, Checked, Command, Question, Token, Type};
-use super::{Meaning, Statement, Term};
+use super::{Statement, Term, TermKind};
 use crate::definitions::Function;
 use crate::suggest::{did_you_mean, one_of};
 use crate::{Fault, FileKind, Kind, ProblemCode, Scope, Symbol, ids};
@@ -41,7 +41,7 @@ pub(super) struct Checker<'a> {
     uses: Vec<(Symbol, Span)>,
 }
 
-type Typed = (Meaning, Type);
+type Typed = (TermKind, Type);
 
 /// Whether a call asks something or does something.
 #[derive(Clone, Copy, PartialEq)]
@@ -81,16 +81,16 @@ impl Checker<'_> {
     /// Reports a fault. The result fits any type, so that one mistake gives one problem.
     fn fault(&mut self, code: ProblemCode, span: Span, message: String) -> Typed {
         self.faults.push(Fault::new(code, span, message));
-        (Meaning::Flag(false), Type::Any)
+        (TermKind::Flag(false), Type::Any)
     }
 
     fn missing(&self, kinds: &[Kind], name: &str) -> String {
         self.scope.after(self.faults.len()).missing(kinds, name)
     }
 
-    fn using(&mut self, symbol: Symbol, span: Span) -> Meaning {
+    fn using(&mut self, symbol: Symbol, span: Span) -> TermKind {
         self.uses.push((symbol.clone(), span));
-        Meaning::Named(symbol)
+        TermKind::Named(symbol)
     }
 
     pub fn block(&mut self, lines: &[ParsedStatement<'_>]) -> Vec<Statement> {
@@ -143,14 +143,14 @@ impl Checker<'_> {
             && let Some(returns) = function.returns()
         {
             let (symbol, arguments) = self.own_call(name, function, arguments);
-            return (Meaning::AskGame(symbol, arguments), returns.into());
+            return (TermKind::AskGame(symbol, arguments), returns.into());
         }
         let Some(question) = Question::named(name.text) else {
             return self.unknown_call(name, CallKind::Question);
         };
         let signature = question.signature();
         let arguments = self.arguments(name, signature, signature.types(), arguments);
-        (Meaning::Ask(question, arguments), signature.answer.unwrap_or(Type::Any))
+        (TermKind::Ask(question, arguments), signature.answer.unwrap_or(Type::Any))
     }
 
     fn own_call(
@@ -168,7 +168,7 @@ impl Checker<'_> {
     fn parameter(&self, name: &str) -> Option<Typed> {
         let mut parameters = self.scope.function()?.parameters().enumerate();
         let (position, (_, ty)) = parameters.find(|(_, (own, _))| *own == name)?;
-        Some((Meaning::Parameter(position, name.into()), ty))
+        Some((TermKind::Parameter(position, name.into()), ty))
     }
 
     fn unknown_call(&mut self, name: Token<'_>, kind: CallKind) -> Typed {
@@ -180,7 +180,7 @@ impl Checker<'_> {
         }
         // A project file that cannot be decoded has its own error, and may declare this function.
         if self.scope.project().declares(&Symbol::new(Kind::Function, text)) {
-            return (Meaning::Flag(false), Type::Any);
+            return (TermKind::Flag(false), Type::Any);
         }
         let hint = did_you_mean(text, kind.names(self.scope));
         self.fault(
@@ -216,7 +216,7 @@ impl Checker<'_> {
     }
 
     fn stage(&mut self, quest: &Term, stage: &Term) {
-        let (Meaning::Named(quest), Meaning::Number(number)) = (&quest.meaning, &stage.meaning)
+        let (TermKind::Named(quest), TermKind::Number(number)) = (&quest.meaning, &stage.meaning)
         else {
             return;
         };
@@ -247,18 +247,18 @@ impl Checker<'_> {
     fn infer(&mut self, expression: &Expression<'_>, wanted: Type) -> (Term, Type) {
         let span = expression.span;
         let (meaning, ty) = match &expression.form {
-            ExpressionKind::Number(number) => (Meaning::Number(*number), Type::Number),
-            ExpressionKind::Flag(flag) => (Meaning::Flag(*flag), Type::Flag),
+            ExpressionKind::Number(number) => (TermKind::Number(*number), Type::Number),
+            ExpressionKind::Flag(flag) => (TermKind::Flag(*flag), Type::Flag),
             ExpressionKind::Text(text) => {
                 let ty = if wanted == Type::Name { wanted } else { Type::Text };
-                (Meaning::Text(text.as_str().into()), ty)
+                (TermKind::Text(text.as_str().into()), ty)
             }
             ExpressionKind::Name(name) => self.name(name, span, wanted),
             ExpressionKind::Not(inner) => {
-                (Meaning::Not(self.expect(inner, Type::Flag).into()), Type::Flag)
+                (TermKind::Not(self.expect(inner, Type::Flag).into()), Type::Flag)
             }
             ExpressionKind::Negate(inner) => {
-                (Meaning::Negate(self.expect(inner, Type::Number).into()), Type::Number)
+                (TermKind::Negate(self.expect(inner, Type::Number).into()), Type::Number)
             }
             ExpressionKind::Binary(operator, sides) => self.binary(*operator, sides, span),
             ExpressionKind::Call(name, arguments) => self.question(*name, arguments),
@@ -275,7 +275,7 @@ impl Checker<'_> {
             _ => return self.comparison(operator, sides, span),
         };
         let sides = sides.each_ref().map(|side| self.expect(side, ty));
-        (Meaning::Binary(operator, sides.into()), ty)
+        (TermKind::Binary(operator, sides.into()), ty)
     }
 
     fn comparison(&mut self, operator: Operator, sides: &[Expression<'_>; 2], span: Span) -> Typed {
@@ -292,12 +292,12 @@ impl Checker<'_> {
             return self.fault(ProblemCode::InvalidType, span, message);
         }
         let sides = if flip { [second, first] } else { [first, second] };
-        (Meaning::Binary(operator, sides.into()), Type::Flag)
+        (TermKind::Binary(operator, sides.into()), Type::Flag)
     }
 
     fn name(&mut self, name: &str, span: Span, wanted: Type) -> Typed {
         match wanted {
-            Type::Name => return (Meaning::Text(name.into()), wanted),
+            Type::Name => return (TermKind::Text(name.into()), wanted),
             Type::NewActor if ids::is_valid(name) => {
                 return (self.using(Symbol::new(Kind::Actor, name), span), wanted);
             }
@@ -325,10 +325,10 @@ impl Checker<'_> {
     fn name_as(&mut self, name: &str, span: Span, ty: Type) -> Option<Typed> {
         let in_story = self.scope.file_kind() == Some(FileKind::Story);
         let meaning = match (ty, name) {
-            (Type::Level, _) => Meaning::Level(AlertLevel::named(name)?),
-            (Type::Awareness, _) => Meaning::Awareness(Awareness::named(name)?),
-            (Type::Actor | Type::Place, "initiator") if in_story => Meaning::Initiator,
-            (Type::Actor | Type::Place, "target") if in_story => Meaning::Target,
+            (Type::Level, _) => TermKind::Level(AlertLevel::named(name)?),
+            (Type::Awareness, _) => TermKind::Awareness(Awareness::named(name)?),
+            (Type::Actor | Type::Place, "initiator") if in_story => TermKind::Initiator,
+            (Type::Actor | Type::Place, "target") if in_story => TermKind::Target,
             _ => self.using(self.scope.resolve(ty.kinds(), name)?, span),
         };
         Some((meaning, ty))

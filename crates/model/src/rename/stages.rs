@@ -3,7 +3,7 @@
 use greenroom_document::{Node, Span};
 
 use super::{Rename, Replacements, Result, refusal};
-use crate::language::{self, Code, Command, Meaning, Operator, Question, Statement, Term};
+use crate::language::{self, Code, Command, Operator, Question, Statement, Term, TermKind};
 use crate::schema::Shape;
 use crate::{Kind, Scope, Symbol};
 
@@ -18,7 +18,7 @@ impl Rename<'_> {
         let moves = numbers.map(|number| [number, if number == old { new } else { number }]);
         // Before any stage is set, the stage is 0.
         let moves = Vec::from_iter(moves.chain([[0.0, 0.0]]));
-        let quest = Meaning::Named(Symbol::file(self.holder.path().kind(), self.holder.id()));
+        let quest = TermKind::Named(Symbol::file(self.holder.path().kind(), self.holder.id()));
         for (file, document) in self.definitions() {
             let (Ok(root), Some(shape)) = (document.root(), file.path().kind().shape()) else {
                 continue;
@@ -54,7 +54,7 @@ impl Rename<'_> {
 }
 
 struct Search<'a> {
-    quest: &'a Meaning,
+    quest: &'a TermKind,
     old: f64,
     new: f64,
     /// Each number that `stage(quest)` can give, before and after.
@@ -83,7 +83,7 @@ impl Search<'_> {
         if let [quest, stage] = terms
             && takes_a_stage
             && quest.meaning == *self.quest
-            && !matches!(stage.meaning, Meaning::Number(_))
+            && !matches!(stage.meaning, TermKind::Number(_))
         {
             self.found.push((
                 stage.span,
@@ -94,7 +94,7 @@ impl Search<'_> {
     }
 
     fn is_the_stage(&self, term: &Term) -> bool {
-        matches!(&term.meaning, Meaning::Ask(Question::Stage, terms)
+        matches!(&term.meaning, TermKind::Ask(Question::Stage, terms)
             if terms.iter().any(|quest| quest.meaning == *self.quest))
     }
 
@@ -106,10 +106,10 @@ impl Search<'_> {
                     Err("this uses the stage as a plain number, so it cannot be renumbered"),
                 ));
             }
-            Meaning::Not(inner) | Meaning::Negate(inner) => self.term(inner),
-            Meaning::Ask(question, terms) => self.call(*question == Question::StageDone, terms),
-            Meaning::AskGame(_, terms) => self.call(false, terms),
-            Meaning::Binary(operator, sides) if self.comparison(*operator, sides).is_none() => {
+            TermKind::Not(inner) | TermKind::Negate(inner) => self.term(inner),
+            TermKind::Ask(question, terms) => self.call(*question == Question::StageDone, terms),
+            TermKind::AskGame(_, terms) => self.call(false, terms),
+            TermKind::Binary(operator, sides) if self.comparison(*operator, sides).is_none() => {
                 sides.iter().for_each(|side| self.term(side));
             }
             _ => {}
@@ -119,7 +119,7 @@ impl Search<'_> {
     /// `None` unless it compares the stage with a plain number.
     fn comparison(&mut self, operator: Operator, sides: &[Term; 2]) -> Option<()> {
         let position = sides.iter().position(|side| self.is_the_stage(side))?;
-        let Term { meaning: Meaning::Number(number), span } = sides[1 - position] else {
+        let Term { meaning: TermKind::Number(number), span } = sides[1 - position] else {
             return None;
         };
         let compare: fn(&f64, &f64) -> bool = match operator {

@@ -1,4 +1,4 @@
-use greenroom_model::language::{self, Code, Command, Meaning, Question, Statement, Term};
+use greenroom_model::language::{self, Code, Command, Question, Statement, Term, TermKind};
 use greenroom_model::schema::CodeKind::{self, Condition, Fragment};
 use greenroom_model::{Fault, Kind, Scope};
 use proptest::prelude::*;
@@ -17,16 +17,16 @@ fn compile(file: &str, kind: CodeKind, text: &str) -> Result<Code, Vec<Fault>> {
 /// With every bracket that precedence implies.
 fn term(checked: &Term) -> String {
     match &checked.meaning {
-        Meaning::Number(number) => number.to_string(),
-        Meaning::Text(text) => format!("<{text}>"),
-        Meaning::Named(symbol) if symbol.kind == Kind::Variable => symbol.id.to_string(),
-        Meaning::Named(symbol) => symbol.to_string(),
-        Meaning::Not(inner) => format!("(not {})", term(inner)),
-        Meaning::Negate(inner) => format!("(-{})", term(inner)),
-        Meaning::Binary(sign, sides) => {
+        TermKind::Number(number) => number.to_string(),
+        TermKind::Text(text) => format!("<{text}>"),
+        TermKind::Named(symbol) if symbol.kind == Kind::Variable => symbol.id.to_string(),
+        TermKind::Named(symbol) => symbol.to_string(),
+        TermKind::Not(inner) => format!("(not {})", term(inner)),
+        TermKind::Negate(inner) => format!("(-{})", term(inner)),
+        TermKind::Binary(sign, sides) => {
             format!("({} {sign:?} {})", term(&sides[0]), term(&sides[1]))
         }
-        Meaning::Ask(question, arguments) => call(question.signature().name, arguments),
+        TermKind::Ask(question, arguments) => call(question.signature().name, arguments),
         other => format!("{other:?}"),
     }
 }

@@ -7,7 +7,7 @@ use greenroom_model::definitions::{
     Action, Cutscene, Function, Map, Next, Quest, Scene, SceneStep, Story, StoryNode, Trigger,
     TriggerEvent,
 };
-use greenroom_model::language::{Code, Command, Meaning, Statement, Term};
+use greenroom_model::language::{Code, Command, Statement, Term, TermKind};
 use greenroom_model::text::Fragment;
 use greenroom_model::{Address, FileKind, FilePath, Kind, Project, ProjectFile, Symbol};
 
@@ -70,26 +70,26 @@ pub(super) fn show_all_of(file: &ProjectFile, fragment: &Fragment) -> bool {
 
 /// The number that a term is known to be. `given` holds the known arguments of a preview.
 fn number(term: &Term, given: &[Option<f64>]) -> Option<f64> {
-    if let Meaning::Parameter(position, _) = term.meaning {
+    if let TermKind::Parameter(position, _) = term.meaning {
         return *given.get(position)?;
     }
-    if let Meaning::Number(number) = term.meaning { Some(number) } else { None }
+    if let TermKind::Number(number) = term.meaning { Some(number) } else { None }
 }
 
 fn target<'a>(command: Command, terms: &'a [Term], given: &[Option<f64>]) -> Option<Target<'a>> {
     match (command, &terms.first()?.meaning) {
         (
             Command::StartScene | Command::ForceScene | Command::StartQuest | Command::PlayCutscene,
-            Meaning::Named(thing),
+            TermKind::Named(thing),
         ) => Some(Target::Thing(thing.clone(), EdgeKind::Starts)),
-        (Command::JumpTo, Meaning::Named(phase)) => {
+        (Command::JumpTo, TermKind::Named(phase)) => {
             Some(Target::Thing(phase.clone(), EdgeKind::Continues))
         }
-        (Command::SetStage, Meaning::Named(quest)) => {
+        (Command::SetStage, TermKind::Named(quest)) => {
             let stage = number(terms.get(1)?, given)?.to_string();
             Some(Target::Thing(Symbol::item(Kind::Stage, &quest.id, &stage), EdgeKind::SetsStage))
         }
-        (Command::Signal, Meaning::Text(name)) => Some(Target::Signal(name)),
+        (Command::Signal, TermKind::Text(name)) => Some(Target::Signal(name)),
         _ => None,
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use greenroom_model::definitions::Quest;
-use greenroom_model::language::{Meaning, Operator, Question, Term};
+use greenroom_model::language::{Operator, Question, Term, TermKind};
 use greenroom_model::text::Condition;
 use greenroom_model::{Address, ProjectFile};
 
@@ -50,14 +50,14 @@ impl Builder<'_> {
     /// `wanted` is false inside a `not`.
     fn awaited(&self, term: &Term, wanted: bool) -> Vec<u32> {
         match &term.meaning {
-            Meaning::Not(inner) => self.awaited(inner, !wanted),
-            Meaning::Binary(Operator::And | Operator::Or, sides) => {
+            TermKind::Not(inner) => self.awaited(inner, !wanted),
+            TermKind::Binary(Operator::And | Operator::Or, sides) => {
                 sides.iter().flat_map(|side| self.awaited(side, wanted)).collect()
             }
-            Meaning::Binary(operator, sides) => {
+            TermKind::Binary(operator, sides) => {
                 Vec::from_iter(self.first_passing(*operator, sides, wanted))
             }
-            Meaning::Ask(Question::StageDone, terms) if wanted && self.is_about_quest(terms) => {
+            TermKind::Ask(Question::StageDone, terms) if wanted && self.is_about_quest(terms) => {
                 Vec::from_iter(terms.get(1).and_then(number).map(|stage| stage as u32))
             }
             _ => Vec::new(),
@@ -66,7 +66,7 @@ impl Builder<'_> {
 
     /// The lowest stage that passes a comparison, unless the quest passes it from its start.
     fn first_passing(&self, operator: Operator, sides: &[Term; 2], wanted: bool) -> Option<u32> {
-        let is_stage = |term: &Term| matches!(&term.meaning, Meaning::Ask(Question::Stage, of) if self.is_about_quest(of));
+        let is_stage = |term: &Term| matches!(&term.meaning, TermKind::Ask(Question::Stage, of) if self.is_about_quest(of));
         let passes = |stage: u32| {
             let [left, right] = sides
                 .each_ref()
@@ -80,12 +80,12 @@ impl Builder<'_> {
 
     fn is_about_quest(&self, arguments: &[Term]) -> bool {
         let first = arguments.first().map(|term| &term.meaning);
-        matches!(first, Some(Meaning::Named(quest)) if *quest.id == *self.quest.id())
+        matches!(first, Some(TermKind::Named(quest)) if *quest.id == *self.quest.id())
     }
 }
 
 fn number(term: &Term) -> Option<f64> {
-    if let Meaning::Number(number) = term.meaning { Some(number) } else { None }
+    if let TermKind::Number(number) = term.meaning { Some(number) } else { None }
 }
 
 fn compare(operator: Operator, left: f64, right: f64) -> Option<bool> {

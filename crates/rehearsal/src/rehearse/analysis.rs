@@ -8,7 +8,7 @@ use std::sync::Arc;
 use greenroom_director::handles::{ActorIx, SceneIx};
 use greenroom_model::definitions::{Actor, Map, Quest, Scene};
 use greenroom_model::document::Path;
-use greenroom_model::language::{Command, Meaning, Question, Statement, Term};
+use greenroom_model::language::{Command, Question, Statement, Term, TermKind};
 use greenroom_model::schema::{CodeKind, Shape};
 use greenroom_model::{FileKind, Kind, Project, ProjectFile, Symbol};
 
@@ -222,7 +222,7 @@ fn hours_in(condition: &Term) -> Vec<f64> {
 /// The variables that a block sets on every branch, directly or through stages and previews.
 fn assigned(block: &[Statement], project: &Project, depth: usize) -> BTreeSet<Arc<str>> {
     let by_stage = |arguments: &[Term]| {
-        let [Meaning::Named(quest), Meaning::Number(number)] =
+        let [TermKind::Named(quest), TermKind::Number(number)] =
             [&arguments.first()?.meaning, &arguments.get(1)?.meaning]
         else {
             return None;

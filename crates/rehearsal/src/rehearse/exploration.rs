@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use greenroom_director::Stream;
+use greenroom_director::RandomStream;
 use greenroom_model::FileKind;
 use greenroom_model::definitions::Scene;
 
@@ -24,7 +24,7 @@ const RANDOM_RUNS: usize = 40;
 pub(super) struct Exploration<'a> {
     rehearsal: &'a SceneRehearsal<'a>,
     variations: &'a [StartConditions],
-    stream: Stream,
+    stream: RandomStream,
     frontier: Frontier<StartConditions>,
     /// How many of the results the frontier knows.
     noted: usize,
@@ -36,7 +36,7 @@ impl<'a> Exploration<'a> {
     pub fn new(
         rehearsal: &'a SceneRehearsal<'a>,
         variations: &'a [StartConditions],
-        stream: Stream,
+        stream: RandomStream,
     ) -> Self {
         Self {
             rehearsal,

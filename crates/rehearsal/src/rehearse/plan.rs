@@ -4,7 +4,7 @@
 use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 
-use greenroom_director::Stream;
+use greenroom_director::RandomStream;
 use greenroom_director::handles::ActorIx;
 use greenroom_model::units::{Degrees, Seconds, Ticks, TimeOfDay};
 use greenroom_world::World;
@@ -120,7 +120,7 @@ pub(super) fn interleave<T>(lists: Vec<Vec<T>>) -> Vec<T> {
 /// Draws the disturbed runs of one scene.
 pub(super) struct Planner {
     pub disturbances: Vec<Disturbance>,
-    pub stream: Stream,
+    pub stream: RandomStream,
 }
 
 impl Planner {

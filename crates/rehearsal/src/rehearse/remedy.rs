@@ -4,7 +4,7 @@
 use greenroom_director::handles::SceneIx;
 use greenroom_director::{ConditionResult, Evaluation, Reason, SceneReport, SceneState};
 use greenroom_model::FileKind;
-use greenroom_model::language::{Meaning, Operator, Term};
+use greenroom_model::language::{Operator, Term, TermKind};
 use greenroom_model::units::{Seconds, Ticks};
 
 use super::analysis::VariableWriters;
@@ -156,11 +156,11 @@ fn share(term: &Term, reading: &Evaluation, wanted: bool, is_free: fn(&Term) -> 
         parts.map(move |(term, reading)| share(term, reading, wanted, is_free))
     };
     match (&term.meaning, wanted) {
-        (Meaning::Not(_), _) => parts(!wanted).sum(),
-        (Meaning::Binary(Operator::And, _), true) | (Meaning::Binary(Operator::Or, _), false) => {
+        (TermKind::Not(_), _) => parts(!wanted).sum(),
+        (TermKind::Binary(Operator::And, _), true) | (TermKind::Binary(Operator::Or, _), false) => {
             parts(wanted).sum::<f64>() / 2.0
         }
-        (Meaning::Binary(Operator::And | Operator::Or, _), _) => parts(wanted).fold(0.0, f64::max),
+        (TermKind::Binary(Operator::And | Operator::Or, _), _) => parts(wanted).fold(0.0, f64::max),
         _ => f64::from(reading.is_true() == wanted || is_free(term)),
     }
 }

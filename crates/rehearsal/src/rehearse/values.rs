@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use greenroom_model::definitions::Variable;
-use greenroom_model::language::{Meaning, Operator, Term, quote};
+use greenroom_model::language::{Operator, Term, TermKind, quote};
 use greenroom_model::{Kind, Project};
 
 use crate::terms::{constant, is_comparison, numbers_in};
@@ -60,7 +60,7 @@ pub(super) fn boundary_values(
                     }
                     Some(Variable::Text(_)) => {
                         let texts = compared.iter().filter_map(|side| match &side.meaning {
-                            Meaning::Text(text) => Some(Variable::Text(text.to_string())),
+                            TermKind::Text(text) => Some(Variable::Text(text.to_string())),
                             _ => None,
                         });
                         texts
@@ -99,7 +99,7 @@ pub(super) fn combinations(
 /// negative only if a limit is negative.
 fn boundary_numbers(comparison: &Term, others: impl Iterator<Item = f64>, start: f64) -> Vec<f64> {
     use Operator::{AtLeast, AtMost, Greater, Less};
-    let Meaning::Binary(operator, sides) = &comparison.meaning else { return Vec::new() };
+    let TermKind::Binary(operator, sides) = &comparison.meaning else { return Vec::new() };
     let is_plain = variable(&sides[0]).is_some() && constant(&sides[1]).is_some();
     let around = |pivot: f64| {
         let step = if pivot.fract() == 0.0 { 1.0 } else { pivot.fract().abs() / 2.0 };
@@ -129,7 +129,7 @@ fn boundary_numbers(comparison: &Term, others: impl Iterator<Item = f64>, start:
 
 fn variable(term: &Term) -> Option<&Arc<str>> {
     match &term.meaning {
-        Meaning::Named(symbol) if symbol.kind == Kind::Variable => Some(&symbol.id),
+        TermKind::Named(symbol) if symbol.kind == Kind::Variable => Some(&symbol.id),
         _ => None,
     }
 }

@@ -3,7 +3,7 @@
 use greenroom_director::stage::{FAR, Place};
 use greenroom_director::{ConditionResult, Evaluation, Value};
 use greenroom_model::definitions::Function;
-use greenroom_model::language::{Meaning, Operator, Question, Term, quote};
+use greenroom_model::language::{Operator, Question, Term, TermKind, quote};
 use greenroom_model::units::TimeOfDay;
 use greenroom_model::{Address, Fault, Kind, Symbol};
 use indexmap::IndexSet;
@@ -49,7 +49,7 @@ impl<'a> ConditionPart<'a> {
     /// The operands of a chain such as `a and b and c`.
     fn operands(self, chained: Operator) -> Vec<Self> {
         match self.term.meaning {
-            Meaning::Binary(own, _) if own == chained => {
+            TermKind::Binary(own, _) if own == chained => {
                 self.parts().flat_map(|part| part.operands(chained)).collect()
             }
             _ => vec![self],
@@ -59,22 +59,22 @@ impl<'a> ConditionPart<'a> {
     /// The parts whose values cannot be read off the text: variables, roles and questions.
     fn unknowns(self) -> Vec<Self> {
         let is_unknown = match &self.term.meaning {
-            Meaning::Named(symbol) => {
+            TermKind::Named(symbol) => {
                 [Kind::Variable, Kind::Role, Kind::Alias].contains(&symbol.kind)
             }
-            Meaning::Ask(..)
-            | Meaning::AskGame(..)
-            | Meaning::Parameter(..)
-            | Meaning::Initiator
-            | Meaning::Target => true,
-            Meaning::Number(_)
-            | Meaning::Flag(_)
-            | Meaning::Text(_)
-            | Meaning::Level(_)
-            | Meaning::Awareness(_)
-            | Meaning::Not(_)
-            | Meaning::Negate(_)
-            | Meaning::Binary(..) => false,
+            TermKind::Ask(..)
+            | TermKind::AskGame(..)
+            | TermKind::Parameter(..)
+            | TermKind::Initiator
+            | TermKind::Target => true,
+            TermKind::Number(_)
+            | TermKind::Flag(_)
+            | TermKind::Text(_)
+            | TermKind::Level(_)
+            | TermKind::Awareness(_)
+            | TermKind::Not(_)
+            | TermKind::Negate(_)
+            | TermKind::Binary(..) => false,
         };
         if is_unknown { vec![self] } else { self.parts().flat_map(Self::unknowns).collect() }
     }
@@ -88,19 +88,19 @@ impl<'a> ConditionPart<'a> {
     fn fact(self) -> String {
         let text = self.text();
         match (&self.term.meaning, &self.reading.value) {
-            (Meaning::Ask(Question::Distance, _), Ok(Value::Number(metres))) => {
+            (TermKind::Ask(Question::Distance, _), Ok(Value::Number(metres))) => {
                 self.distance_fact(*metres)
             }
-            (Meaning::Ask(Question::Hour, _), Ok(Value::Number(hour))) => {
+            (TermKind::Ask(Question::Hour, _), Ok(Value::Number(hour))) => {
                 // The margin keeps 8.35 from coming out a minute early.
                 let time = TimeOfDay::from_minutes((hour * 60.0 + 1e-6) as u16);
                 format!("{text} is {} ({time})", self.value())
             }
-            (Meaning::Ask(..) | Meaning::AskGame(..), Ok(Value::Number(number))) => {
+            (TermKind::Ask(..) | TermKind::AskGame(..), Ok(Value::Number(number))) => {
                 format!("{text} is {}", self.rounded(*number))
             }
-            (Meaning::Ask(..), Ok(Value::Nothing)) => format!("{text} is nowhere"),
-            (Meaning::AskGame(..), Ok(Value::Nothing)) => format!("{text} is nobody"),
+            (TermKind::Ask(..), Ok(Value::Nothing)) => format!("{text} is nowhere"),
+            (TermKind::AskGame(..), Ok(Value::Nothing)) => format!("{text} is nobody"),
             (_, Ok(Value::Nothing)) => format!("nobody plays {text}"),
             _ => format!("{text} is {}", self.value()),
         }
@@ -143,10 +143,10 @@ impl<'a> ConditionPart<'a> {
 
     fn explain(self, link: &Option<Address>) -> Explanation {
         let parts = match &self.term.meaning {
-            &Meaning::Binary(operator @ (Operator::And | Operator::Or), _) => {
+            &TermKind::Binary(operator @ (Operator::And | Operator::Or), _) => {
                 self.operands(operator)
             }
-            Meaning::Not(inner) if matches!(inner.meaning, Meaning::Binary(..)) => {
+            TermKind::Not(inner) if matches!(inner.meaning, TermKind::Binary(..)) => {
                 self.parts().collect()
             }
             _ => Vec::new(),
@@ -180,7 +180,7 @@ impl Explainer<'_> {
 
     /// Says that a preview answers one of the game's own questions, and what it reads.
     fn game_question(self, call: &Term) -> Option<Explanation> {
-        let Meaning::AskGame(function, _) = &call.meaning else { return None };
+        let TermKind::AskGame(function, _) = &call.meaning else { return None };
         let Function::Question { preview, .. } =
             self.project().manifest()?.function(&function.id)?
         else {

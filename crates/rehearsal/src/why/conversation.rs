@@ -5,7 +5,7 @@ use greenroom_director::{NodeOutcome, Pair};
 use greenroom_model::definitions::{Settings, SocialSettings, Story, StoryEvent};
 use greenroom_model::units::Ticks;
 use greenroom_model::{Address, FileKind};
-use greenroom_world::{Body, GlobalTalkBlocker, TalkBlocker};
+use greenroom_world::{Body, ConversationBlocker, GlobalConversationBlocker};
 
 use super::{Explainer, Explanation};
 use crate::format::{metres, rounded, seconds};
@@ -80,12 +80,12 @@ impl Explainer<'_> {
         Some(Explanation::new(format!("{names} are free to talk")).because(tries))
     }
 
-    fn global_talk_blocker(self, hush: GlobalTalkBlocker) -> Explanation {
+    fn global_talk_blocker(self, hush: GlobalConversationBlocker) -> Explanation {
         Explanation::new(match hush {
-            GlobalTalkBlocker::PlayerTalksTo(actor) => {
+            GlobalConversationBlocker::PlayerTalksTo(actor) => {
                 format!("Nobody starts talking while the player talks to {}", self.name(actor))
             }
-            GlobalTalkBlocker::ComplexScene => {
+            GlobalConversationBlocker::ComplexScene => {
                 "Nobody starts talking while `complex_scene` is on".to_owned()
             }
         })
@@ -94,19 +94,23 @@ impl Explainer<'_> {
     fn talk_blocker(self, actor: ActorIx, body: &Body) -> Option<Explanation> {
         let is = |rest: &str| self.about_actor(actor, rest);
         Some(match self.world().talk_blocker(actor, body)? {
-            TalkBlocker::Absent => self.absence(actor)?,
-            TalkBlocker::Task => {
+            ConversationBlocker::Absent => self.absence(actor)?,
+            ConversationBlocker::Task => {
                 is("is not on a task that allows conversations").because(self.routine(actor, body))
             }
-            TalkBlocker::Asleep => is("is asleep").because(self.routine(actor, body)),
-            TalkBlocker::Alerted => is("is alerted").because(self.alertness(actor)),
-            TalkBlocker::Shrunk => is("is shrunk").because([self.distance_from_player(actor)]),
-            TalkBlocker::HasAPart => {
+            ConversationBlocker::Asleep => is("is asleep").because(self.routine(actor, body)),
+            ConversationBlocker::Alerted => is("is alerted").because(self.alertness(actor)),
+            ConversationBlocker::Shrunk => {
+                is("is shrunk").because([self.distance_from_player(actor)])
+            }
+            ConversationBlocker::HasAPart => {
                 is("is busy").because(self.role_in_scene(actor).or_else(|| self.doing(actor)))
             }
-            TalkBlocker::Fleeing => is("is running away"),
-            TalkBlocker::Fighting => is("is in a fight"),
-            TalkBlocker::Meeting(other) => is(&format!("is about to talk to {}", self.name(other))),
+            ConversationBlocker::Fleeing => is("is running away"),
+            ConversationBlocker::Fighting => is("is in a fight"),
+            ConversationBlocker::Meeting(other) => {
+                is(&format!("is about to talk to {}", self.name(other)))
+            }
         })
     }
 

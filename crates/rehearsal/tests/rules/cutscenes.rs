@@ -1,7 +1,7 @@
 //! Cutscenes in a run.
 
 use greenroom_director::cutscene::CutsceneSampler;
-use greenroom_director::{ActionStatus, Stream};
+use greenroom_director::{ActionStatus, RandomStream};
 use greenroom_rehearsal::{Narrator, Run};
 use greenroom_world::Gait;
 
@@ -196,7 +196,7 @@ fn a_cutscene_that_plays_and_skips_itself_for_ever_is_stopped() {
 
 const LENGTH: u32 = 40;
 
-fn any_cutscene(stream: &mut Stream) -> String {
+fn any_cutscene(stream: &mut RandomStream) -> String {
     let mut below = |bound: u32| (stream.between(0.0, bound.into()) as u32).min(bound - 1);
     let (mut staging, mut timeline) = (String::new(), String::new());
     for step in 0..24 {

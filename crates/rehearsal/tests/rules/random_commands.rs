@@ -1,6 +1,6 @@
 //! Random commands and questions from the whole vocabulary. `benches/soak` uses this file too.
 
-use greenroom_director::{Dice, Stream};
+use greenroom_director::{Dice, RandomStream};
 use greenroom_model::language::{self, AlertLevel, Command, Question, Signature, Type};
 use greenroom_model::schema::CodeKind;
 use greenroom_model::units::{EXTENT, Ticks};
@@ -12,7 +12,7 @@ pub const END: Ticks = Ticks(6000);
 
 struct Generator<'a> {
     project: &'a Project,
-    stream: Stream,
+    stream: RandomStream,
 }
 
 impl Generator<'_> {

@@ -31,8 +31,7 @@ impl Arrangement {
     }
 
     pub fn standard() -> Self {
-        let below =
-            Self::row(vec![(1.14, Self::tabs(&[Pane::EmptyStage])), (0.86, Self::reports())]);
+        let below = Self::row(vec![(1.14, Self::tabs(&[Pane::NoMap])), (0.86, Self::reports())]);
         let middle = Self::column(vec![(1.1, Self::tabs(&[Pane::NoScene])), (0.9, below)]);
         Self::row(vec![
             (0.41, Self::tabs(&[Pane::Project])),
@@ -44,7 +43,7 @@ impl Arrangement {
     pub fn for_the_map() -> Self {
         let side =
             Self::column(vec![(1.35, Self::tabs(&[Pane::Inspector])), (0.65, Self::reports())]);
-        Self::row(vec![(1.47, Self::tabs(&[Pane::EmptyStage])), (0.53, side)])
+        Self::row(vec![(1.47, Self::tabs(&[Pane::NoMap])), (0.53, side)])
     }
 
     pub fn of(tiles: &Tiles<Pane>, tile: TileId) -> Option<Self> {

@@ -9,7 +9,7 @@ use greenroom_rehearsal::{Replay, RewindableRun};
 
 use super::Playback;
 use crate::editor::job::Job;
-use crate::editor::state::plots::{self, Plots};
+use crate::editor::state::score_history::{self, ScoreHistory};
 
 impl Playback {
     /// Starts a replay if the project has changed, and shows the result of one that has finished.
@@ -19,16 +19,18 @@ impl Playback {
             let whole = self.replayed.take().filter(|_| self.rewindable.lost_path().is_some());
             let old =
                 self.replayed.insert(whole.unwrap_or_else(|| self.rewindable.replay())).clone();
-            self.replay = Some(replay(ctx, &self.rewindable, old, project, self.plots.watched));
+            self.replay =
+                Some(replay(ctx, &self.rewindable, old, project, self.score_history.watched));
             self.is_scrubbed = false;
         }
         match Job::finish(&mut self.replay) {
-            Poll::Ready(Some((mut rewindable, plots))) => {
+            Poll::Ready(Some((mut rewindable, score_history))) => {
                 if self.is_scrubbed {
                     rewindable.seek(self.now().min(rewindable.furthest()));
                 }
                 let (was_over, is_lost) = (self.is_over(), rewindable.lost_path().is_some());
-                (self.rewindable, self.plots, self.narrated) = (rewindable, plots, 0);
+                (self.rewindable, self.score_history, self.narrated) =
+                    (rewindable, score_history, 0);
                 self.transcript.clear();
                 self.before.clear();
                 self.narrate();
@@ -49,7 +51,7 @@ fn replay(
     replay: Replay,
     project: &Project,
     watched: Option<ActorIx>,
-) -> Job<(RewindableRun, Plots)> {
+) -> Job<(RewindableRun, ScoreHistory)> {
     let (project, now) = (project.clone(), old.now());
     let watched = watched.map(|actor| old.run().program().names.actors.id(actor).clone());
     let scene = old.run().setup().options.preview.clone();
@@ -58,14 +60,15 @@ fn replay(
         if scene.is_some_and(|scene| scene.errors().next().is_some()) {
             return None;
         }
-        let mut plots = Plots::default();
+        let mut score_history = ScoreHistory::default();
         let rewindable = replay.play(&project, |run, share| {
-            if run.has_played(now - plots::WINDOW) {
-                plots.watched = watched.as_ref().and_then(|id| run.program().names.actors.find(id));
-                plots.record(run.simulation().world());
+            if run.has_played(now - score_history::WINDOW) {
+                score_history.watched =
+                    watched.as_ref().and_then(|id| run.program().names.actors.find(id));
+                score_history.record(run.simulation().world());
             }
             progress.report(share)
         })?;
-        Some((rewindable, plots))
+        Some((rewindable, score_history))
     })
 }

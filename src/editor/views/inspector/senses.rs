@@ -10,7 +10,7 @@ use greenroom_world::{Body, Terms, Undetectable};
 
 use crate::editor::state::panel_context::PanelContext;
 use crate::editor::state::playback::Playback;
-use crate::editor::state::plots::WINDOW;
+use crate::editor::state::score_history::WINDOW;
 use crate::editor::theme::{Colours, font, size};
 
 const PLOT_HEIGHT: f32 = 110.0;
@@ -143,7 +143,7 @@ fn plot(
         settings.noticed_min.max(settings.unseen_min) + 25.0,
     );
     let points: Vec<_> = playback
-        .plots
+        .score_history
         .of(observer, playback.now())
         .map(|(at, score)| [at.seconds().0, score.max(low)])
         .collect();

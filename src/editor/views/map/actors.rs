@@ -15,7 +15,7 @@ use greenroom_world::Body;
 
 use super::camera::direction;
 use super::dragging::{Dragged, Preview};
-use super::labels::Rank;
+use super::labels::LabelPriority;
 use super::{Canvas, MapView, ground, objects};
 use crate::editor::state::overlays::Overlay;
 use crate::editor::state::panel_context::PanelContext;
@@ -324,7 +324,11 @@ impl Figure<'_> {
         }
         if canvas.transform.is_close() || is_selected || is_hovered {
             let ink = if self.is_absent { colours.faint } else { colours.text };
-            let rank = if is_selected || is_hovered { Rank::Selected } else { Rank::Actor };
+            let rank = if is_selected || is_hovered {
+                LabelPriority::Selected
+            } else {
+                LabelPriority::Actor
+            };
             canvas.labels.name(rank, at, self.id, ink);
         }
     }

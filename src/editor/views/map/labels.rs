@@ -15,14 +15,14 @@ const MOST_BUBBLES: usize = 12;
 
 /// The priority of a name when two would overlap, highest first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Rank {
+pub enum LabelPriority {
     Selected,
     Actor,
     Marker,
 }
 
 struct Name {
-    rank: Rank,
+    rank: LabelPriority,
     at: Pos2,
     id: String,
     colour: Color32,
@@ -39,7 +39,7 @@ pub struct Labels {
 
 impl Labels {
     /// Adds a name. `id` is the id of an actor or of an item of this map.
-    pub fn name(&self, rank: Rank, at: Pos2, id: &str, colour: Color32) {
+    pub fn name(&self, rank: LabelPriority, at: Pos2, id: &str, colour: Color32) {
         self.names.borrow_mut().push(Name { rank, at, id: id.to_owned(), colour });
     }
 
@@ -61,10 +61,10 @@ impl Labels {
         let mut names = self.names.take();
         names.sort_by_key(|name| name.rank);
         if names.len() > MOST_NAMES {
-            names.retain(|name| name.rank == Rank::Selected);
+            names.retain(|name| name.rank == LabelPriority::Selected);
             names.truncate(MOST_NAMES);
         }
-        let figures = names.iter().filter(|name| name.rank != Rank::Marker);
+        let figures = names.iter().filter(|name| name.rank != LabelPriority::Marker);
         let figures: Vec<_> = figures
             .map(|name| Rect::from_center_size(name.at, Vec2::splat(1.5 * size::ACTOR)))
             .collect();
@@ -102,12 +102,12 @@ impl Labels {
                 (Align2::CENTER_BOTTOM, vec2(0.0, -gap)),
             ];
             let places = sides.map(|(anchor, offset)| anchor.anchor_size(at + offset, text.size()));
-            let tried = if rank == Rank::Marker { &places[..1] } else { &places[..] };
+            let tried = if rank == LabelPriority::Marker { &places[..1] } else { &places[..] };
             let free =
                 tried.iter().find(|place| taken.iter().all(|other| !other.intersects(**place)));
             let free = free.filter(|place| canvas.transform.rect.contains_rect(**place));
             let is_legible = |place: &&Rect| !bubbles.iter().any(|own| own.intersects(**place));
-            let forced = places.iter().find(is_legible).filter(|_| rank == Rank::Selected);
+            let forced = places.iter().find(is_legible).filter(|_| rank == LabelPriority::Selected);
             if let Some(place) = free.or(forced) {
                 canvas.painter.galley(place.min, text, colour);
                 taken.push(*place);

@@ -13,7 +13,7 @@ use greenroom_world::geometry::{Segment, polygon_contains};
 
 use super::camera::direction;
 use super::dragging::Dragged;
-use super::labels::Rank;
+use super::labels::LabelPriority;
 use super::{Canvas, MapView};
 use crate::editor::state::panel_context::PanelContext;
 use crate::editor::state::request::{FocusRequest, Request};
@@ -139,7 +139,7 @@ impl MapView {
             }
             if is_lit || (object.kind == Kind::Marker && canvas.transform.is_close()) {
                 canvas.labels.name(
-                    if is_lit { Rank::Selected } else { Rank::Marker },
+                    if is_lit { LabelPriority::Selected } else { LabelPriority::Marker },
                     at,
                     object.id,
                     ink,

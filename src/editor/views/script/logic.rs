@@ -42,7 +42,7 @@ impl Annotation {
 }
 
 /// The annotations of a script, in the order of their rows.
-pub struct Logic(Vec<Annotation>);
+pub struct ScriptAnnotations(Vec<Annotation>);
 
 fn labelled(label: &str, code: Option<&impl std::fmt::Display>) -> Option<String> {
     code.map(|code| format!("{label} {code}"))
@@ -200,7 +200,7 @@ fn rows_by_phase<'a>(
     by_phase
 }
 
-impl Logic {
+impl ScriptAnnotations {
     pub fn of(
         ui: &Ui,
         panel: &PanelContext<'_>,

@@ -9,13 +9,13 @@ use typed_index_collections::{TiSlice, TiVec};
 /// A shared table with local changes. A clone copies only the changed rows, so a preview starts as
 /// fast in a large project as in a small one.
 #[derive(Clone)]
-pub struct Overlay<K, V> {
+pub struct PatchedTable<K, V> {
     shared: Arc<TiSlice<K, V>>,
     own: Vec<(K, V)>,
     len: usize,
 }
 
-impl<K: Copy + PartialEq + From<usize>, V> Overlay<K, V>
+impl<K: Copy + PartialEq + From<usize>, V> PatchedTable<K, V>
 where
     usize: From<K>,
 {
@@ -35,7 +35,7 @@ where
     }
 }
 
-impl<K: Copy + PartialEq, V> Index<K> for Overlay<K, V>
+impl<K: Copy + PartialEq, V> Index<K> for PatchedTable<K, V>
 where
     usize: From<K>,
 {
@@ -47,15 +47,15 @@ where
     }
 }
 
-impl<K, V> From<TiVec<K, V>> for Overlay<K, V> {
+impl<K, V> From<TiVec<K, V>> for PatchedTable<K, V> {
     fn from(rows: TiVec<K, V>) -> Self {
         Self { len: rows.len(), shared: rows.into_boxed_slice().into(), own: Vec::new() }
     }
 }
 
-impl<K: fmt::Debug, V: fmt::Debug> fmt::Debug for Overlay<K, V> {
+impl<K: fmt::Debug, V: fmt::Debug> fmt::Debug for PatchedTable<K, V> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Overlay")
+        f.debug_struct("PatchedTable")
             .field("shared", &&self.shared.raw)
             .field("own", &self.own)
             .finish()

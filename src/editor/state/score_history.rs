@@ -17,13 +17,13 @@ const NEAREST: usize = 12;
 
 /// Each observer's recent scores of the player.
 #[derive(Clone, Default)]
-pub struct Plots {
+pub struct ScoreHistory {
     /// The actor that is recorded however far away it is.
     pub watched: Option<ActorIx>,
     scores: BTreeMap<ActorIx, VecDeque<(Ticks, f64)>>,
 }
 
-impl Plots {
+impl ScoreHistory {
     pub fn record(&mut self, world: &World) {
         let now = world.now();
         let Some((player, player_body)) = world.player().filter(|_| now.0.is_multiple_of(INTERVAL))
