@@ -144,7 +144,7 @@ fn a_menu_within_a_menu_is_walked_too() {
     designer.go_to("Welcome.");
     designer.press(Key::ArrowRight);
     designer.press_with(Modifiers::SHIFT, Key::F10);
-    [Key::ArrowDown, Key::ArrowDown, Key::Enter, Key::ArrowUp, Key::Enter]
+    [Key::ArrowDown, Key::ArrowDown, Key::ArrowDown, Key::Enter, Key::ArrowUp, Key::Enter]
         .into_iter()
         .for_each(|key| designer.press(key));
     designer.check_holds(SUPPER, r#"role: "host", package: Custom("#);

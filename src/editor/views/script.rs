@@ -113,6 +113,7 @@ impl ScriptView {
             widgets::name_field(&shown.response, "Text of the script");
             if panel.take_focus_request(&FocusRequest::Script) {
                 shown.response.request_focus();
+                move_to_the_selected_row(ui, id, &text, panel, file, &screenplay);
             }
             let page = ScriptFrame {
                 file,
@@ -334,5 +335,24 @@ impl ScriptFrame<'_> {
             .map(|parts| parts.iter().fold(Rect::NOTHING, |all, part| all.union(part.rect())));
         let placed = whole.map(|rect| rect.translate(self.shown.galley_pos.to_vec2()).y_range());
         placed.map(|y| Rect::from_x_y_ranges(self.shown.response.rect.x_range(), y)).collect()
+    }
+}
+
+/// Puts the cursor at the end of the row whose line or option is selected, if there is one.
+fn move_to_the_selected_row(
+    ui: &Ui,
+    id: Id,
+    text: &str,
+    panel: &PanelContext<'_>,
+    file: &ProjectFile,
+    screenplay: &ScreenplayBuffer,
+) {
+    let mut ids = screenplay.ids.iter();
+    let row = ids.position(|own| {
+        own.as_ref().is_some_and(|own| panel.selection.has_item(file.path(), &own.item))
+    });
+    if let Some(row) = row {
+        let end = text.match_indices('\n').nth(row).map_or(text.len(), |(at, _)| at);
+        typing::select(ui, id, text, end..end);
     }
 }
