@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use greenroom_model::FileKind;
 use greenroom_model::schema::{Shape, TextKind};
 
-use crate::support::{load, path, tollgate};
+use crate::support::{load, tollgate};
 
 /// Collects the name of each form under `shape` that has a field of speech.
 fn forms_with_speech(shape: Shape, seen: &mut BTreeSet<&str>, found: &mut BTreeSet<&str>) {
@@ -25,17 +25,10 @@ fn forms_with_speech(shape: Shape, seen: &mut BTreeSet<&str>, found: &mut BTreeS
     }
 }
 
-/// A new field of speech fails this test until this project has one, and translators get it.
+/// A new field of speech fails this test until the demo has one, and translators get it.
 #[test]
 fn every_field_of_speech_reaches_translators() {
-    let mut files = tollgate();
-    let scene = r#"Scene(phases: [Phase(id: "p", actions: [Choice(id: "c", options: [Option(id: "o", text: "Yes")])])])"#;
-    files.insert(path("scenes/asking.ron"), scene.into());
-    files.insert(
-        path("quests/noted.ron"),
-        r#"Quest(stages: [Stage(number: 1, journal: "Noted")])"#.into(),
-    );
-    let project = load(&files);
+    let project = load(&tollgate());
     let texts = project.localizable_texts();
     let (mut in_schema, mut in_demo) = (BTreeSet::new(), BTreeSet::new());
     for shape in FileKind::ALL.iter().filter_map(|kind| kind.shape()) {

@@ -35,6 +35,5 @@ fn any_commands_give_the_same_trace_twice_and_from_a_clone_taken_midway() {
             "seed {seed}"
         );
     }
-    // The demo has no option to choose.
-    assert_eq!(unused, [Command::Choose]);
+    assert_eq!(unused, []);
 }
