@@ -139,7 +139,7 @@ fn a_simulation_that_is_saved_at_every_tick_or_loaded_from_json_goes_on_identica
         (1, "interact(ann)"),
         (5, "choose(job.yes)"),
         (130, "interact(ann)"),
-        (140, "walk(player, point(8.5, 0))"),
+        (140, "run(player, point(8.5, 0))"),
         (300, "teleport(player, point(0, 0))"),
         (310, "teleport(player, point(7, 0))"),
     ];
