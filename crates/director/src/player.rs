@@ -8,7 +8,7 @@ use greenroom_model::units::{Seconds, Ticks};
 use crate::handles::{ActorIx, MarkerIx, QuestIx, SceneIx, VariableIx};
 use crate::program::{TextPart, TriggerEvent};
 use crate::state::{ActionState, RunKey, State};
-use crate::{Director, OfferedOption, PortableValue, Program};
+use crate::{Director, Host, OfferedOption, PortableValue, Program};
 
 host_types! {
     /// A choice that waits for the player.
@@ -106,10 +106,14 @@ impl Director {
         self.state.conversation.map(|conversation| (conversation.actor, conversation.run.scene))
     }
 
-    /// The markers that have an active `Use` trigger, whatever its `when`. One may come twice.
-    pub fn usable_markers(&self) -> impl Iterator<Item = MarkerIx> {
-        self.state.active_triggers(&self.program).filter_map(|(_, trigger)| {
-            if let TriggerEvent::Use(marker) = trigger.event { Some(marker) } else { None }
+    /// The markers whose use would fire a trigger now. One may come twice.
+    pub fn usable_markers(&self, stage: &dyn Host) -> impl Iterator<Item = MarkerIx> {
+        self.state.active_triggers(&self.program).filter_map(move |(key, trigger)| {
+            let TriggerEvent::Use(marker) = trigger.event else { return None };
+            self.evaluator(stage)
+                .next_when(key)
+                .is_none_or(|when| when.reading.is_true())
+                .then_some(marker)
         })
     }
 }

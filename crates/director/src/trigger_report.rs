@@ -73,7 +73,7 @@ impl Evaluator<'_> {
     }
 
     /// The result that a trigger's `when` would have if its event happened now.
-    fn next_when(self, key: TriggerKey) -> Option<ConditionResult> {
+    pub fn next_when(self, key: TriggerKey) -> Option<ConditionResult> {
         let (when, context) =
             (self.program.triggers[key.trigger].when.as_ref()?, self.trigger_context(key));
         let event = self.state.triggers.memory(key).events.wrapping_add(1);

@@ -42,7 +42,7 @@ impl World {
 
 impl Simulation {
     /// The nearest thing that the player can `interact` with: a living actor, a door, or a marker
-    /// that has an active `Use` trigger. A stand-in does not count, since no command can name one.
+    /// whose use would fire a trigger. A stand-in does not count, since no command can name one.
     pub fn nearest_interactable(&self) -> Option<Interactable> {
         let (world, program) = (&self.world, self.director.program());
         let (player, body) = world.player().filter(|(_, body)| body.is_active())?;
@@ -51,7 +51,7 @@ impl Simulation {
         });
         let targets = (others.map(|(actor, _)| Interactable::Actor(actor)))
             .chain(program.names.doors.iter().map(|(door, _)| Interactable::Door(door)))
-            .chain(self.director.usable_markers().map(Interactable::Marker))
+            .chain(self.director.usable_markers(world).map(Interactable::Marker))
             .filter(|target| world.out_of_reach(player, *target).is_none());
         let distance =
             |target| world.spot_of_target(target).map_or(FAR, |to| body.spot.distance(to));

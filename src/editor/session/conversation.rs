@@ -77,7 +77,7 @@ impl Session {
         let (take, Some(name)) = (rewindable.path_take(), name) else { return };
         let file = self.write_take(name, take);
         if has_errors {
-            let caveat = format!("Saved as {file}. The take fails, because the run has an error.");
+            let caveat = format!("Added {file}. The take fails, because the run has an error.");
             self.notice = Some(Notice::Caveat(caveat));
         }
         if let Some(playback) = self.transport.playback.as_mut().filter(|it| !it.is_rewound()) {

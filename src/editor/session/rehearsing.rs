@@ -109,7 +109,7 @@ impl Session {
             )
             .selecting(vec![Address::root(&file)]),
         );
-        self.notice = Some(Notice::Done(format!("Saved as {file}")));
+        self.notice = Some(Notice::Done(format!("Added {file} to the project")));
         file
     }
 

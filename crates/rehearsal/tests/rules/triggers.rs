@@ -170,3 +170,17 @@ fn check_finds_triggers_that_cannot_fire() {
     assert_eq!(codes(r#"Enter("field.yart")"#, ""), ["missing_reference"]);
     assert_eq!(codes(r#"When("n")"#, ""), ["invalid_type"]);
 }
+
+#[test]
+fn the_player_is_offered_a_marker_only_while_using_it_would_fire_a_trigger() {
+    let project =
+        on_the_map(&[trigger("t", r#"Use("field.east")"#, r#"when: "flag", once: true"#, "")]);
+    let is_offered = |commands: &str| {
+        let run = project.check(&format!("0 > teleport(player, field.east); {commands}"));
+        run.simulation().nearest_interactable().is_some()
+    };
+    assert_eq!(
+        ["", "flag = true", "flag = true; interact(field.east)"].map(is_offered),
+        [false, true, false]
+    );
+}

@@ -68,7 +68,7 @@ fn kind(kind: NodeKind) -> (&'static str, &'static str) {
         NodeKind::SceneEnd => ("End of scene", icons::STOP_CIRCLE),
         NodeKind::Cutscene => ("Cutscene", icons::FILM_SLATE),
         NodeKind::Stage => ("Stage", icons::BOOKMARK_SIMPLE),
-        NodeKind::Ending(None) => ("Ending", icons::FLAG_CHECKERED),
+        NodeKind::Ending(None) => ("Last stage", icons::FLAG_CHECKERED),
         NodeKind::Ending(Some(Ending::Success)) => ("Ending: success", icons::TROPHY),
         NodeKind::Ending(Some(Ending::Failure)) => ("Ending: failure", icons::SKULL),
     }
