@@ -75,6 +75,7 @@ fn the_board_follows_the_live_phase() {
     let phases: String = (1..=12).map(phase).collect();
     inn::write(folder.path(), inn::EMPTY, &format!("Scene(phases: [{phases}])"));
     let mut designer = crate::designer::Designer::opening(folder.path());
+    designer.click("Open scene Empty");
     assert!(!designer.sees("Phase 12: P12"));
     designer.press(Key::Space);
     designer.wait_until(|designer| designer.sees("Scene “Empty” has ended"));

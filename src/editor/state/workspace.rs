@@ -41,12 +41,14 @@ impl Workspace {
         workspace
     }
 
-    /// Opens the fullest scene and the map of its cast, unless the layout has files open.
+    /// Opens the scene with the most roles, and then the most phases, and the map of its cast. This
+    /// does nothing if the layout has files open.
     fn open_first_files(&mut self, project: &Project) {
         if self.dock.visible_files().next().is_none() {
-            let length =
-                |file: &&ProjectFile| file.definition::<Scene>().map(|scene| scene.phases.len());
-            let scene = project.files_of(FileKind::Scene).max_by_key(length);
+            let size = |file: &&ProjectFile| {
+                file.definition::<Scene>().map(|scene| (scene.cast.len(), scene.phases.len()))
+            };
+            let scene = project.files_of(FileKind::Scene).max_by_key(size);
             let needed = scene
                 .map(|scene| project.with_dependencies(&[scene.path().clone()]))
                 .unwrap_or_default();

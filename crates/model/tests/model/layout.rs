@@ -62,7 +62,8 @@ fn grow(history: &mut History, file: &FilePath, at: &Address, wanted: &Value) {
                 let shape = history.project().shape_at(&entry).expect("a list");
                 let bare = least(item, shape.form(item.name()).expect("a known form")).into();
                 apply(history, Edit::Insert { list: field.clone(), before: None, item: bare });
-                let id = item.field("id").and_then(Value::as_text);
+                let number = item.field("number").map(Value::to_string);
+                let id = item.field("id").and_then(Value::as_text).or(number.as_deref());
                 grow(history, file, &id.map_or(entry, |id| Address::item(file, id)), item);
             }
         } else if let Value::Map(entries) = part {
