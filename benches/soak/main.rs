@@ -1,5 +1,5 @@
 //! Two long runs, which must end with no panic, no lost work and bounded memory:
-//! `cargo bench --bench soak day`, and `cargo bench --bench soak gestures [FIRST_ROUND [ROUNDS]]`.
+//! `cargo bench --bench soak -- day`, and `cargo bench --bench soak -- gestures [FIRST_ROUND [ROUNDS]]`.
 
 mod day;
 #[cfg(feature = "editor")]

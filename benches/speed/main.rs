@@ -1,5 +1,5 @@
 //! Measures each goal for speed beside its baseline, and prints the table that
-//! docs/performance.md holds. Arguments choose among the parts: `cargo bench --bench speed open`.
+//! docs/performance.md holds. Arguments choose among the parts: `cargo bench --bench speed -- open`.
 
 mod board;
 mod common;
