@@ -4,6 +4,7 @@
 mod answers;
 mod closing;
 mod commands;
+mod dropping;
 mod exchange;
 mod keys;
 mod projects;
@@ -13,14 +14,13 @@ mod sound;
 mod transfers;
 
 use std::collections::VecDeque;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use egui::{CentralPanel, Context, Event, Frame, Margin, Panel, Theme, Ui, ViewportCommand};
 use greenroom_files::FolderError;
 use greenroom_model::Project;
 
 use crate::editor::font_fallback::FontFallback;
-use crate::editor::import_source::Format;
 use crate::editor::notice::Notice;
 use crate::editor::preferences::Preferences;
 use crate::editor::session::Session;
@@ -45,7 +45,7 @@ pub struct Editor {
     /// Keys held back for the next frame, because an earlier key of their frame opens a field.
     typed_ahead: Vec<Event>,
     /// Files that were dropped on the window and wait to be imported.
-    dropped: VecDeque<(Format, PathBuf)>,
+    dropped: VecDeque<dropping::Dropped>,
     sound: sound::Sound,
     font_fallback: FontFallback,
     has_theme: bool,
@@ -119,7 +119,6 @@ impl Editor {
         let commands = self.read_keys(&ctx);
         self.session.begin_frame(&ctx);
         self.sync_with_disk(&ctx);
-        self.take_dropped_imports(&ctx);
         let (mut requests, colours) = (Vec::new(), theme::colours(&ctx));
         let bar =
             |fill| Frame::NONE.fill(fill).inner_margin(Margin::symmetric(size::PADDING as i8, 0));
@@ -151,7 +150,7 @@ impl Editor {
         if let Some(path) = recent {
             self.ask_to_leave(&ctx, LeaveTarget::Open(path));
         }
-        self.take_dropped_sheets_and_sounds(&ctx);
+        self.take_dropped_files(&ctx);
         self.update_sound(&ctx);
         self.session.end_frame(&ctx);
         self.update_title(&ctx);

@@ -2,6 +2,7 @@
 
 use egui::{Context, Event, Key, KeyboardShortcut, Modifiers};
 
+use crate::editor::import_source::Format;
 use crate::editor::pane::Pane;
 
 const CMD: Modifiers = Modifiers::COMMAND;
@@ -12,28 +13,31 @@ const PLAIN: Modifiers = Modifiers::NONE;
 const SHIFTED_ON_SOME_KEYBOARDS: [Key; 6] =
     [Key::Plus, Key::Minus, Key::Num0, Key::Comma, Key::Period, Key::Backtick];
 
-/// Declares the menus. An entry is a new command, or `[Pane]` for the command that shows a pane.
+/// Declares the menus. An entry is a new command, `[Pane]` for the command that shows a pane, or
+/// `{Format}` for the command that imports a format.
 macro_rules! commands {
     ($($menu:literal {
-        $($($($variant:ident)? $([$pane:ident])? $label:literal $(($modifiers:ident $key:ident))?),+;)*
+        $($($($variant:ident)? $([$pane:ident])? $({$format:ident})? $label:literal $(($modifiers:ident $key:ident))?),+;)*
     })*) => {
         /// An entry of a menu. The palette and the keyboard give the same commands.
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
         pub enum Command {
             /// Brings a pane to the front.
             Show(&'static Pane),
+            /// Asks for a file or folder to import.
+            Import(Format),
             $($($($($variant,)?)+)*)*
         }
 
         impl Command {
             /// Each menu's title, and its groups of commands.
             pub const MENUS: &[(&str, &[&[Self]])] = &[
-                $(($menu, &[$(&[$($(Self::$variant)? $(Self::Show(&Pane::$pane))?),+]),*])),*
+                $(($menu, &[$(&[$($(Self::$variant)? $(Self::Show(&Pane::$pane))? $(Self::Import(Format::$format))?),+]),*])),*
             ];
 
             fn label_and_shortcut(self) -> (&'static str, Option<KeyboardShortcut>) {
                 match self {
-                    $($($($(Self::$variant)? $(Self::Show(Pane::$pane))? => {
+                    $($($($(Self::$variant)? $(Self::Show(Pane::$pane))? $(Self::Import(Format::$format))? => {
                         ($label, None$(.or(Some(KeyboardShortcut::new($modifiers, Key::$key))))?)
                     })+)*)*
                     // These panes are opened in other ways. Any other needs a `[Pane]` entry below.
@@ -54,7 +58,7 @@ commands! {
         Save "Save" (CMD S), SaveAs "Save a copy as…" (CMD_SHIFT S), ProjectSettings "Project name and language",
         GameFunctions "The game's questions and commands",
         [Settings] "Settings" (CMD Comma);
-        ImportSpriggit "Import Skyrim scenes…", ImportTiled "Import a Tiled map…", ImportCutscene "Import a cutscene…";
+        {Spriggit} "Import Skyrim scenes…", {Tiled} "Import a Tiled map…", {Cutscene} "Import a cutscene…";
         CheckCutscene "Check a cutscene's JSON…", ExportCutscene "Export this cutscene…";
         ExportLines "Export lines for translators…", ImportLines "Import translated lines…",
         ExportScreenplay "Export a recording script…", AttachRecordings "Attach recordings…";

@@ -1,14 +1,71 @@
-//! The formats that can be imported, and how each comes to a plan.
+//! Everything that the editor can import, and how each format comes to a plan.
+//!
+//! To add a format, add a variant to [`Format`] and to [`ImportKind::ALL`]. The compiler then asks
+//! for its labels, its plan and its entry in the File menu. Dropping and the preview follow from
+//! those.
 
 use std::path::{Path, PathBuf};
 
 use greenroom_exchange::contract::{self, ContractProblem, IfExists};
 use greenroom_exchange::plan::ImportPlan;
 use greenroom_exchange::{spriggit, tiled};
-use greenroom_files::{read_linked, read_tree};
+use greenroom_files::{audio_files_in, read_linked, read_tree};
 use greenroom_model::Project;
+use greenroom_model::localizable::SOUND_EXTENSIONS;
 
-/// A format that the editor can import.
+/// The extensions of a translator's sheet.
+pub const SHEET_EXTENSIONS: &[&str] = &["csv", "tsv", "txt"];
+
+/// Something that the editor can import.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ImportKind {
+    Format(Format),
+    /// A translator's sheet, for which the user chooses a language first.
+    Lines,
+    /// Sound files, which are matched to lines by their names.
+    Recordings,
+}
+
+impl ImportKind {
+    /// A dropped file is of the first kind that takes it.
+    const ALL: &[Self] = &[
+        Self::Format(Format::Spriggit),
+        Self::Format(Format::Tiled),
+        Self::Format(Format::Cutscene),
+        Self::Lines,
+        Self::Recordings,
+    ];
+
+    /// The kind of a file or folder that was dropped on the window.
+    pub fn of(path: &Path) -> Option<Self> {
+        Self::ALL.iter().copied().find(|kind| match kind {
+            Self::Format(format) => format.takes(path),
+            Self::Lines => has_extension(path, SHEET_EXTENSIONS),
+            Self::Recordings => audio_files_in(path).is_ok_and(|sounds| !sounds.is_empty()),
+        })
+    }
+
+    /// One line for each kind, which names the kind and its files.
+    pub fn descriptions() -> impl Iterator<Item = String> {
+        Self::ALL.iter().map(|kind| {
+            let (noun, extensions) = match kind {
+                Self::Format(format) => (format.info().noun, format.info().extensions),
+                Self::Lines => ("Translated lines", Some(SHEET_EXTENSIONS)),
+                Self::Recordings => ("Recordings", Some(&SOUND_EXTENSIONS[..])),
+            };
+            match extensions {
+                Some(extensions) => format!("{noun}: .{}", extensions.join(", .")),
+                None => format!("{noun}: a folder"),
+            }
+        })
+    }
+}
+
+fn has_extension(path: &Path, extensions: &[&str]) -> bool {
+    path.extension().is_some_and(|end| extensions.iter().any(|own| end.eq_ignore_ascii_case(own)))
+}
+
+/// Another program's format, whose import is an [`ImportPlan`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Format {
     Cutscene,
@@ -18,6 +75,8 @@ pub enum Format {
 
 /// The labels and file extensions of a format.
 pub struct FormatInfo {
+    /// What the format is called in the list of what can be imported.
+    pub noun: &'static str,
     /// The name of the undo step.
     pub step: &'static str,
     pub title: &'static str,
@@ -28,23 +87,24 @@ pub struct FormatInfo {
 }
 
 impl Format {
-    const ALL: [Self; 3] = [Self::Cutscene, Self::Spriggit, Self::Tiled];
-
     pub fn info(self) -> FormatInfo {
         match self {
             Self::Cutscene => FormatInfo {
+                noun: "Cutscenes in contract JSON",
                 step: "Import cutscene",
                 title: "Import a cutscene",
                 hint: "Choose a file of contract JSON, or drop one on the window.",
                 extensions: Some(&["json"]),
             },
             Self::Spriggit => FormatInfo {
+                noun: "Skyrim scenes from Spriggit",
                 step: "Import Skyrim scenes",
                 title: "Import Skyrim scenes",
                 hint: "Choose the folder that Spriggit wrote, or drop it on the window.",
                 extensions: None,
             },
             Self::Tiled => FormatInfo {
+                noun: "Tiled maps",
                 step: "Import Tiled map",
                 title: "Import a Tiled map",
                 hint: "Choose a .tmx file, or drop one on the window.",
@@ -53,17 +113,16 @@ impl Format {
         }
     }
 
-    /// The format of a file or folder that was dropped on the window.
-    pub fn of(path: &Path) -> Option<Self> {
+    /// Whether a dropped file or folder is in this format.
+    fn takes(self, path: &Path) -> bool {
         const HEADS: [&str; 3] = ["RecordData.yaml", "RecordData.json", "spriggit-meta.json"];
-        if HEADS.iter().any(|head| path.ends_with(head) || path.join(head).is_file()) {
-            return Some(Self::Spriggit);
+        let is_named_so = has_extension(path, self.info().extensions.unwrap_or_default());
+        match self {
+            Self::Cutscene | Self::Tiled => is_named_so,
+            Self::Spriggit => {
+                HEADS.iter().any(|head| path.ends_with(head) || path.join(head).is_file())
+            }
         }
-        let end = path.extension()?;
-        let takes_it = |format: &Self| {
-            format.info().extensions.into_iter().flatten().any(|own| end.eq_ignore_ascii_case(own))
-        };
-        Self::ALL.into_iter().find(takes_it)
     }
 }
 
@@ -88,6 +147,7 @@ impl ImportSource {
         fn reason(error: impl ToString) -> Vec<String> {
             vec![error.to_string()]
         }
+        let existing = if self.replaces { IfExists::Replace } else { IfExists::Keep };
         match self.format {
             Format::Cutscene => {
                 let reading = contract::read(&read_linked(&self.path).map_err(reason)?, None);
@@ -98,7 +158,6 @@ impl ImportSource {
             }
             Format::Spriggit => {
                 let files = read_tree(&self.path, &spriggit::FOLDERS, &spriggit::EXTENSIONS);
-                let existing = if self.replaces { IfExists::Replace } else { IfExists::Keep };
                 spriggit::import(&files.map_err(reason)?, project, existing).map_err(reason)
             }
             Format::Tiled => {

@@ -27,4 +27,4 @@ pub use path_field::parent_folder;
 pub use path_prompt::{PathPrompt, PathPurpose};
 pub use report::Report;
 pub use take_prompt::TakePrompt;
-pub use transfer_prompt::{SHEET_EXTENSIONS, Transfer, TransferOptions, TransferPrompt};
+pub use transfer_prompt::{Transfer, TransferOptions, TransferPrompt};

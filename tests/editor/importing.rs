@@ -99,3 +99,38 @@ fn what_cannot_be_imported_says_why() {
     }
     assert_eq!(designer.texts(), before);
 }
+
+#[test]
+fn each_dropped_file_gets_its_turn_and_an_unknown_one_is_told_what_can_be_imported() {
+    let ((mut designer, _folder), away) = (inn::open(), tempfile::tempdir().unwrap());
+    let [model, german, french] = ["tower.blend", "a.csv", "b.csv"].map(|it| away.path().join(it));
+    fs::write(&model, "BLENDER").unwrap();
+    fs::write(&german, "id,text\nsupper.soup,Suppe.\n").unwrap();
+    fs::write(&french, "id,text\nsupper.soup,Soupe.\n").unwrap();
+    designer.drop_files(&[&model, &german, &french]);
+    for (language, words) in [("de", "Suppe."), ("fr", "Soupe.")] {
+        designer.fill_in("Language", language);
+        designer.click("Import");
+        designer.check_holds(&format!("text/{language}.csv"), words);
+    }
+    designer.find("tower.blend cannot be imported");
+    assert!(designer.sees_part("Tiled maps: .tmx") && designer.sees_part("Recordings: ."));
+}
+
+#[test]
+fn a_drop_answers_the_dialog_that_asks_what_to_import() {
+    let ((mut designer, _folder), away) = (inn::open(), tempfile::tempdir().unwrap());
+    designer.command("Import a Tiled map");
+    designer.drop_files(&[&yard_in(away.path())]);
+    wait_for(&mut designer, READY);
+    designer.press(Key::Escape);
+
+    let sheet = away.path().join("back.csv");
+    fs::write(&sheet, "id,text\nsupper.soup,Suppe.\n").unwrap();
+    designer.command("Import translated");
+    designer.click("Language");
+    designer.type_text("de");
+    designer.drop_files(&[&sheet]);
+    designer.click("Next");
+    designer.find("Import into de?");
+}

@@ -6,7 +6,6 @@ use greenroom_ops as ops;
 
 use super::Editor;
 use crate::editor::command::Command;
-use crate::editor::import_source::Format;
 use crate::editor::manual;
 use crate::editor::pane::Pane;
 use crate::editor::session::Session;
@@ -44,9 +43,7 @@ impl Editor {
                 session.reveal(&Address::root(&FilePath::project()));
                 session.workspace.enter(ctx, Pane::Inspector);
             }
-            Command::ImportSpriggit => self.prompt(PathPurpose::Import(Format::Spriggit)),
-            Command::ImportTiled => self.prompt(PathPurpose::Import(Format::Tiled)),
-            Command::ImportCutscene => self.prompt(PathPurpose::Import(Format::Cutscene)),
+            Command::Import(format) => self.prompt(PathPurpose::Import(format)),
             Command::CheckCutscene => self.prompt(PathPurpose::Check),
             Command::ExportCutscene => self.begin_export(),
             Command::ExportLines => self.open_transfer_prompt(Transfer::ExportLines),

@@ -2,7 +2,6 @@
 
 use std::path::Path;
 
-use egui::Context;
 use greenroom_exchange::contract::{self, Export, ExportError};
 use greenroom_files::{Folder, FolderError, read_source, write_export};
 
@@ -13,7 +12,7 @@ use crate::editor::notice::Notice;
 use crate::editor::shell::dialog::{Dialog, DialogAnswer};
 use crate::editor::shell::{ImportPreview, PathPrompt, PathPurpose, Report};
 
-fn name(path: &Path) -> std::path::Display<'_> {
+pub(super) fn name(path: &Path) -> std::path::Display<'_> {
     path.file_name().map_or(path, Path::new).display()
 }
 
@@ -26,27 +25,6 @@ impl Editor {
     ) {
         let offer = offer.map(|(verb, answer)| (verb, Box::new(answer)));
         self.dialog = Some(Dialog::Report(Report { title, lines, offer }));
-    }
-
-    /// Offers to import the files that were dropped on the window, one after another.
-    pub(super) fn take_dropped_imports(&mut self, ctx: &Context) {
-        ctx.input_mut(|input| {
-            input.raw.dropped_files.retain(|file| {
-                let format = Format::of(file.path());
-                self.dropped.extend(format.map(|format| (format, file.path().to_owned())));
-                format.is_none()
-            });
-        });
-        if self.dialog.is_none()
-            && let Some((format, path)) = self.dropped.pop_front()
-            && let Err(error) = self.offer_import(format, &path)
-        {
-            self.show_report(
-                format!("{} cannot be read", name(&path)),
-                vec![error.to_string()],
-                None,
-            );
-        }
     }
 
     pub(super) fn check_contract(&mut self, path: &Path) -> Result<(), FolderError> {

@@ -1,22 +1,16 @@
 //! Sends the lines to translators and voice actors, and takes in what comes back.
 
 use std::error::Error;
-use std::path::{Path, PathBuf};
 
-use egui::Context;
 use greenroom_exchange::{lines, screenplay};
-use greenroom_files::{
-    Folder, VoiceImport, audio_files_in, is_audio_file, read_source, write_export,
-};
+use greenroom_files::{Folder, VoiceImport, audio_files_in, read_source, write_export};
 use greenroom_ops::ChangeSet;
 
 use super::Editor;
 use crate::editor::labels::counted;
 use crate::editor::notice::Notice;
 use crate::editor::shell::dialog::{Dialog, DialogAnswer};
-use crate::editor::shell::{
-    SHEET_EXTENSIONS, Transfer, TransferOptions, TransferPrompt, parent_folder,
-};
+use crate::editor::shell::{Transfer, TransferOptions, TransferPrompt, parent_folder};
 use crate::editor::state::request::Request;
 
 impl Editor {
@@ -26,55 +20,13 @@ impl Editor {
             Transfer::ExportScreenplay => "recording script.html",
             Transfer::ImportLines | Transfer::AttachRecordings => "",
         };
-        self.open_transfer_prompt_at(
-            transfer,
-            &parent_folder(self.session.store.folder.as_ref().map(Folder::root)).join(name),
-        );
-    }
-
-    fn open_transfer_prompt_at(&mut self, transfer: Transfer, path: &Path) {
+        let near = parent_folder(self.session.store.folder.as_ref().map(Folder::root));
         self.dialog = Some(Dialog::Transfer(TransferPrompt::new(
             transfer,
-            path,
+            &near.join(name),
             self.project(),
             self.session.language(),
         )));
-    }
-
-    /// Handles dropped sheets and recordings. The panels must have been shown first, since they
-    /// take a recording that is dropped on its line.
-    pub(super) fn take_dropped_sheets_and_sounds(&mut self, ctx: &Context) {
-        let dropped = ctx.input(|input| {
-            Vec::from_iter(input.raw.dropped_files.iter().map(|file| file.path().to_owned()))
-        });
-        let is_sheet = |path: &&PathBuf| {
-            path.extension()
-                .is_some_and(|end| SHEET_EXTENSIONS.iter().any(|own| end.eq_ignore_ascii_case(own)))
-        };
-        let sounds = dropped.iter().filter(|path| is_audio_file(path) || path.is_dir());
-        let sounds = Vec::from_iter(sounds.filter_map(|path| audio_files_in(path).ok()).flatten());
-        if self.dialog.is_some() || dropped.is_empty() {
-            return;
-        } else if let Some(sheet) = dropped.iter().find(is_sheet) {
-            return self.open_transfer_prompt_at(Transfer::ImportLines, sheet);
-        } else if sounds.is_empty() {
-            let reason = "That file cannot be used. Drop a file to import, a recording, or a picture for an open map.";
-            return self.session.notice = Some(Notice::Refused(reason.to_owned()));
-        }
-        let language = self.session.language().map(str::to_owned);
-        let recordings = VoiceImport::by_names(self.project(), sounds.clone(), language);
-        let is_line = |item: &&_| {
-            self.project()
-                .localizable_texts()
-                .iter()
-                .any(|own| own.item == **item && own.is_spoken())
-        };
-        match (&sounds[..], self.session.workspace.selection.items().last().filter(is_line)) {
-            ([only], Some(line)) if recordings.matched.is_empty() => {
-                self.handle(ctx, Request::AttachRecording(line.clone(), only.clone()))
-            }
-            _ => self.offer_recordings(recordings),
-        }
     }
 
     pub(super) fn run_transfer(&mut self, options: TransferOptions) -> Result<(), Box<dyn Error>> {
@@ -140,7 +92,7 @@ impl Editor {
         Ok(())
     }
 
-    fn offer_recordings(&mut self, recordings: VoiceImport) {
+    pub(super) fn offer_recordings(&mut self, recordings: VoiceImport) {
         let language =
             recordings.language.as_ref().map(|code| format!(" in {code}")).unwrap_or_default();
         let report = recordings.to_string().lines().map(str::to_owned).collect();

@@ -68,9 +68,7 @@ impl Session {
             | Command::SaveAs
             | Command::ProjectSettings
             | Command::GameFunctions
-            | Command::ImportSpriggit
-            | Command::ImportTiled
-            | Command::ImportCutscene
+            | Command::Import(_)
             | Command::CheckCutscene
             | Command::ExportLines
             | Command::ImportLines

@@ -8,10 +8,9 @@ use greenroom_ops::order;
 
 use super::dialog::{DialogAnswer, buttons};
 use super::path_field::{PathField, PathKind};
+use crate::editor::import_source::SHEET_EXTENSIONS;
 use crate::editor::theme::{self, size};
 use crate::editor::widgets;
-
-pub const SHEET_EXTENSIONS: [&str; 3] = ["csv", "tsv", "txt"];
 
 /// An export or import of the project's lines.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -84,7 +83,7 @@ impl TransferPrompt {
     pub fn new(transfer: Transfer, path: &Path, project: &Project, language: Option<&str>) -> Self {
         let kind = match transfer {
             Transfer::ExportLines | Transfer::ExportScreenplay => PathKind::NewFile,
-            Transfer::ImportLines => PathKind::File(&SHEET_EXTENSIONS),
+            Transfer::ImportLines => PathKind::File(SHEET_EXTENSIONS),
             Transfer::AttachRecordings => PathKind::Folder,
         };
         let lines = (transfer == Transfer::ExportScreenplay)
@@ -103,6 +102,17 @@ impl TransferPrompt {
         let language =
             language_of(path, project).or(language.map(str::to_owned)).unwrap_or_default();
         Self { transfer, field: PathField::new(kind, path), language, speakers, speaker: None }
+    }
+
+    /// Whether the prompt asks for something to import, and has no existing file in its field yet.
+    pub fn waits_for_a_source(&self) -> bool {
+        matches!(self.transfer, Transfer::ImportLines | Transfer::AttachRecordings)
+            && !self.field.path().is_file()
+    }
+
+    /// The language that the user has typed or picked.
+    pub fn language(&self) -> Option<&str> {
+        Some(self.language.trim()).filter(|code| !code.is_empty())
     }
 
     pub fn show(&mut self, ui: &mut Ui, project: &Project) -> Option<DialogAnswer> {
