@@ -83,14 +83,14 @@ impl CutsceneArgs {
 }
 
 fn write_output(
-    text: &str,
+    contents: &(impl AsRef<[u8]> + ?Sized),
     out: Option<&Path>,
     folder: Option<&Folder>,
     project: &Project,
 ) -> Result<(), CommandError> {
-    let Some(path) = out else { return Ok(std::io::stdout().write_all(text.as_bytes())?) };
+    let Some(path) = out else { return Ok(std::io::stdout().write_all(contents.as_ref())?) };
     let verb = if path.is_file() { "Replaced" } else { "Wrote" };
-    write_export(folder, project, path, text.as_bytes())?;
+    write_export(folder, project, path, contents.as_ref())?;
     print_message(format_args!("{verb} {}.", path.display()));
     Ok(())
 }

@@ -4,7 +4,7 @@ mod printer;
 use std::path::PathBuf;
 
 use greenroom_model::units::{Seconds, Ticks};
-use greenroom_model::{FileKind, Project, translation_problems};
+use greenroom_model::{FileKind, Localization, Project, translation_problems};
 use greenroom_rehearsal::{self as rehearsal, RunError, Setup, TakeRun};
 
 use super::folder::open;
@@ -48,15 +48,13 @@ pub struct RunArgs {
 impl RunArgs {
     pub fn execute(self) -> CommandResult {
         let project = open(&self.project)?.load()?;
-        let sheet =
-            self.language.as_ref().and_then(|id| project.file_with_id(FileKind::Translation, id));
-        if sheet.is_some_and(|sheet| !problems::check_playable(&project, sheet.path())) {
+        let localization = self.language.as_deref().map(|code| project.localization(code));
+        let sheets = localization.as_ref().map_or(&[][..], Localization::files);
+        if sheets.iter().any(|sheet| !problems::check_playable(&project, sheet.path())) {
             return Ok(Status::ProjectProblem);
         }
-        let warnings = sheet.map(|_| translation_problems(&project)).unwrap_or_default();
-        let own = warnings
-            .iter()
-            .filter(|warning| sheet.is_some_and(|sheet| warning.file == *sheet.path()));
+        let warnings = sheets.first().map(|_| translation_problems(&project)).unwrap_or_default();
+        let own = warnings.iter().filter(|it| sheets.iter().any(|sheet| it.file == *sheet.path()));
         own.for_each(|warning| print_message(problems::render(warning, &project)));
         match (&self.scene, &self.take) {
             (Some(scene), _) => self.scene(&project, scene),

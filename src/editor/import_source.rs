@@ -14,7 +14,7 @@ use greenroom_model::Project;
 use greenroom_model::localizable::SOUND_EXTENSIONS;
 
 /// The extensions of a translator's sheet.
-pub const SHEET_EXTENSIONS: &[&str] = &["csv", "tsv", "txt"];
+pub const SHEET_EXTENSIONS: &[&str] = &["xlsx", "csv", "tsv", "txt"];
 
 /// Something that the editor can import.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

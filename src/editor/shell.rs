@@ -4,6 +4,7 @@ pub mod banner;
 mod conflict_prompt;
 pub mod dialog;
 pub mod dock;
+mod encoding_field;
 mod fix_file;
 mod id_prompt;
 mod import_preview;

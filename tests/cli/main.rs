@@ -20,6 +20,7 @@ mod play;
 mod rehearse;
 mod rules;
 mod set;
+mod sheets;
 mod take_results;
 
 use std::fs;

@@ -77,6 +77,39 @@ fn a_sheet_goes_out_and_comes_back_in_a_new_language() {
 }
 
 #[test]
+fn a_workbook_goes_out_and_comes_back() {
+    let ((mut designer, _folder), away) = (open(), tempfile::tempdir().unwrap());
+    let workbook = away.path().join("lines.xlsx");
+    designer.click("Language of the preview");
+    designer.click("Play in de");
+    designer.with_path("Export lines", &workbook);
+    assert!(std::fs::read(&workbook).unwrap().starts_with(b"PK"));
+    designer.drop_files(&[&workbook]);
+    designer.fill_in("Language", "nl");
+    designer.click("Import");
+    designer.check_holds("text/nl.csv", "supper.soup,Soup.,Suppe.");
+}
+
+#[test]
+fn the_preview_names_a_guessed_encoding_and_offers_the_others() {
+    let ((mut designer, _folder), away) = (open(), tempfile::tempdir().unwrap());
+    let sheet = away.path().join("lines.DE.csv");
+    std::fs::write(&sheet, b"id,text\nsupper.soup,Br\x9fhe.\n").unwrap();
+    designer.drop_files(&[&sheet]);
+    designer.click("Next");
+    assert!(designer.sees_part("which is a guess"));
+    for (encoding, words) in
+        [("UTF-8", "this is not UTF-8"), ("macintosh (Mac Roman)", "1 changed")]
+    {
+        designer.click("Encoding");
+        designer.click(encoding);
+        assert!(designer.sees_part(words), "{:?}", designer.labels());
+    }
+    designer.click("Import");
+    designer.check_holds(GERMAN, "Brühe.");
+}
+
+#[test]
 fn a_line_keeps_its_row_when_it_moves_to_another_scene_and_a_copy_gets_its_own() {
     let (mut designer, _folder) = open();
     let rows = |designer: &Designer| {

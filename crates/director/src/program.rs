@@ -10,6 +10,7 @@ mod lines;
 mod preview;
 mod quest;
 mod scene;
+mod speakers;
 mod story;
 mod text;
 mod trigger;
@@ -19,7 +20,7 @@ use std::sync::Arc;
 
 use greenroom_model::definitions::{self, Character, Manifest, Settings, Species};
 use greenroom_model::ids::SceneId;
-use greenroom_model::{FileKind, FilePath, Kind, Project, did_you_mean};
+use greenroom_model::{FileKind, FilePath, Kind, Localization, Project, Symbol, did_you_mean};
 use typed_index_collections::TiVec;
 
 use crate::handles::{
@@ -68,6 +69,10 @@ pub struct Program {
     pub preview: Option<SceneIx>,
     /// The actors that exist only for the preview, and are on no map.
     pub stand_ins: Vec<ActorIx>,
+    /// Each role that a stand-in plays.
+    stand_in_roles: Vec<(ActorIx, Symbol)>,
+    /// The language that is played, or `None` for the lines as written.
+    language: Option<Arc<str>>,
     pub(crate) variables: Arc<TiVec<VariableIx, Value>>,
     pub(crate) scenes: PatchedTable<SceneIx, Scene>,
     pub(crate) quests: PatchedTable<QuestIx, Quest>,
@@ -94,12 +99,19 @@ impl Program {
         let manifest =
             manifest_file.valid_definition::<Manifest>().ok_or(LinkError::BrokenManifest)?;
         let names = Names::of(project);
-        let language = translation(project, manifest, language)?;
+        let (code, localization) =
+            (language, language.map(|code| localize(project, code)).transpose()?);
+        let dub_folders = localization.as_ref().map(Localization::dub_folders).unwrap_or_default();
+        let language = localization
+            .as_ref()
+            .map(|localization| lines::Language { localization, dub_folders: &dub_folders });
         let program = Self {
             settings: manifest.settings.clone(),
             player: names.actors.find(definitions::Actor::PLAYER),
             preview: None,
             stand_ins: Vec::new(),
+            stand_in_roles: Vec::new(),
+            language: code.map(Arc::from),
             variables: Arc::new(manifest.variables.values().map(Value::from).collect()),
             // Code may name the phases of any scene, so all are outlined before one is linked.
             scenes: TiVec::from_iter(project.files_of(FileKind::Scene).map(Scene::outline)).into(),
@@ -191,18 +203,16 @@ impl Program {
     }
 }
 
-fn translation<'a>(
-    project: &'a Project,
-    manifest: &Manifest,
-    wanted: Option<&'a str>,
-) -> Result<Option<lines::Language<'a>>, LinkError> {
-    let Some(code) = wanted.filter(|code| *code != manifest.language) else { return Ok(None) };
-    let Some(file) = project.file_with_id(FileKind::Translation, code) else {
+fn localize<'a>(project: &'a Project, code: &str) -> Result<Localization<'a>, LinkError> {
+    let localization = project.localization(code);
+    if !localization.exists() {
         let known = project.symbols(Kind::File(FileKind::Translation), None);
         let hint = did_you_mean(code, known.into_iter().map(|symbol| symbol.id));
         return Err(LinkError::Missing(format!("there is no translation text/{code}.csv{hint}")));
-    };
-    let unreadable =
-        || LinkError::Missing(format!("{} cannot be read; `check` says why", file.path()));
-    Ok(Some(lines::Language { code, sheet: file.definition().ok_or_else(unreadable)? }))
+    }
+    if let Some(file) = localization.files().iter().find(|file| !file.is_decoded()) {
+        let path = file.path();
+        return Err(LinkError::Missing(format!("{path} cannot be read; `check` says why")));
+    }
+    Ok(localization)
 }

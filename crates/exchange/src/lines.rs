@@ -1,23 +1,39 @@
 //! Exports the sheet for translators, and imports it again as their spreadsheet programs save it.
 
-mod decoding;
+mod damage;
+mod encoding;
 mod import;
+mod matching;
+mod other_formats;
+mod outcome;
+mod reading;
+mod speakers;
+mod workbook;
+mod yarn;
 
 use std::collections::HashSet;
+use std::path::Path;
 
 use greenroom_model::definitions::{Translation, TranslationStatus};
 use greenroom_model::localizable::LocalizableText;
 use greenroom_model::sheet::{Sheet, escape_formula};
+use greenroom_model::text::is_same_language;
 use greenroom_model::{FileKind, Project};
 
-pub use import::{Import, RowOutcome, RowStatus, import};
+pub use encoding::{Decoding, SheetEncoding};
+pub use import::{import, import_as};
+pub use outcome::{Import, RowOutcome, RowStatus};
+pub use reading::RowPlace;
 
 /// The byte order mark. Without it, Excel reads a file as Windows-1252.
-pub const BOM: &str = "\u{feff}";
+const BOM: &str = "\u{feff}";
 
 const COLUMNS: [&str; 9] =
     ["id", "speaker", "context", "notes", "source", "text", "status", "old source", "stamp"];
 const STALE: &str = "stale";
+
+/// A cell for each of [`COLUMNS`].
+type ExportedRow = [String; COLUMNS.len()];
 
 /// Why a sheet cannot be written or read.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -26,12 +42,17 @@ pub enum LinesError {
     Language(String),
     #[error("the lines are written in `{0}`; name the language that they are translated into")]
     OwnLanguage(String),
-    #[error("this project spells that language `{0}`")]
-    Spelling(String),
+    #[error("`{0}` is no known encoding; use one like `utf-8`, `windows-1252` or `macintosh`")]
+    Encoding(String),
+    #[error("a sheet cannot be written as .{0}; name a file that ends in .xlsx or .csv")]
+    Extension(String),
     #[error("{0} cannot be read; fix it first")]
     Broken(String),
     #[error("line {line}: {message}")]
     Sheet { line: usize, message: String },
+    /// Something is wrong with the file as a whole.
+    #[error("{0}")]
+    File(String),
 }
 
 /// The existing translation into a language, if there is one.
@@ -39,47 +60,75 @@ pub fn translation<'a>(
     project: &'a Project,
     language: &str,
 ) -> Result<Option<&'a Translation>, LinesError> {
-    if let Some(file) = project.file_with_id(FileKind::Translation, language) {
+    let exact = project.file_with_id(FileKind::Translation, language);
+    if exact.is_none() && project.is_written_in(language) {
+        return Err(LinesError::OwnLanguage(language.to_owned()));
+    } else if let Some(file) = project.translation_file(language) {
         let broken = || LinesError::Broken(file.path().to_string());
         return file.definition::<Translation>().map(|own| Some(&**own)).ok_or_else(broken);
-    }
-    let mut sheets = project.files_of(FileKind::Translation);
-    if let Some(file) = sheets.find(|file| file.id().eq_ignore_ascii_case(language)) {
-        return Err(LinesError::Spelling(file.id().to_owned()));
-    }
-    if project.manifest().is_some_and(|manifest| manifest.language == language) {
-        return Err(LinesError::OwnLanguage(language.to_owned()));
     }
     Translation::is_language(language)
         .then_some(None)
         .ok_or_else(|| LinesError::Language(language.to_owned()))
 }
 
-/// The language of some recordings, unless it is the one in which the lines are written.
+/// The language of some recordings, as the project spells it. `None` stands for the language in
+/// which the lines are written.
 pub fn dubbed_into<'a>(
-    project: &Project,
+    project: &'a Project,
     language: Option<&'a str>,
 ) -> Result<Option<&'a str>, LinesError> {
-    match language.map(|code| translation(project, code)) {
-        None | Some(Err(LinesError::OwnLanguage(_))) => Ok(None),
-        Some(known) => known.map(|_| language),
+    let Some(code) = language else { return Ok(None) };
+    match translation(project, code) {
+        Err(LinesError::OwnLanguage(_)) => return Ok(None),
+        known => known?,
+    };
+    // A folder that is there comes first, so that a new recording replaces the one that plays.
+    let spelling = project.translation_file(code).map_or(code, |file| file.id());
+    let folders = project.localization(spelling).dub_folders();
+    Ok(folders.into_iter().find(|folder| is_same_language(folder, code)).or(Some(spelling)))
+}
+
+/// Writes the sheet as CSV. If a language is given, its existing translations are filled in.
+pub fn export(project: &Project, language: Option<&str>) -> Result<String, LinesError> {
+    let mut sheet = Sheet::format_row(&COLUMNS, b',') + "\r\n";
+    for row in exported_rows(project, language)? {
+        let cells = row.each_ref().map(|cell| escape_formula(cell));
+        sheet.extend([&*Sheet::format_row(&cells, b','), "\r\n"]);
+    }
+    Ok(sheet)
+}
+
+/// The bytes of the sheet for a file with this name: a workbook for `.xlsx`, and otherwise CSV.
+pub fn export_file(
+    project: &Project,
+    language: Option<&str>,
+    path: &Path,
+) -> Result<Vec<u8>, LinesError> {
+    let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+    match &*extension {
+        "xlsx" => workbook::write(&exported_rows(project, language)?),
+        "xls" | "xlsb" | "xlsm" | "ods" | "numbers" | "po" | "pot" | "srt" | "vtt" | "xlf"
+        | "xliff" => Err(LinesError::Extension(extension)),
+        _ => Ok(format!("{BOM}{}", export(project, language)?).into_bytes()),
     }
 }
 
-/// Writes the sheet. If a language is given, its existing translations are filled in.
-pub fn export(project: &Project, language: Option<&str>) -> Result<String, LinesError> {
-    let known = language.map(|language| translation(project, language)).transpose()?.flatten();
+fn exported_rows(
+    project: &Project,
+    language: Option<&str>,
+) -> Result<Vec<ExportedRow>, LinesError> {
+    language.map(|language| translation(project, language)).transpose()?;
+    let known = language.map(|language| project.localization(language));
     let (localizable_texts, mut seen) = (all_localizable_texts(project)?, HashSet::new());
-    let mut sheet = Sheet::format_row(&COLUMNS, b',') + "\r\n";
-    for localizable in localizable_texts.iter().filter(|localizable| seen.insert(&localizable.id)) {
-        let translated = known.and_then(|known| known.get(&localizable.id));
-        let (status, old) =
-            match known.map_or(TranslationStatus::Missing, |known| known.status_of(localizable)) {
-                TranslationStatus::Missing => ("missing", None),
-                TranslationStatus::Stale => (STALE, translated),
-                TranslationStatus::Current => ("", None),
-            };
-        let cells = [
+    let row = |localizable: &LocalizableText| {
+        let translated = known.as_ref().and_then(|known| Some(known.get(&localizable.id)?.0));
+        let (status, old) = match TranslationStatus::of(translated, localizable) {
+            TranslationStatus::Missing => ("missing", None),
+            TranslationStatus::Stale => (STALE, translated),
+            TranslationStatus::Current => ("", None),
+        };
+        [
             &*localizable.id,
             localizable.speaker.as_ref().map_or("", |speaker| &speaker.name),
             &localizable.context,
@@ -89,10 +138,10 @@ pub fn export(project: &Project, language: Option<&str>) -> Result<String, Lines
             status,
             old.map_or("", |old| &old.source),
             &translated.map(|translated| stamp(&translated.text)).unwrap_or_default(),
-        ];
-        sheet.extend([&*Sheet::format_row(&cells.map(escape_formula), b','), "\r\n"]);
-    }
-    Ok(sheet)
+        ]
+        .map(str::to_owned)
+    };
+    Ok(localizable_texts.iter().filter(|own| seen.insert(&own.id)).map(row).collect())
 }
 
 /// The texts that go to translators, among which are the quests' journal entries.

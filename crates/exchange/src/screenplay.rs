@@ -4,10 +4,10 @@ mod cues;
 
 use std::fmt::{self, Write};
 
-use greenroom_model::definitions::{Translation, TranslationStatus};
+use greenroom_model::definitions::{Translated, TranslationStatus};
 use greenroom_model::localizable::{LocalizableKind, LocalizableText, TextTotals};
 use greenroom_model::text::{self, Wording};
-use greenroom_model::{FileKind, FilePath, Project, did_you_mean};
+use greenroom_model::{FileKind, FilePath, Localization, Project, did_you_mean};
 
 use crate::lines::{self, LinesError};
 
@@ -35,20 +35,19 @@ pub enum ExportError {
 struct RecordingScript<'a> {
     project: &'a Project,
     part: ScriptFilter<'a>,
-    translation: Option<&'a Translation>,
+    translation: Option<Localization<'a>>,
     /// Every spoken line and every option. Those that are not to be recorded serve as cues.
     localizable_texts: Vec<LocalizableText>,
 }
 
 pub fn export(project: &Project, part: ScriptFilter<'_>) -> Result<String, ExportError> {
     let part = ScriptFilter { language: lines::dubbed_into(project, part.language)?, ..part };
-    let translation = part.language.map(|code| lines::translation(project, code)).transpose()?;
+    let translation = part.language.map(|code| project.localization(code));
     let mut localizable_texts = lines::texts_if_readable(project, FileKind::with_lines())?;
     localizable_texts.retain(|own| {
         (own.is_spoken() || own.is_option()) && part.file.is_none_or(|file| own.item.file == *file)
     });
-    let script =
-        RecordingScript { project, part, translation: translation.flatten(), localizable_texts };
+    let script = RecordingScript { project, part, translation, localizable_texts };
     if let Some(id) = part.speaker.filter(|_| script.wanted().next().is_none()) {
         let known =
             script.localizable_texts.iter().filter_map(|own| Some(&own.speaker.as_ref()?.id));
@@ -94,9 +93,11 @@ impl RecordingScript<'_> {
     }
 
     fn words<'a>(&'a self, localizable: &'a LocalizableText) -> &'a str {
-        self.translation
-            .and_then(|own| own.text(&localizable.id))
-            .unwrap_or(localizable.text.as_str())
+        self.translated(localizable).map_or(localizable.text.as_str(), |row| &row.text)
+    }
+
+    fn translated(&self, localizable: &LocalizableText) -> Option<&Translated> {
+        Some(self.translation.as_ref()?.get(&localizable.id)?.0)
     }
 
     /// The line or the option that this one answers, unless the script already shows it just above.
@@ -135,7 +136,7 @@ impl RecordingScript<'_> {
         write!(f, "<td class=number>{number}<td><b>{}</b>", Escaped(speaker(line)))?;
         f.write_str(&manner.unwrap_or_default())?;
         self.wordings(f, line)?;
-        let status = self.translation.map_or(TranslationStatus::Missing, |own| own.status_of(line));
+        let status = TranslationStatus::of(self.translated(line), line);
         let caveat = self.part.language.and(match status {
             TranslationStatus::Missing => Some("Not translated yet."),
             TranslationStatus::Stale => Some("The original has changed since this was translated."),

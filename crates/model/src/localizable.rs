@@ -81,6 +81,8 @@ pub struct Speaker {
     /// The id of an actor, of a character, or of a role that no single actor plays.
     pub id: Arc<str>,
     pub name: String,
+    /// The actor, character or role whose name that is.
+    pub named: Symbol,
     pub role: Option<Arc<str>>,
     pub character: Option<Arc<str>>,
 }
@@ -216,7 +218,7 @@ impl Project {
             let path = self.recording(audio, Some(language)).map_or(&*namesake, |(path, _)| path);
             Some((language, self.file_with_id(FileKind::Audio, path)?.path()))
         };
-        let is_a_language = |code: &&str| self.file_with_id(FileKind::Translation, code).is_some();
+        let is_a_language = |code: &&str| !self.localization(code).files().is_empty();
         std::collections::BTreeSet::from_iter(folders)
             .into_iter()
             .filter(is_a_language)

@@ -34,6 +34,7 @@ pub enum ProblemCode {
     StaleTranslation,
     LostVariable,
     SharedKey,
+    DuplicateLanguage,
     EmptyRole,
     HiddenLine,
     UnreachablePhase,
@@ -64,6 +65,7 @@ impl ProblemCode {
             Self::StaleTranslation => "stale_translation",
             Self::LostVariable => "lost_variable",
             Self::SharedKey => "shared_key",
+            Self::DuplicateLanguage => "duplicate_language",
             Self::EmptyRole => "empty_role",
             Self::HiddenLine => "hidden_line",
             Self::UnreachablePhase => "unreachable_phase",
@@ -85,6 +87,7 @@ impl ProblemCode {
             | Self::StaleTranslation
             | Self::LostVariable
             | Self::SharedKey
+            | Self::DuplicateLanguage
             | Self::EmptyRole
             | Self::HiddenLine
             | Self::UnreachablePhase

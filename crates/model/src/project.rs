@@ -2,6 +2,7 @@
 //! is a snapshot, and a change rechecks only the files that it can affect.
 
 mod broken;
+mod languages;
 mod lookup;
 mod near_names;
 mod source;
@@ -15,6 +16,7 @@ use crate::check::{self, CheckResults};
 use crate::definitions::{FileDefinition, Manifest};
 use crate::{Content, FORMAT, FileKind, FilePath, Kind, Problem, Symbol};
 pub use broken::BrokenFiles;
+pub use languages::Localization;
 use near_names::NearNames;
 pub use source::ProjectFile;
 pub(crate) use source::{Item, Source};

@@ -60,8 +60,7 @@ impl<'a> Sheet<'a> {
     }
 
     pub fn id<'r>(&self, row: &'r Row) -> &'r str {
-        let id = row.cell(Some(self.id_column)).trim();
-        id.strip_prefix(GUARD).filter(|rest| is_like_a_formula(rest)).unwrap_or(id)
+        unescape_formula(row.cell(Some(self.id_column)).trim())
     }
 
     pub fn source(&self, row: &Row) -> &'a str {
@@ -75,8 +74,7 @@ impl<'a> Sheet<'a> {
         let is_exact =
             !trimmed.is_empty() && (cell == trimmed || self.source(row).contains(&quoted(cell)));
         let cell = if is_exact { cell } else { trimmed };
-        let bare = cell.strip_prefix(GUARD).filter(|rest| is_like_a_formula(rest));
-        crate::text::with_plain_breaks(bare.unwrap_or(cell)).into_owned()
+        crate::text::with_plain_breaks(unescape_formula(cell)).into_owned()
     }
 
     /// A row of these cells, without a line ending.
@@ -126,6 +124,11 @@ fn is_like_a_formula(text: &str) -> bool {
 /// A cell that no spreadsheet runs as a formula.
 pub fn escape_formula(text: &str) -> Cow<'_, str> {
     if is_like_a_formula(text) { format!("{GUARD}{text}").into() } else { text.into() }
+}
+
+/// The reverse of [`escape_formula`].
+pub fn unescape_formula(cell: &str) -> &str {
+    cell.strip_prefix(GUARD).filter(|rest| is_like_a_formula(rest)).unwrap_or(cell)
 }
 
 /// One row of a sheet.

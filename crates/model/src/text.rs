@@ -1,5 +1,7 @@
 //! Typed texts: speech, notes, colours and code.
 
+mod characters;
+mod language_code;
 mod plural;
 mod template;
 mod wordings;
@@ -8,7 +10,11 @@ use std::borrow::Cow;
 use std::fmt;
 use std::sync::Arc;
 
+use unicode_normalization::UnicodeNormalization;
+
 use crate::schema::{CodeKind, Describe, Shape, TextKind};
+pub(crate) use characters::CharacterCounts;
+pub use language_code::{is_same_language, language_fallbacks};
 pub use plural::PluralRules;
 pub use template::{
     Branch, Piece, Selection, SelectionKind, all_pieces, literal, pieces, shown_variables,
@@ -99,7 +105,8 @@ pub fn with_plain_breaks(text: &str) -> Cow<'_, str> {
 
 /// Whether two texts differ in nothing that a spreadsheet would keep.
 pub fn is_same_text(one: &str, other: &str) -> bool {
-    with_plain_breaks(one.trim()) == with_plain_breaks(other.trim())
+    let [one, other] = [one, other].map(|text| with_plain_breaks(text.trim()));
+    one == other || one.nfc().eq(other.nfc())
 }
 
 /// `1 error`, `2 errors`.

@@ -40,6 +40,13 @@ pub struct Narration {
     pub subject: Option<Symbol>,
 }
 
+impl Narration {
+    /// The id of the scene in which a line is said.
+    pub fn scene(&self) -> Option<&str> {
+        self.subject.as_ref().filter(|subject| subject.kind == Kind::Action)?.split().0
+    }
+}
+
 /// Describes events and reasons with the names that a project gives to things.
 #[derive(Clone, Copy)]
 pub struct Narrator<'a>(pub &'a Project);

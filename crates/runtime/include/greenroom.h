@@ -227,6 +227,15 @@ struct GreenroomData *greenroom_project_languages(const struct GreenroomProject 
 // A list of texts: the errors in the project's files, as `file:line:column: cause`.
 struct GreenroomData *greenroom_project_errors(const struct GreenroomProject *project);
 
+// A text: an actor's name in the project's language. NULL, with no error, if there is no such actor.
+struct GreenroomData *greenroom_project_actor_name(const struct GreenroomProject *project,
+                                                   const char *actor);
+
+// A text: the name of a role, given as `scene.role`, in the project's language. NULL, with no
+// error, if there is no such role.
+struct GreenroomData *greenroom_project_role_name(const struct GreenroomProject *project,
+                                                  const char *role);
+
 // The pose of a marker, given as `map.marker`. NULL, with no error, if there is none.
 struct GreenroomData *greenroom_project_marker(const struct GreenroomProject *project,
                                                const char *marker);

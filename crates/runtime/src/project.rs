@@ -7,7 +7,7 @@ use greenroom_director::program::LinkError;
 use greenroom_director::cutscene::ScriptProblem;
 use greenroom_model::definitions::Map;
 use greenroom_model::units::Seconds;
-use greenroom_model::{Content, FileFormat, FileKind, FilePath, Problem};
+use greenroom_model::{Content, FileFormat, FileKind, FilePath, Kind, Problem, Symbol};
 #[cfg(feature = "world")]
 use greenroom_world::StaticWorld;
 
@@ -18,6 +18,7 @@ use crate::{Error, ErrorKind, Pose};
 pub struct Project {
     pub(crate) files: greenroom_model::Project,
     pub(crate) program: Arc<Program>,
+    language: Option<Arc<str>>,
     /// The maps and routines, which are built when a simulation first needs them.
     #[cfg(feature = "world")]
     static_world: Arc<std::sync::OnceLock<Arc<StaticWorld>>>,
@@ -61,7 +62,8 @@ impl Project {
     }
 
     /// The same project with the lines and voices of one of its [`languages`](Self::languages).
-    /// A line that has no translation is said as it was written.
+    /// Letter case does not matter, and `_` counts as `-`. A language falls back to a more general
+    /// one, as `de-DE` does to `de`. A line that has no translation is said as it was written.
     pub fn in_language(&self, language: &str) -> Result<Self, Error> {
         Self::link(self.files.clone(), Some(language.to_owned()))
     }
@@ -78,6 +80,7 @@ impl Project {
         Ok(Self {
             files,
             program: program.into(),
+            language: language.map(Arc::from),
             #[cfg(feature = "world")]
             static_world: Arc::default(),
         })
@@ -102,6 +105,20 @@ impl Project {
         errors
             .chain(refused.map(|it| format!("{}:{}:1: {}", it.file, it.line, it.message)))
             .collect()
+    }
+
+    /// An actor's name in the project's language, to show beside its lines.
+    pub fn actor_name(&self, actor: &str) -> Option<String> {
+        self.name(&Symbol::new(Kind::Actor, actor))
+    }
+
+    /// The name of a role, given as `scene.role`, in the project's language.
+    pub fn role_name(&self, role: &str) -> Option<String> {
+        self.name(&Symbol::new(Kind::Role, role))
+    }
+
+    fn name(&self, symbol: &Symbol) -> Option<String> {
+        self.files.declares(symbol).then(|| self.files.name_in(symbol, self.language.as_deref()))
     }
 
     /// Where a marker is, given as `map.marker`.

@@ -21,7 +21,7 @@ static const GreenroomFile FILES[] = {
                                "text: \"Hi\\0!\", emotion: Sad)])])"),
     FILE_OF("cutscenes/intro.ron", "Cutscene(name: \"Intro\", duration_ticks: 9, "
                                    "cast: [Role(id: \"a\", actor: \"ada\")])"),
-    FILE_OF("text/de.csv", "id,text\ntalk.hi,Grüß dich"),
+    FILE_OF("text/de.csv", "id,text\ntalk.hi,Grüß dich\nactor:ada.name,Adda"),
 };
 
 static GreenroomGame *game;
@@ -138,6 +138,8 @@ int main(void) {
   GreenroomProject *german = greenroom_project_in_language(project, "de");
   holds(greenroom_project_errors(project), "[]");
   holds(greenroom_project_languages(project), "[\"en\",\"de\"]");
+  holds(greenroom_project_actor_name(german, "ada"), "\"Adda\"");
+  holds(greenroom_project_role_name(german, "talk.a"), "\"A\"");
   nulls_and_bad_text(project);
   a_director(project);
   a_simulation(german);

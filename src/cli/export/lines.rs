@@ -19,7 +19,7 @@ pub struct LinesArgs {
     /// Include the translations that this language already has
     #[arg(long, value_name = "CODE")]
     language: Option<String>,
-    /// The file to write, which spreadsheet programs can open [default: standard output]
+    /// The file to write: a workbook if it ends in .xlsx, and otherwise CSV [default: CSV on standard output]
     #[arg(long, value_name = "PATH")]
     out: Option<PathBuf>,
 }
@@ -45,20 +45,28 @@ pub struct ScreenplayArgs {
 /// Reports why lines could not be exported or imported. A broken file gives exit status 1, and a
 /// wrong argument gives 2.
 pub fn refused(refusal: LinesError) -> CommandResult {
-    if let LinesError::Language(_) | LinesError::OwnLanguage(_) | LinesError::Spelling(_) = refusal
-    {
-        return Err(CommandError::CannotRun(refusal.to_string()));
+    match refusal {
+        LinesError::Language(_)
+        | LinesError::OwnLanguage(_)
+        | LinesError::Encoding(_)
+        | LinesError::Extension(_) => Err(CommandError::CannotRun(refusal.to_string())),
+        LinesError::Broken(_) | LinesError::Sheet { .. } | LinesError::File(_) => {
+            print_message(format_args!("error: {refusal}"));
+            Ok(Status::ProjectProblem)
+        }
     }
-    print_message(format_args!("error: {refusal}"));
-    Ok(Status::ProjectProblem)
 }
 
 impl LinesArgs {
     pub fn execute(self) -> CommandResult {
         let folder = open(&self.project)?;
         let project = folder.load()?;
-        let sheet = match lines::export(&project, self.language.as_deref()) {
-            Ok(sheet) if self.out.is_some() => format!("{}{sheet}", lines::BOM),
+        let language = self.language.as_deref();
+        let sheet = match &self.out {
+            Some(path) => lines::export_file(&project, language, path),
+            None => lines::export(&project, language).map(String::into_bytes),
+        };
+        let sheet = match sheet {
             Ok(sheet) => sheet,
             Err(refusal) => return refused(refusal),
         };

@@ -3,7 +3,7 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use greenroom_exchange::lines::{self, LinesError};
+use greenroom_exchange::lines::{self, LinesError, SheetEncoding};
 use greenroom_files::{Folder, VoiceImport, audio_files_in, read_source};
 
 use crate::cli::export::refused;
@@ -14,7 +14,7 @@ use crate::cli::{CommandResult, Status, print_message};
 /// Import a translator's sheet; the exit status is 1 if a row is refused
 #[derive(clap::Args)]
 pub struct LinesArgs {
-    /// The sheet, as the spreadsheet saved it
+    /// The sheet: an .xlsx workbook, or a CSV file
     source: PathBuf,
     /// The project's folder, or its greenroom.ron
     #[arg(long, value_name = "PROJECT")]
@@ -22,6 +22,9 @@ pub struct LinesArgs {
     /// The language of the translations, such as de or pt-BR
     #[arg(long, value_name = "CODE")]
     language: String,
+    /// The encoding of a CSV file, such as windows-1257 or macintosh [default: a guess]
+    #[arg(long, value_name = "LABEL")]
+    encoding: Option<SheetEncoding>,
 }
 
 /// Attach each recording to the line that it is named after; the exit status is 1 if one is left out
@@ -41,20 +44,26 @@ impl LinesArgs {
     pub fn execute(self) -> CommandResult {
         let (bytes, folder) = (read_source(&self.source)?, Folder::open(&self.into)?);
         let (transaction, mut history) = edit(&folder)?;
-        let import = match lines::import(&bytes, history.project(), &self.language) {
-            Ok(import) => import,
-            Err(LinesError::Sheet { line, message }) => {
-                print_message(format_args!(
-                    "error: {}:{line}: {message}\nNothing was imported.",
-                    self.source.display()
-                ));
-                return Ok(Status::ProjectProblem);
-            }
-            Err(refusal) => return refused(refusal),
+        let fail = |place: String, message: String| {
+            let (file, message) = (self.source.display(), message.replace(char::is_control, " "));
+            print_message(format_args!("error: {file}{place}: {message}\nNothing was imported."));
+            Ok(Status::ProjectProblem)
         };
+        let import =
+            match lines::import_as(&bytes, self.encoding, history.project(), &self.language) {
+                Ok(import) => import,
+                Err(LinesError::Sheet { line, message }) => {
+                    return fail(format!(":{line}"), message);
+                }
+                Err(LinesError::File(message)) => return fail(String::new(), message),
+                Err(refusal) => return refused(refusal),
+            };
         history.apply("Import lines", &import.edits, None)?;
         transaction.save_all("import lines", &mut history)?;
         let mut out = std::io::stdout().lock();
+        let advice = "import the sheet again with --encoding, such as --encoding macintosh or \
+                      --encoding windows-1257";
+        import.remarks(advice).iter().try_for_each(|remark| writeln!(out, "{remark}"))?;
         import.report().try_for_each(|row| writeln!(out, "{row}"))?;
         writeln!(out, "{}", import.summary())?;
         Ok(Status::success_if(!import.has_faults()))

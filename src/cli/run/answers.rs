@@ -44,7 +44,7 @@ impl<'a> Answers<'a> {
         let (at, text) = (run.simulation().now(), listing(&message, &offer, run));
         self.entries.clear();
         printer.catch_up(run)?;
-        printer.print(&[Entry::new(at, Event::Error { message })])?;
+        printer.print(run, &[Entry::new(at, Event::Error { message })])?;
         Ok(Err(text))
     }
 

@@ -27,10 +27,10 @@ impl<'a> Printer<'a> {
     /// Prints the events that have happened since the last call.
     pub fn catch_up(&mut self, run: &Run) -> io::Result<()> {
         let from = std::mem::replace(&mut self.printed, run.trace().len());
-        self.print(&run.trace()[from..])
+        self.print(run, &run.trace()[from..])
     }
 
-    pub fn print(&self, entries: &[Entry]) -> io::Result<()> {
+    pub fn print(&self, run: &Run, entries: &[Entry]) -> io::Result<()> {
         let mut out = BufWriter::new(io::stdout().lock());
         for entry in entries {
             if self.is_json {
@@ -38,14 +38,14 @@ impl<'a> Printer<'a> {
                 continue;
             }
             let times = [entry.at.to_string()].into_iter().chain(std::iter::repeat(String::new()));
-            for (time, row) in times.zip(self.rows(&entry.event)) {
+            for (time, row) in times.zip(self.rows(run, &entry.event)) {
                 writeln!(out, "{time:>7}  {}", printable(&row))?;
             }
         }
         out.flush()
     }
 
-    fn rows(&self, event: &Event) -> Vec<String> {
+    fn rows(&self, run: &Run, event: &Event) -> Vec<String> {
         if let Event::Choice { options, seconds, .. } = event {
             let limit = seconds.map(|left| format!(", with {} s to pick", left.0));
             let head = format!("[Choice{}]", limit.unwrap_or_default());
@@ -56,8 +56,8 @@ impl<'a> Printer<'a> {
         let manner = narration.emotion.stage_direction().map(|manner| format!(" ({manner})"));
         vec![match (&narration.speaker, narration.kind) {
             (Some(speaker), _) => {
-                let (name, manner) = (self.narrator.actor(speaker), manner.unwrap_or_default());
-                format!("    {name}{manner}: {}", narration.text)
+                let name = run.program().speaker_name(run.project(), speaker, narration.scene());
+                format!("    {name}{}: {}", manner.unwrap_or_default(), narration.text)
             }
             (None, NarrationKind::Message | NarrationKind::Error) => narration.text,
             (None, _) => format!("[{}]", narration.text),

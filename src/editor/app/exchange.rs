@@ -24,7 +24,7 @@ impl Editor {
         offer: Option<(&'static str, DialogAnswer)>,
     ) {
         let offer = offer.map(|(verb, answer)| (verb, Box::new(answer)));
-        self.dialog = Some(Dialog::Report(Report { title, lines, offer }));
+        self.dialog = Some(Dialog::Report(Report { title, lines, offer, sheet: None }));
     }
 
     pub(super) fn check_contract(&mut self, path: &Path) -> Result<(), FolderError> {

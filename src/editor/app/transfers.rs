@@ -2,7 +2,8 @@
 
 use std::error::Error;
 
-use greenroom_exchange::{lines, screenplay};
+use greenroom_exchange::lines::{self, LinesError};
+use greenroom_exchange::screenplay;
 use greenroom_files::{Folder, VoiceImport, audio_files_in, read_source, write_export};
 use greenroom_ops::ChangeSet;
 
@@ -10,13 +11,13 @@ use super::Editor;
 use crate::editor::labels::counted;
 use crate::editor::notice::Notice;
 use crate::editor::shell::dialog::{Dialog, DialogAnswer};
-use crate::editor::shell::{Transfer, TransferOptions, TransferPrompt, parent_folder};
+use crate::editor::shell::{Report, Transfer, TransferOptions, TransferPrompt, parent_folder};
 use crate::editor::state::request::Request;
 
 impl Editor {
     pub(super) fn open_transfer_prompt(&mut self, transfer: Transfer) {
         let name = match transfer {
-            Transfer::ExportLines => "lines.csv",
+            Transfer::ExportLines => "lines.xlsx",
             Transfer::ExportScreenplay => "recording script.html",
             Transfer::ImportLines | Transfer::AttachRecordings => "",
         };
@@ -31,8 +32,8 @@ impl Editor {
 
     pub(super) fn run_transfer(&mut self, options: TransferOptions) -> Result<(), Box<dyn Error>> {
         let (project, language) = (self.project(), options.language.as_deref());
-        let text = match options.transfer {
-            Transfer::ExportLines => format!("{}{}", lines::BOM, lines::export(project, language)?),
+        let bytes = match options.transfer {
+            Transfer::ExportLines => lines::export_file(project, language, &options.path)?,
             Transfer::ExportScreenplay => screenplay::export(
                 project,
                 screenplay::ScriptFilter {
@@ -40,25 +41,9 @@ impl Editor {
                     speaker: options.speaker.as_deref(),
                     language,
                 },
-            )?,
-            Transfer::ImportLines => {
-                let language = language.ok_or("Enter the language of the sheet.")?;
-                let import = lines::import(&read_source(&options.path)?, project, language)?;
-                let report = [import.summary()]
-                    .into_iter()
-                    .chain(import.report().map(ToString::to_string))
-                    .collect();
-                let change = ChangeSet::new(format!("Import lines in {language}"), import.edits);
-                let offer = (!change.edits.is_empty())
-                    .then(|| ("Import", DialogAnswer::Request(Request::Apply(change))));
-                let title = if offer.is_some() {
-                    format!("Import into {language}?")
-                } else {
-                    format!("Nothing changes in {language}")
-                };
-                self.show_report(title, report, offer);
-                return Ok(());
-            }
+            )?
+            .into_bytes(),
+            Transfer::ImportLines => return self.offer_sheet(options),
             Transfer::AttachRecordings => {
                 let language = lines::dubbed_into(project, language)?.map(str::to_owned);
                 self.offer_recordings(VoiceImport::by_names(
@@ -80,15 +65,39 @@ impl Editor {
                 )),
             );
         } else {
-            write_export(
-                self.session.store.folder.as_ref(),
-                project,
-                &options.path,
-                text.as_bytes(),
-            )?;
+            write_export(self.session.store.folder.as_ref(), project, &options.path, &bytes)?;
             self.session.notice =
                 Some(Notice::Done(format!("Exported to {}", options.path.display())));
         }
+        Ok(())
+    }
+
+    fn offer_sheet(&mut self, options: TransferOptions) -> Result<(), Box<dyn Error>> {
+        let language = options.language.as_deref().ok_or("Enter the language of the sheet.")?;
+        let bytes = read_source(&options.path)?;
+        let import = match lines::import_as(&bytes, options.encoding, self.project(), language) {
+            // The list of encodings stays, so that the user can try another.
+            Err(error @ LinesError::Sheet { .. }) if options.encoding.is_some() => {
+                let (title, lines) =
+                    ("The sheet cannot be read".to_owned(), vec![error.to_string()]);
+                let report = Report { title, lines, offer: None, sheet: Some(options) };
+                self.dialog = Some(Dialog::Report(report));
+                return Ok(());
+            }
+            import => import?,
+        };
+        let mut lines = vec![import.summary()];
+        lines.extend(import.remarks("choose another encoding below"));
+        lines.extend(import.report().map(ToString::to_string));
+        let change = ChangeSet::new(format!("Import lines in {language}"), import.edits);
+        let offer = (!change.edits.is_empty())
+            .then(|| ("Import", Box::new(DialogAnswer::Request(Request::Apply(change)))));
+        let title = match offer {
+            Some(_) => format!("Import into {language}?"),
+            None => format!("Nothing changes in {language}"),
+        };
+        let sheet = import.decoding.map(|_| options);
+        self.dialog = Some(Dialog::Report(Report { title, lines, offer, sheet }));
         Ok(())
     }
 

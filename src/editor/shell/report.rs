@@ -3,6 +3,7 @@
 use egui::{ScrollArea, Ui};
 
 use super::dialog::{DialogAnswer, buttons};
+use super::{TransferOptions, encoding_field};
 use crate::editor::theme::size;
 
 /// A dialog with a title, a list of lines and perhaps an action to confirm.
@@ -11,6 +12,8 @@ pub struct Report {
     pub lines: Vec<String>,
     /// The verb of the button that goes ahead, and what it does.
     pub offer: Option<(&'static str, Box<DialogAnswer>)>,
+    /// The import of a CSV file that the report is about, which can be run in another encoding.
+    pub sheet: Option<TransferOptions>,
 }
 
 impl Report {
@@ -22,6 +25,11 @@ impl Report {
                 self.lines.iter().for_each(|line| _ = ui.label(line));
             },
         );
+        if let Some(mut options) = self.sheet.clone()
+            && encoding_field::show(ui, &mut options.encoding)
+        {
+            return Some(DialogAnswer::Transfer(options));
+        }
         match &self.offer {
             Some((verb, _)) => {
                 buttons(ui, [(*verb, DialogAnswer::Confirm), ("Cancel", DialogAnswer::Dismiss)])

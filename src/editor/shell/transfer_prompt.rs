@@ -3,10 +3,13 @@
 use std::path::{Path, PathBuf};
 
 use egui::{TextEdit, Ui};
+use greenroom_exchange::lines::SheetEncoding;
+use greenroom_model::text::is_same_language;
 use greenroom_model::{FileKind, Project};
 use greenroom_ops::order;
 
 use super::dialog::{DialogAnswer, buttons};
+use super::encoding_field;
 use super::path_field::{PathField, PathKind};
 use crate::editor::import_source::SHEET_EXTENSIONS;
 use crate::editor::theme::{self, size};
@@ -28,6 +31,8 @@ pub struct TransferOptions {
     pub path: PathBuf,
     pub language: Option<String>,
     pub speaker: Option<String>,
+    /// The encoding of a CSV file to import, or `None` for a guess.
+    pub encoding: Option<SheetEncoding>,
     /// The user has agreed to write over a file that is there.
     pub replaces: bool,
 }
@@ -40,6 +45,7 @@ pub struct TransferPrompt {
     /// The id and the name of each speaker.
     speakers: Vec<(String, String)>,
     speaker: Option<usize>,
+    encoding: Option<SheetEncoding>,
 }
 
 impl Transfer {
@@ -48,12 +54,12 @@ impl Transfer {
         match self {
             Self::ExportLines => (
                 "Export lines for translators",
-                "A CSV sheet of every line and name, with what has been translated so far.",
+                "A sheet of every line and name, with what has been translated so far. End the file's name in .xlsx for a workbook, or in .csv.",
                 "Export",
             ),
             Self::ImportLines => (
                 "Import translated lines",
-                "Choose the sheet as the spreadsheet saved it, or drop it on the window.",
+                "Choose an .xlsx workbook or a CSV file, or drop it on the window.",
                 "Next",
             ),
             Self::ExportScreenplay => (
@@ -74,9 +80,13 @@ impl Transfer {
 fn language_of(path: &Path, project: &Project) -> Option<String> {
     let stem = path.file_stem()?.to_str()?;
     let is_named = |code: &&str| {
-        stem.strip_suffix(*code).is_some_and(|rest| !rest.ends_with(char::is_alphanumeric))
+        let parts = stem.len().checked_sub(code.len()).and_then(|at| stem.split_at_checked(at));
+        parts.is_some_and(|(rest, end)| {
+            is_same_language(end, code) && !rest.ends_with(char::is_alphanumeric)
+        })
     };
-    project.files_of(FileKind::Translation).map(|file| file.id()).find(is_named).map(str::to_owned)
+    let codes = project.files_of(FileKind::Translation).map(|file| file.id());
+    codes.filter(is_named).max_by_key(|code| code.len()).map(str::to_owned)
 }
 
 impl TransferPrompt {
@@ -101,7 +111,14 @@ impl TransferPrompt {
         speakers.sort_by_cached_key(|(_, name)| order::name(name));
         let language =
             language_of(path, project).or(language.map(str::to_owned)).unwrap_or_default();
-        Self { transfer, field: PathField::new(kind, path), language, speakers, speaker: None }
+        Self {
+            transfer,
+            field: PathField::new(kind, path),
+            language,
+            speakers,
+            speaker: None,
+            encoding: None,
+        }
     }
 
     /// Whether the prompt asks for something to import, and has no existing file in its field yet.
@@ -123,6 +140,11 @@ impl TransferPrompt {
         ui.horizontal_wrapped(|ui| is_entered |= self.choose_language(ui, project));
         if !self.speakers.is_empty() {
             ui.horizontal(|ui| self.choose_speaker(ui));
+        }
+        let is_workbook =
+            self.field.path().extension().is_some_and(|it| it.eq_ignore_ascii_case("xlsx"));
+        if self.transfer == Transfer::ImportLines && !is_workbook {
+            encoding_field::show(ui, &mut self.encoding);
         }
         let go = || DialogAnswer::Transfer(self.order(project));
         buttons(ui, [(verb, go()), ("Cancel", DialogAnswer::Dismiss)]).or(is_entered.then(go))
@@ -164,6 +186,7 @@ impl TransferPrompt {
             transfer: self.transfer,
             language: (!typed.is_empty()).then(|| typed.to_owned()).or_else(named),
             speaker: self.speaker.map(|at| self.speakers[at].0.clone()),
+            encoding: self.encoding,
             replaces: false,
             path,
         }

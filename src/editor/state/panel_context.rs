@@ -138,12 +138,23 @@ impl<'a> PanelContext<'a> {
 
     /// A line's recording in the language that plays, or else in the language as written.
     pub fn recording(&self, audio: &AudioPath) -> Option<&'a Recording> {
-        let of = |language| self.project.recording(audio.as_str(), language);
-        Some(self.recordings.get(of(self.language).or_else(|| of(None))?.0)?)
+        let (path, _) = match self.language.map(|code| self.project.localization(code)) {
+            Some(language) => language.recording(audio.as_str(), &language.dub_folders(), false)?,
+            None => self.project.recording(audio.as_str(), None)?,
+        };
+        Some(self.recordings.get(path)?)
     }
 
     pub fn actor_name(&self, id: &str) -> String {
         self.project.name_of(&Symbol::new(Kind::Actor, id))
+    }
+
+    /// The name beside an actor's line in `scene`, in the language that plays.
+    pub fn speaker_name(&self, id: &str, scene: Option<&str>) -> String {
+        match self.playback {
+            Some(playback) => playback.run().program().speaker_name(self.project, id, scene),
+            None => self.project.name_in(&Symbol::new(Kind::Actor, id), self.language),
+        }
     }
 
     /// The colour of an actor, or of a role that nobody plays, wherever it is shown.

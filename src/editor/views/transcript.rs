@@ -44,7 +44,8 @@ impl Transcript {
         });
         let passes = |TranscriptRow { narration: row, .. }: &&TranscriptRow| {
             let speaker = || {
-                row.speaker.as_ref().map(|speaker| panel.actor_name(speaker)).unwrap_or_default()
+                let name = |speaker| panel.speaker_name(speaker, row.scene());
+                row.speaker.as_deref().map(name).unwrap_or_default()
             };
             (!self.lines_only || row.kind == NarrationKind::Speech)
                 && (self.filter.is_empty()
@@ -84,7 +85,7 @@ fn row(
     let mut job = LayoutJob::default();
     if let Some(speaker) = &narration.speaker {
         job.append(
-            &format!("{}: ", panel.actor_name(speaker)),
+            &format!("{}: ", panel.speaker_name(speaker, narration.scene())),
             0.0,
             TextFormat::simple(font::strong(), panel.actor_colour(speaker)),
         );

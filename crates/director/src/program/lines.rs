@@ -3,7 +3,8 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use greenroom_model::definitions::{self, Emotion, Translation};
+use greenroom_model::Localization;
+use greenroom_model::definitions::{self, Emotion};
 use greenroom_model::ids::AudioPath;
 use greenroom_model::units::{Seconds, Ticks};
 
@@ -13,8 +14,8 @@ use crate::Comment;
 /// The translation that is being linked.
 #[derive(Clone, Copy)]
 pub(super) struct Language<'a> {
-    pub code: &'a str,
-    pub sheet: &'a Arc<Translation>,
+    pub localization: &'a Localization<'a>,
+    pub dub_folders: &'a [&'a str],
 }
 
 /// A line or a subtitle, in the language that is played.
@@ -141,18 +142,20 @@ impl Linker<'_> {
     ) -> LocalizedLine {
         let translated = language.and_then(|language| {
             let own_id = || format!("{}.{id}", self.file.map_or("", |file| file.id()));
-            language.sheet.text(&key.clone().unwrap_or_else(own_id))
+            language.localization.get(&key.clone().unwrap_or_else(own_id))
         });
         let recording = audio.as_ref().and_then(|path| {
-            let recording = |code| self.scope.project().recording(path.as_str(), code);
-            let dubbed = language.and_then(|language| recording(Some(language.code)));
-            let (path, length) =
-                dubbed.or_else(|| recording(None).filter(|_| translated.is_none()))?;
+            let (path, length) = match language {
+                Some(Language { localization, dub_folders }) => {
+                    localization.recording(path.as_str(), dub_folders, translated.is_some())?
+                }
+                None => self.scope.project().recording(path.as_str(), None)?,
+            };
             Some((length, path.into()))
         });
         // A line that has no translation keeps the plural rules of the language that it is written in.
         let written_in = self.scope.project().manifest().map_or("", |manifest| &manifest.language);
-        let (text, code) = translated.zip(language.map(|it| it.code)).unwrap_or((text, written_in));
+        let (text, code) = translated.map_or((text, written_in), |(row, code)| (&row.text, code));
         LocalizedLine {
             words: TextPart::link(text, code, &self.program.names.variables),
             recording,

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use greenroom_model::ids::{self, SceneId};
-use greenroom_model::{Project, Scope};
+use greenroom_model::{Kind, Project, Scope, Symbol};
 use indexmap::IndexSet;
 
 use super::{ActorRef, LinkError, Program};
@@ -39,12 +39,15 @@ impl Program {
         let mut scene = self.scenes[index].clone();
         let mut quest = scene.quest.map(|quest| self.quests[quest].clone());
         let mut stand_in = |role: &Arc<str>| {
-            *by_role.entry(role.clone()).or_insert_with(|| {
+            let actor = *by_role.entry(role.clone()).or_insert_with(|| {
                 let is_taken = |id: &str| self.names.actors.find(id).is_some();
                 let id =
                     if is_taken(role) { ids::make(role, role, is_taken) } else { role.to_string() };
                 *self.stand_ins.push_mut(self.names.actors.add(&id))
-            })
+            });
+            let role = Symbol::item(Kind::Role, self.names.scenes.id(index), role);
+            self.stand_in_roles.push((actor, role));
+            actor
         };
         let mut aliases = quest.as_mut().map(|quest| &mut quest.aliases);
         for alias in aliases.iter_mut().flat_map(|aliases| aliases.iter_mut()) {

@@ -74,7 +74,7 @@ impl Quest {
             (stage.number, Stage { on_set, journal, ending: stage.ending })
         };
         let name = name_id(&Symbol::file(FileKind::Quest, file.id()));
-        let title = language.and_then(|language| language.sheet.text(&name));
+        let title = language.and_then(|language| language.localization.get(&name));
         let alias = |alias: &definitions::Alias| Alias {
             id: alias.id.as_str().into(),
             fill: alias.fill.clone(),
@@ -85,7 +85,7 @@ impl Quest {
             is_playable: file.errors().next().is_none(),
             starts_running: quest.starts_running,
             instances: quest.instances,
-            title: title.map_or_else(|| file.name().into(), Arc::from),
+            title: title.map_or_else(|| file.name().into(), |(row, _)| row.text.as_str().into()),
             triggers: Arc::default(),
             stages: quest.stages.iter().map(stage).collect(),
             aliases: quest.aliases.iter().map(alias).collect(),

@@ -27,7 +27,7 @@ const FERRY: &str = r#"Scene(
     ],
 )"#;
 
-fn ferry() -> History {
+pub fn ferry() -> History {
     project(&[
         ("greenroom.ron", r#"Project(format: 1, name: "A & B", variables: {"fee": Number(2)})"#),
         ("scenes/ferry.ron", FERRY),
@@ -44,18 +44,18 @@ fn ferry() -> History {
     ])
 }
 
-fn import(history: &mut History, bytes: impl AsRef<[u8]>) -> Import {
+pub fn import(history: &mut History, bytes: impl AsRef<[u8]>) -> Import {
     let import = lines::import(bytes.as_ref(), history.project(), "de").expect("a sheet");
     history.apply("Import", &import.edits, None).expect("its edits");
     import
 }
 
-fn german(history: &History) -> Vec<(String, String)> {
+pub fn german(history: &History) -> Vec<(String, String)> {
     let sheet = history.project().definition::<Translation>("de").expect("a translation");
     sheet.texts().map(|(id, text)| (id.to_owned(), text.to_owned())).collect()
 }
 
-fn reword(history: &mut History, id: &str, text: &str) {
+pub fn reword(history: &mut History, id: &str, text: &str) {
     let at = Address::item(&FilePath::new(FileKind::Scene, "ferry"), id).field("text");
     history.apply("Reword", &[Edit::set(at, text)], None).expect("any text");
 }
@@ -74,6 +74,7 @@ fn the_sheet_has_names_lines_variants_subtitles_and_barks() {
         r#"ferry.again,Fare,"The ferry, Hail, straight after the line above",(happy),Over here.,,missing,,"#,
         r#"old.ask,Ida,"The ferry, Price",,{fee} coins.,,missing,,"#,
         r#"ferry.free,Ida,"The ferry, Price, instead of the line above, if fee == 0",,'- Free today.,,missing,,"#,
+        "role:ferry.fare.name,,Name of a role,,Fare,,missing,,",
         "cutscene:dusk.name,,Name of a cutscene,,Dusk,,missing,,",
         r#"dusk.late,,"Dusk, subtitle at 0 s for 1 s",,Late.,,missing,,"#,
         "character:sailor.name,,Name of a character,,Sailor,,missing,,",
@@ -114,14 +115,8 @@ fn a_sheet_reads_the_same_however_it_was_saved() {
 
 #[test]
 fn what_is_ambiguous_is_refused_with_its_cause() {
-    let russian = encoding_rs::WINDOWS_1251.encode("id,text\nferry.call,Привет").0;
-    let mac = encoding_rs::MACINTOSH.encode("id,text\nferry.call,Fähre").0;
-    let polish = encoding_rs::WINDOWS_1250.encode("id,text\nferry.call,Hej łodzi").0;
     for (bytes, language, cause) in [
-        (&*russian, "de", "line 2: this is not UTF-8"),
-        (&mac, "de", "line 2: this is not UTF-8"),
-        (&polish, "pl", "save the file as UTF-8"),
-        (b"id,text,Text\n", "de", "several columns `text`"),
+        (&b"id,text,Text\n"[..], "de", "several columns `text`"),
         (b"id,German\n", "de", "no column `text`"),
         (b"id,text\nferry.call,Hallo, du\n", "de", "line 2: this row has more cells"),
         (

@@ -4,6 +4,7 @@ mod lines;
 mod properties;
 mod reading;
 mod round_trip;
+mod sheets;
 mod spriggit;
 mod tiled;
 

@@ -4,7 +4,7 @@
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 
-use greenroom_document::{Path, Position, PositionCursor};
+use greenroom_document::{Path, Position, PositionCursor, Span};
 
 use super::selections;
 use crate::definitions::{SpeechSettings, Translated, Translation};
@@ -17,9 +17,28 @@ pub fn translation_problems(project: &Project) -> Vec<Problem> {
         return Vec::new();
     }
     let localizable_texts = project.localizable_texts();
-    let of_sheets =
-        sheets.into_iter().filter_map(|file| of_sheet(file, &localizable_texts, project));
-    shared_ids(&localizable_texts, project).into_iter().chain(of_sheets.flatten()).collect()
+    let mut problems = shared_ids(&localizable_texts, project);
+    for (position, file) in sheets.iter().enumerate() {
+        problems.extend(duplicate_language(file, &sheets[..position]));
+        problems.extend(of_sheet(file, &localizable_texts, project).into_iter().flatten());
+    }
+    problems
+}
+
+fn duplicate_language(file: &ProjectFile, earlier: &[&ProjectFile]) -> Option<Problem> {
+    let other = earlier.iter().find(|other| text::is_same_language(other.id(), file.id()))?;
+    Some(Problem {
+        code: ProblemCode::DuplicateLanguage,
+        message: format!(
+            "{} is for the same language; import this file into `{}`, and then delete it",
+            other.path(),
+            other.id()
+        ),
+        file: file.path().clone(),
+        span: Span::default(),
+        position: Position::of("", 0),
+        path: Path::root(),
+    })
 }
 
 /// Two lines may share a row only if they say the same.

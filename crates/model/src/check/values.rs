@@ -80,16 +80,17 @@ pub(super) fn take(take: &Take, check: &mut Check<'_>) {
             check.fault_at(ProblemCode::OutOfRange, &entry(Take::EXPECT, position), message);
         }
     }
-    let Some(manifest) = check.scope.project().manifest() else { return };
-    if let Some(language) = take.language.as_deref().filter(|other| *other != manifest.language) {
-        let path = Path::root().field(Take::LANGUAGE);
-        let symbol = Symbol::file(FileKind::Translation, language);
-        if check.scope.project().declares(&symbol) {
-            let span = check.document.find(&path).map(|node| node.span()).unwrap_or_default();
-            check.results.uses.push(Use { symbol, span });
-        } else {
-            let message = check.scope.missing(&[Kind::File(FileKind::Translation)], language);
-            check.fault_at(ProblemCode::MissingReference, &path, message);
-        }
+    let project = check.scope.project();
+    let Some(language) = take.language.as_deref().filter(|_| project.manifest().is_some()) else {
+        return;
+    };
+    let (path, localization) = (Path::root().field(Take::LANGUAGE), project.localization(language));
+    if let Some(file) = localization.files().first() {
+        let span = check.document.find(&path).map(|node| node.span()).unwrap_or_default();
+        let symbol = Symbol::file(FileKind::Translation, file.id());
+        check.results.uses.push(Use { symbol, span });
+    } else if !localization.exists() {
+        let message = check.scope.missing(&[Kind::File(FileKind::Translation)], language);
+        check.fault_at(ProblemCode::MissingReference, &path, message);
     }
 }

@@ -1,5 +1,6 @@
 use greenroom_describe::described;
 
+use crate::text::CharacterCounts;
 use crate::units::{Degrees, Metres, Percent, Seconds, Speed, TICKS_PER_SECOND, Ticks};
 
 /// Every setting of the simulation. A default that names no source is greenroom's own.
@@ -51,9 +52,16 @@ pub struct SpeechSettings {
     /// How fast a line is spoken.
     #[field(default = 15.0, range = 0.1..=1000.0, unit = "characters/s", label = "Pace")]
     pub characters_per_second: f64,
+    /// How fast Chinese, Japanese and Korean characters are spoken.
+    #[field(default = 5.0, range = 0.1..=1000.0, unit = "characters/s", label = "CJK pace")]
+    pub cjk_per_second: f64,
     /// A subtitle gets a warning if it must be read faster than this.
     #[field(default = 20.0, range = 0.1..=1000.0, unit = "characters/s", label = "Reading pace")]
     pub read_per_second: f64,
+    /// A subtitle gets a warning if its Chinese, Japanese or Korean characters must be read faster
+    /// than this.
+    #[field(default = 9.0, range = 0.1..=1000.0, unit = "characters/s", label = "CJK reading")]
+    pub cjk_read_per_second: f64,
 }
 
 /// When actors start random conversations.
@@ -301,13 +309,17 @@ pub enum DetectionModel {
 impl SpeechSettings {
     /// How long it takes to say `text`.
     pub fn length_of(&self, text: &str) -> Seconds {
-        Seconds((text.chars().count() as f64 / self.characters_per_second).max(self.min_seconds.0))
+        let CharacterCounts { cjk, other } = CharacterCounts::of(text);
+        let seconds = other / self.characters_per_second + cjk / self.cjk_per_second;
+        Seconds(seconds.max(self.min_seconds.0))
     }
 
     /// The least time in which a subtitle can be read.
     pub fn reading_time(&self, text: &str) -> Ticks {
-        let characters = text.trim().chars().count() as f64;
-        Ticks((characters * f64::from(TICKS_PER_SECOND) / self.read_per_second).ceil() as u32)
+        let CharacterCounts { cjk, other } = CharacterCounts::of(text.trim());
+        let ticks = |count: f64, pace: f64| count * f64::from(TICKS_PER_SECOND) / pace;
+        let needed = ticks(other, self.read_per_second) + ticks(cjk, self.cjk_read_per_second);
+        Ticks(needed.ceil() as u32)
     }
 }
 

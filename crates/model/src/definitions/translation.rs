@@ -34,6 +34,16 @@ pub enum TranslationStatus {
     Current,
 }
 
+impl TranslationStatus {
+    pub fn of(translated: Option<&Translated>, localizable: &LocalizableText) -> Self {
+        match translated {
+            None => Self::Missing,
+            Some(translated) if translated.is_current_for(localizable) => Self::Current,
+            Some(_) => Self::Stale,
+        }
+    }
+}
+
 impl Translated {
     pub fn is_current_for(&self, localizable: &LocalizableText) -> bool {
         self.source.is_empty() || text::is_same_text(&self.source, localizable.text.as_str())
@@ -63,13 +73,7 @@ impl Translation {
     }
 
     pub fn status_of(&self, localizable: &LocalizableText) -> TranslationStatus {
-        match self.get(&localizable.id) {
-            None => TranslationStatus::Missing,
-            Some(translated) if translated.is_current_for(localizable) => {
-                TranslationStatus::Current
-            }
-            Some(_) => TranslationStatus::Stale,
-        }
+        TranslationStatus::of(self.get(&localizable.id), localizable)
     }
 
     /// Whether `code`, such as `de` or `pt-BR`, is safe as the name of a language's file and folder.
@@ -86,7 +90,7 @@ impl Translation {
         language: &str,
         rows: &[(&str, Translated)],
     ) -> Result<Edit, String> {
-        let Some(file) = project.file_with_id(FileKind::Translation, language) else {
+        let Some(file) = project.translation_file(language) else {
             let document = with_rows(&Document::new(Self::BLANK), rows).map_err(|it| it.message)?;
             return Ok(Edit::Write {
                 file: FilePath::new(FileKind::Translation, language),

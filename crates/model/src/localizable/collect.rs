@@ -90,6 +90,11 @@ impl<'a> Speakers<'a> {
             Some(Definition::Scene(scene)) => {
                 found.push(title(&scene.note));
                 self.scene(file, scene, &mut found);
+                let uncast = |role: &&Role| role.actor.is_none() && role.alias.is_none();
+                found.extend(scene.cast.iter().filter(uncast).map(|Role { id, note, .. }| {
+                    let symbol = Symbol::item(Kind::Role, file.id(), id.as_str());
+                    name(&symbol, Address::item(file.path(), id), file.item_name(id.as_str()), note)
+                }));
             }
             Some(Definition::Cutscene(cutscene)) => {
                 found.push(title(&cutscene.note));
@@ -129,6 +134,10 @@ impl<'a> Speakers<'a> {
         Arc::new(Speaker {
             id: actor.unwrap_or(role).into(),
             name: name.unwrap_or_else(|| file.item_name(role)),
+            named: actor.map_or_else(
+                || Symbol::item(Kind::Role, file.id(), role),
+                |id| Symbol::new(Kind::Actor, id),
+            ),
             role: Some(role.into()),
             character: placed.map(|actor| actor.character.as_str().into()),
         })
@@ -220,7 +229,13 @@ impl<'a> Speakers<'a> {
 }
 
 fn barks(file: &ProjectFile, character: &Character, found: &mut Vec<LocalizableText>) {
-    let speaker = Speaker { id: file.id().into(), name: file.name(), role: None, character: None };
+    let speaker = Speaker {
+        id: file.id().into(),
+        name: file.name(),
+        named: Symbol::file(FileKind::Character, file.id()),
+        role: None,
+        character: None,
+    };
     let speaker = Some(Arc::new(speaker));
     for (kind, lines) in &character.barks {
         let context = format!("{}, bark: {kind}", file.name());

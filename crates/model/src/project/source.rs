@@ -11,7 +11,7 @@ use crate::definitions::{Actor, Definition, FileDefinition, Fill, Scene, ValueTy
 use crate::language::{AlertLevel, Awareness, Code, Command, Question, Statement, Term};
 use crate::schema::CodeKind;
 use crate::text::{Condition, Fragment};
-use crate::{Content, Fault, FilePath, Kind, Problem, Symbol, Use, ids};
+use crate::{Content, Fault, FileKind, FilePath, Kind, Problem, Symbol, Use, ids};
 
 /// Something with an id that a file declares.
 #[derive(Clone, Debug)]
@@ -59,8 +59,8 @@ pub(super) enum Export<'a> {
     Decodable(bool),
     /// The language in which the lines are written.
     Language,
-    /// The bits of the pace at which subtitles are read.
-    ReadingPace(u64),
+    /// The bits of the paces at which subtitles are read.
+    ReadingPace([u64; 2]),
 }
 
 impl Export<'_> {
@@ -70,6 +70,8 @@ impl Export<'_> {
         let is_built_in = AlertLevel::named(name).is_some() || Awareness::named(name).is_some();
         let is_function = Question::named(name).is_some() || Command::named(name).is_some();
         matches!(self, Self::Language | Self::ReadingPace(_))
+            // A take's language may be spelled otherwise, or fall back to this one.
+            || *self == Self::Declared(Kind::File(FileKind::Translation))
             // A trigger is about the player unless it says otherwise.
             || (*self == Self::Declared(Kind::Actor) && name == Actor::PLAYER)
             || (matches!(self, Self::Signature(..)) && is_function)
@@ -135,8 +137,9 @@ impl Source {
         match &self.definition {
             Some(Definition::Project(manifest)) => {
                 exports.insert((&manifest.language, Export::Language));
-                let pace = manifest.settings.speech.read_per_second;
-                exports.insert(("", Export::ReadingPace(pace.to_bits())));
+                let speech = &manifest.settings.speech;
+                let paces = [speech.read_per_second, speech.cjk_read_per_second];
+                exports.insert(("", Export::ReadingPace(paces.map(f64::to_bits))));
                 exports.extend(manifest.functions.iter().map(|function| {
                     let types = function.params().iter().map(|parameter| parameter.1).collect();
                     (function.id().as_str(), Export::Signature(types, function.returns()))

@@ -4,14 +4,16 @@ use std::collections::HashSet;
 
 use super::{Rename, RenameError, Result, refusal};
 use crate::definitions::Actor;
+use crate::text::is_same_language;
 use crate::{FileFormat, FileKind, Kind, Problem, Project, ProjectFile, Symbol, ids, language};
 
 impl Rename<'_> {
     pub(super) fn check_new_id(&self) -> Result {
         let Self { project, symbol, holder, old, new } = *self;
         let is_recorded = || {
-            let mut sounds = project.files_of(FileKind::Audio);
-            sounds.any(|sound| sound.id().split_once('/').is_some_and(|(folder, _)| folder == old))
+            let sounds = project.files_of(FileKind::Audio);
+            let mut folders = sounds.filter_map(|sound| Some(sound.id().split_once('/')?.0));
+            !is_same_language(old, new) && folders.any(|folder| is_same_language(folder, old))
         };
         let is_any_name = matches!(symbol.kind, Kind::File(kind) if kind.is_asset() || kind == FileKind::Translation);
         let taken = self.renamed(symbol).filter(|renamed| project.declares(renamed));

@@ -9,7 +9,7 @@ use std::fmt;
 use intl_pluralrules::{PluralCategory, PluralRuleType};
 use unic_langid::{LanguageIdentifier, subtags::Language};
 
-use super::{Branch, Selection};
+use super::{Branch, Selection, language_fallbacks};
 
 /// Every form that whole numbers take in any language turns up among the numbers up to this one.
 const HIGHEST_SAMPLE: u32 = 200;
@@ -24,7 +24,7 @@ impl PluralRules {
 
     /// The rules for a code such as `pl` or `pt-BR`, if the language is known.
     pub fn of(code: &str) -> Option<Self> {
-        let whole: LanguageIdentifier = code.parse().ok()?;
+        let whole: LanguageIdentifier = language_fallbacks(code).find_map(|it| it.parse().ok())?;
         let regional = LanguageIdentifier::from_parts(whole.language, None, whole.region, &[]);
         Self::exactly(regional).or_else(|| Self::of_language(whole.language))
     }

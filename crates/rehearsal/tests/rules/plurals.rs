@@ -47,6 +47,13 @@ fn a_plural_follows_the_rules_of_the_language_that_the_words_are_in() {
 }
 
 #[test]
+fn a_language_that_falls_back_takes_the_rules_of_the_translation() {
+    let mut polish = translated(COINS, "PL_x_old", &format!("a.l,\"{POLISH}\""));
+    polish.setup.options.language = Some("pl-x-old-town".into());
+    assert_eq!(said(&polish, "n = 3"), "3 monety");
+}
+
+#[test]
 fn branches_hold_variables_apostrophes_and_other_selections() {
     let text = "#{word, select, salt {It's {n, plural, one {{word}} other {# {word}s}}} other {{word}?}} {{n}}";
     assert_eq!(said(&saying(text), "n = 1"), "#It's salt {n}");

@@ -92,6 +92,33 @@ pub unsafe extern "C" fn greenroom_project_errors(
     guard(|| Ok(hand_out(&unsafe { borrow(project, "project") }?.0.errors())))
 }
 
+/// A text: an actor's name in the project's language. NULL, with no error, if there is no such actor.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn greenroom_project_actor_name(
+    project: *const GreenroomProject,
+    actor: *const c_char,
+) -> *mut GreenroomData {
+    guard(|| {
+        // SAFETY: the terms of the interface.
+        let (project, actor) = unsafe { (borrow(project, "project")?, text(actor, "actor")?) };
+        Ok(hand_out(&project.0.actor_name(actor)))
+    })
+}
+
+/// A text: the name of a role, given as `scene.role`, in the project's language. NULL, with no
+/// error, if there is no such role.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn greenroom_project_role_name(
+    project: *const GreenroomProject,
+    role: *const c_char,
+) -> *mut GreenroomData {
+    guard(|| {
+        // SAFETY: the terms of the interface.
+        let (project, role) = unsafe { (borrow(project, "project")?, text(role, "role")?) };
+        Ok(hand_out(&project.0.role_name(role)))
+    })
+}
+
 /// The pose of a marker, given as `map.marker`. NULL, with no error, if there is none.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn greenroom_project_marker(

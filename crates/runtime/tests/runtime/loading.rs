@@ -32,6 +32,31 @@ fn a_project_says_where_its_maps_put_things() {
 }
 
 #[test]
+fn names_and_lines_are_in_the_language_that_a_code_falls_back_to() {
+    let files = [
+        ("greenroom.ron", r#"Project(format: 1, name: "Test")"#),
+        ("characters/man.ron", "Character()"),
+        ("maps/yard.ron", r#"Map(actors: [Actor(id: "osk", character: "man", at: (0, 0))])"#),
+        ("scenes/gate.ron", r#"Scene(cast: [Role(id: "crowd", name: "A voice")])"#),
+        ("text/de.csv", "id,text\nactor:osk.name,Oskar\nrole:gate.crowd.name,Eine Stimme"),
+        ("text/de_AT.csv", "id,text\nactor:osk.name,Ossi"),
+    ];
+    let project = Project::from_files(files).unwrap();
+    let names = |code| {
+        let project = project.in_language(code).unwrap();
+        [project.actor_name("osk").unwrap(), project.role_name("gate.crowd").unwrap()]
+    };
+    assert_eq!(names("en-US"), ["Osk", "A voice"]);
+    assert_eq!(names("de-DE"), ["Oskar", "Eine Stimme"]);
+    assert_eq!(names("DE-at"), ["Ossi", "Eine Stimme"]);
+    assert_eq!([project.actor_name("nobody"), project.role_name("crowd")], [None, None]);
+    assert_eq!(
+        play(&demo().in_language("de_CH").unwrap()),
+        play(&demo().in_language("de").unwrap())
+    );
+}
+
+#[test]
 fn paths_may_be_spelt_as_an_archive_does() {
     let manifest = r#"Project(format: 1, name: "Test")"#;
     let files = [("./greenroom.ron", manifest), ("text\\fr.csv", "id,text"), ("README", "?")];

@@ -39,8 +39,8 @@ impl Look {
         self
     }
 
-    fn speaker(self, panel: &PanelContext<'_>, actor: &str) -> Self {
-        let name = format!("{}: ", panel.actor_name(actor));
+    fn speaker(self, panel: &PanelContext<'_>, actor: &str, scene: &str) -> Self {
+        let name = format!("{}: ", panel.speaker_name(actor, Some(scene)));
         self.words(&name, font::strong(), panel.actor_colour(actor))
     }
 }
@@ -100,7 +100,11 @@ fn look(panel: &PanelContext<'_>, playback: &Playback, row: &ConversationRow) ->
             let symbol = kind.map(|kind| Symbol::item(kind, &line.scene, &line.id));
             let click = symbol.and_then(|symbol| reveal(&symbol, "Click to edit this line"));
             let look = Look { click, ..Look::default() };
-            look.speaker(panel, &line.actor).words(&line.text, font::body(), colours.text)
+            look.speaker(panel, &line.actor, &line.scene).words(
+                &line.text,
+                font::body(),
+                colours.text,
+            )
         }
         RowKind::Choice(choice) if !choice.is_closed_by(playback.now()) => return None,
         RowKind::Choice(choice) => {
@@ -154,7 +158,7 @@ fn pick(panel: &PanelContext<'_>, choice: &OfferedChoice) -> Look {
         return look.words("Nothing was picked.", font::body(), colours.muted);
     };
     if let Some(speaker) = &picked.speaker {
-        look = look.speaker(panel, speaker);
+        look = look.speaker(panel, speaker, &choice.scene);
     }
     let remark = if picked.timed_out { " (time was up)" } else { "" };
     look.words(&picked.text, font::body(), colours.accent).words(

@@ -191,8 +191,9 @@ fn subtitles(ui: &Ui, panel: &PanelContext<'_>, shown: &PreviewFrame<'_>, canvas
         egui::FontId { size: (rect.height() / 17.0).round().clamp(11.0, 28.0), ..font::body() };
     let mut foot = rect.center_bottom() - Vec2::Y * rect.height() * 0.06;
     for (number, subtitle) in shown.frame.subtitles.iter().rev().take(MOST_SUBTITLES).enumerate() {
-        let speaker =
-            subtitle.actor.map(|actor| format!("{}: ", panel.actor_name(shown.actor_id(actor))));
+        let speaker = subtitle
+            .actor
+            .map(|actor| format!("{}: ", panel.speaker_name(shown.actor_id(actor), None)));
         let words = format!("{}{}", speaker.unwrap_or_default(), subtitle.text);
         let text = widgets::fitted(ui, &words, font.clone(), ink, rect.width() * 0.85, 3);
         let place = Align2::CENTER_BOTTOM.anchor_size(foot, text.size());

@@ -124,7 +124,8 @@ fn choice(ui: &mut Ui, panel: &mut PanelContext<'_>, room: Rect, tallest: f32) -
     let rows = playback.rewindable().conversation().rows_until(playback.now()).iter().rev();
     let mut recent = rows.skip(1).take_while(|row| row.choice().is_none());
     let question = recent.find_map(|row| row.line().filter(|line| !line.is_option)).map(|line| {
-        let words = format!("{}: {}", panel.actor_name(&line.actor), line.text);
+        let words =
+            format!("{}: {}", panel.speaker_name(&line.actor, Some(&line.scene)), line.text);
         widgets::fitted(ui, words, font::body(), panel.colours.text, width - margins, 3)
     });
     let above = question.as_ref().map_or(0.0, |text| text.size().y + size::GAP);
