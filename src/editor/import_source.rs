@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use greenroom_exchange::contract::{self, ContractProblem, IfExists};
 use greenroom_exchange::plan::ImportPlan;
 use greenroom_exchange::{spriggit, tiled};
-use greenroom_files::{audio_files_in, read_linked, read_tree};
+use greenroom_files::{audio_files_in, is_audio_file, read_linked, read_tree};
 use greenroom_model::Project;
 use greenroom_model::localizable::SOUND_EXTENSIONS;
 
@@ -41,7 +41,9 @@ impl ImportKind {
         Self::ALL.iter().copied().find(|kind| match kind {
             Self::Format(format) => format.takes(path),
             Self::Lines => has_extension(path, SHEET_EXTENSIONS),
-            Self::Recordings => audio_files_in(path).is_ok_and(|sounds| !sounds.is_empty()),
+            Self::Recordings => {
+                audio_files_in(path).is_ok_and(|files| files.iter().any(|file| is_audio_file(file)))
+            }
         })
     }
 

@@ -17,10 +17,12 @@ mod lines;
 mod manual;
 mod manual_sessions;
 mod play;
+mod recordings;
 mod rehearse;
 mod rules;
 mod set;
 mod sheets;
+mod skyrim;
 mod take_results;
 
 use std::fs;

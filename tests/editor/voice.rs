@@ -111,7 +111,8 @@ fn a_folder_is_attached_by_name_after_a_preview() {
     std::fs::write(away.path().join("supper.thanks.mp3"), "not a sound").unwrap();
     designer.with_path("Attach recordings", away.path());
     designer.find("supper.stew.wav is left out: no line has that name.");
-    designer.find("supper.thanks.mp3 is left out: it cannot be read as WAV, Ogg Vorbis or MP3.");
+    designer
+        .find("supper.thanks.mp3 is left out: it cannot be read as WAV, FLAC, Ogg Vorbis or MP3.");
     designer.click("Attach");
     designer.check_holds(SUPPER, r#"audio: "Supper_Welcome.wav""#);
     designer.check_undo("Attach 2 recordings", SUPPER, SUPPER_TEXT);

@@ -81,6 +81,11 @@ impl Evaluator<'_> {
                 let furthest = instances.map(|own| (own.running, own.stage)).max();
                 return Ok(Value::Number(furthest.map_or(0, |(_, stage)| stage).into()));
             }
+            Question::HighestStage => {
+                let instances = arguments.read()?.into_iter().flat_map(progress);
+                let highest = instances.map(|own| (own.running, own.stages_done.last())).max();
+                return Ok(count(highest.and_then(|(_, stage)| stage)));
+            }
             Question::Showing => arguments.read()?.is_some_and(|cutscene| {
                 self.state.showing.as_ref().map(|showing| showing.cutscene) == Some(cutscene)
             }),
@@ -261,7 +266,9 @@ impl ChangeSource {
         use Question::*;
         match question {
             Playing | Paused | Waiting | Finished | InPhase | Done | Running | Stage
-            | StageDone | Showing | Point | Choosing | TimesChosen | TimesPlayed => Self::Arguments,
+            | HighestStage | StageDone | Showing | Point | Choosing | TimesChosen | TimesPlayed => {
+                Self::Arguments
+            }
             Dead | Disabled => Self::ActorLifecycle,
             Stalled | Shrunk | Asleep | Speaking | Fighting | Is | InGroup | InMap | Inside
             | Distance | Facing | Score | Awareness | AlertLevel | Searching | HasInterest

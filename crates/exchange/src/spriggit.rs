@@ -3,11 +3,14 @@
 mod aliases;
 mod conditions;
 mod dependencies;
+mod endings;
+mod identity;
 mod kept;
 mod lines;
 mod node;
 mod records;
 mod scenes;
+mod variants;
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
@@ -150,7 +153,8 @@ fn scene_ids(source: &Mod, project: &Project) -> HashMap<FormKey, String> {
     let imported = project.files_of(FileKind::Scene).filter_map(|file| {
         Some((file.definition::<definitions::Scene>()?.extra.get("form_key")?.as_str(), file.id()))
     });
-    let imported = Vec::from_iter(imported);
+    let mut earlier_ids = HashMap::<_, Vec<_>>::new();
+    imported.for_each(|(key, id)| earlier_ids.entry(key).or_default().push(id));
     let named = in_order.into_values().map(|scene| {
         let id = record_id(&scene.name, &scene.key, "scene", |id| {
             let mut alternatives = kinds_sharing_ids_with(FileKind::Scene);
@@ -158,7 +162,7 @@ fn scene_ids(source: &Mod, project: &Project) -> HashMap<FormKey, String> {
         });
         // The scene may have been given another id in greenroom.
         let key = scene.key.to_string();
-        let earlier = imported.iter().filter(|(other, _)| *other == key).map(|(_, own)| *own);
+        let earlier = earlier_ids.get(key.as_str()).into_iter().flatten().copied();
         let id = earlier.min_by_key(|own| *own != id).map_or(id.clone(), str::to_owned);
         taken.insert(id.clone());
         (scene.key.clone(), id)

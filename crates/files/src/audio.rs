@@ -1,25 +1,28 @@
 //! Measures and decodes sound files, without a sound device.
 
+mod container;
+mod stereo;
+mod stream;
+mod wave;
+
 use std::cell::Cell;
 use std::fs::File;
-use std::io::Cursor;
-use std::panic::{self, UnwindSafe};
+use std::io::{self, Cursor};
+use std::panic::{self, AssertUnwindSafe};
 use std::path::Path;
 use std::sync::Once;
 
-use greenroom_model::FilePath;
+use greenroom_model::localizable::SOUND_FORMATS;
 use greenroom_model::units::Seconds;
-use symphonia::core::audio::SampleBuffer;
-use symphonia::core::formats::{FormatOptions, FormatReader};
-use symphonia::core::io::{MediaSource, MediaSourceStream};
-use symphonia::core::probe::Hint;
+use greenroom_model::{Content, FilePath};
+use symphonia::core::io::MediaSource;
 
 use crate::Folder;
+use stereo::StereoMix;
+use stream::Stream;
 
 /// The rest of a longer sound is not decoded. The limit is over twenty minutes at 48 kHz.
-const MAX_FRAMES: usize = 1 << 26;
-/// The size of the shortest WAV header, in bytes.
-const WAV_HEADER: u64 = 44;
+const MAX_FRAMES: u64 = 1 << 26;
 
 /// A decoded sound.
 #[derive(Debug)]
@@ -29,30 +32,63 @@ pub struct Samples {
     pub frames: Vec<[i16; 2]>,
 }
 
+/// Why a sound file cannot be played. Each message is a clause about the file.
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum Unplayable {
+    #[error("it is {0}, which greenroom cannot play; convert it to {SOUND_FORMATS}")]
+    Format(String),
+    #[error("it cannot be read as {SOUND_FORMATS}")]
+    Unrecognised,
+    #[error("it is a damaged {0} file; export it again")]
+    Damaged(&'static str),
+    #[error("it is only Git LFS's pointer to a sound; run `git lfs pull`")]
+    NotFetched,
+    #[error("it holds no sound")]
+    Empty,
+    #[error("it lasts longer than {} seconds", Seconds::LONGEST.0)]
+    TooLong,
+    #[error("it cannot be read: {0}")]
+    Io(#[from] io::Error),
+}
+
 impl Folder {
+    /// Decodes a sound to two channels. It lasts exactly as long as the project says.
     pub fn decode(&self, file: &FilePath) -> Option<Samples> {
         let path = self.confine(file.as_str()).ok().filter(|path| path.is_file())?;
-        catch_decoder_panic(|| decode(&path))?
+        catch_decoder_panic(|| decode(&path)).ok()
     }
 }
 
-/// The length of a sound file. `None` if the file is not WAV, Ogg Vorbis or MP3.
-pub(crate) fn length(path: &Path) -> Option<Seconds> {
-    length_of(File::open(path).ok()?)
+/// The length of a sound file that can be played.
+pub(crate) fn length(path: &Path) -> Result<Seconds, Unplayable> {
+    length_of(|| File::open(path))
 }
 
-/// The length of a sound file that is in memory.
-pub fn sound_length(bytes: Vec<u8>) -> Option<Seconds> {
-    length_of(Cursor::new(bytes))
+/// What a project holds for a sound file: its length, or why it cannot be played.
+pub(crate) fn content(length: Result<Seconds, Unplayable>) -> Content {
+    match length {
+        Ok(length) => Content::Asset { length: Some(length) },
+        Err(reason) => Content::Unplayable { reason: reason.to_string() },
+    }
 }
 
-fn length_of(source: impl MediaSource + UnwindSafe + 'static) -> Option<Seconds> {
-    catch_decoder_panic(|| measure(Box::new(source)))?.filter(|length| *length <= Seconds::LONGEST)
+/// What a project holds for a sound file that is in memory.
+pub fn sound_content(bytes: &[u8]) -> Content {
+    let bytes = std::sync::Arc::<[u8]>::from(bytes);
+    content(length_of(|| Ok(Cursor::new(bytes.clone()))))
+}
+
+fn length_of<S: MediaSource + 'static>(
+    open: impl Fn() -> io::Result<S>,
+) -> Result<Seconds, Unplayable> {
+    let (frames, rate) = catch_decoder_panic(|| measure(open))?;
+    let length = Seconds(frames as f64 / f64::from(rate));
+    if length > Seconds::LONGEST { Err(Unplayable::TooLong) } else { Ok(length) }
 }
 
 /// Runs a decoder, which may panic on a damaged header. The damage is reported as a problem of the
 /// file, so that panic's message is suppressed. Other panics are reported as usual.
-fn catch_decoder_panic<T>(decode: impl FnOnce() -> T + UnwindSafe) -> Option<T> {
+fn catch_decoder_panic<T>(decode: impl FnOnce() -> Result<T, Unplayable>) -> Result<T, Unplayable> {
     thread_local!(static IS_DECODING: Cell<bool> = const { Cell::new(false) });
     static HOOK: Once = Once::new();
     HOOK.call_once(|| {
@@ -64,56 +100,41 @@ fn catch_decoder_panic<T>(decode: impl FnOnce() -> T + UnwindSafe) -> Option<T> 
         }));
     });
     IS_DECODING.set(true);
-    let outcome = panic::catch_unwind(decode);
+    let outcome = panic::catch_unwind(AssertUnwindSafe(decode));
     IS_DECODING.set(false);
-    outcome.ok()
+    outcome.unwrap_or(Err(Unplayable::Damaged("sound")))
 }
 
-fn open(source: Box<dyn MediaSource>) -> Option<Box<dyn FormatReader>> {
-    let source = MediaSourceStream::new(source, Default::default());
-    let options = FormatOptions { enable_gapless: true, ..FormatOptions::default() };
-    let probe = symphonia::default::get_probe();
-    Some(probe.format(&Hint::new(), source, &options, &Default::default()).ok()?.format)
+/// The number of frames in a sound, and the number in each second. The start of the sound is
+/// decoded, to be sure that it plays.
+fn measure<S: MediaSource + 'static>(
+    open: impl Fn() -> io::Result<S>,
+) -> Result<(u64, u32), Unplayable> {
+    let mut stream = Stream::open(Box::new(open()?))?;
+    let start = stream.try_decoding()?;
+    let frames = match stream.stated_frames() {
+        Some(stated) if stream.has_frame(stated - 1) => stated,
+        Some(_) => Stream::open(Box::new(open()?))?.count_frames(0)?,
+        None => stream.count_frames(start)?,
+    };
+    if frames == 0 { Err(Unplayable::Empty) } else { Ok((frames, stream.rate)) }
 }
 
-fn decode(path: &Path) -> Option<Samples> {
-    let mut reader = open(Box::new(File::open(path).ok()?))?;
-    let track = reader.default_track()?.clone();
-    let codecs = symphonia::default::get_codecs();
-    let mut decoder = codecs.make(&track.codec_params, &Default::default()).ok()?;
-    let mut frames = Vec::new();
-    while let Some(packet) = reader.next_packet().ok().filter(|_| frames.len() < MAX_FRAMES) {
-        // A damaged packet is skipped.
-        let decoded = (packet.track_id() == track.id).then(|| decoder.decode(&packet).ok());
-        let Some(decoded) = decoded.flatten().filter(|decoded| decoded.frames() > 0) else {
-            continue;
-        };
-        let channels = decoded.spec().channels.count();
-        let mut buffer = SampleBuffer::<i16>::new(decoded.capacity() as u64, *decoded.spec());
-        buffer.copy_interleaved_ref(decoded);
-        let stereo = |frame: &[i16]| [frame[0], frame[1 % channels]];
-        frames.extend(buffer.samples().chunks_exact(channels).map(stereo));
+fn decode(path: &Path) -> Result<Samples, Unplayable> {
+    let (frames, frames_per_second) = measure(|| File::open(path))?;
+    let mut stream = Stream::open(Box::new(File::open(path)?))?;
+    let (delay, wanted) = (stream.delay as usize, frames.min(MAX_FRAMES) as usize);
+    let mut mix = StereoMix::default();
+    while mix.frames.len() < delay + wanted
+        && let Some(packet) = stream.next_packet()?
+    {
+        match stream.decode(&packet) {
+            Some(decoded) => mix.add(decoded),
+            // A damaged packet becomes silence, so that what follows keeps its time.
+            None => mix.frames.resize(mix.frames.len() + packet.dur as usize, [0; 2]),
+        }
     }
-    Some(Samples {
-        frames_per_second: track.codec_params.sample_rate.filter(|rate| *rate > 0)?,
-        frames,
-    })
-}
-
-fn measure(source: Box<dyn MediaSource>) -> Option<Seconds> {
-    let (size, mut reader) = (source.byte_len(), open(source)?);
-    let parameters = reader.default_track()?.codec_params.clone();
-    // The header of a WAV that was cut short, or written to a pipe, claims more frames than the
-    // file holds.
-    let frame = parameters
-        .bits_per_sample
-        .zip(parameters.channels)
-        .map(|(bits, all)| u64::from(bits / 8) * all.count() as u64);
-    let room = size
-        .zip(frame)
-        .and_then(|(size, frame)| size.saturating_sub(WAV_HEADER).checked_div(frame));
-    let counted =
-        || std::iter::from_fn(|| reader.next_packet().ok()).map(|packet| packet.dur).sum();
-    let frames: u64 = parameters.n_frames.unwrap_or_else(counted).min(room.unwrap_or(u64::MAX));
-    (frames > 0).then_some(Seconds(frames as f64 / f64::from(parameters.sample_rate?)))
+    mix.frames.resize(delay + wanted, [0; 2]);
+    mix.frames.drain(..delay);
+    Ok(Samples { frames_per_second, frames: mix.frames })
 }

@@ -43,7 +43,8 @@ pub fn read_tree(
     extensions: &[&str],
 ) -> Result<Vec<(String, Vec<u8>)>> {
     const MAX_DEPTH: usize = 4;
-    const MAX_BYTES: usize = 1 << 30;
+    const MAX_FILES: usize = 500_000;
+    const MAX_BYTES: u64 = 1 << 30;
     let real = resolve(root)?;
     let root = real.parent().filter(|_| real.is_file()).unwrap_or(root);
     let is_among =
@@ -61,14 +62,17 @@ pub fn read_tree(
                     open.push((path, format!("{prefix}{name}/"), depth + 1));
                 }
             } else if name.rsplit_once('.').is_some_and(|(_, end)| is_among(extensions, end)) {
-                bytes += files.push_mut((format!("{prefix}{name}"), read_linked(&path)?)).1.len();
+                bytes += path.metadata().map_or(0, |file| file.len());
+                files.push((format!("{prefix}{name}"), path));
                 if bytes > MAX_BYTES {
                     return Err(refusal(root, "this holds more than 1 GB"));
+                } else if files.len() > MAX_FILES {
+                    return Err(refusal(root, &format!("this holds more than {MAX_FILES} files")));
                 }
             }
         }
     }
-    Ok(files)
+    files.into_iter().map(|(name, path)| Ok((name, read_linked(&path)?))).collect()
 }
 
 /// Writes an exported file. Any path is allowed except one that this project or another would read

@@ -11,6 +11,7 @@ mod attributes;
 mod audio;
 #[cfg(feature = "commits")]
 mod commit;
+mod delivery;
 mod external;
 mod file_change;
 mod git;
@@ -33,16 +34,17 @@ use std::path::{Path, PathBuf};
 use greenroom_model::{FilePath, NewerFormat};
 
 pub use atomic::write_atomically;
-pub use audio::{Samples, sound_length};
+pub use audio::{Samples, sound_content};
 #[cfg(feature = "commits")]
 pub use commit::{CommittedProject, Head, Repository};
+pub use delivery::{audio_files_in, is_audio_file};
 pub use external::{read_linked, read_source, read_tree, write_export};
 pub use git::write_merged;
 pub use journal::{InterruptedTransaction, RepairedTransaction};
 pub use recovery::{AbandonedWork, RecoveryDir, RecoveryWriter};
 pub use scan::FolderScan;
 pub use transaction::Transaction;
-pub use voice::{VoiceImport, audio_files_in, is_audio_file};
+pub use voice::VoiceImport;
 #[cfg(feature = "watch")]
 pub use watch::Watcher;
 

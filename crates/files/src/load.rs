@@ -105,7 +105,7 @@ impl Folder {
         match file.kind().format() {
             // Reading a pipe or a device might never end.
             _ if !metadata.is_file() => refuse("this is not an ordinary file"),
-            FileFormat::Audio => Ok(Content::Asset { length: audio::length(&path) }),
+            FileFormat::Audio => Ok(audio::content(audio::length(&path))),
             FileFormat::Image => Ok(Content::Asset { length: None }),
             _ if metadata.len() > MAX_TEXT_BYTES => refuse("this is larger than 64 MB"),
             FileFormat::Ron | FileFormat::Rhai | FileFormat::Csv => {

@@ -140,7 +140,9 @@ impl Transaction {
         }
         let old = match present {
             Some(Content::Text(document)) => Some(ByteSource::Bytes(document.to_bytes())),
-            Some(Content::Asset { .. }) => Some(ByteSource::File(path)),
+            Some(Content::Asset { .. } | Content::Unplayable { .. }) => {
+                Some(ByteSource::File(path))
+            }
             Some(Content::Unreadable { reason, .. }) => {
                 let reason = format!("it would replace a file that could not be read ({reason})");
                 return Err(FolderError::NotSaved(file.to_string(), io::Error::other(reason)));

@@ -8,47 +8,19 @@ use greenroom_model::definitions::Line;
 use greenroom_model::localizable::{LocalizableText, SOUND_EXTENSIONS};
 use greenroom_model::{Edit, FileKind, FilePath, Project};
 
+use crate::assets::MAX_ASSET_BYTES;
+use crate::delivery::reason_to_skip;
 use crate::file_change::ByteSource;
-use crate::{FolderError, Result, Transaction, at, audio};
-
-/// Folders below this depth are not searched, which also ends a loop of links.
-const MAX_DEPTH: usize = 6;
-
-/// Whether a path has the extension of a sound file.
-pub fn is_audio_file(path: &Path) -> bool {
-    path.extension()
-        .is_some_and(|own| SOUND_EXTENSIONS.iter().any(|end| own.eq_ignore_ascii_case(end)))
-}
-
-/// The sound files in a folder and its subfolders. If `path` is a sound file, the list holds that
-/// file.
-pub fn audio_files_in(path: &Path) -> Result<Vec<PathBuf>> {
-    fn search(path: &Path, depth: usize, found: &mut Vec<PathBuf>) -> Result<()> {
-        if path.is_dir() && depth < MAX_DEPTH {
-            let entries = path.read_dir().map_err(at(path))?.flatten();
-            let mut shown =
-                entries.filter(|entry| !entry.file_name().to_string_lossy().starts_with('.'));
-            shown.try_for_each(|entry| search(&entry.path(), depth + 1, found))?;
-        } else if path.is_file() && is_audio_file(path) {
-            found.push(path.to_owned());
-        }
-        Ok(())
-    }
-    if !path.exists() {
-        return Err(FolderError::Missing(path.to_owned()));
-    }
-    let mut found = Vec::new();
-    search(path, 0, &mut found)?;
-    found.sort();
-    Ok(found)
-}
+use crate::{FolderError, Result, Transaction, audio};
 
 /// Sound files to import, each matched with its line or left out.
 #[derive(Clone, Debug, Default)]
 pub struct VoiceImport {
     pub matched: Vec<(PathBuf, LocalizableText)>,
-    /// The files that are not imported, each with the reason.
-    pub left_out: Vec<(PathBuf, &'static str)>,
+    /// The sound files that are not imported, each with the reason.
+    pub left_out: Vec<(PathBuf, String)>,
+    /// The files that are not recordings at all, such as a studio's notes, each with the reason.
+    pub skipped: Vec<(PathBuf, &'static str)>,
     /// `None` for the language in which the lines are written.
     pub language: Option<String>,
 }
@@ -63,10 +35,28 @@ fn stem(path: &Path) -> String {
     normalized_name(&path.file_stem().unwrap_or_default().to_string_lossy())
 }
 
+/// Checks that a file can be copied into a project, and will play there.
+fn check_usable(sound: &Path) -> Result<(), String> {
+    // Reading a pipe or a device might never end.
+    let Some(file) = sound.metadata().ok().filter(|file| file.is_file()) else {
+        return Err("it is not an ordinary file".to_owned());
+    };
+    if file.len() > MAX_ASSET_BYTES {
+        return Err(format!("it is larger than {} MB", MAX_ASSET_BYTES >> 20));
+    }
+    audio::length(sound).map_err(|reason| reason.to_string())?;
+    let extension = sound.extension().unwrap_or_default();
+    if !SOUND_EXTENSIONS.iter().any(|own| extension.eq_ignore_ascii_case(own)) {
+        let wanted = SOUND_EXTENSIONS.join(", .");
+        return Err(format!("it can be played, but its name must end in one of .{wanted}"));
+    }
+    Ok(())
+}
+
 impl VoiceImport {
     /// Matches sound files to lines. A file must be named after its line's id, or after the line's
     /// current recording.
-    pub fn by_names(project: &Project, sounds: Vec<PathBuf>, language: Option<String>) -> Self {
+    pub fn by_names(project: &Project, files: Vec<PathBuf>, language: Option<String>) -> Self {
         let localizable_texts = project.localizable_texts();
         let mut named = HashMap::<String, Vec<&LocalizableText>>::new();
         for localizable in localizable_texts.iter().filter(|localizable| localizable.is_spoken()) {
@@ -77,30 +67,42 @@ impl VoiceImport {
             }
         }
         let mut import = Self { language, ..Self::default() };
-        let mut name_counts = HashMap::<String, usize>::new();
-        sounds.iter().for_each(|sound| *name_counts.entry(stem(sound)).or_default() += 1);
-        for sound in sounds {
-            let is_one = |lines: &[&LocalizableText]| {
-                lines.iter().all(|line| line.file_name() == lines[0].file_name())
-            };
-            match named.get(&stem(&sound)) {
-                None => import.left_out.push((sound, "no line has that name")),
-                Some(_) if name_counts[&stem(&sound)] > 1 => {
-                    import.left_out.push((sound, "another of these files has the same name"));
-                }
-                Some(lines) if !is_one(lines) => {
-                    import.left_out.push((sound, "several lines have that name"));
-                }
-                Some(lines) => lines.iter().for_each(|line| import.add(sound.clone(), line)),
+        let (mut sounds, mut name_counts) = (Vec::new(), HashMap::<String, usize>::new());
+        for file in files {
+            if let Some(reason) = reason_to_skip(&file) {
+                import.skipped.push((file, reason));
+            } else if let Err(reason) = check_usable(&file) {
+                import.left_out.push((file, reason));
+            } else {
+                *name_counts.entry(stem(&file)).or_default() += 1;
+                sounds.push(file);
             }
         }
+        let is_one = |lines: &[&LocalizableText]| {
+            lines.iter().all(|line| line.file_name() == lines[0].file_name())
+        };
+        for sound in sounds {
+            let reason = match named.get(&stem(&sound)) {
+                None => "no line has that name",
+                Some(_) if name_counts[&stem(&sound)] > 1 => {
+                    "another of these files has the same name"
+                }
+                Some(lines) if !is_one(lines) => "several lines have that name",
+                Some(lines) => {
+                    import.matched.extend(lines.iter().map(|&line| (sound.clone(), line.clone())));
+                    continue;
+                }
+            };
+            import.left_out.push((sound, reason.to_owned()));
+        }
+        import.left_out.sort();
         import
     }
 
     pub fn add(&mut self, sound: PathBuf, line: &LocalizableText) {
-        match audio::length(&sound) {
-            Some(_) => self.matched.push((sound, line.clone())),
-            None => self.left_out.push((sound, "it cannot be read as WAV, Ogg Vorbis or MP3")),
+        match check_usable(&sound) {
+            Ok(()) => self.matched.push((sound, line.clone())),
+            Err(reason) => self.left_out.push((sound, reason)),
         }
     }
 }
@@ -108,6 +110,9 @@ impl VoiceImport {
 impl fmt::Display for VoiceImport {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let name = |path: &Path| path.file_name().unwrap_or_default().display().to_string();
+        for (file, reason) in &self.skipped {
+            writeln!(f, "{} is skipped: {reason}.", name(file))?;
+        }
         for (sound, reason) in &self.left_out {
             writeln!(f, "{} is left out: {reason}.", name(sound))?;
         }

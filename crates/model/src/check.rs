@@ -110,6 +110,13 @@ pub(crate) fn alone(source: &mut Source) {
     }
 }
 
+/// Whether a path under `audio/` is that of a sound in the folder of one of the project's languages.
+fn is_a_dub(project: &Project, audio: &str) -> bool {
+    let is_a_language = |code| project.file_with_id(crate::FileKind::Translation, code).is_some();
+    audio.split_once('/').is_some_and(|(folder, _)| is_a_language(folder))
+        && audio.rsplit('.').next().is_some_and(crate::localizable::is_sound_extension)
+}
+
 /// Resolves a file's references and code, and looks for a designer's mistakes.
 pub(crate) fn in_context(project: &Project, source: &Source) -> CheckResults {
     let problem = |code, message: String, span, position, path| {
@@ -119,6 +126,14 @@ pub(crate) fn in_context(project: &Project, source: &Source) -> CheckResults {
     let document = match &source.content {
         Content::Text(document) => document,
         Content::Asset { .. } => return CheckResults::default(),
+        Content::Unplayable { reason } => {
+            // Another sound is reported where it is used, but no file names a dub.
+            let warning = is_a_dub(project, source.path.id()).then(|| {
+                let (message, at) = (format!("this dub is silent: {reason}"), Position::of("", 0));
+                problem(ProblemCode::MissingAsset, message, Span::default(), at, Path::root())
+            });
+            return CheckResults { problems: Vec::from_iter(warning), ..CheckResults::default() };
+        }
         Content::Unreadable { reason, position } => {
             let at = position.unwrap_or(Position { line: 1, column: 1 });
             let code = ProblemCode::Unreadable;

@@ -216,6 +216,10 @@ pub enum Content {
     Asset {
         length: Option<Seconds>,
     },
+    /// A sound file that cannot be played. The reason is a clause, such as "it holds no sound".
+    Unplayable {
+        reason: String,
+    },
     Unreadable {
         reason: String,
         position: Option<Position>,

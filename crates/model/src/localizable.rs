@@ -14,7 +14,20 @@ use crate::units::Seconds;
 use crate::{Address, Content, FileKind, Project, Symbol, schema};
 
 /// What a sound file's name may end in.
-pub const SOUND_EXTENSIONS: [&str; 3] = ["wav", "ogg", "mp3"];
+pub const SOUND_EXTENSIONS: [&str; 5] = ["wav", "ogg", "mp3", "flac", "oga"];
+/// The extensions of other sound files. They are reported, and not taken for something else.
+pub const OTHER_SOUND_EXTENSIONS: [&str; 22] = [
+    "aac", "ac3", "aif", "aifc", "aiff", "amr", "ape", "au", "bwf", "caf", "fuz", "m4a", "mka",
+    "mp2", "mp4", "opus", "spx", "w64", "webm", "wem", "wma", "xwm",
+];
+/// The formats that can be played, as messages list them.
+pub const SOUND_FORMATS: &str = "WAV, FLAC, Ogg Vorbis or MP3";
+
+/// Whether files with this extension hold sound, whether or not it can be played.
+pub fn is_sound_extension(extension: &str) -> bool {
+    let mut all = SOUND_EXTENSIONS.iter().chain(&OTHER_SOUND_EXTENSIONS);
+    all.any(|own| own.eq_ignore_ascii_case(extension))
+}
 
 /// One text that a player hears or reads: a line, an option, a bark, a subtitle, a journal entry or
 /// a name.

@@ -6,7 +6,6 @@ use greenroom_director::program::LinkError;
 
 use greenroom_director::cutscene::ScriptProblem;
 use greenroom_model::definitions::Map;
-use greenroom_model::units::Seconds;
 use greenroom_model::{Content, FileFormat, FileKind, FilePath, Kind, Problem, Symbol};
 #[cfg(feature = "world")]
 use greenroom_world::StaticWorld;
@@ -43,8 +42,8 @@ impl Project {
             let path = path.as_ref().replace('\\', "/");
             let (path, bytes) = (FilePath::parse(path.trim_start_matches("./"))?, bytes.as_ref());
             let content = match path.kind().format() {
-                FileFormat::Audio => match sound_length(&path, bytes) {
-                    Ok(length) => Content::Asset { length },
+                FileFormat::Audio => match sound_content(&path, bytes) {
+                    Ok(content) => content,
                     Err(error) => return Some(Err(error)),
                 },
                 FileFormat::Image => Content::Asset { length: None },
@@ -151,12 +150,12 @@ impl Project {
 }
 
 #[cfg(feature = "files")]
-fn sound_length(_: &FilePath, bytes: &[u8]) -> Result<Option<Seconds>, Error> {
-    Ok(greenroom_files::sound_length(bytes.to_vec()))
+fn sound_content(_: &FilePath, bytes: &[u8]) -> Result<Content, Error> {
+    Ok(greenroom_files::sound_content(bytes))
 }
 
 #[cfg(not(feature = "files"))]
-fn sound_length(path: &FilePath, _: &[u8]) -> Result<Option<Seconds>, Error> {
+fn sound_content(path: &FilePath, _: &[u8]) -> Result<Content, Error> {
     Err(unreadable(format_args!(
         "{path} cannot be measured, since greenroom was built without the feature `files`; \
          turn it on, or load the project from `greenroom export json`"

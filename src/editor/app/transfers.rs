@@ -106,7 +106,7 @@ impl Editor {
             recordings.language.as_ref().map(|code| format!(" in {code}")).unwrap_or_default();
         let report = recordings.to_string().lines().map(str::to_owned).collect();
         match recordings.matched.len() {
-            0 => self.show_report("No file there is named after a line".to_owned(), report, None),
+            0 => self.show_report("No recording there can be attached".to_owned(), report, None),
             count => {
                 let offer =
                     ("Attach", DialogAnswer::Request(Request::ImportRecordings(recordings.into())));

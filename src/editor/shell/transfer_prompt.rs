@@ -69,7 +69,7 @@ impl Transfer {
             ),
             Self::AttachRecordings => (
                 "Attach recordings",
-                "Choose a folder of WAV, Ogg or MP3 files that are named as in the recording script.",
+                "Choose a folder of WAV, FLAC, Ogg or MP3 files that are named as in the recording script.",
                 "Next",
             ),
         }

@@ -35,6 +35,8 @@ pub(crate) struct Line {
     pub length: Option<Ticks>,
     pub audio: Option<Arc<str>>,
     pub emotion: Emotion,
+    /// The group of variants with which this one is drawn at random.
+    pub random_group: Option<Arc<str>>,
     /// The position after the last of the lines that follow from this one.
     pub end: usize,
 }
@@ -64,6 +66,7 @@ impl Line {
             length: line.seconds.or(recorded).map(Seconds::ticks),
             audio: recording.map(|(_, path)| path),
             emotion: line.emotion.unwrap_or(emotion),
+            random_group: line.random_group.as_deref().map(Arc::from),
             end: 0,
         }
     }

@@ -1,12 +1,14 @@
 //! Says a dialogue's lines: one speaker at a time, with variants, follow-ups and repeats.
 
+use std::ops::Range;
+
 use greenroom_model::units::{Seconds, Ticks};
 
 use super::Turn;
 use super::actions::ActionUpdate;
 use crate::Event;
 use crate::handles::{ActorIx, SceneIx};
-use crate::program::{ActionKind, ActorRef, Line};
+use crate::program::{ActionKind, ActorRef, Line, Speech};
 use crate::stage::{Gaze, Order};
 use crate::state::{ActionOutcome, ActionState, ActiveAction, InstanceKey, RunKey};
 
@@ -37,10 +39,7 @@ impl Turn<'_> {
             }
             ActionState::Queued { .. } => {
                 if active.lines.is_empty() {
-                    let mut variants = speech.variants();
-                    let chosen = variants
-                        .find(|lines| self.permits(speech.lines[lines.start].when.as_ref(), key));
-                    active.lines = chosen.unwrap_or_default();
+                    active.lines = self.choose_variant(key, speech).unwrap_or_default();
                 }
                 return self.say(key, active, actor, &speech.lines[active.lines.start], *gaze);
             }
@@ -65,6 +64,22 @@ impl Turn<'_> {
         (active.progress.state, active.progress.left) =
             (ActionState::Before, pause.ticks().max(Ticks::ONE));
         ActionUpdate::Changed
+    }
+
+    /// The lines of the first variant whose condition holds. If it is in a random group, it is drawn
+    /// with the next ones whose conditions hold, as long as those are in its group.
+    fn choose_variant(&mut self, key: RunKey, speech: &Speech) -> Option<Range<usize>> {
+        let head = |lines: &Range<usize>| &speech.lines[lines.start];
+        let mut possible =
+            speech.variants().filter(|lines| self.permits(head(lines).when.as_ref(), key));
+        let first = possible.next()?;
+        let group = &head(&first).random_group;
+        if group.is_none() {
+            return Some(first);
+        }
+        let others = possible.take_while(|lines| head(lines).random_group == *group);
+        let drawn = Vec::from_iter(std::iter::once(first).chain(others));
+        self.run_mut(key).counters.stream.dice().pick(&drawn).cloned()
     }
 
     /// Lets the lines that a scene is speaking run out at once.

@@ -5,13 +5,14 @@ use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use greenroom_model::definitions::Actor;
 use greenroom_model::ids;
 
-use super::records::{FormKey, Mod};
+use super::records::{Alias, FormKey, Mod};
 use super::{record_id, spaced};
 
 /// The quests and aliases that the imported scenes use, with their ids and actors.
 #[derive(Default)]
 pub struct AliasResolver {
     pub quests: BTreeMap<FormKey, QuestUse>,
+    quest_ids: HashSet<String>,
     /// Whether a scene names the player directly, without an alias.
     pub needs_player: bool,
     /// The actor of each reference, so that two aliases of one person have one actor.
@@ -37,13 +38,14 @@ pub struct AliasUse {
 
 impl AliasResolver {
     pub fn quest(&mut self, source: &Mod, key: &FormKey) -> &mut QuestUse {
-        let is_taken = |id: &str| self.quests.values().any(|quest| quest.id == id);
+        let is_taken = |id: &str| self.quest_ids.contains(id);
         let fresh = (!self.quests.contains_key(key)).then(|| QuestUse {
             id: record_id(source.name_of(key), key, "quest", is_taken),
             stages: BTreeSet::new(),
             aliases: BTreeMap::new(),
             ids: alias_ids(source, key),
         });
+        self.quest_ids.extend(fresh.as_ref().map(|fresh| fresh.id.clone()));
         self.quests.extend(fresh.map(|fresh| (key.clone(), fresh)));
         self.quests.get_mut(key).expect("it is there, or has just been added")
     }
@@ -60,7 +62,7 @@ impl AliasResolver {
             id.clone()
         };
         let own = ids::from_full_name(&own, "actor", |_| false);
-        let actor = match origin(source, quest, number) {
+        let actor = match origin(source, quest, number).and_then(|alias| alias.fill.as_ref()) {
             Some(fill) if fill.is_player() => Actor::PLAYER.to_owned(),
             Some(fill) => self.people.entry(fill.clone()).or_insert(own).clone(),
             None => own,
@@ -79,14 +81,14 @@ impl AliasResolver {
     }
 }
 
-/// The reference that fills an alias, following aliases of other quests.
-fn origin<'a>(source: &'a Mod, quest: &FormKey, number: i64) -> Option<&'a FormKey> {
+/// The alias that says who fills an alias, which may be one of another quest.
+pub fn origin<'a>(source: &'a Mod, quest: &FormKey, number: i64) -> Option<&'a Alias> {
     const MAX_CHAIN: usize = 16;
     let alias = |quest: &FormKey, number| source.quests.get(quest)?.aliases.get(&number);
     let chain = std::iter::successors(alias(quest, number), |last| {
         last.external.as_ref().and_then(|(quest, number)| alias(quest, *number))
     });
-    chain.take(MAX_CHAIN).find_map(|alias| alias.fill.as_ref())
+    chain.take(MAX_CHAIN).find(|alias| alias.fill.is_some())
 }
 
 fn alias_ids(source: &Mod, quest: &FormKey) -> HashMap<i64, String> {

@@ -88,6 +88,10 @@ impl SceneTranslator<'_, '_> {
                 })?;
                 variables.get_mut(id)?.start.get_or_insert(*value);
             }
+            // A test that the cast has decided leaves nothing to ask.
+            if groups.len() > 1 && tests.iter().any(|test| test.code == "true") {
+                continue;
+            }
             let code = joined(tests.into_iter().map(|test| test.code).collect(), "or");
             parts.push(if groups.len() > 1 && group.len() > 1 {
                 format!("({code})")
@@ -95,7 +99,8 @@ impl SceneTranslator<'_, '_> {
                 code
             });
         }
-        (!parts.is_empty()).then(|| joined(parts, "and"))
+        (!groups.is_empty())
+            .then(|| if parts.is_empty() { "true".into() } else { joined(parts, "and") })
     }
 
     /// Whether these conditions fail with the variables' starting values.
@@ -106,14 +111,21 @@ impl SceneTranslator<'_, '_> {
         })
     }
 
+    /// Whether these conditions fail whatever happens.
+    pub fn always_fail(&mut self, conditions: &[Condition], context: ConditionContext) -> bool {
+        let mut groups = conditions.split_inclusive(|condition| !condition.or);
+        groups.any(|group| group.iter().all(|test| self.test(test, context).code == "false"))
+    }
+
     fn test(&mut self, condition: &Condition, context: ConditionContext) -> TranslatedCondition {
         let (operator, comparand) = (condition.operator, &condition.comparand);
         let number = if let Comparand::Number(number) = comparand { Some(*number) } else { None };
         let passes = |flag: bool| number.map(|number| (operator.holds)(&f64::from(flag), &number));
         let can_pass = |answer: &Answer| match answer {
             Answer::Flag(_) => [false, true].map(passes) != [Some(false); 2],
-            Answer::Always(flag) => passes(*flag).is_some(),
-            _ => true,
+            Answer::Number(_) | Answer::Distance(_) | Answer::Variable(_) | Answer::Always(_) => {
+                true
+            }
         };
         let answer = self.answer(condition, context).filter(can_pass);
         let answer = answer.unwrap_or_else(|| Answer::Variable(self.stand_in(condition, context)));
@@ -123,7 +135,11 @@ impl SceneTranslator<'_, '_> {
         };
         let (sign, mut passes_with, mut fails_initially) = (operator.sign, None, false);
         let code = match (answer, number) {
-            (Answer::Always(flag), _) => (passes(flag) == Some(true)).to_string(),
+            (Answer::Always(flag), None) => format!("{} {sign} {other}", u8::from(flag)),
+            (Answer::Always(flag), Some(_)) => {
+                fails_initially = passes(flag) == Some(false);
+                (!fails_initially).to_string()
+            }
             (Answer::Flag(question), None) => {
                 format!("({question} and 1 {sign} {other} or not {question} and 0 {sign} {other})")
             }
@@ -168,7 +184,7 @@ impl SceneTranslator<'_, '_> {
             }
             "GetStage" => {
                 let quest = self.importer.aliases.quest(source, condition.record("Quest")?);
-                Answer::Number(format!("stage({})", quest.id))
+                Answer::Number(format!("highest_stage({})", quest.id))
             }
             "GetStageDone" => {
                 let stage = u32::try_from(condition.number(1, "Stage")).ok()?;
@@ -186,11 +202,7 @@ impl SceneTranslator<'_, '_> {
                 };
                 Answer::Distance(format!("distance({}, {to})", self.subject(condition, context)?))
             }
-            // The Creation Kit gives many a line this test of its own speaker.
-            "GetIsAliasRef" if condition.run_on == RunOn::Subject => {
-                let is_speaker = context.speaker? == condition.number(0, "ReferenceAliasIndex");
-                is_speaker.then_some(Answer::Always(true))?
-            }
+            "GetIsAliasRef" => Answer::Always(self.is_alias(condition, context)?),
             _ => return None,
         })
     }
@@ -199,7 +211,7 @@ impl SceneTranslator<'_, '_> {
     /// never end the current phase.
     fn action(&self, condition: &Condition, context: ConditionContext) -> Option<String> {
         let (key, index) = (condition.record("Scene")?, condition.number(1, "SceneActionIndex"));
-        let scene = self.importer.source.scenes.iter().find(|scene| scene.key == *key)?;
+        let scene = self.importer.source.scene(key)?;
         let (action, id) = (scene.action(index)?, numbered("action", index));
         if *key != self.scene.key {
             return Some(format!("{}.{id}", self.importer.scene_ids[key]));
@@ -222,10 +234,7 @@ impl SceneTranslator<'_, '_> {
         if reference.is_player() {
             return Some(self.player());
         }
-        let aliases = &self.importer.source.quests.get(&self.quest)?.aliases;
-        let (number, _) =
-            aliases.iter().find(|(_, alias)| alias.fill.as_ref() == Some(reference))?;
-        Some(self.alias(*number).id)
+        Some(self.alias(self.alias_filled_by(reference)?).id)
     }
 
     fn global(&mut self, key: &FormKey) -> String {

@@ -1,5 +1,7 @@
 //! Translates a topic into a line with its variants. Skyrim says the first info whose conditions
-//! hold.
+//! hold, or draws one from that info's random group.
+
+use std::collections::HashSet;
 
 use greenroom_model::definitions::{self as ours, Emotion, Line};
 use greenroom_model::document::Value;
@@ -8,6 +10,7 @@ use greenroom_model::text::literal;
 use super::conditions::{ConditionContext, joined};
 use super::records::{Action, FormKey, Info, Response};
 use super::scenes::SceneTranslator;
+use super::variants::Variants;
 use super::{Fields, extra, text_field};
 use crate::plan::ReportSection;
 
@@ -29,8 +32,8 @@ impl SceneTranslator<'_, '_> {
         };
         let infos = self.importer.source.topics.get(topic).map_or(&[][..], Vec::as_slice);
         let conditions = self.variant_conditions(action, id, infos);
-        let always = conditions.iter().position(Option::is_none);
-        let own = always.or(infos.len().checked_sub(1));
+        let variants = Variants::of(infos, &conditions);
+        let own = variants.as_ref().map(|variants| variants.main);
         let responses = match own {
             Some(own) => self.responses(id, &infos[own]),
             None => vec![self.placeholder(id, "topic", topic)],
@@ -51,41 +54,18 @@ impl SceneTranslator<'_, '_> {
         known.extend([("look_emotion", hidden.to_owned()), ("look_emotion_value", strength)]);
         let mut fields = self.line(id, &responses, known, emotion);
         fields.push((Line::EMOTION, Value::of(&emotion)));
-        let mut instead = Vec::new();
-        for (position, (info, condition)) in infos.iter().zip(&conditions).enumerate() {
-            let mut condition = condition.clone();
-            if always.is_some_and(|always| always < position) {
-                self.note(
-                    ReportSection::LeftOut,
-                    format!(
-                        "{id}: the variant {} is never said, since one before it always is",
-                        info.key
-                    ),
-                );
-                condition =
-                    Some(condition.map_or("false".into(), |code| format!("false and ({code})")));
+        if let Some(variants) = variants {
+            if self.importer.source.unrepeated_topics.contains(topic) {
+                let line =
+                    format!("{id}: the game says every random variant before it repeats one");
+                self.note(ReportSection::LeftOut, line);
             }
-            self.line_fragments(action, id, info, condition.as_deref());
-            if Some(position) == own {
-                continue;
-            }
-            let (line, responses) =
-                (self.free_id(&format!("{id}_variant_{}", position + 1)), self.responses(id, info));
-            let mut variant =
-                self.line(&line, &responses, vec![("form_key", info.key.to_string())], emotion);
-            variant.extend([
-                (Line::ID, line.into()),
-                (Line::WHEN, condition.unwrap_or_default().into()),
-            ]);
-            variant.extend(differing(&responses[0], [emotion; 2]));
-            instead.push(Value::record(Line::FORM.name, variant));
+            fields.extend(self.variants(action, id, (infos, &conditions), &variants, emotion));
         }
-        fields.push((ours::Action::INSTEAD, Value::List(instead)));
-        if always.is_none() {
-            fields.extend(text_field(
-                Line::WHEN,
-                &joined(conditions.into_iter().flatten().collect(), "or"),
-            ));
+        if conditions.iter().all(Option::is_some) {
+            let mut alternatives = Vec::from_iter(conditions.into_iter().flatten());
+            alternatives.dedup();
+            fields.extend(text_field(Line::WHEN, &joined(alternatives, "or")));
         }
         if is_looping {
             let pauses = [least, most].map(|pause| self.seconds(pause, id));
@@ -94,7 +74,59 @@ impl SceneTranslator<'_, '_> {
         fields
     }
 
-    /// The condition under which each info is said, if no earlier one is. `None` means always.
+    /// The fields that give a `Dialogue` its variants. `emotion` is the main line's.
+    fn variants(
+        &mut self,
+        action: &Action,
+        id: &str,
+        (infos, conditions): (&[Info], &[Option<String>]),
+        variants: &Variants,
+        emotion: Emotion,
+    ) -> Fields {
+        let (mut fields, mut instead) = (Fields::new(), Vec::new());
+        for (position, (info, condition)) in infos.iter().zip(conditions).enumerate() {
+            let mut condition = condition.clone();
+            if position >= variants.first_hidden {
+                let cause = "since one before it always is";
+                let line = format!("{id}: the variant {} is never said, {cause}", info.key);
+                self.note(ReportSection::LeftOut, line);
+                condition =
+                    Some(condition.map_or("false".into(), |code| format!("false and ({code})")));
+            } else if infos.len() > 1 && info.fragments.iter().any(Option::is_some) {
+                let cause = "is sent if its conditions hold, even when another variant is said";
+                self.note(
+                    ReportSection::LeftOut,
+                    format!("{id}: the signal of {} {cause}", info.key),
+                );
+            }
+            self.line_fragments(action, id, info, condition.as_deref());
+            let group = variants.groups[position];
+            let group = group.map(|number| (Line::RANDOM_GROUP, format!("group_{number}").into()));
+            if position == variants.main && !variants.main_is_a_copy {
+                fields.extend(group);
+                continue;
+            }
+            let (line, responses) =
+                (self.free_id(&format!("{id}_variant_{}", position + 1)), self.responses(id, info));
+            if position == variants.main {
+                let cause = "since each of its random variants has a condition";
+                self.note(
+                    ReportSection::StandIn,
+                    format!("{id} repeats the words of {line}, {cause}"),
+                );
+            }
+            let mut variant =
+                self.line(&line, &responses, vec![("form_key", info.key.to_string())], emotion);
+            variant.push((Line::ID, line.into()));
+            variant.extend(condition.map(|code| (Line::WHEN, code.into())));
+            variant.extend(group.into_iter().chain(differing(&responses[0], [emotion; 2])));
+            instead.push(Value::record(Line::FORM.name, variant));
+        }
+        fields.push((ours::Action::INSTEAD, Value::List(instead)));
+        fields
+    }
+
+    /// The condition under which each info qualifies. `None` means always.
     fn variant_conditions(
         &mut self,
         action: &Action,
@@ -104,28 +136,13 @@ impl SceneTranslator<'_, '_> {
         let context =
             ConditionContext { speaker: Some(action.alias), ..ConditionContext::default() };
         let is_silent = infos.iter().all(|info| self.fail_initially(&info.conditions, context));
+        let possible = infos.iter().position(|info| !self.always_fail(&info.conditions, context));
+        let present: HashSet<_> = infos.iter().map(|info| &info.key).collect();
         let mut conditions = Vec::new();
         for (position, info) in infos.iter().enumerate() {
-            let context = ConditionContext { must_hold: is_silent && position == 0, ..context };
-            let code = self.conditions(&info.conditions, context).filter(|code| code != "true");
-            let run = infos[position..].windows(2);
-            let alternatives = run
-                .take_while(|pair| pair[0].is_random && !pair[0].ends_random && pair[1].is_random)
-                .count();
-            let chance = (alternatives > 0)
-                .then(|| format!("chance({})", (1e4 / (alternatives + 1) as f64).round() / 100.0));
-            if alternatives > 0 && code.is_some() {
-                self.note(
-                    ReportSection::LeftOut,
-                    format!(
-                        "{id}: its random variants are drawn one by one, whatever their conditions"
-                    ),
-                );
-            }
-            conditions.push(match (code, chance) {
-                (Some(code), Some(chance)) => Some(format!("({code}) and {chance}")),
-                (code, chance) => code.or(chance),
-            });
+            let must_hold = is_silent && Some(position) == possible;
+            let code = self.conditions(&info.conditions, ConditionContext { must_hold, ..context });
+            conditions.push(code.filter(|code| code != "true"));
             if !info.unused.is_empty() {
                 self.note(
                     ReportSection::LeftOut,
@@ -139,7 +156,7 @@ impl SceneTranslator<'_, '_> {
                 );
             }
             if let Some(previous) = &info.previous
-                && infos.iter().all(|other| other.key != *previous)
+                && !present.contains(previous)
             {
                 self.note(
                     ReportSection::LeftOut,
@@ -147,7 +164,10 @@ impl SceneTranslator<'_, '_> {
                 );
             }
         }
-        if is_silent
+        if possible.is_none() && !infos.is_empty() {
+            let line = format!("{id} is never said, since its conditions fail for this cast");
+            self.note(ReportSection::LeftOut, line);
+        } else if is_silent
             && !infos.is_empty()
             && infos.iter().all(|info| self.fail_initially(&info.conditions, context))
         {
@@ -161,11 +181,8 @@ impl SceneTranslator<'_, '_> {
 
     /// The responses of an info. An info with none gets a placeholder.
     fn responses(&mut self, id: &str, info: &Info) -> Vec<Response> {
-        let mut all = self.importer.source.topics.values().flatten();
-        let said = info
-            .shared
-            .as_ref()
-            .map_or(Some(info), |shared| all.find(|other| other.key == *shared));
+        let source = self.importer.source;
+        let said = info.shared.as_ref().map_or(Some(info), |shared| source.info(shared));
         match said.filter(|said| !said.responses.is_empty()) {
             Some(said) => said.responses.clone(),
             None => vec![self.placeholder(id, "info", info.shared.as_ref().unwrap_or(&info.key))],

@@ -8,6 +8,10 @@ use granit_parser::{Event, Parser};
 use crate::plan::{PlanError, decode};
 
 const MAX_DEPTH: usize = 64;
+/// The most items in a list, such as a scene's actions.
+pub const MAX_ITEMS: usize = 10_000;
+/// The most fields in a record.
+const MAX_FIELDS: usize = 500;
 
 /// One value of a YAML or JSON file.
 #[derive(Debug)]
@@ -41,7 +45,8 @@ impl Node {
                 Event::Scalar { value, .. } => node(Body::Text(value.into_owned())),
                 Event::SequenceStart { .. } | Event::MappingStart { .. } => {
                     if open.len() == MAX_DEPTH {
-                        return Err(PlanError::at(path, line, "this is nested too deeply"));
+                        let cause = format!("this is nested more than {MAX_DEPTH} deep");
+                        return Err(PlanError::at(path, line, cause));
                     }
                     let is_list = matches!(event, Event::SequenceStart { .. });
                     let mut begun = node(if is_list { Body::List } else { Body::Map }(Vec::new()));
@@ -62,6 +67,14 @@ impl Node {
                 None if root.is_none() => root = Some(done),
                 None if done.is_null() => {}
                 None => return Err(PlanError::at(path, line, "a file holds only one record")),
+                Some((full, _)) if full.fields().len() == MAX_FIELDS => {
+                    return Err(
+                        full.error(format!("a record may have at most {MAX_FIELDS} fields"))
+                    );
+                }
+                Some((full, _)) if full.items().len() == MAX_ITEMS => {
+                    return Err(full.error(format!("a list may have at most {MAX_ITEMS} items")));
+                }
                 Some((Self { body: Body::Map(fields), .. }, key)) => {
                     match (key.take(), done.as_text()) {
                         (Some(key), _) => fields.push(Self { key, ..done }),

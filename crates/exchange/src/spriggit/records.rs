@@ -3,19 +3,23 @@
 
 mod condition;
 mod dialogue;
+mod quest;
 mod scene;
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::fmt;
 
-use super::node::Node;
+use super::node::{MAX_ITEMS, Node};
 use crate::plan::PlanError;
 pub use condition::{Comparand, Condition, Parameter, RunOn};
 pub use dialogue::{Info, Response};
+pub use quest::{Alias, Quest};
 pub use scene::{Action, ActionKind, Actor, Phase, Scene};
 
 const DELETED: (&str, u32) = ("Deleted", 0x20);
-const START_GAME_ENABLED: (&str, u32) = ("StartGameEnabled", 0x1);
+const DO_ALL_BEFORE_REPEATING: (&str, u32) = ("DoAllBeforeRepeating", 0x1);
+/// The number of Skyrim's package template `Travel`, which is done when the actor arrives.
+const TRAVEL: u32 = 0x016FAA;
 
 /// A record's number, and the plugin that first declared it.
 #[derive(Clone, Debug)]
@@ -46,7 +50,11 @@ impl FormKey {
 
     /// Whether this is the player's reference, or the player's base character.
     pub fn is_player(&self) -> bool {
-        matches!(self.number, 0x14 | 0x7) && self.plugin.eq_ignore_ascii_case("Skyrim.esm")
+        matches!(self.number, 0x14 | 0x7) && self.is_skyrims()
+    }
+
+    fn is_skyrims(&self) -> bool {
+        self.plugin.eq_ignore_ascii_case("Skyrim.esm")
     }
 
     /// The key as words from which an id can be made.
@@ -107,25 +115,15 @@ pub struct Mod {
     /// The EditorIDs of packages and globals.
     pub names: HashMap<FormKey, String>,
     pub globals: HashMap<FormKey, f64>,
-}
-
-/// A Skyrim quest record.
-pub struct Quest {
-    pub name: String,
-    pub title: String,
-    pub starts_running: bool,
-    /// The fragments of each stage.
-    pub stages: BTreeMap<i64, Vec<Fragment>>,
-    pub aliases: BTreeMap<i64, Alias>,
-}
-
-/// An alias of a Skyrim quest.
-pub struct Alias {
-    pub name: String,
-    /// The reference or unique character that always fills the alias.
-    pub fill: Option<FormKey>,
-    /// The alias of another quest that fills this one.
-    pub external: Option<(FormKey, i64)>,
+    /// The topics that say every random info before they repeat one.
+    pub unrepeated_topics: HashSet<FormKey>,
+    /// The packages that are known to get done.
+    pub finite_packages: HashSet<FormKey>,
+    /// The scene and the index of each action that a phase's condition asks about.
+    pub awaited_actions: HashSet<(FormKey, i64)>,
+    scene_positions: HashMap<FormKey, usize>,
+    /// The topic of each info, and the info's position in it.
+    info_positions: HashMap<FormKey, (FormKey, usize)>,
 }
 
 /// A Papyrus function.
@@ -178,6 +176,12 @@ impl Mod {
                 ("dialogtopics", [topic, ..]) => {
                     let (key, infos) = topics.entry(topic).or_default();
                     *key = Some(FormKey::own(&record)?);
+                    if record
+                        .flags("TopicFlags", &[DO_ALL_BEFORE_REPEATING])
+                        .has(DO_ALL_BEFORE_REPEATING)
+                    {
+                        source.unrepeated_topics.extend(key.clone());
+                    }
                     infos.extend(record.records("Responses", Info::read)?.into_iter().flatten());
                 }
                 (group, _) => {
@@ -185,11 +189,19 @@ impl Mod {
                     if group == "globals" {
                         source.globals.insert(key.clone(), record.number("Data")?.unwrap_or(0.0));
                     }
+                    let template = FormKey::link(&record, "PackageTemplate")?;
+                    if template.is_some_and(|it| it.number == TRAVEL && it.is_skyrims()) {
+                        source.finite_packages.insert(key.clone());
+                    }
                     source.names.insert(key, record.text("EditorID")?);
                 }
             }
         }
         for (folder, (key, infos)) in topics {
+            if infos.len() > MAX_ITEMS {
+                let cause = format!("a topic may have at most {MAX_ITEMS} infos");
+                return Err(PlanError(format!("DialogTopics/{folder}: {cause}")));
+            }
             source
                 .topics
                 .extend(key.or_else(|| key_in_name(folder)).zip(Some(dialogue::in_order(infos))));
@@ -202,7 +214,32 @@ impl Mod {
                     .into(),
             ));
         }
+        source.index();
         Ok(source)
+    }
+
+    /// Fills the tables by which records are found, once all are read and sorted.
+    fn index(&mut self) {
+        self.scene_positions = self.scenes.iter().map(|scene| scene.key.clone()).zip(0..).collect();
+        for (topic, infos) in &self.topics {
+            let place = |(at, info): (usize, &Info)| (info.key.clone(), (topic.clone(), at));
+            self.info_positions.extend(infos.iter().enumerate().map(place));
+        }
+        let phases = self.scenes.iter().flat_map(|scene| &scene.phases);
+        let conditions = phases.flat_map(|phase| phase.start.iter().chain(&phase.completion));
+        self.awaited_actions = conditions
+            .filter(|condition| condition.function == "IsSceneActionComplete")
+            .filter_map(|it| Some((it.record("Scene")?.clone(), it.number(1, "SceneActionIndex"))))
+            .collect();
+    }
+
+    pub fn scene(&self, key: &FormKey) -> Option<&Scene> {
+        self.scenes.get(*self.scene_positions.get(key)?)
+    }
+
+    pub fn info(&self, key: &FormKey) -> Option<&Info> {
+        let (topic, position) = self.info_positions.get(key)?;
+        self.topics.get(topic)?.get(*position)
     }
 
     fn read_head(&mut self, head: &Node) -> Result<(), PlanError> {
@@ -218,9 +255,10 @@ impl Mod {
 
     fn read_scene(&mut self, record: &Node) -> Result<(), PlanError> {
         let scene = Scene::read(record)?;
-        if let Some(twin) = self.scenes.iter().find(|other| other.key == scene.key) {
+        if let Some(twin) = self.scene(&scene.key) {
             return Err(record.error(format!("the scene {} is {} too", twin.name, twin.key)));
         }
+        self.scene_positions.insert(scene.key.clone(), self.scenes.len());
         self.scenes.push(scene);
         Ok(())
     }
@@ -236,40 +274,6 @@ impl Mod {
         Some(self.name_of(key))
             .filter(|name| !name.is_empty())
             .map_or_else(|| key.to_string(), str::to_owned)
-    }
-}
-
-impl Quest {
-    fn read(record: &Node) -> Result<Self, PlanError> {
-        let number = |node: &Node, key| Ok(node.whole(key)?.unwrap_or(0));
-        let stages = record.records("Stages", |stage| Ok((number(stage, "Index")?, Vec::new())))?;
-        let mut stages = BTreeMap::from_iter(stages);
-        if let Some(adapter) = record.get("VirtualMachineAdapter") {
-            let read = |node: &Node| {
-                Ok((number(node, "Stage")?, number(node, "StageIndex")?, Fragment::read(node)?))
-            };
-            let mut fragments = adapter.records("Fragments", read)?;
-            fragments.sort_by_key(|(_, entry, _)| *entry);
-            fragments
-                .into_iter()
-                .for_each(|(stage, _, fragment)| stages.entry(stage).or_default().push(fragment));
-        }
-        let aliases = record.records("Aliases", |alias| {
-            let external = match alias.get("External") {
-                Some(other) => FormKey::link(other, "Quest")?.zip(Some(number(other, "AliasID")?)),
-                None => None,
-            };
-            let fill =
-                FormKey::link(alias, "ForcedReference")?.or(FormKey::link(alias, "UniqueActor")?);
-            Ok((number(alias, "ID")?, Alias { name: alias.text("Name")?, fill, external }))
-        })?;
-        Ok(Self {
-            name: record.text("EditorID")?,
-            title: translated(record.get("Name")),
-            starts_running: record.flags("Flags", &[START_GAME_ENABLED]).has(START_GAME_ENABLED),
-            stages,
-            aliases: aliases.into_iter().collect(),
-        })
     }
 }
 

@@ -10,12 +10,13 @@ use greenroom_model::units::Seconds;
 
 use super::aliases::{AliasUse, numbered};
 use super::conditions::ConditionContext;
+use super::endings::Awaited;
 use super::node::Flags;
 use super::records::{Action, ActionKind, Actor, FormKey, Fragment, Phase, Scene};
 use super::{Fields, Importer, extra, text_field};
 use crate::plan::ReportSection;
 
-/// How long a package takes in a preview, if anything waits for it.
+/// How long a package takes in a preview, if it gets done.
 const PACKAGE_SECONDS: f64 = 3.0;
 
 /// The state of one scene's translation.
@@ -24,7 +25,9 @@ pub struct SceneTranslator<'a, 'b> {
     pub scene: &'b Scene,
     pub id: String,
     pub quest: FormKey,
-    cast: Vec<(i64, Value)>,
+    cast: Vec<Value>,
+    /// The aliases of the cast.
+    cast_aliases: HashSet<i64>,
     /// The actors of the cast.
     playing: HashSet<String>,
     /// The ids of actions and lines that are in use.
@@ -41,6 +44,7 @@ pub fn translate<'b>(importer: &mut Importer<'b>, scene: &'b Scene) -> Value {
         importer,
         scene,
         cast: Vec::new(),
+        cast_aliases: HashSet::new(),
         playing: HashSet::new(),
         taken: HashSet::new(),
         fragments: HashMap::new(),
@@ -48,7 +52,7 @@ pub fn translate<'b>(importer: &mut Importer<'b>, scene: &'b Scene) -> Value {
     translator.whole()
 }
 
-fn phase_id(position: usize) -> String {
+pub fn phase_id(position: usize) -> String {
     format!("phase_{}", position + 1)
 }
 
@@ -80,12 +84,16 @@ impl SceneTranslator<'_, '_> {
         // The first action of each index has the id that conditions know it by.
         self.taken.extend(scene.actions.iter().map(|action| numbered("action", action.index)));
         let mut actions = vec![Vec::new(); phases.len()];
+        let mut endings = vec![Awaited::Nothing; phases.len()];
         for action in &scene.actions {
+            let ending = &mut endings[scene.span(action)[1]];
+            *ending = self.awaited(action).max(*ending);
             actions[scene.span(action)[0]].push(self.action_value(action));
         }
         let phases = phases.iter().zip(actions).enumerate();
-        let phases =
-            phases.map(|(position, (phase, actions))| self.phase(position, phase, actions));
+        let phases = phases.map(|(position, (phase, actions))| {
+            self.phase(position, phase, actions, endings[position])
+        });
         let mut fields: Fields = vec![
             (ours::Scene::PHASES, Value::List(phases.collect())),
             (
@@ -113,16 +121,13 @@ impl SceneTranslator<'_, '_> {
                 fragment.as_ref().map(|fragment| (field, self.signal(fragment, when).into())),
             );
         }
-        fields.push((
-            ours::Scene::CAST,
-            Value::List(self.cast.drain(..).map(|(_, role)| role).collect()),
-        ));
+        fields.push((ours::Scene::CAST, Value::List(std::mem::take(&mut self.cast))));
         Value::record(ours::Scene::FORM.name, fields)
     }
 
     fn cast(&mut self, actor: &Actor) {
         let AliasUse { id, name, actor: player } = self.alias(actor.alias);
-        if self.cast.iter().any(|(alias, _)| *alias == actor.alias) {
+        if !self.cast_aliases.insert(actor.alias) {
             return self.note(
                 ReportSection::LeftOut,
                 format!("`{id}` is in the cast twice, and is kept once"),
@@ -160,10 +165,16 @@ impl SceneTranslator<'_, '_> {
             };
             fields.push((field, Value::of(&reaction)));
         }
-        self.cast.push((actor.alias, Value::record(ours::Role::FORM.name, fields)));
+        self.cast.push(Value::record(ours::Role::FORM.name, fields));
     }
 
-    fn phase(&mut self, position: usize, phase: &Phase, actions: Vec<Value>) -> Value {
+    fn phase(
+        &mut self,
+        position: usize,
+        phase: &Phase,
+        actions: Vec<Value>,
+        awaited: Awaited,
+    ) -> Value {
         let mut fields: Fields =
             vec![(ID, phase_id(position).into()), (ours::Phase::ACTIONS, Value::List(actions))];
         fields.extend(text_field(NAME, &phase.name));
@@ -171,20 +182,7 @@ impl SceneTranslator<'_, '_> {
             self.conditions(&phase.start, ConditionContext::default())
                 .map(|code| (ours::Phase::START_IF, code.into())),
         );
-        let context = ConditionContext { ending: Some(position), must_hold: true, speaker: None };
-        if let Some(code) = self.conditions(&phase.completion, context) {
-            let is_the_games = |function: &str| {
-                matches!(function, "GetStage" | "GetStageDone" | "GetDead" | "GetDistance")
-            };
-            let mut groups = phase.completion.split_inclusive(|condition| !condition.or);
-            if groups.any(|group| group.iter().all(|condition| is_the_games(&condition.function))) {
-                self.note(ReportSection::Waits, format!("{} ends when {code}", phase_id(position)));
-            }
-            fields.push((
-                ours::Phase::ENDS,
-                Value::Tuple(ours::Ends::WHEN_FORM.name.into(), vec![code.into()]),
-            ));
-        }
+        fields.extend(self.ends(position, phase, awaited).map(|ends| (ours::Phase::ENDS, ends)));
         let fragments = self.fragments.remove(&position).unwrap_or_default();
         for (field, statements) in
             [ours::Phase::ON_START, ours::Phase::ON_COMPLETE].into_iter().zip(fragments)
@@ -214,7 +212,7 @@ impl SceneTranslator<'_, '_> {
         let mut fields: Fields = vec![(ID, id.as_str().into())];
         fields.extend(text_field(NAME, &action.name));
         fields.extend((last > first).then(|| (ours::Action::THROUGH, phase_id(last).into())));
-        let is_cast = self.cast.iter().any(|(alias, _)| *alias == action.alias);
+        let is_cast = self.cast_aliases.contains(&action.alias);
         if is_cast || !matches!(action.kind, ActionKind::Timer(_)) {
             let role = self.alias(action.alias).id;
             if !is_cast {
@@ -263,24 +261,12 @@ impl SceneTranslator<'_, '_> {
         let source = self.importer.source;
         let names: Vec<_> = packages.iter().map(|package| source.label(package)).collect();
         let name = if names.is_empty() { "nothing".to_owned() } else { names.join(", ") };
-        let ending = self.scene.phases.get(self.scene.span(action)[1]);
-        let phases = source.scenes.iter().flat_map(|scene| &scene.phases);
-        let is_awaited = ending.is_none_or(|phase| phase.completion.is_empty())
-            || phases.flat_map(|phase| phase.start.iter().chain(&phase.completion)).any(
-                |condition| {
-                    condition.function == "IsSceneActionComplete"
-                        && condition.number(1, "SceneActionIndex") == action.index
-                        && condition.record("Scene") == Some(&self.scene.key)
-                },
-            );
-        let end = if is_awaited {
-            format!("done after {PACKAGE_SECONDS} s")
-        } else {
-            "never done".into()
-        };
+        let gets_done = self.awaited(action) == Awaited::Finite;
+        let end =
+            if gets_done { format!("done after {PACKAGE_SECONDS} s") } else { "never done".into() };
         self.note(ReportSection::StandIn, format!("a Custom package for {name}, {end}"));
         let mut custom: Fields = vec![(ours::Package::NAME, name.into())];
-        custom.extend(is_awaited.then(|| (ours::Package::DONE_AFTER, PACKAGE_SECONDS.into())));
+        custom.extend(gets_done.then(|| (ours::Package::DONE_AFTER, PACKAGE_SECONDS.into())));
         let keys: Vec<_> = packages.iter().map(FormKey::to_string).collect();
         let is_named = keys != names;
         let mut fields =

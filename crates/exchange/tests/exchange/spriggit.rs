@@ -116,7 +116,7 @@ fn a_scene_comes_over_one_for_one() {
             ("widow", "on_observe_combat", "End"),
             ("phase_1", "name", "Hail"),
             ("phase_1", "on_complete", "signal(sf_ferry_fragment_2)"),
-            ("phase_2", "ends", "When(\"done(action_12)\")"),
+            ("phase_2", "ends", "ActionsDoneOr(\"done(action_12)\")"),
             ("action_2", "role", "old_ferryman"),
             ("action_2", "look_at", "player"),
             ("action_2", "face", "true"),
@@ -211,7 +211,9 @@ fn topics_are_read_as_other_versions_write_them() {
         &[
             ("action_2", "text", "Après 😀"),
             ("action_2_variant_1", "text", "Avant"),
-            ("action_2_variant_1", "when", "chance(50)"),
+            ("action_2_variant_1", "when", ""),
+            ("action_2_variant_1", "random_group", "group_1"),
+            ("action_2", "random_group", "group_1"),
         ],
     );
 }
@@ -222,7 +224,7 @@ fn conditions_are_translated_or_stood_in_for() {
     let widow = "RunOnType: QuestAlias, RunOnTypeIndex: 7";
     let player = "RunOnType: Reference, Reference: '000014:Skyrim.esm'";
     let cases = [
-        (format!("GetStage {quest}"), "CompareOperator: LessThan, ComparisonValue: 20", "stage(ferryquest) < 20"),
+        (format!("GetStage {quest}"), "CompareOperator: LessThan, ComparisonValue: 20", "highest_stage(ferryquest) < 20"),
         (format!("GetStageDone {quest}"), "ComparisonValue: 1.0", "stage_done(ferryquest, 0)"),
         (format!("GetStageDone {quest}, Stage: 45"), "", "not stage_done(ferryquest, 45)"),
         ("GetStageDone Quest: '0000AB:Skyrim.esm', Stage: 5".into(), "CompareOperator: NotEqualTo", "stage_done(quest_skyrim_0000ab, 5)"),
@@ -233,8 +235,14 @@ fn conditions_are_translated_or_stood_in_for() {
         ("GetDead RunOnType: Reference, Reference: '0000CD:Skyrim.esm'".into(), "", "skyrim_0000cd_dead == 0"),
         (format!("GetDistance {widow}, UseAliases: True, Target: 9"), "CompareOperator: LessThan, ComparisonValue: 1000", "distance(widow, far_bank) < 14.2875"),
         (format!("GetDistance {player}"), "Flags: [ParametersUseAliases], CompareOperator: GreaterThan", "distance(player, old_ferryman) > 0"),
-        (format!("GetStage {quest}"), "ComparisonValue: '000830:Ferry.esp'", "stage(ferryquest) == ferryfare"),
+        (format!("GetStage {quest}"), "ComparisonValue: '000830:Ferry.esp'", "highest_stage(ferryquest) == ferryfare"),
         ("Function Function: GetStageDone, ParameterOneRecord: '000800:Ferry.esp', ParameterOneNumber: 2048, ParameterTwoRecord: Null, ParameterTwoNumber: 10".into(), "ComparisonValue: 1", "stage_done(ferryquest, 10)"),
+        (format!("GetIsAliasRef {player}, ReferenceAliasIndex: 3"), "ComparisonValue: 1", "true"),
+        (format!("GetIsAliasRef {widow}, ReferenceAliasIndex: 3"), "ComparisonValue: 1", "false"),
+        (format!("GetIsAliasRef {widow}"), "", "true"),
+        (format!("GetIsAliasRef {widow}, ReferenceAliasIndex: 7"), "ComparisonValue: '000830:Ferry.esp'", "1 == ferryfare"),
+        ("GetIsAliasRef RunOnType: Reference, Reference: '000901:Ferry.esp', ReferenceAliasIndex: 7".into(), "ComparisonValue: 1", "true"),
+        ("GetIsAliasRef RunOnType: Target, ReferenceAliasIndex: 7".into(), "", "target_is_alias_ref_7 == 0"),
         (format!("IsSneaking {player}"), "ComparisonValue: 1", "player_is_sneaking == 1"),
     ];
     for (function, rest, expected) in cases {
@@ -262,23 +270,47 @@ fn or_binds_tighter_than_and_and_may_trail() {
 }
 
 #[test]
-fn a_phase_that_could_never_end_here_ends_by_a_stand_in() {
+fn a_stand_in_ends_a_phase_only_if_its_actions_cannot() {
+    let check = |actions: &str, template: &str, form: &str, start: &str| {
+        let function = "IsSceneActionComplete Scene: '000801:Ferry.esp', SceneActionIndex: 99";
+        let scene = format!(
+            "{{FormKey: '000801:Ferry.esp', EditorID: FerryScene, Actions: [{actions}], \
+             Phases: [{{CompletionConditions: [{}]}}, {{}}]}}",
+            condition(function, "ComparisonValue: 1")
+        );
+        let package =
+            format!("{{FormKey: '000821:Ferry.esp', PackageTemplate: '{template}:Skyrim.esm'}}");
+        let (history, _) =
+            Ferry::new().and(SOURCE, &scene).and("Packages/a.yaml", &package).imported();
+        let variable = "is_scene_action_complete_ferryscene_99";
+        assert_written(
+            &history,
+            SCENE,
+            &[("phase_1", "ends", &format!("{form}(\"{variable} == 1\")"))],
+        );
+        assert_written(&history, "greenroom.ron", &[("", &format!("variables.{variable}"), start)]);
+    };
+    let (travel, sandbox) = ("016FAA", "01C254");
+    let package = "{Type: Package, Packages: ['000821:Ferry.esp']}";
+    check("", travel, "When", "Number(1)");
+    check("{Type: Dialog}", travel, "When", "Number(1)");
+    check("{Type: Timer, EndPhase: 1}", travel, "When", "Number(1)");
+    check("{Type: Timer}", travel, "ActionsDoneOr", "Number(0)");
+    check(package, travel, "ActionsDoneOr", "Number(0)");
+    check(package, sandbox, "ActionsDoneOr", "Number(1)");
+}
+
+#[test]
+fn a_condition_on_an_action_that_cannot_be_complete_is_reported() {
     // The actions are a missing one, a look, and one that has not begun.
     for index in [99, 5, 20] {
         let function =
             format!("IsSceneActionComplete Scene: '000801:Ferry.esp', SceneActionIndex: {index}");
-        let (history, _) =
-            with_conditions("CompletionConditions", &[condition(&function, "ComparisonValue: 1")])
-                .imported();
-        let variable = format!("is_scene_action_complete_ferryscene_{index}");
-        assert_eq!(
-            written(&history, SCENE, "phase_1", "ends"),
-            format!("When(\"{variable} == 1\")")
-        );
-        assert_eq!(
-            written(&history, "greenroom.ron", "", &format!("variables.{variable}")),
-            "Number(1)"
-        );
+        let conditions = [condition(&function, "ComparisonValue: 1")];
+        let (history, plan) = with_conditions("CompletionConditions", &conditions).imported();
+        let ends = format!("ActionsDoneOr(\"is_scene_action_complete_ferryscene_{index} == 1\")");
+        assert_written(&history, SCENE, &[("phase_1", "ends", &ends)]);
+        assert_tells(&plan, ReportSection::LeftOut, &format!("asks about action {index},"));
     }
 }
 
@@ -338,6 +370,15 @@ fn bad_files_are_refused_with_their_place() {
         ),
         (Ferry::new().with("Actors:", "Phases:"), ":26: `Phases` appears twice"),
         (Ferry::new().and(SOURCE, &"[".repeat(9999)), ":1: "),
+        (
+            Ferry::new().and(SOURCE, &("{a: ".repeat(65) + &"}".repeat(65))),
+            ":1: this is nested more than 64 deep",
+        ),
+        (Ferry::new().and(SOURCE, &"- a\n".repeat(10_001)), ":1: a list may have at most 10000"),
+        (
+            Ferry::new().and(SOURCE, &String::from_iter((0..501).map(|n| format!("a{n}: 1\n")))),
+            ":1: a record may have at most 500",
+        ),
         (Ferry::new().and(SOURCE, ""), ":1: this holds no record"),
     ];
     for (ferry, words) in cases {

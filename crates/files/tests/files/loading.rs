@@ -75,11 +75,14 @@ fn a_sound_file_has_a_length_unless_it_is_damaged() {
         sandbox.write("audio/de/a.wav", bytes);
         let project = sandbox.folder().load().unwrap();
         let content = project.file(&path("audio/de/a.wav")).unwrap().content();
-        assert_eq!(*content, Content::Asset { length });
+        match length {
+            Some(_) => assert_eq!(*content, Content::Asset { length }),
+            None => assert!(matches!(content, Content::Unplayable { .. }), "{content:?}"),
+        }
     }
     let sound = r#"Scene(phases: [Phase(id: "p", actions: [Sound(id: "x", audio: "de/a.wav")])])"#;
     sandbox.write(SCENE, sound);
-    sandbox.check_problems(&["missing_asset…cannot be read"]);
+    sandbox.check_problems(&["missing_asset…holds no sound"]);
 }
 
 #[test]

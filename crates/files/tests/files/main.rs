@@ -9,6 +9,7 @@ mod loading;
 mod recovery;
 mod reloading;
 mod saving;
+mod sounds;
 
 use std::fs;
 use std::path::PathBuf;

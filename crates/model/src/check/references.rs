@@ -3,6 +3,7 @@
 use greenroom_document::{Node, Span};
 
 use super::{Check, Use, selections};
+use crate::localizable::SOUND_FORMATS;
 use crate::schema::{CodeKind, Shape, TextKind};
 use crate::{Content, Fault, FileKind, Kind, ProblemCode, language, text};
 
@@ -52,11 +53,21 @@ pub(super) fn reference(check: &mut Check<'_>, kinds: &[Kind], written: &str, sp
         (_, Some(symbol)) => {
             let content =
                 || check.scope.project().declaring_file(&symbol).map(|file| file.content());
-            if symbol.kind == Kind::File(FileKind::Audio)
-                && content() == Some(&Content::Asset { length: None })
+            let reason = match (symbol.kind == Kind::File(FileKind::Audio)).then(content).flatten()
             {
-                let message = format!("`{written}` cannot be read as WAV, Ogg Vorbis or MP3");
-                check.fault(ProblemCode::MissingAsset, span, message);
+                Some(Content::Unplayable { reason }) => Some(reason.clone()),
+                Some(Content::Asset { length: None }) => {
+                    Some(format!("it cannot be read as {SOUND_FORMATS}"))
+                }
+                Some(Content::Asset { .. } | Content::Text(_) | Content::Unreadable { .. })
+                | None => None,
+            };
+            if let Some(reason) = reason {
+                check.fault(
+                    ProblemCode::MissingAsset,
+                    span,
+                    format!("`{written}` is silent: {reason}"),
+                );
             }
             check.results.uses.push(Use { symbol, span });
         }

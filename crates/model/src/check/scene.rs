@@ -7,7 +7,7 @@ use greenroom_document::Path;
 
 use super::constant::{self, Constant};
 use super::{Check, values};
-use crate::definitions::{Action, Ends, Fill, Line, Next, Phase, Quest, Role, Scene};
+use crate::definitions::{Action, ActionSpeech, Ends, Fill, Line, Next, Phase, Quest, Role, Scene};
 use crate::ids::{AliasId, PhaseId, QuestId};
 use crate::language::{Question, Term, TermKind};
 use crate::text::Condition;
@@ -123,12 +123,16 @@ fn is_never_filled(alias: &AliasId, quest: &QuestId, project: &Project) -> bool 
         && !project.files_of(FileKind::Story).any(may_start)
 }
 
-/// The first `instead` whose condition holds is said, so one with no condition always is.
-fn hidden_lines(instead: &[Line], check: &mut Check<'_>) {
-    let is_always_said =
-        |line: &Line| line.when.as_ref().is_none_or(|when| when.as_str().trim() == "true");
+/// The first `instead` whose condition holds is said, so one with no condition always is, unless it
+/// is drawn at random with the main line.
+fn hidden_lines(speech: ActionSpeech<'_>, check: &mut Check<'_>) {
+    let instead = speech.variants;
+    let is_always_said = |line: &Line| {
+        line.when.as_ref().is_none_or(|when| when.as_str().trim() == "true")
+            && (line.random_group.is_none() || line.random_group.as_deref() != speech.random_group)
+    };
     let Some(position) = instead.iter().position(is_always_said) else { return };
-    let hidden = if position + 1 < instead.len() {
+    let hidden = if position + 1 < instead.len() && instead[position].random_group.is_none() {
         "the main line and the alternatives after this one are"
     } else {
         "the main line is"
@@ -167,7 +171,7 @@ fn has_valid_span(
 fn action_values(action: &Action, check: &mut Check<'_>) {
     let path = Path::item(action.id());
     if let Some(speech) = action.speech() {
-        hidden_lines(speech.variants, check);
+        hidden_lines(speech, check);
         if speech.repeat.is_some_and(|(least, most)| least > most) {
             let message = "write the shortest pause first, and then the longest";
             check.fault_at(ProblemCode::OutOfRange, &path.field(Action::REPEAT), message);

@@ -33,6 +33,8 @@ pub enum Action {
         then: Vec<Line>,
         /// Variants of the line. The first one whose condition is true is said instead of it.
         instead: Vec<Line>,
+        /// The line is drawn at random with the variants that have the same name here.
+        random_group: Option<String>,
         /// How the line is said.
         #[field(default = Emotion::Neutral)]
         emotion: Emotion,
@@ -159,6 +161,7 @@ impl Action {
                 audio,
                 then,
                 instead,
+                random_group,
                 emotion,
                 repeat,
                 note,
@@ -175,6 +178,7 @@ impl Action {
                 audio: audio.as_ref(),
                 follow_ups: then,
                 variants: instead,
+                random_group: random_group.as_deref(),
                 emotion: *emotion,
                 repeat: *repeat,
                 note: note.as_ref(),
@@ -296,6 +300,8 @@ pub struct ActionSpeech<'a> {
     pub follow_ups: &'a [Line],
     /// The lines that may be said instead of the main line.
     pub variants: &'a [Line],
+    /// The group of variants with which the main line is drawn at random.
+    pub random_group: Option<&'a str>,
     pub emotion: Emotion,
     /// The shortest and the longest pause before the line is said again.
     pub repeat: Option<(Seconds, Seconds)>,
@@ -315,6 +321,7 @@ impl ActionSpeech<'_> {
             seconds: self.seconds,
             audio: self.audio.cloned(),
             then: self.follow_ups.to_vec(),
+            random_group: self.random_group.map(str::to_owned),
             name: None,
             note: self.note.cloned(),
             when: self.when.cloned(),

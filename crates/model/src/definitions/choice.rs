@@ -75,6 +75,7 @@ impl ChoiceOption {
             audio: self.audio.clone(),
             emotion: Some(self.emotion),
             then: Vec::new(),
+            random_group: None,
             status: self.status,
             comments: self.comments.clone(),
             extra: Default::default(),

@@ -26,6 +26,8 @@ pub struct Line {
     pub emotion: Option<Emotion>,
     /// Lines that the same speaker says straight after this one.
     pub then: Vec<Line>,
+    /// Variants with the same name here are drawn at random. This affects only a line in `instead`.
+    pub random_group: Option<String>,
     /// How far the work on the line has come. This does not affect play.
     #[field(label = "Review status")]
     pub status: Option<ReviewStatus>,

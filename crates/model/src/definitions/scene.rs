@@ -46,6 +46,12 @@ impl Scene {
         self.cast.iter().position(|role| role.id == *id)
     }
 
+    /// Whether any of the scene's lines is drawn at random from its variants.
+    pub fn has_random_lines(&self) -> bool {
+        let speeches = self.spans().filter_map(|(action, _)| action.speech());
+        speeches.flat_map(|speech| speech.variants).any(|line| line.random_group.is_some())
+    }
+
     /// Every action, with the positions of its first and last phase. An action whose `through` is
     /// missing or runs backwards stays in its own phase.
     pub fn spans(&self) -> impl Iterator<Item = (&Action, RangeInclusive<usize>)> {

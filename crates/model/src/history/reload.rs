@@ -229,7 +229,7 @@ impl Version {
             Some(Box::new(BrokenVersion { document: content.document().cloned(), problem }))
         };
         let (health, broken) = match content {
-            Content::Asset { .. } => (Health::Valid, None),
+            Content::Asset { .. } | Content::Unplayable { .. } => (Health::Valid, None),
             Content::Unreadable { reason, position } => {
                 let fault = Fault::new(ProblemCode::Unreadable, Span::default(), reason);
                 (Health::Unreadable, broken(fault, position.unwrap_or(Position::of("", 0))))

@@ -185,6 +185,7 @@ vocabulary! {
     TimesPlayed = times_played(scene: Scene) -> Number "How often the scene has reached its end in this game."
     Running = running(quest: Quest) -> Flag "The quest has started and not stopped."
     Stage = stage(quest: Quest) -> Number "The stage that was set last, or 0."
+    HighestStage = highest_stage(quest: Quest) -> Number "The highest stage that has been set, or 0."
     StageDone = stage_done(quest: Quest, stage: Stage) -> Flag "That stage has been set."
     Showing = showing(cutscene: Cutscene) -> Flag "The cutscene is being shown."
     Dead = dead(actor: Actor) -> Flag "The actor has been killed."

@@ -57,6 +57,8 @@ pub(super) enum Export<'a> {
     /// A `jump_to` names this phase of the scene.
     JumpedTo(&'a str),
     Decodable(bool),
+    /// Why a sound cannot be played.
+    Unplayable(&'a str),
     /// The language in which the lines are written.
     Language,
     /// The bits of the paces at which subtitles are read.
@@ -133,6 +135,8 @@ impl Source {
         exports.insert((self.path.id(), Export::Declared(Kind::File(self.path.kind()))));
         if let Content::Asset { length } = &self.content {
             exports.insert((self.path.id(), Export::Decodable(length.is_some())));
+        } else if let Content::Unplayable { reason } = &self.content {
+            exports.insert((self.path.id(), Export::Unplayable(reason)));
         }
         match &self.definition {
             Some(Definition::Project(manifest)) => {

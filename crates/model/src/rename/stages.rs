@@ -1,4 +1,5 @@
-//! A stage is also referred to by the numbers that `stage(quest)` is compared with.
+//! A stage is also referred to by the numbers that `stage(quest)` or `highest_stage(quest)` is
+//! compared with.
 
 use greenroom_document::{Node, Span};
 
@@ -94,7 +95,7 @@ impl Search<'_> {
     }
 
     fn is_the_stage(&self, term: &Term) -> bool {
-        matches!(&term.meaning, TermKind::Ask(Question::Stage, terms)
+        matches!(&term.meaning, TermKind::Ask(Question::Stage | Question::HighestStage, terms)
             if terms.iter().any(|quest| quest.meaning == *self.quest))
     }
 

@@ -69,6 +69,7 @@ fn check_fault(kind: CodeKind, marked: &str, expected: &str) {
 const QUESTIONS: &str = "playing(chat); paused(chat); waiting(chat); finished(chat); \
     in_phase(chat.opening); done(chat.hello); stalled(chat); choosing(chat); \
     times_chosen(ask.yes) > 0; times_played(chat) > 0; running(errand); stage(errand) == 10; \
+    highest_stage(errand) > 0; \
     stage_done(errand, 10); showing(intro); dead(ada); disabled(ada); shrunk(ada); asleep(ada); \
     speaking(ada); fighting(ada); is(ada, person); in_group(ada, 'g'); in_map(ada, town); \
     inside(ada, town.square); distance(ada, town.gate) < 2; facing(ada, ben); score(ada, ben) > 0; \

@@ -66,7 +66,7 @@ impl Builder<'_> {
 
     /// The lowest stage that passes a comparison, unless the quest passes it from its start.
     fn first_passing(&self, operator: Operator, sides: &[Term; 2], wanted: bool) -> Option<u32> {
-        let is_stage = |term: &Term| matches!(&term.meaning, TermKind::Ask(Question::Stage, of) if self.is_about_quest(of));
+        let is_stage = |term: &Term| matches!(&term.meaning, TermKind::Ask(Question::Stage | Question::HighestStage, of) if self.is_about_quest(of));
         let passes = |stage: u32| {
             let [left, right] = sides
                 .each_ref()

@@ -84,6 +84,19 @@ fn the_first_variant_that_holds_replaces_the_line_and_brings_its_own_sequel() {
 }
 
 #[test]
+fn a_variant_is_drawn_only_with_those_of_its_random_group_that_hold() {
+    let line = r#"Dialogue(id: "say", role: "ann", text: "Plain.", instead: [
+        Line(id: "no", when: "n > 5", text: "No.", random_group: "a"),
+        Line(id: "yes", when: "n > 0", text: "Yes.", random_group: "a"),
+        Line(id: "other", when: "n > 0", text: "Other.", random_group: "b")])"#;
+    for seed in 0..12 {
+        let mut project = scene(&doing(line));
+        project.setup.seed = seed;
+        project.check("0 > n = 2\n0 line a say ann Yes. 1.5");
+    }
+}
+
+#[test]
 fn one_actors_lines_queue_and_two_actors_overlap() {
     let lines = r#"Dialogue(id: "first", role: "ann", text: "A."),
         Dialogue(id: "late", role: "ann", text: "C.", delay: 0.5),

@@ -32,7 +32,9 @@ impl CardContent {
                 let variants = (!instead.is_empty())
                     .then(|| labels::counted(instead.len(), "variant").to_uppercase());
                 let follow_ups = (!then.is_empty()).then(|| format!("+{}", then.len()));
-                let details = [emotion_detail(*emotion), variants, follow_ups];
+                let is_random = instead.iter().any(|line| line.random_group.is_some());
+                let random = is_random.then(|| "RANDOM".to_owned());
+                let details = [emotion_detail(*emotion), variants, random, follow_ups];
                 Self {
                     verb: if repeat.is_some() { "REPEATS" } else { "SAYS" },
                     details: details.into_iter().flatten().collect(),

@@ -9,10 +9,11 @@ use greenroom_model::schema::{self, Field, Form, Shape};
 use greenroom_ops::triggers;
 
 /// Fields that are shown only on request, unless they are filled in.
-const RARE: [&str; 7] = [
+const RARE: [&str; 8] = [
     schema::NOTE,
     schema::EXTRA,
     Line::KEY,
+    Line::RANDOM_GROUP,
     Cutscene::NAME_KEY,
     Cutscene::NAMESPACE,
     Cutscene::SCRIPT_NAMESPACE,

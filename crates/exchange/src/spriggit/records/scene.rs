@@ -1,5 +1,7 @@
 //! Skyrim's scene records.
 
+use std::collections::HashMap;
+
 use greenroom_model::definitions::Emotion;
 
 use super::super::node::{Flags, Node};
@@ -24,6 +26,8 @@ pub struct Scene {
     pub phases: Vec<Phase>,
     pub actors: Vec<Actor>,
     pub actions: Vec<Action>,
+    /// The position of the first action with each index.
+    action_positions: HashMap<i64, usize>,
 }
 
 /// A phase of a Skyrim scene.
@@ -95,6 +99,8 @@ impl Scene {
         };
         let phase_fragments =
             Fragment::group(record).map(|group| group.records("PhaseFragments", phase_fragment));
+        let actions = record.records("Actions", Action::read)?;
+        let positions = actions.iter().enumerate().rev().map(|(at, action)| (action.index, at));
         Ok(Self {
             key: FormKey::own(record)?,
             name: record.text("EditorID")?,
@@ -105,12 +111,13 @@ impl Scene {
             phase_fragments: phase_fragments.transpose()?.unwrap_or_default(),
             phases: record.records("Phases", Phase::read)?,
             actors: record.records("Actors", Actor::read)?,
-            actions: record.records("Actions", Action::read)?,
+            action_positions: positions.collect(),
+            actions,
         })
     }
 
     pub fn action(&self, index: i64) -> Option<&Action> {
-        self.actions.iter().find(|action| action.index == index)
+        self.actions.get(*self.action_positions.get(&index)?)
     }
 
     /// The first and last phase of an action, clamped to the phases that exist.
