@@ -56,6 +56,25 @@ impl Draft {
         }
     }
 
+    /// Adds entries with their keys at the end of a container, each on a line of its own. This costs
+    /// a few parses of the file, however many entries there are.
+    pub(super) fn append_entries(
+        &mut self,
+        container: usize,
+        entries: &[(String, Snippet)],
+    ) -> EditResult {
+        let Some(((key, first), rest)) = entries.split_first() else { return Ok(()) };
+        self.insert_entry(container, self.node(container).child_count(), key, first)?;
+        self.break_up(container)?;
+        let node = self.node(container);
+        let Some(last) = node.children().last().map(EntryExtent::of) else { return Ok(()) };
+        let indent = indent_at(self.document.text(), last.start());
+        let lines = rest.iter().map(|(key, entry)| {
+            format!("{}{indent}{}", self.style.newline, entry.lines(key, &self.style, indent))
+        });
+        self.replace(self.after_last(node, &last, lines.collect()))
+    }
+
     /// The entry as text for the middle of a line. `None` if it has comments or needs several
     /// lines.
     fn one_line(&self, key: &str, snippet: &Snippet) -> Option<String> {

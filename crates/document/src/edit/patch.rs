@@ -8,7 +8,8 @@ use crate::span::{indent_at, line_start};
 use crate::{Node, NodeKind, Value, layout};
 
 /// Each added or removed entry costs one parse of the file. Beyond this many, a list with no
-/// comments is rewritten whole.
+/// comments is rewritten whole, and the entries that a map gains at its end are added
+/// together.
 const MAX_ENTRIES_PATCHED: usize = 32;
 
 impl Draft {
@@ -71,6 +72,12 @@ impl Draft {
         kept.sort_by_key(|(child, _)| *child);
         kept.into_iter().rev().try_for_each(|(child, value)| self.patch(child, value))?;
         added.sort_by_key(|(position, ..)| *position);
+        if added.len() > MAX_ENTRIES_PATCHED && added[0].0 == stays.len() {
+            let entries = added.drain(..).map(|(_, key, value)| (key, value.clone().into()));
+            let entries = Vec::from_iter(entries);
+            self.append_entries(index, &entries)?;
+            stays.resize(stays.len() + entries.len(), true);
+        }
         for (earlier, (position, key, value)) in added.into_iter().enumerate() {
             self.insert_entry(index, position + earlier, &key, &value.clone().into())?;
             stays.insert(position + earlier, true);

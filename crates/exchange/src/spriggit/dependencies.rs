@@ -118,26 +118,28 @@ impl Importer<'_> {
     }
 
     fn variables(&mut self) {
-        let (table, mut count) =
-            (Address::root(&FilePath::project()).field(Manifest::VARIABLES), 0);
+        let mut added = Vec::new();
         for (id, number) in &self.variables.0 {
             if self.project.declares(&Symbol::new(Kind::Variable, id.as_str())) {
                 continue;
             }
             let start = number.start.unwrap_or(0.0);
-            self.plan.edits.push(Edit::set(
-                table.field(id),
-                Value::Tuple(Variable::NUMBER_FORM.name.into(), vec![start.into()]),
-            ));
+            let value = Value::Tuple(Variable::NUMBER_FORM.name.into(), vec![start.into()]);
+            added.push((id.clone(), value));
             let heading =
                 if number.is_stand_in { ReportSection::StandIn } else { ReportSection::New };
             self.plan.note(
                 heading,
                 format!("The variable `{id}` for {}, which starts as {start}", number.meaning),
             );
-            count += 1;
         }
-        if count > 0 {
+        if !added.is_empty() {
+            // One edit adds them all, since each edit parses the file again.
+            let (table, count) =
+                (Address::root(&FilePath::project()).field(Manifest::VARIABLES), added.len());
+            let old = self.project.value_at(&table);
+            let all = [old.as_ref().map_or(&[][..], Value::fields), &added].concat();
+            self.plan.edits.push(Edit::set(table, Value::Map(all)));
             self.plan.note(
                 ReportSection::Changed,
                 format!("{} gains {}", FilePath::PROJECT, counted(count, "variable")),

@@ -463,6 +463,35 @@ fn a_line_that_looks_like_a_plural_stays_text() {
 }
 
 #[test]
+fn many_new_variables_leave_the_old_ones_and_their_comments_alone() {
+    let conditions = Vec::from_iter((0..40).map(|n| condition(&format!("A{n}"), "")));
+    let commented = "{\n  // Coins.\n  \"gold\": Number(1.50), // Few.\n}";
+    for (table, kept) in [
+        ("{}", "{"),
+        ("{\"gold\": Number(1.50)}", "Number(1.50),"),
+        (commented, commented.trim_end_matches('}')),
+    ] {
+        let (file, before) =
+            (FilePath::project(), format!("Project(format: 1, name: \"P\", variables: {table})"));
+        let mut history = project(&[("greenroom.ron", &before)]);
+        with_conditions("StartConditions", &conditions)
+            .import(&mut history, IfExists::Keep)
+            .unwrap();
+        assert_eq!(errors(&history), [""; 0]);
+        let text = |history: &History| {
+            history.project().file(&file).unwrap().document().unwrap().text().to_owned()
+        };
+        assert!(
+            text(&history).contains(kept) && text(&history).contains("  \"a9\": Number(0),\n"),
+            "{}",
+            text(&history)
+        );
+        history.undo();
+        assert_eq!(text(&history), before);
+    }
+}
+
+#[test]
 fn what_the_project_has_is_used_or_avoided() {
     let mut history = project(&[
         ("characters/ferryscene.ron", "Character()"),
