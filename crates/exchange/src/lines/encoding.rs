@@ -73,6 +73,15 @@ pub struct Decoding {
     pub encoding: SheetEncoding,
     /// The encoding was guessed, and another one may be right.
     pub is_guess: bool,
+    guess: SheetEncoding,
+}
+
+impl Decoding {
+    /// Whether an import with the guessed encoding would have read `text` as `other`.
+    pub(super) fn is_misread_as(&self, text: &str, other: &str) -> bool {
+        let (bytes, _, _) = self.encoding.0.encode(text);
+        !self.encoding.is_unicode() && self.guess.0.decode_without_bom_handling(&bytes).0 == other
+    }
 }
 
 /// A byte order mark decides the encoding. Without one, `chosen` does, or else a guess.
@@ -80,7 +89,8 @@ pub(super) fn decode(
     bytes: &[u8],
     chosen: Option<SheetEncoding>,
 ) -> Result<(String, Decoding), LinesError> {
-    let (text, used, has_errors) = chosen.map_or_else(|| guess(bytes), |it| it.0).decode(bytes);
+    let guess = SheetEncoding(guess(bytes));
+    let (text, used, has_errors) = chosen.unwrap_or(guess).0.decode(bytes);
     let encoding = SheetEncoding(used);
     if has_errors {
         let place = text.find(char::REPLACEMENT_CHARACTER).unwrap_or_default();
@@ -90,7 +100,7 @@ pub(super) fn decode(
         return Err(LinesError::Sheet { line: Position::of(&text, place).line, message });
     }
     let is_guess = chosen.is_none() && !encoding.is_unicode();
-    Ok((text.into_owned(), Decoding { encoding, is_guess }))
+    Ok((text.into_owned(), Decoding { encoding, is_guess, guess }))
 }
 
 fn guess(bytes: &[u8]) -> &'static Encoding {

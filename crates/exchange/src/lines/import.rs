@@ -11,7 +11,7 @@ use super::reading::{self, Contents, SheetRow};
 use super::{Import, LinesError, RowOutcome, RowStatus, SheetEncoding};
 use super::{all_localizable_texts, damage, speakers, translation};
 
-/// How many texts the report shows after a guess at the encoding, and how much of each.
+/// How many texts the report shows for an older encoding, and how much of each.
 const SAMPLES: usize = 3;
 const SAMPLE_CHARACTERS: usize = 120;
 
@@ -53,6 +53,12 @@ pub fn import_as(
                 let inherited = || localization.get(&line.id).filter(|_| row.is_untouched());
                 let old = known.and_then(|known| known.get(&line.id));
                 let old = old.or_else(|| Some(inherited()?.0));
+                // What an earlier import misread is no correction, and must not be kept as one.
+                let is_misread = |old: &&Translated| {
+                    old.text != row.text.text
+                        && decoding.as_ref().is_some_and(|it| it.is_misread_as(&row.text.text, &old.text))
+                };
+                let old = old.filter(|old| !is_misread(old));
                 let (status, new, remark) = decide(row, line, old, project, language);
                 let remarks = matched.remarks.iter().filter(|_| new.is_some()).cloned();
                 let remark = remarks.chain(remark).reduce(|one, other| format!("{one}; {other}"));

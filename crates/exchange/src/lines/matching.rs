@@ -40,13 +40,11 @@ pub(super) fn keep_only_language(
     };
     if let Some(code) = language_fallbacks(language).find(is_named).or_else(related) {
         let (code, before) = (code.to_owned(), rows.len());
-        rows.retain(|row| row.language.is_empty() || is_same_language(&row.language, &code));
+        rows.retain(|row| !is_code(&row.language) || is_same_language(&row.language, &code));
         let others = before - rows.len();
         let note = || format!("Left out, as not in `{code}`: {}.", counted(others, "row"));
         return Ok((others > 0).then(note));
     }
-    // Only a code counts, since a sheet may also say "French".
-    let is_code = |code: &str| Translation::is_language(code) && base(code).len() <= 3;
     let original = project.manifest().map_or("", |manifest| base(&manifest.language));
     let mut codes = rows.iter().map(|row| row.language.as_str()).filter(|code| is_code(code));
     match codes.clone().find(|code| !is_same_language(base(code), original)) {
@@ -57,6 +55,11 @@ pub(super) fn keep_only_language(
             format!("The column `language` says `{code}`. Check that the texts are translated.")
         })),
     }
+}
+
+/// Whether a cell holds a language's code. A sheet may also say "French", or nothing.
+fn is_code(cell: &str) -> bool {
+    Translation::is_language(cell) && base(cell).len() <= 3
 }
 
 /// The `pt` of `pt-BR`.
@@ -115,6 +118,10 @@ fn tidy(
         if !row.is_untouched() {
             row.text.text = unescape_formula(&row.text.text).to_owned();
         }
+    }
+    // A workbook does not show whether spaces around a text are meant, so the line decides.
+    if matches!(row.place, RowPlace::Worksheet(..)) && source == source.trim() && !row.is_untouched() {
+        row.text.text = row.text.text.trim().to_owned();
     }
     if !row.is_untouched() {
         damage::of(&row.text, source, is_unicode).map_or(Ok(()), Err)?;

@@ -57,15 +57,13 @@ impl Import {
     /// Says how the file was read. `advice` says how to choose another encoding, and follows a guess.
     pub fn remarks(&self, advice: &str) -> Vec<String> {
         let mut remarks = Vec::new();
-        match &self.decoding {
-            Some(Decoding { encoding, is_guess: true }) => {
-                remarks.push(format!(
-                    "Read as {encoding}, which is a guess. If the letters look wrong, {advice}."
-                ));
-                remarks.extend(self.samples.iter().map(|sample| format!("  “{sample}”")));
-            }
-            Some(Decoding { encoding, .. }) => remarks.push(format!("Read as {encoding}.")),
-            None => {}
+        if let Some(Decoding { encoding, is_guess, .. }) = &self.decoding {
+            remarks.push(match is_guess {
+                true => format!("Read as {encoding}, which is a guess. If the letters look wrong, {advice}."),
+                false => format!("Read as {encoding}."),
+            });
+            let samples = self.samples.iter().filter(|_| !encoding.is_unicode());
+            remarks.extend(samples.map(|sample| format!("  “{sample}”")));
         }
         let all = remarks.iter().chain(&self.notes);
         all.map(|remark| remark.replace(char::is_control, "�")).collect()

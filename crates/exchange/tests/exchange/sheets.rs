@@ -51,7 +51,7 @@ fn a_workbook_reads_the_same_however_it_is_laid_out() {
         &[("A", clean)],
         &[(
             "A",
-            &["Fähre", "", "| TEXT |by|Id", "|Ahoi!|Kai|ferry.call", "", "|Spät.||dusk.late "],
+            &["Fähre", "", "| TEXT |by|Id", "| Ahoi! |Kai|ferry.call", "", "|Spät.||dusk.late "],
         )],
         &[("Read me", &["Fill in the texts."]), ("Empty", &[]), ("B", clean)],
         &[("Ferry", &["id|text", call]), ("Dusk", &["id|text", late])],
@@ -159,6 +159,20 @@ fn older_encodings_are_recognised_and_named() {
         assert_holds(&report, &[encoding.name(), "a guess", words]);
         assert_eq!(texts, [words]);
     }
+}
+
+#[test]
+fn importing_again_in_the_right_encoding_repairs_what_a_guess_misread() {
+    let mut history = ferry();
+    import(&mut history, "id,text\nferry.call,Grüße an die Fähre!");
+    let sheet = lines::export(history.project(), Some("de")).unwrap();
+    let saved = encoding_rs::MACINTOSH.encode(&sheet).0;
+    import(&mut history, &saved);
+    assert_ne!(german(&history)[0].1, "Grüße an die Fähre!");
+    let again = lines::import_as(&saved, "Mac Roman".parse().ok(), history.project(), "de").unwrap();
+    assert_holds(&again.remarks("").concat(), &["Read as macintosh", "“Grüße an die Fähre!”"]);
+    history.apply("Import", &again.edits, None).unwrap();
+    assert_eq!(german(&history)[0].1, "Grüße an die Fähre!");
 }
 
 #[test]
