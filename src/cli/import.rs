@@ -26,6 +26,7 @@ pub enum Import {
         #[arg(long)]
         replace: bool,
     },
+    Fountain(editors::FountainArgs),
     Spriggit(editors::SpriggitArgs),
     Tiled(editors::TiledArgs),
 }
@@ -38,6 +39,7 @@ impl Import {
             Self::Cutscene { source, into, replace } => {
                 cutscene(&source, &into, if replace { IfExists::Replace } else { IfExists::Keep })
             }
+            Self::Fountain(command) => command.execute(),
             Self::Spriggit(command) => command.execute(),
             Self::Tiled(command) => command.execute(),
         }

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 
 use greenroom_exchange::contract::{self, ContractProblem, IfExists};
 use greenroom_exchange::plan::ImportPlan;
-use greenroom_exchange::{spriggit, tiled};
+use greenroom_exchange::{fountain, spriggit, tiled};
 use greenroom_files::{audio_files_in, is_audio_file, read_linked, read_tree};
 use greenroom_model::Project;
 use greenroom_model::localizable::SOUND_EXTENSIONS;
@@ -29,6 +29,7 @@ pub enum ImportKind {
 impl ImportKind {
     /// A dropped file is of the first kind that takes it.
     const ALL: &[Self] = &[
+        Self::Format(Format::Fountain),
         Self::Format(Format::Spriggit),
         Self::Format(Format::Tiled),
         Self::Format(Format::Cutscene),
@@ -71,6 +72,7 @@ fn has_extension(path: &Path, extensions: &[&str]) -> bool {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Format {
     Cutscene,
+    Fountain,
     Spriggit,
     Tiled,
 }
@@ -98,6 +100,13 @@ impl Format {
                 hint: "Choose a file of contract JSON, or drop one on the window.",
                 extensions: Some(&["json"]),
             },
+            Self::Fountain => FormatInfo {
+                noun: "Screenplays in Fountain or plain text",
+                step: "Import screenplay",
+                title: "Import a screenplay",
+                hint: "Choose a Fountain file or a text file, or drop one on the window.",
+                extensions: Some(&["fountain", "spmd", "txt"]),
+            },
             Self::Spriggit => FormatInfo {
                 noun: "Skyrim scenes from Spriggit",
                 step: "Import Skyrim scenes",
@@ -121,6 +130,11 @@ impl Format {
         let is_named_so = has_extension(path, self.info().extensions.unwrap_or_default());
         match self {
             Self::Cutscene | Self::Tiled => is_named_so,
+            // A translator's sheet may be a text file too.
+            Self::Fountain if has_extension(path, SHEET_EXTENSIONS) => {
+                is_named_so && read_linked(path).is_ok_and(|it| fountain::is_screenplay(&it))
+            }
+            Self::Fountain => is_named_so,
             Self::Spriggit => {
                 HEADS.iter().any(|head| path.ends_with(head) || path.join(head).is_file())
             }
@@ -157,6 +171,10 @@ impl ImportSource {
                 contract::import(&read, project, IfExists::Replace)
                     .map(ImportPlan::from)
                     .map_err(reason)
+            }
+            Format::Fountain => {
+                let bytes = read_linked(&self.path).map_err(reason)?;
+                fountain::import(&self.path, &bytes, project, existing).map_err(reason)
             }
             Format::Spriggit => {
                 let files = read_tree(&self.path, &spriggit::FOLDERS, &spriggit::EXTENSIONS);

@@ -7,6 +7,7 @@ mod check;
 mod choosing;
 mod contract;
 mod fmt_and_rename;
+mod fountain;
 mod frames;
 mod git;
 mod importing;

@@ -41,6 +41,7 @@ mod reloading;
 mod reviewing;
 mod rewinding;
 mod ripple;
+mod screenplays;
 mod script;
 mod script_branches;
 mod script_logic;

@@ -4,10 +4,13 @@
 //! This crate is internal to greenroom, and its interface may change in any release.
 
 pub mod contract;
+#[cfg(feature = "importers")]
+pub mod fountain;
 pub mod lines;
 #[cfg_attr(not(feature = "importers"), expect(unused, reason = "the importers use the rest"))]
 pub mod plan;
 pub mod screenplay;
+pub mod spelling;
 #[cfg(feature = "importers")]
 pub mod spriggit;
 #[cfg(feature = "importers")]

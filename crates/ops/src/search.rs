@@ -2,12 +2,19 @@
 
 use std::ops::Range;
 
+use greenroom_exchange::spelling::straight_quote;
 use greenroom_model::document::Path;
 use greenroom_model::schema::{Shape, TextKind};
 use greenroom_model::text::{self, Piece, counted};
 use greenroom_model::{Address, Edit, Project};
 
 use crate::{ChangeSet, order};
+
+/// The form in which a filter compares texts: in small letters, and with straight quotes.
+pub fn folded(text: &str) -> String {
+    let lower = text.to_lowercase();
+    if lower.is_ascii() { lower } else { lower.chars().map(straight_quote).collect() }
+}
 
 /// The words to search for, and how to match them.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -60,7 +67,8 @@ impl Query {
 
     fn ranges(&self, text: &str) -> Vec<Range<usize>> {
         let is_same = |(one, other): (char, char)| {
-            one == other || (!self.is_case_sensitive && one.to_lowercase().eq(other.to_lowercase()))
+            straight_quote(one) == straight_quote(other)
+                || (!self.is_case_sensitive && one.to_lowercase().eq(other.to_lowercase()))
         };
         let (mut ranges, length) = (Vec::<Range<usize>>::new(), self.words.chars().count());
         for (start, _) in text.char_indices() {

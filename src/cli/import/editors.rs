@@ -5,12 +5,24 @@ use std::path::{Path, PathBuf};
 
 use greenroom_exchange::contract::IfExists;
 use greenroom_exchange::plan::{ImportPlan, PlanError, ReportSection};
-use greenroom_exchange::{spriggit, tiled};
+use greenroom_exchange::{fountain, spriggit, tiled};
 use greenroom_files::{Folder, read_linked, read_source, read_tree};
 use greenroom_model::{History, Project};
 
 use crate::cli::folder::{begin, warn_if_unfinished};
 use crate::cli::{CommandResult, Status, print_message};
+
+/// Import a screenplay in Fountain or plain text, with one scene for each scene heading
+#[derive(clap::Args)]
+pub struct FountainArgs {
+    /// The screenplay
+    source: PathBuf,
+    #[command(flatten)]
+    target: Target,
+    /// Also overwrite the scenes that have been edited in the project
+    #[arg(long)]
+    replace: bool,
+}
 
 /// Import the scenes of a Skyrim mod that Spriggit has converted to text
 #[derive(clap::Args)]
@@ -53,12 +65,23 @@ fn scale(text: &str) -> Result<f64, String> {
         .ok_or(format!("expected {}", tiled::SCALES))
 }
 
+const REPLACE_ADVICE: &str = "Use `--replace` to overwrite the scenes that were kept.";
+
+impl FountainArgs {
+    pub fn execute(self) -> CommandResult {
+        let bytes = read_source(&self.source)?;
+        let existing = if self.replace { IfExists::Replace } else { IfExists::Keep };
+        let plan = |project: &Project| fountain::import(&self.source, &bytes, project, existing);
+        self.target.import(plan, Some(REPLACE_ADVICE))
+    }
+}
+
 impl SpriggitArgs {
     pub fn execute(self) -> CommandResult {
         let files = read_tree(&self.source, &spriggit::FOLDERS, &spriggit::EXTENSIONS)?;
         let existing = if self.replace { IfExists::Replace } else { IfExists::Keep };
-        let advice = "Use `--replace` to overwrite the scenes that were kept.";
-        self.target.import(|project| spriggit::import(&files, project, existing), Some(advice))
+        self.target
+            .import(|project| spriggit::import(&files, project, existing), Some(REPLACE_ADVICE))
     }
 }
 

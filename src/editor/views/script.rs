@@ -2,6 +2,7 @@
 
 mod highlight;
 mod logic;
+mod pasting;
 mod suggestions;
 mod typing;
 
@@ -26,7 +27,7 @@ use typing::Typing;
 const GUTTER: i8 = 92;
 /// The invisible character keeps the font from drawing `->` as an arrow, which nobody could type.
 const HINT: &str = "Guard: Hold there.\n-\u{200c}> Let me pass.\n        Guard: No.\n\n\
-    Type or paste one line per row.\nStart an option with -\u{200c}>, and press Tab to nest the answer.\n\
+    Type one line per row, or paste a screenplay.\nStart an option with -\u{200c}>, and press Tab to nest the answer.\n\
     Type << for conditions, effects and jumps.";
 
 /// The Script view, which edits the current scene as a screenplay.
@@ -87,6 +88,9 @@ impl ScriptView {
         );
         widgets::scroll_area().id_salt(id).show(ui, |ui| {
             let (mut text, names) = (screenplay.text(), script::role_names(file));
+            if let Err(reason) = pasting::convert_screenplay(ui, id, &text, &names) {
+                panel.request(Request::Refuse(reason));
+            }
             let input = self.read_input(ui, id, &text, &mut screenplay);
             let mut is_changed = self.read_keys(ui, id, &mut text);
             let width = ui.available_width() - f32::from(GUTTER) - size::PADDING;

@@ -1,6 +1,7 @@
 //! A list that narrows as one types, for references, roles and the palette.
 
 use egui::{Button, Id, Key, Modifiers, RichText, ScrollArea, TextEdit, Ui};
+use greenroom_ops::search::folded;
 
 use super::{claim_keys, name, name_field};
 use crate::editor::command::Typing;
@@ -39,9 +40,9 @@ struct State {
 
 /// How well a label answers a query, best first; `None` if it does not.
 pub fn rank(query: &str, label: &str, detail: &str) -> Option<u8> {
-    let (query, label) = (query.trim().to_lowercase(), label.to_lowercase());
+    let (query, label) = (folded(query.trim()), folded(label));
     let anywhere = || {
-        let all = format!("{label} {}", detail.to_lowercase());
+        let all = format!("{label} {}", folded(detail));
         query.split_whitespace().all(|word| all.contains(word))
     };
     let tests =

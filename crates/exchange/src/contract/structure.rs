@@ -3,7 +3,7 @@
 
 use std::collections::HashSet;
 
-use greenroom_model::ProblemCode::{InvalidType, OutOfRange, Syntax, UnknownField};
+use greenroom_model::ProblemCode::{self, InvalidType, OutOfRange, Syntax, UnknownField};
 use greenroom_model::document::{Position, Span, Value};
 use greenroom_model::{did_you_mean, ids};
 use jsonc_parser::ast::{self, Value as Json};
@@ -27,14 +27,41 @@ const STRICT: ParseOptions = ParseOptions {
     allow_extended_string_escapes: false,
 };
 
-/// This limit is many times what the contract's own limits on lists allow.
+/// These limits are many times what the contract's own limits on lists allow.
+const MAX_MEGABYTES: usize = 4;
 const MAX_VALUES: usize = 100_000;
+const MAX_DEPTH: usize = 32;
+/// The items of a list beyond this many are not checked, since the list is refused anyway.
+const MAX_ITEMS_CHECKED: usize = 1_000;
+
+/// The first limit that a text goes over, and the offset at which it does.
+fn broken_limit(text: &str) -> Option<(ProblemCode, usize, String)> {
+    if text.len() > MAX_MEGABYTES << 20 {
+        return Some((OutOfRange, 0, format!("a cutscene has at most {MAX_MEGABYTES} MB")));
+    } else if let Some((at, _)) = text.match_indices(',').nth(MAX_VALUES) {
+        return Some((OutOfRange, at, format!("a cutscene holds at most {MAX_VALUES} values")));
+    }
+    let (mut depth, mut is_in_string, mut bytes) = (0_usize, false, text.bytes().enumerate());
+    while let Some((at, byte)) = bytes.next() {
+        match (byte, is_in_string) {
+            (b'"', _) => is_in_string = !is_in_string,
+            (b'\\', true) => _ = bytes.next(),
+            (b'[' | b'{', false) if depth == MAX_DEPTH => {
+                let message = format!("arrays and objects are nested at most {MAX_DEPTH} deep");
+                return Some((Syntax, at, message));
+            }
+            (b'[' | b'{', false) => depth += 1,
+            (b']' | b'}', false) => depth = depth.saturating_sub(1),
+            _ => {}
+        }
+    }
+    None
+}
 
 /// Reads the valid values of the text. `None` if the text is not a JSON object.
 pub fn read(text: &str, problems: &mut Problems) -> Option<Contract> {
-    if let Some((at, _)) = text.match_indices(',').nth(MAX_VALUES) {
-        let place = Location { path: String::new(), span: Span::new(at, at) };
-        problems.add(OutOfRange, &place, format!("a cutscene holds at most {MAX_VALUES} values"));
+    if let Some((code, at, message)) = broken_limit(text) {
+        problems.add(code, &Location { path: String::new(), span: Span::new(at, at) }, message);
         return None;
     }
     let root = parse(text)
@@ -220,7 +247,7 @@ impl Reader<'_> {
             let message = format!("this has {} items, and may have at most {most}", elements.len());
             self.problems.add(OutOfRange, place, message);
         }
-        for (index, json) in elements.iter().enumerate() {
+        for (index, json) in elements.iter().enumerate().take(MAX_ITEMS_CHECKED) {
             let place = Location { path: format!("{}[{index}]", place.path), span: span_of(json) };
             let item = self.object(json, place, forms);
             self.items.extend(item.map(|item| (name, item)));

@@ -1,4 +1,5 @@
 mod choices;
+mod fountain;
 mod json;
 mod lines;
 mod properties;

@@ -133,6 +133,9 @@ fn what_is_no_number_is_named_and_an_endless_list_is_not_read() {
     for (text, expected) in [
         ("{\"duration_ticks\": NaN, \"a\": 1}", "this is not JSON: `NaN` is not allowed here"),
         (&endless, "a cutscene holds at most 100000 values"),
+        (&"[".repeat(33), "arrays and objects are nested at most 32 deep"),
+        (&format!("\"\\\"{}\"", "[".repeat(33)), "expected an object, but found a string"),
+        (&" ".repeat((4 << 20) + 1), "a cutscene has at most 4 MB"),
     ] {
         let findings = read(text.as_bytes(), None).findings;
         assert_eq!(Vec::from_iter(findings.iter().map(ToString::to_string)), [expected]);

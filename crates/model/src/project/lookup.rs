@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use greenroom_document::Path;
 
 use super::{Project, ProjectFile};
-use crate::definitions::{Cutscene, Manifest};
+use crate::definitions::{Cutscene, Manifest, Scene};
 use crate::{Address, FileKind, FilePath, Kind, Symbol, Use, ids};
 
 impl Project {
@@ -65,8 +65,20 @@ impl Project {
                 self.marker_name_of_place(file, id).unwrap_or_else(|| file.item_name(id))
             }
             (_, Some(file)) => file.item_name(id),
+            (Kind::Actor, None) => {
+                self.name_of_stand_in(id).unwrap_or_else(|| ids::display_name(id))
+            }
             (_, None) => ids::display_name(id),
         }
+    }
+
+    /// A stand-in has the id of its role. If that id was made from the role's name, as `tian_zhong`
+    /// is from 田中, the stand-in goes by that name.
+    fn name_of_stand_in(&self, id: &str) -> Option<String> {
+        let scenes = self.files_of(FileKind::Scene).filter_map(ProjectFile::definition::<Scene>);
+        let roles = scenes.flat_map(|scene| &scene.cast).filter(|role| role.id.as_str() == id);
+        let mut names = roles.filter_map(|role| role.name.as_ref());
+        names.find(|name| id.starts_with(&ids::make(name, "role", |_| false))).cloned()
     }
 
     /// A cutscene's place without a name is shown by its marker's name. Its own id is no use as a name

@@ -14,7 +14,8 @@ use super::outline::Outline;
 use super::scene_edits::{EditBuilder, options_of};
 use super::{
     CutLines, Keyword, Neighbour, ParsedRow, Part, Row, RowId, RowProblem, RowSyntax, TextInput,
-    branching, child_rows, indentation, matching, problems, role_names, scene_lines,
+    branching, child_rows, indentation, matching, problems, role_names, rows_of_screenplay,
+    scene_lines,
 };
 use crate::{ChangeSet, IdAllocator, IdSuffixes};
 
@@ -282,13 +283,19 @@ pub fn paste(
     id_suffixes: IdSuffixes,
 ) -> Option<Result<ChangeSet, String>> {
     let file = project.file(file).filter(|file| file.definition::<Scene>().is_some())?;
-    let (names, rows) = (role_names(file), || text.lines().filter(|row| !row.trim().is_empty()));
+    let names = role_names(file);
+    let screenplay = match rows_of_screenplay(text, &names) {
+        Ok(rows) => rows,
+        Err(reason) => return Some(Err(reason)),
+    };
+    let text = screenplay.as_deref().unwrap_or(text);
+    let rows = || text.lines().filter(|row| !row.trim().is_empty());
     let (spoken, unspoken): (Vec<_>, Vec<_>) = rows().partition(|row| {
         ParsedRow::parse(row, &names).is_some() || Markup::parse(row, &names).is_some()
     });
     let is_one_known_row =
         unspoken.is_empty() && matches!(spoken[..], [row] if cut_lines.knows(row));
-    (is_one_known_row || spoken.len() > unspoken.len().max(1)).then(|| {
+    (screenplay.is_some() || is_one_known_row || spoken.len() > unspoken.len().max(1)).then(|| {
         let mut buffer = ScreenplayBuffer::new(project, file, id_suffixes);
         let input = TextInput { is_paste: true, row: None };
         buffer.read_rows(&format!("{}\n{text}", buffer.text()), input, cut_lines);

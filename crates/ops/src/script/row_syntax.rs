@@ -2,12 +2,13 @@
 
 use std::ops::Range;
 
+use greenroom_exchange::spelling::emotion_called;
 use greenroom_model::definitions::{Action, Emotion, Line};
 use greenroom_model::document::Value;
-use greenroom_model::schema::Describe;
 use greenroom_model::text::with_plain_breaks;
 
 use super::markup::begins_like_markup;
+use super::speaker_names::is_name;
 use super::tags::{self, Keyword, Tagged};
 
 /// This character stands for a line break within a line.
@@ -17,18 +18,6 @@ pub(super) const BREAK: &str = "↵";
 pub(super) const SPACER: &str = "\u{2060}";
 const CLOSING: [char; 2] = [')', '）'];
 const COLONS: [char; 2] = [':', '：'];
-/// The longest name of a speaker. Longer text before a colon is taken as a sentence.
-const MAX_NAME_LENGTH: usize = 40;
-/// Other words that writers use for emotions.
-const EMOTION_SYNONYMS: [(&str, Emotion); 7] = [
-    ("angry", Emotion::Anger),
-    ("disgusted", Emotion::Disgust),
-    ("afraid", Emotion::Fear),
-    ("scared", Emotion::Fear),
-    ("surprised", Emotion::Surprise),
-    ("sadly", Emotion::Sad),
-    ("happily", Emotion::Happy),
-];
 
 /// How a child line relates to its parent line.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -61,7 +50,27 @@ impl Relation {
 
 pub(super) fn format_row(speaker: &str, relation: Option<Relation>, line: &Line) -> String {
     let emotion = line.emotion.and_then(Emotion::stage_direction);
-    let mut note = line.note.as_ref().map_or("", |note| note.as_str()).trim().to_owned();
+    let note = line.note.as_ref().map_or("", |note| note.as_str());
+    row_of(speaker, relation, emotion, note, line.text.as_str())
+}
+
+/// Keeps the parts of a note from being read as an emotion or a relation.
+pub(super) fn only_a_note(note: &str) -> String {
+    let parts = note.split(',').map(|part| {
+        let has_a_meaning = emotion_called(part).is_some() || Relation::called(part).is_some();
+        format!("{part}{}", if has_a_meaning { SPACER } else { "" })
+    });
+    Vec::from_iter(parts).join(",")
+}
+
+pub(super) fn row_of(
+    speaker: &str,
+    relation: Option<Relation>,
+    emotion: Option<String>,
+    note: &str,
+    words: &str,
+) -> String {
+    let mut note = note.trim().to_owned();
     while let Some((_, rest)) = split_at_closing(&note) {
         note.insert_str(note.len() - rest.len(), SPACER);
     }
@@ -69,7 +78,7 @@ pub(super) fn format_row(speaker: &str, relation: Option<Relation>, line: &Line)
     let directions = relation.map(Relation::word).into_iter().chain(emotion.as_deref()).chain(note);
     let directions = Vec::from_iter(directions).join(", ");
     let directions = if directions.is_empty() { directions } else { format!(" ({directions})") };
-    let words = tags::escape(line.text.as_str(), Keyword::ON_A_LINE);
+    let words = tags::escape(words, Keyword::ON_A_LINE);
     with_plain_breaks(&format!("{speaker}{directions}: {words}")).replace('\n', BREAK)
 }
 
@@ -100,7 +109,10 @@ impl<'a> ParsedRow<'a> {
         known.max_by_key(|parsed| parsed.speaker.len()).or_else(|| {
             let parsed =
                 Self::after_name(row, row.find(marks).filter(|_| !begins_like_markup(row))?)?;
-            (1..=MAX_NAME_LENGTH).contains(&parsed.speaker.chars().count()).then_some(parsed)
+            // A colon after brackets is never part of a time or an address.
+            let is_bare = parsed.directions == [""];
+            let after = if is_bare { &row[parsed.separator.end..] } else { "" };
+            is_name(parsed.speaker, after).then_some(parsed)
         })
     }
 
@@ -147,11 +159,4 @@ impl<'a> ParsedRow<'a> {
         let note = Vec::from_iter(others.map(|(_, direction)| *direction)).join(",");
         Some(note.trim().replace(BREAK, "\n").replace(SPACER, "")).filter(|note| !note.is_empty())
     }
-}
-
-fn emotion_called(direction: &str) -> Option<Value> {
-    let direction = direction.trim();
-    let synonym = EMOTION_SYNONYMS.iter().find(|(word, _)| word.eq_ignore_ascii_case(direction));
-    let name = synonym.map_or(direction, |(_, emotion)| emotion.form().name);
-    Some(Emotion::shape().forms().iter().find(|form| form.name.eq_ignore_ascii_case(name))?.blank())
 }

@@ -5,6 +5,7 @@ mod clipboard;
 mod cutscene;
 mod fields;
 mod folders;
+mod pasted_screenplays;
 mod quests;
 mod random_edits;
 mod random_scripts;

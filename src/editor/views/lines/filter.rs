@@ -6,6 +6,7 @@ use greenroom_model::definitions::{ReviewStatus, Translation, TranslationStatus}
 use greenroom_model::localizable::LocalizableText;
 use greenroom_model::{FileKind, Project};
 use greenroom_ops::order;
+use greenroom_ops::search::folded;
 
 use crate::editor::theme::Colours;
 use crate::editor::views::common::counts::{Counts, speaker_of};
@@ -74,7 +75,7 @@ impl Filter {
 
     pub fn list(&self, project: &Project) -> Listing {
         let (mut rows, sheets, words) =
-            (project.localizable_texts(), self.sheets(project), self.words.to_lowercase());
+            (project.localizable_texts(), self.sheets(project), folded(&self.words));
         let total = rows.len();
         let is = |row: &LocalizableText, wanted| {
             sheets.iter().any(|(_, sheet)| sheet.status_of(row) == wanted)
@@ -87,7 +88,7 @@ impl Filter {
             });
             let speaker = row.speaker.as_ref().map(|own| &*own.name);
             let mut texts = own.chain(speaker).chain(translated).chain(comments);
-            words.is_empty() || texts.any(|text| text.to_lowercase().contains(&words))
+            words.is_empty() || texts.any(|text| folded(text).contains(&words))
         });
         rows.retain(|row| {
             let says_it = |id: &str| speaker_of(row).is_some_and(|(own, _)| own == id);

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use egui::text::LayoutJob;
 use egui::{Align, Color32, FontId, Galley, TextFormat, Ui};
+use greenroom_exchange::spelling::name_key;
 use greenroom_model::definitions::Scene;
 use greenroom_ops::script::{RowSyntax, Tagged, indentation};
 
@@ -80,7 +81,10 @@ pub fn lay_out(
         }
         match RowSyntax::of(row, names) {
             RowSyntax::Line(line) => {
-                let role = names.iter().position(|name| name.eq_ignore_ascii_case(line.speaker));
+                let role = names.iter().position(|name| name == line.speaker);
+                let role = role.or_else(|| {
+                    names.iter().position(|name| name_key(name) == name_key(line.speaker))
+                });
                 let ink = role.map_or(colours.speech, |role| inks[role]);
                 painter.up_to(line.separator.start, font::strong(), ink);
                 painter.up_to(line.separator.end, font::body(), colours.muted);

@@ -1,9 +1,10 @@
 //! Finds or adds the roles that rows need.
 
+use greenroom_exchange::spelling::name_key;
 use greenroom_model::definitions::{Actor, Role, Scene};
 use greenroom_model::document::Value;
 use greenroom_model::schema::{Form, Shape};
-use greenroom_model::{Edit, Kind, ProjectFile, Symbol};
+use greenroom_model::{Edit, Kind, ProjectFile, Symbol, ids};
 
 use super::{CutLine, EditBuilder, Fields, field};
 use crate::clipboard::visit;
@@ -27,7 +28,7 @@ pub(super) fn known_roles(file: &ProjectFile, scene: &Scene) -> Vec<KnownRole> {
 }
 
 fn is_same(one: &str, other: &str) -> bool {
-    one.to_lowercase() == other.to_lowercase()
+    name_key(one) == name_key(other)
 }
 
 impl EditBuilder<'_> {
@@ -68,9 +69,12 @@ impl EditBuilder<'_> {
 
     fn role_called(&self, name: &str) -> Option<String> {
         let named = self.cast.iter().find(|own| is_same(&own.name, name));
-        named
-            .or_else(|| self.cast.iter().find(|own| is_same(&own.id, name)))
-            .map(|own| own.id.clone())
+        // The id of René is `rene`, but Rene is somebody else.
+        let has_that_id = |own: &&KnownRole| {
+            is_same(&own.id, name)
+                && (own.name.is_ascii() || ids::make(&own.name, "", |_| false) != own.id)
+        };
+        named.or_else(|| self.cast.iter().find(has_that_id)).map(|own| own.id.clone())
     }
 
     fn role_of(&self, actor: Option<&str>) -> Option<String> {

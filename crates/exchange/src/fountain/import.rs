@@ -1,0 +1,292 @@
+//! Makes a scene file of each scene of a screenplay.
+
+use std::collections::{HashMap, HashSet};
+use std::path::Path;
+
+use greenroom_model::definitions::{self, Action, Phase, Role};
+use greenroom_model::document::{Document, Value};
+use greenroom_model::schema::{Describe, EXTRA, ID, NAME, NOTE};
+use greenroom_model::{Edit, FileKind, FilePath, Kind, Project, ProjectFile, Symbol, ids, text};
+
+use super::{EXTENSIONS, Line, Omission, Scene, Screenplay, Source, Speech};
+use crate::contract::IfExists;
+use crate::plan::{ImportPlan, PlanError, ReportSection, counted, decode, digest};
+use crate::spelling::name_key;
+
+/// The start of an imported scene's first line. That line tells a later import whether the scene
+/// was changed in greenroom.
+const STAMP: &str = "// Imported from Fountain as ";
+/// The keys in a scene's `extra` by which a later import finds the scene.
+const SCREENPLAY: &str = "screenplay";
+const HEADING: &str = "heading";
+const SCENE_NUMBER: &str = "scene_number";
+/// How files of other programs begin, and what they are.
+const OTHER_FORMATS: [(&str, &str); 3] =
+    [("%PDF-", "a PDF"), ("{\\rtf", "rich text"), ("<?xml", "XML, as Final Draft saves it")];
+/// The length of a phase's name, where its id would be unreadable.
+const LETTERS_IN_A_NAME: usize = 12;
+
+type Fields = Vec<(&'static str, Value)>;
+
+/// Plans the import of a screenplay. `existing` applies to scenes that were changed since they were
+/// imported.
+pub fn import(
+    path: &Path,
+    bytes: &[u8],
+    project: &Project,
+    existing: IfExists,
+) -> Result<ImportPlan, PlanError> {
+    let screenplay = read(path, bytes)?;
+    let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+    let title = screenplay.title.as_deref();
+    let origin = title.map_or_else(|| stem.to_string(), |title| format!("{stem}: {title}"));
+    let mut plan = ImportPlan::default();
+    let cast = cast(&screenplay, project, &mut plan);
+    let mut earlier = imported_from(&origin, project);
+    let (mut scene_ids, mut counts) = (Ids::default(), HashMap::<String, usize>::new());
+    for scene in &screenplay.scenes {
+        let name = scene.heading.as_ref().map_or(title.unwrap_or(&stem), |own| &own.words);
+        let number = scene.heading.as_ref().and_then(|own| own.number.as_deref());
+        let heading = number.map_or_else(|| name.to_owned(), |number| format!("{name} #{number}#"));
+        let count = *counts.entry(heading.clone()).and_modify(|own| *own += 1).or_insert(1);
+        let heading = if count == 1 { heading } else { format!("{heading} ({count})") };
+        let old = earlier.remove(&*heading);
+        let file = old.map(|old| old.path().clone()).unwrap_or_else(|| {
+            let is_taken = |id: &str| {
+                FileKind::with_lines().any(|kind| project.file_with_id(kind, id).is_some())
+            };
+            let id = ids::from_full_name(name, "scene", is_reserved);
+            FilePath::new(FileKind::Scene, &scene_ids.unique(id, is_taken))
+        });
+        let extra = [(SCREENPLAY, &*origin), (HEADING, &heading)].into_iter();
+        let extra = extra.chain(number.map(|number| (SCENE_NUMBER, number)));
+        let extra = Value::Map(extra.map(|(key, text)| (key.to_owned(), text.into())).collect());
+        let mut fields = vec![(NAME, name.into()), (EXTRA, extra)];
+        fields.extend(scene_fields(scene, &cast));
+        let lines = scene.speeches.iter().map(|speech| speech.lines.len()).sum();
+        let summary = format!("{file}: {name}, {}", counted(lines, "line"));
+        place(&mut plan, file, old, fields, summary, existing);
+    }
+    let mut gone = Vec::from_iter(earlier.into_values().map(ProjectFile::path));
+    gone.sort();
+    for file in gone {
+        plan.note(ReportSection::Unchanged, format!("{file}, which the screenplay no longer has"));
+    }
+    report_omissions(&screenplay, &mut plan);
+    if plan.edits.is_empty() {
+        plan.report.retain(|(section, _)| *section != ReportSection::StandIn);
+    }
+    plan.validated(project)
+}
+
+/// Whether Windows cannot have a file with this id.
+fn is_reserved(id: &str) -> bool {
+    !id.contains('_') && ids::make(id, "scene", |_| false) != id
+}
+
+fn read(path: &Path, bytes: &[u8]) -> Result<Screenplay, PlanError> {
+    let file = path.display();
+    let bare = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
+    if let Some((_, format)) = OTHER_FORMATS.iter().find(|own| bare.starts_with(own.0.as_bytes())) {
+        return Err(PlanError(format!(
+            "{file}: this is {format}; save it as Fountain or as plain text, or copy its text and \
+             paste that into the Script view"
+        )));
+    }
+    let is_fountain = |end| EXTENSIONS.iter().any(|own| own.eq_ignore_ascii_case(end));
+    let is_fountain = path.extension().and_then(|end| end.to_str()).is_some_and(is_fountain);
+    let source = if is_fountain { Source::FountainFile } else { Source::TextFile };
+    let screenplay = super::read(&decode(&file, bytes)?, source)
+        .map_err(|error| PlanError::at(&file, error.line, &error))?;
+    if screenplay.scenes.iter().all(|scene| scene.heading.is_none() && scene.speeches.is_empty()) {
+        return Err(PlanError(format!(
+            "{file}: this has no scene heading, such as `INT. INN - NIGHT`, and no speech under a \
+             name in capitals"
+        )));
+    }
+    Ok(screenplay)
+}
+
+/// The scenes of an earlier import of the screenplay, by their headings.
+fn imported_from<'a>(origin: &str, project: &'a Project) -> HashMap<&'a str, &'a ProjectFile> {
+    let mut scenes = Vec::from_iter(project.files_of(FileKind::Scene).filter_map(|file| {
+        let extra = &file.definition::<definitions::Scene>()?.extra;
+        (extra.get(SCREENPLAY)? == origin).then_some((extra.get(HEADING)?.as_str(), file))
+    }));
+    // A scene wins over its copies, whose ids are longer.
+    scenes.sort_by_key(|(_, file)| std::cmp::Reverse((file.id().len(), file.id())));
+    scenes.into_iter().collect()
+}
+
+/// Writes a scene, unless the project's version is to stay.
+fn place(
+    plan: &mut ImportPlan,
+    file: FilePath,
+    old: Option<&ProjectFile>,
+    fields: Fields,
+    summary: String,
+    existing: IfExists,
+) {
+    // The hash ignores line endings, which git may convert.
+    let hash = |text: &str| digest(text.bytes().filter(|byte| *byte != b'\r'));
+    let value = Value::record(definitions::Scene::FORM.name, fields);
+    let body = Document::of(&definitions::Scene::shape().tidy(value));
+    let ours = hash(body.text());
+    let text = format!("{STAMP}{ours}.\n{}", body.text());
+    let document = if let Some(old) = old.and_then(ProjectFile::document) {
+        let stamped = old.text().strip_prefix(STAMP).and_then(|rest| rest.split_once('\n'));
+        let (stamp, rest) = stamped.unwrap_or(("", old.text()));
+        let present = hash(rest);
+        if present == ours {
+            return plan.note(ReportSection::Unchanged, file.to_string());
+        } else if stamp.starts_with(&present) {
+            plan.note(ReportSection::Changed, summary);
+        } else if existing == IfExists::Replace {
+            let line = format!("{file}, which loses the changes that were made in the project");
+            plan.note(ReportSection::Changed, line);
+        } else {
+            let also = if stamp.starts_with(&ours) { "" } else { " and in the screenplay" };
+            let line = format!("{file}, which was changed in the project{also}");
+            return plan.note(ReportSection::Kept, line);
+        }
+        old.with_text(&text)
+    } else {
+        plan.note(ReportSection::New, summary);
+        Document::new(text)
+    };
+    plan.subject.get_or_insert(file.clone());
+    plan.edits.push(Edit::Write { file, document });
+}
+
+fn report_omissions(screenplay: &Screenplay, plan: &mut ImportPlan) {
+    let mut page_marks = Vec::new();
+    for (line, omission) in &screenplay.left_out {
+        match omission {
+            Omission::Boneyard => plan.note(
+                ReportSection::LeftOut,
+                format!("Line {line}: the boneyard, which is the text between /* and */"),
+            ),
+            Omission::PageMark => page_marks.push(line.to_string()),
+        }
+    }
+    if !page_marks.is_empty() {
+        let noun = if page_marks.len() == 1 { "Line" } else { "Lines" };
+        let line = format!("{noun} {}: page breaks and page marks", page_marks.join(", "));
+        plan.note(ReportSection::LeftOut, line);
+    }
+}
+
+/// Hands out ids that differ from one another, without trying the same number twice.
+#[derive(Default)]
+struct Ids {
+    taken: HashSet<String>,
+    last_numbers: HashMap<String, usize>,
+}
+
+impl Ids {
+    fn unique(&mut self, stem: String, is_taken: impl Fn(&str) -> bool) -> String {
+        let (number, mut id) = (self.last_numbers.entry(stem.clone()).or_insert(1), stem.clone());
+        while self.taken.contains(&id) || is_taken(&id) {
+            *number += 1;
+            id = format!("{stem}_{number}");
+        }
+        self.taken.insert(id.clone());
+        id
+    }
+
+    fn of_words(&mut self, words: &str, fallback: &str) -> String {
+        self.unique(ids::make(words, fallback, |_| false), |_| false)
+    }
+}
+
+/// A speaker's role, which is the same in every scene.
+struct CastRole {
+    id: String,
+    definition: Value,
+}
+
+/// The role of each speaker. An actor with the speaker's name plays the role.
+fn cast<'a>(
+    screenplay: &'a Screenplay,
+    project: &Project,
+    plan: &mut ImportPlan,
+) -> HashMap<&'a str, CastRole> {
+    let actors = project.symbols(Kind::Actor, None);
+    let named = actors.iter().rev().map(|actor| (name_key(&project.name_of(actor)), actor));
+    let (actors, mut role_ids, mut cast) =
+        (HashMap::<_, _>::from_iter(named), Ids::default(), HashMap::new());
+    for Speech { speaker, .. } in screenplay.speeches() {
+        cast.entry(speaker.as_str()).or_insert_with(|| {
+            let actor = actors.get(&name_key(speaker));
+            let is_another_actor = |id: &str| {
+                actor.is_none_or(|own| *own.id != *id)
+                    && project.declares(&Symbol::new(Kind::Actor, id))
+            };
+            let id = role_ids.unique(ids::make(speaker, "role", |_| false), is_another_actor);
+            let name = actor.map_or_else(|| speaker.clone(), |actor| project.name_of(actor));
+            if actor.is_none() {
+                let line = format!("No actor is called {name}, so a stand-in plays that role");
+                plan.note(ReportSection::StandIn, line);
+            }
+            let mut fields = vec![(ID, id.as_str().into())];
+            fields.extend((name != ids::display_name(&id)).then(|| (NAME, name.into())));
+            fields.extend(actor.map(|actor| (Role::ACTOR, (*actor.id).into())));
+            CastRole { id, definition: Value::record(Role::FORM.name, fields) }
+        });
+    }
+    cast
+}
+
+fn note(notes: &[String]) -> Option<(&'static str, Value)> {
+    (!notes.is_empty()).then(|| (NOTE, notes.join("\n").into()))
+}
+
+/// Each speech is a phase. The second speech of a dual dialogue joins the phase of the first.
+fn scene_fields(scene: &Scene, cast: &HashMap<&str, CastRole>) -> Fields {
+    let (mut item_ids, mut roles) = (Ids::default(), Vec::new());
+    for role in scene.speeches.iter().map(|speech| &cast[&*speech.speaker]) {
+        roles.extend(item_ids.taken.insert(role.id.clone()).then(|| role.definition.clone()));
+    }
+    let is_together = |one: &Speech, next: &Speech| next.is_dual && one.speaker != next.speaker;
+    let phases = scene.speeches.chunk_by(is_together).map(|speeches| {
+        let words = &speeches[0].lines[0].words;
+        let mut fields = vec![(ID, item_ids.of_words(&opening(words), "phase").into())];
+        // An id would show Japanese or Russian words in Latin letters.
+        if words.chars().find(|c| c.is_alphabetic()).is_some_and(|first| first > '\u{24f}') {
+            let name = words.chars().take_while(|c| *c != '\n').take(LETTERS_IN_A_NAME);
+            fields.push((NAME, String::from_iter(name).trim().into()));
+        }
+        let actions = speeches.iter().map(|own| dialogue(own, &cast[&*own.speaker], &mut item_ids));
+        fields.push((Phase::ACTIONS, Value::List(actions.collect())));
+        Value::record(Phase::FORM.name, fields)
+    });
+    let lists = [(definitions::Scene::CAST, roles), (definitions::Scene::PHASES, phases.collect())];
+    let lists = lists.map(|(name, items)| (name, Value::List(items)));
+    note(&scene.notes).into_iter().chain(lists).collect()
+}
+
+/// The first words of a line, of which its ids are made.
+fn opening(words: &str) -> String {
+    let clause = words.split_inclusive(['.', ',', '?', '!', '。', '、']).next().unwrap_or_default();
+    Vec::from_iter(clause.split_whitespace().take(3)).join(" ").chars().take(40).collect()
+}
+
+/// The lines after the first are its follow-ups.
+fn dialogue(speech: &Speech, role: &CastRole, item_ids: &mut Ids) -> Value {
+    let mut lines = speech.lines.iter().map(|line: &Line| {
+        let id =
+            ids::from_full_name(&format!("{} {}", role.id, opening(&line.words)), "", |_| false);
+        let mut fields = vec![
+            (ID, item_ids.unique(id, |_| false).into()),
+            (definitions::Line::TEXT, text::literal(&line.words).into()),
+        ];
+        fields.extend(line.emotion.clone().map(|emotion| (definitions::Line::EMOTION, emotion)));
+        fields.extend(note(&line.notes));
+        fields
+    });
+    let mut fields = lines.next().unwrap_or_default();
+    let follow_ups = lines.map(|fields| Value::record(definitions::Line::FORM.name, fields));
+    fields.push((Action::THEN, Value::List(follow_ups.collect())));
+    fields.push((Action::ROLE, role.id.as_str().into()));
+    Value::record(Action::DIALOGUE_FORM.name, fields)
+}
