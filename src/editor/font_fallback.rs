@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashSet};
 use std::task::Poll;
 
-use egui::{Context, Event, FontData, ImeEvent};
+use egui::{Context, Event, FontData, Id, ImeEvent};
 use fontdb::{Database, FaceInfo, Style, Weight};
 use greenroom_model::Project;
 use skrifa::{FontRef, MetadataProvider};
@@ -34,6 +34,20 @@ pub struct FontFallback {
     job: Option<Job<Vec<(String, FontData)>>>,
 }
 
+/// The letters of texts that are on screen but not in the project.
+#[derive(Clone, Default)]
+struct Shown(BTreeSet<char>);
+
+/// Asks for fonts for a text that is not in the project, such as the report of an import.
+pub fn want(ctx: &Context, text: &str) {
+    for letter in text.chars().filter(|c| !c.is_ascii()) {
+        let add = |shown: &mut Shown| shown.0.insert(letter);
+        if ctx.data_mut(|data| add(data.get_temp_mut_or_default(Id::NULL))) {
+            ctx.request_repaint();
+        }
+    }
+}
+
 impl FontFallback {
     pub fn update(&mut self, ctx: &Context, project: &Project) {
         let mut new = Vec::new();
@@ -55,6 +69,9 @@ impl FontFallback {
             }
             self.read = project.clone();
         }
+        ctx.data_mut(|data| {
+            read(&String::from_iter(&data.get_temp_mut_or_default::<Shown>(Id::NULL).0))
+        });
         ctx.input(|input| {
             for event in &input.events {
                 if let Event::Text(text)

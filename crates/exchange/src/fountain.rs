@@ -119,7 +119,9 @@ pub fn read(text: &str, source: Source) -> Result<Screenplay, OverLimit> {
 /// Whether a text file is a screenplay, and not a table or a note. It must have a heading or two
 /// speeches.
 pub fn is_screenplay(bytes: &[u8]) -> bool {
-    let Ok((text, _)) = Encoding::decode(bytes) else { return false };
+    // A screenplay in an older encoding is still a screenplay, and its import says what to do.
+    let lossy = |_| String::from_utf8_lossy(bytes).into_owned();
+    let text = Encoding::decode(bytes).map_or_else(lossy, |(text, _)| text);
     let mut cells = text.lines().take(3).flat_map(|row| row.split([',', ';', '\t', '|']));
     let is_table = cells.any(|cell| cell.trim_matches('"').eq_ignore_ascii_case("id"));
     let has_enough = |own: Screenplay| {

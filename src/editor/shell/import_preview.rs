@@ -10,7 +10,7 @@ use crate::editor::import_source::{Format, ImportSource};
 use crate::editor::job::Derived;
 use crate::editor::session::Session;
 use crate::editor::theme::{self, size};
-use crate::editor::widgets;
+use crate::editor::{font_fallback, widgets};
 
 /// A section with more lines is folded at first.
 const MOST_UNFOLDED: usize = 12;
@@ -153,7 +153,10 @@ fn sections(ui: &mut Ui, plan: &ImportPlan) {
 }
 
 fn lines(ui: &mut Ui, entries: &[impl AsRef<str>]) {
-    entries.iter().take(MOST_SHOWN).for_each(|entry| _ = ui.label(entry.as_ref()));
+    for entry in entries.iter().take(MOST_SHOWN) {
+        font_fallback::want(ui.ctx(), entry.as_ref());
+        ui.label(entry.as_ref());
+    }
     if entries.len() > MOST_SHOWN {
         ui.weak(format!("and {} more", entries.len() - MOST_SHOWN));
     }

@@ -4,6 +4,7 @@ use egui::{ScrollArea, Ui};
 
 use super::dialog::{DialogAnswer, buttons};
 use super::{TransferOptions, encoding_field};
+use crate::editor::font_fallback;
 use crate::editor::theme::size;
 
 /// A dialog with a title, a list of lines and perhaps an action to confirm.
@@ -22,7 +23,10 @@ impl Report {
         ScrollArea::vertical().max_height(size::POPUP_LIST).auto_shrink([false, true]).show(
             ui,
             |ui| {
-                self.lines.iter().for_each(|line| _ = ui.label(line));
+                for line in &self.lines {
+                    font_fallback::want(ui.ctx(), line);
+                    ui.label(line);
+                }
             },
         );
         if let Some(mut options) = self.sheet.clone()

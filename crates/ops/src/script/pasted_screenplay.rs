@@ -7,8 +7,8 @@ use greenroom_model::text;
 use super::markup::Markup;
 use super::row_syntax::{self, ParsedRow, Relation};
 
-/// The script of a feature film has about a thousand spoken lines.
-const MAX_LINES: usize = 2_000;
+/// Each pasted line is an edit of the whole scene, so a longer paste would stall the editor.
+const MAX_LINES: usize = 500;
 /// Rows cannot overlap, so dual dialogue becomes this note.
 const DUAL: &str = "At the same time as the line above";
 
@@ -39,8 +39,8 @@ pub fn rows_of_screenplay(text: &str, names: &[String]) -> Result<Option<String>
     }
     if lines.len() > MAX_LINES {
         return Err(format!(
-            "Nothing was pasted, since that is more than {MAX_LINES} lines. Choose File, Import a \
-             screenplay."
+            "Nothing was pasted, since that is more than {MAX_LINES} lines. Save it as a text \
+             file, and choose File, Import a screenplay."
         ));
     }
     if let Some((.., last)) = lines.last_mut() {

@@ -45,8 +45,8 @@ fn rows_of_a_script_are_not_taken_for_a_screenplay() {
     ] {
         assert_eq!(rows_of_screenplay(rows, &["Ada".to_owned()]), Ok(None), "{rows}");
     }
-    let refusal = rows_of_screenplay(&"ADA\nHi.\n\n".repeat(2_001), &[]).unwrap_err();
-    assert!(refusal.contains("more than 2000 lines"), "{refusal}");
+    let refusal = rows_of_screenplay(&"ADA\nHi.\n\n".repeat(501), &[]).unwrap_err();
+    assert!(refusal.contains("more than 500 lines"), "{refusal}");
 }
 
 #[test]
