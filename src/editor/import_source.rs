@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use greenroom_exchange::contract::{self, ContractProblem, IfExists};
 use greenroom_exchange::plan::ImportPlan;
 use greenroom_exchange::{fountain, spriggit, tiled};
-use greenroom_files::{audio_files_in, is_audio_file, read_linked, read_tree};
+use greenroom_files::{audio_files_in, is_audio_file, nearest_files, read_linked, read_tree};
 use greenroom_model::Project;
 use greenroom_model::localizable::SOUND_EXTENSIONS;
 
@@ -118,8 +118,8 @@ impl Format {
                 noun: "Tiled maps",
                 step: "Import Tiled map",
                 title: "Import a Tiled map",
-                hint: "Choose a .tmx file, or drop one on the window.",
-                extensions: Some(&["tmx"]),
+                hint: "Choose a .tmx, .tmj or .json map, or drop one on the window.",
+                extensions: Some(&tiled::MAP_EXTENSIONS),
             },
         }
     }
@@ -129,6 +129,9 @@ impl Format {
         const HEADS: [&str; 3] = ["RecordData.yaml", "RecordData.json", "spriggit-meta.json"];
         let is_named_so = has_extension(path, self.info().extensions.unwrap_or_default());
         match self {
+            Self::Tiled if has_extension(path, &["json"]) => {
+                read_linked(path).is_ok_and(|bytes| tiled::is_tiled_json(&bytes))
+            }
             Self::Cutscene | Self::Tiled => is_named_so,
             // A translator's sheet may be a text file too.
             Self::Fountain if has_extension(path, SHEET_EXTENSIONS) => {
@@ -182,7 +185,9 @@ impl ImportSource {
             }
             Format::Tiled => {
                 let read = |path: &Path| read_linked(path).map_err(|error| error.to_string());
-                tiled::import(&self.path, &read, self.metres_per_tile, project).map_err(reason)
+                let projects = nearest_files(&self.path, tiled::PROJECT_EXTENSION);
+                tiled::import(&self.path, &projects, &read, self.metres_per_tile, project)
+                    .map_err(reason)
             }
         }
     }

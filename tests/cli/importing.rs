@@ -52,6 +52,17 @@ fn a_tiled_map_plays_and_keeps_an_actor_that_was_added() {
 }
 
 #[test]
+fn a_tiled_map_takes_its_classes_from_the_nearest_tiled_project() {
+    let demo = Demo::new();
+    let case = |name| std::fs::read(format!("{FIXTURES}/tiled/cases/defaults/{name}")).unwrap();
+    demo.write("far.tiled-project", "{}");
+    demo.write("tiled/village.tiled-project", case("village.tiled-project"));
+    demo.write("tiled/levels/lamps.tmx", case("lamps.tmx"));
+    assert_eq!(demo.run("import tiled tiled/levels/lamps.tmx --into .").status, Some(0));
+    assert!(demo.read("maps/lamps.ron").contains("radius: 8,"));
+}
+
+#[test]
 fn what_cannot_be_imported_changes_nothing() {
     let demo = Demo::new();
     demo.write("cut.tmx", "<map>\n<layer");

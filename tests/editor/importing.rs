@@ -81,6 +81,15 @@ fn a_dropped_map_comes_with_its_picture_at_the_scale_that_is_typed() {
 }
 
 #[test]
+fn a_dropped_json_file_from_tiled_is_a_map_and_not_a_cutscene() {
+    let (mut designer, _folder) = inn::open();
+    designer.drop_files(&[&Path::new(FIXTURES).join("tiled/town/whole.json")]);
+    wait_for(&mut designer, READY);
+    designer.click("Import");
+    designer.check_holds("maps/whole.ron", "tile_wall_1");
+}
+
+#[test]
 fn what_cannot_be_imported_says_why() {
     let (mut designer, away) = (Designer::with_the_demo(), tempfile::tempdir().unwrap());
     let (before, yard) = (designer.texts(), yard_in(away.path()));

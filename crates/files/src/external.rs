@@ -34,6 +34,27 @@ pub fn read_linked(path: &Path) -> Result<Vec<u8>> {
     read_source(path)
 }
 
+/// The files with this extension in the folder of `file`, or else in the nearest folder above it that
+/// has any. They are sorted by name.
+pub fn nearest_files(file: &Path, extension: &str) -> Vec<PathBuf> {
+    let file = resolve(file).unwrap_or_else(|_| file.to_owned());
+    let is_wanted = |path: &PathBuf| {
+        let is_hidden =
+            path.file_name().is_some_and(|name| name.to_string_lossy().starts_with('.'));
+        path.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension))
+            && !is_hidden
+            && path.is_file()
+    };
+    let files_in = |folder: &Path| {
+        let entries = folder.read_dir().into_iter().flatten().flatten();
+        Vec::from_iter(entries.map(|entry| entry.path()).filter(is_wanted))
+    };
+    let nearest = file.ancestors().skip(1).map(files_in).find(|files| !files.is_empty());
+    let mut files = nearest.unwrap_or_default();
+    files.sort();
+    files
+}
+
 /// Reads the files with one of `extensions` that are directly in `root`, or anywhere in one of its
 /// `folders`. Each file comes with its path relative to `root`. If `root` is a file, its folder is
 /// used.

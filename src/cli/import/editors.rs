@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use greenroom_exchange::contract::IfExists;
 use greenroom_exchange::plan::{ImportPlan, PlanError, ReportSection};
 use greenroom_exchange::{fountain, spriggit, tiled};
-use greenroom_files::{Folder, read_linked, read_source, read_tree};
+use greenroom_files::{Folder, nearest_files, read_linked, read_source, read_tree};
 use greenroom_model::{History, Project};
 
 use crate::cli::folder::{begin, warn_if_unfinished};
@@ -39,7 +39,7 @@ pub struct SpriggitArgs {
 /// Import a map from Tiled
 #[derive(clap::Args)]
 pub struct TiledArgs {
-    /// The .tmx file
+    /// The map: a .tmx, .tmj or .json file
     source: PathBuf,
     #[command(flatten)]
     target: Target,
@@ -95,8 +95,9 @@ impl TiledArgs {
                 read_linked(path).map_err(|error| error.to_string())
             }
         };
+        let projects = nearest_files(&self.source, tiled::PROJECT_EXTENSION);
         self.target.import(
-            |project| tiled::import(&self.source, &read, self.metres_per_tile, project),
+            |project| tiled::import(&self.source, &projects, &read, self.metres_per_tile, project),
             None,
         )
     }

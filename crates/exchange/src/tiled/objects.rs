@@ -1,54 +1,28 @@
 //! Converts Tiled's objects to walls, water, regions, markers, lights, doors and actors.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{HashMap, HashSet};
 
 use glam::DVec2;
 use greenroom_model::definitions::{Actor, Door, Light, Map, Marker, Wall};
 use greenroom_model::document::Value;
 use greenroom_model::schema::{ID, NAME, Shape};
-use greenroom_model::units::EXTENT;
 use greenroom_model::{Address, Edit, FileKind, FilePath, Kind, Project, Symbol, ids};
-use tiled::Object;
 
-use super::id_of;
-use super::layers::FlatLayer;
-use super::properties::{Property, TiledItem, field_name, flattened};
-use super::shapes::{Contour, point, rounded, size};
-use super::update::{ExistingMap, LISTS};
-use crate::plan::{ImportPlan, ReportSection, STAND_IN_CHARACTER, counted};
+use super::classes::Classes;
+use super::existing::ExistingMap;
+use super::properties::{Property, TiledItem};
+use super::selection::ClassifiedObject;
+use super::shapes::{point, rounded};
+use super::{MAP_EXTENSIONS, id_of};
+use crate::plan::{ImportPlan, ReportSection, STAND_IN_CHARACTER};
 
 /// The defaults for a light: a radius in metres, and a level out of 100.
 pub const DEFAULT_LIGHT: [(&str, f64); 2] = [(Light::RADIUS, 5.0), (Light::LEVEL, 50.0)];
 /// Metres between the markers that are added to another map.
 const SPACING: f64 = 4.0;
 
-/// An object's own class, or its tile's, or its layer's.
-pub fn class_of(object: &Object<'_>, layer: &FlatLayer<'_>) -> String {
-    let tile = object.get_tile().and_then(|tile| Some(tile.get_tile()?.user_type.clone()));
-    let mut classes =
-        [object.user_type.clone(), tile.unwrap_or_default(), layer.class.clone()].into_iter();
-    classes.find(|class| !class.trim().is_empty()).unwrap_or_default()
-}
-
-pub fn kind_of(class: &str) -> Option<Kind> {
-    LISTS.iter().map(|(kind, _)| *kind).find(|kind| kind.word().eq_ignore_ascii_case(class.trim()))
-}
-
-struct ClassifiedObject<'a> {
-    object: Object<'a>,
-    kind: Kind,
-    contour: Contour,
-}
-
-impl ClassifiedObject<'_> {
-    fn label(&self) -> String {
-        let name = Some(&self.object.name).filter(|name| !name.is_empty());
-        let name = name.map(|name| format!(" `{name}`")).unwrap_or_default();
-        format!("{}{name} (object {})", self.kind.word(), self.object.id())
-    }
-}
-
 struct ItemBuilder<'a> {
+    classes: &'a Classes,
     project: &'a Project,
     file: &'a FilePath,
     existing: &'a ExistingMap<'a>,
@@ -64,15 +38,16 @@ struct ItemBuilder<'a> {
 }
 
 pub fn tiled_items<'a>(
-    layers: &[FlatLayer<'_>],
+    found: &[ClassifiedObject<'_>],
+    classes: &'a Classes,
     metres_per_pixel: DVec2,
     project: &'a Project,
     file: &'a FilePath,
     existing: &'a ExistingMap<'a>,
     plan: &'a mut ImportPlan,
 ) -> Result<Vec<TiledItem>, String> {
-    let found = find(layers, plan);
     let mut builder = ItemBuilder {
+        classes,
         project,
         file,
         existing,
@@ -83,55 +58,13 @@ pub fn tiled_items<'a>(
         stand_ins: Vec::new(),
         added_elsewhere: HashMap::new(),
     };
-    let ids = builder.ids(&found);
+    let ids = builder.ids(found);
     let made = found.iter().zip(ids).map(|(found, id)| {
         builder.tiled_item(found, id).map_err(|cause| format!("the {}: {cause}", found.label()))
     });
     let mut tiled_items = made.collect::<Result<Vec<_>, _>>()?;
     tiled_items.append(&mut builder.stand_ins);
     Ok(tiled_items)
-}
-
-/// Finds the objects to import, in the order in which they were made. Hidden layers count, since
-/// walls are often on one.
-fn find<'a>(layers: &[FlatLayer<'a>], plan: &mut ImportPlan) -> Vec<ClassifiedObject<'a>> {
-    let (mut all, mut others) = (Vec::new(), BTreeMap::<String, usize>::new());
-    for flat in layers {
-        for object in flat.layer.as_object_layer().iter().flat_map(|layer| layer.objects()) {
-            let class = class_of(&object, flat);
-            let Some(kind) = kind_of(&class) else {
-                if !class.is_empty() || object.get_tile().is_none() {
-                    *others.entry(class).or_default() += 1;
-                }
-                continue;
-            };
-            let found =
-                ClassifiedObject { object, kind, contour: Contour::of(&object, flat.offset) };
-            let least = match kind {
-                Kind::Wall => 2,
-                Kind::Water | Kind::Region => 3,
-                _ => 1,
-            };
-            if found.contour.points.len() < least {
-                plan.note(
-                    ReportSection::LeftOut,
-                    format!("The {}, which has fewer than {least} corners", found.label()),
-                );
-            } else {
-                all.push(found);
-            }
-        }
-    }
-    for (class, count) in others {
-        let class = if class.is_empty() {
-            "with no class".into()
-        } else {
-            format!("of the class `{class}`")
-        };
-        plan.note(ReportSection::LeftOut, format!("{} {class}", counted(count, "object")));
-    }
-    all.sort_by_key(|found| found.object.id());
-    all
 }
 
 impl ItemBuilder<'_> {
@@ -150,7 +83,7 @@ impl ItemBuilder<'_> {
     /// import. Then objects get their names, if those are free. The rest get numbered names.
     fn ids(&mut self, found: &[ClassifiedObject<'_>]) -> Vec<String> {
         let wanted = |found: &ClassifiedObject<'_>| match found.object.name.trim() {
-            "" => format!("{}_{}", found.kind.word(), found.object.id()),
+            "" => format!("{}_{}", found.kind.word(), found.object.number),
             name => id_of(name, found.kind.word()),
         };
         let mut ids: Vec<Option<String>> = vec![None; found.len()];
@@ -160,7 +93,7 @@ impl ItemBuilder<'_> {
             for (found, id) in found.iter().zip(&mut ids).filter(|(_, id)| id.is_none()) {
                 let (wanted, kind) = (wanted(found), found.kind);
                 let choice = match round {
-                    0 => self.existing.id_of(found.object.id(), found.object.name.trim()),
+                    0 => self.existing.id_of(found.object.number, found.object.name.trim()),
                     1 => Some(wanted.clone()),
                     _ => {
                         let from = last
@@ -183,7 +116,7 @@ impl ItemBuilder<'_> {
                 }
                 self.taken.insert(id.clone(), kind);
                 self.markers
-                    .extend((kind == Kind::Marker).then(|| (found.object.id(), id.clone())));
+                    .extend((kind == Kind::Marker).then(|| (found.object.number, id.clone())));
             }
         }
         ids.into_iter().map(Option::unwrap_or_default).collect()
@@ -194,46 +127,37 @@ impl ItemBuilder<'_> {
         found: &ClassifiedObject<'_>,
         id: String,
     ) -> Result<TiledItem, String> {
-        let ClassifiedObject { object, kind, contour } = found;
-        if !contour
-            .points
-            .iter()
-            .all(|point| (*point * self.metres_per_pixel).abs().cmple(DVec2::splat(EXTENT)).all())
-        {
-            return Err(format!("it does not lie within {EXTENT} m of the origin"));
-        }
-        let mut tiled_item = blank(*kind, id, object.id());
+        let ClassifiedObject { object, class, kind, contour } = found;
+        let contour = contour.in_metres(self.metres_per_pixel)?;
+        let mut tiled_item = blank(*kind, id, object.number);
         let is_new = !self.existing.has(&tiled_item.id, *kind);
         if !object.name.trim().is_empty() {
             tiled_item.set(NAME, object.name.trim().into());
         }
-        let at = contour.centre() * self.metres_per_pixel;
+        let at = contour.centre();
         if tiled_item.form.field(Marker::AT).is_some() {
             tiled_item.set(Marker::AT, point(at));
         } else {
-            let points = contour.points.iter().map(|corner| point(*corner * self.metres_per_pixel));
-            tiled_item.set(Wall::POINTS, Value::List(points.collect()));
+            tiled_item.set(Wall::POINTS, contour.value());
         }
-        let radius = (size(object) * self.metres_per_pixel).max_element() / 2.0;
+        let radius = (object.size * self.metres_per_pixel).max_element() / 2.0;
         match kind {
             Kind::Wall if contour.is_closed => tiled_item.set(Wall::CLOSED, true.into()),
             Kind::Marker | Kind::Actor if object.rotation != 0.0 => {
                 tiled_item.set(
                     Marker::FACING,
-                    rounded(f64::from(object.rotation).rem_euclid(360.0)).into(),
+                    (rounded(object.rotation.rem_euclid(360.0)) % 360.0).into(),
                 );
             }
-            Kind::Light if radius > 0.0 && object.get_tile().is_none() => {
+            Kind::Light if radius > 0.0 && object.tile.is_none() => {
                 tiled_item.set(Light::RADIUS, rounded(radius).into())
             }
             _ => {}
         }
-        let tile = object.get_tile().and_then(|tile| Some(flattened(&tile.get_tile()?.properties)));
-        let mut properties = tile.unwrap_or_default();
-        properties.extend(flattened(&object.properties));
+        let tile = object.tile.as_ref().map(|placed| &*placed.tile.properties);
+        let mut properties = self.classes.of_object(class, tile, object)?;
         let mut reference = |field| {
-            let key = properties.keys().find(|key| field_name(key) == field)?.clone();
-            properties.remove(&key).filter(|property| !matches!(property.text().trim(), "" | "0"))
+            properties.remove(field).filter(|property| !matches!(property.text().trim(), "" | "0"))
         };
         match kind {
             Kind::Actor => match reference(Actor::CHARACTER) {
@@ -257,7 +181,7 @@ impl ItemBuilder<'_> {
             },
             _ => {}
         }
-        tiled_item.take(properties)?;
+        tiled_item.take(properties, class, self.plan)?;
         for (field, value) in DEFAULT_LIGHT {
             if *kind == Kind::Light && is_new && !tiled_item.has(field) {
                 self.plan.note(
@@ -284,7 +208,12 @@ impl ItemBuilder<'_> {
             }
             Property::Text(text) => {
                 let (map, marker) = text.rsplit_once('.').unwrap_or((home, text));
-                (id_of(map.trim().trim_end_matches(".tmx"), "map"), id_of(marker.trim(), "marker"))
+                let file =
+                    map.trim().rsplit_once('.').filter(|(_, end)| MAP_EXTENSIONS.contains(end));
+                (
+                    id_of(file.map_or(map.trim(), |(stem, _)| stem), "map"),
+                    id_of(marker.trim(), "marker"),
+                )
             }
         };
         let written = format!("{map}.{marker}");

@@ -4,11 +4,10 @@ use std::io::Cursor;
 
 use glam::{DAffine2, DVec2, UVec2};
 use image::{ImageFormat, RgbaImage};
-use tiled::Map;
 
-use super::Reader;
-use super::layers::{FlatLayer, channels};
-use super::sprites::{Sprite, Sprites};
+use super::level::Level;
+use super::shapes;
+use super::sprites::{self, Sprite};
 use crate::plan::{ImportPlan, ReportSection};
 
 /// The longest side of the picture, in pixels. A larger map is scaled down.
@@ -24,36 +23,19 @@ pub struct Picture {
 }
 
 /// Paints the layers. `None` if nothing is visible.
-pub fn compose(
-    map: &Map,
-    layers: &[FlatLayer<'_>],
-    read: Reader<'_>,
-    plan: &mut ImportPlan,
-) -> Result<Option<Picture>, String> {
-    let grid = UVec2::new(map.tile_width, map.tile_height).as_dvec2();
-    let (mut sprites, mut extent, mut area) = (Sprites::new(read), None::<[DVec2; 2]>, 0.0);
-    sprites.visit(map, layers, &mut |sprite| {
+pub fn compose(level: &Level, plan: &mut ImportPlan) -> Result<Option<Picture>, String> {
+    let (grid, mut extent, mut area) = (level.grid, None::<[DVec2; 2]>, 0.0);
+    sprites::visit(level, &mut |sprite| {
         let [least, most] = bounds(sprite.frame);
         area += (most - least).element_product();
         extent = Some(extent.map_or([least, most], |[from, to]| [from.min(least), to.max(most)]));
     });
-    sprites.warnings.drain(..).for_each(|line| plan.note(ReportSection::LeftOut, line));
-    for flat in layers.iter().filter(|flat| flat.layer.as_object_layer().is_none()) {
-        let (name, mode) = (&flat.layer.name, &flat.layer.blend_mode);
-        if !flat.is_visible {
-            plan.note(ReportSection::LeftOut, format!("The hidden layer `{name}`"));
-        } else if mode != "normal" {
-            plan.note(
-                ReportSection::LeftOut,
-                format!("The blend mode `{mode}` of the layer `{name}`"),
-            );
-        }
-    }
     let Some([mut least, mut most]) = extent else { return Ok(None) };
-    if !map.infinite() {
-        (least, most) =
-            (least.min(DVec2::ZERO), most.max(UVec2::new(map.width, map.height).as_dvec2() * grid));
+    if let Some(size) = level.size {
+        (least, most) = (least.min(DVec2::ZERO), most.max(size));
     }
+    // A quarter turn leaves a corner a hair beyond its pixel.
+    [least, most] = [least, most].map(|corner| corner.map(shapes::rounded));
     let (corner, size) = (least.floor(), (most.ceil() - least.floor()).max(DVec2::ONE));
     // A tile is square on greenroom's map, whatever its shape in Tiled.
     let stretch = grid.max_element() / grid;
@@ -70,9 +52,9 @@ pub fn compose(
         );
     }
     let to_canvas = DAffine2::from_scale(pixels / size) * DAffine2::from_translation(-corner);
-    let ground = map.background_color.map_or([0; 4], channels);
+    let ground = level.background_colour.unwrap_or_default();
     let mut canvas = RgbaImage::from_pixel(pixels.x as u32, pixels.y as u32, ground.into());
-    sprites.visit(map, layers, &mut |sprite| paint(&mut canvas, &sprite, to_canvas * sprite.frame));
+    sprites::visit(level, &mut |sprite| paint(&mut canvas, &sprite, to_canvas * sprite.frame));
     let mut png = Cursor::new(Vec::new());
     canvas.write_to(&mut png, ImageFormat::Png).map_err(|error| error.to_string())?;
     Ok(Some(Picture { png: png.into_inner(), corner, width: size.x }))
@@ -81,12 +63,12 @@ pub fn compose(
 fn bounds(frame: DAffine2) -> [DVec2; 2] {
     let corners =
         [DVec2::ZERO, DVec2::X, DVec2::Y, DVec2::ONE].map(|corner| frame.transform_point2(corner));
-    [DVec2::min, DVec2::max].map(|pick| corners.into_iter().fold(corners[0], pick))
+    shapes::bounds(&corners)
 }
 
 /// Each pixel takes the colour that lies under its centre.
-fn paint(canvas: &mut RgbaImage, sprite: &Sprite, frame: DAffine2) {
-    let (region, size) = (&sprite.region, sprite.region.size.as_dvec2());
+fn paint(canvas: &mut RgbaImage, sprite: &Sprite<'_>, frame: DAffine2) {
+    let (region, size) = (sprite.region, sprite.region.size.as_dvec2());
     let whole = UVec2::from(canvas.dimensions());
     let [from, to] = bounds(frame).map(|corner| (corner - 0.5).ceil().as_uvec2().min(whole));
     let back = DAffine2::from_scale(size) * frame.inverse();

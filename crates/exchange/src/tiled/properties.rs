@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 
 use greenroom_model::document::Value;
 use greenroom_model::schema::{Form, Shape};
-use tiled::PropertyValue;
+
+use crate::plan::{ImportPlan, ReportSection};
 
 /// The key in `extra` by which a later import knows what came from Tiled.
 pub const MARK: &str = "tiled";
@@ -27,42 +28,42 @@ impl Property {
     }
 }
 
-/// Flattens nested properties. A member of a class gets the key `property.member`.
-pub fn flattened(properties: &tiled::Properties) -> BTreeMap<String, Property> {
-    fn add(key: String, value: &PropertyValue, all: &mut BTreeMap<String, Property>) {
-        let text = match value {
-            PropertyValue::BoolValue(flag) => flag.to_string(),
-            PropertyValue::FloatValue(number) => number.to_string(),
-            PropertyValue::IntValue(number) => number.to_string(),
-            PropertyValue::StringValue(text) | PropertyValue::FileValue(text) => {
-                text.replace("\r\n", "\n")
-            }
-            PropertyValue::ColorValue(colour) => {
-                format!(
-                    "#{:08x}",
-                    u32::from_be_bytes([colour.alpha, colour.red, colour.green, colour.blue])
-                )
-            }
-            PropertyValue::ObjectValue(number) => {
-                return drop(all.insert(key, Property::Object(*number)));
-            }
-            PropertyValue::ListValue(items) => {
-                return items
-                    .iter()
-                    .enumerate()
-                    .for_each(|(at, item)| add(format!("{key}.{at}"), item, all));
-            }
-            PropertyValue::ClassValue { properties, .. } => {
-                return properties
-                    .iter()
-                    .for_each(|(name, member)| add(format!("{key}.{name}"), member, all));
-            }
-        };
-        all.insert(key, Property::Text(text));
+/// Properties by name, with each member of a class and each item of a list as one of them.
+pub type FlatProperties = BTreeMap<String, Property>;
+
+/// All the properties that a map or an object has.
+#[derive(Default)]
+pub struct ResolvedProperties {
+    /// Those that it sets itself, or that its template or its tile sets.
+    pub given: FlatProperties,
+    /// Those that only its class gives.
+    pub defaults: FlatProperties,
+}
+
+impl ResolvedProperties {
+    /// Takes out the property that is named like a field.
+    pub fn remove(&mut self, field: &str) -> Option<Property> {
+        let [given, default] = [&mut self.given, &mut self.defaults].map(|all| {
+            let key = all.keys().find(|key| field_name(key) == field)?.clone();
+            all.remove(&key)
+        });
+        given.or(default)
     }
-    let mut all = BTreeMap::new();
-    properties.iter().for_each(|(key, value)| add(key.clone(), value, &mut all));
-    all
+
+    /// Whether the property that is named like a field is true.
+    pub fn flag(mut self, field: &str) -> Result<bool, String> {
+        let text = self.remove(field).map(|property| property.text()).unwrap_or_default();
+        let flag = if text.trim().is_empty() { Some(false) } else { as_flag(&text) };
+        flag.ok_or(format!("its property `{field}` should be true or false, but is `{text}`"))
+    }
+}
+
+fn as_flag(text: &str) -> Option<bool> {
+    match text.trim().to_lowercase().as_str() {
+        "true" | "yes" | "1" => Some(true),
+        "false" | "no" | "0" => Some(false),
+        _ => None,
+    }
 }
 
 /// The name of the field that a property would fill.
@@ -74,7 +75,7 @@ pub fn field_name(key: &str) -> String {
 pub struct TiledItem {
     pub form: &'static Form,
     pub id: String,
-    /// Tiled's number for the object.
+    /// Tiled's number for the object, or 0 if the item is not made from one.
     pub number: u32,
     /// The fields that Tiled gives. Every import sets these.
     pub given: Vec<(&'static str, Value)>,
@@ -103,41 +104,53 @@ impl TiledItem {
         }
     }
 
-    pub fn take(&mut self, properties: BTreeMap<String, Property>) -> Result<(), String> {
-        for (key, property) in properties {
-            let (field, text) = (self.form.field(&field_name(&key)), property.text());
-            let wrong =
-                |wanted: &str| format!("its property `{key}` should be {wanted}, but is `{text}`");
-            let value: Value = match field.map(|field| (field.shape)()) {
-                Some(Shape::Flag | Shape::Number(_) | Shape::Text(_)) if text.trim().is_empty() => {
-                    continue;
-                }
-                Some(Shape::Flag) => match text.trim().to_lowercase().as_str() {
-                    "true" | "yes" | "1" => true.into(),
-                    "false" | "no" | "0" => false.into(),
-                    _ => return Err(wrong("true or false")),
-                },
-                Some(Shape::Number(scale)) => {
-                    let number = text
-                        .trim()
-                        .parse::<f64>()
-                        .ok()
-                        .filter(|number| (scale.min..=scale.max).contains(number));
-                    number
-                        .ok_or_else(|| {
-                            wrong(&format!("a number from {} to {}", scale.min, scale.max))
-                        })?
-                        .into()
-                }
-                Some(Shape::Text(_)) => text.into(),
-                _ => {
-                    self.extra
-                        .push((if key == MARK { format!("{MARK}_property") } else { key }, text));
-                    continue;
-                }
-            };
-            field.into_iter().for_each(|field| self.set(field.name, value.clone()));
+    /// Fills the item from its properties. What the object's shape has already given overrides a
+    /// default of its class, and a default that does not fit its field is left out.
+    pub fn take(
+        &mut self,
+        properties: ResolvedProperties,
+        class: &str,
+        plan: &mut ImportPlan,
+    ) -> Result<(), String> {
+        for (key, property) in properties.given {
+            self.fill(key, &property)?;
         }
+        for (key, property) in properties.defaults {
+            if !self.has(&field_name(&key))
+                && let Err(cause) = self.fill(key, &property)
+            {
+                plan.note(
+                    ReportSection::LeftOut,
+                    format!("A default of the class `{class}`: {cause}"),
+                );
+            }
+        }
+        Ok(())
+    }
+
+    fn fill(&mut self, key: String, property: &Property) -> Result<(), String> {
+        let (field, text) = (self.form.field(&field_name(&key)), property.text());
+        let wrong =
+            |wanted: &str| format!("its property `{key}` should be {wanted}, but is `{text}`");
+        let value: Value = match field.map(|field| (field.shape)()) {
+            Some(Shape::Flag | Shape::Number(_) | Shape::Text(_)) if text.trim().is_empty() => {
+                return Ok(());
+            }
+            Some(Shape::Flag) => as_flag(&text).ok_or_else(|| wrong("true or false"))?.into(),
+            Some(Shape::Number(scale)) => {
+                let number = text.trim().parse::<f64>().ok();
+                number
+                    .filter(|number| (scale.min..=scale.max).contains(number))
+                    .ok_or_else(|| wrong(&format!("a number from {} to {}", scale.min, scale.max)))?
+                    .into()
+            }
+            Some(Shape::Text(_)) => text.into(),
+            _ => {
+                self.extra.push((if key == MARK { format!("{MARK}_property") } else { key }, text));
+                return Ok(());
+            }
+        };
+        field.into_iter().for_each(|field| self.set(field.name, value.clone()));
         Ok(())
     }
 }

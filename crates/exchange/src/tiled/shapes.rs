@@ -2,93 +2,81 @@
 
 use glam::{DAffine2, DVec2};
 use greenroom_model::document::Value;
-use greenroom_model::units::Degrees;
-use tiled::{Object, ObjectAlignment, ObjectShape};
+use greenroom_model::units::{Degrees, EXTENT};
+
+use super::level::{Object, Shape};
 
 const CORNERS_OF_A_CIRCLE: usize = 24;
 
-/// An object's shape as a list of points.
+/// A shape as a list of points.
 pub struct Contour {
     pub points: Vec<DVec2>,
     pub is_closed: bool,
 }
 
 impl Contour {
-    pub fn of(object: &Object<'_>, offset: DVec2) -> Self {
-        let size = size(object);
-        let pairs = |points: &[(f32, f32)]| {
-            points.iter().map(|(x, y)| DVec2::new((*x).into(), (*y).into())).collect()
-        };
+    /// The outline of an object whose layer has this offset. A tile object lies where Tiled draws it.
+    pub fn of(object: &Object, offset: DVec2) -> Self {
+        let size = object.size;
         let (mut points, is_closed): (Vec<DVec2>, _) = match &object.shape {
-            ObjectShape::Polyline { points } => (pairs(points), false),
-            ObjectShape::Polygon { points } => (pairs(points), true),
+            Shape::Polyline(points) => (points.to_vec(), false),
+            Shape::Polygon(points) => (points.to_vec(), true),
+            Shape::Point => (vec![DVec2::ZERO], false),
             _ if size.x == 0.0 || size.y == 0.0 => (vec![DVec2::ZERO, size], false),
-            ObjectShape::Ellipse { .. } => (rounded_box(size, size / 2.0), true),
-            ObjectShape::Capsule { .. } => {
-                (rounded_box(size, DVec2::splat(size.min_element() / 2.0)), true)
-            }
-            _ => (
+            Shape::Ellipse => (rounded_box(size, size / 2.0), true),
+            Shape::Capsule => (rounded_box(size, DVec2::splat(size.min_element() / 2.0)), true),
+            Shape::Rectangle => (
                 [DVec2::ZERO, DVec2::X, DVec2::ONE, DVec2::Y].map(|corner| corner * size).into(),
                 true,
             ),
         };
         points.dedup_by(|one, other| one.abs_diff_eq(*other, 1e-6));
-        let frame = frame(object, offset);
-        Self {
-            points: points.into_iter().map(|point| frame.transform_point2(point)).collect(),
-            is_closed,
-        }
+        let shift = object.tile.as_ref().map_or(DVec2::ZERO, |tile| tile.offset_in(size));
+        Self { points, is_closed }
+            .transformed(frame(object, offset) * DAffine2::from_translation(shift))
     }
 
-    pub fn bounds(&self) -> [DVec2; 2] {
-        [DVec2::min, DVec2::max]
-            .map(|pick| self.points.iter().copied().reduce(pick).unwrap_or_default())
+    pub fn transformed(mut self, frame: DAffine2) -> Self {
+        self.points.iter_mut().for_each(|point| *point = frame.transform_point2(*point));
+        self
+    }
+
+    pub fn in_metres(&self, metres_per_pixel: DVec2) -> Result<Self, String> {
+        let points = Vec::from_iter(self.points.iter().map(|point| *point * metres_per_pixel));
+        if !points.iter().all(|point| point.abs().cmple(DVec2::splat(EXTENT)).all()) {
+            return Err(format!("it does not lie within {EXTENT} m of the origin"));
+        }
+        Ok(Self { points, is_closed: self.is_closed })
     }
 
     pub fn centre(&self) -> DVec2 {
-        let [least, most] = self.bounds();
+        let [least, most] = bounds(&self.points);
         least.midpoint(most)
+    }
+
+    /// The points, as a map's file holds them.
+    pub fn value(&self) -> Value {
+        Value::List(self.points.iter().copied().map(point).collect())
     }
 }
 
-/// The transform from an object's own coordinates to the map's. An object rotates about its
-/// position.
-pub fn frame(object: &Object<'_>, offset: DVec2) -> DAffine2 {
-    let along = Degrees(object.rotation.into()).direction();
-    let position = offset + DVec2::new(object.x.into(), object.y.into());
-    DAffine2::from_cols(along, along.perp(), position)
-        * DAffine2::from_translation(-anchor(object) * size(object))
+/// The least and greatest corners of the box around some points.
+pub fn bounds(points: &[DVec2]) -> [DVec2; 2] {
+    [DVec2::min, DVec2::max].map(|pick| points.iter().copied().reduce(pick).unwrap_or_default())
 }
 
-pub fn size(object: &Object<'_>) -> DVec2 {
-    let size = match object.shape {
-        ObjectShape::Rect { width, height }
-        | ObjectShape::Ellipse { width, height }
-        | ObjectShape::Capsule { width, height }
-        | ObjectShape::Text { width, height, .. } => DVec2::new(width.into(), height.into()),
-        _ => DVec2::ZERO,
-    };
-    // Older versions give a tile no size of its own.
-    let tileset = object.get_tile().filter(|_| size == DVec2::ZERO).map(|tile| tile.get_tileset());
-    tileset
-        .map_or(size, |tileset| DVec2::new(tileset.tile_width.into(), tileset.tile_height.into()))
+/// The transform from an object's box to the map. An object rotates about its position.
+fn frame(object: &Object, offset: DVec2) -> DAffine2 {
+    let along = Degrees(object.rotation).direction();
+    let anchor = object.tile.as_ref().map_or(DVec2::ZERO, |placed| placed.tile.drawing.anchor);
+    DAffine2::from_cols(along, along.perp(), offset + object.position)
+        * DAffine2::from_translation(-anchor * object.size)
 }
 
-/// The point of an object's box that its position refers to, from 0 to 1 on each axis.
-fn anchor(object: &Object<'_>) -> DVec2 {
-    use ObjectAlignment::*;
-    let alignment = object.get_tile().map_or(TopLeft, |tile| tile.get_tileset().object_alignment);
-    let x = match alignment {
-        Top | Center | Bottom => 0.5,
-        TopRight | Right | BottomRight => 1.0,
-        _ => 0.0,
-    };
-    let y = match alignment {
-        TopLeft | Top | TopRight => 0.0,
-        Left | Center | Right => 0.5,
-        _ => 1.0,
-    };
-    DVec2::new(x, y)
+/// The transform from the pixels of an object's tile to the map's.
+pub fn tile_frame(object: &Object, offset: DVec2) -> DAffine2 {
+    let in_box = object.tile.as_ref().map(|placed| placed.frame_in(object.size));
+    frame(object, offset) * in_box.unwrap_or(DAffine2::IDENTITY)
 }
 
 /// A box whose corners are quarters of an ellipse.
@@ -106,9 +94,10 @@ fn rounded_box(size: DVec2, radii: DVec2) -> Vec<DVec2> {
     points
 }
 
-/// Rounds to a tenth of a millimetre, and turns `-0` into `0`.
+/// Rounds to a millimetre, and turns `-0` into `0`. Dragging in Tiled leaves positions such as
+/// 63.997 pixels, and its XML and JSON keep different numbers of digits.
 pub fn rounded(number: f64) -> f64 {
-    (number * 1e4).round() / 1e4 + 0.0
+    (number * 1e3).round() / 1e3 + 0.0
 }
 
 pub fn point(metres: DVec2) -> Value {

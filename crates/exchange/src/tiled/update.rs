@@ -1,15 +1,14 @@
 //! Updates a map from Tiled's version, id by id. Each item from Tiled has a mark in its `extra`, so
 //! that what was added in greenroom can be recognised and kept.
 
-use std::cell::RefCell;
 use std::collections::{HashMap, HashSet};
 
-use greenroom_model::definitions::{Actor, Background, Door, Map, Marker, Wall};
+use greenroom_model::definitions::{Background, Map, Marker, Wall};
 use greenroom_model::document::{Node, Value};
-use greenroom_model::schema::{EXTRA, ID, NAME, Shape};
-use greenroom_model::{Address, Edit, FilePath, Kind, Project, ProjectFile};
+use greenroom_model::schema::{EXTRA, ID, Shape};
+use greenroom_model::{Address, Edit, FilePath, Kind, Project};
 
-use super::objects::DEFAULT_LIGHT;
+use super::existing::{ExistingMap, ImportMark, has_additions, id};
 use super::properties::{MARK, TiledItem};
 use crate::plan::{ImportPlan, ReportSection, counted};
 
@@ -25,112 +24,6 @@ pub const LISTS: [(Kind, &str); 7] = [
 /// Each edit costs one parse of the file. Beyond this many, a list with no comments is replaced
 /// whole.
 const MAX_EDITS: usize = 32;
-
-/// The mark on an imported item, such as `old_well 12 name facing +loot`. The mark holds the item's
-/// id, Tiled's number, and the optional fields and extras that Tiled filled. The id shows whether
-/// an item is a copy that was made in greenroom.
-#[derive(Default)]
-struct ImportMark {
-    number: u32,
-    filled: HashSet<String>,
-}
-
-impl ImportMark {
-    fn of(value: &Value, id: &str) -> Option<Self> {
-        let mut words = value.field(EXTRA)?.field(MARK)?.as_text()?.split(' ');
-        words.next().filter(|own| *own == id)?;
-        Some(Self {
-            number: words.next()?.parse().ok()?,
-            filled: words.map(str::to_owned).collect(),
-        })
-    }
-
-    fn extra_word(key: &str) -> String {
-        format!("+{}", key.replace(' ', "_"))
-    }
-}
-
-/// The map as it is in the project.
-pub struct ExistingMap<'a> {
-    file: Option<&'a ProjectFile>,
-    root: Option<Value>,
-    items: HashMap<String, Value>,
-    /// The ids of the items that came from Tiled, by their object numbers.
-    numbered: HashMap<u32, String>,
-    /// The markers that doors of this import lead to.
-    needed: RefCell<HashSet<String>>,
-}
-
-impl<'a> ExistingMap<'a> {
-    pub fn of(file: Option<&'a ProjectFile>) -> Self {
-        let mut root = file.and_then(|file| Some(file.document()?.root().ok()?.value()));
-        root.iter_mut().for_each(follow_changed_ids);
-        let lists = LISTS.iter().filter_map(|(_, list)| root.as_ref()?.field(list));
-        let items: HashMap<_, _> =
-            lists.flat_map(Value::items).map(|item| (id(item).to_owned(), item.clone())).collect();
-        let numbered = items
-            .iter()
-            .filter_map(|(id, item)| Some((ImportMark::of(item, id)?.number, id.clone())));
-        let mut numbered: Vec<_> = numbered.filter(|(number, _)| *number != 0).collect();
-        numbered.sort();
-        Self {
-            file,
-            root,
-            items,
-            numbered: numbered.into_iter().collect(),
-            needed: RefCell::default(),
-        }
-    }
-
-    /// What an earlier import has put into the map's own `extra`.
-    pub fn extra(&self, key: &str) -> Option<&str> {
-        self.root.as_ref()?.field(EXTRA)?.field(key)?.as_text()
-    }
-
-    pub fn has(&self, id: &str, kind: Kind) -> bool {
-        self.file.and_then(|file| file.item_kind(id)) == Some(kind)
-    }
-
-    /// Whether `id` may be used for this kind. An item from Tiled may change its kind, unless
-    /// something was added to it in greenroom.
-    pub fn may_become(&self, id: &str, kind: Kind) -> bool {
-        self.file.and_then(|file| file.item_kind(id)).is_none_or(|old| old == kind)
-            || self.items.get(id).is_some_and(|item| {
-                ImportMark::of(item, id).is_some_and(|mark| !has_additions(item, &mark))
-            })
-    }
-
-    /// The id that an object was given, unless it has been renamed in Tiled since.
-    pub fn id_of(&self, number: u32, name: &str) -> Option<String> {
-        let id = self.numbered.get(&number)?;
-        let is_same =
-            self.items[id].field(NAME).and_then(Value::as_text).unwrap_or_default() == name;
-        is_same.then(|| id.clone())
-    }
-
-    /// Whether anything refers to an item. A door whose destination comes from Tiled does not
-    /// count, since this import may change that destination.
-    fn is_in_use(&self, id: &str, project: &Project) -> bool {
-        let Some(file) = self.file.map(ProjectFile::path) else { return false };
-        let is_led_by_tiled = |user: &Address| {
-            let door = user.path.item.as_deref().filter(|_| user.file == *file);
-            let mark = door.and_then(|door| ImportMark::of(self.items.get(door)?, door));
-            mark.is_some_and(|mark| {
-                mark.filled.contains(Door::TO)
-                    && !door.is_some_and(|door| has_additions(&self.items[door], &mark))
-            })
-        };
-        self.needed.borrow().contains(id)
-            || !project
-                .uses_of(&[Address::item(file, id)])
-                .iter()
-                .all(|(user, _)| is_led_by_tiled(user))
-    }
-
-    pub fn keep(&self, id: &str) {
-        self.needed.borrow_mut().insert(id.to_owned());
-    }
-}
 
 pub fn write(
     file: &FilePath,
@@ -244,54 +137,6 @@ pub fn write(
     }
 }
 
-fn id(item: &Value) -> &str {
-    item.field(ID).and_then(Value::as_text).unwrap_or_default()
-}
-
-/// Updates the marks of items that were renamed in greenroom. Such a mark names an id that no item
-/// has any longer.
-fn follow_changed_ids(map: &mut Value) {
-    let items = LISTS.iter().filter_map(|(_, list)| map.field(list)).flat_map(Value::items);
-    let mut taken: HashSet<_> = items.map(|item| id(item).to_owned()).collect();
-    let Value::Record(_, lists) = map else { return };
-    for (_, list) in lists {
-        let Value::List(items) = list else { continue };
-        for item in items {
-            let own = id(item).to_owned();
-            if let Some(Value::Text(mark)) = part(item, EXTRA).and_then(|extra| part(extra, MARK))
-                && let Some((old, rest)) = mark.split_once(' ')
-                && taken.insert(old.to_owned())
-            {
-                *mark = format!("{own} {rest}");
-            }
-        }
-    }
-}
-
-fn part<'v>(value: &'v mut Value, name: &str) -> Option<&'v mut Value> {
-    let (Value::Record(_, fields) | Value::Map(fields)) = value else { return None };
-    fields.iter_mut().find(|(own, _)| own == name).map(|(_, part)| part)
-}
-
-/// Whether an item has a field or an extra that did not come from Tiled.
-fn has_additions(item: &Value, mark: &ImportMark) -> bool {
-    let is_made_up = |(field, value): &(String, Value)| match field.as_str() {
-        ID | EXTRA | Marker::AT | Wall::POINTS => true,
-        Actor::CHARACTER => value.as_text().is_some_and(|id| id.starts_with("stand_in")),
-        Door::TO => {
-            value.as_text().is_some_and(|to| to.ends_with(&format!(".beyond_{}", id(item))))
-        }
-        _ => DEFAULT_LIGHT
-            .iter()
-            .any(|(own, usual)| own == field && value.as_number() == Some(*usual)),
-    };
-    let extras = item.field(EXTRA).map_or(&[][..], Value::fields).iter();
-    item.fields().iter().any(|field| !is_made_up(field) && !mark.filled.contains(&field.0))
-        || extras
-            .filter(|(key, _)| key != MARK)
-            .any(|(key, _)| !mark.filled.contains(&ImportMark::extra_word(key)))
-}
-
 /// The item `old`, without the values that Tiled no longer gives, and with those that it gives now.
 fn merged(tiled_item: &TiledItem, old: Option<&Value>) -> Value {
     let is_item = tiled_item.form.item_kind().is_some();
@@ -314,8 +159,10 @@ fn merged(tiled_item: &TiledItem, old: Option<&Value>) -> Value {
     if is_item && old.is_none() {
         fields.push((ID.into(), tiled_item.id.as_str().into()));
     }
-    let is_given = |key: &str| tiled_item.extra.iter().any(|(other, _)| other == key);
-    extra.retain(|(key, _)| is_given(key) || !mark.filled.contains(&ImportMark::extra_word(key)));
+    let given_keys: HashSet<_> = tiled_item.extra.iter().map(|(key, _)| key).collect();
+    extra.retain(|(key, _)| {
+        given_keys.contains(key) || !mark.filled.contains(&ImportMark::extra_word(key))
+    });
     let given = tiled_item
         .given
         .iter()
@@ -327,10 +174,12 @@ fn merged(tiled_item: &TiledItem, old: Option<&Value>) -> Value {
     // A stand-in gets no mark, so that the designer can move or replace it.
     let is_marked =
         !tiled_item.given.is_empty() || !tiled_item.extra.is_empty() || !mark.filled.is_empty();
+    let mut positions: HashMap<_, _> = extra.iter().map(|(key, _)| key.clone()).zip(0..).collect();
     for (key, text) in
         tiled_item.extra.iter().cloned().chain(is_marked.then(|| (MARK.into(), words.join(" "))))
     {
-        match extra.iter_mut().find(|(other, _)| *other == key) {
+        let position = *positions.entry(key.clone()).or_insert(extra.len());
+        match extra.get_mut(position) {
             Some((_, old)) => *old = text.into(),
             None => extra.push((key, text.into())),
         }

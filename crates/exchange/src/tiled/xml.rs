@@ -1,289 +1,331 @@
-//! Checks a file and rewrites it for the `tiled` crate. Line numbers are preserved.
-//!
-//! Every file is therefore parsed twice. The crate has no limits to set, and the bytes that it is
-//! given are the only place to guard it:
-//! - The crate unpacks any amount of tile data, and does not check the number of tiles.
-//! - The crate allocates every tile that a tileset claims, so a damaged file can exhaust memory.
-//! - The crate refuses older files, such as a map with no `version` or with tiles as XML elements.
-//!
-//! Tile data is handed on uncompressed, so that it is unpacked only once.
+//! Reads Tiled's XML format into the types of `format`.
 
-use std::borrow::Cow;
-use std::io::Read;
+use std::str::FromStr;
 
-use base64::Engine;
-use base64::engine::general_purpose::STANDARD;
-use quick_xml::events::{BytesStart, Event};
+use roxmltree::{Document, Error, Node, ParsingOptions};
 
-const MAX_DEPTH: usize = 64;
-/// The limit on cells in all the layers of a map together.
-const MAX_CELLS: u64 = 1 << 24;
-/// The crate stores a chunk of any size as at least this many.
-const CHUNK_CELLS: u64 = 256;
-const MAX_CHUNK_OFFSET: u64 = 1 << 24;
-/// The flag that rotates a tile of a hexagonal map. Other maps may have it left over.
-const HEXAGONAL_TURN: u32 = 1 << 28;
+use super::files::Fault;
+use super::format::{
+    Chunk, Class, Layer, LayerKind, Line, Map, Object, Point, Properties, PropertyValue, Template,
+    Tile, TileData, Tileset,
+};
+use super::json::ListOr;
+use super::limits::{MAX_DEPTH, MAX_XML_NODES, too_deep};
 
-/// Returns the rewritten text, or an error with its line number.
-pub fn normalised(text: &str, is_map: bool) -> Result<String, (usize, String)> {
-    if text.trim_start().starts_with('{') {
-        return Err((1, "this is JSON; save it from Tiled as XML (.tmx, .tsx or .tx)".into()));
-    }
-    let mut reader = quick_xml::Reader::from_str(text);
-    let mut writer = Normaliser { is_map, ..Normaliser::default() };
-    loop {
-        let start = reader.buffer_position();
-        let event = reader.read_event();
-        let source = text.get(start..reader.buffer_position()).unwrap_or_default();
-        let outcome = match event {
-            Ok(Event::Eof) if writer.depth > 0 => {
-                Err("the file ends too soon, so it may have been cut short".into())
-            }
-            Ok(Event::Eof) => return Ok(writer.text),
-            Ok(event) => writer.take(event, source),
-            Err(error) => Err(error.to_string()),
-        };
-        let line = || {
-            1 + text.as_bytes()[..start.min(text.len())]
-                .iter()
-                .filter(|byte| **byte == b'\n')
-                .count()
-        };
-        outcome.map_err(|cause| (line(), cause))?;
-    }
-}
+type Result<T> = std::result::Result<T, Fault>;
 
-#[derive(Default)]
-struct Normaliser {
-    is_map: bool,
-    text: String,
-    depth: usize,
-    /// The depth of the current external tileset. The crate would mistake its end tag for the
-    /// map's.
-    external: Option<usize>,
-    /// The name of the current tile layer.
-    layer: String,
-    is_infinite: bool,
-    /// The number of cells that the current layer or chunk should have.
-    cells: u64,
-    all_cells: u64,
-    data: Option<TileData>,
-}
-
-/// The tiles of a layer or chunk, as far as they have been read.
-#[derive(Default)]
-struct TileData {
-    encoding: String,
-    compression: String,
-    text: String,
-    listed: Vec<u32>,
-    /// The number of line breaks in the data. These are written after the data.
-    breaks: usize,
-}
-
-struct Tag(Vec<(String, String)>);
-
-impl Tag {
-    fn read(tag: &BytesStart<'_>) -> Result<Self, String> {
-        let pairs = tag.attributes().map(|attribute| {
-            let attribute = attribute.map_err(|error| error.to_string())?;
-            let text = |bytes| String::from_utf8_lossy(bytes).into_owned();
-            Ok((text(attribute.key.as_ref()), text(&attribute.value)))
-        });
-        pairs.collect::<Result<_, _>>().map(Self)
-    }
-
-    fn get(&self, key: &str) -> &str {
-        self.0.iter().find(|(other, _)| other == key).map_or("", |(_, value)| value)
-    }
-
-    fn number<T: std::str::FromStr>(&self, key: &str) -> Result<T, String> {
-        let text = self.get(key);
-        text.parse().map_err(|_| format!("`{key}` should be a whole number, but is `{text}`"))
-    }
-
-    fn area(&self) -> Result<u64, String> {
-        Ok(u64::from(self.number::<u32>("width")?) * u64::from(self.number::<u32>("height")?))
-    }
-
-    fn remove(&mut self, key: &str) {
-        self.0.retain(|(other, _)| other != key);
-    }
-
-    fn set(&mut self, key: &str, value: &str) {
-        self.remove(key);
-        self.0.push((key.to_owned(), value.to_owned()));
-    }
-}
-
-impl Normaliser {
-    fn take(&mut self, event: Event<'_>, source: &str) -> Result<(), String> {
-        let name = |name: &[u8]| String::from_utf8_lossy(name).into_owned();
-        match (&event, &mut self.data) {
-            (Event::Start(tag) | Event::Empty(tag), _) => {
-                let name = name(tag.local_name().as_ref());
-                self.open(&name, Tag::read(tag)?, source)?;
-                if matches!(event, Event::Empty(_)) {
-                    self.close(&name)?;
-                }
-            }
-            (Event::End(tag), _) => self.close(&name(tag.local_name().as_ref()))?,
-            (Event::Text(text), Some(data)) => data.read(text),
-            (Event::CData(text), Some(data)) => data.read(text),
-            (Event::Text(text), None) => self.text.push_str(&name(text)),
-            (Event::CData(text), None) => self.text.extend(["<![CDATA[", &name(text), "]]>"]),
-            _ => self.text.extend(source.matches('\n')),
+/// Parses a text, and calls `read` with its root element.
+pub fn parse<T>(text: &str, read: impl FnOnce(Element<'_>) -> Result<T>) -> Result<T> {
+    let breaks = Vec::from_iter(text.match_indices('\n').map(|(at, _)| at));
+    // Old maps name a DTD. Tiled never declares entities, which can grow without bound.
+    let allow_dtd = !text.contains("<!ENTITY");
+    let options = ParsingOptions { allow_dtd, nodes_limit: MAX_XML_NODES, ..Default::default() };
+    let document = Document::parse_with_options(text, options).map_err(|error| match error {
+        Error::UnclosedRootNode | Error::UnexpectedEndOfStream | Error::NoRootNode => {
+            Fault { line: Some(text.lines().count().max(1)), cause: Fault::CUT_SHORT.into() }
         }
-        Ok(())
+        Error::NodesLimitReached => Fault {
+            line: None,
+            cause: format!(
+                "it has more than {MAX_XML_NODES} XML elements and texts; save its tile layers as \
+                 CSV or Base64"
+            ),
+        },
+        error => Fault {
+            line: Some(error.pos().row as usize),
+            cause: format!("this is not XML that Tiled writes: {error}"),
+        },
+    })?;
+    read(Element { node: document.root_element(), breaks: &breaks })
+}
+
+/// An XML element that knows its line.
+#[derive(Clone, Copy)]
+pub struct Element<'a> {
+    node: Node<'a, 'a>,
+    /// The position of each line break in the file.
+    breaks: &'a [usize],
+}
+
+impl<'a> Element<'a> {
+    pub fn name(self) -> &'a str {
+        self.node.tag_name().name()
     }
 
-    fn open(&mut self, name: &str, mut tag: Tag, source: &str) -> Result<(), String> {
-        self.depth += 1;
-        match (name, &mut self.data) {
-            _ if self.depth > MAX_DEPTH => return Err("this is nested too deeply".into()),
-            _ if self.external.is_some() => return Ok(()),
-            ("tile", Some(data)) => {
-                data.listed.push(if tag.get("gid").is_empty() { 0 } else { tag.number("gid")? });
-                return Ok(());
-            }
-            ("map", _) => {
-                self.is_infinite = tag.get("infinite") == "1";
-                if tag.get("version").is_empty() {
-                    tag.set("version", "1.0");
-                }
-            }
-            ("layer", _) => {
-                self.layer = tag.get("name").to_owned();
-                self.cells = tag.area()?;
-            }
-            ("data", _) => {
-                let (encoding, compression) =
-                    (tag.get("encoding").into(), tag.get("compression").into());
-                self.data = Some(TileData { encoding, compression, ..TileData::default() });
-                tag = Tag(vec![("encoding".into(), "base64".into())]);
-            }
-            ("chunk", Some(data)) => {
-                self.text.extend(std::iter::repeat_n('\n', std::mem::take(&mut data.breaks)));
-                self.cells = tag.area()?;
-                if [tag.number::<i64>("x")?, tag.number("y")?]
-                    .iter()
-                    .any(|at| at.unsigned_abs() > MAX_CHUNK_OFFSET)
-                {
-                    return Err("this chunk is too far from the origin".into());
-                }
-            }
-            // The crate allocates every tile that `tilecount` claims. The importer uses the image's
-            // size instead.
-            ("tileset", _) if tag.get("source").is_empty() => {
-                ["tilecount", "columns"].into_iter().for_each(|key| tag.set(key, "0"))
-            }
-            ("tileset", _) => self.external = Some(self.depth),
-            ("image", _) if tag.get("source").is_empty() => {
-                return Err("an embedded image cannot be read; save it as a separate file".into());
-            }
-            ("image", _) => {
-                for key in ["width", "height"] {
-                    if tag.get(key).is_empty() {
-                        tag.set(key, "0");
-                    }
-                }
-            }
-            // Only a map's objects matter, and templates of other objects could form a cycle.
-            ("object", _) if !self.is_map => tag.remove("template"),
-            ("property", _) if tag.get("type") == "color" => tag.remove("type"),
-            _ => {}
-        }
-        self.text.extend(["<", name]);
-        let mut breaks = source.matches('\n').count();
-        for (key, value) in &tag.0 {
-            let value = if value.contains('"') {
-                value.replace('"', "&quot;").into()
-            } else {
-                Cow::from(value)
+    fn line(self) -> Line {
+        Some(1 + self.breaks.partition_point(|at| *at < self.node.range().start))
+    }
+
+    fn fault(self, cause: String) -> Fault {
+        Fault { line: self.line(), cause }
+    }
+
+    fn elements(self) -> impl Iterator<Item = Self> {
+        self.node.children().filter(Node::is_element).map(move |node| Self { node, ..self })
+    }
+
+    fn all(self, name: &str) -> impl Iterator<Item = Self> {
+        self.elements().filter(move |child| child.name() == name)
+    }
+
+    fn child(self, name: &str) -> Option<Self> {
+        self.all(name).next()
+    }
+
+    /// The text between the element's tags.
+    fn content(self) -> String {
+        self.node.children().filter(Node::is_text).filter_map(|node| node.text()).collect()
+    }
+
+    fn text(self, key: &str) -> String {
+        self.node.attribute(key).unwrap_or_default().to_owned()
+    }
+
+    fn child_text(self, name: &str, key: &str) -> String {
+        self.child(name).map(|child| child.text(key)).unwrap_or_default()
+    }
+
+    fn parsed<T>(
+        self,
+        key: &str,
+        wanted: &str,
+        parse: impl Fn(&str) -> Option<T>,
+    ) -> Result<Option<T>> {
+        let text = self.node.attribute(key).map(str::trim).filter(|text| !text.is_empty());
+        let wrong = |text| self.fault(format!("`{key}` should be {wanted}, but is `{text}`"));
+        text.map(|text| parse(text).ok_or_else(|| wrong(text))).transpose()
+    }
+
+    fn whole<T: FromStr + Default>(self, key: &str) -> Result<T> {
+        Ok(self.parsed(key, "a whole number", |text| text.parse().ok())?.unwrap_or_default())
+    }
+
+    fn number(self, key: &str) -> Result<Option<f64>> {
+        self.parsed(key, "a number", finite)
+    }
+
+    fn pixels(self, key: &str) -> Result<f64> {
+        Ok(self.number(key)?.unwrap_or_default())
+    }
+
+    fn flag(self, key: &str) -> Result<Option<bool>> {
+        self.parsed(key, "0 or 1", |text| match text {
+            "1" | "true" => Some(true),
+            "0" | "false" => Some(false),
+            _ => None,
+        })
+    }
+
+    pub fn map(self) -> Result<Map> {
+        Ok(Map {
+            orientation: self.text("orientation"),
+            renderorder: self.text("renderorder"),
+            width: self.whole("width")?,
+            height: self.whole("height")?,
+            tilewidth: self.whole("tilewidth")?,
+            tileheight: self.whole("tileheight")?,
+            infinite: self.flag("infinite")?.unwrap_or_default(),
+            backgroundcolor: self.text("backgroundcolor"),
+            class: self.text("class"),
+            properties: self.properties(0)?,
+            tilesets: self.all("tileset").map(Self::tileset).collect::<Result<_>>()?,
+            layers: self.layers(0)?,
+        })
+    }
+
+    pub fn tileset(self) -> Result<Tileset> {
+        let offset = |key| self.child("tileoffset").map_or(Ok(0.0), |offset| offset.pixels(key));
+        let tiles = self.all("tile").map(Self::tile).collect::<Result<_>>()?;
+        Ok(Tileset {
+            line: self.line(),
+            firstgid: self.whole("firstgid")?,
+            source: self.text("source"),
+            name: self.text("name"),
+            tilewidth: self.whole("tilewidth")?,
+            tileheight: self.whole("tileheight")?,
+            margin: self.whole("margin")?,
+            spacing: self.whole("spacing")?,
+            image: self.child_text("image", "source"),
+            transparentcolor: self.child_text("image", "trans"),
+            tileoffset: Point { x: offset("x")?, y: offset("y")? },
+            objectalignment: self.text("objectalignment"),
+            tilerendersize: self.text("tilerendersize"),
+            fillmode: self.text("fillmode"),
+            tiles: ListOr::List(tiles),
+            tileproperties: Default::default(),
+        })
+    }
+
+    fn tile(self) -> Result<Tile> {
+        let image = |key| self.child("image").map_or(Ok(0), |image| image.whole(key));
+        let shapes = self.child("objectgroup").map(|group| group.layer(LayerKind::ObjectGroup, 0));
+        Ok(Tile {
+            id: self.whole("id")?,
+            class: self.text("class"),
+            r#type: self.text("type"),
+            image: self.child_text("image", "source"),
+            imagewidth: image("width")?,
+            imageheight: image("height")?,
+            transparentcolor: self.child_text("image", "trans"),
+            x: self.whole("x")?,
+            y: self.whole("y")?,
+            width: self.whole("width")?,
+            height: self.whole("height")?,
+            properties: self.properties(0)?,
+            objectgroup: shapes.transpose()?.map(Box::new),
+        })
+    }
+
+    pub fn template(self) -> Result<Template> {
+        let object = self.child("object").ok_or_else(|| self.fault("it has no object".into()))?;
+        let tileset = self.child("tileset").map(Self::tileset).transpose()?;
+        Ok(Template { tileset, object: object.object()? })
+    }
+
+    /// The classes of an `objecttypes.xml` file.
+    pub fn object_types(self) -> Result<Vec<Class>> {
+        let class = |class: Self| {
+            let members = class
+                .all("property")
+                .map(|member| Ok((member.text("name"), member.value("default", 0)?)));
+            let members = Properties(members.collect::<Result<_>>()?);
+            Ok(Class { name: class.text("name"), members, use_as: Vec::new() })
+        };
+        self.all("objecttype").map(class).collect()
+    }
+
+    fn layers(self, depth: usize) -> Result<Vec<Layer>> {
+        let layers = self.elements().filter_map(|child| {
+            let kind = match child.name() {
+                "layer" => LayerKind::TileLayer,
+                "objectgroup" => LayerKind::ObjectGroup,
+                "imagelayer" => LayerKind::ImageLayer,
+                "group" => LayerKind::Group,
+                _ => return None,
             };
-            breaks = breaks.saturating_sub(value.matches('\n').count());
-            self.text.extend([" ", key, "=\"", &value, "\""]);
-        }
-        self.text.extend(std::iter::repeat_n('\n', breaks));
-        self.text.push_str(if self.external.is_some() { "/>" } else { ">" });
-        Ok(())
+            Some(child.layer(kind, depth))
+        });
+        layers.collect()
     }
 
-    fn close(&mut self, name: &str) -> Result<(), String> {
-        self.depth = self.depth.saturating_sub(1);
-        if let Some(external) = self.external {
-            self.external = (self.depth >= external).then_some(external);
-            return Ok(());
+    fn layer(self, kind: LayerKind, depth: usize) -> Result<Layer> {
+        if depth > MAX_DEPTH {
+            return Err(self.fault(too_deep()));
         }
-        let holder = if self.is_infinite { "chunk" } else { "data" };
-        match &mut self.data {
-            Some(_) if name == "tile" => return Ok(()),
-            Some(data) if name == holder => {
-                self.all_cells = self.all_cells.saturating_add(self.cells.max(CHUNK_CELLS));
-                if self.all_cells > MAX_CELLS {
-                    return Err(format!("the layers have more than {MAX_CELLS} cells in all"));
-                }
-                let tiles = data
-                    .tiles(self.cells)
-                    .map_err(|cause| format!("the layer `{}`: {cause}", self.layer))?;
-                let bytes =
-                    tiles.into_iter().flat_map(|tile| (tile & !HEXAGONAL_TURN).to_le_bytes());
-                STANDARD.encode_string(Vec::from_iter(bytes), &mut self.text);
+        let (data, encoding) = (self.child("data"), self.child_text("data", "encoding"));
+        let chunks = data.iter().flat_map(|data| data.all("chunk")).map(|chunk| {
+            Ok(Chunk {
+                x: chunk.whole("x")?,
+                y: chunk.whole("y")?,
+                width: chunk.whole("width")?,
+                height: chunk.whole("height")?,
+                data: chunk.tile_data(&encoding)?,
+            })
+        });
+        Ok(Layer {
+            line: self.line(),
+            r#type: kind,
+            name: self.text("name"),
+            class: self.text("class"),
+            properties: self.properties(0)?,
+            visible: self.flag("visible")?,
+            opacity: self.number("opacity")?,
+            tintcolor: self.text("tintcolor"),
+            mode: self.text("mode"),
+            offsetx: self.pixels("offsetx")?,
+            offsety: self.pixels("offsety")?,
+            x: self.pixels("x")?,
+            y: self.pixels("y")?,
+            width: self.whole("width")?,
+            height: self.whole("height")?,
+            compression: self.child_text("data", "compression"),
+            data: data.map(|data| data.tile_data(&encoding)).transpose()?,
+            chunks: chunks.collect::<Result<_>>()?,
+            encoding,
+            draworder: self.text("draworder"),
+            objects: self.all("object").map(Self::object).collect::<Result<_>>()?,
+            image: self.child_text("image", "source"),
+            transparentcolor: self.child_text("image", "trans"),
+            repeatx: self.flag("repeatx")?.unwrap_or_default(),
+            repeaty: self.flag("repeaty")?.unwrap_or_default(),
+            layers: self.layers(depth + 1)?,
+        })
+    }
+
+    fn tile_data(self, encoding: &str) -> Result<TileData> {
+        if encoding.is_empty() {
+            let numbers = self.all("tile").map(|tile| tile.whole("gid"));
+            return numbers.collect::<Result<_>>().map(TileData::List);
+        }
+        Ok(TileData::Other(self.content()))
+    }
+
+    fn object(self) -> Result<Object> {
+        let points = |name| self.child(name).map(Self::points).transpose();
+        Ok(Object {
+            line: self.line(),
+            id: self.whole("id")?,
+            template: self.text("template"),
+            name: self.text("name"),
+            class: self.text("class"),
+            r#type: self.text("type"),
+            x: self.pixels("x")?,
+            y: self.pixels("y")?,
+            width: self.pixels("width")?,
+            height: self.pixels("height")?,
+            rotation: self.number("rotation")?,
+            visible: self.flag("visible")?,
+            opacity: self.number("opacity")?,
+            gid: self.whole("gid")?,
+            point: self.child("point").is_some(),
+            ellipse: self.child("ellipse").is_some(),
+            capsule: self.child("capsule").is_some(),
+            polygon: points("polygon")?,
+            polyline: points("polyline")?,
+            properties: self.properties(0)?,
+        })
+    }
+
+    fn points(self) -> Result<Vec<Point>> {
+        let point = |text: &str| {
+            let point = text
+                .split_once(',')
+                .and_then(|(x, y)| Some(Point { x: finite(x)?, y: finite(y)? }));
+            point.ok_or_else(|| self.fault(format!("`{text}` is not a point")))
+        };
+        self.text("points").split_whitespace().map(point).collect()
+    }
+
+    fn properties(self, depth: usize) -> Result<Properties> {
+        let all = self.all("properties").flat_map(|list| list.all("property"));
+        let named = all.map(|each| Ok((each.text("name"), each.value("value", depth)?)));
+        named.collect::<Result<_>>().map(Properties)
+    }
+
+    /// The value of a property, or of an item of a list. Text of several lines is not in the
+    /// attribute `key`, but between the tags.
+    fn value(self, key: &str, depth: usize) -> Result<PropertyValue> {
+        if depth > MAX_DEPTH {
+            return Err(self.fault(too_deep()));
+        }
+        let text = self.node.attribute(key).map_or_else(|| self.content(), str::to_owned);
+        Ok(match (self.node.attribute("type").unwrap_or_default(), finite(&text)) {
+            ("class", _) => PropertyValue::Class {
+                class: self.text("propertytype"),
+                members: self.properties(depth + 1)?,
+            },
+            ("list", _) => {
+                let items = self.all("item").map(|item| item.value("value", depth + 1));
+                PropertyValue::List(items.collect::<Result<_>>()?)
             }
-            _ => {}
-        }
-        self.text.extend(["</", name, ">"]);
-        if let Some(data) = self.data.take_if(|_| name == "data") {
-            self.text.extend(std::iter::repeat_n('\n', data.breaks));
-        }
-        Ok(())
+            ("object", _) => PropertyValue::Object(self.whole(key)?),
+            ("float", Some(number)) => PropertyValue::number(number),
+            ("bool", Some(number)) => PropertyValue::Text((number != 0.0).to_string()),
+            _ => PropertyValue::text(&text),
+        })
     }
 }
 
-impl TileData {
-    fn read(&mut self, bytes: &[u8]) {
-        let text = String::from_utf8_lossy(bytes);
-        self.breaks += text.matches('\n').count();
-        self.text.extend(text.replace("&#13;", "").split_whitespace());
-    }
-
-    fn tiles(&mut self, wanted: u64) -> Result<Vec<u32>, String> {
-        let text = std::mem::take(&mut self.text);
-        let number =
-            |text: &str| text.parse().map_err(|_| format!("`{text}` is not a tile's number"));
-        let tiles = match self.encoding.as_str() {
-            "" => std::mem::take(&mut self.listed),
-            "csv" => text.split_terminator(',').map(number).collect::<Result<_, _>>()?,
-            "base64" => {
-                let bytes = self
-                    .unpacked(&text, wanted * 4 + 4)
-                    .map_err(|cause| format!("its tiles cannot be unpacked: {cause}"))?;
-                bytes.as_chunks().0.iter().map(|bytes| u32::from_le_bytes(*bytes)).collect()
-            }
-            other => return Err(format!("`{other}` is not one of Tiled's encodings")),
-        };
-        match (tiles.len() as u64).cmp(&wanted) {
-            std::cmp::Ordering::Equal => Ok(tiles),
-            std::cmp::Ordering::Less => {
-                Err(format!("it has only {} of its {wanted} tiles", tiles.len()))
-            }
-            std::cmp::Ordering::Greater => Err(format!("it has more than its {wanted} tiles")),
-        }
-    }
-
-    fn unpacked(&self, text: &str, most: u64) -> Result<Vec<u8>, Box<dyn std::error::Error>> {
-        let packed = STANDARD.decode(text)?;
-        let reader: Box<dyn Read> = match self.compression.as_str() {
-            "" => Box::new(&packed[..]),
-            "zlib" => Box::new(flate2::read::ZlibDecoder::new(&packed[..])),
-            "gzip" => Box::new(flate2::read::GzDecoder::new(&packed[..])),
-            "zstd" => Box::new(ruzstd::decoding::StreamingDecoder::new(&packed[..])?),
-            other => {
-                return Err(format!("`{other}` is not one of Tiled's compression methods").into());
-            }
-        };
-        let mut bytes = Vec::new();
-        reader.take(most).read_to_end(&mut bytes)?;
-        Ok(bytes)
-    }
+fn finite(text: &str) -> Option<f64> {
+    text.parse().ok().filter(|number: &f64| number.is_finite())
 }

@@ -1,5 +1,11 @@
 //! A made-up map with tiles of two pixels a side, and changes to it.
 
+mod classes;
+mod collision;
+mod disk;
+mod formats;
+mod limits;
+
 use std::io::{Cursor, Write};
 use std::path::Path;
 
@@ -68,7 +74,7 @@ fn import_at(scale: Option<f64>, tmx: &str, into: &mut History) -> Result<Import
         other => Err(format!("{other} does not exist")),
     }
     };
-    Ok(apply(tiled::import(Path::new("Stable Yard.tmx"), &read, scale, into.project())?, into))
+    Ok(apply(tiled::import(Path::new("Stable Yard.tmx"), &[], &read, scale, into.project())?, into))
 }
 
 #[track_caller]
@@ -346,12 +352,15 @@ fn what_is_missing_is_stood_in_for_and_what_is_taken_is_avoided() {
 #[test]
 fn bad_maps_are_refused_with_their_place() {
     let cases = [
-        (("0,2,2", "0,2"), ":11: the layer `Ground`: it has only 7 of its 8 tiles"),
-        (("0,2,2", "0,2,x"), ":11: the layer `Ground`: `x` is not a tile's number"),
-        (("name=\"Ground\" width=\"4\"", "width=\"4000000000\""), ":11: the layers have more than"),
+        (("0,2,2", "0,2"), ":7: the layer `Ground`: it has only 7 of its 8 tiles"),
+        (("0,2,2", "0,2,x"), ":7: the layer `Ground`: `x` is not a tile's number"),
+        (
+            ("name=\"Ground\" width=\"4\"", "width=\"4000000000\""),
+            ":7: the map has more than 16777216 cells",
+        ),
         (("sets/ground", "gone"), ":6: gone.tsx does not exist"),
-        (("x=\"30\"", "x=\"far\""), ":23: Error parsing optional attribute 'x'"),
-        (("x=\"30\"", "x=\"NaN\""), ": the water `Pond` (object 3): it does not lie within"),
+        (("x=\"30\"", "x=\"far\""), ":23: `x` should be a number, but is `far`"),
+        (("x=\"30\"", "x=\"1e30\""), ": the water `Pond` (object 3): it does not lie within"),
         (
             ("value=\"80\"", "value=\"180\""),
             ": the light `Lamp` (object 6): its property `level` should be a number from 0 to 100",
@@ -364,7 +373,10 @@ fn bad_maps_are_refused_with_their_place() {
         (("orthogonal", "isometric"), ": this map is isometric"),
         (("tilewidth=\"2\"", "tilewidth=\"0\""), ": its tiles have no size"),
         (
-            ("<group id", &format!("{}<group id", "<group>".repeat(9999))),
+            (
+                "<group id",
+                &format!("{}{}<group id", "<group>".repeat(9999), "</group>".repeat(9999)),
+            ),
             ":13: this is nested too deeply",
         ),
     ];
