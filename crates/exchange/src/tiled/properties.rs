@@ -34,9 +34,9 @@ pub type FlatProperties = BTreeMap<String, Property>;
 /// All the properties that a map or an object has.
 #[derive(Default)]
 pub struct ResolvedProperties {
-    /// Those that it sets itself, or that its template or its tile sets.
+    /// The properties that it sets itself, or that its template or its tile sets.
     pub given: FlatProperties,
-    /// Those that only its class gives.
+    /// The properties that only its class gives.
     pub defaults: FlatProperties,
 }
 
