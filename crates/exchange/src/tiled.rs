@@ -7,6 +7,7 @@
 mod cells;
 mod classes;
 mod collision;
+mod commented;
 mod existing;
 mod files;
 mod format;

@@ -4,10 +4,11 @@
 use std::collections::{HashMap, HashSet};
 
 use greenroom_model::definitions::{Background, Map, Marker, Wall};
-use greenroom_model::document::{Node, Value};
+use greenroom_model::document::{Document, Value};
 use greenroom_model::schema::{EXTRA, ID, Shape};
 use greenroom_model::{Address, Edit, FilePath, Kind, Project};
 
+use super::commented;
 use super::existing::{ExistingMap, ImportMark, has_additions, id};
 use super::properties::{MARK, TiledItem};
 use crate::plan::{ImportPlan, ReportSection, counted};
@@ -21,8 +22,7 @@ pub const LISTS: [(Kind, &str); 7] = [
     (Kind::Door, Map::DOORS),
     (Kind::Actor, Map::ACTORS),
 ];
-/// Each edit costs one parse of the file. Beyond this many, a list with no comments is replaced
-/// whole.
+/// Each edit costs one parse of the file. Beyond this many, a list is replaced whole.
 const MAX_EDITS: usize = 32;
 
 pub fn write(
@@ -59,8 +59,7 @@ pub fn write(
         .iter()
         .map(|tiled_item| (tiled_item.id.as_str(), tiled_item.form.item_kind()))
         .collect();
-    // Removals come first, since an id may pass to an item in another list.
-    let (mut removals, mut edits) = (Vec::new(), Vec::new());
+    let mut lists = Vec::new();
     for (kind, list) in LISTS {
         let (noun, mut items) =
             (kind.word(), root.field(list).map_or(Vec::new(), |list| list.items().to_vec()));
@@ -101,8 +100,10 @@ pub fn write(
                     &format!("The {noun} `{}`", tiled_item.id),
                     plan,
                 );
+                if !differences.is_empty() {
+                    *old = new;
+                }
                 changes.extend(differences);
-                *old = new;
             } else {
                 if tiled_item.number != 0 || !tiled_item.given.is_empty() {
                     plan.note(ReportSection::New, format!("The {noun} `{}`", tiled_item.id));
@@ -115,14 +116,11 @@ pub fn write(
                 items.push(new);
             }
         }
-        let node = existing.file.and_then(|old| old.document()?.find(&at.field(list).path));
-        if gone.len() + changes.len() > MAX_EDITS && !node.is_some_and(Node::has_comments) {
-            edits.push(Edit::set(at.field(list), Value::List(items)));
-        } else {
-            removals.append(&mut gone);
-            edits.append(&mut changes);
+        if !(gone.is_empty() && changes.is_empty()) {
+            lists.push(ListUpdate { at: at.field(list), items, gone, changes });
         }
     }
+    plan.edits.extend(list_edits(lists, file, existing.file.and_then(|old| old.document())));
     let new = merged(&whole, Some(root));
     let image = |map: &Value| {
         Some(map.field(Map::BACKGROUND)?.field(Background::IMAGE)?.as_text()?.to_owned())
@@ -130,11 +128,50 @@ pub fn write(
     if let Some(old) = image(root).filter(|old| image(&new).as_ref() != Some(old)) {
         plan.note(ReportSection::Removed, format!("The background images/{old}; its file stays"));
     }
-    edits.extend(differences(&whole, root, &new, &at, file.as_str(), plan));
-    plan.edits.extend(removals.into_iter().chain(edits));
+    let edits = differences(&whole, root, &new, &at, file.as_str(), plan);
+    plan.edits.extend(edits);
     if plan.edits.len() == before {
         plan.note(ReportSection::Unchanged, file.to_string());
     }
+}
+
+/// The changes to one of the map's lists, both as its new items and as an edit for each.
+struct ListUpdate {
+    at: Address,
+    items: Vec<Value>,
+    gone: Vec<Edit>,
+    changes: Vec<Edit>,
+}
+
+/// Edits the lists item by item, or replaces those that change too much for that to be quick.
+fn list_edits(lists: Vec<ListUpdate>, file: &FilePath, document: Option<&Document>) -> Vec<Edit> {
+    let is_long = |list: &ListUpdate| list.gone.len() + list.changes.len() > MAX_EDITS;
+    let commented =
+        |list: &ListUpdate| document?.find(&list.at.path).filter(|it| it.has_comments());
+    let whole = |list: ListUpdate| Edit::set(list.at, Value::List(list.items));
+    // A new text must be the first edit. An id may then be in two lists, so none is edited by id.
+    if let Some(document) = document
+        && lists.iter().any(|list| is_long(list) && commented(list).is_some())
+        && let Some(mut parts) = (lists.iter())
+            .filter_map(|list| Some(commented::with_items(document, commented(list)?, &list.items)))
+            .collect::<Option<Vec<_>>>()
+    {
+        parts.sort_by_key(|(span, _)| span.start);
+        let text = Edit::Write { file: file.clone(), document: document.with_replaced(parts) };
+        let others = lists.into_iter().filter(|list| commented(list).is_none()).map(whole);
+        return [text].into_iter().chain(others).collect();
+    }
+    // Removals come first, since an id may pass to an item in another list.
+    let (mut removals, mut edits) = (Vec::new(), Vec::new());
+    for list in lists {
+        if is_long(&list) && commented(&list).is_none() {
+            edits.push(whole(list));
+        } else {
+            removals.extend(list.gone);
+            edits.extend(list.changes);
+        }
+    }
+    removals.into_iter().chain(edits).collect()
 }
 
 /// The item `old`, without the values that Tiled no longer gives, and with those that it gives now.

@@ -314,6 +314,46 @@ fn objects_of_one_name_keep_their_ids_when_one_goes() {
 }
 
 #[test]
+fn comments_stay_when_many_items_change_and_cost_no_edit_for_each() {
+    let posts = |numbers: std::ops::Range<u32>, y| {
+        let post = |number| format!("<object id=\"{number}\" type=\"marker\" y=\"{y}\"/>");
+        with_objects(&numbers.map(post).collect::<String>())
+    };
+    let comments = [
+        ("markers: [", "markers: [ // First.\n\n        // Alone.\n"),
+        ("id: \"marker_40\",", "id: \"marker_40\", // Inside."),
+        (
+            "        Marker(\n            id: \"marker_41\"",
+            "        // Above.\n        Marker(id: \"marker_41\"",
+        ),
+        (
+            "    ],\n    doors",
+            "        Marker(id: \"ours\", at: (0, 0)) // Last.\n    ],\n    doors",
+        ),
+    ];
+    for newline in ["\n", "\r\n"] {
+        let (mut history, mut plain) = (project(&[]), project(&[]));
+        import(&posts(10..60, 0), &mut history);
+        comments.iter().for_each(|(old, new)| edit(&mut history, old, new));
+        let before = text(history.project());
+        edit(&mut history, &before, &before.replace('\n', newline));
+        let changed = posts(30..80, 2).replace("type=\"light\"", "type=\"marker\"");
+        assert!(import(&changed, &mut history).edits.len() < 5);
+        import(&changed, &mut plain);
+        for item in (10..80).map(|number| format!("marker_{number}")).chain(["lamp".into()]) {
+            assert_eq!(written(&history, MAP, &item, "at"), written(&plain, MAP, &item, "at"));
+        }
+        let after = text(history.project());
+        for kept in ["// First.", "// Alone.", "// Inside.", "// Above.", "(0, 0)), // Last."] {
+            assert!(after.contains(kept), "{after}");
+        }
+        assert!(after.contains(&"// Last.\n        Marker(\n".replace('\n', newline)), "{after}");
+        assert_eq!(after.matches('\n').count(), after.matches(newline).count());
+        assert_eq!(import(&changed, &mut history).edits, []);
+    }
+}
+
+#[test]
 fn what_is_missing_is_stood_in_for_and_what_is_taken_is_avoided() {
     let door = |id, to| {
         format!(
