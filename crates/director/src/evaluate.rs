@@ -131,6 +131,16 @@ impl<'a> Evaluator<'a> {
             Expression::Chance { site, percent } => Value::Flag(
                 context.dice.and(*site).fraction() * 100.0 < self.number(percent, context)?,
             ),
+            Expression::Random { site, bounds } => {
+                let [least, most] = &bounds[..] else { return Err(Arguments::mismatch()) };
+                let (least, most) =
+                    (self.number(least, context)?.ceil(), self.number(most, context)?.floor());
+                if least > most {
+                    return Err(EvalError::new("random: no whole number lies between the two"));
+                }
+                let step = (context.dice.and(*site).fraction() * (most - least + 1.0)).floor();
+                Value::Number((least + step).min(most))
+            }
             Expression::Ask(question, arguments) => {
                 let mut values = [const { Value::Nothing }; MOST_ARGUMENTS];
                 for (value, argument) in values.iter_mut().zip(arguments) {

@@ -19,6 +19,8 @@ use crate::{EvalError, Value};
 
 /// The detection score of a target that cannot be detected at all.
 pub const UNDETECTABLE: f64 = -100.0;
+/// Keeps a text that is joined to itself again and again from filling the memory.
+const MAX_JOINED_BYTES: usize = 1 << 16;
 
 impl Evaluator<'_> {
     /// An empty role is answered like an actor who is disabled, calm and nowhere.
@@ -44,6 +46,14 @@ impl Evaluator<'_> {
         };
         let ask = |query| ask_or(Value::Flag(false), query);
         let count = |times: Option<&u32>| Value::Number(times.copied().unwrap_or(0).into());
+        let from_one = |work_out: fn(f64) -> f64| {
+            Ok(Value::Number(work_out(arguments.read()?.ok_or_else(Arguments::mismatch)?)))
+        };
+        let from_two = |work_out: fn(f64, f64) -> f64| {
+            let (first, second) = arguments.read()?.ok_or_else(Arguments::mismatch)?;
+            let result = Some(work_out(first, second)).filter(|result| result.is_finite());
+            result.map(Value::Number).ok_or_else(|| EvalError::new("a number was divided by zero"))
+        };
         let is_somewhere =
             |query| ask_or(Value::Nothing, query).map(|place| place != Value::Nothing);
         Ok(Value::Flag(match question {
@@ -172,8 +182,23 @@ impl Evaluator<'_> {
                 let at = at.ok_or_else(|| EvalError::new(format!("a map ends at {EXTENT} m")))?;
                 return Ok(Value::Place(Place::Point { map: None, at }));
             }
-            // The linker turns this question into `Expression::Chance`.
-            Question::Chance => return Err(Arguments::mismatch()),
+            Question::Round => return from_one(f64::round_ties_even),
+            Question::Floor => return from_one(f64::floor),
+            Question::Ceil => return from_one(f64::ceil),
+            Question::Truncate => return from_one(f64::trunc),
+            Question::Remainder => return from_two(|number, divisor| number % divisor),
+            Question::Min => return from_two(f64::min),
+            Question::Max => return from_two(f64::max),
+            Question::Join => {
+                let parts = arguments.0.iter().map(|part| part.to_portable(self.program));
+                let text = String::from_iter(parts.map(|part| part.to_string()));
+                if text.len() > MAX_JOINED_BYTES {
+                    return Err(EvalError::new("a text grew too long"));
+                }
+                return Ok(Value::Text(text.into()));
+            }
+            // The linker turns these questions into expressions of their own.
+            Question::Chance | Question::Random => return Err(Arguments::mismatch()),
         }))
     }
 
@@ -266,13 +291,14 @@ impl ChangeSource {
         use Question::*;
         match question {
             Playing | Paused | Waiting | Finished | InPhase | Done | Running | Stage
-            | HighestStage | StageDone | Showing | Point | Choosing | TimesChosen | TimesPlayed => {
-                Self::Arguments
-            }
+            | HighestStage | StageDone | Showing | Point | Choosing | TimesChosen | TimesPlayed | Round
+ | Floor | Ceil | Truncate | Remainder | Min | Max | Join => Self::Arguments,
             Dead | Disabled => Self::ActorLifecycle,
             Stalled | Shrunk | Asleep | Speaking | Fighting | Is | InGroup | InMap | Inside
             | Distance | Facing | Score | Awareness | AlertLevel | Searching | HasInterest
-            | Interest | HasGhost | Ghost | Fleeing | Tracking | Hour | Chance => Self::Polling,
+            | Interest | HasGhost | Ghost | Fleeing | Tracking | Hour | Chance | Random => {
+                Self::Polling
+            }
         }
     }
 }

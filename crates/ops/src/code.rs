@@ -47,7 +47,7 @@ pub fn replace_names(code: &str, mut new: impl FnMut(BareName<'_>) -> Option<Str
 
 /// Whether a condition may give another answer each time that it is tested.
 pub fn is_random(condition: &str) -> bool {
-    calls(condition, &[Question::Chance.signature().name])
+    calls(condition, &[Question::Chance, Question::Random].map(|it| it.signature().name))
 }
 
 /// Whether a fragment may keep play from going on to the next phase.

@@ -46,6 +46,11 @@ pub enum Expression {
         site: Dice,
         percent: Box<Self>,
     },
+    /// A `random`, with its least and its greatest number. `site` is as for a `chance`.
+    Random {
+        site: Dice,
+        bounds: Box<[Self]>,
+    },
     /// Code with an error, or a name from a file that cannot be played.
     Broken(EvalError),
 }
@@ -68,6 +73,7 @@ impl Expression {
             }
             Self::Binary(_, sides) => &sides[..],
             Self::Ask(_, arguments) | Self::AskGame(_, arguments) => arguments,
+            Self::Random { bounds, .. } => bounds,
             Self::Constant(_)
             | Self::Variable(_)
             | Self::Actor(_)
@@ -245,6 +251,11 @@ impl<'a> Linker<'a> {
                 *sites = sites.with(1);
                 let site = *sites;
                 Expression::Chance { site, percent: self.expression(&arguments[0], sites).into() }
+            }
+            TermKind::Ask(Question::Random, arguments) => {
+                *sites = sites.with(1);
+                let site = *sites;
+                Expression::Random { site, bounds: self.all(arguments, sites) }
             }
             TermKind::Ask(question, arguments) => {
                 Expression::Ask(*question, self.all(arguments, sites))

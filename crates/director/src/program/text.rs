@@ -50,11 +50,12 @@ impl TextPart {
                 let Some(variable) = variables.find(selection.variable) else {
                     return unknown(selection.variable.to_owned());
                 };
-                let is_plural = selection.kind == SelectionKind::Plural;
+                let is_plural = selection.kind != SelectionKind::Select;
                 let branches = selection.branches.iter().map(|Branch { key, pieces }| {
                     (Box::from(*key), Self::link_pieces(pieces, language, variables))
                 });
-                let plural = is_plural.then(|| PluralRules::of_or_english(language));
+                let plural =
+                    is_plural.then(|| PluralRules::of_or_english(language, selection.kind));
                 Self::Selection(Selection { variable, plural, branches: branches.collect() }.into())
             }
         };

@@ -36,7 +36,7 @@ fn selection_fault(
     scope: &Scope<'_>,
 ) -> Option<(ProblemCode, String)> {
     let (variable, keys) = (selection.variable, selection.branches.iter().map(|branch| branch.key));
-    if selection.kind == SelectionKind::Plural
+    if selection.kind != SelectionKind::Select
         && let Some(found) = plural_fault(selection, language, scope)
     {
         return Some(found);
@@ -71,7 +71,7 @@ fn plural_fault(
             format!("`{key}` is not a plural form ({forms}), or a number like `=0`{hint}");
         return Some((ProblemCode::MalformedText, message));
     }
-    let Some(rules) = PluralRules::of(language) else {
+    let Some(rules) = PluralRules::of(language, plural.kind) else {
         let message = format!(
             "the plural forms of the language `{language}` are not known, so those of English are \
              used; give the language a code such as `de` or `pt-BR`"

@@ -212,6 +212,15 @@ vocabulary! {
     Tracking = tracking(actor: Actor) -> Flag "The actor follows the scent of whoever threw a can."
     Hour = hour() -> Number "The time of day: 8.5 is 08:30."
     Chance = chance(percent: Number) -> Flag "True that often in a hundred. It is rolled once each time a phase is entered, an event is sent, a trigger is set off or a task is chosen."
+    Random = random(least: Number, most: Number) -> Number "A whole number from `least` to `most`, both included. It is rolled when `chance` is."
+    Round = round(number: Number) -> Number "The nearest whole number. A half goes to the even one, so 2.5 gives 2 and 3.5 gives 4."
+    Floor = floor(number: Number) -> Number "The number, rounded down."
+    Ceil = ceil(number: Number) -> Number "The number, rounded up."
+    Truncate = truncate(number: Number) -> Number "The number without its decimals."
+    Remainder = remainder(number: Number, divisor: Number) -> Number "What is left over after dividing: `remainder(7, 3)` is 1."
+    Min = min(first: Number, second: Number) -> Number "The smaller of two numbers."
+    Max = max(first: Number, second: Number) -> Number "The larger of two numbers."
+    Join = join(first: Any, second: Any) -> Text "Two values as one text: `join('room ', 5)` is `'room 5'`."
     Point = point(x: Number, y: Number) -> Point "A point, in metres. It lies on the same map as the actor or marker that it is used with."
 }
 

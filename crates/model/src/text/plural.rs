@@ -7,9 +7,9 @@ use std::collections::BTreeSet;
 use std::fmt;
 
 use intl_pluralrules::{PluralCategory, PluralRuleType};
-use unic_langid::{LanguageIdentifier, subtags::Language};
+use unic_langid::LanguageIdentifier;
 
-use super::{Branch, Selection, language_fallbacks};
+use super::{Branch, Selection, SelectionKind, language_fallbacks};
 
 /// Every form that whole numbers take in any language turns up among the numbers up to this one.
 const HIGHEST_SAMPLE: u32 = 200;
@@ -23,23 +23,22 @@ impl PluralRules {
     pub const FORMS: [&str; 6] = ["zero", "one", "two", "few", "many", Branch::OTHER];
 
     /// The rules for a code such as `pl` or `pt-BR`, if the language is known.
-    pub fn of(code: &str) -> Option<Self> {
+    pub fn of(code: &str, kind: SelectionKind) -> Option<Self> {
         let whole: LanguageIdentifier = language_fallbacks(code).find_map(|it| it.parse().ok())?;
-        let regional = LanguageIdentifier::from_parts(whole.language, None, whole.region, &[]);
-        Self::exactly(regional).or_else(|| Self::of_language(whole.language))
+        let exactly = |region| {
+            let language = LanguageIdentifier::from_parts(whole.language, None, region, &[]);
+            let rules = match kind {
+                SelectionKind::Ordinal => PluralRuleType::ORDINAL,
+                SelectionKind::Plural | SelectionKind::Select => PluralRuleType::CARDINAL,
+            };
+            intl_pluralrules::PluralRules::create(language, rules).ok().map(Self)
+        };
+        exactly(whole.region).or_else(|| exactly(None))
     }
 
     /// The rules for a code, or those of English if the language is not known.
-    pub fn of_or_english(code: &str) -> Self {
-        Self::of(code).or_else(|| Self::of("en")).expect("the CLDR has English")
-    }
-
-    fn of_language(language: Language) -> Option<Self> {
-        Self::exactly(LanguageIdentifier::from_parts(language, None, None, &[]))
-    }
-
-    fn exactly(language: LanguageIdentifier) -> Option<Self> {
-        intl_pluralrules::PluralRules::create(language, PluralRuleType::CARDINAL).ok().map(Self)
+    pub fn of_or_english(code: &str, kind: SelectionKind) -> Self {
+        Self::of(code, kind).or_else(|| Self::of("en", kind)).expect("the CLDR has English")
     }
 
     /// The form for a number as it is shown, such as `1` or `1.5`.

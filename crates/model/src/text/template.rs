@@ -38,6 +38,8 @@ pub struct Selection<'a> {
 pub enum SelectionKind {
     /// The variable is a number. A key is an exact number such as `=0`, or a plural form.
     Plural,
+    /// Like a plural, but for a position such as 1st or 2nd, which has forms of its own.
+    Ordinal,
     /// A key is the variable's value.
     Select,
 }
@@ -196,6 +198,7 @@ impl<'a> Reader<'a> {
         let word = Some(leading_name(rest)).filter(|_| !variable.is_empty())?;
         let (kind, counted) = match word {
             "plural" => (SelectionKind::Plural, Some(variable)),
+            "selectordinal" => (SelectionKind::Ordinal, Some(variable)),
             "select" => (SelectionKind::Select, counted),
             _ => return None,
         };

@@ -75,7 +75,9 @@ const QUESTIONS: &str = "playing(chat); paused(chat); waiting(chat); finished(ch
     inside(ada, town.square); distance(ada, town.gate) < 2; facing(ada, ben); score(ada, ben) > 0; \
     awareness(ada, ben) == noticed; alert_level(ada) >= light_alert; searching(ada); \
     has_interest(ada); facing(ada, interest(ada)); has_ghost(ada); facing(ada, ghost(ada)); \
-    fleeing(ada); tracking(ada); hour() > 8.5; chance(50); facing(ada, point(1, -2))";
+    fleeing(ada); tracking(ada); hour() > 8.5; chance(50); facing(ada, point(1, -2)); \
+    random(1, 6) > 3; round(1.5) > 0; floor(1.5) > 0; ceil(1.5) > 0; truncate(1.5) > 0; \
+    remainder(7, 3) > 0; min(1, 2) > 0; max(1, 2) > 0; join('a', 1) == 'a1'";
 
 const COMMANDS: &str = "start_scene(chat); force_scene(chat); stop_scene(chat); \
     jump_to(chat.opening); choose(ask.yes); skip_line(chat); interact(town.hatch); \

@@ -205,7 +205,9 @@ impl SceneAnalysis {
             conjunctions,
             named: actors.filter_map(|actor| program.names.actors.find(&actor.id)).collect(),
             rivals: rivals.into_iter().take(MAX_RIVALS).map(|(_, scene)| scene.into()).collect(),
-            has_chance: parts.iter().any(|part| asks(part, Question::Chance))
+            has_chance: parts
+                .iter()
+                .any(|part| asks(part, Question::Chance) || asks(part, Question::Random))
                 || file.definition::<Scene>().is_some_and(|scene| scene.has_random_lines()),
             may_wait: may_wait || dependencies.contains(&Symbol::new(Kind::Actor, Actor::PLAYER)),
         }

@@ -213,7 +213,7 @@ impl Explainer<'_> {
     pub(super) fn forecast_test(self, test: &ConditionResult, address: Address) -> Explanation {
         let file = self.project().file(&address.file);
         let term = file.and_then(|file| file.condition(&(*test.source).into()));
-        if term.is_some_and(|term| asks(term, Question::Chance)) {
+        if term.is_some_and(|term| asks(term, Question::Chance) || asks(term, Question::Random)) {
             Explanation::new(&*test.source).detail("not rolled yet").link(Some(address))
         } else {
             self.test(test, address)

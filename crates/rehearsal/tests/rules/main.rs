@@ -23,6 +23,7 @@ mod leaving;
 mod meetings;
 mod movement;
 mod named_pairs;
+mod numbers;
 mod ordering;
 mod phases;
 mod planted_faults;

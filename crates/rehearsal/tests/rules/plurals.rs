@@ -106,3 +106,10 @@ fn a_translation_is_checked_against_its_own_language() {
         ]
     );
 }
+
+#[test]
+fn an_ordinal_has_the_forms_of_a_position() {
+    let project = saying("{n, selectordinal, one {#st} two {#nd} few {#rd} other {#th}}");
+    let places = [1, 2, 3, 4, 13, 22].map(|number| said(&project, &format!("n = {number}")));
+    assert_eq!(places, ["1st", "2nd", "3rd", "4th", "13th", "22nd"]);
+}

@@ -49,7 +49,9 @@ impl Polled {
             Expression::Not(_) | Expression::Binary(Operator::And | Operator::Or, _)
         );
         // Each actor rolls its own `chance`, so that cannot be part of a shared expression.
-        let rolls = |part: &Expression| matches!(part, Expression::Chance { .. });
+        let rolls = |part: &Expression| {
+            matches!(part, Expression::Chance { .. } | Expression::Random { .. })
+        };
         match expression {
             Expression::Ask(question, arguments)
                 if ChangeSource::of(*question) == ChangeSource::ActorLifecycle
