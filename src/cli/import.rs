@@ -29,6 +29,7 @@ pub enum Import {
     Fountain(editors::FountainArgs),
     Spriggit(editors::SpriggitArgs),
     Tiled(editors::TiledArgs),
+    Yarn(editors::YarnArgs),
 }
 
 impl Import {
@@ -42,6 +43,7 @@ impl Import {
             Self::Fountain(command) => command.execute(),
             Self::Spriggit(command) => command.execute(),
             Self::Tiled(command) => command.execute(),
+            Self::Yarn(command) => command.execute(),
         }
     }
 }

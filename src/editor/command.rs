@@ -58,7 +58,7 @@ commands! {
         Save "Save" (CMD S), SaveAs "Save a copy as…" (CMD_SHIFT S), ProjectSettings "Project name and language",
         GameFunctions "The game's questions and commands",
         [Settings] "Settings" (CMD Comma);
-        {Fountain} "Import a screenplay…", {Spriggit} "Import Skyrim scenes…", {Tiled} "Import a Tiled map…", {Cutscene} "Import a cutscene…";
+        {Yarn} "Import Yarn scripts…", {Fountain} "Import a screenplay…", {Spriggit} "Import Skyrim scenes…", {Tiled} "Import a Tiled map…", {Cutscene} "Import a cutscene…";
         CheckCutscene "Check a cutscene's JSON…", ExportCutscene "Export this cutscene…";
         ExportLines "Export lines for translators…", ImportLines "Import translated lines…",
         ExportScreenplay "Export a recording script…", AttachRecordings "Attach recordings…";

@@ -8,8 +8,8 @@ use std::path::{Path, PathBuf};
 
 use greenroom_exchange::contract::{self, ContractProblem, IfExists};
 use greenroom_exchange::plan::ImportPlan;
-use greenroom_exchange::{fountain, spriggit, tiled};
-use greenroom_files::{audio_files_in, is_audio_file, nearest_files, read_linked, read_tree};
+use greenroom_exchange::{fountain, spriggit, tiled, yarn};
+use greenroom_files::{audio_files_in, files_under, is_audio_file, nearest_files, read_linked, read_tree};
 use greenroom_model::Project;
 use greenroom_model::localizable::SOUND_EXTENSIONS;
 
@@ -32,6 +32,7 @@ impl ImportKind {
         Self::Format(Format::Fountain),
         Self::Format(Format::Spriggit),
         Self::Format(Format::Tiled),
+        Self::Format(Format::Yarn),
         Self::Format(Format::Cutscene),
         Self::Lines,
         Self::Recordings,
@@ -75,6 +76,7 @@ pub enum Format {
     Fountain,
     Spriggit,
     Tiled,
+    Yarn,
 }
 
 /// The labels and file extensions of a format.
@@ -121,6 +123,13 @@ impl Format {
                 hint: "Choose a .tmx, .tmj or .json map, or drop one on the window.",
                 extensions: Some(&tiled::MAP_EXTENSIONS),
             },
+            Self::Yarn => FormatInfo {
+                noun: "Yarn Spinner scripts",
+                step: "Import Yarn scripts",
+                title: "Import Yarn scripts",
+                hint: "Choose a .yarn or .yarnproject file, or drop one or a folder on the window.",
+                extensions: Some(&[yarn::SCRIPT, yarn::PROJECT]),
+            },
         }
     }
 
@@ -138,6 +147,10 @@ impl Format {
                 is_named_so && read_linked(path).is_ok_and(|it| fountain::is_screenplay(&it))
             }
             Self::Fountain => is_named_so,
+            Self::Yarn if path.is_dir() => {
+                files_under(path, yarn::SCRIPT).is_ok_and(|scripts| !scripts.is_empty())
+            }
+            Self::Yarn => is_named_so,
             Self::Spriggit => {
                 HEADS.iter().any(|head| path.ends_with(head) || path.join(head).is_file())
             }
@@ -182,6 +195,15 @@ impl ImportSource {
             Format::Spriggit => {
                 let files = read_tree(&self.path, &spriggit::FOLDERS, &spriggit::EXTENSIONS);
                 spriggit::import(&files.map_err(reason)?, project, existing).map_err(reason)
+            }
+            Format::Yarn => {
+                let disk = yarn::Disk {
+                    list: &|path| {
+                        files_under(path, yarn::SCRIPT).map_err(|error| error.to_string())
+                    },
+                    read: &|path| read_linked(path).map_err(|error| error.to_string()),
+                };
+                yarn::import(&self.path, &disk, project, existing).map_err(reason)
             }
             Format::Tiled => {
                 let read = |path: &Path| read_linked(path).map_err(|error| error.to_string());

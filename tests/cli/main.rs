@@ -25,6 +25,7 @@ mod set;
 mod sheets;
 mod skyrim;
 mod take_results;
+mod yarn;
 
 use std::fs;
 use std::path::{Path, PathBuf};

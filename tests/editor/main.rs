@@ -24,6 +24,7 @@ mod ground;
 mod handles;
 mod heat;
 mod importing;
+mod importing_yarn;
 mod inn;
 mod inspector;
 mod keyboard;

@@ -14,4 +14,8 @@ pub mod spelling;
 #[cfg(feature = "importers")]
 pub mod spriggit;
 #[cfg(feature = "importers")]
+mod stand_ins;
+#[cfg(feature = "importers")]
 pub mod tiled;
+#[cfg(feature = "importers")]
+pub mod yarn;

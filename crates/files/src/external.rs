@@ -1,5 +1,6 @@
 //! The files that a user names to import or to export, wherever they are.
 
+use std::collections::{BTreeSet, HashSet};
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
@@ -94,6 +95,35 @@ pub fn read_tree(
         }
     }
     files.into_iter().map(|(name, path)| Ok((name, read_linked(&path)?))).collect()
+}
+
+/// The files with this extension in a folder and all its subfolders, apart from hidden ones. If
+/// `path` is a file, the list holds that file, whatever its name.
+pub fn files_under(path: &Path, extension: &str) -> Result<Vec<PathBuf>> {
+    let real = |path: &Path| resolve(if path == Path::new("") { Path::new(".") } else { path });
+    if !real(path)?.is_dir() {
+        return Ok(vec![path.to_owned()]);
+    }
+    // A link may lead back to a folder that has been searched.
+    let (mut files, mut searched, mut open) = (Vec::new(), HashSet::new(), vec![path.to_owned()]);
+    while let Some(folder) = open.pop() {
+        let place = real(&folder)?;
+        if !searched.insert(place.clone()) {
+            continue;
+        }
+        let names = place.read_dir().map_err(at(&folder))?.map(|entry| Ok(entry?.file_name()));
+        for name in names.collect::<io::Result<BTreeSet<_>>>().map_err(at(&folder))? {
+            let path = folder.join(&name);
+            if name.as_encoded_bytes().starts_with(b".") {
+                continue;
+            } else if path.is_dir() {
+                open.push(path);
+            } else if path.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension)) {
+                files.push(path);
+            }
+        }
+    }
+    Ok(files)
 }
 
 /// Writes an exported file. Any path is allowed except one that this project or another would read

@@ -38,7 +38,7 @@ pub use audio::{Samples, sound_content};
 #[cfg(feature = "commits")]
 pub use commit::{CommittedProject, Head, Repository};
 pub use delivery::{audio_files_in, is_audio_file};
-pub use external::{nearest_files, read_linked, read_source, read_tree, write_export};
+pub use external::{files_under, nearest_files, read_linked, read_source, read_tree, write_export};
 pub use git::write_merged;
 pub use journal::{InterruptedTransaction, RepairedTransaction};
 pub use recovery::{AbandonedWork, RecoveryDir, RecoveryWriter};

@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 
 use greenroom_exchange::contract::IfExists;
 use greenroom_exchange::plan::{ImportPlan, PlanError, ReportSection};
-use greenroom_exchange::{fountain, spriggit, tiled};
-use greenroom_files::{Folder, nearest_files, read_linked, read_source, read_tree};
+use greenroom_exchange::{fountain, spriggit, tiled, yarn};
+use greenroom_files::{Folder, files_under, nearest_files, read_linked, read_source, read_tree};
 use greenroom_model::{History, Project};
 
 use crate::cli::folder::{begin, warn_if_unfinished};
@@ -46,6 +46,18 @@ pub struct TiledArgs {
     /// The width of a tile in metres [default: the map's property `metres_per_tile`, or 1]
     #[arg(long, value_name = "NUMBER", value_parser = scale, allow_negative_numbers = true)]
     metres_per_tile: Option<f64>,
+}
+
+/// Import scripts from Yarn Spinner 2 or 3
+#[derive(clap::Args)]
+pub struct YarnArgs {
+    /// A .yarn file, a .yarnproject file, or a folder of scripts
+    source: PathBuf,
+    #[command(flatten)]
+    target: Target,
+    /// Also overwrite the scenes and starting values that have been edited in the project
+    #[arg(long)]
+    replace: bool,
 }
 
 #[derive(clap::Args)]
@@ -100,6 +112,21 @@ impl TiledArgs {
             |project| tiled::import(&self.source, &projects, &read, self.metres_per_tile, project),
             None,
         )
+    }
+}
+
+impl YarnArgs {
+    pub fn execute(self) -> CommandResult {
+        // A path that does not exist is a mistake in the command, not in the scripts.
+        files_under(&self.source, yarn::SCRIPT)?;
+        let disk = yarn::Disk {
+            list: &|path| files_under(path, yarn::SCRIPT).map_err(|error| error.to_string()),
+            read: &|path| read_linked(path).map_err(|error| error.to_string()),
+        };
+        let existing = if self.replace { IfExists::Replace } else { IfExists::Keep };
+        let advice = "Use `--replace` to overwrite what was kept.";
+        self.target
+            .import(|project| yarn::import(&self.source, &disk, project, existing), Some(advice))
     }
 }
 

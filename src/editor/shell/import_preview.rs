@@ -104,7 +104,7 @@ impl ImportPreview {
     fn options(&mut self, ui: &mut Ui) -> bool {
         match self.source.format {
             Format::Cutscene => true,
-            Format::Fountain | Format::Spriggit => {
+            Format::Fountain | Format::Spriggit | Format::Yarn => {
                 self.may_replace |=
                     matches!(self.planned.get(), Some(Ok(plan)) if plan.has(ReportSection::Kept));
                 if self.may_replace {

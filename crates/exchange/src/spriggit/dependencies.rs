@@ -2,22 +2,16 @@
 
 use std::collections::BTreeMap;
 
-use greenroom_model::definitions::{Actor, Alias, Fill, Manifest, Map, Quest, Stage, Variable};
+use greenroom_model::definitions::{Actor, Alias, Fill, Manifest, Quest, Stage, Variable};
 use greenroom_model::document::Value;
 use greenroom_model::schema::{ID, NAME};
-use greenroom_model::units::Degrees;
-use greenroom_model::{Address, Edit, FileKind, FilePath, Kind, Symbol, ids};
+use greenroom_model::{Address, Edit, FileKind, FilePath, Kind, Symbol};
 
 use super::aliases::{AliasUse, QuestUse};
 use super::records::FormKey;
 use super::scenes::signal;
 use super::{Fields, Importer, extra, spaced, text_field};
-use crate::plan::{ImportPlan, ReportSection, STAND_IN_CHARACTER, counted};
-
-/// Metres between stand-ins, so that their names can be read.
-const SPACING: f64 = 3.0;
-/// The number of stand-ins in the innermost ring.
-const FIRST_RING: usize = 6;
+use crate::plan::{ImportPlan, ReportSection, counted};
 
 pub fn add(mut importer: Importer<'_>, scenes: Vec<Edit>) -> ImportPlan {
     let mut actors = BTreeMap::new();
@@ -158,55 +152,6 @@ impl Importer<'_> {
                 format!("The project's own actor `{id}` for the game's actor of that name"),
             );
         }
-        if actors.is_empty() {
-            return;
-        }
-        let name = format!("{} stand-ins", spaced(&self.source.name));
-        let is_in_the_way = |map: &str| {
-            let file = project.file_with_id(FileKind::Map, map);
-            file.is_some_and(|file| actors.keys().any(|id| file.item_kind(id).is_some()))
-        };
-        let map = ids::from_full_name(&name, "map", is_in_the_way);
-        let old = project.file_with_id(FileKind::Map, &map);
-        let file = old.map_or_else(|| FilePath::new(FileKind::Map, &map), |old| old.path().clone());
-        let list: Vec<_> = actors.keys().map(|id| format!("`{id}`")).collect();
-        let line = format!("{} in {file}: {}", counted(list.len(), "actor"), list.join(", "));
-        self.plan.note(ReportSection::StandIn, line);
-        let character = self.plan.character(project, STAND_IN_CHARACTER);
-        let taken = old.map_or(0, |old| old.item_ids(Kind::Actor).count());
-        let actor = |((id, name), position): ((String, String), usize)| {
-            let (at, facing) = spot(position);
-            let fields = [
-                (ID, id.into()),
-                (Actor::CHARACTER, character.as_str().into()),
-                (Actor::AT, at),
-                (Actor::FACING, facing.into()),
-            ];
-            Value::record(Actor::FORM.name, fields.into_iter().chain(text_field(NAME, &name)))
-        };
-        let actors: Vec<_> = actors.into_iter().zip(taken..).map(actor).collect();
-        if old.is_some() {
-            self.insert(&file, [(Map::ACTORS, actors)]);
-        } else {
-            self.plan.create(
-                file,
-                Value::record(
-                    Map::FORM.name,
-                    [(NAME, name.into()), (Map::ACTORS, Value::List(actors))],
-                ),
-            );
-        }
+        self.plan.stand_ins(project, &format!("{} stand-ins", spaced(&self.source.name)), actors);
     }
-}
-
-/// A point in rings around the origin, and the way to face it.
-fn spot(mut position: usize) -> (Value, f64) {
-    let mut ring = 1;
-    while position >= FIRST_RING * ring {
-        position -= FIRST_RING * ring;
-        ring += 1;
-    }
-    let angle = (360 * position / (FIRST_RING * ring)) as f64;
-    let at = (Degrees(angle).direction() * SPACING * ring as f64 * 10.0).round() / 10.0 + 0.0;
-    (Value::point(at.x, at.y), (angle + 180.0) % 360.0)
 }

@@ -8,6 +8,7 @@ mod round_trip;
 mod sheets;
 mod spriggit;
 mod tiled;
+mod yarn;
 
 use greenroom_exchange::contract::{self, IfExists, Import, ImportError};
 use greenroom_exchange::plan::{ImportPlan, ReportSection};

@@ -7,7 +7,7 @@ use serde_json::{Value as Json, json};
 
 use crate::{AMBUSH, errors, export, import, project};
 
-fn seeded(cases: u32) -> ProptestConfig {
+pub fn seeded(cases: u32) -> ProptestConfig {
     let rng_seed = RngSeed::Fixed(1);
     ProptestConfig { cases, rng_seed, failure_persistence: None, ..ProptestConfig::default() }
 }
