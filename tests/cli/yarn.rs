@@ -72,7 +72,7 @@ fn a_project_file_brings_its_scripts_which_pass_check_and_play() {
     assert_eq!(play(&demo, "--choose 2,2,1,4,1,5"), expected);
     demo.check(import, 0, "Unchanged:", "Nothing was changed.");
     demo.check("import yarn . --into game", 1, "", "Old~/Start.yarn:1:…Nothing was imported.");
-    demo.check("import yarn People --into game --dry-run", 1, "", "Traders.yarn:34: no enum has");
+    demo.check("import yarn People --into game --dry-run", 1, "", "Traders.yarn:35: no enum has");
     demo.check("import yarn Gone.yarn --into game", 2, "", "Gone.yarn does not exist");
 }
 

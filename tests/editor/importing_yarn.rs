@@ -62,10 +62,8 @@ fn a_dropped_folder_is_previewed_reads_as_it_was_written_and_is_undone_in_one_st
     assert_eq!(script(&designer, "start"), START);
     for scene in ["quay", "lighthouse", "fishmonger", "tavern"] {
         let text = script(&designer, scene);
-        println!("{text}\n");
         assert!(!text.contains("<<jump") || scene == "quay", "{text}");
     }
-    println!("{}", script(&designer, "ferry"));
     designer.undo();
     assert_eq!(designer.texts(), before);
 }

@@ -236,7 +236,7 @@ impl Phases {
     pub fn into_value(self, sheet_ids: &HashMap<Place, String>) -> Value {
         let next = |name, next: Option<Next>| next.map(|next| (name, next_value(&next)));
         let option = |OptionDraft { said, on_pick, next: own }| {
-            let more = text(ChoiceOption::ON_PICK, Some(on_pick.join("; ")));
+            let more = text(ChoiceOption::ON_PICK, Some(on_pick.join("\n")));
             let more = more.into_iter().chain(next(ChoiceOption::NEXT, own));
             Self::record(said, ChoiceOption::FORM.name, more.collect(), sheet_ids)
         };
@@ -257,7 +257,7 @@ impl Phases {
                 text(NAME, draft.name),
                 text(NOTE, Some(draft.notes.join("\n"))),
                 text(Phase::START_IF, draft.start_if),
-                text(Phase::ON_COMPLETE, Some(draft.on_complete.join("; "))),
+                text(Phase::ON_COMPLETE, Some(draft.on_complete.join("\n"))),
                 Some((Phase::ACTIONS, actions)),
                 next(Phase::NEXT, draft.next),
             ];
