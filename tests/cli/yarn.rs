@@ -77,6 +77,22 @@ fn a_project_file_brings_its_scripts_which_pass_check_and_play() {
 }
 
 #[test]
+fn a_translation_from_yarn_fits_the_imported_lines() {
+    let demo = harbour();
+    let body = r#"Ada: {"Ben"} owes {$debt + 2}. #line:a1"#;
+    demo.write("a.yarn", format!("title: Start\n---\n{body}\n===\n"));
+    demo.write(
+        "de.csv",
+        "language,id,text,file,node,lineNumber,lock,comment\n\
+         de,line:a1,Ada: {1} schuldet {0}.,a.yarn,Start,3,0,\n",
+    );
+    for import in ["yarn a.yarn", "lines de.csv --language de"] {
+        assert_eq!(demo.run(&format!("import {import} --into game")).status, Some(0));
+    }
+    assert_eq!(play(&demo, "--language de"), ["2 schuldet Ben."]);
+}
+
+#[test]
 fn expressions_keep_yarns_precedence_and_functions() {
     check(
         r#"{true or false and false} {not false == false} {true xor true} {1 < 2 is 2 lt 3}

@@ -9,7 +9,7 @@ use greenroom_model::text::{self, Branch, SelectionKind};
 use super::Importer;
 use super::code::{Code, unconverted};
 use super::declarations::blank;
-use super::syntax::{Expression, Line, Operator, Piece, Place};
+use super::syntax::{Expression, Line, Piece, Place};
 
 /// The statements that work out the values which some words show.
 #[derive(Default)]
@@ -18,6 +18,9 @@ pub struct Preparation {
     /// How often each piece of code has been shown. Each use has its own variable, since a roll of
     /// the dice differs each time.
     uses: HashMap<String, usize>,
+    /// Every value of the line is a constant, and is written into the words. Otherwise each value
+    /// gets a variable, since a translation from Yarn finds the values by their position.
+    is_fixed: bool,
 }
 
 /// The selection that holds some pieces.
@@ -30,6 +33,11 @@ struct Within<'a> {
 
 impl Importer<'_> {
     pub fn words(&mut self, line: &Line, preparation: &mut Preparation) -> String {
+        preparation.is_fixed = line.pieces.iter().all(|piece| match piece {
+            Piece::Value(value) => value.is_constant(),
+            Piece::Selection(..) => false,
+            Piece::Words(_) | Piece::Selected => true,
+        });
         match &line.pieces[..] {
             [Piece::Words(words)] => text::literal(words),
             pieces => self.pieces(pieces, None, &line.place, preparation),
@@ -90,14 +98,10 @@ impl Importer<'_> {
         preparation: &mut Preparation,
     ) -> String {
         match unconverted(value) {
-            Expression::Number(number) => number.to_string(),
-            Expression::Flag(flag) => if *flag { "True" } else { "False" }.to_owned(),
-            Expression::Text(words) => self.plain(words, is_counted),
-            sum @ Expression::Binary(Operator::Add, sides)
-                if self.survey.type_of(sum) == ValueType::Text =>
-            {
-                sides.iter().map(|side| self.shown(side, is_counted, place, preparation)).collect()
-            }
+            Expression::Number(number) if preparation.is_fixed => number.to_string(),
+            Expression::Flag(true) if preparation.is_fixed => "True".to_owned(),
+            Expression::Flag(false) if preparation.is_fixed => "False".to_owned(),
+            Expression::Text(words) if preparation.is_fixed => self.plain(words, is_counted),
             value => {
                 let variable = self.variable_for(value, place, preparation);
                 self.variable_shown(&variable, value)
