@@ -291,8 +291,8 @@ impl ChangeSource {
         use Question::*;
         match question {
             Playing | Paused | Waiting | Finished | InPhase | Done | Running | Stage
-            | HighestStage | StageDone | Showing | Point | Choosing | TimesChosen | TimesPlayed | Round
- | Floor | Ceil | Truncate | Remainder | Min | Max | Join => Self::Arguments,
+            | HighestStage | StageDone | Showing | Point | Choosing | TimesChosen | TimesPlayed
+            | Round | Floor | Ceil | Truncate | Remainder | Min | Max | Join => Self::Arguments,
             Dead | Disabled => Self::ActorLifecycle,
             Stalled | Shrunk | Asleep | Speaking | Fighting | Is | InGroup | InMap | Inside
             | Distance | Facing | Score | Awareness | AlertLevel | Searching | HasInterest

@@ -56,7 +56,9 @@ pub fn import_as(
                 // What an earlier import misread is no correction, and must not be kept as one.
                 let is_misread = |old: &&Translated| {
                     old.text != row.text.text
-                        && decoding.as_ref().is_some_and(|it| it.is_misread_as(&row.text.text, &old.text))
+                        && decoding
+                            .as_ref()
+                            .is_some_and(|it| it.is_misread_as(&row.text.text, &old.text))
                 };
                 let old = old.filter(|old| !is_misread(old));
                 let (status, new, remark) = decide(row, line, old, project, language);

@@ -120,7 +120,10 @@ fn tidy(
         }
     }
     // A workbook does not show whether spaces around a text are meant, so the line decides.
-    if matches!(row.place, RowPlace::Worksheet(..)) && source == source.trim() && !row.is_untouched() {
+    if matches!(row.place, RowPlace::Worksheet(..))
+        && source == source.trim()
+        && !row.is_untouched()
+    {
         row.text.text = row.text.text.trim().to_owned();
     }
     if !row.is_untouched() {

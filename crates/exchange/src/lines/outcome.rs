@@ -59,7 +59,9 @@ impl Import {
         let mut remarks = Vec::new();
         if let Some(Decoding { encoding, is_guess, .. }) = &self.decoding {
             remarks.push(match is_guess {
-                true => format!("Read as {encoding}, which is a guess. If the letters look wrong, {advice}."),
+                true => format!(
+                    "Read as {encoding}, which is a guess. If the letters look wrong, {advice}."
+                ),
                 false => format!("Read as {encoding}."),
             });
             let samples = self.samples.iter().filter(|_| !encoding.is_unicode());

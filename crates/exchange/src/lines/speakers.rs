@@ -73,8 +73,10 @@ pub(super) fn remove_names<'a>(
         let is_name = match row.origin {
             Origin::Greenroom => false,
             // The line itself may begin with a name, as an option from Yarn does.
-Origin::Other | Origin::Yarn if in_source.is_some_and(|it| comparable(it.0) == key) => false,
-Origin::Other => is_known,
+            Origin::Other | Origin::Yarn if in_source.is_some_and(|it| comparable(it.0) == key) => {
+                false
+            }
+            Origin::Other => is_known,
             Origin::Yarn => is_known || is_usual || (in_source.is_none() && cast.contains(&key)),
         };
         if !is_name {

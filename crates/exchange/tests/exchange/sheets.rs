@@ -169,7 +169,8 @@ fn importing_again_in_the_right_encoding_repairs_what_a_guess_misread() {
     let saved = encoding_rs::MACINTOSH.encode(&sheet).0;
     import(&mut history, &saved);
     assert_ne!(german(&history)[0].1, "Grüße an die Fähre!");
-    let again = lines::import_as(&saved, "Mac Roman".parse().ok(), history.project(), "de").unwrap();
+    let again =
+        lines::import_as(&saved, "Mac Roman".parse().ok(), history.project(), "de").unwrap();
     assert_holds(&again.remarks("").concat(), &["Read as macintosh", "“Grüße an die Fähre!”"]);
     history.apply("Import", &again.edits, None).unwrap();
     assert_eq!(german(&history)[0].1, "Grüße an die Fähre!");
