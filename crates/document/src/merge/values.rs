@@ -9,6 +9,11 @@ use crate::layout::Style;
 use crate::tree::{Comment, Gap, Part, Tree};
 use crate::{Document, Node, NodeKind, Path};
 
+/// The field whose list is a set of texts.
+const SET_FIELD: &str = "set_by_game";
+/// The field whose list holds tuples that each begin with a name.
+const NAMED_TUPLES_FIELD: &str = "params";
+
 /// Merges three documents item by item. Returns `None` if a version does not parse or has an id
 /// twice, or if the moves leave some item without exactly one place, as when each side moved one
 /// branch into the other.
@@ -93,10 +98,11 @@ impl<'t> Merger<'t, '_, '_> {
         match first.kind() {
             Some(NodeKind::Record | NodeKind::Map) => true,
             Some(NodeKind::List) if entries.clone().any(|entry| entry.item_key().is_some()) => true,
+            Some(NodeKind::List) if first.node.is_some_and(|list| list.key() == SET_FIELD) => true,
             Some(NodeKind::List) => {
                 let is_named = |entry: Node<'_>| {
-                    matches!(entry.kind(), NodeKind::Record | NodeKind::Tuple)
-                        && !entry.name().is_empty()
+                    let is_compound = matches!(entry.kind(), NodeKind::Record | NodeKind::Tuple);
+                    (is_compound && !entry.name().is_empty()) || tuple_name(entry).is_some()
                 };
                 entries.all(is_named)
                     && !OrderMerger::new(self.keys(trees).each_ref().map(Vec::as_slice))
@@ -111,7 +117,10 @@ impl<'t> Merger<'t, '_, '_> {
             let is_list = tree.and_then(Tree::kind) == Some(NodeKind::List);
             let key = |part: &Part<'_>| match (items.id(part), part.tree.node) {
                 (Some(id), _) => Key::Item(id),
-                (_, Some(node)) if is_list => Key::Content(node.value().to_string()),
+                (_, Some(node)) if is_list => {
+                    let name = name_in_base(node, trees.base.and_then(|base| base.node));
+                    name.map_or_else(|| Key::Content(node.value().to_string()), Key::Field)
+                }
                 (_, Some(node)) => Key::Field(node.key().into_owned()),
                 (_, None) => Key::Content(part.tree.head.to_owned()),
             };
@@ -220,6 +229,23 @@ impl<'t> Merger<'t, '_, '_> {
         };
         order.merged(|| Side::Ours).into_iter().filter_map(kept).collect()
     }
+}
+
+/// The name with which an entry begins, in a list whose entries are known by that.
+fn tuple_name(entry: Node<'_>) -> Option<String> {
+    entry.parent().filter(|list| list.key() == NAMED_TUPLES_FIELD)?;
+    Some(entry.children().next()?.text()?.into_owned())
+}
+
+/// The name that such an entry has in the base. A new name in the place of a lost one is the same
+/// entry, which must keep its place.
+fn name_in_base(entry: Node<'_>, base: Option<Node<'_>>) -> Option<String> {
+    let name = tuple_name(entry)?;
+    let [old, new] = [base, entry.parent()]
+        .map(|list| Vec::from_iter(list.into_iter().flat_map(Node::children).map(tuple_name)));
+    let replaced = old.get(entry.position()).filter(|own| !new.contains(own));
+    let is_new = !old.contains(&Some(name.clone()));
+    replaced.filter(|_| is_new).cloned().flatten().or(Some(name))
 }
 
 /// Keeps only the version of `side`, as if that side had added it.

@@ -289,3 +289,30 @@ fn translations_are_merged_by_row_and_column() {
     let merge = merge("", "id,text\na,A\n", "id,text\nb,B\n");
     assert_eq!(merge.marked().text(), "id,text\na,A\nb,B\n");
 }
+
+#[test]
+fn the_variables_that_the_game_sets_and_a_functions_parameters_merge_one_by_one() {
+    const PROJECT: &str = r#"Project(
+    format: 1,
+    name: "Game",
+    set_by_game: ["day", "open"],
+    functions: [Command(id: "give", params: [("who", Actor), ("item", Text)])],
+)
+"#;
+    let (adds, removes) = ((r#""open"]"#, r#""open", "rain"]"#), (r#""day", "#, ""));
+    check_both(PROJECT, &[adds], &[removes]);
+    let both = (adds.0, r#""open", "rain", "fog"]"#);
+    check_into(PROJECT, &[adds], &[(adds.0, r#""open", "fog"]"#)], &[both]);
+    let (renames, retypes) = ((r#""who""#, r#""owner""#), ("Text)", "Number)"));
+    check_both(PROJECT, &[renames], &[retypes]);
+    check_both(PROJECT, &[("Actor)", "Place)")], &[("Text)]", r#"Text), ("count", Number)]"#)]);
+    check_both(PROJECT, &[(r#""item""#, r#""thing""#)], &[("Text)]", r#"Text), ("n", Number)]"#)]);
+    for (ours, theirs) in [
+        (renames, (renames.0, r#""taker""#)),
+        (renames, ("Actor)", "Place)")),
+        (retypes, (retypes.0, "Flag)")),
+    ] {
+        let merge = merge(PROJECT, &changed(PROJECT, &[ours]), &changed(PROJECT, &[theirs]));
+        assert_eq!(merge.conflicts().len(), 1, "{ours:?} and {theirs:?}");
+    }
+}

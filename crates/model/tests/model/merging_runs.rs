@@ -65,10 +65,13 @@ fn facts(document: &Document) -> Facts {
 fn edited(disk: &Disk, file: &FilePath, run: &[Vec<u16>], author: &str) -> (Document, bool) {
     let (mut history, mut has_moved) = (History::new(load(disk)), false);
     for edit in run.iter().filter_map(|throws| thrown_edit(&load(disk), throws)) {
-        // A changed id has its own tests, since the merge follows it.
+        // A changed id has its own tests, since the merge follows it. So have the two lists whose
+        // entries are merged by name.
         let is_plain = match &edit {
             Edit::Set { at, .. } => {
-                at.path.steps.last().is_some_and(|last| last.to_string() != "id")
+                let steps = Vec::from_iter(at.path.steps.iter().map(ToString::to_string));
+                steps.last().is_some_and(|last| last != "id")
+                    && steps.iter().all(|step| step != "params" && step != "set_by_game")
             }
             Edit::Insert { .. } | Edit::Remove { .. } | Edit::Move { .. } => true,
             _ => false,
