@@ -133,6 +133,100 @@ static void a_simulation(const GreenroomProject *project) {
   greenroom_game_free(game);
 }
 
+static const GreenroomFile QUEST_FILES[] = {
+    FILE_OF("greenroom.ron",
+            "Project(format: 1, name: \"Quest\", variables: {\"keys\": Number(0)}, functions: ["
+            "Question(id: \"has_item\", params: [(\"who\", Actor), (\"item\", Text)], "
+            "returns: Flag, preview: \"keys > 0\"),"
+            "Command(id: \"give_item\", params: [(\"item\", Text), (\"count\", Number)], "
+            "preview: \"keys = keys + count\")])"),
+    FILE_OF("characters/man.ron", "Character()"),
+    FILE_OF("maps/yard.ron", "Map(actors: [Actor(id: \"ada\", character: \"man\", at: (1, 2)),"
+                             "Actor(id: \"player\", character: \"man\", at: (1, 3))])"),
+    FILE_OF("quests/gate.ron",
+            "Quest(name: \"The gate\", starts_running: true, stages: [Stage(number: 10, "
+            "journal: \"It is open.\", ending: Success)], triggers: [Trigger(id: \"greet\", "
+            "on: Talk(\"ada\"), run: \"start_scene(ask)\")])"),
+    FILE_OF("scenes/ask.ron",
+            "Scene(phases: [Phase(id: \"hub\", actions: [Choice(id: \"menu\", seconds: 9, options: ["
+            "Option(id: \"open\", text: \"Open it.\", when: \"has_item(player, 'key')\", "
+            "show_unavailable: true, on_pick: \"set_stage(gate, 10)\", next: End),"
+            "Option(id: \"beg\", text: \"A key?\", on_pick: \"give_item('key', 2)\", "
+            "next: Goto(\"hub\"))])])])"),
+};
+
+// The stage of a game with an inventory. `user` points at the number of keys.
+static bool ask_inventory(void *user, const GreenroomData *query, GreenroomAnswer *answer) {
+  if (strcmp(greenroom_text(query, "type"), "custom") != 0) return false;
+  const GreenroomData *values = greenroom_field(query, "values");
+  IS(query, "name", "has_item");
+  IS(query, "returns", "flag");
+  IS(greenroom_item(values, 0), "", "player");
+  IS(greenroom_item(values, 1), "", "key");
+  answer->flag = *(double *)user > 0;
+  return true;
+}
+
+static const char *change_inventory(void *user, const GreenroomData *directive) {
+  if (strcmp(greenroom_text(directive, "type"), "custom") != 0) return NULL;
+  IS(directive, "name", "give_item");
+  *(double *)user += greenroom_number(greenroom_item(greenroom_field(directive, "values"), 1), "");
+  return NULL;
+}
+
+// Plays the quest to its ending, and frees the game. `previewed` is the variable `keys` as JSON.
+static void the_quest(GreenroomGame *played, const char *previewed) {
+  holds(greenroom_offers(played), "[]");
+  holds(greenroom_journal(played), "[]");
+  assert(greenroom_command(played, "talk(ada)"));
+  holds(greenroom_step(played), "\"trigger\":\"gate.greet\"");
+  GreenroomData *offers = greenroom_offers(played);
+  const GreenroomData *offer = greenroom_item(offers, 0);
+  const GreenroomData *options = greenroom_field(offer, "options");
+  IS(offer, "scene", "ask");
+  IS(greenroom_item(options, 0), "text", "Open it.");
+  assert(greenroom_number(offer, "seconds_left") == 9 && !greenroom_item(offers, 1));
+  assert(!greenroom_flag(greenroom_item(options, 0), "available"));
+  assert(greenroom_flag(greenroom_item(options, 1), "available"));
+  greenroom_data_free(offers);
+
+  FAILS(greenroom_choose(played, "ask", NULL), "`option` is NULL");
+  FAILS(greenroom_choose(played, "ask", "kick"), "kick");
+  assert(greenroom_choose(played, "ask", "open"));
+  holds(greenroom_step(played), "\"event\":\"error\"");
+  assert(greenroom_choose(played, "ask", "beg"));
+  holds(greenroom_step(played), "\"name\":\"give_item\"");
+  holds(greenroom_ask(played, "keys"), previewed);
+  assert(greenroom_choose(played, "ask", "open"));
+  holds(greenroom_step(played), "\"ending\":\"success\"");
+  holds(greenroom_offers(played), "[]");
+
+  GreenroomData *journal = greenroom_journal(played);
+  const GreenroomData *entry = greenroom_item(journal, 0);
+  IS(entry, "title", "The gate");
+  IS(entry, "text", "It is open.");
+  IS(entry, "ending", "success");
+  assert(greenroom_number(entry, "stage") == 10 && !greenroom_item(journal, 1));
+  greenroom_data_free(journal);
+  greenroom_game_free(played);
+}
+
+// The game's own functions are answered by a stage, and by their previews in a simulation.
+static void the_players_part(void) {
+  FAILS(greenroom_offers(NULL), "`game` is NULL");
+  FAILS(greenroom_journal(NULL), "`game` is NULL");
+  FAILS(greenroom_choose(NULL, "ask", "beg"), "`game` is NULL");
+  GreenroomProject *project =
+      greenroom_project_from_files(QUEST_FILES, sizeof QUEST_FILES / sizeof *QUEST_FILES);
+  holds(greenroom_project_errors(project), "[]");
+  double keys = 0;
+  GreenroomStage stage = {sizeof stage, &keys, NULL, ask_inventory, change_inventory, order, status};
+  the_quest(greenroom_director_new(project, &stage, 0), "0");
+  assert(keys == 2);
+  the_quest(greenroom_simulation_new(project, 0, 8), "2");
+  greenroom_project_free(project);
+}
+
 int main(void) {
   GreenroomProject *project = greenroom_project_from_files(FILES, sizeof FILES / sizeof *FILES);
   GreenroomProject *german = greenroom_project_in_language(project, "de");
@@ -143,6 +237,7 @@ int main(void) {
   nulls_and_bad_text(project);
   a_director(project);
   a_simulation(german);
+  the_players_part();
   greenroom_project_free(project), greenroom_project_free(german);
   return 0;
 }
