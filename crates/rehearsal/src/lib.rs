@@ -19,6 +19,7 @@ pub mod rehearse;
 mod rewind;
 mod run;
 mod take;
+mod take_timing;
 mod take_writing;
 mod terms;
 mod why;

@@ -78,8 +78,12 @@ pub fn rehearse(
     let linked = LinkedProject::from(project);
     // In a world with a part missing, a rehearsal would prove nothing.
     let broken = project.files().find(|file| file.is_in_every_run() && file.has_errors());
+    let fixed = config.take.as_ref().map(|take| {
+        crate::take_timing::with_fixed_times(&linked, &Setup::of(take), take)
+            .unwrap_or(std::borrow::Cow::Borrowed(take))
+    });
     let rehearse_one = |scene: SceneId| {
-        let take = config.take.as_ref();
+        let take = fixed.as_deref();
         let mut setup = take.map_or(Setup { seed: config.seed, ..Setup::default() }, Setup::of);
         if !started.contains(&scene) {
             setup.options.preview = Some(scene.clone());
@@ -107,7 +111,7 @@ fn started_by(
     meter: &ProgressMeter<'_>,
 ) -> Option<BTreeSet<SceneId>> {
     let Ok(mut run) = Run::of_take(project, take) else { return Some(BTreeSet::new()) };
-    while !run.has_played(take.seconds.ticks()) {
+    while !run.has_played(take.seconds.ticks() + run.take_delay()) {
         run.step();
         meter.check_cancelled(&run)?;
     }

@@ -12,6 +12,7 @@ use greenroom_model::units::{Seconds, Ticks, TimeOfDay};
 use greenroom_model::{Fault, FilePath, Project, Scope};
 use greenroom_world::Simulation;
 
+use crate::take_timing::with_fixed_times;
 use crate::{LinkedProject, PlayerInput};
 
 /// What a run starts from: its seed, the time of day, the language and any previewed scene.
@@ -99,6 +100,8 @@ pub struct Run {
     tracked: Vec<[ActorRef; 2]>,
     /// The file that the set-up and the first cues came from.
     pub(crate) take: Option<FilePath>,
+    /// How far the waits of the take have put off its end.
+    pub(crate) take_delay: Ticks,
     /// The events up to the furthest tick that has been played. After a rewind, that tick is in the
     /// future.
     trace: Vec<Entry>,
@@ -116,7 +119,17 @@ impl Run {
         let simulation = linked.start(&setup, &mut trace)?;
         let linked = linked.without_starts(&setup.options.language);
         let (cues, tracked, present_length) = (Vec::new(), Vec::new(), trace.len());
-        Ok(Self { linked, setup, simulation, cues, tracked, take: None, present_length, trace })
+        Ok(Self {
+            linked,
+            setup,
+            simulation,
+            cues,
+            tracked,
+            take: None,
+            take_delay: Ticks::ZERO,
+            present_length,
+            trace,
+        })
     }
 
     /// Tracks the awareness of observers and targets that the run's own cues or expectations name.
@@ -139,7 +152,10 @@ impl Run {
 
     /// Makes a run with a take's set-up and cues. The take need not be in a file.
     pub fn of_take(project: &Project, take: &Take) -> Result<Self, LinkError> {
-        Self::with_project(project, Setup::of(take), Cue::all_of(take))
+        let (linked, setup) = (LinkedProject::from(project), Setup::of(take));
+        let fixed = with_fixed_times(&linked, &setup, take)?;
+        let run = Self::with_project(linked, setup, Cue::all_of(&fixed))?;
+        Ok(Self { take_delay: fixed.seconds.ticks() - take.seconds.ticks(), ..run })
     }
 
     /// A new run with the same cues, but another seed and time of day. Nothing is linked again.
@@ -319,6 +335,11 @@ impl Run {
     /// Whether the run still plays the cues of a take's file.
     pub fn follows_a_take(&self) -> bool {
         self.take.is_some()
+    }
+
+    /// How much later than written the take ends, because it waits for conditions.
+    pub fn take_delay(&self) -> Ticks {
+        self.take_delay
     }
 
     /// Whether `tick` has been played.

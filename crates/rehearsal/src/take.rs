@@ -12,6 +12,7 @@ use rayon::prelude::*;
 use crate::format::seconds;
 use crate::progress::ProgressMeter;
 use crate::run::CompiledCondition;
+use crate::take_timing::with_fixed_times;
 
 use crate::{Cue, LinkedProject, Progress, Run, RunError, Setup};
 
@@ -100,7 +101,13 @@ impl TakeRun {
     ) -> Result<Self, RunError> {
         let (mut setup, mut end) = (Setup::of(take), take.seconds.ticks());
         adjust(&mut setup, &mut end);
+        let (project, written) = (project.into(), take.seconds.ticks());
+        let take = &*with_fixed_times(&project, &setup, take)?;
         let mut run = Run::with_project(project, setup, Cue::all_of(take))?;
+        run.take_delay = take.seconds.ticks() - written;
+        if end == written {
+            end += run.take_delay;
+        }
         let (mut pending, mut failures) = (Vec::new(), Vec::new());
         for expectation in take.expect.iter().cloned() {
             match run.compile_condition(expectation.condition().as_str()) {

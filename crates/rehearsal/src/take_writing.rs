@@ -19,8 +19,13 @@ impl Run {
             preview: setup.options.preview.clone(),
             language: setup.options.language.clone(),
             seconds: end.seconds(),
+            wait_for: None,
             cues: cues
-                .map(|cue| definitions::Cue { at: cue.at.seconds(), run: (*cue.text).into() })
+                .map(|cue| definitions::Cue {
+                    at: cue.at.seconds(),
+                    wait_for: None,
+                    run: (*cue.text).into(),
+                })
                 .collect(),
             expect: Vec::new(),
             name: None,

@@ -122,7 +122,9 @@ impl Session {
                 "A take cannot expect this event, because no condition can test for it.".to_owned(),
             ));
         };
-        let file = playback.recorded_in.as_ref().and_then(|file| self.project().file(file));
+        // A take that has waited has other times in its file than in this run.
+        let file = playback.recorded_in.as_ref().filter(|_| playback.run().take_delay().0 == 0);
+        let file = file.and_then(|file| self.project().file(file));
         let Some((file, take)) =
             file.and_then(|file| Some((file.path(), file.definition::<Take>()?)))
         else {

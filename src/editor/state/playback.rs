@@ -179,7 +179,8 @@ impl Playback {
     /// The tick at which the take ends, if a take is playing.
     pub fn end(&self) -> Option<Ticks> {
         let RunSource::Take(path) = &self.source else { return None };
-        Some(self.run().project().file(path)?.definition::<Take>()?.seconds.ticks())
+        let written = self.run().project().file(path)?.definition::<Take>()?.seconds;
+        Some(written.ticks() + self.run().take_delay())
     }
 
     /// Whether the scene or take has come to its end.

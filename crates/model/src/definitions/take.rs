@@ -20,6 +20,9 @@ pub struct Take {
     /// How long the take runs.
     #[field(label = "Lasts")]
     pub seconds: Seconds,
+    /// The take's end is put off until this condition is true, and so is what is expected then.
+    #[field(label = "End waits for")]
+    pub wait_for: Option<Condition>,
     /// The commands to run, each at its time.
     pub cues: Vec<Cue>,
     /// What must be true for the take to pass.
@@ -31,6 +34,9 @@ pub struct Take {
 pub struct Cue {
     /// When the commands run.
     pub at: Seconds,
+    /// The cue is put off until this condition is true, and so is all that comes after it.
+    #[field(label = "Waits for")]
+    pub wait_for: Option<Condition>,
     /// The commands.
     pub run: Fragment,
 }

@@ -1,6 +1,7 @@
 //! Playing a conversation: waiting, going back, following an edit, playing from a line, and keeping
 //! the path as a take.
 
+use greenroom_model::definitions::Take;
 use greenroom_model::document::Value;
 use greenroom_model::units::{Seconds, Ticks};
 use greenroom_model::{Kind, Project, Symbol};
@@ -332,4 +333,56 @@ fn a_path_becomes_a_take_that_passes_and_from_which_the_player_can_take_over() {
     pick(&mut again, "bye");
     wait(&mut again, 30.0);
     assert_eq!(heard(&again), "hi >bye end");
+}
+
+fn failures_of(take: &Take, project: &Project) -> Vec<String> {
+    let mut played = TakeRun::of(project, take, |_, _| {}).expect("it links");
+    played.play_to_the_end();
+    played.failures().iter().map(ToString::to_string).collect()
+}
+
+#[test]
+fn a_saved_path_waits_for_lines_that_have_grown_longer() {
+    let mut run = preview();
+    for option in ["news", "help"] {
+        pick(&mut run, option);
+    }
+    wait(&mut run, 2.0);
+    pick(&mut run, "duck");
+    wait(&mut run, 1.0);
+    run.queue_commands("start_scene(ask)").unwrap();
+    pick(&mut run, "bye");
+    run.queue_commands("n = 5; start_scene(ask)").unwrap();
+    pick(&mut run, "bribe");
+    wait(&mut run, 2.0);
+    let take = run.path_take();
+    let longer = [
+        ("seconds: 2)", "seconds: 9)"),
+        ("seconds: 4)", "seconds: 30)"),
+        (r#""Gold!""#, r#""Gold!", seconds: 20"#),
+    ];
+    for edits in [&[][..], &longer] {
+        assert_eq!(failures_of(&take, &project(edits)), [""; 0]);
+    }
+    let cut_short = failures_of(&take, &project(&[(r#"next: Goto("hub")"#, "next: End")]));
+    let unmet = r#""choosing(ask)"): the condition is false"#;
+    assert!(cut_short.iter().any(|failure| failure.contains(unmet)), "{cut_short:?}");
+}
+
+#[test]
+fn a_saved_path_expects_the_variables_behind_the_games_functions() {
+    let with_reward = |coins: u32| {
+        let functions = format!(
+            r#"functions: [Command(id: "reward", preview: "pay({coins})"),
+                Command(id: "pay", params: [("coins", Number)], preview: "n = n + coins")],"#
+        );
+        builder(&[(r#"when: "n >= 5""#, r#"on_pick: "reward()""#)]).manifest(&functions)
+    };
+    let setup = with_reward(2).preview("ask").setup;
+    let mut run = RewindableRun::new(Run::new(&with_reward(2).project(), setup).unwrap());
+    pick(&mut run, "bribe");
+    let failures = [2, 3].map(|coins| failures_of(&run.path_take(), &with_reward(coins).project()));
+    assert!(
+        matches!(failures.each_ref().map(Vec::as_slice), [[], [one]] if one.contains("n is 3"))
+    );
 }
