@@ -96,6 +96,7 @@ impl Session {
         self.finish_seeking();
         self.update_playback(ctx);
         self.announce_choice();
+        self.follow_the_conversation();
         self.update_cutscenes(ctx);
     }
 

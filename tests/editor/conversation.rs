@@ -114,7 +114,7 @@ fn keys_and_clicks_pick_and_skip_and_play_goes_on_into_the_next_scene() {
     designer.find("Journal: Rats\nAda has rats.");
     designer.click("2. I will help.");
     wait_for(&mut designer, "2.0 s left");
-    designer.find("Rat: Squeak!");
+    assert!(designer.sees("Rat: Squeak!") && designer.sees("Says Squeak!"), "the board follows");
     wait_for(&mut designer, "Go back to: Stand still (time was up)");
     designer.press(Key::B);
     assert!(designer.sees("3.0 s left") && designer.sees("1. Duck!"));
@@ -230,6 +230,7 @@ fn the_player_talks_answers_and_reads_the_journal_on_an_enlarged_map() {
         designer.sees("E: Stop talking to Ada") && cues(&designer)[0].ends_with("interact(ada)")
     );
     wait_for(&mut designer, "1. Any news?");
+    assert_eq!(designer.labels().iter().filter(|label| *label == "1. Any news?").count(), 1);
     designer.click("Variables");
     assert!(designer.rect("Map of Inn").contains_rect(designer.rect("1. Any news?")));
     designer.click("1. Any news?");
@@ -258,4 +259,32 @@ fn e_in_a_paused_run_records_nothing_if_the_target_is_about_to_be_out_of_reach()
     designer.press(Key::E);
     assert!(designer.sees_part("who can reach only 3 m"));
     assert_eq!(cues(&designer), before);
+}
+
+#[test]
+fn going_back_to_an_earlier_scene_brings_its_board_back() {
+    let (mut designer, _folder) = at_the_hub();
+    designer.click("3. I will help.");
+    wait_for(&mut designer, "Says Squeak!");
+    designer.press(Key::B);
+    assert!(designer.sees("Says Big rats.") && !designer.sees("Says Squeak!"));
+}
+
+#[test]
+fn e_passes_over_an_actor_who_has_nothing_to_say() {
+    let (_, folder) = open();
+    let map = r#"Map(markers: [Marker(id: "trap", at: (12, 0))], actors: [
+        Actor(id: "ada", character: "local", at: (0, 0)),
+        Actor(id: "ben", character: "local", at: (3, 1)),
+        Actor(id: "player", character: "local", at: (2.5, 0))])"#;
+    inn::write(folder.path(), "maps/inn.ron", map);
+    let mut designer = Designer::opening(folder.path());
+    designer.press_with(Modifiers::COMMAND, Key::B);
+    designer.find("E: Talk to Ada");
+    designer.harness.key_down(Key::D);
+    wait_for(&mut designer, "Ben has nothing to say");
+    designer.harness.key_up(Key::D);
+    designer.press(Key::E);
+    assert!(designer.sees_part("No Talk trigger would fire now"));
+    assert!(cues(&designer).iter().all(|cue| !cue.contains("interact")));
 }

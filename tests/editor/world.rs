@@ -18,7 +18,7 @@ fn a_designer_draws_a_room_and_slips_past_its_guard() {
 }
 
 #[test]
-fn held_keys_steer_the_player_and_e_talks() {
+fn held_keys_steer_the_player_and_a_menu_talks() {
     let home = tempfile::tempdir().unwrap();
     let (mut designer, _) = new_project(home.path());
     designer.press_with(Modifiers::COMMAND, Key::B);
@@ -29,7 +29,8 @@ fn held_keys_steer_the_player_and_e_talks() {
     assert!(holds(&designer, "distance(player, point(2, 9.8)) < 0.2"));
     designer
         .drag(designer.rect("Actor Ben").center(), Ground::of_the_square(&designer).at(3.0, 11.0));
-    designer.press(Key::E);
+    designer.right_click("Actor Ben");
+    designer.click("Talk to Ben");
     assert!(
         designer.sees("Stop talking to Ben (E)")
             && holds(&designer, "distance(ben, point(3, 11)) < 0.1")

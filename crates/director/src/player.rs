@@ -106,6 +106,16 @@ impl Director {
         self.state.conversation.map(|conversation| (conversation.actor, conversation.run.scene))
     }
 
+    /// Whether a talk with this actor would fire a trigger now, or would concern a scene.
+    pub fn reacts_to_talk(&self, actor: ActorIx, stage: &dyn Host) -> bool {
+        let evaluator = self.evaluator(stage);
+        self.state.holders.contains_key(&actor)
+            || self.state.active_triggers(&self.program).any(|(key, _)| {
+                evaluator.listener(key) == Some(actor)
+                    && evaluator.next_when(key).is_none_or(|when| when.reading.is_true())
+            })
+    }
+
     /// The markers whose use would fire a trigger now. One may come twice.
     pub fn usable_markers(&self, stage: &dyn Host) -> impl Iterator<Item = MarkerIx> {
         self.state.active_triggers(&self.program).filter_map(move |(key, trigger)| {

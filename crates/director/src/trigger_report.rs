@@ -67,7 +67,8 @@ impl Director {
 }
 
 impl Evaluator<'_> {
-    fn listener(self, key: TriggerKey) -> Option<ActorIx> {
+    /// The actor of a `Talk` trigger.
+    pub fn listener(self, key: TriggerKey) -> Option<ActorIx> {
         let TriggerEvent::Talk(who) = self.program.triggers[key.trigger].event else { return None };
         self.actor(who, &self.trigger_context(key))
     }

@@ -41,8 +41,14 @@ impl World {
 }
 
 impl Simulation {
+    /// Whether the target is an actor for whom a talk would fire no trigger and concern no scene.
+    pub fn has_nothing_to_say(&self, target: Interactable) -> bool {
+        matches!(target, Interactable::Actor(actor) if !self.director.reacts_to_talk(actor, &self.world))
+    }
+
     /// The nearest thing that the player can `interact` with: a living actor, a door, or a marker
     /// whose use would fire a trigger. A stand-in does not count, since no command can name one.
+    /// An actor who has nothing to say comes after everything else.
     pub fn nearest_interactable(&self) -> Option<Interactable> {
         let (world, program) = (&self.world, self.director.program());
         let (player, body) = world.player().filter(|(_, body)| body.is_active())?;
@@ -55,6 +61,12 @@ impl Simulation {
             .filter(|target| world.out_of_reach(player, *target).is_none());
         let distance =
             |target| world.spot_of_target(target).map_or(FAR, |to| body.spot.distance(to));
-        targets.min_by(|one, other| distance(*one).total_cmp(&distance(*other)))
+        let mut targets = Vec::from_iter(targets);
+        targets.sort_by(|one, other| distance(*one).total_cmp(&distance(*other)));
+        targets
+            .iter()
+            .find(|target| !self.has_nothing_to_say(**target))
+            .or(targets.first())
+            .copied()
     }
 }

@@ -1,6 +1,8 @@
 //! The player's part in a run: picking options, skipping lines, going back, and keeping the path.
 
-use greenroom_rehearsal::PlayerInput;
+use greenroom_model::FileKind;
+use greenroom_ops::Selection;
+use greenroom_rehearsal::{PlayerInput, RowKind};
 
 use super::Session;
 use crate::editor::notice::Notice;
@@ -21,6 +23,31 @@ impl Session {
             self.transport.is_player_controlled() && self.workspace.dock.has_view_alone();
         if !would_cover_typing && !plays_on_the_map_alone {
             self.workspace.dock.show(Pane::Conversation);
+        }
+    }
+
+    /// When the conversation leaves the scene whose board is in sight, shows the next scene's.
+    pub(super) fn follow_the_conversation(&mut self) {
+        let Some(playback) = &self.transport.playback else { return };
+        let mut rows = playback.rewindable().conversation().rows_until(playback.now()).iter().rev();
+        let scene = rows.find_map(|row| {
+            if let RowKind::SceneStarted { scene } = &row.kind { Some(scene) } else { None }
+        });
+        let Some(scene) = scene else { return };
+        let before = self.transport.conversation_scene.replace(scene.clone());
+        let has_left = |id: &str| playback.report(id).is_none_or(|it| !it.state().is_active());
+        let Some(before) = before.filter(|before| before != scene && has_left(before)) else {
+            return;
+        };
+        let path = |id| Some(self.project().file_with_id(FileKind::Scene, id)?.path().clone());
+        let Some((before, scene)) = path(&before).zip(path(scene)) else { return };
+        if self.workspace.dock.is_in_front(&Pane::File(before.clone()))
+            && self.workspace.pane_focus.typed_in.is_none()
+        {
+            if self.workspace.selection.file() == Some(&before) {
+                self.workspace.selection = Selection::nothing_in(&scene);
+            }
+            self.workspace.dock.show(Pane::File(scene));
         }
     }
 

@@ -73,6 +73,8 @@ impl Session {
     fn start_playback(&mut self, source: RunSource, rewindable: RewindableRun) -> &mut Playback {
         self.transport.control_player(false);
         (self.notice, self.transport.seek_job) = (None, None);
+        let preview = rewindable.run().setup().options.preview.as_ref();
+        self.transport.conversation_scene = preview.map(|scene| scene.as_str().into());
         self.transport.playback.insert(Playback::new(
             source,
             rewindable,

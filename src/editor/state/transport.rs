@@ -1,5 +1,7 @@
 //! The run that is playing, and the settings with which the next one starts.
 
+use std::sync::Arc;
+
 use egui::Context;
 use greenroom_director::handles::{ActorIx, MapIx};
 use greenroom_model::units::{Ticks, TimeOfDay};
@@ -24,6 +26,8 @@ pub struct Transport {
     pub chosen_language: Option<String>,
     /// The map to which the view has last followed the player.
     pub player_map: Option<MapIx>,
+    /// The scene that the conversation was in during the last frame.
+    pub conversation_scene: Option<Arc<str>>,
     is_player_controlled: bool,
     has_control_restarted: bool,
 }
@@ -38,6 +42,7 @@ impl Default for Transport {
             clock: TimeOfDay::MORNING,
             chosen_language: None,
             player_map: None,
+            conversation_scene: None,
             is_player_controlled: false,
             has_control_restarted: false,
         }

@@ -7,6 +7,7 @@ use greenroom_rehearsal::Run;
 
 use super::{Canvas, labels};
 use crate::editor::state::panel_context::PanelContext;
+use crate::editor::state::request::Request;
 use crate::editor::theme::{font, size};
 use crate::editor::widgets;
 
@@ -18,7 +19,8 @@ const DROP: f32 = 28.0;
 /// The thing that E would act on, with the words for that and its command.
 pub(super) struct Interaction {
     pub label: String,
-    pub command: String,
+    /// `None` for an actor who has nothing to say.
+    pub command: Option<String>,
     target: Interactable,
 }
 
@@ -28,7 +30,7 @@ impl Interaction {
         if let Some(partner) = partner {
             return Some(Self {
                 label: format!("Stop talking to {}", panel.actor_name(names.actors.id(partner))),
-                command: "end_talk()".to_owned(),
+                command: Some("end_talk()".to_owned()),
                 target: Interactable::Actor(partner),
             });
         }
@@ -39,10 +41,24 @@ impl Interaction {
             Interactable::Marker(marker) => ("Use", Kind::Marker, names.markers.id(marker)),
         };
         let name = panel.project.name_of(&Symbol::new(kind, id.clone()));
-        Some(Self { label: format!("{verb} {name}"), command: format!("interact({id})"), target })
+        Some(match run.simulation().has_nothing_to_say(target) {
+            true => Self { label: format!("{name} has nothing to say"), command: None, target },
+            false => {
+                let command = Some(format!("interact({id})"));
+                Self { label: format!("{verb} {name}"), command, target }
+            }
+        })
     }
 
-    /// Rings the target, and draws the key and the words below it.
+    /// What a press of E asks for.
+    pub fn request(self) -> Request {
+        let advice = "No Talk trigger would fire now, and no scene has this actor.";
+        let refusal = || Request::Refuse(format!("{}. {advice}", self.label));
+        self.command.clone().map_or_else(refusal, Request::Interact)
+    }
+
+    /// Rings the target, and draws the key and the words below it. If E would do nothing, there are
+    /// only the words.
     pub fn prompt(&self, ui: &Ui, panel: &PanelContext<'_>, canvas: &Canvas<'_>) {
         let spot = canvas.world.and_then(|(world, map)| {
             world.spot_of_target(self.target).filter(|spot| spot.map == map)
@@ -50,28 +66,27 @@ impl Interaction {
         let Some(at) = spot.map(|spot| canvas.transform.to_screen(spot.at)) else { return };
         let (colours, painter) = (panel.colours, &canvas.painter);
         let window = canvas.transform.rect.shrink(size::GAP);
-        let text = widgets::fitted(ui, &self.label, font::small(), colours.text, size::BUBBLE, 1);
-        let extent = vec2(KEY + text.size().x + 2.5 * size::GAP, KEY + size::GAP);
+        let (ink, key_room) = match self.command {
+            Some(_) => (colours.text, KEY + size::GAP / 2.0),
+            None => (colours.muted, 0.0),
+        };
+        let text = widgets::fitted(ui, &self.label, font::small(), ink, size::BUBBLE, 1);
+        let extent = vec2(key_room + text.size().x + 2.0 * size::GAP, KEY + size::GAP);
         let wanted = at + vec2(0.0, DROP + extent.y / 2.0);
         let plate =
             Rect::from_center_size(widgets::within(window.shrink2(extent / 2.0), wanted), extent);
+        let outline = if self.command.is_some() { colours.accent } else { colours.line };
+        painter.rect(plate, size::RADIUS, colours.panel, (1.0, outline), egui::StrokeKind::Inside);
+        let corner = plate.left_center() + vec2(key_room + size::GAP, -text.size().y / 2.0);
+        painter.galley(corner, text, ink);
+        canvas.labels.reserve(plate);
+        if self.command.is_none() {
+            return labels::announce(ui, plate, "prompt", || self.label.clone());
+        }
         let key = Rect::from_min_size(plate.min + Vec2::splat(size::GAP / 2.0), Vec2::splat(KEY));
         painter.circle_stroke(at, size::ACTOR + 3.0, (1.5, colours.accent));
-        painter.rect(
-            plate,
-            size::RADIUS,
-            colours.panel,
-            (1.0, colours.accent),
-            egui::StrokeKind::Inside,
-        );
         painter.rect_filled(key, 3.0, colours.accent);
         painter.text(key.center(), Align2::CENTER_CENTER, "E", font::caption(), colours.on_accent);
-        painter.galley(
-            key.right_center() + vec2(size::GAP, -text.size().y / 2.0),
-            text,
-            colours.text,
-        );
-        canvas.labels.reserve(plate);
         labels::announce(ui, plate, "prompt", || format!("E: {}", self.label));
     }
 }

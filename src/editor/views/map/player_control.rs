@@ -89,7 +89,8 @@ impl PlayerControl {
                     "Throw a can (Q)",
                     "Then click where it should land. Q throws at the pointer.",
                 );
-                uses |= nearby.as_ref().is_some_and(|Interaction { label, .. }| {
+                let usable = nearby.as_ref().filter(|nearby| nearby.command.is_some());
+                uses |= usable.is_some_and(|Interaction { label, .. }| {
                     chip(
                         ui,
                         false,
@@ -101,7 +102,7 @@ impl PlayerControl {
         });
         let mut commands = Vec::from_iter(self.steer(ui, is_free, runs));
         commands.extend(sneaks.then(|| format!("sneak(player, {})", !body.sneaking)));
-        panel.requests.extend(nearby.filter(|_| uses).map(|it| Request::Interact(it.command)));
+        panel.requests.extend(nearby.filter(|_| uses).map(Interaction::request));
         let is_clicked = has_ground && canvas.is_ground_clicked();
         let pointer = ui
             .input(|input| input.pointer.latest_pos())

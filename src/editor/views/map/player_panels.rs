@@ -13,9 +13,6 @@ use crate::editor::views::common::{OptionList, ending_mark};
 use crate::editor::widgets;
 
 const CHOICE_WIDTH: f32 = 440.0;
-/// Options that need more of the map's height than this are left to the Conversation view, if that
-/// is in sight. They would cover the player.
-const CHOICE_SHARE: f32 = 0.45;
 const JOURNAL_WIDTH: f32 = 240.0;
 /// The share of the map's width that the journal may take.
 const JOURNAL_SHARE: f32 = 0.42;
@@ -43,12 +40,8 @@ impl PlayerPanels {
         let mut room = canvas.transform.rect.shrink(size::GAP);
         room.max.y = canvas.transform.rect.bottom() - SWITCHES;
         let below_the_bar = room.with_min_y(room.top().max(bar.bottom() + size::GAP));
-        let tallest = match (self.is_conversation_in_sight, canvas.controls_player) {
-            (false, _) => f32::INFINITY,
-            (true, true) => below_the_bar.height() * CHOICE_SHARE,
-            (true, false) => return,
-        };
-        let choice = choice(ui, panel, below_the_bar, tallest);
+        let choice =
+            (!self.is_conversation_in_sight).then(|| choice(ui, panel, below_the_bar)).flatten();
         if !canvas.controls_player {
             return;
         }
@@ -115,9 +108,8 @@ fn plate(
     shown.response.rect
 }
 
-/// Shows the options under the line that they answer, unless they are taller than `tallest`.
-/// Returns their place.
-fn choice(ui: &mut Ui, panel: &mut PanelContext<'_>, room: Rect, tallest: f32) -> Option<Rect> {
+/// Shows the options under the line that they answer, and returns their place.
+fn choice(ui: &mut Ui, panel: &mut PanelContext<'_>, room: Rect) -> Option<Rect> {
     let (playback, margins) = (panel.playback?, 2.0 * (size::GAP + 1.0));
     let width = CHOICE_WIDTH.min(room.width());
     let options = OptionList::new(ui, panel, width - margins)?;
@@ -130,9 +122,6 @@ fn choice(ui: &mut Ui, panel: &mut PanelContext<'_>, room: Rect, tallest: f32) -
     });
     let above = question.as_ref().map_or(0.0, |text| text.size().y + size::GAP);
     let height = (above + options.height() + margins).min(room.height()).max(size::ROW + margins);
-    if height > tallest {
-        return None;
-    }
     let corner = pos2(room.center().x - width / 2.0, room.bottom() - height);
     let (place, colours) = (Rect::from_min_size(corner, vec2(width, height)), panel.colours);
     Some(plate(ui, colours, "choice", place, |ui| {
