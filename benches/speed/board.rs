@@ -46,7 +46,7 @@ fn files(scenes: usize, phases: usize) -> Files {
 
 /// A project with a conversation of so many phases. Each hub has three topics that come back to
 /// it, and options that lead to the next hub, to a distant one and to the first.
-fn branching_files(scenes: usize, phases: usize) -> Files {
+pub fn branching_files(scenes: usize, phases: usize) -> Files {
     const HUB: usize = 4;
     let phase = |n: usize| {
         let hub = n - n % HUB;

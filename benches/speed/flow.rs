@@ -74,20 +74,20 @@ fn pan(window: &mut Window) -> Outcome<Vec<Frame>> {
 pub fn measure() -> Outcome<Vec<Row>> {
     let mut window = Window::open(&files())?;
     let quest = FilePath::new(FileKind::Quest, "saga");
-    let build = || FlowGraph::of(window.editor.project(), &quest, Phases::ThatMatter);
+    let build = || FlowGraph::of(window.editor.project(), &quest, Phases::All);
     assert!(build().is_some_and(|graph| graph.nodes.len() >= NODES));
     let building = median((0..21).map(|_| timed(build).1));
 
-    window.click("Flow graph")?;
+    window.click(&format!("All phases ({} more)", 2 * CHAPTERS))?;
     window.press(Modifiers::SHIFT, Key::F11);
     let close = pan(&mut window)?;
     assert!(close.iter().all(|frame| frame.shows("I will help.")));
-    window.frame(vec![Event::Zoom(0.6)]);
+    window.frame(vec![Event::Zoom(0.4)]);
     let dense = pan(&mut window)?;
     assert!(dense.iter().all(|frame| frame.shows("I will help.")));
-    window.press(Modifiers::NONE, Key::F);
+    window.click("Show the whole graph")?;
     let whole = pan(&mut window)?;
-    assert!(whole.iter().any(|frame| frame.shapes > 2 * NODES));
+    assert!(whole.iter().any(|frame| frame.shapes > NODES));
     window.frame(vec![Event::Zoom(4.0)]);
     window.click("Play the quest")?;
     window.pace = SIXTY_HERTZ.1;

@@ -9,6 +9,7 @@ mod map;
 mod opening;
 mod playing_all;
 mod rehearse;
+mod script;
 mod scrubbing;
 mod studio;
 #[expect(dead_code, reason = "the other rows use the rest")]
@@ -27,6 +28,7 @@ fn main() -> common::Outcome<()> {
         ("large", large_files::measure),
         ("all", playing_all::measure),
         ("board", board::measure),
+        ("script", script::measure),
         ("flow", flow::measure),
         ("map", map::measure),
         ("scrub", scrubbing::measure),

@@ -212,7 +212,7 @@ pub mod size {
     pub const SCRIPT_COLUMN: f32 = 380.0;
 
     pub const STORY_NODE: f32 = 196.0;
-    pub const FLOW_NODE: f32 = 172.0;
+    pub const FLOW_NODE: f32 = 192.0;
 }
 
 pub mod font {

@@ -47,6 +47,23 @@ fn each_tool_places_its_thing_on_the_grid_in_one_undo_step() {
 }
 
 #[test]
+fn a_new_actor_gets_the_character_in_its_name_or_else_the_commonest_and_the_inspector_asks() {
+    let home = tempfile::tempdir().unwrap();
+    let (mut designer, ground) = new_project(home.path());
+    designer.command("New character");
+    designer.enter("Deer");
+    ground.place(&mut designer, "actor", &[(18.0, 14.0)]);
+    designer.enter("Old deer");
+    has(&designer, r#"Actor(id: "old_deer", character: "deer""#);
+    assert!(!designer.sees("Choose Person"));
+    ground.place(&mut designer, "actor", &[(20.0, 10.0)]);
+    designer.enter("Bambi");
+    has(&designer, r#"Actor(id: "bambi", character: "person""#);
+    designer.enter("Deer");
+    has(&designer, r#"Actor(id: "bambi", character: "deer""#);
+}
+
+#[test]
 fn things_are_dragged_together_and_escape_abandons_a_drag() {
     let home = tempfile::tempdir().unwrap();
     let (mut designer, ground) = new_project(home.path());

@@ -1,6 +1,7 @@
 //! A quest's flow graph.
 
 use egui::{Event, Key, Modifiers, PointerButton, vec2};
+use greenroom::editor::{Editor, Preferences};
 use tempfile::TempDir;
 
 use crate::designer::Designer;
@@ -44,6 +45,12 @@ fn at_the_graph() -> (Designer, TempDir) {
     (designer, folder)
 }
 
+fn with_all_phases() -> (Designer, TempDir) {
+    let (mut designer, folder) = at_the_graph();
+    designer.click("All phases (3 more)");
+    (designer, folder)
+}
+
 fn connect(designer: &mut Designer, from: &str, to: &str) {
     let [from, to] = [from, to].map(|title| designer.rect(&format!("Node {title}")).center());
     designer.drag(from, to);
@@ -62,14 +69,15 @@ fn nodes_show_their_conditions_endings_and_problems() {
     check_says(&designer, "Stage 20", "Ending: success");
     check_says(&designer, "Stage 90", "Ending: failure");
     check_says(&designer, "Shout", "did you mean `gold`");
-    assert!(!designer.sees("Node Leave"));
-    designer.click("All phases (2 more)");
+    check_says(&designer, "No.", "to Sulk");
+    assert!(!designer.sees("Node Sulk"));
+    designer.click("All phases (3 more)");
     check_says(&designer, "Sulk", "Goes to Leave");
 }
 
 #[test]
 fn a_click_selects_and_a_double_click_opens() {
-    let (mut designer, _folder) = at_the_graph();
+    let (mut designer, _folder) = with_all_phases();
     designer.click("Node Signal “bell”");
     assert_eq!(designer.find("Only if").value().as_deref(), Some("gold > 1"));
     designer.click("Node Yes.");
@@ -83,7 +91,7 @@ fn a_click_selects_and_a_double_click_opens() {
 
 #[test]
 fn a_drag_sets_a_jump_in_one_step_and_undo_stays_in_the_graph() {
-    let (mut designer, _folder) = at_the_graph();
+    let (mut designer, _folder) = with_all_phases();
     for (from, to, written) in [
         ("Yes.", "Sulk", r#"next: Goto("sulk")"#),
         ("No.", "Threat", r#"text: "No.", next: Play("threat")"#),
@@ -113,7 +121,7 @@ fn a_drag_to_a_stage_or_from_a_trigger_adds_a_command() {
 
 #[test]
 fn a_drag_that_is_refused_or_abandoned_changes_nothing() {
-    let (mut designer, _folder) = at_the_graph();
+    let (mut designer, _folder) = with_all_phases();
     let before = designer.texts();
     connect(&mut designer, "No.", "Shout");
     designer.find(
@@ -131,9 +139,9 @@ fn a_drag_that_is_refused_or_abandoned_changes_nothing() {
 
 #[test]
 fn the_keys_walk_the_graph_and_set_a_jump() {
-    let (mut designer, _folder) = at_the_graph();
+    let (mut designer, _folder) = with_all_phases();
     designer.click("Node Plea");
-    for key in [Key::ArrowRight, Key::ArrowRight, Key::ArrowDown] {
+    for key in [Key::ArrowDown; 3] {
         designer.press(key);
     }
     assert_eq!(designer.focused(), "Node No.");
@@ -153,14 +161,19 @@ fn an_empty_quest_says_what_to_do_and_buttons_fill_it() {
     assert!(designer.sees_part("This quest has nothing in it yet."));
     designer.click("Add a trigger");
     designer.click("The player talks to…");
-    designer.check_holds(QUEST, "on: Talk(");
+    designer.enter("Ben");
+    designer.enter("start_scene(supper)");
+    let trigger = r#"Trigger(id: "talk_ben", on: Talk("ben"), run: "start_scene(supper)")"#;
+    designer.check_holds(QUEST, trigger);
     designer.click("Add a stage");
+    designer.enter("I owe Ben.");
+    designer.check_holds(QUEST, r#"Stage(number: 10, journal: "I owe Ben.")"#);
     for name in ["The bill", "Empty"] {
         designer.click("Add a scene");
         designer.enter(name);
     }
     designer.check_holds("scenes/the_bill.ron", r#"Scene(name: "The bill", quest: "debt")"#);
-    for title in ["Talk to Ada", "Stage 10", "The bill", "Empty"] {
+    for title in ["Talk to Ben", "Stage 10", "The bill", "Empty"] {
         designer.find(&format!("Node {title}"));
     }
     designer.check_undo("Add scene", inn::EMPTY, "Scene()\n");
@@ -207,4 +220,47 @@ fn play_lights_up_the_path_and_a_rewind_puts_it_out() {
     designer.press(Key::Comma);
     check_says(&designer, "Ask", "In play: now");
     assert!(!designer.description("Node Yes.").contains("In play"));
+}
+
+fn at_the_demos_quest() -> Designer {
+    let editor = Editor::resume(Preferences::default());
+    let mut designer = Designer::on_a_screen(editor, [1280.0, 720.0]);
+    designer.go_to("Keepsake");
+    designer
+}
+
+fn is_in_sight(designer: &Designer, title: &str) -> bool {
+    let label = format!("Node {title}");
+    designer.sees(&label) && designer.rect("Flow graph").contains_rect(designer.rect(&label))
+}
+
+#[test]
+fn the_demos_quest_opens_whole_and_large_enough_to_read_on_a_small_screen() {
+    let mut designer = at_the_demos_quest();
+    let titles = ["Meet Yara", "Good day.", "50: Too late", "Yara remembers"];
+    assert!(titles.iter().all(|title| is_in_sight(&designer, title)));
+    assert!(designer.rect("Node 10: Asked").width() > 110.0);
+    for ending in ["30: Returned", "40: Kept", "50: Too late"] {
+        check_says(&designer, ending, "Enables Afterwards");
+    }
+    designer.click("Node 10: Asked");
+    designer.send(Event::Zoom(2.0));
+    assert!(!is_in_sight(&designer, "Yara remembers"));
+    designer.click("Show the whole graph");
+    assert!(is_in_sight(&designer, "Yara remembers"));
+}
+
+#[test]
+fn play_the_quest_gives_control_of_the_player_and_a_close_view_follows_play() {
+    let mut designer = at_the_demos_quest();
+    designer.click("Node Yara remembers");
+    designer.press(Key::F);
+    designer.click("Play the quest");
+    designer.find("Sneak (C)");
+    designer.press_with(Modifiers::COMMAND, Key::Backtick);
+    designer.enter("teleport(player, yara); talk(yara)");
+    designer.wait_until(|designer| is_in_sight(designer, "Topics"));
+    designer.enter("stop_scene(yara_asks); set_stage(keepsake, 50)");
+    designer.wait_until(|designer| is_in_sight(designer, "50: Too late"));
+    check_says(&designer, "50: Too late", "In play: now");
 }

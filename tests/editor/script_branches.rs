@@ -115,6 +115,21 @@ fn tab_moves_rows_between_branches_and_undo_moves_them_back() {
 }
 
 #[test]
+fn enter_indents_an_options_answer_and_the_next_option_comes_back_out() {
+    let (mut designer, _folder) = open();
+    keys(&mut designer, "-> Yes\nAda: Good.\n⇤-> Maybe\n-> No <<end>>\n-> Ask\n\t-> Why?");
+    let expected = "-> Yes\n    Ada: Good.\n-> Maybe\n-> No <<end>>\n-> Ask\n    -> Why?";
+    assert_eq!(script(&designer), expected);
+}
+
+#[test]
+fn a_label_that_is_typed_before_its_options_is_their_phases_id() {
+    let (mut designer, _folder) = open();
+    keys(&mut designer, "Ada: Hi.\n# topics\n-> Again\n<<jump topics>>");
+    designer.check_holds(EMPTY, r#"next: Goto("topics")"#);
+}
+
+#[test]
 fn keys_that_arrive_in_one_frame_keep_their_order() {
     let (mut designer, _folder) = open();
     let (text, key) =

@@ -18,7 +18,11 @@ fn an_actor_gets_a_talk_trigger_in_a_quest_and_then_lists_it() {
         r#"Trigger(id: "talk_ben", on: Talk("ben"), run: "start_scene(supper)")"#,
     );
     designer.go_to("Ben");
-    assert!(designer.sees("Inspect Talk ben"));
+    designer.click("Inspect Talk ben");
+    designer.fill_in("Name", "Ask for the bill");
+    designer.check_holds(QUEST, r#"Trigger(id: "ask_for_the_bill", name: "Ask for the bill""#);
+    designer.undo();
+    designer.check_holds(QUEST, r#"Trigger(id: "talk_ben", on:"#);
     designer.right_click("Marker Table");
     assert!(designer.sees_part("Add a Use trigger"));
 }
@@ -29,6 +33,8 @@ fn a_trigger_changes_its_event_and_shows_its_actor_only_for_a_region() {
     for label in ["Open quest Debt", "Add to Triggers", "The player talks to…"] {
         designer.click(label);
     }
+    designer.click("Choose Ada");
+    assert_eq!(designer.focused(), "Run");
     assert_eq!(designer.project().problems().next(), None);
     assert!(designer.sees("On actor: Ada") && !designer.sees_part("Who"));
     for label in ["On: The player talks to…", "The player uses…", "Choose Table"] {
@@ -42,7 +48,7 @@ fn a_trigger_changes_its_event_and_shows_its_actor_only_for_a_region() {
     assert!(designer.sees_part("Who") && designer.sees("no region is chosen"));
     designer.click("Go up to Debt");
     assert!(designer.sees("no region is chosen"));
-    designer.click("Delete Talk trigger");
+    designer.click("Delete Talk ada");
     assert!(!designer.text_of(QUEST).contains("Trigger"));
 }
 
@@ -54,6 +60,19 @@ fn a_stage_gets_a_journal_entry_and_an_ending() {
     }
     designer.fill_in("Journal", "I paid.");
     designer.check_holds(QUEST, r#"Stage(number: 10, journal: "I paid.", ending: Success)"#);
+}
+
+#[test]
+fn an_unnamed_stage_is_found_by_its_number_and_keeps_still_while_its_entry_is_typed() {
+    let folder = inn::folder();
+    inn::write(folder.path(), QUEST, "Quest(stages: [Stage(number: 10), Stage(number: 20)])");
+    let mut designer = crate::designer::Designer::opening(folder.path());
+    designer.go_to("stage 20");
+    let before = designer.rect("Journal");
+    designer.fill_in("Journal", "I paid.");
+    designer.check_holds(QUEST, r#"Stage(number: 20, journal: "I paid.")"#);
+    assert_eq!(designer.rect("Journal"), before);
+    assert!(designer.sees_part("No status"));
 }
 
 #[test]

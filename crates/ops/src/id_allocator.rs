@@ -5,6 +5,11 @@ use std::hash::{BuildHasher, RandomState};
 
 use greenroom_model::{FilePath, Kind, Project, Symbol, ids};
 
+use crate::id_words::option_words;
+
+/// Two people seldom begin different options of one scene with this many equal words.
+const DISTINCTIVE_WORDS: usize = 3;
+
 /// What is appended to an id that the designer did not choose.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum IdSuffixes {
@@ -56,6 +61,15 @@ impl<'a> IdAllocator<'a> {
     /// Makes an id from words that are not a name, such as a line's text. The id gets a suffix.
     pub(crate) fn generate(&mut self, kind: Kind, words: &str) -> String {
         self.allocate(self.unused_id(kind, words), true)
+    }
+
+    /// Makes an id from an option's text. Only a short or a repeated text needs a suffix.
+    pub(crate) fn for_option(&mut self, text: &str) -> String {
+        let words = option_words(text);
+        let id = self.unused_id(Kind::Option, &words);
+        let is_distinctive = id.split('_').count() >= DISTINCTIVE_WORDS
+            && id == ids::make(&words, Kind::Option.noun(), |_| false);
+        self.allocate(id, !is_distinctive)
     }
 
     /// Returns `id` itself if it is unused, and otherwise an id made from it.

@@ -1,6 +1,7 @@
 //! Turns the editor's gestures into edits. This crate draws nothing and never changes the project:
 //! each function returns a [`ChangeSet`] for the caller to apply.
 
+pub mod actors;
 mod change_set;
 mod clipboard;
 mod code;
@@ -11,6 +12,7 @@ mod fields;
 pub mod folders;
 pub mod functions;
 mod id_allocator;
+mod id_words;
 pub mod order;
 pub mod player;
 pub mod quest;

@@ -1,11 +1,11 @@
 //! New triggers, and the triggers that a thing on a map sets off.
 
 use greenroom_model::definitions::{Actor, Fill, Map, Quest, Trigger, TriggerEvent};
-use greenroom_model::document::Value;
-use greenroom_model::schema::{Form, ID, Shape};
-use greenroom_model::{Address, FileKind, FilePath, Kind, Project, Scope, Symbol, ids};
+use greenroom_model::document::{PathStep, Value};
+use greenroom_model::schema::{Describe, Form, ID};
+use greenroom_model::{Address, Edit, FileKind, FilePath, Kind, Project, Symbol, ids};
 
-use crate::{ChangeSet, IdAllocator, IdSuffixes, new_item, order, starting_value};
+use crate::{ChangeSet, IdAllocator, IdSuffixes, kind_at, new_item};
 
 /// The usual event for a thing: talking to an actor, using a marker or entering a region.
 pub fn usual_event(thing: &Symbol) -> Option<&'static Form> {
@@ -17,7 +17,7 @@ pub fn usual_event(thing: &Symbol) -> Option<&'static Form> {
     }
 }
 
-/// Adds a trigger to a quest or a map. With no `target`, its event names the nearest thing that fits.
+/// Adds a trigger to a quest or a map. With no `target`, its event names nothing yet.
 pub fn add(
     project: &Project,
     file: &FilePath,
@@ -25,30 +25,74 @@ pub fn add(
     target: Option<&Symbol>,
     suffixes: IdSuffixes,
 ) -> ChangeSet {
-    let scope = Scope::of_file(project, file);
-    let written =
-        target.map(|it| it.id.to_string()).or_else(|| nearest_target(event, file, &scope));
-    let on = match written {
-        Some(written) => Value::Tuple(event.name.to_owned(), vec![written.into()]),
-        None => starting_value(event, &scope),
-    };
-    let about = target.map_or("trigger", |target| ids::without_suffix(target.split().1));
-    let id = IdAllocator::new(project, file, suffixes)
-        .generate(Kind::Trigger, &format!("{} {about}", event.name));
+    let written = target.map(|target| &*target.id);
+    let on = Value::Tuple(event.name.to_owned(), vec![written.unwrap_or_default().into()]);
+    let id = id_for(project, file, event.name, written, suffixes);
     let (list, fields) =
         (Address::root(file).field(Quest::TRIGGERS), vec![(ID, id.into()), (Trigger::ON, on)]);
     let (edit, added) = new_item(project, &list, &Trigger::FORM, fields, suffixes);
     ChangeSet::new("Add trigger", vec![edit]).selecting(vec![added])
 }
 
-/// The first thing that an event can name. The file's own things come first.
-fn nearest_target(event: &Form, file: &FilePath, scope: &Scope<'_>) -> Option<String> {
-    let Shape::Reference(kinds) = (event.fields.first()?.shape)() else { return None };
-    let is_foreign =
-        |thing: &Symbol| scope.project().declaring_file(thing).is_none_or(|it| it.path() != file);
-    let candidates = order::candidates(scope, kinds).into_iter();
-    let others = candidates.filter(|(written, _)| written != Actor::PLAYER);
-    others.min_by_key(|(_, thing)| is_foreign(thing)).map(|(written, _)| written)
+/// An id that says what sets a trigger off, such as `talk_ada`.
+fn id_for(
+    project: &Project,
+    file: &FilePath,
+    event: &str,
+    target: Option<&str>,
+    suffixes: IdSuffixes,
+) -> String {
+    let own = target.and_then(|target| target.rsplit('.').next());
+    let about = own.map_or(Kind::Trigger.noun(), ids::without_suffix);
+    IdAllocator::new(project, file, suffixes).generate(Kind::Trigger, &format!("{event} {about}"))
+}
+
+/// The place of the actor, marker, region, signal or condition that a trigger's event names.
+pub fn target_of(trigger: &Address) -> Address {
+    trigger.field(Trigger::ON).then(PathStep::Index(0))
+}
+
+/// The words of a trigger's id that follow its event, if the editor has made the id up.
+fn made_up_words<'a>(
+    project: &Project,
+    item: &'a Address,
+    suffixes: IdSuffixes,
+) -> Option<&'a str> {
+    let id = item.path.item.as_deref().filter(|_| kind_at(project, item) == Some(Kind::Trigger))?;
+    let (event, words) = ids::without_suffix(id).split_once('_')?;
+    let mut events = TriggerEvent::shape().forms().iter();
+    let has_suffix = suffixes == IdSuffixes::None || ids::without_suffix(id) != id;
+    (has_suffix && events.any(|own| own.name.eq_ignore_ascii_case(event))).then_some(words)
+}
+
+/// Sets the first thing that a new trigger's event names, and makes the trigger's id from it.
+/// Returns `None` for any other trigger.
+pub fn set_first_target(
+    project: &Project,
+    trigger: &Address,
+    target: &str,
+    suffixes: IdSuffixes,
+) -> Option<ChangeSet> {
+    made_up_words(project, trigger, suffixes).filter(|it| it.starts_with(Kind::Trigger.noun()))?;
+    let event = project.value_at(&trigger.field(Trigger::ON))?;
+    let id = id_for(project, &trigger.file, event.name(), Some(target), suffixes);
+    let edits =
+        vec![Edit::set(target_of(trigger), target), Edit::set(trigger.field(ID), id.as_str())];
+    Some(ChangeSet::new("Change “On”", edits).selecting(vec![Address::item(&trigger.file, id)]))
+}
+
+/// Replaces a trigger's made-up id with one that is made from its name. No file can refer to a
+/// trigger, so nothing else changes.
+pub fn take_id_from_name(
+    project: &Project,
+    trigger: &Address,
+    name: &str,
+    suffixes: IdSuffixes,
+) -> Option<ChangeSet> {
+    made_up_words(project, trigger, suffixes).filter(|_| !name.trim().is_empty())?;
+    let id = IdAllocator::new(project, &trigger.file, suffixes).for_name(Kind::Trigger, name);
+    let change = ChangeSet::new("Change “Name”", vec![Edit::set(trigger.field(ID), id.as_str())]);
+    Some(change.selecting(vec![Address::item(&trigger.file, id)]))
 }
 
 /// The triggers whose event names this actor, marker or region, in the order in which they fire.

@@ -1,10 +1,12 @@
 //! A quest as a graph: what starts, sets or jumps to what. This module draws nothing.
 
+mod folding;
 mod layout;
 mod links;
 mod members;
 mod nodes;
 mod scenes;
+mod stacks;
 mod trail;
 mod waits;
 
@@ -28,6 +30,8 @@ pub enum NodeKind {
     Trigger,
     Scene,
     Phase,
+    /// A phase that only tests a condition, as a script's `<<if>>` does.
+    Test,
     /// A phase that offers a choice.
     Choice,
     Option,
@@ -89,9 +93,11 @@ pub struct FlowEdge {
 /// Which of a scene's phases get a node.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Phases {
-    /// The phases that choose, branch, are jumped to or lead somewhere.
+    /// The phases that offer a choice or have a condition, and those that no other node can stand
+    /// for.
     #[default]
     ThatMatter,
+    /// All but those that only hold a script's commands and jumps.
     All,
 }
 
@@ -104,6 +110,8 @@ pub struct FlowGraph {
     positions: HashMap<Address, usize>,
     /// The phases that have no node, each with the node that stands for it.
     folded: HashMap<Address, usize>,
+    /// How many of those would have a node with [`Phases::All`].
+    hidden_phases: usize,
 }
 
 impl FlowGraph {
@@ -115,12 +123,10 @@ impl FlowGraph {
         let definition = project.file(quest)?.definition::<Quest>()?;
         let members = Members::of(project, quest, definition);
         let mut builder = Builder { project, quest, graph: Self::default(), waits: Vec::new() };
-        let linked = members.links.iter().flat_map(|link| [&link.from, &link.to]);
-        let linked: HashSet<_> = linked.collect();
         for member in &members.detailed {
             builder.add(member);
             if member.file.kind() == FileKind::Scene {
-                builder.add_phases(&member.file, phases, &linked);
+                builder.add_phases(&member.file, phases, &members.links);
             }
         }
         members.outlined.iter().for_each(|member| builder.add(member));
@@ -163,16 +169,16 @@ impl FlowGraph {
         self.edges.iter().filter(move |edge| edge.from == node)
     }
 
-    /// How many phases have no node of their own.
-    pub fn folded_phases(&self) -> usize {
-        self.folded.len()
+    /// How many more phases would have a node with [`Phases::All`].
+    pub fn hidden_phases(&self) -> usize {
+        self.hidden_phases
     }
 
     /// No edge shows which scene a phase is in if nothing leads to the phase.
     fn name_scenes_of_stray_phases(&mut self, project: &Project) {
         let led_to: HashSet<_> = self.edges.iter().map(|edge| edge.to).collect();
         for (position, node) in self.nodes.iter_mut().enumerate() {
-            let is_phase = matches!(node.kind, NodeKind::Phase | NodeKind::Choice);
+            let is_phase = matches!(node.kind, NodeKind::Phase | NodeKind::Test | NodeKind::Choice);
             if is_phase && !led_to.contains(&position) {
                 node.home = project.file(&node.address.file).map(|scene| scene.name());
             }
@@ -196,8 +202,8 @@ struct Builder<'a> {
     project: &'a Project,
     quest: &'a FilePath,
     graph: FlowGraph,
-    /// Each node whose condition waits for a stage, with the number of that stage.
-    waits: Vec<(usize, u32)>,
+    /// Each node whose condition waits for a stage, with the numbers of the stages that will do.
+    waits: Vec<(usize, Vec<u32>)>,
 }
 
 impl Builder<'_> {

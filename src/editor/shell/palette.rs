@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use egui::{Id, Ui};
-use greenroom_model::{Address, FileKind, Kind, Project, ProjectFile};
+use greenroom_model::{Address, FileKind, Kind, Project, ProjectFile, Symbol};
 use greenroom_ops::order;
 
 use crate::editor::command::Command;
@@ -12,7 +12,7 @@ use crate::editor::state::playback::RunSource;
 use crate::editor::state::request::Request;
 use crate::editor::widgets::{Picked, Picker, PickerEntry};
 
-const ITEMS: [Kind; 10] = [
+const ITEMS: [Kind; 11] = [
     Kind::Actor,
     Kind::Marker,
     Kind::Door,
@@ -21,6 +21,7 @@ const ITEMS: [Kind; 10] = [
     Kind::Role,
     Kind::Alias,
     Kind::Variable,
+    Kind::Stage,
     Kind::Trigger,
     Kind::Function,
 ];
@@ -60,7 +61,7 @@ impl Palette {
                 project
                     .address_of(&symbol)
                     .zip(detail)
-                    .map(|(address, detail)| choice(project.name_of(&symbol), detail, address)),
+                    .map(|(address, detail)| choice(label(project, &symbol), detail, address)),
             );
         }
         let places = HashMap::<_, _>::from_iter(files.iter().map(|file| file.path()).zip(0..));
@@ -105,5 +106,15 @@ impl Palette {
             Picked::Existing(request) => Some(request),
             Picked::New(_) => None,
         }
+    }
+}
+
+/// A stage is found by its number as well as by its name.
+fn label(project: &Project, symbol: &Symbol) -> String {
+    let (name, number) = (project.name_of(symbol), symbol.split().1);
+    match (symbol.kind == Kind::Stage, name == number) {
+        (true, true) => format!("Stage {number}"),
+        (true, false) => format!("Stage {number}: {name}"),
+        (false, _) => name,
     }
 }

@@ -83,6 +83,17 @@ impl<'a> PanelContext<'a> {
         self.request(Request::Apply(change));
     }
 
+    /// Requests a change, and gives the keyboard to a field of the item that the change selects.
+    pub fn change_and_fill_in(
+        &mut self,
+        change: ChangeSet,
+        field: impl FnOnce(&Address) -> Address,
+    ) {
+        let field = change.select.iter().flatten().next().map(field);
+        self.change(change);
+        self.requests.extend(field.map(|field| Request::Focus(FocusRequest::Choose(field))));
+    }
+
     /// Requests a change, or shows why there can be none.
     pub fn attempt(&mut self, change: Result<ChangeSet, String>) {
         self.request(change.map_or_else(Request::Refuse, Request::Apply));

@@ -16,5 +16,5 @@ pub use ending::ending_mark;
 pub use items::{item_menu, portrait};
 pub use options::OptionList;
 pub use reports::{progress, why};
-pub use triggers::TriggerSource;
+pub use triggers::{TriggerSource, add_trigger};
 pub use waveform::{take_dropped_sound, waveform};

@@ -13,7 +13,7 @@ mod values;
 use egui::{Align, Frame, Layout, RichText, Ui};
 use egui_phosphor::regular as icons;
 use greenroom_model::document::Path;
-use greenroom_model::{Address, ProjectFile};
+use greenroom_model::{Address, Kind, ProjectFile};
 use greenroom_ops as ops;
 
 use crate::editor::command::Command;
@@ -59,16 +59,21 @@ pub fn show(ui: &mut Ui, panel: &mut PanelContext<'_>, review: &mut ReviewContro
                 );
             }
             take_status::show(ui, panel, file.path());
-            review.show(
-                ui,
-                panel,
-                &ops::review::reviewable(panel.project, panel.selection.items()),
-            );
+            // A stage has these controls only once it has a journal entry. They come after its
+            // fields, which would otherwise move while the entry is typed.
+            let reviewable = ops::review::reviewable(panel.project, panel.selection.items());
+            let is_stage = form.item_kind() == Some(Kind::Stage);
+            if !is_stage {
+                review.show(ui, panel, &reviewable);
+            }
             if let Some(function) = functions::at(panel.project, &subject) {
                 functions::usage(ui, panel, function);
             }
             ui.add_space(size::GAP);
             form::record(ui, panel, &subject, node, form, fields::Detail::Full);
+            if is_stage {
+                review.show(ui, panel, &reviewable);
+            }
             if let Some(source) = TriggerSource::at(panel, &subject) {
                 source.section(ui, panel);
             }

@@ -5,11 +5,13 @@ mod camera;
 mod connecting;
 mod edges;
 mod gestures;
+mod look;
 mod nodes;
 mod picture;
+mod rows;
 mod toolbar;
 
-use egui::{Id, Pos2, Rect, Sense, Ui, UiBuilder, vec2};
+use egui::{Id, Pos2, Rect, Sense, Ui, UiBuilder, Vec2, vec2};
 use greenroom_model::{Address, FilePath};
 use greenroom_rehearsal::flow::{FlowGraph, Phases, Trail};
 
@@ -33,8 +35,8 @@ pub struct QuestFlow {
     /// `None` until the graph is first shown.
     camera: Option<Camera>,
     gestures: Gestures,
-    /// The node that a run came to last, as of the previous frame.
-    latest: Option<Address>,
+    /// The node at which a run stood in the previous frame, and the size of the view then.
+    followed: Option<(Address, Vec2)>,
 }
 
 /// What the user is in the middle of.
@@ -50,6 +52,8 @@ struct Gestures {
     to_show: Option<Address>,
     /// The list of things to connect to opens in the next frame.
     opens_targets: bool,
+    /// The user has asked to see the whole graph.
+    frames_all: bool,
 }
 
 /// The graph as it is on the screen in one frame.
@@ -91,7 +95,7 @@ impl QuestFlow {
         }
         let trail = panel.playback.map(|own| Trail::of(&picture.graph, own.run().trace()));
         let camera = self.camera.get_or_insert_with(|| Camera::opening(picture.bounds, room));
-        camera.room = room;
+        camera.fill(room, picture.bounds);
         camera.steer(&ui, picture.bounds);
 
         let is_at_hand = panel.selection.file() == Some(quest);
@@ -100,7 +104,11 @@ impl QuestFlow {
         {
             let framed = selected.iter().filter(|node| **node != FlowGraph::START);
             let framed = framed.map(|node| picture.rects[*node]).reduce(Rect::union);
-            camera.frame(framed.unwrap_or(picture.bounds));
+            framed.into_iter().for_each(|part| camera.frame(part));
+            self.gestures.frames_all |= framed.is_none();
+        }
+        if std::mem::take(&mut self.gestures.frames_all) {
+            camera.frame_all(picture.bounds);
         }
         let is_revealed = match is_at_hand {
             true => panel.take_focus_request(&FocusRequest::Show),
@@ -108,11 +116,13 @@ impl QuestFlow {
             false => *panel.focus_request == Some(FocusRequest::Show),
         };
         let latest = trail.as_ref().and_then(|trail| trail.latest);
-        let latest = latest.map(|node| &picture.graph.nodes[node].address);
-        let has_moved_on = std::mem::replace(&mut self.latest, latest.cloned()).as_ref() != latest;
+        let now = latest.map(|node| (picture.graph.nodes[node].address.clone(), room.size()));
+        let has_moved_on = std::mem::replace(&mut self.followed, now) != self.followed;
         let followed = latest.filter(|_| has_moved_on && !self.gestures.arrow.is_active());
-        let wanted =
-            [followed, subject.filter(|_| is_revealed), to_show.as_ref(), to_focus.as_ref()];
+        for part in followed.into_iter().flat_map(|node| picture.surroundings(node)) {
+            camera.bring_into_sight(part);
+        }
+        let wanted = [subject.filter(|_| is_revealed), to_show.as_ref(), to_focus.as_ref()];
         for node in wanted.into_iter().flatten().filter_map(|own| picture.graph.position(own)) {
             camera.bring_into_sight(picture.rects[node]);
         }

@@ -1,25 +1,29 @@
 //! The current scene as a screenplay that can be edited.
 
+mod frame;
 mod highlight;
 mod logic;
+mod page;
 mod pasting;
 mod suggestions;
 mod typing;
 
 use egui::text_edit::TextEditOutput;
-use egui::{Align, Event, Frame, Id, Margin, Rect, TextBuffer, TextEdit, Ui, pos2};
+use egui::{Align, Event, Frame, Id, Margin, TextBuffer, TextEdit, Ui};
 use greenroom_director::ActionStatus;
 use greenroom_model::definitions::Scene;
-use greenroom_model::{Address, ProjectFile, ids};
+use greenroom_model::{Address, ProjectFile};
 use greenroom_ops::script::{self, CutLines, Part, SceneLine, ScreenplayBuffer, TextInput};
 
 use crate::editor::state::panel_context::PanelContext;
 use crate::editor::state::request::{FocusRequest, Request};
-use crate::editor::theme::{font, size};
+use crate::editor::theme::size;
 use crate::editor::views::common::counts::Counts;
 use crate::editor::views::common::review;
 use crate::editor::widgets;
+use frame::ScriptFrame;
 use logic::ScriptAnnotations;
+use page::Page;
 use suggestions::Suggestions;
 use typing::Typing;
 
@@ -27,7 +31,7 @@ use typing::Typing;
 const GUTTER: i8 = 92;
 /// The invisible character keeps the font from drawing `->` as an arrow, which nobody could type.
 const HINT: &str = "Guard: Hold there.\n-\u{200c}> Let me pass.\n        Guard: No.\n\n\
-    Type one line per row, or paste a screenplay.\nStart an option with -\u{200c}>, and press Tab to nest the answer.\n\
+    Type one line per row, or paste a screenplay.\nStart an option with -\u{200c}>, and press Enter to type the answer.\n\
     Type << for conditions, effects and jumps.";
 
 /// The Script view, which edits the current scene as a screenplay.
@@ -41,6 +45,7 @@ pub struct ScriptView {
     row: Option<usize>,
     /// The row that was last scrolled to.
     followed: Option<usize>,
+    page: Option<Page>,
     typing: Typing,
     suggestions: Option<Suggestions>,
 }
@@ -63,7 +68,10 @@ impl ScriptView {
         let is_tidied = is_left && self.row.take().is_some();
         let mut screenplay = kept
             .filter(|own| own.is_current(file) && (!is_tidied || own.is_unfinished()))
-            .unwrap_or_else(|| ScreenplayBuffer::new(panel.project, file, panel.id_suffixes));
+            .unwrap_or_else(|| {
+                self.page = None;
+                ScreenplayBuffer::new(panel.project, file, panel.id_suffixes)
+            });
         screenplay.check_again(panel.project);
         let reading =
             self.reading.take().filter(|(read, ..)| read.is_same(file)).unwrap_or_else(|| {
@@ -94,17 +102,14 @@ impl ScriptView {
             let input = self.read_input(ui, id, &text, &mut screenplay);
             let mut is_changed = self.read_keys(ui, id, &mut text);
             let width = ui.available_width() - f32::from(GUTTER) - size::PADDING;
-            let logic =
-                ScriptAnnotations::of(ui, panel, (file, scene), &reading.1, &screenplay, width);
+            let mut page = Page::reuse(self.page.take(), ui, panel, (&text, width), || {
+                ScriptAnnotations::of(ui, panel, (file, scene), &reading.1, &screenplay, width)
+            });
+            let logic = &page.annotations;
             let mut layouter = |ui: &Ui, buffer: &dyn TextBuffer, width: f32| {
-                logic.make_room(highlight::lay_out(
-                    ui,
-                    buffer.as_str(),
-                    width,
-                    &names,
-                    scene,
-                    panel,
-                ))
+                let text = buffer.as_str();
+                let lay_out = || highlight::lay_out(ui, text, width, &names, scene, panel);
+                page.laid_out.get(text, width, || logic.make_room(lay_out()))
             };
             let under = ui.painter().add(egui::Shape::Noop);
             let margin = Margin { left: GUTTER, ..Margin::same(size::PADDING as i8) };
@@ -119,19 +124,20 @@ impl ScriptView {
                 shown.response.request_focus();
                 move_to_the_selected_row(ui, id, &text, panel, file, &screenplay);
             }
-            let page = ScriptFrame {
+            let frame = ScriptFrame {
                 file,
                 scene,
                 lines: &reading.1,
                 screenplay: &screenplay,
                 shown: &shown,
             };
-            let titled = logic.show(ui, panel, &page);
-            self.annotate(ui, panel, &page, under, &titled);
+            let titled = logic.show(ui, panel, &frame);
+            self.annotate(ui, panel, &frame, under, &titled);
             let cursor = shown.cursor_range.filter(|_| shown.response.has_focus());
             let row = cursor.map(|range| row_at(&text, range.primary));
             is_changed |= shown.response.changed();
             is_changed |= self.suggest(ui, panel, file, &shown, &mut text, is_changed);
+            self.page = (!is_changed).then_some(page);
             if is_changed {
                 match screenplay.set_text(&text, input, &mut self.cut_lines) {
                     // Each row that comes or goes begins another step to undo.
@@ -184,7 +190,7 @@ impl ScriptView {
             list.accept(ui, id, text, position);
             return true;
         }
-        typing::indent(ui, id, text)
+        self.typing.indent(ui, id, text)
     }
 
     /// Shows the suggestions, which typing opens. Returns whether a click has accepted one.
@@ -292,54 +298,6 @@ impl ScriptView {
 
 fn row_at(text: &str, cursor: egui::text::CCursor) -> usize {
     text.chars().take(cursor.index.into()).filter(|c| *c == '\n').count()
-}
-
-/// One frame of the script.
-struct ScriptFrame<'a> {
-    file: &'a ProjectFile,
-    scene: &'a Scene,
-    lines: &'a [SceneLine],
-    screenplay: &'a ScreenplayBuffer,
-    shown: &'a TextEditOutput,
-}
-
-impl ScriptFrame<'_> {
-    /// A phase's number, and its name unless a label shows it or it was made from its first line.
-    fn phase_title(&self, position: usize) -> String {
-        let phase = &self.scene.phases[position];
-        let mut ids = self.screenplay.ids.iter().flatten();
-        let has_label = ids.any(|id| id.of(Part::Label) == Some(phase.id.as_str()));
-        let first = self.lines.iter().find(|own| own.phase == position);
-        let echo = ids::make(first.map_or("", |own| own.line.text.as_str()), "", |_| false);
-        let stem = ids::without_suffix(phase.id.as_str())
-            .trim_end_matches(|c: char| c.is_ascii_digit() || c == '_');
-        let is_named = !has_label && (phase.name.is_some() || !echo.starts_with(stem));
-        let name = if is_named { self.file.item_name(phase.id.as_str()) } else { String::new() };
-        format!("{} {name}", position + 1)
-    }
-
-    /// Names a phase in the gutter, of which the marks of the row have `taken` some points.
-    fn paint_title(
-        &self,
-        ui: &Ui,
-        panel: &PanelContext<'_>,
-        position: usize,
-        top: f32,
-        taken: f32,
-    ) {
-        let (ink, width) = (panel.colours.faint, f32::from(GUTTER) - 2.0 * size::PADDING - taken);
-        let name = widgets::fitted(ui, self.phase_title(position), font::small(), ink, width, 1);
-        ui.painter().galley(pos2(self.shown.response.rect.left() + size::PADDING, top), name, ink);
-    }
-
-    /// Where each row is on the screen, with all that it wraps to.
-    fn rows(&self) -> Vec<Rect> {
-        let wrapped = self.shown.galley.rows.split_inclusive(|row| row.ends_with_newline);
-        let whole = wrapped
-            .map(|parts| parts.iter().fold(Rect::NOTHING, |all, part| all.union(part.rect())));
-        let placed = whole.map(|rect| rect.translate(self.shown.galley_pos.to_vec2()).y_range());
-        placed.map(|y| Rect::from_x_y_ranges(self.shown.response.rect.x_range(), y)).collect()
-    }
 }
 
 /// Puts the cursor at the end of the row whose line or option is selected, if there is one.

@@ -140,6 +140,13 @@ pub struct Phase {
 }
 
 impl Phase {
+    /// How the id begins of an empty phase in which a script's branches come together again.
+    pub const REJOIN_ID: &str = "rejoin";
+    /// How the id begins of the empty phase that an `<<else>>` makes.
+    pub const OTHERWISE_ID: &str = "otherwise";
+    /// How the id begins of an empty phase that holds a `<<jump>>`.
+    pub const JUMP_ID: &str = "jump";
+
     /// The choice that the phase offers. A phase has at most one.
     pub fn choice(&self) -> Option<Choice<'_>> {
         self.actions.iter().find_map(Action::choice)

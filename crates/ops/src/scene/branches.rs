@@ -7,8 +7,9 @@ use greenroom_model::document::Value;
 use greenroom_model::schema::{ID, value_of};
 use greenroom_model::{Address, Destination, Edit, Exit, Kind, ProjectFile};
 
-use super::{SceneOps, opening_words};
+use super::SceneOps;
 use crate::ChangeSet;
+use crate::id_words::opening_words;
 
 /// Whether play can fall through from a phase once the phase has played. Skipping does not count.
 pub fn falls_through(file: &ProjectFile, scene: &Scene, position: usize) -> bool {

@@ -5,12 +5,12 @@ use greenroom_model::document::{Path, Value};
 use greenroom_model::schema::ID;
 use greenroom_model::{Edit, Kind, ids};
 
-use super::{SceneOps, opening_words};
+use super::SceneOps;
 use crate::{ChangeSet, IdAllocator};
 
 /// An option whose id is made from its first words.
 pub(super) fn option_value(ids: &mut IdAllocator<'_>, text: &str) -> (String, Value) {
-    let id = ids.generate(Kind::Option, &opening_words(text));
+    let id = ids.for_option(text);
     let fields = [(ID, id.as_str().into()), (ChoiceOption::TEXT, text.into())];
     (id, Value::record(ChoiceOption::FORM.name, fields))
 }
@@ -42,7 +42,7 @@ impl<'a> SceneOps<'a> {
                 .is_some_and(|(it, at)| it.options[at].text.as_str().is_empty());
         let mut id = option.to_owned();
         if is_blank && self.project.uses_of(std::slice::from_ref(&item)).is_empty() {
-            id = self.ids().generate(Kind::Option, &opening_words(text));
+            id = self.ids().for_option(text);
             edits.push(Edit::set(item.field(ID), id.as_str()));
         }
         ChangeSet::new("Change option", edits).selecting(vec![self.item(id)])

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use super::markup::{ARROW, Markup};
+
 /// The columns of one level of indentation.
 pub const STEP: usize = 4;
 
@@ -18,6 +20,16 @@ pub fn width(row: &str) -> usize {
 /// The part of the cursor's row that is before the cursor, which is given in bytes.
 pub fn row_before(text: &str, cursor: usize) -> &str {
     text[..cursor].rsplit('\n').next().unwrap_or_default()
+}
+
+/// Whether a row begins like an option.
+pub fn is_option(row: &str) -> bool {
+    row.trim_start().starts_with(ARROW)
+}
+
+/// Whether an answer usually follows a row, one level deeper. That is so for an option with no jump.
+pub fn opens_a_branch(row: &str) -> bool {
+    matches!(Markup::parse(row, &[]), Some(Markup::Option(option)) if option.jump.is_none())
 }
 
 /// Which way rows are moved.

@@ -8,12 +8,12 @@ use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
 use greenroom_model::ProjectFile;
-use greenroom_model::definitions::{Actor, Choice, ChoiceOption, Next, Scene};
+use greenroom_model::definitions::{Actor, Choice, ChoiceOption, Next, Phase, Scene};
 use greenroom_model::language;
 
 use super::indentation::STEP;
 use super::markup::{ARROW, HASH, THE_END, statements};
-use super::phase_kinds::{self, OTHERWISE, REJOIN};
+use super::phase_kinds;
 use super::tags::{self, Keyword};
 use super::{Origin, Part, Row, RowId, SceneLine, scene_lines};
 use nesting::{Flow, Fork, Nesting, Way};
@@ -169,7 +169,7 @@ impl<'a> Writer<'a> {
         let needs_no_row = phase_kinds::has_lines(phase)
             || commands.is_some()
             || (jumps && phase_kinds::is_blank(phase))
-            || (self.has_markup && phase_kinds::is_made_as(phase, REJOIN));
+            || (self.has_markup && phase_kinds::is_made_as(phase, Phase::REJOIN_ID));
         if !needs_no_row {
             self.rowless.insert(position);
         }
@@ -226,7 +226,8 @@ impl<'a> Writer<'a> {
         let phase = &self.scene.phases[position];
         let own = self.flow.way(position, &phase.next);
         let is_skippable = phase.start_if.is_some();
-        let has_rejoin = is_skippable && self.way_of_made(block, position + 1, REJOIN) == Some(own);
+        let has_rejoin =
+            is_skippable && self.way_of_made(block, position + 1, Phase::REJOIN_ID) == Some(own);
         let ways = choice
             .options
             .iter()
@@ -280,8 +281,8 @@ impl<'a> Writer<'a> {
         let goes_on =
             |at: &usize| self.is_only_fallen_into(block, *at) && phase_kinds::is_test(&phases[*at]);
         let end = first + 1 + (first + 1..).take_while(goes_on).count();
-        let has_else = self.way_of_made(block, end, OTHERWISE).is_some();
-        let otherwise = self.way_of_made(block, end, REJOIN);
+        let has_else = self.way_of_made(block, end, Phase::OTHERWISE_ID).is_some();
+        let otherwise = self.way_of_made(block, end, Phase::REJOIN_ID);
         let arms = first..end + usize::from(has_else);
         let fork = Fork {
             heads: first..arms.end + usize::from(otherwise.is_some()),

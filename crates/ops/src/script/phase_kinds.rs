@@ -2,12 +2,6 @@
 
 use greenroom_model::definitions::{Ends, Next, Phase, Scene};
 
-/// The script adds an empty phase with this id where branches have nowhere else to rejoin. The text
-/// does not show it.
-pub(super) const REJOIN: &str = "rejoin";
-/// The id of the empty phase that an `<<else>>` makes.
-pub(super) const OTHERWISE: &str = "otherwise";
-
 fn has_no_content(phase: &Phase) -> bool {
     phase.actions.is_empty() && phase.on_start.is_none() && phase.ends == Ends::ActionsDone
 }

@@ -14,7 +14,7 @@ use super::markup::{ChoiceRow, Jump, OptionRow};
 use super::phase_kinds;
 use super::{Part, Row, RowId, phase_positions};
 use crate::IdAllocator;
-use crate::scene::opening_words;
+use crate::id_words::opening_words;
 pub(super) use exits::{Exit, Target};
 
 /// A phase as the text describes it.
@@ -299,7 +299,7 @@ impl<'a> Planner<'a, '_, '_> {
         let takes = |exit: &Exit| !(jump.unless_skipped && exit.is_skip);
         let has_source = self.pending.iter().any(|exit| takes(&self.plan.exits[*exit]));
         if own.is_some() || self.label.is_some() || !has_source {
-            self.begin(own, "jump");
+            self.begin(own, Phase::JUMP_ID);
         }
         let (taken, left): (Vec<usize>, Vec<usize>) =
             self.pending.iter().partition(|exit| takes(&self.plan.exits[**exit]));

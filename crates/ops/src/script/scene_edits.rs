@@ -19,7 +19,7 @@ use super::placement::{Entry, Placement, placements};
 use super::row_syntax::{ParsedRow, Relation};
 use super::{CutLine, CutLines, Fields, Neighbour, Row, SceneLine, movable_fields, role_names};
 use crate::IdAllocator;
-use crate::scene::opening_words;
+use crate::id_words::opening_words;
 pub(super) use branches::Branches;
 pub(super) use choices::options_of;
 use phases::{Phases, Source};

@@ -81,12 +81,12 @@ fn a_new_choice_has_two_options_that_take_their_ids_from_their_first_words() {
     let add = scene_ops(&project, SUPPER).add_action(&cell(1, "guest"), &Action::CHOICE_FORM, None);
     let mut project = apply(&project, &add);
     assert_eq!(jumps(&project, SUPPER), "greet | order option option_2 | pay");
-    for (option, text) in [("option_2", "No, thanks."), ("no", "Never.")] {
+    for (option, text) in [("option_2", "No, thanks."), ("no_thanks", "Never.")] {
         project = apply(&project, &scene_ops(&project, SUPPER).change_option(option, text));
     }
     project =
         apply(&project, &scene_ops(&project, SUPPER).add_option("guest_choice", "Ask for bread"));
-    assert_eq!(jumps(&project, SUPPER), "greet | order option no ask_for_bread | pay");
+    assert_eq!(jumps(&project, SUPPER), "greet | order option no_thanks ask_for_bread | pay");
 }
 
 #[test]

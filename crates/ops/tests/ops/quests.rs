@@ -2,7 +2,7 @@
 
 use greenroom_model::definitions::{Function, Trigger, TriggerEvent, ValueType};
 use greenroom_model::document::{PathStep, Value};
-use greenroom_model::schema::{Describe, value_of};
+use greenroom_model::schema::value_of;
 use greenroom_model::{Address, FilePath, Kind, Project, Symbol};
 use greenroom_ops::{ChangeSet, IdSuffixes, duplicate, functions, set_field, triggers};
 
@@ -33,19 +33,21 @@ fn set(project: &Project, at: &Address, value: Value) -> Project {
 }
 
 #[test]
-fn a_new_trigger_of_any_kind_has_no_problem_and_prefers_its_own_map() {
-    let mut project = yard();
-    for event in TriggerEvent::shape().forms() {
-        for file in [YARD, QUEST] {
-            project = apply(
-                &project,
-                &triggers::add(&project, &path(file), event, None, IdSuffixes::None),
-            );
-        }
-    }
+fn a_new_trigger_names_nothing_and_takes_its_id_from_its_target_and_then_its_name() {
+    let suffixes = IdSuffixes::Random;
+    let selected = |change: &ChangeSet| change.select.clone().unwrap().remove(0);
+    let added = triggers::add(&yard(), &path(QUEST), &TriggerEvent::USE_FORM, None, suffixes);
+    let project = apply(&yard(), &added);
+    assert_contains(&project, QUEST, r#"on: Use("")"#);
+    let aimed = triggers::set_first_target(&project, &selected(&added), "yard.well", suffixes);
+    let (trigger, project) = aimed.map(|own| (selected(&own), apply(&project, &own))).unwrap();
+    assert_contains(&project, QUEST, r#"id: "use_well__"#);
     assert_eq!(project.problems().next(), None);
-    assert_contains(&project, YARD, r#"Trigger(id: "use_trigger", on: Use("yard.well"), run: "")"#);
-    assert_contains(&project, YARD, r#"Trigger(id: "talk_trigger", on: Talk("dog")"#);
+    assert!(triggers::set_first_target(&project, &trigger, "inn.table", suffixes).is_none());
+    let named = triggers::take_id_from_name(&project, &trigger, "Use the bucket", suffixes);
+    let (trigger, project) = named.map(|own| (selected(&own), apply(&project, &own))).unwrap();
+    assert_contains(&project, QUEST, r#"id: "use_the_bucket","#);
+    assert!(triggers::take_id_from_name(&project, &trigger, "Draw water", suffixes).is_none());
 }
 
 #[test]

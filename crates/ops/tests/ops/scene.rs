@@ -49,6 +49,25 @@ fn only_an_id_that_nobody_chose_gets_a_random_suffix() {
 }
 
 #[test]
+fn an_options_id_is_its_first_words_and_has_a_suffix_only_if_they_are_few_or_repeated() {
+    let add = scene_ops(&inn(), SUPPER).add_action(&cell(2, "guest"), &Action::CHOICE_FORM, None);
+    let choice = add.select.clone().unwrap().remove(0).path.item.unwrap();
+    let mut project = apply(&inn(), &add);
+    for (text, stem, has_suffix) in [
+        ("What have you lost, then?", "what_have_you_lost", false),
+        ("I don't know.", "i_dont_know", false),
+        ("I don't know.", "i_dont_know_2", true),
+        ("Yes.", "yes", true),
+    ] {
+        let ops = SceneOps { id_suffixes: IdSuffixes::Random, ..scene_ops(&project, SUPPER) };
+        let change = ops.add_option(&choice, text);
+        let id = change.select.clone().unwrap().remove(0).path.item.unwrap();
+        assert_eq!((without_suffix(&id), id != stem), (stem, has_suffix));
+        project = apply(&project, &change);
+    }
+}
+
+#[test]
 fn a_package_that_never_finishes_is_added_in_the_background() {
     let project = inn();
     for (package, name, is_background) in

@@ -31,10 +31,16 @@ impl FlowNode {
     }
 
     pub(super) fn running(mut self, file: &ProjectFile, fragment: Option<&Fragment>) -> Self {
-        let unshown = fragment.filter(|fragment| !links::show_all_of(file, fragment));
-        let lines = unshown.map(|text| Vec::from_iter(text.as_str().trim().lines().map(str::trim)));
-        self.commands.extend(lines.map(|lines| lines.join("; ")));
+        fragment.into_iter().for_each(|fragment| self.add_commands(file, fragment));
         self
+    }
+
+    /// Lists a fragment among the node's commands, unless edges show all that it does.
+    pub(super) fn add_commands(&mut self, file: &ProjectFile, fragment: &Fragment) {
+        if !links::show_all_of(file, fragment) {
+            let lines = Vec::from_iter(fragment.as_str().trim().lines().map(str::trim));
+            self.commands.push(lines.join("; "));
+        }
     }
 
     pub(super) fn noting(mut self, is_so: bool, note: &str) -> Self {

@@ -27,7 +27,7 @@ pub struct Trail {
     /// Whether each edge has been followed. The trace gives no causes, so of the edges into a node
     /// this is the one whose source acted last.
     pub followed: Vec<bool>,
-    /// The node that the run came to last.
+    /// The live node that the run came to last or, with none live, any node that it came to last.
     pub latest: Option<usize>,
 }
 
@@ -38,7 +38,8 @@ type Key<'a> = (FileKind, &'a str, Option<&'a str>);
 struct Reader<'a> {
     graph: &'a FlowGraph,
     nodes: HashMap<Key<'a>, usize>,
-    folded: HashMap<Key<'a>, usize>,
+    /// The node that each scene came to last, which stands for the phases that have none.
+    places: HashMap<&'a str, usize>,
     /// The node for the end of each scene that has one.
     ends: HashMap<&'a str, usize>,
     incoming: Vec<Vec<usize>>,
@@ -58,7 +59,10 @@ impl Trail {
             reader.now = entry.at;
             reader.read(&entry.event);
         }
-        reader.trail
+        let live = (0..graph.nodes.len()).filter(|node| reader.trail.visits[*node] == Visit::Live);
+        let is_stage = |node: usize| graph.nodes[node].address.file.kind() == FileKind::Quest;
+        let live = live.max_by_key(|node| (!is_stage(*node), reader.acted[*node]));
+        Trail { latest: live.or(reader.trail.latest), ..reader.trail }
     }
 }
 
@@ -83,7 +87,7 @@ impl<'a> Reader<'a> {
         Self {
             graph,
             nodes,
-            folded: graph.folded.iter().map(|(phase, node)| (key(phase), *node)).collect(),
+            places: HashMap::new(),
             ends,
             incoming,
             acted: vec![None; count],
@@ -118,6 +122,7 @@ impl<'a> Reader<'a> {
                 self.enter(node, Visit::Reached);
             }
             Event::SceneWaiting { scene, .. } | Event::SceneStarted { scene } => {
+                self.places.remove(&**scene);
                 self.enter(self.node(Scene, scene, None)?, Visit::Live)
             }
             Event::SceneEnded { scene, .. } => {
@@ -129,7 +134,9 @@ impl<'a> Reader<'a> {
             Event::PhaseStarted { scene, phase: item }
             | Event::Chosen { scene, option: item, .. } => self.enter_part(scene, item)?,
             Event::PhaseSkipped { scene, phase, .. } => {
-                self.enter(self.node(Scene, scene, Some(phase))?, Visit::Skipped)
+                let node = self.node(Scene, scene, Some(phase))?;
+                self.places.insert(scene, node);
+                self.enter(node, Visit::Skipped)
             }
             Event::PhaseEnded { scene, .. } => self.finish_parts(Scene, scene),
             Event::CutsceneStarted { cutscene } => {
@@ -165,16 +172,14 @@ impl<'a> Reader<'a> {
 
     /// Enters a phase or an option. A phase with no node keeps alive the one that stands for it.
     fn enter_part(&mut self, scene: &'a str, id: &'a str) -> Option<()> {
-        let own = self.node(FileKind::Scene, scene, Some(id));
-        let node = own.or_else(|| self.folded.get(&(FileKind::Scene, scene, Some(id))).copied())?;
-        if own.is_some() {
-            self.enter(node, Visit::Live);
+        if let Some(own) = self.node(FileKind::Scene, scene, Some(id)) {
+            self.places.insert(scene, own);
+            self.enter(own, Visit::Live);
         }
-        if self.graph.nodes[node].kind != NodeKind::Scene {
-            let visit = &mut self.trail.visits[node];
-            *visit = if *visit == Visit::Skipped { Visit::Skipped } else { Visit::Live };
-            self.live.entry((FileKind::Scene, scene)).or_default().push(node);
-        }
+        let node = *self.places.get(scene)?;
+        let visit = &mut self.trail.visits[node];
+        *visit = if *visit == Visit::Skipped { Visit::Skipped } else { Visit::Live };
+        self.live.entry((FileKind::Scene, scene)).or_default().push(node);
         Some(())
     }
 

@@ -17,24 +17,35 @@ impl Builder<'_> {
         conditions: impl IntoIterator<Item = &'c Condition>,
     ) {
         let stages = self.awaited_stages(file, conditions);
-        self.waits.extend(stages.into_iter().map(|stage| (node, stage)));
+        self.waits.extend(stages.into_iter().map(|stages| (node, stages)));
     }
 
-    /// The numbers of the quest's stages whose setting can make one of the conditions true.
+    /// For each test of the quest's stage in these conditions, the numbers of the stages that pass
+    /// it, lowest first. A test that the quest passes from its start waits for nothing.
     pub(super) fn awaited_stages<'c>(
         &self,
         file: &ProjectFile,
         conditions: impl IntoIterator<Item = &'c Condition>,
-    ) -> Vec<u32> {
+    ) -> Vec<Vec<u32>> {
         let terms = conditions.into_iter().filter_map(|condition| file.condition(condition));
-        terms.flat_map(|term| self.awaited(term, true)).collect()
+        terms.flat_map(|term| self.awaited(term, term, true)).collect()
     }
 
     /// Adds the edges from stages to what waits for them. Any trigger of the quest that nothing
     /// else leads to waits for the quest's start.
     pub(super) fn add_waits(&mut self) {
-        for (node, stage) in std::mem::take(&mut self.waits) {
-            if let Some(stage) = self.graph.position(&Address::item(self.quest, stage)) {
+        let waits = std::mem::take(&mut self.waits).into_iter().map(|(node, stages)| {
+            let stages = stages.into_iter().map(|stage| Address::item(self.quest, stage));
+            (node, Vec::from_iter(stages.filter_map(|stage| self.graph.position(&stage))))
+        });
+        let waits = Vec::from_iter(waits);
+        let mut next = vec![Vec::new(); self.graph.nodes.len()];
+        self.graph.edges.iter().for_each(|edge| next[edge.from].push(edge.to));
+        for (node, stages) in &waits {
+            stages.iter().for_each(|stage| next[*stage].push(*node));
+        }
+        for (node, stages) in waits {
+            for stage in reached_first(stages, &next) {
                 self.connect(stage, node, EdgeKind::Enables, None);
             }
         }
@@ -47,41 +58,69 @@ impl Builder<'_> {
         }
     }
 
-    /// `wanted` is false inside a `not`.
-    fn awaited(&self, term: &Term, wanted: bool) -> Vec<u32> {
+    /// `term` is a part of the condition `whole`. `wanted` is false inside a `not`.
+    fn awaited(&self, whole: &Term, term: &Term, wanted: bool) -> Vec<Vec<u32>> {
         match &term.meaning {
-            TermKind::Not(inner) => self.awaited(inner, !wanted),
+            TermKind::Not(inner) => self.awaited(whole, inner, !wanted),
             TermKind::Binary(Operator::And | Operator::Or, sides) => {
-                sides.iter().flat_map(|side| self.awaited(side, wanted)).collect()
+                sides.iter().flat_map(|side| self.awaited(whole, side, wanted)).collect()
             }
-            TermKind::Binary(operator, sides) => {
-                Vec::from_iter(self.first_passing(*operator, sides, wanted))
+            TermKind::Binary(..) if self.holds_at(term, 0) == Some(!wanted) => {
+                let quest = self.project.definition::<Quest>(self.quest.id());
+                let stages = quest.into_iter().flat_map(|quest| &quest.stages);
+                let mut passing = Vec::from_iter(stages.map(|it| it.number).filter(|stage| {
+                    self.holds_at(term, *stage) == Some(wanted)
+                        && self.holds_at(whole, *stage) != Some(false)
+                }));
+                passing.sort_unstable();
+                Vec::from_iter((!passing.is_empty()).then_some(passing))
             }
             TermKind::Ask(Question::StageDone, terms) if wanted && self.is_about_quest(terms) => {
-                Vec::from_iter(terms.get(1).and_then(number).map(|stage| stage as u32))
+                Vec::from_iter(terms.get(1).and_then(number).map(|stage| vec![stage as u32]))
             }
             _ => Vec::new(),
         }
     }
 
-    /// The lowest stage that passes a comparison, unless the quest passes it from its start.
-    fn first_passing(&self, operator: Operator, sides: &[Term; 2], wanted: bool) -> Option<u32> {
-        let is_stage = |term: &Term| matches!(&term.meaning, TermKind::Ask(Question::Stage | Question::HighestStage, of) if self.is_about_quest(of));
-        let passes = |stage: u32| {
-            let [left, right] = sides
-                .each_ref()
-                .map(|side| if is_stage(side) { Some(f64::from(stage)) } else { number(side) });
-            Some(compare(operator, left?, right?)? == wanted)
+    /// Whether a condition is true while the quest is at a stage, if the stage alone decides that.
+    fn holds_at(&self, term: &Term, stage: u32) -> Option<bool> {
+        let value = |side: &Term| match &side.meaning {
+            TermKind::Ask(Question::Stage | Question::HighestStage, of) if self.is_about_quest(of) => Some(f64::from(stage)),
+            _ => number(side),
         };
-        let stages = &self.project.file(self.quest)?.definition::<Quest>()?.stages;
-        let numbers = stages.iter().map(|stage| stage.number);
-        (!passes(0)?).then(|| numbers.filter(|stage| passes(*stage) == Some(true)).min())?
+        match &term.meaning {
+            TermKind::Not(inner) => self.holds_at(inner, stage).map(|holds| !holds),
+            TermKind::Binary(operator @ (Operator::And | Operator::Or), sides) => {
+                let decisive = Some(*operator == Operator::Or);
+                let [left, right] = sides.each_ref().map(|side| self.holds_at(side, stage));
+                if left == decisive || right == decisive { decisive } else { left.and(right) }
+            }
+            TermKind::Binary(operator, sides) => {
+                compare(*operator, value(&sides[0])?, value(&sides[1])?)
+            }
+            _ => None,
+        }
     }
 
     fn is_about_quest(&self, arguments: &[Term]) -> bool {
         let first = arguments.first().map(|term| &term.meaning);
         matches!(first, Some(TermKind::Named(quest)) if *quest.id == *self.quest.id())
     }
+}
+
+/// Leaves out the stages that the story reaches only by way of another of them, since what waits
+/// for those is enabled already. `next` holds each node's successors.
+fn reached_first(stages: Vec<usize>, next: &[Vec<usize>]) -> Vec<usize> {
+    let [lowest, _, ..] = stages[..] else { return stages };
+    let led_to: HashSet<_> = next.iter().flatten().copied().collect();
+    let starts = (0..next.len()).filter(|it| *it == FlowGraph::START || !led_to.contains(it));
+    let (mut open, mut reached) = (Vec::from_iter(starts), HashSet::from([lowest]));
+    while let Some(node) = open.pop() {
+        if reached.insert(node) && !stages.contains(&node) {
+            open.extend(&next[node]);
+        }
+    }
+    stages.into_iter().filter(|stage| reached.contains(stage)).collect()
 }
 
 fn number(term: &Term) -> Option<f64> {

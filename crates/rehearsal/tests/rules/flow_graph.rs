@@ -8,7 +8,7 @@ use proptest::prelude::*;
 use crate::builder::{ProjectBuilder, doing, timed, timed_with};
 
 const SPACING: Spacing =
-    Spacing { node_width: 100.0, column_gap: 20.0, row_gap: 10.0, port: 10.0, label_height: 20.0 };
+    Spacing { node_width: 100.0, column_gap: 20.0, row_gap: 10.0, port: 10.0, trigger_gap: 5.0 };
 const HEIGHT: f32 = 40.0;
 
 const QUEST: &str = r#"starts_running: true,
@@ -67,12 +67,11 @@ fn a_quest_reads_in_story_order() {
         "Hub Offers Why?",
         "Hub Offers Yes.",
         "No. SetsStage Stage 90 if n > 2",
-        "Reason Continues Hub",
         "Signal “splash” SetsStage Stage 20",
         "Stage 10 Enables Signal “splash”",
         "Talk to Ann Starts Errand",
         "Water Enables Talk to Ann",
-        "Why? Continues Reason",
+        "Why? Continues Hub",
         "Yes. SetsStage Stage 10",
     ];
     assert_eq!(edges(&graph, |_| true), expected);
@@ -81,11 +80,48 @@ fn a_quest_reads_in_story_order() {
     assert_eq!(graph.nodes[node(&graph, "Errand")].notes, ["+ 1 phase"]);
     assert_eq!(graph.nodes[node(&graph, "Yes.")].notes, ["ends the scene"]);
 
-    let story = ["Water", "Talk to Ann", "Errand", "Hub", "Yes.", "Stage 10", "Signal “splash”"];
+    assert_eq!(graph.nodes[node(&graph, "Why?")].notes, ["to Reason and back"]);
+
     let layout = layout_of(&graph);
-    let columns = story.map(|title| layout.places[node(&graph, title)].column);
-    assert_eq!(columns, [0, 1, 2, 3, 4, 5, 6]);
-    assert_eq!(edges(&graph, |edge| layout.routes[edge].is_backward), ["Reason Continues Hub"]);
+    let place = |title| layout.places[node(&graph, title)];
+    let story = ["Water", "Talk to Ann", "Stage 10", "Signal “splash”", "Stage 20", "Stage 90"];
+    assert_eq!(story.map(|title| place(title).column), [0, 1, 2, 3, 3, 3]);
+    let stack = ["Talk to Ann", "Errand", "Hub", "Why?", "Yes.", "No."].map(place);
+    assert!(stack.iter().all(|own| own.stack == stack[0].stack));
+    assert_eq!(stack.map(|own| own.top_left.y), [0.0, 45.0, 85.0, 125.0, 165.0, 205.0]);
+    assert_eq!(edges(&graph, |edge| layout.routes[edge].is_backward), [""; 0]);
+}
+
+#[test]
+fn a_scripts_fillers_have_no_nodes_and_their_commands_are_not_lost() {
+    let phases = [
+        r#"Phase(id: "hub", actions: [Choice(id: "menu", options: [
+            Option(id: "yes", text: "Yes.", next: Goto("thanks")),
+            Option(id: "try", text: "Try.", next: Goto("if_n")),
+        ])])"#,
+        &timed("thanks", 1.0),
+        r#"Phase(id: "set_stage", on_complete: "n = 1; set_stage(water, 10)", next: Goto("rejoin"))"#,
+        r#"Phase(id: "if_n", start_if: "n > 2", next: Goto("rejoin"))"#,
+        r#"Phase(id: "set_stage_2", on_complete: "set_stage(water, 90)")"#,
+        r#"Phase(id: "rejoin")"#,
+    ];
+    let builder = ProjectBuilder::new().player((1, 0)).quest("water", QUEST);
+    let project = builder.scene("errand", &["ann"], r#"quest: "water""#, &phases).project();
+    let quest = FilePath::new(FileKind::Quest, "water");
+    for (shown, holder) in [(Phases::ThatMatter, "Yes."), (Phases::All, "Thanks")] {
+        let graph = FlowGraph::of(&project, &quest, shown).unwrap();
+        assert!(graph.nodes.iter().all(|it| it.title != "Rejoin" && !it.title.starts_with("Set")));
+        assert_eq!(graph.nodes[node(&graph, holder)].commands, ["n = 1; set_stage(water, 10)"]);
+        let all = edges(&graph, |_| true);
+        for edge in [
+            &format!("{holder} SetsStage Stage 10"),
+            "Try. Continues n > 2",
+            "n > 2 Continues Commands otherwise",
+            "Commands SetsStage Stage 90",
+        ] {
+            assert!(all.iter().any(|own| own == edge), "{edge} is not in {all:?}");
+        }
+    }
 }
 
 #[test]
@@ -127,15 +163,12 @@ fn commands_are_followed_through_ifs_cutscenes_previews_and_signals() {
         .project();
     let graph = graph_of(&project);
     let expected = [
-        "Dance Starts Encore",
         "Film SetsStage Stage 10",
         "Film Signals Signal “bell”",
         "Loose SetsStage Stage 10",
-        "Main Continues Opening ends",
-        "Main Starts Film",
-        "Opening Continues Main",
-        "Opening ends Signals Signal “bell”",
-        "Party Continues Dance",
+        "Opening Signals Signal “bell”",
+        "Opening Starts Film",
+        "Party Starts Encore",
         "Signal “bell” SetsStage Stage 20 if (n > 1 or n < 0) and flag",
         "Signal “bell” Starts Sequel if (n > 1 or n < 0) and not flag",
         "Stage 10 Starts Party",
@@ -151,9 +184,10 @@ fn commands_are_followed_through_ifs_cutscenes_previews_and_signals() {
 #[test]
 fn a_condition_waits_for_the_stage_that_can_make_it_true() {
     for (condition, stages) in [
-        ("stage(water) >= 15", &["Stage 20"][..]),
-        ("10 < stage(water) and n == 90", &["Stage 20"]),
-        ("not (stage(water) < 10)", &["Stage 10"]),
+        ("stage(water) >= 15", &["Stage 20", "Stage 90"][..]),
+        ("10 < stage(water) and n == 90 and stage(water) < 90", &["Stage 20"]),
+        // The quest comes to stage 20 only by way of stage 10.
+        ("not (stage(water) < 10)", &["Stage 10", "Stage 90"]),
         ("stage_done(water, 90) or stage(water) == 10", &["Stage 10", "Stage 90"]),
         ("not stage_done(water, 10)", &[]),
         ("stage(water) != 20", &[]),
@@ -198,9 +232,13 @@ fn the_trail_holds_the_edges_that_were_taken() {
     let asked = "1 > talk(ann)\n3 > choose(errand.why)\n5 ? choosing(errand)";
     let trail = Trail::of(&graph, builder.check(asked).trace());
     assert_eq!(
-        visits(&trail, ["Hub", "Reason", "Yes."]),
+        visits(&trail, ["Hub", "Why?", "Yes."]),
         [Visit::Live, Visit::Reached, Visit::NotReached]
     );
+    assert_eq!(trail.latest, Some(node(&graph, "Hub")));
+    let answering =
+        builder.check("1 > talk(ann)\n3 > choose(errand.why)\n3.5 ? in_phase(errand.reason)");
+    assert_eq!(Trail::of(&graph, answering.trace()).latest, Some(node(&graph, "Why?")));
 
     let done = "6 > choose(errand.yes)\n7 > signal(splash)\n8 ? stage(water) == 20";
     let trail = Trail::of(&graph, builder.check(&format!("{asked}\n{done}")).trace());
@@ -248,7 +286,6 @@ proptest! {
         for (edge, route) in graph.edges.iter().zip(&layout.routes) {
             let [from, to] = [edge.from, edge.to].map(|node| layout.places[node].column);
             prop_assert_eq!(route.is_backward, to <= from);
-            prop_assert!(edge.condition.is_none() || !route.lanes.is_empty());
         }
     }
 }

@@ -1,4 +1,4 @@
-//! Shortcuts from an actor, a marker or a region to its triggers.
+//! Adds triggers, and lists those of an actor, a marker or a region.
 
 use egui::{Button, RichText, ScrollArea, Ui};
 use greenroom_model::definitions::Trigger;
@@ -7,7 +7,7 @@ use greenroom_model::{Address, FileKind, FilePath, Symbol};
 use greenroom_ops::{order, triggers};
 
 use crate::editor::state::panel_context::PanelContext;
-use crate::editor::state::request::{FocusRequest, Request};
+use crate::editor::state::request::Request;
 use crate::editor::theme::size;
 use crate::editor::widgets;
 
@@ -62,19 +62,24 @@ impl TriggerSource {
         ScrollArea::vertical().max_height(size::POPUP_LIST).show(ui, |ui| {
             for (label, file) in [("Always".to_owned(), &self.map)].into_iter().chain(quests) {
                 if ui.button(label).clicked() {
-                    self.add(panel, file);
+                    add_trigger(panel, file, self.event, Some(&self.thing));
                 }
             }
         });
     }
+}
 
-    fn add(&self, panel: &mut PanelContext<'_>, file: &FilePath) {
-        let change =
-            triggers::add(panel.project, file, self.event, Some(&self.thing), panel.id_suffixes);
-        let commands = change.select.iter().flatten().next().map(|it| it.field(Trigger::RUN));
-        panel.change(change);
-        if let Some(commands) = commands {
-            panel.request(Request::Focus(FocusRequest::Choose(commands)));
-        }
-    }
+/// Adds a trigger, and gives the keyboard to the first thing that it lacks: what sets it off, or
+/// else its commands.
+pub fn add_trigger(
+    panel: &mut PanelContext<'_>,
+    file: &FilePath,
+    event: &Form,
+    target: Option<&Symbol>,
+) {
+    let change = triggers::add(panel.project, file, event, target, panel.id_suffixes);
+    panel.change_and_fill_in(change, |trigger| match target {
+        Some(_) => trigger.field(Trigger::RUN),
+        None => triggers::target_of(trigger),
+    });
 }

@@ -21,6 +21,7 @@ use crate::editor::labels;
 use crate::editor::state::panel_context::PanelContext;
 use crate::editor::state::request::{FocusRequest, Request};
 use crate::editor::theme::size;
+use crate::editor::views::common;
 use crate::editor::widgets::{self, Picked, Picker, PickerEntry};
 
 /// A list with more entries than this begins collapsed.
@@ -74,14 +75,7 @@ pub fn list<'a>(
         }
         Some(Kind::Trigger) => {
             if let Some(event) = chosen_form(&add, TriggerEvent::shape().forms()) {
-                let change = ops::triggers::add(
-                    panel.project,
-                    &slot.at.file,
-                    event,
-                    None,
-                    panel.id_suffixes,
-                );
-                panel.change(change);
+                common::add_trigger(panel, &slot.at.file, event, None);
             }
         }
         Some(kind) => {

@@ -2,7 +2,9 @@
 
 use egui::{Button, PopupCloseBehavior, Response, RichText, Ui, vec2};
 use egui_phosphor::regular as icons;
-use greenroom_model::definitions::{Action, Actor, ChoiceOption, Scene, Stage, TriggerEvent};
+use greenroom_model::definitions::{
+    Action, Actor, ChoiceOption, Scene, Stage, Trigger, TriggerEvent,
+};
 use greenroom_model::document::{Node, PathStep};
 use greenroom_model::schema::{Form, Shape};
 use greenroom_model::{Kind, Scope, Symbol};
@@ -73,7 +75,7 @@ pub fn reference(
                 if let Some(Picked::Existing(written)) =
                     picker.show(ui, &Vec::from_iter(none.into_iter().chain(choices)))
                 {
-                    slot.set(panel, written.map(Into::into));
+                    set_reference(panel, slot, written);
                     ui.close();
                 }
             });
@@ -87,6 +89,20 @@ pub fn reference(
             }
         }
     });
+}
+
+/// A new trigger gets its id from the first thing that it names, and its commands are typed next.
+fn set_reference(panel: &mut PanelContext<'_>, slot: &Slot<'_>, written: Option<String>) {
+    let owner = slot.at.owner();
+    let is_target = slot.at == ops::triggers::target_of(&owner)
+        && panel.selection.items() == std::slice::from_ref(&owner);
+    let first = written.as_deref().filter(|_| is_target).and_then(|target| {
+        ops::triggers::set_first_target(panel.project, &owner, target, panel.id_suffixes)
+    });
+    match first {
+        Some(change) => panel.change_and_fill_in(change, |trigger| trigger.field(Trigger::RUN)),
+        None => slot.set(panel, written.map(Into::into)),
+    }
 }
 
 /// What a field can refer to. A phase is one of the scene's own, and a span ends in a later one.

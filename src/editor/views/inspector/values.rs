@@ -57,10 +57,17 @@ pub fn text(ui: &mut Ui, panel: &mut PanelContext<'_>, slot: &Slot<'_>) {
         response.request_focus();
     }
     if response.changed() {
-        slot.adjust(panel, filled(slot, text));
+        slot.adjust(panel, filled(slot, text.clone()));
     }
     if is_done {
         response.surrender_focus();
+        let (owner, suffixes) = (slot.at.owner(), panel.id_suffixes);
+        if slot.at == owner.field(schema::NAME)
+            && let Some(change) =
+                ops::triggers::take_id_from_name(panel.project, &owner, &text, suffixes)
+        {
+            panel.change_by(slot.id(), change);
+        }
     }
 }
 

@@ -7,7 +7,7 @@ use greenroom_model::definitions::{Actor, Door, Map, Marker, Wall};
 use greenroom_model::document::{PathStep, Value};
 use greenroom_model::schema::{self, Shape};
 use greenroom_model::units::EXTENT;
-use greenroom_model::{Address, FileKind, Kind, ProjectFile, Scope};
+use greenroom_model::{Address, Kind, ProjectFile};
 use greenroom_ops as ops;
 use greenroom_ops::DraftEnd;
 use greenroom_ops::{ChangeSet, IdAllocator, player, point_value};
@@ -259,21 +259,12 @@ impl Tools {
         } else {
             (Marker::AT, points.remove(0))
         });
-        let mut edits = Vec::new();
-        if kind == Kind::Actor
-            && Scope::global(panel.project)
-                .candidates(&[Kind::File(FileKind::Character)])
-                .is_empty()
-        {
-            let person = ops::new_file(panel.project, FileKind::Character, "Person");
-            fields.extend(
-                person
-                    .select
-                    .iter()
-                    .flatten()
-                    .map(|added| (Actor::CHARACTER, added.file.id().into())),
-            );
-            edits = person.edits;
+        let (mut edits, mut to_fill_in) = (Vec::new(), (kind == Kind::Door).then_some(Door::TO));
+        if kind == Kind::Actor {
+            let character = ops::actors::character_for(panel.project, name);
+            fields.push((Actor::CHARACTER, character.id.into()));
+            to_fill_in = character.is_a_guess.then_some(Actor::CHARACTER);
+            edits = character.edits;
         }
         let (edit, added) = ops::new_item(panel.project, &list, form, fields, panel.id_suffixes);
         edits.push(edit);
@@ -287,8 +278,8 @@ impl Tools {
             return panel.request(Request::PickOnMap(None));
         }
         panel.change(change.selecting(vec![added.clone()]).typed(ending));
-        if kind == Kind::Door && ending == DraftEnd::Entered {
-            panel.request(Request::Focus(FocusRequest::Choose(added.field(Door::TO))));
+        if let Some(field) = to_fill_in.filter(|_| ending == DraftEnd::Entered) {
+            panel.request(Request::Focus(FocusRequest::Choose(added.field(field))));
         }
         // The wall tool stays chosen, since walls are drawn many at a time. Other tools place one
         // object.

@@ -3,14 +3,15 @@
 use egui::emath::TSTransform;
 use egui::{Pos2, Rect, Ui, Vec2};
 
+use super::nodes::LEAST_ZOOM_FOR_ALL_ROWS;
 use crate::editor::theme::size;
 use crate::editor::widgets;
 
 const ZOOMS: (f32, f32) = (0.03, 1.6);
-/// The least zoom at which a graph opens.
-const LEGIBLE: f32 = 0.75;
+/// A graph that would be smaller than this is not fitted to the view unless the user asks.
+const LEAST_FITTED: f32 = 0.45;
 /// The room that is kept around what is brought into sight, in points of the graph.
-const MARGIN: f32 = 2.0 * size::PADDING;
+const MARGIN: f32 = 1.5 * size::PADDING;
 /// The panning speed of a drag at the edge, in points per second.
 const DRAG_PAN_SPEED: f32 = 400.0;
 
@@ -22,14 +23,27 @@ pub struct Camera {
     pub zoom: f32,
     /// The view, on the screen.
     pub room: Rect,
+    /// The whole graph is kept in sight as it grows and as the view is resized.
+    is_fitted: bool,
 }
 
 impl Camera {
-    /// Shows the start of a graph, and as much more as can be read.
+    /// Shows the start of a graph. [`fill`](Self::fill) then shows all of it, if it can be read.
     pub fn opening(bounds: Rect, room: Rect) -> Self {
-        let bounds = bounds.expand(MARGIN);
-        let zoom = (room.size() / bounds.size()).min_elem().clamp(LEGIBLE, 1.0);
-        Self { corner: bounds.min, zoom, room }
+        let corner = bounds.expand(MARGIN).min;
+        Self { corner, zoom: LEAST_ZOOM_FOR_ALL_ROWS, room, is_fitted: true }
+    }
+
+    /// Tells the camera where the view is in this frame.
+    pub fn fill(&mut self, room: Rect, bounds: Rect) {
+        self.room = room;
+        if self.is_fitted && self.zoom_for(bounds) >= LEAST_FITTED {
+            self.frame_all(bounds);
+        }
+    }
+
+    fn zoom_for(self, part: Rect) -> f32 {
+        (self.room.size() / part.expand(MARGIN).size()).min_elem().clamp(ZOOMS.0, 1.0)
     }
 
     pub fn to_screen(self) -> TSTransform {
@@ -48,6 +62,7 @@ impl Camera {
         if pan == Vec2::ZERO && gesture.zoom == 1.0 {
             return;
         }
+        self.is_fitted = false;
         let held = self.to_screen().inverse() * gesture.pointer;
         self.zoom = (self.zoom * gesture.zoom).clamp(ZOOMS.0, ZOOMS.1);
         self.corner = held - (gesture.pointer + pan - self.room.min) / self.zoom;
@@ -56,9 +71,13 @@ impl Camera {
     }
 
     pub fn frame(&mut self, part: Rect) {
-        let fit = (self.room.size() / part.expand(MARGIN).size()).min_elem();
-        self.zoom = fit.clamp(ZOOMS.0, 1.0);
+        (self.zoom, self.is_fitted) = (self.zoom_for(part), false);
         self.corner = part.center() - self.in_sight().size() / 2.0;
+    }
+
+    pub fn frame_all(&mut self, bounds: Rect) {
+        self.frame(bounds);
+        self.is_fitted = true;
     }
 
     /// Pans no further than it must. Of something too large, the top left is shown.

@@ -37,7 +37,7 @@ impl Gestures {
             (picture::output(rects[from]), to.map_or(pointer, |to| picture::input(rects[to])));
         let points = [start].into_iter().chain(picture::curve((start, 1.0), (end, 1.0)));
         ui.painter().line(points.map(|point| to_screen * point).collect(), stroke);
-        edges::arrowhead(ui.painter(), to_screen * end, canvas.camera.zoom.max(1.0), stroke);
+        edges::arrowhead(ui.painter(), to_screen * end, egui::Vec2::RIGHT, stroke);
         if let Some(to) = to {
             ui.painter().rect_stroke(canvas.rect_of(to), size::RADIUS, stroke, StrokeKind::Outside);
         }

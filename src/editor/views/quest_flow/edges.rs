@@ -1,12 +1,11 @@
 //! Paints the edges of a flow graph.
 
-use egui::{Painter, Pos2, Shape, Stroke, Ui, vec2};
+use egui::{Painter, Pos2, Shape, Stroke, Ui, Vec2};
 use greenroom_rehearsal::flow::EdgeKind;
 
 use super::Canvas;
-use super::nodes::{LEAST_ZOOM_FOR_TEXT, scaled};
-use crate::editor::theme::{Colours, font};
-use crate::editor::widgets;
+use super::nodes::LEAST_ZOOM_FOR_TEXT;
+use crate::editor::theme::Colours;
 
 /// How much an edge stands out. The stronger ones are painted on top.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -37,11 +36,11 @@ pub fn paint(ui: &Ui, colours: &Colours, canvas: &Canvas<'_>) {
     for (emphasis, edge, wire) in edges {
         let is_wait = edge.kind == EdgeKind::Enables;
         let (width, colour) = match emphasis {
-            Emphasis::Plain => (1.4, if is_wait { colours.faint } else { colours.muted }),
+            Emphasis::Plain => (1.5, colours.muted),
             Emphasis::Selected => (1.8, colours.text),
             Emphasis::Followed => (3.0, colours.accent),
         };
-        let stroke = Stroke::new(width * zoom.max(0.5) * if is_wait { 0.75 } else { 1.0 }, colour);
+        let stroke = Stroke::new(width * zoom.max(0.8) * if is_wait { 0.75 } else { 1.0 }, colour);
         let is_seen =
             |one: &Pos2, other: &Pos2| in_sight.intersects(egui::Rect::from_two_pos(*one, *other));
         for stretch in wire.points.chunk_by(is_seen).filter(|stretch| stretch.len() > 1) {
@@ -52,26 +51,18 @@ pub fn paint(ui: &Ui, colours: &Colours, canvas: &Canvas<'_>) {
                 ui.painter().line(points, stroke);
             }
         }
-        if zoom < LEAST_ZOOM_FOR_TEXT {
-            continue;
-        }
-        if let Some(tip) = wire.points.last() {
-            arrowhead(ui.painter(), to_screen * *tip, zoom, stroke);
-        }
-        if let Some((condition, room)) = edge.condition.as_ref().zip(wire.label) {
-            let (room, font) = (to_screen * room, scaled(font::code(), zoom));
-            let text = widgets::fitted(ui, condition, font, colours.code, room.width(), 2);
-            let corner = room.center_bottom() - vec2(text.size().x / 2.0, text.size().y + 2.0);
-            let label = ui.interact(room, canvas.id.with(edge), egui::Sense::hover());
-            widgets::name(&label, || condition.clone());
-            label.on_hover_text(condition);
-            ui.painter().galley(corner, text, colours.code);
+        if let Some(tip) = wire.points.last().filter(|_| zoom >= LEAST_ZOOM_FOR_TEXT) {
+            arrowhead(ui.painter(), to_screen * *tip, wire.heading * zoom.max(0.7), stroke);
         }
     }
 }
 
-/// Paints the head of an arrow that points to the right.
-pub fn arrowhead(painter: &Painter, tip: Pos2, zoom: f32, stroke: Stroke) {
-    let corners = vec![tip, tip + vec2(-8.0, 4.0) * zoom, tip + vec2(-8.0, -4.0) * zoom];
-    painter.add(Shape::convex_polygon(corners, stroke.color, Stroke::NONE));
+/// Paints the head of an arrow. The length of `heading` is the head's scale.
+pub fn arrowhead(painter: &Painter, tip: Pos2, heading: Vec2, stroke: Stroke) {
+    let (base, side) = (tip - heading * 8.0, heading.rot90() * 4.5);
+    painter.add(Shape::convex_polygon(
+        vec![tip, base - side, base + side],
+        stroke.color,
+        Stroke::NONE,
+    ));
 }

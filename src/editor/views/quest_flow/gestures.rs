@@ -36,7 +36,7 @@ impl Gestures {
         let rect = canvas.rect_of(at).expand2(Vec2::X * 5.0 * canvas.camera.zoom);
         let response = ui.interact(rect, canvas.id_of(at), Sense::click_and_drag());
         widgets::name(&response, || format!("Node {}", node.title));
-        widgets::describe(&response, || nodes::description(canvas, at));
+        widgets::describe(&response, || nodes::description(panel.colours, canvas, at));
         focus::skip_ring(&response);
         nodes::paint(ui, panel.colours, canvas, at, response.hovered() || response.has_focus());
 
@@ -66,7 +66,7 @@ impl Gestures {
             common::item_menu(ui, panel);
         });
         if !has_menu && !self.arrow.is_active() {
-            response.on_hover_ui(|ui| nodes::tooltip(ui, panel.colours, node));
+            response.on_hover_ui(|ui| nodes::tooltip(ui, panel.colours, canvas, at));
         }
     }
 

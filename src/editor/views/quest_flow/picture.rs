@@ -3,28 +3,28 @@
 use egui::epaint::CubicBezierShape;
 use egui::{Color32, Pos2, Rect, Stroke, Vec2, pos2, vec2};
 use greenroom_model::{FilePath, Project};
-use greenroom_rehearsal::flow::{FlowGraph, FlowLayout, Phases, Route, Spacing};
+use greenroom_rehearsal::flow::{FlowGraph, FlowLayout, NodeKind, Phases, Route, Spacing};
 
-use super::nodes;
+use super::rows::{self, Row};
 use crate::editor::state::panel_context::PanelContext;
 use crate::editor::theme::size;
 
 pub const SPACING: Spacing = Spacing {
     node_width: size::FLOW_NODE,
-    column_gap: 44.0,
-    row_gap: 10.0,
+    column_gap: 36.0,
+    row_gap: 14.0,
     port: 13.0,
-    label_height: 30.0,
+    trigger_gap: 11.0,
 };
 /// The number of straight pieces in a curve.
 const CURVE_PIECES: usize = 12;
 
-/// The line of an edge.
+/// The line of an edge. An edge whose ends touch has no points.
 pub struct Wire {
     pub points: Vec<Pos2>,
     pub bounds: Rect,
-    /// The room for the edge's condition, if it has one.
-    pub label: Option<Rect>,
+    /// The way in which the arrowhead points.
+    pub heading: Vec2,
 }
 
 /// A graph, with a rectangle for each node and a line for each edge.
@@ -32,7 +32,12 @@ pub struct Picture {
     project: Project,
     phases: Phases,
     pub graph: FlowGraph,
+    pub rows: Vec<Vec<Row>>,
     pub rects: Vec<Rect>,
+    /// For each node, the rectangle around the whole stack that it is in.
+    pub stacks: Vec<Rect>,
+    /// Whether each node touches another above it, and below it.
+    pub joins: Vec<[bool; 2]>,
     pub wires: Vec<Wire>,
     pub bounds: Rect,
 }
@@ -40,23 +45,58 @@ pub struct Picture {
 impl Picture {
     pub fn of(project: &Project, quest: &FilePath, phases: Phases) -> Option<Self> {
         let graph = FlowGraph::of(project, quest, phases)?;
-        let heights = Vec::from_iter(graph.nodes.iter().map(nodes::height));
+        let rows = rows::of_all(&graph);
+        let heights = Vec::from_iter(rows.iter().map(|own| rows::height(own)));
         let layout = FlowLayout::of(&graph, &heights, SPACING);
         let rects = Vec::from_iter(layout.places.iter().zip(heights).map(|(place, height)| {
             let corner = pos2(place.top_left.x, place.top_left.y);
             Rect::from_min_size(corner, vec2(SPACING.node_width, height))
         }));
+        let mut members = vec![Vec::new(); rects.len()];
+        layout.places.iter().zip(&rects).for_each(|(place, rect)| members[place.stack].push(*rect));
+        let (stacks, joins) = (layout.places.iter().zip(&rects))
+            .map(|(place, rect)| {
+                let others = || members[place.stack].iter().copied();
+                let above = others().any(|other| (other.bottom() - rect.top()).abs() < 1.0);
+                let below = others().any(|other| (other.top() - rect.bottom()).abs() < 1.0);
+                (others().fold(*rect, Rect::union), [above, below])
+            })
+            .unzip();
         let wires = Vec::from_iter(graph.edges.iter().zip(&layout.routes).map(|(edge, route)| {
-            let points = line(output(rects[edge.from]), route, input(rects[edge.to]));
-            let label = edge.condition.as_ref().and(route.lanes.first()).map(|lane| {
-                let room = vec2(SPACING.node_width, SPACING.label_height);
-                Rect::from_min_size(pos2(lane.x, lane.y - room.y), room)
-            });
-            Wire { bounds: Rect::from_points(&points), points, label }
+            let (from, to) = (rects[edge.from], rects[edge.to]);
+            let (points, heading) = if !route.is_stacked {
+                let exit =
+                    edge.condition.as_ref().and_then(|own| rows::exit(&rows[edge.from], own));
+                let start = exit.map_or(output(from), |exit| from.right_top() + Vec2::Y * exit);
+                (line(start, route, input(to)), Vec2::RIGHT)
+            } else if graph.nodes[edge.from].kind == NodeKind::Trigger {
+                (vec![from.center_bottom(), to.center_top()], Vec2::DOWN)
+            } else {
+                (Vec::new(), Vec2::DOWN)
+            };
+            Wire { bounds: Rect::from_points(&points), points, heading }
         }));
         let parts = rects.iter().copied().chain(wires.iter().map(|wire| wire.bounds));
         let bounds = parts.reduce(Rect::union)?;
-        Some(Self { project: project.clone(), phases, graph, rects, wires, bounds })
+        Some(Self {
+            project: project.clone(),
+            phases,
+            graph,
+            rows,
+            rects,
+            stacks,
+            joins,
+            wires,
+            bounds,
+        })
+    }
+
+    /// What to bring into sight for a node, the least important first: the stack with all that it
+    /// leads to, the stack, and the node.
+    pub fn surroundings(&self, node: usize) -> [Rect; 3] {
+        let stack = self.stacks[node];
+        let onward = self.graph.edges.iter().filter(|edge| self.stacks[edge.from] == stack);
+        [onward.fold(stack, |all, edge| all.union(self.rects[edge.to])), stack, self.rects[node]]
     }
 
     pub fn is_of(&self, project: &Project, phases: Phases) -> bool {

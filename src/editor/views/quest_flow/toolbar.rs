@@ -1,19 +1,22 @@
 //! The buttons above a quest's flow graph.
 
 use egui::{Button, Frame, Popup, PopupCloseBehavior, Response, SetOpenCommand, Ui};
-use greenroom_model::definitions::{Quest, Scene, TriggerEvent};
+use egui_phosphor::regular as icons;
+use greenroom_model::definitions::{Quest, Scene, Stage, TriggerEvent};
 use greenroom_model::language::Command;
 use greenroom_model::schema::Describe;
 use greenroom_model::{Address, FileKind, FilePath, ProjectFile};
-use greenroom_ops::{ChangeSet, order, quest, triggers};
+use greenroom_ops::{ChangeSet, order, player, quest};
 use greenroom_rehearsal::flow::Phases;
 
 use super::picture::Picture;
 use super::{Gestures, connecting};
+use crate::editor::command::Command as EditorCommand;
 use crate::editor::state::panel_context::PanelContext;
 use crate::editor::state::playback::RunSource;
 use crate::editor::state::request::Request;
 use crate::editor::theme::size;
+use crate::editor::views::common;
 use crate::editor::widgets::{self, Picked, Picker, PickerEntry};
 
 /// `subject` is the address of the selected node.
@@ -32,14 +35,16 @@ pub fn show(
             connect_button(ui, panel, quest, subject, gestures);
             play_button(ui, panel, quest);
             let is_all = *phases == Phases::All;
-            let label = match picture.graph.folded_phases() {
+            let label = match picture.graph.hidden_phases() {
                 0 => "All phases".to_owned(),
                 count => format!("All phases ({count} more)"),
             };
-            let help = "Also shows the phases that only follow one another";
+            let help = "Gives every phase a node, so that you can drag an arrow to it";
             if widgets::chip(ui, panel.colours, is_all, &label).on_hover_text(help).clicked() {
                 *phases = if is_all { Phases::ThatMatter } else { Phases::All };
             }
+            gestures.frames_all |=
+                widgets::icon_button(ui, icons::CORNERS_OUT, "Show the whole graph").clicked();
         });
     });
 }
@@ -53,7 +58,7 @@ fn add_buttons(
     let trigger = widgets::menu_button(ui, "+ Trigger", |ui| {
         for event in TriggerEvent::shape().forms() {
             if ui.button(event.label).on_hover_text(event.help).clicked() {
-                panel.change(triggers::add(panel.project, file, event, None, panel.id_suffixes));
+                common::add_trigger(panel, file, event, None);
             }
         }
     });
@@ -71,7 +76,8 @@ fn add_buttons(
     let stage = ui.button("+ Stage");
     widgets::name(&stage, || "Add a stage".to_owned());
     if stage.clicked() {
-        panel.change(quest::add_stage(panel.project, file, panel.id_suffixes));
+        let change = quest::add_stage(panel.project, file, panel.id_suffixes);
+        panel.change_and_fill_in(change, |stage| stage.field(Stage::JOURNAL));
     }
 }
 
@@ -120,12 +126,16 @@ fn connect_button(
 }
 
 fn play_button(ui: &mut Ui, panel: &mut PanelContext<'_>, quest: &FilePath) {
-    let help = "Plays the world with this quest running, and lights up the path that it takes";
+    let help =
+        "Starts this quest, gives you control of the player, and lights up the path that you take";
     if ui.button("Play the quest").on_hover_text(help).clicked() {
         panel.request(Request::Play(RunSource::World));
         if panel.project.definition::<Quest>(quest.id()).is_some_and(|own| !own.starts_running) {
             let start = Command::StartQuest.signature().name;
             panel.request(Request::RunCommand(format!("{start}({})", quest.id())));
+        }
+        if player::placement(panel.project).is_some() {
+            panel.request(Request::Command(EditorCommand::BeThePlayer));
         }
     }
 }

@@ -37,6 +37,8 @@ fn is_typing(event: &Event) -> bool {
 pub struct Typing {
     /// Keys that wait for the next frame.
     waiting: Vec<Event>,
+    /// Where the row begins, in bytes, that Enter has indented as the answer to an option.
+    answer: Option<usize>,
 }
 
 impl Typing {
@@ -64,35 +66,71 @@ impl Typing {
 
     /// Forgets the waiting keys, once the field has lost the focus.
     pub fn stop(&mut self) {
-        self.waiting.clear();
+        *self = Self::default();
     }
-}
 
-/// Indents or outdents the selected rows, and makes Enter keep the indentation. Call this before
-/// the field reads the keys. Returns whether the text has changed.
-pub fn indent(ui: &Ui, id: Id, text: &mut String) -> bool {
-    let Some(selected) = selection(ui, id, text) else { return false };
-    let before = indentation::row_before(text, selected.start);
-    let kept = indentation::of(before);
-    let is_in_margin = selected.is_empty() && !kept.is_empty() && kept == before;
-    let shift = ui.input_mut(|input| {
-        let at = input.events.iter().position(is_typing)?;
-        let Event::Key { key, modifiers, .. } = input.events[at] else { return None };
-        let shift = match key {
+    /// Indents or outdents the selected rows, and makes Enter keep the indentation or, after an
+    /// option, deepen it. Call this before the field reads the keys. Returns whether the text has
+    /// changed.
+    pub fn indent(&mut self, ui: &Ui, id: Id, text: &mut String) -> bool {
+        let is_outdented = self.outdent_next_option(ui, id, text);
+        let Some(selected) = selection(ui, id, text) else { return is_outdented };
+        let key = ui.input_mut(|input| self.read_key(&mut input.events, text, &selected));
+        key.is_some_and(|way| shift(ui, id, text, selected, way)) || is_outdented
+    }
+
+    /// An option that is typed straight below another belongs to the same choice.
+    fn outdent_next_option(&mut self, ui: &Ui, id: Id, text: &mut String) -> bool {
+        let Some((start, selected)) = self.answer.zip(selection(ui, id, text)) else {
+            return false;
+        };
+        let row = indentation::row_before(text, selected.start);
+        let is_there = selected.start - row.len() == start;
+        if is_there && row.trim().len() < 2 {
+            return false;
+        }
+        self.answer = None;
+        is_there && indentation::is_option(row) && shift(ui, id, text, selected, Shift::Out)
+    }
+
+    /// Takes the next key if it moves rows. After an Enter, this types the new row's indentation.
+    fn read_key(
+        &mut self,
+        events: &mut Vec<Event>,
+        text: &str,
+        selected: &Range<usize>,
+    ) -> Option<Shift> {
+        let before = indentation::row_before(text, selected.start);
+        let kept = indentation::of(before);
+        let is_in_margin = selected.is_empty() && !kept.is_empty() && kept == before;
+        let at = events.iter().position(is_typing)?;
+        let Event::Key { key, modifiers, .. } = events[at] else { return None };
+        let way = match key {
             Key::Tab if modifiers.is_none() => Shift::In,
             Key::Tab if modifiers.shift_only() => Shift::Out,
             Key::Backspace if modifiers.is_none() && is_in_margin => Shift::Out,
-            Key::Enter if !kept.is_empty() && !modifiers.alt => {
-                input.events.insert(at + 1, Event::Text(kept.to_owned()));
+            Key::Enter if !modifiers.alt => {
+                let rest = text[selected.end..].lines().next().unwrap_or_default();
+                let is_answer = rest.trim().is_empty() && indentation::opens_a_branch(before);
+                self.answer = is_answer.then_some(selected.start + 1);
+                let more = " ".repeat(if is_answer { indentation::STEP } else { 0 });
+                if is_answer || !kept.is_empty() {
+                    events.insert(at + 1, Event::Text(format!("{kept}{more}")));
+                }
                 return None;
             }
             _ => return None,
         };
-        input.events.remove(at);
-        Some(shift)
-    });
-    let Some(shift) = shift else { return false };
-    let (shifted, selected) = indentation::shift(text, selected, shift);
+        events.remove(at);
+        // A Tab out of habit only confirms the indentation that Enter has made.
+        let is_confirmed = self.answer.take().is_some() && way == Shift::In;
+        (!is_confirmed).then_some(way)
+    }
+}
+
+/// Moves the selected rows by one level, and returns whether the text has changed.
+fn shift(ui: &Ui, id: Id, text: &mut String, selected: Range<usize>, way: Shift) -> bool {
+    let (shifted, selected) = indentation::shift(text, selected, way);
     select(ui, id, &shifted, selected);
     std::mem::replace(text, shifted) != *text
 }

@@ -8,7 +8,7 @@ use greenroom_model::ids;
 
 use super::{Context, Plan, PlannedOption, PlannedPhase, Planner};
 use crate::script::markup::{JumpTarget, THE_END, label_key};
-use crate::script::phase_kinds::{self, REJOIN};
+use crate::script::phase_kinds;
 
 /// A way out of a phase or an option.
 pub(in crate::script) struct Exit {
@@ -136,8 +136,9 @@ impl<'a> Planner<'a, '_, '_> {
     /// Adds a blank phase at the end of the plan. It is `former` again, if that is such a phase.
     fn add_rejoin(&mut self, former: Option<&Phase>) -> usize {
         let former = former.and_then(|phase| self.home(phase.id.as_str()));
-        let former = former.filter(|own| self.is_free(own) && phase_kinds::is_made_as(own, REJOIN));
-        let at = self.begin(former, REJOIN);
+        let former = former
+            .filter(|own| self.is_free(own) && phase_kinds::is_made_as(own, Phase::REJOIN_ID));
+        let at = self.begin(former, Phase::REJOIN_ID);
         self.pending.clear();
         at
     }

@@ -4,11 +4,10 @@ use greenroom_model::Kind;
 use greenroom_model::definitions::{Ends, Phase};
 
 use super::{Open, PlannedChoice, PlannedOption, Planner};
-use crate::scene::opening_words;
 use crate::script::Part;
 use crate::script::blocks::Arm;
 use crate::script::markup::{ChoiceRow, OptionRow};
-use crate::script::phase_kinds::{self, OTHERWISE};
+use crate::script::phase_kinds;
 
 impl<'a> Planner<'a, '_, '_> {
     /// The phase for a choice. It stays where it is, or joins the line above, or gets its own.
@@ -16,6 +15,11 @@ impl<'a> Planner<'a, '_, '_> {
         if let Some(home) = home.filter(|home| self.is_free(home) && !phase_kinds::has_lines(home))
         {
             return self.begin(Some(home), "");
+        }
+        // A label that was typed first has a blank phase, whose id is the label.
+        let labelled = self.label.as_ref().and_then(|(row, _)| self.own_phase(*row, Part::Label));
+        if let Some(own) = labelled.filter(|own| home.is_none() && phase_kinds::is_blank(own)) {
+            return self.begin(Some(own), "");
         }
         let fits = |at: &usize| {
             let phase = &self.plan.phases[*at];
@@ -58,8 +62,7 @@ impl<'a> Planner<'a, '_, '_> {
     fn option(&mut self, at: usize, arm: &Arm<OptionRow>) {
         let known = self.item_of(arm.row, Part::Option).and_then(|id| self.homes.get_key_value(id));
         let known = known.map(|(id, _)| *id).filter(|id| self.plan.kept.insert(id));
-        let words = opening_words(&arm.head.words);
-        let id = known.map_or_else(|| self.ids.generate(Kind::Option, &words), str::to_owned);
+        let id = known.map_or_else(|| self.ids.for_option(&arm.head.words), str::to_owned);
         self.name_row(arm.row, &id, Part::Option);
         let exit = self.add_exit(&id);
         let option = PlannedOption { id, row: arm.row, typed: arm.head.clone(), next: None };
@@ -80,7 +83,7 @@ impl<'a> Planner<'a, '_, '_> {
         for arm in arms {
             let (part, words) = match &arm.head {
                 Some(test) => (Part::If, format!("if {test}")),
-                None => (Part::Else, OTHERWISE.to_owned()),
+                None => (Part::Else, Phase::OTHERWISE_ID.to_owned()),
             };
             let at = self.begin(self.own_phase(arm.row, part), &words);
             let id = self.plan.phases[at].id.clone();

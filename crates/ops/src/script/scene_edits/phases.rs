@@ -1,16 +1,18 @@
 //! Finds or adds the phase for a row, so that the row is in the right branch.
 
+mod dropping;
+mod moving;
+
 use std::collections::{HashMap, HashSet};
 
-use greenroom_model::definitions::{Action, Ends, Phase, Scene};
-use greenroom_model::document::{Path, Value};
-use greenroom_model::ids::LineId;
-use greenroom_model::{Address, Edit, FilePath, Kind, ProjectFile, Use};
+use greenroom_model::definitions::{Action, Phase, Scene};
+use greenroom_model::document::Value;
+use greenroom_model::{Edit, FilePath, Kind, ProjectFile};
 
 use super::{CutLines, EditBuilder, Entry, Fields, Neighbour, Placement, SceneLine, field};
 use crate::code;
+use crate::id_words::opening_words;
 use crate::rounded;
-use crate::scene::opening_words;
 use crate::script::{fields_of, phase_kinds};
 
 /// The fields of a phase that go to the clipboard with all its lines.
@@ -317,110 +319,5 @@ impl EditBuilder<'_> {
                 self.phases.fields.insert(to.to_owned(), fields);
             }
         }
-    }
-
-    /// Moves an action, and returns the id of its phase. If all the actions of a phase move, the
-    /// phase moves with them.
-    pub(super) fn move_action(&mut self, own: &SceneLine, below: Option<&SceneLine>) -> String {
-        let (home, item) = (&self.scene.phases[own.phase], self.item(&own.line.id));
-        let id = home.id.to_string();
-        let is_spanned = self
-            .scene
-            .spans()
-            .any(|(_, span)| span.contains(&own.phase) && span.start() != span.end());
-        let is_all = home.actions.iter().all(|it| self.phases.moving.contains(it.id().as_str()));
-        let is_among_others = below.is_some_and(|next| self.is_above(&self.phase_of(next)));
-        let key = (self.file.path().clone(), id.clone());
-        if let Some(from) = self.phases.position(&id)
-            && is_all
-            && !is_spanned
-            && !is_among_others
-            && !self.phases.copies.contains_key(&key)
-        {
-            let to = self.usual_position(below);
-            let (list, before) =
-                (Path::root().field(Scene::PHASES), self.phases.order.get(to).cloned());
-            self.edits.push(Edit::Move { item: self.item(&id), list, before });
-            self.phases.order.remove(from);
-            self.phases.order.insert(to - usize::from(to > from), id.clone());
-            self.phases.copies.insert(key, id.clone());
-            return id;
-        }
-        let next_at_home = below.filter(|next| next.phase == own.phase);
-        let (phase, before) = if next_at_home.is_some() || (self.is_above(&id) && !is_among_others)
-        {
-            (id, next_at_home.map(|next| next.action.to_string()))
-        } else {
-            let when = own.line.when.as_ref().map(|when| when.as_str());
-            let (source, mut line) = (
-                Source::Phase { file: self.file, phase: home, is_whole: false },
-                optional_field(Action::WHEN, when),
-            );
-            let place = self.phase_for_row(below, &source, own.line.text.as_str(), &mut line);
-            let new = text(&line, Action::WHEN);
-            self.set_if(new != when, &own.line.id, Action::WHEN, new.map(Value::from));
-            self.edits.push(Edit::unset(item.field(Action::THROUGH)));
-            place
-        };
-        self.edits.push(Edit::Move {
-            item,
-            list: Path::item(&phase).field(Phase::ACTIONS),
-            before,
-        });
-        phase
-    }
-
-    /// Removes the phases that have lost all their actions. A phase stays if something refers to
-    /// it, or if it has logic that is not on the clipboard. A phase that stays loses the fragments
-    /// that are on the clipboard.
-    pub(super) fn drop_emptied_phases(
-        &mut self,
-        lines: &[SceneLine],
-        is_cut: impl Fn(&LineId) -> bool,
-    ) {
-        let left = self.edits.iter().filter_map(|edit| match edit {
-            Edit::Remove { item } | Edit::Move { item, .. } => item.path.item.as_deref(),
-            _ => None,
-        });
-        let filled = self.edits.iter().filter_map(|edit| match edit {
-            Edit::Insert { list: Address { path, .. }, .. } | Edit::Move { list: path, .. } => {
-                path.item.as_deref()
-            }
-            _ => None,
-        });
-        let (left, filled) = (HashSet::<_>::from_iter(left), HashSet::<_>::from_iter(filled));
-        let is_removable = |lines: &&[SceneLine]| {
-            let phase = &self.scene.phases[lines[0].phase];
-            // A row that is typed here later gets this condition from the phase above.
-            let above = lines[0].phase.checked_sub(1).map(|above| &self.scene.phases[above]);
-            let is_plain = phase.extra.is_empty()
-                && (phase.start_if.is_none()
-                    || above.is_some_and(|own| own.start_if == phase.start_if))
-                && matches!(
-                    phase,
-                    Phase {
-                        ends: Ends::ActionsDone,
-                        on_start: None,
-                        on_complete: None,
-                        note: None,
-                        ..
-                    }
-                );
-            let is_named = |(_, used): &(Address, &Use)| used.symbol.kind == Kind::Phase;
-            (is_plain || lines.iter().all(|own| is_cut(&own.line.id)))
-                && !filled.contains(phase.id.as_str())
-                && phase.actions.iter().all(|action| left.contains(action.id().as_str()))
-                && !self.project.uses_of(&[self.item(&phase.id)]).iter().any(is_named)
-        };
-        let mut removals = Vec::new();
-        for lines in lines.chunk_by(|one, other| one.phase == other.phase) {
-            let id = self.phase_of(&lines[0]);
-            if is_removable(&lines) {
-                removals.push(Edit::Remove { item: self.item(id) });
-            } else if lines.iter().all(|own| is_cut(&own.line.id)) && !filled.contains(&*id) {
-                removals.extend(FRAGMENTS.map(|name| Edit::unset(self.item(&id).field(name))));
-            }
-        }
-        self.edits.extend(removals);
     }
 }
