@@ -35,7 +35,7 @@ pub struct RehearseArgs {
     #[arg(long, value_name = "NUMBER", default_value_t = 0)]
     #[arg(value_parser = numbers::seed, allow_negative_numbers = true)]
     seed: u64,
-    /// Save each stall or error as a take, which is a test that fails until the scene is fixed
+    /// Save each finding as a take, which is a test that fails until the scene is fixed
     #[arg(long)]
     save: bool,
     /// Print the report as a JSON array, with an object for each scene
@@ -131,16 +131,14 @@ fn save(all: &mut [SceneReport], folder: &Folder, project: Project) -> Result<()
 }
 
 fn report_lines(SceneReport { scene, report, files }: &SceneReport) -> Vec<String> {
-    let stalls = report
-        .findings
-        .iter()
-        .filter(|found| matches!(found.kind, FindingKind::Stall { .. }))
-        .count();
-    let counts = [
-        (stalls, "stall"),
-        (report.findings.len() - stalls, "error"),
-        (report.waits.len(), "wait"),
-    ];
+    let mut counts = Vec::<(usize, &str)>::new();
+    for noun in report.findings.iter().map(|finding| noun(&finding.kind)) {
+        match counts.iter_mut().find(|(_, own)| *own == noun) {
+            Some((count, _)) => *count += 1,
+            None => counts.push((1, noun)),
+        }
+    }
+    counts.extend([(report.warnings.len(), "warning"), (report.waits.len(), "wait")]);
     let counts = counts
         .iter()
         .filter(|(count, _)| *count > 0)
@@ -150,6 +148,7 @@ fn report_lines(SceneReport { scene, report, files }: &SceneReport) -> Vec<Strin
     for (position, finding) in report.findings.iter().enumerate() {
         lines.extend(finding_lines(finding, files.get(position)));
     }
+    lines.extend(report.warnings.iter().map(|warning| format!("Warning: {}", warning.message)));
     lines.extend(report.waits.iter().map(|wait| format!("Wait: {}", wait.text)));
     let endings: Vec<_> =
         report.endings.iter().map(|(ending, runs)| format!("{runs} {}", ending.words())).collect();
@@ -174,6 +173,16 @@ fn report_lines(SceneReport { scene, report, files }: &SceneReport) -> Vec<Strin
     [head].into_iter().chain(lines.iter().map(|line| format!("     {line}"))).collect()
 }
 
+/// What a finding is counted as.
+fn noun(kind: &FindingKind) -> &'static str {
+    match kind {
+        FindingKind::Stall { .. } | FindingKind::NeverBegins => "stall",
+        FindingKind::Error { .. } => "error",
+        FindingKind::EndsEarly { .. } => "early end",
+        FindingKind::EndlessLoop { .. } => "endless loop",
+    }
+}
+
 fn finding_lines(finding: &Finding, file: Option<&FilePath>) -> Vec<String> {
     let head = format!("{} at {}, in {}", finding.title, finding.at, counted(finding.runs, "run"));
     let cause = if finding.steps.is_empty() {
@@ -183,6 +192,7 @@ fn finding_lines(finding: &Finding, file: Option<&FilePath>) -> Vec<String> {
     };
     let why = finding.why.to_string();
     let body = [cause].into_iter().chain(why.lines().map(str::to_owned));
+    let body = body.chain([format!("To fix this: {}", finding.fix)]);
     let body = body.chain(file.map(|file| format!("Saved as {file}")));
     [head].into_iter().chain(body.map(|line| format!("  {line}"))).collect()
 }

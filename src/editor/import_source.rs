@@ -9,7 +9,9 @@ use std::path::{Path, PathBuf};
 use greenroom_exchange::contract::{self, ContractProblem, IfExists};
 use greenroom_exchange::plan::ImportPlan;
 use greenroom_exchange::{fountain, spriggit, tiled, yarn};
-use greenroom_files::{audio_files_in, files_under, is_audio_file, nearest_files, read_linked, read_tree};
+use greenroom_files::{
+    audio_files_in, files_under, is_audio_file, nearest_files, read_linked, read_tree,
+};
 use greenroom_model::Project;
 use greenroom_model::localizable::SOUND_EXTENSIONS;
 

@@ -66,14 +66,55 @@ fn the_json_has_findings_waits_endings_lengths_and_what_was_not_reached() {
             "clock": "08:00",
             "cues": [{"at": 1.05, "run": "teleport(player, tollgate.well)"}],
             "why": "a number was divided by zero\n  Scene “S” has ended: at 0:01.05\n    The last phase is over",
+            "fix": "Correct the command or the condition that has the error.",
             "file": null,
         }],
+        "warnings": [],
         "waits": [{"phase": "lurk", "until": "teleport(player, tollgate.well)"}],
         "endings": {"completed": 1},
         "seconds": {"min": 1.05, "median": 1.05, "max": 1.05},
         "unreached": {"phases": ["never"], "lines": ["hi"], "options": []},
     }]);
     assert_eq!(serde_json::from_str::<Value>(&output.out).expect("JSON"), expected);
+}
+
+#[test]
+fn each_sample_scene_gets_the_verdict_that_its_name_says() {
+    for (name, finding, warning) in [
+        ("fails_ended_by_its_own_fight", Some("ends_early"), None),
+        ("fails_endless_loop", Some("endless_loop"), None),
+        ("fails_waits_for_a_dead_walker", Some("stall"), None),
+        // This one's fault is in its quest.
+        ("fails_interrupted_for_good", None, None),
+        ("sound_cleans_up_in_on_end", None, None),
+        ("sound_escort", None, None),
+        ("sound_plain_chat", None, None),
+        ("sound_waits_for_dusk", None, None),
+        ("warns_clean_up_is_skipped", None, Some("skipped_clean_up")),
+        ("warns_line_to_the_dead", None, Some("line_to_the_dead")),
+    ] {
+        let project = Demo::copy_of(&format!("tests/cli/rehearsals/{name}"));
+        let output = project.run("rehearse . --scene main --runs 60 --json --save");
+        let status = i32::from(finding.is_some());
+        output.check(status, "[", "");
+        let report = serde_json::from_str::<Value>(&output.out).expect("JSON");
+        for (list, kind) in [("findings", finding), ("warnings", warning)] {
+            let all = report[0][list].as_array().expect("a list").iter();
+            let kinds = Vec::from_iter(all.filter_map(|it| it["kind"].as_str()));
+            assert_eq!(kinds, kind.as_slice(), "{name}: {report:#}");
+        }
+        assert_eq!(project.run("test .").status, Some(status), "{name}");
+    }
+}
+
+#[test]
+fn a_warning_and_a_fix_are_printed() {
+    let [warns, fails] = ["warns_line_to_the_dead", "fails_endless_loop"]
+        .map(|name| Demo::copy_of(&format!("tests/cli/rehearsals/{name}")));
+    let warning = "pass main: 20 runs, 1 warning…Warning: The line…even if Bob is dead";
+    warns.check("rehearse . --scene main --runs 20", 0, warning, "");
+    let finding = "1 endless loop…phase “Done” can never play…To fix this: Check that the loop";
+    fails.check("rehearse . --scene main --runs 1", 1, finding, "");
 }
 
 #[test]

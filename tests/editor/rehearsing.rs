@@ -92,6 +92,18 @@ fn a_finding_is_opened_explained_and_fixed() {
 }
 
 #[test]
+fn a_warning_is_shown_and_is_no_problem() {
+    let folder = inn::folder();
+    let scene = r#"Scene(on_begin: "complex_scene(true)", cast: [Role(id: "guest", actor: "ada")], phases: [
+        Phase(id: "toast", on_complete: "complex_scene(false)", actions: [Timer(id: "t", seconds: 1)])])"#;
+    inn::write(folder.path(), inn::EMPTY, scene);
+    let mut designer = Designer::opening(&folder.path().join(inn::EMPTY));
+    designer.click("Rehearse");
+    designer.wait_until(|designer| designer.sees_part("found no problems, with 1 warning"));
+    assert!(designer.sees_part("`complex_scene` stays on"));
+}
+
+#[test]
 fn coverage_says_when_the_project_has_been_edited_since() {
     let folder = inn::folder();
     let mut designer = Designer::opening(folder.path());

@@ -195,11 +195,23 @@ impl Program {
     /// The actors who play a scene when no event chooses them.
     pub fn usual_cast(&self, scene: SceneIx) -> impl Iterator<Item = ActorIx> {
         let scene = &self.scenes[scene];
-        scene.cast.iter().filter_map(|role| match role.player? {
+        scene.cast.iter().filter_map(|role| self.usual_player(scene, role))
+    }
+
+    fn usual_player(&self, scene: &Scene, role: &Role) -> Option<ActorIx> {
+        match role.player? {
             ActorRef::Actor(actor) => Some(actor),
             ActorRef::Alias(alias) => self.quests[scene.quest?].aliases[alias].usual,
             _ => None,
-        })
+        }
+    }
+
+    /// How a cue names an actor: by its id, or as `scene.role` if it is a stand-in.
+    pub fn name_in_cues(&self, actor: ActorIx) -> &str {
+        match self.stand_in_roles.iter().find(|(stand_in, _)| *stand_in == actor) {
+            Some((_, role)) => &role.id,
+            None => self.names.actors.id(actor),
+        }
     }
 }
 

@@ -104,7 +104,7 @@ impl<'a> Scope<'a> {
 
     /// What `written` names: the first of `kinds` that has such a thing.
     pub fn resolve(&self, kinds: &[Kind], written: &str) -> Option<Symbol> {
-        kinds.iter().find_map(|&kind| {
+        let found = kinds.iter().find_map(|&kind| {
             let symbol = match self.home(kind).filter(|_| !written.contains('.')) {
                 // Most references are to the file's own items, which need no search.
                 Some(home) if self.own.is_some_and(|own| own.item_kind(written) == Some(kind)) => {
@@ -115,7 +115,17 @@ impl<'a> Scope<'a> {
                 None => Symbol::new(kind, written),
             };
             self.project.declares(&symbol).then_some(symbol)
-        })
+        });
+        found.or_else(|| self.role_of_a_scene(kinds, written))
+    }
+
+    /// A take and the console may name a role as `scene.role`, which is how they name a stand-in.
+    fn role_of_a_scene(&self, kinds: &[Kind], written: &str) -> Option<Symbol> {
+        let is_outside = self.file_kind().is_none_or(|kind| kind == FileKind::Take);
+        let is_someone = kinds.contains(&Kind::Role) && kinds.contains(&Kind::Actor);
+        let (scene, role) = written.split_once('.').filter(|_| is_outside && is_someone)?;
+        let file = self.project.file_with_id(FileKind::Scene, scene)?;
+        file.may_declare(Kind::Role, role).then(|| Symbol::new(Kind::Role, written))
     }
 
     /// Everything of these kinds that can be named here, and how it is written.

@@ -51,6 +51,8 @@ pub(crate) struct Effects {
     /// The scenes, quests and cutscenes that are started.
     pub started: BTreeSet<Symbol>,
     pub signals: BTreeSet<Arc<str>>,
+    /// The built-in commands that are given.
+    pub commands: Vec<Command>,
     /// The stages and functions that have been read, since they may lead to one another in a circle.
     visited: BTreeSet<Symbol>,
 }
@@ -62,12 +64,24 @@ impl Effects {
         effects
     }
 
+    /// All that may follow from starting a scene or a quest.
+    pub fn of_starting(thing: Symbol, project: &Project) -> Self {
+        let thing = BTreeSet::from([thing]);
+        Self { changed: thing.clone(), started: thing, ..Self::default() }.with_what_starts(project)
+    }
+
     /// Adds all that the started scenes and cutscenes may do, and the scenes that those lead to.
     pub fn with_what_starts(mut self, project: &Project) -> Self {
         while let Some(next) = self.started.difference(&self.visited).next().cloned() {
             let file = project.declaring_file(&next);
-            // A quest does nothing until one of its stages is set, or one of its triggers fires.
+            // Until one of its stages is set or one of its triggers fires, a quest only starts scenes.
             let file = file.filter(|file| file.path().kind() != FileKind::Quest);
+            let used = file.into_iter().flat_map(ProjectFile::uses).map(|used| used.symbol.clone());
+            let cutscenes = used.filter(|symbol| symbol.kind == Kind::File(FileKind::Cutscene));
+            for started in cutscenes.chain(opening_scenes(&next, project)) {
+                self.changed.insert(started.clone());
+                self.started.insert(started);
+            }
             self.visited.insert(next);
             fragments_of(file).for_each(|block| self.add(block, project));
             let nexts = file.and_then(|file| file.definition::<Scene>());
@@ -99,6 +113,7 @@ impl Effects {
     }
 
     fn add_command(&mut self, command: Command, arguments: &[Term], project: &Project) {
+        self.commands.push(command);
         let named = Vec::from_iter(arguments.iter().filter_map(thing_named_by));
         let meanings = Vec::from_iter(arguments.iter().map(|argument| &argument.meaning));
         let starters =
@@ -128,6 +143,20 @@ impl Effects {
             }
         }
     }
+}
+
+/// The scenes that begin with a quest. The list is empty for any other symbol.
+fn opening_scenes(quest: &Symbol, project: &Project) -> Vec<Symbol> {
+    if quest.kind != Kind::File(FileKind::Quest) {
+        return Vec::new();
+    }
+    let opens = |scene: &Arc<Scene>| {
+        scene.begin_on_quest_start
+            && scene.quest.as_ref().is_some_and(|own| *own.as_str() == *quest.id)
+    };
+    let files =
+        project.files_of(FileKind::Scene).filter(|file| file.definition().is_some_and(opens));
+    files.map(|file| Symbol::file(FileKind::Scene, file.id())).collect()
 }
 
 /// The fragments of a file, in no order.

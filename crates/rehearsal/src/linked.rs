@@ -4,6 +4,7 @@
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, PoisonError};
 
+use greenroom_director::handles::ActorIx;
 use greenroom_director::program::LinkError;
 use greenroom_director::{Entry, Program};
 use greenroom_model::Project;
@@ -67,6 +68,21 @@ impl LinkedProject {
             project: self.project.clone(),
             by_language: Arc::new(Mutex::new(linked.into_iter().collect())),
         }
+    }
+
+    /// A copy whose world lacks some actors, when it is played in this set-up's language.
+    pub(crate) fn without_actors(
+        &self,
+        setup: &Setup,
+        is_left_out: impl Fn(ActorIx) -> bool,
+    ) -> Result<Self, LinkError> {
+        let language = &setup.options.language;
+        let layout = self.shared(language, setup.clock)?.0.without(is_left_out).into();
+        let linked = (language.clone(), Ok(LinkedLanguage { layout, starts: HashMap::new() }));
+        Ok(Self {
+            project: self.project.clone(),
+            by_language: Arc::new(Mutex::new([linked].into())),
+        })
     }
 
     fn shared(

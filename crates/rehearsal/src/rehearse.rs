@@ -5,20 +5,36 @@
 //! which the disturbed runs branch off. Every run is planned from the seed and from finished runs
 //! before any thread plays it, so the results do not depend on the threads.
 
+mod advice;
 mod analysis;
+mod casting;
+mod crowd;
+mod diagnosis;
 mod disturbance;
+mod early_end;
 mod exploration;
 mod finding;
+mod holdup;
+mod lead_up;
+mod listeners;
+mod loops;
 mod places;
 mod plan;
 pub(crate) mod play_from_here;
 mod player_moves;
+mod relevance;
 mod remedy;
 mod report;
 mod scene_rehearsal;
+mod set_ups;
+mod sites;
+mod survey;
+mod symptom;
+mod tested;
 mod trial;
 mod triggering;
 mod values;
+mod warning;
 
 use std::collections::BTreeSet;
 use std::num::NonZeroUsize;
@@ -30,11 +46,13 @@ use greenroom_model::{FileKind, Project};
 use rayon::prelude::*;
 
 use crate::progress::ProgressMeter;
-use crate::{Cue, LinkedProject, Progress, Run, RunError, Setup};
-use analysis::VariableWriters;
+use crate::{LinkedProject, Progress, Run, RunError, Setup};
+use crowd::Crowd;
 pub use finding::{Finding, FindingKind};
 pub use report::{Coverage, RehearsalReport, RunEnding, SceneWait};
-use scene_rehearsal::SceneRehearsal;
+use set_ups::SceneJob;
+use survey::Survey;
+pub use warning::{Warning, WarningKind};
 
 /// What to rehearse.
 #[derive(Clone, Debug, Default)]
@@ -58,7 +76,7 @@ pub fn rehearse(
     config: &RehearsalConfig,
     progress: Progress<'_>,
 ) -> Option<Vec<SceneResult>> {
-    let (meter, writers) = (ProgressMeter::new(progress), VariableWriters::of(project));
+    let (meter, survey) = (ProgressMeter::new(progress), Survey::of(project));
     let started = match &config.take {
         Some(take) => started_by(project, take, &meter)?,
         None => BTreeSet::new(),
@@ -75,7 +93,7 @@ pub fn rehearse(
         (None, None) => project.files_of(FileKind::Scene).map(|file| file.id().into()).collect(),
     };
     let share = 1.0 / scenes.len() as f64;
-    let linked = LinkedProject::from(project);
+    let (linked, crowd) = (LinkedProject::from(project), Crowd::of(project));
     // In a world with a part missing, a rehearsal would prove nothing.
     let broken = project.files().find(|file| file.is_in_every_run() && file.has_errors());
     let fixed = config.take.as_ref().map(|take| {
@@ -89,16 +107,15 @@ pub fn rehearse(
             setup.options.preview = Some(scene.clone());
         }
         let length = take.map(|take| take.seconds.ticks()).filter(|_| started.contains(&scene));
-        let start = Run::with_project(&linked, setup, take.into_iter().flat_map(Cue::all_of));
-        let rehearsal = (start.map_err(RunError::from))
-            .and_then(|start| {
-                broken.map_or(Ok(start), |file| Err(RunError::BrokenWorld(file.path().clone())))
-            })
-            .and_then(|start| SceneRehearsal::new(start, &scene, length, &writers, &meter));
-        let report = match rehearsal {
-            Ok(rehearsal) => Ok(rehearsal.run_all(config, share)?),
-            Err(error) => meter.add(share).map(|()| Err(error))?,
+        let job = SceneJob { scene: &scene, setup, length, config, survey: &survey, meter: &meter };
+        let report = match (job.start(&linked), broken) {
+            (Err(error), _) => Err(error),
+            (Ok(_), Some(file)) => Err(RunError::BrokenWorld(file.path().clone())),
+            (Ok(start), None) => job.rehearse(&start, &linked, &crowd, share)?,
         };
+        if report.is_err() {
+            meter.add(share)?;
+        }
         Some((scene, report))
     };
     scenes.into_par_iter().map(rehearse_one).collect()
@@ -116,7 +133,10 @@ fn started_by(
         meter.check_cancelled(&run)?;
     }
     let started = run.trace().iter().filter_map(|entry| {
-        let Event::SceneStarted { scene } = &entry.event else { return None };
+        let (Event::SceneStarted { scene } | Event::SceneWaiting { scene, .. }) = &entry.event
+        else {
+            return None;
+        };
         Some((**scene).into())
     });
     Some(started.collect())

@@ -178,6 +178,10 @@ impl TakeRun {
         });
     }
 
+    pub(crate) fn has_failed_an_expectation(&self) -> bool {
+        !self.failures.is_empty()
+    }
+
     pub fn play_to_the_end(&mut self) {
         while !self.is_over() {
             self.step();

@@ -47,7 +47,7 @@ impl Simulation {
     }
 
     /// The nearest thing that the player can `interact` with: a living actor, a door, or a marker
-    /// whose use would fire a trigger. A stand-in does not count, since no command can name one.
+    /// whose use would fire a trigger. A stand-in does not count, since it is not on the map.
     /// An actor who has nothing to say comes after everything else.
     pub fn nearest_interactable(&self) -> Option<Interactable> {
         let (world, program) = (&self.world, self.director.program());

@@ -234,6 +234,13 @@ impl StaticWorld {
         Self { dependents: dependents.into(), ..static_world }
     }
 
+    /// A copy in which some actors are not placed.
+    pub fn without(&self, is_left_out: impl Fn(ActorIx) -> bool) -> Self {
+        let kept =
+            self.placements.iter().map(|(actor, own)| own.clone().filter(|_| !is_left_out(actor)));
+        Self { placements: TiVec::from_iter(kept).into(), ..self.clone() }
+    }
+
     /// A copy for a preview's program, with the stand-ins placed.
     pub fn previewing(&self, project: &Project, program: Program) -> Self {
         let mut static_world = Self { program: program.into(), ..self.clone() };

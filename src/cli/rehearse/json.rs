@@ -1,7 +1,7 @@
 //! The output of `rehearse --json`. Its keys and values are a stable interface.
 
 use greenroom_model::{FilePath, Kind, Symbol};
-use greenroom_rehearsal::rehearse::{Finding, FindingKind, RunEnding};
+use greenroom_rehearsal::rehearse::{Finding, FindingKind, RunEnding, Warning, WarningKind};
 use serde_json::{Map, Value, json};
 
 use super::SceneReport;
@@ -37,6 +37,7 @@ fn scene(SceneReport { scene, report, files }: &SceneReport) -> Value {
         "scene": scene,
         "runs": report.runs,
         "findings": Value::from_iter(findings),
+        "warnings": Value::from_iter(report.warnings.iter().map(warning)),
         "waits": Value::from_iter(waits),
         "endings": Map::from_iter(report.endings.iter().map(|(how, runs)| (ending(*how), json!(runs)))),
         "seconds": seconds,
@@ -49,22 +50,38 @@ fn scene(SceneReport { scene, report, files }: &SceneReport) -> Value {
 }
 
 fn finding(finding: &Finding, file: Option<&FilePath>) -> Value {
-    let (kind, phase, message) = match &finding.kind {
-        FindingKind::Stall { phase } => ("stall", phase.as_ref().map(bare), &finding.title),
-        FindingKind::Error { message } => ("error", None, message),
+    let (kind, message) = match &finding.kind {
+        FindingKind::Stall { .. } => ("stall", &finding.title),
+        FindingKind::Error { message } => ("error", message),
+        FindingKind::EndsEarly { .. } => ("ends_early", &finding.title),
+        FindingKind::EndlessLoop { .. } => ("endless_loop", &finding.title),
+        FindingKind::NeverBegins => ("never_begins", &finding.title),
     };
     let take = &finding.take;
     json!({
         "kind": kind,
-        "phase": phase,
+        "phase": finding.kind.phase().map(bare),
         "message": message,
         "t": finding.at.seconds(),
         "seed": take.seed,
         "clock": take.clock,
         "cues": take.cues,
         "why": finding.why.to_string(),
+        "fix": finding.fix,
         "file": file.map(FilePath::as_str),
     })
+}
+
+fn warning(warning: &Warning) -> Value {
+    let kind = match warning.kind {
+        WarningKind::LineToTheDead => "line_to_the_dead",
+        WarningKind::SkippedCleanUp => "skipped_clean_up",
+        WarningKind::UnsetVariable => "unset_variable",
+        WarningKind::DisabledBeforeDeath => "disabled_before_death",
+        WarningKind::UnstartedScene => "unstarted_scene",
+        WarningKind::EndsEarly => "ends_early",
+    };
+    json!({"kind": kind, "message": warning.message})
 }
 
 /// The key for an ending. A scene that ended uses the `reason` from its trace.

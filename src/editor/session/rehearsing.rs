@@ -6,7 +6,7 @@ use greenroom_model::document::Value;
 use greenroom_model::{Address, Edit, FileKind, FilePath, Kind, Symbol, ids};
 use greenroom_ops as ops;
 use greenroom_ops::ChangeSet;
-use greenroom_rehearsal::rehearse::{Finding, FindingKind, RehearsalConfig};
+use greenroom_rehearsal::rehearse::{Finding, RehearsalConfig};
 use greenroom_rehearsal::{Breakpoint, take_document};
 
 use super::Session;
@@ -19,8 +19,7 @@ impl Session {
         let (take, edit) = finding.save(self.project());
         self.apply(ChangeSet::new("Save a finding as a take", edit.into_iter().collect()));
         let scene = Symbol::file(FileKind::Scene, finding.scene.as_str());
-        let phase =
-            if let FindingKind::Stall { phase } = &finding.kind { phase.as_ref() } else { None };
+        let phase = finding.kind.phase();
         if let Some(address) =
             phase.into_iter().chain([&scene]).find_map(|own| self.project().address_of(own))
         {

@@ -71,6 +71,7 @@ pub fn show(ui: &mut Ui, panel: &mut PanelContext<'_>) {
         let has_no_findings = report.as_ref().is_ok_and(|report| report.findings.is_empty());
         (
             has_no_findings,
+            report.as_ref().is_ok_and(|report| report.warnings.is_empty()),
             panel.project.file_with_id(FileKind::Scene, scene.as_str()).map(order::file),
         )
     });
@@ -129,15 +130,25 @@ fn show_report(
         0 => "no problems".to_owned(),
         count => counted(count, "problem"),
     };
+    let warned = match report.warnings.len() {
+        0 => String::new(),
+        count => format!(", with {}", counted(count, "warning")),
+    };
     heading(
         ui,
         panel,
         scene,
         report.findings.is_empty(),
-        &format!("{} found {found}", counted(report.runs, "run")),
+        &format!("{} found {found}{warned}", counted(report.runs, "run")),
     );
     report.findings.iter().for_each(|finding| show_finding(ui, panel, finding));
     ui.spacing_mut().interact_size.y = 0.0;
+    for warning in &report.warnings {
+        ui.horizontal_top(|ui| {
+            ui.label(widgets::icon(icons::WARNING).color(panel.colours.warning));
+            link(ui, panel, Some(&warning.subject), RichText::new(&warning.message));
+        });
+    }
     for wait in &report.waits {
         link(ui, panel, wait.phase.as_ref(), RichText::new(format!("{}.", wait.text)));
     }
@@ -206,6 +217,7 @@ fn show_finding(ui: &mut Ui, panel: &mut PanelContext<'_>, finding: &Finding) {
             });
         });
         common::why(ui, panel, &finding.why);
+        ui.add(egui::Label::new(format!("To fix this: {}", finding.fix)).wrap());
     });
 }
 

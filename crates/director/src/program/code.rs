@@ -296,6 +296,12 @@ impl<'a> Linker<'a> {
         };
         match symbol.kind {
             Kind::Actor => self.program.names.actors.find(&symbol.id).map(ActorRef::Actor),
+            Kind::Role if self.scope.file_kind().is_none_or(|kind| kind == FileKind::Take) => {
+                let scene =
+                    &self.program.scenes[self.program.names.scenes.find(symbol.split().0?)?];
+                let role = scene.cast.iter().find(|role| *role.id == *symbol.split().1)?;
+                self.program.usual_player(scene, role).map(ActorRef::Actor)
+            }
             Kind::Role => Some(ActorRef::Role(position()?.into())),
             Kind::Alias => Some(ActorRef::Alias(position()?.into())),
             _ => None,
@@ -362,5 +368,9 @@ fn sites(owner: &str, source: &str) -> Dice {
 }
 
 fn unavailable(symbol: &Symbol) -> EvalError {
-    EvalError::new(format!("the {symbol} is in a file that has errors"))
+    EvalError::new(if symbol.kind == Kind::Role {
+        format!("nobody plays the {symbol}, since it has no actor and its scene is not previewed")
+    } else {
+        format!("the {symbol} is in a file that has errors")
+    })
 }

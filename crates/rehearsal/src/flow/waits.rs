@@ -85,7 +85,11 @@ impl Builder<'_> {
     /// Whether a condition is true while the quest is at a stage, if the stage alone decides that.
     fn holds_at(&self, term: &Term, stage: u32) -> Option<bool> {
         let value = |side: &Term| match &side.meaning {
-            TermKind::Ask(Question::Stage | Question::HighestStage, of) if self.is_about_quest(of) => Some(f64::from(stage)),
+            TermKind::Ask(Question::Stage | Question::HighestStage, of)
+                if self.is_about_quest(of) =>
+            {
+                Some(f64::from(stage))
+            }
             _ => number(side),
         };
         match &term.meaning {

@@ -2,16 +2,17 @@
 //! affect it.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use greenroom_director::handles::{ActorIx, SceneIx};
-use greenroom_model::definitions::{Actor, Map, Quest, Scene};
+use greenroom_model::definitions::{Actor, Quest, Scene};
 use greenroom_model::document::Path;
 use greenroom_model::language::{Command, Question, Statement, Term, TermKind};
 use greenroom_model::schema::{CodeKind, Shape};
 use greenroom_model::{FileKind, Kind, Project, ProjectFile, Symbol};
 
+use super::survey::Survey;
 use super::values::{Assignment, boundary_values, combinations, is_initial};
 use crate::effects::WrittenTrigger;
 use crate::terms::{asks, is_comparison, numbers_in};
@@ -23,12 +24,11 @@ const MAX_CONJUNCTIONS: usize = 16;
 /// How deeply `set_stage` is followed. Stages may set one another in a circle.
 const MAX_STAGES: usize = 4;
 
-/// The conditions in a file or in one of its items, including those of `if`s, and the variables
-/// that it sets. The previews of the game's commands count as part of the code that gives them.
+/// The conditions in a file or in one of its items, including those of `if`s. The previews
+/// of the game's commands count as part of the code that gives them.
 #[derive(Default)]
 struct FileCode<'a> {
     conditions: Vec<&'a Term>,
-    sets: BTreeSet<Arc<str>>,
     commands: BTreeSet<&'a Symbol>,
 }
 
@@ -57,8 +57,7 @@ impl<'a> FileCode<'a> {
     fn add(&mut self, block: &'a [Statement], project: &'a Project) {
         for statement in block.iter().flat_map(Statement::walk) {
             match statement {
-                Statement::Assign(variable, value) => {
-                    self.sets.insert(variable.id.clone());
+                Statement::Assign(_, value) => {
                     self.conditions
                         .extend(value.walk().into_iter().any(is_comparison).then_some(value));
                 }
@@ -87,41 +86,13 @@ pub(super) fn variables_tested_in(
     boundary_values(&Vec::from_iter(&conditions), project).into_keys().collect()
 }
 
-/// The files that set each variable. A take is only a test, and does not count.
-pub(super) struct VariableWriters {
-    files: BTreeMap<Arc<str>, Vec<Symbol>>,
-    /// The variables that the project lists in `set_by_game`.
-    listed: BTreeSet<Arc<str>>,
-}
-
-/// Whether a file of this kind runs commands in a game. A take's cues run only in a test.
-fn can_set_variables(kind: FileKind) -> bool {
-    match kind {
-        FileKind::Scene | FileKind::Quest | FileKind::Cutscene | FileKind::Map => true,
-        FileKind::Project | FileKind::Story | FileKind::Take => false,
-        FileKind::Character | FileKind::Script | FileKind::Translation => false,
-        FileKind::Audio | FileKind::Image => false,
-    }
-}
-
-impl VariableWriters {
-    pub fn of(project: &Project) -> Self {
-        let mut writers = BTreeMap::<_, Vec<_>>::new();
-        for kind in FileKind::in_folders().filter(|kind| can_set_variables(*kind)) {
-            for file in project.files_of(kind) {
-                for variable in FileCode::of(file, &Path::root(), project).sets {
-                    writers.entry(variable).or_default().push(Symbol::file(kind, file.id()));
-                }
-            }
-        }
-        let listed = project.manifest().into_iter().flat_map(|manifest| &manifest.set_by_game);
-        Self { files: writers, listed: listed.map(|id| id.as_str().into()).collect() }
-    }
-
-    /// Whether the game may change a variable, since the project says so, or no file sets it.
-    pub fn is_set_by_game(&self, variable: &str) -> bool {
-        self.listed.contains(variable) || !self.files.contains_key(variable)
-    }
+/// The conditions in a scene or in one of its items, including those of `if`s.
+pub(super) fn conditions_in<'a>(
+    scene: &'a ProjectFile,
+    part: &Path,
+    project: &'a Project,
+) -> Vec<&'a Term> {
+    FileCode::of(scene, part, project).conditions
 }
 
 /// What could affect a scene, as far as its text shows.
@@ -134,8 +105,9 @@ pub(super) struct SceneAnalysis {
     pub conjunctions: Vec<(Vec<Assignment>, Vec<f64>)>,
     /// The actors that the scene names, and the casts of the scenes that it may depend on.
     pub named: BTreeSet<ActorIx>,
-    /// The other scenes that have the most in common with this one.
-    pub rivals: Vec<SceneIx>,
+    /// The other scenes that have the most in common with this one, each with whether anything
+    /// could force it to start.
+    pub rivals: Vec<(SceneIx, bool)>,
     /// The actors that the game keeps alive.
     pub essential: BTreeSet<ActorIx>,
     pub has_chance: bool,
@@ -144,19 +116,17 @@ pub(super) struct SceneAnalysis {
 }
 
 impl SceneAnalysis {
-    pub fn of(file: &ProjectFile, run: &Run, writers: &VariableWriters) -> Self {
+    pub fn of(file: &ProjectFile, run: &Run, survey: &Survey<'_>) -> Self {
         let (project, program) = (run.project(), run.program());
         let code = FileCode::of(file, &Path::root(), project);
         let conditions = code.expanded_conditions(project);
         let parts: Vec<_> = conditions.iter().flat_map(|condition| condition.walk()).collect();
         let mut values = boundary_values(&Vec::from_iter(&conditions), project);
-        let may_wait = values.keys().any(|variable| writers.is_set_by_game(variable))
+        let may_wait = values.keys().any(|variable| survey.is_set_by_game(variable))
             || code.conditions.iter().any(|it| !previews::questions_in(it).is_empty())
             || WrittenTrigger::all(project).next().is_some();
-        let setters: Vec<_> =
-            values.keys().filter_map(|id| writers.files.get(id)).flatten().collect();
-        let maps = project.files_of(FileKind::Map).filter_map(|file| file.definition::<Map>());
-        let essential = maps.flat_map(|map| &map.actors).filter(|actor| actor.essential);
+        let setters = values.keys().flat_map(|id| survey.setters(id));
+        let setters = Vec::from_iter(setters.filter_map(|site| site.owner.scene()));
         // A cue comes after `on_begin`, and would overwrite the variables that `on_begin` always
         // sets.
         let on_begin = file.definition::<Scene>().and_then(|scene| scene.on_begin.as_ref());
@@ -196,25 +166,41 @@ impl SceneAnalysis {
             .filter(|(shared, _)| *shared > 0)
             .collect();
         rivals.sort_by_key(|(shared, _)| Reverse(*shared));
+        let with_force = |(_, scene): (usize, usize)| {
+            let id = program.names.scenes.id(scene.into());
+            let sites = survey.sites(&Symbol::file(FileKind::Scene, id));
+            (scene.into(), sites.is_empty() || sites.iter().any(|site| site.is_forced))
+        };
         Self {
             values: values.filter(|value| !is_initial(value, project)).collect(),
             hours: conditions.iter().flat_map(hours_in).collect(),
-            essential: essential
-                .filter_map(|it| program.names.actors.find(it.id.as_str()))
+            essential: (survey.essential.iter())
+                .filter_map(|id| program.names.actors.find(id))
                 .collect(),
             conjunctions,
             named: actors.filter_map(|actor| program.names.actors.find(&actor.id)).collect(),
-            rivals: rivals.into_iter().take(MAX_RIVALS).map(|(_, scene)| scene.into()).collect(),
+            rivals: rivals.into_iter().take(MAX_RIVALS).map(with_force).collect(),
             has_chance: parts
                 .iter()
                 .any(|part| asks(part, Question::Chance) || asks(part, Question::Random))
                 || file.definition::<Scene>().is_some_and(|scene| scene.has_random_lines()),
-            may_wait: may_wait || dependencies.contains(&Symbol::new(Kind::Actor, Actor::PLAYER)),
+            may_wait: may_wait
+                || parts
+                    .iter()
+                    .any(|part| asks(part, Question::Hour) || asks(part, Question::Dead))
+                || dependencies.contains(&Symbol::new(Kind::Actor, Actor::PLAYER)),
         }
+    }
+
+    /// Leaves some variables at the values that the run's set-up gives them.
+    pub fn do_not_vary(&mut self, variables: &BTreeSet<Arc<str>>) {
+        let is_free = |(variable, _): &Assignment| !variables.contains(variable);
+        self.values.retain(is_free);
+        self.conjunctions.retain(|(values, _)| values.iter().all(is_free));
     }
 }
 
-fn hours_in(condition: &Term) -> Vec<f64> {
+pub(super) fn hours_in(condition: &Term) -> Vec<f64> {
     let tests = condition
         .walk()
         .into_iter()

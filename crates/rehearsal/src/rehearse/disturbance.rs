@@ -58,8 +58,7 @@ impl Disturbance {
     /// Every disturbance that applies to a scene with this cast, the most drastic first.
     pub fn all(cast: &[ActorIx], analysis: &SceneAnalysis, world: &World) -> Vec<Self> {
         let program = world.static_world().program();
-        let can_disturb =
-            |actor: &ActorIx| id_of(*actor, world).is_some() && program.player != Some(*actor);
+        let can_disturb = |actor: &ActorIx| program.player != Some(*actor);
         let named = analysis.named.iter().filter(|actor| !cast.contains(actor));
         let targets: Vec<_> = cast.iter().chain(named).copied().filter(can_disturb).collect();
         let kinds = [
@@ -92,8 +91,10 @@ impl Disturbance {
                 all.extend([false, true].map(|at_once| Self::WalkAway { from: lead, at_once }));
             }
         }
-        let both_ways = |&scene| [false, true].map(|is_forced| Self::Rival { scene, is_forced });
-        all.extend(analysis.rivals.iter().flat_map(both_ways));
+        for &(scene, may_be_forced) in &analysis.rivals {
+            all.push(Self::Rival { scene, is_forced: false });
+            all.extend(may_be_forced.then_some(Self::Rival { scene, is_forced: true }));
+        }
         all
     }
 
@@ -121,7 +122,7 @@ impl Disturbance {
         // In a project with no player, the nearest actor does what the player would.
         let agent = |actor| match world.player() {
             Some((player, _)) => Some(player),
-            None => nearest(spot(actor)?, world, |other| other != actor && id(other).is_some()),
+            None => nearest(spot(actor)?, world, |other| other != actor),
         };
         let fight = |attacker, victim, ender| {
             let begin = format!("start_combat({}, {})", id(attacker)?, id(victim)?);

@@ -10,10 +10,9 @@ use greenroom_world::{Spot, World};
 
 use crate::format::rounded;
 
-/// An actor's id, or `None` for a stand-in, whom a take cannot name.
+/// How a cue names an actor. Returns `None` for an actor who is not in the world.
 pub(super) fn id_of(actor: ActorIx, world: &World) -> Option<&str> {
-    let program = world.static_world().program();
-    (!program.stand_ins.contains(&actor)).then(|| &**program.names.actors.id(actor))
+    world.body(actor).map(|_| world.static_world().program().name_in_cues(actor))
 }
 
 pub(super) fn point(at: DVec2) -> String {
@@ -30,8 +29,7 @@ pub(super) fn landmark(map: MapIx, world: &World) -> Option<Place> {
         .markers
         .iter()
         .map(|(marker, _)| Place::Marker(marker));
-    let actors =
-        world.bodies().map(|(actor, _)| actor).filter(|actor| id_of(*actor, world).is_some());
+    let actors = world.bodies().map(|(actor, _)| actor);
     let mut places = markers.chain(actors.map(Place::Actor));
     places.find(|place| world.locate(*place, map).is_some_and(|spot| spot.map == map))
 }

@@ -8,10 +8,10 @@ use greenroom_director::EvalError;
 use greenroom_model::units::Ticks;
 use greenroom_model::{Kind, Project, Scope, Symbol};
 
-use super::analysis::VariableWriters;
 use super::plan::StartConditions;
 use super::report::RunEnding;
 use super::scene_rehearsal::SceneRehearsal;
+use super::survey::Survey;
 use super::trial::Trial;
 use super::values::as_fragment;
 use crate::Narrator;
@@ -47,10 +47,10 @@ impl RunAtPhase {
             return refuse(Scope::global(project).missing(&[item.kind], &item.id));
         };
         setup.options.preview = Some(scene.into());
-        let (meter, writers) = (ProgressMeter::new(progress), VariableWriters::of(project));
+        let (meter, survey) = (ProgressMeter::new(progress), Survey::of(project));
         let start = Run::new(project, setup).map_err(RunError::from);
         let mut rehearsal = match start
-            .and_then(|start| SceneRehearsal::new(start, &scene.into(), None, &writers, &meter))
+            .and_then(|start| SceneRehearsal::new(start, &scene.into(), None, &survey, &meter))
         {
             Ok(rehearsal) => rehearsal,
             Err(error) => return Some(Err(error)),

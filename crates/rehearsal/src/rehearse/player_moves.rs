@@ -2,7 +2,7 @@
 
 use greenroom_director::handles::ActorIx;
 use greenroom_director::stage::{Package, Place};
-use greenroom_director::{Evaluation, Reason, SceneReport, SceneState, Value};
+use greenroom_director::{Reason, SceneReport, SceneState, Value};
 use greenroom_model::language::{AlertLevel, Awareness, Question, Term};
 use greenroom_model::units::Degrees;
 use greenroom_model::{FileKind, Kind, Symbol};
@@ -110,17 +110,17 @@ impl<'a> PlayerMoves<'a> {
     }
 
     /// Moves to each place that a condition names, and to just outside each distance that it names.
-    pub fn for_a_condition(self, term: &Term, reading: &Evaluation) -> Vec<Remedy> {
+    pub fn for_a_condition(self, term: &Term, values: &[Value]) -> Vec<Remedy> {
         let Some((player, player_body)) = self.world.player() else { return Vec::new() };
-        let (player_value, values) = (Value::Place(Place::Actor(player)), reading.values());
+        let player_value = Value::Place(Place::Actor(player));
         let has_follower = values
             .iter()
             .any(|value| matches!(value, Value::Place(Place::Actor(actor)) if self.depends_on_player(*actor)));
-        if !(has_follower || values.contains(&&player_value) || asks(term, Question::Shrunk)) {
+        if !(has_follower || values.contains(&player_value) || asks(term, Question::Shrunk)) {
             return Vec::new();
         }
         let (mut remedies, mut last_resorts) = (Vec::new(), Vec::from_iter(self.go_away()));
-        for value in values.into_iter().filter(|value| **value != player_value) {
+        for value in values.iter().filter(|value| **value != player_value) {
             let name = self.name(value);
             match *value {
                 Value::Place(place) => {

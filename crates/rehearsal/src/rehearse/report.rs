@@ -4,16 +4,19 @@ use std::cmp::Reverse;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use greenroom_director::{Event, Reason};
+use greenroom_director::{Event, Reason, Value};
 use greenroom_model::definitions::{Action, Line, Phase, Scene};
 use greenroom_model::units::{Seconds, Ticks};
 use greenroom_model::{Kind, Symbol};
 
-use super::finding::{Finding, Symptom};
+use super::finding::Finding;
+use super::listeners::SaidLines;
 use super::plan::RunPlan;
 use super::remedy::Remedy;
 use super::scene_rehearsal::SceneRehearsal;
+use super::symptom::Symptom;
 use super::trial::{Trial, WaitPoint};
+use super::warning::Warning;
 use crate::Narrator;
 use crate::events::{Milestone, milestone};
 use crate::picking::Decision;
@@ -77,6 +80,7 @@ pub struct RehearsalReport {
     /// The simulated time of all runs together.
     pub played: Seconds,
     pub findings: Vec<Finding>,
+    pub warnings: Vec<Warning>,
     pub waits: Vec<SceneWait>,
     /// Each ending with its number of runs, the commonest first.
     pub endings: Vec<(RunEnding, usize)>,
@@ -95,7 +99,15 @@ pub(super) struct TrialResult {
     pub waits: Vec<(WaitPoint, Remedy)>,
     pub symptoms: Vec<Symptom>,
     pub decisions: Vec<Decision>,
-    ending: RunEnding,
+    pub ending: RunEnding,
+    /// The phases that came to their end.
+    pub completed: BTreeSet<Arc<str>>,
+    /// The phases that were still coming round when the run was given up.
+    pub looping: BTreeSet<Arc<str>>,
+    pub said: SaidLines,
+    /// The last value of each of the rehearsal's `own_variables`.
+    pub variables: Vec<Value>,
+    pub is_complex_scene: bool,
     length: Option<Ticks>,
     skipped: BTreeSet<Arc<str>>,
     lines: BTreeSet<Arc<str>>,
@@ -104,7 +116,8 @@ pub(super) struct TrialResult {
 
 impl TrialResult {
     pub fn of(trial: Trial, ending: RunEnding, rehearsal: &SceneRehearsal<'_>) -> Self {
-        let [mut phases, mut skipped, mut lines, mut options] = [const { BTreeSet::new() }; 4];
+        let [mut phases, mut skipped, mut lines, mut options, mut completed] =
+            [const { BTreeSet::new() }; 5];
         let (mut began_at, mut ended_at) = (Ticks::ZERO, trial.now());
         for entry in trial.run.trace() {
             let own =
@@ -122,11 +135,27 @@ impl TrialResult {
             {
                 options.insert(option.clone());
             }
+            if let Event::PhaseEnded { scene, phase } = &entry.event
+                && **scene == *rehearsal.id.as_str()
+            {
+                completed.insert(phase.clone());
+            }
         }
+        let director = trial.run.simulation().director();
+        let variables = rehearsal.own_variables.iter().map(|own| director.variable(*own).clone());
+        let looping = trial
+            .entries
+            .iter()
+            .filter(|(_, count)| ending == RunEnding::StillPlaying && **count > 1);
         let length = (ending == RunEnding::Ended(Reason::Completed))
             .then(|| ended_at - began_at - trial.waited);
         let symptoms = Symptom::all_of(&trial, ending, rehearsal);
         Self {
+            variables: variables.collect(),
+            is_complex_scene: director.is_complex_scene(),
+            looping: looping.map(|(phase, _)| phase.clone()).collect(),
+            completed,
+            said: trial.said,
             plan: trial.plan,
             waits: trial.waits,
             ended_at,
@@ -139,6 +168,10 @@ impl TrialResult {
             lines,
             options,
         }
+    }
+
+    pub fn is_undisturbed(&self) -> bool {
+        self.plan.disturbances.is_empty()
     }
 
     /// Whether one of the [`covered_items`] played.
@@ -161,6 +194,7 @@ impl RehearsalReport {
     pub(super) fn of(
         results: &[TrialResult],
         findings: Vec<Finding>,
+        warnings: Vec<Warning>,
         rehearsal: &SceneRehearsal<'_>,
     ) -> Self {
         let mut endings = Vec::<(RunEnding, usize)>::new();
@@ -175,7 +209,7 @@ impl RehearsalReport {
         lengths.sort_unstable();
         let (waits, coverage) = (waits(results, rehearsal), coverage(results, rehearsal));
         let played = Seconds(results.iter().map(|result| result.ended_at.seconds().0).sum());
-        Self { runs: results.len(), played, findings, waits, endings, lengths, coverage }
+        Self { runs: results.len(), played, findings, warnings, waits, endings, lengths, coverage }
     }
 
     /// The shortest, the median and the longest length.

@@ -5,21 +5,24 @@ use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use greenroom_director::Dice;
-use greenroom_director::handles::{ActorIx, SceneIx};
+use greenroom_director::handles::{ActorIx, SceneIx, VariableIx};
 use greenroom_director::program::LinkError;
+use greenroom_model::definitions::Scene;
 use greenroom_model::ids::SceneId;
 use greenroom_model::units::Ticks;
-use greenroom_model::{FileKind, Scope};
+use greenroom_model::{FileKind, Kind, ProjectFile, Scope, Symbol};
 use rayon::prelude::*;
 
-use super::analysis::{SceneAnalysis, VariableWriters};
+use super::analysis::SceneAnalysis;
 use super::disturbance::Disturbance;
 use super::exploration::Exploration;
 use super::plan::{self, Planner, RunPlan, StartConditions};
 use super::remedy::Remedy;
 use super::report::{RehearsalReport, RunEnding, TrialResult};
+use super::survey::Survey;
 use super::trial::{SETTLING_TIME, Trial, WaitPoint};
-use super::{RehearsalConfig, finding};
+use super::{RehearsalConfig, early_end, loops, symptom, warning};
+use crate::effects::Effects;
 use crate::events::started_phase;
 use crate::picking::PickPlan;
 use crate::progress::ProgressMeter;
@@ -38,7 +41,11 @@ pub(super) struct SceneRehearsal<'a> {
     pub id: SceneId,
     pub scene: SceneIx,
     pub analysis: SceneAnalysis,
-    pub writers: &'a VariableWriters,
+    pub survey: &'a Survey<'a>,
+    pub file: &'a ProjectFile,
+    pub definition: &'a Scene,
+    /// The variables that the scene may set.
+    pub own_variables: Vec<VariableIx>,
     pub meter: &'a ProgressMeter<'a>,
     /// The run from which all others start. It has not played its first tick.
     pub start: Run,
@@ -75,21 +82,28 @@ impl<'a> SceneRehearsal<'a> {
         start: Run,
         id: &SceneId,
         length: Option<Ticks>,
-        writers: &'a VariableWriters,
+        survey: &'a Survey<'a>,
         meter: &'a ProgressMeter<'a>,
     ) -> Result<Self, RunError> {
-        let (project, setup) = (start.project(), start.setup());
+        let (project, setup) = (survey.project, start.setup());
         let missing =
             || LinkError::Missing(Scope::global(project).missing(SceneId::KINDS, id.as_str()));
         let file = project.file_with_id(FileKind::Scene, id.as_str()).ok_or_else(missing)?;
-        if file.errors().next().is_some() {
-            return Err(RunError::Broken(file.path().clone()));
-        }
+        let definition = file.definition::<Scene>().filter(|_| file.errors().next().is_none());
+        let definition = definition.ok_or_else(|| RunError::Broken(file.path().clone()))?;
+        let changed =
+            Effects::of_starting(Symbol::file(FileKind::Scene, file.id()), project).changed;
+        let variables = changed.iter().filter(|symbol| symbol.kind == Kind::Variable);
         let last_cue = start.cues().last().map_or(Ticks::ZERO, |cue| cue.at);
         Ok(Self {
             id: id.clone(),
             scene: start.program().names.scenes.find(id.as_str()).ok_or_else(missing)?,
-            analysis: SceneAnalysis::of(file, &start, writers),
+            analysis: SceneAnalysis::of(file, &start, survey),
+            own_variables: variables
+                .filter_map(|own| start.program().names.variables.find(&own.id))
+                .collect(),
+            file,
+            definition,
             usual: StartConditions {
                 seed: setup.seed,
                 clock: setup.clock,
@@ -103,10 +117,19 @@ impl<'a> SceneRehearsal<'a> {
             patience: SETTLING_TIME.ticks(),
             waits: Vec::new(),
             base_runs: Vec::new(),
-            writers,
+            survey,
             meter,
             start,
         })
+    }
+
+    pub fn symbol(&self) -> Symbol {
+        Symbol::file(FileKind::Scene, self.id.as_str())
+    }
+
+    /// One of the scene's phases, actions, lines or options.
+    pub fn item(&self, kind: Kind, id: &str) -> Symbol {
+        Symbol::item(kind, self.id.as_str(), id)
     }
 
     /// A trial of this plan. It starts from the latest copy of a base run that precedes its first
@@ -244,9 +267,12 @@ impl<'a> SceneRehearsal<'a> {
         let plans = self.disturbed_plans(&variations, results.len(), config);
         let disturbed = self.play_all(plans, share * (1.0 - VARIATIONS_SHARE - FINDINGS_SHARE))?;
         results.extend(disturbed);
-        let findings = finding::all(&results, &self)?;
+        let mut warnings = warning::all(&results, &self);
+        let mut findings = symptom::findings(&results, &self, &mut warnings)?;
+        findings.extend(early_end::findings(&results, &self, &mut warnings)?);
+        findings.extend(loops::findings(&results, &self, &mut warnings)?);
         self.meter.add(share * FINDINGS_SHARE)?;
-        Some(RehearsalReport::of(&results, findings, &self))
+        Some(RehearsalReport::of(&results, findings, warnings, &self))
     }
 
     fn dice(&self, config: &RehearsalConfig) -> Dice {

@@ -5,24 +5,27 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use greenroom_director::handles::SceneIx;
-use greenroom_director::{Entry, Reason, SceneReport, SceneState};
+use greenroom_director::{Entry, Event, Reason, SceneReport, SceneState};
 use greenroom_model::language::AlertLevel;
 use greenroom_model::units::{Seconds, Ticks};
+use greenroom_model::{FileKind, Symbol};
 use greenroom_world::Driver;
 
+use super::diagnosis::{Diagnosis, blocker, diagnose};
 use super::disturbance::Disturbance;
+use super::listeners::SaidLines;
 use super::plan::{RunPlan, TimedDisturbance};
-use super::remedy::{Diagnosis, Remedy, diagnose};
+use super::remedy::Remedy;
 use super::report::RunEnding;
 use super::scene_rehearsal::SceneRehearsal;
-use super::values::as_fragment;
+use super::values::{as_fragment, boundary_values};
 use crate::events::started_phase;
 use crate::picking::Picker;
 use crate::run::CueSource;
 use crate::{Cue, Run};
 
 /// No run goes on for longer than this after its last disturbance.
-const LONGEST: Seconds = Seconds(3600.0);
+pub(super) const LONGEST: Seconds = Seconds(3600.0);
 /// How long an alert, a rival scene or a wait for actors is given to pass by itself.
 pub(super) const SETTLING_TIME: Seconds = Seconds(600.0);
 /// The remedy for a known wait is applied after this long.
@@ -66,7 +69,12 @@ pub(super) struct Trial {
     player_is_away: bool,
     rivals: BTreeSet<SceneIx>,
     /// How often each phase has started since `calm_at`.
-    entries: BTreeMap<Arc<str>, u32>,
+    pub entries: BTreeMap<Arc<str>, u32>,
+    /// How often the scene was given more time, since something that it waits for was under way.
+    extensions: usize,
+    /// Whether a repeating scene is watched for as long as any run is.
+    pub is_patient: bool,
+    pub said: SaidLines,
 }
 
 impl Trial {
@@ -84,6 +92,9 @@ impl Trial {
             player_is_away: false,
             rivals: BTreeSet::new(),
             entries: BTreeMap::new(),
+            extensions: 0,
+            is_patient: false,
+            said: SaidLines::default(),
         }
     }
 
@@ -123,7 +134,7 @@ impl Trial {
         }
         for position in 0..self.plan.disturbances.len() {
             if self.plan.disturbances[position].at == next {
-                self.disturb(self.plan.disturbances[position]);
+                self.disturb(self.plan.disturbances[position], rehearsal);
             }
         }
         if self.player_is_away || (rehearsal.waits.is_empty() && self.waits.is_empty()) {
@@ -136,14 +147,21 @@ impl Trial {
         {
             let (here, mut known) =
                 (WaitPoint::of(report), self.waits.iter().rev().chain(&rehearsal.waits));
-            if let Some((_, remedy)) = known.find(|(place, it)| *place == here && it.is_reusable())
-            {
+            let world = self.run.simulation().world();
+            if let Some((_, remedy)) = known.find(|(at, it)| *at == here && it.is_reusable(world)) {
                 self.apply_remedy(&remedy.clone());
             }
         }
     }
 
-    fn disturb(&mut self, TimedDisturbance { at, what, lasts, heading }: TimedDisturbance) {
+    fn disturb(&mut self, planned: TimedDisturbance, rehearsal: &SceneRehearsal<'_>) {
+        let TimedDisturbance { at, what, lasts, heading } = planned;
+        if let Disturbance::Rival { scene, .. } = what {
+            let rival = Symbol::file(FileKind::Scene, self.run.program().names.scenes.id(scene));
+            if !rehearsal.survey.could_start(&rival, rehearsal.id.as_str(), &self.run) {
+                return;
+            }
+        }
         let Some(commands) = what.commands(heading, &self.run) else { return };
         self.cue(at, &commands.begin);
         let over_at = commands.end.map_or(at, |end| {
@@ -170,6 +188,13 @@ impl Trial {
     }
 
     fn track_progress(&mut self, rehearsal: &SceneRehearsal<'_>) {
+        for entry in self.run.latest() {
+            if let Event::Line { scene, action, line, .. } = &entry.event
+                && **scene == *rehearsal.id.as_str()
+            {
+                self.said.note(action, line, &self.run, rehearsal);
+            }
+        }
         if !self.plan.disturbances.is_empty()
             && self.now() < self.disturbed_at + SETTLING_TIME.ticks()
             && self.is_still_disturbed(rehearsal.scene)
@@ -224,7 +249,15 @@ impl Trial {
             }
             _ if report.is_stalled() && calm_for >= stall.ticks() => {
                 let (place, idle) = (WaitPoint::of(report), report.idle());
-                match diagnose(&self.run, &self.picker, rehearsal.scene, rehearsal.writers) {
+                match diagnose(&self.run, &self.picker, rehearsal.scene, rehearsal.survey) {
+                    Diagnosis::NeedsTime(_) if self.extensions >= MAX_WAITS => {
+                        Some(RunEnding::StillPlaying)
+                    }
+                    Diagnosis::NeedsTime(time) => {
+                        self.extensions += 1;
+                        self.calm_at = now + (time - stall.ticks()) + Ticks::ONE;
+                        None
+                    }
                     Diagnosis::Waits(_) if self.waits.len() >= MAX_WAITS => {
                         Some(RunEnding::StillPlaying)
                     }
@@ -241,6 +274,9 @@ impl Trial {
                         self.waits.push((place, wait));
                         Some(RunEnding::StillPlaying)
                     }
+                    Diagnosis::Stalls(_) if self.waits_on_a_made_up_value(report, rehearsal) => {
+                        Some(RunEnding::StillPlaying)
+                    }
                     Diagnosis::Stalls(attempt) => {
                         attempt.iter().for_each(|remedy| self.apply_remedy(remedy));
                         Some(RunEnding::Stalled)
@@ -248,12 +284,27 @@ impl Trial {
                 }
             }
             _ => {
-                let repeats = calm_for >= rehearsal.patience
+                let repeats = !self.is_patient
+                    && calm_for >= rehearsal.patience
                     && self.entries.values().any(|count| *count >= ROUNDS);
                 let longest = LONGEST.ticks().max(stall.ticks() + stall.ticks());
                 (repeats || calm_for >= longest).then_some(RunEnding::StillPlaying)
             }
         }
+    }
+
+    /// Whether the scene waits on a variable that only the rehearsal could have left at its value.
+    fn waits_on_a_made_up_value(
+        &self,
+        report: SceneReport<'_>,
+        rehearsal: &SceneRehearsal<'_>,
+    ) -> bool {
+        let Some((term, ..)) = blocker(&self.run, report) else { return false };
+        let tested = boundary_values(&[term], self.run.project());
+        self.plan.conditions.values.iter().any(|value| {
+            tested.contains_key(&value.0)
+                && !rehearsal.survey.can_stay(value, rehearsal.id.as_str())
+        })
     }
 
     /// The run's errors, without those that the rehearsal itself caused through a rival scene or a

@@ -1,106 +1,63 @@
 //! Looks for triggers that the player or the game could set off, to let a scene go on.
 
-use std::collections::BTreeSet;
-
 use greenroom_director::stage::Place;
-use greenroom_director::{Event, SceneReport, TriggerReport, Value};
-use greenroom_model::definitions::TriggerEvent;
-use greenroom_model::language::{Term, quote};
-use greenroom_model::units::Ticks;
-use greenroom_model::{FileKind, Kind, Project, Symbol};
+use greenroom_director::{Event, TriggerReport, Value};
+use greenroom_model::definitions::{Ending, TriggerEvent};
+use greenroom_model::language::quote;
+use greenroom_model::units::{Seconds, Ticks};
+use greenroom_model::{FileKind, Project};
 
-use super::analysis::VariableWriters;
+use super::holdup::{Holdup, Outcome};
 use super::places::{id_of, within};
 use super::player_moves::PlayerMoves;
-use super::remedy::{
-    LONG_WAIT, Remedy, SHORT_WAIT, blocker, has_gone_on, settings, with_condition,
-};
-use crate::effects::{Effects, WrittenTrigger, fragments_of, thing_named_by};
+use super::remedy::{Remedy, SHORT_WAIT};
+use super::survey::Survey;
+use super::tested::TestedCondition;
+use crate::Run;
+use crate::effects::{Effects, WrittenTrigger, fragments_of};
 use crate::picking::Picker;
-use crate::{Run, previews};
 
-const MAX_TRIGGERS: usize = 24;
 /// How many ways of setting off one trigger are tried.
-const MAX_WAYS: usize = 16;
+const MAX_WAYS: usize = 32;
 /// How often one set of triggers is tried with other picks in the conversations that they start.
 const MAX_PICK_TRIES: usize = 12;
 /// How often the triggers are set off in turn, since one may enable another, or count its firings.
-const MAX_ROUNDS: usize = 6;
+const MAX_ROUNDS: usize = 12;
+/// How long the scenes that a trigger starts are followed.
+const LONGEST_SEQUEL: Seconds = Seconds(600.0);
 
-/// Tries each trigger that could matter to the scene `own`, and then all of them in turn. `others`
-/// are the stalled scenes that it may be waiting for.
+/// Tries each trigger, and then all of them in turn. Nobody is killed unless `may_kill`.
 pub(super) fn remedy(
-    run: &Run,
-    picker: &Picker,
-    own: SceneReport<'_>,
-    others: &[SceneReport<'_>],
-    writers: &VariableWriters,
-) -> Option<Remedy> {
-    let reports = [own].into_iter().chain(others.iter().copied());
-    let triggers = relevant(reports.flat_map(|it| awaited(run, it)).collect(), run.project());
-    let in_turn = triggers.repeat(MAX_ROUNDS);
-    triggers.chunks(1).chain([&in_turn[..]]).find_map(|triggers| {
+    holdup: &Holdup<'_>,
+    triggers: &[WrittenTrigger<'_>],
+    may_kill: bool,
+) -> Option<(Remedy, Outcome)> {
+    let (Holdup { run, picker, .. }, in_turn) = (*holdup, triggers.repeat(MAX_ROUNDS));
+    let mut breaks_off = None;
+    for triggers in triggers.chunks(1).chain([&in_turn[..]]) {
         let mut next_picker = picker.clone();
         for _ in 0..MAX_PICK_TRIES {
-            let start = Attempt { run: run.clone(), picker: next_picker, done: Vec::new() };
-            let attempt = start.set_off_all(triggers, own, writers);
-            if attempt.has_helped(own) {
-                return Some(attempt.into_remedy(run));
-            }
+            let start = Attempt {
+                run: run.clone(),
+                picker: next_picker,
+                done: Vec::new(),
+                outcome: Outcome::Unchanged,
+            };
+            let attempt = start.set_off_all(triggers, holdup, may_kill);
             let new = &attempt.picker.decisions[picker.decisions.len()..];
-            new.iter().find(|decision| decision.possible.len() > 1)?;
+            let has_other_picks = new.iter().any(|decision| decision.possible.len() > 1);
             next_picker = picker.after_try(&attempt.picker);
+            match attempt.outcome {
+                Outcome::GoesOn => return Some((attempt.into_remedy(run), Outcome::GoesOn)),
+                Outcome::BreaksOff => _ = breaks_off.get_or_insert(attempt),
+                Outcome::Unchanged => {}
+            }
+            if !has_other_picks {
+                break;
+            }
         }
-        None
-    })
-}
-
-fn named_in(condition: &Term, project: &Project) -> Vec<Symbol> {
-    previews::expanded(condition, project).walk().into_iter().filter_map(thing_named_by).collect()
-}
-
-/// A scene, and the things that its blocking condition is about.
-fn awaited(run: &Run, report: SceneReport<'_>) -> Vec<Symbol> {
-    let (project, names) = (run.project(), &run.program().names);
-    let id = names.scenes.id(report.scene());
-    let mut things = vec![Symbol::file(FileKind::Scene, id)];
-    if let Some((term, test, _)) = blocker(run, report) {
-        things.extend(named_in(term, project));
-        things.extend(test.reading.values().into_iter().filter_map(|value| {
-            let Value::Place(Place::Actor(actor)) = value else { return None };
-            Some(Symbol::new(Kind::Actor, names.actors.id(*actor).clone()))
-        }));
     }
-    things
-}
-
-/// The triggers that may change one of the `wanted` things, or enable another such trigger. Those
-/// that only enable come first.
-fn relevant(mut wanted: BTreeSet<Symbol>, project: &Project) -> Vec<WrittenTrigger<'_>> {
-    let effects = |it: WrittenTrigger<'_>| Effects::of(it.run(), project).with_what_starts(project);
-    let mut rest = Vec::from_iter(WrittenTrigger::all(project).map(|it| (it, effects(it))));
-    let (mut found, mut signals) = (Vec::new(), BTreeSet::<&str>::new());
-    while found.len() < MAX_TRIGGERS {
-        let matters = |(_, effects): &(_, Effects)| {
-            !effects.changed.is_disjoint(&wanted)
-                || effects.signals.iter().any(|name| signals.contains(&**name))
-        };
-        let Some(position) = rest.iter().position(matters) else { break };
-        let (written, _) = rest.remove(position);
-        let mut conditions = Vec::from_iter(&written.trigger.when);
-        match &written.trigger.on {
-            TriggerEvent::When(condition) => conditions.push(condition),
-            TriggerEvent::Signal(name) => _ = signals.insert(name),
-            TriggerEvent::Talk(_)
-            | TriggerEvent::Use(_)
-            | TriggerEvent::Enter(_)
-            | TriggerEvent::Leave(_) => {}
-        }
-        let terms = conditions.into_iter().filter_map(|it| written.file.condition(it));
-        wanted.extend(terms.flat_map(|term| named_in(term, project)).chain(written.quest()));
-        found.insert(0, written);
-    }
-    found
+    breaks_off.map(|attempt| (attempt.into_remedy(run), Outcome::BreaksOff))
 }
 
 /// One way to set off a trigger.
@@ -111,14 +68,15 @@ struct Way {
 }
 
 /// The ways in which the player or the game can set off an active trigger at present.
-fn ways(written: WrittenTrigger<'_>, run: &Run, writers: &VariableWriters) -> Vec<Way> {
+fn ways(written: WrittenTrigger<'_>, run: &Run, survey: &Survey<'_>) -> Vec<Way> {
     let simulation = run.simulation();
     let report = simulation.director().trigger_report(&written.symbol().id, simulation.world());
     let Some(report) = report.filter(|report| report.is_active) else { return Vec::new() };
     let is_closed = report.when.as_ref().is_some_and(|when| !when.reading.is_true());
     let gate = written.trigger.when.as_ref().and_then(|when| written.file.condition(when));
-    let openers = gate.filter(|_| is_closed).map(|gate| settings(gate, run, writers));
-    let events = events(written, &report, run, writers).unwrap_or_default();
+    let gate = gate.filter(|_| is_closed).map(|gate| TestedCondition::new(gate, None, run));
+    let openers = gate.map(|gate| gate.remedies(Vec::new(), run, survey));
+    let events = events(written, &report, run, survey).unwrap_or_default();
     let opened = Vec::from_iter(openers.iter().flatten().flat_map(|opener| {
         events.iter().map(|way| Way { approach: way.approach.clone(), deed: opener.and(&way.deed) })
     }));
@@ -130,7 +88,7 @@ fn events(
     written: WrittenTrigger<'_>,
     report: &TriggerReport,
     run: &Run,
-    writers: &VariableWriters,
+    survey: &Survey<'_>,
 ) -> Option<Vec<Way>> {
     let (world, program, moves) = (run.simulation().world(), run.program(), PlayerMoves::new(run));
     let at_once = |deed| Way { approach: None, deed };
@@ -170,8 +128,8 @@ fn events(
             format!("the game to send the signal {name}"),
         )),
         TriggerEvent::When(condition) => {
-            let condition = written.file.condition(condition).zip(report.condition.as_ref());
-            let deeds = with_condition(Vec::new(), condition, run, writers);
+            let (term, test) = (written.file.condition(condition)?, report.condition.as_ref());
+            let deeds = TestedCondition::new(term, test, run).remedies(Vec::new(), run, survey);
             return Some(deeds.into_iter().map(at_once).collect());
         }
     }])
@@ -190,66 +148,82 @@ fn is_sent_by_project(signal: &str, project: &Project) -> bool {
 struct Attempt {
     run: Run,
     picker: Picker,
-    /// What was done, each in the words that follow "waits for".
-    done: Vec<String>,
+    done: Vec<Remedy>,
+    outcome: Outcome,
 }
 
 impl Attempt {
-    fn has_helped(&self, own: SceneReport<'_>) -> bool {
-        let now = self.run.simulation().report(own.scene());
-        !self.done.is_empty() && now.is_some_and(|now| has_gone_on(own, now))
+    fn step(&mut self, holdup: &Holdup<'_>) {
+        self.picker.step(&mut self.run);
+        if self.outcome == Outcome::Unchanged {
+            self.outcome = (holdup.outcome)(&self.run);
+        }
     }
 
     /// Sets off each trigger that can be set off, until the scene goes on.
     fn set_off_all(
         mut self,
         triggers: &[WrittenTrigger<'_>],
-        own: SceneReport<'_>,
-        writers: &VariableWriters,
+        holdup: &Holdup<'_>,
+        may_kill: bool,
     ) -> Self {
+        // Once a whole round has fired nothing, neither will the next.
+        let (round, mut failures) = (triggers.len().div_ceil(MAX_ROUNDS), 0);
         for written in triggers {
-            let (id, ways) = (written.symbol().id, ways(*written, &self.run, writers));
-            if let Some(next) = ways.into_iter().find_map(|way| self.clone().set_off(&id, way, own))
-            {
-                self = next;
+            let start = written.quest().and_then(|it| holdup.survey.start_by_game(&it, &self.run));
+            if let Some(start) = start.filter(|it| self.run.queue_commands(&it.commands).is_ok()) {
+                self.done.push(start);
+                self.step(holdup);
             }
-            if self.has_helped(own) {
+            let (id, mut ways) = (written.symbol().id, ways(*written, &self.run, holdup.survey));
+            ways.retain(|way| may_kill || way.deed.victims.is_empty());
+            match ways.into_iter().find_map(|way| self.clone().set_off(&id, way, holdup)) {
+                Some(next) => (self, failures) = (next, 0),
+                None => failures += 1,
+            }
+            if self.outcome != Outcome::Unchanged || failures >= round {
                 break;
             }
         }
         self
     }
 
-    /// Plays until all that the trigger starts is over. Returns `None` if it does not fire.
-    fn set_off(mut self, id: &str, way: Way, own: SceneReport<'_>) -> Option<Self> {
+    /// Plays until all that the trigger starts is over. Returns `None` if it does not fire, or if a
+    /// kill makes a quest fail, which is not what a scene is meant to wait for.
+    fn set_off(mut self, id: &str, way: Way, holdup: &Holdup<'_>) -> Option<Self> {
         let (known, scenes_before) = (self.run.trace().len(), self.busy_scenes());
         for commands in way.approach.iter().chain([&way.deed.commands]) {
             self.run.queue_commands(commands).ok()?;
-            self.picker.step(&mut self.run);
+            self.step(holdup);
         }
-        self.done.push(way.deed.description);
-        let has_fired = |run: &Run| {
-            let mut events = run.trace()[known..].iter().map(|entry| &entry.event);
-            events.any(|event| matches!(event, Event::Trigger { trigger } if **trigger == *id))
+        let has_happened = |run: &Run, is_it: &dyn Fn(&Event) -> bool| {
+            run.trace()[known..].iter().any(|entry| is_it(&entry.event))
         };
+        let fires = |event: &Event| matches!(event, Event::Trigger { trigger } if **trigger == *id);
+        let fails =
+            |event: &Event| matches!(event, Event::Stage { ending: Some(Ending::Failure), .. });
         let began_at = self.run.simulation().now();
-        let mut busy_at = began_at;
+        let (mut busy_at, mut has_fired) = (began_at, has_happened(&self.run, &fires));
         loop {
-            let (simulation, has_helped) = (self.run.simulation(), self.has_helped(own));
+            let simulation = self.run.simulation();
             let (now, director) = (simulation.now(), simulation.director());
             if self.busy_scenes() > scenes_before || director.showing().is_some() {
                 busy_at = now;
             }
-            let is_over = now - busy_at >= SHORT_WAIT.ticks()
-                || now - began_at.max(self.picker.advanced_at) >= LONG_WAIT.ticks();
+            let patience = if has_fired { holdup.patience } else { way.deed.patience };
+            let is_over = now - busy_at >= patience.ticks().max(SHORT_WAIT.ticks())
+                || now - began_at.max(self.picker.advanced_at) >= LONGEST_SEQUEL.ticks();
             // A talk that is no conversation lasts until the player ends it, and would pause scenes.
             if simulation.world().talking().is_some() && director.conversation().is_none() {
                 self.run.queue_commands("end_talk()").ok()?;
             }
-            if has_helped || is_over {
-                return has_fired(&self.run).then_some(self);
+            if self.outcome != Outcome::Unchanged || is_over {
+                let is_murder = !way.deed.victims.is_empty() && has_happened(&self.run, &fails);
+                self.done.push(way.deed);
+                return (has_fired && !is_murder).then_some(self);
             }
-            self.picker.step(&mut self.run);
+            self.step(holdup);
+            has_fired |= self.run.latest().iter().any(|entry| fires(&entry.event));
         }
     }
 
@@ -266,6 +240,14 @@ impl Attempt {
         let commands = Vec::from_iter(cues.iter().map(|cue| &*cue.text)).join("; ");
         let patience = (self.run.simulation().now() - first + Ticks::ONE).seconds();
         self.done.dedup();
-        Remedy { commands, cues, description: self.done.join(", and then for "), patience }
+        let words = Vec::from_iter(self.done.iter().map(|deed| &*deed.description));
+        Remedy {
+            commands,
+            cues,
+            description: words.join(", and then for "),
+            patience,
+            victims: self.done.iter().flat_map(|deed| deed.victims.clone()).collect(),
+            guesses: self.done.iter().flat_map(|deed| deed.guesses.clone()).collect(),
+        }
     }
 }

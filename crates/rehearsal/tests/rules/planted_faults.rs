@@ -54,7 +54,7 @@ pub fn passes(finding: &Finding, project: &Project) -> bool {
 /// Checks that Rehearse reports one finding, whose take fails until the scene is fixed. `build`
 /// makes the scene `s` around the faulty part or the fixed one.
 #[track_caller]
-fn assert_found(
+pub fn assert_found(
     build: impl Fn(&str) -> ProjectBuilder,
     [faulty, fixed]: [&str; 2],
     steps: &[&str],
@@ -210,18 +210,14 @@ fn a_rival_changes_a_variable_that_the_scene_needs() {
 }
 
 #[test]
-fn an_awaited_actor_sleeps_at_night() {
-    let build = |test: &str| {
+fn an_awaited_actor_sleeps_while_the_clock_stands_still() {
+    let build = |speed: &str| {
         let night = r#"routine: [Task(id: "nap", hours: ("01:00", "02:00"), package: Sleep())]"#;
-        let phases = [timed("a", 1.0), until("call", test)];
-        quick_project().actor("bob", (0, 3), night).scene("s", &["ann"], "", &phases)
+        let phases = [timed("a", 1.0), until("call", "not asleep(bob)")];
+        let settings = format!("rehearsal: (stall_seconds: 10), clock: (speed: {speed})");
+        quick_project().settings(&settings).actor("bob", (0, 3), night).scene("s", &[], "", &phases)
     };
-    assert_found(
-        build,
-        ["not asleep(bob)", "true"],
-        &["game clock at 01:00"],
-        "not asleep(bob): false",
-    );
+    assert_found(build, ["0", "600"], &["game clock at 01:00"], "not asleep(bob): false");
 }
 
 #[test]

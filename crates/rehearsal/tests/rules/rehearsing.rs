@@ -72,7 +72,7 @@ fn the_take_of_a_stall_moves_the_player_so_that_it_can_pass() {
         let ends = format!("distance(player, field.corner) < 2 and {rest}");
         quick_project().scene("s", &["ann"], "", &[until("meet", &ends)]).project()
     };
-    let project = build("dead(bob)");
+    let project = build("asleep(bob)");
     let report = report_on(
         &project,
         RehearsalConfig { runs: 1.try_into().ok(), ..RehearsalConfig::default() },

@@ -17,7 +17,7 @@ pub fn choice(id: &str, fields: &str, options: &[&str]) -> String {
     format!(r#"Phase(id: "{id}", actions: [Choice(id: "{id}_c", {fields} options: [{options}])])"#)
 }
 
-fn rehearsed(builder: &ProjectBuilder, runs: usize) -> RehearsalReport {
+pub fn rehearsed(builder: &ProjectBuilder, runs: usize) -> RehearsalReport {
     let config = RehearsalConfig { runs: runs.try_into().ok(), ..RehearsalConfig::default() };
     report_on(&builder.project(), config)
 }
@@ -27,11 +27,11 @@ fn unreached(report: &RehearsalReport) -> Vec<&str> {
 }
 
 /// The scene `s` waits for a condition, and then plays the phase `after`.
-fn waiting_for(condition: &str) -> ProjectBuilder {
+pub fn waiting_for(condition: &str) -> ProjectBuilder {
     quick_project().scene("s", &["ann"], "", &[until("hold", condition), timed("after", 1.0)])
 }
 
-fn with_triggers(builder: ProjectBuilder, triggers: &[(&str, &str)]) -> ProjectBuilder {
+pub fn with_triggers(builder: ProjectBuilder, triggers: &[(&str, &str)]) -> ProjectBuilder {
     let trigger = |(n, (on, run))| format!(r#"Trigger(id: "t{n}", on: {on}, run: "{run}"),"#);
     let triggers: String = triggers.iter().copied().enumerate().map(trigger).collect();
     let region = r#"Region(id: "yard", points: [(20, 20), (30, 20), (30, 30)])"#;
@@ -39,7 +39,7 @@ fn with_triggers(builder: ProjectBuilder, triggers: &[(&str, &str)]) -> ProjectB
 }
 
 #[track_caller]
-fn assert_waits(builder: &ProjectBuilder, words: &str) {
+pub fn assert_waits(builder: &ProjectBuilder, words: &str) {
     let report = rehearsed(builder, 1);
     assert_eq!(report.endings, [(RunEnding::Ended(Reason::Completed), 1)], "{words}: {report:#?}");
     assert!(report.findings.is_empty() && report.waits[0].text.contains(words), "{report:#?}");
@@ -174,8 +174,10 @@ fn a_wait_may_need_several_triggers_or_one_option_of_a_conversation() {
 
 #[test]
 fn a_trigger_that_cannot_fire_leaves_a_stall() {
-    let builder =
-        with_triggers(waiting_for("flag"), &[(r#"Talk("bob"), when: "dead(cat)""#, "flag = true")]);
+    let builder = with_triggers(
+        waiting_for("flag"),
+        &[(r#"Talk("bob"), when: "asleep(cat)""#, "flag = true")],
+    );
     assert_eq!(rehearsed(&builder, 1).endings, [(RunEnding::Stalled, 1)]);
 }
 
@@ -192,7 +194,7 @@ fn the_game_may_change_its_answers_and_the_variables_that_it_sets() {
     };
     assert_waits(&waiting("count(1) > 3", ""), "the game to set n = ");
     assert_waits(&waiting("flag", r#"set_by_game: ["flag"],"#), "the game to set flag = true");
-    for stuck in ["flag", "is_raining() and dead(bob)"] {
+    for stuck in ["flag", "is_raining() and asleep(bob)"] {
         assert_eq!(rehearsed(&waiting(stuck, ""), 1).endings, [(RunEnding::Stalled, 1)]);
     }
     let report = rehearsed(&waiting("is_raining()", ""), 1);

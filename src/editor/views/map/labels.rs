@@ -92,7 +92,8 @@ impl Labels {
         taken.extend(figures);
         for Name { rank, at, id, colour } in names {
             let own = canvas.source.filter(|(file, _)| file.item_kind(&id).is_some());
-            let text = own.map_or_else(|| panel.speaker_name(&id, None), |(file, _)| file.item_name(&id));
+            let text =
+                own.map_or_else(|| panel.speaker_name(&id, None), |(file, _)| file.item_name(&id));
             let text = canvas.painter.layout_no_wrap(text, font::small(), colour);
             let gap = size::ACTOR + 3.0;
             let sides = [

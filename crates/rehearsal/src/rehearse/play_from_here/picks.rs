@@ -10,7 +10,7 @@ use greenroom_model::{FileKind, Kind};
 use super::Route;
 use super::goal::Goal;
 use crate::picking::Picker;
-use crate::rehearse::remedy::{Diagnosis, diagnose};
+use crate::rehearse::diagnosis::{Diagnosis, diagnose};
 use crate::rehearse::scene_rehearsal::SceneRehearsal;
 use crate::{PlayerInput, Run};
 
@@ -97,13 +97,13 @@ fn play_on(run: &mut Run, goal: &Goal, rehearsal: &SceneRehearsal<'_>) -> Option
             && helped_at.is_none_or(|until: Ticks| until < now)
         {
             let picker = Picker::new(rehearsal.usual.picks.clone(), run);
-            let Diagnosis::Waits(remedy) = diagnose(run, &picker, scene, rehearsal.writers) else {
-                break;
-            };
-            if run.queue_commands(&remedy.commands).is_err() {
-                break;
-            }
-            helped_at = Some(now + remedy.patience.ticks());
+            helped_at = Some(match diagnose(run, &picker, scene, rehearsal.survey) {
+                Diagnosis::NeedsTime(time) => now + time,
+                Diagnosis::Waits(remedy) if run.queue_commands(&remedy.commands).is_ok() => {
+                    now + remedy.patience.ticks()
+                }
+                Diagnosis::Waits(_) | Diagnosis::WaitsForGame(_) | Diagnosis::Stalls(_) => break,
+            });
         }
     }
     Some(Outcome::DeadEnd)
