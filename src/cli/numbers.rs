@@ -12,6 +12,10 @@ pub fn runs(text: &str) -> Result<NonZeroUsize, String> {
     runs.ok_or_else(|| format!("expected a whole number from 1 to {MAX_RUNS}"))
 }
 
+pub fn states(text: &str) -> Result<usize, &'static str> {
+    text.parse().map(NonZeroUsize::get).or(Err("expected a whole number, 1 or more"))
+}
+
 pub fn seed(text: &str) -> Result<u64, &'static str> {
     text.parse().map_err(|error: std::num::ParseIntError| {
         if *error.kind() == std::num::IntErrorKind::PosOverflow {

@@ -47,6 +47,10 @@ pub struct CutsceneInstance {
 }
 
 impl CutsceneInstance {
+    pub fn index(&self) -> CutsceneIx {
+        self.cutscene
+    }
+
     /// Makes an instance without a run. Actors are where the maps place them, and variables have
     /// their first values. An actor that no map places stands where the camera begins.
     pub fn as_placed(program: Arc<Program>, project: &Project, cutscene: CutsceneIx) -> Self {

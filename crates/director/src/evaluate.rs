@@ -128,9 +128,12 @@ impl<'a> Evaluator<'a> {
             Expression::Not(inner) => Value::Flag(!self.value(inner, context)?.is_true()),
             Expression::Negate(inner) => Value::Number(-self.number(inner, context)?),
             Expression::Binary(operator, sides) => self.binary(*operator, sides, context)?,
-            Expression::Chance { site, percent } => Value::Flag(
-                context.dice.and(*site).fraction() * 100.0 < self.number(percent, context)?,
-            ),
+            Expression::Chance { site, percent } => {
+                let (roll, percent) = (context.dice.and(*site), self.number(percent, context)?);
+                let outcome = roll.fraction() * 100.0 < percent;
+                let fixed = self.state.rolls.as_ref().filter(|_| 0.0 < percent && percent < 100.0);
+                Value::Flag(fixed.map_or(outcome, |fixed| fixed.outcome(roll, outcome)))
+            }
             Expression::Random { site, bounds } => {
                 let [least, most] = &bounds[..] else { return Err(Arguments::mismatch()) };
                 let (least, most) =
@@ -138,7 +141,10 @@ impl<'a> Evaluator<'a> {
                 if least > most {
                     return Err(EvalError::new("random: no whole number lies between the two"));
                 }
-                let step = (context.dice.and(*site).fraction() * (most - least + 1.0)).floor();
+                let (roll, count) = (context.dice.and(*site), most - least + 1.0);
+                let step = (roll.fraction() * count).floor();
+                let step = (self.state.rolls.as_ref())
+                    .map_or(step, |fixed| fixed.position(roll, count as u64, step as u64) as f64);
                 Value::Number((least + step).min(most))
             }
             Expression::Ask(question, arguments) => {

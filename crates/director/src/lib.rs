@@ -8,6 +8,7 @@
 #[macro_use]
 pub mod declare;
 
+mod answers;
 pub mod api;
 mod arguments;
 mod bark;
@@ -47,7 +48,7 @@ pub use player::{JournalEntry, Offer};
 pub use playing_sounds::PlayingSound;
 pub use program::Program;
 pub use questions::{ChangeSource, UNDETECTABLE};
-pub use random::{Dice, RandomStream};
+pub use random::{Dice, FixedRolls, RandomStream};
 pub use report::{ActionStatus, RoleAssignment, SceneReport};
 pub use save::{RestoreError, Saved};
 pub use stage::Host;
@@ -181,6 +182,11 @@ impl Director {
     /// Writes an error into the trace once only, since conditions are evaluated at every tick.
     pub fn report_once(&mut self, error: EvalError, trace: &mut Vec<Entry>) {
         self.state.report_once(error, None, trace);
+    }
+
+    /// Lets `rolls` decide and record `chance` from now on.
+    pub fn fix_rolls(&mut self, rolls: Option<Arc<FixedRolls>>) {
+        self.state.rolls = rolls;
     }
 
     pub fn variable(&self, variable: VariableIx) -> &Value {

@@ -202,7 +202,8 @@ impl Evaluator<'_> {
         }))
     }
 
-    /// Asks the stage one of the project's own questions. If it declines, the preview answers.
+    /// Asks the stage one of the project's own questions. If it declines, the answer is the one
+    /// that `set_answer` gave, or else the preview's.
     pub fn ask_game(
         self,
         function: FunctionIx,
@@ -213,12 +214,19 @@ impl Evaluator<'_> {
         let &Function::Question { returns, ref preview } = &self.program.functions[function] else {
             return Err(Arguments::mismatch());
         };
-        let values = arguments.iter().map(|value| value.to_portable(self.program)).collect();
-        let query = Query::Custom { name: names.functions.id(function).clone(), values, returns };
-        let Some(answer) = self.stage.ask(&query) else {
-            return self.value(preview, &Context { arguments: Some(arguments), ..context.clone() });
+        let values = Vec::from_iter(arguments.iter().map(|value| value.to_portable(self.program)));
+        let name = names.functions.id(function).clone();
+        let given = self.state.answers.get(&name, &values);
+        let query = Query::Custom { name, values: values.into(), returns };
+        let answer = match (self.stage.ask(&query), given) {
+            (Some(answer), _) => self.value_of(query.checked(answer, names)?)?,
+            (None, Some(given)) => given.clone().into(),
+            (None, None) => {
+                let context = Context { arguments: Some(arguments), ..context.clone() };
+                return self.value(preview, &context);
+            }
         };
-        match (self.value_of(query.checked(answer, names)?)?, returns) {
+        match (answer, returns) {
             (Value::Text(id), ValueType::Actor | ValueType::Place) => {
                 self.place_named(&id, returns)
             }

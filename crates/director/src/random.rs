@@ -1,6 +1,9 @@
 //! Random numbers. The generator (SplitMix64) is our own, so that no library update can change a
 //! seed's run.
 
+use std::collections::BTreeMap;
+use std::sync::{Mutex, PoisonError};
+
 use serde::{Deserialize, Serialize};
 
 const GAMMA: u64 = 0x9e37_79b9_7f4a_7c15;
@@ -69,6 +72,47 @@ impl RandomStream {
 
     pub fn between(&mut self, low: f64, high: f64) -> f64 {
         low + (high - low) * self.dice().fraction()
+    }
+}
+
+/// Fixes the outcomes of some random decisions, and records every roll. Rehearse uses this to try
+/// both outcomes of each roll.
+#[derive(Debug, Default)]
+pub struct FixedRolls {
+    fixed: BTreeMap<Dice, bool>,
+    rolled: Mutex<Vec<(Dice, bool)>>,
+}
+
+impl FixedRolls {
+    pub fn new(fixed: BTreeMap<Dice, bool>) -> Self {
+        Self { fixed, rolled: Mutex::default() }
+    }
+
+    pub(crate) fn outcome(&self, roll: Dice, by_seed: bool) -> bool {
+        let outcome = self.fixed.get(&roll).copied().unwrap_or(by_seed);
+        let mut rolled = self.rolled.lock().unwrap_or_else(PoisonError::into_inner);
+        if !rolled.iter().rev().any(|(own, _)| *own == roll) {
+            rolled.push((roll, outcome));
+        }
+        outcome
+    }
+
+    /// Picks one of `count` outcomes, by halving them with one roll after another.
+    pub(crate) fn position(&self, roll: Dice, count: u64, by_seed: u64) -> u64 {
+        let (mut low, mut high) = (0, count);
+        while high - low > 1 {
+            let middle = low.midpoint(high);
+            match self.outcome(roll.with(middle), by_seed >= middle) {
+                true => low = middle,
+                false => high = middle,
+            }
+        }
+        low
+    }
+
+    /// Each roll so far and its outcome, in order.
+    pub fn rolled(&self) -> Vec<(Dice, bool)> {
+        self.rolled.lock().unwrap_or_else(PoisonError::into_inner).clone()
     }
 }
 

@@ -10,7 +10,8 @@ use crate::handles::{ActorIx, SceneIx};
 use crate::program::{Action, ActionKind, Condition, Scene};
 use crate::stage::{Obstacle, Remaining, Status};
 use crate::state::{
-    ActionOutcome, ActionState, ActiveAction, PhaseStatus, RunKey, SceneRun, SceneState,
+    ActionOutcome, ActionState, ActiveAction, PhaseCursor, PhaseStatus, RunKey, SceneRun,
+    SceneState,
 };
 use crate::{ConditionResult, Director, Host, Offer, Pair};
 
@@ -106,6 +107,40 @@ impl<'a> SceneReport<'a> {
     /// The id of the current phase, or of the skipped phase whose actions are still finishing.
     pub fn live_phase(&self) -> Option<&'a Arc<str>> {
         Some(self.scene.phase_ids.id(self.run.reached()?))
+    }
+
+    /// The id of the phase that the scene is about to enter or to test, if it is between phases.
+    pub fn next_phase(&self) -> Option<&'a Arc<str>> {
+        match self.run.position {
+            PhaseCursor::Before(phase) | PhaseCursor::Jumping(phase) => {
+                Some(self.scene.phase_ids.id(phase))
+            }
+            PhaseCursor::Opening(_)
+            | PhaseCursor::In(_)
+            | PhaseCursor::AfterLast
+            | PhaseCursor::Repeating(_) => None,
+        }
+    }
+
+    pub fn is_choosing(&self) -> bool {
+        self.run.is_choosing()
+    }
+
+    /// Whether an action, other than a choice, is on its way to completing.
+    pub fn has_running_action(&self) -> bool {
+        self.run.active.iter().any(|active| {
+            self.scene.actions[active.action].can_complete
+                && matches!(
+                    self.status(active),
+                    ActionStatus::Running { .. } | ActionStatus::Delayed(_)
+                )
+        })
+    }
+
+    /// The ids of the options that the player can pick now.
+    pub fn available_options(&self) -> impl Iterator<Item = &'a Arc<str>> + use<'a> {
+        let (scene, available) = (self.scene, self.run.shown.iter().filter(|own| own.available));
+        available.map(|shown| scene.option_ids.id(shown.option))
     }
 
     pub fn phase(&self, id: &str) -> PhaseStatus {

@@ -13,6 +13,7 @@ use greenroom_model::units::Ticks;
 use serde::{Deserialize, Serialize};
 use typed_index_collections::TiVec;
 
+use crate::answers::Answers;
 use crate::handles::{ActorIx, AliasIx, Directory, Names};
 use crate::state::{Instance, InstanceKey, InstanceSlot, QuestProgress, RunKey, SceneState, State};
 use crate::story::{NodeMemory, StoryState};
@@ -40,6 +41,8 @@ pub struct Saved {
     story: SavedStory,
     #[serde(default)]
     player: SavedPlayer,
+    #[serde(default, skip_serializing_if = "Answers::is_empty")]
+    answers: Answers,
     reported: BTreeSet<EvalError>,
 }
 
@@ -112,6 +115,7 @@ impl Director {
                 .collect(),
             story: SavedStory::of(&state.story, program),
             player: SavedPlayer::of(state, program),
+            answers: state.answers.clone(),
             reported: state.reported.clone(),
         }
     }
@@ -126,6 +130,7 @@ impl Director {
             stream: saved.stream,
             showing: saved.showing.as_ref().map(|showing| showing.restore(&program)).transpose()?,
             story: saved.story.restore(&program),
+            answers: saved.answers.clone(),
             reported: saved.reported.clone(),
             ..State::new(&program, 0)
         };

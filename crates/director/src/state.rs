@@ -10,6 +10,7 @@ use greenroom_model::units::Ticks;
 use serde::{Deserialize, Serialize};
 use typed_index_collections::TiVec;
 
+use crate::answers::Answers;
 use crate::cutscene::CutsceneSetup;
 use crate::handles::{ActorIx, AliasIx, CutsceneIx, OptionIx, QuestIx, SceneIx, VariableIx};
 use crate::player::JournalRecord;
@@ -17,7 +18,7 @@ use crate::program::{Dependency, TextPart};
 use crate::stage::Ticket;
 use crate::story::StoryState;
 use crate::triggers::TriggerState;
-use crate::{Dice, Entry, EvalError, Event, Pair, Program, RandomStream, Value};
+use crate::{Dice, Entry, EvalError, Event, FixedRolls, Pair, Program, RandomStream, Value};
 pub use action::ActionOutcome;
 pub(crate) use action::{ActionProgress, ActionState, ActiveAction};
 pub(crate) use run::{
@@ -57,6 +58,9 @@ pub(crate) struct State {
     pub times_played: BTreeMap<SceneIx, u32>,
     /// In a preview, the previewed scene, or the last one that a `Play` has led to from it.
     pub previewed: Option<SceneIx>,
+    pub answers: Answers,
+    /// Only Rehearse sets this, and it is not saved.
+    pub rolls: Option<Arc<FixedRolls>>,
     pub changes: BTreeSet<Dependency>,
     /// The errors that are in the trace already.
     pub reported: BTreeSet<EvalError>,
@@ -147,6 +151,8 @@ impl State {
             times_chosen: BTreeMap::new(),
             times_played: BTreeMap::new(),
             previewed: program.preview,
+            answers: Answers::default(),
+            rolls: None,
             changes: BTreeSet::new(),
             reported: BTreeSet::new(),
         }

@@ -3,11 +3,11 @@
 use std::sync::Arc;
 
 use crate::evaluate::{Context, Evaluator};
-use crate::handles::ActorIx;
+use crate::handles::{ActorIx, TriggerIx};
 use crate::program::TriggerEvent;
 use crate::state::InstanceSlot;
 use crate::triggers::TriggerKey;
-use crate::{ConditionResult, Director, Host};
+use crate::{ConditionResult, Director, Host, Program};
 
 /// The present state of a trigger.
 #[derive(Clone, Debug, PartialEq)]
@@ -29,7 +29,19 @@ pub struct TriggerReport {
     pub when: Option<ConditionResult>,
 }
 
+impl Program {
+    /// Finds the trigger `file.trigger`. A quest and a map may have the same id.
+    pub fn find_trigger(&self, id: &str, of_quest: bool) -> Option<TriggerIx> {
+        self.triggers.position(|own| *own.id == *id && own.quest.is_some() == of_quest)
+    }
+}
+
 impl Director {
+    /// Whether a trigger has fired since it became active, in the first instance of its quest.
+    pub fn has_fired(&self, trigger: TriggerIx) -> bool {
+        self.state.triggers.memory(TriggerKey { trigger, slot: InstanceSlot(0) }).has_fired
+    }
+
     /// Reports on the trigger `file.trigger`, in the first instance of its quest that it is active
     /// in. Returns `None` if there is no such trigger, or if it names something missing.
     pub fn trigger_report(&self, id: &str, stage: &dyn Host) -> Option<TriggerReport> {

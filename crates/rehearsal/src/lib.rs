@@ -15,6 +15,7 @@ mod narration;
 mod picking;
 mod previews;
 mod progress;
+pub mod quest;
 pub mod rehearse;
 mod rewind;
 mod run;

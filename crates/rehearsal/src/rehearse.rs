@@ -18,7 +18,7 @@ mod holdup;
 mod lead_up;
 mod listeners;
 mod loops;
-mod places;
+pub(crate) mod places;
 mod plan;
 pub(crate) mod play_from_here;
 mod player_moves;

@@ -11,6 +11,7 @@ use rayon::prelude::*;
 
 use crate::format::seconds;
 use crate::progress::ProgressMeter;
+use crate::quest::{Possibility, possibility};
 use crate::run::CompiledCondition;
 use crate::take_timing::with_fixed_times;
 
@@ -28,6 +29,8 @@ pub enum TakeFailure {
     },
     /// An expectation's condition could not be evaluated.
     ConditionError { expectation: Expectation, at: Ticks, error: EvalError },
+    /// The search for a `Possible` expectation reached a limit before it had an answer.
+    Undecided { expectation: Expectation, at: Ticks },
     /// The run had an `error` event.
     Error { at: Ticks, message: String },
     /// The take cannot be played, or a file that it needs has errors.
@@ -37,7 +40,10 @@ pub enum TakeFailure {
 impl TakeFailure {
     pub fn at(&self) -> Ticks {
         match *self {
-            Self::Unmet { at, .. } | Self::ConditionError { at, .. } | Self::Error { at, .. } => at,
+            Self::Unmet { at, .. }
+            | Self::Undecided { at, .. }
+            | Self::ConditionError { at, .. }
+            | Self::Error { at, .. } => at,
             Self::CannotPlay(_) => Ticks::ZERO,
         }
     }
@@ -51,6 +57,7 @@ impl fmt::Display for TakeFailure {
                     Expectation::At(..) | Expectation::Always(_) => "is false at",
                     Expectation::By(..) => "has not come true by",
                     Expectation::Never(_) => "is true at",
+                    Expectation::Possible(_) => "can no longer come true after",
                 };
                 write!(f, "{}: the condition {problem} {}", Value::of(expectation), seconds(*at))?;
                 if !values.is_empty() {
@@ -61,6 +68,12 @@ impl fmt::Display for TakeFailure {
             Self::ConditionError { expectation, at, error } => {
                 write!(f, "{}: error at {}: {error}", Value::of(expectation), seconds(*at))
             }
+            Self::Undecided { expectation, at } => write!(
+                f,
+                "{}: the search from {} reached its limit, and had found no way",
+                Value::of(expectation),
+                seconds(*at)
+            ),
             Self::Error { at, message } => write!(f, "error at {}: {message}", seconds(*at)),
             Self::CannotPlay(reason) => reason.fmt(f),
         }
@@ -150,7 +163,26 @@ impl TakeRun {
         let (simulation, is_last) =
             (self.run.simulation(), self.run.has_played(self.last_deadline));
         let at = simulation.now();
-        self.pending.retain(|(expectation, CompiledCondition { term, condition })| {
+        self.pending.retain(|(expectation, compiled @ CompiledCondition { term, condition })| {
+            if matches!(expectation, Expectation::Possible(_)) {
+                let expectation = || expectation.clone();
+                match is_last.then(|| possibility(&self.run, compiled)) {
+                    Some(Possibility::Impossible) => {
+                        let values = Vec::new();
+                        self.failures.push(TakeFailure::Unmet {
+                            expectation: expectation(),
+                            at,
+                            values,
+                        });
+                    }
+                    Some(Possibility::Unknown) => {
+                        self.failures
+                            .push(TakeFailure::Undecided { expectation: expectation(), at });
+                    }
+                    Some(Possibility::Possible) | None => {}
+                }
+                return !is_last;
+            }
             if matches!(expectation, Expectation::At(moment, _) if moment.ticks() != at) {
                 return true;
             }

@@ -43,7 +43,9 @@ pub(crate) fn with_fixed_times<'a>(
     let expect = take.expect.iter().map(|expectation| match expectation {
         Expectation::At(at, condition) => Expectation::At(later(at), condition.clone()),
         Expectation::By(at, condition) => Expectation::By(later(at), condition.clone()),
-        Expectation::Always(_) | Expectation::Never(_) => expectation.clone(),
+        Expectation::Always(_) | Expectation::Never(_) | Expectation::Possible(_) => {
+            expectation.clone()
+        }
     });
     let expect = expect.chain(timer.unmet.clone()).collect();
     let seconds = later(&take.seconds);

@@ -5,6 +5,7 @@ use greenroom_model::definitions::{self, Expectation, Take};
 use greenroom_model::document::{Document, Value};
 use greenroom_model::schema::value_of;
 use greenroom_model::units::Ticks;
+use greenroom_model::{Edit, FileKind, FilePath, Project};
 
 use crate::Run;
 
@@ -33,6 +34,26 @@ impl Run {
             extra: Default::default(),
         }
     }
+}
+
+/// The file for a take, and the edit that writes it. There is no edit if the project has a take that
+/// differs only in its name and note. A new file's id is `stem`, with a number if that is taken.
+pub(crate) fn take_file(take: &Take, stem: &str, project: &Project) -> (FilePath, Option<Edit>) {
+    let plays_alike = |other: &Take| {
+        Take { name: take.name.clone(), note: take.note.clone(), ..other.clone() } == *take
+    };
+    let mut takes = project.files_of(FileKind::Take);
+    if let Some(file) =
+        takes.find(|file| file.definition::<Take>().is_some_and(|own| plays_alike(own)))
+    {
+        return (file.path().clone(), None);
+    }
+    // An id has at most 96 characters, and this one may need a number.
+    let stem = &stem[..stem.floor_char_boundary(88)];
+    let mut ids = (1..).map(|n| if n == 1 { stem.to_owned() } else { format!("{stem}_{n}") });
+    let id = ids.find(|id| project.file_with_id(FileKind::Take, id).is_none()).unwrap_or_default();
+    let file = FilePath::new(FileKind::Take, &id);
+    (file.clone(), Some(Edit::Write { file, document: take_document(take) }))
 }
 
 /// A take's file, in the standard layout.

@@ -263,6 +263,11 @@ impl Body {
         course.filter(|_| self.gait != Gait::Still).into_iter().flat_map(Course::ahead)
     }
 
+    /// Whether the actor has a `walk`, `run` or `steer` that it has not finished.
+    pub fn has_order(&self) -> bool {
+        self.ai.order.is_some()
+    }
+
     /// What controlled the actor at the last tick.
     pub fn driver(&self) -> Driver {
         self.ai.driver

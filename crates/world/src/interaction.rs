@@ -28,6 +28,21 @@ impl World {
     ) -> Option<ReachBlocker> {
         let ends = self.spot_of_target(Interactable::Actor(actor)).zip(self.spot_of_target(target));
         let Some((from, to)) = ends else { return Some(ReachBlocker::Distance(FAR)) };
+        self.reach_blocker_between(from, to, target)
+    }
+
+    /// Whether an actor who stood at this spot could reach the target.
+    pub fn can_reach_from(&self, from: Spot, target: Interactable) -> bool {
+        let to = self.spot_of_target(target);
+        to.is_some_and(|to| self.reach_blocker_between(from, to, target).is_none())
+    }
+
+    fn reach_blocker_between(
+        &self,
+        from: Spot,
+        to: Spot,
+        target: Interactable,
+    ) -> Option<ReachBlocker> {
         if from.distance(to) > REACH + TOLERANCE {
             return Some(ReachBlocker::Distance(from.distance(to)));
         }

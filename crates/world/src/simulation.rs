@@ -6,7 +6,8 @@ use std::sync::Arc;
 use greenroom_director::handles::{ActorIx, SceneIx};
 use greenroom_director::program::{ActorRef, Condition, Expression, Instruction};
 use greenroom_director::{
-    Comment, ConditionResult, Dice, Director, Entry, EvalError, Event, Pair, SceneReport, Value,
+    Comment, ConditionResult, Dice, Director, Entry, EvalError, Event, FixedRolls, Pair,
+    SceneReport, Value,
 };
 use greenroom_model::definitions::StoryEvent;
 use greenroom_model::units::{Ticks, TimeOfDay};
@@ -206,6 +207,11 @@ impl Simulation {
 
     pub fn director(&self) -> &Director {
         &self.director
+    }
+
+    /// Lets `rolls` decide and record `chance` from now on.
+    pub fn fix_rolls(&mut self, rolls: Option<Arc<FixedRolls>>) {
+        self.director.fix_rolls(rolls);
     }
 
     pub fn report(&self, scene: SceneIx) -> Option<SceneReport<'_>> {

@@ -248,6 +248,32 @@ impl StaticWorld {
         static_world
     }
 
+    /// A copy in which only these actors are placed.
+    #[must_use]
+    pub fn with_only(&self, is_kept: impl Fn(ActorIx) -> bool) -> Self {
+        let placements = self.placements.iter();
+        let placements = placements.map(|(actor, own)| own.clone().filter(|_| is_kept(actor)));
+        let mut dependents = BTreeMap::clone(&self.dependents);
+        dependents.values_mut().for_each(|actors| actors.retain(|actor| is_kept(*actor)));
+        Self {
+            placements: TiVec::from_iter(placements).into(),
+            dependents: dependents.into(),
+            ..self.clone()
+        }
+    }
+
+    pub fn walls(&self, map: MapIx) -> &Walls {
+        &self.maps[map].walls
+    }
+
+    /// The markers that the doors of a map lead to, each with whether it is as much indoors.
+    pub fn exits(&self, map: MapIx) -> impl Iterator<Item = (MarkerIx, bool)> {
+        self.maps[map].doors.iter().filter_map(move |door| {
+            let beyond = self.markers[door.to]?.spot.map;
+            Some((door.to, self.maps[beyond].interior == self.maps[map].interior))
+        })
+    }
+
     pub fn program(&self) -> &Arc<Program> {
         &self.program
     }

@@ -1,14 +1,10 @@
-//! The output of `rehearse --json`. Its keys and values are a stable interface.
+//! A scene's object in the output of `rehearse --json`. Its keys and values are a stable interface.
 
 use greenroom_model::{FilePath, Kind, Symbol};
 use greenroom_rehearsal::rehearse::{Finding, FindingKind, RunEnding, Warning, WarningKind};
 use serde_json::{Map, Value, json};
 
-use super::SceneReport;
-
-pub fn of(all: &[SceneReport]) -> Value {
-    all.iter().map(scene).collect()
-}
+use super::scene::RehearsedScene;
 
 /// What a covered item is called. A dialogue action counts as a line.
 pub fn noun(item: &Symbol) -> &'static str {
@@ -19,7 +15,7 @@ fn bare(item: &Symbol) -> &str {
     item.split().1
 }
 
-fn scene(SceneReport { scene, report, files }: &SceneReport) -> Value {
+pub fn scene(RehearsedScene { scene, report, files }: &RehearsedScene) -> Value {
     let findings =
         report.findings.iter().enumerate().map(|(n, found)| finding(found, files.get(n)));
     let waits = report

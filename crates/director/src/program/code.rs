@@ -194,6 +194,16 @@ impl<'a> Linker<'a> {
 
     fn block(&self, statements: &[Statement], sites: &mut Dice) -> Box<[Instruction]> {
         let link = |statement: &Statement| match statement {
+            // The question is not asked. Its name and its arguments follow the answer.
+            Statement::Do(Command::SetAnswer, arguments)
+                if let [Term { meaning: TermKind::AskGame(function, own), .. }, answer] =
+                    &arguments[..] =>
+            {
+                let name = Expression::Constant(Value::Text(function.id.clone()));
+                let first = [self.expression(answer, sites), name];
+                let all = first.into_iter().chain(self.all(own, sites));
+                Instruction::Do(Command::SetAnswer, all.collect())
+            }
             Statement::Do(command, arguments) => {
                 Instruction::Do(*command, self.all(arguments, sites))
             }

@@ -178,6 +178,14 @@ impl Turn<'_> {
                 );
                 Effect::Done
             }
+            Command::SetAnswer => {
+                let [answer, Value::Text(name), values @ ..] = arguments.0 else {
+                    return Err(Arguments::mismatch());
+                };
+                let (values, answer) = (values.iter().map(portable).collect(), portable(answer));
+                self.state.answers.set(name.clone(), values, answer);
+                Effect::Done
+            }
             Command::Print => {
                 let [value] = arguments.0 else { return Err(Arguments::mismatch()) };
                 Effect::Event(Event::Print { value: portable(value) })

@@ -79,7 +79,10 @@ impl Turn<'_> {
         }
         let others = possible.take_while(|lines| head(lines).random_group == *group);
         let drawn = Vec::from_iter(std::iter::once(first).chain(others));
-        self.run_mut(key).counters.stream.dice().pick(&drawn).cloned()
+        let roll = self.run_mut(key).counters.stream.dice();
+        let (count, by_seed) = (drawn.len() as u64, (roll.fraction() * drawn.len() as f64) as u64);
+        let fixed = self.state.rolls.as_ref().map(|fixed| fixed.position(roll, count, by_seed));
+        drawn.get(fixed.unwrap_or(by_seed) as usize).cloned()
     }
 
     /// Lets the lines that a scene is speaking run out at once.

@@ -23,6 +23,8 @@ pub struct Manifest {
     pub variables: IndexMap<VariableId, Variable>,
     /// The variables that your game sets. Rehearse does not expect the project to set them.
     pub set_by_game: Vec<VariableId>,
+    /// The signals that your game sends. Rehearse sends them too, at any moment of a quest.
+    pub sent_by_game: Vec<String>,
     /// The questions and commands that your game adds to the language.
     pub functions: Vec<Function>,
     /// The settings of the simulation.

@@ -52,6 +52,8 @@ pub enum Expectation {
     Always(Condition),
     /// The condition is never true.
     Never(Condition),
+    /// When the take ends, the player can still make the condition true.
+    Possible(Condition),
 }
 
 impl Expectation {
@@ -60,7 +62,8 @@ impl Expectation {
             Self::At(_, condition)
             | Self::By(_, condition)
             | Self::Always(condition)
-            | Self::Never(condition) => condition,
+            | Self::Never(condition)
+            | Self::Possible(condition) => condition,
         }
     }
 }

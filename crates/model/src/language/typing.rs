@@ -128,6 +128,9 @@ impl Checker<'_> {
                     self.unknown_call(*name, CallKind::Command);
                     return None;
                 };
+                if let (Command::SetAnswer, [question, answer]) = (command, &arguments[..]) {
+                    return Some(self.set_answer(question, answer));
+                }
                 let signature = command.signature();
                 Some(Statement::Do(
                     command,
@@ -135,6 +138,15 @@ impl Checker<'_> {
                 ))
             }
         }
+    }
+
+    fn set_answer(&mut self, question: &Expression<'_>, answer: &Expression<'_>) -> Statement {
+        let (question, ty) = self.infer(question, Type::Any);
+        if ty != Type::Any && !matches!(question.meaning, TermKind::AskGame(..)) {
+            let message = "only one of your game's own questions can be given an answer";
+            self.fault(ProblemCode::InvalidType, question.span, message.to_owned());
+        }
+        Statement::Do(Command::SetAnswer, vec![question, self.expect(answer, ty)])
     }
 
     /// Checks a question. The project's own comes first, so that a later release cannot hide it.

@@ -261,6 +261,7 @@ vocabulary! {
     ThrowDecoy = throw_decoy(actor: Actor, place: Place) "The actor throws a can at that place."
     SetClock = set_clock(hour: Number) "Moves time forward to that hour, on the next day if need be."
     Signal = signal(name: Name, values: Rest) "Sends a signal to your game, with any values."
+    SetAnswer = set_answer(question: Any, answer: Any) "Makes one of your game's questions give this answer in place of its preview, as in `set_answer(has_item(player, 'key'), true)`."
     Print = print(value: Any) "Writes a value into the trace."
 }
 

@@ -3,11 +3,12 @@
 use greenroom_model::definitions::{Expectation, Take};
 use greenroom_model::ids::SceneId;
 use greenroom_model::units::Ticks;
-use greenroom_model::{Edit, FileKind, FilePath, Project, Symbol};
+use greenroom_model::{Edit, FilePath, Project, Symbol};
 
 use super::scene_rehearsal::SceneRehearsal;
 use crate::run::CueSource;
-use crate::{Explanation, Run, take_document};
+use crate::take_writing::take_file;
+use crate::{Explanation, Run};
 
 /// What went wrong in a finding.
 #[derive(Clone, Debug, PartialEq)]
@@ -67,17 +68,7 @@ impl Finding {
     /// The file for this finding's take, and the edit that writes it. There is no edit if the
     /// project has such a take already.
     pub fn save(&self, project: &Project) -> (FilePath, Option<Edit>) {
-        let plays_alike = |other: &Take| {
-            Take { name: self.take.name.clone(), note: self.take.note.clone(), ..other.clone() }
-                == self.take
-        };
-        let mut takes = project.files_of(FileKind::Take);
-        if let Some(file) =
-            takes.find(|file| file.definition::<Take>().is_some_and(|own| plays_alike(own)))
-        {
-            return (file.path().clone(), None);
-        }
-        let mut stem = match &self.kind {
+        let stem = match &self.kind {
             FindingKind::Stall { phase: Some(phase) } => {
                 format!("{}_stalls_in_{}", self.scene, phase.split().1)
             }
@@ -87,14 +78,7 @@ impl Finding {
             FindingKind::EndlessLoop { .. } => format!("{}_loops", self.scene),
             FindingKind::NeverBegins => format!("{}_never_begins", self.scene),
         };
-        // An id has at most 96 characters, and this one may need a number.
-        stem.truncate(88);
-        let ids = (1..).map(|n| if n == 1 { stem.clone() } else { format!("{stem}_{n}") });
-        let id = { ids }
-            .find(|id| project.file_with_id(FileKind::Take, id).is_none())
-            .unwrap_or_default();
-        let file = FilePath::new(FileKind::Take, &id);
-        (file.clone(), Some(Edit::Write { file, document: take_document(&self.take) }))
+        take_file(&self.take, &stem, project)
     }
 }
 

@@ -15,13 +15,13 @@ pub(super) fn id_of(actor: ActorIx, world: &World) -> Option<&str> {
     world.body(actor).map(|_| world.static_world().program().name_in_cues(actor))
 }
 
-pub(super) fn point(at: DVec2) -> String {
+pub(crate) fn point(at: DVec2) -> String {
     let at = at.clamp(DVec2::splat(-EXTENT), DVec2::splat(EXTENT));
     format!("point({}, {})", rounded(at.x), rounded(at.y))
 }
 
 /// A marker of a map, or else an actor on it.
-pub(super) fn landmark(map: MapIx, world: &World) -> Option<Place> {
+pub(crate) fn landmark(map: MapIx, world: &World) -> Option<Place> {
     let markers = world
         .static_world()
         .program()
@@ -57,7 +57,7 @@ pub(super) fn bring_player(to: Place, world: &World) -> Option<String> {
 
 /// A spot at `distance` that no wall hides, as near to `heading` as possible, or else a nearer
 /// spot.
-pub(super) fn open_spot(from: Spot, distance: f64, heading: Degrees, world: &World) -> Spot {
+pub(crate) fn open_spot(from: Spot, distance: f64, heading: Degrees, world: &World) -> Spot {
     const TURNS: [f64; 8] = [0., 45., -45., 90., -90., 135., -135., 180.];
     let spots = [1.0, 0.5, 0.25].into_iter().flat_map(|share| {
         TURNS.map(|turn| from.at + Degrees(heading.0 + turn).direction() * distance * share)
@@ -67,7 +67,7 @@ pub(super) fn open_spot(from: Spot, distance: f64, heading: Degrees, world: &Wor
 }
 
 /// A spot in a region of any shape, near its middle.
-pub(super) fn within(region: RegionIx, world: &World) -> Option<Spot> {
+pub(crate) fn within(region: RegionIx, world: &World) -> Option<Spot> {
     let (map, corners) = world.static_world().region(region)?;
     let centre = corners.iter().sum::<DVec2>() / corners.len() as f64;
     // Each polygon has a corner whose triangle with its neighbours lies inside it.

@@ -74,6 +74,16 @@ impl Walls {
         Self { sides: RTree::bulk_load(sides), barriers: OnceLock::new() }
     }
 
+    /// These walls, and a low wall round each polygon.
+    #[must_use]
+    pub fn with_polygons(&self, polygons: &[Vec<DVec2>]) -> Self {
+        let mut sides = Vec::from_iter(self.sides.iter().cloned());
+        for segment in polygons.iter().flat_map(|corners| Segment::chain(corners, true)) {
+            sides.push(Side { number: sides.len() as u32, segment, low: true });
+        }
+        Self { sides: RTree::bulk_load(sides), barriers: OnceLock::new() }
+    }
+
     fn near(&self, line: Segment) -> impl Iterator<Item = &Side> {
         self.sides.locate_with_selection_function(Along(line))
     }

@@ -1,0 +1,148 @@
+//! Prints the report on a quest, as text or as JSON. The JSON's keys and values are a stable interface.
+
+use greenroom_model::ids::QuestId;
+use greenroom_model::{FileKind, FilePath, Kind};
+use greenroom_rehearsal::quest::{
+    Playthrough, QuestFinding, QuestFindingKind, QuestReport, QuestWarningKind,
+};
+use serde_json::{Value, json};
+
+use crate::cli::problems::counted;
+
+/// The kinds of item that a report lists as never reached, each with its key in the JSON.
+const UNREACHED: [(Kind, &str); 4] = [
+    (Kind::Stage, "stages"),
+    (Kind::File(FileKind::Scene), "scenes"),
+    (Kind::Option, "options"),
+    (Kind::Line, "lines"),
+];
+
+/// A quest's report, and the file of each finding if they are saved.
+pub struct RehearsedQuest {
+    pub quest: QuestId,
+    pub report: QuestReport,
+    pub files: Vec<FilePath>,
+}
+
+impl RehearsedQuest {
+    pub fn lines(&self) -> Vec<String> {
+        let Self { quest, report, files } = self;
+        let status = match (report.findings.is_empty(), report.is_exhaustive()) {
+            (false, _) => "FAIL",
+            (true, true) => "pass",
+            (true, false) => "open",
+        };
+        let extent =
+            if report.is_exhaustive() { "explored in full" } else { "not explored in full" };
+        let mut head =
+            format!("{status} quest {quest}: {}, {extent}", counted(report.states, "state"));
+        if !report.findings.is_empty() {
+            head += &format!(", {}", counted(report.findings.len(), "finding"));
+        }
+        let mut lines = Vec::new();
+        if report.is_sound() && !report.endings.is_empty() {
+            lines.push("Every ending can be reached, and whatever the player does, the quest can still be finished.".to_owned());
+        }
+        for (position, finding) in report.findings.iter().enumerate() {
+            lines.push(format!("{} {}", finding.title, finding.advice));
+            let steps = Some(&finding.playthrough).filter(|own| !own.steps.is_empty());
+            lines.extend(steps.map(|own| format!("  To get there: {}", sentence(own))));
+            let reasons = finding.why.reasons.iter().map(ToString::to_string);
+            lines.extend(
+                reasons.flat_map(|why| Vec::from_iter(why.lines().map(|it| format!("  {it}")))),
+            );
+            lines.extend(files.get(position).map(|file| format!("  Saved as {file}")));
+        }
+        lines.extend(report.warnings.iter().map(|warning| format!("Warning: {}", warning.message)));
+        for ending in &report.endings {
+            lines.push(ending.title.clone());
+            lines.push(format!("  To get there: {}", sentence(&ending.playthrough)));
+        }
+        let unreached = UNREACHED.iter().flat_map(|(kind, _)| {
+            report.unreached(*kind).map(|item| match item.kind {
+                Kind::Stage => format!("stage {}", item.split().1),
+                _ => format!("{} `{}`", kind.noun(), item.id),
+            })
+        });
+        let unreached = Vec::from_iter(unreached);
+        lines.extend(
+            (!unreached.is_empty()).then(|| format!("Never reached: {}", unreached.join(", "))),
+        );
+        [head].into_iter().chain(lines.iter().map(|line| format!("     {line}"))).collect()
+    }
+
+    pub fn json(&self) -> Value {
+        let Self { quest, report, files } = self;
+        let endings = report.endings.iter().map(|ending| {
+            let Playthrough { take, at, steps, .. } = &ending.playthrough;
+            json!({
+                "stage": ending.stage,
+                "cues": take.cues,
+                "t": at.seconds(),
+                "seed": take.seed,
+                "clock": take.clock,
+                "steps": steps,
+            })
+        });
+        let findings =
+            report.findings.iter().enumerate().map(|(n, own)| finding(own, files.get(n)));
+        let warnings = report.warnings.iter().map(|warning| {
+            let kind = match warning.kind {
+                QuestWarningKind::Limit => "limit",
+                QuestWarningKind::NeverStarts => "never_starts",
+            };
+            json!({"kind": kind, "message": warning.message})
+        });
+        let unreached = UNREACHED.map(|(kind, key)| {
+            let ids = report.unreached(kind).map(|item| match item.split().1.parse::<u32>() {
+                Ok(number) if kind == Kind::Stage => json!(number),
+                _ => json!(item.id),
+            });
+            (key, Value::from_iter(ids))
+        });
+        json!({
+            "quest": quest,
+            "states": report.states,
+            "endings_reached": Value::from_iter(endings),
+            "findings": Value::from_iter(findings),
+            "warnings": Value::from_iter(warnings),
+            "unreached": Value::from_iter(unreached),
+            "exhaustive": report.is_exhaustive(),
+        })
+    }
+}
+
+fn sentence(playthrough: &Playthrough) -> String {
+    match playthrough.steps.is_empty() {
+        true => "The player only waits.".to_owned(),
+        false => {
+            format!("{}.", playthrough.steps.join(". ")).replace(".”.", ".”").replace("?”.", "?”")
+        }
+    }
+}
+
+fn finding(finding: &QuestFinding, file: Option<&FilePath>) -> Value {
+    let explained = format!("{} {}", finding.title, finding.advice);
+    let (kind, stage, message) = match &finding.kind {
+        QuestFindingKind::DeadEnd => ("dead_end", None, &explained),
+        QuestFindingKind::UnreachableEnding { stage } => {
+            ("unreachable_ending", Some(stage), &explained)
+        }
+        QuestFindingKind::Error { message } => ("error", None, message),
+    };
+    let Playthrough { take, at, steps, .. } = &finding.playthrough;
+    json!({
+        "kind": kind,
+        "phase": null,
+        "stage": stage,
+        "message": message,
+        "t": at.seconds(),
+        "seed": take.seed,
+        "clock": take.clock,
+        "cues": take.cues,
+        "steps": steps,
+        "why": finding.why.to_string(),
+        "fix": finding.advice,
+        "file": file.map(FilePath::as_str),
+    })
+}
