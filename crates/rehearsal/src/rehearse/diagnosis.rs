@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 use greenroom_director::handles::SceneIx;
 use greenroom_director::{ConditionResult, Evaluation, Reason, SceneReport, SceneState};
 use greenroom_model::FileKind;
-use greenroom_model::language::{Operator, Term, TermKind};
+use greenroom_model::language::{Operator, Question, Term, TermKind};
 use greenroom_model::units::Ticks;
 
 use super::holdup::{Holdup, Outcome, PlayedPhases, StuckScene};
@@ -14,6 +14,7 @@ use super::relevance::Relevance;
 use super::remedy::{Remedy, SHORT_WAIT};
 use super::survey::Survey;
 use crate::picking::Picker;
+use crate::terms::asks;
 use crate::{Run, previews};
 
 /// Why a scene makes no progress.
@@ -47,9 +48,10 @@ pub(super) fn diagnose(
     let helpers = scenes[1..].iter().map(|it| it.report);
     let helpers = helpers.filter(|it| relevance.includes_scene(*it, run)).map(|it| it.scene());
     let played = PlayedPhases::of(&BTreeSet::from_iter(helpers), run);
+    let needs_a_death = waits_for_a_death(run, own);
     let outcome = |trial: &Run| match trial.simulation().report(scene) {
         Some(now) if now.state().is_active() && played.is_exceeded(trial) => Outcome::GoesOn,
-        Some(now) => outcome(own, now),
+        Some(now) => outcome(own, now, needs_a_death),
         None => Outcome::Unchanged,
     };
     let holdup =
@@ -76,13 +78,11 @@ pub(super) fn diagnose(
     }
 }
 
-fn outcome(before: SceneReport<'_>, now: SceneReport<'_>) -> Outcome {
+fn outcome(before: SceneReport<'_>, now: SceneReport<'_>, needs_a_death: bool) -> Outcome {
     let has_gone_on = match now.state() {
         SceneState::Ended(end) => match end.reason {
             Reason::PlayerLeft => return Outcome::BreaksOff,
-            Reason::Death if now.ending().is_some_and(|test| test.reading.is_true()) => {
-                return Outcome::BreaksOff;
-            }
+            Reason::Death if needs_a_death => return Outcome::BreaksOff,
             // These do not show that the scene was waiting for the remedy.
             Reason::Death
             | Reason::Combat
@@ -125,7 +125,7 @@ pub(super) fn blocker<'a>(
 
 /// The share of a condition that has the `wanted` value, from 0 to 1. A part that `is_free` counts
 /// as met.
-fn share(term: &Term, reading: &Evaluation, wanted: bool, is_free: fn(&Term) -> bool) -> f64 {
+fn share(term: &Term, reading: &Evaluation, wanted: bool, is_free: fn(&Term, bool) -> bool) -> f64 {
     let parts = |wanted| {
         let parts = term.parts().iter().zip(&reading.parts);
         parts.map(move |(term, reading)| share(term, reading, wanted, is_free))
@@ -136,20 +136,27 @@ fn share(term: &Term, reading: &Evaluation, wanted: bool, is_free: fn(&Term) -> 
             parts(wanted).sum::<f64>() / 2.0
         }
         (TermKind::Binary(Operator::And | Operator::Or, _), _) => parts(wanted).fold(0.0, f64::max),
-        _ => f64::from(reading.is_true() == wanted || is_free(term)),
+        _ => f64::from(reading.is_true() == wanted || is_free(term, wanted)),
     }
 }
 
 /// The share of the scene's blocking condition that is met.
 fn share_met(run: &Run, report: SceneReport<'_>) -> f64 {
     let blocker = blocker(run, report);
-    blocker.map_or(0.0, |(term, test, wanted)| share(term, &test.reading, wanted, |_| false))
+    blocker.map_or(0.0, |(term, test, wanted)| share(term, &test.reading, wanted, |_, _| false))
+}
+
+/// Whether deaths alone would meet the scene's blocking condition.
+fn waits_for_a_death(run: &Run, report: SceneReport<'_>) -> bool {
+    let is_a_death = |part: &Term, wanted| wanted && asks(part, Question::Dead);
+    blocker(run, report)
+        .is_some_and(|(term, test, wanted)| share(term, &test.reading, wanted, is_a_death) >= 1.0)
 }
 
 /// Describes the wait, if other answers to the game's own questions would be enough to end it.
 fn wait_for_game(run: &Run, report: SceneReport<'_>) -> Option<Remedy> {
     let (term, test, wanted) = blocker(run, report)?;
-    let asks_game = |part: &Term| !previews::questions_in(part).is_empty();
+    let asks_game = |part: &Term, _| !previews::questions_in(part).is_empty();
     let question = &test.source[previews::questions_in(term).first()?.span.range()];
     (share(term, &test.reading, wanted, asks_game) >= 1.0)
         .then(|| Remedy::new(String::new(), format!("the game's answer to {question}")))

@@ -81,8 +81,12 @@ impl<'a> Cut<'a> {
                 |entry| matches!(&entry.event, Event::PhaseEnded { scene, .. } if **scene == *id),
             );
             let options = phase.choice().map_or(&[][..], |choice| choice.options);
-            let picked =
-                options.iter().find(|it| report.picked().is_some_and(|id| **id == *it.id.as_str()));
+            let picked = trace[start..].iter().find_map(|entry| match &entry.event {
+                Event::Chosen { scene, option, .. } if **scene == *id => {
+                    options.iter().find(|own| *own.id.as_str() == **option)
+                }
+                _ => None,
+            });
             let way = picked.and_then(|option| option.next.as_ref()).unwrap_or(&phase.next);
             if !is_complete {
                 let lines = phase.actions.iter().filter_map(Action::speech);
@@ -150,7 +154,12 @@ fn causes(reason: Reason) -> &'static [Command] {
 
 /// Whether the scene was ended by its own commands, by a trigger that it set off, or by the very
 /// thing that it waited for.
-fn is_its_own_doing(trial: &Trial, reason: Reason, rehearsal: &SceneRehearsal<'_>) -> bool {
+fn is_its_own_doing(
+    trial: &Trial,
+    cut: &Cut<'_>,
+    reason: Reason,
+    rehearsal: &SceneRehearsal<'_>,
+) -> bool {
     let (project, trace) = (rehearsal.survey.project, trial.run.trace());
     let ends_it = |effects: Effects| effects.commands.iter().any(|it| causes(reason).contains(it));
     let has_fired = |written: &WrittenTrigger<'_>| {
@@ -162,10 +171,8 @@ fn is_its_own_doing(trial: &Trial, reason: Reason, rehearsal: &SceneRehearsal<'_
     }
     // Giving way to another scene is what `interruptible` and `force_scene` are for.
     let mut fired = WrittenTrigger::all(project).filter(has_fired);
-    let has_waited = rehearsal.waits.iter().any(|(place, _)| {
-        let report = trial.run.simulation().report(rehearsal.scene);
-        place.phase.as_ref() == report.and_then(|it| it.live_phase())
-    });
+    let phase = cut.phase.map(|phase| phase.id.as_str());
+    let has_waited = rehearsal.waits.iter().any(|(place, _)| place.phase.as_deref() == phase);
     reason != Reason::Interrupted
         && (has_waited
             || fired.any(|it| ends_it(Effects::of(it.run(), project).with_what_starts(project))))
@@ -221,7 +228,7 @@ pub(super) fn findings(
         }
         let is_known = |it: &Warning| it.kind == WarningKind::EndsEarly && it.subject == subject;
         if (for_good.is_none() && !cut.rejoins)
-            || !is_its_own_doing(&trial, cause.reason, rehearsal)
+            || !is_its_own_doing(&trial, &cut, cause.reason, rehearsal)
         {
             if !warnings.iter().any(is_known) {
                 let message = format!(

@@ -88,7 +88,8 @@ impl<'a> PlayerMoves<'a> {
         {
             let depends = self.depends_on_player(actor);
             if let Some((&Package::Escort { to, .. }, _)) = body.package().filter(|_| depends) {
-                remedies.extend(self.come_to(to));
+                // An escort who was drawn away must first make up the lost ground.
+                remedies.extend(self.come_to(to).map(Remedy::slow));
             }
             if is_left {
                 remedies.extend(self.go(Place::Actor(actor), "come back"));

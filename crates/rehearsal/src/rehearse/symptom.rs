@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use greenroom_director::{SceneReport, SceneState, StopCause};
 use greenroom_model::definitions::Expectation;
-use greenroom_model::language::Question;
+use greenroom_model::language::{Operator, Question, Term, TermKind};
 use greenroom_model::units::{Seconds, Ticks};
 use greenroom_model::{FileKind, Kind, Symbol};
 use rayon::prelude::*;
@@ -95,11 +95,22 @@ impl Symptom {
 fn misses_a_death(trial: &Trial, report: SceneReport<'_>, rehearsal: &SceneRehearsal<'_>) -> bool {
     let (here, project) = (WaitPoint::of(report), trial.run.project());
     let names_a_death = blocker(&trial.run, report)
-        .is_some_and(|(term, ..)| asks(&previews::expanded(term, project), Question::Dead));
+        .is_some_and(|(term, _, wanted)| wants_a_death(&previews::expanded(term, project), wanted));
     let needs_a_kill =
         rehearsal.waits.iter().any(|(place, remedy)| *place == here && !remedy.victims.is_empty());
     (names_a_death || needs_a_kill)
         && trial.plan.disturbances.iter().any(|it| matches!(it.what, Disturbance::Disable(_)))
+}
+
+/// Whether a death could help to give a condition the `wanted` value.
+fn wants_a_death(term: &Term, wanted: bool) -> bool {
+    match &term.meaning {
+        TermKind::Not(inner) => wants_a_death(inner, !wanted),
+        TermKind::Binary(Operator::And | Operator::Or, sides) => {
+            sides.iter().any(|side| wants_a_death(side, wanted))
+        }
+        _ => wanted && asks(term, Question::Dead),
+    }
 }
 
 /// A symptom, and a plan that causes it.

@@ -243,11 +243,7 @@ fn play_from_here_simulates_its_way_and_says_when_it_had_to_force_it() {
         ("rich", 2.0, Some("`n = 10` at 0:00.00.")),
         ("mourn", 2.0, Some("`jump_to(s.mourn)` at 0:02.00.")),
         ("stuck", 3.05, Some("`teleport(player, field.east)` at 0:03.05.")),
-        (
-            "beyond",
-            3.1,
-            Some("`teleport(player, field.east)` at 0:03.05, `jump_to(s.beyond)` at 0:03.10."),
-        ),
+        ("beyond", 4.1, Some("`teleport(player, field.east)` at 0:03.05, `kill(cat)` at 0:04.10.")),
     ] {
         let RunAtPhase { rewindable, forced: notice } = arrive(phase).unwrap().unwrap();
         let how = notice.as_deref().map(|notice| notice.split_once("forced with ").unwrap().1);
