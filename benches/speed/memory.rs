@@ -4,11 +4,16 @@
 #[expect(dead_code, reason = "the other rows use the rest")]
 mod common;
 mod crowd;
+mod quests;
 mod rewind;
 #[expect(dead_code, reason = "the other rows use the rest")]
 mod table;
 mod town;
 
 fn main() -> common::Outcome<()> {
-    common::report(&[("crowd", crowd::measure), ("rewind", rewind::measure)])
+    common::report(&[
+        ("crowd", crowd::measure),
+        ("rewind", rewind::measure),
+        ("quests", quests::measure),
+    ])
 }

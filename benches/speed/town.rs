@@ -138,7 +138,7 @@ pub fn project_with_triggers(unshrunk: usize) -> Project {
     project_of(files)
 }
 
-fn project_of(files: Files) -> Project {
+pub fn project_of(files: Files) -> Project {
     let file = |(path, text): (String, String)| {
         (FilePath::parse(&path).expect("a path"), Content::from(text.as_str()))
     };
