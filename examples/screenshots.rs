@@ -23,6 +23,7 @@ fn main() {
     timeline();
     writing();
     rehearsal();
+    dead_end();
     stealth();
     village();
     road();
@@ -145,6 +146,17 @@ fn rehearsal() {
         designer.settle();
     }
     shoot(&mut designer, "rehearsal");
+}
+
+/// The side quest as it would be if it forgot about Yara's death once the ring is found.
+fn dead_end() {
+    let mut designer = Designer::with_the_demo();
+    designer.go_to("Yara is gone");
+    designer.fill_in("Only if", "stage(keepsake) < 20");
+    designer.click("Rehearse the quest");
+    designer.wait_until(|designer| designer.sees_part("Play: If Yara dies"));
+    designer.click("Show the whole graph");
+    shoot(&mut designer, "dead_end");
 }
 
 fn stealth() {

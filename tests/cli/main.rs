@@ -20,6 +20,7 @@ mod manual_sessions;
 mod play;
 mod recordings;
 mod rehearse;
+mod rehearse_quests;
 mod rules;
 mod set;
 mod sheets;

@@ -35,7 +35,7 @@ fn a_choice_is_added_and_its_options_are_typed_one_after_another() {
         designer.enter(option);
     }
     designer.press(Key::Escape);
-    let options = r#"Option(id: "yes", text: "Yes, please."), Option(id: "no", text: "No."), Option(id: "maybe_later", text: "Maybe later.")"#;
+    let options = r#"Option(id: "yes_please", text: "Yes, please."), Option(id: "no", text: "No."), Option(id: "maybe_later", text: "Maybe later.")"#;
     designer.check_holds(SUPPER, &format!(r#"role: "guest", options: [{options}]"#));
     designer.right_click("Option No.");
     designer.click("Go to a new phase");

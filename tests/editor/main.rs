@@ -38,6 +38,7 @@ mod popups;
 mod quest_flow;
 mod recovery;
 mod rehearsing;
+mod rehearsing_quests;
 mod reloading;
 mod reviewing;
 mod rewinding;

@@ -8,6 +8,7 @@ mod nodes;
 mod scenes;
 mod stacks;
 mod trail;
+mod verdicts;
 mod waits;
 
 use std::collections::{HashMap, HashSet};
@@ -19,6 +20,7 @@ use greenroom_model::{Address, FileKind, FilePath, Problem, Project};
 pub use layout::{FlowLayout, Place, Route, Spacing};
 use members::Members;
 pub use trail::{Trail, Visit};
+pub use verdicts::Verdict;
 
 /// What a node of a flow graph stands for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,21 +1,13 @@
 //! Prints the report on a quest, as text or as JSON. The JSON's keys and values are a stable interface.
 
 use greenroom_model::ids::QuestId;
-use greenroom_model::{FileKind, FilePath, Kind};
+use greenroom_model::{FilePath, Kind};
 use greenroom_rehearsal::quest::{
     Playthrough, QuestFinding, QuestFindingKind, QuestReport, QuestWarningKind,
 };
 use serde_json::{Value, json};
 
 use crate::cli::problems::counted;
-
-/// The kinds of item that a report lists as never reached, each with its key in the JSON.
-const UNREACHED: [(Kind, &str); 4] = [
-    (Kind::Stage, "stages"),
-    (Kind::File(FileKind::Scene), "scenes"),
-    (Kind::Option, "options"),
-    (Kind::Line, "lines"),
-];
 
 /// A quest's report, and the file of each finding if they are saved.
 pub struct RehearsedQuest {
@@ -39,10 +31,7 @@ impl RehearsedQuest {
         if !report.findings.is_empty() {
             head += &format!(", {}", counted(report.findings.len(), "finding"));
         }
-        let mut lines = Vec::new();
-        if report.is_sound() && !report.endings.is_empty() {
-            lines.push("Every ending can be reached, and whatever the player does, the quest can still be finished.".to_owned());
-        }
+        let mut lines = Vec::from_iter(report.assurance().map(str::to_owned));
         for (position, finding) in report.findings.iter().enumerate() {
             lines.push(format!("{} {}", finding.title, finding.advice));
             let steps = Some(&finding.playthrough).filter(|own| !own.steps.is_empty());
@@ -58,7 +47,7 @@ impl RehearsedQuest {
             lines.push(ending.title.clone());
             lines.push(format!("  To get there: {}", sentence(&ending.playthrough)));
         }
-        let unreached = UNREACHED.iter().flat_map(|(kind, _)| {
+        let unreached = QuestReport::LISTED_KINDS.iter().flat_map(|kind| {
             report.unreached(*kind).map(|item| match item.kind {
                 Kind::Stage => format!("stage {}", item.split().1),
                 _ => format!("{} `{}`", kind.noun(), item.id),
@@ -93,12 +82,12 @@ impl RehearsedQuest {
             };
             json!({"kind": kind, "message": warning.message})
         });
-        let unreached = UNREACHED.map(|(kind, key)| {
+        let unreached = QuestReport::LISTED_KINDS.map(|kind| {
             let ids = report.unreached(kind).map(|item| match item.split().1.parse::<u32>() {
                 Ok(number) if kind == Kind::Stage => json!(number),
                 _ => json!(item.id),
             });
-            (key, Value::from_iter(ids))
+            (format!("{}s", kind.noun()), Value::from_iter(ids))
         });
         json!({
             "quest": quest,

@@ -5,6 +5,7 @@ use egui::Context;
 use super::Editor;
 use crate::editor::notice::Notice;
 use crate::editor::pane::Pane;
+use crate::editor::state::playback::RunSource;
 use crate::editor::state::request::{FocusRequest, Request};
 
 impl Editor {
@@ -34,7 +35,7 @@ impl Editor {
 
             Request::Play(source) => session.play(source),
             Request::PlayTo(take, tick) => {
-                session.transport.play_to(ctx, session.store.project(), take, tick)
+                session.transport.play_to(ctx, session.store.project(), RunSource::Take(take), tick)
             }
             Request::StartDemoExample(example) => session.start_demo_example(example),
             Request::Seek(tick) => session.transport.seek(|_| tick),
@@ -59,6 +60,9 @@ impl Editor {
             Request::Expect(event) => session.add_expectation(event),
             Request::OpenFinding(finding) => session.open_finding(ctx, &finding),
             Request::ToggleBreakpoint(point) => session.toggle_breakpoint(point),
+            Request::PlayThrough(playthrough) => session.play_through(ctx, *playthrough),
+            Request::SavePlaythrough(playthrough) => session.save_playthrough(&playthrough),
+            Request::RehearseQuest(quest) => session.rehearse_quest(ctx, &quest),
             Request::ToggleCoverage => session.analyses.rehearsals.hides_coverage ^= true,
             Request::Begin(work) => session.start_work(ctx, work),
             Request::Cancel(work) => session.analyses.cancel(&work),

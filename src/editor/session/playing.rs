@@ -40,7 +40,7 @@ impl Session {
         match Job::finish(&mut self.transport.seek_job) {
             Poll::Ready(Some(Ok((source, RunAtPhase { rewindable, forced })))) => {
                 // A take opens paused, and a run from a phase plays on.
-                let plays_on = source.take().is_none();
+                let plays_on = matches!(source, RunSource::Scene(_));
                 let is_a_conversation = rewindable.run().previews_a_choice()
                     || self.workspace.dock.is_in_front(&Pane::Conversation);
                 let playback = self.start_playback(source, rewindable);

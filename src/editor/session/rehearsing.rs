@@ -6,12 +6,15 @@ use greenroom_model::document::Value;
 use greenroom_model::{Address, Edit, FileKind, FilePath, Kind, Symbol, ids};
 use greenroom_ops as ops;
 use greenroom_ops::ChangeSet;
+use greenroom_rehearsal::quest::Playthrough;
 use greenroom_rehearsal::rehearse::{Finding, RehearsalConfig};
 use greenroom_rehearsal::{Breakpoint, take_document};
 
 use super::Session;
 use crate::editor::notice::Notice;
 use crate::editor::pane::Pane;
+use crate::editor::state::playback::RunSource;
+use crate::editor::state::rehearsals::RehearsalPlan;
 use crate::editor::state::request::Work;
 
 impl Session {
@@ -25,7 +28,7 @@ impl Session {
         {
             self.reveal(&address);
         }
-        self.transport.play_to(ctx, self.store.project(), take, finding.at);
+        self.transport.play_to(ctx, self.store.project(), RunSource::Take(take), finding.at);
     }
 
     /// The selected phase, action, line or option of a scene.
@@ -57,28 +60,48 @@ impl Session {
         }
     }
 
-    /// Rehearses the selected take's set-up, or else the current scene, or else every scene.
+    /// Rehearses the selected take's set-up, the selected quest, the current scene, or everything.
     pub fn rehearse(&mut self, ctx: &Context) {
-        let file = self.workspace.selection.file().and_then(|file| self.project().file(file));
+        let (selected, seed) = (self.workspace.selection.file().cloned(), self.transport.seed);
+        let file = selected.as_ref().and_then(|file| self.project().file(file));
         let take = file.and_then(|file| file.definition::<Take>()).map(|take| (**take).clone());
-        let scene = self
-            .workspace
-            .current_scene()
-            .filter(|_| take.is_none())
-            .map(|scene| scene.id().into());
-        let config = RehearsalConfig {
-            scene,
-            take,
-            seed: self.transport.seed,
-            ..RehearsalConfig::default()
+        let scene = self.workspace.current_scene().filter(|_| take.is_none());
+        let plan = match selected.filter(|file| file.kind() == FileKind::Quest) {
+            Some(quest) => RehearsalPlan::of_quest(&quest, seed),
+            None if take.is_none() && scene.is_none() => RehearsalPlan::everything(seed),
+            None => {
+                let scene = scene.map(|scene| scene.id().into());
+                let scenes = Some(RehearsalConfig { scene, take, seed, runs: None });
+                RehearsalPlan { scenes, quests: None }
+            }
         };
-        self.start_work(ctx, Work::Rehearsal(config.into()));
+        self.start_work(ctx, Work::Rehearsal(plan.into()));
+    }
+
+    pub fn rehearse_quest(&mut self, ctx: &Context, quest: &FilePath) {
+        let plan = RehearsalPlan::of_quest(quest, self.transport.seed);
+        self.start_work(ctx, Work::Rehearsal(plan.into()));
+    }
+
+    pub fn play_through(&mut self, ctx: &Context, playthrough: Playthrough) {
+        let source = RunSource::Playthrough(playthrough.take.into());
+        self.transport.play_to(ctx, self.store.project(), source, playthrough.at);
+    }
+
+    pub fn save_playthrough(&mut self, playthrough: &Playthrough) {
+        let (file, edit) = playthrough.save(self.project());
+        let words = match edit {
+            Some(_) => format!("Added {file} to the project"),
+            None => format!("The project has this take already, as {file}"),
+        };
+        self.apply(ChangeSet::new("Save a playthrough as a take", edit.into_iter().collect()));
+        self.notice = Some(Notice::Done(words));
     }
 
     pub fn start_work(&mut self, ctx: &Context, work: Work) {
         match work {
-            Work::Rehearsal(config) => {
-                self.analyses.rehearsals.begin(ctx, self.store.project(), *config);
+            Work::Rehearsal(plan) => {
+                self.analyses.rehearsals.begin(ctx, self.store.project(), *plan);
                 self.workspace.dock.show(Pane::Rehearsal);
             }
             Work::Comparison => self.analyses.changes.compare_behaviour(ctx, self.store.project()),

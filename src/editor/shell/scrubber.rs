@@ -52,7 +52,11 @@ fn state(ui: &Ui, session: &Session) -> Option<(String, bool)> {
         RunSource::Scene(id) => project.file_with_id(FileKind::Scene, id.as_str()),
         source => source.take().and_then(|take| project.file(take)),
     };
-    let name = file.map_or_else(|| "The world".to_owned(), |file| file.name());
+    let name = match &playback.source {
+        RunSource::Playthrough(take) => take.name.clone(),
+        _ => file.map(|file| file.name()),
+    };
+    let name = name.unwrap_or_else(|| "The world".to_owned());
     Some(match (playback.catching_up(), &playback.stopped_at) {
         (Some(fraction), _) => {
             (format!("Replaying with your change: {:.0}%", fraction * 100.0), false)

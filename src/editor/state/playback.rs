@@ -38,6 +38,8 @@ pub enum RunSource {
     Take(FilePath),
     /// A take that goes on after its end, for the designer to play in.
     DemoExample(FilePath),
+    /// A take that Rehearse has written, and that is in no file.
+    Playthrough(Box<Take>),
     World,
 }
 
@@ -97,6 +99,7 @@ impl RunSource {
                 setup.options.preview = Some(scene.clone());
                 Run::new(project, setup)?
             }
+            Self::Playthrough(take) => Run::of_take(project, take)?,
             Self::World => Run::new(project, setup)?,
         };
         Ok(RewindableRun::new(run))

@@ -7,7 +7,8 @@ use greenroom_files::VoiceImport;
 use greenroom_model::units::{Ticks, TimeOfDay};
 use greenroom_model::{Address, FileKind, FilePath};
 use greenroom_ops::{ChangeSet, Selection};
-use greenroom_rehearsal::rehearse::{Finding, RehearsalConfig};
+use greenroom_rehearsal::quest::Playthrough;
+use greenroom_rehearsal::rehearse::Finding;
 use greenroom_rehearsal::{Breakpoint, PlayerInput};
 
 use crate::editor::command::Command;
@@ -15,6 +16,7 @@ use crate::editor::state::cutscene_player::CutsceneControl;
 use crate::editor::state::demo_examples::DemoExample;
 use crate::editor::state::overlays::Overlay;
 use crate::editor::state::playback::RunSource;
+use crate::editor::state::rehearsals::RehearsalPlan;
 
 /// Something that a panel, a bar or a key asks the editor to do.
 #[derive(Clone, Debug)]
@@ -34,6 +36,9 @@ pub enum Request {
     /// Plays a take up to a tick, and waits there.
     PlayTo(FilePath, Ticks),
     OpenFinding(Box<Finding>),
+    PlayThrough(Box<Playthrough>),
+    SavePlaythrough(Box<Playthrough>),
+    RehearseQuest(FilePath),
     /// Adds the run's event at this position to what its take expects.
     Expect(usize),
     ToggleBreakpoint(Breakpoint),
@@ -91,7 +96,7 @@ pub enum Request {
 /// Long work, which the user begins and may cancel.
 #[derive(Clone, Debug)]
 pub enum Work {
-    Rehearsal(Box<RehearsalConfig>),
+    Rehearsal(Box<RehearsalPlan>),
     /// The comparison of what plays differently since the last commit.
     Comparison,
 }

@@ -97,9 +97,9 @@ impl Transport {
         }));
     }
 
-    pub fn play_to(&mut self, ctx: &Context, project: &Project, take: FilePath, tick: Ticks) {
-        let (project, setup, source) =
-            (project.clone(), self.setup(project), RunSource::Take(take));
+    /// Plays a run up to a tick, and shows it there.
+    pub fn play_to(&mut self, ctx: &Context, project: &Project, source: RunSource, tick: Ticks) {
+        let (project, setup) = (project.clone(), self.setup(project));
         self.seek_job = Some(Job::start(ctx, move |progress| {
             let mut rewindable = match source.rewindable(&project, setup) {
                 Ok(rewindable) => rewindable,

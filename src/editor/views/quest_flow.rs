@@ -10,6 +10,7 @@ mod nodes;
 mod picture;
 mod rows;
 mod toolbar;
+mod verdicts;
 
 use egui::{Id, Pos2, Rect, Sense, Ui, UiBuilder, Vec2, vec2};
 use greenroom_model::{Address, FilePath};
@@ -21,6 +22,7 @@ use crate::editor::theme::size;
 use crate::editor::widgets::{self, Drag};
 use camera::Camera;
 use picture::Picture;
+use verdicts::Verdicts;
 
 const EMPTY: &str = "This quest has nothing in it yet. Add a trigger to say what sets it off, a \
     scene for the trigger to start, and a stage for each step of the story. Then drag from one to \
@@ -63,6 +65,7 @@ struct Canvas<'a> {
     picture: &'a Picture,
     camera: Camera,
     trail: Option<&'a Trail>,
+    verdicts: Option<Verdicts<'a>>,
     /// The nodes that are selected, or that stand for something that is.
     selected: &'a [usize],
 }
@@ -131,7 +134,9 @@ impl QuestFlow {
         }
 
         let (id, trail) = (ui.id().with("flow"), trail.as_ref());
-        let canvas = Canvas { id, quest, picture, camera: *camera, trail, selected: &selected };
+        let verdicts = Verdicts::of(panel, quest, &picture.graph);
+        let canvas =
+            Canvas { id, quest, picture, camera: *camera, trail, verdicts, selected: &selected };
         if let Some(node) = to_focus.and_then(|own| picture.graph.position(&own)) {
             ui.memory_mut(|memory| memory.request_focus(canvas.id_of(node)));
         }

@@ -9,8 +9,8 @@ use crate::layout::Style;
 use crate::tree::{Comment, Gap, Part, Tree};
 use crate::{Document, Node, NodeKind, Path};
 
-/// The field whose list is a set of texts.
-const SET_FIELD: &str = "set_by_game";
+/// The fields whose lists are sets of texts.
+const SET_FIELDS: [&str; 2] = ["set_by_game", "sent_by_game"];
 /// The field whose list holds tuples that each begin with a name.
 const NAMED_TUPLES_FIELD: &str = "params";
 
@@ -98,7 +98,13 @@ impl<'t> Merger<'t, '_, '_> {
         match first.kind() {
             Some(NodeKind::Record | NodeKind::Map) => true,
             Some(NodeKind::List) if entries.clone().any(|entry| entry.item_key().is_some()) => true,
-            Some(NodeKind::List) if first.node.is_some_and(|list| list.key() == SET_FIELD) => true,
+            Some(NodeKind::List)
+                if first
+                    .node
+                    .is_some_and(|list| SET_FIELDS.iter().any(|field| list.key() == *field)) =>
+            {
+                true
+            }
             Some(NodeKind::List) => {
                 let is_named = |entry: Node<'_>| {
                     let is_compound = matches!(entry.kind(), NodeKind::Record | NodeKind::Tuple);

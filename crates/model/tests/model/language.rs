@@ -97,7 +97,17 @@ fn every_question_and_command_is_understood() {
         }
     }
     assert_eq!(QUESTIONS.split("; ").count(), Question::ALL.len());
-    assert_eq!(COMMANDS.split("; ").count(), Command::ALL.len());
+    // `set_answer` needs one of the game's own questions, and has a test of its own.
+    assert_eq!(COMMANDS.split("; ").count() + 1, Command::ALL.len());
+}
+
+#[test]
+fn set_answer_takes_one_of_the_games_questions_and_an_answer_of_its_type() {
+    let manifest = r#"Project(format: 1, name: "V", functions: [Question(id: "rich", returns: Flag, preview: "false")])"#;
+    let project = village(&[("greenroom.ron", manifest)]);
+    let is_valid = |text| language::check(Fragment, text, &Scope::global(&project)).result.is_ok();
+    assert!(is_valid("set_answer(rich(), true)"));
+    assert!(!is_valid("set_answer(rich(), 3)") && !is_valid("set_answer(dead(ada), true)"));
 }
 
 #[test]

@@ -122,7 +122,11 @@ impl<'a> Blockers<'a> {
                 let is_dead =
                     body.and_then(|it| self.simulation.world().body(it)).is_some_and(|it| it.dead);
                 let state = if is_dead { "dead" } else { "not in the world" };
-                self.about(owner, &format!("needs {}, who is {state}", narrator.actor(actor)))
+                let whom = format!("{}, who is {state}", narrator.actor(actor));
+                match guard.is_immediate {
+                    true => Explanation::new(format!("The player cannot talk to {whom}")),
+                    false => self.about(owner, &format!("needs {whom}")),
+                }
             }
             Need::Running(quest) => {
                 let start = outline.step(&Label::StartQuest(quest.clone()));

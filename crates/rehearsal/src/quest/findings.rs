@@ -256,13 +256,16 @@ impl Reporter<'_> {
         let when = match (action, scene) {
             (Move::Choose(..) | Move::EndTalk(_) | Move::Begin(_), _) => String::new(),
             (Move::Go(errand), _) if matches!(**errand, Errand::Out(..)) => String::new(),
-            (_, Some(scene)) => format!(" during {}", wording.scene(scene.scene())),
             (&Move::Kill(actor), _)
                 if blockers.needs_talk_to(wording.program.names.actors.id(actor), steps) =>
             {
-                let again = if stage > 0 { " again" } else { "" };
-                format!(" before the player talks to {}{again}", wording.actor(actor))
+                let whom = wording.actor(actor);
+                match stage {
+                    0 => format!(" before the player talks to {whom}"),
+                    _ => format!(" at {}, before the player talks to {whom}", self.stage(stage)),
+                }
             }
+            (_, Some(scene)) => format!(" during {}", wording.scene(scene.scene())),
             _ if stage > 0 => format!(" at {}", self.stage(stage)),
             _ if self.has_started(before) => " before the first stage".to_owned(),
             _ => " before the quest starts".to_owned(),

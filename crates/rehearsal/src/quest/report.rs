@@ -4,7 +4,7 @@ use std::fmt;
 
 use greenroom_model::definitions::{Ending, Take};
 use greenroom_model::units::Ticks;
-use greenroom_model::{Address, Edit, FilePath, Kind, Project, Symbol};
+use greenroom_model::{Address, Edit, FileKind, FilePath, Kind, Project, Symbol};
 
 use crate::Explanation;
 use crate::take_writing::take_file;
@@ -25,6 +25,10 @@ pub struct QuestReport {
 }
 
 impl QuestReport {
+    /// The kinds of item that are listed if they were never reached.
+    pub const LISTED_KINDS: [Kind; 4] =
+        [Kind::Stage, Kind::File(FileKind::Scene), Kind::Option, Kind::Line];
+
     pub fn is_exhaustive(&self) -> bool {
         self.limits.is_empty()
     }
@@ -32,6 +36,13 @@ impl QuestReport {
     /// Every ending can be reached, and the quest can be finished whatever the player does.
     pub fn is_sound(&self) -> bool {
         self.is_exhaustive() && self.findings.is_empty()
+    }
+
+    /// The sentence that says that a quest with an ending is sound.
+    pub fn assurance(&self) -> Option<&'static str> {
+        (self.is_sound() && !self.endings.is_empty()).then_some(
+            "Every ending can be reached, and whatever the player does, the quest can still be finished.",
+        )
     }
 
     /// The unreached items of one kind. A dialogue action counts as a line.

@@ -49,7 +49,8 @@ fn the_diff_gives_the_first_difference_and_its_consequences() {
     let [scene, take] = &found[..] else { panic!("{found:#?}") };
     let expected = "scene `the_toll`: phase “Pays” is now skipped; phase “Refused” now plays; \
         phase “Crossing” is now skipped; the scene is 7.2 s shorter; gold ends as 12, not 7; \
-        toll_paid ends as false, not true; only before: Quest “The toll” reaches stage 20; \
+        toll_paid ends as false, not true; only now: Quest “The toll” reaches stage 30, and ends in failure; \
+        only before: Quest “The toll” reaches stage 20, and ends in success; \
         only before: Signal open_gate
   The two versions first differ at 0:11.90
     Before: Phase “Pays” begins

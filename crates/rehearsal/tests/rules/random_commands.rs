@@ -69,7 +69,14 @@ pub fn random_commands(project: &Project, seed: u64) -> Vec<(Command, Cue)> {
     let mut generator = Generator { project, stream: Dice::new(seed).stream() };
     let cues = (0..END.0).step_by(5).map(|tick| {
         let command = generator.pick(Command::ALL);
-        (command, Cue { at: Ticks(tick), text: generator.call(command.signature()).into() })
+        let text = match command {
+            Command::SetAnswer => {
+                let [actor, answer] = [Type::Actor, Type::Flag].map(|kind| generator.value(kind));
+                format!("set_answer(has_item({actor}, 'ring'), {answer})")
+            }
+            _ => generator.call(command.signature()),
+        };
+        (command, Cue { at: Ticks(tick), text: text.into() })
     });
     let scope = Scope::global(project);
     cues.filter(|(_, cue)| language::check(CodeKind::Fragment, &cue.text, &scope).result.is_ok())

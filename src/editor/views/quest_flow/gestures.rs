@@ -4,7 +4,7 @@ use egui::{FocusDirection, Key, Modifiers, Rect, Response, Sense, Ui, Vec2};
 use greenroom_model::Address;
 use greenroom_ops::Selection;
 
-use super::{Canvas, Gestures, connecting, nodes, picture};
+use super::{Canvas, Gestures, connecting, nodes, picture, verdicts};
 use crate::editor::command::Command;
 use crate::editor::state::panel_context::PanelContext;
 use crate::editor::state::request::Request;
@@ -26,6 +26,7 @@ impl Gestures {
             if in_sight.intersects(*rect) || focused.is_some_and(|id| id == canvas.id_of(position))
             {
                 self.node(ui, panel, canvas, position);
+                verdicts::play_button(ui, panel, canvas, position);
             }
         }
     }

@@ -19,10 +19,12 @@ pub struct Look {
     /// The fill of a node that is too small for text.
     pub plain_fill: Color32,
     pub outline: Stroke,
+    /// How the node has fared in play, and in the last rehearsal.
     pub badge: Option<Badge>,
+    pub verdict: Option<Badge>,
 }
 
-/// A round mark on a node's upper right corner.
+/// A round mark on one of a node's upper corners.
 pub struct Badge {
     pub icon: &'static str,
     pub colour: Color32,
@@ -77,7 +79,11 @@ impl Look {
         let visit = canvas.trail.map_or(Visit::NotReached, |trail| trail.visits[position]);
         let (icon, colour, tint) = marks(colours, node.kind);
         let problem = node.problems.first().map(|worst| widgets::severity(colours, worst).1);
-        let outline = match (visit, problem) {
+        let verdicts = canvas.verdicts.as_ref();
+        let verdict = verdicts.and_then(|own| own.badge(colours, position));
+        let is_alarming = verdicts.is_some_and(|own| own.is_alarming(position));
+        let alarm = verdict.as_ref().filter(|_| is_alarming).map(|badge| badge.colour);
+        let outline = match (visit, alarm.or(problem)) {
             _ if canvas.selected.contains(&position) => (2.0, colours.text),
             (_, Some(colour)) => (1.5, colour),
             (Visit::Live, None) => (2.5, colours.accent),
@@ -95,8 +101,9 @@ impl Look {
             Visit::Live => badge(icons::PLAY, colours.accent, "In play: now"),
         };
         let plain = if visit >= Visit::Reached { colours.accent } else { colour };
-        let (fill, plain_fill) =
-            (colours.card.lerp_to_gamma(colour, tint), plain.gamma_multiply(0.6));
-        Self { icon, colour, fill, plain_fill, outline: outline.into(), badge }
+        let (ink, tint) = alarm.map_or((colour, tint), |alarm| (alarm, 0.18));
+        let fill = colours.card.lerp_to_gamma(ink, tint);
+        let plain_fill = alarm.unwrap_or(plain.gamma_multiply(0.6));
+        Self { icon, colour, fill, plain_fill, outline: outline.into(), badge, verdict }
     }
 }

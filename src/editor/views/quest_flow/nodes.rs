@@ -1,6 +1,6 @@
 //! Paints a node of the flow graph, and describes it in words.
 
-use egui::{Align2, CornerRadius, FontId, Rect, RichText, StrokeKind, Ui, vec2};
+use egui::{Align2, CornerRadius, FontId, Pos2, Rect, RichText, StrokeKind, Ui, vec2};
 use greenroom_rehearsal::flow::EdgeKind;
 
 use super::look::Look;
@@ -37,9 +37,10 @@ pub fn paint(ui: &Ui, colours: &Colours, canvas: &Canvas<'_>, position: usize, i
     let corners = CornerRadius { nw: top, ne: top, sw: bottom, se: bottom };
     painter.rect(rect, corners, look.fill, look.outline, StrokeKind::Inside);
     paint_rows(ui, colours, canvas, position, &look);
-    if let Some(badge) = &look.badge {
+    for (badge, corner) in [(&look.badge, Align2::RIGHT_TOP), (&look.verdict, Align2::LEFT_TOP)] {
+        let Some(badge) = badge else { continue };
         let (scale, font) = (zoom.max(LEAST_ZOOM_FOR_ALL_ROWS), font::icon());
-        let centre = rect.right_top() + vec2(-1.0, 1.0);
+        let centre = badge_centre(rect, corner);
         painter.circle_filled(centre, 7.0 * scale, badge.colour);
         let font = scaled(font, 0.7 * scale);
         painter.text(centre, Align2::CENTER_CENTER, badge.icon, font, colours.on_accent);
@@ -48,6 +49,10 @@ pub fn paint(ui: &Ui, colours: &Colours, canvas: &Canvas<'_>, position: usize, i
         let port = canvas.camera.to_screen() * picture::output(canvas.picture.rects[position]);
         painter.circle(port, 4.5 * zoom, colours.card, (1.5, colours.text));
     }
+}
+
+pub fn badge_centre(node: Rect, corner: Align2) -> Pos2 {
+    corner.pos_in_rect(&node.shrink(1.0))
 }
 
 fn paint_rows(ui: &Ui, colours: &Colours, canvas: &Canvas<'_>, position: usize, look: &Look) {
@@ -113,7 +118,8 @@ fn paint_text(
 pub fn description(colours: &Colours, canvas: &Canvas<'_>, position: usize) -> String {
     let graph = &canvas.picture.graph;
     let rows = canvas.picture.rows[position].iter().filter(|row| row.kind != RowKind::Exit);
-    let badge = Look::of(colours, canvas, position, false).badge.map(|own| own.words.to_owned());
+    let Look { badge, verdict, .. } = Look::of(colours, canvas, position, false);
+    let badges = badge.into_iter().chain(verdict).map(|own| own.words.to_owned());
     let edges = graph.edges_from(position).map(|edge| {
         let verb = match edge.kind {
             EdgeKind::Continues => "Goes to",
@@ -126,7 +132,7 @@ pub fn description(colours: &Colours, canvas: &Canvas<'_>, position: usize) -> S
         let condition = edge.condition.as_ref().map(|own| format!(" {own}")).unwrap_or_default();
         format!("{verb} {}{condition}", graph.nodes[edge.to].title)
     });
-    Vec::from_iter(rows.map(|row| row.text.clone()).chain(badge).chain(edges)).join("\n")
+    Vec::from_iter(rows.map(|row| row.text.clone()).chain(badges).chain(edges)).join("\n")
 }
 
 /// A node's texts in full.
@@ -146,4 +152,5 @@ pub fn tooltip(ui: &mut Ui, colours: &Colours, canvas: &Canvas<'_>, position: us
             }
         }
     }
+    canvas.verdicts.iter().for_each(|verdicts| verdicts.explain(ui, colours, position));
 }

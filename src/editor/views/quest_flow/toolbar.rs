@@ -34,6 +34,10 @@ pub fn show(
             ui.separator();
             connect_button(ui, panel, quest, subject, gestures);
             play_button(ui, panel, quest);
+            let help = "Explores everything that a player can do, and marks the dead ends here";
+            if ui.button("Rehearse the quest").on_hover_text(help).clicked() {
+                panel.request(Request::RehearseQuest(quest.clone()));
+            }
             let is_all = *phases == Phases::All;
             let label = match picture.graph.hidden_phases() {
                 0 => "All phases".to_owned(),
