@@ -284,6 +284,7 @@ fn e_passes_over_an_actor_who_has_nothing_to_say() {
     designer.harness.key_down(Key::D);
     wait_for(&mut designer, "Ben has nothing to say");
     designer.harness.key_up(Key::D);
+    designer.settle();
     designer.press(Key::E);
     assert!(designer.sees_part("No Talk trigger would fire now"));
     assert!(cues(&designer).iter().all(|cue| !cue.contains("interact")));

@@ -49,9 +49,11 @@ fn each_tool_places_its_thing_on_the_grid_in_one_undo_step() {
 #[test]
 fn a_new_actor_gets_the_character_in_its_name_or_else_the_commonest_and_the_inspector_asks() {
     let home = tempfile::tempdir().unwrap();
-    let (mut designer, ground) = new_project(home.path());
+    let (mut designer, _) = new_project(home.path());
     designer.command("New character");
     designer.enter("Deer");
+    designer.click("Enlarge or restore the map");
+    let ground = Ground::of_the_square(&designer);
     ground.place(&mut designer, "actor", &[(18.0, 14.0)]);
     designer.enter("Old deer");
     has(&designer, r#"Actor(id: "old_deer", character: "deer""#);

@@ -30,6 +30,7 @@ pub fn draw_a_guarded_room(folder: &std::path::Path) -> (Designer, Ground) {
     let ground = Ground::of_the_square(&designer);
     ground.place(&mut designer, "actor", &[(17.5, 13.0)]);
     designer.enter("Sentry");
+    designer.enter("Guard");
     designer.drag(designer.rect("Turn").center(), ground.at(12.0, 13.0));
     (designer, ground)
 }
