@@ -1,7 +1,7 @@
 //! The project's things in a designer's words.
 
 use greenroom_model::definitions::{
-    Action, Cutscene, Manifest, Map, Next, Package, Quest, Scene, SceneStep, TriggerEvent,
+    Action, Cutscene, Framing, Manifest, Map, Next, Package, Quest, Scene, SceneStep, TriggerEvent,
     VisualStep,
 };
 use greenroom_model::document::PathStep;
@@ -162,8 +162,15 @@ pub fn clip(scope: &Scope<'_>, step: cutscene::ClipStep<'_>) -> String {
         Visual(VisualStep::Subtitle { text, role: Some(role), .. }) => {
             format!("{}: {text}", own(role.as_str()))
         }
-        Staging(SceneStep::Shot { role, framing, .. }) => {
-            format!("{} on {}", framing.form().label, own(role.as_str()))
+        Staging(SceneStep::Shot { role, framing, other, .. }) => {
+            let role = own(role.as_str());
+            match (framing, other.as_ref().map(|other| own(other.as_str()))) {
+                (Framing::TwoShot, Some(other)) => format!("Two-shot of {role} and {other}"),
+                (Framing::OverTheShoulder, Some(other)) => {
+                    format!("{role} over the shoulder of {other}")
+                }
+                _ => format!("{} on {role}", framing.form().label),
+            }
         }
         Staging(SceneStep::Put { place, .. }) => format!("Put at {}", own(place.as_str())),
         Staging(SceneStep::Walk { place, .. }) => format!("Walk to {}", own(place.as_str())),

@@ -3,6 +3,7 @@
 //!
 //! Each type is declared once, beside the code that uses it. See [`crate::declare`].
 
+pub use crate::cutscene::camera_pose::public::*;
 pub use crate::cutscene::frame::public::*;
 pub use crate::player::public::*;
 pub use crate::stage::directive::public::*;

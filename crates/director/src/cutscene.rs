@@ -2,10 +2,14 @@
 //! and scrubbing cannot disagree.
 
 mod camera;
+mod camera_move;
+pub(crate) mod camera_pose;
 #[cfg_attr(not(feature = "camera-scripts"), path = "cutscene/no_camera_script.rs")]
 mod camera_script;
 pub(crate) mod frame;
 mod sampler;
+mod scenery;
+mod shot;
 mod staging;
 
 use std::sync::Arc;
@@ -20,8 +24,11 @@ use crate::handles::{CutsceneIx, MapIx, RoleIx, VariableIx};
 use crate::program::{Cutscene, TextPart};
 pub use crate::stage::place::Pose;
 use crate::{PortableValue, Program};
-pub use frame::{Camera, CameraDriver, Clip, Figure, Frame, Subtitle};
+pub use camera_pose::{Camera, CameraPose, EYE_LEVEL, FIGURE_HEIGHT, FIGURE_RADIUS};
+pub use frame::{CameraDriver, Clip, Figure, Frame, Subtitle};
 pub use sampler::{CutsceneSampler, ScriptProblem};
+pub use scenery::Scenery;
+pub use shot::Shot;
 
 /// Where a member of the cast was when the cutscene started.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -36,6 +43,7 @@ pub(crate) struct CutsceneSetup {
     pub cast: TiVec<RoleIx, InitialPose>,
     pub player: Option<Pose>,
     pub variables: TiVec<VariableIx, PortableValue>,
+    pub ways: staging::Ways,
 }
 
 /// A cutscene and its set-up, from which any frame can be computed. A clone is cheap.
@@ -71,6 +79,7 @@ impl CutsceneInstance {
             cast: cast.map(|initial| initial.unwrap_or(unplaced)).collect(),
             player,
             variables: program.variables.iter().map(|value| value.to_portable(&program)).collect(),
+            ways: Default::default(),
         };
         Self { program, cutscene, setup: setup.into() }
     }
@@ -102,6 +111,11 @@ impl CutsceneInstance {
         self.linked().moving_camera(tick)
     }
 
+    /// How many of its `through` markers the camera move at this tick has passed.
+    pub fn markers_passed(&self, tick: f64) -> usize {
+        self.linked().markers_passed(tick)
+    }
+
     fn linked(&self) -> &Cutscene {
         &self.program.cutscenes[self.cutscene]
     }
@@ -114,7 +128,8 @@ impl CutsceneInstance {
         let cast = cutscene.figures(setup, tick);
         let player = cast.iter().find(|figure| Some(figure.actor) == self.program.player);
         let player = player.map(|figure| figure.pose).or(setup.player);
-        let (camera, driver) = cutscene.camera(tick, &cast, player);
+        let (camera, driver) =
+            cutscene.camera(setup, &self.program.settings.camera, tick, &cast, player);
         let shown = cutscene.captions.iter().filter(|caption| caption.span.contains(tick));
         let subtitles = shown.map(|caption| Subtitle {
             step: caption.what.id.clone(),

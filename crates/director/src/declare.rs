@@ -26,7 +26,7 @@ pub trait ToPublic<'a, T> {
 ///   out `as …` if the two are the same.
 /// - The fields after `; internal` are not in the public form.
 /// - In a struct, `=> { name: Type = expression }` after a field adds a public field that is
-///   computed from that field.
+///   computed from that field. A field may have several.
 /// - `#[internal(…)]` and `#[public(…)]` hold attributes for one form only.
 macro_rules! host_types {
     ($(
@@ -101,7 +101,7 @@ macro_rules! host_type {
     }};
     ($form:ident struct $name:ident [$($generics:tt)*] $public_name:ident [$($life:tt)*] {
         $($(#[doc = $doc:literal])* $field:ident: $type:ty $(as $public:ty)?
-            $(=> { $(#[doc = $extra_doc:literal])* $extra:ident: $extra_type:ty = $value:expr })?
+            $(=> { $(#[doc = $extra_doc:literal])* $extra:ident: $extra_type:ty = $value:expr })*
         ),* $(,)?
         $(; internal $($(#[$hidden_attribute:meta])* $hidden:ident: $hidden_type:ty),* $(,)?)?
     } $($attributes:tt)*) => {$form! {
@@ -115,13 +115,13 @@ macro_rules! host_type {
             $($attributes)*
             pub struct $public_name $($life)* {$(
                 $(#[doc = $doc])* pub $field: first!($({ $public })? { $type }),
-                $($(#[doc = $extra_doc])* pub $extra: $extra_type,)?
+                $($(#[doc = $extra_doc])* pub $extra: $extra_type,)*
             )*}
 
             impl<'a> ToPublic<'a, $public_name $($life)*> for super::$name {
                 fn to_public(&'a self, names: &'a Names) -> $public_name $($life)* {
                     let Self { $($field,)* .. } = self;
-                    $public_name { $($field: $field.to_public(names), $($extra: $value,)?)* }
+                    $public_name { $($field: $field.to_public(names), $($extra: $value,)*)* }
                 }
             }
         }

@@ -15,6 +15,7 @@ mod bark;
 pub mod cutscene;
 mod evaluate;
 mod evaluation;
+pub mod geometry;
 pub mod handles;
 mod patched_table;
 mod player;

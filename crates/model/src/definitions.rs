@@ -4,6 +4,7 @@ mod action;
 mod character;
 mod choice;
 mod cutscene;
+mod easing;
 mod function;
 mod line;
 mod map;

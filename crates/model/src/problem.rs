@@ -41,6 +41,11 @@ pub enum ProblemCode {
     NeverAvailable,
     MissingForm,
     MalformedText,
+    LoneShot,
+    HiddenSubject,
+    CameraInside,
+    CrossedLine,
+    WalkThroughWall,
 }
 
 impl ProblemCode {
@@ -72,6 +77,11 @@ impl ProblemCode {
             Self::NeverAvailable => "never_available",
             Self::MissingForm => "missing_form",
             Self::MalformedText => "malformed_text",
+            Self::LoneShot => "lone_shot",
+            Self::HiddenSubject => "hidden_subject",
+            Self::CameraInside => "camera_inside",
+            Self::CrossedLine => "crossed_line",
+            Self::WalkThroughWall => "walk_through_wall",
         }
     }
 
@@ -84,6 +94,11 @@ impl ProblemCode {
             | Self::NoEffect
             | Self::FastSubtitle
             | Self::CameraScript
+            | Self::LoneShot
+            | Self::HiddenSubject
+            | Self::CameraInside
+            | Self::CrossedLine
+            | Self::WalkThroughWall
             | Self::StaleTranslation
             | Self::LostVariable
             | Self::SharedKey

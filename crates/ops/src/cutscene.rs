@@ -11,12 +11,13 @@ mod timing;
 
 use std::collections::HashSet;
 
-use greenroom_model::definitions::{CastMember, Cutscene, VisualStep};
+use greenroom_model::definitions::{CastMember, Cutscene, EasingCurve, SceneStep, VisualStep};
 use greenroom_model::document::Value;
+use greenroom_model::schema::value_of;
 use greenroom_model::units::Ticks;
 use greenroom_model::{Address, Edit, FilePath, Kind, Project};
 
-use crate::{ChangeSet, IdAllocator, IdSuffixes, id_and_name_fields};
+use crate::{ChangeSet, IdAllocator, IdSuffixes, id_and_name_fields, rounded};
 pub use adding::{Destination, Movement};
 pub use clips::{Clip, ClipStep, Span, Track};
 pub use markers::{MarkerHandle, remove_unused_markers};
@@ -138,6 +139,11 @@ impl<'a> CutsceneOps<'a> {
         let mut edits = self.edits_for(&self.plan_delete(&deleted));
         for clip in self.clips.iter().filter(|clip| !is_deleted(clip.id)) {
             match clip.step {
+                ClipStep::Staging(SceneStep::Shot { role, other: Some(other), .. })
+                    if is_deleted(other.as_str()) && !is_deleted(role.as_str()) =>
+                {
+                    edits.push(Edit::unset(self.item(clip.id).field(SceneStep::OTHER)))
+                }
                 _ if !clip.role.is_some_and(|role| is_deleted(role.as_str())) => {}
                 ClipStep::Visual(VisualStep::Subtitle { .. }) => {
                     edits.push(Edit::unset(self.item(clip.id).field(VisualStep::ROLE)))
@@ -151,4 +157,8 @@ impl<'a> CutsceneOps<'a> {
 
 fn ticks(count: Ticks) -> Value {
     f64::from(count.0).into()
+}
+
+fn curve_value(curve: EasingCurve) -> Value {
+    value_of(&EasingCurve::with_handles(curve.handles().map(|handle| handle.map(rounded))))
 }

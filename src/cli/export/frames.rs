@@ -1,5 +1,6 @@
 //! `export frames`: a cutscene's frames, computed in advance for an engine.
 
+use greenroom_director::api::CameraPose;
 use greenroom_director::cutscene::CutsceneSampler;
 use greenroom_model::definitions::Cutscene;
 use greenroom_model::document::Path;
@@ -33,12 +34,15 @@ pub fn bake(file: &ProjectFile, project: &Project) -> ExportResult {
     let line = |tick: u32| {
         let frame = sampler.frame(tick.into());
         let (pose, height) = (frame.camera.pose, frame.camera.height);
-        let line = json!({
+        let mut line = json!({
             "tick": tick,
             "camera": { "x": pose.at.x, "y": pose.at.y, "facing": pose.facing, "height": height },
             "fade_permille": frame.fade_permille.round() as u32,
             "subtitles": Vec::from_iter(frame.subtitles.iter().map(|subtitle| &subtitle.text)),
         });
+        if !frame.camera.is_plain() {
+            line["view"] = json!(CameraPose::from(frame.camera.view));
+        }
         format!("{line}\n")
     };
     let text = (0..sampler.duration().0).map(line).collect();

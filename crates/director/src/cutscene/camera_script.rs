@@ -213,7 +213,7 @@ fn read_camera(returned: Dynamic, timeline: Camera) -> Result<Camera, String> {
     let at = (number("x", is_on_a_map)?, number("y", is_on_a_map)?).into();
     let facing = Degrees(number("facing", f64::is_finite)?.rem_euclid(360.0));
     let height = Metres(number("height", |height| height > 0.0 && height <= EXTENT)?);
-    Ok(Camera { pose: Pose { at, facing, ..timeline.pose }, height })
+    Ok(timeline.reframed(Pose { at, facing, ..timeline.pose }, height))
 }
 
 /// The line of the innermost fault that has one, and what went wrong.

@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use greenroom_model::units::{Metres, Ticks};
+use greenroom_model::units::Ticks;
 
-use super::Pose;
+use super::{Camera, Pose};
 use crate::api;
 use crate::declare::ToPublic;
 use crate::handles::{ActorIx, Names};
@@ -22,6 +22,9 @@ host_types! {
         camera: Camera as Pose => {
             /// The metres of the map that the camera sees, from top to bottom.
             camera_height: f64 = camera.height.0
+        } => {
+            /// The same camera in three dimensions, on the map of `camera`.
+            view: CameraPose = camera.view.into()
         },
         /// The fade, from 0 for none to 1000 for black.
         fade_permille: f64,
@@ -60,13 +63,6 @@ host_types! {
             clip_since: Option<u32> = clip.as_ref().map(|clip| clip.since.0)
         },
     }
-}
-
-/// Where the camera is, and how many metres of the map it sees from top to bottom.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Camera {
-    pub pose: Pose,
-    pub height: Metres,
 }
 
 /// What has put the camera where it is.

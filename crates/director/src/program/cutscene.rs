@@ -2,17 +2,19 @@
 
 use std::sync::Arc;
 
-use greenroom_model::definitions::{self, Easing, Framing, Map, SceneStep, Skip, VisualStep};
+use greenroom_model::definitions::{
+    self, Easing, EasingCurve, Map, Marker, SceneStep, ShotSide, Skip, VisualStep,
+};
 use greenroom_model::document::Path;
 use greenroom_model::ids::MarkerId;
-use greenroom_model::units::{Metres, Ticks};
+use greenroom_model::units::Ticks;
 use greenroom_model::{FileKind, ProjectFile};
 use typed_index_collections::TiVec;
 
 use super::lines::{Language, LocalizedLine};
 use super::{Instruction, Linker, TextPart};
-use crate::cutscene::{Camera, Pose};
-use crate::handles::{ActorIx, RoleIx};
+use crate::cutscene::{Camera, Pose, Shot};
+use crate::handles::{ActorIx, MapIx, RoleIx};
 
 /// A linked cutscene.
 #[derive(Debug, Default)]
@@ -58,18 +60,15 @@ pub(crate) struct Timed<T> {
 #[derive(Debug)]
 pub(crate) enum RoleStep {
     Put(Pose),
-    Walk(Pose),
+    Walk {
+        goal: Pose,
+        /// The map whose walls the walk goes round, unless it is straight.
+        around: Option<Arc<Map>>,
+    },
     FacePlace(Pose),
     FaceRole(RoleIx),
     Animate(Arc<str>),
     Show(bool),
-}
-
-/// A camera shot that follows one role.
-#[derive(Debug)]
-pub(crate) struct Shot {
-    pub role: RoleIx,
-    pub height: Metres,
 }
 
 /// A move of the camera between two markers.
@@ -77,7 +76,9 @@ pub(crate) struct Shot {
 pub(crate) struct CameraMove {
     pub from: Camera,
     pub to: Camera,
+    pub through: Vec<Camera>,
     pub easing: Easing,
+    pub easing_curve: Option<EasingCurve>,
 }
 
 /// A fade between two levels, in permille.
@@ -137,7 +138,7 @@ impl RoleStep {
     fn rank(&self) -> u8 {
         match self {
             Self::Put(_) => 0,
-            Self::Walk(_) => 1,
+            Self::Walk { .. } => 1,
             _ => 2,
         }
     }
@@ -164,14 +165,16 @@ impl Cutscene {
         let script = Path::root().field(definitions::Cutscene::CAMERA_SCRIPT);
         linked.is_playable =
             linker.file.is_some_and(|file| file.errors().all(|error| error.path == script));
-        for step in &written.staging {
+        // A shot may keep the side of an earlier one, so the steps are linked in order of time.
+        let mut staging = Vec::from_iter(&written.staging);
+        staging.sort_by_key(|step| step.at_ticks());
+        for step in staging {
             linked.is_playable &= linked.add_staging(step, written, linker).is_some();
         }
         for step in &written.timeline {
             linked.is_playable &= linked.add_visual(step, linker, language).is_some();
         }
         linked.role_steps.sort_by_key(|step| (step.span.start, step.what.1.rank()));
-        linked.shots.sort_by_key(|step| step.span.start);
         linked.moves.sort_by_key(|step| step.span.start);
         linked.fades.sort_by_key(|step| step.span.start);
         linked.captions.sort_by_key(|step| step.span.start);
@@ -183,6 +186,16 @@ impl Cutscene {
         self.cast.position(|role| *role.id == *id)
     }
 
+    /// The side that keeps the camera where the last shot of the same two roles had it.
+    fn side_kept(&self, role: RoleIx, other: Option<RoleIx>) -> ShotSide {
+        let kept = self.shots.iter().rev().find_map(|Timed { what: shot, .. }| {
+            let pair = (Some(shot.role), shot.other);
+            let reversed = (pair == (other, Some(role))).then(|| shot.side.opposite());
+            (pair == (Some(role), other)).then_some(shot.side).or(reversed)
+        });
+        kept.unwrap_or(ShotSide::Right)
+    }
+
     /// Adds a staging step. Returns `None` if the step names something that is missing.
     fn add_staging(
         &mut self,
@@ -191,13 +204,20 @@ impl Cutscene {
         linker: &Linker<'_>,
     ) -> Option<()> {
         let span = Span::lasting(*step.at_ticks(), step.duration().unwrap_or_default());
+        let marker = |id: &str| {
+            linker
+                .placed_marker(&written.places.iter().find(|place| place.id.as_str() == id)?.marker)
+        };
         let pose = |id: &str| {
-            let place = written.places.iter().find(|place| place.id.as_str() == id)?;
-            Some(linker.viewpoint(&place.marker)?.pose)
+            marker(id).map(|(map, _, marker)| Pose { map, at: marker.at.0, facing: marker.facing })
         };
         let (role, role_step) = match step {
             SceneStep::Put { role, place, .. } => (role, RoleStep::Put(pose(place.as_str())?)),
-            SceneStep::Walk { role, place, .. } => (role, RoleStep::Walk(pose(place.as_str())?)),
+            SceneStep::Walk { role, place, around_walls, .. } => {
+                let (_, map, _) = marker(place.as_str())?;
+                let around = around_walls.then(|| map.clone());
+                (role, RoleStep::Walk { goal: pose(place.as_str())?, around })
+            }
             SceneStep::Face { role, toward, .. } => match self.role(toward.as_str()) {
                 Some(other) => (role, RoleStep::FaceRole(other)),
                 None => (role, RoleStep::FacePlace(pose(toward.as_str())?)),
@@ -220,14 +240,15 @@ impl Cutscene {
                 self.events.push(span.of(CutsceneEvent::Signal(signal.as_str().into())));
                 return Some(());
             }
-            SceneStep::Shot { role, framing, .. } => {
-                let heights = &linker.program.settings.camera;
-                let height = match framing {
-                    Framing::Close => heights.close,
-                    Framing::Medium => heights.medium,
-                    Framing::Wide => heights.wide,
+            &SceneStep::Shot { ref role, ref other, framing, angle, side, lens, .. } => {
+                let role = self.role(role.as_str())?;
+                let other = match other {
+                    Some(other) => Some(self.role(other.as_str())?),
+                    None => None,
                 };
-                self.shots.push(span.of(Shot { role: self.role(role.as_str())?, height }));
+                let angle = angle.unwrap_or(framing.usual_angle());
+                let side = side.unwrap_or_else(|| self.side_kept(role, other));
+                self.shots.push(span.of(Shot { role, other, framing, angle, side, lens }));
                 return Some(());
             }
         };
@@ -244,9 +265,11 @@ impl Cutscene {
     ) -> Option<()> {
         let span = Span::lasting(*step.at_ticks(), *step.duration_ticks());
         match step {
-            VisualStep::Camera { from, to, easing, .. } => {
-                let (from, to) = (linker.viewpoint(from)?, linker.viewpoint(to)?);
-                self.moves.push(span.of(CameraMove { from, to, easing: *easing }));
+            &VisualStep::Camera { ref from, ref to, ref through, easing, easing_curve, .. } => {
+                let (from, to) = (linker.camera_at(from)?, linker.camera_at(to)?);
+                let through =
+                    through.iter().map(|id| linker.camera_at(id)).collect::<Option<_>>()?;
+                self.moves.push(span.of(CameraMove { from, to, through, easing, easing_curve }));
             }
             &VisualStep::Fade { from_permille, to_permille, .. } => {
                 let [from, to] = [from_permille, to_permille].map(|end| end.min(1000).into());
@@ -283,13 +306,17 @@ impl Cutscene {
 }
 
 impl Linker<'_> {
-    fn viewpoint(&self, id: &MarkerId) -> Option<Camera> {
+    /// A marker, with its map.
+    fn placed_marker(&self, id: &MarkerId) -> Option<(MapIx, &Arc<Map>, &Marker)> {
         let (map_id, own) = id.as_str().split_once('.')?;
         let map = self.program.names.maps.find(map_id)?;
         let file = self.scope.project().file_with_id(FileKind::Map, map_id)?;
-        let markers = &file.valid_definition::<Map>()?.markers;
-        let marker = markers.iter().find(|marker| marker.id.as_str() == own)?;
-        let pose = Pose { map, at: marker.at.0, facing: marker.facing };
-        Some(Camera { pose, height: marker.height })
+        let definition = file.valid_definition::<Map>()?;
+        let marker = definition.markers.iter().find(|marker| marker.id.as_str() == own)?;
+        Some((map, definition, marker))
+    }
+
+    fn camera_at(&self, id: &MarkerId) -> Option<Camera> {
+        self.placed_marker(id).map(|(map, _, marker)| Camera::at_marker(map, marker))
     }
 }

@@ -82,6 +82,7 @@ impl SavedShowing {
             cast: cast.collect::<Restored<_>>()?,
             player: self.player.as_ref().map(|pose| restore_pose(pose, names)).transpose()?,
             variables: variables.collect(),
+            ways: Default::default(),
         };
         Ok(ShowingCutscene {
             cutscene,

@@ -89,6 +89,7 @@ impl Turn<'_> {
                 .iter()
                 .map(|value| value.to_portable(self.program))
                 .collect(),
+            ways: Default::default(),
         })
     }
 

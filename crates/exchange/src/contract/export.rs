@@ -1,7 +1,10 @@
 //! Exports a cutscene as JSON. The JSON is checked against the contract before it is returned.
 
-use greenroom_model::definitions::{CastMember, Cutscene, VisualStep};
+use greenroom_model::definitions::{
+    CastMember, Cutscene, Framing, Map, Marker, SceneStep, VisualStep,
+};
 use greenroom_model::document::Value;
+use greenroom_model::ids::MarkerId;
 use greenroom_model::schema::{self as ron, Describe, ID, value_of};
 use greenroom_model::text::Namespace;
 use greenroom_model::{FilePath, Problem, Project, ProjectFile};
@@ -52,12 +55,13 @@ pub fn export(file: &ProjectFile, project: &Project) -> Result<Export, ExportErr
         .ok_or_else(|| errors(FilePath::project()))?;
     let keys = Keys::new(file.id(), cutscene, namespace.as_str());
     let writer = Writer { id: file.id(), cutscene, keys };
-    let mut json = writer.object(CUTSCENE, &value_of(&**cutscene), Cutscene::shape());
+    let mut json =
+        writer.object(CUTSCENE, &value_of(&with_known_framings(cutscene)), Cutscene::shape());
     json.sort_all_objects();
     let json = format!("{json:#}\n");
     let reading = super::read(json.as_bytes(), Some(project));
     match reading.contract {
-        Some(_) => Ok(Export { json, left_out: left_out(cutscene) }),
+        Some(_) => Ok(Export { json, left_out: left_out(cutscene, project) }),
         None => Err(ExportError::Refused(file.path().clone(), reading.findings)),
     }
 }
@@ -117,13 +121,77 @@ impl Writer<'_> {
     }
 }
 
-fn left_out(cutscene: &Cutscene) -> Vec<String> {
+/// The cutscene with the contract's nearest framing in place of each that the contract lacks.
+fn with_known_framings(cutscene: &Cutscene) -> Cutscene {
+    let mut cutscene = cutscene.clone();
+    for step in &mut cutscene.staging {
+        if let SceneStep::Shot { framing, .. } = step
+            && framing.is_of_two()
+        {
+            *framing = Framing::Medium;
+        }
+    }
+    cutscene
+}
+
+fn left_out(cutscene: &Cutscene, project: &Project) -> Vec<String> {
     let mut fields = Vec::from_iter(cutscene.on_end.as_ref().map(|_| "`on_end`".to_owned()));
+    let mut note = |owner: &str, own: &[(&str, bool)]| {
+        for (field, _) in own.iter().filter(|(_, is_set)| *is_set) {
+            let field = format!("`{owner}.{field}`");
+            if !fields.contains(&field) {
+                fields.push(field);
+            }
+        }
+    };
+    for step in &cutscene.staging {
+        let own = match step {
+            SceneStep::Walk { around_walls, .. } => vec![(SceneStep::AROUND_WALLS, *around_walls)],
+            SceneStep::Shot { framing, other, angle, side, lens, .. } => vec![
+                (SceneStep::FRAMING, framing.is_of_two()),
+                (SceneStep::OTHER, other.is_some()),
+                (SceneStep::ANGLE, angle.is_some()),
+                (SceneStep::SIDE, side.is_some()),
+                (SceneStep::LENS, lens.is_some()),
+            ],
+            SceneStep::Put { .. }
+            | SceneStep::Face { .. }
+            | SceneStep::Animate { .. }
+            | SceneStep::Show { .. }
+            | SceneStep::Sound { .. }
+            | SceneStep::Signal { .. } => continue,
+        };
+        note(step.id().as_str(), &own);
+    }
     for step in &cutscene.timeline {
-        if let VisualStep::Subtitle { id, role, audio, .. } = step {
-            fields.extend(role.as_ref().map(|_| format!("`{id}.role`")));
-            fields.extend(audio.as_ref().map(|_| format!("`{id}.audio`")));
+        match step {
+            VisualStep::Subtitle { id, role, audio, .. } => note(
+                id.as_str(),
+                &[(VisualStep::ROLE, role.is_some()), (VisualStep::AUDIO, audio.is_some())],
+            ),
+            VisualStep::Camera { id, from, to, through, easing_curve, .. } => {
+                let own = [
+                    (VisualStep::EASING_CURVE, easing_curve.is_some()),
+                    (VisualStep::THROUGH, !through.is_empty()),
+                ];
+                note(id.as_str(), &own);
+                for end in [from, to] {
+                    let Some(marker) = marker(end, project) else { continue };
+                    let own = [
+                        (Marker::LENS, marker.lens.is_some()),
+                        (Marker::ELEVATION, marker.elevation.is_some()),
+                        (Marker::PITCH, marker.pitch.is_some()),
+                    ];
+                    note(end.as_str(), &own);
+                }
+            }
+            VisualStep::Fade { .. } => {}
         }
     }
     fields
+}
+
+fn marker<'a>(id: &MarkerId, project: &'a Project) -> Option<&'a Marker> {
+    let (map, own) = id.as_str().split_once('.')?;
+    project.definition::<Map>(map)?.markers.iter().find(|marker| marker.id.as_str() == own)
 }

@@ -101,3 +101,26 @@ fn what_the_check_would_refuse_is_not_exported() {
     let (late, file) = (timeline(fade(0, 51)), FilePath::new(FileKind::Cutscene, "c"));
     assert!(matches!(export(&late, "c"), Err(ExportError::Broken(path, _)) if path == file));
 }
+
+#[test]
+fn what_the_contract_cannot_hold_of_cameras_and_walks_is_reported() {
+    let map = r#"Map(markers: [Marker(id: "a", at: (0, 0), lens: 35)],
+        actors: [Actor(id: "x", character: "p", at: (0, 0)), Actor(id: "y", character: "p", at: (1, 0))])"#;
+    let mine = cutscene(
+        r#"cast: [Role(id: "x", actor: "x"), Role(id: "y", actor: "y")],
+        places: [Place(id: "a", marker: "m.a")],
+        staging: [
+            Walk(id: "w", at_ticks: 0, duration_ticks: 5, role: "x", place: "a", around_walls: true),
+            Shot(id: "s", at_ticks: 0, duration_ticks: 5, role: "x", other: "y", framing: TwoShot)],
+        timeline: [Camera(id: "c", at_ticks: 0, duration_ticks: 5, from: "m.a", to: "m.a", through: ["m.a"])]"#,
+    );
+    let files =
+        [("maps/m.ron", map), ("characters/p.ron", "Character()"), ("cutscenes/c.ron", &mine)];
+    let history = project(&files);
+    assert_eq!(export(&history, "c").unwrap()["staging"][1]["framing"], "medium");
+    let file = history.project().file_with_id(FileKind::Cutscene, "c").unwrap();
+    assert_eq!(
+        greenroom_exchange::contract::export(file, history.project()).unwrap().left_out,
+        ["`w.around_walls`", "`s.framing`", "`s.other`", "`c.through`", "`m.a.lens`"]
+    );
+}

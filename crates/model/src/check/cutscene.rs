@@ -6,7 +6,7 @@ use greenroom_document::Path;
 
 use super::Check;
 use crate::ProblemCode;
-use crate::definitions::{CastMember, Cutscene, VisualStep};
+use crate::definitions::{CastMember, Cutscene, SceneStep, VisualStep};
 use crate::text::longest_wording;
 
 pub(super) fn check(cutscene: &Cutscene, check: &mut Check<'_>) {
@@ -39,6 +39,7 @@ pub(super) fn check(cutscene: &Cutscene, check: &mut Check<'_>) {
         last_to_end = last_to_end.filter(|earlier| end(earlier) > end(step)).or(Some(step));
     }
     subtitles(cutscene, check);
+    shots(cutscene, check);
     let mut played = HashMap::new();
     for role in &cutscene.cast {
         if let Some(earlier) = played.insert(&role.actor, role) {
@@ -52,6 +53,18 @@ pub(super) fn check(cutscene: &Cutscene, check: &mut Check<'_>) {
                 &Path::item(&role.id).field(CastMember::ACTOR),
                 message,
             );
+        }
+    }
+}
+
+fn shots(cutscene: &Cutscene, check: &mut Check<'_>) {
+    for step in &cutscene.staging {
+        if let SceneStep::Shot { id, role, framing, other, .. } = step
+            && framing.is_of_two()
+            && other.as_ref().is_none_or(|other| other == role)
+        {
+            let message = "this shot needs a second role, and is a medium shot until it has one";
+            check.fault_at(ProblemCode::LoneShot, &Path::item(id), message.to_owned());
         }
     }
 }

@@ -5,6 +5,9 @@ use crate::ids::{ActorId, AudioPath, MarkerId, PlaceId, RoleId, ScriptId, StepId
 use crate::text::{Fragment, Namespace, Speech};
 use crate::units::Ticks;
 
+/// The focal lengths that a camera can have, in millimetres.
+pub const LENSES: std::ops::RangeInclusive<f64> = 4.0..=2000.0;
+
 /// A stretch of time in which the camera and a cast follow a timeline.
 #[described(labelled)]
 pub struct Cutscene {
@@ -87,6 +90,8 @@ pub enum SceneStep {
         duration_ticks: Ticks,
         role: RoleId,
         place: PlaceId,
+        /// The role finds a way round the walls. Otherwise it walks in a straight line.
+        around_walls: bool,
     },
     /// Turns a role toward another, or toward a place.
     Face { role: RoleId, toward: Toward },
@@ -104,7 +109,7 @@ pub enum SceneStep {
     Sound { audio: AudioPath },
     /// Tells the game something.
     Signal { signal: String },
-    /// Centres the camera on a role.
+    /// Aims the camera at a role, wherever the role stands.
     Shot {
         #[field(label = "Lasts")]
         duration_ticks: Ticks,
@@ -112,6 +117,16 @@ pub enum SceneStep {
         /// How near the camera comes.
         #[field(default = Framing::Medium)]
         framing: Framing,
+        /// The second role: the one that the first is talking to.
+        #[field(label = "With")]
+        other: Option<RoleId>,
+        /// How high the camera is. If this is left out, a close, medium or wide shot looks straight down, and any other is at eye level.
+        angle: Option<ShotAngle>,
+        /// Whether the camera is to the role's left or right, as the role looks at the second role. If this is left out, the camera stays on the side of the last shot of the two.
+        side: Option<ShotSide>,
+        /// The focal length. The camera moves to keep the size of the shot. If this is left out, the lens suits the framing.
+        #[field(range = *LENSES.start()..=*LENSES.end(), unit = "mm")]
+        lens: Option<f64>,
     },
 }
 
@@ -134,9 +149,67 @@ impl SceneStep {
 #[described]
 #[derive(Copy, Eq)]
 pub enum Framing {
+    /// The role from the waist up.
     Medium,
+    /// The role's head and shoulders.
+    #[variant(label = "Close-up")]
     Close,
+    /// The role from head to foot, with those who are near.
     Wide,
+    /// The role, seen past the shoulder of the second role.
+    OverTheShoulder,
+    /// Both roles, seen from the side.
+    #[variant(label = "Two-shot")]
+    TwoShot,
+}
+
+impl Framing {
+    /// Whether the shot needs a second role.
+    pub fn is_of_two(self) -> bool {
+        match self {
+            Self::Medium | Self::Close | Self::Wide => false,
+            Self::OverTheShoulder | Self::TwoShot => true,
+        }
+    }
+
+    /// The angle of a shot that names none.
+    pub fn usual_angle(self) -> ShotAngle {
+        if self.is_of_two() { ShotAngle::EyeLevel } else { ShotAngle::Overhead }
+    }
+}
+
+/// How high the camera of a shot is.
+#[described]
+#[derive(Copy, Eq)]
+pub enum ShotAngle {
+    /// The camera is as high as the role's eyes.
+    EyeLevel,
+    /// The camera looks down at the role.
+    High,
+    /// The camera looks up at the role.
+    Low,
+    /// The camera looks straight down at the map.
+    Overhead,
+}
+
+/// A side of the line from a shot's role to its second role.
+#[described]
+#[derive(Copy, Eq)]
+pub enum ShotSide {
+    /// The camera is to the role's right, so the role looks to the right of the picture.
+    Right,
+    /// The camera is to the role's left, so the role looks to the left of the picture.
+    Left,
+}
+
+impl ShotSide {
+    #[must_use]
+    pub fn opposite(self) -> Self {
+        match self {
+            Self::Right => Self::Left,
+            Self::Left => Self::Right,
+        }
+    }
 }
 
 /// One step of a cutscene's timeline: a camera move, a fade or a subtitle.
@@ -159,6 +232,11 @@ pub enum VisualStep {
         /// How the camera speeds up and slows down.
         #[field(default = Easing::Linear)]
         easing: Easing,
+        /// An easing of your own, which is used in place of the named one.
+        #[field(label = "Own easing")]
+        easing_curve: Option<EasingCurve>,
+        /// Markers that the camera passes on its way, along a smooth curve.
+        through: Vec<MarkerId>,
     },
     /// Fades to or from black.
     Fade {
@@ -199,4 +277,22 @@ pub enum Easing {
     In,
     /// The camera ends slowly.
     Out,
+}
+
+/// An easing as a Bézier curve from (0, 0) to (1, 1), like `cubic-bezier` in CSS. Along x is the share of the time, and along y the share of the way.
+#[described(written = "")]
+#[derive(Copy)]
+pub struct EasingCurve {
+    /// The share of the time at the first handle.
+    #[field(default = 0.33, range = 0.0..=1.0, label = "Start time")]
+    pub x1: f64,
+    /// The share of the way at the first handle.
+    #[field(default = 0.0, range = 0.0..=1.0, label = "Start way")]
+    pub y1: f64,
+    /// The share of the time at the second handle.
+    #[field(default = 0.67, range = 0.0..=1.0, label = "End time")]
+    pub x2: f64,
+    /// The share of the way at the second handle.
+    #[field(default = 1.0, range = 0.0..=1.0, label = "End way")]
+    pub y2: f64,
 }

@@ -51,6 +51,17 @@ pub struct Wall {
     pub low: bool,
 }
 
+impl Wall {
+    /// How high a wall is.
+    pub const FULL_HEIGHT: Metres = Metres(2.5);
+    /// How high a low wall is.
+    pub const LOW_HEIGHT: Metres = Metres(1.0);
+
+    pub fn height(&self) -> Metres {
+        if self.low { Self::LOW_HEIGHT } else { Self::FULL_HEIGHT }
+    }
+}
+
 /// A lamp or a fire.
 #[described(labelled)]
 pub struct Light {
@@ -92,6 +103,15 @@ pub struct Marker {
     /// How much of the map the camera sees from there, top to bottom.
     #[field(default = 10.0, range = 0.01..=crate::units::EXTENT)]
     pub height: Metres,
+    /// The focal length of the camera there. A longer lens shows less. If this is left out, it is usually 50 mm.
+    #[field(range = *super::LENSES.start()..=*super::LENSES.end(), unit = "mm")]
+    pub lens: Option<f64>,
+    /// How far above the ground the camera is. If this is left out, it follows from the height.
+    #[field(range = 0.05..=crate::units::EXTENT)]
+    pub elevation: Option<Metres>,
+    /// How far the camera tilts down as it looks along its facing: 0 is level, and 90 is straight down. If this is left out, the camera shows the map from above.
+    #[field(range = -90.0..=90.0)]
+    pub pitch: Option<Degrees>,
     /// The marker was made for a cutscene. It moves with that cutscene's handle, and the editor removes it when nothing uses it.
     #[field(label = "For a cutscene")]
     pub for_cutscene: bool,

@@ -116,8 +116,8 @@ impl CutsceneOps<'_> {
         let camera = camera.unwrap_or_else(|| sampler.instance().frame(start.0.into()).camera);
         let mut builder = MarkerBuilder::new(self.project, self.id_suffixes);
         let map = builder.map(sampler.instance().map_id(camera.pose.map));
-        let mut mark =
-            |by| builder.add_marker(&map, "camera", camera.pose.at + by, Some(camera.into()));
+        let under_eye = camera.view.eye.truncate();
+        let mut mark = |by| builder.add_marker(&map, "camera", under_eye + by, Some(camera.into()));
         let from = match earlier.last().and_then(|clip| ends(clip.step)) {
             Some([_, to]) => to.to_string(),
             None if later.is_empty() => mark(DVec2::ZERO),

@@ -4,9 +4,10 @@ use std::collections::BTreeSet;
 
 use glam::DVec2;
 use greenroom_director::cutscene::Camera;
-use greenroom_model::definitions::{Map, Marker, ScenePlace, VisualStep};
-use greenroom_model::document::Value;
+use greenroom_model::definitions::{LENSES, Map, Marker, ScenePlace, VisualStep};
+use greenroom_model::document::{PathStep, Value};
 use greenroom_model::ids::{self, MarkerId};
+use greenroom_model::units::EXTENT;
 use greenroom_model::{Address, Edit, FileKind, FilePath, History, Kind, Project, Symbol};
 
 use super::{CutsceneOps, Ripple};
@@ -84,13 +85,7 @@ impl<'a> MarkerBuilder<'a> {
         at: DVec2,
         camera_settings: Option<CameraSettings>,
     ) -> String {
-        let camera_settings =
-            camera_settings.into_iter().flat_map(|CameraSettings { facing, height }| {
-                [
-                    (Marker::FACING, rounded(facing).into()),
-                    (Marker::HEIGHT, rounded(height).max(0.01).into()),
-                ]
-            });
+        let camera_settings = camera_settings.into_iter().flat_map(CameraSettings::fields);
         let fields = id_and_name_fields(id, name)
             .into_iter()
             .chain([(Marker::AT, point_value(at))])
@@ -110,17 +105,47 @@ impl<'a> MarkerBuilder<'a> {
 pub(super) struct CameraSettings {
     facing: f64,
     height: f64,
+    lens: Option<f64>,
+    elevation: Option<f64>,
+    pitch: Option<f64>,
 }
 
+impl CameraSettings {
+    fn fields(self) -> impl Iterator<Item = (&'static str, Value)> {
+        let fields = [
+            (Marker::FACING, Some(self.facing)),
+            (Marker::HEIGHT, Some(self.height.clamp(0.01, EXTENT))),
+            (Marker::LENS, self.lens.map(|lens| lens.clamp(*LENSES.start(), *LENSES.end()))),
+            (Marker::ELEVATION, self.elevation.map(|metres| metres.clamp(0.05, EXTENT))),
+            (Marker::PITCH, self.pitch),
+        ];
+        fields.into_iter().filter_map(|(name, number)| Some((name, rounded(number?).into())))
+    }
+}
+
+/// The settings of a marker that lies under the camera's eye.
 impl From<Camera> for CameraSettings {
     fn from(camera: Camera) -> Self {
-        Self { facing: camera.pose.facing.0, height: camera.height.0 }
+        let view = Some(camera.view).filter(|_| !camera.is_plain());
+        Self {
+            facing: view.map_or(camera.pose.facing, |view| view.yaw).0,
+            height: camera.height.0,
+            lens: view.map(|view| view.lens()),
+            elevation: view.map(|view| view.eye.z),
+            pitch: view.map(|view| view.pitch.0),
+        }
     }
 }
 
 impl From<&Marker> for CameraSettings {
     fn from(marker: &Marker) -> Self {
-        Self { facing: marker.facing.0, height: marker.height.0 }
+        Self {
+            facing: marker.facing.0,
+            height: marker.height.0,
+            lens: marker.lens,
+            elevation: marker.elevation.map(|metres| metres.0),
+            pitch: marker.pitch.map(|degrees| degrees.0),
+        }
     }
 }
 
@@ -135,18 +160,22 @@ impl<'a> CutsceneOps<'a> {
     /// The handles that lie on one map.
     pub fn marker_handles(&self, map: &FilePath) -> Vec<MarkerHandle<'a>> {
         let places = self.cutscene.places.iter();
-        let places =
-            places.map(|place| (&place.marker, false, place.id.as_str(), ScenePlace::MARKER));
-        let cameras = self.cutscene.timeline.iter().filter_map(|step| match step {
-            VisualStep::Camera { id, from, to, .. } => Some([
-                (from, true, id.as_str(), VisualStep::FROM),
-                (to, true, id.as_str(), VisualStep::TO),
-            ]),
-            _ => None,
-        });
+        let places = places
+            .map(|place| (&place.marker, false, self.item(&place.id).field(ScenePlace::MARKER)));
+        let mut cameras = Vec::new();
+        for step in &self.cutscene.timeline {
+            let VisualStep::Camera { id, from, to, through, .. } = step else { continue };
+            let field = |name| self.item(id).field(name);
+            cameras
+                .extend([(from, true, field(VisualStep::FROM)), (to, true, field(VisualStep::TO))]);
+            let passed = through.iter().enumerate();
+            cameras
+                .extend(passed.map(|(n, id)| {
+                    (id, true, field(VisualStep::THROUGH).then(PathStep::Index(n)))
+                }));
+        }
         let mut handles: Vec<MarkerHandle<'a>> = Vec::new();
-        for (id, is_camera, item, field) in cameras.flatten().chain(places) {
-            let field = self.item(item).field(field);
+        for (id, is_camera, field) in cameras.into_iter().chain(places) {
             if let Some(handle) =
                 handles.iter_mut().find(|handle| (handle.id, handle.is_camera) == (id, is_camera))
             {

@@ -43,7 +43,7 @@ impl CutsceneOps<'_> {
         let own = self.project.file(self.file)?;
         let mut missing: BTreeMap<String, Vec<Address>> = BTreeMap::new();
         for clip in clips {
-            for name in [SceneStep::ROLE, SceneStep::PLACE, SceneStep::TOWARD] {
+            for name in [SceneStep::ROLE, SceneStep::OTHER, SceneStep::PLACE, SceneStep::TOWARD] {
                 let field = self.item(self.clips[*clip].id).field(name);
                 if let Some(Value::Text(id)) = self.project.value_at(&field)
                     && own.item_kind(&id).is_none()

@@ -8,7 +8,7 @@ use greenroom_model::units::Ticks;
 use greenroom_model::{Edit, Kind};
 
 use super::markers::MarkerBuilder;
-use super::{Clip, ClipSet, ClipStep, CutsceneOps, ticks};
+use super::{Clip, ClipSet, ClipStep, CutsceneOps, curve_value, ticks};
 use crate::{ChangeSet, IdAllocator, undo_step_name};
 
 /// The fields in which each half differs from the whole clip. `None` removes a field.
@@ -68,11 +68,11 @@ impl CutsceneOps<'_> {
         ids: &mut IdAllocator<'_>,
     ) -> Halves {
         let (instance, now) = (sampler.instance(), f64::from(tick.0));
+        let share = f64::from((tick - clip.span.start).0) / f64::from(clip.span.length().0);
         let meeting =
             |to, from, value: Value| [vec![(to, Some(value.clone()))], vec![(from, Some(value))]];
         match clip.step {
             ClipStep::Visual(&VisualStep::Fade { from_permille, to_permille, .. }) => {
-                let share = f64::from((tick - clip.span.start).0) / f64::from(clip.span.length().0);
                 let [from, to] = [from_permille, to_permille].map(f64::from);
                 meeting(
                     VisualStep::TO_PERMILLE,
@@ -80,11 +80,22 @@ impl CutsceneOps<'_> {
                     (from + (to - from) * share).round().into(),
                 )
             }
-            ClipStep::Visual(VisualStep::Camera { from, to, easing, .. }) if from != to => {
+            ClipStep::Visual(VisualStep::Camera {
+                from,
+                to,
+                easing,
+                easing_curve,
+                through,
+                ..
+            }) if from != to || !through.is_empty() => {
                 let Some(camera) = instance.moving_camera(now) else { return Halves::default() };
                 let map = builder.map(instance.map_id(camera.pose.map));
-                let marker =
-                    builder.add_marker(&map, "camera", camera.pose.at, Some(camera.into()));
+                let marker = builder.add_marker(
+                    &map,
+                    "camera",
+                    camera.view.eye.truncate(),
+                    Some(camera.into()),
+                );
                 let mut halves = meeting(VisualStep::TO, VisualStep::FROM, marker.into());
                 // Only the outer ends are slow, so that the camera does not stop at the cut.
                 let easings = match easing {
@@ -95,6 +106,15 @@ impl CutsceneOps<'_> {
                 };
                 for (half, easing) in halves.iter_mut().zip(easings) {
                     half.push((VisualStep::EASING, Some(Value::of(&easing))));
+                }
+                if let Some(curve) = easing_curve {
+                    for (half, curve) in halves.iter_mut().zip(curve.split(share)) {
+                        half.push((VisualStep::EASING_CURVE, Some(curve_value(curve))));
+                    }
+                }
+                let parts = through.split_at(instance.markers_passed(now).min(through.len()));
+                for (half, part) in halves.iter_mut().zip(<[_; 2]>::from(parts)) {
+                    half.push((VisualStep::THROUGH, (!part.is_empty()).then(|| Value::of(&part))));
                 }
                 halves
             }

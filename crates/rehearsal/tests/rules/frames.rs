@@ -22,12 +22,12 @@ impl ProjectBuilder {
     }
 }
 
-fn sampler_for(builder: ProjectBuilder, fields: &str) -> CutsceneSampler {
+pub fn sampler_for(builder: ProjectBuilder, fields: &str) -> CutsceneSampler {
     CutsceneSampler::new(&builder.cutscene("film", 100, fields).project(), "film", None)
         .expect("it links")
 }
 
-pub fn numbers(Camera { pose, height }: Camera) -> [f64; 4] {
+pub fn numbers(Camera { pose, height, .. }: Camera) -> [f64; 4] {
     [pose.at.x, pose.at.y, pose.facing.0, height.0]
 }
 

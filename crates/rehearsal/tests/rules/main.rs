@@ -5,6 +5,7 @@ mod alerts;
 mod awareness;
 mod builder;
 mod camera_scripts;
+mod cameras;
 mod choices;
 mod comparing;
 mod comparing_branches;

@@ -9,7 +9,7 @@ use glam::DVec2;
 use greenroom_director::Dice;
 use rstar::{AABB, RTree, RTreeObject};
 
-use super::walls::{Along, CLEARANCE, Side};
+use super::walls::{Along, CLEARANCE, Side, Surroundings};
 use crate::geometry::Segment;
 
 /// A little less than an actor needs, so that rounding never closes a way.

@@ -6,18 +6,8 @@ use greenroom_model::units::Degrees;
 use pathfinding::directed::astar::astar;
 
 use super::AT_A_POINT;
-use super::walls::{CLEARANCE, Side, Walls};
+use super::walls::Walls;
 use crate::geometry::Segment;
-
-/// Four points of an octagon around a wall's end, along and across the wall, for a radius of 1.
-const CAP: [DVec2; 4] = [
-    DVec2::new(TAN_22_5, 1.0),
-    DVec2::new(1.0, TAN_22_5),
-    DVec2::new(1.0, -TAN_22_5),
-    DVec2::new(TAN_22_5, -1.0),
-];
-const TAN_22_5: f64 = std::f64::consts::SQRT_2 - 1.0;
-const CAP_RADIUS: f64 = CLEARANCE + 0.002;
 
 /// A point that can be hashed.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -81,16 +71,10 @@ fn onward(walls: &Walls, from: DVec2, ends: &[DVec2]) -> Vec<(Corner, u64)> {
             None => reachable.push((Corner::new(aim), millimetres(from.distance(aim)))),
             Some(side) if !met.contains(&side.number) => {
                 met.push(side.number);
-                aims.extend(ways_around(side));
+                aims.extend(side.segment.ways_around());
             }
             Some(_) => {}
         }
     }
     reachable
-}
-
-fn ways_around(side: &Side) -> impl Iterator<Item = DVec2> + use<> {
-    let Segment { from, to } = side.segment;
-    let along = side.segment.vector().normalize_or(DVec2::X) * CAP_RADIUS;
-    CAP.into_iter().flat_map(move |cap| [to + along.rotate(cap), from - along.rotate(cap)])
 }

@@ -7,10 +7,8 @@ use greenroom_model::definitions::Wall;
 use rstar::{AABB, RTree, RTreeObject, SelectionFunction};
 
 use super::barriers::Barriers;
+pub use crate::geometry::CLEARANCE;
 use crate::geometry::{Segment, TOLERANCE};
-
-/// How far actors keep from walls, in metres.
-pub const CLEARANCE: f64 = 0.3;
 
 /// One straight piece of a wall.
 #[derive(Clone, Copy, Debug)]
@@ -29,9 +27,14 @@ impl RTreeObject for Side {
     }
 }
 
-impl Segment {
+/// Something that has a place in an R-tree of walls.
+pub(super) trait Surroundings {
     /// The bounding box, widened by the clearance that actors keep.
-    pub(super) fn surroundings(self) -> AABB<[f64; 2]> {
+    fn surroundings(self) -> AABB<[f64; 2]>;
+}
+
+impl Surroundings for Segment {
+    fn surroundings(self) -> AABB<[f64; 2]> {
         let Self { from, to } = self;
         AABB::from_corners((from.min(to) - CLEARANCE).into(), (from.max(to) + CLEARANCE).into())
     }

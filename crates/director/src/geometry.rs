@@ -4,7 +4,19 @@ use glam::DVec2;
 use greenroom_model::units::Degrees;
 
 /// The tolerance for rounding errors.
-pub(crate) const TOLERANCE: f64 = 1e-9;
+pub const TOLERANCE: f64 = 1e-9;
+/// How far actors keep from walls, in metres.
+pub const CLEARANCE: f64 = 0.3;
+
+/// Four points of an octagon around a wall's end, along and across the wall, for a radius of 1.
+const CAP: [DVec2; 4] = [
+    DVec2::new(TAN_22_5, 1.0),
+    DVec2::new(1.0, TAN_22_5),
+    DVec2::new(1.0, -TAN_22_5),
+    DVec2::new(TAN_22_5, -1.0),
+];
+const TAN_22_5: f64 = std::f64::consts::SQRT_2 - 1.0;
+const CAP_RADIUS: f64 = CLEARANCE + 0.002;
 
 /// A straight line between two points.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -61,6 +73,13 @@ impl Segment {
         let along = offset.perp_dot(other.vector()) / denominator;
         let along_other = offset.perp_dot(self.vector()) / denominator;
         ((0.0..=1.0).contains(&along) && (0.0..=1.0).contains(&along_other)).then_some(along)
+    }
+
+    /// The points by which an actor can walk round either end of a wall that lies here.
+    pub fn ways_around(self) -> impl Iterator<Item = DVec2> {
+        let Self { from, to } = self;
+        let along = self.vector().normalize_or(DVec2::X) * CAP_RADIUS;
+        CAP.into_iter().flat_map(move |cap| [to + along.rotate(cap), from - along.rotate(cap)])
     }
 
     /// The least distance between two segments, and how far along this one that is.
