@@ -43,7 +43,7 @@ fn a_dead_end_fails_the_project_and_its_take_fails_until_it_is_fixed() {
     let demo = with_a_dead_end();
     demo.check("rehearse . --runs 1 --scenes-only", 0, "pass", "");
     let found =
-        "FAIL quest keepsake…If Yara dies…Mark Yara essential…Saved as takes/keepsake_dead_end.ron";
+        "FAIL quest keepsake…If Yara dies…mark Yara essential…Saved as takes/keepsake_dead_end.ron";
     demo.check("rehearse . --runs 1 --save", 1, found, "");
     demo.check("test . keepsake_dead_end", 1, "FAIL", "");
     demo.write(QUEST, Demo::new().read(QUEST));

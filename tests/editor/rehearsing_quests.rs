@@ -6,7 +6,7 @@ use tempfile::TempDir;
 use crate::designer::Designer;
 use crate::inn::{self, QUEST};
 
-const FINDING: &str = "If the player picks “No.”, nothing can set stage 20.";
+const FINDING: &str = "If the player picks “No.” in scene “Plea”, nothing can set stage 20.";
 
 const QUEST_TEXT: &str = r#"Quest(
     stages: [Stage(number: 10), Stage(number: 20, ending: Success)],

@@ -12,16 +12,20 @@
 //! Each playthrough is then [played again](playthrough) in the whole world before it is reported.
 
 mod blockers;
+mod dead_ends;
 mod expectation;
 mod exploration;
 mod facts;
 mod findings;
+mod game_moves;
 mod items;
 mod moves;
 mod outline;
 mod outlook;
+mod paths;
 mod playing;
 mod playthrough;
+mod prospects;
 mod reach;
 mod reading;
 mod report;
@@ -29,6 +33,7 @@ mod search;
 mod setting;
 mod slice;
 mod slicing;
+mod takes;
 mod travel;
 mod waiting;
 mod wording;

@@ -3,7 +3,7 @@
 use greenroom_model::ids::QuestId;
 use greenroom_model::{FilePath, Kind};
 use greenroom_rehearsal::quest::{
-    Playthrough, QuestFinding, QuestFindingKind, QuestReport, QuestWarningKind,
+    Playthrough, QuestFinding, QuestFindingKind, QuestReport, QuestWarning, QuestWarningKind,
 };
 use serde_json::{Value, json};
 
@@ -36,13 +36,18 @@ impl RehearsedQuest {
             lines.push(format!("{} {}", finding.title, finding.advice));
             let steps = Some(&finding.playthrough).filter(|own| !own.steps.is_empty());
             lines.extend(steps.map(|own| format!("  To get there: {}", sentence(own))));
+            lines.extend(finding.also().map(|also| format!("  {also}")));
             let reasons = finding.why.reasons.iter().map(ToString::to_string);
             lines.extend(
                 reasons.flat_map(|why| Vec::from_iter(why.lines().map(|it| format!("  {it}")))),
             );
             lines.extend(files.get(position).map(|file| format!("  Saved as {file}")));
         }
-        lines.extend(report.warnings.iter().map(|warning| format!("Warning: {}", warning.message)));
+        for QuestWarning { message, playthrough, .. } in &report.warnings {
+            lines.push(format!("Warning: {message}"));
+            lines
+                .extend(playthrough.iter().map(|own| format!("  To get there: {}", sentence(own))));
+        }
         for ending in &report.endings {
             lines.push(ending.title.clone());
             lines.push(format!("  To get there: {}", sentence(&ending.playthrough)));
@@ -79,6 +84,7 @@ impl RehearsedQuest {
             let kind = match warning.kind {
                 QuestWarningKind::Limit => "limit",
                 QuestWarningKind::NeverStarts => "never_starts",
+                QuestWarningKind::OnlyByKilling => "only_by_killing",
             };
             json!({"kind": kind, "message": warning.message})
         });
@@ -130,6 +136,7 @@ fn finding(finding: &QuestFinding, file: Option<&FilePath>) -> Value {
         "clock": take.clock,
         "cues": take.cues,
         "steps": steps,
+        "other_causes": finding.other_causes,
         "why": finding.why.to_string(),
         "fix": finding.advice,
         "file": file.map(FilePath::as_str),

@@ -1,17 +1,22 @@
 //! Explains why a stage cannot be set from some moment on.
 
-use greenroom_model::definitions::Scene;
-use greenroom_model::{FileKind, Kind, Project, Symbol};
-use greenroom_world::Simulation;
-use indexmap::IndexSet;
+mod loose_ends;
 
-use super::facts::{FactIx, FactKind};
-use super::moves::Move;
-use super::outline::{Cause, Label, Need, StepIx, StepKind};
+use greenroom_director::Value;
+use greenroom_model::language::Question;
+use greenroom_model::{FileKind, Project, Symbol};
+use greenroom_world::Simulation;
+use indexmap::{IndexMap, IndexSet};
+
+use super::facts::{Change, FactIx, Ranges};
+use super::items::ItemIx;
+use super::outline::{Need, StepIx, StepKind};
 use super::playing::Mover;
+use super::prospects::{Prospects, Spread};
 use super::reach::{Horizon, Reach};
 use super::reading::Reading;
 use super::slice::{NodeIx, Slice};
+use crate::terms::asks;
 use crate::{Explanation, Narrator};
 
 /// How many reasons are given for one thing, and how deep they go.
@@ -25,32 +30,57 @@ pub(super) struct Blockers<'a> {
     project: &'a Project,
     simulation: &'a Simulation,
     values: Vec<f64>,
+    /// What the outline allows from here on.
     ever: Reach,
+    /// What a search has come to from here on.
+    searched: Option<(Reach, &'a Prospects)>,
+    /// What is possible if nothing changes.
     now: Reach,
 }
 
-impl<'a> Blockers<'a> {
-    pub fn new(mover: &'a Mover<'a>, simulation: &'a Simulation) -> Self {
-        let (slice, values) = (mover.slice, mover.slice.values(simulation));
-        let [ever, now] = [Horizon::Far, Horizon::Frozen]
-            .map(|horizon| slice.reach(slice.starting_points(simulation), &values, horizon));
-        Self { mover, slice, project: mover.project, simulation, values, ever, now }
-    }
+/// One explanation that is being written.
+struct Inquiry<'a> {
+    reach: &'a Reach,
+    /// The reach covers all the future, and not only the present.
+    is_for_good: bool,
+    /// The guards that have been explained already.
+    explained: IndexSet<NodeIx>,
+}
 
-    fn nodes_of(&self, steps: &[StepIx]) -> Vec<NodeIx> {
-        (0..self.slice.nodes.len())
-            .filter(|it| steps.contains(&self.slice.nodes[*it].step))
-            .collect()
+impl<'a> Blockers<'a> {
+    pub fn new(
+        mover: &'a Mover<'a>,
+        simulation: &'a Simulation,
+        prospects: Option<&'a Prospects>,
+    ) -> Self {
+        let (slice, values) = (mover.slice, mover.slice.values(simulation));
+        let present = slice.facts.iter().zip(&values).map(|(fact, value)| fact.ranges_of(*value));
+        let present = Vec::from_iter(present);
+        let searched = prospects.map(|prospects| {
+            let ranges = Vec::from_iter(prospects.spreads.iter().map(|spread| spread.ranges));
+            let reached = slice.nodes_of(&mover.items.steps_of(prospects.reached.iter().copied()));
+            let first = [slice.starting_points(simulation), reached].concat();
+            (slice.reach(first, &values, Horizon::Within(&ranges)), prospects)
+        });
+        let [ever, now] = [Horizon::Far, Horizon::Within(&present)]
+            .map(|horizon| slice.reach(slice.starting_points(simulation), &values, horizon));
+        Self { mover, slice, project: mover.project, simulation, values, ever, searched, now }
     }
 
     /// Whether it is plain, without a search, that these steps can never be reached.
     pub fn rules_out(&self, steps: &[StepIx]) -> bool {
-        self.nodes_of(steps).iter().all(|node| self.ever.results[*node].is_none())
+        self.slice.nodes_of(steps).iter().all(|node| self.ever.results[*node].is_none())
+    }
+
+    /// Whether the outline or a search shows that an item can never be reached.
+    pub fn is_out_of_reach(&self, item: ItemIx) -> bool {
+        self.rules_out(&self.mover.items.all[item].1)
+            || self.searched.as_ref().is_some_and(|(_, own)| !own.reached.contains(&item))
     }
 
     /// Whether the death of this actor keeps the player from a talk that leads to these steps.
     pub fn needs_talk_to(&self, actor: &str, steps: &[StepIx]) -> bool {
-        let upstream = self.upstream(self.nodes_of(steps), &self.ever);
+        let upstream = self.upstream(self.slice.nodes_of(steps), &self.ever);
         upstream.iter().any(|node| {
             let guard = self.slice.outline.steps[self.slice.nodes[*node].step].guard.as_ref();
             guard.is_some_and(|it| it.is_immediate && it.need == Need::Actor(actor.into()))
@@ -68,25 +98,41 @@ impl<'a> Blockers<'a> {
         found
     }
 
+    /// Gives the reasons that hold for good if there are any, and else those of the moment.
     pub fn reasons(&self, steps: &[StepIx]) -> Vec<Explanation> {
-        let mut reasons = self.reasons_for(self.nodes_of(steps), 0);
-        if reasons.is_empty() {
-            reasons = self.obstacles(self.nodes_of(steps));
-        }
+        let nodes = self.slice.nodes_of(steps);
+        let inquire = |reach, is_for_good| {
+            let mut inquiry = Inquiry { reach, is_for_good, explained: IndexSet::new() };
+            Some(self.reasons_for(nodes.clone(), &mut inquiry, 0)).filter(|own| !own.is_empty())
+        };
+        let searched = || inquire(&self.searched.as_ref()?.0, true);
+        let shut_off = || Some(self.unreachable_places(&nodes)).filter(|own| !own.is_empty());
+        let reasons = inquire(&self.ever, true).or_else(searched).or_else(shut_off);
+        let never_passed = || Some(self.never_passed(&nodes)).filter(|own| !own.is_empty());
+        let reasons = reasons.or_else(never_passed).or_else(|| inquire(&self.now, false));
+        let mut reasons = reasons.unwrap_or_else(|| self.doubts(&nodes));
         reasons.truncate(MAX_REASONS);
         reasons
     }
 
-    fn reasons_for(&self, nodes: Vec<NodeIx>, depth: usize) -> Vec<Explanation> {
-        let is_ruled_out = nodes.iter().all(|node| self.ever.results[*node].is_none());
-        let reach = if is_ruled_out { &self.ever } else { &self.now };
+    fn reasons_for(
+        &self,
+        nodes: Vec<NodeIx>,
+        inquiry: &mut Inquiry<'_>,
+        depth: usize,
+    ) -> Vec<Explanation> {
         let mut reasons = Vec::<Explanation>::new();
-        for node in self.upstream(nodes, reach) {
-            let (own, results) = (&self.slice.nodes[node], reach.results[node]);
-            let reason = match results {
-                Some(results) if !results.can_pass => self.failed_guard(node, is_ruled_out, depth),
-                Some(results) if !results.can_fail && own.test.is_some() => {
-                    self.shadowing_guard(node)
+        if depth > MAX_DEPTH {
+            return reasons;
+        }
+        let mut upstream = self.upstream(nodes, inquiry.reach);
+        upstream.retain(|node| inquiry.explained.insert(*node));
+        for node in upstream {
+            let own = &self.slice.nodes[node];
+            let reason = match inquiry.reach.results[node] {
+                Some(results) if !results.can_pass => self.failed_guard(node, inquiry, depth),
+                Some(results) if !results.can_fail && !own.otherwise.is_empty() => {
+                    self.shadowing_guard(node, inquiry, depth)
                 }
                 None if own.before.is_empty() => self.loose_end(own.step),
                 Some(_) | None => None,
@@ -102,58 +148,126 @@ impl<'a> Blockers<'a> {
             .link(self.project.address_of(subject))
     }
 
-    fn failed_guard(&self, node: NodeIx, is_for_good: bool, depth: usize) -> Option<Explanation> {
-        let (own, outline) = (&self.slice.nodes[node], self.slice.outline);
-        let (guard, owner) =
-            (outline.steps[own.step].guard.as_ref()?, &outline.owner_of(own.step).symbol);
-        let narrator = Narrator(self.project);
-        let facts = || {
-            let facts = IndexSet::<FactIx>::from_iter(own.reads.iter().copied());
-            Vec::from_iter(facts.into_iter().filter_map(|fact| self.fact(fact, depth)))
+    /// The facts that keep a node's test from having the `wanted` result, each only once.
+    fn obstacles(&self, node: NodeIx, reach: &Reach, wanted: bool) -> IndexMap<FactIx, Ranges> {
+        let test = self.slice.nodes[node].test.iter();
+        test.flat_map(|test| test.obstacles(&reach.possible, wanted)).collect()
+    }
+
+    fn facts(
+        &self,
+        node: NodeIx,
+        wanted: bool,
+        inquiry: &mut Inquiry<'_>,
+        depth: usize,
+    ) -> Vec<Explanation> {
+        let obstacles = self.obstacles(node, inquiry.reach, wanted).into_iter();
+        let explain = |(fact, ranges)| {
+            let value = self.value(fact, inquiry)?;
+            Some(value.because(self.missed_writes(fact, ranges, inquiry, depth)))
+        };
+        obstacles.filter_map(explain).collect()
+    }
+
+    /// Explains why nothing that would bring a fact into the `wanted` ranges can happen.
+    fn missed_writes(
+        &self,
+        fact: FactIx,
+        wanted: Ranges,
+        inquiry: &mut Inquiry<'_>,
+        depth: usize,
+    ) -> Vec<Explanation> {
+        let possible = inquiry.reach.possible[fact];
+        let term = self.slice.facts[fact].term.as_ref();
+        let is_a_stage =
+            term.is_some_and(|it| asks(it, Question::Stage) || asks(it, Question::HighestStage));
+        let would_help = |node: &NodeIx| match self.slice.nodes[*node].write {
+            _ if inquiry.reach.results[*node].is_some() => false,
+            // A designer does not expect a quest to go back.
+            Some((_, Change::To(value))) if is_a_stage && value < self.values[fact] => false,
+            Some((_, Change::To(value))) => {
+                wanted.overlaps(self.slice.facts[fact].ranges_of(value))
+            }
+            Some((_, Change::Up)) => wanted.overlaps(possible.and_above()),
+            Some((_, Change::Down)) => wanted.overlaps(possible.and_below()),
+            Some((_, Change::From(_))) | None => true,
+        };
+        let writers = self.slice.writers[fact].iter().copied().filter(would_help).collect();
+        self.reasons_for(writers, inquiry, depth + 1)
+    }
+
+    fn failed_guard(
+        &self,
+        node: NodeIx,
+        inquiry: &mut Inquiry<'_>,
+        depth: usize,
+    ) -> Option<Explanation> {
+        let (step, outline) = (self.slice.nodes[node].step, self.slice.outline);
+        let (guard, owner) = (outline.steps[step].guard.as_ref()?, &outline.owner_of(step).symbol);
+        let obstacles = self.obstacles(node, inquiry.reach, true);
+        let is_used_up = |item: &Symbol| {
+            let count = format!("times_chosen({})", item.id);
+            let is_an_option = matches!(outline.steps[step].kind, StepKind::Option { .. });
+            is_an_option && obstacles.keys().any(|fact| *self.slice.names[*fact] == count)
+        };
+        let mut missed = || {
+            let why = |(fact, ranges): (&FactIx, &Ranges)| {
+                self.missed_writes(*fact, *ranges, inquiry, depth)
+            };
+            Vec::from_iter(obstacles.iter().flat_map(why))
         };
         Some(match &guard.need {
-            Need::Condition(item, condition) => {
-                let verdict =
-                    if is_for_good { "can never be true from here on" } else { "is false" };
-                self.about(item, &format!("needs `{condition}`, which {verdict}")).because(facts())
+            Need::Condition(item, condition) if !is_used_up(item) => {
+                let verdict = match inquiry.is_for_good {
+                    true => "can never be true from here on",
+                    false => "is false",
+                };
+                let facts = self.facts(node, true, inquiry, depth);
+                self.about(item, &format!("needs `{condition}`, which {verdict}")).because(facts)
+            }
+            Need::Condition(item, _) | Need::Unused(item) => {
+                self.about(item, "works only once, and has been used")
             }
             Need::Actor(actor) => {
                 let body = self.simulation.director().program().names.actors.find(actor);
-                let is_dead =
-                    body.and_then(|it| self.simulation.world().body(it)).is_some_and(|it| it.dead);
-                let state = if is_dead { "dead" } else { "not in the world" };
-                let whom = format!("{}, who is {state}", narrator.actor(actor));
-                match guard.is_immediate {
+                let body = body.and_then(|actor| self.simulation.world().body(actor));
+                let state =
+                    if body.is_some_and(|it| it.dead) { "dead" } else { "not in the world" };
+                let whom = format!("{}, who is {state}", Narrator(self.project).actor(actor));
+                let sentence = match guard.is_immediate {
                     true => Explanation::new(format!("The player cannot talk to {whom}")),
                     false => self.about(owner, &format!("needs {whom}")),
-                }
+                };
+                sentence.because(missed())
             }
-            Need::Running(quest) => {
-                let start = outline.step(&Label::StartQuest(quest.clone()));
-                let starts =
-                    Vec::from_iter(start.iter().flat_map(|it| outline.steps[*it].then.clone()));
-                let why = (depth < MAX_DEPTH)
-                    .then(|| self.reasons_for(self.nodes_of(&starts), depth + 1));
-                self.about(&Symbol::file(FileKind::Quest, quest), "is not running")
-                    .because(why.into_iter().flatten())
-            }
-            Need::Unused(item) => self.about(item, "works only once, and has been used"),
+            Need::Running(quest) => self
+                .about(&Symbol::file(FileKind::Quest, quest), "is not running")
+                .because(missed()),
             Need::Packages(_) | Need::Other => return None,
         })
     }
 
     /// A guard that always passes keeps play from what lies behind its other branch.
-    fn shadowing_guard(&self, node: NodeIx) -> Option<Explanation> {
-        let (own, outline) = (&self.slice.nodes[node], self.slice.outline);
-        let guard = outline.steps[own.step].guard.as_ref()?;
+    fn shadowing_guard(
+        &self,
+        node: NodeIx,
+        inquiry: &mut Inquiry<'_>,
+        depth: usize,
+    ) -> Option<Explanation> {
+        let (step, outline) = (self.slice.nodes[node].step, self.slice.outline);
+        let guard =
+            outline.steps[step].guard.as_ref().filter(|_| self.slice.nodes[node].test.is_some())?;
         match &guard.need {
-            Need::Condition(..) | Need::Other if guard.is_immediate => Some(self.about(
-                &outline.owner_of(own.step).symbol,
-                "comes first whenever the player talks",
-            )),
-            Need::Condition(item, condition) => Some(
-                self.about(item, &format!("takes its other branch, since `{condition}` is true")),
-            ),
+            Need::Condition(..) | Need::Other if guard.is_immediate => {
+                let trigger = &outline.owner_of(step).symbol;
+                inquiry
+                    .is_for_good
+                    .then(|| self.about(trigger, "comes first whenever the player talks"))
+            }
+            Need::Condition(item, condition) => {
+                let sentence = format!("takes its other branch, since `{condition}` is true");
+                Some(self.about(item, &sentence).because(self.facts(node, false, inquiry, depth)))
+            }
             Need::Actor(_)
             | Need::Running(_)
             | Need::Unused(_)
@@ -162,111 +276,29 @@ impl<'a> Blockers<'a> {
         }
     }
 
-    /// Explains a step that nothing leads to.
-    fn loose_end(&self, step: StepIx) -> Option<Explanation> {
-        let (outline, mut first) = (self.slice.outline, step);
-        let mut seen = IndexSet::from([step]);
-        while let Some(&earlier) =
-            outline.steps[first].before.first().filter(|it| seen.insert(**it))
-        {
-            first = earlier;
-        }
-        let (label, _) = outline.labels.iter().find(|(_, own)| **own == first)?;
-        let owner = &outline.owner_of(first).symbol;
-        let nothing = |verb: &str, symbol: &Symbol| {
-            let text =
-                format!("Nothing in the project {verb} {}", Narrator(self.project).mention(symbol));
-            Explanation::new(text).link(self.project.address_of(symbol))
-        };
-        Some(match label {
-            Label::Stage(_, number) => {
-                Explanation::new(format!("Nothing in the project sets stage {number}"))
-                    .link(self.project.address_of(owner))
-            }
-            Label::StartScene(_) | Label::StartQuest(_) => nothing("starts", owner),
-            Label::Cutscene(_) => nothing("plays", owner),
-            Label::Event(Cause::Signal(name)) => Explanation::new(format!(
-                "Nothing in the project sends the signal `{name}`. If your game does, list it in `sent_by_game`"
-            )),
-            Label::Before(scene, position) | Label::Entered(scene, position) => {
-                let scene = self.project.definition::<Scene>(scene)?;
-                nothing(
-                    "leads to",
-                    &Symbol::item(Kind::Phase, &owner.id, scene.phases.get(*position)?.id.as_str()),
-                )
-            }
-            _ => self.about(owner, "never comes to its end"),
-        })
-    }
-
-    /// A fact's value, and why nothing changes it.
-    fn fact(&self, index: FactIx, depth: usize) -> Option<Explanation> {
-        let (fact, name, writers) =
-            (&self.slice.facts[index], &self.slice.names[index], &self.slice.writers[index]);
+    fn value(&self, index: FactIx, inquiry: &Inquiry<'_>) -> Option<Explanation> {
+        let (fact, name) = (&self.slice.facts[index], &self.slice.names[index]);
         let Reading::Expression(expression) = &self.slice.readings[index] else { return None };
-        let value = self
-            .simulation
-            .evaluate(expression)
-            .ok()?
-            .to_portable(self.simulation.director().program());
+        let value = self.simulation.evaluate(expression).ok()?;
+        let spread = self.searched.as_ref().map(|(_, prospects)| prospects.spreads[index]);
         let is_variable =
             self.project.manifest().is_some_and(|own| own.variables.contains_key(&**name));
-        let text = format!("`{name}` is {value}");
-        if fact.kind == FactKind::Story && is_variable && writers.is_empty() {
-            return Some(Explanation::new(format!(
-                "{text}, and nothing sets it. If your game does, list it in `set_by_game`"
-            )));
-        }
-        let is_unwritten = |node: &NodeIx| self.ever.results[*node].is_none();
-        let unwritten = Vec::from_iter(writers.iter().copied().filter(is_unwritten));
-        let is_worth_it = depth < MAX_DEPTH && is_variable && !unwritten.is_empty();
-        let why = is_worth_it.then(|| self.reasons_for(unwritten, depth + 1));
-        Some(Explanation::new(text).because(why.into_iter().flatten()))
-    }
-
-    /// The reasons that only play shows: places that cannot be reached, and packages that never end.
-    fn obstacles(&self, nodes: Vec<NodeIx>) -> Vec<Explanation> {
-        let (mut upstream, mut next) = (IndexSet::<NodeIx>::from_iter(nodes), 0);
-        while let Some(&node) = upstream.get_index(next) {
-            upstream.extend(self.slice.nodes[node].before.iter().map(|(earlier, _)| *earlier));
-            next += 1;
-        }
-        let (outline, names) = (self.slice.outline, &self.simulation.director().program().names);
-        let moment = self.mover.first_moment(self.simulation.clone(), Vec::new());
-        let reason = |node: NodeIx| {
-            let step = &outline.steps[self.slice.nodes[node].step];
-            let (action, place) = match (&step.kind, step.guard.as_ref().map(|guard| &guard.need)) {
-                (_, Some(Need::Packages(phase))) => {
-                    return Some(self.about(phase, "waits for a package that may never finish"));
-                }
-                (_, Some(Need::Condition(item, condition)))
-                    if self.slice.nodes[node].otherwise.is_empty() =>
-                {
-                    let is_open = |fact: &FactIx| {
-                        self.slice.facts[*fact].is_calculated_with || self.values[*fact] == 0.0
-                    };
-                    let is_doubtful = self.slice.nodes[node].reads.iter().any(is_open);
-                    return is_doubtful.then(|| self.about(item, &format!("needs `{condition}`")));
-                }
-                (StepKind::Event(Cause::Talk(id)), _) => {
-                    (Move::Talk(names.actors.find(id)?), (Kind::Actor, id))
-                }
-                (StepKind::Event(Cause::Use(id)), _) => {
-                    (Move::Use(names.markers.find(id)?), (Kind::Marker, id))
-                }
-                (StepKind::Event(Cause::Cross(id)), _) => {
-                    (Move::Enter(names.regions.find(id)?), (Kind::Region, id))
-                }
-                _ => return None,
-            };
-            let place = Symbol::new(place.0, place.1.clone());
-            let text =
-                format!("The player cannot get to {}", Narrator(self.project).mention(&place));
-            let is_shut_off = self.mover.outcomes(&moment, &action, None).0.is_empty();
-            is_shut_off.then(|| Explanation::new(text).link(self.project.address_of(&place)))
+        let is_counted = fact.may_rise || fact.may_fall;
+        let hint = match spread.filter(|it| inquiry.is_for_good && it.least < it.most) {
+            Some(Spread { least, most, .. }) if matches!(value, Value::Number(_)) && is_counted => {
+                return Some(Explanation::new(format!(
+                    "`{name}` stays between {least} and {most}"
+                )));
+            }
+            _ if fact.is_handed_out => {
+                ". If your game can change that too, list it in `set_by_game`"
+            }
+            _ if is_variable && self.slice.writers[index].is_empty() => {
+                ", and nothing sets it. If your game does, list it in `set_by_game`"
+            }
+            _ => "",
         };
-        let mut reasons = Vec::from_iter(upstream.into_iter().filter_map(reason));
-        reasons.dedup();
-        reasons
+        let value = value.to_portable(self.simulation.director().program());
+        Some(Explanation::new(format!("`{name}` is {value}{hint}")))
     }
 }

@@ -3,6 +3,7 @@
 use greenroom_model::definitions::Map;
 use greenroom_model::{FileKind, ProjectFile};
 
+use super::facts::Answers;
 use super::outline::{Label, Outline};
 use super::outlook::StateKey;
 use super::playing::{Fidelity, Mover};
@@ -29,15 +30,27 @@ pub(crate) fn possibility(run: &Run, condition: &CompiledCondition) -> Possibili
         return Possibility::Possible;
     }
     let outline = Outline::of(run.project(), run.simulation(), Some(&condition.term));
-    let meter = ProgressMeter::new(&|_| Some(()));
-    let setting = Setting::new(None, &outline, run, &meter);
-    let slice = setting.slice(outline.step(&Label::Expected).as_slice());
-    let expected = Some(&condition.condition.expression);
-    let mover = Mover { expected, ..setting.mover(&slice, &[], Fidelity::EveryLuck) };
-    match Search::explore(&mover, &setting.first_moments(&mover), &[], BUDGET) {
-        Some(search) if search.position(StateKey::GOAL).is_some() => Possibility::Possible,
-        Some(search) if search.is_complete() => Possibility::Impossible,
-        Some(_) | None => Possibility::Unknown,
+    let search = |run: &Run, answers| {
+        let meter = ProgressMeter::new(&|_| Some(()));
+        let setting = Setting::new(None, &outline, run, &meter);
+        let slice = setting.slice(outline.step(&Label::Expected).as_slice()).with_answers(answers);
+        let expected = Some(&condition.condition.expression);
+        let mover = Mover { expected, ..setting.mover(&slice, &[], Fidelity::EveryLuck) };
+        match Search::explore(&mover, &setting.first_moments(&mover), &[], BUDGET) {
+            Some(search) if search.position(StateKey::GOAL).is_some() => Possibility::Possible,
+            Some(search) if search.is_complete() => Possibility::Impossible,
+            Some(_) | None => Possibility::Unknown,
+        }
+    };
+    // As in a rehearsal, the game may hand out an item only if the project's own are never enough.
+    let needs_the_game = || {
+        let fresh = run.restarted(run.setup().seed, run.setup().clock);
+        outline.facts.values().any(|fact| fact.is_handed_out)
+            && search(&fresh, Answers::Previewed) == Possibility::Impossible
+    };
+    match search(run, Answers::Previewed) {
+        Possibility::Impossible if needs_the_game() => search(run, Answers::Any),
+        other => other,
     }
 }
 

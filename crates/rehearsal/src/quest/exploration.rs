@@ -6,11 +6,12 @@ use std::collections::{BTreeMap, BTreeSet};
 use indexmap::IndexMap;
 use rayon::prelude::*;
 
+use super::facts::Answers;
 use super::items::ItemIx;
 use super::moves::Move;
 use super::outline::{Id, Outline};
 use super::outlook::StateKey;
-use super::playing::{Fidelity, Mover};
+use super::playing::{Fidelity, Moment, Mover};
 use super::playthrough::PlayedPath;
 use super::report::{QuestReport, SearchLimit};
 use super::search::{Budget, Search, Transition};
@@ -37,7 +38,9 @@ pub(super) struct Discoveries {
     pub states: usize,
     pub reached: BTreeSet<ItemIx>,
     pub endings: BTreeMap<ItemIx, PlayedPath>,
-    pub dead_ends: Vec<PlayedPath>,
+    pub dead_ends: Vec<(PlayedPath, Answers)>,
+    /// The ways into a state from which only a kill ends the quest, and only in failure.
+    pub only_by_killing: Vec<PlayedPath>,
     pub errors: IndexMap<String, PlayedPath>,
     /// No ending can be reached at all.
     pub is_hopeless: bool,
@@ -60,8 +63,7 @@ impl<'a> Exploration<'a> {
 
     /// Returns `None` if the rehearsal is cancelled.
     pub fn report(&self, states: usize, share: f64) -> Option<QuestReport> {
-        let fidelity =
-            if self.setting.is_fresh() { Fidelity::Simplified } else { Fidelity::EveryLuck };
+        let fidelity = self.setting.quickest_fidelity();
         let mut found = self.discover(fidelity, states, share)?;
         let is_unconfirmed = |limit: &SearchLimit| matches!(limit, SearchLimit::Unconfirmed(_));
         if fidelity == Fidelity::Simplified && found.limits.iter().any(is_unconfirmed) {
@@ -75,15 +77,7 @@ impl<'a> Exploration<'a> {
         let (setting, mut found) = (&self.setting, Discoveries::default());
         let endings = &setting.items.endings;
         if !endings.is_empty() {
-            let slice = setting.slice(&setting.items.steps_of(endings.iter().copied()));
-            let mover = setting.mover(&slice, endings, fidelity);
-            let budget =
-                Budget { states, breadth: BREADTH, patience: None, share: share * FIRST_SHARE };
-            let search = Search::explore(&mover, &setting.first_moments(&mover), &[], budget)?;
-            let is_dead = search.dead_ends();
-            found.is_hopeless = is_dead[0];
-            self.confirm_dead_ends(&search, &is_dead, &mover, &mut found);
-            self.gather(search, &mover, &mut found);
+            self.find_dead_ends(fidelity, states, share * FIRST_SHARE, &mut found)?;
         }
         let mut states_left = (states / 2).max(MIN_FURTHER_STATES);
         loop {
@@ -109,6 +103,42 @@ impl<'a> Exploration<'a> {
         }
         setting.meter.add(share * if endings.is_empty() { 1.0 } else { 1.0 - FIRST_SHARE })?;
         Some(found)
+    }
+
+    /// A game that may give any answer would make up for every item that the player has lost. So
+    /// if the project hands out items, a second search leaves those to the project.
+    fn find_dead_ends(
+        &self,
+        fidelity: Fidelity,
+        states: usize,
+        share: f64,
+        found: &mut Discoveries,
+    ) -> Option<()> {
+        let (setting, items) = (&self.setting, &self.setting.items);
+        let slice = || setting.slice(&items.steps_of(items.endings.iter().copied()));
+        let all = [Answers::Any, Answers::Previewed];
+        let all = &all[..=usize::from(slice().has_handouts())];
+        for &answers in all {
+            let (slice, share) = (slice().with_answers(answers), share / all.len() as f64);
+            let mover = setting.mover(&slice, &items.endings, fidelity);
+            let budget = Budget { states, breadth: BREADTH, patience: None, share };
+            let search = Search::explore(&mover, &setting.first_moments(&mover), &[], budget)?;
+            let is_dead = search.dead_ends();
+            found.is_hopeless |= is_dead[0] && answers == Answers::Any;
+            for path in self.ways_into(&search, &is_dead, &is_dead, &mover) {
+                let limit = || SearchLimit::Unconfirmed("a dead end".to_owned());
+                found.limits.extend(path.is_none().then(limit));
+                found.dead_ends.extend(path.map(|path| (path, answers)));
+            }
+            let wanted = items.endings.iter().copied().filter(|it| !items.failures.contains(it));
+            let is_lost = search.needs_a_kill(wanted);
+            let is_open =
+                is_lost.iter().zip(&is_dead).map(|(is_lost, is_dead)| *is_lost && !is_dead);
+            let ways = self.ways_into(&search, &Vec::from_iter(is_open), &is_lost, &mover);
+            found.only_by_killing.extend(ways.into_iter().flatten());
+            self.gather(search, &mover, found);
+        }
+        Some(())
     }
 
     /// Adds a search's endings, errors and limits, and what it has reached.
@@ -170,19 +200,23 @@ impl<'a> Exploration<'a> {
             .extend(limits.filter(|it| !(is_stopped && matches!(it, SearchLimit::States(_)))));
     }
 
-    /// Finds the shortest way into a dead end for each thing that the player can do to cause one.
-    fn confirm_dead_ends(
+    /// The shortest way from a state that is not `lost` into a `target`, for each thing that the
+    /// player can do to cause that. A way is `None` if it comes out differently in the whole world.
+    fn ways_into(
         &self,
         search: &Search,
-        is_dead: &[bool],
+        is_target: &[bool],
+        is_lost: &[bool],
         mover: &Mover<'_>,
-        found: &mut Discoveries,
-    ) {
+    ) -> Vec<Option<PlayedPath>> {
+        if !is_target.contains(&true) {
+            return Vec::new();
+        }
         let shortest = search.shortest_ways();
         let before = |state| Some(shortest.get(&state)?.0);
         let mut causes = Vec::<((Move, bool), u32, Transition)>::new();
-        for (from, state) in search.states.iter().enumerate().filter(|(from, _)| !is_dead[*from]) {
-            for edge in (0..state.edges.len()).filter(|it| is_dead[state.edges[*it].1 as usize]) {
+        for (from, state) in search.states.iter().enumerate().filter(|(from, _)| !is_lost[*from]) {
+            for edge in (0..state.edges.len()).filter(|it| is_target[state.edges[*it].1 as usize]) {
                 let last = Transition { from, edge };
                 let backward = std::iter::successors(Some(last), |later| before(later.from));
                 let deed = backward.map(|it| search.hop(it).action).find(|it| *it != Move::Wait);
@@ -196,13 +230,15 @@ impl<'a> Exploration<'a> {
             }
         }
         causes.sort_by_key(|(_, cost, _)| *cost);
-        let is_dead_key =
-            |key| key == StateKey::HOPELESS || search.position(key).is_some_and(|it| is_dead[it]);
+        let is_among = |states: &[bool], moment: &Moment| {
+            let key = moment.outlook.key;
+            search.position(key).map_or(key == StateKey::HOPELESS, |state| states[state])
+        };
         let confirm = |((_, has_begun), _, last): &(_, _, Transition)| {
             let is_right = |path: &PlayedPath| {
                 let keeps_its_start = !has_begun || path.records().any(|it| !it.reached.is_empty());
-                is_dead_key(path.last().outlook.key)
-                    && !is_dead_key(path.moment_before(path.last_deed()).outlook.key)
+                is_among(is_target, path.last())
+                    && !is_among(is_lost, path.moment_before(path.last_deed()))
                     && (keeps_its_start || !path.records().any(|it| it.has_other_ending))
             };
             self.setting.confirm(
@@ -211,11 +247,6 @@ impl<'a> Exploration<'a> {
                 &is_right,
             )
         };
-        for path in causes.par_iter().map(confirm).collect::<Vec<_>>() {
-            found
-                .limits
-                .extend(path.is_none().then(|| SearchLimit::Unconfirmed("a dead end".to_owned())));
-            found.dead_ends.extend(path);
-        }
+        causes.par_iter().map(confirm).collect()
     }
 }

@@ -20,6 +20,9 @@ pub(super) struct Fact {
     pub limits: Vec<f64>,
     /// Some code uses the exact value, and does not just compare it with a number.
     pub is_calculated_with: bool,
+    /// The fact is a flag that stands in for one of the game's answers, and the project's own
+    /// commands change it, as they do for an item that a quest gives to the player.
+    pub is_handed_out: bool,
     pub may_rise: bool,
     pub may_fall: bool,
     /// The facts that can change this one.
@@ -50,6 +53,15 @@ pub(super) enum FactKind {
     Chance,
     /// The fact has no value. It ties the steps that write it to those that they may affect.
     Link,
+}
+
+/// Who can change a fact that [is handed out](Fact::is_handed_out).
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Answers {
+    /// The game can, at any time.
+    Any,
+    /// Only the project can, just as in a preview.
+    Previewed,
 }
 
 /// A condition that depends on where actors are, on what they notice, or on the hour.
@@ -107,6 +119,7 @@ impl Fact {
             term,
             limits: Vec::new(),
             is_calculated_with: false,
+            is_handed_out: false,
             may_rise: false,
             may_fall: false,
             depends_on: Vec::new(),
@@ -219,6 +232,21 @@ impl Test {
             Self::All(ref parts) => Self::All(all(parts)),
             Self::Any(ref parts) => Self::Any(all(parts)),
             Self::Unknown(ref own) => Self::Unknown(own.iter().copied().map(renumber).collect()),
+        }
+    }
+
+    /// The facts that keep the test from having the `wanted` result, each with the ranges in which
+    /// it would not.
+    pub fn obstacles(&self, possible: &[Ranges], wanted: bool) -> Vec<(FactIx, Ranges)> {
+        let Results { can_pass, can_fail } = self.results(possible);
+        match self {
+            _ if if wanted { can_pass } else { can_fail } => Vec::new(),
+            Self::Constant(_) | Self::Unknown(_) => Vec::new(),
+            Self::Compare { fact, ranges, .. } => vec![(*fact, ranges[usize::from(!wanted)])],
+            Self::Not(inner) => inner.obstacles(possible, !wanted),
+            Self::All(parts) | Self::Any(parts) => {
+                parts.iter().flat_map(|part| part.obstacles(possible, wanted)).collect()
+            }
         }
     }
 

@@ -2,65 +2,76 @@
 
 use greenroom_director::SceneState;
 use greenroom_director::program::Linker;
-use greenroom_model::definitions::{self, Ending, Expectation, Quest, Take};
-use greenroom_model::units::Ticks;
+use greenroom_model::definitions::{self, Ending, Expectation, Quest};
 use greenroom_model::{Address, FileKind, Kind, Symbol};
 use greenroom_world::Simulation;
 
 use super::blockers::Blockers;
+use super::dead_ends::DeadEnds;
 use super::exploration::{Discoveries, Exploration};
+use super::facts::Answers;
 use super::items::ItemIx;
-use super::moves::{Errand, Move};
+use super::moves::Move;
 use super::outlook::watched_scenes;
 use super::playing::{Fidelity, Mover};
 use super::playthrough::PlayedPath;
 use super::reading::Reading;
 use super::report::{
-    Playthrough, QuestFinding, QuestFindingKind, QuestReport, QuestWarning, QuestWarningKind,
-    ReachedEnding,
+    QuestFinding, QuestFindingKind, QuestReport, QuestWarning, QuestWarningKind, ReachedEnding,
 };
+use super::takes::{AFTERMATH, Luck};
 use super::wording::Wording;
 use crate::format::capitalised;
 use crate::{Explanation, Narrator};
 
-/// How long a take goes on after the moment that it shows.
-const AFTERMATH: Ticks = Ticks(20);
-
 /// Writes the findings about one quest.
-struct Reporter<'a> {
-    exploration: &'a Exploration<'a>,
-    quest: &'a str,
+pub(super) struct Reporter<'a> {
+    pub exploration: &'a Exploration<'a>,
+    pub quest: &'a str,
     /// Plays in the whole world, with every stage as a goal.
-    mover: &'a Mover<'a>,
-    wording: Wording<'a>,
+    pub mover: &'a Mover<'a>,
+    pub wording: Wording<'a>,
 }
 
 impl Exploration<'_> {
     pub fn describe(&self, found: &Discoveries) -> QuestReport {
         let (setting, items) = (&self.setting, &self.setting.items);
         let stages = (0..items.all.len()).filter(|item| items.stage_number(*item).is_some());
-        let slice = setting.slice(&items.steps_of(stages));
-        let mover = setting.mover(&slice, &[], Fidelity::Real);
+        let stages = items.steps_of(stages);
+        let slices =
+            [Answers::Any, Answers::Previewed].map(|it| setting.slice(&stages).with_answers(it));
+        let movers = slices.each_ref().map(|slice| setting.mover(slice, &[], Fidelity::Real));
         let wording = Wording { project: setting.project(), program: setting.origin.program() };
-        let reporter = Reporter { exploration: self, quest: &self.quest, mover: &mover, wording };
-        let (mut findings, mut warnings) = (Vec::new(), Vec::new());
-        let mut causes = Vec::new();
-        for path in &found.dead_ends {
-            let cause = &path.moves[path.last_deed()].0;
-            if let Some(warning) = reporter.never_starts(path) {
-                warnings.extend(Some(warning).filter(|new| !warnings.contains(new)));
-            } else if !causes.contains(&cause) {
-                causes.push(cause);
-                findings.push(reporter.dead_end(path));
+        let [reporter, previewer] = movers.each_ref().map(|mover| Reporter {
+            exploration: self,
+            quest: &self.quest,
+            mover,
+            wording,
+        });
+        let (mut dead_ends, mut warnings) = (DeadEnds::default(), Vec::<QuestWarning>::new());
+        let mut warn = |new: QuestWarning| {
+            warnings.extend(
+                Some(new).filter(|new| warnings.iter().all(|old| old.message != new.message)),
+            );
+        };
+        for (path, answers) in &found.dead_ends {
+            match (reporter.never_starts(path), answers) {
+                (Some(warning), _) => warn(warning),
+                (None, Answers::Any) => dead_ends.add(path, &reporter),
+                (None, Answers::Previewed) => dead_ends.add(path, &previewer),
             }
         }
-        findings.extend(found.is_hopeless.then(|| reporter.hopeless(found.furthest.as_ref())));
-        let unreached = items.endings.iter().filter(|item| !found.reached.contains(item));
-        findings.extend(unreached.filter_map(|item| reporter.unreachable(*item, found)));
+        found.only_by_killing.iter().for_each(|path| warn(reporter.only_by_killing(path)));
+        for limit in &found.limits {
+            warn(QuestWarning {
+                kind: QuestWarningKind::Limit,
+                message: limit.to_string(),
+                playthrough: None,
+            });
+        }
+        let mut findings = dead_ends.into_findings();
+        findings.extend(reporter.missing_endings(found));
         findings.extend(found.errors.iter().map(|(message, path)| reporter.error(message, path)));
-        let limit =
-            |limit| QuestWarning { kind: QuestWarningKind::Limit, message: format!("{limit}") };
-        warnings.extend(found.limits.iter().map(limit));
         let symbols = |is_reached| {
             let all = items
                 .all
@@ -85,7 +96,7 @@ impl Exploration<'_> {
 }
 
 impl Reporter<'_> {
-    fn number(&self, item: ItemIx) -> u32 {
+    pub fn number(&self, item: ItemIx) -> u32 {
         self.exploration.setting.items.stage_number(item).unwrap_or_default()
     }
 
@@ -95,12 +106,12 @@ impl Reporter<'_> {
     }
 
     /// `stage 20`, or `stage 20 (“Found”)`.
-    fn stage(&self, number: u32) -> String {
+    pub fn stage(&self, number: u32) -> String {
         let name = self.definition(number).and_then(|stage| stage.name.as_ref());
         format!("stage {number}{}", name.map(|name| format!(" (“{name}”)")).unwrap_or_default())
     }
 
-    fn address_of_stage(&self, number: u32) -> Option<Address> {
+    pub fn address_of_stage(&self, number: u32) -> Option<Address> {
         let stage = Symbol::item(Kind::Stage, self.quest, &number.to_string());
         let quest = Symbol::file(FileKind::Quest, self.quest);
         self.wording.project.address_of(if self.definition(number).is_some() {
@@ -110,66 +121,23 @@ impl Reporter<'_> {
         })
     }
 
-    fn ask(&self, simulation: &Simulation, expression: &str) -> f64 {
+    pub fn ask(&self, simulation: &Simulation, expression: &str) -> f64 {
         let linker = Linker::global(self.wording.program, self.wording.project);
         let reading = linker.value(expression).ok().map(Reading::Expression);
         reading.map_or(0.0, |it| it.value(simulation, self.exploration.setting.outline))
     }
 
-    fn stage_at(&self, simulation: &Simulation) -> u32 {
+    pub fn stage_at(&self, simulation: &Simulation) -> u32 {
         self.ask(simulation, &format!("stage({})", self.quest)) as u32
     }
 
-    fn has_started(&self, simulation: &Simulation) -> bool {
+    pub fn has_started(&self, simulation: &Simulation) -> bool {
         self.stage_at(simulation) > 0
             || self.ask(simulation, &format!("running({})", self.quest)) != 0.0
     }
 
     fn is_done(&self, number: u32) -> String {
         format!("stage_done({}, {number})", self.quest)
-    }
-
-    /// With no path, the take only begins the run.
-    fn playthrough(
-        &self,
-        path: Option<&PlayedPath>,
-        id: &str,
-        title: &str,
-        expect: Option<Expectation>,
-    ) -> Playthrough {
-        let origin = self.exploration.setting.origin;
-        let at = path.map_or(origin.simulation().now(), PlayedPath::end);
-        let mut take = origin.to_take(at + AFTERMATH);
-        let cues = path.iter().flat_map(|path| path.records()).flat_map(|record| &record.cues);
-        let cues = cues.map(|cue| (cue.at, &*cue.text));
-        let opening = self.mover.opening.iter().filter(|_| path.is_none());
-        let cues =
-            cues.chain(opening.map(|commands| (origin.simulation().next_tick(), &**commands)));
-        take.cues.extend(cues.map(|(at, text)| definitions::Cue {
-            at: at.seconds(),
-            wait_for: None,
-            run: text.into(),
-        }));
-        let name = self.wording.project.name_of(&Symbol::file(FileKind::Quest, self.quest));
-        let take = Take {
-            seed: path.map_or(take.seed, |path| path.seed),
-            name: Some(format!("{name}: {}", id.replace('_', " "))),
-            note: Some(title.into()),
-            expect: Vec::from_iter(expect),
-            ..take
-        };
-        let moves = path.into_iter().flat_map(|path| path.moves.iter());
-        let steps = moves.filter_map(|(action, outcome)| {
-            let lapse =
-                outcome.record.has_lapse.then(|| "the player lets the time run out".to_owned());
-            self.wording.clause(action).or(lapse)
-        });
-        Playthrough {
-            steps: steps.map(capitalised).collect(),
-            at,
-            take,
-            take_id: format!("{}_{id}", self.quest),
-        }
     }
 
     fn ending(&self, item: ItemIx, path: &PlayedPath) -> ReachedEnding {
@@ -185,12 +153,17 @@ impl Reporter<'_> {
             (path.end() + AFTERMATH).seconds(),
             self.is_done(stage).as_str().into(),
         );
-        let playthrough =
-            self.playthrough(Some(path), &format!("reaches_stage_{stage}"), &title, Some(expect));
+        let playthrough = self.playthrough(
+            Some(path),
+            &format!("reaches_stage_{stage}"),
+            &title,
+            Some(expect),
+            Luck::Good,
+        );
         ReachedEnding { stage, ending, title, playthrough }
     }
 
-    fn can_end(&self) -> Option<Expectation> {
+    pub fn can_end(&self) -> Option<Expectation> {
         let endings = self.exploration.setting.items.endings.iter();
         let condition =
             Vec::from_iter(endings.map(|item| self.is_done(self.number(*item)))).join(" or ");
@@ -199,7 +172,7 @@ impl Reporter<'_> {
 
     /// The first stage after the present one that cannot be set, with the reasons. A stage that could
     /// not be set `before` either is not the one.
-    fn blocked_stage(
+    pub fn blocked_stage(
         &self,
         blockers: &Blockers<'_>,
         before: Option<&Blockers<'_>>,
@@ -212,7 +185,7 @@ impl Reporter<'_> {
         let is_blocked = |item: &&ItemIx| {
             let steps = &items.all[**item].1;
             (items.endings.contains(item)
-                || (self.number(**item) > now && blockers.rules_out(steps)))
+                || (self.number(**item) > now && blockers.is_out_of_reach(**item)))
                 && before.is_none_or(|before| !before.rules_out(steps))
         };
         let item =
@@ -239,98 +212,6 @@ impl Reporter<'_> {
         waits.collect()
     }
 
-    fn dead_end(&self, path: &PlayedPath) -> QuestFinding {
-        let (wording, deed) = (self.wording, path.last_deed());
-        let (action, before) = (&path.moves[deed].0, &path.moment_before(deed).simulation);
-        let blockers = Blockers::new(self.mover, &path.last().simulation);
-        let earlier = Blockers::new(self.mover, before);
-        let (blocked, why) = self.blocked_stage(&blockers, Some(&earlier), &path.last().simulation);
-        let scenes = watched_scenes(self.mover.slice, before);
-        let scene = scenes.iter().find(|report| match *action {
-            Move::Kill(actor) | Move::Talk(actor) => report.cast().any(|own| own == actor),
-            Move::Fight(_, scene) => scene == Some(report.scene()),
-            _ => false,
-        });
-        let (stage, steps) =
-            (self.stage_at(before), &self.exploration.setting.items.all[blocked].1);
-        let when = match (action, scene) {
-            (Move::Choose(..) | Move::EndTalk(_) | Move::Begin(_), _) => String::new(),
-            (Move::Go(errand), _) if matches!(**errand, Errand::Out(..)) => String::new(),
-            (&Move::Kill(actor), _)
-                if blockers.needs_talk_to(wording.program.names.actors.id(actor), steps) =>
-            {
-                let whom = wording.actor(actor);
-                match stage {
-                    0 => format!(" before the player talks to {whom}"),
-                    _ => format!(" at {}, before the player talks to {whom}", self.stage(stage)),
-                }
-            }
-            (_, Some(scene)) => format!(" during {}", wording.scene(scene.scene())),
-            _ if stage > 0 => format!(" at {}", self.stage(stage)),
-            _ if self.has_started(before) => " before the first stage".to_owned(),
-            _ => " before the quest starts".to_owned(),
-        };
-        let clause = match *action {
-            Move::Kill(actor) => Some(format!("{} dies", wording.actor(actor))),
-            _ => wording.clause(action),
-        };
-        let later = &path.moves[deed + 1..];
-        let waits = match later.iter().any(|(_, outcome)| outcome.record.has_lapse) {
-            true => "lets the time for a choice run out",
-            false => "waits",
-        };
-        let cause = match clause {
-            Some(clause) if later.is_empty() => format!("{clause}{when}"),
-            Some(clause) => format!("{clause}{when}, and the player then {waits}"),
-            None if later.is_empty() => "luck is against the player".to_owned(),
-            None => format!("the player only {waits}"),
-        };
-        let title = format!("If {cause}, nothing can set {}.", self.stage(self.number(blocked)));
-        let advice = match later.iter().any(|(_, outcome)| outcome.record.has_lapse) {
-            true => "Give the choice a `default` that leads on, or an ending for saying nothing."
-                .to_owned(),
-            false => wording.advice(action),
-        };
-        let place = self.place_of(path).or_else(|| self.address_of_stage(stage));
-        let playthrough = self.playthrough(Some(path), "dead_end", &title, self.can_end());
-        QuestFinding { kind: QuestFindingKind::DeadEnd, title, advice, why, place, playthrough }
-    }
-
-    /// The option that was picked, the scene that was cut short or the trigger that fired.
-    fn place_of(&self, path: &PlayedPath) -> Option<Address> {
-        let (wording, deed) = (self.wording, path.last_deed());
-        let (action, outcome) = &path.moves[deed];
-        let reached =
-            outcome.record.reached.iter().map(|item| &self.exploration.setting.items.all[*item].0);
-        let own = reached
-            .into_iter()
-            .find(|it| [Kind::Option, Kind::Trigger].contains(&it.kind))
-            .cloned();
-        let scenes = watched_scenes(self.mover.slice, &path.moment_before(deed).simulation);
-        let scene = scenes.iter().find(|report| match *action {
-            Move::Kill(actor) => report.cast().any(|own| own == actor),
-            _ => true,
-        });
-        wording
-            .project
-            .address_of(&own.or(scene.map(|report| wording.scene_symbol(report.scene())))?)
-    }
-
-    fn never_starts(&self, path: &PlayedPath) -> Option<QuestWarning> {
-        let has_begun = self.has_started(&path.last().simulation)
-            || path.records().any(|it| !it.reached.is_empty());
-        let clause = self
-            .wording
-            .clause(&path.moves[path.last_deed()].0)
-            .unwrap_or("the player waits".to_owned());
-        (!has_begun && path.records().any(|record| record.has_other_ending)).then(|| QuestWarning {
-            kind: QuestWarningKind::NeverStarts,
-            message: format!(
-                "If {clause}, another quest ends in a way that never starts this one."
-            ),
-        })
-    }
-
     /// The simulation at the end of a path, or else just after the run has begun.
     fn end_of(&self, path: Option<&PlayedPath>) -> Simulation {
         let setting = &self.exploration.setting;
@@ -341,12 +222,29 @@ impl Reporter<'_> {
         })
     }
 
+    /// The findings about a quest that can never end, and about endings that cannot be reached.
+    fn missing_endings(&self, found: &Discoveries) -> Vec<QuestFinding> {
+        let setting = &self.exploration.setting;
+        let unreached = setting.items.endings.iter().filter(|item| !found.reached.contains(item));
+        let unreached = Vec::from_iter(unreached.copied());
+        if unreached.is_empty() {
+            return Vec::new();
+        }
+        let (start, prospects) = (self.end_of(None), setting.prospects(self.mover.slice, None));
+        let blockers = Blockers::new(self.mover, &start, prospects.as_ref());
+        let hopeless = found.is_hopeless.then(|| self.hopeless(found.furthest.as_ref()));
+        let endings = unreached.into_iter().filter_map(|it| self.unreachable(it, found, &blockers));
+        hopeless.into_iter().chain(endings).collect()
+    }
+
     fn hopeless(&self, furthest: Option<&(u32, PlayedPath)>) -> QuestFinding {
         let (path, stage) =
             (furthest.map(|(_, path)| path), furthest.map_or(0, |(stage, _)| *stage));
         let simulation = self.end_of(path);
-        let (blocked, why) =
-            self.blocked_stage(&Blockers::new(self.mover, &simulation), None, &simulation);
+        let from = path.and_then(|path| path.simplified_end.as_ref());
+        let prospects = self.exploration.setting.prospects(self.mover.slice, from);
+        let blockers = Blockers::new(self.mover, &simulation, prospects.as_ref());
+        let (blocked, why) = self.blocked_stage(&blockers, None, &simulation);
         let blocked = self.stage(self.number(blocked));
         let title = match furthest {
             Some(_) => format!(
@@ -361,31 +259,33 @@ impl Reporter<'_> {
                 "Add a way to set {blocked}, or loosen the condition that is in its way."
             ),
             place: self.address_of_stage(stage),
-            playthrough: self.playthrough(path, "dead_end", &title, self.can_end()),
+            playthrough: self.playthrough(path, "dead_end", &title, self.can_end(), Luck::Good),
+            other_causes: Vec::new(),
             title,
             why,
         }
     }
 
     /// Returns `None` if the search was cut short, and the ending may yet be reachable.
-    fn unreachable(&self, item: ItemIx, found: &Discoveries) -> Option<QuestFinding> {
+    fn unreachable(
+        &self,
+        item: ItemIx,
+        found: &Discoveries,
+        blockers: &Blockers<'_>,
+    ) -> Option<QuestFinding> {
         let (stage, steps) = (self.number(item), &self.exploration.setting.items.all[item].1);
-        let start = self.end_of(None);
-        let is_plain = Blockers::new(self.mover, &start).rules_out(steps);
-        if !(is_plain || found.is_complete || found.is_hopeless) {
+        if !(blockers.rules_out(steps) || found.is_complete || found.is_hopeless) {
             return None;
         }
-        let furthest =
-            found.furthest.as_ref().filter(|_| !is_plain).map(|(_, path)| self.end_of(Some(path)));
-        let reasons = Blockers::new(self.mover, furthest.as_ref().unwrap_or(&start)).reasons(steps);
         let title = format!("No playthrough reaches the ending at {}.", self.stage(stage));
         let place = self.address_of_stage(stage);
         let expect = Expectation::Possible(self.is_done(stage).as_str().into());
         Some(QuestFinding {
             kind: QuestFindingKind::UnreachableEnding { stage },
             advice: "Add a way to set the stage, loosen the condition that is in its way, or remove the ending.".to_owned(),
-            why: Explanation::new(format!("Nothing can set {}", self.stage(stage))).link(place.clone()).because(reasons),
-            playthrough: self.playthrough(None, &format!("can_reach_stage_{stage}"), &title, Some(expect)),
+            why: Explanation::new(format!("Nothing can set {}", self.stage(stage))).link(place.clone()).because(blockers.reasons(steps)),
+            playthrough: self.playthrough(None, &format!("can_reach_stage_{stage}"), &title, Some(expect), Luck::Good),
+            other_causes: Vec::new(),
             place,
             title,
         })
@@ -404,7 +304,8 @@ impl Reporter<'_> {
             place: self
                 .place_of(path)
                 .or_else(|| self.address_of_stage(self.stage_at(&path.last().simulation))),
-            playthrough: self.playthrough(Some(path), "error", &title, None),
+            playthrough: self.playthrough(Some(path), "error", &title, None, Luck::Bad),
+            other_causes: Vec::new(),
             title,
         }
     }

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use greenroom_director::Event;
-use greenroom_model::definitions::Quest;
+use greenroom_model::definitions::{Ending, Quest};
 use greenroom_model::{FileKind, Kind, Project, Symbol};
 
 use super::outline::{Id, Outline, StepIx, StepKind};
@@ -18,6 +18,8 @@ pub(super) struct Items {
     pub all: Vec<(Symbol, Vec<StepIx>)>,
     /// The stages that are endings.
     pub endings: Vec<ItemIx>,
+    /// The endings that are marked as failures.
+    pub failures: Vec<ItemIx>,
     /// The items by their kind, their file and their own id.
     positions: HashMap<(Kind, Id, Id), ItemIx>,
     other_endings: HashSet<(Id, u32)>,
@@ -47,9 +49,11 @@ impl Items {
         }
         for file in project.files_of(FileKind::Quest) {
             for stage in file.definition::<Quest>().into_iter().flat_map(|own| own.endings()) {
-                match file.id() == quest {
-                    true => items.endings.extend(items.stage(&quest.into(), stage.number)),
-                    false => _ = items.other_endings.insert((file.id().into(), stage.number)),
+                if file.id() != quest {
+                    items.other_endings.insert((file.id().into(), stage.number));
+                } else if let Some(item) = items.stage(&quest.into(), stage.number) {
+                    items.endings.push(item);
+                    items.failures.extend((stage.ending == Some(Ending::Failure)).then_some(item));
                 }
             }
         }

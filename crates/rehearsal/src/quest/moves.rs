@@ -1,16 +1,17 @@
 //! The things that the player or the game can do in one state of the story.
 
+use std::cell::OnceCell;
 use std::sync::Arc;
 
 use greenroom_director::handles::{ActorIx, MarkerIx, RegionIx, SceneIx};
 use greenroom_director::stage::{Package, Place};
-use greenroom_director::{Reason, SceneReport, SceneState, Value};
+use greenroom_director::{Reason, SceneReport, SceneState};
 use greenroom_model::definitions::{Reaction, Role, Scene};
-use greenroom_model::language::{TermKind, quote};
 use greenroom_model::{FileKind, Kind, Project};
 use greenroom_world::{Simulation, World};
 
-use super::facts::{FactIx, FactKind, WorldQuestion};
+use super::facts::{FactKind, WorldQuestion};
+use super::game_moves::GameAction;
 use super::outline::{Cause, Id};
 use super::outlook::{Outlook, is_in_conversation, watched_scenes};
 use super::reading::Reading;
@@ -20,8 +21,6 @@ use crate::rehearse::places::{landmark, within};
 
 /// How far the player goes to be out of an actor's sight and mind, in metres.
 const OUT_OF_SIGHT: f64 = 80.0;
-/// How many ways of setting the game's variables are tried as the run begins.
-const MAX_BEGINNINGS: usize = 256;
 
 /// One thing that the player or the game does.
 #[derive(Clone, Debug, PartialEq)]
@@ -56,28 +55,8 @@ pub(super) enum Errand {
     InFrontOf(ActorIx),
     /// The player goes through a door to this marker, and leaves this scene behind.
     Out(MarkerIx, SceneIx),
-}
-
-/// Something that the game does.
-#[derive(Clone, Debug, PartialEq)]
-pub(super) enum GameAction {
-    Set { variable: Id, value: String },
-    Answer { question: Id, value: String },
-    Signal(Id),
-    StartQuest(Id),
-    Meeting { quest: Id, commands: Id },
-}
-
-impl GameAction {
-    pub fn commands(&self) -> String {
-        match self {
-            Self::Set { variable, value } => format!("{variable} = {value}"),
-            Self::Answer { question, value } => format!("set_answer({question}, {value})"),
-            Self::Signal(name) => format!("signal({})", quote(name)),
-            Self::StartQuest(quest) => format!("start_quest({quest})"),
-            Self::Meeting { commands, .. } => commands.to_string(),
-        }
-    }
+    /// The player goes through a door to this marker, from which no way leads back.
+    OneWay(MarkerIx),
 }
 
 impl Move {
@@ -95,11 +74,13 @@ impl Move {
 
 /// Lists the moves of one state.
 pub(super) struct MoveFinder<'a> {
-    slice: &'a Slice<'a>,
-    project: &'a Project,
-    outlook: &'a Outlook,
-    simulation: &'a Simulation,
+    pub slice: &'a Slice<'a>,
+    pub project: &'a Project,
+    pub outlook: &'a Outlook,
+    pub simulation: &'a Simulation,
     world: &'a World,
+    /// The same run a tick later. An actor takes up a package only then.
+    later: OnceCell<Simulation>,
     moves: Vec<Move>,
 }
 
@@ -110,23 +91,8 @@ impl<'a> MoveFinder<'a> {
         outlook: &'a Outlook,
         simulation: &'a Simulation,
     ) -> Self {
-        Self { slice, project, outlook, simulation, world: simulation.world(), moves: Vec::new() }
-    }
-
-    /// The ways to begin a run: with each mix of the values that the game may have set.
-    pub fn beginnings(self) -> Vec<Move> {
-        let mut mixes = vec![Vec::new()];
-        for &fact in &self.outlook.near {
-            let with = |action: GameAction| {
-                mixes.iter().map(move |mix: &Vec<_>| [mix.clone(), vec![action.clone()]].concat())
-            };
-            let more = Vec::from_iter(
-                self.changes_of(fact).into_iter().flat_map(with).take(MAX_BEGINNINGS),
-            );
-            mixes.extend(more);
-        }
-        mixes.sort_by_key(Vec::len);
-        mixes.into_iter().take(MAX_BEGINNINGS).map(|mix| Move::Begin(mix.into())).collect()
+        let (world, later) = (simulation.world(), OnceCell::new());
+        Self { slice, project, outlook, simulation, world, later, moves: Vec::new() }
     }
 
     pub fn moves(mut self) -> Vec<Move> {
@@ -157,6 +123,7 @@ impl<'a> MoveFinder<'a> {
             slice.near_questions(outlook).for_each(|(_, question)| self.add_for_question(question));
             scenes.iter().for_each(|report| self.add_for_scene(report));
         }
+        self.add_one_way_doors();
         self.add_for_lives();
         self.moves
     }
@@ -186,53 +153,6 @@ impl<'a> MoveFinder<'a> {
                 self.add(Move::Choose(report.scene(), id.clone()));
             }
         }
-    }
-
-    /// The other values that the game could give a fact.
-    fn changes_of(&self, index: FactIx) -> Vec<GameAction> {
-        let (fact, name) = (&self.slice.facts[index], &self.slice.names[index]);
-        let Some((manifest, term)) = self.project.manifest().zip(fact.term.as_ref()) else {
-            return Vec::new();
-        };
-        if fact.kind != FactKind::Game {
-            return Vec::new();
-        }
-        let is_an_answer = matches!(term.meaning, TermKind::AskGame(..));
-        let example = match (manifest.variables.get(&**name), &self.slice.readings[index]) {
-            (Some(start), _) if !is_an_answer => start.into(),
-            (_, Reading::Expression(asked)) if let Ok(value) = self.simulation.evaluate(asked) => {
-                value
-            }
-            _ => Value::Flag(false),
-        };
-        let texts = &self.slice.outline.texts;
-        let values: Vec<(f64, String)> = match example {
-            Value::Number(_) => {
-                let mut numbers = numbers_around(&fact.limits);
-                if fact.is_calculated_with {
-                    numbers.extend([0.0, self.slice.outline.largest_number.floor()]);
-                }
-                numbers.into_iter().map(|number| (number, number.to_string())).collect()
-            }
-            Value::Text(_) => {
-                let named = fact
-                    .limits
-                    .iter()
-                    .filter_map(|it| Some((*it, quote(texts.get_index(*it as usize)?))));
-                named.chain([(-1.0, quote("something else"))]).collect()
-            }
-            _ => [false, true].map(|flag| (f64::from(flag), flag.to_string())).into(),
-        };
-        let now = self.outlook.values[index];
-        let is_other = |(value, _): &(f64, String)| match fact.is_calculated_with {
-            true => *value != now,
-            false => fact.range_of(*value) != fact.range_of(now),
-        };
-        let action = |(_, value)| match is_an_answer {
-            true => GameAction::Answer { question: name.clone(), value },
-            false => GameAction::Set { variable: name.clone(), value },
-        };
-        values.into_iter().filter(is_other).map(action).collect()
     }
 
     fn add_event(&mut self, cause: &Cause, is_in_control: bool) {
@@ -266,7 +186,14 @@ impl<'a> MoveFinder<'a> {
     /// The place that an actor leads the player to, or `Some(None)` if it only goes by where the
     /// player is.
     fn use_for_player(&self, actor: ActorIx) -> Option<Option<Place>> {
-        let (whom, destination) = match *self.world.body(actor)?.package()?.0 {
+        let later = || {
+            let mut later = self.simulation.clone();
+            later.step([], &mut Vec::new());
+            later
+        };
+        let has_packages = self.slice.scenes.iter().any(|scene| scene.has_packages);
+        let world = if has_packages { self.later.get_or_init(later).world() } else { self.world };
+        let (whom, destination) = match *world.body(actor)?.package()?.0 {
             Package::Escort { who, to, .. } => (who, Some(to)),
             Package::Follow { who, .. }
             | Package::Travel { to: Place::Actor(who), .. }
@@ -384,6 +311,21 @@ impl<'a> MoveFinder<'a> {
         }
     }
 
+    fn add_one_way_doors(&mut self) {
+        let Some((player, body)) = self.world.player() else { return };
+        let is_own_area = |fact: &usize| matches!(self.slice.readings[*fact], Reading::Area(actor, _) if actor == player);
+        if !self.outlook.near.iter().any(is_own_area) {
+            return;
+        }
+        let layout = self.world.static_world();
+        for (marker, _) in layout.exits(body.spot.map) {
+            let beyond = self.world.locate(Place::Marker(marker), body.spot.map);
+            if beyond.is_some_and(|spot| !layout.has_path(spot, body.spot)) {
+                self.go(Errand::OneWay(marker));
+            }
+        }
+    }
+
     /// An actor is killed only shortly before that can matter. An earlier death changes nothing more.
     fn add_for_lives(&mut self) {
         for fact in self.outlook.near.iter().copied() {
@@ -397,19 +339,4 @@ impl<'a> MoveFinder<'a> {
             }
         }
     }
-}
-
-/// A number in each range that some limits make. It is below zero only if a limit is.
-fn numbers_around(limits: &[f64]) -> Vec<f64> {
-    let mut numbers = Vec::from_iter(limits.first().map(|least| least - 1.0));
-    numbers.retain(|below| *below >= 0.0 || limits[0] < 0.0);
-    for (position, &limit) in limits.iter().enumerate() {
-        numbers.push(limit);
-        match limits.get(position + 1) {
-            Some(next) if *next <= limit + 1.0 && limit.fract() == 0.0 && next.fract() == 0.0 => {}
-            Some(next) if *next <= limit + 1.0 => numbers.push(limit.midpoint(*next)),
-            _ => numbers.push(limit + 1.0),
-        }
-    }
-    numbers
 }

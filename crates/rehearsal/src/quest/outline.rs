@@ -128,6 +128,8 @@ pub(super) enum Label {
     Completed(Id),
     /// The scene ends in any way.
     Ended(Id),
+    StartCutscene(Id),
+    /// The cutscene is showing.
     Cutscene(Id),
     StartQuest(Id),
     Stage(Id, u32),

@@ -268,6 +268,8 @@ impl Slice<'_> {
             return report.live_phase().filter(|_| report.is_choosing()).hash(hasher);
         };
         (plan.ahead(report), report.is_choosing()).hash(hasher);
+        // A phase's packages decide what the player can do to help it along.
+        report.live_phase().filter(|_| plan.has_packages).hash(hasher);
         let options = report.available_options().filter_map(|option| plan.options.get(option));
         options.filter(|it| self.nodes[it.node].test.is_some()).for_each(|it| it.node.hash(hasher));
     }

@@ -13,9 +13,11 @@ use greenroom_model::units::Ticks;
 use greenroom_world::{Simulation, World};
 
 use super::facts::FactKind;
+use super::game_moves::GameAction;
 use super::items::{ItemIx, Items};
-use super::moves::{GameAction, Move};
+use super::moves::Move;
 use super::outlook::{Outlook, StateKey};
+use super::prospects::SeenValues;
 use super::slice::Slice;
 use crate::Cue;
 use crate::progress::ProgressMeter;
@@ -55,6 +57,8 @@ pub(super) struct Record {
     pub has_other_ending: bool,
     /// The time for a choice has run out.
     pub has_lapse: bool,
+    /// Something has been left to chance.
+    pub has_luck: bool,
 }
 
 /// How closely moves are played.
@@ -84,6 +88,8 @@ pub(super) struct Mover<'a> {
     /// The commands with which every run begins, after the game's own.
     pub opening: Vec<String>,
     pub compiled: RwLock<CompiledCues>,
+    /// Every value that a fact has had in play, if that is to be noted.
+    pub seen: Option<&'a SeenValues>,
     /// The work done so far, in steps of one actor.
     pub work: AtomicU64,
 }
@@ -117,12 +123,16 @@ impl Mover<'_> {
         wanted: Option<StateKey>,
     ) -> (Vec<Outcome>, bool) {
         let is_chance = |fact: &usize| self.slice.facts[*fact].kind == FactKind::Chance;
-        let tries_luck = self.fidelity != Fidelity::Real && from.outlook.near.iter().any(is_chance);
+        let has_chance = from.outlook.near.iter().any(is_chance);
+        if self.fidelity == Fidelity::Real {
+            let rolls = has_chance.then(|| Arc::new(FixedRolls::new(BTreeMap::new())));
+            return (self.play(from, action, rolls, wanted), true);
+        }
         let (mut outcomes, mut lucks) =
             (Vec::<Outcome>::new(), VecDeque::from([from.rolls.clone()]));
         for _ in 0..MAX_LUCKS {
             let Some(mut fixed) = lucks.pop_front() else { break };
-            let rolls = tries_luck.then(|| Arc::new(FixedRolls::new(fixed.clone())));
+            let rolls = has_chance.then(|| Arc::new(FixedRolls::new(fixed.clone())));
             outcomes.extend(self.play(from, action, rolls.clone(), wanted));
             for (roll, outcome) in rolls.iter().flat_map(|rolls| rolls.rolled()) {
                 if !fixed.contains_key(&roll) && lucks.len() <= MAX_LUCKS {
@@ -203,14 +213,17 @@ impl Play<'_> {
 
     pub fn look(&mut self) -> Outlook {
         self.work += 50 + self.mover.slice.nodes.len() as u64 / 2;
-        self.mover.slice.outlook(&self.simulation)
+        let outlook = self.mover.slice.outlook(&self.simulation);
+        self.mover.seen.inspect(|seen| seen.add(self.mover.slice, &outlook.values));
+        outlook
     }
 
     pub fn outcome(&self, outlook: Outlook) -> Outcome {
-        let rolls = self.rolls.iter().flat_map(|rolls| rolls.rolled()).collect();
+        let rolls = BTreeMap::from_iter(self.rolls.iter().flat_map(|rolls| rolls.rolled()));
+        let record = Record { has_luck: !rolls.is_empty(), ..self.record.clone() };
         let moment =
             Moment { simulation: self.simulation.clone(), outlook, rolls, earlier: Vec::new() };
-        Outcome { moment, record: self.record.clone() }
+        Outcome { moment, record }
     }
 
     /// Plays one tick. Returns `None` if a goal is reached or the search is cancelled.

@@ -1,6 +1,7 @@
 //! Turns a path of the search into a playthrough: shortens it, and plays it in the whole world.
 
 use greenroom_model::units::Ticks;
+use greenroom_world::Simulation;
 
 use super::moves::Move;
 use super::outlook::StateKey;
@@ -17,6 +18,8 @@ pub(super) struct PlayedPath {
     pub seed: u64,
     first: Moment,
     pub moves: Vec<(Move, Outcome)>,
+    /// Where the same moves led in the search's own world, which is quicker to play on in.
+    pub simplified_end: Option<Simulation>,
 }
 
 impl PlayedPath {
@@ -67,7 +70,7 @@ impl PlayedPath {
             }
         }
         let moves = self.moves[..kept].iter().cloned().chain(added).collect();
-        Some(Self { seed: self.seed, first: self.first.clone(), moves })
+        Some(Self { seed: self.seed, first: self.first.clone(), moves, simplified_end: None })
     }
 
     /// Leaves out every move that is not needed.
@@ -103,15 +106,19 @@ impl Setting<'_> {
             let mut seeds =
                 self.seeds(mover.slice, seeds).take_while(|_| self.meter.add(0.0).is_some());
             seeds.find_map(|seed| {
-                let empty =
-                    PlayedPath { seed, first: self.first_moment(mover, seed), moves: Vec::new() };
+                let (first, moves) = (self.first_moment(mover, seed), Vec::new());
+                let empty = PlayedPath { seed, first, moves, simplified_end: None };
                 empty.replayed(0, hops, mover).filter(is_right)
             })
         };
         paths.iter().find_map(|path| {
-            let short = play(searcher, path, 16)?.shortened(searcher, is_right).hops();
-            play(&real, &short, SEEDS)
-                .or_else(|| play(&real, path, if short == *path { 0 } else { SEEDS }))
+            let long = play(searcher, path, 16)?;
+            let short = long.clone().shortened(searcher, is_right);
+            let is_shorter = short.hops() != long.hops();
+            [short].into_iter().chain(is_shorter.then_some(long)).find_map(|own| {
+                let simplified_end = Some(own.last().simulation.clone());
+                Some(PlayedPath { simplified_end, ..play(&real, &own.hops(), SEEDS)? })
+            })
         })
     }
 }

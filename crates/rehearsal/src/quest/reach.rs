@@ -12,14 +12,16 @@ pub(super) enum Horizon<'a> {
     /// What could happen before the player has another choice. Only the nodes that matter further
     /// on are followed, and of the choices only those on offer.
     Near { matters: &'a [bool], offered: &'a [NodeIx] },
-    /// What could happen if no fact changed.
-    Frozen,
+    /// What could happen if each fact kept to these values.
+    Within(&'a [Ranges]),
 }
 
 /// The nodes that a walk has come to, and the results that their guards can have.
 pub(super) struct Reach {
     /// `None` for a node that cannot be reached.
     pub results: Vec<Option<Results>>,
+    /// The values that each fact can have.
+    pub possible: Vec<Ranges>,
 }
 
 /// The reached nodes and the facts that can affect some roots.
@@ -31,11 +33,11 @@ pub(super) struct Influence {
 impl Slice<'_> {
     /// The values that each fact could have at once, if the player and the game chose them.
     fn within_reach(&self, values: &[f64], horizon: Horizon<'_>) -> Vec<Ranges> {
-        let ranges = self.facts.iter().zip(values).map(|(fact, value)| {
+        let ranges = self.facts.iter().zip(values).enumerate().map(|(index, (fact, value))| {
             let own = fact.ranges_of(*value);
             match fact.kind {
                 FactKind::Game => Ranges::ALL,
-                _ if matches!(horizon, Horizon::Frozen) => own,
+                _ if let Horizon::Within(given) = horizon => given[index],
                 FactKind::Progress | FactKind::World(_) => Ranges::ALL,
                 FactKind::Dead { can_be_killed: true, .. } => own.and_above(),
                 FactKind::Dead { .. }
@@ -59,7 +61,7 @@ impl Slice<'_> {
             let (is_near, is_offered) = match horizon {
                 Horizon::Near { matters, .. } if !matters[index] => continue,
                 Horizon::Near { offered, .. } => (true, offered.contains(&index)),
-                Horizon::Far | Horizon::Frozen => (false, true),
+                Horizon::Far | Horizon::Within(_) => (false, true),
             };
             if known == Some(Results::BOTH) {
                 continue;
@@ -80,7 +82,7 @@ impl Slice<'_> {
                 pending.extend(&node.then);
             }
             let Some((fact, change)) =
-                node.write.as_ref().filter(|_| !matches!(horizon, Horizon::Frozen))
+                node.write.as_ref().filter(|_| !matches!(horizon, Horizon::Within(_)))
             else {
                 continue;
             };
@@ -97,7 +99,7 @@ impl Slice<'_> {
                 pending.extend(self.readers[*fact].iter().filter(|it| results[**it].is_some()));
             }
         }
-        Reach { results }
+        Reach { results, possible }
     }
 
     pub fn influence(&self, reach: &Reach, mut nodes: Vec<NodeIx>) -> Influence {

@@ -103,6 +103,8 @@ pub struct QuestFinding {
     pub kind: QuestFindingKind,
     /// A sentence such as `If Ann dies before the player talks to Ann, nothing can set stage 20.`
     pub title: String,
+    /// Other moves that lead to the same dead end, each as a clause.
+    pub other_causes: Vec<String>,
     /// What would usually fix it.
     pub advice: String,
     pub why: Explanation,
@@ -112,6 +114,14 @@ pub struct QuestFinding {
     pub playthrough: Playthrough,
 }
 
+impl QuestFinding {
+    /// The sentence that lists the other causes, if there are any.
+    pub fn also(&self) -> Option<String> {
+        let causes = self.other_causes.join(", or if ");
+        (!causes.is_empty()).then(|| format!("The same happens if {causes}."))
+    }
+}
+
 /// What a warning is about.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum QuestWarningKind {
@@ -119,6 +129,8 @@ pub enum QuestWarningKind {
     Limit,
     /// Another quest can end in a way that keeps this one from ever starting.
     NeverStarts,
+    /// The player can come to a state from which only a kill ends the quest, and only in failure.
+    OnlyByKilling,
 }
 
 /// Something that a designer should know of, but that need not be a fault.
@@ -126,6 +138,8 @@ pub enum QuestWarningKind {
 pub struct QuestWarning {
     pub kind: QuestWarningKind,
     pub message: String,
+    /// The way to the state that the warning is about, if it is about one.
+    pub playthrough: Option<Playthrough>,
 }
 
 /// A reason why a search did not cover every state.

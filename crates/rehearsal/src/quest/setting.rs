@@ -58,6 +58,11 @@ impl<'a> Setting<'a> {
         self.origin.simulation().next_tick() == Ticks::ZERO
     }
 
+    /// Actors can be left out of a world only before it has begun.
+    pub fn quickest_fidelity(&self) -> Fidelity {
+        if self.is_fresh() { Fidelity::Simplified } else { Fidelity::EveryLuck }
+    }
+
     pub fn slice(&self, goals: &[StepIx]) -> Slice<'a> {
         Slice::new(
             self.outline,
@@ -91,6 +96,7 @@ impl<'a> Setting<'a> {
             fidelity,
             goals,
             expected: None,
+            seen: None,
             opening: idle.map(|quest| format!("stop_quest({quest})")).chain(opening).collect(),
             compiled: Default::default(),
             work: Default::default(),

@@ -9,7 +9,7 @@ use greenroom_model::definitions::Scene;
 use greenroom_model::language::TermKind;
 use greenroom_model::{FileKind, Kind, Project};
 
-use super::facts::{Change, Fact, FactIx, FactKind, Test};
+use super::facts::{Answers, Change, Fact, FactIx, FactKind, Test};
 use super::outline::{Cause, Id, Label, Outline, StepIx, StepKind};
 use super::reading::Reading;
 use super::slicing::Slicing;
@@ -47,6 +47,7 @@ pub(super) struct ScenePlan {
     pub phases: HashMap<Id, PhasePlan>,
     pub options: HashMap<Id, OptionPlan>,
     pub interruptions: Vec<FactIx>,
+    pub has_packages: bool,
 }
 
 /// The nodes that follow from one phase.
@@ -215,6 +216,24 @@ impl<'a> Slice<'a> {
         self.quests = owners.iter().filter_map(|owner| owner.quest.clone()).collect();
     }
 
+    pub fn nodes_of(&self, steps: &[StepIx]) -> Vec<NodeIx> {
+        (0..self.nodes.len()).filter(|node| steps.contains(&self.nodes[*node].step)).collect()
+    }
+
+    pub fn has_handouts(&self) -> bool {
+        self.facts.iter().any(|fact| fact.is_handed_out)
+    }
+
+    pub fn with_answers(mut self, answers: Answers) -> Self {
+        for fact in self.facts.iter_mut().filter(|fact| fact.is_handed_out) {
+            fact.kind = match answers {
+                Answers::Any => FactKind::Game,
+                Answers::Previewed => FactKind::Story,
+            };
+        }
+        self
+    }
+
     /// Returns `None` for a scene that does not matter.
     pub fn scene(&self, scene: SceneIx) -> Option<&ScenePlan> {
         Some(&self.scenes[*self.scene_positions.get(&scene)?])
@@ -240,6 +259,7 @@ impl ScenePlan {
             waiting: after(&[Label::StartScene(id())]),
             between_rounds: after(&[Label::Begun(id()), after_last.clone()]),
             ended: after(&[Label::Ended(id())]),
+            has_packages: scene.spans().any(|(action, _)| action.package().is_some()),
             ..Self::default()
         };
         for (position, phase) in scene.phases.iter().enumerate() {

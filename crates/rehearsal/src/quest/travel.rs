@@ -129,7 +129,9 @@ impl Play<'_> {
     pub fn run_errand(&mut self, errand: Errand) -> Option<()> {
         let (world, here) = (self.world(), self.here()?);
         let place = match errand {
-            Errand::To(Place::Marker(marker)) | Errand::Out(marker, _) => Place::Marker(marker),
+            Errand::To(Place::Marker(marker)) | Errand::Out(marker, _) | Errand::OneWay(marker) => {
+                Place::Marker(marker)
+            }
             Errand::To(place) => {
                 let there = world.locate(place, here.map)?;
                 let around = [1.5, 3.0, 6.0].into_iter().flat_map(|radius| ring(there, radius));

@@ -18,6 +18,8 @@ use super::playing::{Outcome, Play};
 const PATIENCE: Ticks = Ticks(100);
 /// How long a condition about stealth is given to change.
 const STEALTH_PATIENCE: Ticks = Ticks(300);
+/// How long it takes a trigger to fire, or a scene to begin, after the tick that has caused that.
+const SETTLING: Ticks = Ticks(2);
 /// How many states one wait may pass through. The last of them can be waited in again.
 const MAX_STATES: usize = 48;
 /// A scene that enters a phase this often in one state is taken to loop for ever.
@@ -50,7 +52,7 @@ impl Play<'_> {
                 outcomes.push(self.outcome(outlook.clone()));
             }
             let waited = self.simulation.now() - changed_at;
-            if waited.0.is_multiple_of(10) && !self.is_eventful(&outlook, waited, &rounds) {
+            if waited.0 % 10 == SETTLING.0 && !self.is_eventful(&outlook, waited, &rounds) {
                 return Some(());
             }
             self.step()?;
@@ -167,9 +169,7 @@ impl Play<'_> {
                     || (report.idle() < longest
                         && (report.gathering().is_some() || report.awaited().any(is_under_way)))
             }
-            SceneState::Paused(cause) => {
-                waited < if cause.reason == Reason::Alert { longest } else { Ticks::ONE }
-            }
+            SceneState::Paused(cause) => cause.reason == Reason::Alert && waited < longest,
             SceneState::Waiting { .. } | SceneState::Ended(_) => false,
         }
     }

@@ -7,7 +7,8 @@ use greenroom_model::definitions::Scene;
 use greenroom_model::units::TimeOfDay;
 use greenroom_model::{FileKind, Kind, Project, Symbol};
 
-use super::moves::{Errand, GameAction, Move};
+use super::game_moves::GameAction;
+use super::moves::{Errand, Move};
 use crate::Narrator;
 use crate::format::metres;
 
@@ -99,6 +100,12 @@ impl Wording<'_> {
                     format!("goes more than {} from {}", metres(far), self.place(place))
                 }
                 Errand::InFrontOf(actor) => format!("steps in front of {}", self.actor(actor)),
+                Errand::OneWay(marker) => {
+                    format!(
+                        "goes through the one-way door to {}",
+                        self.place(Place::Marker(marker))
+                    )
+                }
                 Errand::Out(_, scene) => {
                     format!("goes through a door during {}", self.scene(scene))
                 }
@@ -119,6 +126,9 @@ impl Wording<'_> {
             Move::EndTalk(_) => format!("{again}, or move the quest on in its `on_end`."),
             Move::Go(ref errand) if matches!(**errand, Errand::Out(..)) => {
                 format!("{again}, or have it pause when the player leaves.")
+            }
+            Move::Go(ref errand) if matches!(**errand, Errand::OneWay(_)) => {
+                "Add a way back that always works, or keep the player out until it does.".to_owned()
             }
             Move::Choose(..) => "Give this answer a way forward, or an ending of its own.".to_owned(),
             Move::Begin(_) | Move::Game(_) => "Give this case a way forward, or an ending of its own.".to_owned(),

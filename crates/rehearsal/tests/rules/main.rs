@@ -30,6 +30,8 @@ mod phases;
 mod planted_faults;
 mod playing;
 mod plurals;
+mod quest_findings;
+mod quest_support;
 mod quests;
 mod random_commands;
 mod random_quests;

@@ -12,7 +12,7 @@ use greenroom_rehearsal::quest::{QuestConfig, QuestFindingKind};
 use greenroom_rehearsal::{Run, Setup};
 
 use crate::builder::ProjectBuilder;
-use crate::whole_quests::{rehearse_with, trigger};
+use crate::quest_support::{rehearse_with, trigger};
 
 const QUESTS: u64 = 60;
 const ACTORS: [&str; 2] = ["ann", "bob"];

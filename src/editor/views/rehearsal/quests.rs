@@ -3,7 +3,7 @@
 use egui::{CursorIcon, Label, RichText, Sense, Ui};
 use egui_phosphor::regular as icons;
 use greenroom_model::{Kind, Symbol};
-use greenroom_rehearsal::quest::{Playthrough, QuestFinding, QuestReport};
+use greenroom_rehearsal::quest::{Playthrough, QuestFinding, QuestReport, QuestWarning};
 
 use super::{Outcome, card, heading, link, warning};
 use crate::editor::labels::counted;
@@ -28,13 +28,16 @@ pub fn show(ui: &mut Ui, panel: &mut PanelContext<'_>, quest: &Symbol, report: &
     for (position, finding) in report.findings.iter().enumerate() {
         ui.push_id(position, |ui| show_finding(ui, panel, finding));
     }
-    report.warnings.iter().for_each(|own| warning(ui, panel, quest, &own.message));
+    for QuestWarning { message, playthrough: way, .. } in &report.warnings {
+        match way {
+            Some(way) => {
+                show_way(ui, panel, RichText::new(message).color(panel.colours.warning), way)
+            }
+            None => warning(ui, panel, quest, message),
+        }
+    }
     for ending in &report.endings {
-        card(panel).show(ui, |ui| {
-            ui.set_width(ui.available_width());
-            playthrough(ui, panel, RichText::new(&ending.title), &ending.playthrough);
-            buttons(ui, panel, &ending.title, &ending.playthrough);
-        });
+        show_way(ui, panel, RichText::new(&ending.title), &ending.playthrough);
     }
     for kind in QuestReport::LISTED_KINDS {
         let mut items = report.unreached(kind).peekable();
@@ -54,11 +57,20 @@ fn unreached(ui: &mut Ui, panel: &mut PanelContext<'_>, item: &Symbol) {
     link(ui, panel, Some(item), RichText::new(name).color(panel.colours.warning));
 }
 
+fn show_way(ui: &mut Ui, panel: &mut PanelContext<'_>, title: RichText, way: &Playthrough) {
+    card(panel).show(ui, |ui| {
+        ui.set_width(ui.available_width());
+        playthrough(ui, panel, title.clone(), way);
+        buttons(ui, panel, title.text(), way);
+    });
+}
+
 fn show_finding(ui: &mut Ui, panel: &mut PanelContext<'_>, finding: &QuestFinding) {
     card(panel).show(ui, |ui| {
         ui.set_width(ui.available_width());
         let title = RichText::new(&finding.title).color(panel.colours.error);
         playthrough(ui, panel, title, &finding.playthrough);
+        finding.also().into_iter().for_each(|also| _ = ui.add(Label::new(also).wrap()));
         finding.why.reasons.iter().for_each(|reason| common::why(ui, panel, reason));
         ui.add(Label::new(format!("To fix this: {}", finding.advice)).wrap());
         buttons(ui, panel, &finding.title, &finding.playthrough);

@@ -20,8 +20,8 @@ pub(super) struct Builder<'a> {
     pub actors: HashMap<&'a str, (&'a Actor, &'a ProjectFile)>,
     /// The actor who fills each alias.
     pub aliases: HashMap<Symbol, Id>,
-    /// The variables that the game sets, or that stand in for its answers.
-    pub game_variables: BTreeSet<Id>,
+    /// The variables that stand in for the game's answers.
+    pub previewed_variables: BTreeSet<Id>,
     /// The guards that are being added are tested as the player acts.
     pub is_immediate: bool,
     /// The sum of all that the project adds to numbers and takes from them.
@@ -35,14 +35,13 @@ impl<'a> Builder<'a> {
             let actors = file.definition::<Map>().into_iter().flat_map(|map| &map.actors);
             actors.map(move |actor| (actor.id.as_str(), (actor, file)))
         });
-        let listed = project.manifest().into_iter().flat_map(|manifest| &manifest.set_by_game);
         let mut builder = Self {
             project,
             outline: Outline::default(),
             owner: 0,
             actors: actors.collect(),
             aliases: HashMap::new(),
-            game_variables: listed.map(|id| id.as_str().into()).collect(),
+            previewed_variables: BTreeSet::new(),
             is_immediate: false,
             increments: 0.0,
         };

@@ -113,7 +113,7 @@ impl Builder<'_> {
                     }
                 }
             }
-            Command::PlayCutscene => self.lead_to(from, Label::Cutscene(id)),
+            Command::PlayCutscene => self.lead_to(from, Label::StartCutscene(id)),
             Command::Signal => {
                 if let Some(TermKind::Text(name)) = arguments.first().map(|name| &name.meaning) {
                     self.lead_to(from, Label::Event(Cause::Signal(name.clone())));

@@ -9,7 +9,7 @@ use super::builder::Builder;
 use super::terms::{binary, is_fixed, mirrored, source, symbol_of, term, variable_of};
 use super::{Id, Need, StepIx};
 use crate::effects::thing_named_by;
-use crate::quest::facts::{FactIx, FactKind, Test, WorldQuestion};
+use crate::quest::facts::{Change, FactIx, FactKind, Test, WorldQuestion};
 use crate::terms::{asks, constant, is_comparison, numbers_in};
 
 /// What a question's answer depends on.
@@ -111,7 +111,7 @@ impl Builder<'_> {
         };
         for variable in answer.walk().into_iter().filter_map(variable_of) {
             if !arguments.iter().any(|argument| is_in(argument, variable)) {
-                self.game_variables.insert(variable.id.clone());
+                self.previewed_variables.insert(variable.id.clone());
             }
         }
         let is_a_value = symbol_of(&answer).is_none() && !asks(&answer, Question::Point);
@@ -274,7 +274,8 @@ impl Builder<'_> {
 
     /// Gives each variable its starting value as a limit, and marks those that the game sets.
     pub fn note_variables(&mut self) {
-        for (id, value) in self.project.manifest().into_iter().flat_map(|own| &own.variables) {
+        let Some(manifest) = self.project.manifest() else { return };
+        for (id, value) in &manifest.variables {
             let Some(fact) = self.outline.facts.get_index_of(id.as_str()) else { continue };
             let start = match value {
                 Variable::Number(number) => *number,
@@ -283,10 +284,15 @@ impl Builder<'_> {
                     self.outline.texts.insert_full(text.as_str().into()).0 as f64
                 }
             };
+            let writers = self.outline.writers.get(&fact).into_iter().flatten();
+            let mut changes = writers.filter_map(|step| self.outline.steps[*step].write.as_ref());
+            let is_changed = changes.any(|(_, change)| *change != Change::To(start));
+            let is_listed = manifest.set_by_game.iter().any(|own| own.as_str() == id.as_str());
             let fact = &mut self.outline.facts[fact];
             fact.limits.push(start);
-            if self.game_variables.contains(id.as_str()) {
+            if is_listed || self.previewed_variables.contains(id.as_str()) {
                 fact.kind = FactKind::Game;
+                fact.is_handed_out = !is_listed && is_changed && matches!(value, Variable::Flag(_));
             }
         }
     }

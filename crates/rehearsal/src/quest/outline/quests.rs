@@ -229,7 +229,10 @@ impl Builder<'_> {
         for file in self.project.files_of(FileKind::Cutscene) {
             let Some(cutscene) = file.valid_definition::<Cutscene>() else { continue };
             self.begin_owner(Symbol::file(FileKind::Cutscene, file.id()), None);
+            let start = self.define(Label::StartCutscene(file.id().into()), StepKind::Plain);
+            let cast = self.guard_cast(start, cutscene);
             let shown = self.define(Label::Cutscene(file.id().into()), StepKind::Plain);
+            self.link(cast, shown);
             self.note(shown, "progress", file.id());
             let cast = cutscene.cast.iter().map(|member| Id::from(member.actor.as_str()));
             self.owner_mut().actors.extend(cast);
@@ -257,6 +260,21 @@ impl Builder<'_> {
             }
             self.fragment(shown, file, cutscene.on_end.as_ref());
         }
+    }
+
+    /// A cutscene cannot start if one of its actors is dead, or is disabled and never shown.
+    fn guard_cast(&mut self, from: StepIx, cutscene: &Cutscene) -> StepIx {
+        cutscene.cast.iter().fold(from, |last, member| {
+            let actor = Id::from(member.actor.as_str());
+            let shows =
+                |step: &_| matches!(step, SceneStep::Show { role, .. } if *role == member.id);
+            let dead = self.dead(&actor);
+            let test = match cutscene.staging.iter().any(shows) {
+                true => self.is_zero(dead),
+                false => self.is_present(&actor),
+            };
+            self.guard(last, test, Need::Actor(actor))
+        })
     }
 
     pub fn add_expectation(&mut self, condition: &Term) {

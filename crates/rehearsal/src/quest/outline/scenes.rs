@@ -188,7 +188,7 @@ impl Builder<'_> {
             if let Some(speech) = action.speech() {
                 self.add_speech(begins, own, &speech, actor);
             } else if let Action::Cutscene { cutscene, .. } = action {
-                self.lead_to(begins, Label::Cutscene(cutscene.as_str().into()));
+                self.lead_to(begins, Label::StartCutscene(cutscene.as_str().into()));
             } else if let Some(actor) = actor.filter(|_| action.package().is_some()) {
                 self.note(begins, "orders", &actor);
                 if action.holds_phase() {
