@@ -93,6 +93,61 @@ fn a_translation_from_yarn_fits_the_imported_lines() {
 }
 
 #[test]
+fn a_translations_markup_is_read_as_its_lines_is() {
+    let demo = harbour();
+    let body = r#"<<declare $n = 2>><<declare $who = "f">><<declare $rich = true>>
+        Ada: [wave]Lovely[/wave] day. Press \[E\]. #line:a
+        Ada: [select value={$who} m="He" f="She"/] has {$n + 3} [plural value={$n + 3} one="pie" other="pies"/]. #line:b
+        Ada: \{{$who}\} [plural value={$n} one="a cup" other="{$n} cups"/] [select value={$rich} True="!" False="?"/] #line:c"#;
+    demo.write("a.yarn", format!("title: Start\n---\n{body}\n===\n"));
+    let sheet = r#"language,id,text,file,node,lineNumber,lock,comment
+pl,line:a,Ada: [wave]Piękny[/wave] [pause=5/] dzień. Naciśnij \[E\].
+pl,line:b,"Ada: [select value={0} m=""On"" f=""Ona""/] ma [plural value={2} one=""% placek"" few=""% placki"" many=""% placków"" other=""% placka""/]."
+pl,line:c,"Ada: {0} [plural value={1} one=""kubek"" other=""{2} kubki""/][select value={3} True=""!"" False=""?""/]"
+"#;
+    demo.write("pl.csv", sheet);
+    demo.check("import yarn a.yarn --into game", 0, "New:", "Imported.");
+    let output = demo.run("import lines pl.csv --language pl --into game");
+    assert!(output.out.contains("the markup `[wave]` is taken out"), "{output:#?}");
+    let expected = ["Piękny dzień. Naciśnij [E].", "Ona ma 5 placków.", "f 2 kubki!"];
+    assert_eq!(play(&demo, "--language pl"), expected, "{output:#?}");
+}
+
+#[test]
+fn recordings_fit_under_the_names_that_yarn_gives_them() {
+    let demo = harbour();
+    demo.write("a.yarn", "title: Start\n---\nAda: One. #line:0a1f\nAda: Two. #line:b2\n===\n");
+    demo.write("voice/0a1f.wav", crate::lines::wav());
+    demo.write("voice/line-b2.wav", crate::lines::wav());
+    demo.check("import yarn a.yarn --into game", 0, "New:", "Imported.");
+    let report = "0a1f.wav is `line:0a1f`…2 recordings attached";
+    demo.check("import voice voice --into game", 0, report, "");
+}
+
+#[test]
+fn a_group_has_content_while_one_of_its_nodes_could_play() {
+    check(
+        r#"{has_any_content("Gossip")} {has_any_content("Start")}
+        <<detour Gossip>>
+        {has_any_content("Gossip")}
+        <<set $drunk to true>>
+        {has_any_content("Gossip")}
+        ===
+        title: Gossip
+        when: once
+        ---
+        A secret.
+        ===
+        title: Gossip
+        when: $drunk
+        ---
+        A song."#,
+        "",
+        &["True True", "A secret.", "False", "True"],
+    );
+}
+
+#[test]
 fn expressions_keep_yarns_precedence_and_functions() {
     check(
         r#"{true or false and false} {not false == false} {true xor true} {1 < 2 is 2 lt 3}

@@ -6,6 +6,10 @@
 pub mod contract;
 #[cfg(feature = "importers")]
 pub mod fountain;
+#[cfg(feature = "importers")]
+mod free_ids;
+#[cfg(feature = "importers")]
+mod imported_scene;
 pub mod lines;
 #[cfg_attr(not(feature = "importers"), expect(unused, reason = "the importers use the rest"))]
 pub mod plan;
@@ -19,3 +23,4 @@ mod stand_ins;
 pub mod tiled;
 #[cfg(feature = "importers")]
 pub mod yarn;
+mod yarn_markup;

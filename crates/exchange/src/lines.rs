@@ -24,6 +24,7 @@ pub use encoding::{Decoding, SheetEncoding};
 pub use import::{import, import_as};
 pub use outcome::{Import, RowOutcome, RowStatus};
 pub use reading::RowPlace;
+pub use yarn::ID_PREFIX as YARN_ID_PREFIX;
 
 /// The byte order mark. Without it, Excel reads a file as Windows-1252.
 const BOM: &str = "\u{feff}";

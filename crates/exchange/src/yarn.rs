@@ -13,7 +13,6 @@ mod cast;
 mod code;
 mod cursor;
 mod declarations;
-mod free_ids;
 mod groups;
 mod jumps;
 mod markup;
@@ -25,6 +24,7 @@ mod sources;
 mod statements;
 mod survey;
 mod syntax;
+mod types;
 mod words;
 
 use std::collections::{HashMap, HashSet};
@@ -33,10 +33,10 @@ use std::path::Path;
 use greenroom_model::{Edit, FilePath, Project};
 
 use crate::contract::IfExists;
+use crate::free_ids::FreeIds;
 use crate::plan::{ImportPlan, PlanError, ReportSection};
 use cast::{Cast, Roles};
 use declarations::Declarations;
-use free_ids::FreeIds;
 use jumps::Frame;
 use phases::Phases;
 use scenes::{Nodes, SceneIds};

@@ -1,6 +1,6 @@
 //! Imports voice recordings into a project, and attaches each to its line.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::fmt;
 use std::path::{Path, PathBuf};
 
@@ -60,9 +60,11 @@ impl VoiceImport {
         let localizable_texts = project.localizable_texts();
         let mut named = HashMap::<String, Vec<&LocalizableText>>::new();
         for localizable in localizable_texts.iter().filter(|localizable| localizable.is_spoken()) {
-            let (own, recorded) =
-                (normalized_name(&localizable.id), stem(Path::new(&localizable.file_name())));
-            for name in [(recorded != own).then_some(recorded), Some(own)].into_iter().flatten() {
+            // Yarn Spinner names a recording after its line's id, without the id's prefix.
+            let in_yarn = localizable.id.strip_prefix("line:").map(normalized_name);
+            let names =
+                [normalized_name(&localizable.id), stem(Path::new(&localizable.file_name()))];
+            for name in BTreeSet::from_iter(names.into_iter().chain(in_yarn)) {
                 named.entry(name).or_default().push(localizable);
             }
         }

@@ -5,8 +5,6 @@ use super::emphasis::plain;
 use crate::spelling::name_key;
 
 const HEADING_OPENERS: [&str; 6] = ["INT./EXT", "INT/EXT", "INT", "EXT", "EST", "I/E"];
-/// Longer words in capitals are action, unless `@` forces them to be a cue.
-const LONGEST_NAME: usize = 40;
 /// A name in an alphabet without capitals must be this short, or be forced.
 const LONGEST_CASELESS_NAME: usize = 16;
 /// Capitals that end with one of these words and a colon are a transition or a shot.
@@ -80,16 +78,14 @@ pub fn cue(row: &str) -> Option<Cue> {
 }
 
 fn is_name(name: &str) -> bool {
-    let length = name.chars().count();
     let is_in_capitals = |word: &str| {
         has_no_small_letters(word.strip_prefix("Mc").or(word.strip_prefix("Mac")).unwrap_or(word))
     };
     let is_caseless_name = || {
         let is_punctuation = |c: char| ".,!?。、，！？…「」『』“”\"،؟।".contains(c);
-        length <= LONGEST_CASELESS_NAME && !name.contains(is_punctuation)
+        name.chars().count() <= LONGEST_CASELESS_NAME && !name.contains(is_punctuation)
     };
-    length <= LONGEST_NAME
-        && name.starts_with(|c: char| c.is_alphanumeric() || "\"“'‘".contains(c))
+    name.starts_with(|c: char| c.is_alphanumeric() || "\"“'‘".contains(c))
         && name.contains(char::is_alphabetic)
         && !name.contains([':', '：'])
         && !name.starts_with("FADE ")
@@ -112,6 +108,15 @@ pub fn parenthetical(row: &str) -> Option<&str> {
         _ => Some(depth),
     };
     inside.chars().try_fold(0, step).map(|_| inside.trim())
+}
+
+/// Whether a row leaves its first bracket open for a later row to close.
+pub fn opens_a_parenthetical(row: &str) -> bool {
+    row.starts_with(OPENING) && !row.contains(CLOSING)
+}
+
+pub fn has_a_bracket(row: &str) -> bool {
+    row.contains(OPENING) || row.contains(CLOSING)
 }
 
 /// `MRS. O'BRIEN` is `Mrs. O'Brien`. A name with small letters stays as it was written.

@@ -1,21 +1,20 @@
 //! Makes a scene file of each scene of a screenplay.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use std::path::Path;
 
 use greenroom_model::definitions::{self, Action, Phase, Role};
-use greenroom_model::document::{Document, Value};
-use greenroom_model::schema::{Describe, EXTRA, ID, NAME, NOTE};
+use greenroom_model::document::Value;
+use greenroom_model::schema::{EXTRA, ID, NAME, NOTE};
 use greenroom_model::{Edit, FileKind, FilePath, Kind, Project, ProjectFile, Symbol, ids, text};
 
 use super::{EXTENSIONS, Line, Omission, Scene, Screenplay, Source, Speech};
 use crate::contract::IfExists;
-use crate::plan::{ImportPlan, PlanError, ReportSection, counted, decode, digest};
+use crate::free_ids::FreeIds;
+use crate::imported_scene::{Fields, Format, ImportedScene};
+use crate::plan::{ImportPlan, PlanError, ReportSection, counted, decode};
 use crate::spelling::name_key;
 
-/// The start of an imported scene's first line. That line tells a later import whether the scene
-/// was changed in greenroom.
-const STAMP: &str = "// Imported from Fountain as ";
 /// The keys in a scene's `extra` by which a later import finds the scene.
 const SCREENPLAY: &str = "screenplay";
 const HEADING: &str = "heading";
@@ -25,8 +24,6 @@ const OTHER_FORMATS: [(&str, &str); 3] =
     [("%PDF-", "a PDF"), ("{\\rtf", "rich text"), ("<?xml", "XML, as Final Draft saves it")];
 /// The length of a phase's name, where its id would be unreadable.
 const LETTERS_IN_A_NAME: usize = 12;
-
-type Fields = Vec<(&'static str, Value)>;
 
 /// Plans the import of a screenplay. `existing` applies to scenes that were changed since they were
 /// imported.
@@ -43,7 +40,7 @@ pub fn import(
     let mut plan = ImportPlan::default();
     let cast = cast(&screenplay, project, &mut plan);
     let mut earlier = imported_from(&origin, project);
-    let (mut scene_ids, mut counts) = (Ids::default(), HashMap::<String, usize>::new());
+    let (mut scene_ids, mut counts) = (FreeIds::default(), HashMap::<String, usize>::new());
     for scene in &screenplay.scenes {
         let name = scene.heading.as_ref().map_or(title.unwrap_or(&stem), |own| &own.words);
         let number = scene.heading.as_ref().and_then(|own| own.number.as_deref());
@@ -56,7 +53,7 @@ pub fn import(
                 FileKind::with_lines().any(|kind| project.file_with_id(kind, id).is_some())
             };
             let id = ids::from_full_name(name, "scene", is_reserved);
-            FilePath::new(FileKind::Scene, &scene_ids.unique(id, is_taken))
+            FilePath::new(FileKind::Scene, &scene_ids.take(&id, |id| !is_taken(id)))
         });
         let extra = [(SCREENPLAY, &*origin), (HEADING, &heading)].into_iter();
         let extra = extra.chain(number.map(|number| (SCENE_NUMBER, number)));
@@ -65,7 +62,11 @@ pub fn import(
         fields.extend(scene_fields(scene, &cast));
         let lines = scene.speeches.iter().map(|speech| speech.lines.len()).sum();
         let summary = format!("{file}: {name}, {}", counted(lines, "line"));
-        place(&mut plan, file, old, fields, summary, existing);
+        let scene = ImportedScene::new(Format::Fountain, fields);
+        if let Some(document) = scene.document(&file, summary, project, existing, &mut plan) {
+            plan.subject.get_or_insert(file.clone());
+            plan.edits.push(Edit::Write { file, document });
+        }
     }
     let mut gone = Vec::from_iter(earlier.into_values().map(ProjectFile::path));
     gone.sort();
@@ -118,46 +119,6 @@ fn imported_from<'a>(origin: &str, project: &'a Project) -> HashMap<&'a str, &'a
     scenes.into_iter().collect()
 }
 
-/// Writes a scene, unless the project's version is to stay.
-fn place(
-    plan: &mut ImportPlan,
-    file: FilePath,
-    old: Option<&ProjectFile>,
-    fields: Fields,
-    summary: String,
-    existing: IfExists,
-) {
-    // The hash ignores line endings, which git may convert.
-    let hash = |text: &str| digest(text.bytes().filter(|byte| *byte != b'\r'));
-    let value = Value::record(definitions::Scene::FORM.name, fields);
-    let body = Document::of(&definitions::Scene::shape().tidy(value));
-    let ours = hash(body.text());
-    let text = format!("{STAMP}{ours}.\n{}", body.text());
-    let document = if let Some(old) = old.and_then(ProjectFile::document) {
-        let stamped = old.text().strip_prefix(STAMP).and_then(|rest| rest.split_once('\n'));
-        let (stamp, rest) = stamped.unwrap_or(("", old.text()));
-        let present = hash(rest);
-        if present == ours {
-            return plan.note(ReportSection::Unchanged, file.to_string());
-        } else if stamp.starts_with(&present) {
-            plan.note(ReportSection::Changed, summary);
-        } else if existing == IfExists::Replace {
-            let line = format!("{file}, which loses the changes that were made in the project");
-            plan.note(ReportSection::Changed, line);
-        } else {
-            let also = if stamp.starts_with(&ours) { "" } else { " and in the screenplay" };
-            let line = format!("{file}, which was changed in the project{also}");
-            return plan.note(ReportSection::Kept, line);
-        }
-        old.with_text(&text)
-    } else {
-        plan.note(ReportSection::New, summary);
-        Document::new(text)
-    };
-    plan.subject.get_or_insert(file.clone());
-    plan.edits.push(Edit::Write { file, document });
-}
-
 fn report_omissions(screenplay: &Screenplay, plan: &mut ImportPlan) {
     let mut page_marks = Vec::new();
     for (line, omission) in &screenplay.left_out {
@@ -176,29 +137,6 @@ fn report_omissions(screenplay: &Screenplay, plan: &mut ImportPlan) {
     }
 }
 
-/// Hands out ids that differ from one another, without trying the same number twice.
-#[derive(Default)]
-struct Ids {
-    taken: HashSet<String>,
-    last_numbers: HashMap<String, usize>,
-}
-
-impl Ids {
-    fn unique(&mut self, stem: String, is_taken: impl Fn(&str) -> bool) -> String {
-        let (number, mut id) = (self.last_numbers.entry(stem.clone()).or_insert(1), stem.clone());
-        while self.taken.contains(&id) || is_taken(&id) {
-            *number += 1;
-            id = format!("{stem}_{number}");
-        }
-        self.taken.insert(id.clone());
-        id
-    }
-
-    fn of_words(&mut self, words: &str, fallback: &str) -> String {
-        self.unique(ids::make(words, fallback, |_| false), |_| false)
-    }
-}
-
 /// A speaker's role, which is the same in every scene.
 struct CastRole {
     id: String,
@@ -214,7 +152,7 @@ fn cast<'a>(
     let actors = project.symbols(Kind::Actor, None);
     let named = actors.iter().rev().map(|actor| (name_key(&project.name_of(actor)), actor));
     let (actors, mut role_ids, mut cast) =
-        (HashMap::<_, _>::from_iter(named), Ids::default(), HashMap::new());
+        (HashMap::<_, _>::from_iter(named), FreeIds::default(), HashMap::new());
     for Speech { speaker, .. } in screenplay.speeches() {
         cast.entry(speaker.as_str()).or_insert_with(|| {
             let actor = actors.get(&name_key(speaker));
@@ -222,7 +160,8 @@ fn cast<'a>(
                 actor.is_none_or(|own| *own.id != *id)
                     && project.declares(&Symbol::new(Kind::Actor, id))
             };
-            let id = role_ids.unique(ids::make(speaker, "role", |_| false), is_another_actor);
+            let id =
+                role_ids.take(&ids::make(speaker, "role", |_| false), |id| !is_another_actor(id));
             let name = actor.map_or_else(|| speaker.clone(), |actor| project.name_of(actor));
             if actor.is_none() {
                 let line = format!("No actor is called {name}, so a stand-in plays that role");
@@ -243,9 +182,9 @@ fn note(notes: &[String]) -> Option<(&'static str, Value)> {
 
 /// Each speech is a phase. The second speech of a dual dialogue joins the phase of the first.
 fn scene_fields(scene: &Scene, cast: &HashMap<&str, CastRole>) -> Fields {
-    let (mut item_ids, mut roles) = (Ids::default(), Vec::new());
+    let (mut item_ids, mut roles) = (FreeIds::default(), Vec::new());
     for role in scene.speeches.iter().map(|speech| &cast[&*speech.speaker]) {
-        roles.extend(item_ids.taken.insert(role.id.clone()).then(|| role.definition.clone()));
+        roles.extend(item_ids.reserve(&role.id).then(|| role.definition.clone()));
     }
     let is_together = |one: &Speech, next: &Speech| next.is_dual && one.speaker != next.speaker;
     let phases = scene.speeches.chunk_by(is_together).map(|speeches| {
@@ -272,12 +211,12 @@ fn opening(words: &str) -> String {
 }
 
 /// The lines after the first are its follow-ups.
-fn dialogue(speech: &Speech, role: &CastRole, item_ids: &mut Ids) -> Value {
+fn dialogue(speech: &Speech, role: &CastRole, item_ids: &mut FreeIds) -> Value {
     let mut lines = speech.lines.iter().map(|line: &Line| {
         let id =
             ids::from_full_name(&format!("{} {}", role.id, opening(&line.words)), "", |_| false);
         let mut fields = vec![
-            (ID, item_ids.unique(id, |_| false).into()),
+            (ID, item_ids.take(&id, |_| true).into()),
             (definitions::Line::TEXT, text::literal(&line.words).into()),
         ];
         fields.extend(line.emotion.clone().map(|emotion| (definitions::Line::EMOTION, emotion)));

@@ -11,6 +11,8 @@ use crate::spelling::name_key;
 const SPEECH_WIDTH: usize = 35;
 /// No row of a wrapped speech is longer than this.
 const WIDEST_SPEECH: usize = 42;
+/// On a printed page, longer words in capitals are action.
+const LONGEST_NAME: usize = 40;
 /// A parenthetical is indented at most this much further than its speech. A transition is further.
 const DEEPEST_IN_A_SPEECH: usize = 12;
 /// The gap between the two columns of dual dialogue, or before a revision mark.
@@ -87,7 +89,9 @@ fn is_cue(row: &Row) -> bool {
     };
     heading(row.words()).is_none()
         && !is_continued_mark(row.words())
-        && elements::cue(row.words()).is_some_and(|cue| cue.is_forced || !is_shouted(&cue.name))
+        && elements::cue(row.words()).is_some_and(|cue| {
+            cue.is_forced || (width(&cue.name) <= LONGEST_NAME && !is_shouted(&cue.name))
+        })
 }
 
 fn is_indented_cue(row: &Row, next: &Row) -> bool {
@@ -217,6 +221,13 @@ impl Page {
     fn add(&mut self, row: &Row, next: Option<&Row>) {
         if row.is_only_asides() {
             self.is_in_action = false;
+            return self.rows.push(row.clone());
+        } else if row.is_kept_blank()
+            && self.layout == Layout::Spaced
+            && next.is_some_and(|next| !next.is_blank() && !is_cue(next))
+            && let Some(speech) = self.speech.as_mut().filter(|speech| !speech.is_broken)
+        {
+            speech.last.clear();
             return self.rows.push(row.clone());
         } else if row.is_blank() {
             self.speech.take_if(|speech| !speech.is_broken);

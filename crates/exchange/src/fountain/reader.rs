@@ -77,6 +77,26 @@ fn is_forced_action(row: &str) -> bool {
     row.strip_prefix('!').is_some_and(|rest| rest.contains(char::is_alphanumeric))
 }
 
+/// Joins the rows of each parenthetical that goes on over several rows of a speech.
+fn with_whole_parentheticals(mut rows: &[Row]) -> Vec<Row> {
+    let mut joined = Vec::new();
+    while let Some(first) = rows.split_off_first() {
+        let mut row = first.clone();
+        if elements::opens_a_parenthetical(first.words())
+            && let Some(last) = rows.iter().position(|row| elements::has_a_bracket(row.words()))
+        {
+            let (inside, rest) = rows.split_at(last + 1);
+            let text = Vec::from_iter([first].into_iter().chain(inside).map(Row::words)).join(" ");
+            if elements::parenthetical(&text).is_some_and(|own| !elements::has_a_bracket(own)) {
+                row.asides.extend(inside.iter().flat_map(|own| own.asides.clone()));
+                (row.text, rows) = (text, rest);
+            }
+        }
+        joined.push(row);
+    }
+    joined
+}
+
 impl Reader {
     pub fn new(source: Source) -> Self {
         Self {
@@ -225,18 +245,19 @@ impl Reader {
     fn add_speech(&mut self, cue: Cue, cue_row: &Row, rows: &[Row]) -> Result<(), OverLimit> {
         let notes = self.notes_of(cue_row);
         let first = OpenLine { directions: cue.extensions, notes, ..OpenLine::default() };
-        let mut open = self.lines_of(first, rows);
+        let mut open = self.lines_of(first, &with_whole_parentheticals(rows));
         // Directions with no words after them belong to the line before, if there is one.
         let silent = open.pop_if(|last| last.words.trim().is_empty()).map(|last| {
             let notes = last.directions.into_iter().chain(last.notes);
             Vec::from_iter(notes).join(", ")
         });
+        let silent = silent.filter(|notes| !notes.is_empty());
         let mut lines = Vec::from_iter(open.into_iter().map(OpenLine::finish));
         let Some(last) = lines.last_mut() else {
-            self.pending.push(format!("{} ({})", cue.name, silent.unwrap_or_default()));
+            let directions = silent.map(|notes| format!(" ({notes})")).unwrap_or_default();
+            self.pending.push(cue.name + &directions);
             return Ok(());
         };
-        let silent = silent.filter(|notes| !notes.is_empty());
         last.notes.extend(silent.map(|notes| format!("{AFTERWARDS}{notes}")));
         self.lines_in_scene += lines.len();
         if self.lines_in_scene > MAX_LINES_IN_A_SCENE {
@@ -249,7 +270,10 @@ impl Reader {
         let notes = if is_first { &mut self.scene.notes } else { &mut lines[0].notes };
         notes.splice(..0, self.pending.drain(..));
         self.section = None;
-        let spelling = || elements::with_ordinary_capitals(&cue.name);
+        let spelling = || match cue.is_forced {
+            true => cue.name.clone(),
+            false => elements::with_ordinary_capitals(&cue.name),
+        };
         let speaker = self.speakers.entry(name_key(&cue.name)).or_insert_with(spelling).clone();
         self.scene.speeches.push(Speech { speaker, is_dual: cue.is_dual && !is_first, lines });
         Ok(())

@@ -135,7 +135,7 @@ fn tidy(
             row.text.text = rest.trim_start().to_owned();
             remarks.push("Yarn Spinner marked it as needing an update".to_owned());
         }
-        row.text.text = yarn::convert(&row.text.text, source)?;
+        row.text.text = yarn::convert(&row.text.text, source, remarks)?;
     }
     Ok(())
 }

@@ -10,6 +10,7 @@ use super::syntax::Expression;
 pub enum BuiltIn<'a> {
     Visited(&'a str),
     VisitedCount(&'a str),
+    HasAnyContent(&'a str),
     /// greenroom has a question that takes the same numbers, and gives the same answer.
     Same(Question),
     /// `random()` or `random_range_float`, with the bounds of the latter.
@@ -37,6 +38,7 @@ impl<'a> BuiltIn<'a> {
         Some(match (name, arguments) {
             ("visited", [Expression::Text(title)]) => Self::Visited(title),
             ("visited_count", [Expression::Text(title)]) => Self::VisitedCount(title),
+            ("has_any_content", [Expression::Text(title)]) => Self::HasAnyContent(title),
             ("random_range", [_, _]) => Self::Same(Question::Random),
             ("round", [_]) => Self::Same(Question::Round),
             ("floor", [_]) => Self::Same(Question::Floor),
@@ -63,7 +65,7 @@ impl<'a> BuiltIn<'a> {
     /// The type that every argument must have, if there is one, and the type of the answer.
     pub fn types(self) -> (Option<ValueType>, ValueType) {
         match self {
-            Self::Visited(_) => (Some(Text), Flag),
+            Self::Visited(_) | Self::HasAnyContent(_) => (Some(Text), Flag),
             Self::VisitedCount(_) => (Some(Text), Number),
             Self::Same(_)
             | Self::Fraction(_)

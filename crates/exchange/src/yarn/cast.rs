@@ -1,6 +1,6 @@
 //! Gives each speaker an actor, and each scene a role for each of its speakers.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use greenroom_model::definitions::Role;
 use greenroom_model::document::Value;
@@ -8,8 +8,11 @@ use greenroom_model::schema::{ID, NAME};
 use greenroom_model::{Kind, Project, ids};
 
 use super::Importer;
-use super::free_ids::{FreeIds, natural};
 use super::phases::text;
+use super::survey::NARRATOR;
+use super::syntax::Line;
+use crate::free_ids::{FreeIds, natural};
+use crate::spelling::name_key;
 
 /// The actors of an import.
 pub struct Cast<'a> {
@@ -28,15 +31,15 @@ pub struct Roles {
 
 impl<'a> Cast<'a> {
     /// A speaker gets the project's actor with its name, or else with its name as an id.
-    pub fn of(speakers: &BTreeSet<&'a str>, project: &Project) -> Self {
+    pub fn of(speakers: &BTreeMap<String, &'a str>, project: &Project) -> Self {
         let symbols = project.symbols(Kind::Actor, None);
         let by_name = HashMap::<_, _>::from_iter(
-            symbols.iter().rev().map(|own| (project.name_of(own), &*own.id)),
+            symbols.iter().rev().map(|own| (name_key(&project.name_of(own)), &*own.id)),
         );
         let known = HashSet::<_>::from_iter(symbols.iter().map(|own| &*own.id));
         let (mut actors, mut free, mut others) = (HashMap::new(), FreeIds::default(), Vec::new());
-        for speaker in speakers {
-            match by_name.get(*speaker) {
+        for (key, speaker) in speakers {
+            match by_name.get(key) {
                 Some(id) => _ = actors.insert(*speaker, free.take(id, |_| true)),
                 None => others.push(*speaker),
             }
@@ -53,8 +56,14 @@ impl<'a> Cast<'a> {
 }
 
 impl Importer<'_> {
-    /// The id of a speaker's role, which is added to the scene if it is new.
-    pub fn role(&mut self, speaker: &str) -> String {
+    /// The id of the role that says a line. The role is added to the scene if it is new.
+    pub fn role(&mut self, line: &Line) -> String {
+        let written = line.speaker.as_deref().unwrap_or(NARRATOR);
+        let speaker = self.survey.speakers.get(&name_key(written)).copied().unwrap_or(written);
+        if speaker != written {
+            let remark = format!("“{written}” is taken to be the same speaker as “{speaker}”");
+            self.remarks.add(&line.place, remark);
+        }
         if let Some(id) = self.roles.ids.get(speaker) {
             return id.clone();
         }

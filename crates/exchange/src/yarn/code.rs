@@ -140,6 +140,7 @@ impl Importer<'_> {
                 self.visits(title, place).with(Operator::Order(">"), number(0.0))
             }
             BuiltIn::VisitedCount(title) => self.visits(title, place),
+            BuiltIn::HasAnyContent(title) => self.has_any_content(title)?,
             BuiltIn::Same(question) => {
                 Code::ask(question, arguments.iter().map(|own| self.code(own, place)))
             }

@@ -8,10 +8,10 @@ use greenroom_model::language::{Command, Question};
 use greenroom_model::schema::{ID, value_of};
 use greenroom_model::{Address, Edit, FilePath, Project};
 
-use super::free_ids::{FreeIds, natural};
 use super::survey::Survey;
 use super::syntax::{Expression, Place, Remarks};
 use crate::contract::IfExists;
+use crate::free_ids::{FreeIds, natural};
 use crate::plan::{ImportPlan, ReportSection, counted};
 
 /// The variables and the functions of an import.

@@ -7,7 +7,9 @@ use greenroom_model::definitions::Variable;
 use greenroom_model::language::Question;
 
 use super::Importer;
+use super::built_in::BuiltIn;
 use super::code::{Code, count_up};
+use super::jumps::Frame;
 use super::statements::{Written, first_words};
 use super::syntax::{Alternative, Expression, Guard, Line, Operator, Place, Statement};
 use super::words::Preparation;
@@ -27,6 +29,10 @@ struct Member<'a> {
 impl Member<'_> {
     fn first_words(&self) -> String {
         self.line.map_or_else(|| first_words(self.body), Line::first_words)
+    }
+
+    fn is_once(&self) -> bool {
+        self.guards.iter().any(|guard| guard.once)
     }
 
     fn conditions(&self) -> impl Iterator<Item = &Expression> {
@@ -63,16 +69,53 @@ impl<'a> Importer<'a> {
         self.group(members.collect())
     }
 
-    /// Writes the node with this title, or the group of all that have it.
-    pub fn node(&mut self, title: &str) -> Written {
-        let members = self.nodes.get(title).into_iter().flatten().map(|node| Member {
+    fn members(&self, title: &str) -> Vec<Member<'a>> {
+        let members = self.nodes.get(title).into_iter().flatten().map(|&node| Member {
             place: &node.place,
             guards: &node.guards,
             comments: &[],
             line: None,
             body: &node.body,
         });
-        self.group(members.collect())
+        members.collect()
+    }
+
+    /// Writes the node with this title, or the group of all that have it.
+    pub fn node(&mut self, title: &str) -> Written {
+        self.group(self.members(title))
+    }
+
+    /// The condition that some node with this title could play. Returns `None` if the scripts lack
+    /// the title, or if its nodes ask the same question and so might never end.
+    pub fn has_any_content(&mut self, title: &str) -> Option<Code> {
+        fn asks(expression: &Expression) -> bool {
+            matches!(BuiltIn::called_by(expression), Some(BuiltIn::HasAnyContent(_)))
+                || expression.parts().iter().any(asks)
+        }
+        let (&title, nodes) = self.nodes.get_key_value(title)?;
+        self.count_copies(nodes.len(), &nodes[0].place.clone()).ok()?;
+        let members = self.members(title);
+        if members.iter().flat_map(Member::conditions).any(asks) {
+            return None;
+        } else if members.iter().any(|member| member.complexity() == 0) {
+            return Some(Code::whole(true));
+        }
+        // The variables that count the views are named after the group's own scene.
+        self.frames.push(Frame::of(title));
+        let fits = members.iter().filter_map(|member| {
+            let is_unseen = member
+                .is_once()
+                .then(|| Code::whole(self.views(member)).with(Operator::Equal, Code::whole(0)));
+            all(member.conditions().map(|own| self.code(own, member.place)).chain(is_unseen))
+        });
+        let any = fits.reduce(|any, fits| any.with(Operator::Or, fits));
+        self.frames.pop();
+        any
+    }
+
+    /// The variable that counts how often a member has played.
+    fn views(&mut self, member: &Member<'_>) -> String {
+        self.memory(member.place, "views", &member.first_words(), Variable::Number(0.0))
     }
 
     fn group(&mut self, mut members: Vec<Member<'a>>) -> Written {
@@ -88,7 +131,7 @@ impl<'a> Importer<'a> {
             self.remarks.add(first.place, remark);
         }
         match &members[..] {
-            [only] if !only.guards.iter().any(|guard| guard.once) => {
+            [only] if !only.is_once() => {
                 let test = all(only.conditions().map(|own| self.code(own, only.place)))
                     .map(|code| code.text);
                 let has_else = test.is_none();
@@ -115,7 +158,7 @@ impl<'a> Importer<'a> {
             (vec![format!("{fewest} = {NEVER_REACHED}")], Vec::new(), Vec::new());
         for member in members {
             let words = member.first_words();
-            let views = self.memory(member.place, "views", &words, Variable::Number(0.0));
+            let views = self.views(member);
             let mut condition = all(member.conditions().map(|own| self.code(own, member.place)));
             // The condition is used twice, and must not be rolled twice.
             if let Some(rolled) = condition
@@ -128,7 +171,7 @@ impl<'a> Importer<'a> {
             }
             let has_views =
                 |count: &str| Code::whole(&views).with(Operator::Equal, Code::whole(count));
-            let is_once = member.guards.iter().any(|guard| guard.once);
+            let is_once = member.is_once();
             let least = Code::ask(Question::Min, [&fewest, &views].map(Code::whole)).text;
             statements.push(
                 match all(condition.clone().into_iter().chain(is_once.then(|| has_views("0")))) {

@@ -11,7 +11,8 @@ use super::syntax::{Expression, Operator, Place};
 use super::{Importer, blocks};
 use crate::plan::counted;
 
-/// The most statements that detours may copy, together with the tests of jumps to a value.
+/// The most statements that detours may copy, together with the tests of jumps to a value and of
+/// `has_any_content`.
 const MAX_COPIES: usize = 200_000;
 
 /// A node that is being written. The first is the scene's own, and the others are detours.
@@ -44,7 +45,7 @@ impl<'a> Importer<'a> {
         self.count_copies(usize::from(self.is_copying()), place)
     }
 
-    fn count_copies(&mut self, count: usize, place: &Place) -> Written {
+    pub fn count_copies(&mut self, count: usize, place: &Place) -> Written {
         self.copies += count;
         if self.copies > MAX_COPIES {
             return Err(place

@@ -8,18 +8,16 @@ use std::mem::take;
 
 use greenroom_model::definitions::{Action, ChoiceOption, Next, Phase};
 use greenroom_model::document::Value;
-use greenroom_model::ids;
 use greenroom_model::schema::{ID, NAME, NOTE};
 
-use super::free_ids::FreeIds;
 use super::syntax::Place;
+use crate::free_ids::FreeIds;
+use crate::imported_scene::Fields;
 
 /// The Script view hides an empty phase whose id begins with this.
 const REJOIN: &str = "rejoin";
 /// The Script view shows an empty phase whose id begins with this as `<<else>>`.
 const OTHERWISE: &str = "otherwise";
-
-pub type Fields = Vec<(&'static str, Value)>;
 
 /// A way on that does not yet lead anywhere.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -78,7 +76,7 @@ impl Phases {
 
     /// A free id that is made from the first of some words.
     pub fn id(&mut self, words: &str, fallback: &str) -> String {
-        self.ids.take(&ids::make(words, fallback, |_| false), |_| true)
+        self.ids.of_words(words, fallback)
     }
 
     /// The id that is asked for if it is free, or else that id with a number.

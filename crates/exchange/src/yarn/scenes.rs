@@ -5,21 +5,19 @@ use std::mem::take;
 
 use greenroom_model::definitions::Scene;
 use greenroom_model::document::{Document, Value};
-use greenroom_model::schema::{Describe, EXTRA, NAME, NOTE};
+use greenroom_model::schema::{EXTRA, NAME, NOTE};
 use greenroom_model::{Edit, FileKind, FilePath, Project, ids};
 
 use super::Importer;
 use super::code::count_up;
-use super::free_ids::{FreeIds, natural};
 use super::jumps::Frame;
-use super::phases::{Fields, Phases, text};
+use super::phases::{Phases, text};
 use super::syntax::{Node, Place};
 use crate::contract::IfExists;
-use crate::plan::{PlanError, ReportSection, counted, digest};
+use crate::free_ids::{FreeIds, natural};
+use crate::imported_scene::{Fields, Format, ImportedScene};
+use crate::plan::{PlanError, ReportSection, counted};
 
-/// The start of an imported scene's first line. That line tells a later import whether the scene
-/// was changed in greenroom.
-const STAMP: &str = "// Imported from Yarn as ";
 /// The keys in a scene's `extra` for the node's title, and for the name of its file.
 const TITLE: &str = "yarn_title";
 const FILE: &str = "yarn_file";
@@ -68,11 +66,6 @@ fn is_free(project: &Project, id: &str) -> bool {
     // `make` avoids the file names that Windows reserves, which have at most four letters.
     (id.len() > 4 || ids::make(id, id, |_| false) == id)
         && FileKind::with_lines().all(|kind| project.file_with_id(kind, id).is_none())
-}
-
-/// A hash of a text that ignores line endings, which git may convert.
-fn fingerprint(text: &str) -> String {
-    digest(text.bytes().filter(|byte| *byte != b'\r'))
 }
 
 impl<'a> Importer<'a> {
@@ -126,10 +119,10 @@ impl<'a> Importer<'a> {
         } else {
             id = self.free_scene_ids.take(&id, |id| is_free(project, id));
             let extra = Value::Map(vec![(TITLE.to_owned(), title.into())]);
-            let (file, body) = (self.scene_file(&id), tidy(vec![(EXTRA, extra)]));
-            self.plan
-                .edits
-                .push(Edit::Write { file: file.clone(), document: Document::new(stamped(&body)) });
+            let file = self.scene_file(&id);
+            let document =
+                Document::new(ImportedScene::new(Format::Yarn, vec![(EXTRA, extra)]).text);
+            self.plan.edits.push(Edit::Write { file: file.clone(), document });
             format!(
                 "{place}: the empty scene {file} for the node `{title}`, which these scripts lack"
             )
@@ -184,44 +177,15 @@ impl<'a> Importer<'a> {
         let Draft { title, mut fields, phases } = draft;
         let (file, phases) =
             (self.scene_file(&self.scene_ids[title]), phases.into_value(&self.sheet_ids));
-        let mut line = format!("{file}: {}", counted(phases.items().len(), "phase"));
+        let summary = format!("{file}: {}", counted(phases.items().len(), "phase"));
         fields.push((Scene::PHASES, phases));
-        let body = tidy(fields);
-        let (mut document, mut section) = (Document::new(stamped(&body)), ReportSection::New);
-        if let Some(old) = self.project.file(&file).and_then(|old| old.document()) {
-            let parts = old.text().strip_prefix(STAMP).and_then(|rest| rest.split_once('\n'));
-            let (stamp, rest) = parts.unwrap_or(("", old.text()));
-            let (ours, theirs) = (fingerprint(body.text()), fingerprint(rest));
-            let is_edited = !stamp.starts_with(&theirs);
-            if ours == theirs {
-                self.plan.note(ReportSection::Unchanged, file.to_string());
-                return None;
-            } else if is_edited && existing != IfExists::Replace {
-                let also = if stamp.starts_with(&ours) { "" } else { " and in Yarn" };
-                self.plan.note(
-                    ReportSection::Kept,
-                    format!("{file}, which was changed in the project{also}"),
-                );
-                return None;
-            } else if is_edited {
-                line = format!("{file}, which loses the changes that were made in the project");
-            }
-            (document, section) = (old.with_text(document.text()), ReportSection::Changed);
-        }
-        self.plan.note(section, line);
+        let scene = ImportedScene::new(Format::Yarn, fields);
+        let document = scene.document(&file, summary, self.project, existing, &mut self.plan)?;
         if title == "Start" || self.plan.subject.is_none() {
             self.plan.subject = Some(file.clone());
         }
         Some(Edit::Write { file, document })
     }
-}
-
-fn tidy(fields: Fields) -> Document {
-    Document::of(&Scene::shape().tidy(Value::record(Scene::FORM.name, fields)))
-}
-
-fn stamped(body: &Document) -> String {
-    format!("{STAMP}{}.\n{}", fingerprint(body.text()), body.text())
 }
 
 /// The ids of the scenes, by the titles of their nodes.

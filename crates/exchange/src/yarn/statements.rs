@@ -9,17 +9,18 @@ use greenroom_model::schema::{EXTRA, NOTE};
 
 use super::Importer;
 use super::code::Code;
-use super::phases::{Exit, Fields, Said, text};
-use super::survey::NARRATOR;
+use super::phases::{Exit, Said, text};
 use super::syntax::{
     Alternative, Clause, Expression, Guard, Line, Operator, Place, Statement, StatementKind,
 };
 use super::words::Preparation;
+use crate::imported_scene::Fields;
 use crate::plan::PlanError;
 
 /// The longest `<<wait>>` that becomes a timer, which is a day.
 const MAX_WAIT_SECONDS: f64 = 86_400.0;
 
+/// Whether some statements could be written as phases.
 pub type Written = Result<(), PlanError>;
 
 /// A guard as code.
@@ -31,9 +32,9 @@ pub struct Test {
 
 /// The first words of some statements, from which ids are made.
 pub fn first_words(statements: &[Statement]) -> String {
-    let words = statements.iter().find_map(|statement| match &statement.kind {
-        StatementKind::Line(line) => Some(line.first_words()),
-        _ => None,
+    let words = statements.iter().find_map(|statement| {
+        let StatementKind::Line(line) = &statement.kind else { return None };
+        Some(line.first_words())
     });
     words.unwrap_or_default()
 }
@@ -172,8 +173,7 @@ impl<'a> Importer<'a> {
         if words.is_empty() {
             return self.remarks.add(&line.place, "a line with no words is left out");
         }
-        let (role, first_words) =
-            (self.role(line.speaker.as_deref().unwrap_or(NARRATOR)), line.first_words());
+        let (role, first_words) = (self.role(line), line.first_words());
         let id =
             self.phases.id_like(&format!("{role}_{}", ids::make(&first_words, "line", |_| false)));
         let fields = [(Action::ROLE, role.into()), (Action::TEXT, words.into())];

@@ -1,17 +1,19 @@
 //! Goes through the scripts before anything is written. It finds the type of each variable and
 //! function, as Yarn's compiler does, and lists what the scripts use.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use greenroom_model::definitions::ValueType::{self, Flag, Number, Text};
-use greenroom_model::language::Type;
 use greenroom_model::text::SelectionKind;
 
 use super::built_in::BuiltIn;
 use super::syntax::{
     Declaration, Expression, Guard, Line, Operator, Piece, Place, Script, Statement, StatementKind,
 };
+use super::types::{Types, Unknown};
+use crate::lines::YARN_ID_PREFIX;
 use crate::plan::PlanError;
+use crate::spelling::name_key;
 
 /// The speaker of the lines that name none.
 pub const NARRATOR: &str = "Narrator";
@@ -28,7 +30,10 @@ pub struct Survey<'a> {
     pub assigned: HashSet<&'a str>,
     /// The values of each use of each command.
     pub commands: HashMap<&'a str, Vec<&'a [Expression]>>,
-    pub speakers: BTreeSet<&'a str>,
+    /// The first spelling of each speaker, by its [`name_key`].
+    pub speakers: BTreeMap<String, &'a str>,
+    /// The place of each `#line:` tag.
+    line_ids: HashMap<&'a str, &'a Place>,
     /// Every text that is written between quotes.
     pub texts: HashSet<&'a str>,
     /// The titles whose visits the scripts ask about.
@@ -37,76 +42,6 @@ pub struct Survey<'a> {
     detours: HashSet<&'a str>,
     has_detour_to_a_value: bool,
     types: Types<'a>,
-}
-
-/// Something whose type is to be found.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Unknown<'a> {
-    Variable(&'a str),
-    Function(&'a str),
-}
-
-/// Sets of values that must have the same type.
-#[derive(Default)]
-struct Types<'a> {
-    slots: HashMap<Unknown<'a>, usize>,
-    /// For each slot, another slot of its set. The slot that stands for the set names itself.
-    parents: Vec<usize>,
-    known: Vec<Option<ValueType>>,
-    /// Types that apply only where nothing else decides.
-    guesses: Vec<(usize, ValueType)>,
-}
-
-impl<'a> Types<'a> {
-    fn fresh(&mut self, known: Option<ValueType>) -> usize {
-        self.known.push(known);
-        *self.parents.push_mut(self.known.len() - 1)
-    }
-
-    fn slot(&mut self, unknown: Unknown<'a>) -> usize {
-        self.slots.get(&unknown).copied().unwrap_or_else(|| {
-            let slot = self.fresh(None);
-            self.slots.insert(unknown, slot);
-            slot
-        })
-    }
-
-    fn root(&mut self, mut slot: usize) -> usize {
-        while self.parents[slot] != slot {
-            self.parents[slot] = self.parents[self.parents[slot]];
-            slot = self.parents[slot];
-        }
-        slot
-    }
-
-    fn join(&mut self, wanted: usize, found: usize, place: &Place) -> Result<(), PlanError> {
-        let (wanted, found) = (self.root(wanted), self.root(found));
-        if let (Some(wanted), Some(found)) = (self.known[wanted], self.known[found])
-            && wanted != found
-        {
-            let [wanted, found] = [wanted, found].map(Type::from);
-            return Err(place.error(format!("expected {wanted}, but this is {found}")));
-        }
-        (self.known[wanted], self.parents[found]) =
-            (self.known[wanted].or(self.known[found]), wanted);
-        Ok(())
-    }
-
-    /// Gives every slot its type. `first_guesses` count before the others.
-    fn settle(&mut self, first_guesses: Vec<(usize, ValueType)>) {
-        for (slot, guess) in first_guesses.into_iter().chain(std::mem::take(&mut self.guesses)) {
-            let root = self.root(slot);
-            self.known[root].get_or_insert(guess);
-        }
-        for slot in 0..self.known.len() {
-            let root = self.root(slot);
-            self.known[slot] = self.known[root];
-        }
-    }
-
-    fn of(&self, unknown: Unknown<'_>) -> ValueType {
-        self.slots.get(&unknown).and_then(|slot| self.known[*slot]).unwrap_or(Text)
-    }
 }
 
 type Surveyed<T = ()> = Result<T, PlanError>;
@@ -186,7 +121,12 @@ impl<'a> Survey<'a> {
                     Some(BuiltIn::Visited(_) | BuiltIn::VisitedCount(_))
                 )
             }
-            _ => true,
+            Expression::Number(_)
+            | Expression::Flag(_)
+            | Expression::Text(_)
+            | Expression::Not(_)
+            | Expression::Negate(_)
+            | Expression::Binary(..) => true,
         };
         !is_steady || expression.parts().iter().any(|part| self.may_vary(part))
     }
@@ -268,11 +208,17 @@ impl<'a> Survey<'a> {
     }
 
     fn spoken_line(&mut self, line: &'a Line) -> Surveyed {
-        self.speakers.insert(line.speaker.as_deref().unwrap_or(NARRATOR));
+        let speaker = line.speaker.as_deref().unwrap_or(NARRATOR);
+        self.speakers.entry(name_key(speaker)).or_insert(speaker);
         self.line(line)
     }
 
     fn line(&mut self, line: &'a Line) -> Surveyed {
+        for id in line.tags.iter().filter(|tag| tag.starts_with(YARN_ID_PREFIX)) {
+            if let Some(other) = self.line_ids.insert(id, &line.place) {
+                return Err(line.place.error(format!("the line at {other} has `#{id}` too")));
+            }
+        }
         self.guard(&line.guard, &line.place)?;
         self.pieces(&line.pieces, &line.place)
     }

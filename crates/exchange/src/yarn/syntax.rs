@@ -5,8 +5,8 @@ use std::fmt;
 use std::rc::Rc;
 
 use greenroom_model::definitions::ValueType;
-use greenroom_model::text::SelectionKind;
 
+use crate::lines::YARN_ID_PREFIX;
 use crate::plan::PlanError;
 
 /// A place in a script.
@@ -148,8 +148,8 @@ impl Line {
 
     /// A shadow line shares the id of the line that it repeats.
     pub fn key_in(tag: &str) -> Option<String> {
-        let id = tag.strip_prefix("line:").or_else(|| tag.strip_prefix("shadow:"))?;
-        Some(format!("line:{id}"))
+        let id = tag.strip_prefix(YARN_ID_PREFIX).or_else(|| tag.strip_prefix("shadow:"))?;
+        Some(format!("{YARN_ID_PREFIX}{id}"))
     }
 
     /// The first words, from which ids are made.
@@ -163,14 +163,7 @@ impl Line {
 }
 
 /// A part of a line's words.
-pub enum Piece {
-    Words(String),
-    Value(Expression),
-    /// `[plural]`, `[ordinal]` or `[select]`, with its value and the wording for each key.
-    Selection(SelectionKind, Expression, Vec<(String, Vec<Piece>)>),
-    /// A `%` in a wording, which shows the selection's value.
-    Selected,
-}
+pub type Piece = crate::yarn_markup::Piece<Expression>;
 
 /// A value or a sum. The case of an enum is read as its value.
 #[derive(Clone, Debug, PartialEq)]

@@ -4,12 +4,13 @@ use std::collections::HashMap;
 
 use greenroom_model::definitions::{ValueType, Variable};
 use greenroom_model::ids;
-use greenroom_model::text::{self, Branch, SelectionKind};
+use greenroom_model::text::{self, SelectionKind};
 
 use super::Importer;
 use super::code::{Code, unconverted};
 use super::declarations::blank;
 use super::syntax::{Expression, Line, Piece, Place};
+use crate::yarn_markup::{SIGN_VARIABLES, selection_text};
 
 /// The statements that work out the values which some words show.
 #[derive(Default)]
@@ -76,11 +77,9 @@ impl Importer<'_> {
     /// the number. Variables stand in for those signs.
     fn plain(&mut self, words: &str, is_counted: bool) -> String {
         let written = words.chars().map(|letter| {
-            let stem = match letter {
-                '{' => "left_brace",
-                '}' => "right_brace",
-                '#' if is_counted => "hash_sign",
-                _ => return letter.to_string(),
+            let sign = SIGN_VARIABLES.iter().find(|(sign, _)| *sign == letter);
+            let Some((_, stem)) = sign.filter(|_| is_counted || letter != '#') else {
+                return letter.to_string();
             };
             format!(
                 "{{{}}}",
@@ -162,23 +161,9 @@ impl Importer<'_> {
     ) -> String {
         let Within { kind, value, variable } = within;
         let is_flag = self.survey.type_of(value) == ValueType::Flag;
-        let is_select = kind == SelectionKind::Select;
-        let mut branches = Vec::from_iter(wordings.iter().map(|(key, pieces)| {
-            let key = if is_select && !is_flag { key.clone() } else { key.to_lowercase() };
-            (key, self.pieces(pieces, Some(within), place, preparation))
-        }));
-        // Yarn gives an error for a value with no wording. Here the value itself is shown.
-        let has = |wanted: &str| branches.iter().any(|(key, _)| key == wanted);
-        if !(has(Branch::OTHER) || (is_flag && has("true") && has("false"))) {
-            branches.push((Branch::OTHER.to_owned(), format!("{{{variable}}}")));
-        }
-        let word = match kind {
-            SelectionKind::Plural => "plural",
-            SelectionKind::Ordinal => "selectordinal",
-            SelectionKind::Select => "select",
-        };
-        let branches =
-            String::from_iter(branches.iter().map(|(key, words)| format!(" {key} {{{words}}}")));
-        format!("{{{variable}, {word},{branches}}}")
+        let branches = wordings.iter().map(|(key, pieces)| {
+            (key.clone(), self.pieces(pieces, Some(within), place, preparation))
+        });
+        selection_text(kind, variable, is_flag, branches.collect())
     }
 }

@@ -97,6 +97,31 @@ fn a_speech_has_directions_breaks_lyrics_and_a_partner() {
 }
 
 #[test]
+fn a_long_name_is_a_cue_and_a_forced_name_keeps_its_capitals() {
+    check(
+        "THE TALL MAN IN THE BLUE SUIT AND HIS SISTER\nOne.\n\n@NASA\nTwo.",
+        &["The Tall Man In The Blue Suit And His Sister: One.", "NASA: Two."],
+    );
+}
+
+#[test]
+fn a_parenthetical_may_go_on_over_several_rows() {
+    check(
+        "ADA\n(to Ben, [[louder?]]\nunder her\nbreath)\nOne.\n(I mean\nit) truly.\n(never closed\n(beat)\nTwo.",
+        &[
+            "Ada: One.\n(I mean\nit) truly.\n(never closed [to Ben, under her breath] [louder?]",
+            "Ada: Two. [beat]",
+        ],
+    );
+}
+
+#[test]
+fn a_row_of_two_spaces_stays_inside_a_pasted_speech() {
+    let text = "ADA\nOne.\n  \nTwo.\n  \nBEN\nThree.\n\n2.\n";
+    assert_eq!(outline(text, Source::Clipboard), ["Ada: One.\n\nTwo.", "Ben: Three."]);
+}
+
+#[test]
 fn emphasis_becomes_a_note_and_other_marks_stay() {
     for (written, read) in [
         ("*a* **b** ***c*** _d *e*_", "a b c d e [Emphasis on “a”, “b”, “c”, “d e”]"),

@@ -254,7 +254,7 @@ proptest! {
 
     /// Whatever a row holds, the report accounts for it.
     #[test]
-    fn any_yarn_text_is_taken_or_refused(words in r"([{}:：\\?0 ]|\{0\}|Ida|\[plural |é){0,12}x") {
+    fn any_yarn_text_is_taken_or_refused(words in r"([{}:：\\?0 ]|\{0\}|Ida|\[plural |value=| one=|/\]|\[/?b\]|[%#]|é){0,12}x") {
         let sheet = format!("id,text,node,lock\nold.ask,\"{words}\"");
         prop_assert_eq!(import(&mut ferry(), sheet).outcomes.len(), 1);
     }

@@ -131,6 +131,7 @@ fn a_mistake_is_refused_with_its_line() {
             start("<<declare $a = not $b>>\n<<declare $b = not $a>>"),
             "a.yarn:3: `$a` is worked out from itself",
         ),
+        (start("A. #line:1\n-> B. #line:1"), "a.yarn:4: the line at a.yarn:3 has `#line:1` too"),
         (start("").repeat(2), "a.yarn:5: the node at a.yarn:1 is called `Start` too"),
         ("title: Start\n---\nHello.".to_owned(), "a.yarn:1: this node has no `===`"),
         ("Ann: Hello.\n---\n===".to_owned(), "a.yarn:2: this node has no `title:`"),
@@ -211,6 +212,23 @@ fn ids_that_are_taken_get_a_number_and_nothing_is_overwritten() {
 }
 
 #[test]
+fn spellings_of_one_name_are_one_speaker_but_accents_tell_people_apart() {
+    let mut history = project(&[]);
+    let body = "O'Brien: A.\nO’Brien: B.\nO'BRIEN: C.\nRené: D.\nRene\u{301}: E.\nRene: F.";
+    let plan = import(&start(body), &mut history);
+    assert_tells(
+        &plan,
+        LeftOut,
+        "a.yarn:4: “O’Brien” is taken to be the same speaker as “O'Brien”",
+    );
+    let lines = history.project().localizable_texts();
+    let speakers = lines.iter().filter(|line| line.is_spoken());
+    let speakers = speakers.filter_map(|line| Some(line.speaker.as_ref()?.id.to_string()));
+    let expected = ["obrien", "obrien", "obrien", "rene_2", "rene_2", "rene"];
+    assert_eq!(Vec::from_iter(speakers), expected);
+}
+
+#[test]
 fn a_missing_node_gets_an_empty_scene_that_a_later_import_fills() {
     let mut history = project(&[]);
     let first = import(&start("<<jump Shop>>"), &mut history);
@@ -271,6 +289,7 @@ const SCRAPS: &[&str] = &[
     "<<else>>",
     "<<endif>>",
     "<<once>>",
+    "{has_any_content(\"Other\")}",
     "<<endonce>>",
     "<<stop>>",
     "<<return>>",

@@ -1,4 +1,4 @@
-//! Makes ids from Yarn's names, which may differ only by their capitals.
+//! Makes ids from another program's names, which may differ only by their capitals.
 
 use std::collections::{HashMap, HashSet};
 
@@ -22,8 +22,14 @@ pub struct FreeIds {
 }
 
 impl FreeIds {
-    pub fn reserve(&mut self, id: &str) {
-        self.taken.insert(id.to_owned());
+    /// Returns whether the id was still free.
+    pub fn reserve(&mut self, id: &str) -> bool {
+        self.taken.insert(id.to_owned())
+    }
+
+    /// A free id that is made from the first of some words.
+    pub fn of_words(&mut self, words: &str, fallback: &str) -> String {
+        self.take(&ids::make(words, fallback, |_| false), |_| true)
     }
 
     /// The stem, or the stem with the first number that makes it free and usable.
