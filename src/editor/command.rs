@@ -69,7 +69,8 @@ commands! {
         Cut "Cut" (CMD X), Copy "Copy" (CMD C), Paste "Paste" (CMD V), Duplicate "Duplicate" (CMD D),
         Delete "Delete" (PLAIN Delete), Split "Split at the playhead" (PLAIN S);
         SelectAll "Select all" (CMD A), Rename "Rename" (PLAIN F2), ChangeId "Change id…" (SHIFT F2),
-        FindUses "Find uses" (SHIFT F12), Search "Search and replace" (CMD F);
+        FindUses "Find uses" (SHIFT F12), Search "Search and replace" (CMD F),
+        AddVariable "Add the missing variable" (CMD Period);
     }
     "View" {
         GoToAnything "Go to anything…" (CMD P), ListAll "All commands…" (CMD_SHIFT P),

@@ -289,3 +289,24 @@ fn e_passes_over_an_actor_who_has_nothing_to_say() {
     assert!(designer.sees_part("No Talk trigger would fire now"));
     assert!(cues(&designer).iter().all(|cue| !cue.contains("interact")));
 }
+
+#[test]
+fn a_click_on_a_marker_walks_there_and_the_prompt_hides_neither_it_nor_the_player() {
+    let (_, folder) = open();
+    let map = r#"Map(markers: [Marker(id: "trap", at: (6, 0))], actors: [
+        Actor(id: "ada", character: "local", at: (0, -12)),
+        Actor(id: "player", character: "local", at: (6, 8))])"#;
+    inn::write(folder.path(), "maps/inn.ron", map);
+    let mut designer = Designer::opening(folder.path());
+    designer.press_with(Modifiers::COMMAND, Key::B);
+    designer.click("Marker Trap");
+    wait_for(&mut designer, "E: Use Trap");
+    for _ in 0..15 {
+        let prompt = designer.rect("E: Use Trap");
+        for thing in ["Actor Player", "Marker Trap"] {
+            assert!(!prompt.contains(designer.rect(thing).center()), "{thing} is hidden");
+        }
+        designer.wait(0.2);
+    }
+    assert!(holds(&designer, "distance(player, inn.trap) < 0.5"));
+}

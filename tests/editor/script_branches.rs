@@ -187,3 +187,44 @@ fn tags_complete_the_games_own_functions() {
     keys(&mut designer, "-> Unlock <<if has_k\t>>\n\t<<do give_k\t>>");
     designer.check_holds(EMPTY, r#"when: "has_key()", on_pick: "give_key()""#);
 }
+
+#[test]
+fn enter_takes_the_suggested_label_and_the_option_after_a_jump_comes_back_out() {
+    let (mut designer, _folder) = open();
+    keys(&mut designer, "# hub\n-> News\nAda: None.\n<<ju\n\n\n-> Bye\n<<end>>\n-> Wait");
+    let expected = "# hub\n-> News\n    Ada: None.\n    <<jump hub>>\n-> Bye\n    <<end>>\n-> Wait";
+    assert_eq!(script(&designer), expected);
+}
+
+#[test]
+fn a_tag_that_is_being_typed_has_no_problem_until_its_row_is_left() {
+    let (mut designer, _folder) = open();
+    keys(&mut designer, "Ada: Hi.\n<<jx");
+    assert!(!designer.sees_part("Error: "));
+    designer.press(Key::ArrowUp);
+    assert!(designer.sees_part("Error: "));
+}
+
+#[test]
+fn rows_that_never_play_get_one_warning_in_the_scripts_own_words() {
+    let (mut designer, _folder) = open();
+    keys(&mut designer, "Ada: Hi.\n<<end>>\nAda: One.\nBen: Two.\nAda: Three.");
+    let warnings = designer.labels().into_iter().filter(|label| label.starts_with("Warning: "));
+    let warnings = Vec::from_iter(warnings);
+    let is_plain = |warning: &str| warning.contains("Nothing leads to this row");
+    assert!(matches!(&warnings[..], [only] if is_plain(only)), "{warnings:?}");
+}
+
+#[test]
+fn a_missing_variable_is_added_with_the_type_that_fits_while_the_writer_types_on() {
+    let (mut designer, _folder) = open();
+    keys(&mut designer, "-> Smile <<if charm >= 2>>");
+    designer.find("Add the variable “charm”");
+    designer.press_with(Modifiers::COMMAND, Key::Period);
+    designer.check_holds(inn::PROJECT, r#""charm": Number(0)"#);
+    keys(&mut designer, "\n<<set smiled = true>>\n<<set mood = 'warm'>>");
+    designer.press_with(Modifiers::COMMAND, Key::Period);
+    designer.click("Add the variable “mood”");
+    designer.check_holds(inn::PROJECT, r#""smiled": Flag(false), "mood": Text("")"#);
+    assert_eq!(designer.project().problems().count(), 0);
+}

@@ -153,3 +153,13 @@ fn dragging_an_actor_in_a_run_says_that_it_changes_only_the_run() {
     designer.find("That changes only this run. To change the project, stop the run first.");
     assert_eq!(designer.texts(), before);
 }
+
+#[test]
+fn the_tour_of_the_quest_starts_beside_its_giver_with_the_flow_graph_in_sight() {
+    let mut designer = Designer::with_the_demo();
+    designer.click("See: A quest to play");
+    wait_for(&mut designer, "E: Talk to Yara", 1.0);
+    designer.press(Key::E);
+    wait_for(&mut designer, "1. What have you lost?", 5.0);
+    assert!(designer.sees("Play the quest") && holds(&designer, "running(keepsake)"));
+}

@@ -1,11 +1,14 @@
-//! Who sets each variable and who reads it, and the list of those that the game sets.
+//! Who sets and reads each variable, which are missing, and which the game sets.
 
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use greenroom_model::definitions::Manifest;
+use greenroom_model::definitions::{Manifest, Variable};
 use greenroom_model::document::{PathStep, Value};
-use greenroom_model::{Address, Edit, FilePath, Kind, Project};
+use greenroom_model::schema::value_of;
+use greenroom_model::{
+    Address, Edit, FilePath, History, Kind, ProblemCode, Project, ProjectFile, ids,
+};
 
 use crate::{ChangeSet, order};
 
@@ -41,6 +44,29 @@ pub fn uses(project: &Project) -> HashMap<Arc<str>, VariableUses> {
 
 pub fn address(id: &str) -> Address {
     Address::root(&FilePath::project()).field(Manifest::VARIABLES).field(id)
+}
+
+/// The first variable that a file uses and that the project lacks.
+pub fn first_missing(file: &ProjectFile) -> Option<&str> {
+    let text = file.document()?.text();
+    let mut missing = file.errors().filter(|own| own.code == ProblemCode::MissingReference);
+    missing.find_map(|problem| {
+        let name = text.get(problem.span.range()).filter(|name| ids::is_valid(name))?;
+        problem.message.contains(&format!("no {} `{name}`", Kind::Variable.noun())).then_some(name)
+    })
+}
+
+/// Adds a variable that a file uses, with the type that leaves the fewest errors in that file.
+pub fn add_missing(project: &Project, file: &ProjectFile, name: &str) -> ChangeSet {
+    let errors = |edit: &Edit| {
+        let mut trial = History::new(project.clone());
+        let tried = trial.apply("", std::slice::from_ref(edit), None).ok();
+        let file = tried.and_then(|_| trial.project().file(file.path()));
+        file.map_or(usize::MAX, |file| file.errors().count())
+    };
+    let types = [Variable::Number(0.0), Variable::Flag(false), Variable::Text(String::new())];
+    let edits = types.iter().map(|start| Edit::set(address(name), value_of(start)));
+    ChangeSet::new("Add variable", Vec::from_iter(edits.min_by_key(errors)))
 }
 
 pub(crate) fn is_in_set_by_game(at: &Address) -> bool {

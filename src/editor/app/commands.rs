@@ -74,6 +74,7 @@ impl Editor {
                 session.workspace.dock.show(Pane::Uses);
             }
             Command::Search => session.workspace.activate_with(Pane::Search, FocusRequest::Search),
+            Command::AddVariable => session.add_missing_variable(),
 
             Command::GoToAnything => {
                 self.dialog = Some(Dialog::Palette(Palette::of_things(session.project())))

@@ -55,6 +55,7 @@ impl Session {
                 .subject()
                 .is_some_and(|item| ops::can_rename(self.project(), &item)),
             Command::FindUses => self.workspace.selection.subject().is_some(),
+            Command::AddVariable => self.missing_variable().is_some(),
             Command::Show(_)
             | Command::NewProject
             | Command::OpenProject

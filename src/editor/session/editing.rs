@@ -1,7 +1,7 @@
 //! Changes the project: applying edits, deleting, the clipboard, undo and redo.
 
 use egui::Context;
-use greenroom_model::{Address, FilePath};
+use greenroom_model::{Address, FilePath, ProjectFile};
 use greenroom_ops as ops;
 use greenroom_ops::cutscene::{Ripple, remove_unused_markers};
 use greenroom_ops::folders::moved_to;
@@ -51,6 +51,21 @@ impl Session {
         match change {
             Ok(change) => _ = self.apply(change),
             Err(reason) => self.notice = Some(Notice::Refused(reason)),
+        }
+    }
+
+    /// The first missing variable of the selected file or else of the current scene, with its file.
+    pub(super) fn missing_variable(&self) -> Option<(&ProjectFile, &str)> {
+        let paths = [self.workspace.selection.file().cloned(), self.workspace.current_scene()];
+        let mut files = paths.iter().flatten().filter_map(|path| self.project().file(path));
+        files.find_map(|file| Some((file, ops::variables::first_missing(file)?)))
+    }
+
+    pub fn add_missing_variable(&mut self) {
+        let Some((file, name)) = self.missing_variable() else { return };
+        let done = Notice::Done(format!("Added the variable “{name}”"));
+        if self.apply(ops::variables::add_missing(self.project(), file, name)) {
+            self.notice = Some(done);
         }
     }
 

@@ -196,7 +196,10 @@ impl Session {
         {
             self.workspace.dock.show(Pane::File(scene.path().clone()));
         }
-        self.workspace.dock.enlarge_map(example.controls_player);
+        let quest = example.quest.and_then(|id| self.project().file_with_id(FileKind::Quest, id));
+        let graph = quest.map(|quest| Pane::File(quest.path().clone()));
+        self.workspace.dock.enlarge_map(example.controls_player && graph.is_none());
+        graph.into_iter().for_each(|graph| self.workspace.dock.show(graph));
         if let Some(map) =
             self.workspace.dock.visible_files().next().filter(|_| example.controls_player)
         {

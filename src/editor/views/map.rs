@@ -19,6 +19,8 @@ mod point_mesh;
 mod senses;
 mod tools;
 
+use std::cell::Cell;
+
 use egui::{Align2, Id, Painter, PointerButton, Pos2, Rect, Response, Sense, Shape, Ui};
 use glam::DVec2;
 use greenroom_director::handles::MapIx;
@@ -87,6 +89,8 @@ pub struct Canvas<'a> {
     overlays: Overlays,
     /// Whether a click on the ground moves the player instead of selecting.
     controls_player: bool,
+    /// Whether the pointer clicked a marker, a door or a light. The player walks there too.
+    is_place_clicked: Cell<bool>,
     /// This is set when so much is in sight that it is drawn small and plain, which is cheaper.
     crowd: Option<PointMesh>,
     /// The area in which objects get widgets.
@@ -113,6 +117,7 @@ impl<'a> Canvas<'a> {
             world,
             overlays: Overlays::default(),
             controls_player: false,
+            is_place_clicked: Cell::default(),
             crowd: None,
             reach: Rect::NOTHING,
             transform,
@@ -173,6 +178,7 @@ impl MapView {
             world,
             overlays: panel.overlays,
             controls_player: player.is_some(),
+            is_place_clicked: Cell::default(),
             crowd: is_crowded
                 .then(|| PointMesh::new(PointTexture::kept(&mut shared.stamp, ui.ctx()))),
             reach: if is_crowded { reach_in_a_crowd(ui) } else { Rect::EVERYTHING },
@@ -188,6 +194,7 @@ impl MapView {
         let has_ground = self.tools.is_selecting() && panel.picking.is_none();
         self.tools.show(ui, panel, &canvas, self.backdrop.complaint());
         let bar = self.bar(ui, panel, &canvas);
+        shared.player_panels.reserve(&canvas);
         shared.player_control.show(ui, panel, &canvas, has_ground);
         canvas.labels.paint(ui, panel, &canvas);
         if canvas.live.is_some() {

@@ -9,12 +9,16 @@ mod suggestions;
 mod typing;
 
 use egui::text_edit::TextEditOutput;
-use egui::{Align, Event, Frame, Id, Margin, TextBuffer, TextEdit, Ui};
+use egui::{Align, Button, Event, Frame, Id, Margin, TextBuffer, TextEdit, Ui};
 use greenroom_director::ActionStatus;
 use greenroom_model::definitions::Scene;
 use greenroom_model::{Address, ProjectFile};
-use greenroom_ops::script::{self, CutLines, Part, SceneLine, ScreenplayBuffer, TextInput};
+use greenroom_ops::script::{
+    self, CutLines, Part, SceneLine, ScreenplayBuffer, TextInput, completion,
+};
+use greenroom_ops::variables;
 
+use crate::editor::command::Command;
 use crate::editor::state::panel_context::PanelContext;
 use crate::editor::state::request::{FocusRequest, Request};
 use crate::editor::theme::size;
@@ -79,6 +83,9 @@ impl ScriptView {
                     Counts::of(panel.project, &panel.project.localizable_texts_in(file.path()));
                 (file.clone(), script::scene_lines(file), counts)
             });
+        let open_row = self.row.filter(|row| {
+            screenplay.rows.get(*row).is_some_and(|own| completion::has_open_tag(&own.text))
+        });
         egui::Panel::bottom(id.with("counts")).frame(Frame::NONE.inner_margin(size::GAP)).show(
             ui,
             |ui| {
@@ -91,6 +98,7 @@ impl ScriptView {
                     );
                     ui.colored_label(panel.colours.warning, advice);
                 }
+                if open_row.is_none() { offer_missing_variable(ui, panel, file); }
                 reading.2.show_briefly(ui);
             },
         );
@@ -102,9 +110,11 @@ impl ScriptView {
             let input = self.read_input(ui, id, &text, &mut screenplay);
             let mut is_changed = self.read_keys(ui, id, &mut text);
             let width = ui.available_width() - f32::from(GUTTER) - size::PADDING;
-            let mut page = Page::reuse(self.page.take(), ui, panel, (&text, width), || {
-                ScriptAnnotations::of(ui, panel, (file, scene), &reading.1, &screenplay, width)
-            });
+            let mut page =
+                Page::reuse(self.page.take(), ui, panel, (&text, width, open_row), || {
+                    let room = (width, open_row);
+                    ScriptAnnotations::of(ui, panel, (file, scene), &reading.1, &screenplay, room)
+                });
             let logic = &page.annotations;
             let mut layouter = |ui: &Ui, buffer: &dyn TextBuffer, width: f32| {
                 let text = buffer.as_str();
@@ -293,6 +303,17 @@ impl ScriptView {
         {
             ui.scroll_to_rect(rect, (!ui.clip_rect().contains_rect(rect)).then_some(Align::Center));
         }
+    }
+}
+
+fn offer_missing_variable(ui: &mut Ui, panel: &mut PanelContext<'_>, file: &ProjectFile) {
+    let Some(name) = variables::first_missing(file) else { return };
+    let keys = Command::AddVariable.shortcut().map(|keys| ui.ctx().format_shortcut(&keys));
+    let label = format!("Add the variable “{name}”");
+    let button = ui.add(Button::new(&label).shortcut_text(keys.unwrap_or_default()));
+    widgets::name(&button, || label.clone());
+    if button.clicked() {
+        panel.change(variables::add_missing(panel.project, file, name));
     }
 }
 

@@ -99,3 +99,8 @@ fn places(file: &ProjectFile, text: &str) -> Vec<(String, &'static str)> {
     let mut seen = std::collections::HashSet::from([String::new()]);
     labels.chain(phases).filter(|(name, _)| seen.insert(label_key(name))).collect()
 }
+
+/// Whether a row's last tag is not closed yet.
+pub fn has_open_tag(row: &str) -> bool {
+    row.rfind(OPEN) > row.rfind(CLOSE)
+}

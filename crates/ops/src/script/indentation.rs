@@ -32,6 +32,11 @@ pub fn opens_a_branch(row: &str) -> bool {
     matches!(Markup::parse(row, &[]), Some(Markup::Option(option)) if option.jump.is_none())
 }
 
+/// Whether a row always leads elsewhere, so that nothing plays below it in its branch.
+pub fn ends_a_branch(row: &str) -> bool {
+    matches!(Markup::parse(row, &[]), Some(Markup::Jump(jump)) if !jump.unless_skipped)
+}
+
 /// Which way rows are moved.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Shift {

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use greenroom_model::definitions::{ChoiceOption, Phase, Scene};
 use greenroom_model::schema::CodeKind;
-use greenroom_model::{Problem, Project, ProjectFile, Scope, Severity, language};
+use greenroom_model::{Problem, ProblemCode, Project, ProjectFile, Scope, Severity, language};
 
 use super::blocks::Blocks;
 use super::markup::{Markup, RowSyntax, label_key, listed};
@@ -32,6 +32,8 @@ pub(super) fn of(
     let Some(scene) = file.definition::<Scene>() else { return found };
     let homes = phase_positions(scene);
     let scope = Scope::of_file(project, file.path());
+    // The position and the row of each phase that nothing leads to.
+    let mut unreachable = Vec::new();
     for problem in file.problems() {
         let Some(item) = problem.path.item.as_deref() else { continue };
         let ids = || ids.iter().enumerate().filter_map(|(row, id)| Some((row, id.as_ref()?)));
@@ -57,14 +59,39 @@ pub(super) fn of(
         else {
             continue;
         };
+        if problem.code == ProblemCode::UnreachablePhase {
+            unreachable.extend(scene.phase_index(item).map(|position| (position, row)));
+            continue;
+        }
         let mut letters = problem.message.chars();
         let message =
             letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect();
         found.push(RowProblem { row, message, severity: problem.severity(), is_unfinished: false });
     }
+    found.extend(never_played(unreachable));
     found.sort_by_key(|problem| problem.row);
     found.dedup();
     found
+}
+
+/// Gives one warning for each run of phases that nothing leads to, since one mistake causes it.
+fn never_played(mut phases: Vec<(usize, usize)>) -> Vec<RowProblem> {
+    phases.sort_unstable();
+    let warning = |run: &[(usize, usize)]| {
+        let what = match run.len() {
+            1 => "it never plays",
+            _ => "it never plays, and nor do the rows that follow from it",
+        };
+        Some(RowProblem {
+            row: run.iter().map(|(_, row)| *row).min()?,
+            message: format!(
+                "Nothing leads to this row, so {what}. Check its indentation, or give it a label and jump to it."
+            ),
+            severity: ProblemCode::UnreachablePhase.severity(),
+            is_unfinished: false,
+        })
+    };
+    phases.chunk_by(|one, next| one.0 + 1 == next.0).filter_map(warning).collect()
 }
 
 /// Whether a row that shows this part of an item shows the field that has the problem.

@@ -1,7 +1,7 @@
 //! Controls for numbers, flags and texts.
 
 use egui::{DragValue, Event, Key, KeyboardShortcut, Modifiers, TextEdit, Ui, vec2};
-use greenroom_model::definitions::{Action, Phase, Stage, Trigger};
+use greenroom_model::definitions::{Action, Cue, Phase, Stage, Trigger};
 use greenroom_model::document::Value;
 use greenroom_model::schema::{self, CodeKind, NumberRange, Shape, TextKind};
 use greenroom_model::text::Colour;
@@ -104,6 +104,7 @@ pub fn code(
 ) {
     let hint = match (kind, slot.field_name().as_str()) {
         (CodeKind::Condition, Action::WHEN | Phase::START_IF) => "always",
+        (CodeKind::Condition, Cue::WAIT_FOR) => "nothing",
         (CodeKind::Condition, _) if slot.is_optional => "never",
         (CodeKind::Condition, _) => "a condition",
         (CodeKind::Value, _) => "a value",

@@ -1,6 +1,6 @@
 //! What the player's E key would do, and the prompt that says so on the map.
 
-use egui::{Align2, Rect, Ui, Vec2, vec2};
+use egui::{Align2, Pos2, Rect, Ui, Vec2, vec2};
 use greenroom_director::stage::Interactable;
 use greenroom_model::{Kind, Symbol};
 use greenroom_rehearsal::Run;
@@ -15,6 +15,8 @@ use crate::editor::widgets;
 const KEY: f32 = 16.0;
 /// How far the prompt lies below its target, which leaves room for the target's name.
 const DROP: f32 = 28.0;
+/// How far the prompt lies to one side of its target, which leaves room for the target's badge.
+const ASIDE: f32 = 34.0;
 
 /// The thing that E would act on, with the words for that and its command.
 pub(super) struct Interaction {
@@ -57,7 +59,7 @@ impl Interaction {
         self.command.clone().map_or_else(refusal, Request::Interact)
     }
 
-    /// Rings the target, and draws the key and the words below it. If E would do nothing, there are
+    /// Rings the target, and draws the key and the words beside it. If E would do nothing, there are
     /// only the words.
     pub fn prompt(&self, ui: &Ui, panel: &PanelContext<'_>, canvas: &Canvas<'_>) {
         let spot = canvas.world.and_then(|(world, map)| {
@@ -65,16 +67,13 @@ impl Interaction {
         });
         let Some(at) = spot.map(|spot| canvas.transform.to_screen(spot.at)) else { return };
         let (colours, painter) = (panel.colours, &canvas.painter);
-        let window = canvas.transform.rect.shrink(size::GAP);
         let (ink, key_room) = match self.command {
             Some(_) => (colours.text, KEY + size::GAP / 2.0),
             None => (colours.muted, 0.0),
         };
         let text = widgets::fitted(ui, &self.label, font::small(), ink, size::BUBBLE, 1);
         let extent = vec2(key_room + text.size().x + 2.0 * size::GAP, KEY + size::GAP);
-        let wanted = at + vec2(0.0, DROP + extent.y / 2.0);
-        let plate =
-            Rect::from_center_size(widgets::within(window.shrink2(extent / 2.0), wanted), extent);
+        let plate = place(canvas, at, extent);
         let outline = if self.command.is_some() { colours.accent } else { colours.line };
         painter.rect(plate, size::RADIUS, colours.panel, (1.0, outline), egui::StrokeKind::Inside);
         let corner = plate.left_center() + vec2(key_room + size::GAP, -text.size().y / 2.0);
@@ -89,4 +88,19 @@ impl Interaction {
         painter.text(key.center(), Align2::CENTER_CENTER, "E", font::caption(), colours.on_accent);
         labels::announce(ui, plate, "prompt", || format!("E: {}", self.label));
     }
+}
+
+/// The place near `target` in which a prompt hides least. The room above is left for speech.
+fn place(canvas: &Canvas<'_>, target: Pos2, extent: Vec2) -> Rect {
+    let centres = canvas.transform.rect.shrink(size::GAP).shrink2(extent / 2.0);
+    let [below, left, right, lower] = [
+        vec2(0.0, DROP + extent.y / 2.0),
+        vec2(-ASIDE - extent.x / 2.0, 0.0),
+        vec2(ASIDE + extent.x / 2.0, 0.0),
+        vec2(0.0, 2.0 * DROP + extent.y / 2.0),
+    ]
+    .map(|offset| Rect::from_center_size(widgets::within(centres, target + offset), extent));
+    let hidden = |place| canvas.labels.area_under(place);
+    let better = |best, other| if hidden(other) < hidden(best) { other } else { best };
+    [left, right, lower].into_iter().fold(below, better)
 }

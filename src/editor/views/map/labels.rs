@@ -57,6 +57,15 @@ impl Labels {
         self.reserved.borrow_mut().push(rect);
     }
 
+    /// The area of named and reserved things that something drawn in `rect` would overlap.
+    pub(super) fn area_under(&self, rect: Rect) -> f32 {
+        let (names, reserved) = (self.names.borrow(), self.reserved.borrow());
+        let extent = Vec2::splat(2.0 * size::ACTOR);
+        let named = names.iter().map(|name| Rect::from_center_size(name.at, extent));
+        let overlaps = named.chain(reserved.iter().copied()).map(|other| other.intersect(rect));
+        overlaps.filter(Rect::is_positive).map(|overlap| overlap.area()).sum()
+    }
+
     pub(super) fn paint(&self, ui: &Ui, panel: &PanelContext<'_>, canvas: &Canvas<'_>) {
         let mut names = self.names.take();
         names.sort_by_key(|name| name.rank);

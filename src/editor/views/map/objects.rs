@@ -178,6 +178,9 @@ impl MapView {
         }
         panel.select_by(&response, || greenroom_model::Address::item(file.path(), object.id));
         self.notice_handle(panel, canvas, object.id, &response);
+        if object.kind != Kind::Actor && response.clicked_by(egui::PointerButton::Primary) {
+            canvas.is_place_clicked.set(true);
+        }
         if response.gained_focus() && !canvas.transform.rect.contains_rect(rect) {
             panel.request(Request::Focus(FocusRequest::Show));
         }

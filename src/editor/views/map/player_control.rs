@@ -103,7 +103,8 @@ impl PlayerControl {
         let mut commands = Vec::from_iter(self.steer(ui, is_free, runs));
         commands.extend(sneaks.then(|| format!("sneak(player, {})", !body.sneaking)));
         panel.requests.extend(nearby.filter(|_| uses).map(Interaction::request));
-        let is_clicked = has_ground && canvas.is_ground_clicked();
+        let is_clicked =
+            has_ground && (canvas.is_ground_clicked() || canvas.is_place_clicked.get());
         let pointer = ui
             .input(|input| input.pointer.latest_pos())
             .filter(|at| canvas.transform.rect.contains(*at));

@@ -26,9 +26,18 @@ pub struct PlayerPanels {
     pub is_conversation_in_sight: bool,
     /// While the journal is folded away, the tick of the newest entry that was seen.
     folded_at: Option<Ticks>,
+    /// Where the journal was in the last frame.
+    journal_place: Option<Rect>,
 }
 
 impl PlayerPanels {
+    /// Keeps names and the prompt out from under the journal, which is drawn after them.
+    pub(super) fn reserve(&mut self, canvas: &Canvas<'_>) {
+        if let Some(place) = self.journal_place.take_if(|_| canvas.controls_player) {
+            canvas.labels.reserve(place);
+        }
+    }
+
     /// `bar` is where the map's buttons are.
     pub(super) fn show(
         &mut self,
@@ -62,7 +71,7 @@ impl PlayerPanels {
         let is_free =
             widgets::typing_target(ui.ctx()) == Typing::Nobody && widgets::may_use_keys(ui);
         let mut toggles = is_free && widgets::takes_fresh_key(ui.ctx(), Key::J);
-        plate(ui, panel.colours, "journal", room, |ui| {
+        let place = plate(ui, panel.colours, "journal", room, |ui| {
             let (caret, title) = match self.folded_at {
                 None => (icons::CARET_DOWN, "Journal (J)"),
                 Some(seen) if seen == newest.tick => (icons::CARET_RIGHT, "Journal (J)"),
@@ -78,6 +87,7 @@ impl PlayerPanels {
                 area.show(ui, |ui| quests(ui, panel, &entries));
             }
         });
+        self.journal_place = Some(place);
         if toggles {
             self.folded_at = self.folded_at.xor(Some(newest.tick));
             ui.ctx().request_repaint();

@@ -146,9 +146,14 @@ impl LogicBuilder<'_> {
         }
     }
 
-    /// Puts each problem straight below its row.
-    fn add_problems(&mut self, panel: &PanelContext<'_>, screenplay: &ScreenplayBuffer) {
-        for problem in screenplay.problems.iter().rev() {
+    /// Puts each problem straight below its row, unless a tag is still being typed in that row.
+    fn add_problems(
+        &mut self,
+        panel: &PanelContext<'_>,
+        screenplay: &ScreenplayBuffer,
+        open_row: Option<usize>,
+    ) {
+        for problem in screenplay.problems.iter().rev().filter(|own| Some(own.row) != open_row) {
             let Some(own) = screenplay.rows.get(problem.row) else { continue };
             let (kind, ink) = match problem.severity {
                 Severity::Error => ("Error", panel.colours.error),
@@ -207,7 +212,7 @@ impl ScriptAnnotations {
         (file, scene): (&ProjectFile, &Scene),
         lines: &[SceneLine],
         screenplay: &ScreenplayBuffer,
-        width: f32,
+        (width, open_row): (f32, Option<usize>),
     ) -> Self {
         let (ids, names) = (&screenplay.ids, script::role_names(file));
         // An empty script still has a row to type in, which comes first.
@@ -274,7 +279,7 @@ impl ScriptAnnotations {
         all.annotations.retain(|annotation| annotation.words.is_some() || !ids.is_empty());
         all.add_option_notes(file, scene, screenplay);
         all.annotations.sort_by_key(|annotation| annotation.row);
-        all.add_problems(panel, screenplay);
+        all.add_problems(panel, screenplay, open_row);
         Self(all.annotations)
     }
 

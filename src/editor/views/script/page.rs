@@ -17,6 +17,8 @@ pub struct Page {
     /// invalid, as they do when the fonts or the screen's scale change.
     sample: Arc<Galley>,
     width: f32,
+    /// The row in which a tag is being typed.
+    open_row: Option<usize>,
     pub annotations: ScriptAnnotations,
     pub laid_out: LaidOut,
 }
@@ -31,20 +33,21 @@ impl Page {
         kept: Option<Self>,
         ui: &Ui,
         panel: &PanelContext<'_>,
-        (text, width): (&str, f32),
+        (text, width, open_row): (&str, f32, Option<usize>),
         annotate: impl FnOnce() -> ScriptAnnotations,
     ) -> Self {
         let sample = ui.painter().layout_no_wrap("a".to_owned(), font::body(), panel.colours.text);
         let is_current = |own: &Self| {
             Arc::ptr_eq(&own.sample, &sample)
                 && own.project.is_same(panel.project)
-                && (own.text.as_str(), own.width) == (text, width)
+                && (own.text.as_str(), own.width, own.open_row) == (text, width, open_row)
         };
         kept.filter(is_current).unwrap_or_else(|| Self {
             project: panel.project.clone(),
             text: text.to_owned(),
             sample,
             width,
+            open_row,
             annotations: annotate(),
             laid_out: LaidOut::default(),
         })

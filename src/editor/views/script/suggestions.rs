@@ -27,8 +27,6 @@ pub struct Suggestions {
     word: Range<usize>,
     entries: Vec<Entry>,
     current: usize,
-    /// Whether the user has moved in the list, after which Enter accepts the suggestion.
-    is_browsed: bool,
     /// Whether the pointer is over the list, in which case a loss of focus may be a click on it.
     pub is_hovered: bool,
 }
@@ -69,13 +67,7 @@ impl Suggestions {
         };
         // A word that is whole needs no help.
         let is_needed = entries.first().is_some_and(|first| first.inserted != text[word.clone()]);
-        is_needed.then_some(Self {
-            word,
-            entries,
-            current: 0,
-            is_browsed: false,
-            is_hovered: false,
-        })
+        is_needed.then_some(Self { word, entries, current: 0, is_hovered: false })
     }
 
     pub fn is_at(&self, selection: &Range<usize>) -> bool {
@@ -90,9 +82,7 @@ impl Suggestions {
         let (count, up, down) =
             (self.entries.len(), pressed(Key::ArrowUp), pressed(Key::ArrowDown));
         self.current = (self.current + count + usize::from(down) - usize::from(up)) % count;
-        self.is_browsed |= up || down;
-        let takes_enter = self.is_browsed || !self.word.is_empty();
-        (pressed(Key::Tab) || (takes_enter && pressed(Key::Enter))).then_some(self.current)
+        (pressed(Key::Tab) || pressed(Key::Enter)).then_some(self.current)
     }
 
     pub fn accept(&self, ui: &Ui, id: Id, text: &mut String, position: usize) {

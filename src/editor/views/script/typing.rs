@@ -37,8 +37,8 @@ fn is_typing(event: &Event) -> bool {
 pub struct Typing {
     /// Keys that wait for the next frame.
     waiting: Vec<Event>,
-    /// Where the row begins, in bytes, that Enter has indented as the answer to an option.
-    answer: Option<usize>,
+    /// Where the row begins, in bytes, that Enter has indented below an option or a jump.
+    indented_row: Option<usize>,
 }
 
 impl Typing {
@@ -79,9 +79,10 @@ impl Typing {
         key.is_some_and(|way| shift(ui, id, text, selected, way)) || is_outdented
     }
 
-    /// An option that is typed straight below another belongs to the same choice.
+    /// An option that is typed straight below another, or below the jump that ends another's
+    /// branch, belongs to the same choice.
     fn outdent_next_option(&mut self, ui: &Ui, id: Id, text: &mut String) -> bool {
-        let Some((start, selected)) = self.answer.zip(selection(ui, id, text)) else {
+        let Some((start, selected)) = self.indented_row.zip(selection(ui, id, text)) else {
             return false;
         };
         let row = indentation::row_before(text, selected.start);
@@ -89,7 +90,7 @@ impl Typing {
         if is_there && row.trim().len() < 2 {
             return false;
         }
-        self.answer = None;
+        self.indented_row = None;
         is_there && indentation::is_option(row) && shift(ui, id, text, selected, Shift::Out)
     }
 
@@ -112,7 +113,8 @@ impl Typing {
             Key::Enter if !modifiers.alt => {
                 let rest = text[selected.end..].lines().next().unwrap_or_default();
                 let is_answer = rest.trim().is_empty() && indentation::opens_a_branch(before);
-                self.answer = is_answer.then_some(selected.start + 1);
+                let is_after_jump = !kept.is_empty() && indentation::ends_a_branch(before);
+                self.indented_row = (is_answer || is_after_jump).then_some(selected.start + 1);
                 let more = " ".repeat(if is_answer { indentation::STEP } else { 0 });
                 if is_answer || !kept.is_empty() {
                     events.insert(at + 1, Event::Text(format!("{kept}{more}")));
@@ -123,7 +125,7 @@ impl Typing {
         };
         events.remove(at);
         // A Tab out of habit only confirms the indentation that Enter has made.
-        let is_confirmed = self.answer.take().is_some() && way == Shift::In;
+        let is_confirmed = self.indented_row.take().is_some() && way == Shift::In;
         (!is_confirmed).then_some(way)
     }
 }
