@@ -5,8 +5,8 @@ use std::sync::Arc;
 use greenroom_model::language::AlertLevel;
 
 use crate::handles::{
-    ActionIx, ActorIx, CharacterIx, CutsceneIx, DoorIx, MapIx, MarkerIx, OptionIx, PhaseIx,
-    QuestIx, RegionIx, SceneIx,
+    ActionIx, ActorIx, CharacterIx, CutsceneIx, DoorIx, LightIx, MapIx, MarkerIx, OptionIx,
+    PhaseIx, QuestIx, RegionIx, SceneIx,
 };
 use crate::stage::{Interactable, Place};
 use crate::{EvalError, Value};
@@ -82,6 +82,7 @@ single_arguments! {
     CharacterIx: Value::Character(character) => character,
     MapIx: Value::Map(map) => map,
     DoorIx: Value::Door(door) => door,
+    LightIx: Value::Light(light) => light,
     RegionIx: Value::Region(region) => region,
 }
 

@@ -12,7 +12,9 @@ use std::sync::Arc;
 use greenroom_model::units::{Degrees, Metres, Seconds, Ticks};
 
 use crate::PortableValue;
-use crate::handles::{ActorIx, CharacterIx, CutsceneIx, DoorIx, MapIx, MarkerIx, Names, RegionIx};
+use crate::handles::{
+    ActorIx, CharacterIx, CutsceneIx, DoorIx, LightIx, MapIx, MarkerIx, Names, RegionIx,
+};
 
 /// Converts the internal form of a value to its public form `T`.
 #[doc(hidden)]
@@ -210,6 +212,7 @@ conversions! {
     CharacterIx => &'a str: |character, names| names.characters.id(*character);
     CutsceneIx => &'a str: |cutscene, names| names.cutscenes.id(*cutscene);
     DoorIx => &'a str: |door, names| names.doors.id(*door);
+    LightIx => &'a str: |light, names| names.lights.id(*light);
     MarkerIx => &'a str: |marker, names| names.markers.id(*marker);
     RegionIx => &'a str: |region, names| names.regions.id(*region);
     // The fallback map has no id.

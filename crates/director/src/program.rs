@@ -7,6 +7,7 @@ mod code;
 mod cutscene;
 mod function;
 mod lines;
+mod lock;
 mod preview;
 mod quest;
 mod scene;
@@ -24,8 +25,8 @@ use greenroom_model::{FileKind, FilePath, Kind, Localization, Project, Symbol, d
 use typed_index_collections::TiVec;
 
 use crate::handles::{
-    ActorIx, CharacterIx, CutsceneIx, FunctionIx, Names, QuestIx, SceneIx, StoryIx, TriggerIx,
-    VariableIx,
+    ActorIx, CharacterIx, CutsceneIx, DoorIx, FunctionIx, Names, QuestIx, SceneIx, StoryIx,
+    TriggerIx, VariableIx,
 };
 use crate::{Comment, PatchedTable, Value};
 pub(crate) use action::{Action, ActionKind};
@@ -35,6 +36,7 @@ pub use code::{ActorRef, Condition, Dependency, Expression, Instruction, Linker}
 pub(crate) use cutscene::{CameraMove, Caption, Cutscene, CutsceneEvent, RoleStep, Span, Timed};
 pub(crate) use function::Function;
 pub(crate) use lines::{Line, Speech};
+use lock::Lock;
 pub(crate) use quest::{Quest, Stage};
 pub(crate) use scene::{Role, Scene};
 pub(crate) use story::{NodeGroup, NodeKind, Story};
@@ -89,6 +91,9 @@ pub struct Program {
     /// The characters that are not people.
     pub(crate) beasts: Arc<BTreeSet<CharacterIx>>,
     pub(crate) named_pairs: Arc<[NamedPair]>,
+    pub(crate) locks: Arc<BTreeMap<DoorIx, Lock>>,
+    /// The doors that lead to no marker.
+    pub(crate) doorways: Arc<BTreeSet<DoorIx>>,
 }
 
 impl Program {
@@ -125,6 +130,8 @@ impl Program {
             barks: Arc::default(),
             beasts: Arc::default(),
             named_pairs: Arc::default(),
+            locks: Arc::default(),
+            doorways: Arc::new(lock::doorways(project, &names)),
             names,
         };
         let linker = |file| Linker::of_file(&program, project, file);
@@ -173,6 +180,12 @@ impl Program {
                 .files()
                 .flat_map(|file| NamedPair::all_in(&linker(file)))
                 .collect(),
+            locks: Arc::new(
+                project
+                    .files_of(FileKind::Map)
+                    .flat_map(|file| Lock::all_in(&linker(file)))
+                    .collect(),
+            ),
             scenes: scenes.into(),
             quests: quests.into(),
             cutscenes: Arc::new(cutscenes),

@@ -117,6 +117,8 @@ impl Evaluator<'_> {
             Question::Tracking => {
                 return ask(arguments.read()?.map(|actor| Query::Tracking { actor }));
             }
+            Question::Locked => return ask(arguments.read()?.map(|door| Query::Locked { door })),
+            Question::Lit => return ask(arguments.read()?.map(|light| Query::Lit { light })),
             Question::Is => {
                 return ask(arguments
                     .read()?
@@ -304,9 +306,8 @@ impl ChangeSource {
             Dead | Disabled => Self::ActorLifecycle,
             Stalled | Shrunk | Asleep | Speaking | Fighting | Is | InGroup | InMap | Inside
             | Distance | Facing | Score | Awareness | AlertLevel | Searching | HasInterest
-            | Interest | HasGhost | Ghost | Fleeing | Tracking | Hour | Chance | Random => {
-                Self::Polling
-            }
+            | Interest | HasGhost | Ghost | Fleeing | Tracking | Locked | Lit | Hour | Chance
+            | Random => Self::Polling,
         }
     }
 }

@@ -12,7 +12,7 @@ use crate::api;
 use crate::handles::{ActorIx, DoorIx, MarkerIx, RegionIx};
 pub use crate::words::{Gait, Posture};
 pub use directive::Directive;
-pub use order::{Gaze, Order, Package};
+pub use order::{Gaze, Order, Package, PatrolStop};
 pub use place::Place;
 pub use query::{Answer, AnswerKind, Query};
 pub use status::{Obstacle, Remaining, Status};

@@ -164,6 +164,11 @@ host_types! {
         },
         /// The player tried to talk to an actor whose role has `no_player_talk`.
         TalkRefused { scene: Id as String, actor: Id as String },
+        /// The player tried a locked door, and could not unlock it.
+        DoorLocked {
+            /// The door's id, as `map.door`.
+            door: Id as String,
+        },
         /// A scene, a cutscene or a command tells the game something.
         Signal { name: Arc<str> as String, values: Vec<PortableValue> as Vec<Value> },
         /// One of the project's own commands is given.

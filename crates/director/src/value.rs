@@ -8,7 +8,8 @@ use greenroom_model::language::{AlertLevel, Awareness};
 use serde::Serialize;
 
 use crate::handles::{
-    ActionIx, CharacterIx, CutsceneIx, DoorIx, MapIx, OptionIx, PhaseIx, QuestIx, RegionIx, SceneIx,
+    ActionIx, CharacterIx, CutsceneIx, DoorIx, LightIx, MapIx, OptionIx, PhaseIx, QuestIx,
+    RegionIx, SceneIx,
 };
 use crate::stage::Place;
 use crate::{PortableValue, Program};
@@ -34,6 +35,7 @@ pub enum Value {
     Character(CharacterIx),
     Map(MapIx),
     Door(DoorIx),
+    Light(LightIx),
     Region(RegionIx),
 }
 
@@ -68,6 +70,7 @@ impl Value {
             Self::Character(character) => names.characters.id(character).clone(),
             Self::Map(map) => names.maps.id(map).clone(),
             Self::Door(door) => names.doors.id(door).clone(),
+            Self::Light(light) => names.lights.id(light).clone(),
             Self::Region(region) => names.regions.id(region).clone(),
         };
         PortableValue::Text(text.to_string())

@@ -7,6 +7,7 @@ mod check;
 pub mod definitions;
 mod describe_place;
 pub mod diff;
+mod doorway;
 mod edit;
 mod file;
 mod flow;
@@ -27,6 +28,7 @@ pub mod text;
 pub mod units;
 
 pub use check::{Use, translation_problems};
+pub use doorway::Doorway;
 pub use edit::{Address, Edit, EditError};
 pub use file::{Content, FileFormat, FileKind, FilePath};
 pub use flow::{Destination, Exit, Successor};

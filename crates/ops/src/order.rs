@@ -44,7 +44,9 @@ pub fn sort_by_symbol<T>(project: &Project, things: &mut [T], symbol: impl Fn(&T
             let own_name = || Some(name(&project.name_of(thing)));
             match thing.kind {
                 Kind::Actor | Kind::Variable => (None, own_name()),
-                Kind::Marker | Kind::Door | Kind::Region => (holder.map(file), own_name()),
+                Kind::Marker | Kind::Door | Kind::Light | Kind::Region => {
+                    (holder.map(file), own_name())
+                }
                 _ => (holder.map(file), None),
             }
         });

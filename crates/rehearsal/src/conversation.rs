@@ -237,6 +237,7 @@ impl Conversation {
             | Event::CutsceneEnded { .. }
             | Event::Subtitle { .. }
             | Event::TalkRefused { .. }
+            | Event::DoorLocked { .. }
             | Event::Signal { .. }
             | Event::Command { .. }
             | Event::Print { .. }

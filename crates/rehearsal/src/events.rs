@@ -62,6 +62,7 @@ pub(crate) fn relevance(event: &Event) -> Relevance<'_> {
         | Event::CutsceneEnded { .. }
         | Event::Subtitle { .. }
         | Event::TalkRefused { .. }
+        | Event::DoorLocked { .. }
         | Event::Trigger { .. }
         | Event::Awareness { .. }
         | Event::Alert { .. }
@@ -112,6 +113,7 @@ pub(crate) fn as_perceived(event: &Event) -> Event {
         | Event::CutsceneEnded { .. }
         | Event::Subtitle { .. }
         | Event::TalkRefused { .. }
+        | Event::DoorLocked { .. }
         | Event::Alert { .. }
         | Event::Decoy { .. }
         | Event::Comment { .. }

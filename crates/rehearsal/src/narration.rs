@@ -181,6 +181,9 @@ impl Narrator<'_> {
                 let subject = Symbol::item(Kind::Option, scene, option);
                 (NarrationKind::Direction, format!("{lead} “{text}”"), Some(subject))
             }
+            Event::DoorLocked { door } => {
+                direction(Symbol::new(Kind::Door, door.clone()), "is locked")
+            }
             Event::Trigger { trigger } => {
                 direction(Symbol::new(Kind::Trigger, trigger.clone()), "fires")
             }

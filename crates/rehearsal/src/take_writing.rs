@@ -102,6 +102,7 @@ pub(crate) fn expectations(entry: &Entry) -> Vec<Expectation> {
         Event::CutsceneStarted { cutscene } => by(format!("showing({cutscene})")),
         Event::Subtitle { cutscene, .. } => at(format!("showing({cutscene})")),
         Event::CutsceneEnded { cutscene, .. } => at(format!("not showing({cutscene})")),
+        Event::DoorLocked { door } => at(format!("locked({door})")),
         Event::TalkRefused { scene, .. } => at(format!("not paused({scene})")),
         Event::Awareness { actor, target, state, .. } => {
             at(format!("awareness({actor}, {target}) == {}", state.word()))

@@ -36,6 +36,9 @@ pub struct Alertness {
     /// Until this tick, merely noticing someone does not draw the actor away from a can.
     pub(crate) baited_until: Ticks,
     glance: Option<Glance>,
+    /// A command has sent the actor to its interest, so its level lasts until it gets there.
+    #[serde(default)]
+    is_sent: bool,
 }
 
 /// Where an actor believes its enemy to be.
@@ -145,9 +148,18 @@ impl World {
     pub(crate) fn draw_interest(&mut self, actor: ActorIx, focus: Focus) {
         self.change_alertness(actor, |own| {
             if own.interest.replace(focus).is_none_or(|former| former.spot != focus.spot) {
-                own.baited_until = Ticks::ZERO;
+                (own.baited_until, own.is_sent) = (Ticks::ZERO, false);
             }
         });
+    }
+
+    /// Sends an actor to search at a spot, however long the walk is.
+    pub(crate) fn investigate(&mut self, actor: ActorIx, spot: Spot) {
+        self.raise_alert(actor, AlertLevel::Alert);
+        self.unshrink(actor);
+        self.draw_interest(actor, spot.into());
+        self.change_alertness(actor, |own| (own.is_sent, own.glance) = (true, None));
+        self.replan(actor);
     }
 
     pub(crate) fn is_baited(&self, actor: ActorIx) -> bool {
@@ -210,7 +222,7 @@ pub(crate) fn react(ai: &mut AiState, walker: &mut Walker<'_>) -> bool {
         return true;
     }
     let alertness = &walker.body().alertness;
-    let Alertness { level, tracking, glance, ghost, .. } = *alertness;
+    let Alertness { level, tracking, glance, ghost, is_sent, .. } = *alertness;
     let shot_at = ghost.filter(|ghost| ghost.is_shot_at).map(|ghost| ghost.spot);
     if level < AlertLevel::LightAlert && tracking.is_none() && shot_at.is_none() {
         return false;
@@ -222,7 +234,12 @@ pub(crate) fn react(ai: &mut AiState, walker: &mut Walker<'_>) -> bool {
     let Some(spot) = fixation.or(interest) else { return true };
     let reach = if tracking.is_some() { AT_AN_ACTOR } else { AT_A_POINT };
     let run = level >= AlertLevel::UberAlert;
-    match goes.then(|| walker.approach(&mut ai.course, spot, reach, run)).flatten() {
+    let to_go = goes.then(|| walker.approach(&mut ai.course, spot, reach, run)).flatten();
+    if is_sent && goes {
+        walker.world.set_alert(walker.actor, level);
+        walker.body_mut().alertness.is_sent = to_go.is_some_and(|metres| metres > 0.0);
+    }
+    match to_go {
         None => walker.body_mut().turn_toward(spot),
         Some(0.0) if tracking.is_none() => look_about(walker, ghost),
         Some(_) => {}

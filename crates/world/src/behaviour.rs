@@ -200,7 +200,7 @@ fn steer(walker: &mut Walker<'_>, heading: Degrees, run: bool) {
     let here = walker.body().spot;
     let aim = (here.at + heading.direction() * walker.stride(run))
         .clamp(DVec2::splat(-EXTENT), DVec2::splat(EXTENT));
-    let at = walker.world.static_world.maps[here.map].walls.slide(Segment::new(here.at, aim));
+    let at = walker.world.static_world.walls(here.map).slide(Segment::new(here.at, aim));
     walker.step_to(Spot { at, ..here }, run);
     walker.body_mut().facing = Degrees(heading.0.rem_euclid(360.0));
 }

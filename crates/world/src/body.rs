@@ -110,7 +110,7 @@ pub(crate) struct SceneOrder {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) enum OrderKind {
     #[serde(rename = "Errand")]
-    Package(ActivePackage),
+    Package(Box<ActivePackage>),
     Say(Arc<str>, Gaze),
     Look(Gaze),
     Animate(Arc<str>),
@@ -124,7 +124,7 @@ impl AiState {
     /// The scene's latest package, which controls the actor, and whether it is held.
     pub fn scene_package(&mut self) -> Option<(&mut ActivePackage, bool)> {
         self.scene_orders.iter_mut().rev().find_map(|scene_order| match &mut scene_order.kind {
-            OrderKind::Package(active_package) => Some((active_package, scene_order.held)),
+            OrderKind::Package(active_package) => Some((&mut **active_package, scene_order.held)),
             _ => None,
         })
     }

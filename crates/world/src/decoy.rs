@@ -73,8 +73,9 @@ impl World {
 
     pub(crate) fn throw(&mut self, thrower: ActorIx, origin: Spot, toward: DVec2) {
         let reach = (toward - origin.at).clamp_length_max(self.settings().decoy.range.0);
-        let wall = self.static_world.maps[origin.map]
-            .walls
+        let wall = self
+            .static_world
+            .walls(origin.map)
             .first_across(Segment::new(origin.at, origin.at + reach), false);
         let share = wall.map_or(1.0, |along| (along - REBOUND / reach.length()).max(0.0));
         self.cans.push(Can {

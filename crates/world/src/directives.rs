@@ -41,6 +41,15 @@ impl World {
                 self.put(actor, Pose { spot, facing })?;
             }
             Directive::UseDoor { actor, door } => self.use_door(actor, door)?,
+            Directive::SetLocked { door, locked } => self.set_locked(door, locked)?,
+            Directive::SetLight { light, on } => self.set_light(light, on),
+            Directive::Investigate { actor, place } => {
+                let map = self.actor_pose(actor)?.spot.map;
+                let spot = self.locate(place, map).ok_or("that place is nowhere yet")?;
+                if self.is_active(actor) {
+                    self.investigate(actor, spot);
+                }
+            }
             Directive::Go { actor, to, run } => {
                 let spot = self.actor_pose(actor)?.spot;
                 let to = match to {
@@ -127,9 +136,14 @@ impl World {
         let Spot { map, .. } = self.actor_pose(actor)?.spot;
         let names = &self.static_world.program.names;
         let (actor_id, door_id) = (names.actors.id(actor), names.doors.id(door));
-        match self.static_world.doors[door] {
-            Some(door) if door.spot.map == map => self.put(actor, self.marker_pose(door.to)?),
-            Some(_) => Err(format!("`{actor_id}` is not on the map of `{door_id}`")),
+        match self.static_world.doors[door].and_then(|own| Some((own.spot, own.to?))) {
+            Some((spot, _)) if spot.map != map => {
+                Err(format!("`{actor_id}` is not on the map of `{door_id}`"))
+            }
+            Some(_) if self.static_world.is_locked(door) => {
+                Err(format!("the door `{door_id}` is locked"))
+            }
+            Some((_, to)) => self.put(actor, self.marker_pose(to)?),
             None => Err(format!("the door `{door_id}` leads nowhere")),
         }
     }

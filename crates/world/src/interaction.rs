@@ -2,6 +2,7 @@
 
 use greenroom_director::handles::ActorIx;
 use greenroom_director::stage::{FAR, Interactable, Place, REACH, ReachBlocker};
+use greenroom_model::Doorway;
 
 use crate::geometry::{Segment, TOLERANCE};
 use crate::{Simulation, Spot, World};
@@ -46,12 +47,17 @@ impl World {
         if from.distance(to) > REACH + TOLERANCE {
             return Some(ReachBlocker::Distance(from.distance(to)));
         }
-        let depth = if let Interactable::Actor(_) = target { 0.0 } else { WALL_DEPTH };
+        let depth = match target {
+            Interactable::Actor(_) => 0.0,
+            Interactable::Door(door)
+                if self.static_world.door(door).is_some_and(|own| own.span.is_some()) =>
+            {
+                Doorway::DEPTH
+            }
+            Interactable::Door(_) | Interactable::Marker(_) => WALL_DEPTH,
+        };
         let line = Segment::new(from.at, to.at.move_towards(from.at, depth));
-        self.static_world.maps[from.map]
-            .walls
-            .lies_across(line, false)
-            .then_some(ReachBlocker::Wall)
+        self.static_world.walls(from.map).lies_across(line, false).then_some(ReachBlocker::Wall)
     }
 }
 
@@ -61,8 +67,9 @@ impl Simulation {
         matches!(target, Interactable::Actor(actor) if !self.director.reacts_to_talk(actor, &self.world))
     }
 
-    /// The nearest thing that the player can `interact` with: a living actor, a door, or a marker
-    /// whose use would fire a trigger. A stand-in does not count, since it is not on the map.
+    /// The nearest thing that the player can `interact` with: a living actor, a door that is locked
+    /// or leads to a marker, or a marker whose use would fire a trigger. A stand-in does not count,
+    /// since it is not on the map.
     /// An actor who has nothing to say comes after everything else.
     pub fn nearest_interactable(&self) -> Option<Interactable> {
         let (world, program) = (&self.world, self.director.program());
@@ -70,8 +77,12 @@ impl Simulation {
         let others = world.unshrunk().filter(|(actor, other)| {
             *actor != player && other.is_active() && !program.stand_ins.contains(actor)
         });
+        let layout = &world.static_world;
+        let doors = layout
+            .doors_of(body.spot.map)
+            .filter(|(door, own)| own.to.is_some() || layout.is_locked(*door));
         let targets = (others.map(|(actor, _)| Interactable::Actor(actor)))
-            .chain(program.names.doors.iter().map(|(door, _)| Interactable::Door(door)))
+            .chain(doors.map(|(door, _)| Interactable::Door(door)))
             .chain(self.director.usable_markers(world).map(Interactable::Marker))
             .filter(|target| world.out_of_reach(player, *target).is_none());
         let distance =

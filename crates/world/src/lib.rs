@@ -29,6 +29,7 @@ mod stage;
 mod stand_ins;
 mod start;
 mod static_world;
+mod switches;
 mod talk;
 mod world;
 
@@ -48,4 +49,5 @@ pub use social::{Approach, ConversationBlocker, GlobalConversationBlocker, Socia
 pub use sounds::Sound;
 pub use start::WorldStart;
 pub use static_world::{Spot, StaticWorld};
+pub use switches::{Door, LockStamp};
 pub use world::World;

@@ -2,6 +2,7 @@
 
 mod escort;
 mod flight;
+mod patrol;
 mod walker;
 
 use std::hint::black_box;
@@ -16,6 +17,7 @@ use crate::navigation::{AT_A_POINT, AT_AN_ACTOR, Course};
 use crate::static_world::{Pose, Spot, StaticWorld};
 pub(crate) use escort::EscortLag;
 use flight::flee_destination;
+pub(crate) use patrol::Patrol;
 pub(crate) use walker::{TimeStep, Walker};
 
 /// The least and the most seconds that a sandboxing actor stands between two strolls.
@@ -97,8 +99,8 @@ impl ActivePackage {
         walker.set_posture(Posture::Standing);
         let status = match self.package {
             Package::Travel { to, run } => progress.travel(walker, to, run),
-            Package::Patrol { ref route, repeat, pause } => {
-                progress.patrol(walker, route, repeat, pause.ticks())
+            Package::Patrol { .. } => {
+                Patrol::of(&self.package).and_then(|patrol| progress.patrol(walker, patrol))
             }
             Package::Escort { who, to, wait_distance } => {
                 progress.escort(walker, who, to, wait_distance)
@@ -133,14 +135,11 @@ impl Progress {
         Some(running(walker.approach(&mut self.course, goal, reach(to), run)?, Ticks::ZERO))
     }
 
-    fn patrol(
-        &mut self,
-        walker: &mut Walker<'_>,
-        route: &[MarkerIx],
-        repeat: bool,
-        pause: Ticks,
-    ) -> Option<Status> {
-        let Some(&marker) = route.get(self.stop) else { return Some(Status::Done) };
+    fn patrol(&mut self, walker: &mut Walker<'_>, patrol: Patrol<'_>) -> Option<Status> {
+        let Patrol { route, repeat, .. } = patrol;
+        let Some(&marker) = route.get(self.stop) else {
+            return Some(running(0.0, self.wait.min(patrol.pause(route.len().saturating_sub(1)))));
+        };
         let spot = |walker: &Walker<'_>, marker| walker.locate(Place::Marker(marker));
         let goal = spot(walker, marker)?;
         let to_go = match self.wait {
@@ -158,16 +157,18 @@ impl Progress {
                 .filter(|(from, to)| from.map == to.map)
                 .map(|(from, to)| from.distance(to))
                 .sum();
-            let pauses = Ticks(pause.0.saturating_mul(later.len() as u32 - 1));
+            let pauses = (self.stop..route.len()).map(|stop| patrol.pause(stop).0);
+            let pauses = Ticks(pauses.fold(0, u32::saturating_add));
             let remaining =
                 Remaining { distance: Metres(to_go + beyond), time: self.wait + pauses };
             Status::Running(remaining)
         };
         if self.wait == Ticks::ZERO && to_go <= 0.0 {
-            (self.stop, self.wait) =
-                (if repeat { (self.stop + 1) % route.len() } else { self.stop + 1 }, pause);
+            let body = walker.body_mut();
+            body.facing = patrol.facing(self.stop).unwrap_or(body.facing);
+            (self.stop, self.wait) = (patrol.after(self.stop), patrol.pause(self.stop));
         }
-        Some(if self.stop == route.len() { Status::Done } else { status })
+        Some(if self.stop == route.len() { running(0.0, self.wait) } else { status })
     }
 
     fn escort(
@@ -254,14 +255,20 @@ impl Progress {
                 Degrees(stream.between(0.0, 360.0)).direction() * stream.between(0.0, 1.0).sqrt();
             let at = centre.at + offset * (radius.0 - AT_A_POINT).max(0.0);
             // What is behind a wall from the centre may be another room altogether.
-            let is_open = walker.world.static_world.maps[centre.map]
-                .walls
+            let is_open = walker
+                .world
+                .static_world
+                .walls(centre.map)
                 .is_passable(Segment::new(centre.at, at));
             self.chosen_spot = Some(if is_open { Spot { at, ..centre } } else { centre });
         }
-        if let Some(goal) = self.chosen_spot
-            && walker.approach(&mut self.course, goal, AT_A_POINT, false)? <= 0.0
-        {
+        let Some(goal) = self.chosen_spot else { return Some(ONGOING) };
+        let to_go = walker.approach(&mut self.course, goal, AT_A_POINT, false);
+        if to_go.is_none() && !walker.world.static_world.is_passable(centre, goal.at) {
+            // A door has been locked since the spot was chosen.
+            self.chosen_spot = Some(centre);
+        }
+        if to_go? <= 0.0 {
             let pause = walker.body_mut().stream.between(IDLE_SECONDS.0, IDLE_SECONDS.1);
             (self.chosen_spot, self.wait) = (None, Seconds(pause).ticks());
         }

@@ -15,6 +15,7 @@ use crate::neighbours::Neighbours;
 use crate::routine::Routine;
 use crate::shrinking::PlacementReason;
 use crate::sounds::Sounds;
+use crate::switches::SavedSwitches;
 use crate::talk::TalkGap;
 use crate::{Body, Can, Simulation, StaticWorld, World};
 
@@ -53,6 +54,8 @@ pub struct Saved {
     last_minute: u16,
     #[serde(rename = "enlisted")]
     spawned: BTreeSet<ActorIx>,
+    #[serde(default)]
+    switches: SavedSwitches,
 }
 
 /// Why a saved simulation does not fit a project.
@@ -97,6 +100,7 @@ impl Simulation {
         Saved {
             director: self.director.save(),
             fingerprint: static_world.fingerprint(),
+            switches: static_world.save_switches(),
             outside_dice: self.outside_dice,
             next_tick: self.next_tick,
             dice,
@@ -124,7 +128,8 @@ impl Simulation {
             return Err(RestoreError::OtherLayout);
         }
         let director = Director::restore(static_world.program.clone(), &saved.director)?;
-        let blank = World::empty(static_world, TimeOfDay::MORNING);
+        let blank =
+            World::empty(static_world.restore_switches(&saved.switches), TimeOfDay::MORNING);
         let mut world = World {
             dice: saved.dice,
             now: saved.now,

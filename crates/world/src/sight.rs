@@ -1,7 +1,7 @@
 //! Lines of sight and light, and their outlines on a map.
 
 use glam::DVec2;
-use greenroom_director::handles::{ActorIx, MapIx};
+use greenroom_director::handles::{ActorIx, LightIx, MapIx};
 use greenroom_director::stage::Posture;
 use greenroom_model::definitions::Light;
 use greenroom_model::units::{Degrees, Metres};
@@ -30,15 +30,17 @@ impl StaticWorld {
         )
     }
 
-    /// The light level at a spot, from 0 to 100: the map's own light, plus each light with no wall
-    /// between.
+    /// The light level at a spot, from 0 to 100: the map's own light, plus each light that is on
+    /// and has no wall between.
     pub fn light_at(&self, spot: Spot) -> f64 {
         let geometry = &self.maps[spot.map];
-        let share = |light: &Light| {
+        let share = |(handle, light): &(LightIx, Light)| {
             let ray = Segment::new(light.at.0, spot.at);
             let strength = 1.0 - ray.vector().length() / light.radius.0;
-            (strength > 0.0 && !geometry.walls.lies_across(ray, false))
-                .then_some(light.level * strength)
+            (strength > 0.0
+                && self.is_lit(*handle)
+                && !self.walls(spot.map).lies_across(ray, false))
+            .then_some(light.level * strength)
         };
         (geometry.light + geometry.lights.iter().filter_map(share).sum::<f64>()).min(FULL_LIGHT)
     }
@@ -59,7 +61,7 @@ impl StaticWorld {
     ) -> Vec<DVec2> {
         const STEP: f64 = 4.0;
         const GRAZE: f64 = 0.01;
-        let (walls, first) = (&self.maps[centre.map].walls, facing.0 - width.0 / 2.0);
+        let (walls, first) = (self.walls(centre.map), facing.0 - width.0 / 2.0);
         let turn_to = |at: DVec2| (Degrees::of(at - centre.at).0 - first).rem_euclid(360.0);
         let sides = walls.sides_within(centre.at, radius.0).filter(|side| low_too || !side.low);
         let sides: Vec<_> =
@@ -160,8 +162,8 @@ impl World {
         } else if !is_in_cone(observer.facing, width, line.vector()) {
             Some(SightBlocker::OutsideCone)
         } else {
-            self.static_world.maps[spot.map]
-                .walls
+            self.static_world
+                .walls(spot.map)
                 .lies_across(line, low_too)
                 .then_some(SightBlocker::BehindWall)
         }
@@ -169,9 +171,7 @@ impl World {
 
     pub(crate) fn has_wall_between(&self, from: Spot, to: Spot) -> bool {
         from.map == to.map
-            && self.static_world.maps[from.map]
-                .walls
-                .lies_across(Segment::new(from.at, to.at), false)
+            && self.static_world.walls(from.map).lies_across(Segment::new(from.at, to.at), false)
     }
 
     pub(crate) fn sees_fight(&self, actor: ActorIx) -> bool {

@@ -80,6 +80,8 @@ impl Stage<Indexed> for World {
                     is_in_cone(body.facing, FACING_CONE, spot.at - body.spot.at)
                 })
             }),
+            Query::Locked { door } => Answer::Flag(self.static_world.is_locked(door)),
+            Query::Lit { light } => Answer::Flag(self.static_world.is_lit(light)),
             Query::Fleeing { actor } => about(actor, &Body::is_fleeing),
             Query::Shrunk { actor } => about(actor, &Body::is_shrunk),
             Query::Score { observer, target } => Answer::Number(self.score(observer, target).total),
@@ -108,8 +110,9 @@ impl Stage<Indexed> for World {
         let (actor, kind) = match order {
             Order::Package { actor, package } => (
                 actor,
-                self.body(actor)
-                    .map(|body| OrderKind::Package(ActivePackage::new(package, body.spot, None))),
+                self.body(actor).map(|body| {
+                    OrderKind::Package(ActivePackage::new(package, body.spot, None).into())
+                }),
             ),
             Order::Say { actor, text, gaze, .. } => (actor, Some(OrderKind::Say(text, gaze))),
             Order::Look { actor, gaze } => (actor, Some(OrderKind::Look(gaze))),

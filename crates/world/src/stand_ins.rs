@@ -21,7 +21,7 @@ pub(crate) fn place(static_world: &mut StaticWorld, project: &Project) {
     for (position, &actor) in program.stand_ins.iter().enumerate() {
         let angle = 180.0 + 360.0 * position as f64 / count;
         let at = |share: f64| centre.at + Degrees(angle).direction() * radius * share;
-        let walls = &static_world.maps[centre.map].walls;
+        let walls = &static_world.walls(centre.map);
         let mut nearer = [1.0, 0.6, 0.3].into_iter().map(at);
         let at =
             nearer.find(|at| walls.is_passable(Segment::new(centre.at, *at))).unwrap_or(centre.at);
@@ -55,8 +55,8 @@ fn gathering_place(static_world: &StaticWorld, project: &Project) -> Spot {
         let mut starts = [180.0, 90.0, 0.0, 270.0]
             .into_iter()
             .map(|angle| spot.at + Degrees(angle).direction() * 3.0 * SPACING);
-        let start = starts
-            .find(|at| static_world.maps[spot.map].walls.is_passable(Segment::new(spot.at, *at)));
+        let start =
+            starts.find(|at| static_world.walls(spot.map).is_passable(Segment::new(spot.at, *at)));
         Spot { at: start.unwrap_or(spot.at), ..spot }
     };
     let beside_player = || program.player.and_then(start_of).map(short_of);

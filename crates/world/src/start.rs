@@ -21,6 +21,7 @@ pub struct WorldStart {
 impl WorldStart {
     /// Sets up the shared actors. `static_world` must not be a preview's.
     pub fn new(static_world: Arc<StaticWorld>, clock: TimeOfDay) -> Self {
+        let static_world = static_world.reset();
         let mut shared = World::empty(static_world.clone(), clock);
         let is_shared = |actor: &ActorIx| {
             let character =
@@ -45,7 +46,7 @@ impl WorldStart {
     /// Makes a world. `static_world` is the one that this start was made from, or a preview's copy
     /// of it.
     pub(crate) fn world(&self, static_world: Arc<StaticWorld>, seed: u64) -> World {
-        let dice = Dice::new(seed).named("actor");
+        let (static_world, dice) = (static_world.reset(), Dice::new(seed).named("actor"));
         let mut world = World {
             static_world: static_world.clone(),
             dice,

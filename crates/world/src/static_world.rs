@@ -1,25 +1,28 @@
-//! The parts of a world that never change: its maps, its characters, and where each actor starts.
+//! The parts of a world that time does not change: its maps, its characters, and where each actor
+//! starts.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use glam::DVec2;
-use greenroom_director::handles::{ActorIx, CharacterIx, DoorIx, MapIx, MarkerIx, RegionIx};
+use greenroom_director::handles::{
+    ActorIx, CharacterIx, DoorIx, LightIx, MapIx, MarkerIx, RegionIx,
+};
 use greenroom_director::program::{Expression, Linker};
 use greenroom_director::stage::{FAR, Place};
 use greenroom_director::{PatchedTable, Program};
 use greenroom_model::definitions::{Character, Light, Map};
 use greenroom_model::units::{Degrees, Point};
-use greenroom_model::{FileKind, Project, ProjectFile};
+use greenroom_model::{Doorway, FileKind, Project, ProjectFile};
 use rstar::primitives::{GeomWithData, Rectangle};
 use rstar::{AABB, RTree};
 use serde::{Deserialize, Serialize};
 use typed_index_collections::{TiSlice, TiVec, ti_vec};
 
 use crate::geometry::{Segment, TOLERANCE, polygon_contains};
-use crate::navigation::Walls;
 use crate::routine::{Polled, Routine, RoutineDependency};
 use crate::stand_ins;
+use crate::switches::{Door, MapWalls, Switches};
 
 /// A point on a map.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -57,18 +60,20 @@ pub(crate) struct Pose {
 pub(crate) struct MapGeometry {
     pub interior: bool,
     pub light: f64,
-    pub lights: Vec<Light>,
+    pub lights: Vec<(LightIx, Light)>,
     /// The corners of each body of water.
     pub water: Vec<Vec<DVec2>>,
-    pub walls: Walls,
-    pub doors: Vec<Door>,
+    pub walls: MapWalls,
+    /// The doors that lead to markers.
+    pub exits: Vec<Exit>,
     /// The bounding box of each region.
     pub regions: RTree<GeomWithData<Rectangle<[f64; 2]>, RegionIx>>,
 }
 
 /// A door, and the marker that it leads to.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Door {
+pub(crate) struct Exit {
+    pub door: DoorIx,
     pub spot: Spot,
     pub to: MarkerIx,
 }
@@ -100,6 +105,9 @@ pub(crate) struct Placement {
 /// The linked maps, characters and placements of a project. Anything from a file with errors is
 /// `None` here, and the rest plays without it. A clone shares everything that grows with the
 /// project.
+///
+/// A static world also says which doors are locked and which lights are on. When one of those
+/// changes in play, the world takes a [changed copy](Self::with_lock).
 #[derive(Clone, Debug)]
 pub struct StaticWorld {
     pub(crate) program: Arc<Program>,
@@ -107,6 +115,11 @@ pub struct StaticWorld {
     pub(crate) maps: Table<MapIx, MapGeometry>,
     pub(crate) markers: Table<MarkerIx, Option<Pose>>,
     pub(crate) doors: Table<DoorIx, Option<Door>>,
+    /// Whether each light is on at the start.
+    pub(crate) lights: Table<LightIx, bool>,
+    /// The doors that are locked at the start.
+    pub(crate) first_locked: Arc<[DoorIx]>,
+    pub(crate) switches: Arc<Switches>,
     pub(crate) regions: Table<RegionIx, Option<Region>>,
     pub(crate) placements: PatchedTable<ActorIx, Option<Placement>>,
     pub(crate) groups: Arc<BTreeMap<Arc<str>, Group>>,
@@ -116,7 +129,7 @@ pub struct StaticWorld {
     pub(crate) polled: Arc<[Expression]>,
     pub(crate) characters: Table<CharacterIx, Archetype>,
     /// The archetype of stand-ins, and of actors whose character is missing.
-    default_archetype: Arc<Archetype>,
+    pub(crate) default_archetype: Arc<Archetype>,
 }
 
 type Table<K, V> = Arc<TiSlice<K, V>>;
@@ -127,6 +140,7 @@ struct Builder<'a> {
     maps: TiVec<MapIx, MapGeometry>,
     markers: TiVec<MarkerIx, Option<Pose>>,
     doors: TiVec<DoorIx, Option<Door>>,
+    lights: TiVec<LightIx, bool>,
     regions: TiVec<RegionIx, Option<Region>>,
     placements: TiVec<ActorIx, Option<Placement>>,
     groups: BTreeMap<Arc<str>, Group>,
@@ -139,8 +153,13 @@ impl Builder<'_> {
         let own = |id: &str| format!("{}.{id}", names.maps.id(map));
         let spot = |at: Point| Spot { map, at: at.0 };
         let geometry = &mut self.maps[map];
-        (geometry.interior, geometry.walls) = (definition.interior, Walls::new(&definition.walls));
-        (geometry.light, geometry.lights) = (definition.light, definition.lights.clone());
+        (geometry.interior, geometry.light) = (definition.interior, definition.light);
+        for light in &definition.lights {
+            if let Some(handle) = names.lights.find(&own(light.id.as_str())) {
+                self.lights[handle] = !light.off;
+                geometry.lights.push((handle, light.clone()));
+            }
+        }
         let corners = |points: &[Point]| points.iter().map(|point| point.0).collect();
         geometry.water = definition.water.iter().map(|water| corners(&water.points)).collect();
         for marker in &definition.markers {
@@ -148,13 +167,19 @@ impl Builder<'_> {
                 self.markers[handle] = Some(Pose { spot: spot(marker.at), facing: marker.facing });
             }
         }
+        let mut doorways = Vec::new();
         for door in &definition.doors {
-            if let Some(handle) = names.doors.find(&own(door.id.as_str())) {
-                self.doors[handle] =
-                    names.markers.find(door.to.as_str()).map(|to| Door { spot: spot(door.at), to });
-                geometry.doors.extend(self.doors[handle]);
-            }
+            let Some(handle) = names.doors.find(&own(door.id.as_str())) else { continue };
+            let to = door.to.as_ref().and_then(|to| names.markers.find(to.as_str()));
+            let (spot, doorway) = (spot(door.at), definition.doorway(door));
+            let span = doorway.map(|Doorway { span: [from, to], .. }| Segment::new(from, to));
+            self.doors[handle] = Some(Door { spot, to, span, starts_locked: door.locked });
+            geometry.exits.extend(to.map(|to| Exit { door: handle, spot, to }));
+            doorways.extend(doorway.map(|doorway| (handle, doorway)));
         }
+        geometry.walls = MapWalls::new(&definition.walls, doorways, |door| {
+            self.doors[door].is_some_and(|door| door.starts_locked)
+        });
         for region in &definition.regions {
             if let Some(handle) = names.regions.find(&own(region.id.as_str())) {
                 self.regions[handle] = Some(Region { map, corners: corners(&region.points) });
@@ -190,6 +215,7 @@ impl StaticWorld {
             maps: TiVec::new(),
             markers: ti_vec![None; names.markers.iter().len()],
             doors: ti_vec![None; names.doors.iter().len()],
+            lights: ti_vec![false; names.lights.iter().len()],
             regions: names.regions.iter().map(|_| None).collect(),
             placements: ti_vec![None; names.actors.iter().len()],
             groups: BTreeMap::new(),
@@ -211,7 +237,14 @@ impl StaticWorld {
             }
         }
         builder.maps.push(MapGeometry::default());
+        let locked = builder
+            .doors
+            .iter_enumerated()
+            .filter(|(_, door)| door.is_some_and(|door| door.starts_locked));
         let static_world = Self {
+            first_locked: locked.map(|(door, _)| door).collect(),
+            lights: builder.lights.into_boxed_slice().into(),
+            switches: Arc::default(),
             maps: builder.maps.into_boxed_slice().into(),
             markers: builder.markers.into_boxed_slice().into(),
             doors: builder.doors.into_boxed_slice().into(),
@@ -262,16 +295,16 @@ impl StaticWorld {
         }
     }
 
-    pub fn walls(&self, map: MapIx) -> &Walls {
-        &self.maps[map].walls
-    }
-
-    /// The markers that the doors of a map lead to, each with whether it is as much indoors.
+    /// The markers that the unlocked doors of a map lead to, each with whether it is as much indoors.
     pub fn exits(&self, map: MapIx) -> impl Iterator<Item = (MarkerIx, bool)> {
-        self.maps[map].doors.iter().filter_map(move |door| {
+        self.open_exits(map).filter_map(move |door| {
             let beyond = self.markers[door.to]?.spot.map;
             Some((door.to, self.maps[beyond].interior == self.maps[map].interior))
         })
+    }
+
+    pub(crate) fn open_exits(&self, map: MapIx) -> impl Iterator<Item = &Exit> {
+        self.maps[map].exits.iter().filter(|exit| !self.is_locked(exit.door))
     }
 
     pub fn program(&self) -> &Arc<Program> {
@@ -285,7 +318,7 @@ impl StaticWorld {
 
     /// Whether an actor could walk there in a straight line.
     pub fn is_passable(&self, from: Spot, to: DVec2) -> bool {
-        self.maps[from.map].walls.is_passable(Segment::new(from.at, to))
+        self.walls(from.map).is_passable(Segment::new(from.at, to))
     }
 
     /// The map of a region, and its corners.

@@ -5,6 +5,7 @@ use std::cmp::Reverse;
 use std::collections::{BinaryHeap, HashSet};
 
 use glam::{DVec2, DVec3};
+use greenroom_model::Doorway;
 use greenroom_model::definitions::Map;
 
 use crate::geometry::{CLEARANCE, Segment, TOLERANCE};
@@ -14,7 +15,7 @@ const MOST_CORNERS: usize = 4000;
 /// A camera that is nearer than this many metres to a wall's middle is inside the wall.
 const HALF_THICKNESS: f64 = 0.15;
 
-/// The walls of one map.
+/// The walls of one map, with a gap at each doorway that is unlocked at the start.
 #[derive(Debug, Default)]
 pub struct Scenery {
     sides: Vec<Side>,
@@ -29,10 +30,10 @@ struct Side {
 
 impl Scenery {
     pub fn of(map: &Map) -> Self {
-        let mut sides = Vec::new();
+        let (mut sides, open) = (Vec::new(), map.open_doorways());
         for wall in &map.walls {
-            let corners = Vec::from_iter(wall.points.iter().map(|point| point.0));
-            let segments = Segment::chain(&corners, wall.closed);
+            let pieces = wall.sides().flat_map(|side| Doorway::pieces(side, &open));
+            let segments = pieces.map(|[from, to]| Segment::new(from, to));
             sides.extend(segments.map(|segment| Side { segment, height: wall.height().0 }));
         }
         Self { sides }

@@ -14,7 +14,7 @@ use super::Program;
 use crate::handles::{
     ActorIx, AliasIx, CutsceneIx, FunctionIx, MarkerIx, QuestIx, RoleIx, SceneIx, VariableIx,
 };
-use crate::stage::{Package, Place, Posture};
+use crate::stage::{Package, PatrolStop, Place, Posture};
 use crate::{Dice, EvalError, Value};
 
 /// A reference to an actor, which may be known only when a scene runs.
@@ -283,6 +283,7 @@ impl<'a> Linker<'a> {
             }
             Kind::Marker => Value::Place(Place::Marker(names.markers.find(id)?)),
             Kind::Door => Value::Door(names.doors.find(id)?),
+            Kind::Light => Value::Light(names.lights.find(id)?),
             Kind::Region => Value::Region(names.regions.find(id)?),
             Kind::Phase => scene()
                 .and_then(|(at, scene)| Some(Value::Phase(at, scene.phase_ids.find(item)?)))?,
@@ -346,9 +347,13 @@ impl<'a> Linker<'a> {
         let stay = |at, posture| Some(Package::Stay { at: marker(at)?, posture });
         Some(match *package {
             Written::Travel { ref to, run } => Package::Travel { to: self.place(to)?, run },
-            Written::Patrol { ref route, repeat, pause } => {
+            Written::Patrol { ref route, repeat, pause, ref stops } => {
+                let stops = stops.iter().take(route.len());
+                let stops = stops
+                    .map(|stop| PatrolStop { pause: stop.pause, facing: stop.facing })
+                    .collect();
                 let route = route.iter().map(|stop| self.marker(stop)).collect::<Option<_>>()?;
-                Package::Patrol { route, repeat, pause }
+                Package::Patrol { route, repeat, pause, stops }
             }
             Written::Escort { ref who, ref to, wait_distance } => {
                 Package::Escort { who: someone(who)?, to: self.place(to)?, wait_distance }

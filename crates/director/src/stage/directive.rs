@@ -8,7 +8,7 @@ use greenroom_model::units::Degrees;
 use super::Place;
 use crate::PortableValue;
 use crate::cutscene::Figure;
-use crate::handles::{ActorIx, CharacterIx, DoorIx, MarkerIx};
+use crate::handles::{ActorIx, CharacterIx, DoorIx, LightIx, MarkerIx};
 
 host_types! {
     /// Something for the stage to do at once.
@@ -34,6 +34,12 @@ host_types! {
         Halt { actor: ActorIx as &'a str },
         /// Take the actor through a door.
         UseDoor { actor: ActorIx as &'a str, door: DoorIx as &'a str },
+        /// Lock or unlock a door.
+        SetLocked { door: DoorIx as &'a str, locked: bool },
+        /// Put a light on or out.
+        SetLight { light: LightIx as &'a str, on: bool },
+        /// Have the actor go to a place, search there, and then return to what it was doing.
+        Investigate { actor: ActorIx as &'a str, place: Place as Place<'a> },
         /// Have the actor sneak, or stop sneaking.
         Sneak { actor: ActorIx as &'a str, on: bool },
         /// Have the player begin to talk to the actor.
@@ -80,6 +86,9 @@ impl Directive {
             | Self::SetEnabled { .. }
             | Self::Spawn { .. }
             | Self::Halt { .. }
+            | Self::SetLocked { .. }
+            | Self::SetLight { .. }
+            | Self::Investigate { .. }
             | Self::Sneak { .. }
             | Self::Talk { .. }
             | Self::EndTalk

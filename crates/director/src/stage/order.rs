@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use greenroom_model::definitions::Emotion;
-use greenroom_model::units::{Metres, Seconds};
+use greenroom_model::units::{Degrees, Metres, Seconds};
 use serde::{Deserialize, Serialize};
 
 use super::{Place, Posture};
@@ -60,6 +60,16 @@ host_types! {
         emotion: Emotion as Emotion,
     }
 
+    /// What an actor does at one marker of a patrol.
+    #[internal(derive(Copy, Default, Serialize, Deserialize))]
+    #[public(derive(Copy))]
+    pub struct PatrolStop as PatrolStop {
+        /// The seconds to stand here, in place of the patrol's `pause`.
+        pause: Option<Seconds> as Option<f64>,
+        /// The direction to face here, in degrees.
+        facing: Option<Degrees> as Option<f64>,
+    }
+
     /// A behaviour that decides where an actor goes or stays. Distances are in metres.
     #[internal(derive(Serialize, Deserialize))]
     #[public(serde(tag = "type", rename_all = "snake_case"))]
@@ -73,6 +83,9 @@ host_types! {
             repeat: bool,
             /// The seconds to stand at each marker.
             pause: Seconds as f64,
+            /// What the actor does at each marker. The list may be shorter than the route.
+            #[internal(serde(default))]
+            stops: Arc<[PatrolStop]> as Vec<PatrolStop>,
         },
         /// Lead another actor to a place. The package is done on arrival.
         Escort {
@@ -192,7 +205,9 @@ impl<A: Copy> Package<A> {
     pub(crate) fn cast(&self, actor: impl Fn(A) -> Option<ActorIx> + Copy) -> Option<Package> {
         Some(match self.clone() {
             Self::Travel { to, run } => Package::Travel { to: to.cast(actor)?, run },
-            Self::Patrol { route, repeat, pause } => Package::Patrol { route, repeat, pause },
+            Self::Patrol { route, repeat, pause, stops } => {
+                Package::Patrol { route, repeat, pause, stops }
+            }
             Self::Escort { who, to, wait_distance } => {
                 Package::Escort { who: actor(who)?, to: to.cast(actor)?, wait_distance }
             }

@@ -6,7 +6,7 @@ use greenroom_model::definitions::ValueType;
 
 use super::{Host, Place};
 use crate::declare::ToPublic;
-use crate::handles::{ActorIx, CharacterIx, MapIx, Names, RegionIx};
+use crate::handles::{ActorIx, CharacterIx, DoorIx, LightIx, MapIx, Names, RegionIx};
 use crate::{EvalError, PortableValue, api};
 
 host_types! {
@@ -47,6 +47,11 @@ host_types! {
         Fleeing { actor: ActorIx as &'a str },
         /// Is the actor following a scent?
         Tracking { actor: ActorIx as &'a str },
+        /// Is the door locked? The director also asks this when the player uses a door. If the
+        /// stage declines then, the door is as its map has it.
+        Locked { door: DoorIx as &'a str },
+        /// Is the light on?
+        Lit { light: LightIx as &'a str },
         /// Where the actor is, as an [`Answer::Pose`]. A cutscene asks this about its cast and the
         /// player as it starts.
         Pose { actor: ActorIx as &'a str },
@@ -109,6 +114,8 @@ impl AnswerKind {
             | Facing { .. }
             | Searching { .. }
             | Fleeing { .. }
+            | Locked { .. }
+            | Lit { .. }
             | Tracking { .. } => Self::Flag,
             Distance { .. } | Score { .. } | Hour | HoursPassed => Self::Number,
             AlertLevel { .. } => Self::Level,

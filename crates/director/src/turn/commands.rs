@@ -135,6 +135,18 @@ impl Turn<'_> {
             Command::UseDoor => Effect::Directive(
                 arguments.read()?.map(|(actor, door)| Directive::UseDoor { actor, door }),
             ),
+            Command::Lock | Command::Unlock => {
+                let locked = command == Command::Lock;
+                Effect::Directive(
+                    arguments.read()?.map(|door| Directive::SetLocked { door, locked }),
+                )
+            }
+            Command::SetLight => Effect::Directive(
+                arguments.read()?.map(|(light, on)| Directive::SetLight { light, on }),
+            ),
+            Command::Investigate => Effect::Directive(
+                arguments.read()?.map(|(actor, place)| Directive::Investigate { actor, place }),
+            ),
             Command::Sneak => Effect::Directive(
                 arguments.read()?.map(|(actor, on)| Directive::Sneak { actor, on }),
             ),

@@ -2,9 +2,10 @@
 //! `Talk` trigger starts is the conversation, and begins and ends together with the talk.
 
 use super::{Job, Turn};
-use crate::handles::{ActorIx, SceneIx, TriggerIx};
+use crate::evaluate::Context;
+use crate::handles::{ActorIx, DoorIx, SceneIx, TriggerIx};
 use crate::program::TriggerEvent;
-use crate::stage::{Directive, FAR, Interactable, REACH, ReachBlocker};
+use crate::stage::{Answer, Directive, FAR, Interactable, Query, REACH, ReachBlocker};
 use crate::state::{Conversation, RunKey, SceneState, StopCause};
 use crate::{EvalError, Event, PortableValue, Reason};
 
@@ -15,6 +16,8 @@ impl Turn<'_> {
         self.check_reach(player, target)?;
         match target {
             Interactable::Actor(actor) => self.talk(actor),
+            Interactable::Door(door) if self.is_locked(door) => self.try_to_unlock(door),
+            Interactable::Door(door) if self.program.doorways.contains(&door) => Ok(()),
             Interactable::Door(door) => {
                 self.perform(&Directive::UseDoor { actor: player, door }, self.current_scene)
             }
@@ -24,6 +27,24 @@ impl Turn<'_> {
                 Ok(())
             }
         }
+    }
+
+    fn is_locked(&self, door: DoorIx) -> bool {
+        match self.stage.ask(&Query::Locked { door }) {
+            Some(Answer::Flag(is_locked)) => is_locked,
+            _ => self.program.locks.get(&door).is_some_and(|lock| lock.starts_locked),
+        }
+    }
+
+    /// Unlocks a door if its `unlock_if` holds. Each try has its own `chance`.
+    fn try_to_unlock(&mut self, door: DoorIx) -> Result<(), EvalError> {
+        let (program, id) = (self.program, self.program.names.doors.id(door));
+        let context = Context::outside(self.state.dice.named(id).with(self.state.now.0.into()));
+        if program.unlock_if(door).is_some_and(|condition| self.is_true_in(condition, &context)) {
+            return self.perform(&Directive::SetLocked { door, locked: false }, self.current_scene);
+        }
+        self.emit(Event::DoorLocked { door: id.clone() }, None);
+        Ok(())
     }
 
     fn check_reach(&self, player: ActorIx, target: Interactable) -> Result<(), EvalError> {

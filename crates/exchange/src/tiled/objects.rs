@@ -6,12 +6,13 @@ use glam::DVec2;
 use greenroom_model::definitions::{Actor, Door, Light, Map, Marker, Wall};
 use greenroom_model::document::Value;
 use greenroom_model::schema::{ID, NAME, Shape};
-use greenroom_model::{Address, Edit, FileKind, FilePath, Kind, Project, Symbol, ids};
+use greenroom_model::{Address, Doorway, Edit, FileKind, FilePath, Kind, Project, Symbol, ids};
 
 use super::classes::Classes;
 use super::existing::ExistingMap;
 use super::properties::{Property, TiledItem};
 use super::selection::ClassifiedObject;
+use super::shapes::Contour;
 use super::shapes::{point, rounded};
 use super::{MAP_EXTENSIONS, id_of};
 use crate::plan::{ImportPlan, ReportSection, STAND_IN_CHARACTER};
@@ -33,6 +34,8 @@ struct ItemBuilder<'a> {
     /// The ids of the imported markers, by their object numbers.
     markers: HashMap<u32, String>,
     stand_ins: Vec<TiledItem>,
+    /// The sides of the wall objects, in metres.
+    wall_sides: Vec<[DVec2; 2]>,
     /// The markers that have been added to other maps, by map.
     added_elsewhere: HashMap<String, HashSet<String>>,
 }
@@ -56,6 +59,7 @@ pub fn tiled_items<'a>(
         taken: HashMap::new(),
         markers: HashMap::new(),
         stand_ins: Vec::new(),
+        wall_sides: wall_sides(found, metres_per_pixel),
         added_elsewhere: HashMap::new(),
     };
     let ids = builder.ids(found);
@@ -67,7 +71,27 @@ pub fn tiled_items<'a>(
     Ok(tiled_items)
 }
 
+/// A wall that is out of range has no sides here, and is refused when its item is made.
+fn wall_sides(found: &[ClassifiedObject<'_>], metres_per_pixel: DVec2) -> Vec<[DVec2; 2]> {
+    let walls = found.iter().filter(|found| found.kind == Kind::Wall);
+    let contours = walls.filter_map(|wall| wall.contour.in_metres(metres_per_pixel).ok());
+    let sides = contours.flat_map(|Contour { mut points, is_closed }| {
+        points.extend(points.first().copied().filter(|_| is_closed));
+        Vec::from_iter(points.array_windows().copied())
+    });
+    sides.collect()
+}
+
 impl ItemBuilder<'_> {
+    /// A door at a corner does not count, since nobody could pass a doorway there.
+    fn is_on_a_wall(&self, at: DVec2) -> bool {
+        let has_room = |side: &&[DVec2; 2]| side.iter().all(|end| end.distance(at) >= 0.5);
+        self.wall_sides
+            .iter()
+            .filter(has_room)
+            .any(|side| Doorway::in_side(*side, at, 1.0).is_some())
+    }
+
     fn is_free(&self, id: &str, kind: Kind) -> bool {
         let is_elsewhere = || {
             let mut maps =
@@ -173,7 +197,7 @@ impl ItemBuilder<'_> {
             },
             Kind::Door => match reference(Door::TO) {
                 Some(to) => tiled_item.set(Door::TO, self.destination(&to, at)?.into()),
-                None if is_new => {
+                None if is_new && !self.is_on_a_wall(at) => {
                     let beside = Property::Text(format!("beyond {}", tiled_item.id));
                     tiled_item.set_if_new(Door::TO, self.destination(&beside, at)?.into());
                 }

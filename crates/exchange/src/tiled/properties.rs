@@ -133,7 +133,9 @@ impl TiledItem {
         let wrong =
             |wanted: &str| format!("its property `{key}` should be {wanted}, but is `{text}`");
         let value: Value = match field.map(|field| (field.shape)()) {
-            Some(Shape::Flag | Shape::Number(_) | Shape::Text(_)) if text.trim().is_empty() => {
+            Some(Shape::Flag | Shape::Number(_) | Shape::Text(_) | Shape::Code(_))
+                if text.trim().is_empty() =>
+            {
                 return Ok(());
             }
             Some(Shape::Flag) => as_flag(&text).ok_or_else(|| wrong("true or false"))?.into(),
@@ -144,7 +146,7 @@ impl TiledItem {
                     .ok_or_else(|| wrong(&format!("a number from {} to {}", scale.min, scale.max)))?
                     .into()
             }
-            Some(Shape::Text(_)) => text.into(),
+            Some(Shape::Text(_) | Shape::Code(_)) => text.into(),
             _ => {
                 self.extra.push((if key == MARK { format!("{MARK}_property") } else { key }, text));
                 return Ok(());

@@ -354,6 +354,21 @@ fn comments_stay_when_many_items_change_and_cost_no_edit_for_each() {
 }
 
 #[test]
+fn a_door_on_a_wall_that_leads_nowhere_is_a_doorway() {
+    let tmx = with_objects(
+        r#"<object id="20" type="wall" x="40" y="0"><polyline points="0,0 0,40"/></object>
+        <object id="21" name="Arch" type="door" x="40" y="20"><properties>
+        <property name="locked" type="bool" value="true"/><property name="unlock_if" value="hour() > 9"/>
+        </properties></object>"#,
+    );
+    let mut history = project(&[]);
+    import(&tmx, &mut history);
+    assert_written(&history, &[("arch", "locked", "true"), ("arch", "unlock_if", "hour() > 9")]);
+    assert!(!text(history.project()).contains("beyond_arch"));
+    assert_eq!(import(&tmx, &mut history).edits, []);
+}
+
+#[test]
 fn what_is_missing_is_stood_in_for_and_what_is_taken_is_avoided() {
     let door = |id, to| {
         format!(

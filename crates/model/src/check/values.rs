@@ -3,8 +3,8 @@
 use greenroom_document::{Path, PathStep};
 
 use super::Check;
-use crate::definitions::{Expectation, Manifest, Map, Package, Settings, Take, Task, Wall};
-use crate::{FileKind, Kind, ProblemCode, Symbol, Use};
+use crate::definitions::{Door, Expectation, Manifest, Map, Package, Settings, Take, Task, Wall};
+use crate::{Doorway, FileKind, Kind, ProblemCode, Symbol, Use};
 
 pub(super) fn map(map: &Map, check: &mut Check<'_>) {
     let walls = map.walls.iter().map(|wall| (wall.id.as_str(), &wall.points, 2));
@@ -14,6 +14,18 @@ pub(super) fn map(map: &Map, check: &mut Check<'_>) {
         if points.len() < least {
             let message = format!("{} needs at least {least} points", check.name(id));
             check.fault_at(ProblemCode::OutOfRange, &Path::item(id).field(Wall::POINTS), message);
+        }
+    }
+    for door in map.doors.iter().filter(|door| door.to.is_none()) {
+        let (name, path) = (check.name(door.id.as_str()), Path::item(&door.id));
+        if map.doorway(door).is_none() {
+            let message =
+                format!("{name} does nothing, since it stands on no wall and leads to no marker");
+            check.fault_at(ProblemCode::NoEffect, &path.field(Door::AT), message);
+        } else if door.width.0 < Doorway::NARROWEST {
+            let least = Doorway::NARROWEST;
+            let message = format!("{name} is too narrow to walk through, which takes {least} m");
+            check.fault_at(ProblemCode::NoEffect, &path.field(Door::WIDTH), message);
         }
     }
     for actor in &map.actors {
@@ -36,7 +48,15 @@ pub(super) fn routine(tasks: &[Task], check: &mut Check<'_>) {
 }
 
 pub(super) fn package(package: &Package, owner: &Path, check: &mut Check<'_>) {
-    if matches!(package, Package::Patrol { route, .. } if route.is_empty()) {
+    let Package::Patrol { route, stops, .. } = package else { return };
+    if stops.len() > route.len() {
+        let (stops, markers) = (stops.len(), route.len());
+        let message = format!(
+            "this patrol has more stops ({stops}) than markers ({markers}), so the last are ignored"
+        );
+        check.fault_at(ProblemCode::NoEffect, &owner.field(Task::PACKAGE), message);
+    }
+    if route.is_empty() {
         let message = "a patrol needs at least one marker";
         check.fault_at(ProblemCode::OutOfRange, &owner.field(Task::PACKAGE), message);
     }

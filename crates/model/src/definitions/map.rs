@@ -4,6 +4,7 @@ use super::{Task, Trigger};
 use crate::ids::{
     ActorId, CharacterId, DoorId, ImagePath, LightId, MarkerId, RegionId, WallId, WaterId,
 };
+use crate::text::Condition;
 use crate::units::{Degrees, Metres, Point};
 
 /// A place seen from above, and who is in it at the start.
@@ -73,6 +74,8 @@ pub struct Light {
     /// How much light the lamp adds at its centre.
     #[field(range = 0.0..=100.0)]
     pub level: f64,
+    /// The light is out until `set_light` puts it on.
+    pub off: bool,
 }
 
 /// An area of water. An actor in it makes no sound, and is harder to see.
@@ -117,15 +120,23 @@ pub struct Marker {
     pub for_cutscene: bool,
 }
 
-/// A way to a marker, often on another map.
+/// A doorway in a wall, or a way to a marker, often on another map.
 #[described(labelled)]
 pub struct Door {
     pub id: DoorId,
     /// The position on the map.
     pub at: Point,
-    /// The marker that the door leads to.
+    /// The marker that the door leads to. Without one, the door is a doorway in the wall that it stands on.
     #[field(label = "Leads to")]
-    pub to: MarkerId,
+    pub to: Option<MarkerId>,
+    /// How wide a doorway is.
+    #[field(default = 1.0, range = 0.01..=crate::units::EXTENT)]
+    pub width: Metres,
+    /// The door is locked at the start. Nobody gets through a locked door, or sees through it.
+    pub locked: bool,
+    /// The player can unlock the door while this condition is true.
+    #[field(label = "Unlocks if")]
+    pub unlock_if: Option<Condition>,
 }
 
 /// One person or animal. The actor whose id is `player` is the player.

@@ -2,7 +2,7 @@ use greenroom_describe::described;
 
 use crate::ids::{MarkerId, Place, Someone, TaskId};
 use crate::text::Condition;
-use crate::units::{Metres, Seconds, TimeOfDay};
+use crate::units::{Degrees, Metres, Seconds, TimeOfDay};
 
 /// Where an actor goes, and what it does there.
 #[described]
@@ -24,6 +24,8 @@ pub enum Package {
         /// How long the actor stands at each marker.
         #[field(default)]
         pause: Seconds,
+        /// What the actor does at each marker, in the order of the route.
+        stops: Vec<PatrolStop>,
     },
     /// Leads someone to a place, and is done on arriving.
     Escort {
@@ -86,6 +88,15 @@ pub enum Package {
         /// How long the package takes in a preview. If this is left out, it is never done.
         done_after: Option<Seconds>,
     },
+}
+
+/// What an actor does at one marker of a patrol.
+#[described(written = "")]
+pub struct PatrolStop {
+    /// How long the actor stands here. If this is left out, the patrol's pause applies.
+    pub pause: Option<Seconds>,
+    /// Which way the actor faces here: 0 is right, 90 is down. If this is left out, the actor does not turn.
+    pub facing: Option<Degrees>,
 }
 
 impl Package {

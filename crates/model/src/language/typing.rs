@@ -10,7 +10,7 @@ use crate::suggest::{did_you_mean, one_of};
 use crate::{Fault, FileKind, Kind, ProblemCode, Scope, Symbol, ids};
 
 /// The types to try, in order, for a bare id where no type is expected.
-const FALLBACK_TYPES: [Type; 11] = [
+const FALLBACK_TYPES: [Type; 12] = [
     Type::Actor,
     Type::Marker,
     Type::Scene,
@@ -22,6 +22,7 @@ const FALLBACK_TYPES: [Type; 11] = [
     Type::Region,
     Type::Phase,
     Type::Option,
+    Type::Light,
 ];
 
 pub(super) fn run<T>(

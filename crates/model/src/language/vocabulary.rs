@@ -33,6 +33,7 @@ pub enum Type {
     Character,
     Map,
     Door,
+    Light,
     Region,
     /// A word that needs no declaring.
     Name,
@@ -60,6 +61,7 @@ impl Type {
             Self::Character => &[Kind::File(FileKind::Character)],
             Self::Map => &[Kind::File(FileKind::Map)],
             Self::Door => &[Kind::Door],
+            Self::Light => &[Kind::Light],
             Self::Region => &[Kind::Region],
             _ => &[],
         }
@@ -99,6 +101,7 @@ impl fmt::Display for Type {
             Self::Character => "a character",
             Self::Map => "a map",
             Self::Door => "a door",
+            Self::Light => "a light",
             Self::Region => "a region",
             Self::Name => "a name",
             Self::NewActor => "an id for the new actor",
@@ -210,6 +213,8 @@ vocabulary! {
     Ghost = ghost(actor: Actor) -> Point "The point where the actor believes its enemy to be."
     Fleeing = fleeing(actor: Actor) -> Flag "The actor is running away."
     Tracking = tracking(actor: Actor) -> Flag "The actor follows the scent of whoever threw a can."
+    Locked = locked(door: Door) -> Flag "The door is locked."
+    Lit = lit(light: Light) -> Flag "The light is on."
     Hour = hour() -> Number "The time of day: 8.5 is 08:30."
     Chance = chance(percent: Number) -> Flag "True that often in a hundred. It is rolled once each time a phase is entered, an event is sent, a trigger is set off or a task is chosen."
     Random = random(least: Number, most: Number) -> Number "A whole number from `least` to `most`, both included. It is rolled when `chance` is."
@@ -250,14 +255,18 @@ vocabulary! {
     Run = run(actor: Actor, place: Place) "Orders the actor to run there."
     Steer = steer(actor: Actor, degrees: Number, running: Flag) "Orders the actor to keep moving in that direction."
     Halt = halt(actor: Actor) "Cancels the actor's `walk`, `run` or `steer`."
-    UseDoor = use_door(actor: Actor, door: Door) "Takes the actor through a door of its map."
+    UseDoor = use_door(actor: Actor, door: Door) "Takes the actor through a door of its map, which must not be locked."
+    Lock = lock(door: Door) "Locks the door."
+    Unlock = unlock(door: Door) "Unlocks the door, whatever its `unlock_if` says."
+    SetLight = set_light(light: Light, on: Flag) "Puts the light on or out."
     Sneak = sneak(actor: Actor, on: Flag) "Makes the actor sneak, or stop sneaking."
     Talk = talk(actor: Actor) "The player begins to talk to the actor."
-    Interact = interact(target: Interactable) "The player talks to an actor, goes through a door or uses a marker, which must be within 3 m."
+    Interact = interact(target: Interactable) "The player talks to an actor, unlocks or goes through a door, or uses a marker, which must be within 3 m."
     EndTalk = end_talk() "The player stops talking."
     StartCombat = start_combat(attacker: Actor, victim: Actor) "The attacker attacks the victim."
     StopCombat = stop_combat(actor: Actor) "Ends every fight that the actor is in."
     SetAlert = set_alert(actor: Actor, level: Level) "Sets the actor's alert level."
+    Investigate = investigate(actor: Actor, place: Place) "The actor goes to look at that place, searches there, and then returns to what it was doing."
     ThrowDecoy = throw_decoy(actor: Actor, place: Place) "The actor throws a can at that place."
     SetClock = set_clock(hour: Number) "Moves time forward to that hour, on the next day if need be."
     Signal = signal(name: Name, values: Rest) "Sends a signal to your game, with any values."

@@ -326,6 +326,7 @@ impl ProjectFile {
                     Kind::Stage
                         | Kind::Marker
                         | Kind::Door
+                        | Kind::Light
                         | Kind::Region
                         | Kind::Phase
                         | Kind::Action

@@ -75,6 +75,7 @@ const QUESTIONS: &str = "playing(chat); paused(chat); waiting(chat); finished(ch
     inside(ada, town.square); distance(ada, town.gate) < 2; facing(ada, ben); score(ada, ben) > 0; \
     awareness(ada, ben) == noticed; alert_level(ada) >= light_alert; searching(ada); \
     has_interest(ada); facing(ada, interest(ada)); has_ghost(ada); facing(ada, ghost(ada)); \
+    locked(town.hatch); lit(town.lamp); \
     fleeing(ada); tracking(ada); hour() > 8.5; chance(50); facing(ada, point(1, -2)); \
     random(1, 6) > 3; round(1.5) > 0; floor(1.5) > 0; ceil(1.5) > 0; truncate(1.5) > 0; \
     remainder(7, 3) > 0; min(1, 2) > 0; max(1, 2) > 0; join('a', 1) == 'a1'";
@@ -87,6 +88,7 @@ const COMMANDS: &str = "start_scene(chat); force_scene(chat); stop_scene(chat); 
     spawn(person, town.gate, cleo); walk(ada, town.gate); run(ada, ben); steer(ada, 90, false); \
     halt(ada); use_door(ada, town.hatch); sneak(ada, true); talk(ada); end_talk(); \
     start_combat(ada, ben); stop_combat(ada); set_alert(ada, uber_alert); throw_decoy(ada, ben); \
+    lock(town.hatch); unlock(town.hatch); set_light(town.lamp, false); investigate(ada, ben); \
     set_clock(22); signal(anything, 1, 'two', paid, ada); print(awareness(ada, ben))";
 
 #[test]

@@ -67,13 +67,17 @@ fn edited(disk: &Disk, file: &FilePath, run: &[Vec<u16>], author: &str) -> (Docu
     for edit in run.iter().filter_map(|throws| thrown_edit(&load(disk), throws)) {
         // A changed id has its own tests, since the merge follows it. So have the two lists whose
         // entries are merged by name.
+        let is_by_position = |path: &Path| {
+            path.steps.iter().all(|step| !["params", "set_by_game"].contains(&&*step.to_string()))
+        };
         let is_plain = match &edit {
             Edit::Set { at, .. } => {
-                let steps = Vec::from_iter(at.path.steps.iter().map(ToString::to_string));
-                steps.last().is_some_and(|last| last != "id")
-                    && steps.iter().all(|step| step != "params" && step != "set_by_game")
+                at.path.steps.last().is_some_and(|last| last.to_string() != "id")
+                    && is_by_position(&at.path)
             }
-            Edit::Insert { .. } | Edit::Remove { .. } | Edit::Move { .. } => true,
+            Edit::Insert { list: at, .. }
+            | Edit::Remove { item: at }
+            | Edit::Move { item: at, .. } => is_by_position(&at.path),
             _ => false,
         };
         if is_plain && history.apply("Edit", std::slice::from_ref(&edit), None).is_ok() {

@@ -53,6 +53,7 @@ const VILLAGE: [(&str, &str); 9] = [
         "maps/town.ron",
         r#"Map(regions: [Region(id: "square", points: [(0, 0), (1, 0), (1, 1)])],
             markers: [Marker(id: "gate", at: (0, 0)), Marker(id: "well", at: (5, 0))],
+            lights: [Light(id: "lamp", at: (2, 2), radius: 4, level: 50)],
             doors: [Door(id: "hatch", at: (1, 1), to: "town.well")],
             actors: [Actor(id: "ada", character: "person", at: (0, 0)),
                      Actor(id: "ben", character: "person", at: (1, 0))])"#,

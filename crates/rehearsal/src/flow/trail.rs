@@ -151,6 +151,7 @@ impl<'a> Reader<'a> {
             | Event::Choice { .. }
             | Event::Subtitle { .. }
             | Event::TalkRefused { .. }
+            | Event::DoorLocked { .. }
             | Event::Signal { .. }
             | Event::Command { .. }
             | Event::Print { .. }

@@ -3,7 +3,7 @@
 use std::cell::OnceCell;
 use std::sync::Arc;
 
-use greenroom_director::handles::{ActorIx, MarkerIx, RegionIx, SceneIx};
+use greenroom_director::handles::{ActorIx, DoorIx, MarkerIx, RegionIx, SceneIx};
 use greenroom_director::stage::{Package, Place};
 use greenroom_director::{Reason, SceneReport, SceneState};
 use greenroom_model::definitions::{Reaction, Role, Scene};
@@ -34,6 +34,7 @@ pub(super) enum Move {
     /// The player stops talking, and so ends this conversation.
     EndTalk(Option<SceneIx>),
     Use(MarkerIx),
+    Unlock(DoorIx),
     Enter(RegionIx),
     Leave(RegionIx),
     Go(Arc<Errand>),
@@ -167,6 +168,11 @@ impl<'a> MoveFinder<'a> {
                 .filter(|it| is_in_control && self.is_active(*it))
                 .map(Move::Talk),
             Cause::Use(marker) => names.markers.find(marker).filter(|_| can_walk).map(Move::Use),
+            Cause::Unlock(door) => names
+                .doors
+                .find(door)
+                .filter(|door| can_walk && self.world.static_world().is_locked(*door))
+                .map(Move::Unlock),
             Cause::Cross(region) => names.regions.find(region).filter(|_| can_walk).map(|region| {
                 if is_inside(region, self.world) {
                     Move::Leave(region)

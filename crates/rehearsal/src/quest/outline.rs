@@ -5,6 +5,7 @@
 mod builder;
 mod commands;
 mod conditions;
+mod doors;
 mod quests;
 mod scenes;
 mod terms;
@@ -62,6 +63,8 @@ pub(super) enum Cause {
     World,
     Talk(Id),
     Use(Id),
+    /// The player tries this door.
+    Unlock(Id),
     /// The player enters or leaves this region.
     Cross(Id),
     Signal(Id),
@@ -162,10 +165,12 @@ impl Outline {
         let mut builder = Builder::new(project);
         builder.add_quests(world);
         builder.add_triggers();
+        builder.add_locks();
         builder.add_cutscenes();
         builder.add_scenes();
         expected.into_iter().for_each(|condition| builder.add_expectation(condition));
         builder.add_starts_by_game();
+        builder.tie_places_to_switches();
         builder.finish()
     }
 

@@ -144,7 +144,11 @@ impl Slice<'_> {
         let far = self.influence(&reach, [goals, ends].concat());
         let is_free = !is_in_conversation(simulation);
         let first = events(&|cause| {
-            is_free || !matches!(cause, Cause::Talk(_) | Cause::Use(_) | Cause::Cross(_))
+            is_free
+                || !matches!(
+                    cause,
+                    Cause::Talk(_) | Cause::Use(_) | Cause::Unlock(_) | Cause::Cross(_)
+                )
         });
         let near = self.near_influence(first, &outlook.values, &far, &scenes);
         let facts = 0..self.facts.len();

@@ -295,6 +295,10 @@ impl Play<'_> {
                 self.approach(Interactable::Marker(marker))?;
                 self.cue(format!("interact({})", names.markers.id(marker)))
             }
+            Move::Unlock(door) => {
+                self.approach(Interactable::Door(door))?;
+                self.cue(format!("interact({})", names.doors.id(door)))
+            }
             Move::Enter(region) => self.cross(region, true),
             Move::Leave(region) => self.cross(region, false),
             Move::Go(ref errand) => self.run_errand(**errand),

@@ -1,19 +1,21 @@
 //! Reads the value of a fact from a simulation.
 
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 use std::sync::{PoisonError, RwLock};
 
 use greenroom_director::handles::{ActorIx, MapIx, TriggerIx};
 use greenroom_director::program::{Expression, Linker};
 use greenroom_director::stage::Place;
 use greenroom_director::{Program, Value};
-use greenroom_world::{Simulation, Spot, World};
+use greenroom_world::{LockStamp, Simulation, Spot, World};
 
 use super::facts::{Fact, FactKind};
 use super::outline::Outline;
 
 /// How many markers are tried to name the area around a spot.
 const MAX_LANDMARKS: usize = 16;
+/// How far from a doorway its two sides are, in metres.
+const BESIDE_A_DOOR: f64 = 0.6;
 
 /// How the value of a fact is found.
 #[derive(Debug)]
@@ -27,7 +29,10 @@ pub(super) enum Reading {
 
 /// The areas of the spots at which an actor has been.
 #[derive(Debug, Default)]
-pub(super) struct Areas(RwLock<HashMap<(MapIx, [u64; 2]), f64>>);
+pub(super) struct Areas(RwLock<BTreeMap<AreaKey, f64>>);
+
+/// The locks, a map, and the bits of a point on it.
+type AreaKey = (LockStamp, MapIx, [u64; 2]);
 
 impl Reading {
     pub fn of(fact: &Fact, linker: &Linker<'_>, program: &Program) -> Self {
@@ -35,10 +40,12 @@ impl Reading {
             FactKind::Fired { trigger, of_quest } => {
                 program.find_trigger(trigger, *of_quest).map(Self::Fired)
             }
-            // An actor who only walks stays in its area, but the player may take a one-way door.
+            // An actor who only walks stays in its area, unless a lock changes. The player may
+            // also take a one-way door.
             FactKind::Area(actor) => (program.names.actors.find(actor))
                 .filter(|actor| {
                     fact.may_rise
+                        || !fact.depends_on.is_empty()
                         || (Some(*actor) == program.player && program.names.doors.iter().len() > 0)
                 })
                 .map(|actor| Self::Area(actor, Areas::default())),
@@ -77,9 +84,11 @@ impl Reading {
 }
 
 impl Areas {
-    /// An area is named by the first marker that can be walked to and back from, or else by its map.
+    /// An area is named by the first marker, or the first side of a locked doorway, that can be
+    /// walked to and back from. If there is none, it is named by its map.
     fn around(&self, spot: Spot, world: &World) -> f64 {
-        let key = (spot.map, spot.at.to_array().map(f64::to_bits));
+        let key =
+            (world.static_world().lock_stamp(), spot.map, spot.at.to_array().map(f64::to_bits));
         if let Some(known) = self.0.read().unwrap_or_else(PoisonError::into_inner).get(&key) {
             return *known;
         }
@@ -88,8 +97,13 @@ impl Areas {
         let landmarks =
             markers.filter_map(|(marker, _)| world.locate(Place::Marker(marker), spot.map));
         let is_connected = |other| layout.has_path(spot, other) && layout.has_path(other, spot);
-        let first = landmarks.take(MAX_LANDMARKS).position(is_connected);
-        let area = first.unwrap_or(MAX_LANDMARKS + usize::from(spot.map)) as f64;
+        let locked = layout.doors_of(spot.map).filter(|(door, _)| layout.is_locked(*door));
+        let sides = locked.filter_map(|(_, door)| door.span).flat_map(|span| {
+            let across = span.vector().perp().normalize_or_zero() * BESIDE_A_DOOR;
+            [across, -across].map(|across| Spot { at: span.at(0.5) + across, ..spot })
+        });
+        let first = landmarks.take(MAX_LANDMARKS).chain(sides).position(is_connected);
+        let area = first.map_or(-2.0 - usize::from(spot.map) as f64, |first| first as f64);
         self.0.write().unwrap_or_else(PoisonError::into_inner).insert(key, area);
         area
     }

@@ -59,7 +59,7 @@ impl Play<'_> {
             .find(|it| layout.walls(it.map).has_room(it.at) && layout.has_path(here, *it))
     }
 
-    /// Goes to where the player can talk to an actor or use a marker.
+    /// Goes to where the player can talk to an actor, or use a door or a marker.
     pub fn approach(&mut self, target: Interactable) -> Option<()> {
         let (world, here) = (self.world(), self.here()?);
         let (there, is_in_reach) = (world.spot_of_target(target)?, |world: &World| {
@@ -69,13 +69,17 @@ impl Play<'_> {
             return Some(());
         }
         let place = match target {
+            // A locked door is part of its wall, so the player stops on one side of it.
+            Interactable::Door(_) => {
+                let around = ring(there, 0.8).chain(ring(there, 1.5));
+                self.nearest(around.filter(|spot| world.can_reach_from(*spot, target)))?.into()
+            }
             _ if !world.static_world().has_path(here, there) => {
                 let around = ring(there, 1.5).chain(ring(there, 2.4));
                 self.nearest(around.filter(|spot| world.can_reach_from(*spot, target)))?.into()
             }
             Interactable::Actor(actor) => Place::Actor(actor),
             Interactable::Marker(marker) => Place::Marker(marker),
-            Interactable::Door(_) => there.into(),
         };
         let is_uneventful = self.mover.fidelity == Fidelity::Simplified
             && self.is_quiet()

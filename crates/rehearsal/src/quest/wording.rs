@@ -88,6 +88,10 @@ impl Wording<'_> {
             Move::EndTalk(Some(scene)) => format!("walks away from {}", self.scene(scene)),
             Move::EndTalk(None) => "stops talking".to_owned(),
             Move::Use(marker) => format!("uses {}", self.place(Place::Marker(marker))),
+            Move::Unlock(door) => {
+                let door = Symbol::new(Kind::Door, self.program.names.doors.id(door).clone());
+                format!("unlocks {}", self.project.name_of(&door))
+            }
             Move::Enter(region) => format!("enters {}", self.region(region)),
             Move::Leave(region) => format!("leaves {}", self.region(region)),
             Move::Fight(actor, _) => format!("fights {}", self.actor(actor)),
@@ -136,6 +140,7 @@ impl Wording<'_> {
             | Move::WaitUntil(_)
             | Move::Talk(_)
             | Move::Use(_)
+| Move::Unlock(_)
             | Move::Enter(_)
             | Move::Leave(_)
             | Move::Go(_)

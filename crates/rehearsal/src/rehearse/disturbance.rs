@@ -85,8 +85,16 @@ impl Disturbance {
             if world.player().is_some() {
                 let map = program.names.maps.iter().find(|(map, _)| *map == body.spot.map);
                 let is_here = |id: &str| id.split('.').next() == map.map(|(_, map)| &**map);
-                let doors =
-                    program.names.doors.iter().filter(|(_, id)| is_here(id)).take(MAX_DOORS);
+                let layout = world.static_world();
+                let leads_away = |door| {
+                    layout.door(door).is_some_and(|own| own.to.is_some()) && !layout.is_locked(door)
+                };
+                let doors = program
+                    .names
+                    .doors
+                    .iter()
+                    .filter(|(door, id)| is_here(id) && leads_away(*door));
+                let doors = doors.take(MAX_DOORS);
                 all.extend(doors.map(|(door, _)| Self::Leave { door, beside: lead }));
                 all.extend([false, true].map(|at_once| Self::WalkAway { from: lead, at_once }));
             }

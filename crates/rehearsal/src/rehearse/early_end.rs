@@ -138,7 +138,7 @@ fn causes(reason: Reason) -> &'static [Command] {
     match reason {
         Reason::Death => &[Kill],
         Reason::Combat | Reason::ObservedCombat | Reason::Alert => {
-            &[StartCombat, SetAlert, ThrowDecoy, Spawn, Enable, Kill]
+            &[StartCombat, SetAlert, Command::Investigate, ThrowDecoy, Spawn, Enable, Kill]
         }
         Reason::Dialogue => &[Talk],
         Reason::Interrupted => &[StartScene, ForceScene, StartQuest],

@@ -3,7 +3,7 @@
 use greenroom_director::SceneState;
 use greenroom_director::handles::ActorIx;
 use greenroom_director::stage::{FAR, Package, Place, Posture, Remaining, Status};
-use greenroom_model::definitions::{Settings, ShrinkingSettings, Task};
+use greenroom_model::definitions::{Door, Settings, ShrinkingSettings, Task};
 use greenroom_model::language::AlertLevel;
 use greenroom_model::{Address, FileKind, Kind, Symbol};
 use greenroom_world::{Body, Driver, TaskOutcome};
@@ -124,7 +124,22 @@ impl Explainer<'_> {
             Status::Blocked(obstacle) => Some(self.narrator().obstacle(obstacle, self.program())),
             Status::Done => Some("done".to_owned()),
         };
-        Some(Explanation { detail, ..self.about_actor(actor, &rest) })
+        Some(
+            Explanation { detail, ..self.about_actor(actor, &rest) }
+                .because(self.locked_door(actor)),
+        )
+    }
+
+    /// Names the locked door that is in an actor's way, and says whether the player can unlock it.
+    pub(super) fn locked_door(self, actor: ActorIx) -> Option<Explanation> {
+        let door = self.world().door_in_the_way_of(actor)?;
+        let symbol = Symbol::new(Kind::Door, self.program().names.doors.id(door).clone());
+        let link = self.project().address_of(&symbol)?.field(Door::UNLOCK_IF);
+        let key = self.program().unlock_if(door).map(|condition| {
+            let test = self.test(&self.0.simulation().test(condition), link);
+            Explanation::new("The player can unlock it if").because([test])
+        });
+        Some(self.about(&symbol, "is locked").because(key))
     }
 
     /// Says which scene holds an actor, and lists the actor's running actions in it.

@@ -213,6 +213,8 @@ impl Explainer<'_> {
             }
         };
         let why = Explanation::new(text).detail(detail).link(Some(Address::item(subject.file, id)));
+        let is_blocked = matches!(subject.report.action(id), ActionStatus::Blocked(_));
+        let why = why.because(actor.filter(|_| is_blocked).and_then(|it| self.locked_door(it)));
         Some(why.because(action.choice().into_iter().flat_map(|it| self.options(subject, it))))
     }
 

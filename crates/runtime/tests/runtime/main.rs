@@ -1,6 +1,7 @@
 //! The runtime as a game uses it.
 
 mod directing;
+mod doors;
 mod header;
 mod loading;
 mod saves;

@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use super::AT_A_POINT;
 use super::path::{find_path, millimetres};
+use crate::LockStamp;
 use crate::static_world::{Spot, StaticWorld};
 
 /// How long an actor with no path waits before it looks for one again, if anything has moved.
@@ -35,6 +36,9 @@ pub(crate) struct Course {
     route: Option<Arc<[Waypoint]>>,
     next: usize,
     since_planned: Ticks,
+    /// The locks as they were when the route was planned.
+    #[serde(default)]
+    locks: LockStamp,
 }
 
 /// One tick's walk.
@@ -55,8 +59,9 @@ impl Course {
         stride: f64,
     ) -> Option<Leg> {
         self.since_planned += Ticks::ONE;
-        if self.is_stale(here, goal) {
+        if self.locks != static_world.lock_stamp() || self.is_stale(here, goal) {
             *self = Self {
+                locks: static_world.lock_stamp(),
                 route: plan(static_world, here, goal),
                 planned: Some((here, goal)),
                 ..Self::default()
@@ -79,6 +84,10 @@ impl Course {
         }
         self.planned = self.planned.map(|(_, goal)| (leg.to, goal));
         Some(leg)
+    }
+
+    pub fn goal(&self) -> Option<Spot> {
+        self.planned.map(|(_, goal)| goal)
     }
 
     /// Loads the next waypoint into the processor's cache.
@@ -115,7 +124,7 @@ impl StaticWorld {
     }
 
     /// Each point of the way after its start, with the metres to walk until then.
-    pub(crate) fn way(&self, from: Spot, to: Spot) -> Option<Vec<(Spot, f64)>> {
+    pub fn way(&self, from: Spot, to: Spot) -> Option<Vec<(Spot, f64)>> {
         let (mut last, mut metres) = (from, 0.0);
         let measure = |waypoint: &Waypoint| {
             let from = std::mem::replace(&mut last, waypoint.spot);
@@ -145,8 +154,8 @@ fn plan(static_world: &StaticWorld, start: Spot, goal: Spot) -> Option<Arc<[Wayp
 }
 
 fn walk(static_world: &StaticWorld, from: Spot, to: Spot) -> Option<Vec<Waypoint>> {
-    let points = (from.map == to.map)
-        .then(|| find_path(&static_world.maps[from.map].walls, from.at, to.at))??;
+    let points =
+        (from.map == to.map).then(|| find_path(static_world.walls(from.map), from.at, to.at))??;
     let mut last = from.at;
     let waypoint = |at| {
         let way = at - std::mem::replace(&mut last, at);
@@ -178,7 +187,7 @@ fn through_doors(static_world: &StaticWorld, start: Spot, goal: Spot) -> Option<
         Stop::Start => Some((start, start)),
         Stop::Goal => Some((goal, goal)),
         Stop::Beyond(map, door) => {
-            let door = static_world.maps.raw[map].doors[door];
+            let door = static_world.maps.raw[map].exits[door];
             Some((door.spot, static_world.markers[door.to]?.spot))
         }
     };
@@ -191,7 +200,7 @@ fn through_doors(static_world: &StaticWorld, start: Spot, goal: Spot) -> Option<
     };
     let least = |from: Spot, to| millimetres((from.distance(to) - AT_A_POINT).max(0.0));
     let exit = |stop| match stop {
-        Stop::Beyond(map, door) => Some(static_world.maps.raw[map].doors[door].to),
+        Stop::Beyond(map, door) => Some(static_world.maps.raw[map].exits[door].to),
         Stop::Start | Stop::Goal => None,
     };
     let mut exits_left = BTreeSet::new();
@@ -200,8 +209,9 @@ fn through_doors(static_world: &StaticWorld, start: Spot, goal: Spot) -> Option<
             SearchNode::At(stop) if exit(stop).is_some_and(|exit| !exits_left.insert(exit)) => None,
             SearchNode::At(stop) => {
                 let here = ends(stop)?.1;
-                let doors = 0..static_world.maps[here.map].doors.len();
-                let doors = doors.map(|door| Stop::Beyond(here.map.into(), door));
+                let doors = static_world.maps[here.map].exits.iter().enumerate();
+                let doors = doors.filter(|(_, exit)| !static_world.is_locked(exit.door));
+                let doors = doors.map(|(door, _)| Stop::Beyond(here.map.into(), door));
                 let stops = doors.chain((stop != Stop::Start).then_some(Stop::Goal));
                 let toward = |to| Some((SearchNode::Between(stop, to), least(here, ends(to)?.0)));
                 Some(stops.filter_map(toward).collect())

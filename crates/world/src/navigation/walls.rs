@@ -3,6 +3,7 @@
 use std::sync::OnceLock;
 
 use glam::DVec2;
+use greenroom_model::Doorway;
 use greenroom_model::definitions::Wall;
 use rstar::{AABB, RTree, RTreeObject, SelectionFunction};
 
@@ -67,10 +68,15 @@ pub struct Walls {
 
 impl Walls {
     pub fn new(walls: &[Wall]) -> Self {
+        Self::with_doorways(walls, &[])
+    }
+
+    /// The walls with a gap at each of the `open` doorways.
+    pub fn with_doorways(walls: &[Wall], open: &[Doorway]) -> Self {
         let mut sides = Vec::new();
         for wall in walls {
-            let corners: Vec<_> = wall.points.iter().map(|point| point.0).collect();
-            for segment in Segment::chain(&corners, wall.closed) {
+            for [from, to] in wall.sides().flat_map(|side| Doorway::pieces(side, open)) {
+                let segment = Segment::new(from, to);
                 sides.push(Side { number: sides.len() as u32, segment, low: wall.low });
             }
         }

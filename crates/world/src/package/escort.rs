@@ -2,14 +2,15 @@
 
 use greenroom_director::stage::FAR;
 
-use crate::Spot;
 use crate::static_world::StaticWorld;
+use crate::{LockStamp, Spot};
 
 /// The last measured lag, which is cached because it takes three path searches.
 #[derive(Clone, Debug)]
 pub(crate) struct EscortLag {
     /// The spots of the escort, the escorted actor and the goal.
     spots: [Spot; 3],
+    locks: LockStamp,
     pub metres: f64,
 }
 
@@ -21,7 +22,8 @@ impl EscortLag {
         static_world: &StaticWorld,
         spots: [Spot; 3],
     ) -> Box<Self> {
-        last.filter(|last| last.spots == spots).unwrap_or_else(|| {
+        let locks = static_world.lock_stamp();
+        last.filter(|last| last.spots == spots && last.locks == locks).unwrap_or_else(|| {
             let [escort, escorted, goal] = spots;
             // A door may lead only one way.
             let walk = |from: Spot, to| {
@@ -36,7 +38,11 @@ impl EscortLag {
             // Unlike the difference in distance to go, it counts one who is past the goal as ahead.
             let behind = (theirs * theirs - own * own - apart * apart) / (2.0 * own);
             let is_cut_off = apart >= FAR;
-            Box::new(Self { spots, metres: if is_cut_off { apart } else { behind.min(apart) } })
+            Box::new(Self {
+                spots,
+                locks,
+                metres: if is_cut_off { apart } else { behind.min(apart) },
+            })
         })
     }
 }

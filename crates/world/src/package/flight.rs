@@ -21,22 +21,23 @@ pub(super) fn flee_destination(
     let (Body { spot: here, facing, .. }, static_world) =
         (walker.body(), &walker.world.static_world);
     let (geometry, on_this_map) = (&static_world.maps[here.map], |at| Spot { at, ..*here });
+    let walls = static_world.walls(here.map);
     let away =
         (here.at - threat.at).normalize_or(facing.direction()) * (distance.0 + 2.0 * AT_A_POINT);
     let ways = TURNS.map(|turn| away.rotate(Degrees(turn).direction()));
     // The spot beyond the nearest wanted door that leads far enough.
     let by_door = |is_wanted: &dyn Fn(Spot) -> bool| {
-        let mut doors = Vec::from_iter(geometry.doors.iter().filter(|door| is_wanted(door.spot)));
+        let mut doors =
+            Vec::from_iter(static_world.open_exits(here.map).filter(|door| is_wanted(door.spot)));
         doors.sort_by(|a, b| here.distance(a.spot).total_cmp(&here.distance(b.spot)));
         doors.into_iter().find_map(|door| {
             let exit = static_world.markers[door.to]?.spot;
             let serves = exit.distance(threat) >= distance.0;
-            (serves && find_path(&geometry.walls, here.at, door.spot.at).is_some()).then_some(exit)
+            (serves && find_path(walls, here.at, door.spot.at).is_some()).then_some(exit)
         })
     };
     let mut far_enough = ways.iter().map(|way| threat.at + way);
-    let in_the_open =
-        far_enough.find_map(|at| Some((at, find_path(&geometry.walls, here.at, at)?)));
+    let in_the_open = far_enough.find_map(|at| Some((at, find_path(walls, here.at, at)?)));
     let passes_the_threat = in_the_open.as_ref().is_some_and(|(_, path)| {
         let (points, gap) = ([&[here.at], &path[..]].concat(), here.distance(threat));
         Segment::chain(&points, false).any(|leg| leg.distance(threat.at) < gap / 2.0)
@@ -48,7 +49,7 @@ pub(super) fn flee_destination(
     let in_plain_reach = |way: &DVec2| {
         let mut nearer =
             [1.0, 0.5, 0.25, 0.125, 0.0625].into_iter().map(|share| here.at + way * share);
-        nearer.find(|at| geometry.walls.is_passable(Segment::new(here.at, *at))).map(on_this_map)
+        nearer.find(|at| walls.is_passable(Segment::new(here.at, *at))).map(on_this_map)
     };
     let corner = || {
         (ways.iter().filter_map(in_plain_reach))

@@ -1,11 +1,12 @@
 //! A shrunk actor's walk, planned once. The position at any tick is looked up, so a journey costs
 //! nothing until someone asks.
 
-use greenroom_director::handles::MarkerIx;
+use greenroom_director::handles::MapIx;
 use greenroom_model::units::{Degrees, Ticks};
 use serde::{Deserialize, Serialize};
 
 use crate::navigation::AT_A_POINT;
+use crate::package::Patrol;
 use crate::static_world::{Pose, Spot, StaticWorld};
 
 /// A planned walk, as a list of timed points.
@@ -56,6 +57,10 @@ impl Journey {
     pub(super) fn end(&self) -> Option<Ticks> {
         let last = self.points.last().filter(|_| self.repeats_from.is_none())?;
         Some(Ticks(last.tick.ceil() as u32))
+    }
+
+    pub(super) fn visits(&self, map: MapIx) -> bool {
+        self.points.iter().any(|point| point.pose.spot.map == map)
     }
 
     /// Spots along the whole way, at most `step` metres apart.
@@ -142,15 +147,10 @@ impl<'a> Planner<'a> {
 
     /// Goes on with a patrol, from a pause of `wait` on the way to marker number `stop`. The
     /// journey ends early where there is no way on.
-    pub fn patrol(
-        &mut self,
-        route: &[MarkerIx],
-        repeats: bool,
-        pause: Ticks,
-        (stop, wait): (usize, Ticks),
-    ) {
+    pub fn patrol(&mut self, patrol: Patrol<'_>, (stop, wait): (usize, Ticks)) {
         /// After two legs an actor reaches each marker from the same side, so a round can repeat.
         const LEAD_IN: usize = 2;
+        let Patrol { route, repeat: repeats, .. } = patrol;
         self.journey.points.iter_mut().chain([&mut self.last]).for_each(|point| point.stop = stop);
         self.wait(wait - Ticks::ONE);
         let legs = if repeats { LEAD_IN + route.len() } else { route.len() };
@@ -162,9 +162,10 @@ impl<'a> Planner<'a> {
             if marker.and_then(|marker| self.walk(marker.spot)).is_none() {
                 return;
             }
-            let next = self.last.stop + 1;
-            self.push(Point { stop: if repeats { next % route.len() } else { next }, ..self.last });
-            self.wait(pause - Ticks::ONE);
+            let Point { pose, stop, tick } = self.last;
+            let pose = Pose { facing: patrol.facing(stop).unwrap_or(pose.facing), ..pose };
+            self.push(Point { pose, stop: patrol.after(stop), tick });
+            self.wait(patrol.pause(stop) - Ticks::ONE);
         }
         self.journey.repeats_from = round_starts.filter(|_| repeats);
     }

@@ -3,7 +3,7 @@
 
 use std::sync::Arc;
 
-use greenroom_director::handles::ActorIx;
+use greenroom_director::handles::{ActorIx, MapIx};
 use greenroom_director::stage::{Package, Place, Posture};
 use greenroom_model::units::{Metres, Seconds, Ticks};
 
@@ -11,7 +11,7 @@ use super::journey::Planner;
 use super::location::ShrunkLocation;
 use crate::body::MoveCommand;
 use crate::navigation::AT_A_POINT;
-use crate::package::EscortLag;
+use crate::package::{EscortLag, Patrol};
 use crate::static_world::Pose;
 use crate::{Body, Spot, World};
 
@@ -60,7 +60,9 @@ impl World {
         let Some(body) = self.body(actor) else { return };
         let (location, leader) = match body.destination() {
             Some(Place::Actor(leader)) if let Some(other) = self.body(leader) => {
-                if self.is_in_range(self.spot_of(other)) && !other.is_shrunk() {
+                if self.is_locked_out(body, self.spot_of(other)) {
+                    (ShrunkLocation::standing(body.pose()), None)
+                } else if self.is_in_range(self.spot_of(other)) && !other.is_shrunk() {
                     (ShrunkLocation::standing(body.pose()), Some(leader))
                 } else if body.displaced_at.is_some() {
                     (self.walking(body, self.spot_of(other), delay), None)
@@ -79,6 +81,31 @@ impl World {
         self.move_with_followers(actor, location);
     }
 
+    /// A shrunk actor may jump over walls to its task, but never past a locked door.
+    fn is_locked_out(&self, body: &Body, goal: Spot) -> bool {
+        self.static_world.door_in_the_way(body.spot, goal).is_some()
+    }
+
+    /// Places again the shrunk actors whose way may have changed, since a door of `map` was locked
+    /// or unlocked.
+    pub(crate) fn reroute_shrunk(&mut self, map: MapIx, was_locked: bool) {
+        let is_held_up = |body: &Body| {
+            let goal = body
+                .destination()
+                .map_or(Some(body.home.spot), |to| self.locate(to, body.spot.map));
+            goal.is_some_and(|goal| goal.distance(body.spot) > AT_A_POINT)
+        };
+        let is_affected = |body: &Body| match body.shrunk.as_ref().map(|own| &own.journey) {
+            None => false,
+            Some(Some(journey)) => journey.visits(map),
+            Some(None) => !was_locked && is_held_up(body),
+        };
+        let affected = self.bodies().filter(|(_, body)| is_affected(body)).map(|(actor, _)| actor);
+        for actor in Vec::from_iter(affected) {
+            self.place_shrunk(actor, PlacementReason::SameTask);
+        }
+    }
+
     pub(super) fn is_about_to_unshrink(&self, body: &Body) -> bool {
         let near = self.settings().shrinking.unshrink_distance.0;
         self.player().is_some_and(|(_, player)| player.spot.distance(self.spot_of(body)) < near)
@@ -92,7 +119,8 @@ impl World {
             return Ticks::ZERO;
         };
         let Package::Travel { to, run } = active_package.package else { return Ticks::ZERO };
-        let Some(spot) = self.locate(to, body.spot.map) else { return Ticks::ZERO };
+        let spot = self.locate(to, body.spot.map).filter(|spot| !self.is_locked_out(body, *spot));
+        let Some(spot) = spot else { return Ticks::ZERO };
         let speed = if run {
             self.character_of(body).run_speed
         } else {
@@ -132,7 +160,7 @@ impl World {
             |at: Option<_>| at.map_or(Some(body.home), |marker| self.static_world.markers[marker]);
         let facing_on = |spot| (Pose { spot, ..here.pose }, Posture::Standing);
         let goal = match active_package.package {
-            Package::Patrol { ref route, repeat, pause } => {
+            Package::Patrol { ref route, .. } => {
                 let progress = active_package.patrol_progress();
                 let first =
                     route.get(progress.0).and_then(|marker| self.static_world.markers[*marker]);
@@ -140,10 +168,13 @@ impl World {
                     !is_displaced
                         && !self.is_in_range(first.spot)
                         && !self.static_world.has_path(body.spot, first.spot)
+                        && !self.is_locked_out(body, first.spot)
                 };
                 let pose = first.filter(is_out_of_reach).unwrap_or(here.pose);
                 let mut planner = self.planner(body, pose, delay);
-                planner.patrol(route, repeat, pause.ticks(), progress);
+                if let Some(patrol) = Patrol::of(&active_package.package) {
+                    planner.patrol(patrol, progress);
+                }
                 return ShrunkLocation { pose, journey: planner.finish().map(Arc::new), ..here };
             }
             Package::Escort { who, to, wait_distance }
@@ -169,6 +200,7 @@ impl World {
             | Package::Wait { .. }
             | Package::Custom { .. } => None,
         };
+        let goal = goal.filter(|(pose, _)| !self.is_locked_out(body, pose.spot));
         let Some((pose, posture)) = goal else { return here };
         // With no way to a new task, it would never arrive.
         let is_stranded = || {

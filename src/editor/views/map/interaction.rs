@@ -39,6 +39,13 @@ impl Interaction {
         let target = run.simulation().nearest_interactable()?;
         let (verb, kind, id) = match target {
             Interactable::Actor(actor) => ("Talk to", Kind::Actor, names.actors.id(actor)),
+            Interactable::Door(door) if run.simulation().world().static_world().is_locked(door) => {
+                let opens = run
+                    .program()
+                    .unlock_if(door)
+                    .is_some_and(|condition| run.simulation().test(condition).reading.is_true());
+                (if opens { "Unlock" } else { "Try" }, Kind::Door, names.doors.id(door))
+            }
             Interactable::Door(door) => ("Go through", Kind::Door, names.doors.id(door)),
             Interactable::Marker(marker) => ("Use", Kind::Marker, names.markers.id(marker)),
         };

@@ -1,6 +1,7 @@
 //! The reasons that lie in no condition: a step that nothing leads to, a place that cannot be
 //! reached, and a wait whose end only play can show.
 
+use greenroom_director::stage::Place;
 use greenroom_model::definitions::{Quest, Scene};
 use greenroom_model::{FileKind, Kind, Symbol};
 use indexmap::IndexSet;
@@ -84,9 +85,26 @@ impl Blockers<'_> {
             let text =
                 format!("The player cannot get to {}", Narrator(self.project).mention(&place));
             let is_shut_off = self.mover.outcomes(&moment, &action, None).0.is_empty();
-            is_shut_off.then(|| Explanation::new(text).link(self.project.address_of(&place)))
+            let why = || Explanation::new(text).because(self.locked_door_before(&action));
+            is_shut_off.then(|| why().link(self.project.address_of(&place)))
         };
         self.steps_before(nodes).filter_map(reason).collect()
+    }
+
+    /// Names the locked door that keeps the player from making a move.
+    fn locked_door_before(&self, action: &Move) -> Option<Explanation> {
+        let (world, program) = (self.simulation.world(), self.simulation.director().program());
+        let here = world.player()?.1.spot;
+        let there = match *action {
+            Move::Talk(actor) => world.locate(Place::Actor(actor), here.map),
+            Move::Use(marker) => world.locate(Place::Marker(marker), here.map),
+            Move::Enter(region) => crate::rehearse::places::within(region, world),
+            _ => None,
+        };
+        let door = world.static_world().door_in_the_way(here, there?)?;
+        let key = program.unlock_if(door).map(|own| format!(", and needs `{}`", own.source));
+        let symbol = Symbol::new(Kind::Door, program.names.doors.id(door).clone());
+        Some(self.about(&symbol, &format!("is locked{}", key.unwrap_or_default())))
     }
 
     /// The conditions on the way that the search has come to in a scene, and has never got past.

@@ -119,18 +119,40 @@ impl Builder<'_> {
                     self.lead_to(from, Label::Event(Cause::Signal(name.clone())));
                 }
             }
+            Command::Interact if first.is_some_and(|thing| thing.kind == Kind::Door) => {
+                self.lead_to(from, Label::Event(Cause::Unlock(id)));
+            }
+            Command::Lock | Command::Unlock => {
+                let is_locked = command == Command::Lock;
+                self.set_flag(from, Question::Locked, &arguments[..1], is_locked);
+            }
+            Command::SetLight => {
+                let Some(fact) = self.value_fact(&ask(Question::Lit, arguments[..1].to_vec()))
+                else {
+                    return;
+                };
+                let change = match self.number_of(&arguments[1]) {
+                    Some(number) => Change::To(number),
+                    None => Change::From(self.test(&arguments[1]).facts()),
+                };
+                self.write(from, fact, change);
+            }
+            Command::Investigate => {
+                self.note(from, "orders", &id);
+                self.note(from, "disturbed", &id);
+            }
             Command::Talk | Command::Interact => {
                 self.lead_to(from, Label::Event(Cause::Talk(id.clone())));
                 self.lead_to(from, Label::Event(Cause::Use(id)));
             }
-            Command::Kill => self.set_lifecycle(from, Question::Dead, &arguments[..1], true),
+            Command::Kill => self.set_flag(from, Question::Dead, &arguments[..1], true),
             Command::Disable | Command::Enable => {
                 let is_disabled = command == Command::Disable;
-                self.set_lifecycle(from, Question::Disabled, &arguments[..1], is_disabled);
+                self.set_flag(from, Question::Disabled, &arguments[..1], is_disabled);
             }
             Command::Spawn => {
-                self.set_lifecycle(from, Question::Dead, &arguments[2..], false);
-                self.set_lifecycle(from, Question::Disabled, &arguments[2..], false);
+                self.set_flag(from, Question::Dead, &arguments[2..], false);
+                self.set_flag(from, Question::Disabled, &arguments[2..], false);
                 actors.iter().for_each(|actor| self.displace(from, actor));
             }
             Command::Teleport | Command::UseDoor => {
@@ -174,8 +196,8 @@ impl Builder<'_> {
         self.touch(from, area);
     }
 
-    pub fn set_lifecycle(&mut self, from: StepIx, question: Question, actor: &[Term], to: bool) {
-        if let Some(fact) = self.value_fact(&ask(question, actor.to_vec())) {
+    pub fn set_flag(&mut self, from: StepIx, question: Question, thing: &[Term], to: bool) {
+        if let Some(fact) = self.value_fact(&ask(question, thing.to_vec())) {
             self.write(from, fact, Change::To(f64::from(to)));
         }
     }

@@ -31,7 +31,7 @@ fn topic(question: Question) -> Topic {
     use Question::*;
     match question {
         Finished | TimesChosen | TimesPlayed | Running | Stage | HighestStage | StageDone
-        | Dead | Disabled => Topic::Story,
+        | Dead | Disabled | Locked | Lit => Topic::Story,
         Playing | Paused | Waiting | InPhase | Done | Choosing | Showing | Is | InGroup => {
             Topic::Progress
         }

@@ -215,7 +215,7 @@ impl Builder<'_> {
     }
 
     /// The step after an event for which the player must go somewhere.
-    fn players_event(&mut self, cause: Cause) -> StepIx {
+    pub fn players_event(&mut self, cause: Cause) -> StepIx {
         self.is_immediate = true;
         let (event, player) = (self.event(cause), Id::from(Actor::PLAYER));
         let mut facts = Vec::new();
