@@ -86,9 +86,12 @@ impl Transaction {
     pub fn commit(mut self, name: &str, history: &mut History) -> Result<()> {
         self.write(name)?;
         self.saved.iter().for_each(|file| history.mark_saved(file));
-        for file in &self.assets {
+        let read = |file: &FilePath| {
             let exists = self.folder.locate(file)?.exists();
-            history.adopt(file, exists.then(|| self.folder.read(file)).transpose()?);
+            Ok((file.clone(), exists.then(|| self.folder.read(file)).transpose()?))
+        };
+        if !self.assets.is_empty() {
+            history.adopt(self.assets.iter().map(read).collect::<Result<_>>()?);
         }
         Ok(())
     }

@@ -128,29 +128,34 @@ impl fmt::Display for VoiceImport {
 impl Transaction {
     /// Copies the files in, and returns the edits that attach them. No existing recording is lost.
     pub fn import_voice(&mut self, project: &Project, import: &VoiceImport) -> Result<Vec<Edit>> {
-        let mut edits = Vec::new();
+        let (mut edits, dubbed) = (Vec::new(), project.dub_languages());
         for (sound, line) in &import.matched {
             let audio = match &import.language {
                 Some(language) => self.add_dub(sound, line, language)?,
-                None => self.replace_original(project, sound, line)?,
+                None => self.replace_original(project, &dubbed, sound, line)?,
             };
             edits.push(Edit::set(line.item.field(Line::AUDIO), audio));
         }
         Ok(edits)
     }
 
-    /// Imports a recording in the original language, and returns its path. The line's dubs are
-    /// copied to the new name too.
+    /// Imports a recording in the original language, and returns its path. The line's dubs in the
+    /// languages `dubbed` are copied to the new name too.
     fn replace_original(
         &mut self,
         project: &Project,
+        dubbed: &[&str],
         sound: &Path,
         line: &LocalizableText,
     ) -> Result<String> {
         let new = self.import_asset(FileKind::Audio, sound)?.id().to_owned();
         let renamed = LocalizableText { audio: Some((*new).into()), ..line.clone() };
-        for (language, dub) in line.audio.iter().flat_map(|old| project.dubs(old.as_str())) {
-            self.add_dub(&self.folder.confine(dub.as_str())?, &renamed, language)?;
+        for language in dubbed {
+            if let Some(dub) =
+                line.audio.as_ref().and_then(|old| project.dub(old.as_str(), language))
+            {
+                self.add_dub(&self.folder.confine(dub.as_str())?, &renamed, language)?;
+            }
         }
         Ok(new)
     }

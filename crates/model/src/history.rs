@@ -184,10 +184,12 @@ impl History {
         former
     }
 
-    /// Loads a file that has appeared on disk, or drops one that has gone. This adds no undo step.
-    pub fn adopt(&mut self, path: &FilePath, content: impl Into<Option<Content>>) {
-        self.project.update([(path.clone(), content.into())]);
-        self.mark_saved(path);
+    /// Loads the files that have appeared on disk, and drops those that have gone. The project is
+    /// checked once for all of them. This adds no undo step.
+    pub fn adopt(&mut self, files: BTreeMap<FilePath, Option<Content>>) {
+        let paths = Vec::from_iter(files.keys().cloned());
+        self.project.update(files);
+        paths.iter().for_each(|path| self.mark_saved(path));
     }
 
     /// Notes that a file is now on disk as it is in the project.

@@ -222,21 +222,26 @@ impl Project {
             .unwrap_or_default()
     }
 
-    /// The versions of a sound in other languages, each with its language. Broken ones count too.
-    pub fn dubs(&self, audio: &str) -> Vec<(&str, &crate::FilePath)> {
+    /// The folders under `audio/` that are named after a language of the project.
+    pub fn dub_languages(&self) -> Vec<&str> {
         let folders =
             self.files_of(FileKind::Audio).filter_map(|file| Some(file.id().split_once('/')?.0));
-        let dub = |language| {
-            let namesake = format!("{language}/{audio}");
-            let path = self.recording(audio, Some(language)).map_or(&*namesake, |(path, _)| path);
-            Some((language, self.file_with_id(FileKind::Audio, path)?.path()))
-        };
         let is_a_language = |code: &&str| !self.localization(code).files().is_empty();
-        std::collections::BTreeSet::from_iter(folders)
-            .into_iter()
-            .filter(is_a_language)
-            .filter_map(dub)
-            .collect()
+        std::collections::BTreeSet::from_iter(folders).into_iter().filter(is_a_language).collect()
+    }
+
+    /// The version of a sound in one of the [`dub_languages`](Self::dub_languages), even if it is
+    /// broken.
+    pub fn dub(&self, audio: &str, language: &str) -> Option<&crate::FilePath> {
+        let namesake = format!("{language}/{audio}");
+        let path = self.recording(audio, Some(language)).map_or(&*namesake, |(path, _)| path);
+        Some(self.file_with_id(FileKind::Audio, path)?.path())
+    }
+
+    /// The versions of a sound in other languages, each with its language.
+    pub fn dubs(&self, audio: &str) -> Vec<(&str, &crate::FilePath)> {
+        let dub = |language| Some((language, self.dub(audio, language)?));
+        self.dub_languages().into_iter().filter_map(dub).collect()
     }
 
     /// The path under `audio/` and the length of a sound that can be played. Its version in another

@@ -58,7 +58,7 @@ fn errors(history: &History) -> Vec<String> {
 
 fn apply(plan: ImportPlan, into: &mut History) -> ImportPlan {
     if let Some((file, _)) = &plan.picture {
-        into.adopt(file, greenroom_model::Content::Asset { length: None });
+        into.adopt([(file.clone(), Some(greenroom_model::Content::Asset { length: None }))].into());
     }
     into.apply("Import", &plan.edits, None).expect("edits that were tried");
     plan

@@ -68,6 +68,7 @@ impl Container {
             _ if has(0, b"OggS") && holds(b"Speex   ") => refuse("Speex"),
             _ if has(0, b"OggS") => Ok(Self::Ogg),
             (None, [0xff, 0xf0 | 0xf1 | 0xf8 | 0xf9, ..]) => refuse("AAC"),
+            (None, [0xff, 0xf4 | 0xf5 | 0xfc | 0xfd, ..]) => refuse("MP2"),
             (None, [0xff, 0xe2 | 0xe3 | 0xf2 | 0xf3 | 0xfa | 0xfb, ..]) => Ok(Self::Mp3),
             _ if is_mostly_mpeg(peek(source, start, SEARCHED_BYTES)?) => Ok(Self::Mp3),
             _ => Err(Unplayable::Unrecognised),

@@ -125,6 +125,8 @@ fn what_cannot_be_played_is_named() {
     );
     for (bytes, words) in [
         (&noise[..], "cannot be read as"),
+        // This is the header of a mono frame at 384 kbit/s, which ffmpeg writes by default.
+        (b"\xff\xfd\xe0\xc4", "it is MP2"),
         (b"version https://git-lfs.github.com/spec/v1\n", "git lfs pull"),
         (&sound("vorbis.ogg")[..200], "damaged Ogg"),
         (&wav::<1>(&[]), "no sound"),
