@@ -226,7 +226,8 @@ pub(super) fn buttons<'a>(
 ) -> Option<DialogAnswer> {
     let colours = theme::colours(ui.ctx());
     ui.add_space(size::GAP);
-    let row = ui.with_layout(Layout::right_to_left(Align::Min), |ui| {
+    let room = egui::vec2(ui.available_width(), size::ROW + 4.0);
+    let row = ui.allocate_ui_with_layout(room, Layout::right_to_left(Align::Center), |ui| {
         let mut chosen = None;
         for (position, (label, answer)) in answers.into_iter().enumerate() {
             let answer = answer.into();
@@ -236,8 +237,8 @@ pub(super) fn buttons<'a>(
                 }
                 _ => Button::new(label),
             };
-            let response = ui
-                .add_enabled(answer.is_some(), button.min_size(egui::vec2(76.0, size::ROW + 4.0)));
+            let response =
+                ui.add_enabled(answer.is_some(), button.min_size(egui::vec2(76.0, room.y)));
             if position == 0
                 && answer.is_some()
                 && !ui.is_sizing_pass()
