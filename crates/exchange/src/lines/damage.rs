@@ -3,6 +3,7 @@
 use super::reading::{Cell, CellKind};
 
 const RETYPE: &str = "format the cell as text, and type the translation again";
+const RETYPE_LETTERS: &str = "type them again, or put a space after a question mark that is meant";
 
 /// Why a cell cannot be what the translator typed for `source`. `is_unicode` says whether the
 /// sheet was last saved in a form that holds every letter.
@@ -24,7 +25,8 @@ pub(super) fn of(Cell { text, kind }: &Cell, source: &str, is_unicode: bool) -> 
             } else if is_new(&|text| text.contains(char::REPLACEMENT_CHARACTER)) {
                 "some of its letters were replaced by � in an earlier save; type them again".into()
             } else if is_new(&|text| has_lost_letters(text, is_unicode)) {
-                "its letters were saved as question marks; save the sheet as UTF-8".into()
+                let remedy = if is_unicode { RETYPE_LETTERS } else { "save the sheet as UTF-8" };
+                format!("its letters were saved as question marks; {remedy}")
             } else {
                 return None;
             }
@@ -32,9 +34,12 @@ pub(super) fn of(Cell { text, kind }: &Cell, source: &str, is_unicode: bool) -> 
     })
 }
 
-/// A remark on a cell that is imported, though it was not stored as typed text.
-pub(super) fn caveat(cell: &Cell) -> Option<&'static str> {
+/// A remark on a cell that is imported, though it may not be what the translator typed.
+pub(super) fn caveat(cell: &Cell, source: &str, is_unicode: bool) -> Option<&'static str> {
     match cell.kind {
+        CellKind::Text if !is_unicode && may_have_lost_a_letter(&cell.text, source) => {
+            Some("a question mark may stand for a lost letter; if so, save the sheet as UTF-8")
+        }
         CellKind::Number => Some("the cell holds a number, so only its digits are imported"),
         CellKind::TextFormula => Some("the cell holds a formula, so its result is imported"),
         CellKind::Text | CellKind::Date | CellKind::Flag | CellKind::Formula => None,
@@ -75,6 +80,13 @@ fn has_lost_letters(text: &str, is_unicode: bool) -> bool {
     }
     // A lone "???" is a usual line, and a usual name for a stranger.
     bare_runs > 0 && !(is_unicode && bare_runs == 1 && bare_marks <= 3)
+}
+
+/// Whether more question marks touch a word than the line has in all. "Perch? no" may have lost its
+/// "é", but only a reader can tell.
+fn may_have_lost_a_letter(text: &str, source: &str) -> bool {
+    let words = text.split_whitespace().filter(|word| word.contains(char::is_alphabetic));
+    words.filter(|word| word.contains('?')).count() > source.matches(['?', '？']).count()
 }
 
 /// Whether `saved` is `words` in an encoding that had question marks for some of its letters.

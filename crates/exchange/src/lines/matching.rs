@@ -129,7 +129,7 @@ fn tidy(
     if !row.is_untouched() {
         damage::of(&row.text, source, is_unicode).map_or(Ok(()), Err)?;
     }
-    remarks.extend(damage::caveat(&row.text).map(str::to_owned));
+    remarks.extend(damage::caveat(&row.text, source, is_unicode).map(str::to_owned));
     if row.origin == Origin::Yarn {
         if let Some(rest) = row.text.text.strip_prefix(yarn::OUTDATED) {
             row.text.text = rest.trim_start().to_owned();

@@ -151,7 +151,7 @@ fn every_row_is_accounted_for_and_none_wipes_a_translation() {
         "Line 8: duplicate `sailor.who`: line 7 has a different text for this id, so neither is imported",
         "Line 9: refused `old.ask`: there is no variable {Gebuehr}",
         "Line 10: refused `ferry.free`: a spreadsheet took it for a formula and left #NAME?; begin it with '",
-        "Line 11: refused `actor:ida.name`: its letters were saved as question marks; save the sheet as UTF-8",
+        "Line 11: refused `actor:ida.name`: its letters were saved as question marks; type them again, or put a space after a question mark that is meant",
     ];
     assert_eq!(Vec::from_iter(import.report().map(ToString::to_string)), wanted);
     let texts = Vec::from_iter(german(&history).into_iter().map(|(_, text)| text));

@@ -196,6 +196,20 @@ fn only_text_whose_letters_were_lost_is_refused() {
         assert!(!is_taken(words), "{words}");
     }
     assert_holds(&imported("id;text\nferry.call;??").0, &["saved as question marks"]);
+    assert_holds(&imported("\u{feff}id;text\nferry.call;Hein?non").0, &["put a space after"]);
+}
+
+#[test]
+fn a_question_mark_that_may_be_a_lost_letter_is_pointed_out() {
+    let is_doubted = |sheet: &str| {
+        let (report, texts) = imported(sheet);
+        assert_eq!(texts.len(), 1, "{report}");
+        report.contains("may stand for a lost letter")
+    };
+    assert!(is_doubted("id;text\nferry.call;Perch? no"));
+    assert!(!is_doubted("\u{feff}id;text\nferry.call;Oui? non"));
+    assert!(!is_doubted("id;text\nferry.call;Vraiment ??"));
+    assert!(!is_doubted("id;text\nsailor.who;Wer da?"));
 }
 
 #[test]
