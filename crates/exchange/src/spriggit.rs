@@ -51,11 +51,7 @@ pub fn import(
         variables: Variables::default(),
         plan: ImportPlan::default(),
     };
-    for name in &source.deleted {
-        importer
-            .plan
-            .note(ReportSection::LeftOut, format!("The scene {name}, which the mod deletes"));
-    }
+    report_unused(&source, &mut importer.plan);
     let mut scenes = Vec::new();
     for scene in &source.scenes {
         let told = importer.plan.report.len();
@@ -69,6 +65,22 @@ pub fn import(
     // If no scene is written, no dependencies are added: the user may have removed them on purpose.
     let plan = if scenes.is_empty() { importer.plan } else { dependencies::add(importer, scenes) };
     plan.validated(project)
+}
+
+/// Reports what the mod has that belongs to no imported scene.
+fn report_unused(source: &Mod, plan: &mut ImportPlan) {
+    let mut leave_out = |line: String| plan.note(ReportSection::LeftOut, line);
+    for name in &source.deleted {
+        leave_out(format!("The scene {name}, which the mod deletes"));
+    }
+    let (topics, languages) =
+        (source.unused_topic_count(), Vec::from_iter(source.other_languages()));
+    if topics > 0 {
+        leave_out(format!("{} that no scene says", counted(topics, "topic")));
+    }
+    if !languages.is_empty() {
+        leave_out(format!("The lines' translations: {}", languages.join(", ")));
+    }
 }
 
 struct Importer<'a> {

@@ -25,6 +25,7 @@ mod selection;
 mod shapes;
 mod sprites;
 mod tile_walls;
+mod unused;
 mod update;
 mod xml;
 
@@ -102,6 +103,7 @@ pub fn import(
     let walls = collision::walls(&level, &classes, &mut plan)
         .and_then(|walls| tile_walls::items(&walls, metres_per_pixel, &tiled_items, &existing));
     tiled_items.extend(walls.map_err(refusal)?);
+    unused::report(&level, &mut plan);
     let mut whole = TiledItem::new(&Map::FORM, id.clone(), 0);
     whole.take(properties, &level.class, &mut plan).map_err(of_the_map)?;
     if scale != own_scale.unwrap_or(1.0) {

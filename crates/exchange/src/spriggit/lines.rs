@@ -196,6 +196,7 @@ impl SceneTranslator<'_, '_> {
         );
         Response {
             text: format!("[Line {key}]"),
+            other_languages: Vec::new(),
             note: String::new(),
             emotion: Emotion::Neutral,
             extra: Vec::new(),

@@ -3,7 +3,7 @@
 
 use std::rc::Rc;
 
-use granit_parser::{Event, Parser};
+use granit_parser::{ErrorKind, Event, Parser};
 
 use crate::plan::{PlanError, decode};
 
@@ -37,16 +37,17 @@ impl Node {
         let mut open: Vec<(Self, Option<String>)> = Vec::new();
         let mut root = None;
         for event in Parser::new_from_str(&text) {
-            let (event, span) =
-                event.map_err(|error| syntax(path, &text, error.marker().line(), error.info()))?;
+            let (event, span) = event.map_err(|error| match error.kind() {
+                ErrorKind::RecursionLimitExceeded => too_deep(path, error.marker().line()),
+                _ => syntax(path, &text, error.marker().line(), error.info()),
+            })?;
             let line = span.start.line();
             let node = |body| Self { file: file.clone(), line, key: String::new(), body };
             let mut done = match event {
                 Event::Scalar { value, .. } => node(Body::Text(value.into_owned())),
                 Event::SequenceStart { .. } | Event::MappingStart { .. } => {
                     if open.len() == MAX_DEPTH {
-                        let cause = format!("this is nested more than {MAX_DEPTH} deep");
-                        return Err(PlanError::at(path, line, cause));
+                        return Err(too_deep(path, line));
                     }
                     let is_list = matches!(event, Event::SequenceStart { .. });
                     let mut begun = node(if is_list { Body::List } else { Body::Map }(Vec::new()));
@@ -234,6 +235,10 @@ pub fn whole(text: &str) -> Option<i64> {
         Some(digits) => i64::from_str_radix(digits, 16).ok(),
         None => text.parse().ok(),
     }
+}
+
+fn too_deep(path: &str, line: usize) -> PlanError {
+    PlanError::at(path, line, format!("this is nested more than {MAX_DEPTH} deep"))
 }
 
 fn syntax(path: &str, text: &str, line: usize, cause: String) -> PlanError {

@@ -5,8 +5,9 @@ mod condition;
 mod dialogue;
 mod quest;
 mod scene;
+mod words;
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::fmt;
 
 use super::node::{MAX_ITEMS, Node};
@@ -15,6 +16,7 @@ pub use condition::{Comparand, Condition, Parameter, RunOn};
 pub use dialogue::{Info, Response};
 pub use quest::{Alias, Quest};
 pub use scene::{Action, ActionKind, Actor, Phase, Scene};
+use words::{other_languages, translated};
 
 const DELETED: (&str, u32) = ("Deleted", 0x20);
 const DO_ALL_BEFORE_REPEATING: (&str, u32) = ("DoAllBeforeRepeating", 0x1);
@@ -242,6 +244,22 @@ impl Mod {
         self.topics.get(topic)?.get(*position)
     }
 
+    /// The number of topics with infos that no scene says, such as the player's conversations.
+    pub fn unused_topic_count(&self) -> usize {
+        let actions = self.scenes.iter().flat_map(|scene| &scene.actions);
+        let used = HashSet::<_>::from_iter(actions.filter_map(|action| match &action.kind {
+            ActionKind::Dialogue(topic) => topic.as_ref(),
+            ActionKind::Package(_) | ActionKind::Timer(_) => None,
+        }));
+        self.topics.iter().filter(|(key, infos)| !infos.is_empty() && !used.contains(key)).count()
+    }
+
+    /// The languages in which the mod has lines, apart from the one that is imported.
+    pub fn other_languages(&self) -> BTreeSet<&str> {
+        let responses = self.topics.values().flatten().flat_map(|info| &info.responses);
+        responses.flat_map(|response| &response.other_languages).map(String::as_str).collect()
+    }
+
     fn read_head(&mut self, head: &Node) -> Result<(), PlanError> {
         let game = head.text("GameRelease")? + &head.text("Release")?;
         if !(game.is_empty() || game.starts_with("Skyrim") || game.starts_with("Enderal")) {
@@ -275,20 +293,6 @@ impl Mod {
             .filter(|name| !name.is_empty())
             .map_or_else(|| key.to_string(), str::to_owned)
     }
-}
-
-/// Reads a translated string. Depending on Spriggit's version, this is a bare text or a list by
-/// language, and either may be under a `TargetLanguage`.
-fn translated(node: Option<&Node>) -> String {
-    let Some(node) = node else { return String::new() };
-    fn text<'a>(node: &'a Node, key: &str) -> Option<&'a str> {
-        node.written(key)?.as_text()
-    }
-    let language = text(node, "TargetLanguage").unwrap_or("English");
-    let entries = node.get("Values").unwrap_or(node).items();
-    let entry = entries.iter().find(|entry| text(entry, "Language") == Some(language));
-    let listed = entry.or(entries.first()).and_then(|entry| text(entry, "String"));
-    node.as_text().or(text(node, "Value")).or(listed).unwrap_or_default().to_owned()
 }
 
 fn is_deleted(record: &Node) -> bool {

@@ -1,6 +1,6 @@
 //! Turns the collision shapes of tiles into walls.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::HashMap;
 use std::rc::Rc;
 
 use glam::{DAffine2, DVec2};
@@ -13,7 +13,7 @@ use super::level::{Content, Layer, LayerStyle, Level, Object, Shape, Tile, kind_
 use super::limits::Budget;
 use super::outlines::Outlines;
 use super::shapes::{Contour, tile_frame};
-use crate::plan::{ImportPlan, ReportSection, counted};
+use crate::plan::{ImportPlan, ReportSection};
 
 /// A corner that is nearer than this many pixels to its tile's edge is moved onto the edge. Shapes
 /// that are drawn by hand would otherwise leave a crack between every two tiles.
@@ -50,24 +50,13 @@ pub fn walls(
         let in_layer = |cause| format!("the layer `{}`: {cause}", style.name);
         match content {
             Content::Tiles(cells) => {
-                let mut unused = BTreeMap::<&str, usize>::new();
                 for cell in cells {
                     let tile = &cell.tile.tile;
                     let kind = kind_of(first_given([&tile.class, &style.class]));
-                    if let Some(kind) = kind.filter(|kind| *kind != Kind::Wall) {
-                        *unused.entry(kind.word()).or_default() += 1;
-                    }
                     if kind == Some(Kind::Wall) || !tile.shapes.is_empty() {
                         let frame = cell.tile_frame(level.grid, style);
                         collector.add(tile, frame).map_err(in_layer)?;
                     }
-                }
-                for (class, count) in unused {
-                    let (tiles, name) = (counted(count, "tile"), &style.name);
-                    let line = format!(
-                        "The class `{class}` of {tiles} in the layer `{name}`, since only an object can have it"
-                    );
-                    collector.plan.note(ReportSection::LeftOut, line);
                 }
             }
             Content::Objects(objects) => {

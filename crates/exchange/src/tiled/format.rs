@@ -5,6 +5,7 @@
 use std::collections::BTreeMap;
 
 use serde::Deserialize;
+use serde::de::IgnoredAny;
 
 use super::json::ListOr;
 
@@ -48,6 +49,7 @@ pub struct Tileset {
     pub objectalignment: String,
     pub tilerendersize: String,
     pub fillmode: String,
+    pub properties: Properties,
     /// Tiled 1.1 and older wrote the tiles by their ids.
     pub tiles: ListOr<Tile, BTreeMap<u32, Tile>>,
     /// Tiled 1.1 and older wrote the tiles' properties here.
@@ -73,6 +75,7 @@ pub struct Tile {
     pub width: u32,
     pub height: u32,
     pub properties: Properties,
+    pub animation: Option<IgnoredAny>,
     /// The tile's collision shapes.
     pub objectgroup: Option<Box<Layer>>,
 }
@@ -104,6 +107,8 @@ pub struct Layer {
     pub mode: String,
     pub offsetx: f64,
     pub offsety: f64,
+    pub parallaxx: Option<f64>,
+    pub parallaxy: Option<f64>,
     /// Old files place a tile layer with these in cells, and an image layer in pixels.
     pub x: f64,
     pub y: f64,
@@ -159,6 +164,7 @@ pub struct Object {
     pub point: bool,
     pub ellipse: bool,
     pub capsule: bool,
+    pub text: Option<IgnoredAny>,
     pub polygon: Option<Vec<Point>>,
     pub polyline: Option<Vec<Point>>,
     pub properties: Properties,

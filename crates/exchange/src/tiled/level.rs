@@ -155,13 +155,15 @@ pub struct Object {
     pub properties: Vec<Rc<Properties>>,
 }
 
-/// The shape of an object. A tile or a text is a rectangle.
+/// The shape of an object. A tile is a rectangle.
 #[derive(Clone)]
 pub enum Shape {
     Rectangle,
     Point,
     Ellipse,
     Capsule,
+    /// A rectangle with words in it.
+    Text,
     Polygon(Rc<[DVec2]>),
     Polyline(Rc<[DVec2]>),
 }

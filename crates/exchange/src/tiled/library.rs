@@ -51,7 +51,7 @@ pub struct Library<'a> {
     tileset_files: HashMap<PathBuf, usize>,
     templates: HashMap<PathBuf, PendingObject>,
     tiles: Budget,
-    /// Descriptions of the tiles that could not be found.
+    /// Descriptions of what is left out, such as the tiles that could not be found.
     pub warnings: BTreeSet<String>,
 }
 
@@ -86,6 +86,9 @@ impl<'a> Library<'a> {
             }
             written = open(&file, Some(Place { file: holder, line: written.line }), self.read)?;
             self.tileset_files.insert(file.clone(), self.tilesets.len());
+        }
+        if !written.properties.0.is_empty() {
+            self.warnings.insert(format!("The properties of the tileset `{}`", written.name));
         }
         let mut described = match std::mem::take(&mut written.tiles) {
             ListOr::List(tiles) => tiles.into_iter().map(|tile| (tile.id, tile)).collect(),
@@ -128,6 +131,10 @@ impl<'a> Library<'a> {
         let file = tileset.file.clone();
         self.tiles.spend(1).map_err(|cause| Place { file: &file, line: None }.refusal(cause))?;
         let written = tileset.described.remove(&id).unwrap_or_default();
+        if written.animation.is_some() {
+            let name = &tileset.written.name;
+            self.warnings.insert(format!("The animations of tiles in the tileset `{name}`"));
+        }
         let drawing = drawing(&tileset.written);
         let (size, picture) = self.picture(index, id, &written);
         let mut shapes = Vec::new();
@@ -236,8 +243,12 @@ fn overridden(template: Option<&Object>, own: format::Object) -> Object {
     let points = |points: Vec<format::Point>| {
         points.iter().map(|point| DVec2::new(point.x, point.y)).collect()
     };
-    let flagged =
-        [(own.point, Shape::Point), (own.ellipse, Shape::Ellipse), (own.capsule, Shape::Capsule)];
+    let flagged = [
+        (own.point, Shape::Point),
+        (own.ellipse, Shape::Ellipse),
+        (own.capsule, Shape::Capsule),
+        (own.text.is_some(), Shape::Text),
+    ];
     let shape = (own.polygon.map(points).map(Shape::Polygon))
         .or(own.polyline.map(points).map(Shape::Polyline))
         .or(flagged.into_iter().find_map(|(is_it, shape)| is_it.then_some(shape)))

@@ -6,6 +6,8 @@ use std::cell::Cell;
 pub const MAX_DEPTH: usize = 50;
 /// The limit on the elements and texts of one XML file.
 pub const MAX_XML_NODES: u32 = 4_000_000;
+/// The limit on the attributes of one XML element. The parser compares each with all the others.
+pub const MAX_ATTRIBUTES: usize = 200;
 
 /// What the messages say of a file that is nested beyond [`MAX_DEPTH`].
 pub fn too_deep() -> String {

@@ -160,6 +160,9 @@ impl Loader<'_> {
         if !matches!(mode, "" | "normal") {
             leave_out(format!("The blend mode `{mode}` of the layer `{name}`"));
         }
+        if [layer.parallaxx, layer.parallaxy].into_iter().flatten().any(|factor| factor != 1.0) {
+            leave_out(format!("The parallax of the layer `{name}`"));
+        }
         if layer.repeatx || layer.repeaty {
             leave_out(format!("The repeats of the image layer `{name}`"));
         }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use greenroom_model::Kind;
 
 use super::collision::is_wall;
-use super::level::{LayerStyle, Level, Object};
+use super::level::{LayerStyle, Level, Object, Shape};
 use super::limits::Budget;
 use super::shapes::{Contour, tile_frame};
 use super::sprites::is_painted;
@@ -54,6 +54,9 @@ pub fn find<'a>(
         };
         corners.spend(contour.points.len() as u64)?;
         let found = ClassifiedObject { object, class, kind, contour };
+        if matches!(object.shape, Shape::Text) {
+            plan.note(ReportSection::LeftOut, format!("The text in the {}", found.label()));
+        }
         let least = match kind {
             Kind::Wall => 2,
             Kind::Water | Kind::Region => 3,

@@ -25,7 +25,7 @@ impl Contour {
             _ if size.x == 0.0 || size.y == 0.0 => (vec![DVec2::ZERO, size], false),
             Shape::Ellipse => (rounded_box(size, size / 2.0), true),
             Shape::Capsule => (rounded_box(size, DVec2::splat(size.min_element() / 2.0)), true),
-            Shape::Rectangle => (
+            Shape::Rectangle | Shape::Text => (
                 [DVec2::ZERO, DVec2::X, DVec2::ONE, DVec2::Y].map(|corner| corner * size).into(),
                 true,
             ),

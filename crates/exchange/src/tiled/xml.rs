@@ -3,6 +3,7 @@
 use std::str::FromStr;
 
 use roxmltree::{Document, Error, Node, ParsingOptions};
+use serde::de::IgnoredAny;
 
 use super::files::Fault;
 use super::format::{
@@ -10,13 +11,17 @@ use super::format::{
     Tile, TileData, Tileset,
 };
 use super::json::ListOr;
-use super::limits::{MAX_DEPTH, MAX_XML_NODES, too_deep};
+use super::limits::{MAX_ATTRIBUTES, MAX_DEPTH, MAX_XML_NODES, too_deep};
 
 type Result<T> = std::result::Result<T, Fault>;
 
 /// Parses a text, and calls `read` with its root element.
 pub fn parse<T>(text: &str, read: impl FnOnce(Element<'_>) -> Result<T>) -> Result<T> {
     let breaks = Vec::from_iter(text.match_indices('\n').map(|(at, _)| at));
+    if text.split('<').any(|tag| attribute_count(tag) > MAX_ATTRIBUTES) {
+        let cause = format!("one of its elements has more than {MAX_ATTRIBUTES} attributes");
+        return Err(Fault { line: None, cause });
+    }
     // Old maps name a DTD. Tiled never declares entities, which can grow without bound.
     let allow_dtd = !text.contains("<!ENTITY");
     let options = ParsingOptions { allow_dtd, nodes_limit: MAX_XML_NODES, ..Default::default() };
@@ -37,6 +42,18 @@ pub fn parse<T>(text: &str, read: impl FnOnce(Element<'_>) -> Result<T>) -> Resu
         },
     })?;
     read(Element { node: document.root_element(), breaks: &breaks })
+}
+
+/// Counts the attributes in the text that follows a `<`.
+fn attribute_count(mut tag: &str) -> usize {
+    let mut count = 0;
+    while let Some(start) = tag.find(['"', '\'', '>', '!'])
+        && let (quote @ ("\"" | "'"), value) = tag[start..].split_at(1)
+        && let Some((_, rest)) = value.split_once(quote)
+    {
+        (tag, count) = (rest, count + 1);
+    }
+    count
 }
 
 /// An XML element that knows its line.
@@ -151,6 +168,7 @@ impl<'a> Element<'a> {
             objectalignment: self.text("objectalignment"),
             tilerendersize: self.text("tilerendersize"),
             fillmode: self.text("fillmode"),
+            properties: self.properties(0)?,
             tiles: ListOr::List(tiles),
             tileproperties: Default::default(),
         })
@@ -172,6 +190,7 @@ impl<'a> Element<'a> {
             width: self.whole("width")?,
             height: self.whole("height")?,
             properties: self.properties(0)?,
+            animation: self.child("animation").map(|_| IgnoredAny),
             objectgroup: shapes.transpose()?.map(Box::new),
         })
     }
@@ -234,6 +253,8 @@ impl<'a> Element<'a> {
             mode: self.text("mode"),
             offsetx: self.pixels("offsetx")?,
             offsety: self.pixels("offsety")?,
+            parallaxx: self.number("parallaxx")?,
+            parallaxy: self.number("parallaxy")?,
             x: self.pixels("x")?,
             y: self.pixels("y")?,
             width: self.whole("width")?,
@@ -280,6 +301,7 @@ impl<'a> Element<'a> {
             point: self.child("point").is_some(),
             ellipse: self.child("ellipse").is_some(),
             capsule: self.child("capsule").is_some(),
+            text: self.child("text").map(|_| IgnoredAny),
             polygon: points("polygon")?,
             polyline: points("polyline")?,
             properties: self.properties(0)?,

@@ -369,7 +369,7 @@ fn bad_files_are_refused_with_their_place() {
             ":13: this is an unresolved merge conflict",
         ),
         (Ferry::new().with("Actors:", "Phases:"), ":26: `Phases` appears twice"),
-        (Ferry::new().and(SOURCE, &"[".repeat(9999)), ":1: "),
+        (Ferry::new().and(SOURCE, &"[".repeat(9999)), ":1: this is nested more than 64 deep"),
         (
             Ferry::new().and(SOURCE, &("{a: ".repeat(65) + &"}".repeat(65))),
             ":1: this is nested more than 64 deep",
@@ -506,6 +506,16 @@ fn what_the_project_has_is_used_or_avoided() {
     assert_eq!(errors(&history), [""; 0]);
     history.undo();
     assert_eq!(history.project().files().count(), 3);
+}
+
+#[test]
+fn unused_topics_and_translations_are_reported() {
+    let topic = "FormKey: 000900:Ferry.esp\nResponses:\n- FormKey: 000901:Ferry.esp\n  Responses:\n  \
+        - Text: {Values: [{Language: French, String: Oui}, {Language: English, String: Aye}]}";
+    let report = Ferry::new().and("DialogTopics/Chat.yaml", topic).imported().1.to_string();
+    assert!(report.contains("1 topic that no scene says"), "{report}");
+    assert!(report.contains("The lines' translations: French\n"), "{report}");
+    assert!(!Ferry::new().imported().1.to_string().contains("no scene says"));
 }
 
 proptest! {

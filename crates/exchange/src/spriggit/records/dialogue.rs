@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use greenroom_model::definitions::Emotion;
 
 use super::super::node::Node;
-use super::{Condition, FormKey, Fragment, is_deleted, translated};
+use super::{Condition, FormKey, Fragment, is_deleted, other_languages, translated};
 use crate::plan::PlanError;
 
 const RANDOM: (&str, u32) = ("Random", 0x2);
@@ -36,6 +36,8 @@ pub struct Info {
 #[derive(Clone)]
 pub struct Response {
     pub text: String,
+    /// The languages into which the mod translates the text.
+    pub other_languages: Vec<String>,
     /// The note for the voice actor.
     pub note: String,
     pub emotion: Emotion,
@@ -78,6 +80,7 @@ impl Response {
         let strength = node.whole("EmotionValue")?.filter(|value| *value != 0);
         Ok(Self {
             text: translated(node.written("Text")),
+            other_languages: other_languages(node.written("Text")),
             note: node.text("ScriptNotes")?,
             emotion: emotion(node)?,
             extra: vec![

@@ -156,3 +156,40 @@ fn every_object_that_is_not_imported_is_named() {
         "`plant` in the layer `Scenery`, kept only in the background picture: `Tree` (object 3)",
     );
 }
+
+#[test]
+fn what_has_no_place_on_the_map_is_reported_in_either_format() {
+    let xml = r#"<map orientation="orthogonal" width="1" height="1" tilewidth="32" tileheight="16">
+        <tileset firstgid="1" name="ice"><properties><property name="artist" value="Jo"/></properties>
+          <tile id="0" type="floor"><properties><property name="slippery" value="1"/></properties>
+            <animation/>
+            <objectgroup><object width="8" height="8"><properties>
+              <property name="low" value="true"/><property name="material" value="wood"/>
+            </properties></object></objectgroup></tile></tileset>
+        <layer name="Far" width="1" height="1" parallaxx="0.5"><data encoding="csv">1</data></layer>
+        <objectgroup><object id="1" name="sign" type="marker"><text>Inn</text></object></objectgroup>
+        </map>"#;
+    let json = r#"{"orientation": "orthogonal", "width": 1, "height": 1, "tilewidth": 32, "tileheight": 16,
+        "tilesets": [{"firstgid": 1, "name": "ice", "properties": {"artist": "Jo"}, "tiles": [
+          {"id": 0, "type": "floor", "properties": {"slippery": 1}, "animation": [], "objectgroup":
+            {"objects": [{"width": 8, "height": 8, "properties": {"low": true, "material": "wood"}}]}}]}],
+        "layers": [
+          {"type": "tilelayer", "name": "Far", "width": 1, "height": 1, "parallaxx": 0.5, "data": [1]},
+          {"objects": [{"id": 1, "name": "sign", "type": "marker", "text": {"text": "Inn"}}]}]}"#;
+    for map in [xml, json] {
+        let report = Disk::of("cases").with("pond", map).import("pond").plan.to_string();
+        for line in [
+            "The properties of the tileset `ice`",
+            "The animations of tiles in the tileset `ice`",
+            "The parallax of the layer `Far`",
+            "The text in the marker `sign`",
+            "32 by 16 pixels are stretched to a square",
+            "The class `floor` of 1 tile in the layer `Far`",
+            "The property `slippery` of tiles in tile layers",
+            "The property `material` of tiles' collision shapes",
+        ] {
+            assert!(report.contains(line), "{line} is not in {report}");
+        }
+        assert!(!report.contains("`low`"), "{report}");
+    }
+}

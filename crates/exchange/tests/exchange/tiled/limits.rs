@@ -58,6 +58,7 @@ fn a_map_beyond_a_limit_is_refused() {
     for (map, words) in [
         (groups(52), "nested too deeply; the limit is 50 levels"),
         (groups(9999), "nested too deeply"),
+        (tmx(&format!("<group {}/>", "a='>' ".repeat(201))), "more than 200 attributes"),
         (tmx(&members), "nested too deeply"),
         (tmj(huge), "more than 16777216 cells"),
         (tmj(&crowd), "more than 100000 objects"),
