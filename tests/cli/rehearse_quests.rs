@@ -42,8 +42,7 @@ fn the_options_choose_the_scenes_and_the_quests() {
 fn a_dead_end_fails_the_project_and_its_take_fails_until_it_is_fixed() {
     let demo = with_a_dead_end();
     demo.check("rehearse . --runs 1 --scenes-only", 0, "pass", "");
-    let found =
-        "FAIL quest keepsake…If Yara dies…mark Yara essential…Saved as takes/keepsake_dead_end.ron";
+    let found = "FAIL quest keepsake…If Yara dies…Widen that condition…Saved as takes/keepsake_dead_end.ron";
     demo.check("rehearse . --runs 1 --save", 1, found, "");
     demo.check("test . keepsake_dead_end", 1, "FAIL", "");
     demo.write(QUEST, Demo::new().read(QUEST));

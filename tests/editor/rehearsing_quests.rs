@@ -61,6 +61,7 @@ fn a_click_on_a_finding_plays_it_and_changes_no_file() {
         designer.click("Show the whole graph");
         designer.click(label);
         designer.wait_until(|designer| designer.sees("The run"));
+        assert!(designer.sees(FINDING));
         designer.click("Open quest Debt");
         designer.click("Show the whole graph");
         assert!(designer.description("Node No.").contains("In play: "));
@@ -75,6 +76,7 @@ fn a_finding_is_saved_as_a_take_that_passes_once_the_quest_is_sound() {
     designer.click(&format!("Save as a take: {FINDING}"));
     designer.wait_until(|designer| designer.sees("Debt: dead end fails"));
     designer.check_holds("takes/debt_dead_end.ron", "choose(plea.no)");
+    assert!(!designer.sees("Out of date"));
 
     inn::write(folder.path(), QUEST, &QUEST_TEXT.replace("once: true, ", ""));
     let plea = PLEA_TEXT.replace("times_chosen(plea.no) == 0", "times_chosen(plea.yes) > 0");

@@ -65,7 +65,11 @@ impl Editor {
             Request::RehearseQuest(quest) => session.rehearse_quest(ctx, &quest),
             Request::ToggleCoverage => session.analyses.rehearsals.hides_coverage ^= true,
             Request::Begin(work) => session.start_work(ctx, work),
-            Request::Cancel(work) => session.analyses.cancel(&work),
+            Request::Cancel(work) => {
+                session.analyses.cancel(&work);
+                let words = "Cancelled. Any results that you see are from an earlier run.";
+                session.notice = Some(Notice::Caveat(words.to_owned()));
+            }
 
             Request::Refuse(reason) => session.notice = Some(Notice::Refused(reason)),
             Request::Explain(caveat) => {

@@ -43,13 +43,15 @@ impl Session {
                 let plays_on = matches!(source, RunSource::Scene(_));
                 let is_a_conversation = rewindable.run().previews_a_choice()
                     || self.workspace.dock.is_in_front(&Pane::Conversation);
+                let pane = match source {
+                    RunSource::Playthrough(_) => Pane::Rehearsal,
+                    _ if plays_on && is_a_conversation => Pane::Conversation,
+                    _ => Pane::Transcript,
+                };
                 let playback = self.start_playback(source, rewindable);
                 playback.is_playing = plays_on && !playback.is_over();
                 self.show_cast();
-                self.workspace.dock.show(match plays_on && is_a_conversation {
-                    true => Pane::Conversation,
-                    false => Pane::Transcript,
-                });
+                self.workspace.dock.show(pane);
                 self.notice = forced.map(Notice::Caveat);
             }
             Poll::Ready(Some(Err(reason))) => self.notice = Some(Notice::Refused(reason)),

@@ -31,7 +31,7 @@ impl Analyses {
         let project = store.project();
         self.changes.update(ctx, project, store.folder.as_ref());
         self.take_statuses.update(ctx, project);
-        self.rehearsals.update();
+        self.rehearsals.update(project);
         self.problems.update(ctx, project, || {
             |project: &Project| {
                 Some([camera_script_problems(project), translation_problems(project)].concat())

@@ -83,9 +83,18 @@ impl Rehearsals {
         }));
     }
 
-    pub fn update(&mut self) {
+    pub fn update(&mut self, project: &Project) {
         if let Poll::Ready(Some(outcome)) = Job::finish(&mut self.job) {
             (self.last, self.hides_coverage) = (Some(outcome), false);
+        }
+        // A take that is added or changed makes no difference to the results.
+        if let Some(last) = self.last.as_mut().filter(|last| !last.project.is_same(project)) {
+            let [old, new] = [&last.project, project].map(|version| {
+                Vec::from_iter(version.files().filter(|file| file.path().kind() != FileKind::Take))
+            });
+            if old.len() == new.len() && old.iter().zip(new).all(|(old, new)| old.is_same(new)) {
+                last.project = project.clone();
+            }
         }
     }
 

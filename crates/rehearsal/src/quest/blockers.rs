@@ -78,6 +78,15 @@ impl<'a> Blockers<'a> {
             || self.searched.as_ref().is_some_and(|(_, own)| !own.reached.contains(&item))
     }
 
+    /// Whether the condition of a `When` trigger is true at this moment.
+    pub fn is_set_off(&self, trigger: &Symbol, event: &str) -> bool {
+        let need = Need::Condition(trigger.clone(), event.into());
+        self.slice.nodes.iter().zip(&self.now.results).any(|(node, results)| {
+            let guard = self.slice.outline.steps[node.step].guard.as_ref();
+            guard.is_some_and(|guard| guard.need == need) && results.is_some_and(|it| !it.can_fail)
+        })
+    }
+
     /// Whether the death of this actor keeps the player from a talk that leads to these steps.
     pub fn needs_talk_to(&self, actor: &str, steps: &[StepIx]) -> bool {
         let upstream = self.upstream(self.slice.nodes_of(steps), &self.ever);
@@ -109,7 +118,8 @@ impl<'a> Blockers<'a> {
         let shut_off = || Some(self.unreachable_places(&nodes)).filter(|own| !own.is_empty());
         let reasons = inquire(&self.ever, true).or_else(searched).or_else(shut_off);
         let never_passed = || Some(self.never_passed(&nodes)).filter(|own| !own.is_empty());
-        let reasons = reasons.or_else(never_passed).or_else(|| inquire(&self.now, false));
+        let for_now = || inquire(&self.now, false).filter(|_| self.searched.is_none());
+        let reasons = reasons.or_else(never_passed).or_else(for_now);
         let mut reasons = reasons.unwrap_or_else(|| self.doubts(&nodes));
         reasons.truncate(MAX_REASONS);
         reasons
@@ -169,6 +179,14 @@ impl<'a> Blockers<'a> {
         obstacles.filter_map(explain).collect()
     }
 
+    /// Whether a fact is a stage that the quest has left behind. No designer expects it to go back.
+    fn is_past(&self, index: FactIx, wanted: Ranges) -> bool {
+        let fact = &self.slice.facts[index];
+        let is_a_stage = |term| asks(term, Question::Stage) || asks(term, Question::HighestStage);
+        fact.term.as_ref().is_some_and(is_a_stage)
+            && !wanted.overlaps(fact.ranges_of(self.values[index]).and_above())
+    }
+
     /// Explains why nothing that would bring a fact into the `wanted` ranges can happen.
     fn missed_writes(
         &self,
@@ -178,13 +196,8 @@ impl<'a> Blockers<'a> {
         depth: usize,
     ) -> Vec<Explanation> {
         let possible = inquiry.reach.possible[fact];
-        let term = self.slice.facts[fact].term.as_ref();
-        let is_a_stage =
-            term.is_some_and(|it| asks(it, Question::Stage) || asks(it, Question::HighestStage));
         let would_help = |node: &NodeIx| match self.slice.nodes[*node].write {
             _ if inquiry.reach.results[*node].is_some() => false,
-            // A designer does not expect a quest to go back.
-            Some((_, Change::To(value))) if is_a_stage && value < self.values[fact] => false,
             Some((_, Change::To(value))) => {
                 wanted.overlaps(self.slice.facts[fact].ranges_of(value))
             }
@@ -216,7 +229,13 @@ impl<'a> Blockers<'a> {
             };
             Vec::from_iter(obstacles.iter().flat_map(why))
         };
+        let is_past = obstacles.iter().any(|(fact, wanted)| self.is_past(*fact, *wanted));
         Some(match &guard.need {
+            Need::Condition(item, condition) if is_past => {
+                let sentence =
+                    format!("works only at an earlier stage, since it needs `{condition}`");
+                Some(self.about(item, &sentence)).filter(|_| depth == 0)?
+            }
             Need::Condition(item, condition) if !is_used_up(item) => {
                 let verdict = match inquiry.is_for_good {
                     true => "can never be true from here on",
@@ -240,9 +259,11 @@ impl<'a> Blockers<'a> {
                 };
                 sentence.because(missed())
             }
-            Need::Running(quest) => self
-                .about(&Symbol::file(FileKind::Quest, quest), "is not running")
-                .because(missed()),
+            Need::Running(quest) => {
+                let stops = obstacles.keys().flat_map(|fact| self.stops(*fact));
+                let sentence = self.about(&Symbol::file(FileKind::Quest, quest), "is not running");
+                sentence.because(stops).because(missed())
+            }
             Need::Packages(_) | Need::Other => return None,
         })
     }

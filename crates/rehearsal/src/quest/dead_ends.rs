@@ -3,9 +3,7 @@
 use std::mem::discriminant;
 
 use greenroom_director::SceneReport;
-use greenroom_director::handles::ActorIx;
 use greenroom_model::definitions::{Scene, TriggerEvent};
-use greenroom_model::language::{Question, TermKind};
 use greenroom_model::{Address, Kind};
 
 use super::blockers::Blockers;
@@ -25,7 +23,10 @@ pub(super) struct DeadEnds(Vec<(QuestFinding, Vec<Move>)>);
 impl DeadEnds {
     /// Moves of one kind that leave the quest stuck for the same reasons make one finding.
     pub fn add(&mut self, path: &PlayedPath, reporter: &Reporter<'_>) {
-        let action = &path.moves[path.last_deed()].0;
+        let action = &match &path.moves[path.last_deed()].0 {
+            Move::Go(errand) if let Errand::Into(region) = **errand => Move::Enter(region),
+            other => other.clone(),
+        };
         if self.0.iter().any(|(_, moves)| moves.contains(action)) {
             return;
         }
@@ -63,8 +64,8 @@ impl Reporter<'_> {
         let (before, end) = (&path.moment_before(deed).simulation, &path.last().simulation);
         let prospects = setting.prospects(self.mover.slice, path.simplified_end.as_ref());
         let blockers = Blockers::new(self.mover, end, prospects.as_ref());
-        let (blocked, why) =
-            self.blocked_stage(&blockers, Some(&Blockers::new(self.mover, before, None)), end);
+        let earlier = Blockers::new(self.mover, before, None);
+        let (blocked, why) = self.blocked_stage(&blockers, Some(&earlier), end);
         let victim = if let Move::Kill(actor) = path.moves[deed].0 { Some(actor) } else { None };
         let needs_a_talk = victim.is_some_and(|actor| {
             let actor = self.wording.program.names.actors.id(actor);
@@ -72,7 +73,7 @@ impl Reporter<'_> {
         });
         let cause = self.cause(path, needs_a_talk);
         let title = format!("If {cause}, nothing can set {}.", self.stage(self.number(blocked)));
-        let missed = victim.and_then(|actor| self.missed_death(path, actor));
+        let missed = victim.and_then(|_| self.missed_trigger(path, [&earlier, &blockers]));
         let place = match &missed {
             Some((trigger, _)) => self.wording.project.address_of(&trigger.symbol()),
             None => self.place_of(path).filter(|_| !needs_a_talk),
@@ -150,7 +151,14 @@ impl Reporter<'_> {
 
     fn advice(&self, path: &PlayedPath) -> String {
         let Some(report) = self.lapse(path) else {
-            return self.wording.advice(&path.moves[path.last_deed()].0);
+            let action = &path.moves[path.last_deed()].0;
+            let mut winning = self.found.endings.values().flat_map(|path| &path.moves);
+            return match action {
+                Move::Choose(..) if winning.any(|(own, _)| own == action) => {
+                    "This answer works on another path. Give this mix of steps a way forward, or an ending of its own.".to_owned()
+                }
+                _ => self.wording.advice(action),
+            };
         };
         let id = self.wording.program.names.scenes.id(report.scene());
         let default = self.wording.project.definition::<Scene>(id).and_then(|scene| {
@@ -175,26 +183,23 @@ impl Reporter<'_> {
         format!("{advice}, or add an ending for saying nothing.")
     }
 
-    /// A trigger that waits for this death, but whose own condition kept it from firing. It comes
-    /// with the advice.
-    fn missed_death(
+    /// A trigger whose event a path has brought about, but whose own condition kept it from firing.
+    /// It comes with the advice.
+    fn missed_trigger(
         &self,
         path: &PlayedPath,
-        victim: ActorIx,
+        [before, after]: [&Blockers<'_>; 2],
     ) -> Option<(WrittenTrigger<'_>, String)> {
-        let id = self.wording.program.names.actors.id(victim);
         self.own_triggers().find_map(|written| {
             let TriggerEvent::When(event) = &written.trigger.on else { return None };
-            let is_of_victim = written.file.condition(event)?.walk().iter().any(|part| {
-                matches!(&part.meaning, TermKind::Ask(Question::Dead, of) if matches!(&of[0].meaning, TermKind::Named(actor) if actor.id == *id))
-            });
-            let is_missed = is_of_victim
-                && self.ask(&path.last().simulation, event.as_str()) != 0.0
+            let (symbol, event) = (written.symbol(), event.as_str());
+            let is_missed = after.is_set_off(&symbol, event)
+                && !before.is_set_off(&symbol, event)
                 && !path.records().any(|record| self.has_fired(&written, record));
             let when = written.trigger.when.as_ref().filter(|_| is_missed)?.as_str();
-            let name = self.wording.actor(victim);
-            let rest = format!("misses this death, since `{when}` is false then. Widen that condition, or mark {name} essential.");
-            Some((written, Narrator(self.wording.project).sentence(&written.symbol(), &rest)))
+            let rest =
+                format!("misses this death, since `{when}` is false then. Widen that condition.");
+            Some((written, Narrator(self.wording.project).sentence(&symbol, &rest)))
         })
     }
 

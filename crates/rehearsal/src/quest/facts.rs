@@ -68,6 +68,8 @@ pub(super) enum Answers {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(super) struct WorldQuestion {
     pub names_player: bool,
+    /// One of the other actors has a task in which it goes after the player.
+    pub has_follower: bool,
     /// The other actors that the condition names.
     pub actors: Vec<Arc<str>>,
     /// The markers, regions and maps that the condition names.

@@ -27,6 +27,7 @@ use crate::{Explanation, Narrator};
 /// Writes the findings about one quest.
 pub(super) struct Reporter<'a> {
     pub exploration: &'a Exploration<'a>,
+    pub found: &'a Discoveries,
     pub quest: &'a str,
     /// Plays in the whole world, with every stage as a goal.
     pub mover: &'a Mover<'a>,
@@ -44,6 +45,7 @@ impl Exploration<'_> {
         let wording = Wording { project: setting.project(), program: setting.origin.program() };
         let [reporter, previewer] = movers.each_ref().map(|mover| Reporter {
             exploration: self,
+            found,
             quest: &self.quest,
             mover,
             wording,
@@ -70,7 +72,7 @@ impl Exploration<'_> {
             });
         }
         let mut findings = dead_ends.into_findings();
-        findings.extend(reporter.missing_endings(found));
+        findings.extend(reporter.missing_endings());
         findings.extend(found.errors.iter().map(|(message, path)| reporter.error(message, path)));
         let symbols = |is_reached| {
             let all = items
@@ -223,8 +225,8 @@ impl Reporter<'_> {
     }
 
     /// The findings about a quest that can never end, and about endings that cannot be reached.
-    fn missing_endings(&self, found: &Discoveries) -> Vec<QuestFinding> {
-        let setting = &self.exploration.setting;
+    fn missing_endings(&self) -> Vec<QuestFinding> {
+        let (setting, found) = (&self.exploration.setting, self.found);
         let unreached = setting.items.endings.iter().filter(|item| !found.reached.contains(item));
         let unreached = Vec::from_iter(unreached.copied());
         if unreached.is_empty() {
@@ -233,7 +235,7 @@ impl Reporter<'_> {
         let (start, prospects) = (self.end_of(None), setting.prospects(self.mover.slice, None));
         let blockers = Blockers::new(self.mover, &start, prospects.as_ref());
         let hopeless = found.is_hopeless.then(|| self.hopeless(found.furthest.as_ref()));
-        let endings = unreached.into_iter().filter_map(|it| self.unreachable(it, found, &blockers));
+        let endings = unreached.into_iter().filter_map(|it| self.unreachable(it, &blockers));
         hopeless.into_iter().chain(endings).collect()
     }
 
@@ -267,14 +269,9 @@ impl Reporter<'_> {
     }
 
     /// Returns `None` if the search was cut short, and the ending may yet be reachable.
-    fn unreachable(
-        &self,
-        item: ItemIx,
-        found: &Discoveries,
-        blockers: &Blockers<'_>,
-    ) -> Option<QuestFinding> {
+    fn unreachable(&self, item: ItemIx, blockers: &Blockers<'_>) -> Option<QuestFinding> {
         let (stage, steps) = (self.number(item), &self.exploration.setting.items.all[item].1);
-        if !(blockers.rules_out(steps) || found.is_complete || found.is_hopeless) {
+        if !(blockers.rules_out(steps) || self.found.is_complete || self.found.is_hopeless) {
             return None;
         }
         let title = format!("No playthrough reaches the ending at {}.", self.stage(stage));

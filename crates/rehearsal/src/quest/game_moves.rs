@@ -5,7 +5,7 @@ use greenroom_model::language::{TermKind, quote};
 
 use super::facts::{FactIx, FactKind};
 use super::moves::{Move, MoveFinder};
-use super::outline::Id;
+use super::outline::{Id, Meeting};
 use super::reading::Reading;
 
 /// How many ways of setting the game's variables are tried as the run begins.
@@ -18,7 +18,7 @@ pub(super) enum GameAction {
     Answer { question: Id, value: String },
     Signal(Id),
     StartQuest(Id),
-    Meeting { quest: Id, commands: Id },
+    Meeting(Meeting),
 }
 
 impl GameAction {
@@ -28,7 +28,9 @@ impl GameAction {
             Self::Answer { question, value } => format!("set_answer({question}, {value})"),
             Self::Signal(name) => format!("signal({})", quote(name)),
             Self::StartQuest(quest) => format!("start_quest({quest})"),
-            Self::Meeting { commands, .. } => commands.to_string(),
+            Self::Meeting(Meeting { command, pair, .. }) => {
+                format!("{command}({})", pair.join(", "))
+            }
         }
     }
 }

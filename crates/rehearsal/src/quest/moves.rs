@@ -182,9 +182,7 @@ impl<'a> MoveFinder<'a> {
             }),
             Cause::Signal(name) => game(GameAction::Signal(name.clone())),
             Cause::StartQuest(quest) => game(GameAction::StartQuest(quest.clone())),
-            Cause::Meeting { quest, commands } => {
-                game(GameAction::Meeting { quest: quest.clone(), commands: commands.clone() })
-            }
+            Cause::Meeting(meeting) => game(GameAction::Meeting(meeting.clone())),
         };
         new.into_iter().for_each(|new| self.add(new));
     }
@@ -228,7 +226,8 @@ impl<'a> MoveFinder<'a> {
                 self.add(Move::Distract(actor));
             }
         }
-        let has_follower = actors.iter().any(|actor| self.use_for_player(*actor).is_some());
+        let has_follower = question.has_follower
+            || actors.iter().any(|actor| self.use_for_player(*actor).is_some());
         if !question.names_player && !has_follower {
             return;
         }

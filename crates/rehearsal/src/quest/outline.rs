@@ -7,6 +7,7 @@ mod commands;
 mod conditions;
 mod doors;
 mod quests;
+mod routines;
 mod scenes;
 mod terms;
 
@@ -69,11 +70,16 @@ pub(super) enum Cause {
     Cross(Id),
     Signal(Id),
     StartQuest(Id),
-    /// These commands send the story event that starts this quest.
-    Meeting {
-        quest: Id,
-        commands: Id,
-    },
+    Meeting(Meeting),
+}
+
+/// Two actors meet, and the story graph may then start a quest.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(super) struct Meeting {
+    pub quest: Id,
+    /// The command that sends the same event as the meeting does.
+    pub command: &'static str,
+    pub pair: [Id; 2],
 }
 
 /// A test, with what a designer would call it.
@@ -137,6 +143,8 @@ pub(super) enum Label {
     StartQuest(Id),
     Stage(Id, u32),
     Event(Cause),
+    /// The project makes two actors meet, with `converse` or `greet`.
+    MeetingByCommand,
     /// The condition that a take expects to be possible is true.
     Expected,
 }

@@ -26,8 +26,6 @@ use crate::progress::ProgressMeter;
 const MAX_LUCKS: usize = 128;
 /// How long the player's fights last.
 const FIGHT: Ticks = Ticks(20);
-/// How often two actors meet, at most, before a story must have started the quest.
-const MAX_MEETINGS: usize = 20;
 
 /// A moment of a run, at which the player can make a move.
 #[derive(Clone)]
@@ -310,7 +308,10 @@ impl Play<'_> {
             }
             Move::EndFight(actor) => self.cue(format!("stop_combat({})", self.active(actor)?)),
             Move::Distract(actor) => self.distract(actor),
-            Move::Game(ref action) => self.let_game(action),
+            Move::Game(ref action) => match &**action {
+                GameAction::Meeting(meeting) => self.meet(meeting, &action.commands()),
+                _ => self.cue(action.commands()),
+            },
         }
     }
 
@@ -330,22 +331,5 @@ impl Play<'_> {
             self.cue("end_talk()")?;
         }
         Some(())
-    }
-
-    fn let_game(&mut self, action: &GameAction) -> Option<()> {
-        let GameAction::Meeting { quest: wanted, commands } = action else {
-            return self.cue(action.commands());
-        };
-        for _ in 0..MAX_MEETINGS {
-            self.cue(commands.clone())?;
-            if self
-                .events
-                .iter()
-                .any(|it| matches!(&it.event, Event::QuestStarted { quest } if quest == wanted))
-            {
-                return Some(());
-            }
-        }
-        None
     }
 }

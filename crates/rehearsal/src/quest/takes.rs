@@ -5,7 +5,7 @@ use greenroom_model::units::Ticks;
 use greenroom_model::{FileKind, Symbol};
 
 use super::findings::Reporter;
-use super::moves::Move;
+use super::moves::{Errand, Move};
 use super::playing::{Moment, Record};
 use super::playthrough::PlayedPath;
 use super::report::Playthrough;
@@ -85,6 +85,7 @@ impl Reporter<'_> {
             let trigger = Narrator(project).mention(&written.symbol());
             match (&written.trigger.on, action) {
                 (_, Move::Enter(_) | Move::Leave(_)) => {}
+                (_, Move::Go(errand)) if matches!(**errand, Errand::Into(_)) => {}
                 (
                     TriggerEvent::Enter(_) | TriggerEvent::Leave(_) | TriggerEvent::When(_),
                     Move::Wait,

@@ -10,7 +10,7 @@ use greenroom_model::units::Ticks;
 use greenroom_world::Gait;
 
 use super::facts::{FactKind, WorldQuestion};
-use super::outline::Id;
+use super::outline::{Id, Meeting};
 use super::outlook::{Outlook, StateKey, watched_scenes};
 use super::playing::{Outcome, Play};
 
@@ -24,8 +24,32 @@ const SETTLING: Ticks = Ticks(2);
 const MAX_STATES: usize = 48;
 /// A scene that enters a phase this often in one state is taken to loop for ever.
 const MAX_ROUNDS: u32 = 3;
+/// How often two actors meet, at most, before a story must have started the quest.
+const MAX_MEETINGS: usize = 20;
+/// How long two actors are given to finish their scenes before they meet.
+const LONGEST_CHAT: Ticks = Ticks(2400);
 
 impl Play<'_> {
+    /// Has two actors meet whenever both are free, until that starts the quest.
+    pub fn meet(&mut self, meeting: &Meeting, commands: &str) -> Option<()> {
+        let names = &self.simulation.director().program().names;
+        let pair = [names.actors.find(&meeting.pair[0])?, names.actors.find(&meeting.pair[1])?];
+        let is_started = |event: &Event| matches!(event, Event::QuestStarted { quest } if *quest == meeting.quest);
+        for _ in 0..MAX_MEETINGS {
+            let deadline = self.simulation.now() + LONGEST_CHAT;
+            while pair.iter().any(|actor| self.simulation.director().role_of(*actor).is_some()) {
+                self.step().filter(|()| self.simulation.now() < deadline)?;
+            }
+            pair.iter().try_for_each(|actor| self.active(*actor).map(drop))?;
+            self.cue(commands)?;
+            if self.events.iter().any(|entry| is_started(&entry.event)) {
+                return Some(());
+            }
+            (0..SETTLING.0).try_for_each(|_| self.step())?;
+        }
+        None
+    }
+
     /// Adds the next state to `outcomes`. With `looks_further`, adds the later ones too if more
     /// than one thing is going on, since a slow one would otherwise never be seen to finish.
     pub fn let_time_pass(

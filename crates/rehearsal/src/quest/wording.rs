@@ -64,8 +64,10 @@ impl Wording<'_> {
             }
             GameAction::Signal(name) => format!("the game sends the signal {name}"),
             GameAction::StartQuest(id) => format!("the game starts {}", quest(id)),
-            GameAction::Meeting { quest: id, .. } => {
-                format!("two actors meet, and start {}", quest(id))
+            GameAction::Meeting(meeting) => {
+                let [one, other] =
+                    meeting.pair.each_ref().map(|id| Narrator(self.project).actor(id));
+                format!("{one} meets {other}, which starts {}", quest(&meeting.quest))
             }
         }
     }

@@ -170,3 +170,53 @@ fn every_outcome_of_a_die_is_tried_and_the_steps_say_that_luck_decides() {
     let report = assert_fault(&with_quest(village(), STAGES, &[roll]), title, "`n` is 6");
     assert_eq!(report.findings[0].playthrough.steps, ["The player uses East, and is unlucky"]);
 }
+
+#[test]
+fn the_player_leads_a_follower_into_a_region() {
+    let routine = r#"essential: true, routine: [Task(id: "heel", package: Follow(who: "player"), when: "flag")]"#;
+    let triggers = [
+        trigger("recruit", r#"Talk("ann")"#, "", "flag = true"),
+        trigger("arrive", r#"Enter("field.yard"), who: "ann""#, "", WIN),
+    ];
+    let yard = r#"regions: [Region(id: "yard", points: [(20, -5), (30, -5), (30, 5), (20, 5)])]"#;
+    assert_sound(&with_quest(
+        village().actor("ann", (0, 4), routine).scenery(yard),
+        STAGES,
+        &triggers,
+    ));
+}
+
+#[test]
+fn actors_meet_only_if_they_have_conversations_and_no_earlier_node_takes_every_meeting() {
+    let pair = r#"aliases: [Alias(id: "a", fill: Initiator, preview: "ann"), Alias(id: "b", fill: Target, preview: "bob")]"#;
+    let quest = |conversations: bool, weather: &str| {
+        let mut builder = with_quest(village(), STAGES, &[]);
+        for (actor, x) in [("ann", 0), ("bob", 1)] {
+            let task = format!(
+                r#"Task(id: "{actor}_stands", package: Stand(), conversations: {conversations})"#
+            );
+            builder = builder.actor(actor, (x, 4), &format!("essential: true, routine: [{task}]"));
+        }
+        for (id, commands) in [("weather", "n = 1"), ("secret", WIN)] {
+            let scene = format!(
+                r#"Scene(quest: "{id}", begin_on_quest_start: true, end_quest_on_end: true, on_end: "{commands}",
+                    cast: [Role(id: "a", alias: "a"), Role(id: "b", alias: "b")], phases: [{}])"#,
+                timed("talk", 1.0)
+            );
+            builder = builder.quest(id, pair).file(&format!("scenes/{id}_chat.ron"), &scene);
+        }
+        let nodes = format!(
+            r#"Quest(id: "first", quest: "weather", when: "{weather}"), Quest(id: "second", quest: "secret")"#
+        );
+        builder.story("chats", &format!("event: Dialogue, nodes: [{nodes}]"))
+    };
+    assert_sound(&quest(true, "n == 0"));
+    let title = "Whatever the player does, nothing can set stage 10.";
+    for (faulty, reason) in
+        [(quest(true, "true"), "is never chosen"), (quest(false, "n == 0"), "never meet")]
+    {
+        let report = rehearse(&faulty);
+        assert_eq!(titles(&report)[0], title);
+        assert!(report.findings[1].why.to_string().contains(reason), "{}", report.findings[1].why);
+    }
+}

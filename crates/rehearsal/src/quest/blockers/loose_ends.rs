@@ -7,7 +7,8 @@ use greenroom_model::{FileKind, Kind, Symbol};
 use indexmap::IndexSet;
 
 use super::Blockers;
-use crate::quest::facts::FactIx;
+use crate::quest::facts::{Change, FactIx};
+use crate::quest::game_moves::GameAction;
 use crate::quest::moves::Move;
 use crate::quest::outline::{Cause, Label, Need, Step, StepIx, StepKind};
 use crate::quest::slice::{Node, NodeIx};
@@ -38,7 +39,13 @@ impl Blockers<'_> {
             Label::StartQuest(id) if self.project.definition::<Quest>(id)?.starts_running => {
                 nothing("restarts", owner)
             }
+            Label::Event(Cause::StartQuest(quest)) => {
+                nothing("restarts", &Symbol::file(FileKind::Quest, quest))
+            }
             Label::StartScene(_) | Label::StartQuest(_) => nothing("starts", owner),
+            Label::MeetingByCommand => Explanation::new(
+                "The actors never meet, since they do not both have a task with `conversations`",
+            ),
             Label::StartCutscene(_) => nothing("plays", owner),
             Label::Event(Cause::Signal(name)) => Explanation::new(format!(
                 "Nothing in the project sends the signal `{name}`. If your game does, list it in `sent_by_game`"
@@ -50,8 +57,21 @@ impl Blockers<'_> {
                     &Symbol::item(Kind::Phase, &owner.id, scene.phases.get(*position)?.id.as_str()),
                 )
             }
-            _ => self.about(owner, "never comes to its end"),
+            _ if owner.kind == Kind::File(FileKind::Scene) => {
+                self.about(owner, "never comes to its end")
+            }
+            _ => return None,
         })
+    }
+
+    /// Names what can stop a quest. `running` is the fact that says whether it runs.
+    pub(super) fn stops(&self, running: FactIx) -> Vec<Explanation> {
+        let writers = self.slice.writers[running].iter().map(|node| &self.slice.nodes[*node]);
+        let stops = writers.filter(|node| node.write == Some((running, Change::To(0.0))));
+        let owners = IndexSet::<_>::from_iter(
+            stops.map(|node| &self.slice.outline.owner_of(node.step).symbol),
+        );
+        owners.into_iter().map(|owner| self.about(owner, "can stop it")).collect()
     }
 
     /// The steps that can lead to these nodes, the nearest first.
@@ -69,6 +89,17 @@ impl Blockers<'_> {
         let names = &self.simulation.director().program().names;
         let moment = self.mover.first_moment(self.simulation.clone(), Vec::new());
         let reason = |(_, step): (&Node, &Step)| {
+            if let StepKind::Event(Cause::Meeting(meeting)) = &step.kind {
+                let action = Move::Game(GameAction::Meeting(meeting.clone()).into());
+                let quest = Symbol::file(FileKind::Quest, &meeting.quest);
+                let never = "is never chosen when its actors meet. An earlier node of the story may always pass";
+                return self
+                    .mover
+                    .outcomes(&moment, &action, None)
+                    .0
+                    .is_empty()
+                    .then(|| self.about(&quest, never));
+            }
             let (action, kind, id) = match &step.kind {
                 StepKind::Event(Cause::Talk(id)) => {
                     (Move::Talk(names.actors.find(id)?), Kind::Actor, id)

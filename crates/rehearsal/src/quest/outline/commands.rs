@@ -145,6 +145,7 @@ impl Builder<'_> {
                 self.lead_to(from, Label::Event(Cause::Talk(id.clone())));
                 self.lead_to(from, Label::Event(Cause::Use(id)));
             }
+            Command::Converse | Command::Greet => self.lead_to(from, Label::MeetingByCommand),
             Command::Kill => self.set_flag(from, Question::Dead, &arguments[..1], true),
             Command::Disable | Command::Enable => {
                 let is_disabled = command == Command::Disable;
@@ -176,8 +177,6 @@ impl Builder<'_> {
             | Command::EndTalk
             | Command::SetClock
             | Command::SetAnswer
-            | Command::Converse
-            | Command::Greet
             | Command::ComplexScene
             | Command::Print => {}
         }

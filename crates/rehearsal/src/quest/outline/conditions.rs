@@ -1,6 +1,6 @@
 //! Turns conditions into tests of facts.
 
-use greenroom_model::definitions::{Actor, Character, Quest, Scene, Variable};
+use greenroom_model::definitions::{Actor, Quest, Scene, Variable};
 use greenroom_model::language::{Code, Operator, Question, Term, TermKind};
 use greenroom_model::text::Condition;
 use greenroom_model::{FileKind, FilePath, Kind, ProjectFile, Symbol};
@@ -242,7 +242,10 @@ impl Builder<'_> {
         if let Some(known) = self.outline.facts.get_index_of(source(whole).as_str()) {
             return Some(known);
         }
-        let question = is_of_world.then(|| world_question(whole));
+        let question = is_of_world.then(|| world_question(whole)).map(|question| {
+            let has_follower = question.actors.iter().any(|actor| self.may_follow_player(actor));
+            WorldQuestion { has_follower, ..question }
+        });
         let actors = question.as_ref().map(|own| own.actors.clone()).unwrap_or_default();
         let fact =
             self.fact_of(whole.clone(), question.map_or(FactKind::Progress, FactKind::World));
@@ -259,17 +262,6 @@ impl Builder<'_> {
         }
         self.outline.facts[fact].depends_on = depends_on;
         Some(fact)
-    }
-
-    /// The facts that decide which task an actor does.
-    fn facts_of_routine(&mut self, actor: &str) -> Vec<FactIx> {
-        let Some(&(actor, map)) = self.actors.get(actor) else { return Vec::new() };
-        let character = self.project.file_with_id(FileKind::Character, actor.character.as_str());
-        let inherited = character.filter(|_| actor.routine.is_empty());
-        let inherited = inherited.and_then(|it| Some((&it.definition::<Character>()?.routine, it)));
-        let (tasks, file) = inherited.unwrap_or((&actor.routine, map));
-        let conditions = tasks.iter().filter_map(|task| task.when.as_ref());
-        conditions.flat_map(|condition| self.condition(file, condition).facts()).collect()
     }
 
     /// Gives each variable its starting value as a limit, and marks those that the game sets.

@@ -2,8 +2,6 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use greenroom_director::program::Expression;
-use greenroom_director::{Dice, Pair, Value};
 use greenroom_model::definitions::{
     Actor, Cutscene, Fill, Quest, Scene, SceneStep, Story, StoryEvent, StoryNode, TriggerEvent,
 };
@@ -14,12 +12,10 @@ use greenroom_world::Simulation;
 
 use super::builder::Builder;
 use super::terms::{ask, named, term};
-use super::{Cause, Id, Label, Need, StepIx, StepKind};
+use super::{Cause, Id, Label, Meeting, Need, StepIx, StepKind};
 use crate::effects::WrittenTrigger;
 use crate::quest::facts::{Change, Fact, FactIx, FactKind, Test};
 
-/// How many actors are tried, in pairs, to find two whose meeting starts a quest.
-const MAX_ACTORS_TO_MEET: usize = 24;
 /// The questions whose answer is the number of a stage that has been set.
 const STAGE_QUESTIONS: [Question; 2] = [Question::Stage, Question::HighestStage];
 
@@ -97,7 +93,7 @@ impl Builder<'_> {
     ) {
         let needs_a_pair = quest.aliases.iter().any(|alias| !matches!(alias.fill, Fill::Actor(_)));
         let meeting = story.filter(|_| needs_a_pair);
-        let pair = meeting.and_then(|event| meeting_pair(id, quest, event, world));
+        let pair = meeting.and_then(|event| self.meeting_pair(id, quest, event, world));
         for alias in &quest.aliases {
             let actor = match &alias.fill {
                 Fill::Actor(actor) => Some(actor.as_str().into()),
@@ -107,15 +103,17 @@ impl Builder<'_> {
             let symbol = Symbol::item(Kind::Alias, id, alias.id.as_str());
             self.aliases.extend(actor.map(|actor| (symbol, actor)));
         }
-        let cause = match (story, pair) {
-            (None, _) => return,
-            (Some(_), None) => Cause::StartQuest(id.into()),
-            (Some(event), Some([initiator, target])) => {
+        let Some(event) = story else { return };
+        let by_command = self.at(Label::MeetingByCommand);
+        self.lead_to(by_command, Label::StartQuest(id.into()));
+        self.owner_mut().actors.extend(pair.iter().flatten().cloned());
+        let cause = match pair {
+            None => Cause::StartQuest(id.into()),
+            Some(pair) if pair.iter().all(|actor| self.may_converse(actor)) => {
                 let command = if event == StoryEvent::Hello { "greet" } else { "converse" };
-                let commands = format!("{command}({initiator}, {target})").into();
-                self.owner_mut().actors.extend([initiator, target]);
-                Cause::Meeting { quest: id.into(), commands }
+                Cause::Meeting(Meeting { quest: id.into(), command, pair })
             }
+            Some(_) => return,
         };
         let event = self.event(cause);
         self.lead_to(event, Label::StartQuest(id.into()));
@@ -302,6 +300,7 @@ impl Builder<'_> {
         let starts = Vec::from_iter(starts);
         let is_event = |step: &StepIx| matches!(outline.steps[*step].kind, StepKind::Event(_));
         let first = (0..outline.steps.len()).filter(is_event).chain(starts.iter().map(|it| it.1));
+        let first = first.chain(outline.step(&Label::MeetingByCommand));
         let mut started = BTreeSet::new();
         for step in outline.following(first, |_| true) {
             let owner = outline.owner_of(step).quest.as_ref();
@@ -329,29 +328,4 @@ fn quests_in(nodes: &[StoryNode], found: &mut impl FnMut(&str)) {
             StoryNode::Quest { quest, .. } => found(quest.as_str()),
         }
     }
-}
-
-/// Two actors whose meeting starts a quest: those of its preview, or else the first that do.
-fn meeting_pair(id: &str, quest: &Quest, event: StoryEvent, world: &Simulation) -> Option<[Id; 2]> {
-    let names = &world.director().program().names;
-    let previewed = |fill: Fill| {
-        let alias = quest.aliases.iter().find(|alias| alias.fill == fill)?;
-        names.actors.find(alias.preview.as_ref()?.as_str())
-    };
-    let candidates = |fill| match previewed(fill) {
-        Some(actor) => vec![actor],
-        None => world.world().bodies().map(|(actor, _)| actor).take(MAX_ACTORS_TO_MEET).collect(),
-    };
-    let (initiators, targets) = (candidates(Fill::Initiator), candidates(Fill::Target));
-    let pairs = initiators.iter().flat_map(|one| targets.iter().map(move |other| (*one, *other)));
-    let mut pairs = pairs.filter(|(one, other)| one != other).peekable();
-    let first = *pairs.peek()?;
-    let subject = Value::Quest(names.quests.find(id)?);
-    let running = Expression::Ask(Question::Running, [Expression::Constant(subject)].into());
-    let starts_it = |&(initiator, target): &_| {
-        let director = world.try_event(event, Pair { initiator, target });
-        director.evaluate(&running, Dice::new(0), world.world()).is_ok_and(|value| value.is_true())
-    };
-    let found = pairs.filter(|_| !quest.stages.is_empty()).find(starts_it).unwrap_or(first);
-    Some(<[_; 2]>::from(found).map(|actor| names.actors.id(actor).clone()))
 }
