@@ -3,6 +3,7 @@
 mod loose_ends;
 
 use greenroom_director::Value;
+use greenroom_model::definitions::Quest;
 use greenroom_model::language::Question;
 use greenroom_model::{FileKind, Project, Symbol};
 use greenroom_world::Simulation;
@@ -260,9 +261,19 @@ impl<'a> Blockers<'a> {
                 sentence.because(missed())
             }
             Need::Running(quest) => {
-                let stops = obstacles.keys().flat_map(|fact| self.stops(*fact));
+                let (running, missed) = (*obstacles.first()?.0, missed());
+                let has_stages = !self.project.definition::<Quest>(quest)?.stages.is_empty();
+                let stops = if has_stages { self.stops(running) } else { Vec::new() };
+                let starts = self.slice.writers[running].iter().copied();
+                let starts = starts
+                    .filter(|it| self.slice.nodes[*it].write == Some((running, Change::To(1.0))));
+                let why = if missed.is_empty() {
+                    self.unreachable_places(&Vec::from_iter(starts))
+                } else {
+                    missed
+                };
                 let sentence = self.about(&Symbol::file(FileKind::Quest, quest), "is not running");
-                sentence.because(stops).because(missed())
+                sentence.because(stops).because(why)
             }
             Need::Packages(_) | Need::Other => return None,
         })

@@ -71,7 +71,16 @@ impl Blockers<'_> {
         let owners = IndexSet::<_>::from_iter(
             stops.map(|node| &self.slice.outline.owner_of(node.step).symbol),
         );
-        owners.into_iter().map(|owner| self.about(owner, "can stop it")).collect()
+        let explain = |owner: &Symbol| {
+            let quest = owner.split().0.filter(|_| owner.kind == Kind::Stage);
+            let quest =
+                quest.map(|id| Narrator(self.project).mention(&Symbol::file(FileKind::Quest, id)));
+            self.about(
+                owner,
+                &format!("{}can stop it", quest.map(|it| format!("of {it} ")).unwrap_or_default()),
+            )
+        };
+        owners.into_iter().map(explain).collect()
     }
 
     /// The steps that can lead to these nodes, the nearest first.
