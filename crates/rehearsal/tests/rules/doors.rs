@@ -24,7 +24,7 @@ fn keep(door: &str, actors: &[(&str, (i32, i32), &str)], more: &str) -> ProjectB
         walls: [Wall(id: "vault", closed: true, points: [(10, -5), (20, -5), (20, 5), (10, 5)]), {more}],
         lights: [Light(id: "lamp", at: (12, 0), radius: 12, level: 100)],
         markers: [Marker(id: "safe", at: (18, 0)), Marker(id: "desk", at: (18, 4)), Marker(id: "hook", at: (0, 4))],
-        doors: [Door(id: "gate", at: (10, 0), {door}), Door(id: "hatch", at: (0, -2), to: "hut.mat", {LOCKED})],
+        doors: [Door(id: "gate", at: (10, 0), {door}), Door(id: "hatch", at: (0, -2), to: "hut.mat", locked: true, unlock_if: "n == 5")],
         actors: [{actors}])"#
     );
     ProjectBuilder::empty().file("maps/keep.ron", &map)
@@ -77,7 +77,7 @@ fn a_locked_door_to_another_map_lets_nobody_through() {
         4 > use_door(player, keep.hatch)
         4 error use_door: the door `keep.hatch` is locked
         0..5 ? in_map(player, keep)
-        5 > flag = true; halt(player); interact(keep.hatch)
+        5 > n = 5; halt(player); interact(keep.hatch)
         5 ? in_map(player, keep)
         6 > interact(keep.hatch)
         6 ? in_map(player, hut)",
