@@ -10,6 +10,7 @@ mod importing;
 mod playing;
 mod rehearsing;
 mod reloading;
+mod starting_here;
 
 use egui::{Context, Key};
 use greenroom_files::Folder;

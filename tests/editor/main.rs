@@ -29,6 +29,7 @@ mod inn;
 mod inspector;
 mod keyboard;
 mod layers;
+mod level;
 mod lists;
 mod map;
 mod monkey;

@@ -26,7 +26,7 @@ fn each_tool_places_its_thing_on_the_grid_in_one_undo_step() {
     designer.press(Key::Enter);
     designer.enter("Yard");
     ground.place(&mut designer, "wall", &[(19.0, 12.0), (23.0, 12.0), (23.0, 15.0), (19.0, 12.0)]);
-    ground.place(&mut designer, "door", &[(13.0, 7.5)]);
+    ground.place(&mut designer, "door", &[(13.0, 8.5)]);
     designer.enter("Cellar door");
     designer.enter("old well");
     for item in [
@@ -36,7 +36,7 @@ fn each_tool_places_its_thing_on_the_grid_in_one_undo_step() {
         r#"Water(id: "water", points: [(2, 3), (6, 3), (4, 6)])"#,
         r#"Region(id: "yard", points: [(12, 9), (17, 9), (17, 12)])"#,
         r#"Wall(id: "wall", points: [(19, 12), (23, 12), (23, 15)], closed: true)"#,
-        r#"Door(id: "cellar_door", at: (13, 7.5), to: "square.old_well")"#,
+        r#"Door(id: "cellar_door", at: (13, 8.5), to: "square.old_well")"#,
     ] {
         has(&designer, item);
     }

@@ -14,6 +14,7 @@ pub mod functions;
 mod id_allocator;
 mod id_words;
 pub mod order;
+pub mod patrol;
 pub mod player;
 pub mod quest;
 pub mod review;
@@ -23,6 +24,7 @@ pub mod search;
 pub mod selection;
 pub mod triggers;
 pub mod variables;
+pub mod walls;
 
 use greenroom_model::definitions::{Action, Manifest, Scene};
 use greenroom_model::document::{Node, Path, Value};

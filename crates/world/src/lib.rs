@@ -42,6 +42,7 @@ pub use greenroom_director::geometry;
 pub use greenroom_director::stage::Gait;
 pub use routine::TaskOutcome;
 pub use save::{RestoreError, Saved};
+pub use shrinking::{PatrolPlan, Timetable};
 pub use sight::SightBlocker;
 pub use simulation::Simulation;
 pub use snapshot::Snapshot;

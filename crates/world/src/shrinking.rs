@@ -19,6 +19,7 @@ use crate::body::MoveCommand;
 use crate::{Body, Gait, Spot, World};
 pub(crate) use index::ShrunkIndex;
 use journey::Journey;
+pub use journey::timetable::{PatrolPlan, Timetable};
 pub(crate) use placing::PlacementReason;
 
 /// The state that an actor has only while it is shrunk.

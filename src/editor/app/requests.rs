@@ -34,6 +34,10 @@ impl Editor {
             Request::ToggleOverlay(overlay) => session.workspace.overlays.toggle(overlay),
 
             Request::Play(source) => session.play(source),
+            Request::StartPlayerAt(map, at) => {
+                ctx.memory_mut(|memory| memory.stop_text_input());
+                session.start_player_at(&map, at);
+            }
             Request::PlayTo(take, tick) => {
                 session.transport.play_to(ctx, session.store.project(), RunSource::Take(take), tick)
             }

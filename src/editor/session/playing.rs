@@ -72,7 +72,11 @@ impl Session {
         Ok(self.start_playback(source, rewindable))
     }
 
-    fn start_playback(&mut self, source: RunSource, rewindable: RewindableRun) -> &mut Playback {
+    pub(super) fn start_playback(
+        &mut self,
+        source: RunSource,
+        rewindable: RewindableRun,
+    ) -> &mut Playback {
         self.transport.control_player(false);
         (self.notice, self.transport.seek_job) = (None, None);
         let preview = rewindable.run().setup().options.preview.as_ref();

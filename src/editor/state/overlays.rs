@@ -28,7 +28,11 @@ impl Overlay {
             "Each actor's detection meter, with marks where it notices and sees the player.",
         ),
         (Self::Light, "Light", "The area that each light reaches."),
-        (Self::Paths, "Paths", "Where each actor is about to walk."),
+        (
+            Self::Paths,
+            "Paths",
+            "Where each actor is about to walk and, while nothing plays, each patrol.",
+        ),
         (
             Self::Hearing,
             "Hearing",
@@ -57,7 +61,7 @@ impl Overlay {
         (
             Self::Heat,
             "Heat map",
-            "Where a player who moves would be noticed or seen. Select actors to count only them.",
+            "Where hostile actors would notice or see a player who moves. Select actors to count only them.",
         ),
     ];
 }

@@ -31,6 +31,8 @@ pub enum Request {
     Delete(Vec<Address>),
     Paste(String),
     Play(RunSource),
+    /// Begins a run with the player at a point of this map, and under the designer's control.
+    StartPlayerAt(FilePath, DVec2),
     /// Winds the run to a tick.
     Seek(Ticks),
     /// Plays a take up to a tick, and waits there.

@@ -5,6 +5,7 @@ pub(super) mod backdrop;
 mod bar;
 pub(super) mod camera;
 mod camera_path;
+mod doors;
 mod dragging;
 mod edit_world;
 pub(super) mod ground;
@@ -13,6 +14,7 @@ mod interaction;
 pub(super) mod labels;
 mod legend;
 mod objects;
+mod patrols;
 mod player_control;
 mod player_panels;
 mod point_mesh;
@@ -72,6 +74,7 @@ pub struct MapView {
     tools: Tools,
     drag: Drag<Dragged>,
     heat: heat::HeatMap,
+    timetables: patrols::Timetables,
     backdrop: backdrop::Backdrop,
     camera_path_framing: camera_path::CameraPathFraming,
     /// The focus enters the map at this widget or else on the ground, so the selection is kept.
@@ -234,7 +237,7 @@ impl MapView {
         if canvas.overlays.has(Overlay::Heat) {
             self.heat.paint(ui, panel, canvas);
         } else {
-            self.heat = heat::HeatMap::default();
+            self.heat.hide();
         }
         let sense_overlays = senses::SenseOverlays::new(panel, canvas);
         if let Some(sense_overlays) = &sense_overlays {
@@ -242,6 +245,7 @@ impl MapView {
         }
         ground::paint_walls(panel, canvas);
         let under_the_marks = canvas.painter.add(Shape::Noop);
+        self.patrols(ui, panel, canvas);
         self.objects(ui, panel, canvas);
         self.actors(ui, panel, canvas);
         if let Some(crowd) = &canvas.crowd {

@@ -5,6 +5,7 @@ mod clipboard;
 mod cutscene;
 mod fields;
 mod folders;
+mod levels;
 mod pasted_screenplays;
 mod quests;
 mod random_edits;

@@ -87,7 +87,12 @@ impl World {
     /// The player as a target at another spot. With no player, the target is a default character
     /// who stands still. A cutscene that is showing does not hide this target.
     pub fn player_as_target_at(&self, spot: Spot) -> Target {
-        let target = self.target_at(self.player(), spot);
+        self.as_target_at(self.static_world.program.player, spot)
+    }
+
+    /// Like [`player_as_target_at`](Self::player_as_target_at), for any actor.
+    pub fn as_target_at(&self, actor: Option<ActorIx>, spot: Spot) -> Target {
+        let target = self.target_at(actor.and_then(|actor| Some((actor, self.body(actor)?))), spot);
         Target { actor: target.actor.filter(|actor| !self.is_hidden_by_cutscene(*actor)), ..target }
     }
 

@@ -1,6 +1,8 @@
 //! A shrunk actor's walk, planned once. The position at any tick is looked up, so a journey costs
 //! nothing until someone asks.
 
+pub mod timetable;
+
 use greenroom_director::handles::MapIx;
 use greenroom_model::units::{Degrees, Ticks};
 use serde::{Deserialize, Serialize};

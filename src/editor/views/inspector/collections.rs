@@ -12,6 +12,7 @@ use greenroom_model::text::BarkKind;
 use greenroom_model::{Address, Edit, Kind, Scope};
 use greenroom_ops as ops;
 use greenroom_ops::ChangeSet;
+use greenroom_ops::patrol::keep_stops_in_step;
 
 use super::fields::Detail;
 use super::form::{self, Slot};
@@ -252,15 +253,16 @@ fn moved_up(slot: &Slot<'_>) -> Option<Edit> {
 /// The buttons that remove an entry of a list, and move it up.
 pub fn entry_buttons(ui: &mut Ui, panel: &mut PanelContext<'_>, slot: &Slot<'_>) {
     if widgets::icon_button(ui, icons::X, &format!("Remove {}", slot.label)).clicked() {
-        panel.change(ChangeSet::new(
-            format!("Remove “{}”", slot.label),
-            vec![Edit::unset(slot.at.clone())],
-        ));
+        let stops = keep_stops_in_step(panel.project, &slot.at, |stops, at| _ = stops.remove(at));
+        let edits = [Edit::unset(slot.at.clone())].into_iter().chain(stops).collect();
+        panel.change(ChangeSet::new(format!("Remove “{}”", slot.label), edits));
     }
     if let Some(edit) = moved_up(slot)
         && widgets::icon_button(ui, icons::ARROW_UP, &format!("Move {} up", slot.label)).clicked()
     {
-        panel.change(ChangeSet::new(format!("Move “{}”", slot.label), vec![edit]));
+        let stops = keep_stops_in_step(panel.project, &slot.at, |stops, at| stops.swap(at - 1, at));
+        let edits = [edit].into_iter().chain(stops).collect();
+        panel.change(ChangeSet::new(format!("Move “{}”", slot.label), edits));
     }
 }
 

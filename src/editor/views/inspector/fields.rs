@@ -2,7 +2,7 @@
 
 use greenroom_model::Kind;
 use greenroom_model::definitions::{
-    Action, ChoiceOption, Cutscene, Line, Manifest, Phase, Scene, Stage, Task, Trigger,
+    Action, ChoiceOption, Cutscene, Door, Line, Manifest, Phase, Scene, Stage, Task, Trigger,
 };
 use greenroom_model::document::{Node, Value};
 use greenroom_model::schema::{self, Field, Form, Shape};
@@ -97,6 +97,7 @@ fn matters(form: &Form, node: Option<Node<'_>>, field: &Field) -> bool {
         (Some(Kind::Trigger), Trigger::WHO) => {
             other(Trigger::ON).is_some_and(|event| triggers::has_an_actor(event.name()))
         }
+        (Some(Kind::Door), Door::WIDTH) => other(Door::TO).is_none(),
         (Some(Kind::Action), Action::DEFAULT) => other(Action::SECONDS).is_some(),
         (Some(Kind::Action), Action::THROUGH | Action::BACKGROUND) => {
             form.name != Action::CHOICE_FORM.name

@@ -4,7 +4,7 @@ use egui::{Align, Frame, Layout, Popup, PopupCloseBehavior, Rect, Response, Ui, 
 use egui_phosphor::regular as icons;
 use greenroom_ops::Selection;
 
-use super::tools::TOOLS;
+use super::tools::{TOOLS, Tool};
 use super::{Canvas, MapView};
 use crate::editor::command::Command;
 use crate::editor::state::overlays::Overlay;
@@ -53,21 +53,7 @@ impl MapView {
                 (egui::Vec2::splat(1.0), 5.0);
             ui.horizontal_wrapped(|ui| {
                 for tool in [None].into_iter().chain(TOOLS.map(Some)) {
-                    let label = tool.map_or("Select and move".to_owned(), |(kind, ..)| {
-                        format!("Place: {}", kind.noun())
-                    });
-                    if button(
-                        ui,
-                        panel,
-                        tool.map_or(icons::CURSOR, |(.., glyph)| glyph),
-                        &label,
-                        self.tools.tool() == tool,
-                    )
-                    .clicked()
-                    {
-                        self.tools.choose_tool(tool);
-                        panel.request(Request::PickOnMap(None));
-                    }
+                    self.tool_button(ui, panel, tool);
                 }
                 ui.add_space(size::GAP);
                 self.tools.is_free ^=
@@ -91,13 +77,26 @@ impl MapView {
                         panel.request(Request::Command(command));
                     }
                 }
+                self.tool_button(ui, panel, Some(Tool::StartHere));
             })
         });
         if is_roomy {
             ui.horizontal(|ui| chips(ui, panel));
         }
+        if canvas.overlays.has(Overlay::Heat) {
+            self.heat.controls(ui, panel, canvas, frame);
+        }
         canvas.labels.reserve(ui.min_rect());
         ui.min_rect()
+    }
+
+    fn tool_button(&mut self, ui: &mut Ui, panel: &mut PanelContext<'_>, tool: Option<Tool>) {
+        let label = tool.map_or("Select and move".to_owned(), Tool::label);
+        let icon = tool.map_or(icons::CURSOR, Tool::icon);
+        if button(ui, panel, icon, &label, self.tools.tool() == tool).clicked() {
+            self.tools.choose_tool(tool);
+            panel.request(Request::PickOnMap(None));
+        }
     }
 }
 

@@ -2,17 +2,17 @@
 
 use egui::{Key, Modifiers, Rect, Ui};
 use glam::DVec2;
-use greenroom_model::Edit;
 use greenroom_model::definitions::{Marker, Wall};
 use greenroom_model::document::Value;
-use greenroom_model::ids::MarkerId;
+use greenroom_model::ids::{DoorId, MarkerId};
 use greenroom_model::units::Degrees;
+use greenroom_model::{Address, Edit, Kind};
 use greenroom_ops as ops;
 use greenroom_ops::{ChangeSet, point_value};
 
 use super::objects::{self, MapObject};
 use super::tools::SNAP;
-use super::{Canvas, MapView, labels};
+use super::{Canvas, MapView, labels, patrols};
 use crate::editor::state::panel_context::PanelContext;
 use crate::editor::theme::size;
 use crate::editor::widgets;
@@ -33,6 +33,8 @@ pub enum Dragged {
         is_new: bool,
     },
     Facing(String),
+    /// A new stop of the patrol that is this task, at this position in its route.
+    Stop(Address, usize),
     /// An actor of the run, whom the drop teleports.
     Body(String),
     /// An end of the cutscene's camera moves, or one of its places.
@@ -43,18 +45,24 @@ pub enum Dragged {
     Box(DVec2),
 }
 
+/// The doorways that move with their walls, and where they come to be.
+type CarriedDoors = Vec<(DoorId, DVec2)>;
+
 /// What the map would look like if the current drag were dropped now.
 pub enum Preview {
     Nothing,
     Moved {
         objects: Vec<String>,
         by: DVec2,
+        doors: CarriedDoors,
     },
     Corner {
         shape: String,
         corner: usize,
         to: DVec2,
+        doors: CarriedDoors,
     },
+    Stop(Address, usize, DVec2),
     /// The sides that a new corner would have.
     Sides([DVec2; 3]),
     Facing(String, Degrees),
@@ -70,8 +78,15 @@ pub enum Preview {
 impl Preview {
     pub fn moved(&self, id: &str, point: usize, at: DVec2) -> DVec2 {
         match self {
-            Self::Moved { objects, by } if objects.iter().any(|object| object == id) => at + *by,
-            Self::Corner { shape, corner, to } if shape == id && *corner == point => *to,
+            Self::Moved { doors, .. } | Self::Corner { doors, .. }
+                if let Some((_, to)) = doors.iter().find(|(door, _)| door.as_str() == id) =>
+            {
+                *to
+            }
+            Self::Moved { objects, by, .. } if objects.iter().any(|object| object == id) => {
+                at + *by
+            }
+            Self::Corner { shape, corner, to, .. } if shape == id && *corner == point => *to,
             _ => at,
         }
     }
@@ -102,6 +117,23 @@ impl Preview {
     }
 }
 
+impl Canvas<'_> {
+    /// The doorways in the walls that get these corners.
+    pub(super) fn carried_doorways(&self, walls: &[(&str, Vec<DVec2>)]) -> CarriedDoors {
+        self.source.map(|(_, map)| ops::walls::carried_doorways(map, walls)).unwrap_or_default()
+    }
+
+    pub(super) fn door_edits(&self, doors: &CarriedDoors) -> Vec<Edit> {
+        self.source.map(|(file, _)| ops::walls::move_doors(file.path(), doors)).unwrap_or_default()
+    }
+
+    fn doorways_moved_with(&self, objects: &[MapObject<'_>], by: DVec2) -> CarriedDoors {
+        let walls = objects.iter().filter(|object| object.kind == Kind::Wall);
+        let walls = walls.map(|wall| (wall.id, wall.points.iter().map(|at| at.0 + by).collect()));
+        self.carried_doorways(&Vec::from_iter(walls))
+    }
+}
+
 fn placement(
     canvas: &Canvas<'_>,
     object: MapObject<'_>,
@@ -126,7 +158,11 @@ fn moving(
     let addresses: Vec<_> = objects.iter().filter_map(|object| canvas.address(object.id)).collect();
     ChangeSet::new(
         ops::undo_step_name("Move", panel.project, &addresses),
-        objects.iter().filter_map(moved).collect(),
+        objects
+            .iter()
+            .filter_map(moved)
+            .chain(canvas.door_edits(&canvas.doorways_moved_with(objects, by)))
+            .collect(),
     )
 }
 
@@ -173,12 +209,25 @@ impl MapView {
                 let Some(anchor) = find(&held).map(|object| object.points[0].0) else {
                     return Preview::Nothing;
                 };
-                let by = self.tools.snap(anchor + pointer - pressed) - anchor;
                 let carried: Vec<_> = all()
                     .filter(|object| object.id == held || canvas.is_selected(panel, object.id))
                     .collect();
+                let free = anchor + pointer - pressed;
+                // A doorway that is dragged alone keeps to the walls.
+                let doors = canvas.source.iter().flat_map(|(_, map)| &map.doors);
+                let mut doorway = doors.filter(|door| {
+                    door.id.as_str() == held && door.to.is_none() && carried.len() == 1
+                });
+                let in_wall = doorway
+                    .next()
+                    .and_then(|door| self.tools.place_in_wall(canvas, free, door.width.0));
+                let by = in_wall.unwrap_or_else(|| self.tools.snap(free)) - anchor;
                 let ids = carried.iter().map(|object| object.id.to_owned()).collect();
-                (Preview::Moved { objects: ids, by }, Some(moving(panel, canvas, &carried, by)))
+                let doors = canvas.doorways_moved_with(&carried, by);
+                (
+                    Preview::Moved { objects: ids, by, doors },
+                    Some(moving(panel, canvas, &carried, by)),
+                )
             }
             Dragged::Corner { shape, corner, is_new } => {
                 let Some(object) = find(&shape)
@@ -190,16 +239,24 @@ impl MapView {
                     self.tools.snap(pointer),
                     Vec::from_iter(object.points.iter().map(|point| point.0)),
                 );
-                let preview = match is_new {
-                    true => Preview::Sides([points[corner - 1], to, points[corner % points.len()]]),
-                    false => Preview::Corner { shape, corner, to },
-                };
+                let sides = is_new.then(|| [points[corner - 1], to, points[corner % points.len()]]);
                 points.splice(corner..corner + usize::from(!is_new), [to]);
+                let doors = canvas.carried_doorways(&[(object.id, points.clone())]);
+                let edits = placement(canvas, object, points.into_iter()).into_iter();
+                let change =
+                    ChangeSet::new("Reshape", edits.chain(canvas.door_edits(&doors)).collect());
                 (
-                    preview,
-                    placement(canvas, object, points.into_iter())
-                        .map(|edit| ChangeSet::new("Reshape", vec![edit])),
+                    sides.map_or(Preview::Corner { shape, corner, to, doors }, Preview::Sides),
+                    Some(change),
                 )
+            }
+            Dragged::Stop(task, position) => {
+                let to = self.tools.snap_to_markers(canvas, pointer);
+                let patrol = patrols::all(panel, canvas)
+                    .filter(|_| drag.is_dropped)
+                    .find(|own| own.task == task);
+                let change = patrol.map(|patrol| patrol.insert_stop(position, to));
+                (Preview::Stop(task, position, to), change)
             }
             Dragged::Facing(id) => {
                 let Some(object) = find(&id) else { return Preview::Nothing };
@@ -209,10 +266,9 @@ impl MapView {
                 let edit = canvas
                     .address(&id)
                     .map(|address| Edit::set(address.field(Marker::FACING), facing));
-                (
-                    Preview::Facing(id, Degrees(facing)),
-                    edit.map(|edit| ChangeSet::new("Turn", vec![edit])),
-                )
+                let stops = patrols::turn_stops(panel, canvas, &id, Degrees(facing));
+                let change = ChangeSet::new("Turn", edit.into_iter().chain(stops).collect());
+                (Preview::Facing(id, Degrees(facing)), Some(change))
             }
             Dragged::Body(actor) => {
                 if drag.is_dropped {

@@ -4,9 +4,9 @@ use egui::{Align2, Color32, Mesh, Pos2, Rect, Shape, Stroke, vec2};
 use greenroom_model::units::Point;
 use greenroom_world::Spot;
 
-use super::Canvas;
 use super::camera::{MapTransform, bounds};
 use super::senses::fan;
+use super::{Canvas, doors};
 use crate::editor::state::overlays::Overlay;
 use crate::editor::state::panel_context::PanelContext;
 use crate::editor::theme::{font, size};
@@ -64,6 +64,7 @@ pub fn paint_floor(panel: &PanelContext<'_>, canvas: &Canvas<'_>) {
     let lights = map
         .lights
         .iter()
+        .filter(|light| canvas.is_lit(light))
         .map(|light| (light, canvas.preview.moved(light.id.as_str(), 0, light.at.0)));
     let in_sight = lights.filter(|(light, at)| {
         canvas
@@ -85,14 +86,29 @@ pub fn paint_floor(panel: &PanelContext<'_>, canvas: &Canvas<'_>) {
     }
 }
 
+/// How thick walls are drawn, in points.
+pub(super) fn wall_width(canvas: &Canvas<'_>) -> f32 {
+    canvas.transform.points(0.3).clamp(2.0, 8.0)
+}
+
 pub fn paint_walls(panel: &PanelContext<'_>, canvas: &Canvas<'_>) {
-    let width = canvas.transform.points(0.3).clamp(2.0, 8.0);
-    for wall in canvas.source.iter().flat_map(|(_, map)| &map.walls) {
+    let Some((_, map)) = canvas.source else { return };
+    let width = wall_width(canvas);
+    let (doorways, locks): (Vec<_>, Vec<_>) = doors::doorways(canvas, map).into_iter().unzip();
+    for wall in &map.walls {
         if let Some(corners) = outline(canvas, wall.id.as_str(), &wall.points) {
             let stroke =
                 Stroke::new(width, ink(panel, canvas, wall.id.as_str(), panel.colours.wall));
-            line(canvas, corners, wall.closed, stroke, wall.low);
+            match doors::runs(canvas, wall, &doorways) {
+                Some(runs) => {
+                    runs.into_iter().for_each(|run| line(canvas, run, false, stroke, wall.low))
+                }
+                None => line(canvas, corners, wall.closed, stroke, wall.low),
+            }
         }
+    }
+    for (doorway, is_locked) in doorways.iter().zip(locks) {
+        doors::paint_doorway(panel, canvas, doorway.span, is_locked, width);
     }
 }
 

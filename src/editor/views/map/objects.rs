@@ -1,7 +1,6 @@
 //! The objects that are placed on a map, and the widgets that click, pick and drag them.
 
-use egui::{Align2, Pos2, Rect, Response, Sense, Shape, Ui, Vec2};
-use egui_phosphor::regular as icons;
+use egui::{Pos2, Rect, Response, Sense, Shape, Ui, Vec2};
 use greenroom_model::definitions::{Map, Scene, Wall};
 use greenroom_model::schema::Shape as ValueShape;
 use greenroom_model::units::{Degrees, Point};
@@ -14,10 +13,10 @@ use greenroom_world::geometry::{Segment, polygon_contains};
 use super::camera::direction;
 use super::dragging::Dragged;
 use super::labels::LabelPriority;
-use super::{Canvas, MapView};
+use super::{Canvas, MapView, doors};
 use crate::editor::state::panel_context::PanelContext;
 use crate::editor::state::request::{FocusRequest, Request};
-use crate::editor::theme::{font, size};
+use crate::editor::theme::size;
 use crate::editor::views::common;
 use crate::editor::widgets;
 
@@ -88,8 +87,11 @@ impl MapView {
         canvas: &Canvas<'_>,
     ) {
         let Some((file, map)) = canvas.source else { return };
-        if self.tools.is_selecting() && panel.picking.is_none() && !canvas.controls_player {
-            self.ground_clicks(ui, panel, canvas, map);
+        if self.tools.is_selecting() && panel.picking.is_none() {
+            if !canvas.controls_player {
+                self.ground_clicks(ui, panel, canvas, map);
+            }
+            self.ground_menu(panel, canvas);
         }
         for object in all(map).filter(|object| object.kind != Kind::Actor) {
             if object.is_shape() {
@@ -133,9 +135,8 @@ impl MapView {
                     (1.5, ink),
                 );
             } else {
-                let glyph = if object.kind == Kind::Door { icons::DOOR_OPEN } else { icons::FLAME };
-                let icon = canvas.painter.text(at, Align2::CENTER_CENTER, glyph, font::icon(), ink);
-                canvas.labels.reserve(icon);
+                let ink = (is_lit || problem.is_some()).then_some(ink);
+                doors::paint_icon(ui, panel, canvas, object, (at, ink));
             }
             if is_lit || (object.kind == Kind::Marker && canvas.transform.is_close()) {
                 canvas.labels.name(
@@ -260,9 +261,6 @@ impl MapView {
             }
             None => Dragged::Box(transform.to_world(pressed)),
         });
-        if panel.selection.items().iter().any(|item| item.path.item.is_some()) {
-            widgets::context_menu(ground, |ui| common::item_menu(ui, panel));
-        }
     }
 
     /// A corner is dragged to move it and right-clicked to remove it; the middle of a side is
@@ -302,10 +300,11 @@ impl MapView {
                 let point = address
                     .field(Wall::POINTS)
                     .then(greenroom_model::document::PathStep::Index(corner));
-                panel.change(ChangeSet::new(
-                    "Remove corner",
-                    vec![greenroom_model::Edit::unset(point)],
-                ));
+                let others = shape.points.iter().enumerate().filter(|(own, _)| *own != corner);
+                let left = (shape.id, others.map(|(_, point)| point.0).collect());
+                let mut edits = vec![greenroom_model::Edit::unset(point)];
+                edits.extend(canvas.door_edits(&canvas.carried_doorways(&[left])));
+                panel.change(ChangeSet::new("Remove corner", edits));
             }
             if (corner + 1 < count || shape.is_closed)
                 && at(corner).distance(at((corner + 1) % count)) > 2.0 * size::ROW
@@ -333,7 +332,7 @@ impl MapView {
     }
 }
 
-fn knob(
+pub(super) fn knob(
     ui: &Ui,
     panel: &PanelContext<'_>,
     canvas: &Canvas<'_>,

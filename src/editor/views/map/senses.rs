@@ -119,7 +119,7 @@ impl<'a> SenseOverlays<'a> {
             };
             let strength = if observer.is_selected { 0.3 } else { 0.15 };
             // Over the heat map, whose colours mean something else, only the edge is drawn.
-            let is_filled = !self.canvas.overlays.has(Overlay::Heat) || self.canvas.live.is_none();
+            let is_filled = !self.canvas.overlays.has(Overlay::Heat);
             if is_filled {
                 self.canvas.painter.add(fan(
                     self.canvas,

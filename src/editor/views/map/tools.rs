@@ -1,5 +1,7 @@
 //! The tools that put things on a map.
 
+mod level;
+
 use egui::{Align2, CursorIcon, Key, Modifiers, Rect, TextEdit, Ui, UiBuilder, vec2};
 use egui_phosphor::regular as icons;
 use glam::DVec2;
@@ -22,18 +24,49 @@ use crate::editor::widgets::{self, Draft};
 pub const SNAP: f64 = 0.5;
 
 /// What a tool places, the list of a map that it goes in, and the tool's icon.
-pub type Tool = (Kind, &'static str, &'static str);
+pub type Placed = (Kind, &'static str, &'static str);
 
-const MARKER: Tool = (Kind::Marker, Map::MARKERS, icons::MAP_PIN);
-pub const TOOLS: [Tool; 7] = [
-    MARKER,
-    (Kind::Actor, Map::ACTORS, icons::PERSON_SIMPLE),
-    (Kind::Wall, Map::WALLS, icons::WALL),
-    (Kind::Door, Map::DOORS, icons::DOOR_OPEN),
-    (Kind::Light, Map::LIGHTS, icons::FLAME),
-    (Kind::Water, Map::WATER, icons::WAVES),
-    (Kind::Region, Map::REGIONS, icons::POLYGON),
+const MARKER: Placed = (Kind::Marker, Map::MARKERS, icons::MAP_PIN);
+pub const TOOLS: [Tool; 9] = [
+    Tool::Place(MARKER),
+    Tool::Place((Kind::Actor, Map::ACTORS, icons::PERSON_SIMPLE)),
+    Tool::Patrol,
+    Tool::Place((Kind::Wall, Map::WALLS, icons::WALL)),
+    Tool::Room,
+    Tool::Place((Kind::Door, Map::DOORS, icons::DOOR_OPEN)),
+    Tool::Place((Kind::Light, Map::LIGHTS, icons::FLAME)),
+    Tool::Place((Kind::Water, Map::WATER, icons::WAVES)),
+    Tool::Place((Kind::Region, Map::REGIONS, icons::POLYGON)),
 ];
+
+/// What a click on the map does, if it does not select.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Tool {
+    Place(Placed),
+    Room,
+    Patrol,
+    StartHere,
+}
+
+impl Tool {
+    pub fn label(self) -> String {
+        match self {
+            Self::Place((kind, ..)) => format!("Place: {}", kind.noun()),
+            Self::Room => "Place: room".to_owned(),
+            Self::Patrol => "Place: patrol".to_owned(),
+            Self::StartHere => "Choose where to start the player".to_owned(),
+        }
+    }
+
+    pub fn icon(self) -> &'static str {
+        match self {
+            Self::Place((.., icon)) => icon,
+            Self::Room => icons::RECTANGLE,
+            Self::Patrol => icons::PATH,
+            Self::StartHere => icons::CROSSHAIR,
+        }
+    }
+}
 
 /// The chosen map tool, and the object that it is placing.
 #[derive(Default)]
@@ -44,7 +77,11 @@ pub struct Tools {
     /// The corners of the shape that is being drawn, or where the new thing will stand.
     points: Vec<DVec2>,
     /// The name of the new thing, from which its id is made.
-    naming: Option<(Tool, Draft)>,
+    naming: Option<(Placed, Draft)>,
+    /// The door that is being placed is a doorway.
+    is_in_a_wall: bool,
+    /// Where the menu of the ground was opened.
+    menu_at: Option<DVec2>,
 }
 
 impl Tools {
@@ -90,18 +127,34 @@ impl Tools {
             _ if self.naming.is_some() => "Type its name, and press Enter.",
             (Some(true), _) => "Click a marker or an actor, or click the ground for a new marker.",
             (Some(false), _) => "Click an actor.",
-            (None, Some((Kind::Wall, ..))) => {
+            (None, Some(Tool::Room)) => "Drag from one corner to the opposite one, or click both.",
+            (None, Some(Tool::Patrol)) if level::patroller(panel, canvas).is_none() => {
+                "Click the actor who will patrol."
+            }
+            (None, Some(Tool::Patrol)) => {
+                "Click each stop. To finish, click the first stop again or press Enter."
+            }
+            (None, Some(Tool::StartHere)) => {
+                "Click where the player starts. The project does not change."
+            }
+            (None, Some(Tool::Place((Kind::Door, ..)))) => {
+                "Click a wall for a doorway, or the ground for a door that leads elsewhere."
+            }
+            (None, Some(Tool::Place((Kind::Wall, ..)))) => {
                 "Click each corner. Press Enter to finish the wall, or click the first corner to close it."
             }
-            (None, Some((Kind::Water | Kind::Region, ..))) => {
+            (None, Some(Tool::Place((Kind::Water | Kind::Region, ..)))) => {
                 "Click each corner. To finish, click the first corner again or press Enter."
             }
-            (None, Some(_)) => "Click where it goes.",
+            (None, Some(Tool::Place(_))) => "Click where it goes.",
             (None, None) => notice.unwrap_or_default(),
         };
-        match self.tool.or((wants_marker == Some(true)).then_some(MARKER)) {
+        match self.tool.or((wants_marker == Some(true)).then_some(Tool::Place(MARKER))) {
             _ if self.naming.is_some() => self.name(ui, panel, canvas, file),
-            Some(tool) => self.place(ui, panel, canvas, file, tool),
+            Some(Tool::Place(placed)) => self.place(ui, panel, canvas, file, placed),
+            Some(Tool::Room) => self.draw_room(ui, panel, canvas, file),
+            Some(Tool::Patrol) => self.draw_patrol(ui, panel, canvas),
+            Some(Tool::StartHere) => self.start_at_click(panel, canvas, file),
             None => {}
         }
 
@@ -131,11 +184,15 @@ impl Tools {
         panel: &mut PanelContext<'_>,
         canvas: &Canvas<'_>,
         file: &ProjectFile,
-        tool: Tool,
+        tool: Placed,
     ) {
         let (ground, kind) = (&canvas.background, tool.0);
-        let pointer =
-            ground.hover_pos().map(|pointer| self.snap(canvas.transform.to_world(pointer)));
+        let pointer = ground.hover_pos().map(|pointer| canvas.transform.to_world(pointer));
+        let doorway = pointer
+            .filter(|_| kind == Kind::Door)
+            .and_then(|at| self.preview_doorway(panel, canvas, at));
+        let pointer = doorway.or(pointer.map(|at| self.snap(at)));
+        self.is_in_a_wall = doorway.is_some();
         let outline: Vec<_> =
             self.points.iter().chain(&pointer).map(|at| canvas.transform.to_screen(*at)).collect();
         outline.iter().for_each(|corner| {
@@ -229,7 +286,7 @@ impl Tools {
         &mut self,
         panel: &mut PanelContext<'_>,
         file: &ProjectFile,
-        (kind, list, _): Tool,
+        (kind, list, _): Placed,
         naming: Option<(&str, DraftEnd)>,
         mut fields: Vec<(&str, Value)>,
     ) {
@@ -259,7 +316,8 @@ impl Tools {
         } else {
             (Marker::AT, points.remove(0))
         });
-        let (mut edits, mut to_fill_in) = (Vec::new(), (kind == Kind::Door).then_some(Door::TO));
+        let leads_elsewhere = kind == Kind::Door && !self.is_in_a_wall;
+        let (mut edits, mut to_fill_in) = (Vec::new(), leads_elsewhere.then_some(Door::TO));
         if kind == Kind::Actor {
             let character = ops::actors::character_for(panel.project, name);
             fields.push((Actor::CHARACTER, character.id.into()));
