@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use greenroom_exchange::contract::{self, ContractCheck, ContractProblem};
 use greenroom_files::read_source;
 use greenroom_model::{Problem, Severity, translation_problems};
-use greenroom_rehearsal::camera_script_problems;
+use greenroom_rehearsal::{camera_script_problems, shot_problems};
 
 use super::folder::open;
 use super::problems::{counted, render, render_finding};
@@ -83,7 +83,9 @@ impl CheckArgs {
 
     fn check_project(&self) -> CommandResult {
         let project = open(&self.path)?.load()?;
-        let further = [camera_script_problems(&project), translation_problems(&project)].concat();
+        let further = [camera_script_problems, shot_problems, translation_problems]
+            .map(|find| find(&project))
+            .concat();
         let problems = || project.problems().chain(&further);
         let rows: Vec<_> = problems().map(Row::from).collect();
         let rendered = problems().map(|problem| render(problem, &project));

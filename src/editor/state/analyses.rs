@@ -2,7 +2,7 @@
 
 use egui::Context;
 use greenroom_model::{Problem, Project, translation_problems};
-use greenroom_rehearsal::camera_script_problems;
+use greenroom_rehearsal::{camera_script_problems, shot_problems};
 
 use crate::editor::job::Derived;
 use crate::editor::state::changes::Changes;
@@ -21,7 +21,7 @@ pub struct Analyses {
 }
 
 impl Analyses {
-    /// The problems of camera scripts and translations, which take more than their own file to
+    /// The problems of camera scripts, shots and translations, which take more than their own file to
     /// find.
     pub fn problems(&self) -> &[Problem] {
         self.problems.get().map_or(&[], Vec::as_slice)
@@ -34,7 +34,11 @@ impl Analyses {
         self.rehearsals.update(project);
         self.problems.update(ctx, project, || {
             |project: &Project| {
-                Some([camera_script_problems(project), translation_problems(project)].concat())
+                Some(
+                    [camera_script_problems, shot_problems, translation_problems]
+                        .map(|find| find(project))
+                        .concat(),
+                )
             }
         });
     }

@@ -15,6 +15,7 @@ mod decoys;
 mod demo;
 mod doors;
 mod endings;
+mod first_cut;
 mod flow_graph;
 mod frames;
 mod functions;

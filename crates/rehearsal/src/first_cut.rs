@@ -1,0 +1,67 @@
+//! Makes a cutscene of a dialogue scene, by playing the scene and filming it by rule.
+
+mod coverage;
+mod performance;
+mod script;
+mod staging;
+
+use greenroom_director::cutscene::CutsceneSampler;
+use greenroom_director::program::LinkError;
+use greenroom_model::{Edit, EditError, FilePath, History, Project};
+
+use performance::Performance;
+use script::Script;
+
+/// A scene as a cutscene, which is not in the project yet.
+#[derive(Clone, Debug)]
+pub struct FirstCut {
+    /// The file that the cutscene has in `project`.
+    pub file: FilePath,
+    /// A copy of the project that has the cutscene.
+    pub project: Project,
+    /// The edits that add the cutscene, its markers and any stand-ins to the original project.
+    pub edits: Vec<Edit>,
+}
+
+/// Why a scene has no first cut.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+pub enum FirstCutError {
+    #[error(transparent)]
+    Link(#[from] LinkError),
+    #[error("{0} has errors, so it cannot be filmed")]
+    Broken(FilePath),
+    #[error("“{scene}” cannot be filmed: {cause}")]
+    DoesNotPlay { scene: String, cause: String },
+    #[error("nobody speaks when “{0}” is played, so there is nothing to film")]
+    NoLines(String),
+    #[error("the first cut cannot be added to {0}")]
+    Edit(#[from] EditError),
+}
+
+impl FirstCut {
+    /// Films the scene with this id as a preview plays it. Each choice gets the first option that
+    /// has not been picked yet. The same project always gives the same cut.
+    pub fn of(project: &Project, scene: &str) -> Result<Self, FirstCutError> {
+        let performance = Performance::of(project, scene)?;
+        let mut script = Script::new(project, scene, &performance);
+        staging::write(&performance, &mut script);
+        script.add_subtitles();
+        // Shots are chosen by looking at the cutscene as it is without them.
+        let staged = Self::with(project, &script)?;
+        for shot in coverage::shots(&performance, &staged.project, &staged.sampler(None)?) {
+            script.add_shot(&shot);
+        }
+        Self::with(project, &script)
+    }
+
+    fn with(project: &Project, script: &Script<'_>) -> Result<Self, FirstCutError> {
+        let (edits, mut trial) = (script.edits(), History::new(project.clone()));
+        trial.apply("", &edits, None)?;
+        Ok(Self { file: script.file.clone(), project: trial.project().clone(), edits })
+    }
+
+    /// The cutscene's frames, in a translation or as written.
+    pub fn sampler(&self, language: Option<&str>) -> Result<CutsceneSampler, LinkError> {
+        CutsceneSampler::new(&self.project, self.file.id(), language)
+    }
+}
