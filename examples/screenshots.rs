@@ -129,7 +129,7 @@ fn timeline() {
     designer.click("Open cutscene The gate opens");
     designer.click("Script");
     designer.click("Walk to Arch");
-    designer.fill_in("Playhead", "92");
+    designer.fill_in("Playhead", "4.6");
     designer.wait_until(|designer| designer.sees("Picture"));
     shoot(&mut designer, "timeline");
 }

@@ -176,6 +176,7 @@ impl Editor {
     fn apply_preferences(&self, ctx: &Context) {
         ctx.set_theme(if self.preferences.light { Theme::Light } else { Theme::Dark });
         ctx.set_zoom_factor(self.preferences.scale());
+        self.preferences.time_unit.install(ctx);
     }
 
     fn update_title(&mut self, ctx: &Context) {

@@ -54,7 +54,8 @@ macro_rules! commands {
 commands! {
     "File" {
         NewProject "New project…" (CMD_SHIFT N), OpenProject "Open project…" (CMD O), OpenDemo "Open the demo";
-        NewScene "New scene" (CMD N), NewCutscene "New cutscene", NewMap "New map", NewQuest "New quest", NewCharacter "New character";
+        NewScene "New scene" (CMD N), NewCutscene "New cutscene", NewMap "New map", NewQuest "New quest", NewCharacter "New character",
+        MakeFirstCut "Make a first cut";
         Save "Save" (CMD S), SaveAs "Save a copy as…" (CMD_SHIFT S), ProjectSettings "Project name and language",
         GameFunctions "The game's questions and commands",
         [Settings] "Settings" (CMD Comma);
@@ -90,7 +91,8 @@ commands! {
         PlayOrPause "Play or pause" (PLAIN Space), Stop "Stop" (SHIFT Space), StepBack "One tick back" (PLAIN Comma),
         StepForward "One tick forward" (PLAIN Period);
         PlayFromHere "Play from here" (PLAIN F5), Breakpoint "Set or clear a breakpoint" (PLAIN F9),
-        SaveTake "Save this run as a take" (CMD T), Rehearse "Rehearse" (CMD R);
+        SaveTake "Save this run as a take" (CMD T), Rehearse "Rehearse" (CMD R),
+        WatchFirstCut "Watch a first cut";
         SkipLine "Skip the line" (PLAIN N), PreviousChoice "Back to the previous choice" (PLAIN B),
         SavePath "Save this path as a take";
         LoopIn "Set loop start" (PLAIN I), LoopOut "Set loop end" (PLAIN O), ClearLoop "Clear the loop";

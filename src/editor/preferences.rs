@@ -1,9 +1,13 @@
-//! What belongs to the user rather than to a project: name, theme, scale and recent projects.
+//! What belongs to the user rather than to a project: name, theme, scale, unit of time and recent projects.
+
+mod time_unit;
 
 use std::path::{Path, PathBuf};
 
 use greenroom_files::{RecoveryDir, write_atomically};
 use serde::{Deserialize, Serialize};
+
+pub use time_unit::TimeUnit;
 
 const RECENT_PROJECTS: usize = 8;
 const SCALES: (f32, f32) = (0.6, 3.0);
@@ -15,6 +19,8 @@ pub struct Preferences {
     pub light: bool,
     /// The name that the user's comments are signed with. It starts as their login name.
     pub author: String,
+    /// The unit of a cutscene's times.
+    pub(super) time_unit: TimeUnit,
     scale: f32,
     /// The projects that were opened, the latest first.
     recent: Vec<PathBuf>,
@@ -30,6 +36,7 @@ impl Default for Preferences {
         Self {
             light: false,
             author: login.unwrap_or_default(),
+            time_unit: TimeUnit::default(),
             scale: 1.0,
             recent: Vec::new(),
             file: None,

@@ -6,6 +6,7 @@ mod availability;
 mod conversation;
 mod cutscene;
 mod editing;
+mod first_cut;
 mod importing;
 mod playing;
 mod rehearsing;
@@ -98,6 +99,8 @@ impl Session {
         self.update_playback(ctx);
         self.announce_choice();
         self.follow_the_conversation();
+        self.finish_first_cut(ctx);
+        self.end_watching_if_over();
         self.update_cutscenes(ctx);
     }
 

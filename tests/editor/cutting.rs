@@ -92,9 +92,9 @@ fn the_keyboard_reaches_every_clip_and_every_edge() {
     let keys = [Key::PageDown, Key::PageDown, Key::End, Key::PageUp, Key::Home, Key::PageUp];
     let ticks = keys.map(|key| {
         designer.press(key);
-        designer.find("Playhead").value().unwrap().replace("tick ", "")
+        designer.find("Playhead").value().unwrap().replace(" s", "")
     });
-    assert_eq!(ticks, ["20", "60", "200", "160", "0", "0"]);
+    assert_eq!(ticks, ["1", "3", "10", "8", "0", "0"]);
 }
 
 #[test]
@@ -106,7 +106,7 @@ fn it_scrubs_in_a_panel_with_no_room_for_tracks() {
     let top = |tick| Pos2::new(at(&designer, tick, "Ruler").x, ruler.top() + 4.0);
     let (from, to) = (top(10.0), top(50.0));
     designer.drag(from, to);
-    assert_eq!(designer.find("Playhead").value().unwrap(), "tick 50");
+    assert_eq!(designer.find("Playhead").value().unwrap(), "2.5 s");
 }
 
 #[test]

@@ -15,6 +15,7 @@ mod drafts;
 mod duplicating;
 mod files;
 mod film;
+mod first_cut;
 mod first_cutscene;
 mod first_scene;
 mod focus;

@@ -58,10 +58,10 @@ fn keys_that_are_typed_in_a_dropdown_are_no_shortcuts() {
         designer.press_with(Modifiers::ALT, Key::ArrowRight);
         designer.press(Key::Escape);
         assert_eq!(designer.text_of(film::TOAST), film::TOAST_TEXT, "in {opener}");
-        assert_eq!(designer.find("Playhead").value().unwrap(), "tick 40", "in {opener}");
+        assert_eq!(designer.find("Playhead").value().unwrap(), "2 s", "in {opener}");
         assert!(!designer.sees("Start of the loop"), "in {opener}");
         designer.press(Key::Period);
-        assert_eq!(designer.find("Playhead").value().unwrap(), "tick 41", "after {opener}");
+        assert_eq!(designer.find("Playhead").value().unwrap(), "2.05 s", "after {opener}");
     }
 }
 

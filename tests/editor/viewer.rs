@@ -19,7 +19,7 @@ fn scrubbing_either_way_shows_what_playing_shows() {
     designer.press(Key::Space);
     let (played, tick) =
         (designer.description("Picture"), designer.find("Playhead").value().unwrap());
-    let tick: f32 = tick.trim_start_matches("tick ").parse().unwrap();
+    let tick = tick.trim_end_matches(" s").parse::<f32>().unwrap() * 20.0;
 
     designer.carry(at(&designer, 190.0, "Ruler"), at(&designer, 10.0, "Ruler"));
     designer.settle();

@@ -4,9 +4,12 @@
 mod adding;
 mod clips;
 mod markers;
+mod moves;
 mod pasting;
 mod ripple;
+mod shots;
 mod splitting;
+mod time;
 mod timing;
 
 use std::collections::HashSet;
@@ -22,6 +25,7 @@ pub use adding::{Destination, Movement};
 pub use clips::{Clip, ClipStep, Span, Track};
 pub use markers::{MarkerHandle, remove_unused_markers};
 pub use ripple::Ripple;
+pub use shots::ShotChange;
 pub use timing::{Edge, TimingPlan};
 
 /// Builds the edits to one cutscene.

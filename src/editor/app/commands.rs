@@ -126,6 +126,8 @@ impl Editor {
                     session.transport.begin_take().map(TakePrompt::new).map(Dialog::TakeName)
             }
             Command::Rehearse => session.rehearse(ctx),
+            Command::MakeFirstCut => session.make_first_cut(ctx),
+            Command::WatchFirstCut => session.watch_first_cut(),
             Command::LoopIn => session.set_loop(CutscenePlayer::loop_from_playhead),
             Command::LoopOut => session.set_loop(CutscenePlayer::loop_to_playhead),
             Command::ClearLoop => session.set_loop(|_, _| None),

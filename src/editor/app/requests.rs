@@ -30,6 +30,7 @@ impl Editor {
                 session.workspace.activate_with(Pane::Lines, FocusRequest::Speaker(id, name))
             }
             Request::SetAuthor(name) => self.change_preferences(ctx, |own| own.author = name),
+            Request::SetTimeUnit(unit) => self.change_preferences(ctx, |own| own.time_unit = unit),
             Request::PickOnMap(field) => session.workspace.picking = field,
             Request::ToggleOverlay(overlay) => session.workspace.overlays.toggle(overlay),
 

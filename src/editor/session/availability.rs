@@ -18,6 +18,7 @@ impl Session {
                 self.transport.playback.is_some()
                     || self.transport.seek_job.is_some()
                     || self.cutscene_player().is_some_and(|own| own.playhead() > 0.0)
+                    || self.cutscenes.watched.is_some()
             }
             Command::StepBack => {
                 self.transport.playback.is_some() || self.cutscene_player().is_some()
@@ -41,6 +42,14 @@ impl Session {
                 .selection
                 .subject()
                 .is_some_and(|item| ops::can_change_id(self.project(), &item)),
+            Command::MakeFirstCut | Command::WatchFirstCut => {
+                self.workspace.current_scene().is_some()
+            }
+            Command::Split | Command::LoopIn | Command::LoopOut | Command::ExportCutscene
+                if self.cutscenes.watched.is_some() =>
+            {
+                false
+            }
             Command::Split | Command::LoopIn | Command::LoopOut => self.cutscene_player().is_some(),
             Command::ClearLoop => self.cutscene_player().is_some_and(|own| own.looped.is_some()),
             Command::Show(Pane::Viewer) | Command::ExportCutscene => {

@@ -17,8 +17,12 @@ use crate::editor::state::playback::Playback;
 
 impl Session {
     /// The cutscene that should be the current one. There is none while the user works on a scene.
-    /// While one view is shown alone, the current cutscene stays current.
+    /// While one view is shown alone, the current cutscene stays current. A scene whose first cut is
+    /// being watched counts as a cutscene.
     fn cutscene_in_front(&self) -> Option<FilePath> {
+        if let Some(scene) = &self.cutscenes.watched {
+            return Some(scene.clone());
+        }
         let is_cutscene = |file: &&FilePath| {
             self.project().file(file).is_some_and(|file| file.definition::<Cutscene>().is_some())
         };
@@ -152,8 +156,8 @@ impl Session {
 
     fn open_cutscene(&self) -> Option<(FilePath, &CutscenePlayer, Ticks)> {
         let file = self.cutscenes.current()?;
-        let duration = self.project().file(file)?.definition::<Cutscene>()?.duration_ticks;
-        Some((file.clone(), self.cutscenes.player(file)?, duration))
+        let player = self.cutscenes.player(file)?;
+        Some((file.clone(), player, player.duration(self.project(), file)?))
     }
 
     /// Returns false if Play is meant for a run. A run that has ended gives way to the cutscene.

@@ -169,8 +169,11 @@ impl Session {
         }
     }
 
-    /// Winds the open cutscene back or, if a run is going on, ends the run.
+    /// Winds the open cutscene back. It ends a run, or the watching of a first cut, instead.
     pub fn stop(&mut self) {
+        if self.cutscenes.watched.take().is_some() {
+            return;
+        }
         if !self.seek_cutscene(|player, duration| player.range(duration).start) {
             self.end_run();
         }

@@ -7,6 +7,7 @@ use greenroom_rehearsal::NarrationKind;
 
 use crate::editor::labels;
 use crate::editor::session::Session;
+use crate::editor::state::cutscene_player::CutsceneControl;
 use crate::editor::state::playback::{Playback, RunSource, TranscriptRow};
 use crate::editor::state::request::Request;
 use crate::editor::theme::{self, font, size};
@@ -28,6 +29,8 @@ pub fn show(ui: &mut Ui, session: &Session, requests: &mut Vec<Request>) {
     ui.painter().hline(x, y, (3.0, colours.line));
     if let Some(playback) = &session.transport.playback {
         bar(ui, playback, rect, y, requests);
+    } else {
+        first_cut_bar(ui, session, rect, y, requests);
     }
     let Some((words, is_urgent)) = state(ui, session) else { return };
     let ink = if is_urgent { colours.warning } else { colours.muted };
@@ -46,6 +49,11 @@ fn state(ui: &Ui, session: &Session) -> Option<(String, bool)> {
             format!("Seeking: {:.0}%. Press Stop to cancel", seek_job.fraction() * 100.0),
             true,
         ));
+    }
+    if let Some(scene) =
+        session.cutscenes.watched.as_ref().and_then(|own| session.project().file(own))
+    {
+        return Some((format!("A first cut of {}, not saved", scene.name()), false));
     }
     let (playback, project) = (session.transport.playback.as_ref()?, session.project());
     let file = match &playback.source {
@@ -69,6 +77,23 @@ fn state(ui: &Ui, session: &Session) -> Option<(String, bool)> {
         _ if playback.is_waiting() => ("Waiting for your choice".to_owned(), false),
         _ => (name, false),
     })
+}
+
+/// A first cut that is only being watched has no timeline, so it is scrubbed here.
+fn first_cut_bar(ui: &Ui, session: &Session, rect: Rect, y: f32, requests: &mut Vec<Request>) {
+    let watched = session.cutscenes.watched.as_ref().zip(session.cutscene_player());
+    let Some((scene, player)) = watched else { return };
+    let Some(duration) = player.duration(session.project(), scene) else { return };
+    let (colours, x, length) = (theme::colours(ui.ctx()), rect.x_range(), duration.0 as f32);
+    let now = egui::lerp(x, player.playhead() as f32 / length);
+    ui.painter().hline(x.min..=now, y, (3.0, colours.accent));
+    ui.painter().circle_filled(pos2(now, y), 5.0, colours.text);
+    let response = ui.interact(rect, ui.id().with("first cut"), Sense::click_and_drag());
+    widgets::name(&response, || "The first cut".to_owned());
+    if let Some(pointer) = response.interact_pointer_pos() {
+        let tick = Ticks(((pointer.x - x.min) / x.span() * length).round() as u32).min(duration);
+        requests.push(Request::Cutscene(scene.clone(), CutsceneControl::Seek(tick)));
+    }
 }
 
 fn bar(ui: &Ui, playback: &Playback, rect: Rect, y: f32, requests: &mut Vec<Request>) {

@@ -8,10 +8,11 @@ use greenroom_director::cutscene::{CutsceneSampler, Frame, Pose};
 use greenroom_director::handles::{ActorIx, MapIx};
 use greenroom_model::definitions::Cutscene;
 use greenroom_model::units::{TICKS_PER_SECOND, Ticks};
-use greenroom_model::{Edit, FilePath, History, Project};
+use greenroom_model::{Edit, FileKind, FilePath, History, Project};
 use greenroom_ops::cutscene::{Clip, CutsceneOps, Ripple, Span, Track};
+use greenroom_rehearsal::{FirstCut, FirstCutError};
 
-use crate::editor::job::Derived;
+use crate::editor::job::{Derived, Job};
 use crate::editor::state::playback::{LONGEST_FRAME, Playback};
 
 /// About how many pieces the camera's path is drawn in.
@@ -40,7 +41,7 @@ pub struct CutscenePlayer {
     pub locked: HashSet<Track>,
     pub ripples: bool,
     language: Option<String>,
-    preview: Derived<CutscenePreview>,
+    preview: Derived<Result<CutscenePreview, String>>,
 }
 
 /// A cutscene made ready to watch.
@@ -72,6 +73,15 @@ impl CutscenePreview {
         Self { path: stretches.into_iter().map(stroke).collect(), sampler }
     }
 
+    fn of_first_cut(
+        project: &Project,
+        scene: &FilePath,
+        language: Option<&str>,
+    ) -> Result<Self, String> {
+        let cut = FirstCut::of(project, scene.id()).map_err(|error| error.to_string())?;
+        Ok(Self::of(cut.sampler(language).map_err(|error| error.to_string())?, &cut.project))
+    }
+
     pub fn at(&self, tick: f64) -> PreviewFrame<'_> {
         PreviewFrame { preview: self, frame: self.sampler.frame(tick) }
     }
@@ -92,6 +102,24 @@ impl PreviewFrame<'_> {
 }
 
 impl CutscenePlayer {
+    /// A player that begins as soon as its preview is ready.
+    pub fn playing() -> Self {
+        Self { is_playing: true, ..Self::default() }
+    }
+
+    /// Why a scene has no first cut.
+    pub fn failure(&self) -> Option<&str> {
+        self.preview.get()?.as_ref().err().map(String::as_str)
+    }
+
+    /// How long the player's cutscene lasts. For a scene, this is known once it has been filmed.
+    pub fn duration(&self, project: &Project, file: &FilePath) -> Option<Ticks> {
+        match project.file(file)?.definition::<Cutscene>() {
+            Some(cutscene) => Some(cutscene.duration_ticks),
+            None => Some(self.preview.get()?.as_ref().ok()?.sampler.duration()),
+        }
+    }
+
     pub fn playhead(&self) -> f64 {
         self.playhead
     }
@@ -109,7 +137,7 @@ impl CutscenePlayer {
     }
 
     pub fn preview_frame(&self) -> Option<PreviewFrame<'_>> {
-        Some(self.preview.get()?.at(self.playhead))
+        Some(self.preview.get()?.as_ref().ok()?.at(self.playhead))
     }
 
     /// Frees the preview, which holds a world of its own.
@@ -175,25 +203,25 @@ impl CutscenePlayer {
         self.preview.update(ctx, project, || {
             let (file, muted) = (file.clone(), self.muted.clone());
             move |project: &Project| {
+                if file.kind() == FileKind::Scene {
+                    return Some(CutscenePreview::of_first_cut(
+                        project,
+                        &file,
+                        language.as_deref(),
+                    ));
+                }
                 let heard = without(project, &file, &muted)?;
-                CutsceneSampler::new(&heard, file.id(), language.as_deref())
-                    .ok()
-                    .map(|own| CutscenePreview::of(own, &heard))
+                let sampler = CutsceneSampler::new(&heard, file.id(), language.as_deref()).ok()?;
+                Some(Ok(CutscenePreview::of(sampler, &heard)))
             }
         });
-        let Some(cutscene) = project.file(file).and_then(|file| file.definition::<Cutscene>())
-        else {
-            return;
-        };
+        let Some(duration) = self.duration(project, file) else { return };
         if self.is_playing {
             let passed = ctx.input(|input| input.stable_dt.min(LONGEST_FRAME));
-            self.advance(
-                f64::from(passed) * speed * f64::from(TICKS_PER_SECOND),
-                cutscene.duration_ticks,
-            );
+            self.advance(f64::from(passed) * speed * f64::from(TICKS_PER_SECOND), duration);
             ctx.request_repaint();
         }
-        self.playhead = self.playhead.min(cutscene.duration_ticks.0.into());
+        self.playhead = self.playhead.min(duration.0.into());
     }
 
     fn advance(&mut self, ticks: f64, duration: Ticks) {
@@ -208,12 +236,23 @@ impl CutscenePlayer {
     }
 }
 
+/// The first cut of a scene, and the version of the project that it was made of.
+pub struct FilmedScene {
+    pub project: Project,
+    pub scene: FilePath,
+    pub cut: Result<FirstCut, FirstCutError>,
+}
+
 /// The players of all cutscenes.
 #[derive(Default)]
 pub struct CutscenePlayers {
     pub players: HashMap<FilePath, CutscenePlayer>,
-    /// The cutscene whose timeline is in front.
+    /// The cutscene whose timeline is in front, or else the scene that is being watched.
     pub current: Option<FilePath>,
+    /// The scene whose first cut the Viewer shows, with nothing saved.
+    pub watched: Option<FilePath>,
+    /// The work on a first cut that is to be added to the project.
+    pub filming: Option<Job<FilmedScene>>,
     /// The cutscene that the run is showing.
     live: Option<CutscenePreview>,
     /// The map to which the view has last followed the camera.

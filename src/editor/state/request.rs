@@ -12,6 +12,7 @@ use greenroom_rehearsal::rehearse::Finding;
 use greenroom_rehearsal::{Breakpoint, PlayerInput};
 
 use crate::editor::command::Command;
+use crate::editor::preferences::TimeUnit;
 use crate::editor::state::cutscene_player::CutsceneControl;
 use crate::editor::state::demo_examples::DemoExample;
 use crate::editor::state::overlays::Overlay;
@@ -81,6 +82,7 @@ pub enum Request {
     SetLanguage(Option<String>),
     /// Sets the name that the user's comments are signed with.
     SetAuthor(String),
+    SetTimeUnit(TimeUnit),
     /// Shows the lines of the speaker with this id and this name in the Lines view.
     ShowLinesOf(String, String),
     /// Copies a sound file into the project, as the recording of a line.

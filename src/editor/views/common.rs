@@ -2,6 +2,7 @@
 
 mod badges;
 pub mod counts;
+mod easing;
 mod ending;
 mod items;
 mod options;
@@ -12,6 +13,7 @@ mod triggers;
 mod waveform;
 
 pub use badges::{badges, change_mark};
+pub use easing::easing_line;
 pub use ending::ending_mark;
 pub use items::{item_menu, portrait};
 pub use options::OptionList;

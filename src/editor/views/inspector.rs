@@ -1,6 +1,7 @@
 //! The fields of what is selected. The schema says what they are.
 
 mod collections;
+mod easing;
 mod fields;
 mod form;
 mod functions;
@@ -71,6 +72,7 @@ pub fn show(ui: &mut Ui, panel: &mut PanelContext<'_>, review: &mut ReviewContro
             }
             ui.add_space(size::GAP);
             form::record(ui, panel, &subject, node, form, fields::Detail::Full);
+            easing::show(ui, panel, &subject);
             if is_stage {
                 review.show(ui, panel, &reviewable);
             }

@@ -1,8 +1,10 @@
 //! Adds clips. Any marker that a new clip needs is added too, so the clip plays at once.
 
 use glam::DVec2;
-use greenroom_director::cutscene::{CutsceneSampler, Frame};
-use greenroom_model::definitions::{Cutscene, Easing, ScenePlace, SceneStep, VisualStep};
+use greenroom_director::cutscene::{CutsceneSampler, Frame, Scenery};
+use greenroom_model::definitions::{
+    Cutscene, Easing, Map, ScenePlace, SceneStep, ShotAngle, VisualStep,
+};
 use greenroom_model::document::Value;
 use greenroom_model::ids::{RoleId, without_suffix};
 use greenroom_model::schema::{Form, ID};
@@ -168,8 +170,13 @@ impl CutsceneOps<'_> {
         )
     }
 
+    /// Adds a medium shot at eye level, of a role who talks to the nearest other role.
     pub fn add_shot(&self, tick: Ticks, role: &RoleId) -> ChangeSet {
-        let own = vec![(SceneStep::ROLE, role.as_str().into())];
+        let mut own = vec![
+            (SceneStep::ROLE, role.as_str().into()),
+            (SceneStep::ANGLE, Value::of(&ShotAngle::EyeLevel)),
+        ];
+        own.extend(self.nearest_role(role, tick).map(|other| (SceneStep::OTHER, other.into())));
         self.add(
             &SceneStep::SHOT_FORM,
             &format!("shot of {role}"),
@@ -209,7 +216,8 @@ impl CutsceneOps<'_> {
         self.add(&SceneStep::SOUND_FORM, "sound", Span::lasting(tick, Ticks::ZERO), own, Vec::new())
     }
 
-    /// Adds a clip that sends or turns a role. A walk's length follows from its distance.
+    /// Adds a clip that sends or turns a role. A walk goes round walls, and its length follows from
+    /// its distance.
     pub fn add_movement(
         &self,
         movement: Movement,
@@ -238,7 +246,14 @@ impl CutsceneOps<'_> {
                 (self.place(&mut builder, &mut ids, &marker), Some(here.at + NEW_MARKER_OFFSET))
             }
         };
-        let on_foot = goal.map(|goal| Seconds(goal.distance(here.at) / WALKING_SPEED).ticks());
+        let map =
+            sampler.instance().map_id(here.map).and_then(|id| self.project.definition::<Map>(id));
+        let on_foot = goal.map(|goal| {
+            let way = map.and_then(|map| Scenery::of(map).way(here.at, goal));
+            let way = way.unwrap_or_else(|| vec![here.at, goal]);
+            let metres: f64 = way.array_windows().map(|[from, to]| from.distance(*to)).sum();
+            Seconds(metres / WALKING_SPEED).ticks()
+        });
         let walk = self.fitted_span(tick, on_foot.unwrap_or(DEFAULT_LENGTH).max(FADE_LENGTH));
         let instant = Span::lasting(tick, Ticks::ZERO);
         let (form, field, span, undo_name) = match movement {
@@ -246,7 +261,8 @@ impl CutsceneOps<'_> {
             Movement::Put => (SceneStep::PUT_FORM, SceneStep::PLACE, instant, "Place role"),
             Movement::Face => (SceneStep::FACE_FORM, SceneStep::TOWARD, instant, "Turn role"),
         };
-        let own = vec![(SceneStep::ROLE, role.as_str().into()), (field, place.as_str().into())];
+        let mut own = vec![(SceneStep::ROLE, role.as_str().into()), (field, place.as_str().into())];
+        own.extend((movement == Movement::Walk).then(|| (SceneStep::AROUND_WALLS, true.into())));
         let name = format!("{} {}", form.name, without_suffix(&place));
         Ok(self.add(&form, &name, span, own, builder.edits).named(undo_name))
     }

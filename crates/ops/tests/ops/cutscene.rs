@@ -4,9 +4,11 @@ use std::collections::HashSet;
 
 use glam::DVec2;
 use greenroom_model::Project;
+use greenroom_model::definitions::{Easing, EasingCurve, Framing, ShotSide};
 use greenroom_model::units::Ticks;
 use greenroom_ops::cutscene::{
-    CutsceneOps, Destination, Edge, Movement, Ripple, Track, remove_unused_markers,
+    CutsceneOps, Destination, Edge, Movement, Ripple, ShotChange, Span, Track,
+    remove_unused_markers,
 };
 use greenroom_ops::{ChangeSet, delete};
 
@@ -218,4 +220,108 @@ fn dragging_a_handle_moves_only_a_marker_that_the_cutscene_made() {
     let change = remove_unused_markers(&after, deleted(&after, &["cross"], Ripple::Off));
     let after = apply(&after, &change);
     assert!(!contains(&after, INN, "table_2") && !contains(&after, TOAST, "seat"));
+}
+
+#[test]
+fn time_is_inserted_and_removed_on_every_track_that_is_not_locked() {
+    let (project, none) = (inn(), HashSet::new());
+    let ops = toast_ops(&project, Ripple::Off);
+    let inserted = |at, locked| ops.insert_time(Ticks(at), Ticks(10), locked).unwrap();
+    let later = "lasts 210, cross 20..70, turn 90..90, there 0..90, back 110..170, cheers 130..170";
+    let longer = check(&ops, inserted(30, &none), later);
+    check(&ops, inserted(130, &none), "lasts 210, back 100..170");
+    let camera = HashSet::from([Track::Camera]);
+    check(&ops, inserted(90, &camera), "lasts 210, cheers 130..170");
+    let span = |start, end| Span { start: Ticks(start), end: Ticks(end) };
+    let undone = toast_ops(&longer, Ripple::Off).remove_time(span(30, 40), &none).unwrap();
+    assert_eq!(texts(&apply(&longer, &undone)), texts(&project));
+    let shorter = apply(&project, &ops.remove_time(span(0, 110), &none).unwrap());
+    assert_eq!(
+        timings(&shorter),
+        ["lasts 90", "cross 0..1", "turn 0..0", "back 0..50", "cheers 10..50"]
+    );
+    assert!(ops.remove_time(span(200, 220), &none).is_err());
+    assert!(ops.insert_time(Ticks(0), Ticks(u32::MAX), &none).is_err());
+}
+
+#[test]
+fn time_that_is_inserted_at_a_cut_leaves_no_gap_between_the_shots() {
+    let mut project = inn();
+    for (tick, role) in [(0, "host"), (40, "guest")] {
+        project =
+            apply(&project, &toast_ops(&project, Ripple::Off).add_shot(Ticks(tick), &role.into()));
+    }
+    let change = toast_ops(&project, Ripple::Off).insert_time(Ticks(40), Ticks(5), &HashSet::new());
+    let after = timings(&apply(&project, &change.unwrap())).join(", ");
+    assert!(
+        after.contains("shot_of_host 0..45") && after.contains("shot_of_guest 45..85"),
+        "{after}"
+    );
+}
+
+#[test]
+fn a_shot_that_turns_to_its_second_role_stays_on_its_side() {
+    let mut project = inn();
+    project = apply(&project, &toast_ops(&project, Ripple::Off).add_shot(Ticks(0), &"host".into()));
+    for change in [
+        ShotChange::Other(None),
+        ShotChange::Framing(Framing::OverTheShoulder),
+        ShotChange::Side(Some(ShotSide::Left)),
+        ShotChange::Role("guest".into()),
+    ] {
+        let ops = toast_ops(&project, Ripple::Off);
+        project =
+            apply(&project, &ops.change_shots(&clips(&ops, &["shot_of_host", "cross"]), &change));
+    }
+    let shot =
+        r#"role: "guest", framing: OverTheShoulder, other: "host", angle: EyeLevel, side: Right"#;
+    assert_contains(&project, TOAST, shot);
+    let alone = apply(&project, &deleted(&project, &["host"], Ripple::Off));
+    assert_contains(&alone, TOAST, "framing: OverTheShoulder, angle");
+}
+
+#[test]
+fn a_camera_move_gets_a_bend_and_an_easing_and_is_split_with_both() {
+    let project = inn();
+    let ops = toast_ops(&project, Ripple::Off);
+    let there = clips(&ops, &["there"]);
+    assert!(ops.add_bend(ops.position("there").unwrap(), Ticks(90)).is_err());
+    let bent = apply(&project, &ops.add_bend(ops.position("there").unwrap(), Ticks(20)).unwrap());
+    assert_contains(&bent, INN, r#"Marker(id: "bend", at: (4, 1)"#);
+    let (ops, inn_map) = (toast_ops(&bent, Ripple::Off), path(INN));
+    let handles = ops.marker_handles(&inn_map);
+    let bend = handles.iter().find(|handle| handle.id.as_str() == "inn.bend").unwrap();
+    assert_contains(
+        &apply(&bent, &ops.move_handle_onto(bend, "inn.table")),
+        TOAST,
+        r#"["inn.table"]"#,
+    );
+    let curve = EasingCurve { x1: 0.5, y1: 0.0, x2: 0.5, y2: 1.0 };
+    let eased = apply(&bent, &ops.set_easing_curve(&there, curve));
+    let ops = toast_ops(&eased, Ripple::Off);
+    let halves = apply(&eased, &ops.split(&there, Ticks(40)).unwrap());
+    assert_contains(
+        &halves,
+        TOAST,
+        r#"easing_curve: (x1: 0.5, x2: 0.75, y2: 0.5), through: ["inn.bend"]"#,
+    );
+    assert_contains(&halves, TOAST, "easing_curve: (x1: 0.25, y1: 0.5, x2: 0.5))");
+    assert!(!contains(&apply(&eased, &ops.set_easing(&there, Easing::In)), TOAST, "easing_curve"));
+}
+
+#[test]
+fn a_new_walk_goes_round_walls_and_takes_as_long_as_that_does() {
+    let map = r#"Map(walls: [Wall(id: "bar", points: [(2, -9), (2, 9)])],
+        markers: [Marker(id: "table", at: (4, 0)), Marker(id: "hearth", at: (4, 4))],
+        actors: [Actor(id: "ada", character: "local", at: (0, 4)), Actor(id: "ben", character: "local", at: (0, 0))])"#;
+    let project = inn_with(&[(INN, map)]);
+    let (ops, hearth) =
+        (toast_ops(&project, Ripple::Off), Destination::Marker("inn.hearth".into()));
+    let after = apply(
+        &project,
+        &ops.add_movement(Movement::Walk, Ticks(0), &"host".into(), &hearth).unwrap(),
+    );
+    assert_contains(&after, TOAST, "around_walls: true");
+    let ops = toast_ops(&after, Ripple::Off);
+    assert!((150..175).contains(&ops.clips[ops.position("walk_hearth").unwrap()].span.end.0));
 }

@@ -50,6 +50,8 @@ pub fn item_menu(ui: &mut Ui, panel: &mut PanelContext<'_>) {
         (Command::ChangeId, ops::can_change_id(panel.project, &item)),
         (Command::FindUses, true),
         (Command::PlayFromHere, is_played),
+        (Command::WatchFirstCut, kind == Some(Kind::File(FileKind::Scene))),
+        (Command::MakeFirstCut, kind == Some(Kind::File(FileKind::Scene))),
         (Command::Breakpoint, matches!(kind, Some(Kind::Phase | Kind::Action))),
         (Command::Cut, is_item),
         (Command::Copy, is_item),

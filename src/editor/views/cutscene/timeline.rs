@@ -2,6 +2,7 @@
 
 mod adding;
 mod axis;
+mod camera_menus;
 mod clips;
 mod dragging;
 mod headers;
@@ -9,6 +10,7 @@ mod keys;
 mod layout;
 mod ruler;
 mod scrolling;
+mod time_menu;
 mod toolbar;
 
 use egui::{Painter, Rect, Sense, Ui, Vec2, vec2};
@@ -17,6 +19,7 @@ use greenroom_model::{Problem, ProjectFile, Scope};
 use greenroom_ops::Selection;
 use greenroom_ops::cutscene::{ClipSet, CutsceneOps, Track};
 
+use crate::editor::preferences::TimeUnit;
 use crate::editor::state::cutscene_player::{CutsceneControl, CutscenePlayer};
 use crate::editor::state::panel_context::PanelContext;
 use crate::editor::state::request::Request;
@@ -46,6 +49,8 @@ pub struct Timeline {
     menu_at: Option<(Track, Ticks)>,
     /// Where the playhead was when the view last kept up with it.
     followed: f64,
+    /// The time to insert or remove, once the user has chosen one.
+    amount: Option<Ticks>,
 }
 
 /// One frame of a timeline: the cutscene, and where its parts lie on the screen.
@@ -56,6 +61,9 @@ struct TimelineFrame<'a> {
     scope: Scope<'a>,
     selected: ClipSet,
     playhead: f64,
+    unit: TimeUnit,
+    /// The problems of the file, with those that background checks found.
+    problems: Vec<&'a Problem>,
     axis: Axis,
     layout: Layout,
     ruler: Rect,
@@ -81,8 +89,11 @@ impl TimelineFrame<'_> {
     }
 
     fn problem(&self, id: &str) -> Option<&Problem> {
-        let problems = self.file.problems().iter();
-        widgets::worst(problems.filter(|problem| problem.path.item.as_deref() == Some(id)))
+        widgets::worst(self.problems_of(id))
+    }
+
+    fn problems_of<'s>(&'s self, id: &str) -> impl Iterator<Item = &'s Problem> {
+        self.problems.iter().copied().filter(move |own| own.path.item.as_deref() == Some(id))
     }
 
     /// The clips that a drag moves: this one and, if it is selected, the rest of the selection.
@@ -126,6 +137,8 @@ impl Timeline {
             scope: Scope::of_file(panel.project, file.path()),
             selected: cutscene_ops.clips_among(panel.selection.items()),
             playhead: live.map_or(cutscene_player.playhead(), |shown| shown.frame.tick),
+            unit: TimeUnit::of(ui.ctx()),
+            problems: panel.problems_in(file).collect(),
             axis: Axis { window, x: body.x_range() },
             layout: Layout::new(&cutscene_ops, body.top() - self.scroll),
             cutscene_ops,

@@ -3,7 +3,8 @@
 
 use egui::{Button, Id, Key, Popup, RichText, Ui, vec2};
 use egui_phosphor::regular as icons;
-use greenroom_model::definitions::{Action, Line, Package, Task};
+use greenroom_director::cutscene::EYE_LEVEL;
+use greenroom_model::definitions::{Action, Line, Marker, Package, SceneStep, Task};
 use greenroom_model::document::Value;
 use greenroom_model::schema::Shape;
 use greenroom_model::text::longest_wording;
@@ -145,6 +146,11 @@ fn meaning_and_suggestion(
         (Action::REPEAT, _) => ("Said once".to_owned(), pair(2.0.into(), 4.0.into())),
         (Task::HOURS, _) => ("All day".to_owned(), pair("08:00".into(), "18:00".into())),
         (Package::DONE_AFTER, _) => ("Never".to_owned(), 2.0.into()),
+        (Marker::LENS, _) => ("Automatic".to_owned(), 50.0.into()),
+        (Marker::ELEVATION, _) => ("From the height".to_owned(), EYE_LEVEL.0.into()),
+        (Marker::PITCH, _) => ("Seen from above".to_owned(), 0.0.into()),
+        (SceneStep::SIDE, shape) => ("As in the last shot".to_owned(), shape.blank()),
+        (SceneStep::ANGLE, shape) => ("From the framing".to_owned(), shape.blank()),
         (_, Shape::Record(form)) => ("Add".to_owned(), ops::starting_value(form, scope)),
         (_, shape) => ("Not set".to_owned(), shape.blank()),
     }

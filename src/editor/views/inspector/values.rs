@@ -5,12 +5,13 @@ use greenroom_model::definitions::{Action, Cue, Phase, Stage, Trigger};
 use greenroom_model::document::Value;
 use greenroom_model::schema::{self, CodeKind, NumberRange, Shape, TextKind};
 use greenroom_model::text::Colour;
-use greenroom_model::units::{TICKS_PER_SECOND, TimeOfDay};
+use greenroom_model::units::TimeOfDay;
 use greenroom_model::{Kind, Scope};
 use greenroom_ops::{self as ops, DraftEnd};
 
 use super::form::Slot;
 use crate::editor::command::Typing;
+use crate::editor::preferences::TimeUnit;
 use crate::editor::state::panel_context::PanelContext;
 use crate::editor::state::request::FocusRequest;
 use crate::editor::theme::size;
@@ -174,7 +175,7 @@ fn number(
         return stage_number(ui, panel, slot, old);
     }
     let mut value = old;
-    let response = ui.add(number_field(&mut value, scale));
+    let response = ui.add(number_field(&mut value, scale, TimeUnit::of(ui.ctx())));
     widgets::name_field(&response, &slot.label);
     let value = if scale.whole {
         value.round()
@@ -197,14 +198,13 @@ fn number(
 /// The unit in which a number is shown, and how many of the file's units make one of it.
 fn shown_unit(stored: &'static str) -> (&'static str, f64) {
     match stored {
-        NumberRange::TICKS => ("s", TICKS_PER_SECOND.into()),
         NumberRange::PERMILLE => ("%", 10.0),
         _ => (stored, 1.0),
     }
 }
 
 /// `value` is in the file's unit, whichever unit the field shows.
-fn number_field(value: &mut f64, scale: NumberRange) -> DragValue<'_> {
+fn number_field(value: &mut f64, scale: NumberRange, time_unit: TimeUnit) -> DragValue<'_> {
     let (unit, factor) = shown_unit(scale.unit);
     let space = if ["", "°", "%"].contains(&unit) { "" } else { " " };
     let speed = if scale.whole || ["°", "%", "points"].contains(&scale.unit) { 0.5 } else { 0.05 };
@@ -212,6 +212,9 @@ fn number_field(value: &mut f64, scale: NumberRange) -> DragValue<'_> {
         .range(scale.min..=scale.max)
         .clamp_existing_to_range(false)
         .speed(speed);
+    if scale.unit == NumberRange::TICKS {
+        return time_unit.field(field);
+    }
     let field = field
         .custom_formatter(move |value, _| (value / factor).to_string())
         .suffix(format!("{space}{unit}"));

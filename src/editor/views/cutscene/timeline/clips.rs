@@ -9,8 +9,9 @@ use greenroom_model::units::Ticks;
 use greenroom_ops::cutscene::{Clip, ClipStep, Edge, Span, Track};
 
 use super::dragging::{Dragged, Preview};
-use super::{Timeline, TimelineFrame, adding};
+use super::{Timeline, TimelineFrame, adding, camera_menus};
 use crate::editor::labels;
+use crate::editor::preferences::TimeUnit;
 use crate::editor::state::cutscene_player::CutsceneControl;
 use crate::editor::state::panel_context::PanelContext;
 use crate::editor::state::request::{FocusRequest, Request};
@@ -124,7 +125,7 @@ impl Timeline {
         let sense = if is_locked { Sense::hover() } else { Sense::click_and_drag() };
         let response = ui.interact(rect, ui.id().with(("clip", clip.id)), sense);
         widgets::name(&response, words);
-        widgets::describe(&response, || timing(clip, clip.span));
+        widgets::describe(&response, || timing(timeline.unit, clip, clip.span));
         let outline = match mark {
             _ if preview.collides(position) => Some(panel.colours.error),
             _ if timeline.selected.contains(&position) => Some(panel.colours.text),
@@ -157,9 +158,9 @@ impl Timeline {
             self.handle(ui, panel, timeline, &response, position);
         }
         if response.hovered() && !self.drag.is_active() {
-            let lines = [from_full_name(), timing(clip, clip.span)]
+            let lines = [from_full_name(), timing(timeline.unit, clip, clip.span)]
                 .into_iter()
-                .chain(problem.map(|own| own.message.clone()));
+                .chain(timeline.problems_of(clip.id).map(|own| own.message.clone()));
             response.on_hover_text(Vec::from_iter(lines).join("\n"));
         }
     }
@@ -225,6 +226,7 @@ impl Timeline {
 fn menu(ui: &mut Ui, panel: &mut PanelContext<'_>, timeline: &TimelineFrame<'_>, position: usize) {
     let (chosen, cutscene_ops) = (timeline.along_with(position), &timeline.cutscene_ops);
     let Some(all) = cutscene_ops.extent(&chosen) else { return };
+    camera_menus::show(ui, panel, timeline, position);
     let can_split =
         chosen.iter().any(|clip| cutscene_ops.clips[*clip].span.straddles(timeline.tick()));
     let split = crate::editor::command::Command::Split;
@@ -268,8 +270,8 @@ fn menu(ui: &mut Ui, panel: &mut PanelContext<'_>, timeline: &TimelineFrame<'_>,
 }
 
 /// When a clip plays, such as "1 s to 2.5 s".
-pub(super) fn timing(clip: &Clip<'_>, Span { start, end }: Span) -> String {
-    let [from, to] = [start, end].map(|tick| labels::seconds(tick.seconds()));
+pub(super) fn timing(unit: TimeUnit, clip: &Clip<'_>, Span { start, end }: Span) -> String {
+    let [from, to] = [start, end].map(|tick| unit.text(tick));
     match clip.is_instant {
         true => format!("at {from}"),
         false => format!("{from} to {to}"),
@@ -308,6 +310,10 @@ impl ClipPainter<'_> {
             self.clip.step
         {
             ramp(painter, rect.shrink(2.0), [from_permille, to_permille], colours.shadow);
+        }
+        if let Some(curve) = self.clip.step.easing().filter(|_| rect.width() >= NARROW) {
+            let line = common::easing_line(curve, rect.shrink(3.0));
+            painter.add(Shape::line(line, (1.5, accent.gamma_multiply(0.5 * strength))));
         }
         if let Some((glyph, ink)) = self.mark {
             let (at, anchor) = match self.clip.is_instant {

@@ -185,8 +185,10 @@ impl Timeline {
                         )
                     }
                 };
-                (preview.snapped, preview.readout) =
-                    (snapped, Some((pointer, clips::timing(clip, plan.spans[held]))));
+                (preview.snapped, preview.readout) = (
+                    snapped,
+                    Some((pointer, clips::timing(timeline.unit, clip, plan.spans[held]))),
+                );
                 retiming = Some((verb, chosen, plan));
             }
             Dragged::Scale(edge) => {

@@ -1,4 +1,4 @@
-//! The ruler, in seconds and ticks, and what stands on it: the playhead, the loop, the cutscene's
+//! The ruler, and what stands on it: the playhead, the loop, the cutscene's
 //! end and the edges of the selection.
 
 use egui::{
@@ -11,6 +11,7 @@ use greenroom_ops::cutscene::{Edge, Span};
 use super::dragging::{Dragged, Preview};
 use super::{Timeline, TimelineFrame};
 use crate::editor::labels;
+use crate::editor::preferences::TimeUnit;
 use crate::editor::state::cutscene_player::CutsceneControl;
 use crate::editor::state::panel_context::PanelContext;
 use crate::editor::theme::{font, size};
@@ -34,10 +35,12 @@ pub(super) fn paint_grid(
     }
 }
 
-/// A time in its shortest form, such as `1:09` or `1:09.80`.
-fn figure(tick: Ticks) -> String {
+/// A time in its shortest form, such as `1:09` or `1:09.80`, or else its frame.
+fn figure(unit: TimeUnit, tick: Ticks) -> String {
     let whole = tick.to_string();
-    if tick.0.is_multiple_of(TICKS_PER_SECOND) {
+    if unit != TimeUnit::Seconds {
+        unit.text(tick)
+    } else if tick.0.is_multiple_of(TICKS_PER_SECOND) {
         whole.trim_end_matches(".00").to_owned()
     } else {
         whole
@@ -66,13 +69,16 @@ impl Timeline {
             if !has_figure {
                 continue;
             }
-            let seconds = painter.layout_no_wrap(figure(tick), font::small(), colours.text);
-            let place = Rect::from_min_size(pos2(x + 4.0, top - 1.0), seconds.size());
+            let time =
+                painter.layout_no_wrap(figure(timeline.unit, tick), font::small(), colours.text);
+            let place = Rect::from_min_size(pos2(x + 4.0, top - 1.0), time.size());
             // The end's handle would cover it.
             if !place.x_range().expand(size::PADDING).contains(timeline.axis.at(duration)) {
-                painter.galley(place.min, seconds, colours.text);
-                let below = place.left_bottom();
-                painter.text(below, Align2::LEFT_TOP, tick.0, font::tiny(), colours.muted);
+                painter.galley(place.min, time, colours.text);
+                if timeline.unit != TimeUnit::Seconds {
+                    let (below, seconds) = (place.left_bottom(), figure(TimeUnit::Seconds, tick));
+                    painter.text(below, Align2::LEFT_TOP, seconds, font::tiny(), colours.muted);
+                }
             }
         }
         let response = ui.interact(ruler, ui.id().with("scale"), Sense::DRAG);

@@ -96,6 +96,7 @@ impl Timeline {
             self.window = None;
         }
         ui.add_space(size::GAP);
+        self.time_menu(ui, panel, timeline);
         duration(ui, panel, timeline);
     }
 
@@ -156,7 +157,7 @@ fn playhead(ui: &mut Ui, panel: &mut PanelContext<'_>, timeline: &TimelineFrame<
     let mut tick = timeline.tick().0;
     let field =
         DragValue::new(&mut tick).range(0..=timeline.duration().0).clamp_existing_to_range(false);
-    let field = ui.add(field.speed(0.25).prefix("tick "));
+    let field = ui.add(timeline.unit.field(field.speed(0.25)));
     widgets::name_field(&field, "Playhead");
     if field.changed() {
         timeline.control(panel, CutsceneControl::Seek(Ticks(tick)));
@@ -165,16 +166,14 @@ fn playhead(ui: &mut Ui, panel: &mut PanelContext<'_>, timeline: &TimelineFrame<
 
 fn duration(ui: &mut Ui, panel: &mut PanelContext<'_>, timeline: &TimelineFrame<'_>) {
     ui.weak("Lasts");
-    let (id, old) =
-        (egui::Id::new((timeline.file.path(), "duration")), timeline.duration().seconds().0);
-    let draft = widgets::NumberDraft::show(ui, id, old, |ui, seconds| {
-        let field =
-            DragValue::new(seconds).range(0.05..=Seconds::LONGEST.0).clamp_existing_to_range(false);
-        ui.add(field.speed(0.05).max_decimals(2).suffix(" s"))
+    let id = egui::Id::new((timeline.file.path(), "duration"));
+    let draft = widgets::NumberDraft::show(ui, id, timeline.duration().0.into(), |ui, ticks| {
+        let field = DragValue::new(ticks).range(1..=Seconds::LONGEST.ticks().0);
+        ui.add(timeline.unit.field(field.clamp_existing_to_range(false)))
     });
     let field = draft.response;
     widgets::name_field(&field, "Duration");
-    let (wanted, last) = (Seconds(draft.value).ticks(), timeline.cutscene_ops.last_tick());
+    let (wanted, last) = (Ticks(draft.value.round() as u32), timeline.cutscene_ops.last_tick());
     if draft.ending == Some(greenroom_ops::DraftEnd::Cancelled) {
         panel.change(
             timeline.cutscene_ops.set_duration(wanted).typed(greenroom_ops::DraftEnd::Cancelled),
