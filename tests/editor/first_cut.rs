@@ -58,9 +58,6 @@ fn time_is_inserted_and_removed_in_the_unit_that_the_user_prefers() {
     assert_eq!(designer.description(CHEERS), "144 f to 192 f");
     designer.click("Time…");
     designer.fill_in("Amount of time", "12");
-    if !designer.sees("Remove after the playhead") {
-        designer.click("Time…");
-    }
     designer.click("Remove after the playhead");
     check_step(&mut designer, "Remove time", "lasts 190, back 90..150, cheers 110..150");
     designer.click(CHEERS);
@@ -73,7 +70,8 @@ fn a_handle_of_the_easing_is_dragged_in_one_step() {
     let (mut designer, _folder) = film::open();
     designer.click(THERE);
     let handle = designer.rect("Start of the easing").center();
-    designer.drag(handle, handle + vec2(0.0, 80.0));
+    designer.drag(handle, handle + vec2(0.0, 20.0));
+    assert!(designer.rect("Start of the easing").center().distance(handle + vec2(0.0, 20.0)) < 3.0);
     designer.check_holds(TOAST, "easing_curve: (");
     designer.check_undo("Change easing", TOAST, TOAST_TEXT);
 }

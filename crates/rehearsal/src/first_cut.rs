@@ -7,7 +7,8 @@ mod staging;
 
 use greenroom_director::cutscene::CutsceneSampler;
 use greenroom_director::program::LinkError;
-use greenroom_model::{Edit, EditError, FilePath, History, Project};
+use greenroom_model::definitions::{Action, Phase, Scene};
+use greenroom_model::{Address, Edit, EditError, FileKind, FilePath, History, Project};
 
 use performance::Performance;
 use script::Script;
@@ -42,7 +43,12 @@ impl FirstCut {
     /// Films the scene with this id as a preview plays it. Each choice gets the first option that
     /// has not been picked yet. The same project always gives the same cut.
     pub fn of(project: &Project, scene: &str) -> Result<Self, FirstCutError> {
-        let performance = Performance::of(project, scene)?;
+        let performance = match Performance::of(project, scene) {
+            Err(FirstCutError::NoLines(_)) => {
+                Performance::of(&unconditional(project, scene)?, scene)
+            }
+            played => played,
+        }?;
         let mut script = Script::new(project, scene, &performance);
         staging::write(&performance, &mut script);
         script.add_subtitles();
@@ -64,4 +70,21 @@ impl FirstCut {
     pub fn sampler(&self, language: Option<&str>) -> Result<CutsceneSampler, LinkError> {
         CutsceneSampler::new(&self.project, self.file.id(), language)
     }
+}
+
+/// The project without the conditions on a scene's phases and dialogues, for a scene that says
+/// nothing until later in the game.
+fn unconditional(project: &Project, scene: &str) -> Result<Project, EditError> {
+    let (mut edits, mut trial) = (Vec::new(), History::new(project.clone()));
+    if let Some(file) = project.file_with_id(FileKind::Scene, scene) {
+        for phase in file.definition::<Scene>().into_iter().flat_map(|scene| &scene.phases) {
+            let dialogues = phase.actions.iter().filter(|action| action.speech().is_some());
+            let conditions = dialogues.map(|action| (action.id().as_str(), Action::WHEN));
+            for (item, field) in conditions.chain([(phase.id.as_str(), Phase::START_IF)]) {
+                edits.push(Edit::unset(Address::item(file.path(), item).field(field)));
+            }
+        }
+    }
+    trial.apply("", &edits, None)?;
+    Ok(trial.project().clone())
 }

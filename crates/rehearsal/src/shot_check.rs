@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use greenroom_director::Program;
-use greenroom_director::cutscene::{CameraDriver, CutsceneInstance, Figure, Frame};
+use greenroom_director::cutscene::{CameraDriver, CutsceneInstance, Figure, Frame, Scenery};
 use greenroom_director::geometry::Segment;
 use greenroom_model::definitions::{Cutscene, Framing, Map, SceneStep, VisualStep};
 use greenroom_model::document::{Path, Position};
@@ -219,15 +219,16 @@ impl<'a> Check<'a> {
             takeovers.map(|later| *later.at_ticks()).fold(*at_ticks + *duration_ticks, Ticks::min);
         let pose = |tick| figure(&self.instance.frame(tick), role).map(|figure| figure.pose);
         let (from, to) = (pose(at_ticks.0.into())?, pose(f64::from(end.0) - INSTANT)?);
-        let scenery = self.sightlines.scenery(from.map);
+        let (map, way) = (self.sightlines.map(from.map)?, Segment::new(from.at, to.at));
         let passes = end > *at_ticks
             && from.map == to.map
-            && scenery.is_crossed_by(Segment::new(from.at, to.at));
+            && self.sightlines.scenery(from.map).is_crossed_by(way)
+            && Scenery::unlocked(map).is_crossed_by(way);
         let message = match around_walls {
             _ if !passes => return None,
-            true if scenery.way(from.at, to.at).is_some() => return None,
+            true if Scenery::walk(map, from.at, to.at).is_some() => return None,
             true => "this walk passes through a wall, since there is no way round",
-            false => "this walk passes through a wall; turn on `around_walls` to go round it",
+            false => "this walk passes through a wall; turn on “Around walls” to go round it",
         };
         self.problem(ProblemCode::WalkThroughWall, id, message.to_owned())
     }

@@ -40,7 +40,7 @@ impl<'a> Sightlines<'a> {
         Self { project, program, sceneries }
     }
 
-    fn map(&self, map: MapIx) -> Option<&'a Map> {
+    pub fn map(&self, map: MapIx) -> Option<&'a Map> {
         self.project.definition::<Map>(self.program.names.maps.get(map)?).map(|own| &**own)
     }
 

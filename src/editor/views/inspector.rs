@@ -71,8 +71,9 @@ pub fn show(ui: &mut Ui, panel: &mut PanelContext<'_>, review: &mut ReviewContro
                 functions::usage(ui, panel, function);
             }
             ui.add_space(size::GAP);
-            form::record(ui, panel, &subject, node, form, fields::Detail::Full);
+            // The graph comes first, since a drag of its handles adds fields to the form.
             easing::show(ui, panel, &subject);
+            form::record(ui, panel, &subject, node, form, fields::Detail::Full);
             if is_stage {
                 review.show(ui, panel, &reviewable);
             }

@@ -6,7 +6,7 @@ use std::collections::{BinaryHeap, HashSet};
 
 use glam::{DVec2, DVec3};
 use greenroom_model::Doorway;
-use greenroom_model::definitions::Map;
+use greenroom_model::definitions::{Door, Map};
 
 use crate::geometry::{CLEARANCE, Segment, TOLERANCE};
 
@@ -29,14 +29,34 @@ struct Side {
 }
 
 impl Scenery {
+    /// The walls as they are when a game begins, so a locked door is shut.
     pub fn of(map: &Map) -> Self {
-        let (mut sides, open) = (Vec::new(), map.open_doorways());
+        Self::with_open(map, |door| !door.locked)
+    }
+
+    /// The walls with every doorway open.
+    pub fn unlocked(map: &Map) -> Self {
+        Self::with_open(map, |_| true)
+    }
+
+    fn with_open(map: &Map, is_open: fn(&Door) -> bool) -> Self {
+        let open = map.doors.iter().filter(|door| is_open(door));
+        let open = Vec::from_iter(open.filter_map(|door| map.doorway(door)));
+        let mut sides = Vec::new();
         for wall in &map.walls {
             let pieces = wall.sides().flat_map(|side| Doorway::pieces(side, &open));
-            let segments = pieces.map(|[from, to]| Segment::new(from, to));
-            sides.extend(segments.map(|segment| Side { segment, height: wall.height().0 }));
+            let height = wall.height().0;
+            sides.extend(pieces.map(|[from, to]| Side { segment: Segment::new(from, to), height }));
         }
         Self { sides }
+    }
+
+    /// The points of a walk round a map's walls. A frame does not depend on which doors have been
+    /// unlocked, so the walk uses a door that starts locked only if there is no other way.
+    pub fn walk(map: &Map, start: DVec2, goal: DVec2) -> Option<Vec<DVec2>> {
+        let has_locks = map.doors.iter().any(|door| door.locked);
+        let through_locks = || has_locks.then(|| Self::unlocked(map).way(start, goal))?;
+        Self::of(map).way(start, goal).or_else(through_locks)
     }
 
     fn near(&self, line: Segment) -> impl Iterator<Item = (usize, &Side)> {
@@ -70,7 +90,7 @@ impl Scenery {
     }
 
     /// The points of the shortest way round the walls, from `start` to `goal` and with both.
-    pub fn way(&self, start: DVec2, goal: DVec2) -> Option<Vec<DVec2>> {
+    fn way(&self, start: DVec2, goal: DVec2) -> Option<Vec<DVec2>> {
         // Each corner has the metres that lead to it, and the corner before it.
         let mut corners: Vec<(DVec2, f64, Option<usize>)> = vec![(start, 0.0, None)];
         let (mut open, mut tried) = (BinaryHeap::from([Reverse((0, 0))]), HashSet::new());

@@ -130,6 +130,6 @@ impl Cutscene {
         goal: DVec2,
     ) -> Option<&'a [DVec2]> {
         let ways = setup.ways.0.get_or_init(|| vec![Way::new(); self.role_steps.len()].into());
-        ways.get(step)?.get_or_init(|| Scenery::of(map).way(start, goal)).as_deref()
+        ways.get(step)?.get_or_init(|| Scenery::walk(map, start, goal)).as_deref()
     }
 }

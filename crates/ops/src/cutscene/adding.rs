@@ -249,7 +249,7 @@ impl CutsceneOps<'_> {
         let map =
             sampler.instance().map_id(here.map).and_then(|id| self.project.definition::<Map>(id));
         let on_foot = goal.map(|goal| {
-            let way = map.and_then(|map| Scenery::of(map).way(here.at, goal));
+            let way = map.and_then(|map| Scenery::walk(map, here.at, goal));
             let way = way.unwrap_or_else(|| vec![here.at, goal]);
             let metres: f64 = way.array_windows().map(|[from, to]| from.distance(*to)).sum();
             Seconds(metres / WALKING_SPEED).ticks()

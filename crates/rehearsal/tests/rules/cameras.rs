@@ -208,3 +208,25 @@ fn a_walk_goes_round_walls_only_if_it_is_told_to_and_there_is_a_way() {
     let pen = "points: [(8, -2), (12, -2), (12, 2), (8, 2)], closed: true";
     assert_eq!(walk(pen, true)[50].at, DVec2::new(5.0, 0.0));
 }
+
+#[test]
+fn a_walk_takes_an_open_doorway_before_a_locked_one() {
+    let crossing = |doors: &str| {
+        let map = format!(
+            r#"Map(walls: [Wall(id: "w", points: [(5, -9), (15, -9), (15, 9), (5, 9)], closed: true)],
+            doors: [{doors}], markers: [Marker(id: "a", at: (0, 0)), Marker(id: "b", at: (10, 0))])"#
+        );
+        let film = r#"Cutscene(name: "F", duration_ticks: 100, cast: [Role(id: "r", actor: "ann")],
+            places: [Place(id: "a", marker: "set.a"), Place(id: "b", marker: "set.b")],
+            staging: [Put(id: "p", at_ticks: 0, role: "r", place: "a"),
+            Walk(id: "w", at_ticks: 0, duration_ticks: 100, role: "r", place: "b", around_walls: true)])"#;
+        let builder =
+            ProjectBuilder::new().file("maps/set.ron", &map).file("cutscenes/f.ron", film);
+        let film = CutsceneSampler::new(&builder.project(), "f", None).unwrap();
+        let mut way = (0..100).map(|tick| film.frame(tick.into()).cast[0].pose.at);
+        way.find(|at| at.x >= 5.0).unwrap().y.round()
+    };
+    let locked = r#"Door(id: "near", at: (5, 2), locked: true),"#;
+    assert_eq!(crossing(locked), 2.0);
+    assert_eq!(crossing(&format!(r#"{locked} Door(id: "far", at: (5, -6))"#)), -6.0);
+}

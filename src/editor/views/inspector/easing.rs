@@ -23,7 +23,6 @@ pub fn show(ui: &mut Ui, panel: &mut PanelContext<'_>, subject: &Address) {
     let clip = subject.path.item.as_deref().and_then(|id| cutscene_ops.position(id));
     let Some(clip) = clip.map(|clip| &cutscene_ops.clips[clip]) else { return };
     let Some(curve) = clip.step.easing() else { return };
-    ui.add_space(size::GAP);
     ui.label(widgets::caption("Easing: how far the camera has come"));
     let (_, frame) = ui.allocate_space(vec2(ui.available_width(), HEIGHT));
     let (rect, colours) = (frame.shrink(size::PADDING), panel.colours);
@@ -59,4 +58,5 @@ pub fn show(ui: &mut Ui, panel: &mut PanelContext<'_>, subject: &Address) {
         }
         response.on_hover_and_drag_cursor(CursorIcon::Move);
     }
+    ui.add_space(size::GAP);
 }

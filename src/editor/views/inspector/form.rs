@@ -326,7 +326,8 @@ pub fn problems(ui: &mut Ui, panel: &PanelContext<'_>, at: &Address, inside_too:
                 path.steps == at.path.steps
             }
     };
-    let problems = panel.project.file(&at.file).into_iter().flat_map(|file| file.problems());
+    let problems =
+        panel.project.file(&at.file).into_iter().flat_map(|file| panel.problems_in(file));
     for problem in problems.filter(|problem| is_here(&problem.path)) {
         widgets::problem(ui, panel.colours, problem);
     }

@@ -67,7 +67,7 @@ fn shot(ui: &mut Ui, timeline: &TimelineFrame<'_>, step: &SceneStep) -> Option<S
             change = Some(ShotChange::Role(own.clone()));
         }
     });
-    ui.menu_button("Talking to", |ui| {
+    ui.menu_button("With", |ui| {
         for own in roles().filter(|own| *own != role).map(Some).chain([None]) {
             if ui.radio(own == other.as_ref(), own.map_or("Nobody".to_owned(), name)).clicked() {
                 change = Some(ShotChange::Other(own.cloned()));

@@ -1,6 +1,6 @@
 //! The toolbar's menu that inserts and removes time, and chooses the unit of time.
 
-use egui::{DragValue, Layout, Popup, PopupCloseBehavior, Ui};
+use egui::{DragValue, Key, Layout, Modifiers, Popup, PopupCloseBehavior, Ui};
 use greenroom_model::units::{Seconds, Ticks};
 use greenroom_ops::cutscene::Span;
 
@@ -52,6 +52,10 @@ impl Timeline {
             let field = ui.add(timeline.unit.field(field.speed(0.5)));
             widgets::name_field(&field, "Amount of time");
             widgets::claim_keys(&field, Typing::Draft);
+            // The Enter that ends the typing must not close the menu.
+            if field.lost_focus() {
+                ui.input_mut(|input| input.consume_key(Modifiers::NONE, Key::Enter));
+            }
         });
         let (amount, now): (Ticks, _) = (*amount, timeline.tick());
         let (cutscene_ops, player) = (&timeline.cutscene_ops, timeline.cutscene_player);
