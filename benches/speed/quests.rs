@@ -1,5 +1,4 @@
-//! Exploring quests in full: the demo's side quest, and a long quest with and without a town around
-//! it.
+//! Exploring quests in full: the demo's side quest, and a long quest in a town and in a village.
 
 use std::path::Path;
 use std::time::Duration;
@@ -21,9 +20,9 @@ const SPEAKERS: usize = 10;
 pub fn measure() -> Outcome<Vec<Row>> {
     let demo = Folder::open(&Path::new(env!("CARGO_MANIFEST_DIR")).join("projects/tollgate"))?;
     let (_, side_quest, _) = explore(&demo.load()?, "keepsake", 2)?;
-    let (town, hamlet) = (long_quest(300), long_quest(25));
+    let (town, village) = (long_quest(300), long_quest(121));
     let (report, time, _) = explore(&town, "saga", 2)?;
-    let (_, in_a_hamlet, _) = explore(&hamlet, "saga", 2)?;
+    let (_, in_a_village, _) = explore(&village, "saga", 2)?;
     let (same, _, bytes) = explore(&town, "saga", 1)?;
     assert_eq!(same, report);
     let (goal, states) = (|seconds| ("the goal", Duration::from_secs(seconds)), report.states);
@@ -32,7 +31,7 @@ pub fn measure() -> Outcome<Vec<Row>> {
     Ok(vec![
         Row::new("The demo's side quest, explored in full", side_quest, goal(10), Goal::Part(1.0)),
         Row::new(work, time, goal(60), Goal::Part(1.0)),
-        Row::new("The same quest", time, ("among 25 actors", in_a_hamlet), Goal::AtMost(1.5)),
+        Row::new("The same quest", time, ("among 121 actors", in_a_village), Goal::AtMost(1.5)),
         Row::new("Its peak memory", Figure::Bytes(bytes), room, Goal::Part(1.0)),
     ])
 }
