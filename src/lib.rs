@@ -5,4 +5,5 @@
 pub mod cli;
 #[cfg(feature = "editor")]
 pub mod editor;
+pub mod film;
 mod starter;

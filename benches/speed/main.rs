@@ -2,6 +2,7 @@
 //! docs/performance.md holds. Arguments choose among the parts: `cargo bench --bench speed -- open`.
 
 mod board;
+mod camera;
 mod common;
 mod flow;
 mod large_files;
@@ -32,5 +33,6 @@ fn main() -> common::Outcome<()> {
         ("flow", flow::measure),
         ("map", map::measure),
         ("scrub", scrubbing::measure),
+        ("camera", camera::measure),
     ])
 }

@@ -1,3 +1,4 @@
+mod film;
 mod frames;
 mod json;
 mod lines;
@@ -12,6 +13,7 @@ use greenroom_model::{FileKind, Project, ProjectFile};
 use super::folder::open;
 use super::problems::render;
 use super::{CommandError, CommandResult, Status, file_by_id, print_message};
+use crate::film::Product;
 pub(super) use lines::refused;
 
 /// Export a project, or a part of it, in another format
@@ -25,6 +27,12 @@ pub enum Export {
     Screenplay(lines::ScreenplayArgs),
     /// Export a cutscene's camera, fade and subtitles, as one line of JSON for each 1/20 second
     Frames(CutsceneArgs),
+    /// Export one frame of a cutscene or a scene, as a PNG picture
+    Still(film::StillArgs),
+    /// Export a cutscene or a scene as an HTML page, with a picture for each camera move and shot
+    Storyboard(film::FilmArgs),
+    /// Export a cutscene or a scene as a video: .gif, or .mp4 or .webm with sound if ffmpeg is installed
+    Video(film::FilmArgs),
     /// Export the whole project as one JSON file, for a game engine or another tool
     Json(json::JsonArgs),
     /// Export the JSON Schema of the file that `export json` writes
@@ -59,6 +67,9 @@ impl Export {
             Self::Lines(command) => command.execute(),
             Self::Screenplay(command) => command.execute(),
             Self::Frames(arguments) => arguments.write(frames::bake),
+            Self::Still(arguments) => arguments.execute(),
+            Self::Storyboard(arguments) => arguments.execute(Product::Storyboard),
+            Self::Video(arguments) => arguments.execute(Product::Video),
             Self::Json(arguments) => arguments.execute(),
             Self::Schema(schema) => schema.execute(),
         }

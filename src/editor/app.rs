@@ -6,6 +6,7 @@ mod closing;
 mod commands;
 mod dropping;
 mod exchange;
+mod filming;
 mod keys;
 mod projects;
 mod requests;

@@ -61,6 +61,7 @@ commands! {
         [Settings] "Settings" (CMD Comma);
         {Yarn} "Import Yarn scripts…", {Fountain} "Import a screenplay…", {Spriggit} "Import Skyrim scenes…", {Tiled} "Import a Tiled map…", {Cutscene} "Import a cutscene…";
         CheckCutscene "Check a cutscene's JSON…", ExportCutscene "Export this cutscene…";
+        ExportVideo "Export a video…", ExportStoryboard "Export a storyboard…", ExportStill "Export a still…";
         ExportLines "Export lines for translators…", ImportLines "Import translated lines…",
         ExportScreenplay "Export a recording script…", AttachRecordings "Attach recordings…";
         Quit "Quit" (CMD Q);
@@ -111,6 +112,8 @@ pub enum Typing {
     Nobody,
     /// An empty cell of the board, where a letter begins a line.
     Letters,
+    /// The Viewer while its camera is flown, where S goes backward.
+    Flying,
     /// A menu or a dropdown that is open.
     Menu,
     /// A field whose every key is an edit of the project.
@@ -147,6 +150,7 @@ impl Command {
                 shortcut.modifiers.is_none()
                     && !is_among(&[Self::PlayOrPause, Self::Delete, Self::Rename])
             }
+            Typing::Flying => self == Self::Split,
             Typing::Menu => !shortcut.modifiers.command,
             Typing::Field => is_text_key,
             Typing::Draft => is_text_key || is_among(&[Self::Undo, Self::Redo]),

@@ -4,26 +4,12 @@ use std::collections::{BTreeSet, HashSet};
 use std::task::Poll;
 
 use egui::{Context, Event, FontData, Id, ImeEvent};
-use fontdb::{Database, FaceInfo, Style, Weight};
 use greenroom_model::Project;
-use skrifa::{FontRef, MetadataProvider};
+use greenroom_render::Font;
 
 use crate::editor::job::Job;
 use crate::editor::theme::font;
-
-/// Chinese, Japanese and Korean share letters, and each draws them in its own way.
-const JAPANESE: [&str; 6] = [
-    "Noto Sans CJK JP",
-    "Noto Sans JP",
-    "Source Han Sans JP",
-    "Yu Gothic",
-    "Meiryo",
-    "Hiragino Sans",
-];
-const KOREAN: [&str; 4] =
-    ["Noto Sans CJK KR", "Noto Sans KR", "Malgun Gothic", "Apple SD Gothic Neo"];
-const CHINESE: [&str; 5] =
-    ["Noto Sans CJK SC", "Noto Sans SC", "Source Han Sans SC", "Microsoft YaHei", "PingFang SC"];
+use crate::film::fonts_with;
 
 /// Watches the project and the keyboard for letters that no loaded font has.
 #[derive(Default)]
@@ -31,7 +17,7 @@ pub struct FontFallback {
     read: Project,
     met: HashSet<char>,
     lacking: BTreeSet<char>,
-    job: Option<Job<Vec<(String, FontData)>>>,
+    job: Option<Job<Vec<(String, Font)>>>,
 }
 
 /// The letters of texts that are on screen but not in the project.
@@ -92,60 +78,22 @@ impl FontFallback {
         if self.job.is_none() && !self.lacking.is_empty() {
             let mut lacking = std::mem::take(&mut self.lacking);
             ctx.fonts_mut(|fonts| lacking.retain(|c| !fonts.has_glyph(&font::body(), *c)));
-            self.job = (!lacking.is_empty()).then(|| Job::start(ctx, move |_| Some(find(lacking))));
+            self.job =
+                (!lacking.is_empty()).then(|| Job::start(ctx, move |_| Some(fonts_with(lacking))));
         }
     }
 }
 
-fn install(ctx: &Context, found: Vec<(String, FontData)>) {
+fn install(ctx: &Context, found: Vec<(String, Font)>) {
     let mut fonts = ctx.fonts(|fonts| fonts.definitions().clone());
-    for (name, data) in found {
+    for (name, Font { bytes, index }) in found {
         for family in fonts.families.values_mut() {
             // The font goes before the emoji, which have some punctuation in a style of their own.
             let emoji = family.iter().position(|own| own.to_lowercase().contains("emoji"));
             family.insert(emoji.unwrap_or(family.len()), name.clone());
         }
+        let data = FontData { index, ..FontData::from_owned(bytes.into_owned()) };
         fonts.font_data.insert(name, data.into());
     }
     ctx.set_fonts(fonts);
-}
-
-/// A small set of system fonts that together have these letters.
-fn find(mut lacking: BTreeSet<char>) -> Vec<(String, FontData)> {
-    let has = |range| lacking.range(range).next().is_some();
-    let preferred = match (has('\u{3040}'..='\u{30ff}'), has('\u{ac00}'..='\u{d7af}')) {
-        (true, _) => [&JAPANESE[..], &CHINESE, &KOREAN].concat(),
-        (_, true) => [&KOREAN[..], &CHINESE, &JAPANESE].concat(),
-        _ => [&CHINESE[..], &JAPANESE, &KOREAN].concat(),
-    };
-    let mut system = Database::new();
-    system.load_system_fonts();
-    let mut faces = Vec::from_iter(system.faces());
-    faces.sort_by_cached_key(|face| rank(face, &preferred));
-    let mut found = Vec::new();
-    for face in faces {
-        if lacking.is_empty() {
-            break;
-        }
-        system.with_face_data(face.id, |bytes, index| {
-            let (font, before) = (FontRef::from_index(bytes, index).ok()?, lacking.len());
-            // A font of pictures has no outlines, and cannot be drawn.
-            let (letters, outlines) = (font.charmap(), font.outline_glyphs());
-            lacking.retain(|c| letters.map(*c).and_then(|glyph| outlines.get(glyph)).is_none());
-            let data = || FontData { index, ..FontData::from_owned(bytes.to_vec()) };
-            (lacking.len() < before).then(|| found.push((face.post_script_name.clone(), data())))
-        });
-    }
-    found
-}
-
-fn rank(face: &FaceInfo, preferred: &[&str]) -> impl Ord + use<> {
-    let is_called = |wanted: &&str| face.families.iter().any(|(name, _)| name == wanted);
-    (
-        face.style != Style::Normal,
-        preferred.iter().position(is_called).unwrap_or(usize::MAX),
-        face.weight.0.abs_diff(Weight::NORMAL.0),
-        !face.post_script_name.contains("Sans"),
-        face.post_script_name.clone(),
-    )
 }

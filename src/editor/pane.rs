@@ -156,7 +156,7 @@ impl Pane {
             Self::Conversation => "editor.md#playing-a-conversation",
             Self::Problems => "format.md#problems",
             Self::Console => "language.md",
-            Self::Viewer => "timeline.md#the-map-and-the-viewer",
+            Self::Viewer => "viewer.md",
             Self::Changes => "version-control.md#in-the-editor",
             Self::Rehearsal => "rehearsal.md#rehearse",
             Self::Day => "map.md#routines-and-the-clock",

@@ -5,6 +5,7 @@ mod conflict_prompt;
 pub mod dialog;
 pub mod dock;
 mod encoding_field;
+mod film_prompt;
 mod fix_file;
 mod id_prompt;
 mod import_preview;
@@ -20,6 +21,7 @@ mod transfer_prompt;
 mod transport;
 
 pub use conflict_prompt::ConflictPrompt;
+pub use film_prompt::FilmPrompt;
 pub use fix_file::FixFileDialog;
 pub use id_prompt::IdPrompt;
 pub use import_preview::ImportPreview;

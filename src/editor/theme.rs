@@ -12,6 +12,8 @@ use egui::{
 use greenroom_model::language::Awareness;
 use greenroom_rehearsal::NarrationKind;
 
+use crate::film::{CAST_COLOURS, PLAYER_COLOUR};
+
 /// The colours of a theme, named by their use.
 pub struct Colours {
     /// Behind everything: tab bars, fields and the gaps between panels.
@@ -71,6 +73,15 @@ impl Colours {
     }
 }
 
+const fn hexes<const N: usize>(colours: [u32; N]) -> [Color32; N] {
+    let (mut converted, mut index) = ([Color32::BLACK; N], 0);
+    while index < N {
+        converted[index] = hex(colours[index]);
+        index += 1;
+    }
+    converted
+}
+
 const fn hex(rgb: u32) -> Color32 {
     let [_, red, green, blue] = rgb.to_be_bytes();
     Color32::from_rgb(red, green, blue)
@@ -90,7 +101,7 @@ static DARK: Colours = Colours {
     text: hex(0xe3e6ec),
     muted: hex(0x98a0af),
     faint: hex(0x697181),
-    accent: hex(0x4cc38a),
+    accent: hex(PLAYER_COLOUR),
     on_accent: hex(0x0d1b14),
     selected: hex(0x2d3648),
     live: hex(0x1f302c),
@@ -110,15 +121,7 @@ static DARK: Colours = Colours {
     shadow: Color32::from_black_alpha(110),
     cinema: hex(0x000000),
     on_cinema: hex(0xf4f5f8),
-    cast: [
-        hex(0xf2a052),
-        hex(0xb48cf2),
-        hex(0xe887ad),
-        hex(0x74c3cf),
-        hex(0xc5cc66),
-        hex(0xe57f6d),
-        hex(0xd9b894),
-    ],
+    cast: hexes(CAST_COLOURS),
 };
 
 static LIGHT: Colours = Colours {

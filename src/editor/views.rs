@@ -175,7 +175,7 @@ impl Views {
             Pane::Console => padded(ui, |ui| self.console.show(ui, panel)),
             Pane::Changes => padded(ui, |ui| self.changes.show(ui, panel)),
             Pane::Rehearsal => padded(ui, |ui| rehearsal::show(ui, panel)),
-            Pane::Viewer => self.viewer.show(ui, panel, &mut self.on_maps),
+            Pane::Viewer => self.viewer.show(ui, panel),
             Pane::NoScene => no_scene(ui, panel),
             Pane::NoMap => self.map(ui, panel, None),
             Pane::File(path) => self.file(ui, panel, path),

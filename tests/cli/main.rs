@@ -17,6 +17,7 @@ mod kept;
 mod lines;
 mod manual;
 mod manual_sessions;
+mod pictures;
 mod play;
 mod recordings;
 mod rehearse;

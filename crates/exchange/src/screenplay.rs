@@ -57,7 +57,7 @@ pub fn export(project: &Project, part: ScriptFilter<'_>) -> Result<String, Expor
 }
 
 /// Text that is escaped for HTML when it is displayed.
-struct Escaped<'a>(&'a str);
+pub struct Escaped<'a>(pub &'a str);
 
 impl fmt::Display for Escaped<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

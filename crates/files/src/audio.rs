@@ -32,6 +32,19 @@ pub struct Samples {
     pub frames: Vec<[i16; 2]>,
 }
 
+impl Samples {
+    /// The left and right level at a moment, from -1 to 1. After the end, there is silence.
+    pub fn at(&self, seconds: f64) -> [f32; 2] {
+        let place = seconds * f64::from(self.frames_per_second);
+        let frame =
+            |index: usize| self.frames.get(index).map_or([0.0; 2], |own| own.map(f32::from));
+        let (before, after) = (frame(place as usize), frame(place as usize + 1));
+        [0, 1].map(|side| {
+            (before[side] + (after[side] - before[side]) * place.fract() as f32) / 32_768.0
+        })
+    }
+}
+
 /// Why a sound file cannot be played. Each message is a clause about the file.
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum Unplayable {

@@ -134,10 +134,26 @@ pub fn write_export(
     path: &Path,
     bytes: &[u8],
 ) -> Result<()> {
+    match export_file(home, project, path)? {
+        Some(real) => write_atomically(&real, bytes).map_err(at(path)),
+        None => std::fs::write(path, bytes).map_err(at(path)),
+    }
+}
+
+/// Checks that [`write_export`] would accept a path, before long work makes the file's bytes.
+pub fn check_export(home: Option<&Folder>, project: &Project, path: &Path) -> Result<()> {
+    if path.is_dir() {
+        return Err(refusal(path, "this is a folder, not a file"));
+    }
+    export_file(home, project, path).map(drop)
+}
+
+/// The real path of the file that an export creates or replaces. This is `None` for a pipe or a
+/// device, which takes the bytes and must not be replaced by a file.
+fn export_file(home: Option<&Folder>, project: &Project, path: &Path) -> Result<Option<PathBuf>> {
     let metadata = path.metadata().ok();
-    // A pipe or a device takes the bytes, and must not be replaced by a file.
     if metadata.as_ref().is_some_and(|metadata| !metadata.is_file()) {
-        return std::fs::write(path, bytes).map_err(at(path));
+        return Ok(None);
     }
     let parent = path.parent().filter(|parent| *parent != Path::new(""));
     let name = path.file_name().ok_or_else(|| refusal(path, "this path has no file name"))?;
@@ -157,7 +173,7 @@ pub fn write_export(
     if is_read_only(&real) {
         return Err(refusal(path, "this is read-only"));
     }
-    write_atomically(&real, bytes).map_err(at(path))
+    Ok(Some(real))
 }
 
 fn is_in_a_project(path: &Path) -> bool {

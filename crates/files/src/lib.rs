@@ -38,7 +38,9 @@ pub use audio::{Samples, sound_content};
 #[cfg(feature = "commits")]
 pub use commit::{CommittedProject, Head, Repository};
 pub use delivery::{audio_files_in, is_audio_file};
-pub use external::{files_under, nearest_files, read_linked, read_source, read_tree, write_export};
+pub use external::{
+    check_export, files_under, nearest_files, read_linked, read_source, read_tree, write_export,
+};
 pub use git::write_merged;
 pub use journal::{InterruptedTransaction, RepairedTransaction};
 pub use recovery::{AbandonedWork, RecoveryDir, RecoveryWriter};

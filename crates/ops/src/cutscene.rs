@@ -3,6 +3,7 @@
 
 mod adding;
 mod clips;
+mod keys;
 mod markers;
 mod moves;
 mod pasting;

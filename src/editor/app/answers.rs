@@ -49,6 +49,7 @@ impl Editor {
                 }
                 _ => {}
             },
+            DialogAnswer::Exported(path, warnings) => self.report_export(&path, warnings),
             DialogAnswer::SaveElsewhere => self.prompt(PathPurpose::SaveAs),
             DialogAnswer::Folder(purpose, path) => {
                 if let Err(error) = self.use_folder(ctx, purpose, &path) {

@@ -14,6 +14,7 @@ use crate::editor::shell::{IdPrompt, Palette, PathPurpose, TakePrompt, Transfer}
 use crate::editor::state::cutscene_player::CutscenePlayer;
 use crate::editor::state::playback::RunSource;
 use crate::editor::state::request::FocusRequest;
+use crate::film::Product;
 
 impl Editor {
     pub(super) fn execute(&mut self, ctx: &Context, command: Command) {
@@ -46,6 +47,12 @@ impl Editor {
             Command::Import(format) => self.prompt(PathPurpose::Import(format)),
             Command::CheckCutscene => self.prompt(PathPurpose::Check),
             Command::ExportCutscene => self.begin_export(),
+            Command::ExportVideo => self.open_film_prompt(Product::Video),
+            Command::ExportStoryboard => self.open_film_prompt(Product::Storyboard),
+            Command::ExportStill => {
+                let playhead = session.cutscene_player().map(|player| player.tick());
+                self.open_film_prompt(Product::Still(playhead.unwrap_or_default()))
+            }
             Command::ExportLines => self.open_transfer_prompt(Transfer::ExportLines),
             Command::ImportLines => self.open_transfer_prompt(Transfer::ImportLines),
             Command::ExportScreenplay => self.open_transfer_prompt(Transfer::ExportScreenplay),

@@ -59,6 +59,7 @@ impl Editor {
             Request::SetLanguage(language) => session.set_language(language),
             Request::SetSpeed(speed) => session.transport.speed = speed,
             Request::SetSeed(seed) => session.transport.seed = seed,
+            Request::SetPicture(options) => session.cutscenes.picture = options,
             Request::Cutscene(file, control) => session.control_cutscene(file, control),
 
             Request::SaveTake(name) => session.save_take(Some(name), Vec::new()),

@@ -55,6 +55,9 @@ impl Session {
             Command::Show(Pane::Viewer) | Command::ExportCutscene => {
                 self.cutscenes.current().is_some()
             }
+            Command::ExportVideo | Command::ExportStoryboard | Command::ExportStill => {
+                self.subject_to_film().is_some()
+            }
             Command::Copy | Command::Cut => items.iter().any(|item| item.path.item.is_some()),
             Command::Duplicate => items.last().is_some_and(ops::can_duplicate),
             Command::Delete => items.last().is_some_and(ops::can_delete),

@@ -127,6 +127,11 @@ impl Session {
         self.workspace.selection = Selection::nothing_in(file).with(free.cloned().collect());
     }
 
+    /// What an export of pictures shows: the current cutscene, or else the current scene.
+    pub fn subject_to_film(&self) -> Option<FilePath> {
+        self.cutscenes.current().cloned().or_else(|| self.workspace.current_scene())
+    }
+
     /// The player that the transport drives: the current cutscene's, while there is no run.
     pub fn cutscene_player(&self) -> Option<&CutscenePlayer> {
         self.cutscenes

@@ -8,8 +8,8 @@ use greenroom_model::{Address, FileConflicts, Kind};
 use greenroom_ops as ops;
 
 use super::{
-    ConflictPrompt, FixFileDialog, IdPrompt, ImportPreview, Palette, PathPrompt, PathPurpose,
-    Report, TakePrompt, TransferOptions, TransferPrompt,
+    ConflictPrompt, FilmPrompt, FixFileDialog, IdPrompt, ImportPreview, Palette, PathPrompt,
+    PathPurpose, Report, TakePrompt, TransferOptions, TransferPrompt,
 };
 use crate::editor::labels;
 use crate::editor::session::Session;
@@ -32,6 +32,7 @@ pub enum Dialog {
     Palette(Palette),
     Folder(PathPrompt),
     Transfer(TransferPrompt),
+    Film(FilmPrompt),
     Unsaved(LeaveTarget),
     /// Something that is to be deleted is in use.
     InUse(Vec<Address>),
@@ -58,6 +59,8 @@ pub enum DialogAnswer {
     Request(Request),
     Folder(PathPurpose, PathBuf),
     Transfer(TransferOptions),
+    /// An export of pictures has been written, with these warnings.
+    Exported(PathBuf, Vec<String>),
     SaveThen(LeaveTarget),
     Leave(LeaveTarget),
     Delete(Vec<Address>),
@@ -105,6 +108,7 @@ impl Dialog {
             Self::About => page("greenroom", &about),
             Self::Failure { title, reason } => page(title, &|ui| _ = ui.label(reason.as_str())),
             Self::Transfer(prompt) => prompt.show(ui, project),
+            Self::Film(prompt) => prompt.show(ui, session),
             Self::NewId(prompt) => prompt.show(ui, project),
             Self::TakeName(prompt) => prompt.show(ui, project),
             Self::Report(report) => report.show(ui),

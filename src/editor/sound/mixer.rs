@@ -54,19 +54,9 @@ impl Mixer {
     pub fn mix(&self, frames: &mut [[f32; 2]]) {
         frames.fill([0.0; 2]);
         for voice in self.voices().iter_mut() {
-            let samples = &voice.recording.samples;
-            let at = |frame: usize| {
-                samples
-                    .frames
-                    .get(frame)
-                    .map_or([0.0; 2], |own| own.map(|side| f32::from(side) / 32_768.0))
-            };
             for frame in frames.iter_mut() {
-                let place = voice.position * f64::from(samples.frames_per_second);
-                let (before, after, share) =
-                    (at(place as usize), at(place as usize + 1), place.fract() as f32);
-                *frame = [0, 1]
-                    .map(|side| frame[side] + before[side] + (after[side] - before[side]) * share);
+                let [left, right] = voice.recording.samples.at(voice.position);
+                *frame = [frame[0] + left, frame[1] + right];
                 voice.position += voice.speed / f64::from(FRAMES_PER_SECOND);
             }
         }

@@ -4,7 +4,7 @@
 use std::collections::{HashMap, HashSet};
 
 use egui::Context;
-use greenroom_director::cutscene::{CutsceneSampler, Frame, Pose};
+use greenroom_director::cutscene::{Camera, CutsceneSampler, Frame, Pose};
 use greenroom_director::handles::{ActorIx, MapIx};
 use greenroom_model::definitions::Cutscene;
 use greenroom_model::units::{TICKS_PER_SECOND, Ticks};
@@ -14,6 +14,7 @@ use greenroom_rehearsal::{FirstCut, FirstCutError};
 
 use crate::editor::job::{Derived, Job};
 use crate::editor::state::playback::{LONGEST_FRAME, Playback};
+use crate::film::Aspect;
 
 /// About how many pieces the camera's path is drawn in.
 const PATH_PIECES: usize = 200;
@@ -28,6 +29,22 @@ pub enum CutsceneControl {
     Mute(Track),
     Lock(Track),
     Ripple,
+    /// Puts the camera where the user has flown it, or with `None` gives it back to the cutscene.
+    Fly(Option<Camera>),
+}
+
+/// How the Viewer frames its picture, and what it draws over it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct PictureOptions {
+    pub aspect: Aspect,
+    pub shows_thirds: bool,
+    pub shows_names: bool,
+}
+
+impl Default for PictureOptions {
+    fn default() -> Self {
+        Self { aspect: Aspect::default(), shows_thirds: false, shows_names: true }
+    }
 }
 
 /// The playhead, the loop and the track switches of one cutscene.
@@ -40,6 +57,8 @@ pub struct CutscenePlayer {
     pub muted: HashSet<Track>,
     pub locked: HashSet<Track>,
     pub ripples: bool,
+    /// The camera that the user is flying, which is shown in place of the cutscene's.
+    pub flown: Option<Camera>,
     language: Option<String>,
     preview: Derived<Result<CutscenePreview, String>>,
 }
@@ -47,7 +66,9 @@ pub struct CutscenePlayer {
 /// A cutscene made ready to watch.
 pub struct CutscenePreview {
     pub sampler: CutsceneSampler,
-    /// Where the camera goes: a stroke from each edge of a camera move or a shot to the next.
+    /// The version of the project from which the sampler was made.
+    project: Project,
+    /// The ground under the camera's way: a stroke from each edge of a move or a shot to the next.
     pub path: Vec<Vec<Pose>>,
 }
 
@@ -68,9 +89,14 @@ impl CutscenePreview {
         let stroke = |span: Span| {
             let piece = (f64::from(span.length().0) - INSTANT) / pieces as f64;
             let ticks = (0..=pieces).map(|n| f64::from(span.start.0) + n as f64 * piece);
-            ticks.map(|tick| sampler.frame(tick).camera.pose).collect()
+            let cameras = ticks.map(|tick| sampler.frame(tick).camera);
+            cameras.map(|own| Pose { at: own.view.eye.truncate(), ..own.pose }).collect()
         };
-        Self { path: stretches.into_iter().map(stroke).collect(), sampler }
+        Self {
+            path: stretches.into_iter().map(stroke).collect(),
+            sampler,
+            project: project.clone(),
+        }
     }
 
     fn of_first_cut(
@@ -88,6 +114,10 @@ impl CutscenePreview {
 }
 
 impl PreviewFrame<'_> {
+    pub fn project(&self) -> &Project {
+        &self.preview.project
+    }
+
     pub fn cutscene(&self) -> &str {
         self.preview.sampler.instance().id()
     }
@@ -137,12 +167,17 @@ impl CutscenePlayer {
     }
 
     pub fn preview_frame(&self) -> Option<PreviewFrame<'_>> {
-        Some(self.preview.get()?.as_ref().ok()?.at(self.playhead))
+        let mut shown = self.preview.get()?.as_ref().ok()?.at(self.playhead);
+        if let Some(camera) = self.flown {
+            // A fade would hide what the user is aiming at.
+            (shown.frame.camera, shown.frame.fade_permille) = (camera, 0.0);
+        }
+        Some(shown)
     }
 
     /// Frees the preview, which holds a world of its own.
     pub fn unload(&mut self) {
-        self.preview = Derived::default();
+        (self.preview, self.flown) = (Derived::default(), None);
     }
 
     pub fn control(&mut self, control: CutsceneControl) {
@@ -158,6 +193,7 @@ impl CutscenePlayer {
                 self.preview.ask_again();
             }
             CutsceneControl::Lock(track) => _ = toggle(&mut self.locked, track),
+            CutsceneControl::Fly(camera) => self.flown = camera,
             CutsceneControl::Ripple => self.ripples ^= true,
         }
     }
@@ -257,6 +293,7 @@ pub struct CutscenePlayers {
     live: Option<CutscenePreview>,
     /// The map to which the view has last followed the camera.
     pub followed: Option<String>,
+    pub picture: PictureOptions,
 }
 
 impl CutscenePlayers {

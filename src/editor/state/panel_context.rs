@@ -21,6 +21,7 @@ use crate::editor::state::rehearsals::Rehearsals;
 use crate::editor::state::request::{FocusRequest, Request};
 use crate::editor::state::take_statuses::TakeStatuses;
 use crate::editor::theme::{self, Colours};
+use crate::film::colour_number;
 
 /// The editor's state as a panel sees it in one frame, and the queue for the panel's requests.
 pub struct PanelContext<'a> {
@@ -187,12 +188,7 @@ impl<'a> PanelContext<'a> {
         match character.and_then(|id| self.character_colour(id)) {
             Some(own) => own,
             None if actor == Actor::PLAYER => self.colours.accent,
-            None => {
-                let mixed = actor
-                    .bytes()
-                    .fold(0_usize, |sum, byte| (sum * 33 + usize::from(byte)) % 65_521);
-                self.colours.cast[mixed % self.colours.cast.len()]
-            }
+            None => self.colours.cast[colour_number(actor) % self.colours.cast.len()],
         }
     }
 }

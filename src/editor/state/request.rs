@@ -13,7 +13,7 @@ use greenroom_rehearsal::{Breakpoint, PlayerInput};
 
 use crate::editor::command::Command;
 use crate::editor::preferences::TimeUnit;
-use crate::editor::state::cutscene_player::CutsceneControl;
+use crate::editor::state::cutscene_player::{CutsceneControl, PictureOptions};
 use crate::editor::state::demo_examples::DemoExample;
 use crate::editor::state::overlays::Overlay;
 use crate::editor::state::playback::RunSource;
@@ -55,6 +55,7 @@ pub enum Request {
     Cancel(Work),
     /// Controls the player of a cutscene.
     Cutscene(FilePath, CutsceneControl),
+    SetPicture(PictureOptions),
     /// Commands in the language, for the run.
     RunCommand(String),
     /// Picks an option or skips a line.

@@ -1,14 +1,14 @@
 //! A map from above: what is placed on it and, in play, where everyone is.
 
 mod actors;
-pub(super) mod backdrop;
+mod backdrop;
 mod bar;
-pub(super) mod camera;
+mod camera;
 mod camera_path;
 mod doors;
 mod dragging;
 mod edit_world;
-pub(super) mod ground;
+mod ground;
 mod heat;
 mod interaction;
 pub(super) mod labels;
@@ -106,31 +106,6 @@ pub struct Canvas<'a> {
 }
 
 impl<'a> Canvas<'a> {
-    /// A picture of a map, in which nothing can be clicked.
-    pub fn read_only(
-        ui: &Ui,
-        source: Option<(&'a ProjectFile, &'a Map)>,
-        world: Option<(&'a World, MapIx)>,
-        transform: MapTransform,
-        background: Response,
-    ) -> Self {
-        Self {
-            source,
-            live: None,
-            world,
-            overlays: Overlays::default(),
-            controls_player: false,
-            is_place_clicked: Cell::default(),
-            crowd: None,
-            reach: Rect::NOTHING,
-            transform,
-            painter: ui.painter_at(transform.rect),
-            background,
-            preview: Preview::Nothing,
-            labels: labels::Labels::default(),
-        }
-    }
-
     fn address(&self, id: impl std::fmt::Display) -> Option<Address> {
         self.source.map(|(file, _)| Address::item(file.path(), id))
     }

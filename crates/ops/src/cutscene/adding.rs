@@ -58,7 +58,7 @@ impl CutsceneOps<'_> {
     }
 
     /// Adds a clip, after the edits in `needs`. An instant clip has an empty span.
-    fn add(
+    pub(super) fn add(
         &self,
         form: &Form,
         name: &str,

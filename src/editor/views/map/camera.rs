@@ -6,8 +6,6 @@ use greenroom_model::units::EXTENT;
 
 use crate::editor::widgets;
 
-/// The shape of a cutscene's picture.
-pub const ASPECT_RATIO: Vec2 = egui::vec2(16.0, 9.0);
 /// The least and the greatest zoom, in points per metre.
 const SCALES: (f64, f64) = (0.02, 400.0);
 /// Framing comes no nearer than this, so that one marker is seen with its surroundings.
@@ -31,8 +29,6 @@ pub struct Camera {
 pub struct MapTransform {
     camera: Camera,
     pub rect: Rect,
-    /// The direction in the world that points right on the screen.
-    right: DVec2,
 }
 
 pub fn bounds(points: &[DVec2]) -> Option<(DVec2, DVec2)> {
@@ -119,24 +115,14 @@ impl Camera {
     }
 
     pub fn transform(self, rect: Rect) -> MapTransform {
-        MapTransform { camera: self, rect, right: DVec2::X }
+        MapTransform { camera: self, rect }
     }
 }
 
 impl MapTransform {
-    /// A cutscene's camera: its height fills the picture's, and its facing points right.
-    pub fn through(film: greenroom_director::cutscene::Camera, rect: Rect) -> Self {
-        let camera = Camera {
-            centre: film.pose.at,
-            scale: f64::from(rect.height().max(1.0)) / film.height.0,
-        };
-        Self { camera, rect, right: film.pose.facing.direction() }
-    }
-
     pub fn to_screen(self, world: DVec2) -> Pos2 {
         let offset = (world - self.camera.centre) * self.camera.scale;
-        self.rect.center()
-            + Vec2::new(offset.dot(self.right) as f32, offset.dot(self.right.perp()) as f32)
+        self.rect.center() + Vec2::new(offset.x as f32, offset.y as f32)
     }
 
     /// The corners of what is in sight, in the world, clockwise from the top left.
@@ -148,8 +134,7 @@ impl MapTransform {
 
     pub fn to_world(self, screen: Pos2) -> DVec2 {
         let offset = screen - self.rect.center();
-        self.camera.centre
-            + self.right.rotate(DVec2::new(offset.x.into(), offset.y.into())) / self.camera.scale
+        self.camera.centre + DVec2::new(offset.x.into(), offset.y.into()) / self.camera.scale
     }
 
     /// A length in metres, on the screen.

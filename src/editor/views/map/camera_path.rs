@@ -8,7 +8,7 @@ use greenroom_model::ids::MarkerId;
 use greenroom_ops::ChangeSet;
 use greenroom_ops::cutscene::{CutsceneOps, Ripple, Track};
 
-use super::camera::{ASPECT_RATIO, Camera, MapTransform};
+use super::camera::Camera;
 use super::dragging::{Dragged, Preview};
 use super::{Canvas, MapView, ground};
 use crate::editor::state::cutscene_player::PreviewFrame;
@@ -16,9 +16,12 @@ use crate::editor::state::panel_context::PanelContext;
 use crate::editor::state::request::FocusRequest;
 use crate::editor::theme::{font, size};
 use crate::editor::widgets;
+use crate::film;
 
 /// How far a handle stands from its marker, along each axis. In points.
 const OFFSET: f32 = 15.0;
+/// The ground in sight is drawn this many times as far as the camera's subject is.
+const REACH: f64 = 2.0;
 const HANDLE: f32 = 2.5 * size::ACTOR;
 
 /// The cutscene and the points that a map last framed.
@@ -45,7 +48,7 @@ impl CameraPathFraming {
         if self.cutscene.as_deref() != Some(shown.cutscene())
             || *panel.focus_request == Some(FocusRequest::Cast)
         {
-            camera.make_room_for(rect, &visited_points(shown, Some(map.id())));
+            camera.make_room_for(rect, &visited_points(panel, shown, Some(map.id())));
         } else if ends.len() > self.ends {
             camera.bring_into_sight(rect, &ends);
         }
@@ -54,7 +57,11 @@ impl CameraPathFraming {
 }
 
 /// The points that the camera and the cast visit on one map.
-fn visited_points(shown: &PreviewFrame<'_>, map: Option<&str>) -> Vec<DVec2> {
+fn visited_points(
+    panel: &PanelContext<'_>,
+    shown: &PreviewFrame<'_>,
+    map: Option<&str>,
+) -> Vec<DVec2> {
     let poses = shown
         .preview
         .path
@@ -65,14 +72,37 @@ fn visited_points(shown: &PreviewFrame<'_>, map: Option<&str>) -> Vec<DVec2> {
     let mut points: Vec<_> =
         poses.filter(|pose| shown.map_id(pose.map) == map).map(|pose| pose.at).collect();
     if shown.map_id(shown.frame.camera.pose.map) == map {
-        points.extend(in_the_picture(shown));
+        points.extend(frustum(panel, shown));
     }
     points
 }
 
-fn in_the_picture(shown: &PreviewFrame<'_>) -> [DVec2; 4] {
-    MapTransform::through(shown.frame.camera, Rect::from_min_size(Pos2::ZERO, ASPECT_RATIO))
-        .corners()
+/// The corners of the picture at the depth of the camera's subject, seen from above and clockwise from
+/// the top left.
+fn frustum(panel: &PanelContext<'_>, shown: &PreviewFrame<'_>) -> [DVec2; 4] {
+    let (camera, aspect) = (shown.frame.camera, panel.cutscenes.picture.aspect.ratio());
+    let [right, up] = [camera.view.right() * aspect, camera.view.up()]
+        .map(|side| side.truncate() * camera.height.0 / 2.0);
+    [up - right, up + right, right - up, -right - up].map(|corner| camera.pose.at + corner)
+}
+
+/// Paints the camera, the edges of its frustum, and the ground that it sees.
+fn paint_frustum(panel: &PanelContext<'_>, shown: &PreviewFrame<'_>, canvas: &Canvas<'_>) {
+    let (camera, ink) = (shown.frame.camera, panel.colours.code);
+    let to_screen = |at: DVec2| canvas.transform.to_screen(at);
+    let (eye, corners) =
+        (to_screen(camera.view.eye.truncate()), frustum(panel, shown).map(to_screen));
+    let aspect = panel.cutscenes.picture.aspect.ratio();
+    let ground = film::camera(camera.view).ground_in_sight(aspect, REACH * camera.distance());
+    let ground = ground.into_iter().map(to_screen).collect();
+    canvas.painter.add(Shape::convex_polygon(ground, ink.gamma_multiply(0.08), Stroke::NONE));
+    for (index, corner) in corners.into_iter().enumerate() {
+        canvas.painter.line_segment([eye, corner], (1.0, ink.gamma_multiply(0.45)));
+        // The thick line marks the top of the picture.
+        let width = if index == 0 { 3.0 } else { 1.0 };
+        canvas.painter.line_segment([corner, corners[(index + 1) % 4]], (width, ink));
+    }
+    canvas.painter.circle(eye, 3.5, panel.colours.panel, (1.5, ink));
 }
 
 fn cutscene_ops<'a>(panel: &PanelContext<'a>) -> Option<CutsceneOps<'a>> {
@@ -116,16 +146,7 @@ impl MapView {
             ground::line(canvas, points, false, Stroke::new(1.5, ink.gamma_multiply(0.7)), true);
         }
         if shown.map_id(shown.frame.camera.pose.map) == map {
-            let corners = in_the_picture(shown).map(|corner| canvas.transform.to_screen(corner));
-            canvas.painter.add(Shape::convex_polygon(
-                corners.into(),
-                ink.gamma_multiply(0.06),
-                (1.0, ink),
-            ));
-            // This line marks the top of the picture.
-            canvas.painter.line_segment([corners[0], corners[1]], (3.0, ink));
-            let centre = canvas.transform.to_screen(shown.frame.camera.pose.at);
-            canvas.painter.circle_stroke(centre, 3.0, (1.5, ink));
+            paint_frustum(panel, shown, canvas);
         }
         if self.tools.is_selecting() && panel.picking.is_none() {
             self.ends(ui, panel, canvas);
