@@ -28,12 +28,13 @@ const WALKING: f64 = 1.0;
 /// How far apart two people may stand for a shot of both, in metres.
 const TOGETHER: Range<f64> = 0.8..4.5;
 /// How many frames of each shot are looked at, at the most.
-const SAMPLES: usize = 12;
+const SAMPLES: usize = 80;
 /// The lenses that bring the camera nearer, for when there is no room for the usual one.
 const SHORT_LENSES: [f64; 2] = [28.0, 18.0];
 
 /// What is wrong with a shot, as a cost. Each outweighs all those after it.
 const UNUSABLE: u32 = 1000;
+const CROSSING: u32 = 500;
 const COVERED: u32 = 100;
 const CLUTTERED: u32 = 20;
 
@@ -60,7 +61,13 @@ pub(super) fn shots(
         let side = last.and_then(|last| scout.side_at_end(last)).or(sides.get(&roles).copied());
         let side = side.unwrap_or_else(|| {
             let own = || rest.iter().filter(|other| pair(&other.shot) == roles);
-            let cost = |side| own().map(|other| u64::from(scout.best(other, side).0)).sum::<u64>();
+            let crosses = |side| {
+                done.last().is_some_and(|last| scout.crosses(last, &scout.best(planned, side).1))
+            };
+            let cost = |side| {
+                let faults = own().map(|other| u64::from(scout.best(other, side).0));
+                faults.sum::<u64>() + u64::from(crosses(side)) * u64::from(CROSSING)
+            };
             if cost(ShotSide::Left) < cost(ShotSide::Right) {
                 ShotSide::Left
             } else {
@@ -200,6 +207,14 @@ impl Scout<'_> {
         let view = self.camera(shot, &now, &self.cast(ticks.start)).view;
         let is_right = is_to_the_right(view, &now[one], &now[other])?;
         Some(if is_right { ShotSide::Right } else { ShotSide::Left })
+    }
+
+    /// Whether a cut to a shot of other roles would make the two of the last shot change places.
+    fn crosses(&self, last: &PlannedShot, next: &Shot) -> bool {
+        let (now, [one, other]) = (self.cast(last.ticks.end), pair(&last.shot));
+        let is_right = is_to_the_right(self.camera(next, &now, &now).view, &now[one], &now[other]);
+        let was_right = self.side_at_end(last).map(|side| side == ShotSide::Right);
+        was_right.zip(is_right).is_some_and(|(before, after)| before != after)
     }
 
     /// The shot on this side of the line that is most like the planned one and has a clear view,
