@@ -16,6 +16,7 @@ mod problems;
 mod progress;
 mod rehearse;
 mod rename;
+mod route;
 mod run;
 mod set;
 mod test;
@@ -54,6 +55,7 @@ enum Command {
     Run(run::RunArgs),
     Test(test::TestArgs),
     Rehearse(rehearse::RehearseArgs),
+    Route(route::RouteArgs),
     Fmt(fmt::FmtArgs),
     Set(set::SetArgs),
     Rename(rename::RenameArgs),
@@ -130,6 +132,7 @@ pub fn main() -> ExitCode {
         Some(Command::Run(command)) => command.execute(),
         Some(Command::Test(command)) => command.execute(),
         Some(Command::Rehearse(command)) => command.execute(),
+        Some(Command::Route(command)) => command.execute(),
         Some(Command::Fmt(command)) => command.execute(),
         Some(Command::Set(command)) => command.execute(),
         Some(Command::Rename(command)) => command.execute(),

@@ -4,9 +4,11 @@
 #[expect(dead_code, reason = "the other rows use the rest")]
 mod common;
 mod crowd;
+#[path = "../../crates/rehearsal/tests/rules/levels.rs"]
+mod levels;
 mod quests;
 mod rewind;
-#[expect(dead_code, reason = "the other rows use the rest")]
+mod routes;
 mod table;
 mod town;
 
@@ -15,5 +17,6 @@ fn main() -> common::Outcome<()> {
         ("crowd", crowd::measure),
         ("rewind", rewind::measure),
         ("quests", quests::measure),
+        ("routes", routes::measure),
     ])
 }

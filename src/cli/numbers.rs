@@ -12,6 +12,11 @@ pub fn runs(text: &str) -> Result<NonZeroUsize, String> {
     runs.ok_or_else(|| format!("expected a whole number from 1 to {MAX_RUNS}"))
 }
 
+pub fn routes(text: &str) -> Result<usize, &'static str> {
+    let routes = text.parse().ok().filter(|routes| (1..=50).contains(routes));
+    routes.ok_or("expected a whole number from 1 to 50")
+}
+
 pub fn states(text: &str) -> Result<usize, &'static str> {
     text.parse().map(NonZeroUsize::get).or(Err("expected a whole number, 1 or more"))
 }

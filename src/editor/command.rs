@@ -82,7 +82,8 @@ commands! {
         [CastList] "Cast list";
         [Conversation] "Conversation", [Transcript] "Transcript", [Problems] "Problems", [Variables] "Variables",
         ShowConsole "Console" (CMD Backtick), [Day] "Routines and the clock", [Story] "Story graph",
-        [Viewer] "Viewer", [Changes] "Changes since the last commit", [Rehearsal] "The last rehearsal";
+        [Viewer] "Viewer", [Changes] "Changes since the last commit", [Rehearsal] "The last rehearsal",
+        [Routes] "Routes";
         CloseView "Close this view" (CMD W), ViewAlone "Maximise or restore this view" (SHIFT F11),
         EnlargeMap "Enlarge or restore the map" (CMD M), ResetLayout "Reset the layout";
         SwitchTheme "Switch between dark and light", Larger "Larger interface" (CMD Plus), Smaller "Smaller interface" (CMD Minus),
@@ -93,7 +94,8 @@ commands! {
         StepForward "One tick forward" (PLAIN Period);
         PlayFromHere "Play from here" (PLAIN F5), Breakpoint "Set or clear a breakpoint" (PLAIN F9),
         SaveTake "Save this run as a take" (CMD T), Rehearse "Rehearse" (CMD R),
-        WatchFirstCut "Watch a first cut";
+        WatchFirstCut "Watch a first cut",
+        FindRoutes "Find routes to this marker";
         SkipLine "Skip the line" (PLAIN N), PreviousChoice "Back to the previous choice" (PLAIN B),
         SavePath "Save this path as a take";
         LoopIn "Set loop start" (PLAIN I), LoopOut "Set loop end" (PLAIN O), ClearLoop "Clear the loop";

@@ -19,6 +19,7 @@ pub enum Pane {
     Viewer,
     Changes,
     Rehearsal,
+    Routes,
     Day,
     Welcome,
     Story,
@@ -93,6 +94,7 @@ impl Pane {
             Self::Uses => "Uses",
             Self::Changes => "Changes",
             Self::Rehearsal => "Rehearsal",
+            Self::Routes => "Routes",
             Self::Viewer => "Viewer",
             Self::Day => "Day",
             Self::Help => "Manual",
@@ -124,6 +126,7 @@ impl Pane {
             | Self::Viewer
             | Self::Changes
             | Self::Rehearsal
+            | Self::Routes
             | Self::Welcome
             | Self::Search => DockArea::Reports,
             Self::File(file) if file.kind() == FileKind::Map => DockArea::Maps,
@@ -159,6 +162,7 @@ impl Pane {
             Self::Viewer => "viewer.md",
             Self::Changes => "version-control.md#in-the-editor",
             Self::Rehearsal => "rehearsal.md#rehearse",
+            Self::Routes => "routes.md",
             Self::Day => "map.md#routines-and-the-clock",
             Self::Story => "map.md#the-story-graph",
             Self::Settings => "map.md#settings",

@@ -11,6 +11,7 @@ mod importing;
 mod playing;
 mod rehearsing;
 mod reloading;
+mod routes;
 mod starting_here;
 
 use egui::{Context, Key};
@@ -135,6 +136,7 @@ impl Session {
             background_problems: self.analyses.problems(),
             changes: &self.analyses.changes,
             rehearsals: &self.analyses.rehearsals,
+            routes: &self.analyses.routes,
             take_statuses: &self.analyses.take_statuses,
             preview_frame: preview_frame.as_ref(),
             picking: self.workspace.picking.as_ref(),

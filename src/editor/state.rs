@@ -15,6 +15,7 @@ pub mod playback;
 pub mod project_store;
 pub mod rehearsals;
 pub mod request;
+pub mod routes;
 pub mod score_history;
 pub mod take_statuses;
 pub mod transport;

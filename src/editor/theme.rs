@@ -50,6 +50,8 @@ pub struct Colours {
     pub on_cinema: Color32,
     /// The colours of actors whose character has none.
     pub cast: [Color32; 7],
+    /// The colours of routes. None is like the red of a guard's sight.
+    pub routes: [Color32; 6],
 }
 
 impl Colours {
@@ -62,6 +64,10 @@ impl Colours {
             NarrationKind::Message => self.code,
             NarrationKind::Error => self.error,
         }
+    }
+
+    pub fn of_route(&self, position: usize) -> Color32 {
+        self.routes[position % self.routes.len()]
     }
 
     pub fn of_awareness(&self, awareness: Awareness) -> Color32 {
@@ -122,6 +128,14 @@ static DARK: Colours = Colours {
     cinema: hex(0x000000),
     on_cinema: hex(0xf4f5f8),
     cast: hexes(CAST_COLOURS),
+    routes: [
+        hex(0x4cc38a),
+        hex(0x6aa6f5),
+        hex(0xb48cf2),
+        hex(0x5fd4df),
+        hex(0xe887cd),
+        hex(0xc5cc66),
+    ],
 };
 
 static LIGHT: Colours = Colours {
@@ -162,6 +176,14 @@ static LIGHT: Colours = Colours {
         hex(0x737d12),
         hex(0xb8402a),
         hex(0x9c5a36),
+    ],
+    routes: [
+        hex(0x14814f),
+        hex(0x2267c9),
+        hex(0x7a45cc),
+        hex(0x0f7a88),
+        hex(0xb03a90),
+        hex(0x737d12),
     ],
 };
 

@@ -17,6 +17,7 @@ mod problems;
 mod project_tree;
 mod quest_flow;
 mod rehearsal;
+mod routes;
 mod script;
 mod search;
 mod settings;
@@ -175,6 +176,7 @@ impl Views {
             Pane::Console => padded(ui, |ui| self.console.show(ui, panel)),
             Pane::Changes => padded(ui, |ui| self.changes.show(ui, panel)),
             Pane::Rehearsal => padded(ui, |ui| rehearsal::show(ui, panel)),
+            Pane::Routes => padded(ui, |ui| routes::show(ui, panel)),
             Pane::Viewer => self.viewer.show(ui, panel),
             Pane::NoScene => no_scene(ui, panel),
             Pane::NoMap => self.map(ui, panel, None),

@@ -22,6 +22,7 @@ mod play;
 mod recordings;
 mod rehearse;
 mod rehearse_quests;
+mod route;
 mod rules;
 mod set;
 mod sheets;

@@ -47,6 +47,7 @@ mod reloading;
 mod reviewing;
 mod rewinding;
 mod ripple;
+mod routes;
 mod screenplays;
 mod script;
 mod script_branches;

@@ -27,7 +27,7 @@ fn every_entry_of_the_menus_has_an_effect() {
     // and framing, other projects, conversations and the timeline have their own tests.
     let commands = "Copy|Duplicate|Cut|Undo|Redo|Select all|Delete|Undo|Rename|Change id|Find uses|Problems|Variables|\
         Console|Conversation|Transcript|Reset the layout|Larger|Normal interface|Smaller|Switch between|Play or pause|Stop|\
-        One tick forward|One tick forward|One tick back|Save this run|Rehearse|Changes since|The last rehearsal|Play the world|Stop|Play Supper|Stop|Project name|Settings|Routines and|Story graph|Welcome|\
+        One tick forward|One tick forward|One tick back|Save this run|Rehearse|Changes since|The last rehearsal|Routes|Play the world|Stop|Play Supper|Stop|Project name|Settings|Routines and|Story graph|Welcome|\
         Enlarge or restore|Enlarge or restore|Take or release control|Stop|New scene|New cutscene|New map|New quest|New character|\
         Go to anything|All commands|Help with|Manual|Close this|Maximise or restore|Maximise or restore|Keys and|Questions and|About|Check a cutscene|Import a cutscene|Import a screenplay|Import a Tiled|Import Skyrim|Import Yarn|\
         The game's q|Cast list|Search and|Lines and|Export lines|Import translated|Export a recording|Attach rec|Script|Save a copy|Save|New project|Open project|Quit";
@@ -38,7 +38,7 @@ fn every_entry_of_the_menus_has_an_effect() {
         let closed = designer.labels();
         designer.click_at(menu);
         for entry in designer.labels().into_iter().filter(|label| !closed.contains(label)) {
-            let elsewhere = "Make a first cut|Watch a first cut|Paste|Add the missing|Frame|Next view|Previous view|Inspector|Open recent|Open the demo|Split|Viewer|Set loop|Clear the loop|Export this|Play from here|Set or clear|Skip the line|Back to the previous|Save this path";
+            let elsewhere = "Make a first cut|Watch a first cut|Paste|Add the missing|Frame|Next view|Previous view|Inspector|Open recent|Open the demo|Split|Viewer|Set loop|Clear the loop|Export this|Play from here|Set or clear|Skip the line|Back to the previous|Find routes|Save this path";
             let mut known = commands.split('|').chain(elsewhere.split('|'));
             assert!(known.any(|command| entry.starts_with(command)), "{entry} is not tried");
         }

@@ -19,6 +19,7 @@ mod progress;
 pub mod quest;
 pub mod rehearse;
 mod rewind;
+pub mod route;
 mod run;
 mod shot_check;
 mod sightlines;

@@ -132,6 +132,7 @@ impl Editor {
                 self.dialog =
                     session.transport.begin_take().map(TakePrompt::new).map(Dialog::TakeName)
             }
+            Command::FindRoutes => session.find_routes_to_selection(ctx),
             Command::Rehearse => session.rehearse(ctx),
             Command::MakeFirstCut => session.make_first_cut(ctx),
             Command::WatchFirstCut => session.watch_first_cut(),

@@ -69,6 +69,10 @@ impl Editor {
             Request::PlayThrough(playthrough) => session.play_through(ctx, *playthrough),
             Request::SavePlaythrough(playthrough) => session.save_playthrough(&playthrough),
             Request::RehearseQuest(quest) => session.rehearse_quest(ctx, &quest),
+            Request::SetRouteGoal(marker) => session.set_route_goal(marker),
+            Request::SetRouteTake(take) => session.analyses.routes.take = take,
+            Request::WatchRoute(position) => session.watch_route(position),
+            Request::ClearRoutes => session.analyses.routes.last = None,
             Request::ToggleCoverage => session.analyses.rehearsals.hides_coverage ^= true,
             Request::Begin(work) => session.start_work(ctx, work),
             Request::Cancel(work) => {

@@ -34,6 +34,9 @@ impl Session {
                 self.workspace.current_pane().is_some_and(|pane| pane.is_closable())
             }
             Command::PlayFromHere => self.place_to_play_from().is_some(),
+            Command::FindRoutes => {
+                self.workspace.selected(self.project(), &[Kind::Marker]).is_some()
+            }
             Command::Breakpoint => {
                 self.workspace.selected(self.project(), &[Kind::Phase, Kind::Action]).is_some()
             }

@@ -9,6 +9,7 @@ use crate::editor::state::changes::Changes;
 use crate::editor::state::project_store::ProjectStore;
 use crate::editor::state::rehearsals::Rehearsals;
 use crate::editor::state::request::Work;
+use crate::editor::state::routes::Routes;
 use crate::editor::state::take_statuses::TakeStatuses;
 
 /// The results of background jobs. Each may be an edit or two behind the project.
@@ -16,6 +17,7 @@ use crate::editor::state::take_statuses::TakeStatuses;
 pub struct Analyses {
     pub changes: Changes,
     pub rehearsals: Rehearsals,
+    pub routes: Routes,
     pub take_statuses: TakeStatuses,
     problems: Derived<Vec<Problem>>,
 }
@@ -32,6 +34,7 @@ impl Analyses {
         self.changes.update(ctx, project, store.folder.as_ref());
         self.take_statuses.update(ctx, project);
         self.rehearsals.update(project);
+        self.routes.update();
         self.problems.update(ctx, project, || {
             |project: &Project| {
                 Some(
@@ -46,6 +49,7 @@ impl Analyses {
     pub fn cancel(&mut self, work: &Work) {
         match work {
             Work::Rehearsal(_) => self.rehearsals.job = None,
+            Work::Routes => self.routes.job = None,
             Work::Comparison => self.changes.behaviour.job = None,
         }
     }

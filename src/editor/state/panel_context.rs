@@ -19,6 +19,7 @@ use crate::editor::state::overlays::Overlays;
 use crate::editor::state::playback::Playback;
 use crate::editor::state::rehearsals::Rehearsals;
 use crate::editor::state::request::{FocusRequest, Request};
+use crate::editor::state::routes::Routes;
 use crate::editor::state::take_statuses::TakeStatuses;
 use crate::editor::theme::{self, Colours};
 use crate::film::colour_number;
@@ -39,6 +40,7 @@ pub struct PanelContext<'a> {
     pub cutscenes: &'a CutscenePlayers,
     pub changes: &'a Changes,
     pub rehearsals: &'a Rehearsals,
+    pub routes: &'a Routes,
     pub take_statuses: &'a TakeStatuses,
     /// The frame of the cutscene that a run is showing or, with no run, of the current cutscene.
     pub preview_frame: Option<&'a PreviewFrame<'a>>,

@@ -16,6 +16,7 @@ use greenroom_model::ids::SceneId;
 use greenroom_model::units::{TICKS_PER_SECOND, Ticks};
 use greenroom_model::{Fault, FileKind, FilePath, Kind, Project};
 use greenroom_ops::Selection;
+use greenroom_rehearsal::route::Route;
 use greenroom_rehearsal::{
     Breakpoint, Narration, Narrator, Replay, RewindableRun, Run, RunError, Setup, TakeRun,
 };
@@ -40,6 +41,8 @@ pub enum RunSource {
     DemoExample(FilePath),
     /// A take that Rehearse has written, and that is in no file.
     Playthrough(Box<Take>),
+    /// The take of a route, which is in no file. The run stops at its end.
+    Route(Box<Take>),
     World,
 }
 
@@ -99,7 +102,7 @@ impl RunSource {
                 setup.options.preview = Some(scene.clone());
                 Run::new(project, setup)?
             }
-            Self::Playthrough(take) => Run::of_take(project, take)?,
+            Self::Playthrough(take) | Self::Route(take) => Run::of_take(project, take)?,
             Self::World => Run::new(project, setup)?,
         };
         Ok(RewindableRun::new(run))
@@ -181,9 +184,16 @@ impl Playback {
 
     /// The tick at which the take ends, if a take is playing.
     pub fn end(&self) -> Option<Ticks> {
+        if let RunSource::Route(take) = &self.source {
+            return Some(take.seconds.ticks());
+        }
         let RunSource::Take(path) = &self.source else { return None };
         let written = self.run().project().file(path)?.definition::<Take>()?.seconds;
         Some(written.ticks() + self.run().take_delay())
+    }
+
+    pub fn plays_route(&self, route: &Route) -> bool {
+        matches!(&self.source, RunSource::Route(take) if **take == route.playthrough.take)
     }
 
     /// Whether the scene or take has come to its end.

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use glam::DVec2;
 use greenroom_files::VoiceImport;
+use greenroom_model::ids::MarkerId;
 use greenroom_model::units::{Ticks, TimeOfDay};
 use greenroom_model::{Address, FileKind, FilePath};
 use greenroom_ops::{ChangeSet, Selection};
@@ -42,6 +43,13 @@ pub enum Request {
     PlayThrough(Box<Playthrough>),
     SavePlaythrough(Box<Playthrough>),
     RehearseQuest(FilePath),
+    SetRouteGoal(MarkerId),
+    /// Sets the take that routes start from, or with `None` the start of the game.
+    SetRouteTake(Option<FilePath>),
+    /// Plays the route at this position among those that were found, or else the best try.
+    WatchRoute(usize),
+    /// Takes the routes off the map.
+    ClearRoutes,
     /// Adds the run's event at this position to what its take expects.
     Expect(usize),
     ToggleBreakpoint(Breakpoint),
@@ -102,6 +110,8 @@ pub enum Request {
 #[derive(Clone, Debug)]
 pub enum Work {
     Rehearsal(Box<RehearsalPlan>),
+    /// The search for routes to the chosen marker.
+    Routes,
     /// The comparison of what plays differently since the last commit.
     Comparison,
 }

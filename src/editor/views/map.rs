@@ -18,6 +18,7 @@ mod patrols;
 mod player_control;
 mod player_panels;
 mod point_mesh;
+mod routes;
 mod senses;
 mod tools;
 
@@ -219,6 +220,7 @@ impl MapView {
             sense_overlays.paint_below();
         }
         ground::paint_walls(panel, canvas);
+        routes::paint(ui, panel, canvas, self.tools.is_selecting());
         let under_the_marks = canvas.painter.add(Shape::Noop);
         self.patrols(ui, panel, canvas);
         self.objects(ui, panel, canvas);

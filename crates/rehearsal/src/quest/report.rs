@@ -61,7 +61,7 @@ pub struct Playthrough {
     pub at: Ticks,
     pub take: Take,
     /// The id that the take's file should have.
-    pub(super) take_id: String,
+    pub(crate) take_id: String,
 }
 
 impl Playthrough {

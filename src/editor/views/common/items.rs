@@ -49,6 +49,7 @@ pub fn item_menu(ui: &mut Ui, panel: &mut PanelContext<'_>) {
         (Command::Rename, ops::can_rename(panel.project, &item)),
         (Command::ChangeId, ops::can_change_id(panel.project, &item)),
         (Command::FindUses, true),
+        (Command::FindRoutes, kind == Some(Kind::Marker)),
         (Command::PlayFromHere, is_played),
         (Command::WatchFirstCut, kind == Some(Kind::File(FileKind::Scene))),
         (Command::MakeFirstCut, kind == Some(Kind::File(FileKind::Scene))),
