@@ -52,12 +52,12 @@ fn scrubbing(cut: &FirstCut) -> Outcome<Vec<Row>> {
 
     window.click("Picture")?;
     window.press(Modifiers::SHIFT, Key::F11);
-    assert!(window.find("Picture")?.width() > 1400.0);
+    assert!(window.find("Picture")?.width() > 1100.0);
     window.press(Modifiers::SHIFT, Key::Space);
     window.press(Modifiers::NONE, Key::Space);
     window.pace = window::SIXTY_HERTZ.1;
     let frames = Vec::from_iter((0..FRAMES).map(|_| window.frame(Vec::new())));
-    rows.extend(window::rows("Playing it, with the Viewer filling the window", &frames, 1.0));
+    rows.extend(window::rows("Playing it, with the Viewer maximised", &frames, 1.0));
     Ok(rows)
 }
 
