@@ -1,8 +1,9 @@
 //! The places that the player could go to, to let a scene go on.
 
-use greenroom_director::handles::ActorIx;
+use greenroom_director::handles::{ActorIx, DoorIx};
 use greenroom_director::stage::{Package, Place};
 use greenroom_director::{Reason, SceneReport, SceneState, Value};
+use greenroom_model::definitions::Map;
 use greenroom_model::language::{AlertLevel, Awareness, Question, Term};
 use greenroom_model::units::Degrees;
 use greenroom_model::{FileKind, Kind, Symbol};
@@ -37,8 +38,31 @@ impl<'a> PlayerMoves<'a> {
     pub fn walk(self, to: Place, rest: &str) -> Option<Remedy> {
         let here = self.world.player()?.1.spot;
         let there = self.world.locate(to, here.map)?;
-        self.go(to, rest)
-            .filter(|_| there.map != here.map || self.world.static_world().has_path(here, there))
+        let layout = self.world.static_world();
+        let has_path_if_unlocked = || {
+            let doors = layout.doors_of(here.map).map(|(door, _)| door);
+            let doors = Vec::from_iter(doors.filter(|door| self.unlock(*door).is_some()));
+            !doors.is_empty()
+                && layout
+                    .with_locks(doors.into_iter().map(|door| (door, false)))
+                    .has_path(here, there)
+        };
+        self.go(to, rest).filter(|_| {
+            there.map != here.map || layout.has_path(here, there) || has_path_if_unlocked()
+        })
+    }
+
+    /// The player is taken to be able to get the key to any door that has one. Exploring the quest
+    /// shows whether that is so.
+    fn unlock(self, door: DoorIx) -> Option<Remedy> {
+        let (project, id) = (self.run.project(), self.run.program().names.doors.id(door));
+        let symbol = Symbol::new(Kind::Door, id.clone());
+        let (map, own) = symbol.split();
+        let definition =
+            project.definition::<Map>(map?)?.doors.iter().find(|it| it.id.as_str() == own)?;
+        let words = format!("the player to unlock {}", project.name_of(&symbol));
+        (definition.unlock_if.is_some() && self.world.static_world().is_locked(door))
+            .then(|| Remedy::new(format!("unlock({id})"), words).slow())
     }
 
     pub fn come_to(self, place: Place) -> Option<Remedy> {
@@ -86,6 +110,8 @@ impl<'a> PlayerMoves<'a> {
         for (actor, body) in
             report.cast().filter_map(|actor| Some((actor, self.world.body(actor)?)))
         {
+            remedies
+                .extend(self.world.door_in_the_way_of(actor).and_then(|door| self.unlock(door)));
             let depends = self.depends_on_player(actor);
             if let Some((&Package::Escort { to, .. }, _)) = body.package().filter(|_| depends) {
                 // An escort who was drawn away must first make up the lost ground.
@@ -117,10 +143,13 @@ impl<'a> PlayerMoves<'a> {
         let has_follower = values
             .iter()
             .any(|value| matches!(value, Value::Place(Place::Actor(actor)) if self.depends_on_player(*actor)));
+        let unlock =
+            |value: &Value| if let Value::Door(door) = value { self.unlock(*door) } else { None };
+        let unlocks = Vec::from_iter(values.iter().filter_map(unlock));
         if !(has_follower || values.contains(&player_value) || asks(term, Question::Shrunk)) {
-            return Vec::new();
+            return unlocks;
         }
-        let (mut remedies, mut last_resorts) = (Vec::new(), Vec::from_iter(self.go_away()));
+        let (mut remedies, mut last_resorts) = (unlocks, Vec::from_iter(self.go_away()));
         for value in values.iter().filter(|value| **value != player_value) {
             let name = self.name(value);
             match *value {

@@ -150,3 +150,23 @@ fn a_hub_must_have_a_way_out() {
     }
     assert_sound(&build(r#"when: "times_chosen(news) > 20", next: End"#));
 }
+
+#[test]
+fn a_scene_may_wait_for_the_player_to_unlock_a_door_that_has_a_key() {
+    let room = |key: &str| {
+        let map = format!(
+            r#"Map(walls: [Wall(id: "room", closed: true, points: [(5, 5), (15, 5), (15, 15), (5, 15)])],
+                doors: [Door(id: "gate", at: (10, 5), width: 2, locked: true, {key})],
+                markers: [Marker(id: "safe", at: (10, 10))],
+                actors: [Actor(id: "player", character: "folk", at: (0, 0))])"#
+        );
+        ProjectBuilder::empty().character("folk", "").file("maps/yard.ron", &map)
+    };
+    for condition in ["distance(player, yard.safe) < 1", "not locked(yard.gate)"] {
+        let findings = |key| {
+            let builder = room(key).scene("s", &[], "", &[until("wait", condition)]);
+            rehearsed(&builder, 1).findings.len()
+        };
+        assert_eq!([findings(r#"unlock_if: "flag""#), findings("")], [0, 1], "{condition}");
+    }
+}
