@@ -104,6 +104,10 @@ impl FilmExport {
         let mut reel = Reel::new(self, project, folder)?;
         let bytes = match self.product {
             Product::Still(tick) => self.still(&mut reel, tick)?,
+            Product::Storyboard if self.has_another_ending(&["html", "htm"]) => {
+                let reason = "a storyboard is a web page, so end its name in .html";
+                return Err(FilmError::Refused(reason.to_owned()));
+            }
             Product::Storyboard => storyboard::make(&mut reel, progress)?.into_bytes(),
             Product::Video => video::make(&mut reel, VideoFormat::of(&self.path)?, progress)?,
         };
@@ -112,14 +116,20 @@ impl FilmExport {
         Ok(reel.into_warnings())
     }
 
+    fn has_another_ending(&self, endings: &[&str]) -> bool {
+        self.path
+            .extension()
+            .is_some_and(|own| !endings.iter().any(|it| own.eq_ignore_ascii_case(it)))
+    }
+
     fn still(&self, reel: &mut Reel, tick: Ticks) -> Result<Vec<u8>, FilmError> {
         let end = reel.duration();
-        if self.path.extension().is_some_and(|ending| !ending.eq_ignore_ascii_case("png")) {
+        if self.has_another_ending(&["png"]) {
             return Err(FilmError::Refused("a still is a PNG, so end its name in .png".to_owned()));
         } else if tick > end {
             let (seconds, ticks) = (end.seconds().0, end.0);
             return Err(FilmError::Refused(format!(
-                "that moment is after the end, which comes at {seconds} seconds (tick {ticks})"
+                "that moment is after the end, which comes at {seconds} s (tick {ticks})"
             )));
         }
         reel.picture(tick.0.into()).to_png().map_err(FilmError::encoding)

@@ -74,7 +74,7 @@ fn variables_and_stages() {
     for (field, value) in [("gold", "20"), ("gold", "Number(20)"), ("variables.gold", "20")] {
         check(PROJECT, field, value, "Number(12)", "Number(20)");
     }
-    check(PROJECT, "toll_paid", "true", "Flag(false)", "Flag(true)");
+    check(PROJECT, "toll_paid", "true", r#"paid": Flag(false)"#, r#"paid": Flag(true)"#);
     check(
         PROJECT,
         "variables.cry",
