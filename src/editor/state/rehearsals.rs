@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 use std::task::Poll;
 
 use egui::Context;
-use greenroom_model::{FileKind, FilePath, Project};
+use greenroom_model::{FileKind, FilePath, Project, ProjectFile};
 use greenroom_rehearsal::Breakpoint;
 use greenroom_rehearsal::quest::{QuestConfig, QuestReport, QuestResult, rehearse_quests};
 use greenroom_rehearsal::rehearse::{RehearsalConfig, SceneResult, rehearse};
@@ -89,10 +89,9 @@ impl Rehearsals {
         }
         // A take that is added or changed makes no difference to the results.
         if let Some(last) = self.last.as_mut().filter(|last| !last.project.is_same(project)) {
-            let [old, new] = [&last.project, project].map(|version| {
-                Vec::from_iter(version.files().filter(|file| file.path().kind() != FileKind::Take))
-            });
-            if old.len() == new.len() && old.iter().zip(new).all(|(old, new)| old.is_same(new)) {
+            let mut new = files_but_takes(project);
+            let is_kept = |old: &ProjectFile| new.next().is_some_and(|new| old.is_same(new));
+            if files_but_takes(&last.project).all(is_kept) && new.next().is_none() {
                 last.project = project.clone();
             }
         }
@@ -120,4 +119,8 @@ impl Rehearsals {
         let is_it = |point: &Breakpoint| matches!(point, Breakpoint::Item(item) if item.split() == (Some(file.id()), id));
         self.breakpoints.iter().any(is_it)
     }
+}
+
+fn files_but_takes(project: &Project) -> impl Iterator<Item = &ProjectFile> {
+    project.files().filter(|file| file.path().kind() != FileKind::Take)
 }
