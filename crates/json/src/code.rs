@@ -18,23 +18,6 @@ const OPERATORS: [Operator; 12] = {
     [Or, And, Equal, NotEqual, Less, AtMost, Greater, AtLeast, Add, Subtract, Multiply, Divide]
 };
 
-fn sign(operator: Operator) -> &'static str {
-    match operator {
-        Operator::Or => "or",
-        Operator::And => "and",
-        Operator::Equal => "==",
-        Operator::NotEqual => "!=",
-        Operator::Less => "<",
-        Operator::AtMost => "<=",
-        Operator::Greater => ">",
-        Operator::AtLeast => ">=",
-        Operator::Add => "+",
-        Operator::Subtract => "-",
-        Operator::Multiply => "*",
-        Operator::Divide => "/",
-    }
-}
-
 /// `owner` is the id of the item that holds the code.
 pub fn write(kind: CodeKind, source: &str, owner: Option<&str>, file: &ProjectFile) -> Json {
     let tree = file.checked(kind, source, owner).map(|code| match code {
@@ -71,7 +54,7 @@ fn term(of: &Term) -> Json {
         TermKind::Negate(inner) => node([(TAG, "Negate".into()), ("operand", term(inner))]),
         TermKind::Binary(operator, sides) => node([
             (TAG, "Binary".into()),
-            ("operator", sign(*operator).into()),
+            ("operator", operator.sign().into()),
             ("left", term(&sides[0])),
             ("right", term(&sides[1])),
         ]),
@@ -117,7 +100,7 @@ pub fn definitions() -> [(&'static str, Json); 4] {
     let commands = Command::ALL.iter().map(|command| command.signature().name);
     let (questions, commands) = (Vec::from_iter(questions), Vec::from_iter(commands));
     let kinds = Vec::from_iter(Kind::all().map(Kind::word));
-    let operator = json!({ "enum": OPERATORS.map(sign) });
+    let operator = json!({ "enum": OPERATORS.map(Operator::sign) });
     let terms = [
         tagged("Number", [("value", typed("number"))]),
         tagged("Flag", [("value", typed("boolean"))]),

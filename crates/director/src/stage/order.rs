@@ -220,3 +220,22 @@ impl<A: Copy> Package<A> {
         })
     }
 }
+
+impl Package {
+    /// The other actor whom the package leads, follows, goes to or flees from.
+    pub fn other_actor(&self) -> Option<ActorIx> {
+        match *self {
+            Self::Escort { who, .. }
+            | Self::Follow { who, .. }
+            | Self::Travel { to: Place::Actor(who), .. }
+            | Self::Flee { from: Place::Actor(who), .. } => Some(who),
+            Self::Travel { .. }
+            | Self::Flee { .. }
+            | Self::Patrol { .. }
+            | Self::Wait { .. }
+            | Self::Stay { .. }
+            | Self::Sandbox { .. }
+            | Self::Custom { .. } => None,
+        }
+    }
+}

@@ -21,6 +21,26 @@ pub enum Operator {
     Divide,
 }
 
+impl Operator {
+    /// The operator as the language writes it.
+    pub fn sign(self) -> &'static str {
+        match self {
+            Self::Or => "or",
+            Self::And => "and",
+            Self::Equal => "==",
+            Self::NotEqual => "!=",
+            Self::Less => "<",
+            Self::AtMost => "<=",
+            Self::Greater => ">",
+            Self::AtLeast => ">=",
+            Self::Add => "+",
+            Self::Subtract => "-",
+            Self::Multiply => "*",
+            Self::Divide => "/",
+        }
+    }
+}
+
 /// A parsed expression.
 #[derive(Debug)]
 pub(super) struct Expression<'a> {

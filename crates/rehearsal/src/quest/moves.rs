@@ -197,20 +197,9 @@ impl<'a> MoveFinder<'a> {
         };
         let has_packages = self.slice.scenes.iter().any(|scene| scene.has_packages);
         let world = if has_packages { self.later.get_or_init(later).world() } else { self.world };
-        let (whom, destination) = match *world.body(actor)?.package()?.0 {
-            Package::Escort { who, to, .. } => (who, Some(to)),
-            Package::Follow { who, .. }
-            | Package::Travel { to: Place::Actor(who), .. }
-            | Package::Flee { from: Place::Actor(who), .. } => (who, None),
-            Package::Travel { .. }
-            | Package::Flee { .. }
-            | Package::Patrol { .. }
-            | Package::Wait { .. }
-            | Package::Stay { .. }
-            | Package::Sandbox { .. }
-            | Package::Custom { .. } => return None,
-        };
-        (whom == self.world.player()?.0).then_some(destination)
+        let (package, _) = world.body(actor)?.package()?;
+        let destination = if let Package::Escort { to, .. } = *package { Some(to) } else { None };
+        (package.other_actor()? == self.world.player()?.0).then_some(destination)
     }
 
     fn add_for_question(&mut self, question: &WorldQuestion) {

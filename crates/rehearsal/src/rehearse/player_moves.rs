@@ -88,18 +88,7 @@ impl<'a> PlayerMoves<'a> {
 
     /// Whether an actor's package depends on where the player is.
     fn depends_on_player(self, actor: ActorIx) -> bool {
-        let whom = self.world.body(actor).and_then(|body| match *body.package()?.0 {
-            Package::Follow { who, .. } | Package::Escort { who, .. } => Some(who),
-            Package::Travel { to: Place::Actor(who), .. }
-            | Package::Flee { from: Place::Actor(who), .. } => Some(who),
-            Package::Travel { .. }
-            | Package::Flee { .. }
-            | Package::Patrol { .. }
-            | Package::Wait { .. }
-            | Package::Stay { .. }
-            | Package::Sandbox { .. }
-            | Package::Custom { .. } => None,
-        });
+        let whom = self.world.body(actor).and_then(|body| body.package()?.0.other_actor());
         whom.is_some() && whom == self.run.program().player
     }
 

@@ -95,27 +95,10 @@ pub(super) fn source(term: &Term) -> String {
         TermKind::Not(inner) => format!("not {}", operand(inner)),
         TermKind::Negate(inner) => format!("-{}", operand(inner)),
         TermKind::Binary(operator, sides) => {
-            format!("{} {} {}", operand(&sides[0]), sign(*operator), operand(&sides[1]))
+            format!("{} {} {}", operand(&sides[0]), operator.sign(), operand(&sides[1]))
         }
         TermKind::Ask(question, _) => call(question.signature().name),
         TermKind::AskGame(function, _) => call(&function.id),
-    }
-}
-
-fn sign(operator: Operator) -> &'static str {
-    match operator {
-        Operator::Or => "or",
-        Operator::And => "and",
-        Operator::Equal => "==",
-        Operator::NotEqual => "!=",
-        Operator::Less => "<",
-        Operator::AtMost => "<=",
-        Operator::Greater => ">",
-        Operator::AtLeast => ">=",
-        Operator::Add => "+",
-        Operator::Subtract => "-",
-        Operator::Multiply => "*",
-        Operator::Divide => "/",
     }
 }
 
