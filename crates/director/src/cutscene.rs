@@ -12,6 +12,7 @@ mod scenery;
 mod shot;
 mod staging;
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use greenroom_model::Project;
@@ -20,8 +21,8 @@ use greenroom_model::units::Ticks;
 use serde::{Deserialize, Serialize};
 use typed_index_collections::TiVec;
 
-use crate::handles::{CutsceneIx, MapIx, RoleIx, VariableIx};
-use crate::program::{Cutscene, TextPart};
+use crate::handles::{CutsceneIx, MapIx, MarkerIx, RoleIx, VariableIx};
+use crate::program::{Cutscene, OnMarker, TextPart};
 pub use crate::stage::place::Pose;
 use crate::{PortableValue, Program};
 pub use camera_pose::{Camera, CameraPose, EYE_LEVEL, FIGURE_HEIGHT, FIGURE_RADIUS};
@@ -43,6 +44,8 @@ pub(crate) struct CutsceneSetup {
     pub cast: TiVec<RoleIx, InitialPose>,
     pub player: Option<Pose>,
     pub variables: TiVec<VariableIx, PortableValue>,
+    /// The markers that the game has placed itself.
+    pub markers: BTreeMap<MarkerIx, Pose>,
     pub ways: staging::Ways,
 }
 
@@ -67,18 +70,19 @@ impl CutsceneInstance {
             names.maps.iter().find_map(|(map, map_id)| {
                 let actors = &project.definition::<Map>(map_id)?.actors;
                 let actor = actors.iter().find(|actor| actor.id.as_str() == id)?;
-                let pose = Pose { map, at: actor.at.0, facing: actor.facing };
+                let pose = Pose::new(map, actor.at.0, actor.facing);
                 Some(InitialPose { pose, visible: !actor.disabled })
             })
         };
         let player = placed(definitions::Actor::PLAYER).map(|player| player.pose);
-        let in_view = linked.moves.first().map(|first| first.what.from.pose).or(player);
+        let in_view = linked.moves.first().map(|first| first.what.from.what.pose).or(player);
         let unplaced = InitialPose { pose: in_view.unwrap_or_else(Pose::origin), visible: true };
         let cast = linked.cast.iter().map(|role| placed(names.actors.id(role.actor)));
         let setup = CutsceneSetup {
             cast: cast.map(|initial| initial.unwrap_or(unplaced)).collect(),
             player,
             variables: program.variables.iter().map(|value| value.to_portable(&program)).collect(),
+            markers: Default::default(),
             ways: Default::default(),
         };
         Self { program, cutscene, setup: setup.into() }
@@ -108,12 +112,12 @@ impl CutsceneInstance {
 
     /// Where the timeline's camera moves put the camera, ignoring shots.
     pub fn moving_camera(&self, tick: f64) -> Option<Camera> {
-        self.linked().moving_camera(tick)
+        self.linked().moving_camera(&self.setup, tick)
     }
 
     /// How many of its `through` markers the camera move at this tick has passed.
     pub fn markers_passed(&self, tick: f64) -> usize {
-        self.linked().markers_passed(tick)
+        self.linked().markers_passed(&self.setup, tick)
     }
 
     fn linked(&self) -> &Cutscene {
@@ -151,6 +155,16 @@ impl CutsceneInstance {
 }
 
 impl CutsceneSetup {
+    /// Where a marker is in this showing.
+    fn pose(&self, on: &OnMarker) -> Pose {
+        self.markers.get(&on.marker).copied().unwrap_or(on.pose)
+    }
+
+    /// The camera at a marker in this showing.
+    fn camera(&self, on: &OnMarker<Camera>) -> Camera {
+        self.markers.get(&on.marker).map_or(on.what, |moved| on.what.carried(on.pose, *moved))
+    }
+
     pub fn fill_in(&self, words: &[TextPart]) -> Arc<str> {
         TextPart::join(words, |variable| self.variables[variable].clone())
     }

@@ -50,8 +50,8 @@ handles!(RoleIx, AliasIx, PhaseIx, ActionIx, OptionIx, NodeIx);
 #[derive(Clone, Debug)]
 pub struct Directory<H> {
     ids: Arc<IndexSet<Arc<str>>>,
-    /// The ids that only one preview has. Their indices come after the shared ones.
-    added: Vec<Arc<str>>,
+    /// The ids that only one preview or one game has. Their indices come after the shared ones.
+    added: Option<Box<IndexSet<Arc<str>>>>,
     handle: PhantomData<H>,
 }
 
@@ -61,7 +61,7 @@ impl<H: From<usize> + Into<usize>> Directory<H> {
     }
 
     pub fn find(&self, id: &str) -> Option<H> {
-        let added = || Some(self.ids.len() + self.added.iter().position(|own| **own == *id)?);
+        let added = || Some(self.ids.len() + self.added.as_ref()?.get_index_of(id)?);
         self.ids.get_index_of(id).or_else(added).map(H::from)
     }
 
@@ -72,29 +72,44 @@ impl<H: From<usize> + Into<usize>> Directory<H> {
     /// Returns `None` for an index past the project's, such as that of the fallback map.
     pub fn get(&self, handle: H) -> Option<&Arc<str>> {
         let index = handle.into();
-        self.ids.get_index(index).or_else(|| self.added.get(index - self.ids.len()))
+        self.ids.get_index(index).or_else(|| self.added.as_ref()?.get_index(index - self.ids.len()))
     }
 
     pub fn iter(&self) -> impl ExactSizeIterator<Item = (H, &Arc<str>)> {
-        (0..self.ids.len() + self.added.len()).map(|index| (H::from(index), self.id(index.into())))
+        let added = self.added.as_ref().map_or(0, |added| added.len());
+        (0..self.ids.len() + added).map(|index| (H::from(index), self.id(index.into())))
     }
 
     pub(crate) fn add(&mut self, id: &str) -> H {
-        self.added.push(id.into());
-        H::from(self.ids.len() + self.added.len() - 1)
+        H::from(self.ids.len() + self.added.get_or_insert_default().insert_full(id.into()).0)
+    }
+
+    pub(crate) fn added(&self) -> impl Iterator<Item = H> {
+        (self.ids.len()..self.iter().len()).map(H::from)
+    }
+
+    /// Whether the id was added, and so is not the project's.
+    pub(crate) fn is_added(&self, handle: H) -> bool {
+        handle.into() >= self.ids.len()
+    }
+
+    /// Gives the handle of an added id to a new id.
+    pub(crate) fn reuse(&mut self, handle: H, id: &str) {
+        let index = handle.into() - self.ids.len();
+        _ = self.added.get_or_insert_default().replace_index(index, id.into());
     }
 }
 
 impl<H> Default for Directory<H> {
     fn default() -> Self {
-        Self { ids: Arc::default(), added: Vec::new(), handle: PhantomData }
+        Self { ids: Arc::default(), added: None, handle: PhantomData }
     }
 }
 
 impl<H, T: Into<Arc<str>>> FromIterator<T> for Directory<H> {
     fn from_iter<I: IntoIterator<Item = T>>(ids: I) -> Self {
         let ids = Arc::new(ids.into_iter().map(Into::into).collect());
-        Self { ids, added: Vec::new(), handle: PhantomData }
+        Self { ids, added: None, handle: PhantomData }
     }
 }
 

@@ -12,6 +12,7 @@ mod answers;
 pub mod api;
 mod arguments;
 mod bark;
+mod casting;
 pub mod cutscene;
 mod evaluate;
 mod evaluation;
@@ -119,6 +120,12 @@ impl Director {
     /// Lets one tick pass: timers count down, and nothing is decided.
     pub fn elapse(&mut self) {
         self.state.elapse(&self.program);
+    }
+
+    /// Lets the stage's `status` say which lines are over. A game that times lines itself calls this
+    /// after each [`elapse`](Self::elapse).
+    pub fn follow_lines(&mut self, stage: &mut dyn Host) {
+        self.turn(stage, &mut Vec::new()).follow_lines();
     }
 
     /// Runs statements from outside any scene, such as a cue's.

@@ -33,7 +33,9 @@ pub(crate) use action::{Action, ActionKind};
 pub(crate) use awareness_pairs::NamedPair;
 pub(crate) use choice::{Choice, ChoiceOption, Next};
 pub use code::{ActorRef, Condition, Dependency, Expression, Instruction, Linker};
-pub(crate) use cutscene::{CameraMove, Caption, Cutscene, CutsceneEvent, RoleStep, Span, Timed};
+pub(crate) use cutscene::{
+    CameraMove, Caption, Cutscene, CutsceneEvent, OnMarker, RoleStep, Span, Timed,
+};
 pub(crate) use function::Function;
 pub(crate) use lines::{Line, Speech};
 use lock::Lock;
@@ -75,6 +77,8 @@ pub struct Program {
     stand_in_roles: Vec<(ActorIx, Symbol)>,
     /// The language that is played, or `None` for the lines as written.
     language: Option<Arc<str>>,
+    /// The names of the actors who have one besides their id.
+    pub(crate) actor_names: Arc<BTreeMap<ActorIx, Arc<str>>>,
     pub(crate) variables: Arc<TiVec<VariableIx, Value>>,
     pub(crate) scenes: PatchedTable<SceneIx, Scene>,
     pub(crate) quests: PatchedTable<QuestIx, Quest>,
@@ -117,6 +121,7 @@ impl Program {
             stand_ins: Vec::new(),
             stand_in_roles: Vec::new(),
             language: code.map(Arc::from),
+            actor_names: Arc::new(speakers::actor_names(project, &names, language)),
             variables: Arc::new(manifest.variables.values().map(Value::from).collect()),
             // Code may name the phases of any scene, so all are outlined before one is linked.
             scenes: TiVec::from_iter(project.files_of(FileKind::Scene).map(Scene::outline)).into(),

@@ -38,8 +38,7 @@ impl Evaluator<'_> {
         };
         let progress =
             |quest| self.instances(quest, context.instance).map(|(_, instance)| &instance.progress);
-        let situation =
-            || Ok::<_, EvalError>(arguments.read()?.map(|actor| self.stage.situation(actor)));
+        let situation = || Ok::<_, EvalError>(arguments.read()?.map(|actor| self.situation(actor)));
         let ask_or = |for_nobody, query: Option<Query>| match query {
             Some(query) => self.ask_stage(&query),
             None => Ok(for_nobody),

@@ -2,6 +2,7 @@
 //! Tickets are kept as they are: the stage saves its own side of them, and whom scenes have engaged.
 //! Players keep this in their saved games, so a field keeps its name, and a new one needs a default.
 
+mod casting;
 mod cutscene;
 mod player;
 mod run;
@@ -18,6 +19,7 @@ use crate::handles::{ActorIx, AliasIx, Directory, Names};
 use crate::state::{Instance, InstanceKey, InstanceSlot, QuestProgress, RunKey, SceneState, State};
 use crate::story::{NodeMemory, StoryState};
 use crate::{Dice, Director, EvalError, Pair, PortableValue, Program, RandomStream, Value};
+use casting::SavedCasting;
 use cutscene::SavedShowing;
 use player::SavedPlayer;
 use run::SavedRun;
@@ -43,6 +45,8 @@ pub struct Saved {
     player: SavedPlayer,
     #[serde(default, skip_serializing_if = "Answers::is_empty")]
     answers: Answers,
+    #[serde(default, skip_serializing_if = "SavedCasting::is_empty")]
+    casting: SavedCasting,
     reported: BTreeSet<EvalError>,
 }
 
@@ -116,6 +120,7 @@ impl Director {
             story: SavedStory::of(&state.story, program),
             player: SavedPlayer::of(state, program),
             answers: state.answers.clone(),
+            casting: SavedCasting::of(self),
             reported: state.reported.clone(),
         }
     }
@@ -123,6 +128,9 @@ impl Director {
     /// Restores a director. Anything that the project has gained starts as in a new run. A scene
     /// that is under way keeps its cast.
     pub fn restore(program: Arc<Program>, saved: &Saved) -> Restored<Self> {
+        let mut new = Self::new(program, 0);
+        saved.casting.restore(&mut new);
+        let (program, first_state) = (new.program, new.state);
         let names = &program.names;
         let mut state = State {
             now: saved.now,
@@ -132,7 +140,7 @@ impl Director {
             story: saved.story.restore(&program),
             answers: saved.answers.clone(),
             reported: saved.reported.clone(),
-            ..State::new(&program, 0)
+            ..first_state
         };
         for (cutscene, by) in &saved.waiting_cutscenes {
             let by = by.as_ref().and_then(|by| names.scenes.find(by));

@@ -1,6 +1,7 @@
 //! The host interface: everything that the director knows of a world.
 
 pub(crate) mod directive;
+mod extra;
 pub(crate) mod order;
 pub(crate) mod place;
 pub(crate) mod query;
@@ -12,6 +13,7 @@ use crate::api;
 use crate::handles::{ActorIx, DoorIx, MarkerIx, RegionIx};
 pub use crate::words::{Gait, Posture};
 pub use directive::Directive;
+pub use extra::Extra;
 pub use order::{Gaze, Order, Package, PatrolStop};
 pub use place::Place;
 pub use query::{Answer, AnswerKind, Query};
@@ -26,8 +28,8 @@ pub const NO_PERFORM: &str = "the stage has no `perform`";
 
 /// A game's world, as the director sees it.
 ///
-/// A game writes `impl Stage for MyWorld`, and leaves `N` out. In the methods, `N::Actor` is then
-/// the actor's id as a `&str`. `N::Query`, `N::Directive`, `N::Order` and `N::Status` are
+/// A game writes `impl Stage for MyWorld`, and leaves `N` out. In the methods, `N::Actor` and
+/// `N::Marker` are then an id as a `&str`. `N::Query`, `N::Directive`, `N::Order` and `N::Status` are
 /// [`Query`](api::Query), [`Directive`](api::Directive), [`Order`](api::Order) and
 /// [`Status`](api::Status).
 ///
@@ -61,7 +63,8 @@ pub trait Stage<N: Naming = Named> {
     /// Begins something that lasts until its ticket is [released](Self::release).
     fn order(&mut self, order: N::Order<'_>) -> Ticket;
 
-    /// The progress of a package. The director times all other orders itself.
+    /// The progress of a package, or of a line if the game has chosen to end lines itself. The
+    /// director times all other orders.
     fn status(&self, ticket: Ticket) -> N::Status;
 
     /// Freezes an order while its scene is paused, or lets it go on. A line is released instead,
@@ -79,12 +82,20 @@ pub trait Stage<N: Naming = Named> {
     fn engage(&mut self, actor: N::Actor<'_>, engagement: Option<Engagement>) {
         _ = (actor, engagement);
     }
+
+    /// Where a marker is in the game's own level. A cutscene asks about each of its markers as it
+    /// starts. With `None`, the marker is where its map has it.
+    fn marker(&self, marker: N::Marker<'_>) -> Option<api::Pose> {
+        _ = marker;
+        None
+    }
 }
 
 /// The types in which a [`Stage`] is addressed. A game always uses [`Named`], and never implements
 /// this trait.
 pub trait Naming {
     type Actor<'a>;
+    type Marker<'a>;
     type Query<'a>;
     type Directive<'a>;
     type Order<'a>;
@@ -97,6 +108,7 @@ pub enum Named {}
 
 impl Naming for Named {
     type Actor<'a> = &'a str;
+    type Marker<'a> = &'a str;
     type Query<'a> = api::Query<'a>;
     type Directive<'a> = api::Directive<'a>;
     type Order<'a> = api::Order<'a>;
@@ -109,6 +121,7 @@ pub enum Indexed {}
 
 impl Naming for Indexed {
     type Actor<'a> = ActorIx;
+    type Marker<'a> = MarkerIx;
     type Query<'a> = &'a Query;
     type Directive<'a> = &'a Directive;
     type Order<'a> = Order;

@@ -11,6 +11,7 @@ use serde::{Deserialize, Serialize};
 use typed_index_collections::TiVec;
 
 use crate::answers::Answers;
+use crate::casting::Casting;
 use crate::cutscene::CutsceneSetup;
 use crate::handles::{ActorIx, AliasIx, CutsceneIx, OptionIx, QuestIx, SceneIx, VariableIx};
 use crate::player::JournalRecord;
@@ -59,6 +60,7 @@ pub(crate) struct State {
     /// In a preview, the previewed scene, or the last one that a `Play` has led to from it.
     pub previewed: Option<SceneIx>,
     pub answers: Answers,
+    pub casting: Casting,
     /// Only Rehearse sets this, and it is not saved.
     pub rolls: Option<Arc<FixedRolls>>,
     pub changes: BTreeSet<Dependency>,
@@ -152,6 +154,7 @@ impl State {
             times_played: BTreeMap::new(),
             previewed: program.preview,
             answers: Answers::default(),
+            casting: Casting::default(),
             rolls: None,
             changes: BTreeSet::new(),
             reported: BTreeSet::new(),

@@ -8,6 +8,7 @@ use greenroom_model::units::{Seconds, Ticks};
 use serde::Serialize;
 
 use crate::handles::SceneIx;
+use crate::stage::Extra;
 use crate::{CommentKind, PortableValue, Reason, Sense};
 
 type Id = Arc<str>;
@@ -99,6 +100,18 @@ host_types! {
             seconds: Seconds as f64,
             #[internal(serde(skip))]
             emotion: Emotion as Emotion,
+            /// The line's id in translation sheets, which is the same in every language.
+            #[internal(serde(skip))]
+            key: Arc<str> as String,
+            /// The speaker's name, translated.
+            #[internal(serde(skip))]
+            name: Arc<str> as String,
+            /// The voice file's path under `audio/`.
+            #[internal(serde(skip))]
+            audio: Option<Arc<str>> as Option<String>,
+            /// The line's `extra`.
+            #[internal(serde(skip))]
+            extra: Extra as std::collections::BTreeMap<String, String>,
         },
         /// A scene offers the player a choice. The event comes again if the options change, and
         /// when the scene goes on after a pause.

@@ -101,11 +101,16 @@ impl Evaluator<'_> {
         Context { instance, ..Context::outside(dice) }
     }
 
+    /// The actor whom a trigger is about. The player may be one that the game has added.
+    pub fn trigger_actor(self, trigger: &Trigger, context: &Context) -> Option<ActorIx> {
+        trigger.who.map_or(self.program.player, |who| self.actor(who, context))
+    }
+
     /// The actor and the region of an `Enter` or `Leave` trigger.
     pub fn watched_region(self, key: TriggerKey) -> Option<(ActorIx, RegionIx)> {
         let trigger = &self.program.triggers[key.trigger];
         let region = trigger.event.region()?;
-        Some((self.actor(trigger.who?, &self.trigger_context(key))?, region))
+        Some((self.trigger_actor(trigger, &self.trigger_context(key))?, region))
     }
 
     pub fn polled_triggers(self) -> PolledTriggers {

@@ -164,7 +164,7 @@ pub fn display_name(id: &str) -> String {
 }
 
 /// Why `id` is not valid, and what would be.
-pub(crate) fn invalid_id_message(id: &str) -> String {
+pub fn invalid_id_message(id: &str) -> String {
     format!(
         "`{id}` is not an id, which has at most {LONGEST} small letters, digits and `_`, and \
          begins with a letter; did you mean `{}`?",

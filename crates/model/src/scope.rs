@@ -21,12 +21,28 @@ pub struct Scope<'a> {
     function: Option<&'a Function>,
     /// How many faults have been found here so far.
     faults: usize,
+    /// Whether a running game has added an actor with this id.
+    is_added_actor: &'a (dyn Fn(&str) -> bool + Sync),
 }
 
 impl<'a> Scope<'a> {
     /// The scope outside any file, as in the console.
     pub fn global(project: &'a Project) -> Self {
-        Self { project, file: None, own: None, quest: None, function: None, faults: 0 }
+        Self {
+            project,
+            file: None,
+            own: None,
+            quest: None,
+            function: None,
+            faults: 0,
+            is_added_actor: &|_| false,
+        }
+    }
+
+    /// This scope with the actors that a running game has added.
+    #[must_use]
+    pub fn with_actors(self, is_added_actor: &'a (dyn Fn(&str) -> bool + Sync)) -> Self {
+        Self { is_added_actor, ..self }
     }
 
     pub fn of_file(project: &'a Project, file: &'a FilePath) -> Self {
@@ -35,7 +51,7 @@ impl<'a> Scope<'a> {
             FileKind::Quest => Some(file.id()),
             _ => own.and_then(ProjectFile::quest),
         };
-        Self { project, file: Some(file), own, quest, function: None, faults: 0 }
+        Self { file: Some(file), own, quest, ..Self::global(project) }
     }
 
     /// The scope of the code that an item of this file holds. A function's preview can name the
@@ -114,7 +130,8 @@ impl<'a> Scope<'a> {
                 None if Self::is_private(kind) => return None,
                 None => Symbol::new(kind, written),
             };
-            self.project.declares(&symbol).then_some(symbol)
+            let is_added = || kind == Kind::Actor && (self.is_added_actor)(written);
+            (self.project.declares(&symbol) || is_added()).then_some(symbol)
         });
         found.or_else(|| self.role_of_a_scene(kinds, written))
     }

@@ -1,6 +1,6 @@
 //! New triggers, and the triggers that a thing on a map sets off.
 
-use greenroom_model::definitions::{Actor, Fill, Map, Quest, Trigger, TriggerEvent};
+use greenroom_model::definitions::{Actor, Map, Quest, Trigger, TriggerEvent};
 use greenroom_model::document::{PathStep, Value};
 use greenroom_model::schema::{Describe, Form, ID};
 use greenroom_model::{Address, Edit, FileKind, FilePath, Kind, Project, Symbol, ids};
@@ -102,9 +102,8 @@ pub fn set_off_by(project: &Project, thing: &Symbol) -> Vec<Address> {
         let (quest, map) = (file.definition::<Quest>(), file.definition::<Map>());
         let is_actor = |written: &str| {
             let mut aliases = quest.iter().flat_map(|quest| &quest.aliases);
-            match aliases.find(|alias| alias.id.as_str() == written).map(|alias| &alias.fill) {
-                Some(Fill::Actor(actor)) => *actor.as_str() == *thing.id,
-                Some(Fill::Initiator | Fill::Target) => false,
+            match aliases.find(|alias| alias.id.as_str() == written) {
+                Some(alias) => alias.usual_actor().is_some_and(|it| *it.as_str() == *thing.id),
                 None => *written == *thing.id,
             }
         };

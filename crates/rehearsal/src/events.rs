@@ -93,7 +93,9 @@ pub(crate) fn as_perceived(event: &Event) -> Event {
     let mut event = event.clone();
     match &mut event {
         Event::PhaseSkipped { condition, .. } => *condition = Arc::default(),
-        Event::Line { action, line, .. } => (*action, *line) = Default::default(),
+        Event::Line { action, line, key, name, audio, extra, .. } => {
+            (*action, *line, *key, *name, *audio, *extra) = Default::default()
+        }
         Event::Awareness { score, .. } => *score = 0.0,
         Event::SceneWaiting { .. }
         | Event::SceneStarted { .. }

@@ -50,11 +50,13 @@ typedef struct GreenroomAnswer {
   // An alert level or a state of awareness, such as `light_alert`. For one of your own
   // questions, this is the text, or the id of the actor or the marker.
   const char *word;
-  // With `x`, `y` and `facing`, a pose. NULL is nowhere.
+  // With `x`, `y`, `facing` and `z`, a pose. NULL is nowhere.
   const char *map;
   double x;
   double y;
   double facing;
+  // The height of the floor.
+  double z;
 } GreenroomAnswer;
 
 // The progress of a package. Your function gets this zeroed, which means that the package is under
@@ -85,7 +87,8 @@ typedef struct GreenroomStage {
   const char *(*perform)(void *user, const struct GreenroomData *directive);
   // Begins something that lasts until it is released, and returns a ticket of your choice for it.
   uint64_t (*order)(void *user, const struct GreenroomData *order);
-  // Says how far a package has come. The director times all other orders itself.
+  // Says how far a package has come, or a line after `greenroom_let_stage_end_lines`. The director
+  // times all other orders itself.
   void (*status)(void *user, uint64_t ticket, struct GreenroomStatus *status);
   // Freezes an order while its scene is paused, or lets it go on.
   void (*hold)(void *user, uint64_t ticket, bool held);
@@ -93,6 +96,9 @@ typedef struct GreenroomStage {
   void (*release)(void *user, uint64_t ticket);
   // A scene has taken an actor, or with NULL has let it go.
   void (*engage)(void *user, const char *actor, const struct GreenroomData *engagement);
+  // Says where a marker is in your own level, as a pose. With false, the marker is where its map
+  // has it. A cutscene asks about each of its markers as it starts.
+  bool (*marker)(void *user, const char *marker, struct GreenroomAnswer *answer);
 } GreenroomStage;
 
 // One of a project's files, in memory.
@@ -114,6 +120,35 @@ const char *greenroom_last_error(void);
 // The kind of that error, or NULL. The words stay the same from release to release: `project`,
 // `argument`, `code`, `damaged_save`, `foreign_save`, `newer_save` or `internal`.
 const char *greenroom_last_error_kind(void);
+
+// Adds one of your own actors to a director. The actor need not be on any map. If `name` is NULL or
+// empty, the actor goes by the name of its role. An actor that has this id already gets the name,
+// and is back if it was removed.
+bool greenroom_add_actor(struct GreenroomGame *game, const char *id, const char *name);
+
+// Removes an actor from a director. The actor counts as disabled from now on.
+bool greenroom_remove_actor(struct GreenroomGame *game, const char *id);
+
+// Has an actor play a role each time that a director starts its scene from now on. With NULL, the
+// role has the actor or the alias that the scene names.
+bool greenroom_cast(struct GreenroomGame *game,
+                    const char *scene,
+                    const char *role,
+                    const char *actor);
+
+// Starts a quest in a director's next step. Each of the `count` aliases is filled by the actor at
+// the same position.
+bool greenroom_start_quest(struct GreenroomGame *game,
+                           const char *quest,
+                           const char *const *aliases,
+                           const char *const *actors,
+                           size_t count);
+
+// Fills an alias of a running quest in a director's next step. NULL empties it.
+bool greenroom_fill_alias(struct GreenroomGame *game,
+                          const char *quest,
+                          const char *alias,
+                          const char *actor);
 
 // The part of `data` at `path`, such as `"package.to"`, or NULL if there is none. Here and below,
 // an empty or NULL path is `data` itself, and what is returned lasts as long as `data` does.
@@ -183,6 +218,11 @@ struct GreenroomData *greenroom_frame(const struct GreenroomGame *game, double f
 
 // Tells a director that the player has gone from `map` indoors, or from it outdoors.
 bool greenroom_player_left(struct GreenroomGame *game, const char *map);
+
+// Leaves it to your stage to end the lines of scenes. A line then lasts until `status` of its ticket
+// is done. A cutscene's subtitles keep to its timeline.
+bool greenroom_let_stage_end_lines(struct GreenroomGame *game,
+                                   bool on);
 
 // Whether a director's `complex_scene` is on, under which no random conversation should start.
 bool greenroom_is_complex_scene(const struct GreenroomGame *game);

@@ -3,10 +3,10 @@
 use std::ops::{Deref, DerefMut};
 
 use greenroom_director::declare::ToPublic;
-use greenroom_director::handles::{ActorIx, Names};
+use greenroom_director::handles::{ActorIx, MarkerIx, Names};
 use greenroom_director::stage::{Directive, Host, Indexed, Order, Query, Status};
 
-use crate::{Answer, Engagement, Situation, Stage, Ticket};
+use crate::{Answer, Engagement, Pose, Situation, Stage, Ticket};
 
 /// A game's stage, wrapped for the director.
 pub(crate) struct Adapter<'a> {
@@ -73,5 +73,9 @@ impl Stage<Indexed> for Adapter<'_> {
 
     fn engage(&mut self, actor: ActorIx, engagement: Option<Engagement>) {
         self.stage.engage(self.names.actors.id(actor), engagement);
+    }
+
+    fn marker(&self, marker: MarkerIx) -> Option<Pose> {
+        self.stage.marker(self.names.markers.id(marker))
     }
 }

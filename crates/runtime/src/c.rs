@@ -4,6 +4,7 @@
 //! null, or else valid for what it is declared to be, and not used once it is freed.
 
 mod boundary;
+mod casting;
 mod data;
 mod game;
 mod json;

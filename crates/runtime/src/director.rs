@@ -1,3 +1,5 @@
+mod casting;
+
 use std::fmt;
 
 use greenroom_director::Dice;
@@ -13,10 +15,10 @@ use crate::{Error, ErrorKind, Event, Frame, JournalEntry, Offer, Project, Stage,
 pub struct Director {
     playback: Playback,
     inner: greenroom_director::Director,
-    /// The seed for questions from outside, which get the same `chance` however often they are
-    /// asked.
+    /// The seed for questions from outside. Asking does not change it, and so cannot change the run.
     outside_dice: Dice,
     has_stepped: bool,
+    stage_ends_lines: bool,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -25,6 +27,8 @@ struct Saved {
     #[serde(rename = "onlooker")]
     outside_dice: Dice,
     has_stepped: bool,
+    #[serde(default)]
+    stage_ends_lines: bool,
 }
 
 impl Director {
@@ -35,18 +39,22 @@ impl Director {
             inner: greenroom_director::Director::new(project.program.clone(), seed),
             outside_dice: Dice::new(seed).named("onlooker"),
             has_stepped: false,
+            stage_ends_lines: false,
         }
     }
 
     /// Plays one tick, and returns its events. Update your world first.
     pub fn step(&mut self, stage: &mut dyn Stage) -> Vec<Event> {
         let (commands, mut trace) = (self.playback.take_commands(), Vec::new());
-        let names = &self.playback.project.program.names;
-        let stage = &mut Adapter { names, stage: StageRef::Mutable(stage) };
+        let program = self.inner.program().clone();
+        let stage = &mut Adapter { names: &program.names, stage: StageRef::Mutable(stage) };
         if std::mem::replace(&mut self.has_stepped, true) {
             self.inner.elapse();
         } else {
             self.inner.open(stage, &mut trace);
+        }
+        if self.stage_ends_lines {
+            self.inner.follow_lines(stage);
         }
         commands.iter().for_each(|command| self.inner.command(command, stage, &mut trace));
         self.inner.settle(stage, &mut trace);
@@ -57,14 +65,23 @@ impl Director {
     /// Gives commands in the project's language, such as `gold = 3; start_quest(toll)`. They are
     /// checked now, and run in the next step.
     pub fn command(&mut self, commands: &str) -> Result<(), Error> {
-        self.playback.command(commands)
+        self.playback.command(&self.inner, commands)
+    }
+
+    /// Leaves it to your stage to end the lines of scenes. A line then lasts until
+    /// [`Stage::status`] of its ticket is `Done`, however long that takes. A cutscene's subtitles
+    /// keep to its timeline. The choice is part of a save.
+    pub fn let_stage_end_lines(&mut self, on: bool) {
+        self.stage_ends_lines = on;
     }
 
     /// The value of an expression in the project's language, such as `gold` or `stage(toll) > 10`.
+    /// `chance` and `random` are rolled anew at each tick.
     pub fn ask(&self, expression: &str, stage: &dyn Stage) -> Result<Value, Error> {
         let stage = Adapter { names: &self.inner.program().names, stage: StageRef::Shared(stage) };
+        let dice = self.outside_dice.with(self.inner.now().0.into());
         self.playback
-            .ask(expression, |linked| self.inner.evaluate(linked, self.outside_dice, &stage))
+            .ask(&self.inner, expression, |linked| self.inner.evaluate(linked, dice, &stage))
     }
 
     /// The choices that wait for the player, the oldest scene's first. Show them for as long as
@@ -77,7 +94,7 @@ impl Director {
     /// Picks an option of an [`Offer`] in the next step. If the option is not on offer by then,
     /// that step has an error event.
     pub fn choose(&mut self, scene: &str, option: &str) -> Result<(), Error> {
-        self.playback.choose(scene, option)
+        self.playback.choose(&self.inner, scene, option)
     }
 
     /// The player's journal, oldest entry first.
@@ -89,7 +106,8 @@ impl Director {
     /// scenes that are left behind respond in the next step. The stage must answer
     /// [`Query::InMap`](crate::Query::InMap).
     pub fn player_left(&mut self, map: &str, stage: &dyn Stage) -> Result<(), Error> {
-        let names = &self.playback.project.program.names;
+        let program = self.inner.program().clone();
+        let names = &program.names;
         let unknown = || ErrorKind::Argument.because(format_args!("there is no map `{map}`"));
         let map = names.maps.find(map).ok_or_else(unknown)?;
         self.inner.player_left(map, &Adapter { names, stage: StageRef::Shared(stage) });
@@ -110,8 +128,9 @@ impl Director {
     /// Saves the director's state. Save your stage with it, including which order each
     /// [`Ticket`](crate::Ticket) means, since no order is given again.
     pub fn save(&self) -> Vec<u8> {
-        let Self { outside_dice, has_stepped, .. } = *self;
-        let saved = Saved { director: self.inner.save(), outside_dice, has_stepped };
+        let Self { outside_dice, has_stepped, stage_ends_lines, .. } = *self;
+        let saved =
+            Saved { director: self.inner.save(), outside_dice, has_stepped, stage_ends_lines };
         self.playback.save(Kind::Director, saved)
     }
 
@@ -120,12 +139,12 @@ impl Director {
     /// The project may be in another language, and may have gained anything since. It must have
     /// the same `namespace`, and all that the save names.
     pub fn restore(project: &Project, save: &[u8]) -> Result<Self, Error> {
-        let (mut playback, Saved { director, outside_dice, has_stepped }) =
-            Playback::restore(project, Kind::Director, save)?;
+        let (calls, Saved { director, outside_dice, has_stepped, stage_ends_lines }) =
+            Playback::unseal(project, Kind::Director, save)?;
         let inner = greenroom_director::Director::restore(project.program.clone(), &director);
-        let inner = inner.map_err(foreign_save)?;
-        playback.watch(&inner);
-        Ok(Self { playback, inner, outside_dice, has_stepped })
+        let (inner, mut playback) = (inner.map_err(foreign_save)?, Playback::new(project));
+        playback.resume(&inner, calls)?;
+        Ok(Self { playback, inner, outside_dice, has_stepped, stage_ends_lines })
     }
 }
 

@@ -42,6 +42,7 @@
 mod adapter;
 #[allow(unsafe_code)]
 mod c;
+mod call;
 mod director;
 mod error;
 mod event;
@@ -61,7 +62,3 @@ pub use simulation::{Actor, Simulation, Sound};
 
 /// How many steps make a second of play.
 pub const TICKS_PER_SECOND: u32 = greenroom_model::units::TICKS_PER_SECOND;
-
-#[cfg(doctest)]
-#[doc = include_str!("../../../docs/rust.md")]
-struct Manual;

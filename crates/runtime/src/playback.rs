@@ -4,13 +4,14 @@ use std::sync::Arc;
 
 use greenroom_director::cutscene::CutsceneSampler;
 use greenroom_director::declare::ToPublic;
-use greenroom_director::program::{Expression, Instruction, Linker};
+use greenroom_director::program::{Expression, Instruction};
 use greenroom_director::{Director, EvalError};
 use greenroom_model::ids;
 use greenroom_model::language::Command;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
+use crate::call::{Call, code_error, with_linker};
 use crate::save::{Kind, seal, unseal};
 use crate::{Error, ErrorKind, Frame, JournalEntry, Offer, Project, Value};
 
@@ -18,8 +19,8 @@ use crate::{Error, ErrorKind, Frame, JournalEntry, Offer, Project, Value};
 #[derive(Clone)]
 pub(crate) struct Playback {
     pub project: Project,
-    /// The commands that wait for the next step, each with its text.
-    commands: Vec<(String, Box<[Instruction]>)>,
+    /// The calls that wait for the next step, each with its code.
+    commands: Vec<(Call, Box<[Instruction]>)>,
     /// The sampler is kept from tick to tick, because it has compiled the camera script.
     sampler: Option<Arc<CutsceneSampler>>,
 }
@@ -27,7 +28,7 @@ pub(crate) struct Playback {
 #[derive(Serialize, Deserialize)]
 struct Saved<S> {
     namespace: String,
-    commands: Vec<String>,
+    commands: Vec<Call>,
     state: S,
 }
 
@@ -36,22 +37,23 @@ impl Playback {
         Self { project: project.clone(), commands: Vec::new(), sampler: None }
     }
 
-    fn linker(&self) -> Linker<'_> {
-        Linker::global(&self.project.program, &self.project.files)
-    }
-
-    pub fn command(&mut self, text: &str) -> Result<(), Error> {
-        let code = self.linker().commands(text).map_err(|fault| code_error(text, fault))?;
-        self.commands.push((text.to_owned(), code));
+    pub fn queue(&mut self, director: &Director, call: Call) -> Result<(), Error> {
+        let code = call.link(&self.project, director)?;
+        self.commands.push((call, code));
         Ok(())
     }
 
-    pub fn choose(&mut self, scene: &str, option: &str) -> Result<(), Error> {
+    pub fn command(&mut self, director: &Director, text: &str) -> Result<(), Error> {
+        self.queue(director, Call::Commands(text.to_owned()))
+    }
+
+    pub fn choose(&mut self, director: &Director, scene: &str, option: &str) -> Result<(), Error> {
         match [scene, option].into_iter().find(|id| !ids::is_valid(id)) {
             Some(text) => Err(ErrorKind::Argument.because(format_args!("`{text}` is not an id"))),
-            None => {
-                self.command(&format!("{}({scene}.{option})", Command::Choose.signature().name))
-            }
+            None => self.command(
+                director,
+                &format!("{}({scene}.{option})", Command::Choose.signature().name),
+            ),
         }
     }
 
@@ -69,12 +71,14 @@ impl Playback {
 
     pub fn ask(
         &self,
+        director: &Director,
         text: &str,
         evaluate: impl FnOnce(&Expression) -> Result<greenroom_director::Value, EvalError>,
     ) -> Result<Value, Error> {
-        let expression = self.linker().value(text).map_err(|fault| code_error(text, fault))?;
+        let expression = with_linker(&self.project, director, |linker| linker.value(text));
+        let expression = expression.map_err(|fault| code_error(text, fault))?;
         let value = evaluate(&expression).map_err(|error| code_error(text, error))?;
-        Ok(value.to_portable(&self.project.program))
+        Ok(value.to_portable(director.program()))
     }
 
     /// Follows the cutscene that the director is showing.
@@ -90,19 +94,20 @@ impl Playback {
         let sampler = self.sampler.as_ref()?;
         let mut frame = sampler.frame(f64::from(director.showing()?.1.0) + fraction);
         frame.script_error = sampler.problem().map(ToString::to_string);
-        Some(frame.to_public(&self.project.program.names))
+        Some(frame.to_public(&director.program().names))
     }
 
     pub fn save(&self, kind: Kind, state: impl Serialize) -> Vec<u8> {
-        let commands = self.commands.iter().map(|(text, _)| text.clone()).collect();
+        let commands = self.commands.iter().map(|(call, _)| call.clone()).collect();
         seal(kind, &Saved { namespace: self.project.namespace().to_owned(), commands, state })
     }
 
-    pub fn restore<S: DeserializeOwned>(
+    /// Opens a save. Its calls can be [resumed](Self::resume) once its state is restored.
+    pub fn unseal<S: DeserializeOwned>(
         project: &Project,
         kind: Kind,
         save: &[u8],
-    ) -> Result<(Self, S), Error> {
+    ) -> Result<(Vec<Call>, S), Error> {
         let Saved { namespace, commands, state } = unseal(kind, save)?;
         if namespace != project.namespace() {
             return Err(foreign_save(format_args!(
@@ -110,16 +115,16 @@ impl Playback {
                 project.namespace()
             )));
         }
-        let mut playback = Self::new(project);
-        commands.iter().try_for_each(|text| playback.command(text)).map_err(|error| {
-            foreign_save(format_args!("the save holds a command that no longer fits: {error}"))
-        })?;
-        Ok((playback, state))
+        Ok((commands, state))
     }
-}
 
-fn code_error(text: &str, cause: impl std::fmt::Display) -> Error {
-    ErrorKind::Code.because(format_args!("`{text}`: {cause}"))
+    /// Goes on with a restored director, and the calls that waited when it was saved.
+    pub fn resume(&mut self, director: &Director, calls: Vec<Call>) -> Result<(), Error> {
+        self.watch(director);
+        calls.into_iter().try_for_each(|call| self.queue(director, call)).map_err(|error| {
+            foreign_save(format_args!("the save holds a command that no longer fits: {error}"))
+        })
+    }
 }
 
 pub(crate) fn foreign_save(cause: impl std::fmt::Display) -> Error {

@@ -62,12 +62,12 @@ impl Simulation {
 
     /// As [`Director::command`](crate::Director::command).
     pub fn command(&mut self, commands: &str) -> Result<(), Error> {
-        self.playback.command(commands)
+        self.playback.command(self.inner.director(), commands)
     }
 
     /// As [`Director::ask`](crate::Director::ask).
     pub fn ask(&self, expression: &str) -> Result<Value, Error> {
-        self.playback.ask(expression, |linked| self.inner.evaluate(linked))
+        self.playback.ask(self.inner.director(), expression, |linked| self.inner.ask(linked))
     }
 
     /// As [`Director::offers`](crate::Director::offers).
@@ -77,7 +77,7 @@ impl Simulation {
 
     /// As [`Director::choose`](crate::Director::choose).
     pub fn choose(&mut self, scene: &str, option: &str) -> Result<(), Error> {
-        self.playback.choose(scene, option)
+        self.playback.choose(self.inner.director(), scene, option)
     }
 
     /// As [`Director::journal`](crate::Director::journal).
@@ -122,15 +122,17 @@ impl Simulation {
     /// As [`Director::restore`](crate::Director::restore), but the project must also have the very
     /// same actors, characters, maps, markers, groups and routine tasks, by their ids.
     pub fn restore(project: &Project, save: &[u8]) -> Result<Self, Error> {
-        match Playback::restore(project, Kind::Simulation, save)? {
-            (playback, Saved::Unplayed(start)) => Ok(Self::start(playback, start)),
-            (mut playback, Saved::Played(saved)) => {
+        let (calls, saved) = Playback::unseal(project, Kind::Simulation, save)?;
+        let playback = Playback::new(project);
+        let mut restored = match saved {
+            Saved::Unplayed(start) => Self::start(playback, start),
+            Saved::Played(saved) => {
                 let inner = greenroom_world::Simulation::restore(project.static_world(), *saved);
-                let inner = inner.map_err(foreign_save)?;
-                playback.watch(inner.director());
-                Ok(Self { playback, inner, opening: None })
+                Self { playback, inner: inner.map_err(foreign_save)?, opening: None }
             }
-        }
+        };
+        restored.playback.resume(restored.inner.director(), calls)?;
+        Ok(restored)
     }
 }
 

@@ -2,6 +2,7 @@
 
 #include <assert.h>
 #include <math.h>
+#include <stddef.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -21,6 +22,9 @@ static const GreenroomFile FILES[] = {
                                "text: \"Hi\\0!\", emotion: Sad)])])"),
     FILE_OF("cutscenes/intro.ron", "Cutscene(name: \"Intro\", duration_ticks: 9, "
                                    "cast: [Role(id: \"a\", actor: \"ada\")])"),
+    FILE_OF("cutscenes/well.ron", "Cutscene(name: \"Well\", duration_ticks: 9, timeline: [Camera(id: \"c\", "
+                                  "at_ticks: 0, duration_ticks: 9, from: \"yard.well\", to: \"yard.well\")])"),
+    FILE_OF("quests/errand.ron", "Quest(aliases: [Alias(id: \"giver\", fill: Game)])"),
     FILE_OF("text/de.csv", "id,text\ntalk.hi,Grüß dich\nactor:ada.name,Adda"),
 };
 
@@ -116,6 +120,37 @@ static void a_director(const GreenroomProject *project) {
   greenroom_game_free(game);
 }
 
+static bool marker(void *user, const char *marker, GreenroomAnswer *answer) {
+  *answer = (GreenroomAnswer){.map = "yard", .x = 30, .y = 40, .z = 5};
+  return true;
+}
+
+static void the_games_own_world(const GreenroomProject *project) {
+  GreenroomStage stage = {sizeof stage, NULL, NULL, ask, perform, order, status, .marker = marker};
+  game = greenroom_director_new(project, &stage, 0);
+  FAILS(greenroom_add_actor(game, NULL, NULL), "`id` is NULL");
+  FAILS(greenroom_start_quest(game, "errand", NULL, NULL, 1), "`aliases` is NULL");
+  assert(greenroom_add_actor(game, "eve", "Eve") && greenroom_cast(game, "talk", "a", "eve"));
+  assert(greenroom_start_quest(game, "errand", (const char *[]){"giver"}, (const char *[]){"eve"}, 1));
+  assert(greenroom_fill_alias(game, "errand", "giver", NULL));
+  assert(greenroom_let_stage_end_lines(game, true));
+  assert(greenroom_command(game, "start_scene(talk); play_cutscene(well)"));
+  holds(greenroom_step(game), "\"key\":\"talk.hi\",\"name\":\"Eve\"");
+  holds(greenroom_frame(game, 0), "\"x\":30.0,\"y\":40.0,\"facing\":0.0,\"z\":5.0");
+  holds(greenroom_step(game), "scene_ended");
+  assert(greenroom_remove_actor(game, "eve"));
+  holds(greenroom_ask(game, "disabled(eve)"), "true");
+  greenroom_game_free(game);
+
+  // A program that was compiled with the first header has a shorter stage.
+  stage.size = offsetof(GreenroomStage, marker);
+  game = greenroom_director_new(project, &stage, 0);
+  assert(greenroom_command(game, "play_cutscene(well)"));
+  holds(greenroom_step(game), "cutscene_started");
+  holds(greenroom_frame(game, 0), "\"x\":3.0,\"y\":4.0");
+  greenroom_game_free(game);
+}
+
 static void a_simulation(const GreenroomProject *project) {
   game = greenroom_simulation_new(project, 0, 8);
   assert(greenroom_command(game, "start_scene(talk)"));
@@ -127,7 +162,7 @@ static void a_simulation(const GreenroomProject *project) {
   game = greenroom_simulation_restore(project, save, length);
   greenroom_save_free(save, length);
   holds(greenroom_actors(game), "\"speech\":\"Grüß dich\"");
-  holds(greenroom_actor(game, "ada"), "{\"map\":\"yard\",\"x\":1.0,\"y\":2.0,\"facing\":0.0}");
+  holds(greenroom_actor(game, "ada"), "{\"map\":\"yard\",\"x\":1.0,\"y\":2.0,\"facing\":0.0,\"z\":0.0}");
   holds(greenroom_sounds(game), "[]");
   FAILS(greenroom_player_left(game, "yard"), "for a director");
   greenroom_game_free(game);
@@ -236,6 +271,7 @@ int main(void) {
   holds(greenroom_project_role_name(german, "talk.a"), "\"A\"");
   nulls_and_bad_text(project);
   a_director(project);
+  the_games_own_world(project);
   a_simulation(german);
   the_players_part();
   greenroom_project_free(project), greenroom_project_free(german);

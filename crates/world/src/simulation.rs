@@ -222,6 +222,12 @@ impl Simulation {
         self.director.evaluate(expression, self.outside_dice, &self.world)
     }
 
+    /// As [`evaluate`](Self::evaluate), but `chance` is rolled anew at each tick.
+    pub fn ask(&self, expression: &Expression) -> Result<Value, EvalError> {
+        let dice = self.outside_dice.with(self.next_tick.0.into());
+        self.director.evaluate(expression, dice, &self.world)
+    }
+
     /// As [`evaluate`](Self::evaluate), with the value of each part.
     pub fn test(&self, condition: &Condition) -> ConditionResult {
         self.director.test(condition, self.outside_dice, &self.world)

@@ -41,7 +41,7 @@ pub fn bake(file: &ProjectFile, project: &Project) -> ExportResult {
             "subtitles": Vec::from_iter(frame.subtitles.iter().map(|subtitle| &subtitle.text)),
         });
         if !frame.camera.is_plain() {
-            line["view"] = json!(CameraPose::from(frame.camera.view));
+            line["view"] = json!(CameraPose::from(&frame.camera));
         }
         format!("{line}\n")
     };

@@ -20,7 +20,7 @@ impl Cutscene {
         cast: &TiSlice<RoleIx, Figure>,
         player: Option<Pose>,
     ) -> (Camera, CameraDriver) {
-        let (camera, driver) = match self.moving_camera(tick) {
+        let (camera, driver) = match self.moving_camera(setup, tick) {
             Some(camera) => (camera, CameraDriver::Timeline),
             None => {
                 let subject = player.or(cast.first().map(|figure| figure.pose));
@@ -32,15 +32,17 @@ impl Cutscene {
             return (camera, driver);
         };
         let at_start = self.figures(setup, span.start.0.into());
-        (shot.camera(cast, &at_start, camera.pose.facing, heights), CameraDriver::Shot)
+        let camera = shot.camera(cast, &at_start, camera.pose.facing, heights);
+        (camera.above_floor(cast[shot.role].pose.z), CameraDriver::Shot)
     }
 
-    pub(super) fn markers_passed(&self, tick: f64) -> usize {
-        running(&self.moves, tick).map_or(0, |step| step.what.passed(step.span.progress(tick)))
+    pub(super) fn markers_passed(&self, setup: &CutsceneSetup, tick: f64) -> usize {
+        running(&self.moves, tick)
+            .map_or(0, |step| step.what.passed(setup, step.span.progress(tick)))
     }
 
-    pub(super) fn moving_camera(&self, tick: f64) -> Option<Camera> {
-        in_force(&self.moves, tick).map(|step| step.what.at(step.span.progress(tick)))
+    pub(super) fn moving_camera(&self, setup: &CutsceneSetup, tick: f64) -> Option<Camera> {
+        in_force(&self.moves, tick).map(|step| step.what.at(setup, step.span.progress(tick)))
     }
 
     pub(super) fn fade(&self, tick: f64) -> f64 {

@@ -4,31 +4,36 @@ use glam::DVec3;
 use greenroom_model::units::{Degrees, Metres};
 
 use super::camera::mix;
-use super::{Camera, CameraPose, Pose};
+use super::{Camera, CameraPose, CutsceneSetup, Pose};
 use crate::program::CameraMove;
 
 /// Keys that are nearer together count as this many metres apart, so that a pan takes time.
 const SHORTEST_LEG: f64 = 0.5;
 
 impl CameraMove {
-    pub(super) fn at(&self, progress: f64) -> Camera {
-        let (from, to) = (self.from, self.to);
-        let keys = || [&self.from].into_iter().chain(&self.through).chain([&self.to]);
+    fn keys(&self, setup: &CutsceneSetup) -> Vec<Camera> {
+        let keys = [&self.from].into_iter().chain(&self.through).chain([&self.to]);
+        keys.map(|key| setup.camera(key)).collect()
+    }
+
+    pub(super) fn at(&self, setup: &CutsceneSetup, progress: f64) -> Camera {
+        let (from, to, keys) = (setup.camera(&self.from), setup.camera(&self.to), self.keys(setup));
         let settled = |camera: Camera| match camera.is_plain() {
             true => plain(camera.pose, camera.pose.facing.0, camera.height.0),
             false => camera,
         };
         if progress == 1.0 {
             return settled(to);
-        } else if keys().any(|key| key.pose.map != from.pose.map) {
+        } else if keys.iter().any(|key| key.pose.map != from.pose.map) {
             // There is no way between two maps, so the camera waits and then cuts.
             return settled(from);
         }
-        let curve = Curve::new(keys().collect(), self.share(progress));
-        if keys().all(Camera::is_plain) {
+        let curve = Curve::new(&keys, self.share(progress));
+        let z = curve.within(|key| key.pose.z);
+        if keys.iter().all(Camera::is_plain) {
             let at = [curve.freely(|key| key.pose.at.x), curve.freely(|key| key.pose.at.y)].into();
             let facing = curve.turning(|key| key.pose.facing);
-            return plain(Pose { at, ..from.pose }, facing, curve.within(|key| key.height.0));
+            return plain(Pose { at, z, ..from.pose }, facing, curve.within(|key| key.height.0));
         }
         let view = CameraPose {
             eye: DVec3::new(
@@ -40,13 +45,12 @@ impl CameraMove {
             pitch: Degrees(curve.within(|key| key.view.pitch.0)),
             fov: Degrees(curve.within(|key| key.view.fov.0)),
         };
-        Camera::with_view(from.pose.map, view, curve.within(Camera::distance))
+        Camera::with_view(from.pose.map, view, curve.within(Camera::distance)).above_floor(z)
     }
 
     /// How many of the markers on the way the camera has passed.
-    pub(super) fn passed(&self, progress: f64) -> usize {
-        let keys = [&self.from].into_iter().chain(&self.through).chain([&self.to]);
-        Curve::new(keys.collect(), self.share(progress)).leg
+    pub(super) fn passed(&self, setup: &CutsceneSetup, progress: f64) -> usize {
+        Curve::new(&self.keys(setup), self.share(progress)).leg
     }
 
     fn share(&self, progress: f64) -> f64 {
@@ -60,7 +64,7 @@ fn plain(pose: Pose, facing: f64, height: f64) -> Camera {
 
 /// One moment on a cubic spline through two or more keys. Each leg takes time by its length.
 struct Curve<'a> {
-    keys: Vec<&'a Camera>,
+    keys: &'a [Camera],
     lengths: Vec<f64>,
     leg: usize,
     /// The share of that leg which is done.
@@ -68,7 +72,7 @@ struct Curve<'a> {
 }
 
 impl<'a> Curve<'a> {
-    fn new(keys: Vec<&'a Camera>, share: f64) -> Self {
+    fn new(keys: &'a [Camera], share: f64) -> Self {
         let legs = keys.array_windows().map(|[from, to]| from.view.eye.distance(to.view.eye));
         let lengths = Vec::from_iter(legs.map(|length| length.max(SHORTEST_LEG)));
         let (mut leg, mut left) = (0, share * lengths.iter().sum::<f64>());
@@ -81,18 +85,18 @@ impl<'a> Curve<'a> {
 
     /// A value that may swing past a key, as a position does in a bend.
     fn freely(&self, value: impl Fn(&Camera) -> f64) -> f64 {
-        self.value(&Vec::from_iter(self.keys.iter().map(|key| value(key))), f64::midpoint)
+        self.value(&Vec::from_iter(self.keys.iter().map(value)), f64::midpoint)
     }
 
     /// A value that stays between its values at the keys.
     fn within(&self, value: impl Fn(&Camera) -> f64) -> f64 {
-        self.value(&Vec::from_iter(self.keys.iter().map(|key| value(key))), gentler)
+        self.value(&Vec::from_iter(self.keys.iter().map(value)), gentler)
     }
 
     /// An angle, which turns the shorter way from each key to the next.
     fn turning(&self, angle: impl Fn(&Camera) -> Degrees) -> f64 {
         let mut angles: Vec<f64> = Vec::new();
-        for Degrees(next) in self.keys.iter().map(|key| angle(key)) {
+        for Degrees(next) in self.keys.iter().map(angle) {
             let turned = |last: &f64| last + ((next - last + 180.0).rem_euclid(360.0) - 180.0);
             angles.push(angles.last().map_or(next, turned));
         }

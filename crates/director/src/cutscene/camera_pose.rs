@@ -98,7 +98,7 @@ pub struct Camera {
     pub pose: Pose,
     /// The metres that the picture shows at that spot, from top to bottom.
     pub height: Metres,
-    /// The same camera in three dimensions, on the map of `pose`.
+    /// The same camera in three dimensions, on the map of `pose` and above its floor.
     pub view: CameraPose,
 }
 
@@ -122,13 +122,13 @@ impl Camera {
     /// A camera whose subject is `distance` metres in front of it.
     pub fn with_view(map: MapIx, view: CameraPose, distance: f64) -> Self {
         let at = (view.eye + view.forward() * distance).truncate();
-        let pose = Pose { map, at, facing: Degrees((view.yaw.0 + 90.0).rem_euclid(360.0)) };
+        let pose = Pose::new(map, at, Degrees((view.yaw.0 + 90.0).rem_euclid(360.0)));
         Self { pose, height: Metres(distance * view.spread()), view }
     }
 
     /// The camera that stands at a marker.
     pub fn at_marker(map: MapIx, marker: &Marker) -> Self {
-        let (pose, height) = (Pose { map, at: marker.at.0, facing: marker.facing }, marker.height);
+        let (pose, height) = (Pose::new(map, marker.at.0, marker.facing), marker.height);
         let Some(pitch) = marker.pitch else {
             return match (marker.lens, marker.elevation) {
                 (None, None) => Self::overhead(pose, height),
@@ -150,6 +150,26 @@ impl Camera {
         };
         let to_ground = if drop > 0.0 { elevation / drop } else { distance };
         Self::with_view(map, view, distance.min(to_ground))
+    }
+
+    /// The same camera above a floor that is `z` metres up.
+    #[must_use]
+    pub(crate) fn above_floor(self, z: f64) -> Self {
+        Self { pose: Pose { z, ..self.pose }, ..self }
+    }
+
+    /// The camera after the marker that it stands at has been moved and turned.
+    #[must_use]
+    pub(crate) fn carried(self, from: Pose, to: Pose) -> Self {
+        let turn = Degrees(to.facing.0 - from.facing.0);
+        let turned = |angle: Degrees| Degrees((angle.0 + turn.0).rem_euclid(360.0));
+        let at = to.at + turn.direction().rotate(self.pose.at - from.at);
+        let pose = Pose { at, facing: turned(self.pose.facing), ..to };
+        if self.is_plain() {
+            return Self::overhead(pose, self.height);
+        }
+        let (eye, yaw) = (to.at.extend(self.view.eye.z), turned(self.view.yaw));
+        Self { pose, view: CameraPose { eye, yaw, ..self.view }, ..self }
     }
 
     /// Whether `pose` and `height` say all that there is to say about the camera.
@@ -191,7 +211,7 @@ pub(crate) mod public {
         pub x: f64,
         /// Metres down on the map.
         pub y: f64,
-        /// Metres above the ground.
+        /// Metres up, measured as a pose's `z` is.
         pub elevation: f64,
         /// The direction on the map in which the camera looks, in degrees: 0 is right, and 90 is
         /// down. If the camera looks at the ground below it, this is the top of the picture.
@@ -202,9 +222,11 @@ pub(crate) mod public {
         pub fov: f64,
     }
 
-    impl From<super::CameraPose> for CameraPose {
-        fn from(super::CameraPose { eye, yaw, pitch, fov }: super::CameraPose) -> Self {
-            Self { x: eye.x, y: eye.y, elevation: eye.z, yaw: yaw.0, pitch: pitch.0, fov: fov.0 }
+    impl From<&super::Camera> for CameraPose {
+        fn from(camera: &super::Camera) -> Self {
+            let super::CameraPose { eye, yaw, pitch, fov } = camera.view;
+            let elevation = camera.pose.z + eye.z;
+            Self { x: eye.x, y: eye.y, elevation, yaw: yaw.0, pitch: pitch.0, fov: fov.0 }
         }
     }
 }

@@ -24,7 +24,7 @@ host_types! {
             camera_height: f64 = camera.height.0
         } => {
             /// The same camera in three dimensions, on the map of `camera`.
-            view: CameraPose = camera.view.into()
+            view: CameraPose = camera.into()
         },
         /// The fade, from 0 for none to 1000 for black.
         fade_permille: f64,

@@ -7,6 +7,7 @@ use greenroom_model::definitions::Map;
 use greenroom_model::units::Degrees;
 use typed_index_collections::TiVec;
 
+use super::camera::mix;
 use super::{Clip, CutsceneSetup, Figure, Pose, Scenery};
 use crate::geometry::Segment;
 use crate::handles::RoleIx;
@@ -50,7 +51,12 @@ impl RoleState<'_> {
         match share {
             1.0 => Pose { facing, ..goal },
             _ if goal.map != self.pose.map => self.pose,
-            _ => Pose { at: bent.map_or(straight, |(at, _)| at), facing, ..self.pose },
+            _ => Pose {
+                at: bent.map_or(straight, |(at, _)| at),
+                facing,
+                z: mix(self.pose.z, goal.z, share),
+                ..self.pose
+            },
         }
     }
 
@@ -89,16 +95,18 @@ impl Cutscene {
         for (step, &Timed { span, what: (role, ref role_step) }) in given.enumerate() {
             let then = f64::from(span.start.0);
             match *role_step {
-                RoleStep::Put(pose) => (cast[role].pose, cast[role].walk) = (pose, None),
-                RoleStep::Walk { goal, ref around } => {
-                    let own = &mut cast[role];
+                RoleStep::Put(ref on) => {
+                    (cast[role].pose, cast[role].walk) = (setup.pose(on), None)
+                }
+                RoleStep::Walk { ref goal, ref around } => {
+                    let (own, goal) = (&mut cast[role], setup.pose(goal));
                     (own.pose, own.walk) = (own.pose_at(then), None);
                     own.face(goal, then);
                     let map = around.as_ref().filter(|_| own.pose.map == goal.map);
                     let way = map.and_then(|map| self.way(setup, step, map, own.pose.at, goal.at));
                     own.walk = Some(Walk { span, goal, way, is_turned: false });
                 }
-                RoleStep::FacePlace(place) => cast[role].face(place, then),
+                RoleStep::FacePlace(ref on) => cast[role].face(setup.pose(on), then),
                 RoleStep::FaceRole(other) => {
                     let target = cast[other].pose_at(then);
                     cast[role].face(target, then);

@@ -71,7 +71,7 @@ impl Instruction {
                 Self::awareness_pairs(otherwise),
             ]
             .concat(),
-            Self::Broken(_) => Vec::new(),
+            Self::StartQuestWith(..) | Self::FillAlias(..) | Self::Broken(_) => Vec::new(),
         };
         block.iter().flat_map(pairs).collect()
     }

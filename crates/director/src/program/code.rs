@@ -109,6 +109,10 @@ pub enum Instruction {
     DoInGame(FunctionIx, Box<[Expression]>),
     Assign(VariableIx, Expression),
     If(Expression, Box<[Self]>, Box<[Self]>),
+    /// A game starts a quest, and names the actors for some of its aliases.
+    StartQuestWith(QuestIx, Box<[(AliasIx, ActorIx)]>),
+    /// A game fills or empties an alias of a running quest.
+    FillAlias(QuestIx, AliasIx, Option<ActorIx>),
     Broken(EvalError),
 }
 
@@ -129,6 +133,12 @@ pub struct Linker<'a> {
 impl<'a> Linker<'a> {
     pub fn global(program: &'a Program, project: &'a Project) -> Self {
         Self { program, file: None, scope: Scope::global(project) }
+    }
+
+    /// This linker with the actors that a running game has added.
+    #[must_use]
+    pub fn with_actors(self, is_added_actor: &'a (dyn Fn(&str) -> bool + Sync)) -> Self {
+        Self { scope: self.scope.with_actors(is_added_actor), ..self }
     }
 
     pub fn of_file(program: &'a Program, project: &'a Project, file: &'a ProjectFile) -> Self {

@@ -1,5 +1,6 @@
 //! A cutscene, linked: its steps sorted into tracks, each in the order of time.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use greenroom_model::definitions::{
@@ -14,7 +15,8 @@ use typed_index_collections::TiVec;
 use super::lines::{Language, LocalizedLine};
 use super::{Instruction, Linker, TextPart};
 use crate::cutscene::{Camera, Pose, Shot};
-use crate::handles::{ActorIx, MapIx, RoleIx};
+use crate::handles::{ActorIx, MarkerIx, RoleIx};
+use crate::stage::Extra;
 
 /// A linked cutscene.
 #[derive(Debug, Default)]
@@ -56,16 +58,24 @@ pub(crate) struct Timed<T> {
     pub what: T,
 }
 
+/// A marker, where its map has it, and what stands there. A game may put the marker elsewhere.
+#[derive(Debug)]
+pub(crate) struct OnMarker<T = ()> {
+    pub marker: MarkerIx,
+    pub pose: Pose,
+    pub what: T,
+}
+
 /// What a staging step has one role do.
 #[derive(Debug)]
 pub(crate) enum RoleStep {
-    Put(Pose),
+    Put(OnMarker),
     Walk {
-        goal: Pose,
+        goal: OnMarker,
         /// The map whose walls the walk goes round, unless it is straight.
         around: Option<Arc<Map>>,
     },
-    FacePlace(Pose),
+    FacePlace(OnMarker),
     FaceRole(RoleIx),
     Animate(Arc<str>),
     Show(bool),
@@ -74,9 +84,9 @@ pub(crate) enum RoleStep {
 /// A move of the camera between two markers.
 #[derive(Debug)]
 pub(crate) struct CameraMove {
-    pub from: Camera,
-    pub to: Camera,
-    pub through: Vec<Camera>,
+    pub from: OnMarker<Camera>,
+    pub to: OnMarker<Camera>,
+    pub through: Vec<OnMarker<Camera>>,
     pub easing: Easing,
     pub easing_curve: Option<EasingCurve>,
 }
@@ -92,6 +102,9 @@ pub(crate) struct Fade {
 #[derive(Debug)]
 pub(crate) struct Caption {
     pub id: Arc<str>,
+    /// The id in translation sheets.
+    pub key: Arc<str>,
+    pub extra: Extra,
     pub speaker: Option<ActorIx>,
     pub words: Vec<TextPart>,
     pub audio: Option<Arc<str>>,
@@ -208,9 +221,7 @@ impl Cutscene {
             linker
                 .placed_marker(&written.places.iter().find(|place| place.id.as_str() == id)?.marker)
         };
-        let pose = |id: &str| {
-            marker(id).map(|(map, _, marker)| Pose { map, at: marker.at.0, facing: marker.facing })
-        };
+        let pose = |id: &str| marker(id).map(|(on, ..)| on);
         let (role, role_step) = match step {
             SceneStep::Put { role, place, .. } => (role, RoleStep::Put(pose(place.as_str())?)),
             SceneStep::Walk { role, place, around_walls, .. } => {
@@ -275,11 +286,14 @@ impl Cutscene {
                 let [from, to] = [from_permille, to_permille].map(|end| end.min(1000).into());
                 self.fades.push(span.of(Fade { from, to }));
             }
-            VisualStep::Subtitle { id, text, role, key, audio, .. } => {
+            VisualStep::Subtitle { id, text, role, key, audio, extra, .. } => {
                 let LocalizedLine { words, recording } =
                     linker.localize(id.as_str(), key, text.as_str(), audio, language);
                 let role = role.as_ref().and_then(|role| self.role(role.as_str()));
+                let file = linker.file?.id();
                 let caption = Arc::new(Caption {
+                    key: key.clone().unwrap_or_else(|| format!("{file}.{id}")).into(),
+                    extra: extra.into(),
                     id: id.as_str().into(),
                     speaker: role.map(|role| self.cast[role].actor),
                     words,
@@ -292,6 +306,21 @@ impl Cutscene {
             }
         }
         Some(())
+    }
+
+    /// The markers that the cutscene's steps use.
+    pub fn markers(&self) -> BTreeSet<MarkerIx> {
+        let of_roles = self.role_steps.iter().filter_map(|step| match &step.what.1 {
+            RoleStep::Put(on) | RoleStep::Walk { goal: on, .. } | RoleStep::FacePlace(on) => {
+                Some(on.marker)
+            }
+            RoleStep::FaceRole(_) | RoleStep::Animate(_) | RoleStep::Show(_) => None,
+        });
+        let keys = self
+            .moves
+            .iter()
+            .flat_map(|Timed { what: own, .. }| own.through.iter().chain([&own.from, &own.to]));
+        of_roles.chain(keys.map(|key| key.marker)).collect()
     }
 
     pub fn casts(&self, actor: ActorIx) -> bool {
@@ -307,16 +336,19 @@ impl Cutscene {
 
 impl Linker<'_> {
     /// A marker, with its map.
-    fn placed_marker(&self, id: &MarkerId) -> Option<(MapIx, &Arc<Map>, &Marker)> {
+    fn placed_marker(&self, id: &MarkerId) -> Option<(OnMarker, &Arc<Map>, &Marker)> {
         let (map_id, own) = id.as_str().split_once('.')?;
         let map = self.program.names.maps.find(map_id)?;
         let file = self.scope.project().file_with_id(FileKind::Map, map_id)?;
         let definition = file.valid_definition::<Map>()?;
         let marker = definition.markers.iter().find(|marker| marker.id.as_str() == own)?;
-        Some((map, definition, marker))
+        let pose = Pose::new(map, marker.at.0, marker.facing);
+        let on = OnMarker { marker: self.program.names.markers.find(id.as_str())?, pose, what: () };
+        Some((on, definition, marker))
     }
 
-    fn camera_at(&self, id: &MarkerId) -> Option<Camera> {
-        self.placed_marker(id).map(|(map, _, marker)| Camera::at_marker(map, marker))
+    fn camera_at(&self, id: &MarkerId) -> Option<OnMarker<Camera>> {
+        let (OnMarker { marker, pose, .. }, _, written) = self.placed_marker(id)?;
+        Some(OnMarker { marker, pose, what: Camera::at_marker(pose.map, written) })
     }
 }

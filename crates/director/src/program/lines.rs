@@ -3,19 +3,28 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use greenroom_model::Localization;
 use greenroom_model::definitions::{self, Emotion};
 use greenroom_model::ids::AudioPath;
+use greenroom_model::localizable::name_id;
 use greenroom_model::units::{Seconds, Ticks};
+use greenroom_model::{Localization, Symbol};
 
 use super::{Condition, Linker, TextPart};
 use crate::Comment;
+use crate::stage::Extra;
 
 /// The translation that is being linked.
 #[derive(Clone, Copy)]
 pub(super) struct Language<'a> {
     pub localization: &'a Localization<'a>,
     pub dub_folders: &'a [&'a str],
+}
+
+impl Language<'_> {
+    /// The translation of a thing's name.
+    pub fn name(self, of: &Symbol) -> Option<Arc<str>> {
+        self.localization.get(&name_id(of)).map(|(row, _)| row.text.as_str().into())
+    }
 }
 
 /// A line or a subtitle, in the language that is played.
@@ -29,6 +38,9 @@ pub(super) struct LocalizedLine {
 #[derive(Clone, Debug)]
 pub(crate) struct Line {
     pub id: Arc<str>,
+    /// The id in translation sheets, if that is not `file.line`.
+    pub key: Option<Arc<str>>,
+    pub extra: Extra,
     pub when: Option<Condition>,
     pub words: Vec<TextPart>,
     /// The length, or `None` if it depends on text that is known only when the line is said.
@@ -61,6 +73,8 @@ impl Line {
         let recorded = recording.as_ref().map(|(length, _)| *length);
         Self {
             id: line.id.as_str().into(),
+            key: line.key.as_deref().map(Arc::from),
+            extra: Extra::from(&line.extra),
             when: linker.optional_condition(&line.when, line.id.as_str()),
             words,
             length: line.seconds.or(recorded).map(Seconds::ticks),

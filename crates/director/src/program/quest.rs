@@ -5,7 +5,6 @@ use std::sync::Arc;
 
 use greenroom_model::definitions::{self, Ending, Fill};
 use greenroom_model::ids::ActorId;
-use greenroom_model::localizable::name_id;
 use greenroom_model::text::Speech;
 use greenroom_model::{FileKind, Symbol};
 use typed_index_collections::TiVec;
@@ -73,19 +72,18 @@ impl Quest {
                 (linker.fragment(stage.on_set.as_ref(), &id), stage.journal.as_ref().map(entry));
             (stage.number, Stage { on_set, journal, ending: stage.ending })
         };
-        let name = name_id(&Symbol::file(FileKind::Quest, file.id()));
-        let title = language.and_then(|language| language.localization.get(&name));
+        let title = language.and_then(|it| it.name(&Symbol::file(FileKind::Quest, file.id())));
         let alias = |alias: &definitions::Alias| Alias {
             id: alias.id.as_str().into(),
             fill: alias.fill.clone(),
-            usual: if let Fill::Actor(id) = &alias.fill { actor(id) } else { None },
+            usual: alias.usual_actor().and_then(actor),
             preview: alias.preview.as_ref().and_then(actor),
         };
         Self {
             is_playable: file.errors().next().is_none(),
             starts_running: quest.starts_running,
             instances: quest.instances,
-            title: title.map_or_else(|| file.name().into(), |(row, _)| row.text.as_str().into()),
+            title: title.unwrap_or_else(|| file.name().into()),
             triggers: Arc::default(),
             stages: quest.stages.iter().map(stage).collect(),
             aliases: quest.aliases.iter().map(alias).collect(),

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use greenroom_model::definitions::{self, Reaction};
-use greenroom_model::ids::{ActorId, AliasId};
-use greenroom_model::{Kind, ProjectFile};
+use greenroom_model::ids::{ActorId, AliasId, display_name};
+use greenroom_model::{Kind, ProjectFile, Symbol};
 use typed_index_collections::TiVec;
 
 use super::lines::Language;
@@ -39,6 +39,8 @@ pub(crate) struct Scene {
 #[derive(Clone, Debug)]
 pub(crate) struct Role {
     pub id: Arc<str>,
+    /// The role's name in the language that is played, if it is translated.
+    pub translated_name: Option<Arc<str>>,
     pub player: Option<ActorRef>,
     pub flags: definitions::Role,
 }
@@ -117,7 +119,7 @@ impl Scene {
         outline.begin_on_quest_start = scene.begin_on_quest_start;
         let actions =
             scene.spans().map(|(action, span)| Action::link(scene, action, span, linker, language));
-        let cast = scene.cast.iter().map(|role| Role::link(role, linker));
+        let cast = scene.cast.iter().map(|role| Role::link(role, linker, language));
         let phases = (0..scene.phases.len()).map(|position| Phase::link(scene, position, linker));
         let options = ChoiceOption::link_all(scene, linker, language);
         let (None, Some(actions), Some(cast), Some(phases), Some(options)) =
@@ -151,13 +153,26 @@ impl Scene {
 }
 
 impl Role {
-    fn link(role: &definitions::Role, linker: &Linker<'_>) -> Option<Self> {
+    fn link(
+        role: &definitions::Role,
+        linker: &Linker<'_>,
+        language: Option<Language<'_>>,
+    ) -> Option<Self> {
         let player = match (&role.actor, &role.alias) {
             (Some(actor), _) => Some(linker.who(ActorId::KINDS, actor.as_str())?),
             (_, Some(alias)) => Some(linker.who(AliasId::KINDS, alias.as_str())?),
             (None, None) => None,
         };
-        Some(Self { id: role.id.as_str().into(), player, flags: role.clone() })
+        let translated_name = language.and_then(|language| {
+            language.name(&Symbol::item(Kind::Role, linker.file?.id(), role.id.as_str()))
+        });
+        Some(Self { id: role.id.as_str().into(), translated_name, player, flags: role.clone() })
+    }
+
+    /// The role's name in the language that is played.
+    pub fn name(&self) -> Arc<str> {
+        let written = || self.flags.name.clone().unwrap_or_else(|| display_name(&self.id)).into();
+        self.translated_name.clone().unwrap_or_else(written)
     }
 }
 

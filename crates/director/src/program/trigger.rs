@@ -117,6 +117,8 @@ fn started_scenes(block: &[Instruction]) -> Vec<SceneIx> {
         Instruction::Do(..)
         | Instruction::DoInGame(..)
         | Instruction::Assign(..)
+        | Instruction::StartQuestWith(..)
+        | Instruction::FillAlias(..)
         | Instruction::Broken(_) => Vec::new(),
     };
     block.iter().flat_map(of_one).collect()

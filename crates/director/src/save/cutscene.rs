@@ -23,6 +23,9 @@ pub(super) struct SavedShowing {
     cast: BTreeMap<Id, InitialPose<Id>>,
     player: Option<Pose<Id>>,
     variables: BTreeMap<Id, PortableValue>,
+    /// The markers that the game has placed itself.
+    #[serde(default)]
+    markers: BTreeMap<Id, Pose<Id>>,
     tick: Ticks,
     #[serde(rename = "next_beat_at")]
     next_event_at: Ticks,
@@ -31,12 +34,12 @@ pub(super) struct SavedShowing {
     sounds: Vec<(Ticket, Ticks)>,
 }
 
-fn save_pose(Pose { map, at, facing }: Pose, names: &Names) -> Pose<Id> {
-    Pose { map: names.maps.id(map).clone(), at, facing }
+fn save_pose(Pose { map, at, facing, z }: Pose, names: &Names) -> Pose<Id> {
+    Pose { map: names.maps.id(map).clone(), at, facing, z }
 }
 
 fn restore_pose(saved: &Pose<Id>, names: &Names) -> Restored<Pose> {
-    Ok(Pose { map: find(&names.maps, &saved.map)?, at: saved.at, facing: saved.facing })
+    Ok(Pose { map: find(&names.maps, &saved.map)?, at: saved.at, facing: saved.facing, z: saved.z })
 }
 
 impl SavedShowing {
@@ -49,7 +52,12 @@ impl SavedShowing {
         });
         let variables =
             names.variables.iter().map(|(at, id)| (id.clone(), setup.variables[at].clone()));
+        let markers = setup
+            .markers
+            .iter()
+            .map(|(marker, pose)| (names.markers.id(*marker).clone(), save_pose(*pose, names)));
         Self {
+            markers: markers.collect(),
             cutscene: names.cutscenes.id(showing.cutscene).clone(),
             by: showing.by.map(|by| names.scenes.id(by).clone()),
             cast: cast.collect(),
@@ -78,7 +86,11 @@ impl SavedShowing {
                 .cloned()
                 .unwrap_or_else(|| program.variables[at].to_portable(program))
         });
+        let markers = self.markers.iter().filter_map(|(marker, pose)| {
+            Some((names.markers.find(marker)?, restore_pose(pose, names).ok()?))
+        });
         let setup = CutsceneSetup {
+            markers: markers.collect(),
             cast: cast.collect::<Restored<_>>()?,
             player: self.player.as_ref().map(|pose| restore_pose(pose, names)).transpose()?,
             variables: variables.collect(),

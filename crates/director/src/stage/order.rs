@@ -6,7 +6,7 @@ use greenroom_model::definitions::Emotion;
 use greenroom_model::units::{Degrees, Metres, Seconds};
 use serde::{Deserialize, Serialize};
 
-use super::{Place, Posture};
+use super::{Extra, Place, Posture};
 use crate::handles::{ActorIx, CutsceneIx, MarkerIx};
 
 // In the internal forms, `A` is an actor, or in a program a reference to one.
@@ -26,6 +26,13 @@ host_types! {
             /// The voice file's path under `audio/`.
             audio: Option<Arc<str>> as Option<&'a str>,
             gaze: Gaze as Gaze<'a>,
+            /// The line's id in translation sheets, which is the same in every language.
+            key: Arc<str> as &'a str,
+            /// The speaker's name, translated.
+            name: Arc<str> as &'a str,
+            emotion: Emotion as Emotion,
+            /// The line's `extra`.
+            extra: Extra as &'a std::collections::BTreeMap<String, String>,
         },
         /// Look at something without speaking.
         Look { actor: ActorIx as &'a str, gaze: Gaze as Gaze<'a> },

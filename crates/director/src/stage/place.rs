@@ -28,6 +28,9 @@ pub struct Pose<M = MapIx> {
     pub map: M,
     pub at: DVec2,
     pub facing: Degrees,
+    /// The height of the floor, in metres. Only a game's own world has floors above or below 0.
+    #[serde(default)]
+    pub z: f64,
 }
 
 pub(crate) mod public {
@@ -67,12 +70,20 @@ pub(crate) mod public {
         pub y: f64,
         /// The direction in degrees: 0 is right, and 90 is down.
         pub facing: f64,
+        /// Metres up, to the floor that is stood on. This is 0 on the project's maps.
+        pub z: f64,
     }
 
     impl Pose {
-        /// A pose with these fields.
+        /// A pose with these fields, and a `z` of 0.
         pub fn new(map: impl Into<String>, x: f64, y: f64, facing: f64) -> Self {
-            Self { map: map.into(), x, y, facing }
+            Self { map: map.into(), x, y, facing, z: 0.0 }
+        }
+
+        /// The same pose on a floor that is `z` metres up.
+        #[must_use]
+        pub fn with_z(self, z: f64) -> Self {
+            Self { z, ..self }
         }
     }
 }
@@ -103,26 +114,32 @@ impl<'a> ToPublic<'a, public::Place<'a>> for Place {
 impl ToPublic<'_, public::Pose> for Pose {
     fn to_public(&self, names: &Names) -> public::Pose {
         public::Pose::new(self.map.to_public(names), self.at.x, self.at.y, self.facing.0)
+            .with_z(self.z)
     }
 }
 
 impl Pose {
+    /// A pose on a map's own ground.
+    pub(crate) fn new(map: MapIx, at: DVec2, facing: Degrees) -> Self {
+        Self { map, at, facing, z: 0.0 }
+    }
+
     /// The origin of the first map, for a camera with nobody to look at.
     pub(crate) fn origin() -> Self {
-        Self { map: 0.into(), at: DVec2::ZERO, facing: Degrees(0.0) }
+        Self::new(0.into(), DVec2::ZERO, Degrees(0.0))
     }
 
     /// Checks a stage's answer. A save cannot hold an infinity, so sums of poses must not make one.
     pub(crate) fn from_public(pose: &public::Pose, names: &Names) -> Result<Self, EvalError> {
-        let &public::Pose { map: ref id, x, y, facing } = pose;
+        let &public::Pose { map: ref id, x, y, facing, z } = pose;
         let is_fallback_map = id.is_empty() && names.maps.iter().len() == 0;
         let Some(map) = names.maps.find(id).or(is_fallback_map.then_some(Self::origin().map))
         else {
             return Err(EvalError::new(format!("the stage named `{id}`, which is no map")));
         };
-        if ![x, y, facing].iter().all(|number| number.abs() <= FAR) {
+        if ![x, y, facing, z].iter().all(|number| number.abs() <= FAR) {
             return Err(EvalError::new("the stage answered with a pose that is out of range"));
         }
-        Ok(Self { map, at: DVec2::new(x, y), facing: Degrees(facing) })
+        Ok(Self { map, at: DVec2::new(x, y), facing: Degrees(facing), z })
     }
 }

@@ -113,7 +113,7 @@ impl Turn<'_> {
     fn update_action(&mut self, key: RunKey, active: &mut ActiveAction) -> ActionUpdate {
         let action = &self.scene(key).actions[active.action];
         let actor = action.role.and_then(|role| self.run(key).cast[role]);
-        let situation = actor.map(|actor| self.stage.situation(actor));
+        let situation = actor.map(|actor| self.evaluator().situation(actor));
         if action.role.is_some()
             && situation.is_none_or(|situation| situation.dead || situation.disabled)
         {

@@ -71,7 +71,7 @@ impl Turn<'_> {
             return Err(EvalError::new("it or one of its maps has errors"));
         }
         let initial = |actor| {
-            let situation = self.stage.situation(actor);
+            let situation = self.evaluator().situation(actor);
             let fault = match self.pose_of(actor)? {
                 None => "has not been spawned, or its map has errors",
                 Some(_) if situation.dead => "is dead",
@@ -80,7 +80,12 @@ impl Turn<'_> {
             };
             Err(EvalError::new(format!("`{}` {fault}", names.actors.id(actor))))
         };
+        let placed = cutscene.markers().into_iter().filter_map(|marker| {
+            let pose = Pose::from_public(&self.stage.marker(marker)?, names);
+            Some(pose.map(|pose| (marker, pose)))
+        });
         Ok(CutsceneSetup {
+            markers: placed.collect::<Result<_, _>>()?,
             cast: cutscene.cast.iter().map(|role| initial(role.actor)).collect::<Result<_, _>>()?,
             player: self.program.player.map_or(Ok(None), |player| self.pose_of(player))?,
             variables: self
@@ -185,7 +190,17 @@ impl Turn<'_> {
         let (audio, gaze) =
             (caption.audio.clone(), Gaze { at: None, face: false, emotion: Emotion::Neutral });
         match caption.speaker {
-            Some(actor) => Some(Order::Say { actor, text, seconds: length.seconds(), audio, gaze }),
+            Some(actor) => Some(Order::Say {
+                actor,
+                text,
+                seconds: length.seconds(),
+                audio,
+                gaze,
+                key: caption.key.clone(),
+                name: self.evaluator().speaker_name(actor, None),
+                emotion: gaze.emotion,
+                extra: caption.extra.clone(),
+            }),
             None => audio.map(|audio| Order::Sound { audio, at: None }),
         }
     }

@@ -77,7 +77,7 @@ impl<'a> Evaluator<'a> {
     /// The run's living, enabled actors on a map.
     fn actors_on(self, key: RunKey, map: MapIx) -> impl Iterator<Item = ActorIx> {
         self.state.runs[&key].actors().filter(move |actor| {
-            let situation = self.stage.situation(*actor);
+            let situation = self.situation(*actor);
             !situation.dead && !situation.disabled && is_on(self.stage, *actor, map)
         })
     }

@@ -88,6 +88,12 @@ impl<'a> Turn<'a> {
                 let arguments = arguments.iter().map(value).collect::<Result<_, _>>()?;
                 self.execute_custom(*function, arguments, &fragment.context);
             }
+            Instruction::StartQuestWith(quest, named) => {
+                self.start_quest_with(*quest, named).map_err(|error| error.during("start_quest"))?
+            }
+            &Instruction::FillAlias(quest, alias, actor) => {
+                self.fill_alias(quest, alias, actor).map_err(|error| error.during("fill_alias"))?
+            }
             Instruction::Broken(error) => return Err(error.clone()),
         }
         Ok(())

@@ -52,7 +52,7 @@ impl Turn<'_> {
         let cast = scene.cast.iter().zip(self.run(key).cast.iter());
         let by_role =
             cast.filter_map(|(role, actor)| Some((role, (*actor)?))).flat_map(|(role, actor)| {
-                let mut situation = self.stage.situation(actor);
+                let mut situation = self.evaluator().situation(actor);
                 situation.talking &=
                     !self.is_spared_by_talk(key, actor, role.flags.on_dialogue == Reaction::Pause);
                 flags(role, situation).map(move |(reaction, reason)| {

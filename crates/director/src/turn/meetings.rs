@@ -71,7 +71,7 @@ impl Turn<'_> {
     /// them is dead or disabled, since the role's flags then say what the scene does.
     fn gap(&self, pair: Pair) -> Option<f64> {
         let is_absent = |actor| {
-            let situation = self.stage.situation(actor);
+            let situation = self.evaluator().situation(actor);
             situation.dead || situation.disabled
         };
         if pair.both().into_iter().any(is_absent) {

@@ -8,7 +8,7 @@ use greenroom_model::definitions::StoryEvent;
 use super::fragments::Origin;
 use super::{Priority, Request, Turn};
 use crate::evaluate::Context;
-use crate::handles::{QuestIx, VariableIx};
+use crate::handles::{ActorIx, AliasIx, QuestIx, VariableIx};
 use crate::player::JournalRecord;
 use crate::program::{Dependency, Stage, TextPart};
 use crate::state::{Instance, InstanceKey, InstanceSlot, QuestProgress, RunKey};
@@ -18,8 +18,41 @@ impl Turn<'_> {
     /// Does nothing if the quest has no instance to spare.
     pub(super) fn start_quest(&mut self, quest: QuestIx) -> Result<(), EvalError> {
         if let Some(key) = self.spare_instance(quest)? {
-            self.start_instance(key, None);
+            self.start_instance(key, None, &[]);
         }
+        Ok(())
+    }
+
+    /// A quest with no instance to spare is an error here, since the named actors would be lost.
+    pub(super) fn start_quest_with(
+        &mut self,
+        quest: QuestIx,
+        named: &[(AliasIx, ActorIx)],
+    ) -> Result<(), EvalError> {
+        let id = self.program.names.quests.id(quest);
+        let running = || EvalError::new(format!("the quest `{id}` is running already"));
+        let key = self.spare_instance(quest)?.ok_or_else(running)?;
+        self.start_instance(key, None, named);
+        Ok(())
+    }
+
+    /// Changes an alias in each running instance of a quest. A scene that has started keeps its cast.
+    pub(super) fn fill_alias(
+        &mut self,
+        quest: QuestIx,
+        alias: AliasIx,
+        actor: Option<ActorIx>,
+    ) -> Result<(), EvalError> {
+        let (keys, triggers) =
+            (self.running_instances(quest, None), &self.program.quests[quest].triggers);
+        if keys.is_empty() {
+            let id = self.program.names.quests.id(quest);
+            return Err(EvalError::new(format!("the quest `{id}` is not running")));
+        }
+        for key in keys {
+            self.state.instances.entry(key).and_modify(|instance| instance.aliases[alias] = actor);
+        }
+        self.note_triggers_changed(triggers);
         Ok(())
     }
 
@@ -35,11 +68,19 @@ impl Turn<'_> {
         Ok((slot < definition.instances).then_some(InstanceKey { quest, slot: InstanceSlot(slot) }))
     }
 
-    pub(super) fn start_instance(&mut self, key: InstanceKey, event: Option<(StoryEvent, Pair)>) {
+    pub(super) fn start_instance(
+        &mut self,
+        key: InstanceKey,
+        event: Option<(StoryEvent, Pair)>,
+        named: &[(AliasIx, ActorIx)],
+    ) {
         let quest = key.quest;
         let starts =
             self.state.instances_of(quest).map(|(_, instance)| instance.progress.number).max();
         let mut instance = self.new_instance(quest, starts.unwrap_or(0) + 1, event);
+        for &(alias, actor) in named {
+            instance.aliases[alias] = Some(actor);
+        }
         if let Some(Instance { progress: old, .. }) = self.state.instances.remove(&key) {
             let kept = if old.number == 0 { old.stages_done } else { old.set_since_stop };
             if !kept.is_empty() {

@@ -97,8 +97,9 @@ impl Turn<'_> {
         let context =
             Context { instance: self.instance_of(key), ..Context::outside(self.state.dice) };
         let mut cast = TiVec::<RoleIx, Option<ActorIx>>::new();
-        for role in &self.scene(key).cast {
-            let actor = role.player.and_then(|who| self.evaluator().actor(who, &context));
+        for (index, role) in self.scene(key).cast.iter_enumerated() {
+            let by_game = self.state.casting.roles.get(&(key.scene, index)).copied();
+            let actor = by_game.or_else(|| self.evaluator().actor(role.player?, &context));
             let fault = match actor {
                 None if !role.flags.optional => "is empty",
                 Some(_) if cast.contains(&actor) => "has the actor of another role",

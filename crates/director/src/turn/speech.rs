@@ -9,8 +9,8 @@ use super::actions::ActionUpdate;
 use crate::Event;
 use crate::handles::{ActorIx, SceneIx};
 use crate::program::{ActionKind, ActorRef, Line, Speech};
-use crate::stage::{Gaze, Order};
-use crate::state::{ActionOutcome, ActionState, ActiveAction, InstanceKey, RunKey};
+use crate::stage::{Gaze, Order, Status};
+use crate::state::{ActionOutcome, ActionState, ActiveAction, InstanceKey, RunKey, SceneState};
 
 /// A time longer than any line, so that the first tick of a new line counts as progress.
 const NOT_STARTED: Ticks = Ticks(u32::MAX);
@@ -96,6 +96,29 @@ impl Turn<'_> {
         }
     }
 
+    /// Ends each line that the stage has finished, and keeps the others going past their length.
+    pub fn follow_lines(&mut self) {
+        for key in &self.state.live {
+            let playing = self.state.runs.get_mut(key).filter(|it| it.state == SceneState::Playing);
+            let Some(run) = playing else { continue };
+            for ActiveAction { action, progress, .. } in &mut run.active {
+                let (ActionState::Speaking { .. }, Some(ticket)) =
+                    (progress.state, progress.ticket)
+                else {
+                    continue;
+                };
+                progress.left = match self.stage.status(ticket) {
+                    Status::Done => Ticks::ZERO,
+                    Status::Running(_) | Status::Blocked(_) => progress.left.max(Ticks::ONE),
+                };
+                // A player may take any time over a line, so the wait is no stall.
+                if self.program.scenes[key.scene].actions[*action].can_complete {
+                    run.counters.idle = Ticks::ZERO;
+                }
+            }
+        }
+    }
+
     /// Whether the dialogue's actor is silent, and has no other line that has waited longer.
     fn is_next_to_speak(&self, key: RunKey, own: &ActiveAction) -> bool {
         let (actions, run) = (&self.scene(key).actions, self.run(key));
@@ -129,12 +152,21 @@ impl Turn<'_> {
             emotion: line.emotion,
             ..gaze.cast(|who| self.evaluator().actor(who, &context))
         };
+        let (scene, names) = (self.scene(key), &self.program.names);
+        let role = scene.actions[active.action].role.map(|role| &scene.cast[role]);
+        let name = self.evaluator().speaker_name(actor, role);
+        let usual_key = || format!("{}.{}", names.scenes.id(key.scene), line.id).into();
+        let line_key = line.key.clone().unwrap_or_else(usual_key);
         let order = Order::Say {
             actor,
             text: text.clone(),
             seconds: length.seconds(),
             audio: line.audio.clone(),
             gaze,
+            key: line_key.clone(),
+            name: name.clone(),
+            emotion: line.emotion,
+            extra: line.extra.clone(),
         };
         let progress = &mut active.progress;
         (progress.state, progress.left, progress.ticket) =
@@ -149,6 +181,10 @@ impl Turn<'_> {
             seconds,
             emotion: line.emotion,
             line: line.id.clone(),
+            key: line_key,
+            name,
+            audio: line.audio.clone(),
+            extra: line.extra.clone(),
         });
         ActionUpdate::Changed
     }

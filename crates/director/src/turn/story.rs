@@ -123,7 +123,7 @@ impl Turn<'_> {
             }
             *started_at = Some(now);
         }
-        self.start_instance(key, Some((traversal.event, traversal.path.pair)));
+        self.start_instance(key, Some((traversal.event, traversal.path.pair)), &[]);
         traversal.is_used_up = !shares_event;
         NodeOutcome::Passed
     }

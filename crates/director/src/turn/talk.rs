@@ -72,7 +72,7 @@ impl Turn<'_> {
     }
 
     fn is_present(&self, actor: ActorIx) -> bool {
-        let situation = self.stage.situation(actor);
+        let situation = self.evaluator().situation(actor);
         !situation.dead && !situation.disabled
     }
 
@@ -133,7 +133,7 @@ impl Turn<'_> {
         };
         let best =
             self.state.live.iter().filter_map(|key| rank(*key)).min_by_key(|(rank, _)| *rank);
-        let is_talking = self.stage.situation(actor).talking;
+        let is_talking = self.evaluator().situation(actor).talking;
         if let Some((_, run)) = best {
             self.state.conversation =
                 Some(Conversation { actor, run, is_talking, has_moved_them: false });
@@ -163,7 +163,7 @@ impl Turn<'_> {
     pub(super) fn watch_conversation(&mut self) {
         let Some(conversation) = self.state.conversation else { return };
         let Conversation { actor, run, has_moved_them, .. } = conversation;
-        if self.stage.situation(actor).talking {
+        if self.evaluator().situation(actor).talking {
             self.state.conversation = Some(Conversation { is_talking: true, ..conversation });
         } else if conversation.is_talking {
             let mut both = self.program.player.into_iter().chain([actor]);

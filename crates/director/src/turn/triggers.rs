@@ -109,7 +109,7 @@ impl Turn<'_> {
         let evaluator = self.evaluator();
         let due = self.state.active_triggers(self.program).filter(|(key, trigger)| {
             let context = evaluator.trigger_context(*key);
-            let who = trigger.who.and_then(|who| evaluator.actor(who, &context));
+            let who = evaluator.trigger_actor(trigger, &context);
             who == self.program.player && is_it(&trigger.event, &context)
         });
         due.map(|(key, _)| key).collect()

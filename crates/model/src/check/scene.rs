@@ -61,7 +61,7 @@ fn casting(scene: &Scene, check: &mut Check<'_>) {
             (Some(actor), _) | (_, Some(Fill::Actor(actor))) => format!("`{actor}`"),
             (_, Some(Fill::Initiator)) => "the initiator".to_owned(),
             (_, Some(Fill::Target)) => "the target".to_owned(),
-            (None, None) => return None,
+            (None, Some(Fill::Game) | None) => return None,
         })
     };
     let mut played = HashMap::new();
@@ -119,7 +119,7 @@ fn is_never_filled(alias: &AliasId, quest: &QuestId, project: &Project) -> bool 
         story.source.started_quests.contains(quest.as_str())
             || (!story.is_decoded() && story.mentions(quest.as_str()))
     };
-    aliases.iter().any(|own| own.id == *alias && !matches!(own.fill, Fill::Actor(_)))
+    aliases.iter().any(|own| own.id == *alias && own.fill.needs_an_event())
         && !project.files_of(FileKind::Story).any(may_start)
 }
 

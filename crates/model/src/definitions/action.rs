@@ -168,6 +168,7 @@ impl Action {
                 when,
                 status,
                 comments,
+                extra,
                 ..
             } => Some(ActionSpeech {
                 id,
@@ -185,6 +186,7 @@ impl Action {
                 when: when.as_ref(),
                 status: *status,
                 comments,
+                extra,
             }),
             Self::Choice { .. }
             | Self::Package { .. }
@@ -309,6 +311,7 @@ pub struct ActionSpeech<'a> {
     pub when: Option<&'a Condition>,
     pub status: Option<ReviewStatus>,
     pub comments: &'a [Comment],
+    pub extra: &'a indexmap::IndexMap<String, String>,
 }
 
 impl ActionSpeech<'_> {
@@ -328,7 +331,7 @@ impl ActionSpeech<'_> {
             emotion: Some(self.emotion),
             status: self.status,
             comments: self.comments.to_vec(),
-            extra: Default::default(),
+            extra: self.extra.clone(),
         }
     }
 }

@@ -78,7 +78,7 @@ impl ChoiceOption {
             random_group: None,
             status: self.status,
             comments: self.comments.clone(),
-            extra: Default::default(),
+            extra: self.extra.clone(),
         }
     }
 }

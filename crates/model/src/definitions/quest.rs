@@ -65,9 +65,20 @@ pub struct Alias {
     /// Who fills the alias.
     #[field(label = "Filled by")]
     pub fill: Fill,
-    /// Who fills the alias in a preview, where no conversation has chosen anyone.
+    /// Who fills the alias in a preview, where no conversation or game has chosen anyone.
     #[field(label = "In preview")]
     pub preview: Option<ActorId>,
+}
+
+impl Alias {
+    /// The actor who fills the alias when `start_quest` starts its quest.
+    pub fn usual_actor(&self) -> Option<&ActorId> {
+        match &self.fill {
+            Fill::Actor(actor) => Some(actor),
+            Fill::Game => self.preview.as_ref(),
+            Fill::Initiator | Fill::Target => None,
+        }
+    }
 }
 
 /// How an alias gets its actor.
@@ -79,4 +90,16 @@ pub enum Fill {
     Initiator,
     /// Whoever was spoken to.
     Target,
+    /// Whoever your game names when it starts the quest. If it names nobody, the preview's actor.
+    Game,
+}
+
+impl Fill {
+    /// Whether only a story's event can fill the alias.
+    pub fn needs_an_event(&self) -> bool {
+        match self {
+            Self::Initiator | Self::Target => true,
+            Self::Actor(_) | Self::Game => false,
+        }
+    }
 }

@@ -163,6 +163,7 @@ impl Source {
                         Fill::Actor(actor) => actor.as_str(),
                         Fill::Initiator => "(initiator)",
                         Fill::Target => "(target)",
+                        Fill::Game => "(game)",
                     };
                     (alias.id.as_str(), Export::FilledBy(by))
                 }));

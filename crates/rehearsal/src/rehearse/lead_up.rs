@@ -4,7 +4,7 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use greenroom_model::definitions::{Fill, Quest, Scene};
+use greenroom_model::definitions::{Quest, Scene};
 use greenroom_model::language::{Command, Operator, Question, Statement, Term, TermKind, quote};
 use greenroom_model::{FileKind, Kind, Symbol};
 
@@ -244,10 +244,7 @@ impl<'a> LeadUp<'a> {
         }
         let (quest, id) = symbol.split();
         let aliases = &self.survey.project.definition::<Quest>(quest?)?.aliases;
-        match &aliases.iter().find(|alias| alias.id.as_str() == id)?.fill {
-            Fill::Actor(actor) => Some(actor.to_string()),
-            Fill::Initiator | Fill::Target => None,
-        }
+        Some(aliases.iter().find(|alias| alias.id.as_str() == id)?.usual_actor()?.to_string())
     }
 }
 

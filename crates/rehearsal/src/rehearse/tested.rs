@@ -3,7 +3,7 @@
 use greenroom_director::handles::ActorIx;
 use greenroom_director::stage::Place;
 use greenroom_director::{ConditionResult, Value};
-use greenroom_model::definitions::{Fill, Quest};
+use greenroom_model::definitions::Quest;
 use greenroom_model::language::{Question, Term, TermKind};
 use greenroom_model::units::{Degrees, Seconds, TimeOfDay};
 use greenroom_model::{FileKind, Kind, Symbol};
@@ -217,11 +217,7 @@ pub(super) fn actor_named(symbol: &Symbol, run: &Run) -> Option<ActorIx> {
         Kind::Alias => {
             let aliases = &run.project().definition::<Quest>(file?)?.aliases;
             let alias = aliases.iter().find(|alias| alias.id.as_str() == id)?;
-            let actor = match &alias.fill {
-                Fill::Actor(actor) => actor,
-                Fill::Initiator | Fill::Target => alias.preview.as_ref()?,
-            };
-            names.actors.find(actor.as_str())
+            names.actors.find(alias.usual_actor().or(alias.preview.as_ref())?.as_str())
         }
         _ => None,
     }

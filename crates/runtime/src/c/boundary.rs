@@ -106,6 +106,13 @@ pub unsafe fn text<'a>(pointer: *const c_char, name: &str) -> Fallible<&'a str> 
 }
 
 /// # Safety
+/// As for [`text`].
+pub unsafe fn optional_text<'a>(pointer: *const c_char, name: &str) -> Fallible<Option<&'a str>> {
+    // SAFETY: the caller's promise.
+    (!pointer.is_null()).then(|| unsafe { text(pointer, name) }).transpose()
+}
+
+/// # Safety
 /// `pointer` is null, or points to `count` values that last for `'a`.
 pub unsafe fn slice<'a, T>(pointer: *const T, count: usize, name: &str) -> Fallible<&'a [T]> {
     if count == 0 {

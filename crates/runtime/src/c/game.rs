@@ -20,7 +20,7 @@ const _: () = assert!(GREENROOM_TICKS_PER_SECOND == crate::TICKS_PER_SECOND);
 /// call meanwhile, from the game's own stage or from another thread, fails.
 pub struct GreenroomGame(Mutex<Game>);
 
-enum Game {
+pub(super) enum Game {
     Directed(Box<Director>, Callbacks),
     #[cfg(feature = "world")]
     Simulated(Box<Simulation>),
@@ -31,7 +31,7 @@ impl Game {
         hand_over(GreenroomGame(Mutex::new(self)))
     }
 
-    fn directed(&mut self) -> Fallible<(&mut Director, &Callbacks)> {
+    pub fn directed(&mut self) -> Fallible<(&mut Director, &Callbacks)> {
         match self {
             Self::Directed(director, stage) => Ok((director, stage)),
             #[cfg(feature = "world")]
@@ -54,7 +54,7 @@ impl Game {
 
 /// # Safety
 /// `game` is null, or valid for `'a`.
-unsafe fn enter<'a>(game: *const GreenroomGame) -> Fallible<MutexGuard<'a, Game>> {
+pub(super) unsafe fn enter<'a>(game: *const GreenroomGame) -> Fallible<MutexGuard<'a, Game>> {
     // SAFETY: the caller's promise.
     unsafe { borrow(game, "game") }?.0.try_lock().map_err(|error| {
         Failure::misuse(match error {
@@ -252,6 +252,17 @@ pub unsafe extern "C" fn greenroom_player_left(
         let (mut game, map) = unsafe { (enter(game)?, text(map, "map")?) };
         let (director, stage) = game.directed()?;
         director.player_left(map, stage)?;
+        Ok(true)
+    })
+}
+
+/// Leaves it to your stage to end the lines of scenes. A line then lasts until `status` of its ticket
+/// is done. A cutscene's subtitles keep to its timeline.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn greenroom_let_stage_end_lines(game: *mut GreenroomGame, on: bool) -> bool {
+    guard(|| {
+        // SAFETY: the terms of the interface.
+        unsafe { enter(game) }?.directed()?.0.let_stage_end_lines(on);
         Ok(true)
     })
 }

@@ -1,6 +1,7 @@
 //! A stage that is made of C functions.
 
 use std::ffi::{CStr, c_char, c_void};
+use std::mem::offset_of;
 
 use greenroom_director::stage::{AnswerKind, NO_PERFORM};
 
@@ -39,11 +40,23 @@ pub struct GreenroomAnswer {
     /// An alert level or a state of awareness, such as `light_alert`. For one of your own
     /// questions, this is the text, or the id of the actor or the marker.
     pub word: *const c_char,
-    /// With `x`, `y` and `facing`, a pose. NULL is nowhere.
+    /// With `x`, `y`, `facing` and `z`, a pose. NULL is nowhere.
     pub map: *const c_char,
     pub x: f64,
     pub y: f64,
     pub facing: f64,
+    /// The height of the floor.
+    pub z: f64,
+}
+
+impl GreenroomAnswer {
+    /// # Safety
+    /// `map` is null, or a string.
+    unsafe fn pose(&self) -> Option<Pose> {
+        // SAFETY: the caller's promise.
+        let map = unsafe { text(self.map, "map") }.ok()?;
+        Some(Pose::new(map, self.x, self.y, self.facing).with_z(self.z))
+    }
 }
 
 /// The progress of a package. Your function gets this zeroed, which means that the package is under
@@ -63,7 +76,7 @@ pub struct GreenroomStatus {
 /// function must return, and must not throw or jump. `order` and `status` are required, and the
 /// others may be NULL.
 #[repr(C)]
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub struct GreenroomStage {
     /// `sizeof(GreenroomStage)`, by which a later release tells what you were compiled with. It
     /// grows whenever one of the structs that a stage fills in does, and an earlier release refuses it.
@@ -92,7 +105,8 @@ pub struct GreenroomStage {
     >,
     /// Begins something that lasts until it is released, and returns a ticket of your choice for it.
     pub order: Option<unsafe extern "C" fn(user: *mut c_void, order: *const GreenroomData) -> u64>,
-    /// Says how far a package has come. The director times all other orders itself.
+    /// Says how far a package has come, or a line after `greenroom_let_stage_end_lines`. The director
+    /// times all other orders itself.
     pub status:
         Option<unsafe extern "C" fn(user: *mut c_void, ticket: u64, status: *mut GreenroomStatus)>,
     /// Freezes an order while its scene is paused, or lets it go on.
@@ -107,6 +121,15 @@ pub struct GreenroomStage {
             engagement: *const GreenroomData,
         ),
     >,
+    /// Says where a marker is in your own level, as a pose. With false, the marker is where its map
+    /// has it. A cutscene asks about each of its markers as it starts.
+    pub marker: Option<
+        unsafe extern "C" fn(
+            user: *mut c_void,
+            marker: *const c_char,
+            answer: *mut GreenroomAnswer,
+        ) -> bool,
+    >,
 }
 
 /// A stage whose functions may be called with its `user`.
@@ -118,13 +141,16 @@ impl Callbacks {
     /// declarations for as long as the result is used.
     pub unsafe fn copy(stage: *const GreenroomStage) -> Fallible<Self> {
         // SAFETY: a stage of any release begins with its size.
-        if *unsafe { borrow(stage.cast::<usize>(), "stage") }? != size_of::<GreenroomStage>() {
+        let size = *unsafe { borrow(stage.cast::<usize>(), "stage") }?;
+        if ![offset_of!(GreenroomStage, marker), size_of::<GreenroomStage>()].contains(&size) {
             return Err(Failure::misuse(
                 "the stage's `size` is not `sizeof(GreenroomStage)`".into(),
             ));
         }
-        // SAFETY: it is not null, and is large enough.
-        let stage = unsafe { *stage };
+        // A stage from an earlier header lacks the last functions, which stay NULL.
+        let (given, mut stage) = (stage.cast::<u8>(), GreenroomStage::default());
+        // SAFETY: both have at least `size` bytes, and those end where a field does.
+        unsafe { given.copy_to_nonoverlapping((&raw mut stage).cast(), size) };
         if stage.order.is_none() || stage.status.is_none() {
             return Err(Failure::misuse("a stage needs `order` and `status`".into()));
         }
@@ -162,9 +188,8 @@ impl Stage for Callbacks {
             AnswerKind::Awareness => Answer::Awareness(Awareness::from_word(read(told.word)?)?),
             AnswerKind::Text => Answer::Text(read(told.word)?.to_owned()),
             AnswerKind::Pose if told.map.is_null() => Answer::Pose(None),
-            AnswerKind::Pose => {
-                Answer::Pose(Some(Pose::new(read(told.map)?, told.x, told.y, told.facing)))
-            }
+            // SAFETY: as for `read`.
+            AnswerKind::Pose => Answer::Pose(Some(unsafe { told.pose() }?)),
         })
     }
 
@@ -219,5 +244,14 @@ impl Stage for Callbacks {
         let data = data.as_ref().map_or(std::ptr::null(), std::ptr::from_ref);
         // SAFETY: the promise to `copy`; the arguments outlive the call.
         unsafe { engage(self.0.user, c_string(actor).as_ptr(), data) };
+    }
+
+    fn marker(&self, marker: &str) -> Option<Pose> {
+        let (id, mut told) = (c_string(marker), GreenroomAnswer::default());
+        // SAFETY: the promise to `copy`; the arguments outlive the call and the answer's texts.
+        unsafe {
+            self.0.marker?(self.0.user, id.as_ptr(), &raw mut told).then_some(())?;
+            told.pose()
+        }
     }
 }

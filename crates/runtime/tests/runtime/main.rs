@@ -4,6 +4,8 @@ mod directing;
 mod doors;
 mod header;
 mod loading;
+mod own_world;
+mod pages;
 mod saves;
 mod simulating;
 mod stories;
@@ -83,6 +85,7 @@ struct MockStage {
     talking: Option<String>,
     /// What it says to every question, if not something sensible.
     answer: Option<Option<Answer>>,
+    markers: BTreeMap<&'static str, Pose>,
 }
 
 impl MockStage {
@@ -152,5 +155,9 @@ impl Stage for MockStage {
 
     fn engage(&mut self, actor: &str, engagement: Option<Engagement>) {
         self.note((actor, engagement));
+    }
+
+    fn marker(&self, marker: &str) -> Option<Pose> {
+        self.markers.get(marker).cloned()
     }
 }

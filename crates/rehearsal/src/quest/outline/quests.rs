@@ -91,12 +91,12 @@ impl Builder<'_> {
         story: Option<StoryEvent>,
         world: &Simulation,
     ) {
-        let needs_a_pair = quest.aliases.iter().any(|alias| !matches!(alias.fill, Fill::Actor(_)));
+        let needs_a_pair = quest.aliases.iter().any(|alias| alias.fill.needs_an_event());
         let meeting = story.filter(|_| needs_a_pair);
         let pair = meeting.and_then(|event| self.meeting_pair(id, quest, event, world));
         for alias in &quest.aliases {
             let actor = match &alias.fill {
-                Fill::Actor(actor) => Some(actor.as_str().into()),
+                Fill::Actor(_) | Fill::Game => alias.usual_actor().map(|it| it.as_str().into()),
                 Fill::Initiator => pair.as_ref().map(|[initiator, _]| initiator.clone()),
                 Fill::Target => pair.as_ref().map(|[_, target]| target.clone()),
             };

@@ -1,0 +1,70 @@
+//! The game's own actors and the roles that it has given out, by id.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use greenroom_model::units::Ticks;
+use serde::{Deserialize, Serialize};
+
+use super::Id;
+use crate::Director;
+
+/// What a game has said about its actors, as a save holds it.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(super) struct SavedCasting {
+    added: Vec<Id>,
+    names: BTreeMap<Id, Id>,
+    removed: BTreeMap<Id, Ticks>,
+    /// Each has the ids of a scene, a role and an actor.
+    roles: Vec<[Id; 3]>,
+}
+
+impl SavedCasting {
+    pub fn is_empty(&self) -> bool {
+        *self == Self::default()
+    }
+
+    pub fn of(director: &Director) -> Self {
+        let (program, casting) = (&director.program, &director.state.casting);
+        let (actors, forgotten) =
+            (&program.names.actors, BTreeSet::from_iter(director.forgotten_actors()));
+        let id = |actor| (!forgotten.contains(&actor)).then(|| actors.id(actor).clone());
+        let added = actors.added().filter(|actor| !program.stand_ins.contains(actor));
+        let roles = casting.roles.iter().map(|(&(scene, role), actor)| {
+            let role = &program.scenes[scene].cast[role].id;
+            [program.names.scenes.id(scene), role, actors.id(*actor)].map(Id::clone)
+        });
+        Self {
+            added: added.filter_map(id).collect(),
+            names: casting
+                .names
+                .iter()
+                .filter_map(|(at, name)| Some((id(*at)?, name.clone())))
+                .collect(),
+            removed: casting
+                .removed
+                .iter()
+                .filter_map(|(at, tick)| Some((id(*at)?, *tick)))
+                .collect(),
+            roles: roles.collect(),
+        }
+    }
+
+    /// Gives the actors to a director that is new, so that the rest of the save can name them.
+    pub fn restore(&self, director: &mut Director) {
+        for id in &self.added {
+            if director.program.names.actors.find(id).is_none() {
+                director.new_actor(id);
+            }
+        }
+        for [scene, role, actor] in &self.roles {
+            _ = director.cast(scene, role, Some(actor));
+        }
+        let (actors, casting) = (&director.program.names.actors, &mut director.state.casting);
+        casting.names.extend(
+            self.names.iter().filter_map(|(id, name)| Some((actors.find(id)?, name.clone()))),
+        );
+        casting
+            .removed
+            .extend(self.removed.iter().filter_map(|(id, tick)| Some((actors.find(id)?, *tick))));
+    }
+}
