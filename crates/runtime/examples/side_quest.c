@@ -76,7 +76,8 @@ static GreenroomGame *save_and_load(GreenroomGame *game, const GreenroomProject 
   size_t length;
   uint8_t *save = greenroom_save(game, &length);
   greenroom_game_free(game);
-  check(game = greenroom_director_restore(project, stage, save, length));
+  game = greenroom_director_restore(project, stage, save, length);
+  check(game);
   greenroom_save_free(save, length);
   return game;
 }
